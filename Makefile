@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+.PHONY: demo test test-slow lint bench reports lab
+
+demo: .venv/.installed
+	@$(BIN)/pyreason sheet examples/clue.log
+
+test: .venv/.installed-dev
+	$(BIN)/pytest -q -n auto -m "not slow"
+
+test-slow: .venv/.installed-dev
+	$(BIN)/pytest -q -n auto -m slow
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/.installed
+	$(BIN)/python -m benchmarks $(ONLY)
+
+reports: .venv/.installed
+	$(BIN)/pyreason report --all --out reports
+
+lab: .venv/.installed-lab
+	$(BIN)/jupyter lab notebooks/workbench.ipynb
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/.installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@touch $@ .venv/.installed

@@ -1,0 +1,12 @@
+% The moves that a player may make, for advice and simulated games.
+% Input:  proposed(Move) with names(Cards, Card) for each move to consider.
+% Output: move(Move). A house rule forbids one by deriving forbidden(Move).
+#defined proposed/1.
+#defined forbidden/1.
+
+% A suggestion names one card of each category. One's own cards are allowed.
+forbidden(suggest(Asker, Cards)) :-
+    proposed(suggest(Asker, Cards)), category(Category), #count { Card : names(Cards, Card), card(Card, Category) } != 1.
+forbidden(ask(Asker, Asker, Cards)) :- proposed(ask(Asker, Asker, Cards)).
+
+move(Move) :- proposed(Move), not forbidden(Move).

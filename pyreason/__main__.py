@@ -1,0 +1,5 @@
+import sys
+
+from pyreason.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,53 @@
+"""What every adviser is asked, and what it answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+from pyreason.analysis.sheet import Sheet
+from pyreason.games.registry import family_module
+
+
+@dataclass(frozen=True)
+class Request:
+    rooms: tuple[str, ...] | None = None
+    roll: int | None = None
+    key: bool = False
+    top: int = 5
+
+
+@dataclass(frozen=True)
+class RankedMove:
+    move: str
+    """A log line without its answer."""
+    score: float
+    reason: str
+    answers: Sequence[tuple[str, float]] = ()
+    """The likeliest answers in words, with their odds."""
+
+    def to_dict(self) -> dict[str, Any]:
+        answers = [{"answer": answer, "p": p} for answer, p in self.answers]
+        return {"move": self.move, "score": self.score, "reason": self.reason, "answers": answers}
+
+
+@dataclass(frozen=True)
+class Advice:
+    moves: Sequence[RankedMove]
+    """Best first."""
+    measure: str
+    """What the score is, in words."""
+    notes: Sequence[str] = ()
+    """Advice that takes no turn, as sentences."""
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """The same for programs: further keys of the JSON object."""
+
+    def to_dict(self) -> dict[str, Any]:
+        moves = [move.to_dict() for move in self.moves]
+        return {"moves": moves, "measure": self.measure, "notes": list(self.notes), **self.extras}
+
+
+def advise(sheet: Sheet, request: Request) -> Advice:
+    adviser = family_module("pyreason.advice", sheet.log.game) or import_module("pyreason.advice.generic")
+    advice: Advice = adviser.advise(sheet, request)
+    return advice

@@ -1,0 +1,1 @@
+"""The sheet and its explanations, on the engine's terms alone."""

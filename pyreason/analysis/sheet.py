@@ -1,0 +1,87 @@
+"""The detective's sheet: each cell's state and odds, and the solutions that are still possible."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pyreason.engine.circuit import FALSE
+from pyreason.engine.knowledge import Knowledge, Secrets, State, Tally
+from pyreason.engine.program import Program
+from pyreason.engine.terms import Function, sort_key
+from pyreason.games.base import Cell, Game
+from pyreason.games.log import Log
+
+_NEVER = Tally("no", 0.0, 0)
+
+
+class Mark(NamedTuple):
+    """One cell, in the game's words."""
+
+    place: str
+    item: str
+    state: State
+    p: float
+    worlds: int | None
+    """The worlds in which it holds, where they were counted."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"place": self.place, "item": self.item, "state": self.state, "p": self.p}
+
+
+def cells_of(game: Game[Any], program: Program) -> list[Cell]:
+    """By place and then item: those that the game names in its order, then any others."""
+    cells = list(program.atoms("cell", 2))
+    order = []
+    for side, named in enumerate((game.place_names, game.item_names)):
+        others = sorted({cell[side] for cell in cells} - named.keys(), key=sort_key)
+        order.append({term: index for index, term in enumerate((*named, *others))})
+    return sorted(cells, key=lambda cell: (order[0][cell[0]], order[1][cell[1]]))
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Of a log whose entries fit together."""
+
+    log: Log
+    knowledge: Knowledge
+
+    @cached_property
+    def cells(self) -> dict[Cell, Mark]:
+        return self.grid("holds")
+
+    def grid(self, predicate: str) -> dict[Cell, Mark]:
+        """`holds`, or one of the game's `extra_grids`."""
+        game, tallies = self.log.game, self.tallies(predicate, 2)
+        return {
+            cell: Mark(game.place_name(cell[0]), game.item_name(cell[1]), *tallies.get(cell, _NEVER))
+            for cell in cells_of(game, self.log.program)
+        }
+
+    def tallies(self, predicate: str, arity: int) -> dict[Function, Tally]:
+        """Of a predicate that the game watches, by its arguments. An atom that is left out is impossible."""
+        atoms = {of: literal for of, literal in self.log.program.atoms(predicate, arity).items() if literal != FALSE}
+        return dict(zip(atoms, self.knowledge.tally(list(atoms.values())), strict=True))
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return self.knowledge.secrets()
+
+    def solutions(self, most: int) -> list[tuple[str, float]]:
+        """The likeliest, in words, with their odds."""
+        return [(self.log.game.secret_name(terms), p) for terms, p in self.secrets.likeliest[:most]]
+
+    def to_dict(self) -> dict[str, Any]:
+        knowledge, game = self.knowledge, self.log.game
+        result: dict[str, Any] = {"consistent": True, "worlds": knowledge.worlds, "exact": knowledge.exact}
+        if not knowledge.exact:
+            result["error"] = knowledge.error
+        result["secrets"] = self.secrets.number
+        result["solutions"] = [{"solution": name, "p": p} for name, p in self.solutions(5)]
+        result["cells"] = [mark.to_dict() for mark in self.cells.values()]
+        result |= {grid: [mark.to_dict() for mark in self.grid(grid).values()] for grid in game.extra_grids}
+        return result
+
+
+def sheet_of(log: Log) -> Sheet | None:
+    """None when the entries contradict each other; `conflict_of` then says which."""
+    return log.knowledge and Sheet(log, log.knowledge)

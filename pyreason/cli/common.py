@@ -1,0 +1,81 @@
+"""The arguments and the output that commands share."""
+
+import json
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from pyreason import limits
+from pyreason.analysis.conflict import conflict_of
+from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.cli.main import DISAGREED, DONE
+from pyreason.games.log import Log
+from pyreason.games.reading import RuleOptions
+from pyreason.loading import log_from_file
+
+if TYPE_CHECKING:
+    from pyreason.views.render import Answer
+
+
+def positive_int(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 19 and int(text) > 0):
+        raise ArgumentTypeError(f"expected a whole number above 0, found {text!r}")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise ArgumentTypeError(f"expected a number of seconds above 0, found {text!r}")
+    return float(text)
+
+
+def add_log(parser: ArgumentParser) -> None:
+    parser.add_argument("log", metavar="LOG", help="the game's log; - reads standard input")
+
+
+def add_rule_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--rules", metavar="FILE", action="append", default=[], help="add a rule file; may be repeated")
+    parser.add_argument("--asp", metavar="DIR", help="read the built-in games from this edited copy of asp/")
+    add_time_limit(parser)
+
+
+def add_time_limit(parser: ArgumentParser) -> None:
+    help_text = "the most that one question may take (default: %(default)g)"
+    parser.add_argument("--time-limit", metavar="SECONDS", type=seconds, default=limits.DEFAULT_SECONDS, help=help_text)
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def rule_options(arguments: Namespace) -> RuleOptions:
+    return RuleOptions.of(arguments.rules, arguments.asp)
+
+
+def open_log(arguments: Namespace) -> Log:
+    with limits.time_limit(arguments.time_limit):
+        return log_from_file(arguments.log, rule_options(arguments))
+
+
+def print_json(fields: dict[str, Any]) -> None:
+    print(json.dumps(fields, allow_nan=False))
+
+
+def show(answer: "Answer", as_json: bool) -> None:
+    if as_json:
+        print_json(answer.to_dict())
+    else:
+        from pyreason.views.render import render
+        from pyreason.views.terminal import console
+
+        console().print(render(answer))
+
+
+def answer_from_sheet(arguments: Namespace, question: "Callable[[Sheet], Answer]") -> int:
+    """Print the answer to a question about the log, or the contradiction that leaves it without one."""
+    log = open_log(arguments)
+    with limits.time_limit(arguments.time_limit):
+        sheet = sheet_of(log)
+        show(question(sheet) if sheet else conflict_of(log), arguments.json)
+    return DONE if sheet else DISAGREED

@@ -1,0 +1,102 @@
+"""Finds the command, runs it, and turns every way that it can end into an exit status."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+
+from pyreason import __version__
+from pyreason.errors import LimitError, LogError
+
+COMMANDS = {
+    "sheet": "what is certain, what is ruled out, and the odds of the rest",
+    "why": "the entries that prove a cell, and the argument in words",
+    "advise": "the best moves",
+    "play": "a prompt for use at the table",
+    "crosscheck": "check the deductions against a SAT solver's",
+    "export": "a position as a logic program, CNF, CSV or a web page",
+    "rules": "list, copy, check and compare rule files",
+    "arena": "simulated games between strategies",
+    "report": "rerun a notebook into a report",
+    "solo": "play The Search for Planet X against a bot",
+    "completion": "print the script that completes commands in a shell",
+}
+DONE, DISAGREED, BAD_INPUT, LIMIT_REACHED = range(4)
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
+    """Only `commands` get their arguments, and are imported."""
+    parser = argparse.ArgumentParser(
+        prog="pyreason",
+        description="A reasoner for deduction games whose rules are logic programs.",
+        epilog="example:\n  pyreason sheet examples/clue.log\n\n"
+        "exit status: 0 done, 1 a contradiction or a disagreement, 2 bad input, 3 a limit",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"pyreason {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(
+            name, help=summary, formatter_class=parser.formatter_class, allow_abbrev=False
+        )
+        if name in commands:
+            command = import_module(f"pyreason.cli.{name}")
+            subparser.description = command.__doc__
+            subparser.epilog = "examples:\n" + "\n".join(f"  {example}" for example in command.EXAMPLES)
+            subparser.set_defaults(run=command.run)
+            command.configure(subparser)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # the locale may not have every letter of a name
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except LogError as error:
+        return _fail(str(error), BAD_INPUT)
+    except LimitError as error:
+        return _fail(str(error), LIMIT_REACHED)
+    except MemoryError:
+        return _fail("this machine's limit on memory was reached", LIMIT_REACHED)
+    except KeyboardInterrupt:
+        return _fail("interrupted", _INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports it again on the way out
+        return _PIPE_CLOSED
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), BAD_INPUT)
+    return status
+
+
+def _run(argv: list[str]) -> int:
+    if "_ARGCOMPLETE" in os.environ:
+        import argcomplete
+
+        argcomplete.autocomplete(build_parser(os.environ.get("COMP_LINE", "").split()[1:2]))
+    parser = build_parser(argv[:1])
+    if not argv:
+        parser.print_help(sys.stderr)
+        return BAD_INPUT
+    arguments = parser.parse_args(argv)
+
+    from pyreason.cli.progress_bar import progress_bar
+    from pyreason.progress import showing_progress
+
+    with showing_progress(progress_bar):
+        status: int = arguments.run(arguments)
+    return status
+
+
+def _fail(message: str, status: int) -> int:
+    from pyreason.views.terminal import printable
+
+    with suppress(OSError):
+        print(f"pyreason: {printable(message)}", file=sys.stderr)
+    return status

@@ -1,0 +1,176 @@
+"""The truth of any literals in many worlds at once, by running the circuit on bit columns."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.engine.circuit import NEVER, TRUE, Circuit
+from pyreason.engine.program import Program
+from pyreason.engine.solver import Solver
+from pyreason.engine.worlds import Bits, Worlds, pack, unpack
+from pyreason.limits import check_time
+
+_WORDS_AT_ONCE = 1 << 20  # of all gates together: keeps the work near the processor's cache
+_ONES = ~np.uint64(0)
+
+
+class _Batch(NamedTuple):
+    """Gates of one depth and shape, whose results fill consecutive rows."""
+
+    start: int
+    bound: int
+    weights: tuple[int, ...]
+    inputs: NDArray[np.intp]
+    flips: NDArray[np.uint64]
+
+
+class UndeterminedError(Exception):
+    """A literal depends on a variable whose column is not given."""
+
+
+class Plan:
+    """How to compute `outputs` from the columns of the literals in `given`."""
+
+    def __init__(self, circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> None:
+        self._circuit = circuit
+        self._given = len(given)
+        self._rows: dict[int, tuple[int, bool]] = {TRUE: (len(given), False)}  # atom: (row, negated)
+        for row, literal in enumerate(given):
+            source = circuit.source(literal)
+            self._rows.setdefault(abs(source), (row, source < 0))
+        self._height = len(given) + 1
+        self._batches = [self._batch(shape, atoms) for shape, atoms in sorted(self._shapes(outputs).items())]
+        self._outputs = self._locate(outputs)
+
+    def _shapes(self, outputs: Sequence[int]) -> dict[tuple[int, int, tuple[int, ...]], list[int]]:
+        """The gates that the outputs need, by (depth, bound, weights)."""
+        gates, source = self._circuit.gates, self._circuit.source
+        depths = dict.fromkeys(self._rows, 0)
+        shapes = defaultdict(list)
+        stack = [abs(source(literal)) for literal in outputs]
+        while stack:
+            atom = stack[-1]
+            if atom in depths:
+                stack.pop()
+                continue
+            if atom in self._circuit.variables:
+                raise UndeterminedError
+            bound, literals, weights = gates.get(atom, NEVER)
+            inputs = [abs(source(literal)) for literal in literals]
+            if waiting := [each for each in inputs if each not in depths]:
+                stack += waiting
+                continue
+            depths[atom] = 1 + max([depths[each] for each in inputs], default=0)
+            shapes[depths[atom], bound, weights or (1,) * len(inputs)].append(atom)
+        return shapes
+
+    def _batch(self, shape: tuple[int, int, tuple[int, ...]], atoms: list[int]) -> _Batch:
+        _, bound, weights = shape
+        rows, flips = self._locate([each for atom in atoms for each in self._circuit.gates.get(atom, NEVER)[1]])
+        start, size = self._height, (len(atoms), len(weights))
+        self._rows.update({atom: (row, False) for row, atom in enumerate(atoms, start)})
+        self._height += len(atoms)
+        return _Batch(start, bound, weights, rows.reshape(size).T.copy(), flips.reshape(size).T[..., None].copy())
+
+    def _locate(self, literals: Sequence[int]) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
+        sources = [self._circuit.source(literal) for literal in literals]
+        places = np.array([self._rows[abs(source)] for source in sources], dtype=np.intp).reshape(-1, 2)
+        return places[:, 0], (places[:, 1] != (np.array(sources) < 0)) * _ONES
+
+    def run(self, given: Bits, everything: Bits) -> Bits:
+        """`everything` has a bit set for each world."""
+        rows, flips = self._outputs
+        result = np.empty((len(rows), len(everything)), dtype=np.uint64)
+        width = max(32, _WORDS_AT_ONCE // self._height)
+        for start in range(0, len(everything), width):
+            check_time()
+            part = slice(start, start + width)
+            values = np.empty((self._height, len(everything[part])), dtype=np.uint64)
+            values[: self._given] = given[:, part]
+            values[self._given] = _ONES
+            for batch in self._batches:
+                _threshold(values, batch)
+            np.bitwise_and(values[rows] ^ flips[:, None], everything[part], out=result[:, part])
+        return result
+
+
+def _threshold(values: Bits, batch: _Batch) -> None:
+    start, bound, weights, inputs, flips = batch
+    out = values[start : start + inputs.shape[1]]
+    total = sum(weights)
+    if bound <= 0 or bound > total:
+        out[:] = _ONES if bound <= 0 else 0
+        return
+    columns = values[inputs]
+    columns ^= flips
+    if bound == total and min(weights) > 0:
+        np.bitwise_and.reduce(columns, axis=0, out=out)
+    elif bound <= min(weights):
+        np.bitwise_or.reduce(columns, axis=0, out=out)
+    else:
+        out[:] = _carry_out(columns, weights, bound)
+
+
+def _carry_out(columns: Bits, weights: Sequence[int], bound: int) -> Bits:
+    """Add the weights in a binary counter that starts `bound` short of overflowing, and report the overflow."""
+    width = (bound - 1).bit_length()
+    zero = np.zeros_like(columns[0])
+    digits = [~zero if (2**width - bound) >> place & 1 else zero.copy() for place in range(width)]
+    overflow = zero
+    for column, weight in zip(columns, weights, strict=True):
+        if weight >= bound:
+            overflow |= column
+            continue
+        for lowest in (place for place in range(width) if weight >> place & 1):
+            carry = column
+            for digit in digits[lowest:]:
+                next_carry = digit & carry
+                digit ^= carry
+                carry = next_carry
+            overflow |= carry
+    return overflow
+
+
+class Evaluator:
+    """Gives a column for each of `literals`, in the worlds of any grounding of the same game.
+
+    `assumptions` fix variables that are no part of a world, such as guards. Making the plan costs more than running
+    it, so keep the evaluator. Where a world does not settle a literal (it hangs on a helper choice or a positive
+    loop), clingo is asked world by world, and the literal counts as true if it can be.
+    """
+
+    def __init__(self, program: Program, literals: Sequence[int], assumptions: Collection[int] = ()) -> None:
+        self._program, self._literals = program, list(literals)
+        self._names, self._atoms = list(program.world_atoms), list(program.world_atoms.values())
+        self._assumptions = [literal for literal in assumptions if abs(literal) in program.circuit.variables]
+        try:
+            self._plan: Plan | None = Plan(program.circuit, self._atoms + self._assumptions, self._literals)
+        except UndeterminedError:
+            self._plan = None
+
+    @property
+    def direct(self) -> bool:
+        """Whether whole columns can be computed at once, with no call to clingo."""
+        return self._plan is not None
+
+    def __call__(self, worlds: Worlds) -> Bits:
+        everything = worlds.everything()
+        given = np.zeros((len(self._names) + len(self._assumptions), len(everything)), dtype=np.uint64)
+        for index, name in enumerate(self._names):
+            if (row := worlds.rows.get(name)) is not None:
+                given[index] = worlds.bits[row]
+        if self._plan is None:
+            return self._one_by_one(unpack(given[: len(self._names)], worlds.size))
+        given[len(self._names) :] = everything
+        return self._plan.run(given, everything)
+
+    def _one_by_one(self, truth: NDArray[np.bool_]) -> Bits:
+        solver, atoms = Solver(self._program, self._literals), np.array(self._atoms)
+        result = np.zeros((len(self._literals), truth.shape[1]), dtype=np.bool_)
+        for world in range(truth.shape[1]):
+            found = solver.consequences(self._assumptions + np.where(truth[:, world], atoms, -atoms).tolist())
+            result[:, world] = [found is not None and literal in found[0] for literal in self._literals]
+        return pack(result)

@@ -1,0 +1,167 @@
+"""A circuit under assumptions as linear constraints on 0/1 variables, with all that propagates already fixed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from pyreason.engine.circuit import FALSE, NEVER, TRUE, Circuit, Gate
+from pyreason.limits import check_time
+
+
+class Row(NamedTuple):
+    """low <= the weights of the true literals <= high."""
+
+    literals: tuple[int, ...]
+    weights: tuple[int, ...]
+    low: int
+    high: int
+
+    @property
+    def is_clause(self) -> bool:
+        return self.low == 1 and self.high >= sum(self.weights)
+
+
+@dataclass
+class System:
+    """Its solutions match the circuit's one to one."""
+
+    variables: list[int]
+    rows: list[Row]
+    meaning: dict[int, int]
+    """Each watched literal as TRUE, FALSE, or a literal of `variables`."""
+    gates: frozenset[int] = frozenset()
+    """The variables that stand for gates. A row ties each to its inputs."""
+
+    def without_gates(self) -> "System":
+        """The rows on chosen atoms alone. They admit every solution, and perhaps more."""
+        gates = self.gates
+        return System(
+            [variable for variable in self.variables if variable not in gates],
+            [row for row in self.rows if gates.isdisjoint(map(abs, row.literals))],
+            {literal: meant for literal, meant in self.meaning.items() if abs(meant) not in gates},
+        )
+
+
+def linearise(circuit: Circuit, assumptions: Iterable[int], watch: Iterable[int]) -> System | None:
+    """None when propagation alone finds a contradiction."""
+    simplifier = _Simplifier(circuit)
+    # Evidence is grounded last, and fixes most.
+    constraints = simplifier.propagate([*circuit.required, *assumptions])
+    if constraints is None:
+        return None
+    meaning = {literal: simplifier.resolve(literal) for literal in watch}
+    bounds: dict[tuple[tuple[int, ...], tuple[int, ...]], tuple[int, int]] = {}
+    for literal in constraints:
+        bound, inputs, weights = simplifier.simple[abs(literal)]
+        weights = weights or (1,) * len(inputs)
+        low, high = bounds.get((inputs, weights)) or (0, sum(weights))
+        bounds[inputs, weights] = (max(low, bound), high) if literal > 0 else (low, min(high, bound - 1))
+    rows = [Row(*terms, *limits) for terms, limits in bounds.items()]
+
+    gates: dict[int, None] = {}
+    used = [*meaning.values(), *(literal for row in rows for literal in row.literals)]
+    for literal in used:
+        if (node := abs(literal)) in simplifier.simple and node not in gates:
+            gates[node] = None
+            rows.append(_definition(node, simplifier.simple[node]))
+            used += simplifier.simple[node][1]
+    free = sorted(variable for variable in circuit.variables if simplifier.fixed[variable] == variable)
+    return System(free + list(gates), rows, meaning, frozenset(gates))
+
+
+def _definition(node: int, gate: Gate) -> Row:
+    """While the node is false, its large weight leaves room for less than the bound; while true, it must be made up."""
+    bound, inputs, weights = gate
+    weights = weights or (1,) * len(inputs)
+    large = max(bound, sum(weights) - bound + 1)
+    return Row((*inputs, -node), (*weights, large), bound, bound - 1 + large)
+
+
+class _Simplifier:
+    def __init__(self, circuit: Circuit) -> None:
+        self._gates = circuit.gates
+        self.fixed = {sign * atom: sign * atom for atom in (TRUE, *circuit.variables) for sign in (1, -1)}
+        self.simple: dict[int, Gate] = {}
+        """Simplified gates, each stated once. An "and" is kept as a negated "or"."""
+        self._nodes: dict[Gate, int] = {}
+        self._fresh = count(1 << 31)
+        self._known = dict(self.fixed)
+
+    def propagate(self, pending: list[int]) -> list[int] | None:
+        """Fix variables until nothing changes. Returns the literals of `simple` that must still be made true."""
+        fixed, simple = self.fixed, self.simple
+        while True:
+            check_time()
+            known, changed, remaining = self._known, False, {}
+            while pending:
+                literal = pending.pop()
+                literal = known.get(literal) or self.resolve(literal)
+                literal = fixed.get(literal, literal)
+                if literal == TRUE:
+                    continue
+                if literal == FALSE:
+                    return None
+                if literal in fixed:
+                    fixed[literal] = known[literal] = TRUE
+                    fixed[-literal] = known[-literal] = FALSE
+                    changed = True
+                elif literal < 0 and simple[-literal][0] == 1:
+                    pending += [-each for each in simple[-literal][1]]
+                else:
+                    remaining[literal] = None
+            if not changed:
+                return list(remaining)
+            pending, self._known = list(remaining)[::-1], dict(fixed)
+
+    def resolve(self, literal: int) -> int:
+        known = self._known
+        if literal in known:
+            return known[literal]
+        atom = abs(literal)
+        bound, inputs, weights = self._gates.get(atom) or self.simple.get(atom) or NEVER
+        resolved = [known.get(each) or self.resolve(each) for each in inputs]
+        result = self._weighted(bound, resolved, weights) if weights else self._counted(bound, resolved)
+        known[atom], known[-atom] = result, -result
+        return known[literal]
+
+    def _counted(self, bound: int, inputs: list[int]) -> int:
+        bound -= inputs.count(TRUE)
+        if bound <= 0:
+            return TRUE
+        inputs = [each for each in inputs if each > TRUE or each < FALSE]
+        if bound > len(inputs):
+            return FALSE
+        if len(inputs) == 1:
+            return inputs[0]
+        if bound == 1:
+            return self._any(inputs)
+        if bound == len(inputs):
+            return -self._any([-each for each in inputs])
+        return self._node((bound, tuple(sorted(inputs)), None))
+
+    def _weighted(self, bound: int, inputs: list[int], weights: tuple[int, ...]) -> int:
+        bound -= sum(weight for each, weight in zip(inputs, weights, strict=True) if each == TRUE)
+        terms = sorted((each, weight) for each, weight in zip(inputs, weights, strict=True) if abs(each) != TRUE)
+        terms = [(each, min(weight, bound)) for each, weight in terms if weight]
+        if bound <= 0 or bound > sum(weight for _, weight in terms):
+            return TRUE if bound <= 0 else FALSE
+        literals, weights = zip(*terms, strict=True)
+        if len(set(weights)) == 1:
+            return self._counted(-(-bound // weights[0]), list(literals))
+        return self._node((bound, literals, weights))
+
+    def _any(self, inputs: list[int]) -> int:
+        simple, flat = self.simple, set(inputs)
+        for each in inputs:
+            if each in simple and simple[each][0] == 1:
+                flat.discard(each)
+                flat.update(simple[each][1])
+        return flat.pop() if len(flat) == 1 else self._node((1, tuple(sorted(flat)), None))
+
+    def _node(self, gate: Gate) -> int:
+        node = self._nodes.get(gate)
+        if node is None:
+            node = self._nodes[gate] = next(self._fresh)
+            self.simple[node] = gate
+        return node

@@ -1,0 +1,89 @@
+"""A ground program as plain data: its rules, and the literals of its named atoms."""
+
+import re
+from functools import cached_property
+
+from pyreason.engine.circuit import FALSE, TRUE, Circuit, build_circuit
+from pyreason.engine.terms import Function, Term, parse, show
+from pyreason.errors import LogError
+
+# Optimization, projection, names, heuristics and theory atoms do not change which answer sets exist.
+_NOT_RULES = re.compile(r"^[23479] .*\n", re.MULTILINE)
+_NAMED = re.compile(r"^4 \d+ (.*) (?:1 (-?\d+)|0)$", re.MULTILINE)
+# A weight makes a world unlikely, never impossible: only a constraint proves anything.
+_NEARLY_NOTHING = 1e-18
+
+
+class Program:
+    """A literal is a signed atom number: `TRUE` for a fact, `FALSE` for an atom that no rule can derive."""
+
+    def __init__(self, aspif: str) -> None:
+        names_start = aspif.find("\n4 ") + 1 or len(aspif)
+        self._names = aspif[names_start:]
+        self.rules = _NOT_RULES.sub("", aspif[:names_start]) + _NOT_RULES.sub("", self._names)
+        self._atoms: dict[tuple[str, int], dict[Function, int]] = {}
+
+    @cached_property
+    def literals(self) -> dict[str, int]:
+        """Every named atom, by its printed form."""
+        return {name: int(literal or TRUE) for name, literal in _NAMED.findall(self._names)}
+
+    def literal(self, atom: Term) -> int:
+        return self.literals.get(show(atom), FALSE)
+
+    def atoms(self, predicate: str, arity: int) -> dict[Function, int]:
+        """The atoms of a predicate that may be true, by their arguments, in the order of grounding."""
+        if (predicate, arity) not in self._atoms:
+            found = ((parse(name), literal) for name, literal in self.named(predicate).items())
+            self._atoms[predicate, arity] = {
+                atom[1:]: literal for atom, literal in found if isinstance(atom, tuple) and len(atom) == arity + 1
+            }
+        return self._atoms[predicate, arity]
+
+    def facts(self, predicate: str, arity: int) -> list[Function]:
+        """The arguments of the atoms that grounding alone shows to be true."""
+        return [arguments for arguments, literal in self.atoms(predicate, arity).items() if literal == TRUE]
+
+    def named(self, predicate: str) -> dict[str, int]:
+        return self._by_predicate.get(predicate, {})
+
+    @cached_property
+    def _by_predicate(self) -> dict[str, dict[str, int]]:
+        index: dict[str, dict[str, int]] = {}
+        for name, literal in self.literals.items():
+            index.setdefault(name.partition("(")[0], {})[name] = literal
+        return index
+
+    @cached_property
+    def world_atoms(self) -> dict[str, int]:
+        """`holds/2` and `detail/1`: two answer sets that agree on these are one world."""
+        signatures = (("holds", 2), ("detail", 1))
+        return {show((name, *of)): lit for name, arity in signatures for of, lit in self.atoms(name, arity).items()}
+
+    @cached_property
+    def secret_atoms(self) -> dict[Term, int]:
+        """`secret/1` by its argument; where the rules define none, `holds/2` by the whole atom."""
+        if secrets := self.atoms("secret", 1):
+            return {term: literal for (term,), literal in secrets.items()}
+        return {("holds", *cell): literal for cell, literal in self.atoms("holds", 2).items()}
+
+    @cached_property
+    def weights(self) -> list[tuple[int, float]]:
+        """Each `weight/3` literal, with the factor that it puts on a world."""
+        factors = []
+        for (tag, numerator, denominator), literal in self.atoms("weight", 3).items():
+            if not (isinstance(numerator, int) and isinstance(denominator, int) and numerator >= 0 and denominator > 0):
+                atom = show(("weight", tag, numerator, denominator))
+                raise LogError(f"the rules derive {atom}, but weight(Tag, N, D) needs numbers, N >= 0 and D > 0")
+            if numerator != denominator:
+                factors.append((literal, numerator / denominator or _NEARLY_NOTHING))
+        return factors
+
+    @cached_property
+    def guards(self) -> dict[int, int]:
+        """The literal that switches on each group of guarded facts. Assume every one, true or false."""
+        return {key: literal for (key,), literal in self.atoms("_entry", 1).items()}
+
+    @cached_property
+    def circuit(self) -> Circuit:
+        return build_circuit(self.rules)

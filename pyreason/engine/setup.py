@@ -1,0 +1,62 @@
+"""A game as it is set up: its rules, and the facts that everyone at the table knows."""
+
+import hashlib
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import clingo
+
+from pyreason.engine.grounding import fact_text, ground
+from pyreason.engine.program import Program
+from pyreason.engine.rules import Rules
+from pyreason.engine.table import Table
+from pyreason.engine.terms import Term
+
+_TABLE_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Setup:
+    rules: Rules
+    facts: tuple[Term, ...]
+    tabulate: bool = False
+    """A hint that this game's worlds are best listed. It never changes a result."""
+
+    def ground(self, facts: Iterable[Term] = (), guarded: Mapping[int, Iterable[Term]] | None = None) -> Program:
+        return ground(self.rules, (*self.facts, *facts), guarded)
+
+    def catalogue(self, facts: Iterable[Term]) -> Program:
+        """Like `ground`, but kept: for a large grounding that is used again, such as the answers to every move."""
+        return _kept_program(self, tuple(facts))
+
+    def table(self) -> Table | None:
+        """Every world before anything is seen, from the cache if it is there; None if there are too many."""
+        return _kept_table(self)
+
+    def has_table(self) -> bool:
+        from pyreason.engine.cache import cache_folder
+
+        return (cache_folder() / f"{self.digest}.npz").is_file()
+
+    @cached_property
+    def digest(self) -> str:
+        # Fingerprints use Python's hash of tuples, which may change with its version.
+        parts = (_TABLE_FORMAT, clingo.__version__, sys.version_info[:2], self.rules.digest, fact_text(self.facts))
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+@lru_cache(maxsize=16)
+def _kept_program(setup: Setup, facts: tuple[Term, ...]) -> Program:
+    return setup.ground(facts)
+
+
+@lru_cache(maxsize=4)
+def _kept_table(setup: Setup) -> Table | None:
+    from pyreason.engine.cache import load_table, store_table  # most games never need it
+
+    table = load_table(setup.digest)
+    if table is None and (table := Table.of(setup.ground())):
+        store_table(setup.digest, table)
+    return table

@@ -1,0 +1,104 @@
+"""A set of worlds as bit columns: a column an atom, a bit a world."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.engine.terms import Term, show
+
+Bits = NDArray[np.uint64]
+"""The last axis runs over worlds, 64 a word, lowest bit first. Bits past the last world are 0."""
+
+
+def pack(truth: NDArray[np.bool_]) -> Bits:
+    packed = np.packbits(truth, axis=-1, bitorder="little")
+    padded = np.zeros((*packed.shape[:-1], -(-packed.shape[-1] // 8) * 8), dtype=np.uint8)
+    padded[..., : packed.shape[-1]] = packed
+    return padded.view(np.uint64)
+
+
+def unpack(bits: Bits, size: int) -> NDArray[np.bool_]:
+    as_bytes = np.ascontiguousarray(bits).view(np.uint8)
+    return np.unpackbits(as_bytes, axis=-1, count=size, bitorder="little").view(np.bool_)
+
+
+def popcount(bits: Bits) -> NDArray[np.int64]:
+    counts: NDArray[np.int64] = np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)
+    return counts
+
+
+def group(truth: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Group the worlds that agree on every row: (one world of each group, each world's group)."""
+    groups = np.zeros(truth.shape[1], dtype=np.intp)
+    first = groups[:1]
+    for start in range(0, len(truth), 32):
+        keys = groups.astype(np.int64)
+        for row in truth[start : start + 32]:
+            keys <<= 1
+            keys |= row
+        _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
+    return first, groups
+
+
+@dataclass(frozen=True, eq=False)
+class Worlds:
+    """Atoms go by their printed names, so that worlds of one grounding can be put to the questions of another."""
+
+    rows: Mapping[str, int]
+    bits: Bits
+    size: int
+    weights: NDArray[np.float64] | None = None
+    """In proportion to each world's odds; None when all are equally likely."""
+    complete: bool = True
+    """Every possible world, once. A sample is not complete, and may repeat a world."""
+
+    @classmethod
+    def from_truth(cls, names: Sequence[str], truth: NDArray[np.bool_], complete: bool = True) -> "Worlds":
+        return cls({name: row for row, name in enumerate(names)}, pack(truth), truth.shape[1], None, complete)
+
+    def everything(self) -> Bits:
+        """The column that is true in every world."""
+        column = np.full(-(-self.size // 64), ~np.uint64(0))
+        if self.size % 64:
+            column[-1] = (1 << self.size % 64) - 1
+        return column
+
+    def column(self, atom: Term) -> Bits:
+        """Of a `holds/2` or `detail/1` atom. An `Evaluator` gives the columns of all others."""
+        row = self.rows.get(show(atom))
+        return np.zeros(self.bits.shape[1], dtype=np.uint64) if row is None else self.bits[row]
+
+    def atoms_of(self, world: int) -> list[str]:
+        true = self.bits[:, world >> 6] >> np.uint64(world & 63) & np.uint64(1)
+        return [name for name, row in self.rows.items() if true[row]]
+
+    def odds(self, columns: Bits) -> NDArray[np.float64]:
+        """The weighted share of the worlds in each column."""
+        if self.weights is None:
+            return popcount(columns) / self.size
+        total = self.weights.sum()
+        return np.array([self.weights[unpack(column, self.size)].sum() / total for column in columns])
+
+    def where(self, column: Bits) -> "Worlds":
+        return self.take(np.flatnonzero(unpack(column, self.size)))
+
+    def take(self, worlds: NDArray[np.intp]) -> "Worlds":
+        """These worlds, in this order."""
+        as_bytes, byte, bit = self.bits.view(np.uint8), worlds >> 3, (1 << (worlds & 7)).astype(np.uint8)
+        bits = np.empty((len(self.bits), -(-len(worlds) // 64)), dtype=np.uint64)
+        step = max(1, 2**22 // max(1, len(worlds)))  # bounds the memory
+        for start in range(0, len(bits), step):
+            bits[start : start + step] = pack(as_bytes[start : start + step].take(byte, axis=1) & bit != 0)
+        weights = None if self.weights is None else self.weights[worlds]
+        return replace(self, bits=bits, size=len(worlds), weights=weights)
+
+    def draw(self, count: int, random: np.random.Generator) -> "Worlds":
+        """A sample of equally weighted worlds, spread evenly over the odds, in no random order."""
+        points = (np.arange(count) + random.random(count)) / count
+        if self.weights is None:
+            chosen = (points * self.size).astype(np.intp)
+        else:
+            chosen = np.searchsorted(np.cumsum(self.weights), points * self.weights.sum(), side="right")
+        return replace(self.take(np.minimum(chosen, self.size - 1)), weights=None, complete=False)

@@ -1,0 +1,40 @@
+"""Where the shipped files are, and how a file is replaced without risk."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+
+def shipped(folder: str) -> Path:
+    """`asp` or `notebooks`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).resolve().parent
+    packed = package / "_data" / folder
+    return packed if packed.is_dir() else package.parent / folder
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file that takes the place of `path` only once it is whole and on disk."""
+    target = path.resolve()
+    if target.exists() and not target.is_file():  # a device or a pipe, such as /dev/null, must not be replaced
+        with path.open("wb") as stream:
+            yield stream
+        return
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(content.encode() if isinstance(content, str) else content)

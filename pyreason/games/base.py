@@ -1,0 +1,90 @@
+"""What the rest of the program needs to know of any game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import ClassVar, Generic, TypeVar
+
+from pyreason.engine.rules import Rules
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Term, text_of
+from pyreason.logs.header import Header
+from pyreason.logs.names import Names
+
+Event = TypeVar("Event")
+Cell = tuple[Term, Term]
+"""(place, item)."""
+
+
+class Game(ABC, Generic[Event]):
+    """One game as a header sets it up. An `Event` is what one entry says, as a frozen value in the game's words."""
+
+    family: ClassVar[str]
+    """Names this game's module in the packages that have one for each: `views`, `advice`, `arena` and so on."""
+    header_keys: ClassVar[tuple[str, ...]] = ()
+    tabulate: ClassVar[bool] = False
+    watched: ClassVar[tuple[tuple[str, int], ...]] = ()
+    """Predicates, as (name, arity), whose odds the sheet keeps beside the cells'."""
+    extra_grids: ClassVar[tuple[str, ...]] = ()
+    """Predicates of (place, item) that the sheet's JSON gives in the form of `cells`, under their own names."""
+
+    def __init__(self, name: str, header: Header, rules: Rules) -> None:
+        """Subclasses read the header here, raising LogError for what is wrong with it."""
+        self.name = name
+        self.header = header
+        self.rules = rules
+        self.place_names: dict[Term, str] = {}
+        """In the order of the sheet. Cells come from `cell/2`; a term that is not named here prints as itself."""
+        self.item_names: dict[Term, str] = {}
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup(self.rules, tuple(self.public_facts()), self.tabulate)
+
+    def public_facts(self) -> list[Term]:
+        """What the header tells everyone."""
+        return []
+
+    def private_facts(self) -> list[Term]:
+        """What the header tells me alone, such as my hand."""
+        return []
+
+    @abstractmethod
+    def read(self, text: str) -> Event:
+        """One entry. Raises LogError, without a line number, for what is unknown, ambiguous or wrong in itself."""
+
+    @abstractmethod
+    def write(self, event: Event) -> str:
+        """The line that reads back as this event."""
+
+    @abstractmethod
+    def facts(self, step: int, event: Event) -> list[Term]:
+        """What was typed, as facts. Steps count the entries from 1."""
+
+    def check_sequence(self, earlier: Sequence[Event], event: Event) -> None:
+        """Raise LogError if this event is wrong in itself after those. Most games police nothing."""
+        return
+
+    def place_name(self, place: Term) -> str:
+        return self.place_names.get(place) or text_of(place)
+
+    def item_name(self, item: Term) -> str:
+        return self.item_names.get(item) or text_of(item)
+
+    def secret_name(self, terms: Sequence[Term]) -> str:
+        """One possible solution, in words."""
+        return ", ".join(map(self.item_name, terms))
+
+    def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
+        """The cell that a user means, as in `why LOG PLACE ITEM`."""
+        places, items = [cell[0] for cell in cells], [cell[1] for cell in cells]
+        return _find("place", place, places, self.place_name), _find("item", item, items, self.item_name)
+
+    def vocabulary(self) -> list[str]:
+        """Names and phrases to complete at the prompt."""
+        return [*self.place_names.values(), *self.item_names.values()]
+
+
+def _find(kind: str, text: str, terms: Sequence[Term], name_of: Callable[[Term], str]) -> Term:
+    named = {name_of(term): term for term in terms}
+    return named[text if text in named else Names(kind, named, prefixes=True).find(text)]

@@ -1,0 +1,80 @@
+"""The Clue family as a `Game`."""
+
+from collections.abc import Sequence
+
+from pyreason.engine.rules import Rules
+from pyreason.engine.terms import Term, name_term
+from pyreason.games.base import Cell, Game
+from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Reply, Suggestion
+from pyreason.games.clue.facts import entry_facts, table_facts
+from pyreason.games.clue.reader import read_entry
+from pyreason.games.clue.table import HEADER_KEYS, read_table, variant_of
+from pyreason.logs.header import Header
+from pyreason.logs.names import Names
+
+
+class Clue(Game[ClueEvent]):
+    family = "clue"
+    header_keys = HEADER_KEYS
+
+    def __init__(self, name: str, header: Header, rules: Rules) -> None:
+        super().__init__(name, header, rules)
+        self.table = read_table(name, header, variant_of(rules))
+        self.place_names = {name_term(place): place for place in self.table.places}
+        self.item_names = {name_term(card): card for card in self.table.deck.cards}
+
+    def public_facts(self) -> list[Term]:
+        stated: list[Term] = [("stated_answering", self.table.answering)] if self.header.get("answers") else []
+        return table_facts(self.table) + stated
+
+    def private_facts(self) -> list[Term]:
+        me = self.table.me or ""
+        return [("own_card", name_term(me), name_term(card)) for card in self.table.my_cards or ()]
+
+    def read(self, text: str) -> ClueEvent:
+        return read_entry(text, self.table)
+
+    def facts(self, step: int, event: ClueEvent) -> list[Term]:
+        return entry_facts(step, event)
+
+    def write(self, event: ClueEvent) -> str:
+        if isinstance(event, Location):
+            return f"{event.player} is in {event.room}"
+        cards = ", ".join(event.cards)
+        match event:
+            case Suggestion():
+                move = f"{event.player} suggests {cards}"
+                answers = [f"{reply.player} {self._reply(reply)}" for reply in event.replies]
+                answer = ", ".join(answers + ["nobody shows"] * event.nobody)
+            case Question():
+                move = f"{event.player} asks {event.asked}" + (f" about {cards}" if cards else "")
+                answer = self._reply(event.reply, aloud=True) if event.reply else ""
+            case Accusation():
+                move = f"{event.player} {'guesses' if self.table.hidden else 'accuses'} {cards}"
+                answer = {True: "right", False: "wrong", None: ""}[event.right]
+            case Holding():
+                return f"{event.place} {'has' if event.has else 'lacks'} {cards}"
+        return f"{move}: {answer}" if answer else move
+
+    def _reply(self, reply: Reply, aloud: bool = False) -> str:
+        if reply.card is not None:
+            return f"shows {reply.card}"
+        aloud = aloud or self.name == "ultimate-detective"
+        return {"shows": "yes", "passes": "no"}.get(reply.kind, reply.kind) if aloud else reply.kind
+
+    def secret_name(self, terms: Sequence[Term]) -> str:
+        order = {term: index for index, term in enumerate(self.item_names)}
+        return super().secret_name(sorted(terms, key=lambda term: order.get(term, len(order))))
+
+    def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
+        aliases = {"me": self.table.me, "I": self.table.me} if self.table.me else {}
+        places = Names("place", self.table.places, aliases | {"the envelope": "envelope"})
+        return name_term(places.find(place)), name_term(self.table.deck.names.find(item))
+
+    def vocabulary(self) -> list[str]:
+        verbs = ["guesses", "asks", "about"] if self.table.hidden else ["suggests", "accuses", "asks", "about", "is in"]
+        answers = ["shows", "passes", "yes", "no", "unknown", "nobody shows", "right", "wrong"]
+        return [*super().vocabulary(), *verbs, "has", "lacks", *answers]
+
+
+GAME = Clue

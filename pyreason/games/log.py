@@ -1,0 +1,95 @@
+"""A log once it is read: a game and its entries."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Generic
+
+from pyreason.engine.knowledge import Knowledge
+from pyreason.engine.program import Program
+from pyreason.engine.reasoning import reason
+from pyreason.engine.terms import Term
+from pyreason.errors import LogError, located
+from pyreason.games.base import Event, Game
+from pyreason.limits import MAX_ENTRIES, check_size
+from pyreason.logs.decoding import Line, numbered_lines, split_lines
+from pyreason.logs.header import COMMON_KEYS, misspelt_key
+
+
+@dataclass(frozen=True)
+class Entry(Generic[Event]):
+    line: int
+    text: str
+    """As typed, without its comment."""
+    event: Event
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """Immutable, so each is grounded and counted at most once."""
+
+    game: Game[Any]
+    entries: tuple[Entry[Any], ...]
+    source: str
+    """The file, as errors name it."""
+    last_line: int
+
+    def add(self, text: str) -> "Log":
+        """With one or more lines typed at its end."""
+        lines = numbered_lines(text, self.source, self.last_line + 1)
+        return self.add_lines(lines, self.last_line + max(1, len(split_lines(text))))
+
+    def add_lines(self, lines: Sequence[Line], last_line: int) -> "Log":
+        check_size(len(self.entries) + len(lines), MAX_ENTRIES, "entries in a log")
+        entries, events = list(self.entries), self.events()
+        for line in lines:
+            with located(line.number, self.source):
+                try:
+                    event = self.game.read(line.text)
+                except LogError as error:
+                    raise self._as_header_line(line, first=not entries) or error from None
+                self.game.check_sequence(events, event)
+            events.append(event)
+            entries.append(Entry(line.number, line.text, event))
+        return replace(self, entries=tuple(entries), last_line=last_line)
+
+    def _as_header_line(self, line: Line, first: bool) -> LogError | None:
+        return misspelt_key(line, COMMON_KEYS + self.game.header_keys, anything=first)
+
+    def add_events(self, events: Iterable[Any]) -> "Log":
+        """For events that a program made, which need no reading."""
+        added = [Entry(line, self.game.write(event), event) for line, event in enumerate(events, self.last_line + 1)]
+        return replace(self, entries=(*self.entries, *added), last_line=self.last_line + len(added))
+
+    def keeping(self, entries: Iterable[Entry[Any]]) -> "Log":
+        """The same header with these entries."""
+        return replace(self, entries=tuple(entries))
+
+    def events(self) -> list[Any]:
+        return [entry.event for entry in self.entries]
+
+    def entry(self, line: int) -> Entry[Any]:
+        return next(entry for entry in self.entries if entry.line == line)
+
+    def facts_by_line(self) -> dict[int, list[Term]]:
+        return {entry.line: self.game.facts(step, entry.event) for step, entry in enumerate(self.entries, 1)}
+
+    def facts(self) -> list[Term]:
+        """All but the public ones, which are in the game's `setup`."""
+        return self.game.private_facts() + [fact for facts in self.facts_by_line().values() for fact in facts]
+
+    @cached_property
+    def program(self) -> Program:
+        return self.game.setup.ground(self.facts())
+
+    @cached_property
+    def guarded_program(self) -> Program:
+        """With each entry behind a guard, keyed by its line, so that any of them can be left out."""
+        return self.game.setup.ground(self.game.private_facts(), self.facts_by_line())
+
+    @cached_property
+    def knowledge(self) -> Knowledge | None:
+        """None when the entries contradict each other."""
+        predicates = (*self.game.watched, *((grid, 2) for grid in self.game.extra_grids))
+        watch = [literal for predicate in predicates for literal in self.program.atoms(*predicate).values()]
+        return reason(self.program, watch=watch, setup=self.game.setup)

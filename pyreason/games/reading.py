@@ -1,0 +1,155 @@
+"""From the lines of a log to a `Log`: the title, the header, the rule files that it names, and the entries."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pyreason.engine.rules import Rules, shipped_rules, user_rules
+from pyreason.engine.terms import Term, parse
+from pyreason.errors import LogError, located
+from pyreason.games.base import Game
+from pyreason.games.log import Log
+from pyreason.games.registry import CUSTOM_FAMILY, GAMES, find_game, game_class
+from pyreason.logs.decoding import Line, check_bytes, numbered_lines, split_lines
+from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
+from pyreason.logs.words import quoted
+
+StrPath = str | PathLike[str]
+_MOST_TITLE_LINES = 5
+
+
+@dataclass(frozen=True)
+class RuleOptions:
+    """`--rules` and `--asp`. They may be anywhere, because the user chose them; a header's paths may not."""
+
+    rules: tuple[Path, ...] = ()
+    asp: Path | None = None
+
+    @classmethod
+    def of(cls, rules: Iterable[StrPath] | StrPath | None, asp: StrPath | None) -> "RuleOptions":
+        files = [rules] if isinstance(rules, str | PathLike) else rules or ()
+        return cls(tuple(map(Path, files)), Path(asp) if asp else None)
+
+
+def read_log(text: str, source: str = "<log>", folder: Path | None = None, options: RuleOptions | None = None) -> Log:
+    """Paths in the header start from `folder`, or from the working directory."""
+    check_bytes(len(text.encode(errors="replace")), source)
+    return read_lines(numbered_lines(text, source), len(split_lines(text)), source, folder, options)
+
+
+def read_lines(
+    lines: Sequence[Line], last_line: int, source: str, folder: Path | None = None, options: RuleOptions | None = None
+) -> Log:
+    with located(source=source):
+        start, game_field = _game_line(lines)
+        with game_field.reading():
+            name = game_field.value if _names_a_file(game_field) else find_game(game_field.value)
+        kind = game_class(GAMES[name].family if name in GAMES else CUSTOM_FAMILY)
+        keys = COMMON_KEYS + kind.header_keys
+        first, end = start, start + 1
+        while first and _header_field(lines[first - 1], keys, but="game"):
+            first -= 1
+        while end < len(lines) and _header_field(lines[end], keys):
+            end += 1
+        header = Header([field for line in lines[first:end] if (field := as_field(line))])
+        try:
+            game = kind(name, header, _rules(name, header, folder or Path(), options or RuleOptions()))
+        except LogError as error:
+            # A misspelt key ends the header early, and is the cause of whatever seems to be missing.
+            misspelt = end < len(lines) and misspelt_key(lines[end], keys, anything=True)
+            raise misspelt or error from None
+        _check_title(lines[:first], game, keys)
+    return Log(game, (), source, last_line).add_lines(lines[end:], last_line)
+
+
+def _header_field(line: Line, keys: Sequence[str], but: str = "") -> bool:
+    field = as_field(line)
+    return field is not None and field.key != but and is_key(field.key, keys)
+
+
+def _names_a_file(field: Field) -> bool:
+    return field.value.lower().endswith(".lp")
+
+
+def _game_line(lines: Sequence[Line]) -> tuple[int, Field]:
+    found = [(at, field) for at, line in enumerate(lines[:100]) if (field := as_field(line)) and field.key == "game"]
+    if not found:
+        misspelt = next(filter(None, (misspelt_key(line, ["game"], anything=False) for line in lines[:20])), None)
+        cause = f'a log begins with a line such as "game: clue"; the games are {", ".join(GAMES)}, or a .lp file'
+        raise misspelt or LogError(cause, lines[0].number if lines else 1)
+    if len(found) > 1 and found[0][0] == 0 and not _names_a_file(found[0][1]):
+        try:
+            find_game(found[0][1].value)
+        except LogError:  # a title such as "Game: Friday night"
+            return found[1]
+    return found[0]
+
+
+def _check_title(lines: Sequence[Line], game: Game[Any], keys: Sequence[str]) -> None:
+    """Text above the header is passed over, so nothing that was meant to count may be there."""
+    for at, line in enumerate(lines):
+        if at == _MOST_TITLE_LINES:
+            raise LogError(f"expected the header, found {quoted(line.text)}", line.number)
+        if error := misspelt_key(line, [key for key in keys if key != "game"], anything=False):
+            raise error
+        try:
+            game.read(line.text)
+        except LogError:
+            continue
+        if game.family != CUSTOM_FAMILY or "(" in line.text:
+            raise LogError("this entry stands above the header; move it below", line.number)
+
+
+def _rules(name: str, header: Header, folder: Path, options: RuleOptions) -> Rules:
+    asp = header.get("asp")
+    if name not in GAMES:
+        rules = _named_rules(header.require("game", "clue"), name, folder)
+    elif options.asp:
+        rules = user_rules(options.asp / GAMES[name].rule_file, options.asp)
+    elif asp:
+        with asp.reading():
+            copy = _inside(folder, asp.value)
+            rules = user_rules(copy / GAMES[name].rule_file, copy)
+    else:
+        rules = shipped_rules(GAMES[name].rule_file)
+    for field in header.starting_with("rules"):
+        for file in [field.value] if (folder / field.value[:200]).is_file() else field.items():
+            rules = rules.plus(_named_rules(field, file, folder))
+    for path in options.rules:
+        rules = rules.plus(user_rules(path))
+    constants = [_constant(field) for field in header.starting_with("const")]
+    return rules.with_constants(constants) if constants else rules
+
+
+def _named_rules(field: Field, file: str, folder: Path) -> Rules:
+    with field.reading():
+        path = _inside(folder, file)
+        if path.resolve().suffix.lower() != ".lp":
+            raise LogError(f"{quoted(file)} is not a rule file: its name must end in .lp")
+        if not path.is_file():
+            raise LogError(f"there is no rule file {quoted(file)} in {folder.resolve()}")
+        return user_rules(path)
+
+
+def _inside(folder: Path, relative: str) -> Path:
+    path = folder / relative.replace("\\", "/")
+    try:
+        inside = path.resolve().is_relative_to(folder.resolve())
+    except (OSError, ValueError, RuntimeError):
+        raise LogError(f"{quoted(relative)} is not a path") from None
+    if not inside:
+        raise LogError(f"{quoted(relative)} is outside the log's folder; name such files with --rules or --asp")
+    return path
+
+
+def _constant(field: Field) -> tuple[str, Term]:
+    with field.reading():
+        name = field.argument.strip()
+        try:
+            if parse(name) != name or not name.lstrip("_")[0].islower():
+                raise ValueError(f"{quoted(name)} is not the name of a constant")
+            return name, parse(field.value)
+        except ValueError as error:
+            raise LogError(f'expected a line such as "const pegs: 5": {error}') from None

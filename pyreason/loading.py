@@ -1,0 +1,26 @@
+"""A log from a file, from text or from standard input."""
+
+import sys
+from pathlib import Path
+
+from pyreason.games.log import Log
+from pyreason.games.reading import RuleOptions, read_log
+from pyreason.limits import MAX_LOG_BYTES
+from pyreason.logs.decoding import decode, read_text
+
+STANDARD_INPUT = "-"
+
+
+def text_of_file(name: str) -> tuple[str, str, Path | None]:
+    """(the text, what errors call it, the folder that its header's paths start from)."""
+    if name == STANDARD_INPUT:
+        return decode(sys.stdin.buffer.read(MAX_LOG_BYTES + 1) if sys.stdin else b"", "<stdin>"), "<stdin>", None
+    return read_text(Path(name)), name, Path(name).parent
+
+
+def log_from_text(text: str, source: str, folder: Path | None, options: RuleOptions) -> Log:
+    return read_log(text, source, folder, options)
+
+
+def log_from_file(name: str, options: RuleOptions) -> Log:
+    return log_from_text(*text_of_file(name), options)

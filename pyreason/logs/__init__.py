@@ -1,0 +1,1 @@
+"""Reading text as people type and save it. Knows no game."""

@@ -1,0 +1,125 @@
+"""The `key: value` lines at the top of a log."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from pyreason.errors import LogError, located
+from pyreason.limits import MAX_PLAYERS, check_size
+from pyreason.logs.decoding import Line
+from pyreason.logs.names import Names, is_near, unknown
+from pyreason.logs.words import plain, quoted, words
+
+COMMON_KEYS = ("game", "rules", "asp", "const *")
+_REPEATABLE = {"rules"}
+_MARKS = re.compile(r"\s*[,;]\s*")
+_AND = re.compile(r"(?:^|\s+)(?:and|&)\s+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    """In lower case, with single spaces."""
+    value: str
+    line: Line
+
+    @property
+    def argument(self) -> str:
+        """What follows the key's first word, as typed: "motives" in `category motives: ...`."""
+        return plain(self.line.text).partition(":")[0].strip().partition(" ")[2]
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Errors raised inside name this line."""
+        return located(self.line.number)
+
+    def items(self) -> list[str]:
+        """A list, where "and" may stand before the last item, or between all of them if there are no commas."""
+        *items, last = _MARKS.split(self.value.rstrip(" ,;"))
+        found = (_unquoted(item.strip()) for item in (*items, *_AND.split(last)))
+        return [item for item in found if item]
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "\"'" else text
+
+
+def as_field(line: Line) -> Field | None:
+    key, colon, value = plain(line.text).partition(":")
+    if not colon:
+        return None
+    name = " ".join(word for word in words(key.replace("_", " ")) if word != "-")
+    return Field(name, _unquoted(value.strip().removesuffix(".").strip()) or value.strip(), line)
+
+
+def is_key(key: str, keys: Collection[str]) -> bool:
+    """A key such as "category *" stands for all that begin with that word."""
+    first, _, rest = key.partition(" ")
+    return key in keys or (bool(rest) and "," not in rest and f"{first} *" in keys)
+
+
+class Header:
+    def __init__(self, fields: Sequence[Field]) -> None:
+        self.fields = tuple(fields)
+        self._by_key: dict[str, Field] = {}
+        for field in fields:
+            if field.key in self._by_key and field.key not in _REPEATABLE:
+                earlier = self._by_key[field.key].line.number
+                raise LogError(f'"{field.key}:" was already given on line {earlier}', field.line.number)
+            self._by_key[field.key] = field
+
+    def get(self, key: str) -> Field | None:
+        """None too for a key that was left empty, as in a form."""
+        field = self._by_key.get(key)
+        return field if field and field.value else None
+
+    def require(self, key: str, example: str) -> Field:
+        field = self.get(key)
+        if field is None:
+            last = self._by_key.get(key) or self.fields[-1]
+            raise LogError(f'the header needs a line such as "{key}: {example}"', last.line.number)
+        return field
+
+    def starting_with(self, word: str) -> Iterator[Field]:
+        return (field for field in self.fields if field.key.partition(" ")[0] == word)
+
+    def choice(self, key: str, options: Sequence[str], default: str) -> str:
+        field = self.get(key)
+        if field is None:
+            return default
+        with field.reading():
+            return Names(f'value for "{key}:"', options).find(field.value)
+
+    def players(self, reserved: Collection[str] = ()) -> tuple[Names, str | None]:
+        """The players in seat order, and which of them I am. "I" and "me" then name that player too."""
+        field = self.require("players", "Ann, Bob, Cat")
+        with field.reading():
+            names = field.items()
+            check_size(len(names), MAX_PLAYERS, "players")
+            for name in names:
+                if " ".join(words(name)) in (*reserved, "nobody"):
+                    raise LogError(f"a player cannot be called {quoted(name)}: the word has a meaning in this game")
+            players = Names("player", names)
+        mine = self.get("me")
+        if mine is None:
+            return players, None
+        with mine.reading():
+            me = players.find(mine.value)
+        return Names("player", names, {"I": me, "me": me}), me
+
+
+def misspelt_key(line: Line, keys: Collection[str], *, anything: bool) -> LogError | None:
+    """The error for a line that is no entry, if it was meant for the header.
+
+    With `anything`, that is every line with one plain word before a colon; without, only a near miss of a key.
+    """
+    field = as_field(line)
+    if field is None:
+        return None
+    if is_key(field.key, keys):
+        return LogError(f'"{field.key}:" belongs in the header, above the first entry', line.number)
+    one_word = plain(line.text).partition(":")[0].strip().isalpha()
+    if not (is_near(field.key, keys) or (anything and one_word)):
+        return None
+    cause = unknown("header key", field.key, (key.replace("*", "NAME") for key in keys)).cause
+    return LogError(cause, line.number)

@@ -1,0 +1,101 @@
+"""A line as words, with the differences that do not matter folded away."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pyreason.errors import LogError
+
+Words = tuple[str, ...]
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛′`´", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("、،", ",")
+    | {"。": "."}
+    | dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\u00ad", "")
+)
+# A dot between digits is a decimal point. Any other ends an abbreviation or a sentence.
+_WORD = re.compile(r"[,;:-]|(?:[^\s,;:.\"-]|(?<=\d)\.(?=\d))+")
+SEPARATORS = frozenset({",", ";", "and", "&"})
+
+
+def plain(text: str) -> str:
+    """Straight quotes, one kind of dash and of space, and composed accents. Letter case is kept."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+    return " ".join(text.split())
+
+
+@lru_cache(maxsize=4096)
+def words(text: str) -> Words:
+    found = (word.strip("'").rstrip("!?") or word for word in _WORD.findall(plain(text).casefold()))
+    return tuple(word for word in found if word != "'")
+
+
+def whole_number(text: str, what: str) -> int:
+    """`what` completes "expected ...", as in "a number of cards"."""
+    digits = " ".join(words(text))
+    if not (digits.isdecimal() and len(digits) <= 9):
+        raise LogError(f"expected {what}, found {quoted(text)}")
+    return int(digits)
+
+
+def quoted(text: str) -> str:
+    return f'"{text[:60]}..."' if len(text) > 63 else f'"{text}"'
+
+
+def listing(names: Iterable[str], last: str = "and") -> str:
+    """ "a", "a and b", "a, b and c"."""
+    *rest, final = list(names) or [""]
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+class Cursor:
+    """Walks through the words of one line. `take` methods move on only when they match."""
+
+    def __init__(self, text: str) -> None:
+        self.words = words(text)
+        self.at = 0
+
+    @property
+    def done(self) -> bool:
+        return self.at >= len(self.words)
+
+    def peek(self) -> str:
+        """The next word, or "" at the end."""
+        return self.words[self.at] if self.at < len(self.words) else ""
+
+    def take(self, *phrases: str) -> str | None:
+        """The first of these phrases that comes next. Put longer ones first."""
+        for phrase in phrases:
+            wanted = words(phrase)
+            if self.words[self.at : self.at + len(wanted)] == wanted:
+                self.at += len(wanted)
+                return phrase
+        return None
+
+    def skip(self, skipped: frozenset[str] = SEPARATORS) -> None:
+        while self.peek() in skipped:
+            self.at += 1
+
+    def take_number(self, what: str) -> int:
+        number = whole_number(self.peek() or "nothing", what)
+        self.at += 1
+        return number
+
+    def phrase(self) -> str:
+        """The words up to the next mark, for an error message."""
+        rest = self.words[self.at :]
+        end = next((at for at, word in enumerate(rest) if at and word in ",;:"), len(rest))
+        return " ".join(rest[:end])
+
+    def expected(self, what: str) -> LogError:
+        return LogError(f"expected {what}, found {'the end of the line' if self.done else quoted(self.phrase())}")
+
+    def finish(self) -> None:
+        self.skip()
+        if not self.done:
+            raise self.expected("the end of the line")

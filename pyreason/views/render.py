@@ -1,0 +1,35 @@
+"""Any answer in a terminal. A sheet, the usual one, imports none of the others."""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+from rich.console import RenderableType
+
+from pyreason.analysis.conflict import Conflict
+from pyreason.analysis.sheet import Sheet
+from pyreason.views.sheet import render_sheet
+
+if TYPE_CHECKING:
+    from pyreason.advice.base import Advice
+    from pyreason.analysis.why import Explanation
+
+Answer: TypeAlias = "Sheet | Conflict | Explanation | Advice"
+
+
+def render(answer: Answer) -> RenderableType:
+    if isinstance(answer, Sheet):
+        return render_sheet(answer)
+    if isinstance(answer, Conflict):
+        from pyreason.views.conflict import render_conflict
+
+        return render_conflict(answer)
+
+    from pyreason.advice.base import Advice
+
+    if isinstance(answer, Advice):
+        from pyreason.views.advice import render_advice
+
+        return render_advice(answer)
+
+    from pyreason.views.why import render_explanation
+
+    return render_explanation(answer)

@@ -1,0 +1,107 @@
+"""The sheet in a terminal."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.table import Table
+from rich.text import Text
+
+from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.games.base import Cell
+from pyreason.games.registry import family_module
+from pyreason.limits import MAX_SECRETS
+from pyreason.views.terminal import percent, plural, printable, say
+
+LEGEND = "YES proved   - ruled out   25% the odds"
+_MOST_SOLUTIONS = 5
+_NARROWEST_COLUMN = 5
+
+
+def render_sheet(sheet: Sheet, before: Sheet | None = None) -> RenderableType:
+    """Given the sheet `before` the last entry, cells whose state has changed are starred."""
+    changed = changed_cells(before, sheet) if before else set()
+    own = family_module("pyreason.views", sheet.log.game)
+    if own and hasattr(own, "render_sheet"):
+        drawn: RenderableType = own.render_sheet(sheet, changed)
+        return drawn
+    return Group(*solutions(sheet), Text(), Grid(sheet.cells, changed), legend(changed))
+
+
+def changed_cells(before: Sheet, after: Sheet) -> set[Cell]:
+    earlier = before.cells
+    return {cell for cell, mark in after.cells.items() if cell in earlier and earlier[cell].state != mark.state}
+
+
+def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "world") -> Iterator[RenderableType]:
+    number = sheet.secrets.number
+    if number == 1:
+        yield say(f"Solved: {sheet.solutions(1)[0][0]}", "bold green")
+    else:
+        yield say(f"{title}, of {f'over {MAX_SECRETS:,}' if number is None else f'{number:,}'}:", "bold")
+        table = Table.grid(padding=(0, 2), pad_edge=True)
+        table.add_column(justify="right", no_wrap=True)
+        table.add_column(overflow="fold")
+        for name, p in sheet.solutions(_MOST_SOLUTIONS):
+            odds = "<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{p:.1%}"
+            table.add_row(odds if sheet.secrets.exact else f"about {odds}", say(name))
+        yield table
+    yield accuracy(sheet, worlds)
+
+
+def accuracy(sheet: Sheet, worlds: str = "world") -> Text:
+    knowledge = sheet.knowledge
+    if knowledge.worlds is None:
+        return say(
+            f"Too many {worlds}s to count: the odds are sampled, within {knowledge.error:.3f}. Proofs are exact."
+        )
+    return say(f"Exact odds, over {plural(knowledge.worlds, f'possible {worlds}')}.")
+
+
+def legend(changed: Collection[Cell]) -> Text:
+    return say(LEGEND + ("   * changed" if changed else ""), "dim")
+
+
+def mark_text(mark: Mark, changed: bool = False) -> Text:
+    text, style = {"yes": ("YES", "bold green"), "no": ("-", "dim")}.get(mark.state) or (percent(mark.p), "")
+    return Text(f"*{text}", f"{style} reverse") if changed else Text(text, style)
+
+
+@dataclass
+class Grid:
+    """A row an item and a column a place, or the other way round. Columns that do not fit go on to another table."""
+
+    cells: Mapping[Cell, Mark]
+    changed: Collection[Cell] = ()
+    rows_are_places: bool = False
+    section_ends: Collection[str] = ()
+    """The rows after which a line is drawn."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        texts: dict[str, dict[str, Text]] = {}
+        for cell, mark in self.cells.items():
+            row, column = (mark.place, mark.item) if self.rows_are_places else (mark.item, mark.place)
+            texts.setdefault(row, {})[column] = mark_text(mark, cell in self.changed)
+        columns = list(dict.fromkeys(column for row in texts.values() for column in row))
+        label = min(max((cell_len(printable(row)) for row in texts), default=0), max(8, options.max_width // 3))
+        room = options.max_width - label
+        at_once = max(1, room // (_NARROWEST_COLUMN + 1))
+        for start in range(0, len(columns), at_once):
+            yield self._table(texts, columns[start : start + at_once], label, room)
+
+    def _table(self, texts: dict[str, dict[str, Text]], columns: Sequence[str], label: int, room: int) -> Table:
+        widths = [max(_NARROWEST_COLUMN, cell_len(printable(column))) for column in columns]
+        while sum(widths) + len(widths) > room and max(widths) > _NARROWEST_COLUMN:
+            widths[widths.index(max(widths))] -= 1
+        gap = int(sum(widths) + 2 * len(widths) <= room)
+        table = Table(box=box.HORIZONTALS, show_edge=False, padding=0, safe_box=False)
+        table.add_column(width=label, overflow="fold")
+        for column, width in zip(columns, widths, strict=True):
+            table.add_column(say(column), justify="right", width=width + gap, overflow="fold")
+        for row, marks in texts.items():
+            table.add_row(
+                say(row), *(marks.get(column, "") for column in columns), end_section=row in self.section_ends
+            )
+        return table

@@ -1,0 +1,40 @@
+"""The terminal itself. Everything printed through here is text: no name can become markup or a control code."""
+
+import io
+import re
+import sys
+from typing import IO
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+# Control codes, and the marks that reverse the direction of the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def say(text: str, style: str = "") -> Text:
+    return Text(printable(text), style=style)
+
+
+def console(file: IO[str] | None = None, width: int | None = None) -> Console:
+    return Console(file=file or sys.stdout, width=width, markup=False, emoji=False, highlight=False)
+
+
+def as_text(renderable: RenderableType, width: int = 80) -> str:
+    """Without colour."""
+    stream = io.StringIO()
+    Console(file=stream, width=width, markup=False, emoji=False, highlight=False, color_system=None).print(renderable)
+    return "\n".join(line.rstrip() for line in stream.getvalue().splitlines())
+
+
+def percent(p: float) -> str:
+    """Of something that is still open, so never "0%" or "100%"."""
+    return "<1%" if p < 0.01 else ">99%" if p > 0.99 else f"{p:.0%}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

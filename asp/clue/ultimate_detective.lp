@@ -1,5 +1,6 @@
 % Ultimate Detective: everyone answers a suggestion aloud, yes or no, and keys buy private questions.
 #include "common.lp".
+#include "ring.lp".
 
 default_deck(classic).
 default_answering(everyone).

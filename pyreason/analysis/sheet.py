@@ -10,6 +10,7 @@ from pyreason.engine.program import Program
 from pyreason.engine.terms import Function, sort_key
 from pyreason.games.base import Cell, Game
 from pyreason.games.log import Log
+from pyreason.games.registry import family_module
 
 _NEVER = Tally("no", 0.0, 0)
 
@@ -79,9 +80,11 @@ class Sheet:
         result["solutions"] = [{"solution": name, "p": p} for name, p in self.solutions(5)]
         result["cells"] = [mark.to_dict() for mark in self.cells.values()]
         result |= {grid: [mark.to_dict() for mark in self.grid(grid).values()] for grid in game.extra_grids}
+        if extras := family_module("pyreason.analysis.extras", game):
+            result |= extras.extra_fields(self)
         return result
 
 
 def sheet_of(log: Log) -> Sheet | None:
     """None when the entries contradict each other; `conflict_of` then says which."""
-    return log.knowledge and Sheet(log, log.knowledge)
+    return Sheet(log, log.knowledge) if log.knowledge else None

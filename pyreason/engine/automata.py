@@ -37,7 +37,7 @@ def automata(layout: Layout) -> list[Automaton] | None:
     """None when one of them accepts nothing."""
     places = layout.places()
     groups = [(row, set(map(abs, row.literals)), list[Row]()) for row in layout.rows if not row.is_clause]
-    alone = []
+    alone: list[Row] = []
     for clause in (row for row in layout.rows if row.is_clause):
         variables = set(map(abs, clause.literals))
         guests = next((guests for _, scope, guests in groups if variables <= scope), alone)

@@ -38,9 +38,10 @@ def build(layout: Layout, most_edges: int) -> "Diagram | None":
     # State 0 of every layer is the dead one. Its key is negative, as is any key that a dead automaton is or-ed into.
     keys: NDArray[Any] = np.array([DEAD, 0], dtype=key_type)
     edges = []
-    for layer, reading in zip(layout.layers, readers, strict=True):
+    for depth, (layer, reading) in enumerate(zip(layout.layers, readers, strict=True)):
         most_edges -= len(keys) * layer.values
-        if most_edges < 0:
+        # A diagram that is wide with most of its layers still to come is hopeless, so it is given up early.
+        if most_edges < len(keys) * layer.values * max(0, len(readers) / 2 - depth):
             raise OutOfBudgetError
         check_time("counting")
         kept = keys & ~sum(mask << shift for _, shift, mask in reading)
@@ -183,7 +184,7 @@ class Diagram:
             if len(parts) == 1 and () in parts:
                 below = parts[()]
                 continue
-            alive = {true: part.any(axis=0).nonzero()[0] for true, part in parts.items()}
+            alive = {true: np.flatnonzero(part.any(axis=0)) for true, part in parts.items()}
             below = np.concatenate([part.take(alive[true], axis=1) for true, part in parts.items()], axis=1)
             settings = [true + settings[index] for true in parts for index in alive[true].tolist()]
             if len(settings) > most:

@@ -119,7 +119,7 @@ def _carry_out(columns: Bits, weights: Sequence[int], bound: int) -> Bits:
     width = (bound - 1).bit_length()
     zero = np.zeros_like(columns[0])
     digits = [~zero if (2**width - bound) >> place & 1 else zero.copy() for place in range(width)]
-    overflow = zero
+    overflow: Bits = zero
     for column, weight in zip(columns, weights, strict=True):
         if weight >= bound:
             overflow |= column

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term
+from pyreason.engine.weighing import weigh
 from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
 from pyreason.limits import MAX_SECRETS
 
@@ -216,14 +216,5 @@ class Sampled(Knowledge):
         return self._sampled_secrets()
 
 
-def weigh(worlds: Worlds, program: Program, assumptions: Sequence[int] = ()) -> Worlds:
-    """The worlds with the program's `weight/3` factors multiplied in."""
-    factors = [(literal, factor) for literal, factor in program.weights if literal != TRUE]
-    if not factors or not worlds.size:
-        return worlds
-    columns = Evaluator(program, [literal for literal, _ in factors], assumptions)(worlds)
-    weights = np.ones(worlds.size) if worlds.weights is None else worlds.weights.copy()
-    for column, (_, factor) in zip(columns, factors, strict=True):
-        if column.any():
-            np.multiply(weights, factor, out=weights, where=unpack(column, worlds.size))
-    return replace(worlds, weights=weights)
+def listed(program: Program, assumptions: Sequence[int], worlds: Worlds) -> Knowledge | None:
+    return Listed(program, assumptions, worlds) if worlds.size else None

@@ -1,12 +1,15 @@
 """A circuit under assumptions as linear constraints on 0/1 variables, with all that propagates already fixed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
 from pyreason.engine.circuit import FALSE, NEVER, TRUE, Circuit, Gate
 from pyreason.limits import check_time
+
+_MOST_HELPERS = 150
+_MOST_NEW_NODES = 3_000
 
 
 class Row(NamedTuple):
@@ -33,21 +36,23 @@ class System:
     gates: frozenset[int] = frozenset()
     """The variables that stand for gates. A row ties each to its inputs."""
 
-    def without_gates(self) -> "System":
-        """The rows on chosen atoms alone. They admit every solution, and perhaps more."""
-        gates = self.gates
-        return System(
-            [variable for variable in self.variables if variable not in gates],
-            [row for row in self.rows if gates.isdisjoint(map(abs, row.literals))],
-            {literal: meant for literal, meant in self.meaning.items() if abs(meant) not in gates},
-        )
+    fixed: tuple[int, ...] = ()
+    """The literals of the circuit's variables that propagation made true."""
+
+    def only(self, variables: Set[int]) -> "System":
+        """The rows on these variables alone. They admit every solution, and perhaps more."""
+        rows = [row for row in self.rows if all(abs(literal) in variables for literal in row.literals)]
+        return System([variable for variable in self.variables if variable in variables], rows, {})
 
 
 def linearise(circuit: Circuit, assumptions: Iterable[int], watch: Iterable[int]) -> System | None:
     """None when propagation alone finds a contradiction."""
     simplifier = _Simplifier(circuit)
-    # Evidence is grounded last, and fixes most.
+    watch = list(watch)
+    # The last literal is taken first, and evidence, which is grounded last, fixes most.
     constraints = simplifier.propagate([*circuit.required, *assumptions])
+    if constraints is not None and circuit.tight and watch:
+        constraints = simplifier.forget_helpers(constraints, watch)
     if constraints is None:
         return None
     meaning = {literal: simplifier.resolve(literal) for literal in watch}
@@ -66,8 +71,10 @@ def linearise(circuit: Circuit, assumptions: Iterable[int], watch: Iterable[int]
             gates[node] = None
             rows.append(_definition(node, simplifier.simple[node]))
             used += simplifier.simple[node][1]
-    free = sorted(variable for variable in circuit.variables if simplifier.fixed[variable] == variable)
-    return System(free + list(gates), rows, meaning, frozenset(gates))
+    values = [(variable, simplifier.fixed[variable]) for variable in sorted(circuit.variables - simplifier.forgotten)]
+    free = [variable for variable, value in values if value == variable]
+    fixed = tuple(variable * value for variable, value in values if value != variable)
+    return System(free + list(gates), rows, meaning, frozenset(gates), fixed)
 
 
 def _definition(node: int, gate: Gate) -> Row:
@@ -87,13 +94,15 @@ class _Simplifier:
         self._nodes: dict[Gate, int] = {}
         self._fresh = count(1 << 31)
         self._known = dict(self.fixed)
+        self._variables = circuit.variables
+        self.forgotten: set[int] = set()
 
     def propagate(self, pending: list[int]) -> list[int] | None:
         """Fix variables until nothing changes. Returns the literals of `simple` that must still be made true."""
         fixed, simple = self.fixed, self.simple
         while True:
             check_time()
-            known, changed, remaining = self._known, False, {}
+            known, changed, remaining = self._known, False, dict[int, None]()
             while pending:
                 literal = pending.pop()
                 literal = known.get(literal) or self.resolve(literal)
@@ -113,6 +122,32 @@ class _Simplifier:
             if not changed:
                 return list(remaining)
             pending, self._known = list(remaining)[::-1], dict(fixed)
+
+    def forget_helpers(self, constraints: list[int], watch: list[int]) -> list[int] | None:
+        """Quantify away the choices that nothing watched depends on, so that they do not multiply the worlds."""
+        needed = [abs(self.resolve(literal)) for literal in watch]
+        seen = set(needed)
+        for node in needed:
+            if node in self.simple:
+                needed += (inputs := set(map(abs, self.simple[node][1])) - seen)
+                seen |= inputs
+        helpers = sorted(variable for variable in self._variables - seen if self.fixed[variable] == variable)
+        if not 0 < len(helpers) <= _MOST_HELPERS:
+            return constraints
+        most_nodes = len(self.simple) + _MOST_NEW_NODES
+        for helper in helpers:
+            if len(self.simple) > most_nodes:
+                break
+            cases = []
+            for value in (TRUE, FALSE):
+                self._known = self.fixed | {helper: value, -helper: -value}
+                cases.append([self.resolve(literal) for literal in constraints])
+            touched = [pair for pair in zip(*cases, strict=True) if pair[0] != pair[1]]
+            either = [self._counted(len(touched), [pair[case] for pair in touched]) for case in (0, 1)]
+            constraints = [one for one, other in zip(*cases, strict=True) if one == other] + [self._counted(1, either)]
+            self.forgotten.add(helper)
+        self._known = dict(self.fixed)
+        return self.propagate(constraints)
 
     def resolve(self, literal: int) -> int:
         known = self._known

@@ -60,7 +60,7 @@ class Solver:
         return results[0], results[1]
 
     def _last_consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
-        atoms, true = self._projected, set()
+        atoms, true = self._projected, set[int]()
 
         def read(model: clingo.Model) -> None:
             true.update(literal for literal, atom in atoms.items() if model.is_consequence(atom))
@@ -98,7 +98,7 @@ class Solver:
     def define(self, bound: int, literals: Iterable[int]) -> int:
         """A new literal, true when at least `bound` of these are. Only this solver knows it."""
         with self._control.backend() as backend:
-            atom = backend.add_atom()
+            atom: int = backend.add_atom()
             backend.add_weight_rule([atom], bound, [(literal, 1) for literal in literals])
         return atom
 

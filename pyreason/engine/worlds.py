@@ -58,6 +58,16 @@ class Worlds:
     def from_truth(cls, names: Sequence[str], truth: NDArray[np.bool_], complete: bool = True) -> "Worlds":
         return cls({name: row for row, name in enumerate(names)}, pack(truth), truth.shape[1], None, complete)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Worlds"]) -> "Worlds":
+        """Of parts that have the same rows, and either all have weights or none."""
+        first, size = parts[0], sum(part.size for part in parts)
+        bits = np.empty((len(first.bits), -(-size // 64)), dtype=np.uint64)
+        for row in range(len(bits)):
+            bits[row] = pack(np.concatenate([unpack(part.bits[row], part.size) for part in parts]))
+        weights = [part.weights for part in parts if part.weights is not None]
+        return cls(first.rows, bits, size, np.concatenate(weights) if weights else None, first.complete)
+
     def everything(self) -> Bits:
         """The column that is true in every world."""
         column = np.full(-(-self.size // 64), ~np.uint64(0))

@@ -186,7 +186,9 @@ class _Reader:
         """ "shows me the Pipe", "shows Ann a card". In "shows Plum", Plum is the card even if Plum asked."""
         cursor, start = self.cursor, self.cursor.at
         could_be_card = self._at_card() and cursor.words[start - 1] != "to"
-        if not (self.table.names.take(cursor) == asker or cursor.take("him", "her", "them")) or (could_be_card and (cursor.peek() in (*_ENDS, "to") or self._at_reply())):
+        named = self.table.names.take(cursor) == asker or cursor.take("him", "her", "them")
+        is_the_card = could_be_card and (cursor.peek() in (*_ENDS, "to") or self._at_reply())
+        if not named or is_the_card:
             cursor.at = start
 
 

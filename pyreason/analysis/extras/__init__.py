@@ -1,0 +1,1 @@
+"""What one game adds to the sheet's JSON: a module named after its family, with `extra_fields(sheet)`."""

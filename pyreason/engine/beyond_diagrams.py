@@ -1,0 +1,53 @@
+"""What no diagram can hold: screened on columns, listed by clingo, or sampled."""
+
+from contextlib import suppress
+
+from pyreason.engine.knowledge import Knowledge, Sampled, listed
+from pyreason.engine.linear import System, linearise
+from pyreason.engine.program import Program
+from pyreason.engine.sampling import Sampler
+from pyreason.engine.sampling_chain import chain_sample
+from pyreason.engine.screening import Screen
+from pyreason.engine.setup import Setup
+from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.table import list_worlds
+
+_FEW_WORLDS = 3_000
+_FEW_CONFLICTS = 5_000
+# A shipped game must answer while the table waits. A user's own rules are worth a longer wait for exact odds.
+_MOST_LISTED_IF_SHIPPED, _MOST_LISTED, _MOST_TABULATED = 30_000, 300_000, 1_500_000
+
+
+def reason_without_diagram(
+    program: Program, assumptions: list[int], system: System, setup: Setup | None
+) -> Knowledge | None:
+    screen = Screen(program, assumptions, system)
+    with suppress(OutOfBudgetError):
+        if screen.decisive:
+            return listed(program, assumptions, screen.all_worlds())
+        if worlds := list_worlds(program, assumptions, _FEW_WORLDS, _FEW_CONFLICTS):
+            return listed(program, assumptions, worlds)
+
+    own_rules = setup is not None and not setup.rules.trusted
+    most_listed = _MOST_LISTED if own_rules else _MOST_LISTED_IF_SHIPPED
+    with suppress(OutOfBudgetError):
+        sampler = Sampler(program, assumptions, screen)
+        if setup and own_rules and sampler.about <= _MOST_TABULATED and _is_worth_a_table(setup):
+            table = setup.table()
+            if table and (worlds := table.narrowed(program, assumptions)):
+                return listed(program, assumptions, worlds)
+        if sampler.about > most_listed:
+            return Sampled(program, assumptions, *sampler.sample())
+    # There seem to be few worlds, or none, or the sampler cannot find them.
+    if worlds := list_worlds(program, assumptions, 2 * most_listed):
+        return listed(program, assumptions, worlds)
+    return Sampled(program, assumptions, *chain_sample(program, assumptions))
+
+
+def _is_worth_a_table(setup: Setup) -> bool:
+    header = setup.ground()
+    system = linearise(header.circuit, (), header.world_atoms.values())
+    try:
+        return system is not None and 0 < Sampler(header, [], Screen(header, [], system)).about <= _MOST_TABULATED
+    except OutOfBudgetError:
+        return False

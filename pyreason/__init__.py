@@ -9,16 +9,20 @@ from typing import TYPE_CHECKING, Any
 from pyreason.errors import LimitError, LogError
 
 if TYPE_CHECKING:
+    from pyreason.arena.base import Strategy
     from pyreason.position import Position, load, loads
+    from pyreason.simulation import simulate
 
 __version__ = "1.0.0"
-__all__ = ["LimitError", "LogError", "Position", "load", "loads"]
+__all__ = ["LimitError", "LogError", "Position", "Strategy", "load", "loads", "simulate"]
 
 # Imported on first use, so that the command line pays only for what a command needs.
 _HOMES = {
     "Position": "pyreason.position",
     "load": "pyreason.position",
     "loads": "pyreason.position",
+    "simulate": "pyreason.simulation",
+    "Strategy": "pyreason.arena.base",
 }
 
 

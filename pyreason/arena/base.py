@@ -1,0 +1,69 @@
+"""What a family of games gives the arena: a referee, the games that it plays, and strategies."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from pyreason.arena.seeds import Seeds
+from pyreason.games.base import Game
+
+Row = dict[str, Any]
+"""Its values are numbers, booleans, strings or None."""
+
+_PLAYERS = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", "Kim", "Lou")
+
+
+class Strategy(ABC):
+    """A way to play. One is made for each seat and game, so it may keep notes on `self`.
+
+    A subclass's keyword arguments are its parameters: `NAME:depth=2` calls it with `depth=2`.
+    """
+
+    @abstractmethod
+    def move(self, view: Any) -> Any:
+        """The move to make, given only what this player may see. Draw any luck from `view.random`."""
+
+
+class Played(ABC):
+    """One finished game. Seats count from 0."""
+
+    @abstractmethod
+    def rows(self) -> list[Row]:
+        """One a seat, all with the same keys: `won`, `rounds`, and whatever else the family measures."""
+
+    @abstractmethod
+    def log(self, seat: int | None) -> str:
+        """The whole text of the log that this seat would have kept; for None, a spectator's."""
+
+    def story(self) -> str:
+        """The game for someone who sees every card."""
+        return self.log(None)
+
+
+class Referee(ABC):
+    """Made once a process and header, so this is the place to ground and cache. Games must leave no trace in it."""
+
+    strategies: ClassVar[Mapping[str, type[Strategy]]]
+    private_keys: ClassVar[tuple[str, ...]] = ("me",)
+    """The header keys that tell of one player. They are dropped from `--setup LOG`."""
+
+    def __init__(self, game: Game[Any], players: Sequence[str]) -> None:
+        self.game = game
+        self.players = tuple(players)
+
+    @classmethod
+    def default_header(cls, game: str, seats: int) -> str:
+        """The lines that follow `game:` and `players:` when no setup is given."""
+        return ""
+
+    @abstractmethod
+    def play(self, strategies: Sequence[Strategy], seeds: Seeds) -> Played:
+        """Take the deal from a stream of its own, and give each seat another, so that no strategy moves the deal."""
+
+    def header(self, *private: str) -> list[str]:
+        """The first lines of a log of this game, ending with a seat's own, such as "me: Ann"."""
+        return [*(field.line.text for field in self.game.header.fields), *private]
+
+
+def player_names(seats: int) -> tuple[str, ...]:
+    return _PLAYERS[:seats]

@@ -1,0 +1,171 @@
+"""From what a user names, `unknown`, `unknown:show=random`, `mine.py:Bold` or a class, to a strategy."""
+
+import hashlib
+import inspect
+import re
+import sys
+import traceback
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from pyreason.arena.base import Strategy
+from pyreason.errors import LimitError, LogError
+from pyreason.logs.names import Names, unknown
+from pyreason.logs.words import listing, quoted
+
+_IN_FILE = re.compile(r"(.+\.py)(?::([^:]*)(.*))?", re.IGNORECASE)
+
+
+class FileClass(NamedTuple):
+    """The text travels with the name, so that a worker on another machine needs no copy of the file."""
+
+    path: str
+    text: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Entrant:
+    label: str
+    kind: type[Strategy] | FileClass
+    parameters: tuple[tuple[str, Any], ...] = ()
+
+    def make(self) -> Strategy:
+        return _class_of(self.kind)(**dict(self.parameters))
+
+    @property
+    def identity(self) -> str | None:
+        """The same only for the same behaviour. None for a user's class, whose code may differ next time."""
+        if isinstance(self.kind, FileClass):
+            return f"{self.label}\n{self.kind.text}"
+        return self.label if self.kind.__module__.startswith("pyreason.") else None
+
+
+Seat = str | type[Strategy]
+
+
+def split_seats(seats: Iterable[Seat] | str) -> list[Seat]:
+    return [seat.strip() for seat in seats.split(",")] if isinstance(seats, str) else list(seats)
+
+
+def entrant(seat: Seat, named: Mapping[str, type[Strategy]]) -> Entrant:
+    if isinstance(seat, str):
+        found = _from_text(seat.strip(), named)
+    else:
+        found = Entrant(getattr(seat, "__name__", repr(seat)), _checked(seat, repr(seat)))
+    with blaming([found]):
+        _check_parameters(found)
+        found.make()
+    return found
+
+
+def _from_text(text: str, named: Mapping[str, type[Strategy]]) -> Entrant:
+    kind: type[Strategy] | FileClass
+    if in_file := _IN_FILE.fullmatch(text):
+        path, name, settings = in_file[1], in_file[2], in_file[3]
+        if not name:
+            raise LogError(f"name the class too, as in {path}:MyStrategy")
+        kind = FileClass(path, _read_python(path), name)
+    else:
+        name, _, settings = text.partition(":")
+        if not name:
+            raise LogError(f"a seat is empty; the strategies are {listing(named)}")
+        try:
+            name = Names("strategy", named).find(name)
+        except LogError:
+            raise LogError(
+                f"there is no strategy {quoted(name)}; choose {listing(named, 'or')}, or FILE.py:CLASS"
+            ) from None
+        kind = named[name]
+    pairs = [_setting(setting) for setting in settings.split(":") if setting]
+    label = ":".join((name, *(f"{key}={value}" for key, value in pairs)))
+    return Entrant(label, kind, tuple((key.replace("-", "_"), _value(value)) for key, value in pairs))
+
+
+def _read_python(path: str) -> str:
+    try:
+        return decode_source(Path(path).read_bytes())
+    except OSError as error:
+        raise LogError(error.strerror or str(error), source=path) from None
+    except (SyntaxError, ValueError) as error:
+        raise LogError(f"this is not Python source: {error}", source=path) from None
+
+
+def _setting(text: str) -> tuple[str, str]:
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals and value):
+        raise LogError(f"a strategy's parameter is written NAME:KEY=VALUE, but found {quoted(text)}")
+    return key, value
+
+
+def _value(text: str) -> Any:
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def _check_parameters(found: Entrant) -> None:
+    accepted = inspect.signature(_class_of(found.kind)).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
+        return
+    for key, _ in found.parameters:
+        if key not in accepted:
+            takes = listing(accepted) if accepted else "none"
+            raise LogError(f"{found.label}: there is no parameter {quoted(key)}; it takes {takes}")
+    for key, parameter in accepted.items():
+        needed = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL
+        if needed and key not in dict(found.parameters):
+            raise LogError(f"{found.label} needs a value for {key}, as in {found.label}:{key}=VALUE")
+
+
+def _checked(kind: object, name: str) -> type[Strategy]:
+    if not (isinstance(kind, type) and issubclass(kind, Strategy)):
+        raise LogError(f"{name} is not a strategy: give a name, or a subclass of pyreason.Strategy itself")
+    if inspect.isabstract(kind):
+        raise LogError(f"{name} needs a method {listing(sorted(kind.__abstractmethods__))}(self, view)")
+    return kind
+
+
+def _class_of(kind: type[Strategy] | FileClass) -> type[Strategy]:
+    if not isinstance(kind, FileClass):
+        return kind
+    names = vars(_module(kind.path, kind.text))
+    if kind.name not in names:
+        classes = [name for name, value in names.items() if isinstance(value, type) and value is not Strategy]
+        raise LogError(unknown("class", kind.name, classes).cause, source=kind.path)
+    return _checked(names[kind.name], f"{kind.path}:{kind.name}")
+
+
+@lru_cache(maxsize=32)
+def _module(path: str, text: str) -> ModuleType:
+    module = ModuleType(f"_strategy_{hashlib.sha256(text.encode()).hexdigest()[:12]}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module  # dataclasses look themselves up there
+    exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+@contextmanager
+def blaming(entrants: Sequence[Entrant]) -> Iterator[None]:
+    """A fault in a strategy's file is bad input, and is named by its file and line."""
+    try:
+        yield
+    except (LimitError, MemoryError):
+        raise
+    except Exception as error:
+        files = {each.kind.path for each in entrants if isinstance(each.kind, FileClass)}
+        if isinstance(error, SyntaxError) and error.filename in files:
+            raise LogError(error.msg, error.lineno, error.filename) from None
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
+        if not frames:
+            raise
+        raise LogError(f"{type(error).__name__}: {error}", frames[-1].lineno, frames[-1].filename) from error

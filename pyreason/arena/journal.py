@@ -1,0 +1,62 @@
+"""The rows of an unfinished run, kept in the cache so that the same command goes on where it stopped."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from pyreason.arena.base import Row
+from pyreason.engine.cache import cache_folder
+from pyreason.files import write_whole
+
+FORMAT = 1
+
+
+class Batch(NamedTuple):
+    games: range
+    rows: list[Row]
+
+
+class Journal:
+    """A file a batch, named for its first game. Whatever is wrong with one only costs playing those games again."""
+
+    def __init__(self, digest: str | None) -> None:
+        self._digest = digest
+        self._folder: Path | None = None
+        with suppress(RuntimeError):  # there is no home folder
+            self._folder = cache_folder() / "arena" / digest if digest else None
+
+    def batches(self, games: int) -> Iterator[Batch]:
+        """From game 1 to the first gap, or to game number `games`."""
+        first = 1
+        while first <= games and (batch := self._read(first)):
+            kept = range(first, min(batch.games.stop, games + 1))
+            yield Batch(kept, [row for row in batch.rows if row["game"] in kept])
+            first = kept.stop
+
+    def _read(self, first: int) -> Batch | None:
+        if self._folder is None:
+            return None
+        try:
+            stored = json.loads((self._folder / f"{first}.json").read_bytes())
+            rows = [dict(zip(stored["columns"], values, strict=True)) for values in stored["rows"]]
+            if (stored["format"], stored["match"], rows[0]["game"]) == (FORMAT, self._digest, first):
+                return Batch(range(first, rows[-1]["game"] + 1), rows)
+        except (OSError, ValueError, LookupError, TypeError):
+            pass
+        return None
+
+    def keep(self, batch: Batch) -> None:
+        if self._folder is None:
+            return
+        rows = [list(row.values()) for row in batch.rows]
+        text = json.dumps({"format": FORMAT, "match": self._digest, "columns": list(batch.rows[0]), "rows": rows})
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            write_whole(self._folder / f"{batch.games.start}.json", text)
+
+    def discard(self) -> None:
+        if self._folder is not None:
+            shutil.rmtree(self._folder, ignore_errors=True)

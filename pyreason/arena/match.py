@@ -1,0 +1,152 @@
+"""A match: one header, a strategy a seat, and a seed. It says how every one of its games goes, on any machine."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib import import_module
+from importlib.util import find_spec
+from os import fspath
+from pathlib import Path
+from typing import Any
+
+from pyreason import __version__
+from pyreason.arena.base import Played, Referee, Row, player_names
+from pyreason.arena.entrants import Entrant, Seat, blaming, entrant, split_seats
+from pyreason.arena.seeds import Seeds
+from pyreason.engine.rules import Rules
+from pyreason.errors import LogError
+from pyreason.games.base import Game
+from pyreason.games.reading import RuleOptions, StrPath, read_log
+from pyreason.games.registry import CUSTOM_FAMILY, GAMES, find_game, game_class
+from pyreason.limits import DEFAULT_SECONDS, MAX_PLAYERS, check_size, time_limit
+from pyreason.logs.decoding import read_text
+from pyreason.logs.header import Field, Header
+
+_OWN_PACKAGES = {"generalized-clue": "generalized"}
+
+
+@dataclass(frozen=True)
+class Venue:
+    """All that a referee is made from, as plain data."""
+
+    game: str
+    fields: tuple[Field, ...]
+    rules: Rules
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Match:
+    venue: Venue
+    entrants: tuple[Entrant, ...]
+    seed: int
+    rotate: bool = False
+    """Play each deal once for every seat, moving the strategies one seat on each time."""
+    seconds: float = DEFAULT_SECONDS
+    """The most that one game may take."""
+
+    @classmethod
+    def of(
+        cls,
+        game: str,
+        seats: Iterable[Seat] | str,
+        seed: int = 0,
+        *,
+        setup: StrPath | None = None,
+        options: RuleOptions | None = None,
+        rotate: bool = False,
+        seconds: float = DEFAULT_SECONDS,
+    ) -> "Match":
+        """`setup` is a log's file, or text of several lines: a header, where `game:` and `players:` may be left out."""
+        name = game if game.lower().endswith(".lp") else find_game(game)
+        kind = referee_class(name)
+        entrants = tuple(entrant(seat, kind.strategies) for seat in split_seats(seats))
+        if not entrants:
+            raise LogError("name a strategy for each seat")
+        check_size(len(entrants), MAX_PLAYERS, "players")
+        with time_limit(seconds):
+            venue = _venue(name, kind, len(entrants), setup, options or RuleOptions())
+        return cls(venue, entrants, seed, rotate, seconds)
+
+    @property
+    def referee(self) -> Referee:
+        return _referee(self.venue)
+
+    def seating(self, game: int) -> tuple[int, list[int]]:
+        """(the deal, the entrant in each seat). Games, deals and entrants count from 1."""
+        seats = len(self.entrants)
+        deal, shift = divmod(game - 1, seats) if self.rotate else (game - 1, 0)
+        return deal + 1, [(seat - shift) % seats + 1 for seat in range(seats)]
+
+    def play(self, game: int) -> Played:
+        """Any one game, without those before it."""
+        return self._play(self.referee, game)
+
+    def rows(self, games: range) -> list[Row]:
+        referee, rows = self.referee, []
+        for game in games:
+            deal, seated = self.seating(game)
+            results = self._play(referee, game).rows()
+            for seat, (number, result) in enumerate(zip(seated, results, strict=True), 1):
+                label = self.entrants[number - 1].label
+                rows.append({"game": game, "deal": deal, "seat": seat, "entrant": number, "strategy": label, **result})
+        return rows
+
+    def _play(self, referee: Referee, game: int) -> Played:
+        deal, seated = self.seating(game)
+        with time_limit(self.seconds), blaming(self.entrants):
+            return referee.play([self.entrants[number - 1].make() for number in seated], Seeds(self.seed, deal))
+
+    def digest(self) -> str | None:
+        """The same only for matches with the same rows. None if that cannot be told."""
+        identities = [each.identity for each in self.entrants]
+        header = [(field.key, field.value) for field in self.venue.fields]
+        parts = (__version__, self.venue.game, header, self.venue.rules.digest, identities, self.seed, self.rotate)
+        return None if None in identities else hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def _family(game: str) -> str:
+    return GAMES[game].family if game in GAMES else CUSTOM_FAMILY
+
+
+def referee_class(game: str) -> type[Referee]:
+    package = f"pyreason.arena.{_OWN_PACKAGES.get(game) or _family(game)}"
+    if find_spec(package) is None:
+        raise LogError(f"the arena has no referee for {game}")
+    found: type[Referee] = import_module(f"{package}.referee").REFEREE
+    return found
+
+
+@lru_cache(maxsize=8)
+def _referee(venue: Venue) -> Referee:
+    game = game_class(_family(venue.game))(venue.game, Header(venue.fields), venue.rules)
+    return referee_class(venue.game)(game, venue.players)
+
+
+def _venue(name: str, kind: type[Referee], seats: int, setup: StrPath | None, options: RuleOptions) -> Venue:
+    if setup is None or (isinstance(setup, str) and "\n" in setup):
+        game = _game_from_text(name, seats, setup or kind.default_header(name, seats), options)
+    else:
+        game = read_log(read_text(Path(setup)), fspath(setup), Path(setup).parent, options).game
+    if Path(game.name).name != Path(name).name:
+        raise LogError(f"the setup is a game of {game.name}, not of {name}")
+    players = game.header.players()[0].names if game.header.get("players") else player_names(seats)
+    if len(players) != seats:
+        raise LogError(f"name a strategy for each of the setup's players: it has {len(players)}, not {seats}")
+    fields = tuple(field for field in game.header.fields if field.key not in kind.private_keys)
+    return Venue(game.name, fields, game.rules, tuple(players))
+
+
+def _game_from_text(name: str, seats: int, text: str, options: RuleOptions) -> Game[Any]:
+    keys = {line.partition(":")[0].strip().lower() for line in text.splitlines()}
+    usual = {"game": name, "players": ", ".join(player_names(seats))}
+    folder = None
+    if name not in GAMES:  # the user chose this file, so it may be anywhere
+        usual, folder = {"game": Path(name).name}, Path(name).parent
+    lines = [f"{key}: {value}" for key, value in usual.items() if key not in keys]
+    source = "<setup>"
+    try:
+        return read_log("\n".join((*lines, text.strip())), source, folder, options).game
+    except LogError as error:
+        raise LogError(error.cause) if error.source == source else error from None

@@ -1,0 +1,123 @@
+"""95% intervals, and a summary that takes rows one at a time."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from math import nan, sqrt
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+from pyreason.arena.base import Row
+
+Z = NormalDist().inv_cdf(0.975)
+_LABELS = ("game", "deal", "seat", "entrant")
+# Student's t at 1 to 4 degrees of freedom, where its series is too rough.
+_FEW_DEGREES = (12.7062, 4.3027, 3.1824, 2.7764)
+
+
+class Estimate(NamedTuple):
+    mean: float
+    low: float
+    high: float
+    n: int
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+    def excludes(self, value: float) -> bool:
+        return value < self.low or value > self.high
+
+
+def proportion(successes: float, n: int) -> Estimate:
+    """Wilson's interval, which stays honest near 0 and 1."""
+    p, spread = successes / n, Z * Z / n
+    centre = (p + spread / 2) / (1 + spread)
+    margin = Z * sqrt(p * (1 - p) / n + spread / (4 * n)) / (1 + spread)
+    return Estimate(p, min(p, max(0.0, centre - margin)), max(p, min(1.0, centre + margin)), n)
+
+
+def _student(degrees: int) -> float:
+    if degrees <= len(_FEW_DEGREES):
+        return _FEW_DEGREES[degrees - 1]
+    series = ((Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384)
+    return Z + sum(term / degrees**power for power, term in enumerate(series, 1))
+
+
+@dataclass
+class Moments:
+    n: int = 0
+    total: float = 0.0
+    squares: float = 0.0
+
+    def add(self, value: float) -> None:
+        self.n += 1
+        self.total += value
+        self.squares += value * value
+
+    def estimate(self) -> Estimate:
+        """Student's interval. With fewer than two values its ends are NaN."""
+        centre = self.total / self.n if self.n else nan
+        if self.n < 2:
+            return Estimate(centre, nan, nan, self.n)
+        variance = max(0.0, self.squares - self.total * centre) / (self.n - 1)
+        margin = _student(self.n - 1) * sqrt(variance / self.n)
+        return Estimate(centre, centre - margin, centre + margin, self.n)
+
+
+def mean(values: Iterable[float]) -> Estimate:
+    moments = Moments()
+    for value in values:
+        moments.add(float(value))
+    return moments.estimate()
+
+
+def paired_difference(first: Iterable[float], second: Iterable[float]) -> Estimate:
+    """Of first minus second, where each pair met the same deal."""
+    return mean(float(a) - float(b) for a, b in zip(first, second, strict=True))
+
+
+@dataclass
+class Standing:
+    strategy: str
+    measures: dict[str, Moments] = field(default_factory=dict)
+
+    @property
+    def wins(self) -> Estimate:
+        return proportion(self.measures["won"].total, self.measures["won"].n)
+
+    def means(self) -> dict[str, float]:
+        """Of every other number in its rows."""
+        return {name: each.total / each.n for name, each in self.measures.items() if name != "won"}
+
+
+class Summary:
+    """A standing for each entrant. Its size does not depend on the number of rows."""
+
+    def __init__(self, strategies: Sequence[str]) -> None:
+        self.standings = [Standing(strategy) for strategy in strategies]
+        self.games = 0
+        self._rounds = Moments()
+
+    def add(self, row: Row) -> None:
+        self.games = row["game"]
+        self._rounds.add(row["rounds"])
+        measures = self.standings[row["entrant"] - 1].measures
+        for name, value in row.items():
+            if isinstance(value, int | float) and value == value and name not in _LABELS:
+                (measures.get(name) or measures.setdefault(name, Moments())).add(value)
+
+    @property
+    def mean_rounds(self) -> float:
+        return self._rounds.total / self._rounds.n
+
+    def to_dict(self) -> dict[str, Any]:
+        seats = [
+            {
+                "strategy": each.strategy,
+                "win_rate": each.wins.mean,
+                "ci": [each.wins.low, each.wins.high],
+                "means": each.means(),
+            }
+            for each in self.standings
+        ]
+        return {"games": self.games, "mean_rounds": self.mean_rounds, "seats": seats}

@@ -1,0 +1,103 @@
+"""Play simulated games between strategies. After an interrupt, the same command goes on where it stopped."""
+
+import csv
+import io
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pyreason.arena.base import Row
+from pyreason.arena.journal import FORMAT
+from pyreason.arena.match import Match
+from pyreason.arena.runner import run as run_match
+from pyreason.arena.statistics import Summary
+from pyreason.cli.common import add_json, add_rule_options, positive_int, print_json, rule_options
+from pyreason.cli.main import DONE
+from pyreason.errors import LogError
+from pyreason.files import replacing
+from pyreason.logs.names import Names
+from pyreason.views.arena import render_summary
+from pyreason.views.terminal import console, printable
+
+EXAMPLES = (
+    "pyreason arena kripke-clue --seats unknown,random,random --games 2000 --seed 1",
+    "pyreason arena clue --seats reasoning,unknown:show=random,unknown --games 12 --rotate",
+    "pyreason arena kripke-clue --seats unknown,random,random --seed 1 --log 7 --as Bob",
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("game", metavar="GAME", help="a game's name, as in a log's header")
+    add("--seats", metavar="A,B,C", required=True, help="a strategy a seat: NAME, NAME:KEY=VALUE or FILE.py:CLASS")
+    add("--games", metavar="N", type=positive_int, default=1000, help="how many to play (default: %(default)s)")
+    add("--seed", metavar="S", type=int, default=0, help="decides every deal and choice (default: %(default)s)")
+    add("--setup", metavar="LOG", help="take the deck, hands, board or roles from this log's header")
+    add("--rotate", action="store_true", help="play each deal once for every seat, moving the strategies round")
+    add("--workers", metavar="N", type=positive_int, help="processes to play in (default: one a core)")
+    add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+    output = parser.add_mutually_exclusive_group().add_argument
+    output("--rows", metavar="FILE", type=Path, help="also write a row a seat and game, as CSV")
+    output("--log", metavar="N", type=positive_int, help="only print game number N, as a log")
+    output("--story", metavar="N", type=positive_int, help="only tell game number N, with nothing hidden")
+    add("--as", metavar="PLAYER", dest="player", help="whose log: a name or a seat's number (default: a spectator's)")
+    add_rule_options(parser)
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.player is not None and not arguments.log:
+        raise LogError("--as goes with --log N")
+    match = Match.of(
+        arguments.game,
+        arguments.seats,
+        arguments.seed,
+        setup=arguments.setup,
+        options=rule_options(arguments),
+        rotate=arguments.rotate,
+        seconds=arguments.time_limit,
+    )
+    if arguments.log or arguments.story:
+        _print_game(match, arguments)
+        return DONE
+    summary = Summary([entrant.label for entrant in match.entrants])
+    rows = run_match(match, arguments.games, arguments.workers, arguments.scheduler)
+    for row in _writing(rows, arguments.rows) if arguments.rows else rows:
+        summary.add(row)
+    if arguments.json:
+        print_json(summary.to_dict())
+    else:
+        console().print(render_summary(match, summary))
+    return DONE
+
+
+def _print_game(match: Match, arguments: Namespace) -> None:
+    seat = None if arguments.player is None else _seat(arguments.player, match.venue.players)
+    played = match.play(arguments.log or arguments.story)
+    text = played.log(seat) if arguments.log else played.story()
+    if arguments.json:
+        print_json({"log" if arguments.log else "story": text})
+    else:
+        print(printable(text.rstrip("\n")))
+
+
+def _seat(text: str, players: tuple[str, ...]) -> int:
+    numbers = {str(seat): player for seat, player in enumerate(players, 1) if str(seat) not in players}
+    return players.index(numbers.get(text) or Names("player", players).find(text))
+
+
+def _writing(rows: Iterable[Row], path: Path) -> Iterator[Row]:
+    with replacing(path) as stream:
+        text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
+        writer = csv.writer(text, lineterminator="\n")
+        for index, row in enumerate(rows):
+            if not index:
+                writer.writerow((*row, "format"))
+            writer.writerow((*map(_inert, row.values()), FORMAT))
+            yield row
+        text.detach()
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value

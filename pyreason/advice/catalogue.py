@@ -1,0 +1,176 @@
+"""The answers that moves can get, grounded once and then read off any set of worlds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.engine.circuit import FALSE
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.program import Program
+from pyreason.engine.terms import Term
+from pyreason.engine.worlds import Bits, Worlds, unpack
+
+Indices = NDArray[np.intp]
+Floats = NDArray[np.float64]
+
+_SILENCE = 0
+"""The number of the answer that is never true: a world may leave a move, or a part of it, without any."""
+_WORDS_AT_ONCE = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """How some moves may turn out. An outcome is a move with one answer to each of its parts.
+
+    A row is the worlds in which an outcome has one and the same chance: 1, or 1/2 where two answers are true, and so on.
+    """
+
+    worlds: Worlds
+    moves: Indices
+    """Of each outcome: the move's place among those that were asked for. Ascending, and every move has one."""
+    answers: Indices
+    """Of each outcome: the number of its answer to each part."""
+    first_rows: Indices
+    rows: Bits
+    chances: Floats
+
+    def by_outcome(self, amounts: NDArray[np.number]) -> Floats:
+        """Add up an amount of each row (the last axis), weighed by the row's chance."""
+        return np.add.reduceat(amounts * self.chances, self.first_rows, axis=-1)
+
+    def by_move(self, amounts: NDArray[np.number]) -> Floats:
+        """Add up an amount of each outcome."""
+        return np.bincount(self.moves, amounts)
+
+    @cached_property
+    def row_odds(self) -> Floats:
+        return self._odds_with(self.worlds.everything()[None])[0]
+
+    @cached_property
+    def odds(self) -> Floats:
+        return self.by_outcome(self.row_odds)
+
+    def after(self, columns: Bits) -> Floats:
+        """The odds of each column once an outcome is seen, as (column, outcome)."""
+        return self.by_outcome(self._odds_with(columns)) / self.odds
+
+    def _odds_with(self, columns: Bits) -> Floats:
+        size, weights = self.worlds.size, self.worlds.weights
+        odds = np.empty((len(columns), len(self.rows)))
+        step = max(1, _WORDS_AT_ONCE // self.rows.shape[1])
+        for start in range(0, len(self.rows), step):
+            rows = self.rows[start : start + step]
+            if weights is None:
+                words = rows.T.copy()  # sums down the columns of a matrix are the fast ones
+                for index, column in enumerate(columns):
+                    counts = np.bitwise_count(words & column[:, None]).sum(axis=0, dtype=np.uint32)
+                    odds[index, start : start + step] = counts / size
+            else:
+                shares = unpack(columns, size) * (weights / weights.sum())
+                odds[:, start : start + step] = shares @ unpack(rows, size).T
+        return odds
+
+
+class Catalogue:
+    """`program` was grounded with `asked/1` for each of `moves`. Making one costs far more than using it: keep it."""
+
+    def __init__(self, program: Program, moves: Sequence[Term]) -> None:
+        self.program, self.moves = program, list(moves)
+        self.index = {move: index for index, move in enumerate(self.moves)}
+        self._answers: list[Term | None] = [None]
+        literals = [FALSE]
+        parts: list[dict[Term | None, list[int]]] = [{} for _ in self.moves]
+        whole = {(move, None, answer): literal for (move, answer), literal in program.atoms("answer", 2).items()}
+        for (move, part, answer), literal in (whole | program.atoms("answer", 3)).items():
+            if move in self.index:
+                parts[self.index[move]].setdefault(part, []).append(len(literals))
+                self._answers.append(answer)
+                literals.append(literal)
+        most_parts = max(map(len, parts), default=0)
+        most_answers = max((len(numbers) for move in parts for numbers in move.values()), default=0)
+        self._numbers = np.full((max(1, most_parts), len(parts), 1 + most_answers), _SILENCE, dtype=np.intp)
+        for index, move_parts in enumerate(parts):
+            for place, numbers in enumerate(move_parts.values()):
+                self._numbers[place, index, 1 : 1 + len(numbers)] = numbers
+        self.evaluate = Evaluator(program, literals)
+        """Worlds to a column for each answer."""
+        self.secret = Evaluator(program, list(program.secret_atoms.values()))
+
+    @property
+    def parts(self) -> int:
+        """The most parts that an answer has."""
+        return len(self._numbers)
+
+    @cached_property
+    def breadth(self) -> int:
+        """A bound on the outcomes of one move."""
+        answers = np.maximum(np.count_nonzero(self._numbers, axis=2), 1)
+        return int(min(answers.prod(axis=0, dtype=np.float64).max(initial=1), 2**30))
+
+    @property
+    def is_silent(self) -> bool:
+        return len(self._answers) == 1
+
+    def answer(self, numbers: Indices) -> list[Term]:
+        """The parts of an outcome's answer."""
+        return [answer for number in numbers if (answer := self._answers[number]) is not None]
+
+    def forecast(self, worlds: Worlds, columns: Bits, moves: Indices, part: int | None = None) -> Forecast:
+        """`columns` are what `evaluate` gave for these worlds. With `part`, as if only that part were heard."""
+        tables = self._numbers if part is None else self._numbers[part : part + 1]
+        owners, answers, rows, chances = _part_rows(columns, tables[0][moves], worlds.everything())
+        for table in tables[1:]:
+            more_owners, more_answers, more_rows, more_chances = _part_rows(columns, table[moves], worlds.everything())
+            left, right = _pairs(owners, more_owners)
+            both = rows[left] & more_rows[right]
+            kept = both.any(axis=1)
+            left, right, rows = left[kept], right[kept], both[kept]
+            owners, chances = owners[left], chances[left] * more_chances[right]
+            answers = np.hstack([answers[left], more_answers[right]])
+        if len(tables) > 1:
+            order = np.lexsort((*answers.T[::-1], owners))
+            owners, answers, rows, chances = owners[order], answers[order], rows[order], chances[order]
+        differs = (owners[1:] != owners[:-1]) | (answers[1:] != answers[:-1]).any(axis=1)
+        first = np.flatnonzero(np.concatenate([[True], differs]))
+        return Forecast(worlds, owners[first], answers[first], first, rows, chances)
+
+
+def _part_rows(columns: Bits, numbers: Indices, everything: Bits) -> tuple[Indices, Indices, Bits, Floats]:
+    """(move, answer, worlds, chance) for one part of each move, in order of move and answer. No row is empty."""
+    true = columns[numbers]
+    true[:, 0] = everything & ~np.bitwise_or.reduce(true, axis=1)
+    exactly = _exactly(true)
+    owners, slots = true.any(axis=2).nonzero()
+    rows = true[owners, slots]
+    answers = numbers[owners, slots, None]
+    if len(exactly) == 1:
+        return owners, answers, rows, np.ones(len(rows))
+    split = rows[:, None] & np.stack(exactly, axis=1)[owners]
+    origins, rivals = split.any(axis=2).nonzero()
+    return owners[origins], answers[origins], split[origins, rivals], 1 / (rivals + 1)
+
+
+def _exactly(true: Bits) -> list[Bits]:
+    """For each move, the worlds with exactly one true answer, then with two, and so on."""
+    at_least = [true[:, 0].copy()]
+    for slot in range(1, true.shape[1]):
+        column = true[:, slot]
+        further = at_least[-1] & column
+        for count in range(len(at_least) - 1, 0, -1):
+            at_least[count] |= at_least[count - 1] & column
+        at_least[0] |= column
+        if further.any():
+            at_least.append(further)
+    return [some & ~more for some, more in pairwise(at_least)] + at_least[-1:]
+
+
+def _pairs(left: Indices, right: Indices) -> tuple[Indices, Indices]:
+    """Every pair of places at which two ascending arrays are equal."""
+    starts = np.searchsorted(right, left)
+    counts = np.searchsorted(right, left, side="right") - starts
+    lefts = np.repeat(np.arange(len(left)), counts)
+    return lefts, np.arange(len(lefts)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)

@@ -1,0 +1,33 @@
+"""The moves to consider, and their answers under the rules."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import product
+
+from pyreason.advice.catalogue import Catalogue
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Term
+from pyreason.games.clue.events import Question, Suggestion
+from pyreason.games.clue.facts import move_term, names_facts
+from pyreason.games.clue.table import Table
+
+Move = Suggestion | Question
+
+
+def suggestions(table: Table, player: str) -> tuple[Suggestion, ...]:
+    return tuple(Suggestion(player, cards) for cards in product(*table.deck.categories.values()))
+
+
+def key_questions(table: Table, player: str) -> tuple[Question, ...]:
+    return tuple(Question(player, other, (card,)) for other in table.after(player) for card in table.deck.cards)
+
+
+def move_facts(predicate: str, moves: Iterable[Move]) -> list[Term]:
+    """`predicate` is `proposed`, to learn which are legal, or `asked`, for their answers."""
+    return [fact for move in moves for fact in ((predicate, move_term(move)), *names_facts(move.cards))]
+
+
+@lru_cache(maxsize=16)
+def catalogue_of(setup: Setup, moves: tuple[Move, ...], facts: Sequence[Term] = ()) -> Catalogue:
+    """The moves keep their order. `facts` are a log's, for rules whose answers depend on it."""
+    return Catalogue(setup.ground([*facts, *move_facts("asked", moves)]), [move_term(move) for move in moves])

@@ -1,0 +1,142 @@
+"""What each move of a catalogue would tell about the secret, in bits."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pyreason.advice.catalogue import Catalogue, Floats, Forecast, Indices
+from pyreason.engine.worlds import Worlds, group, popcount, unpack
+from pyreason.limits import check_time
+
+_WORDS_AT_ONCE = 1 << 19
+_FEWEST_WORLDS_A_SECRET = 8
+_MOST_PARTS_TOGETHER = 5
+_SHORTLIST = 48
+
+
+def sample_size(catalogue: Catalogue) -> int:
+    """Worlds enough to rank its moves: more where a move can turn out in more ways."""
+    return min(max(4096, 32 * catalogue.breadth), 32768)
+
+
+class Outlook:
+    """A catalogue's answers in some worlds: all that are possible, or a sample. Moves go by their place in it."""
+
+    def __init__(self, catalogue: Catalogue, worlds: Worlds) -> None:
+        self.catalogue = catalogue
+        secret = catalogue.secret(worlds)
+        counts = popcount(secret)
+        truth = unpack(secret[(counts > 0) & (counts < worlds.size)], worlds.size)
+        examples, secrets = group(truth)
+        self._pieces = truth[:, examples]
+        # Once worlds are sorted, a secret is a run of bits, and so is each weight within it.
+        order = np.lexsort([secrets] if worlds.weights is None else [worlds.weights, secrets])
+        self.worlds = worlds.take(order)
+        self._secrets = secrets[order]
+        self._columns = catalogue.evaluate(self.worlds)
+        self.secret_odds = np.bincount(self._secrets, self.worlds.weights).astype(np.float64)
+        self.secret_odds /= self.secret_odds.sum()
+
+    @property
+    def entropy(self) -> float:
+        """The bits that are still unknown about the secret. A sample shows no more than the logarithm of its size."""
+        return float(surprise(self.secret_odds).sum())
+
+    @property
+    def piecewise(self) -> bool:
+        """Whether the sample is too thin to tell whole secrets apart, so that their atoms are measured one by one."""
+        thin = len(self.secret_odds) * max(_FEWEST_WORLDS_A_SECRET, self.catalogue.breadth // 4) > self.worlds.size
+        return thin and not self.worlds.complete and not self._secret_is_world
+
+    def forecast(self, moves: Sequence[int] | Indices) -> Forecast:
+        return self.catalogue.forecast(self.worlds, self._columns, np.asarray(moves, dtype=np.intp))
+
+    def information(self, moves: Sequence[int] | Indices) -> Floats:
+        """The mutual information of each move's answer and the secret."""
+        return np.concatenate([np.zeros(0), *map(self.information_of, self._forecasts(moves))])
+
+    def best(self, moves: Sequence[int] | Indices, count: int, costs: Floats | None = None) -> tuple[Indices, Floats]:
+        """The `count` moves that tell most for their cost, and their bits. Equals stay in the order given."""
+        moves = np.asarray(moves, dtype=np.intp)
+        costs = np.ones(len(moves)) if costs is None else costs
+        if self.catalogue.parts > _MOST_PARTS_TOGETHER and len(moves) > max(count, _SHORTLIST):
+            # Outcomes multiply with every part, so first sift by what the parts tell one at a time.
+            apart = sum(
+                np.concatenate([self.information_of(forecast) for forecast in self._forecasts(moves, part)])
+                for part in range(self.catalogue.parts)
+            )
+            kept = np.sort(descending(apart / costs)[: max(count, _SHORTLIST)])
+            moves, costs = moves[kept], costs[kept]
+        bits = self.information(moves)
+        order = descending(bits / costs)[:count]
+        return moves[order], bits[order]
+
+    def _forecasts(self, moves: Sequence[int] | Indices, part: int | None = None) -> Iterator[Forecast]:
+        """A few moves at a time, as many as the last few show to fit the processor's cache."""
+        moves, start, step = np.asarray(moves, dtype=np.intp), 0, 8
+        while start < len(moves):
+            check_time("ranking the moves")
+            forecast = self.catalogue.forecast(self.worlds, self._columns, moves[start : start + step], part)
+            yield forecast
+            start += step
+            width = forecast.rows.shape[1] + (0 if self._secret_is_world else len(self.secret_odds))
+            step = min(8 * step, max(1, step * _WORDS_AT_ONCE // (len(forecast.rows) * width)))
+
+    def information_of(self, forecast: Forecast) -> Floats:
+        if self._secret_is_world:
+            # All that stays uncertain, given the secret, is the choice among true answers.
+            bits = surprise(forecast.odds) - forecast.by_outcome(forecast.row_odds * -np.log2(forecast.chances))
+            return np.maximum(forecast.by_move(bits), 0)
+        joint, odds = self._joint(forecast), self.secret_odds
+        if self.piecewise:
+            joint, odds = self._pieces @ joint, self._pieces @ odds
+        pieces = odds.sum()
+        bits = forecast.by_move(joint.sum(axis=0) * -np.log2(forecast.odds) - surprise(joint).sum(axis=0))
+        bits += surprise(odds).sum()
+        if not self.worlds.complete:
+            # Chance alone makes answers and secrets seem related in a sample (Miller and Madow's correction). An
+            # answer that shares a world with others varies less, by its mean chance.
+            spread = forecast.by_outcome(forecast.row_odds * forecast.chances) / forecast.odds
+            cells = forecast.by_move(spread * (np.count_nonzero(joint, axis=0) - pieces))
+            freedom = cells - (len(odds) - pieces) * forecast.by_move(spread * forecast.odds)
+            bits -= np.maximum(freedom, 0) / (2 * np.log(2) * self.worlds.size)
+        return np.maximum(bits, 0)
+
+    def _joint(self, forecast: Forecast) -> Floats:
+        """The odds of each (secret, outcome)."""
+        ends, weights, firsts = self._runs
+        words = np.zeros((forecast.rows.shape[1] + 1, len(forecast.rows)), dtype=np.uint64)
+        words[:-1] = forecast.rows.T
+        before = np.zeros(words.shape, dtype=np.int32)
+        np.cumsum(np.bitwise_count(words[:-1]), axis=0, out=before[1:])
+        lower_bits = (np.uint64(1) << (ends & 63).astype(np.uint64)) - np.uint64(1)
+        counts = before[ends >> 6] + np.bitwise_count(words[ends >> 6] & lower_bits[:, None])
+        joint = forecast.by_outcome(np.diff(counts, axis=0)) * weights[:, None]
+        return joint if len(firsts) == len(weights) else np.add.reduceat(joint, firsts)
+
+    @cached_property
+    def _runs(self) -> tuple[Indices, Floats, Indices]:
+        """Runs of worlds alike in secret and weight: their bounds, one world's odds in each, and each secret's first."""
+        weights = np.ones(self.worlds.size) if self.worlds.weights is None else self.worlds.weights
+        new_secret = np.diff(self._secrets, prepend=-1) != 0
+        starts = np.flatnonzero(new_secret | (np.diff(weights, prepend=-1) != 0))
+        return np.append(starts, self.worlds.size), weights[starts] / weights.sum(), np.flatnonzero(new_secret[starts])
+
+    @cached_property
+    def _secret_is_world(self) -> bool:
+        if self.worlds.complete:
+            return len(self.secret_odds) == self.worlds.size
+        program = self.catalogue.program
+        told = {abs(program.circuit.source(literal)) for literal in program.secret_atoms.values()}
+        return all(abs(program.circuit.source(literal)) in told for literal in program.world_atoms.values())
+
+
+def surprise(odds: Floats) -> Floats:
+    """Each term of an entropy: -p log2 p."""
+    return -odds * np.log2(np.maximum(odds, 1e-300))
+
+
+def descending(scores: Floats) -> Indices:
+    """Scores that differ only by rounding count as equal, so that every machine gives the same order."""
+    return np.argsort(-np.round(scores, 9), kind="stable")

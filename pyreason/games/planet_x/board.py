@@ -1,0 +1,103 @@
+"""The board that a header sets up, as the rule files describe it, and the words for what is on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from pyreason.engine.program import Program
+from pyreason.engine.terms import Term, text_of
+from pyreason.errors import LogError
+from pyreason.games.planet_x.events import EMPTY, PLANET_X
+from pyreason.logs.names import Names
+from pyreason.logs.words import Cursor
+
+_SHEET_ORDER = ("asteroid", "comet", "dwarf planet", "gas cloud", EMPTY, PLANET_X)
+_ALIASES = {"x": PLANET_X, "nothing": EMPTY, "cloud": "gas cloud", "clouds": "gas cloud", "dwarfs": "dwarf planet"}
+_ALIASES |= {f"truly empty{noun}": EMPTY for noun in ("", " sector", " sectors")}
+_ARTICLES = ("a", "an", "the")
+_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def object_name(term: Term) -> str:
+    return text_of(term).replace("_", " ")
+
+
+def noun(name: str) -> str:
+    return {EMPTY: "empty sector", PLANET_X: "Planet X"}.get(name, name)
+
+
+def nouns(name: str) -> str:
+    return noun(name) + "s" * (name != PLANET_X)
+
+
+def a_noun(name: str) -> str:
+    return noun(name) if name == PLANET_X else f"{'an' if name[0] in 'aeiou' else 'a'} {noun(name)}"
+
+
+def take_count(cursor: Cursor, what: str) -> int:
+    """A number in digits or in words."""
+    word = cursor.take(*_NUMBER_WORDS)
+    if word is None and cursor.done:
+        raise cursor.expected(what)
+    return _NUMBER_WORDS.index(word) if word else cursor.take_number(what)
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    size: int
+    supply: Mapping[str, int]
+    """How many there are of each object, in the order of the sheet."""
+    points: Mapping[str, int]
+    """For a right theory, of the objects that a theory may name."""
+    topics: tuple[str, ...]
+    conferences: Mapping[str, int]
+    """The time of each, earliest first."""
+
+    @classmethod
+    def of(cls, name: str, program: Program) -> "Board":
+        supply = {object_name(term): count for term, count in program.facts("supply", 2)}
+        sectors = [sector for (sector,) in program.facts("sector", 1)]
+        if not (sectors and supply and set(sectors) == set(range(1, len(sectors) + 1))):
+            raise LogError(f"the rules must give the {name} board its sector/1, numbered from 1, and its supply/2")
+        conferences = {text_of(term).upper(): time for term, time in program.facts("conference_at", 2)}
+        points = {object_name(term): points for term, points in program.facts("points", 2)}
+        if not all(isinstance(number, int) for table in (supply, conferences, points) for number in table.values()):
+            raise LogError("the rules must give numbers in supply/2, conference_at/2 and points/2")
+        order = [each for each in dict.fromkeys((*_SHEET_ORDER, *sorted(supply))) if each in supply]
+        return cls(
+            name,
+            len(sectors),
+            {each: supply[each] for each in order},
+            {each: points[each] for each in order if each in points},
+            tuple(sorted(text_of(topic).upper() for (topic,) in program.facts("topic", 1))),
+            dict(sorted(conferences.items(), key=lambda conference: conference[1])),
+        )
+
+    @property
+    def sectors(self) -> range:
+        return range(1, self.size + 1)
+
+    def span(self, first: int, last: int) -> list[int]:
+        """Clockwise, with both ends."""
+        return [(first + step - 1) % self.size + 1 for step in range((last - first) % self.size + 1)]
+
+    @cached_property
+    def objects(self) -> Names:
+        aliases = {form(name): name for name in self.supply for form in (noun, nouns)}
+        aliases |= {alias: name for alias, name in _ALIASES.items() if name in self.supply}
+        return Names("object", self.supply, aliases, prefixes=True)
+
+    def take_object(self, cursor: Cursor) -> str:
+        cursor.take(*_ARTICLES)
+        if cursor.done:
+            raise cursor.expected("an object")
+        return self.objects.expect(cursor)
+
+    def take_sector(self, cursor: Cursor) -> int:
+        cursor.take("sectors", "sector")
+        sector = take_count(cursor, "a sector's number")
+        if sector not in self.sectors:
+            hint = '; for the larger one, put "board: expert" in the header' if self.name == "standard" else ""
+            raise LogError(f"there is no sector {sector}: the {self.name} board has 1 to {self.size}{hint}")
+        return sector

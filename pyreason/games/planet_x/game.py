@@ -1,0 +1,137 @@
+"""The Search for Planet X as a `Game`."""
+
+from collections.abc import Sequence
+
+from pyreason.engine.rules import Rules
+from pyreason.engine.terms import Term, name_term
+from pyreason.games.base import Cell, Game
+from pyreason.games.planet_x.board import Board, a_noun, nouns, object_name
+from pyreason.games.planet_x.clues import write_clue
+from pyreason.games.planet_x.events import (
+    ALONE,
+    EMPTY,
+    Action,
+    Conference,
+    Fact,
+    Locate,
+    PlanetEvent,
+    Research,
+    Survey,
+    Target,
+    Theory,
+    Title,
+)
+from pyreason.games.planet_x.facts import entry_facts
+from pyreason.games.planet_x.reader import OPENINGS, Reader
+from pyreason.logs.header import Header
+from pyreason.logs.names import Names
+from pyreason.logs.words import Cursor
+
+BOARDS = ("standard", "expert")
+_VERDICTS = {True: "right", False: "wrong", None: ""}
+_THIRD_PERSON = {"research": "researches", "theory": "theorizes"}
+_CLUE_PHRASES = (
+    *("No", "At least one", "Every", "All the", "There are", "Planet X", "is adjacent to", "is directly opposite"),
+    *("is within", "is not", "sectors of", "another", "are in a band of", "sectors or less", "in consecutive sectors"),
+)
+
+
+class PlanetX(Game[PlanetEvent]):
+    family = "planet_x"
+    header_keys = ("board", "players", "me")
+    tabulate = True
+
+    def __init__(self, name: str, header: Header, rules: Rules) -> None:
+        super().__init__(name, header, rules)
+        self._board_name = header.choice("board", BOARDS, default="standard")
+        self.board = Board.of(self._board_name, self.setup.catalogue(()))
+        names, self.me = _players(header)
+        self.players = names.names
+        self._reader = Reader(self.board, names, self.me)
+        self.place_names = {sector: str(sector) for sector in self.board.sectors}
+        self.item_names = {name_term(name): name for name in self.board.supply}
+
+    def public_facts(self) -> list[Term]:
+        # The players stay out: the maps do not depend on them, so one table serves every group.
+        return [("stated_board", self._board_name)]
+
+    def read(self, text: str) -> PlanetEvent:
+        return self._reader.read(text)
+
+    def facts(self, step: int, event: PlanetEvent) -> list[Term]:
+        return entry_facts(step, event)
+
+    def write(self, event: PlanetEvent) -> str:
+        answer = self.write_answer(event)
+        return f"{self._write_move(event)}: {answer}" if answer else self._write_move(event)
+
+    def _write_move(self, event: PlanetEvent) -> str:
+        match event:
+            case Title():
+                return f"topic {event.topic}"
+            case Fact():
+                return f"sector {event.sector} is {'' if event.holds else 'not '}{a_noun(event.object)}"
+            case Conference():
+                return f"conference {event.name}"
+            case Survey():
+                sought = EMPTY if event.object == EMPTY else nouns(event.object)
+                return self._sentence(event, "survey", sought, f"{event.first}-{event.last}")
+            case Target():
+                return self._sentence(event, "target", event.sector)
+            case Research():
+                return self._sentence(event, "research", event.topic)
+            case Theory():
+                return self._sentence(event, "theory", event.sector, event.object)
+            case Locate():
+                place = event.sector and f"{event.sector} between {event.before} and {event.after}"
+                return self._sentence(event, "locate", place)
+
+    def _sentence(self, event: Action | Theory, verb: str, *parts: object) -> str:
+        opening = verb if event.player == self.me else f"{event.player} {_THIRD_PERSON.get(verb, verb + 's')}"
+        return " ".join([opening, *(str(part) for part in parts if part is not None)])
+
+    def write_answer(self, event: PlanetEvent) -> str:
+        """What follows the colon; "" where nothing does."""
+        match event:
+            case Title():
+                return ", ".join(map(nouns, event.objects))
+            case Conference() | Research():
+                return write_clue(event.clue, self.board) if event.clue else ""
+            case Survey():
+                return "" if event.count is None else str(event.count)
+            case Target():
+                return event.object or ""
+            case Theory() | Locate():
+                return _VERDICTS[event.right]
+        return ""
+
+    def secret_name(self, terms: Sequence[Term]) -> str:
+        parts = {term[0]: object_name(term[1]) for term in terms if isinstance(term, tuple) and len(term) == 2}
+        if len(terms) != 3 or parts.keys() != {"sector", "before", "after"}:  # the rules were edited
+            return super().secret_name(terms)
+        return "sector {sector} between {before} and {after}".format_map(parts)
+
+    def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
+        where, what = Cursor(place), Cursor(item)
+        cell = self.board.take_sector(where), name_term(self.board.take_object(what))
+        where.finish()
+        what.finish()
+        return cell
+
+    def vocabulary(self) -> list[str]:
+        others = [player for player in self.players if player != self.me]
+        verbs = ["surveys", "targets", "researches", "theorizes", "locates"] if others else []
+        objects = dict.fromkeys((*self.board.supply, *map(nouns, self.board.supply)))
+        return [*others, *OPENINGS, *verbs, *objects, "between", "right", "wrong", *_CLUE_PHRASES]
+
+
+def _players(header: Header) -> tuple[Names, str | None]:
+    if header.get("players"):
+        return header.players()
+    mine = header.get("me")
+    me = mine.value if mine else ALONE
+    with (mine or header.fields[0]).reading():
+        return Names("player", [me], {"I": me, "me": me}), me
+
+
+GAME = PlanetX

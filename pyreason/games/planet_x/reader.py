@@ -1,0 +1,189 @@
+"""One line of a Planet X log to an event."""
+
+from collections.abc import Callable, Collection
+
+from pyreason.errors import LogError
+from pyreason.games.planet_x.board import Board, noun, take_count
+from pyreason.games.planet_x.clues import read_clue
+from pyreason.games.planet_x.events import (
+    PLANET_X,
+    Clue,
+    Conference,
+    Fact,
+    Locate,
+    PlanetEvent,
+    Research,
+    Survey,
+    Target,
+    Theory,
+    Title,
+)
+from pyreason.logs.names import Names, is_near, unknown
+from pyreason.logs.words import SEPARATORS, Cursor, listing
+
+_VERBS = {
+    "survey": ("surveys", "surveyed"),
+    "target": ("targets", "targeted"),
+    "research": ("researches", "researched"),
+    "theory": ("theorizes", "theorize", "theorized", "theorises", "theorise", "theorised"),
+    "locate": ("locates", "located"),
+}
+_VERB_OF = {form: verb for verb, forms in _VERBS.items() for form in (verb, *forms)}
+OPENINGS = (*_VERBS, "conference", "topic", "sector")
+"""The words that begin an entry with no name."""
+_VERDICTS = dict.fromkeys(("right", "correct", "yes"), True) | dict.fromkeys(("wrong", "incorrect", "no"), False)
+_ANSWER_MARKS = frozenset({":", "-", "=", ">", "→"})
+
+
+class Reader:
+    def __init__(self, board: Board, players: Names, me: str | None) -> None:
+        self._board, self._players, self._me = board, players, me
+        self._topics = Names("topic", board.topics)
+        self._conferences = Names("conference", board.conferences, {name[1:]: name for name in board.conferences})
+
+    def read(self, text: str) -> PlanetEvent:
+        cursor = Cursor(text)
+        event = self._entry(cursor)
+        cursor.finish()
+        return event
+
+    def _entry(self, cursor: Cursor) -> PlanetEvent:
+        player = self._players.take(cursor)
+        if player is None or cursor.peek() not in _VERB_OF:
+            named, cursor.at = cursor.at, 0  # a player may be called Sector or Target
+            if cursor.peek() not in (*OPENINGS, *_VERB_OF):
+                cursor.at = named
+                raise self._not_an_entry(cursor, player)
+            player = None
+        if cursor.take("topic"):
+            return self._title(cursor)
+        if cursor.take("conference"):
+            return self._conference(cursor)
+        if cursor.peek() == "sector":
+            return self._fact(cursor)
+        if (player := player or self._me) is None:
+            raise LogError('an entry without a name is mine, but the header has no "me:" line')
+        verb = _VERB_OF[cursor.peek()]
+        cursor.at += 1
+        readers: dict[str, Callable[[Cursor, str], PlanetEvent]] = {
+            "survey": self._survey,
+            "target": self._target,
+            "research": self._research,
+            "theory": self._theory,
+            "locate": self._locate,
+        }
+        return readers[verb](cursor, player)
+
+    def _not_an_entry(self, cursor: Cursor, player: str | None) -> LogError:
+        if player is not None:
+            verbs = [forms[0] for forms in _VERBS.values()]
+            return cursor.expected(listing(verbs, "or")) if cursor.done else unknown("move", cursor.peek(), verbs)
+        verb_at = next((at for at, word in enumerate(cursor.words[:5]) if word in _VERB_OF), 0)
+        if not verb_at or is_near(cursor.peek(), OPENINGS):
+            return unknown("entry", cursor.peek(), OPENINGS)
+        error = unknown("player", " ".join(cursor.words[:verb_at]), self._players.names)
+        alone = len(self._players.names) == 1
+        return LogError(f'{error.cause}; others need a "players:" line in the header') if alone else error
+
+    def _title(self, cursor: Cursor) -> Title:
+        topic = self._topics.expect(cursor)
+        cursor.skip(_ANSWER_MARKS)
+        objects = [self._board.take_object(cursor)]
+        cursor.skip(SEPARATORS | {"+", "/"})
+        if not cursor.done:
+            objects.append(self._board.take_object(cursor))
+        return Title(topic, tuple(dict.fromkeys(objects)))
+
+    def _conference(self, cursor: Cursor) -> Conference:
+        if cursor.peek() == ":" and len(self._board.conferences) == 1:
+            return Conference(next(iter(self._board.conferences)), self._clue(cursor))
+        return Conference(self._conferences.expect(cursor), self._clue(cursor))
+
+    def _fact(self, cursor: Cursor) -> Fact:
+        sector = self._board.take_sector(cursor)
+        cursor.skip(_ANSWER_MARKS)
+        lacks = cursor.take("is not", "isn't", "has no", "does not contain", "does not have", "not", "no")
+        if not lacks and not cursor.take("is", "has", "contains"):
+            raise cursor.expected('"is not"')
+        return Fact(sector, self._board.take_object(cursor), holds=not lacks)
+
+    def _survey(self, cursor: Cursor, player: str) -> Survey:
+        cursor.take("for")
+        sought = self._seen_object(cursor)
+        cursor.take("in", "from", ",")
+        first = last = self._board.take_sector(cursor)
+        if cursor.take("-", "to", "through") or cursor.peek().isdecimal():
+            last = self._board.take_sector(cursor)
+        if not _answered(cursor):
+            return Survey(player, sought, first, last)
+        count = 0 if cursor.take("none") else take_count(cursor, "the number found")
+        if not cursor.done and cursor.peek() not in SEPARATORS and self._board.take_object(cursor) != sought:
+            raise LogError("the answer names another object than the survey does")
+        if count > (sectors := len(self._board.span(first, last))):
+            raise LogError(f"a survey cannot find {count} where the range {first}-{last} has room for {sectors}")
+        return Survey(player, sought, first, last, count)
+
+    def _target(self, cursor: Cursor, player: str) -> Target:
+        if cursor.done and player != self._me:
+            return Target(player, None)
+        sector = self._board.take_sector(cursor)
+        return Target(player, sector, self._seen_object(cursor) if _answered(cursor) else None)
+
+    def _seen_object(self, cursor: Cursor) -> str:
+        cursor.take("appears to be", "appears", "apparently")
+        name = self._board.take_object(cursor)
+        if name == PLANET_X:
+            raise LogError('surveys and targets cannot see Planet X: it appears "empty"')
+        return name
+
+    def _research(self, cursor: Cursor, player: str) -> Research:
+        cursor.take("topic")
+        return Research(player, self._topics.expect(cursor), self._clue(cursor))
+
+    def _clue(self, cursor: Cursor) -> Clue | None:
+        return read_clue(cursor, self._board) if _answered(cursor) else None
+
+    def _theory(self, cursor: Cursor, player: str) -> Theory:
+        sector = self._board.take_sector(cursor)
+        cursor.take("is", ",", ":", "-")
+        name = None
+        if not cursor.done and cursor.peek() not in _VERDICTS:
+            name = self._object_among(cursor, self._board.points, "a theory")
+        return Theory(player, sector, name, _verdict(cursor))
+
+    def _locate(self, cursor: Cursor, player: str) -> Locate:
+        cursor.take("planet x")
+        cursor.take("in", "at")
+        if cursor.done or cursor.peek() in _ANSWER_MARKS or cursor.peek() in _VERDICTS:
+            return Locate(player, right=_verdict(cursor))
+        sector = self._board.take_sector(cursor)
+        cursor.skip()
+        if not cursor.take("between"):
+            raise cursor.expected(f'both neighbours, as in "locate {sector} between asteroid and comet"')
+        others = [name for name in self._board.supply if name != PLANET_X]
+        before = self._object_among(cursor, others, "a neighbour")
+        cursor.skip()
+        return Locate(player, sector, before, self._object_among(cursor, others, "a neighbour"), _verdict(cursor))
+
+    def _object_among(self, cursor: Cursor, allowed: Collection[str], role: str) -> str:
+        name = self._board.take_object(cursor)
+        if name not in allowed:
+            raise LogError(f'{role} cannot be "{noun(name)}"; it is {listing(allowed, "or")}')
+        return name
+
+
+def _answered(cursor: Cursor) -> bool:
+    """Moves past the colon. A line may end there: its answer was not seen."""
+    if cursor.words[cursor.at : cursor.at + 2] == (":", "-") and "".join(cursor.words[cursor.at + 2 :]).isdecimal():
+        raise LogError("an answer cannot be a negative number")
+    cursor.skip(_ANSWER_MARKS | SEPARATORS)
+    return not cursor.done
+
+
+def _verdict(cursor: Cursor) -> bool | None:
+    if not _answered(cursor):
+        return None
+    word = cursor.take(*_VERDICTS)
+    if word is None:
+        raise cursor.expected('"right" or "wrong"')
+    return _VERDICTS[word]

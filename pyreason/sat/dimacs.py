@@ -1,0 +1,142 @@
+"""DIMACS files, with the verdict and the backbone that their comments claim."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from pyreason.engine.solver import OutOfBudgetError
+from pyreason.errors import LogError, located
+from pyreason.games.log import Log
+from pyreason.logs.decoding import split_lines
+from pyreason.logs.words import quoted
+from pyreason.sat.backbone import SatSolver
+from pyreason.sat.formula import Clause, Formula, encode
+
+_EXPORT_CONFLICTS = 50_000
+# A comment may have lost its line break: "c backbone 2779c backbone 148".
+_RUN_TOGETHER = re.compile(r"(?<=[\dt])\s*(?=c\s+(?:backbone\b|(?:un)?sat\s*(?:$|c\s|p\s))|p\s+cnf\s+\d+\s+\d+\s*$)")
+_BACKBONE = re.compile(r"c\s*backbone\b:?((?:\s*[-+\d].*)?)", re.IGNORECASE)
+_VERDICT = re.compile(r"c\s*(un)?sat(?:isfiable)?\.?", re.IGNORECASE)
+_PROBLEM = re.compile(r"p\s+cnf\s+([0-9]{1,9})\s+([0-9]{1,9})", re.IGNORECASE)
+_LITERAL = re.compile(r"[-+]?[0-9]{1,10}")
+
+
+def export_dimacs(log: Log) -> str:
+    """The independent CNF, with python-sat's verdict and backbone as comments where it finds them quickly."""
+    formula = encode(log)
+    comments = [f"{log.game.name}, {len(log.entries)} entries, exported by pyreason"]
+    comments += [f"cell {variable} {place}: {item}" for (place, item), variable in formula.cells.items()]
+    with suppress(OutOfBudgetError):
+        comments += _findings(formula)
+    clauses = [" ".join(map(str, [*clause, 0])) for clause in formula.clauses()]
+    # Some readers take only ASCII, and a name must not end its comment.
+    lines = [f"c {comment.encode('unicode_escape').decode()[:200]}" for comment in comments]
+    return "\n".join([*lines, f"p cnf {formula.variables} {len(clauses)}", *clauses, ""])
+
+
+def _findings(formula: Formula) -> list[str]:
+    """The verdict comes last, where the C solver's test program looks for it."""
+    solver = SatSolver(formula.clauses(), _EXPORT_CONFLICTS)
+    if solver.model() is None:
+        return ["unsat"]
+    states = sorted(solver.states(range(1, formula.variables + 1)))
+    forced = [variable if state == "yes" else -variable for variable, state in states if state != "open"]
+    return [*(f"backbone {literal}" for literal in forced), "sat"]
+
+
+@dataclass
+class Dimacs:
+    source: str
+    variables: int = 0
+    clauses: list[Clause] = field(default_factory=list)
+    satisfiable: bool | None = None
+    """As claimed."""
+    verdict_line: int | None = None
+    backbone: dict[int, int] = field(default_factory=dict)
+    """Each literal that is claimed, with the first line that claims it."""
+
+
+def read_dimacs(text: str, source: str) -> Dimacs:
+    reader = _Reader(Dimacs(source))
+    last = 1
+    for last, statement in _statements(text):
+        with located(last, source):
+            reader.read(statement, last)
+    with located(last, source):
+        return reader.finish()
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(split_lines(text), 1):
+        content = " ".join(line.strip("\ufeff\x1a").split())
+        if content.startswith("%"):  # SATLIB's files end so
+            return
+        # Only a claim is split, so that a name in another comment cannot pass for one.
+        is_claim = content.startswith(("c backbone", "c sat", "c unsat"))
+        yield from ((number, part) for part in (_RUN_TOGETHER.split(content) if is_claim else [content]) if part)
+
+
+class _Reader:
+    def __init__(self, file: Dimacs) -> None:
+        self.file = file
+        self.promised: int | None = None
+        self.clause: Clause = []
+
+    def read(self, statement: str, line: int) -> None:
+        if statement[0] in "cC":
+            self._comment(statement, line)
+        elif self.promised is None:
+            problem = _PROBLEM.fullmatch(statement)
+            if problem is None:
+                raise LogError(f'expected a comment or "p cnf VARIABLES CLAUSES", found {quoted(statement)}')
+            self.file.variables, self.promised = int(problem[1]), int(problem[2])
+        elif statement[0] in "pP":
+            raise LogError('this is a second "p" line; a file holds one problem')
+        else:
+            for literal in _literals(statement):
+                self._extend(literal, self.promised)
+
+    def _comment(self, statement: str, line: int) -> None:
+        if claim := _BACKBONE.fullmatch(statement):
+            literals = [literal for literal in _literals(claim[1]) if literal]
+            if not literals:
+                raise LogError('"c backbone" needs a literal other than 0')
+            for literal in literals:
+                self.file.backbone.setdefault(literal, line)
+        elif verdict := _VERDICT.fullmatch(statement):
+            if self.file.satisfiable == bool(verdict[1]):
+                raise LogError(f"this verdict is the opposite of the one on line {self.file.verdict_line}")
+            self.file.satisfiable, self.file.verdict_line = not verdict[1], line
+
+    def _extend(self, literal: int, promised: int) -> None:
+        if len(self.file.clauses) == promised:
+            raise LogError(f'there are more clauses than the {promised:,} that the "p" line gives')
+        self._check_range(literal)
+        if literal:
+            self.clause.append(literal)
+        else:
+            self.file.clauses.append(self.clause)
+            self.clause = []
+
+    def _check_range(self, literal: int, line: int | None = None) -> None:
+        if abs(literal) > self.file.variables:
+            raise LogError(f'variable {abs(literal)} is beyond the {self.file.variables} that the "p" line gives', line)
+
+    def finish(self) -> Dimacs:
+        if self.promised is None:
+            raise LogError('the file ends without a line "p cnf VARIABLES CLAUSES"')
+        if self.clause:
+            raise LogError("the file ends inside a clause: its closing 0 is missing")
+        if (found := len(self.file.clauses)) < self.promised:
+            raise LogError(f'the file ends after {found:,} of the {self.promised:,} clauses that the "p" line gives')
+        for literal, line in self.file.backbone.items():
+            self._check_range(literal, line)
+        return self.file
+
+
+def _literals(text: str) -> Iterator[int]:
+    for word in text.split():
+        if not _LITERAL.fullmatch(word):
+            raise LogError(f"expected a literal, a whole number, found {quoted(word)}")
+        yield int(word)

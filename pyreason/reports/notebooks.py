@@ -1,0 +1,67 @@
+"""Finding a notebook, and reading it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from pyreason.errors import LogError, located
+from pyreason.files import shipped
+from pyreason.logs.names import Names
+from pyreason.reports.parameters import Parameter, read_parameters
+
+_NOT_REPORTS = {"workbench"}
+_SUFFIX = ".ipynb"
+
+
+@dataclass(frozen=True)
+class Notebook:
+    name: str
+    """What its report is called."""
+    argument: str
+    """What names it on the command line."""
+    node: Any
+    parameters: dict[str, Parameter]
+
+    @property
+    def question(self) -> str:
+        """Its first heading."""
+        prose = (line for cell in self.node.cells if cell.cell_type == "markdown" for line in cell.source.splitlines())
+        return next((line[2:].strip() for line in prose if line.startswith("# ")), self.name)
+
+
+def shipped_names() -> list[str]:
+    return sorted({path.stem for path in shipped("notebooks").glob(f"*{_SUFFIX}")} - _NOT_REPORTS)
+
+
+def open_notebook(argument: str) -> Notebook:
+    """A shipped notebook by its name, or any by its path."""
+    if argument.lower().endswith(_SUFFIX):
+        path = Path(argument)
+    else:
+        argument = Names("report", shipped_names()).find(argument)
+        path = shipped("notebooks") / f"{argument}{_SUFFIX}"
+    with located(source=argument):
+        node = _read(path)
+        tagged = [cell.source for cell in node.cells if "parameters" in cell.metadata.get("tags", ())]
+        if len(tagged) > 1:
+            raise LogError(f"{len(tagged)} cells are tagged `parameters`; a report has one")
+        return Notebook(path.stem, argument, node, read_parameters("".join(tagged)))
+
+
+def _read(path: Path) -> Any:
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+        invalid: dict[str, Exception] = {}
+        node = nbformat.reads(text, as_version=4, capture_validation_error=invalid)  # type: ignore[no-untyped-call]
+        if invalid:
+            raise invalid["ValidationError"]
+    except OSError as error:
+        raise LogError(f"cannot be read: {error.strerror}") from None
+    except Exception as error:  # nbformat lets through whatever odd JSON makes it stumble on
+        raise LogError(f"this is not a Jupyter notebook: {str(error).partition(chr(10))[0][:100]}") from None
+    language = node.metadata.get("kernelspec", {}).get("language", "python")
+    if str(language).lower() != "python":
+        raise LogError(f"this notebook is in {language}; reports run Python")
+    return node

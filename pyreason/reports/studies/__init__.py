@@ -1,0 +1,1 @@
+"""The logic behind the shipped notebooks, a module each."""

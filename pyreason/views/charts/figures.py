@@ -1,0 +1,159 @@
+"""The figures that reports share. Each takes a frame of results, a row a mark, and keeps the order of its rows.
+
+Every column of the frame shows in the tooltip, so put the sample size in one. `low` and `high` hold the interval.
+"""
+
+from typing import Any, Literal
+
+import altair as alt
+import pandas as pd
+
+from pyreason.views.charts.theme import BLUE, GREY, INK, WIDTH
+
+Baseline = tuple[float, str]
+"""A value to compare with, and what it is called."""
+
+_INTERVAL = ("low", "high")
+_DASHED = [5, 4]
+
+
+def estimates(
+    frame: pd.DataFrame,
+    label: str,
+    value: str,
+    *,
+    title: str,
+    format: str = ".1%",
+    baseline: Baseline | None = None,
+    series: str | None = None,
+) -> alt.LayerChart:
+    """A dot with its interval for each `label`; with `series`, several side by side. `title` names the axis."""
+    scale, axis = alt.Scale(zero=False, nice=True, padding=12), alt.Axis(format=_tick_format(format), tickCount=8)
+    base = alt.Chart(frame).encode(
+        alt.Y(f"{label}:N", sort=_order(frame, label), title=None).axis(ticks=False, domain=False, labelPadding=8),
+        tooltip=_tooltips(frame, value, format),
+    )
+    if series:
+        offset = alt.YOffset(f"{series}:N", sort=_order(frame, series)).scale(paddingOuter=0.6)
+        base = base.encode(_colours(frame, series), offset)
+    layers = [base.mark_circle(size=70, opacity=1).encode(alt.X(f"{value}:Q", title=title, scale=scale, axis=axis))]
+    if _has_interval(frame):
+        layers.append(base.mark_rule(strokeWidth=2, color=BLUE).encode(alt.X("low:Q", title=title), alt.X2("high:Q")))
+    rows = frame[label].nunique() * (14 + 14 * (frame[series].nunique() if series else 1))
+    return alt.LayerChart(layer=[*layers, *_baseline(baseline, "x", title)], width=WIDTH, height=max(rows, 40))
+
+
+def curves(
+    frame: pd.DataFrame,
+    x: str,
+    value: str,
+    *,
+    x_title: str,
+    title: str,
+    format: str = ".1%",
+    baseline: Baseline | None = None,
+    series: str | None = None,
+    log: Literal["", "x", "y", "xy"] = "",
+    steps: bool = False,
+) -> alt.LayerChart:
+    """`value` along a numeric `x`, with its interval as a band. With `steps`, a value holds until the next."""
+    xs = sorted(frame[x].unique().tolist())
+    ticks: dict[str, Any] = {"values": xs} if len(xs) <= 16 else {}
+    whole = {"format": ",d", "tickMinStep": 1} if pd.api.types.is_integer_dtype(frame[x]) else {}
+    base = alt.Chart(frame).encode(
+        alt.X(f"{x}:Q", title=x_title, scale=_scale("x" in log, nice=False, padding=10)).axis(**ticks, **whole),
+        tooltip=_tooltips(frame, value, format),
+    )
+    if series:
+        base = base.encode(_colours(frame, series))
+    y = alt.Y(f"{value}:Q", title=title, scale=_scale("y" in log)).axis(format=_tick_format(format), tickCount=6)
+    shape: Any = "step-after" if steps else "linear"
+    layers = [base.mark_line(interpolate=shape).encode(y), base.mark_circle(size=36, opacity=1).encode(y)]
+    if _has_interval(frame):
+        band = base.mark_area(opacity=0.15, interpolate=shape)
+        layers.insert(0, band.encode(alt.Y("low:Q", title=title), alt.Y2("high:Q"), tooltip=alt.value(None)))
+    return alt.LayerChart(layer=[*layers, *_baseline(baseline, "y", title)], width=WIDTH, height=280)
+
+
+def heat_map(
+    frame: pd.DataFrame,
+    x: str,
+    y: str,
+    value: str,
+    *,
+    x_title: str,
+    y_title: str,
+    title: str,
+    format: str = ".0%",
+    middle: float | None = None,
+) -> alt.LayerChart:
+    """`value` in a grid, printed in each cell. Given the `middle`, or baseline, the colours part there."""
+    least, most = float(frame[value].min()), float(frame[value].max())
+    if middle is None:
+        scale, dark = alt.Scale(), alt.datum[value] > least + 0.6 * (most - least)
+    else:
+        reach = max(most - middle, middle - least) or 1
+        scale = alt.Scale(domain=[middle - reach, middle + reach], range="diverging")
+        dark = alt.expr.abs(alt.datum[value] - middle) > 0.75 * reach
+    crowded = max(len(str(name)) for name in frame[x]) > 11
+    base = alt.Chart(frame).encode(
+        alt.X(f"{x}:N", sort=_order(frame, x), title=x_title).axis(labelAngle=-35 if crowded else 0, ticks=False),
+        alt.Y(f"{y}:N", sort=_order(frame, y), title=y_title).axis(ticks=False),
+        tooltip=_tooltips(frame, value, format),
+    )
+    fill = alt.Color(f"{value}:Q", title=title, scale=scale).legend(format=_tick_format(format), gradientLength=120)
+    ink = alt.when(dark).then(alt.value("white")).otherwise(alt.value(INK))
+    return alt.LayerChart(
+        layer=[
+            base.mark_rect(stroke="white", strokeWidth=2).encode(fill),
+            base.mark_text(fontSize=12).encode(alt.Text(f"{value}:Q", format=format), color=ink),
+        ],
+        width=alt.Step(min(76, max(36, WIDTH // frame[x].nunique()))),
+        height=alt.Step(32),
+    )
+
+
+def _has_interval(frame: pd.DataFrame) -> bool:
+    return all(column in frame for column in _INTERVAL)
+
+
+def _order(frame: pd.DataFrame, column: str) -> list[Any]:
+    return list(dict.fromkeys(frame[column].tolist()))
+
+
+def _colours(frame: pd.DataFrame, series: str) -> alt.Color:
+    legend = alt.Legend(orient="top", columns=4, symbolOpacity=1, symbolType="circle", offset=22)
+    return alt.Color(f"{series}:N", title=None, scale=alt.Scale(domain=_order(frame, series)), legend=legend)
+
+
+def _scale(log: bool, **settings: Any) -> alt.Scale:
+    return alt.Scale(type="log", **settings) if log else alt.Scale(zero=False, **settings)
+
+
+def _tick_format(format: str) -> str:
+    """Without trailing zeros: 40%, not 40.0%."""
+    return format if "~" in format or not format[-1:].strip("0123456789,") else f"{format[:-1]}~{format[-1]}"
+
+
+def _tooltips(frame: pd.DataFrame, value: str, format: str) -> list[alt.Tooltip]:
+    def tooltip(column: str) -> alt.Tooltip:
+        if column in (value, *_INTERVAL):
+            return alt.Tooltip(field=column, type="quantitative", format=format)
+        if frame[column].dtype.kind in "iuf":
+            return alt.Tooltip(field=column, type="quantitative", format=",.3~f")
+        return alt.Tooltip(field=column, type="nominal")
+
+    return [tooltip(column) for column in frame.columns]
+
+
+def _baseline(baseline: Baseline | None, channel: Literal["x", "y"], title: str) -> list[alt.Chart]:
+    if baseline is None:
+        return []
+    base = alt.Chart(alt.InlineData([{"at": float(baseline[0]), "name": baseline[1]}]))
+    if channel == "x":
+        base = base.encode(alt.X("at:Q", title=title))
+        text = base.mark_text(color=GREY, y=-4, baseline="bottom")
+    else:
+        base = base.encode(alt.Y("at:Q", title=title))
+        text = base.mark_text(color=GREY, x="width", dx=6, align="left")
+    return [base.mark_rule(color=GREY, strokeDash=_DASHED), text.encode(text="name:N")]

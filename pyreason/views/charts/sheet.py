@@ -1,0 +1,58 @@
+"""The sheet as a heat map."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import altair as alt
+
+from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.games.registry import family_module
+from pyreason.views.charts.theme import CONFIG, GREEN, GREY, INK, PALE
+from pyreason.views.sheet import accuracy
+from pyreason.views.terminal import percent, printable
+
+_STATES = {"yes": "proved", "no": "ruled out", "open": "open"}
+_COLUMN_WIDTH, _ROW_HEIGHT, _LETTERS_A_COLUMN = 64, 22, 9
+
+
+def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
+    own = family_module(__package__, sheet.log.game)
+    chart: alt.TopLevelMixin
+    if own and hasattr(own, "sheet_chart"):
+        chart = own.sheet_chart(sheet)
+    else:
+        title = alt.Title("What is where", subtitle=accuracy(sheet).plain)
+        chart = grid_chart(sheet.cells.values()).properties(title=title)
+    return chart.configure(**CONFIG)
+
+
+def grid_chart(marks: Iterable[Mark], rows_are_places: bool = False) -> alt.LayerChart:
+    """A row an item and a column a place, or the other way round, in the order of the marks."""
+    cells = [_cell(mark) for mark in marks]
+    row, column = ("place", "item") if rows_are_places else ("item", "place")
+    crowded = any(len(cell[column]) > _LETTERS_A_COLUMN for cell in cells)
+    plain_axis: dict[str, Any] = {"ticks": False, "domain": False, "labelPadding": 6}
+    base = alt.Chart(alt.InlineData(cells)).encode(
+        alt.X(f"{column}:N", sort=None, title=None).axis(orient="top", labelAngle=-35 if crowded else 0, **plain_axis),
+        alt.Y(f"{row}:N", sort=None, title=None).axis(**plain_axis),
+        tooltip=["place:N", "item:N", "state:N", alt.Tooltip("p:Q", title="odds", format=".2%")],
+    )
+    odds = alt.Color("p:Q", title="Odds").scale(domain=[0, 1]).legend(format="%", gradientLength=120)
+    state, tile = alt.datum.state, base.mark_rect(stroke="white", strokeWidth=2)
+    settled = alt.when(state == _STATES["yes"]).then(alt.value(GREEN)).otherwise(alt.value(PALE))
+    ink = alt.when(alt.datum.p > 0.55).then(alt.value("white")).when(state == _STATES["no"]).then(alt.value(GREY))
+    return alt.LayerChart(
+        layer=[
+            tile.encode(odds),
+            tile.encode(color=settled).transform_filter(state != _STATES["open"]),
+            base.mark_text(fontSize=11).encode(text="label:N", color=ink.otherwise(alt.value(INK))),
+        ],
+        width=alt.Step(_COLUMN_WIDTH),
+        height=alt.Step(_ROW_HEIGHT),
+    )
+
+
+def _cell(mark: Mark) -> dict[str, Any]:
+    label = {"yes": "YES", "no": "–"}.get(mark.state) or percent(mark.p)
+    names = {"place": printable(mark.place), "item": printable(mark.item)}
+    return names | {"state": _STATES[mark.state], "p": round(mark.p, 6), "label": label}

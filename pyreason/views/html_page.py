@@ -1,0 +1,50 @@
+"""Web pages that are one file each, and fetch nothing."""
+
+import base64
+import gzip
+from functools import cache
+from typing import Any
+
+import jinja2
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from pyreason import __version__
+from pyreason.views.terminal import printable
+
+# Tags in Markdown stay text, so a name cannot become part of the page.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+
+
+def page(template: str, **fields: Any) -> str:
+    return _templates().get_template(template).render(fields)
+
+
+def markdown_html(text: str) -> Markup:
+    return Markup(_MARKDOWN.render(text))
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("pyreason.views"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"sort_keys": True, "separators": (",", ":")}
+    templates.filters.update(
+        markdown=markdown_html, inline=lambda text: Markup(_MARKDOWN.renderInline(text)), printable=printable
+    )
+    templates.globals.update(version=__version__, packed_vega=_packed_vega)
+    return templates
+
+
+@cache
+def _packed_vega() -> str:
+    """Vega is 900 kB, and is in every page with a chart. Packed it is 400, and the browser unpacks it."""
+    import vl_convert
+
+    return base64.b64encode(gzip.compress(vl_convert.javascript_bundle().encode(), mtime=0)).decode()

@@ -1,18 +1,23 @@
 """Rule files, read once with all that they include."""
 
 import hashlib
-import re
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
+from pyreason.engine.faults import ClingoError, Fault, Listing, RuleError
+from pyreason.engine.grounder import proofread
+from pyreason.engine.scan import Include, Scanned, scan, without_comments
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
 from pyreason.files import shipped
+from pyreason.limits import MAX_LOG_BYTES, check_size
 from pyreason.logs.decoding import read_text
+from pyreason.logs.words import listing, quoted
 
-_INCLUDE = re.compile(r'^#include\s*"([^"]*)"\s*\.', re.MULTILINE)
+MAX_FILES = 200
 
 
 @dataclass(frozen=True)
@@ -20,8 +25,11 @@ class Source:
     name: str
     """The file as an error should name it."""
     text: str
-    """Its rules, on their own lines, with each `#include` blanked out."""
+    """Its rules, on their own lines and columns, with each `#include` and `#show` blanked out."""
     shipped: bool
+    """Whether it is the project's own, and not the user's."""
+    constants: tuple[str, ...] = ()
+    """The names that it gives to `#const`."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,7 @@ class Rules:
     sources: tuple[Source, ...]
     constants: tuple[tuple[str, Term], ...] = ()
 
-    @property
+    @cached_property
     def trusted(self) -> bool:
         """Only the shipped rules, as shipped, are known to ground quickly."""
         return not self.constants and all(source.shipped for source in self.sources)
@@ -39,14 +47,32 @@ class Rules:
     @cached_property
     def text(self) -> str:
         constants = (f"#const {show(name)} = {show(value)}. [override]" for name, value in self.constants)
-        return "\n#program base.\n".join((*(source.text for source in self.sources), *constants, ""))
+        return "\n".join((*(source.text for source in self.sources), *constants, ""))
 
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.text.encode()).hexdigest()
 
+    @cached_property
+    def listing(self) -> Listing:
+        """Turns a place in `text` into a place in a file."""
+        starts, line = [], 1
+        for source in self.sources:
+            starts.append((line, source.name))
+            line += source.text.count("\n") + 1
+        return Listing(without_comments(self.text), self.text, [*starts, (line, "the header's constants")])
+
+    @property
+    def title(self) -> str:
+        """The user's files, for a message about the rules as a whole."""
+        names = [source.name for source in self.sources if not source.shipped] or [self.sources[0].name]
+        return listing(names if len(names) <= 3 else [names[0], f"{len(names) - 1} other files"])
+
     def plus(self, other: "Rules") -> "Rules":
-        return Rules(tuple(dict.fromkeys(self.sources + other.sources)), self.constants + other.constants)
+        """A file that both have, under whatever name, is taken once."""
+        known = {source.text for source in self.sources}
+        added = tuple(source for source in other.sources if source.text not in known)
+        return Rules(self.sources + added, self.constants + other.constants)
 
     def with_constants(self, constants: Iterable[tuple[str, Term]]) -> "Rules":
         return replace(self, constants=tuple(constants))
@@ -55,23 +81,94 @@ class Rules:
 @cache
 def shipped_rules(file: str) -> Rules:
     """`file` is a path inside `asp/`."""
-    return Rules(tuple(_read(shipped("asp") / file, shipped("asp"), set(), is_shipped=True)))
+    return _Reader(shipped("asp")).rules(shipped("asp") / file, is_shipped=True)
 
 
 def user_rules(path: Path, folder: Path | None = None) -> Rules:
-    """A user's file. It may include the `.lp` files in or below `folder`, which is its own if not given."""
-    return Rules(tuple(_read(path, folder or path.parent, set(), is_shipped=False)))
+    """A user's file. It may include shipped files, and the `.lp` files in or below `folder` (by default, its own)."""
+    if folder and not is_inside(path, folder):
+        raise LogError(f"{path} leads outside {folder}")
+    if os.path.isfile(path) and path.is_symlink() and not is_rule_file(path):  # noqa: PTH113
+        raise LogError(f"{path} is a link to something that is not a rule file")
+    return _Reader(folder or path.parent).rules(path, is_shipped=False)
 
 
-def _read(path: Path, folder: Path, seen: set[Path], is_shipped: bool) -> list[Source]:
-    if path.resolve() in seen:
-        return []
-    seen.add(path.resolve())
-    if not path.resolve().is_relative_to(folder.resolve()):
-        raise LogError(f"{path} is outside {folder}")
-    text = read_text(path)
-    name = f"asp/{path.resolve().relative_to(folder).as_posix()}" if is_shipped else str(path)
-    sources = [Source(name, _INCLUDE.sub("", text), is_shipped)]
-    for included in _INCLUDE.findall(text):
-        sources += _read(path.parent / included, folder, seen, is_shipped)
-    return sources
+def typed_rules(text: str, name: str) -> Rules:
+    """Rules that are in no file, as in a notebook. They may include what a file in the working directory may."""
+    return _Reader(Path()).rules(Path(name), is_shipped=False, text=text)
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Both as it is spelt, so that nothing outside is so much as looked at, and once its links are followed."""
+    try:
+        spelt = Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder))  # noqa: PTH100
+        return spelt and path.resolve().is_relative_to(folder.resolve())
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
+def is_rule_file(path: Path) -> bool:
+    return path.resolve().suffix.lower() == ".lp" and os.path.isfile(path)  # noqa: PTH113 (a long name is no error)
+
+
+class _Reader:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._seen: set[str] = set()
+        self._sources: list[Source] = []
+        self._faults: list[Fault] = []
+        self._size = 0
+
+    def rules(self, path: Path, is_shipped: bool, text: str | None = None) -> Rules:
+        self._read(path, is_shipped, text)
+        if self._faults:
+            raise RuleError(*self._faults)
+        return Rules(tuple(self._sources))
+
+    def _read(self, path: Path, is_shipped: bool, text: str | None = None) -> None:
+        text = read_text(path) if text is None else text
+        self._seen.add(os.path.realpath(path))
+        self._size += len(text)
+        check_size(len(self._seen), MAX_FILES, "included rule files")
+        check_size(self._size, MAX_LOG_BYTES, "characters in a rule file and all that it includes")
+        name = f"asp/{path.resolve().relative_to(shipped('asp').resolve()).as_posix()}" if is_shipped else str(path)
+        scanned = scan(text, name)
+        if not is_shipped:
+            self._faults += _mistakes(scanned.typed, name)
+        self._sources.append(Source(name, scanned.text, is_shipped, scanned.constants))
+        self._follow(scanned, path, is_shipped)
+
+    def _follow(self, scanned: Scanned, path: Path, is_shipped: bool) -> None:
+        for include in scanned.includes:
+            found, found_shipped = self._find(include, path.parent, is_shipped)
+            if os.path.realpath(found) not in self._seen:
+                self._read(found, found_shipped)
+
+    def _find(self, include: Include, beside: Path, is_shipped: bool) -> tuple[Path, bool]:
+        relative, asp = include.path.replace("\\", "/"), shipped("asp")
+        near = Path(os.path.normpath(beside / relative))
+        allowed = is_inside(near, asp if is_shipped else self._folder)
+        if allowed and is_rule_file(near):
+            return near, is_shipped
+        for far in (near, asp / relative):
+            if is_inside(far, asp) and is_rule_file(far):
+                return far, True
+        if not allowed:
+            cause = "it is outside this file's folder, and a rule file reads nothing there but the shipped rules"
+        elif near.resolve().suffix.lower() != ".lp":
+            cause = "only files whose names end in .lp can be included"
+        else:
+            cause = 'there is no such file, here or among those that "pyreason rules list" shows'
+        raise RuleError(include.place._replace(cause=f"cannot #include {quoted(include.path)}: {cause}"))
+
+
+@lru_cache(maxsize=256)
+def _mistakes(text: str, name: str) -> list[Fault]:
+    """Each file is parsed alone, so that one that stops in mid-rule cannot run on into the next."""
+    from pyreason.engine import sandbox  # the shipped games never need it
+
+    try:
+        sandbox.run(f"reading {name}", proofread, text)
+    except ClingoError as error:
+        return Listing(without_comments(text), text, [(1, name)]).faults(error)
+    return []

@@ -2,20 +2,36 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+_IN_MEMORY = hasattr(os, "memfd_create") and Path("/proc/self/fd").is_dir()
 
-@contextmanager
-def scratch_file() -> Iterator[Path]:
+
+class Scratch:
     """An empty file, in memory where the system allows, so that a full or read-only disk does not matter."""
-    if hasattr(os, "memfd_create") and Path("/proc/self/fd").is_dir():
-        descriptor = os.memfd_create("pyreason")
-        try:
-            yield Path(f"/proc/self/fd/{descriptor}")
-        finally:
+
+    def __init__(self) -> None:
+        self.descriptors: tuple[int, ...] = ()
+        """What a child process must inherit to find the file under the same path."""
+        if _IN_MEMORY:
+            self.descriptors = (os.memfd_create("pyreason"),)
+            self.path = f"/proc/self/fd/{self.descriptors[0]}"
+        else:
+            descriptor, self.path = tempfile.mkstemp(prefix="pyreason-", suffix=".aspif")
             os.close(descriptor)
-    else:
-        with tempfile.TemporaryDirectory(prefix="pyreason-") as folder:
-            yield Path(folder, "program.aspif")
+
+    def size(self) -> int:
+        return Path(self.path).stat().st_size
+
+    def take(self) -> str:
+        """What was written. The file is left empty."""
+        with Path(self.path).open("r+b") as stream:
+            text = stream.read().decode(errors="replace")
+            stream.truncate(0)
+        return text.replace("\r\n", "\n") if os.name == "nt" else text
+
+    def close(self) -> None:
+        if self.descriptors:
+            os.close(self.descriptors[0])
+        else:
+            Path(self.path).unlink(missing_ok=True)

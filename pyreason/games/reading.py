@@ -1,36 +1,22 @@
 """From the lines of a log to a `Log`: the title, the header, the rule files that it names, and the entries."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from os import PathLike
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pyreason.engine.rules import Rules, shipped_rules, user_rules
-from pyreason.engine.terms import Term, parse
 from pyreason.errors import LogError, located
 from pyreason.games.base import Game
 from pyreason.games.log import Log
 from pyreason.games.registry import CUSTOM_FAMILY, GAMES, find_game, game_class
+from pyreason.games.rule_files import RuleOptions, StrPath, game_rules, rules_of
 from pyreason.logs.decoding import Line, check_bytes, numbered_lines, split_lines
 from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
 from pyreason.logs.words import quoted
 
-StrPath = str | PathLike[str]
+__all__ = ["RuleOptions", "StrPath", "game_rules", "read_lines", "read_log"]
+
 _MOST_TITLE_LINES = 5
-
-
-@dataclass(frozen=True)
-class RuleOptions:
-    """`--rules` and `--asp`. They may be anywhere, because the user chose them; a header's paths may not."""
-
-    rules: tuple[Path, ...] = ()
-    asp: Path | None = None
-
-    @classmethod
-    def of(cls, rules: Iterable[StrPath] | StrPath | None, asp: StrPath | None) -> "RuleOptions":
-        files = [rules] if isinstance(rules, str | PathLike) else rules or ()
-        return cls(tuple(map(Path, files)), Path(asp) if asp else None)
+_rules = rules_of
 
 
 def read_log(text: str, source: str = "<log>", folder: Path | None = None, options: RuleOptions | None = None) -> Log:
@@ -55,7 +41,7 @@ def read_lines(
             end += 1
         header = Header([field for line in lines[first:end] if (field := as_field(line))])
         try:
-            game = kind(name, header, _rules(name, header, folder or Path(), options or RuleOptions()))
+            game = kind(name, header, rules_of(name, header, folder or Path(), options or RuleOptions()))
         except LogError as error:
             # A misspelt key ends the header early, and is the cause of whatever seems to be missing.
             misspelt = end < len(lines) and misspelt_key(lines[end], keys, anything=True)
@@ -100,56 +86,3 @@ def _check_title(lines: Sequence[Line], game: Game[Any], keys: Sequence[str]) ->
             continue
         if game.family != CUSTOM_FAMILY or "(" in line.text:
             raise LogError("this entry stands above the header; move it below", line.number)
-
-
-def _rules(name: str, header: Header, folder: Path, options: RuleOptions) -> Rules:
-    asp = header.get("asp")
-    if name not in GAMES:
-        rules = _named_rules(header.require("game", "clue"), name, folder)
-    elif options.asp:
-        rules = user_rules(options.asp / GAMES[name].rule_file, options.asp)
-    elif asp:
-        with asp.reading():
-            copy = _inside(folder, asp.value)
-            rules = user_rules(copy / GAMES[name].rule_file, copy)
-    else:
-        rules = shipped_rules(GAMES[name].rule_file)
-    for field in header.starting_with("rules"):
-        for file in [field.value] if (folder / field.value[:200]).is_file() else field.items():
-            rules = rules.plus(_named_rules(field, file, folder))
-    for path in options.rules:
-        rules = rules.plus(user_rules(path))
-    constants = [_constant(field) for field in header.starting_with("const")]
-    return rules.with_constants(constants) if constants else rules
-
-
-def _named_rules(field: Field, file: str, folder: Path) -> Rules:
-    with field.reading():
-        path = _inside(folder, file)
-        if path.resolve().suffix.lower() != ".lp":
-            raise LogError(f"{quoted(file)} is not a rule file: its name must end in .lp")
-        if not path.is_file():
-            raise LogError(f"there is no rule file {quoted(file)} in {folder.resolve()}")
-        return user_rules(path)
-
-
-def _inside(folder: Path, relative: str) -> Path:
-    path = folder / relative.replace("\\", "/")
-    try:
-        inside = path.resolve().is_relative_to(folder.resolve())
-    except (OSError, ValueError, RuntimeError):
-        raise LogError(f"{quoted(relative)} is not a path") from None
-    if not inside:
-        raise LogError(f"{quoted(relative)} is outside the log's folder; name such files with --rules or --asp")
-    return path
-
-
-def _constant(field: Field) -> tuple[str, Term]:
-    with field.reading():
-        name = field.argument.strip()
-        try:
-            if parse(name) != name or not name.lstrip("_")[0].islower():
-                raise ValueError(f"{quoted(name)} is not the name of a constant")
-            return name, parse(field.value)
-        except ValueError as error:
-            raise LogError(f'expected a line such as "const pegs: 5": {error}') from None

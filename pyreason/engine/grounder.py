@@ -1,0 +1,46 @@
+"""clingo's grounder, which cannot be interrupted. For a user's rules these functions run in the sandbox."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import clingo
+
+from pyreason.engine.faults import ClingoError
+
+
+def write_aspif(text: str, path: str) -> None:
+    """Ground into a file, in clingo's own exchange format."""
+    with _control() as control:
+        control.register_backend(clingo.BackendType.Aspif, path, replace=True)
+        with control.backend() as backend:
+            backend.add_rule([backend.add_atom()])  # atom 1 is TRUE
+        control.add(text)
+        control.ground([("base", [])])
+        control.solve()  # solves nothing, the solver being replaced, but ends the program
+    del control, backend  # closes the file
+
+
+def proofread(text: str) -> None:
+    """Find syntax errors and unsafe variables, grounding nothing."""
+    with _control() as control:
+        control.add(text)
+        control.ground([])
+
+
+def undefined_operations(text: str) -> list[str]:
+    """clingo's notes on rules that it dropped for arithmetic such as `rope + 1`."""
+    notes: list[str] = []
+    options = ["--warn=none", "--warn=operation-undefined"]
+    control = clingo.Control(options, lambda _, note: notes.append(note), message_limit=200)
+    control.add(text)
+    control.ground([("base", [])])
+    return notes
+
+
+@contextmanager
+def _control() -> Iterator[clingo.Control]:
+    messages: list[str] = []
+    try:
+        yield clingo.Control(["--warn=none"], lambda _, message: messages.append(message))
+    except RuntimeError as error:
+        raise ClingoError(*messages, str(error)) from None

@@ -1,0 +1,82 @@
+"""Which predicates a program defines, and which depend on which."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from contextvars import Context
+from functools import lru_cache
+
+from pyreason.engine import sandbox, syntax
+from pyreason.engine.rules import Rules
+from pyreason.engine.statements import Predicate, Statement
+from pyreason.errors import LimitError, LogError
+from pyreason.limits import check_time, time_limit
+
+_SECONDS_FOR_A_HINT = 3
+
+
+class Outline:
+    def __init__(self, statements: list[Statement]) -> None:
+        self.statements = statements
+        self.defined = {predicate for statement in statements for predicate in statement.derives}
+        self.read = {predicate for statement in statements for predicate in statement.reads}
+        self._inputs: dict[Predicate, set[Predicate]] = defaultdict(set)
+        self._outputs: dict[Predicate, set[Predicate]] = defaultdict(set)
+        for statement in statements:
+            # The heads of one choice stand or fall together.
+            inputs = statement.reads | (statement.derives if statement.kind == "choice" else set())
+            for head in statement.derives:
+                self._inputs[head] |= inputs
+            for predicate in inputs:
+                self._outputs[predicate] |= statement.derives
+
+    def following(self, predicates: Iterable[Predicate], but: Collection[Predicate] = ()) -> set[Predicate]:
+        """These, and all that depend on them other than through `but`."""
+        return _reached(predicates, self._outputs, but)
+
+    def needed_for(self, predicates: Iterable[Predicate], but: Collection[Predicate] = ()) -> set[Predicate]:
+        """These, and all that they depend on other than through `but`."""
+        return _reached(predicates, self._inputs, but)
+
+
+def _reached(
+    start: Iterable[Predicate], edges: Mapping[Predicate, set[Predicate]], but: Collection[Predicate]
+) -> set[Predicate]:
+    reached, stack = set(), list(start)
+    while stack:
+        predicate = stack.pop()
+        if predicate not in reached and predicate not in but:
+            reached.add(predicate)
+            stack += edges.get(predicate, ())
+    return reached
+
+
+@lru_cache(maxsize=16)
+def outline_of(rules: Rules) -> Outline:
+    return Outline(sandbox.run(f"reading {rules.title}", syntax.statements, rules.text))
+
+
+def runaway_hint(rules: Rules) -> str:
+    """For rules that were stopped at a limit: a sentence on the likeliest cause."""
+    with suppress(LimitError, LogError):
+        if hint := Context().run(_suspect, rules):  # the question's own clock may have run out
+            return f". {hint}"
+    return ". A rule may derive new atoms without end, or combine too many"
+
+
+def _suspect(rules: Rules) -> str | None:
+    with time_limit(_SECONDS_FOR_A_HINT):
+        outline, recursive = outline_of(rules), set()
+        for index, statement in enumerate(outline.statements):
+            check_time()
+            if statement.reads and statement.derives & outline.needed_for(statement.reads):
+                recursive.add(index)
+        suspects = sandbox.run("reading the rules", syntax.growth, rules.text, recursive)
+    users = {source.name for source in rules.sources if not source.shipped}
+    for index, feeds_itself in suspects:
+        statement = outline.statements[index]
+        place = rules.listing.fault("", statement.line, statement.column)
+        if place.file in users:
+            cause = "makes new terms out of its own results, with no bound" if feeds_itself else "has a huge range"
+            return f"The likely cause is {place.file}, line {place.line}: that rule {cause}"
+    return None

@@ -1,0 +1,174 @@
+"""A process for what clingo does with a user's rules, which may never end, fill the memory, or crash.
+
+A worker is kept for the next job, as starting one costs more than most groundings. It ends when its pipe closes, so
+it cannot outlive this process however that ends. It is not made with `multiprocessing`, which would import the
+user's main script again, and which a daemonic process may not use.
+"""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, TypeVar, cast
+
+from pyreason import limits
+from pyreason.engine.scratch import Scratch
+from pyreason.engine.worker import receive, send
+from pyreason.errors import LimitError, LogError
+
+Result = TypeVar("Result")
+
+_START = """
+import sys
+_, most_bytes, scratch_path, *sys.path = sys.argv
+from pyreason.engine.worker import serve
+serve(int(most_bytes), scratch_path)
+"""
+_SECONDS_BETWEEN_LOOKS = 0.05
+_GROWTH = 16  # about how much larger a ground program is once it has been read than as text
+_idle: list["Worker"] = []
+_running: set["Worker"] = set()
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.scratch = Scratch()
+        """A file that both ends can open, for a result that should be measured before it is read."""
+        self.memory = 0
+        """In bytes, when last looked at."""
+        # -P, and no "" in the path: the working directory may be a stranger's, with a clingo.py in it.
+        path = [*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])]
+        arguments = [str(limits.MAX_GROUNDING_BYTES), self.scratch.path, *path]
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-S", "-c", _START, *arguments],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            pass_fds=self.scratch.descriptors,
+        )
+        self._pipes = cast(tuple[IO[bytes], IO[bytes]], (self.process.stdin, self.process.stdout))
+        _running.add(self)
+
+    def run(self, activity: str, job: Callable[..., Result], *arguments: object) -> Result:
+        """`job` is a module's function on plain values. `activity` completes "while ..." if a limit is reached."""
+        replies: list[bytes] = []
+        # Windows cannot wait on a pipe with a timeout, but any system can wait on a thread.
+        exchange = threading.Thread(target=self._exchange, args=((job, arguments), replies), daemon=True)
+        try:
+            exchange.start()
+            with limits.time_limit():
+                self._watch(exchange, activity)
+        except BaseException:
+            self.stop(exchange)
+            raise
+        result, error = pickle.loads(replies[0]) if replies else (None, RecursionError())
+        if isinstance(error, MemoryError | RecursionError):
+            self.stop()
+            raise self._cause_of(error, activity)
+        if error:
+            raise error
+        return cast(Result, result)
+
+    def _exchange(self, request: Any, replies: list[bytes]) -> None:
+        with suppress(EOFError, OSError, ValueError):  # the worker has died, or has been stopped
+            send(self._pipes[0], request)
+            replies.append(receive(self._pipes[1]))
+
+    def _watch(self, exchange: threading.Thread, activity: str) -> None:
+        most = limits.MAX_GROUNDING_BYTES
+        while True:
+            exchange.join(_SECONDS_BETWEEN_LOOKS)
+            finished = not exchange.is_alive()
+            if self.scratch.size() * _GROWTH > most:
+                raise _out_of_memory(activity, f": the ground program passed {most // _GROWTH // 2**20} MB as text")
+            if finished:
+                return
+            limits.check_time(activity)
+            self._measure()
+            if self.memory > most:
+                raise _out_of_memory(activity)
+
+    def _measure(self) -> None:
+        import psutil
+
+        with suppress(psutil.Error):
+            process = psutil.Process(self.process.pid)
+            # In a virtual environment on Windows, python.exe only launches the real one.
+            family = [process, *(process.children() if os.name == "nt" else ())]
+            self.memory = sum(member.memory_info().rss for member in family)
+
+    def _cause_of(self, error: Exception, activity: str) -> Exception:
+        # When memory runs out the system may kill the worker, or clingo abort, before either can say why.
+        if isinstance(error, MemoryError) or self.memory * _GROWTH > limits.MAX_GROUNDING_BYTES:
+            return _out_of_memory(activity, ", or this machine has less to give")
+        return LogError(f"clingo crashed while {activity}; a term may be nested too deeply, or a number too large")
+
+    def stop(self, exchange: threading.Thread | None = None) -> None:
+        if self in _running:
+            _running.discard(self)
+            self.process.kill()
+            self.process.wait()
+            if exchange and exchange.is_alive():
+                exchange.join(1)
+            self.close_pipes()
+            with suppress(OSError):
+                self.scratch.close()
+
+    def close_pipes(self) -> None:
+        for pipe in self._pipes:
+            pipe.close()
+
+
+def _out_of_memory(activity: str, detail: str = "") -> LimitError:
+    limit = f"{limits.MAX_GROUNDING_BYTES / 2**30:g} GB"
+    return LimitError(f"the limit of {limit} of memory for a user's rules was reached while {activity}{detail}")
+
+
+@contextmanager
+def worker() -> Iterator[Worker]:
+    """A worker that no other thread is using."""
+    try:
+        taken = _idle.pop()
+    except IndexError:
+        taken = Worker()
+    if taken.process.poll() is not None:
+        taken.stop()
+        taken = Worker()
+    try:
+        yield taken
+    finally:
+        if taken.memory * _GROWTH > limits.MAX_GROUNDING_BYTES:  # it would not give that back
+            taken.stop()
+        if taken in _running:
+            _idle.append(taken)
+
+
+def run(activity: str, job: Callable[..., Result], *arguments: object) -> Result:
+    with worker() as taken:
+        return taken.run(activity, job, *arguments)
+
+
+@atexit.register
+def stop_workers() -> None:
+    _idle.clear()
+    for each in list(_running):
+        each.stop()
+
+
+def _disown() -> None:
+    """A forked child must neither talk to its parent's workers, nor hold their pipes open."""
+    for each in _running:
+        each.close_pipes()
+        each.process.poll()  # finds that it is no child of this process, and so never waits for it
+    _idle.clear()
+    _running.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown)

@@ -1,0 +1,36 @@
+"""A rule as plain data: which predicates it derives, and which it reads."""
+
+from typing import Literal, NamedTuple
+
+Predicate = tuple[str, int]
+"""(name, arity)."""
+
+
+def signature(predicate: Predicate) -> str:
+    return f"{predicate[0]}/{predicate[1]}"
+
+
+class Mention(NamedTuple):
+    predicate: Predicate
+    line: int
+    column: int
+    arguments: tuple[Predicate | None, ...] = ()
+    """The name and arity of each argument that is a constant or a function."""
+
+
+class Statement(NamedTuple):
+    """Lines and columns are those of `Rules.text`."""
+
+    kind: Literal["rule", "choice", "constraint", "external", "declaration", "preference", "other"]
+    line: int
+    column: int
+    heads: tuple[Mention, ...] = ()
+    body: tuple[Mention, ...] = ()
+
+    @property
+    def derives(self) -> set[Predicate]:
+        return set() if self.kind == "declaration" else {mention.predicate for mention in self.heads}
+
+    @property
+    def reads(self) -> set[Predicate]:
+        return {mention.predicate for mention in self.body}

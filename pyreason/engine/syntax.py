@@ -1,0 +1,145 @@
+"""What needs clingo's syntax tree. These functions run in the sandbox, and take and give plain values."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from clingo import SymbolType, ast
+from clingo.ast import AST, ASTType
+
+from pyreason.engine.statements import Mention, Predicate, Statement
+
+_PREFERENCES = (ASTType.Minimize, ASTType.Heuristic)
+_LARGE_NUMBER = 10_000
+
+
+def statements(text: str) -> list[Statement]:
+    return [_statement(node) for node in _parse(text)]
+
+
+def with_step(text: str, chosen: dict[int, str], renamed: dict[Predicate, str], step: str) -> list[str]:
+    """Copies of the `chosen` statements, each with one more atom in its body, which binds the variable `step`.
+
+    In them, each of the `renamed` predicates has its new name, and `step` as a first argument.
+    """
+    nodes, transformer = _parse(text), _Stepper(renamed, step)
+    copies = []
+    for index, atom in chosen.items():
+        rule = transformer(nodes[index])
+        copies.append(str(rule.update(body=[*_parse(f":- {atom}.")[0].body, *rule.body])))
+    return copies
+
+
+def growth(text: str, recursive: Collection[int]) -> list[tuple[int, bool]]:
+    """(statement, whether it feeds itself) for those that could ground without end, or nearly so."""
+    found = []
+    for index, node in enumerate(_parse(text)):
+        parts = list(_descendants(node))
+        kinds = {part.ast_type for part in parts}
+        if index in recursive and (ASTType.BinaryOperation in kinds or _nests(node.head)):
+            guards = (part.comparison for part in parts if part.ast_type == ASTType.Guard)
+            if all(guard in (ast.ComparisonOperator.Equal, ast.ComparisonOperator.NotEqual) for guard in guards):
+                found.append((index, True))
+        elif kinds & {ASTType.Interval} and any(map(_is_large, parts)):
+            found.append((index, False))
+    return found
+
+
+def _parse(text: str) -> list[AST]:
+    nodes: list[AST] = []
+    ast.parse_string(text, nodes.append, logger=lambda *_: None)
+    return [node for node in nodes if node.ast_type not in (ASTType.Program, ASTType.Comment)]
+
+
+def _statement(node: AST) -> Statement:
+    begin, kind = node.location.begin, node.ast_type
+    place = (begin.line, begin.column)
+    if kind == ASTType.Defined:
+        return Statement("declaration", *place, (Mention((node.name, node.arity), *place),))
+    if kind == ASTType.External:
+        return Statement("external", *place, _mentions([node.atom]), _mentions(node.body))
+    if kind != ASTType.Rule:
+        return Statement("preference" if kind in _PREFERENCES else "other", *place)
+    head = node.head
+    if head.ast_type == ASTType.Literal:
+        if head.sign == ast.Sign.NoSign and head.atom.ast_type == ASTType.SymbolicAtom:
+            return Statement("rule", *place, _mentions([head]), _mentions(node.body))
+        return Statement("constraint", *place, (), _mentions([head, *node.body]))
+    elements = [each.condition if each.ast_type == ASTType.HeadAggregateElement else each for each in head.elements]
+    conditions = [literal for element in elements for literal in element.condition]
+    heads = _mentions([element.literal for element in elements])
+    return Statement("choice", *place, heads, _mentions([*conditions, *node.body]))
+
+
+def _mentions(nodes: Collection[AST]) -> tuple[Mention, ...]:
+    return tuple(mention for node in nodes for atom in _atoms(node) for mention in _named(atom.symbol))
+
+
+def _atoms(node: AST) -> Iterator[AST]:
+    kind = node.ast_type
+    if kind == ASTType.SymbolicAtom:
+        yield node
+    elif kind == ASTType.Literal:
+        yield from _atoms(node.atom)
+    elif kind != ASTType.Comparison:
+        for child in _children(node):
+            yield from _atoms(child)
+
+
+def _named(symbol: AST, sign: str = "") -> Iterator[Mention]:
+    if symbol.ast_type == ASTType.Pool:
+        for each in symbol.arguments:
+            yield from _named(each, sign)
+    elif symbol.ast_type == ASTType.UnaryOperation:
+        yield from _named(symbol.argument, "-")
+    else:
+        begin, arguments = symbol.location.begin, tuple(map(_shape, symbol.arguments))
+        yield Mention((sign + symbol.name, len(arguments)), begin.line, begin.column, arguments)
+
+
+def _shape(term: AST) -> Predicate | None:
+    kind = term.ast_type
+    if kind == ASTType.Function:
+        return term.name, len(term.arguments)
+    if kind == ASTType.SymbolicTerm and term.symbol.type == SymbolType.Function:
+        return term.symbol.name, len(term.symbol.arguments)
+    return None
+
+
+def _children(node: AST) -> Iterator[AST]:
+    for key in node.child_keys:
+        child: Any = getattr(node, key)
+        if child is not None:
+            yield from [child] if isinstance(child, AST) else child
+
+
+def _descendants(node: AST) -> Iterator[AST]:
+    yield node
+    for child in _children(node):
+        yield from _descendants(child)
+
+
+def _nests(head: AST) -> bool:
+    named = (mention for atom in _atoms(head) for mention in _named(atom.symbol))
+    return any(shape and shape[1] for mention in named for shape in mention.arguments)
+
+
+def _is_large(node: AST) -> bool:
+    is_number = node.ast_type == ASTType.SymbolicTerm and node.symbol.type == SymbolType.Number
+    return is_number and abs(node.symbol.number) >= _LARGE_NUMBER
+
+
+class _Stepper(ast.Transformer):
+    def __init__(self, renamed: dict[Predicate, str], step: str) -> None:
+        self._renamed, self._step = renamed, step
+
+    def visit_SymbolicAtom(self, atom: AST) -> AST:  # noqa: N802 (clingo's name for it)
+        return atom.update(symbol=self._stepped(atom.symbol))
+
+    def _stepped(self, symbol: AST, sign: str = "") -> AST:
+        if symbol.ast_type == ASTType.Pool:
+            return symbol.update(arguments=[self._stepped(each, sign) for each in symbol.arguments])
+        if symbol.ast_type == ASTType.UnaryOperation:
+            return symbol.update(argument=self._stepped(symbol.argument, "-"))
+        if name := self._renamed.get((sign + symbol.name, len(symbol.arguments))):
+            return symbol.update(name=name, arguments=[ast.Variable(symbol.location, self._step), *symbol.arguments])
+        return symbol

@@ -1,0 +1,1 @@
+"""A game of the user's own: one rule file, and no Python."""

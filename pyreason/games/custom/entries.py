@@ -1,0 +1,60 @@
+"""Entries of the form `MOVE: ANSWER`, both ground terms."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pyreason.engine.terms import Term, parse, show
+from pyreason.errors import LogError
+from pyreason.logs.words import plain, quoted
+
+_BEFORE_COLON = re.compile(r'(?:[^":]|"(?:[^"\\]|\\.)*"|")*+')
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_CAPITALISED = re.compile(r"(?<![\w'])_*[A-Z][\w']*")
+
+
+@dataclass(frozen=True)
+class Turn:
+    move: Term
+    answer: Term | None = None
+    """None when it was not seen."""
+
+    def __str__(self) -> str:
+        return show(self.move) if self.answer is None else f"{show(self.move)}: {show(self.answer)}"
+
+
+def read_turn(text: str) -> Turn:
+    with suppress(LogError):
+        return _read(text)  # as typed first, since a string may hold any mark
+    return _read(plain(text))
+
+
+def _read(text: str) -> Turn:
+    text = text.strip().removesuffix(".")
+    before = _BEFORE_COLON.match(text)
+    assert before
+    move, answer = before[0].strip(), text[before.end() + 1 :].strip()
+    # "1, 0" can only mean the tuple.
+    return Turn(_term(move, move, "a move"), _term(f"({answer})", answer, "an answer") if answer else None)
+
+
+def _term(text: str, typed: str, what: str) -> Term:
+    try:
+        term = parse(text)
+        parse(f"f({typed})")  # so that "1) , (2" is not completed by the parentheses around it
+    except ValueError as error:
+        cause = str(error)
+        if capital := _CAPITALISED.search(_STRING.sub("", typed)):
+            cause = f"letter case counts, and a name starts with a small letter: {quoted(capital[0].lower())}"
+        raise LogError(f"expected {what}, as in MOVE: ANSWER, found {quoted(typed)}; {cause}") from None
+    return term
+
+
+def atoms_in(term: Term) -> Iterator[Term]:
+    """Its numbers, strings and constants."""
+    if isinstance(term, tuple):
+        for argument in term[1:]:
+            yield from atoms_in(argument)
+    else:
+        yield term

@@ -1,0 +1,234 @@
+"""One line of a Werewolf log to an event."""
+
+from collections.abc import Callable
+
+from pyreason.errors import LogError
+from pyreason.games.werewolf.events import (
+    CENTERS,
+    NOBODY,
+    SOME_CENTER,
+    VERBS,
+    Accusation,
+    Action,
+    Claim,
+    Deal,
+    Part,
+    Vote,
+    Waking,
+    WerewolfEvent,
+)
+from pyreason.games.werewolf.table import CENTER_WORDS, Table
+from pyreason.logs.names import Names, unknown
+from pyreason.logs.words import Cursor, listing
+
+# Longer phrases come before those that they begin with.
+_PHRASES = {
+    "deal": ("is dealt", "am dealt", "was dealt", "dealt"),
+    "wake": tuple(f"{verb}{up}" for up in (" up", "") for verb in ("wakes", "wake", "woke")),
+    "look": (
+        "looks at",
+        "look at",
+        "looked at",
+        "peeks at",
+        "peek at",
+        "views",
+        "view",
+        "viewed",
+        "sees",
+        "see",
+        "saw",
+    ),
+    "rob": ("robs", "rob", "robbed"),
+    "swap": ("swaps", "swap", "swapped", "switches", "switch", "switched"),
+    "take": ("takes", "take", "took"),
+    "copy": ("copies", "copy", "copied"),
+    "claim": tuple(f"{verb}{be}" for be in (" to be", "") for verb in ("claims", "claim", "claimed")),
+    "accuse": ("accuses", "accuse", "accused"),
+    "vote": tuple(f"{verb}{word}" for word in (" for", " against", "") for verb in ("votes", "vote", "voted")),
+}
+USUAL_PHRASES = ("is dealt", "wakes with", *VERBS.values(), "claims", "accuses", "votes")
+_NOBODY = ("nobody", "no one", "no-one", "noone", "none", "alone")
+_OWN_CARD = tuple(f"{whose} {own}card" for whose in ("my", "her", "his", "their") for own in ("own ", ""))
+_SELF = (*_OWN_CARD, "own card", "myself", "herself", "himself", "themselves", "themself")
+_MARKS = frozenset({":", "-"})
+_MOST_PARTS = 12
+
+
+def read_entry(text: str, table: Table) -> WerewolfEvent:
+    return _Reader(text, table).entry()
+
+
+class _Reader:
+    def __init__(self, text: str, table: Table) -> None:
+        self.cursor, self.table = Cursor(text), table
+        self.player = ""
+
+    def entry(self) -> WerewolfEvent:
+        cursor = self.cursor
+        self.player = self._player()
+        kind = next((kind for kind, phrases in _PHRASES.items() if cursor.take(*phrases)), None)
+        if kind is None:
+            if cursor.done:
+                raise cursor.expected(f"what {self.player} does: {listing(USUAL_PHRASES, 'or')}")
+            raise unknown("action", cursor.peek(), USUAL_PHRASES)
+        readers: dict[str, Callable[[], WerewolfEvent]] = {
+            "deal": self._deal,
+            "wake": self._waking,
+            "claim": self._claim,
+            "accuse": lambda: Accusation(self.player, self._target("accuse")),
+            "vote": lambda: Vote(self.player, self._target("vote for")),
+        }
+        event = readers[kind]() if kind in readers else self._action(kind)
+        cursor.finish()
+        return event
+
+    def _player(self) -> str:
+        if (player := self._take_player()) is not None:
+            return player
+        if self.cursor.peek() in ("i", "me"):
+            raise LogError(f'"{self.cursor.peek()}" needs a line "me:" in the header that says which player I am')
+        if self.cursor.done:
+            raise self.cursor.expected("a player")
+        raise unknown("player", self.cursor.peek(), self.table.players)
+
+    def _take_player(self) -> str | None:
+        player = self.table.names.take(self.cursor)
+        if player is None:
+            player = next((name for name in self.table.players if self.cursor.take(f"{name}'s card")), None)
+        return player
+
+    def _target(self, verb: str) -> str:
+        self.cursor.skip(_MARKS)
+        target = self._player()
+        if target == self.player:
+            raise LogError(f"{target} can only {verb} another player")
+        return target
+
+    def _take_role(self) -> str | None:
+        mark = self.cursor.at
+        self.cursor.take("the", "an", "a")
+        role = self.table.role_names.take(self.cursor)
+        if role is None:
+            self.cursor.at = mark
+        return role
+
+    def _role(self) -> str:
+        role = self._take_role()
+        if role is None:
+            self.cursor.take("the", "an", "a")
+            raise Names("role", self.table.cards).not_found(self.cursor)
+        return role
+
+    def _card(self) -> str:
+        """A card that was really seen. A claim may name any role, in play or not."""
+        role = self._role()
+        if role not in self.table.cards:
+            raise LogError(f"the {role} is not in this game; its roles are {listing(self.table.cards)}")
+        return role
+
+    def _take_center(self) -> str | None:
+        cursor, mark = self.cursor, self.cursor.at
+        cursor.take("the", "a")
+        word = cursor.peek()
+        stem = next((stem for stem in CENTER_WORDS if word.rstrip("0123456789").rstrip("_") == stem), None)
+        if stem is None:
+            cursor.at = mark
+            return None
+        cursor.at += 1
+        number = word.removeprefix(stem).lstrip("_")
+        if not number:
+            cursor.take("card")
+            if cursor.peek() == "-" and "".join(cursor.words[cursor.at + 1 : cursor.at + 2]).isdecimal():
+                cursor.at += 1
+            if not cursor.peek().isdecimal():
+                return SOME_CENTER
+            number = str(cursor.take_number("the number of a center card"))
+        if f"center {number}" not in CENTERS:
+            raise LogError(f"there is no center {number[:20]}; the center cards are 1, 2 and 3")
+        return f"center {number}"
+
+    def _take_place(self) -> str | None:
+        return self._take_player() or self._take_center() or (self.player if self.cursor.take(*_SELF) else None)
+
+    def _place(self, earlier: list[str]) -> str:
+        if place := self._take_place():
+            return place
+        if earlier and earlier[-1] in CENTERS and (number := self.cursor.take("1", "2", "3")):  # "center 1 and 2"
+            return f"center {number}"
+        raise Names("place", self.table.places).not_found(self.cursor)
+
+    def _deal(self) -> Deal:
+        self.cursor.skip(_MARKS)
+        return Deal(self.player, None if self.cursor.done else self._card())
+
+    def _waking(self) -> Waking:
+        cursor = self.cursor
+        cursor.take("with", "and sees", "and see")
+        cursor.skip(_MARKS)
+        company: list[str] = []
+        if (first := self._take_player()) is None and cursor.take(*_NOBODY):
+            return Waking(self.player, ())
+        while not company or not cursor.done:
+            other = self._player() if company or first is None else first
+            if other == self.player:
+                raise LogError(f"list only the other players that {other} saw")
+            if other in company:
+                raise LogError(f"{other} is named twice")
+            company.append(other)
+            cursor.skip()
+        return Waking(self.player, tuple(sorted(company, key=self.table.players.index)))
+
+    def _action(self, verb: str) -> Action:
+        cursor = self.cursor
+        places: list[str] = []
+        cards: list[str] = []
+        while not places or not cursor.done:
+            places.append(self._place(places))
+            if cursor.take(":", "-", "is"):
+                if verb in ("swap", "take") and not cursor.done:
+                    raise LogError(f"a player who {VERBS[verb]} cards does not see them")
+                while len(cards) < len(places) and not cursor.done:
+                    cards.append(self._card())
+                    cursor.skip()
+            cursor.take("with")
+            cursor.skip()
+        self._check_action(verb, places, cards)
+        order = sorted(range(len(places)), key=lambda index: self.table.places.index(places[index]))
+        return Action(self.player, verb, tuple(places[i] for i in order), tuple(cards[i] for i in order if cards))
+
+    def _check_action(self, verb: str, places: list[str], cards: list[str]) -> None:
+        if SOME_CENTER in places:
+            raise LogError(f"say which center card: {listing(CENTERS, 'or')}")
+        if len(set(places)) < len(places):
+            raise LogError(f"{max(places, key=places.count)} is named twice")
+        if verb != "look" and len(places) != (wanted := 2 if verb == "swap" else 1):
+            raise LogError(f'"{VERBS[verb]}" takes {"two places" if wanted == 2 else "one place"}, not {len(places)}')
+        if cards and len(cards) != len(places):
+            raise LogError(f"expected a card for each of {listing(places)}")
+
+    def _claim(self) -> Claim:
+        cursor = self.cursor
+        cursor.skip(_MARKS)
+        role = self._role()
+        cursor.skip(_MARKS)
+        cursor.skip()
+        parts: list[Part] = []
+        while not cursor.done:
+            if len(parts) == _MOST_PARTS:
+                raise LogError(f"a claim can have at most {_MOST_PARTS} parts")
+            parts.append(self._part(role, parts))
+            cursor.skip()
+        return Claim(self.player, role, tuple(parts))
+
+    def _part(self, role: str, earlier: list[Part]) -> Part:
+        cursor = self.cursor
+        place = self._take_place()
+        if place is None and cursor.take(*_NOBODY):
+            return Part(NOBODY)
+        if place is None and self._looks_at_own_card(role) and (card := self._take_role()):  # "Insomniac: Robber"
+            return Part(self.player, card)
+        place = place or self._place([part.place for part in earlier])
+        return Part(place, self._role() if cursor.take("is", "was", "am", "had", "has", "=", ":") else None)
+
+    def _looks_at_own_card(self, role: str) -> bool:
+        return any(self.player in option.revealed for option in self.table.roles[role].options.get(self.player, ()))

@@ -1,0 +1,94 @@
+"""The roles, as the rule files state them. Python names none of them, so a new one needs only its rules."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from pyreason.engine.grounding import ground
+from pyreason.engine.rules import Rules
+from pyreason.engine.terms import Term, name_term, text_of
+from pyreason.games.werewolf.events import CENTERS, VERBS
+
+VILLAGE = "village"
+WEREWOLF = "werewolf"
+"""The kind whose death wins the village the game."""
+
+
+class Deed(NamedTuple):
+    verb: str
+    places: tuple[str, ...]
+    """In the order of the table."""
+
+
+class Option(NamedTuple):
+    """One thing that a role may do with its turn."""
+
+    term: Term
+    deeds: tuple[Deed, ...]
+    revealed: tuple[str, ...]
+    """The places whose cards the player sees."""
+
+
+@dataclass(frozen=True, eq=False)
+class Role:
+    name: str
+    term: Term
+    team: str
+    kinds: frozenset[Term]
+    meets: frozenset[Term]
+    """The kinds of player that it sees awake."""
+    options: dict[str, list[Option]]
+    """By player. Empty if it does nothing."""
+    acts_alone: bool
+    single: bool
+    """Whether a game can have only one such card."""
+
+    @property
+    def copies(self) -> bool:
+        return any(deed.verb == "copy" for each in self.options.values() for option in each for deed in option.deeds)
+
+
+class Rulebook(NamedTuple):
+    roles: dict[str, Role]
+    player_range: tuple[int, int]
+
+
+@lru_cache(maxsize=16)
+def rulebook(rules: Rules, players: tuple[str, ...]) -> Rulebook:
+    """With players but no cards there is no deal to ground, only what each role may do."""
+    program = ground(rules, [("player", name_term(player)) for player in players])
+    places = {name_term(place): place for place in (*players, *CENTERS)}
+
+    def related(predicate: str) -> defaultdict[Term, list[Term]]:
+        found = defaultdict(list)
+        for first, second in program.facts(predicate, 2):
+            found[first].append(second)
+        return found
+
+    def in_order(terms: list[Term]) -> tuple[str, ...]:
+        return tuple(name for term, name in places.items() if term in terms)
+
+    teams, kinds, meets, deeds, reveals = map(related, ("team", "counts_as", "meets", "deed", "reveals"))
+    options: defaultdict[Term, dict[str, list[Option]]] = defaultdict(dict)
+    for role, player, action in program.facts("option", 3):
+        known = {Deed(deed[0], in_order(list(deed[1:]))) for deed in deeds[action] if isinstance(deed, tuple)}
+        done = tuple(sorted(deed for deed in known if deed.verb in VERBS))
+        if player in places:
+            options[role].setdefault(places[player], []).append(Option(action, done, in_order(reveals[action])))
+    alone, single = ({role for (role,) in program.facts(name, 1)} for name in ("acts_alone", "alters"))
+    roles = [
+        Role(
+            text_of(name),
+            role,
+            text_of(teams[role][0]) if teams[role] else "",
+            frozenset(kinds[role]),
+            frozenset(meets[role]),
+            options[role],
+            role in alone,
+            role in single,
+        )
+        for role, name in program.facts("role", 2)
+    ]
+    ranges = (pair for pair in program.facts("player_range", 2) if all(isinstance(end, int) for end in pair))
+    return Rulebook({role.name: role for role in roles}, next(ranges, (3, 12)))

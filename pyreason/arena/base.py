@@ -2,11 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from pyreason.arena.seeds import Seeds
 from pyreason.games.base import Game
+from pyreason.logs.decoding import Line
+from pyreason.logs.header import Header, as_field
 
+AnyGame = TypeVar("AnyGame", bound=Game[Any])
 Row = dict[str, Any]
 """Its values are numbers, booleans, strings or None."""
 
@@ -67,3 +70,10 @@ class Referee(ABC):
 
 def player_names(seats: int) -> tuple[str, ...]:
     return _PLAYERS[:seats]
+
+
+def with_header_lines(game: AnyGame, lines: Sequence[str]) -> AnyGame:
+    """The same game under a header that says more. A line replaces any that has its key."""
+    added = [field for text in lines if (field := as_field(Line(len(game.header.fields) + 1, text)))]
+    kept = [field for field in game.header.fields if all(field.key != new.key for new in added)]
+    return type(game)(game.name, Header([*kept, *added]), game.rules)

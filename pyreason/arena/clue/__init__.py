@@ -1,0 +1,1 @@
+"""The referee and the strategies of Kripke Clue, classic Clue, Master Detective and Ultimate Detective."""

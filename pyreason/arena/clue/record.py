@@ -1,0 +1,56 @@
+"""A simulated game of Clue as it was played: its rows, any seat's log, and its story."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from pyreason.arena.base import Played, Row
+from pyreason.arena.clue.answers import Answer, Move, entry
+from pyreason.arena.clue.rulebook import Cards, Rulebook
+from pyreason.arena.clue.view import View
+from pyreason.games.clue.events import Question, Suggestion
+
+
+class Turn(NamedTuple):
+    move: Move
+    answers: Sequence[Answer]
+    roll: int | None = None
+
+
+class Record(Played):
+    def __init__(self, rulebook: Rulebook, hands: Mapping[str, Cards], views: Sequence[View]) -> None:
+        self.rulebook, self.views = rulebook, views
+        self.hands = hands
+        """The cards of every place."""
+        self.turns: list[Turn] = []
+        self.rounds = 0
+        self.winner: str | None = None
+
+    def add(self, turn: Turn) -> None:
+        self.turns.append(turn)
+        for view in self.views:
+            view.events.append(self.seen(turn, view.me))
+
+    def seen(self, turn: Turn, witness: str | None) -> Move:
+        return entry(turn.move, turn.answers, witness, self.rulebook.table) if turn.answers else turn.move
+
+    def rows(self) -> list[Row]:
+        made = Counter((type(turn.move), turn.move.player) for turn in self.turns)
+        return [
+            {"won": view.me == self.winner, "rounds": self.rounds, "suggestions": made[Suggestion, view.me]}
+            | ({"keys_spent": made[Question, view.me]} if self.rulebook.board else {})
+            for view in self.views
+        ]
+
+    def log(self, seat: int | None) -> str:
+        game = self.rulebook.game if seat is None else self.views[seat].log().game
+        witness = None if seat is None else self.views[seat].me
+        entries = [game.write(self.seen(turn, witness)) for turn in self.turns]
+        return "\n".join([*(field.line.text for field in game.header.fields), "", *entries, ""])
+
+    def story(self) -> str:
+        lines = [f"{place}: {', '.join(cards)}" for place, cards in self.hands.items()] + [""]
+        for turn in self.turns:
+            rolled = "" if turn.roll is None else f" (after a roll of {turn.roll})"
+            lines.append(self.rulebook.game.write(self.seen(turn, turn.move.player)) + rolled)
+        return "\n".join([*lines, "", f"{self.winner or 'Nobody'} wins, in round {self.rounds}.", ""])

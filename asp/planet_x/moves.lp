@@ -1,5 +1,5 @@
 % The moves that a player may make, for advice and simulated games.
-% Input:  now(Time), targets_made(Count) and just_researched, from time.lp or from a referee.
+% Input:  now(Time), targets_made(Count) and just_researched, from time.lp; or from a referee, with `playing`.
 % Output: move(Move), and forbidden(Move, Reason) for each other one that is offered.
 %         A house rule forbids a move by deriving forbidden(Move), or with a reason to show, forbidden(Move, "...").
 #const targets_a_game = 2.
@@ -12,7 +12,7 @@ sky_size(Size / 2) :- ring_size(Size).
 visible(Sector) :- now(Time), ring_size(Size), clockwise(Time \ Size + 1, Steps, Sector), sky_size(Sky), Steps < Sky.
 
 % Define: every move that some turn could allow.
-playing :- now(_).
+playing :- to_move(_).
 offered(survey(Look, First, Last)) :-
     playing, looks_like(_, Look), clockwise(First, Steps, Last), sky_size(Sky), Steps < Sky.
 offered(target(Sector)) :- playing, sector(Sector).

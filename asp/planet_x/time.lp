@@ -1,6 +1,7 @@
 % What takes time, and what happens when.
 % Input:  logged(Step, Move, Answer) and by(Step, Player); to_move(Player) when advice is wanted.
-% Output: cost(Move, Time), conference_at(Name, Time), and for moves.lp: now(Time), targets_made(Count), just_researched.
+% Output: cost(Move, Time), time(Player, Time), conference_at(Name, Time),
+%         and for moves.lp: now(Time), targets_made(Count), just_researched.
 #const target_cost = 4.
 #const research_cost = 1.
 #const locate_cost = 5.
@@ -19,9 +20,10 @@ conference_at(x1, 10) :- board(standard).
 conference_at(x1, 7) :- board(expert).
 conference_at(x2, 16) :- board(expert).
 
+% How many theories a player may place in one phase.
 theories_a_phase(1) :- board(standard).
 theories_a_phase(2) :- board(expert).
-schedule(theory_interval, review_delay, wrong_theory_cost).
+theory_phases(theory_interval, review_delay, wrong_theory_cost).
 
 % Define: the price of each move that is offered or logged.
 priced(Move) :- offered(Move).
@@ -36,7 +38,10 @@ cost(locate(Sector, Before, After), locate_cost) :- priced(locate(Sector, Before
 action(Step, Player, Move) :- logged(Step, Move, _), by(Step, Player), cost(Move, _).
 spent(Step, Player, Cost) :- action(Step, Player, Move), cost(Move, Cost).
 spent(Step, Player, wrong_theory_cost) :- to_move(_), logged(Step, theory(_, _), wrong), by(Step, Player).
-now(Time) :- to_move(Player), Time = #sum { Cost, Step : spent(Step, Player, Cost) }.
+on_the_track(Player) :- to_move(Player).
+on_the_track(Player) :- spent(_, Player, _).
+time(Player, Time) :- on_the_track(Player), Time = #sum { Cost, Step : spent(Step, Player, Cost) }.
+now(Time) :- to_move(Player), time(Player, Time).
 
 % Define: what else limits that player's next move.
 targets_made(Count) :- to_move(Player), Count = #count { Step : action(Step, Player, target(_)) }.

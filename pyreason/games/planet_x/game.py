@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyreason.engine.rules import Rules
 from pyreason.engine.terms import Term, name_term
+from pyreason.errors import LogError
 from pyreason.games.base import Cell, Game
 from pyreason.games.planet_x.board import Board, a_noun, nouns, object_name
 from pyreason.games.planet_x.clues import write_clue
@@ -25,7 +26,7 @@ from pyreason.games.planet_x.facts import entry_facts
 from pyreason.games.planet_x.reader import OPENINGS, Reader
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
-from pyreason.logs.words import Cursor
+from pyreason.logs.words import Cursor, listing, whole_number
 
 BOARDS = ("standard", "expert")
 _VERDICTS = {True: "right", False: "wrong", None: ""}
@@ -38,7 +39,7 @@ _CLUE_PHRASES = (
 
 class PlanetX(Game[PlanetEvent]):
     family = "planet_x"
-    header_keys = ("board", "players", "me")
+    header_keys = ("board", "players", "me", "starting facts")
     tabulate = True
 
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
@@ -47,48 +48,42 @@ class PlanetX(Game[PlanetEvent]):
         self.board = Board.of(self._board_name, self.setup.catalogue(()))
         names, self.me = _players(header)
         self.players = names.names
-        self._reader = Reader(self.board, names, self.me)
+        self._reader = Reader(self.board, names)
         self.place_names = {sector: str(sector) for sector in self.board.sectors}
         self.item_names = {name_term(name): name for name in self.board.supply}
+
+    def starting_facts(self, seats: int, allowed: Sequence[int]) -> list[int]:
+        """How many each seat is dealt in a simulated game. A log of a real one has its facts as entries."""
+        field = self.header.get("starting facts")
+        if field is None:
+            return [0] * seats
+        with field.reading():
+            counts = [whole_number(item, "a number of starting facts") for item in field.items()]
+            if len(counts) not in (1, seats) or not set(counts) <= set(allowed):
+                choices = listing(map(str, allowed), "or")
+                raise LogError(f"starting facts are {choices}: one number for all, or one for each seat")
+        return counts * (seats // len(counts))
 
     def public_facts(self) -> list[Term]:
         # The players stay out: the maps do not depend on them, so one table serves every group.
         return [("stated_board", self._board_name)]
 
     def read(self, text: str) -> PlanetEvent:
-        return self._reader.read(text)
+        return self.read_as(self.me, text)
+
+    def read_as(self, me: str | None, text: str) -> PlanetEvent:
+        """As in that player's own log."""
+        return self._reader.read(text, me)
 
     def facts(self, step: int, event: PlanetEvent) -> list[Term]:
         return entry_facts(step, event)
 
     def write(self, event: PlanetEvent) -> str:
-        answer = self.write_answer(event)
-        return f"{self._write_move(event)}: {answer}" if answer else self._write_move(event)
+        return self.write_as(self.me, event)
 
-    def _write_move(self, event: PlanetEvent) -> str:
-        match event:
-            case Title():
-                return f"topic {event.topic}"
-            case Fact():
-                return f"sector {event.sector} is {'' if event.holds else 'not '}{a_noun(event.object)}"
-            case Conference():
-                return f"conference {event.name}"
-            case Survey():
-                sought = EMPTY if event.object == EMPTY else nouns(event.object)
-                return self._sentence(event, "survey", sought, f"{event.first}-{event.last}")
-            case Target():
-                return self._sentence(event, "target", event.sector)
-            case Research():
-                return self._sentence(event, "research", event.topic)
-            case Theory():
-                return self._sentence(event, "theory", event.sector, event.object)
-            case Locate():
-                place = event.sector and f"{event.sector} between {event.before} and {event.after}"
-                return self._sentence(event, "locate", place)
-
-    def _sentence(self, event: Action | Theory, verb: str, *parts: object) -> str:
-        opening = verb if event.player == self.me else f"{event.player} {_THIRD_PERSON.get(verb, verb + 's')}"
-        return " ".join([opening, *(str(part) for part in parts if part is not None)])
+    def write_as(self, me: str | None, event: PlanetEvent) -> str:
+        move, answer = _write_move(event, me), self.write_answer(event)
+        return f"{move}: {answer}" if answer else move
 
     def write_answer(self, event: PlanetEvent) -> str:
         """What follows the colon; "" where nothing does."""
@@ -123,6 +118,33 @@ class PlanetX(Game[PlanetEvent]):
         verbs = ["surveys", "targets", "researches", "theorizes", "locates"] if others else []
         objects = dict.fromkeys((*self.board.supply, *map(nouns, self.board.supply)))
         return [*others, *OPENINGS, *verbs, *objects, "between", "right", "wrong", *_CLUE_PHRASES]
+
+
+def _write_move(event: PlanetEvent, me: str | None) -> str:
+    match event:
+        case Title():
+            return f"topic {event.topic}"
+        case Fact():
+            return f"sector {event.sector} is {'' if event.holds else 'not '}{a_noun(event.object)}"
+        case Conference():
+            return f"conference {event.name}"
+        case Survey():
+            sought = EMPTY if event.object == EMPTY else nouns(event.object)
+            return _sentence(event, me, "survey", sought, f"{event.first}-{event.last}")
+        case Target():
+            return _sentence(event, me, "target", event.sector)
+        case Research():
+            return _sentence(event, me, "research", event.topic)
+        case Theory():
+            return _sentence(event, me, "theory", event.sector, event.object)
+        case Locate():
+            place = event.sector and f"{event.sector} between {event.before} and {event.after}"
+            return _sentence(event, me, "locate", place)
+
+
+def _sentence(event: Action | Theory, me: str | None, verb: str, *parts: object) -> str:
+    opening = verb if event.player == me else f"{event.player} {_THIRD_PERSON.get(verb, verb + 's')}"
+    return " ".join([opening, *(str(part) for part in parts if part is not None)])
 
 
 def _players(header: Header) -> tuple[Names, str | None]:

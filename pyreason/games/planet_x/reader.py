@@ -36,18 +36,19 @@ _ANSWER_MARKS = frozenset({":", "-", "=", ">", "→"})
 
 
 class Reader:
-    def __init__(self, board: Board, players: Names, me: str | None) -> None:
-        self._board, self._players, self._me = board, players, me
+    def __init__(self, board: Board, players: Names) -> None:
+        self._board, self._players = board, players
         self._topics = Names("topic", board.topics)
         self._conferences = Names("conference", board.conferences, {name[1:]: name for name in board.conferences})
 
-    def read(self, text: str) -> PlanetEvent:
+    def read(self, text: str, me: str | None) -> PlanetEvent:
+        """An entry without a name is `me`'s."""
         cursor = Cursor(text)
-        event = self._entry(cursor)
+        event = self._entry(cursor, me)
         cursor.finish()
         return event
 
-    def _entry(self, cursor: Cursor) -> PlanetEvent:
+    def _entry(self, cursor: Cursor, me: str | None) -> PlanetEvent:
         player = self._players.take(cursor)
         if player is None or cursor.peek() not in _VERB_OF:
             named, cursor.at = cursor.at, 0  # a player may be called Sector or Target
@@ -61,7 +62,7 @@ class Reader:
             return self._conference(cursor)
         if cursor.peek() == "sector":
             return self._fact(cursor)
-        if (player := player or self._me) is None:
+        if (player := player or me) is None:
             raise LogError('an entry without a name is mine, but the header has no "me:" line')
         verb = _VERB_OF[cursor.peek()]
         cursor.at += 1
@@ -124,7 +125,7 @@ class Reader:
         return Survey(player, sought, first, last, count)
 
     def _target(self, cursor: Cursor, player: str) -> Target:
-        if cursor.done and player != self._me:
+        if cursor.done:
             return Target(player, None)
         sector = self._board.take_sector(cursor)
         return Target(player, sector, self._seen_object(cursor) if _answered(cursor) else None)

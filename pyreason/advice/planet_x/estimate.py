@@ -1,0 +1,46 @@
+"""The time that it will still take to locate Planet X, estimated without a search.
+
+The estimate is `doubt @ weights @ help`: how much is unknown, times what help is in store. The weights are fitted
+to the adviser's own games by `python -m pyreason.arena.planet_x.fitting`, which prints the tables below.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.advice.planet_x.situation import Situation
+
+Floats = NDArray[np.float64]
+Masses = NDArray[np.float32]
+
+DOUBTS = ("unsolved", "secret bits", "root of secret bits", "odds of a wrong guess", "map bits", "lookalike bits")
+HELPS = ("always", "may research", "topics unread", "conferences to come", "wait for them")
+WEIGHTS = {
+    "standard": np.array([[1.5, -0.5, 0, 0, 0], [1.5, 0, 0, 0, 0], [0] * 5, [0] * 5, [0.4, 0, 0, 0, 0], [0] * 5]),
+    "expert": np.array([[1.5, -0.5, 0, 0, 0], [1.2, 0, 0, 0, 0], [0] * 5, [0] * 5, [0.5, 0, 0, 0, 0], [0] * 5]),
+}
+_LONG_WAIT = 12
+
+
+def doubts(masses: Masses, lookalikes: Masses, scale: float) -> Floats:
+    """A row of `DOUBTS` for each row of masses by secret. `lookalikes` are summed with the same weights."""
+    total = masses.sum(axis=1)
+    secrets = np.count_nonzero(masses, axis=1)
+    bits = np.log2(total) - (masses * np.log2(np.maximum(masses, np.float32(1e-30)))).sum(axis=1) / total
+    # A sample misses rare secrets, and so seems surer than it is (the Miller-Madow correction).
+    bits = np.maximum(bits + (secrets - 1) * (1 - 1 / scale) / (2 * np.log(2) * np.maximum(total, secrets)), 0)
+    found = np.empty((len(masses), len(DOUBTS)))
+    found[:, 0] = 1
+    found[:, 1] = bits
+    found[:, 2] = np.sqrt(bits)
+    found[:, 3] = 1 - masses.max(axis=1) / total
+    found[:, 4] = np.maximum(np.log2(total * scale), bits)
+    found[:, 5] = np.minimum(lookalikes / total, bits)
+    found[secrets == 1] = 0
+    return found
+
+
+def helps(situation: Situation) -> list[float]:
+    """A row of `HELPS`."""
+    turn, unread = situation.turn, len(situation.unread)
+    waits = [min(max(time - turn.time, 0), _LONG_WAIT) / _LONG_WAIT for time in situation.conferences.values()]
+    return [1, bool(unread) and not turn.just_researched, unread / 6, len(waits), sum(waits)]

@@ -1,0 +1,130 @@
+"""What the rule files allow and charge on any turn, and how they score, from one grounding."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.engine.evaluation import Plan, UndeterminedError
+from pyreason.engine.program import Program
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Function, Term, sort_key
+from pyreason.errors import LogError
+
+_KINDS = {"survey": 3, "target": 1, "research": 1, "locate": 3}
+_MOST_TARGETS = 12
+
+
+class Turn(NamedTuple):
+    """All that limits a player's next move."""
+
+    time: int = 0
+    targets: int = 0
+    just_researched: bool = False
+
+    def after(self, move: Function, cost: int) -> "Turn":
+        return Turn(self.time + cost, self.targets + (move[0] == "target"), move[0] == "research")
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The theory phases and the bonuses, as `time.lp` and `scoring.lp` give them."""
+
+    interval: int
+    review_delay: int
+    wrong_theory_cost: int
+    theories_a_phase: int
+    first_theory: int
+    first_locate: int
+    late_locate: int
+    last_theories: Mapping[int, int]
+    """By the steps that a player is behind."""
+    starting_facts: tuple[int, ...]
+
+    @classmethod
+    def of(cls, program: Program) -> "Scoring":
+        bonus: dict[Any, Any] = dict(program.facts("bonus", 2))
+        try:
+            ((interval, delay, penalty),) = program.facts("theory_phases", 3)
+            ((at_once,),) = program.facts("theories_a_phase", 1)
+            bonuses = bonus["first_theory"], bonus["first_locate"], bonus["late_locate"]
+        except (ValueError, KeyError):
+            raise LogError("the rules must give one theory_phases/3, one theories_a_phase/1 and each bonus/2") from None
+        numbers = (interval, delay, penalty, at_once, *bonuses)
+        if not all(isinstance(number, int) and number >= 0 for number in numbers) or interval == 0:
+            raise LogError("the rules must give whole numbers for theories and bonuses, and a theory_interval above 0")
+        handicaps = tuple(sorted(count for (count,) in program.facts("starting_facts", 1)))
+        return cls(interval, delay, penalty, at_once, *bonuses, dict(program.facts("last_theories", 2)), handicaps)
+
+
+class Rulebook:
+    """Each part of a `Turn` stands behind a guard, so asking about another turn needs no grounding."""
+
+    def __init__(self, setup: Setup, size: int) -> None:
+        self._size = size
+        self._states: list[Term] = [
+            *(("now", time) for time in range(2 * size)),
+            *(("targets_made", count) for count in range(_MOST_TARGETS + 1)),
+            "just_researched",
+        ]
+        self._program = setup.ground(["playing"], {key: [state] for key, state in enumerate(self._states)})
+        offered = (move for (move,) in self._program.atoms("offered", 1) if isinstance(move, tuple))
+        self.moves: list[Function] = sorted((m for m in offered if _KINDS.get(m[0]) == len(m) - 1), key=sort_key)
+        self.index = {move: index for index, move in enumerate(self.moves)}
+        prices = dict(self._program.facts("cost", 2))
+        costs = [prices.get(move, 1) for move in self.moves]
+        if not all(isinstance(cost, int) and cost > 0 for cost in costs):
+            raise LogError("every move must cost a whole number above 0, or the time would stand still")
+        self.costs = np.array(costs, dtype=np.intp)
+        self.scoring = Scoring.of(self._program)
+        self._allowed: dict[Turn, NDArray[np.bool_]] = {}
+
+    def cost(self, move: Function) -> int:
+        return int(self.costs[self.index[move]])
+
+    def of_kind(self, *kinds: str) -> NDArray[np.bool_]:
+        return np.array([move[0] in kinds for move in self.moves], dtype=np.bool_)
+
+    def allowed(self, turn: Turn) -> NDArray[np.bool_]:
+        """For each of `moves`."""
+        if turn not in self._allowed:
+            self._allowed[turn] = self._run(self._moves_plan, turn)
+        return self._allowed[turn]
+
+    def objections(self, move: Function, turn: Turn) -> list[Term]:
+        """The reasons of `forbidden/2`."""
+        atoms = self._program.atoms("forbidden", 2)
+        return self._true({reason: literal for (each, reason), literal in atoms.items() if each == move}, turn)
+
+    def visible(self, time: int) -> list[int]:
+        """Clockwise from the first sector of the sky."""
+        sectors = self._true({sector: lit for (sector,), lit in self._program.atoms("visible", 1).items()}, Turn(time))
+        return sorted(sectors, key=lambda sector: (sector - 1 - time) % self._size)
+
+    @cached_property
+    def comet_sectors(self) -> list[int]:
+        return sorted(sector for (sector,) in self._program.facts("comet_sector", 1) if sector <= self._size)
+
+    @cached_property
+    def _moves_plan(self) -> Plan:
+        return self._plan([self._program.literal(("move", move)) for move in self.moves])
+
+    def _true(self, literals: Mapping[Any, int], turn: Turn) -> list[Any]:
+        truth = self._run(self._plan(list(literals.values())), turn) if literals else ()
+        return [term for term, true in zip(literals, truth, strict=True) if true]
+
+    def _plan(self, literals: list[int]) -> Plan:
+        guards = [self._program.guards[key] for key in range(len(self._states))]
+        try:
+            return Plan(self._program.circuit, guards, literals)
+        except UndeterminedError:
+            raise LogError("the rules make move/1 depend on the map, which a player cannot see") from None
+
+    def _run(self, plan: Plan, turn: Turn) -> NDArray[np.bool_]:
+        time = min(turn.time, self._size + turn.time % self._size)  # later laps are like the second
+        true = {("now", time), ("targets_made", min(turn.targets, _MOST_TARGETS))}
+        given = [[state in true or (state == "just_researched" and turn.just_researched)] for state in self._states]
+        return plan.run(np.array(given, dtype=np.uint64), np.ones(1, dtype=np.uint64))[:, 0].astype(np.bool_)

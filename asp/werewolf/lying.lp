@@ -1,9 +1,10 @@
 % Who lies, and how. Each world is weighed by the chance that the claims would be made in it.
-%   1. A lone Werewolf who saw a village role in the center may claim that role (the rate "safe").
-%   2. Otherwise a player lies at the rate "wolves" if, for all they know, they are against the village, and at the rate
+%   1. A player lies at the rate "wolves" if, for all they know, they are against the village, and at the rate
 %      "villagers" if not. Anyone who does not lie tells the truth.
-%   3. A liar picks a card to claim, by its bluff shares, and makes one of that role's choices at random. Each card in
-%      the story is drawn from the other cards. For company, the liar imagines one fellow card at a random place.
+%   2. A liar picks a card to claim, by its bluff shares. A lone Werewolf who picked a village role, and saw one in the
+%      center, claims that one instead at the rate "safe".
+%   3. The liar makes one of that role's choices at random. Each card in the story is drawn from the other cards. For
+%      company, the liar imagines one fellow card at a random place.
 %   4. How much of a story is told says nothing of whether it is true.
 % Input:  the claims, me(Player), and the header's stated_rate(Who, Percent) and stated_bluff(Role, Shares).
 % Output: weight/3.
@@ -79,25 +80,23 @@ against_story(Claim, N, D) :- against(Claim, Index, N, D), not part(Claim, Index
 
 % Weigh: each weight is the chance of the claim in this world, divided by the chance that a liar picks it.
 % A false claim comes from a liar. A true one comes from an honest player, or from a liar by luck.
-weight(said(Claim), Rate, 100) :-
-    weighed(Claim), claim(Claim, Player, _), lie_rate(Player, Rate), not true(Claim), not safe(Claim, _).
+weight(said(Claim), Rate, 100) :- weighed(Claim), claim(Claim, Player, _), lie_rate(Player, Rate), not true(Claim).
 weight(said(Claim), Rate * D * Readings + (100 - Rate) * N * Right, 100 * D * Readings) :-
     against_story(Claim, N, D), claim(Claim, Player, _), lie_rate(Player, Rate),
     Readings = #count { Reading : sensible(Claim, Reading) },
     Right = #count { Reading : right(Claim, Reading) }, Right > 0.
 
-% Weigh: a lone Werewolf looked at one of three center cards. Of those, Village are village roles, and Same the one claimed.
-village_in_center(Village) :-
-    before(werewolf, Time), Village = #count { Center : center(Center), lies(Time, Center, Card), team(Card, village) }.
-safe(Claim, Same) :-
-    weighed(Claim), claim(Claim, Player, Role), team(Role, village), acts(Player, werewolf), before(werewolf, Time),
-    Same = #count { Center : center(Center), lies(Time, Center, Role) }, Same > 0, cards(Role, Number), Same <= Number.
-weight(said(Claim), (300 - Safe * Village) * Rate * Shares + 100 * Safe * Same * Total, 30000 * Shares) :-
-    safe(Claim, Same), claim(Claim, _, Role), village_in_center(Village), Village >= Same,
-    rate(safe, Safe), rate(wolves, Rate), bluff(Role, Shares), bluffs(Total).
-weight(passed_over(Claim), 300 - Safe * Village, 300) :-
-    weighed(Claim), claim(Claim, Player, _), acts(Player, werewolf), not safe(Claim, _),
-    village_in_center(Village), Village > 0, rate(safe, Safe).
+% Weigh: a lone Werewolf saw one of three center cards. So many are village roles, and so many the role claimed.
+in_center(Role, Count) :-
+    cards(Role, Number), before(werewolf, Time), Count <= Number,
+    Count = #count { Center : center(Center), lies(Time, Center, Role) }.
+village_in_center(Count) :-
+    before(werewolf, Time), Count = #count { Center : center(Center), lies(Time, Center, Card), team(Card, village) }.
+village_bluffs(Total) :- Total = #sum { Shares, Role : bluff(Role, Shares), team(Role, village) }.
+weight(safe(Claim), (300 - Safe * Village) * Shares + Safe * Same * Total, 300 * Shares) :-
+    weighed(Claim), claim(Claim, Player, Role), team(Role, village), acts(Player, werewolf),
+    village_in_center(Village), in_center(Role, Same), Same <= Village,
+    rate(safe, Safe), bluff(Role, Shares), village_bluffs(Total).
 
 % Weigh: whoever has claimed two roles has lied once more.
 weight(changed_role(Player), Rate, 100) :- changed_role(Player), lie_rate(Player, Rate).

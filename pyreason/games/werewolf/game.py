@@ -1,6 +1,7 @@
 """One Night Ultimate Werewolf as a `Game`."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pyreason.engine.rules import Rules
 from pyreason.engine.terms import Term, name_term
@@ -21,7 +22,7 @@ from pyreason.games.werewolf.events import (
 from pyreason.games.werewolf.facts import entry_facts, table_facts
 from pyreason.games.werewolf.night import check_night
 from pyreason.games.werewolf.reader import USUAL_PHRASES, read_entry
-from pyreason.games.werewolf.table import CENTER_WORDS, HEADER_KEYS, read_table
+from pyreason.games.werewolf.table import CENTER_WORDS, HEADER_KEYS, Table, read_table
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import listing
@@ -90,6 +91,11 @@ class Werewolf(Game[WerewolfEvent]):
 
     def vocabulary(self) -> list[str]:
         return [*super().vocabulary(), *USUAL_PHRASES, "is", NOBODY]
+
+
+def table_of(game: Game[Any]) -> Table:
+    assert isinstance(game, Werewolf)
+    return game.table
 
 
 GAME = Werewolf

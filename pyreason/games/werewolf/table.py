@@ -90,10 +90,10 @@ def _numbered_roles(field: Field, names: Names) -> list[tuple[str, int | None]]:
         while not cursor.done:
             number = _take_count(cursor)
             role = names.expect(cursor)
-            mark = cursor.at
-            if number is None and (number := _take_count(cursor)) is not None and not cursor.done:
-                if cursor.words[mark].isdecimal():  # "Seer 2 Masons": the number belongs to what follows
-                    cursor.at, number = mark, None
+            # In "Seer 2 Masons", the number belongs to what follows.
+            leads = cursor.peek().isdecimal() and cursor.at + 1 < len(cursor.words)
+            if number is None and not leads:
+                number = _take_count(cursor)
             found.append((role, number))
             cursor.skip()
     return found

@@ -1,0 +1,129 @@
+"""What a Werewolf sheet says beyond its cells: my team, the claims, which of them clash, and who must be lying."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+from pyreason.analysis.sheet import Sheet
+from pyreason.engine.knowledge import Tally
+from pyreason.engine.solver import Solver
+from pyreason.engine.terms import Term, name_term, text_of
+from pyreason.games.log import Log
+from pyreason.games.werewolf.events import Claim, Vote
+from pyreason.games.werewolf.facts import claim_term
+from pyreason.games.werewolf.game import table_of
+
+_MOST_CLASHES = 20
+_MOST_ROUNDS = 400
+_NEVER = Tally("no", 0.0, 0)
+
+
+class Disputes(NamedTuple):
+    clashes: list[list[int]]
+    """Lines of claims that cannot all be true, given the night entries, but can with any one left out."""
+    complete: bool
+    """Whether those are all of them."""
+    liars: list[list[str]]
+    """The smallest sets of players without whom all claims could be true. Empty if nobody need be lying."""
+
+
+def extra_fields(sheet: Sheet) -> dict[str, Any]:
+    log, table = sheet.log, table_of(sheet.log.game)
+
+    def odds(tallies: Mapping[Any, Tally], *arguments: Term) -> dict[str, Any]:
+        state, p, _ = tallies.get(arguments, _NEVER)
+        return {"state": state, "p": p}
+
+    changed, sides, true, dies, wins = (sheet.tallies(*predicate) for predicate in log.game.watched)
+    teams = dict.fromkeys(table.roles[role].team for role in table.cards)
+    team_terms = {text_of(team): team for _, team in sides}
+    all_voted = {event.player for event in log.events() if isinstance(event, Vote)} == set(table.players)
+    players = [
+        {
+            "player": player,
+            "teams": {team: odds(sides, term, team_terms.get(team, team))["p"] for team in teams},
+            "changed_team": odds(changed, term)["p"],
+            **({"dies": odds(dies, term)["p"], "wins": odds(wins, term)["p"]} if all_voted else {}),
+        }
+        for player, term in zip(table.players, map(name_term, table.players), strict=True)
+    ]
+    claims = [
+        {"line": entry.line, "player": claim.player, "text": entry.text, **odds(true, claim_term(table, claim))}
+        for entry in log.entries
+        if isinstance(claim := entry.event, Claim)
+    ]
+    disputes = disputes_of(log)
+    return {
+        "changed_team": odds(changed, name_term(table.me))["p"] if table.me else None,
+        "players": players,
+        "claims": claims,
+        "clashes": disputes.clashes,
+        "clashes_complete": disputes.complete,
+        "liars": disputes.liars,
+    }
+
+
+def disputes_of(log: Log) -> Disputes:
+    table = table_of(log.game)
+    lines: dict[Claim, int] = {}
+    for entry in log.entries:
+        if isinstance(entry.event, Claim):
+            lines.setdefault(entry.event, entry.line)
+    if not lines:
+        return Disputes([], True, [])
+    speakers = [claim.player for claim in lines]
+    # Two claims of one player must be true of the same look, so their looks are chosen here, not left open.
+    followed = [("followed", name_term(player)) for player in table.players if speakers.count(player) > 1]
+    program = log.game.setup.ground([*log.facts(), *followed]) if followed else log.program
+    true = {claim: program.literal(("true", claim_term(table, claim))) for claim in lines}
+    solver = Solver(program, true.values())
+
+    clashes, _, complete = _clashes_and_repairs(solver, [[literal] for literal in true.values()], _MOST_CLASHES)
+    by_player = [[true[claim] for claim in lines if claim.player == player] for player in table.players]
+    repairs = _clashes_and_repairs(solver, by_player, None)[1] if clashes else []
+    fewest = min(map(len, repairs), default=0)
+    numbers = list(lines.values())
+    return Disputes(
+        [[numbers[index] for index in clash] for clash in clashes],
+        complete,
+        [[table.players[seat] for seat in repair] for repair in repairs if len(repair) == fewest],
+    )
+
+
+def _clashes_and_repairs(
+    solver: Solver, groups: Sequence[Sequence[int]], most: int | None
+) -> tuple[list[list[int]], list[list[int]], bool]:
+    """The minimal sets of groups that cannot hold together, and those whose loss lets the others hold.
+
+    The first are the minimal hitting sets of the second (Reiter, 1987). So try each hitting set of the repairs found so
+    far: it is a clash, or it grows into a new repair. The last result is whether the search ran to its end.
+    """
+
+    def fits(indices: frozenset[int]) -> bool:
+        return solver.satisfiable([literal for index in sorted(indices) for literal in groups[index]])
+
+    clashes: list[frozenset[int]] = []
+    repairs: list[frozenset[int]] = []
+    untried: list[frozenset[int]] = [frozenset()]
+    for done in count():
+        if not untried or (most and (len(clashes) >= most or done >= _MOST_ROUNDS)):
+            break
+        kept = untried.pop(0)
+        if not fits(kept):
+            clashes.append(kept)
+            continue
+        tried = kept
+        for index in range(len(groups)):
+            if index not in kept and fits(kept | {index}):
+                kept |= {index}
+        repairs.append(repair := frozenset(range(len(groups))) - kept)
+        hitting = [each for each in untried if each & repair]
+        grown = {each | {index} for each in (tried, *untried) if not each & repair for index in repair}
+        hitting += [each for each in grown if not any(smaller <= each for smaller in (*clashes, *hitting))]
+        untried = sorted(hitting, key=_by_size)[: _MOST_ROUNDS if most else None]
+    in_order = ([sorted(each) for each in sorted(found, key=_by_size)] for found in (clashes, repairs))
+    return next(in_order), next(in_order), not untried
+
+
+def _by_size(indices: frozenset[int]) -> tuple[int, list[int]]:
+    return len(indices), sorted(indices)

@@ -1,0 +1,88 @@
+"""The Werewolf sheet: the cards at daybreak and as dealt, my team, and the claims."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from pyreason.analysis.sheet import Sheet
+from pyreason.games.base import Cell
+from pyreason.games.werewolf.game import table_of
+from pyreason.logs.words import listing
+from pyreason.views.sheet import Grid, accuracy, legend, solutions
+from pyreason.views.terminal import percent, say
+
+_MOST_CLAIMS = 24
+_MOST_LISTED = 6
+
+
+def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
+    dealt = sheet.grid("dealt")
+    parts: list[RenderableType] = [*_werewolves(sheet), *_my_team(sheet), *_result(sheet), Text()]
+    if dealt == sheet.cells:
+        parts += [say("The cards", "bold"), Grid(sheet.cells, changed)]
+    else:
+        parts += [say("At daybreak", "bold"), Grid(sheet.cells, changed), Text(), say("As dealt", "bold"), Grid(dealt)]
+    return Group(*parts, legend(changed), *_claims(sheet.extra_fields))
+
+
+def _odds(p: float) -> str:
+    return f"{p:.0%}" if p in (0, 1) else percent(p)
+
+
+def _werewolves(sheet: Sheet) -> Iterator[RenderableType]:
+    if not sheet.log.program.atoms("secret", 1):
+        yield accuracy(sheet, "night")
+    elif sheet.secrets.number == 1:
+        yield say(f"Werewolves at daybreak: {sheet.solutions(1)[0][0]}", "bold green")
+        yield accuracy(sheet, "night")
+    else:
+        yield from solutions(sheet, "Likeliest Werewolves at daybreak", "night")
+
+
+def _my_team(sheet: Sheet) -> Iterator[Text]:
+    me = table_of(sheet.log.game).me
+    for row in sheet.extra_fields["players"]:
+        if row["player"] == me:
+            teams = ", ".join(f"{team} {_odds(p)}" for team, p in row["teams"].items() if p)
+            change = {0: "I have not changed team.", 1: "I have changed team."}.get(row["changed_team"])
+            change = change or f"The odds that I have changed team: {percent(row['changed_team'])}."
+            yield say(f"My team: {teams}. {change}")
+
+
+def _result(sheet: Sheet) -> Iterator[Text]:
+    for key, title in (("dies", "Dead"), ("wins", "Winners")):
+        if key in sheet.extra_fields["players"][0]:
+            rows = [(row["player"], row[key]) for row in sheet.extra_fields["players"] if row[key]]
+            names = [player if p == 1 else f"{player} {percent(p)}" for player, p in rows]
+            yield say(f"{title}: {', '.join(names) or 'nobody'}.")
+
+
+def _claims(fields: dict[str, Any]) -> Iterator[RenderableType]:
+    if not fields["claims"]:
+        return
+    yield Text()
+    yield say("Claims, and the odds that each is true", "bold")
+    table = Table.grid(padding=(0, 2), pad_edge=True)
+    table.add_column(justify="right", no_wrap=True)
+    table.add_column(justify="right", no_wrap=True)
+    table.add_column(overflow="fold")
+    for claim in fields["claims"][-_MOST_CLAIMS:]:
+        odds = {"yes": "true", "no": "false"}.get(claim["state"]) or percent(claim["p"])
+        table.add_row(f"line {claim['line']}", odds, say(claim["text"]))
+    yield table
+    if not fields["clashes"]:
+        yield say("They could all be true.")
+        return
+    speakers = {claim["line"]: claim["player"] for claim in fields["claims"]}
+    for clash in fields["clashes"][:_MOST_LISTED]:
+        lines, who = listing(map(str, clash)), listing(dict.fromkeys(speakers[line] for line in clash))
+        verdict = {1: "Line {} cannot be true", 2: "Lines {} cannot both be true"}.get(len(clash))
+        yield say(f"{(verdict or 'Lines {} cannot all be true').format(lines)} ({who}).")
+    if more := fields["clashes"][_MOST_LISTED:]:
+        yield say(f"There are {'' if fields['clashes_complete'] else 'at least '}{len(more)} more such sets.")
+    liars = [listing(each) for each in fields["liars"]]
+    others = f"; or {len(liars) - _MOST_LISTED} other sets" if len(liars) > _MOST_LISTED else ""
+    yield say(f"The fewest liars: {'; or '.join(liars[:_MOST_LISTED])}{others}.", "bold")

@@ -9,6 +9,7 @@ cell(1..size, 1..size).
 
 % Generate: the treasure lies under one square.
 { holds(X, Y) : cell(X, Y) } = 1.
+secret(at(X, Y)) :- holds(X, Y).
 
 % Define: I stand at my last hole.
 last(Step) :- Step = #max { Earlier : logged(Earlier, _, _) }.

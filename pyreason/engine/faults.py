@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from pyreason.engine.statements import Span
 from pyreason.errors import LogError
 from pyreason.logs.words import quoted
 
@@ -61,9 +62,19 @@ class Listing:
     def fault(self, cause: str, line: int, column: int, fatal: bool = True) -> Fault:
         """`line` and `column` as clingo counts them: in the joined text, and in bytes."""
         start, file = max((pair for pair in self._starts if pair[0] <= line), default=self._starts[0])
-        quote = self._line(line)
-        characters = len(quote.encode()[: column - 1].decode(errors="ignore")) + 1
-        return Fault(cause, file, line - start + 1, characters, quote, fatal)
+        return Fault(cause, file, line - start + 1, self._characters(line, column) + 1, self._line(line), fatal)
+
+    def code(self, span: Span) -> str:
+        """A statement without its comments, its spacing or the content of its strings: enough to know it by."""
+        first, start, last, end = span
+        lines = self._code[first - 1 : last]
+        lines[-1] = lines[-1][: self._characters(last, end)]
+        lines[0] = lines[0][self._characters(first, start) :]
+        return "".join("".join(lines).split())
+
+    def _characters(self, line: int, column: int) -> int:
+        """How many stand before this column."""
+        return len(self._line(line).encode()[: column - 1].decode(errors="ignore"))
 
     def faults(self, error: ClingoError) -> list[Fault]:
         found = [fault for message in error.args for fault in self._translated(message)]

@@ -1,5 +1,6 @@
 """clingo's grounder, which cannot be interrupted. For a user's rules these functions run in the sandbox."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -27,14 +28,14 @@ def proofread(text: str) -> None:
         control.ground([])
 
 
-def undefined_operations(text: str) -> list[str]:
-    """clingo's notes on rules that it dropped for arithmetic such as `rope + 1`."""
+def undefined_operations(text: str) -> list[tuple[int, int]]:
+    """The line and column of arithmetic such as `rope + 1`, for which clingo silently drops a rule."""
     notes: list[str] = []
     options = ["--warn=none", "--warn=operation-undefined"]
     control = clingo.Control(options, lambda _, note: notes.append(note), message_limit=200)
     control.add(text)
     control.ground([("base", [])])
-    return notes
+    return [(int(line), int(column)) for line, column in re.findall(r"^<block>:(\d+):(\d+)", "\n".join(notes), re.M)]
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from contextvars import Context
 from functools import lru_cache
 
 from pyreason.engine import sandbox, syntax
-from pyreason.engine.rules import Rules
+from pyreason.engine.rules import Rules, Source
 from pyreason.engine.statements import Predicate, Statement
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import check_time, time_limit
@@ -53,7 +53,14 @@ def _reached(
 
 @lru_cache(maxsize=16)
 def outline_of(rules: Rules) -> Outline:
-    return Outline(sandbox.run(f"reading {rules.title}", syntax.statements, rules.text))
+    """Leaves out the header's constants, which come last."""
+    files = zip(rules.sources, rules.first_lines, strict=False)
+    return Outline([statement for source, line in files for statement in _statements(source, line)])
+
+
+@lru_cache(maxsize=256)
+def _statements(source: Source, first_line: int) -> list[Statement]:
+    return sandbox.run(f"reading {source.name}", syntax.statements, source.text, first_line)
 
 
 def runaway_hint(rules: Rules) -> str:

@@ -5,11 +5,13 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from pyreason.engine.faults import ClingoError, Fault, Listing, RuleError
 from pyreason.engine.grounder import proofread
 from pyreason.engine.scan import Include, Scanned, scan, without_comments
+from pyreason.engine.statements import Span
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
 from pyreason.files import shipped
@@ -56,11 +58,13 @@ class Rules:
     @cached_property
     def listing(self) -> Listing:
         """Turns a place in `text` into a place in a file."""
-        starts, line = [], 1
-        for source in self.sources:
-            starts.append((line, source.name))
-            line += source.text.count("\n") + 1
-        return Listing(without_comments(self.text), self.text, [*starts, (line, "the header's constants")])
+        names = [*(source.name for source in self.sources), "the header's constants"]
+        return Listing(without_comments(self.text), self.text, list(zip(self.first_lines, names, strict=True)))
+
+    @cached_property
+    def first_lines(self) -> list[int]:
+        """Where in `text` each source begins, and then the constants."""
+        return list(accumulate((source.text.count("\n") + 1 for source in self.sources), initial=1))
 
     @property
     def title(self) -> str:
@@ -73,6 +77,20 @@ class Rules:
         known = {source.text for source in self.sources}
         added = tuple(source for source in other.sources if source.text not in known)
         return Rules(self.sources + added, self.constants + other.constants)
+
+    def without(self, spans: Iterable[Span]) -> "Rules":
+        """With these parts of `text` blanked out, and all else in its place."""
+        lines = [bytearray(line.encode()) for line in self.text.split("\n")]
+        for first, start, last, end in spans:
+            for number in range(first, last + 1):
+                part = slice(start - 1 if number == first else 0, end - 1 if number == last else None)
+                lines[number - 1][part] = b" " * len(lines[number - 1][part])
+        texts = (b"\n".join(lines[start - 1 : end - 1]).decode() for start, end in pairwise(self.first_lines))
+        sources = (
+            source if text == source.text else replace(source, text=text, shipped=False)
+            for source, text in zip(self.sources, texts, strict=True)
+        )
+        return replace(self, sources=tuple(sources))
 
     def with_constants(self, constants: Iterable[tuple[str, Term]]) -> "Rules":
         return replace(self, constants=tuple(constants))

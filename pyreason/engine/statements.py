@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 Predicate = tuple[str, int]
 """(name, arity)."""
+Span = tuple[int, int, int, int]
+"""(line, column, end line, end column), with columns in bytes as clingo counts them."""
 
 
 def signature(predicate: Predicate) -> str:
@@ -24,8 +26,13 @@ class Statement(NamedTuple):
     kind: Literal["rule", "choice", "constraint", "external", "declaration", "preference", "other"]
     line: int
     column: int
+    end: tuple[int, int]
     heads: tuple[Mention, ...] = ()
     body: tuple[Mention, ...] = ()
+
+    @property
+    def span(self) -> Span:
+        return self.line, self.column, *self.end
 
     @property
     def derives(self) -> set[Predicate]:

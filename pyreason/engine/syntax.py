@@ -12,8 +12,8 @@ _PREFERENCES = (ASTType.Minimize, ASTType.Heuristic)
 _LARGE_NUMBER = 10_000
 
 
-def statements(text: str) -> list[Statement]:
-    return [_statement(node) for node in _parse(text)]
+def statements(text: str, first_line: int) -> list[Statement]:
+    return [_statement(node) for node in _parse("\n" * (first_line - 1) + text)]
 
 
 def with_step(text: str, chosen: dict[int, str], renamed: dict[Predicate, str], step: str) -> list[str]:
@@ -52,9 +52,9 @@ def _parse(text: str) -> list[AST]:
 
 def _statement(node: AST) -> Statement:
     begin, kind = node.location.begin, node.ast_type
-    place = (begin.line, begin.column)
+    place = (begin.line, begin.column, (node.location.end.line, node.location.end.column))
     if kind == ASTType.Defined:
-        return Statement("declaration", *place, (Mention((node.name, node.arity), *place),))
+        return Statement("declaration", *place, (Mention((node.name, node.arity), begin.line, begin.column),))
     if kind == ASTType.External:
         return Statement("external", *place, _mentions([node.atom]), _mentions(node.body))
     if kind != ASTType.Rule:

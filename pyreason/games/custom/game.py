@@ -4,7 +4,9 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
 from heapq import nlargest
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any
 
 from pyreason.engine.history import ANSWER, ASKED, LOGGED, entry_facts, with_evidence
 from pyreason.engine.outline import outline_of
@@ -15,6 +17,7 @@ from pyreason.engine.terms import Term, parse, show, sort_key, text_of
 from pyreason.errors import LogError
 from pyreason.games.base import Cell, Game
 from pyreason.games.custom.entries import Turn, atoms_in, read_turn
+from pyreason.games.log import Log
 from pyreason.logs.header import Header
 from pyreason.logs.names import unknown
 from pyreason.logs.words import listing, plain, quoted
@@ -29,8 +32,9 @@ class CustomGame(Game[Turn]):
 
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
         super().__init__(name, header, with_evidence(rules))
+        self.written = rules
+        """The rules as the user wrote them, without those for the entries."""
         self.outline = outline_of(rules)
-        """Of the rules as the user wrote them."""
         self._changing = self.outline.following([ASKED, LOGGED])
         self._constants = {name for source in rules.sources for name in source.constants}
         self._check_rules(rules.sources[0].name)
@@ -96,7 +100,12 @@ class CustomGame(Game[Turn]):
         return show(item)
 
     def secret_name(self, terms: Sequence[Term]) -> str:
-        return ", ".join(map(show, sorted(terms, key=sort_key))) or "none"
+        ordered = sorted(terms, key=sort_key)
+        if ("secret", 1) in self.outline.defined:
+            return ", ".join(map(show, ordered)) or "none"
+        cells = [term[1:] for term in ordered if isinstance(term, tuple)]
+        by_place = ((place, [show(item) for _, item in own]) for place, own in groupby(cells, itemgetter(0)))
+        return ", ".join(f"{show(place)}: {' '.join(items)}" for place, items in by_place) or "none"
 
     def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
         found = _find("place", place, {cell[0] for cell in cells}), _find("item", item, {cell[1] for cell in cells})
@@ -107,6 +116,16 @@ class CustomGame(Game[Turn]):
     def vocabulary(self) -> list[str]:
         terms = dict.fromkeys(show(term) for cell in self._opening.atoms(*CELL) for term in cell)
         return [*terms, *islice(self._first_moves, _MOST_COMPLETIONS)]
+
+
+def written_rules(game: Game[Any]) -> Rules:
+    """What a game was made from."""
+    return game.written if isinstance(game, CustomGame) else game.rules
+
+
+def own_game(name: str, rules: Rules) -> Log:
+    """A log with no header and, so far, no entries."""
+    return Log(CustomGame(name, Header([]), rules), (), "<log>", 0)
 
 
 def _find(kind: str, text: str, terms: Collection[Term]) -> Term:

@@ -1,0 +1,117 @@
+"""List the shipped rule files, copy them to edit, find the faults in a file, or see what an edit changes."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pyreason.analysis.conflict import Conflict
+from pyreason.cli.common import add_json, add_log, add_rule_options, add_time_limit, print_json, rule_options, show
+from pyreason.cli.main import BAD_INPUT, DISAGREED, DONE
+from pyreason.errors import LogError
+from pyreason.games.rule_files import RuleOptions
+from pyreason.limits import time_limit
+from pyreason.loading import log_from_text, text_of_file
+from pyreason.views.rules import fault_lines, render_difference, render_files, verdict
+from pyreason.views.terminal import console, plural, say
+from pyreason.workbench.check import check_file, check_with_log
+from pyreason.workbench.diff import compare
+from pyreason.workbench.shelf import copy_shipped, shipped_files
+
+_EXAMPLES = {
+    "list": "pyreason rules list",
+    "copy": "pyreason rules copy my-rules",
+    "check": "pyreason rules check examples/weapon-in-every-hand.lp",
+    "diff": "pyreason rules diff examples/clue.log --rules examples/weapon-in-every-hand.lp",
+}
+EXAMPLES = tuple(_EXAMPLES.values())
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    def action(name: str, act: Callable[[Namespace], int], summary: str) -> ArgumentParser:
+        added = actions.add_parser(
+            name,
+            help=summary,
+            description=act.__doc__,
+            epilog=f"example:\n  {_EXAMPLES[name]}",
+            formatter_class=parser.formatter_class,
+            allow_abbrev=False,
+        )
+        added.set_defaults(act=act)
+        add_json(added)
+        return added
+
+    action("list", _list, "the shipped rule files")
+    action("copy", _copy, "a copy of them to edit").add_argument("folder", metavar="DIR", help="where to put the copy")
+    check = action("check", _check, "a rule file's faults")
+    check.add_argument("file", metavar="FILE", help="a house rule, a whole game, or a copy of asp/ or a file in it")
+    check.add_argument("log", metavar="LOG", nargs="?", help="take the game and the header from this log")
+    check.add_argument("--asp", metavar="DIR", help="try a house rule in this edited copy of asp/")
+    add_time_limit(check)
+    diff = action("diff", _diff, "what an edit changes on a sheet")
+    add_log(diff)
+    add_rule_options(diff)
+
+
+def run(arguments: Namespace) -> int:
+    status: int = arguments.act(arguments)
+    return status
+
+
+def _list(arguments: Namespace) -> int:
+    """List the shipped rule files, and what each is for."""
+    files = shipped_files()
+    if arguments.json:
+        print_json({"files": [file._asdict() for file in files]})
+    else:
+        console().print(render_files(files))
+    return DONE
+
+
+def _copy(arguments: Namespace) -> int:
+    """Copy the shipped rule files into a folder, for --asp to read. An edited file is never written over."""
+    files = copy_shipped(Path(arguments.folder))
+    if arguments.json:
+        print_json({"folder": arguments.folder, "files": files})
+    else:
+        done = (
+            f"Copied {plural(len(files), 'file')} to {arguments.folder}. To play by them, add --asp {arguments.folder}"
+        )
+        console().print(say(done), soft_wrap=True)
+    return DONE
+
+
+def _check(arguments: Namespace) -> int:
+    """Find a rule file's faults. The exit status is 2 for an error, 1 for a clash with the log, and 0 for warnings."""
+    path, asp = Path(arguments.file), Path(arguments.asp) if arguments.asp else None
+    with time_limit(arguments.time_limit):
+        if arguments.log:
+            findings = check_with_log(path, partial(log_from_text, *text_of_file(arguments.log)), asp)
+        else:
+            findings = check_file(path, asp)
+        if arguments.json:
+            print_json(findings.to_dict())
+        else:
+            for line in fault_lines(findings.faults):
+                console(sys.stderr).print(line, soft_wrap=True)
+            console().print(verdict(findings), soft_wrap=True)
+            if findings.conflict:
+                show(findings.conflict, as_json=False)
+    return BAD_INPUT if not findings.sound else DISAGREED if findings.conflict else DONE
+
+
+def _diff(arguments: Namespace) -> int:
+    """Compare a log's sheet without --rules and --asp, and with them. Show a world that the edit adds or removes."""
+    if not (arguments.rules or arguments.asp):
+        raise LogError("there is no edit to compare; name one with --rules FILE or --asp DIR")
+    read = partial(log_from_text, *text_of_file(arguments.log))
+    with time_limit(arguments.time_limit):
+        difference = compare(read(RuleOptions()), read(rule_options(arguments)))
+        if arguments.json:
+            print_json(difference.to_dict())
+        else:
+            console().print(render_difference(difference))
+    return DISAGREED if isinstance(difference.after, Conflict) else DONE

@@ -1,0 +1,86 @@
+"""The faults that can be seen in the text of a program."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from pyreason.engine.faults import Fault
+from pyreason.engine.outline import outline_of
+from pyreason.engine.rules import Rules
+from pyreason.engine.scan import without_comments
+from pyreason.engine.statements import Mention, Predicate, Statement, signature
+from pyreason.files import shipped
+from pyreason.logs.names import is_near, nearest
+from pyreason.logs.words import listing
+
+INPUTS = {("asked", 1), ("logged", 3)}
+OUTPUTS = {
+    ("cell", 2),
+    ("holds", 2),
+    ("secret", 1),
+    ("move", 1),
+    ("cost", 2),
+    ("answer", 2),
+    ("detail", 1),
+    ("weight", 3),
+}
+_NAME = re.compile(r"(?<![\w'#])_*[a-z][\w']*")
+
+
+def names_in(text: str) -> set[str]:
+    """Of predicates, functions and constants alike."""
+    return set(_NAME.findall(without_comments(text)))
+
+
+def edited_statements(rules: Rules) -> list[Statement]:
+    """The user's own: not in a shipped file, nor left as they were in a copy of one."""
+    shipped_names = {source.name for source in rules.sources if source.shipped}
+    return [
+        statement
+        for statement in outline_of(rules).statements
+        if rules.listing.fault("", statement.line, 1).file not in shipped_names
+        and f".{rules.listing.code(statement.span)}" not in _shipped_code()
+    ]
+
+
+@cache
+def _shipped_code() -> str:
+    files = (file for file in sorted(shipped("asp").rglob("*.lp")) if file.parent.name != "examples")
+    return "." + "".join(word for file in files for word in without_comments(file.read_text("utf-8")).split())
+
+
+def lint(rules: Rules, given: Collection[Predicate] = ()) -> Iterator[Fault]:
+    """`given` are the predicates that the log's reader supplies."""
+    outline = outline_of(rules)
+    declared = {head.predicate for statement in outline.statements for head in statement.heads}
+    known = declared | INPUTS | set(given)
+    reported = set(known)
+    for mention in (mention for statement in outline.statements for mention in statement.body):
+        if mention.predicate not in reported:
+            reported.add(mention.predicate)
+            cause = f"{signature(mention.predicate)} is used but never defined, so it is always false"
+            yield at(rules, mention, cause + _nearest(mention.predicate, known))
+    awaited = OUTPUTS | (declared - outline.defined)
+    for statement in edited_statements(rules):
+        if statement.kind == "preference":
+            cause = "this has no effect: every answer set is a world; weight/3 makes some likelier than others"
+            yield at(rules, statement, cause, fatal=False)
+        for head in statement.heads if statement.derives else ():
+            if head.predicate not in outline.read | awaited and _is_slip(head.predicate, awaited, rules):
+                cause = f"nothing reads {signature(head.predicate)}{_nearest(head.predicate, awaited)}"
+                yield at(rules, head, cause, fatal=False)
+
+
+def _is_slip(predicate: Predicate, awaited: Collection[Predicate], rules: Rules) -> bool:
+    if predicate == ("answer", 3) and any(source.name.endswith("answers.lp") for source in rules.sources):
+        return False  # an answer in parts, which only the built-in games' readers take
+    return is_near(predicate[0], {name for name, _ in awaited})
+
+
+def _nearest(predicate: Predicate, known: Collection[Predicate]) -> str:
+    names = nearest(predicate[0], sorted({name for name, _ in known}), count=1)
+    return f"; the nearest is {listing(sorted(signature(each) for each in known if each[0] in names), 'or')}"
+
+
+def at(rules: Rules, place: Mention | Statement, cause: str, fatal: bool = True) -> Fault:
+    return rules.listing.fault(cause, place.line, place.column, fatal)

@@ -1,0 +1,142 @@
+"""The faults that show only when a program is grounded and solved for one header."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pyreason.engine import sandbox
+from pyreason.engine.circuit import FALSE, TRUE
+from pyreason.engine.cores import Prover
+from pyreason.engine.faults import Fault
+from pyreason.engine.grounder import undefined_operations
+from pyreason.engine.grounding import fact_text
+from pyreason.engine.outline import outline_of
+from pyreason.engine.rules import Rules
+from pyreason.engine.statements import Statement
+from pyreason.engine.terms import Term, name_term, show
+from pyreason.games.custom.game import HOLDS, CustomGame
+from pyreason.games.log import Log
+from pyreason.logs.names import is_near, nearest
+from pyreason.logs.words import listing
+from pyreason.workbench.lint import at, edited_statements, names_in
+
+_MOST_BLAMED = 40
+_MOVES_TRIED = 40
+
+
+class Trial:
+    """Of a log's header alone: its entries are left out."""
+
+    def __init__(self, log: Log, rules: Rules, guessed: bool = False) -> None:
+        """`rules` are the log's, as the user wrote them. `guessed` says that its players are made up."""
+        self._game, self._rules, self._guessed = log.game, rules, guessed
+        self._facts = log.game.private_facts()
+        self._program = self._game.setup.ground(self._facts)
+        self._prover = Prover(self._program)
+        self._edited = edited_statements(rules)
+
+    def has_world(self) -> bool:
+        return self._prover.satisfiable(())
+
+    def no_world(self) -> Iterator[Fault]:
+        """Names constraints that leave no world, and would leave one if any were dropped."""
+        header = "; ".join(field.line.text for field in self._game.header.fields)
+        cause = "the rules admit no world" + (f" under the header ({header})" if header else "")
+        kept = [statement for statement in self._edited if statement.kind == "constraint"]
+        dropped: list[Statement] = []
+        if len(kept) > _MOST_BLAMED or not self._has_world_without(kept):
+            yield Fault(f"{cause}; a choice may ask for more than there is to choose from", self._rules.title)
+            return
+        for statement in reversed(kept):
+            if not self._has_world_without([*dropped, statement]):
+                dropped.append(statement)
+        *others, last = (statement for statement in kept if statement not in dropped)
+        places = [at(self._rules, statement, "")._replace(column=None).where for statement in others]
+        company = f", together with {listing(places)}," if others else ""
+        yield at(self._rules, last, f"{cause}: this constraint{company} rules out every one")
+
+    def _has_world_without(self, statements: Sequence[Statement]) -> bool:
+        rules = self._game.rules.without(each.span for each in statements)
+        return Prover(replace(self._game.setup, rules=rules).ground(self._facts)).satisfiable(())
+
+    def faults(self) -> Iterator[Fault]:
+        yield from self._holds_outside_cells()
+        yield from self._unknown_names()
+        _ = self._program.weights  # raises LogError for one that is no fraction
+        asked = [("asked", move) for move in self._some_moves()]
+        yield from self._dropped_rules(asked)
+        if isinstance(self._game, CustomGame):
+            yield from self._unanswered_moves(asked)
+            if unsure := [cell for cell, literal in self._program.atoms("cell", 2).items() if literal != TRUE]:
+                cause = f"{show(('cell', *unsure[0]))} differs between worlds, but the sheet is the same for all"
+                yield Fault(cause, self._rules.title, fatal=False)
+
+    def _holds_outside_cells(self) -> Iterator[Fault]:
+        cells = self._program.atoms("cell", 2)
+        strays = [(of, literal) for of, literal in self._program.atoms(*HOLDS).items() if of not in cells]
+        stray = next((of for of, literal in strays if self._prover.satisfiable([literal])), None)
+        if stray is None:
+            return
+        more = f" (and {len(strays) - 1:,} more like it)" if len(strays) > 1 else ""
+        cause = f"{show(('holds', *stray))}{more} can be true but is not a cell, so no sheet shows it"
+        if stray[::-1] in cells:
+            cause += "; the place comes first, and then the item"
+        heads = [head for each in self._edited if each.derives for head in each.heads if head.predicate == HOLDS]
+        forms = [(term[0], len(term) - 1) if isinstance(term, tuple) else (term, 0) for term in stray]
+        fitting = [head for head in heads if all(a in (None, b) for a, b in zip(head.arguments, forms, strict=True))]
+        fitting.sort(key=lambda head: head.arguments.count(None))
+        yield at(self._rules, fitting[0], cause) if fitting else Fault(cause, self._rules.title)
+
+    def _unknown_names(self) -> Iterator[Fault]:
+        """A misspelt constant is no error to clingo: the rule just never applies."""
+        rules = self._rules
+        others = rules.without(each.span for each in self._edited if each.body)
+        known = names_in(others.text) | names_in(" ".join(self._program.literals))
+        heads = (head for statement in outline_of(rules).statements for head in statement.heads)
+        known |= {shape[0] for head in heads for shape in head.arguments if shape}
+        players = self._game.header.get("players") if self._guessed else None
+        made_up = set(map(name_term, players.items())) if players else set()
+        for mention in (mention for statement in self._edited for mention in statement.body):
+            for index, shape in enumerate(mention.arguments):
+                if shape and shape[0] and not shape[1] and shape[0] not in known:
+                    there = sorted({show(of[index]) for of in self._program.atoms(*mention.predicate)})
+                    if there and (is_near(shape[0], there) or made_up.isdisjoint(there)):
+                        cause = f"{mention.predicate[0]}/{mention.predicate[1]} never has {shape[0]} there"
+                        hint = self._usual_name(shape[0]) or listing(nearest(shape[0], there), "or")
+                        yield at(rules, mention, f"{cause}; did you mean {hint}?", fatal=False)
+
+    def _usual_name(self, name: str) -> str | None:
+        """What the rules call an item that a log may name otherwise, such as the Knife."""
+        cells = list(self._program.atoms("cell", 2))
+        try:
+            return show(self._game.find_cell(self._game.place_name(cells[0][0]), name.replace("_", " "), cells)[1])
+        except (IndexError, ValueError):
+            return None
+
+    def _some_moves(self) -> list[Term]:
+        moves = [move for (move,) in self._program.atoms("move", 1)]
+        return moves[:: len(moves) // _MOVES_TRIED + 1]
+
+    def _dropped_rules(self, asked: Sequence[Term]) -> Iterator[Fault]:
+        text = self._rules.text + fact_text([*self._game.setup.facts, *self._facts, *asked])
+        notes = sandbox.run(f"grounding {self._rules.title}", undefined_operations, text)
+        for line, column in notes:
+            if any(each.line <= line <= each.end[0] for each in self._edited):
+                cause = (
+                    "this is undefined for some values (a name in arithmetic, or division by 0); the rule skips them"
+                )
+                yield self._rules.listing.fault(cause, line, column, fatal=False)
+
+    def _unanswered_moves(self, asked: Sequence[tuple[str, Term]]) -> Iterator[Fault]:
+        if ("answer", 2) not in outline_of(self._rules).defined:
+            return
+        program = self._game.setup.ground(asked)
+        prover, answers = Prover(program), defaultdict(list)
+        for (move, _), literal in program.atoms("answer", 2).items():
+            answers[move].append(literal)
+        for _, move in asked:
+            offered = program.literal(("move", move))
+            if offered != FALSE and prover.satisfiable([offered, *(-literal for literal in answers[move])]):
+                worlds = "some worlds" if answers[move] else "any world"
+                yield Fault(f"{show(move)} is a move, but gets no answer/2 in {worlds}", self._rules.title, fatal=False)
+                return

@@ -13,7 +13,7 @@ from pyreason.games.clue.events import Question
 class Adviser(ClueStrategy):
     def move(self, view: View) -> Cards:
         moves = suggestions(view.rulebook.table, view.me)
-        return moves[_best(view, moves, [number for number in range(len(moves)) if view.legal >> number & 1])].cards
+        return moves[_best(view, moves, view.legal_numbers())].cards
 
     def choose_question(self, view: View, questions: Sequence[tuple[str, str]]) -> tuple[str, str] | None:
         moves = key_questions(view.rulebook.table, view.me)

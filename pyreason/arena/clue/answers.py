@@ -1,6 +1,7 @@
 """The answers to one move, read from a grounding of `asp/clue/answers.lp`, and the entries that they make."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pyreason.arena.clue.columns import Fact
@@ -14,6 +15,7 @@ from pyreason.games.clue.table import Table
 Move = Suggestion | Question | Accusation
 Saying = Reply | str
 """One player's reply, or "nobody", "right" or "wrong"."""
+Sayings = Sequence[Saying | None]
 
 
 class Answer(NamedTuple):
@@ -23,14 +25,6 @@ class Answer(NamedTuple):
     heard: Saying | None
     overheard: Fact | None
     """What the others learn; None when the move is made in private."""
-
-    @property
-    def player(self) -> str | None:
-        return self.said.player if isinstance(self.said, Reply) else None
-
-    @property
-    def card(self) -> str | None:
-        return self.said.card if isinstance(self.said, Reply) else None
 
 
 Parts = list[list[Answer]]
@@ -67,19 +61,30 @@ def _sayings(move: Move, table: Table) -> dict[Term, Saying]:
     return sayings | {"nobody": "nobody"}
 
 
-def entry(move: Move, answers: Sequence[Answer], witness: str | None, table: Table) -> Move:
-    """The move with its answers, as one player saw them; for None, a spectator."""
-    involved = witness == move.player or (isinstance(move, Question) and witness == move.asked)
-    sayings = [each.said if involved or (witness and witness == each.player) else each.heard for each in answers]
+def entries(move: Move, said: Sayings, heard: Sayings, table: Table) -> dict[str | None, Move]:
+    """The move with its answers, as each player saw them, and under None as a spectator did."""
+    seen: dict[str | None, Move] = {}
+    for witness in (None, *table.players):
+        involved = witness == move.player or (isinstance(move, Question) and witness == move.asked)
+        sayings = [
+            saying if involved or (isinstance(saying, Reply) and saying.player == witness) else overheard
+            for saying, overheard in zip(said, heard, strict=True)
+        ]
+        seen[witness] = _entry(move, sayings, said, table)
+    return seen
+
+
+def _entry(move: Move, sayings: Sayings, said: Sayings, table: Table) -> Move:
     replies = tuple(saying for saying in sayings if isinstance(saying, Reply))
     if isinstance(move, Accusation):
-        return Accusation(move.player, move.cards, {"right": True, "wrong": False}.get(str(sayings[0])))
+        return replace(move, right={"right": True, "wrong": False}.get(str(sayings[0])))
     if isinstance(move, Question):
         if sayings[0] is None:
             return Question(move.player, move.asked)
-        return Question(move.player, move.asked, move.cards, replies[0] if replies else Reply(move.asked, "passes"))
+        return replace(move, reply=replies[0] if replies else Reply(move.asked, "passes"))
     if "nobody" in sayings and table.answering == "next":
-        return Suggestion(move.player, move.cards, (Reply(table.after(move.player)[0], "passes"),))
-    if None in sayings and replies:  # whoever is not named would be taken to have passed
-        replies += tuple(Reply(each.player, "unknown") for each in answers if each.heard is None and each.player)
-    return Suggestion(move.player, move.cards, replies, "nobody" in sayings)
+        return replace(move, replies=(Reply(table.after(move.player)[0], "passes"),))
+    if replies:  # whoever is not named would be taken to have passed
+        missed = [true for true, saying in zip(said, sayings, strict=True) if saying is None]
+        replies += tuple(Reply(true.player, "unknown") for true in missed if isinstance(true, Reply))
+    return replace(move, replies=replies, nobody="nobody" in sayings)

@@ -25,7 +25,7 @@ class Belief:
 
     def __init__(self, rulebook: Rulebook, me: str, hand: Cards, log: Callable[[], Log]) -> None:
         self._rulebook, self._log = rulebook, log
-        self._secrets = dict(rulebook.program.secret_atoms)
+        self._secrets = rulebook.program.secret_atoms
         self._open_secret = next(iter(self._secrets.values()))
         self._places = {card: (me,) if card in hand else rulebook.table.places for card in rulebook.cells}
         self._settled = False
@@ -73,6 +73,8 @@ class Belief:
 
     def secret(self) -> list[Term] | None:
         """None until every deal that fits has the same."""
+        if self._columns is not None and 0 != self._alive & self._columns[self._open_secret] != self._alive:
+            return None  # the usual case, and worth its own line
         if self._alive and self._disagree():
             return None
         if counted := self._count():
@@ -89,6 +91,11 @@ class Belief:
         worlds = self._columns.where(self._alive)
         return worlds if worlds.size <= most else worlds.draw(most, np.random.default_rng(seed))
 
+    @property
+    def column(self) -> int:
+        """The deals that fit, where the rulebook has a table of them all."""
+        return self._alive
+
     def supposing(self, literals: Sequence[int]) -> Knowledge | None:
         """What would follow from these literals of the rulebook's catalogue too. Needs `can_suppose`."""
         return reason(self._rulebook.program, [*self._assumptions, *literals])
@@ -102,7 +109,7 @@ class Belief:
         return self._alive & self._columns[literal]
 
     def _disagree(self) -> bool:
-        for literal in (self._open_secret, *self._secrets.values()):
+        for literal in self._secrets.values():
             if 0 != self._within(literal) != self._alive:
                 self._open_secret = literal
                 return True

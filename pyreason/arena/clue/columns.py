@@ -25,6 +25,7 @@ class Columns(dict[int, int]):
     def __init__(self, program: Program, worlds: Worlds) -> None:
         self.program, self.worlds = program, worlds
         self.everything = (1 << worlds.size) - 1
+        self._bytes: dict[int, bytes] = {}
         self[TRUE] = self.everything
         for name, literal in program.world_atoms.items():
             row = worlds.rows.get(name)
@@ -47,6 +48,11 @@ class Columns(dict[int, int]):
 
     def of(self, fact: Fact) -> int:
         return self[fact.literal] if fact.program is self.program else self._evaluated(*fact)
+
+    def at(self, literal: int, world: int) -> bool:
+        """To shift a long integer is to copy it, so single bits are read from bytes."""
+        column = self._bytes.get(literal) or self._bytes.setdefault(literal, self.bits(self[literal]).tobytes())
+        return column[world >> 3] >> (world & 7) & 1 == 1
 
     def _evaluated(self, program: Program, literal: int) -> int:
         return _as_int(Evaluator(program, [literal])(self.worlds)[0])

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pyreason.arena.base import Played, Row
-from pyreason.arena.clue.answers import Answer, Move, entry
+from pyreason.arena.clue.answers import Move
 from pyreason.arena.clue.rulebook import Cards, Rulebook
 from pyreason.arena.clue.view import View
 from pyreason.games.clue.events import Question, Suggestion
@@ -13,7 +13,8 @@ from pyreason.games.clue.events import Question, Suggestion
 
 class Turn(NamedTuple):
     move: Move
-    answers: Sequence[Answer]
+    seen: Mapping[str | None, Move]
+    """With its answers, as each player saw it; under None, as a spectator did."""
     roll: int | None = None
 
 
@@ -29,10 +30,7 @@ class Record(Played):
     def add(self, turn: Turn) -> None:
         self.turns.append(turn)
         for view in self.views:
-            view.events.append(self.seen(turn, view.me))
-
-    def seen(self, turn: Turn, witness: str | None) -> Move:
-        return entry(turn.move, turn.answers, witness, self.rulebook.table) if turn.answers else turn.move
+            view.events.append(turn.seen[view.me])
 
     def rows(self) -> list[Row]:
         made = Counter((type(turn.move), turn.move.player) for turn in self.turns)
@@ -45,12 +43,12 @@ class Record(Played):
     def log(self, seat: int | None) -> str:
         game = self.rulebook.game if seat is None else self.views[seat].log().game
         witness = None if seat is None else self.views[seat].me
-        entries = [game.write(self.seen(turn, witness)) for turn in self.turns]
+        entries = [game.write(turn.seen[witness]) for turn in self.turns]
         return "\n".join([*(field.line.text for field in game.header.fields), "", *entries, ""])
 
     def story(self) -> str:
         lines = [f"{place}: {', '.join(cards)}" for place, cards in self.hands.items()] + [""]
         for turn in self.turns:
             rolled = "" if turn.roll is None else f" (after a roll of {turn.roll})"
-            lines.append(self.rulebook.game.write(self.seen(turn, turn.move.player)) + rolled)
+            lines.append(self.rulebook.game.write(turn.seen[turn.move.player]) + rolled)
         return "\n".join([*lines, "", f"{self.winner or 'Nobody'} wins, in round {self.rounds}.", ""])

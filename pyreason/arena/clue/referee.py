@@ -1,12 +1,13 @@
 """The Clue referee: it passes the turn round the table, and leaves every question of the rules to the rulebook."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from pyreason.advice.clue.board import Board
 from pyreason.arena.base import Played, Referee, Strategy, with_header_lines
 from pyreason.arena.clue.adviser import Adviser
 from pyreason.arena.clue.answers import Answer, Move
+from pyreason.arena.clue.discreet import Discreet
 from pyreason.arena.clue.five_triples import FiveTriples
 from pyreason.arena.clue.player import Habits
 from pyreason.arena.clue.record import Record, Turn
@@ -17,7 +18,7 @@ from pyreason.arena.clue.view import View
 from pyreason.arena.seeds import Seeds
 from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
-from pyreason.games.clue.events import Accusation, Question, Suggestion
+from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.limits import check_time
@@ -28,7 +29,7 @@ _HABITS = Habits()
 
 
 class ClueReferee(Referee):
-    strategies: ClassVar = {**STUDY, "adviser": Adviser, "five-triples": FiveTriples}
+    strategies: ClassVar = {**STUDY, "adviser": Adviser, "five-triples": FiveTriples, "discreet": Discreet}
     private_keys = ("me", "my cards", "my pawn")
 
     def __init__(self, game: Clue, players: Sequence[str]) -> None:
@@ -155,7 +156,8 @@ class _Game:
             return False
         cards, me = self._cards(seat, accused, "accuses"), seat.view.me
         if cards == seat.view.solution:  # which is right without asking, even where the secret is not the envelope
-            self._record.add(Turn(Accusation(me, self._record.hands[ENVELOPE], True), ()))
+            move = Accusation(me, self._record.hands[ENVELOPE])
+            self._record.add(Turn(move, self._rulebook.entries(move, ("right",), ("right",))))
         elif cards not in self._rulebook.numbers:
             raise seat.fault(f"accuses {', '.join(cards)}, which is not one card of each category")
         elif self._answer(Accusation(me, cards))[0].said != "right":
@@ -165,9 +167,8 @@ class _Game:
         return True
 
     def _cards(self, seat: _Seat, cards: Any, verb: str) -> Cards:
-        deck = self._rulebook.table.deck
         try:
-            return deck.in_order(cards if isinstance(cards, Iterable) and not isinstance(cards, str) else [None])  # type: ignore[arg-type]
+            return self._rulebook.table.deck.in_order(cards)
         except (KeyError, TypeError):
             raise seat.fault(f"{verb} {cards!r}, but should name cards from view.cards, in a tuple") from None
 
@@ -180,7 +181,8 @@ class _Game:
             for answer in answers:
                 if fact := answer.fact if player == move.player else answer.overheard:
                     seat.view.belief.learn(fact)
-        self._record.add(Turn(move, answers, roll))
+        said, _, heard, _ = zip(*answers, strict=True)
+        self._record.add(Turn(move, book.entries(move, said, heard), roll))
         if self._pieces and not isinstance(move, Accusation):
             self._pieces.follow(move)
         return answers
@@ -191,14 +193,18 @@ class _Game:
         if not true:
             raise LogError(f'in one deal the rules give no answer to "{self._rulebook.game.write(move)}"')
         chosen = true[0] if len(true) == 1 else self._chance.choice(true)
-        if chosen.card is None or chosen.player is None:
+        reply = chosen.said
+        if not (isinstance(reply, Reply) and reply.card):
             return chosen
-        seat, card = self._seats[chosen.player], chosen.card
-        options = {each.card: each for each in true if each.card and each.player == chosen.player}
-        if len(options) > 1 and (card := seat.show(seat.view, move.player, list(options))) not in list(options):
-            raise seat.fault(f"shows {card!r}, but must show {' or '.join(options)}")
+        seat, card = self._seats[reply.player], reply.card
+        if len(true) > 1:
+            by_reply = {each.said: each for each in true}
+            cards = [card for card in move.cards if reply._replace(card=card) in by_reply]
+            if (card := seat.show(seat.view, move.player, list(cards))) not in cards:
+                raise seat.fault(f"shows {card!r}, but must show {' or '.join(cards)}")
+            chosen = by_reply[reply._replace(card=card)]
         seat.view.shown.append((card, move.player))
-        return options[card]
+        return chosen
 
 
 REFEREE = ClueReferee

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate, product
 from math import prod
 from random import Random
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pyreason.advice.clue.board import Board, ring_facts
 from pyreason.advice.clue.moves import key_questions, move_facts, suggestions
-from pyreason.arena.clue.answers import Move, Parts, read_answers
+from pyreason.arena.clue.answers import Move, Parts, entries, read_answers
 from pyreason.arena.clue.columns import Columns, Fact
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.program import Program
@@ -18,7 +18,7 @@ from pyreason.engine.reasoning import reason
 from pyreason.engine.rules import Rules, shipped_rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
-from pyreason.games.clue.events import Accusation, Question, Suggestion
+from pyreason.games.clue.events import Question, Suggestion
 from pyreason.games.clue.facts import move_term, names_facts
 from pyreason.games.clue.game import Clue
 from pyreason.games.registry import GAMES
@@ -43,6 +43,8 @@ class Deal(NamedTuple):
     world: int
 
     def makes_true(self, fact: Fact) -> bool:
+        if fact.program is self.columns.program:
+            return self.columns.at(fact.literal, self.world)
         return bool(self.columns.of(fact) >> self.world & 1)
 
 
@@ -70,6 +72,7 @@ class Rulebook:
             card: {place: self._holds(place, card) for place in self.table.places} for card in self.table.deck.cards
         }
         self._answers: dict[Move, Parts] = {}
+        self.entries = lru_cache(maxsize=2048)(partial(entries, table=self.table))
         self.proposals = cache(self._proposals)
         knowledge = reason(self.header)
         if knowledge is None:
@@ -98,12 +101,13 @@ class Rulebook:
         return None if weights is None else list(accumulate(weights.tolist()))
 
     def cards_at(self, place: str, deal: Deal) -> Cards:
-        return tuple([card for card, cell in self.cells.items() if deal.columns[cell[place]] >> deal.world & 1])
+        return tuple([card for card, cell in self.cells.items() if deal.columns.at(cell[place], deal.world)])
 
     def answers(self, move: Move, history: History) -> Parts:
         if parts := self._answers.get(move):
             return parts
-        if self.catalogued and not isinstance(move, Accusation):
+        is_key = isinstance(move, Question) and self.board and len(move.cards) == 1
+        if self.catalogued and (is_key or isinstance(move, Suggestion)):
             parts = self._answers[move] = read_answers(self.program, move, self.table)
             return parts
         return read_answers(self._answering([move], history() if self.follows_log else ()), move, self.table)

@@ -34,7 +34,10 @@ class View:
     @property
     def suggestions(self) -> list[Cards]:
         """Those that I may make now."""
-        return [cards for number, cards in enumerate(self.rulebook.suggestions) if self.legal >> number & 1]
+        return [self.rulebook.suggestions[number] for number in self.legal_numbers()]
+
+    def legal_numbers(self) -> list[int]:
+        return [number for number in range(len(self.rulebook.suggestions)) if self.legal >> number & 1]
 
     def nameable(self, named: Sequence[str] = ()) -> list[str]:
         """The cards that a legal suggestion may name beside these."""

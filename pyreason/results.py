@@ -31,7 +31,8 @@ class SheetResult(Result):
     def __init__(self, sheet: Sheet | Conflict) -> None:
         super().__init__(sheet)
         self._sheet = sheet
-        self._fields = sheet.to_dict()  # now, while the question's clock runs
+        if isinstance(sheet, Sheet):
+            sheet.settle()  # now, while the question's clock runs
 
     @property
     def consistent(self) -> bool:
@@ -41,7 +42,7 @@ class SheetResult(Result):
         """A row a cell: place, item, state, p. It has no rows on a contradiction."""
         import pandas
 
-        return pandas.DataFrame(self._fields.get("cells", []), columns=["place", "item", "state", "p"])
+        return pandas.DataFrame(self.to_dict().get("cells", []), columns=["place", "item", "state", "p"])
 
     def to_chart(self) -> "altair.TopLevelMixin":
         """An Altair chart of the odds."""

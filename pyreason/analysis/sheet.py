@@ -1,5 +1,6 @@
 """The detective's sheet: each cell's state and odds, and the solutions that are still possible."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -67,22 +68,31 @@ class Sheet:
     def secrets(self) -> Secrets:
         return self.knowledge.secrets()
 
+    def settle(self) -> None:
+        """Do the reasoning that is otherwise left until it is asked for."""
+        _ = self.cells, self.secrets, self.extra_fields
+
+    @cached_property
+    def extra_fields(self) -> dict[str, Any]:
+        """What this game adds to the JSON."""
+        game = self.log.game
+        fields = {grid: [mark.to_dict() for mark in self.grid(grid).values()] for grid in game.extra_grids}
+        extras = family_module("pyreason.analysis.extras", game)
+        return fields | extras.extra_fields(self) if extras else fields
+
     def solutions(self, most: int) -> list[tuple[str, float]]:
         """The likeliest, in words, with their odds."""
         return [(self.log.game.secret_name(terms), p) for terms, p in self.secrets.likeliest[:most]]
 
     def to_dict(self) -> dict[str, Any]:
-        knowledge, game = self.knowledge, self.log.game
+        knowledge = self.knowledge
         result: dict[str, Any] = {"consistent": True, "worlds": knowledge.worlds, "exact": knowledge.exact}
         if not knowledge.exact:
             result["error"] = knowledge.error
         result["secrets"] = self.secrets.number
         result["solutions"] = [{"solution": name, "p": p} for name, p in self.solutions(5)]
         result["cells"] = [mark.to_dict() for mark in self.cells.values()]
-        result |= {grid: [mark.to_dict() for mark in self.grid(grid).values()] for grid in game.extra_grids}
-        if extras := family_module("pyreason.analysis.extras", game):
-            result |= extras.extra_fields(self)
-        return result
+        return result | deepcopy(self.extra_fields)
 
 
 def sheet_of(log: Log) -> Sheet | None:

@@ -14,6 +14,7 @@ from pyreason.errors import LimitError, LogError
 COMMANDS = {
     "sheet": "what is certain, what is ruled out, and the odds of the rest",
     "why": "the entries that prove a cell, and the argument in words",
+    "knows": "who knows what, such as whether Bob knows that I know the weapon",
     "advise": "the best moves",
     "play": "a prompt for use at the table",
     "crosscheck": "check the deductions against a SAT solver's",

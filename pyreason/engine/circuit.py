@@ -4,6 +4,7 @@ This is the program's completion. Without positive loops, the answer sets are ex
 that make every required literal true. With them the circuit may admit more, and says so.
 """
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import count
@@ -16,6 +17,12 @@ Gate = tuple[int, tuple[int, ...], tuple[int, ...] | None]
 
 NEVER: Gate = (1, (), None)
 ALWAYS: Gate = (0, (), None)
+
+# aspif. Most rules are facts or have one literal for a body, and patterns read those faster than a loop.
+_FACT = re.compile(r"\n1 0 1 (\d+) 0 0(?=\n)")
+_COPY = re.compile(r"\n1 0 1 (\d+) 0 1 (-?\d+)(?=\n)")
+_OTHER_RULE = re.compile(r"\n1 (?!0 1 \d+ 0 [01][ \n])(.*)")
+_EXTERNAL = re.compile(r"\n5 (\d+) (\d)")
 
 
 @dataclass
@@ -45,27 +52,35 @@ class _Builder:
     def __init__(self, aspif: str) -> None:
         self.circuit = Circuit()
         self._fresh = count(1 << 30)  # above clingo's own atoms
-        self._causes: defaultdict[int, list[Gate]] = defaultdict(list)
-        self._permits: defaultdict[int, list[Gate]] = defaultdict(list)
-        for line in aspif.split("\n")[1:]:
-            if line.startswith("1 "):
-                self._read_rule(tuple(map(int, line.split())))
-            elif line.startswith("5 "):
-                self._read_external(*map(int, line.split()[1:]))
-            elif line.startswith("8 "):  # an acyclicity edge
-                self.circuit.tight = False
+        self._causes: defaultdict[int, list[Gate | int]] = defaultdict(list)
+        """For each atom, the bodies that make it true: a gate, or a single literal."""
+        self._permits: defaultdict[int, list[Gate | int]] = defaultdict(list)
+        self._supports: dict[int, int] = {}
+        self._facts = set(map(int, _FACT.findall(aspif)))
+        for head, body in _COPY.findall(aspif):
+            self._causes[int(head)].append(int(body))
+        for line in _OTHER_RULE.findall(aspif):
+            self._read_rule(tuple(map(int, line.split())))
+        for atom, value in _EXTERNAL.findall(aspif):
+            if value == "0":
+                self._permits[int(atom)].append(TRUE)
+            elif value == "1":
+                self._facts.add(int(atom))
+        self.circuit.tight = "\n8 " not in aspif  # an acyclicity edge
         self._complete()
         self._cut_loops()
+        self.circuit.gates |= dict.fromkeys(self._facts, ALWAYS)
 
     def _read_rule(self, numbers: tuple[int, ...]) -> None:
-        end = 3 + numbers[2]
-        heads = numbers[3:end]
+        end = 2 + numbers[1]
+        heads = numbers[2:end]
+        body: Gate | int
         if numbers[end] == 0:
-            body: Gate = (numbers[end + 1], numbers[end + 2 :], None)
+            body = numbers[-1] if numbers[end + 1] == 1 else (numbers[end + 1], numbers[end + 2 :], None)
         else:
             weights = numbers[end + 4 :: 2]
             body = (numbers[end + 1], numbers[end + 3 :: 2], None if set(weights) <= {1} else weights)
-        if numbers[1] == 1:
+        if numbers[0] == 1:
             for head in heads:
                 self._permits[head].append(body)
         elif len(heads) == 1:
@@ -81,40 +96,32 @@ class _Builder:
             self._permits[head].append((len(heads), (body, *(-other for other in heads if other != head)), None))
         self.circuit.required.append(self._node((1, (-body, *heads), None)))
 
-    def _read_external(self, atom: int, value: int) -> None:
-        if value == 0:
-            self._permits[atom].append(ALWAYS)
-        elif value == 1:
-            self._causes[atom].append(ALWAYS)
-
-    def _node(self, gate: Gate) -> int:
+    def _node(self, body: Gate | int) -> int:
+        if isinstance(body, int):
+            return body
         node = next(self._fresh)
-        self.circuit.gates[node] = gate
+        self.circuit.gates[node] = body
         return node
 
-    def _any(self, bodies: list[Gate]) -> Gate:
-        if len(bodies) == 1:
-            return bodies[0]
-        inputs = (body[1][0] if len(body[1]) == 1 == body[0] and not body[2] else self._node(body) for body in bodies)
-        return (1, tuple(inputs), None)
+    def _any(self, bodies: list[Gate | int]) -> Gate:
+        if len(bodies) > 1:
+            return (1, tuple(map(self._node, bodies)), None)
+        return (1, (bodies[0],), None) if isinstance(bodies[0], int) else bodies[0]
 
     def _complete(self) -> None:
-        gates, required = self.circuit.gates, self.circuit.required
-        self._supports: dict[int, int] = {}
+        required, facts = self.circuit.required, self._facts
         for atom, permits in self._permits.items():
+            if atom in facts:
+                continue
             self.circuit.variables.add(atom)
             causes = self._causes.pop(atom, [])
             if causes:
                 required.append(self._node((1, (atom, -self._node(self._any(causes))), None)))
-            if not any(self._is_fact(body) for body in permits):
+            if ALWAYS not in permits and facts.isdisjoint(permits):
                 self._supports[atom] = self._node(self._any(permits + causes))
                 required.append(self._node((1, (-atom, self._supports[atom]), None)))
-        for atom, causes in self._causes.items():
-            gates[atom] = self._any(causes)
-
-    def _is_fact(self, body: Gate) -> bool:
-        bound, inputs, weights = body
-        return not weights and bound <= sum(self._causes.get(literal) == [ALWAYS] for literal in inputs)
+        defined = {atom: self._any(causes) for atom, causes in self._causes.items() if atom not in facts}
+        self.circuit.gates |= defined
 
     def _cut_loops(self) -> None:
         """Turn one gate of each loop into a variable that must equal its definition."""

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -150,14 +152,16 @@ class Counted(Knowledge):
             return Secrets(None, self._secrets_in(self.columns(_SECRET_SAMPLES), 100)[1], False)
         except OutOfBudgetError:
             return self._sampled_secrets()
-        total = self._weighted.total
-        likeliest = [
-            Secret(
-                tuple([term for term, lit in meant.items() if lit == TRUE or (abs(lit) in true) == (lit > 0)]),
-                mass / total,
-            )
-            for true, mass in sorted(masses.items(), key=lambda item: -item[1])
-        ]
+        total, terms = self._weighted.total, list(meant)
+        # A term is in a secret when its variable is true, or when that variable is false, or always.
+        usual = {index for index, literal in enumerate(meant.values()) if literal == TRUE or literal < 0}
+        flips: dict[int, list[int]] = {variable: [] for variable in (TRUE, *variables)}
+        for index, literal in enumerate(meant.values()):
+            flips[abs(literal)].append(index)
+        likeliest = []
+        for true, mass in sorted(masses.items(), key=itemgetter(1), reverse=True):
+            indices = usual.symmetric_difference(chain.from_iterable(map(flips.__getitem__, true)))
+            likeliest.append(Secret(tuple(map(terms.__getitem__, sorted(indices))), mass / total))
         return Secrets(len(likeliest), likeliest, True)
 
 

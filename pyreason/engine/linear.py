@@ -155,10 +155,13 @@ class _Simplifier:
             return known[literal]
         atom = abs(literal)
         bound, inputs, weights = self._gates.get(atom) or self.simple.get(atom) or NEVER
-        resolved = [known.get(each) or self.resolve(each) for each in inputs]
-        result = self._weighted(bound, resolved, weights) if weights else self._counted(bound, resolved)
+        if bound == 1 == len(inputs) and not weights:
+            result = known.get(inputs[0]) or self.resolve(inputs[0])
+        else:
+            resolved = [known.get(each) or self.resolve(each) for each in inputs]
+            result = self._weighted(bound, resolved, weights) if weights else self._counted(bound, resolved)
         known[atom], known[-atom] = result, -result
-        return known[literal]
+        return result if literal > 0 else -result
 
     def _counted(self, bound: int, inputs: list[int]) -> int:
         bound -= inputs.count(TRUE)

@@ -18,10 +18,16 @@ class Program:
     """A literal is a signed atom number: `TRUE` for a fact, `FALSE` for an atom that no rule can derive."""
 
     def __init__(self, aspif: str) -> None:
-        names_start = aspif.find("\n4 ") + 1 or len(aspif)
-        self._names = aspif[names_start:]
-        self.rules = _NOT_RULES.sub("", aspif[:names_start]) + _NOT_RULES.sub("", self._names)
+        start = aspif.find("\n4 ")
+        self._names = aspif[start:] if start >= 0 else ""
+        self._aspif = aspif
+        self._named: dict[str, dict[str, int]] = {}
         self._atoms: dict[tuple[str, int], dict[Function, int]] = {}
+
+    @cached_property
+    def rules(self) -> str:
+        """In aspif, with nothing else."""
+        return _NOT_RULES.sub("", self._aspif)
 
     @cached_property
     def literals(self) -> dict[str, int]:
@@ -45,14 +51,11 @@ class Program:
         return [arguments for arguments, literal in self.atoms(predicate, arity).items() if literal == TRUE]
 
     def named(self, predicate: str) -> dict[str, int]:
-        return self._by_predicate.get(predicate, {})
-
-    @cached_property
-    def _by_predicate(self) -> dict[str, dict[str, int]]:
-        index: dict[str, dict[str, int]] = {}
-        for name, literal in self.literals.items():
-            index.setdefault(name.partition("(")[0], {})[name] = literal
-        return index
+        """The atoms of a predicate that has arguments, by their printed form."""
+        if predicate not in self._named:
+            found = re.findall(rf"\n4 \d+ ({re.escape(predicate)}\(.*\)) (?:1 (-?\d+)|0)", self._names)
+            self._named[predicate] = {name: int(literal or TRUE) for name, literal in found}
+        return self._named[predicate]
 
     @cached_property
     def world_atoms(self) -> dict[str, int]:
@@ -86,4 +89,4 @@ class Program:
 
     @cached_property
     def circuit(self) -> Circuit:
-        return build_circuit(self.rules)
+        return build_circuit(self._aspif)

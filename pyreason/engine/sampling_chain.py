@@ -16,7 +16,7 @@ from pyreason.progress import progress
 
 _CHAINS = 12
 _WARM_UP = 60
-_STEPS = 500
+_STEPS = 300
 _MOST_IN_A_BLOCK = 200
 _KEPT_A_STEP = 4
 

@@ -14,7 +14,11 @@ from pyreason.engine.diagram import Choices, Floats
 from pyreason.engine.layers import Layout
 from pyreason.limits import check_time
 
-_LEAST_MESSAGE = 1e-6  # no message rules a value out, or a world might never be drawn
+# Left alone, messages that run in loops grow sure of one world, and the sample then looks precise while it misses the
+# others. So each round keeps less than the whole of a message (the two powers sum to 0.9), and none rules a value out.
+_NEW, _OLD = 0.5, 0.4
+_LEAST_MESSAGE = 0.01
+_LEAST_TILT = 1e-4
 
 
 class Proposal:
@@ -33,7 +37,7 @@ class Proposal:
         for tilt, belief, factor in zip(self.tilts, self._beliefs, factors, strict=True):
             tilt *= factor
             tilt /= tilt.max()
-            np.maximum(tilt, _LEAST_MESSAGE, out=tilt)
+            np.maximum(tilt, _LEAST_TILT, out=tilt)
             belief *= factor
         self.settle(3)
 
@@ -55,7 +59,7 @@ class Proposal:
         past = np.ones(1)
         for step, (depth, table) in enumerate(zip(machine.depths, machine.tables, strict=True)):
             message = past @ outlooks[step]
-            messages[step] = np.maximum(message / message.max(), _LEAST_MESSAGE)
+            messages[step] = np.maximum(message / message.max(), _LEAST_MESSAGE) ** _NEW * messages[step] ** _OLD
             belief = leanings[step] * messages[step]
             self._beliefs[depth] = np.maximum(belief / belief.max(), 1e-100)
             past = np.bincount(table.ravel() + 1, np.outer(past, leanings[step]).ravel())[1:]
@@ -67,8 +71,7 @@ class Proposal:
         readers: list[list[tuple[int, NDArray[np.intp], NDArray[np.float32]]]] = [[] for _ in self.tilts]
         for index, machine in enumerate(self._machines):
             for depth, table, outlook in zip(machine.depths, machine.tables, self._outlooks[index], strict=True):
-                # Softened, because a look-ahead that is too sure of itself makes rare draws with huge weights.
-                relative = np.where(table < 0, 0, np.maximum(outlook / outlook.max(axis=1, keepdims=True), 1e-4))
+                relative = np.maximum(outlook / outlook.max(axis=1, keepdims=True), _LEAST_MESSAGE) * (table >= 0)
                 readers[depth].append((index, np.maximum(table, 0).ravel(), relative.T.astype(np.float32, order="C")))
         states = [np.zeros(count, dtype=np.intp)] * len(self._machines)
         choices = np.zeros((len(self.tilts), count), dtype=np.int16)

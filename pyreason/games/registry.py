@@ -1,5 +1,6 @@
 """The built-in games. A new one adds its files and a line here."""
 
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -45,5 +46,9 @@ def game_class(family: str) -> type[Game[Any]]:
 
 def family_module(package: str, game: Game[Any]) -> ModuleType | None:
     """A higher layer's own module for this game, such as `pyreason.views.clue`, if it has one."""
-    name = f"{package}.{game.family}"
+    return _module(f"{package}.{game.family}")
+
+
+@cache
+def _module(name: str) -> ModuleType | None:
     return import_module(name) if find_spec(name) else None

@@ -17,7 +17,7 @@ def nearest(text: str, names: Iterable[str], count: int = 3) -> list[str]:
 
 def is_near(text: str, names: Iterable[str]) -> bool:
     """Whether `text` is no more than a slip of the finger from one of the names."""
-    return bool(difflib.get_close_matches(text[:80], list(names), 1, cutoff=0.8))
+    return bool(difflib.get_close_matches(text[:80], list(names), 1, cutoff=0.75))
 
 
 def unknown(kind: str, text: str, names: Iterable[str]) -> LogError:

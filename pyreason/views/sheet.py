@@ -17,6 +17,7 @@ from pyreason.views.terminal import percent, plural, printable, say
 
 LEGEND = "YES proved   - ruled out   25% the odds"
 _MOST_SOLUTIONS = 5
+_TOO_RARE_TO_RANK = 0.001
 _NARROWEST_COLUMN = 5
 
 
@@ -39,6 +40,8 @@ def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "w
     number = sheet.secrets.number
     if number == 1:
         yield say(f"Solved: {sheet.solutions(1)[0][0]}", "bold green")
+    elif number is None and not sheet.secrets.exact and sheet.secrets.likeliest[0].p < _TOO_RARE_TO_RANK:
+        yield say(f"Over {MAX_SECRETS:,} solutions are possible, and none stands out.", "bold")
     else:
         yield say(f"{title}, of {f'over {MAX_SECRETS:,}' if number is None else f'{number:,}'}:", "bold")
         table = Table.grid(padding=(0, 2), pad_edge=True)

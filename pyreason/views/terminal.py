@@ -3,13 +3,14 @@
 import io
 import re
 import sys
-from typing import IO
+from typing import IO, Any
 
 from rich.console import Console, RenderableType
 from rich.text import Text
 
 # Control codes, and the marks that reverse the direction of the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_TEXT_ONLY: dict[str, Any] = {"markup": False, "emoji": False, "highlight": False, "force_jupyter": False}
 
 
 def printable(text: str) -> str:
@@ -21,13 +22,13 @@ def say(text: str, style: str = "") -> Text:
 
 
 def console(file: IO[str] | None = None, width: int | None = None) -> Console:
-    return Console(file=file or sys.stdout, width=width, markup=False, emoji=False, highlight=False)
+    return Console(file=file or sys.stdout, width=width, **_TEXT_ONLY)
 
 
 def as_text(renderable: RenderableType, width: int = 80) -> str:
     """Without colour."""
     stream = io.StringIO()
-    Console(file=stream, width=width, markup=False, emoji=False, highlight=False, color_system=None).print(renderable)
+    Console(file=stream, width=width, color_system=None, force_terminal=False, **_TEXT_ONLY).print(renderable)
     return "\n".join(line.rstrip() for line in stream.getvalue().splitlines())
 
 

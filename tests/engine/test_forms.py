@@ -1,0 +1,117 @@
+"""Every form of the engine against plain clingo, on programs that are no game at all."""
+
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from pyreason.engine import diagram
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.knowledge import Counted
+from pyreason.engine.layers import by_blocks, by_rows
+from pyreason.engine.linear import linearise
+from pyreason.engine.reasoning import reason
+from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.worlds import unpack
+from tests.engine.programs import odds_of, program_of, random_program, weighted_worlds
+
+
+@pytest.mark.parametrize("first", range(0, 400, 100))
+def test_random_programs_give_clingos_worlds(first):
+    forms = Counter()
+    for seed in range(first, first + 100):
+        text = random_program(seed)
+        program, worlds = program_of(text), weighted_worlds(text)
+        knowledge = reason(program)
+        forms[type(knowledge).__name__] += 1
+        if not worlds:
+            assert knowledge is None, text
+            continue
+        assert knowledge.worlds == len(worlds), text
+        odds, (brave, cautious) = odds_of(worlds), Solver(program).consequences()
+        atoms = program.world_atoms
+        for (name, literal), tally in zip(atoms.items(), knowledge.tally(list(atoms.values())), strict=True):
+            assert tally.worlds == sum(name in world for world in worlds), text
+            assert tally.p == pytest.approx(odds[name]), text
+            assert tally.state == ("yes" if literal in cautious else "open" if literal in brave else "no"), text
+        listed = knowledge.columns(10_000)
+        assert {frozenset(listed.atoms_of(index)) for index in range(listed.size)} == worlds.keys(), text
+        secrets = Counter()
+        for weight, secret in worlds.values():
+            secrets[secret] += weight
+        found = knowledge.secrets()
+        expected = np.sort(list(secrets.values()))[::-1] / secrets.total()
+        assert found.number == len(secrets), text
+        assert np.allclose([secret.p for secret in found.likeliest], expected), text
+    assert forms["Counted"] > 30
+    assert forms["Listed"] > 5
+
+
+def test_both_layouts_count_alike():
+    counted = 0
+    for seed in range(150):
+        program = program_of(random_program(seed))
+        if system := linearise(program.circuit, (), program.world_atoms.values()):
+            diagrams = [diagram.build(layout(system), 10**6) for layout in (by_blocks, by_rows)]
+            one, other = (found and found.masses(system.meaning.values()) for found in diagrams)
+            assert one == other
+            counted += one is not None
+    assert counted > 100
+
+
+@pytest.mark.parametrize("size", [40, 60, 90, 130])
+def test_counts_stay_exact_past_floats_and_machine_words(size):
+    program = program_of(f"{{ holds(a,1..{size}) }} = {size // 2}.")
+    knowledge = reason(program)
+    assert knowledge.worlds == math.comb(size, size // 2)
+    assert {tally.worlds for tally in knowledge.tally(list(program.world_atoms.values()))} == {knowledge.worlds // 2}
+    sample = knowledge.columns(4_000)
+    assert (unpack(sample.bits, sample.size).sum(axis=0) == size // 2).all()
+    assert np.abs(sample.odds(sample.bits) - 0.5).max() < 0.04
+
+
+def test_a_state_may_need_more_than_a_machine_word():
+    # Seventy clauses stay open together, yet the first choice leaves them only two states.
+    rules = "{ holds(a,0..70) }. :- I = 1..70, not holds(a,0), not holds(a,I)."
+    program = program_of(rules)
+    system = linearise(program.circuit, (), program.world_atoms.values())
+    layout = by_blocks(system)
+    first = program.literal(("holds", "a", 0))
+    layout.layers.sort(key=lambda layer: first not in layer.variables)
+    assert diagram.build(layout, 10**6).masses(())[0] == 2**70 + 1
+
+
+def test_helper_choices_cost_no_exactness():
+    rules = "{ holds(P,1..30) } = 15 :- P = (a;b). { lucky(a;b) } = 1. { noise(1..20) }. :- lucky(P), not holds(P,1)."
+    knowledge = reason(program_of(rules))
+    assert isinstance(knowledge, Counted)
+    assert knowledge.worlds == math.comb(30, 15) ** 2 - math.comb(29, 15) ** 2
+
+
+def test_odds_are_never_certain_without_proof():
+    program = program_of("{ holds(a,1) }. weight(x,0,1) :- holds(a,1).")
+    (tally,) = reason(program).tally(list(program.world_atoms.values()))
+    assert tally.state == "open"
+    assert 0 < tally.p < 1e-12
+
+
+def test_columns_give_the_atoms_that_clingo_derives():
+    rules = """{ holds(a,1..7) }. heavy(N) :- N = 0..30, #sum { I : holds(a,I) } >= N.
+        reach(1) :- holds(a,1). reach(I) :- reach(J), holds(a,I), |I - J| = 1."""
+    program = program_of(rules)
+    worlds = reason(program).columns(1_000)
+    held = np.array([unpack(worlds.column(("holds", "a", item)), worlds.size) for item in range(1, 8)])
+    heavy = Evaluator(program, [program.literal(("heavy", bound)) for bound in range(31)])
+    assert heavy.direct
+    assert (unpack(heavy(worlds), 128) == (np.arange(1, 8) @ held >= np.arange(31)[:, None])).all()
+    reach = Evaluator(program, [program.literal(("reach", item)) for item in range(1, 8)])
+    assert (unpack(reach(worlds), 128) == np.logical_and.accumulate(held)).all()
+
+
+def test_a_search_out_of_budget_gives_no_answer():
+    pigeons = "{ holds(P,1..9) } = 1 :- P = 1..10. :- holds(P,H), holds(Q,H), P < Q."
+    solver = Solver(program_of(pigeons))
+    for question in (solver.satisfiable, solver.consequences, solver.listing):
+        with pytest.raises(OutOfBudgetError):
+            question(conflicts=50)

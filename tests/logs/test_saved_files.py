@@ -1,0 +1,78 @@
+"""A log as editors save it, and logs past the stated limits."""
+
+import pytest
+
+import pyreason
+
+LOG = """game: clue
+players: Zoë, Bob, O'Neil
+me: Zoë
+my cards: Plum, Green, Rope, Pipe, Hall, Study
+
+Zoë suggests White, Dagger, Lounge: O'Neil shows Lounge  # a comment
+Bob suggests White, Rope, Kitchen: O'Neil shows
+"""
+SAVED = {
+    "Notepad": ("\ufeff" + LOG.replace("\n", "\r\n")).encode(),
+    "UTF-16": LOG.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 BE": b"\xfe\xff" + LOG.encode("utf-16-be"),
+    "UTF-16 without a mark": LOG.encode("utf-16-le"),
+    "Windows-1252": LOG.replace("'", "’").encode("cp1252"),
+    "two encodings": LOG[:40].encode("cp1252") + LOG[40:].encode(),
+    "old Mac": LOG.replace("\n", "\r").encode(),
+    "decomposed accents": LOG.replace("ë", "e\u0308").encode(),
+    "a phone": "\n".join(f"{line[:1].upper()}{line[1:]}. " if line else "" for line in LOG.split("\n")).encode(),
+    "a word processor": LOG.replace(" ", "\u00a0").replace("\n", "\u200b\u2028").replace("'", "’").encode(),
+    "a title": f"Friday night: the rematch\n==========\n\n{LOG}".encode(),
+    "a title like a key": f"Game: Friday\n{LOG}".encode(),
+    "header in another order": LOG.replace("game: clue\n", "").replace("me: Zoë", "GAME : Clue\nme: zoë").encode(),
+    "no last line end": LOG.rstrip().encode(),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_the_same_result_as_a_clean_file(way, tmp_path, cli):
+    (tmp_path / "game.log").write_bytes(SAVED[way])
+    clean = pyreason.loads(LOG).sheet().to_dict()
+    assert pyreason.load(tmp_path / "game.log").sheet().to_dict() == clean
+    assert cli("sheet", "-", "--json", stdin=SAVED[way]).json == clean
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"PK\x03\x04word/", "plain text"), (b"{\\rtf1 game", "plain text"), (b"game: clue\n\x81\x8d\xff", "line 2")],
+)
+def test_what_is_not_text(data, cause, cli):
+    run = cli("sheet", "-", stdin=data)
+    assert run.status == 2
+    assert cause in run.err
+
+
+OVER = {
+    "2 MB": LOG + "# padding\n" * 210_000,
+    "10,000 entries": LOG + "Bob lacks Rope\n" * 9_999,
+    "4,000 characters": LOG + "Bob lacks Rope" + " " * 4_000,
+    "12 players": "game: clue\nplayers: " + ", ".join(f"P{seat}" for seat in range(13)),
+    "200 cards": "game: generalized-clue\nplayers: Ann, Bob\nhands: 999999999\nhidden: 1",
+}
+
+
+@pytest.mark.parametrize("limit", OVER)
+def test_a_limit_is_named(limit, cli):
+    run = cli("sheet", "-", stdin=OVER[limit])
+    assert (run.status, run.out) == (3, "")
+    assert f"limit of {limit}" in run.err
+
+
+def test_the_time_limit_is_named():
+    with pytest.raises(pyreason.LimitError, match="time limit"):
+        pyreason.loads(LOG, time_limit=1e-9).sheet()
+
+
+def test_added_lines_are_numbered_on_and_leave_the_old_position():
+    position = pyreason.loads(LOG)
+    with pytest.raises(pyreason.LogError) as caught:
+        position.add("Bob lacks Lounge").add("# nothing\nBob has Rpoe")
+    assert caught.value.line == 10
+    assert position.add("Bob has Lounge").sheet().to_dict()["conflict"] == [6, 8]
+    assert position.sheet().consistent

@@ -1,30 +1,69 @@
-"""Entries that cannot all be true."""
+"""Entries that cannot all be true: which ones, why, and what would put it right."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from pyreason.engine.cores import Prover
+from pyreason.errors import LimitError
 from pyreason.games.log import Log
+
+if TYPE_CHECKING:
+    from pyreason.analysis.argument.claims import Step
+    from pyreason.analysis.corrections.search import Correction
+    from pyreason.analysis.edits import Edit
+    from pyreason.analysis.evidence import Evidence
 
 
 @dataclass(frozen=True, eq=False)
 class Conflict:
+    """The argument and the corrections are worked out when first read, and left out if the time runs out."""
+
     log: Log
     lines: list[int]
     """Entries that clash, and no longer do with any one left out. Empty when the header and the rules alone clash."""
     culprits: list[int]
     """Every entry whose removal alone ends the clash."""
+    edits: Sequence["Edit"]
+    """The user's own rules without which these entries would not clash."""
+    fits_shipped_rules: bool
+    """Whether the whole log would fit without any such rules."""
+    _evidence: "Evidence"
+
+    @cached_property
+    def steps(self) -> Sequence["Step"]:
+        with suppress(LimitError):
+            return self._evidence.steps()
+        return ()
+
+    @cached_property
+    def corrections(self) -> Sequence["Correction"]:
+        """Single changes after which the whole log fits, likeliest first."""
+        from pyreason.analysis.corrections.search import corrections_of
+
+        return corrections_of(self.log, self.lines, self.culprits)
 
     def to_dict(self) -> dict[str, Any]:
-        quotes = [{"line": line, "text": self.log.entry(line).text} for line in self.lines]
-        return {"consistent": False, "conflict": self.lines, "culprits": self.culprits, "entries": quotes}
+        return {
+            "consistent": False,
+            "conflict": self.lines,
+            "culprits": self.culprits,
+            "entries": [{"line": line, "text": self.log.entry(line).text} for line in self.lines],
+            "rules": [edit.to_dict() for edit in self.edits],
+            "steps": [step.text for step in self.steps],
+            "argument": [step.to_dict(self.log.game) for step in self.steps],
+            "corrections": [correction.to_dict() for correction in self.corrections],
+        }
 
 
 def conflict_of(log: Log) -> Conflict:
     """Of a log that has no sheet."""
-    prover = Prover(log.guarded_program)
-    everything = [entry.line for entry in log.entries]
-    lines = prover.irreducible(everything)
-    # A culprit is in every clash, so it is in this one.
-    culprits = [line for line in lines if prover.fits([other for other in everything if other != line])]
-    return Conflict(log, lines, culprits)
+    from pyreason.analysis.evidence import Evidence, fits, only  # most logs never need it
+
+    evidence = Evidence(log, None)
+    core = only(log, evidence.lines)
+    edits = evidence.edits.behind(lambda setup: not fits(core, setup))
+    return Conflict(
+        log, evidence.lines, evidence.culprits(), edits, bool(edits) and fits(log, evidence.edits.standard), evidence
+    )

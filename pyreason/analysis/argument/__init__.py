@@ -1,0 +1,1 @@
+"""Arguments that a player can follow. They are found in the ground program, so they hold under any rules."""

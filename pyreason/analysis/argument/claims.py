@@ -1,0 +1,107 @@
+"""What an argument is made of, as data."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from pyreason.analysis.edits import Edit
+from pyreason.engine.program import Program
+from pyreason.engine.terms import Term
+from pyreason.games.base import Game
+
+Kind = Literal["follows", "count", "either", "suppose", "refuted", "cases", "search"]
+
+
+class Fact(NamedTuple):
+    """That one cell is so, or is not."""
+
+    grid: str
+    """`holds`, or one of the game's `extra_grids`."""
+    place: Term
+    item: Term
+    true: bool
+
+    def opposite(self) -> "Fact":
+        return self._replace(true=not self.true)
+
+    def literal(self, program: Program) -> int:
+        literal = program.literal((self.grid, self.place, self.item))
+        return literal if self.true else -literal
+
+    def to_dict(self, game: Game[Any]) -> dict[str, Any]:
+        place, item = game.place_name(self.place), game.item_name(self.item)
+        return {"grid": self.grid, "place": place, "item": item, "state": "yes" if self.true else "no"}
+
+
+class Claim(NamedTuple):
+    """What an entry or a rule demands: that at least `least` of these facts are so."""
+
+    facts: tuple[Fact, ...]
+    least: int | None
+    """None where it is no plain count. `facts` are then the cells that it speaks of."""
+    lines: tuple[int, ...]
+    """Empty for what the rules and the header demand."""
+    edits: tuple[Edit, ...] = ()
+    """The user's own rules, without which it would not be demanded."""
+    exact: bool = False
+    """The same source also demands that no more are so."""
+
+    @property
+    def floor(self) -> int | None:
+        """If it says that at least so many of these cells hold."""
+        return self.least if all(fact.true for fact in self.facts) else None
+
+    @property
+    def ceiling(self) -> int | None:
+        """If it says that at most so many of these cells hold."""
+        return None if self.least is None or any(fact.true for fact in self.facts) else len(self.facts) - self.least
+
+    @property
+    def places(self) -> list[Term]:
+        return list(dict.fromkeys(fact.place for fact in self.facts))
+
+    @property
+    def items(self) -> list[Term]:
+        return list(dict.fromkeys(fact.item for fact in self.facts))
+
+
+class Premise(NamedTuple):
+    fact: Fact
+    source: int | str
+    """The step that showed it, or where the header gives it, such as "my cards"."""
+
+
+class Share(NamedTuple):
+    """One side of a count: of a claim's cells, those still open, and how many of them must hold, or may."""
+
+    claim: Claim | None
+    """None for a lone cell, which holds once at most."""
+    cells: tuple[Fact, ...]
+    amount: int
+
+
+@dataclass(frozen=True)
+class Step:
+    """It asserts that `conclusion` is so in every world where `supposing` is.
+
+    That follows from the rules, the header, its `lines`, and what the steps that it `uses` assert.
+    """
+
+    kind: Kind
+    text: str
+    lines: tuple[int, ...]
+    uses: tuple[int, ...]
+    """Steps count from 1."""
+    supposing: tuple[Fact, ...]
+    conclusion: tuple[Fact, ...] | None
+    """All of these facts, or in a step of the kind `either`, one of them at least. None is a contradiction."""
+    edits: tuple[Edit, ...]
+
+    def to_dict(self, game: Game[Any]) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "lines": list(self.lines),
+            "uses": list(self.uses),
+            "rules": [edit.to_dict() for edit in self.edits],
+            "supposing": [fact.to_dict(game) for fact in self.supposing],
+            "conclusion": None if self.conclusion is None else [fact.to_dict(game) for fact in self.conclusion],
+        }

@@ -1,0 +1,216 @@
+"""A ground program as counting constraints on the cells, each traced to the entries that impose it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pyreason.analysis.argument.claims import Fact
+from pyreason.engine.circuit import FALSE, NEVER, TRUE
+from pyreason.engine.program import Program
+from pyreason.limits import check_time
+
+
+class Threshold(NamedTuple):
+    """Met when the weights of its true literals reach the bound."""
+
+    literals: tuple[int, ...]
+    weights: tuple[int, ...]
+    bound: int
+
+    def negated(self) -> "Threshold":
+        return _sorted(zip((-each for each in self.literals), self.weights, strict=True), self.total - self.bound + 1)
+
+    @property
+    def total(self) -> int:
+        return sum(self.weights)
+
+
+def _sorted(terms: Iterable[tuple[int, int]], bound: int) -> Threshold:
+    ordered = sorted(terms)
+    return Threshold(tuple(literal for literal, _ in ordered), tuple(weight for _, weight in ordered), bound)
+
+
+@dataclass(frozen=True, eq=False)
+class Constraint:
+    threshold: Threshold
+    lines: tuple[int, ...] = ()
+    spoken: bool = True
+    """False for one that only ties a gate to its inputs, and is no part of what a player is told."""
+
+
+class Nodes:
+    """Numbers cells by their names and gates by their inputs, so that two groundings number a constraint alike."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}
+        self.cells: dict[int, Fact] = {}
+        self.gates: dict[int, Threshold] = {}
+
+    def number(self, key: Hashable) -> int:
+        return self._numbers.setdefault(key, len(self._numbers) + 2)
+
+    def literal(self, fact: Fact) -> int:
+        cell = fact._replace(true=True)
+        self.cells[node := self.number(cell)] = cell
+        return node if fact.true else -node
+
+    def fact(self, literal: int) -> Fact:
+        return self.cells[literal] if literal > 0 else self.cells[-literal].opposite()
+
+    def threshold(self, literal: int) -> Threshold:
+        """What it takes for this literal to be true."""
+        if abs(literal) not in self.gates:
+            return Threshold((), (), int(literal == FALSE)) if abs(literal) == TRUE else Threshold((literal,), (1,), 1)
+        return self.gates[literal] if literal > 0 else self.gates[-literal].negated()
+
+    def gate(self, terms: Iterable[tuple[int, int]], bound: int) -> int:
+        weights: defaultdict[int, int] = defaultdict(int)
+        for literal, weight in terms:
+            weights[literal] += weight
+        bound -= weights.pop(TRUE, 0)
+        live = {literal: min(weight, bound) for literal, weight in weights.items() if weight and literal != FALSE}
+        if bound <= 0 or bound > sum(live.values()):
+            return TRUE if bound <= 0 else FALSE
+        if len(sizes := set(live.values())) == 1:
+            live, bound = dict.fromkeys(live, 1), -(-bound // sizes.pop())
+        if bound == sum(live.values()):
+            return -self._any(-literal for literal in live)
+        return self._any(live) if bound == 1 else self._gate(_sorted(live.items(), bound))
+
+    def _any(self, literals: Iterable[int]) -> int:
+        flat = {each for literal in literals for each in self.alternatives(literal)}
+        return flat.pop() if len(flat) == 1 else self._gate(_sorted(((each, 1) for each in flat), 1))
+
+    def alternatives(self, literal: int) -> tuple[int, ...]:
+        """The inputs of an "or"; any other literal by itself."""
+        gate = self.gates.get(literal)
+        return gate.literals if gate and gate.bound == 1 else (literal,)
+
+    def _gate(self, threshold: Threshold) -> int:
+        self.gates[node := self.number(threshold)] = threshold
+        return node
+
+    def demands(self, literal: int) -> Iterator[Threshold]:
+        """What a true literal demands, in as many separate parts as it can be taken in."""
+        if literal == TRUE:
+            return
+        threshold = self.threshold(literal)
+        if len(threshold.literals) > 1 and threshold.bound == threshold.total:
+            for each in threshold.literals:
+                yield from self.demands(each)
+        else:
+            yield threshold
+
+    def below(self, literals: Iterable[int]) -> list[int]:
+        """These nodes, and all that their gates read."""
+        found = list(dict.fromkeys(map(abs, literals)))
+        seen = set(found)
+        for node in found:
+            if node in self.gates:
+                found += (fresh := sorted(set(map(abs, self.gates[node].literals)) - seen))
+                seen.update(fresh)
+        return found
+
+
+class _Folder:
+    """The circuit with some guards on and the others off. It stops at cells, even those that rules derive."""
+
+    def __init__(self, program: Program, nodes: Nodes, leaves: dict[int, int], lines: Collection[int]) -> None:
+        self._gates, self._nodes = program.circuit.gates, nodes
+        self._leaves, self._on = leaves, {program.guards[line] for line in lines}
+        self._folded: dict[int, int] = {}
+
+    def fold(self, literal: int) -> int:
+        atom = abs(literal)
+        if atom not in self._folded:
+            self._folded[atom] = TRUE if atom in self._on else self._leaves.get(atom) or self.definition(atom)
+        return self._folded[atom] if literal > 0 else -self._folded[atom]
+
+    def definition(self, atom: int) -> int:
+        bound, inputs, weights = self._gates.get(atom, NEVER)
+        return self._nodes.gate(zip(map(self.fold, inputs), weights or (1,) * len(inputs), strict=True), bound)
+
+    def demands(self, root: int, defined: bool) -> list[Threshold]:
+        """Of a required literal, or of the rules that define a cell."""
+        nodes = self._nodes
+        if not defined:
+            return list(nodes.demands(self.fold(root)))
+        cell, body = self.fold(root), self.definition(root)
+        both_ways = (nodes.gate([(sign * cell, 1), (-sign * body, 1)], 1) for sign in (1, -1))
+        return [threshold for literal in both_ways for threshold in nodes.demands(literal)]
+
+
+def constraints_of(program: Program, grids: Sequence[str], nodes: Nodes) -> list[Constraint]:
+    """Of a guarded program, with all its entries on."""
+    circuit = program.circuit
+    cells = {
+        literal: nodes.literal(Fact(grid, place, item, True))
+        for grid in grids
+        for (place, item), literal in program.atoms(grid, 2).items()
+        if literal > TRUE
+    }
+    names = {literal: name for name, literal in program.literals.items()}
+    leaves = {atom: nodes.number(names.get(atom, atom)) for atom in sorted(circuit.variables - cells.keys())}
+    leaves |= cells | dict.fromkeys(program.guards.values(), FALSE) | {TRUE: TRUE}
+    folders: dict[tuple[int, ...], _Folder] = {}
+
+    def demands(root: int, defined: bool, lines: tuple[int, ...]) -> list[Threshold]:
+        if lines not in folders:
+            folders[lines] = _Folder(program, nodes, leaves, lines)
+        return folders[lines].demands(root, defined)
+
+    read = {guard: frozenset([line]) for line, guard in program.guards.items()}
+    read = dict.fromkeys(leaves, frozenset[int]()) | read
+
+    def lines_read(atom: int) -> frozenset[int]:
+        inputs = [abs(each) for each in circuit.gates.get(atom, NEVER)[1]]
+        read.update({each: lines_read(each) for each in inputs if each not in read})
+        return frozenset[int]().union(*map(read.__getitem__, inputs)) or read.get(atom, frozenset())
+
+    found: dict[Threshold, tuple[int, ...]] = {}
+    roots = [(literal, False) for literal in circuit.required] + [
+        (each, True) for each in cells if each in circuit.gates
+    ]
+    for root, defined in roots:
+        check_time("explaining")
+        lines = tuple(sorted(lines_read(abs(root))))
+        for threshold in demands(root, defined, lines):
+            fewer = [(), *((line,) for line in lines)] if lines else []
+            needed = next((some for some in fewer if threshold in demands(root, defined, some)), lines)
+            found[threshold] = min(found.get(threshold, needed), needed, key=lambda some: (len(some), some))
+    return _with_gates(_as_plain_counts([Constraint(*pair) for pair in found.items()], nodes), nodes)
+
+
+def _as_plain_counts(constraints: list[Constraint], nodes: Nodes) -> list[Constraint]:
+    """A count of "this cell or that" is a count of the cells themselves, where the rules keep the two apart."""
+    apart = [
+        {-literal for literal in each.threshold.literals}
+        for each in constraints
+        if not each.lines and each.threshold.bound == each.threshold.total - 1 == len(each.threshold.literals) - 1
+    ]
+
+    def plain(threshold: Threshold) -> Threshold:
+        if threshold.total != len(threshold.literals) or not any(
+            abs(each) in nodes.gates for each in threshold.literals
+        ):
+            return threshold
+        if all(literal < 0 for literal in threshold.literals):
+            return plain(threshold.negated()).negated()
+        groups = [nodes.alternatives(literal) for literal in threshold.literals]
+        flat = [literal for group in groups for literal in group]
+        exclusive = all(len(group) == 1 or any(cells.issuperset(group) for cells in apart) for group in groups)
+        if exclusive and len(set(flat)) == len(flat) and all(literal in nodes.cells for literal in flat):
+            return _sorted(((literal, 1) for literal in flat), threshold.bound)
+        return threshold
+
+    return [Constraint(plain(each.threshold), each.lines) for each in constraints]
+
+
+def _with_gates(constraints: list[Constraint], nodes: Nodes) -> list[Constraint]:
+    used = nodes.below(literal for each in constraints for literal in each.threshold.literals)
+    ties = []
+    for literal in (sign * node for node in used if node in nodes.gates for sign in (1, -1)):
+        literals, weights, bound = nodes.threshold(literal)
+        ties.append(Constraint(Threshold((*literals, -literal), (*weights, bound), bound), spoken=False))
+    return constraints + ties

@@ -1,0 +1,129 @@
+"""Forward reasoning from one constraint at a time, shortest derivation first."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
+
+from pyreason.analysis.argument.claims import Kind
+from pyreason.analysis.argument.constraints import Constraint, Nodes
+
+CONTRADICTION = 0
+_BARE_FACT = 0.3  # the cost of a fact that is read off a line, where a step that combines facts costs 1
+
+
+class Part(NamedTuple):
+    """A constraint's cells that are still open, and how many of them must hold, or may."""
+
+    constraint: Constraint | None
+    cells: tuple[int, ...]
+    amount: int
+
+
+class Branch(NamedTuple):
+    supposition: "Deduction"
+    contradiction: "Deduction"
+
+
+@dataclass(eq=False)
+class Deduction:
+    kind: Kind
+    literal: int
+    """Or CONTRADICTION."""
+    constraints: tuple[Constraint, ...] = ()
+    premises: tuple["Deduction", ...] = ()
+    cost: float = 0.0
+    """Roughly the length of the whole argument for it."""
+    branches: tuple[Branch, ...] = ()
+    needs: tuple[Part, ...] = ()
+    room: tuple[Part, ...] = ()
+
+
+def cost_of(premises: Iterable[Deduction]) -> float:
+    """Premises share most of their own arguments, so the plain sum would overstate it."""
+    costs = [premise.cost for premise in premises]
+    return (sum(costs) + max(costs, default=0)) / 2
+
+
+class Theory:
+    """Constraints, indexed for reasoning, with what is left of the effort that a search may spend on them."""
+
+    def __init__(self, constraints: Sequence[Constraint], nodes: Nodes, effort: int) -> None:
+        self.constraints, self.nodes, self.effort = constraints, nodes, effort
+        self.weakened: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        """For each literal: (constraint, the weight that it loses when the literal is true)."""
+        for index, constraint in enumerate(constraints):
+            for literal, weight in zip(constraint.threshold.literals, constraint.threshold.weights, strict=True):
+                self.weakened[-literal].append((index, weight))
+        self.heaviest = [max(each.threshold.weights, default=0) for each in constraints]
+        self.counts = [each for each in constraints if self.is_count(each)]
+
+    def is_count(self, constraint: Constraint) -> bool:
+        literals, weights, _ = constraint.threshold
+        return constraint.spoken and set(weights) <= {1} and all(abs(each) in self.nodes.cells for each in literals)
+
+
+class State:
+    """What has been deduced so far, under some suppositions."""
+
+    def __init__(self, theory: Theory, parent: "State | None" = None) -> None:
+        self.theory = theory
+        self.known: dict[int, Deduction] = dict(parent.known) if parent else {}
+        self._queue: list[tuple[float, int, Deduction]] = []
+        self._order = count()
+        if parent:
+            self._slack: list[int] = parent._slack.copy()
+        else:
+            self._slack = [each.threshold.total - each.threshold.bound for each in theory.constraints]
+            for index in range(len(self._slack)):
+                self._examine(index)
+
+    def supposing(self, literal: int) -> "tuple[State, Deduction]":
+        state, supposition = State(self.theory, self), Deduction("suppose", literal, cost=1)
+        state.offer(supposition)
+        return state, supposition
+
+    def is_open(self, literal: int) -> bool:
+        return literal not in self.known and -literal not in self.known
+
+    def offer(self, deduction: Deduction) -> None:
+        heappush(self._queue, (deduction.cost, next(self._order), deduction))
+
+    def propagate(self) -> None:
+        """Until nothing more follows, or a contradiction does."""
+        theory, slack = self.theory, self._slack
+        while self._queue and CONTRADICTION not in self.known:
+            deduction = heappop(self._queue)[2]
+            if self.is_open(deduction.literal):
+                self.known[deduction.literal] = deduction
+                theory.effort -= 1
+                for index, weight in theory.weakened.get(deduction.literal, ()):
+                    slack[index] -= weight
+                    if slack[index] < theory.heaviest[index]:
+                        self._examine(index)
+
+    def _examine(self, index: int) -> None:
+        constraint, slack, known = self.theory.constraints[index], self._slack[index], self.known
+        literals, weights, _ = constraint.threshold
+        forced = [each for each, weight in zip(literals, weights, strict=True) if weight > slack and self.is_open(each)]
+        if slack >= 0 and not forced:
+            return
+        constraints, premises = self._flattened(constraint, [known[-each] for each in literals if -each in known])
+        cost = cost_of(premises) + (len(constraints) if premises else _BARE_FACT * len(constraints))
+        for literal in [CONTRADICTION] if slack < 0 else forced:
+            self.offer(Deduction("follows", literal, constraints, premises, cost))
+
+    def _flattened(
+        self, constraint: Constraint, reasons: list[Deduction]
+    ) -> tuple[tuple[Constraint, ...], tuple[Deduction, ...]]:
+        """Only cells are spoken of, so the reasons for any other literal stand in for it."""
+        constraints, premises = [constraint] if constraint.spoken else [], []
+        for reason in reasons:
+            if abs(reason.literal) in self.theory.nodes.cells:
+                premises.append(reason)
+            else:
+                constraints += reason.constraints
+                premises += reason.premises
+        return tuple(dict.fromkeys(constraints)), tuple(dict.fromkeys(premises))

@@ -1,0 +1,120 @@
+"""How the rules in use differ from the shipped ones, and which of the differences a result rests on."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from pyreason.engine.rules import Source, shipped_rules
+from pyreason.engine.setup import Setup
+from pyreason.errors import LogError
+from pyreason.games.base import Game
+from pyreason.games.registry import GAMES
+
+_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_COMMENT = re.compile(rf"({_STRING})|%\*.*?\*%|%[^\n]*", re.DOTALL)
+_STATEMENT = re.compile(rf'(?=\S)(?:{_STRING}|\.\.|[^."])*+\.(?:\s*\[[^\]]*\])?')
+_MOST_TRIED = 16  # each costs a grounding; past this many, a whole file counts as one edit
+
+
+class Edit(NamedTuple):
+    """A rule that was added, changed or removed."""
+
+    file: str
+    line: int | None
+    """None for a removed rule, and where the whole file is meant."""
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}" if self.line else self.file
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+class _Statement(NamedTuple):
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class _Difference:
+    edit: Edit
+    source: int
+    undone: str
+    """The source's text without this edit."""
+
+
+class Edits:
+    """A game of the user's own has none: there is nothing for its rules to differ from."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        self._setup = game.setup
+        self._shipped = shipped_rules(GAMES[game.name].rule_file) if game.name in GAMES else game.rules
+
+    def __bool__(self) -> bool:
+        return bool(self._differences)
+
+    @cached_property
+    def standard(self) -> Setup:
+        return replace(self._setup, rules=self._shipped.with_constants(self._setup.rules.constants))
+
+    def behind(self, holds: Callable[[Setup], bool]) -> tuple[Edit, ...]:
+        """The edits that something rests on, given that it `holds` under the rules in use."""
+        if not self or holds(self.standard):
+            return ()
+        needed = tuple(each.edit for each in self._differences if not self._survives(holds, each))
+        # Where no single edit is needed, either of several would do.
+        return needed or tuple(dict.fromkeys(Edit(each.edit.file, None, "") for each in self._differences))
+
+    def _survives(self, holds: Callable[[Setup], bool], difference: _Difference) -> bool:
+        sources = list(self._setup.rules.sources)
+        sources[difference.source] = replace(sources[difference.source], text=difference.undone)
+        try:
+            return holds(replace(self._setup, rules=replace(self._setup.rules, sources=tuple(sources))))
+        except LogError:  # the other edits make no sense without it
+            return True
+
+    @cached_property
+    def _differences(self) -> list[_Difference]:
+        by_statement, by_file = [], []
+        for index, source in enumerate(self._setup.rules.sources):
+            if source not in self._shipped.sources:
+                original = self._original(source)
+                if found := list(_compare(index, source, original)):
+                    by_statement += found
+                    by_file.append(_Difference(Edit(source.name, None, ""), index, original))
+        return by_statement if len(by_statement) <= _MOST_TRIED else by_file
+
+    def _original(self, source: Source) -> str:
+        """The shipped file that this one stands in for."""
+        for shipped in self._shipped.sources:
+            same_name = PurePath(shipped.name).parts[-2:] == PurePath(source.name).parts[-2:]
+            if same_name and shipped not in self._setup.rules.sources:
+                return shipped.text
+        return ""
+
+
+def _compare(index: int, source: Source, original: str) -> Iterator[_Difference]:
+    before, after = [each.text for each in _statements(original)], _statements(source.text)
+    texts = [each.text for each in after]
+    for kind, old_start, old_end, start, end in SequenceMatcher(None, before, texts, autojunk=False).get_opcodes():
+        if kind == "insert":
+            spans = [(at, at + 1) for at in range(start, min(end, start + _MOST_TRIED + 1))]
+        else:
+            spans = [] if kind == "equal" else [(start, end)]
+        for first, last in spans:
+            edit = Edit(source.name, after[first].line if first < last else None, " ".join(texts[first:last]))
+            yield _Difference(edit, index, "\n".join([*texts[:first], *before[old_start:old_end], *texts[last:]]))
+
+
+def _statements(text: str) -> list[_Statement]:
+    bare = _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
+    found, line, counted = [], 1, 0
+    for match in _STATEMENT.finditer(bare):
+        line, counted = line + bare.count("\n", counted, match.start()), match.start()
+        found.append(_Statement(line, " ".join(match[0].split())))
+    return found

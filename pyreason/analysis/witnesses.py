@@ -1,0 +1,54 @@
+"""For an open cell: a world in which it holds and one in which it does not, as alike as can readily be found."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pyreason.analysis.argument.claims import Fact
+from pyreason.analysis.sheet import Sheet
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.program import Program
+from pyreason.engine.reasoning import reason
+from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.worlds import Worlds
+
+_CONFLICTS = 5_000
+
+
+def worlds_on_each_side(sheet: Sheet, cell: Fact) -> tuple[list[Fact], list[Fact]]:
+    """(where it holds, where it does not), each as the cells that hold."""
+    log, program = sheet.log, sheet.log.program
+    facts = [Fact(grid, *each, True) for grid in ("holds", *log.game.extra_grids) for each in sheet.cells]
+    literals = [fact.literal(program) for fact in facts]
+    first = _true_in(sheet.knowledge.columns(1), program, literals)
+    target = cell.literal(program)
+    flipped = -target if target in first else target
+    # What is proved spares clingo from proving it again, which can be the hard part.
+    settled = [Fact("holds", *each, mark.state == "yes") for each, mark in sheet.cells.items() if mark.state != "open"]
+    given = [flipped, *(fact.literal(program) for fact in settled)]
+    second = None
+    with suppress(OutOfBudgetError):
+        second = _nearest(Solver(program, literals), given, [each for each in literals if each in first])
+    if second is None:
+        other_side = reason(program, [flipped], setup=log.game.setup)
+        assert other_side
+        second = _true_in(other_side.columns(1), program, literals)
+    pair = (first, second) if target in first else (second, first)
+    yes, no = ([fact for fact, literal in zip(facts, literals, strict=True) if literal in true] for true in pair)
+    return yes, no
+
+
+def _true_in(world: Worlds, program: Program, literals: Sequence[int]) -> set[int]:
+    columns = Evaluator(program, literals)(world)
+    return {literal for literal, column in zip(literals, columns, strict=True) if column[0]}
+
+
+def _nearest(solver: Solver, given: list[int], wishes: Sequence[int]) -> set[int] | None:
+    """A world that fits `given`, and could not meet one more of the wishes."""
+    best, met = solver.model(given, _CONFLICTS), list[int]()
+    for wish in wishes if best is not None else ():
+        assert best is not None
+        with suppress(OutOfBudgetError):
+            if (found := best if wish in best else solver.model([*given, *met, wish], _CONFLICTS // 10)) is not None:
+                best = found
+                met.append(wish)
+    return best

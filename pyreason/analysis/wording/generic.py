@@ -1,0 +1,259 @@
+"""Words for any game.
+
+Nothing here decides what follows. Each sentence reports a claim or a fact that was found in the ground program, and a
+game's own phrase is used only for a claim that the shipped rules make too.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from pyreason.analysis.argument.claims import Claim, Fact, Premise, Share
+from pyreason.engine.terms import Term
+from pyreason.games.log import Log
+from pyreason.logs.words import listing
+
+Conclusion = Sequence[Fact] | None
+"""None is a contradiction."""
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+_NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_MOST_RESTATED = 12
+
+
+def number(count: int) -> str:
+    return _NUMBERS[count] if 0 <= count < len(_NUMBERS) else str(count)
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def numbered(noun: str, numbers: Iterable[int]) -> str:
+    """ "line 7", "steps 1 to 4 and 6"."""
+    ordered, parts = sorted(set(numbers)), []
+    for _, pairs in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0]):
+        run = [str(each) for _, each in pairs]
+        parts += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
+    return f"{noun}{'s' * (len(ordered) > 1)} {listing(parts)}"
+
+
+def clauses(parts: Sequence[str], last: str = "and") -> str:
+    """A list whose parts may hold lists of their own."""
+    if len(parts) > 1 and any(" and " in part or " or " in part or "," in part for part in parts):
+        return f"{'; '.join(parts[:-1])}{';' if len(parts) > 2 else ','} {last} {parts[-1]}"
+    return listing(parts, last)
+
+
+def _sources(premises: Iterable[Premise]) -> str:
+    sources = dict.fromkeys(premise.source for premise in premises)
+    steps = [source for source in sources if isinstance(source, int)]
+    return ", ".join(
+        [source for source in sources if isinstance(source, str)] + [numbered("step", steps)] * bool(steps)
+    )
+
+
+class Wording:
+    world = "world"
+
+    def __init__(self, log: Log) -> None:
+        self.log, self.game = log, log.game
+
+    # Facts
+
+    def place(self, place: Term) -> str:
+        return self.game.place_name(place)
+
+    def items(self, items: Sequence[Term], last: str = "and") -> str:
+        return listing(map(self.game.item_name, items), last)
+
+    def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool) -> str:
+        """That each of these places has all of these items, or none of them."""
+        subject, several = listing(map(self.place, places)), len(places) > 1
+        if true:
+            return f"{subject} {'hold' if several else 'holds'} {self.items(items)}"
+        if len(items) > 2:
+            return f"{subject} {'hold' if several else 'holds'} none of {self.items(items)}"
+        return f"{subject} {'do' if several else 'does'} not hold {self.items(items, 'or')}"
+
+    def facts(self, facts: Sequence[Fact]) -> str:
+        by_place = grouped(facts, lambda fact: (fact.grid, fact.true, fact.place))
+        alike = grouped(by_place, lambda key: (*key[:2], tuple(fact.item for fact in by_place[key])))
+        parts = [self.state(grid, [key[2] for key in keys], items, true) for (grid, true, items), keys in alike.items()]
+        return clauses(parts)
+
+    def some(self, cells: Sequence[Fact], amount: str) -> str:
+        """That so many of these facts are so: `amount` is such as "at least two"."""
+        places, items = (list(grouped(cells, key)) for key in (lambda cell: cell.place, lambda cell: cell.item))
+        if all(cell.true and cell.grid == "holds" for cell in cells):
+            if len(places) == 1:
+                return f"{self.place(places[0])} holds {amount} of {self.items(items)}"
+            if len(items) == 1:
+                return f"{self.items(items)} is in {amount} of {listing(map(self.place, places))}"
+        return f"{amount} of these must be so: {'; '.join(self.facts([cell]) for cell in cells)}"
+
+    def alternatives(self, facts: Sequence[Fact]) -> str:
+        if len(grouped(facts, lambda fact: fact._replace(item=0))) == 1 and facts[0].true and facts[0].grid == "holds":
+            return f"{self.place(facts[0].place)} holds {self.items([fact.item for fact in facts], 'or')}"
+        return clauses([self.facts([fact]) for fact in facts], "or")
+
+    def header(self, fact: Fact) -> str | None:
+        """What to cite for a fact that needs no entry and no other fact; None if it deserves a step."""
+        return None
+
+    # Claims
+
+    def is_obvious(self, claim: Claim) -> bool:
+        """Whether a listener applies this claim without being told."""
+        return False
+
+    def rule(self, claim: Claim) -> str | None:
+        """The game's own words for something that its shipped rules demand."""
+        return None
+
+    def entry(self, claims: Sequence[Claim]) -> str | None:
+        """The game's own words for what one line demands under the shipped rules."""
+        return None
+
+    def content(self, claim: Claim) -> str | None:
+        """A claim told by its cells alone."""
+        if not claim.least or not claim.facts:
+            return None
+        if claim.least == len(claim.facts):
+            return self.facts(claim.facts)
+        if claim.floor:
+            return self.some(claim.facts, f"{'exactly' if claim.exact else 'at least'} {number(claim.floor)}")
+        if claim.ceiling:
+            cells = [fact.opposite() for fact in claim.facts]
+            return self.some(cells, f"{'exactly' if claim.exact else 'at most'} {number(claim.ceiling)}")
+        if claim.least > 1:
+            return self.some(claim.facts, f"at least {number(claim.least)}")
+        conditions = [fact.opposite() for fact in claim.facts if not fact.true]
+        return f"if {self.facts(conditions)}, then {self.alternatives([fact for fact in claim.facts if fact.true])}"
+
+    def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
+        """With their sources. Without `restate`, the conclusion is about to say what they come to."""
+        parts = []
+        for (lines, edits), alike in grouped(claims, lambda claim: (claim.lines, claim.edits)).items():
+            said = [text for claim in alike if restate and (text := self.content(claim))]
+            source = [self.quote(lines)] if lines else []
+            if edits:
+                source.append(f"your rule{'s' * (len(edits) > 1)} ({'; '.join(map(str, edits))})")
+            elif len(lines) == 1 and (own := self.entry(alike)):
+                parts.append(f"{own} (line {lines[0]})")
+                continue
+            elif not lines and all(owns := [self.rule(claim) for claim in alike]):
+                parts += dict.fromkeys(filter(None, owns))
+                continue
+            by = listing(source or ["the rules"])
+            parts.append(f"by {by}, {clauses(said)}" if said else f"take {by}")
+        return clauses(parts)
+
+    def quote(self, lines: Sequence[int]) -> str:
+        return listing(f'line {line} ("{self.log.entry(line).text}")' for line in lines)
+
+    def premises(self, premises: Sequence[Premise]) -> str:
+        if len(premises) > _MOST_RESTATED:
+            held = [premise for premise in premises if premise.fact.true]
+            if len(held) < len(premises):
+                rest = f"the other possibilities are ruled out ({_sources(p for p in premises if not p.fact.true)})"
+                return clauses([self.premises(held), rest] if held else [rest])
+        by_place = grouped(premises, lambda premise: premise.fact._replace(item=0))
+        alike = grouped(by_place.values(), lambda group: tuple(each.fact._replace(place=0) for each in group))
+        groups = [[premise for group in groups for premise in group] for groups in alike.values()]
+        return clauses([f"{self.facts([each.fact for each in group])} ({_sources(group)})" for group in groups])
+
+    # Steps
+
+    def sentences(self, *sentences: str) -> str:
+        names = tuple(f"{name} " for name in self.game.place_names.values())
+        capitalised = (each if each.startswith(names) else each[0].upper() + each[1:] for each in sentences if each)
+        return " ".join(f"{each}." for each in capitalised)
+
+    def follows(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
+        bare = conclusion is not None and not premises and all(len(claim.facts) == 1 for claim in claims)
+        return self._inference(self.claims(claims, restate=not bare), premises, conclusion and self.facts(conclusion))
+
+    def _inference(self, reason: str, premises: Sequence[Premise], result: str | Sequence[Fact] | None) -> str:
+        if reason.startswith("take ") and not premises:
+            return self.sentences(f"by {reason.removeprefix('take ')}, {result or 'there is a contradiction'}")
+        if not result:
+            return self.sentences(reason, f"but {self.premises(premises)}: a contradiction" if premises else "")
+        if not premises:
+            return self.sentences(reason if reason.startswith(f"{result} (") else f"{reason}, so {result}")
+        return self.sentences(reason, f"{self.premises(premises)}, so {result}")
+
+    def either(self, claims: Sequence[Claim], premises: Sequence[Premise], cases: Sequence[Fact]) -> str:
+        said = self._inference(self.claims(claims), premises, self.alternatives(cases))
+        return f"{said} Take the {number(len(cases))} cases in turn."
+
+    def suppose(self, fact: Fact, case: int | None) -> str:
+        return f"{f'Case {case}: suppose' if case else 'Suppose'} that {self.facts([fact])}."
+
+    def closing(self, ends: Sequence[int], supposition: int | None, conclusion: Conclusion) -> str:
+        failed = f"{'both cases fail' if len(ends) == 2 else 'every case fails'} ({numbered('step', ends)})"
+        if conclusion is None:
+            return self.sentences(f"{failed}: a contradiction")
+        wrong = f"what step {supposition} supposed is wrong: {self.facts(conclusion)}"
+        return self.sentences(f"{failed}, so {wrong}" if len(ends) > 1 else f"so {wrong}")
+
+    def search(self, claim: Claim, premises: Sequence[Premise], conclusion: Conclusion) -> str:
+        sources = [self.quote(claim.lines) if len(claim.lines) < 3 else numbered("line", claim.lines)] * bool(
+            claim.lines
+        )
+        sources += [f"your rule ({edit})" for edit in claim.edits] or ["the rules"]
+        tried = f"{'with that, ' * bool(premises)}try every {self.world} against {listing(sources)}"
+        outcome = f"in all that fit, {self.facts(conclusion)}" if conclusion else "none fits, a contradiction"
+        return self.sentences(self.premises(premises) if premises else "", f"{tried}: {outcome}")
+
+    def count(
+        self, needs: Sequence[Share], room: Sequence[Share], premises: Sequence[Premise], conclusion: Conclusion
+    ) -> str:
+        claims = [share.claim for share in room if share.claim]
+        wanted = self.claims([share.claim for share in needs if share.claim])
+        if len(needs) == len(room) == 1 and needs[0].amount == 1 and conclusion:
+            known = [*([] if self.is_obvious(claims[0]) else [self.claims(claims)]), self.premises(premises)]
+            if premises:
+                return self.sentences(wanted, *known[:-1], f"{known[-1]}, so {self.facts(conclusion)}")
+            return self.sentences(f"{clauses([wanted, *known[:-1]])}, so {self.facts(conclusion)}")
+        plain = not any(share.claim and share.claim.edits for share in (*needs, *room))
+        tally = (plain and self.tally(needs, room)) or self._tally(needs, room)
+        overfull = conclusion is None
+        ending = (
+            "that is too few: a contradiction"
+            if overfull
+            else f"nothing is to spare, so {self.facts(conclusion or ())}"
+        )
+        return self.sentences(f"count: {wanted}", self.premises(premises) if premises else "", tally, ending)
+
+    def tally(self, needs: Sequence[Share], room: Sequence[Share]) -> str | None:
+        """The game's own words for how many the needs come to, and how many there is room for."""
+        return None
+
+    def _tally(self, needs: Sequence[Share], room: Sequence[Share]) -> str:
+        wanted = clauses([self.some(share.cells, f"at least {number(share.amount)}") for share in needs])
+        limits = [self.claims(claims)] if (claims := [share.claim for share in room if share.claim]) else []
+        if lone := [share.cells[0] for share in room if not share.claim]:
+            limits.append(f"the only other way{'s are' if len(lone) > 1 else ' is'} that {self.facts(lone)}")
+        return f"so {wanted}: {number(total(needs))} in all. But {clauses(limits)}: room for {number(total(room))}"
+
+    # Worlds
+
+    def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
+        """A world, from the cells that hold in it: (place, what it has)."""
+        rows = grouped(facts, lambda fact: (fact.grid, fact.place))
+        return [
+            (
+                self.game.place_name(place) + f" ({grid})" * (grid != "holds"),
+                ", ".join(self.game.item_name(each.item) for each in held),
+            )
+            for (grid, place), held in rows.items()
+        ]
+
+
+def total(shares: Iterable[Share]) -> int:
+    return sum(share.amount for share in shares)

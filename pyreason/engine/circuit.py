@@ -6,6 +6,7 @@ that make every required literal true. With them the circuit may admit more, and
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -33,6 +34,22 @@ class Circuit:
     required: list[int] = field(default_factory=list)
     tight: bool = True
     """False when the circuit may admit settings that are no answer sets."""
+
+    recursive: dict[int, int] = field(default_factory=dict)
+    """Variables that stand for atoms on a loop, each with its definition, where all loops are plain recursion.
+
+    The answer sets are then the settings in which these variables are the least fixpoint of their definitions.
+    """
+
+    def below(self, literals: Iterable[int]) -> set[int]:
+        """The atoms that these literals depend on, with their own."""
+        atoms = list(set(map(abs, literals)))
+        seen = set(atoms)
+        for atom in atoms:
+            inputs = (self.recursive[atom],) if atom in self.recursive else self.gates.get(atom, NEVER)[1]
+            atoms += (unseen := set(map(abs, inputs)) - seen)
+            seen |= unseen
+        return seen
 
     def source(self, literal: int) -> int:
         """The literal that this one merely repeats, through rules such as `secret(C) :- holds(envelope, C)`."""
@@ -66,7 +83,8 @@ class _Builder:
                 self._permits[int(atom)].append(TRUE)
             elif value == "1":
                 self._facts.add(int(atom))
-        self.circuit.tight = "\n8 " not in aspif  # an acyclicity edge
+        self._has_edges = "\n8 " in aspif  # #edge, which the circuit does not model
+        self.circuit.tight = not self._has_edges
         self._complete()
         self._cut_loops()
         self.circuit.gates |= dict.fromkeys(self._facts, ALWAYS)
@@ -131,10 +149,20 @@ class _Builder:
             positive = {atom: tuple(each for each in gate[1] if each > 0) for atom, gate in gates.items()}
             if _loop_heads(positive | {atom: (support,) for atom, support in self._supports.items()}):
                 self.circuit.tight = False
-        for atom in looping:
-            definition = self._node(gates.pop(atom))
+        definitions = {atom: self._node(gates.pop(atom)) for atom in looping}
+        if definitions and not self._has_edges and self._is_plain_recursion(definitions):
+            self.circuit.recursive = definitions
+        for atom, definition in definitions.items():
             self.circuit.variables.add(atom)
             self.circuit.required += [self._node((1, (sign * atom, -sign * definition), None)) for sign in (1, -1)]
+
+    def _is_plain_recursion(self, definitions: dict[int, int]) -> bool:
+        """Whether no loop passes through a negation or a choice, or depends on the negation of another."""
+        circuit = self.circuit
+        inside = circuit.below(definitions.values())
+        negated = [literal for atom in inside for literal in circuit.gates.get(atom, NEVER)[1] if literal < 0]
+        conditions = circuit.below(self._supports.values())
+        return circuit.below(negated).isdisjoint(definitions) and conditions.isdisjoint([*definitions, *self._supports])
 
 
 def _loop_heads(inputs: dict[int, tuple[int, ...]]) -> set[int]:

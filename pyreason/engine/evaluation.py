@@ -36,6 +36,10 @@ class Plan:
 
     def __init__(self, circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> None:
         self._circuit = circuit
+        loops = circuit.recursive.keys() - {abs(circuit.source(literal)) for literal in given}
+        recursive = sorted(loops & circuit.below(outputs)) if loops else []
+        self._recursive = len(recursive)
+        given, outputs = [*recursive, *given], [*(circuit.recursive[atom] for atom in recursive), *outputs]
         self._given = len(given)
         self._rows: dict[int, tuple[int, bool]] = {TRUE: (len(given), False)}  # atom: (row, negated)
         for row, literal in enumerate(given):
@@ -82,6 +86,15 @@ class Plan:
 
     def run(self, given: Bits, everything: Bits) -> Bits:
         """`everything` has a bit set for each world."""
+        if not self._recursive:
+            return self._run(given, everything)
+        # The least fixpoint: atoms on a loop start false, and are fed back until none changes.
+        given = np.concatenate([np.zeros((self._recursive, len(everything)), dtype=np.uint64), given])
+        while not np.array_equal((result := self._run(given, everything))[: self._recursive], given[: self._recursive]):
+            given[: self._recursive] = result[: self._recursive]
+        return result[self._recursive :]
+
+    def _run(self, given: Bits, everything: Bits) -> Bits:
         rows, flips = self._outputs
         result = np.empty((len(rows), len(everything)), dtype=np.uint64)
         width = max(32, _WORDS_AT_ONCE // self._height)
@@ -138,8 +151,8 @@ class Evaluator:
     """Gives a column for each of `literals`, in the worlds of any grounding of the same game.
 
     `assumptions` fix variables that are no part of a world, such as guards. Making the plan costs more than running
-    it, so keep the evaluator. Where a world does not settle a literal (it hangs on a helper choice or a positive
-    loop), clingo is asked world by world, and the literal counts as true if it can be.
+    it, so keep the evaluator. Where a world does not settle a literal (it hangs on a helper choice, or on a loop
+    through negation), clingo is asked world by world, and the literal counts as true if it can be.
     """
 
     def __init__(self, program: Program, literals: Sequence[int], assumptions: Collection[int] = ()) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine import diagram
-from pyreason.engine.circuit import NEVER, Circuit
+from pyreason.engine.circuit import Circuit
 from pyreason.engine.diagram import Choices, truth_of
 from pyreason.engine.evaluation import Plan
 from pyreason.engine.layers import by_blocks
@@ -35,15 +35,15 @@ class Screen:
     def __init__(self, program: Program, assumptions: list[int], system: System) -> None:
         self._program, self._assumptions = program, assumptions
         circuit, atoms = program.circuit, list(program.world_atoms.values())
-        free = set(system.variables) - system.gates
-        needed = _variables_below(circuit, atoms) & free
+        chosen = circuit.variables - circuit.recursive.keys()
+        needed = circuit.below(atoms) & chosen & set(system.variables)
         self.layout = by_blocks(system.only(needed))
-        self._variables, self._fixed = sorted(needed), list(system.fixed)
+        self._variables, self._fixed = sorted(needed), [literal for literal in system.fixed if abs(literal) in chosen]
         told = {abs(system.meaning[atom]) for atom in atoms}
         self._helpers = [variable for variable in self._variables if variable not in told]
-        unknown = circuit.variables - needed - set(map(abs, self._fixed))
+        unknown = chosen - needed - set(map(abs, self._fixed))
         tests = _independent_of(circuit, [*circuit.required, *assumptions], unknown)
-        self.decisive = circuit.tight and not unknown and not self._helpers
+        self.decisive = bool(circuit.tight or circuit.recursive) and not unknown and not self._helpers
         """Whether each candidate that passes is a world, and a different one."""
         self._plan = Plan(circuit, self._variables + self._fixed, atoms + tests)
         self._rows = {name: row for row, name in enumerate(program.world_atoms)}
@@ -94,15 +94,6 @@ class Screen:
         return Worlds.joined(parts)
 
 
-def _variables_below(circuit: Circuit, literals: list[int]) -> set[int]:
-    atoms = list(set(map(abs, literals)))
-    seen = set(atoms)
-    for atom in atoms:
-        atoms += (inputs := set(map(abs, circuit.gates.get(atom, NEVER)[1])) - seen)
-        seen |= inputs
-    return seen & circuit.variables
-
-
 def _independent_of(circuit: Circuit, literals: list[int], variables: set[int]) -> list[int]:
     if not variables:
         return literals
@@ -110,6 +101,8 @@ def _independent_of(circuit: Circuit, literals: list[int], variables: set[int]) 
     for atom, (_, inputs, _) in circuit.gates.items():
         for literal in inputs:
             users.setdefault(abs(literal), []).append(atom)
+    for atom, definition in circuit.recursive.items():
+        users.setdefault(definition, []).append(atom)
     tainted, waiting = set(variables), list(variables)
     for atom in waiting:
         waiting += (above := set(users.get(atom, ())) - tainted)

@@ -40,6 +40,8 @@ def random_program(seed):
     rules += [f":- {body()}, {literal()}." for _ in range(chance.randint(0, 4))]
     extras = [
         "{ h; k }.",
+        f"p :- q, {chance.choice(CELLS)}. q :- p. q :- {chance.choice(CELLS)}. :- not p, {literal()}.",
+        f"holds(c,3) :- r. r :- holds(c,3), {literal()}.",
         f"{{ h }} :- {body()}.",
         f"{{ detail(1) }} :- {body()}.",
         f"weight(x,{chance.randint(1, 5)},3) :- {chance.choice(CELLS)}, not {chance.choice(CELLS)}.",

@@ -106,6 +106,7 @@ def test_columns_give_the_atoms_that_clingo_derives():
     assert heavy.direct
     assert (unpack(heavy(worlds), 128) == (np.arange(1, 8) @ held >= np.arange(31)[:, None])).all()
     reach = Evaluator(program, [program.literal(("reach", item)) for item in range(1, 8)])
+    assert reach.direct
     assert (unpack(reach(worlds), 128) == np.logical_and.accumulate(held)).all()
 
 

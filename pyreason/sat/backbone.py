@@ -1,13 +1,13 @@
 """What a CNF forces, by Glucose 4 from python-sat."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from pysat.solvers import Glucose4
 
 from pyreason.engine.knowledge import State
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.limits import check_time
-from pyreason.sat.formula import Clause
+from pyreason.sat.formula import CellName, Clause, Formula, Group
 
 _SLICE = 5_000
 """Conflicts between two looks at the clock."""
@@ -56,3 +56,9 @@ class SatSolver:
             if self._conflicts <= 0:
                 raise OutOfBudgetError
         return found
+
+
+def allows(group: Group, formula: Formula, true: Collection[CellName]) -> bool:
+    """Whether one rule or entry holds in the deal that has these cells."""
+    deal = [variable if cell in true else -variable for cell, variable in formula.cells.items()]
+    return SatSolver(group.clauses).model(deal) is not None

@@ -1,18 +1,22 @@
 """DIMACS files, with the verdict and the backbone that their comments claim."""
 
 import re
+import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from pyreason.engine.solver import OutOfBudgetError
-from pyreason.errors import LogError, located
+from pyreason.errors import LimitError, LogError, located
 from pyreason.games.log import Log
-from pyreason.logs.decoding import split_lines
+from pyreason.limits import check_time
+from pyreason.logs.decoding import encoding_of, split_lines
 from pyreason.logs.words import quoted
 from pyreason.sat.backbone import SatSolver
 from pyreason.sat.formula import Clause, Formula, encode
 
+MAX_BYTES = 32 * 2**20
 _EXPORT_CONFLICTS = 50_000
 # A comment may have lost its line break: "c backbone 2779c backbone 148".
 _RUN_TOGETHER = re.compile(r"(?<=[\dt])\s*(?=c\s+(?:backbone\b|(?:un)?sat\s*(?:$|c\s|p\s))|p\s+cnf\s+\d+\s+\d+\s*$)")
@@ -57,6 +61,16 @@ class Dimacs:
     """Each literal that is claimed, with the first line that claims it."""
 
 
+def dimacs_from_file(name: str) -> Dimacs:
+    """A CNF may be far larger than a log. "-" is standard input."""
+    source = "<stdin>" if name == "-" else name
+    with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise LimitError(f"{source} is over the limit of {MAX_BYTES // 2**20} MB for a CNF file")
+    return read_dimacs(data.decode(encoding_of(data), errors="replace"), source)
+
+
 def read_dimacs(text: str, source: str) -> Dimacs:
     reader = _Reader(Dimacs(source))
     last = 1
@@ -69,6 +83,8 @@ def read_dimacs(text: str, source: str) -> Dimacs:
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(split_lines(text), 1):
+        if not number % 10_000:
+            check_time("reading the CNF")
         content = " ".join(line.strip("\ufeff\x1a").split())
         if content.startswith("%"):  # SATLIB's files end so
             return

@@ -1,0 +1,70 @@
+"""The campaign of games with the user's own build of the C solver."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pyreason.errors import LogError
+from pyreason.games.log import Log
+from pyreason.games.reading import RuleOptions
+from pyreason.limits import time_limit
+from pyreason.sat.campaign import Plan, Trial
+from pyreason.sat.csolver.check import C_SOLVER, check_games
+from pyreason.sat.csolver.dialogue import play
+from pyreason.sat.csolver.opponents import Opponents
+from pyreason.sat.csolver.transcript import PlayedGame, read_transcript
+from pyreason.sat.findings import Findings
+
+_PLAYERS = (3, 4, 5, 6)
+_SOURCE = "the transcript"
+
+
+@dataclass(frozen=True)
+class SolverGames(Plan):
+    """Each game gets a fresh process, and is checked from its transcript like any saved run."""
+
+    seed: int
+    options: RuleOptions
+    seconds: float
+    command: Sequence[str]
+
+    theirs = C_SOLVER
+    unit = "game"
+    stops_early = True
+
+    def trial(self, number: int) -> Trial:
+        players = _PLAYERS[(number - 1) % len(_PLAYERS)]
+        dialogue = play(list(self.command), Opponents(players, self.chance(number)), self.seconds)
+        trial = Trial(number, f"{players} players", [], Findings(C_SOLVER), transcript=dialogue.transcript)
+        failure = dialogue.failure and f"the solver {dialogue.failure}"
+        try:
+            with time_limit(self.seconds):
+                text = dialogue.transcript[: dialogue.answered] if failure else dialogue.transcript
+                game = read_transcript(text, _SOURCE, self.options, cut_short=bool(failure))[-1]
+                trial.findings = check_games([game])
+            trial.log = _lines(_showing(game, trial.findings) if not failure else game.log)
+        except LogError as error:
+            if error.source != _SOURCE:  # the fault is in a rule file
+                raise
+            failure = failure or str(error)
+        if dialogue.hung:
+            trial.findings.undecided = f"{failure}; --time-limit raises it"
+            return trial
+        return replace(trial, failure=failure)
+
+    def shrunk(self, trial: Trial) -> Trial:
+        """The solver picks my moves, so it cannot be made to play a shorter game."""
+        return trial
+
+
+def _showing(game: PlayedGame, findings: Findings) -> Log:
+    """The game up to the first difference; for a missed deduction, only the entries that prove it."""
+    first = next((difference for difference in findings.differences if difference.line), None)
+    if first is None:
+        return game.log
+    if first.kind == "missed" and first.entries is not None:
+        return game.header.keeping(first.entries)
+    return game.header.keeping([claim for claim in game.claims if claim.line <= (first.line or 0)][-1].entries)
+
+
+def _lines(log: Log) -> list[str]:
+    return [*(field.line.text for field in log.game.header.fields), *(entry.text for entry in log.entries)]

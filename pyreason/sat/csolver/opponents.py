@@ -1,0 +1,86 @@
+"""A dealt game of Ultimate Detective, as the person at the keyboard would type it into the C solver."""
+
+from random import Random
+
+from pyreason.games.clue.table import ENVELOPE
+from pyreason.sat.csolver.lines import Said
+from pyreason.sat.decks import DECKS, ROOMS, SUSPECTS
+from pyreason.sat.random_clue import NAMES, deal_cards
+
+_CATEGORIES = DECKS["classic"]
+_MOST_ROUNDS = 20
+"""Then an opponent wins, so that a solver that learns nothing still comes to an end."""
+_SLIPS = 0.2
+"""The share of games in which some answers are mistyped, so that the solver must find contradictions too."""
+
+
+class Opponents:
+    def __init__(self, players: int, chance: Random) -> None:
+        self.chance = chance
+        self.players = NAMES[:players]
+        self.deal = deal_cards(_CATEGORIES, self.players, chance)
+        self.me = chance.choice(self.players)
+        self.slips = chance.random() < _SLIPS
+        self.turns = 0
+        self.mover = self.me
+        self.cards: dict[str, str] = {}
+        """Those of the suggestion, key or accusation in hand, by category."""
+        self.eliminated: set[str] = set()
+
+    def hear(self, said: Said) -> None:
+        if said.kind in ("turn", "my turn"):
+            self.turns += 1
+            self.mover = said.parts[0] if said.parts else self.me
+            self.cards = {category: self.chance.choice(cards) for category, cards in _CATEGORIES.items()}
+        elif said.kind == "my guess":
+            self.cards = dict(zip(_CATEGORIES, said.parts, strict=True))
+        elif said.kind == "my key":
+            self.cards = {"key": said.parts[1]}
+
+    def answer(self, prompt: Said) -> str | None:
+        """None for a prompt that makes no sense in this game."""
+        chance, part = self.chance, prompt.parts[0] if prompt.parts else ""
+        match prompt.kind:
+            case "seat":
+                return self.players[int(part) - 1] if 0 < int(part) <= len(self.players) else "x"
+            case "hand" if part in self.players:
+                return str(len(self.deal[part]))
+            case "me":
+                return self.me
+            case "card" if 0 < int(part) <= len(self.deal[self.me]):
+                return self.deal[self.me][int(part) - 1]
+            case "pawn" | "starts" | "room" | "roll":
+                choices = {"pawn": SUSPECTS, "starts": self.players, "room": ROOMS, "roll": "123"}
+                return chance.choice(choices[prompt.kind])
+            case "guess" | "accusation":
+                return self.cards.get(part.lower())
+            case "answer" if part in self.players:
+                slip = self.slips and self._rounds() >= 2 and chance.random() < 0.15
+                return _yes_or_no(any(card in self.deal[part] for card in self.cards.values()) != slip)
+            case "key":
+                others = [player for player in self.players if player != self.mover]
+                return chance.choice(others) if chance.random() < 0.4 else "n"
+            case "accuses":
+                return _yes_or_no(self._accuses())
+            case "correct":
+                return _yes_or_no(list(self.cards.values()) == self.deal[ENVELOPE])
+        return None
+
+    def _rounds(self) -> int:
+        return self.turns // len(self.players)
+
+    def _accuses(self) -> bool:
+        """A wrong accusation is a near miss, as those are the ones that prove something."""
+        self.cards = dict(zip(_CATEGORIES, self.deal[ENVELOPE], strict=True))
+        if self._rounds() >= _MOST_ROUNDS:
+            return True
+        if self.chance.random() > 0.015 * self._rounds() or len(self.eliminated) + 2 >= len(self.players):
+            return False
+        category = self.chance.choice(list(_CATEGORIES))
+        self.cards[category] = self.chance.choice(_CATEGORIES[category])
+        self.eliminated.add(self.mover)
+        return True
+
+
+def _yes_or_no(yes: bool) -> str:
+    return "y" if yes else "n"

@@ -64,13 +64,12 @@ class Listing:
         start, file = max((pair for pair in self._starts if pair[0] <= line), default=self._starts[0])
         return Fault(cause, file, line - start + 1, self._characters(line, column) + 1, self._line(line), fatal)
 
-    def code(self, span: Span) -> str:
-        """A statement without its comments, its spacing or the content of its strings: enough to know it by."""
+    def text(self, span: Span) -> str:
         first, start, last, end = span
-        lines = self._code[first - 1 : last]
+        lines = self._lines[first - 1 : last]
         lines[-1] = lines[-1][: self._characters(last, end)]
         lines[0] = lines[0][self._characters(first, start) :]
-        return "".join("".join(lines).split())
+        return "\n".join(lines)
 
     def _characters(self, line: int, column: int) -> int:
         """How many stand before this column."""
@@ -90,7 +89,7 @@ class Listing:
         first, *notes = parts
         line, column, cause = int(first[1]), int(first[2]), " ".join(first[6].split())
         if cause.startswith("unsafe variables"):
-            unsafe = [(note, name[1]) for note in notes if (name := _UNSAFE.match(note[6]))]
+            unsafe = [(note, found[1]) for note in notes if (found := _UNSAFE.match(note[6]))]
             for note, name in unsafe:
                 yield self.fault(_unsafe("_" if name[0] == "#" else name), int(note[1]), int(note[2]))
             if not unsafe:

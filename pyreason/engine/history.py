@@ -14,17 +14,30 @@ from pyreason.engine.rules import Rules, Source
 from pyreason.engine.statements import Predicate
 from pyreason.engine.terms import Term
 
-ASKED, LOGGED, ANSWER = ("asked", 1), ("logged", 3), ("answer", 2)
+ASKED, LOGGED, ANSWER, PART = ("asked", 1), ("logged", 3), ("answer", 2), ("answer", 3)
 UNSEEN = "unseen"
 _WORLD = {("holds", 2), ("detail", 1)}
 _PREAMBLE = f"""\
 % The entries, each held to the rules as they stood at its step. Made from the rules above.
 #defined logged/3. #defined asked/1. #defined {MADE}/3. #defined _seen/1."""
+_IN_PARTS = """\
+#defined _seen_part/3.
+_seen_turn(Step, Part) :- {made}(Step, Move, _), {part}Move, Part, _).
+_seen_fits(Step, N) :-
+    _seen_part(Step, N, Answer), {made}(Step, Move, _), {part}Move, Part, Answer),
+    #count {{ Other : _seen_turn(Step, Other), Other <= Part }} = N.
+_seen_fits(Step) :-
+    _seen_part(Step, Last, _), not _seen_part(Step, Last + 1, _), #count {{ Part : _seen_turn(Step, Part) }} = Last,
+    _seen_fits(Step, N) : N = 1..Last."""
 
 
-def entry_facts(step: int, move: Term, answer: Term | None) -> list[Term]:
+def entry_facts(step: int, move: Term, answer: Term | None, in_parts: bool = False) -> list[Term]:
+    """Where the rules answer `in_parts`, a tuple may be the parts' answers, in the order of the parts."""
     facts: list[Term] = [(name, step, move, UNSEEN if answer is None else answer) for name in ("logged", MADE)]
-    return facts if answer is None else [*facts, ("_seen", step)]
+    if answer is None:
+        return facts
+    parts = answer[1:] if isinstance(answer, tuple) and not answer[0] else (answer,)
+    return [*facts, ("_seen", step), *(("_seen_part", step, *part) for part in enumerate(parts, 1) if in_parts)]
 
 
 @lru_cache(maxsize=16)
@@ -47,9 +60,13 @@ def with_evidence(rules: Rules) -> Rules:
     if LOGGED in stepped:
         lines.append(f"_past_logged(Step, Earlier, M, A) :- {MADE}(Step, _, _), {MADE}(Earlier, M, A), Earlier < Step.")
     lines += sandbox.run(f"reading {rules.title}", syntax.with_step, rules.text, chosen, renamed, step)
-    if ANSWER in outline.defined:
-        answer = "_past_answer(Step, Move, Answer)" if ANSWER in stepped else "answer(Move, Answer)"
-        lines.append(f":- logged(Step, Move, Answer), _seen(Step), not {answer}.")
+    opening = {each: "_past_answer(Step, " if each in stepped else "answer(" for each in (ANSWER, PART)}
+    misfits = [f"not {opening[ANSWER]}Move, Answer)"] if ANSWER in outline.defined else []
+    if PART in outline.defined:
+        lines.append(_IN_PARTS.format(made=MADE, part=opening[PART]))
+        misfits.append("not _seen_fits(Step)")
+    if misfits:
+        lines.append(f":- logged(Step, Move, Answer), _seen(Step), {', '.join(misfits)}.")
     return rules.plus(Rules((Source("the rules for the entries", "\n".join(lines), shipped=True),)))
 
 
@@ -64,5 +81,5 @@ def _stepped(outline: Outline) -> tuple[set[Predicate], list[int]]:
         for index, statement in enumerate(outline.statements)
         if statement.kind == "constraint" and statement.reads & asking
     }
-    wanted = {ANSWER}.union(*(test.reads for test in tests.values()))
+    wanted = {ANSWER, PART}.union(*(test.reads for test in tests.values()))
     return outline.needed_for(wanted, but=outline.defined - changing) & changing, list(tests)

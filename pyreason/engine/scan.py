@@ -22,6 +22,7 @@ _INCLUDE = re.compile(r'#include\s*(" *")\s*\.(?!\.)')
 _SHOW = re.compile(r"#show\b(?:[^.]|\.\.)*\.?")
 _CONSTANT = re.compile(r"#const\s+(_*[a-z][\w']*)")
 _NOT_A_LINE_BREAK = re.compile(".")
+_WORD = re.compile(r'(?:" *"|\S)+')
 _REFUSED = {
     r"#script": "#script is not allowed: a rule file runs no code",
     r"#include": 'expected #include "FILE.lp". with its quotes and full stop, and between two rules',
@@ -29,7 +30,7 @@ _REFUSED = {
     r"#program(?!\s+base\s*\.)": "only the base program is grounded; the rules after this #program would be ignored",
     r"(?:\A|(?<=[^\w\s)|']))\s*+(?P<at>@)": "an @ call is not allowed: a rule file runs no code",
     r"\A\s*+(?P<at>asp)\s+\d": "this is a ground program in aspif; give the rules that it came from",
-    r"(?<![\w'])_(?:entry|made|seen|past_\w*)(?![\w'])": "the reasoner keeps this name for itself; choose another",
+    r"(?<![\w'])_(?:entry|made|seen|past)(?![^\W_])": "the reasoner keeps this name for itself; choose another",
 }
 
 
@@ -69,6 +70,11 @@ def scan(text: str, file: str) -> Scanned:
 def without_comments(text: str) -> str:
     """Of a text that has been scanned. Strings keep their length, but not their content."""
     return _separate(text, "")[1]
+
+
+def bare(text: str, space: str = "") -> str:
+    """Of a text that has been scanned: with no comments and the given spacing, so that rules can be compared."""
+    return space.join(text[slice(*word.span())] for word in _WORD.finditer(without_comments(text)))
 
 
 def _separate(text: str, file: str) -> tuple[str, str]:

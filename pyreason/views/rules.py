@@ -74,7 +74,11 @@ def render_difference(difference: Difference) -> RenderableType:
         parts += _changes(title, odds, _MOST_ODDS)
     if isinstance(difference.before, Sheet) and not difference.changes:
         parts.append(say("No cell changes."))
-    return Group(*parts, *_example(difference.removed, "removes"), *_example(difference.added, "adds"))
+    return Group(*parts, *example_parts(difference))
+
+
+def example_parts(difference: Difference) -> list[RenderableType]:
+    return [*_example(difference.removed, "removes"), *_example(difference.added, "adds")]
 
 
 def headline(difference: Difference) -> str:
@@ -83,20 +87,21 @@ def headline(difference: Difference) -> str:
         return (
             "The log does not fit the rules with or without the edit."
             if isinstance(before, Conflict)
-            else (f"The edit clashes with the log: it leaves none of {_worlds(before)}.")
+            else f"The edit clashes with the log: it leaves none of {_worlds(before)}."
         )
     if isinstance(before, Conflict):
-        return f"The edit ends the log's contradiction: there are now {_worlds(after)} and {_secrets(after)}."
-    return f"From {_worlds(before)} and {_secrets(before)} to {_worlds(after)} and {_secrets(after)}."
+        return f"The edit ends the log's contradiction: there are now {size_of(after)}."
+    return f"From {size_of(before)} to {size_of(after)}."
 
 
 def _worlds(sheet: Sheet) -> str:
     return "uncounted worlds" if sheet.knowledge.worlds is None else plural(sheet.knowledge.worlds, "world")
 
 
-def _secrets(sheet: Sheet) -> str:
+def size_of(sheet: Sheet) -> str:
     number = sheet.secrets.number
-    return f"over {MAX_SECRETS:,} solutions" if number is None else plural(number, "solution")
+    solutions = f"over {MAX_SECRETS:,} solutions" if number is None else plural(number, "solution")
+    return f"{_worlds(sheet)} and {solutions}"
 
 
 def _changes(title: str, changes: Sequence[Change], most: int) -> list[RenderableType]:
@@ -120,7 +125,7 @@ def _mark(mark: Mark | None, close: bool) -> Text:
 
 def _example(example: Example, verb: str) -> list[RenderableType]:
     if example.items is None:
-        return [Text(), say(no_example(example, verb))]
+        return [Text(), say(_no_example(example, verb))]
     table = Table.grid(padding=(0, 2))
     table.add_column(overflow="fold")
     table.add_column(overflow="fold")
@@ -131,7 +136,7 @@ def _example(example: Example, verb: str) -> list[RenderableType]:
     return [Text(), say(f"A world that it {verb}:"), _indented(table)]
 
 
-def no_example(example: Example, verb: str) -> str:
+def _no_example(example: Example, verb: str) -> str:
     return (
         f"It {verb} no world." if example.certain else f"No world that it {verb} was found, but a rare one may exist."
     )

@@ -5,25 +5,18 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from pyreason.engine.faults import Fault
+from pyreason.engine.history import ANSWER, ASKED, LOGGED, PART
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules
-from pyreason.engine.scan import without_comments
+from pyreason.engine.scan import bare, without_comments
 from pyreason.engine.statements import Mention, Predicate, Statement, signature
 from pyreason.files import shipped
+from pyreason.games.custom.game import CELL, HOLDS, MOVE
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing
 
-INPUTS = {("asked", 1), ("logged", 3)}
-OUTPUTS = {
-    ("cell", 2),
-    ("holds", 2),
-    ("secret", 1),
-    ("move", 1),
-    ("cost", 2),
-    ("answer", 2),
-    ("detail", 1),
-    ("weight", 3),
-}
+INPUTS = {ASKED, LOGGED}
+OUTPUTS = {CELL, HOLDS, MOVE, ANSWER, PART, ("secret", 1), ("cost", 2), ("detail", 1), ("weight", 3)}
 _NAME = re.compile(r"(?<![\w'#])_*[a-z][\w']*")
 
 
@@ -39,14 +32,14 @@ def edited_statements(rules: Rules) -> list[Statement]:
         statement
         for statement in outline_of(rules).statements
         if rules.listing.fault("", statement.line, 1).file not in shipped_names
-        and f".{rules.listing.code(statement.span)}" not in _shipped_code()
+        and f".{bare(rules.listing.text(statement.span))}" not in _shipped_code()
     ]
 
 
 @cache
 def _shipped_code() -> str:
     files = (file for file in sorted(shipped("asp").rglob("*.lp")) if file.parent.name != "examples")
-    return "." + "".join(word for file in files for word in without_comments(file.read_text("utf-8")).split())
+    return "." + "".join(bare(file.read_text("utf-8")) for file in files)
 
 
 def lint(rules: Rules, given: Collection[Predicate] = ()) -> Iterator[Fault]:
@@ -60,21 +53,15 @@ def lint(rules: Rules, given: Collection[Predicate] = ()) -> Iterator[Fault]:
             reported.add(mention.predicate)
             cause = f"{signature(mention.predicate)} is used but never defined, so it is always false"
             yield at(rules, mention, cause + _nearest(mention.predicate, known))
-    awaited = OUTPUTS | (declared - outline.defined)
+    awaited = OUTPUTS | {each.heads[0].predicate for each in outline.statements if each.kind == "declaration"}
     for statement in edited_statements(rules):
         if statement.kind == "preference":
             cause = "this has no effect: every answer set is a world; weight/3 makes some likelier than others"
             yield at(rules, statement, cause, fatal=False)
         for head in statement.heads if statement.derives else ():
-            if head.predicate not in outline.read | awaited and _is_slip(head.predicate, awaited, rules):
+            if head.predicate not in outline.read | awaited and is_near(head.predicate[0], dict(awaited)):
                 cause = f"nothing reads {signature(head.predicate)}{_nearest(head.predicate, awaited)}"
                 yield at(rules, head, cause, fatal=False)
-
-
-def _is_slip(predicate: Predicate, awaited: Collection[Predicate], rules: Rules) -> bool:
-    if predicate == ("answer", 3) and any(source.name.endswith("answers.lp") for source in rules.sources):
-        return False  # an answer in parts, which only the built-in games' readers take
-    return is_near(predicate[0], {name for name, _ in awaited})
 
 
 def _nearest(predicate: Predicate, known: Collection[Predicate]) -> str:

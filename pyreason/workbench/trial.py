@@ -1,6 +1,7 @@
 """The faults that show only when a program is grounded and solved for one header."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -10,8 +11,10 @@ from pyreason.engine.cores import Prover
 from pyreason.engine.faults import Fault
 from pyreason.engine.grounder import undefined_operations
 from pyreason.engine.grounding import fact_text
+from pyreason.engine.history import ANSWER, PART
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules
+from pyreason.engine.scan import without_comments
 from pyreason.engine.statements import Statement
 from pyreason.engine.terms import Term, name_term, show
 from pyreason.games.custom.game import HOLDS, CustomGame
@@ -22,6 +25,7 @@ from pyreason.workbench.lint import at, edited_statements, names_in
 
 _MOST_BLAMED = 40
 _MOVES_TRIED = 40
+_VARIABLE = re.compile(r"(?<![\w'])[A-Z][\w']*")
 
 
 class Trial:
@@ -62,6 +66,7 @@ class Trial:
     def faults(self) -> Iterator[Fault]:
         yield from self._holds_outside_cells()
         yield from self._unknown_names()
+        yield from self._capitalised_names()
         _ = self._program.weights  # raises LogError for one that is no fraction
         asked = [("asked", move) for move in self._some_moves()]
         yield from self._dropped_rules(asked)
@@ -105,6 +110,15 @@ class Trial:
                         hint = self._usual_name(shape[0]) or listing(nearest(shape[0], there), "or")
                         yield at(rules, mention, f"{cause}; did you mean {hint}?", fatal=False)
 
+    def _capitalised_names(self) -> Iterator[Fault]:
+        """`:- holds(envelope, Rope).` forbids every card, since Rope is a variable."""
+        names = {term for cell in self._program.atoms("cell", 2) for term in cell}
+        for statement in self._edited:
+            variables = Counter(_VARIABLE.findall(without_comments(self._rules.listing.text(statement.span))))
+            for variable in (each for each, uses in variables.items() if uses == 1 and each.lower() in names):
+                cause = f"{variable} is a variable, and so stands for anything; the name is written {variable.lower()}"
+                yield at(self._rules, statement, cause, fatal=False)
+
     def _usual_name(self, name: str) -> str | None:
         """What the rules call an item that a log may name otherwise, such as the Knife."""
         cells = list(self._program.atoms("cell", 2))
@@ -128,15 +142,15 @@ class Trial:
                 yield self._rules.listing.fault(cause, line, column, fatal=False)
 
     def _unanswered_moves(self, asked: Sequence[tuple[str, Term]]) -> Iterator[Fault]:
-        if ("answer", 2) not in outline_of(self._rules).defined:
+        if not {ANSWER, PART} & outline_of(self._rules).defined:
             return
         program = self._game.setup.ground(asked)
         prover, answers = Prover(program), defaultdict(list)
-        for (move, _), literal in program.atoms("answer", 2).items():
+        for (move, *_), literal in (program.atoms(*ANSWER) | program.atoms(*PART)).items():
             answers[move].append(literal)
         for _, move in asked:
             offered = program.literal(("move", move))
             if offered != FALSE and prover.satisfiable([offered, *(-literal for literal in answers[move])]):
                 worlds = "some worlds" if answers[move] else "any world"
-                yield Fault(f"{show(move)} is a move, but gets no answer/2 in {worlds}", self._rules.title, fatal=False)
+                yield Fault(f"{show(move)} is a move, but gets no answer in {worlds}", self._rules.title, fatal=False)
                 return

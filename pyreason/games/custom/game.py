@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any
 
-from pyreason.engine.history import ANSWER, ASKED, LOGGED, entry_facts, with_evidence
+from pyreason.engine.history import ANSWER, ASKED, LOGGED, PART, entry_facts, with_evidence
 from pyreason.engine.outline import outline_of
 from pyreason.engine.program import Program
 from pyreason.engine.rules import Rules
@@ -68,7 +68,7 @@ class CustomGame(Game[Turn]):
             if term is not None and (names := self._constants.intersection(atoms_in(term))):
                 raise LogError(f"{quoted(min(names))} is a #const of the rules; write its value")
         self._check_move(turn.move)
-        if turn.answer is not None and ANSWER not in self.outline.defined and LOGGED not in self.outline.read:
+        if turn.answer is not None and not {ANSWER, PART} & self.outline.defined and LOGGED not in self.outline.read:
             raise LogError(f"{self.name} defines no answer(Move, Answer), so this answer would prove nothing")
         return turn
 
@@ -91,7 +91,7 @@ class CustomGame(Game[Turn]):
         return str(event)
 
     def facts(self, step: int, event: Turn) -> list[Term]:
-        return entry_facts(step, event.move, event.answer)
+        return entry_facts(step, event.move, event.answer, PART in self.outline.defined)
 
     def place_name(self, place: Term) -> str:
         return show(place)

@@ -21,8 +21,13 @@ def say(text: str, style: str = "") -> Text:
     return Text(printable(text), style=style)
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit with status 1, which here means a contradiction
+
+
 def console(file: IO[str] | None = None, width: int | None = None) -> Console:
-    return Console(file=file or sys.stdout, width=width, **_TEXT_ONLY)
+    return _Console(file=file or sys.stdout, width=width, **_TEXT_ONLY)
 
 
 def as_text(renderable: RenderableType, width: int = 80) -> str:

@@ -49,3 +49,7 @@ lies(#inf, Place, Card) :- dealt(Place, Card).
 lies(Time, To, Card) :- carried(Time, From, To), previous(Time, Last), lies(Last, From, Card).
 lies(Time, Place, Card) :- move_time(Time), previous(Time, Last), lies(Last, Place, Card), not disturbed(Time, Place).
 holds(Place, Card) :- previous(#sup, Last), lies(Last, Place, Card).
+
+% Test: no card is made or lost. This too is implied, but clingo would take minutes to find it out.
+:- cards(Card, Number), #count { Place : holds(Place, Card) } != Number.
+:- cell(Place, _), #count { Card : holds(Place, Card) } != 1.

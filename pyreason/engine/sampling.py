@@ -65,9 +65,9 @@ class Sampler:
     def _tilt(self) -> _Batch:
         batch = self._batch()
         for _ in range(_MOST_TILTS):
-            if _effective(batch.log_weights) > self._size / 4 or not len(batch.scores) or self._work > _MOST_WORK / 3:
+            if effective(batch.log_weights) > self._size / 4 or not len(batch.scores) or self._work > _MOST_WORK / 3:
                 break
-            weights = _tempered(batch.scores)
+            weights = tempered(batch.scores)
             factors = []
             for values, tilt in zip(batch.choices, self._proposal.tilts, strict=True):
                 drawn = (np.bincount(values, minlength=len(tilt)) + 1) / len(values)
@@ -97,26 +97,26 @@ class Sampler:
     def sample(self) -> Sample:
         kept = [(batch.worlds, batch.log_weights) for batch in self._batches]
         log_weights = kept[0][1]
-        while (effective := _effective(log_weights)) < _WANTED and self._work < _MOST_WORK:
-            if len(kept) >= 4 and effective * _MOST_WORK / self._work < _WANTED / 30:
+        while (worth := effective(log_weights)) < _WANTED and self._work < _MOST_WORK:
+            if len(kept) >= 4 and worth * _MOST_WORK / self._work < _WANTED / 30:
                 break
             kept.append(self._batch()[:2])
             log_weights = np.concatenate([log_weights, kept[-1][1]])
-        if effective < _WANTED / 30:
+        if worth < _WANTED / 30:
             raise OutOfBudgetError
         worlds = replace(Worlds.joined([part for part, _ in kept]), weights=np.exp(log_weights - log_weights.max()))
-        return Sample(worlds.draw(KEPT, self._random), 1.5 * sqrt(1 / effective + 1 / KEPT))
+        return Sample(worlds.draw(KEPT, self._random), 1.5 * sqrt(1 / worth + 1 / KEPT))
 
 
-def _effective(log_weights: Floats) -> float:
+def effective(log_weights: Floats) -> float:
     """How many equally weighted samples these are worth (Kish)."""
     weights = np.exp(log_weights - log_weights.max(initial=-inf))
     return float(weights.sum() ** 2 / (weights @ weights)) if len(weights) else 0.0
 
 
-def _tempered(scores: Floats) -> Floats:
+def tempered(scores: Floats) -> Floats:
     """Weights that sum to 1, flattened until enough candidates have a say."""
-    while _effective(scores) < len(scores) / 40:
+    while effective(scores) < len(scores) / 40:
         scores = scores * 0.8
     weights: Floats = np.exp(scores - scores.max() - log(np.exp(scores - scores.max()).sum()))
     return weights

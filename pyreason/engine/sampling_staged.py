@@ -1,0 +1,117 @@
+"""Listing or sampling a program whose choices come in stages, or whose weights hang on several atoms at once."""
+
+from dataclasses import replace
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from pyreason.engine.diagram import Floats
+from pyreason.engine.knowledge import Knowledge, Sampled, listed
+from pyreason.engine.linear import System
+from pyreason.engine.program import Program
+from pyreason.engine.sampling import KEPT, Sample, effective, tempered
+from pyreason.engine.sampling_causes import Cause, Causes
+from pyreason.engine.sampling_mixture import Draws, Mixture
+from pyreason.engine.sampling_stages import Stages
+from pyreason.engine.screening import Screen
+from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.weighing import Scales
+from pyreason.engine.worlds import Worlds, unpack
+
+# Work is counted in candidates times gates.
+_MOST_LISTED, _MOST_LISTING_WORK, _MOST_SAMPLING_WORK = 2_000_000, 3_000_000_000, 6_000_000_000
+_WANTED = 20_000  # effective samples
+_MOST_DRAWS = 600_000
+_TRIAL, _BATCH = 1 << 13, 1 << 15
+_LEAST_FITS, _MOST_FITS = 4, 9
+_MOST_COMPONENTS = {0: 96, 2: 384}
+"""By the round of fitting before which causes are sought. The second search knows which atoms are likely."""
+_HEAVY = 2.0
+_LEAST_GAIN = 0.01
+_REQUIRED = 3.0  # the first odds for a cause of something that must hold
+_BROKEN = 5.0
+
+
+class _Batch(NamedTuple):
+    draws: Draws
+    worlds: Worlds
+    broken: Floats
+    """How many constraints each candidate breaks."""
+    log_weights: Floats
+
+
+def reason_in_stages(program: Program, assumptions: list[int], system: System, screen: Screen) -> Knowledge | None:
+    """Raises OutOfBudgetError for a program that is better left to the other forms."""
+    if not (screen.decisive and program.circuit.tight):
+        raise OutOfBudgetError
+    stages = Stages(program, assumptions, screen, system.fixed)
+    if not (stages.later or program.weights):
+        raise OutOfBudgetError
+    about = stages.about()
+    if about <= min(_MOST_LISTED, _MOST_LISTING_WORK / len(program.circuit.gates)):
+        return listed(program, assumptions, stages.all_worlds(about))
+    return Sampled(program, assumptions, *StagedSampler(program, assumptions, stages).sample())
+
+
+class StagedSampler:
+    def __init__(self, program: Program, assumptions: list[int], stages: Stages, seed: int = 0) -> None:
+        self._program, self._assumptions, self._stages = program, assumptions, stages
+        self._scales, self._mixture = Scales(program, assumptions), Mixture(stages)
+        self._random = np.random.default_rng(seed)
+
+    def sample(self, wanted: int = _WANTED) -> Sample:
+        self._fit()
+        most = min(_MOST_DRAWS, _MOST_SAMPLING_WORK / len(self._program.circuit.gates)) * wanted / _WANTED
+        parts, log_weights = [], np.zeros(0)
+        while effective(log_weights) < wanted and len(parts) * _BATCH < most:
+            batch = self._batch(_BATCH)
+            parts.append(batch.worlds)
+            log_weights = np.concatenate([log_weights, np.where(batch.broken > 0, -np.inf, batch.log_weights)])
+            if log_weights.max() == -np.inf:
+                raise OutOfBudgetError
+        if effective(log_weights) < wanted / 50:
+            raise OutOfBudgetError
+        # A batch fills whole words, so the columns can be laid end to end.
+        bits = np.concatenate([part.bits for part in parts], axis=1)
+        worlds = replace(parts[0], bits=bits, size=len(log_weights), weights=np.exp(log_weights - log_weights.max()))
+        return Sample(worlds.draw(KEPT, self._random), 1.5 * sqrt(1 / effective(log_weights) + 1 / KEPT))
+
+    def _batch(self, size: int) -> _Batch:
+        draws = self._mixture.draw(size, self._random)
+        worlds, _, failures = self._stages.screen(draws.choices)
+        broken = unpack(failures, size).sum(axis=0, dtype=np.float64)
+        return _Batch(draws, worlds, broken, self._scales.log_weights(worlds) - draws.log_chances)
+
+    def _fit(self) -> None:
+        layers = self._stages.layout.layers
+        chances = {variable: 1 / (layer.values + 0.01) for layer in layers for variable in layer.variables}
+        for done in range(_MOST_FITS):
+            if done in _MOST_COMPONENTS:
+                self._add_causes(chances, _MOST_COMPONENTS[done], first=not done)
+            draws, _, broken, log_weights = self._batch(_TRIAL)
+            scores = log_weights - broken * (_BROKEN if (broken == 0).mean() < 0.02 else 100)
+            if effective(scores) > _TRIAL * (0.3 if done >= _LEAST_FITS else 0.7) and (broken == 0).mean() > 0.3:
+                break
+            weights = tempered(scores)
+            self._mixture.fit(draws, weights)
+            chances = self._mixture.chances(draws, weights)
+
+    def _add_causes(self, chances: dict[int, float], most: int, first: bool) -> None:
+        """The causes of heavy weights and of constraints, those that promise most first."""
+        circuit = self._program.circuit
+        causes = Causes(circuit, self._stages, chances)
+        boosts: dict[Cause, float] = {}
+        for literal, factor in self._program.weights:
+            for cause in causes.of(literal) if factor > _HEAVY else ():
+                boosts[cause] = max(boosts.get(cause, 0), factor)
+        for literal in (*circuit.required, *self._assumptions):
+            found = causes.of(literal)
+            for cause in (cause for cause in found if len(cause) > 1):
+                boosts[cause] = _REQUIRED / sum(map(causes.chance, found))
+        if first:
+            for cause in (cause for cause in boosts if len(cause) == 1):
+                self._mixture.favour(*cause, boosts[cause])
+        gains = {cause: boost * causes.chance(cause) for cause, boost in boosts.items() if len(cause) > 1}
+        best = [cause for cause in sorted(gains, key=gains.__getitem__, reverse=True) if gains[cause] > _LEAST_GAIN]
+        self._mixture.add(((cause, boosts[cause] if first else 1.0) for cause in best), causes.fit, most)

@@ -1,4 +1,4 @@
-"""The table form: a header's worlds, listed once by clingo, then narrowed by each log on whole columns."""
+"""The table form: a header's worlds, listed once, then narrowed by each log on whole columns."""
 
 import zlib
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from pyreason.engine.circuit import NEVER
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
-from pyreason.engine.solver import Solver
+from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds
 from pyreason.progress import progress
 
@@ -33,8 +33,15 @@ class Table:
 
     @classmethod
     def of(cls, program: Program) -> "Table | None":
-        worlds = list_worlds(program)
-        return worlds and cls(worlds, frozenset(_fingerprints(program)))
+        """None if there are too many worlds."""
+        from pyreason.engine.branching import branch  # a cached table never needs it
+
+        worlds: Worlds | None
+        try:
+            worlds = branch(program)
+        except OutOfBudgetError:
+            worlds = list_worlds(program)
+        return cls(worlds, frozenset(_fingerprints(program))) if worlds and worlds.size <= MOST_WORLDS else None
 
     def narrowed(self, program: Program, assumptions: Sequence[int] = ()) -> Worlds | None:
         """The worlds of a program that adds constraints to the header's; None if it does anything else."""

@@ -9,22 +9,23 @@ from numpy.typing import NDArray
 
 from pyreason.advice.planet_x import mix
 from pyreason.advice.planet_x.rulebook import Rulebook
-from pyreason.engine.circuit import FALSE
+from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.setup import Setup
+from pyreason.engine.table import MOST_WORLDS
 from pyreason.engine.terms import Function, Term, name_term, sort_key
 from pyreason.engine.weighing import weigh
-from pyreason.engine.worlds import Bits, Worlds, popcount
+from pyreason.engine.worlds import Bits, Worlds
 from pyreason.errors import LimitError, LogError
 from pyreason.games.planet_x.board import Board
-from pyreason.games.planet_x.events import Clue, Conference, Fact, Locate, PlanetEvent, Research, Theory, Title
+from pyreason.games.planet_x.events import Clue, Conference, Fact, PlanetEvent, Research
 from pyreason.games.planet_x.facts import UNSEEN, answer_term, clue_term, move_term
 from pyreason.games.planet_x.game import PlanetX
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
-_PRIOR_SAMPLE = 4096
+_PRIOR_SAMPLE = 16_384
 
 
 class Atlas:
@@ -50,20 +51,33 @@ class Atlas:
         self.row_moves: Indices = np.array([scan for scan, _, _ in rows], dtype=np.intp)
         """Of each scan's row: the move's place in the rulebook. The clues' rows follow these."""
         self.row_answers: list[Term] = [answer for _, answer, _ in rows]
-        self.rows = Evaluator(self._program, [lit for *_, lit in rows] + self._literals(self.research_clues))
+        self.rows = Evaluator(self._program, [*(row[2] for row in rows), *map(self._literal, self.research_clues)])
         self.secret_terms = sorted(self._program.secret_atoms, key=sort_key)
         self.secrets = Evaluator(self._program, [self._program.secret_atoms[term] for term in self.secret_terms])
         self._evaluators: dict[tuple[int, ...], Evaluator] = {}
         self._topics: dict[tuple[str, ...] | None, tuple[Indices, Floats]] = {}
 
+    @property
+    def has_table(self) -> bool:
+        """Advice on a log can do without one."""
+        table = self._setup.table()
+        return table is not None and table.worlds.size > 0
+
     @cached_property
     def all_maps(self) -> Worlds:
         table = self._setup.table()
         if table is None:
-            raise LimitError("these rules allow more maps than the limit of a table, which a whole game needs")
+            raise LimitError(f"these rules allow over the limit of {MOST_WORLDS:,} maps for playing whole games")
         if not table.worlds.size:
             raise LogError("these rules allow no map")
         return weigh(table.worlds, self._program)
+
+    @cached_property
+    def prior(self) -> Worlds:
+        """Equally likely maps that stand for them all."""
+        maps = self.all_maps
+        few = maps.size <= _PRIOR_SAMPLE and maps.weights is None
+        return maps if few else maps.draw(_PRIOR_SAMPLE, np.random.default_rng(0))
 
     def answers(self, move: Function, maps: Worlds) -> dict[Term, Bits]:
         """The maps on which a move gets each of its answers."""
@@ -72,7 +86,7 @@ class Atlas:
 
     def truth(self, clues: Iterable[Clue], maps: Worlds) -> Bits:
         """A column for each clue."""
-        return self._evaluate(self._literals(clues), maps)
+        return self._evaluate(map(self._literal, clues), maps)
 
     def looks(self, maps: Worlds) -> Bits:
         """Maps that agree on all these columns cannot be told apart by surveys and targets."""
@@ -83,17 +97,19 @@ class Atlas:
         return np.array(columns, dtype=np.uint64).reshape(len(columns), -(-maps.size // 64))
 
     def narrowed(self, maps: Worlds, events: Iterable[PlanetEvent]) -> Worlds:
-        """Those that fit the entries of a game made from this atlas. Quicker than grounding their log."""
-        fitting = everything = maps.everything()
+        """Those that fit these entries. Quicker than grounding their log, but blind to moves that no turn allows."""
+        fitting, literals = maps.everything(), []
         for event in events:
             if isinstance(event, Fact):
                 column = self.holding([(event.sector, event.object)], maps)[0]
-                fitting = fitting & (column if event.holds else ~column)
+                fitting &= column if event.holds else ~column
             elif isinstance(event, Research | Conference):
-                fitting = fitting & self.truth([event.clue], maps)[0] if event.clue else fitting
-            elif _was_seen(event):
-                fitting = fitting & self._evaluate([self._answers[move_term(event)][answer_term(event)]], maps)[0]
-        return maps if np.array_equal(fitting, everything) else maps.where(fitting)
+                literals += [self._literal(event.clue)] if event.clue else []
+            elif answer_term(event) != UNSEEN and (answers := self._answers.get(move_term(event))):
+                literals.append(answers.get(answer_term(event), FALSE))
+        for literal in literals:
+            fitting &= self._evaluate([literal], maps)[0]
+        return maps if np.array_equal(fitting, maps.everything()) else maps.where(fitting)
 
     def topic(self, title: tuple[str, ...] | None) -> tuple[Indices, Floats]:
         """The rows of the clues that a title may hide, and the weight of each. Any clue, if the title is unknown."""
@@ -107,11 +123,9 @@ class Atlas:
     @cached_property
     def _clue_weights(self) -> Floats:
         """A kind's share is split among its clues that are true of a map. One that is true of all is no clue."""
-        table = self._setup.table()
-        maps = table.worlds.draw(_PRIOR_SAMPLE, np.random.default_rng(0)) if table and table.worlds.size else None
         odds = np.full(len(self.research_clues), 0.5)
-        if maps:
-            odds = popcount(self.rows(maps)[len(self.row_moves) :]) / maps.size
+        if self.has_table:
+            odds = self.prior.odds(self.rows(self.prior)[len(self.row_moves) :])
         odds[odds == 1] = 0
         kinds = [mix.kind_of(clue) for clue in self.research_clues]
         true: Counter[str] = Counter()
@@ -119,8 +133,10 @@ class Atlas:
             true[kind] += p
         return np.array([mix.SHARES[kind] / true[kind] if p else 0.0 for kind, p in zip(kinds, odds, strict=True)])
 
-    def _literals(self, clues: Iterable[Clue]) -> list[int]:
-        return [self._answers[_asking(clue)].get("right", FALSE) for clue in clues]
+    def _literal(self, clue: Clue) -> int:
+        """A clue outside the mix is not grounded here, and rules nothing out."""
+        answers = self._answers.get(_asking(clue))
+        return answers.get("right", FALSE) if answers else TRUE
 
     def _evaluate(self, literals: Iterable[int], maps: Worlds) -> Bits:
         key = tuple(literals)
@@ -131,12 +147,6 @@ class Atlas:
 
 def _asking(clue: Clue) -> Function:
     return ("clue", clue_term(clue))
-
-
-def _was_seen(event: PlanetEvent) -> bool:
-    if isinstance(event, Title) or answer_term(event) == UNSEEN:
-        return False
-    return not isinstance(event, Theory | Locate) or UNSEEN not in move_term(event)
 
 
 def atlas_of(game: PlanetX) -> Atlas:

@@ -6,7 +6,6 @@ bet. That moves the odds and proves nothing.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,6 @@ from pyreason.engine.worlds import Bits, Worlds, group, unpack
 from pyreason.games.planet_x.events import Locate, PlanetEvent, Survey, Target, Theory
 from pyreason.games.planet_x.facts import move_term
 
-_MOST_MAPS = 30_000
 _MOST_SCANS, _MOST_TELLS = 12, 16
 _BLUFF = 0.04
 """The weight that is left to a map on which the opponent's move makes no sense."""
@@ -37,18 +35,11 @@ def tells(events: Sequence[PlanetEvent], player: str) -> list[int]:
     return found[:_MOST_TELLS]
 
 
-def weighed_by_tells(atlas: Atlas, maps: Worlds, events: Sequence[PlanetEvent], player: str) -> Worlds:
-    places = tells(events, player)
-    if not places:
-        return maps
-    random = np.random.default_rng(0)
-    maps, prior = (
-        each if each.size <= _MOST_MAPS else each.draw(_MOST_MAPS, random) for each in (maps, atlas.all_maps)
-    )
-    weights = np.ones(maps.size) if maps.weights is None else maps.weights.copy()
-    for place in places:
-        weights *= _BLUFF + _confidence(atlas, events[place], events[:place], prior, maps)
-    return replace(maps, weights=weights)
+def weights_by_tells(atlas: Atlas, maps: Worlds, events: Sequence[PlanetEvent], player: str) -> Floats:
+    weights = np.ones(maps.size)
+    for place in tells(events, player):
+        weights *= _BLUFF + _confidence(atlas, events[place], events[:place], atlas.prior, maps)
+    return weights
 
 
 def _confidence(atlas: Atlas, tell: PlanetEvent, earlier: Sequence[PlanetEvent], prior: Worlds, maps: Worlds) -> Floats:

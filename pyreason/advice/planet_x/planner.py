@@ -43,6 +43,8 @@ class Plan(NamedTuple):
     """What the move is expected to tell about the secret."""
     outcomes: list[tuple[int, float]]
     """(the atlas's row, odds)."""
+    success: float
+    """The odds that it locates Planet X."""
 
 
 @dataclass
@@ -69,7 +71,7 @@ class Planner:
         rulebook = self.atlas.rulebook
         allowed = rulebook.allowed(situation.turn) if allowed is None else allowed
         if len(outlook.starts) == 1 and (sure := outlook.likeliest(1)) and allowed[rulebook.index[sure[0][0]]]:
-            return [Plan(sure[0][0], 0.0, 0.0, [])]
+            return [Plan(sure[0][0], 0.0, 0.0, [], 1.0)]
         outcomes = self.outcomes(outlook, situation, allowed)
         if not len(outcomes.moves):
             raise LogError(f"the rules allow no move at time {situation.turn.time}")
@@ -80,7 +82,8 @@ class Planner:
             own = outcomes.moves == move
             bits = max(0.0, float(before - outcomes.odds[own] @ outcomes.doubts[own, 1]))
             answers = zip(outcomes.rows[own].tolist(), outcomes.odds[own].tolist(), strict=True)
-            plans.append(Plan(rulebook.moves[move], time, bits, [pair for pair in answers if pair[0] != NO_ROW]))
+            rows = [pair for pair in answers if pair[0] != NO_ROW]
+            plans.append(Plan(rulebook.moves[move], time, bits, rows, max(0.0, 1 - float(outcomes.odds[own].sum()))))
         return plans
 
     def _search(
@@ -132,7 +135,7 @@ class Planner:
         odds[:questions] *= priors
         odds[:questions] /= np.bincount(moves[:questions], odds[:questions])[moves[:questions]]
         return Outcomes(
-            moves, np.append(rows, [NO_ROW] * len(others)), truth, odds, doubts, self._helps(situation, moves)
+            moves, np.append(rows, np.full(len(others), NO_ROW)), truth, odds, doubts, self._helps(situation, moves)
         )
 
     def _questions(self, situation: Situation, allowed: NDArray[np.bool_]) -> tuple[Indices, Indices, Floats]:

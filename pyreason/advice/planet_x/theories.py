@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyreason.advice.planet_x.atlas import Atlas
-from pyreason.engine.worlds import Worlds, popcount
+from pyreason.advice.planet_x.belief import Belief
+from pyreason.engine.worlds import popcount
 from pyreason.games.planet_x.events import PlanetEvent, Theory
 
 POINTS_A_STEP = 1.5
@@ -34,19 +35,18 @@ def objection(sector: int, name: str, player: str, events: Sequence[PlanetEvent]
     return None
 
 
-def bets(
-    atlas: Atlas, maps: Worlds, player: str, events: Sequence[PlanetEvent], step: float = POINTS_A_STEP
-) -> list[Bet]:
-    """The best theory that a player may still place on each sector, best first. `step` prices a unit of time."""
-    scoring = atlas.rulebook.scoring
-    theories = [event for event in events if isinstance(event, Theory)]
-    columns = atlas.holding(atlas.theories, maps)
+def bets(belief: Belief, step: float = POINTS_A_STEP) -> list[Bet]:
+    """The best theory that the player may still place on each sector, best first. `step` prices a unit of time."""
+    atlas, player, fitting, scoring = belief.atlas, belief.player, belief.fitting, belief.atlas.rulebook.scoring
+    theories = [event for event in belief.events if isinstance(event, Theory)]
+    counts = popcount(atlas.holding(atlas.theories, fitting)).tolist()
+    odds = belief.likely.odds(atlas.holding(atlas.theories, belief.likely)).tolist()
     best: dict[int, Bet] = {}
-    for (sector, name), count, p in zip(atlas.theories, popcount(columns).tolist(), maps.odds(columns), strict=True):
+    for (sector, name), count, p in zip(atlas.theories, counts, odds, strict=True):
         if count and objection(sector, name, player, theories) is None:
             points = atlas.board.points[name] + scoring.first_theory * _is_unclaimed(sector, player, theories)
             worth = round(p * points - (1 - p) * scoring.wrong_theory_cost * step, 6)
-            bet = Bet(sector, name, float(p), maps.complete and count == maps.size, points, float(worth))
+            bet = Bet(sector, name, p, fitting.complete and count == fitting.size, points, worth)
             best[sector] = max(best.get(sector, bet), bet, key=lambda each: each.worth)
     return sorted(best.values(), key=lambda bet: -bet.worth)
 

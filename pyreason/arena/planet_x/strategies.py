@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from pyreason.advice.planet_x.atlas import Atlas
-from pyreason.advice.planet_x.opponents import weighed_by_tells
-from pyreason.advice.planet_x.outlook import Outlook
+from pyreason.advice.planet_x.belief import Belief
 from pyreason.advice.planet_x.planner import Planner
 from pyreason.advice.planet_x.theories import POINTS_A_STEP, Bet, bets, locate_is_better, worth_placing
 from pyreason.arena.base import Strategy
@@ -23,7 +22,7 @@ class Careful(Strategy):
         return view.own_maps
 
     def theories(self, view: View, count: int) -> list[Theory]:
-        sure = [bet for bet in bets(view.atlas, self.maps(view), view.player, view.events) if bet.sure]
+        sure = [bet for bet in bets(self._belief(view)) if bet.sure]
         return _placed(sure[:count], view)
 
     def last_chance(self, view: View, count: int, behind: int) -> Locate | list[Theory]:
@@ -36,7 +35,10 @@ class Careful(Strategy):
         maps = self.maps(view)
         if not set(popcount(view.atlas.secrets(maps)).tolist()) <= {0, maps.size}:
             return None
-        return _likeliest_locate(view, maps)[0]
+        return _likeliest_locate(view, self._belief(view))[0]
+
+    def _belief(self, view: View) -> Belief:
+        return Belief(view.atlas, view.player, view.events, self.maps(view), watchful=False, trusting=False)
 
 
 class Random(Careful):
@@ -52,44 +54,41 @@ class Random(Careful):
 class Adviser(Strategy):
     """The moves of `pyreason advise`, from its own evidence alone.
 
-    It looks `depth` moves ahead, prices a unit of time at `step` points, and without `research` only scans.
+    It looks `depth` moves ahead, and prices a unit of time at `step` points. Without `research` it only scans. Unless
+    it is `trusting`, it does not count on the game being one that can be solved.
     """
 
-    def __init__(self, depth: int = 2, research: bool = True, step: float = POINTS_A_STEP) -> None:
+    _watchful = False
+
+    def __init__(
+        self, depth: int = 2, research: bool = True, trusting: bool = True, step: float = POINTS_A_STEP
+    ) -> None:
         if depth not in (1, 2, 3) or not isinstance(step, int | float):
             raise LogError("the adviser's depth is 1, 2 or 3, and its step is a number of points")
-        self._depth, self._research, self._step = depth, bool(research), step
-
-    def maps(self, view: View) -> Worlds:
-        return view.own_maps
+        self._depth, self._research, self._trusting, self._step = int(depth), bool(research), bool(trusting), step
 
     def move(self, view: View) -> Action:
-        outlook = Outlook.of(view.atlas, self.maps(view), self._total(view))
-        (best,) = _planner(view.atlas, self._depth, self._research).rank(outlook, view.situation)
+        (best,) = _planner(view.atlas, self._depth, self._research).rank(self._belief(view).outlook, view.situation)
         return action_of(best.move, view.player)
 
     def theories(self, view: View, count: int) -> list[Theory]:
-        options = bets(view.atlas, self.maps(view), view.player, view.events, self._step)
-        return _placed(worth_placing(options, count, alone=not view.opponents), view)
+        return _placed(worth_placing(bets(self._belief(view), self._step), count, alone=not view.opponents), view)
 
     def last_chance(self, view: View, count: int, behind: int) -> Locate | list[Theory]:
-        maps = self.maps(view)
-        theories = bets(view.atlas, maps, view.player, view.events, step=0)[:count]
-        locate, p = _likeliest_locate(view, maps)
+        belief = self._belief(view)
+        theories = bets(belief, step=0)[:count]
+        locate, p = _likeliest_locate(view, belief)
         return locate if locate and locate_is_better(view.atlas, behind, p, theories) else _placed(theories, view)
 
-    def _total(self, view: View) -> int:
-        return view.own_maps.size
+    def _belief(self, view: View) -> Belief:
+        maps = view.maps if self._watchful else view.own_maps
+        return Belief(view.atlas, view.player, view.events, maps, self._watchful, self._trusting)
 
 
 class Watchful(Adviser):
     """All of `pyreason advise`: it also learns from the reviews of opponents' theories, and from where they act."""
 
-    def maps(self, view: View) -> Worlds:
-        return weighed_by_tells(view.atlas, view.maps, view.events, view.player)
-
-    def _total(self, view: View) -> int:
-        return view.maps.size
+    _watchful = True
 
 
 @lru_cache(maxsize=8)
@@ -97,8 +96,8 @@ def _planner(atlas: Atlas, depth: int, research: bool) -> Planner:
     return Planner(atlas, depth, research)
 
 
-def _likeliest_locate(view: View, maps: Worlds) -> tuple[Locate | None, float]:
-    for move, _, p in Outlook.of(view.atlas, maps).likeliest(1):
+def _likeliest_locate(view: View, belief: Belief) -> tuple[Locate | None, float]:
+    for move, _, p in belief.outlook.likeliest(1):
         if (locate := action_of(move, view.player)) in view.legal("locate"):
             assert isinstance(locate, Locate)
             return locate, p

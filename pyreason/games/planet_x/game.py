@@ -1,6 +1,7 @@
 """The Search for Planet X as a `Game`."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pyreason.engine.rules import Rules
 from pyreason.engine.terms import Term, name_term
@@ -154,6 +155,12 @@ def _players(header: Header) -> tuple[Names, str | None]:
     me = mine.value if mine else ALONE
     with (mine or header.fields[0]).reading():
         return Names("player", [me], {"I": me, "me": me}), me
+
+
+def planet_x(game: Game[Any]) -> PlanetX:
+    """For the layers that are handed a game of this family as any `Game`."""
+    assert isinstance(game, PlanetX)
+    return game
 
 
 GAME = PlanetX

@@ -56,25 +56,25 @@ def execute(notebook: Notebook, values: Mapping[str, Any]) -> list[Any]:
                     start_timeout=_START_SECONDS,
                     km=kernel,
                     stderr_file=_Relay(bars),
-                    env=os.environ | _environment(Path(scratch)),
                     extra_arguments=["--HistoryManager.enabled=False"],
                 )
         except papermill.PapermillExecutionError as error:
             raise _failure(error, notebook) from None
         except DeadKernelError:
             raise LimitError(f"the kernel of {notebook.name} died; memory may have run out") from None
+    # papermill takes sys.exit(0) for success, though the cells after it have not run.
+    if any(output.output_type == "error" for cell in done.cells for output in cell.get("outputs", ())):
+        raise LogError("the notebook stopped before its end", source=notebook.argument)
     return [cell for cell in done.cells[1:] if _ADDED not in cell.metadata.get("tags", ())]
-
-
-def _environment(scratch: Path) -> dict[str, str]:
-    """The same order of sets on every run, and none of the user's IPython start-up files."""
-    return {"PYTHONHASHSEED": "0", "IPYTHONDIR": str(scratch), "PYTHONUTF8": "1"}
 
 
 @contextmanager
 def _kernel(scratch: Path) -> Iterator[AsyncKernelManager]:
     # With no folders to search, no other environment's `python3` can stand in for this one.
     kernel = AsyncKernelManager(kernel_name=_KERNEL, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    assert kernel.kernel_spec
+    # The same order of sets on every run, and none of the user's IPython start-up files.
+    kernel.kernel_spec.env |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "IPYTHONDIR": str(scratch)}
     kernel.connection_file = str(scratch / "kernel.json")
     if os.name != "nt" and len(os.fsencode(scratch)) < 90:  # opens no port, but a socket's path must be short
         kernel.transport, kernel.ip = "ipc", str(scratch / "k")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import altair as alt
@@ -11,9 +10,8 @@ from IPython.display import display
 
 from pyreason.engine.rules import Rules
 from pyreason.games.log import Log
-from pyreason.games.reading import RuleOptions, StrPath, _rules
-from pyreason.games.registry import find_game
-from pyreason.logs.header import Header
+from pyreason.games.reading import RuleOptions, StrPath
+from pyreason.games.rule_files import game_rules
 from pyreason.reports.kernel import PART, in_report
 from pyreason.views.charts.output import chart_bundle, chart_spec
 from pyreason.views.csv_text import csv_text
@@ -88,7 +86,7 @@ def rules_used(*games: str | Log, rules: Iterable[StrPath] | StrPath | None = No
         if isinstance(game, Log):
             found[game.game.name] = game.game.rules
         else:
-            found[game] = _rules(find_game(game), Header([]), Path(), RuleOptions.of(rules, asp))
+            found[game] = game_rules(game, RuleOptions.of(rules, asp))
     digests = {name: each.digest for name, each in found.items()}
     text = "\n".join(f"rules of {name}: SHA-256 {digest}" for name, digest in digests.items())
     _show({"text/plain": text}, kind="rules", digests=digests)

@@ -12,6 +12,7 @@ from pyreason.logs.names import Names
 from pyreason.reports.parameters import Parameter, read_parameters
 
 _NOT_REPORTS = {"workbench"}
+"""Notebooks to work in. They run by name, but are in no listing and not among `--all`."""
 _SUFFIX = ".ipynb"
 
 
@@ -40,7 +41,7 @@ def open_notebook(argument: str) -> Notebook:
     if argument.lower().endswith(_SUFFIX):
         path = Path(argument)
     else:
-        argument = Names("report", shipped_names()).find(argument)
+        argument = Names("report", [*shipped_names(), *_NOT_REPORTS]).find(argument)
         path = shipped("notebooks") / f"{argument}{_SUFFIX}"
     with located(source=argument):
         node = _read(path)

@@ -47,4 +47,5 @@ def _packed_vega() -> str:
     """Vega is 900 kB, and is in every page with a chart. Packed it is 400, and the browser unpacks it."""
     import vl_convert
 
-    return base64.b64encode(gzip.compress(vl_convert.javascript_bundle().encode(), mtime=0)).decode()
+    bundle = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
+    return base64.b64encode(gzip.compress(bundle.encode(), mtime=0)).decode()

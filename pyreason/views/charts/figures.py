@@ -59,7 +59,7 @@ def curves(
     """`value` along a numeric `x`, with its interval as a band. With `steps`, a value holds until the next."""
     xs = sorted(frame[x].unique().tolist())
     ticks: dict[str, Any] = {"values": xs} if len(xs) <= 16 else {}
-    whole = {"format": ",d", "tickMinStep": 1} if pd.api.types.is_integer_dtype(frame[x]) else {}
+    whole: dict[str, Any] = {"format": ",d", "tickMinStep": 1} if pd.api.types.is_integer_dtype(frame[x]) else {}
     base = alt.Chart(frame).encode(
         alt.X(f"{x}:Q", title=x_title, scale=_scale("x" in log, nice=False, padding=10)).axis(**ticks, **whole),
         tooltip=_tooltips(frame, value, format),

@@ -23,7 +23,8 @@ def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
     else:
         title = alt.Title("What is where", subtitle=accuracy(sheet).plain)
         chart = grid_chart(sheet.cells.values()).properties(title=title)
-    return chart.configure(**CONFIG)
+    themed: alt.TopLevelMixin = chart.configure(**CONFIG)
+    return themed
 
 
 def grid_chart(marks: Iterable[Mark], rows_are_places: bool = False) -> alt.LayerChart:

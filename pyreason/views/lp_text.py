@@ -1,0 +1,41 @@
+"""A position as one logic program, for clingo alone."""
+
+import re
+from pathlib import PurePath
+
+from pyreason import __version__
+from pyreason.engine.grounding import fact_text
+from pyreason.games.log import Log
+from pyreason.views.terminal import printable
+
+_USAGE = """\
+%   clingo FILE --enum-mode=cautious --quiet=1    the cells that are proved
+%   clingo FILE --enum-mode=brave --quiet=1       the cells that are possible
+%   clingo FILE 0 --project --quiet               counts the worlds"""
+_SHOW = """\
+#defined detail/1.
+#show holds/2.
+#project holds/2.
+#project detail/1."""
+
+
+def lp_text(log: Log) -> str:
+    game = log.game
+    title = f"A game of {PurePath(game.name).name}"
+    parts = [f"{_comment(f'{title}, exported by pyreason {__version__}. It needs no other file.')}\n{_USAGE}"]
+    parts += [f"{_comment('---- The rules')}\n{_tidy(game.setup.rules.text)}", "#program base."]
+    parts.append(f"{_comment('---- The header')}\n{fact_text([*game.setup.facts, *game.private_facts()])}")
+    facts = log.facts_by_line()
+    parts.append(_comment("---- The entries"))
+    parts += [f"{_comment(f'Line {each.line}: {each.text}')}\n{fact_text(facts[each.line])}" for each in log.entries]
+    return "\n\n".join(part.rstrip() for part in (*parts, _SHOW)) + "\n"
+
+
+def _tidy(rules: str) -> str:
+    """Without the gaps where `#include` and `#show` stood."""
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip(" ") for line in rules.split("\n"))).strip()
+
+
+def _comment(text: str) -> str:
+    """The space keeps `%*`, which would open a block, from ever forming."""
+    return "% " + printable(text).replace("\n", " ")

@@ -56,7 +56,7 @@ class Ours:
     @cached_property
     def _counted(self) -> States:
         sheet = sheet_of(self.log)
-        return sheet and {(mark.place, mark.item): mark.state for mark in sheet.cells.values()}
+        return {(mark.place, mark.item): mark.state for mark in sheet.cells.values()} if sheet else None
 
     def check_counts(self, findings: Findings) -> None:
         """The sheet that users see comes from the exact counts, so it must say what clingo says."""

@@ -34,7 +34,7 @@ class _Table:
     def __init__(self, game: str, chance: Random) -> None:
         variant = VARIANTS[game]
         self.game, self.chance = game, chance
-        self.players = NAMES[: chance.choice(variant.players)]
+        self.players = NAMES[: chance.choices(variant.players, [1 if count > 6 else 3 for count in variant.players])[0]]
         self.header = [f"game: {game}", f"players: {', '.join(self.players)}"]
         self.numbered = not variant.deck
         on_table = 4 if len(self.players) == 2 and self._sometimes(0.5) else chance.choice([0] * 8 + [1, 2])

@@ -43,9 +43,8 @@ def check_games(games: Sequence[PlayedGame]) -> Findings:
     claims = [claim.said for game in games for claim in game.claims]
     sheets = [said for said in claims if isinstance(said, PrintedSheet)]
     unfinished = sum(not game.finished for game in games)
-    findings.notes.append(
-        f"Games: {len(games)}{f' ({unfinished} unfinished)' * bool(unfinished)}. Sheets: {len(sheets)}."
-    )
+    played = f"{len(games)} ({unfinished} unfinished)" if unfinished else len(games)
+    findings.notes.append(f"Games: {played}. Sheets: {len(sheets)}.")
     if not all(sheet.coloured for sheet in sheets):
         findings.notes.append(_NO_COLOURS)
     return findings

@@ -14,7 +14,8 @@ from pyreason.sat.csolver.opponents import Opponents
 from pyreason.sat.csolver.transcript import PlayedGame, read_transcript
 from pyreason.sat.findings import Findings
 
-_PLAYERS = (3, 4, 5, 6)
+_PLAYERS = (3, 4, 3, 5, 3, 6, 3, 4)
+"""In turn. The solver takes much longer over its advice at a large table."""
 _SOURCE = "the transcript"
 
 

@@ -1,5 +1,6 @@
 """A dealt game of Ultimate Detective, as the person at the keyboard would type it into the C solver."""
 
+from collections.abc import Sequence
 from random import Random
 
 from pyreason.games.clue.table import ENVELOPE
@@ -31,7 +32,7 @@ class Opponents:
         if said.kind in ("turn", "my turn"):
             self.turns += 1
             self.mover = said.parts[0] if said.parts else self.me
-            self.cards = {category: self.chance.choice(cards) for category, cards in _CATEGORIES.items()}
+            self.cards = {category: self._suggested(cards) for category, cards in _CATEGORIES.items()}
         elif said.kind == "my guess":
             self.cards = dict(zip(_CATEGORIES, said.parts, strict=True))
         elif said.kind == "my key":
@@ -65,6 +66,11 @@ class Opponents:
             case "correct":
                 return _yes_or_no(list(self.cards.values()) == self.deal[ENVELOPE])
         return None
+
+    def _suggested(self, cards: Sequence[str]) -> str:
+        """Cards that no other opponent holds are named more often: answers about them prove more."""
+        favoured = {*self.deal[ENVELOPE], *self.deal[self.me], *self.deal.get(self.mover, ())}
+        return self.chance.choices(cards, [3 if card in favoured else 1 for card in cards])[0]
 
     def _rounds(self) -> int:
         return self.turns // len(self.players)

@@ -17,6 +17,7 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 
 bench: .venv/.installed
+	@$(BIN)/python -m compileall -q pyreason
 	$(BIN)/python -m benchmarks $(ONLY)
 
 reports: .venv/.installed

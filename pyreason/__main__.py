@@ -1,5 +1,5 @@
 import sys
 
-from pyreason.cli.main import main
+from pyreason.cli.main import launch
 
-sys.exit(main())
+sys.exit(launch())

@@ -1,6 +1,7 @@
 """Finds the command, runs it, and turns every way that it can end into an exit status."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -51,6 +52,15 @@ def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.Argument
             subparser.set_defaults(run=command.run)
             command.configure(subparser)
     return parser
+
+
+def launch() -> int:
+    """`main`, for a process of its own. Most commands are over in less time than Python takes to start and stop."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here is worth a thread, and workers have the cores
+    gc.set_threshold(100_000)  # collecting while modules load finds nothing
+    status = main()
+    gc.freeze()  # nor does collecting on the way out
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -191,7 +191,7 @@ class Diagram:
                 raise OverflowError
         return dict(zip(settings, below[1].tolist(), strict=True))
 
-    def paths(self, ranks: Floats, random: np.random.Generator | None = None) -> Choices:
+    def paths(self, ranks: Floats, random: "np.random.Generator | None" = None) -> Choices:
         """The solutions at these points between 0 and `total`.
 
         A float cannot name one of very many paths, so `random`, where given, takes over once its digits run out.

@@ -104,7 +104,7 @@ class Worlds:
         weights = None if self.weights is None else self.weights[worlds]
         return replace(self, bits=bits, size=len(worlds), weights=weights)
 
-    def draw(self, count: int, random: np.random.Generator) -> "Worlds":
+    def draw(self, count: int, random: "np.random.Generator") -> "Worlds":
         """A sample of equally weighted worlds, spread evenly over the odds, in no random order."""
         points = (np.arange(count) + random.random(count)) / count
         if self.weights is None:

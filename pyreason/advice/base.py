@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from numbers import Integral
 from typing import Any
 
 from pyreason.analysis.sheet import Sheet
+from pyreason.errors import LogError
 from pyreason.games.registry import family_module
 
 
@@ -15,6 +17,19 @@ class Request:
     roll: int | None = None
     key: bool = False
     top: int = 5
+
+    def __post_init__(self) -> None:
+        for name, value in (("top", self.top), ("roll", 1 if self.roll is None else self.roll)):
+            if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
+                raise LogError(f"{name} is a whole number above 0, not {value!r}")
+        if not all(isinstance(room, str) for room in self.rooms or ()):
+            raise LogError(f"rooms are given by their names, not as {self.rooms!r}")
+
+    def refuse(self, reason: str, *options: str) -> None:
+        """Raise LogError if any of these options was given. `reason` completes "--roll does not apply: ..."."""
+        for option in options:
+            if getattr(self, option) not in (None, False):
+                raise LogError(f"--{option} does not apply: {reason}")
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ _WORDS_AT_ONCE = 1 << 16
 class Forecast:
     """How some moves may turn out. An outcome is a move with one answer to each of its parts.
 
-    A row is the worlds in which an outcome has one and the same chance: 1, or 1/2 where two answers are true, and so on.
+    A row is the worlds in which an outcome has one and the same chance: 1, 1/2 where two answers are true, and so on.
     """
 
     worlds: Worlds
@@ -53,6 +53,11 @@ class Forecast:
     @cached_property
     def odds(self) -> Floats:
         return self.by_outcome(self.row_odds)
+
+    def likeliest(self, move: int, count: int) -> Indices:
+        """Of one move's outcomes."""
+        outcomes = np.flatnonzero(self.moves == move)
+        return outcomes[descending(self.odds[outcomes])[:count]]
 
     def after(self, columns: Bits) -> Floats:
         """The odds of each column once an outcome is seen, as (column, outcome)."""
@@ -119,6 +124,11 @@ class Catalogue:
         """The parts of an outcome's answer."""
         return [answer for number in numbers if (answer := self._answers[number]) is not None]
 
+    def alternatives(self, move: Term, answer: Term) -> Indices:
+        """The numbers of all the answers to the part that this one answers."""
+        parts = self._numbers[:, self.index[move]] if move in self.index else ()
+        return next((numbers for numbers in parts if answer in self.answer(numbers)), np.zeros(0, dtype=np.intp))
+
     def forecast(self, worlds: Worlds, columns: Bits, moves: Indices, part: int | None = None) -> Forecast:
         """`columns` are what `evaluate` gave for these worlds. With `part`, as if only that part were heard."""
         tables = self._numbers if part is None else self._numbers[part : part + 1]
@@ -137,6 +147,11 @@ class Catalogue:
         differs = (owners[1:] != owners[:-1]) | (answers[1:] != answers[:-1]).any(axis=1)
         first = np.flatnonzero(np.concatenate([[True], differs]))
         return Forecast(worlds, owners[first], answers[first], first, rows, chances)
+
+
+def descending(scores: Floats) -> Indices:
+    """Scores that differ only by rounding count as equal, so that every machine gives the same order."""
+    return np.argsort(-np.round(scores, 9), kind="stable")
 
 
 def _part_rows(columns: Bits, numbers: Indices, everything: Bits) -> tuple[Indices, Indices, Bits, Floats]:

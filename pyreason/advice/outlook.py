@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pyreason.advice.catalogue import Catalogue, Floats, Forecast, Indices
+from pyreason.advice.catalogue import Catalogue, Floats, Forecast, Indices, descending
 from pyreason.engine.worlds import Worlds, group, popcount, unpack
 from pyreason.limits import check_time
 
@@ -13,6 +13,7 @@ _WORDS_AT_ONCE = 1 << 19
 _FEWEST_WORLDS_A_SECRET = 8
 _MOST_PARTS_TOGETHER = 5
 _SHORTLIST = 48
+_NOTHING = 1e-9
 
 
 def sample_size(catalogue: Catalogue) -> int:
@@ -54,7 +55,7 @@ class Outlook:
 
     def information(self, moves: Sequence[int] | Indices) -> Floats:
         """The mutual information of each move's answer and the secret."""
-        return np.concatenate([np.zeros(0), *map(self.information_of, self._forecasts(moves))])
+        return np.concatenate([np.zeros(0), *map(self.information_of, self.forecasts(moves))])
 
     def best(self, moves: Sequence[int] | Indices, count: int, costs: Floats | None = None) -> tuple[Indices, Floats]:
         """The `count` moves that tell most for their cost, and their bits. Equals stay in the order given."""
@@ -63,16 +64,19 @@ class Outlook:
         if self.catalogue.parts > _MOST_PARTS_TOGETHER and len(moves) > max(count, _SHORTLIST):
             # Outcomes multiply with every part, so first sift by what the parts tell one at a time.
             apart = sum(
-                np.concatenate([self.information_of(forecast) for forecast in self._forecasts(moves, part)])
+                np.concatenate([self.information_of(forecast) for forecast in self.forecasts(moves, part)])
                 for part in range(self.catalogue.parts)
             )
             kept = np.sort(descending(apart / costs)[: max(count, _SHORTLIST)])
             moves, costs = moves[kept], costs[kept]
-        bits = self.information(moves)
-        order = descending(bits / costs)[:count]
+        bits = merit = self.information(moves)
+        if len(moves) and bits.max() < _NOTHING:
+            # No single move bears on the secret, so learn about the world, which may open the way.
+            merit = np.concatenate([_about_the_world(forecast) for forecast in self.forecasts(moves)])
+        order = descending(merit / costs)[:count]
         return moves[order], bits[order]
 
-    def _forecasts(self, moves: Sequence[int] | Indices, part: int | None = None) -> Iterator[Forecast]:
+    def forecasts(self, moves: Sequence[int] | Indices, part: int | None = None) -> Iterator[Forecast]:
         """A few moves at a time, as many as the last few show to fit the processor's cache."""
         moves, start, step = np.asarray(moves, dtype=np.intp), 0, 8
         while start < len(moves):
@@ -85,9 +89,7 @@ class Outlook:
 
     def information_of(self, forecast: Forecast) -> Floats:
         if self._secret_is_world:
-            # All that stays uncertain, given the secret, is the choice among true answers.
-            bits = surprise(forecast.odds) - forecast.by_outcome(forecast.row_odds * -np.log2(forecast.chances))
-            return np.maximum(forecast.by_move(bits), 0)
+            return _about_the_world(forecast)
         joint, odds = self._joint(forecast), self.secret_odds
         if self.piecewise:
             joint, odds = self._pieces @ joint, self._pieces @ odds
@@ -103,6 +105,11 @@ class Outlook:
             bits -= np.maximum(freedom, 0) / (2 * np.log(2) * self.worlds.size)
         return np.maximum(bits, 0)
 
+    def secrets_left(self, forecast: Forecast) -> Indices:
+        """How many of these worlds' secrets each outcome leaves."""
+        left: Indices = np.count_nonzero(self._joint(forecast), axis=0)
+        return left
+
     def _joint(self, forecast: Forecast) -> Floats:
         """The odds of each (secret, outcome)."""
         ends, weights, firsts = self._runs
@@ -117,7 +124,7 @@ class Outlook:
 
     @cached_property
     def _runs(self) -> tuple[Indices, Floats, Indices]:
-        """Runs of worlds alike in secret and weight: their bounds, one world's odds in each, and each secret's first."""
+        """Runs of worlds alike in secret and weight: their bounds, a world's odds in each, and each secret's first."""
         weights = np.ones(self.worlds.size) if self.worlds.weights is None else self.worlds.weights
         new_secret = np.diff(self._secrets, prepend=-1) != 0
         starts = np.flatnonzero(new_secret | (np.diff(weights, prepend=-1) != 0))
@@ -132,11 +139,12 @@ class Outlook:
         return all(abs(program.circuit.source(literal)) in told for literal in program.world_atoms.values())
 
 
+def _about_the_world(forecast: Forecast) -> Floats:
+    """All that stays uncertain of an answer, given the world, is the choice among those that are true."""
+    bits = surprise(forecast.odds) - forecast.by_outcome(forecast.row_odds * -np.log2(forecast.chances))
+    return np.maximum(forecast.by_move(bits), 0)
+
+
 def surprise(odds: Floats) -> Floats:
     """Each term of an entropy: -p log2 p."""
     return -odds * np.log2(np.maximum(odds, 1e-300))
-
-
-def descending(scores: Floats) -> Indices:
-    """Scores that differ only by rounding count as equal, so that every machine gives the same order."""
-    return np.argsort(-np.round(scores, 9), kind="stable")

@@ -32,6 +32,5 @@ class Board:
         reach: dict[tuple[Term, int], frozenset[Term]] = {}
         for room, pips, goal in program.facts("reach", 3):
             reach[room, pips] = reach.get((room, pips), frozenset()) | {goal}
-        rooms = {player: room for player, room in program.facts("located", 2)}
-        keys = {player: count for player, count in program.facts("keys", 2)}
+        rooms, keys = dict(program.facts("located", 2)), dict(program.facts("keys", 2))
         return cls(tuple(die), reach, rooms, keys) if die else None

@@ -7,7 +7,7 @@ from itertools import product
 from pyreason.advice.catalogue import Catalogue
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term
-from pyreason.games.clue.events import Question, Suggestion
+from pyreason.games.clue.events import Question, Reply, Suggestion
 from pyreason.games.clue.facts import move_term, names_facts
 from pyreason.games.clue.table import Table
 
@@ -20,6 +20,10 @@ def suggestions(table: Table, player: str) -> tuple[Suggestion, ...]:
 
 def key_questions(table: Table, player: str) -> tuple[Question, ...]:
     return tuple(Question(player, other, (card,)) for other in table.after(player) for card in table.deck.cards)
+
+
+def replies_of(move: Move) -> tuple[Reply, ...]:
+    return move.replies if isinstance(move, Suggestion) else (move.reply,) if move.reply else ()
 
 
 def move_facts(predicate: str, moves: Iterable[Move]) -> list[Term]:

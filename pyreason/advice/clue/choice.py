@@ -1,0 +1,43 @@
+"""The best suggestions and the best uses of a key, from deals alone. Advice and simulated players both call this."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyreason.advice.catalogue import Floats, Indices, descending
+from pyreason.advice.clue.horizon import Horizon
+from pyreason.advice.outlook import Outlook
+
+KEY_PRICE = 0.0
+"""The suggestions that a key must save. It goes to an opponent, and a later question may be worth more."""
+_NOTHING = 1e-9
+
+
+class Ranking(NamedTuple):
+    moves: Indices
+    """Places in the catalogue, best first."""
+    scores: Floats
+    in_suggestions: bool
+    """Whether a score is the suggestions that a move saves, or else its bits. Both are per unit of cost."""
+
+
+def rank(
+    outlook: Outlook, horizon: Horizon | None, moves: Sequence[int], count: int, costs: Floats | None = None
+) -> Ranking:
+    """Without a horizon, one move ahead."""
+    costs = np.ones(len(moves)) if costs is None else costs
+    if horizon and moves:
+        scores = np.concatenate([horizon.saved_by(forecast) for forecast in outlook.forecasts(moves)]) / costs
+        if scores.max() > _NOTHING:
+            order = descending(scores)[:count]
+            return Ranking(np.asarray(moves)[order], scores[order], True)
+    best, bits = outlook.best(moves, count, costs)
+    cost_of = dict(zip(moves, costs, strict=True))
+    return Ranking(best, bits / [cost_of[move] for move in best], False)
+
+
+def worth_a_key(ranking: Ranking, price: float = KEY_PRICE) -> Ranking:
+    """Those of its questions that are better than keeping the key. Bits have no price, so any will do."""
+    worth = ranking.scores > (price if ranking.in_suggestions else 0) + _NOTHING
+    return ranking._replace(moves=ranking.moves[worth], scores=ranking.scores[worth])

@@ -1,0 +1,102 @@
+"""Looking past the next answer: how many suggestions are still to come, judged from the odds on the sheet.
+
+A game ends with proof, not with good odds, and what others overhear for me depends on what I know of their hands.
+Entropy sees neither. The estimate here is a weighted sum of a few features, fitted to simulated games;
+`python -m benchmarks.adviser_strength fit` fits it anew.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyreason.advice.catalogue import Floats, Forecast
+from pyreason.advice.outlook import surprise
+from pyreason.engine.program import Program
+from pyreason.engine.terms import name_term
+from pyreason.engine.worlds import Worlds
+from pyreason.games.clue.table import ENVELOPE, Table
+
+PLAYERS = (3, 6)
+# In the order of `features`, the weights at the smallest and the largest table. Those between are interpolated.
+WEIGHTS = {
+    "clue": (
+        (-0.561, -0.197, -0.508, 0.227, 0.153, -0.297, 0.275, -0.080, 0.120),
+        (-0.206, -0.075, -0.219, 0.430, -0.030, -0.256, 0.298, -0.044, 0.019),
+    ),
+    "ultimate-detective": (
+        (-0.312, 0.173, -0.839, 0.368, 0.011, 0.269, 0.166, -0.322, 0.150),
+        (-0.129, 0.095, 0.068, 0.326, -0.054, -0.286, 0.234, 0.023, -0.136),
+    ),
+}
+_DECK = [6, 6, 9]
+_NEARLY = 1e-9
+
+
+def features(odds: Floats, sizes: Sequence[int]) -> Floats:
+    """(feature, state) from odds as (place, card, state). The envelope comes first, then the opponents in turn.
+
+    Cards come by category, and `sizes` says how many each has.
+    """
+    hidden, held = odds[0], odds[1:]
+    doubtful = (hidden > _NEARLY) & (hidden < 1 - _NEARLY)
+    holder = held * (doubtful / np.maximum(1 - hidden, _NEARLY))
+    holder_entropy = surprise(holder).sum(axis=0)
+    categories = np.split(hidden, np.cumsum(sizes)[:-1])
+    entropies = np.array([surprise(category).sum(axis=0) for category in categories])
+    return np.array(
+        [
+            ~doubtful.any(axis=0),  # the envelope is proved
+            np.sqrt(hidden).sum(axis=0),  # the candidates, where an unlikely one still has to be ruled out
+            sum(category.max(axis=0, initial=0) for category in categories),  # the favourites' odds
+            entropies.max(axis=0),  # the hardest category, since a suggestion works on all of them at once
+            (entropies**2).sum(axis=0),
+            (hidden * holder_entropy).sum(axis=0),  # how unsure it is who would hold a likely candidate
+            (np.sqrt(hidden) * holder_entropy).sum(axis=0),  # and any candidate
+            (hidden * (holder > _NEARLY).sum(axis=0)).sum(axis=0),  # the hands that a likely one must be missing from
+            (held[0] * doubtful).sum(axis=0),  # the candidates with the player who answers first
+        ]
+    )
+
+
+class Horizon:
+    def __init__(self, weights: Floats, table: Table, player: str) -> None:
+        self.weights = weights
+        self._table, self._places = table, (ENVELOPE, *table.after(player))
+
+    @classmethod
+    def of(cls, program: Program, table: Table, player: str) -> "Horizon | None":
+        """None for a game unlike those that the weights were fitted to."""
+        aloud = bool(program.literal("no_card_is_shown") > 0)
+        fitted = {("first", False): "clue", ("everyone", True): "ultimate-detective"}.get((table.answering, aloud))
+        share = (len(table.players) - PLAYERS[0]) / (PLAYERS[1] - PLAYERS[0])
+        sizes = [len(cards) for cards in table.deck.categories.values()]
+        secret = {program.circuit.source(literal) for literal in program.secret_atoms.values()}
+        envelope = {literal for (place, _), literal in program.atoms("holds", 2).items() if place == ENVELOPE}
+        if not (fitted and 0 <= share <= 1 and sizes == _DECK and not table.table_size and secret == envelope):
+            return None
+        smallest, largest = np.array(WEIGHTS[fitted])
+        return cls(smallest + share * (largest - smallest), table, player)
+
+    def saved_by(self, forecast: Forecast) -> Floats:
+        """The suggestions that each move is expected to save."""
+        before, after = self.features_of(forecast)
+        return forecast.by_move(forecast.odds * (self.weights @ (before - after)))
+
+    def features_of(self, forecast: Forecast) -> tuple[Floats, Floats]:
+        """Now, and after each outcome."""
+        worlds = forecast.worlds
+        # Only cards that may be in the envelope count, and most of their cells are settled.
+        candidates = [self._candidates(worlds, cards) for cards in self._table.deck.categories.values()]
+        cards = [card for category in candidates for card in category]
+        cells = [("holds", name_term(place), name_term(card)) for place in self._places for card in cards]
+        columns = np.array([worlds.column(cell) for cell in cells])
+        before = worlds.odds(columns)
+        unsettled = (before > 0) & (before < 1 - _NEARLY)
+        after = np.repeat(before[:, None], len(forecast.odds), axis=1)
+        after[unsettled] = forecast.after(columns[unsettled])
+        shape, sizes = (len(self._places), len(cards), -1), [len(category) for category in candidates]
+        return features(before.reshape(shape), sizes), features(after.reshape(shape), sizes)
+
+    @staticmethod
+    def _candidates(worlds: Worlds, cards: Sequence[str]) -> list[str]:
+        return [card for card in cards if worlds.column(("holds", ENVELOPE, name_term(card))).any()]

@@ -12,12 +12,14 @@ question(Step, Asker, Cards) :- logged(Step, suggest(Asker, Cards), _).
 question(Step, Asker, Cards) :- logged(Step, ask(Asker, _, Cards), _).
 showed(Step, Player) :- said(Step, Player, (shows; shows(_))).
 
-% Define: how far round the table a suggestion is known to have gone.
+% Define: how far round the table a suggestion is known to have gone. It stops at a card, unless everyone answers.
 went_round(Step) :- logged(Step, suggest(_, _), nobody).
-went_round(Step) :- logged(Step, suggest(_, _), _), showed(Step, _), answering(everyone).
+went_round(Step) :- showed(Step, _), answering(everyone).
+went_to(Step, Player) :- showed(Step, Player).
+went_to(Step, Player) :- said(Step, Player, _), not showed(Step, _).
 reached(Step, Player) :- went_round(Step), logged(Step, suggest(Asker, _), _), answers(Asker, Player, _).
 reached(Step, Player) :-
-    logged(Step, suggest(Asker, _), _), said(Step, Later, _),
+    went_to(Step, Later), logged(Step, suggest(Asker, _), _),
     answers(Asker, Later, Last), answers(Asker, Player, Turn), Turn < Last.
 
 % Define: whoever had to answer, and is not named, passed.

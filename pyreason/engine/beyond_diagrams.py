@@ -7,6 +7,7 @@ from pyreason.engine.linear import System, linearise
 from pyreason.engine.program import Program
 from pyreason.engine.sampling import Sampler
 from pyreason.engine.sampling_chain import chain_sample
+from pyreason.engine.sampling_staged import reason_in_stages
 from pyreason.engine.screening import Screen
 from pyreason.engine.setup import Setup
 from pyreason.engine.solver import OutOfBudgetError
@@ -22,6 +23,8 @@ def reason_without_diagram(
     program: Program, assumptions: list[int], system: System, setup: Setup | None
 ) -> Knowledge | None:
     screen = Screen(program, assumptions, system)
+    with suppress(OutOfBudgetError):
+        return reason_in_stages(program, assumptions, system, screen)
     with suppress(OutOfBudgetError):
         if screen.decisive:
             return listed(program, assumptions, screen.all_worlds())

@@ -88,14 +88,14 @@ def _fields(machines: Sequence[Automaton]) -> tuple[list[tuple[int, int]], int]:
 class Diagram:
     def __init__(self, layout: Layout, edges: list[NDArray[np.intp]], factors: list[Floats] | None = None) -> None:
         self.layout = layout
-        self._edges = edges
+        self.edges = edges
         """For each layer, the next state by [value, state]."""
         self._factors = factors
         self._places = layout.places()
 
     def weighted(self, weights: Iterable[tuple[int, float]]) -> "Diagram":
         """The same paths, each weighted by the factors of its true literals."""
-        return Diagram(self.layout, self._edges, value_factors(self.layout, weights))
+        return Diagram(self.layout, self.edges, value_factors(self.layout, weights))
 
     @property
     def total(self) -> float:
@@ -137,15 +137,15 @@ class Diagram:
     def _sweep_up(self, number: Any) -> list[NDArray[Any]]:
         """For each layer, the weight of the paths from each state to the bottom."""
         below = [np.array([0, 1], dtype=number)]
-        for depth in reversed(range(len(self._edges))):
-            reached = below[-1].take(self._edges[depth])
+        for depth in reversed(range(len(self.edges))):
+            reached = below[-1].take(self.edges[depth])
             below.append(reached.sum(axis=0) if self._factors is None else self._factors[depth] @ reached)
         return below[::-1]
 
     def _sweep_down(self, below: list[NDArray[Any]]) -> list[list[Any]]:
         """For each layer, the weight of the paths through each value."""
         above, by_value = below[-1], []
-        for depth, edges in enumerate(self._edges):
+        for depth, edges in enumerate(self.edges):
             masses = (below[depth + 1].take(edges) * above).sum(axis=1)
             flow = np.empty(edges.shape, dtype=above.dtype)
             flow[:] = above
@@ -166,8 +166,8 @@ class Diagram:
         wanted = set(variables)
         settings: list[tuple[int, ...]] = [()]
         below = np.array([[0.0], [1.0]])  # [state, setting of the layers below]
-        for depth in reversed(range(len(self._edges))):
-            edges, own = self._edges[depth], self.layout.layers[depth].variables
+        for depth in reversed(range(len(self.edges))):
+            edges, own = self.edges[depth], self.layout.layers[depth].variables
             most_work -= edges.size * len(settings)
             if most_work < 0 or edges.shape[1] * len(settings) > 1 << 23:
                 raise OutOfBudgetError
@@ -196,10 +196,10 @@ class Diagram:
 
         A float cannot name one of very many paths, so `random`, where given, takes over once its digits run out.
         """
-        choices = np.zeros((len(self._edges), len(ranks)), dtype=np.int16)
+        choices = np.zeros((len(self.edges), len(ranks)), dtype=np.int16)
         states = np.ones(len(ranks), dtype=np.intp)
         scale = self.total
-        for depth, edges in enumerate(self._edges):
+        for depth, edges in enumerate(self.edges):
             check_time()
             if random is not None:
                 here = self._below[depth].take(states)

@@ -72,7 +72,7 @@ class Mixture:
                 masses[index] *= self._tilts[depth][value] if depth in stages.later else 1
             masses[index] *= np.prod([self._boosts[each] for each in held])
         factors, below = [], [np.array([[0.0], [1.0]]).repeat(len(masses), axis=1)]
-        for depth, edges in zip(reversed(stages.opening), reversed(stages.diagram._edges), strict=True):
+        for depth, edges in zip(reversed(stages.opening), reversed(stages.diagram.edges), strict=True):
             check_time("sampling")
             values = np.arange(len(edges))[:, None]
             factors.append(self._tilts[depth][:, None] * ((forced[depth] < 0) | (forced[depth] == values)))
@@ -89,7 +89,7 @@ class Mixture:
         components = np.arange(len(masses)).repeat(random.multinomial(count, masses / masses.sum()))
         picks = np.empty((len(self._tilts), count), dtype=np.int16)
         states = np.ones(count, dtype=np.intp)
-        for depth, edges, factor, after in zip(stages.opening, stages.diagram._edges, factors, below[1:], strict=True):
+        for depth, edges, factor, after in zip(stages.opening, stages.diagram.edges, factors, below[1:], strict=True):
             check_time("sampling")
             targets = edges.take(states, axis=1)
             ends = after.take(targets * len(masses) + components) * factor.take(components, axis=1)

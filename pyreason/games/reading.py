@@ -43,7 +43,7 @@ def read_lines(
             game = kind(name, header, rules_of(name, header, folder or Path(), options or RuleOptions()))
         except LogError as error:
             # A misspelt key ends the header early, and is the cause of whatever seems to be missing.
-            misspelt = end < len(lines) and misspelt_key(lines[end], keys, anything=True)
+            misspelt = not error.source and end < len(lines) and misspelt_key(lines[end], keys, anything=name in GAMES)
             raise misspelt or error from None
         _check_title(lines[:first], game, keys)
     return Log(game, (), source, last_line).add_lines(lines[end:], last_line)

@@ -30,6 +30,7 @@ def ruled_out(entry, header=FOUR):
         ("first", "Ann suggests Plum, Rope, Hall: Dan shows", "Bob Cat"),
         ("first", "Cat suggests Plum, Rope, Hall: Bob shows", "Dan"),
         ("first", "Ann suggests Plum, Rope, Hall: Bob unknown, Dan shows", "Cat"),
+        ("first", "Ann suggests Plum, Rope, Hall: Bob shows, Dan unknown", ""),
         ("first", "Bob suggests Plum, Rope, Hall: nobody shows", "Cat Dan"),
         ("first", "Bob suggests Plum, Rope, Hall: Cat unknown, nobody shows", "Dan"),
         ("first", "Ann suggests Plum, Rope, Hall: Cat passes", "Bob Cat"),

@@ -29,13 +29,13 @@ class Puzzle:
     conferences: dict[str, Clue]
     luck: int
 
-    def starting_facts(self, seat: int, count: int) -> list[Fact]:
+    def starting_facts(self, player: str, count: int) -> list[Fact]:
         """Each rules out something that the rules alone would allow. A smaller count gives the first of a larger."""
         atlas = self.atlas
         possible = atlas.holding(atlas.theories, atlas.all_maps).any(axis=1)
         cells = [cell for cell, open_ in zip(atlas.theories, possible, strict=True) if open_]
         facts = [Fact(sector, name) for sector, name in cells if self.objects[sector - 1] != name]
-        Random(f"{self.luck}/{seat}").shuffle(facts)
+        Random(f"{self.luck}/{player}").shuffle(facts)
         return sorted(facts[:count], key=lambda fact: (fact.sector, fact.object))
 
     def answered(self, action: Action) -> Action:

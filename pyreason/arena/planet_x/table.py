@@ -78,7 +78,7 @@ class Table:
         for topic, clue in puzzle.topics.items():
             self._announce(Title(topic, mix.title_of(clue)))
         for seat, view in enumerate(self.views):
-            view.events += puzzle.starting_facts(seat, facts[seat])
+            view.events += puzzle.starting_facts(view.player, facts[seat])
         self._flow = self._play()
         self.decision: Decision | None = next(self._flow)
         """None once the game is over."""
@@ -91,12 +91,16 @@ class Table:
         view = self.views[seat]
         if not isinstance(choice, Action):
             if kind == "move":
-                raise LogError("theories are placed in a theory phase; this turn needs a move")
+                raise LogError("this turn needs a survey, a target, research or a locate")
             check_theories(choice, count, view)
         elif kind == "move" or (kind == "last chance" and isinstance(choice, Locate)):
             check_action(choice, view)
         else:
-            raise LogError("this is a theory phase" if kind == "theories" else "a last chance is a locate or theories")
+            raise LogError(
+                "this is a theory phase: place a theory, or pass"
+                if kind == "theories"
+                else "a last chance is a locate or theories"
+            )
         try:
             self.decision = self._flow.send(choice)
         except StopIteration:

@@ -129,6 +129,17 @@ class Catalogue:
         parts = self._numbers[:, self.index[move]] if move in self.index else ()
         return next((numbers for numbers in parts if answer in self.answer(numbers)), np.zeros(0, dtype=np.intp))
 
+    def twins(self, columns: Bits, moves: Indices) -> tuple[Indices, Indices]:
+        """One move of each group whose answers split these worlds alike, and the group of each move."""
+        kinds: dict[bytes, int] = {}
+        kind = np.zeros(len(columns), dtype=np.intp)
+        for number in np.flatnonzero(columns.any(axis=1)):
+            kind[number] = kinds.setdefault(columns[number].tobytes(), len(kinds) + 1)
+        shapes = np.sort(kind[self._numbers[:, moves]], axis=2).transpose(1, 0, 2)
+        groups: dict[bytes, int] = {}
+        group = np.array([groups.setdefault(shape.tobytes(), len(groups)) for shape in shapes], dtype=np.intp)
+        return moves[np.unique(group, return_index=True)[1]], group
+
     def forecast(self, worlds: Worlds, columns: Bits, moves: Indices, part: int | None = None) -> Forecast:
         """`columns` are what `evaluate` gave for these worlds. With `part`, as if only that part were heard."""
         tables = self._numbers if part is None else self._numbers[part : part + 1]

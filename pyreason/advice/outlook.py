@@ -1,6 +1,6 @@
 """What each move of a catalogue would tell about the secret, in bits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -55,7 +55,7 @@ class Outlook:
 
     def information(self, moves: Sequence[int] | Indices) -> Floats:
         """The mutual information of each move's answer and the secret."""
-        return np.concatenate([np.zeros(0), *map(self.information_of, self.forecasts(moves))])
+        return self.measure(moves, self.information_of)
 
     def best(self, moves: Sequence[int] | Indices, count: int, costs: Floats | None = None) -> tuple[Indices, Floats]:
         """The `count` moves that tell most for their cost, and their bits. Equals stay in the order given."""
@@ -63,29 +63,30 @@ class Outlook:
         costs = np.ones(len(moves)) if costs is None else costs
         if self.catalogue.parts > _MOST_PARTS_TOGETHER and len(moves) > max(count, _SHORTLIST):
             # Outcomes multiply with every part, so first sift by what the parts tell one at a time.
-            apart = sum(
-                np.concatenate([self.information_of(forecast) for forecast in self.forecasts(moves, part)])
-                for part in range(self.catalogue.parts)
-            )
+            apart = sum(self.measure(moves, self.information_of, part) for part in range(self.catalogue.parts))
             kept = np.sort(descending(apart / costs)[: max(count, _SHORTLIST)])
             moves, costs = moves[kept], costs[kept]
         bits = merit = self.information(moves)
         if len(moves) and bits.max() < _NOTHING:
             # No single move bears on the secret, so learn about the world, which may open the way.
-            merit = np.concatenate([_about_the_world(forecast) for forecast in self.forecasts(moves)])
+            merit = self.measure(moves, _about_the_world)
         order = descending(merit / costs)[:count]
         return moves[order], bits[order]
 
-    def forecasts(self, moves: Sequence[int] | Indices, part: int | None = None) -> Iterator[Forecast]:
-        """A few moves at a time, as many as the last few show to fit the processor's cache."""
-        moves, start, step = np.asarray(moves, dtype=np.intp), 0, 8
-        while start < len(moves):
+    def measure(
+        self, moves: Sequence[int] | Indices, figures: Callable[[Forecast], Floats], part: int | None = None
+    ) -> Floats:
+        """A figure for each move. They go a few at a time, as many as the last few show to fit in the cache."""
+        distinct, groups = self.catalogue.twins(self._columns, np.asarray(moves, dtype=np.intp))
+        found, start, step = [np.zeros(0)], 0, 8
+        while start < len(distinct):
             check_time("ranking the moves")
-            forecast = self.catalogue.forecast(self.worlds, self._columns, moves[start : start + step], part)
-            yield forecast
+            forecast = self.catalogue.forecast(self.worlds, self._columns, distinct[start : start + step], part)
+            found.append(figures(forecast))
             start += step
             width = forecast.rows.shape[1] + (0 if self._secret_is_world else len(self.secret_odds))
             step = min(8 * step, max(1, step * _WORDS_AT_ONCE // (len(forecast.rows) * width)))
+        return np.concatenate(found)[groups]
 
     def information_of(self, forecast: Forecast) -> Floats:
         if self._secret_is_world:

@@ -12,6 +12,8 @@ from pyreason.advice.outlook import Outlook
 KEY_PRICE = 0.0
 """The suggestions that a key must save. It goes to an opponent, and a later question may be worth more."""
 _NOTHING = 1e-9
+_SHORTLIST = 24
+_GLANCE = 512
 
 
 class Ranking(NamedTuple):
@@ -28,13 +30,24 @@ def rank(
     """Without a horizon, one move ahead."""
     costs = np.ones(len(moves)) if costs is None else costs
     if horizon and moves:
-        scores = np.concatenate([horizon.saved_by(forecast) for forecast in outlook.forecasts(moves)]) / costs
+        kept = _shortlist(outlook, horizon, np.asarray(moves), costs, max(count, _SHORTLIST))
+        scores = outlook.measure(np.asarray(moves)[kept], horizon.saved_by) / costs[kept]
         if scores.max() > _NOTHING:
             order = descending(scores)[:count]
-            return Ranking(np.asarray(moves)[order], scores[order], True)
+            return Ranking(np.asarray(moves)[kept[order]], scores[order], True)
     best, bits = outlook.best(moves, count, costs)
     cost_of = dict(zip(moves, costs, strict=True))
     return Ranking(best, bits / [cost_of[move] for move in best], False)
+
+
+def _shortlist(outlook: Outlook, horizon: Horizon, moves: Indices, costs: Floats, count: int) -> Indices:
+    """The places of the moves with the `count` best scores in a few of the worlds, and all that tie with those."""
+    worlds = outlook.worlds
+    if len(moves) <= 2 * count or worlds.size <= 2 * _GLANCE:
+        return np.arange(len(moves))
+    glance = Outlook(outlook.catalogue, worlds.draw(_GLANCE, np.random.default_rng(0)))
+    scores = (glance.measure(moves, horizon.saved_by) / costs).round(9)
+    return np.flatnonzero(scores >= np.unique(scores)[-count:][0])
 
 
 def worth_a_key(ranking: Ranking, price: float = KEY_PRICE) -> Ranking:

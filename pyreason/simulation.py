@@ -9,7 +9,7 @@ from pyreason.arena.entrants import Seat
 from pyreason.arena.frames import frame_of
 from pyreason.arena.match import Match
 from pyreason.errors import LogError
-from pyreason.games.reading import RuleOptions, StrPath
+from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import DEFAULT_SECONDS
 
 

@@ -161,7 +161,7 @@ def blaming(entrants: Sequence[Entrant]) -> Iterator[None]:
         yield
     except (LimitError, MemoryError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         files = {each.kind.path for each in entrants if isinstance(each.kind, FileClass)}
         if isinstance(error, SyntaxError) and error.filename in files:
             raise LogError(error.msg, error.lineno, error.filename) from None

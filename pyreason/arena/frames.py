@@ -7,6 +7,9 @@ import pandas
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run
 from pyreason.arena.statistics import Estimate, mean, paired_difference, proportion
+from pyreason.progress import progress
+
+_TOO_FEW_FOR_WORKERS = 12
 
 
 def frame_of(match: Match, games: int, workers: int | None = None, scheduler: str | None = None) -> pandas.DataFrame:
@@ -17,10 +20,23 @@ def frame_of(match: Match, games: int, workers: int | None = None, scheduler: st
     return pandas.DataFrame(columns)
 
 
+def frames_of(jobs: Sequence[tuple[Match, int]], scheduler: str | None = None) -> list[pandas.DataFrame]:
+    """Of many (match, games). Each is too short to share out, so whole matches go to the workers."""
+    if scheduler or max(games for _, games in jobs) <= _TOO_FEW_FOR_WORKERS:
+        return [frame_of(match, games, scheduler=scheduler) for match, games in jobs]
+    import joblib
+
+    frames = []
+    with progress("Playing matches", len(jobs)) as advance:
+        for frame in joblib.Parallel(-1, return_as="generator")(joblib.delayed(frame_of)(*job, 1) for job in jobs):
+            frames.append(frame)
+            advance(len(frames))
+    return frames
+
+
 def estimate(rows: pandas.DataFrame, value: str = "won") -> Estimate:
     """Rows of one deal are not independent, so each deal counts once, by its mean."""
-    column = rows[value].dropna()
-    by_deal = column.astype(float).groupby(rows["deal"]).mean()
+    column, by_deal = rows[value].dropna(), _by_deal(rows, value)
     if not pandas.api.types.is_bool_dtype(column) or column.empty:
         return mean(by_deal)
     if len(by_deal) == len(column) or by_deal.nunique() == 1:
@@ -38,6 +54,8 @@ def estimates(rows: pandas.DataFrame, by: str | Sequence[str] = "strategy", valu
 
 def difference(first: pandas.DataFrame, second: pandas.DataFrame, value: str = "won") -> Estimate:
     """First minus second, paired over the deals that both met."""
-    a, b = (rows[value].astype(float).groupby(rows["deal"]).mean().dropna() for rows in (first, second))
-    a, b = a.align(b, join="inner")
-    return paired_difference(a, b)
+    return paired_difference(*_by_deal(first, value).align(_by_deal(second, value), join="inner"))
+
+
+def _by_deal(rows: pandas.DataFrame, value: str) -> "pandas.Series[float]":
+    return rows[value].astype(float).groupby(rows["deal"].to_numpy()).mean().dropna()

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from pyreason.engine.cache import cache_folder
 from pyreason.files import write_whole
 
 FORMAT = 1
+_SECONDS_KEPT = 30 * 24 * 3600  # for a run that nobody comes back to
 
 
 class Batch(NamedTuple):
@@ -57,6 +59,11 @@ class Journal:
             self._folder.mkdir(parents=True, exist_ok=True)
             write_whole(self._folder / f"{batch.games.start}.json", text)
 
-    def discard(self) -> None:
-        if self._folder is not None:
+    def discard(self, games: int) -> None:
+        """Unless a longer run of the same match is still to be finished."""
+        if self._folder is not None and not any(batch.games[-1] > games for batch in self.batches(games + 1)):
             shutil.rmtree(self._folder, ignore_errors=True)
+            with suppress(OSError):
+                for other in self._folder.parent.glob("[0-9a-f]" * 64):
+                    if other.stat().st_mtime < time.time() - _SECONDS_KEPT:
+                        shutil.rmtree(other)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
-from importlib.util import find_spec
 from os import fspath
 from pathlib import Path
+from threading import get_ident
 from typing import Any
 
 from pyreason import __version__
@@ -17,8 +17,10 @@ from pyreason.arena.seeds import Seeds
 from pyreason.engine.rules import Rules
 from pyreason.errors import LogError
 from pyreason.games.base import Game
-from pyreason.games.reading import RuleOptions, StrPath, read_log
+from pyreason.games.custom.game import written_rules
+from pyreason.games.reading import read_log
 from pyreason.games.registry import CUSTOM_FAMILY, GAMES, find_game, game_class
+from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import DEFAULT_SECONDS, MAX_PLAYERS, check_size, time_limit
 from pyreason.logs.decoding import read_text
 from pyreason.logs.header import Field, Header
@@ -71,7 +73,7 @@ class Match:
 
     @property
     def referee(self) -> Referee:
-        return _referee(self.venue)
+        return _referee(self.venue, get_ident())
 
     def seating(self, game: int) -> tuple[int, list[int]]:
         """(the deal, the entrant in each seat). Games, deals and entrants count from 1."""
@@ -112,14 +114,13 @@ def _family(game: str) -> str:
 
 def referee_class(game: str) -> type[Referee]:
     package = f"pyreason.arena.{_OWN_PACKAGES.get(game) or _family(game)}"
-    if find_spec(package) is None:
-        raise LogError(f"the arena has no referee for {game}")
     found: type[Referee] = import_module(f"{package}.referee").REFEREE
     return found
 
 
 @lru_cache(maxsize=8)
-def _referee(venue: Venue) -> Referee:
+def _referee(venue: Venue, thread: int) -> Referee:
+    """A Dask worker may have several threads, and a referee's solvers are not to be shared among them."""
     game = game_class(_family(venue.game))(venue.game, Header(venue.fields), venue.rules)
     return referee_class(venue.game)(game, venue.players)
 
@@ -135,7 +136,7 @@ def _venue(name: str, kind: type[Referee], seats: int, setup: StrPath | None, op
     if len(players) != seats:
         raise LogError(f"name a strategy for each of the setup's players: it has {len(players)}, not {seats}")
     fields = tuple(field for field in game.header.fields if field.key not in kind.private_keys)
-    return Venue(game.name, fields, game.rules, tuple(players))
+    return Venue(game.name, fields, written_rules(game), tuple(players))
 
 
 def _game_from_text(name: str, seats: int, text: str, options: RuleOptions) -> Game[Any]:

@@ -2,15 +2,16 @@
 
 import time
 import warnings
+from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack
-from itertools import chain
+from concurrent.futures import BrokenExecutor
+from itertools import chain, islice
 from typing import Any
 
 from pyreason.arena.base import Row
 from pyreason.arena.journal import Batch, Journal
 from pyreason.arena.match import Match
-from pyreason.errors import LogError
+from pyreason.errors import LimitError, LogError
 from pyreason.progress import progress
 
 _SECONDS_A_BATCH = 1.0
@@ -31,7 +32,7 @@ def run(match: Match, games: int, workers: int | None = None, scheduler: str | N
                 journal.keep(batch)
             advance(batch.games[-1])
             yield from batch.rows
-    journal.discard()
+    journal.discard(games)
 
 
 class _Pace:
@@ -65,7 +66,8 @@ def _play(match: Match, games: range, workers: int | None, scheduler: str | None
     pace = _Pace(games)
     patience = 0.0 if workers or scheduler else _SECONDS_BEFORE_WORKERS
     here = _here(match, pace, float("inf") if workers == 1 and not scheduler else patience)
-    for batch, seconds in chain(here, _on_workers(match, pace, workers, scheduler)):
+    elsewhere = _on_cluster(match, pace, scheduler) if scheduler else _on_cores(match, pace, workers)
+    for batch, seconds in chain(here, elsewhere):
         pace.took(len(batch.games), seconds)
         yield batch
 
@@ -80,24 +82,33 @@ def _here(match: Match, pace: _Pace, seconds: float) -> Iterator[tuple[Batch, fl
             return
 
 
-def _on_workers(match: Match, pace: _Pace, workers: int | None, scheduler: str | None) -> Iterator[tuple[Batch, float]]:
+def _on_cores(match: Match, pace: _Pace, workers: int | None) -> Iterator[tuple[Batch, float]]:
     if not pace:
         return
     import joblib
 
-    with ExitStack() as stack:
-        if scheduler:
-            stack.enter_context(_dask_client(scheduler))
-            stack.enter_context(joblib.parallel_config(backend="dask"))
-        pace.workers = joblib.effective_n_jobs(workers or -1)
-        parallel = joblib.Parallel(workers or -1, batch_size=1, return_as="generator")
-        results = parallel(joblib.delayed(_timed)(match, games) for games in pace)
-        try:
-            for result in results:  # noqa: UP028 (`yield from` would close it before the warning is silenced)
-                yield result
-        finally:
-            with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that an interrupt cancels
-                results.close()
+    pace.workers = workers or joblib.cpu_count()
+    parallel = joblib.Parallel(pace.workers, batch_size=1, return_as="generator")
+    results = parallel(joblib.delayed(_timed)(match, games) for games in pace)
+    try:
+        for result in results:  # noqa: UP028 (`yield from` would close it before the warning is silenced)
+            yield result
+    except BrokenExecutor:
+        raise LimitError("a worker was ended, perhaps at the machine's limit on memory; try fewer --workers") from None
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that an interrupt cancels
+            results.close()
+
+
+def _on_cluster(match: Match, pace: _Pace, address: str) -> Iterator[tuple[Batch, float]]:
+    """Not through joblib, which would play here instead if the cluster had only one thread at the start."""
+    with _dask_client(address) as client:
+        futures: deque[Any] = deque()
+        while pace or futures:
+            pace.workers = max(1, sum(client.nthreads().values()))
+            for games in islice(pace, max(0, 2 * pace.workers - len(futures))):
+                futures.append(client.submit(_timed, match, games, pure=False))
+            yield futures.popleft().result()
 
 
 def _dask_client(address: str) -> Any:

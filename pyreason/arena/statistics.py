@@ -10,8 +10,8 @@ from pyreason.arena.base import Row
 
 Z = NormalDist().inv_cdf(0.975)
 _LABELS = ("game", "deal", "seat", "entrant")
-# Student's t at 1 to 4 degrees of freedom, where its series is too rough.
-_FEW_DEGREES = (12.7062, 4.3027, 3.1824, 2.7764)
+# Student's t at 1 to 7 degrees of freedom, where its series is too rough.
+_FEW_DEGREES = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646)
 
 
 class Estimate(NamedTuple):

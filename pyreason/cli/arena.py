@@ -1,7 +1,6 @@
 """Play simulated games between strategies. After an interrupt, the same command goes on where it stopped."""
 
-import csv
-import io
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -17,7 +16,8 @@ from pyreason.errors import LogError
 from pyreason.files import replacing
 from pyreason.logs.names import Names
 from pyreason.views.arena import render_summary
-from pyreason.views.terminal import console, printable
+from pyreason.views.csv_text import csv_text
+from pyreason.views.terminal import console, plural, printable
 
 EXAMPLES = (
     "pyreason arena kripke-clue --seats unknown,random,random --games 2000 --seed 1",
@@ -62,8 +62,12 @@ def run(arguments: Namespace) -> int:
         return DONE
     summary = Summary([entrant.label for entrant in match.entrants])
     rows = run_match(match, arguments.games, arguments.workers, arguments.scheduler)
-    for row in _writing(rows, arguments.rows) if arguments.rows else rows:
-        summary.add(row)
+    try:
+        for row in _writing(rows, arguments.rows) if arguments.rows else rows:
+            summary.add(row)
+    except KeyboardInterrupt:
+        print(f"Stopped after {plural(summary.games, 'game')}. The same command goes on from there.", file=sys.stderr)
+        raise
     if arguments.json:
         print_json(summary.to_dict())
     else:
@@ -88,16 +92,7 @@ def _seat(text: str, players: tuple[str, ...]) -> int:
 
 def _writing(rows: Iterable[Row], path: Path) -> Iterator[Row]:
     with replacing(path) as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
-        writer = csv.writer(text, lineterminator="\n")
         for index, row in enumerate(rows):
-            if not index:
-                writer.writerow((*row, "format"))
-            writer.writerow((*map(_inert, row.values()), FORMAT))
+            lines = [(*row.values(), FORMAT)] if index else [(*row, "format"), (*row.values(), FORMAT)]
+            stream.write(csv_text(lines[0], lines[1:]).encode())
             yield row
-        text.detach()
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value

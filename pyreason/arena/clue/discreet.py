@@ -6,21 +6,18 @@ from pyreason.advice.catalogue import Floats, descending
 from pyreason.advice.clue.moves import catalogue_of, suggestions
 from pyreason.advice.outlook import Outlook, surprise
 from pyreason.arena.clue.kripke_model import KripkeModel, Truth, start
-from pyreason.arena.clue.player import ClueStrategy
+from pyreason.arena.clue.player import ClueStrategy, check_number
 from pyreason.arena.clue.rulebook import MOST_SHARED_WORLDS, Cards
 from pyreason.arena.clue.view import View
-from pyreason.errors import LogError
 from pyreason.games.clue.events import Suggestion
 
 
 class Discreet(ClueStrategy):
     """The bits that a suggestion tells me about the envelope, less `weight` times those that it tells the others."""
 
-    def __init__(self, weight: float = 1.0, show: str = "again", keys: bool = True, accuse: bool = True) -> None:
+    def __init__(self, weight: float = 0.5, show: str = "again", keys: bool = True, accuse: bool = True) -> None:
         super().__init__(show, keys, accuse)
-        if isinstance(weight, str) or not abs(weight) < 1e6:
-            raise LogError(f"weight is a number, not {weight}")
-        self._weight = weight
+        self._weight = check_number("weight", weight)
         self._model: KripkeModel | None = None
         self._entries_read = 0
 

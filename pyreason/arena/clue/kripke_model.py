@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from pyreason.advice.clue.moves import replies_of
 from pyreason.arena.clue.answers import Answer, Move
 from pyreason.arena.clue.columns import Columns, Fact
 from pyreason.arena.clue.rulebook import MOST_SHARED_WORLDS, Rulebook
@@ -113,21 +114,23 @@ class KripkeModel:
             for card in event.cards:
                 model = model.announce_to([me] if me else [], model.holds(event.place, card))
             return model
+        absent = me if me != event.player and _missed(event) else None
         for part in self.rulebook.answers(_unanswered(event), list):
-            model = model._answered(event, part)
+            model = model._answered(event, part, absent)
         return model
 
-    def _answered(self, move: Move, part: list[Answer]) -> "KripkeModel":
+    def _answered(self, move: Move, part: list[Answer], absent: str | None) -> "KripkeModel":
         true = np.array([self.truth(answer.fact) for answer in part])
         recorded = np.array([_agrees(move, answer) for answer in part])
         heard = np.array([[other.heard for other in part].index(answer.heard) for answer in part])
-        # Everyone tells apart what sounds different, so worlds that sound unlike any actual one no longer matter.
-        true[~np.isin(heard, heard[recorded & (true & self.actual).any(axis=1)])] = False
+        if absent is None:  # everyone tells apart what sounds different, so what sounds unlike the truth is gone
+            true[~np.isin(heard, heard[recorded & (true & self.actual).any(axis=1)])] = False
         said, worlds = true.nonzero()
         check_size(len(worlds), _MOST_WORLDS, "worlds in a Kripke model")
         model = self.take(worlds).seeing(recorded[said])
         model = replace(model, odds=model.odds / true.sum(axis=0)[worlds])
-        model = model.announce_to(self.cells, heard[said] - heard[said].min()).announce_to([move.player], said)
+        model = model.announce_to(self.cells.keys() - {absent}, heard[said] - heard[said].min())
+        model = model.announce_to([move.player], said)
         for player in self.cells:
             own = np.array([isinstance(answer.said, Reply) and answer.said.player == player for answer in part])
             model = model.announce_to([player], (said + 1) * own[said])
@@ -187,10 +190,16 @@ def _unanswered(move: Move) -> Move:
     return type(move)(move.player, move.cards)
 
 
+def _missed(move: Move) -> bool:
+    if isinstance(move, Accusation):
+        return move.right is None
+    kinds = {reply.kind for reply in replies_of(move)}
+    return "unknown" in kinds or not (kinds or (isinstance(move, Suggestion) and move.nobody))
+
+
 def _agrees(move: Move, answer: Answer) -> bool:
     """Whether the entry leaves room for this answer, in what it says of the player who gives it."""
     if isinstance(move, Accusation) or not isinstance(answer.said, Reply):
         return True
-    replies = move.replies if isinstance(move, Suggestion) else [move.reply] if move.reply else []
-    typed = next((reply for reply in replies if reply.player == answer.said.player), None)
+    typed = next((reply for reply in replies_of(move) if reply.player == answer.said.player), None)
     return typed is None or None in (typed.card, answer.said.card) or typed.card == answer.said.card

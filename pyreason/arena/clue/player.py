@@ -1,5 +1,6 @@
 """The decisions of a Clue player. A strategy must make suggestions; for the rest it may leave the defaults."""
 
+import math
 from collections.abc import Sequence
 
 from pyreason.arena.base import Strategy
@@ -44,3 +45,9 @@ class Habits:
 
 class ClueStrategy(Habits, Strategy):
     """The base of the built-in strategies."""
+
+
+def check_number(name: str, value: float) -> float:
+    if isinstance(value, str) or not math.isfinite(value):
+        raise LogError(f"{name} is a number, not {value}")
+    return value

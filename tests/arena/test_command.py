@@ -1,0 +1,121 @@
+import csv
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pyreason
+from pyreason.arena.clue.study import STUDY
+from pyreason.arena.entrants import entrant
+from tests.support import EXAMPLES
+
+MINE = """
+import pyreason
+
+class Mine(pyreason.Strategy):
+    def __init__(self, offset=0):
+        self.offset = offset
+
+    def move(self, view):
+        return {move}
+"""
+
+
+@pytest.fixture
+def arena(cli):
+    return lambda seats, *more, game="kripke-clue": cli("arena", game, "--seats", seats, "--games", 6, *more)
+
+
+@pytest.fixture
+def mine(tmp_path):
+    def write(move="view.random.choice(view.suggestions[self.offset :])", name="mine.py"):
+        (tmp_path / name).write_text(MINE.format(move=move))
+        return f"{tmp_path / name}:Mine"
+
+    return write
+
+
+def test_json(arena):
+    found = arena("unknown,random,random", "--seed", 1, "--json").json
+    rows = pyreason.simulate("kripke-clue", "unknown,random,random", 6, 1)
+    assert (found["games"], found["mean_rounds"]) == (6, pytest.approx(rows["rounds"].mean()))
+    assert [seat["win_rate"] for seat in found["seats"]] == rows.groupby("seat")["won"].mean().tolist()
+    assert all(seat["ci"][0] <= seat["win_rate"] <= seat["ci"][1] for seat in found["seats"])
+
+
+def test_a_strategy_from_a_file_takes_parameters(arena, mine):
+    assert arena(f"{mine()}:offset=3,random,random", "--json").json["seats"][0]["strategy"] == "Mine:offset=3"
+    log = arena(f"{mine()}:offset=27,random,random", "--log", 1).out
+    assert {line.partition(":")[0] for line in log.splitlines() if "Ann sugg" in line} == {"Ann suggests Scarlett, Axe"}
+
+
+def test_rows_as_csv(arena, tmp_path):
+    arena("unknown,random,random", "--rows", tmp_path / "rows.csv")
+    rows = list(csv.DictReader((tmp_path / "rows.csv").read_text().splitlines()))
+    assert (len(rows), rows[0]["strategy"], rows[0]["format"]) == (18, "unknown", "1")
+
+
+def test_a_failed_run_leaves_the_old_rows(arena, mine, tmp_path):
+    (tmp_path / "rows.csv").write_text("old")
+    assert arena(f"{mine('1 / 0')},random,random", "--rows", tmp_path / "rows.csv").status == 2
+    assert (tmp_path / "rows.csv").read_text() == "old"
+
+
+def test_a_setup_gives_the_table_but_not_my_hand(arena, tmp_path):
+    text = (EXAMPLES / "kripke-clue.log").read_text().replace("Bob", "[bold]Zoë").replace("3, 3, 3", "3, 4, 2")
+    (tmp_path / "setup.log").write_text(text, encoding="utf-16")
+    options = ("unknown,random,random", "--setup", tmp_path / "setup.log")
+    assert "[bold]Zoë" in arena(*options).out
+    log = arena(*options, "--log", 2, "--as", 2).out
+    assert "me: [bold]Zoë" in log
+    assert pyreason.loads(log).sheet().consistent
+    assert len({arena(*options, "--story", game).out.splitlines()[0] for game in (1, 2, 3)}) == 3
+
+
+@pytest.mark.parametrize(
+    ("seats", "more", "cause"),
+    [
+        ("unknwn,random,random", (), "not-own, one-own, unknown"),
+        ("unknown,,random", (), "a seat is empty"),
+        ("unknown", (), "takes 2 to 6 players"),
+        ("unknown:sho=random,random,random", (), "it takes show, keys and accuse"),
+        ("unknown:show=twice,random,random", (), "again or random"),
+        ("unknown:show,random,random", (), "NAME:KEY=VALUE"),
+        ("missing.py:X,random,random", (), "missing.py"),
+        ("missing.py,random,random", (), "name the class too"),
+        ("random,random", ("--setup", EXAMPLES / "kripke-clue.log"), "it has 3, not 2"),
+        ("random,random,random", ("--setup", EXAMPLES / "ultimate-detective.log"), "not of kripke-clue"),
+        ("random,random,random", ("--log", 1, "--as", "Bobb"), "Bob"),
+        ("random,random,random", ("--as", "Bob"), "--log"),
+        ("random,random,random", ("--scheduler", "nonsense://"), "no Dask scheduler"),
+    ],
+)
+def test_bad_input_names_its_cause(arena, seats, more, cause):
+    found = arena(seats, *more)
+    assert (found.status, found.out) == (2, "")
+    assert cause in found.err
+
+
+@pytest.mark.parametrize(
+    ("move", "cause"),
+    [
+        ("1 / 0", "mine.py, line 9: ZeroDivisionError"),
+        ("view.places('Nonsense')", "mine.py, line 9: KeyError"),
+        ("(", "mine.py, line 9"),
+        ("None", "Mine, suggests None"),
+        ("'Plum'", "should name cards"),
+        ("('Plum', 'Green')", "not one of view.suggestions"),
+        ("__import__('sys').exit()", "mine.py, line 9: SystemExit"),
+    ],
+)
+def test_a_faulty_strategy_is_named(arena, mine, move, cause):
+    found = arena(f"{mine(move)},random,random")
+    assert found.status == 2
+    assert cause in found.err
+
+
+@given(st.text("unknow:show=randm1.- é\0", max_size=30))
+def test_any_seat_is_a_strategy_or_refused(text):
+    with suppress(pyreason.LogError):
+        assert isinstance(entrant(text, STUDY).make(), pyreason.Strategy)

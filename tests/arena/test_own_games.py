@@ -1,0 +1,34 @@
+import shutil
+
+import pyreason
+from pyreason.arena.match import Match
+from tests.support import ROOT
+
+MASTERMIND, HOT_AND_COLD = (str(ROOT / "asp" / "examples" / name) for name in ("mastermind.lp", "hot_and_cold.lp"))
+SMALL = "const pegs: 2\nconst colours: 4\n"
+
+
+def test_every_seat_ends_with_the_one_true_code(tmp_path):
+    played = Match.of(MASTERMIND, ["adviser", "random"], 1, setup=SMALL).play(1)
+    shutil.copy(MASTERMIND, tmp_path)
+    for seat in (0, 1):
+        (tmp_path / "game.log").write_text(played.log(seat))
+        cells = pyreason.load(tmp_path / "game.log").sheet().to_dict()["cells"]
+        proved = {f"holds({cell['place']},{cell['item']})" for cell in cells if cell["state"] == "yes"}
+        assert proved == set(played.world.atoms_of(0))
+
+
+def test_the_cheapest_wins_where_costs_follow_the_log():
+    rows = pyreason.simulate(HOT_AND_COLD, ["adviser", "random"], 2, 1, setup="const size: 3\n", workers=1)
+    assert rows["solved"].all()
+    assert (rows["cost"] >= 4 * rows["rounds"]).all()
+    assert rows["won"].equals(rows["cost"] == rows.groupby("game")["cost"].transform("min"))
+
+
+def test_an_answer_in_parts(tmp_path, cli):
+    rules = """cell(1..2, on). { holds(1..2, on) }. move(look).
+    answer(look, Lamp, lit) :- asked(look), holds(Lamp, on).
+    answer(look, Lamp, dark) :- asked(look), cell(Lamp, on), not holds(Lamp, on)."""
+    (tmp_path / "lamps.lp").write_text(rules)
+    found = cli("arena", tmp_path / "lamps.lp", "--seats", "random", "--games", 4, "--json").json
+    assert (found["mean_rounds"], found["seats"][0]["win_rate"]) == (1, 1)

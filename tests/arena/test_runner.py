@@ -1,0 +1,151 @@
+import json
+from itertools import islice
+
+import pandas as pd
+import pytest
+
+import pyreason
+from pyreason.arena.match import Match
+from pyreason.arena.runner import run
+from pyreason.engine.cache import cache_folder
+from pyreason.games.rule_files import RuleOptions
+
+SEATS = ["unknown", "random", "one-own"]
+
+
+def simulate(games=40, seed=3, seats=SEATS, **options):
+    return pyreason.simulate("kripke-clue", seats, games, seed, **{"workers": 1} | options)
+
+
+def test_a_row_a_seat_and_game():
+    rows = simulate(5)
+    assert list(rows.columns[:7]) == ["game", "deal", "seat", "entrant", "strategy", "won", "rounds"]
+    assert rows["strategy"].tolist() == SEATS * 5
+    assert rows.groupby("game")["won"].sum().tolist() == [1] * 5
+
+
+def test_a_seed_decides_the_rows_and_a_short_run_begins_a_long_one():
+    assert simulate(10).equals(simulate(40).head(30))
+    assert not simulate(10).equals(simulate(10, seed=4))
+
+
+def test_deals_do_not_depend_on_the_strategies():
+    one, other = Match.of("kripke-clue", SEATS, 3), Match.of("kripke-clue", ["reasoning"] * 3, 3)
+    assert one.play(7).hands == other.play(7).hands != one.play(8).hands
+
+
+def test_rotation_plays_each_deal_from_every_seat():
+    rows = simulate(6, rotate=True)
+    first = rows[rows["entrant"] == 1]
+    assert first[["deal", "seat"]].to_numpy().tolist() == [[deal, seat] for deal in (1, 2) for seat in (1, 2, 3)]
+    assert set(first["strategy"]) == {"unknown"}
+    match = Match.of("kripke-clue", SEATS, 3, rotate=True)
+    assert match.play(1).hands == match.play(3).hands != match.play(4).hands
+
+
+def local_strategy():
+    class Last(pyreason.Strategy):
+        def move(self, view):
+            return view.random.choice(view.suggestions[-20:])
+
+    return Last
+
+
+def test_workers_change_nothing():
+    seats = [local_strategy(), "random", "unknown"]
+    pd.testing.assert_frame_equal(simulate(seats=seats, workers=2), simulate(seats=seats))
+
+
+MARKING = """
+import os, pathlib, pyreason
+
+class Marking(pyreason.Strategy):
+    def move(self, view):
+        pathlib.Path(__file__).with_name(f"{os.getpid()}.pid").touch()
+        return view.random.choice(view.suggestions)
+"""
+
+
+def test_a_dask_cluster_plays_the_games_and_changes_nothing(tmp_path):
+    (tmp_path / "marking.py").write_text(MARKING)
+    seats = [f"{tmp_path / 'marking.py'}:Marking", "random", "unknown"]
+    distributed = pytest.importorskip("distributed")
+    settings = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**settings, worker_dashboard_address="127.0.0.1:0") as cluster:
+        rows = simulate(20, seats=seats, scheduler=cluster.scheduler_address, workers=None)
+        assert (tmp_path / f"{cluster.workers[0].pid}.pid").exists()
+    pd.testing.assert_frame_equal(rows, simulate(20, seats=seats))
+
+
+@pytest.fixture
+def played(monkeypatch, tmp_path):
+    """The numbers of the games that are really played, under a fresh cache."""
+    monkeypatch.setenv("PYREASON_CACHE", str(tmp_path))
+    numbers, rows = [], Match.rows
+    monkeypatch.setattr(Match, "rows", lambda match, games: numbers.extend(games) or rows(match, games))
+    return numbers
+
+
+def interrupted(match, played):
+    """Stop a run part of the way, and give the last game that it finished."""
+    rows = run(match, 5000, workers=1)
+    list(islice(rows, 15))
+    rows.close()
+    last = played[-1]
+    played.clear()
+    return last
+
+
+def test_a_run_goes_on_after_an_interrupt(played):
+    match = Match.of("kripke-clue", SEATS, 3)
+    last = interrupted(match, played)
+    resumed = list(run(match, last + 5, workers=1))
+    assert played == list(range(last + 1, last + 6))
+    assert resumed == match.rows(range(1, last + 6))
+    assert not list((cache_folder() / "arena").iterdir())
+
+
+def test_a_shorter_run_leaves_a_longer_ones_rows(played):
+    match = Match.of("kripke-clue", SEATS, 3)
+    last = interrupted(match, played)
+    assert len(list(run(match, 3, workers=1))) == 9
+    list(run(match, last, workers=1))
+    assert played == []
+
+
+@pytest.mark.parametrize("damage", ["truncate", "format", "other match"])
+def test_stored_rows_that_cannot_be_trusted_are_played_again(played, damage):
+    match = Match.of("kripke-clue", SEATS, 3)
+    interrupted(match, played)
+    (file,) = cache_folder().glob("arena/*/2.json")
+    edit = {"format": 99} if damage == "format" else {"match": "0"}
+    file.write_text(file.read_text()[:50] if damage == "truncate" else json.dumps(json.loads(file.read_text()) | edit))
+    list(run(match, 4, workers=1))
+    assert played == [2, 3, 4]
+
+
+def test_other_rules_seeds_or_seats_share_no_stored_rows(tmp_path):
+    (tmp_path / "rule.lp").write_text(":- holds(envelope, axe).")
+    rules = RuleOptions.of(tmp_path / "rule.lp", None)
+    matches = [
+        Match.of("kripke-clue", SEATS, 3),
+        Match.of("kripke-clue", SEATS, 4),
+        Match.of("kripke-clue", SEATS, 3, rotate=True),
+        Match.of("kripke-clue", SEATS, 3, options=rules),
+        Match.of("kripke-clue", SEATS, 3, setup="hands: 4, 3, 2\n"),
+        Match.of("kripke-clue", ["unknown:show=random", *SEATS[1:]], 3),
+    ]
+    assert len({match.digest() for match in matches}) == len(matches)
+    assert Match.of("kripke-clue", [local_strategy()] * 3).digest() is None
+
+
+def test_a_cache_that_cannot_be_written_costs_nothing(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("PYREASON_CACHE", str(tmp_path / "file"))
+    assert len(simulate(20)) == 60
+
+
+@pytest.mark.parametrize("bad", [{"games": 0}, {"games": 2.5}, {"seed": "x"}, {"workers": 0}, {"seats": []}])
+def test_bad_arguments(bad):
+    with pytest.raises(pyreason.LogError):
+        simulate(**bad)

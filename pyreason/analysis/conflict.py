@@ -42,7 +42,7 @@ class Conflict:
         """Single changes after which the whole log fits, likeliest first."""
         from pyreason.analysis.corrections.search import corrections_of
 
-        return corrections_of(self.log, self.lines, self.culprits)
+        return corrections_of(self._evidence.excerpts, self.lines, self.culprits)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -59,11 +59,10 @@ class Conflict:
 
 def conflict_of(log: Log) -> Conflict:
     """Of a log that has no sheet."""
-    from pyreason.analysis.evidence import Evidence, fits, only  # most logs never need it
+    from pyreason.analysis.evidence import Evidence  # most logs never need it
 
     evidence = Evidence(log, None)
-    core = only(log, evidence.lines)
-    edits = evidence.edits.behind(lambda setup: not fits(core, setup))
-    return Conflict(
-        log, evidence.lines, evidence.culprits(), edits, bool(edits) and fits(log, evidence.edits.standard), evidence
-    )
+    excerpts, lines = evidence.excerpts, evidence.lines
+    edits = evidence.edits.behind(lambda setup: not excerpts.fit(lines, setup))
+    fits_shipped_rules = bool(edits) and excerpts.fit(excerpts.lines, evidence.edits.standard)
+    return Conflict(log, lines, evidence.culprits(), edits, fits_shipped_rules, evidence)

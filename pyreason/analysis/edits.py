@@ -5,18 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from pyreason.engine.rules import Source, shipped_rules
+from pyreason.engine.rules import Rules, Source, shipped_rules, user_rules
+from pyreason.engine.scan import bare, without_comments
 from pyreason.engine.setup import Setup
 from pyreason.errors import LogError
 from pyreason.games.base import Game
 from pyreason.games.registry import GAMES
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
-_COMMENT = re.compile(rf"({_STRING})|%\*.*?\*%|%[^\n]*", re.DOTALL)
-_STATEMENT = re.compile(rf'(?=\S)(?:{_STRING}|\.\.|[^."])*+\.(?:\s*\[[^\]]*\])?')
+_STATEMENT = re.compile(r"(?=\S)(?:\.\.|[^.])*+\.(?:\s*\[[^\]]*\])?")
 _MOST_TRIED = 16  # each costs a grounding; past this many, a whole file counts as one edit
 
 
@@ -49,11 +48,9 @@ class _Difference:
 
 
 class Edits:
-    """A game of the user's own has none: there is nothing for its rules to differ from."""
-
     def __init__(self, game: Game[Any]) -> None:
         self._setup = game.setup
-        self._shipped = shipped_rules(GAMES[game.name].rule_file) if game.name in GAMES else game.rules
+        self._shipped = _base_rules(game)
 
     def __bool__(self) -> bool:
         return bool(self._differences)
@@ -112,9 +109,20 @@ def _compare(index: int, source: Source, original: str) -> Iterator[_Difference]
 
 
 def _statements(text: str) -> list[_Statement]:
-    bare = _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
     found, line, counted = [], 1, 0
-    for match in _STATEMENT.finditer(bare):
-        line, counted = line + bare.count("\n", counted, match.start()), match.start()
-        found.append(_Statement(line, " ".join(match[0].split())))
+    for match in _STATEMENT.finditer(without_comments(text)):
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        found.append(_Statement(line, bare(text[match.start() : match.end()], " ")))
     return found
+
+
+def _base_rules(game: Game[Any]) -> Rules:
+    """The shipped rules; for a game of the user's own, its file without those that were added to it."""
+    if game.name in GAMES:
+        return shipped_rules(GAMES[game.name].rule_file)
+    sources = game.rules.sources
+    try:
+        own = len(user_rules(Path(sources[0].name)).sources)
+    except LogError:  # typed into a notebook, or gone since it was read
+        return game.rules
+    return Rules(tuple(source for at, source in enumerate(sources) if at < own or source.shipped))

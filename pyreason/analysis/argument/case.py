@@ -6,33 +6,39 @@ from functools import cache, cached_property
 from pyreason.analysis.argument.claims import Claim, Fact, Step
 from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold, constraints_of
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, State, Theory
-from pyreason.analysis.argument.search import argue, settle
+from pyreason.analysis.argument.search import arguments, settle
 from pyreason.analysis.argument.telling import Teller
 from pyreason.analysis.edits import Edit, Edits
+from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import cells_of
 from pyreason.analysis.wording import wording_of
 from pyreason.engine.cores import Prover
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
-from pyreason.games.log import Log
 
-_EFFORT = 150_000  # in deductions, so that the same log always gets the same argument
+_EFFORT = 60_000  # in deductions, so that the same log always gets the same argument
 _MOST_STEPS = 40
+_MOST_SEARCHES = 2
 _MOST_FACTS = 400
 
 
 class Case:
-    """`goal` is None for a contradiction."""
+    """`program` has the entries to argue from, behind guards. `goal` is None for a contradiction."""
 
-    def __init__(self, log: Log, goal: Fact | None, edits: Edits) -> None:
-        self._log, self._goal, self._edits = log, goal, edits
-        self._grids = ("holds", *log.game.extra_grids)
+    def __init__(self, excerpts: Excerpts, program: Program, goal: Fact | None, edits: Edits) -> None:
+        self._excerpts, self._program, self._goal, self._edits = excerpts, program, goal, edits
+        log = excerpts.log
+        self._wording = wording_of(log)
+        self._grids = ("holds", *log.game.extra_grids, *self._wording.also_speaks_of)
         self._nodes = Nodes()
-        for grid in self._grids:  # numbered in the sheet's order, which is then the order of speech
-            for cell in cells_of(log.game, log.guarded_program):
+        for grid in (
+            "holds",
+            *log.game.extra_grids,
+        ):  # numbered in the sheet's order, which is then the order of speech
+            for cell in cells_of(log.game, program):
                 self._nodes.literal(Fact(grid, *cell, True))
         self._literal = self._nodes.literal(goal) if goal else CONTRADICTION
-        self._constraints = constraints_of(log.guarded_program, self._grids, self._nodes)
+        self._constraints = constraints_of(program, self._grids, self._nodes)
         self._state = State(Theory(self._constraints, self._nodes, _EFFORT))
         self._demanded = cache(self._demanded_under)
         self._searched: dict[Constraint, tuple[Edit, ...]] = {}
@@ -44,15 +50,14 @@ class Case:
         return deduction and sorted({line for each in _tree(deduction) for line in _lines(each)})
 
     def steps(self) -> list[Step]:
-        found = argue(self._state, self._literal)
-        if found and len(steps := self._tell(found)) <= _MOST_STEPS:
-            return steps
-        if found and (steps := self._abridged(found)):
-            return steps
-        return self._tell(self._search())
+        found = list(arguments(self._state, self._literal))
+        told = min(map(self._tell, found), key=len, default=None)
+        if told and len(told) <= _MOST_STEPS:
+            return told
+        return min(filter(None, map(self._abridged, found)), key=len, default=None) or self._tell(self._search())
 
     def _tell(self, deduction: Deduction) -> list[Step]:
-        return Teller(self._nodes, self._claim, wording_of(self._log)).tell(deduction)
+        return Teller(self._nodes, self._claim, self._wording).tell(deduction)
 
     def _abridged(self, root: Deduction) -> list[Step] | None:
         """With the innermost cases each told as one step, until it is short enough to listen to."""
@@ -63,7 +68,8 @@ class Case:
                 self._fold(deduction)
             if len(steps := self._tell(root)) <= _MOST_STEPS:
                 break
-        return steps if len(steps) <= _MOST_STEPS else None
+        searches = sum(step.kind == "search" for step in steps)
+        return steps if len(steps) <= _MOST_STEPS and searches <= _MOST_SEARCHES else None
 
     def _fold(self, deduction: Deduction) -> None:
         inside = _tree(deduction, inside=True)
@@ -76,7 +82,7 @@ class Case:
 
     def _search(self) -> Deduction:
         """The last resort: one step that the solver vouches for, from as few lines and known facts as will do."""
-        program, nodes = self._log.guarded_program, self._nodes
+        program, nodes = self._program, self._nodes
         known = [each for each in self._state.known.values() if abs(each.literal) in nodes.cells]
         known = [each for each in sorted(known, key=lambda each: each.cost) if each.literal != self._literal]
         facts = {nodes.fact(each.literal).literal(program): each for each in known[:_MOST_FACTS] if each.cost < 4}
@@ -119,7 +125,7 @@ class Case:
         return _by_threshold(constraints_of(self._ground(setup), self._grids, self._nodes))
 
     def _ground(self, setup: Setup) -> Program:
-        return setup.ground(self._log.game.private_facts(), self._log.facts_by_line())
+        return self._excerpts.guarded(list(self._program.guards), setup)
 
 
 def _by_threshold(constraints: Sequence[Constraint]) -> dict[Threshold, tuple[int, ...]]:

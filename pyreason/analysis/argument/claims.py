@@ -15,7 +15,7 @@ class Fact(NamedTuple):
     """That one cell is so, or is not."""
 
     grid: str
-    """`holds`, or one of the game's `extra_grids`."""
+    """`holds`, one of the game's `extra_grids`, or a predicate such as `does/3`, whose item is all further arguments."""
     place: Term
     item: Term
     true: bool
@@ -24,7 +24,9 @@ class Fact(NamedTuple):
         return self._replace(true=not self.true)
 
     def literal(self, program: Program) -> int:
-        literal = program.literal((self.grid, self.place, self.item))
+        name, _, arity = self.grid.partition("/")
+        rest = self.item[1:] if arity and isinstance(self.item, tuple) else (self.item,)
+        literal = program.literal((name, self.place, *rest))
         return literal if self.true else -literal
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
@@ -62,6 +64,13 @@ class Claim(NamedTuple):
     @property
     def items(self) -> list[Term]:
         return list(dict.fromkeys(fact.item for fact in self.facts))
+
+
+def facts_in(program: Program, grid: str) -> dict[Fact, int]:
+    """Those that may hold, with their literals."""
+    name, _, arity = grid.partition("/")
+    atoms = program.atoms(name, int(arity or 2)).items()
+    return {Fact(grid, place, ("", *rest) if arity else rest[0], True): literal for (place, *rest), literal in atoms}
 
 
 class Premise(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pyreason.analysis.argument.claims import Fact
+from pyreason.analysis.argument.claims import Fact, facts_in
 from pyreason.engine.circuit import FALSE, NEVER, TRUE
 from pyreason.engine.program import Program
 from pyreason.limits import check_time
@@ -144,12 +144,8 @@ class _Folder:
 def constraints_of(program: Program, grids: Sequence[str], nodes: Nodes) -> list[Constraint]:
     """Of a guarded program, with all its entries on."""
     circuit = program.circuit
-    cells = {
-        literal: nodes.literal(Fact(grid, place, item, True))
-        for grid in grids
-        for (place, item), literal in program.atoms(grid, 2).items()
-        if literal > TRUE
-    }
+    facts = (pair for grid in grids for pair in facts_in(program, grid).items())
+    cells = {literal: nodes.literal(fact) for fact, literal in facts if literal > TRUE}
     names = {literal: name for name, literal in program.literals.items()}
     leaves = {atom: nodes.number(names.get(atom, atom)) for atom in sorted(circuit.variables - cells.keys())}
     leaves |= cells | dict.fromkeys(program.guards.values(), FALSE) | {TRUE: TRUE}

@@ -1,6 +1,7 @@
 """Finding an argument: straight deduction and counting where they are enough, suppositions and cases where not."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pyreason.analysis.argument.constraints import Constraint
@@ -8,9 +9,10 @@ from pyreason.analysis.argument.counting import counted
 from pyreason.analysis.argument.deduction import CONTRADICTION, Branch, Deduction, State, cost_of
 from pyreason.limits import check_time
 
-_MOST_CASES = 4
+_MOST_CASES = 5
 _MOST_SPLITS = 10
-_DEEPEST = 3
+_DEEPEST = 4
+_SHORT = 8
 
 
 class _Split(NamedTuple):
@@ -31,16 +33,23 @@ class _Probe(NamedTuple):
         return contradiction and Branch(self.supposition, contradiction)
 
 
-def argue(state: State, goal: int) -> Deduction | None:
-    """An argument for a literal or for CONTRADICTION; None if there is none within the theory's effort."""
+def arguments(state: State, goal: int) -> Iterator[Deduction]:
+    """For a literal or for CONTRADICTION: one that rules out cell after cell, and one by cases within cases.
+
+    Either may be missing, when it takes more than the theory's effort.
+    """
     settle(state, goal)
-    if goal == CONTRADICTION:
-        return _refute(state, _DEEPEST)
-    if direct := state.known.get(goal):
-        return direct
-    supposed, supposition = state.supposing(-goal)
-    contradiction = _refute(supposed, _DEEPEST)
-    return contradiction and _refuted(Branch(supposition, contradiction))
+    if goal in state.known:
+        yield state.known[goal]
+        return
+    effort = state.theory.effort
+    for lemmas in (True, False):
+        state.theory.effort = effort
+        supposed, supposition = state.supposing(-goal) if goal else (State(state.theory, state), None)
+        if contradiction := _refute(supposed, _DEEPEST, lemmas):
+            yield _refuted(Branch(supposition, contradiction)) if supposition else contradiction
+            if contradiction.cost < _SHORT:
+                return
 
 
 def settle(state: State, goal: int = CONTRADICTION) -> None:
@@ -73,7 +82,7 @@ def _probe(state: State, literal: int, counting: bool) -> _Probe:
     return probe
 
 
-def _refute(state: State, depth: int) -> Deduction | None:
+def _refute(state: State, depth: int, with_lemmas: bool) -> Deduction | None:
     while True:
         settle(state)
         if CONTRADICTION in state.known or state.theory.effort < 0:
@@ -91,8 +100,8 @@ def _refute(state: State, depth: int) -> Deduction | None:
         if closed := _closed(splits, probes):
             return closed
         lemmas = [_refuted(branch) for probe in probes.values() if (branch := probe.branch)]
-        if not lemmas:
-            return _nested(state, splits, probes, depth - 1) if splits and depth > 1 else None
+        if not (lemmas and with_lemmas):
+            return _nested(state, splits, probes, depth - 1, with_lemmas) if splits and depth > 1 else None
         # Short ones first: what follows from them may spare the long ones.
         shortest = min(lemma.cost for lemma in lemmas)
         for lemma in lemmas:
@@ -106,8 +115,9 @@ def _splits(state: State) -> list[_Split]:
     for constraint in state.theory.counts:
         literals, _, bound = constraint.threshold
         ways = tuple(each for each in literals if state.is_open(each))
-        if bound == 1 and 1 < len(ways) <= _MOST_CASES and not any(each in known for each in literals):
-            splits.append(_Split(ways, (constraint,), tuple(known[-each] for each in literals if -each in known)))
+        if 1 < len(ways) <= _MOST_CASES and min(ways) > 0 and bound - sum(each in known for each in literals) == 1:
+            premises = tuple(known.get(each) or known[-each] for each in literals if each not in ways)
+            splits.append(_Split(ways, (constraint,), premises))
     splits.sort(key=lambda split: (len(split.literals), not split.constraints[0].lines))
     return splits[:_MOST_SPLITS]
 
@@ -121,15 +131,24 @@ def _closed(splits: Sequence[_Split], probes: dict[int, _Probe]) -> Deduction | 
     return min(found, key=lambda deduction: deduction.cost, default=None)
 
 
-def _nested(state: State, splits: Sequence[_Split], probes: dict[int, _Probe], depth: int) -> Deduction | None:
+def _nested(
+    state: State, splits: Sequence[_Split], probes: dict[int, _Probe], depth: int, with_lemmas: bool
+) -> Deduction | None:
     """Split where the least is left open, and argue each case in full."""
-    most = max(len(probe.state.known) for probe in probes.values())
-    split = min(
-        splits, key=lambda each: sum(1.1 ** min(500, most - len(probes[one].state.known)) for one in each.literals)
-    )
+    cells = len(state.theory.nodes.cells)
+
+    def left(literal: int) -> float:
+        """About the length of this case."""
+        probe = probes[literal]
+        if probe.branch:
+            return probe.branch.contradiction.cost
+        undecided = cells - sum(abs(each) in state.theory.nodes.cells for each in probe.state.known)
+        return _SHORT * math.exp(12 * undecided / cells)
+
+    split = min(splits, key=lambda each: sum(map(left, each.literals)))
     branches = []
     for literal in split.literals:
-        contradiction = _refute(probes[literal].state, depth)
+        contradiction = _refute(probes[literal].state, depth, with_lemmas)
         if contradiction is None:
             return None
         branches.append(Branch(probes[literal].supposition, contradiction))

@@ -44,12 +44,13 @@ class Teller:
 
     def _premises(self, deduction: Deduction) -> list[Deduction]:
         """That Ann holds a card is reason enough: a step to say that Bob then does not would only tire the listener."""
-        found = []
-        for premise in deduction.premises:
-            obvious = premise.kind == "follows" and len(premise.premises) == len(premise.constraints) == 1
-            obvious = obvious and self._wording.is_obvious(self._claim(premise.constraints[0]))
-            found.append(premise.premises[0] if obvious else premise)
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(map(self._cause, deduction.premises)))
+
+    def _cause(self, deduction: Deduction) -> Deduction:
+        plain = deduction.kind == "follows" and len(deduction.premises) == len(deduction.constraints) == 1
+        if plain and deduction.literal < 0 and self._wording.is_obvious(self._claim(deduction.constraints[0])):
+            return self._cause(deduction.premises[0])
+        return deduction
 
     def _header(self, deduction: Deduction) -> str | None:
         if deduction.kind != "follows" or deduction.premises or len(deduction.constraints) != 1:

@@ -61,7 +61,7 @@ class ClueSlips(Slips):
         if reply.kind == "passes":
             yield Reply(player, "shows"), f"{player} showed, and did not pass", _ANSWER
         elif reply.kind == "shows":
-            yield Reply(player, "passes"), f"{player} passed, and did not show", _ANSWER / (4 if reply.card else 1)
+            yield Reply(player, "passes"), f"{player} passed, and did not show", _ANSWER / (20 if reply.card else 5)
         for card in cards if reply.card else ():
             if card != reply.card:
                 yield (

@@ -4,7 +4,7 @@ A correction is as likely as the slip, times the number of worlds that the corre
 entries grounded, so a long log gets fewer tries and the same log always gets the same answer.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,7 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips
-from pyreason.analysis.evidence import fits, only
+from pyreason.analysis.excerpts import Excerpts
+from pyreason.engine.cores import Prover
+from pyreason.engine.program import Program
+from pyreason.engine.reasoning import reason
 from pyreason.engine.evaluation import Plan, UndeterminedError
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds
@@ -28,7 +31,7 @@ _MOST_CULPRITS = 8
 _MOST_SLIPS = 300
 _SAMPLE = 2048
 _CONFLICTS = 10_000
-_EFFORT, _GROUNDING, _USER_GROUNDING = 12_000, 80, 300  # in entries; the last two are what the rules alone cost
+_EFFORT = 9_000  # in entries grounded; the rules alone cost about as much as one for each cell
 _MOST_COUNTED_CELLS, _MOST_COUNTED_ENTRIES = 220, 300
 
 
@@ -48,9 +51,10 @@ class _Candidate(NamedTuple):
     seen_to_fit: bool = False
 
 
-def corrections_of(log: Log, clash: Sequence[int], culprits: Sequence[int]) -> list[Correction]:
+def corrections_of(excerpts: Excerpts, clash: Sequence[int], culprits: Sequence[int]) -> list[Correction]:
+    log = excerpts.log
     own = family_module("pyreason.analysis.corrections", log.game)
-    search = _Search(log, own.SLIPS(log) if own else Slips(log), only(log, clash))
+    search = _Search(excerpts, own.SLIPS(log) if own else Slips(log), _only(log, clash))
     with suppress(LimitError):  # the clash matters more than its corrections
         search.entries(culprits[::-1][:_MOST_CULPRITS])
         search.header()
@@ -58,26 +62,30 @@ def corrections_of(log: Log, clash: Sequence[int], culprits: Sequence[int]) -> l
 
 
 class _Search:
-    def __init__(self, log: Log, slips: Slips, core: Log) -> None:
-        self._log, self._slips, self._core = log, slips, core
+    def __init__(self, excerpts: Excerpts, slips: Slips, core: Log) -> None:
+        log = self._log = excerpts.log
+        self._excerpts, self._slips, self._core = excerpts, slips, core
         self._effort = 0
         self.found: list[_Candidate] = []
-        cells = len(core.program.atoms("cell", 2))
+        cells = self._cells = len(log.program.named("cell"))
         self._countable = (
             slips.independent and cells <= _MOST_COUNTED_CELLS and len(log.entries) <= _MOST_COUNTED_ENTRIES
         )
 
     def entries(self, culprits: Sequence[int]) -> None:
         candidates = [each for line in culprits for each in self._for_entry(self._log.entry(line))]
+        # What fitted none of the worlds that were tried seldom fits at all.
+        self._effort = _EFFORT // 4 if any(each.seen_to_fit for each in candidates) else _EFFORT
         self._verify(sorted(candidates, key=lambda each: -each.odds), weigh=not self._slips.independent)
 
     def header(self) -> None:
         slips = sorted(self._slips.of_header(self._core.events()), key=lambda slip: -slip.rate)
+        self._effort = _EFFORT
         self._verify(list(map(self._for_header, slips)), weigh=True)
 
     def _verify(self, candidates: Sequence[_Candidate], weigh: bool) -> None:
         """With `weigh`, their odds have yet to be multiplied by the worlds that they leave."""
-        self._effort, wanted = _EFFORT, len(self.found) + MOST_CORRECTIONS * (2 if weigh else 1)
+        wanted = len(self.found) + MOST_CORRECTIONS * (2 if weigh else 1)
         for candidate in candidates:
             if len(self.found) == wanted:
                 break
@@ -85,7 +93,7 @@ class _Search:
                 self.found.append(candidate)
             elif corrected := self._tried(candidate):
                 self.found.append(
-                    candidate._replace(odds=candidate.odds * (self._worlds(corrected)[0] if weigh else 1))
+                    candidate._replace(odds=candidate.odds * (self._worlds(corrected.program)[0] if weigh else 1))
                 )
 
     def _tried(self, candidate: _Candidate) -> Log | None:
@@ -93,12 +101,12 @@ class _Search:
         log, corrected = self._log, None
         start = {entry.line for entry in (*self._core.entries, *log.entries[:100])}
         parts = [self._core] if self._slips.independent and len(log.entries) > 50 else []
-        for part in [*parts, *([only(log, start)] if parts and len(log.entries) > 300 else []), log]:
+        for part in [*parts, *([_only(log, start)] if parts and len(log.entries) > 300 else []), log]:
             if self._effort <= 0:
                 return None
-            self._effort -= len(part.entries) + (_GROUNDING if log.game.rules.trusted else _USER_GROUNDING)
+            self._effort -= len(part.entries) + self._cells
             try:
-                if not fits(corrected := candidate.corrected(part)):
+                if not Prover((corrected := candidate.corrected(part)).program).satisfiable(()):
                     return None
             except LogError:
                 return None
@@ -125,7 +133,7 @@ class _Search:
     def _shares(self, culprit: Entry[Any], others: Sequence[Entry[Any]]) -> list[tuple[float, bool]] | None:
         """For each entry that might stand for the culprit: about how many worlds it leaves, and whether one was seen."""
         game = self._log.game
-        count, worlds = self._worlds(self._log.keeping(each for each in self._log.entries if each is not culprit))
+        count, worlds = self._worlds(self._excerpts.prover(self._excerpts.without(culprit.line)).program)
         if worlds is None:
             return None
         groups = {step: game.facts(step, other.event) for step, other in enumerate(others, 1)}
@@ -145,21 +153,19 @@ class _Search:
             (count * (share or unseen), share > 0 and game.rules.trusted) for share in worlds.odds(fitting).tolist()
         ]
 
-    def _worlds(self, log: Log) -> tuple[float, Worlds | None]:
+    def _worlds(self, program: Program) -> tuple[float, Worlds | None]:
         """How many there are, or where counting would take long, a number that is no more; and some of them."""
-        if self._countable and (knowledge := log.knowledge):
+        if self._countable and (knowledge := reason(program, setup=self._log.game.setup)):
             return float(knowledge.worlds or _SAMPLE), knowledge.columns(_SAMPLE)
-        if log.entries and len(log.entries) == len(self._log.entries) - 1:
-            program = self._log.guarded_program
-            kept = {entry.line for entry in log.entries}
-            assumptions = [guard if line in kept else -guard for line, guard in program.guards.items()]
-        else:
-            program, assumptions = log.program, []
         try:
-            truth = Solver(program).listing(assumptions, _SAMPLE, _CONFLICTS)
+            truth = Solver(program).listing((), _SAMPLE, _CONFLICTS)
         except OutOfBudgetError:
             return 1, None
         return truth.shape[1], Worlds.from_truth(list(program.world_atoms), truth, truth.shape[1] < _SAMPLE)
+
+
+def _only(log: Log, lines: Collection[int]) -> Log:
+    return log.keeping(entry for entry in log.entries if entry.line in lines)
 
 
 def _with_entry(log: Log, entry: Entry[Any]) -> Log:

@@ -5,10 +5,12 @@ game's own phrase is used only for a claim that the shipped rules make too.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import TypeVar
 
 from pyreason.analysis.argument.claims import Claim, Fact, Premise, Share
+from pyreason.analysis.sheet import cells_of
 from pyreason.engine.terms import Term
 from pyreason.games.log import Log
 from pyreason.logs.words import listing
@@ -20,6 +22,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 _NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_RESTATED = 12
+_MOST_SPELT_OUT = 8
 
 
 def number(count: int) -> str:
@@ -59,6 +62,10 @@ def _sources(premises: Iterable[Premise]) -> str:
 
 class Wording:
     world = "world"
+    also_speaks_of: tuple[str, ...] = ()
+    """Predicates beside the sheet's grids, such as "does/3", whose atoms this wording can put into words."""
+    removing = "Removing"
+    """What is done to a culprit's line."""
 
     def __init__(self, log: Log) -> None:
         self.log, self.game = log, log.game
@@ -108,8 +115,8 @@ class Wording:
     # Claims
 
     def is_obvious(self, claim: Claim) -> bool:
-        """Whether a listener applies this claim without being told."""
-        return False
+        """Whether a listener applies this claim without being told, to rule out one thing by another."""
+        return not claim.lines and not claim.edits and claim.ceiling == 1 and len(claim.places) == 1
 
     def rule(self, claim: Claim) -> str | None:
         """The game's own words for something that its shipped rules demand."""
@@ -121,7 +128,8 @@ class Wording:
 
     def content(self, claim: Claim) -> str | None:
         """A claim told by its cells alone."""
-        if not claim.least or not claim.facts:
+        scattered = len(claim.facts) > _MOST_SPELT_OUT and len(claim.places) > 1 and len(claim.items) > 1
+        if not claim.least or not claim.facts or scattered:
             return None
         if claim.least == len(claim.facts):
             return self.facts(claim.facts)
@@ -137,7 +145,7 @@ class Wording:
 
     def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
         """With their sources. Without `restate`, the conclusion is about to say what they come to."""
-        parts = []
+        parts, taken = [], []
         for (lines, edits), alike in grouped(claims, lambda claim: (claim.lines, claim.edits)).items():
             said = [text for claim in alike if restate and (text := self.content(claim))]
             source = [self.quote(lines)] if lines else []
@@ -149,9 +157,13 @@ class Wording:
             elif not lines and all(owns := [self.rule(claim) for claim in alike]):
                 parts += dict.fromkeys(filter(None, owns))
                 continue
-            by = listing(source or ["the rules"])
-            parts.append(f"by {by}, {clauses(said)}" if said else f"take {by}")
-        return clauses(parts)
+            if said:
+                parts.append(f"by {listing(source or ['the rules'])}, {clauses(said)}")
+            else:
+                taken += source or ["the rules"]
+        if taken and not parts:
+            return f"take {listing(taken)}"
+        return clauses(parts + [f"{listing(taken)} must be met"] * bool(taken))
 
     def quote(self, lines: Sequence[int]) -> str:
         return listing(f'line {line} ("{self.log.entry(line).text}")' for line in lines)
@@ -169,9 +181,17 @@ class Wording:
 
     # Steps
 
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        """How a sentence begins if it must keep its small letter."""
+        cells = cells_of(self.game, self.log.program)
+        names = {name for place, item in cells for name in (self.game.place_name(place), self.game.item_name(item))}
+        return tuple(f"{name}{gap}" for name in names for gap in " ,")
+
     def sentences(self, *sentences: str) -> str:
-        names = tuple(f"{name} " for name in self.game.place_names.values())
-        capitalised = (each if each.startswith(names) else each[0].upper() + each[1:] for each in sentences if each)
+        capitalised = (
+            each if each.startswith(self._names) else each[0].upper() + each[1:] for each in sentences if each
+        )
         return " ".join(f"{each}." for each in capitalised)
 
     def follows(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
@@ -184,7 +204,7 @@ class Wording:
         if not result:
             return self.sentences(reason, f"but {self.premises(premises)}: a contradiction" if premises else "")
         if not premises:
-            return self.sentences(reason if reason.startswith(f"{result} (") else f"{reason}, so {result}")
+            return self.sentences(reason if f"{result} (" in reason else f"{reason}, so {result}")
         return self.sentences(reason, f"{self.premises(premises)}, so {result}")
 
     def either(self, claims: Sequence[Claim], premises: Sequence[Premise], cases: Sequence[Fact]) -> str:
@@ -214,12 +234,12 @@ class Wording:
         self, needs: Sequence[Share], room: Sequence[Share], premises: Sequence[Premise], conclusion: Conclusion
     ) -> str:
         claims = [share.claim for share in room if share.claim]
-        wanted = self.claims([share.claim for share in needs if share.claim])
-        if len(needs) == len(room) == 1 and needs[0].amount == 1 and conclusion:
-            known = [*([] if self.is_obvious(claims[0]) else [self.claims(claims)]), self.premises(premises)]
-            if premises:
-                return self.sentences(wanted, *known[:-1], f"{known[-1]}, so {self.facts(conclusion)}")
-            return self.sentences(f"{clauses([wanted, *known[:-1]])}, so {self.facts(conclusion)}")
+        needed = [share.claim for share in needs if share.claim]
+        if len(needs) == len(room) == 1 and conclusion:  # too small a count to be told as one
+            return self.follows(
+                needed + [claim for claim in claims if not self.is_obvious(claim)], premises, conclusion
+            )
+        wanted = self.claims(needed)
         plain = not any(share.claim and share.claim.edits for share in (*needs, *room))
         tally = (plain and self.tally(needs, room)) or self._tally(needs, room)
         overfull = conclusion is None

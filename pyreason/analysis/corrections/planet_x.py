@@ -1,0 +1,69 @@
+"""Slips in a Planet X log: a number, a sector, an object, a verdict, or one word of a clue."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from pyreason.analysis.corrections.base import Slip, Slips, instead
+from pyreason.games.log import Log
+from pyreason.games.planet_x.events import EMPTY, PLANET_X, Conference, PlanetEvent, Relation, Research, Survey, Title
+from pyreason.games.planet_x.game import PlanetX
+
+_OBJECTS, _SECTORS = ("object", "subject", "other", "before", "after"), ("sector", "first", "last")
+_AMOUNTS = ("count", "distance", "size", "length")
+_QUANTIFIERS = {"no": '"no"', "some": '"at least one"', "every": '"every"'}
+_VERDICTS = {"right": ("wrong", "right"), "holds": ('"is not"', '"is"')}
+_NEAR, _FAR, _OBJECT, _WORD = 0.5, 0.02, 0.1, 0.3
+
+
+class PlanetSlips(Slips):
+    independent = True
+
+    def __init__(self, log: Log) -> None:
+        super().__init__(log)
+        assert isinstance(log.game, PlanetX)
+        self._board = log.game.board
+
+    def of_entry(self, event: PlanetEvent) -> Iterable[Slip]:
+        if isinstance(event, Research | Conference) and event.clue:
+            return [slip._replace(event=replace(event, clue=slip.event)) for slip in self._one_field(event.clue)]
+        return [] if isinstance(event, Title) else [*self._one_field(event), *self._shifted(event)]
+
+    def _one_field(self, typed: Any) -> Iterator[Slip]:
+        for field, value in vars(typed).items():
+            for other, change, rate in self._others(typed, field, value) if value is not None else ():
+                if other != value:
+                    yield Slip(replace(typed, **{field: other}), change, rate)
+
+    def _others(self, typed: Any, field: str, value: Any) -> Iterator[tuple[Any, str, float]]:
+        size = self._board.size
+        if field in _OBJECTS:
+            for name in self._board.supply:
+                # The two are easily confused, since one appears as the other.
+                yield name, instead(name, value), _WORD if {name, value} == {EMPTY, PLANET_X} else _OBJECT
+        elif field in _SECTORS:
+            for sector in self._board.sectors:
+                yield (
+                    sector,
+                    f"sector {instead(sector, value)}",
+                    _NEAR if abs(sector - value) in (1, size - 1) else _FAR,
+                )
+        elif field in _AMOUNTS:
+            for amount in range(size // 2 + 1):
+                yield amount, instead(amount, value), 2 * _NEAR if abs(amount - value) == 1 else 5 * _FAR
+        elif field in _VERDICTS:
+            yield not value, instead(_VERDICTS[field][not value], _VERDICTS[field][value]), _WORD
+        elif field == "quantifier":
+            yield from ((each, instead(said, _QUANTIFIERS[value]), _WORD) for each, said in _QUANTIFIERS.items())
+        elif field == "position" and isinstance(typed, Relation) and typed.distance is None:
+            yield from ((each, instead(each, value), _OBJECT) for each in ("adjacent", "opposite"))
+
+    def _shifted(self, event: PlanetEvent) -> Iterator[Slip]:
+        for step in (-1, 1) if isinstance(event, Survey) else ():
+            assert isinstance(event, Survey)
+            first, last = ((end + step - 1) % self._board.size + 1 for end in (event.first, event.last))
+            change = instead(f"sectors {first}-{last}", f"{event.first}-{event.last}")
+            yield Slip(replace(event, first=first, last=last), change, _OBJECT)
+
+
+SLIPS = PlanetSlips

@@ -1,0 +1,48 @@
+"""A log with only some of its entries in force."""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from pyreason.engine.cores import Prover
+from pyreason.engine.grounding import MADE
+from pyreason.engine.program import Program
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Term
+from pyreason.games.log import Log
+
+
+class Excerpts:
+    """An entry that is left out proves nothing, but its move stays in the history that later answers may depend on."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self._facts = log.facts_by_line()
+        self.lines: Sequence[int] = list(self._facts)
+        self._history = {
+            line: made
+            for line, facts in self._facts.items()
+            if (made := [fact for fact in facts if isinstance(fact, tuple) and fact[0] == MADE])
+        }
+        self._kept = lru_cache(maxsize=2)(self._ground)
+
+    def guarded(self, lines: Collection[int], setup: Setup | None = None) -> Program:
+        """Each of these lines behind its guard, perhaps under other rules."""
+        return (setup or self.log.game.setup).ground(self._given(lines), {line: self._facts[line] for line in lines})
+
+    def prover(self, lines: Collection[int], setup: Setup | None = None) -> Prover:
+        """With these lines in force for good."""
+        return self._kept(tuple(lines), setup or self.log.game.setup)
+
+    def fit(self, lines: Collection[int], setup: Setup | None = None) -> bool:
+        return self.prover(lines, setup).satisfiable(())
+
+    def without(self, line: int) -> list[int]:
+        return [each for each in self.lines if each != line]
+
+    def _ground(self, lines: tuple[int, ...], setup: Setup) -> Prover:
+        return Prover(setup.ground([*self._given(lines), *(fact for line in lines for fact in self._facts[line])]))
+
+    def _given(self, lines: Collection[int]) -> list[Term]:
+        last, kept = max(lines, default=0), set(lines)
+        earlier = (fact for line, facts in self._history.items() if line < last and line not in kept for fact in facts)
+        return [*self.log.game.private_facts(), *earlier]

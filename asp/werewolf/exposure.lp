@@ -1,6 +1,6 @@
 % Whether a claim that I might make could be called out by a player with nothing to hide, from their own card.
 % Input:  floated(Claim), with its part/4.
-% Output: exposed(Claim).
+% Output: exposed(Claim), borne_out(Claim).
 #defined floated/1.
 
 considered(Claim) :- floated(Claim).
@@ -31,3 +31,13 @@ contradicted(Claim) :-
     floated(Claim), claim(Claim, Player, Role), counts_as(Role, Kind), witness(Player, Other), looks_for(Other, Kind).
 
 exposed(Claim) :- contradicted(Claim), not true(Claim).
+
+% Define: whether the cards that the story shows were dealt as it says, so that even a Seer would have seen the same.
+% A story that its maker's own card has changed needs someone to own up to changing it, so it is never borne out.
+belied(Claim, Reading) :-
+    floated(Claim), claim(Claim, Player, _), means(Claim, Reading, Index, Place), Place != Player,
+    part(Claim, Index, _, Card), Card != unsaid, not dealt(Place, Card).
+belied(Claim, Reading) :-
+    floated(Claim), claim(Claim, Player, Role), means(Claim, Reading, Index, Player),
+    part(Claim, Index, _, Card), Card != unsaid, Card != Role.
+borne_out(Claim) :- floated(Claim), sensible(Claim, Reading), not belied(Claim, Reading).

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyreason.engine.diagram import Floats
+from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import Knowledge, Sampled, listed
 from pyreason.engine.linear import System
 from pyreason.engine.program import Program
@@ -17,7 +18,7 @@ from pyreason.engine.sampling_stages import Stages
 from pyreason.engine.screening import Screen
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.weighing import Scales
-from pyreason.engine.worlds import Worlds, unpack
+from pyreason.engine.worlds import Worlds, popcount, unpack
 
 # Work is counted in candidates times gates.
 _MOST_LISTED, _MOST_LISTING_WORK, _MOST_SAMPLING_WORK = 2_000_000, 3_000_000_000, 6_000_000_000
@@ -86,9 +87,10 @@ class StagedSampler:
     def _fit(self) -> None:
         layers = self._stages.layout.layers
         chances = {variable: 1 / (layer.values + 0.01) for layer in layers for variable in layer.variables}
+        constraints = self._often_broken()
         for done in range(_MOST_FITS):
             if done in _MOST_COMPONENTS:
-                self._add_causes(chances, _MOST_COMPONENTS[done], first=not done)
+                self._add_causes(constraints, chances, _MOST_COMPONENTS[done], first=not done)
             draws, _, broken, log_weights = self._batch(_TRIAL)
             scores = log_weights - broken * (_BROKEN if (broken == 0).mean() < 0.02 else 100)
             if effective(scores) > _TRIAL * (0.3 if done >= _LEAST_FITS else 0.7) and (broken == 0).mean() > 0.3:
@@ -97,15 +99,22 @@ class StagedSampler:
             self._mixture.fit(draws, weights)
             chances = self._mixture.chances(draws, weights)
 
-    def _add_causes(self, chances: dict[int, float], most: int, first: bool) -> None:
+    def _often_broken(self) -> list[int]:
+        trial = self._batch(_TRIAL // 8)
+        if not trial.broken.any():
+            return []
+        constraints = [*self._program.circuit.required, *self._assumptions]
+        kept = popcount(Evaluator(self._program, constraints, self._assumptions)(trial.worlds))
+        return [constraints[index] for index in np.flatnonzero(kept < trial.worlds.size / 2)]
+
+    def _add_causes(self, constraints: list[int], chances: dict[int, float], most: int, first: bool) -> None:
         """The causes of heavy weights and of constraints, those that promise most first."""
-        circuit = self._program.circuit
-        causes = Causes(circuit, self._stages, chances)
+        causes = Causes(self._program.circuit, self._stages, chances)
         boosts: dict[Cause, float] = {}
         for literal, factor in self._program.weights:
             for cause in causes.of(literal) if factor > _HEAVY else ():
                 boosts[cause] = max(boosts.get(cause, 0), factor)
-        for literal in (*circuit.required, *self._assumptions):
+        for literal in constraints:
             found = causes.of(literal)
             for cause in (cause for cause in found if len(cause) > 1):
                 boosts[cause] = _REQUIRED / sum(map(causes.chance, found))

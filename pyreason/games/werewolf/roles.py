@@ -41,6 +41,7 @@ class Role:
     options: dict[str, list[Option]]
     """By player. Empty if it does nothing."""
     acts_alone: bool
+    sees_own_card: bool
     single: bool
     """Whether a game can have only one such card."""
 
@@ -76,7 +77,8 @@ def rulebook(rules: Rules, players: tuple[str, ...]) -> Rulebook:
         done = tuple(sorted(deed for deed in known if deed.verb in VERBS))
         if player in places:
             options[role].setdefault(places[player], []).append(Option(action, done, in_order(reveals[action])))
-    alone, single = ({role for (role,) in program.facts(name, 1)} for name in ("acts_alone", "alters"))
+    traits = ("acts_alone", "sees_own_card", "alters")
+    alone, checking, single = ({role for (role,) in program.facts(trait, 1)} for trait in traits)
     roles = [
         Role(
             text_of(name),
@@ -86,6 +88,7 @@ def rulebook(rules: Rules, players: tuple[str, ...]) -> Rulebook:
             frozenset(meets[role]),
             options[role],
             role in alone,
+            role in checking,
             role in single,
         )
         for role, name in program.facts("role", 2)

@@ -1,0 +1,66 @@
+"""The claims that a player could make: the true one, and every bluff with a whole night to go with it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations_with_replacement, product
+
+from pyreason.games.werewolf.events import NOBODY, SOME_CENTER, Action, Claim, Deal, NightEvent, Part, Waking
+from pyreason.games.werewolf.roles import VILLAGE, Option, Role
+from pyreason.games.werewolf.table import Table
+
+Story = tuple[Part, ...]
+
+
+def honest_claim(events: Iterable[NightEvent]) -> Claim | None:
+    """All that one player's night entries say. None if they do not name the role."""
+    deal, copied, company, cards = None, [], [], dict[str, str | None]()
+    for event in dict.fromkeys(events):
+        match event:
+            case Deal(_, role) if role:
+                deal = Claim(event.player, role)
+            case Waking():
+                company = [Part(other) for other in event.company or (NOBODY,)]
+            case Action(_, "copy", places, seen):
+                copied = [Part(places[0], *seen)]
+            case Action(_, _, places, seen):
+                cards |= zip(places, seen or map(cards.get, places), strict=True)
+    return deal and Claim(deal.player, deal.role, (*copied, *company, *(Part(*pair) for pair in cards.items())))
+
+
+def places_of(option: Option) -> list[str]:
+    return list(dict.fromkeys(place for deed in option.deeds for place in deed.places))
+
+
+def all_claims(table: Table, player: str) -> list[Claim]:
+    """Of every role in play. Each look at the center comes twice: with the cards' numbers, and without."""
+    return [Claim(player, name, story) for name in table.cards for story in _stories(table, table.roles[name], player)]
+
+
+def _stories(table: Table, role: Role, player: str) -> Iterator[Story]:
+    actions = list(dict.fromkeys(_actions(table, role, player))) or [()]
+    if not role.meets:
+        yield from actions
+        return
+    yield from ((Part(NOBODY), *action) for action in actions)
+    for other in table.others(player):
+        yield from ((Part(other), *action) for action in ([()] if role.acts_alone else actions))
+
+
+def _actions(table: Table, role: Role, player: str) -> Iterator[Story]:
+    for option in role.options.get(player, ()):
+        places = places_of(option)
+        shown: list[Iterable[str | None]] = [table.cards if place in option.revealed else [None] for place in places]
+        yield from (tuple(map(Part, places, cards)) for cards in product(*shown))
+        if places and all(table.is_center(place) and place in option.revealed for place in places):
+            for cards in combinations_with_replacement(table.cards, len(places)):
+                yield tuple(Part(SOME_CENTER, card) for card in cards)
+
+
+def is_innocent(table: Table, claim: Claim) -> bool:
+    """Whether its maker, if believed, would be taken to have ended their turn on the village's side."""
+    role = table.roles[claim.role]
+    own = [part.card for part in claim.parts[:1] if part.card and (role.copies or role.sees_own_card)]
+    return all(table.roles[name].team == VILLAGE for name in (claim.role, *own))
+
+
+def is_vague(claim: Claim) -> bool:
+    return any(part.place == SOME_CENTER for part in claim.parts)

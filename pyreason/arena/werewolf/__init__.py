@@ -1,0 +1,1 @@
+"""One Night Ultimate Werewolf in the arena."""

@@ -1,0 +1,74 @@
+"""All that a strategy is given."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from random import Random
+from typing import Literal
+
+from pyreason.advice.werewolf.stories import honest_claim
+from pyreason.arena.werewolf.beliefs import Belief, Believers, standing
+from pyreason.arena.werewolf.lore import Lore
+from pyreason.games.werewolf.events import Accusation, Claim, NightEvent
+
+Stage = Literal["claim", "accuse", "vote"]
+CLAIM_ROUNDS = 3
+
+
+class View:
+    """One player's. `move` answers with the stage's event or its log line, or with None to pass, except at the vote."""
+
+    def __init__(
+        self,
+        believers: Believers,
+        lore: Lore,
+        night: tuple[NightEvent, ...],
+        hiding: bool,
+        heard: Sequence[Claim | Accusation],
+        random: Random,
+    ) -> None:
+        self._believers = believers
+        self.table = believers.rulings.table
+        self.lore = lore
+        """What follows from the header alone."""
+        self.me = night[0].player
+        self.others = self.table.others(self.me)
+        self.night = night
+        self.hiding = hiding
+        """Whether, for all that the night told me, I am against the village."""
+        self.heard = heard
+        """What has been said so far, my own words too."""
+        self.random = random
+        self.stage: Stage = "claim"
+        self.round = 1
+        """Of claims, from 1 to CLAIM_ROUNDS."""
+
+    @cached_property
+    def truth(self) -> Claim:
+        """My whole night, as a claim."""
+        claim = honest_claim(self.night)
+        assert claim
+        return claim
+
+    @property
+    def bluffs(self) -> list[Claim]:
+        """Every whole story that would put me on the village's side."""
+        return self._believers.rulings.bluffs(self.me).claims
+
+    @property
+    def claims(self) -> dict[str, Claim]:
+        """The one that stands, for each player who has made any."""
+        own: dict[str, list[Claim]] = {}
+        for event in self.heard:
+            if isinstance(event, Claim):
+                own.setdefault(event.player, []).append(event)
+        return {player: standing(claims) for player, claims in own.items()}
+
+    @property
+    def accusations(self) -> dict[str, str]:
+        return {event.player: event.target for event in self.heard if isinstance(event, Accusation)}
+
+    def odds(self, weighing: Iterable[Claim | Accusation] | None = None) -> Belief:
+        """My sheet's odds: from my night and all that I have heard, or only what is given here."""
+        heard = self.heard if weighing is None else weighing
+        claims = tuple(event for event in heard if isinstance(event, Claim) and event.player != self.me)
+        return self._believers.belief(self.night, claims)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from random import Random
+from statistics import fmean
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
+from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.generalized.answers import grounding_each_move
 from pyreason.arena.generalized.complete import Complete
 from pyreason.arena.generalized.strategies import Forcing
@@ -25,8 +27,8 @@ def _referee() -> Figure:
     return Figure("an answer, 128 cards, beside grounding the move", ours, plain)
 
 
-def _complete_reasoner() -> Figure:
-    ours, plain = [], []
+def _complete_reasoner() -> Iterator[Figure]:
+    ours, plain, sheets = [], [], []
 
     class Timing(Forcing):
         """Puts both reasoners to the same positions."""
@@ -39,11 +41,14 @@ def _complete_reasoner() -> Figure:
             entries = [event.as_entry() for event in (Left(view.me, view.hand), *view.history)]
             log = Log(view.rulebook.game, (), "<benchmark>", 0).add_events(entries)
             plain.append(timed(plain_clingo_sheet, plain_program(log)))
+            if len(ours) % 8 == 0:
+                sheets.append(timed(lambda: sheet_of(log).settle()))
             return super().move(view)
 
     _match([Timing, "random-list", "pad-all", "pad-some", "forcing"], 5, 5).rows(range(1, 4))
-    measure = "a turn of the complete reasoner, 5 players of 5 cards, beside clingo's sheet"
-    return Figure(measure, sum(ours) / len(ours), sum(plain) / len(plain), "1/60")
+    measure = "a turn of the complete reasoner, 5 players of 5 cards, beside"
+    yield Figure(f"{measure} a sheet", fmean(ours), fmean(sheets), "1/60")
+    yield Figure(f"{measure} clingo's consequences, without odds", fmean(ours), fmean(plain))
 
 
 def _largest() -> Figure:
@@ -55,5 +60,5 @@ def _largest() -> Figure:
 
 def run() -> Iterator[Figure]:
     yield _referee()
-    yield _complete_reasoner()
+    yield from _complete_reasoner()
     yield _largest()

@@ -94,7 +94,10 @@ def _failure(error: Any, notebook: Notebook) -> Exception:
         return LogError(error.evalue)
     trace = COLOUR_CODES.sub("", "\n".join(error.traceback[2:-1])).strip()
     cause = f"{error.ename}: {error.evalue}\n{trace}".strip()
-    return LogError(f"code cell {(error.exec_count or 2) - 1} failed with {cause}", source=notebook.argument)
+    # The runner's own cells are not counted.
+    sources = [cell.source for cell in notebook.node.cells if cell.cell_type == "code"]
+    where = f"code cell {sources.index(error.source) + 1}" if error.source in sources else "setting up"
+    return LogError(f"{where} failed with {cause}", source=notebook.argument)
 
 
 class _Relay:

@@ -8,6 +8,7 @@ import nbformat
 
 from pyreason.errors import LogError, located
 from pyreason.files import shipped
+from pyreason.logs.decoding import encoding_of
 from pyreason.logs.names import Names
 from pyreason.reports.parameters import Parameter, read_parameters
 
@@ -53,7 +54,8 @@ def open_notebook(argument: str) -> Notebook:
 
 def _read(path: Path) -> Any:
     try:
-        text = path.read_bytes().decode("utf-8-sig")
+        data = path.read_bytes()
+        text = data.decode(encoding_of(data))
         invalid: dict[str, Exception] = {}
         node = nbformat.reads(text, as_version=4, capture_validation_error=invalid)  # type: ignore[no-untyped-call]
         if invalid:

@@ -39,6 +39,8 @@ class Parameter:
         """A value of the default's type. A list is typed with commas."""
         if self.is_list:
             items = [item.strip() for item in text.split(",") if item.strip()]
+            if self.name == "strategies" and not items:
+                raise LogError("the parameter strategies takes at least one name")
             return [self._scalar(item, next(iter(self.default), "")) for item in items]
         return self._scalar(text, self.default)
 

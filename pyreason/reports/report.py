@@ -149,7 +149,7 @@ def _with_attachments(markdown: str, cell: Any) -> str:
 def _named_files(values: Mapping[str, Any]) -> dict[str, Path]:
     """Logs, rule files, and the files of strategies named as `file.py:Name`."""
     items = [item for value in values.values() for item in (value if isinstance(value, list | tuple) else [value])]
-    names = [re.sub(r"(?<=\.py):\w+$", "", item) for item in items if isinstance(item, str) and len(item) < 250]
+    names = [re.sub(r"(?<=\.py):.*$", "", item) for item in items if isinstance(item, str) and len(item) < 250]
     return {name: Path(name) for name in names if Path(name).suffix and Path(name).is_file()}
 
 

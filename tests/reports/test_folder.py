@@ -13,6 +13,7 @@ from pyreason.reports.folder import publish
 from pyreason.reports.notebooks import open_notebook
 from pyreason.reports.report import assemble
 from pyreason.views import charts
+from tests.support import ROOT
 
 ODD = "<script>alert(1)</script> ![x](y) | *z*"
 WINS = pd.DataFrame({"strategy": ["=1+1", ODD], "mean": [0.25, 0.5], "low": [0.2, 0.4], "high": [0.3, 0.6]})
@@ -103,3 +104,7 @@ def test_a_house_rule_changes_the_hash(report, tmp_path):
     (tmp_path / "house.lp").write_text(":- holds(envelope, rope).")
     plain, edited = (report(lambda rules=rules: kit.rules_used("clue", rules=rules)) for rules in ([], ["house.lp"]))
     assert plain.digests["the rules of clue"] != edited.digests["the rules of clue"]
+
+
+def test_the_projects_own_reports_stay_small():
+    assert sum(path.stat().st_size for path in (ROOT / "reports").rglob("*") if path.is_file()) < 15_000_000

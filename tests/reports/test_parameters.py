@@ -79,6 +79,7 @@ def test_a_path_is_shown_without_the_machines_folders(tmp_path, monkeypatch):
         (["mine.ipynb", "-p", "gmaes", "4"], 'no parameter "gmaes"; the nearest is games, of seed, games, strategies'),
         (["mine.ipynb", "-p", "games", "many"], "takes a whole number"),
         (["mine.ipynb", "-p", "games", "0"], "1 or more"),
+        (["mine.ipynb", "-p", "strategies", ","], "at least one"),
         (["mine.ipynb", "--out", "mine.ipynb"], "not a folder"),
         (["mine.ipynb", "--out", "mine.ipynb/deeper"], "cannot be written"),
         (["--all", "-p", "sede", "4"], "the nearest is seed"),

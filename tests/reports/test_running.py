@@ -49,7 +49,7 @@ def test_one_seed_gives_the_same_bytes(cli, tmp_path, contents):
 def test_a_failed_run_leaves_the_old_report_whole(cli, notebook, contents, failure, status, cause):
     Path("reports").mkdir()
     Path("reports/mine.html").write_text("old")
-    run = cli("report", notebook("print(1)", failure, "print(2)"))
+    run = cli("report", notebook("print(1)", failure, "print(2)"), "-p", "seed", "2")
     assert run.status == status
     assert cause in run.err
     assert contents(Path("reports")) == {"mine.html": b"old"}

@@ -1,6 +1,8 @@
 """What the rule files answer to a move: by grounding it, or from one grounding in which the list is left open."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -90,6 +92,7 @@ class OpenList:
         self._plans = {kind: Plan(program.circuit, inputs, [*each.values()]) for kind, each in self._literals.items()}
         self._in_header = {literal: header.world_atoms[name] for name, literal in program.world_atoms.items()}
         self._in_header[TRUE] = TRUE
+        self._kept, self._cards_under = cache(self._filled_in), cache(self._find_cards_under)
 
     def answering(self, deal: Worlds) -> Answering:
         count = len(self._named)
@@ -112,19 +115,27 @@ class OpenList:
         return _at_least(1, [self._given(literal, mask) for literal in parts])
 
     def _given(self, literal: int, mask: int) -> Formula:
+        """The literal's definition, with the list filled in. Most hang on one card, and so have just two forms."""
+        cards = self._cards_under(abs(literal))
+        return (self._filled_in if cards & (cards - 1) else self._kept)(literal, mask & cards)
+
+    def _filled_in(self, literal: int, mask: int) -> Formula:
         atom = abs(literal)
         if atom in self._named:
-            formula: Formula = TRUE if mask >> self._named[atom] & 1 else FALSE
+            formula: Formula = TRUE if mask else FALSE
         elif atom in self._in_header:
             formula = self._in_header[atom]
         else:
             bound, inputs, weights = self._program.circuit.gates.get(atom, NEVER)
-            parts = [self._given(each, mask) for each in inputs]
-            weighed = (
-                [part for part, weight in zip(parts, weights, strict=True) for _ in range(weight)] if weights else parts
-            )
-            formula = _at_least(bound, weighed)
+            counted = zip(inputs, weights or [1] * len(inputs), strict=True)
+            formula = _at_least(bound, [self._given(each, mask) for each, weight in counted for _ in range(weight)])
         return formula if literal > 0 else _negated(formula)
+
+    def _find_cards_under(self, atom: int) -> int:
+        if atom in self._named:
+            return 1 << self._named[atom]
+        inputs = () if atom in self._in_header else self._program.circuit.gates.get(atom, NEVER)[1]
+        return reduce(or_, (self._cards_under(abs(each)) for each in inputs), 0)
 
 
 def _kind(move: Move) -> str | None:

@@ -1,7 +1,7 @@
 """The complete reasoner: the rule files themselves, asked only whether the secret is unique."""
 
 from pyreason.arena.generalized.answers import Formula
-from pyreason.arena.generalized.view import Answered, Event, View
+from pyreason.arena.generalized.view import Answered, Cards, Event, View
 from pyreason.engine.program import Program
 from pyreason.engine.solver import Solver
 from pyreason.engine.terms import Term, name_term
@@ -14,7 +14,7 @@ class Complete:
     def __init__(self, view: View, conflicts: int) -> None:
         self._view, self._conflicts, self._rulebook = view, conflicts, view.rulebook
         self._start(self._rulebook.header)
-        self._see_hand(view.me, view.hand)
+        self._solver.require(self._hand(view.me, view.hand))
 
     def _start(self, program: Program) -> None:
         self._hidden = {program.literal(("holds", ENVELOPE, card)): card for card in self._view.cards}
@@ -24,15 +24,15 @@ class Complete:
         open_list, view = self._rulebook.open_list, self._view
         if open_list is None:
             hand: list[Term] = [("own_card", name_term(view.me), card) for card in view.hand]
-            return self._start(self._rulebook.game.setup.ground([*hand, *self._rulebook.facts(view.history)]))
+            self._start(self._rulebook.game.setup.ground([*hand, *self._rulebook.facts(view.history)]))
+            return
+        learnt: list[Formula] = []
         for event in events:
             if not isinstance(event, Answered):
-                self._see_hand(event.player, event.hand)
+                learnt += self._hand(event.player, event.hand)
             elif event.yes is not None and event.asked != view.me:
-                self._solver.require(
-                    [self._literal(open_list.evidence(event.asked, event.mask, event.yes, event.shown))]
-                )
-        return None
+                learnt.append(open_list.evidence(event.asked, event.mask, event.yes, event.shown))
+        self._solver.require([self._literal(formula) for formula in learnt])
 
     def secret(self) -> list[int] | None:
         """The hidden cards, if no others fit. Raises OutOfBudgetError where the solver cannot tell."""
@@ -41,8 +41,8 @@ class Complete:
             return None
         return [self._hidden[literal] for literal in one]
 
-    def _see_hand(self, player: str, hand: tuple[int, ...]) -> None:
-        self._solver.require(self._rulebook.header.literal(("holds", name_term(player), card)) for card in hand)
+    def _hand(self, player: str, cards: Cards) -> list[int]:
+        return [self._rulebook.header.literal(("holds", name_term(player), card)) for card in cards]
 
     def _literal(self, formula: Formula) -> int:
         if isinstance(formula, int):

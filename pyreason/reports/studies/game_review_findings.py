@@ -107,11 +107,16 @@ def better_moves(review: Review) -> str:
     )
 
 
+def _measure(review: Review) -> str:
+    """Without the clause that says how large each sample was."""
+    measures = (choice.advice.measure.partition(", from")[0] for choice in review.choices if choice.advice.moves)
+    return listing(dict.fromkeys(measures), "or")
+
+
 def about_advice(review: Review) -> str:
     if not review.choices:
         return "The log has no move of the player's own, made before the secret was known, for the adviser to judge."
-    measures = dict.fromkeys(choice.advice.measure for choice in review.choices if choice.advice.moves)
-    words = f"The score is the adviser's: {listing(map(plain, measures), 'or')}." if measures else ""
+    words = f"The score is the adviser's: {plain(measure)}." if (measure := _measure(review)) else ""
     if review.moves()["score"].isna().any():
         words += " A move that the adviser does not list has no score."
     if len(review.choices) == MOST_MOVES:
@@ -178,7 +183,7 @@ def moves_chart(review: Review) -> alt.LayerChart:
         pd.DataFrame({"entry": moves["entry"], "which": which, "move": moves[move], "score": moves[score]})
         for which, move, score in ((best, "best", "best score"), (made, "made", "score"))
     )
-    base = alt.Chart(dots).encode(alt.X("score:Q", title="Score"), alt.Y("entry:O", title="Entry"))
+    base = alt.Chart(dots).encode(alt.X("score:Q", title=f"Score: {_measure(review)}"), alt.Y("entry:O", title="Entry"))
     colours = alt.Color("which:N", title=None).scale(domain=[made, best], range=[ORANGE, BLUE]).legend(orient="top")
     tooltip = ["entry", "move", alt.Tooltip("score", format=".2f")]
     layers = [

@@ -66,7 +66,9 @@ def curves(
     )
     if series:
         base = base.encode(_colours(frame, series))
-    y = alt.Y(f"{value}:Q", title=title, scale=_scale("y" in log)).axis(format=_tick_format(format), tickCount=6)
+    y = alt.Y(f"{value}:Q", title=title, scale=_scale("y" in log, nice="y" not in log, padding=8)).axis(
+        format=_tick_format(format), tickCount=6
+    )
     shape: Any = "step-after" if steps else "linear"
     layers = [base.mark_line(interpolate=shape).encode(y), base.mark_circle(size=36, opacity=1).encode(y)]
     if _has_interval(frame):

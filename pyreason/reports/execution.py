@@ -28,7 +28,7 @@ from pyreason.views.terminal import printable
 _KERNEL = "python3"
 _PREPARE = "__import__('pyreason.reports.kernel').reports.kernel.prepare()"
 _ADDED = "injected-parameters"
-_START_SECONDS = 180
+_SECONDS_TO_RESPOND = 300  # far more than the libraries' defaults, which a busy machine exceeds
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
@@ -53,7 +53,8 @@ def execute(notebook: Notebook, values: Mapping[str, Any]) -> list[Any]:
                     None,
                     dict(values),
                     progress_bar=False,
-                    start_timeout=_START_SECONDS,
+                    start_timeout=_SECONDS_TO_RESPOND,
+                    iopub_timeout=_SECONDS_TO_RESPOND,
                     km=kernel,
                     stderr_file=_Relay(bars),
                     extra_arguments=["--HistoryManager.enabled=False"],
@@ -68,10 +69,20 @@ def execute(notebook: Notebook, values: Mapping[str, Any]) -> list[Any]:
     return [cell for cell in done.cells[1:] if _ADDED not in cell.metadata.get("tags", ())]
 
 
+class _Kernel(AsyncKernelManager):
+    """papermill closes neither a kernel that it is lent, nor its own connection to it."""
+
+    connection: Any = None
+
+    def client(self, **settings: Any) -> Any:
+        self.connection = super().client(**settings)
+        return self.connection
+
+
 @contextmanager
-def _kernel(scratch: Path) -> Iterator[AsyncKernelManager]:
+def _kernel(scratch: Path) -> Iterator[_Kernel]:
     # With no folders to search, no other environment's `python3` can stand in for this one.
-    kernel = AsyncKernelManager(kernel_name=_KERNEL, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    kernel = _Kernel(kernel_name=_KERNEL, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     assert kernel.kernel_spec
     # The same order of sets on every run, and none of the user's IPython start-up files.
     kernel.kernel_spec.env |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "IPYTHONDIR": str(scratch)}
@@ -83,6 +94,8 @@ def _kernel(scratch: Path) -> Iterator[AsyncKernelManager]:
     finally:
         if kernel.has_kernel:
             run_sync(kernel.shutdown_kernel)(now=sys.exception() is not None)
+        if kernel.connection:
+            kernel.connection.stop_channels()
 
 
 def _failure(error: Any, notebook: Notebook) -> Exception:

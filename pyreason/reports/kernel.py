@@ -21,8 +21,11 @@ def prepare() -> None:
     """Runs before a report's first cell."""
     import altair
 
-    # Altair's own output loads Vega from the network.
-    altair.renderers.enable("mimetype")
+    from pyreason.views.charts.output import VEGA_LITE
+
+    # Altair's usual output loads Vega from the network, and nbformat refuses the type of its plain one.
+    altair.renderers.register("pyreason", lambda spec, **_: {VEGA_LITE: spec})
+    altair.renderers.enable("pyreason")
     altair.data_transformers.disable_max_rows()
     _while_running.append(ExitStack())
     _while_running[-1].enter_context(showing_progress(_relay))

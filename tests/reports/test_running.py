@@ -84,9 +84,9 @@ addEventListener("load", async () => {
   for (const chart of document.querySelectorAll(".chart")) {
     const marks = [...chart.querySelectorAll("svg .role-mark > *")], tooltips = new Set();
     for (const mark of marks) {
-      mark.dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
+      for (const type of ["pointerover", "pointermove"]) mark.dispatchEvent(new PointerEvent(type, { bubbles: true }));
       tooltips.add(document.querySelector("#vg-tooltip-element.visible")?.textContent);
-      mark.dispatchEvent(new MouseEvent("mouseout", { bubbles: true }));
+      mark.dispatchEvent(new PointerEvent("pointerout", { bubbles: true }));
     }
     charts.push({ marks: marks.length, tooltips: [...tooltips].filter(Boolean) });
   }
@@ -116,7 +116,7 @@ def test_a_report_draws_every_chart_with_tooltips_and_fetches_nothing(cli, tmp_p
     seen = browse(page, tmp_path)
     assert (seen["fetched"], seen["errors"]) == ([], [])
     assert len(seen["charts"]) == page.count('<div class="chart">') == 4
-    assert all(chart["marks"] and chart["tooltips"] for chart in seen["charts"])
+    assert [chart for chart in seen["charts"] if not (chart["marks"] and chart["tooltips"])] == []
     assert any(odd in tooltip for tooltip in seen["charts"][-1]["tooltips"])
 
 

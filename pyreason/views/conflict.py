@@ -38,10 +38,8 @@ def _clash(conflict: Conflict) -> Iterator[RenderableType]:
 def _remedies(conflict: Conflict) -> Iterator[RenderableType]:
     if conflict.fits_shipped_rules:
         yield say("Under the shipped rules the whole log fits, so the fault may be in the rules, not in the log.")
-    if conflict.culprits:
-        yield say(
-            f"{wording_of(conflict.log).removing} line {listing(map(str, conflict.culprits), 'or')} would end the clash."
-        )
+    if culprits := listing(map(str, conflict.culprits), "or"):
+        yield say(f"{wording_of(conflict.log).removing} line {culprits} would end the clash.")
     elif conflict.lines:
         yield say("Removing any one entry would not end the clash: more than one is wrong, or the header is.")
     if conflict.corrections:

@@ -47,7 +47,7 @@ class Case:
         """The lines of the shortest argument that needs no cases, if there is one."""
         settle(self._state, self._literal)
         deduction = self._state.known.get(self._literal)
-        return deduction and sorted({line for each in _tree(deduction) for line in _lines(each)})
+        return sorted({line for each in _tree(deduction) for line in _lines(each)}) if deduction else None
 
     def steps(self) -> list[Step]:
         found = list(arguments(self._state, self._literal))

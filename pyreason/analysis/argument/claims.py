@@ -15,7 +15,7 @@ class Fact(NamedTuple):
     """That one cell is so, or is not."""
 
     grid: str
-    """`holds`, one of the game's `extra_grids`, or a predicate such as `does/3`, whose item is all further arguments."""
+    """`holds`, one of the game's `extra_grids`, or a predicate such as `does/3`, whose item is then a tuple."""
     place: Term
     item: Term
     true: bool

@@ -14,7 +14,7 @@ from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, Part,
 def counted(state: State) -> list[Deduction]:
     """What counting adds to a state in which nothing more follows from one constraint alone."""
     needs, room = _parts(state)
-    found = []
+    found: list[Deduction] = []
     for some_needs, some_room in product(_packings(needs, state), _packings(room, state)):
         state.theory.effort -= sum(len(part.cells) for part in some_needs) // 8
         found += _Matching(some_needs, some_room, state).deductions()

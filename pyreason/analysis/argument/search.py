@@ -30,7 +30,7 @@ class _Probe(NamedTuple):
     @property
     def branch(self) -> Branch | None:
         contradiction = self.state.known.get(CONTRADICTION)
-        return contradiction and Branch(self.supposition, contradiction)
+        return Branch(self.supposition, contradiction) if contradiction else None
 
 
 def arguments(state: State, goal: int) -> Iterator[Deduction]:

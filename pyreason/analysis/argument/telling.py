@@ -148,7 +148,7 @@ class Teller:
 
     def _shares(self, parts: Sequence[Part]) -> list[Share]:
         return [
-            Share(constraint and self._claim(constraint), tuple(map(self._nodes.fact, sorted(cells))), amount)
+            Share(self._claim(constraint) if constraint else None, tuple(map(self._nodes.fact, sorted(cells))), amount)
             for constraint, cells, amount in sorted(
                 parts, key=lambda part: (part[0].lines if part[0] else (), min(part[1]))
             )

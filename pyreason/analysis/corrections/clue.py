@@ -95,7 +95,8 @@ class ClueSlips(Slips):
         silent = [player for player in order if player not in [reply.player for reply in showing]]
         for reply in event.replies:
             if not (first_only and showing and reply.kind == "passes"):
-                yield from (Slip(with_reply(other), *rest) for other, *rest in self._other_replies(reply, event.cards))
+                for other, change, rate in self._other_replies(reply, event.cards):
+                    yield Slip(with_reply(other), change, rate)
         for reply in showing:
             moved = ((with_reply(reply._replace(player=each), reply.player), each) for each in silent)
             yield from shared(_REPLIER, ((each, f"{who} showed, not {reply.player}") for each, who in moved))

@@ -15,9 +15,9 @@ import numpy as np
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.engine.cores import Prover
+from pyreason.engine.evaluation import Plan, UndeterminedError
 from pyreason.engine.program import Program
 from pyreason.engine.reasoning import reason
-from pyreason.engine.evaluation import Plan, UndeterminedError
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LimitError, LogError
@@ -131,7 +131,7 @@ class _Search:
                 yield _Candidate(slip.rate * worlds, correction, partial(_with_entry, entry=other), seen)
 
     def _shares(self, culprit: Entry[Any], others: Sequence[Entry[Any]]) -> list[tuple[float, bool]] | None:
-        """For each entry that might stand for the culprit: about how many worlds it leaves, and whether one was seen."""
+        """For each entry that might replace the culprit: about how many worlds it leaves, and whether one was seen."""
         game = self._log.game
         count, worlds = self._worlds(self._excerpts.prover(self._excerpts.without(culprit.line)).program)
         if worlds is None:

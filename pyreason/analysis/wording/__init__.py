@@ -1,4 +1,4 @@
-"""An argument in a game's own words. A module named after a family gives its `WORDING`; the rest get the generic one."""
+"""An argument in a game's own words. A module named after a family gives its `WORDING`; others get the generic one."""
 
 from pyreason.analysis.wording.generic import Wording
 from pyreason.games.log import Log

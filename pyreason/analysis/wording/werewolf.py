@@ -1,4 +1,4 @@
-"""Arguments about One Night Ultimate Werewolf: the cards as dealt, what was done at night, and the cards at daybreak."""
+"""Arguments about One Night Ultimate Werewolf: the cards as dealt, what was done with them, and where they end."""
 
 from collections.abc import Sequence
 

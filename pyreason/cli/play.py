@@ -1,0 +1,79 @@
+"""A prompt for use at the table. It starts the log if it is new, and saves it after every entry.
+
+From a pipe it reads one entry or command a line (a new log's header first), and prints the sheet at the end.
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from rich.console import Console
+
+from pyreason.cli.common import add_rule_options, rule_options
+from pyreason.cli.main import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
+from pyreason.errors import LimitError, LogError
+from pyreason.limits import time_limit
+from pyreason.loading import STANDARD_INPUT
+from pyreason.prompt import piped
+from pyreason.prompt.commands import Commands
+from pyreason.prompt.session import Session
+from pyreason.views.terminal import console, say
+
+EXAMPLES = ("pyreason play friday.log", 'echo "Dan has Study" | pyreason play examples/clue.log')
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("log", metavar="LOG", help="the file that the game is kept in")
+    add_rule_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    path, out = Path(arguments.log), console()
+    if arguments.log == STANDARD_INPUT:
+        raise LogError("play needs a file to keep the game in; standard input is where it reads the entries")
+    if not path.resolve().parent.is_dir():
+        raise LogError("there is no such folder", source=str(path.parent))
+    session = Session(path, rule_options(arguments))
+    if not session.is_new:
+        with time_limit(arguments.time_limit):
+            session.log  # noqa: B018 (a log that cannot be read is refused before anything is added to it)
+    interactive = bool(sys.stdin) and sys.stdin.isatty() and out.is_terminal
+    errors = out if interactive else console(sys.stderr)
+    commands = Commands(session, out, errors, arguments.time_limit, redraw=interactive)
+    try:
+        if interactive:
+            status = _at_terminal(commands, out, arguments.time_limit)
+        else:
+            status = _from_pipe(commands, errors, arguments.time_limit)
+    finally:
+        for change in session.store.unsaved:
+            lost = change.new if change.new is not None else f"(removed) {change.old}"
+            errors.print(say(f"not saved, line {change.number}: {lost}"), soft_wrap=True)
+    return status if session.store.is_saved else BAD_INPUT
+
+
+def _at_terminal(commands: Commands, out: Console, seconds: float) -> int:
+    from pyreason.prompt.terminal import converse, set_up
+
+    if not commands.session.is_new or set_up(commands.session, out, seconds):
+        converse(commands, out)
+    return DONE
+
+
+def _from_pipe(commands: Commands, errors: Console, seconds: float) -> int:
+    lines, header, status = piped.lines_of(sys.stdin.buffer) if sys.stdin else iter(()), list[str](), DONE
+    if commands.session.is_new:
+        header, lines = piped.header_from(lines)
+        with time_limit(seconds):
+            commands.session.start(header)
+        commands.save()
+    for number, line in enumerate(lines, len(header) + 1):
+        try:
+            commands.run(line)
+        except (LogError, LimitError) as error:
+            errors.print(say(f"pyreason: {piped.SOURCE}, line {number}: {error}"), soft_wrap=True)
+            status = max(status, BAD_INPUT if isinstance(error, LogError) else LIMIT_REACHED)
+        if commands.finished:
+            break
+    fits = commands.draw()
+    return status or (DONE if fits else DISAGREED)

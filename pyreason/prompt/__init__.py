@@ -1,0 +1,1 @@
+"""`pyreason play`: a log that is kept as the game goes on."""

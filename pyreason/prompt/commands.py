@@ -1,0 +1,240 @@
+"""What a line at the prompt does."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from rich.console import Console, RenderableType
+
+from pyreason.analysis.conflict import Conflict, conflict_of
+from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.errors import LimitError, LogError
+from pyreason.games.log import Log
+from pyreason.games.registry import CUSTOM_FAMILY
+from pyreason.limits import time_limit
+from pyreason.logs.names import is_near, unknown
+from pyreason.logs.words import whole_number
+from pyreason.prompt.arguments import advice_request, cell_of
+from pyreason.prompt.redraw import render_redraw
+from pyreason.prompt.session import Changes, Session
+from pyreason.views.render import render
+from pyreason.views.terminal import say
+from pyreason.views.why import labelled
+
+HELP = {
+    "why": ("PLACE ITEM", "the argument for a cell"),
+    "advise": ("[OPTIONS]", "the best moves; options: key, roll N, top N, rooms A, B"),
+    "what if": ("ENTRY", "the sheet after an entry that is not kept"),
+    "undo": ("", "take back the last change"),
+    "redo": ("", "make it again"),
+    "edit": ("[LINE] [TEXT]", "change a line, by default the last entry"),
+    "delete": ("[LINE]", "remove a line, by default the last entry"),
+    "fix": ("[N]", "after a clash, make one of the corrections that were offered"),
+    "log": ("", "the log, with its line numbers"),
+    "sheet": ("", "the sheet"),
+    "help": ("", "this list"),
+    "quit": ("", "leave; so does Ctrl-D"),
+}
+_ALIASES = {
+    "whatif": "what if",
+    "what-if": "what if",
+    "drop": "delete",
+    "exit": "quit",
+    "?": "help",
+    "advice": "advise",
+}
+_COMMAND = re.compile(r"\s*(what\s+if|\S+)\s*(.*)", re.IGNORECASE | re.DOTALL)
+
+
+class Commands:
+    """With `redraw`, every change draws the sheet; without, nothing is reasoned out until it is asked for."""
+
+    def __init__(self, session: Session, out: Console, errors: Console, seconds: float, redraw: bool) -> None:
+        self.session, self._out, self._errors, self._seconds, self._redraw = session, out, errors, seconds, redraw
+        self.finished = False
+        self.draft = ""
+        """What the next prompt should begin with."""
+        self._drawn: Sheet | None = None
+        self._conflict: Conflict | None = None
+        self._lines_moved = False
+
+    def run(self, text: str) -> None:
+        """Raises LogError or LimitError for a line that is refused."""
+        self.draft = ""
+        self._lines_moved = self.session.store.refresh()
+        if self._lines_moved:
+            self._errors.print(say(f"{self.session.store.path} was changed by another program, and was read again."))
+        with time_limit(self._seconds):
+            try:
+                if found := self._command(text):
+                    action: Callable[[str], None] = getattr(self, f"_{found[0].replace(' ', '_')}")
+                    action(found[1])
+                elif text.strip():
+                    self._entry(text)
+                elif self._lines_moved and self._redraw:
+                    self.draw()
+            finally:
+                self.save()
+
+    def _command(self, text: str) -> tuple[str, str] | None:
+        """A player may be called Edit, and a move of a user's game `fix(1)`."""
+        if not (match := _COMMAND.match(text)):
+            return None
+        word = " ".join(match[1].lower().split())
+        name = _ALIASES.get(word, word)
+        if name not in HELP:
+            return None
+        with suppress(LogError):
+            if match[2]:
+                self.session.log.game.read(text.partition("#")[0])
+                return None
+        if match[2] and not HELP[name][0]:
+            raise LogError(f'"{name}" takes nothing after it')
+        return name, match[2].strip()
+
+    def save(self) -> bool:
+        store = self.session.store
+        try:
+            if not store.is_saved:
+                store.save()
+        except (OSError, LogError, LimitError) as error:
+            cause = getattr(error, "strerror", None) or error
+            advice = "The file is as it was; the change is kept here, and saving is tried again after every line."
+            self._errors.print(say(f"NOT SAVED: {store.path}: {cause}. {advice}", "bold red"))
+        return store.is_saved
+
+    def draw(self) -> bool:
+        """The sheet, or the clash that leaves none. Returns whether the entries fit."""
+        with time_limit(self._seconds):
+            sheet = sheet_of(self.session.log)
+            if sheet is None:
+                self._out.print(render(conflict := self._clash()))
+                if self._redraw:
+                    self._out.print(say(_repairs(conflict), "bold"))
+                return False
+            self._out.print(render_redraw(sheet, self._drawn))
+            self._drawn = sheet
+            return True
+
+    def _clash(self) -> Conflict:
+        if self._conflict is None or self._conflict.log is not self.session.log:
+            self._conflict = conflict_of(self.session.log)
+        return self._conflict
+
+    def _changed(self, changes: Changes, tell: bool = True) -> None:
+        """Saved before anything is reasoned out, which may be slow or be interrupted."""
+        with suppress(OSError, LogError, LimitError):  # `run` tries again, and says so
+            self.session.store.save()
+        if self._redraw and any((text or "").partition("#")[0].strip() for each in changes for text in each[1:3]):
+            self.draw()
+        for number, old, new, _ in changes if tell else ():
+            self._out.print(say(f"Line {number} is now: {new}" if new is not None else f"Removed line {number}: {old}"))
+
+    def _entry(self, text: str) -> None:
+        try:
+            self.session.do(changes := self.session.adding(text))
+        except LogError as error:
+            word = text.split()[0].lower()
+            if len(text.split()) == 1 and is_near(word, HELP) and self.session.log.game.family != CUSTOM_FAMILY:
+                raise unknown("command", word, HELP) from None
+            self.draft = text
+            raise LogError(error.cause) if error.line == len(self.session.document.lines) + 1 else error from None
+        self._changed(changes, tell=not changes[0].at_end)
+
+    def _numbered(self, rest: str) -> tuple[int, str]:
+        if self._lines_moved:
+            raise LogError('its lines may have moved, so nothing was changed; "log" shows them')
+        number, _, text = re.sub(r"(?i)^line\s+(?=\d)", "", rest).partition(" ")
+        if number.rstrip(":").isdecimal():
+            return whole_number(number.rstrip(":"), "a line's number"), text.strip()
+        if not (entries := self.session.log.entries):
+            raise LogError("the log has no entry yet; give the number of a line")
+        return entries[-1].line, rest
+
+    def _edit(self, rest: str) -> None:
+        number, text = self._numbered(rest)
+        self.draft = f"edit {number} {text or self.session.line(number).strip()}"
+        if text:
+            self.session.do(changes := self.session.editing(number, text))
+            self.draft = ""
+            self._changed(changes)
+        elif not self._redraw:
+            raise LogError(f'expected the new text, as in "{self.draft}"')
+
+    def _delete(self, rest: str) -> None:
+        number, text = self._numbered(rest)
+        if text:
+            raise LogError('expected the number of one line, as in "delete 12"')
+        self.session.do(changes := self.session.deleting(number))
+        self._changed(changes)
+
+    def _fix(self, rest: str) -> None:
+        if self._lines_moved:
+            raise LogError('the corrections may be others now, so nothing was changed; "sheet" shows them')
+        if sheet_of(self.session.log):
+            raise LogError("the entries do not clash, so there is nothing to fix")
+        corrections, number = self._clash().corrections, whole_number(rest or "1", "the number of a correction")
+        if not 1 <= number <= len(corrections):
+            raise LogError(f"there is no correction {number}. {_repairs(self._clash())}")
+        changes = [change for line in corrections[number - 1].lines for change in self.session.editing(*line)]
+        self.session.do(changes)
+        self._changed(changes)
+
+    def _undo(self, _: str) -> None:
+        self._changed(self.session.undo())
+
+    def _redo(self, _: str) -> None:
+        self._changed(self.session.redo())
+
+    def _answer(self, question: Callable[[Sheet], RenderableType]) -> None:
+        if sheet := sheet_of(self.session.log):
+            self._out.print(question(sheet))
+        else:
+            self.draw()
+
+    def _why(self, rest: str) -> None:
+        from pyreason.analysis.why import explain
+
+        self._answer(lambda sheet: render(explain(sheet, *cell_of(rest, sheet))))
+
+    def _advise(self, rest: str) -> None:
+        from pyreason.advice.base import advise
+
+        self._answer(lambda sheet: render(advise(sheet, advice_request(rest))))
+
+    def _what_if(self, rest: str) -> None:
+        if not rest:
+            raise LogError('expected an entry after "what if"')
+        try:
+            supposed: Log = self.session.log.add(rest)
+        except LogError as error:
+            self.draft = f"what if {rest}"
+            raise LogError(error.cause) if error.line == len(self.session.document.lines) + 1 else error from None
+        after = sheet_of(supposed)
+        self._answer(lambda sheet: render_redraw(after, sheet) if after else render(conflict_of(supposed)))
+        self._out.print(say(f'That was only supposed: "{rest}" is not in the log.', "bold yellow"))
+
+    def _log(self, _: str) -> None:
+        self._out.print(
+            labelled((str(number), say(line)) for number, line in enumerate(self.session.document.lines, 1))
+        )
+
+    def _sheet(self, _: str) -> None:
+        self.draw()
+
+    def _help(self, _: str) -> None:
+        self._out.print(*_help(), sep="\n")
+
+    def _quit(self, _: str) -> None:
+        self.finished = True
+
+
+def _repairs(conflict: Conflict) -> str:
+    fix = '"fix N" makes correction N, ' * bool(conflict.corrections)
+    return f'{fix}"undo" takes back the last change, and "edit LINE" or "delete LINE" changes any line.'
+
+
+def _help() -> Iterator[RenderableType]:
+    yield say('Type an entry as in a log, a header line such as "hands: 5, 5, 4, 4", or a # comment. Tab completes.')
+    for name, (arguments, meaning) in HELP.items():
+        yield say(f"  {f'{name} {arguments}':<20}  {meaning}")

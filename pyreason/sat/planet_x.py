@@ -12,6 +12,8 @@ SUPPLIES = {
     "standard": {ASTEROID: 4, COMET: 2, DWARF: 1, CLOUD: 2, EMPTY: 2, PLANET_X: 1},
     "expert": {ASTEROID: 4, COMET: 2, DWARF: 4, CLOUD: 2, EMPTY: 5, PLANET_X: 1},
 }
+THEORIES = (ASTEROID, COMET, DWARF, CLOUD)
+"""What a theory may name."""
 COMET_SECTORS = (2, 3, 5, 7, 11, 13, 17)
 _DWARF_SPAN = 6
 _NEIGHBOURS = {
@@ -64,6 +66,8 @@ class Sky:
         match event:
             case events.Fact(sector, kind, holds) | events.Theory(_, sector, str(kind), bool(holds)):
                 (formula.all_of if holds else formula.none_of)([self.at(sector, kind)])
+            case events.Theory(_, sector, None, True):
+                formula.any_of(self.at(sector, kind) for kind in THEORIES)
             case events.Survey(_, kind, first, last, int(count)):
                 formula.exactly(count, self._appearing(kind, self.arc(first, (last - first) % self.size + 1)))
             case events.Target(_, int(sector), str(kind)):

@@ -7,9 +7,8 @@ from pyreason.games.planet_x.events import ALONE, EMPTY, PLANET_X
 from pyreason.games.reading import read_log
 from pyreason.sat.backbone import SatSolver, allows
 from pyreason.sat.formula import CellName
-from pyreason.sat.planet_x import ASTEROID, CLOUD, COMET, COMET_SECTORS, DWARF, Sky
+from pyreason.sat.planet_x import COMET, COMET_SECTORS, THEORIES, Sky
 
-_THEORIES = (ASTEROID, COMET, DWARF, CLOUD)
 _QUANTIFIERS: tuple[events.Quantifier, ...] = ("no", "some", "every")
 _POSITIONS: tuple[events.Position, ...] = ("adjacent", "opposite", "within")
 
@@ -52,10 +51,10 @@ def _event(kind: str, name: str, sky: Sky, true: set[CellName], chance: Random, 
 
 
 def _candidate(kind: str, name: str, sky: Sky, true: set[CellName], chance: Random) -> events.PlanetEvent:
-    sector, thing, seen = chance.choice(sky.sectors), chance.choice(_THEORIES), chance.choice([*_THEORIES, EMPTY])
+    sector, thing, seen = chance.choice(sky.sectors), chance.choice(THEORIES), chance.choice([*THEORIES, EMPTY])
     match kind:
         case "fact":
-            return events.Fact(sector, thing)
+            return events.Fact(sector, seen, holds=chance.random() < 0.2)
         case "survey":
             arc = sky.arc(sector, chance.randint(1, sky.size // 2))
             ends = [each for each in arc if seen != COMET or each in COMET_SECTORS]
@@ -66,7 +65,7 @@ def _candidate(kind: str, name: str, sky: Sky, true: set[CellName], chance: Rand
         case "target":
             return events.Target(ALONE, sector, seen)
         case "theory":
-            return events.Theory(ALONE, sector, thing, chance.random() < 0.7)
+            return events.Theory(ALONE, sector, thing if chance.random() < 0.8 else None, chance.random() < 0.7)
         case "locate":  # in the right sector, as a wrong one that is far off proves nothing
             where = {int(place): item for place, item in true}
             sector = next(place for place, item in where.items() if item == PLANET_X)

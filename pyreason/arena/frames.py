@@ -9,7 +9,8 @@ from pyreason.arena.runner import run
 from pyreason.arena.statistics import Estimate, mean, paired_difference, proportion
 from pyreason.progress import progress
 
-_TOO_FEW_FOR_WORKERS = 12
+_TOO_FEW_FOR_WORKERS = 200
+_NO_SPREAD = 1e-7
 
 
 def frame_of(match: Match, games: int, workers: int | None = None, scheduler: str | None = None) -> pandas.DataFrame:
@@ -22,7 +23,7 @@ def frame_of(match: Match, games: int, workers: int | None = None, scheduler: st
 
 def frames_of(jobs: Sequence[tuple[Match, int]], scheduler: str | None = None) -> list[pandas.DataFrame]:
     """Of many (match, games). Each is too short to share out, so whole matches go to the workers."""
-    if scheduler or max(games for _, games in jobs) <= _TOO_FEW_FOR_WORKERS:
+    if scheduler or sum(games for _, games in jobs) <= _TOO_FEW_FOR_WORKERS:
         return [frame_of(match, games, scheduler=scheduler) for match, games in jobs]
     import joblib
 
@@ -54,7 +55,14 @@ def estimates(rows: pandas.DataFrame, by: str | Sequence[str] = "strategy", valu
 
 def difference(first: pandas.DataFrame, second: pandas.DataFrame, value: str = "won") -> Estimate:
     """First minus second, paired over the deals that both met."""
-    return paired_difference(*_by_deal(first, value).align(_by_deal(second, value), join="inner"))
+    found = paired_difference(*_by_deal(first, value).align(_by_deal(second, value), join="inner"))
+    if not (found.n and pandas.api.types.is_bool_dtype(first[value])):
+        return found
+    if found.margin > _NO_SPREAD:
+        return found._replace(low=max(-1.0, found.low), high=min(1.0, found.high))
+    # Deals that all agree show no spread, yet a share of others may differ by as much as wins can.
+    unseen = proportion(0, found.n).high
+    return found._replace(low=found.mean - unseen * (1 + found.mean), high=found.mean + unseen * (1 - found.mean))
 
 
 def _by_deal(rows: pandas.DataFrame, value: str) -> "pandas.Series[float]":

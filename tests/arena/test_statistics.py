@@ -43,7 +43,9 @@ def test_a_deal_counts_once_however_often_it_is_played():
 def test_a_difference_uses_only_the_deals_that_both_met():
     first = pd.DataFrame({"deal": [1, 2, 3], "won": [True, True, False]})
     second = pd.DataFrame({"deal": [2, 1], "won": [False, False]})
-    assert difference(first, second) == (1, 1, 1, 2)
+    found = difference(first, second)
+    assert (found.mean, found.n) == (1, 2)
+    assert found.low < 0, "two deals that agree prove nothing"
 
 
 def test_a_summary_follows_entrants_not_seats():

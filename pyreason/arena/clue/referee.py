@@ -1,6 +1,6 @@
 """The Clue referee: it passes the turn round the table, and leaves every question of the rules to the rulebook."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from pyreason.advice.clue.board import Board
@@ -60,13 +60,17 @@ def _with_hand_sizes(game: Clue) -> Clue:
     return with_header_lines(game, [f"hands: {', '.join(map(str, sizes))}"])
 
 
+def _decision(strategy: Strategy, name: str) -> Callable[..., Any]:
+    """The strategy's own method, or the default. `self.show` may well be a parameter that it has stored."""
+    own = getattr(strategy, name, None)
+    return own if callable(own) else getattr(_HABITS, name)  # type: ignore[no-any-return]
+
+
 class _Seat:
     def __init__(self, view: View, strategy: Strategy) -> None:
         self.view, self.move = view, strategy.move
         self.name = type(strategy).__name__
-        self.show = getattr(strategy, "show", _HABITS.show)
-        self.ask = getattr(strategy, "ask", _HABITS.ask)
-        self.accuse = getattr(strategy, "accuse", _HABITS.accuse)
+        self.show, self.ask, self.accuse = (_decision(strategy, name) for name in ("show", "ask", "accuse"))
         self.out = False
 
     def fault(self, what: str) -> LogError:

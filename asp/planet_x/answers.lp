@@ -15,9 +15,11 @@ range(First, Last) :- wanted(survey(_, First, Last)).
 in_range(First, Last, Sector) :-
     range(First, Last), clockwise(First, Length, Last), clockwise(First, Steps, Sector), Steps <= Length.
 most_seen(Look, Most) :- looks_like(_, Look), Most = #sum { Count, Object : looks_like(Object, Look), supply(Object, Count) }.
-answer(survey(Look, First, Last), Count) :-
-    wanted(survey(Look, First, Last)), most_seen(Look, Most), Count = 0..Most,
-    #count { Sector : in_range(First, Last, Sector), appears(Sector, Look) } = Count.
+at_least(0, survey(Look, First, Last)) :- wanted(survey(Look, First, Last)).
+at_least(Count, survey(Look, First, Last)) :-
+    wanted(survey(Look, First, Last)), most_seen(Look, Most), Count = 1..Most,
+    #count { Sector : in_range(First, Last, Sector), appears(Sector, Look) } >= Count.
+answer(Survey, Count) :- at_least(Count, Survey), not at_least(Count + 1, Survey).
 
 answer(target(Sector), Look) :- wanted(target(Sector)), appears(Sector, Look).
 

@@ -1,6 +1,7 @@
 """Tables on disk. Whatever is wrong with the cache only costs the time to list again."""
 
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from pyreason.engine.worlds import Worlds
 from pyreason.files import replacing
 
 _MOST_BYTES = 500 * 2**20
+_TABLES = f"{'[0-9a-f]' * 64}.npz"
+_ABANDONED_SECONDS = 3600
 
 
 def cache_folder() -> Path:
@@ -19,6 +22,8 @@ def cache_folder() -> Path:
 
 
 def load_table(key: str) -> Table | None:
+    with suppress(OSError, RuntimeError):
+        os.utime(cache_folder() / f"{key}.npz")  # the tables least lately used are dropped first
     try:
         # The archive's checksums find damage, and the key inside finds a file under the wrong name.
         with (cache_folder() / f"{key}.npz").open("rb") as stream, np.load(stream, allow_pickle=False) as stored:
@@ -48,9 +53,12 @@ def store_table(key: str, table: Table) -> None:
 
 
 def _drop_oldest(folder: Path) -> None:
-    """Every edit of a rule leaves a table behind."""
+    """Every edit of a rule leaves a table behind, and a process that is killed while it writes leaves a draft."""
+    for draft in folder.glob(f".{_TABLES}.*.tmp"):
+        if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+            draft.unlink()
     room = _MOST_BYTES
-    for path in sorted(folder.glob(f"{'[0-9a-f]' * 64}.npz"), key=lambda path: -path.stat().st_mtime):
+    for path in sorted(folder.glob(_TABLES), key=lambda path: -path.stat().st_mtime):
         room -= path.stat().st_size
         if room < 0:
             path.unlink()

@@ -47,6 +47,8 @@ class _Position:
         if len(times) != 1 or len(targets) != 1:
             raise LogError("the rules must give the player to move one now/1 and one targets_made/1, whatever the map")
         self.time: int = times[0][0]
+        clockwise = self.game.board.span(self.time % self.game.board.size + 1, self.time % self.game.board.size)
+        self.sky = [sector for sector in clockwise if (sector,) in self.clock.facts("visible", 1)]
         turn = Turn(self.time, targets[0][0], "just_researched" in self.clock.literals)
         self.situation = Situation.of(turn, events, self.game.board)
         maps = knowledge.columns(MOST_WORLDS if knowledge.exact else MOST_WEIGHED)
@@ -84,10 +86,10 @@ class _Position:
             {"move": line, "p": bet.p, "sure": bet.sure, "points": bet.points}
             for line, bet in zip(lines, theories, strict=True)
         ]
-        return {"time": self.time, "sky": self.rulebook.visible(self.time), "theories": placed}
+        return {"time": self.time, "sky": self.sky, "theories": placed}
 
     def _clock_notes(self) -> Iterator[str]:
-        sky = self.rulebook.visible(self.time)
+        sky = self.sky
         yield f"Your time is {self.time}" + (f": sectors {sky[0]} to {sky[-1]} are visible." if sky else ".")
         for name, due in self.situation.conferences.items():
             if due > self.time:

@@ -17,6 +17,7 @@ from pyreason.limits import check_time
 NO_ROW = -1
 _GUESSES = 2
 _MOST_BRANCHES = 8
+_MOST_MAPS_TO_SEARCH = 1500  # with more, the end is too far off for a second move to change the first
 # How many of the best moves are looked into further, by the moves still to look ahead.
 _WIDTHS = {2: 8, 3: 4}
 
@@ -75,7 +76,8 @@ class Planner:
         outcomes = self.outcomes(outlook, situation, allowed)
         if not len(outcomes.moves):
             raise LogError(f"the rules allow no move at time {situation.turn.time}")
-        moves, times = self._search(outlook, situation, outcomes, self.depth, count)
+        depth = self.depth if len(outlook.maps) <= _MOST_MAPS_TO_SEARCH else 1
+        moves, times = self._search(outlook, situation, outcomes, depth, count)
         before = outlook.doubts()[1]
         plans = []
         for move, time in zip(moves[:count].tolist(), times[:count].tolist(), strict=True):
@@ -97,10 +99,10 @@ class Planner:
         moves = outcomes.moves[starts]
         times = np.add.reduceat(outcomes.odds * (rulebook.costs[outcomes.moves] + left), starts)
         order = np.argsort(times.round(4), kind="stable")  # rounded, so that ties fall alike on every machine
+        # Moves that are worth the same are nearly always one question put in different words.
+        order = order[np.unique(times[order].round(4), return_index=True)[1]]
         if depth > 1:
-            # Moves that are worth the same are nearly always one question put in different words.
-            distinct = order[np.unique(times[order].round(4), return_index=True)[1]]
-            order = distinct[: max(count, _WIDTHS.get(depth, 3))]
+            order = order[: max(count, _WIDTHS[depth])]
             for place in order:
                 move = rulebook.moves[moves[place]]
                 later = situation.after(move, rulebook.cost(move))

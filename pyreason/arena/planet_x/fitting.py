@@ -12,8 +12,10 @@ import numpy as np
 
 from pyreason.advice.planet_x import estimate
 from pyreason.advice.planet_x.atlas import Atlas, Floats, atlas_of
+from pyreason.advice.planet_x.belief import Belief
 from pyreason.advice.planet_x.outlook import Outlook
 from pyreason.advice.planet_x.planner import Planner
+from pyreason.advice.planet_x.situation import Situation
 from pyreason.arena.planet_x.maker import make_puzzle
 from pyreason.arena.planet_x.table import Table
 from pyreason.arena.planet_x.view import View
@@ -65,7 +67,7 @@ def _examples(planner: Planner, random: Random) -> list[Example]:
         if table.decision.kind != "move":
             table.decide([])
             continue
-        outlook, situation = Outlook.of(atlas, view.maps), view.situation
+        outlook, situation = Belief(atlas, ALONE, view.events, view.maps).outlook, view.situation
         outcomes = planner.outcomes(outlook, situation, rulebook.allowed(view.turn))
         starts = np.flatnonzero(np.diff(outcomes.moves, prepend=-1))
         features = (outcomes.doubts[:, :, None] * outcomes.helps[:, None, :]).reshape(len(outcomes.moves), -1)
@@ -84,8 +86,8 @@ def _features_before_conferences(view: View, outlook: Outlook) -> Floats:
     last_move = max((place for place, event in enumerate(events) if isinstance(event, Action)), default=len(events))
     if any(isinstance(event, Conference) for event in events[last_move:]):
         events = events[: last_move + 1]
-        outlook = Outlook.of(view.atlas, view.atlas.narrowed(view.atlas.all_maps, events))
-    return np.outer(outlook.doubts(), estimate.helps(view.situation.of(view.turn, events, view.atlas.board))).ravel()
+        outlook = Belief(view.atlas, ALONE, events, view.atlas.narrowed(view.atlas.all_maps, events)).outlook
+    return np.outer(outlook.doubts(), estimate.helps(Situation.of(view.turn, events, view.atlas.board))).ravel()
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ def check_action(action: Action, view: View) -> None:
             raise LogError('a locate names the sector and both neighbours: "locate 5 between asteroid and comet"')
         if isinstance(action, Survey) and action.object in view.atlas.board.supply:
             raise LogError(f"the range runs clockwise, and {_in_words('out_of_sight', view)}")
-        raise LogError("the rules know no such move")
+        raise LogError('a target names its sector: "target 4"' if UNSEEN in move else "the rules know no such move")
     if not rulebook.allowed(view.turn)[rulebook.index[move]]:
         reasons = sorted(_in_words(reason, view) for reason in rulebook.objections(move, view.turn))
         raise LogError("; ".join(reasons) or "the rules do not allow that move now")

@@ -113,8 +113,10 @@ class Reader:
         sought = self._seen_object(cursor)
         cursor.take("in", "from", ",")
         first = last = self._board.take_sector(cursor)
-        if cursor.take("-", "to", "through") or cursor.peek().isdecimal():
+        if cursor.take("-", "to", "through"):
             last = self._board.take_sector(cursor)
+        elif cursor.peek().isdecimal():  # the end of the range, or the answer
+            raise LogError(f'write a range as "{first}-{cursor.peek()[:9]}", and an answer after a colon')
         if not _answered(cursor):
             return Survey(player, sought, first, last)
         count = 0 if cursor.take("none") else take_count(cursor, "the number found")
@@ -175,9 +177,9 @@ class Reader:
 
 def _answered(cursor: Cursor) -> bool:
     """Moves past the colon. A line may end there: its answer was not seen."""
-    if cursor.words[cursor.at : cursor.at + 2] == (":", "-") and "".join(cursor.words[cursor.at + 2 :]).isdecimal():
-        raise LogError("an answer cannot be a negative number")
     cursor.skip(_ANSWER_MARKS | SEPARATORS)
+    if cursor.peek().isdecimal() and cursor.words[cursor.at - 1] == "-":
+        raise LogError("an answer cannot be a negative number; it follows a colon")
     return not cursor.done
 
 

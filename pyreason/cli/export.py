@@ -79,10 +79,12 @@ def _exported(log: Log, form: str) -> str | None:
 
         return export_dimacs(log)
     sheet = sheet_of(log)
+    if sheet is None:
+        return None
     if form == "csv":
         from pyreason.views.csv_text import sheet_csv
 
-        return sheet and sheet_csv(sheet)
+        return sheet_csv(sheet)
     from pyreason.views.html_sheet import sheet_html
 
-    return sheet and sheet_html(sheet)
+    return sheet_html(sheet)

@@ -1,5 +1,6 @@
 from math import log2
 
+import pandas as pd
 import pytest
 
 from pyreason.games.reading import RuleOptions, read_log
@@ -40,6 +41,15 @@ def test_a_long_log_is_sampled_but_its_solving_entry_is_exact(monkeypatch):
     monkeypatch.setattr("pyreason.reports.studies.game_review.MOST_STOPS", 2)
     review = Review(read_log(SOLVED + "Bob lacks Axe\n" * 11))
     assert review.timeline()["entry"].tolist() == [0, 4, 8, 16]
+
+
+@pytest.mark.parametrize(("made", "best"), [(1.0, 2.0), (3.0, 2.0)])
+def test_a_gap_counts_whichever_way_the_score_runs(monkeypatch, made, best):
+    moves = pd.DataFrame({"entry": [1, 2], "score": [best, made], "best": "x", "best score": best})
+    monkeypatch.setattr(Review, "moves", lambda review: moves)
+    assert "1 came within 2% of the adviser's best. The widest gap was at entry 2" in findings.better_moves(
+        Review(None)
+    )
 
 
 def worded(review):

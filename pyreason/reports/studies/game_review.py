@@ -17,6 +17,7 @@ from pyreason.arena.match import Match
 from pyreason.engine.knowledge import Tally
 from pyreason.engine.terms import Term
 from pyreason.errors import LimitError, LogError
+from pyreason.games.base import Game
 from pyreason.games.clue.events import Question, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.log import Entry, Log
@@ -128,8 +129,8 @@ class Review:
             rows.append(place | {name: fields[name] for name in Stop._fields[1:-1]})
         # Counts of worlds pass 64 bits.
         frame = pd.DataFrame(rows, dtype=object)
-        kinds = {"entry": int, "line": "Int64", "solutions": "Int64", "bits": float, "odds": float, "settled": int}
-        return frame.astype(kinds | {"exact": bool})
+        kinds: dict[str, Any] = {"entry": int, "settled": int, "bits": float, "odds": float, "exact": bool}
+        return frame.astype(kinds | {"line": "Int64", "solutions": "Int64"})
 
     def odds(self, most: int) -> pd.DataFrame:
         """A row a stop and piece of the secret, for the `most` pieces that were likeliest at the end or on the way."""
@@ -140,7 +141,7 @@ class Review:
         shown = set(sorted((term for term in pieces if weights[term]), key=lambda term: -weights[term])[:most])
         order = {term: place for place, term in enumerate(self.log.game.item_names)}
         rows = [
-            (self.log.game.secret_name([term]), stop.entries, tally.state, tally.p)
+            (_piece_name(self.log.game, term), stop.entries, tally.state, tally.p)
             for term in sorted(shown, key=lambda term: order.get(term, len(order) + pieces.index(term)))
             for stop, tally in zip(self.stops, paths[term], strict=True)
         ]
@@ -208,6 +209,12 @@ def _stop(entries: int, sheet: Sheet) -> Stop:
         sheet.knowledge.exact,
         pieces,
     )
+
+
+def _piece_name(game: Game[Any], term: Term) -> str:
+    if isinstance(game, PlanetX) and isinstance(term, tuple) and len(term) == 2:
+        return f"{term[0]}: {game.item_name(term[1])}"
+    return game.secret_name([term])
 
 
 def _is_my_move(log: Log, entry: Entry[Any]) -> bool:

@@ -64,8 +64,9 @@ def turning_point(review: Review) -> str:
     told, before, after = best
     where = _entry(review, after.entries)
     where = where if after.entries == before.entries + 1 else f"the stretch up to {where}"
-    left = f"{after.solutions:,} of {_solutions(before.solutions)}"
-    return f"The most was learnt from {where}: {told:.1f} bits, leaving {left}."
+    left = f"leaving {after.solutions:,} of {_solutions(before.solutions)}"
+    left = "though no solution was ruled out" if after.solutions == before.solutions else left
+    return f"The most was learnt from {where}: {told:.1f} bits, {left}."
 
 
 def lead(review: Review) -> str:
@@ -79,7 +80,7 @@ def lead(review: Review) -> str:
         ),
         0,
     )
-    return f"{plain(last.likeliest)} has headed the list of solutions since " + (
+    return f"The likeliest solution at the end, {plain(last.likeliest)}, has led since " + (
         f"entry {since}." if since else "the start."
     )
 
@@ -95,15 +96,15 @@ def better_moves(review: Review) -> str:
     moves = review.moves().dropna()
     if moves.empty:
         return ""
-    loss = moves["best score"] - moves["score"]
+    loss = (moves["best score"] - moves["score"]).abs()  # some games score a cost, where lower is better
     good = (loss <= (1 - _AS_GOOD) * moves["best score"].abs()).sum()
     if good == len(moves):
         return f"Each of the player's moves that the adviser ranks ({len(moves)}) scores within 2% of its best."
-    worst = moves.loc[loss.idxmax()]
+    worst = moves.iloc[int(loss.argmax())]
     return (
         f"Of {plural(len(moves), 'ranked move')} by the player, {good} came within 2% of the adviser's best. "
         f"The widest gap was at entry {worst['entry']}, where *{plain(worst['best'])}* "
-        f"scores {worst['best score']:.2f} against {worst['score']:.2f}."
+        f"scores {worst['best score']:.2f} against {worst['score']:.2f} for the move made."
     )
 
 
@@ -183,7 +184,9 @@ def moves_chart(review: Review) -> alt.LayerChart:
         pd.DataFrame({"entry": moves["entry"], "which": which, "move": moves[move], "score": moves[score]})
         for which, move, score in ((best, "best", "best score"), (made, "made", "score"))
     )
-    base = alt.Chart(dots).encode(alt.X("score:Q", title=f"Score: {_measure(review)}"), alt.Y("entry:O", title="Entry"))
+    base = alt.Chart(dots).encode(
+        alt.X("score:Q", title=f"Score: {_measure(review)}").scale(zero=False), alt.Y("entry:O", title="Entry")
+    )
     colours = alt.Color("which:N", title=None).scale(domain=[made, best], range=[ORANGE, BLUE]).legend(orient="top")
     tooltip = ["entry", "move", alt.Tooltip("score", format=".2f")]
     layers = [

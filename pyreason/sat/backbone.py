@@ -51,10 +51,8 @@ class SatSolver:
         self._solver.conf_budget(_SLICE)
         # Without expect_interrupt, python-sat takes over Ctrl-C and turns it into an error of its own.
         found: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)
-        if found is None and self._conflicts is not None:
-            self._conflicts -= _SLICE
-            if self._conflicts <= 0:
-                raise OutOfBudgetError
+        if self._conflicts is not None and self._solver.accum_stats()["conflicts"] > self._conflicts:
+            raise OutOfBudgetError
         return found
 
 
@@ -62,3 +60,11 @@ def allows(group: Group, formula: Formula, true: Collection[CellName]) -> bool:
     """Whether one rule or entry holds in the deal that has these cells."""
     deal = [variable if cell in true else -variable for cell, variable in formula.cells.items()]
     return SatSolver(group.clauses).model(deal) is not None
+
+
+def propagated(formula: Formula) -> set[CellName]:
+    """The cells that unit propagation settles, with no search. Of a formula that has a solution."""
+    switch = formula.variables + 1  # the solver reports only what follows from an assumption
+    solver = Glucose4(bootstrap_with=([-switch, *clause] for clause in formula.clauses()))
+    settled = set(map(abs, solver.propagate([switch])[1]))
+    return {cell for cell, variable in formula.cells.items() if variable in settled}

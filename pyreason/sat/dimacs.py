@@ -18,6 +18,7 @@ from pyreason.sat.formula import Clause, Formula, encode
 
 MAX_BYTES = 32 * 2**20
 _EXPORT_CONFLICTS = 50_000
+_EXPORT_VARIABLES = 20_000
 # A comment may have lost its line break: "c backbone 2779c backbone 148".
 _RUN_TOGETHER = re.compile(r"(?<=[\dt])\s*(?=c\s+(?:backbone\b|(?:un)?sat\s*(?:$|c\s|p\s))|p\s+cnf\s+\d+\s+\d+\s*$)")
 _BACKBONE = re.compile(r"c\s*backbone\b:?((?:\s*[-+\d].*)?)", re.IGNORECASE)
@@ -31,8 +32,9 @@ def export_dimacs(log: Log) -> str:
     formula = encode(log)
     comments = [f"{log.game.name}, {len(log.entries)} entries, exported by pyreason"]
     comments += [f"cell {variable} {place}: {item}" for (place, item), variable in formula.cells.items()]
-    with suppress(OutOfBudgetError):
-        comments += _findings(formula)
+    if formula.variables <= _EXPORT_VARIABLES:
+        with suppress(OutOfBudgetError):
+            comments += _findings(formula)
     clauses = [" ".join(map(str, [*clause, 0])) for clause in formula.clauses()]
     # Some readers take only ASCII, and a name must not end its comment.
     lines = [f"c {comment.encode('unicode_escape').decode()[:200]}" for comment in comments]

@@ -74,6 +74,8 @@ class Ours:
         return self.states.get(cell, "no")
 
     def possible(self, given: Given = ()) -> bool:
+        if not given and "states" in vars(self):
+            return self.states is not None
         return self._prover.satisfiable(_assumptions(self.cells, given))
 
     def deal(self, given: Given = (), conflicts: int | None = None) -> Deal | None:

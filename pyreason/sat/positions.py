@@ -21,13 +21,17 @@ class Positions(Plan):
     options: RuleOptions
     seconds: float
     games: Sequence[str] = GAMES
+    expert: bool = True
+    """Whether Planet X is also played on the expert board, whose maps take a while to list the first time."""
 
     theirs = SAT_SOLVER
     unit = "position"
 
     def lines(self, number: int) -> tuple[str, list[str]]:
         game, chance = self.games[(number - 1) % len(self.games)], self.chance(number)
-        return game, random_clue.random_log(game, chance) if game in VARIANTS else random_planet_x.random_log(chance)
+        if game in VARIANTS:
+            return game, random_clue.random_log(game, chance)
+        return game, random_planet_x.random_log(chance, self.expert)
 
     def trial(self, number: int) -> Trial:
         game, lines = self.lines(number)

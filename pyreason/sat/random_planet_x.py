@@ -13,9 +13,9 @@ _QUANTIFIERS: tuple[events.Quantifier, ...] = ("no", "some", "every")
 _POSITIONS: tuple[events.Position, ...] = ("adjacent", "opposite", "within")
 
 
-def random_log(chance: Random) -> list[str]:
+def random_log(chance: Random, expert: bool) -> list[str]:
     """Its lines. In one log in ten an entry is not tested against the map, which often makes a contradiction."""
-    board = "expert" if chance.random() < 0.25 else "standard"
+    board = "expert" if chance.random() < 0.25 and expert else "standard"
     header = ["game: planet-x", f"board: {board}"]
     sky, game = Sky(board), read_log("\n".join(header)).game
     true = _random_map(sky, chance)

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pyreason.sat.campaign import Campaign, Trial
+from pyreason.sat.csolver.screen import screen_rows
 from pyreason.sat.findings import CONSISTENT, CONTRADICTION, Deal, Difference, Findings, by_place
 from pyreason.views.terminal import plural, say
 
@@ -139,8 +140,12 @@ def _failure(campaign: Campaign, trial: Trial) -> Iterator[RenderableType]:
     yield say(f"{campaign.unit.capitalize()} {trial.number} ({trial.group}): {cause}.", "bold")
     if trial.files:
         yield say(f"Saved as {' and '.join(map(str, trial.files))}")
-    yield from _quoted(trial.log if trial.log else (trial.transcript or "").splitlines()[-10:])
+    yield from _quoted(trial.log or _last_output(trial.transcript or ""))
     yield from _differences(trial.findings, 1, 1)
+
+
+def _last_output(transcript: str) -> list[str]:
+    return [row.text for row in screen_rows(transcript[-1000:], "")[-10:]]
 
 
 def _quoted(lines: Sequence[str]) -> Iterator[Text]:

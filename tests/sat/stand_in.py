@@ -118,7 +118,10 @@ class Game:
                 self.answered(player, cards, yes(f"Answer of {player}{hint}"))
 
     def suspected(self):
-        return [next((card for card in part if self.known.get((None, card)) is not False), part[0]) for part in PARTS.values()]
+        return [
+            next((card for card in part if self.known.get((None, card)) is not False), part[0])
+            for part in PARTS.values()
+        ]
 
     def solved(self):
         return sum(bool(self.known.get((None, card))) for card in CARDS) >= (2 if FAULT == "hasty" else 3)

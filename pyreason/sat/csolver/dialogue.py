@@ -98,16 +98,18 @@ def _running(command: list[str]) -> Iterator[Any]:
 
 
 def _converse(child: Any, dialogue: Dialogue, opponents: Opponents, seconds: float) -> None:
-    typed = None
+    typed, before_answer = None, 0
     for _ in range(_MOST_PROMPTS):
         lines = list(said_in(_listen(child, dialogue, typed, seconds), _SOURCE))
         for said in lines:
             if said.kind in ("ended", "impossible"):
                 return
             if said.kind in ("refused", "hands refused"):
+                dialogue.answered = before_answer
                 raise _FailedError(f"refused the answer {quoted(typed or '')}: {said.text}")
             opponents.hear(said)
         typed = _answer(opponents, lines)
+        before_answer = dialogue.answered
         dialogue.transcript += f"{typed}\r\n"
         dialogue.answered = len(dialogue.transcript)
         with suppress(OSError):  # it has died, which the next read reports

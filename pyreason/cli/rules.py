@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from pyreason.analysis.conflict import Conflict
 from pyreason.cli.common import add_json, add_log, add_rule_options, add_time_limit, print_json, rule_options, show
 from pyreason.cli.main import BAD_INPUT, DISAGREED, DONE
 from pyreason.errors import LogError
+from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.loading import log_from_text, text_of_file
@@ -53,6 +55,7 @@ def configure(parser: ArgumentParser) -> None:
     add_time_limit(check)
     diff = action("diff", _diff, "what an edit changes on a sheet")
     add_log(diff)
+    diff.add_argument("--game", metavar="FILE", help="an edited version of the log's own game")
     add_rule_options(diff)
 
 
@@ -85,8 +88,10 @@ def _copy(arguments: Namespace) -> int:
 
 
 def _check(arguments: Namespace) -> int:
-    """Find a rule file's faults. The exit status is 2 for an error, 1 for a clash with the log, and 0 for warnings."""
+    """Find a rule file's faults. Exit status: 2 an error, 1 a clash with the log."""
     path, asp = Path(arguments.file), Path(arguments.asp) if arguments.asp else None
+    if path.suffix.lower() == ".log":
+        raise LogError(f"{path} is a log; the rule file comes first, as in: pyreason rules check FILE.lp {path}")
     with time_limit(arguments.time_limit):
         if arguments.log:
             findings = check_with_log(path, partial(log_from_text, *text_of_file(arguments.log)), asp)
@@ -104,12 +109,16 @@ def _check(arguments: Namespace) -> int:
 
 
 def _diff(arguments: Namespace) -> int:
-    """Compare a log's sheet without --rules and --asp, and with them. Show a world that the edit adds or removes."""
-    if not (arguments.rules or arguments.asp):
-        raise LogError("there is no edit to compare; name one with --rules FILE or --asp DIR")
+    """Compare a log's sheet without an edit and with it. Show a world that the edit adds or removes."""
+    if not (arguments.rules or arguments.asp or arguments.game):
+        raise LogError("there is no edit to compare; name one with --rules FILE, --asp DIR or --game FILE")
     read = partial(log_from_text, *text_of_file(arguments.log))
     with time_limit(arguments.time_limit):
-        difference = compare(read(RuleOptions()), read(rule_options(arguments)))
+        before = read(RuleOptions())
+        if arguments.asp and before.game.name not in GAMES:
+            raise LogError("--asp replaces the built-in games; name an edited version of your own with --game FILE")
+        edit = replace(rule_options(arguments), game=Path(arguments.game) if arguments.game else None)
+        difference = compare(before, read(edit))
         if arguments.json:
             print_json(difference.to_dict())
         else:

@@ -73,7 +73,8 @@ class Listing:
 
     def _characters(self, line: int, column: int) -> int:
         """How many stand before this column."""
-        return len(self._line(line).encode()[: column - 1].decode(errors="ignore"))
+        text = self._line(line)
+        return column - 1 if text.isascii() else len(text.encode()[: column - 1].decode(errors="ignore"))
 
     def faults(self, error: ClingoError) -> list[Fault]:
         found = [fault for message in error.args for fault in self._translated(message)]

@@ -9,6 +9,7 @@ from pyreason.engine.faults import ClingoError, RuleError
 from pyreason.engine.grounder import write_aspif
 from pyreason.engine.program import Program
 from pyreason.engine.rules import Rules
+from pyreason.engine.scan import refuse_directives
 from pyreason.engine.scratch import Scratch
 from pyreason.engine.slicing import live_rules, predicates_of
 from pyreason.engine.terms import Term, parse, show
@@ -40,6 +41,8 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
         return Program(_ground_apart(rules.text + fact_text(facts, guarded), rules))
     except ClingoError as error:
         raise RuleError(*rules.listing.faults(error)) from None
+    except UnicodeEncodeError as error:  # from Python or a command line: a file that was decoded has no such thing
+        raise LogError(f"a name holds {error.object[error.start]!a}, which is only half of a character") from None
 
 
 def ground_here(text: str) -> str:
@@ -52,6 +55,8 @@ def ground_here(text: str) -> str:
 def _ground_apart(text: str, rules: Rules) -> str:
     from pyreason.engine import sandbox  # the shipped games never need it
 
+    if "#include" in text or "#script" in text:  # in a string, unless the text was changed after its file was scanned
+        refuse_directives(text, rules.title)
     try:
         with sandbox.worker() as worker:
             worker.run(f"grounding {rules.title}", write_aspif, text, worker.scratch.path)

@@ -10,16 +10,14 @@ from pathlib import Path
 
 from pyreason.engine.faults import ClingoError, Fault, Listing, RuleError
 from pyreason.engine.grounder import proofread
-from pyreason.engine.scan import Include, Scanned, scan, without_comments
+from pyreason.engine.scan import MAX_FILES, Include, Scanned, scan, without_comments
 from pyreason.engine.statements import Span
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
 from pyreason.files import shipped
-from pyreason.limits import MAX_LOG_BYTES, check_size
+from pyreason.limits import MAX_LOG_BYTES, check_size, check_time
 from pyreason.logs.decoding import read_text
 from pyreason.logs.words import listing, quoted
-
-MAX_FILES = 200
 
 
 @dataclass(frozen=True)
@@ -158,6 +156,7 @@ class _Reader:
 
     def _follow(self, scanned: Scanned, path: Path, is_shipped: bool) -> None:
         for include in scanned.includes:
+            check_time("reading the rules")
             found, found_shipped = self._find(include, path.parent, is_shipped)
             if os.path.realpath(found) not in self._seen:
                 self._read(found, found_shipped)

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from pyreason.engine.faults import Fault, RuleError
 from pyreason.engine.terms import text_of
+from pyreason.limits import check_size
 from pyreason.logs.decoding import LINE_BREAK
 from pyreason.logs.words import plain
 
+MAX_FILES = 200
 _NOT_CODE = re.compile(r'%\*|%|#!|["“”„]|[^\n\t -~]')
 _IN_BLOCK_COMMENT = re.compile(r"%\*|\*%|%.*")  # blocks nest, and a line comment inside one hides its end
 _STRING = re.compile(r'"((?:[^"\\\n\x00]|\\["\\n])*)"')
@@ -52,12 +54,12 @@ class Scanned(NamedTuple):
 def scan(text: str, file: str) -> Scanned:
     """Raises RuleError for what must not reach clingo."""
     typed, code = _separate(LINE_BREAK.sub("\n", text).rstrip("\x1a"), file)
-    includes, spans, last_end = [], [], 0
+    check_size(code.count("#include"), MAX_FILES, "included rule files")
+    includes, spans = [], []
     for match in _INCLUDE.finditer(code):
-        if code[last_end : match.start()].rstrip()[-1:] in ("", ".", "]"):
+        if code[: match.start()].rstrip()[-1:] in ("", ".", "]"):
             includes.append(Include(text_of(typed[slice(*match.span(1))]), _fault("", typed, match.start(), file)))
             spans.append(match.span())
-            last_end = match.end()
     rest = _blanked(code, spans)
     for pattern, cause in _REFUSED.items():
         if ("@" in rest or "@" not in pattern) and (found := re.search(pattern, rest)):
@@ -65,6 +67,12 @@ def scan(text: str, file: str) -> Scanned:
     typed = _blanked(typed, spans)
     shown = [match.span() for match in _SHOW.finditer(rest)]
     return Scanned(typed, _blanked(typed, shown), includes, tuple(_CONSTANT.findall(rest)))
+
+
+def refuse_directives(text: str, file: str) -> None:
+    """The last look at a text on its way to clingo, however it was put together."""
+    if found := re.search("#include|#script", without_comments(text)):
+        raise RuleError(Fault(f"{found[0]} is not allowed here", file))
 
 
 def without_comments(text: str) -> str:

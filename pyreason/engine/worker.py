@@ -40,14 +40,17 @@ def serve(most_bytes: int, scratch_path: str) -> None:
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs, scratch_path), daemon=True).start()
     while True:
-        message = jobs.get()
-        reply: tuple[Any, Exception | None]
-        try:
-            job, arguments = pickle.loads(message)
-            reply = job(*arguments), None
-        except Exception as error:
-            reply = None, error
-        send(sys.stdout.buffer, reply)
+        send(sys.stdout.buffer, _reply(jobs.get()))
+
+
+def _reply(message: bytes) -> tuple[Any, Exception | None]:
+    try:
+        job, arguments = pickle.loads(message)
+        return job(*arguments), None
+    except Exception as error:
+        # Its frames hold clingo's objects, and with them the memory and the open scratch file.
+        error.__context__ = None
+        return None, error.with_traceback(None)
 
 
 def _listen(jobs: "SimpleQueue[bytes]", scratch_path: str) -> None:

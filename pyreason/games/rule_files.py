@@ -24,6 +24,8 @@ class RuleOptions:
 
     rules: tuple[Path, ...] = ()
     asp: Path | None = None
+    game: Path | None = None
+    """Another version of the user's own game, in place of the one that the header names."""
 
     @classmethod
     def of(cls, rules: Iterable[StrPath] | StrPath | None, asp: StrPath | None) -> "RuleOptions":
@@ -51,6 +53,10 @@ def game_rules(name: str, options: RuleOptions) -> Rules:
 
 
 def _own_rules(name: str, header: Header, folder: Path, options: RuleOptions) -> Rules:
+    if options.game:
+        if name in GAMES:
+            raise LogError(f"--game replaces a game of your own; for {name}, edit a copy and name it with --asp")
+        return user_rules(options.game)
     if name not in GAMES:
         with header.require("game", "clue").reading():
             return _named_rules(name, folder)

@@ -78,6 +78,8 @@ def render_difference(difference: Difference) -> RenderableType:
 
 
 def example_parts(difference: Difference) -> list[RenderableType]:
+    if all(example.items is None and example.certain for example in (difference.removed, difference.added)):
+        return [Text(), say("It adds no world, and removes none.")]
     return [*_example(difference.removed, "removes"), *_example(difference.added, "adds")]
 
 
@@ -87,21 +89,19 @@ def headline(difference: Difference) -> str:
         return (
             "The log does not fit the rules with or without the edit."
             if isinstance(before, Conflict)
-            else f"The edit clashes with the log: it leaves none of {_worlds(before)}."
+            else f"The edit clashes with the log: without it there are {size_of(before)}."
         )
     if isinstance(before, Conflict):
         return f"The edit ends the log's contradiction: there are now {size_of(after)}."
+    if size_of(before) == size_of(after):
+        return f"There are still {size_of(after)}."
     return f"From {size_of(before)} to {size_of(after)}."
-
-
-def _worlds(sheet: Sheet) -> str:
-    return "uncounted worlds" if sheet.knowledge.worlds is None else plural(sheet.knowledge.worlds, "world")
 
 
 def size_of(sheet: Sheet) -> str:
     number = sheet.secrets.number
     solutions = f"over {MAX_SECRETS:,} solutions" if number is None else plural(number, "solution")
-    return f"{_worlds(sheet)} and {solutions}"
+    return solutions if sheet.knowledge.worlds is None else f"{plural(sheet.knowledge.worlds, 'world')} and {solutions}"
 
 
 def _changes(title: str, changes: Sequence[Change], most: int) -> list[RenderableType]:

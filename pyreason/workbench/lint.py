@@ -12,6 +12,7 @@ from pyreason.engine.scan import bare, without_comments
 from pyreason.engine.statements import Mention, Predicate, Statement, signature
 from pyreason.files import shipped
 from pyreason.games.custom.game import CELL, HOLDS, MOVE
+from pyreason.limits import check_time
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing
 
@@ -28,12 +29,13 @@ def names_in(text: str) -> set[str]:
 def edited_statements(rules: Rules) -> list[Statement]:
     """The user's own: not in a shipped file, nor left as they were in a copy of one."""
     shipped_names = {source.name for source in rules.sources if source.shipped}
-    return [
-        statement
-        for statement in outline_of(rules).statements
-        if rules.listing.fault("", statement.line, 1).file not in shipped_names
-        and f".{bare(rules.listing.text(statement.span))}" not in _shipped_code()
-    ]
+    edited = []
+    for statement in outline_of(rules).statements:
+        check_time("checking the rules")
+        is_users = at(rules, statement, "").file not in shipped_names
+        if is_users and f".{bare(rules.listing.text(statement.span))}" not in _shipped_code():
+            edited.append(statement)
+    return edited
 
 
 @cache
@@ -50,6 +52,7 @@ def lint(rules: Rules, given: Collection[Predicate] = ()) -> Iterator[Fault]:
     reported = set(known)
     for mention in (mention for statement in outline.statements for mention in statement.body):
         if mention.predicate not in reported:
+            check_time("checking the rules")
             reported.add(mention.predicate)
             cause = f"{signature(mention.predicate)} is used but never defined, so it is always false"
             yield at(rules, mention, cause + _nearest(mention.predicate, known))

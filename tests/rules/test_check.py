@@ -40,6 +40,7 @@ def test_a_copy_plays_as_the_original_and_an_edit_is_never_written_over(cli, kri
 def test_a_folder_that_is_no_copy_is_refused(cli, kripke):
     assert "has no clue/kripke.lp" in cli("sheet", kripke, "--asp", ".").err
     assert cli("rules", "check", ".").status == cli("rules", "copy", kripke).status == 2
+    assert "is a log" in cli("rules", "check", kripke).err
 
 
 @pytest.mark.parametrize("path", [ASP, *sorted(EXAMPLES.glob("*.lp"))], ids=lambda path: path.name)

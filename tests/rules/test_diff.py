@@ -91,6 +91,19 @@ def test_an_edit_that_clashes_with_the_log_says_so(cli, write):
     assert cli("rules", "diff", EXAMPLES / "clue.log").status == 2
 
 
+def test_two_versions_of_an_own_game_are_compared(cli, write):
+    write("old.lp", "cell(1..2, a). { holds(P, a) } :- cell(P, a).")
+    new, log = write("new.lp", "cell(2..3, a). { holds(P, a) } :- cell(P, a)."), write("a.log", "game: old.lp")
+    changes = cli("rules", "diff", log, "--game", new, "--json").json["changes"]
+    assert [(each["place"], bool(each["before"]), bool(each["after"])) for each in changes] == [
+        ("1", True, False),
+        ("3", False, True),
+    ]
+    assert "no cell" in cli("rules", "diff", log, "--game", new).out
+    assert "--game" in cli("rules", "diff", log, "--asp", ".").err
+    assert "--asp" in cli("rules", "diff", EXAMPLES / "clue.log", "--game", new).err
+
+
 def test_an_edit_can_end_a_contradiction():
     log = read_log("game: planet-x\ntarget 4: comet")
     found = compare(log, edited(log, remove=COMET_RULE.replace(" ", "  "))).to_dict()

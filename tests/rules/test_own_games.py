@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 from itertools import product
 
+import clingo
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -257,6 +258,19 @@ def test_odd_rules_never_crash_a_question(cli, write, extra, question):
     write("own.lp", COIN + extra)
     run = cli(question[0], write("own.log", "game: own.lp"), *question[1:])
     assert run.out if run.status in (0, 1) else run.err.startswith("pyreason: ")
+
+
+def test_half_a_character_is_refused(write):
+    with pytest.raises(pyreason.LogError, match="half of a character"):
+        sheet_of(own(write, COIN + "answer(look, heads).", 'look: "\ud800"'))
+
+
+def test_an_exported_log_runs_in_plain_clingo(cli):
+    control = clingo.Control(["0", "--project=show"])
+    control.add(cli("export", GAMES / "hot_and_cold.log", "--to", "lp").out)
+    control.ground([("base", [])])
+    with control.solve(yield_=True) as models:
+        assert sum(1 for _ in models) == 7
 
 
 def test_names_are_terms_as_clingo_prints_them(write):

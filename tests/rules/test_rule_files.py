@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import pyreason
 from pyreason.engine.faults import RuleError
-from pyreason.engine.rules import user_rules
+from pyreason.engine.grounding import ground
+from pyreason.engine.rules import Rules, Source, user_rules
 from pyreason.engine.scan import scan, without_comments
 from pyreason.errors import LimitError
 
@@ -117,6 +118,12 @@ def test_includes_reach_below_the_folder_and_the_shipped_files_each_once(write, 
     house = write("rules/house.lp", '#include\t"parts\\\\one.lp" . #include "two.lp". #include "clue/ring.lp".')
     assert worlds(kripke, house) == 200
     assert len(user_rules(Path(house)).sources) == 4
+
+
+def test_a_text_that_was_never_scanned_still_includes_nothing(write):
+    write("secret.lp", "secret(1).")
+    with pytest.raises(RuleError, match="#include is not allowed"):
+        ground(Rules((Source("pieced together", '#include "secret.lp".', shipped=False),)))
 
 
 def test_a_chain_of_includes_has_a_limit(write):

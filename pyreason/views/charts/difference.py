@@ -31,4 +31,5 @@ def side_by_side(before: Sheet, after: Sheet, changes: Sequence[Change]) -> alt.
         )
         for title, sheet in (("Before", before), ("After", after))
     ]
-    return alt.HConcatChart(hconcat=panels, spacing=24).configure_legend(orient="bottom", direction="horizontal")
+    legend = alt.LegendConfig(orient="bottom", direction="horizontal")
+    return alt.HConcatChart(hconcat=panels, spacing=24, config=alt.Config(legend=legend))

@@ -1,0 +1,40 @@
+"""What a user's rules cost: the sandbox against grounding in this process, and an own game against plain clingo."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+
+from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process, timed
+from pyreason.analysis.sheet import sheet_of
+from pyreason.engine.grounding import fact_text, ground_here
+from pyreason.games.log import Log
+from pyreason.games.rule_files import RuleOptions
+from pyreason.loading import log_from_file
+
+_ROOT = Path(__file__).resolve().parent.parent
+_CLUE, _HOUSE_RULE = _ROOT / "examples" / "clue.log", _ROOT / "examples" / "weapon-in-every-hand.lp"
+
+
+def run() -> Iterator[Figure]:
+    log = log_from_file(str(_CLUE), RuleOptions((_HOUSE_RULE,)))
+    text = log.game.rules.text + fact_text([*log.game.setup.facts, *log.facts()])
+    apart, here = _typical(log.game.setup.ground, log.facts()), _typical(ground_here, text)
+    yield Figure("Grounding Clue with a house rule in the sandbox, against in this process", apart, here)
+
+    command = ("-m", "pyreason", "sheet", str(_CLUE))
+    ruled, plain = (min(process(*command, *more)[0] for _ in range(5)) for more in (("--rules", str(_HOUSE_RULE)), ()))
+    yield Figure("`pyreason sheet` as a whole process with a house rule, against without", ruled, plain)
+
+    log = log_from_file(str(_ROOT / "asp" / "examples" / "mastermind.log"), RuleOptions())
+    ours, theirs = _typical(_fresh_sheet, log), _typical(plain_clingo_sheet, plain_program(log))
+    yield Figure("A Mastermind sheet with exact odds, against plain clingo's states", ours, theirs)
+
+
+def _fresh_sheet(log: Log) -> None:
+    sheet = sheet_of(log.keeping(log.entries))
+    assert sheet
+    sheet.to_dict()
+
+
+def _typical(job: Callable[..., object], *arguments: object) -> float:
+    return median(timed(job, *arguments) for _ in range(21))

@@ -71,7 +71,7 @@ def _from_text(text: str, named: Mapping[str, type[Strategy]]) -> Entrant:
         path, name, settings = in_file[1], in_file[2], in_file[3]
         if not name:
             raise LogError(f"name the class too, as in {path}:MyStrategy")
-        kind = FileClass(path, _read_python(path), name)
+        kind, name = FileClass(path, _read_python(path), name), f"{Path(path).name}:{name}"
     else:
         name, _, settings = text.partition(":")
         if not name:

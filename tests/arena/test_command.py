@@ -45,7 +45,7 @@ def test_json(arena):
 
 
 def test_a_strategy_from_a_file_takes_parameters(arena, mine):
-    assert arena(f"{mine()}:offset=3,random,random", "--json").json["seats"][0]["strategy"] == "Mine:offset=3"
+    assert arena(f"{mine()}:offset=3,random,random", "--json").json["seats"][0]["strategy"] == "mine.py:Mine:offset=3"
     log = arena(f"{mine()}:offset=27,random,random", "--log", 1).out
     assert {line.partition(":")[0] for line in log.splitlines() if "Ann sugg" in line} == {"Ann suggests Scarlett, Axe"}
 

@@ -158,9 +158,10 @@ class Proposals:
 
 def follows_log(rules: Rules, shipped: Rules) -> bool:
     """Whether a user's edits may make moves or answers depend on the log, so that each turn must be grounded anew."""
-    return any(map(_FROM_THE_LOG.search, _statements(rules) ^ _statements(shipped)))
+    return any(map(_FROM_THE_LOG.search, statements(rules) ^ statements(shipped)))
 
 
-def _statements(rules: Rules) -> set[str]:
+def statements(rules: Rules) -> set[str]:
+    """Without comments or layout, so that only a real edit shows as a difference."""
     text = _COMMENT.sub("", "\n".join(source.text for source in rules.sources))
     return {" ".join(statement.split()) for statement in re.split(r"(?<!\.)\.(?!\.)", text)}

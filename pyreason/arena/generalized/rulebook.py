@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from pyreason.arena.clue.rulebook import _statements, follows_log
+from pyreason.arena.clue.rulebook import follows_log, statements
 from pyreason.arena.generalized.answers import Answering, OpenList, grounding_each_move
 from pyreason.arena.generalized.dealer import Dealer
 from pyreason.arena.generalized.view import Ask, Cards, Event, Guess, Move
@@ -28,7 +28,7 @@ class Rulebook:
         sizes = {**dict(zip(table.players, table.hands or (), strict=True)), ENVELOPE: table.hidden or 0}
         self.sizes = sizes | ({TABLE: table.table_size} if table.table_size else {})
         self.header = game.setup.ground()
-        ours, theirs = _statements(shipped), _statements(game.rules)
+        ours, theirs = statements(shipped), statements(game.rules)
         self.dealer = Dealer(self.header, table, self.sizes, narrowing=ours <= theirs)
         self._follows_log = follows_log(game.rules, shipped)
         self.open_list: OpenList | None = None

@@ -47,7 +47,7 @@ class Arena:
         stride = max(trial.games for trial in trials)
         kept = [
             where(frame.assign(deal=frame["deal"] + trial.stream * stride), entrant=1).assign(
-                game=trial.game, opponents=trial.opponents
+                game=trial.game, opponents=where(frame, entrant=2)["strategy"].iloc[0]
             )
             for trial, frame in zip(trials, frames, strict=True)
         ]

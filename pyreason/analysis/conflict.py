@@ -42,7 +42,7 @@ class Conflict:
         """Single changes after which the whole log fits, likeliest first."""
         from pyreason.analysis.corrections.search import corrections_of
 
-        return corrections_of(self._evidence.excerpts, self.lines, self.culprits)
+        return corrections_of(self._evidence.excerpts, self.lines, self.culprits, self.steps)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -1,6 +1,6 @@
 """Which assumptions clash: satisfiability that survives counting arguments, and irreducible cores."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from pyreason.engine.linear import linearise
@@ -52,27 +52,16 @@ class Prover:
 
         Later groups are dropped first, so the result leans to the earliest moment at which the clash was there.
         """
-        return self._shrink(entries, lambda some: self.fits(some, given), self.program.guards.__getitem__)
-
-    def irreducible_literals(
-        self, literals: Sequence[int], entries: Collection[int], given: Sequence[int]
-    ) -> list[int]:
-        """The same for literals, with these groups switched on."""
-        return self._shrink(literals, lambda some: self.fits(entries, [*given, *some]), lambda literal: literal)
-
-    def _shrink(
-        self, keys: Sequence[int], fits: Callable[[list[int]], bool], literal_of: Callable[[int], int]
-    ) -> list[int]:
-        kept = list(keys)
+        guards, kept = self.program.guards, list(entries)
         necessary: set[int] = set()
         run = len(kept)  # drop a run at a time, so that a long log with a short core takes few calls
         while untried := [key for key in kept if key not in necessary]:
             run = max(1, min(run, len(untried) // 2))
             dropped = set(untried[-run:])
             rest = [key for key in kept if key not in dropped]
-            if not fits(rest):
-                needed = [key for key in rest if literal_of(key) in self._needed]
-                kept = needed if len(needed) < len(rest) and not fits(needed) else rest
+            if not self.fits(rest, given):
+                needed = [key for key in rest if guards[key] in self._needed]
+                kept = needed if len(needed) < len(rest) and not self.fits(needed, given) else rest
                 run *= 2
             elif run == 1:
                 necessary |= dropped

@@ -31,7 +31,7 @@ HELP = {
     "delete": ("[LINE]", "remove a line, by default the last entry"),
     "fix": ("[N]", "after a clash, make one of the corrections that were offered"),
     "log": ("", "the log, with its line numbers"),
-    "sheet": ("", "the sheet"),
+    "sheet": ("", "the sheet, with the rule files read again; Enter alone redraws it"),
     "help": ("", "this list"),
     "quit": ("", "leave; so does Ctrl-D"),
 }
@@ -71,7 +71,7 @@ class Commands:
                     action(found[1])
                 elif text.strip():
                     self._entry(text)
-                elif self._lines_moved and self._redraw:
+                elif self._redraw:
                     self.draw()
             finally:
                 self.save()
@@ -220,6 +220,7 @@ class Commands:
         )
 
     def _sheet(self, _: str) -> None:
+        self.session.read_again()
         self.draw()
 
     def _help(self, _: str) -> None:

@@ -46,6 +46,10 @@ class Session:
         path = self.store.path
         return read_log(document.text, str(path), path.parent, self._options)
 
+    def read_again(self) -> None:
+        """Its rule files may have been edited."""
+        self._read = None
+
     def line(self, number: int) -> str:
         if not 1 <= number <= len(self.document.lines):
             raise LogError(f"there is no line {number}; the log has {len(self.document.lines)}")
@@ -114,7 +118,7 @@ class Session:
         try:
             log: Log | None = self._after(changes, document)
         except (LogError, LimitError) as error:
-            if self._is_readable() or getattr(error, "line", None) in [change.number for change in changes]:
+            if self._is_readable() or getattr(error, "line", None) in [each.number for each in changes if each.new]:
                 raise
             log = None  # a file with two bad lines is mended one at a time
         self.store.apply(changes)

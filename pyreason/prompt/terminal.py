@@ -49,7 +49,7 @@ def converse(commands: Commands, out: Console) -> None:
     game = session.log.game
     completer = PhraseCompleter(lambda: vocabulary(game), openings=HELP)
     prompt: PromptSession[str] = PromptSession(completer=completer, complete_style=_STYLE)
-    lines, warned = ["sheet"], False
+    lines, warned = [""], False
     out.print(say(f'Every entry is saved to {session.store.path}. "help" lists the commands.', "dim"))
     while True:
         _run(commands, lines, out)

@@ -54,7 +54,7 @@ def test_a_resumed_game_takes_new_entries(cli, path):
 def test_a_whole_log_from_a_pipe(cli, tmp_path, example):
     text = (EXAMPLES / f"{example}.log").read_text()
     run = cli("play", tmp_path / "new.log", stdin=text.encode("utf-16") if example == "clue" else text)
-    assert (run.status, run.out) == (0, cli("sheet", EXAMPLES / f"{example}.log").out)
+    assert (run.status, run.out) == (0, cli("sheet", tmp_path / "new.log").out)
     assert (tmp_path / "new.log").read_text().split() == text.split()
 
 

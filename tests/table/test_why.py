@@ -35,7 +35,7 @@ def check_some(log, count, seed=0, irreducible=True):
 
 
 def test_a_shown_card_is_found_by_elimination():
-    found = why(CLUE + "Cat has Hall\nDan suggests Mustard, Rope, Hall: Bob shows\nDan has Study", "Bob", "Rope")
+    found = why(CLUE + "Cat has Hall\nAnn suggests Mustard, Rope, Hall: Bob shows\nDan has Study", "Bob", "Rope")
     assert (found["state"], found["lines"]) == ("yes", [6, 7])
     assert found["steps"] == [
         "Cat holds Hall (line 6).",
@@ -84,10 +84,10 @@ def test_wrong_accusations_are_argued_by_cases():
 
 
 def test_the_checker_notices_a_missing_premise():
-    log = read_log(CLUE + "Cat has Hall\nDan suggests Mustard, Rope, Hall: Bob shows")
+    log = read_log(CLUE + "Cat has Hall\nAnn suggests Mustard, Rope, Hall: Bob shows")
     steps = explain(sheet_of(log), "Bob", "Rope").steps
     assert not Checker(log).follows(replace(steps[1], uses=()), steps)
-    assert not Checker(log).follows(replace(steps[1], lines=()), steps)
+    assert not Checker(log).follows(replace(steps[1], claims=()), steps)
 
 
 TABLES = [

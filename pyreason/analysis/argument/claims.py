@@ -1,5 +1,6 @@
 """What an argument is made of, as data."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -66,6 +67,14 @@ class Claim(NamedTuple):
         return list(dict.fromkeys(fact.item for fact in self.facts))
 
 
+def lines_of(claims: Iterable[Claim]) -> tuple[int, ...]:
+    return tuple(sorted({line for claim in claims for line in claim.lines}))
+
+
+def edits_of(claims: Iterable[Claim]) -> tuple[Edit, ...]:
+    return tuple(dict.fromkeys(edit for claim in claims for edit in claim.edits))
+
+
 def facts_in(program: Program, grid: str) -> dict[Fact, int]:
     """Those that may hold, with their literals."""
     name, _, arity = grid.partition("/")
@@ -97,13 +106,21 @@ class Step:
 
     kind: Kind
     text: str
-    lines: tuple[int, ...]
+    claims: tuple[Claim, ...]
+    """All that it takes from the entries, the header and the rules."""
     uses: tuple[int, ...]
     """Steps count from 1."""
     supposing: tuple[Fact, ...]
     conclusion: tuple[Fact, ...] | None
     """All of these facts, or in a step of the kind `either`, one of them at least. None is a contradiction."""
-    edits: tuple[Edit, ...]
+
+    @property
+    def lines(self) -> tuple[int, ...]:
+        return lines_of(self.claims)
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        return edits_of(self.claims)
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
         return {

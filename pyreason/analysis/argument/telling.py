@@ -21,10 +21,11 @@ class Teller:
         self._rests_on = cache(self._suppositions)
 
     def tell(self, root: Deduction) -> list[Step]:
-        seen = [root]
-        for deduction in seen:
+        seen, queue = {root}, [root]
+        for deduction in queue:
             self._together.setdefault(self._key(deduction), []).append(deduction)
-            seen += [each for each in dict.fromkeys(self._parents(deduction)) if each not in seen]
+            queue += (fresh := [each for each in dict.fromkeys(self._parents(deduction)) if each not in seen])
+            seen.update(fresh)
         self._tell(root, ())
         return self._steps
 
@@ -87,10 +88,12 @@ class Teller:
                 self._shares(deduction.needs), self._shares(deduction.room), premises, conclusion
             )
         elif deduction.kind == "search":
-            text = self._wording.search(claims[0], premises, conclusion)
+            text = self._wording.search(claims, premises, conclusion)
         else:
             text = self._wording.follows(claims, premises, conclusion)
-        return self._add(deduction.kind, text, claims, _steps_of(premises), scope, conclusion)
+        return self._add(
+            deduction.kind, text, claims + self._unspoken(deduction), _steps_of(premises), scope, conclusion
+        )
 
     def _branching(self, deduction: Deduction, scope: Scope) -> int:
         self._hoist(deduction, scope, set())
@@ -126,7 +129,9 @@ class Teller:
             cases = tuple(self._nodes.fact(branch.supposition.literal) for branch in deduction.branches)
             premises = self._cited(deduction)
             text = self._wording.either(claims, premises, cases)
-            split.append(self._add("either", text, claims, _steps_of(premises), scope, cases))
+            split.append(
+                self._add("either", text, claims + self._unspoken(deduction), _steps_of(premises), scope, cases)
+            )
         for number, (supposition, contradiction) in enumerate(deduction.branches, 1):
             ends.append(self._tell(contradiction, self._suppose(supposition, scope, number)))
         return split, ends
@@ -135,6 +140,10 @@ class Teller:
         fact, inner = self._nodes.fact(supposition.literal), (*scope, supposition)
         self._told[supposition] = self._add("suppose", self._wording.suppose(fact, case), (), (), inner, (fact,))
         return inner
+
+    def _unspoken(self, deduction: Deduction) -> list[Claim]:
+        """The header's claims behind the premises that have no step."""
+        return [self._claim(each.constraints[0]) for each in self._premises(deduction) if self._header(each)]
 
     def _cited(self, deduction: Deduction) -> list[Premise]:
         return [
@@ -163,10 +172,8 @@ class Teller:
         scope: Scope,
         conclusion: tuple[Fact, ...] | None,
     ) -> int:
-        lines = tuple(sorted({line for claim in claims for line in claim.lines}))
-        edits = tuple(dict.fromkeys(edit for claim in claims for edit in claim.edits))
         supposing = tuple(self._nodes.fact(each.literal) for each in scope)
-        self._steps.append(Step(kind, text, lines, tuple(sorted(set(uses))), supposing, conclusion, edits))
+        self._steps.append(Step(kind, text, tuple(claims), tuple(sorted(set(uses))), supposing, conclusion))
         return len(self._steps)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from pyreason.analysis.argument.claims import Claim
 from pyreason.games.log import Log
 
 
@@ -48,6 +49,6 @@ class Slips:
         """It need not check them: those that do not read back, or do not end the clash, are dropped."""
         return ()
 
-    def of_header(self, clashing: Collection[Any]) -> Iterable[HeaderSlip]:
-        """`clashing` are the events of one clash."""
+    def of_header(self, clashing: Collection[Any], claims: Sequence[Claim]) -> Iterable[HeaderSlip]:
+        """Given the events of one clash and what its argument rests on, of which a correction must undo something."""
         return ()

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 
+from pyreason.analysis.argument.claims import Claim
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips, instead, shared, swapped
 from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
@@ -110,22 +111,37 @@ class ClueSlips(Slips):
             _MOVER, ((replace(event, player=each), f"{each} asked, not {event.player}") for each in movers)
         )
 
-    def of_header(self, clashing: Collection[ClueEvent]) -> Iterator[HeaderSlip]:
-        yield from self._hands()
-        yield from self._seatings()
-        mine = self._table.my_cards or ()
-        named = {card for event in clashing if not isinstance(event, Location) for card in event.cards}
+    def of_header(self, clashing: Collection[ClueEvent], claims: Sequence[Claim]) -> Iterator[HeaderSlip]:
+        game, table = self.log.game, self._table
+        rules = [claim for claim in claims if not claim.lines]
+        anything = not claims or any(claim.least is None or claim.edits for claim in claims)
+        counted = [game.place_name(each.places[0]) for each in rules if len(each.places) == 1 < len(each.facts)]
+        yield from self._hands(table.players if anything else counted)
+        if anything or any(map(self._implies_a_pass, clashing)):
+            yield from self._seatings()
+        mine = table.my_cards or ()
+        used = (
+            self._deck.cards if anything else [game.item_name(each.items[0]) for each in rules if len(each.facts) == 1]
+        )
         for card in mine:
             others = self._alike(card, mine)
-            for other in (each for each in others if not named or {card, each} & named):
+            for other in (each for each in others if card in used or each in used):
                 values = {"my cards": ", ".join(swapped(mine, card, other))}
                 yield HeaderSlip(values, f"I hold {instead(other, card)}", _MY_CARD / len(others))
         for who in ("first", "everyone") if self.log.game.header.get("answers") else ():
             yield HeaderSlip({"answers": who}, instead(who, self._table.answering), _ANSWERING)
 
-    def _hands(self) -> Iterator[HeaderSlip]:
+    def _implies_a_pass(self, event: ClueEvent) -> bool:
+        if not isinstance(event, Suggestion):
+            return False
+        named = {reply.player for reply in event.replies}
+        return event.nobody or named != set(self._table.after(event.player)[: len(named)])
+
+    def _hands(self, counted: Collection[str]) -> Iterator[HeaderSlip]:
         players, hands = self._table.players, self._table.hands or ()
         for more, fewer in permutations(range(len(hands)), 2):
+            if players[more] not in counted and players[fewer] not in counted:
+                continue
             sizes = [size + (seat == more) - (seat == fewer) for seat, size in enumerate(hands)]
             # Dealing round the table leaves hands that differ by one at most.
             rate = _HANDS / len(hands) / (1 if sorted(sizes) == sorted(hands) else 50)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyreason.analysis.argument.claims import Claim, Step
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.engine.cores import Prover
@@ -51,13 +52,15 @@ class _Candidate(NamedTuple):
     seen_to_fit: bool = False
 
 
-def corrections_of(excerpts: Excerpts, clash: Sequence[int], culprits: Sequence[int]) -> list[Correction]:
+def corrections_of(
+    excerpts: Excerpts, clash: Sequence[int], culprits: Sequence[int], steps: Sequence[Step]
+) -> list[Correction]:
     log = excerpts.log
     own = family_module("pyreason.analysis.corrections", log.game)
     search = _Search(excerpts, own.SLIPS(log) if own else Slips(log), _only(log, clash))
     with suppress(LimitError):  # the clash matters more than its corrections
         search.entries(culprits[::-1][:_MOST_CULPRITS])
-        search.header()
+        search.header([claim for step in steps for claim in step.claims])
     return [each.correction for each in sorted(search.found, key=lambda each: -each.odds)[:MOST_CORRECTIONS]]
 
 
@@ -78,8 +81,8 @@ class _Search:
         self._effort = _EFFORT // 4 if any(each.seen_to_fit for each in candidates) else _EFFORT
         self._verify(sorted(candidates, key=lambda each: -each.odds), weigh=not self._slips.independent)
 
-    def header(self) -> None:
-        slips = sorted(self._slips.of_header(self._core.events()), key=lambda slip: -slip.rate)
+    def header(self, claims: Sequence[Claim]) -> None:
+        slips = sorted(self._slips.of_header(self._core.events(), claims), key=lambda slip: -slip.rate)
         self._effort = _EFFORT
         self._verify(list(map(self._for_header, slips)), weigh=True)
 

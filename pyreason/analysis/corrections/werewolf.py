@@ -1,9 +1,10 @@
 """Slips in a Werewolf log: a role, a place or a companion in the night; a card in the header."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from pyreason.analysis.argument.claims import Claim
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips, instead, shared, swapped
 from pyreason.games.log import Log
 from pyreason.games.werewolf.events import Action, Deal, Waking, WerewolfEvent
@@ -43,7 +44,7 @@ class WerewolfSlips(Slips):
                 for typed in event.company:
                     yield replace(event, company=swapped(event.company, typed, other)), instead(other, typed)
 
-    def of_header(self, clashing: Collection[WerewolfEvent]) -> Iterator[HeaderSlip]:
+    def of_header(self, clashing: Collection[WerewolfEvent], claims: Sequence[Claim]) -> Iterator[HeaderSlip]:
         """A role that was seen once too often may be missing from the list."""
         seen = [event.role for event in clashing if isinstance(event, Deal) and event.role]
         seen += [role for event in clashing if isinstance(event, Action) for role in event.cards]

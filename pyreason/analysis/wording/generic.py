@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import TypeVar
 
-from pyreason.analysis.argument.claims import Claim, Fact, Premise, Share
+from pyreason.analysis.argument.claims import Claim, Fact, Premise, Share, edits_of, lines_of
 from pyreason.analysis.sheet import cells_of
 from pyreason.engine.terms import Term
 from pyreason.games.log import Log
@@ -221,14 +221,29 @@ class Wording:
         wrong = f"what step {supposition} supposed is wrong: {self.facts(conclusion)}"
         return self.sentences(f"{failed}, so {wrong}" if len(ends) > 1 else f"so {wrong}")
 
-    def search(self, claim: Claim, premises: Sequence[Premise], conclusion: Conclusion) -> str:
-        sources = [self.quote(claim.lines) if len(claim.lines) < 3 else numbered("line", claim.lines)] * bool(
-            claim.lines
-        )
-        sources += [f"your rule ({edit})" for edit in claim.edits] or ["the rules"]
+    def search(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
+        sources = [numbered("line", lines)] if (lines := lines_of(claims)) else []
+        sources += [f"your rule ({edit})" for edit in edits_of(claims)] or ["the rules"]
         tried = f"{'with that, ' * bool(premises)}try every {self.world} against {listing(sources)}"
         outcome = f"in all that fit, {self.facts(conclusion)}" if conclusion else "none fits, a contradiction"
         return self.sentences(self.premises(premises) if premises else "", f"{tried}: {outcome}")
+
+    def elimination(self, claim: Claim, left: Sequence[int | None], goal: Fact | None) -> str:
+        """`left` are the worlds before each line, or None where they are too many to list."""
+        if not any(left):
+            return self.search([claim], (), (goal,) if goal else None)
+        rules = listing(f"your rule ({edit})" for edit in claim.edits) if claim.edits else "the rules"
+        where = f" in which {self.facts([goal.opposite()])}" if goal else ""
+        start = next(at for at, count in enumerate(left) if count)
+        fitting = f"{numbered('line', claim.lines[:start])} and {rules}" if start else rules
+        after = [*(f"{count:,}" if count else "many" for count in left[start + 1 :]), "none"]
+        struck = [f"line {line} leaves {count}" for line, count in zip(claim.lines[start:], after, strict=True)]
+        return self.sentences(
+            f"no short argument was found, so strike out {self.world}s",
+            f"under {fitting}, the {self.world}s{where} number {left[start]:,}",
+            listing(struck),
+            f"so {self.facts([goal])}" if goal else "",
+        )
 
     def count(
         self, needs: Sequence[Share], room: Sequence[Share], premises: Sequence[Premise], conclusion: Conclusion

@@ -87,21 +87,21 @@ class Catalogue:
         self.program, self.moves = program, list(moves)
         self.index = {move: index for index, move in enumerate(self.moves)}
         self._answers: list[Term | None] = [None]
-        literals = [FALSE]
+        self._literals = [FALSE]
         parts: list[dict[Term | None, list[int]]] = [{} for _ in self.moves]
         whole = {(move, None, answer): literal for (move, answer), literal in program.atoms("answer", 2).items()}
         for (move, part, answer), literal in (whole | program.atoms("answer", 3)).items():
             if move in self.index:
-                parts[self.index[move]].setdefault(part, []).append(len(literals))
+                parts[self.index[move]].setdefault(part, []).append(len(self._literals))
                 self._answers.append(answer)
-                literals.append(literal)
+                self._literals.append(literal)
         most_parts = max(map(len, parts), default=0)
         most_answers = max((len(numbers) for move in parts for numbers in move.values()), default=0)
         self._numbers = np.full((max(1, most_parts), len(parts), 1 + most_answers), _SILENCE, dtype=np.intp)
         for index, move_parts in enumerate(parts):
             for place, numbers in enumerate(move_parts.values()):
                 self._numbers[place, index, 1 : 1 + len(numbers)] = numbers
-        self.evaluate = Evaluator(program, literals)
+        self.evaluate = Evaluator(program, self._literals)
         """Worlds to a column for each answer."""
         self.secret = Evaluator(program, list(program.secret_atoms.values()))
 
@@ -124,21 +124,17 @@ class Catalogue:
         """The parts of an outcome's answer."""
         return [answer for number in numbers if (answer := self._answers[number]) is not None]
 
-    def alternatives(self, move: Term, answer: Term) -> Indices:
-        """The numbers of all the answers to the part that this one answers."""
+    def alternatives(self, move: Term, answer: Term) -> list[int]:
+        """The literals of all the answers to the part of a move that this one answers."""
         parts = self._numbers[:, self.index[move]] if move in self.index else ()
-        return next((numbers for numbers in parts if answer in self.answer(numbers)), np.zeros(0, dtype=np.intp))
+        numbers = next((numbers for numbers in parts if answer in self.answer(numbers)), ())
+        return [self._literals[number] for number in numbers if number != _SILENCE]
 
-    def twins(self, columns: Bits, moves: Indices) -> tuple[Indices, Indices]:
-        """One move of each group whose answers split these worlds alike, and the group of each move."""
-        kinds: dict[bytes, int] = {}
-        kind = np.zeros(len(columns), dtype=np.intp)
-        for number in np.flatnonzero(columns.any(axis=1)):
-            kind[number] = kinds.setdefault(columns[number].tobytes(), len(kinds) + 1)
-        shapes = np.sort(kind[self._numbers[:, moves]], axis=2).transpose(1, 0, 2)
-        groups: dict[bytes, int] = {}
-        group = np.array([groups.setdefault(shape.tobytes(), len(groups)) for shape in shapes], dtype=np.intp)
-        return moves[np.unique(group, return_index=True)[1]], group
+    def twins(self, kinds: Indices, moves: Indices) -> tuple[Indices, Indices]:
+        """One move of each group whose answers are of the same kinds, and the group of each move."""
+        shapes = np.sort(kinds[self._numbers[:, moves]], axis=2).transpose(1, 0, 2)
+        groups = numbered(shapes)
+        return moves[np.unique(groups, return_index=True)[1]], groups
 
     def forecast(self, worlds: Worlds, columns: Bits, moves: Indices, part: int | None = None) -> Forecast:
         """`columns` are what `evaluate` gave for these worlds. With `part`, as if only that part were heard."""
@@ -158,6 +154,12 @@ class Catalogue:
         differs = (owners[1:] != owners[:-1]) | (answers[1:] != answers[:-1]).any(axis=1)
         first = np.flatnonzero(np.concatenate([[True], differs]))
         return Forecast(worlds, owners[first], answers[first], first, rows, chances)
+
+
+def numbered(rows: NDArray[np.integer]) -> Indices:
+    """A number for each row, the same for equal rows. Hashing is faster here than numpy's sort."""
+    numbers: dict[bytes, int] = {}
+    return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in rows], dtype=np.intp)
 
 
 def descending(scores: Floats) -> Indices:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pyreason.advice.catalogue import Catalogue, Floats, Forecast, Indices, descending
+from pyreason.advice.catalogue import Catalogue, Floats, Forecast, Indices, descending, numbered
 from pyreason.engine.worlds import Worlds, group, popcount, unpack
 from pyreason.limits import check_time
 
@@ -77,7 +77,7 @@ class Outlook:
         self, moves: Sequence[int] | Indices, figures: Callable[[Forecast], Floats], part: int | None = None
     ) -> Floats:
         """A figure for each move. They go a few at a time, as many as the last few show to fit in the cache."""
-        distinct, groups = self.catalogue.twins(self._columns, np.asarray(moves, dtype=np.intp))
+        distinct, groups = self.catalogue.twins(self._kinds, np.asarray(moves, dtype=np.intp))
         found, start, step = [np.zeros(0)], 0, 8
         while start < len(distinct):
             check_time("ranking the moves")
@@ -122,6 +122,11 @@ class Outlook:
         counts = before[ends >> 6] + np.bitwise_count(words[ends >> 6] & lower_bits[:, None])
         joint = forecast.by_outcome(np.diff(counts, axis=0)) * weights[:, None]
         return joint if len(firsts) == len(weights) else np.add.reduceat(joint, firsts)
+
+    @cached_property
+    def _kinds(self) -> Indices:
+        """Answers of one kind are true in the same worlds, so moves made of the same kinds need measuring once."""
+        return numbered(self._columns)
 
     @cached_property
     def _runs(self) -> tuple[Indices, Floats, Indices]:

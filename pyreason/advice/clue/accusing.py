@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pyreason.advice.clue.moves import odds_of
 from pyreason.advice.clue.rivals import Rival
 from pyreason.advice.wording import chance
 from pyreason.analysis.sheet import Sheet
@@ -39,6 +40,8 @@ class Verdict:
     def note(self) -> str:
         if self.proved:
             return f"Accuse now: it is {self.solution}."
+        if self.p < 0.01:
+            return "Do not accuse yet: no solution has odds of even 1%."
         odds = f"{self.solution} has odds of {chance(self.p)}"
         if self.risk is None:
             return f"Do not accuse yet: {odds}, and nothing is likelier."
@@ -58,11 +61,11 @@ def verdict_of(sheet: Sheet, game: Clue, player: str) -> Verdict:
 
 
 def _likeliest(sheet: Sheet, game: Clue) -> tuple[tuple[str, ...], float, bool]:
-    marks = {card: sheet.cells.get((name_term(ENVELOPE), name_term(card))) for card in game.table.deck.cards}
-    if all(mark is None or mark.state != "open" for mark in marks.values()):
-        return tuple(card for card, mark in marks.items() if mark and mark.state == "yes"), 1.0, True
+    odds = {card: odds_of(sheet, ENVELOPE, card) for card in game.table.deck.cards}
+    if set(odds.values()) <= {0, 1}:
+        return tuple(card for card in odds if odds[card]), 1.0, True
     terms, p = sheet.secrets.likeliest[0]
-    return tuple(card for card in marks if name_term(card) in terms), min(p, 1 - 1e-9), False
+    return tuple(card for card in odds if name_term(card) in terms), min(p, 1 - 1e-9), False
 
 
 def _ends_my_turn(events: list[ClueEvent], me: str) -> bool:

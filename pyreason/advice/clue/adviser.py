@@ -8,8 +8,8 @@ from pyreason.advice.base import Advice, RankedMove, Request
 from pyreason.advice.clue.accusing import verdict_of
 from pyreason.advice.clue.belief import likely_deals
 from pyreason.advice.clue.choice import KEY_PRICE, rank, worth_a_key
+from pyreason.advice.clue.families import LISTS, SUGGESTIONS, has_too_many_suggestions
 from pyreason.advice.clue.horizon import Horizon
-from pyreason.advice.clue.lists import FAMILY
 from pyreason.advice.clue.showing import card_to_show
 from pyreason.advice.clue.turn import Turn
 from pyreason.advice.clue.wording import answer_in_words, purpose
@@ -69,7 +69,7 @@ def _board_notes(turn: Turn, keys: dict[str, int]) -> list[str]:
 
 def _asking(turn: Turn) -> Advice:
     sheet, table, request = turn.sheet, turn.game.table, turn.request
-    notes = [FAMILY] if table.hidden else []
+    notes = [LISTS] if table.hidden else [SUGGESTIONS] * (has_too_many_suggestions(table) and not request.key)
     worlds = likely_deals(turn.catalogue, sheet.knowledge.columns, sheet.log.events())
     costs = turn.legal(worlds)
     if not costs:

@@ -8,6 +8,7 @@ import numpy as np
 from pyreason.advice.catalogue import Catalogue
 from pyreason.advice.clue.moves import replies_of
 from pyreason.advice.outlook import sample_size
+from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import name_term
 from pyreason.engine.worlds import Worlds, unpack
 from pyreason.games.clue.events import ClueEvent, Question, Suggestion
@@ -24,20 +25,20 @@ def likely_deals(catalogue: Catalogue, deals: Callable[[int], Worlds], events: I
     """
     size = sample_size(catalogue)
     choices = [
-        numbers
+        literals
         for move in events
         if isinstance(move, Suggestion | Question)
         for player, _, card in replies_of(move)
         if card is not None
-        if len(numbers := catalogue.alternatives(move_term(move), ("shows", name_term(player), name_term(card))))
+        if (literals := catalogue.alternatives(move_term(move), ("shows", name_term(player), name_term(card))))
     ]
     if not choices:
         return deals(size)
     worlds = deals(2 * size)
-    columns = catalogue.evaluate(worlds)
     weights = np.ones(worlds.size) if worlds.weights is None else worlds.weights
-    for numbers in choices:
-        weights = weights / np.maximum(unpack(columns[numbers], worlds.size).sum(axis=0), 1)
+    columns = Evaluator(catalogue.program, [literal for literals in choices for literal in literals])(worlds)
+    for options in np.split(columns, np.cumsum([len(literals) for literals in choices])[:-1]):
+        weights = weights / np.maximum(unpack(options, worlds.size).sum(axis=0), 1)
         weights = np.maximum(weights / weights.max(), 1e-100)
     worlds = replace(worlds, weights=weights)
     return worlds if worlds.size <= _MOST_WEIGHTED else worlds.draw(size, np.random.default_rng(0))

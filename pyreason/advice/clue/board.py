@@ -32,5 +32,6 @@ class Board:
         reach: dict[tuple[Term, int], frozenset[Term]] = {}
         for room, pips, goal in program.facts("reach", 3):
             reach[room, pips] = reach.get((room, pips), frozenset()) | {goal}
-        rooms, keys = dict(program.facts("located", 2)), dict(program.facts("keys", 2))
+        rooms = {fact[0]: fact[1] for fact in program.facts("located", 2)}
+        keys = {fact[0]: fact[1] for fact in program.facts("keys", 2)}
         return cls(tuple(die), reach, rooms, keys) if die else None

@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import product
 
 from pyreason.advice.catalogue import Catalogue
+from pyreason.analysis.sheet import Sheet
 from pyreason.engine.setup import Setup
-from pyreason.engine.terms import Term
+from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.events import Question, Reply, Suggestion
 from pyreason.games.clue.facts import move_term, names_facts
 from pyreason.games.clue.table import Table
@@ -24,6 +25,11 @@ def key_questions(table: Table, player: str) -> tuple[Question, ...]:
 
 def replies_of(move: Move) -> tuple[Reply, ...]:
     return move.replies if isinstance(move, Suggestion) else (move.reply,) if move.reply else ()
+
+
+def odds_of(sheet: Sheet, place: str, card: str) -> float:
+    mark = sheet.cells.get((name_term(place), name_term(card)))
+    return mark.p if mark else 0.0
 
 
 def move_facts(predicate: str, moves: Iterable[Move]) -> list[Term]:

@@ -108,5 +108,5 @@ def _leaks(sheet: Sheet, game: Clue, asker: str, cards: tuple[str, ...]) -> Floa
         for index, card in enumerate(cards):
             mine = worlds.column(("holds", name_term(game.table.me or ""), name_term(card)))
             after = worlds.odds(columns & mine) / max(worlds.odds(mine[None])[0], 1e-300)
-            leaks[index] += max(0, after[after > 0] @ np.log2(after[after > 0] / before[after > 0])) / deals.size
-    return leaks
+            leaks[index] += float(after[after > 0] @ np.log2(after[after > 0] / before[after > 0])) / deals.size
+    return np.maximum(leaks, 0)

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import prod
 
 from pyreason.advice.base import Request
 from pyreason.advice.catalogue import Catalogue
 from pyreason.advice.clue.board import Board, ring_facts
-from pyreason.advice.clue.lists import list_questions
+from pyreason.advice.clue.families import has_too_many_suggestions, likely_suggestions, list_questions
 from pyreason.advice.clue.moves import Move, catalogue_of, key_questions, move_facts, suggestions
 from pyreason.advice.prices import legal_moves
 from pyreason.analysis.sheet import Sheet
@@ -18,10 +17,7 @@ from pyreason.games.clue.deck import Deck
 from pyreason.games.clue.events import Accusation, Question, Suggestion
 from pyreason.games.clue.facts import move_term
 from pyreason.games.clue.game import Clue
-from pyreason.limits import check_size
 from pyreason.logs.words import Cursor, listing
-
-MOST_SUGGESTIONS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +97,8 @@ class Turn:
             return list_questions(self.sheet, table, self.player)
         if self.request.key:
             return key_questions(table, self.player)
-        check_size(prod(map(len, table.deck.categories.values())), MOST_SUGGESTIONS, "suggestions to rank")
+        if has_too_many_suggestions(table):
+            return likely_suggestions(self.sheet, table, self.player, self.rooms)
         return suggestions(table, self.player)
 
     @cached_property

@@ -1,11 +1,12 @@
 """Why a move is good, and what it may be answered, in the words of the game."""
 
 from dataclasses import replace
+from functools import partial
 
-from pyreason.advice.clue.moves import Move
+from pyreason.advice.clue.moves import Move, odds_of
 from pyreason.advice.wording import chance
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.terms import Term, name_term, show
+from pyreason.engine.terms import Term, show
 from pyreason.games.clue.events import Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE, TABLE, Table
@@ -40,20 +41,17 @@ def answer_in_words(game: Clue, move: Move, parts: list[Term]) -> str:
 def _answered(move: Suggestion, replies: list[Reply], table: Table) -> Suggestion:
     order = table.after(move.player)
     replies.sort(key=lambda reply: order.index(reply.player) if reply.player in order else len(order))
-    if not replies and table.answering == "next":
+    shown = [reply for reply in replies if reply.kind == "shows"]
+    if not shown and table.answering == "next":
         replies = [Reply(order[0], "passes")]
-    if any(reply.card for reply in replies):  # whoever is not named passed, so only the others are worth the space
-        replies = [reply for reply in replies if reply.kind == "shows"]
+    elif all(reply.card for reply in shown):  # whoever is not named passed, so only the others are worth the space
+        replies = shown
     return replace(move, replies=tuple(replies), nobody=not replies)
 
 
 def purpose(sheet: Sheet, game: Clue, move: Move) -> list[str]:
     """Clauses that say what each card is there for."""
-
-    def odds(place: str, card: str) -> float:
-        mark = sheet.cells.get((name_term(place), name_term(card)))
-        return mark.p if mark else 0.0
-
+    odds = partial(odds_of, sheet)
     places = {card: next((at for at in game.table.places if odds(at, card) == 1), None) for card in move.cards}
     suspects = [card for card in move.cards if places[card] is None and odds(ENVELOPE, card) > 0]
     strays = [card for card in move.cards if places[card] is None and card not in suspects]

@@ -47,15 +47,16 @@ changed_role(Player) :- last_role(Player, Role), heard(_, Player, Earlier, _), E
 
 % Define: the cards that a liar's story is drawn from. A role may favour some with extra_shares(Role, Card, Shares).
 story_share(Role, Card, Shares) :-
-    in_play(Role), cards(Card, Number),
-    Shares = #sum { Number, cards; -1, own : Card = Role; Extra, extra : extra_shares(Role, Card, Extra) }.
+    in_play(Role), in_play(Card),
+    Shares = #sum { Number, cards : cards(Card, Number); -1, own : Card = Role;
+                    Extra, extra : extra_shares(Role, Card, Extra) }.
 story_shares(Role, Total) :- in_play(Role), Total = #sum { Shares, Card : story_share(Role, Card, Shares) }.
 places(Number) :- Number = #count { Place : place(Place) }.
 
 % Define: the odds against a liar's hitting on each part of a story, as a fraction.
 against_part(Claim, Index, Total, Least) :-
     weighed(Claim), about(Claim, Index, _, Role), part(Claim, Index, _, Card),
-    story_share(Role, Card, Shares), story_shares(Role, Total), Least = #max { 1; Shares }.
+    in_play(Card), story_shares(Role, Total), Least = #max { 1; Shares : story_share(Role, Card, Shares) }.
 against_part(Claim, Index, Places - 1, 3) :- weighed(Claim), company(Claim, Index, nobody), places(Places).
 against_part(Claim, Index, Places - 1, 1) :- weighed(Claim), company(Claim, Index, Other), player(Other), places(Places).
 against_part(Claim, Index, 1, 1) :- weighed(Claim), of_action(Claim, Index, _), part(Claim, Index, _, unsaid).

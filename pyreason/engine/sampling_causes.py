@@ -1,4 +1,4 @@
-"""The likeliest few sets of chosen atoms that would make a literal true. They guide a sampler, and need not be right."""
+"""The likeliest few sets of chosen atoms that would make a literal true. They only guide a sampler."""
 
 from collections.abc import Iterable, Mapping
 from math import prod

@@ -1,7 +1,7 @@
 """Candidates for a program whose later choices hang on earlier ones, as a night's choices hang on the deal.
 
 The rows on chosen atoms cannot say when such a choice is made, so they admit far too many candidates. Here the opening
-choices come from a diagram. Then, stage by stage, the circuit says which later choices are open, and only those are made.
+choices come from a diagram. Then, stage by stage, the circuit says which later choices are to be made.
 """
 
 from collections.abc import Iterator

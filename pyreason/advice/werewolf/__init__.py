@@ -20,8 +20,7 @@ _DIGITS = 9  # odds that differ by less are tied
 
 def advise(sheet: Sheet, request: Request) -> Advice:
     log, me = sheet.log, table_of(sheet.log.game).me
-    if request.rooms or request.roll or request.key:
-        raise LogError("rooms, rolls and keys belong to Clue; Werewolf has none")
+    request.refuse("Werewolf has no board and no keys", "rooms", "roll", "key")
     if me is None:
         raise LogError('advice needs a line "me:" in the header that says which player I am', source=log.source)
     votes = _votes(sheet, me)[: request.top]

@@ -1,6 +1,6 @@
 """What one player can work out: the odds of the nights that fit their own, with or without the claims."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -55,6 +55,7 @@ class Belief:
 
     def __init__(self, outlook: Outlook, weights: Floats) -> None:
         self._outlook, self._weights = outlook, weights / weights.sum()
+        self._wins: dict[Ballot, float] = {}
 
     def _odds(self, columns: Bits) -> Floats:
         return self._shares(self._outlook.truth(columns))
@@ -88,7 +89,9 @@ class Belief:
 
     def wins(self, ballot: Ballot) -> float:
         """That I win, if the players vote so."""
-        return float(self._odds(self._outlook.nights.outcome(ballot).wins[self._outlook.seat]))
+        if ballot not in self._wins:
+            self._wins[ballot] = float(self._odds(self._outlook.nights.outcome(ballot).wins[self._outlook.seat]))
+        return self._wins[ballot]
 
     @cached_property
     def safety(self) -> Floats:
@@ -102,7 +105,7 @@ class Belief:
 
 
 class Believers:
-    """Beliefs are the sheet's odds. Where all nights can be listed, they are read off that list and need no grounding."""
+    """Beliefs are the sheet's odds. Where all nights can be listed, they are read off that list."""
 
     def __init__(self, game: Game[Any]) -> None:
         knowledge = Log(game, (), "<setup>", 0).knowledge
@@ -128,10 +131,10 @@ class Believers:
         if not claims:
             return unswayed
         logs = np.zeros(len(outlook.among))
-        for own in _by_player(claims):
-            logs += self.nights.log_likelihood(standing(own)).take(outlook.among)
-            if len({claim.role for claim in own}) > 1:
-                logs += self.nights.log_changed_role[own[0].player].take(outlook.among)
+        for player, claim in standing_claims(claims).items():
+            logs += self.nights.log_likelihood(claim).take(outlook.among)
+            if any(each.player == player and each.role != claim.role for each in claims):
+                logs += self.nights.log_changed_role[player].take(outlook.among)
         return Belief(outlook, self.nights.weights[outlook.among] * np.exp(logs - logs.max()))
 
     def _reasoned(self, night: tuple[NightEvent, ...], claims: tuple[Claim, ...]) -> Belief:
@@ -142,13 +145,13 @@ class Believers:
         return Belief(Outlook(nights, me, np.arange(nights.worlds.size)), nights.weights)
 
 
-def _by_player(claims: Iterable[Claim]) -> Iterable[list[Claim]]:
-    found: dict[str, list[Claim]] = {}
-    for claim in claims:
-        found.setdefault(claim.player, []).append(claim)
-    return found.values()
-
-
-def standing(own: Sequence[Claim]) -> Claim:
-    """Of one player's claims, the one that `asp/werewolf/lying.lp` weighs."""
-    return next((claim for claim in reversed(own) if claim.parts and claim.role == own[-1].role), own[-1])
+def standing_claims(heard: Iterable[object]) -> dict[str, Claim]:
+    """Of each player's claims, the one that `asp/werewolf/lying.lp` weighs."""
+    found: dict[str, Claim] = {}
+    stories: dict[tuple[str, str], Claim] = {}
+    for claim in heard:
+        if isinstance(claim, Claim):
+            if claim.parts:
+                stories[claim.player, claim.role] = claim
+            found[claim.player] = stories.get((claim.player, claim.role), claim)
+    return found

@@ -25,8 +25,8 @@ class Generation(NamedTuple):
     preferences: Preferences
     """After it."""
     wins: float
-    """The share of its games that the Werewolves won."""
-    games: int
+    """How often a player who bluffed went on to win."""
+    deals: int
 
 
 def bluffer(preferences: Preferences) -> Bluffer:
@@ -59,7 +59,7 @@ def evolve(referees: Sequence[WerewolfReferee], seed: int, generations: int, dea
             if wins.std() > 0:
                 weights += _STEP * ((wins - wins.mean()) / wins.std()) @ mutations / len(mutations)
             advance(number)
-            yield Generation(number, preferences(weights), float(wins.mean()), 2 * len(games) * len(mutations))
+            yield Generation(number, preferences(weights), float(wins.mean()), len(games))
 
 
 def _with_a_bluff(referees: Sequence[WerewolfReferee], seed: int, deals: int) -> list[tuple[WerewolfReferee, Seeds]]:
@@ -69,7 +69,6 @@ def _with_a_bluff(referees: Sequence[WerewolfReferee], seed: int, deals: int) ->
 
 
 def _fitness(preferences: Preferences, games: Sequence[tuple[WerewolfReferee, Seeds]]) -> float:
-    """How often a player who bluffed went on to win."""
     mutant = bluffer(preferences)
     seats: Sequence[Callable[[], Strategy]] = (lambda: mutant, lambda: Sides(Baseline(), mutant))
     played = (referee.play([seat() for _ in referee.players], seeds) for referee, seeds in games for seat in seats)

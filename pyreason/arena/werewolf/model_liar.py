@@ -1,4 +1,4 @@
-"""Draws a claim as `asp/werewolf/lying.lp` describes. The rules weigh claims and this makes them, so each checks the other."""
+"""Draws a claim as `asp/werewolf/lying.lp` describes. The rules only weigh claims, so each checks the other."""
 
 from collections.abc import Mapping
 

@@ -50,10 +50,12 @@ class WerewolfReferee(Referee):
         self, night: Night, order: Sequence[int], strategies: Sequence[Strategy], seeds: Seeds
     ) -> "PlayedGame":
         """The seats speak in this order."""
-        views = []
+        views, speakers = [], tuple(self.players[seat] for seat in order)
         for seat, player in enumerate(self.players):
             own = tuple(event for event in night.events if event.player == player)
-            views.append(View(self._believers, self._lore, own, player in night.hiding, (), seeds.random("seat", seat)))
+            views.append(
+                View(self._believers, self._lore, own, player in night.hiding, speakers, seeds.random("seat", seat))
+            )
         heard: tuple[Claim | Accusation, ...] = ()
         for number in range(1, CLAIM_ROUNDS + 2):
             for seat in order:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
+from statistics import fmean
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,6 +21,7 @@ Option = TypeVar("Option")
 
 _DIGITS = 6  # odds that differ by less are tied
 _SURE_OF_MY_TEAM = 0.7
+_OWN_MIND = 0.01  # settles a choice that the votes expected leave even
 
 
 def best(options: Sequence[Option], score: Callable[[Option], Any], random: Random) -> Option:
@@ -112,25 +114,39 @@ class Reasoner(RandomPlayer):
         return view.truth if bluffing and self.odds(view).village > _SURE_OF_MY_TEAM else None
 
     def accuse(self, view: View) -> str | None:
-        return self._best_vote(view, {})
+        """An accusation is taken for a promise to vote so. Those who have yet to speak may follow me."""
+        odds, table, me = self.odds(view), view.table, view.me
+        guesses = _guesses(view)
+
+        def worth(other: str) -> float:
+            chance = fmean([odds.wins(led_by(table, me, other, known)) for known in guesses])
+            if other == view.others[0]:
+                chance = max(chance, fmean([odds.wins(circle(table, known)) for known in guesses]))
+            return chance + _OWN_MIND * odds.wins(led_by(table, me, other, {})) + self.leaning(view, other)
+
+        return best(view.others, lambda other: round(worth(other), _DIGITS), view.random)
 
     def vote(self, view: View) -> str:
-        return self._best_vote(view, view.accusations)
+        """As promised, unless another vote wins more, now that everyone has spoken."""
+        odds, guesses = self.odds(view), _guesses(view)
 
-    def _best_vote(self, view: View, expected: dict[str, str]) -> str:
-        """An accusation is taken for a promise to vote so. Where my vote would then change nothing, I vote my mind."""
-        odds, table, me = self.odds(view), view.table, view.me
-        leading = {other: odds.wins(led_by(table, me, other, {})) for other in view.others}
-        leading[view.others[0]] = max(leading[view.others[0]], odds.wins(circle(table, {})))
+        def worth(other: str) -> float:
+            chance = fmean([odds.wins(led_by(view.table, view.me, other, known)) for known in guesses])
+            return chance + _OWN_MIND * (other == view.accusations.get(view.me)) + self.leaning(view, other)
 
-        def worth(other: str) -> tuple[float, ...]:
-            joining = odds.wins(led_by(table, me, other, expected)) if len(expected) > 1 else 0.0
-            return round(joining, _DIGITS), round(leading[other] + self.leaning(view, other), _DIGITS)
-
-        return best(view.others, worth, view.random)
+        return best(view.others, lambda other: round(worth(other), _DIGITS), view.random)
 
     def leaning(self, view: View, other: str) -> float:
         return 0.0
+
+
+def _guesses(view: View) -> list[dict[str, str]]:
+    """The votes to expect from those whose turn to accuse has passed. One who kept silent may vote for anyone."""
+    promised = {player: target for player, target in view.accusations.items() if player != view.me}
+    spoken = view.order if view.stage == "vote" else view.order[: view.order.index(view.me)]
+    silent = [player for player in spoken if player != view.me and player not in promised]
+    turns = range(len(view.others)) if silent else [0]
+    return [promised | {player: view.table.others(player)[turn] for player in silent} for turn in turns]
 
 
 class Trapper(Reasoner):
@@ -167,7 +183,7 @@ class Trapper(Reasoner):
 
 
 class Bluffer(Reasoner):
-    """A reasoner whose bluffs follow evolved preferences. A parameter, such as `safety=4` or `seer=-1`, replaces one."""
+    """A reasoner whose bluffs follow evolved preferences. A parameter such as `safety=4` replaces one."""
 
     def __init__(self, **changes: float) -> None:
         self.preferences: Preferences = EVOLVED.changed(changes)
@@ -177,8 +193,8 @@ class Bluffer(Reasoner):
         return view.random.choices(view.bluffs, np.exp(scores - scores.max()).tolist())[0]
 
     def leaning(self, view: View, other: str) -> float:
-        claim = view.claims.get(other)
-        return self.preferences.leaning(len(claim.parts) if claim else 0) if view.hiding else 0.0
+        claim = view.claims.get(other) if view.hiding else None
+        return self.preferences.leaning(len(claim.parts)) if claim else 0.0
 
 
 class Sides(Strategy):

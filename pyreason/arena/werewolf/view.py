@@ -1,12 +1,12 @@
 """All that a strategy is given."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from random import Random
 from typing import Literal
 
 from pyreason.advice.werewolf.stories import honest_claim
-from pyreason.arena.werewolf.beliefs import Belief, Believers, standing
+from pyreason.arena.werewolf.beliefs import Belief, Believers, standing_claims
 from pyreason.arena.werewolf.lore import Lore
 from pyreason.games.werewolf.events import Accusation, Claim, NightEvent
 
@@ -23,7 +23,7 @@ class View:
         lore: Lore,
         night: tuple[NightEvent, ...],
         hiding: bool,
-        heard: Sequence[Claim | Accusation],
+        order: tuple[str, ...],
         random: Random,
     ) -> None:
         self._believers = believers
@@ -35,7 +35,9 @@ class View:
         self.night = night
         self.hiding = hiding
         """Whether, for all that the night told me, I am against the village."""
-        self.heard = heard
+        self.order = order
+        """In which the players speak."""
+        self.heard: tuple[Claim | Accusation, ...] = ()
         """What has been said so far, my own words too."""
         self.random = random
         self.stage: Stage = "claim"
@@ -55,13 +57,9 @@ class View:
         return self._believers.rulings.bluffs(self.me).claims
 
     @property
-    def claims(self) -> dict[str, Claim]:
+    def claims(self) -> Mapping[str, Claim]:
         """The one that stands, for each player who has made any."""
-        own: dict[str, list[Claim]] = {}
-        for event in self.heard:
-            if isinstance(event, Claim):
-                own.setdefault(event.player, []).append(event)
-        return {player: standing(claims) for player, claims in own.items()}
+        return standing_claims(self.heard)
 
     @property
     def accusations(self) -> dict[str, str]:

@@ -1,0 +1,52 @@
+"""Choices that hang on earlier ones: listed as clingo lists them, and sampled to the stated error."""
+
+import numpy as np
+import pytest
+
+from benchmarks.werewolf import day, stages_of
+from pyreason.engine.sampling_staged import StagedSampler
+from pyreason.engine.table import list_worlds
+from pyreason.engine.weighing import weigh
+from pyreason.games.reading import read_log
+from tests.engine.programs import program_of
+
+DEAL = "{ holds(P,1..N) } = 1 :- P = 1..N, size(N). :- I = 1..N, size(N), #count { P : holds(P,I) } != 1."
+# One choice that must be made, one that may be, and one that waits for both.
+STAGED = """{ detail(pick(1..4)) } = 1 :- holds(1,I), holds(2,J), I < J. :- 2 { detail(pick(1..4)) }.
+    { detail(extra(1..2)) } 1 :- holds(3,1). :- 2 { detail(extra(1..2)) }.
+    { detail(last(1..3)) } = 1 :- detail(pick(P)), holds(P,2), not detail(extra(1)). :- 2 { detail(last(1..3)) }.
+    :- detail(last(P)), holds(P,3)."""
+NEEDLES = """weight(a,900,1) :- holds(1,1), holds(2,5), detail(pick(3)).
+    weight(b,2000,1) :- holds(3,1), holds(4,2), holds(5,7).
+    weight(c,1,20) :- holds(6,I), I < 4. weight(d,60,1) :- detail(last(2)), holds(7,4).
+    :- not holds(6,3), not holds(7,6)."""
+
+
+def as_set(worlds):
+    return {frozenset(worlds.atoms_of(world)) for world in range(worlds.size)}
+
+
+def assert_sample_is_near(program, seed=0):
+    stages = stages_of(program)
+    exact, sample = weigh(stages.all_worlds(stages.about()), program), StagedSampler(program, [], stages, seed).sample()
+    assert np.abs(exact.odds(exact.bits) - sample.worlds.odds(sample.worlds.bits)).max() <= sample.error < 0.02
+
+
+def test_listing_matches_clingo():
+    program = program_of(f"size(4). {DEAL} {STAGED}")
+    stages = stages_of(program)
+    worlds = stages.all_worlds(stages.about())
+    assert sorted(later.picks for later in stages.later.values()) == [3, 3, 4]
+    assert as_set(worlds) == as_set(list_worlds(program))
+    assert worlds.size == len(as_set(worlds)) > 50
+
+
+def test_weights_on_rare_sets_of_atoms():
+    assert_sample_is_near(program_of(f"size(7). {DEAL} {STAGED} {NEEDLES}"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", [1, 2, 3])
+def test_werewolf_with_a_doppelganger_and_every_claim(game):
+    roles = "2 Werewolves, Doppelganger, Seer, Robber, Troublemaker, Insomniac, 2 Masons"
+    assert_sample_is_near(read_log(day(roles, 6, game, 0)).program)

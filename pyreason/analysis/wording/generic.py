@@ -230,9 +230,11 @@ class Wording:
 
     def elimination(self, claim: Claim, left: Sequence[int | None], goal: Fact | None) -> str:
         """`left` are the worlds before each line, or None where they are too many to list."""
+        rules = listing(f"your rule ({edit})" for edit in claim.edits) if claim.edits else "the rules"
+        if goal and not claim.lines:
+            return self.sentences(f"by the header and {rules} alone, {self.facts([goal])}")
         if not any(left):
             return self.search([claim], (), (goal,) if goal else None)
-        rules = listing(f"your rule ({edit})" for edit in claim.edits) if claim.edits else "the rules"
         where = f" in which {self.facts([goal.opposite()])}" if goal else ""
         start = next(at for at, count in enumerate(left) if count)
         fitting = f"{numbered('line', claim.lines[:start])} and {rules}" if start else rules

@@ -13,6 +13,7 @@ from pyreason.errors import LogError
 from pyreason.games.reading import RuleOptions
 from pyreason.sat.csolver.sheet import read_sheets
 from pyreason.sat.csolver.transcript import read_transcript
+from pyreason.sat.decks import CARDS
 from tests.sat.proofs import assert_proved
 from tests.support import CASES, EXAMPLES, needs_cases
 
@@ -192,6 +193,13 @@ def test_hand_sizes_that_are_typed_again():
     assert (table.players, table.hands) == (("Ann", "Bob", "Smith J", "Zoë"), (4, 5, 5, 4))
 
 
+def test_two_players_are_read_as_clue_in_which_everyone_answers():
+    lines = [f"Player at position {seat}?> {name}" for seat, name in enumerate(["Ann", "Bob", "x"], 1)]
+    lines += ["Which player are you?> Ann", "Which character are you?> Plum"]
+    lines += [f"Your card 1?> {card}" for card in CARDS[1:6] + CARDS[7:11]] + ["Who starts?> "]
+    assert pyreason.loads("\n".join(lines)).sheet().to_dict()["worlds"] == 2 * 9
+
+
 def test_each_of_several_games_is_checked(cli):
     text = edited({183: ("to be no", "to be yes")}) + "\n" + THREE_TURNS
     run = cli("crosscheck", "-", "--json", stdin=text)
@@ -237,9 +245,11 @@ def test_a_contradiction_that_the_solver_finds_is_agreement(cli):
         ("".join(LINES[41:]), 'line 1: expected "Player at position ...?>"'),
         ("".join(LINES[:79] + LINES[80:]), "line 80: expected the answer of Bob"),
         ("".join(LINES[:41] + LINES[48:]), 'line 43: expected the next turn, found "a sheet"'),
+        ("".join(LINES[:110] + LINES[144:]), "line 111: expected the turn of Bob"),
+        (edited({3: ("Bob", "")}), 'line 3: "Player at position 2?>" has no answer'),
         (edited({44: ("Rope", "Roap")}), 'line 44: unknown card "Roap"'),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_broken_transcript_gets_its_line_and_cause(cli, text, message):
     run = cli("crosscheck", "-", stdin=text)

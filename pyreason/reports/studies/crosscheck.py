@@ -103,7 +103,7 @@ def when_search_matters(rows: pd.DataFrame) -> str:
     needed = rows["need search"] > 0
     return (
         f"At {needed.mean():.0%} of these positions, in {needed.groupby(rows['deal']).any().sum()} of "
-        f"{plural(rows['deal'].nunique(), 'game')}, some cell takes search: a solver that only propagates would miss it."
+        f"{plural(rows['deal'].nunique(), 'game')}, some cell needs search: propagation alone would miss it."
     )
 
 

@@ -6,8 +6,8 @@ from pyreason.errors import LogError, located
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.games.log import Log
+from pyreason.sat.csolver.claims import Claim, Envelope, Hint, Impossible, PlayedGame
 from pyreason.sat.csolver.sheet import PrintedSheet, read_sheets
-from pyreason.sat.csolver.transcript import Claim, Envelope, Hint, Impossible, PlayedGame
 from pyreason.sat.decks import CARDS
 from pyreason.sat.findings import Difference, Findings, kind_of
 from pyreason.sat.ours import Given, Ours

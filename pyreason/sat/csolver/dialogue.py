@@ -82,12 +82,14 @@ def _running(command: list[str]) -> Iterator[Any]:
     except (OSError, pexpect.ExceptionPexpect) as error:
         raise LogError(f"--solver {quoted(command[0])} cannot be started: {error}") from None
     child.delaybeforesend = None
-    solver = psutil.Process(child.pid)
+    solver = None
     try:
+        with suppress(psutil.Error):  # taken now, so that a later process with the same id is never taken for it
+            solver = psutil.Process(child.pid)
         yield child
     finally:
         with suppress(psutil.Error):  # the solver never ends by itself, and may run under a wrapper
-            for process in [*solver.children(recursive=True), solver]:
+            for process in [*solver.children(recursive=True), solver] if solver else []:
                 with suppress(psutil.Error):
                     process.kill()
         if _HAS_PTY:

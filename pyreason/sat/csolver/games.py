@@ -9,9 +9,10 @@ from pyreason.games.reading import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.sat.campaign import Plan, Trial
 from pyreason.sat.csolver.check import C_SOLVER, check_games
+from pyreason.sat.csolver.claims import PlayedGame
 from pyreason.sat.csolver.dialogue import play
 from pyreason.sat.csolver.opponents import Opponents
-from pyreason.sat.csolver.transcript import PlayedGame, read_transcript
+from pyreason.sat.csolver.transcript import read_transcript
 from pyreason.sat.findings import Findings
 
 _PLAYERS = (3, 4, 3, 5, 3, 6, 3, 4)

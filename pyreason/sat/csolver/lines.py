@@ -1,13 +1,15 @@
 """The C solver's prompts and messages, recognised one line at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from pyreason.errors import LogError
+from pyreason.logs.words import quoted
 from pyreason.sat.csolver.screen import Row, screen_rows
 from pyreason.sat.csolver.sheet import PrintedSheet, sheets_and_rows
 
-_TRIPLE = r"(\w+) with (\w+) in the ([\w ]+)"
+_TRIPLE = r"(\S+) with (\S+) in the (.+)"
 _PROMPTS = {
     "seat": r"Player at position (\d{1,3})(?: \(or x when no other player\))?",
     "hand": r"Number of cards of (.*)",
@@ -29,7 +31,7 @@ _MESSAGES = {
     "my turn": r"== Your turn ==",
     "turn": r"== Turn of (.*) ==",
     "my guess": rf"You should guess: {_TRIPLE}",
-    "my key": r"Use your key: Ask (.*) about ([\w ]+)",
+    "my key": r"Use your key: Ask (.*) about (.+)",
     "envelope": rf"Envelope is known, make accusation: {_TRIPLE}",
     "ended": r"== Game ended: .* ==",
     "impossible": r"This is not possible, .*",
@@ -49,6 +51,7 @@ EXPECTED = {
     "accuses": '"Is player making accusation (y/n)?>"',
     "correct": '"Is accusation correct (y/n)?>"',
     "accusation": '"... accusation?>"',
+    "my turn": '"== Your turn =="',
     "turn": "the next turn",
     "my guess": '"You should guess: ..."',
     "envelope": '"Envelope is known"',
@@ -84,6 +87,29 @@ def said_in(text: str, source: str) -> Iterator[Said]:
             yield Said(part.line, "sheet", "a sheet", sheet=part)
         elif said := _recognise(part):
             yield said
+
+
+def split_games(lines: Iterable[Said]) -> list[list[Said]]:
+    """Without the answers that were refused or left out. Only a game's last prompt can then be unanswered."""
+    games: list[list[Said]] = [[]]
+    for said in lines:
+        game = games[-1]
+        unanswered = game[-1] if game and game[-1].typed == "" else None
+        if said.kind == "start":
+            games.append([])
+        elif said.kind == "refused":
+            del game[-1:]
+        elif said.kind == "hands refused":
+            game[:] = [earlier for earlier in game if earlier.kind != "hand"]
+        elif said.kind == "unknown" and (not game or unanswered or game[-1].kind in ("ended", "impossible")):
+            continue  # the prompt of some other program
+        elif unanswered is None:
+            game.append(said)
+        elif (unanswered.kind, unanswered.parts) == (said.kind, said.parts):
+            game[-1] = said
+        else:
+            raise LogError(f"{quoted(unanswered.text)} has no answer", unanswered.line)
+    return [game for game in games if game]
 
 
 def has_prompts(text: str) -> bool:

@@ -3,20 +3,20 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from itertools import cycle
 
 from pyreason.errors import LogError, located
 from pyreason.games.clue.events import Accusation, ClueEvent, Kind, Location, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import Table
-from pyreason.games.log import Entry, Log
+from pyreason.games.log import Entry
 from pyreason.games.reading import RuleOptions, read_lines
 from pyreason.limits import MAX_ENTRIES, check_size
 from pyreason.logs.decoding import Line, check_bytes
 from pyreason.logs.names import unknown
 from pyreason.logs.words import quoted
-from pyreason.sat.csolver.lines import EXPECTED, Said, said_in
+from pyreason.sat.csolver.claims import Claim, Envelope, Hint, Impossible, PlayedGame
+from pyreason.sat.csolver.lines import EXPECTED, Said, said_in, split_games
 from pyreason.sat.csolver.sheet import PrintedSheet
 from pyreason.sat.decks import CARDS, ROOMS, SUSPECTS, WEAPONS
 
@@ -25,72 +25,17 @@ _MOST_PLAYERS = 6
 _DEALT = len(CARDS) - len(_CATEGORIES)
 
 
-class Hint(NamedTuple):
-    """A prompt for a player's answer: "(known to be yes)", "no", or neither."""
-
-    player: str
-    cards: tuple[str, ...]
-    known: str
-
-
-class Envelope(NamedTuple):
-    """At the end of my turn: "Envelope is known", or with no cards, that it was not said."""
-
-    cards: tuple[str, ...]
-
-
-class Impossible(NamedTuple):
-    """The message "This is not possible"."""
-
-
-class Claim(NamedTuple):
-    line: int
-    entries: tuple[Entry[Any], ...]
-    """What had been typed by then."""
-    said: PrintedSheet | Hint | Envelope | Impossible
-
-
-@dataclass
-class PlayedGame:
-    header: Log
-    entries: tuple[Entry[Any], ...] = ()
-    claims: list[Claim] = field(default_factory=list)
-    finished: bool = False
-
-    @property
-    def log(self) -> Log:
-        return self.header.keeping(self.entries)
-
-
 def read_transcript(text: str, source: str, options: RuleOptions, *, cut_short: bool = False) -> list[PlayedGame]:
     """There is at least one game. Only with `cut_short` may the text end where the solver was not waiting."""
     check_bytes(len(text.encode(errors="replace")), source)
     last_line = len(text.rstrip().split("\n" if "\n" in text else "\r"))
     with located(source=source):
-        runs = _split_games(said_in(text, source))
+        runs = split_games(said_in(text, source))
         readers = (_GameReader(run, source, options, last_line, cut_short) for run in runs)
         games = [game for reader in readers if (game := reader.read())]
         if not games:
             raise LogError("the transcript ends before a game is set up", last_line)
     return games
-
-
-def _split_games(lines: Iterable[Said]) -> list[list[Said]]:
-    """Without the answers that were refused or left out, and typed again."""
-    games: list[list[Said]] = [[]]
-    for said in lines:
-        game = games[-1]
-        if said.kind == "start":
-            games.append([])
-        elif said.kind == "refused":
-            del game[-1:]
-        elif said.kind == "hands refused":
-            game[:] = [earlier for earlier in game if earlier.kind != "hand"]
-        elif said.kind != "unknown" or (game and game[-1].typed != "" and game[-1].kind not in ("ended", "impossible")):
-            if game and game[-1].typed == "" and (game[-1].kind, game[-1].parts) == (said.kind, said.parts):
-                game.pop()
-            game.append(said)
-    return [game for game in games if game]
 
 
 class _StoppedError(Exception):
@@ -103,7 +48,7 @@ class _GameReader:
         self.source, self.options, self.last_line, self.cut_short = source, options, last_line, cut_short
         self.line = run[0].line
         self.names: list[str] = []
-        self.eliminated = False
+        self.eliminated: set[str] = set()
         self.game: PlayedGame
         self.table: Table
 
@@ -113,15 +58,7 @@ class _GameReader:
         except _StoppedError:
             return None
         with suppress(_StoppedError):
-            self._typed("starts")
-            while not self.game.finished:
-                self._sheet()
-                if not self.rest:
-                    break
-                if self._take("my turn"):
-                    self._my_turn()
-                elif self.rest[0].kind != "sheet" or not self.eliminated:  # a skipped turn prints a sheet too
-                    self._turn()
+            self._turns(self._player(self._typed("starts")))
         if self.rest:
             raise self._unexpected('"== Start of game =="')
         return self.game
@@ -145,13 +82,11 @@ class _GameReader:
         return LogError(f"expected {wanted}, found {quoted(self.rest[0].text)}; is a part missing?", self.rest[0].line)
 
     def _answer_to(self, prompt: Said) -> str:
-        if prompt.typed:
-            if not self.rest and not self.cut_short:  # the solver always has more to say
-                raise LogError(f"the transcript is cut short after {quoted(prompt.text)}", prompt.line)
-            return prompt.typed
-        if self.rest:
-            raise LogError(f"{quoted(prompt.text)} has no answer", prompt.line)
-        raise _StoppedError
+        if not prompt.typed:
+            raise _StoppedError
+        if not self.rest and not self.cut_short:  # the solver always has more to say
+            raise LogError(f"the transcript is cut short after {quoted(prompt.text)}", prompt.line)
+        return prompt.typed
 
     def _typed(self, kind: str) -> str:
         return self._answer_to(self._expect(kind))
@@ -187,6 +122,7 @@ class _GameReader:
         header = [Line(first, "game: ultimate-detective")]
         if len(names) == 2:  # some builds take two players, which Ultimate Detective does not
             header = [Line(first, "game: clue"), Line(first, "answers: everyone")]
+        # In a header these marks would end the name.
         seats = [" ".join(name.replace(",", " ").replace(";", " ").split()) for name in names]
         header.append(Line(first, f"players: {', '.join(seats)}"))
         hands = [self._hand_size() for _ in names] if _DEALT % len(names) else [_DEALT // len(names)] * len(names)
@@ -213,6 +149,7 @@ class _GameReader:
     def _record(self, line: int, event: ClueEvent) -> None:
         game = self.game
         check_size(len(game.entries) + 1, MAX_ENTRIES, "entries in a log")
+        # A suggestion is recorded again after each answer.
         earlier = game.entries[:-1] if game.entries and game.entries[-1].line == line else game.entries
         game.entries = (*earlier, Entry(line, game.header.game.write(event), event))
 
@@ -231,8 +168,25 @@ class _GameReader:
             self.game.finished = True
         return self.game.finished
 
+    def _turns(self, first: str) -> None:
+        """In seat order, so that a turn that is missing is not taken for a fault in the next sheet."""
+        skipped = False
+        for player in cycle((first, *self.table.after(first))):
+            if not skipped or self.rest[0].kind == "sheet":  # some builds print one for a turn that is skipped
+                self._sheet()
+            skipped = player in self.eliminated
+            if not self.rest:
+                return
+            if player == self.table.me:
+                self._my_turn()
+            elif not skipped:
+                self._turn(player)
+            if self.game.finished:
+                return
+
     def _my_turn(self) -> None:
         me = self.table.me or ""
+        self._expect("my turn")
         if room := self._take("room"):
             self._record(room.line, Location(me, self._card(self._answer_to(room), ROOMS)))
         self._typed("roll")
@@ -251,8 +205,10 @@ class _GameReader:
         elif len(self.rest) > 1:
             self._claim(Envelope(()), self.rest[1].line)
 
-    def _turn(self) -> None:
-        player = self._player(self._expect("turn").parts[0])
+    def _turn(self, player: str) -> None:
+        turn = self._expect("turn")
+        if self._player(turn.parts[0]) != player:
+            raise LogError(f"expected the turn of {player}, found {quoted(turn.text)}; is a part missing?", turn.line)
         line = self.rest[0].line if self.rest else self.line
         self._answers(line, player, self._triple(self._typed("guess") for _ in _CATEGORIES))
         if self._impossible():
@@ -269,7 +225,7 @@ class _GameReader:
         else:
             line = self.rest[0].line if self.rest else self.line
             self._record(line, Accusation(player, self._triple(self._typed("accusation") for _ in _CATEGORIES), False))
-            self.eliminated = True
+            self.eliminated.add(player)
             self._impossible()
 
     def _end(self) -> None:
@@ -282,7 +238,6 @@ class _GameReader:
         kinds: dict[str, Kind] = dict.fromkeys(self.table.after(asker), "unknown")
         if me in kinds:
             kinds[me] = "passes" if set(cards).isdisjoint(self.table.my_cards or ()) else "shows"
-        suggestion = Suggestion(asker, cards)
         for player in (player for player in self.table.players if player not in (asker, me)):
             if self.rest and self.rest[0].kind == "impossible":
                 return
@@ -291,6 +246,6 @@ class _GameReader:
                 raise LogError(f"expected the answer of {player}, found {quoted(prompt.text)}", prompt.line)
             self._claim(Hint(player, cards, prompt.parts[1]))
             kinds[player] = "shows" if self._yes(prompt) else "passes"
-            self._record(line, replace(suggestion, replies=tuple(Reply(*pair) for pair in kinds.items())))
+            self._record(line, Suggestion(asker, cards, tuple(Reply(*pair) for pair in kinds.items())))
         if list(kinds) == [me]:
-            self._record(line, replace(suggestion, replies=(Reply(me, kinds[me]),)))
+            self._record(line, Suggestion(asker, cards, (Reply(me, kinds[me]),)))

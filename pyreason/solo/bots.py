@@ -7,7 +7,7 @@ from pyreason.arena.base import Strategy
 from pyreason.arena.planet_x import strategies
 from pyreason.arena.planet_x.maker import Puzzle
 from pyreason.arena.planet_x.publisher import Publisher
-from pyreason.arena.planet_x.referee import play_out
+from pyreason.arena.planet_x.referee import PlanetReferee, play_out
 from pyreason.arena.planet_x.table import LAST_TIME, Score, Table
 from pyreason.arena.planet_x.view import View
 from pyreason.games.planet_x.events import Action
@@ -42,7 +42,7 @@ def bot_for(level: str, puzzle: Puzzle, game: PlanetX) -> Strategy:
         run = chosen_run(puzzle, game)
         own = (event for event in run.events if isinstance(event, Action))
         return Replay([action_of(move_term(action), BOT) for action in own])
-    return {"easy": strategies.Random, "hard": strategies.Adviser, "master": strategies.Watchful}[level]()
+    return PlanetReferee.strategies[{"easy": "random", "hard": "adviser", "master": "watchful"}[level]]()
 
 
 def chosen_run(puzzle: Puzzle, game: PlanetX) -> Table:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
 _PRIOR_SAMPLE = 16_384
+_KEPT_EVALUATORS = 1024
 
 
 class Atlas:
@@ -54,7 +55,7 @@ class Atlas:
         self.rows = Evaluator(self._program, [*(row[2] for row in rows), *map(self._literal, self.research_clues)])
         self.secret_terms = sorted(self._program.secret_atoms, key=sort_key)
         self.secrets = Evaluator(self._program, [self._program.secret_atoms[term] for term in self.secret_terms])
-        self._evaluators: dict[tuple[int, ...], Evaluator] = {}
+        self._evaluator = lru_cache(_KEPT_EVALUATORS)(partial(Evaluator, self._program))
         self._topics: dict[tuple[str, ...] | None, tuple[Indices, Floats]] = {}
 
     @property
@@ -84,6 +85,10 @@ class Atlas:
         answers = self._answers.get(move, {})
         return dict(zip(answers, self._evaluate(answers.values(), maps), strict=True))
 
+    def all_answers(self, moves: Iterable[Function], maps: Worlds) -> Bits:
+        """Maps that agree on all these columns give the same answers to these moves."""
+        return self._evaluate([TRUE, *(lit for move in moves for lit in self._answers.get(move, {}).values())], maps)
+
     def truth(self, clues: Iterable[Clue], maps: Worlds) -> Bits:
         """A column for each clue."""
         return self._evaluate(map(self._literal, clues), maps)
@@ -107,8 +112,8 @@ class Atlas:
                 literals += [self._literal(event.clue)] if event.clue else []
             elif answer_term(event) != UNSEEN and (answers := self._answers.get(move_term(event))):
                 literals.append(answers.get(answer_term(event), FALSE))
-        for literal in literals:
-            fitting &= self._evaluate([literal], maps)[0]
+        if literals:
+            fitting &= np.bitwise_and.reduce(self._evaluate(literals, maps))
         return maps if np.array_equal(fitting, maps.everything()) else maps.where(fitting)
 
     def topic(self, title: tuple[str, ...] | None) -> tuple[Indices, Floats]:
@@ -139,10 +144,7 @@ class Atlas:
         return answers.get("right", FALSE) if answers else TRUE
 
     def _evaluate(self, literals: Iterable[int], maps: Worlds) -> Bits:
-        key = tuple(literals)
-        if key not in self._evaluators:
-            self._evaluators[key] = Evaluator(self._program, key)
-        return self._evaluators[key](maps)
+        return self._evaluator(tuple(literals))(maps)
 
 
 def _asking(clue: Clue) -> Function:

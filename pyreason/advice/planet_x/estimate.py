@@ -15,7 +15,16 @@ Masses = NDArray[np.float32]
 DOUBTS = ("unsolved", "secret bits", "root of secret bits", "odds of a wrong guess", "map bits", "lookalike bits")
 HELPS = ("always", "may research", "topics unread", "conferences to come", "wait for them")
 WEIGHTS = {
-    "standard": np.array([[1.5, -0.5, 0, 0, 0], [1.5, 0, 0, 0, 0], [0] * 5, [0] * 5, [0.4, 0, 0, 0, 0], [0] * 5]),
+    "standard": np.array(
+        [
+            [0.109, 0.427, -0.56, -0.59, 0.899],
+            [2.162, 0.382, 0.251, -0.582, -1.321],
+            [-0.734, -0.927, -0.605, -1.156, 0.817],
+            [2.51, -0.042, 0.178, 1.913, -0.539],
+            [0.044, -0.056, 0.14, 0.378, 0.476],
+            [-1.132, -0.367, -0.467, -0.376, 3.208],
+        ]
+    ),
     "expert": np.array([[1.5, -0.5, 0, 0, 0], [1.2, 0, 0, 0, 0], [0] * 5, [0] * 5, [0.5, 0, 0, 0, 0], [0] * 5]),
 }
 _LONG_WAIT = 12

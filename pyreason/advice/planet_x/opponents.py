@@ -53,17 +53,11 @@ def _confidence(atlas: Atlas, tell: PlanetEvent, earlier: Sequence[PlanetEvent],
     def joined(columns: Sequence[Bits]) -> NDArray[np.bool_]:
         return np.hstack([unpack(bits, each.size) for bits, each in zip(columns, both, strict=True)])
 
-    answers = [
-        np.array(
-            [each.everything(), *(bits for scan in scans[-_MOST_SCANS:] for bits in atlas.answers(scan, each).values())]
-        )
-        for each in both
-    ]
     if isinstance(tell, Theory):
         claims = joined([atlas.holding([(tell.sector, name) for name in atlas.board.points], each) for each in both])
     else:
         claims = joined([atlas.secrets(each) for each in both])
-    seen = joined(answers)
+    seen = joined([atlas.all_answers(scans[-_MOST_SCANS:], each) for each in both])
     odds = _matches(group(np.vstack([seen, claims]))[1], prior.size) / _matches(group(seen)[1], prior.size)
     # They know more than their scans tell, so a locate may be sure where these odds are only fair.
     confidence: Floats = odds**2 * claims[:, prior.size :].any(axis=0) if isinstance(tell, Theory) else odds
@@ -72,5 +66,5 @@ def _confidence(atlas: Atlas, tell: PlanetEvent, earlier: Sequence[PlanetEvent],
 
 def _matches(groups: Indices, prior: int) -> Floats:
     """For each map after the first `prior`: how many of those share its group, counting itself as half of one."""
-    counts: Floats = np.bincount(groups[:prior], minlength=groups.max() + 1)[groups[prior:]] + 0.5
-    return counts
+    counts = np.bincount(groups[:prior], minlength=groups.max() + 1)[groups[prior:]]
+    return np.add(counts, 0.5, dtype=np.float64)

@@ -16,6 +16,8 @@ from pyreason.limits import check_time
 
 NO_ROW = -1
 _GUESSES = 2
+_PATIENT_LAPS = 2
+_NEVER = 1000.0
 _MOST_BRANCHES = 8
 _MOST_MAPS_TO_SEARCH = 1500  # with more, the end is too far off for a second move to change the first
 # How many of the best moves are looked into further, by the moves still to look ahead.
@@ -81,6 +83,8 @@ class Planner:
         before = outlook.doubts()[1]
         plans = []
         for move, time in zip(moves[:count].tolist(), times[:count].tolist(), strict=True):
+            if plans and time >= _NEVER:
+                break
             own = outcomes.moves == move
             bits = max(0.0, float(before - outcomes.odds[own] @ outcomes.doubts[own, 1]))
             answers = zip(outcomes.rows[own].tolist(), outcomes.odds[own].tolist(), strict=True)
@@ -98,6 +102,8 @@ class Planner:
         starts = np.flatnonzero(np.diff(outcomes.moves, prepend=-1))
         moves = outcomes.moves[starts]
         times = np.add.reduceat(outcomes.odds * (rulebook.costs[outcomes.moves] + left), starts)
+        if situation.turn.time >= _PATIENT_LAPS * self.atlas.board.size:  # or a hopeful estimate could wait for ever
+            times += _NEVER * np.logical_and.reduceat(outcomes.truth.all(axis=1), starts)
         order = np.argsort(times.round(4), kind="stable")  # rounded, so that ties fall alike on every machine
         # Moves that are worth the same are nearly always one question put in different words.
         order = order[np.unique(times[order].round(4), return_index=True)[1]]
@@ -115,7 +121,7 @@ class Planner:
 
     def _time_left(self, outlook: Outlook, situation: Situation, depth: int) -> float:
         outcomes = self.outcomes(outlook, situation, self.atlas.rulebook.allowed(situation.turn))
-        return float(self._search(outlook, situation, outcomes, depth)[1][0]) if len(outcomes.moves) else 1e3
+        return float(self._search(outlook, situation, outcomes, depth)[1][0]) if len(outcomes.moves) else _NEVER
 
     def outcomes(self, outlook: Outlook, situation: Situation, allowed: NDArray[np.bool_]) -> Outcomes:
         rulebook = self.atlas.rulebook

@@ -74,7 +74,7 @@ class Rulebook:
         offered = (move for (move,) in self._program.atoms("offered", 1) if isinstance(move, tuple))
         self.moves: list[Function] = sorted((m for m in offered if _KINDS.get(m[0]) == len(m) - 1), key=sort_key)
         self.index = {move: index for index, move in enumerate(self.moves)}
-        prices = dict(self._program.facts("cost", 2))
+        prices: dict[Any, Any] = dict(self._program.facts("cost", 2))
         costs = [prices.get(move, 1) for move in self.moves]
         if not all(isinstance(cost, int) and cost > 0 for cost in costs):
             raise LogError("every move must cost a whole number above 0, or the time would stand still")

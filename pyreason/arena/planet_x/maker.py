@@ -32,8 +32,8 @@ class Puzzle:
     def starting_facts(self, player: str, count: int) -> list[Fact]:
         """Each rules out something that the rules alone would allow. A smaller count gives the first of a larger."""
         atlas = self.atlas
-        possible = atlas.holding(atlas.theories, atlas.all_maps).any(axis=1)
-        cells = [cell for cell, open_ in zip(atlas.theories, possible, strict=True) if open_]
+        possible = popcount(atlas.holding(atlas.theories, atlas.all_maps)).tolist()
+        cells = [cell for cell, maps in zip(atlas.theories, possible, strict=True) if maps]
         facts = [Fact(sector, name) for sector, name in cells if self.objects[sector - 1] != name]
         Random(f"{self.luck}/{player}").shuffle(facts)
         return sorted(facts[:count], key=lambda fact: (fact.sector, fact.object))
@@ -120,4 +120,5 @@ def _true_clues(atlas: Atlas, clues: list[Clue], world: Worlds) -> list[Clue]:
 
 
 def _tells_something(atlas: Atlas, clue: Clue) -> bool:
-    return bool(popcount(atlas.truth([clue], atlas.all_maps))[0] < atlas.all_maps.size)
+    """Whether it is false of any map. The sample nearly always shows that, and is quicker to ask."""
+    return any(popcount(atlas.truth([clue], maps))[0] < maps.size for maps in (atlas.prior, atlas.all_maps))

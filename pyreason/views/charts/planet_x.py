@@ -27,7 +27,8 @@ _MOST_SOLUTIONS, _LETTERS_A_LINE = 3, 90
 
 def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
     marks = list(sheet.cells.values())
-    places, items = (list(dict.fromkeys(mark[side] for mark in marks)) for side in (0, 1))
+    places = list(dict.fromkeys(mark.place for mark in marks))
+    items = list(dict.fromkeys(mark.item for mark in marks))
     hole = max(60, round(len(places) * _ROOM_A_LABEL / math.tau))
     edge = hole + _RING * len(items)
     cells = [_cell(mark, places, edge - _RING * items.index(mark.item)) for mark in marks]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pyreason import LogError
 from pyreason.reports.notebooks import open_notebook, shipped_names
 from pyreason.reports.parameters import as_typed, read_parameters, read_values
+from tests.support import ROOT
 
 CELL = """\
 %load_ext autoreload
@@ -116,3 +117,8 @@ def test_a_shipped_notebook_has_the_form_of_a_report(name):
     assert {"seed", "rules", "asp"} <= notebook.parameters.keys()
     assert notebook.question.endswith("?")
     assert not any(cell.get("outputs") for cell in notebook.node.cells)
+
+
+def test_the_manual_lists_every_shipped_report():
+    manual = (ROOT / "docs" / "reports.md").read_text("utf-8")
+    assert [name for name in shipped_names() if f"| `{name}` |" not in manual] == []

@@ -56,6 +56,18 @@ def test_a_failed_run_leaves_the_old_report_whole(cli, notebook, contents, failu
 
 
 @pytest.mark.slow
+def test_all_goes_on_past_a_failure_and_gives_each_its_own_parameters(cli, notebook, tmp_path, monkeypatch):
+    monkeypatch.setattr("pyreason.reports.notebooks.shipped", lambda folder: tmp_path)
+    notebook("1 / 0", name="broken")
+    notebook("print('seed', seed)", parameters="seed = 1", name="sound")
+    notebook("1 / 0", name="workbench")
+    run = cli("report", "--all", "-p", "games", "4", "-p", "seed", "9")
+    assert run.status == 2
+    assert "1 of 2 reports failed, and were left as they were: broken" in run.err
+    assert "seed 9" in Path("reports/sound.html").read_text("utf-8")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", shipped_names())
 def test_every_shipped_notebook_runs_at_a_small_size(cli, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pyreason.engine.diagram import Choices, Floats
 from pyreason.engine.sampling_causes import Cause
-from pyreason.engine.sampling_stages import Stages
+from pyreason.engine.sampling_stages import Indices, Stages
 from pyreason.limits import check_time
 
 _SWEEPS = 3
@@ -23,10 +23,9 @@ _FEWEST_DRAWS = 8.0  # what fewer draws say of a value counts for less
 
 
 class Draws(NamedTuple):
-    picks: Choices
-    """For every layer, open or not."""
     choices: Choices
-    opened: Mapping[int, NDArray[np.bool_]]
+    opened: Mapping[int, Indices]
+    """For each later layer, the draws in which it is open."""
     holding: list[NDArray[np.bool_]]
     """For each cause."""
     log_chances: Floats
@@ -97,20 +96,26 @@ class Mixture:
                 ends[value] += ends[value - 1]
             picks[depth] = (ends <= random.random(count) * ends[-1]).sum(axis=0)
             states = targets[picks[depth], np.arange(count)]
-        for depth in stages.later:
-            picks[depth] = np.cumsum(self._tilts[depth])[:-1].searchsorted(random.random(count), side="right")
-            if forced[depth].max() >= 0:
-                np.copyto(picks[depth], own := forced[depth].take(components), where=own >= 0)
-        choices, opened = stages.settle(picks)
+
+        def pick(depth: int, size: int) -> Indices:
+            return np.cumsum(self._tilts[depth])[:-1].searchsorted(random.random(size), side="right")
+
+        # A cause holds or not by its picks, whether or not their layers are open, so those are drawn everywhere.
+        caused = {depth for depth in stages.later if forced[depth].max() >= 0}
+        for depth in sorted(caused):
+            own = forced[depth].take(components)
+            picks[depth] = np.where(own >= 0, own, pick(depth, count))
+        holding = [self._holding(cause, picks) for cause in self.causes]
+        early = {depth: picks[depth].copy() for depth in caused}
+        opened = stages.settle(picks, lambda depth, at: early[depth][at] if depth in early else pick(depth, len(at)))
         # A pick for a layer that is not open is no part of the world: its chance is on both sides of the ratio.
         log_chances = np.full(count, -np.log(masses.sum()))
         for depth, tilt in enumerate(self._tilts):
-            at = opened[depth].nonzero()[0] if depth in opened else slice(None)
+            at = opened.get(depth, slice(None))
             log_chances[at] += np.log(tilt).take(picks[depth, at])
-        holding = [self._holding(cause, picks) for cause in self.causes]
         for holds, boost in zip(holding, self._boosts, strict=True):
             log_chances += holds * np.log1p(boost)
-        return Draws(picks, choices, opened, holding, log_chances)
+        return Draws(picks, opened, holding, log_chances)
 
     def _holding(self, cause: Cause, picks: Choices) -> NDArray[np.bool_]:
         holds: NDArray[np.bool_] = np.logical_and.reduce(
@@ -131,8 +136,8 @@ class Mixture:
                 self._boosts[index] = max(old * float(np.clip(step, 1 / _LONGEST_STEP, _LONGEST_STEP)) - 1, 0.0)
                 have[holds] *= (1 + self._boosts[index]) / old
             for depth, tilt in enumerate(self._tilts):
-                at = draws.opened[depth].nonzero()[0] if depth in draws.opened else slice(None)
-                values = draws.picks[depth, at]
+                at = draws.opened.get(depth, slice(None))
+                values = draws.choices[depth, at]
                 shares, aims = np.bincount(values, have[at], len(tilt)), np.bincount(values, wanted[at], len(tilt))
                 if not (shares.any() and aims.any()):
                     continue
@@ -147,9 +152,9 @@ class Mixture:
 
     def chances(self, draws: Draws, weights: Floats) -> dict[int, float]:
         """Of each variable, given that its layer is open."""
-        found = {}
+        found: dict[int, float] = {}
         for depth, layer in enumerate(self._stages.layout.layers):
-            at = draws.opened[depth] if depth in draws.opened else slice(None)
-            shares = np.bincount(draws.picks[depth, at], weights[at], layer.values) + 1 / len(weights)
+            at = draws.opened.get(depth, slice(None))
+            shares = np.bincount(draws.choices[depth, at], weights[at], layer.values) + 1 / len(weights)
             found |= dict(zip(layer.variables, (shares / (shares.sum() * 1.001)).tolist(), strict=False))
         return found

@@ -4,9 +4,9 @@ The rows on chosen atoms cannot say when such a choice is made, so they admit fa
 choices come from a diagram. Then, stage by stage, the circuit says which later choices are to be made.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,8 @@ from pyreason.engine.program import Program
 from pyreason.engine.screening import Screen
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds, pack, unpack
+
+Indices = NDArray[np.intp]
 
 _MOST_EDGES = 600_000
 _CONFLICTS = 200
@@ -77,14 +79,15 @@ class Stages:
         given = np.concatenate([known.bits, np.tile(everything, (len(self.fixed), 1))])
         return unpack(stage.plan.run(given, everything), known.size)
 
-    def settle(self, picks: Choices) -> tuple[Choices, dict[int, NDArray[np.bool_]]]:
-        """Given a pick for every layer, open or not: the candidates, and where each later layer is open."""
-        choices, opened = picks.copy(), {}
+    def settle(self, choices: Choices, pick: Callable[[int, Indices], NDArray[Any]]) -> dict[int, Indices]:
+        """Fill in the later layers, by `pick(depth, candidates)` where they are open. Returns where that is."""
+        opened = {}
         for stage in self._stages:
             for later, is_open in zip(stage.layers, self._open(stage, choices), strict=True):
-                np.copyto(choices[later.depth], self.layout.layers[later.depth].values - 1, where=~is_open)
-                opened[later.depth] = is_open
-        return choices, opened
+                at = opened[later.depth] = is_open.nonzero()[0]
+                choices[later.depth] = self.layout.layers[later.depth].values - 1
+                choices[later.depth, at] = pick(later.depth, at)
+        return opened
 
     def _started(self, opening: Choices) -> Choices:
         choices = np.zeros((len(self.layout.layers), opening.shape[1]), dtype=np.int16)
@@ -94,12 +97,11 @@ class Stages:
     def about(self) -> float:
         """Roughly how many candidates there are."""
         random = np.random.default_rng(0)
-        picks = self._started(self.diagram.paths(random.random(_TRIAL) * self.diagram.total, random))
-        for depth, later in self.later.items():
-            picks[depth] = random.integers(later.picks, size=_TRIAL)
+        choices = self._started(self.diagram.paths(random.random(_TRIAL) * self.diagram.total, random))
+        opened = self.settle(choices, lambda depth, at: random.integers(self.later[depth].picks, size=len(at)))
         ways = np.ones(_TRIAL)
-        for depth, is_open in self.settle(picks)[1].items():
-            ways[is_open] *= self.later[depth].picks
+        for depth, at in opened.items():
+            ways[at] *= self.later[depth].picks
         return self.diagram.total * float(ways.mean())
 
     def all_worlds(self, about: float) -> Worlds:

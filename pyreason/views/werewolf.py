@@ -12,7 +12,7 @@ from pyreason.games.base import Cell
 from pyreason.games.werewolf.game import table_of
 from pyreason.logs.words import listing
 from pyreason.views.sheet import Grid, accuracy, legend, solutions
-from pyreason.views.terminal import percent, say
+from pyreason.views.terminal import percent, plural, say
 
 _MOST_CLAIMS = 24
 _MOST_LISTED = 6
@@ -73,7 +73,9 @@ def _claims(fields: dict[str, Any]) -> Iterator[RenderableType]:
         odds = {"yes": "true", "no": "false"}.get(claim["state"]) or percent(claim["p"])
         table.add_row(f"line {claim['line']}", odds, say(claim["text"]))
     yield table
-    if not fields["clashes"]:
+    if earlier := fields["claims"][:-_MOST_CLAIMS]:
+        yield say(f"Not shown: {plural(len(earlier), 'earlier claim')}.", "dim")
+    if not fields["liars"]:
         yield say("They could all be true.")
         return
     speakers = {claim["line"]: claim["player"] for claim in fields["claims"]}
@@ -81,8 +83,10 @@ def _claims(fields: dict[str, Any]) -> Iterator[RenderableType]:
         lines, who = listing(map(str, clash)), listing(dict.fromkeys(speakers[line] for line in clash))
         verdict = {1: "Line {} cannot be true", 2: "Lines {} cannot both be true"}.get(len(clash))
         yield say(f"{(verdict or 'Lines {} cannot all be true').format(lines)} ({who}).")
-    if more := fields["clashes"][_MOST_LISTED:]:
-        yield say(f"There are {'' if fields['clashes_complete'] else 'at least '}{len(more)} more such sets.")
+    if not fields["clashes_complete"]:
+        yield say("There are too many clashes to list them all.")
+    elif more := fields["clashes"][_MOST_LISTED:]:
+        yield say(f"--json lists {len(more)} more.")
     liars = [listing(each) for each in fields["liars"]]
     others = f"; or {len(liars) - _MOST_LISTED} other sets" if len(liars) > _MOST_LISTED else ""
     yield say(f"The fewest liars: {'; or '.join(liars[:_MOST_LISTED])}{others}.", "bold")

@@ -154,33 +154,8 @@ def test_the_longest_story_does_not_overflow():
     assert all(0 < factor < 1e7 for _, factor in read_log(HEADER + story).program.weights)
 
 
-words = st.sampled_from(
-    [
-        "Ann",
-        "Bob",
-        "I",
-        "center",
-        "1",
-        "4",
-        "²",
-        ":",
-        ",",
-        "-",
-        "is",
-        "dealt",
-        "claims",
-        "looks",
-        "at",
-        "swaps",
-        "with",
-        "wakes",
-        "Seer",
-        "the",
-        "'s",
-        "card",
-        "\x00",
-    ]
-)
+VOCABULARY = "Ann Bob I center 1 4 ² : , - is dealt claims looks at swaps with wakes Seer the 's card \0"
+words = st.sampled_from(VOCABULARY.split(" "))
 
 
 @settings(max_examples=300)

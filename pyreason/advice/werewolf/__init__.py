@@ -8,12 +8,11 @@ from pyreason.advice.werewolf.bluffs import Bluffs
 from pyreason.advice.werewolf.stories import all_claims, honest_claim, is_innocent, is_vague
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import name_term
-from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import Claim, NightEvent, Vote
 from pyreason.games.werewolf.game import table_of
 
-_WORLDS_FOR_VOTES, _WORLDS_FOR_CLAIMS = 500_000, 30_000
+_MOST_WORLDS, _SAMPLE = 1_000_000, 60_000
 _MEASURE = "the chance that my team wins, if the players who have not voted follow me"
 _DIGITS = 9  # odds that differ by less are tied
 
@@ -41,7 +40,7 @@ def _odds(p: float) -> str:
 
 def _votes(sheet: Sheet, me: str) -> list[RankedMove]:
     game, table = sheet.log.game, table_of(sheet.log.game)
-    worlds, poll = sheet.knowledge.columns(_WORLDS_FOR_VOTES), Poll(game)
+    worlds, poll = sheet.knowledge.columns(_MOST_WORLDS if sheet.knowledge.exact else _SAMPLE), Poll(game)
     known = {event.player: event.target for event in sheet.log.events() if isinstance(event, Vote)}
     known.pop(me, None)
     seat, werewolves = table.players.index(me), sheet.tallies("secret", 1)
@@ -72,7 +71,7 @@ def _claims(sheet: Sheet, me: str) -> list[dict[str, Any]]:
     claims = [claim for claim in dict.fromkeys([*filter(None, [truth]), *whole]) if is_innocent(table, claim)]
     if not claims:
         return []
-    worlds: Worlds = sheet.knowledge.columns(_WORLDS_FOR_CLAIMS)
+    worlds = sheet.knowledge.columns(_SAMPLE)
     exposed, borne_out = (worlds.odds(columns).round(_DIGITS) for columns in Bluffs(game, claims).standing(worlds))
     best: dict[str, dict[str, Any]] = {}
     for index in sorted(range(len(claims)), key=lambda at: (exposed[at], claims[at] != truth, -borne_out[at])):

@@ -1,7 +1,6 @@
 """What a Werewolf sheet says beyond its cells: my team, the claims, which of them clash, and who must be lying."""
 
-from collections.abc import Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pyreason.analysis.sheet import Sheet
@@ -14,8 +13,11 @@ from pyreason.games.werewolf.facts import claim_term
 from pyreason.games.werewolf.game import table_of
 
 _MOST_CLASHES = 20
-_MOST_ROUNDS = 400
+_MOST_SOLVES = 2000
 _NEVER = Tally("no", 0.0, 0)
+
+Holding = Callable[[frozenset[int]], frozenset[int] | None]
+"""Given some members of a list, all that hold in one world where those do. None if there is no such world."""
 
 
 class Disputes(NamedTuple):
@@ -78,52 +80,61 @@ def disputes_of(log: Log) -> Disputes:
     true = {claim: program.literal(("true", claim_term(table, claim))) for claim in lines}
     solver = Solver(program, true.values())
 
-    clashes, _, complete = _clashes_and_repairs(solver, [[literal] for literal in true.values()], _MOST_CLASHES)
-    by_player = [[true[claim] for claim in lines if claim.player == player] for player in table.players]
-    repairs = _clashes_and_repairs(solver, by_player, None)[1] if clashes else []
-    fewest = min(map(len, repairs), default=0)
-    numbers = list(lines.values())
+    def holding(groups: Sequence[Sequence[Claim]]) -> Holding:
+        def those_true(indices: frozenset[int]) -> frozenset[int] | None:
+            model = solver.model([true[claim] for index in sorted(indices) for claim in groups[index]])
+            if model is None:
+                return None
+            return frozenset(at for at, group in enumerate(groups) if all(true[claim] in model for claim in group))
+
+        return those_true
+
+    by_player = [[claim for claim in lines if claim.player == player] for player in table.players]
+    clashes, repairs, complete = _search(holding([[claim] for claim in lines]), len(lines), _MOST_CLASHES)
+    if complete:
+        suspects = [sorted({table.players.index(speakers[index]) for index in repair}) for repair in repairs]
+    else:
+        suspects = _search(holding(by_player), len(by_player), None)[1]
+    fewest, numbers = min(map(len, suspects)), list(lines.values())
+    liars = sorted({tuple(seats) for seats in suspects if len(seats) == fewest > 0})
     return Disputes(
         [[numbers[index] for index in clash] for clash in clashes],
         complete,
-        [[table.players[seat] for seat in repair] for repair in repairs if len(repair) == fewest],
+        [[table.players[seat] for seat in seats] for seats in liars],
     )
 
 
-def _clashes_and_repairs(
-    solver: Solver, groups: Sequence[Sequence[int]], most: int | None
-) -> tuple[list[list[int]], list[list[int]], bool]:
-    """The minimal sets of groups that cannot hold together, and those whose loss lets the others hold.
+def _search(holding: Holding, size: int, most: int | None) -> tuple[list[list[int]], list[list[int]], bool]:
+    """The minimal sets that cannot hold together, the minimal sets whose loss lets the rest hold, and if that is all.
 
     The first are the minimal hitting sets of the second (Reiter, 1987). So try each hitting set of the repairs found so
-    far: it is a clash, or it grows into a new repair. The last result is whether the search ran to its end.
+    far: it is a clash, or it grows into a new repair.
     """
-
-    def fits(indices: frozenset[int]) -> bool:
-        return solver.satisfiable([literal for index in sorted(indices) for literal in groups[index]])
-
     clashes: list[frozenset[int]] = []
     repairs: list[frozenset[int]] = []
     untried: list[frozenset[int]] = [frozenset()]
-    for done in count():
-        if not untried or (most and (len(clashes) >= most or done >= _MOST_ROUNDS)):
-            break
-        kept = untried.pop(0)
-        if not fits(kept):
-            clashes.append(kept)
+    while untried and not (most and (len(clashes) >= most or len(repairs) * size > _MOST_SOLVES)):
+        tried = untried.pop(0)
+        kept = holding(tried)
+        if kept is None:
+            clashes.append(tried)
             continue
-        tried = kept
-        for index in range(len(groups)):
-            if index not in kept and fits(kept | {index}):
-                kept |= {index}
-        repairs.append(repair := frozenset(range(len(groups))) - kept)
+        for index in range(size):
+            if index not in kept and not any(clash <= kept | {index} for clash in clashes):
+                kept = holding(kept | {index}) or kept
+        repairs.append(repair := frozenset(range(size)) - kept)
         hitting = [each for each in untried if each & repair]
         grown = {each | {index} for each in (tried, *untried) if not each & repair for index in repair}
         hitting += [each for each in grown if not any(smaller <= each for smaller in (*clashes, *hitting))]
-        untried = sorted(hitting, key=_by_size)[: _MOST_ROUNDS if most else None]
-    in_order = ([sorted(each) for each in sorted(found, key=_by_size)] for found in (clashes, repairs))
-    return next(in_order), next(in_order), not untried
+        untried = sorted(hitting, key=_by_size)
+        if most and len(untried) > _MOST_SOLVES:
+            break
+    return _in_order(clashes), _in_order(repairs), not untried
 
 
 def _by_size(indices: frozenset[int]) -> tuple[int, list[int]]:
     return len(indices), sorted(indices)
+
+
+def _in_order(sets: list[frozenset[int]]) -> list[list[int]]:
+    return [sorted(each) for each in sorted(sets, key=_by_size)]

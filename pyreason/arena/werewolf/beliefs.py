@@ -45,7 +45,9 @@ class Outlook:
         """For each (place, role) that is settled either way: whether it was dealt so. A place may be "center"."""
         places, roles = self.table.places, list(self.table.cards)
         dealt = self.truth(self.nights.cards.dealt).reshape(len(places), len(roles), -1)
-        rows = zip((*places, SOME_CENTER), (*dealt, dealt[-len(CENTERS) :].any(axis=0)), strict=True)
+        rows = zip(
+            (*places, SOME_CENTER), np.concatenate([dealt, dealt[None, -len(CENTERS) :].any(axis=1)]), strict=True
+        )
         cells = (((place, role), truth) for place, row in rows for role, truth in zip(roles, row, strict=True))
         return {cell: bool(truth[0]) for cell, truth in cells if truth.all() or not truth.any()}
 

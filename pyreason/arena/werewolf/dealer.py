@@ -16,7 +16,7 @@ _PREDICATES = {"dealt": 2, "holds": 2, "has_turn": 2, "may": 3, "sees_awake": 2,
 
 
 class Night(NamedTuple):
-    index: int
+    world: int
     """Among the dealer's nights."""
     events: list[NightEvent]
     """Everyone's, in the order of the night."""

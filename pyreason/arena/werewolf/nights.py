@@ -26,6 +26,10 @@ _CACHE_BYTES = 96 << 20
 _NEVER_SAID = 1e-18  # as in the engine, a weight of 0 makes a world unlikely, never impossible
 
 
+def _log_of(weight: Function) -> float:
+    return log(weight[1] / weight[2] or _NEVER_SAID)
+
+
 class Hearing:
     """For some claims: where each is true, and the weights that it would bring if it were made."""
 
@@ -37,10 +41,10 @@ class Hearing:
         self.rows = {claim: [row] for row, claim in enumerate(terms.values())}
         """Its truth, then its weights."""
         self.logs = [0.0] * len(literals)
-        for (tag, numerator, denominator), literal in program.atoms("weight", 3).items():
-            if isinstance(tag, tuple) and tag[1] in terms:
+        for weight, literal in program.atoms("weight", 3).items():
+            if isinstance(tag := weight[0], tuple) and tag[1] in terms:
                 self.rows[terms[tag[1]]].append(len(literals))
-                self.logs.append(log(numerator / denominator or _NEVER_SAID))
+                self.logs.append(_log_of(weight))
                 literals.append(literal)
         self.evaluator = Evaluator(program, literals)
 
@@ -114,9 +118,9 @@ class Nights:
         """What it weighs that a player has claimed two roles."""
         found = {}
         for player, tag in zip(self.rulings.table.players, self.rulings.each_player("changed_role"), strict=True):
-            atoms = tuple(("weight", *of) for of in self.rulings.program.atoms("weight", 3) if of[0] == tag)
-            logs = [log(numerator / denominator or _NEVER_SAID) for _, _, numerator, denominator in atoms]
-            found[player] = self._sum(logs, self.columns(atoms))
+            weights = [of for of in self.rulings.program.atoms("weight", 3) if of[0] == tag]
+            columns = self.columns(tuple(("weight", *of) for of in weights))
+            found[player] = self._sum([_log_of(of) for of in weights], columns)
         return found
 
     def truth(self, claim: Claim) -> Truth:

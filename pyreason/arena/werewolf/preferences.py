@@ -37,9 +37,9 @@ class Preferences:
         for name in self.weights.keys() - {*TRAITS, *roles.values(), *EVOLVED.weights}:
             raise unknown("preference", name, (*TRAITS, *roles.values()))
         traits = {"safety": odds.safety, "borne_out": odds.borne_out, **view.lore.traits(view.me)._asdict()}
-        scores = np.array([self.weights.get(roles[claim.role], 0.0) for claim in view.bluffs]) - view.lore.crowding(
-            view.me
-        )
+        scores: Floats = np.array(
+            [self.weights.get(roles[claim.role], 0.0) for claim in view.bluffs]
+        ) - view.lore.crowding(view.me)
         for name, values in traits.items():
             scores += self.weights.get(name, 0.0) * _SCALES.get(name, 1.0) * values
         return scores

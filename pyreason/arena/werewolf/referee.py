@@ -68,11 +68,11 @@ class WerewolfReferee(Referee):
             view.stage, view.heard = "vote", heard
             votes.append(self._ask(strategy, view, player, "vote"))
         outcome = self._believers.nights.outcome(tuple(vote.target for vote in votes))
-        dead, winners = (self._among(columns, night.index) for columns in outcome)
+        dead, winners = (self._among(columns, night.world) for columns in outcome)
         return PlayedGame(self, night, heard, votes, dead, winners, views)
 
     def is_true(self, claim: Claim, night: Night) -> bool:
-        return bool(self._believers.nights.truth(claim)[night.index])
+        return bool(self._believers.nights.truth(claim)[night.world])
 
     def _among(self, columns: Bits, index: int) -> list[str]:
         true = columns[:, index >> 6] >> np.uint64(index & 63) & np.uint64(1)

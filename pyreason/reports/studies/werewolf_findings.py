@@ -1,6 +1,7 @@
 """The frames, charts and sentences that the `werewolf` notebook makes of its experiments."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -87,7 +88,7 @@ def best_sides(rows: pd.DataFrame, table: str) -> str:
 
 
 def calibration_chart(calibration: Calibration) -> alt.LayerChart:
-    titles = {"x_title": "Stated odds", "title": "How often true"}
+    titles: dict[str, Any] = {"x_title": "Stated odds", "title": "How often true"}
     chart = curves(calibration.deciles, "stated", "true", series="liars", format=".1%", **titles)
     for layer in chart.layer:
         layer.encoding.x = alt.X("stated:Q", title=titles["x_title"]).scale(domain=[0, 1]).axis(format="%")

@@ -135,3 +135,10 @@ def test_a_spectator_gets_no_advice(cli):
     run = cli("advise", "-", stdin=ARTICLE.replace("me: Ann", ""))
     assert run.status == 2
     assert '"me:"' in run.err
+
+
+def test_a_tanner_is_told_to_draw_the_vote():
+    text = plain.header(("Tanner", "Werewolf", "Seer", "Villager", "Villager", "Villager"), "me: Ann")
+    notes = [pyreason.loads(f"{text}Ann is dealt {role}").advise().to_dict()["notes"][0] for role in ("Tanner", "Seer")]
+    assert "if they all vote for me, my chance is 100%" in notes[0]
+    assert notes[1].startswith("The safest claim")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyreason.advice.base import Advice, RankedMove, Request
-from pyreason.advice.werewolf.ballots import Ballot, Poll, circle, led_by
+from pyreason.advice.werewolf.ballots import Ballot, Poll, against_me, circle, led_by
 from pyreason.advice.werewolf.bluffs import Bluffs
 from pyreason.advice.werewolf.stories import all_claims, honest_claim, is_innocent, is_vague
 from pyreason.analysis.sheet import Sheet
@@ -14,6 +14,8 @@ from pyreason.games.werewolf.game import table_of
 
 _MOST_WORLDS, _SAMPLE = 1_000_000, 60_000
 _MEASURE = "the chance that my team wins, if the players who have not voted follow me"
+_CLEARLY = 0.05
+_CLAIMS_IN_WORDS = 3
 _DIGITS = 9  # odds that differ by less are tied
 
 
@@ -22,45 +24,51 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     request.refuse("Werewolf has no board and no keys", "rooms", "roll", "key")
     if me is None:
         raise LogError('advice needs a line "me:" in the header that says which player I am', source=log.source)
-    votes = _votes(sheet, me)[: request.top]
-    if any(isinstance(event, Claim) and event.player == me for event in log.events()):
-        return Advice(votes, _MEASURE, extras={"claims": []})
-    claims = _claims(sheet, me)[: request.top]
-    notes = [
-        f"{'The safest claim' if not rank else 'Or'}: {claim['claim']} "
-        f"({'the truth' if claim['true'] else 'a bluff'}; called out {_odds(1 - claim['safety'])} of the time)"
-        for rank, claim in enumerate(claims[:3])
-    ]
-    return Advice(votes, _MEASURE, notes, {"claims": claims})
+    chances = _Chances(sheet, me)
+    votes, notes = _votes(sheet, me, chances), []
+    if (if_i_die := chances.of(against_me(table_of(log.game), me, chances.known))) > votes[0].score + _CLEARLY:
+        notes.append(
+            f"Better than any vote of mine is to draw theirs: if they all vote for me, my chance is {_odds(if_i_die)}."
+        )
+    claimed = any(isinstance(event, Claim) and event.player == me for event in log.events())
+    claims = [] if claimed else _claims(sheet, me)[: request.top]
+    for rank, claim in enumerate(claims[:_CLAIMS_IN_WORDS]):
+        kind, risk = "the truth" if claim["true"] else "a bluff", _odds(1 - claim["safety"])
+        notes.append(
+            f"{'Or' if rank else 'The safest claim'}: {claim['claim']} ({kind}; the risk of being called out is {risk})"
+        )
+    return Advice(votes[: request.top], _MEASURE, notes, {"claims": claims})
+
+
+class _Chances:
+    """That I win, for any ballot."""
+
+    def __init__(self, sheet: Sheet, me: str) -> None:
+        self._worlds = sheet.knowledge.columns(_MOST_WORLDS if sheet.knowledge.exact else _SAMPLE)
+        self._poll, self._seat = Poll(sheet.log.game), table_of(sheet.log.game).players.index(me)
+        votes = (event for event in sheet.log.events() if isinstance(event, Vote))
+        self.known = {vote.player: vote.target for vote in votes if vote.player != me}
+
+    def of(self, ballot: Ballot) -> float:
+        wins = self._poll.outcome(self._worlds, ballot).wins
+        return round(float(self._worlds.odds(wins[[self._seat]])[0]), _DIGITS)
 
 
 def _odds(p: float) -> str:
     return "under 1%" if 1e-9 < p < 0.01 else "over 99%" if 0.99 < p < 1 - 1e-9 else f"{abs(p):.0%}"
 
 
-def _votes(sheet: Sheet, me: str) -> list[RankedMove]:
-    game, table = sheet.log.game, table_of(sheet.log.game)
-    worlds, poll = sheet.knowledge.columns(_MOST_WORLDS if sheet.knowledge.exact else _SAMPLE), Poll(game)
-    known = {event.player: event.target for event in sheet.log.events() if isinstance(event, Vote)}
-    known.pop(me, None)
-    seat, werewolves = table.players.index(me), sheet.tallies("secret", 1)
-
-    def chance(ballot: Ballot) -> float:
-        return float(worlds.odds(poll.outcome(worlds, ballot).wins[seat : seat + 1])[0])
-
+def _votes(sheet: Sheet, me: str, chances: _Chances) -> list[RankedMove]:
+    game, table, werewolves = sheet.log.game, table_of(sheet.log.game), sheet.tallies("secret", 1)
     ranked = []
     for target in table.others(me):
-        suspicion = tally.p if (tally := werewolves.get((name_term(target),))) else 0.0
-        score, reason = (
-            chance(led_by(table, me, target, known)),
-            f"{target} is a Werewolf {_odds(suspicion)} of the time",
-        )
-        if target == table.others(me)[0] and round(spared := chance(circle(table, known)), _DIGITS) > round(
-            score, _DIGITS
-        ):
+        tally = werewolves.get((name_term(target),))
+        score = chances.of(led_by(table, me, target, chances.known))
+        reason = f"the odds that {target} is a Werewolf: {_odds(tally.p if tally else 0)}"
+        if target == table.others(me)[0] and (spared := chances.of(circle(table, chances.known))) > score:
             score, reason = spared, "ask everyone to vote for the next player, so that nobody has two votes"
-        ranked.append((-round(score, _DIGITS), RankedMove(game.write(Vote(me, target)), score, reason)))
-    return [move for _, move in sorted(ranked, key=lambda pair: pair[0])]
+        ranked.append(RankedMove(game.write(Vote(me, target)), score, reason))
+    return sorted(ranked, key=lambda move: -move.score)
 
 
 def _claims(sheet: Sheet, me: str) -> list[dict[str, Any]]:

@@ -47,3 +47,8 @@ def led_by(table: Table, me: str, target: str, known: Mapping[str, str]) -> Ball
 def circle(table: Table, known: Mapping[str, str]) -> Ballot:
     """Everyone whose vote is not `known` votes for the next player, which spares them all."""
     return tuple(known.get(player) or table.others(player)[0] for player in table.players)
+
+
+def against_me(table: Table, me: str, known: Mapping[str, str]) -> Ballot:
+    """Everyone whose vote is not `known` votes for me, as a Tanner would like."""
+    return led_by(table, me, table.others(me)[0], {**dict.fromkeys(table.others(me), me), **known})

@@ -61,11 +61,12 @@ class Commands:
     def run(self, text: str) -> None:
         """Raises LogError or LimitError for a line that is refused."""
         self.draft = ""
-        self._lines_moved = self.session.store.refresh()
-        if self._lines_moved:
-            self._errors.print(say(f"{self.session.store.path} was changed by another program, and was read again."))
         with time_limit(self._seconds):
             try:
+                if (
+                    _ALIASES.get(word := text.strip().lower(), word) != "quit"
+                ):  # which must work whatever the file holds
+                    self._refresh()
                 if found := self._command(text):
                     action: Callable[[str], None] = getattr(self, f"_{found[0].replace(' ', '_')}")
                     action(found[1])
@@ -75,6 +76,12 @@ class Commands:
                     self.draw()
             finally:
                 self.save()
+
+    def _refresh(self) -> None:
+        store = self.session.store
+        self._lines_moved = store.refresh()
+        if self._lines_moved:
+            self._errors.print(say(f"{store.path} was changed by another program, and was read again."))
 
     def _command(self, text: str) -> tuple[str, str] | None:
         """A player may be called Edit, and a move of a user's game `fix(1)`."""

@@ -79,18 +79,25 @@ def ask_for_header(ask: Ask, read: Callable[[list[str]], Log], complain: Callabl
                 log = read(lines())
                 break
             except (LogError, LimitError) as error:
-                cause = getattr(error, "cause", str(error))
+                cause, line = _fault(error)
                 if cause.startswith("the header needs"):  # a line that is yet to be asked for
                     break
                 complain(cause)
                 keys = [key for key, value in answers.items() if value]
-                if isinstance(error, LogError) and error.line and 2 <= error.line <= len(keys):
-                    question = asked[keys[error.line - 1]]
+                if 2 <= line <= len(keys):
+                    question = asked[keys[line - 1]]
     if log and isinstance(log.game, Clue):  # a prefix is fine to type, but not to read a week later
         table = log.game.table
         whole = {"me": table.me, "my cards": ", ".join(table.my_cards or ()), "face up": ", ".join(table.face_up)}
         answers |= {key: value for key, value in whole.items() if value}
     return lines()
+
+
+def _fault(error: LogError | LimitError) -> tuple[str, int]:
+    """(what to say, the header's line at fault or 0). A fault in a rule file keeps its own file and line."""
+    if isinstance(error, LogError) and not (error.source or "").lower().endswith(".lp"):
+        return error.cause, error.line or 0
+    return str(error), 0
 
 
 def _names(question: _Question, log: Log | None, answers: dict[str, str]) -> Sequence[str]:

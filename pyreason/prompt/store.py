@@ -36,6 +36,9 @@ class Store:
         data = self._read()
         if data == self._seen:
             return False
+        if data == self.document.data():  # a save that was interrupted just as it ended
+            self._seen, self.unsaved = data, []
+            return False
         if not data:  # deleted, or an editor is in the middle of saving it: the next save puts it back
             self._seen = data
             return False

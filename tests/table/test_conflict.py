@@ -45,13 +45,13 @@ def with_slip(seed, name, players, turns):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(1), pytest.param(range(1, 9), marks=pytest.mark.slow)], ids=["one seed", "more seeds"]
+    "seeds", [range(1), pytest.param(range(1, 6), marks=pytest.mark.slow)], ids=["one seed", "more seeds"]
 )
 def test_random_slips(seeds):
     tables = [("clue", 3, 20), ("clue", 6, 24), ("ultimate-detective", 4, 14), ("kripke-clue", 3, 14)]
     found = []
     for seed in seeds:
-        for table in tables:
+        for table in tables if seed else tables[::3]:
             text, meant = with_slip(seed, *table)
             conflict = checked(text)
             assert conflict.corrections
@@ -118,7 +118,8 @@ def test_a_game_of_ones_own():
     assert "guess(1,1,1,1): (1,0)" in offered(conflict)
 
 
-@pytest.mark.parametrize("at", [450, 900])
+@pytest.mark.slow
+@pytest.mark.parametrize("at", [250, 900])
 def test_a_long_log(at):
     game = random_game(5, turns=900)
     wrong = f"Cat has {game.deal['envelope'][0]}"

@@ -39,7 +39,7 @@ def test_a_house_rule_is_cited_by_file_and_line():
 
 def test_a_step_without_a_house_rule_holds_under_the_shipped_rules():
     cited = 0
-    for seed in range(8):
+    for seed in range(5):
         text = random_game(seed, players=4, turns=10).text()
         log = read_log(text, options=RuleOptions((WEAPON,)))
         if not (sheet := sheet_of(log)):

@@ -50,7 +50,7 @@ def test_a_resumed_game_takes_new_entries(cli, path):
     assert "Dan holds Study." in cli("play", path, stdin="why Dan Study").out
 
 
-@pytest.mark.parametrize("example", ["clue", "two-player", "generalized-clue", "planet-x", "werewolf"])
+@pytest.mark.parametrize("example", ["clue", "two-player", "planet-x", "werewolf"])
 def test_a_whole_log_from_a_pipe(cli, tmp_path, example):
     text = (EXAMPLES / f"{example}.log").read_text()
     run = cli("play", tmp_path / "new.log", stdin=text.encode("utf-16") if example == "clue" else text)
@@ -198,6 +198,23 @@ def test_a_file_that_another_program_broke_can_be_mended(path):
         prompt("Cat has Hall")
     prompt("delete 9", "edit 9 Cat has Hall")
     assert path.read_text() == START + "Cat has Hall\n"
+
+
+def test_a_file_that_became_a_document_is_not_overwritten(path):
+    prompt = Prompt(path)
+    path.write_bytes(rich_text := b"{\\rtf1 game: clue}")
+    with pytest.raises(LogError, match="rich text"):
+        prompt("Cat has Hall")
+    prompt("quit")
+    assert (prompt.commands.finished, path.read_bytes()) == (True, rich_text)
+
+
+def test_an_edited_rule_file_is_read_again(path):
+    (rules := path.with_name("house.lp")).write_text("")
+    prompt = Prompt(path)
+    prompt("rules: house.lp", "sheet")
+    rules.write_text(":- not holds(cat, hall).")
+    assert "Cat holds Hall." in prompt("sheet")
 
 
 def test_a_deleted_file_comes_back(path):

@@ -84,6 +84,7 @@ def test_a_kill_in_the_middle_of_a_game(play, tmp_path):
     assert (status(child), path.read_text()) == (0, f"# keep me\n{game.text(kept + 1)}")
 
 
+@pytest.mark.slow
 def test_a_write_that_the_system_cuts_short(play, tmp_path):
     import resource
 

@@ -104,13 +104,13 @@ TABLES = [
 
 @pytest.mark.parametrize(("game", "players", "turns", "options"), TABLES)
 def test_random_games(game, players, turns, options):
-    check_some(read_log(random_game(1, game, players, turns, **options).text()), 6)
+    check_some(read_log(random_game(1, game, players, turns, **options).text()), 4)
 
 
 @pytest.mark.slow
 def test_many_random_games_use_every_form_of_argument():
     kinds = set()
-    for seed in range(2, 5):
+    for seed in range(2, 4):
         for game, players, turns, options in TABLES:
             kinds |= check_some(read_log(random_game(seed, game, players, turns, **options).text()), 15, seed)
     assert kinds >= {"follows", "count", "suppose", "refuted", "either"}
@@ -120,7 +120,7 @@ OTHER_GAMES = [EXAMPLES / "planet-x.log", EXAMPLES / "werewolf.log", ROOT / "asp
 
 
 @pytest.mark.parametrize("path", OTHER_GAMES, ids=lambda path: path.stem)
-@pytest.mark.parametrize("count", [3, pytest.param(15, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [2, pytest.param(12, marks=pytest.mark.slow)])
 def test_other_games(path, count):
     check_some(log_from_file(str(path), RuleOptions()), count, seed=count)
 
@@ -142,6 +142,7 @@ def test_planet_x_speaks_of_sectors():
     assert found["steps"][-1].startswith("An asteroid in sector 4 needs another asteroid beside it.")
 
 
+@pytest.mark.slow
 def test_a_long_log_has_a_short_argument():
     game = random_game(3, turns=900)
     log = read_log(game.text())

@@ -73,7 +73,7 @@ class PlanetWording(Wording):
         if claim.least is None:
             return "the dwarf planets must fit their band" if claim.items == ["dwarf_planet"] else None
         if len(claim.facts) == 1 and self.header(first):
-            return f"no comet can lie in sector {first.place}"
+            return f"{self.facts(claim.facts)} ({self.header(first)})"
         if amount == 1 and len(claim.places) == 1:
             return f"sector {first.place} holds {'some object' if claim.floor else 'one object only'}"
         if amount and len(claim.items) == 1 and len(claim.places) == self._board.size:

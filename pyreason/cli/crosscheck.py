@@ -50,6 +50,8 @@ def run(arguments: Namespace) -> int:
             _plan(arguments), arguments.random, Path(arguments.out or _FOLDER), arguments.workers or 1
         )
         _show(campaign, arguments.json)
+        if campaign.interrupted:
+            raise KeyboardInterrupt
         limit = next((trial.findings.undecided for trial in campaign.failures if trial.outcome == "undecided"), None)
         return _status(bool(campaign.total("differ")), limit)
     with time_limit(arguments.time_limit):

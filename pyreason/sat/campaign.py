@@ -66,19 +66,19 @@ class Campaign:
     theirs: str
     unit: str
     seed: int
-    asked: int
     tallies: dict[str, Counter[str]] = field(default_factory=dict)
     """For each group: how many trials had each outcome, and how much was "checked"."""
     failures: list[Trial] = field(default_factory=list)
     """The first few of each outcome that is not agreement."""
     notes: list[str] = field(default_factory=list)
+    interrupted: bool = False
 
     def total(self, *names: str) -> int:
         return sum(tally[name] for tally in self.tallies.values() for name in names)
 
     @property
     def agree(self) -> bool:
-        return not self.total("differ", "undecided")
+        return not (self.total("differ", "undecided") or self.interrupted)
 
     def to_dict(self) -> dict[str, Any]:
         names = ("agree", "differ", "undecided", "checked")
@@ -91,7 +91,7 @@ class Campaign:
                 for trial in self.failures
                 for difference in trial.findings.differences
             ],
-            "undecided": bool(self.total("undecided")),
+            "undecided": bool(self.total("undecided")) or self.interrupted,
             "seed": self.seed,
             "groups": {group: {name: tally[name] for name in names} for group, tally in self.tallies.items()},
             "failures": [trial.to_dict() for trial in self.failures],
@@ -100,9 +100,17 @@ class Campaign:
 
 
 def run_campaign(plan: Plan, count: int, folder: Path, workers: int = 1) -> Campaign:
-    campaign = Campaign(plan.theirs, plan.unit, plan.seed, count)
+    campaign = Campaign(plan.theirs, plan.unit, plan.seed)
+    try:
+        _run(campaign, plan, count, folder, workers)
+    except KeyboardInterrupt:  # what was found so far is still worth a report
+        campaign.interrupted = True
+    return campaign
+
+
+def _run(campaign: Campaign, plan: Plan, count: int, folder: Path, workers: int) -> None:
     with progress(f"Checking {plan.unit}s", count) as advance:
-        for trial in trials(plan.trial, range(1, count + 1), workers):
+        for trial in _trials(plan.trial, range(1, count + 1), workers):
             tally = campaign.tallies.setdefault(trial.group, Counter())
             tally.update({trial.outcome: 1, "checked": trial.findings.checked})
             if trial.outcome != "agree" and campaign.total(trial.outcome) <= MOST_SAVED:
@@ -112,10 +120,9 @@ def run_campaign(plan: Plan, count: int, folder: Path, workers: int = 1) -> Camp
             if plan.stops_early and len(campaign.failures) == MOST_SAVED and trial.number < count:
                 campaign.notes.append(f"Stopped after {MOST_SAVED} failures, at {plan.unit} {trial.number} of {count}.")
                 break
-    return campaign
 
 
-def trials(trial: Callable[[int], Trial], numbers: Iterable[int], workers: int) -> Iterator[Trial]:
+def _trials(trial: Callable[[int], Trial], numbers: Iterable[int], workers: int) -> Iterator[Trial]:
     if workers == 1:
         yield from map(trial, numbers)
         return

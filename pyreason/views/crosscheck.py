@@ -121,6 +121,8 @@ def _campaign_verdict(campaign: Campaign) -> Text:
         return say(f"Disagree: clingo and {campaign.theirs}, on {differ:,} of {tried}.", "bold red")
     if undecided := campaign.total("undecided"):
         return say(f"Undecided: {undecided:,} of {tried} stopped at a limit.", "bold yellow")
+    if campaign.interrupted:
+        return say(f"Interrupted after {tried}, with no difference so far.", "bold yellow")
     return say(f"Agree: clingo and {campaign.theirs}, on {tried}.", "bold green")
 
 

@@ -54,13 +54,19 @@ def test_a_disagreement_is_saved_with_a_short_log(play, cli):
         ("hint", 1, {"kind": "unsound", "theirs": "no"}),
         ("hasty", 2, {"kind": "unsound", "place": "envelope"}),
         ("shy", 2, {"kind": "missed", "place": "envelope"}),
-        ("blind", 10, {"kind": "missed", "ours": "contradiction"}),
     ],
 )
 def test_a_faulty_solver_is_caught(play, fault, games, expected):
     run = play(fault, games, "--json")
     assert run.status == 1
     assert expected.items() <= run.json["differences"][0].items()
+
+
+@pytest.mark.slow
+def test_false_answers_test_the_finding_of_contradictions(play):
+    assert play("honest", 1, "--seed", 4).status == 0
+    [difference] = play("blind", 1, "--seed", 4, "--json").json["differences"]
+    assert (difference["kind"], difference["ours"]) == ("missed", "contradiction")
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_the_c_solvers_export_is_confirmed(cli):
 def test_the_c_solvers_export_encodes_its_game():
     text = (CASES / "sat" / "cluedo_export.cnf").read_text("utf-8")
     log = "game: ultimate-detective\nplayers: A, B, C, D, E, F\nme: A\nmy cards: Mustard, Candlestick, Kitchen\n"
-    assert check(text, log + "A suggests Green, Pipe, Hall: C yes, D yes, E yes")["agree"]
+    assert check(text, log + "A suggests Green, Revolver, Hall: C yes, D yes, E yes")["agree"]
 
 
 @pytest.mark.parametrize("name", ["ultimate-detective", "planet-x"])

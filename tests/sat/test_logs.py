@@ -7,7 +7,7 @@ from pyreason.games.reading import RuleOptions, read_log
 from pyreason.loading import log_from_file
 from pyreason.sat.positions import Positions
 from tests.sat.proofs import assert_proved, fits
-from tests.support import EXAMPLES
+from tests.support import CASES, EXAMPLES, needs_cases
 
 CLUE = EXAMPLES / "clue.log"
 CLUE_FAMILY = ("clue", "ultimate-detective", "master-detective", "kripke-clue", "generalized-clue")
@@ -96,6 +96,13 @@ def test_the_counts_decide_what_clingo_leaves(cli, monkeypatch):
     assert (found["agree"], found["left_to_counts"], found["checked"]) == (True, 1, 91)
 
 
+@pytest.mark.slow
+@needs_cases
+def test_the_outside_pigeonhole_agrees(cli):
+    found = cli("crosscheck", CASES / "clue" / "pigeonhole.log", "--time-limit", 600, "--json").json
+    assert (found["agree"], found["checked"]) == (True, 330)
+
+
 def test_what_the_sat_solver_cannot_finish_is_undecided(cli):
     run = cli("crosscheck", "-", "--json", "--time-limit", 2, stdin=pigeonhole(9))
     assert (run.status, run.json["agree"], run.json["undecided"], run.json["differences"]) == (3, False, True, [])
@@ -141,6 +148,17 @@ def test_workers_change_nothing(cli):
     runs = [cli("crosscheck", "--random", 20, "--game", "clue", "--workers", count).out for count in (1, 2)]
     assert runs[0] == runs[1]
     assert runs[0].startswith("Agree")
+
+
+def test_an_interrupted_campaign_reports_what_it_has(cli, monkeypatch):
+    def trial(self, number, whole=Positions.trial):
+        if number == 3:
+            raise KeyboardInterrupt
+        return whole(self, number)
+
+    monkeypatch.setattr(Positions, "trial", trial)
+    run = cli("crosscheck", "--random", 9, "--game", "kripke-clue", "--json")
+    assert (run.status, run.json["agree"], run.json["positions"]) == (130, False, 2)
 
 
 def test_a_seed_fixes_each_position():

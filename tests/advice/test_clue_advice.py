@@ -111,6 +111,12 @@ def test_keys_pass_to_the_player_asked():
     assert len(moves(spent + "Cat asks Ann about Plum: yes", key=True)) == 2
 
 
+def test_a_key_is_kept_until_it_is_worth_more():
+    early = advice(RING + "Ann suggests White, Dagger, Lounge: Bob yes, Cat yes", key=True)
+    assert early["moves"] == []
+    assert early["notes"][-1].startswith("Keep the key")
+
+
 def test_the_accusation_is_the_move_once_the_envelope_is_known():
     solved = LATE + "envelope has White"
     assert moves(CLASSIC + solved, rooms="Hall") == ["Ann accuses White, Dagger, Lounge"]

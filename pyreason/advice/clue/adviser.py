@@ -7,7 +7,7 @@ import numpy as np
 from pyreason.advice.base import Advice, RankedMove, Request
 from pyreason.advice.clue.accusing import verdict_of
 from pyreason.advice.clue.belief import likely_deals
-from pyreason.advice.clue.choice import KEY_PRICE, rank, worth_a_key
+from pyreason.advice.clue.choice import KEY_PRICE, Ranking, rank, worth_a_key
 from pyreason.advice.clue.families import LISTS, SUGGESTIONS, has_too_many_suggestions
 from pyreason.advice.clue.horizon import Horizon
 from pyreason.advice.clue.showing import card_to_show
@@ -77,19 +77,31 @@ def _asking(turn: Turn) -> Advice:
     outlook = Outlook(turn.catalogue, worlds)
     horizon = Horizon.of(turn.catalogue.program, table, turn.player)
     ranking = rank(outlook, horizon, list(costs), request.top, np.array(list(costs.values())))
-    priced = any(cost != 1 for cost in costs.values())
-    measure = measure_of(outlook, "envelope", priced)
-    if ranking.in_suggestions:
-        measure = f"later suggestions that a move should save{' per unit of cost' if priced else ''}{basis_of(outlook)}"
+    measure = _measure(outlook, ranking, request.key, priced=any(cost != 1 for cost in costs.values()))
     if request.key:
         best, ranking = ranking, worth_a_key(ranking)
         if not len(ranking.moves):
-            small = f"the best question saves {best.scores[0]:.2f} suggestions, and a key is worth {KEY_PRICE:g}"
-            notes.append(f"Keep the key: {small if best.in_suggestions else 'no question bears on the envelope'}.")
+            notes.append(_why_keep(turn, best))
     elif not ranking.scores.round(9).any():
         notes.append("No single answer can tell anything more about the envelope.")
     scored = zip(ranking.moves, ranking.scores.tolist(), strict=True)
     return Advice([_ranked(turn, outlook, move, score, costs[move]) for move, score in scored], measure, notes)
+
+
+def _measure(outlook: Outlook, ranking: Ranking, key: bool, priced: bool) -> str:
+    if not ranking.in_suggestions:
+        return measure_of(outlook, "envelope", priced)
+    gain = "later suggestions that a move should save" + ", plus its chance to end the game" * key
+    return f"{gain}{' per unit of cost' * priced}{basis_of(outlook)}"
+
+
+def _why_keep(turn: Turn, best: Ranking) -> str:
+    if not best.in_suggestions:
+        return "Keep the key: no question bears on the envelope."
+    question = turn.game.write(turn.moves[best.moves[0]])
+    return (
+        f'Keep the key: it is worth {KEY_PRICE:g} later, and "{question}", the best now, scores {best.scores[0]:.2f}.'
+    )
 
 
 def _ranked(turn: Turn, outlook: Outlook, index: int, score: float, cost: float) -> RankedMove:

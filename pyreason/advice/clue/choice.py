@@ -9,8 +9,8 @@ from pyreason.advice.catalogue import Floats, Indices, descending
 from pyreason.advice.clue.horizon import Horizon
 from pyreason.advice.outlook import Outlook
 
-KEY_PRICE = 0.0
-"""The suggestions that a key must save. It goes to an opponent, and a later question may be worth more."""
+KEY_PRICE = 0.45
+"""The score that a question must reach. The key goes to an opponent, and a later question may end the game."""
 _NOTHING = 1e-9
 _SHORTLIST = 24
 _GLANCE = 512
@@ -30,6 +30,8 @@ def rank(
     """Without a horizon, one move ahead."""
     costs = np.ones(len(moves)) if costs is None else costs
     if horizon and moves:
+        if isinstance(move := outlook.catalogue.moves[moves[0]], tuple) and move[0] == "ask":
+            horizon = horizon.for_keys()
         kept = _shortlist(outlook, horizon, np.asarray(moves), costs, max(count, _SHORTLIST))
         scores = outlook.measure(np.asarray(moves)[kept], horizon.saved_by) / costs[kept]
         if scores.max() > _NOTHING:

@@ -61,7 +61,7 @@ def features(odds: Floats, sizes: Sequence[int]) -> Floats:
 class Horizon:
     def __init__(self, weights: Floats, table: Table, player: str) -> None:
         self.weights = weights
-        self._table, self._places = table, (ENVELOPE, *table.after(player))
+        self._table, self._player, self._places = table, player, (ENVELOPE, *table.after(player))
 
     @classmethod
     def of(cls, program: Program, table: Table, player: str) -> "Horizon | None":
@@ -76,6 +76,12 @@ class Horizon:
             return None
         smallest, largest = np.array(WEIGHTS[fitted])
         return cls(smallest + share * (largest - smallest), table, player)
+
+    def for_keys(self) -> "Horizon":
+        """A key that proves the envelope wins the race, before the opponent who receives it can use it."""
+        weights = self.weights.copy()
+        weights[0] -= 1
+        return Horizon(weights, self._table, self._player)
 
     def saved_by(self, forecast: Forecast) -> Floats:
         """The suggestions that each move is expected to save."""

@@ -55,14 +55,15 @@ def duels(rows: pd.DataFrame) -> pd.DataFrame:
 
 def verdict(rows: pd.DataFrame, side: str) -> str:
     _, name, won = _SIDES[side]
+    opponent = next(other for other in _SIDES if other != side)
     parts, clear = [], []
     for table in TABLES:
         ours, theirs = (estimate(_against_the_article(rows, side, table, each), won) for each in (name, ARTICLE))
-        parts.append(f"{ours.mean:.1%} against {theirs.mean:.1%} where {table}")
+        parts.append(f"{ours.mean:.1%} where {table} (the article's: {theirs.mean:.1%})")
         clear += [table] if ours.low > theirs.high else []
     apart = {0: "at neither table is it ahead", len(TABLES): "at both tables it is ahead"}.get(len(clear))
     apart = apart or f"only where {listing(clear)} is it ahead"
-    return f"Our {side} wins {listing(parts)}; {apart} by more than the intervals."
+    return f"Against the article's {opponent}, our {side} wins {listing(parts)}; {apart} by more than the intervals."
 
 
 def where_the_gain_is(rows: pd.DataFrame) -> pd.DataFrame:
@@ -95,7 +96,7 @@ def calibration_chart(calibration: Calibration) -> alt.LayerChart:
     ends = alt.InlineData([{"stated": end, "true": end} for end in (0, 1)])
     line = alt.Chart(ends).mark_line(color=GREY, strokeDash=[5, 4], strokeWidth=1)
     diagonal = line.encode(alt.X("stated:Q", title=titles["x_title"]), alt.Y("true:Q", title=titles["title"]))
-    return alt.LayerChart(layer=[*chart.layer, diagonal], width=chart.width, height=400)
+    return alt.LayerChart(chart.data, layer=[*chart.layer, diagonal], width=chart.width, height=400)
 
 
 def worst_gaps(calibration: Calibration) -> pd.Series:

@@ -78,7 +78,7 @@ def named(*strategies: str) -> str:
 
 def points(gain: Estimate) -> str:
     """ "+3.1 points (95% interval +1.2 to +5.0)"."""
-    return f"{100 * gain.mean:+.1f} points (95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f})"
+    return f"{100 * gain.mean:+z.1f} points (95% interval {100 * gain.low:+z.1f} to {100 * gain.high:+z.1f})"
 
 
 def verdict(gain: Estimate) -> str:

@@ -15,7 +15,7 @@ from pyreason.games.clue.events import Question
 
 
 class Adviser(ClueStrategy):
-    """At `depth` 1 it weighs only what the next answer tells. `price` is the suggestions that a key must save."""
+    """At `depth` 1 it weighs only what the next answer tells. `price` is the score that is worth a key."""
 
     def __init__(
         self, depth: int = 2, price: float = KEY_PRICE, show: str = "again", keys: bool = True, accuse: bool = True

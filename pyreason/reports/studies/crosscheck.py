@@ -60,13 +60,14 @@ def _turns_of(log: Log) -> Iterator[dict[str, Any]]:
         with time_limit():
             compare(ours, findings)
         proved = {cell for cell, state in (ours.states or {}).items() if state != "open"}
+        by_an_edit = {(difference.place, difference.item) for difference in findings.differences}
         yield {
             "turn": turn,
             "entry": log.entries[start].text if turn else "the deal",
             "checked": findings.checked,
             "differences": len(findings.differences),
             "proved": len(proved),
-            "need search": len(proved - propagated(encode(ours.log))),
+            "need search": len(proved - by_an_edit - propagated(encode(ours.log))),
         }
 
 

@@ -1,7 +1,8 @@
 """The time that it will still take to locate Planet X, estimated without a search.
 
-The estimate is `doubt @ weights @ help`: how much is unknown, times what help is in store. The weights are fitted
-to the adviser's own games by `python -m pyreason.arena.planet_x.fitting`, which prints the tables below.
+The estimate is `doubt @ weights @ help`: how much is unknown, times what help is in store. The standard board's weights
+were fitted to the adviser's own games by `python -m pyreason.arena.planet_x.fitting standard`. The expert board's are
+round figures that were not fitted.
 """
 
 import numpy as np
@@ -14,19 +15,24 @@ Masses = NDArray[np.float32]
 
 DOUBTS = ("unsolved", "secret bits", "root of secret bits", "odds of a wrong guess", "map bits", "lookalike bits")
 HELPS = ("always", "may research", "topics unread", "conferences to come", "wait for them")
-WEIGHTS = {
-    "standard": np.array(
-        [
-            [0.109, 0.427, -0.56, -0.59, 0.899],
-            [2.162, 0.382, 0.251, -0.582, -1.321],
-            [-0.734, -0.927, -0.605, -1.156, 0.817],
-            [2.51, -0.042, 0.178, 1.913, -0.539],
-            [0.044, -0.056, 0.14, 0.378, 0.476],
-            [-1.132, -0.367, -0.467, -0.376, 3.208],
-        ]
-    ),
-    "expert": np.array([[1.5, -0.5, 0, 0, 0], [1.2, 0, 0, 0, 0], [0] * 5, [0] * 5, [0.5, 0, 0, 0, 0], [0] * 5]),
-}
+# A row a doubt, and a column a help.
+_STANDARD = [
+    [0.109, 0.427, -0.56, -0.59, 0.899],
+    [2.162, 0.382, 0.251, -0.582, -1.321],
+    [-0.734, -0.927, -0.605, -1.156, 0.817],
+    [2.51, -0.042, 0.178, 1.913, -0.539],
+    [0.044, -0.056, 0.14, 0.378, 0.476],
+    [-1.132, -0.367, -0.467, -0.376, 3.208],
+]
+_EXPERT = [
+    [1.5, -0.5, 0, 0, 0],
+    [1.2, 0, 0, 0, 0],
+    [0, 0, 0, 0, 0],
+    [0, 0, 0, 0, 0],
+    [0.5, 0, 0, 0, 0],
+    [0, 0, 0, 0, 0],
+]
+WEIGHTS = {"standard": np.array(_STANDARD), "expert": np.array(_EXPERT)}
 _LONG_WAIT = 12
 
 

@@ -1,5 +1,6 @@
 """Plays Planet X between strategies, for the arena."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -18,6 +19,7 @@ from pyreason.games.planet_x.game import PlanetX
 from pyreason.limits import check_time
 
 MOST_SEATS = 4
+_STORY_WIDTH = 78
 
 
 class PlanetReferee(Referee):
@@ -113,7 +115,14 @@ class PlayedGame(Played):
         sky = ", ".join(f"{sector} {name}" for sector, name in enumerate(table.puzzle.objects, 1))
         scores = ", ".join(f"{player} {score.total}" for player, score in zip(table.players, table.scores, strict=True))
         entries = map(self._referee.game.write, table.events)
-        return _text([*self._referee.header(), f"# The map: {sky}", *entries, f"# The score: {scores}"])
+        return _text(
+            [
+                *self._referee.header(),
+                *(f"# {line}" for line in textwrap.wrap(f"The map: {sky}", _STORY_WIDTH)),
+                *entries,
+                f"# The score: {scores}",
+            ]
+        )
 
 
 def _text(lines: Sequence[str]) -> str:

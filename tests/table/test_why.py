@@ -75,12 +75,22 @@ def test_a_pigeonhole_is_one_count_and_not_a_search():
 
 
 def test_wrong_accusations_are_argued_by_cases():
-    lacks = "envelope lacks Pipe, Revolver\nenvelope has Hall\n"
-    log = read_log(CLUE + lacks + "Bob accuses Plum, Rope, Hall: wrong\nCat accuses Plum, Wrench, Hall: wrong")
+    lacks = "envelope lacks Pipe, Revolver, Kitchen, Conservatory, Billiard Room, Library, Dining Room\n"
+    wrong = [
+        f"Bob accuses Plum, {weapon}, {room}: wrong" for weapon in ("Rope", "Wrench") for room in ("Hall", "Study")
+    ]
+    log = read_log(CLUE + lacks + "\n".join(wrong))
     found = explain(sheet_of(log), "envelope", "Plum")
-    Checker(log).assert_sound(found.steps, [6, 7, 8, 9], found.fact)
-    assert "Suppose that the envelope holds Plum." in [step.text for step in found.steps]
-    assert "wrongly named Plum, Rope and Hall (line 8)" in " ".join(step.text for step in found.steps)
+    Checker(log).assert_sound(found.steps, [6, 7, 8, 9, 10], found.fact)
+    assert [step.kind for step in found.steps if step.kind != "follows"] == [
+        "suppose",
+        "either",
+        "suppose",
+        "suppose",
+        "refuted",
+    ]
+    assert "wrongly named Plum, Rope and Hall (line 7)" in " ".join(step.text for step in found.steps)
+    assert found.steps[-1].text.startswith("Both cases fail")
 
 
 def test_the_checker_notices_a_missing_premise():
@@ -108,12 +118,12 @@ def test_random_games(game, players, turns, options):
 
 
 @pytest.mark.slow
-def test_many_random_games_use_every_form_of_argument():
+def test_many_random_games():
     kinds = set()
     for seed in range(2, 4):
         for game, players, turns, options in TABLES:
             kinds |= check_some(read_log(random_game(seed, game, players, turns, **options).text()), 15, seed)
-    assert kinds >= {"follows", "count", "suppose", "refuted", "either"}
+    assert kinds >= {"follows", "count", "suppose", "refuted"}
 
 
 OTHER_GAMES = [EXAMPLES / "planet-x.log", EXAMPLES / "werewolf.log", ROOT / "asp/examples/mastermind.log"]

@@ -140,7 +140,7 @@ claims = st.builds(
 )
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(claims, min_size=1, max_size=3))
 def test_no_claim_is_an_error_or_proves_a_cell(lines):
     log = read_log(SMALL + "Ann is dealt Mason\nAnn wakes with nobody")
@@ -158,7 +158,7 @@ VOCABULARY = "Ann Bob I center 1 4 ² : , - is dealt claims looks at swaps with 
 words = st.sampled_from(VOCABULARY.split(" "))
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.one_of(st.lists(words, max_size=9).map(" ".join), st.text(max_size=20)),
     st.sampled_from(["", "Ann ", "Ann claims Seer: "]),

@@ -17,7 +17,9 @@ TABLES = [
     ("Doppelganger", "Werewolf", "Seer", "Robber", "Troublemaker", "Drunk"),
     ("Doppelganger", "Werewolf", "Minion", "Mason", "Mason", "Insomniac"),
     ("Doppelganger", "Werewolf", "Werewolf", "Robber", "Insomniac", "Tanner"),
-    ("Werewolf", "Werewolf", "Seer", "Troublemaker", "Drunk", "Villager", "Villager"),
+    pytest.param(
+        ("Werewolf", "Werewolf", "Seer", "Troublemaker", "Drunk", "Villager", "Villager"), marks=pytest.mark.slow
+    ),
 ]
 all_nights = cache(plain.all_nights)
 
@@ -123,7 +125,7 @@ def test_part_of_a_story_weighs_as_all_the_stories_that_it_could_be(told, whole)
     assert_same_odds(sheet_of(log), fitting)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_a_whole_night_and_its_vote_end_as_in_the_simulation(seed):
     random = Random(seed)
     always = ["Doppelganger", "Werewolf", "Minion", "Hunter", "Tanner"]

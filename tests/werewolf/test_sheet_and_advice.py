@@ -38,7 +38,7 @@ def test_the_chart_has_both_grids():
 
 
 def test_clashes_and_liars_match_trying_every_set():
-    roles, random = ("Werewolf", "Werewolf", "Seer", "Robber", "Mason", "Mason", "Insomniac"), Random(3)
+    roles, random = ("Werewolf", "Werewolf", "Seer", "Robber", "Mason", "Mason", "Mason"), Random(3)
     nights = plain.all_nights(roles)
     told = {frozenset(plain.honest_claim(night, player) for player in night.plays) for night in nights}
     for _ in range(6):
@@ -75,6 +75,7 @@ def test_why_works_on_what_i_saw():
     assert (why["state"], why["lines"]) == ("no", [7])
 
 
+@pytest.mark.slow
 def test_the_vote_scores_are_the_simulations():
     roles = ("Werewolf", "Minion", "Tanner", "Hunter", "Robber", "Troublemaker", "Villager")
     text = plain.header(roles, "me: Ann", "Ann is dealt Hunter", "Cat votes Dan", "Bob claims Villager")

@@ -1,6 +1,6 @@
 """The answers that moves can get, grounded once and then read off any set of worlds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
-from pyreason.engine.terms import Term
+from pyreason.engine.terms import Term, parse, show
 from pyreason.engine.worlds import Bits, Worlds, unpack
 
 Indices = NDArray[np.intp]
@@ -89,12 +89,10 @@ class Catalogue:
         self._answers: list[Term | None] = [None]
         self._literals = [FALSE]
         parts: list[dict[Term | None, list[int]]] = [{} for _ in self.moves]
-        whole = {(move, None, answer): literal for (move, answer), literal in program.atoms("answer", 2).items()}
-        for (move, part, answer), literal in (whole | program.atoms("answer", 3)).items():
-            if move in self.index:
-                parts[self.index[move]].setdefault(part, []).append(len(self._literals))
-                self._answers.append(answer)
-                self._literals.append(literal)
+        for index, part, answer, literal in _answer_atoms(program, self.moves):
+            parts[index].setdefault(part, []).append(len(self._literals))
+            self._answers.append(answer)
+            self._literals.append(literal)
         most_parts = max(map(len, parts), default=0)
         most_answers = max((len(numbers) for move in parts for numbers in move.values()), default=0)
         self._numbers = np.full((max(1, most_parts), len(parts), 1 + most_answers), _SILENCE, dtype=np.intp)
@@ -165,6 +163,21 @@ def numbered(rows: NDArray[np.integer]) -> Indices:
 def descending(scores: Floats) -> Indices:
     """Scores that differ only by rounding count as equal, so that every machine gives the same order."""
     return np.argsort(-np.round(scores, 9), kind="stable")
+
+
+def _answer_atoms(program: Program, moves: Sequence[Term]) -> Iterator[tuple[int, Term | None, Term, int]]:
+    """(the move's place, part, answer, literal). Finding the move by its text is far faster than parsing every atom."""
+    starts = {f"answer({show(move)},": index for index, move in enumerate(moves)}
+    lengths = sorted(set(map(len, starts)))
+    for name, literal in program.named("answer").items():
+        for length in lengths:
+            if (index := starts.get(name[:length])) is not None:
+                match parse(f"answer({name[length:]}"):
+                    case (_, answer):
+                        yield index, None, answer, literal
+                    case (_, part, answer):
+                        yield index, part, answer, literal
+                break
 
 
 def _part_rows(columns: Bits, numbers: Indices, everything: Bits) -> tuple[Indices, Indices, Bits, Floats]:

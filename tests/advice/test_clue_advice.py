@@ -236,7 +236,7 @@ def test_names_stay_text(cli):
 @pytest.mark.slow
 @pytest.mark.parametrize(("path", "known"), cases("clue"))
 def test_the_outside_cases_get_advice(path, known):
-    position = pyreason.load(path)
+    position = pyreason.load(path, time_limit=600)
     for move in position.advise().to_dict().get("moves", []):
         assert position.add(move["move"]).sheet().consistent
 

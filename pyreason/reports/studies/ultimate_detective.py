@@ -39,7 +39,7 @@ def advice_in(game: Record) -> str:
     assert sheet
     roll = game.turns[at].roll if own[1:] else None
     command = "pyreason advise LOG --top 2" + (f" --roll {roll}" if roll else "")
-    return f"$ {command}\n{as_text(render_advice(advise(sheet, Request(roll=roll, top=2))), 100)}"
+    return f"$ {command}\n{as_text(render_advice(advise(sheet, Request(roll=roll, top=2))), 90)}"
 
 
 def experiments(arena: Arena, strategies: Sequence[str], games: int) -> pd.DataFrame:
@@ -50,7 +50,9 @@ def experiments(arena: Arena, strategies: Sequence[str], games: int) -> pd.DataF
         for name in [name for name in names if name != RIVAL] or names
     ]
     for name in names:
-        plan.append(("count", name, SPENT, Trial(GAME, name, BYSTANDER, half, stream=1)))
+        # The adviser keeps keys from its rivals, which only a race rewards.
+        spender = "adviser:price=0" if name == "adviser" else name
+        plan.append(("count", name, SPENT, Trial(GAME, spender, BYSTANDER, half, stream=1)))
         if name.partition(":")[0] in ClueReferee.strategies and "keys=" not in name:
             plan.append(("count", name, KEPT, Trial(GAME, f"{name}:keys=false", BYSTANDER, half, stream=1)))
     frames = frames_of([(arena.match(trial), trial.games) for *_, trial in plan], arena.scheduler)
@@ -92,14 +94,16 @@ def race_claim(rows: pd.DataFrame) -> str:
 
 
 def count_claim(rows: pd.DataFrame) -> str:
-    spending = where(rows, experiment="count", keys=SPENT)
-    rival, sentences = where(spending, strategy=RIVAL), []
-    for name, games in spending.groupby("strategy", sort=False):
-        if name != RIVAL or len(rival) == len(spending):
-            sentence = f"{named(str(name))} proves the envelope in {games['suggestions'].mean():.1f} suggestions"
-            if name != RIVAL and len(rival):
-                sentence += f", and {named(RIVAL)} in {_more(difference(rival, games, 'suggestions'))}"
-            sentences.append(f"{sentence}.")
+    sentences = []
+    for keys, setting in ((KEPT, "Without keys"), (SPENT, "Spending keys")):
+        played = where(rows, experiment="count", keys=keys)
+        rival = where(played, strategy=RIVAL)
+        for name, games in played.groupby("strategy", sort=False):
+            if name != RIVAL or len(rival) == len(played):
+                sentence = f"{setting}, {named(str(name))} needs {games['suggestions'].mean():.1f} suggestions"
+                if name != RIVAL and len(rival):
+                    sentence += f", and {named(RIVAL)} {_more(difference(rival, games, 'suggestions'))}"
+                sentences.append(f"{sentence}.")
     return " ".join(sentences)
 
 

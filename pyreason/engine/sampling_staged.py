@@ -25,6 +25,7 @@ from pyreason.engine.worlds import Worlds, popcount, unpack
 # Work is counted in candidates times gates.
 _MOST_LISTED, _MOST_LISTING_WORK, _MOST_SAMPLING_WORK = 2_000_000, 3_000_000_000, 5_000_000_000
 _WANTED = 15_000  # effective samples: three standard errors are then under 0.015
+_MOST_FOR_CLINGO = 60_000
 _MOST_DRAWS = 600_000
 _TRIAL, _BATCH = 1 << 13, 1 << 15
 _LEAST_FITS, _MOST_FITS = 4, 9
@@ -77,19 +78,21 @@ class StagedSampler:
     def sample(self, wanted: int = _WANTED) -> Sample:
         most = min(_MOST_DRAWS, _MOST_SAMPLING_WORK / len(self._program.circuit.gates)) * wanted / _WANTED
         parts: list[Worlds] = []
-        log_weights = np.zeros(0)
+        log_weights, about = np.zeros(0), 0.0
         while effective(log_weights) < wanted and len(parts) * _BATCH < most:
             batch = self._batch(_BATCH)
             parts.append(batch.worlds)
+            about += np.exp(np.minimum(-batch.draws.log_chances[batch.broken == 0], 600)).sum() / _BATCH
             log_weights = np.concatenate([log_weights, np.where(batch.broken > 0, -np.inf, batch.log_weights)])
             if log_weights.max() == -np.inf:
                 raise OutOfBudgetError
-        if effective(log_weights) < wanted / 50:
+        # A poor sample is kept, with its large error, only where clingo could not list the worlds instead.
+        if effective(log_weights) < wanted / 50 and about / len(parts) < _MOST_FOR_CLINGO:
             raise OutOfBudgetError
         # A batch fills whole words, so the columns can be laid end to end.
         bits = np.concatenate([part.bits for part in parts], axis=1)
         worlds = replace(parts[0], bits=bits, size=len(log_weights), weights=np.exp(log_weights - log_weights.max()))
-        return Sample(worlds.draw(KEPT, self._random), 1.5 * sqrt(1 / effective(log_weights) + 1 / KEPT))
+        return Sample(worlds.draw(KEPT, self._random), min(1.0, 1.5 * sqrt(1 / effective(log_weights) + 1 / KEPT)))
 
     def _batch(self, size: int) -> _Batch:
         draws = self._mixture.draw(size, self._random)

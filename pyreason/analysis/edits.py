@@ -1,16 +1,18 @@
 """How the rules in use differ from the shipped ones, and which of the differences a result rests on."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules, Source, shipped_rules, user_rules
 from pyreason.engine.scan import bare, without_comments
 from pyreason.engine.setup import Setup
+from pyreason.engine.statements import Predicate
 from pyreason.errors import LogError
 from pyreason.games.base import Game
 from pyreason.games.registry import GAMES
@@ -106,6 +108,17 @@ def _compare(index: int, source: Source, original: str) -> Iterator[_Difference]
         for first, last in spans:
             edit = Edit(source.name, after[first].line if first < last else None, " ".join(texts[first:last]))
             yield _Difference(edit, index, "\n".join([*texts[:first], *before[old_start:old_end], *texts[last:]]))
+
+
+def statements_of(rules: Rules) -> set[str]:
+    """Without comments or layout, so that only a real edit shows as a difference."""
+    return {statement.text for source in rules.sources for statement in _statements(source.text)}
+
+
+def edits_touch(rules: Rules, shipped: Rules, inputs: Iterable[Predicate], but: Collection[Predicate] = ()) -> bool:
+    """Whether an added or removed statement names one of `inputs`, or what follows from them other than by `but`."""
+    names = {name for edit in statements_of(rules) ^ statements_of(shipped) for name in re.findall(r"\w+", edit)}
+    return bool(names) and any(name in names for name, _ in outline_of(shipped).following(inputs, but))
 
 
 def _statements(text: str) -> list[_Statement]:

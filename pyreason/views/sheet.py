@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+from textwrap import wrap
 
-from rich import box
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.segment import Segment
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -67,9 +70,13 @@ def legend(changed: Collection[Cell]) -> Text:
     return say(LEGEND + ("   * changed" if changed else ""), "dim")
 
 
-def mark_text(mark: Mark, changed: bool = False) -> Text:
+def mark_text(mark: Mark) -> Text:
+    return Text(*_styled(mark, changed=False))
+
+
+def _styled(mark: Mark, changed: bool) -> tuple[str, str]:
     text, style = {"yes": ("YES", "bold green"), "no": ("-", "dim")}.get(mark.state) or (percent(mark.p), "")
-    return Text(f"*{text}", f"{style} reverse") if changed else Text(text, style)
+    return (f"*{text}", f"{style} reverse") if changed else (text, style)
 
 
 @dataclass
@@ -83,28 +90,51 @@ class Grid:
     """The rows after which a line is drawn."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        texts: dict[str, dict[str, Text]] = {}
+        """Laid out here, because a rich table of this size takes longer to draw than the odds take to count."""
+        marks: dict[str, dict[str, tuple[str, str]]] = {}
         for cell, mark in self.cells.items():
             row, column = (mark.place, mark.item) if self.rows_are_places else (mark.item, mark.place)
-            texts.setdefault(row, {})[column] = mark_text(mark, cell in self.changed)
-        columns = list(dict.fromkeys(column for row in texts.values() for column in row))
-        label = min(max((cell_len(printable(row)) for row in texts), default=0), max(8, options.max_width // 3))
+            marks.setdefault(row, {})[column] = _styled(mark, cell in self.changed)
+        columns = list(dict.fromkeys(column for row in marks.values() for column in row))
+        label = min(max((cell_len(_one_line(row)) for row in marks), default=0), max(8, options.max_width // 3))
         room = options.max_width - label
         at_once = max(1, room // (_NARROWEST_COLUMN + 1))
         for start in range(0, len(columns), at_once):
-            yield self._table(texts, columns[start : start + at_once], label, room)
+            if start:
+                yield Segment.line()
+            widths, gap = _widths(columns[start : start + at_once], room)
+            rule = Segment(("-" if options.ascii_only else "─") * (label + sum(widths.values()) + gap * len(widths)))
+            for pieces in zip_longest(*(_folded(*column) for column in widths.items()), fillvalue=""):
+                cells = zip(pieces, widths.values(), strict=True)
+                heads = "".join(" " * (gap + width - cell_len(piece)) + piece for piece, width in cells)
+                yield from (Segment(" " * label + heads.rstrip(), Style(bold=True)), Segment.line())
+            ruled = True
+            for row, texts in marks.items():
+                yield from (rule, Segment.line()) if ruled else ()
+                first, *rest = _folded(row, label)
+                yield Segment(set_cell_size(first, label))
+                for column, width in widths.items():
+                    text, style = texts.get(column, ("", ""))
+                    yield from (Segment(" " * (gap + width - len(text))), Segment(text, Style.parse(style)))
+                yield from (segment for piece in rest for segment in (Segment.line(), Segment(piece)))
+                yield Segment.line()
+                ruled = row in self.section_ends
 
-    def _table(self, texts: dict[str, dict[str, Text]], columns: Sequence[str], label: int, room: int) -> Table:
-        widths = [max(_NARROWEST_COLUMN, cell_len(printable(column))) for column in columns]
-        while sum(widths) + len(widths) > room and max(widths) > _NARROWEST_COLUMN:
-            widths[widths.index(max(widths))] -= 1
-        gap = int(sum(widths) + 2 * len(widths) <= room)
-        table = Table(box=box.HORIZONTALS, show_edge=False, padding=0, safe_box=False)
-        table.add_column(width=label, overflow="fold")
-        for column, width in zip(columns, widths, strict=True):
-            table.add_column(say(column), justify="right", width=width + gap, overflow="fold")
-        for row, marks in texts.items():
-            table.add_row(
-                say(row), *(marks.get(column, "") for column in columns), end_section=row in self.section_ends
-            )
-        return table
+
+def _widths(columns: Sequence[str], room: int) -> tuple[dict[str, int], int]:
+    """Each column's width, the widest giving way first, and the gap before each."""
+    widths = {column: max(_NARROWEST_COLUMN, min(room, cell_len(_one_line(column)))) for column in columns}
+    while sum(widths.values()) + len(widths) > room and max(widths.values()) > _NARROWEST_COLUMN:
+        widths[max(widths, key=widths.__getitem__)] -= 1
+    return widths, 2 if sum(widths.values()) + 2 * len(widths) <= room else 1
+
+
+def _one_line(name: str) -> str:
+    return printable(name).replace("\n", "\\n")
+
+
+def _folded(name: str, width: int) -> list[str]:
+    name = _one_line(name)
+    if cell_len(name) <= width:
+        return [name]
+    return [piece for line in wrap(name, width) for piece in chop_cells(line, width)] or [""]

@@ -1,6 +1,5 @@
 """What the rule files say of one header: the deals, the legal moves, and the answers that each move can get."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate, product
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from pyreason.advice.clue.board import Board, ring_facts
 from pyreason.advice.clue.moves import key_questions, move_facts, suggestions
+from pyreason.analysis.edits import edits_touch
 from pyreason.arena.clue.answers import Move, Parts, entries, read_answers
 from pyreason.arena.clue.columns import Columns, Fact
 from pyreason.engine.circuit import FALSE, TRUE
@@ -31,11 +31,8 @@ History = Callable[[], list[Term]]
 MOST_SHARED_WORLDS = 100_000
 _MOST_SUGGESTIONS = 20_000
 _MOST_MOVES_IN_ONE_GROUNDING = 4_000
-# The predicates through which a rule can see the log.
-_FROM_THE_LOG = re.compile(
-    r"\b(logged|said|question|showed|went_round|reached|passed|arrives|last_arrival|located|keys|roll|out_of_reach)\s*\("
-)
-_COMMENT = re.compile(r"%\*.*?\*%|%[^\n]*", re.DOTALL)
+_OF_THE_LOG = (("logged", 3), ("said", 3), ("roll", 2))
+_ALSO_WITHOUT_A_LOG = (("put_to", 2), ("forbidden", 1))
 
 
 class Deal(NamedTuple):
@@ -158,10 +155,4 @@ class Proposals:
 
 def follows_log(rules: Rules, shipped: Rules) -> bool:
     """Whether a user's edits may make moves or answers depend on the log, so that each turn must be grounded anew."""
-    return any(map(_FROM_THE_LOG.search, statements(rules) ^ statements(shipped)))
-
-
-def statements(rules: Rules) -> set[str]:
-    """Without comments or layout, so that only a real edit shows as a difference."""
-    text = _COMMENT.sub("", "\n".join(source.text for source in rules.sources))
-    return {" ".join(statement.split()) for statement in re.split(r"(?<!\.)\.(?!\.)", text)}
+    return edits_touch(rules, shipped, _OF_THE_LOG, but=_ALSO_WITHOUT_A_LOG)

@@ -1,16 +1,15 @@
 """What the rule files say of one header. Everything here is common knowledge."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from pyreason.arena.clue.rulebook import follows_log, statements
+from pyreason.analysis.edits import edits_touch, statements_of
+from pyreason.arena.clue.rulebook import follows_log
 from pyreason.arena.generalized.answers import Answering, OpenList, grounding_each_move
 from pyreason.arena.generalized.dealer import Dealer
 from pyreason.arena.generalized.view import Ask, Cards, Event, Guess, Move
 from pyreason.engine.evaluation import UndeterminedError
-from pyreason.engine.outline import outline_of
-from pyreason.engine.rules import Rules, shipped_rules
+from pyreason.engine.rules import shipped_rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Worlds
 from pyreason.games.clue.game import Clue
@@ -28,12 +27,12 @@ class Rulebook:
         sizes = {**dict(zip(table.players, table.hands or (), strict=True)), ENVELOPE: table.hidden or 0}
         self.sizes = sizes | ({TABLE: table.table_size} if table.table_size else {})
         self.header = game.setup.ground()
-        ours, theirs = statements(shipped), statements(game.rules)
-        self.dealer = Dealer(self.header, table, self.sizes, narrowing=ours <= theirs)
+        narrowing = statements_of(shipped) <= statements_of(game.rules)
+        self.dealer = Dealer(self.header, table, self.sizes, narrowing=narrowing)
         self._follows_log = follows_log(game.rules, shipped)
         self.open_list: OpenList | None = None
         """None where each move must be grounded."""
-        if not _touch_moves(ours ^ theirs, shipped):
+        if not edits_touch(game.rules, shipped, _OF_MOVES):
             moves: list[Move] = [Guess(self.cards), *(Ask(player, self.cards) for player in table.players)]
             with suppress(UndeterminedError):
                 self.open_list = OpenList(game.setup, self.header, moves, self.cards)
@@ -49,9 +48,3 @@ class Rulebook:
 
     def facts(self, history: Iterable[Event]) -> list[Term]:
         return [fact for step, event in enumerate(history, 1) for fact in self.game.facts(step, event.as_entry())]
-
-
-def _touch_moves(edits: set[str], shipped: Rules) -> bool:
-    """Whether any statement that was added or removed names a predicate that has to do with moves or the log."""
-    names = {name for edit in edits for name in re.findall(r"\w+", edit)}
-    return bool(names) and any(name in names for name, _ in outline_of(shipped).following(_OF_MOVES))

@@ -91,11 +91,13 @@ def heat_map(
 ) -> alt.LayerChart:
     """`value` in a grid, printed in each cell. Given the `middle`, or baseline, the colours part there."""
     least, most = float(frame[value].min()), float(frame[value].max())
+    legend: alt.Legend | None = alt.Legend(format=_tick_format(format), gradientLength=120)
     if middle is None:
         scale, dark = alt.Scale(), alt.datum[value] > least + 0.6 * (most - least)
     else:
         reach = max(most - middle, middle - least) or 1
-        scale = alt.Scale(domain=[middle - reach, middle + reach], range="diverging")
+        # The scale is even about the middle, so one end may be no possible value. Each cell prints its own instead.
+        scale, legend = alt.Scale(domain=[middle - reach, middle + reach], range="diverging"), None
         dark = alt.expr.abs(alt.datum[value] - middle) > 0.75 * reach
     crowded = max(len(str(name)) for name in frame[x]) > 11
     base = alt.Chart(frame).encode(
@@ -103,7 +105,7 @@ def heat_map(
         alt.Y(f"{y}:N", sort=_order(frame, y), title=y_title).axis(ticks=False),
         tooltip=_tooltips(frame, value, format),
     )
-    fill = alt.Color(f"{value}:Q", title=title, scale=scale).legend(format=_tick_format(format), gradientLength=120)
+    fill = alt.Color(f"{value}:Q", title=title, scale=scale, legend=legend)
     ink = alt.when(dark).then(alt.value("white")).otherwise(alt.value(INK))
     return alt.LayerChart(
         layer=[

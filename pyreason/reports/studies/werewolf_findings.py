@@ -96,7 +96,7 @@ def calibration_chart(calibration: Calibration) -> alt.LayerChart:
     ends = alt.InlineData([{"stated": end, "true": end} for end in (0, 1)])
     line = alt.Chart(ends).mark_line(color=GREY, strokeDash=[5, 4], strokeWidth=1)
     diagonal = line.encode(alt.X("stated:Q", title=titles["x_title"]), alt.Y("true:Q", title=titles["title"]))
-    return alt.LayerChart(chart.data, layer=[*chart.layer, diagonal], width=chart.width, height=400)
+    return alt.LayerChart(data=chart.data, layer=[*chart.layer, diagonal], width=chart.width, height=400)
 
 
 def worst_gaps(calibration: Calibration) -> pd.Series:

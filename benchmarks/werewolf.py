@@ -12,8 +12,8 @@ from pyreason.arena.werewolf.strategies import ModelLiar
 from pyreason.arena.werewolf.view import View
 from pyreason.engine.linear import linearise
 from pyreason.engine.program import Program
-from pyreason.engine.sampling_staged import StagedSampler
-from pyreason.engine.sampling_stages import Stages
+from pyreason.engine.sampling.staged import StagedSampler
+from pyreason.engine.sampling.stages import Stages
 from pyreason.engine.screening import Screen
 from pyreason.games.log import Log
 from pyreason.games.reading import read_log

@@ -44,11 +44,12 @@ class Forecast:
 
     def by_move(self, amounts: NDArray[np.number]) -> Floats:
         """Add up an amount of each outcome."""
-        return np.bincount(self.moves, amounts)
+        return np.bincount(self.moves, amounts).astype(np.float64, copy=False)
 
     @cached_property
     def row_odds(self) -> Floats:
-        return self._odds_with(self.worlds.everything()[None])[0]
+        odds: Floats = self._odds_with(self.worlds.everything()[None])[0]
+        return odds
 
     @cached_property
     def odds(self) -> Floats:
@@ -185,13 +186,13 @@ def _part_rows(columns: Bits, numbers: Indices, everything: Bits) -> tuple[Indic
     true = columns[numbers]
     true[:, 0] = everything & ~np.bitwise_or.reduce(true, axis=1)
     exactly = _exactly(true)
-    owners, slots = true.any(axis=2).nonzero()
+    owners, slots = np.nonzero(true.any(axis=2))
     rows = true[owners, slots]
     answers = numbers[owners, slots, None]
     if len(exactly) == 1:
         return owners, answers, rows, np.ones(len(rows))
     split = rows[:, None] & np.stack(exactly, axis=1)[owners]
-    origins, rivals = split.any(axis=2).nonzero()
+    origins, rivals = np.nonzero(split.any(axis=2))
     return owners[origins], answers[origins], split[origins, rivals], 1 / (rivals + 1)
 
 

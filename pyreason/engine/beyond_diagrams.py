@@ -5,9 +5,9 @@ from contextlib import suppress
 from pyreason.engine.knowledge import Knowledge, Sampled, listed
 from pyreason.engine.linear import System, linearise
 from pyreason.engine.program import Program
-from pyreason.engine.sampling import Sampler
-from pyreason.engine.sampling_chain import chain_sample
-from pyreason.engine.sampling_staged import reason_in_stages
+from pyreason.engine.sampling.chain import chain_sample
+from pyreason.engine.sampling.importance import Sampler
+from pyreason.engine.sampling.staged import reason_in_stages
 from pyreason.engine.screening import Screen
 from pyreason.engine.setup import Setup
 from pyreason.engine.solver import OutOfBudgetError

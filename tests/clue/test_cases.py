@@ -51,6 +51,8 @@ def test_five_hands_that_use_up_fifteen_cards():
     assert frame.p["Ann", "Mustard"] == pytest.approx(1 / 5)
 
 
-@pytest.mark.parametrize("path", [path for path in sorted(EXAMPLES.glob("*.log")) if "expert" not in path.name], ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", [path for path in sorted(EXAMPLES.glob("*.log")) if "expert" not in path.name], ids=lambda path: path.stem
+)
 def test_examples_open(path, cli):
     assert cli("sheet", path).status == (1 if path.stem == "mistake" else 0)

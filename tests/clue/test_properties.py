@@ -32,7 +32,7 @@ SMALL_DECKS = {
 }
 HOUSE_RULES = {
     "none": "",
-    "a weapon each": ":- player(Player), card(_, weapon), not holds(Player, Card) : card(Card, weapon); seat(Player, 2).",
+    "a weapon each": ":- seat(Player, 2), card(_, weapon), not holds(Player, Card) : card(Card, weapon).",
     "by hand size": ":- hand_size(bob, 3), holds(envelope, Card), card(Card, _), Card < m.",
     "a helper choice": "{ host(P) : player(P) } = 1. :- host(P), holds(P, C), C < m. :- host(ann).",
     "neighbours": "same(C) :- holds(bob, X), holds(ann, Y), card(X, C), card(Y, C). :- #count { C : same(C) } > 1.",

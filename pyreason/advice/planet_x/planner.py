@@ -81,7 +81,7 @@ class Planner:
         depth = self.depth if len(outlook.maps) <= _MOST_MAPS_TO_SEARCH else 1
         moves, times = self._search(outlook, situation, outcomes, depth, count)
         before = outlook.doubts()[1]
-        plans = []
+        plans: list[Plan] = []
         for move, time in zip(moves[:count].tolist(), times[:count].tolist(), strict=True):
             if plans and time >= _NEVER:
                 break

@@ -12,11 +12,11 @@ from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import Knowledge, listed
 from pyreason.engine.linear import System
 from pyreason.engine.program import Program
-from pyreason.engine.sampling import KEPT, Sample, effective, tempered
-from pyreason.engine.sampling_causes import Cause, Causes
-from pyreason.engine.sampling_mixture import Draws, Mixture
-from pyreason.engine.sampling_stages import Stages
-from pyreason.engine.sampling_witnesses import Witnessed
+from pyreason.engine.sampling.causes import Cause, Causes
+from pyreason.engine.sampling.importance import KEPT, Sample, effective, tempered
+from pyreason.engine.sampling.mixture import Draws, Mixture
+from pyreason.engine.sampling.stages import Stages
+from pyreason.engine.sampling.witnesses import Witnessed
 from pyreason.engine.screening import Screen
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.weighing import Scales

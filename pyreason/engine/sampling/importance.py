@@ -13,7 +13,7 @@ import numpy as np
 from pyreason.engine.automata import automata
 from pyreason.engine.diagram import Choices, Floats
 from pyreason.engine.program import Program
-from pyreason.engine.sampling_proposal import Proposal
+from pyreason.engine.sampling.proposal import Proposal
 from pyreason.engine.screening import Screen
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.weighing import Scales

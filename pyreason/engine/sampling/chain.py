@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.program import Program
-from pyreason.engine.sampling import Sample
+from pyreason.engine.sampling.importance import Sample
 from pyreason.engine.solver import Solver
 from pyreason.engine.terms import parse
 from pyreason.engine.weighing import Scales

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.diagram import Choices, Floats
-from pyreason.engine.sampling_causes import Cause
-from pyreason.engine.sampling_stages import Indices, Stages
+from pyreason.engine.sampling.causes import Cause
+from pyreason.engine.sampling.stages import Indices, Stages
 from pyreason.limits import check_time
 
 _SWEEPS = 3

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import Sampled, Secrets, Tally
 from pyreason.engine.program import Program
-from pyreason.engine.sampling import Sample
+from pyreason.engine.sampling.importance import Sample
 from pyreason.engine.solver import Solver
 from pyreason.engine.worlds import Worlds, group, popcount, unpack
 from pyreason.limits import MAX_SECRETS

@@ -5,7 +5,7 @@ from math import prod
 
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
 from pyreason.engine.layers import Layout
-from pyreason.engine.sampling_stages import Stages
+from pyreason.engine.sampling.stages import Stages
 
 Cause = frozenset[int]
 """Variables, all true. What must be false is left out: nearly every variable is."""

@@ -5,6 +5,7 @@ close to the true odds. It need not converge or be right: importance weights cor
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +57,7 @@ class Proposal:
             future = outlooks[-1] @ leaning
             future = np.append(np.maximum(future / future.max(), 1e-200), 0.0)
         outlooks.reverse()
-        past = np.ones(1)
+        past: NDArray[Any] = np.ones(1)
         for step, (depth, table) in enumerate(zip(machine.depths, machine.tables, strict=True)):
             message = past @ outlooks[step]
             messages[step] = np.maximum(message / message.max(), _LEAST_MESSAGE) ** _NEW * messages[step] ** _OLD
@@ -78,9 +79,10 @@ class Proposal:
         log_chances, alive, draws = np.zeros(count), np.ones(count, dtype=np.bool_), np.arange(count)
         for tilt, reading, values in zip(self.tilts, readers, choices, strict=True):
             check_time("sampling")
-            odds = tilt.astype(np.float32 if len(reading) < 8 else np.float64).repeat(count).reshape(-1, count)
-            for index, _, outlook in reading:
-                odds *= outlook.take(states[index], axis=1) if outlook.shape[1] > 1 else outlook
+            precision = np.float32 if len(reading) < 8 else np.float64  # many small factors would underflow
+            odds: NDArray[Any] = tilt.astype(precision).repeat(count).reshape(-1, count)
+            for index, _, factors in reading:
+                odds *= factors.take(states[index], axis=1) if factors.shape[1] > 1 else factors
             total = odds.sum(axis=0, dtype=np.float64)
             point = random.random(count) * total
             for share in odds[:-1]:

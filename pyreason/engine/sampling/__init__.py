@@ -1,0 +1,1 @@
+"""Odds for worlds that are too many to count. Each way of sampling states its error."""

@@ -1,6 +1,7 @@
 """`--random N --solver COMMAND`, against the stand-in."""
 
 import shlex
+import signal
 import sys
 from pathlib import Path
 
@@ -100,3 +101,16 @@ def test_a_program_that_is_no_solver_stops_the_campaign_early(cli, tmp_path):
     assert run.status == 1
     assert "Stopped after 3 failures" in run.out
     assert "hello" in run.out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no signals")
+def test_under_nohup_the_solver_still_ends_with_its_terminal(cli, tmp_path):
+    script = "import signal; signal.raise_signal(signal.SIGHUP)"
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        run = cli(
+            "crosscheck", "--random", 1, "--solver", shlex.join([sys.executable, "-c", script]), "--out", tmp_path
+        )
+    finally:
+        signal.signal(signal.SIGHUP, before)
+    assert "(signal 1)" in run.out

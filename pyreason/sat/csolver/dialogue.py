@@ -74,7 +74,8 @@ def _running(command: list[str]) -> Iterator[Any]:
         if _HAS_PTY:
             # A plain, wide terminal and no key bindings of the user's: readline then prints each prompt just once.
             environment = os.environ | {"TERM": "dumb", "INPUTRC": os.devnull}
-            child: Any = pexpect.spawn(command[0], command[1:], env=environment, dimensions=(50, 500), **options)
+            options |= {"env": environment, "dimensions": (50, 500), "preexec_fn": _end_with_the_terminal}
+            child: Any = pexpect.spawn(command[0], command[1:], **options)
         else:
             from pexpect.popen_spawn import PopenSpawn
 
@@ -97,6 +98,11 @@ def _running(command: list[str]) -> Iterator[Any]:
             child.close(force=True)
         else:
             child.wait()
+
+
+def _end_with_the_terminal() -> None:
+    """Under nohup the solver would outlive a killed campaign, and spin on its closed input."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def _converse(child: Any, dialogue: Dialogue, opponents: Opponents, seconds: float) -> None:

@@ -33,7 +33,7 @@ def build(layout: Layout, most_edges: int) -> "Diagram | None":
     most_edges //= 1 if key_bits < 63 else _COST_OF_A_LONG_KEY
     for machine, (shift, mask) in zip(machines, fields, strict=True):
         for depth, table in zip(machine.depths, machine.tables, strict=True):
-            readers[depth].append((table.astype(key_type, copy=False) << shift, shift, mask))
+            readers[depth].append((table.T.astype(key_type, order="C") << shift, shift, mask))
 
     # State 0 of every layer is the dead one. Its key is negative, as is any key that a dead automaton is or-ed into.
     keys: NDArray[Any] = np.array([DEAD, 0], dtype=key_type)
@@ -45,13 +45,13 @@ def build(layout: Layout, most_edges: int) -> "Diagram | None":
             raise OutOfBudgetError
         check_time("counting")
         kept = keys & ~sum(mask << shift for _, shift, mask in reading)
-        following = kept.repeat(layer.values).reshape(-1, layer.values)
+        following = kept[None].repeat(layer.values, axis=0)  # a value at a time: long sorted runs, which merge fast
         for table, shift, mask in reading:
-            following |= table.take((keys >> shift & mask).astype(np.intp, copy=False), axis=0, mode="clip")
+            following |= table.take((keys >> shift & mask).astype(np.intp, copy=False), axis=1, mode="clip")
         keys, targets = _distinct(following.ravel())
         if len(keys) == 1:
             return None
-        edges.append(targets.reshape(-1, layer.values).T.copy())
+        edges.append(targets.reshape(layer.values, -1))
     return Diagram(layout, edges)
 
 
@@ -165,12 +165,15 @@ class Diagram:
         """
         wanted = set(variables)
         settings: list[tuple[int, ...]] = [()]
+        edges_left = sum(edges.size for edges in self.edges)
         below = np.array([[0.0], [1.0]])  # [state, setting of the layers below]
         for depth in reversed(range(len(self.edges))):
             edges, own = self.edges[depth], self.layout.layers[depth].variables
-            most_work -= edges.size * len(settings)
-            if most_work < 0 or edges.shape[1] * len(settings) > 1 << 23:
+            # Settings only multiply on the way up, so the work still to come is at least this.
+            if edges_left * len(settings) > most_work or edges.shape[1] * len(settings) > 1 << 23:
                 raise OutOfBudgetError
+            most_work -= edges.size * len(settings)
+            edges_left -= edges.size
             parts: dict[tuple[int, ...], Floats] = {}
             for value, targets in enumerate(edges):
                 part = below.take(targets, axis=0)

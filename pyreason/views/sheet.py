@@ -41,12 +41,13 @@ def changed_cells(before: Sheet, after: Sheet) -> set[Cell]:
 
 def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "world") -> Iterator[RenderableType]:
     number = sheet.secrets.number
+    amount = f"over {MAX_SECRETS:,}" if number is None else f"{number:,}"
     if number == 1:
         yield say(f"Solved: {sheet.solutions(1)[0][0]}", "bold green")
-    elif number is None and not sheet.secrets.exact and sheet.secrets.likeliest[0].p < _TOO_RARE_TO_RANK:
-        yield say(f"Over {MAX_SECRETS:,} solutions are possible, and none stands out.", "bold")
+    elif (number is None or not sheet.secrets.exact) and sheet.secrets.likeliest[0].p < _TOO_RARE_TO_RANK:
+        yield say(f"{amount.capitalize()} solutions are possible, and none stands out.", "bold")
     else:
-        yield say(f"{title}, of {f'over {MAX_SECRETS:,}' if number is None else f'{number:,}'}:", "bold")
+        yield say(f"{title}, of {amount}:", "bold")
         table = Table.grid(padding=(0, 2), pad_edge=True)
         table.add_column(justify="right", no_wrap=True)
         table.add_column(overflow="fold")

@@ -60,7 +60,7 @@ class OneUnknown(Unknown):
 
 
 class Reasoning(CardByCard):
-    """A card that may be the next player's or in the envelope, then known ones that the next player cannot show."""
+    """A card that may be both the next player's and hidden, then known ones that the next player cannot show."""
 
     def first(self, view: View, cards: list[str]) -> list[str]:
         theirs = [card for card in cards if not view.knows(card) and _may_be_next_players(view, card)]

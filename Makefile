@@ -24,7 +24,7 @@ reports: .venv/.installed
 	$(BIN)/pyreason report --all --out reports
 
 lab: .venv/.installed-lab
-	$(BIN)/jupyter lab notebooks/workbench.ipynb
+	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) notebooks/workbench.ipynb
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

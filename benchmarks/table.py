@@ -12,7 +12,8 @@ from benchmarks.clue_games import NAMES, random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.prompt.commands import Commands
 from pyreason.prompt.session import Session
 from pyreason.views.terminal import console

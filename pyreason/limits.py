@@ -35,11 +35,6 @@ def time_limit(seconds: float = DEFAULT_SECONDS) -> Iterator[None]:
         _clock.reset(token)
 
 
-def seconds_left() -> float | None:
-    clock = _clock.get()
-    return None if clock is None else clock[0] - time.monotonic()
-
-
 def check_time(activity: str = "reasoning") -> None:
     """Long loops call this. `activity` completes "while ..."."""
     clock = _clock.get()

@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 from pyreason.games.log import Log
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import MAX_LOG_BYTES
 from pyreason.logs.decoding import decode, read_text
 

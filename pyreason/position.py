@@ -7,7 +7,7 @@ from pathlib import Path
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import sheet_of
 from pyreason.games.log import Log
-from pyreason.games.reading import RuleOptions, StrPath
+from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import DEFAULT_SECONDS, time_limit
 from pyreason.loading import log_from_text
 from pyreason.logs.decoding import read_text

@@ -11,7 +11,7 @@ from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.cli.main import DISAGREED, DONE
 from pyreason.games.log import Log
-from pyreason.games.reading import RuleOptions
+from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import log_from_file
 
 if TYPE_CHECKING:

@@ -35,10 +35,9 @@ def reason_without_diagram(
     most_listed = _MOST_LISTED if own_rules else _MOST_LISTED_IF_SHIPPED
     with suppress(OutOfBudgetError):
         sampler = Sampler(program, assumptions, screen)
-        if setup and own_rules and sampler.about <= _MOST_TABULATED and _is_worth_a_table(setup):
-            table = setup.table()
-            if table and (worlds := table.narrowed(program, assumptions)):
-                return listed(program, assumptions, worlds)
+        may_tabulate = own_rules and sampler.about <= _MOST_TABULATED
+        if setup and may_tabulate and _is_worth_a_table(setup) and (worlds := setup.narrowed(program, assumptions)):
+            return listed(program, assumptions, worlds)
         if sampler.about > most_listed:
             return Sampled(program, assumptions, *sampler.sample())
     # There seem to be few worlds, or none, or the sampler cannot find them.

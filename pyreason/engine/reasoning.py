@@ -22,7 +22,7 @@ def reason(
 ) -> Knowledge | None:
     """None when no world fits. Given the `setup` that the program was grounded from, its table may be used."""
     has_table = setup is not None and (setup.tabulate or (not setup.rules.trusted and setup.has_table()))
-    if setup and has_table and (table := setup.table()) and (worlds := table.narrowed(program, assumptions)):
+    if setup and has_table and (worlds := setup.narrowed(program, assumptions)):
         return listed(program, assumptions, worlds)
     watched = [*program.world_atoms.values(), *program.secret_atoms.values(), *watch]
     system = linearise(program.circuit, assumptions, watched + [literal for literal, _ in program.weights])

@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -13,6 +13,7 @@ from pyreason.engine.program import Program
 from pyreason.engine.rules import Rules
 from pyreason.engine.table import Table
 from pyreason.engine.terms import Term
+from pyreason.engine.worlds import Worlds
 
 _TABLE_FORMAT = 1
 
@@ -34,6 +35,11 @@ class Setup:
     def table(self) -> Table | None:
         """Every world before anything is seen, from the cache if it is there; None if there are too many."""
         return _kept_table(self)
+
+    def narrowed(self, program: Program, assumptions: Sequence[int] = ()) -> Worlds | None:
+        """A program's worlds, from the table; None if there is no table, or the program does more than narrow it."""
+        table = self.table()
+        return table.narrowed(program, assumptions) if table else None
 
     def has_table(self) -> bool:
         from pyreason.engine.cache import cache_folder

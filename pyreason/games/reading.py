@@ -8,12 +8,10 @@ from pyreason.errors import LogError, located
 from pyreason.games.base import Game
 from pyreason.games.log import Log
 from pyreason.games.registry import CUSTOM_FAMILY, GAMES, find_game, game_class
-from pyreason.games.rule_files import RuleOptions, StrPath, rules_of
+from pyreason.games.rule_files import RuleOptions, rules_of
 from pyreason.logs.decoding import Line, check_bytes, numbered_lines, split_lines
 from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
 from pyreason.logs.words import quoted
-
-__all__ = ["RuleOptions", "StrPath", "read_lines", "read_log"]
 
 _MOST_TITLE_LINES = 5
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pyreason.errors import LimitError, LogError
 from pyreason.games.log import Log
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import is_transcript
 from pyreason.logs.decoding import LINE_BREAK, Line, check_bytes, numbered_lines
 from pyreason.logs.header import COMMON_KEYS, as_field, is_key

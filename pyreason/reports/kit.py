@@ -10,8 +10,7 @@ from IPython.display import display
 
 from pyreason.engine.rules import Rules
 from pyreason.games.log import Log
-from pyreason.games.reading import RuleOptions, StrPath
-from pyreason.games.rule_files import game_rules
+from pyreason.games.rule_files import RuleOptions, StrPath, game_rules
 from pyreason.reports.kernel import PART, in_report
 from pyreason.views.charts.output import chart_bundle, chart_spec
 from pyreason.views.csv_text import csv_text

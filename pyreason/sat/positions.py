@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pyreason.errors import LogError
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.sat import random_clue, random_planet_x
 from pyreason.sat.campaign import Plan, Trial

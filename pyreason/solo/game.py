@@ -13,7 +13,8 @@ from pyreason.errors import LogError
 from pyreason.games.log import Log
 from pyreason.games.planet_x.events import Action, Theory
 from pyreason.games.planet_x.game import planet_x
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.words import listing
 from pyreason.solo.bots import BOT, BOT_FACTS, YOU, bot_for
 from pyreason.solo.terms import Terms

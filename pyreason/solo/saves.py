@@ -7,7 +7,7 @@ from typing import Any
 
 from pyreason.errors import LogError, located
 from pyreason.files import write_whole
-from pyreason.games.reading import RuleOptions
+from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.decoding import read_text
 from pyreason.solo.game import SoloGame
 from pyreason.solo.terms import LEVELS, Terms, read_code

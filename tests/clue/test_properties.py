@@ -8,7 +8,8 @@ from benchmarks.clue_games import random_game
 from pyreason.analysis.sheet import sheet_of
 from pyreason.engine.solver import Solver
 from pyreason.engine.terms import show
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from tests.support import plain_worlds
 
 SMALL = "suspects: Plum, Green, White\nweapons: Rope, Pipe, Wrench\nrooms: Hall, Study, Lounge, Kitchen"

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.engine.terms import show
-from pyreason.games.reading import RuleOptions
+from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import log_from_file
 from pyreason.views.csv_text import csv_text
 from tests.support import EXAMPLES, ROOT

@@ -14,7 +14,8 @@ from pyreason.arena.generalized.strategies import STRATEGIES, Forcing, RandomLis
 from pyreason.arena.generalized.view import Answered, Ask, Guess, Left, cards_in
 from pyreason.arena.match import Match
 from pyreason.games.log import Log
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from tests.support import ROOT
 
 GAME = "generalized-clue"

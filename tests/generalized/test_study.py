@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from pyreason.games.reading import RuleOptions
+from pyreason.games.rule_files import RuleOptions
 from pyreason.reports.studies import generalized_clue
 from pyreason.reports.studies.generalized_clue import GRID, PUBLISHED, Study
 

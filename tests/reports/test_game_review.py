@@ -3,7 +3,8 @@ from math import log2
 import pandas as pd
 import pytest
 
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.reports.studies import game_review_findings as findings
 from pyreason.reports.studies.game_review import Review, open_log
 from pyreason.views.charts.output import chart_spec

@@ -3,7 +3,8 @@
 import pytest
 
 from pyreason.engine.knowledge import Counted, Tally
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import log_from_file
 from pyreason.sat.positions import Positions
 from tests.sat.proofs import assert_proved, fits

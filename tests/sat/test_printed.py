@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import pyreason
 from pyreason.errors import LogError
-from pyreason.games.reading import RuleOptions
+from pyreason.games.rule_files import RuleOptions
 from pyreason.sat.csolver.sheet import read_sheets
 from pyreason.sat.csolver.transcript import read_transcript
 from pyreason.sat.decks import CARDS

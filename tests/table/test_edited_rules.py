@@ -9,7 +9,8 @@ from benchmarks.clue_games import random_game
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from tests.support import EXAMPLES, ROOT
 from tests.table.checks import CLUE, Checker
 

@@ -12,7 +12,8 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document as Typed
 
 from pyreason.errors import LimitError, LogError
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.prompt.commands import HELP, Commands
 from pyreason.prompt.completion import PhraseCompleter
 from pyreason.prompt.new_game import ask_for_header

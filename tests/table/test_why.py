@@ -9,7 +9,8 @@ from benchmarks.table import pigeonhole
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.engine.terms import show
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import log_from_file
 from tests.support import EXAMPLES, ROOT, cases, plain_worlds
 from tests.table.checks import CLUE, Checker, assert_irreducible

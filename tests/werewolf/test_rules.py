@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from pyreason.analysis.sheet import sheet_of
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.games.werewolf.events import Claim, Part, Vote
 from tests.support import cases, plain_worlds
 from tests.werewolf import plain_night as plain

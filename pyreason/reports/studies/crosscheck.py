@@ -18,7 +18,8 @@ from pyreason.arena.statistics import proportion
 from pyreason.files import shipped
 from pyreason.games.clue.events import Accusation, Location, Suggestion
 from pyreason.games.log import Log
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import DEFAULT_SECONDS, time_limit
 from pyreason.sat.backbone import propagated
 from pyreason.sat.compare import SAT_SOLVER, compare

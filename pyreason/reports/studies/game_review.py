@@ -23,7 +23,8 @@ from pyreason.games.clue.game import Clue
 from pyreason.games.log import Entry, Log
 from pyreason.games.planet_x.events import Research, Survey, Target
 from pyreason.games.planet_x.game import PlanetX
-from pyreason.games.reading import RuleOptions, read_log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
 from pyreason.games.werewolf.events import Vote
 from pyreason.games.werewolf.game import Werewolf
 from pyreason.limits import time_limit

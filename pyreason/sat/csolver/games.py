@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pyreason.errors import LogError
 from pyreason.games.log import Log
-from pyreason.games.reading import RuleOptions
+from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.sat.campaign import Plan, Trial
 from pyreason.sat.csolver.check import C_SOLVER, check_games

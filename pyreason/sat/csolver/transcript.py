@@ -10,7 +10,8 @@ from pyreason.games.clue.events import Accusation, ClueEvent, Kind, Location, Qu
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import Table
 from pyreason.games.log import Entry
-from pyreason.games.reading import RuleOptions, read_lines
+from pyreason.games.reading import read_lines
+from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import MAX_ENTRIES, check_size
 from pyreason.logs.decoding import Line, check_bytes
 from pyreason.logs.names import unknown

@@ -1,7 +1,10 @@
 import io
 import json
 import sys
+import time
 from dataclasses import dataclass
+from itertools import accumulate, count
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -18,6 +21,20 @@ def own_cache(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYREASON_CACHE", str(request.config.cache.mkdir("tables")))
         yield
+
+
+@pytest.fixture
+def time_is_up(monkeypatch):
+    """`time_is_up(condition)` stops the clock until that holds, and then lets an hour pass between any two looks.
+
+    A test of a time limit then gives the same result on a fast machine and a slow one.
+    """
+
+    def when(condition, module="pyreason.limits"):
+        looks = accumulate(3600.0 * bool(condition()) for _ in count())
+        monkeypatch.setattr(f"{module}.time", SimpleNamespace(monotonic=looks.__next__, sleep=time.sleep))
+
+    return when
 
 
 @dataclass

@@ -64,9 +64,11 @@ def test_a_limit_is_named(limit, cli):
     assert f"limit of {limit}" in run.err
 
 
-def test_the_time_limit_is_named():
-    with pytest.raises(pyreason.LimitError, match="time limit"):
-        pyreason.loads(LOG, time_limit=1e-9).sheet()
+def test_the_time_limit_is_named(time_is_up):
+    position = pyreason.loads(LOG, time_limit=7)
+    time_is_up(lambda: True)
+    with pytest.raises(pyreason.LimitError, match="time limit of 7 s"):
+        position.sheet()
 
 
 def test_added_lines_are_numbered_on_and_leave_the_old_position():

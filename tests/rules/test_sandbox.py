@@ -66,11 +66,13 @@ def test_shipped_rules_need_no_worker_and_a_users_share_one(write, kripke):
     assert workers() == first
 
 
-def test_the_time_limit_stops_grounding_and_the_next_question_works(write, kripke):
+def test_the_time_limit_stops_grounding_and_the_next_question_works(write, kripke, time_is_up):
     log = pyreason.load(kripke, rules=[write("a.lp", ":- holds(envelope, plum).")])._log
     assert log.program
     (busy,) = workers()
     rules = log.game.rules.plus(typed_rules(ENDLESS, "endless.lp"))
+    idle = busy.cpu_times().user
+    time_is_up(lambda: busy.is_running() and busy.cpu_times().user > idle + 0.1)
     with (
         pytest.raises(pyreason.LimitError, match=r"time limit of 0.3 s .* grounding a.lp and endless.lp"),
         limits.time_limit(0.3),

@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 from pysat.card import CardEnc
 from pysat.formula import IDPool
@@ -182,6 +183,7 @@ def break_down():
     elif FAULT == "exit":
         sys.exit(7)
     elif FAULT == "hang":
+        Path(os.environ["HANGING"]).touch()
         time.sleep(600)
     elif FAULT == "strange":
         input("Your favourite colour?> ")

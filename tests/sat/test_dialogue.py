@@ -87,8 +87,10 @@ def test_a_solver_that_breaks_down_is_reported_with_the_game_so_far(play, fault,
     assert run.out.count(" suggests ") == 3
 
 
-@pytest.mark.slow
-def test_a_solver_that_hangs_is_undecided(play):
+def test_a_solver_that_hangs_is_undecided(play, monkeypatch, tmp_path, time_is_up):
+    monkeypatch.setenv("HANGING", str(tmp_path / "hanging"))
+    time_is_up(lambda: False)
+    time_is_up((tmp_path / "hanging").exists, "pyreason.sat.csolver.dialogue")
     run = play("hang", 1, "--time-limit", 5)
     assert run.status == 3
     assert "gave no prompt within the time limit of 5 s" in run.err

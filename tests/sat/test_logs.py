@@ -6,6 +6,7 @@ from pyreason.engine.knowledge import Counted, Tally
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import log_from_file
+from pyreason.sat.backbone import SatSolver
 from pyreason.sat.positions import Positions
 from tests.sat.proofs import assert_proved, fits
 from tests.support import CASES, EXAMPLES, needs_cases
@@ -104,10 +105,14 @@ def test_the_outside_pigeonhole_agrees(cli):
     assert (found["agree"], found["checked"]) == (True, 330)
 
 
-def test_what_the_sat_solver_cannot_finish_is_undecided(cli):
-    run = cli("crosscheck", "-", "--json", "--time-limit", 2, stdin=pigeonhole(9))
+def test_what_the_sat_solver_cannot_finish_is_undecided(cli, monkeypatch, time_is_up):
+    verdicts, attempt = [], SatSolver._attempt
+    monkeypatch.setattr(SatSolver, "_attempt", lambda *given: verdicts.append(attempt(*given)) or verdicts[-1])
+    monkeypatch.setattr("pyreason.sat.backbone._SLICE", 1)
+    time_is_up(lambda: None in verdicts)
+    run = cli("crosscheck", "-", "--json", "--time-limit", 2, stdin=pigeonhole(5))
     assert (run.status, run.json["agree"], run.json["undecided"], run.json["differences"]) == (3, False, True, [])
-    assert "undecided: the time limit of 2 s" in run.err
+    assert "undecided: the time limit of 2 s was reached while the SAT solver was searching" in run.err
 
 
 @pytest.mark.parametrize(

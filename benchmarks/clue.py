@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 import pyreason
-from benchmarks.clue_games import random_game
+from benchmarks.clue_games import NAMES, random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process, timed
 from pyreason.games.reading import read_log
 
@@ -48,6 +48,8 @@ def run() -> Iterator[Figure]:
             log = Path(folder, "master.log")
             log.write_text(random_game(FIRST_SEED + turns, "master-detective", 10, turns).text())
             runs.append(process("-m", "pyreason", "sheet", str(log)))
+        log.write_text(f"game: master-detective\nplayers: {', '.join(NAMES)}\n")  # the widest: no hand is known
+        runs.append(process("-m", "pyreason", "sheet", str(log)))
     seconds, peak = map(max, zip(*runs, strict=True))
-    yield Figure("ten-player Master Detective, slowest of 12 processes, beside those imports", seconds, start, "2 s")
+    yield Figure("ten-player Master Detective, slowest of 13 processes, beside those imports", seconds, start, "2 s")
     yield Figure("its largest peak of memory, beside those imports", peak, memory, "500 MB", "MB")

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.automata import DEAD, Automaton, automata
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.layers import Layout
+from pyreason.engine.product import Edges, product_edges
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.limits import check_time
 
@@ -19,77 +19,18 @@ Choices = NDArray[np.int16]
 
 _EXACT_FLOATS = 2.0**53
 _EXACT_WITH_RESIDUES = 2.0**100
-_COST_OF_A_LONG_KEY = 12  # how much slower a key is that needs more than a machine word
 
 
 def build(layout: Layout, most_edges: int) -> "Diagram | None":
-    """None when there is no solution. A state is the states of all automata, packed into one number."""
-    machines = automata(layout)
-    if machines is None:
-        return None
-    readers: list[list[tuple[NDArray[Any], int, int]]] = [[] for _ in layout.layers]
-    fields, key_bits = _fields(machines)
-    key_type = np.int64 if key_bits < 63 else object
-    most_edges //= 1 if key_bits < 63 else _COST_OF_A_LONG_KEY
-    for machine, (shift, mask) in zip(machines, fields, strict=True):
-        for depth, table in zip(machine.depths, machine.tables, strict=True):
-            readers[depth].append((table.T.astype(key_type, order="C") << shift, shift, mask))
-
-    # State 0 of every layer is the dead one. Its key is negative, as is any key that a dead automaton is or-ed into.
-    keys: NDArray[Any] = np.array([DEAD, 0], dtype=key_type)
-    edges = []
-    for depth, (layer, reading) in enumerate(zip(layout.layers, readers, strict=True)):
-        most_edges -= len(keys) * layer.values
-        # A diagram that is wide with most of its layers still to come is hopeless, so it is given up early.
-        if most_edges < len(keys) * layer.values * max(0, len(readers) / 2 - depth):
-            raise OutOfBudgetError
-        check_time("counting")
-        kept = keys & ~sum(mask << shift for _, shift, mask in reading)
-        following = kept[None].repeat(layer.values, axis=0)  # a value at a time: long sorted runs, which merge fast
-        for table, shift, mask in reading:
-            following |= table.take((keys >> shift & mask).astype(np.intp, copy=False), axis=1, mode="clip")
-        keys, targets = _distinct(following.ravel())
-        if len(keys) == 1:
-            return None
-        edges.append(targets.reshape(layer.values, -1))
-    return Diagram(layout, edges)
-
-
-def _distinct(keys: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """The dead key, then the distinct live ones; and where each of `keys` is among them."""
-    live = (keys >= 0).nonzero()[0]
-    live = live[keys[live].argsort(kind="stable" if len(live) > 50_000 else None)]
-    ordered = np.empty(len(live) + 1, dtype=keys.dtype)
-    ordered[0], ordered[1:] = DEAD, keys[live]
-    first = np.empty(len(ordered), dtype=np.bool_)
-    first[0], first[1:] = True, ordered[1:] != ordered[:-1]
-    targets = np.zeros(len(keys), dtype=np.intp)
-    targets[live] = first[1:].cumsum()
-    return ordered[first], targets
-
-
-def _fields(machines: Sequence[Automaton]) -> tuple[list[tuple[int, int]], int]:
-    """(shift, mask) for each automaton's state, and the bits that a key needs. A finished one leaves its bits free."""
-    fields = [(0, 0)] * len(machines)
-    busy: list[tuple[int, int]] = []  # (last depth, bits)
-    key_bits = 0
-    for index in sorted(range(len(machines)), key=lambda index: machines[index].depths[0]):
-        depths, tables = machines[index]
-        busy = [(last, bits) for last, bits in busy if last >= depths[0]]
-        used, mask, shift = sum(bits for _, bits in busy), (1 << (max(map(len, tables)) - 1).bit_length()) - 1, 0
-        while used >> shift & mask:
-            shift += 1
-        fields[index] = (shift, mask)
-        busy.append((depths[-1], mask << shift))
-        key_bits = max(key_bits, (mask << shift).bit_length())
-    return fields, key_bits
+    """None when there is no solution. Raises OutOfBudgetError past `most_edges`."""
+    edges = product_edges(layout, most_edges)
+    return None if edges is None else Diagram(layout, edges)
 
 
 class Diagram:
-    def __init__(self, layout: Layout, edges: list[NDArray[np.intp]], factors: list[Floats] | None = None) -> None:
+    def __init__(self, layout: Layout, edges: list[Edges], factors: list[Floats] | None = None) -> None:
         self.layout = layout
         self.edges = edges
-        """For each layer, the next state by [value, state]."""
         self._factors = factors
         self._places = layout.places()
 
@@ -145,8 +86,9 @@ class Diagram:
     def _sweep_down(self, below: list[NDArray[Any]]) -> list[list[Any]]:
         """For each layer, the weight of the paths through each value."""
         above, by_value = below[-1], []
-        for depth, edges in enumerate(self.edges):
-            masses = (below[depth + 1].take(edges) * above).sum(axis=1)
+        for depth, stored in enumerate(self.edges):
+            edges = stored.astype(np.intp, copy=False)
+            masses = below[depth + 1].take(edges) @ above
             flow = np.empty(edges.shape, dtype=above.dtype)
             flow[:] = above
             if self._factors is not None:

@@ -13,7 +13,7 @@ from pyreason.engine.solver import OutOfBudgetError
 
 # Budgets in edges. Each layout gets a small one before either gets a large one, and many gates get no large one.
 _SMALL = ((by_blocks, 600_000), (by_rows, 600_000))
-_LARGE = ((by_blocks, 12_000_000), (by_rows, 6_000_000))
+_LARGE = ((by_blocks, 26_000_000), (by_rows, 6_000_000))
 _MOST_GATES, _MOST_GATES_IF_LARGE = 400, 60
 
 

@@ -1,6 +1,6 @@
 """Positions with known answers."""
 
-from math import factorial
+from math import comb, factorial
 
 import pytest
 
@@ -35,6 +35,7 @@ def test_outside_cases_count_for_count(path, answer):
         ("game: kripke-clue\nplayers: Ann, Bob, Cat", 47_040, 28),
         ("game: generalized-clue\nplayers: Ann, Bob\nhands: 2\nhidden: 3", 210, 35),
         (MASTER + "hands: 3, 3, 3, 3, 3, 3, 3, 2, 2, 2", 960 * factorial(27) // (6**7 * 2**3), 960),
+        (MASTER, 960 * comb(10, 3) * factorial(27) // (6**7 * 2**3), 960),
     ],
 )
 def test_the_number_of_deals(text, worlds, secrets):

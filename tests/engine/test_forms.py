@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from pyreason.engine import diagram
+from pyreason.engine import diagram, product
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import Counted
 from pyreason.engine.layers import by_blocks, by_rows
@@ -58,6 +58,19 @@ def test_both_layouts_count_alike():
             assert one == other
             counted += one is not None
     assert counted > 100
+
+
+def test_the_shortcuts_for_wide_layers_give_the_same_edges(monkeypatch):
+    rules = """{{ holds(1..{0},C) }} = 1 :- C = 1..{1}. :- P = 1..{0}, not 1 {{ holds(P,C) }} 3.
+        :- holds(1,1), holds(2,3)."""
+    for players, cards in ((3, 5), (5, 11), (7, 12), (9, 12)):
+        program = program_of(rules.format(players, cards))
+        layout, built = by_blocks(linearise(program.circuit, (), program.world_atoms.values())), []
+        for wide in (10**9, 200, 20):
+            monkeypatch.setattr(product, "_WIDE", wide)
+            monkeypatch.setattr(product, "_JOINT_BITS", wide.bit_length() - 3)
+            built.append([edges.tolist() for edges in product.product_edges(layout, 10**7)])
+        assert built[0] == built[1] == built[2]
 
 
 @pytest.mark.parametrize("size", [40, 60, 90, 130])

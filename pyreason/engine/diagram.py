@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.layers import Layout
 from pyreason.engine.product import Edges, product_edges
-from pyreason.engine.solver import OutOfBudgetError
 from pyreason.limits import check_time
 
 Floats = NDArray[np.float64]
@@ -31,7 +30,7 @@ class Diagram:
     def __init__(self, layout: Layout, edges: list[Edges], factors: list[Floats] | None = None) -> None:
         self.layout = layout
         self.edges = edges
-        self._factors = factors
+        self.factors = factors
         self._places = layout.places()
 
     def weighted(self, weights: Iterable[tuple[int, float]]) -> "Diagram":
@@ -57,7 +56,7 @@ class Diagram:
 
     @cached_property
     def _by_value(self) -> tuple[Any, list[list[Any]]]:
-        if self._factors is not None:
+        if self.factors is not None:
             return self.total, self._sweep_down(self._below)
         if self.total < _EXACT_FLOATS:
             by_value = [list(map(int, masses)) for masses in self._sweep_down(self._below)]
@@ -80,7 +79,7 @@ class Diagram:
         below = [np.array([0, 1], dtype=number)]
         for depth in reversed(range(len(self.edges))):
             reached = below[-1].take(self.edges[depth])
-            below.append(reached.sum(axis=0) if self._factors is None else self._factors[depth] @ reached)
+            below.append(reached.sum(axis=0) if self.factors is None else self.factors[depth] @ reached)
         return below[::-1]
 
     def _sweep_down(self, below: list[NDArray[Any]]) -> list[list[Any]]:
@@ -91,50 +90,14 @@ class Diagram:
             masses = below[depth + 1].take(edges) @ above
             flow = np.empty(edges.shape, dtype=above.dtype)
             flow[:] = above
-            if self._factors is not None:
-                masses *= self._factors[depth]
-                flow *= self._factors[depth][:, None]
+            if self.factors is not None:
+                masses *= self.factors[depth]
+                flow *= self.factors[depth][:, None]
             by_value.append(masses.tolist())
             above = np.zeros(len(below[depth + 1]), dtype=above.dtype)
             np.add.at(above, edges.ravel(), flow.ravel())
             above[0] = 0
         return by_value
-
-    def patterns(self, variables: Iterable[int], most: int, most_work: int) -> dict[tuple[int, ...], float]:
-        """The weight of each setting of these variables that has a solution, keyed by its true ones.
-
-        Raises OutOfBudgetError past `most_work` additions, and OverflowError past `most` settings.
-        """
-        wanted = set(variables)
-        settings: list[tuple[int, ...]] = [()]
-        edges_left = sum(edges.size for edges in self.edges)
-        below = np.array([[0.0], [1.0]])  # [state, setting of the layers below]
-        for depth in reversed(range(len(self.edges))):
-            edges, own = self.edges[depth], self.layout.layers[depth].variables
-            # Settings only multiply on the way up, so the work still to come is at least this.
-            if edges_left * len(settings) > most_work or edges.shape[1] * len(settings) > 1 << 23:
-                raise OutOfBudgetError
-            most_work -= edges.size * len(settings)
-            edges_left -= edges.size
-            parts: dict[tuple[int, ...], Floats] = {}
-            for value, targets in enumerate(edges):
-                part = below.take(targets, axis=0)
-                if self._factors is not None:
-                    part *= self._factors[depth][value]
-                true = own[value : value + 1] if value < len(own) and own[value] in wanted else ()
-                if true in parts:
-                    parts[true] += part
-                else:
-                    parts[true] = part
-            if len(parts) == 1 and () in parts:
-                below = parts[()]
-                continue
-            alive = {true: np.flatnonzero(part.any(axis=0)) for true, part in parts.items()}
-            below = np.concatenate([part.take(alive[true], axis=1) for true, part in parts.items()], axis=1)
-            settings = [true + settings[index] for true in parts for index in alive[true].tolist()]
-            if len(settings) > most:
-                raise OverflowError
-        return dict(zip(settings, below[1].tolist(), strict=True))
 
     def paths(self, ranks: Floats, random: "np.random.Generator | None" = None) -> Choices:
         """The solutions at these points between 0 and `total`.
@@ -148,11 +111,11 @@ class Diagram:
             check_time()
             if random is not None:
                 here = self._below[depth].take(states)
-                if self._factors is not None or here.min(initial=scale) < scale / 2**32:
+                if self.factors is not None or here.min(initial=scale) < scale / 2**32:
                     ranks, scale = random.random(len(ranks)) * here, here.max(initial=0)
             masses = self._below[depth + 1].take(edges)
-            if self._factors is not None:
-                masses *= self._factors[depth][:, None]
+            if self.factors is not None:
+                masses *= self.factors[depth][:, None]
             ends = masses.cumsum(axis=0)
             starts = ends - masses
             ends[ends >= ends[-1]] = np.inf  # rounding must not push a rank past the last live value

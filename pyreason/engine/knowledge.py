@@ -11,6 +11,7 @@ import numpy as np
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.diagram import Diagram, truth_of
 from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.patterns import Pattern, candidate_patterns, count_possible, weigh_patterns
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term
@@ -143,26 +144,45 @@ class Counted(Knowledge):
         return weigh(worlds, self.program, self.assumptions) if complete else worlds
 
     def secrets(self) -> Secrets:
-        meant = {term: self._meaning[literal] for term, literal in self.program.secret_atoms.items()}
-        meant = {term: literal for term, literal in meant.items() if literal != FALSE}
-        variables = {abs(literal) for literal in meant.values()} - {TRUE}
+        names = _SecretNames({term: self._meaning[literal] for term, literal in self.program.secret_atoms.items()})
         try:
-            masses = self._weighted.patterns(variables, MAX_SECRETS, _PATTERN_WORK)
+            masses = weigh_patterns(self._weighted, names.variables, MAX_SECRETS, _PATTERN_WORK)
         except OverflowError:
             return Secrets(None, self._secrets_in(self.columns(_SECRET_SAMPLES), 100)[1], False)
         except OutOfBudgetError:
+            return self._drawn_secrets(names)
+        total, ranked = self._weighted.total, sorted(masses.items(), key=itemgetter(1), reverse=True)
+        return Secrets(len(ranked), [Secret(names.terms(pattern), mass / total) for pattern, mass in ranked], True)
+
+    def _drawn_secrets(self, names: "_SecretNames") -> Secrets:
+        """Their odds from a sample, but their number from the diagram: full hands can hold clingo up for minutes."""
+        try:
+            candidates = candidate_patterns(self._diagram, names.variables, 10 * MAX_SECRETS, _PATTERN_WORK)
+        except (OverflowError, OutOfBudgetError):
             return self._sampled_secrets()
-        total, terms = self._weighted.total, list(meant)
-        # A term is in a secret when its variable is true, or when that variable is false, or always.
-        usual = {index for index, literal in enumerate(meant.values()) if literal == TRUE or literal < 0}
-        flips: dict[int, list[int]] = {variable: [] for variable in (TRUE, *variables)}
+        number, likeliest = self._secrets_in(self.columns(_SECRET_SAMPLES), MAX_SECRETS)
+        if number <= MAX_SECRETS:
+            drawn = {secret.terms for secret in likeliest}
+            others = [pattern for pattern in candidates if names.terms(pattern) not in drawn]
+            number += count_possible(self._diagram, names.variables, others)
+        return Secrets(number if number <= MAX_SECRETS else None, likeliest[:100], False)
+
+
+class _SecretNames:
+    """A term is in a secret when its variable is true, or when that variable is false, or always."""
+
+    def __init__(self, literals: Mapping[Term, int]) -> None:
+        meant = {term: literal for term, literal in literals.items() if literal != FALSE}
+        self.variables = {abs(literal) for literal in meant.values()} - {TRUE}
+        self._terms = list(meant)
+        self._usual = {index for index, literal in enumerate(meant.values()) if literal == TRUE or literal < 0}
+        self._flips: dict[int, list[int]] = {variable: [] for variable in (TRUE, *self.variables)}
         for index, literal in enumerate(meant.values()):
-            flips[abs(literal)].append(index)
-        likeliest = []
-        for true, mass in sorted(masses.items(), key=itemgetter(1), reverse=True):
-            indices = usual.symmetric_difference(chain.from_iterable(map(flips.__getitem__, true)))
-            likeliest.append(Secret(tuple(map(terms.__getitem__, sorted(indices))), mass / total))
-        return Secrets(len(likeliest), likeliest, True)
+            self._flips[abs(literal)].append(index)
+
+    def terms(self, pattern: Pattern) -> tuple[Term, ...]:
+        indices = self._usual.symmetric_difference(chain.from_iterable(map(self._flips.__getitem__, pattern)))
+        return tuple(map(self._terms.__getitem__, sorted(indices)))
 
 
 class Listed(Knowledge):

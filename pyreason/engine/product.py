@@ -90,7 +90,7 @@ def _distinct_by_sorting(keys: Keys) -> tuple[Keys, Edges]:
     ordered[0], ordered[1:] = DEAD, keys[live]
     first = np.empty(len(ordered), dtype=np.bool_)
     first[0], first[1:] = True, ordered[1:] != ordered[:-1]
-    targets = np.zeros(len(keys), dtype=np.int32 if len(keys) > _WIDE else np.intp)  # memory, or else speed
+    targets: Edges = np.zeros(len(keys), np.int32 if len(keys) > _WIDE else np.intp)  # memory, or else speed
     targets[live] = first[1:].cumsum()
     return ordered[first], targets
 

@@ -57,3 +57,10 @@ def test_five_hands_that_use_up_fifteen_cards():
 )
 def test_examples_open(path, cli):
     assert cli("sheet", path).status == (1 if path.stem == "mistake" else 0)
+
+
+def test_the_secrets_of_a_wide_position_are_counted_without_a_search(monkeypatch):
+    monkeypatch.delattr("pyreason.engine.knowledge.Solver")
+    position = pyreason.loads("game: master-detective\nplayers: Ann, Bob, Cat, Dan, Eve, Fay, Gus, Hal")
+    found = position.add("Ann suggests Plum, Rope, Gazebo: Bob shows").sheet().to_dict()
+    assert (found["exact"], found["secrets"]) == (True, 959)

@@ -48,6 +48,23 @@ def test_random_programs_give_clingos_worlds(first):
     assert forms["Listed"] > 5
 
 
+def test_secrets_are_counted_exactly_where_they_cannot_be_weighed(monkeypatch):
+    def too_wide(*_):
+        raise OutOfBudgetError
+
+    monkeypatch.setattr("pyreason.engine.knowledge.weigh_patterns", too_wide)
+    monkeypatch.setattr("pyreason.engine.knowledge._SECRET_SAMPLES", 2)
+    monkeypatch.setattr("pyreason.engine.patterns._PATTERNS_A_SWEEP", 5)
+    beyond_the_sample = 0
+    for seed in range(150):
+        text = random_program(seed)
+        if isinstance(knowledge := reason(program_of(text)), Counted):
+            found = knowledge.secrets()
+            assert (found.number, found.exact) == (len({secret for _, secret in weighted_worlds(text).values()}), False)
+            beyond_the_sample += found.number > 2
+    assert beyond_the_sample > 20
+
+
 def test_both_layouts_count_alike():
     counted = 0
     for seed in range(150):

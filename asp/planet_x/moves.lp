@@ -1,5 +1,6 @@
 % The moves that a player may make, for advice and simulated games.
-% Input:  now(Time), targets_made(Count) and just_researched, from time.lp; or from a referee, with `playing`.
+% Input:  now(Time), targets_made(Count) and just_researched, from time.lp; or with `playing`, from the adviser
+%         as it looks ahead.
 % Output: move(Move), and forbidden(Move, Reason) for each other one that is offered.
 %         A house rule forbids a move by deriving forbidden(Move), or with a reason to show, forbidden(Move, "...").
 #const targets_a_game = 2.

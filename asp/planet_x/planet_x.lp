@@ -8,4 +8,5 @@
 #include "evidence.lp".
 #include "time.lp".
 #include "moves.lp".
+#include "theories.lp".
 #include "scoring.lp".

@@ -1,5 +1,5 @@
 % What takes time, and what happens when.
-% Input:  logged(Step, Move, Answer) and by(Step, Player); to_move(Player) when advice is wanted.
+% Input:  logged(Step, Move, Answer) and by(Step, Player); to_move(Player), for advice and simulated games.
 % Output: cost(Move, Time), time(Player, Time), conference_at(Name, Time),
 %         and for moves.lp: now(Time), targets_made(Count), just_researched.
 #const target_cost = 4.
@@ -35,8 +35,9 @@ cost(research(Topic), research_cost) :- priced(research(Topic)).
 cost(locate(Sector, Before, After), locate_cost) :- priced(locate(Sector, Before, After)).
 
 % Define: a player's time is the sum of their costs and wrong theories.
-action(Step, Player, Move) :- logged(Step, Move, _), by(Step, Player), cost(Move, _).
+action(Step, Player, Move) :- to_move(_), logged(Step, Move, _), by(Step, Player), not logged(Step, theory(_, _), _).
 spent(Step, Player, Cost) :- action(Step, Player, Move), cost(Move, Cost).
+spent(Step, Player, 1) :- action(Step, Player, Move), not cost(Move, _).
 spent(Step, Player, wrong_theory_cost) :- to_move(_), logged(Step, theory(_, _), wrong), by(Step, Player).
 on_the_track(Player) :- to_move(Player).
 on_the_track(Player) :- spent(_, Player, _).

@@ -18,7 +18,7 @@ def sky_and_track(table: Table) -> RenderableType:
     atlas, now = table.puzzle.atlas, table.time
     times = range(now, now + atlas.board.size)
     sectors = [time % atlas.board.size + 1 for time in times]
-    visible, comets = atlas.rulebook.visible(now), atlas.rulebook.comet_sectors
+    visible, comets = table.views[table.order()[0]].standing.sky, atlas.rulebook.comet_sectors
     events = {time: "T" for time in times[1:] if time % atlas.rulebook.scoring.interval == 0}
     events |= {time: events.get(time, "") + name for name, time in atlas.board.conferences.items() if time > now}
 

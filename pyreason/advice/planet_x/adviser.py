@@ -3,18 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from pyreason.advice.base import Advice, RankedMove, Request
 from pyreason.advice.planet_x.atlas import atlas_of
 from pyreason.advice.planet_x.belief import MOST_WEIGHED, Belief
 from pyreason.advice.planet_x.planner import Plan, Planner
-from pyreason.advice.planet_x.rulebook import Turn
 from pyreason.advice.planet_x.situation import Situation
+from pyreason.advice.planet_x.standing import Standing
 from pyreason.advice.planet_x.theories import Bet, bets, locate_is_better, worth_placing
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.table import MOST_WORLDS
-from pyreason.engine.terms import name_term, text_of
+from pyreason.engine.terms import text_of
 from pyreason.errors import LogError
 from pyreason.games.planet_x.board import object_name
 from pyreason.games.planet_x.clues import write_clue
@@ -42,36 +40,30 @@ class _Position:
             raise LogError(cause, self.game.header.fields[-1].line.number, sheet.log.source)
         self.me, self.atlas = self.game.me, atlas_of(self.game)
         self.rulebook, self.scoring = self.atlas.rulebook, self.atlas.rulebook.scoring
-        self.clock = self.game.setup.ground([*sheet.log.facts(), ("to_move", name_term(self.me))])
-        times, targets = self.clock.facts("now", 1), self.clock.facts("targets_made", 1)
-        if len(times) != 1 or len(targets) != 1:
-            raise LogError("the rules must give the player to move one now/1 and one targets_made/1, whatever the map")
-        self.time: int = times[0][0]
-        clockwise = self.game.board.span(self.time % self.game.board.size + 1, self.time % self.game.board.size)
-        self.sky = [sector for sector in clockwise if (sector,) in self.clock.facts("visible", 1)]
-        turn = Turn(self.time, targets[0][0], "just_researched" in self.clock.literals)
-        self.situation = Situation.of(turn, events, self.game.board)
+        self.standing = Standing(self.rulebook, self.me, events)
+        self.time, self.sky = self.standing.turn.time, self.standing.sky
+        self.situation = Situation.of(self.standing.turn, events, self.game.board)
         maps = knowledge.columns(MOST_WORLDS if knowledge.exact else MOST_WEIGHED)
         self.belief = Belief(self.atlas, self.me, events, maps)
 
     def turn(self, top: int) -> Advice:
-        legal = {move for (move,) in self.clock.facts("move", 1)}
-        allowed = np.array([move in legal for move in self.rulebook.moves], dtype=np.bool_)
-        plans = Planner(self.atlas).rank(self.belief.outlook, self.situation, top, allowed)
-        options = bets(self.belief)
+        plans = Planner(self.atlas).rank(self.belief.outlook, self.situation, self.standing.allowed, top)
+        options = bets(self.belief, self.standing.placeable)
         theories = worth_placing(options, self.scoring.theories_a_phase, alone=len(self.game.players) == 1)
         notes = [*self._clock_notes(), *self._theory_notes(theories, options), *self._caveats()]
         return Advice([self._ranked(plan) for plan in plans], _MEASURE, notes, self._extras(theories))
 
     def ending(self, finders: Sequence[str], top: int) -> Advice:
         """Someone has located Planet X, so at most a last chance is left."""
-        times: dict[Any, Any] = dict(self.clock.facts("time", 2))
-        behind = 0 if self.me in finders else max(0, times.get(name_term(finders[0]), 0) - self.time)
+        behind = 0 if self.me in finders else max(0, self.standing.time_of(finders[0]) - self.time)
         behind = min(behind, max(self.scoring.last_theories, default=behind))  # the log may have missed moves of mine
-        likeliest = self.belief.outlook.likeliest(top)
+        allowed, index = self.standing.allowed, self.rulebook.index
+        likeliest = [
+            each for each in self.belief.outlook.likeliest(top) if each[0] in index and allowed[index[each[0]]]
+        ]
         worth = f"Worth {behind * self.scoring.late_locate} points if it is right." if behind else "For the record."
         moves = [RankedMove(self.game.write(action_of(move, self.me)), p, worth) for move, _, p in likeliest]
-        theories = bets(self.belief, step=0)[: self.scoring.last_theories.get(behind, 0)]
+        theories = bets(self.belief, self.standing.placeable, step=0)[: self.scoring.last_theories.get(behind, 0)]
         if not behind:
             note = "Planet X has been located, and by this log you have no last chance: the game is over."
         elif not theories or (likeliest and locate_is_better(self.atlas, behind, likeliest[0][2], theories)):

@@ -67,12 +67,9 @@ class Planner:
         self._kinds = np.array([numbers[kind] for kind in kinds], dtype=np.intp)
         self._examples = [kinds.index(kind) for kind in numbers]
 
-    def rank(
-        self, outlook: Outlook, situation: Situation, count: int = 1, allowed: NDArray[np.bool_] | None = None
-    ) -> list[Plan]:
-        """Best first. `allowed` overrides what the rulebook allows on this turn."""
+    def rank(self, outlook: Outlook, situation: Situation, allowed: NDArray[np.bool_], count: int = 1) -> list[Plan]:
+        """The best of the moves that are `allowed` now, best first."""
         rulebook = self.atlas.rulebook
-        allowed = rulebook.allowed(situation.turn) if allowed is None else allowed
         if len(outlook.starts) == 1 and (sure := outlook.likeliest(1)) and allowed[rulebook.index[sure[0][0]]]:
             return [Plan(sure[0][0], 0.0, 0.0, [], 1.0)]
         outcomes = self.outcomes(outlook, situation, allowed)

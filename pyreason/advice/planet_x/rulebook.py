@@ -1,6 +1,6 @@
 """What the rule files allow and charge on any turn, and how they score, from one grounding."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,17 +15,19 @@ from pyreason.engine.terms import Function, Term, sort_key
 from pyreason.errors import LogError
 
 _KINDS = {"survey": 3, "target": 1, "research": 1, "locate": 3}
-_MOST_TARGETS = 12
+_MOST_TARGETS, _LAPS = 12, 6
+HIDDEN_MOVES = "the rules make move/1 depend on the map, which a player cannot see"
 
 
 class Turn(NamedTuple):
-    """All that limits a player's next move."""
+    """All that limits a player's next move under the shipped rules."""
 
     time: int = 0
     targets: int = 0
     just_researched: bool = False
 
     def after(self, move: Function, cost: int) -> "Turn":
+        """A forecast, for looking ahead. A move that is really made is timed by the rules: see `Standing`."""
         return Turn(self.time + cost, self.targets + (move[0] == "target"), move[0] == "research")
 
 
@@ -64,9 +66,9 @@ class Rulebook:
     """Each part of a `Turn` stands behind a guard, so asking about another turn needs no grounding."""
 
     def __init__(self, setup: Setup, size: int) -> None:
-        self._size = size
+        self.setup, self._size = setup, size
         self._states: list[Term] = [
-            *(("now", time) for time in range(2 * size)),
+            *(("now", time) for time in range(_LAPS * size)),
             *(("targets_made", count) for count in range(_MOST_TARGETS + 1)),
             "just_researched",
         ]
@@ -88,43 +90,36 @@ class Rulebook:
     def of_kind(self, *kinds: str) -> NDArray[np.bool_]:
         return np.array([move[0] in kinds for move in self.moves], dtype=np.bool_)
 
+    def covers(self, turn: Turn) -> bool:
+        return 0 <= turn.time < _LAPS * self._size and 0 <= turn.targets <= _MOST_TARGETS
+
     def allowed(self, turn: Turn) -> NDArray[np.bool_]:
-        """For each of `moves`."""
+        """For each of `moves`, as if the log were empty. A turn that it does not cover is taken as the nearest."""
         if turn not in self._allowed:
-            self._allowed[turn] = self._run(self._moves_plan, turn)
+            self._allowed[turn] = self._run(turn)
         return self._allowed[turn]
-
-    def objections(self, move: Function, turn: Turn) -> list[Term]:
-        """The reasons of `forbidden/2`."""
-        atoms = self._program.atoms("forbidden", 2)
-        return self._true({reason: literal for (each, reason), literal in atoms.items() if each == move}, turn)
-
-    def visible(self, time: int) -> list[int]:
-        """Clockwise from the first sector of the sky."""
-        sectors = self._true({sector: lit for (sector,), lit in self._program.atoms("visible", 1).items()}, Turn(time))
-        return sorted(sectors, key=lambda sector: (sector - 1 - time) % self._size)
 
     @cached_property
     def comet_sectors(self) -> list[int]:
         return sorted(sector for (sector,) in self._program.facts("comet_sector", 1) if sector <= self._size)
 
     @cached_property
-    def _moves_plan(self) -> Plan:
-        return self._plan([self._program.literal(("move", move)) for move in self.moves])
-
-    def _true(self, literals: Mapping[Any, int], turn: Turn) -> list[Any]:
-        truth = self._run(self._plan(list(literals.values())), turn) if literals else ()
-        return [term for term, true in zip(literals, truth, strict=True) if true]
-
-    def _plan(self, literals: list[int]) -> Plan:
+    def _plan(self) -> Plan:
         guards = [self._program.guards[key] for key in range(len(self._states))]
         try:
-            return Plan(self._program.circuit, guards, literals)
+            return Plan(self._program.circuit, guards, [self._program.literal(("move", move)) for move in self.moves])
         except UndeterminedError:
-            raise LogError("the rules make move/1 depend on the map, which a player cannot see") from None
+            raise LogError(HIDDEN_MOVES) from None
 
-    def _run(self, plan: Plan, turn: Turn) -> NDArray[np.bool_]:
-        time = min(turn.time, self._size + turn.time % self._size)  # later laps are like the second
+    def _run(self, turn: Turn) -> NDArray[np.bool_]:
+        time = min(turn.time, (_LAPS - 1) * self._size + turn.time % self._size)
         true = {("now", time), ("targets_made", min(turn.targets, _MOST_TARGETS))}
         given = [[state in true or (state == "just_researched" and turn.just_researched)] for state in self._states]
-        return plan.run(np.array(given, dtype=np.uint64), np.ones(1, dtype=np.uint64))[:, 0].astype(np.bool_)
+        return self._plan.run(np.array(given, dtype=np.uint64), np.ones(1, dtype=np.uint64))[:, 0].astype(np.bool_)
+
+
+def in_sky_order(visible: Collection[int]) -> list[int]:
+    """Clockwise, from the first sector after those that are out of sight."""
+    ordered = sorted(visible)
+    first = max((at for at, sector in enumerate(ordered) if sector - 1 not in visible), default=0)
+    return ordered[first:] + ordered[:first]

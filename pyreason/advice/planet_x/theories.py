@@ -1,12 +1,12 @@
 """Which theories to place, and what to do with a last chance."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from pyreason.advice.planet_x.atlas import Atlas
 from pyreason.advice.planet_x.belief import Belief
 from pyreason.engine.worlds import popcount
-from pyreason.games.planet_x.events import PlanetEvent, Theory
+from pyreason.games.planet_x.events import Theory
 
 POINTS_A_STEP = 1.5
 """What a unit of time is worth in a race, where the first locate scores most and a late one by the step."""
@@ -24,18 +24,7 @@ class Bet(NamedTuple):
     """The expected points, less the price of the time that it may cost."""
 
 
-def objection(sector: int, name: str, player: str, events: Sequence[PlanetEvent]) -> str | None:
-    """Why a player may not place this theory."""
-    for event in events:
-        if isinstance(event, Theory) and event.sector == sector:
-            if event.right:
-                return f"a review has already shown what sector {sector} holds"
-            if (event.player, event.object) == (player, name):
-                return "that theory has been placed before"
-    return None
-
-
-def bets(belief: Belief, step: float = POINTS_A_STEP) -> list[Bet]:
+def bets(belief: Belief, placeable: Collection[tuple[int, str]], step: float = POINTS_A_STEP) -> list[Bet]:
     """The best theory that the player may still place on each sector, best first. `step` prices a unit of time."""
     atlas, player, fitting, scoring = belief.atlas, belief.player, belief.fitting, belief.atlas.rulebook.scoring
     theories = [event for event in belief.events if isinstance(event, Theory)]
@@ -43,7 +32,7 @@ def bets(belief: Belief, step: float = POINTS_A_STEP) -> list[Bet]:
     odds = belief.likely.odds(atlas.holding(atlas.theories, belief.likely)).tolist()
     best: dict[int, Bet] = {}
     for (sector, name), count, p in zip(atlas.theories, counts, odds, strict=True):
-        if count and objection(sector, name, player, theories) is None:
+        if count and (sector, name) in placeable:
             points = atlas.board.points[name] + scoring.first_theory * _is_unclaimed(sector, player, theories)
             worth = round(p * points - (1 - p) * scoring.wrong_theory_cost * step, 6)
             bet = Bet(sector, name, p, fitting.complete and count == fitting.size, points, worth)

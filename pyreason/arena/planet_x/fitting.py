@@ -68,7 +68,7 @@ def _examples(planner: Planner, random: Random) -> list[Example]:
             table.decide([])
             continue
         outlook, situation = Belief(atlas, ALONE, view.events, view.maps).outlook, view.situation
-        outcomes = planner.outcomes(outlook, situation, rulebook.allowed(view.turn))
+        outcomes = planner.outcomes(outlook, situation, view.standing.allowed)
         starts = np.flatnonzero(np.diff(outcomes.moves, prepend=-1))
         features = (outcomes.doubts[:, :, None] * outcomes.helps[:, None, :]).reshape(len(outcomes.moves), -1)
         costs = np.add.reduceat(outcomes.odds * rulebook.costs[outcomes.moves], starts)
@@ -76,7 +76,7 @@ def _examples(planner: Planner, random: Random) -> list[Example]:
         if len(outlook.starts) == 1:
             costs, expected = np.zeros(1), np.zeros((1, features.shape[1]))
         examples.append(Example(_features_before_conferences(view, outlook), costs, expected))
-        plans = planner.rank(outlook, situation, 12 if random.random() < _EXPLORING else 1)
+        plans = planner.rank(outlook, situation, view.standing.allowed, 12 if random.random() < _EXPLORING else 1)
         table.decide(action_of(random.choice(plans).move, ALONE))
     return examples
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from pyreason.advice.planet_x.theories import objection
 from pyreason.arena.planet_x.view import View
 from pyreason.engine.terms import Term, text_of
 from pyreason.errors import LogError
@@ -20,9 +19,8 @@ def check_action(action: Action, view: View) -> None:
         if isinstance(action, Survey) and action.object in view.atlas.board.supply:
             raise LogError(f"the range runs clockwise, and {_in_words('out_of_sight', view)}")
         raise LogError('a target names its sector: "target 4"' if UNSEEN in move else "the rules know no such move")
-    if not rulebook.allowed(view.turn)[rulebook.index[move]]:
-        reasons = sorted(_in_words(reason, view) for reason in rulebook.objections(move, view.turn))
-        raise LogError("; ".join(reasons) or "the rules do not allow that move now")
+    if not view.standing.allowed[rulebook.index[move]]:
+        raise _refusal(view.standing.objections(move), view)
 
 
 def check_theories(theories: Sequence[Theory], most: int, view: View) -> None:
@@ -36,8 +34,8 @@ def check_theories(theories: Sequence[Theory], most: int, view: View) -> None:
         _check_own(theory, view)
         if theory.object is None or (theory.sector, theory.object) not in view.atlas.theories:
             raise LogError(f"a theory names a sector and one of {listing(view.atlas.board.points, 'or')}")
-        if reason := objection(theory.sector, theory.object, view.player, view.events):
-            raise LogError(reason)
+        if (theory.sector, theory.object) not in view.standing.placeable:
+            raise _refusal(view.standing.bars(theory.sector, theory.object), view)
 
 
 def _check_own(event: Action | Theory, view: View) -> None:
@@ -47,14 +45,19 @@ def _check_own(event: Action | Theory, view: View) -> None:
         raise LogError("give the move alone, without an answer")
 
 
+def _refusal(reasons: Sequence[Term], view: View) -> LogError:
+    return LogError("; ".join(sorted(_in_words(each, view) for each in reasons)) or "the rules do not allow that now")
+
+
 def _in_words(reason: Term, view: View) -> str:
-    rulebook = view.atlas.rulebook
-    sky = rulebook.visible(view.turn.time)
+    rulebook, sky = view.atlas.rulebook, view.standing.sky
     reasons: dict[Term, str] = {
         "out_of_sight": f"only sectors {sky[0]} to {sky[-1]} are visible" if sky else "no sector is visible",
         "comet_range": f"a survey for comets begins and ends in {listing(map(str, rulebook.comet_sectors), 'or')}",
         "no_targets_left": "there are no targets left",
         "twice_running": "research cannot be done twice running",
-        "house_rule": "a house rule forbids that move",
+        "shown": "a review has already shown what that sector holds",
+        "placed_before": "that theory has been placed before",
+        "house_rule": "a house rule forbids that",
     }
     return reasons.get(reason) or text_of(reason)

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyreason.advice.planet_x import mix
 from pyreason.advice.planet_x.atlas import Atlas
+from pyreason.engine.terms import sort_key
 from pyreason.engine.worlds import Worlds, popcount, unpack
 from pyreason.errors import LogError
 from pyreason.games.planet_x.board import object_name
@@ -38,11 +39,13 @@ class Puzzle:
         Random(f"{self.luck}/{player}").shuffle(facts)
         return sorted(facts[:count], key=lambda fact: (fact.sector, fact.object))
 
-    def answered(self, action: Action) -> Action:
+    def answered(self, action: Action, step: int = 0) -> Action:
+        """Where the rules allow several answers, one is drawn, and anew at each `step` of the game."""
         if isinstance(action, Research):
             return replace(action, clue=self.topics.get(action.topic))
         answers = self.atlas.answers(move_term(action), self.map)
-        answer = next((answer for answer, column in answers.items() if column.any()), None)
+        possible = sorted((answer for answer, column in answers.items() if column.any()), key=sort_key)
+        answer = Random(f"{self.luck}/{step}").choice(possible) if possible else None
         match action:
             case Survey() if isinstance(answer, int):
                 return replace(action, count=answer)
@@ -53,7 +56,8 @@ class Puzzle:
         return action
 
     def reviewed(self, theory: Theory) -> Theory:
-        return replace(theory, right=bool(self.atlas.answers(move_term(theory), self.map)["wrong"][0] == 0))
+        right = self.atlas.answers(move_term(theory), self.map).get("right")
+        return replace(theory, right=right is not None and bool(right.any()))
 
 
 def make_puzzle(atlas: Atlas, random: Random) -> Puzzle:

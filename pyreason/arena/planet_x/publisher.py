@@ -56,7 +56,7 @@ class Publisher(Careful):
         atlas, maps = view.atlas, self.maps(view)
         if maps.size > SAMPLE or maps.weights is not None:
             maps = maps.draw(SAMPLE, np.random.default_rng(0))
-        scans = np.flatnonzero(atlas.rulebook.allowed(view.turn)[atlas.row_moves])
+        scans = np.flatnonzero(view.standing.allowed[atlas.row_moves])
         rows = atlas.rows(maps)[scans]
         possible = rows.any(axis=1)
         scans, rows = scans[possible], rows[possible]

@@ -63,6 +63,8 @@ def play_out(table: Table, strategies: Sequence[Strategy], game: PlanetX) -> Non
 def choice_of(strategy: Strategy, decision: Decision, view: View, game: PlanetX) -> Choice:
     """A strategy needs only `move`. It may answer with a line of the log, such as "survey comets 2-7"."""
     if decision.kind == "move":
+        if not view.standing.allowed.any():
+            raise LogError(f"the rules allow {view.player} no move at time {view.turn.time}")
         choice = strategy.move(view)
     elif decision.kind == "last chance" and hasattr(strategy, "last_chance"):
         choice = strategy.last_chance(view, decision.theories, decision.behind)

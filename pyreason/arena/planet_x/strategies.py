@@ -22,7 +22,7 @@ class Careful(Strategy):
         return view.own_maps
 
     def theories(self, view: View, count: int) -> list[Theory]:
-        sure = [bet for bet in bets(self._belief(view)) if bet.sure]
+        sure = [bet for bet in bets(self._belief(view), view.standing.placeable) if bet.sure]
         return _placed(sure[:count], view)
 
     def last_chance(self, view: View, count: int, behind: int) -> Locate | list[Theory]:
@@ -68,15 +68,17 @@ class Adviser(Strategy):
         self._depth, self._research, self._trusting, self._step = int(depth), bool(research), bool(trusting), step
 
     def move(self, view: View) -> Action:
-        (best,) = _planner(view.atlas, self._depth, self._research).rank(self._belief(view).outlook, view.situation)
+        planner = _planner(view.atlas, self._depth, self._research)
+        (best,) = planner.rank(self._belief(view).outlook, view.situation, view.standing.allowed)
         return action_of(best.move, view.player)
 
     def theories(self, view: View, count: int) -> list[Theory]:
-        return _placed(worth_placing(bets(self._belief(view), self._step), count, alone=not view.opponents), view)
+        options = bets(self._belief(view), view.standing.placeable, self._step)
+        return _placed(worth_placing(options, count, alone=not view.opponents), view)
 
     def last_chance(self, view: View, count: int, behind: int) -> Locate | list[Theory]:
         belief = self._belief(view)
-        theories = bets(belief, step=0)[:count]
+        theories = bets(belief, view.standing.placeable, step=0)[:count]
         locate, p = _likeliest_locate(view, belief)
         return locate if locate and locate_is_better(view.atlas, behind, p, theories) else _placed(theories, view)
 

@@ -6,6 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from pyreason.advice.planet_x import mix
+from pyreason.advice.planet_x.standing import reading_of
 from pyreason.arena.planet_x.legality import check_action, check_theories
 from pyreason.arena.planet_x.maker import Puzzle
 from pyreason.arena.planet_x.view import View
@@ -21,7 +22,6 @@ from pyreason.games.planet_x.events import (
     Theory,
     Title,
 )
-from pyreason.games.planet_x.facts import move_term
 
 LAST_TIME = 200
 """A game in which nobody locates Planet X is scored as it stands when the rearmost pawn gets here."""
@@ -59,6 +59,8 @@ class Table:
     def __init__(self, puzzle: Puzzle, players: Sequence[str], facts: Sequence[int], luck: Sequence[Random]) -> None:
         self.puzzle, self.players = puzzle, tuple(players)
         self._rulebook = puzzle.atlas.rulebook
+        if reading_of(self._rulebook.setup).answers_read_log:
+            raise LogError("the rules make answer/2 depend on the log; in a whole game it may depend on the map alone")
         self.views = [
             View(puzzle.atlas, player, tuple(other for other in players if other != player), random)
             for player, random in zip(players, luck, strict=True)
@@ -119,18 +121,20 @@ class Table:
 
     def _play(self) -> Generator[Decision, Choice, None]:
         yield from self._catch_up(0)
-        while self.finder is None and self.time < LAST_TIME:
+        for _ in range(LAST_TIME * len(self.players)):  # in case edited rules let the time stand still
+            if self.finder is not None or self.time >= LAST_TIME:
+                break
             seat = self.order()[0]
             action = yield Decision(seat, "move")
             assert isinstance(action, Action)
             if self._act(seat, action):
                 self.finder, self.scores[seat].locate = seat, self._rulebook.scoring.first_locate
             # A wrong theory moves a pawn, so where the rearmost one stands is asked again after each step.
-            while self.finder is None and self.time < self.views[self.order()[0]].turn.time:
+            while self.finder is None and self.time < min(self.views[self.order()[0]].turn.time, LAST_TIME):
                 yield from self._catch_up(self.time + 1)
         if self.finder is not None:
             yield from self._last_chances(self.views[self.finder].turn.time)
-        self._review(LAST_TIME, penalty=0)
+        self._review(LAST_TIME + 1)
 
     def _catch_up(self, time: int) -> Generator[Decision, Choice, None]:
         self.time, scoring = time, self._rulebook.scoring
@@ -141,7 +145,7 @@ class Table:
                 chosen.append((yield Decision(seat, "theories", scoring.theories_a_phase)))
             for theories in chosen:
                 self._place(theories, phase)
-            self._review(phase - scoring.review_delay, scoring.wrong_theory_cost)
+            self._review(phase - scoring.review_delay)
         for name, due in self.puzzle.atlas.board.conferences.items():
             if due == time:
                 self._announce(Conference(name, self.puzzle.conferences[name]))
@@ -160,11 +164,10 @@ class Table:
 
     def _act(self, seat: int, action: Action) -> bool:
         """Whether it located Planet X."""
-        view, move, answered = self.views[seat], move_term(action), self.puzzle.answered(action)
+        view, answered = self.views[seat], self.puzzle.answered(action, len(self.events))
         found = isinstance(answered, Locate) and bool(answered.right)
         if found:
             self.scores[seat].located_at = view.turn.time
-        view.turn = view.turn.after(move, self._rulebook.cost(move))
         self._arrive(seat)
         self._announce(answered, _as_others_see(answered), view)
         return found
@@ -175,12 +178,12 @@ class Table:
             self.face_down.append((phase, theory))
             self._announce(theory, replace(theory, object=None), self.views[self.players.index(theory.player)])
 
-    def _review(self, last_phase: int, penalty: int) -> None:
+    def _review(self, last_phase: int) -> None:
         due = [placed for placed in self.face_down if placed[0] <= last_phase]
         del self.face_down[: len(due)]
         for phase, theory in due:
             seat, reviewed = self.players.index(theory.player), self.puzzle.reviewed(theory)
-            score, view = self.scores[seat], self.views[seat]
+            score = self.scores[seat]
             self._announce(reviewed)
             if reviewed.right:
                 first = self._first_right.setdefault(theory.sector, phase) == phase
@@ -189,8 +192,7 @@ class Table:
                 score.bonuses += first * self._rulebook.scoring.first_theory
             else:
                 score.wrong_theories += 1
-                if penalty:
-                    view.turn = view.turn._replace(time=view.turn.time + penalty)
+                if self._rulebook.scoring.wrong_theory_cost:
                     self._arrive(seat)
 
     def _arrive(self, seat: int) -> None:

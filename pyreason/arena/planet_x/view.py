@@ -8,6 +8,7 @@ import numpy as np
 from pyreason.advice.planet_x.atlas import Atlas
 from pyreason.advice.planet_x.rulebook import Turn
 from pyreason.advice.planet_x.situation import Situation
+from pyreason.advice.planet_x.standing import QuickStanding, Standing
 from pyreason.engine.worlds import Worlds
 from pyreason.games.planet_x.events import Action, PlanetEvent, Theory
 from pyreason.games.planet_x.facts import action_of
@@ -18,9 +19,20 @@ class View:
         self.atlas, self.player, self.opponents, self.random = atlas, player, opponents, random
         self.events: list[PlanetEvent] = []
         """This player's log."""
-        self.turn = Turn()
+        self._standing: tuple[int, Standing] | None = None
         self._everything = _Narrowing(atlas, lambda event: True)
         self._own = _Narrowing(atlas, lambda event: not isinstance(event, Theory) or event.player == player)
+
+    @property
+    def standing(self) -> Standing:
+        """What the rules make of the log."""
+        if self._standing is None or self._standing[0] != len(self.events):
+            self._standing = len(self.events), QuickStanding(self.atlas.rulebook, self.player, self.events)
+        return self._standing[1]
+
+    @property
+    def turn(self) -> Turn:
+        return self.standing.turn
 
     @property
     def maps(self) -> Worlds:
@@ -39,7 +51,7 @@ class View:
     def legal(self, *kinds: str) -> list[Action]:
         """The moves of these kinds that may be made now: "survey", "target", "research", "locate"; all if none."""
         rulebook = self.atlas.rulebook
-        moves = (rulebook.moves[index] for index in np.flatnonzero(rulebook.allowed(self.turn)))
+        moves = (rulebook.moves[index] for index in np.flatnonzero(self.standing.allowed))
         return [action_of(move, self.player) for move in moves if not kinds or move[0] in kinds]
 
 

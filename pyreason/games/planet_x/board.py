@@ -50,6 +50,8 @@ class Board:
     """How many there are of each object, in the order of the sheet."""
     points: Mapping[str, int]
     """For a right theory, of the objects that a theory may name."""
+    looks: Mapping[str, str]
+    """What each object appears to be, to a survey or a target."""
     topics: tuple[str, ...]
     conferences: Mapping[str, int]
     """The time of each, earliest first."""
@@ -70,6 +72,7 @@ class Board:
             len(sectors),
             {each: supply[each] for each in order},
             {each: points[each] for each in order if each in points},
+            {object_name(term): object_name(look) for term, look in program.facts("looks_like", 2)},
             tuple(sorted(text_of(topic).upper() for (topic,) in program.facts("topic", 1))),
             dict(sorted(conferences.items(), key=lambda conference: conference[1])),
         )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from pyreason.errors import LogError
-from pyreason.games.planet_x.board import Board, noun, take_count
+from pyreason.games.planet_x.board import Board, noun, nouns, take_count
 from pyreason.games.planet_x.clues import read_clue
 from pyreason.games.planet_x.events import (
     PLANET_X,
@@ -135,8 +135,8 @@ class Reader:
     def _seen_object(self, cursor: Cursor) -> str:
         cursor.take("appears to be", "appears", "apparently")
         name = self._board.take_object(cursor)
-        if name == PLANET_X:
-            raise LogError('surveys and targets cannot see Planet X: it appears "empty"')
+        if name in (looks := self._board.looks) and name not in looks.values():
+            raise LogError(f'surveys and targets cannot see {nouns(name)}: it appears "{looks[name]}"')
         return name
 
     def _research(self, cursor: Cursor, player: str) -> Research:

@@ -26,9 +26,10 @@ def reason_without_diagram(
     with suppress(OutOfBudgetError):
         return reason_in_stages(program, assumptions, system, screen)
     with suppress(OutOfBudgetError):
-        if screen.decisive:
+        if screen.thorough:
             return listed(program, assumptions, screen.all_worlds())
-        if worlds := list_worlds(program, assumptions, _FEW_WORLDS, _FEW_CONFLICTS):
+    with suppress(OutOfBudgetError):
+        if not screen.decisive and (worlds := list_worlds(program, assumptions, _FEW_WORLDS, _FEW_CONFLICTS)):
             return listed(program, assumptions, worlds)
 
     own_rules = setup is not None and not setup.rules.trusted

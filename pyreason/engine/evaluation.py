@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
 from pyreason.engine.program import Program
-from pyreason.engine.solver import Solver
-from pyreason.engine.worlds import Bits, Worlds, pack, unpack
+from pyreason.engine.propagation import forced_columns
+from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
 from pyreason.limits import check_time
 
 _WORDS_AT_ONCE = 1 << 20  # of all gates together: keeps the work near the processor's cache
+_CONFLICTS = 2_000
 _ONES = ~np.uint64(0)
 
 
@@ -151,39 +153,59 @@ class Evaluator:
     """Gives a column for each of `literals`, in the worlds of any grounding of the same game.
 
     `assumptions` fix variables that are no part of a world, such as guards. Making the plan costs more than running
-    it, so keep the evaluator. Where a world does not settle a literal (it hangs on a helper choice, or on a loop
-    through negation), clingo is asked world by world, and the literal counts as true if it can be.
+    it, so keep the evaluator. Where a literal hangs on choices that are no atoms of the world, those are propagated
+    from the world's. Where that leaves one open, clingo is asked world by world, and the literal counts as true if it
+    can be.
     """
 
     def __init__(self, program: Program, literals: Sequence[int], assumptions: Collection[int] = ()) -> None:
         self._program, self._literals = program, list(literals)
         self._names, self._atoms = list(program.world_atoms), list(program.world_atoms.values())
         self._assumptions = [literal for literal in assumptions if abs(literal) in program.circuit.variables]
-        try:
-            self._plan: Plan | None = Plan(program.circuit, self._atoms + self._assumptions, self._literals)
-        except UndeterminedError:
-            self._plan = None
-
-    @property
-    def direct(self) -> bool:
-        """Whether whole columns can be computed at once, with no call to clingo."""
-        return self._plan is not None
+        self._plans: dict[tuple[int, ...], Plan | None] = {}
+        self.direct = self._plan(()) is not None
+        """Whether the atoms of any world settle the literals through the circuit's gates alone."""
 
     def __call__(self, worlds: Worlds) -> Bits:
+        plan, given = self._prepared(worlds)
+        if plan is None:
+            return self._one_by_one(unpack(given[: len(self._names)], worlds.size))
+        return plan.run(given, worlds.everything())
+
+    def needs_clingo(self, worlds: Worlds) -> bool:
+        """Whether these worlds would be put to it one by one, which is slow."""
+        return not self.direct and self._prepared(worlds)[0] is None
+
+    def _prepared(self, worlds: Worlds) -> tuple[Plan | None, Bits]:
         everything = worlds.everything()
         given = np.zeros((len(self._names) + len(self._assumptions), len(everything)), dtype=np.uint64)
         for index, name in enumerate(self._names):
             if (row := worlds.rows.get(name)) is not None:
                 given[index] = worlds.bits[row]
-        if self._plan is None:
-            return self._one_by_one(unpack(given[: len(self._names)], worlds.size))
         given[len(self._names) :] = everything
-        return self._plan.run(given, everything)
+        if self.direct:
+            return self._plan(()), given
+        forced = forced_columns(self._program.circuit, self._atoms + self._assumptions, given, everything)
+        return self._plan(tuple(forced)), np.vstack([given, *forced.values()])
+
+    def _plan(self, forced: tuple[int, ...]) -> Plan | None:
+        if forced not in self._plans:
+            try:
+                plan = Plan(self._program.circuit, [*self._atoms, *self._assumptions, *forced], self._literals)
+            except UndeterminedError:
+                plan = None
+            self._plans = {forced: plan}
+        return self._plans[forced]
 
     def _one_by_one(self, truth: NDArray[np.bool_]) -> Bits:
         solver, atoms = Solver(self._program, self._literals), np.array(self._atoms)
-        result = np.zeros((len(self._literals), truth.shape[1]), dtype=np.bool_)
-        for world in range(truth.shape[1]):
-            found = solver.consequences(self._assumptions + np.where(truth[:, world], atoms, -atoms).tolist())
-            result[:, world] = [found is not None and literal in found[0] for literal in self._literals]
-        return pack(result)
+        examples, groups = group(truth)
+        result = np.zeros((len(self._literals), len(examples)), dtype=np.bool_)
+        for index, example in enumerate(examples):
+            world = self._assumptions + np.where(truth[:, example], atoms, -atoms).tolist()
+            try:  # with a budget it needs no thread, which would cost more than the search
+                found = solver.consequences(world, _CONFLICTS)
+            except OutOfBudgetError:
+                found = solver.consequences(world)
+            result[:, index] = [found is not None and literal in found[0] for literal in self._literals]
+        return pack(result[:, groups])

@@ -4,10 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
+
+import numpy as np
 
 from pyreason.engine import sandbox
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.cores import Prover
+from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.faults import Fault
 from pyreason.engine.grounder import undefined_operations
 from pyreason.engine.grounding import fact_text
@@ -15,8 +19,10 @@ from pyreason.engine.history import ANSWER, PART
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules
 from pyreason.engine.scan import without_comments
+from pyreason.engine.solver import Solver
 from pyreason.engine.statements import Statement
 from pyreason.engine.terms import Term, name_term, show
+from pyreason.engine.worlds import Worlds
 from pyreason.games.custom.game import HOLDS, CustomGame
 from pyreason.games.log import Log
 from pyreason.logs.names import is_near, nearest
@@ -25,6 +31,8 @@ from pyreason.workbench.lint import at, edited_statements, names_in
 
 _MOST_BLAMED = 40
 _MOVES_TRIED = 40
+_WORLDS_TRIED = 200
+_OF_A_WORLD = (("secret", 1), ("weight", 3))
 _VARIABLE = re.compile(r"(?<![\w'])[A-Z][\w']*")
 
 
@@ -68,6 +76,7 @@ class Trial:
         yield from self._unknown_names()
         yield from self._capitalised_names()
         _ = self._program.weights  # raises LogError for one that is no fraction
+        yield from self._unsettled_by_the_world()
         asked = [("asked", move) for move in self._some_moves()]
         yield from self._dropped_rules(asked)
         if isinstance(self._game, CustomGame):
@@ -91,6 +100,24 @@ class Trial:
         fitting = [head for head in heads if all(a in (None, b) for a, b in zip(head.arguments, forms, strict=True))]
         fitting.sort(key=lambda head: head.arguments.count(None))
         yield at(self._rules, fitting[0], cause) if fitting else Fault(cause, self._rules.title)
+
+    def _unsettled_by_the_world(self) -> Iterator[Fault]:
+        """A world has one secret and one weight, however many answer sets make it."""
+        program = self._program
+        for predicate in _OF_A_WORLD:
+            atoms = {of: literal for of, literal in program.atoms(*predicate).items() if literal != TRUE}
+            can_be = Evaluator(program, [sign * literal for sign in (1, -1) for literal in atoms.values()])
+            if can_be.direct or not self.has_world():
+                continue
+            truth = Solver(program).listing((), _WORLDS_TRIED)
+            true, false = np.split(can_be(Worlds.from_truth(list(program.world_atoms), truth)), 2)
+            if unsettled := list(compress(atoms, (true & false).any(axis=1))):
+                cause = f"{show((predicate[0], *unsettled[0]))} can be true or false with the same holds/2 and detail/1"
+                cause += ", which make one world; derive a detail/1 for the choice that it depends on"
+                rule = next((each for each in self._edited if predicate in each.derives), None)
+                yield (
+                    at(self._rules, rule, cause, fatal=False) if rule else Fault(cause, self._rules.title, fatal=False)
+                )
 
     def _unknown_names(self) -> Iterator[Fault]:
         """A misspelt constant is no error to clingo: the rule just never applies."""

@@ -4,6 +4,7 @@ With a log, the other side is python-sat on a CNF that is written apart from the
 shows as a difference. With a transcript, --sheet, --dimacs or --solver, it is the C solver for Ultimate Detective.
 """
 
+import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -23,6 +24,10 @@ EXAMPLES = (
     "pyreason crosscheck --random 20 --game clue",
 )
 _FOLDER = "disagreements"
+_NOT_LOGS = {
+    r"^p cnf +\d+ +\d+\s*$": "this is a CNF file; give it as --dimacs FILE",
+    r"^[^#│\n]*│ [^│\n]{0,20}Mustard": "this is a sheet; give the game's LOG, and the sheet as --sheet FILE",
+}
 _ONLY_WITH_RANDOM = ("solver", "game", "seed", "out", "workers")
 
 
@@ -88,6 +93,9 @@ def _check(arguments: Namespace) -> Findings:
     text, source, folder = text_of_file(arguments.log)
     if is_transcript(text):
         return check_games(read_transcript(text, source, rule_options(arguments)))
+    for mark, usage in _NOT_LOGS.items():
+        if re.search(mark, text, re.MULTILINE):
+            raise LogError(usage, source=source)
     return check_log(log_from_text(text, source, folder, rule_options(arguments)), arguments.every_turn)
 
 

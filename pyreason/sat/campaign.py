@@ -28,6 +28,8 @@ class Trial:
     failure: str | None = None
     """What went wrong, other than a difference."""
     transcript: str | None = None
+    last_output: str = ""
+    """Of a solver that broke down: what it printed after the last answer, such as a failed assertion."""
     files: list[Path] = field(default_factory=list)
 
     @property

@@ -74,9 +74,12 @@ def dimacs_from_file(name: str) -> Dimacs:
 
 
 def read_dimacs(text: str, source: str) -> Dimacs:
-    reader = _Reader(Dimacs(source))
+    reader, statements = _Reader(Dimacs(source)), list(_statements(text))
+    # Of files that were joined, the second one's claims come before its "p" line, and would be taken for the first's.
+    if again := [line for line, statement in statements if _PROBLEM.fullmatch(statement)][1:]:
+        raise LogError('this is a second "p" line; check one problem at a time', again[0], source)
     last = 1
-    for last, statement in _statements(text):
+    for last, statement in statements:
         with located(last, source):
             reader.read(statement, last)
     with located(last, source):
@@ -84,12 +87,14 @@ def read_dimacs(text: str, source: str) -> Dimacs:
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
+    ended = False
     for number, line in enumerate(split_lines(text), 1):
         if not number % 10_000:
             check_time("reading the CNF")
         content = " ".join(line.strip("\ufeff\x1a").split())
-        if content.startswith("%"):  # SATLIB's files end so
-            return
+        ended = ended or content.startswith("%")  # SATLIB's files end so, but another may have been joined on
+        if ended and not _PROBLEM.fullmatch(content):
+            continue
         # Only a claim is split, so that a name in another comment cannot pass for one.
         is_claim = content.startswith(("c backbone", "c sat", "c unsat"))
         yield from ((number, part) for part in (_RUN_TOGETHER.split(content) if is_claim else [content]) if part)
@@ -109,8 +114,6 @@ class _Reader:
             if problem is None:
                 raise LogError(f'expected a comment or "p cnf VARIABLES CLAUSES", found {quoted(statement)}')
             self.file.variables, self.promised = int(problem[1]), int(problem[2])
-        elif statement[0] in "pP":
-            raise LogError('this is a second "p" line; a file holds one problem')
         else:
             for literal in _literals(statement):
                 self._extend(literal, self.promised)

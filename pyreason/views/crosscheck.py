@@ -15,6 +15,7 @@ from pyreason.views.terminal import plural, say
 _MOST_PROVED = 5
 _MOST_LISTED = 15
 _MOST_LITERALS = 30
+_MOST_LAST_LINES = 6
 _SAYS = {
     "yes": "says yes",
     "no": "says no",
@@ -142,12 +143,11 @@ def _failure(campaign: Campaign, trial: Trial) -> Iterator[RenderableType]:
     yield say(f"{campaign.unit.capitalize()} {trial.number} ({trial.group}): {cause}.", "bold")
     if trial.files:
         yield say(f"Saved as {' and '.join(map(str, trial.files))}")
-    yield from _quoted(trial.log or _last_output(trial.transcript or ""))
+    yield from _quoted(trial.log)
+    if last := [row.text for row in screen_rows(trial.last_output[-1000:], "") if row.text.strip()]:
+        yield say("The solver's last output:")
+        yield from _quoted(last[-_MOST_LAST_LINES:])
     yield from _differences(trial.findings, 1, 1)
-
-
-def _last_output(transcript: str) -> list[str]:
-    return [row.text for row in screen_rows(transcript[-1000:], "")[-10:]]
 
 
 def _quoted(lines: Sequence[str]) -> Iterator[Text]:

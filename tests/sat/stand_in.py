@@ -159,7 +159,8 @@ class Game:
             self.sheet()
             print(f"== Game ended: {mover} won. ==")
             raise OverError
-        self.learn([[-self.pool.id((None, ask(f"{name} accusation", part))) for name, part in PARTS.items()]])
+        clause = [-self.pool.id((None, ask(f"{name} accusation", part))) for name, part in PARTS.items()]
+        self.learn({"deaf": [], "sweeping": [[literal] for literal in clause]}.get(FAULT, [clause]))
         self.out.add(mover)
         print(f"{mover} is eliminated.")
 
@@ -181,12 +182,15 @@ def break_down():
     if FAULT == "crash":
         os.kill(os.getpid(), signal.SIGTERM)
     elif FAULT == "exit":
+        print("Assertion failed")
         sys.exit(7)
     elif FAULT == "hang":
         Path(os.environ["HANGING"]).touch()
         time.sleep(600)
     elif FAULT == "strange":
         input("Your favourite colour?> ")
+    elif FAULT == "muddled":
+        ask("Your dice roll", ["1", "2", "3"])
     elif FAULT == "fussy":
         ask("Your dice roll", ["6"])
     while FAULT == "flood":

@@ -53,6 +53,8 @@ def test_a_disagreement_is_saved_with_a_short_log(play, cli):
     [
         ("unsound", 1, {"kind": "unsound"}),
         ("hint", 1, {"kind": "unsound", "theirs": "no"}),
+        ("deaf", 3, {"kind": "missed"}),
+        ("sweeping", 3, {"kind": "unsound"}),
         ("hasty", 2, {"kind": "unsound", "place": "envelope"}),
         ("shy", 2, {"kind": "missed", "place": "envelope"}),
     ],
@@ -75,6 +77,8 @@ def test_false_answers_test_the_finding_of_contradictions(play):
     [
         pytest.param("crash", "crashed", marks=pytest.mark.skipif(sys.platform == "win32", reason="no signals")),
         ("exit", "exited with status 7"),
+        ("exit", "Assertion failed"),
+        ("muddled", "left the game's order on line"),
         ("strange", "Your favourite colour"),
         ("fussy", "refused the answer"),
         ("flood", "printed without end"),

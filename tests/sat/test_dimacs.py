@@ -117,6 +117,8 @@ def test_files_as_they_come(text):
         ("backbone 1", "backbone", 2, "needs a literal"),
         ("c backbone 1", "c unsat", 2, "opposite of the one on line 1"),
         ("4 0\n", "4 0\np cnf 1 1\n", 8, 'second "p" line'),
+        ("4 0\n", "4 0\nc unsat\np cnf 1 1\n0\n", 9, 'second "p" line'),
+        ("4 0\n", "4 0\n%\n0\nc unsat\np cnf 1 1\n0\n", 11, 'second "p" line'),
     ],
 )
 def test_a_malformed_file_gets_its_line_and_cause(cli, old, new, line, cause):

@@ -75,8 +75,9 @@ def test_real_transcripts_agree_and_read_as_their_logs(cli, name):
         (PLAIN.encode().decode("cp437"), 63),
         (PLAIN.split("\n", 3)[3], 63),
         (THREE_TURNS, 84),
+        ("".join(LINES[95:144]), 84),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_sheet_as_it_is_pasted(check_sheet, text, checked):
     found = check_sheet(text, "--json").json
@@ -110,15 +111,16 @@ def test_the_envelope_is_read_from_the_colours(check_sheet):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("no sheet", "line 1: there is no sheet"),
+        ("no sheet", "line 1: there is no whole sheet"),
         (PLAIN[: PLAIN.index("│ Rope")], "line 14: the text ends inside a sheet, before the row for Rope"),
+        (PLAIN[PLAIN.index("│ Rope") :], "line 1: there is no whole sheet"),
         (PLAIN.replace("Rope", "Roap"), "line 15: expected the sheet's whole row for Rope"),
         (re.sub(" +", " ", PLAIN), "line 4: this row's columns do not line up"),
         (PLAIN.replace("│ Y ", "│ Z "), 'line 6: expected Y, X, ? or a blank, found "Z"'),
         (PLAIN.replace("A  B  C", "B  A  C"), "line 2: the columns are headed B, A and C"),
         (PLAIN.replace(" │\n", "    │\n"), "line 2: the sheet has columns for 4 players"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_sheet_that_cannot_be_read(check_sheet, text, message):
     run = check_sheet(text)
@@ -182,6 +184,29 @@ def test_a_transcript_as_it_is_typed_and_saved(text):
     assert len(game.claims) == len(clean.claims)
 
 
+@pytest.mark.parametrize("width", [40, 50, 60, 70])
+def test_a_copy_of_a_narrow_screen(width):
+    lines = re.sub(r"\x1b\[[0-9;]*m", "", TRANSCRIPT).splitlines()
+    [game] = games("\n".join(line[at : at + width].rstrip() for line in lines for at in range(0, len(line), width)))
+    [clean] = games(TRANSCRIPT)
+    assert game.log.events() == clean.log.events()
+    assert (len(game.claims), game.claims[-1].said) == (len(clean.claims), clean.claims[-1].said)
+
+
+def test_an_answer_that_is_corrected_past_the_edge_of_a_terminal():
+    text = edited({4: ("Cat", "junk\r\x1b[C\x1b[KCat")}, 144)
+    [game] = games(f'Script started on 2020-01-01 [TERM="xterm" COLUMNS="50" LINES="30"]\n{text}')
+    assert game.header.game.table.players == ("Ann", "Bob", "Cat")
+
+
+@pytest.mark.parametrize(
+    ("text", "option"), [(SHEET, "--sheet"), ("c sat\np cnf 1 1\n1 0\n", "--dimacs")], ids=range(2)
+)
+def test_a_file_that_is_no_log_is_told_its_option(cli, text, option):
+    run = cli("crosscheck", "-", stdin=text)
+    assert (run.status, option in run.err) == (2, True)
+
+
 def test_hand_sizes_that_are_typed_again():
     names = ["Ann", "Bob", "Smith, J", "Zoë"]
     lines = [f"Player at position {seat}?> {name}" for seat, name in enumerate([*names, "x"], 1)]
@@ -242,14 +267,15 @@ def test_a_contradiction_that_the_solver_finds_is_agreement(cli):
         ("".join(LINES[:60]), "line 60: the text ends inside a sheet"),
         ("".join(LINES[:44]) + "Room guess?> Lib", "line 45: the transcript is cut short"),
         ("".join(LINES[:76]), 'line 76: the transcript is cut short: "Your dice roll?>" should come next'),
-        ("".join(LINES[41:]), 'line 1: expected "Player at position ...?>"'),
+        ("".join(LINES[41:]), "line 1: the beginning of this game is missing"),
+        ("".join(LINES[20:144]) + THREE_TURNS, "the next game begins on line 126"),
         ("".join(LINES[:79] + LINES[80:]), "line 80: expected the answer of Bob"),
-        ("".join(LINES[:41] + LINES[48:]), 'line 43: expected the next turn, found "a sheet"'),
+        ("".join(LINES[:41] + LINES[48:]), "line 43: expected the next turn, found a sheet"),
         ("".join(LINES[:110] + LINES[144:]), "line 111: expected the turn of Bob"),
         (edited({3: ("Bob", "")}), 'line 3: "Player at position 2?>" has no answer'),
         (edited({44: ("Rope", "Roap")}), 'line 44: unknown card "Roap"'),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_broken_transcript_gets_its_line_and_cause(cli, text, message):
     run = cli("crosscheck", "-", stdin=text)

@@ -50,7 +50,8 @@ def command_line(command: str) -> list[str]:
         raise LogError(f"--solver {quoted(command)} cannot be read: {error}") from None
     program = shutil.which(os.path.expanduser(words[0])) if words else None  # noqa: PTH111 (Path drops a leading ./)
     if program is None:
-        raise LogError(f"--solver {quoted(command)} is not a program that can be run; for one in this folder, put ./")
+        hint = "; for one in this folder, put ./" if words and shutil.which(f"./{words[0]}") else ""
+        raise LogError(f"--solver {quoted(command)} is not a program that can be run{hint}")
     return [program, *words[1:]]
 
 

@@ -12,7 +12,7 @@ from pyreason.sat.csolver.check import C_SOLVER, check_games
 from pyreason.sat.csolver.claims import PlayedGame
 from pyreason.sat.csolver.dialogue import play
 from pyreason.sat.csolver.opponents import Opponents
-from pyreason.sat.csolver.transcript import read_transcript
+from pyreason.sat.csolver.transcript import GAP, read_transcript
 from pyreason.sat.findings import Findings
 
 _PLAYERS = (3, 4, 3, 5, 3, 6, 3, 4)
@@ -38,20 +38,29 @@ class SolverGames(Plan):
         dialogue = play(list(self.command), Opponents(players, self.chance(number)), self.seconds)
         trial = Trial(number, f"{players} players", [], Findings(C_SOLVER), transcript=dialogue.transcript)
         failure = dialogue.failure and f"the solver {dialogue.failure}"
-        try:
-            with time_limit(self.seconds):
-                text = dialogue.transcript[: dialogue.answered] if failure else dialogue.transcript
-                game = read_transcript(text, _SOURCE, self.options, cut_short=bool(failure))[-1]
-                trial.findings = check_games([game])
-            trial.log = _lines(_showing(game, trial.findings) if not failure else game.log)
-        except LogError as error:
-            if error.source != _SOURCE:  # the fault is in a rule file
-                raise
-            failure = failure or str(error)
+        text = dialogue.transcript[: dialogue.answered] if failure else dialogue.transcript
+        trial.last_output = dialogue.transcript[len(text) :]
+        if error := self._check(trial, text, cut_short=bool(failure)):
+            cause = error.cause.removesuffix(GAP)
+            failure = failure or f"the solver left the game's order on line {error.line} of its transcript: {cause}"
+            self._check(trial, "\n".join(text.split("\n")[: (error.line or 1) - 1]), cut_short=True)
         if dialogue.hung:
             trial.findings.undecided = f"{failure}; --time-limit raises it"
             return trial
         return replace(trial, failure=failure)
+
+    def _check(self, trial: Trial, text: str, cut_short: bool) -> LogError | None:
+        """Gives the trial its findings and its log, or else says why the text cannot be read."""
+        try:
+            with time_limit(self.seconds):
+                game = read_transcript(text, _SOURCE, self.options, cut_short=cut_short)[-1]
+                trial.findings = check_games([game])
+        except LogError as error:
+            if error.source != _SOURCE:  # the fault is in a rule file
+                raise
+            return error
+        trial.log = _lines(game.log if cut_short else _showing(game, trial.findings))
+        return None
 
     def shrunk(self, trial: Trial) -> Trial:
         """The solver picks my moves, so it cannot be made to play a shorter game."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyreason.errors import LogError
 from pyreason.logs.words import quoted
-from pyreason.sat.csolver.screen import Row, screen_rows
+from pyreason.sat.csolver.screen import Row, screen_rows, unwrapped
 from pyreason.sat.csolver.sheet import PrintedSheet, sheets_and_rows
 
 _TRIPLE = r"(\S+) with (\S+) in the (.+)"
@@ -80,9 +80,10 @@ class Said(NamedTuple):
     sheet: PrintedSheet | None = None
 
 
-def said_in(text: str, source: str) -> Iterator[Said]:
+def said_in(text: str, source: str, *, wrapped: bool = False) -> Iterator[Said]:
     """Lines that the solver's dialogue does not have, such as the shell's or a debug build's, are passed over."""
-    for part in sheets_and_rows(screen_rows(text, source)):
+    rows = screen_rows(text, source)
+    for part in sheets_and_rows(unwrapped(rows, _starts_line) if wrapped else rows):
         if isinstance(part, PrintedSheet):
             yield Said(part.line, "sheet", "a sheet", sheet=part)
         elif said := _recognise(part):
@@ -116,6 +117,11 @@ def has_prompts(text: str) -> bool:
     """A prompt in a log's comment does not count, as it does not begin its line."""
     lines = [line[:500] for line in text.split("\n" if "\n" in text else "\r") if PROMPT_END in line][:50]
     return any((said := _recognise(row)) and said.kind != "unknown" for row in screen_rows("\n".join([*lines, ""]), ""))
+
+
+def _starts_line(row: Row) -> bool:
+    said = _recognise(row)
+    return (said is not None and said.kind != "unknown") or row.text.startswith(("┌", "│", "├", "└"))
 
 
 def _recognise(row: Row) -> Said | None:

@@ -27,9 +27,13 @@ class Opponents:
         self.cards: dict[str, str] = {}
         """Those of the suggestion, key or accusation in hand, by category."""
         self.eliminated: set[str] = set()
+        self.ruled_out: set[str] = set()
+        """Not in the envelope, by the solver's last sheet."""
 
     def hear(self, said: Said) -> None:
-        if said.kind in ("turn", "my turn"):
+        if said.sheet:
+            self.ruled_out = {row.card for row in said.sheet.rows if row.envelope == "no"}
+        elif said.kind in ("turn", "my turn"):
             self.turns += 1
             self.mover = said.parts[0] if said.parts else self.me
             self.cards = {category: self._suggested(cards) for category, cards in _CATEGORIES.items()}
@@ -56,7 +60,8 @@ class Opponents:
             case "guess" | "accusation":
                 return self.cards.get(part.lower())
             case "answer" if part in self.players:
-                slip = self.slips and self._rounds() >= 2 and chance.random() < 0.15
+                odds = 0.6 if prompt.parts[1] else 0.1  # against a hint, a slip is sure to be a contradiction
+                slip = self.slips and self._rounds() >= 2 and chance.random() < odds
                 return _yes_or_no(any(card in self.deal[part] for card in self.cards.values()) != slip)
             case "key":
                 others = [player for player in self.players if player != self.mover]
@@ -76,14 +81,18 @@ class Opponents:
         return self.turns // len(self.players)
 
     def _accuses(self) -> bool:
-        """A wrong accusation is a near miss, as those are the ones that prove something."""
+        """A wrong accusation misses by one card that the solver still suspects: only such a one proves anything."""
         self.cards = dict(zip(_CATEGORIES, self.deal[ENVELOPE], strict=True))
         if self._rounds() >= _MOST_ROUNDS:
             return True
-        if self.chance.random() > 0.015 * self._rounds() or len(self.eliminated) + 2 >= len(self.players):
+        cleared = self.ruled_out | set(self.deal[ENVELOPE])
+        misses = [(category, card) for category, cards in _CATEGORIES.items() for card in cards if card not in cleared]
+        changes_the_sheet = len({category for category, _ in misses}) == 1
+        odds = 0.8 if changes_the_sheet else 0.015 * self._rounds()
+        if not misses or self.chance.random() > odds or len(self.eliminated) + 2 >= len(self.players):
             return False
-        category = self.chance.choice(list(_CATEGORIES))
-        self.cards[category] = self.chance.choice(_CATEGORIES[category])
+        category, card = self.chance.choice(misses)
+        self.cards[category] = card
         self.eliminated.add(self.mover)
         return True
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import NamedTuple
 
 from pyreason.engine.knowledge import State
@@ -62,14 +63,14 @@ def read_sheets(text: str, source: str) -> list[PrintedSheet]:
     with located(source=source):
         sheets = [part for part in sheets_and_rows(screen_rows(text, source)) if isinstance(part, PrintedSheet)]
         if not sheets:
-            raise LogError('there is no sheet here: expected rows such as "│ Mustard       │ Y  X  X │"', 1)
+            raise LogError('there is no whole sheet here: expected rows such as "│ Mustard       │ Y  X  X │"', 1)
         return sheets
 
 
 def sheets_and_rows(rows: Sequence[Row]) -> Iterator[PrintedSheet | Row]:
     """The rows in order, with those of each sheet gathered into it."""
     heading, line, cards = "", 0, list[CardRow]()
-    for row in rows:
+    for row in dropwhile(_ends_a_sheet, rows):
         match = _ROW.search(row.text)
         card = match and _CARDS.get(match["card"].casefold())
         if match and card == CARDS[len(cards)]:
@@ -88,6 +89,12 @@ def sheets_and_rows(rows: Sequence[Row]) -> Iterator[PrintedSheet | Row]:
             yield row
     if cards:
         raise LogError(f"the text ends inside a sheet, before the row for {CARDS[len(cards)]}", rows[-1].number)
+
+
+def _ends_a_sheet(row: Row) -> bool:
+    """A copy of the screen may begin anywhere in an earlier sheet."""
+    match = _ROW.search(row.text)
+    return _CARDS.get(match["card"].casefold()) in CARDS[1:] if match else not re.search("[A-Za-z]", row.text)
 
 
 def _card_row(row: Row, match: re.Match[str], above: Sequence[CardRow]) -> CardRow:

@@ -21,6 +21,7 @@ from pyreason.sat.csolver.lines import EXPECTED, Said, said_in, split_games
 from pyreason.sat.csolver.sheet import PrintedSheet
 from pyreason.sat.decks import CARDS, ROOMS, SUSPECTS, WEAPONS
 
+GAP = "; is a part missing?"
 _CATEGORIES = (SUSPECTS, WEAPONS, ROOMS)
 _MOST_PLAYERS = 6
 _DEALT = len(CARDS) - len(_CATEGORIES)
@@ -29,9 +30,23 @@ _DEALT = len(CARDS) - len(_CATEGORIES)
 def read_transcript(text: str, source: str, options: RuleOptions, *, cut_short: bool = False) -> list[PlayedGame]:
     """There is at least one game. Only with `cut_short` may the text end where the solver was not waiting."""
     check_bytes(len(text.encode(errors="replace")), source)
+    try:
+        return _games(text, source, options, cut_short, wrapped=False)
+    except LogError as as_it_is:
+        try:
+            return _games(text, source, options, cut_short, wrapped=True)
+        except LogError as unwrapped:
+            raise max(as_it_is, unwrapped, key=lambda error: error.line or 0) from None
+
+
+def _games(text: str, source: str, options: RuleOptions, cut_short: bool, *, wrapped: bool) -> list[PlayedGame]:
     last_line = len(text.rstrip().split("\n" if "\n" in text else "\r"))
     with located(source=source):
-        runs = split_games(said_in(text, source))
+        runs = split_games(said_in(text, source, wrapped=wrapped))
+        if runs and runs[0][0].kind != "seat":  # a terminal keeps only so many lines
+            whole = [run[0].line for run in runs[1:] if any(said.sheet for said in run)]
+            later = f"; the next game begins on line {whole[0]}, so cut off what is above it" if whole else ""
+            raise LogError(f"the beginning of this game is missing, with its players and cards{later}", runs[0][0].line)
         readers = (_GameReader(run, source, options, last_line, cut_short) for run in runs)
         games = [game for reader in readers if (game := reader.read())]
         if not games:
@@ -80,7 +95,8 @@ class _GameReader:
         raise LogError(f"the transcript is cut short: {EXPECTED[kind]} should come next", self.line)
 
     def _unexpected(self, wanted: str) -> LogError:
-        return LogError(f"expected {wanted}, found {quoted(self.rest[0].text)}; is a part missing?", self.rest[0].line)
+        said = self.rest[0]
+        return LogError(f"expected {wanted}, found {said.text if said.sheet else quoted(said.text)}{GAP}", said.line)
 
     def _answer_to(self, prompt: Said) -> str:
         if not prompt.typed:
@@ -119,7 +135,7 @@ class _GameReader:
         while len(names) < _MOST_PLAYERS and (name := self._typed("seat"))[0] not in "xX":
             names.append(name)
         if len(names) < 2:
-            raise LogError("a game needs at least two players; is a part missing?", self.line)
+            raise LogError(f"a game needs at least two players{GAP}", self.line)
         header = [Line(first, "game: ultimate-detective")]
         if len(names) == 2:  # some builds take two players, which Ultimate Detective does not
             header = [Line(first, "game: clue"), Line(first, "answers: everyone")]
@@ -209,7 +225,7 @@ class _GameReader:
     def _turn(self, player: str) -> None:
         turn = self._expect("turn")
         if self._player(turn.parts[0]) != player:
-            raise LogError(f"expected the turn of {player}, found {quoted(turn.text)}; is a part missing?", turn.line)
+            raise LogError(f"expected the turn of {player}, found {quoted(turn.text)}{GAP}", turn.line)
         line = self.rest[0].line if self.rest else self.line
         self._answers(line, player, self._triple(self._typed("guess") for _ in _CATEGORIES))
         if self._impossible():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,14 @@ Choices = NDArray[np.int16]
 
 _EXACT_FLOATS = 2.0**53
 _EXACT_WITH_RESIDUES = 2.0**100
+# Longer counts are swept as Python integers, which are ten times slower.
+_LIKELY_TOO_LONG, _MOST_EDGES_IF_LONG = 2**128, 8_000_000
 
 
 def build(layout: Layout, most_edges: int) -> "Diagram | None":
     """None when there is no solution. Raises OutOfBudgetError past `most_edges`."""
+    if prod(layer.values for layer in layout.layers) > _LIKELY_TOO_LONG:
+        most_edges = min(most_edges, _MOST_EDGES_IF_LONG)
     edges = product_edges(layout, most_edges)
     return None if edges is None else Diagram(layout, edges)
 

@@ -1,12 +1,15 @@
 """Finding the name that someone typed, or saying which ones are nearest."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from pyreason.errors import LogError
-from pyreason.logs.words import Cursor, Words, listing, quoted, words
+from pyreason.logs.words import Cursor, Words, joined, listing, quoted, words
+
+_BULLET = re.compile(r"\s*(?:\d{1,4}[.)]|[-*•◦·–—])\s")
 
 
 def nearest(text: str, names: Iterable[str], count: int = 3) -> list[str]:
@@ -21,7 +24,10 @@ def is_near(text: str, names: Iterable[str]) -> bool:
 
 
 def unknown(kind: str, text: str, names: Iterable[str]) -> LogError:
-    close = nearest(text, names)
+    return _unknown(kind, text, nearest(text, names))
+
+
+def _unknown(kind: str, text: str, close: list[str]) -> LogError:
     hint = f"; the nearest {'is' if len(close) == 1 else 'are'} {listing(close)}" if close else ""
     return LogError(f"unknown {kind} {quoted(text)}{hint}")
 
@@ -53,8 +59,8 @@ class Names:
             if key in self._own:
                 raise LogError(f"the {kind} {quoted(name)} is named twice")
             self._own[key] = name
-        self._aliases = {_key(words(alias)): name for alias, name in (aliases or {}).items()}
-        self._exact = self._aliases | self._own
+        self.aliases = {_key(words(alias)): name for alias, name in (aliases or {}).items()}
+        self._exact = self.aliases | self._own
         self._longest = max((key.count(" ") + 1 for key in self._exact), default=0)
         self._continued = {key.partition(" ")[0] for key in self._exact if " " in key}
 
@@ -63,8 +69,15 @@ class Names:
         cursor = Cursor(text)
         name = self.take(cursor)
         if name is None or not cursor.done:
-            raise unknown(self.kind, text, self.names)
+            raise _unknown(self.kind, text, self._nearest(text))
         return name
+
+    def cursor_at_entry(self, text: str) -> Cursor:
+        """Past the bullet or number that a notes app puts before a line, unless one of these names begins so."""
+        cursor = Cursor(text)
+        with cursor.looking_ahead():
+            bullet = None if self.take(cursor) else _BULLET.match(text)
+        return Cursor(text[bullet.end() :]) if bullet else cursor
 
     def expect(self, cursor: Cursor) -> str:
         name = self.take(cursor)
@@ -73,7 +86,26 @@ class Names:
         return name
 
     def not_found(self, cursor: Cursor) -> LogError:
-        return cursor.expected(f"a {self.kind}") if cursor.done else unknown(self.kind, cursor.phrase(), self.names)
+        """Of the words that come next, it blames those that are most like a name."""
+        if cursor.peek() in ",;:":
+            return cursor.expected(f"{'an' if self.kind[0] in 'aeiou' else 'a'} {self.kind}")
+        rest = words(cursor.phrase())
+        typed = max((joined(rest[:length]) for length in range(1, self._longest + 2)), key=self._likeness)
+        return _unknown(self.kind, typed, self._nearest(typed))
+
+    def _likeness(self, text: str) -> float:
+        best = max((difflib.SequenceMatcher(None, text[:80], key).ratio() for key in self._exact), default=0)
+        return best if best >= 0.7 else 0
+
+    def _nearest(self, text: str) -> list[str]:
+        """A slip in another name for a thing, such as "Spaner", points to that thing."""
+        alike = difflib.get_close_matches(text.casefold()[:80], self._exact, 3, cutoff=0.7)
+        if not alike or alike[0] in self._own:
+            return nearest(text, self.names)
+        return list(dict.fromkeys(self._exact[key] for key in alike))
+
+    def with_aliases(self, aliases: Mapping[str, str]) -> "Names":
+        return Names(self.kind, self.names, {**aliases, **self.aliases}, prefixes=self._prefixes)
 
     def take(self, cursor: Cursor, *, whole: bool = False) -> str | None:
         """The longest name that comes next. With `whole`, a prefix will not do."""
@@ -81,7 +113,7 @@ class Names:
         if first in self._exact and first not in self._continued:
             cursor.at += 1
             return self._exact[first]
-        if first in ",;:-":
+        if first in ",;:-" and first not in self._continued:
             return None
         for length in range(min(self._longest + 1, len(cursor.words) - cursor.at), 0, -1):
             span = cursor.words[cursor.at : cursor.at + length]
@@ -95,7 +127,7 @@ class Names:
             return self._exact[key]
         fits = self._by_loose_key.get(_loose(key), [])
         if not fits and self._prefixes and not whole and not key.isdecimal():
-            fits = self._starting_with(key, self._own) or self._starting_with(key, self._aliases)
+            fits = self._starting_with(key, self._own) or self._starting_with(key, self.aliases)
         if len(fits) > 1:
             raise LogError(f"{quoted(key)} could be {listing(fits[:8], 'or')}")
         return fits[0] if fits else None

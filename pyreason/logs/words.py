@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 from pyreason.errors import LogError
@@ -18,8 +19,10 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\u00ad", "")
 )
 # A dot between digits is a decimal point. Any other ends an abbreviation or a sentence.
-_WORD = re.compile(r"[,;:-]|(?:[^\s,;:.\"-]|(?<=\d)\.(?=\d))+")
+_WORD = re.compile(r"[,;:/&()→-]|(?:[^\s,;:/&()→.\"-]|(?<=\d)\.(?=\d))+")
+_LOOSE_MARK = re.compile(r" ([/-]) |(?<=\() | (?=[,;:)])")
 SEPARATORS = frozenset({",", ";", "and", "&"})
+ANSWER_MARKS = frozenset({":", "-", "=", ">", "→"})
 
 
 def plain(text: str) -> str:
@@ -43,6 +46,11 @@ def whole_number(text: str, what: str) -> int:
     return int(digits)
 
 
+def joined(parts: Iterable[str]) -> str:
+    """Words as text again, for an error message."""
+    return _LOOSE_MARK.sub(r"\1", " ".join(parts))
+
+
 def quoted(text: str) -> str:
     return f'"{text[:60]}..."' if len(text) > 63 else f'"{text}"'
 
@@ -51,6 +59,14 @@ def listing(names: Iterable[str], last: str = "and") -> str:
     """ "a", "a and b", "a, b and c"."""
     *rest, final = list(names) or [""]
     return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+@lru_cache(maxsize=512)
+def _by_first_word(phrases: tuple[str, ...]) -> dict[str, list[tuple[str, Words]]]:
+    found: dict[str, list[tuple[str, Words]]] = {}
+    for phrase in filter(words, phrases):
+        found.setdefault(words(phrase)[0], []).append((phrase, words(phrase)))
+    return found
 
 
 class Cursor:
@@ -70,12 +86,25 @@ class Cursor:
 
     def take(self, *phrases: str) -> str | None:
         """The first of these phrases that comes next. Put longer ones first."""
-        for phrase in phrases:
-            wanted = words(phrase)
+        for phrase, wanted in _by_first_word(phrases).get(self.peek(), ()):
             if self.words[self.at : self.at + len(wanted)] == wanted:
                 self.at += len(wanted)
                 return phrase
         return None
+
+    def comes(self, *phrases: str) -> bool:
+        start = self.at
+        found, self.at = self.take(*phrases), start
+        return found is not None
+
+    @contextmanager
+    def looking_ahead(self) -> Iterator[None]:
+        """Whatever is taken inside is put back."""
+        start = self.at
+        try:
+            yield
+        finally:
+            self.at = start
 
     def skip(self, skipped: frozenset[str] = SEPARATORS) -> None:
         while self.peek() in skipped:
@@ -90,7 +119,7 @@ class Cursor:
         """The words up to the next mark, for an error message."""
         rest = self.words[self.at :]
         end = next((at for at, word in enumerate(rest) if at and word in ",;:"), len(rest))
-        return " ".join(rest[:end])
+        return joined(rest[:end])
 
     def expected(self, what: str) -> LogError:
         return LogError(f"expected {what}, found {'the end of the line' if self.done else quoted(self.phrase())}")

@@ -34,6 +34,9 @@ def refusal(text):
         "I suggested it was Scarlet, in the billiard room, with a pipe — Cat showed the pipe to me!",
         "Ann suggests “Scarlett”, ‘Pipe’, Billiard\u00a0Room: Cat shows Ann the Pipe",
         "Ann\tsuggests\tScarlett，Pipe，Billiard-Room：Cat shows Pipe  # at last",
+        "I suggest that Scarlett did it with the pipe in the billiard room. Cat shows me her Pipe card.",
+        "12. Ann suggests: Scarlett/Pipe/Billiard Room -> Cat has the Pipe",
+        "• Ann suggests Scarlett - Pipe - Billiard Room (Cat shows Pipe)",
     ],
 )
 def test_ways_to_type_one_entry(entry):
@@ -55,6 +58,21 @@ def test_ways_to_type_one_entry(entry):
         ("I accuse Plum with the Rope in the Hall: Correct.", "Ann accuses Plum, Rope, Hall: right"),
         ("I am in the dining room", "Ann is in Dining Room"),
         ("bob asks cat.", "Bob asks Cat"),
+        ("I’m in the Hall", "Ann is in Hall"),
+        ("Dan has neither Rope nor Hall", "Dan lacks Rope, Hall"),
+        ("Bob accuses Plum, Rope, Hall, wrong", "Bob accuses Plum, Rope, Hall: wrong"),
+        ("I ask Bob if he has the Rope? No", "Ann asks Bob about Rope: no"),
+        ("Bob suggests Plum, Rope, Hall: ?", "Bob suggests Plum, Rope, Hall"),
+        ("Bob suggests Plum, Rope, Hall: everyone passes", "Bob suggests Plum, Rope, Hall: nobody shows"),
+        ("Bob suggests Plum, Rope, Hall: Cat shows, nobody else", "Bob suggests Plum, Rope, Hall: Cat shows"),
+        (
+            "Bob suggests Plum, Rope, Hall: Cat ?, the others pass",
+            "Bob suggests Plum, Rope, Hall: Cat unknown, nobody shows",
+        ),
+        (
+            "Bob suggests Plum, Rope, Hall: Cat and Dan can't help, but I show him one",
+            "Bob suggests Plum, Rope, Hall: Cat passes, Dan passes, Ann shows",
+        ),
     ],
 )
 def test_other_entries(typed, clean):
@@ -71,6 +89,8 @@ def test_other_entries(typed, clean):
         ("<script>", "=1+1", "a). b("),
         ("Jean-Luc", "Dr. Who", "[bold]"),
         ("1", "2", "3"),
+        ("Everyone", "Then", "But"),
+        ("1. FC", "-J", "R&D"),
         ("Ann (mum)", "Tom and Jo", "Has"),
     ],
 )
@@ -104,6 +124,16 @@ def test_numbered_cards():
     )
     assert rewritten("Bob guesses 3 and 1: wrong", header) == "Bob guesses 1, 3: wrong"
     assert 'unknown card "13"' in refusal(header + "Ann has 13")[1]
+    assert len(read_log(header + "face up: 1-3").game.table.deck.cards) == 15
+
+
+def test_other_names_are_taken_only_where_they_fit_one():
+    header = (
+        "game: clue\nplayers: Miss Scarlett, Plum, Knife\nsuspects: Mrs White, Mr White, Dr Black, Scarlett, Plum\n"
+    )
+    assert rewritten("Scarlet asks Prof. Plum about Black", header) == "Miss Scarlett asks Plum about Dr Black"
+    assert {"Mrs White", "Mr White"} == set(refusal(header + "Plum has White")[1].split(" are ")[1].split(" and "))
+    assert 'unknown player "dagger"' in refusal(header + "Dagger has Rope")[1]
 
 
 @pytest.mark.parametrize(
@@ -126,6 +156,15 @@ def test_numbered_cards():
         ("Ann asks Ann about Rope: no", "another player"),
         ("Ann is in Rope", "not a room"),
         ("Ann has", "expected a card"),
+        ("Dan has Rope or Hall", '"or" leaves open'),
+        ("face up: Rope or Hall", '"or" leaves open'),
+        ("Ann suggests Plum with the Spaner in the Hall", 'unknown card "spaner"; the nearest is Wrench'),
+        ("Ann suggests Plum in the Biliard Rom with the Rope", '"biliard"; the nearest is Billiard Room'),
+        ("Ann suggests Plum, Rope, Hall: Bob, Cat shows", "say what Bob did"),
+        ("Ann suggests Plum, Rope, Hall: nobody passes", 'expected "nobody shows"'),
+        ("Ann suggests Plum, Rope, Hall: everyone shows", "can only be said to pass"),
+        ("Bob suggests Plum, Rope, Hall: Cat shows me the Rope", "shown to Bob"),
+        ("Bob passes", "follows its suggestion"),
         ("Ann has Rope\nhands: 5, 5, 4, 4", "belongs in the header"),
         ("hand: 5, 5, 4, 4", 'unknown header key "hand"; the nearest is hands'),
         ("hands: 5, 5, 5, 5", "add up to 20, but 18 cards are dealt"),
@@ -168,6 +207,7 @@ def test_bad_headers(text, line, cause):
 
 
 WORDS = """Ann Bob I me nobody suggests asks accuses has lacks is in about shows passes unknown right yes no Plum Rope
+or else all ? / ) \
 Hall P the a and to card 1 2 - , ; : . ' " ( players: hands: my cards: face up: down: category rooms: const rules: \n"""
 
 

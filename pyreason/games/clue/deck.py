@@ -1,11 +1,12 @@
 """The cards in play, and the other names that people call them by."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from pyreason.errors import LogError
 from pyreason.logs.names import Names
-from pyreason.logs.words import SEPARATORS, Cursor, listing, words
+from pyreason.logs.words import ANSWER_MARKS, SEPARATORS, Cursor, Words, listing, words
 
 _SAME_CARD = (
     ("Mustard", "Colonel Mustard", "Col Mustard"),
@@ -28,7 +29,15 @@ _SAME_CARD = (
     ("Dining Room", "Dining"),
 )
 _GROUPS = {words(name): group for group in _SAME_CARD for name in group}
-_BETWEEN_CARDS = SEPARATORS | {"with", "in", "the", "a", "an", "or", "using", "did", "it", "was", "of"}
+_TITLES = frozenset(
+    {"the", "mr", "mrs", "ms", "miss", "dr", "doctor", "prof", "professor", "col", "colonel", "lady", "lord", "sir"}
+)
+_MARKS = SEPARATORS | {"/", "+"}
+_AFTER_CARDS = ANSWER_MARKS | {"", "("}
+_BETWEEN_CARDS = _MARKS | {
+    *("with", "in", "the", "a", "an", "using", "did", "it", "was", "of", "that", "for"),
+    *("my", "his", "her", "their", "card", "cards"),
+}
 
 
 class Deck:
@@ -48,23 +57,48 @@ class Deck:
             if card := self.names.take(cursor, whole=True):
                 return card
             cursor.at += 1
-        return self.names.expect(cursor)
+        card = self.names.expect(cursor)
+        if cursor.peek() == "card" and not self.at_card(cursor):
+            cursor.at += 1
+        return card
 
-    def take_cards(self, cursor: Cursor) -> tuple[str, ...]:
-        """The cards up to a colon, a dash or the end, in the deck's order."""
+    def at_card(self, cursor: Cursor) -> bool:
+        """Whether a card's whole name comes next."""
+        with cursor.looking_ahead():
+            return self.names.take(cursor, whole=True) is not None
+
+    def take_cards(
+        self, cursor: Cursor, least: int = 1, answer_begins: Callable[[], bool] | None = None, *, either: bool = False
+    ) -> tuple[str, ...]:
+        """The cards up to the end or the answer, in the deck's order. With `either`, "or" may stand between them.
+
+        Until there are `least` of them, a dash only parts two cards.
+        """
         cards: list[str] = []
-        while not cards or cursor.peek() not in ("", ":", "-"):
+        while True:
             for card in self._take_range(cursor) or [self.take_card(cursor)]:
                 if card in cards:
                     raise LogError(f"{card} is named twice")
                 cards.append(card)
-            cursor.skip(frozenset(",;"))
+            marks = _MARKS if len(cards) >= least else _MARKS | {"-"}
+            while cursor.peek() in marks and not self.at_card(cursor):
+                cursor.at += 1
+            if cursor.peek() in _AFTER_CARDS and not self.at_card(cursor):
+                break
+            if len(cards) >= least and answer_begins and answer_begins():
+                break
+            if cursor.peek() in ("or", "nor") and not self.at_card(cursor):
+                if not either:
+                    raise LogError('"or" leaves open which card is meant; name only those that are certain')
+                cursor.at += 1
         return self.in_order(cards)
 
     def _take_range(self, cursor: Cursor) -> Sequence[str]:
         """Numbered cards may be given as "3-7"."""
+        if cursor.peek() == "cards" and not self.at_card(cursor):
+            cursor.at += 1
         match cursor.words[cursor.at : cursor.at + 3]:
-            case (first, "-", last) if first.isdecimal() and last.isdecimal():
+            case (first, "-" | "to", last) if first.isdecimal() and last.isdecimal():
                 start, end = self.position[self.names.find(first)], self.position[self.names.find(last)]
                 if start > end:
                     raise LogError(f"the range {first}-{last} runs backwards")
@@ -82,9 +116,15 @@ class Deck:
 
 @lru_cache(maxsize=32)
 def card_names(cards: tuple[str, ...]) -> Names:
-    groups = [_GROUPS.get(words(card), ()) for card in cards]
-    # A deck that has both a Dagger and a Knife means two cards by them.
-    aliases = {
-        alias: card for card, group in zip(cards, groups, strict=True) if groups.count(group) == 1 for alias in group
-    }
-    return Names("card", cards, aliases, prefixes=True)
+    return Names("card", cards, usual_aliases(cards), prefixes=True)
+
+
+def usual_aliases(names: Sequence[str]) -> dict[str, str]:
+    """The other names of those that are printed cards, and the surname of each that has a title."""
+    meanings: defaultdict[Words, set[str]] = defaultdict(set)
+    for name in names:
+        first, *rest = words(name) or ("",)
+        for alias in (*map(words, _GROUPS.get(words(name), ())), *[tuple(rest)] * (first in _TITLES)):
+            meanings[alias].add(name)
+    # A deck with both a Dagger and a Knife, or a Mr and a Mrs White, means two cards by them.
+    return {" ".join(alias): found.pop() for alias, found in meanings.items() if alias and len(found) == 1}

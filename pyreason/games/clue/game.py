@@ -11,6 +11,7 @@ from pyreason.games.clue.reader import read_entry
 from pyreason.games.clue.table import HEADER_KEYS, read_table, variant_of
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
+from pyreason.logs.words import Cursor
 
 
 class Clue(Game[ClueEvent]):
@@ -67,9 +68,12 @@ class Clue(Game[ClueEvent]):
         return super().secret_name(sorted(terms, key=lambda term: order.get(term, len(order))))
 
     def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
-        aliases = {"me": self.table.me, "I": self.table.me} if self.table.me else {}
-        places = Names("place", self.table.places, aliases | {"the envelope": "envelope"})
-        return name_term(places.find(place)), name_term(self.table.deck.names.find(item))
+        table = self.table
+        places = Names("place", table.places, {**table.names.aliases, **{f"the {each}": each for each in table.places}})
+        cursor = Cursor(item)
+        card = table.deck.take_card(cursor)
+        cursor.finish()
+        return name_term(places.find(place)), name_term(card)
 
     def vocabulary(self) -> list[str]:
         verbs = ["guesses", "asks", "about"] if self.table.hidden else ["suggests", "accuses", "asks", "about", "is in"]

@@ -1,5 +1,6 @@
 """The header of a Clue log: who sits at the table, with which deck, and what I hold."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,11 +9,11 @@ from pyreason.engine.grounding import ground
 from pyreason.engine.rules import Rules
 from pyreason.engine.terms import text_of
 from pyreason.errors import LogError
-from pyreason.games.clue.deck import Deck, card_names
+from pyreason.games.clue.deck import Deck, card_names, usual_aliases
 from pyreason.limits import MAX_CARDS, check_size
 from pyreason.logs.header import Field, Header
-from pyreason.logs.names import Names
-from pyreason.logs.words import Cursor, listing, whole_number
+from pyreason.logs.names import Names, unknown
+from pyreason.logs.words import SEPARATORS, Cursor, joined, listing, words
 
 ENVELOPE = "envelope"
 TABLE = "table"
@@ -55,6 +56,18 @@ class Table:
         seat = self.players.index(player)
         return self.players[seat + 1 :] + self.players[:seat]
 
+    def expect_player(self, cursor: Cursor, verbs: Collection[str]) -> str:
+        """A name that is not known is taken to run up to one of the `verbs`."""
+        if player := self.names.take(cursor):
+            return player
+        if cursor.peek() in ("i", "me"):
+            raise LogError(f'"{cursor.peek().replace("i", "I")}" needs a line "me:" in the header')
+        if cursor.peek() in ("", ",", ";", ":", "-"):
+            raise cursor.expected("a player")
+        typed = words(cursor.phrase())
+        end = next((at for at, word in enumerate(typed) if at and word in verbs), 1)
+        raise unknown("player", joined(typed[:end]), self.players)
+
 
 class Variant(NamedTuple):
     """What the reader must know of the rule files before it can make facts for them."""
@@ -85,7 +98,8 @@ def read_table(game: str, header: Header, variant: Variant) -> Table:
     # The printed game's upper limit comes from its deck, so another deck lifts it.
     if len(players) < least or (len(players) > most and not _deck_fields(header) and not header.get("edition")):
         with header.require("players", "").reading():
-            raise LogError(f"{game} takes {least} to {most} players, but the header names {len(players)}")
+            hint = "; put commas between the names" * (len(players) == 1 and " " in players[0])
+            raise LogError(f"{game} takes {least} to {most} players, but the header names {len(players)}{hint}")
     hands = _hands(header.get("hands"), players)
     face_down = _number(header.get("face down"), "a number of cards") or 0
     if game == "generalized-clue":
@@ -95,7 +109,7 @@ def read_table(game: str, header: Header, variant: Variant) -> Table:
     face_up = _cards(header.get("face up"), deck) or ()
     table = Table(
         players,
-        names,
+        _with_suspects_names(names, deck),
         me,
         deck,
         hands,
@@ -110,15 +124,30 @@ def read_table(game: str, header: Header, variant: Variant) -> Table:
     return table
 
 
+def _with_suspects_names(players: Names, deck: Deck) -> Names:
+    """A player who goes by a suspect's name answers to its other forms too."""
+    suspects = deck.categories.get("suspect", ())
+    forms = set(map(words, (*suspects, *usual_aliases(suspects))))
+    return players.with_aliases(usual_aliases([name for name in players.names if words(name) in forms]))
+
+
 def _number(field: Field | None, what: str) -> int | None:
-    if field is None:
+    if field is None or _says_none(field):
         return None
     with field.reading():
-        return whole_number(field.value, what)
+        cursor = Cursor(field.value)
+        number = cursor.take_number(what)
+        cursor.take("cards", "card")
+        cursor.finish()
+        return number
+
+
+def _says_none(field: Field) -> bool:
+    return words(field.value) in (("none",), ("-",))
 
 
 def _cards(field: Field | None, deck: Deck) -> tuple[str, ...] | None:
-    if field is None:
+    if field is None or (field.key == "face up" and _says_none(field)):
         return None
     with field.reading():
         cursor = Cursor(field.value)
@@ -143,7 +172,7 @@ def _hands(field: Field | None, players: tuple[str, ...]) -> tuple[int, ...] | N
             sizes.append(cursor.take_number("the size of a hand"))
             cursor.take("cards", "card")
             cursor.take("each")
-            cursor.skip()
+            cursor.skip(SEPARATORS | {"-", "/"})
         if len(sizes) not in (1, len(players)):
             raise LogError(f"there are {len(players)} players, but {len(sizes)} hand sizes")
         return tuple(sizes * (len(players) // len(sizes)))
@@ -186,10 +215,15 @@ def _numbered_deck(header: Header, hands: tuple[int, ...] | None, face_down: int
     if not hidden:
         raise LogError("at least one card must be hidden", field.line.number)
     header.require("hands", "5")
-    face_up = header.get("face up")
-    total = hidden + sum(hands or ()) + face_down + (len(face_up.items()) if face_up else 0)
+    face_up = _cards(header.get("face up"), _numbers(MAX_CARDS)) or ()
+    total = hidden + sum(hands or ()) + face_down + len(face_up)
     check_size(total, MAX_CARDS, "cards")
-    return hidden, Deck({NUMBERED: [str(number) for number in range(1, total + 1)]})
+    return hidden, _numbers(total)
+
+
+@lru_cache(maxsize=8)
+def _numbers(count: int) -> Deck:
+    return Deck({NUMBERED: [str(number) for number in range(1, count + 1)]})
 
 
 def _check_sizes(table: Table, header: Header) -> None:

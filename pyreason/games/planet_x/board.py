@@ -15,7 +15,7 @@ _SHEET_ORDER = ("asteroid", "comet", "dwarf planet", "gas cloud", EMPTY, PLANET_
 _ALIASES = {"x": PLANET_X, "nothing": EMPTY, "cloud": "gas cloud", "clouds": "gas cloud", "dwarfs": "dwarf planet"}
 _ALIASES |= {f"truly empty{noun}": EMPTY for noun in ("", " sector", " sectors")}
 _ARTICLES = ("a", "an", "the")
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def object_name(term: Term) -> str:
@@ -36,10 +36,10 @@ def a_noun(name: str) -> str:
 
 def take_count(cursor: Cursor, what: str) -> int:
     """A number in digits or in words."""
-    word = cursor.take(*_NUMBER_WORDS)
+    word = cursor.take(*NUMBER_WORDS)
     if word is None and cursor.done:
         raise cursor.expected(what)
-    return _NUMBER_WORDS.index(word) if word else cursor.take_number(what)
+    return NUMBER_WORDS.index(word) if word else cursor.take_number(what)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pyreason.errors import LogError
 from pyreason.games.planet_x.board import Board, a_noun, noun, nouns, take_count
 from pyreason.games.planet_x.events import EMPTY, PLANET_X, Band, Clue, Consecutive, Position, Quantifier, Relation, Run
-from pyreason.logs.words import Cursor, quoted
+from pyreason.logs.words import Cursor, joined, quoted
 
 _QUANTIFIERS: dict[str, Quantifier] = {
     "no": "no",
@@ -20,6 +20,7 @@ _QUANTIFIERS: dict[str, Quantifier] = {
     "each": "every",
     "all of": "every",
     "all": "every",
+    "both": "every",
 }
 _OPENINGS = {"no": "No", "some": "At least one", "every": "Every"}
 _POSITIONS: tuple[Position, ...] = ("adjacent", "opposite", "within")
@@ -55,7 +56,7 @@ def read_clue(cursor: Cursor, board: Board) -> Clue:
     except LogError as error:
         typed = cursor.words[start:]
         forms = "".join(f"\n  {form}" for form in _nearest_forms(typed, board))
-        cause = f"cannot read the clue {quoted(' '.join(typed))}: {error.cause}. The nearest forms are:{forms}"
+        cause = f"cannot read the clue {quoted(joined(typed))}: {error.cause}. The nearest forms are:{forms}"
         raise LogError(cause) from None
     return clue
 
@@ -82,7 +83,7 @@ def _clue(cursor: Cursor, board: Board) -> Clue:
     if quantifier and negated:
         raise LogError(f'"not" cannot follow "{opening}"')
     position, distance = _position(cursor, board)
-    another = cursor.take("another", "any other", "at least one other")
+    another = cursor.take("another", "the other", "any other", "at least one other")
     cursor.take("any", "at least one")
     other = board.take_object(cursor)
     if another and other != subject:

@@ -42,9 +42,10 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     catalogue = _catalogue(log.game.setup, tuple(moves), _history(log))
     if catalogue.is_silent:
         raise LogError("the rules derive no answer(Move, Answer) for any move, so there is nothing to rank them by")
-    if catalogue.evaluate.needs_clingo(worlds):
+    if not catalogue.evaluate.settled_in(worlds):
         # The answers hang on choices that are no part of a world, and the entries may have ruled some of those out.
         catalogue = _catalogue(log.game.setup, tuple(moves), tuple(log.facts()))
+    if catalogue.evaluate.needs_clingo(worlds):
         worlds = sheet.knowledge.columns(_MOST_WORLDS_ONE_BY_ONE)
     outlook = Outlook(catalogue, worlds)
     best, bits = outlook.best(range(len(moves)), request.top, np.array([costs[move] for move in moves]))

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
+from pyreason.engine.hidden_choices import forced_columns, independent_groups
 from pyreason.engine.program import Program
-from pyreason.engine.propagation import forced_columns
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
 from pyreason.limits import check_time
 
 _WORDS_AT_ONCE = 1 << 20  # of all gates together: keeps the work near the processor's cache
+_MOST_CHOICES_TOGETHER = 8
 _CONFLICTS = 2_000
 _ONES = ~np.uint64(0)
 
@@ -149,22 +151,62 @@ def _carry_out(columns: Bits, weights: Sequence[int], bound: int) -> Bits:
     return overflow
 
 
+class _Cases:
+    """A plan for outputs that hang on free choices: each counts as true if some allowed setting makes it so.
+
+    Every setting is tried, in all the independent groups of choices at once.
+    """
+
+    def __init__(self, circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> None:
+        free = circuit.variables - {abs(circuit.source(literal)) for literal in given}
+        if not circuit.tight or not free.isdisjoint(circuit.below(given)):
+            raise UndeterminedError
+        groups = independent_groups(circuit, [*outputs, *circuit.required], free)
+        groups = [each for each in groups if not each.isdisjoint(map(abs, outputs))]
+        places = {variable: place for each in groups for place, variable in enumerate(sorted(each & free))}
+        self._places = np.array(list(places.values()))
+        if self._places.max() >= _MOST_CHOICES_TOGETHER:
+            raise UndeterminedError
+        numbers = {atom: number for number, each in enumerate(groups, 1) for atom in each}
+        tests = [literal for literal in circuit.required if abs(literal) in numbers]
+        self._plan = Plan(circuit, [*given, *places], [*outputs, *tests])
+        self._output_groups = [numbers.get(abs(literal), 0) for literal in outputs]
+        self._test_groups = [numbers[abs(literal)] for literal in tests]
+
+    def run(self, given: Bits, everything: Bits) -> Bits:
+        possible = np.zeros((len(self._output_groups), len(everything)), dtype=np.uint64)
+        for setting in range(2 << self._places.max()):
+            chosen = (setting >> self._places & 1).astype(np.uint64)[:, None] * everything
+            outputs, tests = np.split(self._plan.run(np.vstack([given, chosen]), everything), [len(possible)])
+            allowed = np.tile(everything, (max(self._output_groups) + 1, 1))
+            for number, test in zip(self._test_groups, tests, strict=True):
+                allowed[number] &= test
+            possible |= outputs & allowed[self._output_groups]
+        return possible
+
+
 class Evaluator:
     """Gives a column for each of `literals`, in the worlds of any grounding of the same game.
 
     `assumptions` fix variables that are no part of a world, such as guards. Making the plan costs more than running
     it, so keep the evaluator. Where a literal hangs on choices that are no atoms of the world, those are propagated
-    from the world's. Where that leaves one open, clingo is asked world by world, and the literal counts as true if it
-    can be.
+    from the world's. Where that leaves some free, the literal counts as true if it can be: a few are tried in every
+    way, and otherwise clingo is asked world by world.
     """
 
     def __init__(self, program: Program, literals: Sequence[int], assumptions: Collection[int] = ()) -> None:
         self._program, self._literals = program, list(literals)
         self._names, self._atoms = list(program.world_atoms), list(program.world_atoms.values())
         self._assumptions = [literal for literal in assumptions if abs(literal) in program.circuit.variables]
-        self._plans: dict[tuple[int, ...], Plan | None] = {}
-        self.direct = self._plan(()) is not None
+        self._direct: Plan | None = None
+        with suppress(UndeterminedError):
+            self._direct = Plan(program.circuit, self._atoms + self._assumptions, self._literals)
+        self._last: tuple[list[int], Plan | _Cases | None] | None = None
+
+    @property
+    def direct(self) -> bool:
         """Whether the atoms of any world settle the literals through the circuit's gates alone."""
+        return self._direct is not None
 
     def __call__(self, worlds: Worlds) -> Bits:
         plan, given = self._prepared(worlds)
@@ -172,30 +214,33 @@ class Evaluator:
             return self._one_by_one(unpack(given[: len(self._names)], worlds.size))
         return plan.run(given, worlds.everything())
 
+    def settled_in(self, worlds: Worlds) -> bool:
+        """Whether no choice that the literals hang on was left free in these worlds."""
+        return self.direct or isinstance(self._prepared(worlds)[0], Plan)
+
     def needs_clingo(self, worlds: Worlds) -> bool:
         """Whether these worlds would be put to it one by one, which is slow."""
         return not self.direct and self._prepared(worlds)[0] is None
 
-    def _prepared(self, worlds: Worlds) -> tuple[Plan | None, Bits]:
+    def _prepared(self, worlds: Worlds) -> tuple[Plan | _Cases | None, Bits]:
         everything = worlds.everything()
         given = np.zeros((len(self._names) + len(self._assumptions), len(everything)), dtype=np.uint64)
         for index, name in enumerate(self._names):
             if (row := worlds.rows.get(name)) is not None:
                 given[index] = worlds.bits[row]
         given[len(self._names) :] = everything
-        if self.direct:
-            return self._plan(()), given
+        if self._direct:
+            return self._direct, given
         forced = forced_columns(self._program.circuit, self._atoms + self._assumptions, given, everything)
-        return self._plan(tuple(forced)), np.vstack([given, *forced.values()])
+        if not self._last or self._last[0] != list(forced):
+            self._last = list(forced), self._plan_given(list(forced))
+        return self._last[1], np.vstack([given, *forced.values()])
 
-    def _plan(self, forced: tuple[int, ...]) -> Plan | None:
-        if forced not in self._plans:
-            try:
-                plan = Plan(self._program.circuit, [*self._atoms, *self._assumptions, *forced], self._literals)
-            except UndeterminedError:
-                plan = None
-            self._plans = {forced: plan}
-        return self._plans[forced]
+    def _plan_given(self, forced: list[int]) -> Plan | _Cases | None:
+        for kind in (Plan, _Cases):
+            with suppress(UndeterminedError):
+                return kind(self._program.circuit, [*self._atoms, *self._assumptions, *forced], self._literals)
+        return None
 
     def _one_by_one(self, truth: NDArray[np.bool_]) -> Bits:
         solver, atoms = Solver(self._program, self._literals), np.array(self._atoms)

@@ -73,7 +73,7 @@ def render_difference(difference: Difference) -> RenderableType:
         title = f"The odds of {plural(len(odds), 'other cell' if states else 'cell')} moved:"
         parts += _changes(title, odds, _MOST_ODDS)
     if isinstance(difference.before, Sheet) and not difference.changes:
-        parts.append(say("No cell changes."))
+        parts.append(say("No cell changes. An edit of moves or their costs shows in advice, and not on the sheet."))
     return Group(*parts, *example_parts(difference))
 
 

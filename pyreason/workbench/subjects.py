@@ -93,11 +93,17 @@ def _loose(path: Path, asp: Path | None) -> Subject:
     rules = user_rules(path)
     if is_whole_game(rules):
         return _own(f"the game {path.name}", str(path), rules)
-    words = names_in(rules.text) - {name for name, _ in outline_of(rules).defined}
-    game = max(GAMES, key=lambda game: len(words & _names_of(game)))
-    best, known = _built_in(f"a house rule for {game}", game, RuleOptions((path,), asp)), words & _names_of(game)
+    defined = {name for name, _ in outline_of(rules).defined}
+    borrowed = names_in(rules.text) - defined
+
+    def fit(names: set[str]) -> tuple[int, int]:
+        """What the file defines may be its own word or the game's, so that only breaks ties."""
+        return len(borrowed & names), len(defined & names)
+
+    game = max(GAMES, key=lambda game: fit(_names_of(game)))
+    best, known = _built_in(f"a house rule for {game}", game, RuleOptions((path,), asp)), fit(_names_of(game))
     for file, other in _games_beside(path):
-        if len(shared := words & names_in(other.text)) > len(known):
+        if (shared := fit(names_in(other.text))) > known:
             best, known = _own(f"a house rule for {file}", str(file), other.plus(rules)), shared
     return replace(best, title=f"{best.title} (name a LOG to choose the game and the header)")
 

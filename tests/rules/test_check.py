@@ -63,6 +63,7 @@ def test_no_shipped_file_raises_an_alarm_when_named_alone(cli):
         (":- player(P), not hand_size(P, 6).", "clue"),
         ("#defined strict/0. :- strict.", "clue"),
         (":- holds(S, comet), adjacent(S, T), holds(T, comet).", "planet-x"),
+        ("comet_sector(1; 4).", "planet-x"),
         (":- holds(center_1, seer).", "werewolf"),
     ],
 )

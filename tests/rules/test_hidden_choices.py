@@ -1,7 +1,7 @@
 """Games that choose something else than holds/2, and derive the cells from it."""
 
 from collections import Counter
-from itertools import product
+from itertools import islice, product
 
 import clingo
 import numpy as np
@@ -10,7 +10,7 @@ import pytest
 import pyreason
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.linear import linearise
-from pyreason.engine.propagation import _at_least
+from pyreason.engine.hidden_choices import _at_least
 from pyreason.engine.sampling.importance import Sampler
 from pyreason.engine.screening import Screen
 from pyreason.engine.solver import Solver
@@ -27,12 +27,14 @@ holds(R, C) :- covers(_, R, C).
 """
 
 
-def answer_sets(text):
+def few_answer_sets(text):
+    """None are given where there are many."""
     control = clingo.Control(["0", "--warn=none"])
     control.add(text)
     control.ground([("base", [])])
     with control.solve(yield_=True) as models:
-        return [set(str(model).split()) for model in models]
+        found = [model.symbols(atoms=True) for model in islice(models, 60)]
+    return [set(map(str, atoms)) for atoms in found] if len(found) < 60 else []
 
 
 def screen_of(program):
@@ -41,21 +43,20 @@ def screen_of(program):
 
 def test_an_atom_counts_in_a_world_if_one_of_its_answer_sets_has_it():
     ways = Counter()
-    for seed in range(500):
+    for seed in range(400):
         text = random_program(seed)
         program, worlds = program_of(text), {}
-        for atoms in answer_sets(text):
+        for atoms in few_answer_sets(text):
             worlds.setdefault(frozenset(atoms & program.world_atoms.keys()), set()).update(atoms)
         if worlds and program.world_atoms:
             truth = np.array([[name in world for world in worlds] for name in program.world_atoms])
             columns = Worlds.from_truth(list(program.world_atoms), truth)
             evaluator = Evaluator(program, list(program.literals.values()))
-            if (needs_clingo := evaluator.needs_clingo(columns)) and columns.size > 8:
-                continue
             expected = [[name in atoms for atoms in worlds.values()] for name in program.literals]
             assert unpack(evaluator(columns), columns.size).tolist() == expected, text
-            ways[evaluator.direct, needs_clingo] += 1
-    assert min(ways[False, False], ways[False, True]) > 10
+            ways[evaluator.direct, evaluator.settled_in(columns), evaluator.needs_clingo(columns)] += 1
+    assert len(ways) == 4
+    assert min(ways.values()) >= 3
 
 
 @pytest.mark.parametrize("weights", [(), (1,), (1, 1, 1, 1, 1), (3, 1, 0, 7, 2), (8, 8, 1)])
@@ -81,6 +82,13 @@ def test_choices_that_a_world_settles_are_not_put_to_clingo(write, monkeypatch, 
     write("own.lp", rules + deal)
     (move,) = pyreason.loads("game: own.lp").advise().to_dict()["moves"]
     assert move["score"] == pytest.approx(0.811278)  # the entropy of one in four
+
+
+def test_an_answer_that_each_move_chooses_is_not_put_to_clingo(write, monkeypatch):
+    monkeypatch.delattr(Solver, "consequences")
+    rules = "cell(dial, 1..4). { holds(dial, N) : cell(dial, N) } = 1. move(hint(1..20)).\n"
+    write("own.lp", rules + "{ answer(M, isnt(N)) : cell(dial, N), not holds(dial, N) } = 1 :- asked(M).")
+    assert pyreason.loads("game: own.lp").advise().to_dict()["moves"][0]["score"] == pytest.approx(np.log2(4 / 3))
 
 
 def test_placements_that_cover_the_same_squares_are_one_world():

@@ -1,11 +1,12 @@
-"""The choices that a world's atoms leave no freedom in, found by unit propagation in all the worlds at once.
+"""Choices that are no atoms of a world: those that its atoms force, and those that stay free of each other.
 
-Rules often choose something else than `holds/2`, such as a word, and derive its letters. Here a column is a Python
-integer, since gates are visited one at a time and numpy's cost for each call would be most of the work.
+Rules often choose something else than `holds/2`, such as a word, and derive its letters. Unit propagation gets the word
+back, in all the worlds at once. A column is a Python integer here, since gates are visited one at a time and numpy's
+cost for each call would be most of the work.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import numpy as np
 
@@ -71,3 +72,27 @@ def _at_least(bound: int, columns: Sequence[int], weights: Sequence[int], whole:
                 digits[place], carry = digits[place] ^ carry, digits[place] & carry
             reached |= carry
     return reached
+
+
+def independent_groups(circuit: Circuit, literals: Sequence[int], variables: Set[int]) -> list[set[int]]:
+    """These variables and the gates above them, as far as `literals` need any, in groups that share no atom."""
+    users = defaultdict(list)
+    needed = circuit.below(literals)
+    for atom in needed:
+        for literal in circuit.gates.get(atom, NEVER)[1]:
+            users[abs(literal)].append(atom)
+    group_of: dict[int, set[int]] = {}
+    for variable in sorted(variables & needed):
+        own, waiting = {variable}, [variable]
+        group_of[variable] = own
+        while waiting:
+            for user in users[waiting.pop()]:
+                if user not in group_of:
+                    group_of[user] = own
+                    own.add(user)
+                    waiting.append(user)
+                elif (other := group_of[user]) is not own:
+                    small, own = sorted((own, other), key=len)
+                    own |= small
+                    group_of.update(dict.fromkeys(small, own))
+    return list({id(group): group for group in group_of.values()}.values())

@@ -16,7 +16,7 @@ from pyreason.engine.terms import Term
 
 ASKED, LOGGED, ANSWER, PART = ("asked", 1), ("logged", 3), ("answer", 2), ("answer", 3)
 UNSEEN = "unseen"
-_WORLD = {("holds", 2), ("detail", 1)}
+WORLD = {("holds", 2), ("detail", 1)}
 _PREAMBLE = f"""\
 % The entries, each held to the rules as they stood at its step. Made from the rules above.
 #defined logged/3. #defined asked/1. #defined {MADE}/3. #defined _seen/1."""
@@ -73,7 +73,7 @@ def with_evidence(rules: Rules) -> Rules:
 def _stepped(outline: Outline) -> tuple[set[Predicate], list[int]]:
     """(the predicates that need a step, the constraints that must hold at each step)."""
     chosen = {head for statement in outline.statements if statement.kind == "choice" for head in statement.derives}
-    asking = outline.following([ASKED], but=chosen & _WORLD)
+    asking = outline.following([ASKED], but=chosen & WORLD)
     # What is chosen for a move is chosen anew each time that it is made. Any other choice is made once a game.
     changing = outline.following([ASKED, LOGGED], but=chosen - asking)
     tests = {

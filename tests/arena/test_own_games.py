@@ -32,3 +32,11 @@ def test_an_answer_in_parts(tmp_path, cli):
     (tmp_path / "lamps.lp").write_text(rules)
     found = cli("arena", tmp_path / "lamps.lp", "--seats", "random", "--games", 4, "--json").json
     assert (found["mean_rounds"], found["seats"][0]["win_rate"]) == (1, 1)
+
+
+def test_a_world_that_moves_with_the_log_is_refused(tmp_path, cli):
+    rules = """cell(fox, 0..2). { start(0..2) } = 1. move(look). answer(look, Hole) :- holds(fox, Hole).
+    holds(fox, (Start + N) \\ 3) :- start(Start), N = #count { Step : logged(Step, _, _) }."""
+    (tmp_path / "fox.lp").write_text(rules)
+    run = cli("arena", tmp_path / "fox.lp", "--seats", "random", "--games", 1)
+    assert (run.status, "keeps one world" in run.err) == (2, True)

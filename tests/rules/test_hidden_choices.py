@@ -9,8 +9,8 @@ import pytest
 
 import pyreason
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.linear import linearise
 from pyreason.engine.hidden_choices import _at_least
+from pyreason.engine.linear import linearise
 from pyreason.engine.sampling.importance import Sampler
 from pyreason.engine.screening import Screen
 from pyreason.engine.solver import Solver

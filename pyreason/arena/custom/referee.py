@@ -11,11 +11,13 @@ from pyreason.arena.base import Played, Referee, Row, Strategy
 from pyreason.arena.custom.strategies import Adviser, AnyMove, View
 from pyreason.arena.seeds import Seeds
 from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.history import LOGGED, WORLD
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
 from pyreason.games.base import Game
 from pyreason.games.custom.entries import Turn, read_turn
+from pyreason.games.custom.game import CustomGame
 from pyreason.games.log import Log
 
 MOST_MOVES = 100
@@ -62,6 +64,9 @@ class RaceReferee(Referee):
 
     def __init__(self, game: Game[Any], players: Sequence[str]) -> None:
         super().__init__(game, players)
+        if isinstance(game, CustomGame) and game.outline.following([LOGGED]) & WORLD:
+            cause = "holds/2 or detail/1 depends on logged/3, but a simulated game keeps one world from start to end"
+            raise LogError(cause, source=game.name)
         self._opening = Log(game, (), "<arena>", len(game.header.fields))
 
     def play(self, strategies: Sequence[Strategy], seeds: Seeds) -> Played:

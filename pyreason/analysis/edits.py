@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules, Source, shipped_rules, user_rules
-from pyreason.engine.scan import bare, without_comments
+from pyreason.engine.scan import Written, bare, split_statements
 from pyreason.engine.setup import Setup
 from pyreason.engine.statements import Predicate
 from pyreason.errors import LogError
 from pyreason.games.base import Game
 from pyreason.games.registry import GAMES
 
-_STATEMENT = re.compile(r"(?=\S)(?:\.\.|[^.])*+\.(?:\s*\[[^\]]*\])?")
 _MOST_TRIED = 16  # each costs a grounding; past this many, a whole file counts as one edit
 
 
@@ -34,11 +33,6 @@ class Edit(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         return self._asdict()
-
-
-class _Statement(NamedTuple):
-    line: int
-    text: str
 
 
 @dataclass(frozen=True)
@@ -121,12 +115,8 @@ def edits_touch(rules: Rules, shipped: Rules, inputs: Iterable[Predicate], but: 
     return bool(names) and any(name in names for name, _ in outline_of(shipped).following(inputs, but))
 
 
-def _statements(text: str) -> list[_Statement]:
-    found, line, counted = [], 1, 0
-    for match in _STATEMENT.finditer(without_comments(text)):
-        line, counted = line + text.count("\n", counted, match.start()), match.start()
-        found.append(_Statement(line, bare(text[match.start() : match.end()], " ")))
-    return found
+def _statements(text: str) -> list[Written]:
+    return [each._replace(text=bare(each.text, " ")) for each in split_statements(text)]
 
 
 def _base_rules(game: Game[Any]) -> Rules:

@@ -1,7 +1,8 @@
 """Leaves out the shipped rules that these facts can never fire.
 
 clingo spends more on preparing a rule than on grounding a small one, and a sheet needs none of the rules for moves
-and answers. This reads statements by pattern, which is enough for the shipped files; a test holds it to that.
+and answers. Statements are read by pattern, as clingo's syntax tree would cost more than is saved. A literal that
+is not plainly an atom keeps its rule, and the tests compare the reading with clingo's.
 """
 
 import re
@@ -9,11 +10,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from pyreason.engine.scan import split_statements
 from pyreason.engine.terms import Term
 
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*")|%\*(?s:.*?)\*%|%.*')
-_STATEMENT = re.compile(r'(?:"(?:[^"\\]|\\.)*"|\.\.|[^."]+)*+\.(?:\s*\[[^\]]*\])?')
-_INNERMOST = re.compile(r'"(?:[^"\\]|\\.)*"|\([^()"]*\)|\{[^{}()"]*\}')
+_IN_PARENTHESES = re.compile(r"\([^()]*\)")
+_IN_BRACES_OR_BARS = re.compile(r"\{[^}]*\}|\|.*\|", re.DOTALL)
 _NAME = re.compile(r"(?<![\w#])_*[a-z]\w*")
 _ATOM = re.compile(r"\s*(_*[a-z]\w*)@?\s*")
 
@@ -38,27 +39,24 @@ def live_rules(text: str, given: frozenset[str]) -> str:
     while ready := [statement for statement in waiting if statement.needs <= possible]:
         waiting = [statement for statement in waiting if not statement.needs <= possible]
         possible.update(*(statement.gives for statement in ready))
-    return "".join(statement.text for statement in statements if statement.needs <= possible) + "\n"
+    return "".join(f"{statement.text}\n" for statement in statements if statement.needs <= possible)
 
 
 @lru_cache(maxsize=16)
 def _statements(text: str) -> list[_Statement]:
     statements = []
-    for statement in _STATEMENT.findall(_STRING_OR_COMMENT.sub(r"\1", text)):
-        if statement.lstrip().startswith("#defined"):
-            continue
-        head, _, body = statement.partition(":-")
-        if '"' in head or statement.lstrip().startswith("#"):
-            head, body = statement, ""
-        statements.append(_Statement(statement, frozenset(_needed(body[:-1])), frozenset(_NAME.findall(head))))
+    for _, statement, code in split_statements(text):
+        if not code.startswith("#defined"):
+            head, _, body = (code, "", "") if code.startswith("#") else code.partition(":-")
+            statements.append(_Statement(statement, frozenset(_needed(body[:-1])), frozenset(_NAME.findall(head))))
     return statements
 
 
 def _needed(body: str) -> Iterable[str]:
     replaced = 1
     while replaced:
-        body, replaced = _INNERMOST.subn("@", body)
-    for part in body.split(";"):
+        body, replaced = _IN_PARENTHESES.subn("@", body)
+    for part in _IN_BRACES_OR_BARS.sub("{}", body).split(";"):
         plain, condition, _ = part.partition(":")
         literals = plain.split(",")
         for literal in literals[:-1] if condition else literals:

@@ -1,11 +1,14 @@
 """Leaving out dead rules must change nothing."""
 
+import random
+
 import pytest
-from clingo import ast
+from clingo import Control, ast
 
 from pyreason.engine.grounding import fact_text, ground_here
 from pyreason.engine.program import Program
 from pyreason.engine.rules import shipped_rules
+from pyreason.engine.scan import split_statements
 from pyreason.engine.slicing import _statements, live_rules, predicates_of
 from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES
@@ -49,3 +52,46 @@ def test_the_same_atoms_are_grounded(path):
 def test_only_plain_positive_literals_kill_a_rule():
     text = 'a :- b. c :- not b. d :- b : e. f :- #count { X : b(X) } = 0. g("x. y") :- c, X = 1..2. h :- a.'
     assert [rule.head.atom.symbol.name for rule in parsed(live_rules(text, frozenset()))] == ["c", "d", "f", "g"]
+
+
+HEADS = (
+    "",
+    "a",
+    "b(1; 2)",
+    "-c",
+    "a'",
+    "{ a; d : b(_) }",
+    "c | d",
+    "#count { 1 : d }",
+    'e(":-. %")',
+    "not a",
+    "n { c }",
+)
+LITERALS = (
+    *("a", "b(_)", "c", "-c", "d", "a'", "n", 'e(":-. %")', "not a", "not not d", "b((1; 2))", "1 = 1..2", "#true"),
+    *("a : c, d; 1 < 2", "n { a; c }", "n{a}", "{ a; c; d } n", "#sum { 1 : a, c, d; 2 : b(1) } < 2", "1 = |1; n; 2|"),
+    *("%* a, c. %* nested. *% d, *% not d", "% a, c.\n not c", "n = (n; a; 1)", "|n| = |-1|"),
+)
+OTHERS = ("#external d. [true]", "#external a : c. [free]", "#defined a/0.", ":~ a, c. [1@1]", "#edge (1, 1) : d.")
+
+
+def test_random_statements_are_split_as_clingo_splits_them_and_keep_their_answer_sets():
+    sliced_away = 0
+    for seed in range(400):
+        draw = random.Random(seed)
+        bodies = (draw.choice(",;").join(draw.sample(LITERALS, draw.randint(1, 3))) for _ in range(6))
+        written = ["#const n = 1.", *(f"{draw.choice(HEADS)} :- {body}." for body in bodies), draw.choice(OTHERS)]
+        text = draw.choice(["", " ", "\n% a.\n"]).join(written)
+        assert [each.text for each in split_statements(text)] == [each.strip() for each in written]
+        sliced = live_rules(text, frozenset())
+        assert answer_sets(sliced) == answer_sets(text), text
+        sliced_away += len(parsed(text)) - len(parsed(sliced))
+    assert sliced_away > 200
+
+
+def answer_sets(text):
+    control = Control(["0", "--warn=none", "--opt-mode=ignore"])
+    control.add(text)
+    control.ground([("base", [])])
+    with control.solve(yield_=True) as models:
+        return {frozenset(model.symbols(atoms=True)) for model in models}

@@ -154,6 +154,11 @@ def _module(path: str, text: str) -> ModuleType:
     return module
 
 
+def _file_of_method(message: str, entrants: Sequence[Entrant]) -> str | None:
+    classes = [each.kind for each in entrants if isinstance(each.kind, FileClass)]
+    return next((each.path for each in classes if message.startswith(f"{each.name}.")), None)
+
+
 @contextmanager
 def blaming(entrants: Sequence[Entrant]) -> Iterator[None]:
     """A fault in a strategy's file is bad input, and is named by its file and line."""
@@ -167,5 +172,8 @@ def blaming(entrants: Sequence[Entrant]) -> Iterator[None]:
             raise LogError(error.msg, error.lineno, error.filename) from None
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
         if not frames:
+            # A method with the wrong parameters fails before any line of it runs.
+            if isinstance(error, TypeError) and (own := _file_of_method(str(error), entrants)):
+                raise LogError(str(error), source=own) from None
             raise
         raise LogError(f"{type(error).__name__}: {error}", frames[-1].lineno, frames[-1].filename) from error

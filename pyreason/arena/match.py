@@ -1,16 +1,17 @@
 """A match: one header, a strategy a seat, and a seed. It says how every one of its games goes, on any machine."""
 
 import hashlib
+import sys
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import import_module
 from os import fspath
 from pathlib import Path
 from threading import get_ident
 from typing import Any
 
-from pyreason import __version__
 from pyreason.arena.base import Played, Referee, Row, player_names
 from pyreason.arena.entrants import Entrant, Seat, blaming, entrant, split_seats
 from pyreason.arena.seeds import Seeds
@@ -97,15 +98,23 @@ class Match:
 
     def _play(self, referee: Referee, game: int) -> Played:
         deal, seated = self.seating(game)
-        with time_limit(self.seconds), blaming(self.entrants):
+        # What a strategy prints must not get into a log, JSON or a report.
+        with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
             return referee.play([self.entrants[number - 1].make() for number in seated], Seeds(self.seed, deal))
 
     def digest(self) -> str | None:
         """The same only for matches with the same rows. None if that cannot be told."""
         identities = [each.identity for each in self.entrants]
         header = [(field.key, field.value) for field in self.venue.fields]
-        parts = (__version__, self.venue.game, header, self.venue.rules.digest, identities, self.seed, self.rotate)
+        parts = (_code_digest(), self.venue.game, header, self.venue.rules.digest, identities, self.seed, self.rotate)
         return None if None in identities else hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+@cache
+def _code_digest() -> str:
+    """The version would not do: in a checkout, a referee or a strategy may be edited between two runs."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _family(game: str) -> str:

@@ -97,14 +97,21 @@ class Summary:
         self.standings = [Standing(strategy) for strategy in strategies]
         self.games = 0
         self._rounds = Moments()
+        self._won, self._last_won = 0, 0
 
     def add(self, row: Row) -> None:
         self.games = row["game"]
         self._rounds.add(row["rounds"])
+        if row["won"] and self._last_won != self.games:
+            self._won, self._last_won = self._won + 1, self.games
         measures = self.standings[row["entrant"] - 1].measures
         for name, value in row.items():
             if isinstance(value, int | float) and value == value and name not in _LABELS:
                 (measures.get(name) or measures.setdefault(name, Moments())).add(value)
+
+    @property
+    def without_a_winner(self) -> int:
+        return self.games - self._won
 
     @property
     def mean_rounds(self) -> float:

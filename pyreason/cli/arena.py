@@ -48,6 +48,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.player is not None and not arguments.log:
         raise LogError("--as goes with --log N")
+    if arguments.rows and not arguments.rows.parent.is_dir():
+        raise LogError("there is no such folder for --rows", source=str(arguments.rows.parent))
     match = Match.of(
         arguments.game,
         arguments.seats,

@@ -23,4 +23,5 @@ def render_summary(match: Match, summary: Summary) -> RenderableType:
         table.add_row(*map(say, cells))
     title = f"{plural(summary.games, 'game')} of {match.venue.game}, seed {match.seed}"
     title += f"{', seats rotated' if match.rotate else ''}: {summary.mean_rounds:.2f} rounds on average"
-    return Group(say(title), table)
+    unwon = [say(f"Nobody won {plural(summary.without_a_winner, 'game')}.")] if summary.without_a_winner else []
+    return Group(say(title), table, *unwon)

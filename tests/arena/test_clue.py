@@ -10,6 +10,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.clue.five_triples import Envelopes
 from pyreason.arena.clue.player import Habits
 from pyreason.arena.clue.record import Record
+from pyreason.arena.clue.referee import MOST_ROUNDS
 from pyreason.arena.clue.rulebook import Deal
 from pyreason.arena.clue.study import STUDY, AnyCards, Unknown
 from pyreason.arena.clue.view import View
@@ -280,3 +281,22 @@ def test_the_adviser_beats_the_best_of_the_study():
         for name in ("adviser", "unknown")
     )
     assert difference(adviser, unknown).low > 0
+
+
+@pytest.mark.parametrize("strategy", [*STUDY, "five-triples", "adviser:depth=1", "discreet"])
+def test_with_cards_face_down_players_gamble_and_the_game_ends(strategy):
+    match = Match.of("kripke-clue", [strategy] * 2, 1, setup="face down: 3\n")
+    for number in range(1, 7):
+        played = match.play(number)
+        accusations = moves(played, Accusation)
+        assert played.rounds < MOST_ROUNDS
+        assert played.winner or [each.right for each in accusations] == [False, False]
+        assert len({each.cards for each in accusations}) == len(accusations), "nobody repeats a wrong accusation"
+        assert all(pyreason.loads(played.log(seat)).sheet().consistent for seat in range(2))
+
+
+def test_a_gamble_between_two_envelopes_is_even_and_the_second_player_learns_from_it():
+    match = Match.of("kripke-clue", ["unknown"] * 2, 1, setup="face down: 1\n")
+    games = [match.play(number) for number in range(1, 201)]
+    assert all(played.winner for played in games)
+    assert 80 < sum(moves(played, Accusation)[0].right for played in games) < 120

@@ -50,6 +50,16 @@ def test_a_strategy_from_a_file_takes_parameters(arena, mine):
     assert {line.partition(":")[0] for line in log.splitlines() if "Ann sugg" in line} == {"Ann suggests Scarlett, Axe"}
 
 
+def test_what_a_strategy_prints_stays_out_of_the_result(arena, mine):
+    found = arena(f"{mine('print(123) or view.suggestions[0]')},random,random", "--json")
+    assert (found.json["games"], "123" in found.err) == (6, True)
+
+
+def test_games_that_nobody_won_are_counted(arena):
+    assert "Nobody won 6 games." in arena("unknown:accuse=false,unknown:accuse=false").out
+    assert "Nobody" not in arena("unknown,unknown").out
+
+
 def test_rows_as_csv(arena, tmp_path):
     arena("unknown,random,random", "--rows", tmp_path / "rows.csv")
     rows = list(csv.DictReader((tmp_path / "rows.csv").read_text().splitlines()))
@@ -88,6 +98,7 @@ def test_a_setup_gives_the_table_but_not_my_hand(arena, tmp_path):
         ("random,random,random", ("--setup", EXAMPLES / "ultimate-detective.log"), "not of kripke-clue"),
         ("random,random,random", ("--log", 1, "--as", "Bobb"), "Bob"),
         ("random,random,random", ("--as", "Bob"), "--log"),
+        ("random,random,random", ("--rows", "nowhere/rows.csv"), "nowhere: there is no such folder"),
         ("random,random,random", ("--scheduler", "nonsense://"), "no Dask scheduler"),
     ],
 )
@@ -101,7 +112,11 @@ def test_bad_input_names_its_cause(arena, seats, more, cause):
     ("move", "cause"),
     [
         ("1 / 0", "mine.py, line 9: ZeroDivisionError"),
-        ("view.places('Nonsense')", "mine.py, line 9: KeyError"),
+        ("view.places('Nonsense')", 'mine.py, line 9: LogError: unknown card "Nonsense"'),
+        ("view.odds('Envelop', 'Rope')", 'unknown place "Envelop"; the nearest is envelope'),
+        ("view.odds('envelope', 'Rop')", 'unknown card "Rop"'),
+        ("view.categories.clear()", "mine.py, line 9: AttributeError"),
+        ("view.suggestions[0]\n    def accuse(self): pass", "mine.py: Mine.accuse() takes 1"),
         ("(", "mine.py, line 9"),
         ("None", "Mine, suggests None"),
         ("'Plum'", "should name cards"),

@@ -7,6 +7,11 @@ from pyreason.arena.base import Strategy
 from pyreason.arena.clue.rulebook import Cards
 from pyreason.arena.clue.view import View
 from pyreason.errors import LogError
+from pyreason.games.clue.events import Suggestion
+from pyreason.games.clue.table import ENVELOPE, TABLE
+
+_PATIENCE = 10
+"""With cards face down, a player gambles after this many suggestions without news of the envelope."""
 
 
 class Habits:
@@ -19,6 +24,8 @@ class Habits:
             if value not in (True, False):
                 raise LogError(f"{name} is true or false, not {value}")
         self._shows_again, self._spends_keys, self._accuses = show == "again", keys, accuse
+        self._suspected: dict[str, tuple[str, ...]] = {}
+        self._suspected_since = 0
 
     def show(self, view: View, asker: str, cards: Sequence[str]) -> str:
         """Which of several cards to show: one that the asker has seen, or failing that one that someone else has."""
@@ -40,7 +47,20 @@ class Habits:
 
     def accuse(self, view: View) -> Cards | None:
         """The envelope's cards, or None to play on. A wrong accuser makes no more moves."""
-        return view.solution if self._accuses else None
+        if not self._accuses:
+            return None
+        if (solution := view.solution) or not view.rulebook.table.face_down:
+            return solution
+        return view.possible_envelope() if self._must_gamble(view) else None
+
+    def _must_gamble(self, view: View) -> bool:
+        """No answer tells a card that lies face down from one in the envelope, so proof may never come."""
+        suspected = {card: view.places(card) for card in view.cards if ENVELOPE in view.places(card)}
+        suggestions = sum(isinstance(event, Suggestion) and event.player == view.me for event in view.events)
+        if suspected != self._suspected:
+            self._suspected, self._suspected_since = suspected, suggestions
+        in_no_hand = all({*places} <= {ENVELOPE, TABLE} for places in suspected.values())
+        return in_no_hand or suggestions - self._suspected_since >= _PATIENCE
 
 
 class ClueStrategy(Habits, Strategy):

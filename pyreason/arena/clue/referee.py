@@ -25,7 +25,6 @@ from pyreason.limits import check_time
 
 MOST_ROUNDS = 100
 """Then the game ends without a winner."""
-_HABITS = Habits()
 
 
 class ClueReferee(Referee):
@@ -63,7 +62,7 @@ def _with_hand_sizes(game: Clue) -> Clue:
 def _decision(strategy: Strategy, name: str) -> Callable[..., Any]:
     """The strategy's own method, or the default. `self.show` may well be a parameter that it has stored."""
     own = getattr(strategy, name, None)
-    return own if callable(own) else getattr(_HABITS, name)  # type: ignore[no-any-return]
+    return own if callable(own) else getattr(Habits(), name)  # type: ignore[no-any-return]
 
 
 class _Seat:
@@ -139,7 +138,7 @@ class _Game:
         view.questions = []
         if chosen is None:
             return False
-        if chosen not in allowed:
+        if (tuple(chosen) if isinstance(chosen, list) else chosen) not in allowed:
             raise seat.fault(f"asks {chosen!r}, which is not one of view.questions")
         self._answer(Question(view.me, chosen[0], (chosen[1],)))
         return True

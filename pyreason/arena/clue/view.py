@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from random import Random
+from types import MappingProxyType
 
 from pyreason.arena.base import with_header_lines
 from pyreason.arena.clue.belief import Belief
-from pyreason.arena.clue.rulebook import Cards, Rulebook
+from pyreason.arena.clue.columns import Columns
+from pyreason.arena.clue.rulebook import Cards, Deal, Rulebook
 from pyreason.games.clue.events import ClueEvent
+from pyreason.games.clue.table import ENVELOPE
 from pyreason.games.log import Log
+from pyreason.logs.names import unknown
 
 
 class View:
@@ -17,7 +21,7 @@ class View:
         self.rulebook, self.me, self.hand, self.random = rulebook, me, hand, random
         self.opponents = rulebook.table.after(me)
         """From the one seated next."""
-        self.categories = rulebook.table.deck.categories
+        self.categories = MappingProxyType(rulebook.table.deck.categories)  # every seat and game shares them
         self.cards = rulebook.table.deck.cards
         self.shown: list[tuple[str, str]] = []
         """Each card that I have shown, with the player who saw it."""
@@ -48,13 +52,20 @@ class View:
 
     def places(self, card: str) -> tuple[str, ...]:
         """Where it may be: players, "envelope" or "table"."""
-        return self.belief.places()[card]
+        try:
+            return self.belief.places()[card]
+        except KeyError:
+            raise unknown("card", str(card), self.cards) from None
 
     def knows(self, card: str) -> bool:
         """Whether I can tell where it is."""
-        return len(self.belief.places()[card]) == 1
+        return len(self.places(card)) == 1
 
     def odds(self, place: str, card: str) -> float:
+        if card not in self.rulebook.cells:
+            raise unknown("card", str(card), self.cards)
+        if place not in self.rulebook.cells[card]:
+            raise unknown("place", str(place), self.rulebook.cells[card])
         return self.belief.odds(place, card)
 
     @property
@@ -62,6 +73,11 @@ class View:
         """The envelope, once I know it."""
         secret, names = self.belief.secret(), self.rulebook.game.item_names
         return None if secret is None else tuple(name for term, name in names.items() if term in secret)
+
+    def possible_envelope(self) -> Cards:
+        """One that is drawn by its odds."""
+        worlds = self.belief.worlds(1, self.random.getrandbits(63))
+        return self.rulebook.cards_at(ENVELOPE, Deal(Columns(self.rulebook.program, worlds), 0))
 
     def log(self) -> Log:
         """My log so far."""

@@ -54,15 +54,7 @@ def automata(layout: Layout) -> list[Automaton] | None:
 
 
 def _automaton(layout: Layout, places: dict[int, tuple[int, int]], row: Row, clauses: list[Row]) -> Automaton:
-    layers = layout.layers
-    added: dict[int, list[int]] = {}
-    for literal, weight in zip(row.literals, row.weights, strict=True):
-        depth, value = places[abs(literal)]
-        if depth not in added:
-            added[depth] = [0] * layers[depth].values
-        if literal < 0:
-            added[depth] = [each + weight for each in added[depth]]
-        added[depth][value] += weight if literal > 0 else -weight
+    layers, added = layout.layers, layout.added_to(row, places)
     satisfied = {depth: [0] * len(values) for depth, values in added.items()}
     closing = dict.fromkeys(added, 0)
     for index, clause in enumerate(clauses):

@@ -31,6 +31,18 @@ class Layout(NamedTuple):
             for value, variable in enumerate(layer.variables)
         }
 
+    def added_to(self, row: Row, places: dict[int, tuple[int, int]]) -> dict[int, list[int]]:
+        """For each layer that a row reads, the weight that each value adds to it."""
+        added: dict[int, list[int]] = {}
+        for literal, weight in zip(row.literals, row.weights, strict=True):
+            depth, value = places[abs(literal)]
+            if depth not in added:
+                added[depth] = [0] * self.layers[depth].values
+            if literal < 0:
+                added[depth] = [each + weight for each in added[depth]]
+            added[depth][value] += weight if literal > 0 else -weight
+        return added
+
 
 def by_blocks(system: System) -> Layout:
     """Few, wide layers, ordered to keep few rows half decided. In Clue: card by card."""

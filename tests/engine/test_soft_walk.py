@@ -1,0 +1,50 @@
+"""The chains that may break rows, against exact counts."""
+
+import numpy as np
+import pytest
+
+from benchmarks.clue_games import random_game
+from pyreason.engine.linear import linearise
+from pyreason.engine.reasoning import reason
+from pyreason.engine.sampling.soft_walk import soft_walk_sample
+from pyreason.engine.screening import Screen
+from pyreason.engine.solver import OutOfBudgetError
+from pyreason.games.reading import read_log
+from tests.engine.programs import program_of
+
+PROGRAMS = {
+    "no swap of two leads to another world": """{ holds(P,C) : P = (C; (C + 1) \\ 5) } = 1 :- C = 0..4.
+        :- P = 0..4, #count { C : holds(P,C) } != 1. { holds(a,1..2) }. :- holds(0,0), holds(a,1).""",
+    "sums and negations": """{ holds(a,1..12) }. :- not 20 <= #sum { I : holds(a,I) } <= 24.
+        :- I = 1..11, holds(a,I), holds(a,I+1). :- not holds(a,3), not holds(a,7), holds(a,12).""",
+    "a rule that only the circuit sees": """{ holds(1..3,C) } = 1 :- C = 1..7. :- P = 1..3, not 2 { holds(P,C) }.
+        pair(P) :- holds(P,C), holds(P,C+1). :- not pair(1), not pair(2).""",
+}
+
+
+def walked(program):
+    return soft_walk_sample(Screen(program, [], linearise(program.circuit, (), program.world_atoms.values())))
+
+
+def assert_within_its_error(program):
+    exact, (worlds, error) = reason(program), walked(program)
+    assert exact.exact
+    odds = np.array([tally.p for tally in exact.tally(list(program.world_atoms.values()))])
+    assert np.abs(worlds.odds(worlds.bits) - odds).max() < error < 0.02
+    assert not worlds.bits[odds == 0].any()
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_odds_are_within_the_stated_error(name):
+    assert_within_its_error(program_of(PROGRAMS[name]))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_so_are_those_of_a_game_with_many_open_answers(seed):
+    game = random_game(seed, "generalized-clue", 4, 25, extra_header="hands: 5\nhidden: 3", spectator=True)
+    assert_within_its_error(read_log(game.text()).program)
+
+
+def test_without_a_world_it_gives_up():
+    with pytest.raises(OutOfBudgetError):
+        walked(program_of("{ holds(P,1..4) } = 1 :- P = 1..5. :- H = 1..4, 2 { holds(P,H) }."))

@@ -46,6 +46,13 @@ class RuleError(LogError):
         return f"{where}: {self.cause}" if where else super().__str__()
 
 
+def faults_of(error: LogError, file: str) -> list[Fault]:
+    """`file` is for an error that names none."""
+    return (
+        list(error.faults) if isinstance(error, RuleError) else [Fault(error.cause, error.source or file, error.line)]
+    )
+
+
 class ClingoError(Exception):
     """Its arguments are clingo's own messages, which know only lines of the text that it was given."""
 
@@ -109,7 +116,8 @@ class Listing:
         earlier, ending = written[-1] if written else (1, ".")
         if "unexpected EOF" in cause:
             after = len(self._line(earlier)[: len(ending)].encode()) + 1
-            return self.fault("syntax error: the file ends inside a rule; a full stop is missing", earlier, after)
+            missing = 'a ")"' if ending.count("(") > ending.count(")") else "a full stop"
+            return self.fault(f"syntax error: the file ends inside a rule; {missing} is missing", earlier, after)
         text = self._line(line).encode()
         before, token = text[: column - 1], text[column - 1 : end and end - 1].decode(errors="ignore")
         cause = f"syntax error: did not expect {quoted(token)}"
@@ -117,7 +125,9 @@ class Listing:
             cause += '; a ")" is missing before it'
         elif token == "(" and re.search(rb"\b[A-Z]\w*\s*$", before):
             cause += "; a predicate's name starts with a small letter"
-        elif not before.strip() and not ending.endswith((".", ",", ";", ":-")):
+        elif (
+            (token == ":-" or not before.strip()) and b"." not in before and not ending.endswith((".", ",", ";", ":-"))
+        ):
             cause += f"; a full stop or a comma may be missing at the end of line {self.fault('', earlier, 1).line}"
         return self.fault(cause, line, column)
 

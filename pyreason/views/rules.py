@@ -20,6 +20,7 @@ from pyreason.workbench.check import Findings
 from pyreason.workbench.diff import Change, Difference, Example
 from pyreason.workbench.shelf import RuleFile
 
+NO_CHANGE = "No cell changes. An edit of moves or their costs shows in advice, and not on the sheet."
 _MOST_FAULTS, _MOST_STATES, _MOST_ODDS = 20, 40, 6
 _AROUND_COLUMN = 60
 
@@ -73,7 +74,7 @@ def render_difference(difference: Difference) -> RenderableType:
         title = f"The odds of {plural(len(odds), 'other cell' if states else 'cell')} moved:"
         parts += _changes(title, odds, _MOST_ODDS)
     if isinstance(difference.before, Sheet) and not difference.changes:
-        parts.append(say("No cell changes. An edit of moves or their costs shows in advice, and not on the sheet."))
+        parts.append(say(NO_CHANGE))
     return Group(*parts, *example_parts(difference))
 
 

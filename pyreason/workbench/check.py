@@ -7,7 +7,7 @@ from typing import Any
 
 from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.engine.cores import Prover
-from pyreason.engine.faults import Fault, RuleError, in_order
+from pyreason.engine.faults import Fault, RuleError, faults_of, in_order
 from pyreason.engine.rules import user_rules
 from pyreason.errors import LogError
 from pyreason.games.custom.game import written_rules
@@ -44,10 +44,8 @@ class Findings:
             self.checked_as += [] if subject.title in self.checked_as else [subject.title]
             for fault in _faults(subject):
                 self.faults.append(fault)
-        except RuleError as error:
-            self.faults += error.faults
         except LogError as error:
-            self.faults.append(Fault(error.cause, error.source or self.name, error.line))
+            self.faults += faults_of(error, self.name)
         self.faults = in_order(self.faults)
 
 

@@ -1,5 +1,8 @@
 """Edits that are in no file, as in a notebook."""
 
+from difflib import get_close_matches
+
+from pyreason.engine.faults import RuleError
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules, typed_rules
 from pyreason.engine.scan import bare
@@ -7,7 +10,7 @@ from pyreason.engine.statements import Statement
 from pyreason.games.custom.game import written_rules
 from pyreason.games.log import Log
 from pyreason.logs.decoding import Line
-from pyreason.logs.names import unknown
+from pyreason.workbench.lint import at
 
 
 def edited(log: Log, add: str = "", remove: str = "") -> Log:
@@ -29,4 +32,7 @@ def _matches(statement: Statement, unwanted: Rules, rules: Rules) -> list[Statem
     texts = {each: rules.listing.text(each.span) for each in outline_of(rules).statements}
     if found := [each for each, text in texts.items() if bare(text) == bare(wanted)]:
         return found
-    raise unknown("rule", bare(wanted, " "), [bare(text, " ") for text in texts.values()])
+    spelt = {bare(text, " "): each for each, text in texts.items()}
+    (close,) = get_close_matches(bare(wanted, " "), spelt, n=1, cutoff=0)
+    where = at(rules, spelt[close], "")._replace(column=None).where
+    raise RuleError(at(unwanted, statement, f"no rule is spelt so; the nearest is in {where}: {close}"))

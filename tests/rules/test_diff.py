@@ -115,7 +115,7 @@ def test_a_rule_to_remove_must_be_one_of_the_rules(write):
     write("own.lp", 'cell(1, ("a"; "b")). { holds(P, I) } :- cell(P, I).\n:- holds(1, "a"). :- holds(1, "b").')
     log = read_log("game: own.lp")
     assert edited(log, remove=':- holds(1,"a").').knowledge.worlds == 2
-    with pytest.raises(LogError, match="the nearest are :- holds"):
+    with pytest.raises(LogError, match=r"the nearest is in own.lp, line 2: :- holds"):
         edited(log, remove=':- holds(1, "c").')
 
 
@@ -128,6 +128,24 @@ def test_the_kit_shows_a_mistake_instead_of_raising_it(monkeypatch):
     log = bench.open(EXAMPLES / "kripke-clue.log")
     assert bench.edit(log, add="\n    :- hold(ann, rope).\n") == "The edit has errors."
     assert "line 1, column 4: error: hold/2" in shown[-1]
+    assert bench.edit(log, remove="secret(C) :- holds(envelope, C).") == "The edit has errors."
+    assert "secret(Card) :- holds(envelope, Card)." in shown[-1]
+
+
+@pytest.mark.parametrize(
+    ("rules", "entries", "told"),
+    [
+        ("secret(S) :- hold(coin, S).", "", "your game, line 2, column 14: error: hold/2 is used but never defined"),
+        ("move(look).", "lok", 'line 1: unknown move "lok"'),
+    ],
+)
+def test_a_game_that_the_kit_cannot_read_stops_the_notebook_without_a_traceback(monkeypatch, rules, entries, told):
+    from pyreason.reports.studies import workbench
+
+    monkeypatch.setattr(workbench.kit, "lines", list)
+    with pytest.raises(LogError) as refusal:
+        workbench.Workbench().own_game(f"cell(coin, up). {{ holds(coin, up) }}.\n{rules}", entries)
+    assert told in refusal.value._render_traceback_()[0]
 
 
 @pytest.mark.slow

@@ -60,6 +60,8 @@ def fault(write, text):
         ("a :- b % why\n\n:- c.", 3, 1, "end of line 1"),
         ("#show holds/2\n:- c.", 2, 1, "end of line 1"),
         (":- holds(envelope, rope.", 1, 24, '")" is missing'),
+        (":- holds(envelope, rope", 1, 24, '")" is missing'),
+        ("a :- b(1)\n{ c } = 1 :- a.", 2, 11, "end of line 1"),
         (":- Holds(a, b).", 1, 9, "small letter"),
         ('p("é", Rope) :- q.', 1, 8, "unsafe variable Rope"),
     ],

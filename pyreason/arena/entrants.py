@@ -71,7 +71,9 @@ def _from_text(text: str, named: Mapping[str, type[Strategy]]) -> Entrant:
         path, name, settings = in_file[1], in_file[2], in_file[3]
         if not name:
             raise LogError(f"name the class too, as in {path}:MyStrategy")
-        kind, name = FileClass(path, _read_python(path), name), f"{Path(path).name}:{name}"
+        # Two versions of a strategy may differ only in their folders. An absolute path is this machine's business.
+        shown = Path(path).name if Path(path).is_absolute() else Path(path).as_posix()
+        kind, name = FileClass(path, _read_python(path), name), f"{shown}:{name}"
     else:
         name, _, settings = text.partition(":")
         if not name:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas
 
+from pyreason.arena.journal import Journal
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run
 from pyreason.arena.statistics import Estimate, mean, paired_difference, proportion
@@ -13,23 +14,33 @@ _TOO_FEW_FOR_WORKERS = 200
 _NO_SPREAD = 1e-7
 
 
-def frame_of(match: Match, games: int, workers: int | None = None, scheduler: str | None = None) -> pandas.DataFrame:
+def frame_of(
+    match: Match, games: int, workers: int | None = None, scheduler: str | None = None, *, keep: bool = False
+) -> pandas.DataFrame:
     columns: dict[str, list[object]] = {}
-    for row in run(match, games, workers, scheduler):
+    for row in run(match, games, workers, scheduler, keep=keep):
         for name, value in row.items():
             columns.setdefault(name, []).append(value)
     return pandas.DataFrame(columns)
 
 
 def frames_of(jobs: Sequence[tuple[Match, int]], scheduler: str | None = None) -> list[pandas.DataFrame]:
-    """Of many (match, games). Each is too short to share out, so whole matches go to the workers."""
+    """Of many (match, games). After an interrupt, those that were finished are not played again."""
+    frames = _kept_frames(jobs, scheduler)
+    for match, games in jobs:
+        Journal(match.digest()).discard(games)
+    return frames
+
+
+def _kept_frames(jobs: Sequence[tuple[Match, int]], scheduler: str | None) -> list[pandas.DataFrame]:
+    """Each match is too short to share out, so whole matches go to the workers."""
     if scheduler or sum(games for _, games in jobs) <= _TOO_FEW_FOR_WORKERS:
-        return [frame_of(match, games, scheduler=scheduler) for match, games in jobs]
+        return [frame_of(match, games, scheduler=scheduler, keep=True) for match, games in jobs]
     import joblib
 
-    frames = []
+    frames, play = [], joblib.delayed(frame_of)
     with progress("Playing matches", len(jobs)) as advance:
-        for frame in joblib.Parallel(-1, return_as="generator")(joblib.delayed(frame_of)(*job, 1) for job in jobs):
+        for frame in joblib.Parallel(-1, return_as="generator")(play(*job, 1, keep=True) for job in jobs):
             frames.append(frame)
             advance(len(frames))
     return frames

@@ -20,19 +20,25 @@ _MOST_GAMES_A_BATCH = 2000
 _SECONDS_TO_CONNECT = 10
 
 
-def run(match: Match, games: int, workers: int | None = None, scheduler: str | None = None) -> Iterator[Row]:
-    """Games 1 to `games`. `workers` are processes, by default one a core; `scheduler` is a Dask cluster's address."""
+def run(
+    match: Match, games: int, workers: int | None = None, scheduler: str | None = None, *, keep: bool = False
+) -> Iterator[Row]:
+    """Games 1 to `games`. `workers` are processes, by default one a core; `scheduler` is a Dask cluster's address.
+
+    With `keep` the match is part of a longer run, which discards its journal when all is done.
+    """
     journal, done = Journal(match.digest()), 0
     with progress("Playing games", games) as advance:
         for batch in journal.batches(games):
             done = batch.games[-1]
             yield from batch.rows
         for batch in _play(match, range(done + 1, games + 1), workers, scheduler):
-            if batch.games[-1] < games:
+            if keep or batch.games[-1] < games:
                 journal.keep(batch)
             advance(batch.games[-1])
             yield from batch.rows
-    journal.discard(games)
+    if not keep:
+        journal.discard(games)
 
 
 class _Pace:

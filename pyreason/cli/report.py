@@ -36,6 +36,15 @@ def configure(parser: ArgumentParser) -> None:
         default=[],
         help="set a parameter; a list is typed with commas. With --all, of each report that has it",
     )
+    for name, metavar in (("rules", "FILE"), ("asp", "DIR")):
+        parser.add_argument(
+            f"--{name}",
+            dest="typed",
+            metavar=metavar,
+            type=lambda value, name=name: (name, value),
+            action="append",
+            help=f"the same as -p {name} {metavar}",
+        )
     parser.add_argument("--out", metavar="DIR", type=Path, default=Path("reports"), help="(default: %(default)s)")
 
 

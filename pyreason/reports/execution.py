@@ -19,6 +19,7 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 from nbclient.exceptions import DeadKernelError
 
+from pyreason.engine.faults import RuleError
 from pyreason.errors import LimitError, LogError
 from pyreason.progress import Advance, progress
 from pyreason.reports.kernel import PROGRESS
@@ -103,7 +104,7 @@ def _failure(error: Any, notebook: Notebook) -> Exception:
         return LogError("the notebook was interrupted", source=notebook.argument)
     if error.ename in ("LimitError", "MemoryError"):
         return LimitError(f"{notebook.argument}: {error.evalue or 'memory ran out'}")
-    if error.ename == "LogError":
+    if error.ename in (LogError.__name__, RuleError.__name__):
         return LogError(error.evalue)
     trace = COLOUR_CODES.sub("", "\n".join(error.traceback[2:-1])).strip()
     cause = f"{error.ename}: {error.evalue}\n{trace}".strip()

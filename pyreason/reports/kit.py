@@ -87,8 +87,9 @@ def rules_used(*games: str | Log, rules: Iterable[StrPath] | StrPath | None = No
         else:
             found[game] = game_rules(game, RuleOptions.of(rules, asp))
     digests = {name: each.digest for name, each in found.items()}
+    files = [source.name for each in found.values() for source in each.sources if not source.shipped]
     text = "\n".join(f"rules of {name}: SHA-256 {digest}" for name, digest in digests.items())
-    _show({"text/plain": text}, kind="rules", digests=digests)
+    _show({"text/plain": text}, kind="rules", digests=digests, files=files)
 
 
 def rerun(name: str) -> None:

@@ -6,7 +6,7 @@ import json
 import platform
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -17,6 +17,7 @@ from altair.utils import update_nested
 from pyreason import __version__
 from pyreason.errors import LogError
 from pyreason.files import shipped
+from pyreason.logs.decoding import encoding_of, split_lines
 from pyreason.reports.execution import COLOUR_CODES
 from pyreason.reports.kernel import PART
 from pyreason.reports.notebooks import Notebook
@@ -24,7 +25,8 @@ from pyreason.reports.parameters import as_typed
 from pyreason.views.charts.output import Spec
 from pyreason.views.charts.theme import CONFIG
 
-_LIBRARIES = ("clingo", "numpy", "pandas", "altair", "vl-convert-python", "papermill")
+_LIBRARIES = ("clingo", "python-sat", "numpy", "pandas", "altair", "vl-convert-python", "papermill")
+_MOST_INPUT_BYTES = 100_000
 _VEGA_LITE = re.compile(r"application/vnd\.vegalite\.v\d+[+.]json")
 
 
@@ -58,6 +60,8 @@ class Report:
     rows: Rows | None = None
     digests: dict[str, str] = field(default_factory=dict)
     """Of the rules, and of the files that parameters name."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """The text of the user's own rule files, strategies and logs, without which nobody else can rerun it."""
 
     @property
     def figures(self) -> list[Figure]:
@@ -89,8 +93,21 @@ def assemble(notebook: Notebook, values: Mapping[str, Any], cells: Sequence[Any]
     if not report.digests:
         folder = Path(used["asp"]) if isinstance(used.get("asp"), str) and used["asp"] else shipped("asp")
         report.digests["the rules of every built-in game"] = _digest(sorted(folder.rglob("*.lp")))
-    report.digests |= {as_typed(name): _digest([path]) for name, path in _named_files(used).items()}
+        _add_inputs(report, map(str, sorted(folder.rglob("*.lp"))))
+    named = _named_files(used | {"": notebook.argument})
+    report.digests |= {as_typed(name): _digest([path]) for name, path in named.items()}
+    _add_inputs(report, [name for name in named if name.endswith((".lp", ".py")) or name == used.get("log")])
     return report
+
+
+def _add_inputs(report: Report, names: Iterable[str]) -> None:
+    """Of an edited copy of `asp/`, only the files that differ."""
+    as_shipped = {path.read_bytes() for path in shipped("asp").rglob("*.lp")}
+    for path in map(Path, names):
+        if path.is_file() and path.stat().st_size <= _MOST_INPUT_BYTES:
+            data = path.read_bytes()
+            if data not in as_shipped:
+                report.inputs[as_typed(str(path))] = "\n".join(split_lines(data.decode(encoding_of(data), "replace")))
 
 
 def _add_output(report: Report, output: Any) -> None:
@@ -112,6 +129,7 @@ def _add_part(report: Report, kind: str, **part: Any) -> None:
         report.blocks.append(Block("figure", Figure(**part)))
     elif kind == "rules":
         report.digests |= {f"the rules of {as_typed(game)}": digest for game, digest in part["digests"].items()}
+        _add_inputs(report, part["files"])
     elif report.rows:
         raise LogError("the notebook calls rows() twice; join the frames, as a report has one CSV", source=report.name)
     else:

@@ -50,6 +50,14 @@ def test_a_strategy_from_a_file_takes_parameters(arena, mine):
     assert {line.partition(":")[0] for line in log.splitlines() if "Ann sugg" in line} == {"Ann suggests Scarlett, Axe"}
 
 
+def test_two_files_of_one_name_are_two_strategies(arena, mine, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "old").mkdir()
+    mine(), mine(name="old/mine.py")
+    seats = arena("./mine.py:Mine,old/mine.py:Mine", "--json").json["seats"]
+    assert [seat["strategy"] for seat in seats] == ["mine.py:Mine", "old/mine.py:Mine"]
+
+
 def test_what_a_strategy_prints_stays_out_of_the_result(arena, mine):
     found = arena(f"{mine('print(123) or view.suggestions[0]')},random,random", "--json")
     assert (found.json["games"], "123" in found.err) == (6, True)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import pyreason
+from pyreason.arena.frames import frames_of
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run
 from pyreason.engine.cache import cache_folder
@@ -103,6 +104,25 @@ def test_a_run_goes_on_after_an_interrupt(played):
     assert played == list(range(last + 1, last + 6))
     assert resumed == match.rows(range(1, last + 6))
     assert not list((cache_folder() / "arena").iterdir())
+
+
+def test_an_experiment_does_not_play_its_finished_matches_again(played, monkeypatch):
+    jobs = [(Match.of("kripke-clue", SEATS, seed), 4) for seed in (1, 2)]
+    rows = Match.rows
+
+    def stopping(match, games):
+        if match.seed == 2:
+            raise KeyboardInterrupt
+        return rows(match, games)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(Match, "rows", stopping)
+        frames_of(jobs)
+    played.clear()
+    frames = frames_of(jobs)
+    assert played == [1, 2, 3, 4]
+    assert not list((cache_folder() / "arena").iterdir())
+    assert frames[0].equals(simulate(4, 1))
 
 
 def test_a_shorter_run_leaves_a_longer_ones_rows(played):

@@ -77,3 +77,10 @@ def test_every_kind_of_game_has_a_review(path):
     review = Review(open_log(str(path), 0, RuleOptions()))
     assert "no advice" not in worded(review)
     assert len(review.rows()) == len(review.log.entries) + 1
+
+
+def test_a_solution_that_only_ties_has_not_led():
+    review = Review(read_log(SOLVED))
+    assert [stop.tied for stop in review.stops] == [True, True, True, True, False, False]
+    assert findings.lead(review).endswith("has led since entry 4.")
+    assert findings.lead(Review(read_log(HEADER))).startswith("No solution leads")

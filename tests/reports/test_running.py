@@ -28,6 +28,33 @@ def test_a_plain_notebook_becomes_a_report(cli, notebook):
     assert "UserWarning" not in page
 
 
+def test_a_report_holds_the_users_own_rules_and_strategies(cli, notebook, tmp_path):
+    shutil.copytree(ROOT / "asp", "copy")
+    with Path("copy/clue/deal.lp").open("a") as deal:
+        deal.write("% an edit\n")
+    Path("house.lp").write_text('#include "more.lp".\n')
+    Path("more.lp").write_text("% <b>included\n")
+    Path("bold.py").write_text("# a strategy\n")
+    Path("private.txt").write_text("not for the page")
+    parameters = "rules = []\nasp = None\nstrategies = []\nnotes = 'private.txt'"
+    name = notebook(
+        "from pyreason.reports import kit\nkit.rules_used('clue', rules=rules, asp=asp)", parameters=parameters
+    )
+    run = cli(
+        "report", name, "--rules", "house.lp", "--asp", "copy", "-p", "strategies", f"{tmp_path / 'bold.py'}:Bold"
+    )
+    assert run.status == 0, run.err
+    page = Path("reports/mine.html").read_text("utf-8")
+    assert sorted(re.findall("The text of <code>(.*?)<", page)) == [
+        "bold.py",
+        "copy/clue/deal.lp",
+        "house.lp",
+        "more.lp",
+    ]
+    assert "% &lt;b&gt;included" in page
+    assert "mine.ipynb -p rules house.lp -p asp copy -p strategies bold.py:Bold" in page
+
+
 @pytest.mark.slow
 def test_one_seed_gives_the_same_bytes(cli, tmp_path, contents):
     for out in ("a", "b"):
@@ -42,11 +69,13 @@ def test_one_seed_gives_the_same_bytes(cli, tmp_path, contents):
         ("1 / 0", 2, "mine.ipynb: code cell 3 failed with ZeroDivisionError"),
         ("import pyreason; pyreason.loads('game: glue')", 2, 'line 1: unknown game "glue"'),
         ("import pyreason; raise pyreason.LimitError('too far')", 3, "too far"),
+        ("import pyreason; pyreason.loads('game: clue', rules='bad.lp')", 2, "pyreason: bad.lp, line 1"),
         ("import os; os._exit(1)", 3, "died"),
         ("raise SystemExit(0)", 2, "stopped"),
     ],
 )
 def test_a_failed_run_leaves_the_old_report_whole(cli, notebook, contents, failure, status, cause):
+    Path("bad.lp").write_text(":- holds(X.")
     Path("reports").mkdir()
     Path("reports/mine.html").write_text("old")
     run = cli("report", notebook("print(1)", failure, "print(2)"), "-p", "seed", "2")

@@ -78,7 +78,10 @@ def named(*strategies: str) -> str:
 
 def points(gain: Estimate) -> str:
     """ "+3.1 points (95% interval +1.2 to +5.0)"."""
-    return f"{100 * gain.mean:+z.1f} points (95% interval {100 * gain.low:+z.1f} to {100 * gain.high:+z.1f})"
+    ends = (100 * gain.low, 100 * gain.high)
+    digits = 2 if any(0 < abs(end) < 0.05 for end in ends) else 1  # or the side of zero that it is on would not show
+    low, high = (f"{end:+.{digits}f}" for end in ends)
+    return f"{100 * gain.mean:+z.{digits}f} points (95% interval {low} to {high})"
 
 
 def verdict(gain: Estimate) -> str:

@@ -132,12 +132,12 @@ def agreement(rows: pd.DataFrame, played: pd.DataFrame) -> str:
     differing_turns = int((played["differences"] > 0).sum())
     if differ or differing_turns:
         return (
-            f"No. They differ on {differ:,} of {len(rows):,} random positions, and after {differing_turns:,} of "
-            f"{len(played):,} turns of simulated games."
+            f"No. They differ on {differ:,} of {len(rows):,} random positions, and on {differing_turns:,} of "
+            f"{len(played):,} from simulated games."
         )
     bound = proportion(0, len(rows) - undecided).high
     text = (
-        f"They agree on {len(rows) - undecided:,} random positions and after {len(played):,} turns of simulated games, "
+        f"They agree on {len(rows) - undecided:,} random positions and on {len(played):,} from simulated games, "
         f"{rows['checked'].sum() + played['checked'].sum():,} cells in all. "
         f"So at most {bound:.1%} of such random positions would differ (95%)."
     )

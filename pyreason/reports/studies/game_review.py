@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from math import log2
+from math import isclose, log2
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,6 +58,8 @@ class Stop(NamedTuple):
     """The entropy of the secret, where every solution's odds were counted."""
     likeliest: str
     odds: float
+    tied: bool
+    """Whether another solution is as likely."""
     settled: int
     exact: bool
     pieces: dict[Term, Tally]
@@ -130,7 +132,14 @@ class Review:
             rows.append(place | {name: fields[name] for name in Stop._fields[1:-1]})
         # Counts of worlds pass 64 bits.
         frame = pd.DataFrame(rows, dtype=object)
-        kinds: dict[str, Any] = {"entry": int, "settled": int, "bits": float, "odds": float, "exact": bool}
+        kinds: dict[str, Any] = {
+            "entry": int,
+            "settled": int,
+            "bits": float,
+            "odds": float,
+            "tied": bool,
+            "exact": bool,
+        }
         return frame.astype(kinds | {"line": "Int64", "solutions": "Int64"})
 
     def odds(self, most: int) -> pd.DataFrame:
@@ -198,6 +207,7 @@ class Choice(NamedTuple):
 def _stop(entries: int, sheet: Sheet) -> Stop:
     secrets, atoms = sheet.secrets, sheet.log.program.secret_atoms
     counted = secrets.exact and secrets.number is not None
+    (likeliest, odds), *next_best = sheet.solutions(2)
     with time_limit():
         pieces = dict(zip(atoms, sheet.knowledge.tally(list(atoms.values())), strict=True))
     return Stop(
@@ -205,7 +215,9 @@ def _stop(entries: int, sheet: Sheet) -> Stop:
         sheet.knowledge.worlds,
         secrets.number,
         sum(p * log2(1 / p) for _, p in secrets.likeliest if p) if counted else None,
-        *sheet.solutions(1)[0],
+        likeliest,
+        odds,
+        any(isclose(odds, p) for _, p in next_best),
         sum(mark.state != "open" for mark in sheet.cells.values()),
         sheet.knowledge.exact,
         pieces,

@@ -40,7 +40,7 @@ def verdict(review: Review) -> str:
     solved, last = review.solved_after, review.stops[-1]
     if solved is None:
         words = f"**The secret cannot be known yet.** The log leaves {_solutions(last.solutions)}; "
-        words += f"the likeliest is {plain(last.likeliest)}, at {percent(last.odds)}."
+        words += f"{'one of ' * last.tied}the likeliest is {plain(last.likeliest)}, at {percent(last.odds)}."
     elif solved == 0:
         words = f"**The header alone gives the secret away:** {plain(last.likeliest)}."
     else:
@@ -72,11 +72,13 @@ def turning_point(review: Review) -> str:
 def lead(review: Review) -> str:
     """Since when the last favourite has been the favourite."""
     last = review.stops[-1]
+    if last.tied:
+        return f"No solution leads at the end: {plain(last.likeliest)} shares the best odds, {percent(last.odds)}."
     since = next(
         (
             stop.entries
             for stop, earlier in zip(review.stops[::-1], review.stops[-2::-1], strict=False)
-            if earlier.likeliest != last.likeliest
+            if earlier.tied or earlier.likeliest != last.likeliest
         ),
         0,
     )
@@ -118,6 +120,8 @@ def about_advice(review: Review) -> str:
     if not review.choices:
         return "The log has no move of the player's own, made before the secret was known, for the adviser to judge."
     words = f"The score is the adviser's: {plain(measure)}." if (measure := _measure(review)) else ""
+    if any(", from" in choice.advice.measure for choice in review.choices):
+        words += " Scores come from a sample of the worlds where these are many, so a small gap may be chance."
     if review.moves()["score"].isna().any():
         words += " A move that the adviser does not list has no score."
     if len(review.choices) == MOST_MOVES:

@@ -61,8 +61,9 @@ def _on_full_deck(arena: Arena, strategies: Sequence[str]) -> list[str]:
 
 def story(arena: Arena, strategies: Sequence[str]) -> str:
     *_, opponents, strategy = _on_full_deck(arena, strategies[-2:]) * 2
-    text = arena.match(Trial(FULL_DECK, strategy, opponents, 1)).play(1).story()
-    return f"Ann plays {strategy}, and the others {opponents}.\n\n{text}"
+    match = arena.match(Trial(FULL_DECK, strategy, opponents, 1))
+    first, second, _ = (entrant.label for entrant in match.entrants)
+    return f"Ann plays {first}, and the others {second}.\n\n{match.play(1).story()}"
 
 
 def round_robin(arena: Arena, game: str, strategies: Sequence[str], games: int) -> pd.DataFrame:
@@ -95,9 +96,26 @@ def on_both_decks(small: pd.DataFrame, full: pd.DataFrame) -> pd.DataFrame:
 
 def leaders(small: pd.DataFrame, full: pd.DataFrame) -> str:
     first, second = (standings(rows)["strategy"][0] for rows in (small, full))
+    unsettled = [DECKS[rows["game"].iloc[0]] for rows in (small, full) if _level_with_the_leader(rows)]
+    doubt = f", though not beyond chance on the {' or the '.join(unsettled)}" if unsettled else ""
     if first == second:
-        return f"{named(first)} wins most on both decks."
-    return f"{named(first)} wins most on the small deck, and {named(second)} on the full one."
+        return f"{named(first)} wins most on both decks{doubt}."
+    return f"{named(first)} wins most on the small deck, and {named(second)} on the full one{doubt}."
+
+
+def left_out(small: pd.DataFrame, full: pd.DataFrame) -> str:
+    names = [name for name in small["strategy"].unique() if name not in set(full["strategy"])]
+    return f" The full deck is beyond the limits of {named(*names)}." if names else ""
+
+
+def _leads(rows: pd.DataFrame) -> dict[str, Estimate]:
+    """Of the strategy that wins most, over each other one."""
+    best, *others = standings(rows)["strategy"]
+    return {name: difference(where(rows, strategy=best), where(rows, strategy=name)) for name in others}
+
+
+def _level_with_the_leader(rows: pd.DataFrame) -> list[str]:
+    return [name for name, lead in _leads(rows).items() if not lead.low > 0]
 
 
 def leader(rows: pd.DataFrame) -> str:
@@ -106,12 +124,9 @@ def leader(rows: pd.DataFrame) -> str:
     text = f"On the {deck}, {named(best['strategy'])} wins most: {best['mean']:.1%} of its games"
     if len(order) == 1:
         return f"{text}."
-    ours = where(rows, strategy=best["strategy"])
-    gains = {name: difference(ours, where(rows, strategy=name)) for name in order["strategy"][1:]}
-    second = order["strategy"][1]
-    level = [name for name, gain in gains.items() if not gain.low > 0]
+    second, level = order["strategy"][1], _level_with_the_leader(rows)
     ending = f"This run cannot tell it from {named(*level)}." if level else "It is ahead of every other beyond chance."
-    return f"{text}, {points(gains[second])} on {named(second)}. {ending}"
+    return f"{text}, {points(_leads(rows)[second])} on {named(second)}. {ending}"
 
 
 def sample(rows: pd.DataFrame) -> str:

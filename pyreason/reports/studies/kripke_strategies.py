@@ -14,6 +14,7 @@ from pyreason.games.clue.table import ENVELOPE
 from pyreason.games.log import Log
 from pyreason.logs.words import listing
 from pyreason.reports.studies.clue_arena import SMALL_DECK, Arena, Trial, distinct, named, points, where
+from pyreason.views.terminal import plural
 
 PUBLISHED = pd.DataFrame(
     {"wins": [0.6, 0.2, 0.5, 0.7, 0.3], "rounds": [5.6, 6.5, 6.0, 6.9, 5.8]},
@@ -27,7 +28,7 @@ _REPEATS = 20_000
 
 def first_seat(arena: Arena, strategies: Sequence[str], games: int) -> pd.DataFrame:
     """Against two `random` players. Strategies other than the study's are slower, and play a quarter of the games."""
-    sizes = {name: games if name in STUDY else max(2, games // 4) for name in distinct(strategies)}
+    sizes = {name: games if name.lower() in STUDY else max(2, games // 4) for name in distinct(strategies)}
     return arena.play([Trial(SMALL_DECK, name, "random", size) for name, size in sizes.items()])
 
 
@@ -88,8 +89,24 @@ def ranking(rows: pd.DataFrame) -> str:
     text = (
         "Of the study's strategies, " if len(own) else ""
     ) + f"{named(best['strategy'])} wins most, {best['mean']:.1%}"
-    text += f" of {best['n']:,} games" + (f", though this run cannot tell it from {named(*level)}" if level else "")
-    return text + (f"; {named(worst['strategy'])} wins least, {worst['mean']:.1%}." if len(order) > 1 else ".")
+    text += f" of {plural(best['n'], 'game')}" + (
+        f", though this run cannot tell it from {named(*level)}" if level else ""
+    )
+    if len(order) == 1:
+        return f"{text}."
+    last = where(rows, strategy=worst["strategy"])
+    clear = all(difference(where(rows, strategy=name), last).low > 0 for name in order["strategy"][:-1])
+    return (
+        f"{text}; {named(worst['strategy'])} wins least, {worst['mean']:.1%}{'' if clear else ', perhaps by chance'}."
+    )
+
+
+def sample(rows: pd.DataFrame) -> str:
+    games = rows["strategy"].value_counts(sort=False)
+    fewer = games[games < games.max()]
+    return f"{plural(games.max(), 'game')} a strategy" + (
+        f" ({fewer.max():,} for {named(*fewer.index)})" if len(fewer) else ""
+    )
 
 
 def newcomers(rows: pd.DataFrame) -> str:
@@ -97,7 +114,8 @@ def newcomers(rows: pd.DataFrame) -> str:
     order = list(standings(rows)["strategy"])
     rivals = [name for name in order if name in STUDY]
     return " ".join(
-        f"{named(name)} wins {where(rows, strategy=name)['won'].mean():.1%}: on the same deals, "
+        f"{named(name)} wins {where(rows, strategy=name)['won'].mean():.1%} "
+        f"of {len(where(rows, strategy=name)):,} games: on the same deals, "
         f"{points(difference(where(rows, strategy=name), where(rows, strategy=rivals[0])))} on {named(rivals[0])}."
         for name in order
         if rivals and name not in STUDY

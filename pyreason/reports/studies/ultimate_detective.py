@@ -1,6 +1,7 @@
 """The experiments and findings of the `ultimate-detective` notebook."""
 
 from collections.abc import Sequence
+from math import nan
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from pyreason.arena.clue.referee import ClueReferee
 from pyreason.arena.frames import difference, estimate, estimates, frames_of
 from pyreason.arena.statistics import Estimate
 from pyreason.games.clue.events import Suggestion
+from pyreason.reports.parameters import as_typed
 from pyreason.reports.studies.clue_arena import SEATS, Arena, Trial, distinct, in_whole_deals, named, where
 from pyreason.views.advice import render_advice
 from pyreason.views.terminal import as_text
@@ -57,7 +59,7 @@ def experiments(arena: Arena, strategies: Sequence[str], games: int) -> pd.DataF
             plan.append(("count", name, KEPT, Trial(GAME, f"{name}:keys=false", BYSTANDER, half, stream=1)))
     frames = frames_of([(arena.match(trial), trial.games) for *_, trial in plan], arena.scheduler)
     kept = [
-        where(frame, entrant=1).assign(experiment=experiment, strategy=name, keys=keys)
+        where(frame, entrant=1).assign(experiment=experiment, strategy=as_typed(name), keys=keys)
         for (experiment, name, keys, _), frame in zip(plan, frames, strict=True)
     ]
     return pd.concat(kept, ignore_index=True).reindex(columns=_COLUMNS, fill_value=0)
@@ -77,8 +79,14 @@ def key_table(rows: pd.DataFrame) -> pd.DataFrame:
     for name in where(rows, experiment="count", keys=KEPT)["strategy"].unique():
         kept, spent = (where(rows, experiment="count", strategy=name, keys=keys) for keys in (KEPT, SPENT))
         saved, used = difference(kept, spent, "suggestions"), spent["keys_spent"].mean()
-        found.append((name, used, saved.mean, saved.low, saved.high, saved.mean / used if used else None))
-    return pd.DataFrame(found, columns=["strategy", "keys spent", "suggestions saved", "low", "high", "saved a key"])
+        each = saved.mean / used if used else nan
+        # The delta method: both ends of the ratio vary from deal to deal.
+        rest = difference(
+            kept, spent.assign(suggestions=spent["suggestions"] + each * spent["keys_spent"]), "suggestions"
+        )
+        found.append((name, used, saved.mean, saved.low, saved.high, each, rest.margin / used if used else nan))
+    columns = ["strategy", "keys spent", "suggestions saved", "low", "high", "saved a key", "±"]
+    return pd.DataFrame(found, columns=columns)
 
 
 def race_claim(rows: pd.DataFrame) -> str:
@@ -109,10 +117,11 @@ def count_claim(rows: pd.DataFrame) -> str:
 
 def key_claim(rows: pd.DataFrame) -> str:
     sentences = []
-    for name, used, saved, low, high, each in key_table(rows).itertuples(index=False):
+    for name, used, saved, low, high, each, margin in key_table(rows).itertuples(index=False):
         sentence = f"Without the {used:.1f} keys that it spends a game, {named(name)} needs "
         sentence += _more(Estimate(saved, low, high, 0), " suggestions")
-        sentences.append(sentence + (f": {each:.2f} a key." if low > 0 else ", so this run cannot show their worth."))
+        worth = f": {each:.2f} ± {margin:.2f} a key." if low > 0 else ", so this run cannot show their worth."
+        sentences.append(sentence + worth)
     return (
         " ".join(sentences) or "None of these strategies can be told to keep its keys, so their worth is not measured."
     )

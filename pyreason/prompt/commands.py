@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from rich.console import Console, RenderableType
+from rich.table import Column, Table
 
 from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
@@ -144,6 +145,10 @@ class Commands:
             word = text.split()[0].lower()
             if len(text.split()) == 1 and is_near(word, HELP) and self.session.log.game.family != CUSTOM_FAMILY:
                 raise unknown("command", word, HELP) from None
+            if self._redraw and (changes := self.session.answering(text)):
+                self.session.do(changes)
+                self._changed(changes)
+                return
             self.draft = text
             raise LogError(error.cause) if error.line == len(self.session.document.lines) + 1 else error from None
         self._changed(changes, tell=not changes[0].at_end)
@@ -243,6 +248,9 @@ def _repairs(conflict: Conflict) -> str:
 
 
 def _help() -> Iterator[RenderableType]:
-    yield say('Type an entry as in a log, a header line such as "hands: 5, 5, 4, 4", or a # comment. Tab completes.')
+    yield say('Type an entry, the answer to the last one, a header line such as "hands: 6", or a # comment.')
+    yield say("Tab completes, and Ctrl-C clears the line.")
+    table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
     for name, (arguments, meaning) in HELP.items():
-        yield say(f"  {f'{name} {arguments}':<20}  {meaning}")
+        table.add_row(say(f"  {name} {arguments}"), say(meaning))
+    yield table

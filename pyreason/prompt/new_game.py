@@ -89,6 +89,7 @@ def ask_for_header(ask: Ask, read: Callable[[list[str]], Log], complain: Callabl
     if log and isinstance(log.game, Clue):  # a prefix is fine to type, but not to read a week later
         table = log.game.table
         whole = {"me": table.me, "my cards": ", ".join(table.my_cards or ()), "face up": ", ".join(table.face_up)}
+        whole["my pawn"] = table.my_pawn
         answers |= {key: value for key, value in whole.items() if value}
     return lines()
 

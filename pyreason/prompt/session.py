@@ -1,6 +1,7 @@
 """A game in progress: its file, the log that the file reads as, and the changes that can be undone."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 
@@ -72,6 +73,16 @@ class Session:
         if same:
             return self.editing(same[0].line.number, text)
         return [Change(game.header.fields[-1].line.number + 1, None, _one_line(text))]
+
+    def answering(self, text: str) -> Changes:
+        """The last entry with this as its answer, or as more of it. No change if it would not read so."""
+        if self._is_readable() and self.log.entries and "#" not in text:
+            last = self.log.entries[-1]
+            answered = f"{last.text.rstrip(':.')}{',' if ':' in last.text.rstrip(':') else ':'} {text.strip()}"
+            with suppress(LogError):
+                if self.log.game.read(answered) != last.event:
+                    return self.editing(last.line, answered)
+        return []
 
     def editing(self, number: int, text: str) -> Changes:
         """The line keeps its comment, unless the text brings its own."""

@@ -44,6 +44,24 @@ class Prompt:
         return self.stream.getvalue()
 
 
+def test_an_answer_alone_completes_the_last_entry(path):
+    prompt = Prompt(path, redraw=True)
+    prompt("Cat suggests Plum, Dagger, Hall  # late", "Dan passes", "I show the Dagger")
+    assert path.read_text() == START + "Cat suggests Plum, Dagger, Hall: Dan passes, I show the Dagger  # late\n"
+    with pytest.raises(LogError, match="follows its suggestion"):
+        prompt("Bob passes")  # he is not asked
+    prompt("undo", "undo")
+    assert path.read_text() == START + "Cat suggests Plum, Dagger, Hall  # late\n"
+    with pytest.raises(LogError):
+        Prompt(path)("Dan passes")  # from a pipe, nobody would see which entry it went to
+
+
+def test_a_stray_card_is_never_added_to_the_last_entry(path):
+    with pytest.raises(LogError):
+        Prompt(path, redraw=True)("Hall")
+    assert path.read_text() == START
+
+
 def test_a_resumed_game_takes_new_entries(cli, path):
     for entry in ("Cat has Hall", "Dan has Study"):
         assert cli("play", path, stdin=entry).status == 0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from pyreason.analysis.argument.choosing import Proof, plainest
 from pyreason.analysis.argument.claims import Fact, Step
 from pyreason.analysis.evidence import Evidence
 from pyreason.analysis.sheet import Mark, Sheet
@@ -62,4 +63,5 @@ def explain(sheet: Sheet, place: str, item: str) -> Explanation:
         yes, no = worlds_on_each_side(sheet, fact)
         return Explanation(log, fact, mark, witnesses=(Witness(fact, yes), Witness(fact.opposite(), no)))
     evidence = Evidence(log, fact)
-    return Explanation(log, fact, mark, evidence.lines, evidence.steps())
+    proof = plainest(Proof(evidence.lines, evidence.steps()), fact, evidence.excerpts, evidence.edits)
+    return Explanation(log, fact, mark, proof.lines, proof.steps)

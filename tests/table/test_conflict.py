@@ -107,6 +107,16 @@ def test_planet_x():
     assert clue.replace("No", "Every") in offered(checked(f"game: planet-x\n{clue}"))
 
 
+def test_planet_x_corrections_are_things_that_could_be_said():
+    clue = "conference X1: Planet X is not within 4 sectors of a comet."
+    said = offered(checked(f"game: planet-x\ntarget 11: comet\n{clue}"))
+    assert said[0] == clue.replace("not ", "")
+    assert not any("one Planet X" in each or "another Planet X" in each for each in said)
+    said = offered(checked("game: planet-x\nsurvey asteroids 1-6: 4\ntarget 8: asteroid"))
+    assert "survey asteroids 1-6: 2" in said
+    assert "survey asteroids 1-12: 4" not in said
+
+
 def test_werewolf():
     header = "game: werewolf\nroles: Villager, Mason, Mason, Werewolf, Werewolf, Seer\nplayers: Ann, Bob, Cat\n"
     conflict = checked(header + "Ann is dealt Seer\nAnn looks at Bob: Seer")

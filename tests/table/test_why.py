@@ -6,6 +6,7 @@ import pytest
 import pyreason
 from benchmarks.clue_games import random_game
 from benchmarks.table import pigeonhole
+from pyreason.analysis.argument import choosing
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.engine.terms import show
@@ -151,6 +152,24 @@ def test_outside_cases(path, answer):
 def test_planet_x_speaks_of_sectors():
     found = why("game: planet-x\ntarget 4: asteroid\nsector 3 is not an asteroid", "5", "asteroid")
     assert found["steps"][-1].startswith("An asteroid in sector 4 needs another asteroid beside it.")
+
+
+def test_what_one_clue_rules_out_is_said_at_once():
+    log = "game: planet-x\ntarget 11: comet\nconference X1: Planet X is not within 4 sectors of a comet."
+    steps = pyreason.loads(log).sheet().to_dict()["steps"]
+    assert steps[1].endswith("so none of sectors 1, 2, 3, 7 to 10 and 12 is Planet X.")
+
+
+def test_the_plainest_set_of_lines_is_chosen(monkeypatch):
+    log = read_log(
+        "game: planet-x\nresearch B: At least one gas cloud is directly opposite a comet.\n"
+        "survey asteroids 4-7: 0\nsurvey comets 7-11: 1\ntheory 9 asteroid: wrong"
+    )
+    found = explain(sheet_of(log), "11", "planet x")
+    Checker(log).assert_sound(found.steps, found.lines, found.fact)
+    assert_irreducible(log, found.lines, found.fact)
+    monkeypatch.setattr(choosing, "_MOST_OTHERS", 0)
+    assert len(found.steps) < len(explain(sheet_of(log), "11", "planet x").steps)
 
 
 @pytest.mark.slow

@@ -19,7 +19,7 @@ from pyreason.engine.setup import Setup
 from pyreason.engine.solver import OutOfBudgetError, Solver
 
 _EFFORT = 60_000  # in deductions, so that the same log always gets the same argument
-_MOST_STEPS = 40
+_MOST_STEPS, _MOST_ABRIDGED = 60, 40
 _MOST_SEARCHES = 2
 _MOST_LISTED = 5_000
 _CONFLICTS = 20_000
@@ -61,7 +61,7 @@ class Case:
 
     def _abridged(self, root: Deduction) -> list[Step] | None:
         for _ in abridge(root):
-            if len(steps := self._tell(root)) <= _MOST_STEPS:
+            if len(steps := self._tell(root)) <= _MOST_ABRIDGED:
                 return steps if sum(step.kind == "search" for step in steps) <= _MOST_SEARCHES else None
         return None
 

@@ -36,6 +36,9 @@ class Teller:
         claims = [self._claim(each) for each in deduction.constraints]
         if not deduction.premises and len(claims) == 1 and claims[0].lines and len(claims[0].facts) == 1:
             return claims[0].lines, claims[0].edits, deduction.literal > 0
+        rules_out = deduction.kind == "follows" and deduction.literal < 0 and deduction.premises
+        if rules_out and len(claims) == 1 and claims[0].lines:  # one entry may be many constraints
+            return claims[0].lines, claims[0].edits, frozenset(self._premises(deduction))
         return deduction.constraints, deduction.premises
 
     def _parents(self, deduction: Deduction) -> Iterator[Deduction]:

@@ -6,12 +6,24 @@ from typing import Any
 
 from pyreason.analysis.corrections.base import Slip, Slips, instead
 from pyreason.games.log import Log
-from pyreason.games.planet_x.events import EMPTY, PLANET_X, Conference, PlanetEvent, Relation, Research, Survey, Title
+from pyreason.games.planet_x.events import (
+    EMPTY,
+    PLANET_X,
+    Clue,
+    Conference,
+    PlanetEvent,
+    Relation,
+    Research,
+    Survey,
+    Title,
+)
+from pyreason.games.planet_x.facts import move_term
 from pyreason.games.planet_x.game import PlanetX
 
 _OBJECTS, _SECTORS = ("object", "subject", "other", "before", "after"), ("sector", "first", "last")
 _AMOUNTS = ("count", "distance", "size", "length")
 _QUANTIFIERS = {"no": '"no"', "some": '"at least one"', "every": '"every"'}
+_OF_ONE = _QUANTIFIERS | {"no": '"is not"', "every": '"is"'}
 _VERDICTS = {"right": ("wrong", "right"), "holds": ('"is not"', '"is"')}
 _NEAR, _FAR, _OBJECT, _WORD = 0.5, 0.02, 0.1, 0.3
 
@@ -23,11 +35,22 @@ class PlanetSlips(Slips):
         super().__init__(log)
         assert isinstance(log.game, PlanetX)
         self._board = log.game.board
+        self._offered = {move for (move,) in log.game.setup.catalogue(["playing"]).facts("offered", 1)}
 
     def of_entry(self, event: PlanetEvent) -> Iterable[Slip]:
         if isinstance(event, Research | Conference) and event.clue:
-            return [slip._replace(event=replace(event, clue=slip.event)) for slip in self._one_field(event.clue)]
-        return [] if isinstance(event, Title) else [*self._one_field(event), *self._shifted(event)]
+            clues = (slip for slip in self._one_field(event.clue) if self._makes_sense(slip.event))
+            return [slip._replace(event=replace(event, clue=slip.event)) for slip in clues]
+        slips = [] if isinstance(event, Title) else [*self._one_field(event), *self._shifted(event)]
+        if move_term(event) not in self._offered:
+            return slips
+        return [slip for slip in slips if move_term(slip.event) in self._offered]  # no survey is wider than the sky
+
+    def _makes_sense(self, clue: Clue) -> bool:
+        """Nobody says "at least one Planet X", or "another Planet X"."""
+        if self._board.supply[clue.subject] > 1:
+            return True
+        return isinstance(clue, Relation) and clue.quantifier != "some" and clue.other != clue.subject
 
     def _one_field(self, typed: Any) -> Iterator[Slip]:
         for field, value in vars(typed).items():
@@ -54,7 +77,8 @@ class PlanetSlips(Slips):
         elif field in _VERDICTS:
             yield not value, instead(_VERDICTS[field][not value], _VERDICTS[field][value]), _WORD
         elif field == "quantifier":
-            yield from ((each, instead(said, _QUANTIFIERS[value]), _WORD) for each, said in _QUANTIFIERS.items())
+            words = _OF_ONE if self._board.supply[typed.subject] == 1 else _QUANTIFIERS
+            yield from ((each, instead(said, words[value]), _WORD) for each, said in words.items())
         elif field == "position" and isinstance(typed, Relation) and typed.distance is None:
             yield from ((each, instead(each, value), _OBJECT) for each in ("adjacent", "opposite"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyreason.analysis.argument.claims import Claim, Fact, Share
-from pyreason.analysis.wording.generic import Wording, clauses, grouped, number, total
+from pyreason.analysis.wording.generic import Wording, clauses, grouped, number, numbered, total
 from pyreason.engine.terms import Term
 from pyreason.games.log import Log
 from pyreason.games.planet_x import events
@@ -13,7 +13,10 @@ from pyreason.logs.words import listing
 
 
 def _sectors(places: Sequence[Term], last: str = "and") -> str:
-    return f"sector{'s' * (len(places) > 1 and last == 'and')} {listing(map(str, places), last)}"
+    numbers = [place for place in places if isinstance(place, int)]
+    if last == "and" and len(numbers) == len(places):
+        return numbered("sector", numbers)
+    return f"sector {listing(map(str, places), last)}"
 
 
 class PlanetWording(Wording):
@@ -40,7 +43,9 @@ class PlanetWording(Wording):
         if len(places) == 1:
             return f"{_sectors(places)} is {'not ' * (not true)}{self.items(items, 'and' if true else 'or')}"
         if true:
-            return f"{_sectors(places)} are each {self.items(items)}"
+            name = self.game.item_name(items[0])
+            several = len(items) == 1 and name != events.EMPTY and self._board.supply.get(name, 0) > 1
+            return f"{_sectors(places)} are {nouns(name) if several else f'each {self.items(items)}'}"
         if len(places) == 2:
             return f"neither sector {places[0]} nor {places[1]} is {self.items(items, 'or')}"
         return f"none of {_sectors(places)} is {self.items(items, 'or')}"
@@ -65,6 +70,11 @@ class PlanetWording(Wording):
 
     def header(self, fact: Fact) -> str | None:
         return "the comet rule" if fact.item == "comet" and not fact.true else None
+
+    def is_obvious(self, claim: Claim) -> bool:
+        """Besides one object to a sector: that Planet X, being here, is nowhere else."""
+        only_one = claim.ceiling == 1 and len(claim.items) == 1 and len(claim.places) == self._board.size
+        return super().is_obvious(claim) or (only_one and not claim.lines and not claim.edits)
 
     def rule(self, claim: Claim) -> str | None:
         amount, first = claim.floor or claim.ceiling, claim.facts[0] if claim.facts else None
@@ -116,7 +126,7 @@ class PlanetWording(Wording):
         return None
 
     def tally(self, needs: Sequence[Share], room: Sequence[Share]) -> str | None:
-        if all(share.claim and self.is_obvious(share.claim) for share in room):
+        if all(share.claim and self.is_obvious(share.claim) and len(share.claim.places) == 1 for share in room):
             places = [share.cells[0].place for share in room]
             wanted = f"that takes {number(total(needs))} more sector{'s' * (total(needs) > 1)}"
             return f"{wanted}, and only {_sectors(places)} can serve"

@@ -109,8 +109,15 @@ def statements_of(rules: Rules) -> set[str]:
     return {statement.text for source in rules.sources for statement in _statements(source.text)}
 
 
+def only_adds(rules: Rules, shipped: Rules) -> bool:
+    """Whether every shipped statement is known to be still there."""
+    return shipped.trusted and statements_of(shipped) <= statements_of(rules)
+
+
 def edits_touch(rules: Rules, shipped: Rules, inputs: Iterable[Predicate], but: Collection[Predicate] = ()) -> bool:
     """Whether an added or removed statement names one of `inputs`, or what follows from them other than by `but`."""
+    if not shipped.trusted:  # edited in asp/ itself, so that there is nothing to compare with
+        return True
     names = {name for edit in statements_of(rules) ^ statements_of(shipped) for name in re.findall(r"\w+", edit)}
     return bool(names) and any(name in names for name, _ in outline_of(shipped).following(inputs, but))
 

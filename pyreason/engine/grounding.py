@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import chain
 
 from pyreason.engine.faults import ClingoError, RuleError
@@ -37,8 +37,7 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
     try:
         if rules.trusted:
             text = live_rules(rules.text, predicates_of(chain(facts, *guarded.values())))
-            with suppress(ClingoError):  # a slip made in a checkout's asp/: the whole text, below, finds its line
-                return Program(ground_here(text + fact_text(facts, guarded)))
+            return Program(ground_here(text + fact_text(facts, guarded)))
         return Program(_ground_apart(rules.text + fact_text(facts, guarded), rules))
     except ClingoError as error:
         raise RuleError(*rules.listing.faults(error)) from None

@@ -4,10 +4,11 @@ import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from pyreason.engine.checksums import is_as_shipped
 from pyreason.engine.faults import ClingoError, Fault, Listing, RuleError
 from pyreason.engine.grounder import proofread
 from pyreason.engine.scan import MAX_FILES, Include, Scanned, scan, without_comments
@@ -19,6 +20,9 @@ from pyreason.limits import MAX_LOG_BYTES, check_size, check_time
 from pyreason.logs.decoding import read_text
 from pyreason.logs.words import listing, quoted
 
+_Stamp = tuple[int, int] | None
+_kept: dict[Path, tuple["Rules", dict[str, _Stamp]]] = {}
+
 
 @dataclass(frozen=True)
 class Source:
@@ -27,7 +31,7 @@ class Source:
     text: str
     """Its rules, on their own lines and columns, with each `#include` and `#show` blanked out."""
     shipped: bool
-    """Whether it is the project's own, and not the user's."""
+    """Whether it is the project's own, and not the user's. A file in `asp/` is the user's once it is edited."""
     constants: tuple[str, ...] = ()
     """The names that it gives to `#const`."""
 
@@ -94,10 +98,21 @@ class Rules:
         return replace(self, constants=tuple(constants))
 
 
-@cache
 def shipped_rules(file: str) -> Rules:
-    """`file` is a path inside `asp/`."""
-    return _Reader(shipped("asp")).rules(shipped("asp") / file, is_shipped=True)
+    """`file` is a path inside `asp/`. It is read again after an edit, which a prompt or a notebook may outlive."""
+    path = shipped("asp") / file
+    if path not in _kept or any(_stamp(each) != stamp for each, stamp in _kept[path][1].items()):
+        reader = _Reader(shipped("asp"))
+        _kept[path] = reader.rules(path, in_asp=True), reader.stamps
+    return _kept[path][0]
+
+
+def _stamp(path: str) -> _Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def user_rules(path: Path, folder: Path | None = None) -> Rules:
@@ -106,12 +121,12 @@ def user_rules(path: Path, folder: Path | None = None) -> Rules:
         raise LogError(f"{path} leads outside {folder}")
     if os.path.isfile(path) and path.is_symlink() and not is_rule_file(path):  # noqa: PTH113
         raise LogError(f"{path} is a link to something that is not a rule file")
-    return _Reader(folder or path.parent).rules(path, is_shipped=False)
+    return _Reader(folder or path.parent).rules(path, in_asp=False)
 
 
 def typed_rules(text: str, name: str) -> Rules:
     """Rules that are in no file, as in a notebook. They may include what a file in the working directory may."""
-    return _Reader(Path()).rules(Path(name), is_shipped=False, text=text)
+    return _Reader(Path()).rules(Path(name), in_asp=False, text=text)
 
 
 def is_inside(path: Path, folder: Path) -> bool:
@@ -130,43 +145,48 @@ def is_rule_file(path: Path) -> bool:
 class _Reader:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._seen: set[str] = set()
+        self.stamps: dict[str, _Stamp] = {}
+        """The files that were read, each as it was just before."""
         self._sources: list[Source] = []
         self._faults: list[Fault] = []
         self._size = 0
 
-    def rules(self, path: Path, is_shipped: bool, text: str | None = None) -> Rules:
-        self._read(path, is_shipped, text)
+    def rules(self, path: Path, in_asp: bool, text: str | None = None) -> Rules:
+        self._read(path, in_asp, text)
         if self._faults:
             raise RuleError(*self._faults)
         return Rules(tuple(self._sources))
 
-    def _read(self, path: Path, is_shipped: bool, text: str | None = None) -> None:
+    def _read(self, path: Path, in_asp: bool, text: str | None = None) -> None:
+        real = os.path.realpath(path)
+        self.stamps[real] = _stamp(real)
         text = read_text(path) if text is None else text
-        self._seen.add(os.path.realpath(path))
         self._size += len(text)
-        check_size(len(self._seen), MAX_FILES, "included rule files")
+        check_size(len(self.stamps), MAX_FILES, "included rule files")
         check_size(self._size, MAX_LOG_BYTES, "characters in a rule file and all that it includes")
-        name = f"asp/{path.resolve().relative_to(shipped('asp').resolve()).as_posix()}" if is_shipped else str(path)
+        name, as_shipped = str(path), False
+        if in_asp:
+            file = Path(os.path.relpath(real, shipped("asp").resolve())).as_posix()
+            name, as_shipped = f"asp/{file}", is_as_shipped(file, text)
         scanned = scan(text, name)
-        if not is_shipped:
+        if not as_shipped:
             self._faults += _mistakes(scanned.typed, name)
-        self._sources.append(Source(name, scanned.text, is_shipped, scanned.constants))
-        self._follow(scanned, path, is_shipped)
+        self._sources.append(Source(name, scanned.text, as_shipped, scanned.constants))
+        self._follow(scanned, path, in_asp)
 
-    def _follow(self, scanned: Scanned, path: Path, is_shipped: bool) -> None:
+    def _follow(self, scanned: Scanned, path: Path, in_asp: bool) -> None:
         for include in scanned.includes:
             check_time("reading the rules")
-            found, found_shipped = self._find(include, path.parent, is_shipped)
-            if os.path.realpath(found) not in self._seen:
-                self._read(found, found_shipped)
+            found, found_in_asp = self._find(include, path.parent, in_asp)
+            if os.path.realpath(found) not in self.stamps:
+                self._read(found, found_in_asp)
 
-    def _find(self, include: Include, beside: Path, is_shipped: bool) -> tuple[Path, bool]:
+    def _find(self, include: Include, beside: Path, in_asp: bool) -> tuple[Path, bool]:
         relative, asp = include.path.replace("\\", "/"), shipped("asp")
         near = Path(os.path.normpath(beside / relative))
-        allowed = is_inside(near, asp if is_shipped else self._folder)
+        allowed = is_inside(near, asp if in_asp else self._folder)
         if allowed and is_rule_file(near):
-            return near, is_shipped
+            return near, in_asp
         for far in (near, asp / relative):
             if is_inside(far, asp) and is_rule_file(far):
                 return far, True

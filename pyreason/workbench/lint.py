@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cache
 
+from pyreason.engine.checksums import is_as_shipped, rule_texts
 from pyreason.engine.faults import Fault
 from pyreason.engine.history import ANSWER, ASKED, LOGGED, PART
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules
 from pyreason.engine.scan import bare, without_comments
 from pyreason.engine.statements import Mention, Predicate, Statement, signature
-from pyreason.files import shipped
 from pyreason.games.custom.game import CELL, HOLDS, MOVE
 from pyreason.limits import check_time
 from pyreason.logs.names import is_near, nearest
@@ -33,15 +33,16 @@ def edited_statements(rules: Rules) -> list[Statement]:
     for statement in outline_of(rules).statements:
         check_time("checking the rules")
         is_users = at(rules, statement, "").file not in shipped_names
-        if is_users and f".{bare(rules.listing.text(statement.span))}" not in _shipped_code():
+        if is_users and f".{bare(rules.listing.text(statement.span))}" not in shipped_code():
             edited.append(statement)
     return edited
 
 
 @cache
-def _shipped_code() -> str:
-    files = (file for file in sorted(shipped("asp").rglob("*.lp")) if file.parent.name != "examples")
-    return "." + "".join(bare(file.read_text("utf-8")) for file in files)
+def shipped_code() -> str:
+    """Of all the built-in games, without comments or spaces."""
+    unedited = (text for file, text in rule_texts().items() if is_as_shipped(file, text) and "examples/" not in file)
+    return "." + "".join(map(bare, unedited))
 
 
 def lint(rules: Rules, given: Collection[Predicate] = ()) -> Iterator[Fault]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pyreason.errors import LogError
 from pyreason.files import shipped, write_whole
 from pyreason.games.registry import GAMES
+from pyreason.logs.decoding import LINE_BREAK, read_text
 from pyreason.logs.words import listing
 
 _FIRST_SENTENCE = re.compile(r".*?\.(?= |$)|.*")
@@ -49,6 +50,6 @@ def _files(*suffixes: str) -> dict[str, Path]:
 
 def _summary(path: Path) -> str:
     """The first sentence of its opening comment."""
-    opening = re.match(r"(?:%.*\n)*", path.read_text("utf-8"))
+    opening = re.match(r"(?:%.*\n)*", LINE_BREAK.sub("\n", read_text(path)))
     comment = " ".join(opening[0].replace("%", " ").split()) if opening else ""
     return _FIRST_SENTENCE.findall(comment)[0] if comment else ""

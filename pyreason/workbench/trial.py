@@ -27,7 +27,7 @@ from pyreason.games.custom.game import HOLDS, CustomGame
 from pyreason.games.log import Log
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing
-from pyreason.workbench.lint import at, edited_statements, names_in
+from pyreason.workbench.lint import at, edited_statements, names_in, shipped_code
 
 _MOST_BLAMED = 40
 _MOVES_TRIED = 40
@@ -111,7 +111,7 @@ class Trial:
                 continue
             truth = Solver(program).listing((), _WORLDS_TRIED)
             true, false = np.split(can_be(Worlds.from_truth(list(program.world_atoms), truth)), 2)
-            if unsettled := list(compress(atoms, (true & false).any(axis=1))):
+            if unsettled := list(compress(atoms, map(np.any, true & false))):
                 cause = f"{show((predicate[0], *unsettled[0]))} can be true or false with the same holds/2 and detail/1"
                 cause += ", which make one world; derive a detail/1 for the choice that it depends on"
                 rule = next((each for each in self._edited if predicate in each.derives), None)
@@ -124,6 +124,8 @@ class Trial:
         rules = self._rules
         others = rules.without(each.span for each in self._edited if each.body)
         known = names_in(others.text) | names_in(" ".join(self._program.literals))
+        if not isinstance(self._game, CustomGame):
+            known |= names_in(shipped_code())  # such as a value that only another variant gives
         heads = (head for statement in outline_of(rules).statements for head in statement.heads)
         known |= {shape[0] for head in heads for shape in head.arguments if shape}
         players = self._game.header.get("players") if self._guessed else None

@@ -20,6 +20,7 @@ from pyreason.limits import time_limit
 from pyreason.loading import log_from_text, text_of_file
 from pyreason.logs.decoding import split_lines
 from pyreason.reports import kit
+from pyreason.reports.kernel import in_report
 from pyreason.views.charts.difference import side_by_side
 from pyreason.views.render import render
 from pyreason.views.rules import NO_CHANGE, example_parts, fault_lines, headline
@@ -45,14 +46,16 @@ class Workbench:
         options = RuleOptions.of(rules, self.asp)
         typed = isinstance(log, str) and ("\n" in log or log.startswith("game:"))
         text, source, folder = (_typed(str(log)), "<log>", None) if typed else text_of_file(fspath(log))
-        kit.lines(split_lines(text))
+        if in_report() or not typed:  # in Jupyter, what was typed stands just above
+            kit.lines(split_lines(text))
         with _told_briefly(), time_limit():
             return log_from_text(text, source, folder, options)
 
     def own_game(self, rules: str, entries: str = "") -> Log:
         """Show a whole game and its entries, and read them."""
         rules, entries = _typed(rules), _typed(entries)
-        kit.lines(f"{rules}\n\n{entries}".strip())
+        if in_report():
+            kit.lines(f"{rules}\n\n{entries}".strip())
         with _told_briefly(), time_limit():
             log = own_game("your game", typed_rules(rules, "your game"))
             if not (findings := check_log(log)).sound:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from pyreason.engine.checksums import is_as_shipped, rule_texts
 from pyreason.engine.faults import Fault
@@ -33,16 +33,22 @@ def edited_statements(rules: Rules) -> list[Statement]:
     for statement in outline_of(rules).statements:
         check_time("checking the rules")
         is_users = at(rules, statement, "").file not in shipped_names
-        if is_users and f".{bare(rules.listing.text(statement.span))}" not in shipped_code():
+        if is_users and f".{bare(rules.listing.text(statement.span))}" not in _code_of(shipped_text()):
             edited.append(statement)
     return edited
 
 
 @cache
-def shipped_code() -> str:
-    """Of all the built-in games, without comments or spaces."""
-    unedited = (text for file, text in rule_texts().items() if is_as_shipped(file, text) and "examples/" not in file)
-    return "." + "".join(map(bare, unedited))
+def shipped_text() -> str:
+    """Of all the built-in games, but for the files that were edited."""
+    return "\n".join(
+        text for file, text in rule_texts().items() if is_as_shipped(file, text) and "examples/" not in file
+    )
+
+
+@lru_cache(maxsize=1)
+def _code_of(text: str) -> str:
+    return f".{bare(text)}"
 
 
 def lint(rules: Rules, given: Collection[Predicate] = ()) -> Iterator[Fault]:

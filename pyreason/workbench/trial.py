@@ -27,7 +27,7 @@ from pyreason.games.custom.game import HOLDS, CustomGame
 from pyreason.games.log import Log
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing
-from pyreason.workbench.lint import at, edited_statements, names_in, shipped_code
+from pyreason.workbench.lint import at, edited_statements, names_in, shipped_text
 
 _MOST_BLAMED = 40
 _MOVES_TRIED = 40
@@ -125,7 +125,7 @@ class Trial:
         others = rules.without(each.span for each in self._edited if each.body)
         known = names_in(others.text) | names_in(" ".join(self._program.literals))
         if not isinstance(self._game, CustomGame):
-            known |= names_in(shipped_code())  # such as a value that only another variant gives
+            known |= names_in(shipped_text())  # such as a value that only another variant gives
         heads = (head for statement in outline_of(rules).statements for head in statement.heads)
         known |= {shape[0] for head in heads for shape in head.arguments if shape}
         players = self._game.header.get("players") if self._guessed else None

@@ -20,9 +20,9 @@ def asp(tmp_path, monkeypatch):
     folder = shutil.copytree(ROOT / "asp", tmp_path / "checkout" / "asp")
     for module in ("engine.rules", "engine.checksums"):
         monkeypatch.setattr(f"pyreason.{module}.shipped", lambda _: folder)
-    lint.shipped_code.cache_clear()
+    lint.shipped_text.cache_clear()
     yield folder
-    lint.shipped_code.cache_clear()
+    lint.shipped_text.cache_clear()
 
 
 def append(path, rule):

@@ -45,6 +45,26 @@ def test_weights_on_rare_sets_of_atoms():
     assert_sample_is_near(program_of(f"size(7). {DEAL} {STAGED} {NEEDLES}"))
 
 
+def test_weights_that_matter_only_together_and_pull_against_the_tilts():
+    """Alone, b is not worth its three atoms, and a's usual cause rules it out. With b, a comes free."""
+    rules = """weight(a,300,1) :- holds(1,1), holds(2,2).  weight(a,300,1) :- holds(1,1), b.
+        b :- holds(2,3), holds(3,7), holds(4,2), detail(pick(4)).  weight(b,60,1) :- b."""
+    assert_sample_is_near(program_of(f"size(7). {DEAL} {STAGED} {rules}"))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        f"size(7). {DEAL} weight(a,500,1) :- holds(1,2), holds(2,3), holds(3,4).",
+        f"size(7). {DEAL} {STAGED}",
+        f"size(7). {DEAL} {STAGED} :- not rare. rare :- detail(last(P)), holds(P,6), detail(extra(2)).",
+    ],
+    ids=["no later choices", "no weights", "a rare constraint"],
+)
+def test_any_part_may_be_missing(rules):
+    assert_sample_is_near(program_of(rules))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("game", [1, 2, 3])
 def test_werewolf_with_a_doppelganger_and_every_claim(game):

@@ -70,8 +70,8 @@ def _turn(night, player, role, pick):
     return nights or [night]
 
 
-def nights_of(deal, pick=list):
-    """Every night after this deal, or those whose choices `pick` takes from each list of options."""
+def nights_of(deal, pick=list, seen=()):
+    """The nights after this deal, with the choices that `pick` takes from each list, in which this was `seen`."""
     players = NAMES[: len(deal) - 3]
     dealt = dict(zip((*players, *CENTERS), deal, strict=True))
     events = tuple(Deal(player, dealt[player]) for player in players)
@@ -86,6 +86,8 @@ def nights_of(deal, pick=list):
                     for night in nights
                     for after in (_turn(night, player, role, pick) if night.plays[player] == role else [night])
                 ]
+        due = {event for event in seen if dealt[event.player] == role}
+        nights = [night for night in nights if due <= set(night.events)]
     return nights
 
 

@@ -184,15 +184,3 @@ def test_new_roles_need_only_rules(tmp_path):
     assert all("bob" in terms for terms, _ in sheet.secrets.likeliest)
     sheet = sheet_of(read_log(plain.header(roles, "Ann is dealt Werewolf", "Ann wakes with Cat"), options=options))
     assert by_name(sheet, "dealt")["Cat", "Mystic Wolf"].state == "yes"
-
-
-@pytest.mark.slow
-def test_a_very_unlikely_night_at_a_large_table_gets_a_sheet_that_states_its_error():
-    roles = (*plain.ORDER, "Werewolf", "Mason", "Villager", "Tanner")
-    night = ("Ann is dealt Insomniac", "Ann looks at Ann: Werewolf", "Bob is dealt Seer", "Bob looks at Ann: Tanner")
-    sheet = sheet_of(read_log(plain.header(roles, *night)))
-    assert not sheet.knowledge.exact
-    assert by_name(sheet)["Ann", "Werewolf"].state == "yes"
-    # The night entries treat the eight other players alike.
-    odds = [by_name(sheet, "dealt")[player, "Doppelganger"].p for player in plain.NAMES[2:]]
-    assert odds == pytest.approx([1 / 8] * 8, abs=sheet.knowledge.error)

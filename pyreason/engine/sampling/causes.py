@@ -1,93 +1,52 @@
-"""The likeliest few sets of chosen atoms that would make a literal true. They only guide a sampler."""
+"""Why literals are true in given candidates: the chosen atoms without which they would not be."""
 
-from collections.abc import Iterable, Mapping
-from math import prod
+from collections.abc import Mapping, Sequence
 
-from pyreason.engine.circuit import NEVER, TRUE, Circuit
-from pyreason.engine.layers import Layout
-from pyreason.engine.sampling.stages import Stages
+import numpy as np
+from numpy.typing import NDArray
 
-Cause = frozenset[int]
-"""Variables, all true. What must be false is left out: nearly every variable is."""
+from pyreason.engine.circuit import Circuit
+from pyreason.engine.diagram import Choices
+from pyreason.engine.sampling.stages import Probe, Stages
 
-_KEPT = 6
-_ALWAYS: list[Cause] = [frozenset()]
+Cause = frozenset[tuple[int, int]]
+"""(layer, value) for some variables, all true. What must be false is left out: nearly every variable is."""
 
-
-def _rivals(layout: Layout) -> dict[int, set[int]]:
-    """For each variable, those that cannot be true beside it."""
-    groups = [layer.variables for layer in layout.layers]
-    groups += [row.literals for row in layout.rows if row.high == 1 and min(row.literals) > 0]
-    rivals: dict[int, set[int]] = {}
-    for group in groups:
-        for variable in group:
-            rivals.setdefault(variable, set()).update(each for each in group if each != variable)
-    return rivals
+_NO_VALUE = -1
 
 
-class Causes:
-    """A beam search through the circuit, which takes the variables to be independent, with these `chances`."""
+def holds(cause: Cause, choices: Choices | Mapping[int, Choices]) -> NDArray[np.bool_]:
+    truth: NDArray[np.bool_] = np.logical_and.reduce([choices[depth] == value for depth, value in cause])
+    return truth
 
-    def __init__(self, circuit: Circuit, stages: Stages, chances: Mapping[int, float]) -> None:
-        self._circuit, self._conditions, self._chances = circuit, stages.conditions, chances
-        self._rivals = _rivals(stages.layout)
-        self._known: dict[int, list[Cause]] = {}
-        for literal in (TRUE, *stages.fixed):
-            self._known[literal], self._known[-literal] = _ALWAYS, []
 
-    def chance(self, cause: Cause) -> float:
-        return prod(map(self._chances.__getitem__, cause))
+class Tracer:
+    """Causes only guide a sampler, so it does no harm that a literal with two reasons to be true shows neither."""
 
-    def fit(self, first: Cause, second: Cause) -> bool:
-        return all(self._rivals[variable].isdisjoint(second) for variable in first)
+    def __init__(self, circuit: Circuit, stages: Stages, literals: Sequence[int]) -> None:
+        self._literals = list(literals)
+        self._sizes = np.array([len(layer.variables) for layer in stages.layout.layers])
+        self._conditions = {depth: row for row, depth in enumerate(stages.later, len(literals))}
+        outputs = [*literals, *(later.condition for later in stages.later.values())]
+        self._probe = Probe(circuit, stages.layout, stages.fixed, outputs)
 
-    def of(self, literal: int) -> list[Cause]:
-        """Likeliest first. No cause holds another."""
-        found = self._known.get(literal)
-        if found is None:
-            found = self._known[literal] = self._search(literal)
-        return found
+    def __call__(self, choices: Choices) -> list[dict[int, Cause]]:
+        """For each candidate, a cause of each literal that is true in it."""
+        candidates, depths = np.nonzero(self._sizes > choices.T)
+        lacking = choices[:, candidates]
+        lacking[depths, np.arange(len(depths))] = _NO_VALUE
+        truth, without = np.split(self._probe(np.hstack([choices, lacking])), [choices.shape[1]], axis=1)
+        needs: list[dict[int, list[int]]] = [{row: [] for row in own.nonzero()[0].tolist()} for own in truth.T]
+        rows, columns = np.nonzero(truth[:, candidates] & ~without)
+        for row, candidate, depth in np.array([rows, candidates[columns], depths[columns]]).T.tolist():
+            needs[candidate][row].append(depth)
+        return [self._causes(own, values) for own, values in zip(needs, choices.T.tolist(), strict=True)]
 
-    def _search(self, literal: int) -> list[Cause]:
-        circuit = self._circuit
-        if abs(literal) in circuit.variables:
-            if literal < 0:
-                return _ALWAYS
-            return self._all([[frozenset({literal})], self.of(self._conditions.get(literal, TRUE))])
-        bound, inputs, weights = circuit.gates.get(abs(literal), NEVER)
-        total = sum(weights) if weights else len(inputs)
-        if literal < 0:
-            bound, inputs = total - bound + 1, tuple(-each for each in inputs)
-        if bound <= 0 or bound > total:
-            return _ALWAYS if bound <= 0 else []
-        return self._all(map(self.of, inputs)) if bound == total else self._any(map(self.of, inputs))
+    def _causes(self, needs: dict[int, list[int]], values: list[int]) -> dict[int, Cause]:
+        """A later pick brings along the cause of its layer's being open."""
 
-    def _all(self, parts: Iterable[list[Cause]]) -> list[Cause]:
-        found = _ALWAYS
-        for part in parts:
-            if found is _ALWAYS:
-                found = part
-            elif part is not _ALWAYS:
-                found = self._best([one | other for one in found for other in part if self.fit(one, other)])
-            if not found:
-                break
-        return found
+        def cause(row: int) -> Cause:
+            opening = (cause(self._conditions[depth]) for depth in needs.get(row, ()) if depth in self._conditions)
+            return frozenset((depth, values[depth]) for depth in needs.get(row, ())).union(*opening)
 
-    def _any(self, parts: Iterable[list[Cause]]) -> list[Cause]:
-        found = []
-        for part in parts:
-            if part is _ALWAYS:
-                return part
-            found += part
-        return self._best(found)
-
-    def _best(self, causes: list[Cause]) -> list[Cause]:
-        if len(causes) < 2:
-            return causes
-        kept: list[Cause] = []
-        for cause in sorted(causes, key=self.chance, reverse=True):
-            if not any(other <= cause for other in kept):
-                kept.append(cause)
-                if len(kept) == _KEPT:
-                    break
-        return kept
+        return {self._literals[row]: cause(row) for row in needs if row < len(self._literals)}

@@ -114,9 +114,9 @@ def effective(log_weights: Floats) -> float:
     return float(weights.sum() ** 2 / (weights @ weights)) if len(weights) else 0.0
 
 
-def tempered(scores: Floats) -> Floats:
-    """Weights that sum to 1, flattened until enough candidates have a say."""
-    while effective(scores) < len(scores) / 40:
+def tempered(scores: Floats, say: float = 1 / 40) -> Floats:
+    """Weights that sum to 1, flattened until this share of the candidates has a say."""
+    while effective(scores) < len(scores) * say:
         scores = scores * 0.8
     weights: Floats = np.exp(scores - scores.max() - log(np.exp(scores - scores.max()).sum()))
     return weights

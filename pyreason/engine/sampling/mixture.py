@@ -1,160 +1,174 @@
 """A proposal for staged choices that can favour whole causes: several atoms that matter only together.
 
-Its density is a product: a tilt for each pick, and a boost of 1 + b for each cause that holds. Multiplied out, that is
-a mixture with a component for each set of causes, whose mass the diagram gives exactly. So draws need no rejection.
+Each of its `Components` forces some causes. It leaves the other opening choices to a diagram with a tilt on each value,
+and the other later ones to the `Picker`. The diagram gives each component's mass exactly, so draws need no rejection.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.diagram import Choices, Floats
-from pyreason.engine.sampling.causes import Cause
+from pyreason.engine.sampling.causes import holds
+from pyreason.engine.sampling.components import FREE, Aims, Components
+from pyreason.engine.sampling.picker import Picker
 from pyreason.engine.sampling.stages import Indices, Stages
+from pyreason.engine.worlds import group
 from pyreason.limits import check_time
 
 _SWEEPS = 3
+_FLATTER = 0.85  # a proposal that is too narrow costs far more than one that is too wide
 _RAREST = 0.02  # this share of the draws is spread over the values that seem to have no weight
-_SUREST = 0.97
 _LONGEST_STEP = 8.0
 _FEWEST_DRAWS = 8.0  # what fewer draws say of a value counts for less
 
 
+class Opened(NamedTuple):
+    """Of a later layer: the draws in which it was open, their traits at that time, and which no cause forced."""
+
+    at: Indices
+    traits: Choices
+    free: NDArray[np.bool_]
+
+
 class Draws(NamedTuple):
     choices: Choices
-    opened: Mapping[int, Indices]
-    """For each later layer, the draws in which it is open."""
-    holding: list[NDArray[np.bool_]]
-    """For each cause."""
+    components: Indices
+    opened: dict[int, Opened]
     log_chances: Floats
 
 
 class Mixture:
-    def __init__(self, stages: Stages) -> None:
-        self._stages, self._places = stages, stages.layout.places()
-        sizes = [layer.values for layer in stages.layout.layers]
-        for depth, later in stages.later.items():
-            sizes[depth] = later.picks
-        self._tilts = [np.full(size, 1 / size) for size in sizes]
-        self.causes: list[Cause] = []
-        self._boosts: list[float] = []
-        self._components: list[tuple[tuple[int, ...], Cause]] = [((), frozenset())]
-        """(its causes, all their variables)."""
-        self._sweep: tuple[Choices, list[Floats], list[Floats], Floats] | None = None
+    """A change to the tilts counts from the next call of `aim`, which must come before the next draw."""
 
-    def add(self, causes: Iterable[tuple[Cause, float]], fit: Callable[[Cause, Cause], bool], most: int) -> None:
-        """Each with its first boost, as long as there are at most `most` components."""
-        for cause, boost in causes:
-            grown = [((*held, len(self.causes)), cause | all_) for held, all_ in self._components if fit(cause, all_)]
-            if cause not in self.causes and len(self._components) + len(grown) <= most:
-                self._components += grown
-                self.causes.append(cause)
-                self._boosts.append(boost)
-        self._sweep = None
+    def __init__(self, stages: Stages, picker: Picker) -> None:
+        self._stages, self._picker = stages, picker
+        layers = stages.layout.layers
+        self._tilts = {depth: np.full(layers[depth].values, 1 / layers[depth].values) for depth in stages.opening}
+        self.aim(Aims({}, {}))
 
-    def favour(self, variable: int, factor: float) -> None:
-        depth, value = self._places[variable]
-        self._tilts[depth][value] *= factor
-        self._tilts[depth] /= self._tilts[depth].sum()
-        self._sweep = None
+    def favour(self, depth: int, value: int, factor: float) -> None:
+        if depth in self._tilts:
+            self._tilts[depth][value] *= factor
+            self._tilts[depth] /= self._tilts[depth].sum()
+        else:
+            self._picker.favour(depth, value, factor)
 
-    def _swept(self) -> tuple[Choices, list[Floats], list[Floats], Floats]:
-        """For each component: the picks that it forces, its factors, the weight below each state, and its mass."""
+    def aim(self, aims: Aims) -> None:
+        self.components = Components(self._stages.layout, aims)
+        forced = self.components.forced
+        # Components that force the same opening choices share a column of the sweep.
+        distinct, columns = np.unique(forced[self._stages.opening], axis=1, return_inverse=True)
+        self._columns, (self._factors, self._below) = columns.ravel(), self._swept(distinct)
+        masses = self._below[0][1].take(self._columns)
+        for depth, later in self._stages.later.items():
+            masses[forced[depth] != FREE] /= later.picks
+        self._shares = self.components.boosted(masses)
+        self._boosts = self._shares / masses
+
+    def _swept(self, forced: Choices) -> tuple[list[Floats], list[Floats]]:
+        """For each opening layer: its factors by [value, column], and the weight below by [state, column]."""
         stages = self._stages
-        forced = np.full((len(self._tilts), len(self._components)), -1, dtype=np.int16)
-        masses = np.ones(len(self._components))
-        for index, (held, variables) in enumerate(self._components):
-            for depth, value in map(self._places.__getitem__, variables):
-                forced[depth, index] = value
-                masses[index] *= self._tilts[depth][value] if depth in stages.later else 1
-            masses[index] *= np.prod([self._boosts[each] for each in held])
-        factors, below = [], [np.array([[0.0], [1.0]]).repeat(len(masses), axis=1)]
-        for depth, edges in zip(reversed(stages.opening), reversed(stages.diagram.edges), strict=True):
+        factors, below = [], [np.array([[0.0], [1.0]]).repeat(forced.shape[1], axis=1)]
+        for depth, edges, own in zip(stages.opening[::-1], stages.diagram.edges[::-1], forced[::-1], strict=True):
             check_time("sampling")
             values = np.arange(len(edges))[:, None]
-            factors.append(self._tilts[depth][:, None] * ((forced[depth] < 0) | (forced[depth] == values)))
-            here = np.zeros((edges.shape[1], len(masses)))
+            factors.append(self._tilts[depth][:, None] * ((own == FREE) | (own == values)))
+            here = np.zeros((edges.shape[1], len(own)))
             for targets, factor in zip(edges, factors[-1], strict=True):
                 live = targets.nonzero()[0]
                 here[live] += below[-1][targets[live]] * factor
             below.append(here)
-        return forced, factors[::-1], below[::-1], masses * below[-1][1]
+        return factors[::-1], below[::-1]
 
     def draw(self, count: int, random: np.random.Generator) -> Draws:
-        stages = self._stages
-        forced, factors, below, masses = self._sweep = self._sweep or self._swept()
-        components = np.arange(len(masses)).repeat(random.multinomial(count, masses / masses.sum()))
-        picks = np.empty((len(self._tilts), count), dtype=np.int16)
+        components = np.arange(len(self._shares)).repeat(random.multinomial(count, self._shares))
+        choices = np.empty((len(self._stages.layout.layers), count), dtype=np.int16)
+        draws = Draws(choices, components, {}, np.zeros(count))
+        self._draw_opening(draws, random)
+        draws.log_chances[:] += np.log(self._boost(*self._draw_later(draws, random), count))
+        return draws
+
+    def _draw_opening(self, draws: Draws, random: np.random.Generator) -> None:
+        choices, components, _, log_chances = draws
+        stages, count, columns = self._stages, len(components), self._columns.take(components)
         states = np.ones(count, dtype=np.intp)
-        for depth, edges, factor, after in zip(stages.opening, stages.diagram.edges, factors, below[1:], strict=True):
+        steps = zip(stages.opening, stages.diagram.edges, self._factors, self._below[1:], strict=True)
+        for depth, edges, factor, after in steps:
             check_time("sampling")
             targets = edges.take(states, axis=1)
-            ends = after.take(targets * len(masses) + components) * factor.take(components, axis=1)
-            for value in range(1, len(ends)):
-                ends[value] += ends[value - 1]
-            picks[depth] = (ends <= random.random(count) * ends[-1]).sum(axis=0)
-            states = targets[picks[depth], np.arange(count)]
+            ends = after.take(targets * after.shape[1] + columns) * factor.take(columns, axis=1)
+            choices[depth] = _drawn(ends, random)
+            states = targets[choices[depth], np.arange(count)]
+            log_chances += np.log(self._tilts[depth]).take(choices[depth])
 
-        def pick(depth: int, size: int) -> Indices:
-            return np.cumsum(self._tilts[depth])[:-1].searchsorted(random.random(size), side="right")
+    def _draw_later(self, draws: Draws, random: np.random.Generator) -> tuple[dict[int, Choices], dict[int, Floats]]:
+        """For the layers of causes: their picks, and the logarithm of a flat pick's chance over the picker's."""
+        choices, components, opened, log_chances = draws
+        stages, forced, likeness, count = self._stages, self.components.forced, self._picker.likeness, len(components)
+        # A cause holds or not by its picks, whether or not their layers are open, so those are drawn everywhere. A pick
+        # for a layer that is not open is no part of the world: its chance is on both sides of the ratio.
+        picks = {depth: choices[depth] for depth in stages.opening}
+        flatness = {depth: np.zeros(count) for depth in stages.later if forced[depth].max() != FREE}
+        for depth in flatness:
+            own, flat = forced[depth].take(components), random.integers(stages.later[depth].picks, size=count)
+            picks[depth] = np.where(own == FREE, flat, own).astype(np.int16)
+        traits = likeness.traits_in(choices)
 
-        # A cause holds or not by its picks, whether or not their layers are open, so those are drawn everywhere.
-        caused = {depth for depth in stages.later if forced[depth].max() >= 0}
-        for depth in sorted(caused):
-            own = forced[depth].take(components)
-            picks[depth] = np.where(own >= 0, own, pick(depth, count))
-        holding = [self._holding(cause, picks) for cause in self.causes]
-        early = {depth: picks[depth].copy() for depth in caused}
-        opened = stages.settle(picks, lambda depth, at: early[depth][at] if depth in early else pick(depth, len(at)))
-        # A pick for a layer that is not open is no part of the world: its chance is on both sides of the ratio.
-        log_chances = np.full(count, -np.log(masses.sum()))
-        for depth, tilt in enumerate(self._tilts):
-            at = opened.get(depth, slice(None))
-            log_chances[at] += np.log(tilt).take(picks[depth, at])
-        for holds, boost in zip(holding, self._boosts, strict=True):
-            log_chances += holds * np.log1p(boost)
-        return Draws(picks, opened, holding, log_chances)
+        def pick(depth: int, at: Indices) -> Indices:
+            own = forced[depth].take(components[at])
+            opened[depth] = Opened(at, traits.take(at, axis=1), own == FREE)
+            odds = self._picker.odds(depth, opened[depth].traits)
+            drawn = np.where(own == FREE, _drawn(odds.copy(), random), own)
+            likeness.mark(traits, at, depth, drawn)
+            logs = np.log(odds[drawn, np.arange(len(at))])
+            log_chances[at] += logs
+            if depth in flatness:
+                picks[depth][at], flatness[depth][at] = drawn, -np.log(len(odds)) - logs
+            return drawn
 
-    def _holding(self, cause: Cause, picks: Choices) -> NDArray[np.bool_]:
-        holds: NDArray[np.bool_] = np.logical_and.reduce(
-            [picks[depth] == value for depth, value in map(self._places.__getitem__, cause)]
-        )
-        return holds
+        stages.settle(choices, pick, likeness.families.__getitem__)
+        return picks, flatness
+
+    def _boost(self, picks: dict[int, Choices], flatness: dict[int, Floats], count: int) -> Floats:
+        """What all the components that could have made a draw add up to, beside the tilts' and the picker's chances."""
+        held = np.array([holds(cause, picks) for cause in self.components.causes], dtype=np.bool_).reshape(-1, count)
+        examples, cases = group(held)
+        boosts = self.components.within(held[:, examples]) * self._boosts[:, None]
+        alike = defaultdict(list)
+        for component, forced in enumerate(self.components.forced.T.tolist()):
+            alike[tuple(depth for depth in flatness if forced[depth] != FREE)].append(component)
+        total = np.zeros(count)
+        for depths, components in alike.items():
+            part = boosts[components].sum(axis=0).take(cases)
+            at = np.flatnonzero(part)
+            total[at] += part[at] * np.exp(sum(flatness[depth][at] for depth in depths))
+        return total
 
     def fit(self, draws: Draws, wanted: Floats) -> None:
-        """Move towards the draws as weighted by `wanted`, which sums to 1, by iterative proportional fitting."""
-        count = len(wanted)
-        doubt = _FEWEST_DRAWS / count
-        have = np.full(count, 1 / count)  # the draws, reweighted as if they came from the mixture as it now is
-        for _ in range(_SWEEPS):
-            for index, holds in enumerate(draws.holding):
-                share, aim = have[holds].sum() / have.sum(), min(wanted[holds].sum(), _SUREST)
-                step = (aim + doubt) / (1 - aim + doubt) * (1 - share + doubt) / (share + doubt)
-                old = 1 + self._boosts[index]
-                self._boosts[index] = max(old * float(np.clip(step, 1 / _LONGEST_STEP, _LONGEST_STEP)) - 1, 0.0)
-                have[holds] *= (1 + self._boosts[index]) / old
-            for depth, tilt in enumerate(self._tilts):
-                at = draws.opened.get(depth, slice(None))
-                values = draws.choices[depth, at]
-                shares, aims = np.bincount(values, have[at], len(tilt)), np.bincount(values, wanted[at], len(tilt))
-                if not (shares.any() and aims.any()):
-                    continue
-                size = min(shares.sum() / have.sum(), aims.sum())
-                shares, aims = shares / shares.sum(), aims / aims.sum() + _RAREST / len(tilt) * (shares > 0)
-                steps = np.clip((aims * size + doubt) / (shares * size + doubt), 1 / _LONGEST_STEP, _LONGEST_STEP)
-                steps /= tilt @ steps
-                tilt *= steps
-                have[at] *= steps.take(values)
-                have /= have.sum()
-        self._sweep = None
+        """Move the tilts towards the free choices as weighted by `wanted`, by iterative proportional fitting."""
+        components = draws.components
+        doubt = max(_FEWEST_DRAWS / len(wanted), float(np.square(wanted).sum()) / 2)
+        totals = np.bincount(components, wanted).take(components)
+        have = np.ones(len(wanted))  # the draws, reweighted as if they came from the tilts as they now are
+        for depth, tilt in [*self._tilts.items()] * _SWEEPS:
+            have *= totals / (np.bincount(components, have).take(components) + 1e-300)
+            values, free = draws.choices[depth], self.components.forced[depth].take(components) == FREE
+            shares, aims = np.bincount(values, have * free, len(tilt)), np.bincount(values, wanted * free, len(tilt))
+            if not aims.any():
+                continue
+            aims = (aims**_FLATTER / (aims**_FLATTER).sum() + _RAREST / len(tilt) * (shares > 0)) * aims.sum()
+            steps = np.clip((aims + doubt) / (shares + doubt), 1 / _LONGEST_STEP, _LONGEST_STEP)
+            steps /= tilt @ steps
+            tilt *= steps
+            have *= steps.take(values)
 
-    def chances(self, draws: Draws, weights: Floats) -> dict[int, float]:
-        """Of each variable, given that its layer is open."""
-        found: dict[int, float] = {}
-        for depth, layer in enumerate(self._stages.layout.layers):
-            at = draws.opened.get(depth, slice(None))
-            shares = np.bincount(draws.choices[depth, at], weights[at], layer.values) + 1 / len(weights)
-            found |= dict(zip(layer.variables, (shares / (shares.sum() * 1.001)).tolist(), strict=False))
-        return found
+
+def _drawn(odds: NDArray[np.floating], random: np.random.Generator) -> Indices:
+    """A row for each column, by these odds, which are used up."""
+    for value in range(1, len(odds)):
+        odds[value] += odds[value - 1]
+    rows: Indices = (odds <= random.random(odds.shape[1]) * odds[-1]).sum(axis=0)
+    return rows

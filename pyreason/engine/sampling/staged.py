@@ -1,6 +1,5 @@
 """Listing or sampling a program whose choices come in stages, or whose weights hang on several atoms at once."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from math import sqrt
 from typing import NamedTuple
@@ -12,10 +11,11 @@ from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import Knowledge, listed
 from pyreason.engine.linear import System
 from pyreason.engine.program import Program
-from pyreason.engine.sampling.causes import Cause, Causes
-from pyreason.engine.sampling.importance import KEPT, Sample, effective, tempered
-from pyreason.engine.sampling.mixture import Draws, Mixture
-from pyreason.engine.sampling.stages import Stages
+from pyreason.engine.sampling.importance import KEPT, Sample, effective
+from pyreason.engine.sampling.mixture import Draws
+from pyreason.engine.sampling.scouts import Scouts
+from pyreason.engine.sampling.stages import Indices, Stages
+from pyreason.engine.sampling.tuning import Tuner
 from pyreason.engine.sampling.witnesses import Witnessed
 from pyreason.engine.screening import Screen
 from pyreason.engine.solver import OutOfBudgetError
@@ -23,26 +23,29 @@ from pyreason.engine.weighing import Scales
 from pyreason.engine.worlds import Worlds, popcount, unpack
 
 # Work is counted in candidates times gates.
-_MOST_LISTED, _MOST_LISTING_WORK, _MOST_SAMPLING_WORK = 2_000_000, 3_000_000_000, 5_000_000_000
-_WANTED = 15_000  # effective samples: three standard errors are then under 0.015
+_MOST_LISTED, _MOST_LISTING_WORK, _MOST_SAMPLING_WORK = 2_000_000, 3_000_000_000, 3_500_000_000
+_WANTED = 12_000  # effective samples: three standard errors are then under 0.015
 _MOST_FOR_CLINGO = 60_000
 _MOST_DRAWS = 600_000
-_TRIAL, _BATCH = 1 << 13, 1 << 15
-_LEAST_FITS, _MOST_FITS = 4, 9
-_MOST_COMPONENTS = {0: 96, 2: 384}
-"""By the round of fitting before which causes are sought. The second search knows which atoms are likely."""
-_HEAVY = 2.0
-_LEAST_GAIN = 0.01
-_REQUIRED = 3.0  # the first odds for a cause of something that must hold
-_BROKEN = 5.0
+_TRIAL, _BATCH = 8_192, 24_576
+_LEAST_FITS, _MOST_FITS = 3, 5
+_GOOD = 0.15  # a batch that is worth this share of its size leaves little to learn
 
 
 class _Batch(NamedTuple):
     draws: Draws
     worlds: Worlds
-    broken: Floats
-    """How many constraints each candidate breaks."""
+    """All candidates."""
     log_weights: Floats
+    """Minus infinity for a candidate that breaks a constraint."""
+
+    @property
+    def passing(self) -> Indices:
+        return np.flatnonzero(self.log_weights > -np.inf)
+
+    @property
+    def good(self) -> bool:
+        return effective(self.log_weights[self.passing]) > _GOOD * self.worlds.size
 
 
 def reason_in_stages(program: Program, assumptions: list[int], system: System, screen: Screen) -> Knowledge | None:
@@ -62,30 +65,36 @@ def reason_in_stages(program: Program, assumptions: list[int], system: System, s
 class StagedSampler:
     def __init__(self, program: Program, assumptions: list[int], stages: Stages, seed: int = 0) -> None:
         self._program, self._assumptions, self._stages = program, assumptions, stages
-        self._scales, self._mixture = Scales(program, assumptions), Mixture(stages)
+        scouts = Scouts(program, assumptions, stages)
+        self._scales, self._tuner = Scales(program, assumptions), Tuner(program, stages)
         self._random = np.random.default_rng(seed)
-        layers = stages.layout.layers
-        chances = {variable: 1 / (layer.values + 0.01) for layer in layers for variable in layer.variables}
-        # First meet the constraints alone, which gives worlds of every kind. Only then lean towards the weights.
-        trial = self._batch(_TRIAL)
-        constraints = self._often_broken(trial)
-        if constraints:
-            self._add_causes(constraints, (), chances, _MOST_COMPONENTS[0], first=True)
+        blind = self._batch(_TRIAL // 2)
+        self._tuner.scout(scouts, self._often_broken(blind), self._random)
+        witnesses = [blind.worlds.take(blind.passing)]
+        for done in range(1, _MOST_FITS + 1):
             trial = self._batch(_TRIAL)
-        self.witnesses = trial.worlds.take(np.flatnonzero(trial.broken == 0))
-        self._fit(constraints, chances)
+            if sum(part.size for part in witnesses) < _TRIAL // 2:
+                witnesses.append(trial.worlds.take(trial.passing))
+            self._tuner.learn(trial.draws, trial.log_weights)
+            if done >= _LEAST_FITS and trial.good:
+                break
+        self.witnesses = Worlds.joined(witnesses)
 
     def sample(self, wanted: int = _WANTED) -> Sample:
         most = min(_MOST_DRAWS, _MOST_SAMPLING_WORK / len(self._program.circuit.gates)) * wanted / _WANTED
         parts: list[Worlds] = []
         log_weights, about = np.zeros(0), 0.0
-        while effective(log_weights) < wanted and len(parts) * _BATCH < most:
+        while True:
             batch = self._batch(_BATCH)
-            parts.append(batch.worlds)
-            about += np.exp(np.minimum(-batch.draws.log_chances[batch.broken == 0], 600)).sum() / _BATCH
-            log_weights = np.concatenate([log_weights, np.where(batch.broken > 0, -np.inf, batch.log_weights)])
-            if log_weights.max() == -np.inf:
+            if not len(passing := batch.passing):
                 raise OutOfBudgetError
+            parts.append(batch.worlds)
+            about += np.exp(np.minimum(-batch.draws.log_chances[passing], 600)).sum() / _BATCH
+            log_weights = np.concatenate([log_weights, _levelled(batch.log_weights)])
+            if effective(log_weights) >= wanted or len(parts) * _BATCH >= most:
+                break
+            if not batch.good:
+                self._tuner.learn(batch.draws, batch.log_weights)
         # A poor sample is kept, with its large error, only where clingo could not list the worlds instead.
         if effective(log_weights) < wanted / 50 and about / len(parts) < _MOST_FOR_CLINGO:
             raise OutOfBudgetError
@@ -95,52 +104,21 @@ class StagedSampler:
         return Sample(worlds.draw(KEPT, self._random), min(1.0, 1.5 * sqrt(1 / effective(log_weights) + 1 / KEPT)))
 
     def _batch(self, size: int) -> _Batch:
-        draws = self._mixture.draw(size, self._random)
-        worlds, _, failures = self._stages.screen(draws.choices)
-        broken = unpack(failures, size).sum(axis=0, dtype=np.float64)
-        return _Batch(draws, worlds, broken, self._scales.log_weights(worlds) - draws.log_chances)
-
-    def _fit(self, constraints: list[int], chances: dict[int, float]) -> None:
-        for done in range(_MOST_FITS):
-            if done in _MOST_COMPONENTS:
-                sought = constraints if done else []
-                self._add_causes(sought, self._program.weights, chances, _MOST_COMPONENTS[done], first=not done)
-            draws, _, broken, log_weights = self._batch(_TRIAL)
-            scores = log_weights - broken * (_BROKEN if (broken == 0).mean() < 0.02 else 100)
-            if effective(scores) > _TRIAL * (0.3 if done >= _LEAST_FITS else 0.7) and (broken == 0).mean() > 0.3:
-                break
-            weights = tempered(scores)
-            self._mixture.fit(draws, weights)
-            chances = self._mixture.chances(draws, weights)
+        draws = self._tuner.mixture.draw(size, self._random)
+        worlds, passing, _ = self._stages.screen(draws.choices)
+        log_weights = self._scales.log_weights(worlds) - draws.log_chances
+        return _Batch(draws, worlds, np.where(unpack(passing, size), log_weights, -np.inf))
 
     def _often_broken(self, trial: _Batch) -> list[int]:
-        if not trial.broken.any():
+        if len(trial.passing) > trial.worlds.size / 2:
             return []
         constraints = [*self._program.circuit.required, *self._assumptions]
         kept = popcount(Evaluator(self._program, constraints, self._assumptions)(trial.worlds))
         return [constraints[index] for index in np.flatnonzero(kept < trial.worlds.size / 2)]
 
-    def _add_causes(
-        self,
-        constraints: list[int],
-        weights: Iterable[tuple[int, float]],
-        chances: dict[int, float],
-        most: int,
-        first: bool,
-    ) -> None:
-        """The causes of heavy weights and of constraints, those that promise most first."""
-        causes = Causes(self._program.circuit, self._stages, chances)
-        boosts: dict[Cause, float] = {}
-        for literal, factor in weights:
-            for cause in causes.of(literal) if factor > _HEAVY else ():
-                boosts[cause] = max(boosts.get(cause, 0), factor)
-        for literal in constraints:
-            found = causes.of(literal)
-            for cause in (cause for cause in found if len(cause) > 1):
-                boosts[cause] = _REQUIRED / sum(map(causes.chance, found))
-        if first:
-            for cause in (cause for cause in boosts if len(cause) == 1):
-                self._mixture.favour(min(cause), boosts[cause])
-        gains = {cause: boost * causes.chance(cause) for cause, boost in boosts.items() if len(cause) > 1}
-        best = [cause for cause in sorted(gains, key=gains.__getitem__, reverse=True) if gains[cause] > _LEAST_GAIN]
-        self._mixture.add(((cause, boosts[cause] if first else 1.0) for cause in best), causes.fit, most)
+
+def _levelled(log_weights: Floats) -> Floats:
+    """Scaled so that each batch brings the same variance. One from a better mixture then counts for more."""
+    shifted = log_weights - log_weights.max()
+    levelled: Floats = shifted - np.log(np.exp(2 * shifted).sum()) / 2
+    return levelled

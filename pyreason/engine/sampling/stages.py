@@ -4,7 +4,7 @@ The rows on chosen atoms cannot say when such a choice is made, so they admit fa
 choices come from a diagram. Then, stage by stage, the circuit says which later choices are to be made.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -37,10 +37,25 @@ class Later(NamedTuple):
     picks: int
 
 
+class Probe:
+    """The truth of some literals in candidates."""
+
+    def __init__(self, circuit: Circuit, layout: Layout, fixed: Sequence[int], literals: Sequence[int]) -> None:
+        self._layout, self._fixed = layout, len(fixed)
+        self._variables = sorted(circuit.below(literals) & layout.places().keys())
+        self._plan = Plan(circuit, [*self._variables, *fixed], literals)
+
+    def __call__(self, choices: Choices) -> NDArray[np.bool_]:
+        """[literal, candidate]."""
+        known = Worlds({}, pack(truth_of(self._layout, choices, self._variables)), choices.shape[1])
+        everything = known.everything()
+        given = np.concatenate([known.bits, np.tile(everything, (self._fixed, 1))])
+        return unpack(self._plan.run(given, everything), known.size)
+
+
 class _Stage(NamedTuple):
     layers: list[Later]
-    variables: list[int]
-    plan: Plan
+    open: Probe
 
 
 class Stages:
@@ -48,8 +63,7 @@ class Stages:
 
     def __init__(self, program: Program, assumptions: list[int], screen: Screen, fixed: tuple[int, ...]) -> None:
         self.screen, self.layout, self.fixed = screen, screen.layout, fixed
-        self.conditions = _conditions(program.circuit)
-        self.later = _later_layers(program, assumptions, self.layout, self.conditions)
+        self.later = _later_layers(program, assumptions, self.layout, _conditions(program.circuit))
         self.opening = [depth for depth in range(len(self.layout.layers)) if depth not in self.later]
         layers = [self.layout.layers[depth] for depth in self.opening]
         variables = {variable for layer in layers for variable in layer.variables}
@@ -67,23 +81,21 @@ class Stages:
             ready = [depth for depth in below if all(places[variable][0] not in below for variable in below[depth])]
             if not ready:
                 raise OutOfBudgetError
-            variables = sorted({variable for depth in ready for variable in below.pop(depth)})
+            below = {depth: own for depth, own in below.items() if depth not in ready}
             layers = [self.later[depth] for depth in ready]
-            plan = Plan(circuit, [*variables, *self.fixed], [each.condition for each in layers])
-            yield _Stage(layers, variables, plan)
+            yield _Stage(layers, Probe(circuit, self.layout, self.fixed, [each.condition for each in layers]))
 
-    def _open(self, stage: _Stage, choices: Choices) -> NDArray[np.bool_]:
-        """[layer of the stage, candidate]."""
-        known = Worlds({}, pack(truth_of(self.layout, choices, stage.variables)), choices.shape[1])
-        everything = known.everything()
-        given = np.concatenate([known.bits, np.tile(everything, (len(self.fixed), 1))])
-        return unpack(stage.plan.run(given, everything), known.size)
+    def settle(
+        self, choices: Choices, pick: Callable[[int, Indices], NDArray[Any]], rank: Callable[[int], int] = int
+    ) -> dict[int, Indices]:
+        """Fill in the later layers, by `pick(depth, candidates)` where they are open. Returns where that is.
 
-    def settle(self, choices: Choices, pick: Callable[[int, Indices], NDArray[Any]]) -> dict[int, Indices]:
-        """Fill in the later layers, by `pick(depth, candidates)` where they are open. Returns where that is."""
+        The layers of a stage come in the order of their `rank`.
+        """
         opened = {}
         for stage in self._stages:
-            for later, is_open in zip(stage.layers, self._open(stage, choices), strict=True):
+            layers = zip(stage.layers, stage.open(choices), strict=True)
+            for later, is_open in sorted(layers, key=lambda pair: rank(pair[0].depth)):
                 at = opened[later.depth] = is_open.nonzero()[0]
                 choices[later.depth] = self.layout.layers[later.depth].values - 1
                 choices[later.depth, at] = pick(later.depth, at)
@@ -117,7 +129,7 @@ class Stages:
         return Worlds.joined(parts)
 
     def _every_pick(self, stage: _Stage, choices: Choices) -> Choices:
-        opened = self._open(stage, choices)
+        opened = stage.open(choices)
         ways = np.ones(choices.shape[1], dtype=np.intp)
         for later, is_open in zip(stage.layers, opened, strict=True):
             ways[is_open] *= later.picks

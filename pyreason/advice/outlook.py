@@ -11,14 +11,15 @@ from pyreason.limits import check_time
 
 _WORDS_AT_ONCE = 1 << 19
 _FEWEST_WORLDS_A_SECRET = 8
-_MOST_PARTS_TOGETHER = 5
-_SHORTLIST = 48
+_MOST_OUTCOMES_UNSIFTED = 128
+_FEWEST_WORLDS = 4096
+_SHORTLIST, _SHORTLIST_IF_COSTLY, _COSTLY_OUTCOMES = 48, 10, 4096
 _NOTHING = 1e-9
 
 
 def sample_size(catalogue: Catalogue) -> int:
     """Worlds enough to rank its moves: more where a move can turn out in more ways."""
-    return min(max(4096, 32 * catalogue.breadth), 32768)
+    return min(max(_FEWEST_WORLDS, 32 * catalogue.breadth), 32768)
 
 
 class Outlook:
@@ -61,10 +62,10 @@ class Outlook:
         """The `count` moves that tell most for their cost, and their bits. Equals stay in the order given."""
         moves = np.asarray(moves, dtype=np.intp)
         costs = np.ones(len(moves)) if costs is None else costs
-        if self.catalogue.parts > _MOST_PARTS_TOGETHER and len(moves) > max(count, _SHORTLIST):
-            # Outcomes multiply with every part, so first sift by what the parts tell one at a time.
-            apart = sum(self.measure(moves, self.information_of, part) for part in range(self.catalogue.parts))
-            kept = np.sort(descending(apart / costs)[: max(count, _SHORTLIST)])
+        breadth = self.catalogue.breadth
+        shortlist = max(count, _SHORTLIST if breadth <= _COSTLY_OUTCOMES else _SHORTLIST_IF_COSTLY)
+        if self.catalogue.parts > 1 and breadth > _MOST_OUTCOMES_UNSIFTED and len(moves) > shortlist:
+            kept = np.sort(descending(self._information_by_parts(moves) / costs)[:shortlist])
             moves, costs = moves[kept], costs[kept]
         bits = merit = self.information(moves)
         if len(moves) and bits.max() < _NOTHING:
@@ -72,6 +73,15 @@ class Outlook:
             merit = self.measure(moves, _about_the_world)
         order = descending(merit / costs)[:count]
         return moves[order], bits[order]
+
+    def _information_by_parts(self, moves: Indices) -> Floats:
+        """Outcomes multiply with every part, so moves are sifted by what their parts tell one at a time."""
+        few = self
+        if self.worlds.size > _FEWEST_WORLDS:
+            few = Outlook(self.catalogue, self.worlds.draw(_FEWEST_WORLDS, np.random.default_rng(0)))
+        parts = [few.measure(moves, few.information_of, part) for part in range(self.catalogue.parts)]
+        bits: Floats = np.sum(parts, axis=0)
+        return bits
 
     def measure(
         self, moves: Sequence[int] | Indices, figures: Callable[[Forecast], Floats], part: int | None = None

@@ -24,7 +24,7 @@ class SoloGame:
     """You sit in seat 0, and move first."""
 
     def __init__(self, terms: Terms, options: RuleOptions | None = None) -> None:
-        self.terms = terms
+        self.terms, self.options = terms, options or RuleOptions()
         self.header = ["game: planet-x", f"board: {terms.board}", f"players: {YOU}, {BOT}", f"me: {YOU}"]
         self._empty_log = read_log("\n".join(self.header), "<solo>", options=options)
         self.game = planet_x(self._empty_log.game)

@@ -19,7 +19,7 @@ _FIELDS = {"code": str, "level": str, "facts": int, "fingerprint": str, "own_rul
 
 def save(solo: SoloGame, path: Path) -> None:
     fields = {"kind": _KIND, "format": FORMAT, **asdict(solo.terms), "fingerprint": solo.fingerprint}
-    fields |= {"own_rules": not solo.game.rules.trusted, "choices": solo.choices}
+    fields |= {"own_rules": solo.options != RuleOptions(), "choices": solo.choices}
     write_whole(path, json.dumps(fields, indent=1) + "\n")
 
 

@@ -59,6 +59,12 @@ def test_a_resumed_game_goes_on_as_if_unbroken(cli, tmp_path):
     assert (tmp_path / "whole.json").read_text() == (tmp_path / "parts.json").read_text()
 
 
+def test_a_game_resumes_under_rules_that_were_edited_in_place(cli, monkeypatch):
+    monkeypatch.setattr("pyreason.engine.rules.Rules.trusted", property(lambda _: False))
+    assert cli("solo", "game.json", "--code", "s 42", "--level", "easy", stdin="research A\n").status == 0
+    assert cli("solo", "game.json", stdin="").status == 0
+
+
 def test_the_commands(cli, tmp_path):
     (tmp_path / "mine.txt").write_text("keep")
     lines = "help\nsheet\nsky\ntopics\nwhy 1 comet\nwhy\nsheat\n"

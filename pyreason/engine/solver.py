@@ -153,10 +153,9 @@ class Solver:
             self.core = list(handle.core()) if result.unsatisfiable else []
             if on_last and result.satisfiable:
                 on_last(handle.last())
-        listed_enough = mode["models"] != "0" and result.satisfiable and self._found_all(int(mode["models"]))
-        if not (result.exhausted or listed_enough):
+        if not (result.exhausted or (result.satisfiable and self._found_all(int(mode["models"])))):
             raise OutOfBudgetError
         return bool(result.satisfiable)
 
     def _found_all(self, wanted: int) -> bool:
-        return wanted == 1 or self._control.statistics["summary"]["models"]["enumerated"] >= wanted
+        return wanted == 1 or 0 < wanted <= self._control.statistics["summary"]["models"]["enumerated"]

@@ -6,6 +6,7 @@ parameters. A notebook is a program: run only those that you trust.
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -41,11 +42,15 @@ def configure(parser: ArgumentParser) -> None:
             f"--{name}",
             dest="typed",
             metavar=metavar,
-            type=lambda value, name=name: (name, value),
+            type=partial(_setting, name),
             action="append",
             help=f"the same as -p {name} {metavar}",
         )
     parser.add_argument("--out", metavar="DIR", type=Path, default=Path("reports"), help="(default: %(default)s)")
+
+
+def _setting(name: str, value: str) -> tuple[str, str]:
+    return name, value
 
 
 def run(arguments: Namespace) -> int:

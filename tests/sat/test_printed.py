@@ -174,8 +174,9 @@ RETYPED = {
         THREE_TURNS.replace("You should", "Plum Rope Hall\n0.5 (min: 0.5)\nYou should"),
         THREE_TURNS + "== Start of game ==\nPlayer at position 1?> ",
         THREE_TURNS.split("\n", 1)[1],
+        re.sub("(?m)^", "> ", THREE_TURNS),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_transcript_as_it_is_typed_and_saved(text):
     [game], [clean] = games(text), games(THREE_TURNS)

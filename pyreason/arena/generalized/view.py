@@ -75,7 +75,7 @@ class View:
     def __init__(self, rulebook: "Rulebook", me: str, hand: Cards, random: Random) -> None:
         self.rulebook, self.me, self.hand, self.random = rulebook, me, hand, random
         self.cards = rulebook.cards
-        self.sizes = rulebook.sizes
+        self.sizes = dict(rulebook.sizes)
         """How many cards each player holds, the "envelope", and the "table" if any lie there."""
         self.opponents = list(rulebook.table.after(me))
         """Those still in the game, from the one seated next."""

@@ -125,7 +125,7 @@ def _starts_line(row: Row) -> bool:
 
 
 def _recognise(row: Row) -> Said | None:
-    text = row.text.strip()
+    text = row.text.strip().lstrip("> ")  # as a mail or a forum quotes it
     words, prompted, rest = text.partition(PROMPT_END)
     # After Ctrl-D the prompt comes again on the same line.
     typed = "" if _INTERRUPT.search(rest) else rest.rpartition(words + prompted)[2].strip() if prompted else None

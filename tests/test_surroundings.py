@@ -85,6 +85,18 @@ def test_a_home_that_cannot_be_written():
     assert run("sheet", EXAMPLES / "planet-x.log", **nowhere).returncode == 0
 
 
+@pytest.mark.parametrize("out", ["nowhere/sheet.csv", str(CLUE / "sheet.csv")])
+def test_a_file_that_cannot_be_written_is_named_as_given(cli, out):
+    result = cli("export", CLUE, "--to", "csv", "--out", out)
+    assert (result.status, out in result.err, ".tmp" in result.err) == (2, True, False)
+
+
+def test_an_arena_with_many_measures_fits_80_columns(cli):
+    out = cli("arena", "planet-x", "--seats", "watchful,random", "--games", 1, "--workers", 1).out
+    assert all(words in out for words in ("watchful", "95% interval", "wrong theories"))
+    assert max(map(len, out.splitlines())) <= 80
+
+
 @pytest.mark.parametrize("arguments", [[], ["shet"], ["sheet"], ["sheet", "nowhere.log"], ["sheet", EXAMPLES]])
 def test_bad_usage(arguments, cli):
     result = cli(*arguments)

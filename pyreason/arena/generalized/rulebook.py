@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from pyreason.analysis.edits import edits_touch, statements_of
+from pyreason.analysis.edits import edits_touch, only_adds
 from pyreason.arena.clue.rulebook import follows_log
 from pyreason.arena.generalized.answers import Answering, OpenList, grounding_each_move
 from pyreason.arena.generalized.dealer import Dealer
@@ -27,7 +27,7 @@ class Rulebook:
         sizes = {**dict(zip(table.players, table.hands or (), strict=True)), ENVELOPE: table.hidden or 0}
         self.sizes = sizes | ({TABLE: table.table_size} if table.table_size else {})
         self.header = game.setup.ground()
-        narrowing = statements_of(shipped) <= statements_of(game.rules)
+        narrowing = only_adds(game.rules, shipped)
         self.dealer = Dealer(self.header, table, self.sizes, narrowing=narrowing)
         self._follows_log = follows_log(game.rules, shipped)
         self.open_list: OpenList | None = None

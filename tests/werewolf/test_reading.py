@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyreason.analysis.sheet import sheet_of
+from pyreason.engine.solver import Solver
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
+from pyreason.games.werewolf.night import night_fault
 from tests.werewolf import plain_night as plain
 
 ROLES = (*plain.ROLES, "Werewolf")
@@ -123,6 +125,23 @@ def test_a_night_that_the_role_cannot_have_had(night, cause):
     error = refusal(HEADER + "\n".join(lines))
     assert error.line == 4 + len(lines)
     assert cause in error.cause
+
+
+def test_clingo_allows_no_night_that_is_refused():
+    roles = ("Doppelganger", "Werewolf", "Mason", "Seer", "Robber", "Troublemaker", "Insomniac")
+    random, game, refused = Random(1), read_log(plain.header(roles)).game, 0
+    deeds = "looks at Bob/looks at Ann/looks at center 1/looks at center 2/robs Bob/robs Cat/swaps Bob, Cat/copies Dan"
+    deeds = [*deeds.split("/"), "wakes with nobody", "wakes with Bob", "wakes with Bob, Cat"]
+    for _ in range(60):
+        lines = [f"is dealt {random.choice(roles)}"] * (random.random() < 0.7) + random.sample(
+            deeds, random.choice([1, 2])
+        )
+        night = [game.read(f"Ann {line}") for line in lines]
+        program = game.setup.ground([fact for step, event in enumerate(night) for fact in game.facts(step, event)])
+        if night_fault(game.table, "Ann", night):
+            refused += 1
+            assert not Solver(program).satisfiable(), lines
+    assert 15 < refused < 55
 
 
 def test_cards_that_clash_are_a_contradiction(cli):

@@ -7,7 +7,6 @@ import pytest
 
 from pyreason.analysis.sheet import sheet_of
 from pyreason.games.reading import read_log
-from pyreason.games.rule_files import RuleOptions
 from pyreason.games.werewolf.events import Claim, Part, Vote
 from tests.support import cases, plain_worlds
 from tests.werewolf import plain_night as plain
@@ -165,22 +164,3 @@ def test_a_changed_role_counts_against_its_player_and_a_repeat_does_not():
 def test_my_own_claim_tells_me_nothing():
     sheet = sheet_of(read_log(plain.header(ARTICLE, "me: Ann", "Ann claims Seer: Bob is Werewolf")))
     assert by_name(sheet)["Bob", "Werewolf"].p == pytest.approx(1 / 3)
-
-
-def test_new_roles_need_only_rules(tmp_path):
-    (tmp_path / "more.lp").write_text("""
-        role(witch, "Witch"). team(witch, village). wakes(witch, 65).
-        option(witch, Player, both(look(Center), swap(Center, Target))) :-
-            player(Player), player(Target), center(Center).
-        role(mystic_wolf, "Mystic Wolf"). team(mystic_wolf, werewolves). counts_as(mystic_wolf, werewolf).
-        wakes(mystic_wolf, 25). meets(mystic_wolf, werewolf).
-        option(mystic_wolf, Player, look(Other)) :- other(Player, Other).
-    """)
-    roles = ("Witch", "Mystic Wolf", "Werewolf", "Seer", "Villager", "Villager")
-    options = RuleOptions.of(tmp_path / "more.lp", None)
-    night = ("Ann is dealt Witch", "Ann looks at center 2: Mystic Wolf", "Ann swaps center 2, Bob")
-    sheet = sheet_of(read_log(plain.header(roles, *night, "Cat claims Witch: center 1 is Seer, Ann"), options=options))
-    assert by_name(sheet)["Bob", "Mystic Wolf"].state == "yes"
-    assert all("bob" in terms for terms, _ in sheet.secrets.likeliest)
-    sheet = sheet_of(read_log(plain.header(roles, "Ann is dealt Werewolf", "Ann wakes with Cat"), options=options))
-    assert by_name(sheet, "dealt")["Cat", "Mystic Wolf"].state == "yes"

@@ -1,6 +1,5 @@
 """What one player can work out: the odds of the nights that fit their own, with or without the claims."""
 
-from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -133,9 +132,10 @@ class Believers:
         if not claims:
             return unswayed
         logs = np.zeros(len(outlook.among))
-        for player, claim in standing_claims(claims).items():
-            logs += self.nights.log_likelihood(claim).take(outlook.among)
-            if any(each.player == player and each.role != claim.role for each in claims):
+        for player, record in self.rulings.records.after(claims).items():
+            for claim in record.weighed:
+                logs += self.nights.log_likelihood(claim).take(outlook.among)
+            if record.changed_role:
                 logs += self.nights.log_changed_role[player].take(outlook.among)
         return Belief(outlook, self.nights.weights[outlook.among] * np.exp(logs - logs.max()))
 
@@ -145,15 +145,3 @@ class Believers:
         assert log.knowledge
         nights = Nights(self.rulings, log.knowledge.columns(_NIGHTS_A_BELIEF))
         return Belief(Outlook(nights, me, np.arange(nights.worlds.size)), nights.weights)
-
-
-def standing_claims(heard: Iterable[object]) -> dict[str, Claim]:
-    """Of each player's claims, the one that `asp/werewolf/lying.lp` weighs."""
-    found: dict[str, Claim] = {}
-    stories: dict[tuple[str, str], Claim] = {}
-    for claim in heard:
-        if isinstance(claim, Claim):
-            if claim.parts:
-                stories[claim.player, claim.role] = claim
-            found[claim.player] = stories.get((claim.player, claim.role), claim)
-    return found

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pyreason.advice.werewolf.ballots import Ballot, Outcome, Poll
 from pyreason.advice.werewolf.bluffs import Bluffs, Standing
 from pyreason.advice.werewolf.stories import all_claims, is_innocent
+from pyreason.arena.werewolf.record import Records
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import Function, Term, name_term
 from pyreason.engine.worlds import Bits, Worlds, unpack
@@ -55,7 +56,7 @@ class Rulings:
     def __init__(self, game: Game[Any]) -> None:
         self.game, self.table = game, table_of(game)
         self.program = game.setup.ground([("changed_role", name_term(player)) for player in self.table.players])
-        self.poll = Poll(game)
+        self.poll, self.records = Poll(game), Records(game)
         self.claims = lru_cache(None)(lambda player: dict.fromkeys(all_claims(self.table, player)))
         self.bluffs = lru_cache(None)(self._bluffs)
         self.evaluator = lru_cache(None)(self._evaluator)

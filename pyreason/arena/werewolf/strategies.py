@@ -179,7 +179,7 @@ class Trapper(Reasoner):
     def revise(self, view: View) -> Claim | None:
         if view.hiding:
             return super().revise(view)
-        return view.truth if view.round == CLAIM_ROUNDS and view.claims[view.me] != view.truth else None
+        return view.truth if view.round == CLAIM_ROUNDS and view.claims.get(view.me) != view.truth else None
 
 
 class Bluffer(Reasoner):

@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal
 
 from pyreason.advice.werewolf.stories import honest_claim
-from pyreason.arena.werewolf.beliefs import Belief, Believers, standing_claims
+from pyreason.arena.werewolf.beliefs import Belief, Believers
 from pyreason.arena.werewolf.lore import Lore
 from pyreason.games.werewolf.events import Accusation, Claim, NightEvent
 
@@ -58,8 +58,9 @@ class View:
 
     @property
     def claims(self) -> Mapping[str, Claim]:
-        """The one that stands, for each player who has made any."""
-        return standing_claims(self.heard)
+        """The one that stands, for each player who has one. If the rules weigh several, the last."""
+        records = self._believers.rulings.records.after(self.heard)
+        return {player: record.weighed[-1] for player, record in records.items() if record.weighed}
 
     @property
     def accusations(self) -> dict[str, str]:

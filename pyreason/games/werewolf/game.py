@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyreason.engine.rules import Rules
+from pyreason.engine.solver import Solver
 from pyreason.engine.terms import Term, name_term
+from pyreason.errors import LogError
 from pyreason.games.base import Cell, Game
 from pyreason.games.werewolf.events import (
     CENTERS,
@@ -20,7 +22,7 @@ from pyreason.games.werewolf.events import (
     WerewolfEvent,
 )
 from pyreason.games.werewolf.facts import entry_facts, table_facts
-from pyreason.games.werewolf.night import check_night
+from pyreason.games.werewolf.night import night_fault
 from pyreason.games.werewolf.reader import USUAL_PHRASES, read_entry
 from pyreason.games.werewolf.table import CENTER_WORDS, HEADER_KEYS, Table, read_table
 from pyreason.logs.header import Header
@@ -52,7 +54,16 @@ class Werewolf(Game[WerewolfEvent]):
     def check_sequence(self, earlier: Sequence[WerewolfEvent], event: WerewolfEvent) -> None:
         if isinstance(event, NightEvent) and event not in earlier:
             own = [each for each in earlier if isinstance(each, NightEvent) and each.player == event.player]
-            check_night(self.table, event.player, [*dict.fromkeys(own), event])
+            night = [*dict.fromkeys(own), event]
+            # The shipped rules allow only what a role's facts do. A user's may allow more, so clingo is asked.
+            if (fault := night_fault(self.table, event.player, night)) and (
+                self.setup.rules.trusted or not self._fits(night)
+            ):
+                raise LogError(fault)
+
+    def _fits(self, night: Sequence[NightEvent]) -> bool:
+        facts = [fact for step, event in enumerate(night, 1) for fact in self.facts(step, event)]
+        return Solver(self.setup.ground(facts)).satisfiable()
 
     def facts(self, step: int, event: WerewolfEvent) -> list[Term]:
         return entry_facts(self.table, step, event)

@@ -1,8 +1,7 @@
-"""Refusing a night that a player's role cannot have had. Cards that merely clash are left to the reasoner."""
+"""Why a player's role cannot have had a night, in words. Cards that merely clash are left to the reasoner."""
 
 from collections.abc import Iterable, Sequence
 
-from pyreason.errors import LogError
 from pyreason.games.werewolf.events import VERBS, Action, Deal, NightEvent, Waking
 from pyreason.games.werewolf.roles import Deed, Option, Role
 from pyreason.games.werewolf.table import Table
@@ -15,14 +14,15 @@ def deeds_of(action: Action) -> list[Deed]:
     return [Deed(action.verb, (place,)) for place in action.places]
 
 
-def check_night(table: Table, player: str, events: Sequence[NightEvent]) -> None:
-    """All that the log says of one player's night, in any order."""
+def night_fault(table: Table, player: str, events: Sequence[NightEvent]) -> str | None:
+    """Given all that the log says of one player's night, in any order."""
     dealt = list(dict.fromkeys(event.role for event in events if isinstance(event, Deal) and event.role))
     if len(dealt) > 1:
-        raise LogError(f"{player} was already dealt the {dealt[0]}")
+        return f"{player} was already dealt the {dealt[0]}"
     faults = [_fault(table, player, table.roles[name], events) for name in dealt or table.cards]
-    if all(faults):
-        raise LogError(faults[0] or "" if dealt else f"no role in this game can have had {player}'s night")
+    if not all(faults):
+        return None
+    return faults[0] if dealt else f"no role in this game can have had {player}'s night"
 
 
 def _fault(table: Table, player: str, role: Role, events: Sequence[NightEvent]) -> str | None:

@@ -9,9 +9,9 @@
 followed(Player) :- logged(_, act(Player, look(_)), _).
 
 did(Player, Turn, Deed) :- logged(_, act(Player, Deed), _), does(Player, Turn, Action), deed(Action, Deed).
+did_after(Player, Deed, Time) :- did(Player, Turn, Deed), before(Turn, Time).
 saw(Player, Deed, Card) :-
-    did(Player, Turn, Deed), Deed = (look(Place); rob(Place); copy(Place)), place(Place),
-    before(Turn, Time), lies(Time, Place, Card).
+    did_after(Player, Deed, Time), Deed = (look(Place); rob(Place); copy(Place)), lies(Time, Place, Card).
 
 :- logged(_, deal(Player), Card), Card != unseen, not dealt(Player, Card).
 

@@ -1,6 +1,7 @@
 """One line of a Werewolf log to an event."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import (
@@ -42,15 +43,32 @@ _PHRASES = {
     "swap": ("swaps", "swap", "swapped", "switches", "switch", "switched"),
     "take": ("takes", "take", "took"),
     "copy": ("copies", "copy", "copied"),
-    "claim": tuple(f"{verb}{be}" for be in (" to be", "") for verb in ("claims", "claim", "claimed")),
+    "claim": tuple(
+        f"{verb}{be}" for be in (" to be", "") for verb in ("claims", "claim", "claimed", "says", "say", "said")
+    ),
     "accuse": ("accuses", "accuse", "accused"),
-    "vote": tuple(f"{verb}{word}" for word in (" for", " against", "") for verb in ("votes", "vote", "voted")),
+    "vote": (
+        *(f"{verb}{word}" for word in (" for", " against", "") for verb in ("votes", "vote", "voted")),
+        *("points at", "point at", "pointed at"),
+    ),
 }
 USUAL_PHRASES = ("is dealt", "wakes with", *VERBS.values(), "claims", "accuses", "votes")
 _NOBODY = ("nobody", "no one", "no-one", "noone", "none", "alone")
 _OWN_CARD = tuple(f"{whose} {own}card" for whose in ("my", "her", "his", "their") for own in ("own ", ""))
 _SELF = (*_OWN_CARD, "own card", "myself", "herself", "himself", "themselves", "themself")
 _MARKS = frozenset({":", "-"})
+_IS = ("is", "was", "am", "had", "has", "=", ":", "-", "(")
+_SAW = tuple(f"{joint}{verb}" for joint in ("and ", "") for verb in ("sees", "see", "saw", "gets", "get", "got"))
+_THEY_ARE = ("he is", "she is", "they are", "he was", "she was", "they were", "i am", "i was")
+# In a claim the role says what was done, so these add nothing.
+_DEEDS = tuple(phrase for kind in ("wake", *VERBS) for phrase in _PHRASES[kind])
+_FILLERS = (
+    *(f"{who} {deed}" for who in ("i", "he", "she", "they") for deed in _DEEDS),
+    *_DEEDS,
+    "with",
+    "still",
+    "now",
+)
 _MOST_PARTS = 12
 
 
@@ -66,16 +84,21 @@ class _Reader:
     def entry(self) -> WerewolfEvent:
         cursor = self.cursor
         self.player = self._player()
+        start = cursor.at
         kind = next((kind for kind, phrases in _PHRASES.items() if cursor.take(*phrases)), None)
         if kind is None:
             if cursor.done:
                 raise cursor.expected(f"what {self.player} does: {listing(USUAL_PHRASES, 'or')}")
+            if cursor.take(*_IS, "got") and (role := self._take_role()):
+                dealt, claimed = (f'"{self.player} {verb} {role}"' for verb in ("is dealt", "claims"))
+                raise LogError(f"write {dealt} for a card seen at the start, or {claimed} for what was said")
+            cursor.at = start
             raise unknown("action", cursor.peek(), USUAL_PHRASES)
         readers: dict[str, Callable[[], WerewolfEvent]] = {
             "deal": self._deal,
             "wake": self._waking,
             "claim": self._claim,
-            "accuse": lambda: Accusation(self.player, self._target("accuse")),
+            "accuse": self._accusation,
             "vote": lambda: Vote(self.player, self._target("vote for")),
         }
         event = readers[kind]() if kind in readers else self._action(kind)
@@ -104,6 +127,12 @@ class _Reader:
             raise LogError(f"{target} can only {verb} another player")
         return target
 
+    def _accusation(self) -> Accusation:
+        target = self._target("accuse")
+        if self.cursor.take("of being"):
+            self._role()
+        return Accusation(self.player, target)
+
     def _take_role(self) -> str | None:
         mark = self.cursor.at
         self.cursor.take("the", "an", "a")
@@ -116,7 +145,7 @@ class _Reader:
         role = self._take_role()
         if role is None:
             self.cursor.take("the", "an", "a")
-            raise Names("role", self.table.cards).not_found(self.cursor)
+            raise Names("role", self.table.roles).not_found(self.cursor)
         return role
 
     def _card(self) -> str:
@@ -182,13 +211,16 @@ class _Reader:
         cursor = self.cursor
         places: list[str] = []
         cards: list[str] = []
+        if verb == "swap" and cursor.comes("with"):
+            raise LogError('"swaps" takes two places; for their own card, a player "robs Bob" or "takes center 2"')
         while not places or not cursor.done:
             places.append(self._place(places))
-            if cursor.take(":", "-", "is"):
+            if cursor.take(*_IS, "are", "were", *_SAW):
                 if verb in ("swap", "take") and not cursor.done:
                     raise LogError(f"a player who {VERBS[verb]} cards does not see them")
                 while len(cards) < len(places) and not cursor.done:
                     cards.append(self._card())
+                    cursor.take(")")
                     cursor.skip()
             cursor.take("with")
             cursor.skip()
@@ -209,6 +241,7 @@ class _Reader:
     def _claim(self) -> Claim:
         cursor = self.cursor
         cursor.skip(_MARKS)
+        cursor.take(*_THEY_ARE)
         role = self._role()
         cursor.skip(_MARKS)
         cursor.skip()
@@ -217,18 +250,45 @@ class _Reader:
             if len(parts) == _MOST_PARTS:
                 raise LogError(f"a claim can have at most {_MOST_PARTS} parts")
             parts.append(self._part(role, parts))
+            self._give_cards(parts)
             cursor.skip()
         return Claim(self.player, role, tuple(parts))
 
     def _part(self, role: str, earlier: list[Part]) -> Part:
-        cursor = self.cursor
+        cursor, own = self.cursor, self._looks_at_own_card(role)
+        if own and cursor.take(*_THEY_ARE):  # the speaker, though elsewhere "I" keep the log
+            cursor.take("still", "now")
+            return Part(self.player, self._role())
+        while (cursor.peek() == "i" or not self._place_comes()) and cursor.take(*_FILLERS):
+            pass
         place = self._take_place()
         if place is None and cursor.take(*_NOBODY):
             return Part(NOBODY)
-        if place is None and self._looks_at_own_card(role) and (card := self._take_role()):  # "Insomniac: Robber"
+        if place is None and own and (card := self._take_role()):  # "Insomniac: Robber"
             return Part(self.player, card)
-        place = place or self._place([part.place for part in earlier])
-        return Part(place, self._role() if cursor.take("is", "was", "am", "had", "has", "=", ":") else None)
+        return Part(place or self._place([part.place for part in earlier]))
+
+    def _give_cards(self, parts: list[Part]) -> None:
+        """To the last places: "Cat is Seer", "center 1, center 2: Seer, Mason", or "center 1 and 2 are Masons"."""
+        cursor = self.cursor
+        waiting = len(list(takewhile(lambda part: not part.card and part.place != NOBODY, reversed(parts))))
+        if not waiting:
+            return
+        plural = cursor.take("are", "were")
+        cards = [self._role()] if plural or cursor.take(*_IS, *_SAW) else []
+        while len(cards) < waiting:
+            cursor.take(")")
+            cursor.skip()
+            if self._place_comes() or not (card := self._take_role()):
+                break
+            cards.append(card)
+        cursor.take(")")
+        for at, card in enumerate(reversed(cards * waiting if plural and len(cards) == 1 else cards), 1):
+            parts[-at] = parts[-at]._replace(card=card)
+
+    def _place_comes(self) -> bool:
+        with self.cursor.looking_ahead():
+            return self._take_place() is not None
 
     def _looks_at_own_card(self, role: str) -> bool:
         return any(self.player in option.revealed for option in self.table.roles[role].options.get(self.player, ()))

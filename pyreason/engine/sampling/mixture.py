@@ -66,7 +66,7 @@ class Mixture:
         for depth, later in self._stages.later.items():
             masses[forced[depth] != FREE] /= later.picks
         self._shares = self.components.boosted(masses)
-        self._boosts = self._shares / masses
+        self._boosts = self._shares / np.where(masses > 0, masses, 1)  # some sets of causes cannot hold together
 
     def _swept(self, forced: Choices) -> tuple[list[Floats], list[Floats]]:
         """For each opening layer: its factors by [value, column], and the weight below by [state, column]."""

@@ -17,7 +17,7 @@ from pyreason.engine.program import Program
 from pyreason.engine.sampling.stages import Stages
 from pyreason.engine.solver import OutOfBudgetError, Solver
 
-_SCOUTS = 20
+_SCOUTS = 30
 _CHANGES = 4
 _FIRST_CONFLICTS, _CONFLICTS = 50_000, 1_000
 
@@ -40,12 +40,16 @@ class Scouts:
         closed = [-self._solver.define(1, own) for own in picks]
         usual = fmean(map(log, heavy.values())) if heavy else 1.0
         turns: Counter[int] = Counter()
-        for _ in range(_SCOUTS):
+        kept: list[int] = []
+        for number in range(_SCOUTS):
             urges = {literal: log(factor) * random.uniform(0.3, 1) for literal, factor in heavy.items()}
-            urges |= {literal: usual * random.uniform(-1.5, 1) for literal in closed}
+            urges |= {literal: usual * random.uniform(-2.5, 1) for literal in closed}
+            if number % 2 and (rivals := [literal for literal in kept if literal in heavy]):
+                # Lighter weights may together outweigh one that rules them out, so that one waits until last.
+                urges[max(rivals, key=lambda literal: urges[literal] * random.random())] = -inf
             if heavy:  # the most neglected goes first
                 urges[min(heavy, key=lambda literal: (turns[literal], -heavy[literal]))] = inf
-            wishes, kept = sorted(urges, key=urges.__getitem__, reverse=True), list[int]()
+            wishes, kept = sorted(urges, key=urges.__getitem__, reverse=True), []
             for wish in (*wishes, *self._changes(random)):
                 kept += [wish] * self._allows([*kept, wish])
             turns.update({*kept, *wishes[:1]})

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import pyreason
 from benchmarks.clue_games import random_game
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
@@ -43,6 +44,14 @@ def test_odds_are_within_the_stated_error(name):
 def test_so_are_those_of_a_game_with_many_open_answers(seed):
     game = random_game(seed, "generalized-clue", 4, 25, extra_header="hands: 5\nhidden: 3", spectator=True)
     assert_within_its_error(read_log(game.text()).program)
+
+
+@pytest.mark.slow
+def test_the_middle_of_the_largest_tournament_game_has_its_odds():
+    game = random_game(3, "generalized-clue", 7, 180, extra_header="hands: 16\nhidden: 16", spectator=True)
+    sheet = pyreason.loads(game.text(), time_limit=900).sheet().to_dict()
+    assert sheet["error"] <= 0.02
+    assert all(cell["p"] > 0 for cell in sheet["cells"] if cell["item"] in game.deal[cell["place"]])
 
 
 def test_without_a_world_it_gives_up():

@@ -62,6 +62,12 @@ class Sampler:
         """Roughly how many worlds there are."""
         self._batches = [self._tilt()]
 
+    @property
+    def promising(self) -> bool:
+        """Whether the work that is left should be enough, at the rate of the last batch."""
+        batches = (_MOST_WORK - self._work) / (self._size * self._cost)
+        return effective(self._batches[-1].log_weights) * batches >= _WANTED
+
     def _tilt(self) -> _Batch:
         batch = self._batch()
         for _ in range(_MOST_TILTS):

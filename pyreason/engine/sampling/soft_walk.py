@@ -21,10 +21,11 @@ from pyreason.limits import check_time
 from pyreason.progress import progress
 
 _CHAINS = 1024
-_TUNING, _SETTLING, _SWEEPS_A_ROUND, _MOST_ROUNDS = 40, 20, 30, 30
+_TUNING, _SETTLING, _SWEEPS_A_ROUND = 40, 20, 30
+_MOST_ROUNDS, _MOST_REDRAWS = 80, 150_000
 _WANTED_ERROR = 0.018
-_BROKEN_AT_ONCE = 2.0  # more lets a chain move faster, and leaves it fewer whole moments
-_CLAUSE_SHARE = 1 / 30  # of a counting row's breaks: it is those that let a chain move
+_BROKEN_AT_ONCE = 3.0  # more lets a chain move faster, and leaves it fewer whole moments
+_CLAUSE_SHARE = 1 / 10  # of a counting row's breaks: it is those that let a chain move
 _LEAST_PRICE, _MOST_PRICE = 0.2, 20.0
 _MOST_SUMS = 1_000_000
 
@@ -49,13 +50,14 @@ def soft_walk_sample(screen: Screen) -> Sample:
     chains = _Chains(screen.layout, random)
     found: list[Worlds] = []
     visits, totals, error = np.zeros(_CHAINS), np.zeros(()), 1.0
-    with progress("Sampling", _MOST_ROUNDS) as advance:
+    rounds = min(_MOST_ROUNDS, 1 + _MOST_REDRAWS // (_SWEEPS_A_ROUND * len(screen.layout.layers)))
+    with progress("Sampling", rounds) as advance:
         for _ in range(_TUNING):
             chains.sweep()
             chains.tune()
         for _ in range(_SETTLING):
             chains.sweep()
-        for done in range(_MOST_ROUNDS):
+        for done in range(rounds):
             worlds, passing, _failures = screen(np.hstack([chains.sweep() for _ in range(_SWEEPS_A_ROUND)]))
             found.append(worlds.where(passing))
             visits += _by_chain(passing)

@@ -1,6 +1,6 @@
 """Generate and test on columns: candidates come from the rows on chosen atoms alone, and the circuit screens them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,7 @@ class Screen:
         """Whether each candidate that passes is a world, and a different one."""
         self._plan = Plan(circuit, self._variables + self._fixed, atoms + tests)
         self._rows = {name: row for row, name in enumerate(program.world_atoms)}
-        self._solver: _Counter | None = None
+        self._solver: Solver | None = None
 
     def __call__(self, choices: Choices) -> Screened:
         variables = Worlds({}, pack(truth_of(self.layout, choices, self._variables)), choices.shape[1])
@@ -66,7 +66,7 @@ class Screen:
 
         That is 0 if clingo rejects it, and otherwise one over the candidates that give the same world.
         """
-        solver = self._solver = self._solver or _Counter(self._program, self._helpers)
+        solver = self._solver = self._solver or Solver(self._program, self._helpers)
         atoms = np.array(list(self._program.world_atoms.values()))
         truth, helpers = unpack(worlds.bits, worlds.size), truth_of(self.layout, choices, self._helpers)
         shares = np.zeros(worlds.size)
@@ -101,20 +101,6 @@ class Screen:
             parts.append(worlds.where(passing))
         found = Worlds.joined(parts)
         return found.take(group(unpack(found.bits, found.size))[0]) if self._helpers else found
-
-
-class _Counter(Solver):
-    def count(self, assumptions: list[int], most: int, conflicts: int) -> int:
-        """The answer sets, which takes a fifth of the time of listing them. Raises OutOfBudgetError past `most`."""
-        found = 0
-
-        def read(_: object) -> Any:
-            nonlocal found
-            found += 1
-            return found <= most  # False stops the search
-
-        self._solve(assumptions, conflicts, read, models="0")
-        return found
 
 
 def _independent_of(circuit: Circuit, literals: list[int], variables: set[int]) -> list[int]:

@@ -21,6 +21,11 @@ NEEDLES = """weight(a,900,1) :- holds(1,1), holds(2,5), detail(pick(3)).
     weight(c,1,20) :- holds(6,I), I < 4. weight(d,60,1) :- detail(last(2)), holds(7,4).
     :- not holds(6,3), not holds(7,6)."""
 
+# Any two of these causes can hold, but a limit that no pair of atoms shows keeps the three apart.
+CROWDED = """:- 3 { holds(4,4); holds(5,5); holds(6,6) }.
+    weight(a,60,1) :- holds(4,4), holds(1,2). weight(b,60,1) :- holds(5,5), holds(2,3).
+    weight(c,60,1) :- holds(6,6), holds(7,1)."""
+
 
 def as_set(worlds):
     return {frozenset(worlds.atoms_of(world)) for world in range(worlds.size)}
@@ -57,11 +62,12 @@ def test_weights_that_matter_only_together_and_pull_against_the_tilts():
     [
         f"size(7). {DEAL} weight(a,500,1) :- holds(1,2), holds(2,3), holds(3,4).",
         f"size(7). {DEAL} {STAGED}",
+        f"size(7). {DEAL} {STAGED} {CROWDED}",
         f"size(7). {DEAL} {STAGED} :- not rare. rare :- detail(last(P)), holds(P,6), detail(extra(2)).",
     ],
-    ids=["no later choices", "no weights", "a rare constraint"],
+    ids=["no later choices", "no weights", "causes that cannot all hold", "a rare constraint"],
 )
-def test_any_part_may_be_missing(rules):
+def test_programs_of_other_shapes(rules):
     assert_sample_is_near(program_of(rules))
 
 

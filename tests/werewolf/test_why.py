@@ -32,5 +32,13 @@ def test_a_look_is_said_once_and_needs_no_supposition():
 def test_a_copied_role_is_told_from_the_real_one():
     night = "Ann is dealt Doppelganger / Bob robs Ann: Werewolf / Cat swaps Bob, Dan / Dan takes center 3"
     text = " ".join(steps(("Doppelganger", *ROLES), night, "center 3", "Werewolf"))
-    assert "Cat did not swap Bob with Dan as a copied Troublemaker" in text
     assert "Then Dan took center 3 as the real Drunk" in text
+    assert "did not" not in text
+
+
+def test_those_who_are_not_the_doppelganger_take_no_steps_to_rule_out():
+    night = "Ann is dealt Insomniac / Bob looks at Ann: Werewolf / Dan copies Cat: Villager"
+    found = pyreason.loads(plain.header(("Doppelganger", *ROLES, "Tanner"), *night.split(" / "))).sheet().to_dict()
+    denials = [step for step in found["steps"] if "did not" in step]
+    assert denials
+    assert all("Dan did not" in step and "as a copied" in step for step in denials)

@@ -14,6 +14,9 @@ turn(copy(Role), Role, (Order, doppelganger, 1)) :- copyable(Role, _), at_once(R
 turn(copy(Role), Role, (Order, Role, 1)) :- copyable(Role, Order), not at_once(Role).
 has_turn(Player, copy(Role)) :- copied(Player, Role), copyable(Role, _).
 
+% Implied by the above, but stated outright it spares an explanation from ruling out each player's every choice.
+:- does(Player, copy(Role), Action), not dealt(Player, doppelganger).
+
 % Dealt to the center, her card copies nothing, and stays on the village team.
 transformed(doppelganger) :- copied(_, _).
 became(Role) :- copied(_, Role).

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import pyreason
 from pyreason import LogError
 from pyreason.games.reading import read_log
 
@@ -115,6 +116,20 @@ def test_any_name_can_play(names):
             "game: clue\nplayers: A, B, C\nB lacks Plum, Rope, Hall\nA lacks Rope\nC has Plum, Study"
         ).knowledge.worlds
     )
+
+
+@pytest.mark.parametrize("card", ["Ann Marie", "No Exit", "Got Milk", "Bob Cat", "Not Got"])
+def test_a_cards_name_may_begin_like_something_else(card):
+    header = f"game: clue\nplayers: Ann, Bob, Cat\nweapons: Axe, {card}, Saw\n"
+    for entry in (f"Ann suggests Plum, {card}, Hall: Bob shows {card}", f"Bob has {card}"):
+        assert pyreason.loads(header + entry).why("Bob", card).to_dict()["state"] == "yes"
+
+
+def test_has_no_denies_even_beside_dr_no():
+    position = pyreason.loads(
+        "game: clue\nplayers: Ann, Bob\nsuspects: Dr No, Jaws, Oddjob\nBob has no Rope\nAnn has No"
+    )
+    assert [position.why(*cell).to_dict()["state"] for cell in (("Bob", "Rope"), ("Ann", "No"))] == ["no", "yes"]
 
 
 def test_numbered_cards():

@@ -67,11 +67,21 @@ class _Reader:
             return self.table.me, "is in" if short == "i'm in" else "has"
         subject = self._subject()
         cursor.take(":")
+        if self._has_a_whole_card():
+            cursor.at += 1
+            return subject, "has"
         if verb := next((verb for verb, phrases in _VERBS.items() if cursor.take(*phrases)), None):
             return subject, verb
         if cursor.comes(*_REPLIES):
             raise LogError(f'an answer follows its suggestion, after a colon; or write "{subject} has CARD" or "lacks"')
         raise unknown("verb", cursor.peek(), _VERBS) if cursor.peek().isalpha() else cursor.expected("a verb")
+
+    def _has_a_whole_card(self) -> bool:
+        """A card may be called No Exit, or Dr No. "has no Rope" still denies."""
+        cursor = self.cursor
+        with cursor.looking_ahead():
+            card = cursor.take("has", "have") and self.deck.names.take(cursor, whole=True)
+            return bool(card) and (cursor.done or cursor.peek() in SEPARATORS)
 
     def _subject(self) -> str:
         if player := self.table.names.take(self.cursor):

@@ -144,12 +144,14 @@ class Replies:
     def _skip_receiver(self) -> None:
         """ "shows me the Pipe", "shows Ann a card". In "shows Plum", Plum is the card even if Plum asked."""
         cursor, start = self._cursor, self._cursor.at
-        could_be_card = self._at_card() and cursor.words[start - 1] != "to"
+        with cursor.looking_ahead():
+            could_be_card = self._table.deck.names.take(cursor, whole=True) and cursor.words[start - 1] != "to"
+            card_end = cursor.at
         if self._table.names.take(cursor) != self._asker:
             cursor.at = start
             if not could_be_card:
                 cursor.take("him", "her", "them")
-        elif could_be_card and (cursor.peek() in (*_ENDS, "to") or self._at_reply()):
+        elif could_be_card and (cursor.at < card_end or cursor.peek() in (*_ENDS, "to") or self._at_reply()):
             cursor.at = start
 
 

@@ -23,7 +23,7 @@ from pyreason.games.reading import read_log
 from pyreason.games.registry import CUSTOM_FAMILY, GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import DEFAULT_SECONDS, MAX_PLAYERS, check_size, time_limit
-from pyreason.logs.decoding import read_text
+from pyreason.logs.decoding import Line, read_text
 from pyreason.logs.header import Field, Header
 
 _OWN_PACKAGES = {"generalized-clue": "generalized"}
@@ -145,6 +145,9 @@ def _venue(name: str, kind: type[Referee], seats: int, setup: StrPath | None, op
     if len(players) != seats:
         raise LogError(f"name a strategy for each of the setup's players: it has {len(players)}, not {seats}")
     fields = tuple(field for field in game.header.fields if field.key not in kind.private_keys)
+    if "players" in game.header_keys and not game.header.get("players"):  # the log of someone who played alone
+        named = ", ".join(players)
+        fields += (Field("players", named, Line(fields[-1].line.number + 1, f"players: {named}")),)
     return Venue(game.name, fields, written_rules(game), tuple(players))
 
 

@@ -36,6 +36,14 @@ def test_every_game_can_be_solved(board, games):
         assert maps_of(log.knowledge.columns(10)) == [sky]
 
 
+@pytest.mark.parametrize("seats", ["random", "random,random"])
+@pytest.mark.parametrize("seat", [None, 0])
+def test_a_game_set_up_from_a_solitary_log_reads_back(tmp_path, seats, seat):
+    (tmp_path / "alone.log").write_text("game: planet-x\nboard: standard\nme: Zoe\nsurvey comets 2-7: 1\n")
+    text = Match.of("planet-x", seats, setup=tmp_path / "alone.log").play(1).log(seat)
+    assert pyreason.loads(text).sheet().to_dict()["consistent"]
+
+
 def test_topics_come_in_the_publishers_mix():
     clues = [clue for seed in range(120) for clue in make_puzzle(atlas("standard"), Random(seed)).topics.values()]
     kinds = Counter(map(mix.kind_of, clues))

@@ -109,7 +109,7 @@ class PlayedGame(Played):
         if seat is None:
             return _text([*self._referee.header(), *map(game.write, self.table.public)])
         view = self.table.views[seat]
-        header = self._referee.header(*[f"me: {view.player}"] * bool(game.header.get("players")))
+        header = self._referee.header(f"me: {view.player}")
         return _text([*header, *(game.write_as(view.player, event) for event in view.events)])
 
     def story(self) -> str:

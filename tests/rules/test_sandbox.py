@@ -46,8 +46,9 @@ def wait_for(condition):
 
 
 def ended(process):
+    """A process shows as a zombie once its main thread is gone, but has ended only with its last."""
     try:
-        return process.status() == psutil.STATUS_ZOMBIE
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
     except psutil.NoSuchProcess:
         return True
 

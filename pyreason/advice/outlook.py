@@ -51,6 +51,10 @@ class Outlook:
         thin = len(self.secret_odds) * max(_FEWEST_WORLDS_A_SECRET, self.catalogue.breadth // 4) > self.worlds.size
         return thin and not self.worlds.complete and not self._secret_is_world
 
+    def glance(self, worlds: int) -> "Outlook":
+        """The same on so many of its worlds, which is enough to sift moves by."""
+        return Outlook(self.catalogue, self.worlds.draw(worlds, np.random.default_rng(0)))
+
     def forecast(self, moves: Sequence[int] | Indices) -> Forecast:
         return self.catalogue.forecast(self.worlds, self._columns, np.asarray(moves, dtype=np.intp))
 
@@ -76,9 +80,7 @@ class Outlook:
 
     def _information_by_parts(self, moves: Indices) -> Floats:
         """Outcomes multiply with every part, so moves are sifted by what their parts tell one at a time."""
-        few = self
-        if self.worlds.size > _FEWEST_WORLDS:
-            few = Outlook(self.catalogue, self.worlds.draw(_FEWEST_WORLDS, np.random.default_rng(0)))
+        few = self.glance(_FEWEST_WORLDS) if self.worlds.size > _FEWEST_WORLDS else self
         parts = [few.measure(moves, few.information_of, part) for part in range(self.catalogue.parts)]
         bits: Floats = np.sum(parts, axis=0)
         return bits

@@ -54,6 +54,8 @@ def _reached(
 @lru_cache(maxsize=16)
 def outline_of(rules: Rules) -> Outline:
     """Leaves out the header's constants, which come last."""
+    if rules.trusted:  # no need to start a worker
+        return Outline(syntax.statements(rules.text, 1))
     files = zip(rules.sources, rules.first_lines, strict=False)
     return Outline([statement for source, line in files for statement in _statements(source, line)])
 

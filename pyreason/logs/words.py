@@ -106,6 +106,12 @@ class Cursor:
         finally:
             self.at = start
 
+    def at_answer(self) -> bool:
+        """Whether anything is left but a lone "?" or "unknown", which it passes: that answer was not seen."""
+        if self.words[self.at :] in (("?",), ("unknown",)):
+            self.at += 1
+        return not self.done
+
     def skip(self, skipped: frozenset[str] = SEPARATORS) -> None:
         while self.peek() in skipped:
             self.at += 1

@@ -44,11 +44,9 @@ def rank(
 
 def _shortlist(outlook: Outlook, horizon: Horizon, moves: Indices, costs: Floats, count: int) -> Indices:
     """The places of the moves with the `count` best scores in a few of the worlds, and all that tie with those."""
-    worlds = outlook.worlds
-    if len(moves) <= 2 * count or worlds.size <= 2 * _GLANCE:
+    if len(moves) <= 2 * count or outlook.worlds.size <= 2 * _GLANCE:
         return np.arange(len(moves))
-    glance = Outlook(outlook.catalogue, worlds.draw(_GLANCE, np.random.default_rng(0)))
-    scores = (glance.measure(moves, horizon.saved_by) / costs).round(9)
+    scores = (outlook.glance(_GLANCE).measure(moves, horizon.saved_by) / costs).round(9)
     return np.flatnonzero(scores >= np.unique(scores)[-count:][0])
 
 

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.advice.planet_x.rulebook import HIDDEN_MOVES, Rulebook, Turn, in_sky_order
-from pyreason.engine import syntax
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.outline import Outline, outline_of
+from pyreason.engine.outline import outline_of
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Function, Term, name_term
@@ -104,7 +103,7 @@ class Reading(NamedTuple):
 @lru_cache(maxsize=4)
 def reading_of(setup: Setup) -> Reading:
     rules = setup.rules
-    outline = Outline(syntax.statements(rules.text, 1)) if rules.trusted else outline_of(rules)
+    outline = outline_of(rules)
     needed = outline.needed_for([*_TURN, ("may_place", 2), ("barred", 3)], but=[_PLAYING, _WANTED])
     spare = (each for each in outline.statements if each.kind in ("rule", "choice", "constraint"))
     cut = rules.without(each.span for each in spare if not each.derives & needed)

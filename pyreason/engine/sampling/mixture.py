@@ -14,6 +14,7 @@ from pyreason.engine.diagram import Choices, Floats
 from pyreason.engine.sampling.causes import holds
 from pyreason.engine.sampling.components import FREE, Aims, Components
 from pyreason.engine.sampling.picker import Picker
+from pyreason.engine.sampling.proposal import drawn_rows
 from pyreason.engine.sampling.stages import Indices, Stages
 from pyreason.engine.worlds import group
 from pyreason.limits import check_time
@@ -100,7 +101,7 @@ class Mixture:
             check_time("sampling")
             targets = edges.take(states, axis=1)
             ends = after.take(targets * after.shape[1] + columns) * factor.take(columns, axis=1)
-            choices[depth] = _drawn(ends, random)
+            choices[depth] = drawn_rows(ends, random.random(count))
             states = targets[choices[depth], np.arange(count)]
             log_chances += np.log(self._tilts[depth]).take(choices[depth])
 
@@ -117,11 +118,11 @@ class Mixture:
             picks[depth] = np.where(own == FREE, flat, own).astype(np.int16)
         traits = likeness.traits_in(choices)
 
-        def pick(depth: int, at: Indices) -> Indices:
+        def pick(depth: int, at: Indices) -> Choices:
             own = forced[depth].take(components[at])
             opened[depth] = Opened(at, traits.take(at, axis=1), own == FREE)
             odds = self._picker.odds(depth, opened[depth].traits)
-            drawn = np.where(own == FREE, _drawn(odds.copy(), random), own)
+            drawn = np.where(own == FREE, drawn_rows(odds.copy(), random.random(len(at))), own)
             likeness.mark(traits, at, depth, drawn)
             logs = np.log(odds[drawn, np.arange(len(at))])
             log_chances[at] += logs
@@ -164,11 +165,3 @@ class Mixture:
             steps /= tilt @ steps
             tilt *= steps
             have *= steps.take(values)
-
-
-def _drawn(odds: NDArray[np.floating], random: np.random.Generator) -> Indices:
-    """A row for each column, by these odds, which are used up."""
-    for value in range(1, len(odds)):
-        odds[value] += odds[value - 1]
-    rows: Indices = (odds <= random.random(odds.shape[1]) * odds[-1]).sum(axis=0)
-    return rows

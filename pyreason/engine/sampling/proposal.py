@@ -22,6 +22,14 @@ _LEAST_MESSAGE = 0.01
 _LEAST_TILT = 1e-4
 
 
+def drawn_rows(odds: NDArray[np.floating], points: NDArray[np.floating]) -> NDArray[np.int16]:
+    """A row for each column, by these odds, which are used up. `points` are random, from 0 to 1."""
+    for row in range(1, len(odds)):
+        odds[row] += odds[row - 1]
+    rows: NDArray[np.int16] = (odds[:-1] < points * odds[-1]).sum(axis=0, dtype=np.int16)
+    return rows
+
+
 class Proposal:
     def __init__(self, layout: Layout, machines: Sequence[Automaton]) -> None:
         self._machines = machines

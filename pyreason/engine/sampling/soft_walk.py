@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from pyreason.engine.diagram import Choices
 from pyreason.engine.layers import Layout
 from pyreason.engine.sampling.importance import KEPT, Sample
+from pyreason.engine.sampling.proposal import drawn_rows
+from pyreason.engine.sampling.stages import Indices
 from pyreason.engine.screening import Screen
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.worlds import Bits, Worlds, unpack
@@ -28,8 +30,6 @@ _BROKEN_AT_ONCE = 3.0  # more lets a chain move faster, and leaves it fewer whol
 _CLAUSE_SHARE = 1 / 10  # of a counting row's breaks: it is those that let a chain move
 _LEAST_PRICE, _MOST_PRICE = 0.2, 20.0
 _MOST_SUMS = 1_000_000
-
-Indices = NDArray[np.intp]
 
 
 class _Effects(NamedTuple):
@@ -109,10 +109,7 @@ class _Chains:
             rest = self._sums[effects.rows] - effects.amounts.take(values, axis=1)
             paired = rest[effects.pair_rows]
             gains = effects.pair_values @ (self._table.take(paired) - self._table.take(paired + effects.pair_amounts))
-            ends = np.exp(gains - gains.max(axis=0))
-            for value in range(1, len(ends)):
-                ends[value] += ends[value - 1]
-            values[:] = (ends[:-1] < point * ends[-1]).sum(axis=0, dtype=np.int16)
+            values[:] = drawn_rows(np.exp(gains - gains.max(axis=0)), point)
             self._sums[effects.rows] = rest + effects.amounts.take(values, axis=1)
         return self._choices.copy()
 

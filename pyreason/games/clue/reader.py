@@ -96,9 +96,7 @@ class _Reader:
         cursor = self.cursor
         while cursor.peek() in _BEFORE_ANSWER and not cursor.comes(*self.table.players):
             cursor.at += 1
-        if cursor.words[cursor.at :] in (("?",), ("unknown",)):
-            cursor.at += 1
-        return not cursor.done
+        return cursor.at_answer()
 
     def _solution(self, move: str, answer_begins: Callable[[], bool]) -> tuple[str, ...]:
         """As many cards as are hidden. Once there are enough, the answer needs no colon."""

@@ -229,9 +229,7 @@ def _answered(cursor: Cursor) -> bool:
     cursor.skip(ANSWER_MARKS | SEPARATORS)
     if cursor.peek().isdecimal() and cursor.words[cursor.at - 1] == "-":
         raise LogError("an answer cannot be a negative number; it follows a colon")
-    if cursor.words[cursor.at :] in (("?",), ("unknown",)):
-        cursor.at += 1
-    return not cursor.done
+    return cursor.at_answer()
 
 
 def _verdict(cursor: Cursor) -> bool | None:

@@ -6,10 +6,10 @@ from statistics import median
 from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
 from pyreason.advice.base import Request, advise
-from pyreason.advice.clue.moves import catalogue_of, suggestions
 from pyreason.advice.outlook import Outlook, sample_size
 from pyreason.analysis.sheet import sheet_of
 from pyreason.files import shipped
+from pyreason.games.clue.advice.moves import catalogue_of, suggestions
 from pyreason.games.log import Log
 from pyreason.games.reading import read_log
 

@@ -15,14 +15,14 @@ import numpy as np
 
 from benchmarks.clue_games import random_game
 from pyreason.advice.catalogue import Floats
-from pyreason.advice.clue.belief import likely_deals
-from pyreason.advice.clue.choice import rank
-from pyreason.advice.clue.horizon import PLAYERS, WEIGHTS, Horizon
-from pyreason.advice.clue.moves import catalogue_of, suggestions
-from pyreason.advice.clue.wording import answer_in_words
 from pyreason.advice.outlook import Outlook
 from pyreason.engine.terms import name_term, show
 from pyreason.engine.worlds import Worlds
+from pyreason.games.clue.advice.belief import likely_deals
+from pyreason.games.clue.advice.choice import rank
+from pyreason.games.clue.advice.horizon import PLAYERS, WEIGHTS, Horizon
+from pyreason.games.clue.advice.moves import catalogue_of, suggestions
+from pyreason.games.clue.advice.wording import answer_in_words
 from pyreason.games.log import Log
 from pyreason.games.reading import read_log
 

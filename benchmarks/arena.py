@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process
-from pyreason.arena.clue.record import Record
 from pyreason.arena.match import Match
+from pyreason.games.clue.arena.record import Record
 
 _SEATS = "unknown,random,random"
 _GAMES, _BASELINE_GAMES = 2000, 5

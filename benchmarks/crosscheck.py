@@ -5,8 +5,8 @@ from statistics import median
 
 from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
+from pyreason.crosscheck.compare import check_log
 from pyreason.games.reading import read_log
-from pyreason.sat.compare import check_log
 
 
 def run() -> Iterator[Figure]:

@@ -6,11 +6,11 @@ from statistics import fmean
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
 from pyreason.analysis.sheet import sheet_of
-from pyreason.arena.generalized.answers import grounding_each_move
-from pyreason.arena.generalized.complete import Complete
-from pyreason.arena.generalized.strategies import Forcing
-from pyreason.arena.generalized.view import Ask, Left, View
 from pyreason.arena.match import Match
+from pyreason.games.clue.generalized.answers import grounding_each_move
+from pyreason.games.clue.generalized.complete import Complete
+from pyreason.games.clue.generalized.strategies import Forcing
+from pyreason.games.clue.generalized.view import Ask, Left, View
 from pyreason.games.log import Log
 
 

@@ -12,8 +12,8 @@ import clingo
 
 import pyreason
 from benchmarks.measure import Figure, plain_program, process, timed
-from pyreason.advice.planet_x import atlas
 from pyreason.engine import setup
+from pyreason.games.planet_x.advice import atlas
 from pyreason.games.reading import read_log
 
 OPENING = "game: planet-x\nboard: expert\n" + "".join(

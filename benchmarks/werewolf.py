@@ -8,15 +8,15 @@ import numpy as np
 
 from benchmarks.measure import Figure, process
 from pyreason.arena.match import Match
-from pyreason.arena.werewolf.strategies import ModelLiar
-from pyreason.arena.werewolf.view import View
+from pyreason.engine.counting.sampling.staged import StagedSampler
+from pyreason.engine.counting.sampling.stages import Stages
+from pyreason.engine.counting.screening import Screen
 from pyreason.engine.linear import linearise
 from pyreason.engine.program import Program
-from pyreason.engine.sampling.staged import StagedSampler
-from pyreason.engine.sampling.stages import Stages
-from pyreason.engine.screening import Screen
 from pyreason.games.log import Log
 from pyreason.games.reading import read_log
+from pyreason.games.werewolf.arena.strategies import ModelLiar
+from pyreason.games.werewolf.arena.view import View
 
 # No role twice makes the most nights. The table of ten has every role that moves a card.
 FIVE = "Werewolf, Minion, Seer, Robber, Troublemaker, Insomniac, Tanner, Villager"

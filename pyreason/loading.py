@@ -22,7 +22,7 @@ def text_of_file(name: str) -> tuple[str, str, Path | None]:
 def log_from_text(text: str, source: str, folder: Path | None, options: RuleOptions) -> Log:
     """A transcript of the C solver stands for its last game, and keeps its own line numbers."""
     if is_transcript(text):
-        from pyreason.sat.csolver.transcript import read_transcript
+        from pyreason.crosscheck.csolver.transcript import read_transcript
 
         return read_transcript(text, source, options)[-1].log
     return read_log(text, source, folder, options)
@@ -31,7 +31,7 @@ def log_from_text(text: str, source: str, folder: Path | None, options: RuleOpti
 def is_transcript(text: str) -> bool:
     if "?>" not in text:  # every prompt ends so; an ordinary log is spared the imports
         return False
-    from pyreason.sat.csolver.lines import has_prompts
+    from pyreason.crosscheck.csolver.lines import has_prompts
 
     return has_prompts(text)
 

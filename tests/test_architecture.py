@@ -18,12 +18,13 @@ LAYERS = (
     {"games"},
     {"analysis"},
     {"advice", "workbench"},
-    {"arena", "sat"},
-    {"views", "loading"},
+    {"arena"},
+    {"views"},
+    {"crosscheck"},
+    {"loading"},
     {"results", "simulation"},
     {"position"},
     {"reports", "prompt"},
-    {"solo"},
     {"cli"},
     {"__init__", "__main__"},
 )
@@ -47,6 +48,7 @@ def test_imports_run_one_way():
     upward = [
         f"{path.relative_to(ROOT)} imports {'.'.join(name)}"
         for path in MODULES
+        if part_of(path) != "games"  # a game's package builds on the layers that know no game
         for name in imports(path)
         if name[0] == "pyreason" and name[1:] and name[1] in LAYER_OF and name[1] != part_of(path)
         if LAYER_OF[name[1]] >= LAYER_OF[part_of(path)]
@@ -55,7 +57,9 @@ def test_imports_run_one_way():
     assert {part_of(path) for path in MODULES} <= LAYER_OF.keys()
 
 
-@pytest.mark.parametrize(("library", "parts"), [("clingo", {"engine"}), ("pysat", {"sat"}), ("benchmarks", set())])
+@pytest.mark.parametrize(
+    ("library", "parts"), [("clingo", {"engine"}), ("pysat", {"crosscheck"}), ("benchmarks", set())]
+)
 def test_who_may_import(library, parts):
     assert {part_of(path) for path in MODULES if any(name[0] == library for name in imports(path))} == parts
 

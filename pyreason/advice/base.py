@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from numbers import Integral
 from typing import Any
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.errors import LogError
-from pyreason.games.registry import family_module
 
 
 @dataclass(frozen=True)
@@ -63,6 +61,4 @@ class Advice:
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
-    adviser = family_module("pyreason.advice", sheet.log.game) or import_module("pyreason.advice.generic")
-    advice: Advice = adviser.advise(sheet, request)
-    return advice
+    return sheet.log.game.spec.advise(sheet, request)

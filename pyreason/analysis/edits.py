@@ -15,7 +15,6 @@ from pyreason.engine.setup import Setup
 from pyreason.engine.statements import Predicate
 from pyreason.errors import LogError
 from pyreason.games.base import Game
-from pyreason.games.registry import GAMES
 
 _MOST_TRIED = 16  # each costs a grounding; past this many, a whole file counts as one edit
 
@@ -128,8 +127,8 @@ def _statements(text: str) -> list[Written]:
 
 def _base_rules(game: Game[Any]) -> Rules:
     """The shipped rules; for a game of the user's own, its file without those that were added to it."""
-    if game.name in GAMES:
-        return shipped_rules(GAMES[game.name].rule_file)
+    if game.spec.built_in:
+        return shipped_rules(game.spec.rule_file)
     sources = game.rules.sources
     try:
         own = len(user_rules(Path(sources[0].name)).sources)

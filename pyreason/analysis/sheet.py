@@ -11,7 +11,6 @@ from pyreason.engine.program import Program
 from pyreason.engine.terms import Function, sort_key
 from pyreason.games.base import Cell, Game
 from pyreason.games.log import Log
-from pyreason.games.registry import family_module
 
 _NEVER = Tally("no", 0.0, 0)
 
@@ -77,8 +76,7 @@ class Sheet:
         """What this game adds to the JSON."""
         game = self.log.game
         fields = {grid: [mark.to_dict() for mark in self.grid(grid).values()] for grid in game.extra_grids}
-        extras = family_module("pyreason.analysis.extras", game)
-        return fields | extras.extra_fields(self) if extras else fields
+        return fields | game.spec.findings(self)
 
     def solutions(self, most: int) -> list[tuple[str, float]]:
         """The likeliest, in words, with their odds."""

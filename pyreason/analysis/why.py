@@ -9,7 +9,6 @@ from pyreason.analysis.argument.claims import Fact, Step
 from pyreason.analysis.evidence import Evidence
 from pyreason.analysis.sheet import Mark, Sheet
 from pyreason.analysis.witnesses import worlds_on_each_side
-from pyreason.analysis.wording import wording_of
 from pyreason.errors import LogError
 from pyreason.games.log import Log
 
@@ -47,7 +46,7 @@ class Explanation:
         }
 
     def _in_words(self, witness: Witness) -> str:
-        wording = wording_of(self.log)
+        wording = self.log.game.spec.wording(self.log)
         rows = "; ".join(f"{place}: {items}" for place, items in wording.world_rows(witness.cells))
         return f"In this {wording.world}, which fits the log, {wording.facts([witness.side])}. {rows}."
 

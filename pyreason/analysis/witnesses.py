@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from pyreason.analysis.argument.claims import Fact, facts_in
 from pyreason.analysis.sheet import Sheet
-from pyreason.analysis.wording import wording_of
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
 from pyreason.engine.reasoning import reason
@@ -19,7 +18,7 @@ def worlds_on_each_side(sheet: Sheet, cell: Fact) -> tuple[list[Fact], list[Fact
     """(where it holds, where it does not), each as the cells that hold."""
     log, program = sheet.log, sheet.log.program
     facts = [Fact(grid, *each, True) for grid in ("holds", *log.game.extra_grids) for each in sheet.cells]
-    facts += [fact for grid in wording_of(log).also_speaks_of for fact in facts_in(program, grid)]
+    facts += [fact for grid in log.game.spec.wording(log).also_speaks_of for fact in facts_in(program, grid)]
     literals = [fact.literal(program) for fact in facts]
     first = _true_in(sheet.knowledge.columns(1), program, literals)
     target = cell.literal(program)

@@ -4,14 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
+from pyreason.arena.loop import Row, State, play_out
 from pyreason.arena.seeds import Seeds
 from pyreason.games.base import Game
-from pyreason.logs.decoding import Line
 from pyreason.logs.header import Header, as_field
+from pyreason.logs.lines import Line
 
 AnyGame = TypeVar("AnyGame", bound=Game[Any])
-Row = dict[str, Any]
-"""Its values are numbers, booleans, strings or None."""
 
 _PLAYERS = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", "Kim", "Lou")
 
@@ -59,9 +58,14 @@ class Referee(ABC):
         """The lines that follow `game:` and `players:` when no setup is given."""
         return ""
 
-    @abstractmethod
-    def play(self, strategies: Sequence[Strategy], seeds: Seeds) -> Played:
+    def start(self, seeds: Seeds) -> State:
         """Take the deal from a stream of its own, and give each seat another, so that no strategy moves the deal."""
+        raise NotImplementedError
+
+    def play(self, strategies: Sequence[Strategy], seeds: Seeds) -> Played | State:
+        state = self.start(seeds)
+        play_out(state, strategies)
+        return state
 
     def header(self, *private: str) -> list[str]:
         """The first lines of a log of this game, ending with a seat's own, such as "me: Ann"."""
@@ -76,4 +80,4 @@ def with_header_lines(game: AnyGame, lines: Sequence[str]) -> AnyGame:
     """The same game under a header that says more. A line replaces any that has its key."""
     added = [field for text in lines if (field := as_field(Line(len(game.header.fields) + 1, text)))]
     kept = [field for field in game.header.fields if all(field.key != new.key for new in added)]
-    return type(game)(game.name, Header([*kept, *added]), game.rules)
+    return game.remade(Header([*kept, *added]))

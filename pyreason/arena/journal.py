@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pyreason.arena.base import Row
-from pyreason.engine.cache import cache_folder
+from pyreason.arena.loop import Row
+from pyreason.engine.counting.cache import cache_folder
 from pyreason.files import write_whole
 
 FORMAT = 1

@@ -6,25 +6,26 @@ from collections.abc import Iterable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib import import_module
 from os import fspath
 from pathlib import Path
 from threading import get_ident
 from typing import Any
 
-from pyreason.arena.base import Played, Referee, Row, player_names
+from pyreason.arena.base import Played, Referee, player_names
 from pyreason.arena.entrants import Entrant, Seat, blaming, entrant, split_seats
+from pyreason.arena.loop import Row, State
 from pyreason.arena.seeds import Seeds
 from pyreason.engine.rules import Rules
 from pyreason.errors import LogError
 from pyreason.games.base import Game
-from pyreason.games.custom.game import written_rules
 from pyreason.games.reading import read_log
-from pyreason.games.registry import CUSTOM_FAMILY, GAMES, find_game, game_class
+from pyreason.games.registry import GAMES, find_spec
 from pyreason.games.rule_files import RuleOptions, StrPath
+from pyreason.games.spec import GameSpec
 from pyreason.limits import DEFAULT_SECONDS, MAX_PLAYERS, check_size, time_limit
-from pyreason.logs.decoding import Line, read_text
+from pyreason.logs.decoding import read_text
 from pyreason.logs.header import Field, Header
+from pyreason.logs.lines import Line
 
 _OWN_PACKAGES = {"generalized-clue": "generalized"}
 
@@ -33,7 +34,7 @@ _OWN_PACKAGES = {"generalized-clue": "generalized"}
 class Venue:
     """All that a referee is made from, as plain data."""
 
-    game: str
+    spec: GameSpec
     fields: tuple[Field, ...]
     rules: Rules
     players: tuple[str, ...]
@@ -62,14 +63,14 @@ class Match:
         seconds: float = DEFAULT_SECONDS,
     ) -> "Match":
         """`setup` is a log's file, or text of several lines: a header, where `game:` and `players:` may be left out."""
-        name = game if game.lower().endswith(".lp") else find_game(game)
-        kind = referee_class(name)
+        spec = find_spec(game)
+        kind = spec.referee_class()
         entrants = tuple(entrant(seat, kind.strategies) for seat in split_seats(seats))
         if not entrants:
             raise LogError("name a strategy for each seat")
         check_size(len(entrants), MAX_PLAYERS, "players")
         with time_limit(seconds):
-            venue = _venue(name, kind, len(entrants), setup, options or RuleOptions())
+            venue = _venue(spec.name, kind, len(entrants), setup, options or RuleOptions())
         return cls(venue, entrants, seed, rotate, seconds)
 
     @property
@@ -82,7 +83,7 @@ class Match:
         deal, shift = divmod(game - 1, seats) if self.rotate else (game - 1, 0)
         return deal + 1, [(seat - shift) % seats + 1 for seat in range(seats)]
 
-    def play(self, game: int) -> Played:
+    def play(self, game: int) -> Played | State:
         """Any one game, without those before it."""
         return self._play(self.referee, game)
 
@@ -96,7 +97,7 @@ class Match:
                 rows.append({"game": game, "deal": deal, "seat": seat, "entrant": number, "strategy": label, **result})
         return rows
 
-    def _play(self, referee: Referee, game: int) -> Played:
+    def _play(self, referee: Referee, game: int) -> Played | State:
         deal, seated = self.seating(game)
         # What a strategy prints must not get into a log, JSON or a report.
         with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
@@ -106,7 +107,15 @@ class Match:
         """The same only for matches with the same rows. None if that cannot be told."""
         identities = [each.identity for each in self.entrants]
         header = [(field.key, field.value) for field in self.venue.fields]
-        parts = (_code_digest(), self.venue.game, header, self.venue.rules.digest, identities, self.seed, self.rotate)
+        parts = (
+            _code_digest(),
+            self.venue.spec.name,
+            header,
+            self.venue.rules.digest,
+            identities,
+            self.seed,
+            self.rotate,
+        )
         return None if None in identities else hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
@@ -117,21 +126,10 @@ def _code_digest() -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-def _family(game: str) -> str:
-    return GAMES[game].family if game in GAMES else CUSTOM_FAMILY
-
-
-def referee_class(game: str) -> type[Referee]:
-    package = f"pyreason.arena.{_OWN_PACKAGES.get(game) or _family(game)}"
-    found: type[Referee] = import_module(f"{package}.referee").REFEREE
-    return found
-
-
 @lru_cache(maxsize=8)
 def _referee(venue: Venue, thread: int) -> Referee:
     """A Dask worker may have several threads, and a referee's solvers are not to be shared among them."""
-    game = game_class(_family(venue.game))(venue.game, Header(venue.fields), venue.rules)
-    return referee_class(venue.game)(game, venue.players)
+    return venue.spec.referee_class()(venue.spec.game(Header(venue.fields), venue.rules), venue.players)
 
 
 def _venue(name: str, kind: type[Referee], seats: int, setup: StrPath | None, options: RuleOptions) -> Venue:
@@ -148,7 +146,7 @@ def _venue(name: str, kind: type[Referee], seats: int, setup: StrPath | None, op
     if "players" in game.header_keys and not game.header.get("players"):  # the log of someone who played alone
         named = ", ".join(players)
         fields += (Field("players", named, Line(fields[-1].line.number + 1, f"players: {named}")),)
-    return Venue(game.name, fields, written_rules(game), tuple(players))
+    return Venue(game.spec, fields, game.written, tuple(players))
 
 
 def _game_from_text(name: str, seats: int, text: str, options: RuleOptions) -> Game[Any]:

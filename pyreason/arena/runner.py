@@ -8,8 +8,8 @@ from concurrent.futures import BrokenExecutor
 from itertools import chain, islice
 from typing import Any
 
-from pyreason.arena.base import Row
 from pyreason.arena.journal import Batch, Journal
+from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
 from pyreason.errors import LimitError, LogError
 from pyreason.progress import progress

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pyreason.arena.base import Row
 from pyreason.arena.journal import FORMAT
+from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run as run_match
 from pyreason.arena.statistics import Summary

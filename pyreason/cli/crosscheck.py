@@ -10,13 +10,13 @@ from pathlib import Path
 
 from pyreason.cli.common import add_json, add_rule_options, open_log, positive_int, print_json, rule_options
 from pyreason.cli.main import DISAGREED, DONE
+from pyreason.crosscheck.campaign import Campaign, Plan, run_campaign
+from pyreason.crosscheck.findings import Findings
 from pyreason.errors import LimitError, LogError
 from pyreason.games.registry import find_game
 from pyreason.limits import time_limit
 from pyreason.loading import STANDARD_INPUT, is_transcript, log_from_text, text_of_file
 from pyreason.logs.words import listing
-from pyreason.sat.campaign import Campaign, Plan, run_campaign
-from pyreason.sat.findings import Findings
 
 EXAMPLES = (
     "pyreason crosscheck examples/clue.log --every-turn",
@@ -80,11 +80,11 @@ def _check_usage(arguments: Namespace) -> None:
 
 
 def _check(arguments: Namespace) -> Findings:
-    from pyreason.sat.compare import check_log
-    from pyreason.sat.csolver.check import check_games, check_sheet
-    from pyreason.sat.csolver.transcript import read_transcript
-    from pyreason.sat.dimacs import dimacs_from_file
-    from pyreason.sat.dimacs_check import check_dimacs
+    from pyreason.crosscheck.compare import check_log
+    from pyreason.crosscheck.csolver.check import check_games, check_sheet
+    from pyreason.crosscheck.csolver.transcript import read_transcript
+    from pyreason.crosscheck.dimacs import dimacs_from_file
+    from pyreason.crosscheck.dimacs_check import check_dimacs
 
     if arguments.dimacs is not None:
         return check_dimacs(dimacs_from_file(arguments.dimacs), open_log(arguments) if arguments.log else None)
@@ -102,11 +102,11 @@ def _check(arguments: Namespace) -> Findings:
 def _plan(arguments: Namespace) -> Plan:
     common = (1 if arguments.seed is None else arguments.seed, rule_options(arguments), arguments.time_limit)
     if arguments.solver is not None:
-        from pyreason.sat.csolver.dialogue import command_line
-        from pyreason.sat.csolver.games import SolverGames
+        from pyreason.crosscheck.csolver.dialogue import command_line
+        from pyreason.crosscheck.csolver.games import SolverGames
 
         return SolverGames(*common, command_line(arguments.solver))
-    from pyreason.sat.positions import GAMES, Positions
+    from pyreason.crosscheck.positions import GAMES, Positions
 
     games = list(dict.fromkeys(map(find_game, arguments.game or GAMES)))
     if others := [game for game in games if game not in GAMES]:
@@ -118,7 +118,7 @@ def _show(result: Findings | Campaign, as_json: bool) -> None:
     if as_json:
         print_json(result.to_dict())
     else:
-        from pyreason.views.crosscheck import render_campaign, render_findings
+        from pyreason.crosscheck.view import render_campaign, render_findings
         from pyreason.views.terminal import console
 
         drawn = render_campaign(result) if isinstance(result, Campaign) else render_findings(result)

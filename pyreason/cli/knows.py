@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from pyreason import limits
 from pyreason.analysis.conflict import conflict_of
-from pyreason.arena.clue.knowledge_questions import ask, model_of
 from pyreason.cli.common import add_json, add_log, add_rule_options, open_log, print_json, show
 from pyreason.cli.main import DISAGREED, DONE
+from pyreason.games.clue.arena.knowledge_questions import ask, model_of
 from pyreason.views.terminal import percent
 
 EXAMPLES = (

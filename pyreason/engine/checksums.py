@@ -9,7 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from pyreason.files import shipped, write_whole
-from pyreason.logs.decoding import LINE_BREAK, read_text
+from pyreason.logs.decoding import read_text
+from pyreason.logs.lines import LINE_BREAK
 
 RECORD = Path(__file__).with_name("checksums.txt")
 

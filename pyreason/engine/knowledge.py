@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.diagram import Diagram, truth_of
+from pyreason.engine.counting.diagram import Diagram, truth_of
+from pyreason.engine.counting.patterns import Pattern, candidate_patterns, count_possible, weigh_patterns
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.patterns import Pattern, candidate_patterns, count_possible, weigh_patterns
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term

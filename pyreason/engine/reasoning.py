@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from pyreason.engine import diagram
+from pyreason.engine.counting import diagram
+from pyreason.engine.counting.layers import by_blocks, by_rows
 from pyreason.engine.knowledge import Counted, Knowledge, listed
-from pyreason.engine.layers import by_blocks, by_rows
 from pyreason.engine.linear import System, linearise
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
@@ -33,7 +33,7 @@ def reason(
             found = count(system)
             return Counted(program, assumptions, found, system.meaning) if found else None
 
-    from pyreason.engine.beyond_diagrams import reason_without_diagram  # the usual sheet never needs it
+    from pyreason.engine.counting.beyond_diagrams import reason_without_diagram  # the usual sheet never needs it
 
     return reason_without_diagram(program, list(assumptions), system, setup)
 

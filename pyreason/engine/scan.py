@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pyreason.engine.faults import Fault, RuleError
 from pyreason.engine.terms import text_of
 from pyreason.limits import check_size
-from pyreason.logs.decoding import LINE_BREAK
+from pyreason.logs.lines import LINE_BREAK
 from pyreason.logs.words import plain
 
 MAX_FILES = 200

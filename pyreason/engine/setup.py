@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 
 import clingo
 
+from pyreason.engine.counting.table import Table
 from pyreason.engine.grounding import fact_text, ground
 from pyreason.engine.program import Program
 from pyreason.engine.rules import Rules
-from pyreason.engine.table import Table
 from pyreason.engine.terms import Term
 from pyreason.engine.worlds import Worlds
 
@@ -42,7 +42,7 @@ class Setup:
         return table.narrowed(program, assumptions) if table else None
 
     def has_table(self) -> bool:
-        from pyreason.engine.cache import cache_folder
+        from pyreason.engine.counting.cache import cache_folder
 
         return (cache_folder() / f"{self.digest}.npz").is_file()
 
@@ -60,7 +60,7 @@ def _kept_program(setup: Setup, facts: tuple[Term, ...]) -> Program:
 
 @lru_cache(maxsize=4)
 def _kept_table(setup: Setup) -> Table | None:
-    from pyreason.engine.cache import load_table, store_table  # most games never need it
+    from pyreason.engine.counting.cache import load_table, store_table  # most games never need it
 
     table = load_table(setup.digest)
     if table is None and (table := Table.of(setup.ground())):

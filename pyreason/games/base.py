@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 from pyreason.engine.rules import Rules
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, text_of
+from pyreason.games.spec import GameSpec
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 
@@ -19,8 +20,6 @@ Cell = tuple[Term, Term]
 class Game(ABC, Generic[Event]):
     """One game as a header sets it up. An `Event` is what one entry says, as a frozen value in the game's words."""
 
-    family: ClassVar[str]
-    """Names this game's module in the packages that have one for each: `views`, `advice`, `arena` and so on."""
     header_keys: ClassVar[tuple[str, ...]] = ()
     tabulate: ClassVar[bool] = False
     watched: ClassVar[tuple[tuple[str, int], ...]] = ()
@@ -28,14 +27,21 @@ class Game(ABC, Generic[Event]):
     extra_grids: ClassVar[tuple[str, ...]] = ()
     """Predicates of (place, item) that the sheet's JSON gives in the form of `cells`, under their own names."""
 
-    def __init__(self, name: str, header: Header, rules: Rules) -> None:
+    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
         """Subclasses read the header here, raising LogError for what is wrong with it."""
-        self.name = name
+        self.spec = spec
+        self.name = spec.name
         self.header = header
         self.rules = rules
+        self.written = rules
+        """The rules as their author wrote them, without any that the reasoner adds."""
         self.place_names: dict[Term, str] = {}
         """In the order of the sheet. Cells come from `cell/2`; a term that is not named here prints as itself."""
         self.item_names: dict[Term, str] = {}
+
+    def remade(self, header: Header | None = None, rules: Rules | None = None) -> Self:
+        """The same game under another header, or other rules."""
+        return type(self)(self.spec, header or self.header, rules or self.written)
 
     @cached_property
     def setup(self) -> Setup:

@@ -11,10 +11,9 @@ from pyreason.engine.reasoning import reason
 from pyreason.engine.terms import Term
 from pyreason.errors import LogError, located
 from pyreason.games.base import Event, Game
-from pyreason.games.registry import GAMES
 from pyreason.limits import MAX_ENTRIES, check_size
-from pyreason.logs.decoding import Line, numbered_lines, split_lines
 from pyreason.logs.header import COMMON_KEYS, misspelt_key
+from pyreason.logs.lines import Line, numbered_lines, split_lines
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Log:
         return replace(self, entries=tuple(entries), last_line=last_line)
 
     def _as_header_line(self, line: Line, first: bool) -> LogError | None:
-        return misspelt_key(line, COMMON_KEYS + self.game.header_keys, anything=first and self.game.name in GAMES)
+        return misspelt_key(line, COMMON_KEYS + self.game.header_keys, anything=first and self.game.spec.built_in)
 
     def add_events(self, events: Iterable[Any]) -> "Log":
         """For events that a program made, which need no reading."""

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from pyreason.engine.rules import Rules
 from pyreason.errors import LogError, located
 from pyreason.games.base import Game
+from pyreason.games.custom.spec import RuleFileSpec
 from pyreason.games.log import Log
-from pyreason.games.registry import CUSTOM_FAMILY, GAMES, find_game, game_class
+from pyreason.games.registry import GAMES, find_game, find_spec
 from pyreason.games.rule_files import RuleOptions, rules_of
-from pyreason.logs.decoding import Line, check_bytes, numbered_lines, split_lines
+from pyreason.logs.decoding import check_bytes
 from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
+from pyreason.logs.lines import Line, numbered_lines, split_lines
 from pyreason.logs.words import quoted
 
 _MOST_TITLE_LINES = 5
@@ -28,9 +31,8 @@ def read_lines(
     with located(source=source):
         start, game_field = _game_line(lines)
         with game_field.reading():
-            name = game_field.value if _names_a_file(game_field) else find_game(game_field.value)
-        kind = game_class(GAMES[name].family if name in GAMES else CUSTOM_FAMILY)
-        keys = COMMON_KEYS + kind.header_keys
+            spec = find_spec(game_field.value)
+        keys = COMMON_KEYS + spec.game_class().header_keys
         first, end = start, start + 1
         while first and _header_field(lines[first - 1], keys, but="game"):
             first -= 1
@@ -38,10 +40,10 @@ def read_lines(
             end += 1
         header = Header([field for line in lines[first:end] if (field := as_field(line))])
         try:
-            game = kind(name, header, rules_of(name, header, folder or Path(), options or RuleOptions()))
+            game = spec.game(header, rules_of(spec.name, header, folder or Path(), options or RuleOptions()))
         except LogError as error:
             # A misspelt key ends the header early, and is the cause of whatever seems to be missing.
-            misspelt = not error.source and end < len(lines) and misspelt_key(lines[end], keys, anything=name in GAMES)
+            misspelt = not error.source and end < len(lines) and misspelt_key(lines[end], keys, anything=spec.built_in)
             raise misspelt or error from None
         _check_title(lines[:first], game, keys)
     return Log(game, (), source, last_line).add_lines(lines[end:], last_line)
@@ -81,5 +83,10 @@ def _check_title(lines: Sequence[Line], game: Game[Any], keys: Sequence[str]) ->
             game.read(line.text)
         except LogError:
             continue
-        if game.family != CUSTOM_FAMILY or "(" in line.text:
+        if game.spec.built_in or "(" in line.text:
             raise LogError("this entry stands above the header; move it below", line.number)
+
+
+def own_game(name: str, rules: Rules) -> Log:
+    """A user's game with no header and, so far, no entries."""
+    return Log(RuleFileSpec(name).game(Header([]), rules), (), "<log>", 0)

@@ -73,7 +73,11 @@ def copied_rules(game: str, copy: Path) -> Rules:
     file = GAMES[game].rule_file
     if not os.path.isfile(copy / file):  # noqa: PTH113 (a long name is no error)
         raise LogError(f'{quoted(str(copy))} has no {file}; "pyreason rules copy DIR" makes a copy of asp/ to edit')
-    return user_rules(copy / file, copy)
+    rules = user_rules(copy / file, copy)
+    for added in GAMES[game].added_files:
+        if not (copy / added).is_file():
+            rules = rules.plus(shipped_rules(added))
+    return rules
 
 
 def _named_rules(file: str, folder: Path) -> Rules:

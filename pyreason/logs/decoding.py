@@ -1,12 +1,10 @@
-"""Bytes to numbered lines, whatever editor saved them."""
+"""Bytes to text, whatever editor saved them."""
 
 import codecs
-import re
 from pathlib import Path
-from typing import NamedTuple
 
 from pyreason.errors import LimitError, LogError
-from pyreason.limits import MAX_LINE_CHARACTERS, MAX_LOG_BYTES
+from pyreason.limits import MAX_LOG_BYTES
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -17,14 +15,6 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _DOCUMENTS = {b"PK\x03\x04": "a .docx, .odt or other zipped document", b"{\\rtf": "rich text (RTF)", b"%PDF": "a PDF"}
-LINE_BREAK = re.compile("\r\r\n|\r\n|[\n\r\x0b\x85\u2028\u2029]")
-_INVISIBLE_EDGES = " \t\f\ufeff\u200b\u200e\u200f\u2060\x1a"
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
-    """As typed, without its comment."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -81,20 +71,3 @@ def read_text(path: Path) -> str:
 def check_bytes(size: int, source: str) -> None:
     if size > MAX_LOG_BYTES:
         raise LimitError(f"{source} is over the limit of {MAX_LOG_BYTES // 2**20} MB for a file")
-
-
-def split_lines(text: str) -> list[str]:
-    """Every line, blank ones too, as an editor would number them."""
-    lines = LINE_BREAK.split(text)
-    return lines if lines[-1] else lines[:-1]
-
-
-def numbered_lines(text: str, source: str, first: int = 1) -> list[Line]:
-    """The lines that say something."""
-    lines = []
-    for number, raw in enumerate(split_lines(text), first):
-        if len(raw) > MAX_LINE_CHARACTERS:
-            raise LimitError(f"{source}, line {number}: over the limit of {MAX_LINE_CHARACTERS:,} characters a line")
-        if content := raw.partition("#")[0].strip().strip(_INVISIBLE_EDGES).strip():
-            lines.append(Line(number, content))
-    return lines

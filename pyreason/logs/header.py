@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pyreason.errors import LogError, located
 from pyreason.limits import MAX_PLAYERS, check_size
-from pyreason.logs.decoding import Line
+from pyreason.logs.lines import Line
 from pyreason.logs.names import Names, is_near, unknown
 from pyreason.logs.words import plain, quoted, words
 

@@ -11,7 +11,6 @@ from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.errors import LimitError, LogError
 from pyreason.games.log import Log
-from pyreason.games.registry import CUSTOM_FAMILY
 from pyreason.limits import time_limit
 from pyreason.logs.names import is_near, unknown
 from pyreason.logs.words import whole_number
@@ -143,7 +142,7 @@ class Commands:
             self.session.do(changes := self.session.adding(text))
         except LogError as error:
             word = text.split()[0].lower()
-            if len(text.split()) == 1 and is_near(word, HELP) and self.session.log.game.family != CUSTOM_FAMILY:
+            if len(text.split()) == 1 and is_near(word, HELP) and self.session.log.game.spec.built_in:
                 raise unknown("command", word, HELP) from None
             if self._redraw and (changes := self.session.answering(text)):
                 self.session.do(changes)

@@ -7,7 +7,8 @@ from os import linesep
 from typing import NamedTuple
 
 from pyreason.errors import LogError
-from pyreason.logs.decoding import LINE_BREAK, decode, encoding_of
+from pyreason.logs.decoding import decode, encoding_of
+from pyreason.logs.lines import LINE_BREAK
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",

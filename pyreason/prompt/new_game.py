@@ -28,7 +28,7 @@ def _questions(answers: dict[str, str]) -> Iterator[_Question]:
     """Each is chosen once those before it are answered."""
     yield _Question("game", f"Which game ({', '.join(GAMES)}, or a .lp file)?", list(GAMES), optional=False)
     game = "" if answers["game"].lower().endswith(".lp") else find_game(answers["game"])
-    family = GAMES[game].family if game else ""
+    family = GAMES[game].rule_file.partition("/")[0] if game else ""
     if family == "planet_x":
         yield _Question("board", "Which board (standard, or expert)?", ["standard", "expert"])
         yield _Question("players", "Who plays (with commas; nothing if you play alone)?")

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from pyreason.games.registry import GAMES, game_class
+from pyreason.games.registry import GAMES
 from pyreason.limits import MAX_LOG_BYTES
-from pyreason.logs.decoding import Line, decode, encoding_of, split_lines
+from pyreason.logs.decoding import decode, encoding_of
 from pyreason.logs.header import COMMON_KEYS, as_field, is_key
+from pyreason.logs.lines import Line, split_lines
 
 SOURCE = "<stdin>"
 _MOST_HEADER_LINES = 200
@@ -25,8 +26,7 @@ def lines_of(stream: BinaryIO) -> Iterator[str]:
 
 def header_from(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
     """(the lines up to the end of the header, the rest). A header is only whole, and checked, at its end."""
-    families = {listing.family for listing in GAMES.values()}
-    keys = {*COMMON_KEYS, *(key for family in families for key in game_class(family).header_keys)}
+    keys = {*COMMON_KEYS, *(key for spec in GAMES.values() for key in spec.game_class().header_keys)}
     header: list[str] = []
     begun = False
     for line in lines:

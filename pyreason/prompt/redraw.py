@@ -4,7 +4,6 @@ from rich.console import Group, RenderableType
 
 from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.sheet import Sheet
-from pyreason.analysis.wording import wording_of
 from pyreason.views.sheet import changed_cells, render_sheet
 from pyreason.views.terminal import plural, say
 
@@ -18,7 +17,7 @@ def render_redraw(sheet: Sheet, before: Sheet | None) -> RenderableType:
 
 
 def _news(sheet: Sheet, before: Sheet) -> str:
-    changed, wording = changed_cells(before, sheet), wording_of(sheet.log)
+    changed, wording = changed_cells(before, sheet), sheet.log.game.spec.wording(sheet.log)
     cells = {
         state: [cell for cell, mark in sheet.cells.items() if cell in changed and mark.state == state]
         for state in ("yes", "no", "open")

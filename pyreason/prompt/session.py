@@ -10,8 +10,9 @@ from pyreason.games.log import Log
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import is_transcript
-from pyreason.logs.decoding import LINE_BREAK, Line, check_bytes, numbered_lines
+from pyreason.logs.decoding import check_bytes
 from pyreason.logs.header import COMMON_KEYS, as_field, is_key
+from pyreason.logs.lines import LINE_BREAK, Line, numbered_lines
 from pyreason.prompt.document import Change, Document, comment_of
 from pyreason.prompt.store import Store
 

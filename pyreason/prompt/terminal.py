@@ -12,7 +12,7 @@ from rich.console import Console
 from pyreason.errors import LimitError, LogError
 from pyreason.games.log import Log
 from pyreason.limits import time_limit
-from pyreason.logs.decoding import split_lines
+from pyreason.logs.lines import split_lines
 from pyreason.prompt.commands import HELP, Commands
 from pyreason.prompt.completion import PhraseCompleter
 from pyreason.prompt.document import Document

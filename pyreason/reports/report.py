@@ -17,7 +17,8 @@ from altair.utils import update_nested
 from pyreason import __version__
 from pyreason.errors import LogError
 from pyreason.files import shipped
-from pyreason.logs.decoding import encoding_of, split_lines
+from pyreason.logs.decoding import encoding_of
+from pyreason.logs.lines import split_lines
 from pyreason.reports.execution import COLOUR_CODES
 from pyreason.reports.kernel import PART
 from pyreason.reports.notebooks import Notebook

@@ -6,7 +6,6 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
-from pyreason.analysis.wording import wording_of
 from pyreason.logs.words import listing
 from pyreason.views.terminal import say
 from pyreason.views.why import argument, labelled, quoted_lines
@@ -21,7 +20,8 @@ def _clash(conflict: Conflict) -> Iterator[RenderableType]:
     rules = f"your rule{'s' * (len(edits) > 1)}" if edits else "the rules"
     if not lines:
         yield say(
-            f"The header clashes with {rules}: no {wording_of(log).world} fits, whatever the entries.", "bold red"
+            f"The header clashes with {rules}: no {log.game.spec.wording(log).world} fits, whatever the entries.",
+            "bold red",
         )
         yield labelled((f"line {field.line.number}:", say(field.line.text)) for field in log.game.header.fields)
     elif len(lines) == 1:
@@ -39,7 +39,7 @@ def _remedies(conflict: Conflict) -> Iterator[RenderableType]:
     if conflict.fits_shipped_rules:
         yield say("Under the shipped rules the whole log fits, so the fault may be in the rules, not in the log.")
     if culprits := listing(map(str, conflict.culprits), "or"):
-        yield say(f"{wording_of(conflict.log).removing} line {culprits} would end the clash.")
+        yield say(f"{conflict.log.game.spec.wording(conflict.log).removing} line {culprits} would end the clash.")
     elif conflict.lines:
         yield say("Removing any one entry would not end the clash: more than one is wrong, or the header is.")
     if conflict.corrections:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from textwrap import wrap
 
 from rich.cells import cell_len, chop_cells, set_cell_size
-from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.style import Style
 from rich.table import Table
@@ -14,7 +14,6 @@ from rich.text import Text
 
 from pyreason.analysis.sheet import Mark, Sheet
 from pyreason.games.base import Cell
-from pyreason.games.registry import family_module
 from pyreason.limits import MAX_SECRETS
 from pyreason.views.terminal import percent, plural, printable, say
 
@@ -26,12 +25,7 @@ _NARROWEST_COLUMN = 5
 
 def render_sheet(sheet: Sheet, before: Sheet | None = None) -> RenderableType:
     """Given the sheet `before` the last entry, cells whose state has changed are starred."""
-    changed = changed_cells(before, sheet) if before else set()
-    own = family_module("pyreason.views", sheet.log.game)
-    if own and hasattr(own, "render_sheet"):
-        drawn: RenderableType = own.render_sheet(sheet, changed)
-        return drawn
-    return Group(*solutions(sheet), Text(), Grid(sheet.cells, changed), legend(changed))
+    return sheet.log.game.spec.render_sheet(sheet, changed_cells(before, sheet) if before else set())
 
 
 def changed_cells(before: Sheet, after: Sheet) -> set[Cell]:

@@ -10,7 +10,6 @@ from rich.text import Text
 
 from pyreason.analysis.argument.claims import Step
 from pyreason.analysis.why import Explanation
-from pyreason.analysis.wording import wording_of
 from pyreason.games.log import Log
 from pyreason.views.terminal import percent, say
 
@@ -18,7 +17,7 @@ from pyreason.views.terminal import percent, say
 def render_explanation(explanation: Explanation) -> RenderableType:
     if explanation.witnesses:
         return Group(*_both_sides(explanation))
-    wording = wording_of(explanation.log)
+    wording = explanation.log.game.spec.wording(explanation.log)
     title = say(wording.sentences(wording.facts([explanation.fact])), "bold")
     if not explanation.lines:
         return Group(title, say("It needs no entry: the header and the rules prove it."), argument(explanation.steps))
@@ -49,7 +48,7 @@ def argument(steps: Sequence[Step]) -> RenderableType:
 
 
 def _both_sides(explanation: Explanation) -> Iterator[RenderableType]:
-    wording = wording_of(explanation.log)
+    wording = explanation.log.game.spec.wording(explanation.log)
     yield say(f"It is still open whether {wording.facts([explanation.fact])}: {percent(explanation.mark.p)}.", "bold")
     yield say(f"Both of these {wording.world}s fit the log. They differ in the starred rows.\n")
     table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, safe_box=False)

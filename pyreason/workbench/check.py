@@ -10,7 +10,6 @@ from pyreason.engine.cores import Prover
 from pyreason.engine.faults import Fault, RuleError, faults_of, in_order
 from pyreason.engine.rules import user_rules
 from pyreason.errors import LogError
-from pyreason.games.custom.game import written_rules
 from pyreason.games.log import Log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.workbench.lint import lint
@@ -74,7 +73,7 @@ def check_with_log(path: Path, read: Callable[[RuleOptions], Log], asp: Path | N
 def check_log(log: Log) -> Findings:
     """The rules that a log is read under."""
     findings = Findings(log.game.rules.title)
-    subject = Subject(f"part of the rules of {log.source}", written_rules(log.game), (lambda: log,))
+    subject = Subject(f"part of the rules of {log.source}", log.game.written, (lambda: log,))
     findings.examine(lambda: subject)
     if findings.sound and not Prover(log.program).satisfiable(()):
         findings.conflict = conflict_of(log)

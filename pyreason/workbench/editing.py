@@ -7,22 +7,21 @@ from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules, typed_rules
 from pyreason.engine.scan import bare
 from pyreason.engine.statements import Statement
-from pyreason.games.custom.game import written_rules
 from pyreason.games.log import Log
-from pyreason.logs.decoding import Line
+from pyreason.logs.lines import Line
 from pyreason.workbench.lint import at
 
 
 def edited(log: Log, add: str = "", remove: str = "") -> Log:
     """The same log with rules added, and others removed. Those are spelt as in their files, but for spacing."""
-    rules = written_rules(log.game)
+    rules = log.game.written
     if remove.strip():
         unwanted = typed_rules(remove, "the rules to remove")
         spans = [match.span for each in outline_of(unwanted).statements for match in _matches(each, unwanted, rules)]
         rules = rules.without(spans)
     if add.strip():
         rules = rules.plus(typed_rules(add, "the added rules"))
-    game = type(log.game)(log.game.name, log.game.header, rules)
+    game = log.game.remade(rules=rules)
     lines = [Line(entry.line, entry.text) for entry in log.entries]
     return Log(game, (), log.source, log.last_line).add_lines(lines, log.last_line)
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from pyreason.errors import LogError
 from pyreason.files import shipped, write_whole
 from pyreason.games.registry import GAMES
-from pyreason.logs.decoding import LINE_BREAK, read_text
+from pyreason.logs.decoding import read_text
+from pyreason.logs.lines import LINE_BREAK
 from pyreason.logs.words import listing
 
 _FIRST_SENTENCE = re.compile(r".*?\.(?= |$)|.*")

@@ -11,9 +11,9 @@ from pathlib import Path
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules, is_inside, is_rule_file, user_rules
 from pyreason.errors import LogError
-from pyreason.games.custom.game import CELL, HOLDS, own_game
+from pyreason.games.custom.game import CELL, HOLDS
 from pyreason.games.log import Log
-from pyreason.games.reading import read_log
+from pyreason.games.reading import own_game, read_log
 from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
 from pyreason.workbench.lint import INPUTS, names_in

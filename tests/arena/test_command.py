@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyreason
-from pyreason.arena.clue.study import STUDY
 from pyreason.arena.entrants import entrant
+from pyreason.games.clue.arena.study import STUDY
 from tests.support import EXAMPLES
 
 MINE = """

@@ -6,10 +6,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from pyreason.engine import diagram, product
+from pyreason.engine.counting import diagram, product
+from pyreason.engine.counting.layers import by_blocks, by_rows
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import Counted
-from pyreason.engine.layers import by_blocks, by_rows
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solver import OutOfBudgetError, Solver
@@ -54,7 +54,7 @@ def test_secrets_are_counted_exactly_where_they_cannot_be_weighed(monkeypatch):
 
     monkeypatch.setattr("pyreason.engine.knowledge.weigh_patterns", too_wide)
     monkeypatch.setattr("pyreason.engine.knowledge._SECRET_SAMPLES", 2)
-    monkeypatch.setattr("pyreason.engine.patterns._PATTERNS_A_SWEEP", 5)
+    monkeypatch.setattr("pyreason.engine.counting.patterns._PATTERNS_A_SWEEP", 5)
     beyond_the_sample = 0
     for seed in range(150):
         text = random_program(seed)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from benchmarks.clue_games import random_game
+from pyreason.engine.counting.sampling.chain import chain_sample
+from pyreason.engine.counting.sampling.importance import Sampler
+from pyreason.engine.counting.screening import Screen
 from pyreason.engine.knowledge import Sampled
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
-from pyreason.engine.sampling.chain import chain_sample
-from pyreason.engine.sampling.importance import Sampler
-from pyreason.engine.screening import Screen
 from pyreason.games.reading import read_log
 from tests.engine.programs import program_of
 

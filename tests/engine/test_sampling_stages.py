@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.werewolf import day, stages_of
-from pyreason.engine.sampling.staged import StagedSampler
-from pyreason.engine.table import list_worlds
+from pyreason.engine.counting.sampling.staged import StagedSampler
+from pyreason.engine.counting.table import list_worlds
 from pyreason.engine.weighing import weigh
 from pyreason.games.reading import read_log
 from tests.engine.programs import program_of

@@ -5,10 +5,10 @@ import pytest
 
 import pyreason
 from benchmarks.clue_games import random_game
+from pyreason.engine.counting.sampling.soft_walk import soft_walk_sample
+from pyreason.engine.counting.screening import Screen
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
-from pyreason.engine.sampling.soft_walk import soft_walk_sample
-from pyreason.engine.screening import Screen
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.games.reading import read_log
 from tests.engine.programs import program_of

@@ -12,7 +12,6 @@ from pyreason.analysis.argument.telling import Teller
 from pyreason.analysis.edits import Edits
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import cells_of
-from pyreason.analysis.wording import wording_of
 from pyreason.engine.cores import Prover
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
@@ -31,7 +30,7 @@ class Case:
     def __init__(self, excerpts: Excerpts, program: Program, goal: Fact | None, edits: Edits) -> None:
         self._excerpts, self._program, self._goal, self._edits = excerpts, program, goal, edits
         log = excerpts.log
-        self._wording = wording_of(log)
+        self._wording = log.game.spec.wording(log)
         self._grids = ("holds", *log.game.extra_grids, *self._wording.also_speaks_of)
         self._nodes = Nodes()
         for grid in ("holds", *log.game.extra_grids):  # the sheet's order becomes the order of speech

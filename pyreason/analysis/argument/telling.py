@@ -6,7 +6,7 @@ from functools import cache
 from pyreason.analysis.argument.claims import Claim, Fact, Kind, Premise, Share, Step
 from pyreason.analysis.argument.constraints import Constraint, Nodes
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, Part
-from pyreason.analysis.wording.generic import Wording
+from pyreason.analysis.wording import Wording
 
 Scope = tuple[Deduction, ...]
 """The suppositions that are open, outermost first."""

@@ -23,9 +23,8 @@ from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LimitError, LogError
 from pyreason.games.log import Entry, Log
-from pyreason.games.registry import family_module
-from pyreason.logs.decoding import Line
 from pyreason.logs.header import Header, as_field
+from pyreason.logs.lines import Line
 
 MOST_CORRECTIONS = 5
 _MOST_CULPRITS = 8
@@ -56,8 +55,7 @@ def corrections_of(
     excerpts: Excerpts, clash: Sequence[int], culprits: Sequence[int], steps: Sequence[Step]
 ) -> list[Correction]:
     log = excerpts.log
-    own = family_module("pyreason.analysis.corrections", log.game)
-    search = _Search(excerpts, own.SLIPS(log) if own else Slips(log), _only(log, clash))
+    search = _Search(excerpts, log.game.spec.slips(log), _only(log, clash))
     with suppress(LimitError):  # the clash matters more than its corrections
         search.entries(culprits[::-1][:_MOST_CULPRITS])
         search.header([claim for step in steps for claim in step.claims])
@@ -184,5 +182,5 @@ def _with_header(log: Log, lines: Sequence[Line]) -> Log:
     """The entries are read again, because another header may refuse them."""
     changed, game = {line.number: as_field(line) for line in lines}, log.game
     header = Header([changed.get(field.line.number) or field for field in game.header.fields])
-    empty = replace(log, game=type(game)(game.name, header, game.rules), entries=())
+    empty = replace(log, game=game.remade(header), entries=())
     return empty.add_lines([Line(entry.line, entry.text) for entry in log.entries], log.last_line)

@@ -9,18 +9,18 @@ from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location,
 from pyreason.games.clue.facts import entry_facts, table_facts
 from pyreason.games.clue.reader import read_entry
 from pyreason.games.clue.table import HEADER_KEYS, read_table, variant_of
+from pyreason.games.spec import GameSpec
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor
 
 
 class Clue(Game[ClueEvent]):
-    family = "clue"
     header_keys = HEADER_KEYS
 
-    def __init__(self, name: str, header: Header, rules: Rules) -> None:
-        super().__init__(name, header, rules)
-        self.table = read_table(name, header, variant_of(rules))
+    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
+        super().__init__(spec, header, rules)
+        self.table = read_table(spec.name, header, variant_of(rules))
         self.place_names = {name_term(place): place for place in self.table.places}
         self.item_names = {name_term(card): card for card in self.table.deck.cards}
 
@@ -79,6 +79,3 @@ class Clue(Game[ClueEvent]):
         verbs = ["guesses", "asks", "about"] if self.table.hidden else ["suggests", "accuses", "asks", "about", "is in"]
         answers = ["shows", "passes", "yes", "no", "unknown", "nobody shows", "right", "wrong"]
         return [*super().vocabulary(), *verbs, "has", "lacks", *answers]
-
-
-GAME = Clue

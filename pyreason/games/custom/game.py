@@ -6,7 +6,6 @@ from functools import cached_property
 from heapq import nlargest
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import Any
 
 from pyreason.engine.history import ANSWER, ASKED, LOGGED, PART, entry_facts, with_evidence
 from pyreason.engine.outline import outline_of
@@ -17,7 +16,7 @@ from pyreason.engine.terms import Term, parse, show, sort_key, text_of
 from pyreason.errors import LogError
 from pyreason.games.base import Cell, Game
 from pyreason.games.custom.entries import Turn, atoms_in, read_turn
-from pyreason.games.log import Log
+from pyreason.games.spec import GameSpec
 from pyreason.logs.header import Header
 from pyreason.logs.names import unknown
 from pyreason.logs.words import listing, plain, quoted
@@ -28,12 +27,9 @@ _MOST_COMPLETIONS = 2_000
 
 
 class CustomGame(Game[Turn]):
-    family = "custom"
-
-    def __init__(self, name: str, header: Header, rules: Rules) -> None:
-        super().__init__(name, header, with_evidence(rules))
+    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
+        super().__init__(spec, header, with_evidence(rules))
         self.written = rules
-        """The rules as the user wrote them, without those for the entries."""
         self.outline = outline_of(rules)
         self._changing = self.outline.following([ASKED, LOGGED])
         self._constants = {name for source in rules.sources for name in source.constants}
@@ -118,16 +114,6 @@ class CustomGame(Game[Turn]):
         return [*terms, *islice(self._first_moves, _MOST_COMPLETIONS)]
 
 
-def written_rules(game: Game[Any]) -> Rules:
-    """What a game was made from."""
-    return game.written if isinstance(game, CustomGame) else game.rules
-
-
-def own_game(name: str, rules: Rules) -> Log:
-    """A log with no header and, so far, no entries."""
-    return Log(CustomGame(name, Header([]), rules), (), "<log>", 0)
-
-
 def _find(kind: str, text: str, terms: Collection[Term]) -> Term:
     for spelling in (text, plain(text)):
         with suppress(ValueError):
@@ -143,6 +129,3 @@ def _find(kind: str, text: str, terms: Collection[Term]) -> Term:
 def _likeliest(text: str, names: Collection[str]) -> list[str]:
     """A few hundred that are worth comparing closely, since a game may have a million moves."""
     return nlargest(200, names, key=lambda name: sum(map(str.__eq__, text, name)))
-
-
-GAME = CustomGame

@@ -25,6 +25,7 @@ from pyreason.games.planet_x.events import (
 )
 from pyreason.games.planet_x.facts import entry_facts
 from pyreason.games.planet_x.reader import OPENINGS, Reader
+from pyreason.games.spec import GameSpec
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor, listing, whole_number
@@ -39,12 +40,11 @@ _CLUE_PHRASES = (
 
 
 class PlanetX(Game[PlanetEvent]):
-    family = "planet_x"
     header_keys = ("board", "players", "me", "starting facts")
     tabulate = True
 
-    def __init__(self, name: str, header: Header, rules: Rules) -> None:
-        super().__init__(name, header, rules)
+    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
+        super().__init__(spec, header, rules)
         self._board_name = header.choice("board", BOARDS, default="standard")
         self.board = Board.of(self._board_name, self.setup.catalogue(()))
         names, self.me = _players(header)
@@ -161,6 +161,3 @@ def planet_x(game: Game[Any]) -> PlanetX:
     """For the layers that are handed a game of this family as any `Game`."""
     assert isinstance(game, PlanetX)
     return game
-
-
-GAME = PlanetX

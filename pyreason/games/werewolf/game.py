@@ -8,6 +8,7 @@ from pyreason.engine.solver import Solver
 from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.base import Cell, Game
+from pyreason.games.spec import GameSpec
 from pyreason.games.werewolf.events import (
     CENTERS,
     NOBODY,
@@ -31,13 +32,12 @@ from pyreason.logs.words import listing
 
 
 class Werewolf(Game[WerewolfEvent]):
-    family = "werewolf"
     header_keys = HEADER_KEYS
     watched = (("changed_team", 1), ("side", 2), ("true", 1), ("dies", 1), ("wins", 1))
     extra_grids = ("dealt",)
 
-    def __init__(self, name: str, header: Header, rules: Rules) -> None:
-        super().__init__(name, header, rules)
+    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
+        super().__init__(spec, header, rules)
         self.table = read_table(header, rules)
         self.place_names = {name_term(place): place for place in self.table.places}
         self.item_names = {self.table.roles[role].term: role for role in self.table.cards}
@@ -107,6 +107,3 @@ class Werewolf(Game[WerewolfEvent]):
 def table_of(game: Game[Any]) -> Table:
     assert isinstance(game, Werewolf)
     return game.table
-
-
-GAME = Werewolf

@@ -15,19 +15,19 @@ import pandas as pd
 from pyreason.arena.frames import estimates
 from pyreason.arena.match import Match
 from pyreason.arena.statistics import proportion
+from pyreason.crosscheck.backbone import propagated
+from pyreason.crosscheck.compare import SAT_SOLVER, compare
+from pyreason.crosscheck.decks import VARIANTS
+from pyreason.crosscheck.encoding import encode
+from pyreason.crosscheck.findings import Findings
+from pyreason.crosscheck.ours import Ours
+from pyreason.crosscheck.positions import Positions
 from pyreason.files import shipped
 from pyreason.games.clue.events import Accusation, Location, Suggestion
 from pyreason.games.log import Log
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import DEFAULT_SECONDS, time_limit
-from pyreason.sat.backbone import propagated
-from pyreason.sat.compare import SAT_SOLVER, compare
-from pyreason.sat.decks import VARIANTS
-from pyreason.sat.findings import Findings
-from pyreason.sat.formula import encode
-from pyreason.sat.ours import Ours
-from pyreason.sat.positions import Positions
 from pyreason.views.charts.theme import WIDTH
 from pyreason.views.terminal import plural
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import joblib
 import pandas as pd
 
-from pyreason.arena.base import Row
 from pyreason.arena.frames import difference, estimates
+from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
 from pyreason.arena.seeds import Seeds
 from pyreason.arena.statistics import Estimate

@@ -6,10 +6,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from pyreason.arena.clue.knowledge_questions import ask, model_of
-from pyreason.arena.clue.record import Record
-from pyreason.arena.clue.study import STUDY
 from pyreason.arena.frames import difference, estimates
+from pyreason.games.clue.arena.knowledge_questions import ask, model_of
+from pyreason.games.clue.arena.record import Record
+from pyreason.games.clue.arena.study import STUDY
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.games.log import Log
 from pyreason.logs.words import listing

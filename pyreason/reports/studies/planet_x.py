@@ -8,13 +8,13 @@ import pandas as pd
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.arena.frames import difference, estimate, estimates, frame_of
 from pyreason.arena.match import Match
-from pyreason.arena.planet_x.maker import make_puzzle
-from pyreason.arena.planet_x.publisher import Publisher
-from pyreason.arena.planet_x.referee import PlanetReferee, play_out
-from pyreason.arena.planet_x.table import LAST_TIME, Table
 from pyreason.arena.seeds import Seeds
 from pyreason.arena.statistics import Estimate
 from pyreason.errors import LogError
+from pyreason.games.planet_x.arena.maker import make_puzzle
+from pyreason.games.planet_x.arena.publisher import Publisher
+from pyreason.games.planet_x.arena.referee import PlanetReferee, play_out
+from pyreason.games.planet_x.arena.table import LAST_TIME, Table
 from pyreason.games.planet_x.events import PLANET_X
 from pyreason.games.planet_x.game import BOARDS
 from pyreason.games.reading import read_log

@@ -7,10 +7,10 @@ import pandas as pd
 
 from pyreason.advice.base import Request, advise
 from pyreason.analysis.sheet import sheet_of
-from pyreason.arena.clue.record import Record
-from pyreason.arena.clue.referee import ClueReferee
 from pyreason.arena.frames import difference, estimate, estimates, frames_of
 from pyreason.arena.statistics import Estimate
+from pyreason.games.clue.arena.record import Record
+from pyreason.games.clue.arena.referee import ClueReferee
 from pyreason.games.clue.events import Suggestion
 from pyreason.reports.parameters import as_typed
 from pyreason.reports.studies.clue_arena import SEATS, Arena, Trial, distinct, in_whole_deals, named, where

@@ -13,12 +13,12 @@ from pyreason.arena.entrants import blaming, entrant
 from pyreason.arena.match import Match
 from pyreason.arena.seeds import Seeds
 from pyreason.arena.statistics import Z
-from pyreason.arena.werewolf.evolution import Generation, bluffer, evolve
-from pyreason.arena.werewolf.preferences import Preferences
-from pyreason.arena.werewolf.referee import PlayedGame, WerewolfReferee
-from pyreason.arena.werewolf.strategies import STRATEGIES, Sides
 from pyreason.errors import LogError
 from pyreason.games.rule_files import RuleOptions
+from pyreason.games.werewolf.arena.evolution import Generation, bluffer, evolve
+from pyreason.games.werewolf.arena.preferences import Preferences
+from pyreason.games.werewolf.arena.referee import PlayedGame, WerewolfReferee
+from pyreason.games.werewolf.arena.strategies import STRATEGIES, Sides
 from pyreason.games.werewolf.events import Action, Claim
 from pyreason.games.werewolf.roles import VILLAGE
 from pyreason.progress import progress

@@ -8,8 +8,8 @@ import pandas as pd
 
 from pyreason.arena.frames import estimate, estimates
 from pyreason.arena.statistics import proportion
-from pyreason.arena.werewolf.evolution import Generation
-from pyreason.arena.werewolf.referee import PlayedGame
+from pyreason.games.werewolf.arena.evolution import Generation
+from pyreason.games.werewolf.arena.referee import PlayedGame
 from pyreason.logs.words import listing
 from pyreason.reports.kit import plain
 from pyreason.reports.studies.werewolf import ARTICLE, OUR_VILLAGE, OUR_WOLF, TABLES, Calibration

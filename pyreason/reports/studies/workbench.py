@@ -13,12 +13,12 @@ from pyreason.analysis.sheet import Sheet
 from pyreason.engine.faults import Fault, RuleError, faults_of
 from pyreason.engine.rules import typed_rules
 from pyreason.errors import LimitError, LogError
-from pyreason.games.custom.game import own_game
 from pyreason.games.log import Log
+from pyreason.games.reading import own_game
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import time_limit
 from pyreason.loading import log_from_text, text_of_file
-from pyreason.logs.decoding import split_lines
+from pyreason.logs.lines import split_lines
 from pyreason.reports import kit
 from pyreason.reports.kernel import in_report
 from pyreason.views.charts.difference import side_by_side

@@ -1,4 +1,4 @@
-"""Altair charts in one theme. A module named after a game's family draws that game's sheet its own way."""
+"""Altair charts in one theme."""
 
 from pyreason.views.charts.figures import curves, estimates, heat_map
 from pyreason.views.charts.output import chart_bundle

@@ -6,7 +6,6 @@ from typing import Any
 import altair as alt
 
 from pyreason.analysis.sheet import Mark, Sheet
-from pyreason.games.registry import family_module
 from pyreason.views.charts.theme import CONFIG, GREEN, GREY, INK, PALE
 from pyreason.views.sheet import accuracy
 from pyreason.views.terminal import percent, printable
@@ -16,15 +15,13 @@ _COLUMN_WIDTH, _ROW_HEIGHT, _LETTERS_A_COLUMN = 64, 22, 9
 
 
 def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
-    own = family_module(__package__, sheet.log.game)
-    chart: alt.TopLevelMixin
-    if own and hasattr(own, "sheet_chart"):
-        chart = own.sheet_chart(sheet)
-    else:
-        title = alt.Title("What is where", subtitle=accuracy(sheet).plain)
-        chart = grid_chart(sheet.cells.values()).properties(title=title)
-    themed: alt.TopLevelMixin = chart.configure(**CONFIG)
+    themed: alt.TopLevelMixin = sheet.log.game.spec.sheet_chart(sheet).configure(**CONFIG)
     return themed
+
+
+def heat_map_of(sheet: Sheet) -> alt.LayerChart:
+    title = alt.Title("What is where", subtitle=accuracy(sheet).plain)
+    return grid_chart(sheet.cells.values()).properties(title=title)
 
 
 def grid_chart(marks: Iterable[Mark], rows_are_places: bool = False) -> alt.LayerChart:

@@ -1,5 +1,0 @@
-"""Advice for the Clue family."""
-
-from pyreason.advice.clue.adviser import advise
-
-__all__ = ["advise"]

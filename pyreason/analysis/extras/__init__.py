@@ -1,1 +1,0 @@
-"""What one game adds to the sheet's JSON: a module named after its family, with `extra_fields(sheet)`."""

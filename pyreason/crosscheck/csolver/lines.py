@@ -1,0 +1,135 @@
+"""The C solver's prompts and messages, recognised one line at a time."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pyreason.crosscheck.csolver.screen import Row, screen_rows, unwrapped
+from pyreason.crosscheck.csolver.sheet import PrintedSheet, sheets_and_rows
+from pyreason.errors import LogError
+from pyreason.logs.words import quoted
+
+_TRIPLE = r"(\S+) with (\S+) in the (.+)"
+_PROMPTS = {
+    "seat": r"Player at position (\d{1,3})(?: \(or x when no other player\))?",
+    "hand": r"Number of cards of (.*)",
+    "me": r"Which player are you",
+    "pawn": r"Which character are you",
+    "card": r"Your card (\d{1,3})",
+    "starts": r"Who starts",
+    "room": r"Your current room",
+    "roll": r"Your dice roll",
+    "guess": r"(Suspect|Weapon|Room) guess",
+    "answer": r"Answer of (.*?)(?: \(known to be (yes|no)\))? \(y/n\)",
+    "key": r"Is key used \(player or n\)",
+    "accuses": r"Is player making accusation \(y/n\)",
+    "correct": r"Is accusation correct \(y/n\)",
+    "accusation": r"(Suspect|Weapon|Room) accusation",
+}
+_MESSAGES = {
+    "start": r".*== Start of game ==",
+    "my turn": r"== Your turn ==",
+    "turn": r"== Turn of (.*) ==",
+    "my guess": rf"You should guess: {_TRIPLE}",
+    "my key": r"Use your key: Ask (.*) about (.+)",
+    "envelope": rf"Envelope is known, make accusation: {_TRIPLE}",
+    "ended": r"== Game ended: .* ==",
+    "impossible": r"This is not possible, .*",
+    "refused": r"Invalid input\.|(?:Card|Name) already entered\.|Not possible\.|At least \d+ players are required\.",
+    "hands refused": r"Not exactly \d+ cards assigned to players\.",
+}
+EXPECTED = {
+    "seat": '"Player at position ...?>"',
+    "hand": '"Number of cards of ...?>"',
+    "me": '"Which player are you?>"',
+    "pawn": '"Which character are you?>"',
+    "card": '"Your card ...?>"',
+    "starts": '"Who starts?>"',
+    "roll": '"Your dice roll?>"',
+    "guess": '"... guess?>"',
+    "answer": '"Answer of ...?>"',
+    "accuses": '"Is player making accusation (y/n)?>"',
+    "correct": '"Is accusation correct (y/n)?>"',
+    "accusation": '"... accusation?>"',
+    "my turn": '"== Your turn =="',
+    "turn": "the next turn",
+    "my guess": '"You should guess: ..."',
+    "envelope": '"Envelope is known"',
+    "ended": '"== Game ended ..."',
+    "sheet": "a sheet",
+}
+"""How an error names what is missing."""
+_PATTERNS = {
+    is_prompt: {kind: re.compile(pattern) for kind, pattern in patterns.items()}
+    for is_prompt, patterns in ((True, _PROMPTS), (False, _MESSAGES))
+}
+_INTERRUPT = re.compile(r"\^[CDZ\\]")
+PROMPT_END = "?>"
+
+
+class Said(NamedTuple):
+    """A prompt, a message or a sheet."""
+
+    line: int
+    kind: str
+    text: str
+    parts: tuple[str, ...] = ()
+    """The names and cards in it. One that is absent is empty."""
+    typed: str | None = None
+    """At a prompt: the answer, empty if none was given."""
+    sheet: PrintedSheet | None = None
+
+
+def said_in(text: str, source: str, *, wrapped: bool = False) -> Iterator[Said]:
+    """Lines that the solver's dialogue does not have, such as the shell's or a debug build's, are passed over."""
+    rows = screen_rows(text, source)
+    for part in sheets_and_rows(unwrapped(rows, _starts_line) if wrapped else rows):
+        if isinstance(part, PrintedSheet):
+            yield Said(part.line, "sheet", "a sheet", sheet=part)
+        elif said := _recognise(part):
+            yield said
+
+
+def split_games(lines: Iterable[Said]) -> list[list[Said]]:
+    """Without the answers that were refused or left out. Only a game's last prompt can then be unanswered."""
+    games: list[list[Said]] = [[]]
+    for said in lines:
+        game = games[-1]
+        unanswered = game[-1] if game and game[-1].typed == "" else None
+        if said.kind == "start":
+            games.append([])
+        elif said.kind == "refused":
+            del game[-1:]
+        elif said.kind == "hands refused":
+            game[:] = [earlier for earlier in game if earlier.kind != "hand"]
+        elif said.kind == "unknown" and (not game or unanswered or game[-1].kind in ("ended", "impossible")):
+            continue  # the prompt of some other program
+        elif unanswered is None:
+            game.append(said)
+        elif (unanswered.kind, unanswered.parts) == (said.kind, said.parts):
+            game[-1] = said
+        else:
+            raise LogError(f"{quoted(unanswered.text)} has no answer", unanswered.line)
+    return [game for game in games if game]
+
+
+def has_prompts(text: str) -> bool:
+    """A prompt in a log's comment does not count, as it does not begin its line."""
+    lines = [line[:500] for line in text.split("\n" if "\n" in text else "\r") if PROMPT_END in line][:50]
+    return any((said := _recognise(row)) and said.kind != "unknown" for row in screen_rows("\n".join([*lines, ""]), ""))
+
+
+def _starts_line(row: Row) -> bool:
+    said = _recognise(row)
+    return (said is not None and said.kind != "unknown") or row.text.startswith(("┌", "│", "├", "└"))
+
+
+def _recognise(row: Row) -> Said | None:
+    text = row.text.strip().lstrip("> ")  # as a mail or a forum quotes it
+    words, prompted, rest = text.partition(PROMPT_END)
+    # After Ctrl-D the prompt comes again on the same line.
+    typed = "" if _INTERRUPT.search(rest) else rest.rpartition(words + prompted)[2].strip() if prompted else None
+    for kind, pattern in _PATTERNS[bool(prompted)].items():
+        if match := pattern.fullmatch(words):
+            return Said(row.number, kind, text, tuple(part.strip() for part in match.groups("")), typed)
+    return Said(row.number, "unknown", text, (), typed) if prompted else None

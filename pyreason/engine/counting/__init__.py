@@ -1,0 +1,1 @@
+"""The ways to count, list or sample a ground program's worlds."""

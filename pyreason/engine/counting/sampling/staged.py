@@ -1,0 +1,124 @@
+"""Listing or sampling a program whose choices come in stages, or whose weights hang on several atoms at once."""
+
+from dataclasses import replace
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from pyreason.engine.counting.diagram import Floats
+from pyreason.engine.counting.sampling.importance import KEPT, Sample, effective
+from pyreason.engine.counting.sampling.mixture import Draws
+from pyreason.engine.counting.sampling.scouts import Scouts
+from pyreason.engine.counting.sampling.stages import Indices, Stages
+from pyreason.engine.counting.sampling.tuning import Tuner
+from pyreason.engine.counting.sampling.witnesses import Witnessed
+from pyreason.engine.counting.screening import Screen
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.knowledge import Knowledge, listed
+from pyreason.engine.linear import System
+from pyreason.engine.program import Program
+from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.weighing import Scales
+from pyreason.engine.worlds import Worlds, popcount, unpack
+
+# Work is counted in candidates times gates.
+_MOST_LISTED, _MOST_LISTING_WORK, _MOST_SAMPLING_WORK = 2_000_000, 3_000_000_000, 3_500_000_000
+_WANTED = 12_000  # effective samples: three standard errors are then under 0.015
+_MOST_FOR_CLINGO = 60_000
+_MOST_DRAWS = 600_000
+_TRIAL, _BATCH = 8_192, 24_576
+_LEAST_FITS, _MOST_FITS = 3, 5
+_GOOD = 0.15  # a batch that is worth this share of its size leaves little to learn
+
+
+class _Batch(NamedTuple):
+    draws: Draws
+    worlds: Worlds
+    """All candidates."""
+    log_weights: Floats
+    """Minus infinity for a candidate that breaks a constraint."""
+
+    @property
+    def passing(self) -> Indices:
+        return np.flatnonzero(self.log_weights > -np.inf)
+
+    @property
+    def good(self) -> bool:
+        return effective(self.log_weights[self.passing]) > _GOOD * self.worlds.size
+
+
+def reason_in_stages(program: Program, assumptions: list[int], system: System, screen: Screen) -> Knowledge | None:
+    """Raises OutOfBudgetError for a program that is better left to the other forms."""
+    if not (screen.decisive and program.circuit.tight):
+        raise OutOfBudgetError
+    stages = Stages(program, assumptions, screen, system.fixed)
+    if not (stages.later or program.weights):
+        raise OutOfBudgetError
+    about = stages.about()
+    if about <= min(_MOST_LISTED, _MOST_LISTING_WORK / len(program.circuit.gates)):
+        return listed(program, assumptions, stages.all_worlds(about))
+    sampler = StagedSampler(program, assumptions, stages)
+    return Witnessed(program, assumptions, sampler.sample(), sampler.witnesses)
+
+
+class StagedSampler:
+    def __init__(self, program: Program, assumptions: list[int], stages: Stages, seed: int = 0) -> None:
+        self._program, self._assumptions, self._stages = program, assumptions, stages
+        scouts = Scouts(program, assumptions, stages)
+        self._scales, self._tuner = Scales(program, assumptions), Tuner(program, stages)
+        self._random = np.random.default_rng(seed)
+        blind = self._batch(_TRIAL // 2)
+        self._tuner.scout(scouts, self._often_broken(blind), self._random)
+        witnesses = [blind.worlds.take(blind.passing)]
+        for done in range(1, _MOST_FITS + 1):
+            trial = self._batch(_TRIAL)
+            if sum(part.size for part in witnesses) < _TRIAL // 2:
+                witnesses.append(trial.worlds.take(trial.passing))
+            self._tuner.learn(trial.draws, trial.log_weights)
+            if done >= _LEAST_FITS and trial.good:
+                break
+        self.witnesses = Worlds.joined(witnesses)
+
+    def sample(self, wanted: int = _WANTED) -> Sample:
+        most = min(_MOST_DRAWS, _MOST_SAMPLING_WORK / len(self._program.circuit.gates)) * wanted / _WANTED
+        parts: list[Worlds] = []
+        log_weights, about = np.zeros(0), 0.0
+        while True:
+            batch = self._batch(_BATCH)
+            if not len(passing := batch.passing):
+                raise OutOfBudgetError
+            parts.append(batch.worlds)
+            about += np.exp(np.minimum(-batch.draws.log_chances[passing], 600)).sum() / _BATCH
+            log_weights = np.concatenate([log_weights, _levelled(batch.log_weights)])
+            if effective(log_weights) >= wanted or len(parts) * _BATCH >= most:
+                break
+            if not batch.good:
+                self._tuner.learn(batch.draws, batch.log_weights)
+        # A poor sample is kept, with its large error, only where clingo could not list the worlds instead.
+        if effective(log_weights) < wanted / 50 and about / len(parts) < _MOST_FOR_CLINGO:
+            raise OutOfBudgetError
+        # A batch fills whole words, so the columns can be laid end to end.
+        bits = np.concatenate([part.bits for part in parts], axis=1)
+        worlds = replace(parts[0], bits=bits, size=len(log_weights), weights=np.exp(log_weights - log_weights.max()))
+        return Sample(worlds.draw(KEPT, self._random), min(1.0, 1.5 * sqrt(1 / effective(log_weights) + 1 / KEPT)))
+
+    def _batch(self, size: int) -> _Batch:
+        draws = self._tuner.mixture.draw(size, self._random)
+        worlds, passing, _ = self._stages.screen(draws.choices)
+        log_weights = self._scales.log_weights(worlds) - draws.log_chances
+        return _Batch(draws, worlds, np.where(unpack(passing, size), log_weights, -np.inf))
+
+    def _often_broken(self, trial: _Batch) -> list[int]:
+        if len(trial.passing) > trial.worlds.size / 2:
+            return []
+        constraints = [*self._program.circuit.required, *self._assumptions]
+        kept = popcount(Evaluator(self._program, constraints, self._assumptions)(trial.worlds))
+        return [constraints[index] for index in np.flatnonzero(kept < trial.worlds.size / 2)]
+
+
+def _levelled(log_weights: Floats) -> Floats:
+    """Scaled so that each batch brings the same variance. One from a better mixture then counts for more."""
+    shifted = log_weights - log_weights.max()
+    levelled: Floats = shifted - np.log(np.exp(2 * shifted).sum()) / 2
+    return levelled

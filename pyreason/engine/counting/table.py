@@ -1,0 +1,79 @@
+"""The table form: a header's worlds, listed once, then narrowed by each log on whole columns."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyreason.engine.circuit import NEVER
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.program import Program
+from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.worlds import Worlds
+from pyreason.progress import progress
+
+MOST_WORLDS = 3_000_000
+
+
+def list_worlds(
+    program: Program, assumptions: Sequence[int] = (), most: int = MOST_WORLDS, conflicts: int | None = None
+) -> Worlds | None:
+    """Every world, unweighted, or None if there are more than `most`."""
+    with progress("Listing the worlds") as advance:
+        truth = Solver(program).listing(assumptions, most + 1, conflicts, advance)
+    return Worlds.from_truth(list(program.world_atoms), truth) if truth.shape[1] <= most else None
+
+
+@dataclass(frozen=True)
+class Table:
+    worlds: Worlds
+    fingerprints: frozenset[int]
+    """Of the header's ground program. Another program that has them all has no worlds but these."""
+
+    @classmethod
+    def of(cls, program: Program) -> "Table | None":
+        """None if there are too many worlds."""
+        from pyreason.engine.counting.branching import branch  # a cached table never needs it
+
+        worlds: Worlds | None
+        try:
+            worlds = branch(program)
+        except OutOfBudgetError:
+            worlds = list_worlds(program)
+        return cls(worlds, frozenset(_fingerprints(program))) if worlds and worlds.size <= MOST_WORLDS else None
+
+    def narrowed(self, program: Program, assumptions: Sequence[int] = ()) -> Worlds | None:
+        """The worlds of a program that adds constraints to the header's; None if it does anything else."""
+        fingerprints = _fingerprints(program)
+        if not (self.fingerprints <= fingerprints.keys() and program.world_atoms.keys() <= self.worlds.rows.keys()):
+            return None
+        added = [literal for mark, literal in fingerprints.items() if literal and mark not in self.fingerprints]
+        if not added and not assumptions:
+            return self.worlds
+        evaluator = Evaluator(program, [*added, *assumptions], assumptions)
+        if not evaluator.direct:
+            return None
+        return self.worlds.where(np.bitwise_and.reduce(evaluator(self.worlds)))
+
+
+def _fingerprints(program: Program) -> dict[int, int]:
+    """A number for each constraint (to its literal) and each world atom (to 0), the same in every grounding."""
+    circuit = program.circuit
+    names = {literal: name for name, literal in program.literals.items()}
+    marks = {}
+    for variable in circuit.variables:
+        name = names.get(variable, str(variable)).encode()
+        marks[variable] = hash((zlib.crc32(name), zlib.adler32(name)))
+    stack = [*map(abs, circuit.required), *map(abs, program.world_atoms.values())]
+    while stack:
+        bound, inputs, weights = circuit.gates.get(stack[-1], NEVER)
+        if stack[-1] in marks:
+            stack.pop()
+        elif waiting := [abs(each) for each in inputs if abs(each) not in marks]:
+            stack += waiting
+        else:
+            terms = zip(inputs, weights or (1,) * len(inputs), strict=True)
+            marks[stack.pop()] = hash((bound, *sorted((marks[abs(each)], each > 0, weight) for each, weight in terms)))
+    found = {hash((marks[abs(literal)], literal > 0)): literal for literal in circuit.required}
+    return found | {hash((zlib.crc32(name.encode()), marks[abs(lit)])): 0 for name, lit in program.world_atoms.items()}

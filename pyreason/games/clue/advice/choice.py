@@ -1,0 +1,56 @@
+"""The best suggestions and the best uses of a key, from deals alone. Advice and simulated players both call this."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyreason.advice.catalogue import Floats, Indices, descending
+from pyreason.advice.outlook import Outlook
+from pyreason.games.clue.advice.horizon import Horizon
+
+KEY_PRICE = 0.45
+"""The score that a question must reach. The key goes to an opponent, and a later question may end the game."""
+_NOTHING = 1e-9
+_SHORTLIST = 24
+_GLANCE = 512
+
+
+class Ranking(NamedTuple):
+    moves: Indices
+    """Places in the catalogue, best first."""
+    scores: Floats
+    in_suggestions: bool
+    """Whether a score is the suggestions that a move saves, or else its bits. Both are per unit of cost."""
+
+
+def rank(
+    outlook: Outlook, horizon: Horizon | None, moves: Sequence[int], count: int, costs: Floats | None = None
+) -> Ranking:
+    """Without a horizon, one move ahead."""
+    costs = np.ones(len(moves)) if costs is None else costs
+    if horizon and moves:
+        if isinstance(move := outlook.catalogue.moves[moves[0]], tuple) and move[0] == "ask":
+            horizon = horizon.for_keys()
+        kept = _shortlist(outlook, horizon, np.asarray(moves), costs, max(count, _SHORTLIST))
+        scores = outlook.measure(np.asarray(moves)[kept], horizon.saved_by) / costs[kept]
+        if scores.max() > _NOTHING:
+            order = descending(scores)[:count]
+            return Ranking(np.asarray(moves)[kept[order]], scores[order], True)
+    best, bits = outlook.best(moves, count, costs)
+    cost_of = dict(zip(moves, costs, strict=True))
+    return Ranking(best, bits / [cost_of[move] for move in best], False)
+
+
+def _shortlist(outlook: Outlook, horizon: Horizon, moves: Indices, costs: Floats, count: int) -> Indices:
+    """The places of the moves with the `count` best scores in a few of the worlds, and all that tie with those."""
+    if len(moves) <= 2 * count or outlook.worlds.size <= 2 * _GLANCE:
+        return np.arange(len(moves))
+    scores = (outlook.glance(_GLANCE).measure(moves, horizon.saved_by) / costs).round(9)
+    return np.flatnonzero(scores >= np.unique(scores)[-count:][0])
+
+
+def worth_a_key(ranking: Ranking, price: float = KEY_PRICE) -> Ranking:
+    """Those of its questions that are better than keeping the key. Bits have no price, so any will do."""
+    worth = ranking.scores > (price if ranking.in_suggestions else 0) + _NOTHING
+    return ranking._replace(moves=ranking.moves[worth], scores=ranking.scores[worth])

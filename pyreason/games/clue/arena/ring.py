@@ -1,0 +1,59 @@
+"""Pawns and keys in a simulated game, moved by tables that are read from `asp/clue/ring.lp`."""
+
+from functools import cache, cached_property
+
+from pyreason.engine.terms import Term, name_term
+from pyreason.games.clue.advice.board import Board
+from pyreason.games.clue.arena.rulebook import Rulebook
+from pyreason.games.clue.events import Question, Suggestion
+from pyreason.games.clue.facts import entry_facts
+
+
+class Ring:
+    """What holds for every game under one header."""
+
+    def __init__(self, rulebook: Rulebook, board: Board) -> None:
+        self._rulebook, self.board = rulebook, board
+        naming = {name_term(card): mask for card, mask in rulebook.naming.items()}
+        self.in_reach = {start: sum(naming[room] for room in rooms) for start, rooms in board.reach.items()}
+        """The suggestions that a (room, roll) allows."""
+        self.key_changes = cache(self._key_changes)
+
+    @cached_property
+    def arrivals(self) -> dict[Suggestion, dict[Term, Term]]:
+        """The room that each suggestion takes each pawn to."""
+        players = self._rulebook.table.players
+        moves = [Suggestion(player, cards) for player in players for cards in self._rulebook.suggestions]
+        program = self._rulebook.ground(fact for step, move in enumerate(moves) for fact in entry_facts(step, move))
+        arrivals: dict[Suggestion, dict[Term, Term]] = {move: {} for move in moves}
+        for step, player, room in program.facts("arrives", 3):
+            arrivals[moves[step]][player] = room
+        return arrivals
+
+    def _key_changes(self, asker: str, asked: str) -> dict[Term, int]:
+        after = Board.of(self._rulebook.ground(entry_facts(1, Question(asker, asked))))
+        assert after
+        return {player: count - self.board.keys[player] for player, count in after.keys.items()}
+
+
+class Pieces:
+    """Where the pawns and the keys are in one game."""
+
+    def __init__(self, ring: Ring) -> None:
+        self._ring = ring
+        self._rooms, self._keys = dict(ring.board.rooms), dict(ring.board.keys)
+
+    def keys(self, player: str) -> int:
+        return self._keys.get(name_term(player), 0)
+
+    def in_reach(self, player: str, roll: int) -> int:
+        """As a mask of suggestions. -1 allows them all."""
+        room = self._rooms.get(name_term(player))
+        return -1 if room is None else self._ring.in_reach.get((room, roll), 0)
+
+    def follow(self, move: Suggestion | Question) -> None:
+        if isinstance(move, Suggestion):
+            self._rooms |= self._ring.arrivals[move]
+        else:
+            for player, change in self._ring.key_changes(move.player, move.asked).items():
+                self._keys[player] += change

@@ -1,0 +1,92 @@
+"""All that a Clue strategy is given. Nothing in it leads to the deal, or to another player's view."""
+
+from collections.abc import Sequence
+from random import Random
+from types import MappingProxyType
+
+from pyreason.arena.base import with_header_lines
+from pyreason.games.clue.arena.belief import Belief
+from pyreason.games.clue.arena.columns import Columns
+from pyreason.games.clue.arena.rulebook import Cards, Deal, Rulebook
+from pyreason.games.clue.events import ClueEvent
+from pyreason.games.clue.table import ENVELOPE
+from pyreason.games.log import Log
+from pyreason.logs.names import unknown
+
+
+class View:
+    """Players and cards go by the names that the sheet prints."""
+
+    def __init__(self, rulebook: Rulebook, me: str, hand: Cards, random: Random) -> None:
+        self.rulebook, self.me, self.hand, self.random = rulebook, me, hand, random
+        self.opponents = rulebook.table.after(me)
+        """From the one seated next."""
+        self.categories = MappingProxyType(rulebook.table.deck.categories)  # every seat and game shares them
+        self.cards = rulebook.table.deck.cards
+        self.shown: list[tuple[str, str]] = []
+        """Each card that I have shown, with the player who saw it."""
+        self.keys = 0
+        self.questions: list[tuple[str, str]] = []
+        """The (player, card) that I may spend a key on now."""
+        self.legal = 0
+        """The suggestions that I may make now, as the rulebook's mask."""
+        self.belief = Belief(rulebook, me, hand, self.log)
+        self.events: list[ClueEvent] = []
+        """The game so far, as I saw it."""
+        self._log: Log | None = None
+
+    @property
+    def suggestions(self) -> list[Cards]:
+        """Those that I may make now."""
+        return [self.rulebook.suggestions[number] for number in self.legal_numbers()]
+
+    def legal_numbers(self) -> list[int]:
+        return [number for number in range(len(self.rulebook.suggestions)) if self.legal >> number & 1]
+
+    def nameable(self, named: Sequence[str] = ()) -> list[str]:
+        """The cards that a legal suggestion may name beside these."""
+        legal, naming = self.legal, self.rulebook.naming
+        for card in named:
+            legal &= naming[card]
+        return [card for card, mask in naming.items() if legal & mask and card not in named]
+
+    def places(self, card: str) -> tuple[str, ...]:
+        """Where it may be: players, "envelope" or "table"."""
+        try:
+            return self.belief.places()[card]
+        except KeyError:
+            raise unknown("card", str(card), self.cards) from None
+
+    def knows(self, card: str) -> bool:
+        """Whether I can tell where it is."""
+        return len(self.places(card)) == 1
+
+    def odds(self, place: str, card: str) -> float:
+        if card not in self.rulebook.cells:
+            raise unknown("card", str(card), self.cards)
+        if place not in self.rulebook.cells[card]:
+            raise unknown("place", str(place), self.rulebook.cells[card])
+        return self.belief.odds(place, card)
+
+    @property
+    def solution(self) -> Cards | None:
+        """The envelope, once I know it."""
+        secret, names = self.belief.secret(), self.rulebook.game.item_names
+        return None if secret is None else tuple(name for term, name in names.items() if term in secret)
+
+    def possible_envelope(self) -> Cards:
+        """One that is drawn by its odds."""
+        worlds = self.belief.worlds(1, self.random.getrandbits(63))
+        return self.rulebook.cards_at(ENVELOPE, Deal(Columns(self.rulebook.program, worlds), 0))
+
+    def log(self) -> Log:
+        """My log so far."""
+        if self._log is None:
+            lines = [f"me: {self.me}", f"my cards: {', '.join(self.hand)}"]
+            if self.rulebook.board and self.me in self.rulebook.pawns:
+                lines.append(f"my pawn: {self.rulebook.pawns[self.me]}")
+            game = with_header_lines(self.rulebook.game, lines)
+            self._log = Log(game, (), "<arena>", len(game.header.fields))
+        if len(self._log.entries) < len(self.events):
+            self._log = self._log.add_events(self.events[len(self._log.entries) :])
+        return self._log

@@ -1,0 +1,50 @@
+"""The complete reasoner: the rule files themselves, asked only whether the secret is unique."""
+
+from pyreason.engine.program import Program
+from pyreason.engine.solver import Solver
+from pyreason.engine.terms import Term, name_term
+from pyreason.games.clue.generalized.answers import Formula
+from pyreason.games.clue.generalized.view import Answered, Cards, Event, View
+from pyreason.games.clue.table import ENVELOPE
+
+
+class Complete:
+    """One incremental solver for the whole game. Where house rules change the moves, the log is grounded each time."""
+
+    def __init__(self, view: View, conflicts: int) -> None:
+        self._view, self._conflicts, self._rulebook = view, conflicts, view.rulebook
+        self._start(self._rulebook.header)
+        self._solver.require(self._hand(view.me, view.hand))
+
+    def _start(self, program: Program) -> None:
+        self._hidden = {program.literal(("holds", ENVELOPE, card)): card for card in self._view.cards}
+        self._solver = Solver(program, self._hidden)
+
+    def take(self, events: list[Event]) -> None:
+        open_list, view = self._rulebook.open_list, self._view
+        if open_list is None:
+            hand: list[Term] = [("own_card", name_term(view.me), card) for card in view.hand]
+            self._start(self._rulebook.game.setup.ground([*hand, *self._rulebook.facts(view.history)]))
+            return
+        learnt: list[Formula] = []
+        for event in events:
+            if not isinstance(event, Answered):
+                learnt += self._hand(event.player, event.hand)
+            elif event.yes is not None and event.asked != view.me:
+                learnt.append(open_list.evidence(event.asked, event.mask, event.yes, event.shown))
+        self._solver.require([self._literal(formula) for formula in learnt])
+
+    def secret(self) -> list[int] | None:
+        """The hidden cards, if no others fit. Raises OutOfBudgetError where the solver cannot tell."""
+        one = self._solver.model(conflicts=self._conflicts)
+        if one is None or self._solver.satisfiable([-self._solver.define(len(one), one)], self._conflicts):
+            return None
+        return [self._hidden[literal] for literal in one]
+
+    def _hand(self, player: str, cards: Cards) -> list[int]:
+        return [self._rulebook.header.literal(("holds", name_term(player), card)) for card in cards]
+
+    def _literal(self, formula: Formula) -> int:
+        if isinstance(formula, int):
+            return formula
+        return self._solver.define(formula[0], [self._literal(part) for part in formula[1]])

@@ -1,0 +1,126 @@
+"""Arguments about Clue: hands, passes, shown cards and the envelope."""
+
+from collections.abc import Sequence
+
+from pyreason.analysis.argument.claims import Claim, Fact, Share
+from pyreason.analysis.wording import Wording, clauses, grouped, number, total
+from pyreason.engine.terms import Term, name_term
+from pyreason.games.clue.events import Accusation, Holding, Question, Suggestion
+from pyreason.games.clue.game import Clue
+from pyreason.games.clue.table import ENVELOPE, TABLE
+from pyreason.games.log import Log
+from pyreason.logs.words import listing
+
+
+def _cards(count: int, noun: str = "card") -> str:
+    return f"{number(count)} {noun}{'s' * (count != 1 and not noun.endswith('s'))}"
+
+
+class ClueWording(Wording):
+    world = "deal"
+
+    def __init__(self, log: Log) -> None:
+        super().__init__(log)
+        assert isinstance(log.game, Clue)
+        self._table = log.game.table
+
+    def place(self, place: Term) -> str:
+        return f"the {place}" if place in (ENVELOPE, TABLE) else super().place(place)
+
+    def items(self, items: Sequence[Term], last: str = "and") -> str:
+        cards = super().items(items, last)
+        return f"card{'s' * (len(items) > 1 and last == 'and')} {cards}" if self._table.hidden else cards
+
+    def header(self, fact: Fact) -> str | None:
+        table, card = self._table, self.game.item_name(fact.item)
+        if table.my_cards is not None and self.game.place_name(fact.place) == table.me:
+            return "my cards"
+        return "face up" if fact.place == TABLE and fact.true and card in table.face_up else None
+
+    def is_obvious(self, claim: Claim) -> bool:
+        return not claim.lines and not claim.edits and claim.ceiling == 1 and self._is_one_card(claim)
+
+    def _is_one_card(self, claim: Claim) -> bool:
+        return len(claim.items) == 1 and len(claim.places) == len(self._table.places)
+
+    def rule(self, claim: Claim) -> str | None:
+        amount = claim.floor or claim.ceiling
+        if len(claim.facts) == 1 and (source := self.header(claim.facts[0])):
+            return f"{self.facts(claim.facts)} ({source})"
+        if amount == 1 and self._is_one_card(claim):
+            return f"{self.items(claim.items)} {'must be somewhere' if claim.floor else 'is in one place only'}"
+        if amount and (noun := self._whole_hand(claim)):
+            limit = "only " * (not claim.floor) if claim.exact else "at least " if claim.floor else "at most "
+            return f"{self.place(claim.places[0])} holds {limit}{_cards(amount, noun)}"
+        return None
+
+    def _whole_hand(self, claim: Claim) -> str | None:
+        """ "card" or a category, if the claim counts all of those in one place."""
+        deck, cards = self._table.deck, tuple(map(self.game.item_name, claim.items))
+        nouns = {deck.cards: "card"} | {part: category for category, part in deck.categories.items()}
+        return nouns.get(cards) if len(claim.places) == 1 else None
+
+    def entry(self, claims: Sequence[Claim]) -> str | None:
+        facts, first = [fact for claim in claims for fact in claim.facts], claims[0]
+        event = self.log.entry(first.lines[0]).event
+        named = [name_term(card) for card in getattr(event, "cards", ())]
+        if any(claim.least != 1 for claim in claims) or not {fact.item for fact in facts} <= set(named):
+            return None
+        who = listing(map(self.place, dict.fromkeys(fact.place for fact in facts)))
+        match event:
+            case Holding():
+                return self.facts(facts)
+            case Accusation(player, _, right):
+                return f"{player} {'rightly' if right else 'wrongly'} named {self.items(named)}"
+            case Suggestion() | Question() if not facts[0].true:
+                return f"{who} passed on {self.items(named)}"
+            case Suggestion() | Question() if len(claims) > 1 or len(facts) == 1:
+                shown = grouped(facts, lambda fact: fact.place).items()
+                verb = "said yes to" if self._aloud(event) else "showed"
+                return clauses([f"{self.place(place)} {verb} {self.items([one[0].item])}" for place, one in shown])
+            case Suggestion() | Question():
+                return f"{who} {'said yes to' if self._aloud(event) else 'showed one of'} {self.items(named)}"
+        return None
+
+    def _aloud(self, event: Suggestion | Question) -> bool:
+        replies = event.replies if isinstance(event, Suggestion) else [event.reply] if event.reply else []
+        return self.game.name == "ultimate-detective" and not any(reply.card for reply in replies)
+
+    def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
+        """Rules of one form are said once, and entries one by one."""
+        rules = [claim for claim in claims if not claim.lines and not claim.edits]
+        somewhere = [claim for claim in rules if claim.floor == 1 and self._is_one_card(claim)]
+        hands = [claim for claim in rules if claim.floor and self._whole_hand(claim) == "card"]
+        parts, said = [], set[Claim]()
+        if len(somewhere) > 1:
+            parts.append(f"{self.items([claim.items[0] for claim in somewhere])} must each be somewhere")
+            said.update(somewhere)
+        for (size, exact), alike in grouped(hands, lambda claim: (claim.floor or 0, claim.exact)).items():
+            if len(alike) > 1:
+                players = listing(self.place(claim.places[0]) for claim in alike)
+                parts.append(f"{players} hold {'at least ' * (not exact)}{_cards(size)} each")
+                said.update(alike)
+        if rest := [claim for claim in claims if claim not in said]:
+            several = all(len(claim.facts) > 1 for claim in rest)
+            plainly = super().claims
+            parts += [plainly([claim], restate) for claim in rest] if several else [plainly(rest, restate)]
+        return clauses(parts)
+
+    def tally(self, needs: Sequence[Share], room: Sequence[Share]) -> str | None:
+        claims = [share.claim for share in room if share.claim]
+        if len(claims) < len(room) or any(claim.lines for claim in claims):
+            return None
+        cards = list(dict.fromkeys(cell.item for share in needs for cell in share.cells))
+        holders = list(dict.fromkeys(cell.place for share in needs for cell in share.cells))
+        who = listing(map(self.place, holders))
+        if all(self._is_one_card(claim) for claim in claims):
+            wanted = f"that takes {_cards(total(needs), 'different card')}"
+            return f"{wanted}, and only {number(len(cards))} can serve: {self.items(cards)}"
+        if not all(self._whole_hand(claim) for claim in claims):
+            return None
+        if all(share.claim and self._is_one_card(share.claim) for share in needs):
+            wanted = f"that is {_cards(total(needs))} that only {who} can hold"
+        else:
+            wanted = clauses([self.some(share.cells, number(share.amount)) for share in needs])
+            wanted = f"so {wanted}: {_cards(total(needs), 'different card')}"
+        return f"{wanted}. But {self.claims(claims)}, which leaves room for {number(total(room))}"

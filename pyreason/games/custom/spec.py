@@ -1,0 +1,60 @@
+"""A game that is only a rule file: the defaults that the built-in games refine."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from pyreason.games.spec import GameSpec
+
+if TYPE_CHECKING:
+    from altair import TopLevelMixin
+    from rich.console import RenderableType
+
+    from pyreason.advice.base import Advice, Request
+    from pyreason.analysis.corrections.base import Slips
+    from pyreason.analysis.sheet import Sheet
+    from pyreason.analysis.wording import Wording
+    from pyreason.arena.base import Referee
+    from pyreason.games.base import Cell, Game
+    from pyreason.games.log import Log
+
+
+class RuleFileSpec(GameSpec):
+    def game_class(self) -> type[Game[Any]]:
+        from pyreason.games.custom.game import CustomGame
+
+        return CustomGame
+
+    def wording(self, log: Log) -> Wording:
+        from pyreason.games.custom.wording import CustomWording
+
+        return CustomWording(log)
+
+    def slips(self, log: Log) -> Slips:
+        from pyreason.games.custom.corrections import CustomSlips
+
+        return CustomSlips(log)
+
+    def render_sheet(self, sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
+        from pyreason.games.custom.sheet_view import render_sheet
+
+        return render_sheet(sheet, changed)
+
+    def advise(self, sheet: Sheet, request: Request) -> Advice:
+        from pyreason.advice.generic import advise
+
+        return advise(sheet, request)
+
+    def referee_class(self) -> type[Referee]:
+        from pyreason.games.custom.arena.referee import RaceReferee
+
+        return RaceReferee
+
+    def findings(self, sheet: Sheet) -> dict[str, Any]:
+        return {}
+
+    def sheet_chart(self, sheet: Sheet) -> TopLevelMixin:
+        from pyreason.views.charts.sheet import heat_map_of
+
+        return heat_map_of(sheet)

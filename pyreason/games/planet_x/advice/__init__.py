@@ -1,0 +1,1 @@
+"""Advice for The Search for Planet X."""

@@ -1,0 +1,97 @@
+"""Fits the adviser's estimate of the time left to its own games. Run it with `python -m` and a board's name.
+
+Each position's estimate is drawn toward the best that one move ahead promises from there (fitted value iteration).
+The games are played with the weights of the round before, and now and then with a move that is not the best.
+"""
+
+import sys
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from pyreason.games.planet_x.advice import estimate
+from pyreason.games.planet_x.advice.atlas import Atlas, Floats, atlas_of
+from pyreason.games.planet_x.advice.belief import Belief
+from pyreason.games.planet_x.advice.outlook import Outlook
+from pyreason.games.planet_x.advice.planner import Planner
+from pyreason.games.planet_x.advice.situation import Situation
+from pyreason.games.planet_x.arena.maker import make_puzzle
+from pyreason.games.planet_x.arena.table import Table
+from pyreason.games.planet_x.arena.view import View
+from pyreason.games.planet_x.events import ALONE, Action, Conference
+from pyreason.games.planet_x.facts import action_of
+from pyreason.games.planet_x.game import PlanetX
+from pyreason.games.reading import read_log
+
+_EXPLORING = 0.2
+_RIDGE = 0.3
+
+
+class Example(NamedTuple):
+    features: Floats
+    """Of a position as the last move left it, before any conference that came next."""
+    costs: Floats
+    """For each move from there."""
+    expected: Floats
+    """(move, feature)."""
+
+
+def fit(atlas: Atlas, rounds: int, games: int) -> Floats:
+    weights = estimate.WEIGHTS[atlas.board.name]
+    examples: list[Example] = []
+    for round_ in range(rounds):
+        planner = Planner(atlas, depth=1, weights=weights)
+        for game in range(games):
+            examples += _examples(planner, Random(f"fitting/{round_}/{game}"))
+        weights = solve(examples, weights)
+    return weights
+
+
+def solve(examples: list[Example], weights: Floats) -> Floats:
+    features = np.array([example.features for example in examples])
+    costs, expected = (np.concatenate([example[part] for example in examples]) for part in (1, 2))
+    starts = np.cumsum([0] + [len(example.costs) for example in examples[:-1]])
+    regression = np.linalg.solve(features.T @ features + _RIDGE * np.eye(weights.size), features.T)
+    flat = weights.ravel()
+    for _ in range(60):
+        flat = (flat + regression @ np.minimum.reduceat(costs + expected @ flat, starts)) / 2
+    return flat.reshape(weights.shape)
+
+
+def _examples(planner: Planner, random: Random) -> list[Example]:
+    atlas, rulebook = planner.atlas, planner.atlas.rulebook
+    table = Table(make_puzzle(atlas, random), [ALONE], [random.choice((0, 0, 4, 4, 8))], [random])
+    view, examples = table.views[0], []
+    while table.decision:
+        if table.decision.kind != "move":
+            table.decide([])
+            continue
+        outlook, situation = Belief(atlas, ALONE, view.events, view.maps).outlook, view.situation
+        outcomes = planner.outcomes(outlook, situation, view.standing.allowed)
+        starts = np.flatnonzero(np.diff(outcomes.moves, prepend=-1))
+        features = (outcomes.doubts[:, :, None] * outcomes.helps[:, None, :]).reshape(len(outcomes.moves), -1)
+        costs = np.add.reduceat(outcomes.odds * rulebook.costs[outcomes.moves], starts)
+        expected = np.add.reduceat(outcomes.odds[:, None] * features, starts)
+        if len(outlook.starts) == 1:
+            costs, expected = np.zeros(1), np.zeros((1, features.shape[1]))
+        examples.append(Example(_features_before_conferences(view, outlook), costs, expected))
+        plans = planner.rank(outlook, situation, view.standing.allowed, 12 if random.random() < _EXPLORING else 1)
+        table.decide(action_of(random.choice(plans).move, ALONE))
+    return examples
+
+
+def _features_before_conferences(view: View, outlook: Outlook) -> Floats:
+    events = view.events
+    last_move = max((place for place, event in enumerate(events) if isinstance(event, Action)), default=len(events))
+    if any(isinstance(event, Conference) for event in events[last_move:]):
+        events = events[: last_move + 1]
+        outlook = Belief(view.atlas, ALONE, events, view.atlas.narrowed(view.atlas.all_maps, events)).outlook
+    return np.outer(outlook.doubts(), estimate.helps(Situation.of(view.turn, events, view.atlas.board))).ravel()
+
+
+if __name__ == "__main__":
+    game = read_log(f"game: planet-x\nboard: {sys.argv[1]}").game
+    assert isinstance(game, PlanetX)
+    for row in fit(atlas_of(game), rounds=3, games=100):
+        print(f"{row.round(3).tolist()},")

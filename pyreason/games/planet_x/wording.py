@@ -1,0 +1,136 @@
+"""Arguments about The Search for Planet X: sectors, objects and the rules on where each may lie."""
+
+from collections.abc import Sequence
+
+from pyreason.analysis.argument.claims import Claim, Fact, Share
+from pyreason.analysis.wording import Wording, clauses, grouped, number, numbered, total
+from pyreason.engine.terms import Term
+from pyreason.games.log import Log
+from pyreason.games.planet_x import events
+from pyreason.games.planet_x.board import a_noun, noun, nouns
+from pyreason.games.planet_x.game import PlanetX
+from pyreason.logs.words import listing
+
+
+def _sectors(places: Sequence[Term], last: str = "and") -> str:
+    numbers = [place for place in places if isinstance(place, int)]
+    if last == "and" and len(numbers) == len(places):
+        return numbered("sector", numbers)
+    return f"sector {listing(map(str, places), last)}"
+
+
+class PlanetWording(Wording):
+    world = "map"
+
+    def __init__(self, log: Log) -> None:
+        super().__init__(log)
+        assert isinstance(log.game, PlanetX)
+        self._game, self._board = log.game, log.game.board
+
+    def place(self, place: Term) -> str:
+        return _sectors([place])
+
+    def items(self, items: Sequence[Term], last: str = "and") -> str:
+        names = map(self.game.item_name, items)
+        return listing(("truly empty" if name == events.EMPTY else a_noun(name) for name in names), last)
+
+    def _many(self, count: int, item: Term) -> str:
+        name = self.game.item_name(item)
+        kind = "truly " * (name == events.EMPTY) + (noun if count == 1 else nouns)(name)
+        return f"{number(count) if count else 'no'} {kind}"
+
+    def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool) -> str:
+        if len(places) == 1:
+            return f"{_sectors(places)} is {'not ' * (not true)}{self.items(items, 'and' if true else 'or')}"
+        if true:
+            name = self.game.item_name(items[0])
+            several = len(items) == 1 and name != events.EMPTY and self._board.supply.get(name, 0) > 1
+            return f"{_sectors(places)} are {nouns(name) if several else f'each {self.items(items)}'}"
+        if len(places) == 2:
+            return f"neither sector {places[0]} nor {places[1]} is {self.items(items, 'or')}"
+        return f"none of {_sectors(places)} is {self.items(items, 'or')}"
+
+    def some(self, cells: Sequence[Fact], amount: str) -> str:
+        by_place = grouped(cells, lambda cell: cell.place)
+        kinds = {tuple(cell.item for cell in alike) for alike in by_place.values()}
+        if len(by_place) == 1 and amount.endswith(" one") and "most" not in amount and all(cell.true for cell in cells):
+            return self.alternatives(cells)
+        if len(by_place) > 1 and len(kinds) == 1 and all(cell.true for cell in cells):
+            verb = "is" if amount.endswith("one") else "are"
+            return f"{amount} of {_sectors(list(by_place))} {verb} {self.items(kinds.pop(), 'or')}"
+        return (
+            f"{amount} of these must be so: {clauses([self.alternatives(alike) for alike in by_place.values()], 'or')}"
+        )
+
+    def alternatives(self, facts: Sequence[Fact]) -> str:
+        places, items = (list(grouped(facts, key)) for key in (lambda fact: fact.place, lambda fact: fact.item))
+        if all(fact.true for fact in facts) and 1 in (len(places), len(items)):
+            return f"{_sectors(places, 'or')} is {self.items(items, 'or')}"
+        return clauses([self.facts([fact]) for fact in facts], "or")
+
+    def header(self, fact: Fact) -> str | None:
+        return "the comet rule" if fact.item == "comet" and not fact.true else None
+
+    def is_obvious(self, claim: Claim) -> bool:
+        """Besides one object to a sector: that Planet X, being here, is nowhere else."""
+        only_one = claim.ceiling == 1 and len(claim.items) == 1 and len(claim.places) == self._board.size
+        return super().is_obvious(claim) or (only_one and not claim.lines and not claim.edits)
+
+    def rule(self, claim: Claim) -> str | None:
+        amount, first = claim.floor or claim.ceiling, claim.facts[0] if claim.facts else None
+        if first is None:
+            return None
+        if claim.least is None:
+            return "the dwarf planets must fit their band" if claim.items == ["dwarf_planet"] else None
+        if len(claim.facts) == 1 and self.header(first):
+            return f"{self.facts(claim.facts)} ({self.header(first)})"
+        if amount == 1 and len(claim.places) == 1:
+            return f"sector {first.place} holds {'some object' if claim.floor else 'one object only'}"
+        if amount and len(claim.items) == 1 and len(claim.places) == self._board.size:
+            if self._board.supply.get(self.game.item_name(first.item)) == 1 == amount and claim.floor:
+                return f"{a_noun(self.game.item_name(first.item))} lies somewhere"
+            limit = "only " * (not claim.floor) if claim.exact else "at least " if claim.floor else "at most "
+            return f"there {'is' if amount == 1 else 'are'} {limit}{self._many(amount, first.item)}"
+        return self._neighbours(claim) if claim.least == 1 else None
+
+    def _neighbours(self, claim: Claim) -> str | None:
+        given, wanted = ([fact for fact in claim.facts if fact.true == true] for true in (False, True))
+        if not given or not isinstance(sector := given[0].place, int):
+            return None
+        size, names = self._board.size, [self.game.item_name(fact.item) for fact in (*given, *wanted)]
+        beside = {(sector - 2) % size + 1, sector % size + 1}
+        if len(given) == 2 and not wanted and given[1].place in beside:
+            return f"{a_noun(names[0])} in sector {sector} cannot have {a_noun(names[1])} beside it"
+        if len(given) == 1 and {fact.place for fact in wanted} == beside and len(set(names[1:])) == 1:
+            other = f"another {noun(names[1])}" if names[1] == names[0] else self._many(1, wanted[0].item)
+            return f"{a_noun(names[0])} in sector {sector} needs {other.replace('one ', 'a ', 1)} beside it"
+        return None
+
+    def entry(self, claims: Sequence[Claim]) -> str | None:
+        match event := self.log.entry(claims[0].lines[0]).event:
+            case events.Fact() | events.Theory() | events.Target() if all(len(claim.facts) == 1 for claim in claims):
+                facts = self.facts([claim.facts[0] for claim in claims])
+                how = {events.Theory: "a reviewed theory says that ", events.Target: "a target found that "}
+                return how.get(type(event), "") + facts
+            case events.Target(_, sector, events.EMPTY):
+                return f"sector {sector} appears empty"
+            case events.Survey(_, name, first, last, int(count)):
+                found = f"{number(count) if count else 'no'} {'apparently ' * (name == events.EMPTY)}"
+                return f"a survey found {found}{(noun if count == 1 else nouns)(name)} in sectors {first} to {last}"
+            case events.Research() | events.Conference():
+                clue = self._game.write_answer(event).removesuffix(".")
+                return clue if clue.startswith("Planet X") else clue[:1].lower() + clue[1:]
+            case events.Locate(_, int(sector), str(before), str(after), right):
+                where = f"in sector {sector} between {a_noun(before)} and {a_noun(after)}"
+                return f"Planet X is {'not ' * (not right)}{where}"
+        return None
+
+    def tally(self, needs: Sequence[Share], room: Sequence[Share]) -> str | None:
+        if all(share.claim and self.is_obvious(share.claim) and len(share.claim.places) == 1 for share in room):
+            places = [share.cells[0].place for share in room]
+            wanted = f"that takes {number(total(needs))} more sector{'s' * (total(needs) > 1)}"
+            return f"{wanted}, and only {_sectors(places)} can serve"
+        return None
+
+    def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
+        return [(f"sector {place}", item) for place, item in super().world_rows(facts)]

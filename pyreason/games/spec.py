@@ -1,0 +1,76 @@
+"""All that the rest of the program may ask of a game."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from altair import TopLevelMixin
+    from rich.console import RenderableType
+
+    from pyreason.advice.base import Advice, Request
+    from pyreason.analysis.corrections.base import Slips
+    from pyreason.analysis.sheet import Sheet
+    from pyreason.analysis.wording import Wording
+    from pyreason.arena.base import Referee
+    from pyreason.engine.rules import Rules
+    from pyreason.games.base import Cell, Game
+    from pyreason.games.log import Log
+    from pyreason.logs.header import Header
+
+
+@dataclass(frozen=True)
+class GameSpec(ABC):
+    """A game by name, before a header sets it up.
+
+    Every spec is loaded at start-up, so each method imports what it needs when it is called.
+    """
+
+    name: str
+    """As in a log's `game:` line."""
+    rule_file: str = ""
+    """The top file of a built-in game, inside `asp/`."""
+    aliases: tuple[str, ...] = ()
+    added_files: tuple[str, ...] = ()
+    """Rule files that release 1 did not have. A copy of `asp/` that lacks one is given the shipped file."""
+
+    @property
+    def built_in(self) -> bool:
+        return bool(self.rule_file)
+
+    def game(self, header: Header, rules: Rules) -> Game[Any]:
+        return self.game_class()(self, header, rules)
+
+    @abstractmethod
+    def game_class(self) -> type[Game[Any]]:
+        """Reads the header and the entries."""
+
+    @abstractmethod
+    def wording(self, log: Log) -> Wording:
+        """The words of `why`."""
+
+    @abstractmethod
+    def slips(self, log: Log) -> Slips:
+        """The mistakes that people make in writing this game down."""
+
+    @abstractmethod
+    def findings(self, sheet: Sheet) -> dict[str, Any]:
+        """What the sheet's JSON says beyond its cells."""
+
+    @abstractmethod
+    def render_sheet(self, sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
+        """The sheet in a terminal."""
+
+    @abstractmethod
+    def sheet_chart(self, sheet: Sheet) -> TopLevelMixin:
+        """The sheet as a chart, without the theme."""
+
+    @abstractmethod
+    def advise(self, sheet: Sheet, request: Request) -> Advice: ...
+
+    @abstractmethod
+    def referee_class(self) -> type[Referee]:
+        """Deals simulated games, and names the strategies."""

@@ -1,0 +1,73 @@
+"""All that a strategy is given."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from random import Random
+from typing import Literal
+
+from pyreason.games.werewolf.advice.stories import honest_claim
+from pyreason.games.werewolf.arena.beliefs import Belief, Believers
+from pyreason.games.werewolf.arena.lore import Lore
+from pyreason.games.werewolf.events import Accusation, Claim, NightEvent
+
+Stage = Literal["claim", "accuse", "vote"]
+CLAIM_ROUNDS = 3
+
+
+class View:
+    """One player's. `move` answers with the stage's event or its log line, or with None to pass, except at the vote."""
+
+    def __init__(
+        self,
+        believers: Believers,
+        lore: Lore,
+        night: tuple[NightEvent, ...],
+        hiding: bool,
+        order: tuple[str, ...],
+        random: Random,
+    ) -> None:
+        self._believers = believers
+        self.table = believers.rulings.table
+        self.lore = lore
+        """What follows from the header alone."""
+        self.me = night[0].player
+        self.others = self.table.others(self.me)
+        self.night = night
+        self.hiding = hiding
+        """Whether, for all that the night told me, I am against the village."""
+        self.order = order
+        """In which the players speak."""
+        self.heard: tuple[Claim | Accusation, ...] = ()
+        """What has been said so far, my own words too."""
+        self.random = random
+        self.stage: Stage = "claim"
+        self.round = 1
+        """Of claims, from 1 to CLAIM_ROUNDS."""
+
+    @cached_property
+    def truth(self) -> Claim:
+        """My whole night, as a claim."""
+        claim = honest_claim(self.night)
+        assert claim
+        return claim
+
+    @property
+    def bluffs(self) -> list[Claim]:
+        """Every whole story that would put me on the village's side."""
+        return self._believers.rulings.bluffs(self.me).claims
+
+    @property
+    def claims(self) -> Mapping[str, Claim]:
+        """The one that stands, for each player who has one. If the rules weigh several, the last."""
+        records = self._believers.rulings.records.after(self.heard)
+        return {player: record.weighed[-1] for player, record in records.items() if record.weighed}
+
+    @property
+    def accusations(self) -> dict[str, str]:
+        return {event.player: event.target for event in self.heard if isinstance(event, Accusation)}
+
+    def odds(self, weighing: Iterable[Claim | Accusation] | None = None) -> Belief:
+        """My sheet's odds: from my night and all that I have heard, or only what is given here."""
+        heard = self.heard if weighing is None else weighing
+        claims = tuple(event for event in heard if isinstance(event, Claim) and event.player != self.me)
+        return self._believers.belief(self.night, claims)

@@ -1,0 +1,201 @@
+"""Arguments about One Night Ultimate Werewolf: the cards as dealt, what was done with them, and where they end."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from pyreason.analysis.argument.claims import Claim, Fact, Premise, edits_of, lines_of
+from pyreason.analysis.wording import Conclusion, Wording, clauses, grouped, number
+from pyreason.engine.terms import Term, show, sort_key
+from pyreason.games.werewolf.events import CENTERS, Action, Deal, Waking
+from pyreason.logs.words import listing
+
+DOES = "does/3"
+_VERBS = {
+    "look": ("look at", "looked at"),
+    "rob": ("rob", "robbed"),
+    "swap": ("swap", "swapped"),
+    "take": ("take", "took"),
+    "copy": ("copy", "copied"),
+}
+_FOLLOW = "follow the cards through the night"
+
+
+class WerewolfWording(Wording):
+    world = "night"
+    also_speaks_of = (DOES,)
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        return tuple(name for name in super()._names if name[:-1] not in CENTERS)
+
+    def _deed(self, item: Term, past: bool) -> str:
+        match item:
+            case ("", _, action):
+                return self._deed(action, past)
+            case ("both", ("look", first), ("look", second)):
+                return f"{_VERBS['look'][past]} {self.place(first)} and {self.place(second)}"
+            case ("both", first, second):
+                return f"{self._deed(first, past)} and {self._deed(second, past)}"
+            case (str(verb), *places) if verb in _VERBS:
+                return f"{_VERBS[verb][past]} {' with '.join(map(self.place, places))}"
+        return f"{'chose' if past else 'choose'} {show(item)}"
+
+    def _turn(self, item: Term, true: bool) -> str:
+        """One deed can be done in several turns, so that to deny it, or where roles are copied, it takes the turn."""
+        match item:
+            case ("", ("copy", role), _):
+                return f" as a copied {self.items([role])}"
+            case ("", role, _) if ("copy", role) in self._times:
+                return f" as the real {self.items([role])}"
+            case ("", role, _) if not true:
+                return f" as the {self.items([role])}"
+        return ""
+
+    @cached_property
+    def _times(self) -> dict[Term, tuple[Any, ...]]:
+        return {turn: sort_key(time) for turn, _, time in self.log.program.facts("turn", 3)}
+
+    def _predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
+        if grid == DOES:
+            turns = grouped(items, lambda item: self._turn(item, true)).items()
+            deeds = [listing((self._deed(item, past=true) for item in own), last) + turn for turn, own in turns]
+            return "did not " * (not true) + clauses(deeds, last)
+        if grid == "dealt":
+            return f"{'were' if several else 'was'} {'not ' * (not true)}dealt {self.items(items, last)}"
+        verb = ("end" if true else "do not end") if several else ("ends" if true else "does not end")
+        return f"{verb} the night as {self.items(items, last)}"
+
+    def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool) -> str:
+        predicate = self._predicate(grid, items, true, len(places) > 1, "and" if true else "or")
+        return f"{listing(map(self.place, places))} {predicate}"
+
+    def some(self, cells: Sequence[Fact], amount: str) -> str:
+        if len(grouped(cells, lambda cell: cell._replace(place=0))) == 1 and cells[0].true:
+            predicate = self._predicate(cells[0].grid, [cells[0].item], True, not amount.endswith("one"), "")
+            return f"{amount} of {listing(self.place(cell.place) for cell in cells)} {predicate}"
+        if amount.endswith(" one") and "most" not in amount:
+            return self.alternatives(cells)
+        return f"{amount} of these must be so: {clauses([self.facts([cell]) for cell in cells], 'or')}"
+
+    def alternatives(self, facts: Sequence[Fact]) -> str:
+        first, items = facts[0], [fact.item for fact in facts]
+        if first.true and len(grouped(facts, lambda fact: fact._replace(item=0))) == 1:
+            return f"{self.place(first.place)} {self._predicate(first.grid, items, True, False, 'or')}"
+        if first.true and len(grouped(facts, lambda fact: fact._replace(place=0))) == 1:
+            who = listing((self.place(fact.place) for fact in facts), "or")
+            return f"{who} {self._predicate(first.grid, items[:1], True, False, '')}"
+        return clauses([self.facts([fact]) for fact in facts], "or")
+
+    def is_obvious(self, claim: Claim) -> bool:
+        """One card a place, one action a turn, one holder of a single card, and no action without its card."""
+        if claim.lines or claim.edits:
+            return False
+        grids = {fact.grid for fact in claim.facts}
+        if claim.ceiling == 1:
+            return len(grids) == 1 and (len(claim.places) == 1 or (len(claim.items) == 1 and grids == {"dealt"}))
+        return claim.least == 1 and len(claim.facts) == 2 and grids == {"dealt", DOES} and len(claim.places) == 1
+
+    def rule(self, claim: Claim) -> str | None:
+        grids, amount = {fact.grid for fact in claim.facts}, claim.floor or claim.ceiling
+        if amount == 1 and grids == {"dealt"} and len(claim.places) == 1:
+            return f"{self.place(claim.places[0])} was dealt one card"
+        if claim.ceiling == 1 and grids == {"holds"} and len(claim.places) == 1:
+            return f"{self.place(claim.places[0])} ends the night with one card"
+        if amount and claim.exact and grids == {"dealt"} and len(claim.places) == len(self.game.place_names):
+            return f"the deck has {number(amount)} {self.items(claim.items)} card{'s' * (amount > 1)}"
+        if claim.least and len(claim.facts) == 2 and grids == {"dealt", "holds"} and len(claim.places) == 1:
+            return f"no role in play moves {self.place(claim.places[0])}'s card"
+        if "holds" in grids:
+            return _FOLLOW
+        return "each player acts once, as the role that they were dealt" if DOES in grids else None
+
+    def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
+        """Following the cards is something to do, not something that is so, and takes the other rules in."""
+        if not any(self.rule(claim) == _FOLLOW for claim in claims if not (claim.lines or claim.edits)):
+            return super().claims(claims, restate)
+        rest = [claim for claim in claims if claim.lines or claim.edits]
+        return f"{super().claims(rest, restate)}. {_FOLLOW.capitalize()}" if rest else _FOLLOW
+
+    def follows(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
+        if conclusion and not premises and len(lines_of(claims)) == 1 and not edits_of(claims):
+            # The entry has just said what its player did.
+            news = [fact for fact in conclusion if not (fact.grid == DOES and fact.true)]
+            return super().follows(claims, (), news) if news else self.sentences(self.claims(claims))
+        if any(self.rule(claim) == _FOLLOW for claim in claims):
+            # As one would tell it: the deal, and then the night in its order.
+            premises = sorted(premises, key=lambda premise: self._time(premise.fact))
+            if conclusion and len(conclusion) == 1 and (trail := self._trail(claims, premises, conclusion[0])):
+                return trail
+        return super().follows(claims, premises, conclusion)
+
+    def _time(self, fact: Fact) -> tuple[Any, ...]:
+        return self._times.get(fact.item[1], ()) if fact.grid == DOES and isinstance(fact.item, tuple) else ()
+
+    def _trail(self, claims: Sequence[Claim], premises: Sequence[Premise], end: Fact) -> str | None:
+        """A card's way to where it ends, move by move, from the deal or from where an entry saw it.
+
+        None unless the premises hold all of that way.
+        """
+        entries = [claim for claim in claims if claim.lines]
+        if end.grid != "holds" or not end.true or len(lines_of(entries)) > 1:
+            return None
+        place, way, start = end.place, dict[Premise, Term](), None
+        for premise in reversed(premises):
+            fact = premise.fact
+            if origin := self._origin(fact, place):
+                way[premise], place = place, origin
+            if self._saw(entries, fact, place, end.item) if entries else fact == Fact("dealt", place, end.item, True):
+                start = premise
+                break
+        if start is None:
+            return None
+        moves = (
+            f"{'then ' * bool(at)}{self.premises([premise])}, which moved that card to {self.place(way[premise])}"
+            for at, premise in enumerate(reversed(way))
+        )
+        rest = [each for each in premises if each != start and each not in way]
+        still = f"no {'other ' * bool(way)}move can change that" + (f", since {self.premises(rest)}" if rest else "")
+        first = self.claims(entries) if entries else self.premises([start])
+        edited = [claim for claim in claims if claim.edits and not claim.lines]
+        return self.sentences(self.claims(edited, restate=False), first, *moves, still, f"so {self.facts([end])}")
+
+    def _origin(self, fact: Fact, place: Term) -> Term | None:
+        """If this is an action that puts a card in that place: where the card was."""
+        moves = self.log.program.facts("moves", 4)
+        return next((origin for *move, origin, to in moves if to == place and move == _action(fact)), None)
+
+    def _saw(self, entries: Sequence[Claim], fact: Fact, place: Term, card: Term) -> bool:
+        """Whether this is the action in which, by those entries, that card was seen in that place."""
+        event, game = self.log.entry(entries[0].lines[0]).event, self.game
+        if not (isinstance(event, Action) and (action := _action(fact)) and event.player == self.place(fact.place)):
+            return False
+        seen = dict(zip(event.places, event.cards, strict=False)).get(game.place_name(place))
+        return seen == game.item_name(card) and (action[1], place) in self.log.program.atoms("reveals", 2)
+
+    def entry(self, claims: Sequence[Claim]) -> str | None:
+        match self.log.entry(claims[0].lines[0]).event:
+            case Deal(player, str(role)):
+                return f"{player} was dealt {role}"
+            case Waking(player, company):
+                return f"{player} woke {f'with {listing(company)}' if company else 'alone'}"
+            case Action(player, verb, places, cards):
+                whose = " with ".join if verb == "swap" else listing
+                what = whose(["their own card" if each == player else each for each in places])
+                return f"{player} {_VERBS[verb][1]} {what}" + (f" and saw {listing(cards)}" if cards else "")
+        return None
+
+    def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
+        rows = []
+        for place, own in grouped(facts, lambda fact: fact.place).items():
+            by_grid = grouped(own, lambda fact: fact.grid)
+            dealt, held = (self.items([fact.item for fact in by_grid.get(grid, ())]) for grid in ("dealt", "holds"))
+            deeds = [self._deed(fact.item, past=True) for fact in by_grid.get(DOES, ())]
+            story = [f"dealt {dealt}", *deeds] if dealt != held else deeds
+            rows.append((self.game.place_name(place), f"{held} ({', '.join(story)})" if story else held))
+        return rows
+
+
+def _action(fact: Fact) -> list[Term]:
+    """[player, action], if the fact says that one was done."""
+    return [fact.place, fact.item[2]] if fact.grid == DOES and fact.true and isinstance(fact.item, tuple) else []

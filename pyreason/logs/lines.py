@@ -1,0 +1,33 @@
+"""Text to numbered lines, without their comments."""
+
+import re
+from typing import NamedTuple
+
+from pyreason.errors import LimitError
+from pyreason.limits import MAX_LINE_CHARACTERS
+
+LINE_BREAK = re.compile("\r\r\n|\r\n|[\n\r\x0b\x85\u2028\u2029]")
+_INVISIBLE_EDGES = " \t\f\ufeff\u200b\u200e\u200f\u2060\x1a"
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    """As typed, without its comment."""
+
+
+def split_lines(text: str) -> list[str]:
+    """Every line, blank ones too, as an editor would number them."""
+    lines = LINE_BREAK.split(text)
+    return lines if lines[-1] else lines[:-1]
+
+
+def numbered_lines(text: str, source: str, first: int = 1) -> list[Line]:
+    """The lines that say something."""
+    lines = []
+    for number, raw in enumerate(split_lines(text), first):
+        if len(raw) > MAX_LINE_CHARACTERS:
+            raise LimitError(f"{source}, line {number}: over the limit of {MAX_LINE_CHARACTERS:,} characters a line")
+        if content := raw.partition("#")[0].strip().strip(_INVISIBLE_EDGES).strip():
+            lines.append(Line(number, content))
+    return lines

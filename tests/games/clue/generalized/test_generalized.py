@@ -1,0 +1,222 @@
+import shutil
+from collections import Counter
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+import pyreason
+from pyreason.analysis.sheet import sheet_of
+from pyreason.arena.match import Match
+from pyreason.games.clue.generalized.answers import grounding_each_move
+from pyreason.games.clue.generalized.complete import Complete
+from pyreason.games.clue.generalized.notes import Notes
+from pyreason.games.clue.generalized.strategies import STRATEGIES, Forcing, RandomList
+from pyreason.games.clue.generalized.view import Answered, Ask, Guess, Left, cards_in
+from pyreason.games.log import Log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
+from tests.support import ROOT
+
+GAME = "generalized-clue"
+SMALL = "hands: 3\nhidden: 2\n"
+TABLES = [SMALL, "hands: 1, 4, 2\nhidden: 3\n", "hands: 2\nhidden: 1\nface up: 3\nface down: 1\n"]
+
+
+def match(seats, setup=SMALL, rules=None, asp=None):
+    return Match.of(GAME, seats, 5, setup=setup, options=RuleOptions.of(rules, asp))
+
+
+def simulate(seats, games, setup=SMALL, **more):
+    return pyreason.simulate(GAME, seats, games, 5, setup=setup, workers=1, **more)
+
+
+@pytest.fixture
+def house(tmp_path):
+    def write(text):
+        (path := tmp_path / "house.lp").write_text(text)
+        return path
+
+    return write
+
+
+def sheet_seen_by(view):
+    events = [Left(view.me, view.hand), *view.history]
+    return sheet_of(Log(view.rulebook.game, (), "<view>", 0).add_events(event.as_entry() for event in events))
+
+
+@pytest.mark.parametrize("setup", TABLES)
+def test_the_open_list_answers_as_a_grounding_of_the_move_does(setup):
+    rulebook, random = match(["forcing"] * 3, setup).referee.rulebook, Random(1)
+    for _ in range(4):
+        deal = rulebook.dealer.deal(random)
+        fast, plain = rulebook.open_list.answering(deal), grounding_each_move(rulebook.game.setup, deal, list)
+        hidden = rulebook.cards_at("envelope", deal)
+        lists = [tuple(sorted(random.sample(rulebook.cards, size))) for size in (1, 2, 3, 6)]
+        wrong = Guess(rulebook.cards[: len(hidden)])
+        for move in [Guess(hidden), wrong, *(Ask(random.choice(["Bob", "Cat"]), cards) for cards in lists)]:
+            assert fast("Ann", move) == plain("Ann", move) != []
+
+
+@pytest.mark.parametrize(
+    ("setup", "rule"),
+    [
+        *((setup, "") for setup in TABLES),
+        (SMALL, ":- holds(envelope, C), holds(envelope, C + 1)."),
+        ("hands: 2\nhidden: 1\n", "forbidden(nothing)."),
+    ],
+)
+def test_the_complete_reasoner_agrees_with_the_sheet_and_the_notes_claim_no_more(setup, rule, house):
+    seen = Counter()
+
+    class Checked(RandomList):
+        def move(self, view):
+            sheet, notes, complete = sheet_seen_by(view), Notes(view), Complete(view, 10**6)
+            notes.take(view.history)
+            complete.take(view.history)
+            states = {(mark.place, int(mark.item)): mark.state for mark in sheet.cells.values()}
+            assert all(states[place, card] == "yes" for place in view.sizes for card in cards_in(notes.holds[place]))
+            assert all(notes.may_hold[place] >> card & 1 for (place, card), state in states.items() if state != "no")
+            unique = sorted(sheet.secrets.likeliest[0].terms) if sheet.secrets.number == 1 else []
+            assert sorted(complete.secret() or []) == unique
+            seen[bool(unique)] += 1
+            return super().move(view)
+
+    played = match([Checked, "random-list", "pad-some"], setup, [house(rule)] if rule else None)
+    assert (played.referee.rulebook.open_list is None) == ("forbidden" in rule)
+    played.rows(range(1, 2 if rule else 4))
+    assert seen[False]
+    assert seen[True] or "face down" in setup
+
+
+def test_deals_are_uniform_over_what_a_house_rule_allows(house):
+    rule = house(":- holds(envelope, 1).")
+    rulebook, random = match(["forcing"] * 2, "hands: 1\nhidden: 1\n", [rule]).referee.rulebook, Random(2)
+    deals = Counter(tuple(rulebook.dealer.deal(random).atoms_of(0)) for _ in range(800))
+    assert len(deals) == 4
+    assert all(150 < count < 250 and "holds(envelope,1)" not in deal for deal, count in deals.items())
+
+
+def test_weights_move_the_deal(house):
+    rule = house("weight(likely, 8, 1) :- holds(envelope, 1).")
+    rulebook, random = match(["forcing"] * 2, "hands: 1\nhidden: 1\n", [rule]).referee.rulebook, Random(2)
+    assert 130 < sum(rulebook.cards_at("envelope", rulebook.dealer.deal(random)) == (1,) for _ in range(200)) < 185
+
+
+@pytest.mark.parametrize("strategy", [name for name in STRATEGIES if name != "reader"])
+def test_a_careful_player_always_guesses_right(strategy):
+    rows = simulate([strategy, "random-list", "forcing", "pad-all"], 8)
+    assert rows["right"].all()
+    assert all(sorted(game["rank"]) == [1, 2, 3, 4] and game["won"].sum() == 1 for _, game in rows.groupby("game"))
+
+
+def test_forcing_asks_the_fewest_cards_that_force_a_yes():
+    story = match(["forcing:padding=0"] * 3, "hands: 4\nhidden: 3\n").play(1).story()
+    questions = read_log(story).events()[:-3]
+    assert len(questions[0].cards) == 11 + 0 - 4 + 1
+    assert all(question.reply.kind == "shows" for question in questions if hasattr(question, "reply"))
+
+
+def test_every_seats_log_reads_back_and_proves_its_guess():
+    played = match(["complete", "pad-all", "random-list"]).play(1)
+    for seat in range(3):
+        *before, guess = played.log(seat).splitlines()
+        solution = pyreason.loads("\n".join(before)).sheet().to_dict()["solutions"]
+        assert [each["solution"] for each in solution] == [guess.partition("guesses ")[2].removesuffix(": right")]
+    assert "shows" not in played.log(None)
+    assert pyreason.loads(played.log(None)).sheet().consistent
+
+
+def test_a_player_sees_only_the_cards_shown_to_or_by_them():
+    views = []
+
+    class Spy(Forcing):
+        def move(self, view):
+            views.append(view)
+            return super().move(view)
+
+    match([Spy, "forcing", "forcing"]).play(1)
+    questions = [event for event in views[0].history if isinstance(event, Answered)]
+    assert {(event.shown is None, "Ann" in event[:2]) for event in questions} == {(True, False), (False, True)}
+
+
+def test_a_wrong_guess_ranks_last():
+    class Rash(pyreason.Strategy):
+        def move(self, view):
+            return view.guess(view.hand[:2])
+
+    rows = simulate([Rash, Rash, "forcing"], 1)
+    assert rows["rank"].tolist() == [3, 3, 1]
+
+
+def test_reading_beats_players_who_do_not_pad():
+    rows = simulate(["reader", "forcing:padding=0", "forcing:padding=0"], 30, "hands: 6\nhidden: 2\n", rotate=True)
+    reader = rows[rows["entrant"] == 1]
+    assert reader["rank"].mean() < 1.4
+    assert reader["right"].mean() > 0.85
+
+
+def test_a_solver_out_of_conflicts_says_so_and_plays_on():
+    rows = simulate(["complete:conflicts=1", "forcing", "forcing", "forcing"], 2, "hands: 6\nhidden: 4\n")
+    assert rows["cut_short"].sum() > 0
+    assert rows["right"].all()
+
+
+def test_a_house_rule_on_moves_binds_the_game(house):
+    rule = house("forbidden(ask(A, B, L)) :- proposed(ask(A, B, L)), #count { C : names(L, C) } > 2.")
+    played = match(["forcing", "pad-all"], "hands: 2\nhidden: 2\n", [rule]).play(1)
+    assert max(len(event.cards) for event in read_log(played.story()).events()) == 2
+    assert all(row["right"] for row in played.rows())
+
+
+def test_a_house_rule_may_read_the_log(house):
+    rule = house(
+        "forbidden(ask(A, B, L)) :- proposed(ask(A, B, L)), logged(S, ask(_, B, _), _), not logged(S + 1, _, _)."
+    )
+    events = read_log(match(["forcing"] * 4, "hands: 2\nhidden: 1\n", [rule]).play(1).story()).events()[:12]
+    assert all(earlier.asked != later.asked for earlier, later in pairwise(events))
+
+
+def test_an_edited_copy_changes_the_answers(tmp_path):
+    shutil.copytree(ROOT / "asp", tmp_path / "asp")
+    with (tmp_path / "asp/clue/generalized.lp").open("a") as file:
+        file.write("no_card_is_shown.\n")
+    story = match(["random-list"] * 2, "hands: 1\nhidden: 2\n", asp=tmp_path / "asp").play(1).story()
+    assert ": yes" in story
+    assert "shows" not in story
+
+
+@pytest.mark.parametrize(
+    ("move", "cause"),
+    [
+        (lambda view: None, "returned None"),
+        (lambda view: view.ask(view.me, [1]), "can ask Bob"),
+        (lambda view: view.ask("Bob", []), "one or more"),
+        (lambda view: view.ask("Bob", [99]), "cards 1 to 8"),
+        (lambda view: view.ask("Bob", ["1"]), "cards 1 to 8"),
+        (lambda view: view.guess([1]), "the envelope has 2"),
+    ],
+)
+def test_a_malformed_move_is_refused(move, cause):
+    kind = type("Odd", (pyreason.Strategy,), {"move": staticmethod(move)})
+    with pytest.raises(pyreason.LogError, match=cause):
+        simulate([kind, "forcing"], 1)
+
+
+@pytest.mark.parametrize(
+    "seat", ["forcing:padding=2", "forcing:reasoner=psychic", "complete:conflicts=0", "reader:confidence=x"]
+)
+def test_a_bad_parameter_is_refused(seat):
+    with pytest.raises(pyreason.LogError, match=seat.partition(":")[2].partition("=")[0]):
+        match([seat, "forcing"])
+
+
+def test_a_game_does_not_depend_on_those_before_it():
+    played = match(["complete", "reader", "random-list"])
+    assert played.rows(range(4, 5)) == played.rows(range(1, 5))[-3:]
+
+
+@pytest.mark.slow
+def test_the_largest_setting_finishes():
+    rows = simulate([*STRATEGIES, "complete"], 1, "hands: 16\nhidden: 16\n", time_limit=600)
+    assert rows[rows["strategy"] != "reader"]["right"].all()

@@ -1,0 +1,302 @@
+import gc
+import shutil
+from collections import Counter
+from types import FunctionType, ModuleType
+
+import pytest
+
+import pyreason
+from pyreason.analysis.sheet import sheet_of
+from pyreason.arena.frames import difference
+from pyreason.arena.match import Match
+from pyreason.games.clue.arena.five_triples import Envelopes
+from pyreason.games.clue.arena.player import Habits
+from pyreason.games.clue.arena.record import Record
+from pyreason.games.clue.arena.referee import MOST_ROUNDS
+from pyreason.games.clue.arena.rulebook import Deal
+from pyreason.games.clue.arena.study import STUDY, AnyCards, Unknown
+from pyreason.games.clue.arena.view import View
+from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
+from tests.support import ROOT, plain_worlds
+
+SMALL = "suspects: Plum, Green, White\nweapons: Rope, Pipe, Axe\n"
+RING = SMALL + "rooms: A1, B2, C3, D4, E5, F6\nconst highest_roll: 2\n"
+
+
+def with_rules(tmp_path, text):
+    (tmp_path / "house.lp").write_text(text)
+    return RuleOptions.of(tmp_path / "house.lp", None)
+
+
+def moves(played, kind=Suggestion):
+    return [turn.seen[turn.move.player] for turn in played.turns if isinstance(turn.move, kind)]
+
+
+class Checked(Unknown):
+    """Holds its view against the sheet of its own log, read back from text."""
+
+    def move(self, view):
+        log = view.log()
+        text = "\n".join([*(field.line.text for field in log.game.header.fields), *(e.text for e in log.entries)])
+        marks = sheet_of(read_log(text)).cells.values()
+        possible = {(mark.place, mark.item) for mark in marks if mark.state != "no"}
+        assert {(place, card) for card in view.cards for place in view.places(card)} == possible
+        assert [view.odds(mark.place, mark.item) for mark in marks] == pytest.approx([mark.p for mark in marks])
+        return super().move(view)
+
+
+TABLES = [
+    pytest.param("kripke-clue", 3, None, id="kripke"),
+    pytest.param("clue", 4, None, id="classic"),
+    pytest.param("clue", 2, SMALL + "face up: Hall, Study\n", id="cards on the table"),
+    pytest.param("ultimate-detective", 3, RING, id="ring"),
+    pytest.param("master-detective", 3, SMALL + "rooms: Hall, Study, Gazebo\n", id="everyone shows"),
+    pytest.param("ultimate-detective", 5, None, id="five on the ring", marks=pytest.mark.slow),
+    pytest.param("master-detective", 6, None, id="too many moves to ground at once", marks=pytest.mark.slow),
+]
+
+
+@pytest.mark.parametrize(("game", "seats", "setup"), TABLES)
+def test_a_player_knows_just_what_their_log_proves(game, seats, setup):
+    played = Match.of(game, [Checked, *["not-own"] * (seats - 1)], 1, setup=setup, seconds=600).play(1)
+    for seat in (None, *range(seats)):
+        log = read_log(played.log(seat))
+        truth = "\n".join(f"{place} has {', '.join(cards)}" for place, cards in played.hands.items())
+        assert log.add(truth).knowledge.worlds == 1
+        if seat is not None and played.views[seat].me == played.winner:
+            assert log.keeping(log.entries[:-1]).knowledge.secrets().number == 1
+
+
+def test_kripke_ends_when_clingo_alone_says_that_someone_knows():
+    match = Match.of("kripke-clue", ["reasoning", "unknown", "not-own"], 2)
+    for game in (1, 2, 3):
+        played = match.play(game)
+        logs = [read_log(played.log(seat)) for seat in range(3)]
+
+        def knowing(entries, logs=logs):
+            worlds = [plain_worlds(log.keeping(log.entries[:entries])) for log in logs]
+            envelopes = [{frozenset(a for a in world if "envelope" in a) for world in each} for each in worlds]
+            return [name for name, each in zip(("Ann", "Bob", "Cat"), envelopes, strict=True) if len(each) == 1]
+
+        assert knowing(-2) == []
+        assert knowing(-1)[0] == played.winner
+        assert played.rounds == -(-len(moves(played)) // 3)
+
+
+def test_a_view_leads_to_no_deal_and_no_other_view():
+    checked = []
+
+    class Prying(AnyCards):
+        def move(self, view):
+            seen, waiting = {}, [view]
+            while waiting:
+                each = waiting.pop()
+                if id(each) not in seen and not isinstance(each, type | ModuleType | FunctionType | str | int):
+                    seen[id(each)] = each
+                    waiting += gc.get_referents(each)
+            assert [each for each in seen.values() if isinstance(each, View | Deal | Record)] == [view]
+            checked.append(view.events[:])
+            return super().move(view)
+
+    Match.of("kripke-clue", [Prying, "random", "random"], 1, setup=SMALL + "hands: 2, 1, 1\n").play(1)
+    assert checked
+
+
+def test_only_the_two_players_concerned_see_the_card():
+    played = Match.of("kripke-clue", ["random"] * 3, 1).play(1)
+    seen = {
+        (event.player, reply.card is not None)
+        for event in played.views[0].events[:-1]
+        for reply in event.replies
+        if reply.kind == "shows"
+    }
+    assert seen == {("Ann", True), ("Cat", True), ("Bob", False)}
+
+
+@pytest.mark.parametrize("name", STUDY)
+def test_the_studys_strategies_keep_to_their_descriptions(name):
+    fitted = Counter()
+
+    class Watched(STUDY[name]):
+        def move(self, view):
+            cards = super().move(view)
+            own, known = sum(card in view.hand for card in cards), sum(map(view.knows, cards))
+            probing = any({"Bob", "envelope"} <= {*view.places(card)} for card in cards)
+            fits = {
+                "random": True,
+                "not-own": own == 0,
+                "one-own": own == 1,
+                "unknown": known == 0,
+                "one-unknown": known == 1,
+                "reasoning": known == 1 and probing,
+            }
+            if not view.events and len({card in view.categories["suspect"] for card in view.hand}) == 2:
+                fitted[fits[name]] += 1
+            return cards
+
+    Match.of("kripke-clue", [Watched, "random", "random"], 1).rows(range(1, 40))
+    assert fitted[True] > 15
+    assert not fitted[False]
+
+
+def test_both_ways_of_showing():
+    view = Match.of("kripke-clue", ["random"] * 3).play(1).views[0]
+    view.shown[:] = [("Plum", "Bob"), ("Rope", "Cat")]
+
+    def shown(how, asker, cards):
+        return {Habits(show=how).show(view, asker, cards) for _ in range(40)}
+
+    assert shown("again", "Bob", ["Plum", "Rope"]) == {"Plum"}
+    assert shown("again", "Bob", ["Green", "Rope"]) == {"Rope"}
+    assert shown("again", "Bob", ["Green", "Axe"]) == {"Green", "Axe"}
+    assert shown("random", "Bob", ["Plum", "Rope"]) == {"Plum", "Rope"}
+
+
+def test_a_wrong_accuser_stops_moving_but_still_answers():
+    class Rash(AnyCards):
+        def accuse(self, view):
+            return next(cards for cards in view.rulebook.suggestions if set(cards) & set(view.hand))
+
+    played = Match.of("kripke-clue", [Rash, "unknown", "unknown"], 1).play(1)
+    assert [move.right for move in moves(played, Accusation)] == [False, True]
+    assert "Ann" not in {move.player for move in moves(played)[1:]}
+    assert "Ann" in {reply.player for move in moves(played) for reply in move.replies}
+
+
+def test_a_game_that_nobody_can_win_ends():
+    rows = pyreason.simulate("kripke-clue", ["random:accuse=false"] * 3, 1)
+    assert (rows["won"].sum(), rows["rounds"][0]) == (0, 100)
+
+
+def test_rules_change_the_deal_and_its_odds(tmp_path):
+    options = with_rules(tmp_path, ":- not holds(envelope, axe). weight(plum, 9, 1) :- holds(envelope, plum).")
+    match = Match.of("kripke-clue", ["unknown"] * 3, options=options)
+    envelopes = Counter(match.play(game).hands["envelope"] for game in range(1, 201))
+    assert {weapon for _, weapon in envelopes} == {"Axe"}
+    assert 130 < envelopes["Plum", "Axe"] < 170
+
+
+def test_rules_that_allow_no_deal(tmp_path):
+    with pytest.raises(pyreason.LogError, match="no deal"):
+        Match.of("kripke-clue", ["unknown"] * 3, options=with_rules(tmp_path, ":- player(ann).")).play(1)
+
+
+def test_rules_forbid_moves_by_the_deal(tmp_path):
+    rule = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), names(Cards, Card), holds(P, Card)."
+    played = Match.of("kripke-clue", ["one-own"] * 3, options=with_rules(tmp_path, rule)).play(1)
+    assert not any(set(move.cards) & set(played.hands[move.player]) for move in moves(played))
+
+
+def test_rules_forbid_moves_by_the_log(tmp_path):
+    rule = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), logged(_, suggest(_, Cards), _)."
+    played = Match.of("kripke-clue", ["one-own"] * 3, 1, options=with_rules(tmp_path, rule)).play(1)
+    named = [move.cards for move in moves(played)]
+    assert len(set(named)) == len(named) > 10
+
+
+def test_an_edited_copy_changes_what_is_overheard(tmp_path):
+    answers = shutil.copytree(ROOT / "asp", tmp_path / "asp") / "clue" / "answers.lp"
+    answers.write_text(answers.read_text().replace("yes(Player)) :- overhearing,", "yes(Player)) :- #false,"))
+    played = Match.of("kripke-clue", ["random"] * 3, 1, options=RuleOptions(asp=tmp_path / "asp")).play(1)
+    assert [turn.seen[None] for turn in played.turns[:-1]] == moves(played)
+    assert "shows " in played.log(None)
+
+
+def test_the_ring_from_tables_is_the_ring_grounded_every_turn(tmp_path):
+    seats, slow = ["unknown", "one-own", "random"], with_rules(tmp_path, "unused(Step) :- logged(Step, _, _).")
+    tabled, grounded = (Match.of("ultimate-detective", seats, 1, setup=RING, options=each) for each in (None, slow))
+    assert tabled.referee.ring
+    assert not grounded.referee.ring
+    assert tabled.play(1).story() == grounded.play(1).story()
+
+
+def test_pawns_and_keys_move_as_the_game_says():
+    match = Match.of("ultimate-detective", ["random", "unknown", "random:keys=false"], 2, setup=RING)
+    pawns, steps = {"Plum": "Ann", "Green": "Bob", "White": "Cat"}, Counter()
+    for game in range(1, 9):
+        rooms, keys = {}, dict.fromkeys(pawns.values(), 1)
+        for move, seen, roll in match.play(game).turns[:-1]:
+            if isinstance(move, Question):
+                keys[move.player] -= 1
+                keys[move.asked] += 1
+                assert keys[move.player] >= 0
+                assert move.player != "Cat"
+                assert seen[None] == Question(move.player, move.asked)
+                steps["key"] += 1
+                continue
+            room = int(move.cards[2][1])
+            if move.player in rooms:
+                steps[step := min((room - rooms[move.player]) % 6, (rooms[move.player] - room) % 6)] += 1
+                assert step <= roll
+            rooms[move.player] = rooms[pawns[move.cards[0]]] = room
+    assert set(steps) == {0, 1, 2, "key"}
+
+
+@pytest.mark.parametrize("seats", [3, pytest.param(4, marks=pytest.mark.slow)])
+def test_five_triples_counts_envelopes_as_the_sheets_would(seats):
+    compared = []
+
+    class Comparing(Unknown):
+        def move(self, view):
+            if not compared:
+                move = Suggestion(view.me, view.random.choice(view.suggestions))
+                patterns = [()]
+                for player in view.opponents:
+                    patterns = [(*some, Reply(player, kind)) for some in patterns for kind in ("shows", "passes")]
+                logs = [view.log().add_events([Suggestion(move.player, move.cards, each)]) for each in patterns]
+                counts = [log.knowledge.secrets().number for log in logs if log.knowledge]
+                compared.append((Envelopes(view).left_by(move), sum(counts) / len(counts)))
+            return super().move(view)
+
+    setup = RING if seats == 3 else None
+    Match.of("ultimate-detective", ["five-triples", Comparing, *["random"] * (seats - 2)], 1, setup=setup).play(1)
+    assert compared[0][0] == pytest.approx(compared[0][1])
+
+
+REFERENCE = {
+    "random": (0.384, 6.20),
+    "not-own": (0.432, 5.90),
+    "one-own": (0.254, 7.29),
+    "unknown": (0.512, 5.21),
+    "one-unknown": (0.420, 6.02),
+    "reasoning": (0.501, 5.30),
+}
+"""(wins, rounds) from a separate simulation of the study's rules, 20,000 games each."""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", REFERENCE)
+def test_the_study_at_size(name):
+    rows = pyreason.simulate("kripke-clue", [name, "random", "random"], 4000, 7, workers=1).query("seat == 1")
+    for column, expected in zip(("won", "rounds"), REFERENCE[name], strict=True):
+        assert rows[column].mean() == pytest.approx(expected, abs=3.5 * rows[column].sem())
+
+
+@pytest.mark.slow
+def test_the_adviser_beats_the_best_of_the_study():
+    adviser, unknown = (
+        pyreason.simulate("kripke-clue", [name, "random", "random"], 1500, 7, workers=1).query("seat == 1")
+        for name in ("adviser", "unknown")
+    )
+    assert difference(adviser, unknown).low > 0
+
+
+@pytest.mark.parametrize("strategy", [*STUDY, "five-triples", "adviser:depth=1", "discreet"])
+def test_with_cards_face_down_players_gamble_and_the_game_ends(strategy):
+    match = Match.of("kripke-clue", [strategy] * 2, 1, setup="face down: 3\n")
+    for number in range(1, 7):
+        played = match.play(number)
+        accusations = moves(played, Accusation)
+        assert played.rounds < MOST_ROUNDS
+        assert played.winner or [each.right for each in accusations] == [False, False]
+        assert len({each.cards for each in accusations}) == len(accusations), "nobody repeats a wrong accusation"
+        assert all(pyreason.loads(played.log(seat)).sheet().consistent for seat in range(2))
+
+
+def test_a_gamble_between_two_envelopes_is_even_and_the_second_player_learns_from_it():
+    match = Match.of("kripke-clue", ["unknown"] * 2, 1, setup="face down: 1\n")
+    games = [match.play(number) for number in range(1, 201)]
+    assert all(played.winner for played in games)
+    assert 80 < sum(moves(played, Accusation)[0].right for played in games) < 120

@@ -1,0 +1,181 @@
+"""The maker of games, the procedure at the table, and the strategies."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+
+import pyreason
+from pyreason.arena.match import Match
+from pyreason.errors import LogError
+from pyreason.games.planet_x.advice import mix
+from pyreason.games.planet_x.advice.atlas import Atlas
+from pyreason.games.planet_x.arena.maker import make_puzzle
+from pyreason.games.planet_x.arena.table import Decision, Table
+from pyreason.games.planet_x.events import Conference, Locate, Target, Theory
+from pyreason.games.reading import read_log
+from tests.games.planet_x.sky import atlas, game_of, is_true, log_of, maps_of
+
+GAME = log_of("players: Ann, Bob").game
+
+
+@pytest.mark.parametrize(("board", "games"), [("standard", 12), ("expert", 2)])
+def test_every_game_can_be_solved(board, games):
+    for seed in range(games):
+        puzzle = make_puzzle(atlas(board), Random(seed))
+        sky, titles = puzzle.objects, {frozenset(mix.title_of(clue)) for clue in puzzle.topics.values()}
+        assert len(titles) == 6
+        assert all(is_true(clue, sky) for clue in (*puzzle.topics.values(), *puzzle.conferences.values()))
+        facts = puzzle.starting_facts("Ann", 12)
+        assert len(set(facts)) == 12
+        assert all(sky[fact.sector - 1] != fact.object for fact in facts)
+        seen = [puzzle.answered(Target("me", sector)) for sector in range(1, len(sky) + 1)]
+        log = log_of(board=board).add_events([*seen, *(Conference(*pair) for pair in puzzle.conferences.items())])
+        assert maps_of(log.knowledge.columns(10)) == [sky]
+
+
+@pytest.mark.parametrize("seats", ["random", "random,random"])
+@pytest.mark.parametrize("seat", [None, 0])
+def test_a_game_set_up_from_a_solitary_log_reads_back(tmp_path, seats, seat):
+    (tmp_path / "alone.log").write_text("game: planet-x\nboard: standard\nme: Zoe\nsurvey comets 2-7: 1\n")
+    text = Match.of("planet-x", seats, setup=tmp_path / "alone.log").play(1).log(seat)
+    assert pyreason.loads(text).sheet().to_dict()["consistent"]
+
+
+def test_topics_come_in_the_publishers_mix():
+    clues = [clue for seed in range(120) for clue in make_puzzle(atlas("standard"), Random(seed)).topics.values()]
+    kinds = Counter(map(mix.kind_of, clues))
+    pairs, singles = kinds["no"] + kinds["some"] + kinds["every"], kinds["band or run"] + kinds["own kind or empty"]
+    assert [kinds[kind] / pairs for kind in ("no", "some", "every")] == pytest.approx([0.40, 0.39, 0.20], abs=0.06)
+    assert kinds["band or run"] / singles == pytest.approx(0.75, abs=0.08)
+
+
+def test_a_seed_makes_the_same_game_in_any_order_of_the_table():
+    usual, game = atlas("standard"), game_of("standard")
+    shuffled = Atlas(game.setup, game.board)
+    shuffled.all_maps = usual.all_maps.take(np.random.default_rng(0).permutation(usual.all_maps.size))
+    first, second = (make_puzzle(each, Random(5)) for each in (usual, shuffled))
+    assert (first.objects, first.topics, first.conferences) == (second.objects, second.topics, second.conferences)
+
+
+class Script:
+    """A table on a known map, with Ann in seat 0 and Bob in seat 1."""
+
+    def __init__(self):
+        self.puzzle = make_puzzle(atlas("standard"), Random(1))
+        self.table = Table(self.puzzle, ("Ann", "Bob"), (0, 0), (Random(0), Random(0)))
+        sky = self.puzzle.objects
+        self.comet, x = sky.index("comet") + 1, sky.index("planet x")
+        self.right = Locate("Ann", x + 1, sky[x - 1], sky[(x + 1) % 12])
+
+    def play(self, *lines):
+        for line in lines:
+            event = GAME.read(line) if line else None
+            self.table.decide([event] if isinstance(event, Theory) else event or [])
+        return self.table.decision
+
+    @property
+    def times(self):
+        return [view.turn.time for view in self.table.views]
+
+
+def test_a_whole_game_by_the_book():
+    game = Script()
+    comet, wrong = game.comet, "Bob theorizes 1 comet"
+    assert game.play("Ann surveys empty 1-4", "Bob surveys empty 1-6") == Decision(0, "theories", 1)  # both at 3
+    assert game.play(f"Ann theorizes {comet} comet", wrong) == Decision(0, "move")  # she arrived first
+    assert game.table.views[0].events[-1] == Theory("Bob", 1)
+    assert game.play("Ann targets 4", "Bob surveys empty 4-9") == Decision(1, "theories", 1)  # 7 and 6
+    assert game.play(f"Bob theorizes {comet} comet", "", "Bob surveys comets 7-11") == Decision(0, "move")
+    assert game.play("Ann surveys empty 8-1", "", "") == Decision(0, "move")  # the phase at 9 reviews that at 3
+    assert game.times == [10, 10]  # his wrong theory cost him 1, and so he arrived last
+    assert isinstance(game.table.public[-1], Conference)
+    assert game.play("Ann researches A", "Bob surveys empty 11-2") == Decision(0, "move")
+    game.table.decide(game.right)
+    assert game.table.decision == Decision(1, "last chance", 1, 3)
+    assert game.table.views[1].events[-1] == Locate("Ann", right=True)
+    game.table.decide(replace(game.right, player="Bob"))
+    assert game.table.decision is None
+    assert [(score.theories, score.bonuses, score.locate) for score in game.table.scores] == [(3, 1, 10), (3, 0, 6)]
+    assert (game.table.scores[0].located_at, game.table.winners()) == (11, [0])
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "reason"),
+    [
+        ([], "Ann surveys asteroids 2-7", "only sectors 1 to 6 are visible"),
+        ([], "Ann surveys asteroids 5-2", "runs clockwise"),
+        ([], "Ann surveys comets 2-4", "begins and ends in 2, 3, 5, 7 or 11"),
+        ([], "Ann targets 7", "only sectors 1 to 6"),
+        ([], "Ann targets", "names its sector"),
+        ([], "Ann targets 3: comet", "without an answer"),
+        ([], "Ann locates", "both neighbours"),
+        ([], "Bob targets 3", "Ann's turn"),
+        ([], "Ann theorizes 3 comet", "this turn needs"),
+        (["Ann researches A", "Bob targets 1"], "Ann researches B", "twice running"),
+        (["Ann targets 1", "Bob targets 1"], "Ann targets 5", "theory phase"),
+        (["Ann targets 1", "Bob targets 1"], "Ann theorizes 5", "a theory names"),
+        (
+            ["Ann targets 1", "Bob targets 1", "", "", "Ann targets 5", "Bob targets 5", "", ""],
+            "Ann targets 9",
+            "no targets",
+        ),
+        (
+            ["Ann targets 1", "Bob targets 1", "Ann theorizes 5 comet", "", "Ann targets 5", "Bob targets 5"],
+            "Ann theorizes 5 comet",
+            "placed before",
+        ),
+    ],
+)
+def test_an_illegal_move_is_refused_and_costs_nothing(before, line, reason):
+    game = Script()
+    state = game.play(*before), game.times, list(game.table.events)
+    with pytest.raises(LogError, match=reason):
+        game.play(line)
+    assert (game.table.decision, game.times, game.table.events) == state
+
+
+def test_four_seats_keep_logs_that_fit_the_map_and_hide_the_rest():
+    match = Match.of("planet-x", ["random", "publisher", "adviser:depth=1", "watchful:depth=1"], seed=3)
+    played = match.play(1)
+    assert played.rows() == match.play(1).rows()
+    assert sum(row["won"] for row in played.rows()) == sum(row["located_first"] for row in played.rows()) == 1
+    for seat in (0, 3, None):
+        log = read_log(played.log(seat))
+        assert played.table.puzzle.objects in maps_of(log.knowledge.columns(10**4))
+        for event in log.events():
+            if getattr(event, "player", log.game.me) != log.game.me and not isinstance(event, Theory | Locate):
+                assert log.game.write_answer(event) == ""
+    assert read_log(played.story()).knowledge.worlds >= 1
+
+
+class Wordy(pyreason.Strategy):
+    def move(self, view):
+        return "locate 4 between comet and comet" if view.turn.time else "target 12"
+
+
+def test_a_users_strategy_is_told_why_it_is_refused():
+    with pytest.raises(LogError, match=r"Ann targets 12.*only sectors 1 to 6"):
+        pyreason.simulate("planet-x", [Wordy], games=1, workers=1)
+
+
+@pytest.mark.parametrize(
+    ("seats", "setup", "cause"),
+    [
+        (["random"] * 5, None, "1 to 4 seats"),
+        (["random"], "starting facts: 5\n", "0, 4, 8 or 12"),
+        (["adviser:depth=9"], None, "depth"),
+        (["publisher:noise=-1"], None, "0 or more"),
+    ],
+)
+def test_bad_matches(seats, setup, cause):
+    with pytest.raises(LogError, match=cause):
+        pyreason.simulate("planet-x", seats, games=1, setup=setup, workers=1)
+
+
+@pytest.mark.slow
+def test_the_adviser_beats_the_publishers_method():
+    rows = pyreason.simulate("planet-x", ["watchful:depth=1", "publisher"], games=100, seed=9, rotate=True, workers=1)
+    assert rows[rows.entrant == 1].won.mean() > 0.6

@@ -1,0 +1,162 @@
+"""An edit to the rule files reaches advice, the arena and solo alike."""
+
+import shutil
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+import pyreason
+from pyreason.arena.match import Match
+from pyreason.errors import LogError
+from pyreason.files import shipped
+from pyreason.games.planet_x.advice.atlas import atlas_of
+from pyreason.games.planet_x.advice.rulebook import in_sky_order
+from pyreason.games.planet_x.advice.standing import QuickStanding, Standing, reading_of
+from pyreason.games.planet_x.arena.maker import make_puzzle
+from pyreason.games.planet_x.events import Survey, Target, Theory
+from pyreason.games.rule_files import RuleOptions
+from tests.games.planet_x.sky import game_of, log_of
+
+NO_REPEATS = """
+forbidden(survey(Look, First, Last), "that object was surveyed last") :-
+    offered(survey(Look, First, Last)), last_action(Step), logged(Step, survey(Look, _, _), _).
+"""
+NO_ASTEROID_THEORIES = 'forbidden(theory(Sector, asteroid), "too easy") :- sector(Sector).'
+SEATS = ["random", "publisher", "watchful:depth=1"]
+
+
+@pytest.fixture
+def house(tmp_path):
+    def write(text):
+        (tmp_path / "house.lp").write_text(text)
+        return RuleOptions((tmp_path / "house.lp",))
+
+    return write
+
+
+@pytest.fixture
+def edited(tmp_path):
+    def edit(file, old, new):
+        path = shutil.copytree(shipped("asp"), tmp_path / "asp") / "planet_x" / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+        return RuleOptions(asp=tmp_path / "asp")
+
+    return edit
+
+
+@pytest.fixture
+def solo(cli, tmp_path):
+    def play(options, *lines):
+        given = ("--asp", options.asp) if options.asp else ("--rules", *options.rules)
+        run = cli("solo", tmp_path / "game.json", "--code", 1, "--level", "easy", *given, stdin="\n".join(lines))
+        assert run.status == 0, run.err
+        return run.out
+
+    return play
+
+
+def played(options, seats=SEATS):
+    return Match.of("planet-x", seats, seed=4, options=options).play(1)
+
+
+def advice(options, *lines):
+    position = pyreason.loads("\n".join(("game: planet-x", *lines)), rules=options.rules, asp=options.asp)
+    return position.advise(top=60).to_dict()
+
+
+def test_the_quick_standing_is_that_of_the_whole_rules():
+    table = played(RuleOptions()).table
+    rulebook, view = table.puzzle.atlas.rulebook, table.views[0]
+    assert not reading_of(rulebook.setup).moves_read_log
+    late = log_of(*["target 1"] * 20).events()  # past the turns that the rulebook covers
+    logs = [(view.player, view.events[:count]) for count in range(6, len(view.events), 3)]
+    for player, events in (*logs, ("me", late)):
+        whole, quick = (kind(rulebook, player, events) for kind in (Standing, QuickStanding))
+        assert (quick.turn, quick.placeable) == (whole.turn, whole.placeable)
+        assert quick.allowed.tolist() == whole.allowed.tolist()
+
+
+def test_a_rule_that_reads_the_log_forbids_moves(house, solo):
+    options = house(NO_REPEATS)
+
+    def repeats(table):
+        moves = [[each for each in table.events if getattr(each, "player", "") == who] for who in table.players]
+        moves = [[each for each in own if not isinstance(each, Theory)] for own in moves]
+        pairs = [pair for own in moves for pair in pairwise(own)]
+        return sum(isinstance(a, Survey) and isinstance(b, Survey) and a.object == b.object for a, b in pairs)
+
+    seats = ["adviser:depth=1:research=false", "publisher", "random"]
+    assert repeats(played(RuleOptions(), seats).table) > 0 == repeats(played(options, seats).table)
+    assert not any(each["move"].startswith("survey empty") for each in advice(options, "survey empty 1-6")["moves"])
+    assert "Refused: that object was surveyed last" in solo(options, "survey empty 1-6", "pass", "survey empty 4-9")
+
+
+def test_a_rule_about_a_late_time(house):
+    options = house("forbidden(locate(S, A, B)) :- offered(locate(S, A, B)), now(Time), Time < 80.")
+    assert played(options, ["publisher"]).rows()[0]["located_at"] >= 80
+
+
+def test_a_rule_forbids_theories(house, solo):
+    options = house(NO_ASTEROID_THEORIES)
+
+    def objects(table):
+        return {event.object for event in table.events if isinstance(event, Theory)}
+
+    assert "asteroid" in objects(played(RuleOptions()).table) - objects(played(options).table)
+    known = ("target 1: asteroid", "target 5: comet")
+    assert [each["move"] for each in advice(options, *known)["theories"]] == ["theory 5 comet"]
+    assert "Refused: too easy" in solo(options, "survey empty 1-6", "theory 3 asteroid")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "time"),
+    [
+        ("survey_cost(4..6, 3)", "survey_cost(4..6, 2)", 2),
+        ("cost(Move, Cost).\n", "cost(Move, Price), Cost = Price - 1.\n", 2),
+        ("survey_cost(4..6, 3).", "", 1),
+    ],
+)
+def test_the_time_is_the_rules(edited, solo, old, new, time):
+    options = edited("time.lp", old, new)
+    assert advice(options, "survey empty 1-6")["time"] == time
+    assert f"time {time}> quit" in solo(options, "survey empty 1-6", "quit")
+    game = played(options, ["publisher"])
+    *before, _ = (line for line in game.log(0).partition("locate")[0].split("\n") if not line.startswith("game"))
+    assert advice(options, *before)["time"] == game.rows()[0]["located_at"]
+
+
+def test_a_planet_x_that_scans_can_see(edited, solo):
+    options = edited("map.lp", "looks_like(planet_x, empty)", "looks_like(planet_x, planet_x)")
+    assert any(each["move"].startswith("survey Planet X") for each in advice(options)["moves"])
+    puzzle = played(options, ["publisher"]).table.puzzle
+    assert puzzle.answered(Target("me", puzzle.objects.index("planet x") + 1)).object == "planet x"
+    assert "  survey Planet X 1-6: " in solo(options, "survey planet x 1-6")
+
+
+def test_one_of_several_answers_is_drawn(house):
+    options = house("answer(survey(Look, First, Last), 0) :- wanted(survey(Look, First, Last)).")  # a scan may fail
+    usual = make_puzzle(atlas_of(game_of("standard")), Random(1))
+    survey = Survey("me", "asteroid", *[usual.objects.index("asteroid") + 1] * 2)
+    puzzle = make_puzzle(atlas_of(log_of(options=options).game), Random(1))
+    assert {puzzle.answered(survey, step).count for step in range(20)} == {0, 1}
+    assert {usual.answered(survey, step).count for step in range(20)} == {1}
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ("forbidden(Move) :- offered(Move), logged(_, (survey(_, _, _); target(_); research(_)), _).", "no move at"),
+        ("forbidden(target(S)) :- offered(target(S)), holds(S, comet), to_move(_).", "depend on the map"),
+        ("answer(target(S), empty) :- wanted(target(S)), logged(_, research(_), _).", "depend on the log"),
+    ],
+)
+def test_rules_that_cannot_be_played_are_refused(house, rule, cause):
+    with pytest.raises(LogError, match=cause):
+        played(house(rule), ["random"])
+
+
+def test_the_sky_is_named_from_its_first_sector():
+    assert in_sky_order({1, 2, 3, 10, 11, 12}) == [10, 11, 12, 1, 2, 3]
+    assert (in_sky_order({3, 1, 2}), in_sky_order(set())) == ([1, 2, 3], [])

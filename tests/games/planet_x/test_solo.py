@@ -1,0 +1,146 @@
+"""`pyreason solo`, through a pipe and through a terminal."""
+
+import json
+import re
+import sys
+
+import pytest
+
+from pyreason.games.planet_x.events import Action
+from pyreason.games.planet_x.facts import move_term
+from pyreason.games.planet_x.solo import bots
+from pyreason.games.planet_x.solo.game import SoloGame
+from pyreason.games.planet_x.solo.terms import LEVELS, Terms
+
+OPENING = "survey asteroids 1-6\npass\nresearch A\n"
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_game_to_its_end_in_a_terminal(monkeypatch):
+    import pexpect
+
+    monkeypatch.setenv("TERM", "dumb")
+    arguments = ["-m", "pyreason", "solo", "game.json", "--code", "7", "--facts", "12"]
+    child = pexpect.spawn(sys.executable, arguments, encoding="utf-8", timeout=120, dimensions=(50, 120))
+    prompts = [r"time \d+> $", r"theory> $", r"last chance> $", pexpect.EOF]
+
+    def send(line):
+        child.sendline(line)
+        child.expect(r"\n")
+        return child.expect(prompts)
+
+    assert child.expect(prompts) == 0
+    assert send("target 9") == 0
+    assert "Refused: only sectors 1 to 6 are visible" in child.before
+    assert child.after == "time 0> "
+    for _ in range(60):
+        kind = send("hint")
+        move = re.search(r"\d\.\d\d +((survey|target|research|locate) [^\r\n]*)", child.before)
+        if send("pass" if kind == 1 else move[1].strip()) == 3:
+            break
+        assert "Refused" not in child.before
+    assert re.search(r"The map: 1 .*total.*The winner: (You|Bot)", child.before, re.DOTALL)
+    child.close()
+    assert child.exitstatus == 0
+
+
+def test_a_resumed_game_goes_on_as_if_unbroken(cli, tmp_path):
+    rest = "survey empty 5-10\npass\ntarget 9\npass\n"
+    options = ("--code", "s 42", "--level", "easy")
+    cli("solo", "whole.json", *options, stdin=OPENING + rest)
+    assert "To go on: pyreason solo parts.json" in cli("solo", "parts.json", *options, stdin=OPENING).out
+    resumed = cli("solo", "parts.json", stdin=rest)
+    assert (resumed.status, "Refused" in resumed.out) == (0, False)
+    assert (tmp_path / "whole.json").read_text() == (tmp_path / "parts.json").read_text()
+
+
+def test_a_game_resumes_under_rules_that_were_edited_in_place(cli, monkeypatch):
+    monkeypatch.setattr("pyreason.engine.rules.Rules.trusted", property(lambda _: False))
+    assert cli("solo", "game.json", "--code", "s 42", "--level", "easy", stdin="research A\n").status == 0
+    assert cli("solo", "game.json", stdin="").status == 0
+
+
+def test_the_commands(cli, tmp_path):
+    (tmp_path / "mine.txt").write_text("keep")
+    lines = "help\nsheet\nsky\ntopics\nwhy 1 comet\nwhy\nsheat\n"
+    lines += "log mine.txt\nsave mine.txt\nlog game.log\nsave no/where\nquit\n"
+    run = cli("solo", "--code", 1, "--level", "easy", stdin=OPENING + lines)
+    for text in ("Likeliest places", "not a comet", "the nearest is sheet", "already there", "Cannot write no/where"):
+        assert text in run.out
+    assert (tmp_path / "mine.txt").read_text() == "keep"
+    assert cli("advise", "game.log", "--json").json["time"] == 4
+    cli("solo", "--code", 1, "--level", "easy", stdin="target 1\n")
+    assert {path.name for path in tmp_path.glob("*.json")} == {"planet-x-S1.json", "planet-x-S1-2.json"}
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        ({"format": 2}, "format 2"),
+        ({"kind": "notes"}, "not a saved solo game"),
+        ({"facts": "4"}, '"facts" is missing or wrong'),
+        ({"level": "god"}, '"level"'),
+        ({"choices": [[1]]}, '"choices"'),
+        ({"choices": [["target 12"]]}, "choice 1 cannot be replayed"),
+        ({"choices": [["topic A: comets"]]}, "one move, or theories"),
+        ({"code": "S43"}, "another map"),
+        ({"own_rules": True}, "--rules"),
+        (None, "damaged"),
+    ],
+)
+def test_a_bad_save_is_refused_and_left_alone(cli, tmp_path, edit, cause):
+    cli("solo", "game.json", "--code", 42, "--level", "easy", stdin="research A\n")
+    path = tmp_path / "game.json"
+    path.write_text(text := json.dumps(json.loads(path.read_text()) | edit) if edit else path.read_text()[:-20])
+    run = cli("solo", path, stdin="target 2\n")
+    assert (run.status, cause in run.err, "game.json" in run.err, path.read_text()) == (2, True, True, text)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--facts", 3], "0, 4, 8 or 12"),
+        (["--code", "Q1"], "no game code"),
+        (["--code", "S1", "--board", "expert"], "standard"),
+    ],
+)
+def test_bad_options(cli, arguments, cause):
+    run = cli("solo", *arguments)
+    assert (run.status, cause in run.err) == (2, True)
+
+
+def test_the_publishers_level_replays_a_run_that_it_kept():
+    solo = SoloGame(Terms("S9"))
+    run = bots.chosen_run(solo.table.puzzle, solo.game)
+    assert bots.SOONEST <= run.scores[0].located_at <= bots.LATEST
+    assert run.scores[0].right_theories >= bots.FEWEST_THEORIES
+    while decision := solo.table.decision:
+        solo.decide(solo.table.views[0].legal("survey")[0] if decision.kind == "move" else [])
+        solo.let_the_bot_play()
+    played, planned = (
+        [move_term(event) for event in table.events if isinstance(event, Action) and event.player == bots.BOT]
+        for table in (solo.table, run)
+    )
+    assert played == planned
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_bot_holds_nothing_that_leads_to_the_map(level):
+    solo = SoloGame(Terms("S9", level))
+    solo.decide(solo.game.read("target 1"))
+    solo.let_the_bot_play()
+    hidden, seen = (solo.table, solo.table.puzzle, solo.table.puzzle.map, solo.table.views[0]), set()
+    reachable = [solo._bot, solo.table.views[1]]
+    while reachable:
+        each = reachable.pop()
+        if id(each) not in seen:
+            seen.add(id(each))
+            assert not any(each is secret for secret in hidden)
+            parts = vars(each).values() if hasattr(each, "__dict__") and not isinstance(each, type) else ()
+            reachable += [*parts, *(each if isinstance(each, list) and len(each) < 100 else ())]
+    assert len(seen) > 30

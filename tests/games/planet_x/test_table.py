@@ -1,0 +1,170 @@
+"""The table form: listing by branching, and a cache that may cost time but never gives a wrong answer."""
+
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pyreason
+from pyreason.engine import setup
+from pyreason.engine.counting import branching, cache
+from pyreason.engine.counting.table import Table, list_worlds
+from pyreason.engine.grounding import ground_here
+from pyreason.engine.program import Program
+from pyreason.engine.solver import OutOfBudgetError
+from pyreason.games.reading import read_log
+from pyreason.progress import showing_progress
+from tests.support import plain_worlds
+
+LOG = "game: planet-x\nsurvey asteroids 1-6: 2\n"
+FITTING = 1_830
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYREASON_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def afresh(monkeypatch):
+    """Count the worlds as a new process would: (worlds, how often they were listed)."""
+    monkeypatch.setattr(setup, "_kept_table", setup._kept_table.__wrapped__)
+    listings, of = [], Table.of
+    monkeypatch.setattr(Table, "of", lambda program: listings.append(program) or of(program))
+
+    def count(**options):
+        listings.clear()
+        return pyreason.loads(LOG, **options).sheet().to_dict()["worlds"], len(listings)
+
+    return count
+
+
+def test_a_table_is_listed_once(folder, afresh):
+    assert len(plain_worlds(read_log(LOG))) == FITTING
+    assert [afresh(), afresh()] == [(FITTING, 1), (FITTING, 0)]
+
+
+def test_a_changed_rule_file_never_meets_a_stale_table(folder, afresh, tmp_path):
+    (tmp_path / "top.lp").write_text('#include "part.lp".')
+    counts = []
+    for rule in (":- holds(4, planet_x).", ":- not holds(4, planet_x)."):
+        (tmp_path / "part.lp").write_text(rule)
+        counts.append(afresh(rules=[tmp_path / "top.lp"])[0])
+    assert 0 < counts[1] < counts[0]
+    assert sum(counts) == FITTING
+
+
+@pytest.mark.parametrize("damage", ["empty", "cut short", "one bit", "another table", "a folder"])
+def test_a_damaged_table_costs_only_time(folder, afresh, tmp_path, damage):
+    afresh()
+    (path,) = folder.iterdir()
+    data = bytearray(path.read_bytes())
+    path.unlink()
+    if damage == "another table":
+        (tmp_path / "house.lp").write_text(":- holds(4, planet_x).")
+        afresh(rules=[tmp_path / "house.lp"])
+        next(folder.iterdir()).rename(path)
+    elif damage == "a folder":
+        path.mkdir()
+    else:
+        data[len(data) // 2] ^= 1
+        path.write_bytes({"empty": b"", "cut short": data[:-500], "one bit": data}[damage])
+    assert afresh() == (FITTING, 1)
+    assert afresh() == (FITTING, damage == "a folder")
+
+
+def test_a_cache_that_cannot_be_written(folder, afresh, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(cache, "replacing", refuse)  # modes do not stop the superuser
+    assert [afresh(), afresh()] == [(FITTING, 1), (FITTING, 1)]
+
+
+def test_a_file_in_place_of_the_cache_folder(folder, afresh):
+    folder.write_text("mine")
+    assert afresh() == (FITTING, 1)
+    assert folder.read_text() == "mine"
+
+
+def test_two_processes_write_at_once(folder, afresh):
+    script = f"import pyreason; print(pyreason.loads({LOG!r}).sheet().to_dict()['worlds'])"
+    children = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    assert [int(child.communicate()[0]) for child in children] == [FITTING, FITTING]
+    assert afresh() == (FITTING, 0)
+    assert len(list(folder.iterdir())) == 1
+
+
+def test_the_tables_least_lately_used_make_room(folder, afresh, tmp_path, monkeypatch):
+    afresh()
+    (used,) = folder.iterdir()
+    unused, draft, other = folder / f"{'0' * 64}.npz", folder / f".{'0' * 64}.npz.01234567.tmp", folder / "notes.npz"
+    for path in (unused, draft, other):
+        path.write_bytes(used.read_bytes())
+    for age, path in enumerate((used, unused, draft, other), 1):
+        os.utime(path, (age, age))
+    afresh()
+    monkeypatch.setattr(cache, "_MOST_BYTES", 2.5 * used.stat().st_size)
+    (tmp_path / "house.lp").write_text("% nothing")
+    afresh(rules=[tmp_path / "house.lp"])
+    assert [path.exists() for path in (used, unused, draft, other)] == [True, False, False, True]
+
+
+def test_listing_shows_progress(folder, afresh):
+    steps = []
+
+    @contextmanager
+    def display(label, total):
+        yield lambda done: steps.append((done, total))
+
+    with showing_progress(display):
+        afresh()
+    assert steps == [(done, 72) for done in range(1, 73)]
+
+
+def worlds_of(worlds):
+    return sorted(sorted(worlds.atoms_of(world)) for world in range(worlds.size))
+
+
+_cells = st.builds("{}holds({},{})".format, st.sampled_from(["", "not "]), st.integers(1, 3), st.sampled_from("abc"))
+_literals = _cells | st.sampled_from(["p", "not p", "q", "not q"])
+_sums = st.builds(
+    lambda terms, sign, bound: (
+        f"#sum {{ {'; '.join(f'{w},{n}: {c}' for n, (w, c) in enumerate(terms))} }} {sign} {bound}"
+    ),
+    st.lists(st.tuples(st.integers(-2, 3), _cells), min_size=1, max_size=5),
+    st.sampled_from(["<", ">=", "=", "!="]),
+    st.integers(-1, 4),
+)
+
+
+@settings(max_examples=60)
+@given(
+    _sums,
+    st.lists(_cells, min_size=1, max_size=3),
+    st.lists(st.lists(_literals | _sums, min_size=1, max_size=3), max_size=4),
+)
+def test_branching_lists_what_clingo_does(total, body, constraints):
+    rules = f"{{ holds(1..3, (a; b; c)) }}. p :- {total}. q :- {', '.join(body)}. q :- p. detail(d) :- q. holds(4, a)."
+    program = Program(ground_here(rules + "".join(f":- {', '.join(each)}." for each in constraints)))
+    assert worlds_of(branching.branch(program)) == worlds_of(list_worlds(program))
+
+
+@pytest.mark.parametrize(
+    ("rules", "worlds"),
+    [
+        ("{ holds(1..2, a) }. { helper }. :- helper, holds(1, a).", 4),
+        ("{ holds(1..2, a) }. p :- q. q :- p. p :- holds(1, a). :- not p.", 2),
+        ("holds(1, a).", 1),
+    ],
+)
+def test_what_branching_cannot_take_goes_to_clingo(rules, worlds):
+    program = Program(ground_here(rules))
+    with pytest.raises(OutOfBudgetError):
+        branching.branch(program)
+    assert Table.of(program).worlds.size == worlds

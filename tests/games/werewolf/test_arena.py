@@ -1,0 +1,128 @@
+"""Simulated games against the sheet and the plain simulation."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import pyreason
+from pyreason.analysis.sheet import sheet_of
+from pyreason.arena.match import Match
+from pyreason.arena.seeds import Seeds
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
+from pyreason.games.werewolf.arena.evolution import evolve
+from pyreason.games.werewolf.events import Claim, Part, Vote
+from pyreason.reports.studies.werewolf import MOVING, STILL, TABLES, Study
+from tests.games.werewolf import plain_night as plain
+
+COPYING = ("Doppelganger", "Werewolf", "Robber", "Drunk", "Hunter", "Tanner")
+SEATS = ["trapper:rate=1", "bluffer", "model"]
+
+
+def match(roles, seats=SEATS, seed=1):
+    return Match.of("werewolf", seats, seed, setup=f"roles: {', '.join(roles)}\n")
+
+
+@pytest.mark.parametrize("roles", [TABLES[STILL], COPYING])
+def test_games_go_as_in_the_plain_simulation(roles):
+    nights = {frozenset(night.events): night for night in plain.all_nights(roles)}
+    playing = match(roles)
+    for number in range(1, 25):
+        game = playing.play(number)
+        night = nights[frozenset(game.night.events)]
+        dead, winners = plain.outcome(
+            night._replace(cards=game.night.daybreak), {v.player: v.target for v in game.votes}
+        )
+        assert (set(game.dead), set(game.winners)) == (dead, winners)
+        assert [view.truth for view in game.views] == [plain.honest_claim(night, player) for player in night.plays]
+
+
+def test_nights_are_dealt_by_their_odds():
+    referee = match(COPYING).referee
+    drawn = Counter(cell for deal in range(3000) for cell in referee.deal(Seeds(1, deal)).daybreak.items())
+    expected = plain.odds([(night, night.chance) for night in plain.all_nights(COPYING)], "cards")
+    assert max(abs(drawn[cell] / 3000 - p) for cell, p in expected.items()) < 0.03
+
+
+@pytest.mark.parametrize("roles", [TABLES[STILL], COPYING])
+def test_a_players_odds_are_the_sheet_of_that_players_log(roles):
+    playing, changed_roles = match(roles), 0
+    for number in range(1, 9):
+        game = playing.play(number)
+        sheet = sheet_of(read_log(game.log(1)))
+        assert game.views[1].odds().daybreak.ravel() == pytest.approx(
+            [mark.p for mark in sheet.cells.values()], abs=1e-5
+        )
+        changed_roles += (
+            len({event.role for event in game.heard if isinstance(event, Claim) and event.player == "Ann"}) > 1
+        )
+    assert changed_roles or roles == COPYING
+
+
+def test_the_articles_worked_game():
+    game = Study(1, 2, RuleOptions()).worked_game("baseline")
+    assert game.heard == (
+        Claim("Ann", "Mason", (Part("nobody"),)),
+        Claim("Bob", "Seer", (Part("center", "Villager"), Part("center", "Mason"))),
+        Claim("Cat", "Villager"),
+    )
+    assert game.votes[:2] == [Vote("Ann", "Cat"), Vote("Bob", "Cat")]
+    assert game.winners == ["Bob"]
+    assert "Ann: Ann 0% (0%), Bob " in game.story()
+
+
+def test_the_same_seed_plays_the_same_games():
+    def rows(seed):
+        return match(TABLES[STILL], ["random", "reasoner", "sides:village=baseline:wolves=bluffer"], seed).rows(
+            range(1, 9)
+        )
+
+    assert rows(1) == rows(1) != rows(2)
+
+
+def test_evolution_is_seeded():
+    def evolved(seed):
+        return [generation.preferences for generation in evolve([match(TABLES[STILL]).referee], seed, 2, 3)]
+
+    assert evolved(1) == evolved(1) != evolved(2)
+
+
+class Typist(pyreason.Strategy):
+    def __init__(self, vote="votes {other}"):
+        self.vote = vote
+
+    def move(self, view):
+        said = {"claim": "claims Seer: center 1 is Tanner", "accuse": None, "vote": self.vote}[view.stage]
+        return said and f"{view.me} {said.format(other=view.others[0], me=view.me)}"
+
+
+@pytest.mark.parametrize("vote", ["votes {me}", "claims Seer", None])
+def test_a_users_strategy_may_type_its_moves_but_not_break_the_rules(vote):
+    referee = match(TABLES[STILL]).referee
+    game = referee.play([Typist() for _ in range(3)], Seeds(1, 1))
+    assert not game.dead
+    assert all(row["lied"] for row in game.rows())
+    with pytest.raises(pyreason.LogError, match="Typist made the move"):
+        referee.play([Typist(vote) for _ in range(3)], Seeds(1, 1))
+
+
+@pytest.mark.slow
+def test_odds_come_true_and_ours_beat_the_articles_on_a_fresh_seed():
+    study = Study(77, 2500, RuleOptions())
+    deciles, losses = study.calibration()
+    modelled = deciles[deciles["liars"] == deciles["liars"][0]]
+    assert np.abs(modelled["stated"] - modelled["true"]).max() < 0.03
+    assert losses["gain"][0] > losses["±"][0]
+    wins = study.tournament([]).groupby(["table", "village", "wolves"])[["village_won", "wolves_won"]].mean()
+    for table in (STILL, MOVING):
+        gains = wins.loc[table] - wins.loc[table, "baseline", "baseline"]
+        assert gains["village_won"]["reasoner", "baseline"] > 0.04
+        assert gains["wolves_won"]["baseline", "bluffer"] > 0.04
+
+
+@pytest.mark.slow
+def test_a_table_too_large_to_list():
+    game = Match.of("werewolf", ["reasoner", *["random"] * 6], 1).play(1)
+    sheet = sheet_of(read_log(game.log(0)))
+    assert game.views[0].odds().daybreak.ravel() == pytest.approx([mark.p for mark in sheet.cells.values()], abs=0.04)

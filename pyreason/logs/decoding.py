@@ -1,19 +1,15 @@
 """Bytes to text, whatever editor saved them."""
 
 import codecs
+import re
 from pathlib import Path
 
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_LOG_BYTES
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_8"]
+_CODE_PAGES = ["cp1252", "cp1251"]
+_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
 _DOCUMENTS = {b"PK\x03\x04": "a .docx, .odt or other zipped document", b"{\\rtf": "rich text (RTF)", b"%PDF": "a PDF"}
 
 
@@ -27,18 +23,20 @@ def read_bytes(path: Path) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:400]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[0::2])):
-        if high_bytes.count(0) * 4 > len(start):
-            return encoding
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+    """Valid UTF-8 is not put to charset-normalizer, which can take it for a code page."""
+    wide = b"\0" in data
+    if not wide and _is_utf8(data):
+        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    from charset_normalizer import from_bytes
+
+    # A log is English but for a few names, which the library would overlook.
+    sample = data if wide else b" ".join(_BEYOND_ASCII.findall(data)[:200] * 9)
+    matches = from_bytes(sample, cp_isolation=_WIDE if wide else _CODE_PAGES, threshold=1)
+    return codecs.lookup(best.encoding).name if (best := matches.best()) else "utf-8"
+
+
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
 
 
 def decode(data: bytes, source: str) -> str:
@@ -48,20 +46,12 @@ def decode(data: bytes, source: str) -> str:
             raise LogError(f"this is {kind}; save it as plain text", 1, source)
     encoding = encoding_of(data)
     try:
-        if encoding == "cp1252":
-            return "".join(map(_decode_line, data.splitlines(keepends=True)))
+        if encoding in _CODE_PAGES:  # two editors may have written to one file, each in its own encoding
+            return "".join(line.decode("utf-8-sig" if _is_utf8(line) else encoding) for line in data.splitlines(True))
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, data.find(error.object) + error.start) + 1
-        raise LogError("this is not text in UTF-8, UTF-16 or Windows-1252", line, source) from None
-
-
-def _decode_line(data: bytes) -> str:
-    # Two editors may have written to one file, each in its own encoding.
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
+        raise LogError("this is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251", line, source) from None
 
 
 def read_text(path: Path) -> str:

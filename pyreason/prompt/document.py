@@ -62,10 +62,10 @@ class Document:
         return "".join(map(str.__add__, self.lines, self.ends))
 
     def data(self) -> bytes:
-        """Windows-1252 gives way to UTF-8, marked so that Notepad knows it, if a line would not read back."""
+        """A code page gives way to UTF-8, marked so that Notepad knows it, if a line would not read back."""
         text = self.text
         data = self.mark + text.encode(self.encoding, errors="replace")
-        if self.encoding == "cp1252" and decode(data, "") != text:
+        if not self.encoding.startswith("utf") and decode(data, "") != text:
             return codecs.BOM_UTF8 + text.encode(errors="replace")
         return data
 

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from pyreason.games.registry import GAMES
 from pyreason.limits import MAX_LOG_BYTES
-from pyreason.logs.decoding import decode, encoding_of
+from pyreason.logs.decoding import decode
 from pyreason.logs.header import COMMON_KEYS, as_field, is_key
 from pyreason.logs.lines import Line, split_lines
 
@@ -17,7 +17,7 @@ _MOST_HEADER_LINES = 200
 def lines_of(stream: BinaryIO) -> Iterator[str]:
     """Each as soon as it arrives; but UTF-16, as PowerShell sends it, all together."""
     data = stream.readline(MAX_LOG_BYTES + 1)
-    if encoding_of(data).startswith(("utf-16", "utf-32")):
+    if b"\0" in data:
         data += stream.read(MAX_LOG_BYTES)
     while data:
         yield from split_lines(decode(data, SOURCE))

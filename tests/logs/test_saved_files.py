@@ -3,6 +3,7 @@
 import pytest
 
 import pyreason
+from pyreason.logs.decoding import decode
 
 LOG = """game: clue
 players: Zoë, Bob, O'Neil
@@ -19,6 +20,8 @@ SAVED = {
     "UTF-16 without a mark": LOG.encode("utf-16-le"),
     "Windows-1252": LOG.replace("'", "’").encode("cp1252"),
     "two encodings": LOG[:40].encode("cp1252") + LOG[40:].encode(),
+    "UTF-32": LOG.encode("utf-32"),
+    "UTF-16 BE without a mark": LOG.encode("utf-16-be"),
     "old Mac": LOG.replace("\n", "\r").encode(),
     "decomposed accents": LOG.replace("ë", "e\u0308").encode(),
     "a phone": "\n".join(f"{line[:1].upper()}{line[1:]}. " if line else "" for line in LOG.split("\n")).encode(),
@@ -38,9 +41,23 @@ def test_the_same_result_as_a_clean_file(way, tmp_path, cli):
     assert cli("sheet", "-", "--json", stdin=SAVED[way]).json == clean
 
 
+NAMES = {
+    "cp1252": "Søren José François Müller Åsa Þór Núñez O’Neil Ægir Éloïse João Œdipe Ðóra Øystein",
+    "cp1251": "Ян Аня Ия Олег Юля Пётр Їжак Тимофей",
+    "utf-8": "李雷 Аня Søren",
+    "utf-16-le": "李雷 Аня Søren",
+}
+
+
+@pytest.mark.parametrize(("encoding", "name"), [(key, name) for key, names in NAMES.items() for name in names.split()])
+def test_a_name_keeps_its_letters(encoding, name):
+    for text in (LOG.replace("Zoë", name), f"{name} has Rope\n"):
+        assert decode(text.encode(encoding), "game.log") == text
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"PK\x03\x04word/", "plain text"), (b"{\\rtf1 game", "plain text"), (b"game: clue\n\x81\x8d\xff", "line 2")],
+    [(b"PK\x03\x04word/", "plain text"), (b"{\\rtf1 game", "plain text"), (b"game: clue\n\x81\x98\xff", "line 2")],
 )
 def test_what_is_not_text(data, cause, cli):
     run = cli("sheet", "-", stdin=data)

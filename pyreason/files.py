@@ -1,5 +1,6 @@
 """Where the shipped files are, and how a file is replaced without risk."""
 
+import glob
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,15 @@ def shipped(folder: str) -> Path:
     return packed if packed.is_dir() else package.parent / folder
 
 
+def cache_folder() -> Path:
+    """Raises RuntimeError where there is no home folder."""
+    if chosen := os.environ.get("PYREASON_CACHE"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("pyreason", appauthor=False)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file that takes the place of `path` only once it is whole and on disk."""
@@ -22,7 +32,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with path.open("wb") as stream:
             yield stream
         return
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    clear_drafts(target)
+    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}-{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
             yield stream
@@ -32,12 +43,24 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
     except OSError as error:
-        if error.filename == str(draft):  # a name that the user never gave
+        if error.errno and error.filename in (None, str(draft)):  # no name, or one that the user never gave
             raise OSError(error.errno, error.strerror, str(path)) from None
         raise
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def clear_drafts(path: Path) -> None:
+    """Those of this file that a killed process left behind. A draft's name has its writer's process id."""
+    target = path.resolve()
+    with suppress(OSError):
+        for draft in target.parent.glob(f".{glob.escape(target.name[:100])}.*-????????.tmp"):
+            from psutil import pid_exists
+
+            writer = draft.stem.rpartition(".")[2].partition("-")[0]
+            if writer.isdecimal() and not pid_exists(int(writer)):
+                draft.unlink()
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

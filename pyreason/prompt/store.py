@@ -1,20 +1,35 @@
 """A log's file, which may be killed in mid-write, run out of disk, or be edited by another program at any time."""
 
 import errno
+import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from pyreason.errors import LogError
-from pyreason.files import replacing
+from pyreason.files import cache_folder, clear_drafts, replacing
 from pyreason.logs.decoding import read_bytes
 from pyreason.prompt.document import Change, Document
 
 _ATTEMPTS = 5
+_SECONDS_TO_WAIT = 20
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Against our own other processes. The lock lies in the cache, so that nothing is left beside a log."""
+    with ExitStack() as stack:
+        with suppress(OSError, RuntimeError):  # with no lock to be had, the last look in `_write` guards the file
+            name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+            stack.enter_context(FileLock(cache_folder() / "locks" / name, timeout=_SECONDS_TO_WAIT))
+        yield
 
 
 class _OvertakenError(Exception):
-    """Another program wrote the file while this one was about to."""
+    """An editor, which takes no lock, wrote the file while this program was about to."""
 
 
 class Store:
@@ -24,8 +39,10 @@ class Store:
         if path.exists() and not path.is_file():
             raise LogError("is not a file that a log can be kept in", source=str(path))
         self.path = path
+        clear_drafts(path)
         self._seen = self._read()
         self.document = Document.of(self._seen, str(path))
+        self._written: bytes | None = None
         self.unsaved: list[Change] = []
 
     def _read(self) -> bytes:
@@ -36,8 +53,8 @@ class Store:
         data = self._read()
         if data == self._seen:
             return False
-        if data == self.document.data():  # a save that was interrupted just as it ended
-            self._seen, self.unsaved = data, []
+        if data == self._written:  # a save that was interrupted just as it ended
+            self._seen, self._written, self.unsaved = data, None, []
             return False
         if not data:  # deleted, or an editor is in the middle of saving it: the next save puts it back
             self._seen = data
@@ -63,14 +80,13 @@ class Store:
 
     def save(self) -> None:
         """On OSError the file is as it was, and the changes wait for the next call."""
-        for _ in range(_ATTEMPTS):
-            self.refresh()
-            try:
-                self._write(data := self.document.data())
-            except _OvertakenError:
-                continue
-            self._seen, self.unsaved = data, []
-            return
+        with _locked(self.path):
+            for _ in range(_ATTEMPTS):
+                self.refresh()
+                with suppress(_OvertakenError):
+                    self._write(data := self.document.data())
+                    self._seen, self._written, self.unsaved = data, None, []
+                    return
         raise OSError(errno.EBUSY, "another program keeps writing it")
 
     def _write(self, data: bytes) -> None:
@@ -82,3 +98,4 @@ class Store:
             os.fsync(stream.fileno())  # the slow part comes before the last look, not after it
             if self._read() != self._seen:
                 raise _OvertakenError
+            self._written = data

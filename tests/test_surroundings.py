@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from rich.cells import cell_len
@@ -73,7 +74,10 @@ def test_a_closed_pipe(flags):
 @posix
 def test_ctrl_c(tmp_path):
     os.mkfifo(tmp_path / "game.log")
-    with subprocess.Popen([*COMMAND, "sheet", tmp_path / "game.log"], stderr=subprocess.PIPE) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a script's `&` starts the tests with it ignored
+    with subprocess.Popen(
+        [*COMMAND, "sheet", tmp_path / "game.log"], stderr=subprocess.PIPE, preexec_fn=heed
+    ) as process:
         with (tmp_path / "game.log").open("w"):  # opens once the command is reading
             process.send_signal(signal.SIGINT)
             assert process.wait(120) == 130

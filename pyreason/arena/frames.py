@@ -1,6 +1,7 @@
 """The arena's rows as pandas frames, and estimates from them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import pandas
 
@@ -8,6 +9,7 @@ from pyreason.arena.journal import Journal
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run
 from pyreason.arena.statistics import Estimate, mean, paired_difference, proportion
+from pyreason.arena.workers import cores, on_cores
 from pyreason.progress import progress
 
 _TOO_FEW_FOR_WORKERS = 200
@@ -36,11 +38,9 @@ def _kept_frames(jobs: Sequence[tuple[Match, int]], scheduler: str | None) -> li
     """Each match is too short to share out, so whole matches go to the workers."""
     if scheduler or sum(games for _, games in jobs) <= _TOO_FEW_FOR_WORKERS:
         return [frame_of(match, games, scheduler=scheduler, keep=True) for match, games in jobs]
-    import joblib
-
-    frames, play = [], joblib.delayed(frame_of)
+    frames = []
     with progress("Playing matches", len(jobs)) as advance:
-        for frame in joblib.Parallel(-1, return_as="generator")(play(*job, 1, keep=True) for job in jobs):
+        for frame in on_cores((partial(frame_of, *job, 1, keep=True) for job in jobs), cores()):
             frames.append(frame)
             advance(len(frames))
     return frames

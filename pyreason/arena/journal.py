@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyreason.arena.loop import Row
-from pyreason.engine.counting.cache import cache_folder
-from pyreason.files import write_whole
+from pyreason.files import cache_folder, write_whole
 
 FORMAT = 1
 _SECONDS_KEPT = 30 * 24 * 3600  # for a run that nobody comes back to

@@ -1,6 +1,7 @@
 """The one game loop: a state says who decides what, that seat's strategy chooses, and the state applies the choice."""
 
 from collections.abc import Callable, Sequence
+from inspect import ismethod
 from typing import Any, NamedTuple, Protocol
 
 from pyreason.errors import LogError
@@ -69,4 +70,8 @@ def decide(state: State, decision: Decision, strategy: object) -> None:
 
 
 def _fault(state: State, decision: Decision, strategy: object, what: str) -> LogError:
-    return LogError(f"{state.players[decision.seat]}'s strategy, {type(strategy).__name__}, {what}")
+    cause = f"{state.players[decision.seat]}'s strategy, {type(strategy).__name__}, {what}"
+    method = getattr(strategy, decision.kind, None)
+    if ismethod(method) and not method.__module__.startswith("pyreason."):
+        return LogError(cause, method.__code__.co_firstlineno, method.__code__.co_filename)
+    return LogError(cause)

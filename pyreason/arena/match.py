@@ -100,8 +100,17 @@ class Match:
     def _play(self, referee: Referee, game: int) -> Played | State:
         deal, seated = self.seating(game)
         # What a strategy prints must not get into a log, JSON or a report.
-        with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
-            return referee.play([self.entrants[number - 1].make() for number in seated], Seeds(self.seed, deal))
+        try:
+            with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
+                return referee.play([self.entrants[number - 1].make() for number in seated], Seeds(self.seed, deal))
+        except LogError as error:
+            raise LogError(f"{error.cause} ({self._where(game)})", error.line, error.source) from error.__cause__
+        except Exception as error:  # from a class that was given in Python, whose author wants the traceback
+            error.add_note(self._where(game))
+            raise
+
+    def _where(self, game: int) -> str:
+        return f"in game {game} of {self.venue.spec.name}, seed {self.seed}{', seats rotated' if self.rotate else ''}"
 
     def digest(self) -> str | None:
         """The same only for matches with the same rows. None if that cannot be told."""

@@ -1,23 +1,19 @@
 """Plays a match's games, here or on workers, and hands the rows back in order as they come."""
 
 import time
-import warnings
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor
-from itertools import chain, islice
-from typing import Any
+from functools import partial
+from itertools import chain
 
 from pyreason.arena.journal import Batch, Journal
 from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
-from pyreason.errors import LimitError, LogError
+from pyreason.arena.workers import cores, on_cluster, on_cores
 from pyreason.progress import progress
 
 _SECONDS_A_BATCH = 1.0
 _SECONDS_BEFORE_WORKERS = 2.0  # a run that ends sooner would only be slowed by starting them
 _MOST_GAMES_A_BATCH = 2000
-_SECONDS_TO_CONNECT = 10
 
 
 def run(
@@ -58,6 +54,9 @@ class _Pace:
             batch, self._left = self._left[:size], self._left[size:]
             yield batch
 
+    def share_among(self, workers: int) -> None:
+        self.workers = workers
+
     def took(self, games: int, seconds: float) -> None:
         fitting = int(games * _SECONDS_A_BATCH / max(seconds, 1e-6))
         self._size = max(1, min(fitting, 10 * games, _MOST_GAMES_A_BATCH))
@@ -72,8 +71,7 @@ def _play(match: Match, games: range, workers: int | None, scheduler: str | None
     pace = _Pace(games)
     patience = 0.0 if workers or scheduler else _SECONDS_BEFORE_WORKERS
     here = _here(match, pace, float("inf") if workers == 1 and not scheduler else patience)
-    elsewhere = _on_cluster(match, pace, scheduler) if scheduler else _on_cores(match, pace, workers)
-    for batch, seconds in chain(here, elsewhere):
+    for batch, seconds in chain(here, _elsewhere(match, pace, workers, scheduler)):
         pace.took(len(batch.games), seconds)
         yield batch
 
@@ -88,41 +86,10 @@ def _here(match: Match, pace: _Pace, seconds: float) -> Iterator[tuple[Batch, fl
             return
 
 
-def _on_cores(match: Match, pace: _Pace, workers: int | None) -> Iterator[tuple[Batch, float]]:
-    if not pace:
-        return
-    import joblib
-
-    pace.workers = workers or joblib.cpu_count()
-    parallel = joblib.Parallel(pace.workers, batch_size=1, return_as="generator")
-    results = parallel(joblib.delayed(_timed)(match, games) for games in pace)
-    try:
-        for result in results:  # noqa: UP028 (`yield from` would close it before the warning is silenced)
-            yield result
-    except BrokenExecutor:
-        raise LimitError("a worker was ended, perhaps at the machine's limit on memory; try fewer --workers") from None
-    finally:
-        with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that an interrupt cancels
-            results.close()
-
-
-def _on_cluster(match: Match, pace: _Pace, address: str) -> Iterator[tuple[Batch, float]]:
-    """Not through joblib, which would play here instead if the cluster had only one thread at the start."""
-    with _dask_client(address) as client:
-        futures: deque[Any] = deque()
-        while pace or futures:
-            pace.workers = max(1, sum(client.nthreads().values()))
-            for games in islice(pace, max(0, 2 * pace.workers - len(futures))):
-                futures.append(client.submit(_timed, match, games, pure=False))
-            yield futures.popleft().result()
-
-
-def _dask_client(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise LogError('a scheduler needs Dask: pip install "pyreason-games[dask]"') from None
-    try:
-        return Client(address, timeout=_SECONDS_TO_CONNECT)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise LogError(f"no Dask scheduler answers at {address}: {error}") from None
+def _elsewhere(match: Match, pace: _Pace, workers: int | None, scheduler: str | None) -> Iterator[tuple[Batch, float]]:
+    jobs = (partial(_timed, match, games) for games in pace)
+    if scheduler and pace:
+        yield from on_cluster(jobs, scheduler, pace.share_among)
+    elif pace:
+        pace.share_among(workers or cores())
+        yield from on_cores(jobs, pace.workers)

@@ -10,8 +10,6 @@ from pyreason.arena.loop import Row
 
 Z = NormalDist().inv_cdf(0.975)
 _LABELS = ("game", "deal", "seat", "entrant")
-# Student's t at 1 to 7 degrees of freedom, where its series is too rough.
-_FEW_DEGREES = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646)
 
 
 class Estimate(NamedTuple):
@@ -29,18 +27,11 @@ class Estimate(NamedTuple):
 
 
 def proportion(successes: float, n: int) -> Estimate:
-    """Wilson's interval, which stays honest near 0 and 1."""
+    """Wilson's interval, as SciPy gives it. Importing `scipy.stats` would take longer than most runs of the arena."""
     p, spread = successes / n, Z * Z / n
     centre = (p + spread / 2) / (1 + spread)
     margin = Z * sqrt(p * (1 - p) / n + spread / (4 * n)) / (1 + spread)
     return Estimate(p, min(p, max(0.0, centre - margin)), max(p, min(1.0, centre + margin)), n)
-
-
-def _student(degrees: int) -> float:
-    if degrees <= len(_FEW_DEGREES):
-        return _FEW_DEGREES[degrees - 1]
-    series = ((Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384)
-    return Z + sum(term / degrees**power for power, term in enumerate(series, 1))
 
 
 @dataclass
@@ -60,7 +51,9 @@ class Moments:
         if self.n < 2:
             return Estimate(centre, nan, nan, self.n)
         variance = max(0.0, self.squares - self.total * centre) / (self.n - 1)
-        margin = _student(self.n - 1) * sqrt(variance / self.n)
+        from scipy.special import stdtrit
+
+        margin = float(stdtrit(self.n - 1, 0.975)) * sqrt(variance / self.n)
         return Estimate(centre, centre - margin, centre + margin, self.n)
 
 

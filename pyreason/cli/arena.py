@@ -5,14 +5,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pyreason.arena.journal import FORMAT
+from pyreason.arena.journal import FORMAT, Journal
 from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run as run_match
 from pyreason.arena.statistics import Summary
 from pyreason.cli.common import add_json, add_rule_options, positive_int, print_json, rule_options
 from pyreason.cli.main import DONE
-from pyreason.errors import LogError
+from pyreason.errors import LimitError, LogError
 from pyreason.files import replacing
 from pyreason.logs.names import Names
 from pyreason.views.arena import render_summary
@@ -63,17 +63,19 @@ def run(arguments: Namespace) -> int:
         _print_game(match, arguments)
         return DONE
     summary = Summary([entrant.label for entrant in match.entrants])
-    rows = run_match(match, arguments.games, arguments.workers, arguments.scheduler)
+    rows = run_match(match, arguments.games, arguments.workers, arguments.scheduler, keep=True)
     try:
         for row in _writing(rows, arguments.rows) if arguments.rows else rows:
             summary.add(row)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, LimitError, OSError):
         print(f"Stopped after {plural(summary.games, 'game')}. The same command goes on from there.", file=sys.stderr)
         raise
     if arguments.json:
         print_json(summary.to_dict())
     else:
         console().print(render_summary(match, summary))
+    sys.stdout.flush()  # the games are kept until their result is out
+    Journal(match.digest()).discard(arguments.games)
     return DONE
 
 
@@ -83,6 +85,8 @@ def _print_game(match: Match, arguments: Namespace) -> None:
     text = played.log(seat) if arguments.log else played.story()
     if arguments.json:
         print_json({"log" if arguments.log else "story": text})
+    elif arguments.log:  # a file's format, whatever the locale
+        sys.stdout.buffer.write(printable(text.rstrip("\n")).encode() + b"\n")
     else:
         print(printable(text.rstrip("\n")))
 

@@ -1,6 +1,7 @@
 """Finds the command, runs it, and turns every way that it can end into an exit status."""
 
 import argparse
+import errno
 import gc
 import io
 import os
@@ -28,6 +29,7 @@ COMMANDS = {
 }
 DONE, DISAGREED, BAD_INPUT, LIMIT_REACHED = range(4)
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
@@ -79,10 +81,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _fail("interrupted", _INTERRUPTED)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports it again on the way out
+        _flush_or_drop_output()
         return _PIPE_CLOSED
     except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), BAD_INPUT)
+        _flush_or_drop_output()
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+        return _fail(message, LIMIT_REACHED if error.errno in _NO_ROOM else BAD_INPUT)
     return status
 
 
@@ -103,6 +107,13 @@ def _run(argv: list[str]) -> int:
     with showing_progress(progress_bar):
         status: int = arguments.run(arguments)
     return status
+
+
+def _flush_or_drop_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:  # which Python would report again on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, status: int) -> int:

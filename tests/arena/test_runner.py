@@ -8,7 +8,7 @@ import pyreason
 from pyreason.arena.frames import frames_of
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run
-from pyreason.engine.counting.cache import cache_folder
+from pyreason.files import cache_folder
 from pyreason.games.rule_files import RuleOptions
 
 SEATS = ["unknown", "random", "one-own"]

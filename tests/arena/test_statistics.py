@@ -3,6 +3,7 @@ from random import Random
 
 import pandas as pd
 import pytest
+from scipy.stats import binomtest
 
 from pyreason.arena.frames import difference, estimate, estimates
 from pyreason.arena.statistics import Summary, mean, paired_difference, proportion
@@ -13,6 +14,7 @@ from pyreason.arena.statistics import Summary, mean, paired_difference, proporti
 )
 def test_wilson_intervals(successes, n, low, high):
     assert proportion(successes, n)[1:3] == pytest.approx((low, high), abs=1e-4)
+    assert proportion(successes, n)[1:3] == pytest.approx(binomtest(successes, n).proportion_ci(method="wilson"))
 
 
 @pytest.mark.parametrize(("n", "t"), [(2, 12.706), (5, 2.776), (6, 2.571), (11, 2.228), (31, 2.042)])

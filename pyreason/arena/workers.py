@@ -1,0 +1,82 @@
+"""Jobs in, their results out in order: on this machine's cores, or on a Dask cluster."""
+
+import logging
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import suppress
+from itertools import islice
+from typing import Any, TypeVar
+
+from pyreason.errors import LimitError, LogError
+
+Result = TypeVar("Result")
+Job = Callable[[], Result]
+
+SECONDS_TO_WAIT = 10
+"""For a scheduler to answer, and for its first or next worker."""
+
+
+def cores() -> int:
+    import joblib
+
+    return int(joblib.cpu_count())
+
+
+def on_cores(jobs: Iterable[Job[Result]], workers: int) -> Iterator[Result]:
+    import joblib
+
+    results = joblib.Parallel(workers, batch_size=1, return_as="generator")(joblib.delayed(job)() for job in jobs)
+    try:
+        for result in results:  # noqa: UP028 (`yield from` would close it before the warning is silenced)
+            yield result
+    except BrokenExecutor:
+        raise LimitError("a worker was ended, perhaps at the machine's limit on memory; try fewer --workers") from None
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that an interrupt cancels
+            results.close()
+
+
+def on_cluster(jobs: Iterator[Job[Result]], address: str, resized: Callable[[int], None]) -> Iterator[Result]:
+    """Not through joblib, which would play here instead if the cluster had only one thread at the start."""
+    try:
+        import distributed
+    except ImportError:
+        raise LogError('a scheduler needs Dask: pip install "pyreason-games[dask]"') from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # it logs tracebacks of what is reported here
+    dask: Any = distributed
+    try:
+        client = dask.Client(address, timeout=SECONDS_TO_WAIT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise LogError(f"no Dask scheduler answers at {address}: {error}") from None
+    futures: deque[Any] = deque()
+    try:
+        while True:
+            resized(threads := _threads(client, address))
+            futures.extend(client.submit(job, pure=False) for job in islice(jobs, max(0, 2 * threads - len(futures))))
+            if not futures:
+                return
+            with suppress(TimeoutError):  # and look again whether anyone is left to play
+                result = futures[0].result(timeout=1)
+                futures.popleft()
+                yield result
+    except dask.KilledWorker:
+        raise LimitError("Dask's workers keep ending in these games, perhaps at their limit on memory") from None
+    except (CancelledError, OSError, dask.client.ClosedClientError):
+        raise LimitError(f"the Dask scheduler at {address} went away") from None
+    finally:
+        with suppress(OSError):
+            client.close(timeout=SECONDS_TO_WAIT)
+
+
+def _threads(client: Any, address: str) -> int:
+    if client.status != "running":
+        raise ConnectionError
+    if threads := sum(client.nthreads(callback_timeout=SECONDS_TO_WAIT).values()):
+        return int(threads)
+    try:
+        client.wait_for_workers(1, timeout=SECONDS_TO_WAIT)
+    except TimeoutError:
+        raise LimitError(f"the Dask cluster at {address} has had no worker for {SECONDS_TO_WAIT} s") from None
+    return 1

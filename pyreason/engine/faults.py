@@ -1,7 +1,8 @@
 """What is wrong with a rule file and where, in words for someone who has not read clingo's guide."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from pyreason.engine.statements import Span
@@ -55,6 +56,16 @@ def faults_of(error: LogError, file: str) -> list[Fault]:
 
 class ClingoError(Exception):
     """Its arguments are clingo's own messages, which know only lines of the text that it was given."""
+
+
+@contextmanager
+def clingo_errors() -> Iterator[Callable[[object, str], None]]:
+    """Gives a logger for clingo, and turns its failure into a ClingoError with all that it logged."""
+    messages: list[str] = []
+    try:
+        yield lambda _, message: messages.append(message)
+    except RuntimeError as error:
+        raise ClingoError(*messages, str(error)) from None
 
 
 class Listing:

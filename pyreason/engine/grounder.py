@@ -1,4 +1,4 @@
-"""clingo's grounder, which cannot be interrupted. For a user's rules these functions run in the sandbox."""
+"""clingo's grounder, which cannot be interrupted. These functions run in the sandbox."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import clingo
 
-from pyreason.engine.faults import ClingoError
+from pyreason.engine.faults import clingo_errors
 
 
 def write_aspif(text: str, path: str) -> None:
@@ -40,8 +40,5 @@ def undefined_operations(text: str) -> list[tuple[int, int]]:
 
 @contextmanager
 def _control() -> Iterator[clingo.Control]:
-    messages: list[str] = []
-    try:
-        yield clingo.Control(["--warn=none"], lambda _, message: messages.append(message))
-    except RuntimeError as error:
-        raise ClingoError(*messages, str(error)) from None
+    with clingo_errors() as logger:
+        yield clingo.Control(["--warn=none"], logger)

@@ -1,33 +1,42 @@
-"""Rules and facts to a ground program: here for the shipped rules, and in the sandbox for a user's."""
+"""Rules and facts to a ground program, by way of the sandbox."""
 
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import closing
+from contextlib import suppress
 from itertools import chain
 
+from pyreason.engine import sandbox
 from pyreason.engine.faults import ClingoError, RuleError
 from pyreason.engine.grounder import write_aspif
+from pyreason.engine.outline import runaway_hint
 from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules
+from pyreason.engine.rules import Rules, Source
 from pyreason.engine.scan import refuse_directives
-from pyreason.engine.scratch import Scratch
 from pyreason.engine.slicing import live_rules, predicates_of
-from pyreason.engine.terms import Term, parse, show
+from pyreason.engine.terms import Term, parse, show, text_of
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import check_time
 
 GUARD = "_entry"
 MADE = "_made"
 """Facts of this name are never guarded: a move stays in the history that later answers depend on."""
+RULE = "_entry_rule"
+"""A fact of this name holds a user's rule as a string, already scanned. The rule is added in its place, unguarded."""
 _LONG_NAME = re.compile(r"\n4 \d{3,} (.*) (?:1 -?\d+|0)(?=\n)")
 
 
 def fact_text(facts: Iterable[Term], guarded: Mapping[int, Iterable[Term]] | None = None) -> str:
-    lines = [f"{show(fact)}." for fact in facts]
+    lines = [_statement(fact) for fact in facts]
     for key, group in (guarded or {}).items():
         lines.append(f"{{ {GUARD}({key}) }}.")
-        lines += [f"{fact}." if fact.startswith(MADE) else f"{fact} :- {GUARD}({key})." for fact in map(show, group)]
+        lines += [_statement(fact, f" :- {GUARD}({key})") for fact in group]
     return "\n".join(lines)
+
+
+def _statement(fact: Term, guard: str = "") -> str:
+    if isinstance(fact, tuple) and fact[0] in (RULE, MADE):
+        return text_of(fact[1]) if fact[0] == RULE else f"{show(fact)}."
+    return f"{show(fact)}{guard}."
 
 
 def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Iterable[Term]] | None = None) -> Program:
@@ -35,10 +44,11 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
     check_time("grounding")
     facts, guarded = list(facts), {key: list(group) for key, group in (guarded or {}).items()}
     try:
-        if rules.trusted:
-            text = live_rules(rules.text, predicates_of(chain(facts, *guarded.values())))
-            return Program(ground_here(text + fact_text(facts, guarded)))
-        return Program(_ground_apart(rules.text + fact_text(facts, guarded), rules))
+        text, given = fact_text(facts, guarded), predicates_of(chain(facts, *guarded.values()))
+        with suppress(ClingoError):  # the whole text fails too, and has the lines that a message needs
+            if RULE not in given:
+                return Program(_aspif(live_rules(rules, given) + text, rules))
+        return Program(_aspif(rules.text + text, rules))
     except ClingoError as error:
         raise RuleError(*rules.listing.faults(error)) from None
     except UnicodeEncodeError as error:  # from Python or a command line: a file that was decoded has no such thing
@@ -46,25 +56,20 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
 
 
 def ground_here(text: str) -> str:
-    """The ground program in aspif. Cannot be interrupted, so it is not for a user's text."""
-    with closing(Scratch()) as scratch:
-        write_aspif(text, scratch.path)
-        return scratch.take()
+    return _aspif(text, Rules((Source("the rules", text, shipped=False),)))
 
 
-def _ground_apart(text: str, rules: Rules) -> str:
-    from pyreason.engine import sandbox  # the shipped games never need it
-
-    if "#include" in text or "#script" in text:  # in a string, unless the text was changed after its file was scanned
-        refuse_directives(text, rules.title)
+def _aspif(text: str, rules: Rules) -> str:
+    refuse_directives(text, rules.title)
     try:
         with sandbox.worker() as worker:
             worker.run(f"grounding {rules.title}", write_aspif, text, worker.scratch.path)
             aspif = worker.scratch.take()
     except LimitError as error:
-        from pyreason.engine.outline import runaway_hint
-
         raise LimitError(f"{error}{runaway_hint(rules)}") from None
+    if not aspif.endswith("\n0\n"):  # clingo does not notice when it cannot write
+        cause = "the disk is full, or there is a limit on the size of a file (ulimit -f)"
+        raise LimitError(f"the ground program was cut short at {len(aspif):,} bytes: {cause}")
     for name in _LONG_NAME.findall(aspif):
         try:
             parse(name)

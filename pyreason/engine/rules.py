@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from pyreason.engine.checksums import is_as_shipped
+from pyreason.engine import sandbox
 from pyreason.engine.faults import ClingoError, Fault, Listing, RuleError
 from pyreason.engine.grounder import proofread
 from pyreason.engine.scan import MAX_FILES, Include, Scanned, scan, without_comments
@@ -31,9 +31,11 @@ class Source:
     text: str
     """Its rules, on their own lines and columns, with each `#include` and `#show` blanked out."""
     shipped: bool
-    """Whether it is the project's own, and not the user's. A file in `asp/` is the user's once it is edited."""
+    """Whether it lies in the project's `asp/`, or was made by the reasoner. Either may have been edited."""
     constants: tuple[str, ...] = ()
     """The names that it gives to `#const`."""
+    shows: tuple[str, ...] = ()
+    """Its `#show` statements, which make the cells of a plain program."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,16 @@ class Rules:
 
     @cached_property
     def trusted(self) -> bool:
-        """Only the shipped rules, as shipped, are known to ground quickly."""
+        """Whether the user has added no file or constant. It says nothing of what the files hold."""
         return not self.constants and all(source.shipped for source in self.sources)
 
     @cached_property
     def text(self) -> str:
-        constants = (f"#const {show(name)} = {show(value)}. [override]" for name, value in self.constants)
-        return "\n".join((*(source.text for source in self.sources), *constants, ""))
+        return "\n".join((*(source.text for source in self.sources), *self.overrides, ""))
+
+    @property
+    def overrides(self) -> list[str]:
+        return [f"#const {show(name)} = {show(value)}. [override]" for name, value in self.constants]
 
     @cached_property
     def digest(self) -> str:
@@ -105,6 +110,18 @@ def shipped_rules(file: str) -> Rules:
         reader = _Reader(shipped("asp"))
         _kept[path] = reader.rules(path, in_asp=True), reader.stamps
     return _kept[path][0]
+
+
+def rule_texts() -> dict[str, str]:
+    """What is in `asp/` now, by path."""
+    asp = shipped("asp")
+    return dict(sorted((path.relative_to(asp).as_posix(), read_text(path)) for path in asp.rglob("*.lp")))
+
+
+def asp_path(file: str) -> str | None:
+    """A file's path inside `asp/`, if it lies there."""
+    path, asp = Path(file).resolve(), shipped("asp").resolve()
+    return path.relative_to(asp).as_posix() if path.is_relative_to(asp) else None
 
 
 def _stamp(path: str) -> _Stamp:
@@ -164,14 +181,10 @@ class _Reader:
         self._size += len(text)
         check_size(len(self.stamps), MAX_FILES, "included rule files")
         check_size(self._size, MAX_LOG_BYTES, "characters in a rule file and all that it includes")
-        name, as_shipped = str(path), False
-        if in_asp:
-            file = Path(os.path.relpath(real, shipped("asp").resolve())).as_posix()
-            name, as_shipped = f"asp/{file}", is_as_shipped(file, text)
+        name = f"asp/{asp_path(real)}" if in_asp else str(path)
         scanned = scan(text, name)
-        if not as_shipped:
-            self._faults += _mistakes(scanned.typed, name)
-        self._sources.append(Source(name, scanned.text, as_shipped, scanned.constants))
+        self._faults += _mistakes(scanned.typed, name)
+        self._sources.append(Source(name, scanned.text, in_asp, scanned.constants, scanned.shows))
         self._follow(scanned, path, in_asp)
 
     def _follow(self, scanned: Scanned, path: Path, in_asp: bool) -> None:
@@ -202,8 +215,6 @@ class _Reader:
 @lru_cache(maxsize=256)
 def _mistakes(text: str, name: str) -> list[Fault]:
     """Each file is parsed alone, so that one that stops in mid-rule cannot run on into the next."""
-    from pyreason.engine import sandbox  # the shipped games never need it
-
     try:
         sandbox.run(f"reading {name}", proofread, text)
     except ClingoError as error:

@@ -1,4 +1,4 @@
-"""A process for what clingo does with a user's rules, which may never end, fill the memory, or crash.
+"""A process for what clingo does with rules, which may never end, fill the memory, or crash.
 
 A worker is kept for the next job, as starting one costs more than most groundings. It ends when its pipe closes, so
 it cannot outlive this process however that ends. It is not made with `multiprocessing`, which would import the
@@ -8,18 +8,21 @@ user's main script again, and which a daemonic process may not use.
 import atexit
 import os
 import pickle
-import subprocess
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, TypeVar, cast
+from typing import IO, TYPE_CHECKING, Any, TypeVar, cast
 
 from pyreason import limits
 from pyreason.engine.scratch import Scratch
-from pyreason.engine.worker import receive, send
+from pyreason.engine.worker import receive, send, serve
 from pyreason.errors import LimitError, LogError
+
+if TYPE_CHECKING:
+    import subprocess
 
 Result = TypeVar("Result")
 
@@ -27,7 +30,7 @@ _START = """
 import sys
 _, most_bytes, scratch_path, *sys.path = sys.argv
 from pyreason.engine.worker import serve
-serve(int(most_bytes), scratch_path)
+serve(int(most_bytes), scratch_path, 0, 1)
 """
 _SECONDS_BETWEEN_LOOKS = 0.05
 _GROWTH = 16  # about how much larger a ground program is once it has been read than as text
@@ -35,23 +38,62 @@ _idle: list["Worker"] = []
 _running: set["Worker"] = set()
 
 
+class _Forked:
+    """The little of `Popen` that a worker needs, for a copy of this process."""
+
+    def __init__(self, scratch_path: str) -> None:
+        jobs, replies = os.pipe(), os.pipe()
+        self.pid, self._status = os.fork(), cast(int | None, None)
+        if not self.pid:
+            try:
+                os.close(jobs[1])
+                os.close(replies[0])
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # clingo's last words, if it crashes
+                serve(limits.MAX_GROUNDING_BYTES, scratch_path, jobs[0], replies[1])
+            finally:
+                os._exit(1)
+        os.close(jobs[0])
+        os.close(replies[1])
+        self.stdin, self.stdout = os.fdopen(jobs[1], "wb", 0), os.fdopen(replies[0], "rb", 0)
+
+    def poll(self, options: int | None = None) -> int | None:
+        try:
+            if self._status is None and os.waitpid(self.pid, os.WNOHANG if options is None else options)[0]:
+                self._status = 1
+        except ChildProcessError:
+            self._status = 1
+        return self._status
+
+    def kill(self) -> None:
+        if self.poll() is None:
+            os.kill(self.pid, signal.SIGKILL)
+
+    def wait(self) -> None:
+        self.poll(0)
+
+
+def _spawned(scratch: Scratch) -> "subprocess.Popen[bytes]":
+    import subprocess
+
+    # -P, and no "" in the path: the working directory may be a stranger's, with a clingo.py in it.
+    path = [*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])]
+    return subprocess.Popen(
+        [sys.executable, "-P", "-S", "-c", _START, str(limits.MAX_GROUNDING_BYTES), scratch.path, *path],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        pass_fds=scratch.descriptors,
+    )
+
+
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, fork: bool = False) -> None:
         self.scratch = Scratch()
         """A file that both ends can open, for a result that should be measured before it is read."""
         self.memory = 0
         """In bytes, when last looked at."""
-        # -P, and no "" in the path: the working directory may be a stranger's, with a clingo.py in it.
-        path = [*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])]
-        arguments = [str(limits.MAX_GROUNDING_BYTES), self.scratch.path, *path]
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-S", "-c", _START, *arguments],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            pass_fds=self.scratch.descriptors,
-        )
+        self.process = _Forked(self.scratch.path) if fork else _spawned(self.scratch)
         self._pipes = cast(tuple[IO[bytes], IO[bytes]], (self.process.stdin, self.process.stdout))
         _running.add(self)
 
@@ -128,6 +170,14 @@ class Worker:
 def _out_of_memory(activity: str, detail: str = "") -> LimitError:
     limit = f"{limits.MAX_GROUNDING_BYTES / 2**30:g} GB"
     return LimitError(f"the limit of {limit} of memory for a user's rules was reached while {activity}{detail}")
+
+
+def fork_worker() -> None:
+    """For a process that has just started, and has no threads: a copy of it is a worker that need not load clingo."""
+    from pyreason.engine import grounder, syntax  # noqa: F401 (both ends need them)
+
+    if hasattr(os, "fork"):
+        _idle.append(Worker(fork=True))
 
 
 @contextmanager

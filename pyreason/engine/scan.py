@@ -51,6 +51,7 @@ class Scanned(NamedTuple):
     """Without `#show` too, which would hide atoms from the engine or make some up."""
     includes: list[Include]
     constants: tuple[str, ...]
+    shows: tuple[str, ...]
 
 
 class Written(NamedTuple):
@@ -77,12 +78,14 @@ def scan(text: str, file: str) -> Scanned:
             raise RuleError(_fault(cause, typed, found.start(found.lastgroup or 0), file))
     typed = _blanked(typed, spans)
     shown = [match.span() for match in _SHOW.finditer(rest)]
-    return Scanned(typed, _blanked(typed, shown), includes, tuple(_CONSTANT.findall(rest)))
+    shows = tuple(typed[start:end] for start, end in shown)
+    return Scanned(typed, _blanked(typed, shown), includes, tuple(_CONSTANT.findall(rest)), shows)
 
 
 def refuse_directives(text: str, file: str) -> None:
     """The last look at a text on its way to clingo, however it was put together."""
-    if found := re.search("#include|#script", without_comments(text)):
+    suspect = "#include" in text or "#script" in text  # in a string, unless the text was changed after it was scanned
+    if suspect and (found := re.search("#include|#script", without_comments(text))):
         raise RuleError(Fault(f"{found[0]} is not allowed here", file))
 
 

@@ -1,8 +1,9 @@
 """clingo writes a ground program only to a file."""
 
 import os
-import tempfile
 from pathlib import Path
+
+from pyreason.files import clear_drafts
 
 _IN_MEMORY = hasattr(os, "memfd_create") and Path("/proc/self/fd").is_dir()
 
@@ -17,8 +18,12 @@ class Scratch:
             self.descriptors = (os.memfd_create("pyreason"),)
             self.path = f"/proc/self/fd/{self.descriptors[0]}"
         else:
-            descriptor, self.path = tempfile.mkstemp(prefix="pyreason-", suffix=".aspif")
-            os.close(descriptor)
+            import tempfile
+
+            name = Path(tempfile.gettempdir(), "pyreason.aspif")
+            clear_drafts(name)
+            self.path = str(name.with_name(f".{name.name}.{os.getpid()}-{os.urandom(4).hex()}.tmp"))
+            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
 
     def size(self) -> int:
         return Path(self.path).stat().st_size

@@ -14,6 +14,7 @@ from pyreason.engine.program import Program
 from pyreason.engine.rules import Rules
 from pyreason.engine.terms import Term
 from pyreason.engine.worlds import Worlds
+from pyreason.files import cache_folder
 
 _TABLE_FORMAT = 1
 
@@ -42,8 +43,6 @@ class Setup:
         return table.narrowed(program, assumptions) if table else None
 
     def has_table(self) -> bool:
-        from pyreason.engine.counting.cache import cache_folder
-
         return (cache_folder() / f"{self.digest}.npz").is_file()
 
     @cached_property

@@ -20,6 +20,16 @@ class Mention(NamedTuple):
     """The name and arity of each argument that is a constant or a function."""
 
 
+class Written(NamedTuple):
+    """A statement of one file, with what a quick look shows. Predicates go by their names alone."""
+
+    line: int
+    text: str
+    needs: frozenset[str] = frozenset()
+    """The plain positive literals of its body, without which it cannot fire."""
+    gives: frozenset[str] = frozenset()
+
+
 class Statement(NamedTuple):
     """Lines and columns are those of `Rules.text`."""
 

@@ -1,12 +1,14 @@
 """What needs clingo's syntax tree. These functions run in the sandbox, and take and give plain values."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 from clingo import SymbolType, ast
 from clingo.ast import AST, ASTType
 
-from pyreason.engine.statements import Mention, Predicate, Statement
+from pyreason.engine.faults import clingo_errors
+from pyreason.engine.statements import Mention, Predicate, Statement, Written
 
 _PREFERENCES = (ASTType.Minimize, ASTType.Heuristic)
 _LARGE_NUMBER = 10_000
@@ -14,6 +16,23 @@ _LARGE_NUMBER = 10_000
 
 def statements(text: str, first_line: int) -> list[Statement]:
     return [_statement(node) for node in _parse("\n" * (first_line - 1) + text)]
+
+
+def written(text: str) -> list[Written]:
+    """Every start of the program waits for this, so it looks no deeper than it must."""
+    data = text.encode()
+    starts = list(accumulate((len(line) + 1 for line in data.split(b"\n")), initial=-1))
+    found = []
+    for node in _parse(text):
+        (_, first, start), (_, last, end) = node.location
+        statement = Written(first, data[starts[first - 1] + start : starts[last - 1] + end].decode())
+        if (kind := node.ast_type) == ASTType.Rule:
+            heads = _names(literal for literal, _ in _elements(node.head))
+            statement = statement._replace(needs=_names(node.body), gives=heads)
+        elif kind == ASTType.External:
+            statement = statement._replace(gives=frozenset([_name(node.atom.symbol)]))
+        found.append(statement)
+    return found
 
 
 def with_step(text: str, chosen: dict[int, str], renamed: dict[Predicate, str], step: str) -> list[str]:
@@ -46,7 +65,8 @@ def growth(text: str, recursive: Collection[int]) -> list[tuple[int, bool]]:
 
 def _parse(text: str) -> list[AST]:
     nodes: list[AST] = []
-    ast.parse_string(text, nodes.append, logger=lambda *_: None)
+    with clingo_errors() as logger:
+        ast.parse_string(text, nodes.append, logger=logger)
     return [node for node in nodes if node.ast_type not in (ASTType.Program, ASTType.Comment)]
 
 
@@ -64,10 +84,33 @@ def _statement(node: AST) -> Statement:
         if head.sign == ast.Sign.NoSign and head.atom.ast_type == ASTType.SymbolicAtom:
             return Statement("rule", *place, _mentions([head]), _mentions(node.body))
         return Statement("constraint", *place, (), _mentions([head, *node.body]))
-    elements = [each.condition if each.ast_type == ASTType.HeadAggregateElement else each for each in head.elements]
-    conditions = [literal for element in elements for literal in element.condition]
-    heads = _mentions([element.literal for element in elements])
+    elements = _elements(head)
+    conditions = [literal for _, condition in elements for literal in condition]
+    heads = _mentions([literal for literal, _ in elements])
     return Statement("choice", *place, heads, _mentions([*conditions, *node.body]))
+
+
+def _elements(head: AST) -> list[tuple[AST, Sequence[AST]]]:
+    """Each literal of a head, with its condition."""
+    kind = head.ast_type
+    if kind in (ASTType.Literal, ASTType.TheoryAtom):
+        return [(head, ())]
+    elements = [each.condition for each in head.elements] if kind == ASTType.HeadAggregate else head.elements
+    return [(each.literal, each.condition) for each in elements]
+
+
+def _names(literals: Iterable[AST]) -> frozenset[str]:
+    """Of those that are positive atoms."""
+    atoms = (each.atom for each in literals if each.ast_type == ASTType.Literal and not each.sign)
+    return frozenset(_name(atom.symbol) for atom in atoms if atom.ast_type == ASTType.SymbolicAtom)
+
+
+def _name(symbol: AST) -> str:
+    """Without its classical negation."""
+    kind = symbol.ast_type
+    if kind == ASTType.Function:
+        return str(symbol.name)
+    return _name(symbol.arguments[0] if kind == ASTType.Pool else symbol.argument)
 
 
 def _mentions(nodes: Collection[AST]) -> tuple[Mention, ...]:

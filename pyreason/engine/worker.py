@@ -34,13 +34,14 @@ def _read(stream: IO[bytes], size: int) -> bytes:
     return bytes(data)
 
 
-def serve(most_bytes: int, scratch_path: str) -> None:
+def serve(most_bytes: int, scratch_path: str, jobs_pipe: int, replies_pipe: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    incoming, outgoing = os.fdopen(jobs_pipe, "rb", 0), os.fdopen(replies_pipe, "wb", 0)
     _limit_resources(most_bytes)
     jobs: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(jobs, scratch_path), daemon=True).start()
+    threading.Thread(target=_listen, args=(incoming, jobs, scratch_path), daemon=True).start()
     while True:
-        send(sys.stdout.buffer, _reply(jobs.get()))
+        send(outgoing, _reply(jobs.get()))
 
 
 def _reply(message: bytes) -> tuple[Any, Exception | None]:
@@ -53,11 +54,11 @@ def _reply(message: bytes) -> tuple[Any, Exception | None]:
         return None, error.with_traceback(None)
 
 
-def _listen(jobs: "SimpleQueue[bytes]", scratch_path: str) -> None:
+def _listen(incoming: IO[bytes], jobs: "SimpleQueue[bytes]", scratch_path: str) -> None:
     """In a thread of its own, so that the end of the pipe is seen in the middle of a grounding."""
     try:
         while True:
-            jobs.put(receive(sys.stdin.buffer))
+            jobs.put(receive(incoming))
     finally:
         with suppress(OSError):
             os.unlink(scratch_path)  # noqa: PTH108

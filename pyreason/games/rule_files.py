@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from pyreason.engine.rules import Rules, is_inside, is_rule_file, shipped_rules, user_rules
+from pyreason.engine.rules import Rules, is_inside, is_rule_file, shipped_rules, typed_rules, user_rules
 from pyreason.engine.terms import Term, parse
 from pyreason.errors import LogError
 from pyreason.files import shipped
@@ -26,11 +26,17 @@ class RuleOptions:
     asp: Path | None = None
     game: Path | None = None
     """Another version of the user's own game, in place of the one that the header names."""
+    program: str = ""
+    """Rules to add, as text."""
 
     @classmethod
-    def of(cls, rules: Iterable[StrPath] | StrPath | None, asp: StrPath | None) -> "RuleOptions":
+    def of(
+        cls, rules: Iterable[StrPath] | StrPath | None, asp: StrPath | None, program: str | None = None
+    ) -> "RuleOptions":
+        if not isinstance(program, str | None):
+            raise LogError(f"program is the text of some rules, not {program!r}; files are named with rules")
         files = [rules] if isinstance(rules, str | PathLike) else rules or ()
-        return cls(tuple(map(Path, files)), Path(asp) if asp else None)
+        return cls(tuple(map(Path, files)), Path(asp) if asp else None, program=program or "")
 
 
 def rules_of(name: str, header: Header, folder: Path, options: RuleOptions) -> Rules:
@@ -43,6 +49,8 @@ def rules_of(name: str, header: Header, folder: Path, options: RuleOptions) -> R
                 rules = rules.plus(_named_rules(file, folder))
     for path in options.rules:
         rules = rules.plus(user_rules(path))
+    if options.program:
+        rules = rules.plus(typed_rules(options.program, "<program>"))
     constants = [_constant(field, rules) for field in header.starting_with("const") if field.value]
     return rules.with_constants(constants) if constants else rules
 

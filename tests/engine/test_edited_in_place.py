@@ -1,16 +1,15 @@
 """An edit in the checkout's own asp/ is as safe as one in a copy."""
 
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 import pyreason
 from pyreason import limits
-from pyreason.analysis.edits import edits_touch, only_adds
-from pyreason.engine import checksums, sandbox
+from pyreason.engine import sandbox
 from pyreason.engine.rules import shipped_rules
-from pyreason.games.registry import GAMES
-from pyreason.workbench import lint
 from tests.support import ROOT
 
 
@@ -18,11 +17,8 @@ from tests.support import ROOT
 def asp(tmp_path, monkeypatch):
     """A folder that stands in for it."""
     folder = shutil.copytree(ROOT / "asp", tmp_path / "checkout" / "asp")
-    for module in ("engine.rules", "engine.checksums"):
-        monkeypatch.setattr(f"pyreason.{module}.shipped", lambda _: folder)
-    lint.shipped_text.cache_clear()
-    yield folder
-    lint.shipped_text.cache_clear()
+    monkeypatch.setattr("pyreason.engine.rules.shipped", lambda _: folder)
+    return folder
 
 
 def append(path, rule):
@@ -32,10 +28,9 @@ def append(path, rule):
     return text.count("\n") + 1
 
 
-def test_the_checksums_are_those_of_the_rule_files():
-    advice = "if the edit of asp/ is meant to be shipped, run: python -m pyreason.engine.checksums"
-    assert checksums.RECORD.read_text("utf-8") == checksums.current_record(), advice
-    assert all(shipped_rules(listed.rule_file).trusted for listed in GAMES.values())
+def test_the_step_that_release_1_asked_for_still_succeeds():
+    run = subprocess.run([sys.executable, "-m", "pyreason.engine.checksums"], capture_output=True, text=True)
+    assert (run.returncode, "nothing to record" in run.stdout) == (0, True)
 
 
 def test_line_ends_are_no_edit(asp):
@@ -73,16 +68,3 @@ def test_a_fault_is_told_with_its_line(cli, asp, kripke, rule, cause):
     line = append(asp / "clue/deal.lp", rule)
     run = cli("sheet", kripke)
     assert (run.status, f"asp/clue/deal.lp, line {line}," in run.err, cause in run.err) == (2, True, True)
-
-
-def test_check_reads_the_edit_as_the_users(cli, asp):
-    line = append(asp / "clue/deal.lp", ":- holds(envelope, C), card(C, wepon).")
-    faults = cli("rules", "check", asp / "clue/deal.lp", "--json").json["faults"]
-    assert {(fault["line"], "wepon" in fault["cause"]) for fault in faults} == {(line, True)}
-
-
-def test_no_shortcut_takes_the_edit_for_a_shipped_rule(asp):
-    append(asp / "clue/moves.lp", "forbidden(M) :- proposed(M), logged(_, M, _).")
-    rules = shipped_rules("clue/kripke.lp")
-    assert edits_touch(rules, rules, [("logged", 3)])
-    assert not only_adds(rules, rules)

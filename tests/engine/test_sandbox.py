@@ -16,6 +16,7 @@ from pyreason import limits
 from pyreason.engine import sandbox, scratch
 from pyreason.engine.grounding import ground
 from pyreason.engine.rules import typed_rules
+from tests.support import EXAMPLES
 
 ENDLESS = "n(0).\nn(N + 1) :- n(N).\n"
 ENDLESS_AND_SMALL = "n(1..3000). :- n(A), n(B), n(C), n(D), A * B * C * D = -1 - A * A * A."
@@ -33,7 +34,7 @@ def workers(parent=None):
     found = []
     for child in psutil.Process(parent).children():
         with suppress(psutil.Error):
-            found += [child] if "pyreason.engine.worker" in " ".join(child.cmdline()) else []
+            found += [child] if parent or "pyreason.engine.worker" in " ".join(child.cmdline()) else []
     return found
 
 
@@ -57,9 +58,8 @@ def worlds(log, rules):
     return pyreason.load(log, rules=[rules]).sheet().to_dict()["worlds"]
 
 
-def test_shipped_rules_need_no_worker_and_a_users_share_one(write, kripke):
+def test_all_rules_share_one_worker(write, kripke):
     pyreason.load(kripke).sheet()
-    assert not workers()
     assert worlds(kripke, write("a.lp", ":- holds(envelope, plum).")) == 200
     first = workers()
     assert worlds(kripke, write("b.lp", ":- not holds(envelope, plum).")) == 100
@@ -122,10 +122,24 @@ def test_the_working_directory_cannot_give_the_worker_code(write, kripke, monkey
 def test_without_files_in_memory_a_temporary_one_is_used_and_removed(write, kripke, monkeypatch, tmp_path):
     monkeypatch.setattr(scratch, "_IN_MEMORY", False)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    write(f".pyreason.aspif.{2**22 + 1}-0badf00d.tmp", "left by a process that was killed")
     assert pyreason.load(kripke).sheet().to_dict()["worlds"] == worlds(kripke, write("a.lp", "on_disk.")) == 300
-    assert len(list(tmp_path.glob("*.aspif"))) == 1
+    assert len(list(tmp_path.glob("*.aspif.*"))) == 1
     sandbox.stop_workers()
-    assert not list(tmp_path.glob("*.aspif"))
+    assert not list(tmp_path.glob("*.aspif.*"))
+
+
+@posix_only
+def test_a_ground_program_that_is_cut_short_is_never_used():
+    import resource
+
+    run = subprocess.run(
+        [sys.executable, "-B", "-m", "pyreason", "sheet", EXAMPLES / "clue.log"],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (22 * 1024, 22 * 1024)),
+    )
+    assert (run.returncode, run.stdout, "limit on the size of a file" in run.stderr) == (3, "", True)
 
 
 def test_threads_do_not_share_a_worker(write, kripke):

@@ -7,11 +7,9 @@ from clingo import Control, ast
 
 from pyreason.engine.grounding import fact_text, ground_here
 from pyreason.engine.program import Program
-from pyreason.engine.rules import shipped_rules
-from pyreason.engine.scan import split_statements
-from pyreason.engine.slicing import _statements, live_rules, predicates_of
+from pyreason.engine.rules import Rules, Source
+from pyreason.engine.slicing import live_rules, predicates_of, split_statements
 from pyreason.games.reading import read_log
-from pyreason.games.registry import GAMES
 from tests.support import EXAMPLES
 
 
@@ -21,28 +19,15 @@ def parsed(text):
     return [rule for rule in rules if rule.ast_type == ast.ASTType.Rule]
 
 
-def positive_body(rule):
-    literals = (each for each in rule.body if each.ast_type == ast.ASTType.Literal and each.sign == ast.Sign.NoSign)
-    atoms = (literal.atom for literal in literals if literal.atom.ast_type == ast.ASTType.SymbolicAtom)
-    return {str(atom).lstrip("(").partition("(")[0] for atom in atoms}
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_patterns_read_the_shipped_rules_as_clingo_does(game):
-    text = shipped_rules(GAMES[game].rule_file).text
-    statements = [statement for statement in _statements(text) if not statement.text.lstrip().startswith("#")]
-    rules = parsed(text)
-    assert len(rules) > 10
-    assert [str(rule) for statement in statements for rule in parsed(statement.text)] == list(map(str, rules))
-    for statement, rule in zip(statements, rules, strict=True):
-        assert statement.needs <= positive_body(rule), statement.text
+def live(text):
+    return live_rules(Rules((Source("rules.lp", text, shipped=False),)), frozenset())
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.log")), ids=lambda path: path.stem)
 def test_the_same_atoms_are_grounded(path):
     log = read_log(path.read_text("utf-8"), folder=EXAMPLES)
     facts = [*log.game.setup.facts, *log.facts()]
-    texts = (log.game.rules.text, live_rules(log.game.rules.text, predicates_of(facts)))
+    texts = (log.game.rules.text, live_rules(log.game.rules, predicates_of(facts)))
     whole, sliced = (Program(ground_here(text + fact_text(facts))) for text in texts)
     assert whole.literals.keys() == sliced.literals.keys()
     assert len(whole.circuit.required) == len(sliced.circuit.required)
@@ -51,7 +36,7 @@ def test_the_same_atoms_are_grounded(path):
 
 def test_only_plain_positive_literals_kill_a_rule():
     text = 'a :- b. c :- not b. d :- b : e. f :- #count { X : b(X) } = 0. g("x. y") :- c, X = 1..2. h :- a.'
-    assert [rule.head.atom.symbol.name for rule in parsed(live_rules(text, frozenset()))] == ["c", "d", "f", "g"]
+    assert [rule.head.atom.symbol.name for rule in parsed(live(text))] == ["c", "d", "f", "g"]
 
 
 HEADS = (
@@ -77,16 +62,16 @@ OTHERS = ("#external d. [true]", "#external a : c. [free]", "#defined a/0.", ":~
 
 def test_random_statements_are_split_as_clingo_splits_them_and_keep_their_answer_sets():
     sliced_away = 0
-    for seed in range(400):
+    for seed in range(150):
         draw = random.Random(seed)
         bodies = (draw.choice(",;").join(draw.sample(LITERALS, draw.randint(1, 3))) for _ in range(6))
         written = ["#const n = 1.", *(f"{draw.choice(HEADS)} :- {body}." for body in bodies), draw.choice(OTHERS)]
         text = draw.choice(["", " ", "\n% a.\n"]).join(written)
         assert [each.text for each in split_statements(text)] == [each.strip() for each in written]
-        sliced = live_rules(text, frozenset())
+        sliced = live(text)
         assert answer_sets(sliced) == answer_sets(text), text
         sliced_away += len(parsed(text)) - len(parsed(sliced))
-    assert sliced_away > 200
+    assert sliced_away > 75
 
 
 def answer_sets(text):

@@ -1,24 +1,17 @@
 """Tables on disk. Whatever is wrong with the cache only costs the time to list again."""
 
 import os
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from pyreason.engine.counting.table import Table
 from pyreason.engine.worlds import Worlds
-from pyreason.files import replacing
+from pyreason.files import cache_folder, clear_drafts, replacing
 
 _MOST_BYTES = 500 * 2**20
 _TABLES = f"{'[0-9a-f]' * 64}.npz"
-_ABANDONED_SECONDS = 3600
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("PYREASON_CACHE") or user_cache_path("pyreason", appauthor=False))
 
 
 def load_table(key: str) -> Table | None:
@@ -55,8 +48,7 @@ def store_table(key: str, table: Table) -> None:
 def _drop_oldest(folder: Path) -> None:
     """Every edit of a rule leaves a table behind, and a process that is killed while it writes leaves a draft."""
     for draft in folder.glob(f".{_TABLES}.*.tmp"):
-        if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
-            draft.unlink()
+        clear_drafts(folder / f"{draft.name.split('.')[1]}.npz")
     room = _MOST_BYTES
     for path in sorted(folder.glob(_TABLES), key=lambda path: -path.stat().st_mtime):
         room -= path.stat().st_size

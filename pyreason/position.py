@@ -60,14 +60,15 @@ def load(
     rules: Iterable[StrPath] | StrPath | None = None,
     asp: StrPath | None = None,
     *,
+    program: str | None = None,
     time_limit: float = DEFAULT_SECONDS,
 ) -> Position:
-    """Read a log. `rules` are added to the game's own; `asp` is an edited copy of the shipped rule files.
+    """Read a log. The files in `rules`, and the text in `program`, are added to the game's own rules.
 
-    `time_limit` is the seconds that each question may take.
+    `asp` is an edited copy of the shipped rule files. `time_limit` is the seconds that each question may take.
     """
     file = Path(path)
-    return _position(read_text(file), fspath(path), file.parent, RuleOptions.of(rules, asp), time_limit)
+    return _position(read_text(file), fspath(path), file.parent, RuleOptions.of(rules, asp, program), time_limit)
 
 
 def loads(
@@ -75,10 +76,11 @@ def loads(
     rules: Iterable[StrPath] | StrPath | None = None,
     asp: StrPath | None = None,
     *,
+    program: str | None = None,
     time_limit: float = DEFAULT_SECONDS,
 ) -> Position:
     """Like `load`, from the text of a log."""
-    return _position(text, "<log>", None, RuleOptions.of(rules, asp), time_limit)
+    return _position(text, "<log>", None, RuleOptions.of(rules, asp, program), time_limit)
 
 
 def _position(text: str, source: str, folder: Path | None, options: RuleOptions, seconds: float) -> Position:

@@ -151,7 +151,7 @@ class Wording:
             source = [self.quote(lines)] if lines else []
             if edits:
                 source.append(f"your rule{'s' * (len(edits) > 1)} ({'; '.join(map(str, edits))})")
-            elif len(lines) == 1 and (own := self.entry(alike)):
+            elif len(lines) == 1 and self.log.entry(lines[0]).is_games_own and (own := self.entry(alike)):
                 parts.append(f"{own} (line {lines[0]})")
                 continue
             elif not lines and all(owns := [self.rule(claim) for claim in alike]):

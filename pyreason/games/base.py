@@ -1,20 +1,35 @@
 """What the rest of the program needs to know of any game."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 from pyreason.engine.rules import Rules
+from pyreason.engine.scan import without_comments
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, text_of
+from pyreason.errors import LogError
 from pyreason.games.spec import GameSpec
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 
+if TYPE_CHECKING:
+    from pyreason.engine.conditions import Condition
+    from pyreason.games.conditions import Lexicon
+
 Event = TypeVar("Event")
 Cell = tuple[Term, Term]
 """(place, item)."""
+
+
+@dataclass(frozen=True)
+class Given:
+    """The event of a `given:` line, in any game. It is no move, and a game's own code is never handed one."""
+
+    condition: "Condition"
 
 
 class Game(ABC, Generic[Event]):
@@ -71,6 +86,34 @@ class Game(ABC, Generic[Event]):
         """Raise LogError if this event is wrong in itself after those. Most games police nothing."""
         return
 
+    def condition(self, text: str, stated: bool = False) -> "Condition":
+        """Raises LogError, without a line number, for one that is malformed or is not in this game's words.
+
+        Of one that is `stated` as true, nobody is shown the values of its variables.
+        """
+        from pyreason.engine.conditions import read_condition  # most logs have none
+
+        self.lexicon.check(condition := read_condition(text))
+        if stated:
+            self.lexicon.check_variables(condition, [*self.place_names, *self.item_names])
+        return condition
+
+    @cached_property
+    def lexicon(self) -> "Lexicon":
+        from pyreason.games.conditions import Lexicon
+
+        return Lexicon(self.setup)
+
+    def owns(self, keyword: str, line: str) -> bool:
+        """Whether a line that begins with a keyword is an entry after all: a move or a player may have that name."""
+        if not (self.spec.built_in or has_constant(self.written, keyword)):
+            return False
+        try:
+            self.read(line)
+        except LogError:
+            return False
+        return True
+
     def place_name(self, place: Term) -> str:
         return self.place_names.get(place) or text_of(place)
 
@@ -89,6 +132,11 @@ class Game(ABC, Generic[Event]):
     def vocabulary(self) -> list[str]:
         """Names and phrases to complete at the prompt."""
         return [*self.place_names.values(), *self.item_names.values()]
+
+
+def has_constant(rules: Rules, name: str) -> bool:
+    """Whether it is an argument somewhere in the rules."""
+    return name in rules.text and bool(re.search(rf"[(,;=]\s*{name}\s*[),;]", without_comments(rules.text)))
 
 
 def _find(kind: str, text: str, terms: Sequence[Term], name_of: Callable[[Term], str]) -> Term:

@@ -10,10 +10,10 @@ from pyreason.engine.program import Program
 from pyreason.engine.reasoning import reason
 from pyreason.engine.terms import Term
 from pyreason.errors import LogError, located
-from pyreason.games.base import Event, Game
+from pyreason.games.base import Event, Game, Given
 from pyreason.limits import MAX_ENTRIES, check_size
 from pyreason.logs.header import COMMON_KEYS, misspelt_key
-from pyreason.logs.lines import Line, numbered_lines, split_lines
+from pyreason.logs.lines import Line, keyword_of, numbered_lines, split_lines
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,11 @@ class Entry(Generic[Event]):
     text: str
     """As typed, without its comment."""
     event: Event
+
+    @property
+    def is_games_own(self) -> bool:
+        """Whether the game's reader made its event, so that the game's code knows what it is."""
+        return not isinstance(self.event, Given)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,8 @@ class Log:
     source: str
     """The file, as errors name it."""
     last_line: int
+    expectations: tuple[Line, ...] = ()
+    """Its `expect` lines, which only `rules test` reads."""
 
     def add(self, text: str) -> "Log":
         """With one or more lines typed at its end."""
@@ -40,20 +47,39 @@ class Log:
         return self.add_lines(lines, self.last_line + max(1, len(split_lines(text))))
 
     def add_lines(self, lines: Sequence[Line], last_line: int) -> "Log":
-        check_size(len(self.entries) + len(lines), MAX_ENTRIES, "entries in a log")
-        entries, events = list(self.entries), self.events()
+        check_size(len(self.entries) + len(self.expectations) + len(lines), MAX_ENTRIES, "entries in a log")
+        entries, events, expectations = list(self.entries), self.events(), list(self.expectations)
         for line in lines:
+            if self._keyword(line.text) == "expect":
+                expectations.append(line)
+                continue
             with located(line.number, self.source):
                 try:
-                    event = self.game.read(line.text)
+                    entry = Entry(line.number, line.text, self.read(line.text))
                 except LogError as error:
                     raise self._as_header_line(line, first=not entries) or error from None
-                self.game.check_sequence(events, event)
-            events.append(event)
-            entries.append(Entry(line.number, line.text, event))
-        return replace(self, entries=tuple(entries), last_line=last_line)
+                if entry.is_games_own:
+                    self.game.check_sequence(events, entry.event)
+                    events.append(entry.event)
+            entries.append(entry)
+        return replace(self, entries=tuple(entries), last_line=last_line, expectations=tuple(expectations))
+
+    def read(self, text: str) -> Any:
+        """The event of one entry: the game's own, or one that any game may have."""
+        return self._given(keyword_of(text)[1]) if self._keyword(text) == "given" else self.game.read(text)
+
+    def _keyword(self, text: str) -> str:
+        keyword = keyword_of(text)[0]
+        return "" if keyword and self.game.owns(keyword, text) else keyword
+
+    def _given(self, rest: str) -> Given:
+        if not rest.startswith(":"):
+            raise LogError('expected a colon, as in "given: CONDITION"')
+        return Given(self.game.condition(rest[1:], stated=True))
 
     def _as_header_line(self, line: Line, first: bool) -> LogError | None:
+        if keyword_of(line.text)[0] == "given":
+            return None
         return misspelt_key(line, COMMON_KEYS + self.game.header_keys, anything=first and self.game.spec.built_in)
 
     def add_events(self, events: Iterable[Any]) -> "Log":
@@ -66,13 +92,23 @@ class Log:
         return replace(self, entries=tuple(entries))
 
     def events(self) -> list[Any]:
-        return [entry.event for entry in self.entries]
+        """The game's own."""
+        return [entry.event for entry in self.entries if entry.is_games_own]
+
+    @cached_property
+    def moves(self) -> tuple[Entry[Any], ...]:
+        """The entries that are steps of the game: all but the `given:` lines."""
+        return tuple(entry for entry in self.entries if not isinstance(entry.event, Given))
 
     def entry(self, line: int) -> Entry[Any]:
         return next(entry for entry in self.entries if entry.line == line)
 
     def facts_by_line(self) -> dict[int, list[Term]]:
-        return {entry.line: self.game.facts(step, entry.event) for step, entry in enumerate(self.entries, 1)}
+        moves = {entry.line: self.game.facts(step, entry.event) for step, entry in enumerate(self.moves, 1)}
+        return {
+            entry.line: moves[entry.line] if entry.line in moves else entry.event.condition.required()
+            for entry in self.entries
+        }
 
     def facts(self) -> list[Term]:
         """All but the public ones, which are in the game's `setup`."""

@@ -1,22 +1,25 @@
 """From the lines of a log to a `Log`: the title, the header, the rule files that it names, and the entries."""
 
+import re
 from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from pyreason.engine.rules import Rules
 from pyreason.errors import LogError, located
-from pyreason.games.base import Game
+from pyreason.games.base import Game, has_constant
 from pyreason.games.custom.spec import RuleFileSpec
 from pyreason.games.log import Log
 from pyreason.games.registry import GAMES, find_game, find_spec
 from pyreason.games.rule_files import RuleOptions, rules_of
 from pyreason.logs.decoding import check_bytes
 from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
-from pyreason.logs.lines import Line, numbered_lines, split_lines
+from pyreason.logs.lines import Line, keyword_of, numbered_lines, split_lines
 from pyreason.logs.words import quoted
 
 _MOST_TITLE_LINES = 5
+_EXPECTATION = re.compile(r"(yes|no|open|worlds|[\d.]+\s*%)\s*:|clash\W*$", re.IGNORECASE)
 
 
 def read_log(text: str, source: str = "<log>", folder: Path | None = None, options: RuleOptions | None = None) -> Log:
@@ -36,17 +39,37 @@ def read_lines(
         first, end = start, start + 1
         while first and _header_field(lines[first - 1], keys, but="game"):
             first -= 1
-        while end < len(lines) and _header_field(lines[end], keys):
+        while end < len(lines) and (_header_field(lines[end], keys) or _expects(lines[end])):
             end += 1
-        header = Header([field for line in lines[first:end] if (field := as_field(line))])
+        header = Header([field for line in lines[first:end] if not _expects(line) and (field := as_field(line))])
         try:
-            game = spec.game(header, rules_of(spec.name, header, folder or Path(), options or RuleOptions()))
+            rules = rules_of(spec.name, header, folder or Path(), options or RuleOptions())
+            if has_constant(rules, "fact"):  # a move of that name is no header line
+                owns = spec.game(header, rules).owns
+                header = Header(
+                    [each for each in header.fields if each.key != "fact" or not owns("fact", each.line.text)]
+                )
+            game = spec.game(header, _with_facts(rules, header, source))
         except LogError as error:
             # A misspelt key ends the header early, and is the cause of whatever seems to be missing.
             misspelt = not error.source and end < len(lines) and misspelt_key(lines[end], keys, anything=spec.built_in)
             raise misspelt or error from None
         _check_title(lines[:first], game, keys)
-    return Log(game, (), source, last_line).add_lines(lines[end:], last_line)
+    in_header = {field.line for field in header.fields}
+    return Log(game, (), source, last_line).add_lines([*filterfalse(in_header.__contains__, lines[first:])], last_line)
+
+
+def _with_facts(rules: Rules, header: Header, source: str) -> Rules:
+    if all(field.key != "fact" for field in header.fields):
+        return rules
+    from pyreason.games.facts import with_facts  # most logs have none
+
+    return with_facts(rules, header, source)
+
+
+def _expects(line: Line) -> bool:
+    keyword, rest = keyword_of(line.text)
+    return keyword == "expect" and bool(_EXPECTATION.match(rest))
 
 
 def _header_field(line: Line, keys: Sequence[str], but: str = "") -> bool:
@@ -79,12 +102,16 @@ def _check_title(lines: Sequence[Line], game: Game[Any], keys: Sequence[str]) ->
             raise LogError(f"expected the header, found {quoted(line.text)}", line.number)
         if error := misspelt_key(line, [key for key in keys if key != "game"], anything=False):
             raise error
-        try:
-            game.read(line.text)
-        except LogError:
-            continue
-        if game.spec.built_in or "(" in line.text:
+        if _expects(line) or _is_entry(line, game):
             raise LogError("this entry stands above the header; move it below", line.number)
+
+
+def _is_entry(line: Line, game: Game[Any]) -> bool:
+    try:
+        Log(game, (), "", 0).read(line.text)
+    except LogError:
+        return False
+    return game.spec.built_in or "(" in line.text
 
 
 def own_game(name: str, rules: Rules) -> Log:

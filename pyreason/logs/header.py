@@ -11,8 +11,8 @@ from pyreason.logs.lines import Line
 from pyreason.logs.names import Names, is_near, unknown
 from pyreason.logs.words import plain, quoted, words
 
-COMMON_KEYS = ("game", "rules", "asp", "const *")
-_REPEATABLE = {"rules"}
+COMMON_KEYS = ("game", "rules", "asp", "const *", "fact")
+REPEATABLE = ("rules", "fact")
 _MARKS = re.compile(r"\s*[,;]\s*")
 _AND = re.compile(r"(?:^|\s+)(?:and|&)\s+", re.IGNORECASE)
 
@@ -63,7 +63,7 @@ class Header:
         self.fields = tuple(fields)
         self._by_key: dict[str, Field] = {}
         for field in fields:
-            if field.key in self._by_key and field.key not in _REPEATABLE:
+            if field.key in self._by_key and field.key not in REPEATABLE:
                 earlier = self._by_key[field.key].line.number
                 raise LogError(f'"{field.key}:" was already given on line {earlier}', field.line.number)
             self._by_key[field.key] = field

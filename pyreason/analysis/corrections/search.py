@@ -57,7 +57,7 @@ def corrections_of(
     log = excerpts.log
     search = _Search(excerpts, log.game.spec.slips(log), _only(log, clash))
     with suppress(LimitError):  # the clash matters more than its corrections
-        search.entries(culprits[::-1][:_MOST_CULPRITS])
+        search.entries([line for line in reversed(culprits) if log.entry(line).is_games_own][:_MOST_CULPRITS])
         search.header([claim for step in steps for claim in step.claims])
     return [each.correction for each in sorted(search.found, key=lambda each: -each.odds)[:MOST_CORRECTIONS]]
 
@@ -170,12 +170,11 @@ def _only(log: Log, lines: Collection[int]) -> Log:
 
 
 def _with_entry(log: Log, entry: Entry[Any]) -> Log:
-    entries = [entry if each.line == entry.line else each for each in log.entries]
-    events: list[Any] = []
-    for each in entries:
-        log.game.check_sequence(events, each.event)
-        events.append(each.event)
-    return log.keeping(entries)
+    corrected, earlier = log.keeping(entry if each.line == entry.line else each for each in log.entries), list[Any]()
+    for event in corrected.events():
+        log.game.check_sequence(earlier, event)
+        earlier.append(event)
+    return corrected
 
 
 def _with_header(log: Log, lines: Sequence[Line]) -> Log:

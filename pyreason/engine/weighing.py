@@ -13,7 +13,7 @@ from pyreason.engine.program import Program
 from pyreason.engine.worlds import Worlds, unpack
 
 
-class Scales:
+class Weigher:
     def __init__(self, program: Program, assumptions: Sequence[int] = ()) -> None:
         factors = [(literal, factor) for literal, factor in program.weights if literal != TRUE]
         self._logs = [log(factor) for _, factor in factors]
@@ -32,6 +32,6 @@ def weigh(worlds: Worlds, program: Program, assumptions: Sequence[int] = ()) -> 
     """The worlds with the program's factors multiplied in."""
     if not worlds.size or all(literal == TRUE for literal, _ in program.weights):
         return worlds
-    logs = Scales(program, assumptions).log_weights(worlds)
+    logs = Weigher(program, assumptions).log_weights(worlds)
     weights = np.exp(logs - logs.max())
     return replace(worlds, weights=weights if worlds.weights is None else weights * worlds.weights)

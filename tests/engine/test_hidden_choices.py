@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pyreason
-from pyreason.engine.counting.sampling.importance import Sampler
+from pyreason.engine.counting.sampling.importance import ImportanceSampler
 from pyreason.engine.counting.screening import Screen
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.hidden_choices import _at_least
@@ -99,11 +99,11 @@ def test_placements_that_cover_the_same_squares_are_one_world():
 
 
 def test_a_sample_weighs_each_world_once_however_many_placements_give_it(monkeypatch):
-    monkeypatch.setattr("pyreason.engine.counting.sampling.importance._WANTED", 3_000)
+    monkeypatch.setattr("pyreason.engine.counting.sampling.importance.WANTED", 3_000)
     text = SHIPS + ":- not holds(2, 2). :- not holds(2, 3)."
     program, odds = program_of(text), odds_of(weighted_worlds(text))
-    sampler = Sampler(program, [], screen_of(program))
-    sample, error = sampler.sample()
+    sampler = ImportanceSampler(program, [], screen_of(program))
+    sample, error, *_ = sampler.sample()
     assert sampler.about == pytest.approx(len(weighted_worlds(text)), rel=0.2)
     assert sample.odds(sample.bits) == pytest.approx([odds[name] for name in sample.rows], abs=error)
 

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from benchmarks.clue_games import random_game
-from pyreason.engine.counting.sampling.chain import chain_sample
-from pyreason.engine.counting.sampling.importance import Sampler
+from pyreason.engine.counting.sampling.block_gibbs import block_gibbs_sample
+from pyreason.engine.counting.sampling.importance import ImportanceSampler
+from pyreason.engine.counting.sampling.sample import Sample
+from pyreason.engine.counting.sampling.sampled import Sampled
 from pyreason.engine.counting.screening import Screen
-from pyreason.engine.knowledge import Sampled
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
 from pyreason.games.reading import read_log
@@ -27,7 +28,7 @@ def worst_error(program, sample):
 
 def importance_sample(program):
     system = linearise(program.circuit, (), program.world_atoms.values())
-    return Sampler(program, [], Screen(program, [], system)).sample()
+    return ImportanceSampler(program, [], Screen(program, [], system)).sample()
 
 
 @pytest.mark.parametrize(("seed", "players", "turns"), [(1, 5, 35), (21, 6, 10), (22, 6, 28), (23, 3, 20), (24, 4, 0)])
@@ -51,7 +52,7 @@ def test_programs_that_a_proposal_cannot_follow(rules):
 @pytest.mark.parametrize("rules", [WEIGHTED, LOOP, TWINS])
 def test_the_chain_states_its_error(rules):
     program = program_of(rules)
-    sample = chain_sample(program, [])
+    sample = block_gibbs_sample(program, [])
     assert worst_error(program, sample) <= sample.error < 0.1
 
 
@@ -59,6 +60,6 @@ def test_a_sample_proves_nothing():
     program = program_of("{ holds(a,1..3) }. :- holds(a,2). :- not holds(a,3).")
     first = program.literal(("holds", "a", 1))
     one_sided = reason(program, [first]).columns(10)
-    tallies = Sampled(program, [], one_sided, 0.0).tally(list(program.world_atoms.values()))
+    tallies = Sampled(program, [], Sample(one_sided, 0.0)).tally(list(program.world_atoms.values()))
     assert [tally.state for tally in tallies] == ["open", "no", "yes"]
     assert 0 < tallies[0].p < 1

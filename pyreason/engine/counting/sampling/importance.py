@@ -4,8 +4,7 @@ Candidates are drawn from a proposal, screened by the whole circuit, and weighte
 chance of being drawn. Before that, the proposal is tilted towards where the weight lies (the cross-entropy method).
 """
 
-from dataclasses import replace
-from math import exp, inf, log, sqrt
+from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
@@ -13,26 +12,22 @@ import numpy as np
 from pyreason.engine.counting.automata import automata
 from pyreason.engine.counting.diagram import Choices, Floats
 from pyreason.engine.counting.sampling.proposal import Proposal
+from pyreason.engine.counting.sampling.regions import Region, stratified
+from pyreason.engine.counting.sampling.sample import FEWEST, WANTED, Sample, effective, log_sum, resampled, tempered
+from pyreason.engine.counting.sampling.sampled import Sampled
 from pyreason.engine.counting.screening import Screen
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError
-from pyreason.engine.weighing import Scales
+from pyreason.engine.weighing import Weigher
 from pyreason.engine.worlds import Worlds, unpack
 
-KEPT = 1 << 16
-_WANTED = 12_000  # effective samples: three standard errors are then under 0.015
 _BATCH = 1 << 14
 _MOST_TILTS = 8
+_FIRST_CHANGES = 4
 _MOST_WORK = 1_500_000_000
 _CLINGO_WORK = 15_000  # what it costs to put one candidate to clingo
 _BROKEN = 4.0  # while tilting, each broken constraint takes this much off a candidate's log weight
-
-
-class Sample(NamedTuple):
-    worlds: Worlds
-    """Equally weighted."""
-    error: float
-    """Three standard errors of odds near one half."""
+_FORBIDDEN = 100.0
 
 
 class _Batch(NamedTuple):
@@ -45,32 +40,45 @@ class _Batch(NamedTuple):
     """For all candidates, how near they came to being a likely world."""
 
 
-class Sampler:
+class ImportanceSampler:
     """Raises OutOfBudgetError where the proposal is too far off to be of use."""
 
-    def __init__(self, program: Program, assumptions: list[int], screen: Screen) -> None:
+    def __init__(
+        self, program: Program, assumptions: list[int], screen: Screen, seed: int = 0, within: Region | None = None
+    ) -> None:
         machines = automata(screen.layout)
         if machines is None:
             raise OutOfBudgetError
-        self._screen, self._scales = screen, Scales(program, assumptions)
+        self._screen, self._weigher = screen, Weigher(program, assumptions)
         self._proposal = Proposal(screen.layout, machines)
         self._cost = self._proposal.cost + len(program.circuit.gates) // 16 + len(program.weights)
-        self._random = np.random.default_rng(0)
+        self._random = np.random.default_rng(seed)
         self._work = 0
         self._size = _BATCH if screen.decisive else _BATCH // 8
         self.about = 0.0
         """Roughly how many worlds there are."""
-        self._batches = [self._tilt()]
+        self._within = within
+        if within:
+            self._start_near(within.starts(screen.layout))
+        self._last = self._tilt()
 
     @property
     def promising(self) -> bool:
         """Whether the work that is left should be enough, at the rate of the last batch."""
         batches = (_MOST_WORK - self._work) / (self._size * self._cost)
-        return effective(self._batches[-1].log_weights) * batches >= _WANTED
+        return effective(self._last.log_weights) * batches >= WANTED
+
+    def _start_near(self, worlds: Choices) -> None:
+        """So near that a draw differs from them in only a few layers. The tilts then widen as far as they may."""
+        others = min(0.5, _FIRST_CHANGES / len(worlds))
+        pairs = zip(worlds, self._proposal.tilts, strict=True)
+        self._proposal.tilt(
+            [np.bincount(own, minlength=len(tilt)) / len(own) + others / len(tilt) for own, tilt in pairs]
+        )
 
     def _tilt(self) -> _Batch:
         batch = self._batch()
-        for _ in range(_MOST_TILTS):
+        for _ in range(_MOST_TILTS * (2 if self._within else 1)):
             if effective(batch.log_weights) > self._size / 4 or not len(batch.scores) or self._work > _MOST_WORK / 3:
                 break
             weights = tempered(batch.scores)
@@ -87,7 +95,10 @@ class Sampler:
         choices, log_chances = self._proposal.draw(self._size, self._random)
         self._work += self._size * self._cost
         candidates, passing, failures = self._screen(choices)
-        scores = self._scales.log_weights(candidates) - log_chances
+        scores = self._weigher.log_weights(candidates) - log_chances
+        if self._within:
+            passing &= (inside := self._within.column(candidates))
+            scores -= _FORBIDDEN * ~unpack(inside, candidates.size)
         passed = np.flatnonzero(unpack(passing, candidates.size))
         shares = np.ones(len(passed))
         if not self._screen.decisive:
@@ -97,32 +108,28 @@ class Sampler:
             passed, shares = passed[shares > 0], shares[shares > 0]
         self.about = float((shares * np.exp(np.minimum(-log_chances[passed], 600))).sum() / self._size)
         broken = unpack(failures, candidates.size).sum(axis=0)
-        penalty = _BROKEN if len(passed) < self._size / 50 else 100.0
+        penalty = _BROKEN if len(passed) < self._size / 50 else _FORBIDDEN
         return _Batch(candidates.take(passed), scores[passed], choices, scores - penalty * broken)
 
     def sample(self) -> Sample:
-        kept = [(batch.worlds, batch.log_weights) for batch in self._batches]
-        log_weights = kept[0][1]
-        while (worth := effective(log_weights)) < _WANTED and self._work < _MOST_WORK:
-            if len(kept) >= 4 and worth * _MOST_WORK / self._work < _WANTED / 30:
+        """Raises OutOfBudgetError if no draw is a world."""
+        parts, log_weights = [self._last.worlds], self._last.log_weights
+        while (worth := effective(log_weights)) < WANTED and self._work < _MOST_WORK:
+            if len(parts) >= 4 and worth * _MOST_WORK / self._work < FEWEST:
                 break
-            kept.append(self._batch()[:2])
-            log_weights = np.concatenate([log_weights, kept[-1][1]])
-        if worth < _WANTED / 30:
+            batch = self._batch()
+            parts.append(batch.worlds)
+            log_weights = np.concatenate([log_weights, batch.log_weights])
+        if not worth:
             raise OutOfBudgetError
-        worlds = replace(Worlds.joined([part for part, _ in kept]), weights=np.exp(log_weights - log_weights.max()))
-        return Sample(worlds.draw(KEPT, self._random), 1.5 * sqrt(1 / worth + 1 / KEPT))
+        return resampled(parts, log_weights, log_sum(log_weights) - log(len(parts) * self._size), self._random)
 
 
-def effective(log_weights: Floats) -> float:
-    """How many equally weighted samples these are worth (Kish)."""
-    weights = np.exp(log_weights - log_weights.max(initial=-inf))
-    return float(weights.sum() ** 2 / (weights @ weights)) if len(weights) else 0.0
+def with_missed_regions(knowledge: Sampled, screen: Screen) -> Sampled:
+    """Sample what its sample missed, and join the two."""
 
+    def sample_of(region: Region) -> Sample:
+        return ImportanceSampler(knowledge.program, knowledge.assumptions, screen, within=region).sample()
 
-def tempered(scores: Floats, say: float = 1 / 40) -> Floats:
-    """Weights that sum to 1, flattened until this share of the candidates has a say."""
-    while effective(scores) < len(scores) * say:
-        scores = scores * 0.8
-    weights: Floats = np.exp(scores - scores.max() - log(np.exp(scores - scores.max()).sum()))
-    return weights
+    knowledge.use(stratified(knowledge.sample, Region.missed_by(knowledge), sample_of))
+    return knowledge

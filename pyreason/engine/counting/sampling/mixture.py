@@ -1,7 +1,8 @@
-"""A proposal for staged choices that can favour whole causes: several atoms that matter only together.
+"""A defensive mixture proposal for staged choices, which can favour causes: atoms that matter only together.
 
 Each of its `Components` forces some causes. It leaves the other opening choices to a diagram with a tilt on each value,
-and the other later ones to the `Picker`. The diagram gives each component's mass exactly, so draws need no rejection.
+and the other later ones to a `LogLinear` model. The diagram gives each component's mass exactly, so a draw is weighted
+by the whole mixture (the balance heuristic).
 """
 
 from collections import defaultdict
@@ -13,8 +14,8 @@ from numpy.typing import NDArray
 from pyreason.engine.counting.diagram import Choices, Floats
 from pyreason.engine.counting.sampling.causes import holds
 from pyreason.engine.counting.sampling.components import FREE, Aims, Components
-from pyreason.engine.counting.sampling.picker import Picker
-from pyreason.engine.counting.sampling.proposal import drawn_rows
+from pyreason.engine.counting.sampling.log_linear import LogLinear
+from pyreason.engine.counting.sampling.sample import drawn_rows
 from pyreason.engine.counting.sampling.stages import Indices, Stages
 from pyreason.engine.worlds import group
 from pyreason.limits import check_time
@@ -44,8 +45,8 @@ class Draws(NamedTuple):
 class Mixture:
     """A change to the tilts counts from the next call of `aim`, which must come before the next draw."""
 
-    def __init__(self, stages: Stages, picker: Picker) -> None:
-        self._stages, self._picker = stages, picker
+    def __init__(self, stages: Stages, later: LogLinear) -> None:
+        self._stages, self._later = stages, later
         layers = stages.layout.layers
         self._tilts = {depth: np.full(layers[depth].values, 1 / layers[depth].values) for depth in stages.opening}
         self.aim(Aims({}, {}))
@@ -55,7 +56,7 @@ class Mixture:
             self._tilts[depth][value] *= factor
             self._tilts[depth] /= self._tilts[depth].sum()
         else:
-            self._picker.favour(depth, value, factor)
+            self._later.favour(depth, value, factor)
 
     def aim(self, aims: Aims) -> None:
         self.components = Components(self._stages.layout, aims)
@@ -106,9 +107,9 @@ class Mixture:
             log_chances += np.log(self._tilts[depth]).take(choices[depth])
 
     def _draw_later(self, draws: Draws, random: np.random.Generator) -> tuple[dict[int, Choices], dict[int, Floats]]:
-        """For the layers of causes: their picks, and the logarithm of a flat pick's chance over the picker's."""
+        """For the layers of causes: their picks, and the logarithm of a flat pick's chance over the model's."""
         choices, components, opened, log_chances = draws
-        stages, forced, likeness, count = self._stages, self.components.forced, self._picker.likeness, len(components)
+        stages, forced, features, count = self._stages, self.components.forced, self._later.features, len(components)
         # A cause holds or not by its picks, whether or not their layers are open, so those are drawn everywhere. A pick
         # for a layer that is not open is no part of the world: its chance is on both sides of the ratio.
         picks = {depth: choices[depth] for depth in stages.opening}
@@ -116,25 +117,25 @@ class Mixture:
         for depth in flatness:
             own, flat = forced[depth].take(components), random.integers(stages.later[depth].picks, size=count)
             picks[depth] = np.where(own == FREE, flat, own).astype(np.int16)
-        traits = likeness.traits_in(choices)
+        traits = features.traits_in(choices)
 
         def pick(depth: int, at: Indices) -> Choices:
             own = forced[depth].take(components[at])
             opened[depth] = Opened(at, traits.take(at, axis=1), own == FREE)
-            odds = self._picker.odds(depth, opened[depth].traits)
+            odds = self._later.odds(depth, opened[depth].traits)
             drawn = np.where(own == FREE, drawn_rows(odds.copy(), random.random(len(at))), own)
-            likeness.mark(traits, at, depth, drawn)
+            features.mark(traits, at, depth, drawn)
             logs = np.log(odds[drawn, np.arange(len(at))])
             log_chances[at] += logs
             if depth in flatness:
                 picks[depth][at], flatness[depth][at] = drawn, -np.log(len(odds)) - logs
             return drawn
 
-        stages.settle(choices, pick, likeness.families.__getitem__)
+        stages.settle(choices, pick, features.families.__getitem__)
         return picks, flatness
 
     def _boost(self, picks: dict[int, Choices], flatness: dict[int, Floats], count: int) -> Floats:
-        """What all the components that could have made a draw add up to, beside the tilts' and the picker's chances."""
+        """The sum over the components that could have made a draw, beside the tilts' and the model's chances."""
         held = np.array([holds(cause, picks) for cause in self.components.causes], dtype=np.bool_).reshape(-1, count)
         examples, cases = group(held)
         boosts = self.components.within(held[:, examples]) * self._boosts[:, None]

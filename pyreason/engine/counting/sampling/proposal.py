@@ -1,4 +1,4 @@
-"""Draws candidates layer by layer, looking ahead through each automaton, and knows the chance of each draw.
+"""A proposal for sequential importance sampling: it draws layer by layer, and looks ahead through each automaton.
 
 Belief propagation tells every automaton how the others lean, so that their separate look-aheads, multiplied, come
 close to the true odds. It need not converge or be right: importance weights correct for whatever it gets wrong.
@@ -20,14 +20,6 @@ from pyreason.limits import check_time
 _NEW, _OLD = 0.5, 0.4
 _LEAST_MESSAGE = 0.01
 _LEAST_TILT = 1e-4
-
-
-def drawn_rows(odds: NDArray[np.floating], points: NDArray[np.floating]) -> NDArray[np.int16]:
-    """A row for each column, by these odds, which are used up. `points` are random, from 0 to 1."""
-    for row in range(1, len(odds)):
-        odds[row] += odds[row - 1]
-    rows: NDArray[np.int16] = (odds[:-1] < points * odds[-1]).sum(axis=0, dtype=np.int16)
-    return rows
 
 
 class Proposal:

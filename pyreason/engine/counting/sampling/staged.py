@@ -1,30 +1,29 @@
 """Listing or sampling a program whose choices come in stages, or whose weights hang on several atoms at once."""
 
-from dataclasses import replace
-from math import sqrt
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from pyreason.engine.counting.diagram import Floats
-from pyreason.engine.counting.sampling.importance import KEPT, Sample, effective
+from pyreason.engine.counting.sampling.cross_entropy import CrossEntropyFit
+from pyreason.engine.counting.sampling.importance import with_missed_regions
 from pyreason.engine.counting.sampling.mixture import Draws
-from pyreason.engine.counting.sampling.scouts import Scouts
+from pyreason.engine.counting.sampling.modes import ModeSearch
+from pyreason.engine.counting.sampling.sample import WANTED, Sample, effective, log_sum, resampled
+from pyreason.engine.counting.sampling.sampled import Sampled
 from pyreason.engine.counting.sampling.stages import Indices, Stages
-from pyreason.engine.counting.sampling.tuning import Tuner
-from pyreason.engine.counting.sampling.witnesses import Witnessed
 from pyreason.engine.counting.screening import Screen
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import Knowledge, listed
 from pyreason.engine.linear import System
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError
-from pyreason.engine.weighing import Scales
+from pyreason.engine.weighing import Weigher
 from pyreason.engine.worlds import Worlds, popcount, unpack
 
 # Work is counted in candidates times gates.
 _MOST_LISTED, _MOST_LISTING_WORK, _MOST_SAMPLING_WORK = 2_000_000, 3_000_000_000, 3_500_000_000
-_WANTED = 12_000  # effective samples: three standard errors are then under 0.015
 _MOST_FOR_CLINGO = 60_000
 _MOST_DRAWS = 600_000
 _TRIAL, _BATCH = 8_192, 24_576
@@ -59,54 +58,53 @@ def reason_in_stages(program: Program, assumptions: list[int], system: System, s
     if about <= min(_MOST_LISTED, _MOST_LISTING_WORK / len(program.circuit.gates)):
         return listed(program, assumptions, stages.all_worlds(about))
     sampler = StagedSampler(program, assumptions, stages)
-    return Witnessed(program, assumptions, sampler.sample(), sampler.witnesses)
+    knowledge = Sampled(program, assumptions, sampler.sample(), sampler.witnesses)
+    return knowledge if stages.later else with_missed_regions(knowledge, screen)
 
 
 class StagedSampler:
     def __init__(self, program: Program, assumptions: list[int], stages: Stages, seed: int = 0) -> None:
         self._program, self._assumptions, self._stages = program, assumptions, stages
-        scouts = Scouts(program, assumptions, stages)
-        self._scales, self._tuner = Scales(program, assumptions), Tuner(program, stages)
+        modes = ModeSearch(program, assumptions, stages.layout)
+        self._weigher, self._fit = Weigher(program, assumptions), CrossEntropyFit(program, stages)
         self._random = np.random.default_rng(seed)
         blind = self._batch(_TRIAL // 2)
-        self._tuner.scout(scouts, self._often_broken(blind), self._random)
+        self._fit.start(modes, self._often_broken(blind), self._random)
         witnesses = [blind.worlds.take(blind.passing)]
         for done in range(1, _MOST_FITS + 1):
             trial = self._batch(_TRIAL)
             if sum(part.size for part in witnesses) < _TRIAL // 2:
                 witnesses.append(trial.worlds.take(trial.passing))
-            self._tuner.learn(trial.draws, trial.log_weights)
+            self._fit.learn(trial.draws, trial.log_weights)
             if done >= _LEAST_FITS and trial.good:
                 break
         self.witnesses = Worlds.joined(witnesses)
 
-    def sample(self, wanted: int = _WANTED) -> Sample:
-        most = min(_MOST_DRAWS, _MOST_SAMPLING_WORK / len(self._program.circuit.gates)) * wanted / _WANTED
+    def sample(self, wanted: int = WANTED) -> Sample:
+        most = min(_MOST_DRAWS, _MOST_SAMPLING_WORK / len(self._program.circuit.gates)) * wanted / WANTED
         parts: list[Worlds] = []
-        log_weights, about = np.zeros(0), 0.0
+        log_weights, about, masses = np.zeros(0), 0.0, []
         while True:
             batch = self._batch(_BATCH)
             if not len(passing := batch.passing):
                 raise OutOfBudgetError
             parts.append(batch.worlds)
+            masses.append(log_sum(batch.log_weights))
             about += np.exp(np.minimum(-batch.draws.log_chances[passing], 600)).sum() / _BATCH
             log_weights = np.concatenate([log_weights, _levelled(batch.log_weights)])
             if effective(log_weights) >= wanted or len(parts) * _BATCH >= most:
                 break
             if not batch.good:
-                self._tuner.learn(batch.draws, batch.log_weights)
+                self._fit.learn(batch.draws, batch.log_weights)
         # A poor sample is kept, with its large error, only where clingo could not list the worlds instead.
         if effective(log_weights) < wanted / 50 and about / len(parts) < _MOST_FOR_CLINGO:
             raise OutOfBudgetError
-        # A batch fills whole words, so the columns can be laid end to end.
-        bits = np.concatenate([part.bits for part in parts], axis=1)
-        worlds = replace(parts[0], bits=bits, size=len(log_weights), weights=np.exp(log_weights - log_weights.max()))
-        return Sample(worlds.draw(KEPT, self._random), min(1.0, 1.5 * sqrt(1 / effective(log_weights) + 1 / KEPT)))
+        return resampled(parts, log_weights, log_sum(np.array(masses)) - log(len(log_weights)), self._random)
 
     def _batch(self, size: int) -> _Batch:
-        draws = self._tuner.mixture.draw(size, self._random)
+        draws = self._fit.mixture.draw(size, self._random)
         worlds, passing, _ = self._stages.screen(draws.choices)
-        log_weights = self._scales.log_weights(worlds) - draws.log_chances
+        log_weights = self._weigher.log_weights(worlds) - draws.log_chances
         return _Batch(draws, worlds, np.where(unpack(passing, size), log_weights, -np.inf))
 
     def _often_broken(self, trial: _Batch) -> list[int]:

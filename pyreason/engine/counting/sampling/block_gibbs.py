@@ -6,11 +6,11 @@ It works for any program, and is slow. Several chains start far apart, and their
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.counting.sampling.importance import Sample
+from pyreason.engine.counting.sampling.sample import Sample, between_chains
 from pyreason.engine.program import Program
 from pyreason.engine.solver import Solver
 from pyreason.engine.terms import parse
-from pyreason.engine.weighing import Scales
+from pyreason.engine.weighing import Weigher
 from pyreason.engine.worlds import Worlds
 from pyreason.progress import progress
 
@@ -21,22 +21,22 @@ _MOST_IN_A_BLOCK = 200
 _KEPT_A_STEP = 4
 
 
-def chain_sample(program: Program, assumptions: list[int]) -> Sample:
+def block_gibbs_sample(program: Program, assumptions: list[int]) -> Sample:
     """Of a program that has a world."""
-    walker = _Walker(program, assumptions)
+    sampler = _BlockGibbs(program, assumptions)
     chains = []
     with progress("Sampling", _CHAINS) as advance:
         for done in range(_CHAINS):
-            chains.append(walker.walk())
+            chains.append(sampler.chain())
             advance(done + 1)
-    means = np.array([chain.mean(axis=1) for chain in chains])
-    error = 3 * float(means.std(axis=0, ddof=1).max(initial=0)) / _CHAINS**0.5
-    return Sample(Worlds.from_truth(list(program.world_atoms), np.hstack(chains), complete=False), min(error, 1.0))
+    totals = np.array([chain.sum(axis=1) for chain in chains], dtype=np.float64).T
+    worlds = Worlds.from_truth(list(program.world_atoms), np.hstack(chains), complete=False)
+    return Sample(worlds, *between_chains(totals, np.full(_CHAINS, float(chains[0].shape[1]))))
 
 
-class _Walker:
+class _BlockGibbs:
     def __init__(self, program: Program, assumptions: list[int]) -> None:
-        self._solver, self._scales = Solver(program), Scales(program, assumptions)
+        self._solver, self._weigher = Solver(program), Weigher(program, assumptions)
         self._solver.require(assumptions)
         self._names, self._atoms = list(program.world_atoms), np.array(list(program.world_atoms.values()))
         self._random = np.random.default_rng(0)
@@ -45,7 +45,7 @@ class _Walker:
         self._groupings = [np.unique([repr(of[side]) for of in arguments], return_inverse=True)[1] for side in (0, -1)]
         self._sizes = [2.0, 2.0]
 
-    def walk(self) -> NDArray[np.bool_]:
+    def chain(self) -> NDArray[np.bool_]:
         world, kept = self._far_start(), []
         for step in range(_WARM_UP + _STEPS):
             side = step % 2
@@ -71,6 +71,6 @@ class _Walker:
         return self._solver.listing(wishes, 1)[:, 0]
 
     def _draw(self, options: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        logs = self._scales.log_weights(Worlds.from_truth(self._names, options))
+        logs = self._weigher.log_weights(Worlds.from_truth(self._names, options))
         odds = np.exp(logs - logs.max())
         return options[:, self._random.choice(len(odds), _KEPT_A_STEP, p=odds / odds.sum())]

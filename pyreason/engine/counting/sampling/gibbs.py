@@ -1,11 +1,10 @@
-"""Markov chains on columns, for worlds under so many rows that a draw from scratch seldom meets them all.
+"""Gibbs sampling with soft constraints, for worlds under so many rows that a draw from scratch seldom meets them all.
 
 A chain redraws one layer at a time, and may break a row at a price. It can so pass a card through a hand that is
 full, and reach any world from any other. Whatever the prices, the moments at which it breaks nothing are a fair sample.
 """
 
 from collections import Counter
-from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +12,12 @@ from numpy.typing import NDArray
 
 from pyreason.engine.counting.diagram import Choices
 from pyreason.engine.counting.layers import Layout
-from pyreason.engine.counting.sampling.importance import KEPT, Sample
-from pyreason.engine.counting.sampling.proposal import drawn_rows
+from pyreason.engine.counting.sampling.regions import Region
+from pyreason.engine.counting.sampling.sample import KEPT, Sample, between_chains, drawn_rows
 from pyreason.engine.counting.sampling.stages import Indices
 from pyreason.engine.counting.screening import Screen
 from pyreason.engine.solver import OutOfBudgetError
-from pyreason.engine.worlds import Bits, Worlds, unpack
+from pyreason.engine.worlds import Bits, Worlds, popcount, unpack
 from pyreason.limits import check_time
 from pyreason.progress import progress
 
@@ -29,6 +28,7 @@ _WANTED_ERROR = 0.018
 _BROKEN_AT_ONCE = 3.0  # more lets a chain move faster, and leaves it fewer whole moments
 _CLAUSE_SHARE = 1 / 10  # of a counting row's breaks: it is those that let a chain move
 _LEAST_PRICE, _MOST_PRICE = 0.2, 20.0
+_MOST_STAYING = 0.02
 _MOST_SUMS = 1_000_000
 
 
@@ -44,33 +44,47 @@ class _Effects(NamedTuple):
     """By [value, pair], 1 where they meet. The pairs are the amounts that are not 0."""
 
 
-def soft_walk_sample(screen: Screen) -> Sample:
+class GibbsSampler:
     """Of a decisive screen and unweighted worlds. Raises OutOfBudgetError where the chains find too few."""
-    random = np.random.default_rng(0)
-    chains = _Chains(screen.layout, random)
-    found: list[Worlds] = []
-    visits, totals, error = np.zeros(_CHAINS), np.zeros(()), 1.0
-    rounds = min(_MOST_ROUNDS, 1 + _MOST_REDRAWS // (_SWEEPS_A_ROUND * len(screen.layout.layers)))
-    with progress("Sampling", rounds) as advance:
+
+    def __init__(self, screen: Screen, seed: int = 0) -> None:
+        self._screen, self._random = screen, np.random.default_rng(seed)
+        self._chains = _Chains(screen.layout, self._random)
         for _ in range(_TUNING):
-            chains.sweep()
-            chains.tune()
-        for _ in range(_SETTLING):
-            chains.sweep()
-        for done in range(rounds):
-            worlds, passing, _failures = screen(np.hstack([chains.sweep() for _ in range(_SWEEPS_A_ROUND)]))
-            found.append(worlds.where(passing))
-            visits += _by_chain(passing)
-            totals = totals + _by_chain(worlds.bits & passing)
-            if np.count_nonzero(visits) < _CHAINS / 4:
-                raise OutOfBudgetError
-            # The chains are independent, so their differences give the error, however slowly each one moves.
-            deviations = totals - np.outer(totals.sum(axis=1) / visits.sum(), visits)
-            error = 3 * sqrt((deviations**2).sum(axis=1).max() / visits.sum() ** 2 + 0.25 / KEPT)
-            if error <= _WANTED_ERROR:
-                break
-            advance(done + 1)
-    return Sample(Worlds.joined(found).draw(KEPT, random), error)
+            self._chains.sweep()
+            self._chains.tune()
+
+    def sample(self) -> Sample:
+        found: list[Worlds] = []
+        visits, totals = np.zeros(_CHAINS), np.zeros(())
+        rounds = min(_MOST_ROUNDS, 1 + _MOST_REDRAWS // (_SWEEPS_A_ROUND * len(self._screen.layout.layers)))
+        with progress("Sampling", rounds) as advance:
+            for done in range(rounds):
+                worlds, passing = self._round(settle=not done)
+                found.append(worlds.where(passing))
+                visits += _by_chain(passing)
+                totals = totals + _by_chain(worlds.bits & passing)
+                if np.count_nonzero(visits) < _CHAINS / 4:
+                    raise OutOfBudgetError
+                error, mixed = between_chains(totals, visits)
+                if error <= _WANTED_ERROR:
+                    break
+                advance(done + 1)
+        return Sample(Worlds.joined(found).draw(KEPT, self._random), error, mixed)
+
+    def leaves(self, region: Region) -> bool:
+        """Whether chains that start in it soon get out, as they would from a light region that is not cut off."""
+        if not region.literals:
+            return True
+        starts = region.starts(self._screen.layout)
+        self._chains.start(starts[:, np.arange(_CHAINS) % starts.shape[1]])
+        worlds, passing = self._round(settle=True)
+        return bool(popcount(region.column(worlds) & passing) < popcount(passing) * _MOST_STAYING)
+
+    def _round(self, settle: bool) -> tuple[Worlds, Bits]:
+        for _ in range(_SETTLING * settle):
+            self._chains.sweep()
+        return self._screen(np.hstack([self._chains.sweep() for _ in range(_SWEEPS_A_ROUND)]))[:2]
 
 
 def _by_chain(columns: Bits) -> NDArray[np.uint8]:
@@ -97,8 +111,11 @@ class _Chains:
         self._prices = np.full(shares.shape, 0.5)
         self._table = self._priced()
         self._layers, usual = _effects_of(layout)
-        self._choices = np.array([random.integers(each.values, size=_CHAINS) for each in layout.layers], np.int16)
-        self._sums = (starts + usual)[:, None].repeat(_CHAINS, axis=1)
+        self._usual_sums = starts + usual
+        self.start(np.array([random.integers(each.values, size=_CHAINS) for each in layout.layers], np.int16))
+
+    def start(self, choices: Choices) -> None:
+        self._choices, self._sums = choices, self._usual_sums[:, None].repeat(_CHAINS, axis=1)
         for effects, values in zip(self._layers, self._choices, strict=True):
             self._sums[effects.rows] += effects.amounts.take(values, axis=1)
 

@@ -1,6 +1,6 @@
-"""A proposal for later picks that looks at the choices before them. A pick's odds are log-linear in its features.
+"""A proposal for later picks, given the choices before them: a log-linear model, fitted by iterative scaling.
 
-Features only guide the draws. Where they mean nothing, nothing is learnt, and the importance weights are still right.
+Items only guide the draws. Where they mean nothing, nothing is learnt, and the importance weights are still right.
 """
 
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.counting.diagram import Choices, Floats
-from pyreason.engine.counting.sampling.likeness import ITSELF, KINDS, Likeness
+from pyreason.engine.counting.sampling.features import ITSELF, KINDS, PickFeatures
 from pyreason.engine.counting.sampling.stages import Indices, Stages
 
 # What was learnt may be too sure, so these shares of the picks take it half as seriously, and not at all.
@@ -24,7 +24,7 @@ _STEEPEST = 30.0
 Singles = NDArray[np.float32]
 
 
-class Lesson(NamedTuple):
+class Examples(NamedTuple):
     """Picks that were made in one layer, each after a column of traits, and with a weight."""
 
     depth: int
@@ -34,7 +34,7 @@ class Lesson(NamedTuple):
 
 
 class _Options(NamedTuple):
-    """All picks that could have been made in the lessons, end to end. An item ties a parameter to an option."""
+    """All picks that could have been made in the examples, end to end. An item ties a parameter to an option."""
 
     item_parameters: Indices
     item_options: Indices
@@ -43,24 +43,24 @@ class _Options(NamedTuple):
     sizes: Indices
 
 
-class Picker:
-    def __init__(self, stages: Stages, likeness: Likeness) -> None:
+class LogLinear:
+    def __init__(self, stages: Stages, features: PickFeatures) -> None:
         self._sizes = {depth: later.picks for depth, later in stages.later.items()}
-        self.likeness = likeness
-        self._logs = np.zeros((len(likeness.kinds), likeness.versions))
+        self.features = features
+        self._logs = np.zeros((len(features.kinds), features.versions))
         self._tables: dict[int, dict[int, Singles]] = {}
         """By layer and trait: what it adds to the log odds, as [version, pick]."""
 
     def favour(self, depth: int, pick: int, factor: float) -> None:
-        picks, features, _ = self.likeness.layers[depth]
-        self._logs[features[(picks == pick) & (self.likeness.kinds[features] == ITSELF)]] += log(factor)
+        picks, numbers, _ = self.features.layers[depth]
+        self._logs[numbers[(picks == pick) & (self.features.kinds[numbers] == ITSELF)]] += log(factor)
         self._tables.clear()
 
     def _tables_of(self, depth: int) -> dict[int, Singles]:
         if depth not in self._tables:
-            picks, features, traits = self.likeness.layers[depth]
-            table = np.zeros((self.likeness.traits, self._sizes[depth], self.likeness.versions))
-            np.add.at(table, (traits, picks), self._logs[features])
+            picks, numbers, traits = self.features.layers[depth]
+            table = np.zeros((self.features.traits, self._sizes[depth], self.features.versions))
+            np.add.at(table, (traits, picks), self._logs[numbers])
             by_version = table.swapaxes(1, 2).astype(np.float32, order="C")
             self._tables[depth] = {trait: by_version[trait] for trait in sorted(set(traits.tolist()))}
         return self._tables[depth]
@@ -76,15 +76,15 @@ class Picker:
         odds: Singles = sharp * ((1 - _SOFT - _BLIND) / sharp.sum(axis=0)) + soft * (_SOFT / soft.sum(axis=0))
         return odds + _BLIND / size
 
-    def fit(self, lessons: Iterable[Lesson], one_draw: float) -> None:
-        """Move towards the lessons by iterative scaling. `one_draw` is the weight of an independent one."""
-        if not (taught := [lesson for lesson in lessons if len(lesson.picks)]):
+    def fit(self, examples: Iterable[Examples], one_draw: float) -> None:
+        """Move towards the examples by iterative scaling. `one_draw` is the weight of an independent one."""
+        if not (made_in := [each for each in examples if len(each.picks)]):
             return
-        parameters, options, made, weights, sizes = self._options(taught)
+        parameters, options, made, weights, sizes = self._options(made_in)
         logs, total, doubt = self._logs.reshape(-1), int(sizes.sum()), _FEWEST_DRAWS * one_draw
         scores = np.bincount(options, logs[parameters], total)
         seen = np.bincount(parameters, np.bincount(made, weights, total)[options], len(logs))
-        kinds = self.likeness.kinds.repeat(self.likeness.versions)
+        kinds = self.features.kinds.repeat(self.features.versions)
         of_items = kinds.astype(np.int8).take(parameters)
         items = [(kind, parameters[of_items == kind], options[of_items == kind]) for kind in KINDS]
         for kind, own_parameters, own_options in items * _SWEEPS:
@@ -97,12 +97,12 @@ class Picker:
             scores += np.bincount(own_options, steps[own_parameters], total)
         self._tables.clear()
 
-    def _options(self, lessons: list[Lesson]) -> _Options:
+    def _options(self, examples: list[Examples]) -> _Options:
         parts, start = [], 0
-        for depth, traits, picks, weights in lessons:
-            items, size = self.likeness.layers[depth], self._sizes[depth]
+        for depth, traits, picks, weights in examples:
+            items, size = self.features.layers[depth], self._sizes[depth]
             firsts = start + size * np.arange(len(picks))
-            parameters = items.features * self.likeness.versions + traits.T[:, items.traits]
+            parameters = items.features * self.features.versions + traits.T[:, items.traits]
             options = firsts[:, None] + items.picks
             parts.append((parameters.ravel(), options.ravel(), firsts + picks, weights, np.full(len(picks), size)))
             start += size * len(picks)

@@ -1,4 +1,4 @@
-"""What later picks have in common, as the names of their atoms show it.
+"""Features for the log-linear model: what later picks have in common, as the names of their atoms show it.
 
 Evidence such as "Ann ended with the Tanner's card" has hundreds of causes, each too rare to learn by itself. By name
 they are one: whoever swaps, swaps Ann with whoever was dealt that card. So a *subject* is a constant in which the picks
@@ -23,7 +23,7 @@ KINDS = SUBJECT, TRAIT, MARK, SUBJECT_AND_TRAIT, SUBJECT_AND_MARK, ITSELF = rang
 _NO_TRAIT = 0  # a row of the traits that is always 0
 
 
-class Features(NamedTuple):
+class Items(NamedTuple):
     """Of one layer. An item says that a pick has a feature, which comes in a version for each value of a trait."""
 
     picks: Indices
@@ -31,7 +31,7 @@ class Features(NamedTuple):
     traits: Indices
 
 
-class Likeness:
+class PickFeatures:
     def __init__(self, program: Program, stages: Stages) -> None:
         names = {program.circuit.source(literal): name for name, literal in program.world_atoms.items()}
         layers = stages.layout.layers
@@ -56,7 +56,7 @@ class Likeness:
         """By later layer: the marks that each pick sets, as [place in the atom, pick], padded with _NO_TRAIT."""
         self.families: dict[int, int] = {}
         """A number for each later layer, the same for those that are alike."""
-        self.layers: dict[int, Features] = {}
+        self.layers: dict[int, Items] = {}
         for depth, own in differing.items():
             items, marks = [], list[list[int]]()
             for pick, atom in enumerate(atoms[depth]):
@@ -68,7 +68,7 @@ class Likeness:
                 items += [(pick, numbers.setdefault((kind, key), len(numbers)), trait) for kind, key, trait in found]
             marks += [[]] * (stages.later[depth].picks - len(marks))
             self._chosen[depth] = np.array(list(zip_longest(*marks, fillvalue=_NO_TRAIT)), dtype=np.intp)
-            self.layers[depth] = Features(*np.array(items).T)
+            self.layers[depth] = Items(*np.array(items).T)
         self.kinds = np.array([kind for kind, _ in numbers], dtype=np.intp)
         """Of each feature."""
         self.traits, self.versions = 2 * len(subjects) + 1, max(len(patterns), len(families)) + 1

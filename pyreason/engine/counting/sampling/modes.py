@@ -1,7 +1,7 @@
-"""Worlds in which many heavy weights hold at once, found by clingo.
+"""Modes of the weights: worlds in which many heavy ones hold at once, found by randomised greedy MaxSAT.
 
 Such worlds can have most of the weight and yet be far too rare to be drawn by chance, and a sample cannot tell that it
-missed them. Each scout wishes for the heavy weights in another order, and keeps every wish that fits the earlier ones.
+missed them. Each search wishes for the heavy weights in another order, and keeps each wish that clingo can add.
 """
 
 from collections import Counter
@@ -13,35 +13,48 @@ from statistics import fmean
 import numpy as np
 
 from pyreason.engine.counting.diagram import Choices
-from pyreason.engine.counting.sampling.stages import Stages
+from pyreason.engine.counting.layers import Layout
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
 
-_SCOUTS = 30
+_MODES = 30
 _CHANGES = 4
 _FIRST_CONFLICTS, _CONFLICTS = 50_000, 1_000
 
 
-class Scouts:
-    """Raises OutOfBudgetError unless clingo finds a world."""
+class WorldFinder:
+    """clingo's worlds, as the value of each layer."""
 
-    def __init__(self, program: Program, assumptions: list[int], stages: Stages) -> None:
-        self._layers, self._places = stages.layout.layers, stages.layout.places()
+    def __init__(self, program: Program, assumptions: list[int], layout: Layout) -> None:
+        self._layers, self._places = layout.layers, layout.places()
         self._solver = Solver(program, self._places)
         self._solver.require(assumptions)
+
+    def world(self, wishes: list[int], conflicts: int = _FIRST_CONFLICTS) -> list[int]:
+        """Raises OutOfBudgetError unless it finds one."""
+        true = self._solver.model(wishes, conflicts)
+        if true is None:
+            raise OutOfBudgetError
+        values = dict(map(self._places.__getitem__, true))
+        return [values.get(depth, layer.values - 1) for depth, layer in enumerate(self._layers)]
+
+
+class ModeSearch(WorldFinder):
+    def __init__(self, program: Program, assumptions: list[int], layout: Layout) -> None:
+        super().__init__(program, assumptions, layout)
         self._refused: list[set[int]] = []
-        self._worlds = [self._world([], _FIRST_CONFLICTS)]
+        self._worlds = [self.world([])]
 
     def find(
         self, heavy: Mapping[int, float], families: Iterable[Sequence[int]], random: np.random.Generator
     ) -> Choices:
-        """Scouts also wish that some `families` of later layers stay closed, which makes worlds plain and varied."""
+        """It also wishes that some `families` of later layers stay closed, which makes worlds plain and varied."""
         picks = ([variable for depth in family for variable in self._layers[depth].variables] for family in families)
         closed = [-self._solver.define(1, own) for own in picks]
         usual = fmean(map(log, heavy.values())) if heavy else 1.0
         turns: Counter[int] = Counter()
         kept: list[int] = []
-        for number in range(_SCOUTS):
+        for number in range(_MODES):
             urges = {literal: log(factor) * random.uniform(0.3, 1) for literal, factor in heavy.items()}
             urges |= {literal: usual * random.uniform(-2.5, 1) for literal in closed}
             if number % 2 and (rivals := [literal for literal in kept if literal in heavy]):
@@ -54,7 +67,7 @@ class Scouts:
                 kept += [wish] * self._allows([*kept, wish])
             turns.update({*kept, *wishes[:1]})
             with suppress(OutOfBudgetError):
-                self._worlds.append(self._world(kept, _CONFLICTS))
+                self._worlds.append(self.world(kept, _CONFLICTS))
         return np.array(self._worlds, dtype=np.int16).T
 
     def _changes(self, random: np.random.Generator) -> list[int]:
@@ -62,13 +75,6 @@ class Scouts:
         pairs = zip(self._layers, self._worlds[-1], strict=True)
         true = [layer.variables[value] for layer, value in pairs if value < len(layer.variables)]
         return [-true[index] for index in random.permutation(len(true))[:_CHANGES]]
-
-    def _world(self, wishes: list[int], conflicts: int) -> list[int]:
-        true = self._solver.model(wishes, conflicts)
-        if true is None:
-            raise OutOfBudgetError
-        values = dict(map(self._places.__getitem__, true))
-        return [values.get(depth, layer.values - 1) for depth, layer in enumerate(self._layers)]
 
     def _allows(self, wishes: list[int]) -> bool:
         if any(refused.issubset(wishes) for refused in self._refused):

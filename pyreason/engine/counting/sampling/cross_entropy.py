@@ -1,4 +1,4 @@
-"""Fitting a `Mixture` to where the weight lies: first to what the scouts found, and then to its own draws."""
+"""The cross-entropy method: fits a `Mixture` first to the modes that clingo found, and then to its own draws."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -10,11 +10,11 @@ import numpy as np
 from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.counting.sampling.causes import Cause, Tracer, holds
 from pyreason.engine.counting.sampling.components import Aims
-from pyreason.engine.counting.sampling.importance import tempered
-from pyreason.engine.counting.sampling.likeness import Likeness
+from pyreason.engine.counting.sampling.features import PickFeatures
+from pyreason.engine.counting.sampling.log_linear import Examples, LogLinear
 from pyreason.engine.counting.sampling.mixture import Draws, Mixture
-from pyreason.engine.counting.sampling.picker import Lesson, Picker
-from pyreason.engine.counting.sampling.scouts import Scouts
+from pyreason.engine.counting.sampling.modes import ModeSearch
+from pyreason.engine.counting.sampling.sample import tempered
 from pyreason.engine.counting.sampling.stages import Indices, Stages
 from pyreason.engine.program import Program
 
@@ -26,28 +26,28 @@ _LEAST_SHARE = 0.006
 # Of the weight in which a cause holds, this much is drawn by forcing it.
 _COMBINED, _LONE = 0.7, 0.3
 # Lone causes share so many of the draws between them, whatever they seem to weigh.
-_FIRST_SCOUTING, _SCOUTING = 0.5, 0.1
+_FIRST_EXPLORING, _EXPLORING = 0.5, 0.1
 _EARLY_ROUNDS = 2
 
 
-class Tuner:
+class CrossEntropyFit:
     def __init__(self, program: Program, stages: Stages) -> None:
         self._program, self._stages = program, stages
         self._heavy = {literal: factor for literal, factor in program.weights if factor > _HEAVY}
-        self._picker = Picker(stages, Likeness(program, stages))
-        self.mixture = Mixture(stages, self._picker)
+        self._later = LogLinear(stages, PickFeatures(program, stages))
+        self.mixture = Mixture(stages, self._later)
         self._known: dict[Cause, None] = {}
         """The causes that have been seen. One of a single atom needs only a tilt."""
         self._lone: list[Cause] = []
         self._rounds = 0
 
-    def scout(self, scouts: Scouts, constraints: Iterable[int], random: np.random.Generator) -> None:
+    def start(self, modes: ModeSearch, constraints: Iterable[int], random: np.random.Generator) -> None:
         """`constraints` are those that blind draws often break."""
         families = defaultdict(list)
-        for depth, family in self._picker.likeness.families.items():
+        for depth, family in self._later.features.families.items():
             families[family].append(depth)
         self._tracer = Tracer(self._program.circuit, self._stages, [*constraints, *self._heavy])
-        traced = self._tracer(scouts.find(self._heavy, families.values(), random))
+        traced = self._tracer(modes.find(self._heavy, families.values(), random))
         factors: dict[Cause, float] = {}
         for literal, cause in (pair for causes in traced for pair in causes.items()):
             factors[cause] = max(factors.get(cause, 0), self._heavy.get(literal, 0))
@@ -59,7 +59,7 @@ class Tuner:
         self._known, self._lone = dict.fromkeys(gains), self._wholes(traced)
         best = sorted((cause for cause in gains if gains[cause] > _LEAST_GAIN), key=gains.__getitem__, reverse=True)
         combined = {cause: float(np.clip(gains[cause] / (2 + gains[cause]), 0.02, 0.5)) for cause in best}
-        self.mixture.aim(Aims(combined, {cause: _FIRST_SCOUTING / len(self._lone) for cause in self._lone}))
+        self.mixture.aim(Aims(combined, {cause: _FIRST_EXPLORING / len(self._lone) for cause in self._lone}))
 
     def _favour_needs(self, traced: list[dict[int, Cause]]) -> None:
         """Free draws should come near to what meets the constraints, where they may find further ways to meet them."""
@@ -86,7 +86,7 @@ class Tuner:
         worlds = np.flatnonzero(log_weights > -np.inf)
         if not len(worlds):
             return
-        # At first a scout's world stands for many like it that are not drawn yet, so its weight says little.
+        # At first a mode stands for many like it that are not drawn yet, so its weight says little.
         wanted = np.zeros(len(log_weights))
         wanted[worlds] = tempered(log_weights[worlds], 1 / 40 if self._rounds else 1 / 6)
         studied = worlds[wanted[worlds].cumsum()[:-1].searchsorted((np.arange(_STUDIED) + 0.5) / _STUDIED)]
@@ -94,7 +94,7 @@ class Tuner:
         traced = self._tracer(draws.choices[:, [*heaviest, *studied[:: _STUDIED // _TRACED]]])
         self._known |= dict.fromkeys(cause for causes in traced for cause in causes.values() if len(cause) > 1)
         aims = Aims(self._combined_aims(draws, studied), self._lone_aims(draws, wanted, traced[: len(heaviest)]))
-        self._teach_picker(draws, np.bincount(studied, minlength=len(wanted)) / _STUDIED)
+        self._fit_later(draws, np.bincount(studied, minlength=len(wanted)) / _STUDIED)
         self.mixture.fit(draws, wanted)
         self.mixture.aim(aims)
         self._rounds += 1
@@ -107,18 +107,18 @@ class Tuner:
         return {cause: _COMBINED * shares[cause] + _LEAST_SHARE / 2 for cause in best if shares[cause] > _LEAST_SHARE}
 
     def _lone_aims(self, draws: Draws, wanted: Floats, heaviest: list[dict[int, Cause]]) -> dict[Cause, float]:
-        """The heaviest draws show what the mixture neglects most, so they join the scouts."""
+        """The heaviest draws show what the mixture neglects most, so they join the modes."""
         sets = self.mixture.components.sets
         shares = dict(
             zip(self._lone, np.bincount(draws.components, wanted, sets + len(self._lone))[sets:], strict=True)
         )
         self._lone = list(dict.fromkeys([*self._lone, *self._wholes(heaviest)]))
-        return {cause: _LONE * shares.get(cause, 0.0) + _SCOUTING / len(self._lone) for cause in self._lone}
+        return {cause: _LONE * shares.get(cause, 0.0) + _EXPLORING / len(self._lone) for cause in self._lone}
 
-    def _teach_picker(self, draws: Draws, weights: Floats) -> None:
-        """Early on it learns from forced picks too, which leads it from a scout's world to all that are like it."""
-        lessons = []
+    def _fit_later(self, draws: Draws, weights: Floats) -> None:
+        """Early on it learns from forced picks too, which leads it from a mode to all that are like it."""
+        examples = []
         for depth, (at, traits, free) in draws.opened.items():
-            taught = (weights[at] > 0) & (free | (self._rounds < _EARLY_ROUNDS))
-            lessons.append(Lesson(depth, traits[:, taught], draws.choices[depth, at[taught]], weights[at[taught]]))
-        self._picker.fit(lessons, float(np.square(weights).sum()))
+            used = (weights[at] > 0) & (free | (self._rounds < _EARLY_ROUNDS))
+            examples.append(Examples(depth, traits[:, used], draws.choices[depth, at[used]], weights[at[used]]))
+        self._later.fit(examples, float(np.square(weights).sum()))

@@ -5,7 +5,7 @@ import pytest
 
 import pyreason
 from benchmarks.clue_games import random_game
-from pyreason.engine.counting.sampling.soft_walk import soft_walk_sample
+from pyreason.engine.counting.sampling.gibbs import GibbsSampler
 from pyreason.engine.counting.screening import Screen
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
@@ -23,13 +23,14 @@ PROGRAMS = {
 }
 
 
-def walked(program):
-    return soft_walk_sample(Screen(program, [], linearise(program.circuit, (), program.world_atoms.values())))
+def sampled(program):
+    return GibbsSampler(Screen(program, [], linearise(program.circuit, (), program.world_atoms.values()))).sample()
 
 
 def assert_within_its_error(program):
-    exact, (worlds, error) = reason(program), walked(program)
+    exact, (worlds, error, trusted, _) = reason(program), sampled(program)
     assert exact.exact
+    assert trusted
     odds = np.array([tally.p for tally in exact.tally(list(program.world_atoms.values()))])
     assert np.abs(worlds.odds(worlds.bits) - odds).max() < error < 0.02
     assert not worlds.bits[odds == 0].any()
@@ -56,4 +57,4 @@ def test_the_middle_of_the_largest_tournament_game_has_its_odds():
 
 def test_without_a_world_it_gives_up():
     with pytest.raises(OutOfBudgetError):
-        walked(program_of("{ holds(P,1..4) } = 1 :- P = 1..5. :- H = 1..4, 2 { holds(P,H) }."))
+        sampled(program_of("{ holds(P,1..4) } = 1 :- P = 1..5. :- H = 1..4, 2 { holds(P,H) }."))

@@ -60,6 +60,10 @@ def launch() -> int:
     """`main`, for a process of its own. Most commands are over in less time than Python takes to start and stop."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here is worth a thread, and workers have the cores
     gc.set_threshold(100_000)  # collecting while modules load finds nothing
+    if sys.argv[1:2] and sys.argv[1] in COMMANDS:
+        from pyreason.engine.sandbox import fork_worker
+
+        fork_worker()
     status = main()
     gc.freeze()  # nor does collecting on the way out
     return status

@@ -57,9 +57,13 @@ def reason_in_stages(program: Program, assumptions: list[int], system: System, s
     about = stages.about()
     if about <= min(_MOST_LISTED, _MOST_LISTING_WORK / len(program.circuit.gates)):
         return listed(program, assumptions, stages.all_worlds(about))
-    sampler = StagedSampler(program, assumptions, stages)
+    return sampled_in_stages(program, assumptions, stages)
+
+
+def sampled_in_stages(program: Program, assumptions: list[int], stages: Stages, seed: int = 0) -> Knowledge:
+    sampler = StagedSampler(program, assumptions, stages, seed)
     knowledge = Sampled(program, assumptions, sampler.sample(), sampler.witnesses)
-    return knowledge if stages.later else with_missed_regions(knowledge, screen)
+    return knowledge if stages.later else with_missed_regions(knowledge, stages.screen)
 
 
 class StagedSampler:

@@ -22,6 +22,7 @@ def simulate(
     setup: StrPath | None = None,
     rules: Iterable[StrPath] | StrPath | None = None,
     asp: StrPath | None = None,
+    program: str | None = None,
     rotate: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -38,6 +39,6 @@ def simulate(
             raise LogError(f"{name} must be a whole number above 0, not {value!r}")
     if not isinstance(seed, Integral):
         raise LogError(f"the seed must be a whole number, not {seed!r}")
-    options = RuleOptions.of(rules, asp)
+    options = RuleOptions.of(rules, asp, program)
     match = Match.of(game, seats, int(seed), setup=setup, options=options, rotate=rotate, seconds=time_limit)
     return frame_of(match, int(games), workers, scheduler)

@@ -152,7 +152,7 @@ def _venue(name: str, kind: type[Referee], seats: int, setup: StrPath | None, op
     if len(players) != seats:
         raise LogError(f"name a strategy for each of the setup's players: it has {len(players)}, not {seats}")
     fields = tuple(field for field in game.header.fields if field.key not in kind.private_keys)
-    if "players" in game.header_keys and not game.header.get("players"):  # the log of someone who played alone
+    if game.spec.built_in and "players" in game.header_keys and not game.header.get("players"):  # played alone
         named = ", ".join(players)
         fields += (Field("players", named, Line(fields[-1].line.number + 1, f"players: {named}")),)
     return Venue(game.spec, fields, game.written, tuple(players))

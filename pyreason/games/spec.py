@@ -36,6 +36,8 @@ class GameSpec(ABC):
     aliases: tuple[str, ...] = ()
     added_files: tuple[str, ...] = ()
     """Rule files that release 1 did not have. A copy of `asp/` that lacks one is given the shipped file."""
+    sample_headers: tuple[str, ...] = ()
+    """What `rules check` tries a house rule on, without `game:`. The usual one is first."""
 
     @property
     def built_in(self) -> bool:

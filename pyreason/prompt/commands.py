@@ -12,6 +12,7 @@ from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.errors import LimitError, LogError
 from pyreason.games.log import Log
 from pyreason.limits import time_limit
+from pyreason.logs.lines import split_comment
 from pyreason.logs.names import is_near, unknown
 from pyreason.logs.words import whole_number
 from pyreason.prompt.arguments import advice_request, cell_of
@@ -93,7 +94,7 @@ class Commands:
             return None
         with suppress(LogError):
             if match[2]:
-                self.session.log.game.read(text.partition("#")[0])
+                self.session.log.read(split_comment(text)[0])
                 return None
         if match[2] and not HELP[name][0]:
             raise LogError(f'"{name}" takes nothing after it')

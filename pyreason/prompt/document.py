@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pyreason.errors import LogError
 from pyreason.logs.decoding import decode, encoding_of
-from pyreason.logs.lines import LINE_BREAK
+from pyreason.logs.lines import LINE_BREAK, split_comment
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -18,7 +18,6 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8",
 }
 _ROWS = re.compile(f"({LINE_BREAK.pattern})")
-_COMMENT = re.compile(r"(?<!\s)\s*#.*", re.DOTALL)
 
 
 class Change(NamedTuple):
@@ -36,8 +35,8 @@ class Change(NamedTuple):
 
 def comment_of(line: str) -> str:
     """With the space before it."""
-    found = _COMMENT.search(line)
-    return found[0] if found else ""
+    said, comment = split_comment(line)
+    return comment and said[len(said.rstrip()) :] + comment
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import is_transcript
 from pyreason.logs.decoding import check_bytes
-from pyreason.logs.header import COMMON_KEYS, as_field, is_key
-from pyreason.logs.lines import LINE_BREAK, Line, numbered_lines
+from pyreason.logs.header import COMMON_KEYS, REPEATABLE, as_field, is_key
+from pyreason.logs.lines import LINE_BREAK, Line, numbered_lines, split_comment
 from pyreason.prompt.document import Change, Document, comment_of
 from pyreason.prompt.store import Store
 
@@ -67,17 +67,17 @@ class Session:
     def adding(self, text: str) -> Changes:
         """An entry or a comment goes to the end. A header line goes into the header, in place of any with its key."""
         game = self.log.game
-        field = as_field(Line(0, text.partition("#")[0]))
+        field = as_field(Line(0, split_comment(text)[0]))
         if field is None or not is_key(field.key, COMMON_KEYS + game.header_keys):
             return self.appending(text)
-        same = [each for each in game.header.fields if each.key == field.key != "rules"]
+        same = [each for each in game.header.fields if each.key == field.key not in REPEATABLE]
         if same:
             return self.editing(same[0].line.number, text)
         return [Change(game.header.fields[-1].line.number + 1, None, _one_line(text))]
 
     def answering(self, text: str) -> Changes:
         """The last entry with this as its answer, or as more of it. No change if it would not read so."""
-        if self._is_readable() and self.log.entries and "#" not in text:
+        if self._is_readable() and self.log.entries and not comment_of(text):
             last = self.log.entries[-1]
             answered = f"{last.text.rstrip(':.')}{',' if ':' in last.text.rstrip(':') else ':'} {text.strip()}"
             with suppress(LogError):
@@ -88,7 +88,7 @@ class Session:
     def editing(self, number: int, text: str) -> Changes:
         """The line keeps its comment, unless the text brings its own."""
         old = self.line(number)
-        kept = "" if "#" in text or old.lstrip().startswith("#") else comment_of(old)
+        kept = "" if comment_of(text) or old.lstrip().startswith("#") else comment_of(old)
         return [Change(number, old, _one_line(text) + kept)]
 
     def deleting(self, number: int) -> Changes:

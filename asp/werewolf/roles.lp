@@ -8,6 +8,7 @@
 %   acts_alone(Role)                it does nothing more if it sees any
 %   sees_own_card(Role)             it ends its turn knowing which card it holds
 %   at_once(Role)                   a Doppelganger who copies it acts straight away
+%   may_decline(Role)               it may do nothing instead; declining.lp lists the shipped roles that may
 % A role is of its own kind. With counts_as(Role, Kind) it is of another too: a Mystic Wolf is a Werewolf.
 #include "roles/doppelganger.lp".
 #include "roles/werewolf.lp".

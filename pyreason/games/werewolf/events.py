@@ -7,9 +7,13 @@ CENTERS = ("center 1", "center 2", "center 3")
 SOME_CENTER = "center"
 """In a claim: a center card, not said which."""
 NOBODY = "nobody"
+DID_NOTHING = "did nothing"
+"""In a claim, as a place: the optional action was declined."""
 
 VERBS = {"look": "looks at", "rob": "robs", "swap": "swaps", "take": "takes", "copy": "copies"}
 """Each deed of `asp/werewolf/actions.lp`, as a log writes it."""
+NO_PLACE = {"look": "nothing", "rob": NOBODY, "swap": NOBODY, "take": "nothing", "copy": NOBODY}
+"""What follows each verb when it is declined."""
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,13 @@ class Action:
     verb: str
     """A key of VERBS."""
     places: tuple[str, ...]
+    """Empty if the player declined."""
     cards: tuple[str, ...] = ()
     """One for each place, or none if they were not seen."""
 
 
 class Part(NamedTuple):
-    """Of a claim: "Cat is Villager", "Cat", or "nobody"."""
+    """Of a claim: "Cat is Villager", "Cat", "nobody", or "did nothing"."""
 
     place: str
     card: str | None = None

@@ -8,9 +8,11 @@ from pyreason.engine.knowledge import Tally
 from pyreason.engine.solver import Solver
 from pyreason.engine.terms import Term, name_term, text_of
 from pyreason.games.log import Log
+from pyreason.games.werewolf.assumptions import assuming_action
 from pyreason.games.werewolf.events import Claim, Vote
 from pyreason.games.werewolf.facts import claim_term
 from pyreason.games.werewolf.game import table_of
+from pyreason.games.werewolf.reader import spelt_out
 
 _MOST_CLASHES = 20
 _MOST_SOLVES = 2000
@@ -50,7 +52,12 @@ def extra_fields(sheet: Sheet) -> dict[str, Any]:
         for player, term in zip(table.players, map(name_term, table.players), strict=True)
     ]
     claims = [
-        {"line": entry.line, "player": claim.player, "text": entry.text, **odds(true, claim_term(table, claim))}
+        {
+            "line": entry.line,
+            "player": claim.player,
+            "text": spelt_out(entry.text, table),
+            **odds(true, claim_term(table, claim)),
+        }
         for entry in log.entries
         if isinstance(claim := entry.event, Claim)
     ]
@@ -62,6 +69,7 @@ def extra_fields(sheet: Sheet) -> dict[str, Any]:
         "clashes": disputes.clashes,
         "clashes_complete": disputes.complete,
         "liars": disputes.liars,
+        "assumes_acted": assuming_action(sheet, disputes.clashes),
     }
 
 

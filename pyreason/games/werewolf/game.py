@@ -11,6 +11,7 @@ from pyreason.games.base import Cell, Game
 from pyreason.games.spec import GameSpec
 from pyreason.games.werewolf.events import (
     CENTERS,
+    NO_PLACE,
     NOBODY,
     VERBS,
     Accusation,
@@ -33,7 +34,7 @@ from pyreason.logs.words import listing
 
 class Werewolf(Game[WerewolfEvent]):
     header_keys = HEADER_KEYS
-    watched = (("changed_team", 1), ("side", 2), ("true", 1), ("dies", 1), ("wins", 1))
+    watched = (("changed_team", 1), ("side", 2), ("true", 1), ("dies", 1), ("final_winner", 1))
     extra_grids = ("dealt",)
 
     def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
@@ -55,10 +56,8 @@ class Werewolf(Game[WerewolfEvent]):
         if isinstance(event, NightEvent) and event not in earlier:
             own = [each for each in earlier if isinstance(each, NightEvent) and each.player == event.player]
             night = [*dict.fromkeys(own), event]
-            # The shipped rules allow only what a role's facts do. A user's may allow more, so clingo is asked.
-            if (fault := night_fault(self.table, event.player, night)) and (
-                self.setup.rules.trusted or not self._fits(night)
-            ):
+            # With no reason to give, cards that merely clash are left to be a contradiction.
+            if (fault := night_fault(self.table, event.player, night)) and not self._fits(night):
                 raise LogError(fault)
 
     def _fits(self, night: Sequence[NightEvent]) -> bool:
@@ -75,7 +74,7 @@ class Werewolf(Game[WerewolfEvent]):
             case Waking(player, company):
                 return f"{player} wakes with {', '.join(company) or NOBODY}"
             case Action(player, verb, places, cards):
-                move, answer = f"{player} {VERBS[verb]} {', '.join(places)}", ", ".join(cards)
+                move, answer = f"{player} {VERBS[verb]} {', '.join(places) or NO_PLACE[verb]}", ", ".join(cards)
             case Claim(player, role, parts):
                 move = f"{player} claims {role}"
                 answer = ", ".join(f"{place} is {card}" if card else place for place, card in parts)
@@ -101,7 +100,7 @@ class Werewolf(Game[WerewolfEvent]):
         return name_term(found), table.roles[Names("role in play", table.cards).find(role)].term
 
     def vocabulary(self) -> list[str]:
-        return [*super().vocabulary(), *USUAL_PHRASES, "is", NOBODY]
+        return [*super().vocabulary(), *USUAL_PHRASES, "is", NOBODY, "nothing"]
 
 
 def table_of(game: Game[Any]) -> Table:

@@ -1,4 +1,4 @@
-"""Why a player's role cannot have had a night, in words. Cards that merely clash are left to the reasoner."""
+"""Words for why a role cannot have had a night, from the role's facts. Whether it can is for clingo to say."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,7 +9,7 @@ from pyreason.logs.words import listing
 
 
 def deeds_of(action: Action) -> list[Deed]:
-    if action.verb == "swap":
+    if action.verb == "swap" and action.places:
         return [Deed("swap", action.places)]
     return [Deed(action.verb, (place,)) for place in action.places]
 
@@ -43,6 +43,13 @@ def _fault(table: Table, player: str, role: Role, events: Sequence[NightEvent]) 
 def _turn_fault(table: Table, player: str, role: Role, events: Sequence[NightEvent], who: str) -> str | None:
     done = {deed for event in events if isinstance(event, Action) for deed in deeds_of(event)}
     options = role.options.get(player, [])
+    if declined := {event.verb for event in events if isinstance(event, Action) and not event.places}:
+        if not declined <= {deed.verb for option in options for deed in option.deeds}:
+            return f"{who}, who {_ability(table, player, options)}"
+        if not role.may_decline:
+            return f"{who}, who may not decline to act"
+        if done:
+            return f"{who}, who cannot both act and decline to"
     if done and not any(done <= set(option.deeds) for option in options):
         return f"{who}, who {_ability(table, player, options)}"
     for company in (event.company for event in events if isinstance(event, Waking)):
@@ -50,7 +57,7 @@ def _turn_fault(table: Table, player: str, role: Role, events: Sequence[NightEve
             return f"{who}, who does not see other players awake"
         if len(company) > (most := _most_company(table, role)):
             return f"{who}, who can see {f'at most {most}' if most else 'no'} other player{'s' * (most != 1)} awake"
-        if done and role.acts_alone and company:
+        if (done or declined) and role.acts_alone and company:
             return f"{who}, who {_ability(table, player, options)} only when alone"
     return None
 

@@ -1,11 +1,13 @@
 """One line of a Werewolf log to an event."""
 
+import re
 from collections.abc import Callable
 from itertools import takewhile
 
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import (
     CENTERS,
+    DID_NOTHING,
     NOBODY,
     SOME_CENTER,
     VERBS,
@@ -20,11 +22,11 @@ from pyreason.games.werewolf.events import (
 )
 from pyreason.games.werewolf.table import CENTER_WORDS, Table
 from pyreason.logs.names import Names, unknown
-from pyreason.logs.words import Cursor, listing
+from pyreason.logs.words import Cursor, listing, words
 
 # Longer phrases come before those that they begin with.
 _PHRASES = {
-    "deal": ("is dealt", "am dealt", "was dealt", "dealt"),
+    "deal": ("is dealt", "am dealt", "was dealt", "got dealt", "dealt"),
     "wake": tuple(f"{verb}{up}" for up in (" up", "") for verb in ("wakes", "wake", "woke")),
     "look": (
         "looks at",
@@ -54,6 +56,15 @@ _PHRASES = {
 }
 USUAL_PHRASES = ("is dealt", "wakes with", *VERBS.values(), "claims", "accuses", "votes")
 _NOBODY = ("nobody", "no one", "no-one", "noone", "none", "alone")
+_NO_CARD = ("nothing", "no cards", "no card", "nobody", "no one", "no-one", "noone", "none")
+_ANY_CARD = ("anything", "any cards", "any card", "anybody", "anyone")
+_NOT = ("did not", "does not", "do not", "chose not to", "chooses not to", "declined to", "declines to", "decline to")
+_IDLE = ("did nothing", "does nothing", "do nothing", "nothing", "declined", "declines", "passed")
+_CONTRACTION = re.compile(r"\b(\w+?)(n['’`´]t|['’`´](?:m|re|s(?!\s+card)))\b", re.IGNORECASE)
+_IN_FULL = {"t": "not", "m": "am", "e": "are", "s": "is"}
+"""By a contraction's last letter."""
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "1st": 1, "2nd": 2, "3rd": 3}
+_NUMBERS = {"1": 1, "2": 2, "3": 3, "one": 1, "two": 2, "three": 3}
 _OWN_CARD = tuple(f"{whose} {own}card" for whose in ("my", "her", "his", "their") for own in ("own ", ""))
 _SELF = (*_OWN_CARD, "own card", "myself", "herself", "himself", "themselves", "themself")
 _MARKS = frozenset({":", "-"})
@@ -73,7 +84,17 @@ _MOST_PARTS = 12
 
 
 def read_entry(text: str, table: Table) -> WerewolfEvent:
-    return _Reader(text, table).entry()
+    return _Reader(spelt_out(text, table), table).entry()
+
+
+def spelt_out(text: str, table: Table) -> str:
+    """Without contractions such as "I'm", or "Bob's" in "Bob's the Seer". Names are left as they are."""
+
+    def in_full(match: re.Match[str]) -> str:
+        named = any(words(match[0])[0] in words(name) for name in (*table.players, *table.roles))
+        return match[0] if named else f"{match[1]} {_IN_FULL[match[2][-1].casefold()]}"
+
+    return _CONTRACTION.sub(in_full, text)
 
 
 class _Reader:
@@ -85,8 +106,13 @@ class _Reader:
         cursor = self.cursor
         self.player = self._player()
         start = cursor.at
+        if verb := self._take_refusal():
+            cursor.finish()
+            return Action(self.player, verb, ())
         kind = next((kind for kind, phrases in _PHRASES.items() if cursor.take(*phrases)), None)
         if kind is None:
+            if cursor.comes(*_IDLE):
+                raise LogError(f'say what {self.player} declined: "robs nobody", "swaps nobody" or "looks at nothing"')
             if cursor.done:
                 raise cursor.expected(f"what {self.player} does: {listing(USUAL_PHRASES, 'or')}")
             if cursor.take(*_IS, "got") and (role := self._take_role()):
@@ -104,6 +130,16 @@ class _Reader:
         event = readers[kind]() if kind in readers else self._action(kind)
         cursor.finish()
         return event
+
+    def _take_refusal(self) -> str | None:
+        """The verb of "robs nobody" or "did not look"."""
+        cursor, mark = self.cursor, self.cursor.at
+        negated = cursor.take(*_NOT)
+        verb = next((verb for verb in VERBS if cursor.take(*_PHRASES[verb], verb)), None)
+        if verb and not self._place_comes() and (cursor.take(*_ANY_CARD if negated else _NO_CARD) or negated):
+            return verb
+        cursor.at = mark
+        return None
 
     def _player(self) -> str:
         if (player := self._take_player()) is not None:
@@ -158,15 +194,21 @@ class _Reader:
     def _take_center(self) -> str | None:
         cursor, mark = self.cursor, self.cursor.at
         cursor.take("the", "a")
+        ordinal = cursor.take(*_ORDINALS)
         word = cursor.peek()
-        stem = next((stem for stem in CENTER_WORDS if word.rstrip("0123456789").rstrip("_") == stem), None)
+        stem = next(
+            (stem for stem in CENTER_WORDS if word.rstrip("0123456789").rstrip("_") in (stem, f"{stem}s")), None
+        )
         if stem is None:
             cursor.at = mark
             return None
         cursor.at += 1
-        number = word.removeprefix(stem).lstrip("_")
+        number = word.removeprefix(stem).lstrip("s_")
         if not number:
-            cursor.take("card")
+            cursor.take("cards", "card")
+            cursor.take("numbers", "number")
+            if spelt := ordinal or (not self._place_comes() and cursor.take(*_NUMBERS)):
+                return CENTERS[(_ORDINALS | _NUMBERS)[spelt] - 1]
             if cursor.peek() == "-" and "".join(cursor.words[cursor.at + 1 : cursor.at + 2]).isdecimal():
                 cursor.at += 1
             if not cursor.peek().isdecimal():
@@ -182,8 +224,8 @@ class _Reader:
     def _place(self, earlier: list[str]) -> str:
         if place := self._take_place():
             return place
-        if earlier and earlier[-1] in CENTERS and (number := self.cursor.take("1", "2", "3")):  # "center 1 and 2"
-            return f"center {number}"
+        if earlier and earlier[-1] in CENTERS and (number := self.cursor.take(*_NUMBERS)):  # "center 1 and 2"
+            return CENTERS[_NUMBERS[number] - 1]
         raise Names("place", self.table.places).not_found(self.cursor)
 
     def _deal(self) -> Deal:
@@ -219,7 +261,8 @@ class _Reader:
                 if verb in ("swap", "take") and not cursor.done:
                     raise LogError(f"a player who {VERBS[verb]} cards does not see them")
                 while len(cards) < len(places) and not cursor.done:
-                    cards.append(self._card())
+                    both = cursor.take("both", "two")
+                    cards += [self._card()] * (2 if both else 1)
                     cursor.take(")")
                     cursor.skip()
             cursor.take("with")
@@ -245,6 +288,7 @@ class _Reader:
         role = self._role()
         cursor.skip(_MARKS)
         cursor.skip()
+        cursor.take("but")
         parts: list[Part] = []
         while not cursor.done:
             if len(parts) == _MOST_PARTS:
@@ -259,6 +303,8 @@ class _Reader:
         if own and cursor.take(*_THEY_ARE):  # the speaker, though elsewhere "I" keep the log
             cursor.take("still", "now")
             return Part(self.player, self._role())
+        if self._take_idleness(role, earlier):
+            return Part(DID_NOTHING)
         while (cursor.peek() == "i" or not self._place_comes()) and cursor.take(*_FILLERS):
             pass
         place = self._take_place()
@@ -268,13 +314,29 @@ class _Reader:
             return Part(self.player, card)
         return Part(place or self._place([part.place for part in earlier]))
 
+    def _take_idleness(self, role: str, earlier: list[Part]) -> bool:
+        """From a role that meets others, the first "nobody" is its company."""
+        cursor, mark, roles = self.cursor, self.cursor.at, self.table.roles
+        played = roles[earlier[0].card if roles[role].copies and earlier and earlier[0].card else role]
+        company_is_due = played.meets and Part(NOBODY) not in earlier
+        cursor.take("i", "he", "she", "they")
+        if not self._place_comes():
+            if cursor.take(*_IDLE) or (not company_is_due and played.options and cursor.take(*_NO_CARD)):
+                return True
+            if self._take_refusal() and not (company_is_due and cursor.words[cursor.at - 1] in (*_NOBODY, "one")):
+                return True
+        cursor.at = mark
+        return False
+
     def _give_cards(self, parts: list[Part]) -> None:
         """To the last places: "Cat is Seer", "center 1, center 2: Seer, Mason", or "center 1 and 2 are Masons"."""
         cursor = self.cursor
-        waiting = len(list(takewhile(lambda part: not part.card and part.place != NOBODY, reversed(parts))))
+        waiting = len(
+            list(takewhile(lambda part: not part.card and part.place not in (NOBODY, DID_NOTHING), reversed(parts)))
+        )
         if not waiting:
             return
-        plural = cursor.take("are", "were")
+        plural = cursor.take("are both", "were both", "are", "were", ": both")
         cards = [self._role()] if plural or cursor.take(*_IS, *_SAW) else []
         while len(cards) < waiting:
             cursor.take(")")

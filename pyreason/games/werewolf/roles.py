@@ -42,6 +42,7 @@ class Role:
     """By player. Empty if it does nothing."""
     acts_alone: bool
     sees_own_card: bool
+    may_decline: bool
     single: bool
     """Whether a game can have only one such card."""
 
@@ -77,8 +78,8 @@ def rulebook(rules: Rules, players: tuple[str, ...]) -> Rulebook:
         done = tuple(sorted(deed for deed in known if deed.verb in VERBS))
         if player in places:
             options[role].setdefault(places[player], []).append(Option(action, done, in_order(reveals[action])))
-    traits = ("acts_alone", "sees_own_card", "alters")
-    alone, checking, single = ({role for (role,) in program.facts(trait, 1)} for trait in traits)
+    traits = ("acts_alone", "sees_own_card", "may_decline", "alters")
+    alone, checking, optional, single = ({role for (role,) in program.facts(trait, 1)} for trait in traits)
     roles = [
         Role(
             text_of(name),
@@ -89,6 +90,7 @@ def rulebook(rules: Rules, players: tuple[str, ...]) -> Rulebook:
             options[role],
             role in alone,
             role in checking,
+            role in optional,
             role in single,
         )
         for role, name in program.facts("role", 2)

@@ -25,7 +25,22 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
         parts += [say("The cards", "bold"), Grid(sheet.cells, changed)]
     else:
         parts += [say("At daybreak", "bold"), Grid(sheet.cells, changed), Text(), say("As dealt", "bold"), Grid(dealt)]
-    return Group(*parts, legend(changed), *_claims(sheet.extra_fields))
+    return Group(*parts, legend(changed), *_claims(sheet.extra_fields), *_assumptions(sheet))
+
+
+def _assumptions(sheet: Sheet) -> Iterator[Text]:
+    assumed = sheet.extra_fields["assumes_acted"]
+    proofs = [
+        f"{cell['place']} {verbs[cell['state'] == 'no']} {cell['item']}"
+        for grid, verbs in (("cells", ("ends as", "does not end as")), ("dealt", ("was dealt", "was not dealt")))
+        for cell in assumed[grid]
+    ]
+    proofs += [f"what is said of line {line}" for line in assumed["claims"]]
+    if proofs:
+        more = f"; and {len(proofs) - _MOST_LISTED} more" if len(proofs) > _MOST_LISTED else ""
+        yield Text()
+        yield say(f"These proofs assume that the others acted: {'; '.join(proofs[:_MOST_LISTED])}{more}.")
+        yield say('If a player may have declined, add a line such as "declines: 10%" to the header.', "dim")
 
 
 def _odds(p: float) -> str:

@@ -62,4 +62,10 @@ class WerewolfSpec(RuleFileSpec):
         return sheet_chart(sheet)
 
 
-WEREWOLF = WerewolfSpec("werewolf", "werewolf/werewolf.lp", ("one night ultimate werewolf",))
+WEREWOLF = WerewolfSpec(
+    "werewolf",
+    "werewolf/werewolf.lp",
+    ("one night ultimate werewolf",),
+    added_files=("werewolf/declining.lp", "werewolf/observations.lp", "werewolf/day.lp", "werewolf/score.lp"),
+    sample_headers=("players: Ann, Bob, Cat\nroles: Villager, Werewolf, Werewolf, Seer, Robber, Troublemaker",),
+)

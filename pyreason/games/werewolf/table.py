@@ -15,8 +15,8 @@ from pyreason.logs.header import Field, Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor, quoted
 
-RATES = {"wolves lie": "wolves", "villagers lie": "villagers", "safe claims": "safe"}
-"""Header keys, and their names in `asp/werewolf/lying.lp`."""
+RATES = {"wolves lie": "wolves", "villagers lie": "villagers", "safe claims": "safe", "declines": "declines"}
+"""Header keys, and their names in `asp/werewolf/lying.lp` and `declining.lp`."""
 HEADER_KEYS = ("roles", "players", "me", *RATES, "bluffs")
 CENTER_WORDS = ("center", "centre", "middle")
 

@@ -7,7 +7,7 @@ from typing import Any
 from pyreason.analysis.argument.claims import Claim, Fact, Premise, edits_of, lines_of
 from pyreason.analysis.wording import Conclusion, Wording, clauses, grouped, number
 from pyreason.engine.terms import Term, show, sort_key
-from pyreason.games.werewolf.events import CENTERS, Action, Deal, Waking
+from pyreason.games.werewolf.events import CENTERS, NO_PLACE, Action, Deal, Waking
 from pyreason.logs.words import listing
 
 DOES = "does/3"
@@ -33,6 +33,8 @@ class WerewolfWording(Wording):
         match item:
             case ("", _, action):
                 return self._deed(action, past)
+            case "nothing":
+                return "did nothing" if past else "decline"
             case ("both", ("look", first), ("look", second)):
                 return f"{_VERBS['look'][past]} {self.place(first)} and {self.place(second)}"
             case ("both", first, second):
@@ -182,7 +184,9 @@ class WerewolfWording(Wording):
             case Action(player, verb, places, cards):
                 whose = " with ".join if verb == "swap" else listing
                 what = whose(["their own card" if each == player else each for each in places])
-                return f"{player} {_VERBS[verb][1]} {what}" + (f" and saw {listing(cards)}" if cards else "")
+                return f"{player} {_VERBS[verb][1]} {what or NO_PLACE[verb]}" + (
+                    f" and saw {listing(cards)}" if cards else ""
+                )
         return None
 
     def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:

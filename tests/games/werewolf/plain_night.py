@@ -4,11 +4,12 @@ from collections import Counter
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from pyreason.games.werewolf.events import CENTERS, Action, Claim, Deal, Part, Waking
+from pyreason.games.werewolf.events import CENTERS, DID_NOTHING, Action, Claim, Deal, Part, Waking
 
 ORDER = ("Doppelganger", "Werewolf", "Minion", "Mason", "Seer", "Robber", "Troublemaker", "Drunk", "Insomniac")
 ROLES = (*ORDER, "Villager", "Hunter", "Tanner")
 AT_ONCE = ("Seer", "Robber", "Troublemaker", "Drunk")
+OPTIONAL = ("Werewolf", "Seer", "Robber", "Troublemaker")
 MEETS = {"Werewolf": "Werewolf", "Minion": "Werewolf", "Mason": "Mason"}
 FOES = ("Werewolf", "Minion", "Tanner")
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon")
@@ -49,13 +50,17 @@ def choices(role, player, players):
     }.get(role, [])
 
 
-def _turn(night, player, role, pick):
+def _turn(night, player, role, pick, declines):
     if role in MEETS:
         company = tuple(other for other, its in night.plays.items() if its == MEETS[role] and other != player)
         night = night._replace(events=(*night.events, Waking(player, company)))
         if company:
             return [night]
     options, nights = choices(role, player, list(night.plays)), []
+    if declines and role in OPTIONAL:
+        passed = Action(player, options[0][0], ())
+        nights.append(night._replace(chance=night.chance * declines, events=(*night.events, passed)))
+        night = night._replace(chance=night.chance * (1 - declines))
     for verb, places in pick(options):
         cards, plays = dict(night.cards), dict(night.plays)
         seen = tuple(cards[place] for place in places) if verb in ("look", "rob", "copy") else ()
@@ -66,11 +71,11 @@ def _turn(night, player, role, pick):
             plays[player] = seen[0]
         events = (*night.events, Action(player, verb, places, seen))
         after = Night(night.chance / len(options), night.dealt, cards, plays, events)
-        nights += _turn(after, player, seen[0], pick) if verb == "copy" and seen[0] in AT_ONCE else [after]
+        nights += _turn(after, player, seen[0], pick, declines) if verb == "copy" and seen[0] in AT_ONCE else [after]
     return nights or [night]
 
 
-def nights_of(deal, pick=list, seen=()):
+def nights_of(deal, pick=list, seen=(), declines=0):
     """The nights after this deal, with the choices that `pick` takes from each list, in which this was `seen`."""
     players = NAMES[: len(deal) - 3]
     dealt = dict(zip((*players, *CENTERS), deal, strict=True))
@@ -79,20 +84,22 @@ def nights_of(deal, pick=list, seen=()):
     for role in (role for role in ORDER if role in deal):
         for player in players:
             if dealt[player] == role:
-                nights = [after for night in nights for after in _turn(night, player, role, pick)]
+                nights = [after for night in nights for after in _turn(night, player, role, pick, declines)]
             elif dealt[player] == "Doppelganger" and role not in AT_ONCE:
                 nights = [
                     after
                     for night in nights
-                    for after in (_turn(night, player, role, pick) if night.plays[player] == role else [night])
+                    for after in (
+                        _turn(night, player, role, pick, declines) if night.plays[player] == role else [night]
+                    )
                 ]
         due = {event for event in seen if dealt[event.player] == role}
         nights = [night for night in nights if due <= set(night.events)]
     return nights
 
 
-def all_nights(roles):
-    return [night for deal in sorted(set(permutations(roles))) for night in nights_of(deal)]
+def all_nights(roles, declines=0):
+    return [night for deal in sorted(set(permutations(roles))) for night in nights_of(deal, declines=declines)]
 
 
 def random_night(roles, random):
@@ -129,11 +136,12 @@ def honest_claim(night, player):
         if isinstance(event, Waking):
             parts += [Part(other) for other in event.company or ["nobody"]]
         elif isinstance(event, Action):
-            parts += map(Part, event.places, event.cards or [None] * len(event.places))
+            places = event.places or [DID_NOTHING]
+            parts += map(Part, places, event.cards or [None] * len(places))
     return Claim(player, night.dealt[player], tuple(parts))
 
 
-def stories(role, player, roles):
+def stories(role, player, roles, declines=0):
     """Every story that a liar may tell for this role, with its chance."""
     players = NAMES[: len(roles) - 3]
     shares = Counter(roles) - Counter([role])
@@ -147,8 +155,14 @@ def stories(role, player, roles):
             cards = drawn if verb in ("look", "rob", "copy") else [(None, 1)]
             told = [((*parts, Part(place, card)), p * q) for parts, p in told for card, q in cards]
         if verb == "copy":
-            told = [(parts + more, p * q) for parts, p in told for more, q in stories(parts[0].card, player, roles)]
+            told = [
+                (parts + more, p * q)
+                for parts, p in told
+                for more, q in stories(parts[0].card, player, roles, declines)
+            ]
         acted += told
+    if declines and role in OPTIONAL:
+        acted = [((Part(DID_NOTHING),), declines), *((parts, p * (1 - declines)) for parts, p in acted)]
     acted = acted or [((), 1.0)]
     if role not in MEETS:
         return acted

@@ -103,7 +103,7 @@ def test_a_users_strategy_may_type_its_moves_but_not_break_the_rules(vote):
     game = referee.play([Typist() for _ in range(3)], Seeds(1, 1))
     assert not game.dead
     assert all(row["lied"] for row in game.rows())
-    with pytest.raises(pyreason.LogError, match="Typist made the move"):
+    with pytest.raises(pyreason.LogError, match="Typist, made the move"):
         referee.play([Typist(vote) for _ in range(3)], Seeds(1, 1))
 
 

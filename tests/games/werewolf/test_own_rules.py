@@ -57,8 +57,8 @@ def test_new_roles_in_why_and_advice(more):
     assert advice["claims"][0]["claim"] == "Ann claims Witch: center 2 is Mystic Wolf, Bob"
 
 
-def assert_arena_has_the_sheets_odds(roles, seats, options):
-    match = Match.of("werewolf", seats, 1, setup=f"roles: {', '.join(roles)}\n", options=options)
+def assert_arena_has_the_sheets_odds(roles, seats, options, header=""):
+    match = Match.of("werewolf", seats, 1, setup=f"roles: {', '.join(roles)}\n{header}", options=options)
     games = [match.play(number) for number in range(1, 5)]
     for game in games:
         sheet = sheet_of(read_log(game.log(0), options=options))
@@ -80,8 +80,8 @@ class Fickle(pyreason.Strategy):
 
 
 def test_the_rules_say_which_claim_stands_in_the_arena(tmp_path):
-    asp = edited(tmp_path, "lying.lp", "#max { Step", "#min { Step")
-    lying = asp / "werewolf" / "lying.lp"
+    asp = edited(tmp_path, "lying/standing.lp", "#max { Step", "#min { Step")
+    lying = asp / "werewolf" / "lying" / "standing.lp"
     lying.write_text(lying.read_text().replace("#inf", "#sup"))
     roles = ("Werewolf", "Seer", "Robber", "Mason", "Mason", "Villager")
     for game in assert_arena_has_the_sheets_odds(roles, [Fickle] * 3, RuleOptions.of(None, asp)):

@@ -1,4 +1,4 @@
-"""How any vote would end, in many worlds at once. `asp/werewolf/vote.lp` decides."""
+"""How any vote would end, in many worlds at once. `asp/werewolf/vote.lp` and `score.lp` decide."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -28,7 +28,7 @@ class Poll:
     def __init__(self, game: Game[Any]) -> None:
         program = game.setup.catalogue(["polling"])
         self._players = players = table_of(game).players
-        atoms = [(predicate, name_term(player)) for predicate in Outcome._fields for player in players]
+        atoms = [(predicate, name_term(player)) for predicate in ("dies", "final_winner") for player in players]
         self._evaluator = Evaluator(program, [program.literal(atom) for atom in atoms])
 
     def outcome(self, worlds: Worlds, ballot: Ballot) -> Outcome:

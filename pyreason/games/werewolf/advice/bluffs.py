@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.terms import Term
+from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Bits, Worlds
 from pyreason.games.base import Game
-from pyreason.games.werewolf.events import Claim
+from pyreason.games.werewolf.events import DID_NOTHING, Claim, Part
 from pyreason.games.werewolf.facts import claim_term, part_facts
 from pyreason.games.werewolf.game import table_of
 
@@ -26,6 +26,7 @@ class Bluffs:
         self.claims = list(claims)
         terms = [claim_term(table_of(game), claim) for claim in claims]
         facts: list[Term] = [fact for told in terms for fact in (("floated", told), *part_facts(told))]
+        facts += [("open_to_decline", name_term(claim.player)) for claim in claims if Part(DID_NOTHING) in claim.parts]
         program = game.setup.ground(facts)
         literals = [program.literal((predicate, told)) for predicate in Standing._fields for told in terms]
         self._evaluator = Evaluator(program, literals)

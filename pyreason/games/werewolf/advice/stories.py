@@ -3,7 +3,17 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement, product
 
-from pyreason.games.werewolf.events import NOBODY, SOME_CENTER, Action, Claim, Deal, NightEvent, Part, Waking
+from pyreason.games.werewolf.events import (
+    DID_NOTHING,
+    NOBODY,
+    SOME_CENTER,
+    Action,
+    Claim,
+    Deal,
+    NightEvent,
+    Part,
+    Waking,
+)
 from pyreason.games.werewolf.roles import VILLAGE, Option, Role
 from pyreason.games.werewolf.table import Table
 
@@ -19,6 +29,8 @@ def honest_claim(events: Iterable[NightEvent]) -> Claim | None:
                 deal = Claim(event.player, role)
             case Waking():
                 company = [Part(other) for other in event.company or (NOBODY,)]
+            case Action(_, _, ()):
+                cards[DID_NOTHING] = None
             case Action(_, "copy", places, seen):
                 copied = [Part(places[0], *seen)]
             case Action(_, _, places, seen):
@@ -46,6 +58,8 @@ def _stories(table: Table, role: Role, player: str) -> Iterator[Story]:
 
 
 def _actions(table: Table, role: Role, player: str) -> Iterator[Story]:
+    if role.may_decline and table.rates.get("declines"):
+        yield (Part(DID_NOTHING),)
     for option in role.options.get(player, ()):
         places = places_of(option)
         shown: list[Iterable[str | None]] = [table.cards if place in option.revealed else [None] for place in places]

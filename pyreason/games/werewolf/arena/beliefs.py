@@ -14,8 +14,8 @@ from pyreason.games.base import Game
 from pyreason.games.log import Log
 from pyreason.games.werewolf.advice.ballots import Ballot
 from pyreason.games.werewolf.advice.stories import honest_claim
-from pyreason.games.werewolf.arena.nights import Nights, Rulings
-from pyreason.games.werewolf.events import CENTERS, SOME_CENTER, Claim, NightEvent
+from pyreason.games.werewolf.arena.nights import Nights, OwnNight, Rulings
+from pyreason.games.werewolf.events import CENTERS, SOME_CENTER, Claim
 
 _MOST_NIGHTS = 500_000
 _NIGHTS_TO_DEAL_FROM, _NIGHTS_A_BELIEF = 1 << 16, 1 << 12
@@ -118,13 +118,14 @@ class Believers:
         self._outlook = lru_cache(_CACHED_CELLS // self.nights.worlds.size)(self._outlook_of)
         self.belief = lru_cache(1024 if self.nights.worlds.size < 50_000 else 32)(self._belief)
 
-    def _outlook_of(self, night: tuple[NightEvent, ...]) -> tuple[Outlook, Belief]:
-        claim = honest_claim(night)
+    def _outlook_of(self, night: OwnNight) -> tuple[Outlook, Belief]:
+        claim = honest_claim(night.events)
         assert claim
-        outlook = Outlook(self.nights, claim.player, np.flatnonzero(self.nights.truth(claim)))
+        alike = self.nights.truth(claim) & self.nights.seeing(claim.player, night.sees)
+        outlook = Outlook(self.nights, claim.player, np.flatnonzero(alike))
         return outlook, Belief(outlook, self.nights.weights[outlook.among])
 
-    def _belief(self, night: tuple[NightEvent, ...], claims: tuple[Claim, ...]) -> Belief:
+    def _belief(self, night: OwnNight, claims: tuple[Claim, ...]) -> Belief:
         """After this night of one player's, and these claims of the others."""
         if not self.exact:
             return self._reasoned(night, claims)
@@ -139,9 +140,11 @@ class Believers:
                 logs += self.nights.log_changed_role[player].take(outlook.among)
         return Belief(outlook, self.nights.weights[outlook.among] * np.exp(logs - logs.max()))
 
-    def _reasoned(self, night: tuple[NightEvent, ...], claims: tuple[Claim, ...]) -> Belief:
-        me = night[0].player
-        log = Log(with_header_lines(self._game, [f"me: {me}"]), (), "<arena>", 0).add_events([*night, *claims])
+    def _reasoned(self, night: OwnNight, claims: tuple[Claim, ...]) -> Belief:
+        me = night.events[0].player
+        log = Log(with_header_lines(self._game, [f"me: {me}"]), (), "<arena>", 0).add_events([*night.events, *claims])
         assert log.knowledge
         nights = Nights(self.rulings, log.knowledge.columns(_NIGHTS_A_BELIEF))
-        return Belief(Outlook(nights, me, np.arange(nights.worlds.size)), nights.weights)
+        alike = nights.seeing(me, night.sees)
+        among = np.flatnonzero(alike) if alike.any() else np.arange(nights.worlds.size)  # a sample may miss them all
+        return Belief(Outlook(nights, me, among), nights.weights[among])

@@ -16,7 +16,7 @@ from pyreason.games.werewolf.advice.ballots import Ballot, Outcome, Poll
 from pyreason.games.werewolf.advice.bluffs import Bluffs, Standing
 from pyreason.games.werewolf.advice.stories import all_claims, is_innocent
 from pyreason.games.werewolf.arena.record import Records
-from pyreason.games.werewolf.events import Claim
+from pyreason.games.werewolf.events import Claim, NightEvent
 from pyreason.games.werewolf.facts import claim_term, part_facts
 from pyreason.games.werewolf.game import table_of
 
@@ -29,6 +29,25 @@ _NEVER_SAID = 1e-18  # as in the engine, a weight of 0 makes a world unlikely, n
 
 def _log_of(weight: Function) -> float:
     return log(weight[1] / weight[2] or _NEVER_SAID)
+
+
+class OwnNight(NamedTuple):
+    """All that one player knows at daybreak."""
+
+    events: tuple[NightEvent, ...]
+    sees: tuple[Term, ...]
+    """What `sees_at_start/2` gives them beyond those."""
+    hiding: bool
+
+
+def is_night_entry(player: Term, term: Term) -> bool:
+    """Whether a log has words for this `sees_at_start/2`."""
+    match term:
+        case ("dealt", place, _):
+            return bool(place == player)
+        case ("meeting" | "awake", _) | ("did", _, _) | ("saw", _, _, _, _):
+            return True
+    return False
 
 
 class Hearing:
@@ -55,7 +74,7 @@ class Rulings:
 
     def __init__(self, game: Game[Any]) -> None:
         self.game, self.table = game, table_of(game)
-        self.program = game.setup.ground([("changed_role", name_term(player)) for player in self.table.players])
+        self.program = game.setup.ground(["simulated", *self.each_player("changed_role")])
         self.poll, self.records = Poll(game), Records(game)
         self.claims = lru_cache(None)(lambda player: dict.fromkeys(all_claims(self.table, player)))
         self.bluffs = lru_cache(None)(self._bluffs)
@@ -127,6 +146,24 @@ class Nights:
     def truth(self, claim: Claim) -> Truth:
         hearing = self.rulings.hearing(claim)
         return unpack(self._heard(hearing)[hearing.rows[claim][0]], self.worlds.size)
+
+    def is_true(self, claim: Claim, world: int) -> bool:
+        hearing = self.rulings.hearing(claim)
+        return bool(self._heard(hearing).item(hearing.rows[claim][0], world >> 6) >> (world & 63) & 1)
+
+    def seeing(self, player: str, sees: Sequence[Term]) -> Truth:
+        """The nights in which the player would see just this, beyond their entries."""
+        me = name_term(player)
+        terms = [
+            of[1] for of in self.rulings.program.atoms("sees_at_start", 2) if of[0] == me and not is_night_entry(*of)
+        ]
+        alike = self.worlds.everything()
+        if terms:
+            for term, column in zip(
+                terms, self.columns(tuple(("sees_at_start", me, each) for each in terms)), strict=True
+            ):
+                alike &= column if term in sees else ~column
+        return unpack(alike, self.worlds.size)
 
     def _log_likelihood(self, claim: Claim) -> Singles:
         hearing = self.rulings.hearing(claim)

@@ -10,7 +10,7 @@ from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.terms import text_of
 from pyreason.errors import LogError
 from pyreason.games.werewolf.arena.beliefs import Belief
-from pyreason.games.werewolf.arena.lore import Traits
+from pyreason.games.werewolf.arena.common_knowledge import Traits
 from pyreason.games.werewolf.arena.view import View
 from pyreason.logs.names import unknown
 
@@ -36,10 +36,10 @@ class Preferences:
         roles = {name: text_of(role.term) for name, role in view.table.roles.items()}
         for name in self.weights.keys() - {*TRAITS, *roles.values(), *EVOLVED.weights}:
             raise unknown("preference", name, (*TRAITS, *roles.values()))
-        traits = {"safety": odds.safety, "borne_out": odds.borne_out, **view.lore.traits(view.me)._asdict()}
+        traits = {"safety": odds.safety, "borne_out": odds.borne_out, **view.common_knowledge.traits(view.me)._asdict()}
         scores: Floats = np.array(
             [self.weights.get(roles[claim.role], 0.0) for claim in view.bluffs]
-        ) - view.lore.crowding(view.me)
+        ) - view.common_knowledge.crowding(view.me)
         for name, values in traits.items():
             scores += self.weights.get(name, 0.0) * _SCALES.get(name, 1.0) * values
         return scores

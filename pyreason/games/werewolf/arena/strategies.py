@@ -13,9 +13,10 @@ from pyreason.games.werewolf.advice.ballots import circle, led_by
 from pyreason.games.werewolf.arena.beliefs import Belief
 from pyreason.games.werewolf.arena.model_liar import model_claim
 from pyreason.games.werewolf.arena.preferences import EVOLVED, Preferences
-from pyreason.games.werewolf.arena.view import CLAIM_ROUNDS, View
-from pyreason.games.werewolf.events import NOBODY, SOME_CENTER, Accusation, Claim, Vote
+from pyreason.games.werewolf.arena.view import View
+from pyreason.games.werewolf.events import DID_NOTHING, NOBODY, SOME_CENTER, Accusation, Claim, Vote
 from pyreason.logs.names import Names
+from pyreason.logs.words import listing
 
 Option = TypeVar("Option")
 
@@ -37,8 +38,10 @@ class RandomPlayer(Strategy):
         if view.stage == "vote":
             return Vote(view.me, self.vote(view))
         if view.stage == "accuse":
-            return Accusation(view.me, target) if (target := self.accuse(view)) else None
-        return self.claim(view) if view.round == 1 else self.revise(view)
+            target = self.accuse(view) or (None if view.may_pass else self.vote(view))
+            return Accusation(view.me, target) if target else None
+        claim = self.claim(view) if view.round == 1 else self.revise(view)
+        return claim if claim or view.may_pass else view.claims.get(view.me) or self.claim(view)
 
     def claim(self, view: View) -> Claim | None:
         role = view.random.choice(list(dict.fromkeys(claim.role for claim in view.bluffs)))
@@ -51,7 +54,7 @@ class RandomPlayer(Strategy):
         return None
 
     def vote(self, view: View) -> str:
-        return view.random.choice(view.others)
+        return view.random.choice(view.targets)
 
 
 class Baseline(RandomPlayer):
@@ -65,7 +68,7 @@ class Baseline(RandomPlayer):
         contested = dict(zip(table.cards, held.tolist(), strict=True))
         roles = list(dict.fromkeys(claim.role for claim in view.bluffs))
         role = best(roles, lambda role: -contested[role], view.random)
-        return view.random.choice(view.lore.likeliest_stories(view.me, role))
+        return view.random.choice(view.common_knowledge.likeliest_stories(view.me, role))
 
     def vote(self, view: View) -> str:
         odds, claims = view.odds(()), view.claims
@@ -75,14 +78,14 @@ class Baseline(RandomPlayer):
             checked = [odds.certain.get(each) for each in _statements(view, claims[other])] if other in claims else []
             return -werewolf if view.hiding else werewolf, checked.count(False) - checked.count(True), -len(checked)
 
-        return best(view.others, suspicion, view.random)
+        return best(view.targets, suspicion, view.random)
 
 
 def _statements(view: View, claim: Claim) -> list[tuple[str, str]]:
     """What a claim says of the deal, as (place, role). A center card checks out if it is anywhere in the center."""
     role, found = view.table.roles[claim.role], [(claim.player, claim.role)]
     for place, card in claim.parts:
-        if place != claim.player and (card or role.meets & role.kinds):
+        if place not in (claim.player, DID_NOTHING) and (card or role.meets & role.kinds):
             found.append((SOME_CENTER if view.table.is_center(place) or place == NOBODY else place, card or claim.role))
     return found
 
@@ -124,7 +127,7 @@ class Reasoner(RandomPlayer):
                 chance = max(chance, fmean([odds.wins(circle(table, known)) for known in guesses]))
             return chance + _OWN_MIND * odds.wins(led_by(table, me, other, {})) + self.leaning(view, other)
 
-        return best(view.others, lambda other: round(worth(other), _DIGITS), view.random)
+        return best(view.targets, lambda other: round(worth(other), _DIGITS), view.random)
 
     def vote(self, view: View) -> str:
         """As promised, unless another vote wins more, now that everyone has spoken."""
@@ -134,7 +137,7 @@ class Reasoner(RandomPlayer):
             chance = fmean([odds.wins(led_by(view.table, view.me, other, known)) for known in guesses])
             return chance + _OWN_MIND * (other == view.accusations.get(view.me)) + self.leaning(view, other)
 
-        return best(view.others, lambda other: round(worth(other), _DIGITS), view.random)
+        return best(view.targets, lambda other: round(worth(other), _DIGITS), view.random)
 
     def leaning(self, view: View, other: str) -> float:
         return 0.0
@@ -179,7 +182,8 @@ class Trapper(Reasoner):
     def revise(self, view: View) -> Claim | None:
         if view.hiding:
             return super().revise(view)
-        return view.truth if view.round == CLAIM_ROUNDS and view.claims.get(view.me) != view.truth else None
+        last = view.round == view.common_knowledge.claim_rounds
+        return view.truth if last and view.claims.get(view.me) != view.truth else None
 
 
 class Bluffer(Reasoner):
@@ -198,16 +202,31 @@ class Bluffer(Reasoner):
 
 
 class Sides(Strategy):
-    """One strategy for when the night leaves me with the village, and another for when it does not."""
+    """One strategy for when the night leaves me with the village, and another for when it does not.
 
-    def __init__(self, village: str | Strategy = "reasoner", wolves: str | Strategy = "baseline") -> None:
-        self._village, self._wolves = (
-            side if isinstance(side, Strategy) else STRATEGIES[Names("strategy", STRATEGIES).find(str(side))]()
-            for side in (village, wolves)
-        )
+    A parameter such as `village_rate=0.2` or `wolves_safety=4` goes to that side's strategy.
+    """
+
+    def __init__(self, village: str | Strategy = "reasoner", wolves: str | Strategy = "baseline", **more: Any) -> None:
+        parameters: dict[str, dict[str, Any]] = {"village": {}, "wolves": {}}
+        for key, value in more.items():
+            side, _, name = key.partition("_")
+            if side not in parameters or not name:
+                raise LogError(f"sides has no parameter {key}; it takes village, wolves, village_NAME and wolves_NAME")
+            parameters[side][name] = value
+        self._village, self._wolves = _side(village, parameters["village"]), _side(wolves, parameters["wolves"])
 
     def move(self, view: View) -> Any:
         return (self._wolves if view.hiding else self._village).move(view)
+
+
+def _side(side: str | Strategy, parameters: dict[str, Any]) -> Strategy:
+    if isinstance(side, Strategy):
+        return side
+    try:
+        return STRATEGIES[Names("strategy", STRATEGIES).find(str(side))](**parameters)
+    except TypeError:
+        raise LogError(f"{side} does not take {listing(parameters)}") from None
 
 
 STRATEGIES: dict[str, type[Strategy]] = {

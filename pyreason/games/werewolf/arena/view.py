@@ -3,46 +3,44 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from random import Random
-from typing import Literal
 
 from pyreason.games.werewolf.advice.stories import honest_claim
 from pyreason.games.werewolf.arena.beliefs import Belief, Believers
-from pyreason.games.werewolf.arena.lore import Lore
-from pyreason.games.werewolf.events import Accusation, Claim, NightEvent
-
-Stage = Literal["claim", "accuse", "vote"]
-CLAIM_ROUNDS = 3
+from pyreason.games.werewolf.arena.common_knowledge import CommonKnowledge
+from pyreason.games.werewolf.arena.day_rules import Stage
+from pyreason.games.werewolf.arena.nights import OwnNight
+from pyreason.games.werewolf.events import Accusation, Claim
 
 
 class View:
-    """One player's. `move` answers with the stage's event or its log line, or with None to pass, except at the vote."""
+    """One player's. `move` answers with the stage's event or its log line, or with None to pass, if `may_pass`."""
 
     def __init__(
-        self,
-        believers: Believers,
-        lore: Lore,
-        night: tuple[NightEvent, ...],
-        hiding: bool,
-        order: tuple[str, ...],
-        random: Random,
+        self, believers: Believers, common_knowledge: CommonKnowledge, night: OwnNight, random: Random
     ) -> None:
-        self._believers = believers
+        self._believers, self._night = believers, night
         self.table = believers.rulings.table
-        self.lore = lore
-        """What follows from the header alone."""
-        self.me = night[0].player
+        self.common_knowledge = self.lore = common_knowledge
+        """What follows from the header alone. `lore` is its name in release 1."""
+        self.me = night.events[0].player
         self.others = self.table.others(self.me)
-        self.night = night
-        self.hiding = hiding
+        self.night = night.events
+        self.sees = night.sees
+        """Terms that a house rule shows me, through `sees_at_start/2`."""
+        self.hiding = night.hiding
         """Whether, for all that the night told me, I am against the village."""
-        self.order = order
+        self.order: tuple[str, ...] = ()
         """In which the players speak."""
         self.heard: tuple[Claim | Accusation, ...] = ()
-        """What has been said so far, my own words too."""
+        """What I have heard so far, my own words too."""
+        self.votes: dict[str, str] = {}
+        """Those that a house rule has let me hear."""
         self.random = random
         self.stage: Stage = "claim"
         self.round = 1
-        """Of claims, from 1 to CLAIM_ROUNDS."""
+        self.targets: tuple[str, ...] = ()
+        """Whom I may accuse or vote for, from the one seated next."""
+        self.may_pass = True
 
     @cached_property
     def truth(self) -> Claim:
@@ -70,4 +68,4 @@ class View:
         """My sheet's odds: from my night and all that I have heard, or only what is given here."""
         heard = self.heard if weighing is None else weighing
         claims = tuple(event for event in heard if isinstance(event, Claim) and event.player != self.me)
-        return self._believers.belief(self.night, claims)
+        return self._believers.belief(self._night, claims)

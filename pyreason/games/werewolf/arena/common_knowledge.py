@@ -25,12 +25,14 @@ class Traits(NamedTuple):
     """How many Werewolves it puts in the center."""
 
 
-class Lore:
+class CommonKnowledge:
     def __init__(self, nights: Nights) -> None:
         self._nights, self._table = nights, nights.rulings.table
         program, name = nights.rulings.program, nights.rulings.game.item_name
         self.rates = {text_of(who): percent / 100 for who, percent in program.facts("rate", 2)}
         """The model of lying: see `asp/werewolf/lying.lp`."""
+        self.rates["declines"] = sum(percent for (percent,) in program.facts("decline_rate", 1)) / 100
+        self.claim_rounds = sum(stage == "claim" for _, stage in program.facts("day_round", 2))
         self.bluff_shares: dict[str, int] = {name(role): shares for role, shares in program.facts("bluff", 2)}
         self.story_shares: dict[str, dict[str, int]] = {}
         for role, card, shares in program.facts("story_share", 3):

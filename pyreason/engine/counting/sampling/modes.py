@@ -1,12 +1,11 @@
 """Modes of the weights: worlds in which many heavy ones hold at once, found by randomised greedy MaxSAT.
 
 Such worlds can have most of the weight and yet be far too rare to be drawn by chance, and a sample cannot tell that it
-missed them. Each search wishes for the heavy weights in another order, and keeps each wish that clingo can add.
+missed them. Each search wishes for the heavy weights in another order, and keeps each wish that fits the earlier ones.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from math import inf, log
 from statistics import fmean
 
@@ -42,7 +41,8 @@ class WorldFinder:
 class ModeSearch(WorldFinder):
     def __init__(self, program: Program, assumptions: list[int], layout: Layout) -> None:
         super().__init__(program, assumptions, layout)
-        self._refused: list[set[int]] = []
+        self._cores: dict[int, list[set[int]]] = defaultdict(list)
+        """For each wish, sets of others that rule it out."""
         self._worlds = [self.world([])]
 
     def find(
@@ -62,12 +62,9 @@ class ModeSearch(WorldFinder):
                 urges[max(rivals, key=lambda literal: urges[literal] * random.random())] = -inf
             if heavy:  # the most neglected goes first
                 urges[min(heavy, key=lambda literal: (turns[literal], -heavy[literal]))] = inf
-            wishes, kept = sorted(urges, key=urges.__getitem__, reverse=True), []
-            for wish in (*wishes, *self._changes(random)):
-                kept += [wish] * self._allows([*kept, wish])
+            wishes = sorted(urges, key=urges.__getitem__, reverse=True)
+            kept = self._grant([*wishes, *self._changes(random)])
             turns.update({*kept, *wishes[:1]})
-            with suppress(OutOfBudgetError):
-                self._worlds.append(self.world(kept, _CONFLICTS))
         return np.array(self._worlds, dtype=np.int16).T
 
     def _changes(self, random: np.random.Generator) -> list[int]:
@@ -76,13 +73,23 @@ class ModeSearch(WorldFinder):
         true = [layer.variables[value] for layer, value in pairs if value < len(layer.variables)]
         return [-true[index] for index in random.permutation(len(true))[:_CHANGES]]
 
-    def _allows(self, wishes: list[int]) -> bool:
-        if any(refused.issubset(wishes) for refused in self._refused):
-            return False
-        try:
-            if self._solver.satisfiable(wishes, _CONFLICTS):
-                return True
-            self._refused.append(set(self._solver.core))
-        except OutOfBudgetError:
-            self._refused.append(set(wishes))
-        return False
+    def _grant(self, wishes: list[int]) -> list[int]:
+        """Find a world with each wish that fits the earlier ones, and return those.
+
+        All are tried at once, less those that a known core rules out, since a failure costs far less than a model.
+        """
+        while True:
+            kept: dict[int, None] = {}
+            for wish in wishes:
+                if not any(kept.keys() >= others for others in self._cores[wish]):
+                    kept[wish] = None
+            try:
+                self._worlds.append(self.world(list(kept), _CONFLICTS))
+                return list(kept)
+            except OutOfBudgetError:
+                if not kept:
+                    return []
+                if not (core := kept.keys() & self._solver.core):  # it ran out of conflicts
+                    wishes = list(kept)[: len(kept) // 2]
+                for wish in core:
+                    self._cores[wish].append(core - {wish})

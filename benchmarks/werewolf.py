@@ -8,9 +8,9 @@ import numpy as np
 
 from benchmarks.measure import Figure, process
 from pyreason.arena.match import Match
+from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.sampling.staged import StagedSampler
-from pyreason.engine.counting.sampling.stages import Stages
-from pyreason.engine.counting.screening import Screen
+from pyreason.engine.counting.stages import Stages
 from pyreason.engine.linear import linearise
 from pyreason.engine.program import Program
 from pyreason.games.log import Log
@@ -39,7 +39,7 @@ def day(roles: str, players: int, game: int, seat: int | None) -> str:
 def stages_of(program: Program) -> Stages:
     system = linearise(program.circuit, (), program.world_atoms.values())
     assert system
-    return Stages(program, [], Screen(program, [], system), system.fixed)
+    return Stages(program, [], RejectionFilter(program, [], system), system.fixed)
 
 
 def _error(log: Log) -> float:

@@ -3,16 +3,20 @@
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.knowledge import Knowledge, Secrets, State, Tally
 from pyreason.engine.program import Program
+from pyreason.engine.reasoning import Checked, checked
 from pyreason.engine.terms import Function, sort_key
 from pyreason.games.base import Cell, Game
 from pyreason.games.log import Log
 
 _NEVER = Tally("no", 0.0, 0)
+_checked: WeakKeyDictionary[Log, Checked | None] = WeakKeyDictionary()
 
 
 class Mark(NamedTuple):
@@ -45,6 +49,10 @@ class Sheet:
 
     log: Log
     knowledge: Knowledge
+    by_clingo: bool = False
+    """Whether clingo settled every state within its budget. The counts decided the others."""
+    overruled: bool = False
+    """Whether a fast way of counting differed from clingo, so that the odds come from a slower one."""
 
     @cached_property
     def cells(self) -> dict[Cell, Mark]:
@@ -86,7 +94,10 @@ class Sheet:
         knowledge = self.knowledge
         result: dict[str, Any] = {"consistent": True, "worlds": knowledge.worlds, "exact": knowledge.exact}
         if not knowledge.exact:
-            result["error"] = knowledge.error
+            result |= {"error": knowledge.error, "error_trusted": knowledge.error_trusted}
+        result["states_by"] = "clingo" if self.by_clingo else "clingo and counting"
+        if self.overruled:
+            result["counter_overruled"] = True
         result["secrets"] = self.secrets.number
         result["solutions"] = [{"solution": name, "p": p} for name, p in self.solutions(5)]
         result["cells"] = [mark.to_dict() for mark in self.cells.values()]
@@ -95,4 +106,7 @@ class Sheet:
 
 def sheet_of(log: Log) -> Sheet | None:
     """None when the entries contradict each other; `conflict_of` then says which."""
-    return Sheet(log, log.knowledge) if log.knowledge else None
+    if log not in _checked:
+        grids = (log.program.atoms(grid, 2).values() for grid in log.game.extra_grids)
+        _checked[log] = checked(log.program, log.knowledge, chain(*grids))
+    return Sheet(log, *found) if (found := _checked[log]) else None

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
+from pyreason.engine.constructs import COMPLETION, FIXPOINT, Construct
+
 TRUE = 1
 FALSE = -1
 
@@ -24,6 +26,9 @@ _FACT = re.compile(r"\n1 0 1 (\d+) 0 0(?=\n)")
 _COPY = re.compile(r"\n1 0 1 (\d+) 0 1 (-?\d+)(?=\n)")
 _OTHER_RULE = re.compile(r"\n1 (?!0 1 \d+ 0 [01][ \n])(.*)")
 _EXTERNAL = re.compile(r"\n5 (\d+) (\d)")
+# The kinds that are read here, and those that leave the answer sets as they are: 2, 3, 4, 7 and the end.
+_UNKNOWN = re.compile(r"\n(?![1234578] |0\n|$)")
+_FREE, _ON = "0", "1"
 
 
 @dataclass
@@ -32,14 +37,17 @@ class Circuit:
     gates: dict[int, Gate] = field(default_factory=dict)
     """An atom that is neither a variable nor a gate is false."""
     required: list[int] = field(default_factory=list)
-    tight: bool = True
-    """False when the circuit may admit settings that are no answer sets."""
-
+    constructs: set[Construct] = field(default_factory=set)
     recursive: dict[int, int] = field(default_factory=dict)
     """Variables that stand for atoms on a loop, each with its definition, where all loops are plain recursion.
 
     The answer sets are then the settings in which these variables are the least fixpoint of their definitions.
     """
+
+    @property
+    def tight(self) -> bool:
+        """False when the circuit may admit settings that are no answer sets."""
+        return self.constructs <= COMPLETION
 
     def below(self, literals: Iterable[int]) -> set[int]:
         """The atoms that these literals depend on, with their own."""
@@ -74,17 +82,17 @@ class _Builder:
         self._permits: defaultdict[int, list[Gate | int]] = defaultdict(list)
         self._supports: dict[int, int] = {}
         self._facts = set(map(int, _FACT.findall(aspif)))
+        self._found = self.circuit.constructs
+        self._found.add(Construct.RULE)
         for head, body in _COPY.findall(aspif):
             self._causes[int(head)].append(int(body))
         for line in _OTHER_RULE.findall(aspif):
             self._read_rule(tuple(map(int, line.split())))
-        for atom, value in _EXTERNAL.findall(aspif):
-            if value == "0":
-                self._permits[int(atom)].append(TRUE)
-            elif value == "1":
-                self._facts.add(int(atom))
-        self._has_edges = "\n8 " in aspif  # #edge, which the circuit does not model
-        self.circuit.tight = not self._has_edges
+        self._read_externals(aspif)
+        if "\n8 " in aspif:
+            self._found.add(Construct.EDGE)
+        if _UNKNOWN.search(aspif):
+            self._found.add(Construct.UNKNOWN)
         self._complete()
         self._cut_loops()
         self.circuit.gates |= dict.fromkeys(self._facts, ALWAYS)
@@ -98,21 +106,39 @@ class _Builder:
         else:
             weights = numbers[end + 4 :: 2]
             body = (numbers[end + 1], numbers[end + 3 :: 2], None if set(weights) <= {1} else weights)
+            fits = sum(weights) < 2**31 and min(weights, default=0) >= 0  # the grounder's own sums wrap round
+            self._found.add(Construct.SUM if fits else Construct.LARGE_SUM)
         if numbers[0] == 1:
+            self._found.add(Construct.CHOICE)
             for head in heads:
                 self._permits[head].append(body)
-        elif len(heads) == 1:
+        elif len(heads := tuple(dict.fromkeys(heads))) == 1:
             self._causes[heads[0]].append(body)
         elif not heads:
+            self._found.add(Construct.CONSTRAINT)
             self.circuit.required.append(-self._node(body))
         else:
             self._read_disjunction(heads, self._node(body))
 
     def _read_disjunction(self, heads: tuple[int, ...], body: int) -> None:
+        self._found.add(Construct.DISJUNCTION)
         # The rule supports a head only while the other heads are false.
         for head in heads:
             self._permits[head].append((len(heads), (body, *(-other for other in heads if other != head)), None))
         self.circuit.required.append(self._node((1, (-body, *heads), None)))
+
+    def _read_externals(self, aspif: str) -> None:
+        values = defaultdict(set)
+        for atom, value in _EXTERNAL.findall(aspif):
+            values[int(atom)].add(value)
+        for atom, given in values.items():
+            # Whether a rule takes over from the declaration hangs on how clingo simplifies it, so both are allowed.
+            unclear = len(given) > 1 or atom in self._causes or atom in self._permits
+            self._found.add(Construct.DERIVED_EXTERNAL if unclear else Construct.EXTERNAL)
+            if unclear or given == {_FREE}:
+                self._permits[atom].append(TRUE)
+            elif given == {_ON}:
+                self._facts.add(atom)
 
     def _node(self, body: Gate | int) -> int:
         if isinstance(body, int):
@@ -145,13 +171,15 @@ class _Builder:
         """Turn one gate of each loop into a variable that must equal its definition."""
         gates = self.circuit.gates
         looping = _loop_heads({atom: gate[1] for atom, gate in gates.items() if gate[1]})
+        loops: set[int] = set()
         if looping or self._supports:
             positive = {atom: tuple(each for each in gate[1] if each > 0) for atom, gate in gates.items()}
-            if _loop_heads(positive | {atom: (support,) for atom, support in self._supports.items()}):
-                self.circuit.tight = False
+            loops = _loop_heads(positive | {atom: (support,) for atom, support in self._supports.items()})
         definitions = {atom: self._node(gates.pop(atom)) for atom in looping}
-        if definitions and not self._has_edges and self._is_plain_recursion(definitions):
+        if definitions and self._found <= FIXPOINT and self._is_plain_recursion(definitions):
             self.circuit.recursive = definitions
+        if loops:
+            self._found.add(Construct.RECURSION if self.circuit.recursive else Construct.LOOP)
         for atom, definition in definitions.items():
             self.circuit.variables.add(atom)
             self.circuit.required += [self._node((1, (sign * atom, -sign * definition), None)) for sign in (1, -1)]

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from pyreason.engine.counting.backends import diagram_of
+from pyreason.engine.counting.problem import Budget
 from pyreason.engine.linear import linearise
 from pyreason.engine.program import Program
-from pyreason.engine.reasoning import count
 from pyreason.engine.solver import OutOfBudgetError, Solver
 
 _CONFLICTS = 2_000
@@ -27,12 +28,15 @@ class Prover:
         self._needed = set(assumptions)
         with suppress(OutOfBudgetError):
             return self._by_clingo(assumptions, _CONFLICTS)
-        with suppress(OutOfBudgetError):
-            system = linearise(self.program.circuit, assumptions, ())
-            if system is None or count(system) is None:
-                return False
-            if self.program.circuit.tight:
-                return True
+        if (system := linearise(self.program.circuit, assumptions, ())) is None:
+            return False
+        for large in (False, True):
+            with suppress(OutOfBudgetError):
+                if diagram_of(system, Budget().edges, large) is None:
+                    return False
+                if self.program.circuit.tight:
+                    return True
+                break
         return self._by_clingo(assumptions, None)
 
     def _by_clingo(self, assumptions: Sequence[int], conflicts: int | None) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
+from pyreason.engine.constructs import COMPLETION, RELAXATION
 from pyreason.engine.hidden_choices import forced_columns, independent_groups
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
@@ -38,6 +39,8 @@ class UndeterminedError(Exception):
 class Plan:
     """How to compute `outputs` from the columns of the literals in `given`."""
 
+    understands = RELAXATION
+
     def __init__(self, circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> None:
         self._circuit = circuit
         loops = circuit.recursive.keys() - {abs(circuit.source(literal)) for literal in given}
@@ -64,7 +67,7 @@ class Plan:
             if atom in depths:
                 stack.pop()
                 continue
-            if atom in self._circuit.variables:
+            if atom in self._circuit.variables or not self._circuit.constructs <= self.understands:
                 raise UndeterminedError
             bound, literals, weights = gates.get(atom, NEVER)
             inputs = [abs(source(literal)) for literal in literals]
@@ -157,9 +160,11 @@ class _Cases:
     Every setting is tried, in all the independent groups of choices at once.
     """
 
+    understands = COMPLETION
+
     def __init__(self, circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> None:
         free = circuit.variables - {abs(circuit.source(literal)) for literal in given}
-        if not circuit.tight or not free.isdisjoint(circuit.below(given)):
+        if not circuit.constructs <= self.understands or not free.isdisjoint(circuit.below(given)):
             raise UndeterminedError
         groups = independent_groups(circuit, [*outputs, *circuit.required], free)
         groups = [each for each in groups if not each.isdisjoint(map(abs, outputs))]

@@ -1,29 +1,30 @@
 """What follows from a program, in whichever form could hold its worlds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.counting.diagram import Diagram, truth_of
+from pyreason.engine.consequences import State as State
+from pyreason.engine.counting.diagram import Choices, Diagram, truth_of
 from pyreason.engine.counting.patterns import Pattern, candidate_patterns, count_possible, weigh_patterns
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term
 from pyreason.engine.weighing import weigh
-from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
+from pyreason.engine.worlds import Worlds, group, popcount, unpack
 from pyreason.limits import MAX_SECRETS
-
-State = Literal["yes", "no", "open"]
 
 _ALMOST_ONE = 1 - 2**-53
 _PATTERN_WORK = 150_000_000
 _SECRET_SAMPLES = 40_000
+_POOL = 1 << 18
 
 
 class Tally(NamedTuple):
@@ -55,10 +56,18 @@ class Knowledge(ABC):
     worlds: int | None
     error: float = 0.0
     """For sampled odds: a bound on the error of any of them, three standard errors wide."""
+    error_trusted = True
+    """False where the sampler may have missed some worlds altogether."""
+    method = ""
+    """The name of the backend that gave it."""
+    declined: tuple[tuple[str, str], ...] = ()
+    """The backends that came before that one, each with its reason."""
 
     def __init__(self, program: Program, assumptions: Sequence[int]) -> None:
         self.program = program
         self.assumptions = list(assumptions)
+        self.states: dict[int, State] = {}
+        """What clingo has proved. It stands above any count."""
 
     @property
     def exact(self) -> bool:
@@ -70,6 +79,12 @@ class Knowledge(ABC):
     @abstractmethod
     def columns(self, most: int, seed: int = 0) -> Worlds:
         """All the worlds, with their weights, if there are at most `most`; otherwise that many, drawn by their odds."""
+
+    def draw(self, count: int, seed: int = 0) -> Worlds:
+        """Worlds drawn by their odds, each independently of the others."""
+        pool, random = self.columns(self.worlds or _POOL, seed), np.random.default_rng(seed)
+        odds = None if pool.weights is None else pool.weights / pool.weights.sum()
+        return replace(pool.take(random.choice(pool.size, count, p=odds)), weights=None, complete=False)
 
     @abstractmethod
     def secrets(self) -> Secrets: ...
@@ -103,16 +118,37 @@ class Knowledge(ABC):
         return Secrets(number if number <= MAX_SECRETS else None, likeliest, False)
 
 
-def _counted(count: int, worlds: int, p: float) -> Tally:
-    if count in (0, worlds):
-        return Tally("yes", 1.0, count) if count else Tally("no", 0.0, 0)
-    return Tally("open", min(max(p, 1e-300), _ALMOST_ONE), count)
+def counted_state(count: int, worlds: int) -> State:
+    return "no" if not count else "yes" if count == worlds else "open"
 
 
-class Counted(Knowledge):
-    """A decision diagram."""
+class Exact(Knowledge):
+    """Every world is counted."""
 
     worlds: int
+
+    def __init__(self, program: Program, assumptions: Sequence[int]) -> None:
+        super().__init__(program, assumptions)
+        self._counts: dict[int, tuple[int, float]] = {}
+
+    @abstractmethod
+    def _count(self, literals: Sequence[int]) -> Iterable[tuple[int, float]]:
+        """The worlds in which each holds, and its odds."""
+
+    def tally(self, literals: Sequence[int]) -> list[Tally]:
+        if new := [literal for literal in literals if literal not in self._counts]:
+            self._counts.update(zip(new, self._count(new), strict=True))
+        tallies = []
+        for literal in literals:
+            count, p = self._counts[literal]
+            state = self.states.get(literal) or counted_state(count, self.worlds)
+            p = min(max(p, 1e-300), _ALMOST_ONE) if state == "open" else float(state == "yes")
+            tallies.append(Tally(state, p, count))
+        return tallies
+
+
+class Counted(Exact):
+    """A decision diagram."""
 
     def __init__(
         self, program: Program, assumptions: Sequence[int], diagram: Diagram, meaning: Mapping[int, int]
@@ -123,25 +159,28 @@ class Counted(Knowledge):
         self._weighted = diagram.weighted(self._weights) if self._weights else diagram
         self.worlds = diagram.masses(())[0]
 
-    def tally(self, literals: Sequence[int]) -> list[Tally]:
+    def _count(self, literals: Sequence[int]) -> Iterable[tuple[int, float]]:
         meant = [self._meaning[literal] for literal in literals]
         _, counts = self._diagram.masses(meant)
         total, masses = self._weighted.masses(meant) if self._weights else (self.worlds, counts)
-        return [_counted(count, self.worlds, mass / total) for count, mass in zip(counts, masses, strict=True)]
+        return [(count, mass / total) for count, mass in zip(counts, masses, strict=True)]
 
     def columns(self, most: int, seed: int = 0) -> Worlds:
-        complete, layout = self.worlds <= most, self._diagram.layout
-        if complete:
+        if self.worlds <= most:
             choices = self._diagram.paths(np.arange(self.worlds, dtype=np.float64))
-        else:
-            random = np.random.default_rng(seed)
-            choices = self._weighted.paths(
-                (np.arange(most) + random.random(most)) / most * self._weighted.total, random
-            )
+            return weigh(self._worlds(choices, complete=True), self.program, self.assumptions)
+        random = np.random.default_rng(seed)
+        points = (np.arange(most) + random.random(most)) / most
+        return self._worlds(self._weighted.paths(points * self._weighted.total, random), complete=False)
+
+    def draw(self, count: int, seed: int = 0) -> Worlds:
+        random = np.random.default_rng(seed)
+        return self._worlds(self._weighted.paths(random.random(count) * self._weighted.total, random), complete=False)
+
+    def _worlds(self, choices: Choices, complete: bool) -> Worlds:
         atoms = self.program.world_atoms
-        truth = truth_of(layout, choices, [self._meaning[literal] for literal in atoms.values()])
-        worlds = Worlds.from_truth(list(atoms), truth, complete)
-        return weigh(worlds, self.program, self.assumptions) if complete else worlds
+        truth = truth_of(self._diagram.layout, choices, [self._meaning[literal] for literal in atoms.values()])
+        return Worlds.from_truth(list(atoms), truth, complete)
 
     def secrets(self) -> Secrets:
         names = _SecretNames({term: self._meaning[literal] for term, literal in self.program.secret_atoms.items()})
@@ -185,20 +224,17 @@ class _SecretNames:
         return tuple(map(self._terms.__getitem__, sorted(indices)))
 
 
-class Listed(Knowledge):
+class Listed(Exact):
     """Every world, as columns."""
-
-    worlds: int
 
     def __init__(self, program: Program, assumptions: Sequence[int], listing: Worlds) -> None:
         super().__init__(program, assumptions)
         self._listing = weigh(listing, program, assumptions)
         self.worlds = listing.size
 
-    def tally(self, literals: Sequence[int]) -> list[Tally]:
+    def _count(self, literals: Sequence[int]) -> Iterable[tuple[int, float]]:
         columns = Evaluator(self.program, literals, self.assumptions)(self._listing)
-        pairs = zip(popcount(columns).tolist(), self._listing.odds(columns).tolist(), strict=True)
-        return [_counted(count, self.worlds, p) for count, p in pairs]
+        return zip(popcount(columns).tolist(), self._listing.odds(columns).tolist(), strict=True)
 
     def columns(self, most: int, seed: int = 0) -> Worlds:
         return self._listing if self.worlds <= most else self._listing.draw(most, np.random.default_rng(seed))
@@ -206,39 +242,3 @@ class Listed(Knowledge):
     def secrets(self) -> Secrets:
         number, likeliest = self._secrets_in(self._listing, MAX_SECRETS)
         return Secrets(number if number <= MAX_SECRETS else None, likeliest, True)
-
-
-class Sampled(Knowledge):
-    """Odds from a sample. States stay exact: clingo settles each literal that the sample shows only one way."""
-
-    def __init__(self, program: Program, assumptions: Sequence[int], sample: Worlds, error: float) -> None:
-        super().__init__(program, assumptions)
-        self._sample, self.error, self.worlds = sample, error, None
-        self._states: dict[int, State] = {TRUE: "yes", FALSE: "no"}
-
-    def tally(self, literals: Sequence[int]) -> list[Tally]:
-        columns: Bits = Evaluator(self.program, literals, self.assumptions)(self._sample)
-        for literal, count in zip(literals, popcount(columns).tolist(), strict=True):
-            if 0 < count < self._sample.size:
-                self._states[literal] = "open"
-        if unsettled := [literal for literal in literals if literal not in self._states]:
-            brave, cautious = Solver(self.program, unsettled).consequences(self.assumptions) or (set(), set())
-            for literal in unsettled:
-                self._states[literal] = "yes" if literal in cautious else "open" if literal in brave else "no"
-        rarest = 0.5 / self._sample.size
-        odds = np.clip(self._sample.odds(columns), rarest, 1 - rarest).tolist()
-        states = [self._states[literal] for literal in literals]
-        return [
-            Tally(state, p if state == "open" else float(state == "yes"), None)
-            for state, p in zip(states, odds, strict=True)
-        ]
-
-    def columns(self, most: int, seed: int = 0) -> Worlds:
-        return self._sample.draw(most, np.random.default_rng(seed))
-
-    def secrets(self) -> Secrets:
-        return self._sampled_secrets()
-
-
-def listed(program: Program, assumptions: Sequence[int], worlds: Worlds) -> Knowledge | None:
-    return Listed(program, assumptions, worlds) if worlds.size else None

@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from pyreason.engine.circuit import FALSE, TRUE, Circuit, build_circuit
+from pyreason.engine.constructs import RELAXATION, Construct
 from pyreason.engine.terms import Function, Term, parse, show
 from pyreason.errors import LogError
 
@@ -26,7 +27,7 @@ class Program:
 
     @cached_property
     def rules(self) -> str:
-        """In aspif, with nothing else."""
+        """In aspif, as the grounder wrote them."""
         return _NOT_RULES.sub("", self._aspif)
 
     @cached_property
@@ -89,4 +90,15 @@ class Program:
 
     @cached_property
     def circuit(self) -> Circuit:
-        return build_circuit(self._aspif)
+        circuit = build_circuit(self._aspif)
+        return circuit if circuit.constructs <= RELAXATION else self._opaque(circuit.constructs)
+
+    def for_clingo_alone(self) -> "Program":
+        """The same program, which every fast path declines."""
+        program = Program(self._aspif)
+        program.circuit = self._opaque({Construct.UNKNOWN})
+        return program
+
+    def _opaque(self, constructs: set[Construct]) -> Circuit:
+        """One that claims nothing: every atom is a variable."""
+        return Circuit(set(map(abs, self.literals.values())) - {TRUE}, constructs=constructs)

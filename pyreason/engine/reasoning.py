@@ -1,53 +1,83 @@
-"""Choosing the form for a program's worlds: the first exact one that fits its budget, and last a sample."""
+"""A program goes in, and knowledge comes out: from the first backend that can count it, and checked by clingo."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from typing import NamedTuple
 
-from pyreason.engine.counting import diagram
-from pyreason.engine.counting.layers import by_blocks, by_rows
-from pyreason.engine.knowledge import Counted, Knowledge, listed
-from pyreason.engine.linear import System, linearise
+from pyreason.engine import consequences
+from pyreason.engine.circuit import TRUE
+from pyreason.engine.counting.backends import BACKENDS, Backend
+from pyreason.engine.counting.problem import PATIENT, Budget, Problem
+from pyreason.engine.knowledge import Knowledge, counted_state
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solver import NoWorldError, OutOfBudgetError
 
-# Budgets in edges. Each layout gets a small one before either gets a large one, and many gates get no large one.
-_SMALL = ((by_blocks, 600_000), (by_rows, 600_000))
-_LARGE = ((by_blocks, 26_000_000), (by_rows, 6_000_000))
-_MOST_GATES, _MOST_GATES_IF_LARGE = 400, 60
+_CONFLICTS = 2_000  # a pigeonhole takes clingo minutes, and the diagram a moment
 
 
 def reason(
-    program: Program, assumptions: Sequence[int] = (), watch: Iterable[int] = (), setup: Setup | None = None
+    program: Program,
+    assumptions: Sequence[int] = (),
+    watch: Iterable[int] = (),
+    setup: Setup | None = None,
+    exact: bool = False,
 ) -> Knowledge | None:
-    """None when no world fits. Given the `setup` that the program was grounded from, its table may be used."""
-    has_table = setup is not None and (setup.tabulate or (not setup.rules.trusted and setup.has_table()))
-    if setup and has_table and (worlds := setup.narrowed(program, assumptions)):
-        return listed(program, assumptions, worlds)
-    watched = [*program.world_atoms.values(), *program.secret_atoms.values(), *watch]
-    system = linearise(program.circuit, assumptions, watched + [literal for literal, _ in program.weights])
-    if system is None:
+    """None when no world fits. Given the `setup` that the program was grounded from, its table may be used.
+
+    With `exact`, it raises OutOfBudgetError where it would have to sample.
+    """
+    budget = PATIENT if setup and setup.rules.extended else Budget()
+    problem = Problem(program, list(assumptions), list(watch), setup, budget)
+    knowledge = first_to_count(problem, [backend for backend in BACKENDS if backend.exact or not exact])
+    if exact and knowledge and not knowledge.exact:
+        raise OutOfBudgetError
+    return knowledge
+
+
+def first_to_count(problem: Problem, backends: Iterable[Backend]) -> Knowledge | None:
+    declined = []
+    for backend in backends:
+        if foreign := problem.program.circuit.constructs - backend.understands:
+            declined.append((backend.name, f"the rules have {' and '.join(sorted(foreign))}"))
+            continue
+        try:
+            knowledge = backend.count(problem)
+        except NoWorldError:
+            return None
+        except OutOfBudgetError as error:
+            declined.append((backend.name, str(error) or "it would take too much work"))
+        else:
+            knowledge.method, knowledge.declined = backend.name, tuple(declined)
+            return knowledge
+    raise OutOfBudgetError(declined[-1][1])
+
+
+class Checked(NamedTuple):
+    knowledge: Knowledge
+    by_clingo: bool
+    """Whether clingo settled every state within its budget. The counts decided the others."""
+    overruled: bool = False
+    """Whether the first count differed from clingo, and was made again by clingo alone."""
+
+
+def checked(program: Program, knowledge: Knowledge | None, watch: Iterable[int] = ()) -> Checked | None:
+    """With clingo's states for the world's atoms and `watch`. `knowledge` is what `reason` gave for the program."""
+    atoms = list(program.world_atoms.values())
+    literals = list(dict.fromkeys([TRUE, *atoms, *watch]))
+    states = consequences.states(program, literals, conflicts=_CONFLICTS)
+    if states is None or not (states or knowledge):
         return None
-    if _is_countable(program, system):
-        with suppress(OutOfBudgetError):
-            found = count(system)
-            return Counted(program, assumptions, found, system.meaning) if found else None
-
-    from pyreason.engine.counting.beyond_diagrams import reason_without_diagram  # the usual sheet never needs it
-
-    return reason_without_diagram(program, list(assumptions), system, setup)
-
-
-def _is_countable(program: Program, system: System) -> bool:
-    """Whether solutions and worlds match one to one: no positive loop, and no choice that a world leaves open."""
-    told = {abs(system.meaning[literal]) for literal in program.world_atoms.values()}
-    return program.circuit.tight and all(variable in told or variable in system.gates for variable in system.variables)
+    if knowledge:
+        knowledge.states |= states
+        if _agree(knowledge, [atom for atom in atoms if atom in states]):
+            return Checked(knowledge, len(states) == len(literals))
+    again = reason(program.for_clingo_alone())
+    if again:
+        again.states |= states
+    return again and Checked(again, len(states) == len(literals), overruled=True)
 
 
-def count(system: System) -> diagram.Diagram | None:
-    """None when there is no solution. Raises OutOfBudgetError when the diagram would be too large."""
-    gates = len(system.gates)
-    for layout, most_edges in _SMALL * (gates <= _MOST_GATES) + _LARGE * (gates <= _MOST_GATES_IF_LARGE):
-        with suppress(OutOfBudgetError):
-            return diagram.build(layout(system), most_edges)
-    raise OutOfBudgetError
+def _agree(knowledge: Knowledge, atoms: Sequence[int]) -> bool:
+    worlds, tallies = knowledge.worlds, knowledge.tally(atoms)
+    found = (counted_state(tally.worlds or 0, worlds) if worlds else tally.state for tally in tallies)
+    return all(state == knowledge.states[atom] for atom, state in zip(atoms, found, strict=True))

@@ -46,9 +46,13 @@ class Rules:
     constants: tuple[tuple[str, Term], ...] = ()
 
     @cached_property
+    def extended(self) -> bool:
+        """Whether the user has added a file or a constant. Even if not, `asp/` itself may have been edited."""
+        return bool(self.constants) or not all(source.shipped for source in self.sources)
+
+    @property
     def trusted(self) -> bool:
-        """Whether the user has added no file or constant. It says nothing of what the files hold."""
-        return not self.constants and all(source.shipped for source in self.sources)
+        return not self.extended
 
     @cached_property
     def text(self) -> str:

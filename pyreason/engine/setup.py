@@ -16,7 +16,9 @@ from pyreason.engine.terms import Term
 from pyreason.engine.worlds import Worlds
 from pyreason.files import cache_folder
 
-_TABLE_FORMAT = 1
+_TABLE_FORMAT = 2
+_CONFLICTS = 100_000
+"""For a table that nothing needs, and that a sample can stand in for."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,6 @@ def _kept_table(setup: Setup) -> Table | None:
     from pyreason.engine.counting.cache import load_table, store_table  # most games never need it
 
     table = load_table(setup.digest)
-    if table is None and (table := Table.of(setup.ground())):
+    if table is None and (table := Table.of(setup.ground(), None if setup.tabulate else _CONFLICTS)):
         store_table(setup.digest, table)
     return table

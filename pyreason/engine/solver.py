@@ -1,8 +1,8 @@
 """clingo's solver on a ground program: models, cores, consequences and listing, all under assumptions."""
 
 from array import array
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -12,14 +12,29 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.program import Program
+from pyreason.errors import LogError
 from pyreason.limits import check_time
 from pyreason.progress import Advance
 
 _BITS_A_LEVEL = 30  # clingo's weights are 32-bit
+_SPENT = "clingo used up its conflicts"
 
 
 class OutOfBudgetError(Exception):
     """The solver used up its conflicts, or a diagram its states. Budgets never count seconds, so results repeat."""
+
+
+class NoWorldError(Exception):
+    """A way of counting has found that the program has no answer set."""
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        hint = "; the weights of one #sum must add up to less than 2,147,483,648" * ("overflow" in str(error).lower())
+        raise LogError(f"clingo's solver refuses these rules ({str(error).rpartition(': ')[2]}){hint}") from None
 
 
 class Solver:
@@ -34,7 +49,8 @@ class Solver:
         self.core: list[int] = []
         """After an unsatisfiable call: the assumptions that it needed. Not minimal."""
         self._control = clingo.Control(["--warn=none"])
-        self._control.add(program.rules)  # the parser recognises aspif
+        with _refusals():
+            self._control.add(program.rules)  # the parser recognises aspif
         self._options: Any = self._control.configuration.solve
         self._mode: dict[str, str] = {}
 
@@ -53,20 +69,32 @@ class Solver:
         """The shown literals that are (brave, cautious) consequences; None when there is no answer set."""
         results = []
         for mode in ("brave", "cautious"):
-            last = self._last_consequences(mode, assumptions, conflicts)
+            last, finished = self._consequences(mode, assumptions, conflicts)
+            if not finished:
+                raise OutOfBudgetError(_SPENT)
             if last is None:
                 return None
             results.append(last)
         return results[0], results[1]
 
-    def _last_consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
-        atoms, true = self._projected, set[int]()
+    def brave(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> tuple[set[int] | None, bool]:
+        """(The shown literals that some answer set has, None if it met none; whether the search was finished)."""
+        return self._consequences("brave", assumptions, conflicts)
+
+    def _consequences(
+        self, mode: str, assumptions: Sequence[int], conflicts: int | None
+    ) -> tuple[set[int] | None, bool]:
+        atoms, true = self._projected, None
 
         def read(model: clingo.Model) -> None:
-            true.update(literal for literal, atom in atoms.items() if model.is_consequence(atom))
+            nonlocal true
+            true = {literal for literal, atom in atoms.items() if model.is_consequence(atom)}
 
-        found = self._solve(assumptions, conflicts, None, read, enum_mode=mode, models="0", project="project")
-        return true if found else None
+        try:
+            self._solve(assumptions, conflicts, None, read, enum_mode=mode, models="0", project="project")
+        except OutOfBudgetError:
+            return true, False
+        return true, True
 
     def count(self, assumptions: list[int], most: int, conflicts: int) -> int:
         """The answer sets, which takes a fifth of the time of listing them. Raises OutOfBudgetError past `most`."""
@@ -123,8 +151,12 @@ class Solver:
     @cached_property
     def _projected(self) -> dict[int, int]:
         """Projection needs atoms, so a negative literal gets one of its own."""
-        atoms = {literal: literal if literal > 0 else self.define(1, [literal]) for literal in {*self.shown, TRUE}}
+        atoms = {literal: literal for literal in (*self.shown, TRUE)}
         with self._control.backend() as backend:
+            for literal in atoms:
+                if literal < 0:
+                    atoms[literal] = backend.add_atom()
+                    backend.add_rule([atoms[literal]], [literal])
             backend.add_project(sorted(atoms.values()))
         return {literal: atoms[literal] for literal in self.shown}
 
@@ -155,18 +187,19 @@ class Solver:
         self._mode = mode
         # Only a search in its own thread can be stopped by the clock or by Ctrl-C. One with a budget ends by itself.
         threaded = conflicts is None
-        handle: Any = self._control.solve(list(assumptions), on_model=on_model, async_=threaded, yield_=not threaded)
+        with _refusals():
+            handle: Any = self._control.solve([*assumptions], on_model=on_model, async_=threaded, yield_=not threaded)
         with handle:
             while threaded and not handle.wait(0.05):
                 check_time("solving")
-            if not threaded:
-                deque(handle, maxlen=0)
+            for _ in () if threaded else handle:
+                check_time("solving")
             result = handle.get()
             self.core = list(handle.core()) if result.unsatisfiable else []
             if on_last and result.satisfiable:
                 on_last(handle.last())
         if not (result.exhausted or (result.satisfiable and self._found_all(int(mode["models"])))):
-            raise OutOfBudgetError
+            raise OutOfBudgetError(_SPENT)
         return bool(result.satisfiable)
 
     def _found_all(self, wanted: int) -> bool:

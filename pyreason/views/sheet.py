@@ -18,6 +18,7 @@ from pyreason.limits import MAX_SECRETS
 from pyreason.views.terminal import percent, plural, printable, say
 
 LEGEND = "YES proved   - ruled out   25% the odds"
+_OVERRULED = " The fast counter differed from clingo on these rules, so clingo alone was used. Please report this."
 _MOST_SOLUTIONS = 5
 _TOO_RARE_TO_RANK = 0.001
 _NARROWEST_COLUMN = 5
@@ -54,11 +55,14 @@ def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "w
 
 def accuracy(sheet: Sheet, worlds: str = "world") -> Text:
     knowledge = sheet.knowledge
-    if knowledge.worlds is None:
-        return say(
-            f"Too many {worlds}s to count: the odds are sampled, within {knowledge.error:.3f}. Proofs are exact."
-        )
-    return say(f"Exact odds, over {plural(knowledge.worlds, f'possible {worlds}')}.")
+    if knowledge.worlds is not None:
+        text = f"Exact odds, over {plural(knowledge.worlds, f'possible {worlds}')}."
+    elif knowledge.error_trusted:
+        text = f"Too many {worlds}s to count: the odds are sampled, within {knowledge.error:.3f}. Proofs are exact."
+    else:
+        text = f"The odds are rough: sampling may have missed some {worlds}s, so their error is unknown. "
+        text += "Proofs are exact."
+    return say(text + _OVERRULED * sheet.overruled)
 
 
 def legend(changed: Collection[Cell]) -> Text:

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 import pyreason
+from pyreason.engine.counting.candidates import RejectionFilter
+from pyreason.engine.counting.problem import Problem
 from pyreason.engine.counting.sampling.importance import ImportanceSampler
-from pyreason.engine.counting.screening import Screen
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.hidden_choices import _at_least
 from pyreason.engine.linear import linearise
@@ -37,8 +38,8 @@ def few_answer_sets(text):
     return [set(map(str, atoms)) for atoms in found] if len(found) < 60 else []
 
 
-def screen_of(program):
-    return Screen(program, [], linearise(program.circuit, (), program.world_atoms.values()))
+def filter_of(program):
+    return RejectionFilter(program, [], linearise(program.circuit, (), program.world_atoms.values()))
 
 
 def test_an_atom_counts_in_a_world_if_one_of_its_answer_sets_has_it():
@@ -93,7 +94,7 @@ def test_an_answer_that_each_move_chooses_is_not_put_to_clingo(write, monkeypatc
 
 def test_placements_that_cover_the_same_squares_are_one_world():
     program, worlds = program_of(SHIPS), weighted_worlds(SHIPS)
-    listed = screen_of(program).all_worlds()
+    listed = Problem(program, []).stages.all_worlds(10**6)
     assert listed.size == len(worlds) == 215
     assert {frozenset(listed.atoms_of(index)) for index in range(listed.size)} == worlds.keys()
 
@@ -102,7 +103,7 @@ def test_a_sample_weighs_each_world_once_however_many_placements_give_it(monkeyp
     monkeypatch.setattr("pyreason.engine.counting.sampling.importance.WANTED", 3_000)
     text = SHIPS + ":- not holds(2, 2). :- not holds(2, 3)."
     program, odds = program_of(text), odds_of(weighted_worlds(text))
-    sampler = ImportanceSampler(program, [], screen_of(program))
+    sampler = ImportanceSampler(program, [], filter_of(program))
     sample, error, *_ = sampler.sample()
     assert sampler.about == pytest.approx(len(weighted_worlds(text)), rel=0.2)
     assert sample.odds(sample.bits) == pytest.approx([odds[name] for name in sample.rows], abs=error)

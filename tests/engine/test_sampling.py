@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from benchmarks.clue_games import random_game
+from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.sampling.block_gibbs import block_gibbs_sample
 from pyreason.engine.counting.sampling.importance import ImportanceSampler
 from pyreason.engine.counting.sampling.sample import Sample
 from pyreason.engine.counting.sampling.sampled import Sampled
-from pyreason.engine.counting.screening import Screen
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
 from pyreason.games.reading import read_log
@@ -28,7 +28,7 @@ def worst_error(program, sample):
 
 def importance_sample(program):
     system = linearise(program.circuit, (), program.world_atoms.values())
-    return ImportanceSampler(program, [], Screen(program, [], system)).sample()
+    return ImportanceSampler(program, [], RejectionFilter(program, [], system)).sample()
 
 
 @pytest.mark.parametrize(("seed", "players", "turns"), [(1, 5, 35), (21, 6, 10), (22, 6, 28), (23, 3, 20), (24, 4, 0)])

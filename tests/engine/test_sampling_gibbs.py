@@ -5,8 +5,8 @@ import pytest
 
 import pyreason
 from benchmarks.clue_games import random_game
+from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.sampling.gibbs import GibbsSampler
-from pyreason.engine.counting.screening import Screen
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solver import OutOfBudgetError
@@ -24,7 +24,9 @@ PROGRAMS = {
 
 
 def sampled(program):
-    return GibbsSampler(Screen(program, [], linearise(program.circuit, (), program.world_atoms.values()))).sample()
+    return GibbsSampler(
+        RejectionFilter(program, [], linearise(program.circuit, (), program.world_atoms.values()))
+    ).sample()
 
 
 def assert_within_its_error(program):

@@ -2,11 +2,13 @@
 
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from pyreason.engine.circuit import NEVER
+from pyreason.engine.constructs import FIXPOINT
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
@@ -14,6 +16,8 @@ from pyreason.engine.worlds import Worlds
 from pyreason.progress import progress
 
 MOST_WORLDS = 3_000_000
+UNDERSTANDS = FIXPOINT
+"""A fingerprint is taken of the circuit, which does not show what else rules a world out."""
 
 
 def list_worlds(
@@ -32,19 +36,23 @@ class Table:
     """Of the header's ground program. Another program that has them all has no worlds but these."""
 
     @classmethod
-    def of(cls, program: Program) -> "Table | None":
-        """None if there are too many worlds."""
+    def of(cls, program: Program, conflicts: int | None = None) -> "Table | None":
+        """None if there are too many worlds, or clingo needs more `conflicts` to list them."""
         from pyreason.engine.counting.branching import branch  # a cached table never needs it
 
-        worlds: Worlds | None
-        try:
+        if not program.circuit.constructs <= UNDERSTANDS:
+            return None
+        worlds = None
+        with suppress(OutOfBudgetError):
             worlds = branch(program)
-        except OutOfBudgetError:
-            worlds = list_worlds(program)
+        with suppress(OutOfBudgetError):
+            worlds = worlds or list_worlds(program, conflicts=conflicts)
         return cls(worlds, frozenset(_fingerprints(program))) if worlds and worlds.size <= MOST_WORLDS else None
 
     def narrowed(self, program: Program, assumptions: Sequence[int] = ()) -> Worlds | None:
         """The worlds of a program that adds constraints to the header's; None if it does anything else."""
+        if not program.circuit.constructs <= UNDERSTANDS:
+            return None
         fingerprints = _fingerprints(program)
         if not (self.fingerprints <= fingerprints.keys() and program.world_atoms.keys() <= self.worlds.rows.keys()):
             return None

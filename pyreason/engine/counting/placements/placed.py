@@ -1,7 +1,7 @@
 """The worlds of a placement game: counted where a world shows every piece's position, and otherwise drawn."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import sqrt
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from pyreason.engine.counting.placements.cases import Cases, members
 from pyreason.engine.counting.placements.sums import Sum, Sums
 from pyreason.engine.counting.sampling.sample import Sample
 from pyreason.engine.counting.sampling.sampled import Sampled
-from pyreason.engine.knowledge import Knowledge, Listed, Secrets, Tally, _counted
+from pyreason.engine.knowledge import Exact, Knowledge, Listed, Secrets
 from pyreason.engine.linear import System
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError
@@ -64,7 +64,7 @@ def _pieces(system: System) -> Layout:
         free.difference_update(best)
         layers.append(Layer(best, len(best)))
     if free or not layers or any(layer.values > _MOST_POSITIONS for layer in layers):
-        raise OutOfBudgetError
+        raise OutOfBudgetError("the choices are not those of a few pieces that each take one position")
     return Layout(layers, [])
 
 
@@ -142,7 +142,7 @@ class _Placements:
         return np.bincount(at, ~unpack(differing, len(at)), worlds.size).astype(np.float64)
 
 
-class Placed(Knowledge):
+class Placed(Exact):
     """Draws need no count, so it waits until it is asked for."""
 
     def __init__(self, program: Program, assumptions: Sequence[int], placements: _Placements) -> None:
@@ -154,20 +154,18 @@ class Placed(Knowledge):
         return True
 
     @cached_property
-    def _counts(self) -> Floats:
+    def _by_position(self) -> Floats:
         return np.concatenate(self._placements.cases.counts())
 
     @cached_property
     def worlds(self) -> int:  # type: ignore[override]
-        return int(self._counts[: self._placements.cases.sizes[0]].sum())
+        return int(self._by_position[: self._placements.cases.sizes[0]].sum())
 
-    def tally(self, literals: Sequence[int]) -> list[Tally]:
-        tallies = []
+    def _count(self, literals: Sequence[int]) -> Iterator[tuple[int, float]]:
         for positions, _, negated in map(self._placements.covers.__getitem__, literals):
-            covered = int(self._counts[positions].sum())
+            covered = int(self._by_position[positions].sum())
             count = self.worlds - covered if negated else covered
-            tallies.append(_counted(count, self.worlds, count / self.worlds))
-        return tallies
+            yield count, count / self.worlds
 
     def _at_most(self, most: int) -> bool:
         return self._placements.about < 4 * most and self.worlds <= most

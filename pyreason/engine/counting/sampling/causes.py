@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import Circuit
 from pyreason.engine.counting.diagram import Choices
-from pyreason.engine.counting.sampling.stages import Probe, Stages
+from pyreason.engine.counting.stages import Probe, Stages
 
 Cause = frozenset[tuple[int, int]]
 """(layer, value) for some variables, all true. What must be false is left out: nearly every variable is."""

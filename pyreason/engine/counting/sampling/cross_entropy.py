@@ -15,7 +15,7 @@ from pyreason.engine.counting.sampling.log_linear import Examples, LogLinear
 from pyreason.engine.counting.sampling.mixture import Draws, Mixture
 from pyreason.engine.counting.sampling.modes import ModeSearch
 from pyreason.engine.counting.sampling.sample import tempered
-from pyreason.engine.counting.sampling.stages import Indices, Stages
+from pyreason.engine.counting.stages import Indices, Stages
 from pyreason.engine.program import Program
 
 _HEAVY = 4.0

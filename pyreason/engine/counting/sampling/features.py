@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyreason.engine.counting.diagram import Choices
-from pyreason.engine.counting.sampling.stages import Indices, Stages
+from pyreason.engine.counting.stages import Indices, Stages
 from pyreason.engine.program import Program
 from pyreason.engine.terms import Term, parse
 

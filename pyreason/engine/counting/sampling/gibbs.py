@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.diagram import Choices
 from pyreason.engine.counting.layers import Layout
 from pyreason.engine.counting.sampling.regions import Region
 from pyreason.engine.counting.sampling.sample import KEPT, Sample, between_chains, drawn_rows
-from pyreason.engine.counting.sampling.stages import Indices
-from pyreason.engine.counting.screening import Screen
+from pyreason.engine.counting.stages import Indices
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.worlds import Bits, Worlds, popcount, unpack
 from pyreason.limits import check_time
@@ -45,11 +45,11 @@ class _Effects(NamedTuple):
 
 
 class GibbsSampler:
-    """Of a decisive screen and unweighted worlds. Raises OutOfBudgetError where the chains find too few."""
+    """Of a decisive filter and unweighted worlds. Raises OutOfBudgetError where the chains find too few."""
 
-    def __init__(self, screen: Screen, seed: int = 0) -> None:
-        self._screen, self._random = screen, np.random.default_rng(seed)
-        self._chains = _Chains(screen.layout, self._random)
+    def __init__(self, test: RejectionFilter, seed: int = 0) -> None:
+        self._filter, self._random = test, np.random.default_rng(seed)
+        self._chains = _Chains(test.layout, self._random)
         for _ in range(_TUNING):
             self._chains.sweep()
             self._chains.tune()
@@ -57,7 +57,7 @@ class GibbsSampler:
     def sample(self) -> Sample:
         found: list[Worlds] = []
         visits, totals = np.zeros(_CHAINS), np.zeros(())
-        rounds = min(_MOST_ROUNDS, 1 + _MOST_REDRAWS // (_SWEEPS_A_ROUND * len(self._screen.layout.layers)))
+        rounds = min(_MOST_ROUNDS, 1 + _MOST_REDRAWS // (_SWEEPS_A_ROUND * len(self._filter.layout.layers)))
         with progress("Sampling", rounds) as advance:
             for done in range(rounds):
                 worlds, passing = self._round(settle=not done)
@@ -76,7 +76,7 @@ class GibbsSampler:
         """Whether chains that start in it soon get out, as they would from a light region that is not cut off."""
         if not region.literals:
             return True
-        starts = region.starts(self._screen.layout)
+        starts = region.starts(self._filter.layout)
         self._chains.start(starts[:, np.arange(_CHAINS) % starts.shape[1]])
         worlds, passing = self._round(settle=True)
         return bool(popcount(region.column(worlds) & passing) < popcount(passing) * _MOST_STAYING)
@@ -84,7 +84,7 @@ class GibbsSampler:
     def _round(self, settle: bool) -> tuple[Worlds, Bits]:
         for _ in range(_SETTLING * settle):
             self._chains.sweep()
-        return self._screen(np.hstack([self._chains.sweep() for _ in range(_SWEEPS_A_ROUND)]))[:2]
+        return self._filter(np.hstack([self._chains.sweep() for _ in range(_SWEEPS_A_ROUND)]))[:2]
 
 
 def _by_chain(columns: Bits) -> NDArray[np.uint8]:

@@ -1,6 +1,6 @@
 """Importance sampling, for worlds that are too many to count.
 
-Candidates are drawn from a proposal, screened by the whole circuit, and weighted by their own weight over their
+Candidates are drawn from a proposal, tested by the whole circuit, and weighted by their own weight over their
 chance of being drawn. Before that, the proposal is tilted towards where the weight lies (the cross-entropy method).
 """
 
@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pyreason.engine.counting.automata import automata
+from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.diagram import Choices, Floats
 from pyreason.engine.counting.sampling.proposal import Proposal
 from pyreason.engine.counting.sampling.regions import Region, stratified
 from pyreason.engine.counting.sampling.sample import FEWEST, WANTED, Sample, effective, log_sum, resampled, tempered
 from pyreason.engine.counting.sampling.sampled import Sampled
-from pyreason.engine.counting.screening import Screen
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.weighing import Weigher
@@ -44,22 +44,27 @@ class ImportanceSampler:
     """Raises OutOfBudgetError where the proposal is too far off to be of use."""
 
     def __init__(
-        self, program: Program, assumptions: list[int], screen: Screen, seed: int = 0, within: Region | None = None
+        self,
+        program: Program,
+        assumptions: list[int],
+        test: RejectionFilter,
+        seed: int = 0,
+        within: Region | None = None,
     ) -> None:
-        machines = automata(screen.layout)
+        machines = automata(test.layout)
         if machines is None:
             raise OutOfBudgetError
-        self._screen, self._weigher = screen, Weigher(program, assumptions)
-        self._proposal = Proposal(screen.layout, machines)
+        self._filter, self._weigher = test, Weigher(program, assumptions)
+        self._proposal = Proposal(test.layout, machines)
         self._cost = self._proposal.cost + len(program.circuit.gates) // 16 + len(program.weights)
         self._random = np.random.default_rng(seed)
         self._work = 0
-        self._size = _BATCH if screen.decisive else _BATCH // 8
+        self._size = _BATCH if test.decisive else _BATCH // 8
         self.about = 0.0
         """Roughly how many worlds there are."""
         self._within = within
         if within:
-            self._start_near(within.starts(screen.layout))
+            self._start_near(within.starts(test.layout))
         self._last = self._tilt()
 
     @property
@@ -94,16 +99,16 @@ class ImportanceSampler:
     def _batch(self) -> _Batch:
         choices, log_chances = self._proposal.draw(self._size, self._random)
         self._work += self._size * self._cost
-        candidates, passing, failures = self._screen(choices)
+        candidates, passing, failures = self._filter(choices)
         scores = self._weigher.log_weights(candidates) - log_chances
         if self._within:
             passing &= (inside := self._within.column(candidates))
             scores -= _FORBIDDEN * ~unpack(inside, candidates.size)
         passed = np.flatnonzero(unpack(passing, candidates.size))
         shares = np.ones(len(passed))
-        if not self._screen.decisive:
+        if not self._filter.decisive:
             self._work += _CLINGO_WORK * len(passed)
-            shares = self._screen.shares(candidates.take(passed), choices[:, passed])
+            shares = self._filter.shares(candidates.take(passed), choices[:, passed])
             scores[passed] += np.log(np.where(shares > 0, shares, exp(-_BROKEN)))
             passed, shares = passed[shares > 0], shares[shares > 0]
         self.about = float((shares * np.exp(np.minimum(-log_chances[passed], 600))).sum() / self._size)
@@ -125,11 +130,11 @@ class ImportanceSampler:
         return resampled(parts, log_weights, log_sum(log_weights) - log(len(parts) * self._size), self._random)
 
 
-def with_missed_regions(knowledge: Sampled, screen: Screen) -> Sampled:
+def with_missed_regions(knowledge: Sampled, test: RejectionFilter) -> Sampled:
     """Sample what its sample missed, and join the two."""
 
     def sample_of(region: Region) -> Sample:
-        return ImportanceSampler(knowledge.program, knowledge.assumptions, screen, within=region).sample()
+        return ImportanceSampler(knowledge.program, knowledge.assumptions, test, within=region).sample()
 
     knowledge.use(stratified(knowledge.sample, Region.missed_by(knowledge), sample_of))
     return knowledge

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pyreason.engine.counting.diagram import Choices, Floats
 from pyreason.engine.counting.sampling.features import ITSELF, KINDS, PickFeatures
-from pyreason.engine.counting.sampling.stages import Indices, Stages
+from pyreason.engine.counting.stages import Indices, Stages
 
 # What was learnt may be too sure, so these shares of the picks take it half as seriously, and not at all.
 _SOFT, _BLIND = 0.2, 0.05

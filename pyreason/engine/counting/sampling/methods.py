@@ -3,12 +3,12 @@
 from contextlib import suppress
 from functools import cached_property
 
+from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.sampling.block_gibbs import block_gibbs_sample
 from pyreason.engine.counting.sampling.gibbs import GibbsSampler
 from pyreason.engine.counting.sampling.importance import ImportanceSampler, with_missed_regions
 from pyreason.engine.counting.sampling.regions import Region
 from pyreason.engine.counting.sampling.sampled import Sampled
-from pyreason.engine.counting.screening import Screen
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError
 
@@ -18,8 +18,8 @@ _GOOD_ENOUGH = 0.02
 class Samplers:
     """Each runs at most once."""
 
-    def __init__(self, program: Program, assumptions: list[int], screen: Screen, seed: int = 0) -> None:
-        self._program, self._assumptions, self._screen, self._seed = program, assumptions, screen, seed
+    def __init__(self, program: Program, assumptions: list[int], test: RejectionFilter, seed: int = 0) -> None:
+        self._program, self._assumptions, self._filter, self._seed = program, assumptions, test, seed
 
     @property
     def about(self) -> float:
@@ -51,21 +51,21 @@ class Samplers:
     @cached_property
     def _importance(self) -> ImportanceSampler | None:
         with suppress(OutOfBudgetError):
-            return ImportanceSampler(self._program, self._assumptions, self._screen, self._seed)
+            return ImportanceSampler(self._program, self._assumptions, self._filter, self._seed)
         return None
 
     @cached_property
     def _by_importance(self) -> Sampled | None:
         with suppress(OutOfBudgetError):
             if self._importance and (sample := self._importance.sample()).trusted:
-                return with_missed_regions(Sampled(self._program, self._assumptions, sample), self._screen)
+                return with_missed_regions(Sampled(self._program, self._assumptions, sample), self._filter)
         return None
 
     @cached_property
     def _by_gibbs(self) -> Sampled | None:
         with suppress(OutOfBudgetError):
-            if self._screen.decisive and not self._program.weights:
-                sampler = GibbsSampler(self._screen, self._seed)
+            if self._filter.decisive and not self._program.weights:
+                sampler = GibbsSampler(self._filter, self._seed)
                 knowledge = Sampled(self._program, self._assumptions, sampler.sample())
                 if not sampler.leaves(Region.missed_by(knowledge)):
                     knowledge.use(knowledge.sample._replace(trusted=False))

@@ -16,7 +16,7 @@ from pyreason.engine.counting.sampling.causes import holds
 from pyreason.engine.counting.sampling.components import FREE, Aims, Components
 from pyreason.engine.counting.sampling.log_linear import LogLinear
 from pyreason.engine.counting.sampling.sample import drawn_rows
-from pyreason.engine.counting.sampling.stages import Indices, Stages
+from pyreason.engine.counting.stages import Indices, Stages
 from pyreason.engine.worlds import group
 from pyreason.limits import check_time
 

@@ -7,7 +7,7 @@ import numpy as np
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.counting.sampling.sample import Sample
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.knowledge import Knowledge, Secrets, State, Tally
+from pyreason.engine.knowledge import Knowledge, Secrets, Tally
 from pyreason.engine.program import Program
 from pyreason.engine.solver import Solver
 from pyreason.engine.worlds import Worlds, group, popcount, unpack
@@ -27,7 +27,7 @@ class Sampled(Knowledge):
     ) -> None:
         super().__init__(program, assumptions)
         self.worlds, self.witnesses = None, witnesses
-        self._states: dict[int, State] = {TRUE: "yes", FALSE: "no"}
+        self.states |= {TRUE: "yes", FALSE: "no"}
         self.use(sample)
 
     def use(self, sample: Sample) -> None:
@@ -40,13 +40,13 @@ class Sampled(Knowledge):
         if self.witnesses:
             further = popcount(evaluator(self.witnesses)) + counts
             varied = (further > 0) & (further < worlds.size + self.witnesses.size)
-        self._states |= {literals[index]: "open" for index in np.flatnonzero(varied)}
-        if unsettled := [literal for literal in literals if literal not in self._states]:
+        self.states |= {literals[index]: "open" for index in np.flatnonzero(varied)}
+        if unsettled := [literal for literal in literals if literal not in self.states]:
             brave, cautious = Solver(self.program, unsettled).consequences(self.assumptions) or (set(), set())
             for literal in unsettled:
-                self._states[literal] = "yes" if literal in cautious else "open" if literal in brave else "no"
+                self.states[literal] = "yes" if literal in cautious else "open" if literal in brave else "no"
         odds = (counts.clip(0.5, worlds.size - 0.5) / worlds.size).tolist()
-        states = [self._states[literal] for literal in literals]
+        states = [self.states[literal] for literal in literals]
         return [
             Tally(state, p if state == "open" else float(state == "yes"), None)
             for state, p in zip(states, odds, strict=True)

@@ -1,4 +1,4 @@
-"""Listing or sampling a program whose choices come in stages, or whose weights hang on several atoms at once."""
+"""Sampling a program whose choices come in stages, or whose weights hang on several atoms at once."""
 
 from math import log
 from typing import NamedTuple
@@ -12,18 +12,16 @@ from pyreason.engine.counting.sampling.mixture import Draws
 from pyreason.engine.counting.sampling.modes import ModeSearch
 from pyreason.engine.counting.sampling.sample import WANTED, Sample, effective, log_sum, resampled
 from pyreason.engine.counting.sampling.sampled import Sampled
-from pyreason.engine.counting.sampling.stages import Indices, Stages
-from pyreason.engine.counting.screening import Screen
+from pyreason.engine.counting.stages import Indices, Stages
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.knowledge import Knowledge, listed
-from pyreason.engine.linear import System
+from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.weighing import Weigher
 from pyreason.engine.worlds import Worlds, popcount, unpack
 
 # Work is counted in candidates times gates.
-_MOST_LISTED, _MOST_LISTING_WORK, _MOST_SAMPLING_WORK = 2_000_000, 3_000_000_000, 3_500_000_000
+_MOST_SAMPLING_WORK = 3_500_000_000
 _MOST_FOR_CLINGO = 60_000
 _MOST_DRAWS = 600_000
 _TRIAL, _BATCH = 8_192, 24_576
@@ -47,23 +45,10 @@ class _Batch(NamedTuple):
         return effective(self.log_weights[self.passing]) > _GOOD * self.worlds.size
 
 
-def reason_in_stages(program: Program, assumptions: list[int], system: System, screen: Screen) -> Knowledge | None:
-    """Raises OutOfBudgetError for a program that is better left to the other forms."""
-    if not (screen.decisive and program.circuit.tight):
-        raise OutOfBudgetError
-    stages = Stages(program, assumptions, screen, system.fixed)
-    if not (stages.later or program.weights):
-        raise OutOfBudgetError
-    about = stages.about()
-    if about <= min(_MOST_LISTED, _MOST_LISTING_WORK / len(program.circuit.gates)):
-        return listed(program, assumptions, stages.all_worlds(about))
-    return sampled_in_stages(program, assumptions, stages)
-
-
 def sampled_in_stages(program: Program, assumptions: list[int], stages: Stages, seed: int = 0) -> Knowledge:
     sampler = StagedSampler(program, assumptions, stages, seed)
     knowledge = Sampled(program, assumptions, sampler.sample(), sampler.witnesses)
-    return knowledge if stages.later else with_missed_regions(knowledge, stages.screen)
+    return knowledge if stages.later else with_missed_regions(knowledge, stages.filter)
 
 
 class StagedSampler:
@@ -107,7 +92,7 @@ class StagedSampler:
 
     def _batch(self, size: int) -> _Batch:
         draws = self._fit.mixture.draw(size, self._random)
-        worlds, passing, _ = self._stages.screen(draws.choices)
+        worlds, passing, _ = self._stages.filter(draws.choices)
         log_weights = self._weigher.log_weights(worlds) - draws.log_chances
         return _Batch(draws, worlds, np.where(unpack(passing, size), log_weights, -np.inf))
 

@@ -1,7 +1,7 @@
-"""Candidates for a program whose later choices hang on earlier ones, as a night's choices hang on the deal.
+"""Candidates for a rejection filter, and the listing of those that pass.
 
-The rows on chosen atoms cannot say when such a choice is made, so they admit far too many candidates. Here the opening
-choices come from a diagram. Then, stage by stage, the circuit says which later choices are to be made.
+The opening choices come from a diagram. Later ones may hang on them, as a night's choices hang on the deal. The rows on
+chosen atoms cannot say when such a choice is made, so stage by stage the circuit says which are to be made.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import NEVER, Circuit, Gate
 from pyreason.engine.counting import diagram
+from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.diagram import Choices, truth_of
 from pyreason.engine.counting.layers import Layout
-from pyreason.engine.counting.screening import Screen
 from pyreason.engine.evaluation import Plan
 from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError, Solver
-from pyreason.engine.worlds import Worlds, pack, unpack
+from pyreason.engine.solver import NoWorldError, OutOfBudgetError, Solver
+from pyreason.engine.worlds import Worlds, group, pack, unpack
 
 Indices = NDArray[np.intp]
 
@@ -27,6 +27,9 @@ _MOST_EDGES = 600_000
 _CONFLICTS = 200
 _TRIAL = 2048
 _CANDIDATES_AT_ONCE = 1 << 16
+# Work is counted in candidates times gates. What comes in stages has a good sampler, and so gives way sooner.
+_MOST_WORK, _MOST_WORK_IF_STAGED, _MOST_IF_STAGED = 25_600_000_000, 3_000_000_000, 2_000_000
+_MOST_CELLS_COMPARED = 200_000_000  # a byte each, to tell apart the worlds that hidden choices give
 
 
 class Later(NamedTuple):
@@ -59,18 +62,21 @@ class _Stage(NamedTuple):
 
 
 class Stages:
-    """Of a decisive screen. Raises OutOfBudgetError if the opening choices fit no small diagram."""
+    """Of a thorough filter. Raises OutOfBudgetError if the opening choices fit no small diagram."""
 
-    def __init__(self, program: Program, assumptions: list[int], screen: Screen, fixed: tuple[int, ...]) -> None:
-        self.screen, self.layout, self.fixed = screen, screen.layout, fixed
-        self.later = _later_layers(program, assumptions, self.layout, _conditions(program.circuit))
+    def __init__(self, program: Program, assumptions: list[int], test: RejectionFilter, fixed: tuple[int, ...]) -> None:
+        self._program, self.filter, self.layout, self.fixed = program, test, test.layout, fixed
+        plain = test.decisive and program.circuit.tight
+        self.later = _later_layers(program, assumptions, self.layout, _conditions(program.circuit)) if plain else {}
+        self.staged = plain and bool(self.later or program.weights)
+        """Whether it is for the sampler that works in stages."""
         self.opening = [depth for depth in range(len(self.layout.layers)) if depth not in self.later]
         layers = [self.layout.layers[depth] for depth in self.opening]
         variables = {variable for layer in layers for variable in layer.variables}
         rows = [row for row in self.layout.rows if variables.issuperset(map(abs, row.literals))]
         found = diagram.build(Layout(layers, rows), _MOST_EDGES)
         if found is None:
-            raise OutOfBudgetError
+            raise NoWorldError
         self.diagram = found
         self._stages = list(self._in_order(program.circuit))
 
@@ -80,7 +86,7 @@ class Stages:
         while below:
             ready = [depth for depth in below if all(places[variable][0] not in below for variable in below[depth])]
             if not ready:
-                raise OutOfBudgetError
+                raise OutOfBudgetError("some choices hang on each other")
             below = {depth: own for depth, own in below.items() if depth not in ready}
             layers = [self.later[depth] for depth in ready]
             yield _Stage(layers, Probe(circuit, self.layout, self.fixed, [each.condition for each in layers]))
@@ -108,6 +114,8 @@ class Stages:
 
     def about(self) -> float:
         """Roughly how many candidates there are."""
+        if not self.later:
+            return self.diagram.total
         random = np.random.default_rng(0)
         choices = self._started(self.diagram.paths(random.random(_TRIAL) * self.diagram.total, random))
         opened = self.settle(choices, lambda depth, at: random.integers(self.later[depth].picks, size=len(at)))
@@ -116,17 +124,26 @@ class Stages:
             ways[at] *= self.later[depth].picks
         return self.diagram.total * float(ways.mean())
 
-    def all_worlds(self, about: float) -> Worlds:
-        total = int(self.diagram.total)
+    def all_worlds(self, most: float) -> Worlds:
+        """Raises OutOfBudgetError past `most` candidates, or fewer where each is dear."""
+        about, total, gates = self.about(), int(self.diagram.total), len(self._program.circuit.gates) or 1
+        most = min(most, _MOST_WORK / gates)
+        if self.staged:
+            most = min(most, _MOST_IF_STAGED, _MOST_WORK_IF_STAGED / gates)
+        if not self.filter.decisive:
+            most = min(most, _MOST_CELLS_COMPARED / (len(self._program.world_atoms) or 1))
+        if about > most:
+            raise OutOfBudgetError(f"there are about {about:,.0f} candidates, and it takes {most:,.0f}")
         step = max(1, int(_CANDIDATES_AT_ONCE * total / about))
         parts = []
         for start in range(0, total, step):
             choices = self._started(self.diagram.paths(np.arange(start, min(total, start + step), dtype=np.float64)))
             for stage in self._stages:
                 choices = self._every_pick(stage, choices)
-            worlds, passing, failures = self.screen(choices)
+            worlds, passing, failures = self.filter(choices)
             parts.append(worlds.where(passing) if len(failures) else worlds)
-        return Worlds.joined(parts)
+        found = Worlds.joined(parts)
+        return found if self.filter.decisive else found.take(group(unpack(found.bits, found.size))[0])
 
     def _every_pick(self, stage: _Stage, choices: Choices) -> Choices:
         opened = stage.open(choices)

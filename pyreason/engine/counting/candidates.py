@@ -1,4 +1,4 @@
-"""Generate and test on columns: candidates come from the rows on chosen atoms alone, and the circuit screens them."""
+"""Generate and test on columns: candidates come from the rows on chosen atoms alone, and the circuit tests them."""
 
 from typing import NamedTuple
 
@@ -6,23 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import Circuit
-from pyreason.engine.counting import diagram
+from pyreason.engine.constructs import FIXPOINT
 from pyreason.engine.counting.diagram import Choices, truth_of
 from pyreason.engine.counting.layers import by_blocks
 from pyreason.engine.evaluation import Plan
 from pyreason.engine.linear import System
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
-from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
+from pyreason.engine.worlds import Bits, Worlds, pack, unpack
 
-_MOST_CANDIDATES = 6_000_000
-_MOST_GATE_WORDS = 400_000_000
-_CANDIDATES_AT_ONCE = 1 << 17
 _MOST_WAYS = 5_000
-_MOST_CELLS_COMPARED = 200_000_000  # a byte each, to tell apart the worlds that helper choices give
 
 
-class Screened(NamedTuple):
+class Filtered(NamedTuple):
     worlds: Worlds
     """One for each candidate, whether or not it passes."""
     passing: Bits
@@ -30,7 +26,7 @@ class Screened(NamedTuple):
     """A column for each constraint that some candidate breaks."""
 
 
-class Screen:
+class RejectionFilter:
     """Candidates set the variables that a world's atoms depend on. Constraints on any others are left to clingo."""
 
     def __init__(self, program: Program, assumptions: list[int], system: System) -> None:
@@ -44,7 +40,7 @@ class Screen:
         self._helpers = [variable for variable in self._variables if variable not in told]
         unknown = chosen - needed - set(map(abs, self._fixed))
         tests = _independent_of(circuit, [*circuit.required, *assumptions], unknown)
-        self.thorough = bool(circuit.tight or circuit.recursive) and not unknown
+        self.thorough = circuit.constructs <= FIXPOINT and not unknown
         """Whether the candidates that pass are the answer sets."""
         self.decisive = self.thorough and not self._helpers
         """Whether each candidate that passes is a world, and a different one."""
@@ -52,17 +48,17 @@ class Screen:
         self._rows = {name: row for row, name in enumerate(program.world_atoms)}
         self._solver: Solver | None = None
 
-    def __call__(self, choices: Choices) -> Screened:
+    def __call__(self, choices: Choices) -> Filtered:
         variables = Worlds({}, pack(truth_of(self.layout, choices, self._variables)), choices.shape[1])
         everything = variables.everything()
         given = np.concatenate([variables.bits, np.tile(everything, (len(self._fixed), 1))])
         atoms, tests = np.split(self._plan.run(given, everything), [len(self._rows)])
         failures = ~tests[(tests != everything).any(axis=1)] & everything
         passing = everything & ~np.bitwise_or.reduce(failures, axis=0)
-        return Screened(Worlds(self._rows, atoms, variables.size), passing, failures)
+        return Filtered(Worlds(self._rows, atoms, variables.size), passing, failures)
 
     def shares(self, worlds: Worlds, choices: Choices) -> NDArray[np.float64]:
-        """For candidates that passed a screen that is not decisive: the share of a world that each stands for.
+        """For candidates that passed a filter that is not decisive: the share of a world that each stands for.
 
         That is 0 if clingo rejects it, and otherwise one over the candidates that give the same world.
         """
@@ -84,23 +80,6 @@ class Screen:
             if (ways == helpers[:, index, None]).all(axis=0).any():
                 shares[index] = 1 / ways.shape[1]
         return shares
-
-    def all_worlds(self) -> Worlds:
-        """Of a thorough screen. Raises OutOfBudgetError when there are too many candidates to try them all."""
-        candidates = diagram.build(self.layout, 600_000)
-        total = int(candidates.total) if candidates else 0
-        if total > _MOST_CANDIDATES or total * len(self._program.circuit.gates) > _MOST_GATE_WORDS * 64:
-            raise OutOfBudgetError
-        if self._helpers and total * len(self._rows) > _MOST_CELLS_COMPARED:
-            raise OutOfBudgetError
-        parts = [Worlds(self._rows, np.zeros((len(self._rows), 0), dtype=np.uint64), 0)]
-        for start in range(0, total, _CANDIDATES_AT_ONCE):
-            assert candidates
-            ranks = np.arange(start, min(total, start + _CANDIDATES_AT_ONCE), dtype=np.float64)
-            worlds, passing, _ = self(candidates.paths(ranks))
-            parts.append(worlds.where(passing))
-        found = Worlds.joined(parts)
-        return found.take(group(unpack(found.bits, found.size))[0]) if self._helpers else found
 
 
 def _independent_of(circuit: Circuit, literals: list[int], variables: set[int]) -> list[int]:

@@ -32,3 +32,5 @@ is_claim(theory(Sector, Object)) :- wanted(theory(Sector, Object)).
 is_claim(locate(Sector, Before, After)) :- wanted(locate(Sector, Before, After)).
 is_claim(clue(Clue)) :- wanted(clue(Clue)).
 answer(Move, wrong) :- is_claim(Move), not answer(Move, right).
+
+#show answer/2.

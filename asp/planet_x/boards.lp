@@ -19,3 +19,5 @@ supply(empty, 5) :- board(expert).
 supply(planet_x, 1).
 
 object(Object) :- supply(Object, _).
+
+#show board/1.

@@ -30,3 +30,5 @@ band_size(consecutive(A), A, Count) :- clue(consecutive(A)), supply(A, Count).
 is_true(Clue) :-
     band_size(Clue, A, N), sector(First), not holds(Outside, A) : clockwise(First, Steps, Outside), Steps >= N.
 is_true(run(A, N)) :- clue(run(A, N)), sector(First), holds(Inside, A) : clockwise(First, Steps, Inside), Steps < N.
+
+#show is_true/1.

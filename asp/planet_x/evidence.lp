@@ -25,3 +25,5 @@ wanted(Move) :- seen(Move, _).
 
 % Test: a right theory names an object that scores, even if I missed which.
 :- logged(_, theory(Sector, unseen), right), not holds(Sector, Object) : points(Object, _).
+
+#show seen/2.

@@ -19,3 +19,5 @@ secret(after(Object)) :- holds(Sector, planet_x), next(Sector, Other), holds(Oth
 
 % Test: no sector is shared, or left out.
 :- sector(Sector), #count { Object : holds(Sector, Object) } != 1.
+
+#show holds/2.

@@ -32,3 +32,5 @@ forbidden(research(Topic), twice_running) :- offered(research(Topic)), just_rese
 forbidden(Move, house_rule) :- forbidden(Move).
 
 move(Move) :- offered(Move), not forbidden(Move, _).
+
+#show move/1.

@@ -21,3 +21,5 @@ dwarf_planets_begin(First) :-
     board(expert), holds(First, dwarf_planet), clockwise(First, dwarf_planet_span - 1, Last), holds(Last, dwarf_planet),
     not holds(Outside, dwarf_planet) : clockwise(First, Steps, Outside), Steps >= dwarf_planet_span.
 :- board(expert), not dwarf_planets_begin(_).
+
+#show comet_sector/1.

@@ -10,3 +10,10 @@
 #include "moves.lp".
 #include "theories.lp".
 #include "scoring.lp".
+#include "tokens.lp".
+#include "turns.lp".
+#include "phases.lp".
+#include "hearing.lp".
+#include "result.lp".
+
+#show holds/2.

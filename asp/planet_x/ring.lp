@@ -11,3 +11,5 @@ distance(From, To, Steps) :- clockwise(From, Steps, To), ring_size(Size), 0 < St
 distance(To, From, Steps) :- distance(From, To, Steps).
 adjacent(From, To) :- distance(From, To, 1).
 opposite(From, To) :- ring_size(Size), Size \ 2 = 0, distance(From, To, Size / 2).
+
+#show sector/1.

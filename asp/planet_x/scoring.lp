@@ -1,4 +1,4 @@
-% The score at the end of a game. These figures follow players' summaries: edit them if your rule book differs.
+% The score at the end of a game.
 % Output: points(Object, Points), bonus(Reason, Points), last_theories(Behind, Count), starting_facts(Count).
 #const first_theory_points = 1.   % for the first right theory on a sector
 #const first_locate_points = 10.
@@ -21,3 +21,5 @@ last_theories(4..5, 2).
 
 % The handicaps: how many facts of the form "sector S is not O" a player may start with.
 starting_facts(0; 4; 8; 12).
+
+#show points/2.

@@ -10,3 +10,5 @@ barred(Sector, Object, placed_before) :- to_move(Player), by(Step, Player), logg
 barred(Sector, Object, Reason) :- theory(Sector, Object), forbidden(theory(Sector, Object), Reason).
 
 may_place(Sector, Object) :- theory(Sector, Object), not barred(Sector, Object, _).
+
+#show may_place/2.

@@ -29,7 +29,7 @@ theory_phases(theory_interval, review_delay, wrong_theory_cost).
 priced(Move) :- offered(Move).
 priced(Move) :- logged(_, Move, _), to_move(_).
 cost(survey(Look, First, Last), Cost) :-
-    priced(survey(Look, First, Last)), clockwise(First, Steps, Last), survey_cost(Steps + 1, Cost).
+    priced(survey(Look, First, Last)), ring_size(Size), survey_cost((Last - First + Size) \ Size + 1, Cost).
 cost(target(Sector), target_cost) :- priced(target(Sector)).
 cost(research(Topic), research_cost) :- priced(research(Topic)).
 cost(locate(Sector, Before, After), locate_cost) :- priced(locate(Sector, Before, After)).
@@ -48,3 +48,5 @@ now(Time) :- to_move(Player), time(Player, Time).
 targets_made(Count) :- to_move(Player), Count = #count { Step : action(Step, Player, target(_)) }.
 last_action(Last) :- to_move(Player), Last = #max { Step : action(Step, Player, _) }.
 just_researched :- to_move(Player), last_action(Step), action(Step, Player, research(_)).
+
+#show time/2.

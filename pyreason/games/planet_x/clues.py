@@ -136,7 +136,7 @@ def _nearest_forms(typed: tuple[str, ...], board: Board) -> list[str]:
     numbers = (int(word) for word in typed if word.isdecimal() and len(word) < 3 and int(word) in board.sectors)
     named = list(_objects_in(typed[:30], board))
     subject, other, *_ = (*named, *(name for name in (*board.supply, EMPTY, EMPTY) if name not in named), *named)
-    sentences = [write_clue(clue, board) for clue in _forms(subject, other, next(numbers, 3))]
+    sentences = [write_clue(clue, board) for clue in clue_forms(subject, other, next(numbers, 3))]
     return sorted(sentences, key=lambda sentence: -difflib.SequenceMatcher(None, text, sentence.lower()).ratio())[:3]
 
 
@@ -149,7 +149,8 @@ def _objects_in(typed: tuple[str, ...], board: Board) -> Iterator[str]:
                 yield name
 
 
-def _forms(subject: str, other: str, number: int) -> Iterator[Clue]:
+def clue_forms(subject: str, other: str, number: int) -> Iterator[Clue]:
+    """A clue of each form, about these objects and with this number where it has one."""
     for quantifier in dict.fromkeys(_QUANTIFIERS.values()):
         for position in _POSITIONS if (quantifier, subject) != ("some", PLANET_X) else ():
             yield Relation(quantifier, subject, position, other, number if position == "within" else None)

@@ -3,7 +3,7 @@
 Objects go by the names that the sheet prints, and sectors by their numbers. None stands for what was not seen.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 EMPTY = "empty"
@@ -128,3 +128,22 @@ class Locate:
 Action = Survey | Target | Research | Locate
 """What takes a turn."""
 PlanetEvent = Title | Fact | Conference | Theory | Action
+
+
+def overheard(event: Action | Theory | Conference, concealed: bool, heard: bool) -> list[PlanetEvent]:
+    """The entry in someone else's log, if any. They miss what a `concealed` move names, and an answer not `heard`."""
+    match event:
+        case Conference():
+            return [event] if heard else []
+        case Theory(right=None):
+            return [replace(event, object=None) if concealed else event]
+        case Theory():
+            return [event] if heard else []
+        case Survey():
+            return [event if heard else replace(event, count=None)]
+        case Research():
+            return [event if heard else replace(event, clue=None)]
+        case Target():
+            return [Target(event.player, None) if concealed else event if heard else replace(event, object=None)]
+        case Locate():
+            return [replace(Locate(event.player) if concealed else event, right=event.right if heard else None)]

@@ -1,5 +1,7 @@
 """Planet X entries as terms and facts. `asp/planet_x/` says what each means."""
 
+from collections.abc import Sequence
+
 from pyreason.engine.terms import Function, Term, name_term, text_of
 from pyreason.games.planet_x.board import object_name
 from pyreason.games.planet_x.events import (
@@ -90,6 +92,11 @@ def entry_facts(step: int, event: PlanetEvent) -> list[Term]:
     if isinstance(event, Action | Theory):
         facts.append(("by", step, name_term(event.player)))
     return facts
+
+
+def seat_facts(players: Sequence[str]) -> list[Term]:
+    names = [name_term(player) for player in players]
+    return [*(("player", name) for name in names), *(("seat", name, seat) for seat, name in enumerate(names, 1))]
 
 
 def _term(value: int | str | None) -> Term:

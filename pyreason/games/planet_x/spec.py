@@ -62,4 +62,9 @@ class PlanetXSpec(RuleFileSpec):
         return sheet_chart(sheet)
 
 
-PLANET_X = PlanetXSpec("planet-x", "planet_x/planet_x.lp", ("the search for planet x",))
+PLANET_X = PlanetXSpec(
+    "planet-x",
+    "planet_x/planet_x.lp",
+    ("the search for planet x",),
+    tuple(f"planet_x/{name}.lp" for name in ("tokens", "turns", "phases", "hearing", "result")),
+)

@@ -1,4 +1,4 @@
-"""A game of Planet X in play, in a terminal: the sky with the time track, and the score at the end."""
+"""A game of Planet X in play, in a terminal: the sky with the time track, and the score."""
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -15,12 +15,12 @@ _LABEL, _CELL = 9, 3
 
 def sky_and_track(table: Table) -> RenderableType:
     """One lap of the ring, cut where the rearmost pawn stands, so that time runs from left to right."""
-    atlas, now = table.puzzle.atlas, table.time
-    times = range(now, now + atlas.board.size)
-    sectors = [time % atlas.board.size + 1 for time in times]
-    visible, comets = table.views[table.order()[0]].standing.sky, atlas.rulebook.comet_sectors
-    events = {time: "T" for time in times[1:] if time % atlas.rulebook.scoring.interval == 0}
-    events |= {time: events.get(time, "") + name for name, time in atlas.board.conferences.items() if time > now}
+    catalogue, now = table.puzzle.catalogue, table.agenda.time
+    times = range(now, now + catalogue.board.size)
+    sectors = [time % catalogue.board.size + 1 for time in times]
+    visible, comets = table.views[table.agenda.turn or 0].standing.sky, catalogue.rulebook.comet_sectors
+    events = {time: "T" for time in times[1:] if time % catalogue.rulebook.scoring.interval == 0}
+    events |= {time: events.get(time, "") + name for name, time in catalogue.board.conferences.items() if time > now}
 
     def row(label: str, cells: list[str], style: str = "") -> Text:
         line = say(label.ljust(_LABEL))
@@ -29,16 +29,19 @@ def sky_and_track(table: Table) -> RenderableType:
         line.rstrip()
         return line
 
+    pawns = zip(table.players, table.agenda.times, strict=True)
     rows = [
         row("sky", ["###" if sector in visible else "." for sector in sectors], "cyan"),
         row("sector", [str(sector) for sector in sectors], "bold"),
         row("comets", ["*" * (sector in comets) for sector in sectors]),
         row("time", [str(time) for time in times]),
         row("events", [events.get(time, "") for time in times]),
-        *(row(view.player, ["@" * (view.turn.time == time) for time in times], "bold") for view in table.views),
+        *(row(player, ["@" * (pawn == time) for time in times], "bold") for player, pawn in pawns),
     ]
     shown = {event.sector: event.object for event in table.public if isinstance(event, Theory) and event.right}
-    waiting = [f"{theory.sector} ({theory.player})" for _, theory in table.face_down]
+    waiting = [f"{theory.sector} ({theory.player})" for theory in table.face_down.values()]
+    scores = zip(table.players, table.procedure.scores(), strict=True)
+    rows.append(say(f"Score: {', '.join(f'{player} {score.total}' for player, score in scores)}"))
     if shown:
         rows.append(say(f"Shown by reviews: {', '.join(f'{sector} {shown[sector]}' for sector in sorted(shown))}"))
     if waiting:
@@ -46,13 +49,17 @@ def sky_and_track(table: Table) -> RenderableType:
     return Group(Text(), *rows, say("# visible   * may hold a comet   T theory phase   X conference", "dim"))
 
 
-def final_score(table: Table) -> RenderableType:
+def score_table(table: Table) -> RenderableType:
     grid = Grid("", box=box.HORIZONTALS, show_edge=False, safe_box=False)
     for heading in ("theories", "first on a sector", "Planet X", "total"):
         grid.add_column(heading, justify="right")
-    for player, score in zip(table.players, table.scores, strict=True):
+    for player, score in zip(table.players, table.procedure.scores(), strict=True):
         grid.add_row(say(player), *map(str, (score.theories, score.bonuses, score.locate, score.total)))
-    sky = ", ".join(f"{sector} {name}" for sector, name in enumerate(table.puzzle.objects, 1))
-    winners = [table.players[seat] for seat in table.winners()]
-    verdict = f"The winner: {winners[0]}." if len(winners) == 1 else f"A tie between {listing(winners)}."
-    return Group(Text(), say(f"The map: {sky}"), Text(), grid, Text(), say(verdict, "bold green"))
+    return grid
+
+
+def final_score(table: Table) -> RenderableType:
+    winners = [player for player, score in zip(table.players, table.procedure.scores(), strict=True) if score.won]
+    verdict = f"{listing(winners)} share the win." if winners[1:] else f"The winner: {''.join(winners) or 'nobody'}."
+    sky = say(f"The map: {table.puzzle.described()}")
+    return Group(Text(), sky, Text(), score_table(table), Text(), say(verdict, "bold green"))

@@ -3,7 +3,7 @@
 from functools import cache
 
 from pyreason.engine.terms import parse
-from pyreason.games.planet_x.advice.atlas import atlas_of
+from pyreason.games.planet_x.advice.catalogue import catalogue_of
 from pyreason.games.planet_x.events import Band, Consecutive, Run
 from pyreason.games.reading import read_log
 
@@ -19,8 +19,8 @@ def game_of(board):
     return log_of(board=board).game
 
 
-def atlas(board):
-    return atlas_of(game_of(board))
+def catalogue(board):
+    return catalogue_of(game_of(board))
 
 
 def as_map(atoms):

@@ -9,13 +9,15 @@ from hypothesis import strategies as st
 import pyreason
 from pyreason.advice.base import Request, advise
 from pyreason.analysis.sheet import sheet_of
+from pyreason.arena.loop import decide
 from pyreason.games.planet_x.advice.belief import Belief
 from pyreason.games.planet_x.arena import strategies
 from pyreason.games.planet_x.arena.maker import make_puzzle
-from pyreason.games.planet_x.arena.referee import choice_of
 from pyreason.games.planet_x.arena.table import Table
 from pyreason.games.planet_x.events import Action, Locate, Research, Survey, Target, Theory
-from tests.games.planet_x.sky import atlas, log_of
+from pyreason.games.planet_x.findings import safe_theories
+from pyreason.games.planet_x.track import time_track
+from tests.games.planet_x.sky import catalogue, log_of
 
 TABLE = ("players: Ann, Bob", "me: Ann")
 
@@ -51,15 +53,15 @@ def is_legal(move, events, size):
 
 def check_a_game(board, seed, every):
     luck, empty = Random(seed), log_of(*TABLE, board=board)
-    puzzle = make_puzzle(atlas(board), luck)
-    table = Table(puzzle, ("Ann", "Bob"), (4, 4), (luck, luck))
+    puzzle = make_puzzle(catalogue(board), luck)
+    table = Table(empty.game, puzzle, ("Ann", "Bob"), (4, 4), (luck, luck))
     players, view, size, checked = (
         (strategies.Random(), strategies.Adviser(depth=1)),
         table.views[0],
         len(puzzle.objects),
         0,
     )
-    while decision := table.decision:
+    while decision := table.decision():
         if decision.seat == 0 and decision.kind == "move" and (not checked or luck.random() < every):
             log = empty.add_events(view.events)
             advice = advise(sheet_of(log), Request(top=6)).to_dict()
@@ -72,9 +74,9 @@ def check_a_game(board, seed, every):
                 theory = log.game.read(each["move"])
                 assert not each["sure"] or puzzle.objects[theory.sector - 1] == theory.object
             checked += 1
-        table.decide(choice_of(players[decision.seat], decision, table.views[decision.seat], empty.game))
+        decide(table, decision, players[decision.seat])
     assert checked
-    assert table.scores[0].wrong_theories == 0  # it placed only what it was sure of
+    assert table.rows()[0]["wrong_theories"] == 0  # it placed only what it was sure of
 
 
 @settings(max_examples=4)
@@ -136,9 +138,9 @@ def test_a_last_chance():
 
 def test_a_face_down_theory_moves_the_odds_and_proves_nothing():
     log = log_of(*TABLE, "Bob surveys comets 2-3", "Bob theorizes 3")
-    belief = Belief(atlas("standard"), "Ann", log.events(), log.knowledge.columns(10**6))
+    belief = Belief(catalogue("standard"), "Ann", log.events(), log.knowledge.columns(10**6))
     plain, watchful = (
-        maps.odds(atlas("standard").holding([(3, "comet")], maps))[0] for maps in (belief.fitting, belief.likely)
+        maps.odds(catalogue("standard").holding([(3, "comet")], maps))[0] for maps in (belief.fitting, belief.likely)
     )
     assert plain + 0.2 < watchful < 1
 
@@ -154,3 +156,36 @@ def test_refusals(cli):
     assert "--roll does not apply" in cli("advise", "-", "--roll", 2, stdin="game: planet-x").err
     spectator = cli("advise", "-", stdin="game: planet-x\nplayers: Ann, Bob")
     assert (spectator.status, '"me: Ann"' in spectator.err) == (2, True)
+
+
+def test_a_lost_token_is_not_advised_again():
+    lines = (*TABLE, "theory 1 dwarf planet", "target 4: dwarf planet", "theory 1 dwarf planet: wrong")
+    assert "theory 4 dwarf planet" not in str(advice_on(*lines))
+    assert not safe_theories(sheet_of(log_of(*lines)))
+    others = [line.replace("theory", "Bob theorizes") for line in lines]
+    assert [each["move"] for each in advice_on(*others)["theories"]] == ["theory 4 dwarf planet"]
+
+
+def test_two_theories_do_not_share_the_last_token():
+    lines = ("theory 2 comet: wrong", "target 3: comet", "target 5: comet", "survey asteroids 6-9: 4")
+    placed = [each["move"].split()[-1] for each in advice_on(*lines, board="expert")["theories"]]
+    assert placed.count("comet") == 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "track"),
+    [
+        ([], ("Ann", {"Ann": 0, "Bob": 0}, [1, 2, 3, 4, 5, 6], None, {})),
+        (["target 1", "Bob researches A", "Bob surveys empty 2-5"], ("Ann", {"Ann": 4, "Bob": 4}, [5, 6, 7, 8, 9, 10])),
+        (["Bob targets 1", "target 1"], ("Bob", {"Ann": 4, "Bob": 4})),
+        (["Bob targets 1", "target 1", "Bob theorizes 2 comet: wrong"], ("Ann", {"Ann": 4, "Bob": 5})),
+        (["research A", "Bob locates: right"], (None, {"Ann": 1, "Bob": 5}, [], "Bob", {"Ann": 4})),
+    ],
+)
+def test_the_time_track_of_a_log(lines, track):
+    assert time_track(log_of(*TABLE, *lines))[: len(track)] == track
+
+
+def test_the_sheet_shows_the_time_track(cli):
+    run = cli("sheet", "-", stdin="\n".join(("game: planet-x", *TABLE, "target 1", "Bob researches A")))
+    assert "Bob to move. Time: Ann 4, Bob 1. Visible: sectors 2 to 7." in run.out

@@ -11,12 +11,12 @@ import pyreason
 from pyreason.arena.match import Match
 from pyreason.errors import LogError
 from pyreason.games.planet_x.advice import mix
-from pyreason.games.planet_x.advice.atlas import Atlas
+from pyreason.games.planet_x.advice.catalogue import Catalogue
 from pyreason.games.planet_x.arena.maker import make_puzzle
-from pyreason.games.planet_x.arena.table import Decision, Table
+from pyreason.games.planet_x.arena.table import Table
 from pyreason.games.planet_x.events import Conference, Locate, Target, Theory
 from pyreason.games.reading import read_log
-from tests.games.planet_x.sky import atlas, game_of, is_true, log_of, maps_of
+from tests.games.planet_x.sky import catalogue, game_of, is_true, log_of, maps_of
 
 GAME = log_of("players: Ann, Bob").game
 
@@ -24,7 +24,7 @@ GAME = log_of("players: Ann, Bob").game
 @pytest.mark.parametrize(("board", "games"), [("standard", 12), ("expert", 2)])
 def test_every_game_can_be_solved(board, games):
     for seed in range(games):
-        puzzle = make_puzzle(atlas(board), Random(seed))
+        puzzle = make_puzzle(catalogue(board), Random(seed))
         sky, titles = puzzle.objects, {frozenset(mix.title_of(clue)) for clue in puzzle.topics.values()}
         assert len(titles) == 6
         assert all(is_true(clue, sky) for clue in (*puzzle.topics.values(), *puzzle.conferences.values()))
@@ -45,7 +45,7 @@ def test_a_game_set_up_from_a_solitary_log_reads_back(tmp_path, seats, seat):
 
 
 def test_topics_come_in_the_publishers_mix():
-    clues = [clue for seed in range(120) for clue in make_puzzle(atlas("standard"), Random(seed)).topics.values()]
+    clues = [clue for seed in range(120) for clue in make_puzzle(catalogue("standard"), Random(seed)).topics.values()]
     kinds = Counter(map(mix.kind_of, clues))
     pairs, singles = kinds["no"] + kinds["some"] + kinds["every"], kinds["band or run"] + kinds["own kind or empty"]
     assert [kinds[kind] / pairs for kind in ("no", "some", "every")] == pytest.approx([0.40, 0.39, 0.20], abs=0.06)
@@ -53,8 +53,8 @@ def test_topics_come_in_the_publishers_mix():
 
 
 def test_a_seed_makes_the_same_game_in_any_order_of_the_table():
-    usual, game = atlas("standard"), game_of("standard")
-    shuffled = Atlas(game.setup, game.board)
+    usual, game = catalogue("standard"), game_of("standard")
+    shuffled = Catalogue(game.setup, game.board)
     shuffled.all_maps = usual.all_maps.take(np.random.default_rng(0).permutation(usual.all_maps.size))
     first, second = (make_puzzle(each, Random(5)) for each in (usual, shuffled))
     assert (first.objects, first.topics, first.conferences) == (second.objects, second.topics, second.conferences)
@@ -64,8 +64,8 @@ class Script:
     """A table on a known map, with Ann in seat 0 and Bob in seat 1."""
 
     def __init__(self):
-        self.puzzle = make_puzzle(atlas("standard"), Random(1))
-        self.table = Table(self.puzzle, ("Ann", "Bob"), (0, 0), (Random(0), Random(0)))
+        self.puzzle = make_puzzle(catalogue("standard"), Random(1))
+        self.table = Table(GAME, self.puzzle, ("Ann", "Bob"), (0, 0), (Random(0), Random(0)))
         sky = self.puzzle.objects
         self.comet, x = sky.index("comet") + 1, sky.index("planet x")
         self.right = Locate("Ann", x + 1, sky[x - 1], sky[(x + 1) % 12])
@@ -73,8 +73,9 @@ class Script:
     def play(self, *lines):
         for line in lines:
             event = GAME.read(line) if line else None
-            self.table.decide([event] if isinstance(event, Theory) else event or [])
-        return self.table.decision
+            self.table.apply([event] if isinstance(event, Theory) else event or [])
+        decision = self.table.decision()
+        return decision and (decision.seat, decision.kind, *decision.arguments)
 
     @property
     def times(self):
@@ -84,22 +85,45 @@ class Script:
 def test_a_whole_game_by_the_book():
     game = Script()
     comet, wrong = game.comet, "Bob theorizes 1 comet"
-    assert game.play("Ann surveys empty 1-4", "Bob surveys empty 1-6") == Decision(0, "theories", 1)  # both at 3
-    assert game.play(f"Ann theorizes {comet} comet", wrong) == Decision(0, "move")  # she arrived first
+    assert game.play("Ann surveys empty 1-4", "Bob surveys empty 1-6") == (0, "theories", 1)  # both at 3
+    assert game.play(f"Ann theorizes {comet} comet", wrong) == (0, "move")  # she arrived first
     assert game.table.views[0].events[-1] == Theory("Bob", 1)
-    assert game.play("Ann targets 4", "Bob surveys empty 4-9") == Decision(1, "theories", 1)  # 7 and 6
-    assert game.play(f"Bob theorizes {comet} comet", "", "Bob surveys comets 7-11") == Decision(0, "move")
-    assert game.play("Ann surveys empty 8-1", "", "") == Decision(0, "move")  # the phase at 9 reviews that at 3
+    assert game.play("Ann targets 4", "Bob surveys empty 4-9") == (1, "theories", 1)  # 7 and 6
+    assert game.play(f"Bob theorizes {comet} comet", "", "Bob surveys comets 7-11") == (0, "move")
+    assert game.play("Ann surveys empty 8-1", "", "") == (0, "move")  # the phase at 9 reviews that at 3
     assert game.times == [10, 10]  # his wrong theory cost him 1, and so he arrived last
     assert isinstance(game.table.public[-1], Conference)
-    assert game.play("Ann researches A", "Bob surveys empty 11-2") == Decision(0, "move")
-    game.table.decide(game.right)
-    assert game.table.decision == Decision(1, "last chance", 1, 3)
+    assert game.play("Ann researches A", "Bob surveys empty 11-2") == (0, "move")
+    game.table.apply(game.right)
+    assert game.play() == (1, "last_chance", 1, 3)
     assert game.table.views[1].events[-1] == Locate("Ann", right=True)
-    game.table.decide(replace(game.right, player="Bob"))
-    assert game.table.decision is None
-    assert [(score.theories, score.bonuses, score.locate) for score in game.table.scores] == [(3, 1, 10), (3, 0, 6)]
-    assert (game.table.scores[0].located_at, game.table.winners()) == (11, [0])
+    game.table.apply(replace(game.right, player="Bob"))
+    assert game.play() is None
+    assert game.table.procedure.scores() == [(3, 1, 10, 14, True), (3, 0, 6, 9, False)]
+    assert game.table.rows()[0]["located_at"] == 11
+
+
+def test_reviews_go_by_sector_and_a_right_theory_turns_up_the_others():
+    game = Script()
+    comet = game.comet
+    assert comet > 1
+    game.play("Ann surveys empty 1-4", "Bob surveys empty 1-4", f"Ann theorizes {comet} comet", "Bob theorizes 1 comet")
+    game.play("Ann surveys empty 4-9", "Bob surveys empty 4-9", "", f"Bob theorizes {comet} gas cloud")
+    game.play("Ann surveys empty 7-12", "Bob surveys empty 7-12", "", "")
+    reviews = [event for event in game.table.public if isinstance(event, Theory) and event.right is not None]
+    assert reviews == [
+        Theory("Bob", 1, "comet", False),
+        Theory("Ann", comet, "comet", True),
+        Theory("Bob", comet, "gas cloud", False),
+    ]
+    assert game.times == [9, 11]
+
+
+def test_players_who_tie_on_every_count_share_the_win():
+    game = Script()
+    game.table.apply(game.right)
+    game.table.apply(replace(game.right, player="Bob"))  # five behind, for 10 points
+    assert [(row["score"], row["won"]) for row in game.table.rows()] == [(10, True), (10, True)]
 
 
 @pytest.mark.parametrize(
@@ -127,6 +151,11 @@ def test_a_whole_game_by_the_book():
             "Ann theorizes 5 comet",
             "placed before",
         ),
+        (
+            ["Ann targets 1", "Bob targets 1", "Ann theorizes 5 dwarf planet", "", "Ann targets 5", "Bob targets 5"],
+            "Ann theorizes 6 dwarf planet",
+            "no theory token",
+        ),
     ],
 )
 def test_an_illegal_move_is_refused_and_costs_nothing(before, line, reason):
@@ -134,21 +163,38 @@ def test_an_illegal_move_is_refused_and_costs_nothing(before, line, reason):
     state = game.play(*before), game.times, list(game.table.events)
     with pytest.raises(LogError, match=reason):
         game.play(line)
-    assert (game.table.decision, game.times, game.table.events) == state
+    assert (game.play(), game.times, game.table.events) == state
 
 
 def test_four_seats_keep_logs_that_fit_the_map_and_hide_the_rest():
     match = Match.of("planet-x", ["random", "publisher", "adviser:depth=1", "watchful:depth=1"], seed=3)
     played = match.play(1)
     assert played.rows() == match.play(1).rows()
-    assert sum(row["won"] for row in played.rows()) == sum(row["located_first"] for row in played.rows()) == 1
+    assert sum(row["won"] for row in played.rows()) >= sum(row["located_first"] for row in played.rows()) == 1
     for seat in (0, 3, None):
         log = read_log(played.log(seat))
-        assert played.table.puzzle.objects in maps_of(log.knowledge.columns(10**4))
+        assert played.puzzle.objects in maps_of(log.knowledge.columns(10**4))
         for event in log.events():
             if getattr(event, "player", log.game.me) != log.game.me and not isinstance(event, Theory | Locate):
                 assert log.game.write_answer(event) == ""
     assert read_log(played.story()).knowledge.worlds >= 1
+
+
+class Theorist(pyreason.Strategy):
+    def move(self, view):
+        return view.legal("survey")[0]
+
+    def theories(self, view, count):
+        return [f"theory {sector} {name}" for sector, name in sorted(view.standing.placeable)[:1] if self.late(view)]
+
+    def late(self, view):
+        return isinstance(view.events[-1], Locate)
+
+
+def test_a_strategy_without_a_last_chance_is_asked_for_theories():
+    events = Match.of("planet-x", ["publisher", Theorist], seed=1).play(1).events
+    found = next(place for place, event in enumerate(events) if isinstance(event, Locate))
+    assert events[found + 1] == replace(events[found + 1], player="Bob", right=None)
 
 
 class Wordy(pyreason.Strategy):

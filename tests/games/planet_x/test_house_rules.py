@@ -10,11 +10,11 @@ import pyreason
 from pyreason.arena.match import Match
 from pyreason.errors import LogError
 from pyreason.files import shipped
-from pyreason.games.planet_x.advice.atlas import atlas_of
-from pyreason.games.planet_x.advice.rulebook import in_sky_order
-from pyreason.games.planet_x.advice.standing import QuickStanding, Standing, reading_of
+from pyreason.games.planet_x.advice.catalogue import catalogue_of
 from pyreason.games.planet_x.arena.maker import make_puzzle
 from pyreason.games.planet_x.events import Survey, Target, Theory
+from pyreason.games.planet_x.rulebook import in_sky_order
+from pyreason.games.planet_x.standing import Standing, moves_read_log
 from pyreason.games.rule_files import RuleOptions
 from tests.games.planet_x.sky import game_of, log_of
 
@@ -66,16 +66,13 @@ def advice(options, *lines):
     return position.advise(top=60).to_dict()
 
 
-def test_the_quick_standing_is_that_of_the_whole_rules():
-    table = played(RuleOptions()).table
-    rulebook, view = table.puzzle.atlas.rulebook, table.views[0]
-    assert not reading_of(rulebook.setup).moves_read_log
-    late = log_of(*["target 1"] * 20).events()  # past the turns that the rulebook covers
-    logs = [(view.player, view.events[:count]) for count in range(6, len(view.events), 3)]
-    for player, events in (*logs, ("me", late)):
-        whole, quick = (kind(rulebook, player, events) for kind in (Standing, QuickStanding))
-        assert (quick.turn, quick.placeable) == (whole.turn, whole.placeable)
-        assert quick.allowed.tolist() == whole.allowed.tolist()
+def test_moves_that_are_looked_up_are_those_of_the_whole_rules():
+    table = played(RuleOptions())
+    view = table.views[0]
+    assert not moves_read_log(table.game.setup)
+    for count in range(6, len(view.events), 5):
+        standing = Standing(table.game.setup, table.players, view.player, view.events[:count])
+        assert standing.allowed.tolist() == standing.allowed_by_grounding().tolist()
 
 
 def test_a_rule_that_reads_the_log_forbids_moves(house, solo):
@@ -88,7 +85,7 @@ def test_a_rule_that_reads_the_log_forbids_moves(house, solo):
         return sum(isinstance(a, Survey) and isinstance(b, Survey) and a.object == b.object for a, b in pairs)
 
     seats = ["adviser:depth=1:research=false", "publisher", "random"]
-    assert repeats(played(RuleOptions(), seats).table) > 0 == repeats(played(options, seats).table)
+    assert repeats(played(RuleOptions(), seats)) > 0 == repeats(played(options, seats))
     assert not any(each["move"].startswith("survey empty") for each in advice(options, "survey empty 1-6")["moves"])
     assert "Refused: that object was surveyed last" in solo(options, "survey empty 1-6", "pass", "survey empty 4-9")
 
@@ -104,7 +101,7 @@ def test_a_rule_forbids_theories(house, solo):
     def objects(table):
         return {event.object for event in table.events if isinstance(event, Theory)}
 
-    assert "asteroid" in objects(played(RuleOptions()).table) - objects(played(options).table)
+    assert "asteroid" in objects(played(RuleOptions())) - objects(played(options))
     known = ("target 1: asteroid", "target 5: comet")
     assert [each["move"] for each in advice(options, *known)["theories"]] == ["theory 5 comet"]
     assert "Refused: too easy" in solo(options, "survey empty 1-6", "theory 3 asteroid")
@@ -130,16 +127,16 @@ def test_the_time_is_the_rules(edited, solo, old, new, time):
 def test_a_planet_x_that_scans_can_see(edited, solo):
     options = edited("map.lp", "looks_like(planet_x, empty)", "looks_like(planet_x, planet_x)")
     assert any(each["move"].startswith("survey Planet X") for each in advice(options)["moves"])
-    puzzle = played(options, ["publisher"]).table.puzzle
+    puzzle = played(options, ["publisher"]).puzzle
     assert puzzle.answered(Target("me", puzzle.objects.index("planet x") + 1)).object == "planet x"
     assert "  survey Planet X 1-6: " in solo(options, "survey planet x 1-6")
 
 
 def test_one_of_several_answers_is_drawn(house):
     options = house("answer(survey(Look, First, Last), 0) :- wanted(survey(Look, First, Last)).")  # a scan may fail
-    usual = make_puzzle(atlas_of(game_of("standard")), Random(1))
+    usual = make_puzzle(catalogue_of(game_of("standard")), Random(1))
     survey = Survey("me", "asteroid", *[usual.objects.index("asteroid") + 1] * 2)
-    puzzle = make_puzzle(atlas_of(log_of(options=options).game), Random(1))
+    puzzle = make_puzzle(catalogue_of(log_of(options=options).game), Random(1))
     assert {puzzle.answered(survey, step).count for step in range(20)} == {0, 1}
     assert {usual.answered(survey, step).count for step in range(20)} == {1}
 

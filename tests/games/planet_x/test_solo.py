@@ -59,10 +59,22 @@ def test_a_resumed_game_goes_on_as_if_unbroken(cli, tmp_path):
     assert (tmp_path / "whole.json").read_text() == (tmp_path / "parts.json").read_text()
 
 
-def test_a_game_resumes_under_rules_that_were_edited_in_place(cli, monkeypatch):
-    monkeypatch.setattr("pyreason.engine.rules.Rules.trusted", property(lambda _: False))
-    assert cli("solo", "game.json", "--code", "s 42", "--level", "easy", stdin="research A\n").status == 0
-    assert cli("solo", "game.json", stdin="").status == 0
+def test_undo_takes_back_a_choice_and_the_bots_replies(cli, tmp_path):
+    options = ("--code", "s 42", "--level", "easy")
+    cli("solo", "straight.json", *options, stdin=OPENING)
+    run = cli("solo", "back.json", *options, stdin="undo\ntarget 1\nundo\n" + OPENING + "target 5\n")
+    assert "nothing to undo" in run.out
+    assert "Undone: target 1" in run.out
+    assert "Undone: target 5" in cli("solo", "back.json", stdin="undo\n").out
+    assert (tmp_path / "back.json").read_text() == (tmp_path / "straight.json").read_text()
+
+
+def test_the_score_counts_a_theory_only_once_it_is_reviewed(cli):
+    comet = SoloGame(Terms("S42")).table.puzzle.objects.index("comet") + 1
+    lines = f"survey empty 1-6\ntheory {comet} comet\nsurvey empty 4-9\npass\nsurvey empty 7-12\npass\nscore\n"
+    run = cli("solo", "--code", 42, "--level", "easy", stdin=lines)
+    assert re.findall(r"Score: You (\d+)", run.out) == ["0", "0", "0", "4"]
+    assert re.search(r"You +3 +1 +0 +4", run.out)
 
 
 def test_the_commands(cli, tmp_path):
@@ -81,7 +93,7 @@ def test_the_commands(cli, tmp_path):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        ({"format": 2}, "format 2"),
+        ({"format": 3}, "format 3"),
         ({"kind": "notes"}, "not a saved solo game"),
         ({"facts": "4"}, '"facts" is missing or wrong'),
         ({"level": "god"}, '"level"'),
@@ -117,9 +129,9 @@ def test_bad_options(cli, arguments, cause):
 def test_the_publishers_level_replays_a_run_that_it_kept():
     solo = SoloGame(Terms("S9"))
     run = bots.chosen_run(solo.table.puzzle, solo.game)
-    assert bots.SOONEST <= run.scores[0].located_at <= bots.LATEST
-    assert run.scores[0].right_theories >= bots.FEWEST_THEORIES
-    while decision := solo.table.decision:
+    assert bots.SOONEST <= run.located_at[0] <= bots.LATEST
+    assert run.rows()[0]["right_theories"] >= bots.FEWEST_THEORIES
+    while decision := solo.table.decision():
         solo.decide(solo.table.views[0].legal("survey")[0] if decision.kind == "move" else [])
         solo.let_the_bot_play()
     played, planned = (

@@ -8,17 +8,18 @@ from pyreason.analysis.sheet import Sheet
 from pyreason.engine.counting.table import MOST_WORLDS
 from pyreason.engine.terms import text_of
 from pyreason.errors import LogError
-from pyreason.games.planet_x.advice.atlas import atlas_of
 from pyreason.games.planet_x.advice.belief import MOST_WEIGHED, Belief
+from pyreason.games.planet_x.advice.catalogue import catalogue_of
 from pyreason.games.planet_x.advice.planner import Plan, Planner
 from pyreason.games.planet_x.advice.situation import Situation
-from pyreason.games.planet_x.advice.standing import Standing
-from pyreason.games.planet_x.advice.theories import Bet, bets, locate_is_better, worth_placing
+from pyreason.games.planet_x.advice.theories import Bet, bets, locate_is_better, placed_together, worth_placing
 from pyreason.games.planet_x.board import object_name
 from pyreason.games.planet_x.clues import write_clue
 from pyreason.games.planet_x.events import Locate, Theory
 from pyreason.games.planet_x.facts import action_of
 from pyreason.games.planet_x.game import planet_x
+from pyreason.games.planet_x.standing import Standing
+from pyreason.games.planet_x.track import time_track
 from pyreason.logs.words import listing
 
 _MEASURE = "the time expected to pass until the right locate begins, so lower is better"
@@ -28,8 +29,11 @@ _MOST_ANSWERS, _MOST_CLUES = 5, 2
 def advise(sheet: Sheet, request: Request) -> Advice:
     request.refuse("Planet X has no rooms, dice or keys", "rooms", "roll", "key")
     position = _Position(sheet)
-    finders = [event.player for event in sheet.log.events() if isinstance(event, Locate) and event.right]
-    return position.ending(finders, request.top) if finders else position.turn(request.top)
+    track = time_track(sheet.log)
+    if track.finder is None:
+        return position.turn(request.top)
+    located = any(isinstance(e, Locate) and e.right and e.player == position.me for e in sheet.log.events())
+    return position.ending(0 if located else track.behind.get(position.me, 0), request.top)
 
 
 class _Position:
@@ -38,24 +42,25 @@ class _Position:
         if self.game.me is None:
             cause = 'advice is for one of the players, so the header needs a line such as "me: Ann"'
             raise LogError(cause, self.game.header.fields[-1].line.number, sheet.log.source)
-        self.me, self.atlas = self.game.me, atlas_of(self.game)
-        self.rulebook, self.scoring = self.atlas.rulebook, self.atlas.rulebook.scoring
-        self.standing = Standing(self.rulebook, self.me, events)
+        self.me, self.catalogue = self.game.me, catalogue_of(self.game)
+        self.rulebook, self.scoring = self.catalogue.rulebook, self.catalogue.rulebook.scoring
+        self.standing = Standing(self.game.setup, self.game.players, self.me, events)
         self.time, self.sky = self.standing.turn.time, self.standing.sky
         self.situation = Situation.of(self.standing.turn, events, self.game.board)
         maps = knowledge.columns(MOST_WORLDS if knowledge.exact else MOST_WEIGHED)
-        self.belief = Belief(self.atlas, self.me, events, maps)
+        self.belief = Belief(self.catalogue, self.me, events, maps)
 
     def turn(self, top: int) -> Advice:
-        plans = Planner(self.atlas).rank(self.belief.outlook, self.situation, self.standing.allowed, top)
-        options = bets(self.belief, self.standing.placeable)
-        theories = worth_placing(options, self.scoring.theories_a_phase, alone=len(self.game.players) == 1)
+        allowed = self.belief.prudent(self.standing.allowed)
+        plans = Planner(self.catalogue).rank(self.belief.outlook, self.situation, allowed, top)
+        options = bets(self.belief, self.standing)
+        worthwhile = worth_placing(options, alone=len(self.game.players) == 1)
+        theories = placed_together(worthwhile, self.scoring.theories_a_phase, self.standing)
         notes = [*self._clock_notes(), *self._theory_notes(theories, options), *self._caveats()]
         return Advice([self._ranked(plan) for plan in plans], _MEASURE, notes, self._extras(theories))
 
-    def ending(self, finders: Sequence[str], top: int) -> Advice:
+    def ending(self, behind: int, top: int) -> Advice:
         """Someone has located Planet X, so at most a last chance is left."""
-        behind = 0 if self.me in finders else max(0, self.standing.time_of(finders[0]) - self.time)
         behind = min(behind, max(self.scoring.last_theories, default=behind))  # the log may have missed moves of mine
         allowed, index = self.standing.allowed, self.rulebook.index
         likeliest = [
@@ -63,10 +68,11 @@ class _Position:
         ]
         worth = f"Worth {behind * self.scoring.late_locate} points if it is right." if behind else "For the record."
         moves = [RankedMove(self.game.write(action_of(move, self.me)), p, worth) for move, _, p in likeliest]
-        theories = bets(self.belief, self.standing.placeable, step=0)[: self.scoring.last_theories.get(behind, 0)]
+        count = self.scoring.last_theories.get(behind, 0)
+        theories = placed_together(bets(self.belief, self.standing, step=0), count, self.standing)
         if not behind:
             note = "Planet X has been located, and by this log you have no last chance: the game is over."
-        elif not theories or (likeliest and locate_is_better(self.atlas, behind, likeliest[0][2], theories)):
+        elif not theories or (likeliest and locate_is_better(self.catalogue, behind, likeliest[0][2], theories)):
             note, theories = f"This is your last chance, {behind} behind. A locate is worth more than theories.", []
         else:
             note = f"This is your last chance, {behind} behind. Do not locate: place {_described(theories)}."
@@ -125,10 +131,10 @@ class _Position:
         return RankedMove(line, round(plan.time, 3), reason, answers)
 
     def _answer(self, row: int) -> str:
-        scans = self.atlas.row_answers
+        scans = self.catalogue.row_answers
         if row < len(scans):
             return object_name(scans[row])
-        return write_clue(self.atlas.research_clues[row - len(scans)], self.game.board).removesuffix(".")
+        return write_clue(self.catalogue.research_clues[row - len(scans)], self.game.board).removesuffix(".")
 
 
 def _described(theories: Sequence[Bet]) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyreason.engine.worlds import Worlds, group, unpack
-from pyreason.games.planet_x.advice.atlas import Atlas, Floats
+from pyreason.games.planet_x.advice.catalogue import Catalogue, Floats
 from pyreason.games.planet_x.advice.opponents import tells, weights_by_tells
 from pyreason.games.planet_x.advice.outlook import Outlook
 from pyreason.games.planet_x.events import Conference, PlanetEvent, Survey, Target
@@ -19,7 +20,7 @@ _UNPLAYABLE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Belief:
-    atlas: Atlas
+    catalogue: Catalogue
     player: str
     events: Sequence[PlanetEvent]
     fitting: Worlds
@@ -43,18 +44,23 @@ class Belief:
         maps = self._weighable
         weights = np.ones(maps.size) if maps.weights is None else maps.weights
         if self._has_tells:
-            weights = weights * weights_by_tells(self.atlas, maps, self.events, self.player)
+            weights = weights * weights_by_tells(self.catalogue, maps, self.events, self.player)
         if self._weights_if_playable is not None:
             weights = weights * self._weights_if_playable
         return replace(maps, weights=weights)
 
     @cached_property
     def outlook(self) -> Outlook:
-        return Outlook.of(self.atlas, self.likely, self.fitting.size)
+        return Outlook.of(self.catalogue, self.likely, self.fitting.size)
+
+    def prudent(self, allowed: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """The allowed moves that cannot put the player out, where a house rule has `losing/1`; or all, if each can."""
+        safe: NDArray[np.bool_] = allowed & ~self.catalogue.may_lose(self.fitting)
+        return safe if safe.any() else allowed
 
     @cached_property
     def _has_tells(self) -> bool:
-        return self.watchful and bool(tells(self.events, self.player)) and self.atlas.has_table
+        return self.watchful and bool(tells(self.events, self.player)) and self.catalogue.has_table
 
     @cached_property
     def _weighable(self) -> Worlds:
@@ -64,14 +70,16 @@ class Belief:
     @cached_property
     def _weights_if_playable(self) -> Floats | None:
         """None until every conference is heard, and where they would change nothing."""
-        atlas, maps = self.atlas, self._weighable
+        catalogue, maps = self.catalogue, self._weighable
         heard = {event.name for event in self.events if isinstance(event, Conference) and event.clue}
-        if not (self.trusting and heard and heard == atlas.board.conferences.keys() and atlas.has_table):
+        if not (self.trusting and heard and heard == catalogue.board.conferences.keys() and catalogue.has_table):
             return None
         # Scans cannot part lookalikes, so narrowing by them loses none, and saves time.
-        rivals = atlas.narrowed(atlas.all_maps, [e for e in self.events if isinstance(e, Conference | Survey | Target)])
+        rivals = catalogue.narrowed(
+            catalogue.all_maps, [e for e in self.events if isinstance(e, Conference | Survey | Target)]
+        )
         if rivals.size > MOST_WEIGHED:
             return None
-        looks = group(np.hstack([unpack(atlas.looks(each), each.size) for each in (rivals, maps)]))[1]
+        looks = group(np.hstack([unpack(catalogue.looks(each), each.size) for each in (rivals, maps)]))[1]
         ambiguous = np.bincount(looks[: rivals.size], minlength=looks.max() + 1)[looks[rivals.size :]] > 1
         return np.where(ambiguous, _UNPLAYABLE, 1.0) if 0 < ambiguous.sum() < maps.size else None

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.worlds import Bits, Worlds, group, unpack
-from pyreason.games.planet_x.advice.atlas import Atlas, Floats, Indices
+from pyreason.games.planet_x.advice.catalogue import Catalogue, Floats, Indices
 from pyreason.games.planet_x.events import Locate, PlanetEvent, Survey, Target, Theory
 from pyreason.games.planet_x.facts import move_term
 
@@ -35,14 +35,16 @@ def tells(events: Sequence[PlanetEvent], player: str) -> list[int]:
     return found[:_MOST_TELLS]
 
 
-def weights_by_tells(atlas: Atlas, maps: Worlds, events: Sequence[PlanetEvent], player: str) -> Floats:
+def weights_by_tells(catalogue: Catalogue, maps: Worlds, events: Sequence[PlanetEvent], player: str) -> Floats:
     weights = np.ones(maps.size)
     for place in tells(events, player):
-        weights *= _BLUFF + _confidence(atlas, events[place], events[:place], atlas.prior, maps)
+        weights *= _BLUFF + _confidence(catalogue, events[place], events[:place], catalogue.prior, maps)
     return weights
 
 
-def _confidence(atlas: Atlas, tell: PlanetEvent, earlier: Sequence[PlanetEvent], prior: Worlds, maps: Worlds) -> Floats:
+def _confidence(
+    catalogue: Catalogue, tell: PlanetEvent, earlier: Sequence[PlanetEvent], prior: Worlds, maps: Worlds
+) -> Floats:
     """On each map: the odds that the opponent's own scans would give to what is really there."""
     assert isinstance(tell, Theory | Locate)
     scans = [
@@ -54,10 +56,12 @@ def _confidence(atlas: Atlas, tell: PlanetEvent, earlier: Sequence[PlanetEvent],
         return np.hstack([unpack(bits, each.size) for bits, each in zip(columns, both, strict=True)])
 
     if isinstance(tell, Theory):
-        claims = joined([atlas.holding([(tell.sector, name) for name in atlas.board.points], each) for each in both])
+        claims = joined(
+            [catalogue.holding([(tell.sector, name) for name in catalogue.board.points], each) for each in both]
+        )
     else:
-        claims = joined([atlas.secrets(each) for each in both])
-    seen = joined([atlas.all_answers(scans[-_MOST_SCANS:], each) for each in both])
+        claims = joined([catalogue.secrets(each) for each in both])
+    seen = joined([catalogue.all_answers(scans[-_MOST_SCANS:], each) for each in both])
     odds = _matches(group(np.vstack([seen, claims]))[1], prior.size) / _matches(group(seen)[1], prior.size)
     # They know more than their scans tell, so a locate may be sure where these odds are only fair.
     confidence: Floats = odds**2 * claims[:, prior.size :].any(axis=0) if isinstance(tell, Theory) else odds

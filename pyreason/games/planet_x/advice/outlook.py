@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pyreason.engine.terms import Function, Term
 from pyreason.engine.worlds import Worlds, group, unpack
 from pyreason.games.planet_x.advice import estimate
-from pyreason.games.planet_x.advice.atlas import Atlas, Indices
+from pyreason.games.planet_x.advice.catalogue import Catalogue, Indices
 from pyreason.games.planet_x.advice.estimate import Floats, Masses
 
 SAMPLE = 4500
@@ -21,7 +21,7 @@ class Outlook:
     """Its maps are in order of their secret, so that adding up by secret is one pass."""
 
     truth: NDArray[np.bool_]
-    """(the atlas's row, map), for the maps of the first outlook. Narrower ones share it."""
+    """(the catalogue's row, map), for the maps of the first outlook. Narrower ones share it."""
     maps: Indices
     secrets: Indices
     weights: Masses
@@ -34,20 +34,22 @@ class Outlook:
     """The maps that each one stands for."""
 
     @classmethod
-    def of(cls, atlas: Atlas, maps: Worlds, total: int | None = None) -> "Outlook":
+    def of(cls, catalogue: Catalogue, maps: Worlds, total: int | None = None) -> "Outlook":
         """`total` is how many maps there are, if `maps` is already a sample."""
         total = total or maps.size
         if maps.size > SAMPLE:
             maps = maps.draw(SAMPLE, np.random.default_rng(0))
-        parts = unpack(atlas.secrets(maps), maps.size)
+        parts = unpack(catalogue.secrets(maps), maps.size)
         examples, secrets = group(parts)
         order = np.argsort(secrets, kind="stable")
         maps = maps.take(order)
         weights = np.ones(maps.size) if maps.weights is None else maps.weights / maps.weights.mean()
-        looks = group(unpack(atlas.looks(maps), maps.size))[1]
-        locates = [_locate([atlas.secret_terms[part] for part in np.flatnonzero(true)]) for true in parts.T[examples]]
+        looks = group(unpack(catalogue.looks(maps), maps.size))[1]
+        locates = [
+            _locate([catalogue.secret_terms[part] for part in np.flatnonzero(true)]) for true in parts.T[examples]
+        ]
         return cls(
-            unpack(atlas.rows(maps), maps.size),
+            unpack(catalogue.rows(maps), maps.size),
             np.arange(maps.size),
             secrets[order],
             weights.astype(np.float32),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pyreason.engine.terms import Function
 from pyreason.errors import LogError
 from pyreason.games.planet_x.advice import estimate
-from pyreason.games.planet_x.advice.atlas import Atlas, Floats, Indices
+from pyreason.games.planet_x.advice.catalogue import Catalogue, Floats, Indices
 from pyreason.games.planet_x.advice.outlook import Outlook
 from pyreason.games.planet_x.advice.situation import Situation
 from pyreason.limits import check_time
@@ -30,7 +30,7 @@ class Outcomes(NamedTuple):
     moves: Indices
     """Of each outcome: the move's place in the rulebook. A move's outcomes lie together."""
     rows: Indices
-    """In the atlas, or NO_ROW."""
+    """In the catalogue, or NO_ROW."""
     truth: NDArray[np.bool_]
     """(outcome, map)."""
     odds: Floats
@@ -45,21 +45,21 @@ class Plan(NamedTuple):
     bits: float
     """What the move is expected to tell about the secret."""
     outcomes: list[tuple[int, float]]
-    """(the atlas's row, odds)."""
+    """(the catalogue's row, odds)."""
     success: float
     """The odds that it locates Planet X."""
 
 
 @dataclass
 class Planner:
-    atlas: Atlas
+    catalogue: Catalogue
     depth: int = 2
     research: bool = True
     weights: Floats | None = None
 
     def __post_init__(self) -> None:
-        rulebook = self.atlas.rulebook
-        self._weights = estimate.WEIGHTS[self.atlas.board.name] if self.weights is None else self.weights
+        rulebook = self.catalogue.rulebook
+        self._weights = estimate.WEIGHTS[self.catalogue.board.name] if self.weights is None else self.weights
         self._topics = np.flatnonzero(rulebook.of_kind("research")).tolist()
         # Moves of one kind and cost leave the same help in store, so it is worked out once for them all.
         kinds = [(move[0], cost) for move, cost in zip(rulebook.moves, rulebook.costs.tolist(), strict=True)]
@@ -69,7 +69,7 @@ class Planner:
 
     def rank(self, outlook: Outlook, situation: Situation, allowed: NDArray[np.bool_], count: int = 1) -> list[Plan]:
         """The best of the moves that are `allowed` now, best first."""
-        rulebook = self.atlas.rulebook
+        rulebook = self.catalogue.rulebook
         if len(outlook.starts) == 1 and (sure := outlook.likeliest(1)) and allowed[rulebook.index[sure[0][0]]]:
             return [Plan(sure[0][0], 0.0, 0.0, [], 1.0)]
         outcomes = self.outcomes(outlook, situation, allowed)
@@ -94,12 +94,13 @@ class Planner:
     ) -> tuple[Indices, Floats]:
         """Moves and their times, best first. Past one move ahead, only the most promising are kept."""
         check_time("planning")
-        rulebook = self.atlas.rulebook
+        rulebook = self.catalogue.rulebook
         left = np.maximum(((outcomes.doubts @ self._weights) * outcomes.helps).sum(axis=1), 0)
         starts = np.flatnonzero(np.diff(outcomes.moves, prepend=-1))
         moves = outcomes.moves[starts]
         times = np.add.reduceat(outcomes.odds * (rulebook.costs[outcomes.moves] + left), starts)
-        if situation.turn.time >= _PATIENT_LAPS * self.atlas.board.size:  # or a hopeful estimate could wait for ever
+        # Without a limit, a hopeful estimate could wait for ever.
+        if situation.turn.time >= _PATIENT_LAPS * self.catalogue.board.size:
             times += _NEVER * np.logical_and.reduceat(outcomes.truth.all(axis=1), starts)
         order = np.argsort(times.round(4), kind="stable")  # rounded, so that ties fall alike on every machine
         # Moves that are worth the same are nearly always one question put in different words.
@@ -117,11 +118,11 @@ class Planner:
         return moves[order], times[order]
 
     def _time_left(self, outlook: Outlook, situation: Situation, depth: int) -> float:
-        outcomes = self.outcomes(outlook, situation, self.atlas.rulebook.allowed(situation.turn))
+        outcomes = self.outcomes(outlook, situation, self.catalogue.rulebook.allowed(situation.turn))
         return float(self._search(outlook, situation, outcomes, depth)[1][0]) if len(outcomes.moves) else _NEVER
 
     def outcomes(self, outlook: Outlook, situation: Situation, allowed: NDArray[np.bool_]) -> Outcomes:
-        rulebook = self.atlas.rulebook
+        rulebook = self.catalogue.rulebook
         moves, rows, priors = self._questions(situation, allowed)
         truth = outlook.rows(rows)
         possible = truth.any(axis=1)
@@ -145,22 +146,22 @@ class Planner:
 
     def _questions(self, situation: Situation, allowed: NDArray[np.bool_]) -> tuple[Indices, Indices, Floats]:
         """(move, row, prior weight) for each answer to a scan, and each clue that an unread topic may hold."""
-        atlas = self.atlas
-        scans = np.flatnonzero(allowed[atlas.row_moves])
-        moves, rows, priors = [atlas.row_moves[scans]], [scans], [np.ones(len(scans))]
+        catalogue = self.catalogue
+        scans = np.flatnonzero(allowed[catalogue.row_moves])
+        moves, rows, priors = [catalogue.row_moves[scans]], [scans], [np.ones(len(scans))]
         untitled = False
         for topic in self._topics if self.research else ():
-            name = atlas.rulebook.moves[topic][1]
+            name = catalogue.rulebook.moves[topic][1]
             if allowed[topic] and name in situation.unread and not (untitled and situation.unread[name] is None):
                 untitled |= situation.unread[name] is None  # all such topics are worth the same
-                clues, weights = atlas.topic(situation.unread[name])
+                clues, weights = catalogue.topic(situation.unread[name])
                 moves.append(np.full(len(clues), topic))
                 rows.append(clues)
                 priors.append(weights)
         return np.concatenate(moves), np.concatenate(rows), np.concatenate(priors)
 
     def _helps(self, situation: Situation, moves: Indices) -> Floats:
-        rulebook = self.atlas.rulebook
+        rulebook = self.catalogue.rulebook
         situation = situation if self.research else situation._replace(unread={})
 
         def after(move: int) -> list[float]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pyreason.engine.terms import Function, Term, name_term
-from pyreason.games.planet_x.advice.rulebook import Turn
 from pyreason.games.planet_x.board import Board
 from pyreason.games.planet_x.events import Conference, PlanetEvent, Research, Title
+from pyreason.games.planet_x.rulebook import Turn
 
 
 class Situation(NamedTuple):

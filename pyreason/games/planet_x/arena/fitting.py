@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pyreason.games.planet_x.advice import estimate
-from pyreason.games.planet_x.advice.atlas import Atlas, Floats, atlas_of
 from pyreason.games.planet_x.advice.belief import Belief
+from pyreason.games.planet_x.advice.catalogue import Floats, catalogue_of
 from pyreason.games.planet_x.advice.outlook import Outlook
 from pyreason.games.planet_x.advice.planner import Planner
 from pyreason.games.planet_x.advice.situation import Situation
@@ -21,7 +21,7 @@ from pyreason.games.planet_x.arena.table import Table
 from pyreason.games.planet_x.arena.view import View
 from pyreason.games.planet_x.events import ALONE, Action, Conference
 from pyreason.games.planet_x.facts import action_of
-from pyreason.games.planet_x.game import PlanetX
+from pyreason.games.planet_x.game import PlanetX, planet_x
 from pyreason.games.reading import read_log
 
 _EXPLORING = 0.2
@@ -37,13 +37,14 @@ class Example(NamedTuple):
     """(move, feature)."""
 
 
-def fit(atlas: Atlas, rounds: int, games: int) -> Floats:
-    weights = estimate.WEIGHTS[atlas.board.name]
+def fit(game: PlanetX, rounds: int, games: int) -> Floats:
+    catalogue = catalogue_of(game)
+    weights = estimate.WEIGHTS[catalogue.board.name]
     examples: list[Example] = []
     for round_ in range(rounds):
-        planner = Planner(atlas, depth=1, weights=weights)
-        for game in range(games):
-            examples += _examples(planner, Random(f"fitting/{round_}/{game}"))
+        planner = Planner(catalogue, depth=1, weights=weights)
+        for number in range(games):
+            examples += _examples(game, planner, Random(f"fitting/{round_}/{number}"))
         weights = solve(examples, weights)
     return weights
 
@@ -59,15 +60,15 @@ def solve(examples: list[Example], weights: Floats) -> Floats:
     return flat.reshape(weights.shape)
 
 
-def _examples(planner: Planner, random: Random) -> list[Example]:
-    atlas, rulebook = planner.atlas, planner.atlas.rulebook
-    table = Table(make_puzzle(atlas, random), [ALONE], [random.choice((0, 0, 4, 4, 8))], [random])
+def _examples(game: PlanetX, planner: Planner, random: Random) -> list[Example]:
+    catalogue, rulebook = planner.catalogue, planner.catalogue.rulebook
+    table = Table(game, make_puzzle(catalogue, random), [ALONE], [random.choice((0, 0, 4, 4, 8))], [random])
     view, examples = table.views[0], []
-    while table.decision:
-        if table.decision.kind != "move":
-            table.decide([])
+    while decision := table.decision():
+        if decision.kind != "move":
+            table.apply([])
             continue
-        outlook, situation = Belief(atlas, ALONE, view.events, view.maps).outlook, view.situation
+        outlook, situation = Belief(catalogue, ALONE, view.events, view.maps).outlook, view.situation
         outcomes = planner.outcomes(outlook, situation, view.standing.allowed)
         starts = np.flatnonzero(np.diff(outcomes.moves, prepend=-1))
         features = (outcomes.doubts[:, :, None] * outcomes.helps[:, None, :]).reshape(len(outcomes.moves), -1)
@@ -77,7 +78,7 @@ def _examples(planner: Planner, random: Random) -> list[Example]:
             costs, expected = np.zeros(1), np.zeros((1, features.shape[1]))
         examples.append(Example(_features_before_conferences(view, outlook), costs, expected))
         plans = planner.rank(outlook, situation, view.standing.allowed, 12 if random.random() < _EXPLORING else 1)
-        table.decide(action_of(random.choice(plans).move, ALONE))
+        table.apply(action_of(random.choice(plans).move, ALONE))
     return examples
 
 
@@ -86,12 +87,17 @@ def _features_before_conferences(view: View, outlook: Outlook) -> Floats:
     last_move = max((place for place, event in enumerate(events) if isinstance(event, Action)), default=len(events))
     if any(isinstance(event, Conference) for event in events[last_move:]):
         events = events[: last_move + 1]
-        outlook = Belief(view.atlas, ALONE, events, view.atlas.narrowed(view.atlas.all_maps, events)).outlook
-    return np.outer(outlook.doubts(), estimate.helps(Situation.of(view.turn, events, view.atlas.board))).ravel()
+        outlook = Belief(
+            view.catalogue, ALONE, events, view.catalogue.narrowed(view.catalogue.all_maps, events)
+        ).outlook
+    return np.outer(outlook.doubts(), estimate.helps(Situation.of(view.turn, events, view.catalogue.board))).ravel()
+
+
+def main() -> None:
+    game = planet_x(read_log(f"game: planet-x\nboard: {sys.argv[1]}").game)
+    for row in fit(game, rounds=3, games=100):
+        print(f"{row.round(3).tolist()},")
 
 
 if __name__ == "__main__":
-    game = read_log(f"game: planet-x\nboard: {sys.argv[1]}").game
-    assert isinstance(game, PlanetX)
-    for row in fit(atlas_of(game), rounds=3, games=100):
-        print(f"{row.round(3).tolist()},")
+    main()

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.errors import LogError
-from pyreason.games.planet_x.advice.atlas import Floats
+from pyreason.games.planet_x.advice.catalogue import Floats
 from pyreason.games.planet_x.advice.outlook import SAMPLE
 from pyreason.games.planet_x.arena.strategies import Careful
 from pyreason.games.planet_x.arena.view import View
@@ -46,25 +46,25 @@ class Publisher(Careful):
         if topics and read < self._research and view.turn.time:
             return view.random.choice(topics)
         if not rates.any():  # nothing in sight tells it anything, so it lets the sky turn
-            rulebook = view.atlas.rulebook
+            rulebook = view.catalogue.rulebook
             return min(view.legal("survey", "target") or view.legal(), key=lambda each: rulebook.cost(move_term(each)))
         blur = np.random.default_rng(view.random.getrandbits(63)).normal(0, self._noise, len(rates))
-        return action_of(view.atlas.rulebook.moves[np.argmax((rates * np.exp(blur)).round(6))], view.player)
+        return action_of(view.catalogue.rulebook.moves[np.argmax((rates * np.exp(blur)).round(6))], view.player)
 
     def _rates(self, view: View) -> Floats:
         """For each move of the rulebook: the gain in score that it should bring for each unit of time."""
-        atlas, maps = view.atlas, self.maps(view)
+        catalogue, maps = view.catalogue, self.maps(view)
         if maps.size > SAMPLE or maps.weights is not None:
             maps = maps.draw(SAMPLE, np.random.default_rng(0))
-        scans = np.flatnonzero(view.standing.allowed[atlas.row_moves])
-        rows = atlas.rows(maps)[scans]
+        scans = np.flatnonzero(view.standing.allowed[catalogue.row_moves])
+        rows = catalogue.rows(maps)[scans]
         possible = rows.any(axis=1)
         scans, rows = scans[possible], rows[possible]
         scores = self._scores(view, maps, np.vstack([maps.everything(), rows]))
         gains = np.bincount(
-            atlas.row_moves[scans], maps.odds(rows) * (scores[1:] - scores[0]), len(atlas.rulebook.moves)
+            catalogue.row_moves[scans], maps.odds(rows) * (scores[1:] - scores[0]), len(catalogue.rulebook.moves)
         )
-        rates: Floats = np.maximum(gains, 0).round(9) / atlas.rulebook.costs
+        rates: Floats = np.maximum(gains, 0).round(9) / catalogue.rulebook.costs
         return rates
 
     def _scores(self, view: View, maps: Worlds, states: Bits) -> Floats:
@@ -76,7 +76,7 @@ class Publisher(Careful):
             found: Floats = ((counts == sizes) | (either_way & (counts == 0))).sum(axis=0)
             return found
 
-        safe = settled(view.atlas.holding(view.atlas.theories, maps), either_way=False)
-        located = settled(view.atlas.secrets(maps), either_way=True) == len(view.atlas.secret_terms)
+        safe = settled(view.catalogue.holding(view.catalogue.theories, maps), either_way=False)
+        located = settled(view.catalogue.secrets(maps), either_way=True) == len(view.catalogue.secret_terms)
         scores: Floats = self._weights @ np.array([safe, located, -np.log2(sizes)])
         return scores

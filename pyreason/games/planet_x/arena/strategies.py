@@ -6,10 +6,17 @@ from functools import lru_cache
 from pyreason.arena.base import Strategy
 from pyreason.engine.worlds import Worlds, popcount
 from pyreason.errors import LogError
-from pyreason.games.planet_x.advice.atlas import Atlas
 from pyreason.games.planet_x.advice.belief import Belief
+from pyreason.games.planet_x.advice.catalogue import Catalogue
 from pyreason.games.planet_x.advice.planner import Planner
-from pyreason.games.planet_x.advice.theories import POINTS_A_STEP, Bet, bets, locate_is_better, worth_placing
+from pyreason.games.planet_x.advice.theories import (
+    POINTS_A_STEP,
+    Bet,
+    bets,
+    locate_is_better,
+    placed_together,
+    worth_placing,
+)
 from pyreason.games.planet_x.arena.view import View
 from pyreason.games.planet_x.events import Action, Locate, Theory
 from pyreason.games.planet_x.facts import action_of, move_term
@@ -22,23 +29,26 @@ class Careful(Strategy):
         return view.own_maps
 
     def theories(self, view: View, count: int) -> list[Theory]:
-        sure = [bet for bet in bets(self._belief(view), view.standing.placeable) if bet.sure]
-        return _placed(sure[:count], view)
+        maps = self.maps(view)
+        if maps.size not in popcount(view.catalogue.holding(view.catalogue.theories, maps)):
+            return []
+        sure = [bet for bet in bets(self._belief(view), view.standing) if bet.sure]
+        return _placed(placed_together(sure, count, view.standing), view)
 
     def last_chance(self, view: View, count: int, behind: int) -> Locate | list[Theory]:
         theories = self.theories(view, count)
-        points = sum(view.atlas.board.points[theory.object or ""] for theory in theories)
+        points = sum(view.catalogue.board.points[theory.object or ""] for theory in theories)
         locate = self.sure_locate(view)
-        return locate if locate and behind * view.atlas.rulebook.scoring.late_locate >= points else theories
+        return locate if locate and behind * view.catalogue.rulebook.scoring.late_locate >= points else theories
 
     def sure_locate(self, view: View) -> Locate | None:
         maps = self.maps(view)
-        if not set(popcount(view.atlas.secrets(maps)).tolist()) <= {0, maps.size}:
+        if not set(popcount(view.catalogue.secrets(maps)).tolist()) <= {0, maps.size}:
             return None
         return _likeliest_locate(view, self._belief(view))[0]
 
     def _belief(self, view: View) -> Belief:
-        return Belief(view.atlas, view.player, view.events, self.maps(view), watchful=False, trusting=False)
+        return Belief(view.catalogue, view.player, view.events, self.maps(view), watchful=False, trusting=False)
 
 
 class Random(Careful):
@@ -68,23 +78,24 @@ class Adviser(Strategy):
         self._depth, self._research, self._trusting, self._step = int(depth), bool(research), bool(trusting), step
 
     def move(self, view: View) -> Action:
-        planner = _planner(view.atlas, self._depth, self._research)
-        (best,) = planner.rank(self._belief(view).outlook, view.situation, view.standing.allowed)
+        planner = _planner(view.catalogue, self._depth, self._research)
+        belief = self._belief(view)
+        (best,) = planner.rank(belief.outlook, view.situation, belief.prudent(view.standing.allowed))
         return action_of(best.move, view.player)
 
     def theories(self, view: View, count: int) -> list[Theory]:
-        options = bets(self._belief(view), view.standing.placeable, self._step)
-        return _placed(worth_placing(options, count, alone=not view.opponents), view)
+        options = worth_placing(bets(self._belief(view), view.standing, self._step), alone=not view.opponents)
+        return _placed(placed_together(options, count, view.standing), view)
 
     def last_chance(self, view: View, count: int, behind: int) -> Locate | list[Theory]:
         belief = self._belief(view)
-        theories = bets(belief, view.standing.placeable, step=0)[:count]
+        theories = placed_together(bets(belief, view.standing, step=0), count, view.standing)
         locate, p = _likeliest_locate(view, belief)
-        return locate if locate and locate_is_better(view.atlas, behind, p, theories) else _placed(theories, view)
+        return locate if locate and locate_is_better(view.catalogue, behind, p, theories) else _placed(theories, view)
 
     def _belief(self, view: View) -> Belief:
         maps = view.maps if self._watchful else view.own_maps
-        return Belief(view.atlas, view.player, view.events, maps, self._watchful, self._trusting)
+        return Belief(view.catalogue, view.player, view.events, maps, self._watchful, self._trusting)
 
 
 class Watchful(Adviser):
@@ -94,8 +105,8 @@ class Watchful(Adviser):
 
 
 @lru_cache(maxsize=8)
-def _planner(atlas: Atlas, depth: int, research: bool) -> Planner:
-    return Planner(atlas, depth, research)
+def _planner(catalogue: Catalogue, depth: int, research: bool) -> Planner:
+    return Planner(catalogue, depth, research)
 
 
 def _likeliest_locate(view: View, belief: Belief) -> tuple[Locate | None, float]:

@@ -1,217 +1,221 @@
-"""One game in play: the time track, conferences, theory phases and reviews, last chances and the score."""
+"""One game in play, as a `State` of the arena's loop. It asks the rule files what comes next, and carries that out."""
 
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+import textwrap
+from collections.abc import Generator, Iterable, Sequence
 from random import Random
-from typing import Literal, NamedTuple
+from typing import Any
 
+from pyreason.arena.loop import Decision, IllegalChoiceError, Row
+from pyreason.engine.terms import Term, name_term, parse, show, text_of
 from pyreason.errors import LogError
-from pyreason.games.planet_x.advice import mix
-from pyreason.games.planet_x.advice.standing import reading_of
 from pyreason.games.planet_x.arena.legality import check_action, check_theories
 from pyreason.games.planet_x.arena.maker import Puzzle
 from pyreason.games.planet_x.arena.view import View
-from pyreason.games.planet_x.events import (
-    Action,
-    Conference,
-    Locate,
-    PlanetEvent,
-    Research,
-    Survey,
-    Target,
-    Theory,
-    Title,
-)
-
-LAST_TIME = 200
-"""A game in which nobody locates Planet X is scored as it stands when the rearmost pawn gets here."""
+from pyreason.games.planet_x.events import Action, Conference, Locate, PlanetEvent, Research, Theory, overheard
+from pyreason.games.planet_x.facts import answer_term, move_term
+from pyreason.games.planet_x.game import PlanetX
+from pyreason.games.planet_x.procedure import Procedure
+from pyreason.limits import check_time
 
 Choice = Action | Sequence[Theory]
+_Flow = Generator[Decision, Choice, None]
 
-
-class Decision(NamedTuple):
-    seat: int
-    kind: Literal["move", "theories", "last chance"]
-    theories: int = 0
-    """How many may be placed."""
-    behind: int = 0
-    """In a last chance: the steps behind whoever located Planet X."""
-
-
-@dataclass
-class Score:
-    theories: int = 0
-    bonuses: int = 0
-    locate: int = 0
-    right_theories: int = 0
-    wrong_theories: int = 0
-    located_at: int | None = None
-    """The time at which the right locate began."""
-
-    @property
-    def total(self) -> int:
-        return self.theories + self.bonuses + self.locate
+_STORY_WIDTH = 78
+_ASK_FOR_THEORIES = object()
+"""The last chance of a strategy that has no method for one."""
 
 
 class Table:
-    """Asks for one `decision` at a time, so that a person can play as well as a strategy. Seats count from 0."""
+    """Its decisions are "move", "theories" (count) and "last_chance" (count, behind). Seats count from 0."""
 
-    def __init__(self, puzzle: Puzzle, players: Sequence[str], facts: Sequence[int], luck: Sequence[Random]) -> None:
-        self.puzzle, self.players = puzzle, tuple(players)
-        self._rulebook = puzzle.atlas.rulebook
-        if reading_of(self._rulebook.setup).answers_read_log:
-            raise LogError("the rules make answer/2 depend on the log; in a whole game it may depend on the map alone")
-        self.views = [
-            View(puzzle.atlas, player, tuple(other for other in players if other != player), random)
-            for player, random in zip(players, luck, strict=True)
-        ]
-        self.scores = [Score() for _ in players]
+    def __init__(
+        self, game: PlanetX, puzzle: Puzzle, players: Sequence[str], facts: Sequence[int], luck: Sequence[Random]
+    ) -> None:
+        self.game, self.puzzle, self.players = game, puzzle, players
+        self.views = [View(puzzle.catalogue, players, *own) for own in zip(players, luck, strict=True)]
         self.events: list[PlanetEvent] = []
         """All that happened, with every answer."""
         self.public: list[PlanetEvent] = []
-        self.finder: int | None = None
-        """Who located Planet X first."""
-        self.face_down: list[tuple[int, Theory]] = []
-        """Each with the number of the phase that it was placed in."""
-        self.time = 0
-        """Up to which conferences and theory phases have been held."""
-        self._arrivals = list(range(len(players)))
-        self._first_right: dict[int, int] = {}
-        for topic, clue in puzzle.topics.items():
-            self._announce(Title(topic, mix.title_of(clue)))
-        for seat, view in enumerate(self.views):
-            view.events += puzzle.starting_facts(view.player, facts[seat])
+        self.choices: list[Choice] = []
+        self.face_down: dict[int, Theory] = {}
+        """By their steps in the procedure."""
+        self.located_at: dict[int, int] = {}
+        """By seat: the time at which a winning move began."""
+        self.procedure = Procedure(game.setup, players, [parse(atom) for atom in puzzle.map.atoms_of(0)])
+        self._deal(facts)
+        self.agenda = self.procedure.agenda()
         self._flow = self._play()
-        self.decision: Decision | None = next(self._flow)
-        """None once the game is over."""
+        self._waiting = self._asked = next(self._flow, None)
 
-    def decide(self, choice: Choice) -> None:
-        """Raises LogError, and changes nothing, if the choice is not allowed."""
-        if self.decision is None:
-            raise LogError("the game is over")
-        seat, kind, count, _ = self.decision
+    def decision(self) -> Decision | None:
+        return self._asked
+
+    def view(self, seat: int) -> View:
         view = self.views[seat]
+        if self._asked == Decision(seat) and not view.standing.allowed.any():
+            raise LogError(f"the rules allow {view.player} no move at time {view.turn.time}")
+        return view
+
+    def apply(self, choice: Any) -> None:
+        """A strategy may answer with lines of the log, such as "survey comets 2-7"."""
+        assert self._asked
+        seat, _, arguments, _ = self._asked
+        if choice is _ASK_FOR_THEORIES:
+            self._asked = Decision(seat, "theories", arguments[:1], _no_theories)
+            return
+
+        def read(each: Any) -> Any:
+            return self.game.read_as(self.players[seat], each) if isinstance(each, str) else each
+
+        choice = [read(each) for each in choice] if isinstance(choice, list | tuple) else read(choice)
+        if not isinstance(choice, Action | list):
+            raise IllegalChoiceError(f"must give a move or a list of theories, not {choice!r:.80}")
+        try:
+            self.check(choice)
+        except LogError as error:
+            made = self.game.write(choice) if isinstance(choice, Action) else "its theories"
+            raise IllegalChoiceError(f"is refused ({made}): {error.cause}") from None
+        self.choices.append(choice)
+        try:
+            self._waiting = self._asked = self._flow.send(choice)
+        except StopIteration:
+            self._waiting = self._asked = None
+
+    def check(self, choice: Choice) -> None:
+        """Raises LogError, with the reason alone, if the choice may not be made now."""
+        if self._waiting is None:
+            raise LogError("the game is over")
+        seat, kind, arguments, _ = self._waiting
         if not isinstance(choice, Action):
             if kind == "move":
                 raise LogError("this turn needs a survey, a target, research or a locate")
-            check_theories(choice, count, view)
-        elif kind == "move" or (kind == "last chance" and isinstance(choice, Locate)):
-            check_action(choice, view)
+            check_theories(choice, arguments[0], self.views[seat])
+        elif kind == "theories":
+            raise LogError("this is a theory phase: place a theory, or pass")
+        elif kind == "move" or isinstance(choice, Locate):
+            check_action(choice, self.views[seat])
         else:
-            raise LogError(
-                "this is a theory phase: place a theory, or pass"
-                if kind == "theories"
-                else "a last chance is a locate or theories"
+            raise LogError("a last chance is a locate or theories")
+
+    def rows(self) -> list[Row]:
+        rows: list[Row] = []
+        for seat, (player, score) in enumerate(zip(self.players, self.procedure.scores(), strict=True)):
+            actions = [event for event in self.events if isinstance(event, Action) and event.player == player]
+            verdicts = [event.right for event in self.events if isinstance(event, Theory) and event.player == player]
+            rows.append(
+                {
+                    "won": score.won,
+                    "rounds": len(actions),
+                    "score": score.total,
+                    "located_first": seat == self.agenda.finder,
+                    "located_at": self.located_at.get(seat),
+                    "wrong_locates": sum(isinstance(action, Locate) and not action.right for action in actions),
+                    "research": sum(isinstance(action, Research) for action in actions),
+                    "right_theories": verdicts.count(True),
+                    "wrong_theories": verdicts.count(False),
+                }
             )
-        try:
-            self.decision = self._flow.send(choice)
-        except StopIteration:
-            self.decision = None
+        return rows
 
-    def order(self) -> list[int]:
-        """Furthest behind first; on a tie, whoever arrived first."""
-        return sorted(self._arrivals, key=lambda seat: self.views[seat].turn.time)
+    def log(self, seat: int | None) -> str:
+        if seat is None:
+            return self._text(*map(self.game.write, self.public))
+        view = self.views[seat]
+        return self._text(f"me: {view.player}", *(self.game.write_as(view.player, event) for event in view.events))
 
-    def winners(self) -> list[int]:
-        """A tie goes to the better locate, then to more bonuses, then to whoever found Planet X."""
-        ranks = [
-            (score.total, score.locate, score.bonuses, seat == self.finder) for seat, score in enumerate(self.scores)
+    def story(self) -> str:
+        scores = zip(self.players, self.procedure.scores(), strict=True)
+        return self._text(
+            *(f"# {line}" for line in textwrap.wrap(f"The map: {self.puzzle.described()}", _STORY_WIDTH)),
+            *map(self.game.write, self.events),
+            f"# The score: {', '.join(f'{player} {score.total}' for player, score in scores)}",
+        )
+
+    def _text(self, *lines: str) -> str:
+        return "\n".join((*(field.line.text for field in self.game.header.fields), *lines, ""))
+
+    def _deal(self, facts: Sequence[int]) -> None:
+        drawn = [
+            ("drawn_fact", name_term(player), fact.sector, name_term(fact.object))
+            for player, count in zip(self.players, facts, strict=True)
+            for fact in self.puzzle.starting_facts(player, count)
         ]
-        return [seat for seat, rank in enumerate(ranks) if rank == max(ranks)]
+        for view, terms in zip(self.views, self.procedure.seen_at_start(drawn), strict=True):
+            view.events += self.puzzle.opening(terms)
+        self.events += self.puzzle.titles()
+        self.public += [title for title in self.events if all(title in view.events for view in self.views)]
+        for event in dict.fromkeys((*self.events, *(event for view in self.views for event in view.events))):
+            self.procedure.record(event)
 
-    def _play(self) -> Generator[Decision, Choice, None]:
-        yield from self._catch_up(0)
-        for _ in range(LAST_TIME * len(self.players)):  # in case edited rules let the time stand still
-            if self.finder is not None or self.time >= LAST_TIME:
-                break
-            seat = self.order()[0]
-            action = yield Decision(seat, "move")
-            assert isinstance(action, Action)
-            if self._act(seat, action):
-                self.finder, self.scores[seat].locate = seat, self._rulebook.scoring.first_locate
-            # A wrong theory moves a pawn, so where the rearmost one stands is asked again after each step.
-            while self.finder is None and self.time < min(self.views[self.order()[0]].turn.time, LAST_TIME):
-                yield from self._catch_up(self.time + 1)
-        if self.finder is not None:
-            yield from self._last_chances(self.views[self.finder].turn.time)
-        self._review(LAST_TIME + 1)
-
-    def _catch_up(self, time: int) -> Generator[Decision, Choice, None]:
-        self.time, scoring = time, self._rulebook.scoring
-        phase, off_beat = divmod(time, scoring.interval)
-        if phase and not off_beat:
-            chosen = []
-            for seat in self.order():  # all choose before any sees the others' choice
-                chosen.append((yield Decision(seat, "theories", scoring.theories_a_phase)))
-            for theories in chosen:
-                self._place(theories, phase)
-            self._review(phase - scoring.review_delay)
-        for name, due in self.puzzle.atlas.board.conferences.items():
-            if due == time:
-                self._announce(Conference(name, self.puzzle.conferences[name]))
-
-    def _last_chances(self, finish: int) -> Generator[Decision, Choice, None]:
-        scoring, chosen = self._rulebook.scoring, []
-        for seat in self.order():
-            if (behind := finish - self.views[seat].turn.time) > 0:
-                choice = yield Decision(seat, "last chance", scoring.last_theories.get(behind, 0), behind)
-                chosen.append((seat, behind, choice))
-        for seat, behind, choice in chosen:
-            if not isinstance(choice, Action):
-                self._place(choice, self.time // scoring.interval + 1)
-            elif self._act(seat, choice):
-                self.scores[seat].locate = behind * scoring.late_locate
-
-    def _act(self, seat: int, action: Action) -> bool:
-        """Whether it located Planet X."""
-        view, answered = self.views[seat], self.puzzle.answered(action, len(self.events))
-        found = isinstance(answered, Locate) and bool(answered.right)
-        if found:
-            self.scores[seat].located_at = view.turn.time
-        self._arrive(seat)
-        self._announce(answered, _as_others_see(answered), view)
-        return found
-
-    def _place(self, theories: Choice, phase: int) -> None:
-        assert not isinstance(theories, Action)
-        for theory in theories:
-            self.face_down.append((phase, theory))
-            self._announce(theory, replace(theory, object=None), self.views[self.players.index(theory.player)])
-
-    def _review(self, last_phase: int) -> None:
-        due = [placed for placed in self.face_down if placed[0] <= last_phase]
-        del self.face_down[: len(due)]
-        for phase, theory in due:
-            seat, reviewed = self.players.index(theory.player), self.puzzle.reviewed(theory)
-            score = self.scores[seat]
-            self._announce(reviewed)
-            if reviewed.right:
-                first = self._first_right.setdefault(theory.sector, phase) == phase
-                score.right_theories += 1
-                score.theories += self.puzzle.atlas.board.points[theory.object or ""]
-                score.bonuses += first * self._rulebook.scoring.first_theory
+    def _play(self) -> _Flow:
+        held: set[Term] = set()
+        while True:
+            check_time("playing a game")
+            agenda = self.agenda
+            if agenda.reviews:
+                self._review(agenda.reviews)
+            elif agenda.event is not None:
+                if agenda.event in held:
+                    raise LogError(f"the rules call for {show(agenda.event)} again, although it took place")
+                held.add(agenda.event)
+                yield from self._hold(agenda.event)
+                self.procedure.note(("took_place", agenda.event))
+            elif agenda.over:
+                return
+            elif agenda.turn is None:
+                raise LogError("the rules give next_turn/1 to no player who is still in the game")
             else:
-                score.wrong_theories += 1
-                if self._rulebook.scoring.wrong_theory_cost:
-                    self._arrive(seat)
+                self._carry_out(agenda.turn, (yield Decision(agenda.turn)))
+            self.agenda = self.procedure.agenda()
 
-    def _arrive(self, seat: int) -> None:
-        self._arrivals.remove(seat)
-        self._arrivals.append(seat)
+    def _hold(self, event: Term) -> _Flow:
+        """All choose before any sees the others' choice."""
+        decisions = []
+        match event:
+            case ("conference", name) if (title := text_of(name).upper()) in self.puzzle.conferences:
+                self._announce(Conference(title, self.puzzle.conferences[title]))
+            case ("theory_phase", _):
+                decisions = [Decision(seat, "theories", (most,), _no_theories) for seat, most in self.agenda.theorists]
+            case "last_chances":
+                for seat, behind, most in self.agenda.last_chances:
+                    decisions.append(Decision(seat, "last_chance", (most, behind), lambda *_: _ASK_FOR_THEORIES))
+                    self.procedure.note(("took_place", ("last_chance", name_term(self.players[seat]), behind)))
+            case _:
+                raise LogError(f"the rules call for {show(event)}, which is no event of this game")
+        chosen = []
+        for decision in decisions:
+            chosen.append((decision.seat, (yield decision)))
+        for seat, choice in chosen:
+            self._carry_out(seat, choice)
 
-    def _announce(self, event: PlanetEvent, public: PlanetEvent | None = None, owner: View | None = None) -> None:
+    def _carry_out(self, seat: int, choice: Choice) -> None:
+        if isinstance(choice, Action):
+            if self._announce(self.puzzle.answered(choice, len(self.events))):
+                self.located_at[seat] = self.agenda.times[seat]
+            return
+        for theory in choice:
+            self._announce(theory)
+            step, verdict = self.procedure.steps, answer_term(self.puzzle.reviewed(theory))
+            self.face_down[step] = theory
+            self.procedure.note(("placed", step, move_term(theory), self.agenda.phase + 1, verdict))
+
+    def _review(self, steps: Iterable[int]) -> None:
+        for step in dict.fromkeys(steps):
+            if step not in self.face_down:
+                raise LogError(f"the rules review step {show(step)}, where no theory lies face down")
+            self._announce(self.puzzle.reviewed(self.face_down.pop(step)))
+            self.procedure.note(("turned_up", step))
+
+    def _announce(self, event: Action | Theory | Conference) -> bool:
+        """Adds to each log what the rules let it hold. True for a winning move."""
+        ruling = self.procedure.rule_on(event)
         self.events.append(event)
-        self.public.append(public or event)
-        for view in self.views:
-            view.events.append(event if view is owner else public or event)
+        self.public += overheard(event, ruling.concealed, None in ruling.hearers)
+        for seat, view in enumerate(self.views):
+            own = not isinstance(event, Conference) and event.player == view.player
+            view.events += [event] if own else overheard(event, ruling.concealed, seat in ruling.hearers)
+        return ruling.winning
 
 
-def _as_others_see(action: Action) -> Action:
-    match action:
-        case Survey():
-            return replace(action, count=None)
-        case Target():
-            return replace(action, object=None)
-        case Research():
-            return replace(action, clue=None)
-    return Locate(action.player, right=action.right)
+def _no_theories(view: View, count: int) -> list[Theory]:
+    return []

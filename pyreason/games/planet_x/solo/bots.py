@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from random import Random
 
 from pyreason.arena.base import Strategy
+from pyreason.arena.loop import play_out
 from pyreason.games.planet_x.arena import strategies
 from pyreason.games.planet_x.arena.maker import Puzzle
 from pyreason.games.planet_x.arena.publisher import Publisher
-from pyreason.games.planet_x.arena.referee import PlanetReferee, play_out
-from pyreason.games.planet_x.arena.table import LAST_TIME, Score, Table
+from pyreason.games.planet_x.arena.referee import PlanetReferee
+from pyreason.games.planet_x.arena.table import Table
 from pyreason.games.planet_x.arena.view import View
 from pyreason.games.planet_x.events import Action
 from pyreason.games.planet_x.facts import action_of, move_term
@@ -50,15 +51,15 @@ def chosen_run(puzzle: Puzzle, game: PlanetX) -> Table:
     runs = []
     with progress("Trying runs of the bot") as advance:
         for number in range(_MOST_RUNS):
-            run = Table(puzzle, [BOT], [BOT_FACTS[game.board.name]], [Random(f"{puzzle.luck}/run/{number}")])
-            play_out(run, [Publisher(noise=_NOISE)], game)
+            run = Table(game, puzzle, [BOT], [BOT_FACTS[game.board.name]], [Random(f"{puzzle.luck}/run/{number}")])
+            play_out(run, [Publisher(noise=_NOISE)])
             runs.append(run)
-            if not _shortfall(run.scores[0]):
+            if not _shortfall(run):
                 break
             advance(number + 1)
-    return min(runs, key=lambda run: _shortfall(run.scores[0]))
+    return min(runs, key=_shortfall)
 
 
-def _shortfall(score: Score) -> int:
-    time = LAST_TIME if score.located_at is None else score.located_at
-    return max(SOONEST - time, time - LATEST, 0) + max(FEWEST_THEORIES - score.right_theories, 0)
+def _shortfall(run: Table) -> int:
+    time, right = run.located_at.get(0, run.agenda.time), int(run.rows()[0]["right_theories"])
+    return max(SOONEST - time, time - LATEST, 0) + max(FEWEST_THEORIES - right, 0)

@@ -1,15 +1,17 @@
 """A solo game: the table, the bot, and every choice so far, which is all that a save needs."""
 
 import hashlib
+from dataclasses import replace
 from functools import cached_property
 from random import Random
 
 from pyreason.arena.base import Strategy
+from pyreason.arena.loop import decide
 from pyreason.errors import LogError
+from pyreason.files import shipped
 from pyreason.games.log import Log
-from pyreason.games.planet_x.advice.atlas import atlas_of
+from pyreason.games.planet_x.advice.catalogue import catalogue_of
 from pyreason.games.planet_x.arena.maker import make_puzzle
-from pyreason.games.planet_x.arena.referee import choice_of
 from pyreason.games.planet_x.arena.table import Choice, Table
 from pyreason.games.planet_x.events import Action, Theory
 from pyreason.games.planet_x.game import planet_x
@@ -26,16 +28,21 @@ class SoloGame:
     def __init__(self, terms: Terms, options: RuleOptions | None = None) -> None:
         self.terms, self.options = terms, options or RuleOptions()
         self.header = ["game: planet-x", f"board: {terms.board}", f"players: {YOU}, {BOT}", f"me: {YOU}"]
+        waivers = [shipped("asp") / "planet_x" / "release_1.lp"] if terms.release_1 else []
+        options = replace(self.options, rules=(*self.options.rules, *waivers))
         self._empty_log = read_log("\n".join(self.header), "<solo>", options=options)
         self.game = planet_x(self._empty_log.game)
-        atlas = atlas_of(self.game)
-        if terms.facts not in (handicaps := atlas.rulebook.scoring.starting_facts):
+        catalogue = catalogue_of(self.game)
+        if terms.facts not in (handicaps := catalogue.rulebook.scoring.starting_facts):
             raise LogError(f"a player starts with {listing(map(str, handicaps), 'or')} facts, not {terms.facts}")
-        self._puzzle = make_puzzle(atlas, Random(terms.code))
-        luck = [Random(f"{terms.code}/{player}") for player in (YOU, BOT)]
-        self.table = Table(self._puzzle, (YOU, BOT), (terms.facts, BOT_FACTS[terms.board]), luck)
-        self.choices: list[list[str]] = []
+        self._puzzle = make_puzzle(catalogue, Random(terms.code))
+        self._begin()
+
+    @property
+    def choices(self) -> list[list[str]]:
         """Of both players, each as its lines without their answers."""
+        events = ([choice] if isinstance(choice, Action) else choice for choice in self.table.choices)
+        return [[self.game.write(event) for event in each] for each in events]
 
     @property
     def fingerprint(self) -> str:
@@ -50,8 +57,22 @@ class SoloGame:
         return self._empty_log.add_events(self.table.views[0].events)
 
     def decide(self, choice: Choice) -> None:
-        self.table.decide(choice)
-        self.choices.append([self.game.write(each) for each in ([choice] if isinstance(choice, Action) else choice)])
+        """Raises LogError, and changes nothing, if the choice is not allowed."""
+        decision, made = self.table.decision(), len(self.table.choices)
+        self.table.check(choice)
+        self.table.apply(choice)
+        if decision and decision.seat == 0:
+            self._yours.append(made)
+
+    def undo(self) -> Choice:
+        """Takes back your last choice, and all that followed it."""
+        if not self._yours:
+            raise LogError("there is nothing to undo")
+        *kept, undone = self.table.choices[: self._yours[-1] + 1]
+        self._begin()
+        for choice in kept:
+            self.decide(choice)
+        return undone
 
     def replay(self, lines: list[str]) -> None:
         """One of another game's `choices`."""
@@ -66,10 +87,16 @@ class SoloGame:
 
     def let_the_bot_play(self) -> None:
         """Until it is your turn, or the game is over."""
-        while (decision := self.table.decision) and decision.seat == 1:
-            view = self.table.views[1]
-            view.random.seed(f"{self.terms.code}/{len(self.choices)}")  # so that a resumed game goes on the same way
-            self.decide(choice_of(self._bot, decision, view, self.game))
+        while (decision := self.table.decision()) and decision.seat == 1:
+            # Seeded anew, so that a game goes on the same way once it is resumed or a move is undone.
+            self.table.views[1].random.seed(f"{self.terms.code}/{len(self.table.choices)}")
+            decide(self.table, decision, self._bot)
+
+    def _begin(self) -> None:
+        luck = [Random(f"{self.terms.code}/{player}") for player in (YOU, BOT)]
+        self.table = Table(self.game, self._puzzle, (YOU, BOT), (self.terms.facts, BOT_FACTS[self.terms.board]), luck)
+        self._yours: list[int] = []
+        """The places of your choices among the table's."""
 
     @cached_property
     def _bot(self) -> Strategy:

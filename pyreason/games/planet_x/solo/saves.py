@@ -1,7 +1,6 @@
 """A solo game on disk: its terms and the choices made. The map is not in it; the code makes it again."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +11,16 @@ from pyreason.games.planet_x.solo.terms import LEVELS, Terms, read_code
 from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.decoding import read_text
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has the same fields. Its choices were made under the rules of release 1, and may be illegal today."""
 _KIND = "pyreason solo"
 _FIELDS = {"code": str, "level": str, "facts": int, "fingerprint": str, "own_rules": bool, "choices": list}
 
 
 def save(solo: SoloGame, path: Path) -> None:
-    fields = {"kind": _KIND, "format": FORMAT, **asdict(solo.terms), "fingerprint": solo.fingerprint}
+    terms = solo.terms
+    fields = {"kind": _KIND, "format": 1 if terms.release_1 else FORMAT}
+    fields |= {"code": terms.code, "level": terms.level, "facts": terms.facts, "fingerprint": solo.fingerprint}
     fields |= {"own_rules": solo.options != RuleOptions(), "choices": solo.choices}
     write_whole(path, json.dumps(fields, indent=1) + "\n")
 
@@ -29,7 +31,8 @@ def resume(path: Path, options: RuleOptions) -> SoloGame:
         if fields["own_rules"] != (options != RuleOptions()):
             began = "with rules of your own: give the same" if fields["own_rules"] else "with the shipped rules: drop"
             raise LogError(f"this game began {began} --rules or --asp")
-        solo = SoloGame(Terms(read_code(fields["code"], None), fields["level"], fields["facts"]), options)
+        terms = Terms(read_code(fields["code"], None), fields["level"], fields["facts"], fields["format"] == 1)
+        solo = SoloGame(terms, options)
         if solo.fingerprint != fields["fingerprint"]:
             raise LogError("its code now makes another map or other clues: the rules have changed since it was saved")
         for number, lines in enumerate(fields["choices"], 1):
@@ -49,8 +52,10 @@ def _fields(text: str) -> dict[str, Any]:
         fields = None
     if not isinstance(fields, dict) or fields.get("kind") != _KIND:
         raise LogError("this is not a saved solo game")
-    if fields.get("format") != FORMAT:
-        raise LogError(f"it is in format {fields.get('format')!r:.20}, and this version of pyreason reads {FORMAT}")
+    if fields.get("format") not in (1, FORMAT):
+        raise LogError(
+            f"it is in format {fields.get('format')!r:.20}, and this version of pyreason reads 1 to {FORMAT}"
+        )
     wrong = [key for key, kind in _FIELDS.items() if type(fields.get(key)) is not kind]
     if not wrong and fields["level"] not in LEVELS:
         wrong = ["level"]

@@ -8,15 +8,15 @@ from rich.console import Console, RenderableType
 from pyreason.advice.base import Request, advise
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.analysis.why import explain
+from pyreason.arena.loop import Decision
 from pyreason.errors import LimitError, LogError
 from pyreason.files import write_whole
-from pyreason.games.planet_x.arena.legality import check_theories
-from pyreason.games.planet_x.arena.table import Choice, Decision
+from pyreason.games.planet_x.arena.table import Choice, Table
 from pyreason.games.planet_x.events import Action, Conference, Theory, Title
 from pyreason.games.planet_x.solo.game import SoloGame
 from pyreason.games.planet_x.solo.saves import save
 from pyreason.games.planet_x.solo.terms import LEVELS
-from pyreason.games.planet_x.table_view import final_score, sky_and_track
+from pyreason.games.planet_x.table_view import final_score, score_table, sky_and_track
 from pyreason.limits import MAX_LINE_CHARACTERS, check_size, time_limit
 from pyreason.logs.names import is_near, unknown
 from pyreason.logs.words import words
@@ -33,6 +33,8 @@ sheet                   what is certain, and the odds
 hint                    what the adviser would do
 why 4 comet             how a cell is proved
 sky                     the visible sky and the time track
+score                   the points so far
+undo                    take back your last move, theory or pass
 topics                  the titles of the research topics
 log [FILE]              all that you have seen, as a log for the other commands
 save [FILE]             every move is saved anyway; with FILE, from now on there
@@ -43,16 +45,17 @@ _HINTS = 3
 class Session:
     def __init__(self, solo: SoloGame, path: Path, console: Console, seconds: float) -> None:
         self._solo, self._path, self._console, self._seconds = solo, path, console, seconds
-        self._table = solo.table
         self._shown = 0
         self._theories: list[Theory] = []
         """Of this phase so far. They are placed together."""
-        self._saved = len(solo.choices)
+        self._saved = solo.choices
         self.commands: dict[str, Callable[[str], None]] = {
             "sheet": lambda _: self._print(render(self._sheet())),
             "hint": self._hint,
             "why": self._why,
             "sky": lambda _: self._print(sky_and_track(self._table)),
+            "score": lambda _: self._print(score_table(self._table)),
+            "undo": self._undo,
             "topics": self._topics,
             "log": self._log,
             "save": self._save_as,
@@ -60,19 +63,25 @@ class Session:
             "help": lambda _: self._say(HELP),
         }
 
+    @property
+    def _table(self) -> Table:
+        return self._solo.table
+
     def run(self, ask: Callable[[str], str]) -> None:
         """`ask` reads a line after a prompt. It raises EOFError or KeyboardInterrupt to stop."""
         terms = self._solo.terms
         self._say(f"The Search for Planet X, game {terms.code}: the {terms.board} board.", "bold")
         self._say(f'The bot ({terms.level}) {LEVELS[terms.level]}. "help" lists what you can type.\n')
+        if terms.release_1:
+            self._say("This game keeps the rules it began under: endless theory tokens, and no early review.\n")
         try:
             self._go_on()
-            while self._table.decision and self._answer(ask(self._prompt(self._table.decision))):
+            while (decision := self._table.decision()) and self._answer(ask(self._prompt(decision))):
                 pass
         except EOFError:
             pass
         finally:
-            if self._table.decision and self._path.is_file() and self._saved == len(self._solo.choices):
+            if self._table.decision() and self._path.is_file() and self._saved == self._solo.choices:
                 self._say(f"To go on: pyreason solo {self._path}")
 
     def _answer(self, line: str) -> bool:
@@ -101,14 +110,14 @@ class Session:
             if is_near(first_word, [*self.commands, "quit"]):
                 raise unknown("command", first_word, [*self.commands, "quit"]) from None
             raise
-        decision = self._table.decision
+        decision = self._table.decision()
         assert decision
         if isinstance(event, Action) and not self._theories:
             self._decide(event)
         elif isinstance(event, Theory) and decision.kind != "move":
-            check_theories([*self._theories, event], decision.theories, self._table.views[0])
+            self._table.check([*self._theories, event])
             self._theories.append(event)
-            if len(self._theories) == decision.theories:
+            if len(self._theories) == decision.arguments[0]:
                 self._decide(self._theories)
         elif isinstance(event, Theory):
             self._decide([event])
@@ -120,6 +129,13 @@ class Session:
         self._theories = []
         self._go_on()
 
+    def _undo(self, _: str) -> None:
+        undone = self._theories.pop() if self._theories else self._solo.undo()
+        events = [undone] if isinstance(undone, Action | Theory) else undone
+        self._say(f"Undone: {', '.join(map(self._solo.game.write, events)) or 'pass'}")
+        self._shown = len(self._table.views[0].events)
+        self._go_on()
+
     def _go_on(self) -> None:
         self._show_news()
         try:
@@ -127,19 +143,19 @@ class Session:
         finally:
             self._autosave()
         self._show_news()
-        decision = self._table.decision
+        decision = self._table.decision()
         if decision is None:
             self._print(final_score(self._table))
         elif decision.kind == "move":
             self._print(sky_and_track(self._table))
         elif decision.kind == "theories":
             self._say(
-                f'Theory phase: place up to {_theories(decision.theories)}, as in "theory 7 asteroid", or "pass".'
+                f'Theory phase: place up to {_theories(decision.arguments[0])}, as in "theory 7 asteroid", or "pass".'
             )
         else:
-            points = plural(decision.behind * self._table.puzzle.atlas.rulebook.scoring.late_locate, "point")
+            points = plural(decision.arguments[1] * self._table.puzzle.catalogue.rulebook.scoring.late_locate, "point")
             self._say(
-                f'Last chance: locate Planet X for {points}, place up to {_theories(decision.theories)}, or "pass".'
+                f'Last chance: locate Planet X for {points}, place up to {_theories(decision.arguments[0])}, or "pass".'
             )
 
     def _prompt(self, decision: Decision) -> str:
@@ -155,17 +171,17 @@ class Session:
         self._shown = len(events)
 
     def _autosave(self) -> None:
-        if len(self._solo.choices) > self._saved:
+        if self._solo.choices != self._saved:
             try:
                 save(self._solo, self._path)
-                self._saved = len(self._solo.choices)
+                self._saved = self._solo.choices
             except OSError as error:
                 self._say(f'Not saved: {self._path}: {error.strerror}. "save FILE" tries another place.', "red")
 
     def _save_as(self, name: str) -> None:
         path = _new_file(name) if name and Path(name) != self._path else self._path
         save(self._solo, path)
-        self._path, self._saved = path, len(self._solo.choices)
+        self._path, self._saved = path, self._solo.choices
         self._say(f"Saved to {path}.")
 
     def _log(self, name: str) -> None:
@@ -175,13 +191,13 @@ class Session:
         self._say(f"Written to {name}." if name else text)
 
     def _topics(self, _: str) -> None:
-        titles = (event for event in self._table.public if isinstance(event, Title))
+        titles = (event for event in self._table.views[0].events if isinstance(event, Title))
         self._say("\n".join(map(self._solo.game.write, titles)))
 
     def _hint(self, _: str) -> None:
         with time_limit(self._seconds):
             advice = advise(self._sheet(), Request(top=_HINTS))
-        if self._table.decision and self._table.decision.kind == "theories":
+        if (decision := self._table.decision()) and decision.kind == "theories":
             self._say("\n".join(note for note in advice.notes if "theory" in note) or "No theory is left to place.")
         else:
             self._print(render(advice))

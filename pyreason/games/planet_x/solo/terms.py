@@ -25,6 +25,8 @@ class Terms:
     """The board's letter, then anything. It fixes the map, the clues and the starting facts."""
     level: str = DEFAULT_LEVEL
     facts: int = 0
+    release_1: bool = False
+    """Whether it began under the rules of release 1, which it then keeps to its end."""
 
     @property
     def board(self) -> str:

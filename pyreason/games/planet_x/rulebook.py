@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,14 +33,12 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True)
 class Scoring:
-    """The theory phases and the bonuses, as `time.lp` and `scoring.lp` give them."""
+    """The figures of `time.lp` and `scoring.lp`, for advice to plan with."""
 
     interval: int
-    review_delay: int
     wrong_theory_cost: int
     theories_a_phase: int
     first_theory: int
-    first_locate: int
     late_locate: int
     last_theories: Mapping[int, int]
     """By the steps that a player is behind."""
@@ -52,23 +50,23 @@ class Scoring:
         try:
             ((interval, delay, penalty),) = program.facts("theory_phases", 3)
             ((at_once,),) = program.facts("theories_a_phase", 1)
-            bonuses = bonus["first_theory"], bonus["first_locate"], bonus["late_locate"]
+            bonuses = bonus["first_theory"], bonus["late_locate"]
         except (ValueError, KeyError):
             raise LogError("the rules must give one theory_phases/3, one theories_a_phase/1 and each bonus/2") from None
         numbers = (interval, delay, penalty, at_once, *bonuses)
         if not all(isinstance(number, int) and number >= 0 for number in numbers) or interval == 0:
             raise LogError("the rules must give whole numbers for theories and bonuses, and a theory_interval above 0")
         handicaps = tuple(sorted(count for (count,) in program.facts("starting_facts", 1)))
-        return cls(interval, delay, penalty, at_once, *bonuses, dict(program.facts("last_theories", 2)), handicaps)
+        return cls(interval, penalty, at_once, *bonuses, dict(program.facts("last_theories", 2)), handicaps)
 
 
 class Rulebook:
     """Each part of a `Turn` stands behind a guard, so asking about another turn needs no grounding."""
 
-    def __init__(self, setup: Setup, size: int) -> None:
-        self.setup, self._size = setup, size
+    def __init__(self, setup: Setup) -> None:
+        self._size = len(setup.catalogue(()).facts("sector", 1))
         self._states: list[Term] = [
-            *(("now", time) for time in range(_LAPS * size)),
+            *(("now", time) for time in range(_LAPS * self._size)),
             *(("targets_made", count) for count in range(_MOST_TARGETS + 1)),
             "just_researched",
         ]
@@ -76,6 +74,7 @@ class Rulebook:
         offered = (move for (move,) in self._program.atoms("offered", 1) if isinstance(move, tuple))
         self.moves: list[Function] = sorted((m for m in offered if _KINDS.get(m[0]) == len(m) - 1), key=sort_key)
         self.index = {move: index for index, move in enumerate(self.moves)}
+        self._kinds = np.array([move[0] for move in self.moves], dtype=np.str_)
         prices: dict[Any, Any] = dict(self._program.facts("cost", 2))
         costs = [prices.get(move, 1) for move in self.moves]
         if not all(isinstance(cost, int) and cost > 0 for cost in costs):
@@ -88,7 +87,7 @@ class Rulebook:
         return int(self.costs[self.index[move]])
 
     def of_kind(self, *kinds: str) -> NDArray[np.bool_]:
-        return np.array([move[0] in kinds for move in self.moves], dtype=np.bool_)
+        return np.isin(self._kinds, kinds)
 
     def covers(self, turn: Turn) -> bool:
         return 0 <= turn.time < _LAPS * self._size and 0 <= turn.targets <= _MOST_TARGETS
@@ -116,6 +115,11 @@ class Rulebook:
         true = {("now", time), ("targets_made", min(turn.targets, _MOST_TARGETS))}
         given = [[state in true or (state == "just_researched" and turn.just_researched)] for state in self._states]
         return self._plan.run(np.array(given, dtype=np.uint64), np.ones(1, dtype=np.uint64))[:, 0].astype(np.bool_)
+
+
+@lru_cache(maxsize=4)
+def rulebook_of(setup: Setup) -> Rulebook:
+    return Rulebook(setup)
 
 
 def in_sky_order(visible: Collection[int]) -> list[int]:

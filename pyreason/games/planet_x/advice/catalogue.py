@@ -16,11 +16,11 @@ from pyreason.engine.weighing import weigh
 from pyreason.engine.worlds import Bits, Worlds
 from pyreason.errors import LimitError, LogError
 from pyreason.games.planet_x.advice import mix
-from pyreason.games.planet_x.advice.rulebook import Rulebook
 from pyreason.games.planet_x.board import Board
 from pyreason.games.planet_x.events import Clue, Conference, Fact, PlanetEvent, Research
 from pyreason.games.planet_x.facts import UNSEEN, answer_term, clue_term, move_term
 from pyreason.games.planet_x.game import PlanetX
+from pyreason.games.planet_x.rulebook import rulebook_of
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -29,17 +29,17 @@ _PRIOR_SAMPLE = 16_384
 _KEPT_EVALUATORS = 1024
 
 
-class Atlas:
+class Catalogue:
     """A row is one answer to one survey or target, or one research clue that is true. `rows` gives their maps."""
 
     def __init__(self, setup: Setup, board: Board) -> None:
-        self._setup, self.board = setup, board
-        self.rulebook = Rulebook(setup, board.size)
+        self.setup, self.board = setup, board
+        self.rulebook = rulebook_of(setup)
         self.research_clues = list(mix.research_clues(board))
         self.conference_clues = list(mix.conference_clues(board))
         self.theories = [(sector, name) for sector in board.sectors for name in board.points]
         asked = [
-            *(move for move in self.rulebook.moves if move[0] != "research"),
+            *self.rulebook.moves,
             *(("theory", sector, name_term(name)) for sector, name in self.theories),
             *map(_asking, (*self.research_clues, *self.conference_clues)),
         ]
@@ -61,12 +61,12 @@ class Atlas:
     @property
     def has_table(self) -> bool:
         """Advice on a log can do without one."""
-        table = self._setup.table()
+        table = self.setup.table()
         return table is not None and table.worlds.size > 0
 
     @cached_property
     def all_maps(self) -> Worlds:
-        table = self._setup.table()
+        table = self.setup.table()
         if table is None:
             raise LimitError(f"these rules allow over the limit of {MOST_WORLDS:,} maps for playing whole games")
         if not table.worlds.size:
@@ -88,6 +88,14 @@ class Atlas:
     def all_answers(self, moves: Iterable[Function], maps: Worlds) -> Bits:
         """Maps that agree on all these columns give the same answers to these moves."""
         return self._evaluate([TRUE, *(lit for move in moves for lit in self._answers.get(move, {}).values())], maps)
+
+    def may_lose(self, maps: Worlds) -> NDArray[np.bool_]:
+        """For each of the rulebook's moves: whether it puts its mover out on any of these maps."""
+        risky = np.zeros(len(self.rulebook.moves), dtype=np.bool_)
+        for (move,), literal in self._program.atoms("losing", 1).items():
+            if move in self.rulebook.index:
+                risky[self.rulebook.index[move]] = self._evaluate([literal], maps).any()
+        return risky
 
     def truth(self, clues: Iterable[Clue], maps: Worlds) -> Bits:
         """A column for each clue."""
@@ -151,10 +159,10 @@ def _asking(clue: Clue) -> Function:
     return ("clue", clue_term(clue))
 
 
-def atlas_of(game: PlanetX) -> Atlas:
-    return _kept_atlas(game.setup, game.board.name)
+def catalogue_of(game: PlanetX) -> Catalogue:
+    return _kept_catalogue(game.setup, game.board.name)
 
 
 @lru_cache(maxsize=4)
-def _kept_atlas(setup: Setup, board: str) -> Atlas:
-    return Atlas(setup, Board.of(board, setup.catalogue(())))
+def _kept_catalogue(setup: Setup, board: str) -> Catalogue:
+    return Catalogue(setup, Board.of(board, setup.catalogue(())))

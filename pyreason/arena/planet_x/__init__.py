@@ -1,0 +1,1 @@
+"""Only forwards to `pyreason.games.planet_x.arena`."""

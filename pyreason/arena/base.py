@@ -46,6 +46,8 @@ class Referee(ABC):
     """Made once a process and header, so this is the place to ground and cache. Games must leave no trace in it."""
 
     strategies: ClassVar[Mapping[str, type[Strategy]]]
+    usual_seats: ClassVar[tuple[str, ...]] = ("adviser", "random")
+    """Quick strategies, for a report that is given none."""
     private_keys: ClassVar[tuple[str, ...]] = ("me",)
     """The header keys that tell of one player. They are dropped from `--setup LOG`."""
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process
 from pyreason.arena.match import Match
-from pyreason.games.clue.arena.record import Record
+from pyreason.games.clue.arena.referee import ClueState
 
 _SEATS = "unknown,random,random"
 _GAMES, _BASELINE_GAMES = 2000, 5
 
 
-def _clingo_every_move(game: Record) -> float:
+def _clingo_every_move(game: ClueState) -> float:
     """The seconds to work out each player's sheet after each suggestion. The moves themselves are not charged."""
     logs = [view.log() for view in game.views]
     programs = [plain_program(log.keeping(log.entries[:moves])) for log in logs for moves in range(1, len(log.entries))]

@@ -7,7 +7,7 @@ from statistics import fmean
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.match import Match
-from pyreason.games.clue.generalized.answers import grounding_each_move
+from pyreason.games.clue.arena.columns import Columns, Deal
 from pyreason.games.clue.generalized.complete import Complete
 from pyreason.games.clue.generalized.strategies import Forcing
 from pyreason.games.clue.generalized.view import Ask, Left, View
@@ -22,8 +22,10 @@ def _referee() -> Figure:
     rulebook, random = _match(["forcing"] * 7, 16, 16).referee.rulebook, Random(1)
     deal = rulebook.dealer.deal(random)
     moves = [Ask("Bob", tuple(sorted(random.sample(rulebook.cards, 64)))) for _ in range(20)]
-    ways = rulebook.open_list.answering(deal), grounding_each_move(rulebook.game.setup, deal, list)
-    ours, plain = (sum(timed(answers, "Ann", move) for move in moves) / len(moves) for answers in ways)
+    fast, alone = rulebook.open_list.answering(deal), Deal(Columns(rulebook.program, deal), 0)
+    fast("Ann", moves[0], ())
+    ours = fmean(timed(fast, "Ann", move, ()) for move in moves)
+    plain = fmean(timed(rulebook.ground_move, "Ann", move, alone, ()) for move in moves)
     return Figure("an answer, 128 cards, beside grounding the move", ours, plain)
 
 

@@ -42,3 +42,7 @@ concealed(shows(Player, Card), yes(Player)) :- overhearing, player(Player), card
 heard(Move, Answer, Heard) :- may_get(Move, Answer), concealed(Answer, Heard), not in_private(Move).
 heard(Move, Answer, Answer) :- may_get(Move, Answer), not concealed(Answer, _), not in_private(Move).
 overheard(Move, Heard) :- heard(Move, _, Heard).
+
+#show answer/2.
+#show answer/3.
+#show heard/3.

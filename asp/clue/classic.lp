@@ -4,3 +4,5 @@
 default_deck(classic).
 default_answering(first).
 player_range(2, 6).
+
+#show holds/2.

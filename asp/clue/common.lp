@@ -5,3 +5,8 @@
 #include "evidence.lp".
 #include "moves.lp".
 #include "answers.lp".
+#include "asking_order.lp".
+#include "sight.lp".
+#include "turns.lp".
+
+#show holds/2.

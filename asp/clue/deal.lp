@@ -48,3 +48,5 @@ secret(Card) :- holds(envelope, Card).
 :- face_up(Card), not holds(table, Card).
 :- own_card(Player, Card), not holds(Player, Card).
 :- own_card(Player, _), holds(Player, Card), not own_card(Player, Card).
+
+#show holds/2.

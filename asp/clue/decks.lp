@@ -15,3 +15,5 @@ deck(master, room, ("Carriage House", "Conservatory", "Kitchen", "Trophy Room", 
 
 deck(kripke, suspect, ("Green", "Mustard", "Plum", "Scarlett")).
 deck(kripke, weapon, ("Candlestick", "Dagger", "Pipe", "Revolver", "Rope", "Wrench", "Axe")).
+
+#show deck/3.

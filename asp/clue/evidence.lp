@@ -40,3 +40,5 @@ put_to(Player, Cards) :- question(Step, _, Cards), showed(Step, Player).
 % Test: cards that were seen in some other way.
 :- logged(_, check(Place, Cards), has), names(Cards, Card), not holds(Place, Card).
 :- logged(_, check(Place, Cards), lacks), names(Cards, Card), holds(Place, Card).
+
+#show passed/2.

@@ -4,3 +4,5 @@
 default_deck(master).
 default_answering(everyone).
 player_range(3, 10).
+
+#show holds/2.

@@ -14,3 +14,5 @@ forbidden(Move) :- proposed(Move), Move = (suggest(Player, _); ask(Player, _, _)
 forbidden(ask(Asker, Player, Cards)) :- proposed(ask(Asker, Player, Cards)), logged(_, accuse(Player, _), _), hidden(_).
 
 move(Move) :- proposed(Move), not forbidden(Move).
+
+#show move/1.

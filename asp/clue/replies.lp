@@ -18,3 +18,5 @@ answers(Asker, Player, Turn) :-
 % A player who holds a named card must show one, and may choose which.
 may_show(Player, Cards, Card) :- put_to(Player, Cards), names(Cards, Card), holds(Player, Card).
 may_pass(Player, Cards) :- put_to(Player, Cards), not holds(Player, Card) : names(Cards, Card).
+
+#show answers/3.

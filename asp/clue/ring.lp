@@ -41,3 +41,6 @@ forbidden(suggest(Player, Cards)) :- proposed(suggest(Player, Cards)), names(Car
 forbidden(ask(Player, Other, Cards)) :- proposed(ask(Player, Other, Cards)), keys(Player, Count), Count < 1.
 forbidden(ask(Player, Other, Cards)) :-
     on_board, proposed(ask(Player, Other, Cards)), #count { Card : names(Cards, Card) } != 1.
+
+#show located/2.
+#show keys/2.

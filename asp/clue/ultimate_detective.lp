@@ -6,3 +6,5 @@ default_deck(classic).
 default_answering(everyone).
 player_range(3, 6).
 no_card_is_shown.
+
+#show holds/2.

@@ -80,12 +80,14 @@ class ClueSlips(Slips):
             yield from shared(_REPLIER, ((each, instead(each.asked, event.asked)) for each in asked))
 
     def _of_suggestion(self, event: Suggestion) -> Iterator[Slip]:
-        order, first_only = self._table.after(event.player), self._table.answering == "first"
+        answerers, not_asked = self._table.order.answerers[event.player], self._table.order.not_asked
+        order = tuple(dict.fromkeys((*answerers, *self._table.after(event.player))))
+        first_only = self._table.answering == "first"
 
         def with_reply(reply: Reply, without: str = "") -> Suggestion:
             """Where the first to show ends the round, whoever sits later was not asked."""
-            ends = first_only and reply.kind == "shows"
-            asked = order[: order.index(reply.player)] if ends else order
+            ends = reply.kind == "shows"
+            asked = [each for each in order if not (ends and (event.player, reply.player, each) in not_asked)]
             kept = [
                 each for each in event.replies if each.player in asked and each.player not in (reply.player, without)
             ]
@@ -135,7 +137,7 @@ class ClueSlips(Slips):
         if not isinstance(event, Suggestion):
             return False
         named = {reply.player for reply in event.replies}
-        return event.nobody or named != set(self._table.after(event.player)[: len(named)])
+        return event.nobody or named != set(self._table.order.answerers[event.player][: len(named)])
 
     def _hands(self, counted: Collection[str]) -> Iterator[HeaderSlip]:
         players, hands = self._table.players, self._table.hands or ()

@@ -8,7 +8,7 @@ from pyreason.games.base import Cell, Game
 from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Reply, Suggestion
 from pyreason.games.clue.facts import entry_facts, table_facts
 from pyreason.games.clue.reader import read_entry
-from pyreason.games.clue.table import HEADER_KEYS, read_table, variant_of
+from pyreason.games.clue.table import HEADER_KEYS, read_table
 from pyreason.games.spec import GameSpec
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
@@ -20,7 +20,7 @@ class Clue(Game[ClueEvent]):
 
     def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
         super().__init__(spec, header, rules)
-        self.table = read_table(spec.name, header, variant_of(rules))
+        self.table = read_table(spec.name, header, rules)
         self.place_names = {name_term(place): place for place in self.table.places}
         self.item_names = {name_term(card): card for card in self.table.deck.cards}
 

@@ -156,11 +156,11 @@ class Replies:
 
 
 def _check(suggestion: Suggestion, table: Table) -> None:
-    order = table.after(suggestion.player)
+    asker = suggestion.player
     named = [reply.player for reply in suggestion.replies]
     showing = [reply.player for reply in suggestion.replies if reply.kind == "shows"]
     for player in named:
-        if player == suggestion.player:
+        if player == asker:
             raise LogError(f"{player} made the suggestion, and does not answer it")
         if named.count(player) > 1:
             raise LogError(f"{player} is named twice among the answers")
@@ -168,9 +168,10 @@ def _check(suggestion: Suggestion, table: Table) -> None:
         raise LogError(f"the entry says that nobody shows, and that {showing[0]} does")
     hint = 'check the order of "players:", or add "answers: everyone" to the header'
     answered = [reply.player for reply in suggestion.replies if reply.kind != "unknown"]
-    if table.answering == "next" and (others := [player for player in answered if player != order[0]]):
-        raise LogError(f"only {order[0]}, the next player, answers {suggestion.player}, not {others[0]}; {hint}")
-    if table.answering == "first" and showing:
-        first = min(showing, key=order.index)
-        if later := [player for player in answered if order.index(player) > order.index(first)]:
-            raise LogError(f"{later[0]} is not asked once {first} has shown a card; {hint}")
+    asked = table.order.answerers[asker]
+    if others := [player for player in answered if player not in asked]:
+        who = f"{asked[0]}, the next player, answers" if asked == table.after(asker)[:1] else f"{listing(asked)} answer"
+        raise LogError(f"{f'only {who}' if asked else 'nobody answers'} {asker}, not {others[0]}; {hint}")
+    for shower in sorted(showing, key=asked.index):
+        if later := [player for player in answered if (asker, shower, player) in table.order.not_asked]:
+            raise LogError(f"{later[0]} is not asked once {shower} has shown a card; {hint}")

@@ -58,10 +58,12 @@ class GeneralizedClueSpec(ClueSpec):
         return GeneralizedReferee
 
 
+_PLAY = ("clue/asking_order.lp", "clue/sight.lp", "clue/turns.lp")
+
 CLUE_FAMILY = (
-    ClueSpec("clue", "clue/classic.lp", ("cluedo", "classic clue")),
-    ClueSpec("ultimate-detective", "clue/ultimate_detective.lp"),
-    ClueSpec("master-detective", "clue/master_detective.lp"),
-    ClueSpec("kripke-clue", "clue/kripke.lp"),
-    GeneralizedClueSpec("generalized-clue", "clue/generalized.lp", ("generalised clue",)),
+    ClueSpec("clue", "clue/classic.lp", ("cluedo", "classic clue"), _PLAY),
+    ClueSpec("ultimate-detective", "clue/ultimate_detective.lp", (), _PLAY),
+    ClueSpec("master-detective", "clue/master_detective.lp", (), _PLAY),
+    ClueSpec("kripke-clue", "clue/kripke.lp", (), (*_PLAY, "clue/knowing.lp")),
+    GeneralizedClueSpec("generalized-clue", "clue/generalized.lp", ("generalised clue",), (*_PLAY, "clue/guessing.lp")),
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyreason.engine.grounding import ground
 from pyreason.engine.rules import Rules
-from pyreason.engine.terms import text_of
+from pyreason.engine.terms import Term, name_term, sort_key, text_of
 from pyreason.errors import LogError
 from pyreason.games.clue.deck import Deck, card_names, usual_aliases
 from pyreason.limits import MAX_CARDS, check_size
@@ -26,6 +26,16 @@ HEADER_KEYS = (
 )
 
 
+@dataclass(frozen=True, eq=False)
+class AnswerOrder:
+    """Who answers a suggestion, as the rule files have it."""
+
+    answerers: dict[str, tuple[str, ...]]
+    """For each asker, in the order in which they are asked."""
+    not_asked: frozenset[tuple[str, ...]]
+    """(asker, shower, player): once the shower has shown a card, the player is not asked."""
+
+
 @dataclass(frozen=True)
 class Table:
     players: tuple[str, ...]
@@ -42,6 +52,7 @@ class Table:
     answering: str
     """first, everyone or next."""
     my_pawn: str | None
+    order: AnswerOrder
 
     @property
     def table_size(self) -> int:
@@ -75,25 +86,36 @@ class Variant(NamedTuple):
     decks: dict[str, dict[str, list[str]]]
     default_deck: str | None
     answering: str
+    order: AnswerOrder
     player_range: tuple[int, int]
 
 
 @lru_cache(maxsize=16)
-def variant_of(rules: Rules) -> Variant:
-    program = ground(rules)
+def _variant(rules: Rules, players: tuple[str, ...], stated: str) -> Variant:
+    """`stated` is the header's `answers:`, if it has one."""
+    names = {name_term(player): player for player in players}
+    facts: list[Term] = [fact for at, name in enumerate(names, 1) for fact in (("player", name), ("seat", name, at))]
+    program = ground(rules, ["ordering_replies", *facts, *[("stated_answering", stated)] * bool(stated)])
+    turns = [(asker, who, turn) for asker, who, turn in program.facts("answers", 3) if who in names]
+    turns.sort(key=lambda each: sort_key(each[2]))
+    order = AnswerOrder(
+        {names[asker]: tuple(dict.fromkeys(names[who] for by, who, _ in turns if by == asker)) for asker in names},
+        frozenset(tuple(names.get(each, "") for each in three) for three in program.facts("not_asked", 3)),
+    )
     decks: dict[str, dict[str, list[str]]] = {}
     for deck, category, names in program.facts("deck", 3):
         cards = names[1:] if isinstance(names, tuple) else (names,)
         decks.setdefault(text_of(deck), {}).setdefault(text_of(category), []).extend(map(text_of, cards))
     default_deck = next((text_of(deck) for (deck,) in program.facts("default_deck", 1)), None)
-    answering = next((text_of(who) for (who,) in program.facts("default_answering", 1)), "first")
+    answering = stated or next((text_of(who) for (who,) in program.facts("default_answering", 1)), "first")
     ranges = (pair for pair in program.facts("player_range", 2) if all(isinstance(end, int) for end in pair))
-    return Variant(decks, default_deck, answering, next(ranges, (2, 12)))
+    return Variant(decks, default_deck, answering, order, next(ranges, (2, 12)))
 
 
-def read_table(game: str, header: Header, variant: Variant) -> Table:
+def read_table(game: str, header: Header, rules: Rules) -> Table:
     names, me = header.players(reserved=(ENVELOPE, TABLE))
     players = names.names
+    variant = _variant(rules, players, header.choice("answers", ("first", "everyone", "next"), ""))
     least, most = variant.player_range
     # The printed game's upper limit comes from its deck, so another deck lifts it.
     if len(players) < least or (len(players) > most and not _deck_fields(header) and not header.get("edition")):
@@ -117,8 +139,9 @@ def read_table(game: str, header: Header, variant: Variant) -> Table:
         face_up,
         face_down,
         hidden,
-        header.choice("answers", ("first", "everyone", "next"), variant.answering),
+        variant.answering,
         _pawn(header.get("my pawn"), deck),
+        variant.order,
     )
     _check_sizes(table, header)
     return table

@@ -9,11 +9,10 @@ import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.frames import difference
 from pyreason.arena.match import Match
+from pyreason.games.clue.arena.columns import Deal
 from pyreason.games.clue.arena.five_triples import Envelopes
 from pyreason.games.clue.arena.player import Habits
-from pyreason.games.clue.arena.record import Record
-from pyreason.games.clue.arena.referee import MOST_ROUNDS
-from pyreason.games.clue.arena.rulebook import Deal
+from pyreason.games.clue.arena.referee import ClueState
 from pyreason.games.clue.arena.study import STUDY, AnyCards, Unknown
 from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
@@ -65,7 +64,7 @@ def test_a_player_knows_just_what_their_log_proves(game, seats, setup):
         log = read_log(played.log(seat))
         truth = "\n".join(f"{place} has {', '.join(cards)}" for place, cards in played.hands.items())
         assert log.add(truth).knowledge.worlds == 1
-        if seat is not None and played.views[seat].me == played.winner:
+        if seat is not None and played.views[seat].me in played.winners:
             assert log.keeping(log.entries[:-1]).knowledge.secrets().number == 1
 
 
@@ -81,7 +80,7 @@ def test_kripke_ends_when_clingo_alone_says_that_someone_knows():
             return [name for name, each in zip(("Ann", "Bob", "Cat"), envelopes, strict=True) if len(each) == 1]
 
         assert knowing(-2) == []
-        assert knowing(-1)[0] == played.winner
+        assert knowing(-1)[:1] == played.winners
         assert played.rounds == -(-len(moves(played)) // 3)
 
 
@@ -96,7 +95,7 @@ def test_a_view_leads_to_no_deal_and_no_other_view():
                 if id(each) not in seen and not isinstance(each, type | ModuleType | FunctionType | str | int):
                     seen[id(each)] = each
                     waiting += gc.get_referents(each)
-            assert [each for each in seen.values() if isinstance(each, View | Deal | Record)] == [view]
+            assert [each for each in seen.values() if isinstance(each, View | Deal | ClueState)] == [view]
             checked.append(view.events[:])
             return super().move(view)
 
@@ -205,7 +204,7 @@ def test_an_edited_copy_changes_what_is_overheard(tmp_path):
 
 
 def test_the_ring_from_tables_is_the_ring_grounded_every_turn(tmp_path):
-    seats, slow = ["unknown", "one-own", "random"], with_rules(tmp_path, "unused(Step) :- logged(Step, _, _).")
+    seats, slow = ["unknown", "one-own", "random"], with_rules(tmp_path, "unused(P) :- keys(P, _).")
     tabled, grounded = (Match.of("ultimate-detective", seats, 1, setup=RING, options=each) for each in (None, slow))
     assert tabled.referee.ring
     assert not grounded.referee.ring
@@ -289,8 +288,8 @@ def test_with_cards_face_down_players_gamble_and_the_game_ends(strategy):
     for number in range(1, 7):
         played = match.play(number)
         accusations = moves(played, Accusation)
-        assert played.rounds < MOST_ROUNDS
-        assert played.winner or [each.right for each in accusations] == [False, False]
+        assert played.rounds < 100
+        assert played.winners or [each.right for each in accusations] == [False, False]
         assert len({each.cards for each in accusations}) == len(accusations), "nobody repeats a wrong accusation"
         assert all(pyreason.loads(played.log(seat)).sheet().consistent for seat in range(2))
 
@@ -298,5 +297,5 @@ def test_with_cards_face_down_players_gamble_and_the_game_ends(strategy):
 def test_a_gamble_between_two_envelopes_is_even_and_the_second_player_learns_from_it():
     match = Match.of("kripke-clue", ["unknown"] * 2, 1, setup="face down: 1\n")
     games = [match.play(number) for number in range(1, 201)]
-    assert all(played.winner for played in games)
+    assert all(played.winners for played in games)
     assert 80 < sum(moves(played, Accusation)[0].right for played in games) < 120

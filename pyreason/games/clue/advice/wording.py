@@ -39,11 +39,11 @@ def answer_in_words(game: Clue, move: Move, parts: list[Term]) -> str:
 
 
 def _answered(move: Suggestion, replies: list[Reply], table: Table) -> Suggestion:
-    order = table.after(move.player)
+    order = table.order.answerers[move.player]
     replies.sort(key=lambda reply: order.index(reply.player) if reply.player in order else len(order))
     shown = [reply for reply in replies if reply.kind == "shows"]
     if not shown and table.answering == "next":
-        replies = [Reply(order[0], "passes")]
+        replies = [Reply(player, "passes") for player in order]
     elif all(reply.card for reply in shown):  # whoever is not named passed, so only the others are worth the space
         replies = shown
     return replace(move, replies=tuple(replies), nobody=not replies)

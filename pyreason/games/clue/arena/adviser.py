@@ -8,8 +8,8 @@ from pyreason.games.clue.advice.belief import likely_deals
 from pyreason.games.clue.advice.choice import KEY_PRICE, Ranking, rank, worth_a_key
 from pyreason.games.clue.advice.horizon import Horizon
 from pyreason.games.clue.advice.moves import Move, catalogue_of, key_questions, suggestions
+from pyreason.games.clue.arena.common import Cards
 from pyreason.games.clue.arena.player import ClueStrategy, check_number
-from pyreason.games.clue.arena.rulebook import Cards
 from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.events import Question
 

@@ -1,6 +1,6 @@
 """What one player knows: the deals that fit their hand and all that they have seen since."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
 from pyreason.games.clue.arena.columns import Columns, Fact
-from pyreason.games.clue.arena.rulebook import Cards, Rulebook
+from pyreason.games.clue.arena.common import Cards
+from pyreason.games.clue.arena.rulebook import Rulebook
 from pyreason.games.log import Log
 
 _MOST_LISTED = 30_000  # listing these costs about as much as counting them three times
@@ -23,13 +24,14 @@ class Belief:
     In between counts, a few sampled deals serve as witnesses: two with different secrets show that it is not known.
     """
 
-    def __init__(self, rulebook: Rulebook, me: str, hand: Cards, log: Callable[[], Log]) -> None:
+    def __init__(self, rulebook: Rulebook, seen: Mapping[str, Cards], known: list[int], log: Callable[[], Log]) -> None:
         self._rulebook, self._log = rulebook, log
         self._secrets = rulebook.program.secret_atoms
         self._open_secret = next(iter(self._secrets.values()))
-        self._places = {card: (me,) if card in hand else rulebook.table.places for card in rulebook.cells}
+        self._places = dict.fromkeys(rulebook.cells, rulebook.table.places)
+        self._places |= {card: (place,) for place, cards in seen.items() for card in cards}
         self._settled = False
-        self._assumptions = [cell[me] if card in hand else -cell[me] for card, cell in rulebook.cells.items()]
+        self._assumptions = known
         self._assumable = rulebook.catalogued
         self._knowledge: Knowledge | None = None
         self._columns = rulebook.shared

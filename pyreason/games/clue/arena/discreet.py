@@ -5,9 +5,10 @@ import numpy as np
 from pyreason.advice.catalogue import Floats, descending
 from pyreason.advice.outlook import Outlook, surprise
 from pyreason.games.clue.advice.moves import catalogue_of, suggestions
+from pyreason.games.clue.arena.common import Cards
 from pyreason.games.clue.arena.kripke_model import KripkeModel, Truth, start
 from pyreason.games.clue.arena.player import ClueStrategy, check_number
-from pyreason.games.clue.arena.rulebook import MOST_SHARED_WORLDS, Cards
+from pyreason.games.clue.arena.rulebook import MOST_SHARED_WORLDS
 from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.events import Suggestion
 
@@ -69,7 +70,7 @@ def told(model: KripkeModel, listener: str, moves: list[Suggestion]) -> Floats:
     listened = model.take(worlds)
     before, bits = doubt(np.ones(len(worlds), dtype=np.bool_)), np.zeros(len(moves))
     for index, move in enumerate(moves):
-        for part in model.rulebook.answers(move, list):
-            if facts := dict.fromkeys(answer.overheard for answer in part if answer.overheard):
+        for part in model.rulebook.ruling(move, list).parts:
+            if facts := dict.fromkeys(heard.fact for answer in part if (heard := answer.heard_by(listener))):
                 bits[index] += before - sum(doubt(listened.truth(fact)) for fact in facts)
     return bits

@@ -7,8 +7,8 @@ from statistics import fmean
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.arena.answers import Move, Parts
 from pyreason.games.clue.arena.columns import Columns
+from pyreason.games.clue.arena.common import Cards
 from pyreason.games.clue.arena.player import ClueStrategy
-from pyreason.games.clue.arena.rulebook import Cards
 from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.events import Question, Suggestion
 
@@ -56,7 +56,7 @@ class Envelopes:
         return self._counted or list(self._seen)
 
     def left_by(self, move: Move) -> float:
-        parts = self._view.rulebook.answers(move, lambda: self._view.log().facts())
+        parts = self._view.rulebook.ruling(move, lambda: self._view.log().facts()).parts
         return fmean(self._counts(parts, self._columns.everything, []))
 
     def _counts(self, parts: Parts, deals: int, literals: list[int]) -> list[int]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import reason
 from pyreason.engine.worlds import group, unpack
@@ -115,25 +116,25 @@ class KripkeModel:
                 model = model.announce_to([me] if me else [], model.holds(event.place, card))
             return model
         absent = me if me != event.player and _missed(event) else None
-        for part in self.rulebook.answers(_unanswered(event), list):
+        for part in self.rulebook.ruling(_unanswered(event), list).parts:
             model = model._answered(event, part, absent)
         return model
 
     def _answered(self, move: Move, part: list[Answer], absent: str | None) -> "KripkeModel":
         true = np.array([self.truth(answer.fact) for answer in part])
         recorded = np.array([_agrees(move, answer) for answer in part])
-        heard = np.array([[other.heard for other in part].index(answer.heard) for answer in part])
+        heard = _sounds(part, None)
         if absent is None:  # everyone tells apart what sounds different, so what sounds unlike the truth is gone
             true[~np.isin(heard, heard[recorded & (true & self.actual).any(axis=1)])] = False
         said, worlds = true.nonzero()
         check_size(len(worlds), _MOST_WORLDS, "worlds in a Kripke model")
         model = self.take(worlds).seeing(recorded[said])
         model = replace(model, odds=model.odds / true.sum(axis=0)[worlds])
-        model = model.announce_to(self.cells.keys() - {absent}, heard[said] - heard[said].min())
-        model = model.announce_to([move.player], said)
         for player in self.cells:
-            own = np.array([isinstance(answer.said, Reply) and answer.said.player == player for answer in part])
-            model = model.announce_to([player], (said + 1) * own[said])
+            sounds = _sounds(part, player)
+            if player == absent:  # who still knows what was told to them alone
+                sounds = (sounds + 1) * np.array([each.heard_by(player) != each.heard_by(None) for each in part])
+            model = model.announce_to([player], sounds[said] - sounds[said].min())
         return model
 
     def take(self, worlds: Labels) -> "KripkeModel":
@@ -144,22 +145,28 @@ class KripkeModel:
 
 @lru_cache(maxsize=4)
 def start(rulebook: Rulebook) -> KripkeModel:
-    """After the deal, when each player has seen only their own hand."""
+    """After the deal, when each player has seen only what `sees_at_start/2` gives them."""
     worlds = _table(rulebook).worlds
     odds = np.ones(worlds.size) if worlds.weights is None else worlds.weights
-    hands = {player: _by_cards(rulebook, player) for player in rulebook.table.players}
-    return KripkeModel(rulebook, np.arange(worlds.size), odds, hands, np.ones(worlds.size, dtype=np.bool_))
+    sights = {player: _by_truth(rulebook, literals) for player, literals in rulebook.sights.items()}
+    return KripkeModel(rulebook, np.arange(worlds.size), odds, sights, np.ones(worlds.size, dtype=np.bool_))
 
 
 @lru_cache(maxsize=4)
 def _envelopes(rulebook: Rulebook) -> Labels:
-    return _by_cards(rulebook, ENVELOPE)
+    return _by_truth(rulebook, [cell[ENVELOPE] for cell in rulebook.cells.values()])
 
 
-def _by_cards(rulebook: Rulebook, place: str) -> Labels:
+def _by_truth(rulebook: Rulebook, literals: list[int]) -> Labels:
     table = _table(rulebook)
-    columns = np.array([table.bits(table[cell[place]]) for cell in rulebook.cells.values()])
+    columns = np.array([table.bits(table[literal]) for literal in literals or [TRUE]])
     return group(unpack(columns, table.worlds.size))[1]
+
+
+def _sounds(part: list[Answer], witness: str | None) -> Labels:
+    """The same number for the answers that sound the same to this witness."""
+    sayings = [heard and heard.saying for heard in (answer.heard_by(witness) for answer in part)]
+    return np.array([sayings.index(saying) for saying in sayings])
 
 
 def _too_large() -> LimitError:

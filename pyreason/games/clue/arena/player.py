@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pyreason.arena.base import Strategy
 from pyreason.errors import LogError
-from pyreason.games.clue.arena.rulebook import Cards
+from pyreason.games.clue.arena.common import Cards
 from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.events import Suggestion
 from pyreason.games.clue.table import ENVELOPE, TABLE

@@ -1,45 +1,46 @@
-"""The Clue referee: it passes the turn round the table, and leaves every question of the rules to the rulebook."""
+"""A simulated game of suggestions. It asks the strategies, and leaves every question of the rules to the rulebook."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from collections import Counter
+from collections.abc import Generator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
-from pyreason.arena.base import Played, Referee, Strategy, with_header_lines
+from pyreason.arena.base import Referee, with_header_lines
+from pyreason.arena.loop import Decision, IllegalChoiceError, Row
 from pyreason.arena.seeds import Seeds
 from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.clue.advice.board import Board
 from pyreason.games.clue.arena.adviser import Adviser
 from pyreason.games.clue.arena.answers import Answer, Move
+from pyreason.games.clue.arena.common import Cards, Play, TurnTaking
 from pyreason.games.clue.arena.discreet import Discreet
 from pyreason.games.clue.arena.five_triples import FiveTriples
 from pyreason.games.clue.arena.player import Habits
-from pyreason.games.clue.arena.record import Record, Turn
-from pyreason.games.clue.arena.ring import Pieces, Ring
-from pyreason.games.clue.arena.rulebook import Cards, Proposals, Rulebook
+from pyreason.games.clue.arena.ring import Pieces, Ring, ring_of
+from pyreason.games.clue.arena.rulebook import Proposals, Rulebook
 from pyreason.games.clue.arena.study import STUDY
 from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
+from pyreason.games.clue.standing import ENDINGS, Story
 from pyreason.games.clue.table import ENVELOPE
-from pyreason.limits import check_time
-
-MOST_ROUNDS = 100
-"""Then the game ends without a winner."""
+from pyreason.logs.words import listing
 
 
 class ClueReferee(Referee):
     strategies: ClassVar = {**STUDY, "adviser": Adviser, "five-triples": FiveTriples, "discreet": Discreet}
+    usual_seats = ("unknown", "reasoning", "random")
     private_keys = ("me", "my cards", "my pawn")
 
     def __init__(self, game: Clue, players: Sequence[str]) -> None:
         game = _with_hand_sizes(game)
         super().__init__(game, players)
         self.rulebook = Rulebook(game)
-        board = self.rulebook.board
-        self.ring = Ring(self.rulebook, board) if board and self.rulebook.catalogued else None
+        self.ring = ring_of(self.rulebook)
 
-    def play(self, strategies: Sequence[Strategy], seeds: Seeds) -> Played:
-        return _Game(self, strategies, seeds).play()
+    def start(self, seeds: Seeds) -> "ClueState":
+        return ClueState(self.rulebook, self.ring, seeds)
 
 
 def _with_hand_sizes(game: Clue) -> Clue:
@@ -59,152 +60,183 @@ def _with_hand_sizes(game: Clue) -> Clue:
     return with_header_lines(game, [f"hands: {', '.join(map(str, sizes))}"])
 
 
-def _decision(strategy: Strategy, name: str) -> Callable[..., Any]:
-    """The strategy's own method, or the default. `self.show` may well be a parameter that it has stored."""
-    own = getattr(strategy, name, None)
-    return own if callable(own) else getattr(Habits(), name)  # type: ignore[no-any-return]
+class Turn(NamedTuple):
+    move: Move
+    seen: Mapping[str | None, Move]
+    """With its answers, as each player saw it; under None, as a spectator did."""
+    roll: int | None = None
 
 
-class _Seat:
-    def __init__(self, view: View, strategy: Strategy) -> None:
-        self.view, self.move = view, strategy.move
-        self.name = type(strategy).__name__
-        self.show, self.ask, self.accuse = (_decision(strategy, name) for name in ("show", "ask", "accuse"))
-        self.out = False
+class ClueState(TurnTaking):
+    """A turn is a suggestion and any number of keys, with the chances to accuse that the rules give between them."""
 
-    def fault(self, what: str) -> LogError:
-        return LogError(f"{self.view.me}'s strategy, {self.name}, {what}")
-
-
-class _Game:
-    def __init__(self, referee: ClueReferee, strategies: Sequence[Strategy], seeds: Seeds) -> None:
-        self._rulebook = book = referee.rulebook
+    def __init__(self, rulebook: Rulebook, ring: Ring | None, seeds: Seeds) -> None:
+        self.rulebook = book = rulebook
         self._chance = seeds.random("deal")
-        self._deal = book.deal(self._chance)
+        deal = book.deal(self._chance)
         self._dice = seeds.random("dice") if book.board else self._chance
-        self._pieces = Pieces(referee.ring) if referee.ring else None
-        hands = {place: book.cards_at(place, self._deal) for place in book.table.places}
-        self._seats = {
-            player: _Seat(View(book, player, hands[player], seeds.random("seat", seat)), strategy)
-            for seat, (player, strategy) in enumerate(zip(referee.players, strategies, strict=True))
-        }
-        self._record = Record(book, hands, [seat.view for seat in self._seats.values()])
-        self._anyone_may_win = book.game.name == "kripke-clue"
+        self._pieces = Pieces(ring) if ring else None
+        self.views = [
+            View(book, player, book.seen_by(player, deal), book.known_to(player, deal), seeds.random("seat", seat))
+            for seat, player in enumerate(book.table.players)
+        ]
+        self.turns: list[Turn] = []
+        self._habits = [Habits() for _ in self.views]
+        self._accusing = [Decision(seat, "accuse", (), habits.accuse) for seat, habits in enumerate(self._habits)]
+        self._setbacks: tuple[Term, ...] = ()
+        """The facts of the accusations so far, and of who is out."""
+        super().__init__(book, deal)
 
-    def play(self) -> Record:
-        record, seats = self._record, self._seats.values()
-        while record.rounds < MOST_ROUNDS and not all(seat.out for seat in seats):
-            check_time("playing a game")
-            record.rounds += 1
-            for seat in seats:
-                if not seat.out and self._turn(seat):
-                    return record
-        return record
+    def view(self, seat: int) -> View:
+        return self.views[seat]
 
-    def _turn(self, seat: _Seat) -> bool:
-        """Whether it ends the game."""
-        roll = self._dice.choice(self._rulebook.board.die) if self._rulebook.board else None
-        if not self._anyone_may_win and (self._wins(seat) or seat.out):
-            return not seat.out
-        self._suggest(seat, roll)
-        if self._anyone_may_win:
-            return any(self._wins(each) for each in self._seats.values() if not each.out)
-        while not self._wins(seat):
-            if seat.out or not self._spend_key(seat):
-                return False
-        return True
+    def _turns(self) -> Play:
+        board = self.rulebook.board
+        for player in self._movers():
+            roll = self._dice.choice(board.die) if board else None
+            accusers = self._standing.accusing_before
+            self._update(Story(player, self._story.endings))
+            yield from self._accusations(accusers)
+            if self._is_in(player):
+                yield from self._suggestion(self._seats[player], roll)
+                yield from self._accusations(self._standing.accusing_after)
+            while board and self._is_in(player) and (yield from self._key(self._seats[player])):
+                yield from self._accusations(self._standing.accusing_after)
 
-    def _suggest(self, seat: _Seat, roll: int | None) -> None:
-        view = seat.view
+    def _accusations(self, players: Sequence[str]) -> Play:
+        for player in players:
+            seat = self._seats[player]
+            if (accused := (yield self._accusing[seat])) is None:
+                continue
+            cards = self._cards(accused, "accuses")
+            if cards == self.views[seat].solution:  # which is right even where the secret is not the envelope
+                cards = self.rulebook.cards_at(ENVELOPE, self._deal)
+            elif cards not in self.rulebook.numbers:
+                raise IllegalChoiceError(f"accuses {', '.join(cards)}, which is not one card of each category")
+            yield from self._answer(Accusation(player, cards))
+            if self._standing.over:
+                return
+
+    def _suggestion(self, seat: int, roll: int | None) -> Play:
+        view, numbers = self.views[seat], self.rulebook.numbers
         view.legal = self._proposals(view, roll).suggestions(self._deal)
         if self._pieces and roll is not None:
             view.legal &= self._pieces.in_reach(view.me, roll)
             view.keys = self._pieces.keys(view.me)
         if view.legal:
-            cards = self._cards(seat, seat.move(view), "suggests")
-            if cards not in self._rulebook.numbers or not view.legal >> self._rulebook.numbers[cards] & 1:
-                raise seat.fault(f"suggests {', '.join(cards)}, which is not one of view.suggestions")
-            self._answer(Suggestion(view.me, cards), roll)
+            cards = self._cards((yield Decision(seat)), "suggests")
+            if cards not in numbers or not view.legal >> numbers[cards] & 1:
+                raise IllegalChoiceError(f"suggests {', '.join(cards)}, which is not one of view.suggestions")
+            yield from self._answer(Suggestion(view.me, cards), roll)
 
-    def _spend_key(self, seat: _Seat) -> bool:
-        view = seat.view
+    def _key(self, seat: int) -> Generator[Decision, Any, bool]:
+        """Whether one is spent."""
+        view = self.views[seat]
         if self._pieces:
             view.keys = self._pieces.keys(view.me)
-        if not self._rulebook.board or (self._pieces and view.keys < 1):
-            return False
+            if view.keys < 1:
+                return False
         view.questions = [(each.asked, each.cards[0]) for each in self._proposals(view, None).questions(self._deal)]
         allowed = list(view.questions)
-        chosen = seat.ask(view) if allowed else None
+        chosen = (yield Decision(seat, "ask", (), self._habits[seat].ask)) if allowed else None
         view.questions = []
         if chosen is None:
             return False
         if (tuple(chosen) if isinstance(chosen, list) else chosen) not in allowed:
-            raise seat.fault(f"asks {chosen!r}, which is not one of view.questions")
-        self._answer(Question(view.me, chosen[0], (chosen[1],)))
+            raise IllegalChoiceError(f"asks {chosen!r}, which is not one of view.questions")
+        yield from self._answer(Question(view.me, chosen[0], (chosen[1],)))
         return True
 
     def _proposals(self, view: View, roll: int | None) -> Proposals:
-        book = self._rulebook
+        book = self.rulebook
         if self._pieces or not (book.follows_log or book.board):
-            return book.proposals(view.me)
+            return book.proposals(view.me, self._setbacks)
         rolled: list[Term] = [] if roll is None else [("roll", name_term(view.me), roll)]
-        proposals = Proposals(book, view.me, [*view.log().facts(), *rolled])
+        proposals = Proposals(book, view.me, [*self._known_to(view), *rolled])
         if board := Board.of(proposals.program):
             view.keys = board.keys.get(name_term(view.me), 0)
         return proposals
 
-    def _wins(self, seat: _Seat) -> bool:
-        accused = seat.accuse(seat.view)
-        if accused is None:
-            return False
-        cards, me = self._cards(seat, accused, "accuses"), seat.view.me
-        if cards == seat.view.solution:  # which is right without asking, even where the secret is not the envelope
-            move = Accusation(me, self._record.hands[ENVELOPE])
-            self._record.add(Turn(move, self._rulebook.entries(move, ("right",), ("right",))))
-        elif cards not in self._rulebook.numbers:
-            raise seat.fault(f"accuses {', '.join(cards)}, which is not one card of each category")
-        elif self._answer(Accusation(me, cards))[0].said != "right":
-            seat.out = True
-            return False
-        self._record.winner = me
-        return True
+    def _known_to(self, view: View) -> list[Term]:
+        return [*view.log().facts(), *self._story.facts()]
 
-    def _cards(self, seat: _Seat, cards: Any, verb: str) -> Cards:
+    def _logged(self) -> list[Term]:
+        steps = enumerate(self.turns, 1)
+        return [fact for step, turn in steps for fact in self.rulebook.game.facts(step, turn.seen[turn.move.player])]
+
+    def _cards(self, cards: Any, verb: str) -> Cards:
         try:
-            return self._rulebook.table.deck.in_order(cards)
+            return self.rulebook.table.deck.in_order(cards)
         except (KeyError, TypeError):
-            raise seat.fault(f"{verb} {cards!r}, but should name cards from view.cards, in a tuple") from None
+            raise IllegalChoiceError(f"{verb} {cards!r}, but should name cards from view.cards, in a tuple") from None
 
-    def _answer(self, move: Move, roll: int | None = None) -> list[Answer]:
-        book, asker = self._rulebook, self._seats[move.player].view
-        answers = [self._one_of(part, move) for part in book.answers(move, lambda: asker.log().facts())]
-        if not answers:
-            raise LogError(f'the rules give no answer to "{book.game.write(move)}"')
-        for player, seat in self._seats.items():
-            for answer in answers:
-                if fact := answer.fact if player == move.player else answer.overheard:
-                    seat.view.belief.learn(fact)
-        said, _, heard, _ = zip(*answers, strict=True)
-        self._record.add(Turn(move, book.entries(move, said, heard), roll))
-        if self._pieces and not isinstance(move, Accusation):
-            self._pieces.follow(move)
-        return answers
-
-    def _one_of(self, part: list[Answer], move: Move) -> Answer:
+    def _answer(self, move: Move, roll: int | None = None) -> Play:
         """Chance decides among the answers that the rules allow, but whoever shows a card chooses which."""
-        true = [answer for answer in part if self._deal.makes_true(answer.fact)]
-        if not true:
-            raise LogError(f'in one deal the rules give no answer to "{self._rulebook.game.write(move)}"')
-        chosen = true[0] if len(true) == 1 else self._chance.choice(true)
-        reply = chosen.said
-        if not (isinstance(reply, Reply) and reply.card):
-            return chosen
-        seat, card = self._seats[reply.player], reply.card
-        if len(true) > 1:
-            by_reply = {each.said: each for each in true}
-            cards = [card for card in move.cards if reply._replace(card=card) in by_reply]
-            if (card := seat.show(seat.view, move.player, list(cards))) not in cards:
-                raise seat.fault(f"shows {card!r}, but must show {' or '.join(cards)}")
-            chosen = by_reply[reply._replace(card=card)]
-        seat.view.shown.append((card, move.player))
-        return chosen
+        book, holds, answers = self.rulebook, self._deal.makes_true, []
+        ruling = book.ruling(move, lambda: self._known_to(self.views[self._seats[move.player]]))
+        for part in ruling.parts or [[]]:
+            true = [answer for answer in part if holds(answer.fact)]
+            if not true:
+                raise LogError(f'{"in one deal " * bool(part)}the rules give no answer to "{book.game.write(move)}"')
+            chosen = true[0] if len(true) == 1 else self._chance.choice(true)
+            if isinstance(reply := chosen.said, Reply) and (card := reply.card):
+                if len(true) > 1:
+                    card, chosen = yield from self._showing(move, reply, true)
+                self.views[self._seats[reply.player]].shown.append((card, move.player))
+            answers.append(chosen.settled(holds))
+        turn = Turn(move, book.entries(tuple(answers)), roll)
+        self.turns.append(turn)
+        for view in self.views:
+            view.events.append(turn.seen[view.me])
+            for answer in answers:
+                if hearing := answer.heard_by(view.me):
+                    view.belief.learn(hearing.fact)
+        if isinstance(move, Accusation):
+            self._setbacks += tuple(book.game.facts(len(self.turns), turn.seen[move.player]))
+        elif self._pieces:
+            self._pieces.follow(move)
+        story = self._story
+        if ending := next((how for how, fact in ruling.endings.items() if holds(fact)), None):
+            story = story.ended(move.player, ending)
+            self._setbacks += ((ENDINGS[ending], name_term(move.player)),)
+        self._update(story)
+
+    def _showing(self, move: Move, reply: Reply, true: list[Answer]) -> Generator[Decision, Any, tuple[str, Answer]]:
+        seat, by_reply = self._seats[reply.player], {each.said: each for each in true}
+        cards = [card for card in move.cards if reply._replace(card=card) in by_reply]
+        card = yield Decision(seat, "show", (move.player, list(cards)), self._habits[seat].show)
+        if card not in cards:
+            raise IllegalChoiceError(f"shows {card!r}, but must show {' or '.join(cards)}")
+        return card, by_reply[reply._replace(card=card)]
+
+    @cached_property
+    def hands(self) -> dict[str, Cards]:
+        """The cards of every place."""
+        return {place: self.rulebook.cards_at(place, self._deal) for place in self.rulebook.table.places}
+
+    @property
+    def winners(self) -> list[str]:
+        ranks = self._ranks()
+        return [player for player in self.players if ranks.get(player) == 1]
+
+    def rows(self) -> list[Row]:
+        made, winners = Counter((type(turn.move), turn.move.player) for turn in self.turns), self.winners
+        return [
+            {"won": player in winners, "rounds": self.rounds, "suggestions": made[Suggestion, player]}
+            | ({"keys_spent": made[Question, player]} if self.rulebook.board else {})
+            for player in self.players
+        ]
+
+    def log(self, seat: int | None) -> str:
+        game = self.rulebook.game if seat is None else self.views[seat].log().game
+        events = [turn.seen[None] for turn in self.turns] if seat is None else self.views[seat].log().events()
+        return "\n".join([*(field.line.text for field in game.header.fields), "", *map(game.write, events), ""])
+
+    def story(self) -> str:
+        lines = [f"{place}: {', '.join(cards)}" for place, cards in self.hands.items()] + [""]
+        for turn in self.turns:
+            rolled = "" if turn.roll is None else f" (after a roll of {turn.roll})"
+            lines.append(self.rulebook.game.write(turn.seen[turn.move.player]) + rolled)
+        winners = self.winners or ["Nobody"]
+        result = f"{listing(winners)} win{'s' * (len(winners) == 1)}, in round {self.rounds}."
+        return "\n".join([*lines, "", result, ""])

@@ -1,12 +1,18 @@
 """Pawns and keys in a simulated game, moved by tables that are read from `asp/clue/ring.lp`."""
 
 from functools import cache, cached_property
+from random import Random
 
+from pyreason.analysis.edits import edits_touch
+from pyreason.engine.rules import shipped_rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.advice.board import Board
-from pyreason.games.clue.arena.rulebook import Rulebook
+from pyreason.games.clue.arena.rulebook import Proposals, Rulebook
 from pyreason.games.clue.events import Question, Suggestion
 from pyreason.games.clue.facts import entry_facts
+
+_MOVING = (("arrives", 3), ("keys", 2), ("roll", 2))
+_MOVES_CHECKED, _CHECKED_EVERY = 24, 8
 
 
 class Ring:
@@ -43,6 +49,10 @@ class Pieces:
         self._ring = ring
         self._rooms, self._keys = dict(ring.board.rooms), dict(ring.board.keys)
 
+    @property
+    def places(self) -> tuple[dict[Term, Term], dict[Term, int]]:
+        return self._rooms, self._keys
+
     def keys(self, player: str) -> int:
         return self._keys.get(name_term(player), 0)
 
@@ -57,3 +67,35 @@ class Pieces:
         else:
             for player, change in self._ring.key_changes(move.player, move.asked).items():
                 self._keys[player] += change
+
+
+def ring_of(rulebook: Rulebook) -> Ring | None:
+    """None without a board, and where the tables would not do, so that every turn has to be grounded."""
+    rules, shipped = rulebook.game.rules, shipped_rules(rulebook.game.spec.rule_file)
+    if not (rulebook.board and rulebook.catalogued) or edits_touch(rules, shipped, _MOVING, but=[("forbidden", 1)]):
+        return None
+    ring = Ring(rulebook, rulebook.board)
+    return ring if _agrees_with_clingo(ring, rulebook) else None
+
+
+def _agrees_with_clingo(ring: Ring, book: Rulebook) -> bool:
+    """On a made-up game. `ring.lp` may have been edited in place, into rules that no such tables can follow."""
+    random, pieces, facts = Random(0), Pieces(ring), list[Term]()
+    deal, players = book.deal(random), book.table.players
+    for step in range(1, _MOVES_CHECKED + 1):
+        player = random.choice(players)
+        move = random.choice([each for each in book.moves_of(player) if isinstance(each, Question) == (step % 2 == 0)])
+        pieces.follow(move)
+        facts += entry_facts(step, move)
+        if step % _CHECKED_EVERY == 0:
+            roll, first = min(ring.board.die), book.proposals(player, ())
+            now = Proposals(book, player, [*facts, ("roll", name_term(player), roll)])
+            board = Board.of(now.program)
+            if not (
+                board
+                and (board.rooms, board.keys) == pieces.places
+                and now.suggestions(deal) == first.suggestions(deal) & pieces.in_reach(player, roll)
+                and now.questions(deal) == (first.questions(deal) if pieces.keys(player) > 0 else [])
+            ):
+                return False
+    return True

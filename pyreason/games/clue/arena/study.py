@@ -1,7 +1,7 @@
 """The six strategies of the Kripke Clue study (github.com/BVJongsma/ClueModel), on any deck."""
 
+from pyreason.games.clue.arena.common import Cards
 from pyreason.games.clue.arena.player import ClueStrategy
-from pyreason.games.clue.arena.rulebook import Cards
 from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.table import ENVELOPE
 

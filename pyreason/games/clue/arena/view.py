@@ -6,9 +6,10 @@ from types import MappingProxyType
 
 from pyreason.arena.base import with_header_lines
 from pyreason.games.clue.arena.belief import Belief
-from pyreason.games.clue.arena.columns import Columns
-from pyreason.games.clue.arena.rulebook import Cards, Deal, Rulebook
-from pyreason.games.clue.events import ClueEvent
+from pyreason.games.clue.arena.columns import Columns, Deal
+from pyreason.games.clue.arena.common import Cards
+from pyreason.games.clue.arena.rulebook import Rulebook
+from pyreason.games.clue.events import ClueEvent, Holding
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.games.log import Log
 from pyreason.logs.names import unknown
@@ -17,8 +18,10 @@ from pyreason.logs.names import unknown
 class View:
     """Players and cards go by the names that the sheet prints."""
 
-    def __init__(self, rulebook: Rulebook, me: str, hand: Cards, random: Random) -> None:
-        self.rulebook, self.me, self.hand, self.random = rulebook, me, hand, random
+    def __init__(self, rulebook: Rulebook, me: str, seen: dict[str, Cards], known: list[int], random: Random) -> None:
+        """`seen` are the cards that I see at the start, by place; `known` is all that I then know, as literals."""
+        self.rulebook, self.me, self.random, self._seen = rulebook, me, random, seen
+        self.hand = seen.get(me, ())
         self.opponents = rulebook.table.after(me)
         """From the one seated next."""
         self.categories = MappingProxyType(rulebook.table.deck.categories)  # every seat and game shares them
@@ -30,10 +33,11 @@ class View:
         """The (player, card) that I may spend a key on now."""
         self.legal = 0
         """The suggestions that I may make now, as the rulebook's mask."""
-        self.belief = Belief(rulebook, me, hand, self.log)
+        self.belief = Belief(rulebook, seen, known, self.log)
         self.events: list[ClueEvent] = []
         """The game so far, as I saw it."""
         self._log: Log | None = None
+        self._events_logged = 0
 
     @property
     def suggestions(self) -> list[Cards]:
@@ -82,11 +86,15 @@ class View:
     def log(self) -> Log:
         """My log so far."""
         if self._log is None:
-            lines = [f"me: {self.me}", f"my cards: {', '.join(self.hand)}"]
+            lines, seen = [f"me: {self.me}"], dict(self._seen)
+            if self.rulebook.sees_own_hand(self.me):
+                lines.append(f"my cards: {', '.join(seen.pop(self.me, ()))}")
             if self.rulebook.board and self.me in self.rulebook.pawns:
                 lines.append(f"my pawn: {self.rulebook.pawns[self.me]}")
             game = with_header_lines(self.rulebook.game, lines)
-            self._log = Log(game, (), "<arena>", len(game.header.fields))
-        if len(self._log.entries) < len(self.events):
-            self._log = self._log.add_events(self.events[len(self._log.entries) :])
+            opening = [Holding(place, cards, has=True) for place, cards in seen.items()]
+            self._log = Log(game, (), "<arena>", len(game.header.fields)).add_events(opening)
+        if self._events_logged < len(self.events):
+            self._log = self._log.add_events(self.events[self._events_logged :])
+            self._events_logged = len(self.events)
         return self._log

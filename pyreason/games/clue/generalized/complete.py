@@ -2,9 +2,9 @@
 
 from pyreason.engine.program import Program
 from pyreason.engine.solver import Solver
-from pyreason.engine.terms import Term, name_term
+from pyreason.engine.terms import name_term
 from pyreason.games.clue.generalized.answers import Formula
-from pyreason.games.clue.generalized.view import Answered, Cards, Event, View
+from pyreason.games.clue.generalized.view import Cards, Event, Guessed, Left, View
 from pyreason.games.clue.table import ENVELOPE
 
 
@@ -14,7 +14,7 @@ class Complete:
     def __init__(self, view: View, conflicts: int) -> None:
         self._view, self._conflicts, self._rulebook = view, conflicts, view.rulebook
         self._start(self._rulebook.header)
-        self._solver.require(self._hand(view.me, view.hand))
+        self._solver.require([each for place, cards in view.seen.items() for each in self._hand(place, cards)])
 
     def _start(self, program: Program) -> None:
         self._hidden = {program.literal(("holds", ENVELOPE, card)): card for card in self._view.cards}
@@ -23,15 +23,18 @@ class Complete:
     def take(self, events: list[Event]) -> None:
         open_list, view = self._rulebook.open_list, self._view
         if open_list is None:
-            hand: list[Term] = [("own_card", name_term(view.me), card) for card in view.hand]
-            self._start(self._rulebook.game.setup.ground([*hand, *self._rulebook.facts(view.history)]))
+            seen = [Left(place, cards) for place, cards in view.seen.items()]
+            self._start(self._rulebook.game.setup.ground(self._rulebook.facts([*seen, *view.history])))
             return
         learnt: list[Formula] = []
         for event in events:
-            if not isinstance(event, Answered):
+            if isinstance(event, Left):
                 learnt += self._hand(event.player, event.hand)
+            elif isinstance(event, Guessed):
+                hidden = self._hand(ENVELOPE, event.cards)
+                learnt += hidden if event.right else [(1, tuple(-literal for literal in hidden))]
             elif event.yes is not None and event.asked != view.me:
-                learnt.append(open_list.evidence(event.asked, event.mask, event.yes, event.shown))
+                learnt.append(open_list.evidence(event))
         self._solver.require([self._literal(formula) for formula in learnt])
 
     def secret(self) -> list[int] | None:

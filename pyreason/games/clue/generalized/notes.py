@@ -1,6 +1,6 @@
 """The tournament team's way of reasoning: who holds what, who lacks what, and each overheard yes as a disjunction."""
 
-from pyreason.games.clue.generalized.view import Answered, Event, View, mask_of
+from pyreason.games.clue.generalized.view import Event, Guessed, Left, View, mask_of
 from pyreason.games.clue.table import ENVELOPE, TABLE
 
 
@@ -15,14 +15,17 @@ class Notes:
         self.shown = 0
         """The cards that others have shown me."""
         self._some_of: dict[str, list[int]] = {place: [] for place in view.sizes}
-        self._see_hand(view.me, mask_of(view.hand))
+        for place, cards in view.seen.items():
+            self.holds[place] = mask_of(cards)
         if TABLE in self.holds:
-            self.holds[TABLE] = mask_of(map(int, view.rulebook.table.face_up))
+            self.holds[TABLE] |= mask_of(map(int, view.rulebook.table.face_up))
 
     def take(self, events: list[Event]) -> None:
         for event in events:
-            if not isinstance(event, Answered):
-                self._see_hand(event.player, mask_of(event.hand))
+            if isinstance(event, Left):
+                self.holds[event.player] |= mask_of(event.hand)
+            elif isinstance(event, Guessed):
+                self.holds[ENVELOPE] |= mask_of(event.cards) * event.right
             elif event.shown is not None:
                 self.holds[event.asked] |= 1 << event.shown
                 self.shown |= (event.asked != self._me) << event.shown
@@ -44,10 +47,6 @@ class Notes:
     @property
     def secret(self) -> int | None:
         return self.holds[ENVELOPE] if self.missing(ENVELOPE) == 0 else None
-
-    def _see_hand(self, player: str, hand: int) -> None:
-        self.holds[player] |= hand
-        self.may_hold[player] &= hand
 
     def _deduce(self) -> bool:
         """One pass. Whether it found anything."""

@@ -1,30 +1,45 @@
-"""Passes the turn round a table of Generalized Clue, and ranks the players."""
+"""A simulated game of Generalized Clue: a turn is one question or one guess."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from numbers import Integral
 from typing import Any
 
-from pyreason.arena.base import Played, Referee, Strategy
-from pyreason.arena.loop import Row
+from pyreason.arena.base import Referee
+from pyreason.arena.loop import Decision, IllegalChoiceError, Row
 from pyreason.arena.seeds import Seeds
+from pyreason.engine.terms import Function, Term
 from pyreason.errors import LogError
 from pyreason.games.base import Game
-from pyreason.games.clue.events import Accusation
+from pyreason.games.clue.arena.answers import Answer
+from pyreason.games.clue.arena.columns import Columns, Deal
+from pyreason.games.clue.arena.common import Play, TurnTaking
 from pyreason.games.clue.game import Clue
-from pyreason.games.clue.generalized.answers import Answer
+from pyreason.games.clue.generalized.answers import Outcome, guess_fact, yes_and_card
 from pyreason.games.clue.generalized.rulebook import Rulebook
 from pyreason.games.clue.generalized.strategies import STRATEGIES
-from pyreason.games.clue.generalized.view import Answered, Ask, Event, Guess, Left, Move, View, card_names, mask_of
+from pyreason.games.clue.generalized.view import (
+    Answered,
+    Ask,
+    Cards,
+    Event,
+    Guess,
+    Guessed,
+    Left,
+    Move,
+    View,
+    card_names,
+    mask_of,
+)
+from pyreason.games.clue.standing import Story
 from pyreason.games.clue.table import ENVELOPE
-from pyreason.limits import check_time
 from pyreason.logs.words import listing
 
 _MOST_TRIES = 50
-_MOST_ROUNDS_A_CARD = 20
 
 
 class GeneralizedReferee(Referee):
     strategies = STRATEGIES
+    usual_seats = ("forcing", "pad-all", "random-list")
     private_keys = ("me", "my cards")
 
     def __init__(self, game: Game[Any], players: Sequence[str]) -> None:
@@ -36,133 +51,152 @@ class GeneralizedReferee(Referee):
     def default_header(cls, game: str, seats: int) -> str:
         return "hands: 5\nhidden: 2"
 
-    def play(self, strategies: Sequence[Strategy], seeds: Seeds) -> Played:
-        race = _Race(self, strategies, seeds)
-        race.run()
-        return race
+    def start(self, seeds: Seeds) -> "GeneralizedState":
+        return GeneralizedState(self, seeds)
 
 
-class _Race(Played):
-    def __init__(self, referee: GeneralizedReferee, strategies: Sequence[Strategy], seeds: Seeds) -> None:
-        self._referee, rulebook = referee, referee.rulebook
-        deal = rulebook.dealer.deal(seeds.random("deal"))
-        self._cards = {place: rulebook.cards_at(place, deal) for place in rulebook.sizes}
-        self._strategies = dict(zip(referee.players, strategies, strict=True))
+class GeneralizedState(TurnTaking):
+    def __init__(self, referee: GeneralizedReferee, seeds: Seeds) -> None:
+        self._referee, self._rulebook = referee, (book := referee.rulebook)
+        world = book.dealer.deal(seeds.random("deal"))
+        deal = Deal(Columns(book.program, world), 0)
         self._views = {
-            player: View(rulebook, player, self._cards[player], seeds.random("seat", seat))
+            player: View(book, player, _numbered(book.seen_by(player, deal)), seeds.random("seat", seat))
             for seat, player in enumerate(referee.players)
         }
-        self._playing = list(referee.players)
         self._history: list[Event] = []
         self._public: list[Event] = []
-        self._answers = rulebook.answering(deal, self._history)
+        self._open_list = book.open_list and book.open_list.answering(world)
         self._showing = seeds.random("showing")
-        self._guesses: dict[str, Accusation] = {}
-        """In the order in which they were made."""
-        self._turns = dict.fromkeys(referee.players, 0)
+        self._guesses: dict[str, Guessed] = {}
+        self._departures: list[Function] = []
+        """What the open list needs to know of the game so far."""
+        self._turns_taken = dict.fromkeys(referee.players, 0)
+        super().__init__(book, deal)
 
-    def run(self) -> None:
-        """Whoever has not guessed when the rounds run out ranks last."""
-        for _ in range(_MOST_ROUNDS_A_CARD * len(self._referee.rulebook.cards)):
-            check_time("playing a game")
-            for player in tuple(self._playing):
-                self._turns[player] += 1
-                move, answer = self._turn(player)
-                if isinstance(move, Ask):
-                    self._tell(player, move, answer)
-                else:
-                    self._guesses[player] = Accusation(player, card_names(move.cards), answer.yes)
-                    self._leave(player)
-            if not self._playing:
-                return
+    def view(self, seat: int) -> View:
+        return self._views[self.players[seat]]
 
-    def _turn(self, player: str) -> tuple[Move, Answer]:
-        view = self._views[player]
+    def _turns(self) -> Play:
+        for player in self._movers():
+            story, playing = Story(player, self._story.endings), self._standing.playing
+            if player in playing:
+                self._turns_taken[player] += 1
+                move, outcome = yield from self._legal_move(player)
+                if not outcome.answers:
+                    raise LogError(f"the rules give no answer to {player}'s move {move}")
+                self._tell(player, move, self._showing.choice(outcome.answers))
+                if outcome.ending:
+                    story = story.ended(player, outcome.ending)
+                    self._departures += story.facts()
+            self._update(story)
+            for left in [each for each in playing if each not in self._standing.playing]:
+                self._leave(left)
+
+    def _legal_move(self, player: str) -> Generator[Decision, Any, tuple[Move, Outcome]]:
+        view, book = self._views[player], self._rulebook
         view.refused = []
         for _ in range(_MOST_TRIES):
-            move = self._checked(player, self._strategies[player].move(view))
-            answers = self._answers(player, move)
-            if answers:
-                return move, self._showing.choice(answers)
-            if answers is not None:
-                raise LogError(f"the rules give no answer to {player}'s move {move}")
+            move = self._checked((yield Decision(self._seats[player])))
+            if self._open_list:
+                outcome = self._open_list(player, move, self._departures)
+            else:
+                outcome = book.ground_move(player, move, self._deal, [*self._logged(), *self._story.facts()])
+            if outcome:
+                return move, outcome
             view.refused.append(move)
-        raise LogError(f"{self._name(player)} tried {_MOST_TRIES} moves that the rules forbid, the last {move}")
+        usual = f"as a rule it can ask {listing(view.opponents, 'or') or 'nobody'} about one or more cards, or guess"
+        cause = f"tried {_MOST_TRIES} moves that the rules forbid, the last {move}"
+        raise IllegalChoiceError(f"{cause}; {usual}, and the envelope has {book.sizes[ENVELOPE]}")
 
-    def _checked(self, player: str, move: object) -> Move:
+    def _checked(self, move: object) -> Move:
         """Only what is wrong in itself. Whether a move is allowed is for the rule files."""
-        count, hidden = len(self._referee.rulebook.cards), self._referee.rulebook.sizes[ENVELOPE]
+        count = len(self._rulebook.cards)
         if not isinstance(move, Ask | Guess):
-            fault = f"returned {move!r}, not view.ask(opponent, cards) or view.guess(cards)"
-        elif not move.cards or not _are_cards(move.cards, count):
-            fault = f"named {list(move.cards)}; a move names one or more of the cards 1 to {count}, each once, in order"
-        elif isinstance(move, Guess) and len(move.cards) != hidden:
-            fault = f"guessed {len(move.cards)} of the cards, but the envelope has {hidden}"
-        elif isinstance(move, Ask) and (move.asked == player or move.asked not in self._playing):
-            others = listing([other for other in self._playing if other != player], "or") or "nobody"
-            fault = f"asked {move.asked!r}, but can ask {others}"
+            raise IllegalChoiceError(f"returned {move!r}, not view.ask(opponent, cards) or view.guess(cards)")
+        if move.cards and not _are_cards(move.cards, count):
+            raise IllegalChoiceError(f"named {list(move.cards)}; a move names cards 1 to {count}, each once, in order")
+        if isinstance(move, Ask) and move.asked not in self.players:
+            raise IllegalChoiceError(f"asked {move.asked!r}, but the players are {listing(self.players)}")
+        return move if set(map(type, move.cards)) <= {int} else move._replace(cards=tuple(map(int, move.cards)))
+
+    def _logged(self) -> list[Term]:
+        return self._rulebook.facts(self._history)
+
+    def _tell(self, player: str, move: Move, answer: Answer) -> None:
+        """Those who hear alike share one event. A guesser's own guess is kept apart, as the end of their log."""
+        events: dict[object, Event] = {}
+        if isinstance(move, Ask):
+            events[None] = unheard = Answered(player, move.asked, move.cards, mask_of(move.cards), None, None)
         else:
-            return move if set(map(type, move.cards)) == {int} else move._replace(cards=tuple(map(int, move.cards)))
-        raise LogError(f"{self._name(player)} {fault}")
-
-    def _name(self, player: str) -> str:
-        return f"{player}'s strategy, {type(self._strategies[player]).__name__},"
-
-    def _tell(self, asker: str, move: Ask, answer: Answer) -> None:
-        seen = Answered(asker, move.asked, move.cards, mask_of(move.cards), answer.yes, answer.shown)
-        heard = answer.overheard
-        overheard = seen._replace(yes=heard.yes if heard else None, shown=heard.shown if heard else None)
-        self._history.append(seen)
-        self._public.append(overheard)
-        for player in self._playing:
-            self._views[player].history.append(seen if player in (asker, move.asked) else overheard)
+            self._guesses[player] = Guessed(player, move.cards, answer.said == "right")
+            self._departures.append(guess_fact(player, answer.said == "right"))
+        for witness in (None, *self._standing.playing):
+            saying = heard[0].saying if (heard := answer.hearings[witness]) else None
+            if saying and saying not in events:
+                yes, shown = yes_and_card(saying)
+                is_guess = isinstance(move, Guess)
+                events[saying] = Guessed(player, move.cards, yes) if is_guess else Answered(*unheard[:4], yes, shown)
+            if witness == player:
+                self._history.append(events[saying])
+            if saying in events and (witness != player or isinstance(move, Ask)):
+                (self._views[witness].history if witness else self._public).append(events[saying])
 
     def _leave(self, player: str) -> None:
-        left = Left(player, self._cards[player])
-        self._playing.remove(player)
+        left = Left(player, self._cards_at(player) if player in self._standing.hands_shown else ())
         self._history.append(left)
         self._public.append(left)
-        for other in self._playing:
+        for other in self._standing.playing:
             self._views[other].history.append(left)
             self._views[other].opponents = [each for each in self._views[other].opponents if each != player]
 
+    def _cards_at(self, place: str) -> Cards:
+        return tuple(map(int, self._rulebook.cards_at(place, self._deal)))
+
     def rows(self) -> list[Row]:
-        right = [player for player, guess in self._guesses.items() if guess.right]
+        """Whoever has no score ranks last."""
+        ranks = self._ranks()
         return [
             {
-                "won": right[:1] == [player],
-                "rounds": max(self._turns.values()),
-                "rank": right.index(player) + 1 if player in right else len(self._turns),
+                "won": ranks.get(player) == 1,
+                "rounds": max(self._turns_taken.values()),
+                "rank": ranks.get(player, len(self.players)),
                 "turns": turns,
-                "right": player in right,
-                "cut_short": getattr(self._strategies[player], "cut_short", 0),
+                "right": player in self._guesses and self._guesses[player].right,
+                "cut_short": self._views[player].cut_short,
             }
-            for player, turns in self._turns.items()
+            for player, turns in self._turns_taken.items()
         ]
 
     def log(self, seat: int | None) -> str:
         """A player's log ends with their guess."""
         if seat is None:
             return self._written([], self._public)
-        me = self._referee.players[seat]
-        header = [f"me: {me}", *[f"my cards: {', '.join(card_names(self._cards[me]))}"] * bool(self._cards[me])]
-        guess = [f"{self._referee.game.write(self._guesses[me])}\n"] if me in self._guesses else []
-        return self._written(header, self._views[me].history) + "".join(guess)
+        view = self.view(seat)
+        header, seen = [f"me: {view.me}"], dict(view.seen)
+        if view.hand and self._rulebook.sees_own_hand(view.me):
+            header.append(f"my cards: {', '.join(card_names(seen.pop(view.me)))}")
+        header += [self._rulebook.game.write(Left(*each).as_entry()) for each in seen.items()]
+        return self._written(header, [*view.history, *filter(None, [self._guesses.get(view.me)])])
 
     def story(self) -> str:
-        hands = [f"# {place}: {', '.join(card_names(cards))}" for place, cards in self._cards.items()]
-        return self._written(hands, self._history, open_guesses=True)
+        hands = [f"# {place}: {', '.join(card_names(self._cards_at(place)))}" for place in self._rulebook.sizes]
+        told = [each for each in self._history if not (isinstance(each, Left) and each.player in self._guesses)]
+        return self._written(hands, told)
 
-    def _written(self, header: list[str], events: list[Event], open_guesses: bool = False) -> str:
-        lines, write = [*self._referee.header(*header), ""], self._referee.game.write
+    def _written(self, header: list[str], events: list[Event]) -> str:
+        lines = [*self._referee.header(*header), ""]
         for event in events:
-            if isinstance(event, Answered):
-                lines.append(write(event.as_entry()))
-            elif open_guesses:
-                lines.append(write(self._guesses[event.player]))
-            else:
-                lines += [f"# {event.player} guesses, and leaves.", *[write(event.as_entry())] * bool(event.hand)]
+            if isinstance(event, Left):
+                how = "guesses, and leaves" if event.player in self._guesses else "is out"
+                lines.append(f"# {event.player} {how}.")
+            if not isinstance(event, Left) or event.hand:
+                lines.append(self._rulebook.game.write(event.as_entry()))
         return "\n".join([*lines, ""])
+
+
+def _numbered(seen: dict[str, tuple[str, ...]]) -> dict[str, Cards]:
+    return {place: tuple(map(int, cards)) for place, cards in seen.items()}
 
 
 def _are_cards(cards: Sequence[object], count: int) -> bool:

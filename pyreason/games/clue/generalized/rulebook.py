@@ -3,47 +3,45 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from pyreason.analysis.edits import edits_touch, only_adds
-from pyreason.engine.evaluation import UndeterminedError
+from pyreason.analysis.edits import edits_touch
+from pyreason.engine.evaluation import Evaluator, UndeterminedError
 from pyreason.engine.rules import shipped_rules
-from pyreason.engine.terms import Term, name_term
-from pyreason.engine.worlds import Worlds
-from pyreason.games.clue.arena.rulebook import follows_log
+from pyreason.engine.terms import Term
+from pyreason.games.clue.arena.answers import read_ruling
+from pyreason.games.clue.arena.columns import Deal
+from pyreason.games.clue.arena.common import BaseRulebook
+from pyreason.games.clue.facts import move_term
 from pyreason.games.clue.game import Clue
-from pyreason.games.clue.generalized.answers import Answering, OpenList, grounding_each_move
+from pyreason.games.clue.generalized.answers import OpenList, Outcome, as_event, facts_of, outcome_of
 from pyreason.games.clue.generalized.dealer import Dealer
-from pyreason.games.clue.generalized.view import Ask, Cards, Event, Guess, Move
+from pyreason.games.clue.generalized.view import Cards, Event, Move
 from pyreason.games.clue.table import ENVELOPE, TABLE
 
-_OF_MOVES = (("asked", 1), ("proposed", 1), ("names", 2), ("logged", 3), ("said", 3))
+_OF_MOVES = (("asked", 1), ("proposed", 1), ("names", 2))
 
 
-class Rulebook:
+class Rulebook(BaseRulebook):
     def __init__(self, game: Clue) -> None:
-        self.game, self.table = game, game.table
-        table, shipped = game.table, shipped_rules(game.spec.rule_file)
+        super().__init__(game)
+        self.read_cells(self.ground([]))
+        table = game.table
         self.cards: Cards = tuple(map(int, table.deck.cards))
         sizes = {**dict(zip(table.players, table.hands or (), strict=True)), ENVELOPE: table.hidden or 0}
         self.sizes = sizes | ({TABLE: table.table_size} if table.table_size else {})
-        self.header = game.setup.ground()
-        narrowing = only_adds(game.rules, shipped)
-        self.dealer = Dealer(self.header, table, self.sizes, narrowing=narrowing)
-        self._follows_log = follows_log(game.rules, shipped)
+        self.dealer = Dealer(self.header, table, self.sizes)
         self.open_list: OpenList | None = None
         """None where each move must be grounded."""
-        if not edits_touch(game.rules, shipped, _OF_MOVES):
-            moves: list[Move] = [Guess(self.cards), *(Ask(player, self.cards) for player in table.players)]
+        if not (self.follows_log or edits_touch(game.rules, shipped_rules(game.spec.rule_file), _OF_MOVES)):
             with suppress(UndeterminedError):
-                self.open_list = OpenList(game.setup, self.header, moves, self.cards)
+                self.open_list = OpenList(game, self.header)
 
-    def cards_at(self, place: str, deal: Worlds) -> Cards:
-        return tuple([card for card in self.cards if deal.column(("holds", name_term(place), card))[0]])
-
-    def answering(self, deal: Worlds, history: list[Event]) -> Answering:
-        """`history` goes on growing, with the game as the referee sees it."""
-        if self.open_list:
-            return self.open_list.answering(deal)
-        return grounding_each_move(self.game.setup, deal, lambda: self.facts(history if self._follows_log else ()))
+    def ground_move(self, player: str, move: Move, deal: Deal, history: Iterable[Term]) -> Outcome | None:
+        """Right under any rules. None if they forbid the move."""
+        event = as_event(player, move)
+        program = self.ground_answers([event], [*history, ("proposed", move_term(event))])
+        ruling = read_ruling(program, event, self.table)
+        literals = [program.literal(("move", move_term(event))), *facts_of(ruling)]
+        return outcome_of(ruling, literals, Evaluator(program, literals)(deal.alone()))
 
     def facts(self, history: Iterable[Event]) -> list[Term]:
         return [fact for step, event in enumerate(history, 1) for fact in self.game.facts(step, event.as_entry())]

@@ -29,8 +29,6 @@ class Asker(Strategy):
             raise LogError(f"conflicts is a whole number above 0, not {conflicts!r}")
         self._conflicts, self._confidence = conflicts, _share("confidence", confidence)
         self._taken: int | None = None
-        self.cut_short = 0
-        """The turns on which the solver ran out of conflicts."""
 
     @abstractmethod
     def cards_for(self, opponent: str, notes: Notes, view: View) -> list[int]:
@@ -39,7 +37,7 @@ class Asker(Strategy):
     def move(self, view: View) -> Move:
         self._catch_up(view)
         notes, random = self._notes, view.random
-        if not view.refused and (secret := self._secret()) and len(secret) == view.sizes[ENVELOPE]:
+        if not view.refused and (secret := self._secret(view)) and len(secret) == view.sizes[ENVELOPE]:
             return view.guess(secret)
         opponents = [player for player in view.opponents if notes.unknown(player)]
         if not opponents:  # nothing is left to ask, as when cards lie face down
@@ -65,12 +63,12 @@ class Asker(Strategy):
             if reasoner:
                 reasoner.take(events)
 
-    def _secret(self) -> list[int] | None:
+    def _secret(self, view: View) -> list[int] | None:
         if self._complete:
             try:
                 return self._complete.secret()
             except OutOfBudgetError:
-                self.cut_short += 1
+                view.cut_short += 1
         if self._notes.secret:
             return cards_in(self._notes.secret)
         if self._omissions:

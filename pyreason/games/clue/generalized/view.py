@@ -1,10 +1,10 @@
 """All that a Generalized Clue strategy is given. Nothing in it leads to the deal, or to another player's view."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from pyreason.games.clue.events import ClueEvent, Holding, Question, Reply
+from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Question, Reply
 
 if TYPE_CHECKING:
     from pyreason.games.clue.generalized.rulebook import Rulebook
@@ -57,23 +57,38 @@ class Answered(NamedTuple):
 
 
 class Left(NamedTuple):
-    """A player has guessed, in private, and shown their hand."""
+    """A player has left the game, as by a guess."""
 
     player: str
     hand: Cards
+    """Empty where a house rule keeps it hidden."""
 
     def as_entry(self) -> ClueEvent:
         return Holding(self.player, card_names(self.hand), has=True)
 
 
-Event = Answered | Left
+class Guessed(NamedTuple):
+    """A guess is private, so a view has one only under a house rule."""
+
+    player: str
+    cards: Cards
+    right: bool
+
+    def as_entry(self) -> ClueEvent:
+        return Accusation(self.player, card_names(self.cards), self.right)
+
+
+Event = Answered | Left | Guessed
 
 
 class View:
     """Players go by their names, and cards by their numbers."""
 
-    def __init__(self, rulebook: "Rulebook", me: str, hand: Cards, random: Random) -> None:
-        self.rulebook, self.me, self.hand, self.random = rulebook, me, hand, random
+    def __init__(self, rulebook: "Rulebook", me: str, seen: Mapping[str, Cards], random: Random) -> None:
+        self.rulebook, self.me, self.random = rulebook, me, random
+        self.seen = seen
+        """The cards that I see at the start, by place."""
+        self.hand = seen.get(me, ())
         self.cards = rulebook.cards
         self.sizes = dict(rulebook.sizes)
         """How many cards each player holds, the "envelope", and the "table" if any lie there."""
@@ -82,6 +97,8 @@ class View:
         self.history: list[Event] = []
         self.refused: list[Move] = []
         """What I have tried on this turn that the rules forbid."""
+        self.cut_short = 0
+        """For my row: the turns on which my reasoning ran out of its budget."""
 
     def ask(self, opponent: str, cards: Iterable[int]) -> Ask:
         return Ask(opponent, tuple(sorted(set(cards))))

@@ -8,7 +8,8 @@ import pytest
 import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.match import Match
-from pyreason.games.clue.generalized.answers import grounding_each_move
+from pyreason.games.clue.arena.columns import Columns, Deal
+from pyreason.games.clue.generalized.answers import guess_fact
 from pyreason.games.clue.generalized.complete import Complete
 from pyreason.games.clue.generalized.notes import Notes
 from pyreason.games.clue.generalized.strategies import STRATEGIES, Forcing, RandomList
@@ -40,6 +41,17 @@ def house(tmp_path):
     return write
 
 
+def dealt(rulebook, random):
+    return Deal(Columns(rulebook.program, rulebook.dealer.deal(random)), 0)
+
+
+def gist(outcome):
+    if outcome is None:
+        return None
+    heard = [(who, [each.saying for each in some]) for one in outcome.answers for who, some in one.hearings.items()]
+    return heard, outcome.ending
+
+
 def sheet_seen_by(view):
     events = [Left(view.me, view.hand), *view.history]
     return sheet_of(Log(view.rulebook.game, (), "<view>", 0).add_events(event.as_entry() for event in events))
@@ -48,14 +60,18 @@ def sheet_seen_by(view):
 @pytest.mark.parametrize("setup", TABLES)
 def test_the_open_list_answers_as_a_grounding_of_the_move_does(setup):
     rulebook, random = match(["forcing"] * 3, setup).referee.rulebook, Random(1)
-    for _ in range(4):
-        deal = rulebook.dealer.deal(random)
-        fast, plain = rulebook.open_list.answering(deal), grounding_each_move(rulebook.game.setup, deal, list)
-        hidden = rulebook.cards_at("envelope", deal)
-        lists = [tuple(sorted(random.sample(rulebook.cards, size))) for size in (1, 2, 3, 6)]
-        wrong = Guess(rulebook.cards[: len(hidden)])
-        for move in [Guess(hidden), wrong, *(Ask(random.choice(["Bob", "Cat"]), cards) for cards in lists)]:
-            assert fast("Ann", move) == plain("Ann", move) != []
+    legal = Counter()
+    for _ in range(3):
+        deal = dealt(rulebook, random)
+        fast, hidden = rulebook.open_list.answering(deal.alone()), tuple(map(int, rulebook.cards_at("envelope", deal)))
+        lists = [tuple(sorted(random.sample(rulebook.cards, size))) for size in (0, 1, 2, 3, 6)]
+        guesses = [Guess(hidden), Guess(rulebook.cards[: len(hidden)]), Guess(rulebook.cards[:4])]
+        story = random.choice([[], [("has_lost", "cat")], [("has_finished", "cat"), guess_fact("Cat", True)]])
+        for move in [*guesses, *(Ask(random.choice(["Ann", "Bob", "Bob", "Cat"]), cards) for cards in lists)]:
+            plain = gist(rulebook.ground_move("Ann", move, deal, story))
+            assert gist(fast("Ann", move, story)) == plain
+            legal[plain is not None] += 1
+    assert min(legal[True], legal[False]) > 5
 
 
 @pytest.mark.parametrize(
@@ -100,7 +116,7 @@ def test_deals_are_uniform_over_what_a_house_rule_allows(house):
 def test_weights_move_the_deal(house):
     rule = house("weight(likely, 8, 1) :- holds(envelope, 1).")
     rulebook, random = match(["forcing"] * 2, "hands: 1\nhidden: 1\n", [rule]).referee.rulebook, Random(2)
-    assert 130 < sum(rulebook.cards_at("envelope", rulebook.dealer.deal(random)) == (1,) for _ in range(200)) < 185
+    assert 130 < sum(rulebook.cards_at("envelope", dealt(rulebook, random)) == ("1",) for _ in range(200)) < 185
 
 
 @pytest.mark.parametrize("strategy", [name for name in STRATEGIES if name != "reader"])

@@ -38,10 +38,14 @@ class RankedMove:
     reason: str
     answers: Sequence[tuple[str, float]] = ()
     """The likeliest answers in words, with their odds."""
+    p_win: float | None = None
+    """Its odds of winning at once; None where the rules have neither `winning/1` nor `losing/1`."""
+    p_lose: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         answers = [{"answer": answer, "p": p} for answer, p in self.answers]
-        return {"move": self.move, "score": self.score, "reason": self.reason, "answers": answers}
+        stakes = {} if self.p_win is None else {"p_win": self.p_win, "p_lose": self.p_lose}
+        return {"move": self.move, "score": self.score, "reason": self.reason, "answers": answers, **stakes}
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class Advice:
     """Advice that takes no turn, as sentences."""
     extras: Mapping[str, Any] = field(default_factory=dict)
     """The same for programs: further keys of the JSON object."""
+    worded: Sequence[RankedMove] = ()
+    """`moves` for people, where a rule file words them; JSON keeps the terms."""
 
     def to_dict(self) -> dict[str, Any]:
         moves = [move.to_dict() for move in self.moves]

@@ -12,10 +12,13 @@ from pyreason.engine.circuit import FALSE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
 from pyreason.engine.terms import Term, parse, show
-from pyreason.engine.worlds import Bits, Worlds, unpack
+from pyreason.engine.vocabulary import CHANCE
+from pyreason.engine.worlds import Bits, Worlds, pack, unpack
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
+Rows = tuple[Indices, Indices, Bits, Floats]
+"""(move, answer, worlds, chance), in order of move and answer. No row is empty."""
 
 _SILENCE = 0
 """The number of the answer that is never true: a world may leave a move, or a part of it, without any."""
@@ -100,8 +103,14 @@ class Catalogue:
         for index, move_parts in enumerate(parts):
             for place, numbers in enumerate(move_parts.values()):
                 self._numbers[place, index, 1 : 1 + len(numbers)] = numbers
+        self._chances: dict[int, list[tuple[Term, int, int]]] = {}
+        """By move: (answer, weight, column) for each atom of `chance/3`."""
+        for (move, answer, weight), literal in program.atoms(*CHANCE).items():
+            if move in self.index and isinstance(weight, int) and weight > 0:
+                self._chances.setdefault(self.index[move], []).append((answer, weight, len(self._literals)))
+                self._literals.append(literal)
         self.evaluate = Evaluator(program, self._literals)
-        """Worlds to a column for each answer."""
+        """Worlds to a column for each answer, and then for each of their chances."""
         self.secret = Evaluator(program, list(program.secret_atoms.values()))
 
     @property
@@ -132,6 +141,8 @@ class Catalogue:
     def twins(self, kinds: Indices, moves: Indices) -> tuple[Indices, Indices]:
         """One move of each group whose answers are of the same kinds, and the group of each move."""
         shapes = np.sort(kinds[self._numbers[:, moves]], axis=2).transpose(1, 0, 2)
+        if self._chances:  # the same answers may have other odds, so such a move is in a group of its own
+            shapes[:, 0, 0] = np.where(np.isin(moves, list(self._chances)), -1 - moves, shapes[:, 0, 0])
         groups = numbered(shapes)
         return moves[np.unique(groups, return_index=True)[1]], groups
 
@@ -139,6 +150,8 @@ class Catalogue:
         """`columns` are what `evaluate` gave for these worlds. With `part`, as if only that part were heard."""
         tables = self._numbers if part is None else self._numbers[part : part + 1]
         owners, answers, rows, chances = _part_rows(columns, tables[0][moves], worlds.everything())
+        if self._chances:
+            owners, answers, rows, chances = self._weighed(worlds, columns, moves, (owners, answers, rows, chances))
         for table in tables[1:]:
             more_owners, more_answers, more_rows, more_chances = _part_rows(columns, table[moves], worlds.everything())
             left, right = _pairs(owners, more_owners)
@@ -153,6 +166,20 @@ class Catalogue:
         differs = (owners[1:] != owners[:-1]) | (answers[1:] != answers[:-1]).any(axis=1)
         first = np.flatnonzero(np.concatenate([[True], differs]))
         return Forecast(worlds, owners[first], answers[first], first, rows, chances)
+
+    def _weighed(self, worlds: Worlds, columns: Bits, moves: Indices, even: Rows) -> Rows:
+        """Each row split by the chance that `chance/3` gives its answer, in the worlds where it gives the move any."""
+        split = []
+        for owner, answer, row, chance in zip(*even, strict=True):
+            own, total = np.zeros((2, worlds.size))
+            for stated, weight, column in self._chances.get(moves[owner], ()):
+                amounts = weight * unpack(columns[column], worlds.size)
+                total += amounts
+                own += amounts * (stated == self._answers[answer[0]])
+            shares = np.where(total > 0, own / np.maximum(total, 1), chance) * unpack(row, worlds.size)
+            split += [(owner, answer, pack(shares == share), share) for share in np.unique(shares[shares > 0])]
+        owners, answers, rows, chances = map(np.array, zip(*split, strict=True))
+        return owners, answers, rows, chances
 
 
 def numbered(rows: NDArray[np.integer]) -> Indices:
@@ -181,8 +208,8 @@ def _answer_atoms(program: Program, moves: Sequence[Term]) -> Iterator[tuple[int
                 break
 
 
-def _part_rows(columns: Bits, numbers: Indices, everything: Bits) -> tuple[Indices, Indices, Bits, Floats]:
-    """(move, answer, worlds, chance) for one part of each move, in order of move and answer. No row is empty."""
+def _part_rows(columns: Bits, numbers: Indices, everything: Bits) -> Rows:
+    """For one part of each move, taking all its true answers as equally likely."""
     true = columns[numbers]
     true[:, 0] = everything & ~np.bitwise_or.reduce(true, axis=1)
     exactly = _exactly(true)

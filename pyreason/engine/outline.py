@@ -1,7 +1,7 @@
 """Which predicates a program defines, and which depend on which."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Set
 from contextlib import suppress
 from contextvars import Context
 from functools import lru_cache
@@ -54,8 +54,6 @@ def _reached(
 @lru_cache(maxsize=16)
 def outline_of(rules: Rules) -> Outline:
     """Leaves out the header's constants, which come last."""
-    if rules.trusted:  # no need to start a worker
-        return Outline(syntax.statements(rules.text, 1))
     files = zip(rules.sources, rules.first_lines, strict=False)
     return Outline([statement for source, line in files for statement in _statements(source, line)])
 
@@ -63,6 +61,26 @@ def outline_of(rules: Rules) -> Outline:
 @lru_cache(maxsize=256)
 def _statements(source: Source, first_line: int) -> list[Statement]:
     return sandbox.run(f"reading {source.name}", syntax.statements, source.text, first_line)
+
+
+def without_rules_for(rules: Rules, predicates: Set[Predicate]) -> Rules:
+    """Without the plain rules that derive these, which is sound if no other statement reads them."""
+    statements = outline_of(rules).statements
+    spans = [each.span for each in statements if each.kind == "rule" and each.derives <= predicates]
+    return rules.without(spans) if spans else rules
+
+
+def sliced(rules: Rules, wanted: Iterable[Predicate]) -> Rules:
+    """The same answer sets as far as `wanted` goes, without the rules that only derive something else."""
+    outline = outline_of(rules)
+    # A rule on a loop through `not` can rule answer sets out, as a constraint does.
+    binding = (
+        each
+        for each in outline.statements
+        if each.kind != "rule" or not each.derives.isdisjoint(outline.needed_for(each.reads))
+    )
+    needed = outline.needed_for({*wanted}.union(*(each.reads | each.derives for each in binding)))
+    return without_rules_for(rules, outline.defined - needed)
 
 
 def runaway_hint(rules: Rules) -> str:
@@ -81,7 +99,7 @@ def _suspect(rules: Rules) -> str | None:
             if statement.reads and statement.derives & outline.needed_for(statement.reads):
                 recursive.add(index)
         suspects = sandbox.run("reading the rules", syntax.growth, rules.text, recursive)
-    users = {source.name for source in rules.sources if not source.shipped}
+    users = {source.name for source in rules.sources if not source.shipped} or {each.name for each in rules.sources}
     for index, feeds_itself in suspects:
         statement = outline.statements[index]
         place = rules.listing.fault("", statement.line, statement.column)

@@ -15,7 +15,7 @@ def render_advice(advice: Advice) -> RenderableType:
         table = Table.grid(padding=(0, 2))
         table.add_column(justify="right", no_wrap=True)
         table.add_column(overflow="fold")
-        for place, move in enumerate(advice.moves):
+        for place, move in enumerate(advice.worded or advice.moves):
             table.add_row(f"{move.score:.2f}", _described(move, "bold green" if place == 0 else "bold"))
         parts += [Text()] * bool(parts) + [table, Text(), say(f"Score: {advice.measure}.", "dim")]
     return Group(*parts)

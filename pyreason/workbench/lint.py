@@ -4,20 +4,18 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 
-from pyreason.engine.checksums import is_as_shipped, rule_texts
 from pyreason.engine.faults import Fault
-from pyreason.engine.history import ANSWER, ASKED, LOGGED, PART
 from pyreason.engine.outline import outline_of
-from pyreason.engine.rules import Rules
+from pyreason.engine.rules import Rules, rule_texts
 from pyreason.engine.scan import bare, without_comments
 from pyreason.engine.statements import Mention, Predicate, Statement, signature
-from pyreason.games.custom.game import CELL, HOLDS, MOVE
+from pyreason.engine.vocabulary import ANSWER, ASKED, CELL, COST, DETAIL, HOLDS, LOGGED, MOVE, PART, SECRET, WEIGHT
 from pyreason.limits import check_time
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing
 
 INPUTS = {ASKED, LOGGED}
-OUTPUTS = {CELL, HOLDS, MOVE, ANSWER, PART, ("secret", 1), ("cost", 2), ("detail", 1), ("weight", 3)}
+OUTPUTS = {CELL, HOLDS, MOVE, ANSWER, PART, SECRET, COST, DETAIL, WEIGHT}
 _NAME = re.compile(r"(?<![\w'#])_*[a-z][\w']*")
 
 
@@ -40,10 +38,8 @@ def edited_statements(rules: Rules) -> list[Statement]:
 
 @cache
 def shipped_text() -> str:
-    """Of all the built-in games, but for the files that were edited."""
-    return "\n".join(
-        text for file, text in rule_texts().items() if is_as_shipped(file, text) and "examples/" not in file
-    )
+    """Of all the built-in games."""
+    return "\n".join(text for file, text in rule_texts().items() if "examples/" not in file)
 
 
 @lru_cache(maxsize=1)

@@ -15,15 +15,14 @@ from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.faults import Fault
 from pyreason.engine.grounder import undefined_operations
 from pyreason.engine.grounding import fact_text
-from pyreason.engine.history import ANSWER, PART
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules
 from pyreason.engine.scan import without_comments
 from pyreason.engine.solver import Solver
 from pyreason.engine.statements import Statement
 from pyreason.engine.terms import Term, name_term, show
+from pyreason.engine.vocabulary import ANSWER, HOLDS, PART
 from pyreason.engine.worlds import Worlds
-from pyreason.games.custom.game import HOLDS, CustomGame
 from pyreason.games.log import Log
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing
@@ -79,7 +78,7 @@ class Trial:
         yield from self._unsettled_by_the_world()
         asked = [("asked", move) for move in self._some_moves()]
         yield from self._dropped_rules(asked)
-        if isinstance(self._game, CustomGame):
+        if not self._game.spec.built_in:
             yield from self._unanswered_moves(asked)
             if unsure := [cell for cell, literal in self._program.atoms("cell", 2).items() if literal != TRUE]:
                 cause = f"{show(('cell', *unsure[0]))} differs between worlds, but the sheet is the same for all"
@@ -124,7 +123,7 @@ class Trial:
         rules = self._rules
         others = rules.without(each.span for each in self._edited if each.body)
         known = names_in(others.text) | names_in(" ".join(self._program.literals))
-        if not isinstance(self._game, CustomGame):
+        if self._game.spec.built_in:
             known |= names_in(shipped_text())  # such as a value that only another variant gives
         heads = (head for statement in outline_of(rules).statements for head in statement.heads)
         known |= {shape[0] for head in heads for shape in head.arguments if shape}

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 from pyreason.engine.terms import Term, parse, show
 from pyreason.errors import LogError
+from pyreason.games.custom.phrases import Phrases
 from pyreason.logs.words import plain, quoted
 
 _BEFORE_COLON = re.compile(r'(?:[^":]|"(?:[^"\\]|\\.)*"|")*+')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_BETWEEN_SEMICOLONS = re.compile(rf"(?:{_STRING.pattern}|[^;])+")
 _CAPITALISED = re.compile(r"(?<![\w'])_*[A-Z][\w']*")
 
 
@@ -24,22 +26,28 @@ class Turn:
         return show(self.move) if self.answer is None else f"{show(self.move)}: {show(self.answer)}"
 
 
-def read_turn(text: str) -> Turn:
+def read_turn(text: str, phrases: Phrases | None = None) -> Turn:
+    """Its move and its answer may each be a term, or one of the `phrases`."""
     with suppress(LogError):
-        return _read(text)  # as typed first, since a string may hold any mark
-    return _read(plain(text))
+        return _read(text, phrases or Phrases(()))  # as typed first, since a string may hold any mark
+    return _read(plain(text), phrases or Phrases(()))
 
 
-def _read(text: str) -> Turn:
+def _read(text: str, phrases: Phrases) -> Turn:
     text = text.strip().removesuffix(".")
     before = _BEFORE_COLON.match(text)
     assert before
     move, answer = before[0].strip(), text[before.end() + 1 :].strip()
-    # "1, 0" can only mean the tuple.
-    return Turn(_term(move, move, "a move"), _term(f"({answer})", answer, "an answer") if answer else None)
+    return Turn(
+        phrases.read("move", move, lambda: read_term(move, move, "a move, as in MOVE: ANSWER")),
+        # "1, 0" can only mean the tuple.
+        phrases.read("answer", answer, lambda: read_term(f"({answer})", answer, "an answer, as in MOVE: ANSWER"))
+        if answer
+        else None,
+    )
 
 
-def _term(text: str, typed: str, what: str) -> Term:
+def read_term(text: str, typed: str, what: str) -> Term:
     try:
         term = parse(text)
         parse(f"f({typed})")  # so that "1) , (2" is not completed by the parentheses around it
@@ -47,8 +55,13 @@ def _term(text: str, typed: str, what: str) -> Term:
         cause = str(error)
         if capital := _CAPITALISED.search(_STRING.sub("", typed)):
             cause = f"letter case counts, and a name starts with a small letter: {quoted(capital[0].lower())}"
-        raise LogError(f"expected {what}, as in MOVE: ANSWER, found {quoted(typed)}; {cause}") from None
+        raise LogError(f"expected {what}, found {quoted(typed)}; {cause}") from None
     return term
+
+
+def split_terms(text: str) -> list[str]:
+    """At each semicolon that is not in a string."""
+    return [piece.strip() for piece in _BETWEEN_SEMICOLONS.findall(text) if piece.strip()]
 
 
 def atoms_in(term: Term) -> Iterator[Term]:

@@ -1,39 +1,75 @@
 """A user's rule file as a `Game`. Everything about it is asked of the rules."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
-from heapq import nlargest
 from itertools import groupby, islice
 from operator import itemgetter
+from typing import Self
 
-from pyreason.engine.history import ANSWER, ASKED, LOGGED, PART, entry_facts, with_evidence
-from pyreason.engine.outline import outline_of
+from pyreason.engine.history import entry_facts, view_facts, with_evidence
+from pyreason.engine.outline import outline_of, sliced, without_rules_for
 from pyreason.engine.program import Program
 from pyreason.engine.rules import Rules
-from pyreason.engine.statements import Predicate, signature
+from pyreason.engine.setup import Setup
+from pyreason.engine.statements import signature
 from pyreason.engine.terms import Term, parse, show, sort_key, text_of
+from pyreason.engine.vocabulary import (
+    ANSWER,
+    ASKED,
+    CELL,
+    CHANCE,
+    COST,
+    HOLDS,
+    LOGGED,
+    ME,
+    MOVE,
+    PART,
+    SECRET,
+    SEES_AT_START,
+    SHEET_SQUARE,
+    WORDING,
+    form_of,
+    in_use,
+    is_for_several,
+    move_forms,
+)
 from pyreason.errors import LogError
 from pyreason.games.base import Cell, Game
 from pyreason.games.custom.entries import Turn, atoms_in, read_turn
+from pyreason.games.custom.phrases import Phrases, likeliest
+from pyreason.games.custom.seating import KEYS, Seating, header_of, read_seen
 from pyreason.games.spec import GameSpec
-from pyreason.logs.header import Header
+from pyreason.logs.header import COMMON_KEYS, Header
 from pyreason.logs.names import unknown
 from pyreason.logs.words import listing, plain, quoted
 
-CELL, HOLDS, MOVE = ("cell", 2), ("holds", 2), ("move", 1)
 _NEEDED = {CELL: "cell(Place, Item), the cells of the sheet", HOLDS: "holds(Place, Item), what is true in a world"}
 _MOST_COMPLETIONS = 2_000
+_KEYWORDS = {*COMMON_KEYS, *KEYS, "given", "expect"}
 
 
 class CustomGame(Game[Turn]):
+    header_keys = KEYS
+
     def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
-        super().__init__(spec, header, with_evidence(rules))
+        self.outline, self.seating = outline_of(rules), Seating.of(header)
+        self.me = self.seating.me
+        self._seen: list[Term] | None = None
+        file = rules.sources[0].name
+        if not self.seating.players and is_for_several(rules):
+            raise LogError(f'{file} is a game for several: the header needs a line such as "players: Ann, Bob, Cat"')
+        self.used = in_use(rules, self.seating.facts)
+        """The optional predicates that the rules derive about moves and players."""
+        # A phrase for each of thousands of moves would be grounded again with every entry.
+        reasoning = without_rules_for(rules, {WORDING, SHEET_SQUARE} - self.outline.read)
+        super().__init__(spec, header, with_evidence(reasoning, self.seating.facts))
         self.written = rules
-        self.outline = outline_of(rules)
-        self._changing = self.outline.following([ASKED, LOGGED])
+        self.changing = self.outline.following([ASKED, LOGGED])
         self._constants = {name for source in rules.sources for name in source.constants}
-        self._check_rules(rules.sources[0].name)
+        self._check_rules(file)
+        self._seen = read_seen(header, self.me, self._opening.atoms(*SEES_AT_START))
 
     def _check_rules(self, file: str) -> None:
         for predicate, meaning in _NEEDED.items():
@@ -41,91 +77,126 @@ class CustomGame(Game[Turn]):
                 others = sorted(signature(each) for each in self.outline.defined if each[0] == predicate[0])
                 found = f"; they have only {listing(others)}" if others else ""
                 raise LogError(f"a game's rules must define {meaning}{found}", source=file)
-        if CELL not in self._changing and not self._opening.atoms(*CELL):
+        if CELL not in self.changing and not self._opening.atoms(*CELL):
             raise LogError(
                 'no rule for cell/2 ever applies, so the sheet is empty; try "pyreason rules check"', source=file
             )
-        for move, cost in self._opening.atoms("cost", 2):
+        for move, cost in self._opening.atoms(*COST):
             if not isinstance(cost, int) or cost < 0:
                 cause = f"the rules derive {show(('cost', move, cost))}, but a cost is a number, 0 or more"
                 raise LogError(cause, source=file)
 
+    def seen_by(self, player: Term, seen: Sequence[Term]) -> Self:
+        """The same game under the header of that player's log, without reading the rules again."""
+        game = copy(self)
+        game.me, game._seen = player, list(seen) if SEES_AT_START in self.used else None
+        game.header = header_of(self.header, self.seating.players[player], game._seen)
+        return game
+
+    def public_facts(self) -> list[Term]:
+        return list(self.seating.facts)
+
+    def private_facts(self) -> list[Term]:
+        return view_facts(self.me, self._seen) if self.seating.players else []
+
     @cached_property
     def _opening(self) -> Program:
-        return self.setup.catalogue(())
+        return self.setup.catalogue(self.private_facts())
 
     @cached_property
-    def _first_moves(self) -> dict[str, None]:
+    def first_moves(self) -> dict[str, None]:
         return {name[len("move(") : -1]: None for name in self._opening.named("move") if name != "move"}
 
+    @cached_property
+    def presentation(self) -> Program:
+        """What the rules say of wording and of the sheet's layout."""
+        if self.outline.defined.isdisjoint({WORDING, SHEET_SQUARE}):
+            return Program("")
+        return Setup(sliced(self.written, {WORDING, SHEET_SQUARE}), self.seating.facts).catalogue(())
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.presentation.facts(*WORDING), self.written.sources[0].name)
+
     def read(self, text: str) -> Turn:
-        turn = read_turn(text)
+        turn = read_turn(text, self.phrases)
         for term in (turn.move, turn.answer):
             if term is not None and (names := self._constants.intersection(atoms_in(term))):
                 raise LogError(f"{quoted(min(names))} is a #const of the rules; write its value")
         self._check_move(turn.move)
-        if turn.answer is not None and not {ANSWER, PART} & self.outline.defined and LOGGED not in self.outline.read:
+        answered = {ANSWER, PART} & self.outline.defined or CHANCE in self.used
+        if turn.answer is not None and not answered and LOGGED not in self.outline.read:
             raise LogError(f"{self.name} defines no answer(Move, Answer), so this answer would prove nothing")
         return turn
 
     def _check_move(self, move: Term) -> None:
-        """Where the moves depend on the log, only their form can be checked: people skip entries."""
-        if MOVE not in self.outline.defined or show(move) in self._first_moves:
+        """Where the moves depend on the log or on whose it is, only their form can be checked: people skip entries."""
+        if MOVE not in self.outline.defined or show(move) in self.first_moves:
             return
-        form = (move[0], len(move) - 1) if isinstance(move, tuple) else (show(move), 0)
-        if MOVE in self._changing and (None in self._move_forms or form in self._move_forms):
-            return
-        raise unknown("move", show(move), _likeliest(show(move), self._first_moves))
-
-    @cached_property
-    def _move_forms(self) -> set[Predicate | None]:
-        heads = (head for statement in self.outline.statements for head in statement.heads)
-        forms = (head.arguments[0] for head in heads if head.predicate == MOVE and head.arguments)
-        return {None if form and form[0] in self._constants else form for form in forms}
+        if MOVE in self.outline.following([ASKED, LOGGED, *([ME] if self.seating.players else [])]):
+            forms = move_forms(self.written)
+            if None in forms or form_of(move) in forms:
+                return
+        raise unknown("move", show(move), likeliest(show(move), self.phrases.texts("move") or self.first_moves))
 
     def write(self, event: Turn) -> str:
-        return str(event)
+        move = self.phrases.say("move", event.move)
+        move = show(event.move) if move.casefold() in _KEYWORDS else move
+        return move if event.answer is None else f"{move}: {self.phrases.say('answer', event.answer)}"
 
     def facts(self, step: int, event: Turn) -> list[Term]:
         return entry_facts(step, event.move, event.answer, PART in self.outline.defined)
 
     def place_name(self, place: Term) -> str:
+        """As JSON has it; `phrases` has it for people."""
         return show(place)
 
     def item_name(self, item: Term) -> str:
         return show(item)
 
+    def place_in_words(self, place: Term) -> str:
+        return self.phrases.say("place", place, self.seating.players.get(place))
+
+    def item_in_words(self, item: Term) -> str:
+        return self.phrases.say("item", item, self.seating.players.get(item))
+
     def secret_name(self, terms: Sequence[Term]) -> str:
+        return self._secret(terms, show, show)
+
+    def secret_in_words(self, terms: Sequence[Term]) -> str:
+        return self._secret(terms, self.place_in_words, self.item_in_words)
+
+    def _secret(self, terms: Sequence[Term], place: Callable[[Term], str], item: Callable[[Term], str]) -> str:
         ordered = sorted(terms, key=sort_key)
-        if ("secret", 1) in self.outline.defined:
-            return ", ".join(map(show, ordered)) or "none"
-        cells = [term[1:] for term in ordered if isinstance(term, tuple)]
-        by_place = ((place, [show(item) for _, item in own]) for place, own in groupby(cells, itemgetter(0)))
-        return ", ".join(f"{show(place)}: {' '.join(items)}" for place, items in by_place) or "none"
+        if SECRET in self.outline.defined:
+            return ", ".join(map(item, ordered)) or "none"
+        cells = groupby((term[1:] for term in ordered if isinstance(term, tuple)), itemgetter(0))
+        return ", ".join(f"{place(at)}: {' '.join(item(cell[1]) for cell in own)}" for at, own in cells) or "none"
 
     def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
-        found = _find("place", place, {cell[0] for cell in cells}), _find("item", item, {cell[1] for cell in cells})
+        found = (
+            _find("place", place, {cell[0] for cell in cells}, self.place_in_words),
+            _find("item", item, {cell[1] for cell in cells}, self.item_in_words),
+        )
         if found not in cells:
             raise LogError(f"{show(('cell', *found))} is not a cell of this game")
         return found
 
     def vocabulary(self) -> list[str]:
-        terms = dict.fromkeys(show(term) for cell in self._opening.atoms(*CELL) for term in cell)
-        return [*terms, *islice(self._first_moves, _MOST_COMPLETIONS)]
+        cells = self._opening.atoms(*CELL)
+        names = (name for place, item in cells for name in (self.place_in_words(place), self.item_in_words(item)))
+        moves = islice(self.phrases.texts("move") or self.first_moves, _MOST_COMPLETIONS)
+        return list(dict.fromkeys([*names, *moves, *islice(self.phrases.texts("answer"), _MOST_COMPLETIONS)]))
 
 
-def _find(kind: str, text: str, terms: Collection[Term]) -> Term:
+def _find(kind: str, text: str, terms: Collection[Term], in_words: Callable[[Term], str]) -> Term:
     for spelling in (text, plain(text)):
         with suppress(ValueError):
             if parse(spelling) in terms:
                 return parse(spelling)
     ordered = sorted(terms, key=sort_key)
     for term in ordered:
-        if text_of(term) == text:  # a shell has taken the quotes off a string
+        worded = in_words(term) != show(term) and in_words(term).casefold() == plain(text).casefold()
+        if worded or text_of(term) == text:  # a shell has taken the quotes off a string
             return term
-    raise unknown(kind, text, _likeliest(text, [show(term) for term in ordered]))
-
-
-def _likeliest(text: str, names: Collection[str]) -> list[str]:
-    """A few hundred that are worth comparing closely, since a game may have a million moves."""
-    return nlargest(200, names, key=lambda name: sum(map(str.__eq__, text, name)))
+    raise unknown(kind, text, likeliest(text, [in_words(term) for term in ordered]))

@@ -42,19 +42,19 @@ class RuleFileSpec(GameSpec):
         return render_sheet(sheet, changed)
 
     def advise(self, sheet: Sheet, request: Request) -> Advice:
-        from pyreason.advice.generic import advise
+        from pyreason.games.custom.advice import advise
 
         return advise(sheet, request)
 
     def referee_class(self) -> type[Referee]:
-        from pyreason.games.custom.arena.referee import RaceReferee
+        from pyreason.games.custom.arena.referee import RuleFileReferee
 
-        return RaceReferee
+        return RuleFileReferee
 
     def findings(self, sheet: Sheet) -> dict[str, Any]:
         return {}
 
     def sheet_chart(self, sheet: Sheet) -> TopLevelMixin:
-        from pyreason.views.charts.sheet import heat_map_of
+        from pyreason.games.custom.chart import sheet_chart
 
-        return heat_map_of(sheet)
+        return sheet_chart(sheet)

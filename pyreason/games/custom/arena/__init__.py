@@ -1,1 +1,1 @@
-"""A game of the user's own as a race: every seat works out the same secret alone, and the cheapest wins."""
+"""A user's own game in the arena: at one table under `players:`, and otherwise as a race in which each plays alone."""

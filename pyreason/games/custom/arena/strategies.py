@@ -4,23 +4,39 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
-from pyreason.advice.base import Request, advise
+from pyreason.advice.base import Request
+from pyreason.advice.generic import advise
 from pyreason.analysis.sheet import Sheet
 from pyreason.arena.base import Strategy
+from pyreason.engine.terms import show
+from pyreason.games.custom.arena.belief import Belief
+from pyreason.games.custom.game import CustomGame
 
 
 @dataclass(frozen=True)
 class View:
     """Terms are given as clingo prints them."""
 
-    sheet: Sheet
+    _belief: Belief
     moves: Mapping[str, float]
     """The legal moves, with their costs."""
     random: Random
 
     @property
+    def sheet(self) -> Sheet:
+        """Worked out when it is first read."""
+        return self._belief.sheet
+
+    @property
+    def me(self) -> str | None:
+        """My term in the rules; None in a game that is played alone."""
+        game = self._belief.log.game
+        return show(game.me) if isinstance(game, CustomGame) and game.me is not None else None
+
+    @property
     def entries(self) -> list[str]:
-        return [entry.text for entry in self.sheet.log.entries]
+        """Of another player's move, the answer is what I heard."""
+        return [str(turn) for turn in self._belief.log.events()]
 
     def odds(self, place: str | int, item: str | int) -> float:
         cells = self.sheet.cells
@@ -33,7 +49,8 @@ class AnyMove(Strategy):
 
 
 class Adviser(Strategy):
-    """The move that tells most about the secret for its cost."""
+    """The move that `advise` puts first."""
 
     def move(self, view: View) -> str:
-        return advise(view.sheet, Request(top=1)).moves[0].move
+        moves = advise(view.sheet, Request(top=1)).moves
+        return moves[0].move if moves and moves[0].move in view.moves else next(iter(view.moves))

@@ -1,0 +1,72 @@
+"""`wording(Kind, Term, Text)`: how a rule file wants its terms written for people, and read back."""
+
+from collections.abc import Callable, Collection, Iterable
+from heapq import nlargest
+
+from pyreason.engine.terms import Function, Term, name_term, show, text_of
+from pyreason.errors import LogError
+from pyreason.logs.names import unknown
+from pyreason.logs.words import plain, quoted
+
+KINDS = ("move", "answer", "place", "item", "column", "row")
+_BARRED = {"move": '#:"', "answer": "#"}  # these would end the phrase in a log
+
+
+class Phrases:
+    def __init__(self, facts: Iterable[Function], file: str = "") -> None:
+        """`facts` are the arguments of `wording/3`. Of a term's several texts, all are read and one is written."""
+        self._texts: dict[str, dict[Term, str]] = {kind: {} for kind in KINDS}
+        self._terms: dict[str, dict[str, Term]] = {kind: {} for kind in KINDS}
+        self._loosely: dict[str, dict[str, set[Term]]] = {kind: {} for kind in KINDS}
+        for kind, term, text in facts:
+            if kind in KINDS:
+                self._add(kind, term, _joined(text), file)
+
+    def _add(self, kind: str, term: Term, text: str, file: str) -> None:
+        if kind in _BARRED:
+            stated = f"the rules word the {kind} {show(term)} as {quoted(text)}"
+            if not _loose(text) or set(text) & set(_BARRED[kind]):
+                cause = f"a log could not hold that: it must not be empty, or have any of {' '.join(_BARRED[kind])}"
+                raise LogError(f"{stated}, but {cause}", source=file)
+            if (other := self._terms[kind].setdefault(text.rstrip("."), term)) != term:
+                raise LogError(f"{stated}, and {show(other)} too, so a log could not tell them apart", source=file)
+            self._loosely[kind].setdefault(_loose(text), set()).add(term)
+        self._texts[kind].setdefault(term, text)
+
+    def say(self, kind: str, term: Term, otherwise: str | None = None) -> str:
+        return self._texts[kind].get(term) or otherwise or show(term)
+
+    def texts(self, kind: str) -> Collection[str]:
+        return self._texts[kind].values()
+
+    def read(self, kind: str, text: str, as_term: Callable[[], Term]) -> Term:
+        """The term that is worded so, whatever the letter case and spacing; or else the one that `as_term` reads."""
+        if not self._texts[kind] and not self._texts["move"]:
+            return as_term()
+        if (term := self._terms[kind].get(text.rstrip("."))) is not None:
+            return term
+        if len(alike := self._loosely[kind].get(_loose(text), ())) == 1:
+            return next(iter(alike))
+        try:
+            return as_term()
+        except LogError:
+            if kind == "answer" and text.isascii() and text.isalpha():  # in a log of words, "Miss" is the answer miss
+                return name_term(text)
+            if not self._texts[kind] or "(" in text:
+                raise
+            raise unknown(kind, text, likeliest(text, self.texts(kind))) from None
+
+
+def _joined(text: Term) -> str:
+    """A tuple is its pieces, one after the other."""
+    pieces = text[1:] if isinstance(text, tuple) and not text[0] else (text,)
+    return plain("".join(map(text_of, pieces)))
+
+
+def _loose(text: str) -> str:
+    return plain(text).casefold().replace(" ", "").rstrip(".")
+
+
+def likeliest(text: str, names: Collection[str]) -> list[str]:
+    """A few hundred that are worth comparing closely, since a game may have a million moves."""
+    return nlargest(200, names, key=lambda name: sum(map(str.__eq__, text, name)))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pyreason.engine.constructs import ANYTHING, COMPLETION, FIXPOINT, RELAXATION, Construct
 from pyreason.engine.counting import diagram, table
 from pyreason.engine.counting.layers import by_blocks, by_rows
+from pyreason.engine.counting.listing import list_worlds
 from pyreason.engine.counting.problem import Problem
 from pyreason.engine.knowledge import Counted, Knowledge, Listed
 from pyreason.engine.linear import System
@@ -110,9 +111,9 @@ def _sampled_on_columns(problem: Problem) -> Knowledge:
 
 def _by_clingo(problem: Problem, most: int = 0) -> Knowledge:
     most = most or 2 * problem.budget.worlds  # the samplers' estimate is rough
-    if worlds := table.list_worlds(problem.program, problem.assumptions, most, problem.budget.conflicts):
+    if worlds := list_worlds(problem.program, problem.assumptions, most, problem.budget.conflicts):
         return _listed(problem, worlds)
-    raise OutOfBudgetError(f"there are over {most:,} worlds")
+    raise OutOfBudgetError(f"there seem to be over {most:,} worlds")
 
 
 def _sampled_at_any_cost(problem: Problem) -> Knowledge:

@@ -9,24 +9,16 @@ import numpy as np
 
 from pyreason.engine.circuit import NEVER
 from pyreason.engine.constructs import FIXPOINT
+from pyreason.engine.counting.listing import MOST_WORLDS, list_worlds
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.worlds import Worlds
-from pyreason.progress import progress
 
-MOST_WORLDS = 3_000_000
+__all__ = ["MOST_WORLDS", "UNDERSTANDS", "Table", "list_worlds"]
+
 UNDERSTANDS = FIXPOINT
 """A fingerprint is taken of the circuit, which does not show what else rules a world out."""
-
-
-def list_worlds(
-    program: Program, assumptions: Sequence[int] = (), most: int = MOST_WORLDS, conflicts: int | None = None
-) -> Worlds | None:
-    """Every world, unweighted, or None if there are more than `most`."""
-    with progress("Listing the worlds") as advance:
-        truth = Solver(program).listing(assumptions, most + 1, conflicts, advance)
-    return Worlds.from_truth(list(program.world_atoms), truth) if truth.shape[1] <= most else None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,59 @@
+"""Every answer set by plain clingo, with none of the engine involved."""
+
+import math
+from collections import Counter
+
+import clingo
+
+
+class Oracle:
+    """Raises RuntimeError where clingo refuses the program."""
+
+    def __init__(self, text):
+        control = clingo.Control(["0", "--warn=none", "--opt-mode=ignore"])
+        control.add(text)
+        control.ground([("base", [])])
+        answer_sets = []
+        control.solve(on_model=lambda model: answer_sets.append(frozenset(str(model).split())))
+        self.answer_sets = {}
+        """By world."""
+        for atoms in answer_sets:
+            world = frozenset(atom for atom in atoms if atom.startswith(("holds(", "detail(")))
+            self.answer_sets.setdefault(world, []).append(atoms)
+        weights = {world: _weight(found[0]) for world, found in self.answer_sets.items()}
+        self.odds = {world: weight / sum(weights.values()) for world, weight in weights.items()}
+        self.worlds = set(weights)
+
+    def count(self, atom):
+        return sum(atom in world for world in self.worlds)
+
+    def p(self, atom):
+        return sum(p for world, p in self.odds.items() if self.can_hold(atom, world))
+
+    def can_hold(self, atom, world):
+        return any(atom in atoms for atoms in self.answer_sets[world])
+
+    def is_settled(self, atom):
+        """Whether each world decides it."""
+        return all(len({atom in atoms for atoms in found}) == 1 for found in self.answer_sets.values())
+
+    def state(self, atom):
+        seen = {atom in atoms for found in self.answer_sets.values() for atoms in found}
+        return "open" if len(seen) == 2 else "yes" if True in seen else "no"
+
+    def bits(self, atom):
+        """What it tells of `holds/2` to learn whether this atom holds."""
+
+        def entropy(key):
+            odds = Counter()
+            for world, p in self.odds.items():
+                cells = frozenset(each for each in world if each.startswith("holds"))
+                odds[key(cells, self.can_hold(atom, world))] += p
+            return -sum(p * math.log2(p) for p in odds.values())
+
+        return entropy(lambda cells, _: cells) + entropy(lambda _, true: true) - entropy(lambda *both: both)
+
+
+def _weight(atoms):
+    fractions = (atom[:-1].rsplit(",", 2)[1:] for atom in atoms if atom.startswith("weight("))
+    return math.prod(int(numerator) / int(denominator) for numerator, denominator in fractions)

@@ -1,0 +1,123 @@
+"""The quick differential run, the programs that once failed it, and what happens when a counter is wrong."""
+
+from collections import Counter
+
+import pytest
+
+import pyreason
+from pyreason.engine import circuit
+from pyreason.engine.constructs import Construct
+from pyreason.engine.counting.backends import BACKENDS
+from pyreason.engine.counting.problem import Budget, Problem
+from pyreason.engine.reasoning import first_to_count
+from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.worlds import unpack
+from tests.engine.differential.checks import clue, counting, fault_of, questions, run, sampling, werewolf
+from tests.engine.programs import program_of
+from tests.support import EXAMPLES
+
+QUICK = range(300)
+ONCE_WRONG = [
+    ["holds(a,I); holds(a,J) :- cell(a,I), cell(a,J)."],
+    ["{ holds(a,1..2) }.", "#external p. [true]", "p :- holds(a,2).", ":- p, holds(a,1)."],
+    ["{ holds(a,1..2) }.", ":- #sum { 2000000000,I : holds(a,I); 7,x : not holds(a,1) } < 2100000000."],
+]
+
+
+def test_every_exact_backend_agrees_with_clingo_on_every_construct():
+    reached = Counter()
+    assert list(run(counting, QUICK, reached)) == []
+    assert set(Construct) - reached.keys() <= {Construct.UNKNOWN, Construct.LARGE_SUM}
+    missed = {backend.name for backend in BACKENDS if backend.exact} - reached.keys()
+    assert missed == {"a new table of the header's worlds"}
+
+
+@pytest.mark.parametrize(
+    ("check", "seeds", "expected"),
+    [
+        (questions, range(12), {"why yes", "why no", "why open", "advice"}),
+        (clue, range(8), {"kripke-clue"}),
+        (werewolf, range(3), {"werewolf"}),
+    ],
+)
+def test_questions_and_house_rules_agree_with_clingo(check, seeds, expected):
+    reached = Counter()
+    assert list(run(check, seeds, reached)) == []
+    assert expected <= reached.keys()
+
+
+def test_every_sampler_agrees_with_clingo():
+    reached = Counter()
+    assert fault_of(sampling, 0, ["{ holds(a,1..2) }.", "weight(x,1,2) :- holds(a,1), holds(a,2)."], reached) is None
+    assert len(reached) == 1 + sum(not backend.exact for backend in BACKENDS)
+
+
+@pytest.mark.parametrize("statements", ONCE_WRONG)
+def test_what_once_differed(statements):
+    assert fault_of(counting, 0, statements, set()) is None
+
+
+def test_a_disjunction_that_forbids_nothing_leaves_every_deal():
+    rule = "suspected(P); suspected(Q) :- holds(P, rope), holds(Q, pipe)."
+    found = pyreason.load(EXAMPLES / "clue.log", program=rule).sheet().to_dict()
+    assert (found["worlds"], found["states_by"], "counter_overruled" in found) == (1428, "clingo", False)
+
+
+def test_a_sum_past_clingos_numbers_is_a_message(cli, write, kripke):
+    run = cli(
+        "sheet",
+        kripke,
+        "--rules",
+        write("a.lp", ":- #sum { 2000000000,C : holds(bob,C); 7 : holds(cat,plum) } < 2100000000."),
+    )
+    assert (run.status, "must add up to less than 2,147,483,648" in run.err) == (2, True)
+
+
+@pytest.mark.parametrize("misread", [1, 2, 3], ids=["a false proof", "a false clash", "a missed proof"])
+def test_clingo_overrules_a_counter_that_is_wrong(cli, write, monkeypatch, misread):
+    def build_wrongly(aspif):
+        built = circuit.build_circuit(aspif)
+        if built.variables:
+            first = min(built.variables)
+            built.required = {1: [*built.required, first], 2: [first, -first], 3: []}[misread]
+        return built
+
+    monkeypatch.setattr("pyreason.engine.program.build_circuit", build_wrongly)
+    write("game.lp", "cell(a,1..3). { holds(a,1..3) }. :- holds(a,3). :- holds(a,1), holds(a,2).")
+    log = write("game.log", "game: game.lp")
+    found = cli("sheet", log, "--json").json
+    assert (found["worlds"], found["counter_overruled"]) == (3, True)
+    assert [cell["p"] for cell in found["cells"]] == pytest.approx([1 / 3, 1 / 3, 0])
+    assert "differed from clingo" in " ".join(cli("sheet", log).out.split())
+
+
+def test_counts_settle_what_clingo_cannot_within_its_budget(write):
+    pigeons = "{ holds(P,1..11) } = 1 :- P = 1..10. :- H = 1..11, 2 { holds(1..10,H) }. cell(1..10,1..11)."
+    write("game.lp", f"{pigeons} {{ holds(x,1) }}. cell(x,1). :- holds(x,1), holds(_,(10;11)).")
+    found = pyreason.loads("game: game.lp").sheet().to_dict()
+    assert (found["states_by"], found["cells"][-1]["state"]) == ("clingo and counting", "no")
+
+
+def test_each_backend_says_why_it_declined():
+    program = program_of("{ holds(a,1..3) }. #edge (1,2) : holds(a,1). #edge (2,1) : holds(a,2).")
+    knowledge = first_to_count(Problem(program, []), BACKENDS)
+    assert (knowledge.method, knowledge.worlds) == ("a short listing by clingo", 6)
+    assert dict(knowledge.declined)["a small decision diagram"] == "the rules have #edge"
+
+
+def test_a_listing_that_would_not_end_is_not_begun():
+    ladder = """cell(1..25,1..2). holds(1,1). { holds(P,I) } :- cell(P,I). :- holds(P,I), not joined(P,I).
+        joined(1,1). joined(Q,J) :- joined(P,I), holds(Q,J), |P - Q| + |I - J| = 1."""
+    (listing,) = (backend for backend in BACKENDS if backend.name == "listing by clingo")
+    with pytest.raises(OutOfBudgetError, match="seem to be over"):
+        first_to_count(Problem(program_of(ladder), [], budget=Budget(worlds=10**7)), [listing])
+
+
+def test_independent_draws_follow_the_odds():
+    program = program_of("{ holds(a,1..2) }. weight(x,3,1) :- holds(a,1).")
+    for backend in BACKENDS:
+        if backend.name in ("a small decision diagram", "listing by clingo"):
+            drawn = first_to_count(Problem(program, []), [backend]).draw(8_000, seed=1)
+            first = unpack(drawn.column(("holds", "a", 1)), drawn.size)
+            assert first.mean() == pytest.approx(3 / 4, abs=0.02)
+            assert (first[1:] & first[:-1]).mean() == pytest.approx(9 / 16, abs=0.025)

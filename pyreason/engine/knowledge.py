@@ -17,7 +17,7 @@ from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term
-from pyreason.engine.weighing import weigh
+from pyreason.engine.weighing import log_factors, weigh
 from pyreason.engine.worlds import Worlds, group, popcount, unpack
 from pyreason.limits import MAX_SECRETS
 
@@ -155,7 +155,7 @@ class Counted(Exact):
     ) -> None:
         super().__init__(program, assumptions)
         self._diagram, self._meaning = diagram, meaning
-        self._weights = [(meaning[literal], factor) for literal, factor in program.weights]
+        self._weights = [(meaning[literal], amount) for literal, amount in log_factors(program)]
         self._weighted = diagram.weighted(self._weights) if self._weights else diagram
         self.worlds = diagram.masses(())[0]
 

@@ -11,8 +11,6 @@ from pyreason.errors import LogError
 # Optimization, projection, names, heuristics and theory atoms do not change which answer sets exist.
 _NOT_RULES = re.compile(r"^[23479] .*\n", re.MULTILINE)
 _NAMED = re.compile(r"^4 \d+ (.*) (?:1 (-?\d+)|0)$", re.MULTILINE)
-# A weight makes a world unlikely, never impossible: only a constraint proves anything.
-_NEARLY_NOTHING = 1e-18
 
 
 class Program:
@@ -80,7 +78,7 @@ class Program:
                 atom = show(("weight", tag, numerator, denominator))
                 raise LogError(f"the rules derive {atom}, but weight(Tag, N, D) needs numbers, N >= 0 and D > 0")
             if numerator != denominator:
-                factors.append((literal, numerator / denominator or _NEARLY_NOTHING))
+                factors.append((literal, numerator / denominator))
         return factors
 
     @cached_property

@@ -11,6 +11,7 @@ from pyreason.engine.knowledge import Knowledge, counted_state
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
 from pyreason.engine.solver import NoWorldError, OutOfBudgetError
+from pyreason.engine.weighing import require_some_weight
 
 _CONFLICTS = 2_000  # a pigeonhole takes clingo minutes, and the diagram a moment
 
@@ -47,6 +48,7 @@ def first_to_count(problem: Problem, backends: Iterable[Backend]) -> Knowledge |
         except OutOfBudgetError as error:
             declined.append((backend.name, str(error) or "it would take too much work"))
         else:
+            require_some_weight(problem.program, problem.assumptions)
             knowledge.method, knowledge.declined = backend.name, tuple(declined)
             return knowledge
     raise OutOfBudgetError(declined[-1][1])

@@ -36,11 +36,20 @@ class Diagram:
         self.layout = layout
         self.edges = edges
         self.factors = factors
+        """For each layer, by [value, state]."""
         self._places = layout.places()
 
-    def weighted(self, weights: Iterable[tuple[int, float]]) -> "Diagram":
-        """The same paths, each weighted by the factors of its true literals."""
-        return Diagram(self.layout, self.edges, value_factors(self.layout, weights))
+    def weighted(self, log_weights: Iterable[tuple[int, float]]) -> "Diagram":
+        """The same paths, each weighted by the factors of its true literals, and scaled to a total of 1.
+
+        An edge's factor is its chance, given its state. Those come from a sweep in logarithms, which cannot overflow.
+        """
+        below, factors = np.array([-np.inf, 0.0]), []
+        for edges, logs in zip(self.edges[::-1], _value_logs(self.layout, log_weights)[::-1], strict=True):
+            reached = below.take(edges) + logs[:, None]
+            below = np.logaddexp.reduce(reached, axis=0)
+            factors.append(np.exp(reached - np.where(below > -np.inf, below, 0)))
+        return Diagram(self.layout, self.edges, factors[::-1])
 
     @property
     def total(self) -> float:
@@ -84,7 +93,7 @@ class Diagram:
         below = [np.array([0, 1], dtype=number)]
         for depth in reversed(range(len(self.edges))):
             reached = below[-1].take(self.edges[depth])
-            below.append(reached.sum(axis=0) if self.factors is None else self.factors[depth] @ reached)
+            below.append((reached if self.factors is None else reached * self.factors[depth]).sum(axis=0))
         return below[::-1]
 
     def _sweep_down(self, below: list[NDArray[Any]]) -> list[list[Any]]:
@@ -96,8 +105,8 @@ class Diagram:
             flow = np.empty(edges.shape, dtype=above.dtype)
             flow[:] = above
             if self.factors is not None:
-                masses *= self.factors[depth]
-                flow *= self.factors[depth][:, None]
+                flow *= self.factors[depth]
+                masses = flow.sum(axis=1)
             by_value.append(masses.tolist())
             above = np.zeros(len(below[depth + 1]), dtype=above.dtype)
             np.add.at(above, edges.ravel(), flow.ravel())
@@ -120,7 +129,7 @@ class Diagram:
                     ranks, scale = random.random(len(ranks)) * here, here.max(initial=0)
             masses = self._below[depth + 1].take(edges)
             if self.factors is not None:
-                masses *= self.factors[depth][:, None]
+                masses *= self.factors[depth]
             ends = masses.cumsum(axis=0)
             starts = ends - masses
             ends[ends >= ends[-1]] = np.inf  # rounding must not push a rank past the last live value
@@ -133,14 +142,14 @@ class Diagram:
         return choices
 
 
-def value_factors(layout: Layout, weights: Iterable[tuple[int, float]]) -> list[Floats]:
-    """For each layer, the factor that each value puts on a solution."""
-    factors, places = [np.ones(layer.values) for layer in layout.layers], layout.places()
-    for literal, factor in weights:
+def _value_logs(layout: Layout, log_weights: Iterable[tuple[int, float]]) -> list[Floats]:
+    """For each layer, what each value adds to the logarithm of a solution's weight."""
+    logs, places = [np.zeros(layer.values) for layer in layout.layers], layout.places()
+    for literal, amount in log_weights:
         if abs(literal) != TRUE:
             depth, value = places[abs(literal)]
-            factors[depth][(np.arange(len(factors[depth])) == value) == (literal > 0)] *= factor
-    return factors
+            logs[depth][(np.arange(len(logs[depth])) == value) == (literal > 0)] += amount
+    return logs
 
 
 def truth_of(layout: Layout, choices: Choices, literals: Sequence[int]) -> NDArray[np.bool_]:

@@ -36,7 +36,7 @@ def weigh_patterns(diagram: Diagram, variables: Iterable[int], most: int, most_w
         for value, targets in enumerate(edges):
             part = below.take(targets, axis=0)
             if diagram.factors is not None:
-                part *= diagram.factors[depth][value]
+                part *= diagram.factors[depth][value, :, None]
             true = own[value : value + 1] if value < len(own) and own[value] in wanted else ()
             if true in parts:
                 parts[true] += part

@@ -65,16 +65,19 @@ def accuracy(sheet: Sheet, worlds: str = "world") -> Text:
     return say(text + _OVERRULED * sheet.overruled)
 
 
-def legend(changed: Collection[Cell]) -> Text:
-    return say(LEGEND + ("   * changed" if changed else ""), "dim")
+def legend(changed: Collection[Cell], more: str = "") -> Text:
+    return say(LEGEND + more + ("   * changed" if changed else ""), "dim")
 
 
 def mark_text(mark: Mark) -> Text:
     return Text(*_styled(mark, changed=False))
 
 
-def _styled(mark: Mark, changed: bool) -> tuple[str, str]:
-    text, style = {"yes": ("YES", "bold green"), "no": ("-", "dim")}.get(mark.state) or (percent(mark.p), "")
+def _styled(mark: Mark, changed: bool, queried: bool = False) -> tuple[str, str]:
+    text, style = {"yes": ("YES", "bold green"), "no": ("-", "dim")}.get(mark.state) or (
+        "?" * queried + percent(mark.p),
+        "",
+    )
     return (f"*{text}", f"{style} reverse") if changed else (text, style)
 
 
@@ -87,13 +90,15 @@ class Grid:
     rows_are_places: bool = False
     section_ends: Collection[str] = ()
     """The rows after which a line is drawn."""
+    queried: Collection[Cell] = ()
+    """Open cells that get a "?" before their odds."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         """Laid out here, because a rich table of this size takes longer to draw than the odds take to count."""
         marks: dict[str, dict[str, tuple[str, str]]] = {}
         for cell, mark in self.cells.items():
             row, column = (mark.place, mark.item) if self.rows_are_places else (mark.item, mark.place)
-            marks.setdefault(row, {})[column] = _styled(mark, cell in self.changed)
+            marks.setdefault(row, {})[column] = _styled(mark, cell in self.changed, cell in self.queried)
         columns = list(dict.fromkeys(column for row in marks.values() for column in row))
         label = min(max((cell_len(_one_line(row)) for row in marks), default=0), max(8, options.max_width // 3))
         room = options.max_width - label

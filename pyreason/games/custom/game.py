@@ -40,6 +40,7 @@ from pyreason.games.base import Cell, Game
 from pyreason.games.custom.entries import Turn, atoms_in, read_turn
 from pyreason.games.custom.phrases import Phrases, likeliest
 from pyreason.games.custom.seating import KEYS, Seating, header_of, read_seen
+from pyreason.games.log import Log
 from pyreason.games.spec import GameSpec
 from pyreason.logs.header import COMMON_KEYS, Header
 from pyreason.logs.names import unknown
@@ -66,6 +67,7 @@ class CustomGame(Game[Turn]):
         reasoning = without_rules_for(rules, {WORDING, SHEET_SQUARE} - self.outline.read)
         super().__init__(spec, header, with_evidence(reasoning, self.seating.facts))
         self.written = rules
+        self.place_names = {player: show(player) for player in self.seating.players}
         self.changing = self.outline.following([ASKED, LOGGED])
         self._constants = {name for source in rules.sources for name in source.constants}
         self._check_rules(file)
@@ -116,7 +118,7 @@ class CustomGame(Game[Turn]):
 
     @cached_property
     def phrases(self) -> Phrases:
-        return Phrases(self.presentation.facts(*WORDING), self.written.sources[0].name)
+        return Phrases(self.presentation.facts(*WORDING), self.written.sources[0].name, self.seating.players)
 
     def read(self, text: str) -> Turn:
         turn = read_turn(text, self.phrases)
@@ -187,6 +189,12 @@ class CustomGame(Game[Turn]):
         names = (name for place, item in cells for name in (self.place_in_words(place), self.item_in_words(item)))
         moves = islice(self.phrases.texts("move") or self.first_moves, _MOST_COMPLETIONS)
         return list(dict.fromkeys([*names, *moves, *islice(self.phrases.texts("answer"), _MOST_COMPLETIONS)]))
+
+
+def custom_game(log: Log) -> CustomGame:
+    if not isinstance(log.game, CustomGame):
+        raise TypeError(f"{log.game.name} is not a game of the user's own")
+    return log.game
 
 
 def _find(kind: str, text: str, terms: Collection[Term], in_words: Callable[[Term], str]) -> Term:

@@ -1,6 +1,6 @@
 """`wording(Kind, Term, Text)`: how a rule file wants its terms written for people, and read back."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from heapq import nlargest
 
 from pyreason.engine.terms import Function, Term, name_term, show, text_of
@@ -13,14 +13,17 @@ _BARRED = {"move": '#:"', "answer": "#"}  # these would end the phrase in a log
 
 
 class Phrases:
-    def __init__(self, facts: Iterable[Function], file: str = "") -> None:
-        """`facts` are the arguments of `wording/3`. Of a term's several texts, all are read and one is written."""
+    def __init__(self, facts: Iterable[Function], file: str = "", names: Mapping[Term, str] | None = None) -> None:
+        """`facts` are the arguments of `wording/3`. Of a term's several texts, all are read and one is written.
+
+        A piece that is one of the players is written as their name in `names`.
+        """
         self._texts: dict[str, dict[Term, str]] = {kind: {} for kind in KINDS}
         self._terms: dict[str, dict[str, Term]] = {kind: {} for kind in KINDS}
         self._loosely: dict[str, dict[str, set[Term]]] = {kind: {} for kind in KINDS}
         for kind, term, text in facts:
             if kind in KINDS:
-                self._add(kind, term, _joined(text), file)
+                self._add(kind, term, _joined(text, names or {}), file)
 
     def _add(self, kind: str, term: Term, text: str, file: str) -> None:
         if kind in _BARRED:
@@ -57,10 +60,10 @@ class Phrases:
             raise unknown(kind, text, likeliest(text, self.texts(kind))) from None
 
 
-def _joined(text: Term) -> str:
+def _joined(text: Term, names: Mapping[Term, str]) -> str:
     """A tuple is its pieces, one after the other."""
     pieces = text[1:] if isinstance(text, tuple) and not text[0] else (text,)
-    return plain("".join(map(text_of, pieces)))
+    return plain("".join(names.get(piece) or text_of(piece) for piece in pieces))
 
 
 def _loose(text: str) -> str:

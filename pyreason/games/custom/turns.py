@@ -11,7 +11,7 @@ from pyreason.engine.statements import Predicate
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.engine.vocabulary import ANSWER, COST, GOALS, HEARING, LOSING, MOVE, MOVER, NEXT_TURN, PART, WINNING
 from pyreason.errors import LogError
-from pyreason.games.custom.game import CustomGame
+from pyreason.games.custom.game import custom_game
 from pyreason.games.log import Log
 
 MOST_WORLDS = 32_768
@@ -53,7 +53,7 @@ def in_turn(
 
 def standing_of(log: Log) -> Standing:
     """Of a user's game whose entries fit together. What the log leaves open, such as who is out, goes by the odds."""
-    game, odds = _game(log), _odds_in(log)
+    game, odds = custom_game(log), _odds_in(log)
     names, program = game.seating.players, log.program
     made_by = odds(program, MADE_BY) if names else {}
     last = max(names, key=lambda player: made_by.get((len(log.moves), player), 0)) if log.moves and names else None
@@ -76,7 +76,7 @@ def standing_of(log: Log) -> Standing:
 
 def answers_to(log: Log, move: str) -> list[list[Phrase]]:
     """What I may yet be told of the next move: the possible answers, or those to each part if it has several."""
-    game, odds = _game(log), _odds_in(log)
+    game, odds = custom_game(log), _odds_in(log)
     term = game.read(move).move
     program = game.setup.ground([*log.facts(), ("asked", term)])
     parts: dict[Term, set[Term]] = {}
@@ -91,15 +91,9 @@ def answers_to(log: Log, move: str) -> list[list[Phrase]]:
 
 
 def _is_mine(log: Log, move: Term) -> bool:
-    game = _game(log)
+    game = custom_game(log)
     movers = {player for own, player in _possible(_odds_in(log)(log.program, MOVER)) if own == move}
     return game.me in movers if len(movers) == 1 else standing_of(log).mine
-
-
-def _game(log: Log) -> CustomGame:
-    if not isinstance(log.game, CustomGame):
-        raise TypeError(f"{log.game.name} is not a game of the user's own")
-    return log.game
 
 
 def _odds_in(log: Log) -> Callable[[Program, Predicate], Odds]:
@@ -115,7 +109,7 @@ def _possible(odds: Odds) -> Odds:
 
 def _ending(log: Log, mover: str | None) -> str | None:
     """Whether the last move won for certain, or lost a game that is played alone."""
-    game = _game(log)
+    game = custom_game(log)
     if not (game.used & GOALS and log.moves):
         return None
     *_, last = log.moves

@@ -26,13 +26,17 @@ def heat_map_of(sheet: Sheet) -> alt.LayerChart:
 
 def grid_chart(marks: Iterable[Mark], rows_are_places: bool = False) -> alt.LayerChart:
     """A row an item and a column a place, or the other way round, in the order of the marks."""
-    cells = [_cell(mark) for mark in marks]
+    tiles = [tile_of(mark) for mark in marks]
     row, column = ("place", "item") if rows_are_places else ("item", "place")
-    crowded = any(len(cell[column]) > _LETTERS_A_COLUMN for cell in cells)
+    crowded = any(len(tile[column]) > _LETTERS_A_COLUMN for tile in tiles)
+    return tiles_chart(tiles, alt.X(f"{column}:N", sort=None), alt.Y(f"{row}:N", sort=None), -35 if crowded else 0)
+
+
+def tiles_chart(tiles: list[dict[str, Any]], x: alt.X, y: alt.Y, heading_angle: int = 0) -> alt.LayerChart:
     plain_axis: dict[str, Any] = {"ticks": False, "domain": False, "labelPadding": 6}
-    base = alt.Chart(alt.InlineData(cells)).encode(
-        alt.X(f"{column}:N", sort=None, title=None).axis(orient="top", labelAngle=-35 if crowded else 0, **plain_axis),
-        alt.Y(f"{row}:N", sort=None, title=None).axis(**plain_axis),
+    base = alt.Chart(alt.InlineData(tiles)).encode(
+        x.title(None).axis(orient="top", labelAngle=heading_angle, **plain_axis),
+        y.title(None).axis(**plain_axis),
         tooltip=["place:N", "item:N", "state:N", alt.Tooltip("p:Q", title="odds", format=".2%")],
     )
     odds = alt.Color("p:Q", title="Odds").scale(domain=[0, 1]).legend(format="%", gradientLength=120)
@@ -50,7 +54,7 @@ def grid_chart(marks: Iterable[Mark], rows_are_places: bool = False) -> alt.Laye
     )
 
 
-def _cell(mark: Mark) -> dict[str, Any]:
+def tile_of(mark: Mark) -> dict[str, Any]:
     label = {"yes": "YES", "no": "–"}.get(mark.state) or percent(mark.p)
     names = {"place": printable(mark.place), "item": printable(mark.item)}
     return names | {"state": _STATES[mark.state], "p": round(mark.p, 6), "label": label}

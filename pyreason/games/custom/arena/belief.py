@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.analysis.sheet import Sheet
 from pyreason.engine.knowledge import Listed
 from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.errors import LogError
@@ -32,7 +32,7 @@ class Belief:
         log = self.log
         if self.listing and self.fitting is not None and 0 < popcount(self.fitting) <= MOST_WORLDS:
             return Sheet(log, Listed(log.program, (), self.listing.where(self.fitting)))
-        if (sheet := sheet_of(log)) is None:
+        if log.knowledge is None:
             what = f'their own answer "{log.entries[-1].text}"' if log.entries else "what a player sees at the start"
             raise LogError(f"the rules rule out {what}", source=log.game.name)
-        return sheet
+        return Sheet(log, log.knowledge)

@@ -13,7 +13,6 @@ from pyreason.engine.vocabulary import is_for_several
 from pyreason.games.custom.arena.rulebook import Rulebook
 from pyreason.games.custom.arena.strategies import Adviser, AnyMove, View
 from pyreason.games.custom.arena.table import Table
-from pyreason.games.custom.game import CustomGame
 from pyreason.games.log import Log
 
 
@@ -62,8 +61,7 @@ class RuleFileReferee(Referee):
 
     @cached_property
     def _book(self) -> Rulebook:
-        assert isinstance(self.game, CustomGame)
-        return Rulebook(Log(self.game, (), "<arena>", len(self.game.header.fields)), self.game)
+        return Rulebook(Log(self.game, (), "<arena>", len(self.game.header.fields)))
 
     def start(self, seeds: Seeds) -> State:
         book, seats = self._book, range(len(self.players))

@@ -41,7 +41,7 @@ from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.errors import LogError
 from pyreason.games.custom.arena.belief import Belief
 from pyreason.games.custom.entries import Turn
-from pyreason.games.custom.game import CustomGame
+from pyreason.games.custom.game import custom_game
 from pyreason.games.custom.turns import MOST_WORLDS
 from pyreason.games.log import Log
 
@@ -154,7 +154,7 @@ class Query:
 
     def __call__(self, deal: Deal, log: Log, turns: Iterable[Turn] | None = None, *facts: Term) -> Reading:
         """For the player whose `log` it is, after its entries, or else after the true `turns`."""
-        me = log.game.me if isinstance(log.game, CustomGame) and not self._impersonal else None
+        me = None if self._impersonal else custom_game(log).me
         history = () if self._timeless else enumerate(log.events() if turns is None else turns, 1)
         logged = (("logged", step, turn.move, UNSEEN if turn.answer is None else turn.answer) for step, turn in history)
         reading = self._reading((*logged, *facts, *([] if me is None else [("me", me)])))
@@ -167,8 +167,9 @@ class Query:
 class Rulebook:
     """Made once for a header, and shared by all its games."""
 
-    def __init__(self, opening: Log, game: CustomGame) -> None:
-        self.opening, self.game = opening, game
+    def __init__(self, opening: Log) -> None:
+        self.opening = opening
+        self.game = game = custom_game(opening)
         outline, used = game.outline, game.used
         if outline.following([LOGGED]) & WORLD:
             cause = "holds/2 or detail/1 depends on logged/3, but a simulated game keeps one world from start to end"

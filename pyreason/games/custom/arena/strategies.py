@@ -10,7 +10,7 @@ from pyreason.analysis.sheet import Sheet
 from pyreason.arena.base import Strategy
 from pyreason.engine.terms import show
 from pyreason.games.custom.arena.belief import Belief
-from pyreason.games.custom.game import CustomGame
+from pyreason.games.custom.game import custom_game
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class View:
     @property
     def me(self) -> str | None:
         """My term in the rules; None in a game that is played alone."""
-        game = self._belief.log.game
-        return show(game.me) if isinstance(game, CustomGame) and game.me is not None else None
+        me = custom_game(self._belief.log).me
+        return None if me is None else show(me)
 
     @property
     def entries(self) -> list[str]:

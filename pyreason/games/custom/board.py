@@ -1,0 +1,118 @@
+"""The sheet of a user's game as people see it: in the rule file's words, and laid out by `sheet_square/3`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.engine.terms import Term, show, sort_key
+from pyreason.engine.vocabulary import SHEET_SQUARE
+from pyreason.errors import LogError
+from pyreason.games.base import Cell
+from pyreason.games.custom.game import custom_game
+from pyreason.views.terminal import percent
+
+_MOST_SQUARES = 40_000
+
+
+class Square(NamedTuple):
+    column: int
+    """From 0, as is the row."""
+    row: int
+    place: Term
+    mark: Mark
+    """Of its likeliest item, in the rule file's words."""
+    label: str
+    """What to write on it."""
+    played: bool
+    """Whether the label is an answer: that of the last move that is worded as this place is."""
+
+
+@dataclass(frozen=True)
+class Board:
+    columns: Sequence[str]
+    """Their headings, from the left."""
+    rows: Sequence[str]
+    """From the top."""
+    squares: Sequence[Square]
+
+    def to_dict(self) -> dict[str, Any]:
+        squares = [
+            {"column": column, "row": row, "place": show(place), "name": mark.place, "label": label, "played": played}
+            | {"item": mark.item, "state": mark.state, "p": mark.p}
+            for column, row, place, mark, label, played in self.squares
+        ]
+        return {"columns": list(self.columns), "rows": list(self.rows), "squares": squares}
+
+
+class WordedSheet(Sheet):
+    """For people only: JSON keeps the terms."""
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "WordedSheet":
+        worded = cls(sheet.log, sheet.knowledge, sheet.by_clingo, sheet.overruled)
+        game = custom_game(sheet.log)
+        cells = {
+            (place, item): mark._replace(place=game.place_in_words(place), item=game.item_in_words(item))
+            for (place, item), mark in sheet.cells.items()
+        }
+        vars(worded).update(cells=cells, secrets=sheet.secrets)  # cached properties, which the sheet has worked out
+        return worded
+
+    def solutions(self, most: int) -> list[tuple[str, float]]:
+        return [(custom_game(self.log).secret_in_words(terms), p) for terms, p in self.secrets.likeliest[:most]]
+
+    @cached_property
+    def board(self) -> Board | None:
+        """None where the rules lay out no square."""
+        game = custom_game(self.log)
+        marks: dict[Term, list[Mark]] = {}
+        for (place, _), mark in self.cells.items():
+            marks.setdefault(place, []).append(mark)
+        laid_out = sorted((of for of in game.presentation.facts(*SHEET_SQUARE) if of[0] in marks), key=_by_position)
+        columns, rows = (_numbered({of[side] for of in laid_out}) for side in (1, 2))
+        if not 0 < len(columns) * len(rows) <= _MOST_SQUARES:
+            return None
+        turns = (turn for turn in self.log.events() if turn.answer is not None)
+        answers = {game.phrases.say("move", turn.move): game.phrases.say("answer", turn.answer) for turn in turns}
+        squares: dict[tuple[Term, Term], Square] = {}
+        for place, column, row in laid_out:
+            if other := squares.get((column, row)):
+                cause = f"sheet_square/3 puts both {show(other.place)} and {show(place)} at {show(('', column, row))}"
+                raise LogError(cause, source=game.written.sources[0].name)
+            best = max(marks[place], key=attrgetter("p"))
+            label = answers.get(best.place) or _label(marks[place], best)
+            squares[column, row] = Square(columns[column], rows[row], place, best, label, best.place in answers)
+        headings = (
+            [game.phrases.say(kind, each) for each in side] for kind, side in (("column", columns), ("row", rows))
+        )
+        return Board(*headings, squares=list(squares.values()))
+
+    @property
+    def off_the_board(self) -> Mapping[Cell, Mark]:
+        on_it = {square.place for square in self.board.squares} if self.board else set()
+        return {cell: mark for cell, mark in self.cells.items() if cell[0] not in on_it}
+
+
+def board_of(sheet: Sheet) -> Board | None:
+    """Of a user's game; None where its rules lay out no square."""
+    return WordedSheet.of(sheet).board
+
+
+def _by_position(arguments: Sequence[Term]) -> tuple[Any, ...]:
+    return tuple(map(sort_key, reversed(arguments)))
+
+
+def _numbered(terms: set[Term]) -> dict[Term, int]:
+    return {term: index for index, term in enumerate(sorted(terms, key=sort_key))}
+
+
+def _label(marks: Sequence[Mark], best: Mark) -> str:
+    """A place with one item shows its odds; one with several, what is proved there, or else the likeliest."""
+    if best.state == "no":
+        return "-"
+    if len(marks) == 1:
+        return "YES" if best.state == "yes" else percent(best.p)
+    return " ".join(mark.item for mark in marks if mark.state == "yes") or f"{best.item} {percent(best.p)}"

@@ -1,15 +1,17 @@
 """A log from a file, from text or from standard input."""
 
+import re
 import sys
 from pathlib import Path
 
 from pyreason.games.log import Log
-from pyreason.games.reading import read_log
+from pyreason.games.reading import read_log, read_program
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import MAX_LOG_BYTES
 from pyreason.logs.decoding import decode, read_text
 
 STANDARD_INPUT = "-"
+_GAME_LINE = re.compile(r"^\ufeff?[ \t]*game\s*:(?!-)", re.IGNORECASE | re.MULTILINE)
 
 
 def text_of_file(name: str) -> tuple[str, str, Path | None]:
@@ -20,7 +22,12 @@ def text_of_file(name: str) -> tuple[str, str, Path | None]:
 
 
 def log_from_text(text: str, source: str, folder: Path | None, options: RuleOptions) -> Log:
-    """A transcript of the C solver stands for its last game, and keeps its own line numbers."""
+    """A transcript of the C solver stands for its last game, and keeps its own line numbers.
+
+    A rule file stands for a log that names it, and says no more.
+    """
+    if folder and source.lower().endswith(".lp") and not _GAME_LINE.search(text):
+        return read_program(Path(source), options)
     if is_transcript(text):
         from pyreason.crosscheck.csolver.transcript import read_transcript
 

@@ -1,21 +1,29 @@
 """The public `Position`: a log, and the questions that can be put to it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from os import fspath
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyreason.analysis.conflict import conflict_of
-from pyreason.analysis.sheet import sheet_of
+from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.errors import LogError
 from pyreason.games.log import Log
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import DEFAULT_SECONDS, time_limit
 from pyreason.loading import log_from_text
 from pyreason.logs.decoding import read_text
-from pyreason.results import Result, SheetResult
+from pyreason.results import AskResult, Result, SheetResult
+
+if TYPE_CHECKING:
+    from pyreason.views.render import Answer
 
 
 class Position:
-    """A game so far. It never changes: `add` returns a new one. Made by `load` and `loads`."""
+    """A game so far. It never changes: `add` returns a new one. Made by `load` and `loads`.
+
+    Where its entries contradict each other, every question is answered with that contradiction.
+    """
 
     def __init__(self, log: Log, seconds: float) -> None:
         self._log = log
@@ -23,6 +31,20 @@ class Position:
 
     def __repr__(self) -> str:
         return f"<Position: {self._log.game.name}, {len(self._log.entries)} entries>"
+
+    @property
+    def header(self) -> tuple[str, ...]:
+        """Its lines, as typed."""
+        return tuple(field.line.text for field in self._log.game.header.fields)
+
+    @property
+    def entries(self) -> tuple[tuple[int, str], ...]:
+        """(line, text) for each entry, in order."""
+        return tuple((entry.line, entry.text) for entry in self._log.entries)
+
+    def upto(self, count: int) -> "Position":
+        """The position after the first `count` entries."""
+        return Position(self._log.keeping(self._log.entries[:count]), self._seconds)
 
     def add(self, entry: str) -> "Position":
         """The position after one more line of the log, or several."""
@@ -33,26 +55,54 @@ class Position:
         with time_limit(self._seconds):
             return SheetResult(sheet_of(self._log) or conflict_of(self._log))
 
-    def why(self, place: str | int, item: str | int) -> Result:
-        """The entries that prove a cell, and the argument in words. On a contradiction, what `sheet` gives."""
-        from pyreason.analysis.why import explain
+    def ask(self, condition: str) -> AskResult:
+        """Whether the body of a rule holds, and its odds; with variables, for each set of values that is possible."""
+        from pyreason.analysis.ask import ask, condition_of
 
         with time_limit(self._seconds):
+            asked = condition_of(self._log, condition)
             sheet = sheet_of(self._log)
-            return Result(explain(sheet, str(place), str(item))) if sheet else self.sheet()
+            return AskResult(ask(sheet, asked) if sheet else conflict_of(self._log))
+
+    def why(self, place: str | int, item: str | int | None = None) -> Result:
+        """The entries that prove a cell, and the argument in words. A `place` with no `item` is a condition."""
+        from pyreason.analysis.ask import condition_of
+        from pyreason.analysis.why import explain, explain_condition
+
+        if item is not None:
+            return self._result(lambda sheet: explain(sheet, str(place), str(item)))
+        with time_limit(self._seconds):
+            asked = condition_of(self._log, str(place))
+            return self._result(lambda sheet: explain_condition(sheet, asked))
+
+    def worlds(self, sample: int | None = None, seed: int = 0, all: bool = False) -> Result:
+        """So many worlds (or one), drawn independently by their odds; or with `all`, each world once."""
+        from pyreason.analysis.worlds import draw_worlds, every_world
+
+        if all and sample is not None:
+            raise LogError("ask for a sample or for all the worlds, not for both")
+        count = 1 if sample is None else sample
+        return self._result(every_world if all else lambda sheet: draw_worlds(sheet, count, seed))
+
+    def knows(self, question: str) -> Result:
+        """Who knows what, asked in words: "does Bob know that I know the weapon?"."""
+        return self._result(lambda _: self._log.game.spec.knows(self._log, question))
 
     def advise(
         self, rooms: Iterable[str] | str | None = None, roll: int | None = None, key: bool = False, top: int = 5
     ) -> Result:
-        """The best moves, best first. On a contradiction, what `sheet` gives."""
+        """The best moves, best first."""
         from pyreason.advice.base import Request, advise
 
         if isinstance(rooms, str):
             rooms = rooms.split(",")
         request = Request(None if rooms is None else tuple(rooms), roll, key, top)
+        return self._result(lambda sheet: advise(sheet, request))
+
+    def _result(self, question: "Callable[[Sheet], Answer]") -> Result:
         with time_limit(self._seconds):
             sheet = sheet_of(self._log)
-            return Result(advise(sheet, request)) if sheet else self.sheet()
+            return Result(question(sheet)) if sheet else self.sheet()
 
 
 def load(

@@ -27,6 +27,18 @@ class Result:
         return as_text(render(self._answer))
 
 
+class AskResult(Result):
+    def to_frame(self) -> "pandas.DataFrame":
+        """A column a variable, then state and p. It has no rows on a contradiction."""
+        import pandas
+
+        from pyreason.analysis.ask import Reply
+
+        variables = self._answer.condition.variables if isinstance(self._answer, Reply) else ()
+        rows = [(*row["bindings"].values(), row["state"], row["p"]) for row in self.to_dict().get("rows", [])]
+        return pandas.DataFrame(rows, columns=[*variables, "state", "p"])
+
+
 class SheetResult(Result):
     def __init__(self, sheet: Sheet | Conflict) -> None:
         super().__init__(sheet)

@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules, Source, shipped_rules, user_rules
-from pyreason.engine.scan import Written, bare, split_statements
+from pyreason.engine.scan import bare
 from pyreason.engine.setup import Setup
-from pyreason.engine.statements import Predicate
+from pyreason.engine.shown import as_typed
+from pyreason.engine.slicing import split_statements
+from pyreason.engine.statements import Predicate, Written
 from pyreason.errors import LogError
 from pyreason.games.base import Game
 
@@ -20,7 +22,7 @@ _MOST_TRIED = 16  # each costs a grounding; past this many, a whole file counts 
 
 
 class Edit(NamedTuple):
-    """A rule that was added, changed or removed."""
+    """A rule that an argument cites: one of a user's game, or one that was added, changed or removed."""
 
     file: str
     line: int | None
@@ -32,6 +34,17 @@ class Edit(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         return self._asdict()
+
+
+@lru_cache(maxsize=256)
+def rules_at(rules: Rules, lines: frozenset[int]) -> list[Edit]:
+    """What begins on each of these lines of `rules.text`."""
+    texts: dict[int, list[str]] = {line: [] for line in sorted(lines)}
+    for statement in outline_of(rules).statements if lines else ():
+        if statement.line in lines:
+            texts[statement.line].append(as_typed(bare(rules.listing.text(statement.span), " ")))
+    places = {line: rules.listing.fault("", line, 1) for line in texts}
+    return [Edit(places[line].file or "", places[line].line, " ".join(text)) for line, text in texts.items()]
 
 
 @dataclass(frozen=True)
@@ -110,13 +123,11 @@ def statements_of(rules: Rules) -> set[str]:
 
 def only_adds(rules: Rules, shipped: Rules) -> bool:
     """Whether every shipped statement is known to be still there."""
-    return shipped.trusted and statements_of(shipped) <= statements_of(rules)
+    return statements_of(shipped) <= statements_of(rules)
 
 
 def edits_touch(rules: Rules, shipped: Rules, inputs: Iterable[Predicate], but: Collection[Predicate] = ()) -> bool:
     """Whether an added or removed statement names one of `inputs`, or what follows from them other than by `but`."""
-    if not shipped.trusted:  # edited in asp/ itself, so that there is nothing to compare with
-        return True
     names = {name for edit in statements_of(rules) ^ statements_of(shipped) for name in re.findall(r"\w+", edit)}
     return bool(names) and any(name in names for name, _ in outline_of(shipped).following(inputs, but))
 

@@ -23,8 +23,9 @@ class Evidence:
         self._suspects = self._narrowed()
         program = self.excerpts.guarded(self._suspects)
         self._prover = Prover(program)
-        plain = self._case(program).plain_lines() if len(self._suspects) <= _OPENING else None
-        denial = [-goal.literal(program)] if goal else []
+        self._whole = self._case(program) if len(self._suspects) <= _OPENING else None
+        plain = self._plain = self._whole.plain_lines() if self._whole else None
+        denial = self._denial = self.excerpts.denial(goal, program)
         self.lines = self._prover.irreducible(self._suspects if plain is None else plain, denial)
         """Enough, and no longer so with any one left out."""
 
@@ -42,10 +43,12 @@ class Evidence:
     def culprits(self) -> list[int]:
         """A culprit is in every clash, so it is in this one."""
         suspects, excerpts = set(self._suspects), self.excerpts
-        found = [line for line in self.lines if self._prover.fits(suspects - {line})]
+        found = [line for line in self.lines if self._prover.fits(suspects - {line}, self._denial)]
         return [line for line in found if len(suspects) == len(excerpts.lines) or excerpts.fit(excerpts.without(line))]
 
     def steps(self) -> Sequence[Step]:
+        if self._whole and self.lines in (self._plain, self._suspects):  # no need to ground those lines again
+            return self._whole.steps()
         return self._case(self.excerpts.guarded(self.lines)).steps()
 
     def _case(self, program: Program) -> Case:

@@ -1,13 +1,16 @@
 """A log with only some of its entries in force."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
 
+from pyreason.analysis.argument.claims import Fact
 from pyreason.engine.cores import Prover
 from pyreason.engine.grounding import MADE
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term
+from pyreason.engine.tracing import switches, traced, undecided
 from pyreason.games.log import Log
 
 
@@ -27,7 +30,20 @@ class Excerpts:
 
     def guarded(self, lines: Collection[int], setup: Setup | None = None) -> Program:
         """Each of these lines behind its guard, perhaps under other rules."""
-        return (setup or self.log.game.setup).ground(self._given(lines), {line: self._facts[line] for line in lines})
+        return (setup or self._traced).ground(self._given(lines), {line: self._facts[line] for line in lines})
+
+    @staticmethod
+    def denial(goal: Fact | None, program: Program) -> list[int]:
+        """What to assume, beside the guards, in a search for a world in which the goal fails."""
+        return [*switches(program), *([-goal.literal(program)] if goal else [])]
+
+    @cached_property
+    def _traced(self) -> Setup:
+        """A built-in game has words for its rules. Of any other, an argument cites the lines."""
+        game = self.log.game
+        if game.spec.built_in:
+            return game.setup
+        return replace(game.setup, rules=traced(game.setup.rules, game.cited, undecided(self.log.program)))
 
     def prover(self, lines: Collection[int], setup: Setup | None = None) -> Prover:
         """With these lines in force for good."""

@@ -1,16 +1,23 @@
-"""Why a cell is so: the entries that prove it and the argument, or for an open cell, a world on each side."""
+"""Why a cell or a condition is so: the entries that prove it and the argument, or else a world on each side."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from pyreason.analysis.argument.choosing import Proof, plainest
-from pyreason.analysis.argument.claims import Fact, Step
+from pyreason.analysis.argument.claims import CONDITION, SUPPOSED, Fact, Step
+from pyreason.analysis.ask import program_with
 from pyreason.analysis.evidence import Evidence
-from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.analysis.sheet import Sheet
 from pyreason.analysis.witnesses import worlds_on_each_side
+from pyreason.engine.conditioning import odds_of
+from pyreason.engine.conditions import Condition
+from pyreason.engine.program import Program
+from pyreason.engine.terms import parse
 from pyreason.errors import LogError
-from pyreason.games.log import Log
+from pyreason.games.base import Cell, Given
+from pyreason.games.log import Entry, Log
 
 
 class Witness(NamedTuple):
@@ -25,8 +32,9 @@ class Witness(NamedTuple):
 class Explanation:
     log: Log
     fact: Fact
-    """What is proved; for an open cell, that it holds."""
-    mark: Mark
+    """What is proved; if it is open, that it holds."""
+    verdict: dict[str, Any]
+    """What was asked about, with its `state` and `p`."""
     lines: Sequence[int] = ()
     """With the header they prove it, and with any one left out they do not."""
     steps: Sequence[Step] = ()
@@ -34,7 +42,7 @@ class Explanation:
 
     def to_dict(self) -> dict[str, Any]:
         game = self.log.game
-        return self.mark.to_dict() | {
+        return self.verdict | {
             "lines": list(self.lines),
             "entries": [{"line": line, "text": self.log.entry(line).text} for line in self.lines],
             "steps": [step.text for step in self.steps] or list(map(self._in_words, self.witnesses)),
@@ -48,7 +56,7 @@ class Explanation:
     def _in_words(self, witness: Witness) -> str:
         wording = self.log.game.spec.wording(self.log)
         rows = "; ".join(f"{place}: {items}" for place, items in wording.world_rows(witness.cells))
-        return f"In this {wording.world}, which fits the log, {wording.facts([witness.side])}. {rows}."
+        return f"In this {wording.world}, which fits the log, {wording.statement(witness.side)}. {rows}."
 
 
 def explain(sheet: Sheet, place: str, item: str) -> Explanation:
@@ -56,11 +64,55 @@ def explain(sheet: Sheet, place: str, item: str) -> Explanation:
     cell = log.game.find_cell(place, item, list(sheet.cells))
     if cell not in sheet.cells:
         raise LogError(f"the sheet has no cell for {log.game.place_name(cell[0])} and {log.game.item_name(cell[1])}")
-    mark = sheet.cells[cell]
+    return _explain_cell(sheet, cell)
+
+
+def _explain_cell(sheet: Sheet, cell: Cell) -> Explanation:
+    log, mark = sheet.log, sheet.cells[cell]
     fact = Fact("holds", *cell, mark.state != "no")
     if mark.state == "open":
-        yes, no = worlds_on_each_side(sheet, fact)
-        return Explanation(log, fact, mark, witnesses=(Witness(fact, yes), Witness(fact.opposite(), no)))
-    evidence = Evidence(log, fact)
-    proof = plainest(Proof(evidence.lines, evidence.steps()), fact, evidence.excerpts, evidence.edits)
-    return Explanation(log, fact, mark, proof.lines, proof.steps)
+        return Explanation(
+            log, fact, mark.to_dict(), witnesses=_witnesses(sheet, fact, log.program, fact.literal(log.program))
+        )
+    return Explanation(log, fact, mark.to_dict(), *_proof(log, fact))
+
+
+def explain_condition(sheet: Sheet, condition: Condition) -> Explanation:
+    """That it holds for some values of its variables. It is proved by supposing the opposite, as one more entry."""
+    log = sheet.log
+    with suppress(ValueError):
+        if cell := log.game.cell_named(parse(condition.text), list(sheet.cells)):
+            found = _explain_cell(sheet, cell)
+            return replace(found, verdict={"condition": condition.text, **found.verdict})
+    program = program_with(log, condition.asked())
+    (odds,), _, _ = odds_of([condition.literal(program)], program, sheet.knowledge)
+    fact = Fact(CONDITION, condition.text, "", odds.state != "no")
+    verdict = {"condition": condition.text, **odds._asdict()}
+    if odds.state == "open":
+        return Explanation(log, fact, verdict, witnesses=_witnesses(sheet, fact, program, condition.literal(program)))
+    supposed = Entry(SUPPOSED, condition.text, Given(condition, not fact.true))
+    lines, steps = _proof(log.keeping([supposed, *log.entries]), None)
+    return Explanation(log, fact, verdict, [line for line in lines if line != SUPPOSED], _refutation(steps, fact, log))
+
+
+def _witnesses(sheet: Sheet, fact: Fact, program: Program, literal: int) -> list[Witness]:
+    return list(map(Witness, (fact, fact.opposite()), worlds_on_each_side(sheet, program, literal)))
+
+
+def _proof(log: Log, goal: Fact | None) -> Proof:
+    evidence = Evidence(log, goal)
+    return plainest(Proof(evidence.lines, evidence.steps()), goal, evidence.excerpts, evidence.edits)
+
+
+def _refutation(steps: Sequence[Step], fact: Fact, log: Log) -> list[Step]:
+    """The steps to a contradiction, between the supposition and its denial."""
+    wording, opposite = log.game.spec.wording(log), fact.opposite()
+    told = [Step("suppose", wording.suppose(opposite, None), (), (), (opposite,), (opposite,))]
+    for step in steps:
+        claims = (
+            claim._replace(lines=tuple(each for each in claim.lines if each != SUPPOSED)) for claim in step.claims
+        )
+        uses = (1,) * (SUPPOSED in step.lines) + step.uses
+        told.append(replace(step, claims=tuple(claims), uses=uses, supposing=(opposite, *step.supposing)))
+    closing = wording.sentences(f"so what step 1 supposed is wrong: {wording.statement(fact)}")
+    return [*told, Step("refuted", closing, (), (len(told),), (), (fact,))]

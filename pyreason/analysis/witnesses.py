@@ -1,4 +1,4 @@
-"""For an open cell: a world in which it holds and one in which it does not, as alike as can readily be found."""
+"""For what is open: a world in which it holds and one in which it does not, as alike as can readily be found."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,14 +14,13 @@ from pyreason.engine.worlds import Worlds
 _CONFLICTS = 5_000
 
 
-def worlds_on_each_side(sheet: Sheet, cell: Fact) -> tuple[list[Fact], list[Fact]]:
-    """(where it holds, where it does not), each as the cells that hold."""
-    log, program = sheet.log, sheet.log.program
+def worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> tuple[list[Fact], list[Fact]]:
+    """(where the literal is true, where it is not), each as the cells that hold. `program` is of the sheet's log."""
+    log = sheet.log
     facts = [Fact(grid, *each, True) for grid in ("holds", *log.game.extra_grids) for each in sheet.cells]
     facts += [fact for grid in log.game.spec.wording(log).also_speaks_of for fact in facts_in(program, grid)]
     literals = [fact.literal(program) for fact in facts]
-    first = _true_in(sheet.knowledge.columns(1), program, literals)
-    target = cell.literal(program)
+    first = _true_in(sheet.knowledge.columns(1), program, [*literals, target])
     flipped = -target if target in first else target
     # What is proved spares clingo from proving it again, which can be the hard part.
     settled = [Fact("holds", *each, mark.state == "yes") for each, mark in sheet.cells.items() if mark.state != "open"]

@@ -7,9 +7,20 @@ game's own phrase is used only for a claim that the shipped rules make too.
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
+from pathlib import PurePath
 from typing import TypeVar
 
-from pyreason.analysis.argument.claims import Claim, Fact, Premise, Share, edits_of, lines_of
+from pyreason.analysis.argument.claims import (
+    CONDITION,
+    SUPPOSED,
+    Claim,
+    Fact,
+    Premise,
+    Share,
+    edits_of,
+    lines_of,
+    rules_of,
+)
 from pyreason.analysis.sheet import cells_of
 from pyreason.engine.terms import Term
 from pyreason.games.log import Log
@@ -52,6 +63,19 @@ def clauses(parts: Sequence[str], last: str = "and") -> str:
     return listing(parts, last)
 
 
+def _entries(lines: Sequence[int]) -> list[str]:
+    typed = [line for line in lines if line != SUPPOSED]
+    return ["the supposition"] * (SUPPOSED in lines) + [numbered("line", typed)] * bool(typed)
+
+
+def _cited(claims: Iterable[Claim]) -> list[str]:
+    """ "the rules (cave.lp, lines 14 and 21)", where the claims were traced to any."""
+    rules = rules_of(claims)
+    by_file = grouped(rules, lambda rule: PurePath(rule.file).name).items()
+    places = "; ".join(f"{file}, {numbered('line', (rule.line or 0 for rule in own))}" for file, own in by_file)
+    return [f"the rule{'s' * (len(rules) > 1)} ({places})"] * bool(rules)
+
+
 def _sources(premises: Iterable[Premise]) -> str:
     sources = dict.fromkeys(premise.source for premise in premises)
     steps = [source for source in sources if isinstance(source, int)]
@@ -92,6 +116,12 @@ class Wording:
         alike = grouped(by_place, lambda key: (*key[:2], tuple(fact.item for fact in by_place[key])))
         parts = [self.state(grid, [key[2] for key in keys], items, true) for (grid, true, items), keys in alike.items()]
         return clauses(parts)
+
+    def statement(self, fact: Fact) -> str:
+        """Of a cell, or of a condition."""
+        if fact.grid == CONDITION:
+            return f'"{fact.place}" {"holds" if fact.true else "does not hold"}'
+        return self.facts([fact])
 
     def some(self, cells: Sequence[Fact], amount: str) -> str:
         """That so many of these facts are so: `amount` is such as "at least two"."""
@@ -148,11 +178,11 @@ class Wording:
         parts, taken = [], []
         for (lines, edits), alike in grouped(claims, lambda claim: (claim.lines, claim.edits)).items():
             said = [text for claim in alike if restate and (text := self.content(claim))]
-            source = [self.quote(lines)] if lines else []
+            source = ([self.quote(lines)] if lines else []) + _cited(alike)
             if edits:
                 source.append(f"your rule{'s' * (len(edits) > 1)} ({'; '.join(map(str, edits))})")
             elif len(lines) == 1 and self.log.entry(lines[0]).is_games_own and (own := self.entry(alike)):
-                parts.append(f"{own} (line {lines[0]})")
+                parts.append(f"{own} ({listing([*_entries(lines), *_cited(alike)])})")
                 continue
             elif not lines and all(owns := [self.rule(claim) for claim in alike]):
                 parts += dict.fromkeys(filter(None, owns))
@@ -166,7 +196,8 @@ class Wording:
         return clauses(parts + [f"{listing(taken)} must be met"] * bool(taken))
 
     def quote(self, lines: Sequence[int]) -> str:
-        return listing(f'line {line} ("{self.log.entry(line).text}")' for line in lines)
+        typed = (f'line {line} ("{self.log.entry(line).text}")' for line in lines if line != SUPPOSED)
+        return listing([*_entries([SUPPOSED] * (SUPPOSED in lines)), *typed])
 
     def premises(self, premises: Sequence[Premise]) -> str:
         if len(premises) > _MOST_RESTATED:
@@ -212,7 +243,7 @@ class Wording:
         return f"{said} Take the {number(len(cases))} cases in turn."
 
     def suppose(self, fact: Fact, case: int | None) -> str:
-        return f"{f'Case {case}: suppose' if case else 'Suppose'} that {self.facts([fact])}."
+        return f"{f'Case {case}: suppose' if case else 'Suppose'} that {self.statement(fact)}."
 
     def closing(self, ends: Sequence[int], supposition: int | None, conclusion: Conclusion) -> str:
         failed = f"{'both cases fail' if len(ends) == 2 else 'every case fails'} ({numbered('step', ends)})"
@@ -222,24 +253,26 @@ class Wording:
         return self.sentences(f"{failed}, so {wrong}" if len(ends) > 1 else f"so {wrong}")
 
     def search(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
-        sources = [numbered("line", lines)] if (lines := lines_of(claims)) else []
-        sources += [f"your rule ({edit})" for edit in edits_of(claims)] or ["the rules"]
+        sources = _entries(lines_of(claims))
+        sources += [*_cited(claims), *(f"your rule ({edit})" for edit in edits_of(claims))] or ["the rules"]
         tried = f"{'with that, ' * bool(premises)}try every {self.world} against {listing(sources)}"
         outcome = f"in all that fit, {self.facts(conclusion)}" if conclusion else "none fits, a contradiction"
         return self.sentences(self.premises(premises) if premises else "", f"{tried}: {outcome}")
 
     def elimination(self, claim: Claim, left: Sequence[int | None], goal: Fact | None) -> str:
         """`left` are the worlds before each line, or None where they are too many to list."""
-        rules = listing(f"your rule ({edit})" for edit in claim.edits) if claim.edits else "the rules"
+        rules = listing([*_cited([claim]), *(f"your rule ({edit})" for edit in claim.edits)]) or "the rules"
         if goal and not claim.lines:
             return self.sentences(f"by the header and {rules} alone, {self.facts([goal])}")
         if not any(left):
             return self.search([claim], (), (goal,) if goal else None)
         where = f" in which {self.facts([goal.opposite()])}" if goal else ""
         start = next(at for at, count in enumerate(left) if count)
-        fitting = f"{numbered('line', claim.lines[:start])} and {rules}" if start else rules
+        fitting = " and ".join([*_entries(claim.lines[:start]), rules])
         after = [*(f"{count:,}" if count else "many" for count in left[start + 1 :]), "none"]
-        struck = [f"line {line} leaves {count}" for line, count in zip(claim.lines[start:], after, strict=True)]
+        struck = [
+            f"{_entries([line])[0]} leaves {count}" for line, count in zip(claim.lines[start:], after, strict=True)
+        ]
         return self.sentences(
             f"no short argument was found, so strike out {self.world}s",
             f"under {fitting}, the {self.world}s{where} number {left[start]:,}",

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 from pyreason import limits
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.cli.main import DISAGREED, DONE
+from pyreason.cli.statuses import DISAGREED, DONE
 from pyreason.games.log import Log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import log_from_file
 
 if TYPE_CHECKING:
+    from pyreason.engine.conditions import Condition
     from pyreason.views.render import Answer
 
 
@@ -31,7 +32,7 @@ def seconds(text: str) -> float:
 
 
 def add_log(parser: ArgumentParser) -> None:
-    parser.add_argument("log", metavar="LOG", help="the game's log; - reads standard input")
+    parser.add_argument("log", metavar="LOG", help="the game's log, or a .lp file; - reads standard input")
 
 
 def add_rule_options(parser: ArgumentParser) -> None:
@@ -72,9 +73,19 @@ def show(answer: "Answer", as_json: bool) -> None:
         console().print(render(answer))
 
 
-def answer_from_sheet(arguments: Namespace, question: "Callable[[Sheet], Answer]") -> int:
-    """Print the answer to a question about the log, or the contradiction that leaves it without one."""
+def answer_about(arguments: Namespace, text: str, question: "Callable[[Sheet, Condition], Answer]") -> int:
+    """Like `answer_from_sheet`, for a question about a condition. A bad one is an error even where the log clashes."""
+    from pyreason.analysis.ask import condition_of
+
     log = open_log(arguments)
+    with limits.time_limit(arguments.time_limit):
+        condition = condition_of(log, text)
+        return answer_from_sheet(arguments, lambda sheet: question(sheet, condition), log)
+
+
+def answer_from_sheet(arguments: Namespace, question: "Callable[[Sheet], Answer]", log: Log | None = None) -> int:
+    """Print the answer to a question about the log, or the contradiction that leaves it without one."""
+    log = log or open_log(arguments)
     with limits.time_limit(arguments.time_limit):
         sheet = sheet_of(log)
         show(question(sheet) if sheet else conflict_of(log), arguments.json)

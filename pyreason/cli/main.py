@@ -8,26 +8,29 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
+from types import ModuleType
 
 from pyreason import __version__
+from pyreason.cli.statuses import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
 from pyreason.errors import LimitError, LogError
 
+__all__ = ["BAD_INPUT", "COMMANDS", "DISAGREED", "DONE", "LIMIT_REACHED", "build_parser", "launch", "main"]
 COMMANDS = {
     "sheet": "what is certain, what is ruled out, and the odds of the rest",
-    "why": "the entries that prove a cell, and the argument in words",
+    "why": "the entries that prove a cell or a condition, and the argument in words",
+    "ask": "whether a condition holds, and its odds",
+    "worlds": "whole worlds that fit the log",
     "knows": "who knows what, such as whether Bob knows that I know the weapon",
     "advise": "the best moves",
     "play": "a prompt for use at the table",
     "crosscheck": "check the deductions against a SAT solver's",
     "export": "a position as a logic program, CNF, CSV or a web page",
-    "rules": "list, copy, check and compare rule files",
+    "rules": "list, copy, check, compare, test and profile rule files",
     "arena": "simulated games between strategies",
     "report": "rerun a notebook into a report",
     "solo": "play The Search for Planet X against a bot",
     "completion": "print the script that completes commands in a shell",
 }
-DONE, DISAGREED, BAD_INPUT, LIMIT_REACHED = range(4)
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -48,12 +51,46 @@ def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.Argument
             name, help=summary, formatter_class=parser.formatter_class, allow_abbrev=False
         )
         if name in commands:
-            command = import_module(f"pyreason.cli.{name}")
+            command = _module_of(name)
             subparser.description = command.__doc__
             subparser.epilog = "examples:\n" + "\n".join(f"  {example}" for example in command.EXAMPLES)
             subparser.set_defaults(run=command.run)
             command.configure(subparser)
     return parser
+
+
+def _module_of(name: str) -> ModuleType:
+    command: ModuleType
+    match name:
+        case "sheet":
+            from pyreason.cli import sheet as command
+        case "why":
+            from pyreason.cli import why as command
+        case "ask":
+            from pyreason.cli import ask as command
+        case "worlds":
+            from pyreason.cli import worlds as command
+        case "knows":
+            from pyreason.cli import knows as command
+        case "advise":
+            from pyreason.cli import advise as command
+        case "play":
+            from pyreason.cli import play as command
+        case "crosscheck":
+            from pyreason.cli import crosscheck as command
+        case "export":
+            from pyreason.cli import export as command
+        case "rules":
+            from pyreason.cli import rules as command
+        case "arena":
+            from pyreason.cli import arena as command
+        case "report":
+            from pyreason.cli import report as command
+        case "solo":
+            from pyreason.cli import solo as command
+        case "completion":
+            from pyreason.cli import completion as command
+    return command
 
 
 def launch() -> int:

@@ -1,4 +1,4 @@
-"""List the shipped rule files, copy them to edit, find the faults in a file, or see what an edit changes."""
+"""List the shipped rule files, copy them, find a file's faults, see what an edit changes, or test or profile it."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -8,24 +8,39 @@ from functools import partial
 from pathlib import Path
 
 from pyreason.analysis.conflict import Conflict
-from pyreason.cli.common import add_json, add_log, add_rule_options, add_time_limit, print_json, rule_options, show
-from pyreason.cli.main import BAD_INPUT, DISAGREED, DONE
+from pyreason.cli.common import (
+    add_json,
+    add_log,
+    add_rule_options,
+    add_time_limit,
+    open_log,
+    print_json,
+    rule_options,
+    show,
+)
+from pyreason.cli.statuses import BAD_INPUT, DISAGREED, DONE
 from pyreason.errors import LogError
 from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
-from pyreason.loading import log_from_text, text_of_file
+from pyreason.loading import log_from_file, log_from_text, text_of_file
+from pyreason.views.expectations import render_outcome
+from pyreason.views.profile import render_profile
 from pyreason.views.rules import fault_lines, render_difference, render_files, verdict
 from pyreason.views.terminal import console, plural, say
 from pyreason.workbench.check import check_file, check_with_log
 from pyreason.workbench.diff import compare
-from pyreason.workbench.shelf import copy_shipped, shipped_files
+from pyreason.workbench.expectations import logs_in, run_tests
+from pyreason.workbench.profile import profile
+from pyreason.workbench.shipped import copy_shipped, shipped_files
 
 _EXAMPLES = {
     "list": "pyreason rules list",
     "copy": "pyreason rules copy my-rules",
     "check": "pyreason rules check examples/weapon-in-every-hand.lp",
     "diff": "pyreason rules diff examples/clue.log --rules examples/weapon-in-every-hand.lp",
+    "test": "pyreason rules test asp/clue/tests",
+    "profile": "pyreason rules profile asp/examples/mastermind.log",
 }
 EXAMPLES = tuple(_EXAMPLES.values())
 
@@ -57,6 +72,12 @@ def configure(parser: ArgumentParser) -> None:
     add_log(diff)
     diff.add_argument("--game", metavar="FILE", help="an edited version of the log's own game")
     add_rule_options(diff)
+    test = action("test", _test, "check the expect lines of logs")
+    test.add_argument("paths", metavar="PATH", nargs="+", help="a log, or a folder of logs")
+    add_rule_options(test)
+    costs = action("profile", _profile, "which rules cost most, and how the worlds are counted")
+    add_log(costs)
+    add_rule_options(costs)
 
 
 def run(arguments: Namespace) -> int:
@@ -124,3 +145,27 @@ def _diff(arguments: Namespace) -> int:
         else:
             console().print(render_difference(difference))
     return DISAGREED if isinstance(difference.after, Conflict) else DONE
+
+
+def _test(arguments: Namespace) -> int:
+    """Check the expect lines of logs. A failure shows a world that breaks it, or the proof against it."""
+    read = partial(log_from_file, options=rule_options(arguments))
+    outcome = run_tests(list(dict.fromkeys(logs_in(arguments.paths))), read, arguments.time_limit)
+    with time_limit(arguments.time_limit):
+        if arguments.json:
+            print_json(outcome.to_dict())
+        else:
+            console().print(render_outcome(outcome))
+    return DISAGREED if outcome.failures else DONE
+
+
+def _profile(arguments: Namespace) -> int:
+    """Print the rules that cost most to ground, how the log's worlds are counted, and why not in a faster way."""
+    log = open_log(arguments)
+    with time_limit(arguments.time_limit):
+        found = profile(log)
+    if arguments.json:
+        print_json(found.to_dict())
+    else:
+        console().print(render_profile(found))
+    return DONE if found.sheet else DISAGREED

@@ -30,6 +30,8 @@ class Given:
     """The event of a `given:` line, in any game. It is no move, and a game's own code is never handed one."""
 
     condition: "Condition"
+    true: bool = True
+    """False only where `why` supposes the opposite of a condition."""
 
 
 class Game(ABC, Generic[Event]):
@@ -57,6 +59,11 @@ class Game(ABC, Generic[Event]):
     def remade(self, header: Header | None = None, rules: Rules | None = None) -> Self:
         """The same game under another header, or other rules."""
         return type(self)(self.spec, header or self.header, rules or self.written)
+
+    @cached_property
+    def cited(self) -> Rules:
+        """The written rules, as they stand at the start of `rules`: what an argument may cite."""
+        return self.written
 
     @cached_property
     def setup(self) -> Setup:
@@ -128,6 +135,10 @@ class Game(ABC, Generic[Event]):
         """The cell that a user means, as in `why LOG PLACE ITEM`."""
         places, items = [cell[0] for cell in cells], [cell[1] for cell in cells]
         return _find("place", place, places, self.place_name), _find("item", item, items, self.item_name)
+
+    def cell_named(self, atom: Term, cells: Sequence[Cell]) -> Cell | None:
+        """The cell that holds exactly when this atom does."""
+        return next((cell for cell in cells if ("holds", *cell) == atom), None)
 
     def vocabulary(self) -> list[str]:
         """Names and phrases to complete at the prompt."""

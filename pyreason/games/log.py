@@ -106,7 +106,7 @@ class Log:
     def facts_by_line(self) -> dict[int, list[Term]]:
         moves = {entry.line: self.game.facts(step, entry.event) for step, entry in enumerate(self.moves, 1)}
         return {
-            entry.line: moves[entry.line] if entry.line in moves else entry.event.condition.required()
+            entry.line: moves[entry.line] if entry.line in moves else entry.event.condition.required(entry.event.true)
             for entry in self.entries
         }
 

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
+from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules
 from pyreason.errors import LogError, located
 from pyreason.games.base import Game, has_constant
 from pyreason.games.custom.spec import RuleFileSpec
 from pyreason.games.log import Log
+from pyreason.games.plain.spec import PlainSpec
 from pyreason.games.registry import GAMES, find_game, find_spec
 from pyreason.games.rule_files import RuleOptions, rules_of
+from pyreason.games.spec import GameSpec
 from pyreason.logs.decoding import check_bytes
 from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
 from pyreason.logs.lines import Line, keyword_of, numbered_lines, split_lines
@@ -44,6 +48,7 @@ def read_lines(
         header = Header([field for line in lines[first:end] if not _expects(line) and (field := as_field(line))])
         try:
             rules = rules_of(spec.name, header, folder or Path(), options or RuleOptions())
+            spec = spec if spec.built_in else _spec_of(spec.name, rules)
             if has_constant(rules, "fact"):  # a move of that name is no header line
                 owns = spec.game(header, rules).owns
                 header = Header(
@@ -57,6 +62,13 @@ def read_lines(
         _check_title(lines[:first], game, keys)
     in_header = {field.line for field in header.fields}
     return Log(game, (), source, last_line).add_lines([*filterfalse(in_header.__contains__, lines[first:])], last_line)
+
+
+def _spec_of(name: str, rules: Rules) -> GameSpec:
+    """Of a user's file. One with cell/2 but no holds/2 is a game with a slip in it, unless it shows other atoms."""
+    defined, shows = outline_of(rules).defined, "".join(each for source in rules.sources for each in source.shows)
+    is_game = ("cell", 2) in defined and (("holds", 2) in defined or not shows or "holds" in shows)
+    return RuleFileSpec(name) if is_game else PlainSpec(name)
 
 
 def _with_facts(rules: Rules, header: Header, source: str) -> Rules:
@@ -112,6 +124,12 @@ def _is_entry(line: Line, game: Game[Any]) -> bool:
     except LogError:
         return False
     return game.spec.built_in or "(" in line.text
+
+
+def read_program(path: Path, options: RuleOptions) -> Log:
+    """A rule file as a log that names it, and says no more."""
+    rules = rules_of(path.name, Header([]), path.parent, replace(options, game=options.game or path))
+    return Log(_spec_of(str(path), rules).game(Header([]), rules), (), str(path), 0)
 
 
 def own_game(name: str, rules: Rules) -> Log:

@@ -7,11 +7,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from pyreason.errors import LogError
+
 if TYPE_CHECKING:
     from altair import TopLevelMixin
     from rich.console import RenderableType
 
     from pyreason.advice.base import Advice, Request
+    from pyreason.analysis.ask import Verdict
     from pyreason.analysis.corrections.base import Slips
     from pyreason.analysis.sheet import Sheet
     from pyreason.analysis.wording import Wording
@@ -45,6 +48,10 @@ class GameSpec(ABC):
 
     def game(self, header: Header, rules: Rules) -> Game[Any]:
         return self.game_class()(self, header, rules)
+
+    def knows(self, log: Log, question: str) -> Verdict:
+        """Who knows what, asked in words, of a log whose entries fit together."""
+        raise LogError(f"questions about knowledge are for kripke-clue and other small decks, not {log.game.name}")
 
     @abstractmethod
     def game_class(self) -> type[Game[Any]]:

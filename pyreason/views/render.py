@@ -10,9 +10,11 @@ from pyreason.views.sheet import render_sheet
 
 if TYPE_CHECKING:
     from pyreason.advice.base import Advice
+    from pyreason.analysis.ask import Reply, Verdict
     from pyreason.analysis.why import Explanation
+    from pyreason.analysis.worlds import Selection
 
-Answer: TypeAlias = "Sheet | Conflict | Explanation | Advice"
+Answer: TypeAlias = "Sheet | Conflict | Explanation | Advice | Reply | Verdict | Selection"
 
 
 def render(answer: Answer) -> RenderableType:
@@ -30,6 +32,14 @@ def render(answer: Answer) -> RenderableType:
 
         return render_advice(answer)
 
+    from pyreason.analysis.ask import Reply, Verdict
+    from pyreason.analysis.worlds import Selection
+    from pyreason.views.ask import render_reply, render_verdict
     from pyreason.views.why import render_explanation
+    from pyreason.views.worlds import render_selection
 
+    if isinstance(answer, Reply | Verdict):
+        return render_reply(answer) if isinstance(answer, Reply) else render_verdict(answer)
+    if isinstance(answer, Selection):
+        return render_selection(answer)
     return render_explanation(answer)

@@ -18,7 +18,7 @@ from pyreason.views.sheet import mark_text
 from pyreason.views.terminal import plural, printable, say
 from pyreason.workbench.check import Findings
 from pyreason.workbench.diff import Change, Difference, Example
-from pyreason.workbench.shelf import RuleFile
+from pyreason.workbench.shipped import RuleFile
 
 NO_CHANGE = "No cell changes. An edit of moves or their costs shows in advice, and not on the sheet."
 _MOST_FAULTS, _MOST_STATES, _MOST_ODDS = 20, 40, 6

@@ -1,6 +1,6 @@
-"""Shortening an argument whose cases are too many to listen to."""
+"""Shortening an argument that is too long to listen to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pyreason.analysis.argument.deduction import Deduction
 
@@ -21,12 +21,32 @@ def abridge(root: Deduction) -> Iterator[None]:
     while nested := [each for each in tree_of(root)[1:] if each.branches]:
         innermost = [each for each in nested if not any(one.branches for one in _inside(each)[1:])]
         for deduction in sorted(innermost, key=lambda each: -each.cost)[: len(innermost) // 2 + 1]:
-            inside = _inside(deduction)
-            outside = (premise for each in inside for premise in each.premises if premise not in inside)
-            deduction.premises = tuple(dict.fromkeys(outside))
-            deduction.constraints = tuple(dict.fromkeys(one for each in inside for one in each.constraints))
-            deduction.kind, deduction.branches = "search", ()
+            _merge(deduction, _inside(deduction))
         yield
+
+
+def condense(root: Deduction, stretches: int) -> None:
+    """Turn a long run of plain deductions into about so many steps, in place, and keep the last one as it is."""
+    longest = max(2, len(tree_of(root)) // stretches)
+    milestones = set(root.premises) if len(root.premises) <= stretches else set()
+    leading: dict[Deduction, dict[Deduction, None]] = {}
+    for deduction in sorted(tree_of(root)[1:], key=lambda each: len(tree_of(each))):
+        earlier = (each for premise in deduction.premises for each in leading[premise])
+        leading[deduction] = dict.fromkeys((deduction, *earlier))
+        if len(leading[deduction]) >= longest or deduction in milestones:
+            if len(leading[deduction]) > 1:
+                _merge(deduction, list(leading[deduction]))
+            leading[deduction] = {}
+    if not milestones:
+        _merge(root, [root, *{each: None for premise in root.premises for each in leading[premise]}])
+
+
+def _merge(deduction: Deduction, inside: Sequence[Deduction]) -> None:
+    merged = set(inside)
+    outside = (premise for each in inside for premise in each.premises if premise not in merged)
+    deduction.premises = tuple(dict.fromkeys(outside))
+    deduction.constraints = tuple(dict.fromkeys(one for each in inside for one in each.constraints))
+    deduction.kind, deduction.branches = "search", ()
 
 
 def _inside(root: Deduction) -> list[Deduction]:

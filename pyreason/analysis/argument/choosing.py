@@ -27,9 +27,14 @@ class Proof(NamedTuple):
         return any(step.kind == "search" for step in self.steps), len(self.steps)
 
 
-def plainest(first: Proof, goal: Fact, excerpts: Excerpts, edits: Edits) -> Proof:
+def plainest(first: Proof, goal: Fact | None, excerpts: Excerpts, edits: Edits) -> Proof:
     best = first
-    if first.lines and first.burden > (False, _SHORT) and len(excerpts.lines) <= _MOST_ENTRIES:
+    if (
+        excerpts.log.game.spec.built_in
+        and first.lines
+        and first.burden > (False, _SHORT)
+        and len(excerpts.lines) <= _MOST_ENTRIES
+    ):
         with suppress(LimitError):  # the first one will do
             for lines in islice(_other_sets(first.lines, goal, excerpts), _MOST_OTHERS):
                 other = Proof(lines, Case(excerpts, excerpts.guarded(lines), goal, edits).steps())
@@ -40,10 +45,10 @@ def plainest(first: Proof, goal: Fact, excerpts: Excerpts, edits: Edits) -> Proo
     return best
 
 
-def _other_sets(first: Sequence[int], goal: Fact, excerpts: Excerpts) -> Iterator[list[int]]:
+def _other_sets(first: Sequence[int], goal: Fact | None, excerpts: Excerpts) -> Iterator[list[int]]:
     """Each does without one of the first lines, and leans to late entries, which tend to say things outright."""
     prover, found = Prover(excerpts.guarded(excerpts.lines)), []
-    denial = [-goal.literal(prover.program)]
+    denial = excerpts.denial(goal, prover.program)
     for line in first:
         rest = excerpts.without(line)[::-1]
         if not prover.fits(rest, denial) and (lines := sorted(prover.irreducible(rest, denial))) not in found:

@@ -10,6 +10,10 @@ from pyreason.engine.terms import Term
 from pyreason.games.base import Game
 
 Kind = Literal["follows", "count", "either", "suppose", "refuted", "cases", "search"]
+CONDITION = "condition"
+"""The grid of a fact that says that a condition holds. Its place is the condition's text."""
+SUPPOSED = 0
+"""The line of the entry that stands for what an argument about a condition supposes."""
 
 
 class Fact(NamedTuple):
@@ -31,8 +35,15 @@ class Fact(NamedTuple):
         return literal if self.true else -literal
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
-        place, item = game.place_name(self.place), game.item_name(self.item)
-        return {"grid": self.grid, "place": place, "item": item, "state": "yes" if self.true else "no"}
+        state = "yes" if self.true else "no"
+        if self.grid == CONDITION:
+            return {"condition": self.place, "state": state}
+        return {
+            "grid": self.grid,
+            "place": game.place_name(self.place),
+            "item": game.item_name(self.item),
+            "state": state,
+        }
 
 
 class Claim(NamedTuple):
@@ -47,6 +58,8 @@ class Claim(NamedTuple):
     """The user's own rules, without which it would not be demanded."""
     exact: bool = False
     """The same source also demands that no more are so."""
+    rules: tuple[Edit, ...] = ()
+    """In a game of the user's own, the rules that it comes from, beside its `edits`."""
 
     @property
     def floor(self) -> int | None:
@@ -73,6 +86,10 @@ def lines_of(claims: Iterable[Claim]) -> tuple[int, ...]:
 
 def edits_of(claims: Iterable[Claim]) -> tuple[Edit, ...]:
     return tuple(dict.fromkeys(edit for claim in claims for edit in claim.edits))
+
+
+def rules_of(claims: Iterable[Claim]) -> tuple[Edit, ...]:
+    return tuple(sorted({rule for claim in claims for rule in claim.rules}))
 
 
 def facts_in(program: Program, grid: str) -> dict[Fact, int]:
@@ -122,12 +139,17 @@ class Step:
     def edits(self) -> tuple[Edit, ...]:
         return edits_of(self.claims)
 
+    @property
+    def rules(self) -> tuple[Edit, ...]:
+        """All that it cites."""
+        return tuple(dict.fromkeys((*self.edits, *rules_of(self.claims))))
+
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
         return {
             "kind": self.kind,
             "lines": list(self.lines),
             "uses": list(self.uses),
-            "rules": [edit.to_dict() for edit in self.edits],
+            "rules": [edit.to_dict() for edit in self.rules],
             "supposing": [fact.to_dict(game) for fact in self.supposing],
             "conclusion": None if self.conclusion is None else [fact.to_dict(game) for fact in self.conclusion],
         }

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyreason.analysis.argument.claims import Fact, facts_in
 from pyreason.engine.circuit import FALSE, NEVER, TRUE
 from pyreason.engine.program import Program
+from pyreason.engine.tracing import switches
 from pyreason.limits import check_time
 
 
@@ -37,6 +38,8 @@ class Constraint:
     lines: tuple[int, ...] = ()
     spoken: bool = True
     """False for one that only ties a gate to its inputs, and is no part of what a player is told."""
+    rules: frozenset[int] = frozenset()
+    """The lines of the rules that it comes from, where those were traced."""
 
 
 class Nodes:
@@ -146,9 +149,15 @@ def constraints_of(program: Program, grids: Sequence[str], nodes: Nodes) -> list
     circuit = program.circuit
     facts = (pair for grid in grids for pair in facts_in(program, grid).items())
     cells = {literal: nodes.literal(fact) for fact, literal in facts if literal > TRUE}
+    switched = switches(program)
+    if switched:  # rules speak of the atoms that cells only repeat
+        sources = {circuit.source(literal): literal for literal in reversed(cells)}
+        for source in sources.keys() - cells.keys() - switched.keys() - {*program.guards.values(), TRUE}:
+            if source > 0:
+                cells[source] = cells[sources[source]]
     names = {literal: name for name, literal in program.literals.items()}
     leaves = {atom: nodes.number(names.get(atom, atom)) for atom in sorted(circuit.variables - cells.keys())}
-    leaves |= cells | dict.fromkeys(program.guards.values(), FALSE) | {TRUE: TRUE}
+    leaves |= cells | dict.fromkeys(program.guards.values(), FALSE) | dict.fromkeys((TRUE, *switched), TRUE)
     folders: dict[tuple[int, ...], _Folder] = {}
 
     def demands(root: int, defined: bool, lines: tuple[int, ...]) -> list[Threshold]:
@@ -157,6 +166,7 @@ def constraints_of(program: Program, grids: Sequence[str], nodes: Nodes) -> list
         return folders[lines].demands(root, defined)
 
     read = {guard: frozenset([line]) for line, guard in program.guards.items()}
+    read |= {switch: frozenset([-line]) for switch, line in switched.items()}  # a rule's line is negative here
     read = dict.fromkeys(leaves, frozenset[int]()) | read
 
     def lines_read(atom: int) -> frozenset[int]:
@@ -164,18 +174,20 @@ def constraints_of(program: Program, grids: Sequence[str], nodes: Nodes) -> list
         read.update({each: lines_read(each) for each in inputs if each not in read})
         return frozenset[int]().union(*map(read.__getitem__, inputs)) or read.get(atom, frozenset())
 
-    found: dict[Threshold, tuple[int, ...]] = {}
+    found: dict[Threshold, Constraint] = {}
     roots = [(literal, False) for literal in circuit.required] + [
         (each, True) for each in cells if each in circuit.gates
     ]
     for root, defined in roots:
         check_time("explaining")
-        lines = tuple(sorted(lines_read(abs(root))))
+        both = lines_read(abs(root))
+        lines, rules = tuple(sorted(n for n in both if n >= 0)), frozenset(-n for n in both if n < 0)
         for threshold in demands(root, defined, lines):
             fewer = [(), *((line,) for line in lines)] if lines else []
             needed = next((some for some in fewer if threshold in demands(root, defined, some)), lines)
-            found[threshold] = min(found.get(threshold, needed), needed, key=lambda some: (len(some), some))
-    return _with_gates(_as_plain_counts([Constraint(*pair) for pair in found.items()], nodes), nodes)
+            if (other := found.get(threshold)) is None or (len(needed), needed) < (len(other.lines), other.lines):
+                found[threshold] = Constraint(threshold, needed, rules=rules)
+    return _with_gates(_as_plain_counts(list(found.values()), nodes), nodes)
 
 
 def _as_plain_counts(constraints: list[Constraint], nodes: Nodes) -> list[Constraint]:
@@ -200,7 +212,7 @@ def _as_plain_counts(constraints: list[Constraint], nodes: Nodes) -> list[Constr
             return _sorted(((literal, 1) for literal in flat), threshold.bound)
         return threshold
 
-    return [Constraint(plain(each.threshold), each.lines) for each in constraints]
+    return [Constraint(plain(each.threshold), each.lines, rules=each.rules) for each in constraints]
 
 
 def _with_gates(constraints: list[Constraint], nodes: Nodes) -> list[Constraint]:

@@ -13,7 +13,11 @@ Scope = tuple[Deduction, ...]
 
 
 class Teller:
-    def __init__(self, nodes: Nodes, claim_of: Callable[[Constraint], Claim], wording: Wording) -> None:
+    def __init__(
+        self, nodes: Nodes, claim_of: Callable[[Constraint], Claim], wording: Wording, before: int = 0
+    ) -> None:
+        """So many steps come `before` those that it tells."""
+        self._before = before
         self._nodes, self._claim, self._wording = nodes, cache(claim_of), wording
         self._steps: list[Step] = []
         self._told: dict[Hashable, int] = {}
@@ -145,8 +149,10 @@ class Teller:
         return inner
 
     def _unspoken(self, deduction: Deduction) -> list[Claim]:
-        """The header's claims behind the premises that have no step."""
-        return [self._claim(each.constraints[0]) for each in self._premises(deduction) if self._header(each)]
+        """The claims behind the premises that have no step: the header's, and the obvious ones that cite a rule."""
+        obvious = (self._claim(each.constraints[0]) for each in deduction.premises if self._cause(each) is not each)
+        header = (self._claim(each.constraints[0]) for each in self._premises(deduction) if self._header(each))
+        return [*header, *(claim for claim in obvious if claim.rules)]
 
     def _cited(self, deduction: Deduction) -> list[Premise]:
         return [
@@ -177,7 +183,7 @@ class Teller:
     ) -> int:
         supposing = tuple(self._nodes.fact(each.literal) for each in scope)
         self._steps.append(Step(kind, text, tuple(claims), tuple(sorted(set(uses))), supposing, conclusion))
-        return len(self._steps)
+        return self._before + len(self._steps)
 
 
 def _steps_of(premises: Sequence[Premise]) -> list[int]:

@@ -90,8 +90,11 @@ class _Search:
         for candidate in candidates:
             if len(self.found) == wanted:
                 break
-            if candidate.seen_to_fit:
-                self.found.append(candidate)
+            if candidate.seen_to_fit:  # with the other entries, which only an edit in asp/ itself could relate to it
+                is_long = len(self._log.entries) > _MOST_COUNTED_ENTRIES
+                with suppress(LogError):
+                    if is_long or Prover(candidate.corrected(self._log).program).satisfiable(()):
+                        self.found.append(candidate)
             elif corrected := self._tried(candidate):
                 self.found.append(
                     candidate._replace(odds=candidate.odds * (self._worlds(corrected.program)[0] if weigh else 1))
@@ -151,7 +154,8 @@ class _Search:
         fitting = np.bitwise_and.reduce(plan.run(given, np.tile(everything, len(guards)))).reshape(len(guards), -1)
         unseen = 0 if worlds.complete else 0.1 / worlds.size
         return [
-            (count * (share or unseen), share > 0 and game.rules.trusted) for share in worlds.odds(fitting).tolist()
+            (count * (share or unseen), share > 0 and not game.rules.extended)
+            for share in worlds.odds(fitting).tolist()
         ]
 
     def _worlds(self, program: Program) -> tuple[float, Worlds | None]:

@@ -1,0 +1,91 @@
+"""A sheet to whole worlds that fit it: every one, or a sample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyreason.analysis.ask import program_with
+from pyreason.analysis.sheet import Sheet
+from pyreason.engine.conditions import Condition
+from pyreason.engine.reasoning import reason
+from pyreason.engine.terms import show
+from pyreason.engine.worlds import Worlds, unpack
+from pyreason.errors import LimitError, LogError
+from pyreason.games.base import Cell
+from pyreason.limits import check_size, check_time
+
+MAX_WORLDS = 100_000
+
+
+class World(NamedTuple):
+    cells: list[Cell]
+    """Those that hold, in the order of the sheet."""
+    details: list[str]
+    """Its other atoms, as clingo prints them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    sheet: Sheet
+    worlds: Sequence[World]
+    odds: Sequence[float] | None = None
+    """Of each, where they are all the worlds."""
+
+    def to_dict(self) -> dict[str, Any]:
+        marks = self.sheet.cells
+        worlds: list[dict[str, Any]] = [
+            {"cells": [{"place": marks[cell].place, "item": marks[cell].item} for cell in cells], "details": [*details]}
+            for cells, details in self.worlds
+        ]
+        for world, p in zip(worlds, self.odds or (), strict=False):
+            world["p"] = p
+        return {"consistent": True, "exact": self.sheet.knowledge.exact, "worlds": worlds}
+
+
+def draw_worlds(sheet: Sheet, count: int, seed: int) -> Selection:
+    """Drawn independently, by their odds."""
+    for name, value, least in (("sample", count, 1), ("seed", seed, 0)):
+        if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
+            raise LogError(f"{name} is a whole number, {least} or more, not {value!r}")
+    check_size(count, MAX_WORLDS, "worlds in a sample")
+    return Selection(sheet, worlds_in(sheet.knowledge.draw(int(count), int(seed)), list(sheet.cells)))
+
+
+def example_of(sheet: Sheet, condition: Condition | None = None, true: bool = True) -> Selection:
+    """One world; with a condition that is open, one on the given side of it."""
+    knowledge = sheet.knowledge
+    if condition:
+        program = program_with(sheet.log, condition.required(true))
+        knowledge = reason(program, setup=sheet.log.game.setup) or knowledge
+    return Selection(sheet, worlds_in(knowledge.draw(1), list(sheet.cells)))
+
+
+def every_world(sheet: Sheet) -> Selection:
+    """The likeliest first, and then in the order of the sheet."""
+    count = sheet.knowledge.worlds
+    if count is None or count > MAX_WORLDS:
+        amount = "too many worlds to count" if count is None else f"{count:,} worlds"
+        raise LimitError(f"there are {amount}, and the limit for a list of them is {MAX_WORLDS:,}; draw a sample")
+    columns, order = sheet.knowledge.columns(count), {cell: index for index, cell in enumerate(sheet.cells)}
+    weights = np.ones(count) if columns.weights is None else columns.weights
+    pairs = sorted(
+        zip(worlds_in(columns, list(order)), (weights / weights.sum()).tolist(), strict=True),
+        key=lambda pair: (-float(f"{pair[1]:.9e}"), [order[cell] for cell in pair[0].cells], pair[0].details),
+    )
+    return Selection(sheet, [world for world, _ in pairs], [p for _, p in pairs])
+
+
+def worlds_in(columns: Worlds, cells: Sequence[Cell]) -> list[World]:
+    named = {name: cell for cell in cells if (name := show(("holds", *cell))) in columns.rows}
+    worlds = [World([], []) for _ in range(columns.size)]
+    for name in [*named, *sorted(columns.rows.keys() - named.keys())]:
+        check_time("listing the worlds")
+        for index in np.flatnonzero(unpack(columns.bits[columns.rows[name]], columns.size)).tolist():
+            if name in named:
+                worlds[index].cells.append(named[name])
+            else:
+                worlds[index].details.append(name)
+    return worlds

@@ -1,0 +1,3 @@
+"""The exit statuses."""
+
+DONE, DISAGREED, BAD_INPUT, LIMIT_REACHED = range(4)

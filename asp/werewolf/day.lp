@@ -34,9 +34,11 @@ to_move(Player) :- out_of_turn(Player).
 to_move(Player) :- next_turn(Player), player(Player), not out_of_turn(_).
 
 % Define: the legal moves. A player who has none is passed over.
+may_name(accuse, Player, Target) :- other(Player, Target).
+may_name(vote, Player, Target) :- other(Player, Target).
 mover(claim(Player), Player) :- current_round(_, claim), player(Player).
-mover(accuse(Player, Target), Player) :- current_round(_, accuse), other(Player, Target).
-mover(vote(Player, Target), Player) :- current_round(_, vote), other(Player, Target).
+mover(accuse(Player, Target), Player) :- current_round(_, accuse), may_name(accuse, Player, Target).
+mover(vote(Player, Target), Player) :- current_round(_, vote), may_name(vote, Player, Target).
 mover(pass(Player), Player) :- current_round(_, Stage), Stage != vote, player(Player).
 move(Move) :- turns_taken(_), mover(Move, Player), to_move(Player), not put_out(Player), not forbidden(Move).
 

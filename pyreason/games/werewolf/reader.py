@@ -125,7 +125,7 @@ class _Reader:
             "wake": self._waking,
             "claim": self._claim,
             "accuse": self._accusation,
-            "vote": lambda: Vote(self.player, self._target("vote for")),
+            "vote": lambda: Vote(self.player, self._target("vote")),
         }
         event = readers[kind]() if kind in readers else self._action(kind)
         cursor.finish()
@@ -156,11 +156,11 @@ class _Reader:
             player = next((name for name in self.table.players if self.cursor.take(f"{name}'s card")), None)
         return player
 
-    def _target(self, verb: str) -> str:
+    def _target(self, stage: str) -> str:
         self.cursor.skip(_MARKS)
         target = self._player()
-        if target == self.player:
-            raise LogError(f"{target} can only {verb} another player")
+        if target == self.player and target not in self.table.targets[stage, target]:
+            raise LogError(f"{target} can only {'vote for' if stage == 'vote' else stage} another player")
         return target
 
     def _accusation(self) -> Accusation:

@@ -54,6 +54,8 @@ class Role:
 class Rulebook(NamedTuple):
     roles: dict[str, Role]
     player_range: tuple[int, int]
+    targets: dict[tuple[str, str], tuple[str, ...]]
+    """By ("accuse" or "vote", player): whom they may name."""
 
 
 @lru_cache(maxsize=16)
@@ -96,4 +98,10 @@ def rulebook(rules: Rules, players: tuple[str, ...]) -> Rulebook:
         for role, name in program.facts("role", 2)
     ]
     ranges = (pair for pair in program.facts("player_range", 2) if all(isinstance(end, int) for end in pair))
-    return Rulebook({role.name: role for role in roles}, next(ranges, (3, 12)))
+    named = program.atoms("may_name", 3)
+    targets = {
+        (stage, player): tuple(other for other in players if (stage, name_term(player), name_term(other)) in named)
+        for stage in ("accuse", "vote")
+        for player in players
+    }
+    return Rulebook({role.name: role for role in roles}, next(ranges, (3, 12)), targets)

@@ -42,6 +42,8 @@ class Table:
     rates: dict[str, int]
     """Those that the header states, in percent."""
     bluffs: dict[str, int]
+    targets: dict[tuple[str, str], tuple[str, ...]]
+    """By ("accuse" or "vote", player): whom the rules let them name."""
 
     @property
     def places(self) -> tuple[str, ...]:
@@ -62,7 +64,7 @@ def read_table(header: Header, rules: Rules) -> Table:
     with header.require("players", "").reading():
         if len({name_term(player) for player in players}) < len(players):
             raise LogError("two players' names differ only in a space or an underscore")
-    roles, (least, most) = rulebook(rules, players)
+    roles, (least, most), targets = rulebook(rules, players)
     with header.require("players", "").reading():
         if not least <= len(players) <= most:
             raise LogError(f"werewolf takes {least} to {most} players, but the header names {len(players)}")
@@ -74,7 +76,8 @@ def read_table(header: Header, rules: Rules) -> Table:
             cards[role] += 1 if number is None else number
         _check_cards(cards, roles, len(players))
     rates = {who: _percent(stated) for key, who in RATES.items() if (stated := header.get(key))}
-    return Table(players, names, me, roles, role_names, dict(+cards), rates, _bluffs(header, role_names, +cards))
+    bluffs = _bluffs(header, role_names, +cards)
+    return Table(players, names, me, roles, role_names, dict(+cards), rates, bluffs, targets)
 
 
 def _role_names(roles: Iterable[str]) -> Names:

@@ -69,8 +69,16 @@ def test_a_day_without_an_end_is_refused(edit):
 
 
 def test_legal_votes(edit):
-    change = ("day.lp", "vote), other(Player, Target).", "vote), other(Player, Target), Target != ann.")
+    change = ("day.lp", "(vote, Player, Target) :- other", "(vote, Player, Target) :- Target != ann, other")
     assert {vote.target for game in edit(*change, strategy="reasoner") for vote in game.votes} == {"Bob", "Cat"}
+
+
+def test_a_house_rule_lets_players_vote_for_themselves(house):
+    rules = "may_name(vote, P, ann) :- player(P). forbidden(vote(P, T)) :- other(P, T), T != ann."
+    (game,) = house(rules, number=1)
+    assert ([vote.target for vote in game.votes], game.dead) == (["Ann"] * 3, ["Ann"])
+    advice = pyreason.loads(game.log(1), program=rules).advise().to_dict()
+    assert [move["move"] for move in advice["moves"]] == ["Bob votes Ann"]
 
 
 def test_an_illegal_vote_is_refused(house):

@@ -26,7 +26,8 @@ def advise(sheet: Sheet, request: Request) -> Advice:
         raise LogError('advice needs a line "me:" in the header that says which player I am', source=log.source)
     chances = _Chances(sheet, me)
     votes, notes = _votes(sheet, me, chances), []
-    if (if_i_die := chances.of(against_me(table_of(log.game), me, chances.known))) > votes[0].score + _CLEARLY:
+    best = votes[0].score if votes else 0
+    if (if_i_die := chances.of(against_me(table_of(log.game), me, chances.known))) > best + _CLEARLY:
         notes.append(
             f"Better than any vote of mine is to draw theirs: if they all vote for me, my chance is {_odds(if_i_die)}."
         )
@@ -61,7 +62,10 @@ def _odds(p: float) -> str:
 def _votes(sheet: Sheet, me: str, chances: _Chances) -> list[RankedMove]:
     game, table, werewolves = sheet.log.game, table_of(sheet.log.game), sheet.tallies("secret", 1)
     ranked = []
+    forbidden = sheet.log.program.facts("forbidden", 1)
     for target in table.others(me):
+        if target not in table.targets["vote", me] or (("vote", name_term(me), name_term(target)),) in forbidden:
+            continue
         tally = werewolves.get((name_term(target),))
         score = chances.of(led_by(table, me, target, chances.known))
         reason = f"the odds that {target} is a Werewolf: {_odds(tally.p if tally else 0)}"

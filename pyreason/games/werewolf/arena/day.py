@@ -123,8 +123,8 @@ class Day:
     @cached_property
     def _result(self) -> Result:
         targets = {vote.player: vote.target for vote in self.votes}
-        usual = None
-        if self._rules.fixed and len(targets) == len(self.players):
+        usual = None  # the kept ballots are those in which everyone votes for another
+        if self._rules.fixed and all(targets.get(player, player) != player for player in self.players):
             usual = self._rules.usual_result(tuple([targets[player] for player in self.players]), self.night.world)
         return usual or self._rules.result(self._facts(), self.night.world)
 

@@ -52,4 +52,4 @@ EVOLVED = Preferences(
     {"safety": 1.42, "borne_out": -1.01, "length": 2.7, "vague": -0.12, "frames": -2.08, "buries": 7.66, "quiet": 3.12}
     | {"villager": -1.2, "mason": -0.71, "seer": 2.16, "robber": 3.41, "troublemaker": 0.18, "insomniac": -1.76}
 )
-"""What `pyreason report werewolf` evolves with its default parameters."""
+"""Evolved by the method of the `werewolf` report."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -47,9 +48,16 @@ class Dealer:
         roles = {role.term: role for role in self._table.roles.values()}
         turns = sorted(program.facts("turn", 3), key=lambda turn: sort_key(turn[2]))
         self._turns = {turn: roles[role] for turn, role, _ in turns}
+        self._before_looks = lru_cache(2048)(self._read)
 
     def deal(self, random: Random) -> Night:
         index = min(int(self._ends.searchsorted(random.random() * self._ends[-1], "right")), len(self._ends) - 1)
+        night, turns = self._before_looks(index)
+        actions = [event for player, turn, seen in turns for event in self._turn(player, turn, seen, random)]
+        return night._replace(events=[*night.events, *actions])
+
+    def _read(self, index: int) -> tuple[Night, list[tuple[str, Term, Seen]]]:
+        """A night with only its deal for events, and who wakes in which turn to see what."""
         true: Seen = defaultdict(list)
         for row in (self._columns[:, index >> 6] >> np.uint64(index & 63) & np.uint64(1)).nonzero()[0].tolist():
             true[self._atoms[row][0]].append(self._atoms[row][1:])
@@ -65,12 +73,11 @@ class Dealer:
             raise LogError(f"the rules do not show {blind[0]} their own card, which a strategy needs")
         events: list[NightEvent] = [Deal(place(player), item(own["dealt"][0][1])) for player, own in seen.items()]
         awake = {(of[0], player) for player, own in seen.items() for of in (*own["meeting"], *own["did"])}
-        for turn in self._turns:
-            for player in (player for player in seen if (turn, player) in awake):
-                events += self._turn(place(player), turn, seen[player], random)
+        turns = [(place(who), turn, seen[who]) for turn in self._turns for who in seen if (turn, who) in awake]
         dealt, daybreak = ({place(at): item(card) for at, card in true[name]} for name in ("dealt", "holds"))
         teams = {place(player): item(team) for player, team in true["side"]}
-        return Night(index, events, more, dealt, daybreak, teams, {place(player) for (player,) in true["hides"]})
+        hiding = {place(player) for (player,) in true["hides"]}
+        return Night(index, events, more, dealt, daybreak, teams, hiding), turns
 
     def _turn(self, player: str, turn: Term, seen: Seen, random: Random) -> Iterator[NightEvent]:
         if (turn,) in seen["meeting"]:

@@ -25,6 +25,7 @@ _USUAL_ROLES = (
 
 class WerewolfReferee(Referee):
     strategies = STRATEGIES
+    usual_seats = ("reasoner", "baseline", "baseline")
 
     def __init__(self, game: Game[Any], players: Sequence[str]) -> None:
         super().__init__(game, players)

@@ -3,27 +3,36 @@
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 
-from pyreason.engine.outline import outline_of
+from pyreason.engine.outline import Outline, outline_of
 from pyreason.engine.program import Program
+from pyreason.engine.rules import Rules
 from pyreason.engine.setup import Setup
-from pyreason.engine.statements import Predicate
+from pyreason.engine.slicing import split_statements
+from pyreason.engine.statements import Predicate, Span
 from pyreason.engine.terms import Term
+
+PLAYING = ("playing", 0)
+"""Given, and so false, it spares an excerpt all the rules about the moves on offer."""
 
 
 class Excerpt:
     """A backward slice. The rules for the `given` predicates are left out, so only facts make those true."""
 
     def __init__(self, setup: Setup, wanted: Collection[Predicate], given: Collection[Predicate]) -> None:
-        rules, outline = setup.rules, outline_of(setup.rules)
-        needed = outline.needed_for(wanted, but=given)
-        statements = [each for each in outline.statements if each.kind in ("rule", "choice", "constraint")]
-        cut = rules.without(each.span for each in statements if not each.derives & needed)
-        self._reads = needed.union(*(each.reads for each in statements if each.derives & needed))
-        self._ground = _keeping(Setup(cut, setup.facts), ("logged", 3) in self._reads)
+        rules = setup.rules
+        statements = [each for each in outline_of(rules).statements if each.kind in ("rule", "choice", "constraint")]
+        idle = _about_offers(rules) if PLAYING in given else set()
+        needed = Outline([each for each in statements if each.span not in idle]).needed_for(wanted, but=given)
+        kept = {each.span: each for each in statements if each.span not in idle and each.derives & needed}
+        cut = rules.without(each.span for each in statements if each.span not in kept)
+        reads = needed.union(*(each.reads for each in kept.values()))
+        self._names = {name for name, _ in reads}
+        self._ground = _keeping(Setup(cut, setup.facts), "logged" in self._names)
 
     def ground(self, facts: Iterable[Term]) -> Program:
         """Facts that no rule reads are dropped, so that a question which they cannot change is grounded once."""
-        return self._ground(tuple(fact for fact in facts if _predicate(fact) in self._reads))
+        read = [fact for fact in facts if (fact[0] if isinstance(fact, tuple) else fact) in self._names]
+        return self._ground(tuple(read))
 
 
 @lru_cache(maxsize=32)
@@ -37,5 +46,12 @@ def _keeping(setup: Setup, reads_log: bool) -> Callable[[tuple[Term, ...]], Prog
     return lru_cache(8 if reads_log else 4096)(setup.ground)
 
 
-def _predicate(fact: Term) -> Predicate:
-    return (fact[0], len(fact) - 1) if isinstance(fact, tuple) else (str(fact), 0)
+def _about_offers(rules: Rules) -> set[Span]:
+    """The statements that cannot fire without `playing`."""
+    written = [each for source in rules.sources for each in split_statements(source.text, source.name)]
+    false = {PLAYING[0]}
+    derived = {name for each in written for name in each.gives}
+    while more := derived - false - {name for each in written if not each.needs & false for name in each.gives}:
+        false |= more
+    pairs = zip(outline_of(rules).statements, written, strict=True)
+    return {statement.span for statement, each in pairs if each.needs & false}

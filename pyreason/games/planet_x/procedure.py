@@ -11,7 +11,7 @@ from pyreason.engine.statements import Predicate
 from pyreason.engine.terms import Function, Term, name_term, show, sort_key
 from pyreason.errors import LogError
 from pyreason.games.planet_x.events import Action, Conference, PlanetEvent, Theory
-from pyreason.games.planet_x.excerpts import excerpt
+from pyreason.games.planet_x.excerpts import PLAYING, excerpt
 from pyreason.games.planet_x.facts import UNSEEN, answer_term, entry_facts, move_term, seat_facts
 from pyreason.games.planet_x.standing import TRACK
 
@@ -20,7 +20,7 @@ _RULING = (("winning", 1), ("losing", 1), ("heard", 3), ("heard", 4), ("conceale
 _RESULT = (("earned", 3), ("standing_at", 2), ("winner", 1))
 _MAP = (("holds", 2), ("detail", 1))
 # An answer is drawn once, and no move need be offered to time those that were made.
-_ANSWER, _OFFERS = (("answer", 2),), (("playing", 0), ("wanted", 1))
+_ANSWER, _OFFERS = (("answer", 2),), (PLAYING, ("wanted", 1))
 
 
 class Agenda(NamedTuple):
@@ -107,11 +107,14 @@ class Procedure:
         seen = self._by_seat(self._true(program, "sees_at_start", 2))
         return [[term for each, term in seen if each == seat] for seat in range(len(self.players))]
 
-    def agenda(self) -> Agenda:
-        """In stages, each given the results of those before: most moves then change what only the first one reads."""
+    def agenda(self, face_down: bool = False) -> Agenda:
+        """In stages, each given the results of those before: most moves then change what only the first one reads.
+
+        Reviews are asked for only while some theory lies `face_down`.
+        """
         known: list[Term] = self._everyone
         given: list[Predicate] = [*_OFFERS]
-        atoms: dict[str, list[Function]] = {"last_chance": []}
+        atoms: dict[str, list[Function]] = {"review": [], "last_chance": []}
 
         def derive(*wanted: Predicate) -> None:
             program = self._ground(wanted, given, known)
@@ -131,7 +134,8 @@ class Procedure:
 
         derive(*TRACK)
         derive(*_SCHEDULE)
-        derive(("review", 2))
+        if face_down:
+            derive(("review", 2))
         if atoms["finder"]:
             derive(("last_chance", 3))
         places = dict(self._by_seat(atoms["in_line"]))

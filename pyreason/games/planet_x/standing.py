@@ -15,7 +15,7 @@ from pyreason.engine.terms import Function, Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.planet_x.board import object_name
 from pyreason.games.planet_x.events import PlanetEvent, Theory
-from pyreason.games.planet_x.excerpts import excerpt
+from pyreason.games.planet_x.excerpts import PLAYING, excerpt
 from pyreason.games.planet_x.facts import entry_facts, seat_facts
 from pyreason.games.planet_x.rulebook import HIDDEN_MOVES, Turn, in_sky_order, rulebook_of
 
@@ -32,7 +32,7 @@ TRACK = (
     ("endless", 0),
 )
 """The referee asks for the same, so one grounding serves both where a player is alone."""
-_PLAYING, _WANTED = ("playing", 0), ("wanted", 1)
+_WANTED = ("wanted", 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ class Standing:
 
     @cached_property
     def sky(self) -> list[int]:
-        program = excerpt(self.setup, (("visible", 1),), (_PLAYING, _WANTED)).ground(self._facts)
+        program = excerpt(self.setup, (("visible", 1),), (PLAYING, _WANTED)).ground(self._facts)
         return in_sky_order({sector for (sector,) in program.facts("visible", 1)})
 
     @cached_property
@@ -102,11 +102,11 @@ class Standing:
 
     @cached_property
     def _clock(self) -> Program:
-        return excerpt(self.setup, TRACK, (_PLAYING, _WANTED)).ground(self._facts)
+        return excerpt(self.setup, TRACK, (PLAYING, _WANTED)).ground(self._facts)
 
     @cached_property
     def _theories(self) -> Program:
-        return excerpt(self.setup, (("may_place", 2), ("barred", 3)), (_PLAYING, _WANTED)).ground(self._facts)
+        return excerpt(self.setup, (("may_place", 2), ("barred", 3)), (PLAYING, _WANTED)).ground(self._facts)
 
 
 @lru_cache(maxsize=4)
@@ -114,7 +114,7 @@ def moves_read_log(setup: Setup) -> bool:
     """Other than through a `Turn`."""
     outline = outline_of(setup.rules)
     anyones = [] if ("mover", 2) in outline.defined else [("someone_elses", 1)]
-    return bool(_LOG & outline.needed_for([("may_make", 1)], but=[*_TURN, _PLAYING, _WANTED, *anyones]))
+    return bool(_LOG & outline.needed_for([("may_make", 1)], but=[*_TURN, PLAYING, _WANTED, *anyones]))
 
 
 @lru_cache(maxsize=4)

@@ -176,7 +176,7 @@ def test_a_copy_without_the_newer_files(tmp_path, usual):
         ("{ game_over } :- seat(_, _).", "open; the map and the moves"),
         ("next_event(lunch) :- seat(_, _).", "no event of this game"),
         ("next_event(conference(x1)) :- seat(_, _).", "again"),
-        ("review(1, 1) :- seat(_, _).", "no theory lies face down"),
+        ("review(1, 1) :- placed(_, _, _, _).", "no theory lies face down"),
     ],
 )
 def test_rules_of_play_that_cannot_be_followed(play, rule, cause):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations
 from random import Random
 
@@ -52,8 +53,8 @@ class Puzzle:
     def opening(self, seen: Collection[Term]) -> list[PlanetEvent]:
         """The first entries of a log, for the terms of `sees_at_start/2`."""
         board = self.catalogue.board
-        titles: dict[Term, Title] = {move_term(title): title for title in self.titles()}
-        facts: dict[Term, Fact] = {
+        titles: dict[Term, PlanetEvent] = {move_term(title): title for title in self.titles()}
+        facts: dict[Term, PlanetEvent] = {
             ("holds" if held == name else "lacks", sector, name_term(name)): Fact(sector, name, held == name)
             for sector, held in enumerate(self.objects, 1)
             for name in sorted(board.supply)
@@ -61,7 +62,7 @@ class Puzzle:
         if strange := set(seen) - facts.keys() - {("title", name_term(topic)) for topic in board.topics}:
             cause = f"the rules let a player see {show(min(strange, key=sort_key))} at the start"
             raise LogError(f"{cause}; expected title(Topic), or a true holds/2 or lacks/2")
-        return [entry for term, entry in (*titles.items(), *facts.items()) if term in seen]
+        return [entry for term, entry in (titles | facts).items() if term in seen]
 
     def starting_facts(self, player: str, count: int) -> list[Fact]:
         """Each rules out something that the rules alone would allow. A smaller count gives the first of a larger."""
@@ -160,6 +161,7 @@ def _true_clues(catalogue: Catalogue, clues: list[Clue], world: Worlds) -> list[
     return [clue for clue, column in zip(clues, catalogue.truth(clues, world), strict=True) if column[0]]
 
 
+@lru_cache(maxsize=2048)
 def _tells_something(catalogue: Catalogue, clue: Clue) -> bool:
     """Whether it is false of any map. The sample nearly always shows that, and is quicker to ask."""
     return any(popcount(catalogue.truth([clue], maps))[0] < maps.size for maps in (catalogue.prior, catalogue.all_maps))

@@ -1,10 +1,13 @@
 """The publisher's bot, as its method is described: the scan with the best expected gain in score per unit of time."""
 
+from functools import lru_cache
+
 import numpy as np
+from numpy.typing import NDArray
 
 from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.errors import LogError
-from pyreason.games.planet_x.advice.catalogue import Floats
+from pyreason.games.planet_x.advice.catalogue import Catalogue, Floats
 from pyreason.games.planet_x.advice.outlook import SAMPLE
 from pyreason.games.planet_x.arena.strategies import Careful
 from pyreason.games.planet_x.arena.view import View
@@ -53,30 +56,42 @@ class Publisher(Careful):
 
     def _rates(self, view: View) -> Floats:
         """For each move of the rulebook: the gain in score that it should bring for each unit of time."""
-        catalogue, maps = view.catalogue, self.maps(view)
-        if maps.size > SAMPLE or maps.weights is not None:
-            maps = maps.draw(SAMPLE, np.random.default_rng(0))
-        scans = np.flatnonzero(view.standing.allowed[catalogue.row_moves])
-        rows = catalogue.rows(maps)[scans]
-        possible = rows.any(axis=1)
-        scans, rows = scans[possible], rows[possible]
-        scores = self._scores(view, maps, np.vstack([maps.everything(), rows]))
-        gains = np.bincount(
-            catalogue.row_moves[scans], maps.odds(rows) * (scores[1:] - scores[0]), len(catalogue.rulebook.moves)
-        )
-        rates: Floats = np.maximum(gains, 0).round(9) / catalogue.rulebook.costs
-        return rates
+        maps, allowed = self.maps(view), view.standing.allowed
+        if maps is view.catalogue.all_maps:  # the dearest turn, and the same in every game
+            return _opening_rates(view.catalogue, tuple(self._weights), allowed.tobytes())
+        return _rates(view.catalogue, maps, self._weights, allowed)
 
-    def _scores(self, view: View, maps: Worlds, states: Bits) -> Floats:
-        """Of each set of maps."""
-        sizes = popcount(states)
 
-        def settled(columns: Bits, either_way: bool) -> Floats:
-            counts = np.array([popcount(states & column) for column in columns])
-            found: Floats = ((counts == sizes) | (either_way & (counts == 0))).sum(axis=0)
-            return found
+@lru_cache(maxsize=16)
+def _opening_rates(catalogue: Catalogue, weights: tuple[float, ...], allowed: bytes) -> Floats:
+    return _rates(catalogue, catalogue.all_maps, np.array(weights), np.frombuffer(allowed, np.bool_))
 
-        safe = settled(view.catalogue.holding(view.catalogue.theories, maps), either_way=False)
-        located = settled(view.catalogue.secrets(maps), either_way=True) == len(view.catalogue.secret_terms)
-        scores: Floats = self._weights @ np.array([safe, located, -np.log2(sizes)])
-        return scores
+
+def _rates(catalogue: Catalogue, maps: Worlds, weights: Floats, allowed: NDArray[np.bool_]) -> Floats:
+    if maps.size > SAMPLE or maps.weights is not None:
+        maps = maps.draw(SAMPLE, np.random.default_rng(0))
+    scans = np.flatnonzero(allowed[catalogue.row_moves])
+    rows = catalogue.rows(maps)[scans]
+    possible = rows.any(axis=1)
+    scans, rows = scans[possible], rows[possible]
+    scores = _scores(catalogue, maps, weights, np.vstack([maps.everything(), rows]))
+    gains = np.bincount(
+        catalogue.row_moves[scans], maps.odds(rows) * (scores[1:] - scores[0]), len(catalogue.rulebook.moves)
+    )
+    rates: Floats = np.maximum(gains, 0).round(9) / catalogue.rulebook.costs
+    return rates
+
+
+def _scores(catalogue: Catalogue, maps: Worlds, weights: Floats, states: Bits) -> Floats:
+    """Of each set of maps."""
+    sizes = popcount(states)
+
+    def settled(columns: Bits, either_way: bool) -> Floats:
+        counts = np.array([popcount(states & column) for column in columns])
+        found: Floats = ((counts == sizes) | (either_way & (counts == 0))).sum(axis=0)
+        return found
+
+    safe = settled(catalogue.holding(catalogue.theories, maps), either_way=False)
+    located = settled(catalogue.secrets(maps), either_way=True) == len(catalogue.secret_terms)
+    scores: Floats = weights @ np.array([safe, located, -np.log2(sizes)])
+    return scores

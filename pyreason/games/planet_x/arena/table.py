@@ -166,7 +166,7 @@ class Table:
                 raise LogError("the rules give next_turn/1 to no player who is still in the game")
             else:
                 self._carry_out(agenda.turn, (yield Decision(agenda.turn)))
-            self.agenda = self.procedure.agenda()
+            self.agenda = self.procedure.agenda(bool(self.face_down))
 
     def _hold(self, event: Term) -> _Flow:
         """All choose before any sees the others' choice."""

@@ -66,5 +66,6 @@ PLANET_X = PlanetXSpec(
     "planet-x",
     "planet_x/planet_x.lp",
     ("the search for planet x",),
-    tuple(f"planet_x/{name}.lp" for name in ("tokens", "turns", "phases", "hearing", "result")),
+    added_files=tuple(f"planet_x/{name}.lp" for name in ("tokens", "turns", "phases", "hearing", "result")),
+    sample_headers=("board: standard", "board: expert"),
 )

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pyreason.errors import LimitError
+from pyreason.games.base import AddedMove
 from pyreason.games.log import Log
 
 if TYPE_CHECKING:
@@ -64,5 +65,6 @@ def conflict_of(log: Log) -> Conflict:
     evidence = Evidence(log, None)
     excerpts, lines = evidence.excerpts, evidence.lines
     edits = evidence.edits.behind(lambda setup: not excerpts.fit(lines, setup))
-    fits_shipped_rules = bool(edits) and excerpts.fit(excerpts.lines, evidence.edits.standard)
+    unknown_to_them = any(isinstance(log.entry(line).event, AddedMove) for line in lines)
+    fits_shipped_rules = bool(edits) and not unknown_to_them and excerpts.fit(excerpts.lines, evidence.edits.standard)
     return Conflict(log, lines, evidence.culprits(), edits, fits_shipped_rules, evidence)

@@ -87,7 +87,7 @@ class Edits:
     def _differences(self) -> list[_Difference]:
         by_statement, by_file = [], []
         for index, source in enumerate(self._setup.rules.sources):
-            if source not in self._shipped.sources:
+            if source not in self._shipped.sources and not source.shipped:
                 original = self._original(source)
                 if found := list(_compare(index, source, original)):
                     by_statement += found

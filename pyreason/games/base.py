@@ -18,6 +18,7 @@ from pyreason.logs.names import Names
 
 if TYPE_CHECKING:
     from pyreason.engine.conditions import Condition
+    from pyreason.games.added_moves import AddedMoves
     from pyreason.games.conditions import Lexicon
 
 Event = TypeVar("Event")
@@ -32,6 +33,14 @@ class Given:
     condition: "Condition"
     true: bool = True
     """False only where `why` supposes the opposite of a condition."""
+
+
+@dataclass(frozen=True)
+class AddedMove:
+    """The event of `MOVE: ANSWER`, for a move that a house rule adds to a built-in game, whose code never gets one."""
+
+    move: Term
+    answer: Term | None
 
 
 class Game(ABC, Generic[Event]):
@@ -49,7 +58,8 @@ class Game(ABC, Generic[Event]):
         self.spec = spec
         self.name = spec.name
         self.header = header
-        self.rules = rules
+        self.added_moves = _added_moves(spec, rules)
+        self.rules = rules.plus(self.added_moves.evidence) if self.added_moves else rules
         self.written = rules
         """The rules as their author wrote them, without any that the reasoner adds."""
         self.place_names: dict[Term, str] = {}
@@ -143,6 +153,14 @@ class Game(ABC, Generic[Event]):
     def vocabulary(self) -> list[str]:
         """Names and phrases to complete at the prompt."""
         return [*self.place_names.values(), *self.item_names.values()]
+
+
+def _added_moves(spec: GameSpec, rules: Rules) -> "AddedMoves | None":
+    if not (spec.built_in and rules.extended):
+        return None
+    from pyreason.games.added_moves import added_moves
+
+    return added_moves(rules, spec.rule_file)
 
 
 def has_constant(rules: Rules, name: str) -> bool:

@@ -10,7 +10,7 @@ from pyreason.engine.program import Program
 from pyreason.engine.reasoning import reason
 from pyreason.engine.terms import Term
 from pyreason.errors import LogError, located
-from pyreason.games.base import Event, Game, Given
+from pyreason.games.base import AddedMove, Event, Game, Given
 from pyreason.limits import MAX_ENTRIES, check_size
 from pyreason.logs.header import COMMON_KEYS, misspelt_key
 from pyreason.logs.lines import Line, keyword_of, numbered_lines, split_lines
@@ -26,7 +26,7 @@ class Entry(Generic[Event]):
     @property
     def is_games_own(self) -> bool:
         """Whether the game's reader made its event, so that the game's code knows what it is."""
-        return not isinstance(self.event, Given)
+        return not isinstance(self.event, Given | AddedMove)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,15 @@ class Log:
 
     def read(self, text: str) -> Any:
         """The event of one entry: the game's own, or one that any game may have."""
-        return self._given(keyword_of(text)[1]) if self._keyword(text) == "given" else self.game.read(text)
+        if self._keyword(text) == "given":
+            return self._given(keyword_of(text)[1])
+        try:
+            return self.game.read(text)
+        except LogError:
+            if not ((added := self.game.added_moves) and added.begins(text)):
+                raise
+        turn = added.read(text, self.game.setup.catalogue(self.game.private_facts()))
+        return AddedMove(turn.move, turn.answer)
 
     def _keyword(self, text: str) -> str:
         keyword = keyword_of(text)[0]
@@ -78,7 +86,7 @@ class Log:
         return Given(self.game.condition(rest[1:], stated=True))
 
     def _as_header_line(self, line: Line, first: bool) -> LogError | None:
-        if keyword_of(line.text)[0] == "given":
+        if keyword_of(line.text)[0] == "given" or (self.game.added_moves and self.game.added_moves.begins(line.text)):
             return None
         return misspelt_key(line, COMMON_KEYS + self.game.header_keys, anything=first and self.game.spec.built_in)
 
@@ -104,11 +112,16 @@ class Log:
         return next(entry for entry in self.entries if entry.line == line)
 
     def facts_by_line(self) -> dict[int, list[Term]]:
-        moves = {entry.line: self.game.facts(step, entry.event) for step, entry in enumerate(self.moves, 1)}
+        moves = {entry.line: self._facts(step, entry.event) for step, entry in enumerate(self.moves, 1)}
         return {
             entry.line: moves[entry.line] if entry.line in moves else entry.event.condition.required(entry.event.true)
             for entry in self.entries
         }
+
+    def _facts(self, step: int, event: Any) -> list[Term]:
+        if self.game.added_moves and isinstance(event, AddedMove):
+            return self.game.added_moves.facts(step, event.move, event.answer)
+        return self.game.facts(step, event)
 
     def facts(self) -> list[Term]:
         """All but the public ones, which are in the game's `setup`."""

@@ -132,6 +132,7 @@ def read_program(path: Path, options: RuleOptions) -> Log:
     return Log(_spec_of(str(path), rules).game(Header([]), rules), (), str(path), 0)
 
 
-def own_game(name: str, rules: Rules) -> Log:
-    """A user's game with no header and, so far, no entries."""
-    return Log(RuleFileSpec(name).game(Header([]), rules), (), "<log>", 0)
+def own_game(name: str, rules: Rules, header: str = "") -> Log:
+    """A user's game with these header lines and, so far, no entries."""
+    fields = [field for line in numbered_lines(header, "<log>") if (field := as_field(line))]
+    return Log(RuleFileSpec(name).game(Header(fields), rules), (), "<log>", len(fields))

@@ -9,6 +9,7 @@ from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.engine.cores import Prover
 from pyreason.engine.faults import Fault, RuleError, faults_of, in_order
 from pyreason.engine.rules import user_rules
+from pyreason.engine.vocabulary import ME, PLAYER
 from pyreason.errors import LogError
 from pyreason.games.log import Log
 from pyreason.games.rule_files import RuleOptions
@@ -89,7 +90,7 @@ def _faults(subject: Subject) -> Iterator[Fault]:
             refusals.append(error)
     facts = [fact for log in logs for fact in (*log.game.setup.facts, *log.facts())]
     given = {(fact[0], len(fact) - 1) if isinstance(fact, tuple) else (str(fact), 0) for fact in facts}
-    seen = list(lint(subject.rules, given))
+    seen = list(lint(subject.rules, given | {ME} if PLAYER in given else given))
     yield from seen
     if any(fault.fatal for fault in seen):
         return  # whatever else is wrong may only follow from these

@@ -10,15 +10,16 @@ from pathlib import Path
 
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules, is_inside, is_rule_file, user_rules
+from pyreason.engine.vocabulary import CELL, HOLDS, is_for_several
 from pyreason.errors import LogError
-from pyreason.games.custom.game import CELL, HOLDS
 from pyreason.games.log import Log
 from pyreason.games.reading import own_game, read_log
 from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
 from pyreason.workbench.lint import INPUTS, names_in
 
-_TABLES = ("players: Ann, Bob, Cat, Dan", "players: Ann, Bob, Cat", "players: Ann, Bob, Cat, Dan, Eve, Fay")
+_TABLES = ("players: Ann, Bob, Cat", "players: Ann, Bob", "players: Ann, Bob, Cat, Dan")
+_CLUE = ("players: Ann, Bob, Cat, Dan", "players: Ann, Bob, Cat", "players: Ann, Bob, Cat, Dan, Eve, Fay")
 _SAMPLE_HEADERS = {
     "generalized-clue": ("players: Ann, Bob, Cat\nhands: 3\nhidden: 2",),
     "planet-x": ("board: standard", "board: expert"),
@@ -76,7 +77,7 @@ def _copied(game: str, copy: Path) -> Subject:
 
 
 def _built_in(title: str, game: str, options: RuleOptions) -> Subject:
-    tables = (partial(_sample, game, header, options) for header in _SAMPLE_HEADERS.get(game, _TABLES))
+    tables = (partial(_sample, game, header, options) for header in _SAMPLE_HEADERS.get(game, _CLUE))
     return Subject(title, game_rules(game, options), tuple(tables), guessed=True)
 
 
@@ -85,6 +86,8 @@ def _sample(game: str, header: str, options: RuleOptions) -> Log:
 
 
 def _own(title: str, name: str, rules: Rules) -> Subject:
+    if is_for_several(rules):
+        return Subject(title, rules, tuple(partial(own_game, name, rules, table) for table in _TABLES), guessed=True)
     return Subject(title, rules, (partial(own_game, name, rules),))
 
 
@@ -120,7 +123,7 @@ def is_whole_game(rules: Rules) -> bool:
 
 @cache
 def _names_of(game: str) -> set[str]:
-    log = _sample(game, _SAMPLE_HEADERS.get(game, _TABLES)[0], RuleOptions())
+    log = _sample(game, _SAMPLE_HEADERS.get(game, _CLUE)[0], RuleOptions())
     return names_in(log.game.rules.text) | names_in(" ".join(log.program.named("cell")))
 
 

@@ -16,8 +16,8 @@ _SLICE = 5_000
 class SatSolver:
     """Raises LimitError at the question's time limit, and OutOfBudgetError after about `conflicts`, if given."""
 
-    def __init__(self, clauses: Iterable[Clause], conflicts: int | None = None) -> None:
-        self._solver = Glucose4(bootstrap_with=clauses)
+    def __init__(self, clauses: Iterable[Clause], conflicts: int | None = None, with_proof: bool = False) -> None:
+        self._solver = Glucose4(bootstrap_with=clauses, with_proof=with_proof)
         self._conflicts = conflicts
 
     def model(self, assumptions: Sequence[int] = ()) -> set[int] | None:
@@ -46,6 +46,15 @@ class SatSolver:
                     del candidates[flipped]
                     yield abs(flipped), "open"
 
+    def backbone(self, variables: Iterable[int]) -> list[int]:
+        """The literals of these that are forced, in the order of the variables."""
+        states = sorted(self.states(variables))
+        return [variable if state == "yes" else -variable for variable, state in states if state != "open"]
+
+    def lemmas(self) -> list[str]:
+        """The clauses learnt so far, in DRAT. Without its deletions, on whose meaning checkers differ."""
+        return [line for line in self._solver.get_proof() if line != "0" and not line.startswith("d")]
+
     def _attempt(self, assumptions: Sequence[int]) -> bool | None:
         check_time("the SAT solver was searching")
         self._solver.conf_budget(_SLICE)
@@ -54,6 +63,14 @@ class SatSolver:
         if self._conflicts is not None and self._solver.accum_stats()["conflicts"] > self._conflicts:
             raise OutOfBudgetError
         return found
+
+
+def refutation(clauses: Iterable[Clause]) -> list[str]:
+    """The lines of a DRAT proof that these clauses have no solution."""
+    solver = SatSolver(clauses, with_proof=True)
+    solution = solver.model()
+    assert solution is None
+    return [*solver.lemmas(), "0"]
 
 
 def allows(group: Group, formula: Formula, true: Collection[CellName]) -> bool:

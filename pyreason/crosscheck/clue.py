@@ -53,14 +53,22 @@ def _sizes(formula: Formula, table: Table, categories: Mapping[str, Sequence[str
     for category, part in categories.items():
         formula.begin(f"the envelope holds {hidden} cards" if hidden > 1 else f"the envelope holds one {category}")
         formula.exactly(hidden, _cells(formula, ENVELOPE, part))
-    share, spare = divmod(len(cards) - hidden * len(categories) - table.table_size, len(table.players))
-    for seat, player in enumerate(table.players):
-        least, most = (table.hands[seat],) * 2 if table.hands else (share, share + bool(spare))
+    for player, (least, most) in hand_sizes(table, categories).items():
         formula.begin(f"{player} has a hand of {least}" + (f" or {most}" if most > least else ""))
         formula.between(least, most, _cells(formula, player, cards))
     if table.table_size:
         formula.begin(f"the table holds {table.table_size} of the cards")
         formula.exactly(table.table_size, _cells(formula, TABLE, cards))
+
+
+def hand_sizes(table: Table, categories: Mapping[str, Sequence[str]]) -> dict[str, tuple[int, int]]:
+    """The least and the most cards of each player. Where the header does not say, anyone may have a larger hand."""
+    dealt = sum(len(part) - (table.hidden or 1) for part in categories.values()) - table.table_size
+    share, spare = divmod(dealt, len(table.players))
+    sizes = (
+        [(size, size) for size in table.hands] if table.hands else [(share, share + bool(spare))] * len(table.players)
+    )
+    return dict(zip(table.players, sizes, strict=True))
 
 
 def _seen(formula: Formula, table: Table, cards: Sequence[str]) -> None:
@@ -76,7 +84,7 @@ def _seen(formula: Formula, table: Table, cards: Sequence[str]) -> None:
 def _entry(formula: Formula, event: ClueEvent, players: Sequence[str], answering: str) -> None:
     match event:
         case Suggestion():
-            for reply in (*event.replies, *_unspoken_passes(event, players, answering)):
+            for reply in (*event.replies, *unspoken_passes(event, players, answering)):
                 _reply(formula, reply, event.cards)
         case Question(reply=Reply() as reply):
             _reply(formula, reply, event.cards)
@@ -88,7 +96,7 @@ def _entry(formula: Formula, event: ClueEvent, players: Sequence[str], answering
             (formula.all_of if event.has else formula.none_of)(_cells(formula, event.place, event.cards))
 
 
-def _unspoken_passes(suggestion: Suggestion, players: Sequence[str], answering: str) -> list[Reply]:
+def unspoken_passes(suggestion: Suggestion, players: Sequence[str], answering: str) -> list[Reply]:
     """Whoever had to answer, and is not named, passed."""
     seat = players.index(suggestion.player)
     queue = [*players[seat + 1 :], *players[:seat]][: 1 if answering == "next" else None]

@@ -1,8 +1,10 @@
-"""clingo on the rule files against a SAT solver on the independent CNF."""
+"""clingo on the rule files against a SAT solver on the CNF."""
+
+from collections import Counter
 
 from pyreason.crosscheck.backbone import SatSolver, allows
-from pyreason.crosscheck.encoding import encode
-from pyreason.crosscheck.findings import Deal, Difference, Findings
+from pyreason.crosscheck.encoding import TRANSLATED
+from pyreason.crosscheck.findings import STRICT, Deal, Difference, Findings, Standard
 from pyreason.crosscheck.formula import Formula
 from pyreason.crosscheck.ours import Ours
 from pyreason.games.log import Log
@@ -11,22 +13,34 @@ from pyreason.progress import progress
 SAT_SOLVER = "the SAT solver"
 
 
-def check_log(log: Log, every_turn: bool = False, prove: bool = True) -> Findings:
-    with Findings(SAT_SOLVER, proving=prove).until_the_limit() as findings:
+def check_log(log: Log, every_turn: bool = False, prove: bool = True, standard: Standard = STRICT) -> Findings:
+    with Findings(SAT_SOLVER, proving=prove, standard=standard).until_the_limit() as findings:
         if not every_turn:
             compare(Ours(log), findings)
             return findings
         with progress("Checking each turn", len(log.entries) + 1) as advance:
             for taken in range(len(log.entries) + 1):
-                line = log.entries[taken - 1].line if taken else log.game.header.fields[-1].line.number
-                compare(Ours(log.keeping(log.entries[:taken])), findings, line)
+                _compare_turn(log.keeping(log.entries[:taken]), findings)
                 advance(taken + 1)
     return findings
 
 
+def _compare_turn(log: Log, findings: Findings) -> None:
+    line = (
+        log.entries[-1].line if log.entries else max((each.line.number for each in log.game.header.fields), default=1)
+    )
+    ours, checked, differences = Ours(log), findings.checked, len(findings.differences)
+    compare(ours, findings, line)
+    proved = Counter(depth for cell, depth in ours.depths.items() if cell)
+    row = {"line": line, "checked": findings.checked - checked, "differences": len(findings.differences) - differences}
+    findings.turns.append(row | {"proved": proved.total(), "by_depth": dict(proved)})
+
+
 def compare(ours: Ours, findings: Findings, line: int | None = None) -> None:
     """One position, cell by cell."""
-    formula = encode(ours.log)
+    formula = ours.formula
+    if not formula.independent and TRANSLATED not in findings.scope:
+        findings.scope.append(TRANSLATED)
     findings.positions += 1
     ours.check_counts(findings)
     solver = SatSolver(formula.clauses())

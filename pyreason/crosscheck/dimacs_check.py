@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 
 from pyreason.crosscheck.compare import broken_rule
-from pyreason.crosscheck.dimacs import Dimacs
+from pyreason.crosscheck.depth import UNMEASURED
+from pyreason.crosscheck.dimacs_reader import Dimacs
 from pyreason.crosscheck.encoding import encode
-from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Difference, Findings, kind_of
+from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, STRICT, Difference, Findings, Standard, kind_of
 from pyreason.crosscheck.formula import CellName, Formula
+from pyreason.crosscheck.numbering import MAP_HINT, Numbering, is_numbered_as, map_in_comments, map_in_file
 from pyreason.crosscheck.ours import Ours
 from pyreason.engine.cnf import CnfSolver
 from pyreason.engine.knowledge import State
@@ -15,59 +18,92 @@ from pyreason.engine.solver import OutOfBudgetError
 from pyreason.errors import LogError
 from pyreason.games.log import Log
 
+Cells = Mapping[int, CellName]
+"""By their variables in the file."""
+
 _PROBE_CONFLICTS = 1_000
 
 
-def check_dimacs(file: Dimacs, log: Log | None = None) -> Findings:
-    if file.satisfiable is None and not file.backbone and log is None:
-        cause = 'there is nothing to check: no "c sat", "c unsat" or "c backbone" comment, and no log to compare with'
-        raise LogError(cause, source=file.source)
-    findings = Findings("the file", "claim")
+def check_dimacs(
+    file: Dimacs, log: Log | None = None, map_file: tuple[str, str] | None = None, standard: Standard = STRICT
+) -> Findings:
+    """`map_file` is the text and the name of a file that says which variable is which cell."""
+    findings = Findings("the file", "claim", standard=standard)
     with findings.until_the_limit():
-        formula = log and encode(log)
-        cells = {variable: cell for cell, variable in formula.cells.items()} if formula else {}
-        solver = CnfSolver(file.clauses, [*map(abs, file.backbone), *cells])
-        satisfiable = solver.satisfiable()
-        _check_verdict(file, satisfiable, solver, findings)
-        backbone = solver.backbone() if satisfiable and (file.backbone or log) else None
-        if backbone is not None and file.backbone:
-            _check_backbone(file, backbone, solver, cells, findings)
-        elif file.satisfiable is not None or file.backbone:
-            findings.checked += 1
+        formula, mapped = log and encode(log), Numbering()
+        if formula:
+            mapped = map_in_file(*map_file, formula.cells, file) if map_file else map_in_comments(formula.cells, file)
+        cells = {variable: cell for cell, variable in (mapped or formula.cells).items()} if formula else {}
+        claimed = chain(file.backbone or (), *file.models.values())
+        solver = CnfSolver(file.clauses, [*map(abs, claimed), *cells])
+        model = solver.model()
+        if formula and not mapped and model is not None and not is_numbered_as(formula, file, set(model)):
+            cause = f"its numbering of the cells does not match ours, or it is for another header; {MAP_HINT}"
+            raise LogError(cause, source=file.source)
+        _check_verdict(file, model, findings)
+        _check_models(file, solver, findings)
+        backbone = solver.backbone() if model is not None and (file.backbone is not None or log) else None
+        if backbone is not None and file.backbone is not None:
+            _check_backbone(file.backbone, backbone, solver, cells, findings)
         if log and formula:
-            _check_game(Ours(log), formula, file, solver, backbone, findings)
+            before = len(findings.differences)
+            _check_game(Ours(log), formula, cells, file, solver, backbone, findings)
+            if not mapped and backbone is not None and findings.differences[before:]:
+                findings.notes.append(f"If its numbering of the cells does not match ours, {MAP_HINT}.")
     return findings
 
 
-def _check_verdict(file: Dimacs, satisfiable: bool, solver: CnfSolver, findings: Findings) -> None:
-    claimed = True if file.satisfiable is None and file.backbone else file.satisfiable  # a backbone implies it
-    if claimed == satisfiable:
-        findings.notes.append(f"The verdict is right: the clauses are {'' if satisfiable else 'un'}satisfiable.")
-    elif claimed is not None:
+def _check_verdict(file: Dimacs, model: list[int] | None, findings: Findings) -> None:
+    satisfiable, implied = model is not None, bool(file.backbone is not None or file.models)
+    claimed = True if file.satisfiable is None and implied else file.satisfiable
+    truth = f"the clauses are {'' if satisfiable else 'un'}satisfiable"
+    findings.checked += claimed is not None and not (satisfiable and file.backbone)
+    if claimed is None:
+        findings.notes.append(f"The file gives no verdict; clingo finds that {truth}.")
+    elif claimed == satisfiable:
+        forced = ", so they force every literal" if file.backbone and not satisfiable else ""
+        findings.notes.append(f"The verdict is right: {truth}{forced}.")
+    else:
         ours, theirs = (CONSISTENT, CONTRADICTION) if satisfiable else (CONTRADICTION, CONSISTENT)
         note = None if satisfiable else "clingo finds that the clauses have no solution."
-        about, model = "the clauses as a whole", solver.model()
+        about = "the clauses as a whole"
         findings.differences.append(
             Difference(kind_of(theirs), about, ours, theirs, line=file.verdict_line, model=model, note=note)
         )
 
 
+def _check_models(file: Dimacs, solver: CnfSolver, findings: Findings) -> None:
+    """A solver may leave out the variables whose values do not matter, or all that are false."""
+    for line, model in file.models.items():
+        findings.checked += 1
+        true = set(model)
+        unstated = {abs(each) for clause in file.clauses for each in clause} - set(map(abs, model))
+        if all(map(true.intersection, file.clauses)) and solver.satisfiable(model):
+            continue
+        true |= {-variable for variable in unstated}
+        if not solver.satisfiable(true):
+            broken = next((clause for clause in file.clauses if true.isdisjoint(clause)), None)
+            clause = " ".join(map(str, [*(broken or ())[:30], 0]))
+            note = "It gives a variable both values." if broken is None else f'It breaks the clause "{clause}".'
+            findings.differences.append(Difference("unsound", "this is a solution", "no", "yes", line=line, note=note))
+
+
 def _check_backbone(
-    file: Dimacs, backbone: set[int], solver: CnfSolver, cells: Mapping[int, CellName], findings: Findings
+    claimed: Mapping[int, int], backbone: set[int], solver: CnfSolver, cells: Cells, findings: Findings
 ) -> None:
-    false = file.backbone.keys() - backbone
-    missing = {literal for literal in backbone - file.backbone.keys() if -literal not in false}
-    findings.checked += len(file.backbone) + len(missing)
-    findings.notes.append(
-        f"Backbone literals confirmed: {len(file.backbone) - len(false):,} of {len(file.backbone):,}."
-    )
+    false = claimed.keys() - backbone
+    missing = {literal for literal in backbone - claimed.keys() if -literal not in false}
+    findings.checked += len(claimed) + len(missing)
+    for literal in backbone if findings.standard.allow_missed else ():
+        findings.shares.count(UNMEASURED, literal in claimed)
+    findings.notes.append(f"Backbone literals confirmed: {len(claimed) - len(false):,} of {len(claimed):,}.")
     for literal in sorted(false | missing, key=abs):
         variable, cell = abs(literal), cells.get(abs(literal))
         theirs = _state(variable, {literal} & false)
         about = f"variable {variable}" + (" ({} holds {})".format(*cell) if cell else "")
         difference = Difference(kind_of(theirs), about, _state(variable, backbone), theirs, *cell or (None, None))
-        difference.variable, difference.line = variable, file.backbone.get(literal)
-        findings.differences.append(difference)
+        difference.variable, difference.line = variable, claimed.get(literal)
+        findings.add(difference)
         if literal in false:
             difference.model = solver.model([-literal])
         else:
@@ -79,7 +115,13 @@ def _state(variable: int, backbone: set[int]) -> State:
 
 
 def _check_game(
-    ours: Ours, formula: Formula, file: Dimacs, solver: CnfSolver, backbone: set[int] | None, findings: Findings
+    ours: Ours,
+    formula: Formula,
+    cells: Cells,
+    file: Dimacs,
+    solver: CnfSolver,
+    backbone: set[int] | None,
+    findings: Findings,
 ) -> None:
     before = len(findings.differences)
     findings.positions += 1
@@ -89,24 +131,23 @@ def _check_game(
     if backbone is None:
         findings.notes.append("The log's entries contradict each other too.")
         return
-    for cell, variable in formula.cells.items():
+    if unnamed := len(formula.cells) - len(cells):
+        findings.notes.append(f"The map gives no variable to {unnamed:,} of the log's cells.")
+    for variable, cell in cells.items():
         if difference := ours.judge(cell, _state(variable, backbone), findings):
             difference.variable = variable
     if len(findings.differences) == before:
-        findings.differences += _deals_apart(ours, formula, file, solver)
+        findings.differences += _deals_apart(ours, formula, cells, file, solver)
     if len(findings.differences) == before:
-        findings.notes.append(
-            f"The clauses give the log's {len(formula.cells)} cells, and no deal tried tells them apart."
-        )
+        findings.notes.append(f"The clauses give the log's {len(cells)} cells, and no deal tried tells them apart.")
     else:
         findings.notes.append("The clauses do not encode the log's game.")
 
 
-def _deals_apart(ours: Ours, formula: Formula, file: Dimacs, solver: CnfSolver) -> list[Difference]:
+def _deals_apart(ours: Ours, formula: Formula, cells: Cells, file: Dimacs, solver: CnfSolver) -> list[Difference]:
     """A clause that is lost or added need not change any cell yet, so deals are tried on both sides."""
-    cells = {variable: cell for cell, variable in formula.cells.items()}
     found: dict[str, Difference] = {}
-    for probe in _probes(formula, file):
+    for probe in _probes(formula, cells, file):
         with suppress(OutOfBudgetError):
             given = [(cells[abs(literal)], literal > 0) for literal in probe]
             deal = None if "unsound" in found else ours.deal(given, _PROBE_CONFLICTS)
@@ -118,13 +159,15 @@ def _deals_apart(ours: Ours, formula: Formula, file: Dimacs, solver: CnfSolver) 
                 found["missed"] = difference = Difference("missed", "one whole deal", "no", "open")
                 difference.their_deal = [cell for cell, holds in whole if holds]
                 difference.entries = ours.entries_against(whole)
-                difference.note = None if difference.entries else broken_rule(formula, difference.their_deal)
+                if not difference.entries and len(cells) == len(formula.cells):
+                    difference.note = broken_rule(formula, difference.their_deal)
     return list(found.values())
 
 
-def _probes(formula: Formula, file: Dimacs) -> Iterator[list[int]]:
+def _probes(formula: Formula, cells: Cells, file: Dimacs) -> Iterator[list[int]]:
     """Each cell true, and the negation of each clause, on either side, that speaks of cells alone."""
-    last = len(formula.cells)
-    clauses = [*([-variable] for variable in formula.cells.values()), *formula.clauses(), *file.clauses]
-    for clause in dict.fromkeys(tuple(sorted(clause)) for clause in clauses if all(abs(at) <= last for at in clause)):
+    theirs = {sign * formula.cells[cell]: sign * variable for variable, cell in cells.items() for sign in (1, -1)}
+    ours = ([theirs.get(literal, 0) for literal in clause] for clause in formula.clauses())
+    clauses = [*([-variable] for variable in cells), *ours, *file.clauses]
+    for clause in dict.fromkeys(tuple(sorted(each)) for each in clauses if all(abs(at) in cells for at in each)):
         yield [-literal for literal in clause]

@@ -1,20 +1,35 @@
 """What a cross-check found."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pyreason.crosscheck.depth import ALL_DEPTHS
 from pyreason.crosscheck.formula import CellName
 from pyreason.errors import LimitError
 from pyreason.games.log import Entry
 
-Kind = Literal["unsound", "missed", "internal"]
-"""They claim what does not follow; they leave open what does; or clingo and our own exact counts disagree."""
+Kind = Literal["unsound", "missed", "odds", "advice", "internal"]
+"""They claim what does not follow; leave open what does; give a wrong number; or stray from their own method of
+advice. Or clingo and our own exact counts disagree."""
 Deal = Sequence[CellName]
 """The cells that hold in one world."""
 
 CONSISTENT, CONTRADICTION = "consistent", "contradiction"
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What the other side is held to."""
+
+    allow_missed: bool = False
+    tolerance: float = 0.001
+    advice: bool = False
+
+
+STRICT = Standard()
 
 
 def kind_of(theirs: str) -> Kind:
@@ -27,8 +42,8 @@ class Difference:
     kind: Kind
     about: str
     """In words."""
-    ours: str
-    theirs: str
+    ours: str | float
+    theirs: str | float
     place: str | None = None
     item: str | None = None
     line: int | None = None
@@ -43,6 +58,8 @@ class Difference:
     model: Sequence[int] | None = None
     """A solution of their CNF file that breaks the claim."""
     note: str | None = None
+    depth: str | None = None
+    """Of the argument that a missed deduction needs."""
 
     def to_dict(self) -> dict[str, Any]:
         always = {name: getattr(self, name) for name in ("place", "item", "ours", "theirs", "kind", "about")}
@@ -54,6 +71,7 @@ class Difference:
             "their_deal": None if self.their_deal is None else by_place(self.their_deal),
             "model": self.model,
             "note": self.note,
+            "depth": self.depth,
         }
         return always | {name: value for name, value in proof.items() if value is not None}
 
@@ -63,6 +81,34 @@ def by_place(deal: Deal) -> dict[str, list[str]]:
     for place, item in deal:
         places.setdefault(place, []).append(item)
     return places
+
+
+@dataclass
+class Shares:
+    """How many deductions there were to make, and how many were made, by the depth of their arguments."""
+
+    deductions: Counter[str] = field(default_factory=Counter)
+    found: Counter[str] = field(default_factory=Counter)
+
+    def count(self, depth: str, found: bool) -> None:
+        self.deductions[depth] += 1
+        self.found[depth] += found
+
+    def update(self, other: "Shares") -> None:
+        self.deductions.update(other.deductions)
+        self.found.update(other.found)
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"depth": depth, "deductions": total, "found": self.found[depth], "share": self.found[depth] / total}
+            for depth in ALL_DEPTHS
+            if (total := self.deductions[depth])
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Keys for a report; none if nothing was counted."""
+        total, found = self.deductions.total(), self.found.total()
+        return {"missed": total - found, "share_found": found / total, "by_depth": self.rows()} if total else {}
 
 
 @dataclass
@@ -79,10 +125,26 @@ class Findings:
     undecided: str | None = None
     """The limit that ended the check early."""
     notes: list[str] = field(default_factory=list)
+    scope: list[str] = field(default_factory=list)
+    """Notes on what the check does not cover. A campaign gives each once."""
     proving: bool = True
     """False where it matters only whether there are differences."""
     left_to_counts: int = 0
     """The positions at which clingo used up its conflicts, and the exact counts alone gave our states."""
+    standard: Standard = STRICT
+    shares: Shares = field(default_factory=Shares)
+    """Counted where missed deductions are allowed."""
+    turns: list[dict[str, Any]] = field(default_factory=list)
+    """A row for each, where every turn is checked."""
+    advice: list[dict[str, Any]] = field(default_factory=list)
+    """A row for each recommendation that was checked."""
+
+    def add(self, difference: Difference) -> bool:
+        """Whether it now needs its proof."""
+        if difference.kind == "missed" and self.standard.allow_missed:
+            return False
+        self.differences.append(difference)
+        return self.proving
 
     @property
     def agree(self) -> bool:
@@ -106,4 +168,7 @@ class Findings:
             "contradiction": self.contradiction,
             "left_to_counts": self.left_to_counts,
             "notes": self.notes,
+            "scope": self.scope,
+            **self.shares.to_dict(),
+            **{name: rows for name, rows in (("turns", self.turns), ("advice", self.advice)) if rows},
         }

@@ -21,10 +21,12 @@ class Group(NamedTuple):
 
 
 class Formula:
-    def __init__(self, cells: Mapping[CellName, int], reserved: int = 0) -> None:
+    def __init__(self, cells: Mapping[CellName, int], reserved: int = 0, independent: bool = True) -> None:
         """Helper variables are numbered after the cells, and after `reserved`."""
         self.cells = cells
-        self.variables = max(reserved, *cells.values())
+        self.independent = independent
+        """Whether it is written apart from the rule files."""
+        self.variables = max([reserved, *cells.values()])
         self.groups: list[Group] = []
 
     def clauses(self) -> Iterator[Clause]:
@@ -39,7 +41,7 @@ class Formula:
         """A card that only edited rule files know is nowhere."""
         if (place, item) in self.cells:
             return self.cells[place, item]
-        [nowhere] = self._fresh(1)
+        [nowhere] = self.fresh(1)
         self.none_of([nowhere])
         return nowhere
 
@@ -54,7 +56,7 @@ class Formula:
 
     def any_case(self, cases: Sequence[Sequence[Clause]]) -> None:
         """All the clauses of at least one case hold."""
-        chosen = self._fresh(len(cases))
+        chosen = self.fresh(len(cases))
         self.any_of(chosen)
         for choice, case in zip(chosen, cases, strict=True):
             self.groups[-1].clauses.extend([-choice, *clause] for clause in case)
@@ -79,7 +81,7 @@ class Formula:
         elif most < len(literals):
             clauses, before = self.groups[-1].clauses, range(0)
             for literal in literals:
-                seen = self._fresh(min(len(before) + 1, most))
+                seen = self.fresh(min(len(before) + 1, most))
                 clauses.append([-literal, seen[0]])
                 clauses += [[-earlier, now] for earlier, now in zip(before, seen, strict=False)]
                 clauses += [[-literal, -earlier, now] for earlier, now in zip(before, seen[1:], strict=False)]
@@ -87,6 +89,6 @@ class Formula:
                     clauses.append([-literal, -before[-1]])
                 before = seen
 
-    def _fresh(self, count: int) -> range:
+    def fresh(self, count: int) -> range:
         self.variables += count
         return range(self.variables - count + 1, self.variables + 1)

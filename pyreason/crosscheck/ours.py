@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from pyreason.analysis.sheet import cells_of, sheet_of
+from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.crosscheck.depth import UNMEASURED, depth_of_contradiction, depths_of
+from pyreason.crosscheck.encoding import cell_literals, encode
 from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Deal, Difference, Findings, kind_of
-from pyreason.crosscheck.formula import CellName
+from pyreason.crosscheck.formula import CellName, Formula
+from pyreason.crosscheck.translation import UntranslatableError
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.cores import Prover
 from pyreason.engine.knowledge import State
-from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.games.log import Entry, Log
 
@@ -32,14 +34,25 @@ class Ours:
 
     @cached_property
     def cells(self) -> dict[CellName, int]:
-        return self._literals(self.log.program)
+        return cell_literals(self.log, self.log.program)
 
-    def _literals(self, program: Program) -> dict[CellName, int]:
-        game = self.log.game
-        return {
-            (game.place_name(place), game.item_name(item)): program.literal(("holds", place, item))
-            for place, item in cells_of(game, program)
-        }
+    @cached_property
+    def formula(self) -> Formula:
+        return encode(self.log)
+
+    @cached_property
+    def sheet(self) -> Sheet | None:
+        return sheet_of(self.log)
+
+    @cached_property
+    def depths(self) -> dict[CellName | None, str]:
+        """Of the argument for each proved cell; or under None, for the contradiction."""
+        try:
+            if self.states is None:
+                return {None: depth_of_contradiction(self.formula)}
+            return {**depths_of(self.formula, self.states)}  # type: ignore[dict-item]
+        except UntranslatableError:
+            return {}
 
     @cached_property
     def states(self) -> States:
@@ -55,19 +68,21 @@ class Ours:
 
     @cached_property
     def _counted(self) -> States:
-        sheet = sheet_of(self.log)
+        sheet = self.sheet
         return {(mark.place, mark.item): mark.state for mark in sheet.cells.values()} if sheet else None
 
     def check_counts(self, findings: Findings) -> None:
-        """The sheet that users see comes from the exact counts, so it must say what clingo says."""
+        """The sheet that users see must say what clingo says, and so must the counts behind its odds."""
         solved, counted = self.states, self._counted
         findings.left_to_counts += not self._by_clingo
+        if self.sheet and self.sheet.overruled:
+            findings.differences.append(Difference("internal", "the first way of counting is right", "no", "yes"))
         if solved is None or counted is None:
             if solved is not counted:
                 findings.differences.append(Difference("internal", _WHOLE_LOG, _verdict(solved), _verdict(counted)))
             return
         for cell in (cell for cell in solved if solved[cell] != counted[cell]):
-            findings.differences.append(Difference("internal", _about(cell), solved[cell], counted[cell], *cell))
+            findings.differences.append(Difference("internal", about_cell(cell), solved[cell], counted[cell], *cell))
 
     def state(self, cell: CellName) -> State:
         assert self.states is not None
@@ -105,18 +120,19 @@ class Ours:
 
     @cached_property
     def _guarded(self) -> tuple[Prover, dict[CellName, int]]:
-        return Prover(self.log.guarded_program), self._literals(self.log.guarded_program)
+        return Prover(self.log.guarded_program), cell_literals(self.log, self.log.guarded_program)
 
     def judge_verdict(self, consistent: bool, findings: Findings, line: int | None = None) -> Difference | None:
         """Compare their verdict on the whole log. A difference is added to the findings, and then proved."""
+        if findings.standard.allow_missed and not self.possible():
+            findings.shares.count(f"contradiction, {self.depths.get(None, UNMEASURED)}", not consistent)
         if self.possible() == consistent:
             findings.checked += not consistent
             return None
         ours, theirs = (CONTRADICTION, CONSISTENT) if consistent else (CONSISTENT, CONTRADICTION)
         difference = Difference(kind_of(theirs), _WHOLE_LOG, ours, theirs, line=line)
         findings.checked += 1
-        findings.differences.append(difference)
-        if not findings.proving:
+        if not findings.add(difference):
             return difference
         if consistent:
             difference.entries = self.entries_against()
@@ -128,11 +144,12 @@ class Ours:
         """Compare their mark on a cell, likewise."""
         findings.checked += 1
         ours = self.state(cell)
+        if findings.standard.allow_missed and ours != "open":
+            findings.shares.count(self.depths.get(cell, UNMEASURED), ours == theirs)
         if ours == theirs:
             return None
-        difference = Difference(kind_of(theirs), _about(cell), ours, theirs, *cell, line=line)
-        findings.differences.append(difference)
-        if not findings.proving:
+        difference = Difference(kind_of(theirs), about_cell(cell), ours, theirs, *cell, line=line)
+        if not findings.add(difference):
             return difference
         if theirs != "open":
             difference.deal = self.deal([(cell, theirs == "no")])
@@ -149,6 +166,6 @@ def _verdict(states: States) -> str:
     return CONTRADICTION if states is None else CONSISTENT
 
 
-def _about(cell: CellName) -> str:
+def about_cell(cell: CellName) -> str:
     place, item = cell
     return f"{'sector ' * place.isdecimal()}{place} holds {item}"

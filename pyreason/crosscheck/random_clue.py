@@ -22,22 +22,26 @@ def deal_cards(
     return {ENVELOPE: secret, TABLE: rest[:on_table], **hands}
 
 
-def random_log(game: str, chance: Random) -> list[str]:
+def random_log(game: str, chance: Random, sizes: Sequence[int]) -> list[str]:
     """Its lines. One log in ten has a false entry, which often makes a contradiction."""
-    table = _Table(game, chance)
+    table = DealtTable(game, chance, sizes)
     count = chance.randint(0, 5 + 4 * len(table.players))
     false = chance.randrange(count) if count and chance.random() < 0.1 else None
     return [*table.header, *(table.entry(truthful=turn != false) for turn in range(count))]
 
 
-class _Table:
-    def __init__(self, game: str, chance: Random) -> None:
+class DealtTable:
+    """It seats one of these numbers of players. A plain one has the printed deck, stated hands, and no lapses."""
+
+    def __init__(self, game: str, chance: Random, sizes: Sequence[int], plain: bool = False) -> None:
         variant = VARIANTS[game]
-        self.game, self.chance = game, chance
-        self.players = NAMES[: chance.choices(variant.players, [1 if count > 6 else 3 for count in variant.players])[0]]
+        self.game, self.chance, self.plain = game, chance, plain
+        self.players = NAMES[: chance.choices(sizes, [1 if count > 6 else 3 for count in sizes])[0]]
         self.header = [f"game: {game}", f"players: {', '.join(self.players)}"]
         self.numbered = not variant.deck
-        on_table = 4 if len(self.players) == 2 and self._sometimes(0.5) else chance.choice([0] * 8 + [1, 2])
+        on_table = (
+            4 if len(self.players) == 2 and self._sometimes(0.5) else chance.choice([0] * 8 + [1, 2]) * (not plain)
+        )
         self.hidden = chance.randint(1, 4) if self.numbered else 1
         self.categories = self._numbers(on_table) if self.numbered else self._deck(variant.deck)
         self.cards = [card for cards in self.categories.values() for card in cards]
@@ -53,7 +57,7 @@ class _Table:
             self.header += [f"me: {self.me}", f"my cards: {', '.join(self.deal[self.me])}"]
 
     def _sometimes(self, odds: float) -> bool:
-        return self.chance.random() < odds
+        return not self.plain and self.chance.random() < odds
 
     def _numbers(self, on_table: int) -> Categories:
         self.header.append(f"hidden: {self.hidden}")
@@ -98,7 +102,7 @@ class _Table:
             return self._glimpse(deal)
         if self.numbered or (luck < 0.35 and self.game == "ultimate-detective"):
             return self._question(mover, deal)
-        return self._suggestion(mover, deal)
+        return self.suggestion(mover, [self.chance.choice(part) for part in self.categories.values()], deal)
 
     def _accusation(self, mover: str, deal: Categories) -> str:
         cards = list(deal[ENVELOPE])
@@ -120,30 +124,29 @@ class _Table:
         if not self.numbered and self.me not in (mover, asked):
             return f"{mover} asks {asked}"
         cards = self.chance.sample(self.cards, self.chance.randint(1, len(self.cards) // 2) if self.numbered else 1)
-        answer = "" if self._sometimes(0.05) else f": {self._reply(mover, asked, cards, deal)}"
+        answer = "" if self._sometimes(0.05) else f": {self.reply(mover, asked, cards, deal)}"
         return f"{mover} asks {asked} about {', '.join(cards)}{answer}"
 
-    def _reply(self, mover: str, player: str, cards: Sequence[str], deal: Categories) -> str:
+    def reply(self, mover: str, player: str, cards: Sequence[str], deal: Categories) -> str:
         held = [card for card in cards if card in deal[player]]
         if self._sometimes(0.05):
             return "unknown"
         seen = self.me in (mover, player) and self.game != "ultimate-detective"
         return "passes" if not held else f"shows {self.chance.choice(held)}" if seen else "shows"
 
-    def _suggestion(self, mover: str, deal: Categories) -> str:
-        cards = [self.chance.choice(part) for part in self.categories.values()]
+    def suggestion(self, mover: str, cards: Sequence[str], deal: Categories) -> str:
         seat = self.players.index(mover)
         queue = [*self.players[seat + 1 :], *self.players[:seat]][: 1 if self.answering == "next" else None]
         replies: dict[str, str] = {}
         for player in queue:
-            replies[player] = self._reply(mover, player, cards, deal)
+            replies[player] = self.reply(mover, player, cards, deal)
             if self.answering == "first" and replies[player].startswith("shows"):
                 break
         shown = any(reply.startswith("shows") for reply in replies.values())
         ending = []
         if shown and len(replies) < len(queue) and self._sometimes(0.05):
             ending = [f"{queue[-1]} unknown"]  # never asked, and noted as skipped
-        elif not shown and self._sometimes(0.6):
+        elif not shown and (self.plain or self._sometimes(0.6)):
             ending = ["nobody shows"]
         elif not shown:
             replies = dict(list(replies.items())[: self.chance.randint(0, len(replies))])  # the rest went unseen

@@ -1,15 +1,20 @@
 """A cross-check in a terminal: the verdict, then each difference with its proof."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import median
+from typing import Any
 
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from pyreason.crosscheck.campaign import Campaign, Trial
+from pyreason.crosscheck.campaign import OUTCOMES, Campaign, Trial
 from pyreason.crosscheck.csolver.screen import screen_rows
-from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Deal, Difference, Findings, by_place
+from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Deal, Difference, Findings, Shares, by_place
+from pyreason.crosscheck.protocol.plans import Corpus
+from pyreason.logs.words import listing
 from pyreason.views.terminal import plural, say
 
 _MOST_PROVED = 5
@@ -26,7 +31,52 @@ _SAYS = {
 
 
 def render_findings(findings: Findings) -> RenderableType:
-    return Group(*_verdict(findings), *map(say, findings.notes), *_differences(findings, _MOST_PROVED, _MOST_LISTED))
+    notes = map(say, [*findings.notes, *findings.scope, *_ranks(findings.advice)])
+    differences = _differences(findings, _MOST_PROVED, _MOST_LISTED)
+    return Group(*_verdict(findings), *notes, *_shares(findings.shares), *differences)
+
+
+def _says(claim: str | float) -> str:
+    return _SAYS.get(claim, f"says {claim}") if isinstance(claim, str) else f"says {claim:.4g}"
+
+
+def _agreement(theirs: str, amount: str, shares: Shares) -> Text:
+    missed = shares.deductions.total() - shares.found.total()
+    if missed:
+        return say(
+            f"Sound: {theirs} makes no false claim in {amount}, and misses {plural(missed, 'deduction')}.", "bold green"
+        )
+    return say(f"Agree: clingo and {theirs}, on {amount}.", "bold green")
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> Iterator[RenderableType]:
+    """After a blank line, unless it has no rows."""
+    table = Table(box=None, pad_edge=False)
+    for index, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if index else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(say(value if isinstance(value, str) else f"{value:,}") for value in row))
+    yield from (Text(), table) if table.row_count else ()
+
+
+def _shares(shares: Shares) -> Iterator[RenderableType]:
+    # Rounded down, so that only all is 100%.
+    rows = (
+        (row["depth"], row["deductions"], row["found"], f"{int(1000 * row['share']) / 10}%") for row in shares.rows()
+    )
+    return _table(("argument needed", "deductions", "found", "share"), rows)
+
+
+def _ranks(advice: Sequence[dict[str, Any]]) -> Iterator[str]:
+    for kind in dict.fromkeys(row["kind"] for row in advice):
+        rows = [row for row in advice if row["kind"] == kind]
+        ranks = [row["rank"] for row in rows if row["rank"]]
+        ours = f"Our adviser ranks {ranks.count(1)} first" + (
+            f", and the median one {median(ranks):g}" if ranks else ""
+        )
+        rest = f"; it would not make {len(rows) - len(ranks)} of these moves" if len(ranks) < len(rows) else ""
+        right = sum(row["by_its_method"] for row in rows)
+        yield f"By its own method: {right} of {plural(len(rows), kind)}. {ours}{rest}."
 
 
 def _verdict(findings: Findings) -> Iterator[Text]:
@@ -35,8 +85,10 @@ def _verdict(findings: Findings) -> Iterator[Text]:
     if findings.differences:
         count = plural(len(findings.differences), "difference")
         yield say(f"Disagree: {count} between clingo and {findings.theirs}, in {amount}.", "bold red")
+    elif not findings.undecided and not findings.checked:
+        yield say(f"Nothing to compare: {findings.theirs} makes no claim.", "bold")
     elif not findings.undecided:
-        yield say(f"Agree: clingo and {findings.theirs}, on {amount}.", "bold green")
+        yield _agreement(findings.theirs, amount, findings.shares)
     if findings.undecided:
         yield say(f"Undecided: the check stopped at a limit, after {amount}.", "bold yellow")
     if findings.contradiction:
@@ -48,7 +100,7 @@ def _verdict(findings: Findings) -> Iterator[Text]:
 
 def _differences(findings: Findings, most_proved: int, most_listed: int) -> Iterator[RenderableType]:
     """A difference that lasts over several turns is shown where it begins. Our own faults come first."""
-    runs: dict[tuple[str, ...], list[Difference]] = {}
+    runs: dict[tuple[str | float, ...], list[Difference]] = {}
     for each in sorted(findings.differences, key=lambda each: each.kind != "internal"):
         runs.setdefault((each.kind, each.about, each.ours, each.theirs), []).append(each)
     shown: list[Deal] = []
@@ -66,9 +118,10 @@ def _differences(findings: Findings, most_proved: int, most_listed: int) -> Iter
 def _heading(difference: Difference, theirs: str, again: int) -> Text:
     where = f"Line {difference.line}, " if difference.line else ""
     if difference.kind == "internal":
-        sides = f"clingo {_SAYS[difference.ours]}, but the sheet's own count {_SAYS[difference.theirs]}"
+        sides = f"clingo {_says(difference.ours)}, but the sheet's own count {_says(difference.theirs)}"
         return say(f"A FAULT IN PYREASON, please report it: {difference.about}? {sides}.", "bold reverse red")
-    sides = f"{theirs[0].upper()}{theirs[1:]} {_SAYS[difference.theirs]}; clingo {_SAYS[difference.ours]}."
+    judge = {"odds": "pyreason", "advice": "its own method"}.get(difference.kind, "clingo")
+    sides = f"{theirs[0].upper()}{theirs[1:]} {_says(difference.theirs)}; {judge} {_says(difference.ours)}."
     repeats = f" ({plural(again, 'more time')})" if again else ""
     label = f"{where}{difference.kind}" if where else difference.kind.capitalize()
     return say(f"{label}: ", "bold") + say(f"{difference.about}? {sides}{repeats}")
@@ -108,41 +161,51 @@ def _deal(deal: Deal, what: str, shown: list[Deal]) -> Iterator[str]:
 
 
 def render_campaign(campaign: Campaign) -> RenderableType:
-    parts: list[RenderableType] = [_campaign_verdict(campaign), *map(say, campaign.notes), Text(), _tallies(campaign)]
-    for trial in campaign.failures:
-        parts += [Text(), *_failure(campaign, trial)]
+    plan, parts = campaign.plan, list[RenderableType]()
+    parts += [_campaign_verdict(campaign), *map(say, [*campaign.notes, *campaign.scope, *_ranks(campaign.advice)])]
+    outcomes = OUTCOMES if campaign.total("skipped") else OUTCOMES[:-1]
+    tallies = ((group, *(tally[name] for name in (*outcomes, "checked"))) for group, tally in campaign.tallies.items())
+    parts += () if isinstance(plan, Corpus) else _table(("", *outcomes, "deductions checked"), tallies)
+    symptoms = ((symptom, tally["trials"], tally["differences"]) for symptom, tally in campaign.symptoms.items())
+    parts += _table(("what goes wrong", f"{plan.unit}s", "differences"), symptoms)
+    skipped = Counter(row["cause"] for row in campaign.rows if row["outcome"] == "skipped")
+    parts += [*_table(("why skipped", f"{plan.unit}s"), skipped.most_common(_MOST_PROVED)), *_shares(campaign.shares)]
+    examples: dict[object, Trial] = {}
+    for trial in campaign.failures:  # the shortest of each symptom, and every failure that has none
+        key = tuple(trial.symptoms) or trial.number
+        examples[key] = min(examples.get(key, trial), trial, key=lambda each: len(each.log))
+    for trial in examples.values():
+        parts += [Text(), render_failure(campaign, trial)]
     return Group(*parts)
 
 
 def _campaign_verdict(campaign: Campaign) -> Text:
-    tried = (
-        f"{plural(campaign.total('agree', 'differ', 'undecided'), f'random {campaign.unit}')} (seed {campaign.seed})"
-    )
+    plan, count = campaign.plan, len(campaign.rows) - campaign.total("skipped")
+    tried = f"{plural(count, f'random {plan.unit}')} (seed {plan.seed})"
     if differ := campaign.total("differ"):
-        return say(f"Disagree: clingo and {campaign.theirs}, on {differ:,} of {tried}.", "bold red")
+        return say(f"Disagree: clingo and {plan.theirs}, on {differ:,} of {tried}.", "bold red")
     if undecided := campaign.total("undecided"):
         return say(f"Undecided: {undecided:,} of {tried} stopped at a limit.", "bold yellow")
+    if campaign.undecided:
+        return say(f"Undecided: {campaign.undecided}.", "bold yellow")
     if campaign.interrupted:
         return say(f"Interrupted after {tried}, with no difference so far.", "bold yellow")
-    return say(f"Agree: clingo and {campaign.theirs}, on {tried}.", "bold green")
+    if isinstance(plan, Corpus):
+        return say(f"Wrote {tried} to {plan.folder}.", "bold green")
+    return _agreement(plan.theirs, tried, campaign.shares)
 
 
-def _tallies(campaign: Campaign) -> Table:
-    names = ("agree", "differ", "undecided", "checked")
-    table = Table(box=None, pad_edge=False)
-    table.add_column("")
-    for name in (*names[:-1], "deductions checked"):
-        table.add_column(name, justify="right")
-    for group, tally in campaign.tallies.items():
-        table.add_row(group, *(f"{tally[name]:,}" for name in names))
-    return table
+def render_failure(campaign: Campaign, trial: Trial) -> RenderableType:
+    return Group(*_failure(campaign, trial))
 
 
 def _failure(campaign: Campaign, trial: Trial) -> Iterator[RenderableType]:
-    cause = trial.failure or trial.findings.undecided or plural(len(trial.findings.differences), "difference")
-    yield say(f"{campaign.unit.capitalize()} {trial.number} ({trial.group}): {cause}.", "bold")
+    count = plural(len(trial.findings.differences), "difference")
+    cause = trial.failure or trial.findings.undecided or "; ".join(trial.symptoms) or count
+    yield say(f"{campaign.plan.unit.capitalize()} {trial.number} ({trial.group}): {cause}.", "bold")
+    yield from map(say, trial.findings.notes if trial.symptoms else ())
     if trial.files:
-        yield say(f"Saved as {' and '.join(map(str, trial.files))}")
+        yield say(f"Saved as {listing(map(str, trial.files))}")
     yield from _quoted(trial.log)
     if last := [row.text for row in screen_rows(trial.last_output[-1000:], "") if row.text.strip()]:
         yield say("The solver's last output:")

@@ -1,4 +1,8 @@
+import bz2
+import gzip
+import lzma
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -7,8 +11,10 @@ from pysat.formula import CNF
 from pysat.solvers import Minisat22
 
 from pyreason.crosscheck.backbone import SatSolver
-from pyreason.crosscheck.dimacs import export_dimacs, read_dimacs
+from pyreason.crosscheck.dimacs import export_dimacs
 from pyreason.crosscheck.dimacs_check import check_dimacs
+from pyreason.crosscheck.dimacs_reader import read_dimacs
+from pyreason.crosscheck.encoding import encode
 from pyreason.engine.cnf import CnfSolver
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
@@ -93,7 +99,10 @@ def test_verdicts(text, kinds):
     "text",
     [
         SMALL.replace("\nc", "c").replace("\np", "p"),
-        SMALL.replace("c backbone 1\n", "c backbone 1\nc backbone 1\nc a remark, c unsat\n"),
+        SMALL.replace(
+            "c backbone 1\n",
+            "c backbone 1\nc backbone 1\nc made by a SAT solver, from sat/uf20-sat.cnf\nc mixed sat? no\n",
+        ),
         SMALL.replace("\n", " \r\n\r\n").replace(" 0", "\t0"),
         SMALL.replace("0\n", "0 ").replace("2 3", "2\n3") + "\n%\n0\n",
     ],
@@ -128,10 +137,107 @@ def test_a_malformed_file_gets_its_line_and_cause(cli, old, new, line, cause):
     assert cause in run.err
 
 
-def test_a_file_that_claims_nothing_is_not_agreed(cli):
-    run = cli("crosscheck", "--dimacs", "-", stdin="p cnf 1 1\n1 0\n")
-    assert run.status == 2
-    assert "nothing to check" in run.err
+def test_a_file_that_claims_nothing_is_solved_but_not_agreed_with(cli):
+    run = cli("crosscheck", "--dimacs", "-", stdin="p cnf 1 2\n1 0\n-1 0\n")
+    assert (run.status, "are unsatisfiable" in run.out, "Agree" in run.out) == (0, True, False)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("s SATISFIABLE", "s UNSATISFIABLE"),
+        ("SAT", "UNSAT"),
+        ("c Expected result: SAT", "c Expected result: UNSAT"),
+        ("c NOTE: Satisfiable", "c NOTE: Not satisfiable"),
+        ("c satisfiable = true", "c satisfiable: no"),
+        ("c This formula is satisfiable.", "c status=unsat"),
+        ("v 1 -2\nv 3 -4 0\nv 1 -2 -3 4 0", "v 1 -2 3 4 0\nv 1 -2\nv -3 -4 0"),
+        ("c model: 1 3", "c model: 1"),
+        ("v 1 -2 3 0", "v 1 -2 3 4 -4 0"),
+        ("b 1\nb -2\nb 0", "b 0"),
+        ("c Backbones: 1, -2", "c Backbone literals = 1, -2, 3"),
+        ("%\n0\nc backbone 1 -2", "%\n0\nc backbone 1 -2 4"),
+        ("% sat", "% unsat"),
+    ],
+)
+def test_a_claim_is_read_in_any_spelling(right, wrong):
+    clauses = SMALL[SMALL.index("p cnf") :]
+    assert (check(clauses + right)["agree"], check(clauses + right)["checked"] > 0) == (True, True)
+    assert not check(clauses + wrong)["agree"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("c a remark, c unsat", "c found to be UNSAT in 2 s", "c backbone size: 2", "c 3 solutions", "c models: 3"),
+        *("c forced: 1 -2", "c result: 20", "c s exact arb int 3", "s OPTIMUM FOUND", "%\n0\n-1 0", "v 1 0 2", "v 9"),
+    ],
+)
+def test_what_looks_like_a_claim_and_cannot_be_checked_is_refused(line):
+    with pytest.raises(LogError) as refusal:
+        check(SMALL + line)
+    assert refusal.value.line == 8 + line.count("\n")
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_a_packed_file_is_unpacked_within_the_limit(cli, monkeypatch, pack):
+    packed = pack((SMALL + "\n" * 1000).encode())
+    assert cli("crosscheck", "--dimacs", "-", "--json", stdin=packed).json == check(SMALL)
+    assert "cannot be unpacked" in cli("crosscheck", "--dimacs", "-", stdin=packed[:-9]).err
+    monkeypatch.setattr("pyreason.crosscheck.dimacs_reader.MAX_BYTES", 500)
+    assert cli("crosscheck", "--dimacs", "-", stdin=packed).status == 3
+
+
+def renumbered(log):
+    """Its clauses with the variables in reverse, and the variable of each cell."""
+    formula = encode(read_log(log))
+    last = formula.variables + 1
+    clauses = [
+        " ".join(str(last - each if each > 0 else -last - each) for each in clause) for clause in formula.clauses()
+    ]
+    return "".join([f"p cnf {last} {len(clauses)}\n", *(f"{clause} 0\n" for clause in clauses)]), {
+        last - variable: cell for cell, variable in formula.cells.items()
+    }
+
+
+@pytest.mark.parametrize("form", ["c cell {} {}: {}", "c {} = holds({},{})", "{},{},{}"])
+def test_another_numbering_is_compared_through_its_map(cli, kripke, write, form):
+    cnf, cells = renumbered(Path(kripke).read_text())
+    names = "".join(form.format(variable, *cell) + "\n" for variable, cell in cells.items())
+    given = [] if form[0] == "c" else ["--map", write("map.csv", f"variable,place,item\n{names}")]
+    file = write("a.cnf", cnf if given else names + cnf)
+    assert cli("crosscheck", kripke, "--dimacs", file, *given, "--json").json["checked"] == 44
+    write(kripke, Path(kripke).read_text() + "Bob suggests Plum, Pipe: Cat shows")
+    assert [
+        each["kind"] for each in cli("crosscheck", kripke, "--dimacs", file, *given, "--json").json["differences"]
+    ] == ["missed"]
+
+
+@pytest.mark.parametrize("log", [LOG, "game: kripke-clue\nplayers: Ann, Bob, Cat"], ids=["player", "spectator"])
+def test_another_numbering_without_a_map_is_not_called_unsound(log):
+    with pytest.raises(LogError, match="numbering of the cells does not match"):
+        check(renumbered(log)[0], log)
+
+
+def test_our_numbering_needs_no_map():
+    bare = re.sub("(?m)^c .*", "", export_dimacs(read_log(LOG + "Bob has Axe")))
+    assert check(bare, LOG + "Bob has Axe")["agree"]
+    assert {each["kind"] for each in check(bare, LOG)["differences"]} == {"unsound"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1 Ann: Plum\n2 Ann: Plumb", "line 2: "),
+        ("1 Ann: Plum\n1 Ann: Rope", "named before"),
+        ("99 Ann: Plum", "not among the 4"),
+        ('{"1": ["Ann", "Plum"], "2": 3}', "names no one cell"),
+        ("Ann Plum", "names no variable"),
+    ],
+)
+def test_a_faulty_map_is_refused(cli, kripke, write, text, cause):
+    run = cli("crosscheck", kripke, "--dimacs", write("a.cnf", SMALL), "--map", write("map.txt", text))
+    assert (run.status, cause in run.err, "map.txt" in run.err) == (2, True, True)
 
 
 def test_another_games_file_differs_in_its_cells():
@@ -183,4 +289,4 @@ def test_a_damaged_file_is_checked_or_refused_by_line(data):
         check("".join(pieces))
     except LogError as error:
         refusal = error
-    assert refusal is None or refusal.line or "nothing to check" in refusal.cause
+    assert refusal is None or refusal.line

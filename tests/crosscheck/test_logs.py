@@ -26,6 +26,8 @@ def test_the_examples_agree(cli, name):
 def test_every_turn_checks_the_header_and_each_entry(cli):
     found = cli("crosscheck", CLUE, "--every-turn", "--json").json
     assert (found["agree"], found["positions"], found["checked"]) == (True, 13, 13 * 105)
+    cells = cli("sheet", CLUE, "--json").json["cells"]
+    assert found["turns"][-1]["proved"] == sum(cell["state"] != "open" for cell in cells) > found["turns"][0]["proved"]
 
 
 def test_a_dropped_rule_is_caught_and_named(cli, edited_asp):
@@ -122,10 +124,13 @@ def test_what_the_sat_solver_cannot_finish_is_undecided(cli, monkeypatch, time_i
         (["--sheet", CLUE], "needs the game's LOG"),
         ([CLUE, "--random", 1], "takes no LOG"),
         ([CLUE, "--seed", 1], "only go with --random"),
-        (["--random", 1, "--game", "werewolf"], "not stated as CNF"),
+        (["--random", 1, "--game", "werewolf", "--positions", "counting"], "only random or contradiction"),
+        (["--random", 1, "--game", "clue", "--players", 9], "dealt here for 2, 3, 4, 5 or 6 players"),
+        (["--random", 1, "--protocol", "json"], "only go with --solver"),
+        (["--random", 1, "--corpus", "a", "--solver", "b"], "cannot go with --solver"),
+        ([CLUE, "--advice"], "needs a transcript"),
         (["--random", 1, "--solver", "no-such-solver"], "not a program"),
         (["--random", 1, "--solver", ""], "not a program"),
-        ([EXAMPLES / "werewolf.log"], "stated as CNF"),
         (["-", "--sheet", "-"], "only one file"),
     ],
 )

@@ -3,13 +3,15 @@
 import re
 import subprocess
 import sys
+from statistics import fmean
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreason
-from pyreason.crosscheck.csolver.sheet import read_sheets
+from pyreason.analysis.sheet import sheet_of
+from pyreason.crosscheck.csolver.lines import said_in
 from pyreason.crosscheck.csolver.transcript import read_transcript
 from pyreason.crosscheck.decks import CARDS
 from pyreason.errors import LogError
@@ -296,9 +298,83 @@ def test_damaged_output_is_read_or_refused_by_line(data):
             | st.text(max_size=6).map(lambda text, kept=kept: f"{kept}{text}\n")
         )
     text = "".join(lines + LINES[117:144])
-    for read in (games, lambda text: read_sheets(text, "")):
+    for read in (games, lambda text: list(said_in(text, ""))):
         try:
             line = read(text) and 1
         except LogError as error:
             line = error.line
         assert 1 <= line <= text.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("changes", "line"),
+    [
+        ({79: ("You should", "The envelope is Plum, Rope, Hall\nYou should")}, 79),
+        ({79: ("You should", "Bob must hold the Rope\nYou should")}, 79),
+        ({79: ("You should", "Rope  Y X X\nYou should")}, 79),
+        ({82: ("Use your key: Ask Bob", "Use a key: Ask Bob")}, 82),
+        ({83: ("Bob", "Cat")}, 83),
+        ({46: ("Answer", "Answer of Bob (known to be yes) (y/n)?> eh\nInvalid input.\nAnswer")}, 46),
+    ],
+)
+def test_what_looks_like_a_deduction_is_not_passed_over(changes, line):
+    with pytest.raises(LogError) as refusal:
+        games(edited(changes, 144))
+    assert refusal.value.line == line
+
+
+def test_a_hint_at_a_key_is_checked(cli):
+    found = cli("crosscheck", "-", "--json", stdin=edited({83: ("Bob", "Bob (known to be yes)")}, 144)).json
+    assert [(each["kind"], each["line"]) for each in found["differences"]] == [("unsound", 83)]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (PLAIN + "Envelope is known, make accusation: Green with Rope in the Hall", 1),
+        (PLAIN.replace("│ Y ", "│ X ") + PLAIN, 1),
+        (PLAIN[PLAIN.index("│ Rope") :].replace("│ Y ", "│ X ") + PLAIN, 1),
+        (PLAIN + "This is not possible, due to information you entered.", 2),
+        (PLAIN + "Answer of Bob (known to be yes) (y/n)?> ", 2),
+        (PLAIN + "│ Poison        │ Y  X  X │", 2),
+        (PLAIN.replace(" │\n", " │ Y │\n"), 2),
+    ],
+    ids=range(7),
+)
+def test_the_claims_beside_a_sheet_are_checked_or_refused(check_sheet, text, status):
+    assert check_sheet(text).status == status
+
+
+def envelopes_left(log, *outcomes):
+    sheets = [sheet_of(log.add(outcome)) for outcome in outcomes]
+    return fmean(sheet.secrets.number for sheet in sheets if sheet)
+
+
+def test_advice_is_held_to_the_solvers_own_method(cli):
+    def advice(card):
+        text = edited({82: ("Mustard", card)}, 83).rpartition("?>")[0] + "?> "
+        return cli("crosscheck", "-", "--advice", "--json", stdin=text).json["differences"]
+
+    assert "--advice checks them" in cli("crosscheck", "-", stdin=edited({}, 110)).out
+    [key] = advice("Hall")
+    assert advice("Mustard") == []
+    [game] = games(edited({}, 110))
+    log = game.header.keeping(entry for entry in game.entries if entry.line < 82)
+    ours, theirs = (
+        envelopes_left(log, *(f"{player} {verb} {card}" for verb in ("has", "lacks")))
+        for player, card in (key[side].removeprefix("ask ").split(" about ") for side in ("ours", "theirs"))
+    )
+    assert (key["kind"], key["line"], ours < theirs) == ("advice", 82, True)
+    assert key["note"] == f"It leaves {theirs:g} envelopes on average, and the other {ours:g}."
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("old", "new", "why"), [("Kitchen", "Hall", "reaches only"), ("Mustard", "Green", "occur")])
+def test_a_wrong_suggestion_is_found(cli, old, new, why):
+    text = edited({79: (old, new)}, 80).rpartition("?>")[0] + "?> "
+    found = cli("crosscheck", "-", "--advice", "--json", stdin=text).json
+    [difference], [row] = found["differences"], found["advice"]
+    assert (difference["line"], why in difference["note"], row["by_its_method"]) == (79, True, False)
+    best = "{} with {} in the {}".format(*difference["ours"].split(", "))
+    right = cli("crosscheck", "-", "--advice", "--json", stdin=re.sub("(?<=should guess: ).*", best, text)).json
+    assert (right["agree"], right["advice"][0]["rank"] >= 1) == (True, True)

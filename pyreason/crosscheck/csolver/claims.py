@@ -25,11 +25,28 @@ class Impossible(NamedTuple):
     """The message "This is not possible"."""
 
 
+class Guess(NamedTuple):
+    """The message "You should guess", with the rooms that the roll reaches."""
+
+    cards: tuple[str, ...]
+    rooms: tuple[str, ...]
+
+
+class Key(NamedTuple):
+    """The message "Use your key"."""
+
+    player: str
+    card: str
+
+
+Statement = PrintedSheet | Hint | Envelope | Impossible | Guess | Key
+
+
 class Claim(NamedTuple):
     line: int
     entries: tuple[Entry[Any], ...]
     """What had been typed by then."""
-    said: PrintedSheet | Hint | Envelope | Impossible
+    said: Statement
 
 
 @dataclass

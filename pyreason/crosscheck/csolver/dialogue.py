@@ -2,8 +2,6 @@
 
 import os
 import re
-import shlex
-import shutil
 import signal
 import sys
 import time
@@ -18,6 +16,7 @@ import psutil
 from pyreason.crosscheck.csolver.lines import Said, said_in
 from pyreason.crosscheck.csolver.opponents import Opponents
 from pyreason.crosscheck.csolver.screen import screen_rows
+from pyreason.crosscheck.process import ending, stopping
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_LOG_BYTES
 from pyreason.logs.words import quoted
@@ -40,19 +39,6 @@ class Dialogue:
 
 class _FailedError(Exception):
     pass
-
-
-def command_line(command: str) -> list[str]:
-    """Split as a shell would, but run by none. A path with spaces needs no quotes."""
-    try:
-        words = [command] if shutil.which(command) else shlex.split(command, posix=os.name == "posix")
-    except ValueError as error:
-        raise LogError(f"--solver {quoted(command)} cannot be read: {error}") from None
-    program = shutil.which(os.path.expanduser(words[0])) if words else None  # noqa: PTH111 (Path drops a leading ./)
-    if program is None:
-        hint = "; for one in this folder, put ./" if words and shutil.which(f"./{words[0]}") else ""
-        raise LogError(f"--solver {quoted(command)} is not a program that can be run{hint}")
-    return [program, *words[1:]]
 
 
 def play(command: list[str], opponents: Opponents, seconds: float) -> Dialogue:
@@ -84,16 +70,10 @@ def _running(command: list[str]) -> Iterator[Any]:
     except (OSError, pexpect.ExceptionPexpect) as error:
         raise LogError(f"--solver {quoted(command[0])} cannot be started: {error}") from None
     child.delaybeforesend = None
-    solver = None
     try:
-        with suppress(psutil.Error):  # taken now, so that a later process with the same id is never taken for it
-            solver = psutil.Process(child.pid)
-        yield child
+        with stopping(child.pid):  # it never ends by itself
+            yield child
     finally:
-        with suppress(psutil.Error):  # the solver never ends by itself, and may run under a wrapper
-            for process in [*solver.children(recursive=True), solver] if solver else []:
-                with suppress(psutil.Error):
-                    process.kill()
         if _HAS_PTY:
             child.ptyproc.delayafterclose = 0.01
             child.close(force=True)
@@ -172,6 +152,6 @@ def _how_it_ended(child: Any) -> str:
         else:
             return "closed its terminal"
     child.wait()
-    if child.signalstatus:
-        return f"crashed: {signal.strsignal(child.signalstatus)} (signal {child.signalstatus})"
-    return f"exited with status {child.exitstatus} in the middle of the game"
+    return (
+        ending(-child.signalstatus) if child.signalstatus else f"{ending(child.exitstatus)} in the middle of the game"
+    )

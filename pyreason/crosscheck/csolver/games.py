@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pyreason.crosscheck.campaign import Plan, Trial
+from pyreason.crosscheck.campaign import MOST_SAVED, Campaign, Plan, Trial
 from pyreason.crosscheck.csolver.check import C_SOLVER, check_games
 from pyreason.crosscheck.csolver.claims import PlayedGame
 from pyreason.crosscheck.csolver.dialogue import play
@@ -12,7 +12,6 @@ from pyreason.crosscheck.csolver.transcript import GAP, read_transcript
 from pyreason.crosscheck.findings import Findings
 from pyreason.errors import LogError
 from pyreason.games.log import Log
-from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 
 _PLAYERS = (3, 4, 3, 5, 3, 6, 3, 4)
@@ -22,21 +21,28 @@ _SOURCE = "the transcript"
 
 @dataclass(frozen=True)
 class SolverGames(Plan):
-    """Each game gets a fresh process, and is checked from its transcript like any saved run."""
+    """Each game gets a fresh process, and is checked from its transcript like any saved run.
 
-    seed: int
-    options: RuleOptions
-    seconds: float
+    The solver picks my moves, so it cannot be made to play a shorter game.
+    """
+
     command: Sequence[str]
 
     theirs = C_SOLVER
     unit = "game"
-    stops_early = True
+
+    def __post_init__(self) -> None:
+        if not set(self.players) <= set(_PLAYERS):
+            raise LogError(f"the C solver's game takes {min(_PLAYERS)} to {max(_PLAYERS)} players")
+
+    def gives_up(self, campaign: Campaign) -> bool:
+        return len(campaign.failures) == MOST_SAVED
 
     def trial(self, number: int) -> Trial:
-        players = _PLAYERS[(number - 1) % len(_PLAYERS)]
+        sizes = self.players or _PLAYERS
+        players = sizes[(number - 1) % len(sizes)]
         dialogue = play(list(self.command), Opponents(players, self.chance(number)), self.seconds)
-        trial = Trial(number, f"{players} players", [], Findings(C_SOLVER), transcript=dialogue.transcript)
+        trial = Trial(number, f"{players} players", [], Findings(C_SOLVER), attachments={".txt": dialogue.transcript})
         failure = dialogue.failure and f"the solver {dialogue.failure}"
         text = dialogue.transcript[: dialogue.answered] if failure else dialogue.transcript
         trial.last_output = dialogue.transcript[len(text) :]
@@ -54,17 +60,13 @@ class SolverGames(Plan):
         try:
             with time_limit(self.seconds):
                 game = read_transcript(text, _SOURCE, self.options, cut_short=cut_short)[-1]
-                trial.findings = check_games([game])
+                trial.findings = check_games([game], self.standard)
         except LogError as error:
             if error.source != _SOURCE:  # the fault is in a rule file
                 raise
             return error
         trial.log = _lines(game.log if cut_short else _showing(game, trial.findings))
         return None
-
-    def shrunk(self, trial: Trial) -> Trial:
-        """The solver picks my moves, so it cannot be made to play a shorter game."""
-        return trial
 
 
 def _showing(game: PlayedGame, findings: Findings) -> Log:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pyreason.crosscheck.csolver.screen import Row, screen_rows, unwrapped
 from pyreason.crosscheck.csolver.sheet import PrintedSheet, sheets_and_rows
+from pyreason.crosscheck.decks import CARDS
 from pyreason.errors import LogError
 from pyreason.logs.words import quoted
 
@@ -63,7 +64,15 @@ _PATTERNS = {
     is_prompt: {kind: re.compile(pattern) for kind, pattern in patterns.items()}
     for is_prompt, patterns in ((True, _PROMPTS), (False, _MESSAGES))
 }
+_CARD = rf"\b(?:{'|'.join(CARDS)})\b"
+_LIKE_A_CLAIM = re.compile(
+    r"\benvelope (?:is|has|holds|contains|must)\b|\bknown to\b"
+    r"|\b(?:not possible|impossible|contradiction|software defect)\b"
+    rf"|\b(?:envelope|solution|accus\w+|should|key|has|holds|have|hold|lacks)\b.*{_CARD}|{_CARD}.*\benvelope\b",
+    re.IGNORECASE,
+)
 _INTERRUPT = re.compile(r"\^[CDZ\\]")
+_STRANGE = ("unknown", "unread")
 PROMPT_END = "?>"
 
 
@@ -81,7 +90,10 @@ class Said(NamedTuple):
 
 
 def said_in(text: str, source: str, *, wrapped: bool = False) -> Iterator[Said]:
-    """Lines that the solver's dialogue does not have, such as the shell's or a debug build's, are passed over."""
+    """Lines that the solver's dialogue does not have, such as the shell's or a debug build's, are passed over.
+
+    One that looks like a deduction is given as "unread".
+    """
     rows = screen_rows(text, source)
     for part in sheets_and_rows(unwrapped(rows, _starts_line) if wrapped else rows):
         if isinstance(part, PrintedSheet):
@@ -98,8 +110,10 @@ def split_games(lines: Iterable[Said]) -> list[list[Said]]:
         unanswered = game[-1] if game and game[-1].typed == "" else None
         if said.kind == "start":
             games.append([])
+        elif said.kind == "unread":
+            raise unread(said)
         elif said.kind == "refused":
-            del game[-1:]
+            game[-1:] = [prompt._replace(typed="") if prompt.typed else prompt for prompt in game[-1:]]
         elif said.kind == "hands refused":
             game[:] = [earlier for earlier in game if earlier.kind != "hand"]
         elif said.kind == "unknown" and (not game or unanswered or game[-1].kind in ("ended", "impossible")):
@@ -116,12 +130,14 @@ def split_games(lines: Iterable[Said]) -> list[list[Said]]:
 def has_prompts(text: str) -> bool:
     """A prompt in a log's comment does not count, as it does not begin its line."""
     lines = [line[:500] for line in text.split("\n" if "\n" in text else "\r") if PROMPT_END in line][:50]
-    return any((said := _recognise(row)) and said.kind != "unknown" for row in screen_rows("\n".join([*lines, ""]), ""))
+    return any(
+        (said := _recognise(row)) and said.kind not in _STRANGE for row in screen_rows("\n".join([*lines, ""]), "")
+    )
 
 
 def _starts_line(row: Row) -> bool:
     said = _recognise(row)
-    return (said is not None and said.kind != "unknown") or row.text.startswith(("┌", "│", "├", "└"))
+    return (said is not None and said.kind not in _STRANGE) or row.text.startswith(("┌", "│", "├", "└"))
 
 
 def _recognise(row: Row) -> Said | None:
@@ -132,4 +148,10 @@ def _recognise(row: Row) -> Said | None:
     for kind, pattern in _PATTERNS[bool(prompted)].items():
         if match := pattern.fullmatch(words):
             return Said(row.number, kind, text, tuple(part.strip() for part in match.groups("")), typed)
+    if _LIKE_A_CLAIM.search(words[:500]):
+        return Said(row.number, "unread", text, (), typed)
     return Said(row.number, "unknown", text, (), typed) if prompted else None
+
+
+def unread(said: Said) -> LogError:
+    return LogError(f"{quoted(said.text)} looks like a deduction, but is in no form that can be checked", said.line)

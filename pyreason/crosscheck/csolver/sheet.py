@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
 from typing import NamedTuple
 
-from pyreason.crosscheck.csolver.screen import Row, screen_rows
+from pyreason.crosscheck.csolver.screen import Row
 from pyreason.crosscheck.decks import CARDS
 from pyreason.crosscheck.formula import CellName
 from pyreason.engine.knowledge import State
-from pyreason.errors import LogError, located
+from pyreason.errors import LogError
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.logs.words import listing, quoted
 
 _ROW = re.compile(r"[│|] *(?P<card>[A-Za-z]+(?: [A-Za-z]+)?|) *[│|](?P<marks>[^│|]*)[│|]")
+_LOOSE_ROW = re.compile(rf"(?:\b(?:{'|'.join(CARDS)})\b[ :│|]+|^\W*\w[\w ]*[│|] *)[YX](?:[ │|]+[YX?])*[ │|]*$")
 _MARKS: dict[str, State] = {"Y": "yes", "X": "no", "?": "open", "": "open"}
 _COLOURS: dict[int | None, State] = {40: "yes", 196: "no"}
 _CARDS = {card.casefold(): card for card in CARDS}
@@ -35,6 +35,10 @@ class PrintedSheet:
     heading: str
     """The players' initials, as printed; empty if that row was not copied."""
     rows: Sequence[CardRow]
+
+    @property
+    def whole(self) -> bool:
+        return len(self.rows) == len(CARDS)
 
     @property
     def coloured(self) -> bool:
@@ -58,46 +62,36 @@ class PrintedSheet:
             raise LogError(f"the columns are headed {found}, but the players are {listing(players)}", self.line)
 
 
-def read_sheets(text: str, source: str) -> list[PrintedSheet]:
-    """Every sheet in the text, whatever stands around it. There is at least one."""
-    with located(source=source):
-        sheets = [part for part in sheets_and_rows(screen_rows(text, source)) if isinstance(part, PrintedSheet)]
-        if not sheets:
-            raise LogError('there is no whole sheet here: expected rows such as "│ Mustard       │ Y  X  X │"', 1)
-        return sheets
-
-
 def sheets_and_rows(rows: Sequence[Row]) -> Iterator[PrintedSheet | Row]:
-    """The rows in order, with those of each sheet gathered into it."""
-    heading, line, cards = "", 0, list[CardRow]()
-    for row in dropwhile(_ends_a_sheet, rows):
-        match = _ROW.search(row.text)
+    """The rows in order, with those of each sheet gathered into it. A copy of the screen may begin inside one."""
+    heading, line, cards, due = "", 0, list[CardRow](), list(CARDS)
+    at_the_top = True
+    for row in rows:
+        match, has_words = _ROW.search(row.text), re.search("[A-Za-z]", row.text)
         card = match and _CARDS.get(match["card"].casefold())
-        if match and card == CARDS[len(cards)]:
+        if card and at_the_top:
+            del due[: due.index(card)]
+        at_the_top = at_the_top and not has_words
+        if match and card == due[0]:
             line = line or row.number
-            cards.append(_card_row(row, match, cards))
-            if len(cards) == len(CARDS):
+            cards.append(_card_row(row, match, due.pop(0), cards))
+            if not due:
                 yield PrintedSheet(line, heading, cards)
-                heading, line, cards = "", 0, []
-        elif card or (cards and re.search("[A-Za-z]", row.text)):
-            found = quoted(row.text.strip())
-            raise LogError(f"expected the sheet's whole row for {CARDS[len(cards)]}, found {found}", row.number)
+                heading, line, cards, due = "", 0, [], list(CARDS)
+        elif card or (cards and has_words):
+            raise LogError(f"expected the sheet's whole row for {due[0]}, found {quoted(row.text.strip())}", row.number)
         elif match and not match["card"] and not cards:
             heading, line = match["marks"], row.number
-        elif re.search("[A-Za-z]", row.text):
+        elif _LOOSE_ROW.search(row.text):
+            raise LogError(f"{quoted(row.text.strip())} looks like a row of marks, but is in no sheet", row.number)
+        elif has_words:
             heading, line = "", 0  # it headed some other table
             yield row
     if cards:
-        raise LogError(f"the text ends inside a sheet, before the row for {CARDS[len(cards)]}", rows[-1].number)
+        raise LogError(f"the text ends inside a sheet, before the row for {due[0]}", rows[-1].number)
 
 
-def _ends_a_sheet(row: Row) -> bool:
-    """A copy of the screen may begin anywhere in an earlier sheet."""
-    match = _ROW.search(row.text)
-    return _CARDS.get(match["card"].casefold()) in CARDS[1:] if match else not re.search("[A-Za-z]", row.text)
-
-
-def _card_row(row: Row, match: re.Match[str], above: Sequence[CardRow]) -> CardRow:
+def _card_row(row: Row, match: re.Match[str], card: str, above: Sequence[CardRow]) -> CardRow:
     field = match["marks"]
     marks = [field[start : start + _COLUMN].strip().upper() for start in range(0, len(field), _COLUMN)]
     # A blank is told from its neighbours by position alone, so a row that has lost spaces cannot be read.
@@ -105,6 +99,8 @@ def _card_row(row: Row, match: re.Match[str], above: Sequence[CardRow]) -> CardR
         raise LogError("this row's columns do not line up; paste the sheet with its spaces kept", row.number)
     if strange := [mark for mark in marks if mark not in _MARKS]:
         raise LogError(f"expected Y, X, ? or a blank, found {quoted(strange[0])}", row.number)
+    if re.search(r"\b[YX]\b", row.text[match.end() :]):
+        raise LogError("this row has marks beyond the players' columns, which cannot be checked", row.number)
     envelope = _COLOURS.get(row.colours[match.start("card")], "open")
     coloured = not _COLOURS.keys().isdisjoint(row.colours)
-    return CardRow(row.number, CARDS[len(above)], [_MARKS[mark] for mark in marks], envelope, coloured)
+    return CardRow(row.number, card, [_MARKS[mark] for mark in marks], envelope, coloured)

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import cycle
 
-from pyreason.crosscheck.csolver.claims import Claim, Envelope, Hint, Impossible, PlayedGame
+from pyreason.crosscheck.csolver.claims import Claim, Envelope, Guess, Hint, Impossible, Key, PlayedGame, Statement
 from pyreason.crosscheck.csolver.lines import EXPECTED, Said, said_in, split_games
-from pyreason.crosscheck.csolver.sheet import PrintedSheet
 from pyreason.crosscheck.decks import CARDS, ROOMS, SUSPECTS, WEAPONS
 from pyreason.errors import LogError, located
 from pyreason.games.clue.events import Accusation, ClueEvent, Kind, Location, Question, Reply, Suggestion
@@ -55,6 +54,16 @@ def _games(text: str, source: str, options: RuleOptions, cut_short: bool, *, wra
     return games
 
 
+def _in_reach(room: str | None, roll: int) -> tuple[str, ...]:
+    """Either way round the ring of rooms."""
+    steps = range(-roll, roll + 1)
+    return (
+        ROOMS
+        if room is None
+        else tuple(dict.fromkeys(ROOMS[(ROOMS.index(room) + step) % len(ROOMS)] for step in steps))
+    )
+
+
 class _StoppedError(Exception):
     """The user left the solver at a prompt, which is the only way to leave it."""
 
@@ -66,6 +75,8 @@ class _GameReader:
         self.line = run[0].line
         self.names: list[str] = []
         self.eliminated: set[str] = set()
+        self.room: str | None = None
+        """Where my pawn is."""
         self.game: PlayedGame
         self.table: Table
 
@@ -143,7 +154,11 @@ class _GameReader:
         # In a header these marks would end the name.
         seats = [" ".join(name.replace(",", " ").replace(";", " ").split()) for name in names]
         header.append(Line(first, f"players: {', '.join(seats)}"))
-        hands = [self._hand_size() for _ in names] if _DEALT % len(names) else [_DEALT // len(names)] * len(names)
+        hands = (
+            [self._number("hand", "a number of cards") for _ in names]
+            if _DEALT % len(names)
+            else [_DEALT // len(names)] * len(names)
+        )
         header.append(Line(self.line, f"hands: {', '.join(map(str, hands))}"))
         me = self._find("player", self._typed("me"), names)
         header.append(Line(self.line, f"me: {seats[me]}"))
@@ -157,11 +172,11 @@ class _GameReader:
         if len(self.table.players) != len(names):
             raise LogError(f'a name with "and" in it reads as two players: {quoted(names[-1])}', first)
 
-    def _hand_size(self) -> int:
-        typed = self._typed("hand")
-        digits = typed.lstrip("+0")[:1]  # as C's atoi reads the sizes that the solver takes
+    def _number(self, kind: str, what: str) -> int:
+        typed = self._typed(kind)
+        digits = typed.lstrip("+0")[:1]  # as C's atoi reads the numbers that the solver takes
         if not (digits.isascii() and digits.isdecimal()):
-            raise LogError(f"expected a number of cards, found {quoted(typed)}", self.line)
+            raise LogError(f"expected {what}, found {quoted(typed)}", self.line)
         return int(digits)
 
     def _record(self, line: int, event: ClueEvent) -> None:
@@ -171,7 +186,7 @@ class _GameReader:
         earlier = game.entries[:-1] if game.entries and game.entries[-1].line == line else game.entries
         game.entries = (*earlier, Entry(line, game.header.game.write(event), event))
 
-    def _claim(self, said: PrintedSheet | Hint | Envelope | Impossible, line: int | None = None) -> None:
+    def _claim(self, said: Statement, line: int | None = None) -> None:
         self.game.claims.append(Claim(line or self.line, self.game.entries, said))
 
     def _sheet(self) -> None:
@@ -206,13 +221,20 @@ class _GameReader:
         me = self.table.me or ""
         self._expect("my turn")
         if room := self._take("room"):
-            self._record(room.line, Location(me, self._card(self._answer_to(room), ROOMS)))
-        self._typed("roll")
+            self.room = self._card(self._answer_to(room), ROOMS)
+            self._record(room.line, Location(me, self.room))
+        rooms = _in_reach(self.room, self._number("roll", "a roll of the die"))
         guess = self._expect("my guess")
-        self._answers(guess.line, me, self._triple(guess.parts))
+        cards = self._triple(guess.parts)
+        self._claim(Guess(cards, rooms))
+        self._answers(guess.line, me, cards)
         while not self._impossible() and (key := self._take("my key")):
             asked, card = self._player(key.parts[0]), self._card(key.parts[1])
-            reply = Reply(asked, "shows" if self._yes(self._expect("answer")) else "passes")
+            self._claim(Key(asked, card))
+            prompt = self._answer_prompt(asked)
+            if prompt.parts[1]:
+                self._claim(Hint(asked, (card,), prompt.parts[1]))
+            reply = Reply(asked, "shows" if self._yes(prompt) else "passes")
             self._record(key.line, Question(me, asked, (card,), reply))
         if self.game.finished:
             return
@@ -250,18 +272,24 @@ class _GameReader:
         self._expect("ended")
         self.game.finished = True
 
+    def _answer_prompt(self, player: str) -> Said:
+        prompt = self._expect("answer")
+        if self._player(prompt.parts[0]) != player:
+            raise LogError(f"expected the answer of {player}, found {quoted(prompt.text)}", prompt.line)
+        return prompt
+
     def _answers(self, line: int, asker: str, cards: tuple[str, ...]) -> None:
         """The solver asks in seat order, and reasons after each answer. Mine follows from my hand."""
         me = self.table.me or ""
+        if asker == me or self.table.my_pawn in cards:
+            self.room = cards[-1]
         kinds: dict[str, Kind] = dict.fromkeys(self.table.after(asker), "unknown")
         if me in kinds:
             kinds[me] = "passes" if set(cards).isdisjoint(self.table.my_cards or ()) else "shows"
         for player in (player for player in self.table.players if player not in (asker, me)):
             if self.rest and self.rest[0].kind == "impossible":
                 return
-            prompt = self._expect("answer")
-            if self._player(prompt.parts[0]) != player:
-                raise LogError(f"expected the answer of {player}, found {quoted(prompt.text)}", prompt.line)
+            prompt = self._answer_prompt(player)
             self._claim(Hint(player, cards, prompt.parts[1]))
             kinds[player] = "shows" if self._yes(prompt) else "passes"
             self._record(line, Suggestion(asker, cards, tuple(Reply(*pair) for pair in kinds.items())))

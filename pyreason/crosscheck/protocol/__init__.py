@@ -1,0 +1,1 @@
+"""The solver protocol: a line of JSON for each position, and a line for its sheet."""

@@ -68,6 +68,15 @@ def clingo_errors() -> Iterator[Callable[[object, str], None]]:
         raise ClingoError(*messages, str(error)) from None
 
 
+@contextmanager
+def solver_errors() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        hint = "; the weights of one #sum must add up to less than 2,147,483,648" * ("overflow" in str(error).lower())
+        raise LogError(f"clingo's solver refuses these rules ({str(error).rpartition(': ')[2]}){hint}") from None
+
+
 class Listing:
     """Files as clingo was given them: joined into one text, each from a known line on."""
 

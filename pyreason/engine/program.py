@@ -1,6 +1,7 @@
 """A ground program as plain data: its rules, and the literals of its named atoms."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from pyreason.engine.circuit import FALSE, TRUE, Circuit, build_circuit
@@ -27,6 +28,11 @@ class Program:
     def rules(self) -> str:
         """In aspif, as the grounder wrote them."""
         return _NOT_RULES.sub("", self._aspif)
+
+    def showing(self, literals: Iterable[int]) -> str:
+        """The rules, with each of these literals shown as its own number."""
+        shown = "".join([f"4 {len(name)} {name} 1 {name}\n" for name in map(str, literals)])
+        return f"{self.rules[:-2]}{shown}0\n"
 
     @cached_property
     def literals(self) -> dict[str, int]:

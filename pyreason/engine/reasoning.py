@@ -13,8 +13,6 @@ from pyreason.engine.setup import Setup
 from pyreason.engine.solver import NoWorldError, OutOfBudgetError
 from pyreason.engine.weighing import require_some_weight
 
-_CONFLICTS = 2_000  # a pigeonhole takes clingo minutes, and the diagram a moment
-
 
 def reason(
     program: Program,
@@ -66,7 +64,7 @@ def checked(program: Program, knowledge: Knowledge | None, watch: Iterable[int] 
     """With clingo's states for the world's atoms and `watch`. `knowledge` is what `reason` gave for the program."""
     atoms = list(program.world_atoms.values())
     literals = list(dict.fromkeys([TRUE, *atoms, *watch]))
-    states = consequences.states(program, literals, conflicts=_CONFLICTS)
+    states = consequences.states(program, literals)
     if states is None or not (states or knowledge):
         return None
     if knowledge:

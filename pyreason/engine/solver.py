@@ -1,8 +1,7 @@
 """clingo's solver on a ground program: models, cores, consequences and listing, all under assumptions."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FALSE, TRUE
+from pyreason.engine.faults import solver_errors
 from pyreason.engine.program import Program
-from pyreason.errors import LogError
 from pyreason.limits import check_time
 from pyreason.progress import Advance
 
@@ -28,15 +27,6 @@ class NoWorldError(Exception):
     """A way of counting has found that the program has no answer set."""
 
 
-@contextmanager
-def _refusals() -> Iterator[None]:
-    try:
-        yield
-    except RuntimeError as error:
-        hint = "; the weights of one #sum must add up to less than 2,147,483,648" * ("overflow" in str(error).lower())
-        raise LogError(f"clingo's solver refuses these rules ({str(error).rpartition(': ')[2]}){hint}") from None
-
-
 class Solver:
     """One incremental solver. `shown` are the literals that models, consequences and listings report.
 
@@ -49,7 +39,7 @@ class Solver:
         self.core: list[int] = []
         """After an unsatisfiable call: the assumptions that it needed. Not minimal."""
         self._control = clingo.Control(["--warn=none"])
-        with _refusals():
+        with solver_errors():
             self._control.add(program.rules)  # the parser recognises aspif
         self._options: Any = self._control.configuration.solve
         self._mode: dict[str, str] = {}
@@ -69,32 +59,20 @@ class Solver:
         """The shown literals that are (brave, cautious) consequences; None when there is no answer set."""
         results = []
         for mode in ("brave", "cautious"):
-            last, finished = self._consequences(mode, assumptions, conflicts)
-            if not finished:
-                raise OutOfBudgetError(_SPENT)
+            last = self._last_consequences(mode, assumptions, conflicts)
             if last is None:
                 return None
             results.append(last)
         return results[0], results[1]
 
-    def brave(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> tuple[set[int] | None, bool]:
-        """(The shown literals that some answer set has, None if it met none; whether the search was finished)."""
-        return self._consequences("brave", assumptions, conflicts)
-
-    def _consequences(
-        self, mode: str, assumptions: Sequence[int], conflicts: int | None
-    ) -> tuple[set[int] | None, bool]:
-        atoms, true = self._projected, None
+    def _last_consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
+        atoms, true = self._projected, set[int]()
 
         def read(model: clingo.Model) -> None:
-            nonlocal true
-            true = {literal for literal, atom in atoms.items() if model.is_consequence(atom)}
+            true.update(literal for literal, atom in atoms.items() if model.is_consequence(atom))
 
-        try:
-            self._solve(assumptions, conflicts, None, read, enum_mode=mode, models="0", project="project")
-        except OutOfBudgetError:
-            return true, False
-        return true, True
+        found = self._solve(assumptions, conflicts, None, read, enum_mode=mode, models="0", project="project")
+        return true if found else None
 
     def count(self, assumptions: list[int], most: int, conflicts: int) -> int:
         """The answer sets, which takes a fifth of the time of listing them. Raises OutOfBudgetError past `most`."""
@@ -187,7 +165,7 @@ class Solver:
         self._mode = mode
         # Only a search in its own thread can be stopped by the clock or by Ctrl-C. One with a budget ends by itself.
         threaded = conflicts is None
-        with _refusals():
+        with solver_errors():
             handle: Any = self._control.solve([*assumptions], on_model=on_model, async_=threaded, yield_=not threaded)
         with handle:
             while threaded and not handle.wait(0.05):

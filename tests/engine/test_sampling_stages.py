@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.werewolf import day, stages_of
+from benchmarks.werewolf import day
+from pyreason.engine.counting.problem import Problem
 from pyreason.engine.counting.sampling.staged import StagedSampler
 from pyreason.engine.counting.table import list_worlds
 from pyreason.engine.weighing import weigh
@@ -32,14 +33,14 @@ def as_set(worlds):
 
 
 def assert_sample_is_near(program, seed=0):
-    stages = stages_of(program)
+    stages = Problem(program, []).stages
     exact, sample = weigh(stages.all_worlds(stages.about()), program), StagedSampler(program, [], stages, seed).sample()
     assert np.abs(exact.odds(exact.bits) - sample.worlds.odds(sample.worlds.bits)).max() <= sample.error < 0.02
 
 
 def test_listing_matches_clingo():
     program = program_of(f"size(4). {DEAL} {STAGED}")
-    stages = stages_of(program)
+    stages = Problem(program, []).stages
     worlds = stages.all_worlds(stages.about())
     assert sorted(later.picks for later in stages.later.values()) == [3, 3, 4]
     assert as_set(worlds) == as_set(list_worlds(program))

@@ -56,7 +56,7 @@ class Cases:
         self.volume = float(self._volumes.sum())
         """How many settings the cases hold, whether or not their values go together."""
         if not 0 < self.volume <= _MOST_VOLUME:
-            raise OutOfBudgetError
+            raise OutOfBudgetError("the pieces have too many ways to lie, or none")
         self._allowed = [_as_truth(own, size) for own, size in zip(zip(*cases, strict=True), self.sizes, strict=True)]
         """For each layer: [case, value]."""
         self._compatible: Compatible = {pair: _as_truth(self._partners[pair], self.sizes[pair[1]]) for pair in pairs}
@@ -85,7 +85,7 @@ class Cases:
             if not all(domains):
                 return None
             if self._work > _MOST_SIMPLIFIED:
-                raise OutOfBudgetError
+                raise OutOfBudgetError("the constraints on three or more pieces make too many cases")
             if domains == before:
                 return constraints
 

@@ -45,8 +45,8 @@ def placed(program: Program, assumptions: Sequence[int], system: System) -> Know
     if placements.cases.volume <= _MOST_LISTED:
         worlds = placements.worlds(placements.cases.solutions())
         return Listed(program, assumptions, worlds.take(group(unpack(worlds.bits, worlds.size))[0]))
-    if placements.about < 20 * _MOST_LISTED:  # the other ways list so few, and are exact
-        raise OutOfBudgetError
+    if placements.about < 20 * _MOST_LISTED:
+        raise OutOfBudgetError("a world does not show where each piece lies, and there are few enough to list")
     return Sampled(program, assumptions, placements.sample_of_distinct_worlds())
 
 
@@ -70,8 +70,8 @@ def _pieces(system: System) -> Layout:
 
 class _Placements:
     def __init__(self, program: Program, assumptions: Sequence[int], system: System) -> None:
-        if program.weights or not program.circuit.tight:
-            raise OutOfBudgetError
+        if program.weights:
+            raise OutOfBudgetError("it takes no weights")
         layout = _pieces(system)
         sums = Sums(program.circuit, layout, system.fixed)
         self.cases = Cases(sums.domains, [sums.of(each) for each in (*program.circuit.required, *assumptions)])
@@ -80,7 +80,7 @@ class _Placements:
         self._atoms = {name: self.covers[literal] for name, literal in program.world_atoms.items()}
         accepted = self.cases.tried(_TRIAL, np.random.default_rng(0)).shape[1]
         if accepted < _LEAST_ACCEPTED:
-            raise OutOfBudgetError
+            raise OutOfBudgetError("the pieces seldom fit together")
         self._acceptance = accepted / _TRIAL
         self.about = self._acceptance * self.cases.volume
 
@@ -91,7 +91,7 @@ class _Placements:
                 if self.cases.exclusive(sets):
                     positions = [self._starts[layer] + value for layer in sets for value in members(sets[layer])]
                     return _Cover(positions, len(sets), bool(negated))
-        raise OutOfBudgetError
+        raise OutOfBudgetError("some atom of the worlds hangs on two pieces at once")
 
     @property
     def shown(self) -> bool:
@@ -173,7 +173,10 @@ class Placed(Exact):
     def columns(self, most: int, seed: int = 0) -> Worlds:
         if self._at_most(most):
             return self._placements.worlds(self._placements.cases.solutions())
-        return self._placements.worlds(self._placements.drawn(most, np.random.default_rng(seed)), complete=False)
+        return self.draw(most, seed)
+
+    def draw(self, count: int, seed: int = 0) -> Worlds:
+        return self._placements.worlds(self._placements.drawn(count, np.random.default_rng(seed)), complete=False)
 
     def secrets(self) -> Secrets:
         if self._at_most(_MOST_LISTED):

@@ -87,7 +87,7 @@ class Sums:
         known = self._known
         if literal not in known and -literal not in known:
             if abs(literal) in self._circuit.variables or depth > _DEEPEST:
-                raise OutOfBudgetError
+                raise OutOfBudgetError("some constraint hangs on another choice, or on a long chain of rules")
             bound, inputs, weights = self._circuit.gates.get(abs(literal), NEVER)
             terms = zip([self.of(each, depth + 1) for each in inputs], weights or (1,) * len(inputs), strict=True)
             known[abs(literal)] = _sum(bound, {}, terms, self.domains)

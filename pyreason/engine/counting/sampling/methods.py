@@ -28,7 +28,7 @@ class Samplers:
 
     def on_columns(self) -> Sampled:
         """The likelier way first, and the other too if that falls short. Raises OutOfBudgetError if both fail."""
-        ways = [lambda: self._by_importance, lambda: self._by_gibbs]
+        ways = [lambda: self.by_importance, lambda: self.by_gibbs]
         found = []
         for way in ways if self._importance and self._importance.promising else ways[::-1]:
             if knowledge := way():
@@ -36,7 +36,7 @@ class Samplers:
                 if knowledge.error_trusted and knowledge.error <= _GOOD_ENOUGH:
                     break
         if not found:
-            raise OutOfBudgetError
+            raise OutOfBudgetError("too few of its draws meet every constraint")
         return min(found, key=lambda knowledge: (not knowledge.error_trusted, knowledge.error))
 
     def at_any_cost(self) -> Sampled:
@@ -55,14 +55,14 @@ class Samplers:
         return None
 
     @cached_property
-    def _by_importance(self) -> Sampled | None:
+    def by_importance(self) -> Sampled | None:
         with suppress(OutOfBudgetError):
             if self._importance and (sample := self._importance.sample()).trusted:
                 return with_missed_regions(Sampled(self._program, self._assumptions, sample), self._filter)
         return None
 
     @cached_property
-    def _by_gibbs(self) -> Sampled | None:
+    def by_gibbs(self) -> Sampled | None:
         with suppress(OutOfBudgetError):
             if self._filter.decisive and not self._program.weights:
                 sampler = GibbsSampler(self._filter, self._seed)

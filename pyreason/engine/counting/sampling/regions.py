@@ -39,8 +39,7 @@ class Region:
         atoms = [*program.world_atoms.values(), *(literal for literal, _ in program.weights)]
         tallies = zip(atoms, knowledge.tally(atoms), strict=True)
         possible = [sign * atom for atom, tally in tallies if tally.state == "open" for sign in (1, -1)]
-        region = cls(program, knowledge.assumptions, possible).rare_in(knowledge.sample.worlds)
-        return region.rare_in(knowledge.witnesses) if knowledge.witnesses else region
+        return cls(program, knowledge.assumptions, possible).rare_in(knowledge.sample.worlds)
 
     def rare_in(self, worlds: Worlds) -> "Region":
         rare = np.flatnonzero(popcount(self._evaluator(worlds)) <= _RARE * worlds.size)

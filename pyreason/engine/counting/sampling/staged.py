@@ -23,6 +23,7 @@ from pyreason.engine.worlds import Worlds, popcount, unpack
 # Work is counted in candidates times gates.
 _MOST_SAMPLING_WORK = 3_500_000_000
 _MOST_FOR_CLINGO = 60_000
+_MOST_GATES_FOR_REGIONS = 1_000
 _MOST_DRAWS = 600_000
 _TRIAL, _BATCH = 8_192, 24_576
 _LEAST_FITS, _MOST_FITS = 3, 5
@@ -47,8 +48,13 @@ class _Batch(NamedTuple):
 
 def sampled_in_stages(program: Program, assumptions: list[int], stages: Stages, seed: int = 0) -> Knowledge:
     sampler = StagedSampler(program, assumptions, stages, seed)
-    knowledge = Sampled(program, assumptions, sampler.sample(), sampler.witnesses)
-    return knowledge if stages.later else with_missed_regions(knowledge, stages.filter)
+    sample = sampler.sample()
+    knowledge = Sampled(program, assumptions, sample, sampler.witnesses)
+    # The sampler for regions does not know of stages, so a large program with some relies on the search for modes.
+    if not stages.later or len(program.circuit.gates) <= _MOST_GATES_FOR_REGIONS:
+        return with_missed_regions(knowledge, stages.filter)
+    knowledge.use(sample._replace(trusted=sample.trusted and sampler.lost_share(sample) < sample.error))
+    return knowledge
 
 
 class StagedSampler:
@@ -59,24 +65,33 @@ class StagedSampler:
         self._random = np.random.default_rng(seed)
         blind = self._batch(_TRIAL // 2)
         self._fit.start(modes, self._often_broken(blind), self._random)
-        witnesses = [blind.worlds.take(blind.passing)]
+        early = [blind]
         for done in range(1, _MOST_FITS + 1):
             trial = self._batch(_TRIAL)
-            if sum(part.size for part in witnesses) < _TRIAL // 2:
-                witnesses.append(trial.worlds.take(trial.passing))
+            if sum(len(batch.passing) for batch in early) < _TRIAL // 2:
+                early.append(trial)
             self._fit.learn(trial.draws, trial.log_weights)
             if done >= _LEAST_FITS and trial.good:
                 break
-        self.witnesses = Worlds.joined(witnesses)
+        self.witnesses = Worlds.joined([batch.worlds.take(batch.passing) for batch in early])
+        logs = np.concatenate([batch.log_weights[batch.passing] for batch in early])
+        self._witness_log_masses = logs - log(sum(batch.worlds.size for batch in early))
+
+    def lost_share(self, sample: Sample) -> float:
+        """The most weight that the early draws put on something that the fitted mixture no longer draws."""
+        counts, witnesses = popcount(sample.worlds.bits), self.witnesses
+        lost = np.vstack([witnesses.bits[counts == 0], ~witnesses.bits[counts == sample.worlds.size]])
+        shares = np.exp(np.minimum(self._witness_log_masses - (sample.log_mass or 0), 0))
+        return float((unpack(lost, witnesses.size) @ shares).max(initial=0))
 
     def sample(self, wanted: int = WANTED) -> Sample:
-        most = min(_MOST_DRAWS, _MOST_SAMPLING_WORK / len(self._program.circuit.gates)) * wanted / WANTED
+        most = min(_MOST_DRAWS, _MOST_SAMPLING_WORK / (len(self._program.circuit.gates) or 1)) * wanted / WANTED
         parts: list[Worlds] = []
         log_weights, about, masses = np.zeros(0), 0.0, []
         while True:
             batch = self._batch(_BATCH)
             if not len(passing := batch.passing):
-                raise OutOfBudgetError
+                raise OutOfBudgetError("its draws find no world")
             parts.append(batch.worlds)
             masses.append(log_sum(batch.log_weights))
             about += np.exp(np.minimum(-batch.draws.log_chances[passing], 600)).sum() / _BATCH
@@ -87,7 +102,7 @@ class StagedSampler:
                 self._fit.learn(batch.draws, batch.log_weights)
         # A poor sample is kept, with its large error, only where clingo could not list the worlds instead.
         if effective(log_weights) < wanted / 50 and about / len(parts) < _MOST_FOR_CLINGO:
-            raise OutOfBudgetError
+            raise OutOfBudgetError("its draws are poor, and there seem to be few worlds")
         return resampled(parts, log_weights, log_sum(np.array(masses)) - log(len(log_weights)), self._random)
 
     def _batch(self, size: int) -> _Batch:

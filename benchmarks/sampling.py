@@ -1,0 +1,151 @@
+"""How often the true odds lie outside a sample's stated error, on positions that can also be counted.
+
+Each sampler is forced in turn. Only open cells count, and only on sheets that trust their error.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count, islice
+
+import numpy as np
+
+from benchmarks.clue_games import random_game
+from benchmarks.measure import Figure
+from benchmarks.werewolf import TEN, Talker
+from pyreason.arena.match import Match
+from pyreason.engine.counting.diagram import Floats
+from pyreason.engine.counting.problem import Problem
+from pyreason.engine.counting.sampling.methods import Samplers
+from pyreason.engine.counting.sampling.staged import sampled_in_stages
+from pyreason.engine.grounding import ground_here
+from pyreason.engine.knowledge import Knowledge, Listed
+from pyreason.engine.program import Program
+from pyreason.engine.reasoning import reason
+from pyreason.engine.solver import OutOfBudgetError
+from pyreason.games.reading import read_log
+
+FIRST_SEED = 1000
+PLAIN_TEN = "2 Werewolves, Minion, 2 Masons, Seer, Robber, Troublemaker, Drunk, Insomniac, 3 Villagers"
+_MOST_NIGHTS = 1_000_000
+
+Trial = tuple[Knowledge, Floats]
+"""Sampled knowledge, and the true odds of its cells."""
+
+
+def _odds(knowledge: Knowledge | None) -> Floats:
+    """Of the cells, as dealt and at the end."""
+    assert knowledge
+    atoms = knowledge.program.world_atoms
+    return np.array([tally.p for tally in knowledge.tally([atoms[name] for name in _cells(knowledge)])])
+
+
+def _cells(knowledge: Knowledge) -> list[str]:
+    return [name for name in knowledge.program.world_atoms if name.startswith(("holds", "detail(dealt"))]
+
+
+def _unlikely_night(match: Match, seed: int) -> tuple[list[str], list[list[str]]]:
+    """The header, and each seat's night in a game in which two saw the same card; those two come first."""
+    for game in count(seed * 1000):
+        played = match.play(game)
+        nights = [[line for line in played.log(seat).splitlines() if _at_night(line)] for seat in range(10)]
+        seen = [{line.split(": ")[1] for line in night if ": " in line} for night in nights]
+        shared = Counter(card for cards in seen for card in cards if f"2 {card}" not in TEN and card != "Werewolf")
+        if twice := {card for card, times in shared.items() if times > 1 and card != "Villager"}:
+            break
+    header = played.log(None).split("\n\n")[0].splitlines()
+    return header, [nights[seat] for seat in sorted(range(10), key=lambda seat: not seen[seat] & twice)]
+
+
+def _at_night(line: str) -> bool:
+    return any(f" {verb} " in line for verb in ("is dealt", "wakes", "looks", "robs", "swaps", "takes", "copies"))
+
+
+def werewolf(seed: int) -> Trial:
+    """Ten players. The claims are from another game, so few are true. Nights are told until the rest can be listed."""
+    match = Match.of("werewolf", [Talker] * 10, seed=2, setup=f"roles: {(TEN, PLAIN_TEN)[seed % 2]}\n")
+    lines, nights = _unlikely_night(match, seed)
+    claims = [line for line in match.play(seed).log(None).splitlines() if " claims " in line]
+    for told, night in enumerate(nights, 1):
+        lines += night
+        if told >= 3:
+            program = read_log("\n".join(lines + claims)).program
+            if (stages := Problem(program, []).stages).about() <= _MOST_NIGHTS:
+                break
+    sampled = sampled_in_stages(program, [], stages, seed)
+    stages.staged = False  # lifts the lower limit on listing what has a good sampler
+    return sampled, _odds(Listed(program, [], stages.all_worlds(_MOST_NIGHTS)))
+
+
+def _clue(seed: int) -> tuple[Samplers, Floats]:
+    chance = random.Random(seed)
+    if seed % 2:
+        game = random_game(seed, "clue", chance.randint(3, 6), chance.randint(0, 35), spectator=True)
+    else:
+        game = random_game(seed, "generalized-clue", 4, 25, extra_header="hands: 5\nhidden: 3", spectator=True)
+    program = read_log(game.text()).program
+    return Samplers(program, [], Problem(program, []).filter, seed), _odds(reason(program, exact=True))
+
+
+def clue_by_importance(seed: int) -> Trial:
+    samplers, odds = _clue(seed)
+    return _found(samplers.by_importance), odds
+
+
+def clue_by_gibbs(seed: int) -> Trial:
+    samplers, odds = _clue(seed)
+    return _found(samplers.by_gibbs), odds
+
+
+def _found(knowledge: Knowledge | None) -> Knowledge:
+    if not knowledge:
+        raise OutOfBudgetError
+    return knowledge
+
+
+def regions_program(sizes: Sequence[int], factor: int = 1) -> tuple[Program, dict[str, float]]:
+    """With the odds of its cells. In each region only one column of them is free, and the first has a weight."""
+    facts = " ".join(f"size({region},{size})." for region, size in enumerate(sizes))
+    text = f"""{facts} {{ holds(0,R) : size(R,_) }} = 1. {{ holds(1..Size,R) }} :- size(R,Size).
+        in(R) :- holds(0,R). in(R) :- again(R). again(R) :- in(R).
+        :- holds(P,R), P > 0, not in(R). weight(first,{factor},1) :- holds(0,0)."""
+    masses = [2**size * (1 if region else factor) for region, size in enumerate(sizes)]
+    cells = [(row, region) for region, size in enumerate(sizes) for row in range(size + 1)]
+    odds = {f"holds({row},{region})": masses[region] / sum(masses) / (2 if row else 1) for row, region in cells}
+    return Program(ground_here(text)), odds
+
+
+def regions(seed: int) -> Trial:
+    chance = random.Random(seed)
+    least = chance.randint(22, 30)
+    sizes = [least + chance.randint(0, 4) for _ in range(chance.randint(2, 4))]
+    program, odds = regions_program(sizes, chance.choice([1, 1, 5]))
+    sampled = Samplers(program, [], Problem(program, []).filter, seed).on_columns()
+    return sampled, np.array([odds[name] for name in _cells(sampled)])
+
+
+KINDS: dict[str, tuple[Callable[[int], Trial], int]] = {
+    "unlikely ten-player Werewolf nights, in stages": (werewolf, 16),
+    "Clue and Generalized Clue, by importance": (clue_by_importance, 20),
+    "the same, by Gibbs sampling": (clue_by_gibbs, 20),
+    "two to four regions far apart": (regions, 12),
+}
+
+
+def measure(name: str, first_seed: int = FIRST_SEED) -> Iterator[Figure]:
+    trial, positions = KINDS[name]
+    misses = []
+    for seed in islice(count(first_seed), positions):
+        with suppress(OutOfBudgetError):
+            sampled, odds = trial(seed)
+            if sampled.error_trusted:
+                misses.append(np.abs(_odds(sampled) - odds)[(odds > 0) & (odds < 1)] / sampled.error)
+    cells = np.concatenate(misses)
+    outside = f"{(cells > 1).sum()} of {len(cells):,} cells outside, on {len(misses)} of {positions} sheets"
+    yield Figure(f"{name}: {outside}; the worst, against its stated error", cells.max(), 1, "1x", "errors")
+
+
+def run() -> Iterator[Figure]:
+    for name in KINDS:
+        yield from measure(name)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyreason.cli.common import add_rule_options, rule_options
-from pyreason.cli.main import DONE
+from pyreason.cli.statuses import DONE
 from pyreason.errors import LogError
 from pyreason.games.planet_x.game import BOARDS
 from pyreason.games.planet_x.solo.terms import DEFAULT_LEVEL, LEVELS, Terms, read_code

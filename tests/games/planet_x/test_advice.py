@@ -119,6 +119,10 @@ def test_two_targets_a_game():
 def test_a_known_secret_is_the_only_move():
     advice = advice_on("sector 4 is planet x", "target 3: comet", "target 5: gas cloud")
     assert [each["move"] for each in advice["moves"]] == ["locate 4 between comet and gas cloud"]
+    assert [(each["p_win"], each["p_lose"]) for each in (*advice["moves"], *advice_on(top=1)["moves"])] == [
+        (1, 0),
+        (0, 0),
+    ]
 
 
 def test_research_is_valued_by_its_title():

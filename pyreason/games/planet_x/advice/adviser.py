@@ -1,12 +1,13 @@
 """`pyreason advise` for a log: the time is read from it, and it is taken to be my turn."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pyreason.advice.base import Advice, RankedMove, Request
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.counting.table import MOST_WORLDS
-from pyreason.engine.terms import text_of
+from pyreason.engine.terms import Function, text_of
 from pyreason.errors import LogError
 from pyreason.games.planet_x.advice.belief import MOST_WEIGHED, Belief
 from pyreason.games.planet_x.advice.catalogue import catalogue_of
@@ -57,7 +58,8 @@ class _Position:
         worthwhile = worth_placing(options, alone=len(self.game.players) == 1)
         theories = placed_together(worthwhile, self.scoring.theories_a_phase, self.standing)
         notes = [*self._clock_notes(), *self._theory_notes(theories, options), *self._caveats()]
-        return Advice([self._ranked(plan) for plan in plans], _MEASURE, notes, self._extras(theories))
+        moves = [self._with_stakes(self._ranked(plan), plan.move) for plan in plans]
+        return Advice(moves, _MEASURE, notes, self._extras(theories))
 
     def ending(self, behind: int, top: int) -> Advice:
         """Someone has located Planet X, so at most a last chance is left."""
@@ -67,7 +69,10 @@ class _Position:
             each for each in self.belief.outlook.likeliest(top) if each[0] in index and allowed[index[each[0]]]
         ]
         worth = f"Worth {behind * self.scoring.late_locate} points if it is right." if behind else "For the record."
-        moves = [RankedMove(self.game.write(action_of(move, self.me)), p, worth) for move, _, p in likeliest]
+        moves = [
+            self._with_stakes(RankedMove(self.game.write(action_of(move, self.me)), p, worth), move)
+            for move, _, p in likeliest
+        ]
         count = self.scoring.last_theories.get(behind, 0)
         theories = placed_together(bets(self.belief, self.standing, step=0), count, self.standing)
         if not behind:
@@ -77,6 +82,10 @@ class _Position:
         else:
             note = f"This is your last chance, {behind} behind. Do not locate: place {_described(theories)}."
         return Advice(moves, "the odds that the locate is right", [note, *self._hint_notes()], self._extras(theories))
+
+    def _with_stakes(self, ranked: RankedMove, move: Function) -> RankedMove:
+        p_win, p_lose = self.catalogue.stakes(move, self.belief.likely)
+        return replace(ranked, p_win=p_win, p_lose=p_lose)
 
     def _extras(self, theories: Sequence[Bet]) -> dict[str, Any]:
         lines = (self.game.write(Theory(self.me, bet.sector, bet.object)) for bet in theories)

@@ -89,6 +89,12 @@ class Catalogue:
         """Maps that agree on all these columns give the same answers to these moves."""
         return self._evaluate([TRUE, *(lit for move in moves for lit in self._answers.get(move, {}).values())], maps)
 
+    def stakes(self, move: Function, maps: Worlds) -> list[float]:
+        """The odds that a move is winning, and that it is losing."""
+        literals = [self._program.literal((outcome, move)) for outcome in ("winning", "losing")]
+        odds: list[float] = maps.odds(self._evaluate(literals, maps)).tolist()
+        return odds
+
     def may_lose(self, maps: Worlds) -> NDArray[np.bool_]:
         """For each of the rulebook's moves: whether it puts its mover out on any of these maps."""
         risky = np.zeros(len(self.rulebook.moves), dtype=np.bool_)

@@ -71,12 +71,10 @@ def _ranks(advice: Sequence[dict[str, Any]]) -> Iterator[str]:
     for kind in dict.fromkeys(row["kind"] for row in advice):
         rows = [row for row in advice if row["kind"] == kind]
         ranks = [row["rank"] for row in rows if row["rank"]]
-        ours = f"Our adviser ranks {ranks.count(1)} first" + (
-            f", and the median one {median(ranks):g}" if ranks else ""
-        )
-        rest = f"; it would not make {len(rows) - len(ranks)} of these moves" if len(ranks) < len(rows) else ""
+        ours = [f"puts {ranks.count(1)} first, and ranks them {median(ranks):g} at the median"] if ranks else []
+        ours += [f"would not make {len(rows) - len(ranks)} of the moves"] if len(ranks) < len(rows) else []
         right = sum(row["by_its_method"] for row in rows)
-        yield f"By its own method: {right} of {plural(len(rows), kind)}. {ours}{rest}."
+        yield f"By its own method: {right} of {plural(len(rows), kind)}. Our adviser {'; it '.join(ours)}."
 
 
 def _verdict(findings: Findings) -> Iterator[Text]:

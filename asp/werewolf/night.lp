@@ -26,7 +26,8 @@ chosen(Player, Turn) :- followed(Player), turn(Turn, _, _).
 detail(does(Player, Turn, Action)) :- does(Player, Turn, Action).
 
 % Test: implied by the above, but stated outright it lets worlds be listed and sampled without search.
-:- chosen(Player, Turn), #count { Action : does(Player, Turn, Action) } > 1.
+% To decline is a choice of its own, made first, so it is not counted here.
+:- chosen(Player, Turn), #count { Action : does(Player, Turn, Action), Action != nothing } > 1.
 
 % Weigh: every deal is equally likely, and each role splits the deal's weight evenly among its choices.
 weight(choice(Player, Turn), 1, Number) :-

@@ -38,6 +38,27 @@ _BETWEEN_CARDS = _MARKS | {
     *("with", "in", "the", "a", "an", "using", "did", "it", "was", "of", "that", "for"),
     *("my", "his", "her", "their", "card", "cards"),
 }
+_PREPOSITIONS = frozenset(
+    {
+        "at",
+        "on",
+        "by",
+        "near",
+        "inside",
+        "into",
+        "during",
+        "around",
+        "before",
+        "after",
+        "because",
+        "out",
+        "from",
+        "over",
+    }
+)
+"""Alone, one of these may be short for a card, as "at" is for the Attic."""
+_NO_SURNAME = {"room", "house", "no", "yes", "one", "none", "nothing", "right", "wrong", "me", "to", "or"}
+_NO_SURNAME |= _BETWEEN_CARDS | _PREPOSITIONS
 
 
 class Deck:
@@ -53,7 +74,7 @@ class Deck:
 
     def take_card(self, cursor: Cursor) -> str:
         """The next card, after any words such as "with the". A card that is spelt like one of those comes first."""
-        while cursor.peek() in _BETWEEN_CARDS:
+        while cursor.peek() in _BETWEEN_CARDS or self._at_preposition(cursor):
             if card := self.names.take(cursor, whole=True):
                 return card
             cursor.at += 1
@@ -61,6 +82,12 @@ class Deck:
         if cursor.peek() == "card" and not self.at_card(cursor):
             cursor.at += 1
         return card
+
+    def _at_preposition(self, cursor: Cursor) -> bool:
+        """A category's name counts too: "at Midnight", "for the motive Greed"."""
+        word, following = (*cursor.words[cursor.at : cursor.at + 2], "", "")[:2]
+        introduces = word in _PREPOSITIONS or not self.categories.keys().isdisjoint((word, f"{word}s"))
+        return introduces and following not in _MARKS | _AFTER_CARDS
 
     def at_card(self, cursor: Cursor) -> bool:
         """Whether a card's whole name comes next."""
@@ -120,11 +147,20 @@ def card_names(cards: tuple[str, ...]) -> Names:
 
 
 def usual_aliases(names: Sequence[str]) -> dict[str, str]:
-    """The other names of those that are printed cards, and the surname of each that has a title."""
+    """The other names of those that are printed cards, and each name without its first words.
+
+    Any word may be a title: Captain Jack Thistle is also Jack Thistle and Thistle, unless another name begins so.
+    """
     meanings: defaultdict[Words, set[str]] = defaultdict(set)
     for name in names:
         first, *rest = words(name) or ("",)
         for alias in (*map(words, _GROUPS.get(words(name), ())), *[tuple(rest)] * (first in _TITLES)):
             meanings[alias].add(name)
+    beginnings = [" ".join(name) for name in (*map(words, names), *meanings)]
+    for name, start in [(each, start) for each in names for start in range(1, len(words(each)))]:
+        surname = words(name)[start:]
+        taken = any(each.startswith(" ".join(surname)) for each in beginnings)
+        if surname[0][0].isalpha() and surname[0] not in _NO_SURNAME and not taken:
+            meanings[surname].add(name)
     # A deck with both a Dagger and a Knife, or a Mr and a Mrs White, means two cards by them.
     return {" ".join(alias): found.pop() for alias, found in meanings.items() if alias and len(found) == 1}

@@ -239,3 +239,31 @@ def test_any_line_is_read_or_refused_by_its_number(words, start):
         line = log.last_line
         assert [log.game.read(log.game.write(event)) for event in log.events()] == log.events()
     assert line >= 4
+
+
+OWN_DECK = """game: clue
+players: Ann, Bob, Cat
+suspects: Captain Jack Thistle, Bishop Marrow, Nurse Marrow
+rooms: Attic, Wine Cellar, Cellar Door
+category times: Dawn, Midnight
+category motives: Greed, Envy
+"""
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Thistle, Rope, At, Midnight, Greed",
+        "Jack Thistle with the Rope in the Attic at Midnight out of Greed",
+        "thistle near the attic around midnight by the rope because of greed",
+        "Thistle, Rope, room Attic, time Midnight, for the motive Greed",
+    ],
+)
+def test_surnames_and_further_categories_in_table_speech(typed):
+    clean = "Ann suggests Captain Jack Thistle, Rope, Attic, Midnight, Greed: Bob shows Captain Jack Thistle"
+    assert rewritten(f"Ann suggests {typed}: Bob shows Thistle", OWN_DECK) == clean
+
+
+def test_a_surname_never_takes_the_place_of_another_card():
+    assert rewritten("Bob has Cellar", OWN_DECK) == "Bob has Cellar Door"
+    assert "Bishop Marrow" in refusal(OWN_DECK + "Bob has Marrow")[1]

@@ -6,6 +6,7 @@
 #include "moves.lp".
 #include "answers.lp".
 #include "asking_order.lp".
+#include "hints.lp".
 #include "sight.lp".
 #include "turns.lp".
 

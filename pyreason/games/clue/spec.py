@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from pyreason.advice.base import Advice, Request
+    from pyreason.analysis.ask import Verdict
     from pyreason.analysis.corrections.base import Slips
     from pyreason.analysis.sheet import Sheet
     from pyreason.analysis.wording import Wording
@@ -35,6 +36,12 @@ class ClueSpec(RuleFileSpec):
 
         return ClueSlips(log)
 
+    def findings(self, sheet: Sheet) -> dict[str, Any]:
+        from pyreason.games.clue.findings import unexplained
+
+        marks = [sheet.cells[cell] for cell in unexplained(sheet)]
+        return {"unexplained": [{"place": mark.place, "item": mark.item} for mark in marks]}
+
     def render_sheet(self, sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
         from pyreason.games.clue.sheet_view import render_sheet
 
@@ -44,6 +51,11 @@ class ClueSpec(RuleFileSpec):
         from pyreason.games.clue.advice.adviser import advise
 
         return advise(sheet, request)
+
+    def knows(self, log: Log, question: str) -> Verdict:
+        from pyreason.games.clue.arena.knowledge_questions import ask, model_of
+
+        return ask(model_of(log), question)
 
     def referee_class(self) -> type[Referee]:
         from pyreason.games.clue.arena.referee import ClueReferee
@@ -58,12 +70,19 @@ class GeneralizedClueSpec(ClueSpec):
         return GeneralizedReferee
 
 
-_PLAY = ("clue/asking_order.lp", "clue/sight.lp", "clue/turns.lp")
+_ADDED = ("clue/asking_order.lp", "clue/hints.lp", "clue/sight.lp", "clue/turns.lp")
+_TABLES = ("players: Ann, Bob, Cat, Dan", "players: Ann, Bob, Cat", "players: Ann, Bob, Cat, Dan, Eve, Fay")
 
 CLUE_FAMILY = (
-    ClueSpec("clue", "clue/classic.lp", ("cluedo", "classic clue"), _PLAY),
-    ClueSpec("ultimate-detective", "clue/ultimate_detective.lp", (), _PLAY),
-    ClueSpec("master-detective", "clue/master_detective.lp", (), _PLAY),
-    ClueSpec("kripke-clue", "clue/kripke.lp", (), (*_PLAY, "clue/knowing.lp")),
-    GeneralizedClueSpec("generalized-clue", "clue/generalized.lp", ("generalised clue",), (*_PLAY, "clue/guessing.lp")),
+    ClueSpec("clue", "clue/classic.lp", ("cluedo", "classic clue"), _ADDED, _TABLES),
+    ClueSpec("ultimate-detective", "clue/ultimate_detective.lp", (), _ADDED, _TABLES),
+    ClueSpec("master-detective", "clue/master_detective.lp", (), _ADDED, _TABLES),
+    ClueSpec("kripke-clue", "clue/kripke.lp", (), (*_ADDED, "clue/knowing.lp"), _TABLES),
+    GeneralizedClueSpec(
+        "generalized-clue",
+        "clue/generalized.lp",
+        ("generalised clue",),
+        (*_ADDED, "clue/guessing.lp"),
+        ("players: Ann, Bob, Cat\nhands: 3\nhidden: 2",),
+    ),
 )

@@ -1,9 +1,6 @@
 """Questions about knowledge, in words: "does Bob know that I know the weapon?"."""
 
-from dataclasses import dataclass
-from typing import Any
-
-from pyreason.engine.knowledge import State
+from pyreason.analysis.ask import Verdict
 from pyreason.errors import LogError
 from pyreason.games.clue.arena.kripke_model import KripkeModel, Truth
 from pyreason.games.clue.game import Clue
@@ -14,16 +11,6 @@ from pyreason.logs.words import Cursor
 
 _DEEPEST = 50
 _NOT = ("does not", "doesn't", "do not", "don't")
-
-
-@dataclass(frozen=True)
-class Verdict:
-    state: State
-    """Open where the log does not settle it."""
-    p: float
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"state": self.state, "p": self.p}
 
 
 def model_of(log: Log) -> KripkeModel:

@@ -1,0 +1,18 @@
+"""What a Clue sheet says beyond its cells."""
+
+from collections import defaultdict
+
+from pyreason.analysis.sheet import Sheet
+from pyreason.engine.terms import Term
+from pyreason.games.base import Cell
+
+
+def unexplained(sheet: Sheet) -> list[Cell]:
+    """The open cells that a yes may be about, where none of its cards is proved to be the player's."""
+    yeses: defaultdict[tuple[Term, Term], list[Cell]] = defaultdict(list)
+    for step, player, card in sheet.log.program.facts("yes_may_be_about", 3):
+        if (player, card) in sheet.cells:
+            yeses[step, player].append((player, card))
+    states = {cell: mark.state for cell, mark in sheet.cells.items()}
+    named = {cell for cells in yeses.values() if "yes" not in map(states.get, cells) for cell in cells}
+    return [cell for cell, state in states.items() if state == "open" and cell in named]

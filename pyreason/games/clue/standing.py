@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pyreason.engine.outline import outline_of
 from pyreason.engine.program import Program
+from pyreason.engine.rules import Rules
 from pyreason.engine.setup import Setup
 from pyreason.engine.solver import Solver
 from pyreason.engine.statements import Predicate
@@ -19,6 +20,9 @@ ENDINGS = {"winning": "has_won", "losing": "has_lost", "finishing": "has_finishe
 """The ways in which a move ends its mover's game, each with the fact that records it. The first that holds counts."""
 OF_THE_LOG = (("logged", 3), ("said", 3), ("roll", 2))
 OF_THE_STORY = (("last_turn", 1), ("finished_as", 2), *((fact, 1) for fact in ENDINGS.values()))
+PUT_TO = ("put_to", 2)
+"""The log adds to it, but a move's own answers never need that."""
+_OF_A_RULING = (("answer", 2), ("answer", 3), ("overheard", 2), ("overheard", 3), *((name, 1) for name in ENDINGS))
 _CONFLICTS = 100_000  # with a budget the solver needs no thread, which would cost more than the search
 _OF_THE_TURN = (
     *(("next_turn", 1), ("game_over", 0), ("still_playing", 1), ("hand_is_shown", 1), ("round_limit", 1)),
@@ -27,6 +31,17 @@ _OF_THE_TURN = (
 
 History = Callable[[], Iterable[Term]]
 """Gives the facts of the log so far. Only rules that follow the log need them."""
+
+
+def answers_follow_log(rules: Rules) -> bool:
+    """Whether a move's answers, what is heard of them, or how it ends a game may depend on what went before.
+
+    A choice other than the deal, such as a bluff, is tied to the log by the constraints on the evidence.
+    """
+    outline = outline_of(rules)
+    chosen = {head for each in outline.statements if each.kind == "choice" for head in each.derives}
+    needed = outline.needed_for(_OF_A_RULING, but=[PUT_TO, ("holds", 2), ("detail", 1)])
+    return not needed.isdisjoint((*OF_THE_LOG, *OF_THE_STORY, *chosen))
 
 
 class Story(NamedTuple):

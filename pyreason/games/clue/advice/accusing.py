@@ -14,6 +14,7 @@ from pyreason.games.clue.advice.rivals import Rival
 from pyreason.games.clue.events import Accusation, ClueEvent, Question, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
+from pyreason.games.clue.turn_order import standing_of
 
 _WORTH_WEIGHING = 0.25
 _AS_GOOD_AS_SURE = 0.99
@@ -24,8 +25,9 @@ _CONFLICTS = 2_000
 
 @dataclass(frozen=True)
 class Verdict:
+    accusation: Accusation
     move: str
-    """The likeliest accusation, as a log line."""
+    """The same, the likeliest, as a log line."""
     solution: str
     p: float
     proved: bool
@@ -57,7 +59,7 @@ def verdict_of(sheet: Sheet, game: Clue, player: str) -> Verdict:
     events = sheet.log.events()
     weigh = not proved and p >= _WORTH_WEIGHING and player == game.table.me and _ends_my_turn(events, player)
     risk = _risk(sheet, game, events, player) if weigh else None
-    return Verdict(game.write(Accusation(player, cards)), ", ".join(cards), p, proved, risk)
+    return Verdict(Accusation(player, cards), game.write(Accusation(player, cards)), ", ".join(cards), p, proved, risk)
 
 
 def _likeliest(sheet: Sheet, game: Clue) -> tuple[tuple[str, ...], float, bool]:
@@ -78,12 +80,12 @@ def _ends_my_turn(events: list[ClueEvent], me: str) -> bool:
 
 
 def _risk(sheet: Sheet, game: Clue, events: list[ClueEvent], me: str) -> float:
-    out = {event.player for event in events if isinstance(event, Accusation) and event.right is False}
+    playing = standing_of(sheet.log).playing
     sample = sheet.knowledge.columns(_DEALS)
     deals = [set(sample.atoms_of(deal)) for deal in range(sample.size)]
     safe = 1.0
     for name in game.table.after(me):
-        if name not in out:
+        if name in playing:
             safe *= 1 - _chance_to_finish(game, events, name, deals)
     return 1 - safe
 

@@ -1,32 +1,36 @@
 """Advice at a Clue table: what to show, whether to accuse, and what to ask."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from pyreason.advice.base import Advice, RankedMove, Request
+from pyreason.advice.goals import Stakes, stakes_in
 from pyreason.advice.outlook import Outlook
 from pyreason.advice.prices import cost_in_words
-from pyreason.advice.wording import MOST_ANSWERS, basis_of, measure_of, prospects
+from pyreason.advice.wording import MOST_ANSWERS, basis_of, chance, measure_of, prospects
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import name_term
+from pyreason.games.clue.advice import families
 from pyreason.games.clue.advice.accusing import verdict_of
 from pyreason.games.clue.advice.belief import likely_deals
 from pyreason.games.clue.advice.choice import KEY_PRICE, Ranking, rank, worth_a_key
-from pyreason.games.clue.advice.families import LISTS, SUGGESTIONS, has_too_many_suggestions
 from pyreason.games.clue.advice.horizon import Horizon
 from pyreason.games.clue.advice.showing import card_to_show
 from pyreason.games.clue.advice.turn import Turn
 from pyreason.games.clue.advice.wording import answer_in_words, purpose
+from pyreason.games.clue.events import Accusation
 from pyreason.games.clue.game import Clue
 
+_MOST_DEALS_IF_SOLVED = 512
 _BITS = "bits about the envelope"
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
     game = sheet.log.game
     assert isinstance(game, Clue)
-    turn = Turn(sheet, game, request)
+    turn = Turn(sheet, game, request, families.most_suggestions(game.table))
     turn.check()
     notes: list[str] = []
     extras: dict[str, Any] = {}
@@ -35,15 +39,16 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     if showing := card_to_show(sheet, game):
         notes.append(showing.note())
         extras["show"] = showing.to_dict()
-    if turn.is_out(turn.player):
-        notes.append(f"{turn.player} has accused wrongly, and makes no more moves.")
+    if turn.player in turn.who_made("losing"):
+        notes.append(f"{turn.player} has {_last_move(turn, turn.player, 'wrongly', 'lost')}, and makes no more moves.")
         return Advice([], _BITS, notes, extras)
     verdict = verdict_of(sheet, game, turn.player)
     extras["accusation"] = verdict.to_dict()
-    winners = [each.player for each in turn.accusations if each.right and not game.table.hidden]
-    notes.append(f"The game is over: {winners[0]} accused rightly." if winners else verdict.note())
+    winners = [f"{player} {_last_move(turn, player, 'rightly', 'won')}" for player in turn.who_made("winning")]
+    notes.append(f"The game is over: {winners[0]}." if winners else verdict.note())
     if verdict.proved and not request.key:
-        accusation = RankedMove(verdict.move, 1.0, "Nothing else fits the log.", [("right", 1.0)])
+        win, lose = turn.stakes(verdict.accusation)
+        accusation = RankedMove(verdict.move, 1.0, "Nothing else fits the log.", [("right", 1.0)], win, lose)
         return Advice([accusation], "the odds of being right", notes, extras)
     if turn.board:
         extras["keys"] = {player: turn.board.keys.get(name_term(player), 0) for player in game.table.players}
@@ -52,6 +57,12 @@ def advise(sheet: Sheet, request: Request) -> Advice:
         return Advice([], _BITS, notes, extras)
     asking = _asking(turn)
     return Advice(asking.moves, asking.measure, [*notes, *asking.notes], extras)
+
+
+def _last_move(turn: Turn, player: str, accused: str, otherwise: str) -> str:
+    """A house rule may let any move end a player's game."""
+    accusers = [event.player for event in turn.sheet.log.events() if isinstance(event, Accusation)]
+    return f"accused {accused}" if player in accusers else f"{otherwise} by a house rule"
 
 
 def _board_notes(turn: Turn, keys: dict[str, int]) -> list[str]:
@@ -69,8 +80,13 @@ def _board_notes(turn: Turn, keys: dict[str, int]) -> list[str]:
 
 def _asking(turn: Turn) -> Advice:
     sheet, table, request = turn.sheet, turn.game.table, turn.request
-    notes = [LISTS] if table.hidden else [SUGGESTIONS] * (has_too_many_suggestions(table) and not request.key)
-    worlds = likely_deals(turn.catalogue, sheet.knowledge.columns, sheet.log.events())
+    evaluate = turn.catalogue.evaluate
+    if not evaluate.direct and evaluate.needs_clingo(worlds := sheet.knowledge.columns(_MOST_DEALS_IF_SOLVED)):
+        turn = replace(turn, most_suggestions=families.FEW_SUGGESTIONS)
+    else:
+        worlds = likely_deals(turn.catalogue, sheet.knowledge.columns, sheet.log.events())
+    too_many = families.has_too_many_suggestions(table, turn.most_suggestions) and not request.key
+    notes = [families.LISTS] if table.hidden else [families.SUGGESTIONS] * too_many
     costs = turn.legal(worlds)
     if not costs:
         return Advice([], _BITS, [*notes, "The rules allow no move that could tell anything."])
@@ -84,8 +100,10 @@ def _asking(turn: Turn) -> Advice:
             notes.append(_why_keep(turn, best))
     elif not ranking.scores.round(9).any():
         notes.append("No single answer can tell anything more about the envelope.")
-    scored = zip(ranking.moves, ranking.scores.tolist(), strict=True)
-    return Advice([_ranked(turn, outlook, move, score, costs[move]) for move, score in scored], measure, notes)
+    stakes, scored = stakes_in(outlook), zip(ranking.moves, ranking.scores.tolist(), strict=True)
+    if stakes.win.any() or stakes.lose.any():
+        measure += "; moves that may win come first, and those that may lose last"
+    return Advice([_ranked(turn, outlook, move, score, costs[move], stakes) for move, score in scored], measure, notes)
 
 
 def _measure(outlook: Outlook, ranking: Ranking, key: bool, priced: bool) -> str:
@@ -104,7 +122,7 @@ def _why_keep(turn: Turn, best: Ranking) -> str:
     )
 
 
-def _ranked(turn: Turn, outlook: Outlook, index: int, score: float, cost: float) -> RankedMove:
+def _ranked(turn: Turn, outlook: Outlook, index: int, score: float, cost: float, stakes: Stakes) -> RankedMove:
     game, move, forecast = turn.game, turn.moves[index], outlook.forecast([index])
     answers = [
         (
@@ -120,4 +138,6 @@ def _ranked(turn: Turn, outlook: Outlook, index: int, score: float, cost: float)
     if cost != 1:
         clauses.append(f"costs {cost_in_words(cost)}")
     reason = f"Tells {outlook.information_of(forecast)[0]:.2f} bits: {'; '.join(clauses) or 'its answer is known'}."
-    return RankedMove(game.write(move), score, reason, answers)
+    win, lose = float(stakes.win[index]), float(stakes.lose[index])
+    risks = "".join(f"{verb} {chance(p)} of the time. " for verb, p in (("Wins", win), ("Loses", lose)) if p)
+    return RankedMove(game.write(move), score, risks + reason, answers, win, lose)

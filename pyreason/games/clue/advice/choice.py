@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyreason.advice.catalogue import Floats, Indices, descending
+from pyreason.advice.goals import stakes_in
 from pyreason.advice.outlook import Outlook
 from pyreason.games.clue.advice.horizon import Horizon
 
@@ -27,8 +28,20 @@ class Ranking(NamedTuple):
 def rank(
     outlook: Outlook, horizon: Horizon | None, moves: Sequence[int], count: int, costs: Floats | None = None
 ) -> Ranking:
+    """Moves that are likelier to win than others, or less likely to lose, come first whatever they tell."""
+    costs, stakes = np.ones(len(moves)) if costs is None else costs, stakes_in(outlook)
+    risks, tiers = (stakes.lose - stakes.win)[list(moves)].round(9), list[Ranking]()
+    for risk in np.unique(risks) if moves else [0]:
+        if (wanted := count - sum(len(tier.moves) for tier in tiers)) > 0:
+            places = np.flatnonzero(risks == risk)
+            alike = horizon if not tiers or tiers[0].in_suggestions else None
+            tiers.append(_by_score(outlook, alike, [moves[place] for place in places], wanted, costs[places]))
+    scores = [tier.scores * (tier.in_suggestions == tiers[0].in_suggestions) for tier in tiers]
+    return Ranking(np.concatenate([tier.moves for tier in tiers]), np.concatenate(scores), tiers[0].in_suggestions)
+
+
+def _by_score(outlook: Outlook, horizon: Horizon | None, moves: Sequence[int], count: int, costs: Floats) -> Ranking:
     """Without a horizon, one move ahead."""
-    costs = np.ones(len(moves)) if costs is None else costs
     if horizon and moves:
         if isinstance(move := outlook.catalogue.moves[moves[0]], tuple) and move[0] == "ask":
             horizon = horizon.for_keys()

@@ -10,6 +10,9 @@ from pyreason.games.clue.events import Question, Suggestion
 from pyreason.games.clue.table import ENVELOPE, Table
 
 MOST_SUGGESTIONS = 1_000
+FEW_SUGGESTIONS = 36
+"""At a large table where everyone answers; and where clingo has to find the answers deal by deal, as with bluffs."""
+_MOST_REPLIES = 5_000
 LISTS = (
     "There are too many lists to rank. For each opponent these were tried: the cards that may be hidden and may be "
     "theirs, all of them and the 1, 2, 3, 4, 8, 16, ... likeliest to be hidden; and all that may be theirs."
@@ -20,12 +23,18 @@ SUGGESTIONS = (
 )
 
 
-def has_too_many_suggestions(table: Table) -> bool:
-    return prod(map(len, table.deck.categories.values())) > MOST_SUGGESTIONS
+def most_suggestions(table: Table) -> int:
+    replies = prod(map(len, table.deck.categories.values())) * (len(table.players) - 1)
+    crowded = table.answering == "everyone" and len(table.players) > 6 and replies > _MOST_REPLIES
+    return FEW_SUGGESTIONS if crowded else MOST_SUGGESTIONS
+
+
+def has_too_many_suggestions(table: Table, most: int) -> bool:
+    return prod(map(len, table.deck.categories.values())) > most
 
 
 def likely_suggestions(
-    sheet: Sheet, table: Table, player: str, rooms: Collection[str] | None
+    sheet: Sheet, table: Table, player: str, rooms: Collection[str] | None, most: int
 ) -> tuple[Suggestion, ...]:
     choices = []
     for category, all_cards in table.deck.categories.items():
@@ -33,7 +42,7 @@ def likely_suggestions(
         cards.sort(key=lambda card: -round(odds_of(sheet, ENVELOPE, card), 9))
         own = [card for card in cards if odds_of(sheet, player, card) == 1]
         choices.append(list(dict.fromkeys([cards[0], *own[:1], *cards])))
-    while prod(map(len, choices)) > MOST_SUGGESTIONS:
+    while prod(map(len, choices)) > most:
         max(choices, key=len).pop()
     return tuple(Suggestion(player, cards) for cards in product(*choices))
 

@@ -10,6 +10,7 @@ from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.events import Question, Reply, Suggestion
 from pyreason.games.clue.facts import move_term, names_facts
+from pyreason.games.clue.standing import REFEREEING
 from pyreason.games.clue.table import Table
 
 Move = Suggestion | Question
@@ -40,4 +41,6 @@ def move_facts(predicate: str, moves: Iterable[Move]) -> list[Term]:
 @lru_cache(maxsize=16)
 def catalogue_of(setup: Setup, moves: tuple[Move, ...], facts: Sequence[Term] = ()) -> Catalogue:
     """The moves keep their order. `facts` are a log's, for rules whose answers depend on it."""
-    return Catalogue(setup.ground([*facts, *move_facts("asked", moves)]), [move_term(move) for move in moves])
+    return Catalogue(
+        setup.ground([REFEREEING, *facts, *move_facts("asked", moves)]), [move_term(move) for move in moves]
+    )

@@ -77,7 +77,8 @@ def _waits_for(me: str, move: Move, game: Clue) -> bool:
 def _choices(sheet: Sheet, move: Move, me: str) -> tuple[str, ...]:
     """The cards that the rules let me show."""
     bare = replace(move, replies=()) if isinstance(move, Suggestion) else replace(move, reply=None)
-    earlier = sheet.log.keeping(sheet.log.entries[:-1])
+    last = next(entry for entry in reversed(sheet.log.entries) if entry.is_games_own)
+    earlier = sheet.log.keeping(entry for entry in sheet.log.entries if entry is not last)
     program = sheet.log.game.setup.ground([*earlier.facts(), *move_facts("asked", [bare])])
     player, named = name_term(me), cards_term(move.cards)
     literals = [program.literal(("refutes", player, named, ("shows", player, card))) for card in named[1:]]

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from pyreason.advice.base import Request
 from pyreason.advice.catalogue import Catalogue
 from pyreason.advice.prices import legal_moves
 from pyreason.analysis.sheet import Sheet
+from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
@@ -15,9 +18,13 @@ from pyreason.games.clue.advice.families import has_too_many_suggestions, likely
 from pyreason.games.clue.advice.moves import Move, catalogue_of, key_questions, move_facts, suggestions
 from pyreason.games.clue.deck import Deck
 from pyreason.games.clue.events import Accusation, Question, Suggestion
-from pyreason.games.clue.facts import move_term
+from pyreason.games.clue.facts import move_term, names_facts
 from pyreason.games.clue.game import Clue
+from pyreason.games.clue.standing import ENDINGS, REFEREEING, Story, answers_follow_log
+from pyreason.games.clue.turn_order import standing_of, story_of
 from pyreason.logs.words import Cursor, listing
+
+_WORLDS_FOR_STAKES = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,23 +32,26 @@ class Turn:
     sheet: Sheet
     game: Clue
     request: Request
+    most_suggestions: int
+    """Of those that are ranked."""
 
     @cached_property
     def player(self) -> str:
         """Me; in a spectator's log, whoever moves next."""
-        table = self.game.table
+        table, story = self.game.table, self.story
         if table.me:
             return table.me
-        movers = [each.player for each in self._events if isinstance(each, Suggestion | Question | Accusation)]
-        order = (*table.after(movers[-1]), movers[-1]) if movers else table.players
-        return next((player for player in order if not self.is_out(player)), order[0])
-
-    def is_out(self, player: str) -> bool:
-        return any(each.player == player and each.right is False for each in self.accusations)
+        last = story.last_turn or table.players[-1]
+        playing_on = story._replace(endings=tuple(each for each in story.endings if each[1] != "winning"))
+        return standing_of(self.sheet.log, playing_on).next_turn or table.after(last)[0]
 
     @cached_property
-    def accusations(self) -> list[Accusation]:
-        return [event for event in self._events if isinstance(event, Accusation)]
+    def story(self) -> Story:
+        return story_of(self.sheet.log)
+
+    def who_made(self, ending: str) -> list[str]:
+        """A move that is "winning", or "losing"."""
+        return [player for player, how in self.story.endings if how == ending]
 
     @cached_property
     def _events(self) -> list[object]:
@@ -97,8 +107,8 @@ class Turn:
             return list_questions(self.sheet, table, self.player)
         if self.request.key:
             return key_questions(table, self.player)
-        if has_too_many_suggestions(table):
-            return likely_suggestions(self.sheet, table, self.player, self.rooms)
+        if has_too_many_suggestions(table, self.most_suggestions):
+            return likely_suggestions(self.sheet, table, self.player, self.rooms, self.most_suggestions)
         return suggestions(table, self.player)
 
     @cached_property
@@ -108,16 +118,28 @@ class Turn:
         earlier = [
             replace(each, reply=None) for each in asked if self.game.table.hidden and each.reply and each.reply.card
         ]
-        shipped = all(source.shipped for source in self.game.rules.sources)
-        history = () if shipped else (*self.sheet.log.facts(), *ring_facts(self.game.table))
+        history = self._facts if answers_follow_log(self.game.rules) else ()
         return catalogue_of(self.game.setup, tuple(dict.fromkeys((*self.moves, *earlier))), history)
+
+    @cached_property
+    def _facts(self) -> tuple[Term, ...]:
+        return (*self.sheet.log.facts(), *ring_facts(self.game.table), *self.story.facts())
+
+    def stakes(self, accusation: Accusation) -> tuple[float, float]:
+        """Its odds of winning, or of taking a place in the ranks, and of losing."""
+        term = move_term(accusation)
+        program = self.game.setup.ground([*self._facts, REFEREEING, ("asked", term), *names_facts(accusation.cards)])
+        worlds = self.sheet.knowledge.columns(_WORLDS_FOR_STAKES)
+        winning, losing, finishing = Evaluator(program, [program.literal((each, term)) for each in ENDINGS])(worlds)
+        win, lose = worlds.odds(np.array([winning | (finishing & ~losing), losing & ~winning])).tolist()
+        return win, lose
 
     def legal(self, worlds: Worlds) -> dict[int, float]:
         """The cost of each legal move, by its place in the catalogue. Nearer rooms come first, and so win ties."""
         rooms = None if self.request.key else self.rooms
         proposed = [move for move in self.moves if rooms is None or not rooms.isdisjoint(move.cards)]
         rolled: list[Term] = [("roll", name_term(self.player), self.request.roll)] if self.request.roll else []
-        facts = [*self.sheet.log.facts(), *ring_facts(self.game.table), *rolled, *move_facts("proposed", proposed)]
+        facts = [*self._facts, REFEREEING, *rolled, *move_facts("proposed", proposed)]
         costs, index = legal_moves(self.game.setup.ground(facts), worlds), self.catalogue.index
         terms = [move_term(move) for move in sorted(proposed, key=self.roll_needed)]
         return {index[term]: costs[term] for term in terms if term in costs}

@@ -14,15 +14,20 @@ from pyreason.games.clue.arena.answers import Move
 from pyreason.games.clue.arena.columns import Deal
 from pyreason.games.clue.facts import move_term, names_facts
 from pyreason.games.clue.game import Clue
-from pyreason.games.clue.standing import ENDINGS, OF_THE_LOG, OF_THE_STORY, REFEREEING, Standings, Story
+from pyreason.games.clue.standing import (
+    OF_THE_LOG,
+    OF_THE_STORY,
+    PUT_TO,
+    REFEREEING,
+    Standings,
+    Story,
+    answers_follow_log,
+)
 
 Cards = tuple[str, ...]
 Play = Generator[Decision, Any, None]
 """Yields each decision, and is sent the choice."""
 
-_OF_A_RULING = (("answer", 2), ("answer", 3), ("overheard", 2), ("overheard", 3), *((name, 1) for name in ENDINGS))
-_PUT_TO = ("put_to", 2)
-"""The log adds to it, but a move's own answers never need that."""
 _OF_THE_RING = (("keys", 2), ("out_of_reach", 2))
 
 
@@ -89,18 +94,12 @@ class BaseRulebook:
 
 @lru_cache(maxsize=16)
 def follows_log(rules: Rules) -> bool:
-    """Whether moves or answers may depend on more of the log than the referee follows, so that each turn is grounded.
-
-    It follows accusations, who is out, and the ring. A choice other than the deal, such as a bluff, is tied to the
-    log by the constraints on the evidence.
-    """
+    """Whether each turn must be grounded: the rules read more of the log than accusations, who is out and the ring."""
     outline, changing = outline_of(rules), (*OF_THE_LOG, *OF_THE_STORY)
-    chosen = {head for each in outline.statements if each.kind == "choice" for head in each.derives}
-    answering = outline.needed_for(_OF_A_RULING, but=[_PUT_TO, ("holds", 2), ("detail", 1)])
-    followed = [_PUT_TO, ("still_playing", 1), *_OF_THE_RING * (("ring", 2) in outline.read)]
+    followed = [PUT_TO, ("still_playing", 1), *_OF_THE_RING * (("ring", 2) in outline.read)]
     legality = outline.needed_for([("move", 1)], but=followed)
     read = (mention for each in outline.statements if each.derives & legality for mention in each.body)
-    return not answering.isdisjoint((*changing, *chosen)) or any(
+    return answers_follow_log(rules) or any(
         each.predicate in changing and each.arguments[1:2] != (("accuse", 2),) for each in read
     )
 

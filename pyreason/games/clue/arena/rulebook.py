@@ -1,14 +1,18 @@
 """What the rule files say of one header: the deals, the legal moves, and the answers that each move can get."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate, product
 from math import prod
 from random import Random
 
+from pyreason.analysis.edits import only_adds
 from pyreason.engine.circuit import FALSE, TRUE
+from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.program import Program
 from pyreason.engine.reasoning import reason
+from pyreason.engine.rules import shipped_rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.clue.advice.board import Board, ring_facts
@@ -51,11 +55,23 @@ class Rulebook(BaseRulebook):
         knowledge = reason(self.header)
         if knowledge is None:
             raise LogError("the rules allow no deal for this header")
-        self._deals = knowledge
+        self._deals = knowledge = self._in_shipped_order(knowledge)
         self.shared = None
         """Every deal, where there are few enough for all games to share one table."""
         if knowledge.worlds and knowledge.worlds <= MOST_SHARED_WORLDS:
             self.shared = Columns(self.program, knowledge.columns(MOST_SHARED_WORLDS))
+
+    def _in_shipped_order(self, deals: Knowledge) -> Knowledge:
+        """Which deal a seed gives hangs on the order of clingo's atoms, which any rule on `holds/2` may change.
+
+        So an edit that leaves the deals as they were takes them from the shipped rules, and meets the same games.
+        """
+        setup, shipped = self.game.setup, shipped_rules(self.game.spec.rule_file)
+        if setup.rules == shipped or self.header.weights or not deals.worlds or not only_adds(setup.rules, shipped):
+            return deals
+        usual = reason(replace(setup, rules=shipped).ground(self._fixed_facts))
+        same_cells = usual and usual.program.world_atoms.keys() == self.header.world_atoms.keys()
+        return usual if usual and same_cells and usual.worlds == deals.worlds else deals
 
     def mask(self, some: Iterable[Cards]) -> int:
         """A set of suggestions is a number, with a bit for each."""

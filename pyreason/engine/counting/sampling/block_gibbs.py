@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pyreason.engine.counting.sampling.sample import Sample, between_chains
 from pyreason.engine.program import Program
-from pyreason.engine.solver import Solver
+from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import parse
 from pyreason.engine.weighing import Weigher
 from pyreason.engine.worlds import Worlds
@@ -17,7 +17,8 @@ from pyreason.progress import progress
 _CHAINS = 12
 _WARM_UP = 60
 _STEPS = 300
-_MOST_IN_A_BLOCK = 200
+_MOST_IN_A_BLOCK = 64
+_CONFLICTS = 10_000
 _KEPT_A_STEP = 4
 
 
@@ -52,7 +53,7 @@ class _BlockGibbs:
             groups = self._groupings[side]
             size = min(int(self._sizes[side] + self._random.random()), groups.max() + 1)
             held = ~np.isin(groups, self._random.choice(groups.max() + 1, size, replace=False))
-            options = self._solver.listing(np.where(world, self._atoms, -self._atoms)[held].tolist(), _MOST_IN_A_BLOCK)
+            options = self._block(np.where(world, self._atoms, -self._atoms)[held].tolist())
             too_many = options.shape[1] == _MOST_IN_A_BLOCK
             if step < _WARM_UP:
                 change = -0.5 if too_many else 0.25 if options.shape[1] < _MOST_IN_A_BLOCK / 10 else 0
@@ -62,6 +63,12 @@ class _BlockGibbs:
             world = drawn[:, 0]
             kept.append(drawn)
         return np.hstack(kept[_WARM_UP:])
+
+    def _block(self, held: list[int]) -> NDArray[np.bool_]:
+        try:  # with a budget it needs no thread, which would cost more than the search
+            return self._solver.listing(held, _MOST_IN_A_BLOCK, _CONFLICTS)
+        except OutOfBudgetError:
+            return self._solver.listing(held, _MOST_IN_A_BLOCK)
 
     def _far_start(self) -> NDArray[np.bool_]:
         wishes: list[int] = []

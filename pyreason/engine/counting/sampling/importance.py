@@ -22,7 +22,7 @@ from pyreason.engine.weighing import Weigher
 from pyreason.engine.worlds import Worlds, unpack
 
 _BATCH = 1 << 14
-_MOST_TILTS = 8
+_USUAL_TILTS, _MOST_TILTS = 8, 24
 _FIRST_CHANGES = 4
 _MOST_WORK = 1_500_000_000
 _CLINGO_WORK = 15_000  # what it costs to put one candidate to clingo
@@ -83,8 +83,9 @@ class ImportanceSampler:
 
     def _tilt(self) -> _Batch:
         batch = self._batch()
-        for _ in range(_MOST_TILTS * (2 if self._within else 1)):
-            if effective(batch.log_weights) > self._size / 4 or not len(batch.scores) or self._work > _MOST_WORK / 3:
+        for done in range(_MOST_TILTS):
+            good = 1 / 4 if done < _USUAL_TILTS or self._within else 1 / 50
+            if effective(batch.log_weights) > self._size * good or not len(batch.scores) or self._work > _MOST_WORK / 3:
                 break
             weights = tempered(batch.scores)
             factors = []

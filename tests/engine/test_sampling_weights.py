@@ -15,7 +15,8 @@ SCALED = {
     "tiny": ("weight((I,N),1,2000000000) :- holds(a,I), N = 1..50.", [0.1, 0.2, 0.3, 0.4]),
     "huge, then tiny": (
         """{ holds(b,1) }. :- holds(b,1), holds(a,1..2). :- not holds(b,1), holds(a,3..4).
-        weight(up(N),2000000000,1) :- holds(a,3..4), N = 1..50. weight(down(N),1,2000000000) :- holds(b,1), N = 1..50.""",
+        weight(up(N),2000000000,1) :- holds(a,3..4), N = 1..50.
+        weight(down(N),1,2000000000) :- holds(b,1), N = 1..50.""",
         [0.1, 0.2, 0.3, 0.4],
     ),
     "0 is less than tiny": (

@@ -79,10 +79,11 @@ class StagedSampler:
 
     def lost_share(self, sample: Sample) -> float:
         """The most weight that the early draws put on something that the fitted mixture no longer draws."""
-        counts, witnesses = popcount(sample.worlds.bits), self.witnesses
-        lost = np.vstack([witnesses.bits[counts == 0], ~witnesses.bits[counts == sample.worlds.size]])
         shares = np.exp(np.minimum(self._witness_log_masses - (sample.log_mass or 0), 0))
-        return float((unpack(lost, witnesses.size) @ shares).max(initial=0))
+        heavy = np.flatnonzero(shares > sample.error / 10 / len(shares))
+        counts, witnesses = popcount(sample.worlds.bits), self.witnesses.take(heavy)
+        lost = np.vstack([witnesses.bits[counts == 0], ~witnesses.bits[counts == sample.worlds.size]])
+        return float((unpack(lost[lost.any(axis=1)], witnesses.size) @ shares[heavy]).max(initial=0))
 
     def sample(self, wanted: int = WANTED) -> Sample:
         most = min(_MOST_DRAWS, _MOST_SAMPLING_WORK / (len(self._program.circuit.gates) or 1)) * wanted / WANTED

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
+from pathlib import Path
 
 from pyreason.engine.faults import Fault
 from pyreason.engine.outline import outline_of
-from pyreason.engine.rules import Rules, rule_texts
+from pyreason.engine.rules import Rules, asp_path, rule_texts
 from pyreason.engine.scan import bare, without_comments
 from pyreason.engine.statements import Mention, Predicate, Statement, signature
-from pyreason.engine.vocabulary import ANSWER, ASKED, CELL, COST, DETAIL, HOLDS, LOGGED, MOVE, PART, SECRET, WEIGHT
+from pyreason.engine.vocabulary import ASKED, LOGGED, ME, OUTPUTS, PLAYER, SEAT
 from pyreason.limits import check_time
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing
 
 INPUTS = {ASKED, LOGGED}
-OUTPUTS = {CELL, HOLDS, MOVE, ANSWER, PART, SECRET, COST, DETAIL, WEIGHT}
 _NAME = re.compile(r"(?<![\w'#])_*[a-z][\w']*")
 
 
@@ -24,22 +24,23 @@ def names_in(text: str) -> set[str]:
     return set(_NAME.findall(without_comments(text)))
 
 
-def edited_statements(rules: Rules) -> list[Statement]:
+def edited_statements(rules: Rules, named: Path | None = None) -> list[Statement]:
     """The user's own: not in a shipped file, nor left as they were in a copy of one."""
     shipped_names = {source.name for source in rules.sources if source.shipped}
     edited = []
     for statement in outline_of(rules).statements:
         check_time("checking the rules")
         is_users = at(rules, statement, "").file not in shipped_names
-        if is_users and f".{bare(rules.listing.text(statement.span))}" not in _code_of(shipped_text()):
+        if is_users and f".{bare(rules.listing.text(statement.span))}" not in _code_of(shipped_text(named)):
             edited.append(statement)
     return edited
 
 
 @cache
-def shipped_text() -> str:
-    """Of all the built-in games."""
-    return "\n".join(text for file, text in rule_texts().items() if "examples/" not in file)
+def shipped_text(named: Path | None = None) -> str:
+    """Of all the built-in games. A file in `asp/` that was `named` for a check may hold an edit, and is left out."""
+    left_out = named and asp_path(str(named))
+    return "\n".join(text for file, text in rule_texts().items() if file != left_out and "examples/" not in file)
 
 
 @lru_cache(maxsize=1)
@@ -51,14 +52,17 @@ def lint(rules: Rules, given: Collection[Predicate] = ()) -> Iterator[Fault]:
     """`given` are the predicates that the log's reader supplies."""
     outline = outline_of(rules)
     declared = {head.predicate for statement in outline.statements for head in statement.heads}
-    known = declared | INPUTS | set(given)
+    known = declared | INPUTS | set(given) | ({ME} if SEAT in given else set())
     reported = set(known)
     for mention in (mention for statement in outline.statements for mention in statement.body):
         if mention.predicate not in reported:
             check_time("checking the rules")
             reported.add(mention.predicate)
             cause = f"{signature(mention.predicate)} is used but never defined, so it is always false"
-            yield at(rules, mention, cause + _nearest(mention.predicate, known))
+            hint = _nearest(mention.predicate, known)
+            if mention.predicate in (PLAYER, SEAT, ME):
+                hint = '; the reasoner gives it in a log that has "players:", so name one to check with'
+            yield at(rules, mention, cause + hint)
     awaited = OUTPUTS | {each.heads[0].predicate for each in outline.statements if each.kind == "declaration"}
     for statement in edited_statements(rules):
         if statement.kind == "preference":

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
+from pathlib import Path
 
 import numpy as np
 
@@ -16,35 +17,38 @@ from pyreason.engine.faults import Fault
 from pyreason.engine.grounder import undefined_operations
 from pyreason.engine.grounding import fact_text
 from pyreason.engine.outline import outline_of
+from pyreason.engine.program import Program
 from pyreason.engine.rules import Rules
 from pyreason.engine.scan import without_comments
 from pyreason.engine.solver import Solver
-from pyreason.engine.statements import Statement
+from pyreason.engine.statements import Predicate, Statement
 from pyreason.engine.terms import Term, name_term, show
-from pyreason.engine.vocabulary import ANSWER, HOLDS, PART
+from pyreason.engine.vocabulary import ANSWER, CHANCE, GOALS, HOLDS, MOVE, PART, SECRET, WEIGHT, in_use, some_moves
 from pyreason.engine.worlds import Worlds
 from pyreason.games.log import Log
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing
 from pyreason.workbench.lint import at, edited_statements, names_in, shipped_text
+from pyreason.workbench.misuse import Misuse
 
 _MOST_BLAMED = 40
-_MOVES_TRIED = 40
 _WORLDS_TRIED = 200
-_OF_A_WORLD = (("secret", 1), ("weight", 3))
 _VARIABLE = re.compile(r"(?<![\w'])[A-Z][\w']*")
 
 
 class Trial:
     """Of a log's header alone: its entries are left out."""
 
-    def __init__(self, log: Log, rules: Rules, guessed: bool = False) -> None:
-        """`rules` are the log's, as the user wrote them. `guessed` says that its players are made up."""
+    def __init__(self, log: Log, rules: Rules, guessed: bool = False, named: Path | None = None) -> None:
+        """`rules` are the log's, as the user wrote them. `guessed` says that its players are made up.
+
+        `named` is the file that the user asked to have checked.
+        """
         self._game, self._rules, self._guessed = log.game, rules, guessed
         self._facts = log.game.private_facts()
         self._program = self._game.setup.ground(self._facts)
         self._prover = Prover(self._program)
-        self._edited = edited_statements(rules)
+        self._named, self._edited = named, edited_statements(rules, named)
 
     def has_world(self) -> bool:
         return self._prover.satisfiable(())
@@ -75,11 +79,17 @@ class Trial:
         yield from self._unknown_names()
         yield from self._capitalised_names()
         _ = self._program.weights  # raises LogError for one that is no fraction
-        yield from self._unsettled_by_the_world()
-        asked = [("asked", move) for move in self._some_moves()]
+        yield from self._unsettled_by_the_world(self._program, (SECRET, WEIGHT))
+        asked = [("asked", move) for move in some_moves([move for (move,) in self._program.atoms(*MOVE)])]
         yield from self._dropped_rules(asked)
+        program = self._game.setup.ground([*self._facts, *asked]) if asked else self._program
+        yield from Misuse(self._game, self._rules, self._edited, program).warnings()
         if not self._game.spec.built_in:
-            yield from self._unanswered_moves(asked)
+            self._game.vocabulary()  # raises LogError for wording that a log could not hold
+            used = in_use(self._rules, self._game.setup.facts)
+            yield from self._unsettled_by_the_world(program, sorted(used & {CHANCE, *GOALS}))
+            if {ANSWER, PART} & outline_of(self._rules).defined or CHANCE in used:
+                yield from self._unanswered_moves(program, asked, used & GOALS)
             if unsure := [cell for cell, literal in self._program.atoms("cell", 2).items() if literal != TRUE]:
                 cause = f"{show(('cell', *unsure[0]))} differs between worlds, but the sheet is the same for all"
                 yield Fault(cause, self._rules.title, fatal=False)
@@ -100,10 +110,9 @@ class Trial:
         fitting.sort(key=lambda head: head.arguments.count(None))
         yield at(self._rules, fitting[0], cause) if fitting else Fault(cause, self._rules.title)
 
-    def _unsettled_by_the_world(self) -> Iterator[Fault]:
-        """A world has one secret and one weight, however many answer sets make it."""
-        program = self._program
-        for predicate in _OF_A_WORLD:
+    def _unsettled_by_the_world(self, program: Program, predicates: Sequence[Predicate]) -> Iterator[Fault]:
+        """A world has one secret, one weight, and one result for each move, however many answer sets make it."""
+        for predicate in predicates:
             atoms = {of: literal for of, literal in program.atoms(*predicate).items() if literal != TRUE}
             can_be = Evaluator(program, [sign * literal for sign in (1, -1) for literal in atoms.values()])
             if can_be.direct or not self.has_world():
@@ -124,7 +133,7 @@ class Trial:
         others = rules.without(each.span for each in self._edited if each.body)
         known = names_in(others.text) | names_in(" ".join(self._program.literals))
         if self._game.spec.built_in:
-            known |= names_in(shipped_text())  # such as a value that only another variant gives
+            known |= names_in(shipped_text(self._named))  # such as a value that only another variant gives
         heads = (head for statement in outline_of(rules).statements for head in statement.heads)
         known |= {shape[0] for head in heads for shape in head.arguments if shape}
         players = self._game.header.get("players") if self._guessed else None
@@ -155,10 +164,6 @@ class Trial:
         except (IndexError, ValueError):
             return None
 
-    def _some_moves(self) -> list[Term]:
-        moves = [move for (move,) in self._program.atoms("move", 1)]
-        return moves[:: len(moves) // _MOVES_TRIED + 1]
-
     def _dropped_rules(self, asked: Sequence[Term]) -> Iterator[Fault]:
         text = self._rules.text + fact_text([*self._game.setup.facts, *self._facts, *asked])
         notes = sandbox.run(f"grounding {self._rules.title}", undefined_operations, text)
@@ -169,16 +174,17 @@ class Trial:
                 )
                 yield self._rules.listing.fault(cause, line, column, fatal=False)
 
-    def _unanswered_moves(self, asked: Sequence[tuple[str, Term]]) -> Iterator[Fault]:
-        if not {ANSWER, PART} & outline_of(self._rules).defined:
-            return
-        program = self._game.setup.ground(asked)
+    def _unanswered_moves(
+        self, program: Program, asked: Sequence[tuple[str, Term]], goals: Collection[Predicate]
+    ) -> Iterator[Fault]:
+        """A move that ends its mover's game needs no answer."""
         prover, answers = Prover(program), defaultdict(list)
         for (move, *_), literal in (program.atoms(*ANSWER) | program.atoms(*PART)).items():
             answers[move].append(literal)
         for _, move in asked:
             offered = program.literal(("move", move))
-            if offered != FALSE and prover.satisfiable([offered, *(-literal for literal in answers[move])]):
+            silent = [-literal for literal in (*answers[move], *(program.literal((goal, move)) for goal, _ in goals))]
+            if offered != FALSE and prover.satisfiable([offered, *silent]):
                 worlds = "some worlds" if answers[move] else "any world"
                 yield Fault(f"{show(move)} is a move, but gets no answer in {worlds}", self._rules.title, fatal=False)
                 return

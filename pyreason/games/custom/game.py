@@ -64,7 +64,7 @@ class CustomGame(Game[Turn]):
         self.used = in_use(rules, self.seating.facts)
         """The optional predicates that the rules derive about moves and players."""
         # A phrase for each of thousands of moves would be grounded again with every entry.
-        reasoning = without_rules_for(rules, {WORDING, SHEET_SQUARE} - self.outline.read)
+        reasoning = without_rules_for(rules, {WORDING} - self.outline.read)
         super().__init__(spec, header, with_evidence(reasoning, self.seating.facts))
         self.written = rules
         self.place_names = {player: show(player) for player in self.seating.players}

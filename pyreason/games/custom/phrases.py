@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from heapq import nlargest
 
 from pyreason.engine.terms import Function, Term, name_term, show, text_of
+from pyreason.engine.vocabulary import WORDING_KINDS
 from pyreason.errors import LogError
 from pyreason.logs.names import unknown
 from pyreason.logs.words import plain, quoted
 
-KINDS = ("move", "answer", "place", "item", "column", "row")
 _BARRED = {"move": '#:"', "answer": "#"}  # these would end the phrase in a log
 
 
@@ -18,11 +18,11 @@ class Phrases:
 
         A piece that is one of the players is written as their name in `names`.
         """
-        self._texts: dict[str, dict[Term, str]] = {kind: {} for kind in KINDS}
-        self._terms: dict[str, dict[str, Term]] = {kind: {} for kind in KINDS}
-        self._loosely: dict[str, dict[str, set[Term]]] = {kind: {} for kind in KINDS}
+        self._texts: dict[str, dict[Term, str]] = {kind: {} for kind in WORDING_KINDS}
+        self._terms: dict[str, dict[str, Term]] = {kind: {} for kind in WORDING_KINDS}
+        self._loosely: dict[str, dict[str, set[Term]]] = {kind: {} for kind in WORDING_KINDS}
         for kind, term, text in facts:
-            if kind in KINDS:
+            if kind in WORDING_KINDS:
                 self._add(kind, term, _joined(text, names or {}), file)
 
     def _add(self, kind: str, term: Term, text: str, file: str) -> None:

@@ -24,3 +24,6 @@ move(drill(X, Y)) :- cell(X, Y).
 answer(drill(X, Y), rock) :- asked(drill(X, Y)), not holds(X, Y).
 answer(drill(X, Y), hollow(Ways)) :-
     asked(drill(X, Y)), holds(X, Y), Ways = #count { NextX, NextY : beside((X, Y), (NextX, NextY)), holds(NextX, NextY) }.
+
+#defined asked/1.
+#show holds/2.

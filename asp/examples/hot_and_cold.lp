@@ -28,3 +28,7 @@ answer(dig(X, Y), found) :- asked(dig(X, Y)), holds(X, Y).
 answer(Move, warmer) :- gain(Move, Steps), Steps > 0.
 answer(Move, colder) :- gain(Move, Steps), Steps < 0.
 answer(Move, same) :- gain(Move, 0).
+
+#defined asked/1.
+#defined logged/3.
+#show holds/2.

@@ -32,3 +32,6 @@ shared(Guess, N) :- asked(Guess), N = #count { Colour, Times : guess_has(Guess, 
 right(Guess, N) :- asked(Guess), N = #count { Peg : puts(Guess, (Peg, Colour)), holds(Peg, Colour) }.
 
 answer(Guess, (Right, Shared - Right)) :- right(Guess, Right), shared(Guess, Shared), Right <= Shared.
+
+#defined asked/1.
+#show holds/2.

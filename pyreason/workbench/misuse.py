@@ -147,6 +147,8 @@ class Misuse:
             if predicate in OF_SEVERAL_PLAYERS and not self._game.header.get("players"):
                 yield self._warning(predicate, f'{signature(predicate)} counts only in a log that has "players:"')
             elif place is not None and not any(head.arguments[place] for head in self._heads(predicate)):
+                if any(of[place] in self._moves for of in atoms):
+                    continue  # its player is what is wrong
                 found = f"{show(atoms[0][place])} is no move" if atoms else "it is derived of none"
                 yield self._warning(predicate, f"{signature(predicate)} counts only for a move, and {found}")
 
@@ -175,7 +177,7 @@ class Misuse:
                 unweighed = [literal, *(-each for of, each in chances[move].items() if of[0] == answer)]
                 if any(prover.satisfiable([*unweighed, other]) for other in chances[move].values()):
                     cause = f"beside its chances, {show(move)} can get {show(answer)} by answer/2, which has none"
-                    yield self._warning(ANSWER, f"{cause}; advice and the arena ignore that answer there", move)
+                    yield self._warning(CHANCE, f"{cause}; advice and the arena ignore that answer there", move)
                     return
 
     def _goals(self) -> Iterator[Fault]:

@@ -91,12 +91,16 @@ _seen_part_as(Step, Answer, Heard) :- _seen_as(Step, Answer, Heard).
 _seen_part_as(Step, Answer, unseen) :- _made(Step, Move, _), {part}Move, _, Answer), not _seen_as(Step, Answer, _)."""
 _LIKELIHOOD = """\
 % The chance of what was seen, over that of every answer. As two factors, these ground to far fewer atoms than as one.
+#defined _made_share/2. #defined _made_total/2.
 _seen_chance(Step, Answer, N) :- _seen(Step), _made(Step, Move, _), {chance}Move, Answer, N), N + 0 > 0.
-_seen_share(Step, Share) :-
-    _made(Step, _, Heard), Share = #sum {{ N, Answer : _seen_chance(Step, Answer, N), {fits} }}, Share > 0.
-weight(_seen_share(Step), Share, 1) :- _seen(Step), _seen_share(Step, Share).
-weight(_seen_total(Step), 1, Total) :-
-    _seen(Step), _seen_share(Step, _), Total = #sum {{ N, Answer : _seen_chance(Step, Answer, N) }}, Total > 0."""
+_seen_fitting(Step, Answer, N) :- _seen_chance(Step, Answer, N), _made(Step, _, Heard), {fits}.
+_seen_share(Step, Sum) :- _made_share(Step, Sum), #sum {{ N, Answer : _seen_fitting(Step, Answer, N) }} = Sum.
+_seen_total(Step, Sum) :- _made_total(Step, Sum), #sum {{ N, Answer : _seen_chance(Step, Answer, N) }} = Sum.
+_seen_any_sum(Step) :- _seen(Step), not _made_total(Step, _).
+_seen_share(Step, Sum) :- _seen_any_sum(Step), Sum = #sum {{ N, Answer : _seen_fitting(Step, Answer, N) }}.
+_seen_total(Step, Sum) :- _seen_any_sum(Step), Sum = #sum {{ N, Answer : _seen_chance(Step, Answer, N) }}.
+weight(_seen_share(Step), Share, 1) :- _seen_share(Step, Share), Share > 0.
+weight(_seen_total(Step), 1, Total) :- _seen_total(Step, Total), Total > 0, _seen_fitting(Step, _, _)."""
 _AT_START = """\
 % "I see:" is all that I see.
 #defined _seen_start/0. #defined _seen_start/1.
@@ -137,8 +141,7 @@ def with_answers(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
 def with_evidence(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
     """The rules, and those that make `entry_facts` count. `seating` is `player/1` and `seat/2`, for several players."""
     used = in_use(rules, seating)
-    private = bool(used & HEARING)
-    answers = outline_of(rules).defined & {ANSWER, PART} | ({ANSWER} if CHANCE in used else set())
+    private, templates = bool(used & HEARING), _templates(rules, seating)
     rules = with_answers(rules, seating)
     wanted = {ANSWER, PART, *used & {CHANCE}, *([TOLD] if private else []), *([MOVER, NEXT_TURN] if seating else [])}
     stepped, copies = _copies(rules, wanted | (used & {LOSING} if seating else set()))
@@ -148,7 +151,6 @@ def with_evidence(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
 
     atoms = {each[0]: opening(each) for each in (ANSWER, CHANCE, MOVER, NEXT_TURN, LOSING, TOLD, ("_seen_given", 2))}
     atoms |= {"part": opening(PART), "fits": "_seen_as(Step, Answer, Heard)" if private else "Answer = Heard"}
-    templates = _templates(answers, used, private, bool(seating))
     lines = [_PREAMBLE, *copies, *(template.format_map(atoms) for template in templates)]
     return _plus(rules, "the rules for the entries", lines)
 
@@ -157,8 +159,11 @@ def _plus(rules: Rules, name: str, lines: list[str]) -> Rules:
     return rules.plus(Rules((Source(name, "\n".join(lines), shipped=True),)))
 
 
-def _templates(answers: set[Predicate], used: Collection[Predicate], private: bool, several: bool) -> Iterator[str]:
-    if several:
+def _templates(rules: Rules, seating: tuple[Term, ...]) -> Iterator[str]:
+    used, outline = in_use(rules, seating), outline_of(rules)
+    private = bool(used & HEARING)
+    answers = outline.defined & {ANSWER, PART} | ({ANSWER} if CHANCE in used else set())
+    if seating:
         yield "#defined me/1. #defined mover/2. #defined next_turn/1. #defined losing/1."
         yield _MOVERS
     if SEES_AT_START in used:

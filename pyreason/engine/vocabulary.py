@@ -53,6 +53,13 @@ def is_for_several(rules: Rules) -> bool:
     return bool({PLAYER, SEAT} & (outline.read - outline.defined) and OF_SEVERAL_PLAYERS & outline.defined)
 
 
+def only_answers_count(rules: Rules) -> bool:
+    """Whether no constraint or choice reads the log, so that an entry rules out worlds only by its answer."""
+    outline = outline_of(rules)
+    changing = outline.following([ASKED, LOGGED, *({ME} - outline.defined)])
+    return all(each.kind == "rule" or each.reads.isdisjoint(changing) for each in outline.statements)
+
+
 def some_moves(moves: Collection[Term]) -> list[Term]:
     """A few of each form, spread evenly: enough to see what the rules derive about moves, and cheap to ground."""
     by_form = defaultdict(list)

@@ -8,6 +8,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Self
 
+from pyreason.engine.chances import sum_facts
 from pyreason.engine.history import entry_facts, view_facts, with_evidence
 from pyreason.engine.outline import outline_of, sliced, without_rules_for
 from pyreason.engine.program import Program
@@ -60,7 +61,8 @@ class CustomGame(Game[Turn]):
         self._seen: list[Term] | None = None
         file = rules.sources[0].name
         if not self.seating.players and is_for_several(rules):
-            raise LogError(f'{file} is a game for several: the header needs a line such as "players: Ann, Bob, Cat"')
+            cause = f'{spec.name} is a game for several: the header needs a line such as "players: Ann, Bob, Cat"'
+            raise LogError(cause, header.fields[-1].line.number if header.fields else None)
         self.used = in_use(rules, self.seating.facts)
         """The optional predicates that the rules derive about moves and players."""
         # A phrase for each of thousands of moves would be grounded again with every entry.
@@ -147,7 +149,10 @@ class CustomGame(Game[Turn]):
         return move if event.answer is None else f"{move}: {self.phrases.say('answer', event.answer)}"
 
     def facts(self, step: int, event: Turn) -> list[Term]:
-        return entry_facts(step, event.move, event.answer, PART in self.outline.defined)
+        facts = entry_facts(step, event.move, event.answer, PART in self.outline.defined)
+        if CHANCE in self.used and event.answer is not None:
+            facts += sum_facts(self.written, self.seating.facts, step, event.move, event.answer)
+        return facts
 
     def place_name(self, place: Term) -> str:
         """As JSON has it; `phrases` has it for people."""

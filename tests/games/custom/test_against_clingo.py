@@ -32,7 +32,7 @@ OPTIONS = [
     (
         "answer(roll(P), over(1..K)) :- asked(roll(P)), holds(table, K).",
         "chance(roll(P), over(1), K; roll(P), over(2), 2; roll(P), no, K / 2) :- asked(roll(P)), holds(table, K).",
-        "chance(roll(P), over(K), 3; roll(P), no, 1 + S) :- holds(table, K), player(P), S = #count { T : logged(T, _, no) }.",
+        "chance(roll(P), over(K), 3; roll(P), no, 1 + S) :- holds(table, K), player(P), S = { logged(_, _, no) }.",
     ),
     ("", "sees_at_start(P, N) :- player(P), holds(P, N).", "sees_at_start(P, N) :- player(P), holds(P, N), N > 2."),
     ("", "mover(M, P) :- act(P, M).", "mover(M, (P; bob)) :- act(P, M)."),
@@ -82,7 +82,9 @@ def heard_of(rules, true, move, answer, listener):
 
 
 def likelihood(rules, world, me, seen, entries):
-    if seen is not None and seen != {term for who, term in atoms(rules, world, ()).get("sees_at_start/2", ()) if who == me}:
+    if seen is not None and seen != {
+        term for who, term in atoms(rules, world, ()).get("sees_at_start/2", ()) if who == me
+    }:
         return 0
     weight, last, out = Fraction(1), None, set()
     for step, (move, got) in enumerate(entries):
@@ -92,16 +94,25 @@ def likelihood(rules, world, me, seen, entries):
         chances = {answer: int(n) for own, answer, n in true.get("chance/3", ()) if own == move and int(n)}
         answers = chances or [answer for own, answer in true["answer/2"] if own == move]
         # Rules that read answer/2 see those of chance/3 too.
-        true = atoms(rules + "answer(M, A) :- asked(M), chance(M, A, N), N > 0.", world, entries[:step], move) if chances else true
+        true = (
+            atoms(rules + "answer(M, A) :- asked(M), chance(M, A, N), N > 0.", world, entries[:step], move)
+            if chances
+            else true
+        )
         fitting = [each for each in answers if got in ([each] if last == me else heard_of(rules, true, move, each, me))]
         if got is not None:
-            weight *= Fraction(sum(chances[each] for each in fitting), sum(chances.values())) if chances else bool(fitting)
+            weight *= (
+                Fraction(sum(chances[each] for each in fitting), sum(chances.values())) if chances else bool(fitting)
+            )
     return weight
 
 
 def odds_by_clingo(rules, text):
     header = dict(line.split(": ") for line in text.split("\n\n")[0].splitlines())
-    entries = tuple((move, answer or None) for move, _, answer in (line.partition(": ") for line in text.split("\n\n")[1].splitlines()))
+    entries = tuple(
+        (move, answer or None)
+        for move, _, answer in (line.partition(": ") for line in text.split("\n\n")[1].splitlines())
+    )
     seen = set(header["I see"].split("; ")) - {"nothing"} if "I see" in header else None
     weights = {world: likelihood(rules, world, header.get("me", "").lower(), seen, entries) for world in WORLDS}
     cells = Counter()
@@ -115,7 +126,7 @@ def odds_of(knowledge):
     return {cell: tally.p for cell, tally in zip(cells, knowledge.tally(list(cells.values())), strict=True) if tally.p}
 
 
-@pytest.mark.parametrize("seed", [*range(10), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(10, 60))])
+@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 60))])
 def test_every_seat_knows_what_clingo_gives_for_its_log(seed, tmp_path):
     rules, draw = made_up(seed), Random(seed)
     (tmp_path / "game.lp").write_text(rules)

@@ -6,6 +6,7 @@ from math import comb
 import pytest
 
 import pyreason
+from pyreason.games.reading import read_log
 
 COIN = """\
 cell(coin, (fair; two_headed)). { holds(coin, Kind) : cell(coin, Kind) } = 1. move(flip).
@@ -112,8 +113,8 @@ def test_only_a_winning_move_solves_a_game_in_the_arena(play):
 def test_a_helper_of_the_same_name_changes_nothing(play, helper):
     def results(rules):
         position = play(rules, "knock(1): quiet")
-        rows = pyreason.simulate(str(play.file), "random", 5, workers=1).to_dict()
-        return position.sheet().to_dict(), position.advise().to_dict(), rows
+        rows = pyreason.simulate(str(play.file), "random", 5, workers=1)
+        return position.sheet().to_dict(), position.advise().to_dict(), list(rows), list(rows["solved"])
 
     plain = DOORS[: DOORS.index("winning")] + KNOCK
     assert results(plain + helper) == results(plain)
@@ -124,3 +125,20 @@ def test_the_risk_of_a_square_is_exact_among_billions_of_worlds():
     risks = {move["move"]: move["p_lose"] for move in position.advise(top=80).to_dict()["moves"]}
     assert position.sheet().to_dict()["worlds"] == 3 * comb(77, 9)
     assert (risks["open(2,2)"], risks["open(9,9)"]) == pytest.approx((1 / 3, 9 / 77))
+
+
+def test_a_noisy_sensor_grounds_only_the_sums_that_worlds_give(play):
+    rules = """cell(1..8, buoy). { holds(1..8, buoy) } = 1. far(ping(X), |X - At|) :- asked(ping(X)), holds(At, buoy).
+    chance(M, loud, 997 - 61 * D; M, soft, 13 + 37 * D; M, none, 1 + D * D) :- far(M, D).
+    chance(M, soft, 5) :- far(M, 0)."""
+
+    def likelihood(at, x, answer):
+        far = abs(x - at)
+        weights = {"loud": 997 - 61 * far, "soft": 13 + 37 * far + 5 * (not far), "none": 1 + far * far}
+        return weights[answer] / sum(weights.values())
+
+    weights = [likelihood(at, 1, "loud") * likelihood(at, 6, "soft") for at in range(1, 9)]
+    assert list(odds(play(rules, "ping(1): loud\nping(6): soft")).values()) == pytest.approx(
+        [w / sum(weights) for w in weights]
+    )
+    assert len(read_log("game: game.lp\nping(1): loud", folder=play.file.parent).program.weights) <= 16

@@ -63,7 +63,12 @@ def test_what_i_see_is_all_that_i_see(play):
     def worlds(header):
         return play(HATS, TABLE + header).sheet().to_dict()["worlds"]
 
-    assert [worlds(each) for each in ("", "me: Ann", "me: Ann\nI see: red(bob)", "me: Ann\nI see: nothing")] == [8, 8, 2, 2]
+    assert [worlds(each) for each in ("", "me: Ann", "me: Ann\nI see: red(bob)", "me: Ann\nI see: nothing")] == [
+        8,
+        8,
+        2,
+        2,
+    ]
     assert cells(play(HATS, f"{TABLE}me: Ann\nI see: red(bob)"))["cat", "red"] == 0
 
 
@@ -107,7 +112,7 @@ def test_a_clash_with_what_i_heard_is_corrected():
     text = f"game: asp/examples/missing_card.lp\n{TABLE}me: Ann\nI see: 2; 5; 9\nBob asks Ann above 6: none"
     clash = pyreason.loads(text).sheet().to_dict()
     assert clash["conflict"] == [5]
-    assert clash["corrections"][0]["text"] == "Bob asks Ann above 6: some"
+    assert clash["corrections"][0]["change"] == "the answer was some, not none"
 
 
 def test_the_export_has_the_same_worlds_in_plain_clingo():
@@ -120,7 +125,7 @@ def test_the_export_has_the_same_worlds_in_plain_clingo():
 
 
 def test_the_highest_score_wins_and_a_tie_is_shared(play):
-    play(PICK)
+    play(PICK, TABLE)
     rows = pyreason.simulate(str(play.file), "random,random,random", 20, workers=1)
     assert rows["won"].equals(rows["score"] == rows.groupby("game")["score"].transform("max"))
     assert (rows["rounds"] == 1).all()
@@ -128,8 +133,9 @@ def test_the_highest_score_wins_and_a_tie_is_shared(play):
 
 
 def test_rules_that_name_every_mover_end_the_game_by_naming_none(play):
-    turns = "next_turn(P) :- seat(P, 3), not logged(_, _, _). next_turn(P) :- seat(P, 1), logged(1, _, _), not logged(2, _, _)."
-    play(PICK + turns)
+    turns = "next_turn(P) :- seat(P, 3), not logged(_, _, _)."
+    turns += "next_turn(P) :- seat(P, 1), logged(1, _, _), not logged(2, _, _)."
+    play(PICK + turns, TABLE)
     story = Match.of(str(play.file), "random,random,random").play(1).story()
     assert re.findall(r"(\w+) plays", story) == ["Cat", "Ann"]
 

@@ -42,7 +42,12 @@ def test_a_slip_gets_the_nearest_phrases(battleships, typed, cause):
 def test_json_keeps_the_terms_and_people_get_the_words(cli, tmp_path):
     (tmp_path / "minesweeper.lp").write_text((GAMES / "minesweeper.lp").read_text())
     (log := tmp_path / "field.log").write_text(f"{FIELD}A1: 0\nB1: 1")
-    assert cli("sheet", log, "--json").json["cells"][-1] == {"place": "(3,2)", "item": "mine", "state": "open", "p": 0.5}
+    assert cli("sheet", log, "--json").json["cells"][-1] == {
+        "place": "(3,2)",
+        "item": "mine",
+        "state": "open",
+        "p": 0.5,
+    }
     assert cli("advise", log, "--json").json["moves"][0]["move"].startswith("open(")
     assert "open(" not in cli("advise", log).out
     assert "B2 does not hold mine" in cli("why", log, "b2", "mine").out
@@ -61,14 +66,19 @@ def test_the_board_as_data_and_as_a_chart():
 
 
 def test_a_square_with_several_items_and_a_cell_off_the_board(play, cli):
-    rules = "cell((a; b; c), 1..2). { holds(P, 1..2) } = 1 :- cell(P, _). :- holds(a, 1). weight(w, 3, 1) :- holds(b, 1).\n"
+    rules = (
+        "cell((a; b; c), 1..2). { holds(P, 1..2) } = 1 :- cell(P, _). :- holds(a, 1). weight(w, 3, 1) :- holds(b, 1).\n"
+    )
     play(rules + "sheet_square(a, 1, 1; b, 2, 2).")
     lines = [line.split() for line in cli("sheet", play.file.with_suffix(".log")).out.splitlines()]
-    assert [["1", "2"], ["1", "2"], ["2", "1", "75%"], [], ["c"]] == lines[-9:-4]
+    assert lines[-9:-4] == [["1", "2"], ["1", "2"], ["2", "1", "75%"], [], ["c"]]
 
 
 def test_wording_stays_text(play, cli):
-    play(COIN + 'wording(place, coin, "[red]\x1b[2J<b>"). sheet_square(coin, 1, 1). wording(column, 1, "[/x]\x1b").', "look: h")
+    play(
+        COIN + 'wording(place, coin, "[red]\x1b[2J<b>"). sheet_square(coin, 1, 1). wording(column, 1, "[/x]\x1b").',
+        "look: h",
+    )
     shown = cli("sheet", play.file.with_suffix(".log")).out
     assert ("[red]" in shown, "[/x]" in shown, "\x1b" in shown) == (True, True, False)
 

@@ -19,7 +19,6 @@ from pyreason.engine.statements import Predicate
 from pyreason.engine.terms import Function, Term, show, sort_key
 from pyreason.engine.vocabulary import (
     ANSWER,
-    ASKED,
     CHANCE,
     COST,
     FINAL_SCORE,
@@ -36,6 +35,7 @@ from pyreason.engine.vocabulary import (
     SEES_AT_START,
     WEIGHT,
     WORLD,
+    only_answers_count,
 )
 from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.errors import LogError
@@ -143,7 +143,7 @@ class Query:
         self._predicates = predicates
         self._setup = Setup(sliced(rules, predicates), game.seating.facts)
         self._timeless, self._impersonal = (
-            book.entries_only_answer and outline.following([given]).isdisjoint(predicates) for given in (LOGGED, ME)
+            book.only_answers_count and outline.following([given]).isdisjoint(predicates) for given in (LOGGED, ME)
         )
         words = self._listing.bits.shape[1] if self._listing else 1
         most = min(_WORDS_KEPT // words, _MOST_KEPT if self._timeless else _MOST_KEPT_OF_HISTORIES)
@@ -177,12 +177,10 @@ class Rulebook:
         if opening.knowledge is None:
             raise LogError("the rules allow no world", source=game.name)
         self._knowledge = opening.knowledge
-        changing = outline.following([ASKED, LOGGED, *([ME] if game.seating.players else [])])
-        self.entries_only_answer = all(each.kind == "rule" or not each.reads & changing for each in outline.statements)
-        """Whether no constraint or choice reads the log, so that an entry rules out worlds only by its answer."""
+        self.only_answers_count = only_answers_count(game.written)
         self.weighted = WEIGHT in outline.defined or CHANCE in used
         self.listing: Worlds | None = None
-        if self.entries_only_answer and (self._knowledge.worlds or np.inf) <= _MOST_LISTED:
+        if self.only_answers_count and (self._knowledge.worlds or np.inf) <= _MOST_LISTED:
             self.listing = replace(self._knowledge.columns(_MOST_LISTED), weights=None)
         self.listeners = [*map(listener_fact, (*game.seating.players, None))] if used & HEARING else []
 

@@ -15,6 +15,8 @@ from pyreason.engine.setup import Setup
 from pyreason.engine.shown import as_typed
 from pyreason.engine.slicing import split_statements
 from pyreason.engine.statements import Predicate, Written
+from pyreason.engine.terms import Term, parse, show
+from pyreason.engine.vocabulary import form_of
 from pyreason.errors import LogError
 from pyreason.games.base import Game
 
@@ -47,6 +49,24 @@ def rules_at(rules: Rules, lines: frozenset[int]) -> list[Edit]:
     return [Edit(places[line].file or "", places[line].line, " ".join(text)) for line, text in texts.items()]
 
 
+def lines_deriving(rules: Rules, atom: Term) -> set[int]:
+    """The line that states it as a fact; or else those of all the rules that may derive it."""
+    texts = {
+        each.line: as_typed(bare(rules.listing.text(each.span)))
+        for each in outline_of(rules).statements
+        if form_of(atom) in {(as_typed(name), arity) for name, arity in each.derives}
+        if each.kind != "rule" or each.body or _may_state(bare(rules.listing.text(each.span)), atom)
+    }
+    return {line for line, text in texts.items() if text == f"{show(atom)}."} or set(texts)
+
+
+def _may_state(fact: str, atom: Term) -> bool:
+    try:
+        return parse(as_typed(fact[:-1])) == atom
+    except ValueError:  # it has a range, or arithmetic
+        return True
+
+
 @dataclass(frozen=True)
 class _Difference:
     edit: Edit
@@ -59,6 +79,7 @@ class Edits:
     def __init__(self, game: Game[Any]) -> None:
         self._setup = game.setup
         self._shipped = _base_rules(game)
+        self._made = game.added_moves.evidence.sources if game.added_moves else ()
 
     def __bool__(self) -> bool:
         return bool(self._differences)
@@ -87,7 +108,7 @@ class Edits:
     def _differences(self) -> list[_Difference]:
         by_statement, by_file = [], []
         for index, source in enumerate(self._setup.rules.sources):
-            if source not in self._shipped.sources and not source.shipped:
+            if source not in (*self._shipped.sources, *self._made):
                 original = self._original(source)
                 if found := list(_compare(index, source, original)):
                     by_statement += found

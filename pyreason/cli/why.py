@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from pyreason.analysis.why import explain, explain_condition
 from pyreason.cli.common import add_json, add_log, add_rule_options, answer_about, answer_from_sheet
+from pyreason.errors import LogError
 
 EXAMPLES = (
     "pyreason why examples/clue.log Dan Candlestick",
@@ -24,5 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.item is None:
+        if arguments.place.istitle() and arguments.place.isalpha():  # a name, for no condition is a variable alone
+            raise LogError(f'expected an item after "{arguments.place}", or else a condition')
         return answer_about(arguments, arguments.place, explain_condition)
     return answer_from_sheet(arguments, lambda sheet: explain(sheet, arguments.place, arguments.item))

@@ -18,7 +18,9 @@ def render_conflict(conflict: Conflict) -> RenderableType:
 def _clash(conflict: Conflict) -> Iterator[RenderableType]:
     log, lines, edits = conflict.log, conflict.lines, conflict.edits
     rules = f"your rule{'s' * (len(edits) > 1)}" if edits else "the rules"
-    if not lines:
+    if not (lines or log.game.header.fields):
+        yield say(f"No {log.game.spec.wording(log).world} fits the rules.", "bold red")
+    elif not lines:
         yield say(
             f"The header clashes with {rules}: no {log.game.spec.wording(log).world} fits, whatever the entries.",
             "bold red",

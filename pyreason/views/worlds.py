@@ -1,15 +1,19 @@
 """Whole worlds in a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import wrap
 
-from rich.console import Group, RenderableType
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.segment import Segment
 from rich.text import Text
 
 from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.wording import Wording
 from pyreason.analysis.worlds import Selection, World
 from pyreason.limits import check_time
-from pyreason.views.terminal import plural, say
+from pyreason.views.terminal import plural, printable, say
 
 
 def render_selection(selection: Selection) -> RenderableType:
@@ -23,10 +27,24 @@ def render_selection(selection: Selection) -> RenderableType:
     weighted = selection.odds and selection.odds[0] > selection.odds[-1] * (1 + 1e-9)
     lines = []
     for index, world in enumerate(selection.worlds):
-        check_time("listing the worlds")
         odds = f" ({selection.odds[index]:.3%})" if selection.odds and weighted else ""
         lines += ["", f"{wording.world.capitalize()} {index + 1}{odds}:", *world_lines(world, wording)]
-    return Group(say(title, "bold"), Text("\n").join(map(say, lines)))
+    return Group(say(title, "bold"), _Lines(lines))
+
+
+@dataclass
+class _Lines:
+    """Laying out each line as a paragraph would take far longer than finding its world."""
+
+    lines: Sequence[str]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for line in map(printable, self.lines):
+            check_time("listing the worlds")
+            if cell_len(line) <= options.max_width:
+                yield Segment(f"{line}\n")
+            else:
+                yield from (Text(part) for part in wrap(line, options.max_width, subsequent_indent="    "))
 
 
 def world_lines(world: World, wording: Wording) -> Iterator[str]:

@@ -16,6 +16,7 @@ from pyreason.engine.conditions import Condition
 from pyreason.errors import LimitError, LogError, located
 from pyreason.games.log import Log
 from pyreason.limits import time_limit
+from pyreason.logs.decoding import read_text
 from pyreason.logs.lines import Line, keyword_of
 from pyreason.logs.names import unknown
 from pyreason.logs.words import plain, quoted
@@ -62,14 +63,14 @@ class Outcome:
 
 
 def logs_in(paths: Sequence[str]) -> Iterator[str]:
-    """A folder stands for the logs in it and below it."""
+    """A folder stands for the logs in it and below it that may expect something."""
     for path in paths:
         if path == "-" or not Path(path).is_dir():
             yield path
         elif found := sorted(
             each for each in Path(path).rglob("*") if each.suffix.lower() == ".log" and each.is_file()
         ):
-            yield from map(str, found)
+            yield from (str(each) for each in found if "expect" in read_text(each).lower())
         else:
             raise LogError(f"the folder {path} has no log, whose name would end in .log")
 

@@ -11,9 +11,10 @@ from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold,
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, State, Theory
 from pyreason.analysis.argument.search import arguments, settle
 from pyreason.analysis.argument.telling import Teller
-from pyreason.analysis.edits import Edit, Edits, rules_at
+from pyreason.analysis.edits import Edit, Edits, lines_deriving, rules_at
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import cells_of
+from pyreason.engine.circuit import TRUE
 from pyreason.engine.cores import Prover
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
@@ -108,6 +109,9 @@ class Case:
 
     def _needed_rules(self, solver: Solver) -> set[int]:
         """The rules that give the entries their meaning, and those others without which clingo finds a world."""
+        game, goal = self._excerpts.log.game, self._goal
+        if goal and abs(goal.literal(self._program)) == TRUE and not game.spec.built_in:  # grounding alone settles it
+            return lines_deriving(game.cited, ("holds", goal.place, goal.item)) or lines_deriving(game.cited, goal.item)
         lines = switches(self._program)
         given = [each for each in self._excerpts.denial(self._goal, self._program) if each not in lines]
         given += self._program.guards.values()

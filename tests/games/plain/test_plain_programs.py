@@ -1,0 +1,127 @@
+"""A plain clingo program opens as it is, and gives what clingo alone gives."""
+
+import random
+from collections import Counter
+
+import clingo
+import pytest
+
+import pyreason
+from pyreason import LogError
+from tests.support import ROOT
+
+PETS = """\
+house(1..3). pet(dog; cat; zebra).
+{ lives(Pet, House) : house(House) } = 1 :- pet(Pet).
+:- house(House), #count { Pet : lives(Pet, House) } != 1.
+:- lives(cat, House), not lives(dog, House + 1).
+:- lives(zebra, 1), lives(zebra, 2).
+#show lives/2.
+"""
+RULES = [
+    "{ p(1..3) }.",
+    "1 { q(X) : n(X) } 2.",
+    "a :- not b. b :- not a.",
+    "-p(X) :- n(X), not p(X).",
+    "c ; d :- q(1).",
+    "holds(X, Y) :- p(X), q(Y), X < Y.",
+    "weight(X, 1, 2) :- q(X).",
+    "detail(X) :- p(X). secret(1..2).",
+    "r(X) :- q(X). r(X + 1) :- r(X), p(X).",
+    ":- p(X), q(X), a.",
+    ":- not r(2), not b.",
+    "#minimize { X : q(X) }.",
+    'name("Zoë", holds(1, 2)) :- not holds(1, 2).',
+]
+SHOWS = [
+    "#show p/1.",
+    "#show q/1. #show -p/1.",
+    "#show.",
+    "#show holds/2. #show a/0.",
+    "#show pair(X, Y) : holds(X, Y).",
+    "#show X : q(X).",
+    '#show (X, "a:b") : p(X). #show (1,).',
+    "#show weight/3. % and a comment",
+]
+
+
+def by_clingo(text):
+    control = clingo.Control(["0", "--warn=none", "--opt-mode=ignore"])
+    control.add(text)
+    control.ground([("base", [])])
+    with control.solve(yield_=True) as models:
+        return {frozenset(map(str, model.symbols(shown=True))) for model in models}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_against_clingo(write, seed):
+    rng = random.Random(seed)
+    text = "\n".join(["n(1..3).", *rng.sample(RULES, 8), *rng.sample(SHOWS, seed % 4)])
+    position, expected = pyreason.load(write("random.lp", text)), by_clingo(text)
+    sheet = position.sheet().to_dict()
+    assert sheet.get("worlds", 0) == len(expected), text
+    if expected:
+        counts = Counter(atom for world in expected for atom in world)
+        odds = {cell["item"]: cell["p"] for cell in sheet["cells"] if cell["state"] != "no"}
+        assert odds == pytest.approx({atom: count / len(expected) for atom, count in counts.items()}), text
+        listed = position.worlds(all=True).to_dict()["worlds"]
+        assert {frozenset(cell["item"] for cell in world["cells"]) for world in listed} == expected
+        for cell in rng.sample(sheet["cells"], min(2, len(sheet["cells"]))):
+            assert position.why(cell["place"], cell["item"]).to_dict()["state"] == cell["state"]
+
+
+def test_a_cell_is_a_signature_and_an_atom(cli, write):
+    sheet = cli("sheet", write("pets.lp", PETS), "--json").json
+    assert sheet["worlds"] == 2
+    assert {"place": "lives/2", "item": "lives(zebra,2)", "state": "no", "p": 0} in sheet["cells"]
+    assert "50% lives(cat,1) lives(cat,2)" in cli("sheet", "pets.lp").out
+    assert cli("advise", "pets.lp").status == 2
+
+
+def test_why_cites_the_rules_that_it_uses(cli, write):
+    write("pets.lp", PETS)
+    why = cli("why", "pets.lp", "lives(zebra, 2)", "--json").json
+    assert {rule["line"] for step in why["argument"] for rule in step["rules"]} == {2, 3, 4}
+    assert why["steps"] == cli("why", "pets.lp", "lives/2", "lives(zebra,2)", "--json").json["steps"]
+    assert "pets.lp, line 4: :- lives(cat, House)" in cli("why", "pets.lp", "lives(cat,3)").out
+
+
+def test_why_cites_a_fact(write):
+    position = pyreason.load(write("facts.lp", "n(1).\nn(2).\nm(X) :- n(X)."))
+    cited = [position.why(atom).to_dict()["argument"][0]["rules"] for atom in ("n(2)", "m(1)")]
+    assert [[rule["line"] for rule in rules] for rules in cited] == [[2], [3]]
+
+
+def test_a_log_may_name_it(write):
+    write("pets.lp", PETS + "holds(Pet, home) :- lives(Pet, House), home(House).")
+    position = pyreason.loads("game: pets.lp\nfact: home(1)\ngiven: holds(cat, home)")
+    assert position.ask("lives(zebra, House)").to_dict()["rows"] == [
+        {"bindings": {"House": "3"}, "state": "yes", "p": 1}
+    ]
+    assert position.why("lives(dog,2)").to_dict()["lines"] == [3]
+    with pytest.raises(LogError, match="line 4.*plain program"):
+        position.add("look(1): cat")
+
+
+def test_a_program_without_an_answer_set_names_its_rules(cli, write):
+    run = cli("sheet", write("none.lp", "{ a; b }.\n:- a.\n:- b, a.\n:- not a."), "--json")
+    assert (run.status, {rule["line"] for step in run.json["argument"] for rule in step["rules"]}) == (1, {2, 4})
+
+
+def test_an_error_names_the_programs_line(cli, write):
+    run = cli("sheet", write("bad.lp", "a.\n#show X : not b(X)."))
+    assert (run.status, "bad.lp, line 2" in run.err) == (2, True)
+
+
+@pytest.mark.parametrize("example", ["mastermind", "logic_grid"])
+def test_an_argument_about_a_users_game_is_short_and_cites_its_lines(example):
+    position = pyreason.load(ROOT / "asp" / "examples" / f"{example}.log")
+    settled = [cell for cell in position.sheet().to_dict()["cells"] if cell["state"] != "open"]
+    for cell in random.Random(0).sample(settled, 4):
+        argument = position.why(cell["place"], cell["item"]).to_dict()["argument"]
+        rules = [rule for step in argument for rule in step["rules"]]
+        assert len(argument) <= 10
+        assert rules
+        for rule in rules:
+            line = (ROOT / rule["file"]).read_text("utf-8").split("\n")[rule["line"] - 1]
+            assert line.split()[0] == rule["text"].split()[0]

@@ -48,7 +48,9 @@ def renamed(text: str, mentions: Iterable[Mention], names: set[str], first_line:
     lines = [bytearray(line.encode()) for line in text.split("\n")]
     places = {(each.line, each.column) for each in mentions if each.predicate[0].lstrip("-") in names}
     for line, column in sorted(places, reverse=True):
-        lines[line - first_line][column - 1 : column - 1] = _OWN.encode()
+        typed = lines[line - first_line]
+        at = len(typed) - len(typed[column - 1 :].lstrip(b"- "))  # after a classical negation
+        typed[at:at] = _OWN.encode()
     return b"\n".join(lines).decode()
 
 

@@ -42,7 +42,7 @@ class Findings:
         try:
             subject = read()
             self.checked_as += [] if subject.title in self.checked_as else [subject.title]
-            for fault in _faults(subject):
+            for fault in _faults(subject, Path(self.name)):
                 self.faults.append(fault)
         except LogError as error:
             self.faults += faults_of(error, self.name)
@@ -81,7 +81,7 @@ def check_log(log: Log) -> Findings:
     return findings
 
 
-def _faults(subject: Subject) -> Iterator[Fault]:
+def _faults(subject: Subject, named: Path) -> Iterator[Fault]:
     logs, refusals = [], []
     for table in subject.tables:
         try:
@@ -100,7 +100,11 @@ def _faults(subject: Subject) -> Iterator[Fault]:
         cause = f"not tried on a table, as no sample header fits ({refusals[0].cause}); name a LOG to check with"
         yield Fault(cause, subject.rules.title, fatal=False)
         return
-    trials = (Trial(log, subject.rules, subject.guessed) for log in logs)
+    if subject.plain:  # it has no moves or players to try
+        if not Prover(logs[0].program).satisfiable(()):
+            yield Fault('the program has no answer set; "pyreason sheet" says why', subject.rules.title)
+        return
+    trials = (Trial(log, subject.rules, subject.guessed, named) for log in logs)
     first = next(trials)
     yield from first.faults()
     if not (first.has_world() or any(trial.has_world() for trial in trials)):

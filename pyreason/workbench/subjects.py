@@ -13,7 +13,7 @@ from pyreason.engine.rules import Rules, is_inside, is_rule_file, user_rules
 from pyreason.engine.vocabulary import CELL, HOLDS, is_for_several
 from pyreason.errors import LogError
 from pyreason.games.log import Log
-from pyreason.games.reading import own_game, read_log
+from pyreason.games.reading import own_game, read_log, read_program
 from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
 from pyreason.workbench.lint import INPUTS, names_in
@@ -39,6 +39,8 @@ class Subject:
     """Logs under those rules. A fault counts only if the first has it; having no world, only if all do."""
     guessed: bool = False
     """Whether the header was made up for the check."""
+    plain: bool = False
+    """Whether it is a plain program, and no game."""
 
 
 def subjects_of(path: Path, asp: Path | None = None) -> list[Callable[[], Subject]]:
@@ -96,6 +98,8 @@ def _loose(path: Path, asp: Path | None) -> Subject:
     rules = user_rules(path)
     if is_whole_game(rules):
         return _own(f"the game {path.name}", str(path), rules)
+    if _is_plain_program(rules):
+        return Subject("a plain program", rules, (partial(read_program, path, RuleOptions()),), plain=True)
     defined = {name for name, _ in outline_of(rules).defined}
     borrowed = names_in(rules.text) - defined
 
@@ -119,6 +123,13 @@ def is_whole_game(rules: Rules) -> bool:
     chooses = any(statement.kind == "choice" and HOLDS in statement.derives for statement in outline.statements)
     borrowed = {name for name, _ in outline.read - outline.defined - INPUTS - {CELL, HOLDS}}
     return (chooses or CELL in outline.defined) and not any(borrowed & _names_of(game) for game in GAMES)
+
+
+def _is_plain_program(rules: Rules) -> bool:
+    """It chooses or shows something, and needs nothing from a game."""
+    outline = outline_of(rules)
+    chooses = any(statement.kind == "choice" for statement in outline.statements)
+    return outline.read <= outline.defined and (chooses or any(source.shows for source in rules.sources))
 
 
 @cache

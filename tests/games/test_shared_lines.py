@@ -135,7 +135,7 @@ def test_facts(write):
     assert worlds("game: coin.lp\nfact: never(heads; tails)") == 0
     rules = pyreason.loads("game: coin.lp\n\nfact: never(tails)").why("coin", "tails").to_dict()["argument"][0]["rules"]
     assert {(rule["file"], rule["line"]) for rule in rules} == {("<log>", 3), ("coin.lp", 3)}
-    with pytest.raises(LogError, match="line 3.*belongs in the header"):
+    with pytest.raises(LogError, match=r"line 3.*belongs in the header"):
         pyreason.loads("game: coin.lp\ngiven: holds(coin, heads)\nfact: never(tails)")
 
 

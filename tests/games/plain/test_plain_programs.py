@@ -76,6 +76,7 @@ def test_a_cell_is_a_signature_and_an_atom(cli, write):
     assert {"place": "lives/2", "item": "lives(zebra,2)", "state": "no", "p": 0} in sheet["cells"]
     assert "50% lives(cat,1) lives(cat,2)" in cli("sheet", "pets.lp").out
     assert cli("advise", "pets.lp").status == 2
+    assert "no faults, checked as a plain program" in cli("rules", "check", "pets.lp").out
 
 
 def test_why_cites_the_rules_that_it_uses(cli, write):
@@ -99,7 +100,7 @@ def test_a_log_may_name_it(write):
         {"bindings": {"House": "3"}, "state": "yes", "p": 1}
     ]
     assert position.why("lives(dog,2)").to_dict()["lines"] == [3]
-    with pytest.raises(LogError, match="line 4.*plain program"):
+    with pytest.raises(LogError, match=r"line 4.*plain program"):
         position.add("look(1): cat")
 
 

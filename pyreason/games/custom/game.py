@@ -93,6 +93,7 @@ class CustomGame(Game[Turn]):
     def seen_by(self, player: Term, seen: Sequence[Term]) -> Self:
         """The same game under the header of that player's log, without reading the rules again."""
         game = copy(self)
+        game.phrases = self.phrases
         game.me, game._seen = player, list(seen) if SEES_AT_START in self.used else None
         game.header = header_of(self.header, self.seating.players[player], game._seen)
         return game

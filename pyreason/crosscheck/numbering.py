@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 
 from pyreason.crosscheck.backbone import SatSolver, allows
@@ -21,13 +22,19 @@ MAP_HINT = 'name each in a comment such as "c cell 7 PLACE: ITEM", or in a file 
 
 def map_in_file(text: str, source: str, cells: Collection[CellName], file: Dimacs) -> Numbering:
     """A line a variable, below an optional heading; or a JSON object such as {"7": ["Bob", "Rope"]}."""
-    lines = numbered_lines(text, source)
+    lines = [line for line in numbered_lines(text, source) if _words(line.text)]
     if text.lstrip().startswith("{"):
         try:
             lines = [Line(1, f"{key} {json.dumps(cell, ensure_ascii=False)}") for key, cell in json.loads(text).items()]
         except (ValueError, RecursionError) as error:
             raise LogError(f"this is not JSON: {error}", getattr(error, "lineno", 1), source) from None
-    first = next((at for at, line in enumerate(lines) if _NAMING.fullmatch(line.text)), None)
+    named = {_words(" ".join(cell)) for cell in cells}
+    rows = (
+        at
+        for at, line in enumerate(lines)
+        if _NAMING.fullmatch(line.text) or any(_words(line.text)[-len(words) :] == words for words in named)
+    )
+    first = next(rows, None)
     if first is None:
         raise LogError('this map names no variable; expected lines such as "7 Bob: Rope"', 1, source)
     return _read_map(lines[first:], source, cells, file, strict=True)
@@ -52,7 +59,9 @@ def _read_map(lines: Sequence[Line], source: str, cells: Collection[CellName], f
                 _add(numbering, found[0], int(naming[2]), file)
             elif strict or (naming and naming[1] == "cell"):
                 example = quoted(f"7 {': '.join(next(iter(cells)))}")
-                raise LogError(f"{quoted(line.text)} names no one cell of the log's game, as {example} does")
+                raise LogError(
+                    f"{quoted(line.text)} is not a variable with one cell of the log's game, as in {example}"
+                )
     return numbering
 
 
@@ -65,7 +74,8 @@ def _add(numbering: Numbering, cell: CellName, variable: int, file: Dimacs) -> N
 
 
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(word for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _LINKING_WORDS)
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())
+    return tuple(word for word in words if word not in _LINKING_WORDS)
 
 
 def is_numbered_as(formula: Formula, file: Dimacs, model: Collection[int]) -> bool:

@@ -15,7 +15,8 @@ from pyreason.crosscheck.compare import SAT_SOLVER, check_log
 from pyreason.crosscheck.decks import VARIANTS
 from pyreason.crosscheck.dimacs import write_proofs
 from pyreason.crosscheck.findings import Findings
-from pyreason.engine.rules import user_rules
+from pyreason.engine.rules import is_rule_file, user_rules
+from pyreason.engine.vocabulary import is_for_several
 from pyreason.errors import LimitError, LogError
 from pyreason.games import registry
 from pyreason.games.log import Log
@@ -29,7 +30,6 @@ GAMES = (*VARIANTS, "planet-x")
 """Those that have a CNF of their own. Their positions are made without the rule files; the others are played."""
 STYLES = ("random", "counting", "accusations", "full-hands", "unknown-hands", "contradiction")
 _STYLES_OF_ANY_GAME = ("random", "contradiction")
-_PLAYED_SIZES = (3, 4, 5)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Positions(Plan):
             return game, random_clue.random_log(game, chance, self._sizes(game))
         if game in VARIANTS:
             return game, built_clue.built_log(game, style, chance, self._sizes(game))
-        size = chance.choice(self.players or _PLAYED_SIZES) if self.players or game not in GAMES else 0
+        size = chance.choice(self.players or _usual_sizes(game)) if game not in GAMES else 0
         lines = self._any_game(game, chance, size)
         for line in self._any_game(game, chance, size) if style == "contradiction" else ():
             with suppress(LogError):  # entries of another deal, as far as the reader takes them
@@ -84,9 +84,7 @@ class Positions(Plan):
     def _any_game(self, game: str, chance: Random, size: int) -> list[str]:
         if game in GAMES:
             return random_planet_x.random_log(chance, self.expert)
-        match = _match(
-            game, size if self.players or game in registry.GAMES else 0, self.setup, self.options, self.seconds
-        )
+        match = _match(game, size, self.setup, self.options, self.seconds)
         text = match.play(chance.randrange(1, 2**31)).log(chance.randrange(len(match.entrants)))
         log = read_log(text, "the simulated game", self.setup and self.setup.parent, self._options(game))
         header = [
@@ -164,6 +162,12 @@ def _in_a_log(game: str) -> str:
     """A log can name only a rule file in or below its own folder."""
     path = Path(game)
     return path.name if path.is_absolute() or ".." in path.parts else path.as_posix()
+
+
+def _usual_sizes(game: str) -> Sequence[int]:
+    if game in registry.GAMES:
+        return 3, 4, 5
+    return [3 if is_rule_file(Path(game)) and is_for_several(user_rules(Path(game))) else 0]
 
 
 @lru_cache(maxsize=16)

@@ -231,8 +231,9 @@ def test_our_numbering_needs_no_map():
         ("1 Ann: Plum\n2 Ann: Plumb", "line 2: "),
         ("1 Ann: Plum\n1 Ann: Rope", "named before"),
         ("99 Ann: Plum", "not among the 4"),
-        ('{"1": ["Ann", "Plum"], "2": 3}', "names no one cell"),
-        ("Ann Plum", "names no variable"),
+        ('{"1": ["Ann", "Plum"], "2": 3}', "with one cell"),
+        ("variable, cell", "names no variable"),
+        ("n/a,Ann,Plum\n2,Ann,Rope", "line 1: "),
     ],
 )
 def test_a_faulty_map_is_refused(cli, kripke, write, text, cause):

@@ -239,6 +239,18 @@ def test_a_corpus_holds_each_position_with_its_reply(cli, write, game, suffixes)
         assert cli("crosscheck", log, "--sheet", log.with_suffix(".json"), "--json").json["agree"]
 
 
+def test_a_users_game_for_several_is_seen_from_one_seat(cli, tmp_path):
+    assert (
+        cli("crosscheck", "--random", 1, "--game", ROOT / "asp/examples/missing_card.lp", "--corpus", tmp_path).status
+        == 0
+    )
+    request = json.loads((tmp_path / "position-1-1.json").read_text("utf-8"))["request"]
+    header = request["header"]
+    assert (header["players"], header["me"] in header["players"]) == (["ann", "bob", "cat"], True)
+    assert f"I see: {'; '.join(map(str, header['seen']))}\n" in request["log"]
+    assert pyreason.load(tmp_path / "position-1-1.log").sheet().consistent
+
+
 def test_a_clue_request_spells_out_who_passed():
     request = data("game: clue\nplayers: A, B, C, D\nme: A\nA suggests Plum, Rope, Hall: C shows Rope\nB has Study")
     assert (request["header"]["hands"]["B"], request["header"]["my_cards"]) == ({"least": 4, "most": 5}, None)

@@ -6,14 +6,16 @@ from typing import Any
 
 from pyreason.analysis.sheet import cells_of
 from pyreason.crosscheck.clue import hand_sizes, unspoken_passes
-from pyreason.engine.terms import Term, show
-from pyreason.games.base import Game
+from pyreason.engine.terms import Term, parse, show
+from pyreason.games.base import AddedMove, Game
 from pyreason.games.clue.events import Question, Suggestion
 from pyreason.games.clue.game import Clue
-from pyreason.games.custom.entries import Turn
+from pyreason.games.custom.entries import Turn, split_terms
+from pyreason.games.custom.game import CustomGame
 from pyreason.games.log import Entry, Log
 from pyreason.games.planet_x.game import PlanetX
 from pyreason.games.werewolf.game import Werewolf
+from pyreason.logs.header import Field
 
 
 def request_for(log: Log, number: int, game: str, lines: Sequence[str]) -> dict[str, Any]:
@@ -52,13 +54,21 @@ def _header(game: Game[Any]) -> dict[str, Any]:
     if isinstance(game, Werewolf):
         night = game.table
         return {"players": night.players, "me": night.me, "roles": night.cards}
-    names, me = game.header.players() if game.header.get("players") else (None, None)
-    return {"players": names.names if names else [], "me": me}
+    assert isinstance(game, CustomGame)
+    return {
+        "players": list(map(show, game.seating.players)),
+        "me": None if game.me is None else show(game.me),
+        "seen": [_term(parse(each)) for each in _seen(game.header.get("i see"))],
+    }
+
+
+def _seen(field: Field | None) -> list[str]:
+    return [] if field is None or field.value == "nothing" else list(split_terms(field.line.text.partition(":")[2]))
 
 
 def _entry(entry: Entry[Any], game: Game[Any]) -> dict[str, Any]:
     event = entry.event
-    if isinstance(event, Turn):
+    if isinstance(event, Turn | AddedMove):
         answer = {"answer": None} if event.answer is None else {"answer": show(event.answer)}
         terms = {"move_term": _term(event.move), "answer_term": None if event.answer is None else _term(event.answer)}
         return {"type": "move", "move": show(event.move), **answer, **terms}

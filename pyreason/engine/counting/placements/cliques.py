@@ -45,7 +45,7 @@ def count_cliques(values: Sequence[NDArray[np.intp]], compatible: Compatible) ->
     a, b = min(combinations(range(MOST_PARTS), 2), key=work)
     e, d, c = (part for part in range(MOST_PARTS) if part not in (a, b))
     # Single floats are twice as fast, and exact while no sum over three parts passes 2**24.
-    number = np.float32 if max(sizes[a], sizes[b]) * sizes[d] * sizes[e] < 2**24 else np.float64
+    number: Any = np.float32 if max(sizes[a], sizes[b]) * sizes[d] * sizes[e] < 2**24 else np.float64
     triangles = (fits[c, d][:, :, None] & fits[c, e][:, None] & fits[d, e]).reshape(-1, sizes[e]).astype(number)
     of_a, of_b = ([fits[one, other].astype(number) for other in (c, d, e)] for one in (a, b))
     in_a, in_b = np.nonzero(~fits[a, b])

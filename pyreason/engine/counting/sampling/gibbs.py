@@ -76,7 +76,10 @@ class GibbsSampler:
         """Whether chains that start in it soon get out, as they would from a light region that is not cut off."""
         if not region.literals:
             return True
-        starts = region.starts(self._filter.layout)
+        try:
+            starts = region.starts(self._filter.layout)
+        except OutOfBudgetError:
+            return False
         self._chains.start(starts[:, np.arange(_CHAINS) % starts.shape[1]])
         worlds, passing = self._round(settle=True)
         return bool(popcount(region.column(worlds) & passing) < popcount(passing) * _MOST_STAYING)

@@ -1,5 +1,6 @@
 """Choosing a sampler for a program: importance sampling or Gibbs sampling on columns, and last clingo's chains."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
@@ -28,7 +29,7 @@ class Samplers:
 
     def on_columns(self) -> Sampled:
         """The likelier way first, and the other too if that falls short. Raises OutOfBudgetError if both fail."""
-        ways = [lambda: self.by_importance, lambda: self.by_gibbs]
+        ways: list[Callable[[], Sampled | None]] = [lambda: self.by_importance, lambda: self.by_gibbs]
         found = []
         for way in ways if self._importance and self._importance.promising else ways[::-1]:
             if knowledge := way():

@@ -6,6 +6,7 @@ starting from worlds that clingo finds in it, and the parts are joined by their 
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 from math import log, sqrt
 
 import numpy as np
@@ -20,7 +21,7 @@ from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.worlds import Bits, Worlds, popcount
 
-_RARE = 1e-4
+_RARE, _RARE_TOGETHER = 1e-4, 0.01
 _MOST_STRATA = 6
 _NEGLIGIBLE = 1e-5  # of the weight: even a poor estimate of so light a stratum does no harm
 _MOST_STARTS = 16
@@ -42,8 +43,10 @@ class Region:
         return cls(program, knowledge.assumptions, possible).rare_in(knowledge.sample.worlds)
 
     def rare_in(self, worlds: Worlds) -> "Region":
-        rare = np.flatnonzero(popcount(self._evaluator(worlds)) <= _RARE * worlds.size)
-        return Region(self._program, self._assumptions, [self.literals[index] for index in rare])
+        shares = popcount(self._evaluator(worlds)) / worlds.size
+        # Where a cell has thousands of values, each is rare, and only those that were never drawn can have been missed.
+        rare = shares <= (_RARE if shares[shares <= _RARE].sum() < _RARE_TOGETHER else 0)
+        return Region(self._program, self._assumptions, list(compress(self.literals, rare)))
 
     def column(self, worlds: Worlds) -> Bits:
         column: Bits = np.bitwise_or.reduce(self._evaluator(worlds), axis=0)

@@ -1,6 +1,7 @@
 """Knowledge whose odds come from a sample. States stay exact: clingo settles what the sample shows only one way."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -40,7 +41,7 @@ class Sampled(Knowledge):
         if self.witnesses:
             further = popcount(evaluator(self.witnesses)) + counts
             varied = (further > 0) & (further < worlds.size + self.witnesses.size)
-        self.states |= {literals[index]: "open" for index in np.flatnonzero(varied)}
+        self.states |= dict.fromkeys(compress(literals, varied), "open")
         if unsettled := [literal for literal in literals if literal not in self.states]:
             brave, cautious = Solver(self.program, unsettled).consequences(self.assumptions) or (set(), set())
             for literal in unsettled:

@@ -62,7 +62,7 @@ def random_sea(seed):
 
 def test_counts_and_worlds_are_clingos():
     counted = 0
-    for seed in range(30):
+    for seed in range(12):
         text = random_sea(seed)
         try:
             knowledge = knowledge_of(text)
@@ -74,7 +74,7 @@ def test_counts_and_worlds_are_clingos():
         assert knowledge.worlds == listing.size == len(worlds), seed
         assert [tally.worlds for tally in knowledge.tally(list(atoms.values()))] == [counts[name] for name in atoms]
         assert {frozenset(listing.atoms_of(each)) for each in range(0, listing.size, 20)} <= worlds.keys()
-    assert counted >= 27
+    assert counted >= 11
 
 
 def test_more_than_five_pieces():

@@ -26,9 +26,10 @@ def test_a_region_that_is_left_out_makes_the_error_untrusted(monkeypatch):
     assert not Problem(regions_program([22, 24])[0], []).samplers.by_importance.error_trusted
 
 
-def test_values_that_are_each_rare_and_together_common_were_not_missed():
-    program = program_of("{ holds(a,1..12000) }.")
-    drawn = Worlds.from_truth(list(program.world_atoms), np.eye(12000, dtype=bool)[:, 1:])
+def test_values_that_are_each_rare_and_together_common_were_not_missed(monkeypatch):
+    monkeypatch.setattr(regions, "_RARE", 0.01)
+    program = program_of("{ holds(a,1..200) }.")
+    drawn = Worlds.from_truth(list(program.world_atoms), np.eye(200, dtype=bool)[:, 1:])
     atoms = list(program.world_atoms.values())
     assert regions.Region(program, [], atoms).rare_in(drawn).literals == atoms[:1]
 

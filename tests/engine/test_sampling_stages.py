@@ -32,10 +32,15 @@ def as_set(worlds):
     return {frozenset(worlds.atoms_of(world)) for world in range(worlds.size)}
 
 
-def assert_sample_is_near(program, seed=0):
+def assert_sample_is_near(program, seeds=1):
+    """As promised: under 1 cell in 100 is outside the stated error."""
     stages = Problem(program, []).stages
-    exact, sample = weigh(stages.all_worlds(stages.about()), program), StagedSampler(program, [], stages, seed).sample()
-    assert np.abs(exact.odds(exact.bits) - sample.worlds.odds(sample.worlds.bits)).max() <= sample.error < 0.02
+    exact = weigh(stages.all_worlds(10**7), program)
+    samples = [StagedSampler(program, [], stages, seed).sample() for seed in range(seeds)]
+    misses = np.abs([(exact.odds(exact.bits) - each.worlds.odds(each.worlds.bits)) / each.error for each in samples])
+    assert (misses > 1).mean() < 0.01
+    assert misses.max() < 1.5
+    assert all(each.error < 0.02 for each in samples)
 
 
 def test_listing_matches_clingo():
@@ -48,7 +53,7 @@ def test_listing_matches_clingo():
 
 
 def test_weights_on_rare_sets_of_atoms():
-    assert_sample_is_near(program_of(f"size(7). {DEAL} {STAGED} {NEEDLES}"))
+    assert_sample_is_near(program_of(f"size(7). {DEAL} {STAGED} {NEEDLES}"), seeds=3)
 
 
 def test_weights_that_matter_only_together_and_pull_against_the_tilts():

@@ -14,13 +14,14 @@ from pyreason.engine.worlds import Worlds
 KEPT = 1 << 16
 WANTED = 12_000  # effective samples: three standard errors are then under 0.015
 FEWEST = 400  # below this, a few draws have all the weight, and say little about those that were not made
+_FOR_VARIANCE = 2_048
 
 
 class Sample(NamedTuple):
     worlds: Worlds
     """Equally weighted."""
     error: float
-    """Three standard errors of odds near one half."""
+    """Three standard errors of the least certain odds."""
     trusted: bool = True
     """False where there are signs that the sample missed some of the weight, so that its error may be larger."""
     log_mass: float | None = None
@@ -28,10 +29,17 @@ class Sample(NamedTuple):
 
 
 def resampled(parts: Sequence[Worlds], log_weights: Floats, log_mass: float, random: np.random.Generator) -> Sample:
-    """From weighted draws, by stratified resampling."""
-    worth = effective(log_weights)
-    worlds = replace(Worlds.joined(parts), weights=np.exp(log_weights - log_weights.max()))
-    return Sample(worlds.draw(KEPT, random), min(1.0, 1.5 * sqrt(1 / worth + 1 / KEPT)), worth >= FEWEST, log_mass)
+    """From weighted draws, by stratified resampling.
+
+    The delta method gives the variance of each atom's odds. It passes that of an even coin where the heavy draws
+    differ from the others.
+    """
+    worth, weights, worlds = effective(log_weights), np.exp(log_weights - log_weights.max()), Worlds.joined(parts)
+    kept = replace(worlds, weights=weights).draw(KEPT, random)
+    heavy = replace(worlds, weights=weights**2).draw(_FOR_VARIANCE, random)
+    odds, among_heavy = kept.odds(kept.bits), heavy.odds(heavy.bits)
+    variance = (among_heavy * (1 - odds) ** 2 + (1 - among_heavy) * odds**2).max(initial=0.25)
+    return Sample(kept, min(1.0, 3 * sqrt(variance / worth + 0.25 / KEPT)), worth >= FEWEST, log_mass)
 
 
 def between_chains(totals: Floats, visits: Floats) -> tuple[float, bool]:

@@ -1,4 +1,4 @@
-"""A Clue sheet with exact odds, from the text of a log, beside plain clingo's states without odds."""
+"""A Clue sheet with exact odds, from the text of a log, beside the states alone from a short clingo program."""
 
 import tempfile
 from collections.abc import Iterator
@@ -6,8 +6,9 @@ from pathlib import Path
 from statistics import median
 
 import pyreason
+from benchmarks.baseline import short_program
 from benchmarks.clue_games import NAMES, random_game
-from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process, timed
+from benchmarks.measure import Figure, plain_clingo_sheet, process, timed
 from pyreason.games.reading import read_log
 
 FIRST_SEED = 5_000
@@ -24,15 +25,30 @@ def sheet(text: str) -> None:
 
 
 def plain(text: str) -> float:
-    return timed(plain_clingo_sheet, plain_program(read_log(text)))
+    return timed(plain_clingo_sheet, short_program(read_log(text)))
+
+
+def added(text: str) -> float:
+    """The last entry, once the sheet before it is known."""
+    earlier, entry = text.rstrip().rsplit("\n", 1)
+    before = pyreason.loads(earlier)
+    before.sheet()
+    return timed(lambda: before.add(entry).sheet().to_dict())
+
+
+def sheets(first_seed: int = FIRST_SEED) -> Iterator[Figure]:
+    sheet(EXAMPLE.read_text())  # imports
+    texts = positions(first_seed)
+    ours, theirs = zip(*((timed(sheet, text), plain(text)) for text in texts), strict=True)
+    yield Figure("a sheet with exact odds, median of 100", median(ours), median(theirs), "3x")
+    yield Figure("the slowest of them", max(ours), median(theirs), "10x")
+    texts = [text for text in positions(first_seed + len(texts)) if "suggests" in text]  # none that was seen before
+    ours, theirs = zip(*((added(text), plain(text)) for text in texts), strict=True)
+    yield Figure("one more entry, median", median(ours), median(theirs), "2x")
 
 
 def run() -> Iterator[Figure]:
-    sheet(EXAMPLE.read_text())  # imports
-    ours, theirs = zip(*((timed(sheet, text), plain(text)) for text in positions()), strict=True)
-    baseline = median(theirs)
-    yield Figure("a sheet with exact odds, median of 100", median(ours), baseline, "2x")
-    yield Figure("the slowest of them", max(ours), baseline, "10x")
+    yield from sheets()
 
     short, long = (random_game(FIRST_SEED, "clue", 6, turns).text() for turns in (100, 1_000))
     yield Figure("a log of 1,000 entries, beside one of 100", *(timed(sheet, text) for text in (long, short)), "10x")

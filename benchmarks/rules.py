@@ -1,4 +1,4 @@
-"""What a user's rules cost: the sandbox against grounding in this process, and an own game against plain clingo."""
+"""What a user's rules cost: a house rule against none, and an own game against plain clingo."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -6,7 +6,6 @@ from statistics import median
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process, timed
 from pyreason.analysis.sheet import sheet_of
-from pyreason.engine.grounding import fact_text, ground_here
 from pyreason.games.log import Log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.loading import log_from_file
@@ -16,11 +15,6 @@ _CLUE, _HOUSE_RULE = _ROOT / "examples" / "clue.log", _ROOT / "examples" / "weap
 
 
 def run() -> Iterator[Figure]:
-    log = log_from_file(str(_CLUE), RuleOptions((_HOUSE_RULE,)))
-    text = log.game.rules.text + fact_text([*log.game.setup.facts, *log.facts()])
-    apart, here = _typical(log.game.setup.ground, log.facts()), _typical(ground_here, text)
-    yield Figure("Grounding Clue with a house rule in the sandbox, against in this process", apart, here)
-
     command = ("-m", "pyreason", "sheet", str(_CLUE))
     ruled, plain = (min(process(*command, *more)[0] for _ in range(5)) for more in (("--rules", str(_HOUSE_RULE)), ()))
     yield Figure("`pyreason sheet` as a whole process with a house rule, against without", ruled, plain)

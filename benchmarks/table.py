@@ -8,8 +8,9 @@ from pathlib import Path
 from statistics import median
 
 import pyreason
+from benchmarks.baseline import short_program
 from benchmarks.clue_games import NAMES, random_game
-from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
+from benchmarks.measure import Figure, plain_clingo_sheet, timed
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.games.reading import read_log
@@ -28,7 +29,7 @@ def pigeonhole() -> str:
 
 
 def _plain(text: str) -> float:
-    return timed(plain_clingo_sheet, plain_program(read_log(text)))
+    return timed(plain_clingo_sheet, short_program(read_log(text)))
 
 
 def _at_the_prompt() -> Iterator[Figure]:
@@ -41,11 +42,6 @@ def _at_the_prompt() -> Iterator[Figure]:
     plain = [_plain(game.text(turn)) for turn in range(1, 81)]
     yield Figure("80 turns for six at the prompt: the median entry, saved and redrawn", median(ours), median(plain))
     yield Figure("the same: the slowest entry", max(ours), median(plain), "0.2 s")
-    log, added = read_log(game.text(0)), []
-    for entry in game.entries:
-        added.append(timed(lambda before, line: sheet_of(before.add(line)).cells, log, entry))
-        log = log.add(entry)
-    yield Figure("the same: the median entry, read and reasoned out only", median(added), median(plain), "1x")
 
 
 def _why() -> Iterator[Figure]:

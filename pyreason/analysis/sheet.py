@@ -108,5 +108,5 @@ def sheet_of(log: Log) -> Sheet | None:
     """None when the entries contradict each other; `conflict_of` then says which."""
     if log not in _checked:
         grids = (log.program.atoms(grid, 2).values() for grid in log.game.extra_grids)
-        _checked[log] = checked(log.program, log.knowledge, chain(*grids))
+        _checked[log] = checked(log.program, lambda: log.knowledge, chain(*grids))
     return Sheet(log, *found) if (found := _checked[log]) else None

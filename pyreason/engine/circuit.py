@@ -28,6 +28,7 @@ _OTHER_RULE = re.compile(r"\n1 (?!0 1 \d+ 0 [01][ \n])(.*)")
 _EXTERNAL = re.compile(r"\n5 (\d+) (\d)")
 # The kinds that are read here, and those that leave the answer sets as they are: 2, 3, 4, 7 and the end.
 _UNKNOWN = re.compile(r"\n(?![1234578] |0\n|$)")
+_FIRST_NODE = 1 << 30  # above clingo's own atoms
 _FREE, _ON = "0", "1"
 
 
@@ -69,14 +70,19 @@ class Circuit:
         return literal
 
 
-def build_circuit(aspif: str) -> Circuit:
-    return _Builder(aspif).circuit
+def build_circuit(aspif: str, below: Circuit | None = None) -> Circuit:
+    """With `below`, the rules may read the atoms of that circuit, which must be tight, and it is included."""
+    if below is None:
+        return _Builder(aspif, _FIRST_NODE).circuit
+    top = _Builder(aspif, _FIRST_NODE + _FIRST_NODE // 2).circuit
+    merged = below.variables | top.variables, below.gates | top.gates, top.required + below.required
+    return Circuit(*merged, below.constructs | top.constructs, top.recursive)
 
 
 class _Builder:
-    def __init__(self, aspif: str) -> None:
+    def __init__(self, aspif: str, first_node: int) -> None:
         self.circuit = Circuit()
-        self._fresh = count(1 << 30)  # above clingo's own atoms
+        self._fresh = count(first_node)
         self._causes: defaultdict[int, list[Gate | int]] = defaultdict(list)
         """For each atom, the bodies that make it true: a gate, or a single literal."""
         self._permits: defaultdict[int, list[Gate | int]] = defaultdict(list)

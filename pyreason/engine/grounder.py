@@ -9,16 +9,31 @@ import clingo
 from pyreason.engine.faults import clingo_errors
 
 
-def write_aspif(text: str, path: str) -> None:
-    """Ground into a file, in clingo's own exchange format."""
+def write_aspif(text: str, path: str, below: str = "") -> int:
+    """Ground into a file, in clingo's own exchange format. Gives the number of the last atom.
+
+    `below` names, in that format, the atoms of an earlier grounding that these rules may read.
+    """
     with _control() as control:
         control.register_backend(clingo.BackendType.Aspif, path, replace=True)
-        with control.backend() as backend:
-            backend.add_rule([backend.add_atom()])  # atom 1 is TRUE
+        if below:
+            control.add(below)
+        else:
+            with control.backend() as backend:
+                backend.add_rule([backend.add_atom()])  # atom 1 is TRUE
         control.add(text)
         control.ground([("base", [])])
+        with control.backend() as backend:
+            last = close_numbering(backend)
         control.solve()  # solves nothing, the solver being replaced, but ends the program
     del control, backend  # closes the file
+    return last
+
+
+def close_numbering(backend: clingo.Backend) -> int:
+    """End with a fact. Where it can drop the last atom's rules, clingo 5.8 gives that number to an atom of its own."""
+    backend.add_rule([atom := backend.add_atom()])
+    return atom
 
 
 def proofread(text: str) -> None:

@@ -1,7 +1,7 @@
 """A ground program as plain data: its rules, and the literals of its named atoms."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from pyreason.engine.circuit import FALSE, TRUE, Circuit, build_circuit
@@ -9,6 +9,8 @@ from pyreason.engine.constructs import RELAXATION, Construct
 from pyreason.engine.terms import Function, Term, parse, show
 from pyreason.errors import LogError
 
+LAST = "_entry_end"
+"""Names the last atom of a bottom, so that the atoms of its top are numbered after it."""
 # Optimization, projection, names, heuristics and theory atoms do not change which answer sets exist.
 _NOT_RULES = re.compile(r"^[23479] .*\n", re.MULTILINE)
 _NAMED = re.compile(r"^4 \d+ (.*) (?:1 (-?\d+)|0)$", re.MULTILINE)
@@ -17,7 +19,9 @@ _NAMED = re.compile(r"^4 \d+ (.*) (?:1 (-?\d+)|0)$", re.MULTILINE)
 class Program:
     """A literal is a signed atom number: `TRUE` for a fact, `FALSE` for an atom that no rule can derive."""
 
-    def __init__(self, aspif: str) -> None:
+    def __init__(self, aspif: str, bottom: "Program | None" = None, own: Collection[str] = ()) -> None:
+        """Where it was grounded on the atoms of a `bottom`, it includes that, and only `own` are its own predicates."""
+        self._bottom, self._own = bottom, own
         start = aspif.find("\n4 ")
         self._names = aspif[start:] if start >= 0 else ""
         self._aspif = aspif
@@ -27,7 +31,8 @@ class Program:
     @cached_property
     def rules(self) -> str:
         """In aspif, as the grounder wrote them."""
-        return _NOT_RULES.sub("", self._aspif)
+        rules = _NOT_RULES.sub("", self._aspif)
+        return self._bottom.rules[:-2] + rules.partition("\n")[2] if self._bottom else rules
 
     def showing(self, literals: Iterable[int]) -> str:
         """The rules, with each of these literals shown as its own number."""
@@ -37,13 +42,16 @@ class Program:
     @cached_property
     def literals(self) -> dict[str, int]:
         """Every named atom, by its printed form."""
-        return {name: int(literal or TRUE) for name, literal in _NAMED.findall(self._names)}
+        own = {name: int(literal or TRUE) for name, literal in _NAMED.findall(self._names) if name != LAST}
+        return self._bottom.literals | own if self._bottom else own
 
     def literal(self, atom: Term) -> int:
         return self.literals.get(show(atom), FALSE)
 
     def atoms(self, predicate: str, arity: int) -> dict[Function, int]:
         """The atoms of a predicate that may be true, by their arguments, in the order of grounding."""
+        if bottom := self._bottom_for(predicate):
+            return bottom.atoms(predicate, arity)
         if (predicate, arity) not in self._atoms:
             found = ((parse(name), literal) for name, literal in self.named(predicate).items())
             self._atoms[predicate, arity] = {
@@ -57,14 +65,21 @@ class Program:
 
     def named(self, predicate: str) -> dict[str, int]:
         """The atoms of a predicate that has arguments, by their printed form."""
+        if bottom := self._bottom_for(predicate):
+            return bottom.named(predicate)
         if predicate not in self._named:
             found = re.findall(rf"\n4 \d+ ({re.escape(predicate)}\(.*\)) (?:1 (-?\d+)|0)", self._names)
             self._named[predicate] = {name: int(literal or TRUE) for name, literal in found}
         return self._named[predicate]
 
+    def _bottom_for(self, predicate: str) -> "Program | None":
+        return None if predicate.lstrip("-") in self._own else self._bottom
+
     @cached_property
     def world_atoms(self) -> dict[str, int]:
         """`holds/2` and `detail/1`: two answer sets that agree on these are one world."""
+        if self._bottom:
+            return self._bottom.world_atoms
         signatures = (("holds", 2), ("detail", 1))
         return {show((name, *of)): lit for name, arity in signatures for of, lit in self.atoms(name, arity).items()}
 
@@ -94,12 +109,16 @@ class Program:
 
     @cached_property
     def circuit(self) -> Circuit:
-        circuit = build_circuit(self._aspif)
+        below = self._bottom and self._bottom.circuit
+        if below and below.tight:
+            circuit = build_circuit(self._aspif, below)
+        else:
+            circuit = build_circuit(self.rules if below else self._aspif)
         return circuit if circuit.constructs <= RELAXATION else self._opaque(circuit.constructs)
 
     def for_clingo_alone(self) -> "Program":
         """The same program, which every fast path declines."""
-        program = Program(self._aspif)
+        program = Program(self._aspif, self._bottom, self._own)
         program.circuit = self._opaque({Construct.UNKNOWN})
         return program
 

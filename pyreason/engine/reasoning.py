@@ -1,9 +1,10 @@
 """A program goes in, and knowledge comes out: from the first backend that can count it, and checked by clingo."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from pyreason.engine import consequences
+from pyreason.engine import consequences, sandbox
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting.backends import BACKENDS, Backend
 from pyreason.engine.counting.problem import PATIENT, Budget, Problem
@@ -60,11 +61,13 @@ class Checked(NamedTuple):
     """Whether the first count differed from clingo, and was made again by clingo alone."""
 
 
-def checked(program: Program, knowledge: Knowledge | None, watch: Iterable[int] = ()) -> Checked | None:
-    """With clingo's states for the world's atoms and `watch`. `knowledge` is what `reason` gave for the program."""
-    atoms = list(program.world_atoms.values())
+def checked(program: Program, count: Callable[[], Knowledge | None], watch: Iterable[int] = ()) -> Checked | None:
+    """With clingo's states for the cells and `watch`. It finds them while `count` reasons about the program."""
+    atoms, counted = list(program.atoms("holds", 2).values()), cache(count)
     literals = list(dict.fromkeys([TRUE, *atoms, *watch]))
-    states = consequences.states(program, literals)
+    with sandbox.worker() as worker:
+        states = worker.run_beside(counted, "solving", consequences.states, Program(program.rules), literals)
+    knowledge = counted()
     if states is None or not (states or knowledge):
         return None
     if knowledge:

@@ -99,11 +99,18 @@ class Worker:
 
     def run(self, activity: str, job: Callable[..., Result], *arguments: object) -> Result:
         """`job` is a module's function on plain values. `activity` completes "while ..." if a limit is reached."""
+        return self.run_beside(lambda: None, activity, job, *arguments)
+
+    def run_beside(
+        self, meanwhile: Callable[[], object], activity: str, job: Callable[..., Result], *arguments: object
+    ) -> Result:
+        """The same, and this process calls `meanwhile` instead of waiting."""
         replies: list[bytes] = []
         # Windows cannot wait on a pipe with a timeout, but any system can wait on a thread.
         exchange = threading.Thread(target=self._exchange, args=((job, arguments), replies), daemon=True)
         try:
             exchange.start()
+            meanwhile()
             with limits.time_limit():
                 self._watch(exchange, activity)
         except BaseException:
@@ -174,7 +181,7 @@ def _out_of_memory(activity: str, detail: str = "") -> LimitError:
 
 def fork_worker() -> None:
     """For a process that has just started, and has no threads: a copy of it is a worker that need not load clingo."""
-    from pyreason.engine import grounder, syntax  # noqa: F401 (both ends need them)
+    from pyreason.engine import consequences, grounder, syntax  # noqa: F401 (both ends need them)
 
     if hasattr(os, "fork"):
         _idle.append(Worker(fork=True))

@@ -1,7 +1,9 @@
 """clingo's solver on a ground program: models, cores, consequences and listing, all under assumptions."""
 
+import re
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +13,14 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.faults import solver_errors
+from pyreason.engine.grounder import close_numbering
 from pyreason.engine.program import Program
 from pyreason.limits import check_time
 from pyreason.progress import Advance
 
 _BITS_A_LEVEL = 30  # clingo's weights are 32-bit
+# With its search for equivalent atoms, clingo 5.8 can lose a fact from the consequences of a disjunctive program.
+_DISJUNCTION = re.compile(r"\n1 0 (?![01] )")
 _SPENT = "clingo used up its conflicts"
 
 
@@ -38,7 +43,7 @@ class Solver:
         self.shown = list(program.world_atoms.values() if shown is None else shown)
         self.core: list[int] = []
         """After an unsatisfiable call: the assumptions that it needed. Not minimal."""
-        self._control = clingo.Control(["--warn=none"])
+        self._control = clingo.Control(["--warn=none", *["--eq=0"] * bool(_DISJUNCTION.search(program.rules))])
         with solver_errors():
             self._control.add(program.rules)  # the parser recognises aspif
         self._options: Any = self._control.configuration.solve
@@ -115,22 +120,28 @@ class Solver:
 
     def define(self, bound: int, literals: Iterable[int]) -> int:
         """A new literal, true when at least `bound` of these are. Only this solver knows it."""
-        with self._control.backend() as backend:
+        with self._backend() as backend:
             atom: int = backend.add_atom()
             backend.add_weight_rule([atom], bound, [(literal, 1) for literal in literals])
         return atom
 
     def require(self, literals: Iterable[int]) -> None:
         """Make each of these true for good, which is faster than assuming it on every call."""
-        with self._control.backend() as backend:
+        with self._backend() as backend:
             for literal in literals:
                 backend.add_rule([], [-literal])
+
+    @contextmanager
+    def _backend(self) -> Iterator[clingo.Backend]:
+        with self._control.backend() as backend:
+            yield backend
+            close_numbering(backend)
 
     @cached_property
     def _projected(self) -> dict[int, int]:
         """Projection needs atoms, so a negative literal gets one of its own."""
         atoms = {literal: literal for literal in (*self.shown, TRUE)}
-        with self._control.backend() as backend:
+        with self._backend() as backend:
             for literal in atoms:
                 if literal < 0:
                     atoms[literal] = backend.add_atom()
@@ -143,7 +154,7 @@ class Solver:
         """Spell each model in its cost vector: reading that takes one call, where its atoms take a call each."""
         atoms = [self._projected[literal] for literal in self.shown] or [FALSE]
         starts = range(0, len(atoms), _BITS_A_LEVEL)
-        with self._control.backend() as backend:
+        with self._backend() as backend:
             for start in starts:
                 chunk = atoms[start : start + _BITS_A_LEVEL]
                 backend.add_minimize(-start, [(atom, 1 << bit) for bit, atom in enumerate(chunk)])

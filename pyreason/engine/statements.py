@@ -25,9 +25,11 @@ class Written(NamedTuple):
 
     line: int
     text: str
+    kind: Literal["rule", "constant", "declaration", "external", "other"] = "rule"
+    gives: frozenset[str] = frozenset()
+    reads: frozenset[str] = frozenset()
     needs: frozenset[str] = frozenset()
     """The plain positive literals of its body, without which it cannot fire."""
-    gives: frozenset[str] = frozenset()
 
 
 class Statement(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, Literal
 
 from clingo import SymbolType, ast
 from clingo.ast import AST, ASTType
@@ -11,6 +11,11 @@ from pyreason.engine.faults import clingo_errors
 from pyreason.engine.statements import Mention, Predicate, Statement, Written
 
 _PREFERENCES = (ASTType.Minimize, ASTType.Heuristic)
+_KINDS: dict[ASTType, Literal["constant", "declaration", "external"]] = {
+    ASTType.Definition: "constant",
+    ASTType.Defined: "declaration",
+    ASTType.External: "external",
+}
 _LARGE_NUMBER = 10_000
 
 
@@ -25,13 +30,15 @@ def written(text: str) -> list[Written]:
     found = []
     for node in _parse(text):
         (_, first, start), (_, last, end) = node.location
-        statement = Written(first, data[starts[first - 1] + start : starts[last - 1] + end].decode())
+        place = first, data[starts[first - 1] + start : starts[last - 1] + end].decode()
         if (kind := node.ast_type) == ASTType.Rule:
-            heads = _names(literal for literal, _ in _elements(node.head))
-            statement = statement._replace(needs=_names(node.body), gives=heads)
-        elif kind == ASTType.External:
-            statement = statement._replace(gives=frozenset([_name(node.atom.symbol)]))
-        found.append(statement)
+            elements = _elements(node.head)
+            gives, denied = _names(literal for literal, _ in elements)
+            needs, others = _names(node.body)
+            conditions = _names(literal for _, condition in elements for literal in condition)
+            found.append(Written(*place, "rule", gives, needs.union(denied, others, *conditions), needs))
+        else:
+            found.append(Written(*place, _KINDS.get(kind, "other")))
     return found
 
 
@@ -78,7 +85,7 @@ def _statement(node: AST) -> Statement:
     if kind == ASTType.External:
         return Statement("external", *place, _mentions([node.atom]), _mentions(node.body))
     if kind != ASTType.Rule:
-        return Statement("preference" if kind in _PREFERENCES else "other", *place)
+        return Statement("preference" if kind in _PREFERENCES else "other", *place, (), _mentions([node]))
     head = node.head
     if head.ast_type == ASTType.Literal:
         if head.sign == ast.Sign.NoSign and head.atom.ast_type == ASTType.SymbolicAtom:
@@ -99,10 +106,15 @@ def _elements(head: AST) -> list[tuple[AST, Sequence[AST]]]:
     return [(each.literal, each.condition) for each in elements]
 
 
-def _names(literals: Iterable[AST]) -> frozenset[str]:
-    """Of those that are positive atoms."""
-    atoms = (each.atom for each in literals if each.ast_type == ASTType.Literal and not each.sign)
-    return frozenset(_name(atom.symbol) for atom in atoms if atom.ast_type == ASTType.SymbolicAtom)
+def _names(literals: Iterable[AST]) -> tuple[frozenset[str], frozenset[str]]:
+    """(Of those that are positive atoms, of the atoms in all the others)."""
+    plain, others = list[str](), list[str]()
+    for literal in literals:
+        if literal.ast_type == ASTType.Literal and (atom := literal.atom).ast_type == ASTType.SymbolicAtom:
+            (others if literal.sign else plain).append(_name(atom.symbol))
+        else:
+            others += [_name(atom.symbol) for atom in _atoms(literal)]
+    return frozenset(plain), frozenset(others)
 
 
 def _name(symbol: AST) -> str:
@@ -123,7 +135,7 @@ def _atoms(node: AST) -> Iterator[AST]:
         yield node
     elif kind == ASTType.Literal:
         yield from _atoms(node.atom)
-    elif kind != ASTType.Comparison:
+    elif kind not in (ASTType.Comparison, ASTType.Guard, ASTType.Variable, ASTType.SymbolicTerm):
         for child in _children(node):
             yield from _atoms(child)
 

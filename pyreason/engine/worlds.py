@@ -67,9 +67,12 @@ class Worlds:
     def joined(cls, parts: Sequence["Worlds"]) -> "Worlds":
         """Of parts that have the same rows, and either all have weights or none."""
         first, size = parts[0], sum(part.size for part in parts)
-        bits = np.empty((len(first.bits), -(-size // 64)), dtype=np.uint64)
-        for row in range(len(bits)):
-            bits[row] = pack(np.concatenate([unpack(part.bits[row], part.size) for part in parts]))
+        if all(part.size % 64 == 0 for part in parts[:-1]):
+            bits = np.concatenate([part.bits for part in parts], axis=1)
+        else:
+            bits = np.empty((len(first.bits), -(-size // 64)), dtype=np.uint64)
+            for row in range(len(bits)):
+                bits[row] = pack(np.concatenate([unpack(part.bits[row], part.size) for part in parts]))
         weights = [part.weights for part in parts if part.weights is not None]
         return cls(first.rows, bits, size, np.concatenate(weights) if weights else None, first.complete)
 

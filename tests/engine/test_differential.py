@@ -12,7 +12,17 @@ from pyreason.engine.counting.problem import Budget, Problem
 from pyreason.engine.reasoning import first_to_count
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.worlds import unpack
-from tests.engine.differential.checks import clue, counting, fault_of, questions, run, sampling, werewolf
+from tests.engine.differential.checks import (
+    clue,
+    conditions,
+    counting,
+    fault_of,
+    plain,
+    questions,
+    run,
+    sampling,
+    werewolf,
+)
 from tests.engine.programs import program_of
 from tests.support import EXAMPLES
 
@@ -21,6 +31,13 @@ ONCE_WRONG = [
     ["holds(a,I); holds(a,J) :- cell(a,I), cell(a,J)."],
     ["{ holds(a,1..2) }.", "#external p. [true]", "p :- holds(a,2).", ":- p, holds(a,1)."],
     ["{ holds(a,1..2) }.", ":- #sum { 2000000000,I : holds(a,I); 7,x : not holds(a,1) } < 2100000000."],
+    ["holds(P,I) : cell(P,I) :- cell(P,_).", "{ holds(a,3); r; e(2) : holds(b,1) } = 1 :- holds(a,1)."],
+    ["{ holds(P,I) } :- cell(P,I).", "q :- holds(a,Y); holds(b,Y); entered."],
+    ["{ holds(a,1); q }.", ":- not q."],
+    [
+        "{ holds(a,1) }. r :- r; q. #external e(2). [free]",
+        "q :- #sum { 2,k : e(2), not not e(2); -1,h : not r; -2,g : holds(a,1) } != 1.",
+    ],
 ]
 
 
@@ -28,6 +45,7 @@ def test_every_exact_backend_agrees_with_clingo_on_every_construct():
     reached = Counter()
     assert list(run(counting, QUICK, reached)) == []
     assert set(Construct) - reached.keys() <= {Construct.UNKNOWN, Construct.LARGE_SUM}
+    assert reached["split"] > 50
     missed = {backend.name for backend in BACKENDS if backend.exact} - reached.keys()
     assert missed == {"a new table of the header's worlds"}
 
@@ -36,6 +54,8 @@ def test_every_exact_backend_agrees_with_clingo_on_every_construct():
     ("check", "seeds", "expected"),
     [
         (questions, range(12), {"why yes", "why no", "why open", "advice"}),
+        (conditions, range(12), {"ask and worlds"}),
+        (plain, range(8), {"plain programs"}),
         (clue, range(8), {"kripke-clue"}),
         (werewolf, range(3), {"werewolf"}),
     ],
@@ -57,6 +77,11 @@ def test_what_once_differed(statements):
     assert fault_of(counting, 0, statements, set()) is None
 
 
+@pytest.mark.parametrize("statement", ["#edge (1,2) : holds(a,1). #edge (2,1) : holds(a,2).", "-holds(a,1)."])
+def test_what_once_differed_in_a_plain_program(statement):
+    assert fault_of(plain, 0, ["{ holds(a,1..2) }.", statement], set()) is None
+
+
 def test_a_disjunction_that_forbids_nothing_leaves_every_deal():
     rule = "suspected(P); suspected(Q) :- holds(P, rope), holds(Q, pipe)."
     found = pyreason.load(EXAMPLES / "clue.log", program=rule).sheet().to_dict()
@@ -75,8 +100,8 @@ def test_a_sum_past_clingos_numbers_is_a_message(cli, write, kripke):
 
 @pytest.mark.parametrize("misread", [1, 2, 3], ids=["a false proof", "a false clash", "a missed proof"])
 def test_clingo_overrules_a_counter_that_is_wrong(cli, write, monkeypatch, misread):
-    def build_wrongly(aspif):
-        built = circuit.build_circuit(aspif)
+    def build_wrongly(*parts):
+        built = circuit.build_circuit(*parts)
         if built.variables:
             first = min(built.variables)
             built.required = {1: [*built.required, first], 2: [first, -first], 3: []}[misread]

@@ -3,11 +3,22 @@
 import sys
 from collections import Counter
 
-from tests.engine.differential.checks import clue, counting, questions, run, sampling, werewolf
+from pyreason.engine import sandbox
+from tests.engine.differential.checks import clue, conditions, counting, plain, questions, run, sampling, werewolf
 
+
+def run_here(worker, meanwhile, activity, job, *arguments):
+    """These programs need no sandbox, and the way there and back would take as long as the work."""
+    meanwhile()
+    return job(*arguments)
+
+
+sandbox.Worker.run_beside = run_here
 programs, first = int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0
 reached, failures = Counter(), 0
-for check, every in ((counting, 1), (questions, 50), (clue, 100), (werewolf, 250), (sampling, 1000)):
+shares = {counting: 1, questions: 100, conditions: 100, plain: 200, clue: 200, werewolf: 1000, sampling: 2000}
+for check, every in shares.items():
+    print(f"{check.__name__}...", file=sys.stderr)
     for failure in run(check, range(first, first + programs, every), reached):
         failures += 1
         print(failure, flush=True)

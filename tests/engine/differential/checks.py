@@ -3,9 +3,13 @@
 import math
 import random
 from functools import cached_property
+from itertools import compress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
+import pyreason
 from benchmarks.measure import plain_program
 from pyreason.advice.base import Request, advise
 from pyreason.analysis.sheet import sheet_of
@@ -19,7 +23,8 @@ from pyreason.engine.grounding import ground
 from pyreason.engine.reasoning import checked, first_to_count, reason
 from pyreason.engine.rules import Rules, Source, typed_rules
 from pyreason.engine.setup import Setup
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.slicing import split_rules
+from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import parse, show
 from pyreason.engine.worlds import unpack
 from pyreason.errors import LogError
@@ -36,14 +41,26 @@ WEREWOLF_CELLS = [f"holds({place},{role})" for place in ("ann", "bob") for role 
 _MOVES = """move(look(P,I)) :- cell(P,I). move(probe).
 answer(look(P,I),yes) :- asked(look(P,I)), holds(P,I). answer(look(P,I),no) :- asked(look(P,I)), not holds(P,I).
 answer(probe,yes) :- asked(probe), q. answer(probe,no) :- asked(probe), not q."""
+_EXACT = [backend for backend in BACKENDS if backend.exact and "new table" not in backend.name]
+"""A new table asks a sampler first, and so is tried with those."""
+_FOUND = {"yes": (True, True, False), "no": (False, False, True), "open": (True, False, True)}
+_COIN = """move(toss). chance(toss,tails,1) :- asked(toss).
+chance(toss,heads,3) :- asked(toss), holds(a,1). chance(toss,heads,1) :- asked(toss), not holds(a,1)."""
+_TOSSED = "weight(toss,3,4) :- holds(a,1). weight(toss,1,2) :- not holds(a,1)."
+_MENTIONS = "p; q; r; -p; e(1) :- cell(c,_)."  # a condition may name only what the rules do
 
 
 def text_of(statements):
-    return "\n".join([GRID, *statements])
+    return "\n".join([GRID, *statements, "dealt. entered."])
 
 
 def _rules(statements):
-    return Rules((Source("random.lp", text_of(statements), shipped=False),))
+    return Rules((Source("random.lp", "\n".join([GRID, *statements]), shipped=False),))
+
+
+def _program(statements):
+    """As a log's is made: what does not follow from its entry is grounded first, and the rest on top of that."""
+    return ground(_rules(statements), ["entered"], header=("dealt",))
 
 
 class _Header(Setup):
@@ -68,7 +85,8 @@ def _oracle(text, ours):
 
 
 def _worlds_in(listing):
-    return [frozenset(listing.atoms_of(index)) for index in range(listing.size)]
+    truth = unpack(listing.bits, listing.size)[list(listing.rows.values())]
+    return [frozenset(compress(listing.rows, world)) for world in truth.T.tolist()]
 
 
 def _assert_same(knowledge, oracle):
@@ -101,30 +119,43 @@ def _forced(problem, backends, oracle):
             _assert_same(knowledge, oracle)
         except AssertionError as error:
             raise AssertionError(f"{backend.name}: {error}") from None
-        yield backend.name, knowledge
+        yield backend.name
 
 
 def counting(seed, statements):
-    """Each exact backend in turn, with no check by clingo to mend it; then that check, the evaluator and the prover."""
-    program = ground(_rules(statements))
-    if not (oracle := _oracle(text_of(statements), lambda: checked(program, reason(program)))):
+    """Exact backends with no check by clingo to mend them; then that check, the evaluator, the solver and the prover.
+
+    The first backend that counts is always tried, and the others and the dearer checks take turns.
+    """
+    program = _program(statements)
+    if not (oracle := _oracle(text_of(statements), lambda: checked(program, lambda: reason(program)))):
         yield "refused"
         return
     yield from program.circuit.constructs
-    header = _Header(_rules(statements[: 1 + seed % len(statements)]), (), tabulate=True) if seed % 3 == 0 else None
-    problem, knowledge = Problem(program, [], setup=header), None
-    for name, found in _forced(problem, [backend for backend in BACKENDS if backend.exact], oracle):
-        knowledge = knowledge or found
-        yield name
-    result = checked(program, knowledge, program.literals.values())
-    assert bool(result) == bool(oracle.worlds) == Prover(program).satisfiable(()), "consistency by clingo"
-    if result:
-        assert not result.overruled, "overruled"
-        helpers = {
-            name: literal for name, literal in program.literals.items() if not name.startswith(("cell", "holds"))
-        }
-        for name, literal in program.literals.items():
-            assert knowledge.states[literal] == oracle.state(name), f"clingo's state of {name}"
+    if split_rules(_rules(statements), frozenset(["dealt"]), frozenset(["entered"])):
+        yield "split"
+    forced = _EXACT[seed % len(_EXACT)]
+    header = _Header(_rules(statements[: 1 + seed % len(statements)]), (), tabulate=True)
+    yield from _forced(Problem(program, [], setup=header), [forced], oracle)
+    knowledge = reason(program)
+    _assert_same(knowledge, oracle)
+    result = checked(program, lambda: knowledge, program.literals.values())
+    assert bool(result) == bool(oracle.worlds), "consistency by clingo"
+    if seed % 3 == 0:
+        assert Prover(program).satisfiable(()) == bool(oracle.worlds), "consistency by the prover"
+    if not result:
+        return
+    yield knowledge.method
+    assert not result.overruled, "overruled"
+    assert oracle.atoms <= program.literals.keys(), "names"
+    for name, literal in program.literals.items():
+        assert knowledge.states[literal] == oracle.state(name), f"clingo's state of {name}"
+    helpers = {name: literal for name, literal in program.literals.items() if not name.startswith(("cell", "holds"))}
+    if seed % 3 == 1:
+        brave, cautious = Solver(program, [sign * each for each in helpers.values() for sign in (1, -1)]).consequences()
+        for name, literal in helpers.items():
+            assert (literal in brave, literal in cautious, -literal in brave) == _FOUND[oracle.state(name)], name
+    if seed % 3 == 2:
         listing = knowledge.columns(knowledge.worlds)
         columns = unpack(Evaluator(program, list(helpers.values()))(listing), listing.size).tolist()
         worlds = _worlds_in(listing)
@@ -133,11 +164,10 @@ def counting(seed, statements):
 
 
 def sampling(seed, statements):
-    program = ground(_rules(statements))
-    if oracle := _oracle(text_of(statements), lambda: checked(program, reason(program))):
+    program = _program(statements)
+    if oracle := _oracle(text_of(statements), lambda: checked(program, lambda: reason(program))):
         problem = Problem(program, [], budget=Budget(worlds=0, table=1000), setup=_Header(_rules(statements[:1]), ()))
-        backends = [backend for backend in BACKENDS if not backend.exact or "new table" in backend.name]
-        yield from (name for name, _ in _forced(problem, backends, oracle))
+        yield from _forced(problem, [backend for backend in BACKENDS if backend not in _EXACT], oracle)
 
 
 def questions(seed, statements):
@@ -159,7 +189,7 @@ def questions(seed, statements):
     _assert_same(sheet.knowledge, oracle)
     for cell in chance.sample(CELLS, 2):
         why, state = explain(sheet, *map(show, parse(cell)[1:])), oracle.state(cell)
-        assert why.mark.state == state, f"why {cell}"
+        assert why.verdict["state"] == state, f"why {cell}"
         if state == "open":
             shown = [{show(("holds", each.place, each.item)) for each in cells} for _, cells in why.witnesses]
             assert [cell in world for world in shown] == [True, False], f"sides of {cell}"
@@ -175,6 +205,51 @@ def questions(seed, statements):
             assert math.isclose(move.score, oracle.bits(atom), abs_tol=1e-6), f"bits of {move.move}"
             assert math.isclose(dict(move.answers).get("yes", 0), oracle.p(atom), abs_tol=1e-6), f"odds of {move.move}"
             yield "advice"
+
+
+def conditions(seed, statements):
+    """`fact:`, `given:` and a move of chance in the log; then `ask` and `worlds`."""
+    generator, text = Generator(-seed, [*CELLS]), text_of(statements)
+    given, asked = generator.body(), generator.body()
+    entries = f"fact: entered\ngiven: {given}\ntoss: heads"
+    stated = f"{text} seen :- {given}. :- not seen. goal :- {asked}. {_TOSSED}"
+    with TemporaryDirectory() as folder:
+        Path(folder, "random.lp").write_text("\n".join([GRID, *statements, _COIN, _MENTIONS]))
+        Path(folder, "random.log").write_text(f"game: random.lp\n{entries}")
+        position = pyreason.load(Path(folder, "random.log"))
+    if not (oracle := _oracle(stated, lambda: position.ask(asked))):
+        return
+    reply = position.ask(asked).to_dict()
+    assert reply["consistent"] == bool(oracle.worlds), f"consistency, given {given}"
+    if oracle.worlds:
+        assert reply["any"]["state"] == oracle.state("goal"), f"state of {asked}, given {given}"
+        if oracle.is_settled("goal"):
+            assert math.isclose(reply["any"]["p"], oracle.p("goal"), abs_tol=1e-9), f"odds of {asked}, given {given}"
+        odds = {_atoms_of(world): world["p"] for world in position.worlds(all=True).to_dict()["worlds"]}
+        assert odds == pytest.approx(oracle.odds), f"worlds, given {given}"
+        yield "ask and worlds"
+
+
+def _atoms_of(world):
+    return frozenset([*(f"holds({cell['place']},{cell['item']})" for cell in world["cells"]), *world["details"]])
+
+
+def plain(seed, statements):
+    """A program that has no `cell/2`, and shows what it likes."""
+    text = text_of(statements).replace("cell(", "square(").replace("weight(", "mass(") + "#show holds/2. #show q/0."
+    with TemporaryDirectory() as folder:
+        Path(folder, "random.lp").write_text(text)
+        position = pyreason.load(Path(folder, "random.lp"))
+    if oracle := _oracle(text, position.sheet):
+        found, shown = position.sheet().to_dict(), {each for some in oracle.answer_sets.values() for each in some}
+        assert found["consistent"] == bool(shown), "consistency"
+        if shown:
+            assert found["worlds"] == len(shown), "number of worlds"
+            assert oracle.atoms <= {cell["item"] for cell in found["cells"]}, "cells"
+            for cell in found["cells"]:
+                assert cell["state"] == oracle.state(cell["item"]), f"state of {cell['item']}"
+                assert math.isclose(cell["p"] * len(shown), sum(cell["item"] in each for each in shown)), "odds"
+            yield "plain programs"
 
 
 def _house_rules(header, statements):

@@ -73,6 +73,9 @@ class Generator:
             lambda: self.pick(["", "not ", "not not "]) + self.aggregate(self.literal),
             lambda: f"{self.pick('012')} {{ {self.several(self.literal, '; ', 4)} }} {self.pick(['', '1', '2'])}",
             lambda: f"N = #sum {{ 1 : {self.literal()}; 2 : {self.literal()} }}; N \\ 2 = {self.pick('01')}",
+            lambda: self.pick(
+                ["e(X); X > 0", "e(X); not e(3 - X)", *["holds(a,Y); holds(b,Y)"] * (self.cells is CELLS)]
+            ),
             lambda: self.pick(["e(1;2)", "not e(1;2)", "not e(_)", "e(X) : X = 1..2"]),
         ]
         return self.several(lambda: self.pick(parts)(), "; ", 2)
@@ -87,10 +90,14 @@ class Generator:
         return self.pick(heads)()
 
     def rule(self):
-        return f"{self.head()} :- {self.body()}." if self.chance.random() < 0.9 else f"{self.head()}."
+        return f"{self.head()} :- {self.body()}{self.entered()}." if self.chance.random() < 0.9 else f"{self.head()}."
 
     def constraint(self):
-        return f":- {self.literal()}; {self.body()}."
+        return f":- {self.literal()}; {self.body()}{self.entered()}."
+
+    def entered(self):
+        """Stands for a log's entry, which is a fact."""
+        return self.pick(["", "", "; entered"]) if self.cells is CELLS else ""
 
     def external(self):
         return f"#external {self.derived()}. [{self.pick(['true', 'false', 'free', 'release'])}]"

@@ -10,11 +10,14 @@ class Oracle:
     """Raises RuntimeError where clingo refuses the program."""
 
     def __init__(self, text):
-        control = clingo.Control(["0", "--warn=none", "--opt-mode=ignore"])
+        # With its search for equivalent atoms, clingo 5.8 loses answer sets of a few disjunctive programs.
+        control = clingo.Control(["0", "--warn=none", "--opt-mode=ignore", "--eq=0"])
         control.add(text)
         control.ground([("base", [])])
         answer_sets = []
         control.solve(on_model=lambda model: answer_sets.append(frozenset(str(model).split())))
+        self.atoms = set().union(*answer_sets)
+        self._always = self.atoms.intersection(*answer_sets)
         self.answer_sets = {}
         """By world."""
         for atoms in answer_sets:
@@ -38,8 +41,7 @@ class Oracle:
         return all(len({atom in atoms for atoms in found}) == 1 for found in self.answer_sets.values())
 
     def state(self, atom):
-        seen = {atom in atoms for found in self.answer_sets.values() for atoms in found}
-        return "open" if len(seen) == 2 else "yes" if True in seen else "no"
+        return "yes" if atom in self._always else "open" if atom in self.atoms else "no"
 
     def bits(self, atom):
         """What it tells of `holds/2` to learn whether this atom holds."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules
+from pyreason.engine.vocabulary import CELL, HOLDS
 from pyreason.errors import LogError, located
 from pyreason.games.base import Game, has_constant
 from pyreason.games.custom.spec import RuleFileSpec
@@ -65,9 +66,12 @@ def read_lines(
 
 
 def _spec_of(name: str, rules: Rules) -> GameSpec:
-    """Of a user's file. One with cell/2 but no holds/2 is a game with a slip in it, unless it shows other atoms."""
-    defined, shows = outline_of(rules).defined, "".join(each for source in rules.sources for each in source.shows)
-    is_game = ("cell", 2) in defined and (("holds", 2) in defined or not shows or "holds" in shows)
+    """Of a user's file. A game with a slip in it is no plain program, and gets the error that names the slip."""
+    outline, shows = outline_of(rules), "".join(each for source in rules.sources for each in source.shows)
+    if CELL in outline.defined:
+        is_game = HOLDS in outline.defined or not shows or "holds" in shows
+    else:
+        is_game = not (outline.statements or shows)
     return RuleFileSpec(name) if is_game else PlainSpec(name)
 
 

@@ -126,9 +126,9 @@ def is_whole_game(rules: Rules) -> bool:
 
 
 def _is_plain_program(rules: Rules) -> bool:
-    """It chooses or shows something, and needs nothing from a game."""
+    """It shows something, or reasons from its own choices, and needs nothing from a game."""
     outline = outline_of(rules)
-    chooses = any(statement.kind == "choice" for statement in outline.statements)
+    chooses = bool(outline.read) and any(statement.kind == "choice" for statement in outline.statements)
     return outline.read <= outline.defined and (chooses or any(source.shows for source in rules.sources))
 
 

@@ -1,5 +1,6 @@
 """`pyreason rules list`, `copy` and `check`."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -145,3 +146,12 @@ def test_with_a_log_its_players_are_known_and_a_clash_is_laid_to_the_rule(cli, w
 def test_a_games_fault_is_found_even_when_it_keeps_the_log_from_being_read(cli, write):
     write("own.lp", "peg(1). cell(P, a) :- pegs(P). { holds(P, a) } :- peg(P).")
     assert "the nearest is peg/1" in cli("rules", "check", "own.lp", write("own.log", "game: own.lp")).err
+
+
+def test_an_edit_in_the_checkouts_own_asp_is_checked(cli, tmp_path, monkeypatch):
+    asp = shutil.copytree(ROOT / "asp", tmp_path / "checkout" / "asp")
+    monkeypatch.setattr("pyreason.engine.rules.shipped", lambda _: asp)
+    text = (asp / "clue/deal.lp").read_text("utf-8")
+    (asp / "clue/deal.lp").write_text(text + ":- holds(envelope, C), card(C, wepon).", "utf-8")
+    faults = cli("rules", "check", asp / "clue/deal.lp", "--json").json["faults"]
+    assert {(fault["line"], "wepon" in fault["cause"]) for fault in faults} == {(text.count("\n") + 1, True)}

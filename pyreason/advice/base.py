@@ -41,11 +41,16 @@ class RankedMove:
     p_win: float | None = None
     """Its odds of winning at once; None where the rules have neither `winning/1` nor `losing/1`."""
     p_lose: float | None = None
+    error: float | None = None
+    """Three standard errors of a score that comes from a sample."""
+    rate: float = 0.0
+    """Bits about the secret per unit of cost, by which the moves that a house rule adds are ranked among these."""
 
     def to_dict(self) -> dict[str, Any]:
         answers = [{"answer": answer, "p": p} for answer, p in self.answers]
         stakes = {} if self.p_win is None else {"p_win": self.p_win, "p_lose": self.p_lose}
-        return {"move": self.move, "score": self.score, "reason": self.reason, "answers": answers, **stakes}
+        error = {} if self.error is None else {"error": self.error}
+        return {"move": self.move, "score": self.score, "reason": self.reason, "answers": answers, **stakes, **error}
 
 
 @dataclass(frozen=True)

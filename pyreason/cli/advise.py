@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from pyreason.advice.base import Request, advise
+from pyreason.advice.added import advise
+from pyreason.advice.base import Request
 from pyreason.cli.common import add_json, add_log, add_rule_options, answer_from_sheet, positive_int
 
 EXAMPLES = (

@@ -13,7 +13,7 @@ from pyreason.engine.terms import Term, show, sort_key
 from pyreason.errors import LogError, located
 from pyreason.games.log import Log
 
-_MOST_ROWS_SUMMED = 64
+_MOST_ROWS_SUMMED = 20
 
 
 class Verdict(NamedTuple):

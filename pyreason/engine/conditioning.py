@@ -25,7 +25,6 @@ _FEW_WORLDS, _MOST_WORLDS = 20_000, 2_000_000
 _SAMPLE = 100_000
 _CONFLICTS = 2_000
 _BITS_AT_ONCE = 1 << 28
-_GATES_AT_ONCE = 8
 _ALMOST_ONE = 1 - 2**-53
 
 
@@ -142,19 +141,28 @@ class _Conditioner:
     def _each(self, given: tuple[int, ...], literals: Sequence[int]) -> dict[int, Odds]:
         """Each literal alone. Some world fits `given`."""
         check_time("counting")
-        gates = [literal for literal in literals if abs(literal) not in self._of_world]
-        if len(gates) <= _GATES_AT_ONCE:
-            try:
-                knowledge = reason(self._program, given, literals, exact=True) if literals else None
-                tallies = knowledge.tally(literals) if knowledge else ()
-                return {literal: Odds(*tally[:2]) for literal, tally in zip(literals, tallies, strict=True)}
-            except OutOfBudgetError:
-                if not gates:
-                    raise
-        if len(literals) == 1:
-            return {literals[0]: self._split(given, literals[0])}
-        later = set(gates[len(gates) // 2 :])
-        return self._each(given, [each for each in literals if each not in later]) | self._each(given, sorted(later))
+        if not literals:
+            return {}
+        atoms = [literal for literal in literals if abs(literal) in self._of_world]
+        knowledge = reason(self._program, given, atoms, exact=True)
+        assert knowledge
+        found = {atom: Odds(*tally[:2]) for atom, tally in zip(atoms, knowledge.tally(atoms), strict=True)}
+        return {
+            literal: found.get(literal) or self._gate(given, literal, knowledge.worlds or 0) for literal in literals
+        }
+
+    def _gate(self, given: tuple[int, ...], gate: int, worlds: int) -> Odds:
+        """Denying an "or" leaves only small constraints, so without weights the worlds that lack it are counted."""
+        try:
+            if self._program.weights:
+                knowledge = reason(self._program, given, [gate], exact=True)
+                assert knowledge
+                return Odds(*knowledge.tally([gate])[0][:2])
+            lacking = reason(self._program, [*given, -gate], exact=True)
+        except OutOfBudgetError:
+            return self._split(given, gate)
+        count = worlds - (lacking.worlds or 0 if lacking else 0)
+        return _share(count, worlds, count / worlds)
 
     def _split(self, given: tuple[int, ...], gate: int) -> Odds:
         inputs = self._each(given, sorted(self._circuit.below([gate]) & self._of_world))

@@ -69,9 +69,9 @@ def state_of(p):
 def test_against_clingo(way, seed, monkeypatch):
     rng, reason = random.Random(f"{way}{seed}"), conditioning.reason
 
-    def without_room_for_gates(program, given, watch, exact):
+    def without_room_for_gates(program, given, watch=(), exact=False):
         known = {abs(program.circuit.source(literal)) for literal in program.world_atoms.values()}
-        if len(given) < 3 and any(abs(literal) not in known for literal in watch):
+        if len(given) < 3 and any(abs(literal) not in known for literal in (*watch, *given[-1:])):
             raise OutOfBudgetError
         return reason(program, given, watch, exact=exact)
 

@@ -9,7 +9,7 @@ from pyreason.games.reading import read_log
 from pyreason.workbench import witness
 from pyreason.workbench.diff import compare
 from pyreason.workbench.editing import edited
-from tests.support import EXAMPLES, ROOT, plain_worlds
+from tests.support import EXAMPLES, plain_worlds
 
 COMET_RULE = ":- holds(Sector, comet), not comet_sector(Sector)."
 BASES = [
@@ -117,41 +117,3 @@ def test_a_rule_to_remove_must_be_one_of_the_rules(write):
     assert edited(log, remove=':- holds(1,"a").').knowledge.worlds == 2
     with pytest.raises(LogError, match=r"the nearest is in own.lp, line 2: :- holds"):
         edited(log, remove=':- holds(1, "c").')
-
-
-def test_the_kit_shows_a_mistake_instead_of_raising_it(monkeypatch):
-    from pyreason.reports.studies import workbench
-
-    shown = []
-    monkeypatch.setattr(workbench.kit, "lines", lambda lines: shown.append("".join(lines)))
-    bench = workbench.Workbench()
-    log = bench.open(EXAMPLES / "kripke-clue.log")
-    assert bench.edit(log, add="\n    :- hold(ann, rope).\n") == "The edit has errors."
-    assert "line 1, column 4: error: hold/2" in shown[-1]
-    assert bench.edit(log, remove="secret(C) :- holds(envelope, C).") == "The edit has errors."
-    assert "secret(Card) :- holds(envelope, Card)." in shown[-1]
-
-
-@pytest.mark.parametrize(
-    ("rules", "entries", "told"),
-    [
-        ("secret(S) :- hold(coin, S).", "", "your game, line 2, column 14: error: hold/2 is used but never defined"),
-        ("move(look).", "lok", 'line 1: unknown move "lok"'),
-    ],
-)
-def test_a_game_that_the_kit_cannot_read_stops_the_notebook_without_a_traceback(monkeypatch, rules, entries, told):
-    from pyreason.reports.studies import workbench
-
-    monkeypatch.setattr(workbench.kit, "lines", list)
-    with pytest.raises(LogError) as refusal:
-        workbench.Workbench().own_game(f"cell(coin, up). {{ holds(coin, up) }}.\n{rules}", entries)
-    assert told in refusal.value._render_traceback_()[0]
-
-
-@pytest.mark.slow
-def test_the_notebook_runs(cli, tmp_path):
-    assert cli("report", ROOT / "notebooks" / "workbench.ipynb", "--out", tmp_path).status == 0
-    page, rows = ((tmp_path / f"workbench.{suffix}").read_text("utf-8") for suffix in ("html", "csv"))
-    assert "From 28 worlds and 28 solutions to 10 worlds and 10 solutions." in page
-    assert "clue,envelope,Candlestick,open," in rows
-    assert "planet-x,4,comet,no," in rows

@@ -8,7 +8,8 @@
 sees_at_start(Player, holds(Player, Card)) :- refereeing, player(Player), holds(Player, Card).
 
 % Whoever shows a card knows which, and whoever is asked in private knows the answer.
-heard(Player, Move, shows(Player, Card), shows(Player, Card)) :- refereeing, may_get(Move, shows(Player, Card)).
+heard(Player, suggest(Asker, Cards), shows(Player, Card), shows(Player, Card)) :-
+    refereeing, may_get(suggest(Asker, Cards), shows(Player, Card)).
 heard(Player, ask(Asker, Player, Cards), Answer, Answer) :- refereeing, may_get(ask(Asker, Player, Cards), Answer).
 
 overheard(Player, Move, Heard) :- refereeing, heard(Player, Move, _, Heard).

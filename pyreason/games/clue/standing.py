@@ -92,8 +92,10 @@ class Standings:
         self._players = {name_term(player): player for player in players}
         self._turn = _Query(setup, _OF_THE_TURN, story_facts(players))
         self._score = _Query(setup, [("final_score", 2)], story_facts(players))
+        self.reads_log = self._turn.reads_log
         self._standing = lru_cache(maxsize=4096)(self._read_standing)
         self._kept = lru_cache(maxsize=4096)(lambda story: self._standing(self._turn.atoms(story, list, None)))
+        self._kept_scores = lru_cache(4096)(lambda story: self._read_scores(self._score.atoms(story, list, None)))
 
     def after(self, story: Story, history: History, deal: Callable[[], Collection[str]] | None = None) -> Standing:
         if self._turn.reads_story_alone:
@@ -102,8 +104,13 @@ class Standings:
 
     def scores(self, story: Story, history: History, deal: Callable[[], Collection[str]]) -> dict[str, int]:
         """Of the players who have one."""
+        if self._score.reads_story_alone:
+            return self._kept_scores(story)
+        return self._read_scores(self._score.atoms(story, history, deal))
+
+    def _read_scores(self, atoms: frozenset[Function]) -> dict[str, int]:
         scores: dict[str, int] = {}
-        for _, player, score in self._score.atoms(story, history, deal):
+        for _, player, score in atoms:
             if player in self._players and scores.setdefault(self._players[player], _number(score)) != score:
                 raise LogError(f"the rules give {self._players[player]} more than one final_score")
         return scores
@@ -146,15 +153,15 @@ class _Query:
         spare = [each for each in rules if not (each.derives & needed if each.derives else each.reads <= needed)]
         self._setup, self._wanted = replace(setup, rules=setup.rules.without(each.span for each in spare)), wanted
         self._inputs = {fact: key for key, fact in enumerate(inputs) if (fact[0], len(fact) - 1) in needed}
-        self._reads_log = not needed.isdisjoint((*OF_THE_LOG, ("names", 2)))
-        self.reads_story_alone = not self._reads_log and needed.isdisjoint((("holds", 2), ("detail", 1)))
+        self.reads_log = not needed.isdisjoint((*OF_THE_LOG, ("names", 2)))
+        self.reads_story_alone = not self.reads_log and needed.isdisjoint((("holds", 2), ("detail", 1)))
         self._kept = lru_cache(maxsize=4096)(lambda facts: self._solve(*self._open, facts, None))
 
     def atoms(self, story: Story, history: History, deal: Callable[[], Collection[str]] | None) -> frozenset[Function]:
         facts = frozenset(fact for fact in story.facts() if fact in self._inputs)
         if self.reads_story_alone:
             return self._kept(facts)
-        return self._solve(*(self._grounded(history()) if self._reads_log else self._open), facts, deal)
+        return self._solve(*(self._grounded(history()) if self.reads_log else self._open), facts, deal)
 
     @cached_property
     def _open(self) -> tuple[Program, Solver, dict[Function, int]]:

@@ -23,14 +23,15 @@ from pyreason.games.clue.advice.wording import answer_in_words, purpose
 from pyreason.games.clue.events import Accusation
 from pyreason.games.clue.game import Clue
 
-_MOST_DEALS_IF_SOLVED = 512
+_MOST_DEALS_IF_SOLVED, _MOST_DEALS_IF_CROWDED = 512, 8192
 _BITS = "bits about the envelope"
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
     game = sheet.log.game
     assert isinstance(game, Clue)
-    turn = Turn(sheet, game, request, families.most_suggestions(game.table))
+    most = families.FEW_SUGGESTIONS if families.is_crowded(game.table) else families.MOST_SUGGESTIONS
+    turn = Turn(sheet, game, request, most)
     turn.check()
     notes: list[str] = []
     extras: dict[str, Any] = {}
@@ -83,6 +84,8 @@ def _asking(turn: Turn) -> Advice:
     evaluate = turn.catalogue.evaluate
     if not evaluate.direct and evaluate.needs_clingo(worlds := sheet.knowledge.columns(_MOST_DEALS_IF_SOLVED)):
         turn = replace(turn, most_suggestions=families.FEW_SUGGESTIONS)
+    elif families.is_crowded(table):
+        worlds = sheet.knowledge.columns(_MOST_DEALS_IF_CROWDED)
     else:
         worlds = likely_deals(turn.catalogue, sheet.knowledge.columns, sheet.log.events())
     too_many = families.has_too_many_suggestions(table, turn.most_suggestions) and not request.key

@@ -23,10 +23,10 @@ SUGGESTIONS = (
 )
 
 
-def most_suggestions(table: Table) -> int:
+def is_crowded(table: Table) -> bool:
+    """Where everyone answers, the replies grow with each player, and their combinations far faster."""
     replies = prod(map(len, table.deck.categories.values())) * (len(table.players) - 1)
-    crowded = table.answering == "everyone" and len(table.players) > 6 and replies > _MOST_REPLIES
-    return FEW_SUGGESTIONS if crowded else MOST_SUGGESTIONS
+    return table.answering == "everyone" and len(table.players) > 6 and replies > _MOST_REPLIES
 
 
 def has_too_many_suggestions(table: Table, most: int) -> bool:

@@ -1,15 +1,17 @@
 """Worlds as Python integers, a bit a world. For one column at a time these are several times faster than numpy."""
 
-from functools import lru_cache, reduce
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache, reduce
 from operator import and_, or_
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyreason.engine.circuit import NEVER, TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
-from pyreason.engine.worlds import Bits, Worlds
+from pyreason.engine.worlds import Bits, Worlds, group, unpack
 
 
 class Fact(NamedTuple):
@@ -19,6 +21,14 @@ class Fact(NamedTuple):
     literal: int
 
 
+class _HasFact(Protocol):
+    @property
+    def fact(self) -> Fact: ...
+
+
+HasFact = TypeVar("HasFact", bound=_HasFact)
+
+
 class Columns(dict[int, int]):
     """The column of each literal of `program`, worked out when it is first looked up."""
 
@@ -26,7 +36,7 @@ class Columns(dict[int, int]):
         self.program, self.worlds = program, worlds
         self.everything = self[TRUE] = (1 << worlds.size) - 1
         self._names = _names_of_literals(program)
-        self._bytes: dict[int, bytes] = {}
+        self.as_bytes = cache(self._as_bytes)
         self._other: Columns | None = None
 
     def __missing__(self, literal: int) -> int:
@@ -48,19 +58,25 @@ class Columns(dict[int, int]):
 
     def under(self, program: Program) -> "Columns":
         """The same worlds, for the literals of another grounding. The latest is kept."""
-        if program is self.program:
-            return self
         if self._other is None or self._other.program is not program:
             self._other = Columns(program, self.worlds)
         return self._other
 
     def of(self, fact: Fact) -> int:
-        return self.under(fact.program)[fact.literal]
+        program, literal = fact
+        return (self if program is self.program else self.under(program))[literal]
+
+    def _as_bytes(self, literal: int) -> bytes:
+        """To shift a long integer is to copy it, so a few of its bits are read from these."""
+        return self.bits(self[literal]).tobytes()
 
     def at(self, literal: int, world: int) -> bool:
-        """To shift a long integer is to copy it, so single bits are read from bytes."""
-        column = self._bytes.get(literal) or self._bytes.setdefault(literal, self.bits(self[literal]).tobytes())
-        return column[world >> 3] >> (world & 7) & 1 == 1
+        return self.as_bytes(literal)[world >> 3] >> (world & 7) & 1 == 1
+
+    def labels(self, literals: Sequence[int]) -> NDArray[np.intp]:
+        """The same number for the worlds that agree on all of these."""
+        columns = np.array([self.bits(self[literal]) for literal in literals or [TRUE]])
+        return group(unpack(columns, self.worlds.size))[1]
 
     def where(self, column: int) -> Worlds:
         return self.worlds.where(self.bits(column))
@@ -75,12 +91,58 @@ class Columns(dict[int, int]):
         return np.frombuffer(column.to_bytes(8 * self.worlds.bits.shape[1], "little"), dtype=np.uint64)
 
 
+class Window(Columns):
+    """A run of a table's worlds. Its short columns are cut from the table's, and so need no working out."""
+
+    def __init__(self, table: Columns, start: int, end: int) -> None:
+        self.program, self.everything, self._other = table.program, (1 << end - start) - 1, None
+        self._table, self._start, self._end = table, start, end
+        self._span, self._shift = slice(start >> 3, (end + 7) >> 3), start & 7
+
+    def __missing__(self, literal: int) -> int:
+        piece = self._table.as_bytes(literal)[self._span]
+        column = self[literal] = int.from_bytes(piece, "little") >> self._shift & self.everything
+        return column
+
+    @cached_property
+    def worlds(self) -> Worlds:  # type: ignore[override]
+        return self._table.worlds.take(np.arange(self._start, self._end))
+
+
+class Partition:
+    """A table's worlds, sorted so that those which one player cannot tell apart at the start form a run."""
+
+    def __init__(self, table: Columns, sights: Sequence[int]) -> None:
+        self.labels = table.labels(sights)
+        self.order = np.argsort(self.labels, kind="stable")
+        self._sorted = Columns(table.program, table.worlds.take(self.order))
+        self._starts: list[int] = [0, *np.cumsum(np.bincount(self.labels)).tolist()]
+        self.window = cache(self._window)
+
+    def _window(self, label: int) -> Window:
+        return Window(self._sorted, self._starts[label], self._starts[label + 1])
+
+    def worlds_in(self, label: int) -> NDArray[np.intp]:
+        """Their places in the table."""
+        return self.order[self._starts[label] : self._starts[label + 1]]
+
+
 class Deal(NamedTuple):
     columns: Columns
     world: int
 
     def makes_true(self, fact: Fact) -> bool:
-        return self.columns.under(fact.program).at(fact.literal, self.world)
+        columns, (program, literal) = self.columns, fact
+        return (columns if program is columns.program else columns.under(program)).at(literal, self.world)
+
+    def fitting(self, some: Sequence[HasFact]) -> list[HasFact]:
+        """Those whose facts are true. All are of one grounding."""
+        if not some:
+            return []
+        columns, program = self.columns, some[0].fact.program
+        as_bytes = (columns if program is columns.program else columns.under(program)).as_bytes
+        byte, bit = self.world >> 3, 1 << (self.world & 7)
+        return [each for each in some if as_bytes(each.fact.literal)[byte] & bit]
 
     def alone(self) -> Worlds:
         return self.columns.worlds.take(np.array([self.world]))

@@ -145,7 +145,6 @@ class TurnTaking(ABC):
             yield player
 
     def _update(self, story: Story) -> None:
-        """After every move, since the rules may read the log."""
         self._story, self._standing = story, self._standings.after(story, self._logged, self._deal.atoms)
 
     def _is_in(self, player: str) -> bool:

@@ -37,7 +37,7 @@ class Discreet(ClueStrategy):
 
     def _updated(self, view: View) -> KripkeModel:
         model = self._model or start(view.rulebook)
-        model = model.seeing(model.true_in(view.belief.column))
+        model = model.seeing(view.belief.in_shared_table()[model.deals])
         for event in view.events[self._entries_read :]:
             model = model.after(event, view.me)
         self._model, self._entries_read = model, len(view.events)

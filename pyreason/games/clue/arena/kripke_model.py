@@ -7,10 +7,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import reason
-from pyreason.engine.worlds import group, unpack
+from pyreason.engine.worlds import unpack
 from pyreason.errors import LimitError
 from pyreason.games.clue.advice.moves import replies_of
 from pyreason.games.clue.arena.answers import Answer, Move
@@ -148,19 +147,13 @@ def start(rulebook: Rulebook) -> KripkeModel:
     """After the deal, when each player has seen only what `sees_at_start/2` gives them."""
     worlds = _table(rulebook).worlds
     odds = np.ones(worlds.size) if worlds.weights is None else worlds.weights
-    sights = {player: _by_truth(rulebook, literals) for player, literals in rulebook.sights.items()}
+    sights = {player: partition.labels for player, partition in rulebook.partitions.items()}
     return KripkeModel(rulebook, np.arange(worlds.size), odds, sights, np.ones(worlds.size, dtype=np.bool_))
 
 
 @lru_cache(maxsize=4)
 def _envelopes(rulebook: Rulebook) -> Labels:
-    return _by_truth(rulebook, [cell[ENVELOPE] for cell in rulebook.cells.values()])
-
-
-def _by_truth(rulebook: Rulebook, literals: list[int]) -> Labels:
-    table = _table(rulebook)
-    columns = np.array([table.bits(table[literal]) for literal in literals or [TRUE]])
-    return group(unpack(columns, table.worlds.size))[1]
+    return _table(rulebook).labels([cell[ENVELOPE] for cell in rulebook.cells.values()])
 
 
 def _sounds(part: list[Answer], witness: str | None) -> Labels:

@@ -50,6 +50,7 @@ class Habits:
         if not self._accuses:
             return None
         if (solution := view.solution) or not view.rulebook.table.face_down:
+            view.waits_to_know = type(self).accuse is Habits.accuse and not view.rulebook.table.face_down
             return solution
         return view.possible_envelope() if self._must_gamble(view) else None
 

@@ -1,9 +1,8 @@
 """A simulated game of suggestions. It asks the strategies, and leaves every question of the rules to the rulebook."""
 
-from collections import Counter
-from collections.abc import Generator, Mapping, Sequence
-from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Generator, Sequence
+from functools import cache, cached_property, lru_cache, partial
+from typing import Any, ClassVar
 
 from pyreason.arena.base import Referee, with_header_lines
 from pyreason.arena.loop import Decision, IllegalChoiceError, Row
@@ -12,13 +11,13 @@ from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.clue.advice.board import Board
 from pyreason.games.clue.arena.adviser import Adviser
-from pyreason.games.clue.arena.answers import Answer, Move
+from pyreason.games.clue.arena.answers import Answer, Move, Ruling
 from pyreason.games.clue.arena.common import Cards, Play, TurnTaking
 from pyreason.games.clue.arena.discreet import Discreet
 from pyreason.games.clue.arena.five_triples import FiveTriples
 from pyreason.games.clue.arena.player import Habits
 from pyreason.games.clue.arena.ring import Pieces, Ring, ring_of
-from pyreason.games.clue.arena.rulebook import Proposals, Rulebook
+from pyreason.games.clue.arena.rulebook import Proposals, Rulebook, Turn
 from pyreason.games.clue.arena.study import STUDY
 from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
@@ -26,6 +25,8 @@ from pyreason.games.clue.game import Clue
 from pyreason.games.clue.standing import ENDINGS, Story
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.logs.words import listing
+
+_story_of = lru_cache(maxsize=4096)(Story)  # to look one up is quicker than to make it
 
 
 class ClueReferee(Referee):
@@ -60,11 +61,12 @@ def _with_hand_sizes(game: Clue) -> Clue:
     return with_header_lines(game, [f"hands: {', '.join(map(str, sizes))}"])
 
 
-class Turn(NamedTuple):
-    move: Move
-    seen: Mapping[str | None, Move]
-    """With its answers, as each player saw it; under None, as a spectator did."""
-    roll: int | None = None
+@cache
+def _decisions(seats: int) -> tuple[list[Habits], list[Decision], list[Decision]]:
+    """For each seat: the habits that stand in for a strategy's missing methods, its move, and its accusation."""
+    habits = [Habits() for _ in range(seats)]
+    accusing = [Decision(seat, "accuse", (), each.accuse) for seat, each in enumerate(habits)]
+    return habits, [Decision(seat) for seat in range(seats)], accusing
 
 
 class ClueState(TurnTaking):
@@ -77,12 +79,13 @@ class ClueState(TurnTaking):
         self._dice = seeds.random("dice") if book.board else self._chance
         self._pieces = Pieces(ring) if ring else None
         self.views = [
-            View(book, player, book.seen_by(player, deal), book.known_to(player, deal), seeds.random("seat", seat))
+            View(book, player, book.opening(player, deal), seeds.random("seat", seat))
             for seat, player in enumerate(book.table.players)
         ]
+        self._views = {view.me: view for view in self.views}
         self.turns: list[Turn] = []
-        self._habits = [Habits() for _ in self.views]
-        self._accusing = [Decision(seat, "accuse", (), habits.accuse) for seat, habits in enumerate(self._habits)]
+        make = _decisions.__wrapped__ if book.table.face_down else _decisions  # only a gambler's habits keep notes
+        self._habits, self._moving, self._accusing = make(len(self.views))
         self._setbacks: tuple[Term, ...] = ()
         """The facts of the accusations so far, and of who is out."""
         super().__init__(book, deal)
@@ -93,41 +96,53 @@ class ClueState(TurnTaking):
     def _turns(self) -> Play:
         board = self.rulebook.board
         for player in self._movers():
+            seat, accusers = self._seats[player], self._standing.accusing_before
             roll = self._dice.choice(board.die) if board else None
-            accusers = self._standing.accusing_before
-            self._update(Story(player, self._story.endings))
-            yield from self._accusations(accusers)
+            self._update(_story_of(player, self._story.endings))
+            if accusers:
+                yield from self._accusations(accusers)
             if self._is_in(player):
-                yield from self._suggestion(self._seats[player], roll)
+                if self._offer_suggestions(self.views[seat], roll):
+                    move, mask, ruling = self._named(seat, (yield self._moving[seat]), "suggests")
+                    if not self.views[seat].legal & mask:
+                        named = ", ".join(move.cards)
+                        raise IllegalChoiceError(f"suggests {named}, which is not one of view.suggestions")
+                    yield from self._answer(move, ruling, roll)
+                if accusers := self._awake(self._standing.accusing_after):
+                    yield from self._accusations(accusers)
+            while board and self._is_in(player) and (yield from self._key(seat)):
                 yield from self._accusations(self._standing.accusing_after)
-            while board and self._is_in(player) and (yield from self._key(self._seats[player])):
-                yield from self._accusations(self._standing.accusing_after)
+
+    def _awake(self, players: Sequence[str]) -> Sequence[str]:
+        """From the first who is not waiting in vain to know the solution."""
+        for player in players:
+            view = self._views[player]
+            if not (view.waits_to_know and (view.belief.doubts or view.belief.secret() is None)):
+                return players[players.index(player) :]
+        return ()
 
     def _accusations(self, players: Sequence[str]) -> Play:
         for player in players:
-            seat = self._seats[player]
-            if (accused := (yield self._accusing[seat])) is None:
-                continue
-            cards = self._cards(accused, "accuses")
-            if cards == self.views[seat].solution:  # which is right even where the secret is not the envelope
-                cards = self.rulebook.cards_at(ENVELOPE, self._deal)
-            elif cards not in self.rulebook.numbers:
-                raise IllegalChoiceError(f"accuses {', '.join(cards)}, which is not one card of each category")
-            yield from self._answer(Accusation(player, cards))
             if self._standing.over:
                 return
+            seat = self._seats[player]
+            if (accused := (yield self._accusing[seat])) is not None:
+                yield from self._answer(self._accusation(seat, accused))
 
-    def _suggestion(self, seat: int, roll: int | None) -> Play:
-        view, numbers = self.views[seat], self.rulebook.numbers
+    def _accusation(self, seat: int, accused: Any) -> Accusation:
+        cards = self._named(seat, accused, "accuses")[0].cards
+        if cards == self.views[seat].solution:  # which is right even where the secret is not the envelope
+            cards = self.rulebook.cards_at(ENVELOPE, self._deal)
+        elif cards not in self.rulebook.numbers:
+            raise IllegalChoiceError(f"accuses {', '.join(cards)}, which is not one card of each category")
+        return Accusation(self.players[seat], cards)
+
+    def _offer_suggestions(self, view: View, roll: int | None) -> int:
         view.legal = self._proposals(view, roll).suggestions(self._deal)
         if self._pieces and roll is not None:
             view.legal &= self._pieces.in_reach(view.me, roll)
             view.keys = self._pieces.keys(view.me)
-        if view.legal:
-            cards = self._cards((yield Decision(seat)), "suggests")
-            if cards not in numbers or not view.legal >> numbers[cards] & 1:
-                raise IllegalChoiceError(f"suggests {', '.join(cards)}, which is not one of view.suggestions")
-            yield from self._answer(Suggestion(view.me, cards), roll)
+        return view.legal
 
     def _key(self, seat: int) -> Generator[Decision, Any, bool]:
         """Whether one is spent."""
@@ -164,42 +179,44 @@ class ClueState(TurnTaking):
         steps = enumerate(self.turns, 1)
         return [fact for step, turn in steps for fact in self.rulebook.game.facts(step, turn.seen[turn.move.player])]
 
-    def _cards(self, cards: Any, verb: str) -> Cards:
+    def _named(self, seat: int, cards: Any, verb: str) -> tuple[Suggestion, int, Ruling | None]:
         try:
-            return self.rulebook.table.deck.in_order(cards)
+            return self.rulebook.suggestion(self.players[seat], *cards)
         except (KeyError, TypeError):
             raise IllegalChoiceError(f"{verb} {cards!r}, but should name cards from view.cards, in a tuple") from None
 
-    def _answer(self, move: Move, roll: int | None = None) -> Play:
+    def _answer(self, move: Move, ruling: Ruling | None = None, roll: int | None = None) -> Play:
         """Chance decides among the answers that the rules allow, but whoever shows a card chooses which."""
         book, holds, answers = self.rulebook, self._deal.makes_true, []
-        ruling = book.ruling(move, lambda: self._known_to(self.views[self._seats[move.player]]))
+        ruling = ruling or book.ruling(move, partial(self._known_to, self._views[move.player]))
         for part in ruling.parts or [[]]:
-            true = [answer for answer in part if holds(answer.fact)]
+            true = self._deal.fitting(part)
             if not true:
                 raise LogError(f'{"in one deal " * bool(part)}the rules give no answer to "{book.game.write(move)}"')
             chosen = true[0] if len(true) == 1 else self._chance.choice(true)
             if isinstance(reply := chosen.said, Reply) and (card := reply.card):
                 if len(true) > 1:
                     card, chosen = yield from self._showing(move, reply, true)
-                self.views[self._seats[reply.player]].shown.append((card, move.player))
-            answers.append(chosen.settled(holds))
-        turn = Turn(move, book.entries(tuple(answers)), roll)
-        self.turns.append(turn)
-        for view in self.views:
-            view.events.append(turn.seen[view.me])
-            for answer in answers:
-                if hearing := answer.heard_by(view.me):
-                    view.belief.learn(hearing.fact)
-        if isinstance(move, Accusation):
-            self._setbacks += tuple(book.game.facts(len(self.turns), turn.seen[move.player]))
-        elif self._pieces:
+                self._views[reply.player].shown.append((card, move.player))
+            answers.append(chosen.settled(holds) if chosen.conditional else chosen)
+        turn, by_seat = book.witnessed(*answers)
+        self.turns.append(turn if roll is None else turn._replace(roll=roll))
+        if self._pieces and not isinstance(move, Accusation):
             self._pieces.follow(move)
-        story = self._story
-        if ending := next((how for how, fact in ruling.endings.items() if holds(fact)), None):
-            story = story.ended(move.player, ending)
-            self._setbacks += ((ENDINGS[ending], name_term(move.player)),)
-        self._update(story)
+        for ending, fact in ruling.endings.items():
+            if holds(fact):
+                self._setbacks += ((ENDINGS[ending], name_term(move.player)),)
+                self._update(self._story.ended(move.player, ending))
+                break
+        else:
+            if self._standings.reads_log:
+                self._update(self._story)
+        if not (over := self._standing.over) and isinstance(move, Accusation):
+            self._setbacks += tuple(book.game.facts(len(self.turns), turn.seen[move.player]))
+        for view, (event, facts) in zip(self.views, by_seat):  # noqa: B905 (one a seat, and the check is not free)
+            view.events.append(event)
+            for fact in () if over else facts:
+                view.belief.learn(fact)
 
     def _showing(self, move: Move, reply: Reply, true: list[Answer]) -> Generator[Decision, Any, tuple[str, Answer]]:
         seat, by_reply = self._seats[reply.player], {each.said: each for each in true}
@@ -220,12 +237,15 @@ class ClueState(TurnTaking):
         return [player for player in self.players if ranks.get(player) == 1]
 
     def rows(self) -> list[Row]:
-        made, winners = Counter((type(turn.move), turn.move.player) for turn in self.turns), self.winners
+        suggesters, winners = self._movers_of(Suggestion), self.winners
         return [
-            {"won": player in winners, "rounds": self.rounds, "suggestions": made[Suggestion, player]}
-            | ({"keys_spent": made[Question, player]} if self.rulebook.board else {})
+            {"won": player in winners, "rounds": self.rounds, "suggestions": suggesters.count(player)}
+            | ({"keys_spent": self._movers_of(Question).count(player)} if self.rulebook.board else {})
             for player in self.players
         ]
+
+    def _movers_of(self, kind: type) -> list[str]:
+        return [move.player for move, _, _ in self.turns if type(move) is kind]
 
     def log(self, seat: int | None) -> str:
         game = self.rulebook.game if seat is None else self.views[seat].log().game

@@ -1,11 +1,12 @@
 """What the rule files say of one header: the deals, the legal moves, and the answers that each move can get."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate, product
 from math import prod
 from random import Random
+from typing import NamedTuple
 
 from pyreason.analysis.edits import only_adds
 from pyreason.engine.circuit import FALSE, TRUE
@@ -17,8 +18,8 @@ from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.clue.advice.board import Board, ring_facts
 from pyreason.games.clue.advice.moves import key_questions, move_facts, suggestions
-from pyreason.games.clue.arena.answers import Move, Ruling, entries, read_ruling
-from pyreason.games.clue.arena.columns import Columns, Deal
+from pyreason.games.clue.arena.answers import Answer, Move, Ruling, entries, read_ruling
+from pyreason.games.clue.arena.columns import Columns, Deal, Fact, Partition
 from pyreason.games.clue.arena.common import BaseRulebook, Cards
 from pyreason.games.clue.events import Accusation, Question, Suggestion
 from pyreason.games.clue.facts import move_term
@@ -29,6 +30,33 @@ from pyreason.limits import check_size
 MOST_SHARED_WORLDS = 100_000
 _MOST_SUGGESTIONS = 20_000
 _MOST_MOVES_IN_ONE_GROUNDING = 4_000
+
+
+class Opening(NamedTuple):
+    """What one player knows before the first move."""
+
+    seen: dict[str, Cards]
+    """The cards that they see, by place."""
+    places: dict[str, tuple[str, ...]]
+    """Where each card may be, as far as those show."""
+    unplaced: dict[str, None]
+    known: list[int]
+    """All that they know, as true literals."""
+    label: int | None = None
+    """Where all the deals are in one table: the part of their partition that fits."""
+
+
+class Turn(NamedTuple):
+    move: Move
+    seen: Mapping[str | None, Move]
+    """With its answers, as each player saw it; under None, as a spectator did."""
+    roll: int | None = None
+
+
+class Witnessed(NamedTuple):
+    turn: Turn
+    by_seat: list[tuple[Move, list[Fact]]]
+    """The move as that player saw it, and what they learn."""
 
 
 class Rulebook(BaseRulebook):
@@ -50,7 +78,10 @@ class Rulebook(BaseRulebook):
         moves = [move for player in table.players for move in self.moves_of(player)] if self.catalogued else []
         self.read_cells(self.ground_answers(moves) if moves else self.ground([]))
         self._rulings: dict[Move, Ruling] = {}
-        self.entries = lru_cache(maxsize=2048)(partial(entries, table=table))
+        self._openings: dict[tuple[str, int], Opening] = {}
+        self.witnessed = lru_cache(maxsize=2048)(self._witnessed)
+        self.nameable = lru_cache(maxsize=4096)(self._nameable)
+        self.suggestion = lru_cache(maxsize=4096)(self._suggestion)
         self.proposals = lru_cache(maxsize=256)(partial(Proposals, self))
         knowledge = reason(self.header)
         if knowledge is None:
@@ -87,10 +118,41 @@ class Rulebook(BaseRulebook):
         weights = self.shared.worlds.weights if self.shared is not None else None
         return None if weights is None else list(accumulate(weights.tolist()))
 
-    def known_to(self, player: str, deal: Deal) -> list[int]:
-        """The literals that the player knows to be true at the start."""
-        at, world = deal.columns.at, deal.world
-        return [literal if at(literal, world) else -literal for literal in self.sights[player]]
+    @cached_property
+    def partitions(self) -> dict[str, Partition]:
+        """Of the `shared` table, if there is one."""
+        table = self.shared
+        return {} if table is None else {player: Partition(table, sights) for player, sights in self.sights.items()}
+
+    def opening(self, player: str, deal: Deal) -> Opening:
+        if not self.partitions:
+            return self._opening(player, deal, None)
+        key = player, self.partitions[player].labels.item(deal.world)
+        return self._openings.get(key) or self._openings.setdefault(key, self._opening(player, deal, key[1]))
+
+    def _opening(self, player: str, deal: Deal, label: int | None) -> Opening:
+        known = [literal if deal.columns.at(literal, deal.world) else -literal for literal in self.sights[player]]
+        seen, places = self.seen_by(player, deal), dict.fromkeys(self.cells, self.table.places)
+        places |= {card: (place,) for place in seen for card in seen[place]}
+        return Opening(seen, places, {card: None for card in places if len(places[card]) > 1}, known, label)
+
+    def _nameable(self, legal: int, *named: str) -> Cards:
+        """The cards that one of the `legal` suggestions names beside these."""
+        for card in named:
+            legal &= self.naming[card]
+        return tuple([card for card, mask in self.naming.items() if legal & mask and card not in named])
+
+    def _suggestion(self, player: str, *cards: str) -> tuple[Suggestion, int, Ruling | None]:
+        """From its cards in any order; with its mask, or 0 if it is none of `suggestions`; and any fixed ruling."""
+        move = Suggestion(player, self.table.deck.in_order(cards))
+        mask = self.mask([move.cards] if move.cards in self.numbers else [])
+        return move, mask, self.ruling(move, list) if mask and self.catalogued else None
+
+    def _witnessed(self, *answers: Answer) -> Witnessed:
+        seen = entries(answers, self.table)
+        heard = {player: [answer.heard_by(player) for answer in answers] for player in self.table.players}
+        by_seat = [(seen[player], [each.fact for each in heard[player] if each]) for player in heard]
+        return Witnessed(Turn(answers[0].move, seen), by_seat)
 
     def ruling(self, move: Move, history: History) -> Ruling:
         if ruling := self._rulings.get(move):

@@ -49,7 +49,8 @@ class Unknown(CardByCard):
     """Cards whose place I cannot tell."""
 
     def first(self, view: View, cards: list[str]) -> list[str]:
-        return [card for card in cards if not view.knows(card)]
+        unplaced = view.belief.unplaced()
+        return [card for card in cards if card in unplaced]
 
 
 class OneUnknown(Unknown):

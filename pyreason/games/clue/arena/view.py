@@ -8,7 +8,7 @@ from pyreason.arena.base import with_header_lines
 from pyreason.games.clue.arena.belief import Belief
 from pyreason.games.clue.arena.columns import Columns, Deal
 from pyreason.games.clue.arena.common import Cards
-from pyreason.games.clue.arena.rulebook import Rulebook
+from pyreason.games.clue.arena.rulebook import Opening, Rulebook
 from pyreason.games.clue.events import ClueEvent, Holding
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.games.log import Log
@@ -18,10 +18,9 @@ from pyreason.logs.names import unknown
 class View:
     """Players and cards go by the names that the sheet prints."""
 
-    def __init__(self, rulebook: Rulebook, me: str, seen: dict[str, Cards], known: list[int], random: Random) -> None:
-        """`seen` are the cards that I see at the start, by place; `known` is all that I then know, as literals."""
-        self.rulebook, self.me, self.random, self._seen = rulebook, me, random, seen
-        self.hand = seen.get(me, ())
+    def __init__(self, rulebook: Rulebook, me: str, opening: Opening, random: Random) -> None:
+        self.rulebook, self.me, self.random, self._seen = rulebook, me, random, opening.seen
+        self.hand = opening.seen.get(me, ())
         self.opponents = rulebook.table.after(me)
         """From the one seated next."""
         self.categories = MappingProxyType(rulebook.table.deck.categories)  # every seat and game shares them
@@ -33,7 +32,9 @@ class View:
         """The (player, card) that I may spend a key on now."""
         self.legal = 0
         """The suggestions that I may make now, as the rulebook's mask."""
-        self.belief = Belief(rulebook, seen, known, self.log)
+        self.waits_to_know = False
+        """Set by a strategy that will not accuse until it has the `solution`, so that it is not asked before."""
+        self.belief = Belief(rulebook, me, opening, self.log)
         self.events: list[ClueEvent] = []
         """The game so far, as I saw it."""
         self._log: Log | None = None
@@ -49,10 +50,7 @@ class View:
 
     def nameable(self, named: Sequence[str] = ()) -> list[str]:
         """The cards that a legal suggestion may name beside these."""
-        legal, naming = self.legal, self.rulebook.naming
-        for card in named:
-            legal &= naming[card]
-        return [card for card, mask in naming.items() if legal & mask and card not in named]
+        return list(self.rulebook.nameable(self.legal, *named))
 
     def places(self, card: str) -> tuple[str, ...]:
         """Where it may be: players, "envelope" or "table"."""
@@ -75,8 +73,9 @@ class View:
     @property
     def solution(self) -> Cards | None:
         """The envelope, once I know it."""
-        secret, names = self.belief.secret(), self.rulebook.game.item_names
-        return None if secret is None else tuple(name for term, name in names.items() if term in secret)
+        if (secret := self.belief.secret()) is None:
+            return None
+        return tuple([name for term, name in self.rulebook.game.item_names.items() if term in secret])
 
     def possible_envelope(self) -> Cards:
         """One that is drawn by its odds."""

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
+from operator import neg
 
 from pyreason.engine.constructs import COMPLETION, FIXPOINT, Construct
 
@@ -201,6 +202,11 @@ class _Builder:
 
 def _loop_heads(inputs: dict[int, tuple[int, ...]]) -> set[int]:
     """Atoms that together cut every loop: those that a depth-first search meets again on its own path."""
+    while True:  # most programs have no loop, and sets can strip what leads to none faster than a search can
+        atoms = {*inputs, *map(neg, inputs)}
+        inputs, before = {atom: own for atom, own in inputs.items() if not atoms.isdisjoint(own)}, len(inputs)
+        if len(inputs) >= 0.9 * before:
+            break
     heads = set()
     on_path: set[int] = set()
     unseen = dict(inputs)

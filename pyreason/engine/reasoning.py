@@ -41,7 +41,7 @@ def first_to_count(problem: Problem, backends: Iterable[Backend]) -> Knowledge |
             declined.append((backend.name, f"the rules have {' and '.join(sorted(foreign))}"))
             continue
         try:
-            knowledge = backend.count(problem)
+            knowledge = backend.reason(problem)
         except NoWorldError:
             return None
         except OutOfBudgetError as error:
@@ -74,10 +74,10 @@ def checked(program: Program, count: Callable[[], Knowledge | None], watch: Iter
         knowledge.states |= states
         if _agree(knowledge, [atom for atom in atoms if atom in states]):
             return Checked(knowledge, len(states) == len(literals))
-    again = reason(program.for_clingo_alone())
-    if again:
-        again.states |= states
-    return again and Checked(again, len(states) == len(literals), overruled=True)
+    if not (again := reason(program.for_clingo_alone())):
+        return None
+    again.states |= states
+    return Checked(again, len(states) == len(literals), overruled=True)
 
 
 def _agree(knowledge: Knowledge, atoms: Sequence[int]) -> bool:

@@ -8,13 +8,14 @@ user's main script again, and which a daemonic process may not use.
 import atexit
 import os
 import pickle
+import select
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeVar, cast
+from typing import IO, TYPE_CHECKING, TypeVar, cast
 
 from pyreason import limits
 from pyreason.engine.scratch import Scratch
@@ -107,12 +108,19 @@ class Worker:
         """The same, and this process calls `meanwhile` instead of waiting."""
         replies: list[bytes] = []
         # Windows cannot wait on a pipe with a timeout, but any system can wait on a thread.
-        exchange = threading.Thread(target=self._exchange, args=((job, arguments), replies), daemon=True)
+        exchange = threading.Thread(target=self._receive, args=(replies,), daemon=True)
         try:
-            exchange.start()
+            with suppress(OSError):  # the worker has died
+                send(self._pipes[0], (job, arguments))
             meanwhile()
-            with limits.time_limit():
-                self._watch(exchange, activity)
+            # Most jobs are over in less time than a few threads take to start.
+            if sys.platform != "win32" and self._replies_soon():
+                self._receive(replies)
+                self._check_size(activity)
+            else:
+                exchange.start()
+                with limits.time_limit():
+                    self._watch(exchange, activity)
         except BaseException:
             self.stop(exchange)
             raise
@@ -124,23 +132,29 @@ class Worker:
             raise error
         return cast(Result, result)
 
-    def _exchange(self, request: Any, replies: list[bytes]) -> None:
+    def _replies_soon(self) -> bool:
+        waiting = select.poll()
+        waiting.register(self._pipes[1], select.POLLIN)
+        return bool(waiting.poll(1000 * _SECONDS_BETWEEN_LOOKS))
+
+    def _receive(self, replies: list[bytes]) -> None:
         with suppress(EOFError, OSError, ValueError):  # the worker has died, or has been stopped
-            send(self._pipes[0], request)
             replies.append(receive(self._pipes[1]))
 
+    def _check_size(self, activity: str) -> None:
+        if self.scratch.size() > (most := limits.MAX_GROUNDING_BYTES // _GROWTH):
+            raise _out_of_memory(activity, f": the ground program passed {most // 2**20} MB as text")
+
     def _watch(self, exchange: threading.Thread, activity: str) -> None:
-        most = limits.MAX_GROUNDING_BYTES
         while True:
             exchange.join(_SECONDS_BETWEEN_LOOKS)
             finished = not exchange.is_alive()
-            if self.scratch.size() * _GROWTH > most:
-                raise _out_of_memory(activity, f": the ground program passed {most // _GROWTH // 2**20} MB as text")
+            self._check_size(activity)
             if finished:
                 return
             limits.check_time(activity)
             self._measure()
-            if self.memory > most:
+            if self.memory > limits.MAX_GROUNDING_BYTES:
                 raise _out_of_memory(activity)
 
     def _measure(self) -> None:

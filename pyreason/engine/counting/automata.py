@@ -5,6 +5,7 @@ shown. That way a hand that is full while a clause is still open dies at once.
 """
 
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -33,8 +34,8 @@ class Automaton(NamedTuple):
     """For each of those, the next state by [state, value], or DEAD."""
 
 
-def automata(layout: Layout) -> list[Automaton] | None:
-    """None when one of them accepts nothing."""
+def automata(layout: Layout, most_steps: float = inf) -> list[Automaton] | None:
+    """None when one of them accepts nothing. Raises OutOfBudgetError once their tables pass `most_steps` in all."""
     places = layout.places()
     groups = [(row, set(map(abs, row.literals)), list[Row]()) for row in layout.rows if not row.is_clause]
     alone: list[Row] = []
@@ -49,6 +50,8 @@ def automata(layout: Layout) -> list[Automaton] | None:
         except OutOfBudgetError:
             built.append(_automaton(layout, places, row, []))
             alone += clauses
+        if (most_steps := most_steps - sum(table.size for table in built[-1].tables)) < 0:
+            raise OutOfBudgetError
     built += [_automaton(layout, places, clause, []) for clause in alone]
     return built if all(automaton.tables for automaton in built) else None
 

@@ -25,7 +25,7 @@ class Backend(NamedTuple):
     name: str
     understands: frozenset[Construct]
     """It is never given a program with any other."""
-    count: Callable[[Problem], Knowledge]
+    reason: Callable[[Problem], Knowledge]
     """Raises NoWorldError for a contradiction, and OutOfBudgetError, with the reason, to decline."""
     exact: bool = True
     """False for one that always samples."""
@@ -49,7 +49,7 @@ def _new_table(problem: Problem) -> Knowledge:
 
 
 def _from_table(problem: Problem) -> Knowledge:
-    worlds = problem.setup and problem.setup.narrowed(problem.program, problem.assumptions)
+    worlds = problem.setup.narrowed(problem.program, problem.assumptions) if problem.setup else None
     if worlds is None:
         raise OutOfBudgetError("the header's worlds are too many to list, or the log does more than rule some out")
     return _listed(problem, worlds)

@@ -17,6 +17,7 @@ Edges = NDArray[np.signedinteger[Any]]
 """Of one layer: the next state by [value, state]. State 0 of every layer is the dead one."""
 
 _COST_OF_A_LONG_KEY = 12  # how much slower a key is that needs more than a machine word
+_COST_OF_A_STEP = 10  # and how much slower an automaton is to build, which is done in plain Python
 _JOINT_BITS = 11
 _WIDE = 4 << _JOINT_BITS
 
@@ -32,7 +33,7 @@ class _Reader(NamedTuple):
 
 def product_edges(layout: Layout, most_edges: int) -> list[Edges] | None:
     """None when there is no solution."""
-    machines = automata(layout)
+    machines = automata(layout, most_edges // _COST_OF_A_STEP)
     if machines is None:
         return None
     readers: list[list[_Reader]] = [[] for _ in layout.layers]

@@ -3,7 +3,6 @@
 The names in `__all__` are the public interface. Everything in the submodules may change between releases.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pyreason.errors import LimitError, LogError
@@ -16,20 +15,29 @@ if TYPE_CHECKING:
 __version__ = "1.0.0"
 __all__ = ["LimitError", "LogError", "Position", "Strategy", "load", "loads", "simulate"]
 
-# Imported on first use, so that the command line pays only for what a command needs.
-_HOMES = {
-    "Position": "pyreason.position",
-    "load": "pyreason.position",
-    "loads": "pyreason.position",
-    "simulate": "pyreason.simulation",
-    "Strategy": "pyreason.arena.base",
-}
-
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'pyreason' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    """Imported on first use, so that the command line pays only for what a command needs."""
+    if name in ("Position", "load", "loads"):
+        from pyreason import position
+
+        return getattr(position, name)
+    if name == "simulate":
+        from pyreason.simulation import simulate
+
+        return simulate
+    if name == "Strategy":
+        from pyreason.arena.base import Strategy
+
+        return Strategy
+    raise AttributeError(f"module 'pyreason' has no attribute {name!r}")
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """For `%load_ext pyreason`."""
+    from pyreason.reports.magics import Cells
+
+    shell.register_magics(Cells)
 
 
 def __dir__() -> list[str]:

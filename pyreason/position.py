@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from os import fspath
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
@@ -17,6 +17,14 @@ from pyreason.results import AskResult, Result, SheetResult
 
 if TYPE_CHECKING:
     from pyreason.views.render import Answer
+
+
+class Entry(NamedTuple):
+    line: int
+    text: str
+    """As typed, without its comment."""
+    move: str
+    """Without its answer, in the words that advice would use."""
 
 
 class Position:
@@ -33,18 +41,27 @@ class Position:
         return f"<Position: {self._log.game.name}, {len(self._log.entries)} entries>"
 
     @property
-    def header(self) -> tuple[str, ...]:
-        """Its lines, as typed."""
-        return tuple(field.line.text for field in self._log.game.header.fields)
+    def header(self) -> dict[str, str]:
+        """The value of each of its keys, as typed. Of a key that is repeated, the last."""
+        return {field.key: field.value for field in self._log.game.header.fields}
 
     @property
-    def entries(self) -> tuple[tuple[int, str], ...]:
-        """(line, text) for each entry, in order."""
-        return tuple((entry.line, entry.text) for entry in self._log.entries)
+    def entries(self) -> tuple[Entry, ...]:
+        write = self._log.game.write
+        return tuple(
+            Entry(each.line, each.text, (write(each.event) if each.is_games_own else each.text).partition(": ")[0])
+            for each in self._log.entries
+        )
 
     def upto(self, count: int) -> "Position":
         """The position after the first `count` entries."""
         return Position(self._log.keeping(self._log.entries[:count]), self._seconds)
+
+    def program(self) -> str:
+        """The rules and the entries as one program for plain clingo, as `pyreason export --to lp` writes it."""
+        from pyreason.views.lp_text import lp_text
+
+        return lp_text(self._log)
 
     def add(self, entry: str) -> "Position":
         """The position after one more line of the log, or several."""
@@ -92,7 +109,8 @@ class Position:
         self, rooms: Iterable[str] | str | None = None, roll: int | None = None, key: bool = False, top: int = 5
     ) -> Result:
         """The best moves, best first."""
-        from pyreason.advice.base import Request, advise
+        from pyreason.advice.added import advise
+        from pyreason.advice.base import Request
 
         if isinstance(rooms, str):
             rooms = rooms.split(",")

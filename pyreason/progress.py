@@ -17,7 +17,7 @@ def progress(label: str, total: int | None = None) -> AbstractContextManager[Adv
 
 
 @contextmanager
-def showing_progress(display: Display) -> Iterator[None]:
+def showing_progress(display: Display | None) -> Iterator[None]:
     token = _display.set(display)
     try:
         yield

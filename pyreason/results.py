@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from pyreason.analysis.conflict import Conflict
 from pyreason.analysis.sheet import Sheet
+from pyreason.engine.terms import sort_key
+from pyreason.limits import MAX_SECRETS
 
 if TYPE_CHECKING:
     import altair
@@ -55,6 +57,27 @@ class SheetResult(Result):
         import pandas
 
         return pandas.DataFrame(self.to_dict().get("cells", []), columns=["place", "item", "state", "p"])
+
+    def solutions(self) -> "pandas.DataFrame":
+        """A row for each thing that the secret may be, likeliest first and at most 10,000: solution, p."""
+        import pandas
+
+        found = self._sheet.solutions(MAX_SECRETS) if isinstance(self._sheet, Sheet) else []
+        return pandas.DataFrame(found, columns=["solution", "p"])
+
+    def pieces(self) -> "pandas.DataFrame":
+        """A row for each atom of the secret, such as a card in the envelope: piece, state, p."""
+        import pandas
+
+        rows = []
+        if isinstance(sheet := self._sheet, Sheet):
+            game, atoms = sheet.log.game, sheet.log.program.secret_atoms
+            tallies = dict(zip(atoms, sheet.knowledge.tally(list(atoms.values())), strict=True))
+            in_order = dict.fromkeys(
+                [*(item for item in game.item_names if item in atoms), *sorted(atoms, key=sort_key)]
+            )
+            rows = [(game.secret_name([term]), *tallies[term][:2]) for term in in_order]
+        return pandas.DataFrame(rows, columns=["piece", "state", "p"])
 
     def to_chart(self) -> "altair.TopLevelMixin":
         """An Altair chart of the odds."""

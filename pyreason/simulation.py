@@ -8,6 +8,7 @@ import pandas
 from pyreason.arena.entrants import Seat
 from pyreason.arena.frames import frame_of
 from pyreason.arena.match import Match
+from pyreason.arena.runner import run
 from pyreason.errors import LogError
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import DEFAULT_SECONDS
@@ -41,4 +42,4 @@ def simulate(
         raise LogError(f"the seed must be a whole number, not {seed!r}")
     options = RuleOptions.of(rules, asp, program)
     match = Match.of(game, seats, int(seed), setup=setup, options=options, rotate=rotate, seconds=time_limit)
-    return frame_of(match, int(games), workers, scheduler)
+    return frame_of(run(match, int(games), workers, scheduler))

@@ -1,10 +1,10 @@
-"""What a family of games gives the arena: a referee, the games that it plays, and strategies."""
+"""What a game gives the arena: a referee that starts its games, and strategies."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
-from pyreason.arena.loop import Row, State, play_out
+from pyreason.arena.loop import State
 from pyreason.arena.seeds import Seeds
 from pyreason.games.base import Game
 from pyreason.logs.header import Header, as_field
@@ -26,22 +26,6 @@ class Strategy(ABC):
         """The move to make, given only what this player may see. Draw any luck from `view.random`."""
 
 
-class Played(ABC):
-    """One finished game. Seats count from 0."""
-
-    @abstractmethod
-    def rows(self) -> list[Row]:
-        """One a seat, all with the same keys: `won`, `rounds`, and whatever else the family measures."""
-
-    @abstractmethod
-    def log(self, seat: int | None) -> str:
-        """The whole text of the log that this seat would have kept; for None, a spectator's."""
-
-    def story(self) -> str:
-        """The game for someone who sees every card."""
-        return self.log(None)
-
-
 class Referee(ABC):
     """Made once a process and header, so this is the place to ground and cache. Games must leave no trace in it."""
 
@@ -60,14 +44,9 @@ class Referee(ABC):
         """The lines that follow `game:` and `players:` when no setup is given."""
         return ""
 
+    @abstractmethod
     def start(self, seeds: Seeds) -> State:
         """Take the deal from a stream of its own, and give each seat another, so that no strategy moves the deal."""
-        raise NotImplementedError
-
-    def play(self, strategies: Sequence[Strategy], seeds: Seeds) -> Played | State:
-        state = self.start(seeds)
-        play_out(state, strategies)
-        return state
 
     def header(self, *private: str) -> list[str]:
         """The first lines of a log of this game, ending with a seat's own, such as "me: Ann"."""

@@ -1,49 +1,22 @@
 """The arena's rows as pandas frames, and estimates from them."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 
 import pandas
 
-from pyreason.arena.journal import Journal
-from pyreason.arena.match import Match
-from pyreason.arena.runner import run
+from pyreason.arena.loop import Row
 from pyreason.arena.statistics import Estimate, mean, paired_difference, proportion
-from pyreason.arena.workers import cores, on_cores
-from pyreason.progress import progress
 
-_TOO_FEW_FOR_WORKERS = 200
 _NO_SPREAD = 1e-7
 
 
-def frame_of(
-    match: Match, games: int, workers: int | None = None, scheduler: str | None = None, *, keep: bool = False
-) -> pandas.DataFrame:
+def frame_of(rows: Iterable[Row]) -> pandas.DataFrame:
+    """Without holding every row as a dictionary."""
     columns: dict[str, list[object]] = {}
-    for row in run(match, games, workers, scheduler, keep=keep):
+    for row in rows:
         for name, value in row.items():
             columns.setdefault(name, []).append(value)
     return pandas.DataFrame(columns)
-
-
-def frames_of(jobs: Sequence[tuple[Match, int]], scheduler: str | None = None) -> list[pandas.DataFrame]:
-    """Of many (match, games). After an interrupt, those that were finished are not played again."""
-    frames = _kept_frames(jobs, scheduler)
-    for match, games in jobs:
-        Journal(match.digest()).discard(games)
-    return frames
-
-
-def _kept_frames(jobs: Sequence[tuple[Match, int]], scheduler: str | None) -> list[pandas.DataFrame]:
-    """Each match is too short to share out, so whole matches go to the workers."""
-    if scheduler or sum(games for _, games in jobs) <= _TOO_FEW_FOR_WORKERS:
-        return [frame_of(match, games, scheduler=scheduler, keep=True) for match, games in jobs]
-    frames = []
-    with progress("Playing matches", len(jobs)) as advance:
-        for frame in on_cores((partial(frame_of, *job, 1, keep=True) for job in jobs), cores()):
-            frames.append(frame)
-            advance(len(frames))
-    return frames
 
 
 def estimate(rows: pandas.DataFrame, value: str = "won") -> Estimate:
@@ -62,6 +35,16 @@ def estimates(rows: pandas.DataFrame, by: str | Sequence[str] = "strategy", valu
     keys = [by] if isinstance(by, str) else list(by)
     found = [(*key, *estimate(group, value)) for key, group in rows.groupby(keys, sort=False)]
     return pandas.DataFrame(found, columns=[*keys, *Estimate._fields])
+
+
+def ranking(
+    rows: pandas.DataFrame, by: str = "strategy", value: str = "won", *, lowest_first: bool = False
+) -> pandas.DataFrame:
+    """`estimates`, best first. `behind` is whether a group trails the best beyond chance, paired by deal."""
+    found = estimates(rows, by, value).sort_values("mean", ascending=lowest_first, kind="stable", ignore_index=True)
+    best = rows[rows[by] == found[by][0]]
+    leads = [difference(best, rows[rows[by] == name], value) for name in found[by]]
+    return found.assign(behind=[lead.high < 0 if lowest_first else lead.low > 0 for lead in leads])
 
 
 def difference(first: pandas.DataFrame, second: pandas.DataFrame, value: str = "won") -> Estimate:

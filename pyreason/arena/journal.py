@@ -29,9 +29,8 @@ class Journal:
         with suppress(RuntimeError):  # there is no home folder
             self._folder = cache_folder() / "arena" / digest if digest else None
 
-    def batches(self, games: int) -> Iterator[Batch]:
-        """From game 1 to the first gap, or to game number `games`."""
-        first = 1
+    def batches(self, games: int, first: int = 1) -> Iterator[Batch]:
+        """From game number `first` to the next gap, or to game number `games`."""
         while first <= games and (batch := self._read(first)):
             kept = range(first, min(batch.games.stop, games + 1))
             yield Batch(kept, [row for row in batch.rows if row["game"] in kept])

@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -11,9 +11,9 @@ from pathlib import Path
 from threading import get_ident
 from typing import Any
 
-from pyreason.arena.base import Played, Referee, player_names
+from pyreason.arena.base import Referee, player_names
 from pyreason.arena.entrants import Entrant, Seat, blaming, entrant, split_seats
-from pyreason.arena.loop import Row, State
+from pyreason.arena.loop import Row, State, play_out
 from pyreason.arena.seeds import Seeds
 from pyreason.engine.rules import Rules
 from pyreason.errors import LogError
@@ -38,6 +38,8 @@ class Venue:
     fields: tuple[Field, ...]
     rules: Rules
     players: tuple[str, ...]
+    folder: Path
+    """Where the paths in its header start."""
 
 
 @dataclass(frozen=True)
@@ -58,11 +60,15 @@ class Match:
         seed: int = 0,
         *,
         setup: StrPath | None = None,
+        header: Mapping[str, str] | None = None,
         options: RuleOptions | None = None,
         rotate: bool = False,
         seconds: float = DEFAULT_SECONDS,
     ) -> "Match":
-        """`setup` is a log's file, or text of several lines: a header, where `game:` and `players:` may be left out."""
+        """`setup` is a log's file, or text of several lines: a header, where `game:` and `players:` may be left out.
+
+        The lines in `header` replace any of the set-up's that have their keys.
+        """
         spec = find_spec(game)
         kind = spec.referee_class()
         entrants = tuple(entrant(seat, kind.strategies) for seat in split_seats(seats))
@@ -70,7 +76,7 @@ class Match:
             raise LogError("name a strategy for each seat")
         check_size(len(entrants), MAX_PLAYERS, "players")
         with time_limit(seconds):
-            venue = _venue(spec.name, kind, len(entrants), setup, options or RuleOptions())
+            venue = _venue(spec.name, kind, len(entrants), setup, header or {}, options or RuleOptions())
         return cls(venue, entrants, seed, rotate, seconds)
 
     @property
@@ -83,26 +89,30 @@ class Match:
         deal, shift = divmod(game - 1, seats) if self.rotate else (game - 1, 0)
         return deal + 1, [(seat - shift) % seats + 1 for seat in range(seats)]
 
-    def play(self, game: int) -> Played | State:
+    def play(self, game: int) -> State:
         """Any one game, without those before it."""
         return self._play(self.referee, game)
 
     def rows(self, games: range) -> list[Row]:
-        referee, rows = self.referee, []
-        for game in games:
-            deal, seated = self.seating(game)
-            results = self._play(referee, game).rows()
-            for seat, (number, result) in enumerate(zip(seated, results, strict=True), 1):
-                label = self.entrants[number - 1].label
-                rows.append({"game": game, "deal": deal, "seat": seat, "entrant": number, "strategy": label, **result})
+        referee = self.referee
+        return [row for game in games for row in self.rows_of(game, self._play(referee, game))]
+
+    def rows_of(self, game: int, played: State) -> list[Row]:
+        deal, seated = self.seating(game)
+        rows = []
+        for seat, (number, result) in enumerate(zip(seated, played.rows(), strict=True), 1):
+            label = self.entrants[number - 1].label
+            rows.append({"game": game, "deal": deal, "seat": seat, "entrant": number, "strategy": label, **result})
         return rows
 
-    def _play(self, referee: Referee, game: int) -> Played | State:
+    def _play(self, referee: Referee, game: int) -> State:
         deal, seated = self.seating(game)
         # What a strategy prints must not get into a log, JSON or a report.
         try:
             with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
-                return referee.play([self.entrants[number - 1].make() for number in seated], Seeds(self.seed, deal))
+                state = referee.start(Seeds(self.seed, deal))
+                play_out(state, [self.entrants[number - 1].make() for number in seated])
+                return state
         except LogError as error:
             raise LogError(f"{error.cause} ({self._where(game)})", error.line, error.source) from error.__cause__
         except Exception as error:  # from a class that was given in Python, whose author wants the traceback
@@ -141,11 +151,18 @@ def _referee(venue: Venue, thread: int) -> Referee:
     return venue.spec.referee_class()(venue.spec.game(Header(venue.fields), venue.rules), venue.players)
 
 
-def _venue(name: str, kind: type[Referee], seats: int, setup: StrPath | None, options: RuleOptions) -> Venue:
+def _venue(
+    name: str, kind: type[Referee], seats: int, setup: StrPath | None, header: Mapping[str, str], options: RuleOptions
+) -> Venue:
     if setup is None or (isinstance(setup, str) and "\n" in setup):
-        game = _game_from_text(name, seats, setup or kind.default_header(name, seats), options)
+        folder = Path() if name in GAMES else Path(name).parent  # the user chose this file, so it may be anywhere
+        game = _game_from_text(name, seats, setup or kind.default_header(name, seats), header, folder, options)
     else:
-        game = read_log(read_text(Path(setup)), fspath(setup), Path(setup).parent, options).game
+        folder = Path(setup).parent
+        game = read_log(read_text(Path(setup)), fspath(setup), folder, options).game
+        if header:
+            public = "\n".join(field.line.text for field in game.header.fields if field.key not in kind.private_keys)
+            game = _game_from_text(name, seats, public, header, folder, options)
     if Path(game.name).name != Path(name).name:
         raise LogError(f"the setup is a game of {game.name}, not of {name}")
     players = game.header.players()[0].names if game.header.get("players") else player_names(seats)
@@ -155,18 +172,22 @@ def _venue(name: str, kind: type[Referee], seats: int, setup: StrPath | None, op
     if game.spec.built_in and "players" in game.header_keys and not game.header.get("players"):  # played alone
         named = ", ".join(players)
         fields += (Field("players", named, Line(fields[-1].line.number + 1, f"players: {named}")),)
-    return Venue(game.spec, fields, game.written, tuple(players))
+    return Venue(game.spec, fields, game.written, tuple(players), folder)
 
 
-def _game_from_text(name: str, seats: int, text: str, options: RuleOptions) -> Game[Any]:
-    keys = {line.partition(":")[0].strip().lower() for line in text.splitlines()}
-    usual = {"game": name, "players": ", ".join(player_names(seats))}
-    folder = None
-    if name not in GAMES:  # the user chose this file, so it may be anywhere
-        usual, folder = {"game": Path(name).name}, Path(name).parent
-    lines = [f"{key}: {value}" for key, value in usual.items() if key not in keys]
+def _key(line: str) -> str:
+    return line.partition(":")[0].strip().lower()
+
+
+def _game_from_text(
+    name: str, seats: int, text: str, header: Mapping[str, str], folder: Path, options: RuleOptions
+) -> Game[Any]:
+    kept = [line for line in text.strip().splitlines() if _key(line) not in map(_key, header)]
+    lines = [*kept, *(f"{key}: {value}" for key, value in header.items())]
+    usual = {"game": name, "players": ", ".join(player_names(seats))} if name in GAMES else {"game": Path(name).name}
+    lines[:0] = [f"{key}: {value}" for key, value in usual.items() if key not in map(_key, lines)]
     source = "<setup>"
     try:
-        return read_log("\n".join((*lines, text.strip())), source, folder, options).game
+        return read_log("\n".join(lines), source, folder, options).game
     except LogError as error:
         raise LogError(error.cause) if error.source == source else error from None

@@ -17,15 +17,21 @@ _MOST_GAMES_A_BATCH = 2000
 
 
 def run(
-    match: Match, games: int, workers: int | None = None, scheduler: str | None = None, *, keep: bool = False
+    match: Match,
+    games: int,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    *,
+    keep: bool = False,
+    first: int = 1,
 ) -> Iterator[Row]:
-    """Games 1 to `games`. `workers` are processes, by default one a core; `scheduler` is a Dask cluster's address.
+    """Games `first` to `games`. `workers` are processes, by default one a core; `scheduler` is a Dask address.
 
     With `keep` the match is part of a longer run, which discards its journal when all is done.
     """
-    journal, done = Journal(match.digest()), 0
+    journal, done = Journal(match.digest()), first - 1
     with progress("Playing games", games) as advance:
-        for batch in journal.batches(games):
+        for batch in journal.batches(games, first):
             done = batch.games[-1]
             yield from batch.rows
         for batch in _play(match, range(done + 1, games + 1), workers, scheduler):

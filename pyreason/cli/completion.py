@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from argcomplete.shell_integration import shellcode
 
-from pyreason.cli.main import DONE
+from pyreason.cli.statuses import DONE
 
 EXAMPLES = ("pyreason completion bash",)
 

@@ -1,7 +1,7 @@
 """Write a position for another program.
 
   lp      the rules and the entries as one logic program, which runs in plain clingo
-  dimacs  an independent CNF, for any SAT solver
+  dimacs  a CNF, for any SAT solver
   csv     a row a cell: place, item, state, p
   html    the sheet as a page that opens offline
 
@@ -15,7 +15,7 @@ from pathlib import Path
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import sheet_of
 from pyreason.cli.common import add_log, add_rule_options, open_log
-from pyreason.cli.main import DISAGREED, DONE
+from pyreason.cli.statuses import DISAGREED, DONE
 from pyreason.errors import LogError
 from pyreason.files import write_whole
 from pyreason.games.log import Log

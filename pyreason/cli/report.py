@@ -1,33 +1,42 @@
 """Rerun a notebook into a report: NAME.html, which opens offline, and its rows as NAME.csv.
 
 The folder's index.html and README.md sum up every report in it. With no NAME, list the shipped reports and their
-parameters. A notebook is a program: run only those that you trust.
+parameters. Given a report's page, make it again from what it holds. A notebook is a program: run only those
+that you trust.
 """
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pyreason.cli.main import DONE
-from pyreason.errors import LimitError, LogError
+from pyreason.cli.statuses import DISAGREED, DONE
+from pyreason.errors import LimitError, LogError, located
 from pyreason.views.terminal import printable
 
 if TYPE_CHECKING:
     from pyreason.reports.notebooks import Notebook
+    from pyreason.reports.report import Report
 
 EXAMPLES = (
     "pyreason report",
     "pyreason report kripke-strategies -p games 200 -p seed 7 --out my-reports",
     "pyreason report game-review -p log examples/clue.log --out my-reports",
+    "pyreason report rule-edit -p game clue --rules examples/weapon-in-every-hand.lp --name armed --out my-reports",
+    "pyreason report reports/game-review.html --check",
 )
+_USUAL_FOLDER = Path("reports")
 
 
 def configure(parser: ArgumentParser) -> None:
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("name", metavar="NAME", nargs="?", help="a shipped report, or your own notebook's .ipynb file")
+    which.add_argument("report", metavar="NAME", nargs="?", help="a shipped report, your own NAME.ipynb, or PAGE.html")
     which.add_argument("--all", action="store_true", help="every shipped report")
+    # argparse takes "-3,1" for an option, as it is no single number.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     parser.add_argument(
         "-p",
         dest="typed",
@@ -46,7 +55,11 @@ def configure(parser: ArgumentParser) -> None:
             action="append",
             help=f"the same as -p {name} {metavar}",
         )
-    parser.add_argument("--out", metavar="DIR", type=Path, default=Path("reports"), help="(default: %(default)s)")
+    add = parser.add_argument
+    add("--out", metavar="DIR", type=Path, help="the folder to write to (default: reports, but none with --check)")
+    add("--name", metavar="OTHER", help="write OTHER.html and OTHER.csv, to keep runs side by side")
+    add("--check", action="store_true", help="with a page: status 1 if the rerun's rows differ")
+    add("--trust", action="store_true", help="with a page: run the Python or the notebook that it holds")
 
 
 def _setting(name: str, value: str) -> tuple[str, str]:
@@ -57,16 +70,49 @@ def run(arguments: Namespace) -> int:
     from pyreason.reports.notebooks import open_notebook, shipped_names
     from pyreason.reports.parameters import check_names, read_values
 
-    notebooks = [open_notebook(name) for name in (shipped_names() if arguments.name is None else [arguments.name])]
-    if arguments.name is None and not arguments.all:
+    named = arguments.report
+    if named and named.lower().endswith((".html", ".htm")):
+        return _rerun(Path(named), arguments)
+    if arguments.check:
+        raise LogError("--check goes with a report's page, as in: pyreason report reports/planet-x.html --check")
+    if arguments.name is not None and not named:
+        raise LogError("--name goes with one report")
+    notebooks = [open_notebook(name) for name in (shipped_names() if named is None else [named])]
+    if named is None and not arguments.all:
         if arguments.typed:
             raise LogError(f"name a report, or give --all; the reports are {', '.join(shipped_names())}")
         print("\n\n".join(map(_description, notebooks)))
         return DONE
+    if arguments.name is not None:
+        notebooks = [replace(notebooks[0], name=arguments.name)]
     known = dict.fromkeys(name for notebook in notebooks for name in notebook.parameters)
-    check_names([key for key, _ in arguments.typed], known, "the set of reports" if arguments.all else arguments.name)
-    _make([(notebook, read_values(notebook.parameters, arguments.typed)) for notebook in notebooks], arguments.out)
+    check_names([key for key, _ in arguments.typed], known, "the set of reports" if arguments.all else named)
+    jobs = [(notebook, read_values(notebook.parameters, arguments.typed)) for notebook in notebooks]
+    _make(jobs, arguments.out or _USUAL_FOLDER)
     return DONE
+
+
+def _rerun(page: Path, arguments: Namespace) -> int:
+    from pyreason.reports.folder import prepare_folder
+    from pyreason.reports.rerun import differing_rows, read_recipe, rerun
+
+    if arguments.check and arguments.typed:
+        raise LogError("--check compares a run with the page's own parameters, so it takes no others")
+    was = read_recipe(page)
+    name = was.name if arguments.name is None else arguments.name
+    folder = arguments.out or (None if arguments.check else _USUAL_FOLDER)
+    if folder:
+        prepare_folder(folder, [name])
+    with located(source=str(page)):
+        report = rerun(replace(was, name=name), arguments.typed, arguments.trust)
+    differing = differing_rows(page, was, report) if arguments.check else []
+    if folder and not (differing and (folder / f"{name}.html").resolve() == page.resolve()):
+        _publish(report, folder)
+    if arguments.check:
+        causes = was.differences(report.recipe) or ["no version and no rule file differs"] * bool(differing)
+        verdict = f"{page}: the rerun differs." if differing else f"{page}: the rerun has the same rows."
+        print(printable("\n".join((verdict, *(f"  {line}" for line in (*differing, *causes))))))
+    return DISAGREED if differing else DONE
 
 
 def _description(notebook: "Notebook") -> str:
@@ -82,24 +128,27 @@ def _description(notebook: "Notebook") -> str:
 def _make(jobs: "list[tuple[Notebook, dict[str, Any]]]", folder: Path) -> None:
     """One report's failure does not cost the others, which may have taken many minutes."""
     from pyreason.reports.execution import execute
-    from pyreason.reports.folder import prepare_folder, publish
+    from pyreason.reports.folder import prepare_folder
     from pyreason.reports.report import assemble
 
     prepare_folder(folder, [notebook.name for notebook, _ in jobs])
     failures: dict[str, LogError | LimitError] = {}
-    in_the_way: list[Path] = []
     for notebook, values in jobs:
         try:
-            in_the_way = publish(assemble(notebook, values, execute(notebook, values)), folder)
+            _publish(assemble(notebook, values, execute(notebook, values)), folder)
         except (LogError, LimitError) as error:
             if len(jobs) == 1:
                 raise
             failures[notebook.name] = error
             print(printable(f"pyreason: {notebook.name} failed: {error}"), file=sys.stderr)
-        else:
-            print(printable(str(folder / f"{notebook.name}.html")), flush=True)
-    for path in in_the_way:
-        print(printable(f"pyreason: {path} is not pyreason's own, so it was left as it is"), file=sys.stderr)
     if failures:
         kind = type(next(iter(failures.values())))
         raise kind(f"{len(failures)} of {len(jobs)} reports failed, and were left as they were: {', '.join(failures)}")
+
+
+def _publish(report: "Report", folder: Path) -> None:
+    from pyreason.reports.folder import publish
+
+    for path in publish(report, folder):
+        print(printable(f"pyreason: {path} is not pyreason's own, so it was left as it is"), file=sys.stderr)
+    print(printable(str(folder / f"{report.name}.html")), flush=True)

@@ -27,7 +27,7 @@ from pyreason.reports.notebooks import Notebook
 from pyreason.views.terminal import printable
 
 _KERNEL = "python3"
-_PREPARE = "__import__('pyreason.reports.kernel').reports.kernel.prepare()"
+_CALL = "__import__('pyreason.reports.kernel').reports.kernel.{}()"
 _ADDED = "injected-parameters"
 _SECONDS_TO_RESPOND = 300  # far more than the libraries' defaults, which a busy machine exceeds
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
@@ -40,7 +40,8 @@ def execute(notebook: Notebook, values: Mapping[str, Any]) -> list[Any]:
     node.metadata.kernelspec = {"name": _KERNEL, "language": "python", "display_name": "Python 3"}
     # An earlier run of papermill may have left its own values in the file.
     node.cells = [cell for cell in node.cells if _ADDED not in cell.metadata.get("tags", ())]
-    node.cells.insert(0, nbformat.v4.new_code_cell(_PREPARE))  # type: ignore[no-untyped-call]
+    new_cell: Any = nbformat.v4.new_code_cell
+    node.cells = [new_cell(_CALL.format("prepare")), *node.cells, new_cell(_CALL.format("finish"))]
     for number, cell in enumerate(node.cells):
         cell.id = f"cell-{number}"
     logging.getLogger("papermill").setLevel(logging.CRITICAL)  # it would repeat what is raised
@@ -67,6 +68,7 @@ def execute(notebook: Notebook, values: Mapping[str, Any]) -> list[Any]:
     # papermill takes sys.exit(0) for success, though the cells after it have not run.
     if any(output.output_type == "error" for cell in done.cells for output in cell.get("outputs", ())):
         raise LogError("the notebook stopped before its end", source=notebook.argument)
+    done.cells[-1].source = ""
     return [cell for cell in done.cells[1:] if _ADDED not in cell.metadata.get("tags", ())]
 
 

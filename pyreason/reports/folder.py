@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -16,6 +17,7 @@ from pygments.lexers import PythonLexer
 
 from pyreason.errors import LogError
 from pyreason.files import replacing
+from pyreason.logs.words import quoted
 from pyreason.reports.report import Report
 from pyreason.views.charts.output import chart_svg
 from pyreason.views.html_page import page
@@ -23,19 +25,27 @@ from pyreason.views.html_page import page
 Summary = dict[str, Any]
 """What the index says of a report. It is kept in the report's own page, so the two cannot drift apart."""
 
-INDEX, SUMMARY, PICTURES = "index.html", "README.md", "charts"
+INDEX, SUMMARY, PICTURES, DATA = "index.html", "README.md", "charts", "data"
 _FORMAT = 1
-_SUMMARY_IN_PAGE = re.compile(r'^<script type="application/json" id="summary">(.*)</script>$', re.MULTILINE)
 _MARKS = {INDEX: '<meta name="generator" content="pyreason', SUMMARY: "<!-- Written by `pyreason report`. -->"}
 _TITLE = "Reports"
 # A code span, an escaped character, or else a tag's first character, which a code host would not show.
 _TAG_START = re.compile(r"(`[^`\n]*`|\\.)|<")
 
 
+def held_in(page: str, part: str) -> str:
+    """The JSON that a page keeps under this id, or nothing."""
+    found = re.search(rf'^<script type="application/json" id="{part}">(.*)</script>\r?$', page, re.MULTILINE)
+    return found[1] if found else ""
+
+
 def prepare_folder(folder: Path, names: list[str]) -> None:
     """Fail now, not after the run."""
     if any(f"{name.lower()}.html" == INDEX for name in names):
-        raise LogError(f"a report cannot be called index, as {INDEX} lists the others; rename the notebook")
+        raise LogError(f"a report cannot be called index, as {INDEX} lists the others; give another --name")
+    for name in names:
+        if not re.fullmatch(r'[^\\/:*?"<>|\x00-\x1f.][^\\/:*?"<>|\x00-\x1f]{0,99}', name):
+            raise LogError(f"a report cannot be called {quoted(name)}: its name is that of a file, without a folder")
     if folder.exists() and not folder.is_dir():
         raise LogError("this is not a folder", source=str(folder))
     nearest = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
@@ -51,8 +61,8 @@ def publish(report: Report, folder: Path) -> list[Path]:
     summaries = _summaries(folder)
     earlier = _files_of(summaries[report.name]) if report.name in summaries else []
     summary = summaries[report.name] = _summary(report)
-    pictures = zip(summary["pictures"], report.headlines, strict=True)
-    files = {picture["file"]: chart_svg(figure.spec) for picture, figure in pictures}
+    files = {_picture_file(report.name, n): chart_svg(figure.spec) for n, figure in enumerate(report.headlines, 1)}
+    files |= {_data_file(report.name, number): figure.csv for number, figure in enumerate(report.figures, 1)}
     if report.rows:
         files[f"{report.name}.csv"] = report.rows.csv
     files[f"{report.name}.html"] = page(
@@ -60,6 +70,8 @@ def publish(report: Report, folder: Path) -> list[Path]:
         title=report.question,
         report=report,
         summary=summary,
+        recipe=asdict(report.recipe),
+        data_file=_data_file,
         has_charts=bool(report.figures),
         highlighted=lambda code: highlight(code, PythonLexer(), HtmlFormatter()),
     )
@@ -78,6 +90,7 @@ def _summary(report: Report) -> Summary:
         "question": report.question,
         "answer": report.answer,
         "command": report.command,
+        "figures": len(report.figures),
         "rows": report.rows and report.rows.total,
         "pictures": [
             {"file": _picture_file(report.name, number), "claim": figure.claim, "note": figure.note}
@@ -90,22 +103,26 @@ def _picture_file(name: str, number: int) -> str:
     return f"{PICTURES}/{name}.{number}.svg"
 
 
+def _data_file(name: str, number: int) -> str:
+    return f"{DATA}/{name}.{number}.csv"
+
+
 def _files_of(summary: Summary) -> list[str]:
     pictures = [picture["file"] for picture in summary["pictures"]]
-    return pictures + [f"{summary['name']}.csv"] * (summary["rows"] is not None)
+    data = [_data_file(summary["name"], number + 1) for number in range(summary["figures"])]
+    return pictures + data + [f"{summary['name']}.csv"] * (summary["rows"] is not None)
 
 
 def _summaries(folder: Path) -> dict[str, Summary]:
     summaries = {}
     for path in folder.glob("*.html"):
-        found = _SUMMARY_IN_PAGE.search(_text(path))
         with suppress(ValueError, KeyError, TypeError):
-            summary = json.loads(found[1] if found else "")
+            summary = json.loads(held_in(_text(path), "summary"))
             # A page may have been copied or edited: the files that it owns follow from its name, not from its word.
             if summary["format"] == _FORMAT and summary["name"] == path.stem:
                 for number, picture in enumerate(summary["pictures"], 1):
                     picture["file"] = _picture_file(path.stem, number)
-                summaries[path.stem] = summary
+                summaries[path.stem] = summary | {"figures": min(int(summary.get("figures", 0)), 1000)}
     return summaries
 
 

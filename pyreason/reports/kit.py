@@ -1,114 +1,27 @@
-"""What a notebook calls to become a report. In Jupyter each call simply shows its result."""
+"""All that a notebook needs beside `pyreason`, pandas and Altair. `docs/reports.md` describes each name."""
 
-import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from pyreason.arena.frames import difference, estimate, estimates, ranking
+from pyreason.reports.comparing import compare
+from pyreason.reports.playing import Table, Trial
+from pyreason.reports.showing import answer, figure, interval, lines, names, plain, rerun, rows, rules_used, say, table
 
-import altair as alt
-import pandas as pd
-from IPython.display import display
-
-from pyreason.engine.rules import Rules
-from pyreason.games.log import Log
-from pyreason.games.rule_files import RuleOptions, StrPath, game_rules
-from pyreason.reports.kernel import PART, in_report
-from pyreason.views.charts.output import chart_bundle, chart_spec
-from pyreason.views.csv_text import csv_text
-from pyreason.views.terminal import printable
-
-__all__ = ["answer", "figure", "lines", "plain", "rerun", "rows", "rules_used", "say", "table"]
-
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]")
-_DIGITS_IN_ROWS = 6
-
-
-def answer(markdown: str) -> None:
-    """The answer to the notebook's question. Wherever it is computed, the report has it first, under the title."""
-    _show({"text/markdown": markdown}, kind="answer", text=markdown)
-
-
-def say(markdown: str) -> None:
-    """Prose with computed numbers in it."""
-    _display({"text/markdown": markdown})
-
-
-def plain(text: object) -> str:
-    """A name or a log line, made safe to put into Markdown."""
-    return _MARKUP.sub(r"\\\g<0>", printable(str(text)))
-
-
-def lines(text: str | Iterable[str]) -> None:
-    """Text as it is, in a fixed-width font: a log, or what a command prints."""
-    _display({"text/plain": printable(text if isinstance(text, str) else "\n".join(text))})
-
-
-def figure(chart: alt.TopLevelMixin, claim: str, note: str = "", *, headline: bool = False) -> None:
-    """A chart under its one claim, with the sample size and the interval in the note. Both are Markdown.
-
-    The summary of all reports shows the `headline` figures, or failing those the first.
-    """
-    if in_report():
-        _show({}, kind="figure", spec=chart_spec(chart), claim=claim, note=note, headline=headline)
-    else:
-        say(f"**{claim}**")
-        _display(chart_bundle(chart))
-        say(note)
-
-
-def table(frame: pd.DataFrame, formats: Mapping[str, str] | str | None = None) -> None:
-    """A small table. `formats` are format specifications such as ".1%", by column or for all numbers."""
-    named = isinstance(frame.index, pd.MultiIndex) or frame.index.name or frame.index.dtype.kind != "i"
-    frame = frame.reset_index(names=[name or "" for name in frame.index.names]) if named else frame
-    by_column = dict.fromkeys(frame.columns, formats) if isinstance(formats, str) else formats or {}
-    body = [
-        [_cell(value, by_column.get(column)) for column, value in zip(frame.columns, row, strict=True)]
-        for row in frame.itertuples(index=False)
-    ]
-    rule = ["--:" if dtype.kind in "iuf" else ":--" for dtype in frame.dtypes]
-    say("\n".join(f"| {' | '.join(row)} |" for row in ([plain(name) for name in frame.columns], rule, *body)))
-
-
-def rows(frame: pd.DataFrame) -> None:
-    """The raw rows behind the report, which become NAME.csv. Call it once."""
-    shown = {"text/plain": f"{len(frame):,} rows of {', '.join(map(str, frame.columns))}"}
-    if not in_report():
-        return _display(shown)
-    rounded = frame.round(dict.fromkeys(frame.select_dtypes("float").columns, _DIGITS_IN_ROWS))
-    values = rounded.astype(object).where(rounded.notna(), None).itertuples(index=False)
-    return _show(shown, kind="rows", count=len(frame), csv=csv_text(frame.columns, values))
-
-
-def rules_used(*games: str | Log, rules: Iterable[StrPath] | StrPath | None = None, asp: StrPath | None = None) -> None:
-    """Record the hash of each game's rules. A game is a name, which `rules` and `asp` apply to, or a log."""
-    found: dict[str, Rules] = {}
-    for game in games:
-        if isinstance(game, Log):
-            found[game.game.name] = game.game.rules
-        else:
-            found[game] = game_rules(game, RuleOptions.of(rules, asp))
-    digests = {name: each.digest for name, each in found.items()}
-    files = [source.name for each in found.values() for source in each.sources if not source.shipped]
-    text = "\n".join(f"rules of {name}: SHA-256 {digest}" for name, digest in digests.items())
-    _show({"text/plain": text}, kind="rules", digests=digests, files=files)
-
-
-def rerun(name: str) -> None:
-    """The command that makes this report. The report itself ends with the exact one, parameters and all."""
-    if not in_report():
-        say(f"To rerun this as a report: `pyreason report {name}`")
-
-
-def _cell(value: Any, specification: str | None) -> str:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    if isinstance(value, bool) or not pd.api.types.is_number(value):
-        return plain(value).replace("\n", " ")
-    return format(value, specification or ("," if pd.api.types.is_integer(value) else ",.3f"))
-
-
-def _show(in_jupyter: dict[str, Any], **part: Any) -> None:
-    _display({PART: part} if in_report() else in_jupyter)
-
-
-def _display(bundle: dict[str, Any]) -> None:
-    display(bundle, raw=True)  # type: ignore[no-untyped-call]
+__all__ = [
+    "Table",
+    "Trial",
+    "answer",
+    "compare",
+    "difference",
+    "estimate",
+    "estimates",
+    "figure",
+    "interval",
+    "lines",
+    "names",
+    "plain",
+    "ranking",
+    "rerun",
+    "rows",
+    "rules_used",
+    "say",
+    "table",
+]

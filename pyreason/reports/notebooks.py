@@ -1,5 +1,6 @@
 """Finding a notebook, and reading it."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from pyreason.logs.decoding import encoding_of
 from pyreason.logs.names import Names
 from pyreason.reports.parameters import Parameter, read_parameters
 
-_NOT_REPORTS = {"workbench"}
+_NOT_REPORTS = {"workbench", "template"}
 """Notebooks to work in. They run by name, but are in no listing and not among `--all`."""
 _SUFFIX = ".ipynb"
 
@@ -23,8 +24,13 @@ class Notebook:
     """What its report is called."""
     argument: str
     """What names it on the command line."""
+    text: str
     node: Any
     parameters: dict[str, Parameter]
+
+    @property
+    def is_shipped(self) -> bool:
+        return not self.argument.lower().endswith(_SUFFIX)
 
     @property
     def question(self) -> str:
@@ -46,10 +52,18 @@ def open_notebook(argument: str) -> Notebook:
         path = shipped("notebooks") / f"{argument}{_SUFFIX}"
     with located(source=argument):
         node = _read(path)
+        text = json.dumps(_without_outputs(node), indent=1, sort_keys=True)
         tagged = [cell.source for cell in node.cells if "parameters" in cell.metadata.get("tags", ())]
         if len(tagged) > 1:
             raise LogError(f"{len(tagged)} cells are tagged `parameters`; a report has one")
-        return Notebook(path.stem, argument, node, read_parameters("".join(tagged)))
+        return Notebook(path.stem, argument, text, node, read_parameters("".join(tagged)))
+
+
+def _without_outputs(node: Any) -> Any:
+    for cell in node.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    return node
 
 
 def _read(path: Path) -> Any:

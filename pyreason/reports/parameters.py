@@ -15,7 +15,7 @@ from pyreason.logs.words import listing, quoted
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number"}
 # The parameters that mean the same in every report can be refused before a kernel starts.
-_LEAST = {"seed": 0, "games": 1}
+_LEAST = {"seed": 0, "games": 1, "players": 1}
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,19 @@ class Parameter:
             items = [item.strip() for item in text.split(",") if item.strip()]
             if self.name == "strategies" and not items:
                 raise LogError("the parameter strategies takes at least one name")
-            return [self._scalar(item, next(iter(self.default), "")) for item in items]
+            return [self._scalar(item, self._like(item)) for item in items]
         return self._scalar(text, self.default)
 
     @property
     def is_list(self) -> bool:
         return isinstance(self.default, list | tuple)
+
+    def _like(self, item: str) -> object:
+        """Numbers may be fractions if the default has one. In a mixed list each item is what it looks like."""
+        kinds = {type(each) for each in self.default}
+        if kinds == {int, float}:
+            return 0.0 if _number(item, int) is None else 0
+        return None if len(kinds) > 1 else next(iter(self.default), "")
 
     def _scalar(self, text: str, like: object) -> Any:
         if isinstance(like, str):

@@ -1,33 +1,28 @@
 """A report as data, made from the cells of a notebook that has run."""
 
 import base64
-import hashlib
 import json
-import platform
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import version
-from pathlib import Path
+from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 from altair.utils import update_nested
 
-from pyreason import __version__
 from pyreason.errors import LogError
-from pyreason.files import shipped
-from pyreason.logs.decoding import encoding_of
-from pyreason.logs.lines import split_lines
 from pyreason.reports.execution import COLOUR_CODES
 from pyreason.reports.kernel import PART
 from pyreason.reports.notebooks import Notebook
 from pyreason.reports.parameters import as_typed
+from pyreason.reports.recipe import Recipe, data_digests, digest, recipe_of
 from pyreason.views.charts.output import Spec
 from pyreason.views.charts.theme import CONFIG
+from pyreason.views.csv_text import csv_text
 
-_LIBRARIES = ("clingo", "python-sat", "numpy", "pandas", "altair", "vl-convert-python", "papermill")
-_MOST_INPUT_BYTES = 100_000
+_SETUP = ("rules", "asp", "setup", "players", "deck", "hands", "hidden", "board", "roles")
+"""The parameters that make it another game."""
 _VEGA_LITE = re.compile(r"application/vnd\.vegalite\.v\d+[+.]json")
 
 
@@ -36,6 +31,29 @@ class Figure(NamedTuple):
     claim: str = ""
     note: str = ""
     headline: bool = False
+
+    @property
+    def csv(self) -> str:
+        """All that it draws. Where its layers have data of their own, a column numbers them."""
+        layers = list(_datasets(self.spec))
+        rows = [{"layer": number} | row for number, rows in enumerate(layers, 1) for row in rows]
+        columns = list(dict.fromkeys(column for row in rows for column in row))[len(layers) == 1 :]
+        return csv_text(columns, ([_rounded(row.get(column)) for column in columns] for row in rows))
+
+
+def _datasets(part: Any) -> Iterator[list[dict[str, Any]]]:
+    """Vega-Lite has them by name at the top, or in place anywhere."""
+    if isinstance(part, dict):
+        found = [*part.get("datasets", {}).values(), part.get("values")]
+        yield from (rows for rows in found if isinstance(rows, list) and rows and isinstance(rows[0], dict))
+        part = [value for key, value in part.items() if key not in ("datasets", "values")]
+    for each in part if isinstance(part, list) else ():
+        yield from _datasets(each)
+
+
+def _rounded(value: Any) -> Any:
+    """The last digits of a sum depend on the processor."""
+    return float(f"{value:.9g}") + 0.0 if isinstance(value, float) else value
 
 
 class Rows(NamedTuple):
@@ -50,19 +68,34 @@ class Block(NamedTuple):
 
 @dataclass
 class Report:
-    name: str
+    recipe: Recipe
     question: str
-    command: str
     parameters: list[tuple[str, str, str]]
     """(name, value, meaning)."""
-    versions: list[str]
+    unusual: list[tuple[str, str, str]]
+    """(name, value, default) of the rules and the set-up, where they are not the notebook's own."""
     answer: str = ""
     blocks: list[Block] = field(default_factory=list)
     rows: Rows | None = None
     digests: dict[str, str] = field(default_factory=dict)
-    """Of the rules, and of the files that parameters name."""
-    inputs: dict[str, str] = field(default_factory=dict)
-    """The text of the user's own rule files, strategies and logs, without which nobody else can rerun it."""
+    """Of the rules of whole games, and of the data files that parameters name."""
+
+    @property
+    def name(self) -> str:
+        return self.recipe.name
+
+    @property
+    def command(self) -> str:
+        recipe = self.recipe
+        typed = [word for pair in recipe.values.items() for word in ("-p", *pair)]
+        renamed = ["--name", recipe.name] * (recipe.name != PurePath(recipe.notebook).stem)
+        return shlex.join(["pyreason", "report", recipe.notebook, *typed, *renamed])
+
+    @property
+    def check_command(self) -> str:
+        return shlex.join(
+            ["pyreason", "report", f"{self.name}.html", "--check", *["--trust"] * bool(self.recipe.programs())]
+        )
 
     @property
     def figures(self) -> list[Figure]:
@@ -74,41 +107,30 @@ class Report:
 
 
 def assemble(notebook: Notebook, values: Mapping[str, Any], cells: Sequence[Any]) -> Report:
-    used = {name: values.get(name, parameter.default) for name, parameter in notebook.parameters.items()}
-    typed = [word for name in used if name in values for word in ("-p", name, as_typed(values[name]))]
+    parts = (output.get("data", {}).get(PART, {}) for cell in cells for output in cell.get("outputs", ()))
+    recipe = recipe_of(notebook, values, [file for part in parts for file in part.get("files", ())])
+    usual = {key: as_typed(parameter.default) for key, parameter in notebook.parameters.items()}
+    used = usual | recipe.values
     report = Report(
-        notebook.name,
+        recipe,
         notebook.question,
-        shlex.join(["pyreason", "report", as_typed(notebook.argument), *typed]),
-        [(name, as_typed(value), notebook.parameters[name].meaning) for name, value in used.items()],
-        [f"pyreason {__version__}", f"Python {platform.python_version()}", *(f"{n} {version(n)}" for n in _LIBRARIES)],
+        [(key, value, notebook.parameters[key].meaning) for key, value in used.items()],
+        [(key, used[key], usual[key]) for key in _SETUP if used.get(key) != usual.get(key)],
     )
     title = re.compile(rf"^# +{re.escape(notebook.question)}\s*$", re.MULTILINE)
     for cell in cells:
         if cell.cell_type == "markdown":
             report.blocks.append(Block("markdown", _with_attachments(title.sub("", cell.source), cell)))
-        elif cell.cell_type == "code" and cell.source.strip():
-            report.blocks.append(Block("code", cell.source))
+        elif cell.cell_type == "code":
+            report.blocks += [Block("code", cell.source)] * bool(cell.source.strip())
             for output in cell.outputs:
                 _add_output(report, output)
-    if not report.digests:
-        folder = Path(used["asp"]) if isinstance(used.get("asp"), str) and used["asp"] else shipped("asp")
-        report.digests["the rules of every built-in game"] = _digest(sorted(folder.rglob("*.lp")))
-        _add_inputs(report, map(str, sorted(folder.rglob("*.lp"))))
-    named = _named_files(used | {"": notebook.argument})
-    report.digests |= {as_typed(name): _digest([path]) for name, path in named.items()}
-    _add_inputs(report, [name for name in named if name.endswith((".lp", ".py")) or name == used.get("log")])
+    report.digests |= {file: digest(text) for file, text in recipe.edited_files().items()}
+    report.digests |= data_digests(notebook, values, recipe)
+    recipe.tables = {"the rows": digest(report.rows.csv)} if report.rows else {}
+    for number, figure in enumerate(report.figures, 1):
+        recipe.tables[f"the data of figure {number}"] = digest(figure.csv)
     return report
-
-
-def _add_inputs(report: Report, names: Iterable[str]) -> None:
-    """Of an edited copy of `asp/`, only the files that differ."""
-    as_shipped = {path.read_bytes() for path in shipped("asp").rglob("*.lp")}
-    for path in map(Path, names):
-        if path.is_file() and path.stat().st_size <= _MOST_INPUT_BYTES:
-            data = path.read_bytes()
-            if data not in as_shipped:
-                report.inputs[as_typed(str(path))] = "\n".join(split_lines(data.decode(encoding_of(data), "replace")))
 
 
 def _add_output(report: Report, output: Any) -> None:
@@ -130,7 +152,8 @@ def _add_part(report: Report, kind: str, **part: Any) -> None:
         report.blocks.append(Block("figure", Figure(**part)))
     elif kind == "rules":
         report.digests |= {f"the rules of {as_typed(game)}": digest for game, digest in part["digests"].items()}
-        _add_inputs(report, part["files"])
+    elif kind == "read":
+        return
     elif report.rows:
         raise LogError("the notebook calls rows() twice; join the frames, as a report has one CSV", source=report.name)
     else:
@@ -163,14 +186,3 @@ def _with_attachments(markdown: str, cell: Any) -> str:
     for name, data in cell.get("attachments", {}).items():
         markdown = markdown.replace(f"attachment:{name}", _image(data) or "")
     return markdown
-
-
-def _named_files(values: Mapping[str, Any]) -> dict[str, Path]:
-    """Logs, rule files, and the files of strategies named as `file.py:Name`."""
-    items = [item for value in values.values() for item in (value if isinstance(value, list | tuple) else [value])]
-    names = [re.sub(r"(?<=\.py):.*$", "", item) for item in items if isinstance(item, str) and len(item) < 250]
-    return {name: Path(name) for name in names if Path(name).suffix and Path(name).is_file()}
-
-
-def _digest(files: Sequence[Path]) -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import pyreason
-from pyreason.arena.frames import frames_of
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run
 from pyreason.files import cache_folder
 from pyreason.games.rule_files import RuleOptions
+from pyreason.reports import kit
 
 SEATS = ["unknown", "random", "one-own"]
 
@@ -107,22 +107,23 @@ def test_a_run_goes_on_after_an_interrupt(played):
 
 
 def test_an_experiment_does_not_play_its_finished_matches_again(played, monkeypatch):
-    jobs = [(Match.of("kripke-clue", SEATS, seed), 4) for seed in (1, 2)]
+    table, trials = kit.Table("kripke-clue", 1), [kit.Trial(SEATS, 4, stream=stream) for stream in (0, 1)]
     rows = Match.rows
 
     def stopping(match, games):
-        if match.seed == 2:
+        if match.seed != 1:
             raise KeyboardInterrupt
         return rows(match, games)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
         patch.setattr(Match, "rows", stopping)
-        frames_of(jobs)
+        table.play(trials)
     played.clear()
-    frames = frames_of(jobs)
+    rows = table.play(trials)
     assert played == [1, 2, 3, 4]
     assert not list((cache_folder() / "arena").iterdir())
-    assert frames[0].equals(simulate(4, 1))
+    assert rows.head(12).equals(simulate(4, 1))
+    assert rows["deal"].unique().tolist() == [1, 2, 3, 4, 5, 6, 7, 8]
 
 
 def test_a_shorter_run_leaves_a_longer_ones_rows(played):

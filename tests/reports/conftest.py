@@ -1,6 +1,12 @@
+from types import SimpleNamespace
+
 import nbformat
 import pytest
 from nbformat import v4
+
+from pyreason.reports import playing, showing
+from pyreason.reports.kernel import PART
+from pyreason.reports.notebooks import open_notebook
 
 
 @pytest.fixture
@@ -21,3 +27,22 @@ def notebook(tmp_path, monkeypatch):
 @pytest.fixture
 def contents():
     return lambda folder: {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.*")}
+
+
+@pytest.fixture
+def study(monkeypatch):
+    """Run a shipped notebook's cells in this process, and give its variables. `said` has its answer."""
+    monkeypatch.setattr(playing, "cores", lambda: 1)
+    monkeypatch.setattr(showing, "in_report", lambda: True)
+
+    def run(name, **parameters):
+        shown, variables = [], {}
+        monkeypatch.setattr(showing, "display", lambda data, raw: shown.append(data))
+        for cell in open_notebook(name).node.cells:
+            if cell.cell_type == "code":
+                exec(cell.source, variables)
+                variables |= parameters if "parameters" in cell.metadata.get("tags", ()) else {}
+        said = " ".join(each[PART]["text"] for each in shown if each.get(PART, {}).get("kind") == "answer")
+        return SimpleNamespace(**variables, said=said, printed="\n".join(each.get("text/plain", "") for each in shown))
+
+    return run

@@ -8,7 +8,7 @@ from nbformat import v4
 
 from pyreason import LogError
 from pyreason.reports import folder as folder_module
-from pyreason.reports import kit
+from pyreason.reports import kit, showing
 from pyreason.reports.folder import publish
 from pyreason.reports.notebooks import open_notebook
 from pyreason.reports.report import assemble
@@ -23,8 +23,8 @@ WINS = pd.DataFrame({"strategy": ["=1+1", ODD], "mean": [0.25, 0.5], "low": [0.2
 def report(notebook, monkeypatch):
     def make(calls, name="mine"):
         outputs = []
-        monkeypatch.setattr(kit, "in_report", lambda: True)
-        monkeypatch.setattr(kit, "display", lambda data, raw: outputs.append(v4.new_output("display_data", data)))
+        monkeypatch.setattr(showing, "in_report", lambda: True)
+        monkeypatch.setattr(showing, "display", lambda data, raw: outputs.append(v4.new_output("display_data", data)))
         calls()
         opened = open_notebook(notebook("# Who wins?\nA setting.", name=name))
         return assemble(opened, {"games": 4}, [*opened.node.cells, v4.new_code_cell("calls()", outputs=outputs)])
@@ -44,7 +44,12 @@ def everything():
 def test_a_report_is_a_page_its_rows_and_a_place_in_the_index(report, tmp_path, contents):
     publish(report(everything), out := tmp_path / "out")
     files = {name: data.decode() for name, data in contents(out).items()}
-    assert files.keys() == {"mine.html", "mine.csv", "index.html", "README.md", "charts/mine.1.svg"}
+    assert files.keys() == {"mine.html", "mine.csv", "index.html", "README.md", "charts/mine.1.svg", "data/mine.1.csv"}
+    assert files["data/mine.1.csv"].splitlines()[1:] == [
+        "1,'=1+1,0.25,0.2,0.3,,",
+        f"1,{ODD},0.5,0.4,0.6,,",
+        "2,,,,,0.3,par",
+    ]
     assert files["mine.csv"].splitlines()[1:] == ["'=1+1,0.333333,-1,0.3", f"{ODD},,-1,0.6"]
     body = files["mine.html"].partition("<body>")[2]
     assert body.index("Who wins?") < body.index("It is") < body.index("A setting.")
@@ -67,6 +72,7 @@ def test_the_index_keeps_the_other_reports_and_stale_files_go(report, tmp_path, 
         "first.html",
         "first.csv",
         "charts/first.1.svg",
+        "data/first.1.csv",
         "second.html",
         "index.html",
         "README.md",

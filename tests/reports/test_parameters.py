@@ -20,6 +20,7 @@ names = ["x"]
 sizes = [
     3,
 ]  # players
+weights = [1, 0.5]
 log = None
 later = games * 2
 """
@@ -36,6 +37,7 @@ PARAMETERS = read_parameters(CELL)
         ("names", "a, my.py:B:depth=2,", ["a", "my.py:B:depth=2"]),
         ("names", "", []),
         ("sizes", "4,5", [4, 5]),
+        ("weights", "-3,0.25", [-3, 0.25]),
         ("log", "1e5.log", "1e5.log"),
         ("log", "", None),
         ("later", "7", 7),
@@ -87,6 +89,10 @@ def test_a_path_is_shown_without_the_machines_folders(tmp_path, monkeypatch):
         (["game-reveiw"], "the nearest"),
         (["lost.ipynb"], "lost.ipynb: cannot be read"),
         (["-p", "seed", "1"], "name a report"),
+        (["mine.ipynb", "-p", "games", "-3,1"], 'not "-3,1"'),
+        (["mine.ipynb", "--name", "../up"], "cannot be called"),
+        (["--all", "--name", "one"], "one report"),
+        (["mine.ipynb", "--check"], "goes with a report's page"),
     ],
 )
 def test_bad_usage_is_refused_before_anything_runs(cli, notebook, arguments, cause):

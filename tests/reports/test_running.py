@@ -107,7 +107,7 @@ def test_every_shipped_notebook_runs_at_a_small_size(cli, tmp_path, monkeypatch,
     prose = re.sub(r"<script.*?</script>|<div class=\"code\">.*?</pre>", "", page, flags=re.DOTALL)
     assert 'class="answer"' in prose
     assert 'class="chart"' in prose
-    assert "the rules of " in prose
+    assert re.search(r"asp/[\w/]+\.lp</td><td><code>[0-9a-f]{64}", prose)
     assert not re.search(r"\bnan\b|\bat 0x", prose)
     assert str(ROOT) not in page
     assert str(tmp_path) not in page

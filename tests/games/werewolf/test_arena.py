@@ -1,21 +1,20 @@
 """Simulated games against the sheet and the plain simulation."""
 
 from collections import Counter
+from itertools import count
 
-import numpy as np
 import pytest
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
+from pyreason.arena.loop import play_out
 from pyreason.arena.match import Match
 from pyreason.arena.seeds import Seeds
 from pyreason.games.reading import read_log
-from pyreason.games.rule_files import RuleOptions
-from pyreason.games.werewolf.arena.evolution import evolve
-from pyreason.games.werewolf.events import Claim, Part, Vote
-from pyreason.reports.studies.werewolf import MOVING, STILL, TABLES, Study
+from pyreason.games.werewolf.events import Action, Claim, Part, Vote
 from tests.games.werewolf import plain_night as plain
 
+STILL = ("Villager", "Mason", "Mason", "Werewolf", "Werewolf", "Seer")
 COPYING = ("Doppelganger", "Werewolf", "Robber", "Drunk", "Hunter", "Tanner")
 SEATS = ["trapper:rate=1", "bluffer", "model"]
 
@@ -24,7 +23,7 @@ def match(roles, seats=SEATS, seed=1):
     return Match.of("werewolf", seats, seed, setup=f"roles: {', '.join(roles)}\n")
 
 
-@pytest.mark.parametrize("roles", [TABLES[STILL], COPYING])
+@pytest.mark.parametrize("roles", [STILL, COPYING])
 def test_games_go_as_in_the_plain_simulation(roles):
     nights = {frozenset(night.events): night for night in plain.all_nights(roles)}
     playing = match(roles)
@@ -45,7 +44,7 @@ def test_nights_are_dealt_by_their_odds():
     assert max(abs(drawn[cell] / 3000 - p) for cell, p in expected.items()) < 0.03
 
 
-@pytest.mark.parametrize("roles", [TABLES[STILL], COPYING])
+@pytest.mark.parametrize("roles", [STILL, COPYING])
 def test_a_players_odds_are_the_sheet_of_that_players_log(roles):
     playing, changed_roles = match(roles), 0
     for number in range(1, 9):
@@ -61,7 +60,15 @@ def test_a_players_odds_are_the_sheet_of_that_players_log(roles):
 
 
 def test_the_articles_worked_game():
-    game = Study(1, 2, RuleOptions()).worked_game("baseline")
+    playing = match(STILL, ["baseline"] * 3)
+    dealt = {"Ann": "Mason", "Bob": "Werewolf", "Cat": "Villager"}
+
+    def is_the_articles(day):
+        looks = [event.cards for event in day.night.events if isinstance(event, Action)]
+        in_seat_order = day.views[0].order == tuple(dealt)
+        return day.night.dealt.items() >= dealt.items() and looks == [("Seer",)] and in_seat_order
+
+    game = playing.play(next(deal for deal in count(1) if is_the_articles(playing.referee.start(Seeds(1, deal)))))
     assert game.heard == (
         Claim("Ann", "Mason", (Part("nobody"),)),
         Claim("Bob", "Seer", (Part("center", "Villager"), Part("center", "Mason"))),
@@ -74,18 +81,9 @@ def test_the_articles_worked_game():
 
 def test_the_same_seed_plays_the_same_games():
     def rows(seed):
-        return match(TABLES[STILL], ["random", "reasoner", "sides:village=baseline:wolves=bluffer"], seed).rows(
-            range(1, 9)
-        )
+        return match(STILL, ["random", "reasoner", "sides:village=baseline:wolves=bluffer"], seed).rows(range(1, 9))
 
     assert rows(1) == rows(1) != rows(2)
-
-
-def test_evolution_is_seeded():
-    def evolved(seed):
-        return [generation.preferences for generation in evolve([match(TABLES[STILL]).referee], seed, 2, 3)]
-
-    assert evolved(1) == evolved(1) != evolved(2)
 
 
 class Typist(pyreason.Strategy):
@@ -99,26 +97,12 @@ class Typist(pyreason.Strategy):
 
 @pytest.mark.parametrize("vote", ["votes {me}", "claims Seer", None])
 def test_a_users_strategy_may_type_its_moves_but_not_break_the_rules(vote):
-    referee = match(TABLES[STILL]).referee
-    game = referee.play([Typist() for _ in range(3)], Seeds(1, 1))
+    referee = match(STILL).referee
+    play_out(game := referee.start(Seeds(1, 1)), [Typist() for _ in range(3)])
     assert not game.dead
     assert all(row["lied"] for row in game.rows())
     with pytest.raises(pyreason.LogError, match="Typist, made the move"):
-        referee.play([Typist(vote) for _ in range(3)], Seeds(1, 1))
-
-
-@pytest.mark.slow
-def test_odds_come_true_and_ours_beat_the_articles_on_a_fresh_seed():
-    study = Study(77, 2500, RuleOptions())
-    deciles, losses = study.calibration()
-    modelled = deciles[deciles["liars"] == deciles["liars"][0]]
-    assert np.abs(modelled["stated"] - modelled["true"]).max() < 0.03
-    assert losses["gain"][0] > losses["±"][0]
-    wins = study.tournament([]).groupby(["table", "village", "wolves"])[["village_won", "wolves_won"]].mean()
-    for table in (STILL, MOVING):
-        gains = wins.loc[table] - wins.loc[table, "baseline", "baseline"]
-        assert gains["village_won"]["reasoner", "baseline"] > 0.04
-        assert gains["wolves_won"]["baseline", "bluffer"] > 0.04
+        play_out(referee.start(Seeds(1, 1)), [Typist(vote) for _ in range(3)])
 
 
 @pytest.mark.slow

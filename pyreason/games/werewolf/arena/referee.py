@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pyreason.arena.base import Referee, Strategy
-from pyreason.arena.loop import play_out
+from pyreason.arena.base import Referee
 from pyreason.arena.seeds import Seeds
 from pyreason.games.base import Game
 from pyreason.games.werewolf.arena.beliefs import Believers
@@ -15,7 +14,6 @@ from pyreason.games.werewolf.arena.dealer import Dealer, Night
 from pyreason.games.werewolf.arena.strategies import STRATEGIES
 from pyreason.games.werewolf.arena.view import View
 
-PlayedGame = Day
 # A table takes as many of these as it needs.
 _USUAL_ROLES = (
     *("Werewolf", "Werewolf", "Seer", "Robber", "Troublemaker", "Villager", "Insomniac", "Villager"),
@@ -42,18 +40,7 @@ class WerewolfReferee(Referee):
 
     def start(self, seeds: Seeds) -> Day:
         lots = seeds.random("order").sample(range(len(self.players)), len(self.players))
-        return self._day(self.deal(seeds), lots, seeds)
-
-    def play(self, strategies: Sequence[Strategy], seeds: Seeds) -> Day:
-        play_out(day := self.start(seeds), strategies)
-        return day
-
-    def play_day(self, night: Night, lots: Sequence[int], strategies: Sequence[Strategy], seeds: Seeds) -> Day:
-        """The seats draw their lots in this order."""
-        play_out(day := self._day(night, lots, seeds), strategies)
-        return day
-
-    def _day(self, night: Night, lots: Sequence[int], seeds: Seeds) -> Day:
+        night = self.deal(seeds)
         views = [
             View(self._believers, self._known, night.of(player), seeds.random("seat", seat))
             for seat, player in enumerate(self.players)

@@ -1,0 +1,139 @@
+"""What a page holds so that a stranger can make it again: the notebook, its parameters, and the user's own files."""
+
+import hashlib
+import platform
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pyreason import __version__
+from pyreason.errors import LimitError, LogError
+from pyreason.files import shipped
+from pyreason.logs.decoding import read_text
+from pyreason.logs.lines import split_lines
+from pyreason.reports.notebooks import Notebook
+from pyreason.reports.parameters import as_typed
+
+FORMAT = 1
+_LIBRARIES = ("clingo", "python-sat", "numpy", "scipy", "pandas", "altair", "vl-convert-python", "papermill")
+_PRIVATE = ("scheduler",)
+"""Parameters that change no row, and say where the run was."""
+_NAMING_LOGS = ("log", "setup")
+_INERT = (".lp", ".log", ".txt", "")
+
+
+@dataclass
+class Recipe:
+    name: str
+    notebook: str
+    """A shipped one's name, or one of `files`."""
+    values: dict[str, str]
+    """Of the parameters that were given, as they would be typed."""
+    files: dict[str, str] = field(default_factory=dict)
+    """The user's own, by the paths that the run knew them by."""
+    shipped: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of the project's files that were read."""
+    versions: dict[str, str] = field(default_factory=dict)
+    tables: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of the rows, and of each figure's data."""
+    format: int = FORMAT
+
+    def edited_files(self) -> dict[str, str]:
+        """Of a copy of `asp/`, only those that differ."""
+        as_shipped = {_text(path) for path in shipped("asp").rglob("*.lp")}
+        copy = f"{self.values.get('asp')}/"
+        own = {name: text for name, text in self.files.items() if not (name.startswith(copy) and text in as_shipped)}
+        return {name: text for name, text in own.items() if name != self.notebook}
+
+    def programs(self) -> list[str]:
+        """The files that would be run, or that Python might import."""
+        named = (item.strip() for value in (self.notebook, *self.values.values()) for item in value.split(","))
+        found = [match[0] for name in named if (match := re.match(r"(?is).*\.(py|ipynb)(?=:|$)", name))]
+        found += [name for name in self.files if Path(name).suffix.lower() not in _INERT or "-info" in name.lower()]
+        return list(dict.fromkeys(found))
+
+    def differences(self, later: "Recipe") -> list[str]:
+        """What could make a later run come out otherwise."""
+        found = [
+            f"{name} was {was}, and is {later.versions.get(name)} here"
+            for name, was in self.versions.items()
+            if later.versions.get(name) != was
+        ]
+        changed = (name for name in self.shipped | later.shipped if self.shipped.get(name) != later.shipped.get(name))
+        return found + [f"{name} differs" for name in changed]
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
+
+
+def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]) -> Recipe:
+    """`read` are the absolute paths of the files that the run opened."""
+    typed = {key: as_typed(values[key]) for key in notebook.parameters if key in values and key not in _PRIVATE}
+    versions = {"pyreason": __version__, "Python": platform.python_version()} | {n: version(n) for n in _LIBRARIES}
+    recipe = Recipe(notebook.name, as_typed(notebook.argument), typed, versions=versions)
+    if notebook.is_shipped:
+        recipe.shipped[f"the notebook {notebook.argument}"] = digest(notebook.text)
+    else:
+        recipe.files[recipe.notebook] = notebook.text
+    used = {key: values.get(key, parameter.default) for key, parameter in notebook.parameters.items()}
+    named = list(_named_paths(used))
+    own = [path for key, path in named if path.is_file() and (path.suffix in (".lp", ".py") or key in _NAMING_LOGS)]
+    for path in sorted({*map(Path, read), *(path.resolve() for path in own)}):
+        held = _held_as(path.resolve(), [path for _, path in named])
+        if held is None and path.is_relative_to(shipped("asp")):
+            recipe.shipped[path.relative_to(shipped("asp").parent).as_posix()] = digest(_text(path))
+        elif held and (text := _text(path)) and recipe.files.setdefault(held, text) != text:
+            raise LogError(f"two of the files are called {held}; name them from the working directory")
+    return recipe
+
+
+def data_digests(notebook: Notebook, values: Mapping[str, Any], recipe: Recipe) -> dict[str, str]:
+    """Of the files that parameters name and the page does not hold, since they may be private."""
+    used = {key: values.get(key, parameter.default) for key, parameter in notebook.parameters.items()}
+    files = {as_typed(str(path)): path for _, path in _named_paths(used) if path.is_file()}
+    return {
+        name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in files.items() if name not in recipe.files
+    }
+
+
+def file_named(item: str) -> str:
+    """A strategy is named as `file.py:Name`."""
+    return re.sub(r"(?<=\.py):.*$", "", item)
+
+
+def _named_paths(values: Mapping[str, Any]) -> Iterator[tuple[str, Path]]:
+    for key, value in values.items():
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(item, str) and 0 < len(item) < 250 and "\0" not in item:
+                path = Path(file_named(item))
+                if path.is_file() or (key == "asp" and path.is_dir()):
+                    yield key, path
+
+
+def _held_as(path: Path, named: Iterable[Path]) -> str | None:
+    """A file's path from the working directory of a rerun. None for one of the project's, or one that is elsewhere."""
+    for each in sorted(named, key=lambda each: each.resolve() != path):
+        there, here = each.resolve(), Path(as_typed(str(each)))
+        if there == path:
+            return here.as_posix()
+        if there.is_file():  # what it includes, or its header names, lies beside it
+            there, here = there.parent, here.parent
+        if path.is_relative_to(there) and (
+            there.is_relative_to(shipped("asp")) or not path.is_relative_to(shipped("asp"))
+        ):
+            return (here / path.relative_to(there)).as_posix()
+    if path.is_relative_to(Path.cwd()) and not path.is_relative_to(shipped("asp")):
+        return path.relative_to(Path.cwd()).as_posix()
+    return None
+
+
+def _text(path: Path) -> str:
+    """Alike on every system. A file that is gone, or is no text, is not held."""
+    try:
+        return "".join(f"{line}\n" for line in split_lines(read_text(path))) or "\n"
+    except (LogError, LimitError):
+        return ""

@@ -1,0 +1,109 @@
+"""A page in, its report out again: in a new folder that has nothing but what the page holds."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path, PureWindowsPath
+
+from pyreason.errors import LogError, located
+from pyreason.files import write_whole
+from pyreason.limits import check_size
+from pyreason.logs.words import listing, quoted
+from pyreason.reports.execution import execute
+from pyreason.reports.folder import held_in
+from pyreason.reports.notebooks import open_notebook
+from pyreason.reports.parameters import check_names, read_values
+from pyreason.reports.recipe import FORMAT, Recipe, file_named
+from pyreason.reports.report import Report, assemble
+
+_MOST_PAGE_BYTES = 256 * 2**20
+_DEPTH = 8
+"""How many folders a path may climb."""
+
+
+def read_recipe(page: Path) -> Recipe:
+    with located(source=str(page)):
+        check_size(page.stat().st_size, _MOST_PAGE_BYTES, "bytes in a page")
+        text = page.read_bytes().decode(errors="replace")
+        if not (held := held_in(text, "recipe")):
+            if command := re.search(r"<pre>(pyreason report [^<]*)</pre>\s*</main>", text):
+                raise LogError(
+                    f"this page is from pyreason 1.0, and does not hold its run. It was made by: {command[1]}"
+                )
+            raise LogError("this is not a page that `pyreason report` wrote")
+        try:
+            fields = json.loads(held)
+            if fields["format"] != FORMAT:
+                raise LogError("this page is from a later pyreason")
+            recipe = Recipe(**fields)
+            parts = (recipe.values, recipe.files, recipe.shipped, recipe.versions, recipe.tables)
+            "".join((recipe.name, recipe.notebook, *(value for part in parts for value in part.values()))).encode()
+        except LogError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise LogError("the part of this page that holds its run is damaged") from None
+        return recipe
+
+
+def rerun(recipe: Recipe, changed: Sequence[tuple[str, str]], trusted: bool) -> Report:
+    """The `changed` parameters take the place of the page's, and the files that they name are this machine's."""
+    _check_safe(recipe, trusted)
+    home = Path.cwd()
+    with _unpacked(recipe):
+        notebook = replace(open_notebook(recipe.notebook), name=recipe.name)
+        kept = [pair for pair in recipe.values.items() if pair[0] not in dict(changed)]
+        typed = [*kept, *((key, _from(home, value)) for key, value in changed)]
+        check_names([key for key, _ in typed], notebook.parameters, recipe.notebook)
+        values = read_values(notebook.parameters, typed)
+        return assemble(notebook, values, execute(notebook, values))
+
+
+def _from(home: Path, value: str) -> str:
+    """With each of its paths made absolute."""
+    items = value.split(",")
+    return ",".join(str(home / item) if item and os.path.exists(home / file_named(item)) else item for item in items)  # noqa: PTH110
+
+
+def _check_safe(recipe: Recipe, trusted: bool) -> None:
+    """A stranger's page may name no file but those that it holds, and runs no code of its own unless trusted."""
+    items = [item.strip() for value in recipe.values.values() for item in value.split(",")]
+    for name in (recipe.notebook, *recipe.files, *items):
+        path = PureWindowsPath(name)  # which knows both kinds of slash
+        if path.root or path.parts.count("..") > _DEPTH or (path.drive and name in recipe.files):
+            raise LogError(f"the page names {quoted(name)}, which is outside its folder")
+    if "scheduler" in recipe.values:
+        raise LogError("a page may not name a scheduler")
+    if (programs := recipe.programs()) and not trusted:
+        held = listing(programs)
+        raise LogError(f"the page holds a program, which would run as you: {held}. Read it, and give --trust")
+
+
+@contextmanager
+def _unpacked(recipe: Recipe) -> Iterator[None]:
+    """The working directory is then a new one with the page's files."""
+    with tempfile.TemporaryDirectory(prefix="pyreason-") as scratch:
+        folder = Path(scratch).resolve().joinpath(*"in" * (_DEPTH // 2))
+        folder.mkdir(parents=True)
+        for name, text in recipe.files.items():
+            (path := (folder / name).resolve()).parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, text)
+        with chdir(folder):
+            yield
+
+
+def differing_rows(page: Path, was: Recipe, now: Report) -> list[str]:
+    """In words, and none if the rerun has the same rows."""
+    tables = now.recipe.tables
+    found = [f"{name} differ" for name in was.tables | tables if was.tables.get(name) != tables.get(name)]
+    beside = page.with_suffix(".csv")
+    if now.rows and beside.is_file():
+        pairs = zip_longest(beside.read_bytes().decode(errors="replace").splitlines(), now.rows.csv.splitlines())
+        if lines := [(number, *pair) for number, pair in enumerate(pairs, 1) if pair[0] != pair[1]]:
+            number, old, new = lines[0]
+            found.append(f"{beside} differs on {len(lines):,} of its lines; line {number} was {old}, and is {new}")
+    return found

@@ -1,1 +1,0 @@
-"""The logic behind the shipped notebooks, a module each."""

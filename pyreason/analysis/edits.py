@@ -158,7 +158,7 @@ def _statements(text: str) -> list[Written]:
 
 
 def _base_rules(game: Game[Any]) -> Rules:
-    """The shipped rules; for a game of the user's own, its file without those that were added to it."""
+    """The shipped rules; for a game of the user's own, its file and the header's facts, and no file that was added."""
     if game.spec.built_in:
         return shipped_rules(game.spec.rule_file)
     sources = game.rules.sources
@@ -166,4 +166,5 @@ def _base_rules(game: Game[Any]) -> Rules:
         own = len(user_rules(Path(sources[0].name)).sources)
     except LogError:  # typed into a notebook, or gone since it was read
         return game.rules
-    return Rules(tuple(source for at, source in enumerate(sources) if at < own or source.shipped))
+    stated = len(game.written.sources) - 1 if any(each.value for each in game.header.starting_with("fact")) else None
+    return Rules(tuple(source for at, source in enumerate(sources) if at < own or at == stated or source.shipped))

@@ -58,7 +58,8 @@ def read_lines(
             game = spec.game(header, _with_facts(rules, header, source))
         except LogError as error:
             # A misspelt key ends the header early, and is the cause of whatever seems to be missing.
-            misspelt = not error.source and end < len(lines) and misspelt_key(lines[end], keys, anything=spec.built_in)
+            suspect = not error.source and end < len(lines) and not keyword_of(lines[end].text)[0]
+            misspelt = suspect and misspelt_key(lines[end], keys, anything=spec.built_in)
             raise misspelt or error from None
         _check_title(lines[:first], game, keys)
     in_header = {field.line for field in header.fields}

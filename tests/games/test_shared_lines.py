@@ -128,13 +128,18 @@ def test_damaged_lines_end_in_a_sheet_or_a_message():
     assert read > 5
 
 
+def test_a_fault_in_the_header_is_not_blamed_on_a_given():
+    with pytest.raises(LogError, match="line 5: unknown card"):
+        pyreason.loads(KRIPKE.replace("Rope", "Roap") + "given: holds(bob, axe)")
+
+
 def test_facts(write):
     write("coin.lp", COIN)
     assert worlds("game: coin.lp") == 2
     assert worlds('fact: name("A # B.")\ngame: coin.lp\nFact: never(tails).  # so heads\nfact:') == 1
     assert worlds("game: coin.lp\nfact: never(heads; tails)") == 0
     rules = pyreason.loads("game: coin.lp\n\nfact: never(tails)").why("coin", "tails").to_dict()["argument"][0]["rules"]
-    assert {(rule["file"], rule["line"]) for rule in rules} == {("<log>", 3), ("coin.lp", 3)}
+    assert {(rule["file"], rule["line"]) for rule in rules} == {("coin.lp", 3)}
     with pytest.raises(LogError, match=r"line 3.*belongs in the header"):
         pyreason.loads("game: coin.lp\ngiven: holds(coin, heads)\nfact: never(tails)")
 

@@ -161,7 +161,7 @@ def _check(arguments: Namespace, standard: Standard) -> Findings:
         return check_dimacs(file, log, text_of_file(arguments.map)[:2] if arguments.map else None, standard)
     if arguments.sheet is not None:
         log, (text, source, _) = open_log(arguments), text_of_file(arguments.sheet)
-        if text.lstrip().startswith("{"):
+        if text.lstrip().startswith("{") or '"consistent"' in text:
             return check_json_sheet(log, text, source, standard)
         return check_sheet(log, text, source, options, standard)
     text, source, folder = text_of_file(arguments.log)

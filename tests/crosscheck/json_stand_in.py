@@ -43,6 +43,9 @@ def reply_to(request):
         return {"consistent": False}
     cells = {cell: {"state": state} for cell, state in proved.items()}
     rare = "rare" in FAULTS and zlib.crc32(request["log"].encode()) % 50 == 0
+    if "once" in FAULTS and not (mark := Path(os.environ["ONCE"])).exists():
+        mark.touch()
+        rare = True
     if rare or ("hasty" in FAULTS and any(entry.get("right") is False for entry in entries)):
         open_cells = [cell for cell in product(header["places"], header["items"]) if cell not in proved]
         cells |= {cell: {"state": "no"} for cell in open_cells[:1]}

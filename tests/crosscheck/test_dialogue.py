@@ -101,6 +101,14 @@ def test_a_solver_that_hangs_is_undecided(play, monkeypatch, tmp_path, time_is_u
     assert run.out.count(" suggests ") == 3
 
 
+def test_ctrl_c_is_130_and_stops_the_solver(play, monkeypatch):
+    def interrupt(self, prompt):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("pyreason.crosscheck.csolver.opponents.Opponents.answer", interrupt)
+    assert play("honest").status == 130
+
+
 def test_a_program_that_is_no_solver_stops_the_campaign_early(cli, tmp_path):
     command = shlex.join([Path(sys.executable).as_posix(), "-c", "print('hello')"])
     run = cli("crosscheck", "--random", 50, "--solver", command, "--out", tmp_path)

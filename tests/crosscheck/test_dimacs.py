@@ -15,6 +15,7 @@ from pyreason.crosscheck.dimacs import export_dimacs
 from pyreason.crosscheck.dimacs_check import check_dimacs
 from pyreason.crosscheck.dimacs_reader import read_dimacs
 from pyreason.crosscheck.encoding import encode
+from pyreason.crosscheck.numbering import map_in_file
 from pyreason.engine.cnf import CnfSolver
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
@@ -258,6 +259,17 @@ def test_a_lost_or_added_clause_is_caught_though_no_cell_changes():
     assert added["kind"] == "unsound"
     assert fits(read_log(header), added["deal"])
     assert not fits(read_log(longer), added["deal"])
+
+
+@settings(max_examples=100)
+@given(st.lists(st.sampled_from([*'123 \n,:{}[]"', "Ann", "Plum", "Rope", "cell", "\0"]), max_size=14).map("".join))
+def test_any_map_is_read_or_refused_by_line(text):
+    cells, refusal = [("Ann", "Plum"), ("Ann", "Rope")], None
+    try:
+        numbering = map_in_file(text, "map.txt", cells, read_dimacs(SMALL, ""))
+    except LogError as error:
+        refusal = error
+    assert refusal.line if refusal else all(item in text for _, item in numbering)
 
 
 LITERALS = st.integers(-6, 6).filter(bool)

@@ -119,6 +119,14 @@ def test_state_that_leaks_is_saved_with_the_requests_before_it(test):
     assert [json.loads(request)["id"] for request in requests] == [1, 2]
 
 
+def test_a_fault_that_does_not_come_again_still_has_its_proof(test, tmp_path, monkeypatch):
+    monkeypatch.setenv("ONCE", str(tmp_path / "once"))
+    found = test("once", 1, *SMALL, "--positions", "counting", "--json").json
+    [failure], [difference] = found["failures"], found["differences"]
+    assert "did not happen again" in failure["notes"][0]
+    assert_proved(read_log("\n".join(failure["log"])), difference)
+
+
 @pytest.mark.parametrize(
     ("fault", "count", "says"),
     [

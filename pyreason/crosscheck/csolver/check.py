@@ -36,7 +36,7 @@ def check_sheet(log: Log, text: str, source: str, options: RuleOptions, standard
         sheet.check_players(log.game.table.players)
     findings = Findings("the sheet", positions=1, standard=standard)
     if len(sheets) > 1:
-        findings.notes.append(f"Of {len(sheets)} sheets, the last was taken for the log's, on line {sheet.line}.")
+        findings.notes.append(f"Of {len(sheets)} sheets, the last was checked, on line {sheet.line}.")
     if not sheet.coloured:
         findings.notes.append(_NO_COLOURS)
     if any(said.kind in ("my guess", "my key") for said in lines):

@@ -49,7 +49,7 @@ def _agreement(theirs: str, amount: str, shares: Shares) -> Text:
     return say(f"Agree: clingo and {theirs}, on {amount}.", "bold green")
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> Iterator[RenderableType]:
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[RenderableType]:
     """After a blank line, unless it has no rows."""
     table = Table(box=None, pad_edge=False)
     for index, heading in enumerate(headings):

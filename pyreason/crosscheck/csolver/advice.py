@@ -94,7 +94,8 @@ def _fault_in_guess(ours: Ours, guess: Guess, others: Sequence[str]) -> Fault | 
             return None
         better = min(map(left, shortlist))
         why = f"It leaves {float(left(guess.cards)):.2f} envelopes on average, and the other {float(better):.2f}."
-    return ", ".join(min(shortlist, key=left)), why
+    best: tuple[str, ...] = min(shortlist, key=left)
+    return ", ".join(best), why
 
 
 def _fault_in_key(ours: Ours, key: Key, others: Sequence[str]) -> Fault | None:

@@ -1,9 +1,13 @@
 PYTHON ?= python3
+LOG ?= game.log
 BIN := .venv/bin
-.PHONY: demo test test-slow lint bench reports lab
+.PHONY: demo serve test test-slow lint bench reports lab
 
 demo: .venv/.installed
 	@$(BIN)/pyreason sheet examples/clue.log
+
+serve: .venv/.installed
+	@$(BIN)/pyreason serve $(LOG)
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto -m "not slow"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pyreason.position import Position, load, loads
     from pyreason.simulation import simulate
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = ["LimitError", "LogError", "Position", "Strategy", "load", "loads", "simulate"]
 
 

@@ -27,8 +27,6 @@ from pyreason.logs.decoding import read_text
 from pyreason.logs.header import Field, Header
 from pyreason.logs.lines import Line
 
-_OWN_PACKAGES = {"generalized-clue": "generalized"}
-
 
 @dataclass(frozen=True)
 class Venue:

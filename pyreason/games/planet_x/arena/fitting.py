@@ -4,7 +4,7 @@ Each position's estimate is drawn toward the best that one move ahead promises f
 The games are played with the weights of the round before, and now and then with a move that is not the best.
 """
 
-import sys
+from argparse import ArgumentParser
 from random import Random
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from pyreason.games.planet_x.arena.table import Table
 from pyreason.games.planet_x.arena.view import View
 from pyreason.games.planet_x.events import ALONE, Action, Conference
 from pyreason.games.planet_x.facts import action_of
-from pyreason.games.planet_x.game import PlanetX, planet_x
+from pyreason.games.planet_x.game import BOARDS, PlanetX, planet_x
 from pyreason.games.reading import read_log
 
 _EXPLORING = 0.2
@@ -94,7 +94,9 @@ def _features_before_conferences(view: View, outlook: Outlook) -> Floats:
 
 
 def main() -> None:
-    game = planet_x(read_log(f"game: planet-x\nboard: {sys.argv[1]}").game)
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("board", choices=BOARDS, type=str.lower)
+    game = planet_x(read_log(f"game: planet-x\nboard: {parser.parse_args().board}").game)
     for row in fit(game, rounds=3, games=100):
         print(f"{row.round(3).tolist()},")
 

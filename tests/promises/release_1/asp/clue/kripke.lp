@@ -1,0 +1,6 @@
+% Kripke Clue: a small deck without rooms, and only the next player answers.
+#include "common.lp".
+
+default_deck(kripke).
+default_answering(next).
+player_range(2, 6).

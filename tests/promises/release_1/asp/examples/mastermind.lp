@@ -1,0 +1,34 @@
+% Mastermind: find a row of coloured pegs, from how near each guess comes.
+% Entries: guess(1,1,2,2): (1,0), for 1 peg that is right, and 0 more that have a right colour in the wrong place.
+% Header:  `const pegs: 5` (from 2 to 6) and `const colours: 8` change the board.
+#const pegs = 4.
+#const colours = 6.
+
+peg(1..pegs).
+colour(1..colours).
+cell(Peg, Colour) :- peg(Peg), colour(Colour).
+
+% Generate: every peg has one colour.
+{ holds(Peg, Colour) : colour(Colour) } = 1 :- peg(Peg).
+
+% Define: the guesses. ASP has no terms of unknown length, so each length has its line, here and below.
+move(guess(1..colours, 1..colours)) :- pegs = 2.
+move(guess(1..colours, 1..colours, 1..colours)) :- pegs = 3.
+move(guess(1..colours, 1..colours, 1..colours, 1..colours)) :- pegs = 4.
+move(guess(1..colours, 1..colours, 1..colours, 1..colours, 1..colours)) :- pegs = 5.
+move(guess(1..colours, 1..colours, 1..colours, 1..colours, 1..colours, 1..colours)) :- pegs = 6.
+
+% Define: the (Peg, Colour) pairs of a guess.
+puts(Guess, ((1,A); (2,B))) :- asked(Guess), Guess = guess(A,B).
+puts(Guess, ((1,A); (2,B); (3,C))) :- asked(Guess), Guess = guess(A,B,C).
+puts(Guess, ((1,A); (2,B); (3,C); (4,D))) :- asked(Guess), Guess = guess(A,B,C,D).
+puts(Guess, ((1,A); (2,B); (3,C); (4,D); (5,E))) :- asked(Guess), Guess = guess(A,B,C,D,E).
+puts(Guess, ((1,A); (2,B); (3,C); (4,D); (5,E); (6,F))) :- asked(Guess), Guess = guess(A,B,C,D,E,F).
+
+% Define: a colour counts as often as both rows have it.
+code_has(Colour, Times) :- colour(Colour), peg(Times), Times <= #count { Peg : holds(Peg, Colour) }.
+guess_has(Guess, Colour, 1..Times) :- asked(Guess), colour(Colour), Times = #count { Peg : puts(Guess, (Peg, Colour)) }.
+shared(Guess, N) :- asked(Guess), N = #count { Colour, Times : guess_has(Guess, Colour, Times), code_has(Colour, Times) }.
+right(Guess, N) :- asked(Guess), N = #count { Peg : puts(Guess, (Peg, Colour)), holds(Peg, Colour) }.
+
+answer(Guess, (Right, Shared - Right)) :- right(Guess, Right), shared(Guess, Shared), Right <= Shared.

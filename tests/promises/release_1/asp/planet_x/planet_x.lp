@@ -1,0 +1,12 @@
+% The Search for Planet X: one answer set for each map of the sky.
+#include "boards.lp".
+#include "ring.lp".
+#include "map.lp".
+#include "objects.lp".
+#include "clues.lp".
+#include "answers.lp".
+#include "evidence.lp".
+#include "time.lp".
+#include "moves.lp".
+#include "theories.lp".
+#include "scoring.lp".

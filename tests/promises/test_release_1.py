@@ -1,0 +1,92 @@
+"""What worked with release 1 works now. It wrote all that is in `release_1/`: add to that, and never change it."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import pyreason
+
+STORED = Path(__file__).with_name("release_1")
+EXAMPLES = STORED / "asp" / "examples"
+LOGS = [*sorted((STORED / "logs").glob("*.log")), EXAMPLES / "mastermind.log", EXAMPLES / "hot_and_cold.log"]
+ROWS = sorted((STORED / "rows").glob("*.csv"))
+rule_files = pytest.mark.parametrize("asp", [None, pytest.param(STORED / "asp", marks=pytest.mark.slow, id="old copy")])
+
+
+def assert_kept(old, new):
+    """A later release may add keys."""
+    if isinstance(old, dict):
+        for key in old:
+            assert_kept(old[key], new[key])
+    elif isinstance(old, list):
+        for pair in zip(old, new, strict=True):
+            assert_kept(*pair)
+    else:
+        assert new == (pytest.approx(old) if isinstance(old, float) else old)
+
+
+@rule_files
+@pytest.mark.parametrize("log", LOGS, ids=lambda log: log.stem)
+def test_a_log_has_the_same_sheet(log, asp):
+    old = json.loads((STORED / "logs" / f"{log.stem}.json").read_bytes())
+    assert_kept(old, pyreason.load(log, asp=asp).sheet().to_dict())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("log", LOGS[:5], ids=lambda log: log.stem)
+def test_an_old_copy_explains_and_advises_as_the_shipped_files_do(log):
+    shipped, copied = (pyreason.load(log, asp=asp) for asp in (None, STORED / "asp"))
+    cell = [cell for cell in shipped.sheet().to_dict()["cells"] if cell["state"] == "no"][-1]
+    assert copied.why(cell["place"], cell["item"]).to_dict()["state"] == "no"
+    best = [position.advise(top=1).to_dict()["moves"] for position in (shipped, copied)]
+    assert [move["move"] for move in best[0]] == [move["move"] for move in best[1]]
+
+
+@rule_files
+@pytest.mark.parametrize("stored", ROWS, ids=lambda stored: stored.stem)
+def test_a_seed_gives_the_same_rows(stored, asp, cli, tmp_path):
+    old = pd.read_csv(stored)
+    own_game = EXAMPLES / f"{stored.stem}.lp"
+    match = ["--seats", ",".join(old[old["game"] == 1]["strategy"]), "--games", old["game"].max(), "--seed", 5]
+    options = ["--rotate", "--workers", 1, "--rows", tmp_path / "rows.csv", *(["--asp", asp] if asp else [])]
+    assert cli("arena", own_game if own_game.exists() else stored.stem, *match, *options).status == 0
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "rows.csv")[old.columns], old)
+
+
+@pytest.mark.slow
+def test_an_edit_in_an_old_copy_counts_everywhere(cli, tmp_path):
+    copy = shutil.copytree(STORED / "asp", tmp_path / "asp")
+    with (copy / "clue" / "deal.lp").open("a") as deal:
+        deal.write(":- card(revolver, _), not holds(envelope, revolver).\n")
+    assert cli("rules", "check", copy).status == 0
+    assert cli("rules", "diff", LOGS[0], "--asp", copy, "--json").json["after"]["worlds"] == 1428 - 550
+    log = cli("arena", "kripke-clue", "--seats", "unknown,random,random", "--asp", copy, "--log", 1).out
+    assert "Revolver: right" in log.splitlines()[-1]
+
+
+def test_the_imports_in_the_manual():
+    from pyreason.arena.frames import estimates
+    from pyreason.reports import kit
+    from pyreason.views import charts
+
+    rows = pyreason.simulate("kripke-clue", ["unknown", "random", "random"], 6, 1, rules=[], rotate=True)
+    wins = estimates(rows, "strategy", "won")
+    assert list(wins.columns) == ["strategy", "mean", "low", "high", "n"]
+    kit.figure(
+        charts.estimates(wins, "strategy", "mean", title="Won", baseline=(1 / 3, "par")), "A", "B", headline=True
+    )
+    kit.rules_used("kripke-clue", rules=[], asp=None)
+    assert all(callable(getattr(kit, name)) for name in ["answer", "say", "lines", "table", "plain", "rows", "rerun"])
+    assert all(map(callable, (charts.curves, charts.heat_map)))
+
+
+def test_the_modules_that_the_manual_runs():
+    assert subprocess.run([sys.executable, "-m", "pyreason.engine.checksums"], capture_output=True).returncode == 0
+    for module in ("pyreason.arena.planet_x.fitting", "benchmarks.adviser_strength"):  # these take minutes to run
+        shown = subprocess.run([sys.executable, "-m", module, "--help"], capture_output=True, cwd=STORED.parents[2])
+        assert shown.returncode == 0, shown.stderr

@@ -27,7 +27,7 @@ def advise(sheet: Sheet, request: Request) -> Advice:
         return Advice([], "bits about the secret", [ending])
     advice = generic.advise(sheet, request)
     if standing and standing.player:
-        waiting = [] if standing.mine else [f"It is {standing.player}'s turn."]
+        waiting = [] if standing.mine else [standing.in_words()]
         advice = replace(advice, notes=[*waiting, *advice.notes], extras={**advice.extras, "turn": standing.player})
     return replace(advice, worded=[_worded(move, game) for move in advice.moves])
 

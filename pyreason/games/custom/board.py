@@ -85,10 +85,10 @@ class WordedSheet(Sheet):
             best = max(marks[place], key=attrgetter("p"))
             label = answers.get(best.place) or _label(marks[place], best)
             squares[column, row] = Square(columns[column], rows[row], place, best, label, best.place in answers)
-        headings = (
-            [game.phrases.say(kind, each) for each in side] for kind, side in (("column", columns), ("row", rows))
+        say = game.phrases.say
+        return Board(
+            [say("column", each) for each in columns], [say("row", each) for each in rows], [*squares.values()]
         )
-        return Board(*headings, squares=list(squares.values()))
 
     @property
     def off_the_board(self) -> Mapping[Cell, Mark]:

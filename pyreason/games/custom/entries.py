@@ -12,7 +12,7 @@ from pyreason.logs.words import plain, quoted
 
 _BEFORE_COLON = re.compile(r'(?:[^":]|"(?:[^"\\]|\\.)*"|")*+')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
-_BETWEEN_SEMICOLONS = re.compile(rf"(?:{_STRING.pattern}|[^;])+")
+_BETWEEN_SEMICOLONS = re.compile(rf"(?:{_STRING.pattern}|[^;；])+")
 _CAPITALISED = re.compile(r"(?<![\w'])_*[A-Z][\w']*")
 
 

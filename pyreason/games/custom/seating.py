@@ -1,6 +1,7 @@
 """The header of a user's game for several players: `players:`, `me:` and `I see:`."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,18 +52,27 @@ def read_seen(header: Header, me: Term | None, possible: Collection[Function]) -
     with field.reading():
         if me is None:
             raise LogError('"I see:" needs a line that says who I am, such as "me: Ann"')
-        mine = {show(term) for player, term in possible if player == me}
-        typed = field.line.text.partition(":")[2]
-        typed = (typed if '"' in typed else plain(typed)).strip().removesuffix(".")
-        if typed.casefold() == _NOTHING and _NOTHING not in mine:
+        mine = [term for player, term in possible if player == me]
+        typed = field.line.text.partition(":")[2].strip().removesuffix(".")
+        if plain(typed).casefold() == _NOTHING and _NOTHING not in mine:
             return []
         if not mine:
             raise LogError(f"the rules never derive sees_at_start({show(me)}, Term), so I see nothing")
-        seen = [read_term(each, each, 'a term, as in "I see: TERM; TERM"') for each in split_terms(typed)]
-        for term in (show(term) for term in seen if show(term) not in mine):
-            close = listing(nearest(term, likeliest(term, sorted(mine))), "or")
-            raise LogError(f"the rules never derive sees_at_start({show(me)}, {term}); did you mean {close}?")
-    return seen
+        return [term for piece in split_terms(typed) for term in _seen_terms(piece, me, mine)]
+
+
+def _seen_terms(typed: str, me: Term, mine: Collection[Term]) -> Sequence[Term]:
+    """One term; or several with commas between them, and in any letter case, where that can mean nothing else."""
+    for spelling in (typed, plain(typed), plain(typed).lower()):
+        with suppress(LogError):
+            term = read_term(f"({spelling})", spelling, "")
+            if term in mine:
+                return [term]
+            if isinstance(term, tuple) and not term[0] and term[1:] and all(each in mine for each in term[1:]):
+                return term[1:]
+    wrong = show(read_term(f"({typed})", typed, 'a term, as in "I see: TERM; TERM"'))
+    close = listing(nearest(wrong, likeliest(wrong, sorted(map(show, mine)))), "or")
+    raise LogError(f"the rules never derive sees_at_start({show(me)}, {wrong}); did you mean {close}?")
 
 
 def header_of(public: Header, me: str, seen: Sequence[Term] | None) -> Header:

@@ -11,8 +11,10 @@ from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import Term
 from pyreason.games.base import Cell
 from pyreason.games.custom.board import Board, WordedSheet
+from pyreason.games.custom.game import custom_game
+from pyreason.games.custom.turns import standing_of
 from pyreason.views.sheet import Grid, legend, solutions
-from pyreason.views.terminal import printable
+from pyreason.views.terminal import printable, say
 
 _MOST_COLUMNS = 12
 _NARROWEST = 4
@@ -28,7 +30,10 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
         places, items = ({cell[side] for cell in cells} for side in (0, 1))
         parts += [Text()] * bool(worded.board)
         parts.append(Grid(cells, changed, rows_are_places=len(places) > max(len(items), _MOST_COLUMNS)))
-    return Group(*parts, legend(changed))
+    parts.append(legend(changed))
+    if custom_game(sheet.log).seating.players:
+        parts += [Text(), say(standing_of(sheet.log).in_words())]
+    return Group(*parts)
 
 
 @dataclass

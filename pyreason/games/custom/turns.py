@@ -35,6 +35,9 @@ class Standing:
     ending: str | None = None
     """A sentence, once the game is over."""
 
+    def in_words(self) -> str:
+        return self.ending or ("It is your turn." if self.mine else f"It is {self.player}'s turn.")
+
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"moves": [move._asdict() for move in self.moves]}
 
@@ -71,7 +74,7 @@ def standing_of(log: Log) -> Standing:
         if moves := sorted(priced_moves(*stated, player), key=sort_key):
             phrases = [Phrase(show(move), game.phrases.say("move", move)) for move in moves]
             return Standing(None if player is None else names[player], mine, phrases)
-    return Standing(None, False, [], "The game is over: nobody is left to move." if names else None)
+    return Standing(None, not names, [], "The game is over: nobody is left to move." if names else None)
 
 
 def answers_to(log: Log, move: str) -> list[list[Phrase]]:

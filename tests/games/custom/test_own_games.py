@@ -225,7 +225,7 @@ def test_moves_that_depend_on_the_log_are_checked_only_for_their_form():
     ("rules", "entry", "cause"),
     [
         ("", "", "must define cell(Place, Item)"),
-        ("cell(1, 2, 3). holds(1, 2).", "", "they have only cell/3"),
+        ("cell(1, 2). holds(1, 2, 3).", "", "they have only holds/3"),
         ("cell(1, 2). holds(1).", "", "they have only holds/1"),
         ("cell(1, X) :- nothing(X). holds(1, 2).", "", "the sheet is empty"),
         (COIN, "look: heads", "defines no answer"),

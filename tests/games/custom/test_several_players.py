@@ -72,6 +72,21 @@ def test_what_i_see_is_all_that_i_see(play):
     assert cells(play(HATS, f"{TABLE}me: Ann\nI see: red(bob)"))["cat", "red"] == 0
 
 
+@pytest.mark.parametrize(
+    "seen", ["red(bob);red(cat);", "red(bob), red(cat).", "Red(Bob); Red(Cat)", "red(bob)；red(cat)"]
+)
+def test_what_i_see_as_people_type_it(play, seen):
+    assert cells(play(HATS, f"{TABLE}me: Ann\ni See : {seen}")) == {
+        ("ann", "red"): 0.5,
+        ("bob", "red"): 1,
+        ("cat", "red"): 1,
+    }
+
+
+def test_the_sheet_says_whose_turn_it_is(cli):
+    assert cli("sheet", GAMES / "missing_card.log").out.endswith("It is Cat's turn.\n")
+
+
 def test_an_answer_in_parts_is_heard_part_by_part(play):
     rules, header = HATS + "heard(poll, yes, murmur).", f"{TABLE}me: Bob\n"
     assert play(rules, f"{header}poll: murmur, unseen, murmur").sheet().to_dict()["worlds"] == 1
@@ -172,7 +187,7 @@ def test_nothing_in_a_view_leads_to_the_deal():
         (f"{TABLE}me: Dan", 'line 3: unknown player "Dan"'),
         (f"{TABLE}I see: red(bob)", 'line 3: "I see:" needs a line that says who I am'),
         (f"{TABLE}me: Ann\nI see: red(ann)", r"line 4: the rules never derive sees_at_start\(ann, red\(ann\)\)"),
-        (f"{TABLE}me: Ann\nI see: red(Bob)", "line 4: .*letter case counts"),
+        (f"{TABLE}me: Ann\nI see: red(bob", 'line 4: expected a term, as in "I see: TERM; TERM"'),
         (f"{TABLE}poll\nme: Ann", 'line 4: "me:" belongs in the header'),
         ("poll\nplayers: Ann, Bob", "is a game for several"),
         ("players: Ann Lee, ann_lee", "line 2: the rules would know both"),

@@ -1,0 +1,35 @@
+"""Games a second of a user's rule file in the arena."""
+
+from collections.abc import Iterator
+
+import pyreason
+from benchmarks.measure import Figure, timed
+from pyreason.arena.match import Match
+from pyreason.files import shipped
+
+_EXAMPLES = shipped("asp") / "examples"
+_GAMES, _REPLAYED = 200, 5
+
+
+def run() -> Iterator[Figure]:
+    seats = "random,random,random"
+    own, built_in = (_a_game(Match.of(game, seats, 1)) for game in (str(_EXAMPLES / "kripke_clue.lp"), "kripke-clue"))
+    yield Figure("A game of Kripke Clue as a user's file, against the built-in game", own, built_in)
+    for name in ("mastermind.lp", "hot_and_cold.lp"):
+        match = Match.of(str(_EXAMPLES / name), "random", 1)
+        logs = [match.play(game).log(0).splitlines()[2:] for game in range(1, _REPLAYED + 1)]
+        baseline = sum(timed(_replay, name, entries) for entries in logs) / _REPLAYED
+        yield Figure(f"A game of {name}, against a sheet after each of its entries", _a_game(match), baseline)
+
+
+def _a_game(match: Match) -> float:
+    """Once as many have been played before."""
+    match.rows(range(1, _GAMES + 1))
+    return timed(match.rows, range(_GAMES + 1, 2 * _GAMES + 1)) / _GAMES
+
+
+def _replay(name: str, entries: list[str]) -> None:
+    position = pyreason.load((_EXAMPLES / name).with_suffix(".log")).upto(0)
+    for entry in entries:
+        position = position.add(entry)
+        position.sheet().to_dict()

@@ -15,8 +15,6 @@ from pyreason.engine.setup import Setup
 from pyreason.engine.shown import as_typed
 from pyreason.engine.slicing import split_statements
 from pyreason.engine.statements import Predicate, Written
-from pyreason.engine.terms import Term, parse, show
-from pyreason.engine.vocabulary import form_of
 from pyreason.errors import LogError
 from pyreason.games.base import Game
 
@@ -47,24 +45,6 @@ def rules_at(rules: Rules, lines: frozenset[int]) -> list[Edit]:
             texts[statement.line].append(as_typed(bare(rules.listing.text(statement.span), " ")))
     places = {line: rules.listing.fault("", line, 1) for line in texts}
     return [Edit(places[line].file or "", places[line].line, " ".join(text)) for line, text in texts.items()]
-
-
-def lines_deriving(rules: Rules, atom: Term) -> set[int]:
-    """The line that states it as a fact; or else those of all the rules that may derive it."""
-    texts = {
-        each.line: as_typed(bare(rules.listing.text(each.span)))
-        for each in outline_of(rules).statements
-        if form_of(atom) in {(as_typed(name), arity) for name, arity in each.derives}
-        if each.kind != "rule" or each.body or _may_state(bare(rules.listing.text(each.span)), atom)
-    }
-    return {line for line, text in texts.items() if text == f"{show(atom)}."} or set(texts)
-
-
-def _may_state(fact: str, atom: Term) -> bool:
-    try:
-        return parse(as_typed(fact[:-1])) == atom
-    except ValueError:  # it has a range, or arithmetic
-        return True
 
 
 @dataclass(frozen=True)
@@ -161,6 +141,8 @@ def _base_rules(game: Game[Any]) -> Rules:
     """The shipped rules; for a game of the user's own, its file and the header's facts, and no file that was added."""
     if game.spec.built_in:
         return shipped_rules(game.spec.rule_file)
+    if not game.complete_alone:
+        return game.rules
     sources = game.rules.sources
     try:
         own = len(user_rules(Path(sources[0].name)).sources)

@@ -6,10 +6,14 @@ from functools import lru_cache
 from itertools import pairwise
 
 from pyreason.engine.circuit import TRUE
+from pyreason.engine.grounding import ground
 from pyreason.engine.outline import outline_of
 from pyreason.engine.program import Program
 from pyreason.engine.rules import Rules, Source
 from pyreason.engine.scan import without_comments
+from pyreason.engine.shown import as_typed
+from pyreason.engine.terms import Term, show
+from pyreason.engine.vocabulary import form_of
 
 _SWITCH = "_entry_line"
 _COPY = re.compile(r"\. % line (\d+)$")
@@ -59,3 +63,15 @@ def traced(rules: Rules, written: Rules, names: frozenset[str]) -> Rules:
 def _switch(code: str, line: int) -> str:
     _, has_body, body = code.removesuffix(".").partition(":-")
     return f"{'; ' if body.strip() else ' ' if has_body else ' :- '}{_SWITCH}({line})"
+
+
+def lines_deriving(rules: Rules, atom: Term) -> set[int]:
+    """For an atom that grounding alone settles: the lines that state it, or else the rules that may derive it."""
+    statements = [each for each in outline_of(rules).statements if each.kind != "other"]
+    deriving = {each for each in statements if form_of(atom) in {(as_typed(name), n) for name, n in each.derives}}
+    stating = {each for each in deriving if each.kind == "rule" and not each.body}
+    facts = rules.without(each.span for each in statements if each not in stating)
+    program = ground(traced(facts, facts, frozenset(name.lstrip("-") for each in stating for name, _ in each.derives)))
+    causes = program.circuit.below(each for name, each in program.literals.items() if as_typed(name) == show(atom))
+    stated = {line for switch, line in switches(program).items() if switch in causes}
+    return stated or {each.line for each in (deriving - stating or deriving)}

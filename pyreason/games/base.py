@@ -52,6 +52,8 @@ class Game(ABC, Generic[Event]):
     """Predicates, as (name, arity), whose odds the sheet keeps beside the cells'."""
     extra_grids: ClassVar[tuple[str, ...]] = ()
     """Predicates of (place, item) that the sheet's JSON gives in the form of `cells`, under their own names."""
+    complete_alone: ClassVar[bool] = True
+    """Whether its rules make sense without the files that are added to them, which are then house rules."""
 
     def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
         """Subclasses read the header here, raising LogError for what is wrong with it."""

@@ -137,7 +137,8 @@ def read_program(path: Path, options: RuleOptions) -> Log:
     return Log(_spec_of(str(path), rules).game(Header([]), rules), (), str(path), 0)
 
 
-def own_game(name: str, rules: Rules, header: str = "") -> Log:
+def own_game(name: str, rules: Rules, header: str = "", may_be_plain: bool = True) -> Log:
     """A user's game with these header lines and, so far, no entries."""
     fields = [field for line in numbered_lines(header, "<log>") if (field := as_field(line))]
-    return Log(RuleFileSpec(name).game(Header(fields), rules), (), "<log>", len(fields))
+    spec = _spec_of(name, rules) if may_be_plain else RuleFileSpec(name)
+    return Log(spec.game(Header(fields), rules), (), "<log>", len(fields))

@@ -90,7 +90,7 @@ def _sample(game: str, header: str, options: RuleOptions) -> Log:
 def _own(title: str, name: str, rules: Rules) -> Subject:
     if is_for_several(rules):
         return Subject(title, rules, tuple(partial(own_game, name, rules, table) for table in _TABLES), guessed=True)
-    return Subject(title, rules, (partial(own_game, name, rules),))
+    return Subject(title, rules, (partial(own_game, name, rules, may_be_plain=False),))
 
 
 def _loose(path: Path, asp: Path | None) -> Subject:

@@ -11,7 +11,7 @@ from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold,
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, State, Theory
 from pyreason.analysis.argument.search import arguments, settle
 from pyreason.analysis.argument.telling import Teller
-from pyreason.analysis.edits import Edit, Edits, lines_deriving, rules_at
+from pyreason.analysis.edits import Edit, Edits, rules_at
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import cells_of
 from pyreason.engine.circuit import TRUE
@@ -19,7 +19,7 @@ from pyreason.engine.cores import Prover
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
 from pyreason.engine.solver import OutOfBudgetError, Solver
-from pyreason.engine.tracing import switches
+from pyreason.engine.tracing import lines_deriving, switches
 
 
 class _Patience(NamedTuple):
@@ -126,7 +126,8 @@ class Case:
         return set(on.values())
 
     def _cited(self, lines: Collection[int], edits: Collection[Edit]) -> tuple[Edit, ...]:
-        return tuple(rule for rule in rules_at(self._excerpts.log.game.cited, frozenset(lines)) if rule not in edits)
+        rules, named = rules_at(self._excerpts.log.game.cited, frozenset(lines)), {edit[:2] for edit in edits}
+        return tuple(rule for rule in rules if rule[:2] not in named)
 
     def _claim(self, constraint: Constraint) -> Claim:
         nodes, threshold, lines = self._nodes, constraint.threshold, constraint.lines

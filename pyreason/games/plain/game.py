@@ -19,6 +19,8 @@ from pyreason.logs.names import unknown
 
 
 class PlainGame(Game[None]):
+    complete_alone = False  # an added file is usually its instance
+
     def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
         own, complete = as_game(rules)
         super().__init__(spec, header, complete)

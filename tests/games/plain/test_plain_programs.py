@@ -88,9 +88,15 @@ def test_why_cites_the_rules_that_it_uses(cli, write):
 
 
 def test_why_cites_a_fact(write):
-    position = pyreason.load(write("facts.lp", "n(1).\nn(2).\nm(X) :- n(X)."))
+    position = pyreason.load(write("facts.lp", "n(1; 3).\nn(2; 4).\nm(X) :- n(X)."))
     cited = [position.why(atom).to_dict()["argument"][0]["rules"] for atom in ("n(2)", "m(1)")]
     assert [[rule["line"] for rule in rules] for rules in cited] == [[2], [3]]
+
+
+def test_an_instance_is_never_taken_away(write):
+    write("walk.lp", "time(0). time(T + 1) :- time(T), not last(T).\n{ at(T) : time(T) } = 1.\n:- at(0). #show at/1.")
+    position = pyreason.load("walk.lp", rules=write("instance.lp", "last(1)."), time_limit=20)
+    assert {rule["line"] for step in position.why("at(1)").to_dict()["argument"] for rule in step["rules"]} == {2, 3}
 
 
 def test_a_log_may_name_it(write):

@@ -17,7 +17,7 @@ FIVE = "Werewolf, Minion, Seer, Robber, Troublemaker, Insomniac, Tanner, Village
 TEN = "2 Werewolves, Doppelganger, Minion, 2 Masons, Seer, Robber, Troublemaker, Drunk, Insomniac, Tanner, Hunter"
 # In each, two players saw the same card.
 UNLIKELY = (
-    "Ann robs Bob: Hunter\nEve robs Ann: Hunter",
+    "Ann looks at Bob: Tanner\nCat looks at Cat: Tanner",
     "Ann is dealt Robber\nAnn robs Bob: Tanner\nCat is dealt Insomniac\nCat looks at Cat: Tanner",
 )
 

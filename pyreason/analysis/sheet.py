@@ -1,16 +1,19 @@
 """The detective's sheet: each cell's state and odds, and the solutions that are still possible."""
 
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from pyreason.engine.circuit import FALSE
+from pyreason.engine.consequences import CONFLICTS
 from pyreason.engine.knowledge import Knowledge, Secrets, State, Tally
+from pyreason.engine.layering import layered
 from pyreason.engine.program import Program
-from pyreason.engine.reasoning import Checked, checked
+from pyreason.engine.reasoning import Checked, checked, reason_in_order
+from pyreason.engine.solver import OutOfBudgetError
 from pyreason.engine.terms import Function, sort_key
 from pyreason.games.base import Cell, Game
 from pyreason.games.log import Log
@@ -48,11 +51,17 @@ class Sheet:
     """Of a log whose entries fit together."""
 
     log: Log
-    knowledge: Knowledge
+    counts: Knowledge
+    """What the cells and the solutions are read from. Its literals need not be those of the log's program."""
     by_clingo: bool = False
     """Whether clingo settled every state within its budget. The counts decided the others."""
     overruled: bool = False
     """Whether a fast way of counting differed from clingo, so that the odds come from a slower one."""
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        """In the literals of the log's program."""
+        return self.counts if self.counts.program.bottom is None else self.log.knowledge or self.counts
 
     @cached_property
     def cells(self) -> dict[Cell, Mark]:
@@ -63,17 +72,17 @@ class Sheet:
         game, tallies = self.log.game, self.tallies(predicate, 2)
         return {
             cell: Mark(game.place_name(cell[0]), game.item_name(cell[1]), *tallies.get(cell, _NEVER))
-            for cell in cells_of(game, self.log.program)
+            for cell in cells_of(game, self.counts.program)
         }
 
     def tallies(self, predicate: str, arity: int) -> dict[Function, Tally]:
         """Of a predicate that the game watches, by its arguments. An atom that is left out is impossible."""
-        atoms = {of: literal for of, literal in self.log.program.atoms(predicate, arity).items() if literal != FALSE}
-        return dict(zip(atoms, self.knowledge.tally(list(atoms.values())), strict=True))
+        atoms = self.counts.program.atoms(predicate, arity)
+        return dict(zip(atoms, self.counts.tally(list(atoms.values())), strict=True))
 
     @cached_property
     def secrets(self) -> Secrets:
-        return self.knowledge.secrets()
+        return self.counts.secrets()
 
     def settle(self) -> None:
         """Do the reasoning that is otherwise left until it is asked for."""
@@ -91,7 +100,7 @@ class Sheet:
         return [(self.log.game.secret_name(terms), p) for terms, p in self.secrets.likeliest[:most]]
 
     def to_dict(self) -> dict[str, Any]:
-        knowledge = self.knowledge
+        knowledge = self.counts
         result: dict[str, Any] = {"consistent": True, "worlds": knowledge.worlds, "exact": knowledge.exact}
         if not knowledge.exact:
             result |= {"error": knowledge.error, "error_trusted": knowledge.error_trusted}
@@ -107,6 +116,26 @@ class Sheet:
 def sheet_of(log: Log) -> Sheet | None:
     """None when the entries contradict each other; `conflict_of` then says which."""
     if log not in _checked:
-        grids = (log.program.atoms(grid, 2).values() for grid in log.game.extra_grids)
-        _checked[log] = checked(log.program, lambda: log.knowledge, chain(*grids))
+        _checked[log] = _in_layers(log)
     return Sheet(log, *found) if (found := _checked[log]) else None
+
+
+def _in_layers(log: Log) -> Checked | None:
+    """The usual sheet of a game of cards needs only a part of its grounding done anew."""
+    game, (*earlier, newest) = log.game, (log.game.private_facts(), *log.facts_by_line().values())
+    usual = game.spec.built_in and not (game.tabulate or game.watched or game.extra_grids)
+    if not (program := usual and layered(game.setup, list(chain(*earlier)), newest)):
+        return _whole(log)
+    with suppress(OutOfBudgetError):
+        # Whether clingo finishes hangs on the order of the rules, so near its budget the whole program decides that.
+        found = checked(program, partial(reason_in_order, program), conflicts=CONFLICTS // 4)
+        if found and found.by_clingo and not found.overruled:
+            return found
+        if found and not found.overruled and (whole := _whole(log)) and not whole.overruled:
+            return found._replace(by_clingo=whole.by_clingo)
+    return _whole(log)
+
+
+def _whole(log: Log) -> Checked | None:
+    grids = (log.program.atoms(grid, 2).values() for grid in log.game.extra_grids)
+    return checked(log.program, lambda: log.knowledge, chain(*grids))

@@ -75,7 +75,7 @@ def build_circuit(aspif: str, below: Circuit | None = None) -> Circuit:
     """With `below`, the rules may read the atoms of that circuit, which must be tight, and it is included."""
     if below is None:
         return _Builder(aspif, _FIRST_NODE).circuit
-    top = _Builder(aspif, _FIRST_NODE + _FIRST_NODE // 2).circuit
+    top = _Builder(aspif, max(_FIRST_NODE, *below.gates, TRUE) + 1).circuit
     merged = below.variables | top.variables, below.gates | top.gates, top.required + below.required
     return Circuit(*merged, below.constructs | top.constructs, top.recursive)
 

@@ -12,7 +12,7 @@ from pyreason.errors import LogError
 LAST = "_entry_end"
 """Names the last atom of a bottom, so that the atoms of its top are numbered after it."""
 # Optimization, projection, names, heuristics and theory atoms do not change which answer sets exist.
-_NOT_RULES = re.compile(r"^[23479] .*\n", re.MULTILINE)
+_NOT_RULES = re.compile(r"\n[23479] .*")
 _NAMED = re.compile(r"^4 \d+ (.*) (?:1 (-?\d+)|0)$", re.MULTILINE)
 
 
@@ -21,7 +21,7 @@ class Program:
 
     def __init__(self, aspif: str, bottom: "Program | None" = None, own: Collection[str] = ()) -> None:
         """Where it was grounded on the atoms of a `bottom`, it includes that, and only `own` are its own predicates."""
-        self._bottom, self._own = bottom, own
+        self.bottom, self._own = bottom, own
         start = aspif.find("\n4 ")
         self._names = aspif[start:] if start >= 0 else ""
         self._aspif = aspif
@@ -32,7 +32,14 @@ class Program:
     def rules(self) -> str:
         """In aspif, as the grounder wrote them."""
         rules = _NOT_RULES.sub("", self._aspif)
-        return self._bottom.rules[:-2] + rules.partition("\n")[2] if self._bottom else rules
+        return self.bottom.rules[:-2] + rules.partition("\n")[2] if self.bottom else rules
+
+    def extended(self, aspif: str) -> "Program":
+        """With one more layer on the same bottom."""
+        program = Program(self._aspif[:-2] + aspif.partition("\n")[2], self.bottom, self._own)
+        if self.circuit.tight and (circuit := build_circuit(aspif, self.circuit)).tight:
+            program.circuit = circuit
+        return program
 
     def showing(self, literals: Iterable[int]) -> str:
         """The rules, with each of these literals shown as its own number."""
@@ -43,7 +50,7 @@ class Program:
     def literals(self) -> dict[str, int]:
         """Every named atom, by its printed form."""
         own = {name: int(literal or TRUE) for name, literal in _NAMED.findall(self._names) if name != LAST}
-        return self._bottom.literals | own if self._bottom else own
+        return self.bottom.literals | own if self.bottom else own
 
     def literal(self, atom: Term) -> int:
         return self.literals.get(show(atom), FALSE)
@@ -73,19 +80,21 @@ class Program:
         return self._named[predicate]
 
     def _bottom_for(self, predicate: str) -> "Program | None":
-        return None if predicate.lstrip("-") in self._own else self._bottom
+        return None if predicate.lstrip("-") in self._own else self.bottom
 
     @cached_property
     def world_atoms(self) -> dict[str, int]:
         """`holds/2` and `detail/1`: two answer sets that agree on these are one world."""
-        if self._bottom:
-            return self._bottom.world_atoms
+        if self.bottom:
+            return self.bottom.world_atoms
         signatures = (("holds", 2), ("detail", 1))
         return {show((name, *of)): lit for name, arity in signatures for of, lit in self.atoms(name, arity).items()}
 
     @cached_property
     def secret_atoms(self) -> dict[Term, int]:
         """`secret/1` by its argument; where the rules define none, `holds/2` by the whole atom."""
+        if self.bottom:
+            return self.bottom.secret_atoms
         if secrets := self.atoms("secret", 1):
             return {term: literal for (term,), literal in secrets.items()}
         return {("holds", *cell): literal for cell, literal in self.atoms("holds", 2).items()}
@@ -109,7 +118,7 @@ class Program:
 
     @cached_property
     def circuit(self) -> Circuit:
-        below = self._bottom and self._bottom.circuit
+        below = self.bottom and self.bottom.circuit
         if below and below.tight:
             circuit = build_circuit(self._aspif, below)
         else:
@@ -118,7 +127,7 @@ class Program:
 
     def for_clingo_alone(self) -> "Program":
         """The same program, which every fast path declines."""
-        program = Program(self._aspif, self._bottom, self._own)
+        program = Program(self._aspif, self.bottom, self._own)
         program.circuit = self._opaque({Construct.UNKNOWN})
         return program
 

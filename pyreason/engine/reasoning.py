@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from pyreason.engine import consequences, sandbox
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.counting.backends import BACKENDS, Backend
+from pyreason.engine.counting.backends import BACKENDS, SMALL_DIAGRAM, Backend
 from pyreason.engine.counting.problem import PATIENT, Budget, Problem
 from pyreason.engine.knowledge import Knowledge, counted_state
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
 from pyreason.engine.solver import NoWorldError, OutOfBudgetError
 from pyreason.engine.weighing import require_some_weight
+
+_EDGES_IN_ORDER = 300_000
 
 
 def reason(
@@ -53,6 +55,23 @@ def first_to_count(problem: Problem, backends: Iterable[Backend]) -> Knowledge |
     raise OutOfBudgetError(declined[-1][1])
 
 
+def reason_in_order(program: Program) -> Knowledge | None:
+    """By a small diagram that does not hang on the order of the rules. Raises OutOfBudgetError if there is none."""
+    problem = Problem(program, [], budget=Budget(edges=_EDGES_IN_ORDER))
+    if not program.circuit.tight:
+        raise OutOfBudgetError
+    try:
+        system = problem.system
+    except NoWorldError:
+        return None
+    if system.gates:  # they are numbered as they are met
+        raise OutOfBudgetError
+    items = {item: -rank for rank, item in enumerate(dict.fromkeys(item for _, item in program.atoms("holds", 2)))}
+    ranks = {atom: items[item] for (_, item), atom in program.atoms("holds", 2).items()}
+    system.rows.sort(key=lambda row: (row.is_clause, ranks.get(row.literals[0], 0), row))
+    return first_to_count(problem, [SMALL_DIAGRAM])
+
+
 class Checked(NamedTuple):
     knowledge: Knowledge
     by_clingo: bool
@@ -61,12 +80,19 @@ class Checked(NamedTuple):
     """Whether the first count differed from clingo, and was made again by clingo alone."""
 
 
-def checked(program: Program, count: Callable[[], Knowledge | None], watch: Iterable[int] = ()) -> Checked | None:
+def checked(
+    program: Program,
+    count: Callable[[], Knowledge | None],
+    watch: Iterable[int] = (),
+    conflicts: int = consequences.CONFLICTS,
+) -> Checked | None:
     """With clingo's states for the cells and `watch`. It finds them while `count` reasons about the program."""
     atoms, counted = list(program.atoms("holds", 2).values()), cache(count)
     literals = list(dict.fromkeys([TRUE, *atoms, *watch]))
     with sandbox.worker() as worker:
-        states = worker.run_beside(counted, "solving", consequences.states, Program(program.rules), literals)
+        states = worker.run_beside(
+            counted, "solving", consequences.states, Program(program.rules), literals, (), conflicts
+        )
     knowledge = counted()
     if states is None or not (states or knowledge):
         return None

@@ -14,6 +14,8 @@ from pyreason.engine.scan import refuse_directives
 from pyreason.engine.statements import Written
 from pyreason.engine.terms import Term
 
+_OF_THE_WORLDS = {"cell", "holds", "detail", "secret", "weight"}
+
 
 def predicate_of(fact: Term) -> str:
     return (fact[0] if isinstance(fact, tuple) else str(fact)).lstrip("-")
@@ -50,7 +52,7 @@ def split_rules(rules: Rules, lasting: frozenset[str], changing: frozenset[str])
     while len(top) < len(reached := [each for each in statements if own & each.reads or own & each.gives]):
         top = reached
         own.update(*(each.gives for each in top))
-    if own & {"holds", "detail"}:
+    if own & _OF_THE_WORLDS:
         return None
     bottom, constants = set(statements) - set(top), [each for each in statements if each.kind == "constant"]
     texts = _text((each for each in statements if each in bottom), rules), _text([*constants, *top], rules)

@@ -32,6 +32,26 @@ class Written(NamedTuple):
     """The plain positive literals of its body, without which it cannot fire."""
 
 
+Path = tuple[str | int, ...]
+"""A place inside an atom, as the name and the argument's number at each level."""
+
+
+class Places(NamedTuple):
+    """Where an atom has variables."""
+
+    predicate: str
+    variables: dict[Path, str]
+
+
+class Joins(NamedTuple):
+    """A normal rule, or a constraint."""
+
+    head: Places | None
+    needed: list[Places]
+    """The plain positive literals of its body."""
+    others: list[Places]
+
+
 class Statement(NamedTuple):
     """Lines and columns are those of `Rules.text`."""
 

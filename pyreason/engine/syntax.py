@@ -8,7 +8,7 @@ from clingo import SymbolType, ast
 from clingo.ast import AST, ASTType
 
 from pyreason.engine.faults import clingo_errors
-from pyreason.engine.statements import Mention, Predicate, Statement, Written
+from pyreason.engine.statements import Joins, Mention, Path, Places, Predicate, Statement, Written
 
 _PREFERENCES = (ASTType.Minimize, ASTType.Heuristic)
 _KINDS: dict[ASTType, Literal["constant", "declaration", "external"]] = {
@@ -39,6 +39,20 @@ def written(text: str) -> list[Written]:
             found.append(Written(*place, "rule", gives, needs.union(denied, others, *conditions), needs))
         else:
             found.append(Written(*place, _KINDS.get(kind, "other")))
+    return found
+
+
+def joins(text: str) -> list[Joins] | None:
+    """None if some rule chooses, or has an atom that is pooled or classically negated."""
+    found = []
+    for rule in (node for node in _parse(text) if node.ast_type == ASTType.Rule):
+        if rule.head.ast_type != ASTType.Literal or any(
+            atom.symbol.ast_type != ASTType.Function for atom in _atoms(rule)
+        ):
+            return None
+        heads, denied = _signed([rule.head])
+        needed, others = _signed(rule.body)
+        found.append(Joins(next(map(_places, heads), None), [*map(_places, needed)], [*map(_places, denied + others)]))
     return found
 
 
@@ -106,15 +120,31 @@ def _elements(head: AST) -> list[tuple[AST, Sequence[AST]]]:
     return [(each.literal, each.condition) for each in elements]
 
 
-def _names(literals: Iterable[AST]) -> tuple[frozenset[str], frozenset[str]]:
-    """(Of those that are positive atoms, of the atoms in all the others)."""
-    plain, others = list[str](), list[str]()
+def _signed(literals: Iterable[AST]) -> tuple[list[AST], list[AST]]:
+    """(The symbols of those that are positive atoms, those of the atoms in all the others)."""
+    plain, others = list[AST](), list[AST]()
     for literal in literals:
         if literal.ast_type == ASTType.Literal and (atom := literal.atom).ast_type == ASTType.SymbolicAtom:
-            (others if literal.sign else plain).append(_name(atom.symbol))
+            (others if literal.sign else plain).append(atom.symbol)
         else:
-            others += [_name(atom.symbol) for atom in _atoms(literal)]
-    return frozenset(plain), frozenset(others)
+            others += [atom.symbol for atom in _atoms(literal)]
+    return plain, others
+
+
+def _names(literals: Iterable[AST]) -> list[frozenset[str]]:
+    return [frozenset(map(_name, symbols)) for symbols in _signed(literals)]
+
+
+def _places(symbol: AST) -> Places:
+    return Places(symbol.name, dict(_variables(symbol, ())))
+
+
+def _variables(term: AST, path: Path) -> Iterator[tuple[Path, str]]:
+    if term.ast_type == ASTType.Variable and term.name != "_":
+        yield path, term.name
+    elif term.ast_type == ASTType.Function:
+        for at, argument in enumerate(term.arguments):
+            yield from _variables(argument, (*path, term.name, at))
 
 
 def _name(symbol: AST) -> str:

@@ -54,7 +54,7 @@ def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "w
 
 
 def accuracy(sheet: Sheet, worlds: str = "world") -> Text:
-    knowledge = sheet.knowledge
+    knowledge = sheet.counts
     if knowledge.worlds is not None:
         text = f"Exact odds, over {plural(knowledge.worlds, f'possible {worlds}')}."
     elif knowledge.error_trusted:

@@ -128,9 +128,10 @@ def _listed(problem: Problem, worlds: Worlds) -> Knowledge:
     return Listed(problem.program, problem.assumptions, worlds)
 
 
+SMALL_DIAGRAM = Backend("a small decision diagram", COMPLETION, partial(_diagram, large=False))
 BACKENDS = (
     Backend("a table of the header's worlds", table.UNDERSTANDS, _known_table),
-    Backend("a small decision diagram", COMPLETION, partial(_diagram, large=False)),
+    SMALL_DIAGRAM,
     Backend("placing pieces", COMPLETION, _placements),
     Backend("a large decision diagram", COMPLETION, partial(_diagram, large=True)),
     Backend("listing on columns", FIXPOINT, _columns),

@@ -20,10 +20,10 @@ from pyreason.engine.counting.problem import Budget, Problem
 from pyreason.engine.counting.table import Table
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.grounding import ground
+from pyreason.engine.layering import layered
 from pyreason.engine.reasoning import checked, first_to_count, reason
 from pyreason.engine.rules import Rules, Source, typed_rules
 from pyreason.engine.setup import Setup
-from pyreason.engine.slicing import split_rules
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import parse, show
 from pyreason.engine.worlds import unpack
@@ -60,7 +60,9 @@ def _rules(statements):
 
 def _program(statements):
     """As a log's is made: what does not follow from its entry is grounded first, and the rest on top of that."""
-    return ground(_rules(statements), ["entered"], header=("dealt",))
+    return layered(Setup(_rules(statements), ("dealt",)), [], ["entered"]) or ground(
+        _rules(statements), ["dealt", "entered"]
+    )
 
 
 class _Header(Setup):
@@ -132,7 +134,7 @@ def counting(seed, statements):
         yield "refused"
         return
     yield from program.circuit.constructs
-    if split_rules(_rules(statements), frozenset(["dealt"]), frozenset(["entered"])):
+    if program.bottom:
         yield "split"
     forced = _EXACT[seed % len(_EXACT)]
     header = _Header(_rules(statements[: 1 + seed % len(statements)]), (), tabulate=True)

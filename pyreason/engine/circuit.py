@@ -27,7 +27,7 @@ _FACT = re.compile(r"\n1 0 1 (\d+) 0 0(?=\n)")
 _COPY = re.compile(r"\n1 0 1 (\d+) 0 1 (-?\d+)(?=\n)")
 _OTHER_RULE = re.compile(r"\n1 (?!0 1 \d+ 0 [01][ \n])(.*)")
 _EXTERNAL = re.compile(r"\n5 (\d+) (\d)")
-# The kinds that are read here, and those that leave the answer sets as they are: 2, 3, 4, 7 and the end.
+# Rules (1), externals (5) and edges (8) are read. Costs, projection, names and heuristics change no answer set.
 _UNKNOWN = re.compile(r"\n(?![1234578] |0\n|$)")
 _FIRST_NODE = 1 << 30  # above clingo's own atoms
 _FREE, _ON = "0", "1"

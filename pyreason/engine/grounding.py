@@ -55,6 +55,7 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
 
 
 def ground_here(text: str) -> str:
+    """A program that is in no file, as it stands, to aspif."""
     return aspif_of(text, Rules((Source("the rules", text, shipped=False),)))[0]
 
 

@@ -1,4 +1,4 @@
-"""What follows from a program, in whichever form could hold its worlds."""
+"""What follows from a program, from whichever backend could hold its worlds."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence

@@ -22,7 +22,6 @@ _CURLY_STRING = re.compile(r'["“”„]((?:[^"“”\\\n\x00]|\\["\\n])*)["“
 _HARMFUL_IN_COMMENT = re.compile(r"#(?=include|script)|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _INCLUDE = re.compile(r'#include\s*(" *")\s*\.(?!\.)')
 _UNTIL_FULL_STOP = r"(?:[^.]+|\.\.)*+"
-_STATEMENT = re.compile(rf"(?=\S){_UNTIL_FULL_STOP}\.(?:\s*\[[^\]]*\])?")
 _SHOW = re.compile(rf"#show\b{_UNTIL_FULL_STOP}\.?")
 _CONSTANT = re.compile(r"#const\s+(_*[a-z][\w']*)")
 _NOT_A_LINE_BREAK = re.compile(".")
@@ -54,15 +53,6 @@ class Scanned(NamedTuple):
     shows: tuple[str, ...]
 
 
-class Written(NamedTuple):
-    """One statement."""
-
-    line: int
-    text: str
-    code: str
-    """The same, with its comments and strings emptied."""
-
-
 def scan(text: str, file: str) -> Scanned:
     """Raises RuleError for what must not reach clingo."""
     typed, code = _separate(LINE_BREAK.sub("\n", text).rstrip("\x1a"), file)
@@ -92,15 +82,6 @@ def refuse_directives(text: str, file: str) -> None:
 def without_comments(text: str) -> str:
     """Of a text that has been scanned. Strings keep their length, but not their content."""
     return _separate(text, "")[1]
-
-
-def split_statements(text: str) -> list[Written]:
-    """Of a text that has been scanned, and that clingo can parse. Far quicker than its syntax tree."""
-    found, line, counted = [], 1, 0
-    for match in _STATEMENT.finditer(without_comments(text)):
-        line, counted = line + text.count("\n", counted, match.start()), match.start()
-        found.append(Written(line, text[match.start() : match.end()], match[0]))
-    return found
 
 
 def bare(text: str, space: str = "") -> str:

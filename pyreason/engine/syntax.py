@@ -1,6 +1,7 @@
 """What needs clingo's syntax tree. These functions run in the sandbox, and take and give plain values."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ from clingo.ast import AST, ASTType
 
 from pyreason.engine.faults import clingo_errors
 from pyreason.engine.statements import Joins, Mention, Path, Places, Predicate, Statement, Written
+from pyreason.engine.terms import Function, Term, parse
 
 _PREFERENCES = (ASTType.Minimize, ASTType.Heuristic)
 _KINDS: dict[ASTType, Literal["constant", "declaration", "external"]] = {
@@ -31,7 +33,9 @@ def written(text: str) -> list[Written]:
     for node in _parse(text):
         (_, first, start), (_, last, end) = node.location
         place = first, data[starts[first - 1] + start : starts[last - 1] + end].decode()
-        if (kind := node.ast_type) == ASTType.Rule:
+        if fact := _fact(place[1]):
+            found.append(Written(*place, "rule", frozenset([fact[0]])))
+        elif (kind := node.ast_type) == ASTType.Rule:
             elements = _elements(node.head)
             gives, denied = _names(literal for literal, _ in elements)
             needs, others = _names(node.body)
@@ -92,8 +96,11 @@ def _parse(text: str) -> list[AST]:
 
 
 def _statement(node: AST) -> Statement:
-    begin, kind = node.location.begin, node.ast_type
-    place = (begin.line, begin.column, (node.location.end.line, node.location.end.column))
+    begin, end = node.location
+    place, kind = (begin.line, begin.column, (end.line, end.column)), node.ast_type
+    if fact := _fact(str(node)):
+        shapes = tuple(map(_ground_shape, fact[1:]))
+        return Statement("rule", *place, (Mention((fact[0], len(shapes)), begin.line, begin.column, shapes),))
     if kind == ASTType.Defined:
         return Statement("declaration", *place, (Mention((node.name, node.arity), begin.line, begin.column),))
     if kind == ASTType.External:
@@ -109,6 +116,19 @@ def _statement(node: AST) -> Statement:
     conditions = [literal for _, condition in elements for literal in condition]
     heads = _mentions([literal for literal, _ in elements])
     return Statement("choice", *place, heads, _mentions([*conditions, *node.body]))
+
+
+def _fact(statement: str) -> Function | None:
+    """A puzzle may have thousands of plain facts, and their trees are slow to walk from Python."""
+    with suppress(ValueError):
+        if statement[0].islower() and ":" not in statement and isinstance(atom := parse(statement[:-1]), tuple):
+            return atom
+    return None
+
+
+def _ground_shape(term: Term) -> Predicate | None:
+    name, *arguments = term if isinstance(term, tuple) else (str(term),)
+    return (name, len(arguments)) if not name or name.lstrip("_")[:1].islower() else None
 
 
 def _elements(head: AST) -> list[tuple[AST, Sequence[AST]]]:

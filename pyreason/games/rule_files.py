@@ -66,7 +66,7 @@ def _own_rules(name: str, header: Header, folder: Path, options: RuleOptions) ->
             raise LogError(f"--game replaces a game of your own; for {name}, edit a copy and name it with --asp")
         return user_rules(options.game)
     if name not in GAMES:
-        with header.require("game", "clue").reading():
+        with header.require("game", "my-game.lp").reading():
             return _named_rules(name, folder)
     if options.asp:
         return copied_rules(name, options.asp)

@@ -1,4 +1,4 @@
-"""The table form: a header's worlds, listed once, then narrowed by each log on whole columns."""
+"""A table: a header's worlds, listed once, then narrowed by each log on whole columns."""
 
 import zlib
 from collections.abc import Sequence

@@ -102,7 +102,8 @@ def _game_line(lines: Sequence[Line]) -> tuple[int, Field]:
     found = [(at, field) for at, line in enumerate(lines[:100]) if (field := as_field(line)) and field.key == "game"]
     if not found:
         misspelt = next(filter(None, (misspelt_key(line, ["game"], anything=False) for line in lines[:20])), None)
-        cause = f'a log begins with a line such as "game: clue"; the games are {", ".join(GAMES)}, or a .lp file'
+        names = list(GAMES)
+        cause = f'a log begins with a line such as "game: {names[0]}"; the games are {", ".join(names)}, or a .lp file'
         raise misspelt or LogError(cause, lines[0].number if lines else 1)
     if len(found) > 1 and found[0][0] == 0 and not _names_a_file(found[0][1]):
         try:

@@ -19,12 +19,6 @@ from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
 from pyreason.workbench.lint import INPUTS, names_in
 
 _TABLES = ("players: Ann, Bob, Cat", "players: Ann, Bob", "players: Ann, Bob, Cat, Dan")
-_CLUE = ("players: Ann, Bob, Cat, Dan", "players: Ann, Bob, Cat", "players: Ann, Bob, Cat, Dan, Eve, Fay")
-_SAMPLE_HEADERS = {
-    "generalized-clue": ("players: Ann, Bob, Cat\nhands: 3\nhidden: 2",),
-    "planet-x": ("board: standard", "board: expert"),
-    "werewolf": ("players: Ann, Bob, Cat\nroles: Villager, Werewolf, Werewolf, Seer, Robber, Troublemaker",),
-}
 _MOST_NEIGHBOURS = 20
 
 
@@ -79,7 +73,7 @@ def _copied(game: str, copy: Path) -> Subject:
 
 
 def _built_in(title: str, game: str, options: RuleOptions) -> Subject:
-    tables = (partial(_sample, game, header, options) for header in _SAMPLE_HEADERS.get(game, _CLUE))
+    tables = (partial(_sample, game, header, options) for header in GAMES[game].sample_headers)
     return Subject(title, game_rules(game, options), tuple(tables), guessed=True)
 
 
@@ -134,7 +128,7 @@ def _is_plain_program(rules: Rules) -> bool:
 
 @cache
 def _names_of(game: str) -> set[str]:
-    log = _sample(game, _SAMPLE_HEADERS.get(game, _CLUE)[0], RuleOptions())
+    log = _sample(game, GAMES[game].sample_headers[0], RuleOptions())
     return names_in(log.game.rules.text) | names_in(" ".join(log.program.named("cell")))
 
 

@@ -165,6 +165,21 @@ def test_an_open_condition_has_a_world_on_each_side():
     assert (why["state"], [len(places) for places in holders]) == ("open", [1, 2])
 
 
+def test_knows_in_python():
+    question = "does Bob know that I have the Rope?"
+    assert pyreason.loads(KRIPKE).knows(question).to_dict() == {"state": "no", "p": 0}
+    assert (
+        repr(
+            pyreason.loads(KRIPKE + "Bob suggests Green, Axe: Cat passes").knows(
+                "does Bob know that Cat lacks the Axe?"
+            )
+        )
+        == "Yes."
+    )
+    with pytest.raises(pyreason.LogError, match="small decks"):
+        pyreason.load(EXAMPLES / "werewolf.log").knows(question)
+
+
 def test_all_the_worlds_once():
     listed = pyreason.loads(KRIPKE, program=WEIGHTS).worlds(all=True).to_dict()["worlds"]
     assert len(listed) == len({str(world["cells"]) for world in listed}) == 300

@@ -109,9 +109,8 @@ class Case:
 
     def _needed_rules(self, solver: Solver) -> set[int]:
         """The rules that give the entries their meaning, and those others without which clingo finds a world."""
-        game, goal = self._excerpts.log.game, self._goal
-        if goal and abs(goal.literal(self._program)) == TRUE and not game.spec.built_in:  # grounding alone settles it
-            return lines_deriving(game.cited, ("holds", goal.place, goal.item)) or lines_deriving(game.cited, goal.item)
+        if self._goal and abs(self._goal.literal(self._program)) == TRUE:  # grounding alone settles it
+            return self._rules_for_the_goal()
         lines = switches(self._program)
         given = [each for each in self._excerpts.denial(self._goal, self._program) if each not in lines]
         given += self._program.guards.values()
@@ -123,7 +122,13 @@ class Case:
             with suppress(OutOfBudgetError):
                 if not solver.satisfiable([*given, *(each for each in on if each != switch)], _CONFLICTS // 10):
                     del on[switch]
-        return set(on.values())
+        return set(on.values()) or self._rules_for_the_goal()
+
+    def _rules_for_the_goal(self) -> set[int]:
+        game, goal = self._excerpts.log.game, self._goal
+        if goal is None or game.spec.built_in:
+            return set()
+        return lines_deriving(game.cited, ("holds", goal.place, goal.item) if game.complete_alone else goal.item)
 
     def _cited(self, lines: Collection[int], edits: Collection[Edit]) -> tuple[Edit, ...]:
         rules, named = rules_at(self._excerpts.log.game.cited, frozenset(lines)), {edit[:2] for edit in edits}

@@ -8,6 +8,8 @@ from typing import Any
 from pyreason.analysis.sheet import Sheet
 from pyreason.errors import LogError
 
+MOST_EFFORT = 5
+
 
 @dataclass(frozen=True)
 class Request:
@@ -15,11 +17,16 @@ class Request:
     roll: int | None = None
     key: bool = False
     top: int = 5
+    effort: int = 2
+    """How far the general adviser plans. 0 looks one move ahead, and each step up allows four times the work."""
 
     def __post_init__(self) -> None:
         for name, value in (("top", self.top), ("roll", 1 if self.roll is None else self.roll)):
             if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
                 raise LogError(f"{name} is a whole number above 0, not {value!r}")
+        effort = self.effort
+        if not isinstance(effort, Integral) or isinstance(effort, bool) or not 0 <= self.effort <= MOST_EFFORT:
+            raise LogError(f"effort is a whole number from 0 to {MOST_EFFORT}, not {effort!r}")
         if not all(isinstance(room, str) for room in self.rooms or ()):
             raise LogError(f"rooms are given by their names, not as {self.rooms!r}")
 
@@ -45,12 +52,15 @@ class RankedMove:
     """Three standard errors of a score that comes from a sample."""
     rate: float = 0.0
     """Bits about the secret per unit of cost, by which the moves that a house rule adds are ranked among these."""
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """What else its place rests on: further keys of the JSON object."""
 
     def to_dict(self) -> dict[str, Any]:
         answers = [{"answer": answer, "p": p} for answer, p in self.answers]
         stakes = {} if self.p_win is None else {"p_win": self.p_win, "p_lose": self.p_lose}
         error = {} if self.error is None else {"error": self.error}
-        return {"move": self.move, "score": self.score, "reason": self.reason, "answers": answers, **stakes, **error}
+        plain = {"move": self.move, "score": self.score, "reason": self.reason, "answers": answers}
+        return {**plain, **stakes, **error, **self.extras}
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.program import Program
 from pyreason.engine.terms import Term, parse, show
 from pyreason.engine.vocabulary import CHANCE
-from pyreason.engine.worlds import Bits, Worlds, pack, unpack
+from pyreason.engine.worlds import Bits, Worlds, pack, popcount, unpack
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -23,6 +23,7 @@ Rows = tuple[Indices, Indices, Bits, Floats]
 _SILENCE = 0
 """The number of the answer that is never true: a world may leave a move, or a part of it, without any."""
 _WORDS_AT_ONCE = 1 << 16
+_MOST_OUTCOMES = 65_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +114,11 @@ class Catalogue:
         """Worlds to a column for each answer, and then for each of their chances."""
         self.secret = Evaluator(program, list(program.secret_atoms.values()))
 
+    @cached_property
+    def endings(self) -> Evaluator:
+        """Worlds to a column for each move's `winning/1`, and then for each one's `losing/1`."""
+        return Evaluator(self.program, ending_literals(self.program, self.moves))
+
     @property
     def parts(self) -> int:
         """The most parts that an answer has."""
@@ -145,6 +151,26 @@ class Catalogue:
             shapes[:, 0, 0] = np.where(np.isin(moves, list(self._chances)), -1 - moves, shapes[:, 0, 0])
         groups = numbered(shapes)
         return moves[np.unique(groups, return_index=True)[1]], groups
+
+    def outcomes(self, columns: Bits, size: int, moves: Indices) -> NDArray[np.uint16] | None:
+        """By (move, world), a number for the answer; None if a world allows several, or the numbers run out."""
+        slots = self._numbers.shape[2]
+        if slots**self.parts > _MOST_OUTCOMES:
+            return None
+        outcomes = np.zeros((len(moves), size), dtype=np.uint16)
+        for table in self._numbers:
+            true = columns[table[moves]]
+            if popcount(true).sum() > popcount(np.bitwise_or.reduce(true, axis=1)).sum():
+                return None
+            outcomes *= slots
+            for digit in range(slots.bit_length()):
+                plane = np.bitwise_or.reduce(true[:, np.arange(slots) >> digit & 1 > 0], axis=1)
+                outcomes += unpack(plane, size) * np.uint16(1 << digit)
+        if self.parts == 1:
+            return outcomes
+        occurs = np.zeros(slots**self.parts, dtype=np.bool_)  # most combinations of parts do not
+        occurs[outcomes] = True
+        return (occurs.cumsum() - 1).astype(np.uint16)[outcomes]
 
     def forecast(self, worlds: Worlds, columns: Bits, moves: Indices, part: int | None = None) -> Forecast:
         """`columns` are what `evaluate` gave for these worlds. With `part`, as if only that part were heard."""
@@ -180,6 +206,11 @@ class Catalogue:
             split += [(owner, answer, pack(shares == share), share) for share in np.unique(shares[shares > 0])]
         owners, answers, rows, chances = map(np.array, zip(*split, strict=True))
         return owners, answers, rows, chances
+
+
+def ending_literals(program: Program, moves: Sequence[Term]) -> list[int]:
+    named = [(name, program.named(name)) for name in ("winning", "losing")]
+    return [atoms.get(f"{name}({show(move)})", FALSE) for name, atoms in named for move in moves]
 
 
 def numbered(rows: NDArray[np.integer]) -> Indices:

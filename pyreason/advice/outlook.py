@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pyreason.advice.catalogue import Catalogue, Floats, Forecast, Indices, descending, numbered
-from pyreason.engine.worlds import Worlds, group, popcount, unpack
+from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
 from pyreason.limits import check_time
 
 _WORDS_AT_ONCE = 1 << 19
@@ -35,9 +35,10 @@ class Outlook:
         # Once worlds are sorted, a secret is a run of bits, and so is each weight within it.
         order = np.lexsort([secrets] if worlds.weights is None else [worlds.weights, secrets])
         self.worlds = worlds.take(order)
-        self._secrets = secrets[order]
-        self._columns = catalogue.evaluate(self.worlds)
-        self.secret_odds = np.bincount(self._secrets, self.worlds.weights).astype(np.float64)
+        self.secrets = secrets[order]
+        """Of each world, its secret's place in `secret_odds`."""
+        self.columns = catalogue.evaluate(self.worlds)
+        self.secret_odds = np.bincount(self.secrets, self.worlds.weights).astype(np.float64)
         self.secret_odds /= self.secret_odds.sum()
 
     @property
@@ -51,12 +52,18 @@ class Outlook:
         thin = len(self.secret_odds) * max(_FEWEST_WORLDS_A_SECRET, self.catalogue.breadth // 4) > self.worlds.size
         return thin and not self.worlds.complete and not self._secret_is_world
 
+    @cached_property
+    def endings(self) -> tuple[Bits, Bits]:
+        """For each move, the worlds in which it wins, and those in which it loses."""
+        wins, losses = np.split(self.catalogue.endings(self.worlds), 2)
+        return wins, losses
+
     def glance(self, worlds: int) -> "Outlook":
         """The same on so many of its worlds, which is enough to sift moves by."""
         return Outlook(self.catalogue, self.worlds.draw(worlds, np.random.default_rng(0)))
 
     def forecast(self, moves: Sequence[int] | Indices) -> Forecast:
-        return self.catalogue.forecast(self.worlds, self._columns, np.asarray(moves, dtype=np.intp))
+        return self.catalogue.forecast(self.worlds, self.columns, np.asarray(moves, dtype=np.intp))
 
     def information(self, moves: Sequence[int] | Indices) -> Floats:
         """The mutual information of each move's answer and the secret."""
@@ -93,7 +100,7 @@ class Outlook:
         found, start, step = [np.zeros(0)], 0, 8
         while start < len(distinct):
             check_time("ranking the moves")
-            forecast = self.catalogue.forecast(self.worlds, self._columns, distinct[start : start + step], part)
+            forecast = self.catalogue.forecast(self.worlds, self.columns, distinct[start : start + step], part)
             found.append(figures(forecast))
             start += step
             width = forecast.rows.shape[1] + (0 if self._secret_is_world else len(self.secret_odds))
@@ -116,7 +123,25 @@ class Outlook:
             cells = forecast.by_move(spread * (np.count_nonzero(joint, axis=0) - pieces))
             freedom = cells - (len(odds) - pieces) * forecast.by_move(spread * forecast.odds)
             bits -= np.maximum(freedom, 0) / (2 * np.log(2) * self.worlds.size)
-        return np.maximum(bits, 0)
+        # The parts of a secret may repeat each other, and their sum would then be more than an answer can carry.
+        return np.clip(bits, 0, _about_the_world(forecast) if self.piecewise else None)
+
+    def error_of(self, move: int) -> float | None:
+        """Three standard errors of its bits, by the delta method; None if the worlds are no sample."""
+        if self.worlds.complete:
+            return None
+        forecast, size = self.forecast([move]), self.worlds.size
+        odds, pointwise = forecast.odds[None], -np.log2(forecast.odds)[None]
+        cells = odds.size
+        if self.information_of(forecast)[0] < _about_the_world(forecast)[0] - _NOTHING:
+            odds = self._joint(forecast)
+            joint = self._pieces @ odds if self.piecewise else odds
+            cells = np.count_nonzero(joint)
+            pointwise = pointwise + np.log2(np.maximum(joint / joint.sum(axis=1, keepdims=True), 1e-300))
+            pointwise = self._pieces.T @ pointwise if self.piecewise else pointwise
+        variance = float((odds * (pointwise - (odds * pointwise).sum()) ** 2).sum())
+        # The second term is all that is left where the first vanishes, as for answers that are equally likely.
+        return 3 * float(np.sqrt(variance / size + cells / 2 / (np.log(2) * size) ** 2))
 
     def secrets_left(self, forecast: Forecast) -> Indices:
         """How many of these worlds' secrets each outcome leaves."""
@@ -138,13 +163,13 @@ class Outlook:
     @cached_property
     def _kinds(self) -> Indices:
         """Answers of one kind are true in the same worlds, so moves made of the same kinds need measuring once."""
-        return numbered(self._columns)
+        return numbered(self.columns)
 
     @cached_property
     def _runs(self) -> tuple[Indices, Floats, Indices]:
         """Runs of worlds alike in secret and weight: their bounds, a world's odds in each, and each secret's first."""
         weights = np.ones(self.worlds.size) if self.worlds.weights is None else self.worlds.weights
-        new_secret = np.diff(self._secrets, prepend=-1) != 0
+        new_secret = np.diff(self.secrets, prepend=-1) != 0
         starts = np.flatnonzero(new_secret | (np.diff(weights, prepend=-1) != 0))
         return np.append(starts, self.worlds.size), weights[starts] / weights.sum(), np.flatnonzero(new_secret[starts])
 

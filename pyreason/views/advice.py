@@ -16,7 +16,8 @@ def render_advice(advice: Advice) -> RenderableType:
         table.add_column(justify="right", no_wrap=True)
         table.add_column(overflow="fold")
         for place, move in enumerate(advice.worded or advice.moves):
-            table.add_row(f"{move.score:.2f}", _described(move, "bold green" if place == 0 else "bold"))
+            score = f"{move.score:.2f}" + (f"\n±{max(move.error, 0.01):.2f}" if move.error else "")
+            table.add_row(score, _described(move, "bold green" if place == 0 else "bold"))
         parts += [Text()] * bool(parts) + [table, Text(), say(f"Score: {advice.measure}.", "dim")]
     return Group(*parts)
 

@@ -5,7 +5,7 @@ from math import log2
 import pytest
 
 import pyreason
-from pyreason.advice import generic
+from pyreason.advice import options as advice_options
 from tests.support import ROOT
 
 GAMES = ROOT / "asp" / "examples"
@@ -38,7 +38,7 @@ def mastermind_entropy(guess, codes):
 
 
 def test_mastermind_opens_with_the_guess_of_highest_entropy(advise):
-    best = advise((GAMES / "mastermind.lp").read_text())["moves"][0]
+    best = advise((GAMES / "mastermind.lp").read_text(), effort=0)["moves"][0]
     codes = list(product(range(1, 7), repeat=4))
     patterns = [(1, 1, 1, 1), (1, 1, 1, 2), (1, 1, 2, 2), (1, 1, 2, 3), (1, 2, 3, 4)]
     assert best["move"] == "guess(1,2,3,4)"
@@ -112,7 +112,7 @@ def test_where_no_one_move_bears_on_the_secret_the_world_decides(advise):
 
 
 def test_too_many_moves_are_sampled_and_that_is_said(advise, monkeypatch):
-    monkeypatch.setattr(generic, "MOST_MOVES", 3)
+    monkeypatch.setattr(advice_options, "MOST_MOVES", 3)
     advice = advise(BOXES + LOOK + EMPTY)
     assert len(advice["moves"]) == 3
     assert "Of the 4 legal moves, 3" in advice["notes"][0]

@@ -1,16 +1,20 @@
 """What a player of a user's own game sees, and two ways to play any such game."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from random import Random
 
 from pyreason.advice.base import Request
-from pyreason.advice.generic import advise
+from pyreason.advice.generic import best_move
 from pyreason.analysis.sheet import Sheet
 from pyreason.arena.base import Strategy
-from pyreason.engine.terms import show
+from pyreason.engine.terms import parse, show
 from pyreason.games.custom.arena.belief import Belief
 from pyreason.games.custom.game import custom_game
+
+_MOST_KEPT = 20_000
+_advised: dict[Hashable, str] = {}
+"""By position. Games pass through the same openings, and those take the most planning."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,15 @@ class AnyMove(Strategy):
 class Adviser(Strategy):
     """The move that `advise` puts first."""
 
+    def __init__(self, effort: int = Request.effort) -> None:
+        self.effort = Request(effort=effort).effort
+
     def move(self, view: View) -> str:
-        moves = advise(view.sheet, Request(top=1)).moves
-        return moves[0].move if moves and moves[0].move in view.moves else next(iter(view.moves))
+        log = view._belief.log
+        position = log.game.setup, tuple(log.game.private_facts()), tuple(log.events()), self.effort
+        if (move := _advised.get(position)) is None:
+            costs = {parse(name): cost for name, cost in view.moves.items()}
+            move = show(best_move(view.sheet, costs, self.effort))
+            if len(_advised) < _MOST_KEPT:
+                _advised[position] = move
+        return move

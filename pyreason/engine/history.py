@@ -58,13 +58,19 @@ _made_among(Step, Player) :- _made(Step, _, _), player(Player), not _made_may(St
 _made_shared(Step) :- _made_among(Step, One), _made_among(Step, Other), One < Other.
 _made_by(Step, Player) :- _made_among(Step, Player), not _made_shared(Step).
 _made_by(Step, Player) :-
-    _made_shared(Step), _made_among(Step, Player), _made_waits(Step, Player, Wait),
-    Wait <= Other : _made_waits(Step, Rival, Other), _made_among(Step, Rival).
+    _made_shared(Step), _made_among(Step, Player), _made_before(Step, Player, Rival) : _made_among(Step, Rival).
 _made_out(Step, Player) :- _made_by(Step, Player), _made(Step, Move, _), {losing}Move).
-_made_after(1, 0).
-_made_after(Step + 1, Seat) :- _made_by(Step, Player), seat(Player, Seat).
-_made_gone(Step, Player) :- _made_shared(Step), _made_out(Earlier, Player), Earlier < Step.
-_made_in(Step, Player) :- _made_shared(Step), player(Player), not _made_gone(Step, Player).
+% No `not` stands on the way from one step to the next, so the grounder settles all that the log does.
+_made_by_turn :- _made_shared(_).
+_made_after(1, 0) :- _made_by_turn.
+_made_after(Step + 1, Seat) :- _made_by_turn, _made_by(Step, Player), seat(Player, Seat).
+_made_in(1, Player) :- _made_by_turn, player(Player).
+_made_in(Step + 1, Player) :- _made_in(Step, Player), _made_by(Step, Other), Other != Player.
+_made_in(Step + 1, Player) :- _made_in(Step, Player), _made(Step, Move, _), not {losing}Move).
+_made_gone(Step + 1, Player) :- _made_by_turn, _made_out(Step, Player).
+_made_gone(Step + 1, Player) :- _made_gone(Step, Player), _made(Step, _, _).
+_made_before(Step, Player, Rival) :-
+    _made_shared(Step), _made_waits(Step, Player, Wait), _made_waits(Step, Rival, Other), Wait <= Other.
 _made_rank(Step, Player, 0) :- _made_in(Step, Player), {next_turn}Player).
 _made_rank(Step, Player, 1) :- _made_in(Step, Player), not {next_turn}Player).
 _made_rank(Step, Player, 2) :- _made_gone(Step, Player).

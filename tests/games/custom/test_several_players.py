@@ -196,3 +196,9 @@ def test_nothing_in_a_view_leads_to_the_deal():
 def test_an_error_in_the_header_names_its_cause(play, header, cause):
     with pytest.raises(pyreason.LogError, match=cause):
         play(HATS, header)
+
+
+def test_without_movers_the_turns_of_a_long_log_tell_whose_each_entry_is(play):
+    rules = HATS + "heard(poll, (yes; no), hush)."
+    log = "poll: hush, hush, hush\npoll: yes, no, no\npoll: hush, hush, hush\n" * 100
+    assert play(rules, f"{TABLE}me: Bob\n{log}").sheet().to_dict()["worlds"] == 1

@@ -106,15 +106,20 @@ class Position:
         return self._result(lambda _: self._log.game.spec.knows(self._log, question))
 
     def advise(
-        self, rooms: Iterable[str] | str | None = None, roll: int | None = None, key: bool = False, top: int = 5
+        self,
+        rooms: Iterable[str] | str | None = None,
+        roll: int | None = None,
+        key: bool = False,
+        top: int = 5,
+        effort: int = 2,
     ) -> Result:
-        """The best moves, best first."""
+        """The best moves, best first. In a rule file's game, `effort` is how far to plan, from 0 to 5."""
         from pyreason.advice.added import advise
         from pyreason.advice.base import Request
 
         if isinstance(rooms, str):
             rooms = rooms.split(",")
-        request = Request(None if rooms is None else tuple(rooms), roll, key, top)
+        request = Request(None if rooms is None else tuple(rooms), roll, key, top, effort)
         return self._result(lambda sheet: advise(sheet, request))
 
     def _result(self, question: "Callable[[Sheet], Answer]") -> Result:

@@ -34,7 +34,12 @@ def assert_kept(old, new):
 @pytest.mark.parametrize("log", LOGS, ids=lambda log: log.stem)
 def test_a_log_has_the_same_sheet(log, asp):
     old = json.loads((STORED / "logs" / f"{log.stem}.json").read_bytes())
-    assert_kept(old, pyreason.load(log, asp=asp).sheet().to_dict())
+    sheet = pyreason.load(log, asp=asp).sheet()
+    new, odds = sheet.to_dict(), dict(sheet.solutions().to_numpy())
+    # Solutions with equal odds come in no promised order.
+    assert [each["p"] for each in new["solutions"]] == pytest.approx([each["p"] for each in old["solutions"]])
+    new["solutions"] = [{"solution": each["solution"], "p": odds[each["solution"]]} for each in old["solutions"]]
+    assert_kept(old, new)
 
 
 @pytest.mark.slow

@@ -48,6 +48,11 @@ def run() -> Iterator[Figure]:
         yield Figure(f"{game}: all the advice, with its sheet, median", median(whole), baseline, "30x")
         yield Figure(f"{game}: ranking one move ahead, with its count, median", median(ahead), baseline, "15x")
         yield Figure(f"{game}: the slowest advice, a table's first included", max(first + whole), baseline, "2 s")
+    crowded = _positions("master-detective", 10)
+    times = [timed(_advise, read_log(text)) for text in crowded]
+    baseline = median(timed(plain_clingo_sheet, plain_program(read_log(text))) for text in crowded[::4])
+    yield Figure("master-detective for ten: all the advice, with its sheet, median", median(times), baseline, "2 s")
+    yield Figure("master-detective for ten: the slowest advice", max(times), baseline, "2 s")
     log = read_log("game: mastermind.lp", folder=shipped("asp") / "examples")
     opening = timed(_advise, log)
     baseline = timed(plain_clingo_sheet, plain_program(log))

@@ -32,7 +32,7 @@ def run() -> Iterator[Figure]:
     match.rows(range(1, _GAMES + 1))
     rate = _GAMES / (time.process_time() - start)
     name = "Kripke Clue games on one core, against clingo after every move"
-    yield Figure(name, rate, _BASELINE_GAMES / baseline, "500 games/s", "games/s")
+    yield Figure(name, rate, _BASELINE_GAMES / baseline, "2,000 games/s", "games/s")
 
     (seconds, memory), (more_seconds, more_memory) = _command(_GAMES), _command(10 * _GAMES)
     yield Figure(f"`arena`, {10 * _GAMES:,} games against {_GAMES:,}: time", more_seconds, seconds, "10x")

@@ -3,7 +3,7 @@ import pytest
 import pyreason
 from benchmarks.adviser_strength import TABLES, Step, fit, play
 from benchmarks.clue_games import random_game
-from pyreason.games.clue.advice import families
+from pyreason.games.clue.advice import belief, families
 from tests.support import EXAMPLES, cases
 
 SMALL = "suspects: Plum, Green, White\nweapons: Rope, Pipe, Dagger\nrooms: Hall, Study, Lounge\n"
@@ -154,6 +154,34 @@ def test_a_huge_deck_gets_a_stated_family_of_suggestions(monkeypatch):
     assert "too many suggestions" in found["notes"][-1]
     assert 8 < len(found["moves"]) <= 20
     assert "Ann suggests White, Pipe, Lounge" in [move["move"] for move in found["moves"]]
+
+
+def test_a_sampled_score_is_within_its_error(monkeypatch):
+    text = "game: kripke-clue\nplayers: Ann, Bob, Cat\nAnn suggests Plum, Rope: Bob shows"
+    sampled = advice(text, top=28)["moves"]
+    monkeypatch.setattr(belief, "sample_size", lambda catalogue: 10**5)
+    exact = {move["move"]: move for move in advice(text, top=28)["moves"]}
+    assert not any("error" in move for move in exact.values())
+    assert all(abs(move["score"] - exact[move["move"]]["score"]) < move["error"] < 0.1 for move in sampled)
+
+
+def test_one_bluff_each(tmp_path):
+    rule = "{ bluff(P, Cards) : put_to(P, Cards) } 1 :- player(P). may_pass(P, Cards) :- bluff(P, Cards)."
+    (tmp_path / "bluff.lp").write_text(rule)
+    text = f"game: clue\nplayers: Ann, Bob, Cat\n{SMALL}me: Ann\nmy cards: Plum, Rope\nBob has Green, Pipe\n"
+
+    def answers(text):
+        ranked = advice(text, [tmp_path / "bluff.lp"], top=27)["moves"]
+        return {each["answer"] for move in ranked if "Green, Rope, Hall" in move["move"] for each in move["answers"]}
+
+    assert answers(text) == {"Bob shows Green", "Cat shows Hall", "nobody shows"}
+    assert answers(text + "Ann suggests Plum, Pipe, Study: Bob passes") == {"Bob shows Green"}
+
+
+def test_a_crowded_table_ranks_a_family_of_suggestions():
+    found = advice(random_game(1, "master-detective", 10, 8).text(), top=2)
+    assert "too many suggestions" in found["notes"][-1]
+    assert [move["error"] > 0 for move in found["moves"]] == [True, True]
 
 
 def test_a_spectator_is_advised_for_the_next_player():

@@ -67,7 +67,7 @@ def test_a_house_rule_on_turns_may_read_the_deal(games):
 
 def test_a_house_rule_on_turns_may_read_the_log(games):
     rule = "next_turn(P) :- logged(S, suggest(P, _), _), said(S, _, passes), not logged(S + 1, _, _)."
-    pairs = [pair for played in games(KRIPKE, rule, count=2) for pair in pairwise(events(played))]
+    pairs = [pair for played in games(KRIPKE, rule) for pair in pairwise(events(played))]
     assert {(one.replies[0].kind, one.player == later.player) for one, later in pairs} == {
         ("passes", True),
         ("shows", False),
@@ -171,6 +171,21 @@ def test_a_question_may_lose_generalized_clue(games):
     [played] = games(GENERALIZED, "losing(ask(ann, P, L)) :- asked(ask(ann, P, L)).")
     assert (column(played, "turns")[0], column(played, "rank")[0]) == (1, 3)
     assert "# Ann is out." in played.log(None)
+
+
+def test_an_edit_that_changes_nothing_meets_the_same_games(games):
+    usual, edited = (games(KRIPKE, rule, count=3) for rule in ("", "roped(P) :- holds(P, rope), player(P)."))
+    assert [played.story() for played in usual] == [played.story() for played in edited]
+
+
+def test_the_ring_is_grounded_each_turn_once_its_tables_disagree_with_clingo(monkeypatch, tmp_path):
+    """As after an edit in place, which leaves no shipped file to compare with."""
+    ring = shutil.copytree(ROOT / "asp", tmp_path / "asp") / "clue" / "ring.lp"
+    ring.write_text(ring.read_text().replace("#max { Step", "#min { Step"))
+    monkeypatch.setattr("pyreason.games.clue.arena.ring.edits_touch", lambda *_, **__: False)
+    setup = "suspects: Plum, Green\nweapons: Rope, Pipe\nrooms: Hall, Study, Attic, Shed, Barn\n"
+    options = RuleOptions(asp=tmp_path / "asp")
+    assert not Match.of("ultimate-detective", SEATS[KRIPKE], setup=setup, options=options).referee.ring
 
 
 def test_the_reader_takes_the_order_of_answers_from_the_rules(tmp_path):

@@ -16,7 +16,7 @@ from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.games.clue.turn_order import standing_of
 
-_WORTH_WEIGHING = 0.25
+WORTH_WEIGHING = 0.25
 _AS_GOOD_AS_SURE = 0.99
 _DEALS = 16
 _MOST_ENVELOPES = 8
@@ -57,7 +57,7 @@ class Verdict:
 def verdict_of(sheet: Sheet, game: Clue, player: str) -> Verdict:
     cards, p, proved = _likeliest(sheet, game)
     events = sheet.log.events()
-    weigh = not proved and p >= _WORTH_WEIGHING and player == game.table.me and _ends_my_turn(events, player)
+    weigh = not proved and p >= WORTH_WEIGHING and player == game.table.me and _ends_my_turn(events, player)
     risk = _risk(sheet, game, events, player) if weigh else None
     return Verdict(Accusation(player, cards), game.write(Accusation(player, cards)), ", ".join(cards), p, proved, risk)
 

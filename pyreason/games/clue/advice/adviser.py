@@ -1,5 +1,6 @@
 """Advice at a Clue table: what to show, whether to accuse, and what to ask."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -8,14 +9,14 @@ import numpy as np
 from pyreason.advice.base import Advice, RankedMove, Request
 from pyreason.advice.goals import Stakes, stakes_in
 from pyreason.advice.outlook import Outlook
-from pyreason.advice.prices import cost_in_words
+from pyreason.advice.prices import SURE, cost_in_words
 from pyreason.advice.wording import MOST_ANSWERS, basis_of, chance, measure_of, prospects
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import name_term
 from pyreason.games.clue.advice import families
 from pyreason.games.clue.advice.accusing import verdict_of
 from pyreason.games.clue.advice.belief import likely_deals
-from pyreason.games.clue.advice.choice import KEY_PRICE, Ranking, rank, worth_a_key
+from pyreason.games.clue.advice.choice import KEY_PRICE, Ranking, errors_of, rank, worth_a_key
 from pyreason.games.clue.advice.horizon import Horizon
 from pyreason.games.clue.advice.showing import card_to_show
 from pyreason.games.clue.advice.turn import Turn
@@ -49,7 +50,9 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     notes.append(f"The game is over: {winners[0]}." if winners else verdict.note())
     if verdict.proved and not request.key:
         win, lose = turn.stakes(verdict.accusation)
-        accusation = RankedMove(verdict.move, 1.0, "Nothing else fits the log.", [("right", 1.0)], win, lose)
+        accusation = RankedMove(
+            verdict.move, 1.0, "Nothing else fits the log.", [("right", 1.0)], win, lose, rate=math.inf
+        )
         return Advice([accusation], "the odds of being right", notes, extras)
     if turn.board:
         extras["keys"] = {player: turn.board.keys.get(name_term(player), 0) for player in game.table.players}
@@ -106,7 +109,14 @@ def _asking(turn: Turn) -> Advice:
     stakes, scored = stakes_in(outlook), zip(ranking.moves, ranking.scores.tolist(), strict=True)
     if stakes.win.any() or stakes.lose.any():
         measure += "; moves that may win come first, and those that may lose last"
-    return Advice([_ranked(turn, outlook, move, score, costs[move], stakes) for move, score in scored], measure, notes)
+    ranked = [_ranked(turn, outlook, move, score, costs[move], stakes) for move, score in scored]
+    if ranked and not worlds.complete:
+        shown = turn.catalogue_of(tuple(turn.moves[move] for move in ranking.moves))
+        prices = np.array([costs[move] for move in ranking.moves])
+        ahead = horizon if ranking.in_suggestions else None
+        errors = errors_of(shown, worlds, ahead, ranking.scores * prices)
+        ranked = [replace(move, error=error) for move, error in zip(ranked, (errors / prices).tolist(), strict=True)]
+    return Advice(ranked, measure, notes)
 
 
 def _measure(outlook: Outlook, ranking: Ranking, key: bool, priced: bool) -> str:
@@ -140,7 +150,10 @@ def _ranked(turn: Turn, outlook: Outlook, index: int, score: float, cost: float,
         clauses.append(f"needs a roll of {needed}")
     if cost != 1:
         clauses.append(f"costs {cost_in_words(cost)}")
-    reason = f"Tells {outlook.information_of(forecast)[0]:.2f} bits: {'; '.join(clauses) or 'its answer is known'}."
+    bits = float(outlook.information_of(forecast)[0])
+    reason = f"Tells {bits:.2f} bits: {'; '.join(clauses) or 'its answer is known'}."
     win, lose = float(stakes.win[index]), float(stakes.lose[index])
     risks = "".join(f"{verb} {chance(p)} of the time. " for verb, p in (("Wins", win), ("Loses", lose)) if p)
-    return RankedMove(game.write(move), score, risks + reason, answers, win, lose)
+    return RankedMove(
+        game.write(move), score, risks + reason, answers, win, lose, rate=math.inf if win > SURE else bits / cost
+    )

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyreason.advice.catalogue import Floats, Indices, descending
+from pyreason.advice.catalogue import Catalogue, Floats, Indices, descending
 from pyreason.advice.goals import stakes_in
 from pyreason.advice.outlook import Outlook
+from pyreason.engine.terms import Term
+from pyreason.engine.worlds import Worlds
 from pyreason.games.clue.advice.horizon import Horizon
 
 KEY_PRICE = 0.45
@@ -15,6 +17,7 @@ KEY_PRICE = 0.45
 _NOTHING = 1e-9
 _SHORTLIST = 24
 _GLANCE = 512
+_BATCHES = 8
 
 
 class Ranking(NamedTuple):
@@ -31,9 +34,9 @@ def rank(
     """Moves that are likelier to win than others, or less likely to lose, come first whatever they tell."""
     costs, stakes = np.ones(len(moves)) if costs is None else costs, stakes_in(outlook)
     risks, tiers = (stakes.lose - stakes.win)[list(moves)].round(9), list[Ranking]()
-    for risk in np.unique(risks) if moves else [0]:
+    for risk in sorted(set(risks.tolist())) or [0]:
         if (wanted := count - sum(len(tier.moves) for tier in tiers)) > 0:
-            places = np.flatnonzero(risks == risk)
+            places: list[int] = np.flatnonzero(risks == risk).tolist()
             alike = horizon if not tiers or tiers[0].in_suggestions else None
             tiers.append(_by_score(outlook, alike, [moves[place] for place in places], wanted, costs[places]))
     scores = [tier.scores * (tier.in_suggestions == tiers[0].in_suggestions) for tier in tiers]
@@ -43,8 +46,7 @@ def rank(
 def _by_score(outlook: Outlook, horizon: Horizon | None, moves: Sequence[int], count: int, costs: Floats) -> Ranking:
     """Without a horizon, one move ahead."""
     if horizon and moves:
-        if isinstance(move := outlook.catalogue.moves[moves[0]], tuple) and move[0] == "ask":
-            horizon = horizon.for_keys()
+        horizon = _fitting(horizon, outlook.catalogue.moves[moves[0]])
         kept = _shortlist(outlook, horizon, np.asarray(moves), costs, max(count, _SHORTLIST))
         scores = outlook.measure(np.asarray(moves)[kept], horizon.saved_by) / costs[kept]
         if scores.max() > _NOTHING:
@@ -61,6 +63,25 @@ def _shortlist(outlook: Outlook, horizon: Horizon, moves: Indices, costs: Floats
         return np.arange(len(moves))
     scores = (outlook.glance(_GLANCE).measure(moves, horizon.saved_by) / costs).round(9)
     return np.flatnonzero(scores >= np.unique(scores)[-count:][0])
+
+
+def errors_of(moves: Catalogue, worlds: Worlds, horizon: Horizon | None, scores: Floats) -> Floats:
+    """Of the sampled `scores` of all these moves: three standard errors by batch means, and the sample's bias.
+
+    A batch's score is biased about as many times more than the whole sample's as there are batches.
+    """
+    horizon = horizon and _fitting(horizon, moves.moves[0])
+    batches = np.array_split(np.random.default_rng(0).permutation(worlds.size), _BATCHES)
+    outlooks, every = [Outlook(moves, worlds.take(batch)) for batch in batches], range(len(moves.moves))
+    found = np.array([each.measure(every, horizon.saved_by if horizon else each.information_of) for each in outlooks])
+    errors: Floats = 3 * found.std(axis=0, ddof=1) / np.sqrt(_BATCHES) + abs(found.mean(axis=0) - scores) / (
+        _BATCHES - 1
+    )
+    return errors
+
+
+def _fitting(horizon: Horizon, move: Term) -> Horizon:
+    return horizon.for_keys() if isinstance(move, tuple) and move[0] == "ask" else horizon
 
 
 def worth_a_key(ranking: Ranking, price: float = KEY_PRICE) -> Ranking:

@@ -118,8 +118,10 @@ class Turn:
         earlier = [
             replace(each, reply=None) for each in asked if self.game.table.hidden and each.reply and each.reply.card
         ]
-        history = self._facts if answers_follow_log(self.game.rules) else ()
-        return catalogue_of(self.game.setup, tuple(dict.fromkeys((*self.moves, *earlier))), history)
+        return self.catalogue_of(tuple(dict.fromkeys((*self.moves, *earlier))))
+
+    def catalogue_of(self, moves: tuple[Move, ...]) -> Catalogue:
+        return catalogue_of(self.game.setup, moves, self._facts if answers_follow_log(self.game.rules) else ())
 
     @cached_property
     def _facts(self) -> tuple[Term, ...]:

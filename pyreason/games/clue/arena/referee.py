@@ -113,7 +113,7 @@ class ClueState(TurnTaking):
             while board and self._is_in(player) and (yield from self._key(seat)):
                 yield from self._accusations(self._standing.accusing_after)
 
-    def _awake(self, players: Sequence[str]) -> Sequence[str]:
+    def _awake(self, players: tuple[str, ...]) -> tuple[str, ...]:
         """From the first who is not waiting in vain to know the solution."""
         for player in players:
             view = self._views[player]

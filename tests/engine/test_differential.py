@@ -9,8 +9,8 @@ from pyreason.engine import circuit
 from pyreason.engine.constructs import Construct
 from pyreason.engine.counting.backends import BACKENDS
 from pyreason.engine.counting.problem import Budget, Problem
-from pyreason.engine.reasoning import first_to_count
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.reasoning import first_to_count, reason
+from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.differential.checks import (
     clue,
@@ -33,7 +33,6 @@ ONCE_WRONG = [
     ["{ holds(a,1..2) }.", ":- #sum { 2000000000,I : holds(a,I); 7,x : not holds(a,1) } < 2100000000."],
     ["holds(P,I) : cell(P,I) :- cell(P,_).", "{ holds(a,3); r; e(2) : holds(b,1) } = 1 :- holds(a,1)."],
     ["{ holds(P,I) } :- cell(P,I).", "q :- holds(a,Y); holds(b,Y); entered."],
-    ["{ holds(a,1); q }.", ":- not q."],
     [
         "{ holds(a,1) }. r :- r; q. #external e(2). [free]",
         "q :- #sum { 2,k : e(2), not not e(2); -1,h : not r; -2,g : holds(a,1) } != 1.",
@@ -74,7 +73,13 @@ def test_every_sampler_agrees_with_clingo():
 
 @pytest.mark.parametrize("statements", ONCE_WRONG)
 def test_what_once_differed(statements):
-    assert fault_of(counting, 0, statements, set()) is None
+    assert [fault_of(counting, turn, statements, set()) for turn in range(3)] == [None] * 3
+
+
+def test_what_once_differed_for_the_solvers_last_atom():
+    program = program_of("{ holds(a,1..2) }. :- not holds(a,2).")
+    one, two = program.world_atoms.values()
+    assert Solver(program, [-one, -two]).consequences() == ({-one}, set())
 
 
 @pytest.mark.parametrize("statement", ["#edge (1,2) : holds(a,1). #edge (2,1) : holds(a,2).", "-holds(a,1)."])
@@ -89,6 +94,8 @@ def test_a_disjunction_that_forbids_nothing_leaves_every_deal():
 
 
 def test_a_sum_past_clingos_numbers_is_a_message(cli, write, kripke):
+    with pytest.raises(pyreason.LogError):  # nor does a counter answer in clingo's place
+        reason(program_of(" ".join(ONCE_WRONG[2])))
     run = cli(
         "sheet",
         kripke,

@@ -8,7 +8,6 @@ from itertools import chain
 from pyreason.engine import sandbox
 from pyreason.engine.faults import ClingoError, RuleError
 from pyreason.engine.grounder import write_aspif
-from pyreason.engine.outline import runaway_hint
 from pyreason.engine.program import Program
 from pyreason.engine.rules import Rules, Source
 from pyreason.engine.scan import refuse_directives
@@ -68,6 +67,8 @@ def aspif_of(text: str, rules: Rules, below: str = "") -> tuple[str, int]:
             last = worker.run(f"grounding {rules.title}", write_aspif, text, worker.scratch.path, below)
             aspif = worker.scratch.take()
     except LimitError as error:
+        from pyreason.engine.outline import runaway_hint
+
         raise LimitError(f"{error}{runaway_hint(rules)}") from None
     if not aspif.endswith("\n0\n"):  # clingo does not notice when it cannot write
         cause = "the disk is full, or there is a limit on the size of a file (ulimit -f)"

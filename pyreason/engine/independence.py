@@ -7,7 +7,7 @@ stems from one set alone. If keys join all the atoms of each rule, then no insta
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pyreason.engine import sandbox, syntax
+from pyreason.engine import sandbox
 from pyreason.engine.rules import Rules
 from pyreason.engine.slicing import predicates_of
 from pyreason.engine.statements import Joins, Path, Places
@@ -72,4 +72,6 @@ def _keyed(atom: Places, keys: set[Path]) -> Iterator[str]:
 
 @lru_cache(maxsize=16)
 def _joins(text: str) -> list[Joins] | None:
+    from pyreason.engine import syntax  # a single sheet never needs it
+
     return sandbox.run("reading the rules", syntax.joins, text)

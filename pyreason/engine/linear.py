@@ -10,6 +10,7 @@ from pyreason.limits import check_time
 
 _MOST_HELPERS = 150
 _MOST_NEW_NODES = 3_000
+_DEEPEST = 100
 
 
 class Row(NamedTuple):
@@ -149,19 +150,33 @@ class _Simplifier:
         self._known = dict(self.fixed)
         return self.propagate(constraints)
 
-    def resolve(self, literal: int) -> int:
+    def resolve(self, literal: int, room: int = _DEEPEST) -> int:
         known = self._known
         if literal in known:
             return known[literal]
+        if not room:
+            return self._resolve_from_below(literal)
         atom = abs(literal)
         bound, inputs, weights = self._gates.get(atom) or self.simple.get(atom) or NEVER
         if bound == 1 == len(inputs) and not weights:
-            result = known.get(inputs[0]) or self.resolve(inputs[0])
+            result = known.get(inputs[0]) or self.resolve(inputs[0], room - 1)
         else:
-            resolved = [known.get(each) or self.resolve(each) for each in inputs]
+            resolved = [known.get(each) or self.resolve(each, room - 1) for each in inputs]
             result = self._weighted(bound, resolved, weights) if weights else self._counted(bound, resolved)
         known[atom], known[-atom] = result, -result
         return result if literal > 0 else -result
+
+    def _resolve_from_below(self, literal: int) -> int:
+        """For a chain of derivations that is longer than Python's stack. It is slower."""
+        stack = [literal]
+        while stack:
+            atom = abs(stack[-1])
+            inputs = () if atom in self._known else (self._gates.get(atom) or self.simple.get(atom) or NEVER)[1]
+            if waiting := [each for each in inputs if each not in self._known]:
+                stack += waiting[::-1]
+            else:
+                self.resolve(stack.pop())
+        return self._known[literal]
 
     def _counted(self, bound: int, inputs: list[int]) -> int:
         bound -= inputs.count(TRUE)

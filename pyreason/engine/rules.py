@@ -1,6 +1,5 @@
 """Rule files, read once with all that they include."""
 
-import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from pathlib import Path
 from pyreason.engine import sandbox
 from pyreason.engine.faults import ClingoError, Fault, Listing, RuleError
 from pyreason.engine.grounder import proofread
+from pyreason.engine.parsed import noted
 from pyreason.engine.scan import MAX_FILES, Include, Scanned, scan, without_comments
 from pyreason.engine.statements import Span
 from pyreason.engine.terms import Term, show
@@ -64,7 +64,9 @@ class Rules:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()
+        from hashlib import sha256  # slow to import, and only tables need it
+
+        return sha256(self.text.encode()).hexdigest()
 
     @cached_property
     def listing(self) -> Listing:
@@ -220,7 +222,7 @@ class _Reader:
 def _mistakes(text: str, name: str) -> list[Fault]:
     """Each file is parsed alone, so that one that stops in mid-rule cannot run on into the next."""
     try:
-        sandbox.run(f"reading {name}", proofread, text)
+        noted("mistakes", name, text, lambda: sandbox.run(f"reading {name}", proofread, text) or [])
     except ClingoError as error:
         return Listing(without_comments(text), text, [(1, name)]).faults(error)
     return []

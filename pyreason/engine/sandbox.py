@@ -195,7 +195,7 @@ def _out_of_memory(activity: str, detail: str = "") -> LimitError:
 
 def fork_worker() -> None:
     """For a process that has just started, and has no threads: a copy of it is a worker that need not load clingo."""
-    from pyreason.engine import consequences, grounder, syntax  # noqa: F401 (both ends need them)
+    from pyreason.engine import consequences, grounder  # noqa: F401 (both ends need them)
 
     if hasattr(os, "fork"):
         _idle.append(Worker(fork=True))

@@ -1,6 +1,5 @@
 """A game as it is set up: its rules, and the facts that everyone at the table knows."""
 
-import hashlib
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -49,9 +48,11 @@ class Setup:
 
     @cached_property
     def digest(self) -> str:
+        from hashlib import sha256  # slow to import, and only tables need it
+
         # Fingerprints use Python's hash of tuples, which may change with its version.
         parts = (_TABLE_FORMAT, clingo.__version__, sys.version_info[:2], self.rules.digest, fact_text(self.facts))
-        return hashlib.sha256(repr(parts).encode()).hexdigest()
+        return sha256(repr(parts).encode()).hexdigest()
 
 
 @lru_cache(maxsize=16)

@@ -6,9 +6,10 @@ turns and scores. Nor need the rules that no entry can reach be grounded again f
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pyreason.engine import sandbox, syntax
+from pyreason.engine import sandbox
+from pyreason.engine.parsed import noted
 from pyreason.engine.rules import Rules
 from pyreason.engine.scan import refuse_directives
 from pyreason.engine.statements import Written
@@ -79,4 +80,10 @@ def _text(statements: Iterable[Written], rules: Rules) -> str:
 def split_statements(text: str, name: str = "the rules") -> list[Written]:
     """Of a text that has been scanned."""
     refuse_directives(text, name)
-    return sandbox.run(f"reading {name}", syntax.written, text)
+
+    def parse() -> list[Any]:
+        from pyreason.engine import syntax  # slow to import, and seldom needed
+
+        return [(*each[:3], *map(sorted, each[3:])) for each in sandbox.run(f"reading {name}", syntax.written, text)]
+
+    return [Written(*each[:3], *map(frozenset, each[3:])) for each in noted("statements", name, text, parse)]

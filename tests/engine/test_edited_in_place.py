@@ -9,6 +9,7 @@ import pytest
 import pyreason
 from pyreason import limits
 from pyreason.engine import sandbox
+from pyreason.engine.parsed import noted
 from pyreason.engine.rules import shipped_rules
 from tests.support import ROOT
 
@@ -44,6 +45,16 @@ def test_an_edit_counts_at_once_in_a_running_process(asp, kripke):
     assert pyreason.load(kripke).sheet().to_dict()["worlds"] == 300
     append(asp / "clue/deal.lp", ":- holds(envelope, plum).")
     assert pyreason.load(kripke).sheet().to_dict()["worlds"] == 200
+
+
+def test_a_damaged_note_of_the_parse_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYREASON_CACHE", str(tmp_path))
+    assert noted("statements", "asp/a.lp", "a.", lambda: ["first"]) == ["first"]
+    assert noted("statements", "asp/a.lp", "a.", lambda: ["second"]) == ["first"]
+    (note,) = tmp_path.glob("parsed/*")
+    for damaged in (note.read_text().replace("first", "fist"), "[1", "7"):
+        note.write_text(damaged)
+        assert noted("statements", "asp/a.lp", "a.", lambda: ["again"]) == ["again"]
 
 
 def test_an_endless_rule_is_stopped_and_named(cli, asp, kripke, monkeypatch):

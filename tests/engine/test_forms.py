@@ -119,6 +119,11 @@ def test_helper_choices_cost_no_exactness():
     assert knowledge.worlds == math.comb(30, 15) ** 2 - math.comb(29, 15) ** 2
 
 
+def test_a_long_chain_of_derivations_is_counted():
+    chain = "{ holds(a,0..1) }. on(0) :- holds(a,0). on(N + 1) :- on(N), holds(a,1), N < 1500. :- on(1500)."
+    assert reason(program_of(chain)).worlds == 3
+
+
 def test_odds_are_never_certain_without_proof():
     program = program_of("{ holds(a,1) }. weight(x,0,1) :- holds(a,1).")
     (tally,) = reason(program).tally(list(program.world_atoms.values()))

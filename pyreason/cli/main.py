@@ -23,6 +23,7 @@ COMMANDS = {
     "knows": "who knows what, such as whether Bob knows that I know the weapon",
     "advise": "the best moves",
     "play": "a prompt for use at the table",
+    "serve": "a page for a phone at the table",
     "crosscheck": "check the deductions against a SAT solver's",
     "export": "a position as a logic program, CNF, CSV or a web page",
     "rules": "list, copy, check, compare, test and profile rule files",
@@ -76,6 +77,8 @@ def _module_of(name: str) -> ModuleType:
             from pyreason.cli import advise as command
         case "play":
             from pyreason.cli import play as command
+        case "serve":
+            from pyreason.cli import serve as command
         case "crosscheck":
             from pyreason.cli import crosscheck as command
         case "export":

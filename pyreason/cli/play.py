@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 
 from pyreason.cli.common import add_rule_options, rule_options
-from pyreason.cli.main import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
+from pyreason.cli.statuses import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
 from pyreason.loading import STANDARD_INPUT
@@ -27,16 +27,27 @@ def configure(parser: ArgumentParser) -> None:
     add_rule_options(parser)
 
 
-def run(arguments: Namespace) -> int:
-    path, out = Path(arguments.log), console()
+def open_session(arguments: Namespace) -> Session:
+    path = Path(arguments.log)
     if arguments.log == STANDARD_INPUT:
-        raise LogError("play needs a file to keep the game in; standard input is where it reads the entries")
+        raise LogError("this needs a file to keep the game in; standard input cannot be written to")
     if not path.resolve().parent.is_dir():
         raise LogError("there is no such folder", source=str(path.parent))
     session = Session(path, rule_options(arguments))
     if not session.is_new:
         with time_limit(arguments.time_limit):
             session.log  # noqa: B018 (a log that cannot be read is refused before anything is added to it)
+    return session
+
+
+def report_unsaved(session: Session, errors: Console) -> None:
+    for change in session.store.unsaved:
+        lost = change.new if change.new is not None else f"(removed) {change.old}"
+        errors.print(say(f"not saved, line {change.number}: {lost}"), soft_wrap=True)
+
+
+def run(arguments: Namespace) -> int:
+    session, out = open_session(arguments), console()
     interactive = bool(sys.stdin) and sys.stdin.isatty() and out.is_terminal
     errors = out if interactive else console(sys.stderr)
     commands = Commands(session, out, errors, arguments.time_limit, redraw=interactive)
@@ -46,9 +57,7 @@ def run(arguments: Namespace) -> int:
         else:
             status = _from_pipe(commands, errors, arguments.time_limit)
     finally:
-        for change in session.store.unsaved:
-            lost = change.new if change.new is not None else f"(removed) {change.old}"
-            errors.print(say(f"not saved, line {change.number}: {lost}"), soft_wrap=True)
+        report_unsaved(session, errors)
     return status if session.store.is_saved else BAD_INPUT
 
 

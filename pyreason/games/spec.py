@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pyreason.engine.rules import Rules
     from pyreason.games.base import Cell, Game
     from pyreason.games.log import Log
+    from pyreason.games.page import Page
     from pyreason.logs.header import Header
 
 
@@ -52,6 +53,12 @@ class GameSpec(ABC):
     def knows(self, log: Log, question: str) -> Verdict:
         """Who knows what, asked in words, of a log whose entries fit together."""
         raise LogError(f"questions about knowledge are for kripke-clue and other small decks, not {log.game.name}")
+
+    def page_class(self) -> type[Page]:
+        """The set-up, the turn and the entries, for the page and the prompt."""
+        from pyreason.games.page import Page
+
+        return Page
 
     @abstractmethod
     def game_class(self) -> type[Game[Any]]:

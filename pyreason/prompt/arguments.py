@@ -10,7 +10,7 @@ from pyreason.logs.words import quoted, whole_number
 if TYPE_CHECKING:
     from pyreason.advice.base import Request
 
-_OPTION = re.compile(r"(?<!\S)(?:--)?(key|roll|top|rooms)(?:[=:]|(?!\S))", re.IGNORECASE)
+_OPTION = re.compile(r"(?<!\S)(?:--)?(key|roll|top|effort|rooms)(?:[=:]|(?!\S))", re.IGNORECASE)
 _GAP = re.compile(r"\s*,\s*|\s+(?:has|have|holds|lacks|is not|is|not)\s+|\s+", re.IGNORECASE)
 _MOST_GAPS = 12
 
@@ -41,9 +41,10 @@ def advice_request(text: str) -> "Request":
     before, *parts = _OPTION.split(text)
     options = {name.lower(): value.strip(" ,") for name, value in zip(parts[::2], parts[1::2], strict=True)}
     if stray := before.strip() or options.get("key"):
-        raise LogError(f"expected key, roll N, top N or rooms A, B, found {quoted(stray)}")
+        raise LogError(f"expected key, roll N, top N, effort N or rooms A, B, found {quoted(stray)}")
     numbers = {
-        name: whole_number(options[name], f'a number after "{name}"') for name in options.keys() & {"roll", "top"}
+        name: whole_number(options[name], f'a number after "{name}"')
+        for name in options.keys() & {"roll", "top", "effort"}
     }
     rooms = tuple(room.strip() for room in options["rooms"].split(",")) if "rooms" in options else None
-    return Request(rooms, numbers.get("roll"), "key" in options, numbers.get("top", Request.top))
+    return Request(rooms, key="key" in options, **numbers)

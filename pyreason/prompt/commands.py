@@ -1,16 +1,19 @@
 """What a line at the prompt does."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 
 from rich.console import Console, RenderableType
 from rich.table import Column, Table
+from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.errors import LimitError, LogError
 from pyreason.games.log import Log
+from pyreason.games.page import Turn, page_of
 from pyreason.limits import time_limit
 from pyreason.logs.lines import split_comment
 from pyreason.logs.names import is_near, unknown
@@ -23,8 +26,10 @@ from pyreason.views.terminal import say
 from pyreason.views.why import labelled
 
 HELP = {
-    "why": ("PLACE ITEM", "the argument for a cell"),
-    "advise": ("[OPTIONS]", "the best moves; options: key, roll N, top N, rooms A, B"),
+    "why": ("PLACE ITEM", "the argument for a cell; or for a CONDITION"),
+    "ask": ("CONDITION", "whether the body of a rule holds, and its odds"),
+    "worlds": ("[N]", "a few whole worlds, drawn by their odds"),
+    "advise": ("[OPTIONS]", "the best moves: key, roll N, top N, effort N, rooms A, B"),
     "what if": ("ENTRY", "the sheet after an entry that is not kept"),
     "undo": ("", "take back the last change"),
     "redo": ("", "make it again"),
@@ -32,7 +37,7 @@ HELP = {
     "delete": ("[LINE]", "remove a line, by default the last entry"),
     "fix": ("[N]", "after a clash, make one of the corrections that were offered"),
     "log": ("", "the log, with its line numbers"),
-    "sheet": ("", "the sheet, with the rule files read again; Enter alone redraws it"),
+    "sheet": ("", "the whole sheet, with the rule files read again"),
     "help": ("", "this list"),
     "quit": ("", "leave; so does Ctrl-D"),
 }
@@ -44,6 +49,7 @@ _ALIASES = {
     "?": "help",
     "advice": "advise",
 }
+_WORLDS = 3
 _COMMAND = re.compile(r"\s*(what\s+if|\S+)\s*(.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -58,6 +64,7 @@ class Commands:
         self._drawn: Sheet | None = None
         self._conflict: Conflict | None = None
         self._lines_moved = False
+        self._samples = count()
 
     def run(self, text: str) -> None:
         """Raises LogError or LimitError for a line that is refused."""
@@ -111,16 +118,23 @@ class Commands:
             self._errors.print(say(f"NOT SAVED: {store.path}: {cause}. {advice}", "bold red"))
         return store.is_saved
 
-    def draw(self) -> bool:
-        """The sheet, or the clash that leaves none. Returns whether the entries fit."""
+    def turn(self) -> Turn:
+        """A fault in the rules of play takes nothing from the rest of the prompt."""
+        with suppress(LogError, LimitError), time_limit(self._seconds):
+            return page_of(self.session.log).turn()
+        return Turn()
+
+    def draw(self, notes: Sequence[Text] = (), whole: bool = False) -> bool:
+        """The sheet, or the clash that leaves none, and then the notes. Returns whether the entries fit."""
         with time_limit(self._seconds):
             sheet = sheet_of(self.session.log)
             if sheet is None:
                 self._out.print(render(conflict := self._clash()))
                 if self._redraw:
-                    self._out.print(say(_repairs(conflict), "bold"))
+                    self._out.print(say(_repairs(conflict), "bold"), *notes, sep="\n")
                 return False
-            self._out.print(render_redraw(sheet, self._drawn))
+            fit = self._out if self._redraw and self._out.is_terminal and not whole else None
+            self._out.print(render_redraw(sheet, self._drawn, notes, fit))
             self._drawn = sheet
             return True
 
@@ -129,16 +143,18 @@ class Commands:
             self._conflict = conflict_of(self.session.log)
         return self._conflict
 
-    def _changed(self, changes: Changes, tell: bool = True) -> None:
+    def _changed(self, changes: Changes, tell: bool = True, before: Log | None = None) -> None:
         """Saved before anything is reasoned out, which may be slow or be interrupted."""
         with suppress(OSError, LogError, LimitError):  # `run` tries again, and says so
             self.session.store.save()
+        notes = [say(change.in_words()) for change in changes if tell]
         if self._redraw and any((text or "").partition("#")[0].strip() for each in changes for text in each[1:3]):
-            self.draw()
-        for number, old, new, _ in changes if tell else ():
-            self._out.print(say(f"Line {number} is now: {new}" if new is not None else f"Removed line {number}: {old}"))
+            self.draw([*notes, *(_skipped_turn(before, self.session.log) if before else ())])
+        elif notes:
+            self._out.print(*notes, sep="\n")
 
     def _entry(self, text: str) -> None:
+        before = self.session.log
         try:
             self.session.do(changes := self.session.adding(text))
         except LogError as error:
@@ -151,7 +167,7 @@ class Commands:
                 return
             self.draft = text
             raise LogError(error.cause) if error.line == len(self.session.document.lines) + 1 else error from None
-        self._changed(changes, tell=not changes[0].at_end)
+        self._changed(changes, tell=not changes[0].at_end, before=before)
 
     def _numbered(self, rest: str) -> tuple[int, str]:
         if self._lines_moved:
@@ -205,12 +221,38 @@ class Commands:
             self.draw()
 
     def _why(self, rest: str) -> None:
-        from pyreason.analysis.why import explain
+        from pyreason.analysis.ask import condition_of
+        from pyreason.analysis.why import explain, explain_condition
 
-        self._answer(lambda sheet: render(explain(sheet, *cell_of(rest, sheet))))
+        def argued(sheet: Sheet) -> RenderableType:
+            try:
+                cell = cell_of(rest, sheet)
+            except LogError as no_cell:
+                try:
+                    condition = condition_of(sheet.log, rest)
+                except LogError as error:
+                    raise error if re.search(r"\w\(", rest) else no_cell from None
+                return render(explain_condition(sheet, condition))
+            return render(explain(sheet, *cell))
+
+        self._answer(argued)
+
+    def _ask(self, rest: str) -> None:
+        from pyreason.analysis.ask import ask, condition_of
+
+        self.draft = f"ask {rest}"
+        condition = condition_of(self.session.log, rest)
+        self.draft = ""
+        self._answer(lambda sheet: render(ask(sheet, condition)))
+
+    def _worlds(self, rest: str) -> None:
+        from pyreason.analysis.worlds import draw_worlds
+
+        number = whole_number(rest, "a number of worlds") if rest else _WORLDS
+        self._answer(lambda sheet: render(draw_worlds(sheet, number, next(self._samples))))
 
     def _advise(self, rest: str) -> None:
-        from pyreason.advice.base import advise
+        from pyreason.advice.added import advise
 
         self._answer(lambda sheet: render(advise(sheet, advice_request(rest))))
 
@@ -233,13 +275,21 @@ class Commands:
 
     def _sheet(self, _: str) -> None:
         self.session.read_again()
-        self.draw()
+        self.draw(whole=True)
 
     def _help(self, _: str) -> None:
         self._out.print(*_help(), sep="\n")
 
     def _quit(self, _: str) -> None:
         self.finished = True
+
+
+def _skipped_turn(before: Log, after: Log) -> Iterator[Text]:
+    """Only a warning: people do miss turns, and a turn may pass with nothing to write down."""
+    if len(after.entries) > len(before.entries) and after.entries[-1].is_games_own:
+        with suppress(LogError):
+            if player := page_of(before).skipped_by(after.entries[-1].event):
+                yield say(f"Was {player}'s turn skipped?", "yellow")
 
 
 def _repairs(conflict: Conflict) -> str:
@@ -249,7 +299,7 @@ def _repairs(conflict: Conflict) -> str:
 
 def _help() -> Iterator[RenderableType]:
     yield say('Type an entry, the answer to the last one, a header line such as "hands: 6", or a # comment.')
-    yield say("Tab completes, and Ctrl-C clears the line.")
+    yield say("Tab begins the next player's entry, and completes names. Ctrl-C clears the line.")
     table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
     for name, (arguments, meaning) in HELP.items():
         table.add_row(say(f"  {name} {arguments}"), say(meaning))

@@ -29,6 +29,11 @@ class Change(NamedTuple):
     at_end: bool = False
     """A new line goes to the end, wherever that is by now."""
 
+    def in_words(self) -> str:
+        if self.new is None:
+            return f"Removed line {self.number}: {self.old}"
+        return f"Line {self.number} is now: {self.new}"
+
     def undone(self) -> "Change":
         return self._replace(old=self.new, new=self.old)
 

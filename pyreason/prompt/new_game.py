@@ -1,109 +1,97 @@
-"""The header of a new log, by asking for it."""
+"""The header of a new log, by asking the questions that its game provides."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from pathlib import Path
 
+from pyreason.engine.rules import Rules
 from pyreason.errors import LimitError, LogError
-from pyreason.games.clue.game import Clue
 from pyreason.games.log import Log
-from pyreason.games.registry import GAMES, find_game
+from pyreason.games.page import Question, page_of
+from pyreason.games.reading import read_log
+from pyreason.games.registry import GAMES, find_spec
+from pyreason.games.rule_files import RuleOptions, game_rules
+from pyreason.limits import time_limit
 
-Ask = Callable[[str, str, Sequence[str]], str]
-"""(question, the answer so far, names to complete) to the answer."""
-
-
-class _Question(NamedTuple):
-    key: str
-    text: str
-    choices: Sequence[str] = ()
-    optional: bool = True
+BACK = "<"
 
 
-_PLAYERS = _Question("players", "Who plays, in seat order (with commas)?", optional=False)
-_ME = _Question("me", "Which of them are you (nothing for a spectator)?")
-_MY_CARDS = _Question("my cards", "Which cards do you hold?")
+class NewGame:
+    """A `Draft`, made anew from all the answers so far. To go back is to leave the last one out."""
+
+    def __init__(self, path: Path, options: RuleOptions) -> None:
+        self._path, self._options = path, options
+        self.answers: dict[str, str] = {}
+
+    def after(self, typed: Sequence[str]) -> Question | None:
+        """The next question. Raises LogError or LimitError for an answer that will not do."""
+        self.answers = {}
+        for at, question in enumerate(self._questions()):
+            if at == len(typed):
+                if self.answers:
+                    self.log()
+                return question
+            self.answers[question.key] = answer = " ".join(typed[at].split())
+            if "#" in answer or not (answer or question.blank):
+                raise LogError('a "#" would begin a comment' if answer else "this needs an answer")
+        log = self._read()
+        self.answers |= {key: value for key, value in page_of(log).spelt_out().items() if value}
+        return None
+
+    def _questions(self) -> Iterator[Question]:
+        files = sorted(file.name for file in self._path.parent.glob("*.lp"))
+        yield Question("game", "Which game (a built-in one, or a .lp file)?", [*GAMES, *files])
+        yield from find_spec(self.answers["game"]).page_class().questions(self.answers, self)
+
+    def lines(self) -> list[str]:
+        return [f"{key}: {value}" for key, value in self.answers.items() if value]
+
+    def _read(self) -> Log:
+        return read_log("\n".join(self.lines()), str(self._path), self._path.parent, self._options)
+
+    def log(self) -> Log | None:
+        try:
+            return self._read()
+        except LogError as error:
+            if "the header needs" in error.cause:  # a line that is yet to be asked for
+                return None
+            raise
+
+    def game(self) -> str:
+        return find_spec(self.answers["game"]).name
+
+    def rules(self) -> Rules:
+        return game_rules(self.game(), self._options)
+
+    def fault(self, error: LogError | LimitError) -> tuple[str, int]:
+        """(what to say, how many answers come before the one at fault). A rule file's fault keeps its file and line."""
+        last = len(self.answers) - 1
+        if not isinstance(error, LogError) or (error.source or "").lower().endswith(".lp"):
+            return str(error), last
+        written = [at for at, value in enumerate(self.answers.values()) if value]
+        return error.cause, written[error.line - 1] if error.line and 2 <= error.line <= len(written) else last
 
 
-def _questions(answers: dict[str, str]) -> Iterator[_Question]:
-    """Each is chosen once those before it are answered."""
-    yield _Question("game", f"Which game ({', '.join(GAMES)}, or a .lp file)?", list(GAMES), optional=False)
-    game = "" if answers["game"].lower().endswith(".lp") else find_game(answers["game"])
-    family = GAMES[game].rule_file.partition("/")[0] if game else ""
-    if family == "planet_x":
-        yield _Question("board", "Which board (standard, or expert)?", ["standard", "expert"])
-        yield _Question("players", "Who plays (with commas; nothing if you play alone)?")
-    elif family:
-        yield _PLAYERS
-    if answers.get("players"):
-        yield _ME
-    if family == "werewolf":
-        yield _Question("roles", "Which roles are in play, the center's three included?", optional=False)
-    elif game == "generalized-clue":
-        yield _Question("hidden", "How many cards are hidden?", optional=False)
-        yield _Question("hands", "How many cards does each player hold?", optional=False)
-    elif family == "clue":
-        if game == "clue":
-            yield _Question(
-                "edition", "Which deck (nothing for Mrs White's, 2016 for Dr Orchid's)?", ["classic", "2016"]
-            )
-        if game != "ultimate-detective":
-            yield _Question("face up", "Which cards lie face up on the table (nothing if none)?")
-        if "," not in answers["players"].replace(",", "", 1):
-            yield _Question("face down", "How many lie face down, besides the envelope (nothing if none)?")
-        yield _Question("hands", "How many cards does each hold, in seat order (nothing if you do not know)?")
-    if family == "clue" and answers.get("me"):
-        yield _MY_CARDS
-        if game == "ultimate-detective":
-            yield _Question("my pawn", "Which suspect is your pawn?")
-
-
-def ask_for_header(ask: Ask, read: Callable[[list[str]], Log], complain: Callable[[str], None]) -> list[str]:
-    """`read` reads a header's lines. An answer that it refuses is asked for again, even an earlier one."""
-    answers: dict[str, str] = {}
-    asked: dict[str, _Question] = {}
-    log: Log | None = None
-
-    def lines() -> list[str]:
-        return [f"{key}: {value}" for key, value in answers.items() if value]
-
-    for question in _questions(answers):
-        asked[question.key] = question
-        while True:
-            answer = ask(
-                question.text, answers.get(question.key, ""), question.choices or _names(question, log, answers)
-            )
-            answers[question.key] = answer = " ".join(answer.split())
-            try:
-                if "#" in answer or not (answer or question.optional):
-                    raise LogError('a "#" would begin a comment' if answer else "this needs an answer")
-                log = read(lines())
-                break
-            except (LogError, LimitError) as error:
-                cause, line = _fault(error)
-                if cause.startswith("the header needs"):  # a line that is yet to be asked for
-                    break
-                complain(cause)
-                keys = [key for key, value in answers.items() if value]
-                if 2 <= line <= len(keys):
-                    question = asked[keys[line - 1]]
-    if log and isinstance(log.game, Clue):  # a prefix is fine to type, but not to read a week later
-        table = log.game.table
-        whole = {"me": table.me, "my cards": ", ".join(table.my_cards or ()), "face up": ", ".join(table.face_up)}
-        whole["my pawn"] = table.my_pawn
-        answers |= {key: value for key, value in whole.items() if value}
-    return lines()
-
-
-def _fault(error: LogError | LimitError) -> tuple[str, int]:
-    """(what to say, the header's line at fault or 0). A fault in a rule file keeps its own file and line."""
-    if isinstance(error, LogError) and not (error.source or "").lower().endswith(".lp"):
-        return error.cause, error.line or 0
-    return str(error), 0
-
-
-def _names(question: _Question, log: Log | None, answers: dict[str, str]) -> Sequence[str]:
-    if question is _ME:
-        return [name.strip() for name in answers["players"].split(",")]
-    if log and isinstance(log.game, Clue) and question.key in ("face up", "my cards", "my pawn"):
-        return log.game.table.deck.cards
-    return ()
+def ask_for_header(
+    game: NewGame, ask: Callable[[Question, str], str], complain: Callable[[str], None], seconds: float
+) -> list[str]:
+    """`ask` is also given the last answer to its question. One that is refused is asked for again."""
+    typed: list[str] = []
+    earlier: dict[str, str] = {}
+    while True:
+        try:
+            with time_limit(seconds):
+                question = game.after(typed)
+        except (LogError, LimitError) as error:
+            cause, at = game.fault(error)
+            if not typed:
+                raise
+            complain(cause)
+            del typed[at:]
+            continue
+        if question is None:
+            return game.lines()
+        if (answer := ask(question, earlier.get(question.key, ""))).strip().endswith(BACK):
+            del typed[-1:]
+        else:
+            typed.append(answer)
+            earlier[question.key] = answer

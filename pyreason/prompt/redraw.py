@@ -1,19 +1,37 @@
 """The sheet after a change, with the news last, where a short terminal still shows it."""
 
-from rich.console import Group, RenderableType
+from collections.abc import Sequence
+
+from rich.console import Console, Group, RenderableType
+from rich.text import Text
 
 from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.sheet import Sheet
+from pyreason.games.page import page_of
 from pyreason.views.sheet import changed_cells, render_sheet
-from pyreason.views.terminal import plural, say
+from pyreason.views.terminal import percent, plural, say
 
 _MOST_NAMED = 6
 
 
-def render_redraw(sheet: Sheet, before: Sheet | None) -> RenderableType:
-    if before is None or before.log is sheet.log:
-        return render_sheet(sheet)
-    return Group(render_sheet(sheet, before), say(_news(sheet, before), "bold"))
+def render_redraw(
+    sheet: Sheet, before: Sheet | None, notes: Sequence[Text] = (), fit: Console | None = None
+) -> RenderableType:
+    """Given a terminal to `fit`, a sheet that would scroll gives way to the game's short one and one line of news."""
+    before = before if before and before.log is not sheet.log else None
+    news = [say(_news(sheet, before), "bold")] if before else []
+    whole = Group(render_sheet(sheet, before), *news, *notes)
+    if fit is None or len(fit.render_lines(whole, pad=False)) < fit.height:
+        return whole
+    changed = changed_cells(before, sheet) if before else set()
+    if (short := page_of(sheet.log).short_sheet(sheet, changed, fit.width)) is None:
+        return whole
+    ((solution, p),) = sheet.solutions(1)
+    if sheet.secrets.number != 1:
+        news.append(say(f"Likeliest: {solution} ({percent(p)})."))
+    line = Text(" ").join([*notes, *(news or [say(f"Solved: {solution}.", "bold")])])
+    line.truncate(fit.width, overflow="ellipsis")
+    return Group(short, line)
 
 
 def _news(sheet: Sheet, before: Sheet) -> str:

@@ -23,7 +23,7 @@ class Session:
     """A change is refused unless the log still reads after it. Saving is the caller's to ask for."""
 
     def __init__(self, path: Path, options: RuleOptions) -> None:
-        self.store, self._options = Store(path), options
+        self.store, self.options = Store(path), options
         self._done: list[Changes] = []
         self._undone: list[Changes] = []
         self._read: tuple[Document, Log] | None = None
@@ -47,7 +47,7 @@ class Session:
 
     def read(self, document: Document) -> Log:
         path = self.store.path
-        return read_log(document.text, str(path), path.parent, self._options)
+        return read_log(document.text, str(path), path.parent, self.options)
 
     def read_again(self) -> None:
         """Its rule files may have been edited."""
@@ -120,6 +120,11 @@ class Session:
         self._apply(changes := self._undone.pop())
         self._done.append(changes)
         return changes
+
+    def forget(self) -> None:
+        """From here, `undo` begins with the last entry of the log, whoever made it."""
+        self._done.clear()
+        self._undone.clear()
 
     def start(self, lines: Sequence[str]) -> None:
         """The header of a new log, which is not for undoing."""

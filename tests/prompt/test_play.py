@@ -4,6 +4,7 @@ import codecs
 import errno
 import io
 import os
+import shutil
 
 import pytest
 from hypothesis import given, settings
@@ -16,7 +17,7 @@ from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.prompt.commands import HELP, Commands
 from pyreason.prompt.completion import PhraseCompleter
-from pyreason.prompt.new_game import ask_for_header
+from pyreason.prompt.new_game import NewGame, ask_for_header
 from pyreason.prompt.session import Session
 from pyreason.views.terminal import console
 from tests.analysis.checks import CLUE
@@ -289,6 +290,11 @@ def test_no_line_breaks_the_prompt_or_the_file(tmp_path_factory, lines):
             "|my cards: Plum, Orchid, Pipe, Rope, Kitchen, Library, Study",
         ),
         (["generalized-clue", "A, B", "", "2", "3"], "game: generalized-clue|players: A, B|hidden: 2|hands: 3"),
+        (["<", "clue", "Ann, Bob", "<", "Ann, Bob<", "planet-x", "", ""], "game: planet-x"),
+        (
+            ["missing_card.lp", "Ann, Bob", "Ann", "1; 99", "1; 2; 3"],
+            "game: missing_card.lp|players: Ann, Bob|me: Ann|I see: 1; 2; 3",
+        ),
         (["planet-x", "expert", ""], "game: planet-x|board: expert"),
         (
             ["werewolf", "A, B", "A, B, C", "", "Seer, 4 Villagers", "Seer, 5 Villagers"],
@@ -296,9 +302,10 @@ def test_no_line_breaks_the_prompt_or_the_file(tmp_path_factory, lines):
         ),
     ],
 )
-def test_a_new_game_asks_again_for_what_was_wrong(answers, header):
+def test_a_new_game_asks_again_for_what_was_wrong(answers, header, tmp_path):
     typed = iter(answers)
-    lines = ask_for_header(lambda *_: next(typed), lambda lines: read_log("\n".join(lines)), lambda _: None)
+    shutil.copy(ROOT / "asp/examples/missing_card.lp", tmp_path)
+    lines = ask_for_header(NewGame(tmp_path / "new.log", RuleOptions()), lambda *_: next(typed), lambda _: None, 60)
     assert ("|".join(lines), list(typed)) == (header, [])
 
 

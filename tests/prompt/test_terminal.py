@@ -53,7 +53,7 @@ def test_a_game_from_its_first_question(play, tmp_path):
     answer(child, "How many", "5, 5, 4, 5\r")
     answer(child, "add up to 19", "\x7f4\r")
     answer(child, "Which cards", "Mus\t, candle, knife, Ball\t, Lounge\r")
-    answer(child, "ruled out", "Bob has Bil\t\r")
+    answer(child, "Likeliest", "Bob has Bil\t\r")
     answer(child, "Bob holds Billiard Room.", "Cat has Billiard Room\r")
     answer(child, "cannot all be true", "undo\r")
     answer(child, "Removed line 8", "half a line\x03")
@@ -69,7 +69,7 @@ def test_a_game_from_its_first_question(play, tmp_path):
 def test_a_kill_in_the_middle_of_a_game(play, tmp_path):
     game, path = random_game(1, turns=60), tmp_path / "game.log"
     path.write_text(f"# keep me\n{game.header}\n")
-    child = play()
+    child = play(dimensions=(50, 80))
     answer(child, "ruled out", "".join(f"{entry}\r" for entry in game.entries))
     for _ in range(8):
         child.expect_exact("Exact odds")
@@ -80,7 +80,7 @@ def test_a_kill_in_the_middle_of_a_game(play, tmp_path):
     assert path.read_text() == f"# keep me\n{game.text(kept)}"
 
     child = play()
-    answer(child, "ruled out", f"{game.entries[kept]}\rquit\r")
+    answer(child, "Likeliest", f"{game.entries[kept]}\rquit\r")
     assert (status(child), path.read_text()) == (0, f"# keep me\n{game.text(kept + 1)}")
 
 
@@ -91,7 +91,7 @@ def test_a_write_that_the_system_cuts_short(play, tmp_path):
     path, text = tmp_path / "game.log", CLUE + "# padding\n" * 30_000
     path.write_text(text)
     child = play(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (len(text) + 5,) * 2))
-    answer(child, "ruled out", "Bob has Rope\r")
+    answer(child, "Likeliest", "Bob has Rope\r")
     answer(child, "NOT SAVED", "quit\r")
     answer(child, "Quit again", "quit\r")
     child.expect_exact("Bob has Rope")

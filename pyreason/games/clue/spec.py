@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pyreason.arena.base import Referee
     from pyreason.games.base import Cell, Game
     from pyreason.games.log import Log
+    from pyreason.games.page import Page
 
 
 class ClueSpec(RuleFileSpec):
@@ -25,6 +26,11 @@ class ClueSpec(RuleFileSpec):
         from pyreason.games.clue.game import Clue
 
         return Clue
+
+    def page_class(self) -> type[Page]:
+        from pyreason.games.clue.page import CluePage
+
+        return CluePage
 
     def wording(self, log: Log) -> Wording:
         from pyreason.games.clue.wording import ClueWording

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pyreason.arena.base import Referee
     from pyreason.games.base import Cell, Game
     from pyreason.games.log import Log
+    from pyreason.games.page import Page
 
 
 class RuleFileSpec(GameSpec):
@@ -25,6 +26,11 @@ class RuleFileSpec(GameSpec):
         from pyreason.games.custom.game import CustomGame
 
         return CustomGame
+
+    def page_class(self) -> type[Page]:
+        from pyreason.games.custom.page import CustomPage
+
+        return CustomPage
 
     def wording(self, log: Log) -> Wording:
         from pyreason.games.custom.wording import CustomWording

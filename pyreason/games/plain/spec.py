@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pyreason.analysis.wording import Wording
     from pyreason.games.base import Cell, Game
     from pyreason.games.log import Log
+    from pyreason.games.page import Page
 
 
 class PlainSpec(RuleFileSpec):
@@ -24,6 +25,11 @@ class PlainSpec(RuleFileSpec):
         from pyreason.games.plain.game import PlainGame
 
         return PlainGame
+
+    def page_class(self) -> type[Page]:
+        from pyreason.games.page import Page
+
+        return Page
 
     def wording(self, log: Log) -> Wording:
         from pyreason.games.plain.wording import PlainWording

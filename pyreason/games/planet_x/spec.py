@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pyreason.arena.base import Referee
     from pyreason.games.base import Cell, Game
     from pyreason.games.log import Log
+    from pyreason.games.page import Page
 
 
 class PlanetXSpec(RuleFileSpec):
@@ -25,6 +26,11 @@ class PlanetXSpec(RuleFileSpec):
         from pyreason.games.planet_x.game import PlanetX
 
         return PlanetX
+
+    def page_class(self) -> type[Page]:
+        from pyreason.games.planet_x.page import PlanetPage
+
+        return PlanetPage
 
     def wording(self, log: Log) -> Wording:
         from pyreason.games.planet_x.wording import PlanetWording

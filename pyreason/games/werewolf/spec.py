@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pyreason.arena.base import Referee
     from pyreason.games.base import Cell, Game
     from pyreason.games.log import Log
+    from pyreason.games.page import Page
 
 
 class WerewolfSpec(RuleFileSpec):
@@ -25,6 +26,11 @@ class WerewolfSpec(RuleFileSpec):
         from pyreason.games.werewolf.game import Werewolf
 
         return Werewolf
+
+    def page_class(self) -> type[Page]:
+        from pyreason.games.werewolf.page import WerewolfPage
+
+        return WerewolfPage
 
     def wording(self, log: Log) -> Wording:
         from pyreason.games.werewolf.wording import WerewolfWording

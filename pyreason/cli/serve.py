@@ -1,0 +1,83 @@
+"""A page for a phone at the table. It starts the log if it is new, and saves it after every entry, as play does.
+
+The first line of output is the page's address. Ctrl-C stops the server.
+"""
+
+import ipaddress
+import logging
+import secrets
+import socket
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from pyreason.cli.common import add_rule_options
+from pyreason.cli.play import open_session, report_unsaved
+from pyreason.cli.statuses import BAD_INPUT, DONE
+from pyreason.engine.sandbox import stop_workers
+from pyreason.errors import LogError
+from pyreason.views.terminal import console
+
+EXAMPLES = ("pyreason serve friday.log", "pyreason serve friday.log --lan")
+_PORT = 8765
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 6 and int(text) < 2**16):
+        raise ArgumentTypeError(f"expected a port from 0 to 65535, found {text!r}")
+    return int(text)
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("log", metavar="LOG", help="the file that the game is kept in")
+    parser.add_argument(
+        "--port", metavar="N", type=_port, default=_PORT, help="0 takes a free one (default: %(default)s)"
+    )
+    parser.add_argument("--lan", action="store_true", help="admit other devices, through a secret in the address")
+    add_rule_options(parser)
+
+
+def network_addresses() -> list[str]:
+    """This machine's. Those of a home network, 192.168.x.x, come first."""
+    import psutil
+
+    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = (each for name, own in psutil.net_if_addrs().items() if name in up for each in own)
+    addresses = [ipaddress.IPv4Address(each.address) for each in found if each.family == socket.AF_INET]
+    usable = [each for each in addresses if not (each.is_loopback or each.is_link_local)]
+    return [str(each) for each in sorted(usable, key=lambda each: (not each.is_private, each.packed[0] != 192))]
+
+
+def run(arguments: Namespace) -> int:
+    import segno
+    from waitress.server import create_server
+
+    from pyreason.web.app import THIS_MACHINE, create_app
+    from pyreason.web.table import Table
+    from pyreason.web.workers import MOST_AT_ONCE
+
+    session, lan = open_session(arguments), network_addresses() if arguments.lan else []
+    secret = secrets.token_urlsafe(16) if arguments.lan else ""
+    app = create_app(Table(session, arguments.time_limit), arguments.time_limit, (*THIS_MACHINE, *lan), secret)
+    try:
+        listener = socket.create_server(("0.0.0.0" if arguments.lan else "127.0.0.1", arguments.port))
+    except OSError as error:
+        raise LogError(f"cannot listen on port {arguments.port}: {error.strerror}; --port 0 takes a free one") from None
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # Reading ahead is how waitress notices that a page no longer waits for its answer.
+    server = create_server(app, sockets=[listener], threads=4 * MOST_AT_ONCE, channel_request_lookahead=1)
+    address, *others = (
+        f"http://{host}:{listener.getsockname()[1]}/{secret}{'/' * bool(secret)}" for host in lan or ["127.0.0.1"]
+    )
+    print(address, *others, sep="\n")
+    if lan:
+        segno.make_qr(address).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+        print("Whoever has this address can read and change the game.")
+    elif arguments.lan:
+        print("This machine is on no network, so no other device can reach it.")
+    print("Ctrl-C stops the server.", flush=True)
+    try:
+        server.run()
+    finally:
+        stop_workers()
+        report_unsaved(session, console(sys.stderr))
+    return DONE if session.store.is_saved else BAD_INPUT

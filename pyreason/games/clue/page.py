@@ -1,0 +1,215 @@
+"""Clue at the table: its set-up, and a turn as a few choices."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from rich.console import RenderableType
+
+from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.engine.terms import name_term
+from pyreason.games import page
+from pyreason.games.base import Cell
+from pyreason.games.clue.events import Accusation, Holding, Location, Question, Reply, Suggestion
+from pyreason.games.clue.facts import move_term, names_facts
+from pyreason.games.clue.game import Clue
+from pyreason.games.clue.sheet_view import compact_sheet
+from pyreason.games.clue.standing import REFEREEING, Standing, Story
+from pyreason.games.clue.table import Table
+from pyreason.games.clue.turn_order import standing_of, story_of, who_answers
+from pyreason.games.log import Log
+from pyreason.games.page import NOT_SEEN, PLAYERS, Draft, Form, Page, Turn, choose, one_of, some_of, who_am_i
+from pyreason.logs.words import listing
+
+_ANOTHER, _ACCUSATION, _MORE = "Another player", "Accusation", "More"
+_ENDINGS = {"winning": "has won", "finishing": "has guessed right"}
+
+
+def _table_of(log: Log | None) -> Table | None:
+    return log.game.table if log and isinstance(log.game, Clue) else None
+
+
+class CluePage(Page):
+    def __init__(self, log: Log) -> None:
+        super().__init__(log)
+        assert isinstance(log.game, Clue)
+        self._game, self._table = log.game, log.game.table
+
+    @classmethod
+    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[page.Question]:
+        def cards() -> Sequence[str]:
+            return table.deck.cards if (table := _table_of(draft.log())) else ()
+
+        name = draft.game()
+        yield PLAYERS
+        yield who_am_i(answers)
+        if name == "generalized-clue":
+            yield page.Question("hidden", "How many cards are hidden?")
+            yield page.Question("hands", "How many cards does each player hold?")
+        else:
+            if name == "clue":
+                text = "Which deck: Mrs White's (classic), or Dr Orchid's (2016)?"
+                yield page.Question("edition", text, ["classic", "2016"], "classic")
+            if name != "ultimate-detective":
+                yield page.Question("face up", "Which cards lie face up on the table?", cards(), "none", ", ")
+            if answers["players"].count(",") < 2:
+                yield page.Question("face down", "How many lie face down, besides the envelope?", blank="none")
+            yield page.Question("hands", "How many cards does each hold, in seat order?", blank="not known")
+        if answers["me"]:
+            yield page.Question("my cards", "Which cards do you hold?", cards(), "not said", ", ")
+            if name == "ultimate-detective" and (table := _table_of(draft.log())):
+                suspects = table.deck.categories.get("suspect", ())
+                yield page.Question("my pawn", "Which suspect is your pawn?", suspects, "not said")
+
+    def spelt_out(self) -> Mapping[str, str | None]:
+        table = self._table
+        cards = {"my cards": ", ".join(table.my_cards or ()), "face up": ", ".join(table.face_up)}
+        return {"me": table.me, "my pawn": table.my_pawn, **cards}
+
+    @cached_property
+    def _story(self) -> Story:
+        return story_of(self.log)
+
+    @cached_property
+    def _standing(self) -> Standing:
+        return standing_of(self.log, self._story)
+
+    def turn(self) -> Turn:
+        if self._standing.over:
+            ends = [f"{player} {_ENDINGS[how]}" for player, how in self._story.endings if how in _ENDINGS]
+            return Turn(f"The game is over: {listing(ends)}." if ends else "The game is over.", over=True)
+        if (player := self._standing.next_turn) is None:
+            return Turn()
+        return Turn(f"{player} to move.", player, f"{player} {'asks' if self._table.hidden else 'suggests'} ")
+
+    def skipped_by(self, event: Any) -> str | None:
+        is_turn = isinstance(event, Suggestion) or (isinstance(event, Question) and self._table.hidden)
+        due = self._standing.next_turn
+        return due if is_turn and self._story.last_turn and event.player != due else None
+
+    # The move
+
+    def entry(self) -> Form[str]:
+        table, player = self._table, self._standing.next_turn
+        while True:
+            player = player or (yield from one_of("Who moves?", table.players))
+            category, names = (
+                ("player", table.after(player)) if table.hidden else next(iter(table.deck.categories.items()))
+            )
+            opening = f"{player} {'asks' if table.hidden else 'suggests'}"
+            choices = {name: ("", name) for name in names}
+            others = {label: (label, "") for label in (_ANOTHER, _ACCUSATION, _MORE)}
+            other, first = yield from choose(f"Which {category}?", choices, opening, others)
+            if other != _ANOTHER:
+                break
+            player = None
+        if other == _MORE:
+            return (yield from self._rarer_entry())
+        if other == _ACCUSATION:
+            player = yield from one_of("Who accuses?", table.players)
+            return (yield from self.answer(Accusation(player, (yield from self._solution(f"{player} accuses")))))
+        if table.hidden:
+            return (yield from self._question(player, first))
+        return (yield from self.answer(Suggestion(player, (yield from self._solution(opening, first)))))
+
+    def _solution(self, opening: str, *chosen: str) -> Form[tuple[str, ...]]:
+        deck, hidden, cards = self._table.deck, self._table.hidden, list(chosen)
+        if hidden:
+            return deck.in_order((yield from some_of("Which cards?", deck.cards, opening, hidden, hidden)))
+        for category, names in list(deck.categories.items())[len(cards) :]:
+            cards.append((yield from one_of(f"Which {category}?", names, f"{opening} {', '.join(cards)}")))
+        return tuple(cards)
+
+    def _question(self, player: str, asked: str) -> Form[str]:
+        deck = self._table.deck
+        cards = yield from some_of(
+            "Which cards?", deck.cards, f"{player} asks {asked} about", int(player == self._table.me)
+        )
+        return (yield from self.answer(Question(player, asked, deck.in_order(cards))))
+
+    def _rarer_entry(self) -> Form[str]:
+        table, rooms = self._table, self._table.deck.categories.get("room")
+        kinds = {"Has cards": "has", "Lacks cards": "lacks", "Asks one player": "asks"}
+        verb = yield from choose("What is known?", kinds | ({"Is in a room": "is in"} if rooms else {}))
+        who = yield from one_of(f"Who {verb}?", table.places if verb in ("has", "lacks") else table.players)
+        if verb == "asks":
+            return (yield from self._question(who, (yield from one_of("Whom?", table.after(who), f"{who} asks"))))
+        if rooms and verb == "is in":
+            return self._game.write(Location(who, (yield from one_of("Which room?", rooms, f"{who} is in"))))
+        cards = yield from some_of("Which cards?", table.deck.cards, f"{who} {verb}")
+        return self._game.write(Holding(who, table.deck.in_order(cards), verb == "has"))
+
+    # Its answer
+
+    def answer(self, event: Any) -> Form[str]:
+        write = self._game.write
+        if isinstance(event, Accusation):
+            right = yield from choose("Was it right?", {"Right": True, "Wrong": False}, write(event), {NOT_SEEN: None})
+            event = replace(event, right=right)
+        elif isinstance(event, Question) and event.cards:
+            replies = {"Yes": Reply(event.asked, "shows"), "No": Reply(event.asked, "passes")}
+            reply = yield from choose(f"Has {event.asked} any?", replies, write(event), {NOT_SEEN: None})
+            if reply and reply.kind == "shows":
+                reply = reply._replace(card=(yield from self._card_shown(replace(event, reply=reply), event.asked)))
+            event = replace(event, reply=reply)
+        elif isinstance(event, Suggestion):
+            event = yield from self._replies(event)
+        return write(event)
+
+    def _replies(self, move: Suggestion) -> Form[Suggestion]:
+        """Naming whoever shows says that those before them passed, which saves a tap for each of them."""
+        while waiting := who_answers(self.log, move.player, move.replies):
+            passes = [Reply(player, "passes") for player in waiting]
+            choices = {f"{each} shows": [*passes[:at], Reply(each, "shows")] for at, each in enumerate(waiting)}
+            choices["Nobody else" if any(reply.kind == "shows" for reply in move.replies) else "Nobody"] = passes
+            others = {f"{waiting[0]} passes": passes[:1], f"Skip {waiting[0]}": [Reply(waiting[0], "unknown")]}
+            others[NOT_SEEN] = [Reply(player, "unknown") for player in waiting]
+            *before, last = yield from choose("Who has one?", choices, self._game.write(move), others)
+            replies = (*move.replies, *before)
+            if last.kind == "shows":
+                card = yield from self._card_shown(replace(move, replies=(*replies, last)), last.player)
+                last = last._replace(card=card)
+            move = replace(move, replies=(*replies, last))
+        return move
+
+    def _card_shown(self, move: Suggestion | Question, shower: str) -> Form[str | None]:
+        table = self._table
+        if not (cards := self._cards_in_sight(move, shower)):
+            return None
+        held = [card for card in cards if card in (table.my_cards or ())] if shower == table.me else []
+        choices: dict[str, str | None] = {card: card for card in held or cards}
+        others = {**{card: card for card in cards if card not in choices}, NOT_SEEN: None}
+        hint = (lambda: self._which_to_show(move)) if shower == table.me else None
+        return (yield from choose("Which card?", choices, self._game.write(move), others, hint))
+
+    def _cards_in_sight(self, move: Suggestion | Question, shower: str) -> list[str]:
+        """Those that the rules would let me see, if this player showed them."""
+        term, me = move_term(move), self._table.me
+        program = self._game.setup.catalogue((*names_facts(move.cards), ("asked", term), "overhearing", REFEREEING))
+        told = [
+            *program.atoms("overheard", 2),
+            *(of for of in program.atoms("overheard", 3) if me and of[0] == name_term(me)),
+        ]
+        if move.player == me:
+            told = [*program.atoms("answer", 2), *program.atoms("answer", 3)]
+        answers = {of[-1] for of in told}
+        return [card for card in move.cards if ("shows", name_term(shower), name_term(card)) in answers]
+
+    def _which_to_show(self, move: Suggestion | Question) -> str:
+        from pyreason.games.clue.advice.showing import card_to_show
+
+        sheet = sheet_of(self.log.add_events([move]))
+        showing = card_to_show(sheet, self._game) if sheet else None
+        return showing.note() if showing else ""
+
+    def advice_options(self) -> Mapping[str, str]:
+        from pyreason.games.clue.advice.board import Board, ring_facts
+
+        options = {f"In the {room}": f"rooms {room}" for room in self._table.deck.categories.get("room", ())}
+        if board := Board.of(self._game.setup.catalogue(ring_facts(self._table))):
+            return {**{f"After a roll of {pips}": f"roll {pips}" for pips in board.die}, "With a key": "key", **options}
+        return options
+
+    def short_sheet(self, sheet: Sheet, changed: Collection[Cell], width: int) -> RenderableType:
+        return compact_sheet(sheet, changed, width)

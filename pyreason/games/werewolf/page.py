@@ -1,0 +1,108 @@
+"""Werewolf at the table: its set-up, and my night, the claims and the vote as a few choices each."""
+
+from collections.abc import Iterator, Mapping
+
+from pyreason.games.log import Log
+from pyreason.games.page import PLAYERS, Draft, Form, Page, Question, Turn, choose, one_of, phrase_of, some_of, who_am_i
+from pyreason.games.werewolf.advice.stories import all_claims, honest_claim
+from pyreason.games.werewolf.events import Accusation, Action, Claim, Deal, NightEvent, Vote, Waking, WerewolfEvent
+from pyreason.games.werewolf.game import table_of
+from pyreason.games.werewolf.roles import Option, Role, rulebook
+
+_DAY, _VOTE, _ROLE_ALONE = "Skip to the day", "The vote", "Only the role"
+
+
+class WerewolfPage(Page):
+    def __init__(self, log: Log) -> None:
+        super().__init__(log)
+        self._table, self._write, events = table_of(log.game), log.game.write, log.events()
+        self._my_night = [each for each in events if isinstance(each, NightEvent) and each.player == self._table.me]
+        voters = {each.player for each in events if isinstance(each, Vote)}
+        self._yet_to_vote = [player for player in self._table.players if player not in voters]
+        self._is_night, self._is_vote = bool(self._table.me) and not events, bool(voters)
+
+    @classmethod
+    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[Question]:
+        yield PLAYERS
+        yield who_am_i(answers)
+        roles = list(rulebook(draft.rules(), ()).roles)
+        yield Question("roles", "Which roles are in play, the center's three included?", roles, "", ", ", True)
+
+    def turn(self) -> Turn:
+        if not self._yet_to_vote:
+            return Turn("The game is over: all have voted.", over=True)
+        if self._is_vote:
+            return Turn(f"{self._yet_to_vote[0]} to vote.", self._yet_to_vote[0], f"{self._yet_to_vote[0]} votes ")
+        return Turn("The night.", self._table.me, f"{self._table.me} is dealt ") if self._is_night else Turn("The day.")
+
+    def entry(self) -> Form[str]:
+        table = self._table
+        if self._is_night and table.me:
+            roles = {name: table.roles[name] for name in table.cards}
+            if role := (yield from choose("Which card were you dealt?", roles, others={_DAY: None})):
+                night = yield from self._night(table.me, role)
+                return "\n".join(map(self._write, [Deal(table.me, role.name), *night]))
+        if self._is_vote and self._yet_to_vote and (vote := (yield from self._vote(self._yet_to_vote[0]))):
+            return self._write(vote)
+        while not (event := (yield from self._day())):
+            pass
+        return self._write(event)
+
+    def _night(self, me: str, role: Role) -> Form[list[NightEvent]]:
+        table, events, so_far = self._table, list[NightEvent](), f"As the {role.name}"
+        if role.meets:
+            company = yield from some_of("Who else was awake?", table.others(me), f"{me} wakes with", least=0)
+            events.append(Waking(me, tuple(company)))
+            if company and role.acts_alone:
+                return events
+        options = [option for option in role.options.get(me, ()) if option.deeds]
+        if not options:
+            return events
+        phrases = {"; ".join(map(self._deed, _actions(me, option))): option for option in options}
+        declined = Action(me, options[0].deeds[0].verb, ())
+        phrase = yield from phrase_of("What did you do?", phrases, so_far, [self._deed(declined)] * role.may_decline)
+        if phrase not in phrases:
+            return [*events, declined]
+        seen = {}
+        for place in phrases[phrase].revealed:
+            seen[place] = yield from one_of(f"Which card did you see at {place}?", table.cards, f"{me} {phrase}")
+        for action in _actions(me, phrases[phrase], seen):
+            events.append(action)
+            if action.verb == "copy" and action.cards and not (copied := table.roles[action.cards[0]]).copies:
+                events += yield from self._night(me, copied)
+        return events
+
+    def _deed(self, action: Action) -> str:
+        return self._write(action).removeprefix(f"{action.player} ")
+
+    def _day(self) -> Form[WerewolfEvent | None]:
+        table = self._table
+        speakers: dict[str, str | None] = {player: player for player in table.players}
+        if (player := (yield from choose("Who speaks?", speakers, others={_VOTE: None}))) is None:
+            return (yield from self._vote((yield from one_of("Who votes?", self._yet_to_vote or table.players))))
+        claims: dict[str, Claim | None] = {role: Claim(player, role) for role in table.cards}
+        truth = honest_claim(self._my_night) if player == table.me else None
+        others = {**({"The truth": truth} if truth else {}), "Accuses": None}
+        claim = yield from choose("Which role?", claims, f"{player} claims", others)
+        if claim is None:
+            return Accusation(
+                player, (yield from one_of("Whom?", table.targets["accuse", player], f"{player} accuses"))
+            )
+        opening = f"{self._write(Claim(player, claim.role))}:"
+        told = (each for each in all_claims(table, player) if each.role == claim.role and each.parts)
+        stories = {self._write(each).removeprefix(opening).strip(): each for each in told}
+        if claim is truth or not stories:
+            return claim
+        return stories.get((yield from phrase_of("And the night?", stories, opening, [_ROLE_ALONE])), claim)
+
+    def _vote(self, player: str) -> Form[Vote | None]:
+        votes: dict[str, Vote | None] = {each: Vote(player, each) for each in self._table.targets["vote", player]}
+        return choose("For whom?", votes, f"{player} votes", {"Something else": None})
+
+
+def _actions(me: str, option: Option, seen: Mapping[str, str] | None = None) -> Iterator[Action]:
+    """An entry for each verb."""
+    for verb in dict.fromkeys(deed.verb for deed in option.deeds):
+        places = tuple(place for deed in option.deeds if deed.verb == verb for place in deed.places)
+        shown = seen and verb != "swap" and all(place in seen for place in places)
+        yield Action(me, verb, places, tuple(seen[place] for place in places) if seen and shown else ())

@@ -5,7 +5,8 @@ from statistics import median
 
 from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
-from pyreason.advice.base import Request, advise
+from pyreason.advice.added import advise
+from pyreason.advice.base import Request
 from pyreason.advice.outlook import Outlook, sample_size
 from pyreason.analysis.sheet import sheet_of
 from pyreason.files import shipped

@@ -17,8 +17,7 @@ _CONFLICTS = 5_000
 def worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> tuple[list[Fact], list[Fact]]:
     """(where the literal is true, where it is not), each as the cells that hold. `program` is of the sheet's log."""
     log = sheet.log
-    facts = [Fact(grid, *each, True) for grid in ("holds", *log.game.extra_grids) for each in sheet.cells]
-    facts += [fact for grid in log.game.spec.wording(log).also_speaks_of for fact in facts_in(program, grid)]
+    facts = spoken_facts(sheet, program)
     literals = [fact.literal(program) for fact in facts]
     first = _true_in(sheet.knowledge.columns(1), program, [*literals, target])
     flipped = -target if target in first else target
@@ -35,6 +34,13 @@ def worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> tuple[li
     pair = (first, second) if target in first else (second, first)
     yes, no = ([fact for fact, literal in zip(facts, literals, strict=True) if literal in true] for true in pair)
     return yes, no
+
+
+def spoken_facts(sheet: Sheet, program: Program) -> list[Fact]:
+    """All that the game's words for a world may mention."""
+    log = sheet.log
+    facts = [Fact(grid, *each, True) for grid in ("holds", *log.game.extra_grids) for each in sheet.cells]
+    return facts + [fact for grid in log.game.spec.wording(log).also_speaks_of for fact in facts_in(program, grid)]
 
 
 def _true_in(world: Worlds, program: Program, literals: Sequence[int]) -> set[int]:

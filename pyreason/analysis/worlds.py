@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.ask import program_with
 from pyreason.analysis.sheet import Sheet
+from pyreason.analysis.witnesses import spoken_facts
 from pyreason.engine.conditions import Condition
+from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import reason
 from pyreason.engine.terms import show
 from pyreason.engine.worlds import Worlds, unpack
@@ -30,9 +33,24 @@ class World(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Selection:
     sheet: Sheet
+    columns: Worlds
     worlds: Sequence[World]
     odds: Sequence[float] | None = None
     """Of each, where they are all the worlds."""
+
+    @classmethod
+    def of(cls, sheet: Sheet, columns: Worlds) -> "Selection":
+        return cls(sheet, columns, _worlds_in(columns, list(sheet.cells)))
+
+    def facts(self) -> list[list[Fact]]:
+        """Of each world, those that hold in it and that the game has words for."""
+        program, found = self.sheet.log.program, [list[Fact]() for _ in self.worlds]
+        spoken = spoken_facts(self.sheet, program)
+        columns = Evaluator(program, [fact.literal(program) for fact in spoken])(self.columns)
+        for fact, column in zip(spoken, columns, strict=True):
+            for index in np.flatnonzero(unpack(column, self.columns.size)).tolist():
+                found[index].append(fact)
+        return found
 
     def to_dict(self) -> dict[str, Any]:
         marks = self.sheet.cells
@@ -51,7 +69,7 @@ def draw_worlds(sheet: Sheet, count: int, seed: int) -> Selection:
         if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
             raise LogError(f"{name} is a whole number, {least} or more, not {value!r}")
     check_size(count, MAX_WORLDS, "worlds in a sample")
-    return Selection(sheet, worlds_in(sheet.knowledge.draw(int(count), int(seed)), list(sheet.cells)))
+    return Selection.of(sheet, sheet.knowledge.draw(int(count), int(seed)))
 
 
 def example_of(sheet: Sheet, condition: Condition | None = None, true: bool = True) -> Selection:
@@ -60,7 +78,7 @@ def example_of(sheet: Sheet, condition: Condition | None = None, true: bool = Tr
     if condition:
         program = program_with(sheet.log, condition.required(true))
         knowledge = reason(program, setup=sheet.log.game.setup) or knowledge
-    return Selection(sheet, worlds_in(knowledge.draw(1), list(sheet.cells)))
+    return Selection.of(sheet, knowledge.draw(1))
 
 
 def every_world(sheet: Sheet) -> Selection:
@@ -71,14 +89,16 @@ def every_world(sheet: Sheet) -> Selection:
         raise LimitError(f"there are {amount}, and the limit for a list of them is {MAX_WORLDS:,}; draw a sample")
     columns, order = sheet.knowledge.columns(count), {cell: index for index, cell in enumerate(sheet.cells)}
     weights = np.ones(count) if columns.weights is None else columns.weights
-    pairs = sorted(
-        zip(worlds_in(columns, list(order)), (weights / weights.sum()).tolist(), strict=True),
-        key=lambda pair: (-float(f"{pair[1]:.9e}"), [order[cell] for cell in pair[0].cells], pair[0].details),
-    )
-    return Selection(sheet, [world for world, _ in pairs], [p for _, p in pairs])
+    worlds, odds = _worlds_in(columns, list(order)), (weights / weights.sum()).tolist()
+
+    def rank(at: int) -> tuple[float, list[int], list[str]]:
+        return -float(f"{odds[at]:.9e}"), [order[cell] for cell in worlds[at].cells], worlds[at].details
+
+    ranked = sorted(range(count), key=rank)
+    return Selection(sheet, columns.take(np.array(ranked)), [worlds[at] for at in ranked], [odds[at] for at in ranked])
 
 
-def worlds_in(columns: Worlds, cells: Sequence[Cell]) -> list[World]:
+def _worlds_in(columns: Worlds, cells: Sequence[Cell]) -> list[World]:
     named = {name: cell for cell in cells if (name := show(("holds", *cell))) in columns.rows}
     worlds = [World([], []) for _ in range(columns.size)]
     for name in [*named, *sorted(columns.rows.keys() - named.keys())]:

@@ -28,7 +28,7 @@ def _failure(failure: Failure) -> Iterator[RenderableType]:
     if isinstance(evidence, Selection):
         wording = evidence.sheet.log.game.spec.wording(evidence.sheet.log)
         side = {"yes": ", and in it the condition fails", "no": ", and in it the condition holds"}.get(expected, "")
-        parts += [say(f"This {wording.world} fits{side}:"), *map(say, world_lines(evidence.worlds[0], wording))]
+        parts += [say(f"This {wording.world} fits{side}:"), *map(say, next(world_lines(evidence)))]
     elif evidence:
         parts.append(render(evidence))
     yield Padding.indent(Group(*parts), 2)

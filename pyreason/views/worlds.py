@@ -9,9 +9,7 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.segment import Segment
 from rich.text import Text
 
-from pyreason.analysis.argument.claims import Fact
-from pyreason.analysis.wording import Wording
-from pyreason.analysis.worlds import Selection, World
+from pyreason.analysis.worlds import Selection
 from pyreason.limits import check_time
 from pyreason.views.terminal import plural, printable, say
 
@@ -26,9 +24,9 @@ def render_selection(selection: Selection) -> RenderableType:
         title = f"{amount} drawn by the odds, " + ("which are sampled." if count is None else f"from {count:,}.")
     weighted = selection.odds and selection.odds[0] > selection.odds[-1] * (1 + 1e-9)
     lines = []
-    for index, world in enumerate(selection.worlds):
+    for index, rows in enumerate(world_lines(selection)):
         odds = f" ({selection.odds[index]:.3%})" if selection.odds and weighted else ""
-        lines += ["", f"{wording.world.capitalize()} {index + 1}{odds}:", *world_lines(world, wording)]
+        lines += ["", f"{wording.world.capitalize()} {index + 1}{odds}:", *rows]
     return Group(say(title, "bold"), _Lines(lines))
 
 
@@ -47,8 +45,13 @@ class _Lines:
                 yield from (Text(part) for part in wrap(line, options.max_width, subsequent_indent="    "))
 
 
-def world_lines(world: World, wording: Wording) -> Iterator[str]:
-    rows = wording.world_rows([Fact("holds", *cell, True) for cell in world.cells])
-    yield from (f"  {place}: {items}" for place, items in rows)
-    if world.details or not rows:
-        yield f"  {' '.join(world.details) or '(nothing holds)'}"
+def world_lines(selection: Selection) -> Iterator[list[str]]:
+    """For each world. Its details are given as terms, unless the game has words for more than the cells."""
+    log = selection.sheet.log
+    wording = log.game.spec.wording(log)
+    for world, facts in zip(selection.worlds, selection.facts(), strict=True):
+        check_time("listing the worlds")
+        lines = [f"  {place}: {items}" for place, items in wording.world_rows(facts)]
+        if world.details and not wording.also_speaks_of:
+            lines.append(f"  {' '.join(world.details)}")
+        yield lines or ["  (nothing holds)"]

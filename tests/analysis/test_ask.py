@@ -210,6 +210,12 @@ def test_draws_are_independent_and_by_the_odds(write, form):
     )
 
 
+def test_a_world_is_told_in_the_games_words(cli):
+    out = cli("worlds", EXAMPLES / "werewolf.log").out
+    assert "dealt Robber, robbed Eve" in out
+    assert "detail" not in out
+
+
 def test_too_many_worlds_to_list(cli):
     for amount in (("--all",), ("--sample", 10**9)):
         run = cli("worlds", "-", *amount, stdin=CLUE)

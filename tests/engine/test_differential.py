@@ -34,6 +34,11 @@ ONCE_WRONG = [
     ["holds(P,I) : cell(P,I) :- cell(P,_).", "{ holds(a,3); r; e(2) : holds(b,1) } = 1 :- holds(a,1)."],
     ["{ holds(P,I) } :- cell(P,I).", "q :- holds(a,Y); holds(b,Y); entered."],
     [
+        "{ pick(P,1..4) } = 1 :- cell(P,_). holds(P,I) :- pick(P,I), I < 4. holds(P,1) :- pick(P,4).",
+        "holds(b,2) :- not not #sum { -2,i : -p; -1,k : not e(1); -2,g : not not p } <= 1.",
+        "e(1..2) :- holds(a,Y); holds(b,Y).",
+    ],
+    [
         "{ holds(a,1) }. r :- r; q. #external e(2). [free]",
         "q :- #sum { 2,k : e(2), not not e(2); -1,h : not r; -2,g : holds(a,1) } != 1.",
     ],

@@ -39,6 +39,7 @@ class RejectionFilter:
         told = {abs(system.meaning[atom]) for atom in atoms}
         self._helpers = [variable for variable in self._variables if variable not in told]
         unknown = chosen - needed - set(map(abs, self._fixed))
+        self._fixed += sorted(unknown & circuit.below(atoms))  # what is fixed leaves these no say, so any value will do
         tests = _independent_of(circuit, [*circuit.required, *assumptions], unknown)
         self.thorough = circuit.constructs <= FIXPOINT and not unknown
         """Whether the candidates that pass are the answer sets."""

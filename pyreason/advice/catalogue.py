@@ -19,6 +19,8 @@ Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Rows = tuple[Indices, Indices, Bits, Floats]
 """(move, answer, worlds, chance), in order of move and answer. No row is empty."""
+AnswerAtom = tuple[int, Term | None, Term, int]
+"""(the move's place, part, answer, literal)."""
 
 _SILENCE = 0
 """The number of the answer that is never true: a world may leave a move, or a part of it, without any."""
@@ -94,7 +96,7 @@ class Catalogue:
         self._answers: list[Term | None] = [None]
         self._literals = [FALSE]
         parts: list[dict[Term | None, list[int]]] = [{} for _ in self.moves]
-        for index, part, answer, literal in _answer_atoms(program, self.moves):
+        for index, part, answer, literal in self._answer_atoms():
             parts[index].setdefault(part, []).append(len(self._literals))
             self._answers.append(answer)
             self._literals.append(literal)
@@ -110,13 +112,31 @@ class Catalogue:
             if move in self.index and isinstance(weight, int) and weight > 0:
                 self._chances.setdefault(self.index[move], []).append((answer, weight, len(self._literals)))
                 self._literals.append(literal)
-        self.evaluate = Evaluator(program, self._literals)
-        """Worlds to a column for each answer, and then for each of their chances."""
         self.secret = Evaluator(program, list(program.secret_atoms.values()))
 
+    def _answer_atoms(self) -> Iterator[AnswerAtom]:
+        return answer_atoms(self.program, self.moves)
+
+    def evaluate(self, worlds: Worlds) -> Bits:
+        """A column for each answer, and then for each of their chances."""
+        return self._evaluator(worlds)
+
+    def endings(self, worlds: Worlds) -> Bits:
+        """A column for each move's `winning/1`, and then for each one's `losing/1`."""
+        return self._ending_evaluator(worlds)
+
+    def settled_in(self, worlds: Worlds) -> bool:
+        return self._evaluator.settled_in(worlds)
+
+    def needs_clingo(self, worlds: Worlds) -> bool:
+        return self._evaluator.needs_clingo(worlds)
+
     @cached_property
-    def endings(self) -> Evaluator:
-        """Worlds to a column for each move's `winning/1`, and then for each one's `losing/1`."""
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self.program, self._literals)
+
+    @cached_property
+    def _ending_evaluator(self) -> Evaluator:
         return Evaluator(self.program, ending_literals(self.program, self.moves))
 
     @property
@@ -224,8 +244,8 @@ def descending(scores: Floats) -> Indices:
     return np.argsort(-np.round(scores, 9), kind="stable")
 
 
-def _answer_atoms(program: Program, moves: Sequence[Term]) -> Iterator[tuple[int, Term | None, Term, int]]:
-    """(the move's place, part, answer, literal). Finding the move by its text is far faster than parsing every atom."""
+def answer_atoms(program: Program, moves: Sequence[Term]) -> Iterator[AnswerAtom]:
+    """Finding the move by its text is far faster than parsing every atom."""
     starts = {f"answer({show(move)},": index for index, move in enumerate(moves)}
     lengths = sorted(set(map(len, starts)))
     for name, literal in program.named("answer").items():

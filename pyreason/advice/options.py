@@ -9,6 +9,7 @@ import numpy as np
 
 from pyreason.advice.catalogue import Catalogue, Floats, Indices
 from pyreason.advice.goals import Stakes, stakes_in
+from pyreason.advice.lifted import LiftedCatalogue
 from pyreason.advice.outlook import Outlook
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.history import with_answers
@@ -36,6 +37,7 @@ from pyreason.games.log import Log
 MOST_MOVES = 2_500
 MOST_WORLDS = 32_768
 _FEWEST_WORLDS = 2_048
+_MANY_MOVES = 200
 _MOST_WORLDS_ONE_BY_ONE = 512
 _READ = {ANSWER, PART, CHANCE, SECRET, *GOALS, *WORLD}
 
@@ -62,11 +64,13 @@ class Options:
         catalogue = _catalogue_for(log, tuple(moves))
         if catalogue.is_silent and not used & {*GOALS, FINAL_SCORE}:
             raise LogError("the rules derive no answer(Move, Answer) for any move, so there is nothing to rank them by")
-        if not catalogue.evaluate.settled_in(worlds):
+        if not catalogue.settled_in(worlds):
             # The answers hang on choices that are no part of a world, and the entries may have ruled some of those out.
             catalogue = _catalogue(log.game.setup, tuple(moves), tuple(log.facts()))
-        if catalogue.evaluate.needs_clingo(worlds):
+        if catalogue.needs_clingo(worlds):
             worlds = sheet.knowledge.columns(_MOST_WORLDS_ONE_BY_ONE)
+        elif effort and catalogue.program.circuit.recursive and not worlds.complete:
+            worlds = sheet.knowledge.columns(_FEWEST_WORLDS << effort)  # each step of a recursion runs the circuit
         prices = np.array([costs[move] for move in moves])
         return cls(sheet, Outlook(catalogue, worlds), moves, prices, len(costs), effort)
 
@@ -112,7 +116,8 @@ def _catalogue_for(log: Log, moves: tuple[Term, ...]) -> Catalogue:
         first = game.setup.catalogue(()).atoms(*MOVE)
         if len(first) <= 4 * MOST_MOVES and all((move,) in first for move in moves):
             moves = tuple(sorted((move for (move,) in first), key=sort_key))
-    return _catalogue(setup, moves, tuple(history))
+    many = len(moves) >= _MANY_MOVES and CHANCE not in used_in(log)
+    return _catalogue(setup, moves, tuple(history), many)
 
 
 @lru_cache(maxsize=8)
@@ -121,5 +126,7 @@ def _answering(rules: Rules, facts: tuple[Term, ...]) -> Setup:
 
 
 @lru_cache(maxsize=4)
-def _catalogue(setup: Setup, moves: tuple[Term, ...], history: tuple[Term, ...]) -> Catalogue:
+def _catalogue(setup: Setup, moves: tuple[Term, ...], history: tuple[Term, ...], lift: bool = False) -> Catalogue:
+    if lift and (lifted := LiftedCatalogue.of(setup, history, moves)):
+        return lifted
     return Catalogue(setup.ground([*history, *(("asked", move) for move in moves)]), moves)

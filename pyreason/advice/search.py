@@ -11,6 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyreason.advice.catalogue import Floats, Indices
 from pyreason.advice.splits import LOST, WON, Splits
@@ -58,10 +59,11 @@ def plans(splits: Splits, effort: int, survival: bool = False) -> list[Plan]:
     with suppress(OutOfBudgetError):
         for width, few in passes:
             wider = [] if found else found  # even a part of the first pass is worth having
+            before = search.work
             for plan in search.first_moves(width, few):
                 wider.append(plan)
             found = wider
-            if search.proved:
+            if search.proved or search.work < before - search.work:  # a wider pass would not get to its end
                 break
     total = float(splits.weights.sum())
     found.sort(key=lambda plan: round(search.loss(plan.value) / total, 7))
@@ -72,7 +74,7 @@ class _Search:
     def __init__(self, splits: Splits, work: int, survival: bool) -> None:
         self._outcomes, self._weights, self._costs = splits.outcomes, splits.weights, splits.costs
         self._secrets = np.unique(splits.secrets, return_inverse=True)[1]
-        self._by_knowing, self._survival, self._work = splits.by_knowing, survival, work
+        self._by_knowing, self._survival, self.work = splits.by_knowing, survival, work
         size = len(self._weights)
         self._breadth = int(self._outcomes.max(initial=LOST)) + 1
         self._even = bool((self._weights == self._weights[0]).all())
@@ -214,25 +216,30 @@ class _Search:
         if self._survival and (safe := useful[lost[useful] == 0]).size:
             useful = safe[:1]  # to know more at no risk never hurts
         # A part is reckoned to take its bits, at the best rate to be had now, and then the move that wins.
-        left = np.einsum("pm,pm->m", masses, self._bits[secrets]) / total
+        left = np.einsum("pm,pm->m", masses, self._bits.take(secrets)) / total
         rate = max(float(((self._bits[now] - left) / self._costs)[useful].max(initial=0)), 1e-3)
         reckoned = np.maximum(self._floor, self._bits / rate + self._cheapest * (not self._by_knowing))
         reckoned[0] = 0
         spent = lost * self._ruin + total * self._costs * (not self._survival)
-        estimates = np.round(spent + np.einsum("pm,pm->m", masses, reckoned[secrets]), 6)
-        bounds = spent + np.einsum("pm,pm->m", masses, self._floor[secrets])
+        estimates = np.round(spent + np.einsum("pm,pm->m", masses, reckoned.take(secrets)), 6)
+        bounds = spent + np.einsum("pm,pm->m", masses, self._floor.take(secrets))
         moves = useful[np.argsort(estimates[useful], kind="stable")]
         found = _Candidates(moves, estimates[moves], bounds[moves])
         if len(worlds) > self._breadth:  # the smaller sets are too many to keep
             self._ranked[key] = found
         return found
 
-    def _parts(self, worlds: Indices, outcomes: np.ndarray) -> tuple[Floats, Indices, Floats]:
+    def _parts(self, worlds: Indices, outcomes: NDArray[np.uint16]) -> tuple[Floats, Indices, Floats]:
         """By (part, move), its weight and its number of secrets, 0 if the game is over; by move, the weight lost."""
         size, weights, breadth = len(worlds), self._weights[worlds], self._breadth
-        if self._distinct and size * size <= 16 * breadth:  # comparing all pairs is faster: each world is a row
-            counts = (outcomes[:, None] == outcomes).sum(axis=0, dtype=np.uint16) * (outcomes > LOST)
-            return np.broadcast_to(weights[:, None], counts.shape), counts.astype(np.intp), weights @ (outcomes == LOST)
+        if self._distinct and size * size <= 4 * breadth:  # fastest of all is to compare every pair of worlds
+            alike = (outcomes[:, None] == outcomes).sum(axis=0, dtype=np.uint16) * (outcomes > LOST)
+            return np.broadcast_to(weights[:, None], alike.shape), alike.astype(np.intp), weights @ (outcomes == LOST)
+        if self._distinct and size < breadth:  # then a row for each world is less than one for each answer
+            bins = outcomes + np.arange(0, outcomes.shape[1] * breadth, breadth)
+            counts = np.bincount(bins.ravel(), minlength=outcomes.shape[1] * breadth)
+            counts[WON::breadth] = counts[LOST::breadth] = 0
+            return np.broadcast_to(weights[:, None], bins.shape), counts.take(bins), weights @ (outcomes == LOST)
         masses, numbers, step = [], [], max(1, _ENTRIES_AT_ONCE // size)
         for start in range(0, outcomes.shape[1], step):
             block = outcomes[:, start : start + step]
@@ -246,11 +253,11 @@ class _Search:
                 counts = seen.sum(axis=0)
             masses.append(mass.reshape(moves, breadth))
             numbers.append(counts.reshape(moves, breadth))
-        mass, secrets = np.vstack(masses).T, np.vstack(numbers).T
+        mass, secrets = (np.hstack([each.T for each in blocks]) for blocks in (masses, numbers))
         return mass[LOST + 1 :], secrets[LOST + 1 :], mass[LOST]
 
     def _spend(self, entries: int) -> None:
         check_time("planning")
-        self._work -= entries + _WORK_OF_A_CALL
-        if self._work < 0 or self._depth > _DEEPEST:
+        self.work -= entries + _WORK_OF_A_CALL
+        if self.work < 0 or self._depth > _DEEPEST:
             raise OutOfBudgetError

@@ -1,0 +1,174 @@
+"""The general adviser's strength and speed.
+
+`python -m benchmarks general_play` times the openings. `python -m benchmarks.general_play GAME [GAMES [SEED]]` measures
+the play of one example game, with less chance in the result than the arena's plain mean has.
+"""
+
+import sys
+import time
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from random import Random
+
+import clingo
+import numpy as np
+from scipy import stats
+
+from benchmarks.measure import Figure, timed
+from pyreason.advice.base import Request
+from pyreason.advice.generic import best_move, ranked
+from pyreason.advice.options import Options, _catalogue
+from pyreason.advice.outlook import surprise
+from pyreason.advice.prices import legal_moves
+from pyreason.advice.ranking import rank
+from pyreason.advice.search import plans
+from pyreason.advice.splits import WON, Splits
+from pyreason.analysis.sheet import Sheet
+from pyreason.arena.seeds import Seeds
+from pyreason.engine.grounding import fact_text
+from pyreason.engine.terms import Term, parse, show
+from pyreason.games.custom.arena.referee import RuleFileReferee
+from pyreason.games.custom.entries import Turn
+from pyreason.games.log import Log
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
+
+EXAMPLES = Path(__file__).parents[1] / "asp" / "examples"
+Square = tuple[int, int]
+
+
+def made_up_words(count: int = 2_315) -> str:
+    """As facts for word_guess.lp. Vowels and consonants alternate much as in English."""
+    random, words = Random(0), set[str]()
+    letters = {"v": "aaeeeiioouy", "c": "bcddfghkllmnnprrrssstttvwz"}
+    while len(words) < count:
+        shape = random.choice(["cvcvc", "ccvcv", "cvccv", "cvvcc", "ccvcc", "vccvc"])
+        words.add(",".join(random.choice(letters[kind]) for kind in shape))
+    return "".join(f"word({word}).\n" for word in sorted(words))
+
+
+def opening_of(file: Path, program: str = "") -> Log:
+    return read_log(f"game: {file.name}", folder=file.parent, options=RuleOptions.of(None, None, program or None))
+
+
+def sheet_of(log: Log) -> Sheet:
+    assert log.knowledge
+    return Sheet(log, log.knowledge)
+
+
+def costs_of(sheet: Sheet) -> dict[Term, float]:
+    return legal_moves(sheet.log.program, sheet.knowledge.columns(1))
+
+
+def mean_over_all_secrets(log: Log, effort: int = Request.effort) -> float:
+    """Of a game of guesses that cost 1 each. It plans anew after every answer, as the adviser does."""
+    sheet = sheet_of(log)
+    options = Options.of(sheet, costs_of(sheet), effort)
+    opening = Splits.of(options.outlook, options.places, options.costs, by_knowing=False)
+    assert opening
+
+    def guesses(splits: Splits) -> int:
+        if len(splits.weights) == 1:
+            return 1
+        outcomes = splits.outcomes[:, plans(splits, effort)[0].move]
+        parts = (np.flatnonzero(outcomes == outcome) for outcome in set(outcomes.tolist()) - {WON})
+        return len(outcomes) + sum(guesses(splits.where(part)) for part in parts)
+
+    return guesses(opening) / len(opening.weights)
+
+
+def shots_and_luck(referee: RuleFileReferee, seeds: Seeds) -> tuple[int, float]:
+    """One game of the arena. Luck is the bits that its answers told, less those that they were expected to."""
+    state, forecasts = referee.start(seeds), []
+    while state.decision():
+        view = state.view(0)
+        options = Options.of(view.sheet, {parse(move): cost for move, cost in view.moves.items()}, Request.effort)
+        move, catalogue = rank(options, 1).picks[0].move, options.outlook.catalogue
+        worlds = view.sheet.knowledge.columns(32_768, seed=1)  # not the sample that the move was chosen on
+        forecast = catalogue.forecast(worlds, catalogue.evaluate(worlds), options.places[[move]])
+        forecasts.append({catalogue.answer(of)[0]: p for of, p in zip(forecast.answers, forecast.odds, strict=True)})
+        state.apply(show(options.terms[move]))
+    log = view.sheet.log
+    answers = [*(turn.answer for turn in log.events()), log.read(state.log(0).splitlines()[-1]).answer]
+    told = -np.log2([odds[answer] for odds, answer in zip(forecasts, answers, strict=True)]).sum()
+    return len(answers), told - sum(surprise(np.array(list(odds.values()))).sum() for odds in forecasts)
+
+
+def risk_and_result(opening: Log, seed: int) -> tuple[float, bool]:
+    """One game of Minesweeper: the sum of the risks that were run, and whether it was won.
+
+    The adviser opens all safe squares before it takes a risk, so those are opened here, which is far quicker.
+    """
+    squares = set(product(range(1, 10), repeat=2))
+    near = {(x, y): squares & set(product((x - 1, x, x + 1), (y - 1, y, y + 1))) - {(x, y)} for x, y in squares}
+    mines = set(Random(seed).sample(sorted(squares - {(1, 1)}), 10))
+    opened: set[Square] = set()
+    flagged: set[Square] = set()
+    safe, risk = {(1, 1)}, 0.0
+    while safe.isdisjoint(mines):
+        opened |= safe
+        if opened == squares - mines:
+            return risk, True
+        flagged.update(*(near[at] - opened for at in opened if near[at] - opened <= mines))
+        if safe := set[Square]().union(*(near[at] - flagged for at in opened if near[at] & mines <= flagged)) - opened:
+            continue
+        sheet = sheet_of(opening.add_events(Turn(("open", *at), len(near[at] & mines)) for at in sorted(opened)))
+        odds = {at: sheet.cells[("", *at), "mine"].p for at in squares - opened}
+        if not (safe := {at for at, p in odds.items() if p == 0}):
+            move = best_move(sheet, costs_of(sheet), Request.effort)
+            assert isinstance(move, tuple)
+            safe, risk = {move[1:]}, risk + odds[move[1:]]
+    return risk, False
+
+
+def interval(values: np.ndarray) -> str:
+    return f"{values.mean():.3f} ± {stats.sem(values) * stats.t.ppf(0.975, len(values) - 1):.3f}"
+
+
+def strength(game: str, games: int, seed: int) -> Iterator[str]:
+    """The result so far, now and then. Intervals are 95%."""
+    log, rows = opening_of(EXAMPLES / f"{game}.lp"), list[tuple[float, float]]()
+    if game not in ("battleships", "minesweeper"):
+        yield f"{mean_over_all_secrets(log):.4f} guesses over all secrets"
+        return
+    referee = RuleFileReferee(log.game, ["Ann"])
+    for number in range(1, games + 1):
+        seeds = Seeds(seed, number)
+        rows.append(
+            shots_and_luck(referee, seeds) if game == "battleships" else risk_and_result(log, seeds.number("deal"))
+        )
+        first, second = np.array(rows).T
+        if game == "battleships" and number > 3:  # luck has a mean of 0, so it serves as a control variate
+            fit = stats.linregress(second, first)
+            margin = fit.intercept_stderr * stats.t.ppf(0.975, number - 2)
+            yield f"{number} games: {interval(first)} shots; at even luck {fit.intercept:.2f} ± {margin:.2f}"
+        elif game == "minesweeper" and (number % 50 == 0 or number == games):
+            yield f"{number} games: won {interval(second)}; one less the risks that were run {interval(1 - first)}"
+
+
+def run() -> Iterator[Figure]:
+    """Openings, once their worlds are counted, against plain clingo grounding all their moves and no more."""
+    for name, file, program in (
+        ("the 32 rays of Black Box", Path(__file__).with_name("black_box.lp"), ""),
+        ("2,315 words", EXAMPLES / "word_guess.lp", made_up_words() + "#const sample_words = no. [override]"),
+        ("the 5,040 guesses of Bulls and Cows", EXAMPLES / "bulls_and_cows.lp", ""),
+    ):
+        sheet = sheet_of(opening_of(file, program))
+        costs = costs_of(sheet)
+        baseline = timed(_ground, sheet.log.game.written.text + fact_text(("asked", move) for move in costs))
+        for effort in (0, Request.effort):
+            _catalogue.cache_clear()
+            yield Figure(f"{name}, effort {effort}", timed(ranked, sheet, costs, 5, effort), baseline, "2 s")
+
+
+def _ground(program: str) -> None:
+    control = clingo.Control(["--warn=none"])
+    control.add(program)
+    control.ground([("base", [])])
+
+
+if __name__ == "__main__":
+    name, *numbers = sys.argv[1:]
+    for line in strength(name, *map(int, [*numbers, *(100, 1)[len(numbers) :]])):
+        print(f"{line} ({time.process_time():.0f} s)", flush=True)

@@ -1,0 +1,121 @@
+"""The answers to many moves from one small circuit, in which the move is an input as the world is.
+
+The rules are grounded with the choice of a move left open. What depends on the move alone is worked out for all moves
+at once, and the few gates that depend on both are then run on every pair of a move and a world.
+"""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from pyreason.engine import lifted_syntax, sandbox
+from pyreason.engine.circuit import NEVER, Circuit
+from pyreason.engine.evaluation import Plan, UndeterminedError
+from pyreason.engine.lifted_syntax import THE_MOVE
+from pyreason.engine.outline import outline_of
+from pyreason.engine.program import Program
+from pyreason.engine.rules import Rules, Source
+from pyreason.engine.setup import Setup
+from pyreason.engine.statements import Predicate
+from pyreason.engine.terms import Term, show
+from pyreason.engine.vocabulary import ASKED, SECRET, WORLD
+from pyreason.engine.worlds import Bits, Worlds, pack, unpack
+
+_CANDIDATE = "_candidate"
+_OPEN_CHOICE = f"#defined {_CANDIDATE}/1. {{ asked(Move) }} :- {_CANDIDATE}(Move). {THE_MOVE}({THE_MOVE})."
+_TRIAL_MOVES, _MOST_GROWTH = 6, 2
+_MOST_GATES = 6_000
+_WORDS_AT_ONCE = 1 << 12
+_BY_MOVE, _BY_WORLD = 1, 2
+
+
+def lifted_program(
+    setup: Setup, facts: Sequence[Term], moves: Sequence[Term], wanted: frozenset[Predicate]
+) -> Program | None:
+    """One in which the `wanted` predicates are about `THE_MOVE`; None where the rules do not allow that."""
+    if (rules := _lifted_rules(setup.rules, wanted)) is None:
+        return None
+
+    def ground(some: Sequence[Term]) -> Program:
+        return Setup(rules, setup.facts).ground([*facts, *((_CANDIDATE, move) for move in some)])
+
+    # What were facts about a move are now open, and a rule that joins many of them could ground to millions.
+    few = moves[:: len(moves) // _TRIAL_MOVES + 1]
+    plain = setup.ground([*facts, *(("asked", move) for move in few)])
+    return ground(moves) if len(ground(few).rules) <= _MOST_GROWTH * len(plain.rules) + 100_000 else None
+
+
+@lru_cache(maxsize=8)
+def _lifted_rules(rules: Rules, wanted: frozenset[Predicate]) -> Rules | None:
+    outline = outline_of(rules)
+    asking = outline.following([ASKED])
+    stated = (each for each in outline.statements if each.kind != "declaration")
+    changed = [each for each in stated if (each.reads | each.derives) & asking]
+    # A recursion that facts about the move would have ended might ground for ever without them.
+    if any(each.kind != "rule" or each.derives & outline.needed_for(each.reads) for each in changed):
+        return None
+    if asking & {*WORLD, SECRET} or ASKED in outline.defined:
+        return None
+    spans = [each.span for each in changed]
+    others = [each.span for each in outline.statements if each.span not in spans]
+    text = "\n".join(source.text for source in rules.without(others).sources)
+    found = sandbox.run(f"reading {rules.title}", lifted_syntax.lifted, text, asking)
+    if found is None or any((predicate, 0) not in found[1] for predicate in wanted & outline.defined):
+        return None
+    return rules.without(spans).plus(Rules((Source("the rules for any move", f"{found[0]}\n{_OPEN_CHOICE}", True),)))
+
+
+class PairEvaluator:
+    """Gives a column for each move and each of `literals`, move by move.
+
+    Raises UndeterminedError unless a move and a world settle them, through gates few enough to run on every pair.
+    """
+
+    def __init__(self, program: Program, moves: Sequence[Term], literals: Sequence[int]) -> None:
+        circuit, named = program.circuit, program.named("asked")
+        asked = [named[f"asked({show(move)})"] for move in moves]
+        kinds = _dependence(circuit, literals, set(asked))
+        paired = [atom for atom, kind in kinds.items() if kind & _BY_WORLD]
+        inputs = {abs(each) for atom in paired for each in circuit.gates.get(atom, NEVER)[1]} | set(map(abs, literals))
+        features = sorted(atom for atom in inputs if kinds[atom] == _BY_MOVE)
+        if len(paired) > _MOST_GATES or len(features) >= len(moves):
+            raise UndeterminedError
+        each_alone = np.array([pack(np.arange(len(moves)) == at) for at in range(len(moves))])
+        values = Plan(circuit, asked, features).run(each_alone, np.bitwise_or.reduce(each_alone))
+        self._features = unpack(values, len(moves)) * ~np.uint64(0)
+        atoms = {name: each for name, each in program.world_atoms.items() if abs(circuit.source(each)) in kinds}
+        self._names, self._moves, self._outputs = list(atoms), len(moves), len(literals)
+        self._plan = Plan(circuit, [*atoms.values(), *features], literals)
+
+    def __call__(self, worlds: Worlds) -> Bits:
+        everything = worlds.everything()
+        words, step = len(everything), max(1, _WORDS_AT_ONCE // len(everything))
+        atoms = np.zeros((len(self._names), words), dtype=np.uint64)
+        for column, name in zip(atoms, self._names, strict=True):
+            if name in worlds.rows:
+                column[:] = worlds.bits[worlds.rows[name]]
+        result = np.empty((self._moves, self._outputs, words), dtype=np.uint64)
+        for start in range(0, self._moves, step):
+            features = self._features[:, start : start + step]
+            count = features.shape[1]
+            given = np.vstack([np.tile(atoms, count), features.repeat(words, axis=1)])
+            found = self._plan.run(given, np.tile(everything, count))
+            result[start : start + step] = found.reshape(self._outputs, count, words).transpose(1, 0, 2)
+        return result.reshape(-1, words)
+
+
+def _dependence(circuit: Circuit, literals: Sequence[int], asked: Collection[int]) -> dict[int, int]:
+    """For each atom below the literals, whether it depends on the move, on the world, on both or on neither."""
+    kinds: dict[int, int] = {}
+    stack = list(map(abs, literals))
+    while stack:
+        atom = stack.pop()
+        inputs = [abs(each) for each in circuit.gates.get(atom, NEVER)[1]]
+        if atom in circuit.variables:
+            kinds[atom] = _BY_MOVE if atom in asked else _BY_WORLD
+        elif waiting := [each for each in inputs if each not in kinds]:
+            stack += [atom, *waiting]
+        else:
+            kinds[atom] = sum(kind for kind in (_BY_MOVE, _BY_WORLD) if any(kinds[each] & kind for each in inputs))
+    return kinds

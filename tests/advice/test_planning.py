@@ -1,0 +1,204 @@
+"""The general adviser on whole games, as they are shipped and as they might be written."""
+
+from math import log2
+from random import Random
+from shutil import copytree
+
+import numpy as np
+import pytest
+
+import pyreason
+from benchmarks.general_play import made_up_words, mean_over_all_secrets
+from pyreason.advice.catalogue import Catalogue
+from pyreason.advice.lifted import LiftedCatalogue
+from pyreason.advice.outlook import Outlook
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import sort_key
+from pyreason.games.reading import read_log
+from tests.advice import rewritten
+from tests.support import ROOT
+
+GAMES = ROOT / "asp" / "examples"
+SMALL_MASTERMIND = "const pegs: 3\nconst colours: 4\n"
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    """The first line of a log, for an example's name or for rules."""
+    monkeypatch.chdir(tmp_path)
+
+    def line(rules):
+        if "." not in rules:
+            copytree(GAMES, tmp_path, dirs_exist_ok=True)
+            return f"game: {rules}.lp\n"
+        (tmp_path / "game.lp").write_text(rules)
+        return "game: game.lp\n"
+
+    return line
+
+
+def moves(text, **options):
+    return pyreason.loads(text).advise(**options).to_dict()["moves"]
+
+
+def test_the_expected_cost_is_what_the_arena_takes(game, tmp_path):
+    (setup := tmp_path / "setup.log").write_text(text := game("mastermind_to_win") + "const pegs: 2\nconst colours: 3")
+    best = moves(text)[0]
+    assert (best["expected_cost"], best["p_success"], best["exact"]) == (pytest.approx(21 / 9), 1, True)
+    assert "2.33 moves on average to win, this one included (exact)" in best["reason"]
+    rows = pyreason.simulate("mastermind_to_win.lp", ["adviser"], 60, setup=setup, workers=1)
+    assert rows["cost"].mean() == pytest.approx(21 / 9, abs=0.25)
+
+
+@pytest.mark.parametrize(
+    ("shipped", "header", "rules"),
+    [
+        ("mastermind_to_win", SMALL_MASTERMIND, rewritten.MASTERMIND),
+        ("bulls_and_cows", "const highest: 4", rewritten.BULLS_AND_COWS),
+    ],
+    ids=["mastermind", "bulls and cows"],
+)
+def test_a_game_of_guesses_is_played_as_well_however_it_is_written(game, shipped, header, rules):
+    means = [mean_over_all_secrets(read_log(text)) for text in (game(shipped) + header, game(rules))]
+    assert means[0] == pytest.approx(means[1])
+
+
+def test_the_first_move_does_not_depend_on_how_many_are_listed(game):
+    text = game("mastermind_to_win") + SMALL_MASTERMIND
+    listed = moves(text, top=99)
+    assert moves(text, top=1) == listed[:1]
+    assert len({move["move"] for move in listed}) == 64
+    assert "expected_cost" not in moves(text, effort=0)[0]
+
+
+@pytest.mark.parametrize("effort", [-1, 6, 1.5, True, "2"])
+def test_an_effort_out_of_range_is_refused(game, effort):
+    with pytest.raises(pyreason.LogError, match="effort is a whole number from 0 to 5"):
+        moves(game("cave"), effort=effort)
+
+
+def test_a_dear_question_is_worth_it_only_if_guessing_costs_more(game):
+    rules = """cell(1..4, coin). { holds(1..4, coin) } = 1. move(buy; open(1..4)). cost(buy, price).
+        answer(buy, B) :- asked(buy), holds(B, coin). winning(open(B)) :- asked(open(B)), holds(B, coin).
+        #const price = 1."""
+    cheap, dear = (moves(game(rules) + f"const price: {price}")[0] for price in (1, 2))
+    assert [(each["move"], each["expected_cost"]) for each in (cheap, dear)] == [("buy", 2), ("open(1)", 2.5)]
+
+
+def test_ships_are_shot_at_for_hits_and_not_for_bits(game):
+    text = game(rewritten.BATTLESHIPS) + "bomb(3,3): boom\nbomb(3,2): splash\nbomb(3,4): splash\nbomb(2,3): boom\n"
+    position = pyreason.loads(text + "bomb(4,3): splash")
+    best = position.advise().to_dict()["moves"][0]
+    assert (best["move"], best["p_progress"]) == ("bomb(1,3)", pytest.approx(1))
+    assert best["score"] == pytest.approx(0)
+
+
+def test_no_move_tells_more_than_its_answers_can_carry(game):
+    misses = "".join(f"{square}: miss\n" for square in ["A1", "B2", "C3", "D4", "G7", "H8", "I9", "J10", "A5", "B6"])
+    position = pyreason.loads(game("battleships") + misses + "C7: miss\nD8: miss\nE9: miss\nF3: hit")
+    best = position.advise(effort=0).to_dict()["moves"][0]
+    assert 0.9 < best["score"] <= sum(-each["p"] * log2(each["p"]) for each in best["answers"]) + 1e-9
+    assert best["error"] > 0
+    likeliest = max(cell["p"] for cell in position.sheet().to_dict()["cells"] if cell["state"] == "open")
+    assert position.advise().to_dict()["moves"][0]["p_progress"] == pytest.approx(likeliest, abs=0.02)
+
+
+def test_a_sampled_score_is_within_its_error(game):
+    rules = """cell(1..12, on). { holds(1..12, on) }. secret(N) :- holds(N, on), N <= 2. move(count(1..12)).
+        answer(count(Last), N) :- asked(count(Last)), N = #count { At : holds(At, on), At <= Last }."""
+    log, counts = read_log(game(rules)), [("count", last) for last in range(1, 13)]
+    catalogue = Catalogue(log.game.setup.ground(("asked", move) for move in counts), counts)
+    exact = Outlook(catalogue, log.knowledge.columns(4096))
+    assert exact.error_of(0) is None
+    shares = []
+    for seed in range(20):
+        sample = Outlook(catalogue, log.knowledge.draw(1000, seed))
+        errors = np.abs(sample.information(range(12)) - exact.information(range(12)))
+        shares += [error / sample.error_of(move) for move, error in enumerate(errors)]
+    assert np.mean(np.array(shares) > 1) <= 0.02
+    assert np.mean(shares) > 0.1
+
+
+@pytest.mark.parametrize("effort", [0, 2])
+def test_a_field_is_cleared_without_opening_a_square_twice(game, tmp_path, effort):
+    game(rewritten.MINESWEEPER)
+    rows = pyreason.simulate(str(tmp_path / "game.lp"), [f"adviser:effort={effort}"], 3, seed=2, workers=1)
+    assert rows["solved"].any()
+    assert set(rows[rows["solved"]]["cost"]) == {13}
+
+
+def test_a_forced_guess_is_planned_alike_however_the_field_is_written(game):
+    shipped = moves(game("minesweeper") + "const columns: 4\nconst rows: 4\nconst mines: 2\nA1: 1")[0]
+    other = moves(game(rewritten.MINESWEEPER) + "const bombs: 2\nprobe(1,1): count(1)")[0]
+    assert shipped["p_success"] == pytest.approx(other["p_success"])
+    assert 0.5 < shipped["p_success"] <= 1 - shipped["p_lose"] < 1
+
+
+def test_of_equal_risks_the_one_that_may_open_the_field_comes_first(game):
+    best = moves(game("minesweeper") + "A1: 1")[0]
+    assert best["p_lose"] == pytest.approx(9 / 77)
+    assert best["move"] in {"open(1,9)", "open(9,1)", "open(9,9)", "open(1,3)", "open(3,1)"}
+    assert 0.8 < best["p_two_safe"] < 1 - best["p_lose"]
+
+
+BOXES = """cell(1..4, coin). { holds(1..4, coin) } = 1. #defined player/1.
+    mover(M, P) :- player(P), M = (aloud(P); whisper(P); open(P, 1..4)). move(M) :- mover(M, _).
+    answer(M, B / 3) :- asked(M), M = (aloud(P); whisper(P)), player(P), holds(B, coin).
+    heard(aloud(P), A, A) :- answer(aloud(P), A).
+    winning(open(P, B)) :- asked(open(P, B)), holds(B, coin).
+    losing(open(P, B)) :- asked(open(P, B)), not holds(B, coin)."""
+
+
+def test_a_move_that_the_others_do_not_hear_comes_first(game):
+    text = game(BOXES) + "players: Ann, Bob\nme: Ann"
+    told = [(move["move"], move["bits_to_others"]) for move in moves(text, top=2)]
+    assert told == [("whisper(ann)", 0), ("aloud(ann)", pytest.approx(1))]
+    assert moves(text, effort=0)[0]["move"] == "aloud(ann)"
+
+
+def test_a_rival_who_knows_the_secret_forces_a_gamble(game):
+    peeking = "sees_at_start(bob, B) :- holds(B, coin), player(bob)."
+    best = moves(game(BOXES + peeking) + "players: Ann, Bob\nme: Ann")[0]
+    assert (best["move"], best["p_win"], best["p_rival_knows"]) == ("open(ann,1)", 0.25, 1)
+
+
+def answers_of(catalogue, worlds):
+    forecast = catalogue.forecast(worlds, catalogue.evaluate(worlds), np.arange(len(catalogue.moves)))
+    outcomes = zip(forecast.moves, forecast.answers, forecast.rows[forecast.first_rows], strict=True)
+    found = {(move, frozenset(enumerate(catalogue.answer(numbers))), row.tobytes()) for move, numbers, row in outcomes}
+    return found, catalogue.endings(worlds).tobytes()
+
+
+def both_catalogues(text):
+    log = read_log(text)
+    legal = sorted((move for (move,) in log.program.atoms("move", 1)), key=sort_key)
+    some, setup = Random(0).sample(legal, min(len(legal), 150)), Setup(log.game.written, ())
+    plain = Catalogue(setup.ground(("asked", move) for move in some), some)
+    return LiftedCatalogue.of(setup, (), some), plain, log.knowledge.columns(300)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "mastermind_to_win",
+        rewritten.MASTERMIND,
+        rewritten.BULLS_AND_COWS,
+        (GAMES / "word_guess.lp").read_text() + made_up_words(200),
+    ],
+    ids=["mastermind", "mastermind rewritten", "bulls and cows rewritten", "words"],
+)
+def test_one_grounding_for_all_moves_gives_the_answers_of_grounding_each(game, rules):
+    lifted, plain, worlds = both_catalogues(game(rules))
+    assert answers_of(lifted, worlds) == answers_of(plain, worlds)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "answer(M, odd) :- asked(M), not exact(try(red, red, red), a).",
+        "{ lie(M) } :- asked(M). answer(M, odd) :- lie(M).",
+        "up(M, 0) :- asked(M). up(M, N + 1) :- up(M, N), not shows(M, a, red), N < 3. answer(M, N) :- up(M, N).",
+    ],
+)
+def test_rules_that_cannot_be_grounded_once_are_grounded_for_each_move(game, rule):
+    assert both_catalogues(game(rewritten.MASTERMIND + rule))[0] is None

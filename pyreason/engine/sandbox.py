@@ -107,12 +107,16 @@ class Worker:
     ) -> Result:
         """The same, and this process calls `meanwhile` instead of waiting."""
         replies: list[bytes] = []
+        failure: Exception | None = None
         # Windows cannot wait on a pipe with a timeout, but any system can wait on a thread.
         exchange = threading.Thread(target=self._receive, args=(replies,), daemon=True)
         try:
             with suppress(OSError):  # the worker has died
                 send(self._pipes[0], (job, arguments))
-            meanwhile()
+            try:
+                meanwhile()
+            except Exception as error:  # no reason to lose the worker
+                failure = error
             # Most jobs are over in less time than a few threads take to start.
             if sys.platform != "win32" and self._replies_soon():
                 self._receive(replies)
@@ -124,12 +128,12 @@ class Worker:
         except BaseException:
             self.stop(exchange)
             raise
-        result, error = pickle.loads(replies[0]) if replies else (None, RecursionError())
-        if isinstance(error, MemoryError | RecursionError):
+        result, fault = pickle.loads(replies[0]) if replies else (None, RecursionError())
+        if isinstance(fault, MemoryError | RecursionError):
             self.stop()
-            raise self._cause_of(error, activity)
-        if error:
-            raise error
+            raise self._cause_of(fault, activity)
+        if failure := fault or failure:
+            raise failure
         return cast(Result, result)
 
     def _replies_soon(self) -> bool:

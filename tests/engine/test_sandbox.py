@@ -67,6 +67,13 @@ def test_all_rules_share_one_worker(write, kripke):
     assert workers() == first
 
 
+def test_a_failure_of_this_process_does_not_cost_the_worker():
+    with sandbox.worker() as worker:
+        with pytest.raises(ZeroDivisionError):
+            worker.run_beside(lambda: 1 / 0, "counting", len, "abc")
+        assert worker.run("counting", len, "ab") == 2
+
+
 def test_the_time_limit_stops_grounding_and_the_next_question_works(write, kripke, time_is_up):
     log = pyreason.load(kripke, rules=[write("a.lp", ":- holds(envelope, plum).")])._log
     assert log.program

@@ -175,10 +175,10 @@ class Wording:
 
     def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
         """With their sources. Without `restate`, the conclusion is about to say what they come to."""
-        parts, taken = [], []
+        parts, taken, unsaid = [], [], []
         for (lines, edits), alike in grouped(claims, lambda claim: (claim.lines, claim.edits)).items():
             said = [text for claim in alike if restate and (text := self.content(claim))]
-            source = ([self.quote(lines)] if lines else []) + _cited(alike)
+            source = [self.quote(lines)] if lines else []
             if edits:
                 source.append(f"your rule{'s' * (len(edits) > 1)} ({'; '.join(map(str, edits))})")
             elif len(lines) == 1 and self.log.entry(lines[0]).is_games_own and (own := self.entry(alike)):
@@ -188,9 +188,11 @@ class Wording:
                 parts += dict.fromkeys(filter(None, owns))
                 continue
             if said:
-                parts.append(f"by {listing(source or ['the rules'])}, {clauses(said)}")
+                parts.append(f"by {listing(source + _cited(alike) or ['the rules'])}, {clauses(said)}")
             else:
-                taken += source or ["the rules"]
+                taken += source or ["the rules"] * (not rules_of(alike))
+                unsaid += alike
+        taken += _cited(unsaid)
         if taken and not parts:
             return f"take {listing(taken)}"
         return clauses(parts + [f"{listing(taken)} must be met"] * bool(taken))

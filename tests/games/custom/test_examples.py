@@ -58,11 +58,11 @@ def test_minesweeper_is_won_by_the_move_that_clears_the_last_safe_square(deal):
 
 
 def test_battleships_tells_the_length_of_a_sunk_ship_and_ends_with_the_last():
-    race, world = dealt("battleships.lp", "const size: 5", 1)
+    race, world = dealt("battleships.lp", "const size: 7", 1)
     lengths, ships = {"carrier": 5, "battleship": 4, "cruiser": 3, "submarine": 3, "destroyer": 2}, {}
     for _, ship, (way, x, y) in (of[0] for of in world if len(of) == 1):
         ships[ship] = {(x + at, y) if way == "across" else (x, y + at) for at in range(lengths[ship])}
-    shots = Random(0).sample(list(product(range(1, 6), repeat=2)), 25)
+    shots = Random(0).sample(list(product(range(1, 8), repeat=2)), 49)
     while any(ships.values()):
         shot = shots.pop()
         struck = next((ship for ship in ships if shot in ships[ship]), None)

@@ -1,12 +1,12 @@
 """Which predicates a program defines, and which depend on which."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from contextvars import Context
 from functools import lru_cache
 
-from pyreason.engine import sandbox, syntax
+from pyreason.engine import sandbox
 from pyreason.engine.rules import Rules, Source
 from pyreason.engine.statements import Predicate, Statement
 from pyreason.errors import LimitError, LogError
@@ -60,6 +60,8 @@ def outline_of(rules: Rules) -> Outline:
 
 @lru_cache(maxsize=256)
 def _statements(source: Source, first_line: int) -> list[Statement]:
+    from pyreason.engine import syntax  # clingo.ast, which the sheet of a built-in game never needs
+
     return sandbox.run(f"reading {source.name}", syntax.statements, source.text, first_line)
 
 
@@ -73,14 +75,31 @@ def without_rules_for(rules: Rules, predicates: Set[Predicate]) -> Rules:
 def sliced(rules: Rules, wanted: Iterable[Predicate]) -> Rules:
     """The same answer sets as far as `wanted` goes, without the rules that only derive something else."""
     outline = outline_of(rules)
-    # A rule on a loop through `not` can rule answer sets out, as a constraint does.
-    binding = (
-        each
-        for each in outline.statements
-        if each.kind != "rule" or not each.derives.isdisjoint(outline.needed_for(each.reads))
-    )
-    needed = outline.needed_for({*wanted}.union(*(each.reads | each.derives for each in binding)))
+    needed = outline.needed_for({*wanted}.union(*(each.reads | each.derives for each in _binding(outline))))
     return without_rules_for(rules, outline.defined - needed)
+
+
+def given_the_world(
+    rules: Rules, wanted: Collection[Predicate], world: Set[Predicate], changing: Set[Predicate]
+) -> tuple[Rules, set[Predicate]]:
+    """(the plain rules that `wanted` needs, the predicates that they read of one answer set, to be given as facts).
+
+    No choice or constraint may read what is `changing`.
+    """
+    outline = outline_of(rules)
+    open_ended = {*world}.union(*(each.derives for each in _binding(outline)))
+    uncertain = outline.following(open_ended) - changing
+    needed = outline.needed_for(wanted, but=uncertain)
+    dropped = [each for each in outline.statements if each.kind != "other" and each.derives.isdisjoint(needed)]
+    read = {*wanted}.union(*(each.reads for each in outline.statements if each.derives & needed))
+    return rules.without(each.span for each in dropped), read & uncertain
+
+
+def _binding(outline: Outline) -> Iterator[Statement]:
+    """Those that may make or rule out answer sets: a rule on a loop through `not` can, as a constraint does."""
+    for each in outline.statements:
+        if each.kind != "rule" or not each.derives.isdisjoint(outline.needed_for(each.reads)):
+            yield each
 
 
 def runaway_hint(rules: Rules) -> str:
@@ -92,6 +111,8 @@ def runaway_hint(rules: Rules) -> str:
 
 
 def _suspect(rules: Rules) -> str | None:
+    from pyreason.engine import syntax
+
     with time_limit(_SECONDS_FOR_A_HINT):
         outline, recursive = outline_of(rules), set()
         for index, statement in enumerate(outline.statements):

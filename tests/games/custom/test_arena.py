@@ -1,10 +1,15 @@
 import shutil
 
 import pyreason
+from pyreason.arena.loop import play_out
 from pyreason.arena.match import Match
+from pyreason.arena.seeds import Seeds
+from pyreason.games.custom.arena import rulebook
+from pyreason.games.custom.arena.strategies import AnyMove
 from tests.support import ROOT
 
 MASTERMIND, HOT_AND_COLD = (str(ROOT / "asp" / "examples" / name) for name in ("mastermind.lp", "hot_and_cold.lp"))
+MISSING_CARD, MINESWEEPER = (str(ROOT / "asp" / "examples" / name) for name in ("missing_card.lp", "minesweeper.lp"))
 SMALL = "const pegs: 2\nconst colours: 4\n"
 
 
@@ -40,3 +45,22 @@ def test_a_world_that_moves_with_the_log_is_refused(tmp_path, cli):
     (tmp_path / "fox.lp").write_text(rules)
     run = cli("arena", tmp_path / "fox.lp", "--seats", "random", "--games", 1)
     assert (run.status, "keeps one world" in run.err) == (2, True)
+
+
+def test_games_go_the_same_way_whether_or_not_the_worlds_are_listed(monkeypatch):
+    def stories(game, seats, setup):
+        match = Match.of(game, seats, setup=setup)
+        referee = type(match.referee)(match.referee.game, match.referee.players)
+        states = [referee.start(Seeds(0, deal)) for deal in (1, 2)]
+        for state in states:
+            play_out(state, [AnyMove()] * len(state.players))
+        return [(state.story(), state.log(0), state.rows()) for state in states]
+
+    games = [
+        (HOT_AND_COLD, "random", "const size: 4\n"),
+        (MISSING_CARD, "random,random", "players: Ann, Bob\nconst hand: 2\n"),
+        (MINESWEEPER, "random", "const columns: 4\nconst rows: 3\nconst mines: 1\n"),
+    ]
+    listed = [stories(*game) for game in games]
+    monkeypatch.setattr(rulebook, "_MOST_LISTED", 0)
+    assert [stories(*game) for game in games] == listed

@@ -12,13 +12,14 @@ from pyreason.advice.prices import Odds, priced_moves
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.history import TOLD, UNSEEN, listener_fact, with_answers
-from pyreason.engine.outline import outline_of, sliced
+from pyreason.engine.outline import given_the_world, outline_of, sliced
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
 from pyreason.engine.statements import Predicate
 from pyreason.engine.terms import Function, Term, show, sort_key
 from pyreason.engine.vocabulary import (
     ANSWER,
+    ASKED,
     CHANCE,
     COST,
     FINAL_SCORE,
@@ -136,7 +137,7 @@ class Reading:
 class Query:
     """Asks the rules about some predicates. Where they do not depend on the log, one grounding serves every game."""
 
-    def __init__(self, book: "Rulebook", *predicates: Predicate) -> None:
+    def __init__(self, book: "Rulebook", *predicates: Predicate, true_world_only: bool = False) -> None:
         game, self._listing = book.game, book.listing
         rules = with_answers(game.written, game.seating.facts)
         outline = outline_of(rules)
@@ -148,16 +149,36 @@ class Query:
         words = self._listing.bits.shape[1] if self._listing else 1
         most = min(_WORDS_KEPT // words, _MOST_KEPT if self._timeless else _MOST_KEPT_OF_HISTORIES)
         self._reading = lru_cache(most)(self._ground)
+        self._in_one_world: tuple[Setup, Reading] | None = None
+        """For what is grounded anew at each move: rules that deal nothing, and the atoms that they need as facts."""
+        self._last_deal: tuple[Deal, tuple[Term, ...] | None] | None = None
+        if book.only_answers_count and not self._timeless:
+            changing = outline.following([ASKED, LOGGED, *({ME} - outline.defined)])
+            plain, given = given_the_world(rules, predicates, WORLD, changing)
+            if not given or (true_world_only and all(arity for _, arity in given)):
+                self._in_one_world = Setup(plain, game.seating.facts), Reading(book.opening.program, given, None)
 
-    def _ground(self, facts: tuple[Term, ...]) -> Reading:
-        return Reading(self._setup.ground(facts), self._predicates, self._listing)
+    def _ground(self, setup: Setup, facts: tuple[Term, ...]) -> Reading:
+        return Reading(setup.ground(facts), self._predicates, self._listing)
+
+    def _setup_for(self, deal: Deal) -> tuple[Setup, tuple[Term, ...]]:
+        """With the facts of the deal that it needs."""
+        if self._in_one_world is None:
+            return self._setup, ()
+        setup, given = self._in_one_world
+        if self._last_deal is None or self._last_deal[0] is not deal:
+            true = given.true_in(deal).items()
+            facts = tuple((name, *of) for (name, _), atoms in true for of in atoms)
+            self._last_deal = deal, facts if given.is_settled(deal.world) else None
+        return (self._setup, ()) if self._last_deal[1] is None else (setup, self._last_deal[1])
 
     def __call__(self, deal: Deal, log: Log, turns: Iterable[Turn] | None = None, *facts: Term) -> Reading:
         """For the player whose `log` it is, after its entries, or else after the true `turns`."""
         me = None if self._impersonal else custom_game(log).me
         history = () if self._timeless else enumerate(log.events() if turns is None else turns, 1)
         logged = (("logged", step, turn.move, UNSEEN if turn.answer is None else turn.answer) for step, turn in history)
-        reading = self._reading((*logged, *facts, *([] if me is None else [("me", me)])))
+        setup, dealt = self._setup_for(deal)
+        reading = self._reading(setup, (*dealt, *logged, *facts, *([] if me is None else [("me", me)])))
         if reading.is_listed or not log.entries or reading.is_settled(deal.world):
             return reading
         # The entries may have ruled out some of the choices that the world leaves free.
@@ -207,15 +228,16 @@ class Rulebook:
 
     @cached_property
     def reply(self) -> Query:
-        return Query(self, ANSWER, PART, *self.game.used & {CHANCE, *GOALS}, *([TOLD] if self.listeners else []))
+        optional = [*self.game.used & {CHANCE, *GOALS}, *([TOLD] if self.listeners else [])]
+        return Query(self, ANSWER, PART, *optional, true_world_only=self.listing is None)
 
     @cached_property
     def turn(self) -> Query:
-        return Query(self, NEXT_TURN)
+        return Query(self, NEXT_TURN, true_world_only=True)
 
     @cached_property
     def scores(self) -> Query:
-        return Query(self, FINAL_SCORE)
+        return Query(self, FINAL_SCORE, true_world_only=True)
 
 
 def alike(columns: Bits, truth: Iterable[bool]) -> Bits:

@@ -117,26 +117,14 @@ class Catalogue:
     def _answer_atoms(self) -> Iterator[AnswerAtom]:
         return answer_atoms(self.program, self.moves)
 
-    def evaluate(self, worlds: Worlds) -> Bits:
-        """A column for each answer, and then for each of their chances."""
-        return self._evaluator(worlds)
-
-    def endings(self, worlds: Worlds) -> Bits:
-        """A column for each move's `winning/1`, and then for each one's `losing/1`."""
-        return self._ending_evaluator(worlds)
-
-    def settled_in(self, worlds: Worlds) -> bool:
-        return self._evaluator.settled_in(worlds)
-
-    def needs_clingo(self, worlds: Worlds) -> bool:
-        return self._evaluator.needs_clingo(worlds)
-
     @cached_property
-    def _evaluator(self) -> Evaluator:
+    def evaluate(self) -> Evaluator:
+        """Worlds to a column for each answer, and then for each of their chances."""
         return Evaluator(self.program, self._literals)
 
     @cached_property
-    def _ending_evaluator(self) -> Evaluator:
+    def endings(self) -> Evaluator:
+        """Worlds to a column for each move's `winning/1`, and then for each one's `losing/1`."""
         return Evaluator(self.program, ending_literals(self.program, self.moves))
 
     @property
@@ -190,7 +178,7 @@ class Catalogue:
             return outcomes
         occurs = np.zeros(slots**self.parts, dtype=np.bool_)  # most combinations of parts do not
         occurs[outcomes] = True
-        return (occurs.cumsum() - 1).astype(np.uint16)[outcomes]
+        return (occurs.cumsum() - 1).astype(np.uint16).take(outcomes)
 
     def forecast(self, worlds: Worlds, columns: Bits, moves: Indices, part: int | None = None) -> Forecast:
         """`columns` are what `evaluate` gave for these worlds. With `part`, as if only that part were heard."""

@@ -64,10 +64,10 @@ class Options:
         catalogue = _catalogue_for(log, tuple(moves))
         if catalogue.is_silent and not used & {*GOALS, FINAL_SCORE}:
             raise LogError("the rules derive no answer(Move, Answer) for any move, so there is nothing to rank them by")
-        if not catalogue.settled_in(worlds):
+        if not catalogue.evaluate.settled_in(worlds):
             # The answers hang on choices that are no part of a world, and the entries may have ruled some of those out.
             catalogue = _catalogue(log.game.setup, tuple(moves), tuple(log.facts()))
-        if catalogue.needs_clingo(worlds):
+        if catalogue.evaluate.needs_clingo(worlds):
             worlds = sheet.knowledge.columns(_MOST_WORLDS_ONE_BY_ONE)
         elif effort and catalogue.program.circuit.recursive and not worlds.complete:
             worlds = sheet.knowledge.columns(_FEWEST_WORLDS << effort)  # each step of a recursion runs the circuit

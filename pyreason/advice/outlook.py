@@ -136,7 +136,7 @@ class Outlook:
         if self.information_of(forecast)[0] < _about_the_world(forecast)[0] - _NOTHING:
             odds = self._joint(forecast)
             joint = self._pieces @ odds if self.piecewise else odds
-            cells = np.count_nonzero(joint)
+            cells = int(np.count_nonzero(joint))
             pointwise = pointwise + np.log2(np.maximum(joint / joint.sum(axis=1, keepdims=True), 1e-300))
             pointwise = self._pieces.T @ pointwise if self.piecewise else pointwise
         variance = float((odds * (pointwise - (odds * pointwise).sum()) ** 2).sum())

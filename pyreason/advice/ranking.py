@@ -65,7 +65,8 @@ def _one_move_ahead(options: Options, count: int) -> Indices:
 def _advancing(options: Options) -> Floats:
     """Of each move, 1 if it is of use even when it tells nothing, as in clearing a field. A repeated one is not."""
     made = {move for _, move, _ in options.sheet.log.program.facts(*LOGGED)}
-    return np.array([move not in made for move in options.terms]) * float(_is_built_up(options))
+    built_up = _is_built_up(options)
+    return np.array([built_up and move not in made for move in options.terms], dtype=np.float64)
 
 
 def _is_built_up(options: Options) -> bool:

@@ -253,8 +253,8 @@ class _Search:
                 counts = seen.sum(axis=0)
             masses.append(mass.reshape(moves, breadth))
             numbers.append(counts.reshape(moves, breadth))
-        mass, secrets = (np.hstack([each.T for each in blocks]) for blocks in (masses, numbers))
-        return mass[LOST + 1 :], secrets[LOST + 1 :], mass[LOST]
+        weighed = np.hstack([each.T for each in masses], dtype=np.float64)
+        return weighed[LOST + 1 :], np.hstack([each.T for each in numbers])[LOST + 1 :], weighed[LOST]
 
     def _spend(self, entries: int) -> None:
         check_time("planning")

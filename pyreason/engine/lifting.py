@@ -11,7 +11,7 @@ import numpy as np
 
 from pyreason.engine import lifted_syntax, sandbox
 from pyreason.engine.circuit import NEVER, Circuit
-from pyreason.engine.evaluation import Plan, UndeterminedError
+from pyreason.engine.evaluation import Evaluator, Plan, UndeterminedError
 from pyreason.engine.lifted_syntax import THE_MOVE
 from pyreason.engine.outline import outline_of
 from pyreason.engine.program import Program
@@ -66,13 +66,16 @@ def _lifted_rules(rules: Rules, wanted: frozenset[Predicate]) -> Rules | None:
     return rules.without(spans).plus(Rules((Source("the rules for any move", f"{found[0]}\n{_OPEN_CHOICE}", True),)))
 
 
-class PairEvaluator:
-    """Gives a column for each move and each of `literals`, move by move.
+class PairEvaluator(Evaluator):
+    """Gives a column for each of `literals` and each move, literal by literal, after those of the `plain` ones.
 
     Raises UndeterminedError unless a move and a world settle them, through gates few enough to run on every pair.
     """
 
-    def __init__(self, program: Program, moves: Sequence[Term], literals: Sequence[int]) -> None:
+    def __init__(
+        self, program: Program, moves: Sequence[Term], literals: Sequence[int], plain: Sequence[int] = ()
+    ) -> None:
+        super().__init__(program, plain)
         circuit, named = program.circuit, program.named("asked")
         asked = [named[f"asked({show(move)})"] for move in moves]
         kinds = _dependence(circuit, literals, set(asked))
@@ -85,24 +88,24 @@ class PairEvaluator:
         values = Plan(circuit, asked, features).run(each_alone, np.bitwise_or.reduce(each_alone))
         self._features = unpack(values, len(moves)) * ~np.uint64(0)
         atoms = {name: each for name, each in program.world_atoms.items() if abs(circuit.source(each)) in kinds}
-        self._names, self._moves, self._outputs = list(atoms), len(moves), len(literals)
+        self._inputs, self._moves, self._outputs = list(atoms), len(moves), len(literals)
         self._plan = Plan(circuit, [*atoms.values(), *features], literals)
 
     def __call__(self, worlds: Worlds) -> Bits:
         everything = worlds.everything()
         words, step = len(everything), max(1, _WORDS_AT_ONCE // len(everything))
-        atoms = np.zeros((len(self._names), words), dtype=np.uint64)
-        for column, name in zip(atoms, self._names, strict=True):
+        atoms = np.zeros((len(self._inputs), words), dtype=np.uint64)
+        for column, name in zip(atoms, self._inputs, strict=True):
             if name in worlds.rows:
                 column[:] = worlds.bits[worlds.rows[name]]
-        result = np.empty((self._moves, self._outputs, words), dtype=np.uint64)
+        result = np.empty((self._outputs, self._moves, words), dtype=np.uint64)
         for start in range(0, self._moves, step):
             features = self._features[:, start : start + step]
             count = features.shape[1]
             given = np.vstack([np.tile(atoms, count), features.repeat(words, axis=1)])
             found = self._plan.run(given, np.tile(everything, count))
-            result[start : start + step] = found.reshape(self._outputs, count, words).transpose(1, 0, 2)
-        return result.reshape(-1, words)
+            result[:, start : start + step] = found.reshape(self._outputs, count, words)
+        return np.vstack([super().__call__(worlds), result.reshape(-1, words)])
 
 
 def _dependence(circuit: Circuit, literals: Sequence[int], asked: Collection[int]) -> dict[int, int]:

@@ -18,8 +18,23 @@ from pyreason.advice.rivals import Insight, Rivals
 from pyreason.advice.search import Plan, plans
 from pyreason.advice.splits import Splits
 from pyreason.advice.wording import chance
+from pyreason.engine.circuit import TRUE
 from pyreason.engine.terms import show
-from pyreason.engine.vocabulary import ANSWER, COST, FINAL_SCORE, GOALS, LOGGED, LOSING, ME, MOVE, PART, SEAT, WINNING
+from pyreason.engine.vocabulary import (
+    ANSWER,
+    COST,
+    FINAL_SCORE,
+    GOALS,
+    LOGGED,
+    LOSING,
+    ME,
+    MOVE,
+    PART,
+    SEAT,
+    WEIGHT,
+    WINNING,
+    only_answers_count,
+)
 from pyreason.engine.worlds import popcount
 
 _MOST_RISK_ABOVE_THE_LEAST = 0.1
@@ -46,7 +61,7 @@ class Ranking(NamedTuple):
 
 def rank(options: Options, top: int) -> Ranking:
     """The first move does not depend on `top`."""
-    ways = (_against_rivals,) if _has_rivals(options) else (_by_plan, _by_survival, _by_progress)
+    ways = (_by_survival, _by_progress, _against_rivals if _has_rivals(options) else _by_plan)
     found = next(filter(None, (way(options) for way in ways)), None) if options.effort else None
     picks, order = found or ([], "safe moves first" if options.used & GOALS else "")
     if len(picks) < min(top, len(options.terms)):
@@ -89,11 +104,20 @@ def _by_plan(options: Options) -> Ranking | None:
     splits = Splits.of(options.outlook, options.places, options.costs, by_knowing)
     if not splits or not (found := plans(splits, options.effort)):
         return None
-    # The search takes the moves to stay as they are now, which the rules may not.
-    steady = options.changing.isdisjoint({MOVE, COST, ANSWER, PART, *GOALS}) and options.legal == len(options.terms)
+    steady, lost = _is_steady(options), found[0].value.lost
+    if lost > SURE or (lost > 0 and not steady and LOSING not in options.used):
+        return None  # these moves do not lead to the goal, though later ones may
     unit = "moves" if (options.costs == 1).all() else "in cost"
     picks = [_planned(plan, steady, unit, by_knowing) for plan in found]
     return Ranking(picks, "in order of the chance to win, then of the expected cost to finish")
+
+
+def _is_steady(options: Options) -> bool:
+    """Whether all moves will stay legal, and cost and answer as they do now, which the search takes for granted."""
+    log = options.sheet.log
+    certain = all(literal == TRUE for name, _ in (MOVE, COST) for literal in log.program.named(name).values())
+    timeless = options.changing.isdisjoint({MOVE, COST, ANSWER, PART, WEIGHT, *GOALS})
+    return certain and timeless and only_answers_count(log.game.written) and options.legal == len(options.terms)
 
 
 def _planned(plan: Plan, steady: bool, unit: str, by_knowing: bool) -> Pick:

@@ -85,6 +85,15 @@ def test_a_dear_question_is_worth_it_only_if_guessing_costs_more(game):
     assert [(each["move"], each["expected_cost"]) for each in (cheap, dear)] == [("buy", 2), ("open(1)", 2.5)]
 
 
+def test_no_plan_is_made_of_moves_that_cannot_win_yet(game):
+    rules = """cell(1..4, coin). { holds(1..4, coin) } = 1. move(look(1..3)). cost(look(2), 2).
+        answer(look(N), yes) :- asked(look(N)), holds(1..N, coin).
+        move(open(B)) :- holds(B, coin). winning(open(B)) :- asked(open(B)), holds(B, coin)."""
+    assert "expected_cost" not in moves(game(rules))[0]
+    known = moves(game(rules) + "look(1): yes")[0]
+    assert (known["move"], known["expected_cost"]) == ("open(1)", 1)
+
+
 def test_ships_are_shot_at_for_hits_and_not_for_bits(game):
     text = game(rewritten.BATTLESHIPS) + "bomb(3,3): boom\nbomb(3,2): splash\nbomb(3,4): splash\nbomb(2,3): boom\n"
     position = pyreason.loads(text + "bomb(4,3): splash")

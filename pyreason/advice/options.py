@@ -61,7 +61,9 @@ class Options:
         worlds = sheet.knowledge.columns(_FEWEST_WORLDS << effort if effort and used & GOALS else MOST_WORLDS)
         if len(moves) > MOST_MOVES * (4 if used & GOALS else 1):  # with goals, one of them may be the win
             moves = sorted(Random(0).sample(moves, MOST_MOVES), key=sort_key)
-        catalogue = _catalogue_for(log, tuple(moves))
+        # A lifted catalogue lists equally likely answers in another order than release 1, which effort 0 keeps to.
+        lift = len(moves) >= _MANY_MOVES and CHANCE not in used and bool(effort or used & GOALS)
+        catalogue = _catalogue_for(log, tuple(moves), lift)
         if catalogue.is_silent and not used & {*GOALS, FINAL_SCORE}:
             raise LogError("the rules derive no answer(Move, Answer) for any move, so there is nothing to rank them by")
         if not catalogue.evaluate.settled_in(worlds):
@@ -102,7 +104,7 @@ def used_in(log: Log) -> frozenset[Predicate]:
     return in_use(log.game.written, log.game.setup.facts)
 
 
-def _catalogue_for(log: Log, moves: tuple[Term, ...]) -> Catalogue:
+def _catalogue_for(log: Log, moves: tuple[Term, ...], lift: bool) -> Catalogue:
     """Grounded with as little of the log as the answers depend on, so that one may serve a whole game."""
     game, history = log.game, log.game.private_facts()
     if game.spec.built_in:
@@ -116,8 +118,7 @@ def _catalogue_for(log: Log, moves: tuple[Term, ...]) -> Catalogue:
         first = game.setup.catalogue(()).atoms(*MOVE)
         if len(first) <= 4 * MOST_MOVES and all((move,) in first for move in moves):
             moves = tuple(sorted((move for (move,) in first), key=sort_key))
-    many = len(moves) >= _MANY_MOVES and CHANCE not in used_in(log)
-    return _catalogue(setup, moves, tuple(history), many)
+    return _catalogue(setup, moves, tuple(history), lift)
 
 
 @lru_cache(maxsize=8)

@@ -78,7 +78,7 @@ def code_words(tree):
         value
         for node in nodes
         for _, value in ast.iter_fields(node)
-        if isinstance(value, str) and len(value.split()) < 4
+        if isinstance(value, str) and len(value.split()) < 3
     ]
 
 

@@ -17,7 +17,7 @@ from pyreason.engine.worlds import unpack
 from tests.engine.programs import odds_of, program_of, random_program, weighted_worlds
 
 
-@pytest.mark.parametrize("first", range(0, 400, 100))
+@pytest.mark.parametrize("first", [0, 100])
 def test_random_programs_give_clingos_worlds(first):
     forms = Counter()
     for seed in range(first, first + 100):

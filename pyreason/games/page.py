@@ -127,7 +127,7 @@ def phrase_of(question: str, phrases: Iterable[str], so_far: str = "", others: C
             left = {phrase: _initial_apart(words) for phrase, words in left.items()}
         groups: dict[tuple[str, ...], dict[str, tuple[str, ...]]] = {}
         for phrase, words in left.items():
-            groups.setdefault(words[:1], {})[phrase] = words
+            groups.setdefault(words if len(left) <= _FEW else words[:1], {})[phrase] = words
         labels = ["".join(_shared(group.values())) for group in groups.values()]
         if len(set(bare := [label.strip(" ,:.()") for label in labels])) == len(labels):
             labels = bare

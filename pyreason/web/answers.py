@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,6 +39,7 @@ class Snapshot(NamedTuple):
 
 
 _last: list[tuple[Snapshot, Log]] = []
+_page_of = lru_cache(maxsize=1)(page_of)  # each tap replays the form, but need not find the turn again
 
 
 def _log(snapshot: Snapshot) -> Log:
@@ -91,7 +93,7 @@ def set_up(snapshot: Snapshot, picks: Sequence[str]) -> Reply:
 
 def step(snapshot: Snapshot, picks: Sequence[str], move: str) -> Reply:
     """What to ask after these choices, or the lines that they add up to. `move` is one that only lacks its answer."""
-    page, turn = page_of(_log(snapshot)), Turn()
+    page, turn = _page_of(_log(snapshot)), Turn()
     if isinstance(reached := _replay(page, picks, move), str):
         return {"lines": reached.split("\n")}
     with suppress(LogError):
@@ -101,7 +103,7 @@ def step(snapshot: Snapshot, picks: Sequence[str], move: str) -> Reply:
 
 
 def hint(snapshot: Snapshot, picks: Sequence[str], move: str) -> Reply:
-    reached = _replay(page_of(_log(snapshot)), picks, move)
+    reached = _replay(_page_of(_log(snapshot)), picks, move)
     return {"hint": reached.hint() if isinstance(reached, Step) and reached.hint else ""}
 
 
@@ -135,7 +137,7 @@ def sheet(snapshot: Snapshot, width: int, supposed: str = "") -> Reply:
         corrections = [each.to_dict() for each in conflict.corrections]
         told = _elements(render_conflict(conflict))[: -2 if corrections else None]  # its last two list the corrections
         return {"clash": told[:2], "corrections": corrections, "argument": told[2:]}
-    layout, parts = Layout(found, width), list(page_of(log).sheet(found))
+    layout, parts = Layout(found, width), list(_page_of(log).sheet(found))
     pictures = [part for part in parts if isinstance(part, Element)]
     elements = [each for part in parts if not isinstance(part, Element) for each in layout.elements(part)]
     end = next((at for at, each in enumerate(elements) if each.tag == "hr"), -1)
@@ -167,7 +169,7 @@ def advice(snapshot: Snapshot, options: str) -> Reply:
         "notes": list(given.notes),
         "moves": moves,
         "measure": given.measure,
-        "options": page_of(log).advice_options(),
+        "options": _page_of(log).advice_options(),
     }
 
 

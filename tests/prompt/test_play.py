@@ -5,13 +5,16 @@ import errno
 import io
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document as Typed
+from rich.console import Console
 
+from benchmarks.clue_games import random_game
 from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
@@ -316,3 +319,40 @@ def test_a_new_game_asks_again_for_what_was_wrong(answers, header, tmp_path):
 def test_completion(typed, completed):
     completer = PhraseCompleter(read_log(CLUE).game.vocabulary, HELP)
     assert [each.text for each in completer.get_completions(Typed(typed), CompleteEvent())] == completed
+
+
+def test_questions_about_conditions_and_worlds(path):
+    prompt = Prompt(path)
+    assert "bob" in prompt("ask holds(P, rope)")
+    assert "Bob has Rope" in prompt("why holds(bob, W), card(W, weapon)")
+    assert "2 deals drawn" in prompt("worlds 2")
+    with pytest.raises(LogError, match="hods"):
+        prompt("why hods(bob, rope)")
+
+
+def test_expect_lines_are_kept(path):
+    Prompt(path, redraw=True)("expect yes: holds(bob, rope)", "Cat has Plum", "undo")
+    assert path.read_text() == START + "expect yes: holds(bob, rope)\n"
+
+
+def test_a_skipped_turn_is_only_warned_of(path):
+    prompt = Prompt(path, redraw=True)
+    assert "skipped" not in prompt("Bob suggests Plum, Rope, Hall", "Cat suggests Plum, Rope, Hall", "Ann lacks Rope")
+    assert "Was Dan's turn skipped?" in prompt("Ann suggests Plum, Rope, Hall")
+    assert prompt.commands.turn().opening == "Bob suggests "
+
+
+def test_six_players_fit_80_by_24(path):
+    game, stream = random_game(1, players=6, turns=3), io.StringIO()
+    path.write_text(game.text(2))
+    out = Console(file=stream, width=80, height=24, force_terminal=True, color_system=None)
+    Commands(Session(path, RuleOptions()), out, out, 60, redraw=True).run(game.entries[2])
+    lines = stream.getvalue().splitlines()
+    assert (len(lines), lines[0].split()[-2:], max(map(len, lines)) <= 80) == (23, ["Fay", "envelope"], True)
+
+
+def test_a_users_game_for_several_from_a_pipe(cli, write):
+    write("card.lp", (ROOT / "asp/examples/missing_card.lp").read_text())
+    typed = "game: card.lp\nplayers: Ann, Bob\nI see: 1; 2; 3\nme: Ann\nAnn names 4: right\n"
+    assert cli("play", "new.log", stdin=typed).status == 0
+    assert Prompt(Path("new.log")).commands.turn().words == "The game is over: Ann won on line 5."

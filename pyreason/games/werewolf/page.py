@@ -42,6 +42,10 @@ class WerewolfPage(Page):
             if role := (yield from choose("Which card were you dealt?", roles, others={_DAY: None})):
                 night = yield from self._night(table.me, role)
                 return "\n".join(map(self._write, [Deal(table.me, role.name), *night]))
+        match self.log.events():
+            case [Deal(player, str(name))] if player == table.me:  # typed, and the rest of the night is still to come
+                if night := (yield from self._night(player, table.roles[name])):
+                    return "\n".join(map(self._write, night))
         if self._is_vote and self._yet_to_vote and (vote := (yield from self._vote(self._yet_to_vote[0]))):
             return self._write(vote)
         while not (event := (yield from self._day())):

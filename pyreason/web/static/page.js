@@ -61,13 +61,13 @@ async function call(path, body, signal) {
 const waiting = new Map();
 
 /** Null if it is cancelled, or overtaken by another question for the same place. Hanging up is what stops the work. */
-async function ask(kind, body, place) {
+async function ask(kind, body, place, again) {
   const controller = new AbortController();
   waiting.get(place)?.abort();
   waiting.set(place, controller);
   const cancel = () => {
     controller.abort();
-    fill(place, [["p", { class: "beside" }, [["span", {}, ["Cancelled."]], button("Try again", redraw)]]]);
+    fill(place, [["p", { class: "beside" }, [["span", {}, ["Cancelled."]], button("Try again", again)]]]);
   };
   if (place.id !== "hint" && place.id !== "entry") {
     fill(place, [["p", { class: "beside wait" }, [["span", {}, ["Thinking…"]], button("Cancel", cancel)]]]);
@@ -81,7 +81,7 @@ async function ask(kind, body, place) {
 
 /** `place` gets the nodes that `show` makes of the reply, or else the error. */
 async function answer(kind, body, place, show) {
-  const reply = await ask(kind, body, place);
+  const reply = await ask(kind, body, place, () => answer(kind, body, place, show));
   if (reply) fill(place, reply.error ? [paragraph(reply.error, "red")] : show(reply));
 }
 
@@ -242,7 +242,6 @@ function drawSheet() {
       states = new Map([...body.querySelectorAll("[data-cell]")].map(({ dataset }) => [dataset.cell, dataset.state]));
       for (const table of body.querySelectorAll(".grid, .board")) table.querySelector("button")?.setAttribute("tabindex", 0);
     }
-    body.dataset.version = state.version;
     return [];
   });
 }
@@ -372,7 +371,7 @@ async function drawRules(name = $("rule-files").value) {
 
 async function tryRules(keep) {
   const edit = { ...houseRules, new: $("rule-text").value };
-  const reply = await ask("rules", edit, $("rules-body"));
+  const reply = await ask("rules", edit, $("rules-body"), () => tryRules(keep));
   if (!reply) return;
   fill($("rules-body"), reply.elements ?? [paragraph(reply.error, "red")]);
   if (!keep || reply.error || !(await change("rules", edit))) return;
@@ -392,7 +391,7 @@ function setHidden(hidden) {
 /** The second tap of two would land on whatever button has taken the place of the first. */
 let lastTap = { timeStamp: -Infinity };
 function ignoreDoubleTap(event) {
-  if (!event.detail || !event.target.closest("button")) return;
+  if (!event.detail || !event.target.closest("button") || (step?.repeats && event.target.matches("#choices *"))) return;
   const near = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < DOUBLE_TAP.pixels;
   if (near && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP.ms) {
     event.preventDefault();

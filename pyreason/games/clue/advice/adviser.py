@@ -84,7 +84,7 @@ def _board_notes(turn: Turn, keys: dict[str, int]) -> list[str]:
 
 def _asking(turn: Turn) -> Advice:
     sheet, table, request = turn.sheet, turn.game.table, turn.request
-    if turn.catalogue.needs_clingo(worlds := sheet.knowledge.columns(_MOST_DEALS_IF_SOLVED)):
+    if turn.catalogue.evaluate.needs_clingo(worlds := sheet.knowledge.columns(_MOST_DEALS_IF_SOLVED)):
         turn = replace(turn, most_suggestions=families.FEW_SUGGESTIONS)
     elif families.is_crowded(table):
         worlds = sheet.knowledge.columns(_MOST_DEALS_IF_CROWDED)

@@ -7,7 +7,7 @@ from pyreason.advice.catalogue import AnswerAtom, Catalogue, answer_atoms, endin
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.evaluation import UndeterminedError
 from pyreason.engine.lifted_syntax import THE_MOVE
-from pyreason.engine.lifting import PairEvaluator, lifted_program
+from pyreason.engine.lifting import OpenMove, PairEvaluator, lifted_program
 from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term
@@ -16,10 +16,11 @@ from pyreason.engine.vocabulary import ANSWER, GOALS, PART
 
 class LiftedCatalogue(Catalogue):
     def __init__(self, program: Program, moves: Sequence[Term]) -> None:
-        self._atoms = list(answer_atoms(program, [THE_MOVE]))
-        answers = [literal for *_, literal in self._atoms]
-        self.evaluate = PairEvaluator(program, moves, answers, plain=[FALSE])
-        self.endings = PairEvaluator(program, moves, ending_literals(program, [THE_MOVE]))
+        atoms, endings = list(answer_atoms(program, [THE_MOVE])), ending_literals(program, [THE_MOVE])
+        move = OpenMove(program, moves, [*endings, *(literal for *_, literal in atoms)])
+        self._atoms = [atom for atom in atoms if atom[-1] not in move.impossible]
+        self.evaluate = PairEvaluator(move, [literal for *_, literal in self._atoms], plain=[FALSE])
+        self.endings = PairEvaluator(move, endings)
         super().__init__(program, moves)
 
     @classmethod

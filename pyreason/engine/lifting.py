@@ -5,6 +5,7 @@ at once, and the few gates that depend on both are then run on every pair of a m
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -66,30 +67,59 @@ def _lifted_rules(rules: Rules, wanted: frozenset[Predicate]) -> Rules | None:
     return rules.without(spans).plus(Rules((Source("the rules for any move", f"{found[0]}\n{_OPEN_CHOICE}", True),)))
 
 
-class PairEvaluator(Evaluator):
-    """Gives a column for each of `literals` and each move, literal by literal, after those of the `plain` ones.
+class OpenMove:
+    """The circuit below some literals, cut where it ceases to depend on the move alone.
 
-    Raises UndeterminedError unless a move and a world settle them, through gates few enough to run on every pair.
+    Raises UndeterminedError unless the gates past that cut are few enough to run on every pair of a move and a world.
     """
 
-    def __init__(
-        self, program: Program, moves: Sequence[Term], literals: Sequence[int], plain: Sequence[int] = ()
-    ) -> None:
-        super().__init__(program, plain)
+    def __init__(self, program: Program, moves: Sequence[Term], literals: Sequence[int]) -> None:
         circuit, named = program.circuit, program.named("asked")
         asked = [named[f"asked({show(move)})"] for move in moves]
         kinds = _dependence(circuit, literals, set(asked))
-        paired = [atom for atom, kind in kinds.items() if kind & _BY_WORLD]
+        paired = [atom for atom, kind in kinds.items() if kind != _BY_MOVE]
         inputs = {abs(each) for atom in paired for each in circuit.gates.get(atom, NEVER)[1]} | set(map(abs, literals))
-        features = sorted(atom for atom in inputs if kinds[atom] == _BY_MOVE)
-        if len(paired) > _MOST_GATES or len(features) >= len(moves):
+        self.features = sorted(atom for atom in inputs if kinds[atom] == _BY_MOVE)
+        if sum(kinds[atom] > 0 for atom in paired) > _MOST_GATES or len(self.features) >= len(moves):
             raise UndeterminedError
         each_alone = np.array([pack(np.arange(len(moves)) == at) for at in range(len(moves))])
-        values = Plan(circuit, asked, features).run(each_alone, np.bitwise_or.reduce(each_alone))
-        self._features = unpack(values, len(moves)) * ~np.uint64(0)
-        atoms = {name: each for name, each in program.world_atoms.items() if abs(circuit.source(each)) in kinds}
-        self._inputs, self._moves, self._outputs = list(atoms), len(moves), len(literals)
-        self._plan = Plan(circuit, [*atoms.values(), *features], literals)
+        values = Plan(circuit, asked, self.features).run(each_alone, np.bitwise_or.reduce(each_alone))
+        self.truth = unpack(values, len(moves))
+        """By (feature, move)."""
+        self.impossible = self._impossible(circuit, paired)
+        gates = {atom: gate for atom, gate in circuit.gates.items() if atom not in self.impossible}
+        self.program, self.circuit = program, replace(circuit, gates=gates)
+
+    def _impossible(self, circuit: Circuit, atoms: Sequence[int]) -> set[int]:
+        """Those that no move makes true, whatever the world: the grounder could not see that just one move is asked."""
+        anyhow = np.ones(self.truth.shape[1], dtype=np.bool_)
+        possible = {
+            sign * atom: row ^ (sign < 0)
+            for atom, row in zip(self.features, self.truth, strict=True)
+            for sign in (1, -1)
+        }
+        for atom in atoms:
+            bound, inputs, weights = circuit.gates.get(atom, NEVER)
+            most, least = np.zeros((2, len(anyhow)), dtype=np.int64)
+            for literal, weight in zip(inputs, weights or (1,) * len(inputs), strict=True):
+                most += weight * possible[literal]
+                least += weight * ~possible[-literal]
+            possible[atom], possible[-atom] = (
+                (anyhow, anyhow) if atom in circuit.variables else (most >= bound, least < bound)
+            )
+        return {atom for atom in atoms if not possible[atom].any()}
+
+
+class PairEvaluator(Evaluator):
+    """Gives a column for each of `literals` and each move, literal by literal, after those of the `plain` ones."""
+
+    def __init__(self, move: OpenMove, literals: Sequence[int], plain: Sequence[int] = ()) -> None:
+        super().__init__(move.program, plain)
+        circuit, below = move.circuit, move.circuit.below(literals)
+        atoms = {name: each for name, each in move.program.world_atoms.items() if abs(circuit.source(each)) in below}
+        self._inputs, self._moves, self._outputs = list(atoms), move.truth.shape[1], len(literals)
+        self._features = move.truth * ~np.uint64(0)
+        self._plan = Plan(circuit, [*atoms.values(), *move.features], literals)
 
     def __call__(self, worlds: Worlds) -> Bits:
         everything = worlds.everything()
@@ -109,7 +139,10 @@ class PairEvaluator(Evaluator):
 
 
 def _dependence(circuit: Circuit, literals: Sequence[int], asked: Collection[int]) -> dict[int, int]:
-    """For each atom below the literals, whether it depends on the move, on the world, on both or on neither."""
+    """For each atom below the literals, whether it depends on the move, on the world, on both or on neither.
+
+    An atom comes after its inputs.
+    """
     kinds: dict[int, int] = {}
     stack = list(map(abs, literals))
     while stack:

@@ -63,8 +63,10 @@ def on_cluster(jobs: Iterator[Job[Result]], address: str, resized: Callable[[int
                 yield result
     except dask.KilledWorker:
         raise LimitError("Dask's workers keep ending in these games, perhaps at their limit on memory") from None
-    except (CancelledError, OSError, dask.client.ClosedClientError):
-        raise LimitError(f"the Dask scheduler at {address} went away") from None
+    except Exception as error:  # what a closed client raises depends on Dask's version
+        if isinstance(error, CancelledError | OSError) or client.status != "running":
+            raise LimitError(f"the Dask scheduler at {address} went away") from None
+        raise
     finally:
         with suppress(OSError):
             client.close(timeout=SECONDS_TO_WAIT)

@@ -36,6 +36,7 @@ class Reply:
     error: float
     settled: bool
     """False where it hangs on choices that are no part of a world."""
+    unknown_names: Sequence[str]
 
     def to_dict(self) -> dict[str, Any]:
         rows = [
@@ -64,9 +65,8 @@ def ask(sheet: Sheet, condition: Condition) -> Reply:
     overall = [condition.literal(program)] * (len(rows) <= _MOST_ROWS_SUMMED)
     odds, error, settled = odds_of([*(literal for _, literal in rows), *overall], program, sheet.knowledge)
     possible = [(values, each) for (values, _), each in zip(rows, odds, strict=False) if each.state != "no"]
-    return Reply(
-        condition, possible if condition.variables else [((), odds[0])], odds[-1] if overall else None, error, settled
-    )
+    shown, unknown = possible if condition.variables else [((), odds[0])], sheet.log.game.lexicon.unknown_in(condition)
+    return Reply(condition, shown, odds[-1] if overall else None, error, settled, unknown)
 
 
 def odds_that(sheet: Sheet, condition: Condition) -> tuple[Odds, float]:

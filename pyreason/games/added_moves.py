@@ -24,6 +24,7 @@ from pyreason.logs.names import unknown
 _ABOUT_A_MOVE = {MOVE, ASKED, ANSWER, PART, CHANCE}
 _RESULTS = {*_ABOUT_A_MOVE, *GOALS, *WORLD, COST, MOVER}
 _MAY_ADD_A_MOVE = re.compile(r"\b(?:move|answer|chance)\s*\(")
+_STRING_OR_CAPITALISED = re.compile(r"""(["“](?:[^"”\\]|\\.)*["”])|(?<![\w'])[A-Z]\w*""")
 _EARLIER = f"_past_logged(Step, Earlier, M, A) :- {MADE}(Step, _, _), logged(Earlier, M, A), Earlier < Step."
 
 
@@ -35,6 +36,8 @@ class AddedMoves:
     in_parts: bool
     offered_throughout: bool
     """Whether `move/1` offers the same ones whatever the log."""
+    may_end: bool
+    """Whether the house rules say of any move that it wins or loses."""
 
     def among(self, moves: Iterable[Term]) -> list[Term]:
         return [move for move in moves if form_of(move) in self.forms]
@@ -45,7 +48,9 @@ class AddedMoves:
         return any(word == name.lower() for name, _ in self.forms)
 
     def read(self, text: str, opening: Program) -> Turn:
-        turn, offered = read_turn(text), self.among(move for (move,) in opening.atoms(*MOVE))
+        """Capitals make no difference, as in the rest of a built-in game's log."""
+        turn = read_turn(_STRING_OR_CAPITALISED.sub(lambda word: word[1] or word[0].lower(), text))
+        offered = self.among(move for (move,) in opening.atoms(*MOVE))
         if form_of(turn.move) not in self.forms or (self.offered_throughout and offered and turn.move not in offered):
             if not offered:
                 raise LogError(f"the house rules add no move of the form of {show(turn.move)}")
@@ -73,8 +78,9 @@ def added_moves(rules: Rules, rule_file: str) -> AddedMoves | None:
     made = with_evidence(house).sources[len(house.sources) :]
     evidence = Rules((*made, Source("the rules for the earlier entries", _EARLIER, shipped=True)))
     changing = outline_of(rules).following([LOGGED], but=WORLD)
-    throughout = not any(MOVE in each.derives and each.reads & changing for each in own)
-    return AddedMoves(frozenset(forms), evidence, PART in outline.defined, throughout and MOVE in outline.defined)
+    defined = outline.defined
+    throughout = MOVE in defined and not any(MOVE in each.derives and each.reads & changing for each in own)
+    return AddedMoves(frozenset(forms), evidence, PART in defined, throughout, bool(defined & GOALS))
 
 
 def _text(statement: Statement, rules: Rules) -> str:

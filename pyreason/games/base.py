@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 from pyreason.engine.rules import Rules
 from pyreason.engine.scan import without_comments
 from pyreason.engine.setup import Setup
-from pyreason.engine.terms import Term, text_of
+from pyreason.engine.terms import Term, show, text_of
 from pyreason.errors import LogError
 from pyreason.games.spec import GameSpec
 from pyreason.logs.header import Header
@@ -41,6 +41,9 @@ class AddedMove:
 
     move: Term
     answer: Term | None
+
+    def __str__(self) -> str:
+        return show(self.move) if self.answer is None else f"{show(self.move)}: {show(self.answer)}"
 
 
 class Game(ABC, Generic[Event]):
@@ -106,15 +109,12 @@ class Game(ABC, Generic[Event]):
         return
 
     def condition(self, text: str, stated: bool = False) -> "Condition":
-        """Raises LogError, without a line number, for one that is malformed or is not in this game's words.
-
-        Of one that is `stated` as true, nobody is shown the values of its variables.
-        """
+        """Raises LogError, without a line number, for one that is malformed or is not in this game's words."""
         from pyreason.engine.conditions import read_condition  # most logs have none
 
         self.lexicon.check(condition := read_condition(text))
         if stated:
-            self.lexicon.check_variables(condition, [*self.place_names, *self.item_names])
+            self.lexicon.check_stated(condition, [*self.place_names, *self.item_names])
         return condition
 
     @cached_property

@@ -1,21 +1,24 @@
 """The slips in a condition that clingo would pass over in silence, by taking it as simply false."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from functools import cached_property
 
 from pyreason.engine.conditions import Condition
 from pyreason.engine.grounding import fact_text
 from pyreason.engine.outline import outline_of
-from pyreason.engine.scan import without_comments
+from pyreason.engine.scan import bare, without_comments
 from pyreason.engine.setup import Setup
 from pyreason.engine.statements import Predicate, signature
 from pyreason.engine.terms import Term
+from pyreason.engine.vocabulary import HOLDS
 from pyreason.errors import LogError
 from pyreason.logs.names import is_near, nearest, unknown
 from pyreason.logs.words import listing
 
-_NAME = re.compile(r"(?<![\w'#])_*[a-z][\w']*")
+_NAME = re.compile(r"(?<![\w'#])(?!not\b)_*[a-z][\w']*")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _SHORTEST_NAME = 4  # any shorter name is near some other
 
 
@@ -31,13 +34,24 @@ class Lexicon:
                 close = nearest(name, sorted({each for each, _ in self._predicates if each[0] != "_"}), count=1)
                 others = sorted(signature(each) for each in self._predicates if each[0] in close)
                 raise LogError(f"the rules have no {name}/{arity}; the nearest is {listing(others, 'or')}")
-        for name in _NAME.findall(without_comments(condition.body)):
-            if name not in self.names and len(name) >= _SHORTEST_NAME and is_near(name, self.names):
-                raise unknown("name", name, sorted(self.names))
+        for name in self.unknown_in(condition):
+            if len(letters := _letters(name)) > 2 and letters in self._by_letters:
+                raise LogError(f"the rules know {name} as {self._by_letters[letters]}")
+            if len(name) >= _SHORTEST_NAME and name[0] != '"' and is_near(name, self._names):
+                raise unknown("name", name, sorted(self._names))
 
-    @staticmethod
-    def check_variables(condition: Condition, names: Collection[Term]) -> None:
-        """`holds(Bob, rope)` says only that someone holds it, which is seldom what was meant."""
+    def unknown_in(self, condition: Condition) -> list[str]:
+        """Its names and strings that are nowhere in the rules or the header."""
+        return [name for name in _names_in(condition.body) if name not in self._names]
+
+    def check_stated(self, condition: Condition, names: Collection[Term]) -> None:
+        """Nobody is shown an answer to a statement, and so nobody would see that it says nothing."""
+        for mention in condition.mentions:
+            for name, arity in filter(None, mention.arguments or ()):
+                if mention.predicate == HOLDS and not arity and name in self.unknown_in(condition):
+                    raise unknown(
+                        "name", name, [each for each in names if isinstance(each, str)] or sorted(self._names)
+                    )
         words = re.findall(r"[\w']+", condition.body.lower())
         for variable in condition.variables:
             if len(name := variable.lower()) > 2 and name in names and words.count(name) == 1:
@@ -46,8 +60,12 @@ class Lexicon:
                 )
 
     @cached_property
-    def names(self) -> set[str]:
-        return set(_NAME.findall(without_comments(self._setup.rules.text + fact_text(self._setup.facts))))
+    def _names(self) -> set[str]:
+        return set(_names_in(self._setup.rules.text + fact_text(self._setup.facts)))
+
+    @cached_property
+    def _by_letters(self) -> dict[str, str]:
+        return {_letters(name): name for name in sorted(self._names)}
 
     @cached_property
     def _predicates(self) -> set[Predicate]:
@@ -55,3 +73,12 @@ class Lexicon:
         declared = {head.predicate for statement in outline.statements for head in statement.heads}
         stated = {(fact[0], len(fact) - 1) if isinstance(fact, tuple) else (str(fact), 0) for fact in self._setup.facts}
         return declared | outline.read | stated
+
+
+def _names_in(text: str) -> list[str]:
+    return [*dict.fromkeys([*_NAME.findall(without_comments(text)), *_STRING.findall(bare(text))])]
+
+
+def _letters(name: str) -> str:
+    """The same for bob and "Bob", and for zoe and "Zoë"."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))

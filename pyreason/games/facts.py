@@ -30,7 +30,7 @@ def with_facts(rules: Rules, header: Header, source: str) -> Rules:
 
 def _fact(field: Field) -> str:
     with field.reading():
-        fact = one_statement(field.line.text.partition(":")[2], "a fact")
+        fact = one_statement(re.split("[:：]", field.line.text, maxsplit=1)[-1], "a fact")
         code = outer = without_comments(fact)
         while (shorter := _IN_PARENTHESES.sub("@", outer)) != outer:
             outer = shorter

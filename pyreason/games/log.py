@@ -13,7 +13,7 @@ from pyreason.errors import LogError, located
 from pyreason.games.base import AddedMove, Event, Game, Given
 from pyreason.limits import MAX_ENTRIES, check_size
 from pyreason.logs.header import COMMON_KEYS, misspelt_key
-from pyreason.logs.lines import Line, keyword_of, numbered_lines, split_lines
+from pyreason.logs.lines import BULLET, Line, keyword_of, numbered_lines, split_lines
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,14 @@ class Log:
         """The event of one entry: the game's own, or one that any game may have."""
         if self._keyword(text) == "given":
             return self._given(keyword_of(text)[1])
+        try:
+            return self._move(text)
+        except LogError:  # as typed first, since "- a" is a term too
+            if not (bullet := BULLET.match(text)):
+                raise
+        return self._move(text[bullet.end() :].strip())
+
+    def _move(self, text: str) -> Any:
         try:
             return self.game.read(text)
         except LogError:

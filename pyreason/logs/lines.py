@@ -8,7 +8,10 @@ from pyreason.limits import MAX_LINE_CHARACTERS
 
 LINE_BREAK = re.compile("\r\r\n|\r\n|[\n\r\x0b\x85\u2028\u2029]")
 _INVISIBLE_EDGES = " \t\f\ufeff\u200b\u200e\u200f\u2060\x1a"
-_KEYWORD = re.compile(r"[^\w#]*+(?:\d{1,4}[.)]\s+)?(given|expect|fact)(?=\s*:|\s+[^\s(]|\s*$)", re.IGNORECASE)
+BULLET = re.compile(r"\s*(?:\d{1,4}[.)]|[-*•◦·–—])\s")
+"""What a notes app puts before a line."""
+_KEYWORD = re.compile(r"[^\w#]*+(?:\d{1,4}[.)]\s+)?(given|expect|fact)(?=\s*[:：]|\s+[^\s(]|\s*$)", re.IGNORECASE)
+_COLON = re.compile("[:：]")
 _UNTIL_COMMENT = re.compile(r'(?:[^#"“]+|["“](?:[^"”\\]|\\.)*["”]|["“]|#(?:count|sum|min|max)\b)*+')
 
 
@@ -27,7 +30,7 @@ def split_lines(text: str) -> list[str]:
 def keyword_of(text: str) -> tuple[str, str]:
     """("given", "expect" or "fact", all that follows it) for a line that begins so, after any bullet; or ("", text)."""
     found = _KEYWORD.match(text)
-    return (found[1].lower(), text[found.end() :].strip()) if found else ("", text)
+    return (found[1].lower(), _COLON.sub(":", text[found.end() :].strip(), count=1)) if found else ("", text)
 
 
 def split_comment(text: str) -> tuple[str, str]:

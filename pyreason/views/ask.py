@@ -9,6 +9,7 @@ from rich.table import Table
 from pyreason.analysis.ask import Reply, Verdict
 from pyreason.engine.conditioning import Odds
 from pyreason.engine.terms import show
+from pyreason.logs.words import listing
 from pyreason.views.terminal import percent, say
 
 _MOST_ROWS = 200
@@ -23,7 +24,7 @@ def render_reply(reply: Reply) -> RenderableType:
     if not reply.condition.variables:
         return Group(render_verdict(reply.rows[0][1]), *_notes(reply))
     if not reply.rows:
-        return say("No: it holds for no values of its variables.")
+        return Group(say("No: it holds for no values of its variables."), *_notes(reply))
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for variable in reply.condition.variables:
         table.add_column(say(variable), overflow="fold")
@@ -43,6 +44,8 @@ def _amount(odds: Odds) -> str:
 
 
 def _notes(reply: Reply) -> Iterator[RenderableType]:
+    if reply.unknown_names:
+        yield say(f"The rules and the header never mention {listing(reply.unknown_names, 'or')}.", "dim")
     if any(odds.state == "open" for _, odds in reply.rows):
         if reply.error:
             yield say(f"The odds are sampled, to within {reply.error:.1%}.", "dim")

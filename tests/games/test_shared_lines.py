@@ -60,6 +60,7 @@ def test_a_given_holds_for_some_values_and_clashes_like_any_entry():
         'Given : holds(bob, axe), "#" != "a. b".',
         "- GIVEN: holds(bob,\u00a0axe), “a” != “b”",
         "3. given: holds(bob, axe) % as in a rule",
+        "given： holds(bob, axe)",
     ],
 )
 def test_a_given_as_people_type_it(line):
@@ -76,6 +77,8 @@ def test_a_given_as_people_type_it(line):
         ("given: hold(bob, axe)", "no hold/2; the nearest is holds/2"),
         ("given: holds(bob)", "no holds/1; the nearest is holds/2"),
         ("given: not holds(bob, dagegr)", 'unknown name "dagegr"'),
+        ("given: not holds(dan, axe)", 'unknown name "dan"'),
+        ('given: seat("Bob", 2)', 'the rules know "Bob" as bob'),
         ("given: holds(Bob, axe)", "capitals make Bob a variable"),
         ("given: holds(bob, axe). holds(cat, axe)", "no full stop inside"),
         ("given: holds(bob, axe) :- player(bob)", 'no ":-"'),
@@ -126,6 +129,26 @@ def test_damaged_lines_end_in_a_sheet_or_a_message():
             assert damaged.sheet().to_dict().get("worlds", 0) <= 300
             read += 1
     assert read > 5
+
+
+def test_a_name_in_another_spelling_is_not_taken_as_false():
+    position = pyreason.loads(KRIPKE.replace("Bob", "Zoë"))
+    assert position.ask('holds("Zoë", axe)').to_dict()["rows"][0]["p"] == pytest.approx(0.4)
+    with pytest.raises(LogError, match='the rules know zoe as "Zoë"'):
+        position.ask("holds(zoe, axe)")
+
+
+def test_an_answer_points_out_a_name_that_the_rules_lack():
+    position = pyreason.loads(KRIPKE)
+    assert "never mention knife" in str(position.ask("holds(bob, knife)"))
+    assert "never mention" not in str(position.ask("not holds(bob, axe)"))
+
+
+@pytest.mark.parametrize("bullet", ["- ", "1. ", "2)  ", "• "])
+def test_a_bullet_before_a_term(write, bullet):
+    write("look.lp", f"{COIN}move(look). answer(look, Side) :- asked(look), holds(coin, Side).")
+    assert worlds(f"game: look.lp\n{bullet}look: heads") == 1
+    assert worlds(f"{KRIPKE}{bullet}peek(axe): bob", program=PEEK) == 120
 
 
 def test_a_fault_in_the_header_is_not_blamed_on_a_given():
@@ -180,6 +203,18 @@ def test_a_house_rules_move_is_an_entry():
         position.add("peek(ax): bob")
     with pytest.raises(LogError):
         pyreason.loads(KRIPKE + "peek(axe): bob")
+
+
+def test_capitals_make_no_difference_to_a_house_rules_move():
+    assert worlds(KRIPKE + "Peek(Axe): BOB", program=PEEK) == 120
+    assert worlds(KRIPKE.replace("Bob", "Zoë") + 'peek(Axe): "Zoë"', program=PEEK) == 120
+
+
+def test_a_house_rules_move_is_corrected():
+    clash = pyreason.loads(KRIPKE + "Bob has Axe\npeek(axe): cat", program=PEEK).sheet().to_dict()
+    assert {"change": "the answer was bob, not cat", "lines": [{"line": 7, "text": "peek(axe): bob"}]} in clash[
+        "corrections"
+    ]
 
 
 def test_a_house_rules_answer_is_as_of_its_step():

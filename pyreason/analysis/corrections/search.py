@@ -14,6 +14,7 @@ import numpy as np
 
 from pyreason.analysis.argument.claims import Claim, Step
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips
+from pyreason.analysis.corrections.terms import slips_in_terms
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.engine.cores import Prover
 from pyreason.engine.evaluation import Plan, UndeterminedError
@@ -22,6 +23,7 @@ from pyreason.engine.reasoning import reason
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LimitError, LogError
+from pyreason.games.base import AddedMove
 from pyreason.games.log import Entry, Log
 from pyreason.logs.header import Header, as_field
 from pyreason.logs.lines import Line
@@ -57,7 +59,9 @@ def corrections_of(
     log = excerpts.log
     search = _Search(excerpts, log.game.spec.slips(log), _only(log, clash))
     with suppress(LimitError):  # the clash matters more than its corrections
-        search.entries([line for line in reversed(culprits) if log.entry(line).is_games_own][:_MOST_CULPRITS])
+        suspects = [log.entry(line) for line in reversed(culprits)]
+        search.entries([entry for entry in suspects if entry.is_games_own][:_MOST_CULPRITS])
+        search.added_moves([entry for entry in suspects if isinstance(entry.event, AddedMove)][:_MOST_CULPRITS])
         search.header([claim for step in steps for claim in step.claims])
     return [each.correction for each in sorted(search.found, key=lambda each: -each.odds)[:MOST_CORRECTIONS]]
 
@@ -73,11 +77,20 @@ class _Search:
             slips.independent and cells <= _MOST_COUNTED_CELLS and len(log.entries) <= _MOST_COUNTED_ENTRIES
         )
 
-    def entries(self, culprits: Sequence[int]) -> None:
-        candidates = [each for line in culprits for each in self._for_entry(self._log.entry(line))]
+    def entries(self, culprits: Sequence[Entry[Any]]) -> None:
+        candidates = [each for entry in culprits for each in self._for_entry(entry)]
         # What fitted none of the worlds that were tried seldom fits at all.
         self._effort = _EFFORT // 4 if any(each.seen_to_fit for each in candidates) else _EFFORT
         self._verify(sorted(candidates, key=lambda each: -each.odds), weigh=not self._slips.independent)
+
+    def added_moves(self, culprits: Sequence[Entry[AddedMove]]) -> None:
+        candidates = [
+            _replacing(Entry(entry.line, str(slip.event), slip.event), slip)
+            for entry in culprits
+            for slip in slips_in_terms(self._log, entry.event)
+        ]
+        self._effort = _EFFORT // 4
+        self._verify(sorted(candidates, key=lambda each: -each.odds), weigh=True)
 
     def header(self, claims: Sequence[Claim]) -> None:
         slips = sorted(self._slips.of_header(self._core.events(), claims), key=lambda slip: -slip.rate)
@@ -131,8 +144,7 @@ class _Search:
         for index, (other, slip) in enumerate(meant.items()):
             worlds, seen = shares[index] if shares else (1.0, False)
             if worlds:
-                correction = Correction((Line(entry.line, other.text),), slip.change)
-                yield _Candidate(slip.rate * worlds, correction, partial(_with_entry, entry=other), seen)
+                yield _replacing(other, slip)._replace(odds=slip.rate * worlds, seen_to_fit=seen)
 
     def _shares(self, culprit: Entry[Any], others: Sequence[Entry[Any]]) -> list[tuple[float, bool]] | None:
         """For each entry that might replace the culprit: about how many worlds it leaves, and whether one was seen."""
@@ -171,6 +183,11 @@ class _Search:
 
 def _only(log: Log, lines: Collection[int]) -> Log:
     return log.keeping(entry for entry in log.entries if entry.line in lines)
+
+
+def _replacing(entry: Entry[Any], slip: Slip) -> _Candidate:
+    correction = Correction((Line(entry.line, entry.text),), slip.change)
+    return _Candidate(slip.rate, correction, partial(_with_entry, entry=entry))
 
 
 def _with_entry(log: Log, entry: Entry[Any]) -> Log:

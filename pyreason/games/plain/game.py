@@ -13,8 +13,9 @@ from pyreason.engine.terms import Term, parse, show, sort_key
 from pyreason.errors import LogError
 from pyreason.games.base import Cell, Game
 from pyreason.games.conditions import Lexicon
+from pyreason.games.plain import NEEDED
 from pyreason.games.spec import GameSpec
-from pyreason.logs.header import Header
+from pyreason.logs.header import COMMON_KEYS, Header, is_key
 from pyreason.logs.names import unknown
 
 
@@ -22,15 +23,17 @@ class PlainGame(Game[None]):
     complete_alone = False  # an added file is usually its instance
 
     def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
+        for field in header.fields:
+            if not is_key(field.key, COMMON_KEYS):
+                raise LogError(
+                    f'{spec.name} is a plain program, and has no "{field.key}:"; {NEEDED}', field.line.number
+                )
         own, complete = as_game(rules)
         super().__init__(spec, header, complete)
         self.written, self.cited = rules, own
 
     def read(self, text: str) -> NoReturn:
-        raise LogError(
-            f'{self.name} is a plain program, and takes only entries such as "given: CONDITION"; '
-            "a game with moves must define cell(Place, Item) and holds(Place, Item)"
-        )
+        raise LogError(f'{self.name} is a plain program, and takes only entries such as "given: CONDITION"; {NEEDED}')
 
     def write(self, event: None) -> NoReturn:
         self.read("")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from pyreason.errors import LogError
 from pyreason.games.custom.spec import RuleFileSpec
+from pyreason.games.plain import NEEDED
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -50,5 +51,4 @@ class PlainSpec(RuleFileSpec):
         self.referee_class()
 
     def referee_class(self) -> NoReturn:
-        needed = "a game must define cell(Place, Item) and holds(Place, Item)"
-        raise LogError(f"this is a plain program, which has no moves; {needed}", source=self.name)
+        raise LogError(f"this is a plain program, which has no moves; {NEEDED}", source=self.name)

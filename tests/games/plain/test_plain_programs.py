@@ -132,3 +132,9 @@ def test_an_argument_about_a_users_game_is_short_and_cites_its_lines(example):
         for rule in rules:
             line = (ROOT / rule["file"]).read_text("utf-8").split("\n")[rule["line"] - 1]
             assert line.split()[0] == rule["text"].split()[0]
+
+
+def test_a_plain_program_has_no_players(write):
+    write("pets.lp", PETS)
+    with pytest.raises(LogError, match=r'line 2: pets\.lp is a plain program, and has no "players:"'):
+        pyreason.loads("game: pets.lp\nplayers: Ann, Bob")

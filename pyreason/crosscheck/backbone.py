@@ -77,11 +77,3 @@ def allows(group: Group, formula: Formula, true: Collection[CellName]) -> bool:
     """Whether one rule or entry holds in the deal that has these cells."""
     deal = [variable if cell in true else -variable for cell, variable in formula.cells.items()]
     return SatSolver(group.clauses).model(deal) is not None
-
-
-def propagated(formula: Formula) -> set[CellName]:
-    """The cells that unit propagation settles, with no search. Of a formula that has a solution."""
-    switch = formula.variables + 1  # the solver reports only what follows from an assumption
-    solver = Glucose4(bootstrap_with=([-switch, *clause] for clause in formula.clauses()))
-    settled = set(map(abs, solver.propagate([switch])[1]))
-    return {cell for cell, variable in formula.cells.items() if variable in settled}

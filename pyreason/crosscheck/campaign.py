@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar
 
+from pyreason.arena.workers import on_cores
 from pyreason.crosscheck.findings import STRICT, Findings, Shares, Standard
 from pyreason.files import write_whole
 from pyreason.games.rule_files import RuleOptions
@@ -203,15 +205,12 @@ def _run(campaign: Campaign, count: int, folder: Path, workers: int) -> None:
 
 
 def _on_workers(plan: Plan, numbers: range, workers: int) -> Generator[Trial, None, None]:
-    import joblib
-
     # A batch each at a time, so that a campaign that stops early leaves no solver running.
     size = min(plan.batch, -(-len(numbers) // workers))
     batches = [numbers[start : start + size] for start in range(0, len(numbers), size)]
-    with joblib.Parallel(workers) as parallel:
-        for start in range(0, len(batches), workers):
-            jobs = (joblib.delayed(_whole_batch)(plan, batch) for batch in batches[start : start + workers])
-            yield from chain.from_iterable(parallel(jobs))
+    for start in range(0, len(batches), workers):
+        jobs = (partial(_whole_batch, plan, batch) for batch in batches[start : start + workers])
+        yield from chain(*on_cores(jobs, workers))
 
 
 def _whole_batch(plan: Plan, numbers: range) -> list[Trial]:

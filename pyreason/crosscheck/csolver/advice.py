@@ -13,7 +13,8 @@ from itertools import islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.advice.base import Request, advise
+from pyreason.advice.added import advise
+from pyreason.advice.base import Request
 from pyreason.crosscheck.csolver.claims import Guess, Key
 from pyreason.crosscheck.decks import CARDS, SUSPECTS, WEAPONS
 from pyreason.crosscheck.findings import Difference, Findings
@@ -107,7 +108,6 @@ def _fault_in_key(ours: Ours, key: Key, others: Sequence[str]) -> Fault | None:
     if key not in left:
         return _asking(best), "The answer is known already."
     if left[key] > left[best]:
-        return _asking(
-            best
-        ), f"It leaves {float(left[key]):g} envelopes on average, and the other {float(left[best]):g}."
+        why = f"It leaves {float(left[key]):g} envelopes on average, and the other {float(left[best]):g}."
+        return _asking(best), why
     return None

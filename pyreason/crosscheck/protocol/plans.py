@@ -194,6 +194,6 @@ class Corpus(Positions):
     def _write(self, log: Log, trial: Trial) -> None:
         with time_limit(self.seconds):
             trial.attachments[_EXCHANGE] = _exchange(request_for(log, trial.number, trial.group, trial.log), Ours(log))
-            if log.game.rules.trusted and independent_cnf(log):  # which knows nothing of an edit to the rules
+            if not log.game.rules.extended and independent_cnf(log):  # which knows nothing of an edit to the rules
                 trial.attachments[".cnf"] = export_dimacs(log)
         save(trial, self.folder, self.name(trial.number))

@@ -5,12 +5,15 @@ from contextlib import suppress
 from typing import Any
 
 from pyreason.analysis.sheet import Sheet
+from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Function, name_term
+from pyreason.games.log import Log
 from pyreason.games.werewolf.events import DID_NOTHING, Claim, Part
 from pyreason.games.werewolf.facts import claim_term
 from pyreason.games.werewolf.game import table_of
 
+DECLINES_HINT = 'If a player may have declined, add a line such as "declines: 10%" to the header.'
 _GRIDS = {"cells": "holds", "dealt": "dealt"}
 _CONFLICTS = 20_000
 
@@ -32,9 +35,7 @@ def assuming_action(sheet: Sheet, clashes: Sequence[Sequence[int]]) -> dict[str,
     undone, lines = set[Function](), set[int]()
     if proved or clashes:
         speakers = [claim.player for claim in claims.values()]
-        facts = [("open_to_decline", name_term(player)) for player in table.players]
-        facts += [("followed", name_term(player)) for player in table.players if speakers.count(player) > 1]
-        program = log.game.setup.ground([*log.facts(), *facts])
+        program = _open_to_declining(log, [player for player in table.players if speakers.count(player) > 1])
         denials = {atom: -program.literal(atom) if holds else program.literal(atom) for atom, holds in proved.items()}
         solver = Solver(program, denials.values())
         possible = _possible(solver, set(denials.values()))
@@ -51,6 +52,18 @@ def assuming_action(sheet: Sheet, clashes: Sequence[Sequence[int]]) -> dict[str,
         for key, grid in _GRIDS.items()
     }
     return found | {"claims": [line for line, atom in true.items() if atom in undone or line in lines]}
+
+
+def fits_if_someone_declined(log: Log) -> bool:
+    """Of a log whose entries contradict each other."""
+    with suppress(OutOfBudgetError):
+        return Solver(_open_to_declining(log)).model([], _CONFLICTS) is not None
+    return False
+
+
+def _open_to_declining(log: Log, followed: Sequence[str] = ()) -> Program:
+    facts = [("open_to_decline", name_term(player)) for player in table_of(log.game).players]
+    return log.game.setup.ground([*log.facts(), *facts, *(("followed", name_term(player)) for player in followed)])
 
 
 def _possible(solver: Solver, literals: set[int]) -> set[int]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pyreason.analysis.argument.claims import Claim
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips, instead, shared, swapped
 from pyreason.games.log import Log
+from pyreason.games.werewolf.assumptions import DECLINES_HINT, fits_if_someone_declined
 from pyreason.games.werewolf.events import Action, Deal, Waking, WerewolfEvent
 from pyreason.games.werewolf.game import table_of
 
@@ -17,6 +18,10 @@ class WerewolfSlips(Slips):
     def __init__(self, log: Log) -> None:
         super().__init__(log)
         self._table = table_of(log.game)
+
+    def hints(self) -> Iterator[str]:
+        if fits_if_someone_declined(self.log):
+            yield f"The clash rests on everyone having acted at night. {DECLINES_HINT}"
 
     def of_entry(self, event: WerewolfEvent) -> Iterator[Slip]:
         table = self._table

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.games.base import Cell
+from pyreason.games.werewolf.assumptions import DECLINES_HINT
 from pyreason.games.werewolf.game import table_of
 from pyreason.logs.words import listing
 from pyreason.views.sheet import Grid, accuracy, legend, solutions
@@ -40,7 +41,7 @@ def _assumptions(sheet: Sheet) -> Iterator[Text]:
         more = f"; and {len(proofs) - _MOST_LISTED} more" if len(proofs) > _MOST_LISTED else ""
         yield Text()
         yield say(f"These proofs assume that the others acted: {'; '.join(proofs[:_MOST_LISTED])}{more}.")
-        yield say('If a player may have declined, add a line such as "declines: 10%" to the header.', "dim")
+        yield say(DECLINES_HINT, "dim")
 
 
 def _odds(p: float) -> str:

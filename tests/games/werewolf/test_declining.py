@@ -55,6 +55,16 @@ def test_the_sheet_says_which_proofs_assume_that_the_others_acted(cli):
     assert "assume" not in cli("sheet", "-", stdin=declining).out
 
 
+@pytest.mark.parametrize(("night", "hinted"), [("Cat looks at Cat: Insomniac", True), ("Bob is dealt Villager", False)])
+def test_a_clash_that_a_decline_would_end_says_so(night, hinted):
+    roles = ("Seer", "Troublemaker", "Insomniac", "Werewolf", "Villager", "Villager")
+    lines = ("Ann is dealt Seer", "Ann looks at Bob: Troublemaker", "Cat is dealt Insomniac", night)
+    log = read_log(plain.header(roles, *lines))
+    assert sheet_of(log) is None
+    assert any("declines: 10%" in hint for hint in log.game.spec.slips(log).hints()) == hinted
+    assert bool(sheet_of(read_log(plain.header(roles, "declines: 10%", *lines)))) == hinted
+
+
 def test_why_and_advice_after_a_decline():
     roles = ("Robber", "Werewolf", "Werewolf", "Seer", "Villager", "Villager")
     position = pyreason.loads(plain.header(roles, "me: Ann", "Ann is dealt Robber", "Ann robs nobody"))

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreason
-from pyreason.advice.base import Request, advise
+from pyreason.advice.added import advise
+from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.loop import decide
 from pyreason.games.planet_x.advice.belief import Belief

@@ -90,6 +90,16 @@ def test_a_rule_that_reads_the_log_forbids_moves(house, solo):
     assert "Refused: that object was surveyed last" in solo(options, "survey empty 1-6", "pass", "survey empty 4-9")
 
 
+@pytest.mark.parametrize(("cost", "comes_first"), [(1, True), (50, False)])
+def test_an_added_move_is_ranked_by_what_it_tells_for_its_cost(house, cost, comes_first):
+    options = house(f"""
+        move(probe).
+        cost(probe, {cost}).
+        answer(probe, Sector) :- asked(probe), holds(Sector, planet_x).
+    """)
+    assert (advice(options)["moves"][0]["move"] == "probe") == comes_first
+
+
 def test_a_rule_about_a_late_time(house):
     options = house("forbidden(locate(S, A, B)) :- offered(locate(S, A, B)), now(Time), Time < 80.")
     assert played(options, ["publisher"]).rows()[0]["located_at"] >= 80

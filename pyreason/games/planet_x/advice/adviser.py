@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from pyreason.advice.base import Advice, RankedMove, Request
@@ -70,7 +71,7 @@ class _Position:
         ]
         worth = f"Worth {behind * self.scoring.late_locate} points if it is right." if behind else "For the record."
         moves = [
-            self._with_stakes(RankedMove(self.game.write(action_of(move, self.me)), p, worth), move)
+            self._with_stakes(RankedMove(self.game.write(action_of(move, self.me)), p, worth, rate=inf), move)
             for move, _, p in likeliest
         ]
         count = self.scoring.last_theories.get(behind, 0)
@@ -121,13 +122,11 @@ class _Position:
 
     def _ranked(self, plan: Plan) -> RankedMove:
         kind, cost, line = plan.move[0], self.rulebook.cost(plan.move), self.game.write(action_of(plan.move, self.me))
-        likeliest = sorted(plan.outcomes, key=lambda pair: -pair[1])[
-            : _MOST_CLUES if kind == "research" else _MOST_ANSWERS
-        ]
-        answers = [(self._answer(row), p) for row, p in likeliest]
+        most = _MOST_CLUES if kind == "research" else _MOST_ANSWERS
+        answers = [(self._answer(row), p) for row, p in sorted(plan.outcomes, key=lambda pair: -pair[1])[:most]]
         if kind == "locate" and plan.success == 1:
             sure = self.belief.likely.complete and self.belief.outlook.scale == 1
-            return RankedMove(line, 0.0, "No other place is possible." if sure else "No other place is likely.")
+            return RankedMove(line, 0.0, f"No other place is {'possible' if sure else 'likely'}.", rate=inf)
         if kind == "locate":
             reason = f"A guess. If it is wrong it costs {cost}, and rules out only that."
             answers = [("right", plan.success), ("wrong", 1 - plan.success)]
@@ -137,7 +136,7 @@ class _Position:
             reason = f"Costs {cost}, and should tell {plan.bits:.1f} bits about Planet X and its neighbours."
         if reached := [name for name, due in self.situation.conferences.items() if self.time < due <= self.time + cost]:
             reason += f" It takes you to conference {listing(reached)}."
-        return RankedMove(line, round(plan.time, 3), reason, answers)
+        return RankedMove(line, round(plan.time, 3), reason, answers, rate=plan.bits / cost)
 
     def _answer(self, row: int) -> str:
         scans = self.catalogue.row_answers

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from rich.console import Console, RenderableType
 
-from pyreason.advice.base import Request, advise
+from pyreason.advice.added import advise
+from pyreason.advice.base import Request
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.analysis.why import explain
 from pyreason.arena.loop import Decision

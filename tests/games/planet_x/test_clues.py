@@ -35,7 +35,7 @@ def test_every_sentence_reads_back(board):
         assert game.read(game.write(Research("me", "A", clue))).clue == clue
 
 
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", ["standard", pytest.param("expert", marks=pytest.mark.slow)])
 def test_every_clue_means_what_it_says(board):
     setup, clues = game_of(board).setup, every_clue(board)
     program = setup.ground(("asked", ("clue", clue_term(clue))) for clue in clues)

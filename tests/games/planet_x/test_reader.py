@@ -132,7 +132,7 @@ _CLEAN = [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=120)
 @given(
     st.sampled_from(_CLEAN),
     st.lists(

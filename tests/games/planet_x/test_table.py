@@ -35,7 +35,7 @@ def afresh(monkeypatch):
     """Count the worlds as a new process would: (worlds, how often they were listed)."""
     monkeypatch.setattr(setup, "_kept_table", setup._kept_table.__wrapped__)
     listings, of = [], Table.of
-    monkeypatch.setattr(Table, "of", lambda program: listings.append(program) or of(program))
+    monkeypatch.setattr(Table, "of", lambda program, budget=None: listings.append(program) or of(program, budget))
 
     def count(**options):
         listings.clear()
@@ -62,13 +62,13 @@ def test_a_changed_rule_file_never_meets_a_stale_table(folder, afresh, tmp_path)
 @pytest.mark.parametrize("damage", ["empty", "cut short", "one bit", "another table", "a folder"])
 def test_a_damaged_table_costs_only_time(folder, afresh, tmp_path, damage):
     afresh()
-    (path,) = folder.iterdir()
+    (path,) = folder.glob("*.npz")
     data = bytearray(path.read_bytes())
     path.unlink()
     if damage == "another table":
         (tmp_path / "house.lp").write_text(":- holds(4, planet_x).")
         afresh(rules=[tmp_path / "house.lp"])
-        next(folder.iterdir()).rename(path)
+        next(folder.glob("*.npz")).rename(path)
     elif damage == "a folder":
         path.mkdir()
     else:
@@ -97,13 +97,14 @@ def test_two_processes_write_at_once(folder, afresh):
     children = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) for _ in range(2)]
     assert [int(child.communicate()[0]) for child in children] == [FITTING, FITTING]
     assert afresh() == (FITTING, 0)
-    assert len(list(folder.iterdir())) == 1
+    assert len(list(folder.glob("*.*"))) == 1
 
 
 def test_the_tables_least_lately_used_make_room(folder, afresh, tmp_path, monkeypatch):
     afresh()
-    (used,) = folder.iterdir()
-    unused, draft, other = folder / f"{'0' * 64}.npz", folder / f".{'0' * 64}.npz.01234567.tmp", folder / "notes.npz"
+    (used,) = folder.glob("*.npz")
+    unused, other = folder / f"{'0' * 64}.npz", folder / "notes.npz"
+    draft = folder / f".{unused.name}.99999999-01234567.tmp"  # no process has that id
     for path in (unused, draft, other):
         path.write_bytes(used.read_bytes())
     for age, path in enumerate((used, unused, draft, other), 1):

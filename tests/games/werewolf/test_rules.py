@@ -140,7 +140,7 @@ def test_a_whole_night_and_its_vote_end_as_in_the_simulation(seed):
     for player in players:
         mark = by_name(sheet)[player, night.cards[player]]
         assert mark.state == "yes" or night.cards[player] in dealt_in_center
-    for predicate, expected in zip(("dies", "wins"), plain.outcome(night, votes), strict=True):
+    for predicate, expected in zip(("dies", "final_winner"), plain.outcome(night, votes), strict=True):
         states = {sheet.log.game.place_name(of[0]): tally.state for of, tally in sheet.tallies(predicate, 1).items()}
         assert {player for player, state in states.items() if state == "yes"} <= expected
         assert expected <= {player for player, state in states.items() if state != "no"}

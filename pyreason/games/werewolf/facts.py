@@ -33,18 +33,13 @@ def table_facts(table: Table) -> list[Term]:
 
 def claim_term(table: Table, claim: Claim) -> Function:
     unnumbered = count(1)
-    parts = (
-        (
-            "",
-            ("center", next(unnumbered))
-            if place == SOME_CENTER
-            else _DECLINED
-            if place == DID_NOTHING
-            else name_term(place),
-            table.roles[card].term if card else "unsaid",
-        )
-        for place, card in claim.parts
-    )
+
+    def place_term(place: str) -> Term:
+        if place == SOME_CENTER:
+            return "center", next(unnumbered)
+        return _DECLINED if place == DID_NOTHING else name_term(place)
+
+    parts = (("", place_term(place), table.roles[card].term if card else "unsaid") for place, card in claim.parts)
     return ("told", name_term(claim.player), table.roles[claim.role].term, ("", *parts))
 
 

@@ -125,7 +125,7 @@ def test_a_house_rule_garbles_what_one_player_hears(house):
 def test_the_winner(edit):
     for game in edit("vote.lp", "all_voted, werewolf(_), not werewolf_dies", "all_voted, werewolf(_), dies(_)"):
         assert not game.dead
-        assert not game.team_won("werewolves")
+        assert "werewolves" not in map(game.night.teams.get, game.winners)
 
 
 def test_the_score(edit):

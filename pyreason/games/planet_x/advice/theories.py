@@ -27,12 +27,8 @@ class Bet(NamedTuple):
 
 def bets(belief: Belief, standing: Standing, step: float = POINTS_A_STEP) -> list[Bet]:
     """The best theory that the player may still place on each sector, best first. `step` prices a unit of time."""
-    catalogue, player, fitting, scoring = (
-        belief.catalogue,
-        belief.player,
-        belief.fitting,
-        belief.catalogue.rulebook.scoring,
-    )
+    catalogue, player, fitting = belief.catalogue, belief.player, belief.fitting
+    scoring = catalogue.rulebook.scoring
     theories = [event for event in belief.events if isinstance(event, Theory)]
     counts = popcount(catalogue.holding(catalogue.theories, fitting)).tolist()
     odds = belief.likely.odds(catalogue.holding(catalogue.theories, belief.likely)).tolist()

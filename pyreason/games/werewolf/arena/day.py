@@ -136,9 +136,6 @@ class Day:
     def winners(self) -> list[str]:
         return self._result.winners
 
-    def team_won(self, team: str) -> bool:
-        return any(self.night.teams[player] == team for player in self.winners)
-
     def rows(self) -> list[Row]:
         night, (dead, winners, scores) = self.night, self._result
         liars = {event.player for event in self.heard if self._is_lie(event)}

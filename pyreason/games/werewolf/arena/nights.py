@@ -154,15 +154,11 @@ class Nights:
     def seeing(self, player: str, sees: Sequence[Term]) -> Truth:
         """The nights in which the player would see just this, beyond their entries."""
         me = name_term(player)
-        terms = [
-            of[1] for of in self.rulings.program.atoms("sees_at_start", 2) if of[0] == me and not is_night_entry(*of)
-        ]
+        seen = self.rulings.program.atoms("sees_at_start", 2)
+        atoms = tuple(("sees_at_start", *of) for of in seen if of[0] == me and not is_night_entry(*of))
         alike = self.worlds.everything()
-        if terms:
-            for term, column in zip(
-                terms, self.columns(tuple(("sees_at_start", me, each) for each in terms)), strict=True
-            ):
-                alike &= column if term in sees else ~column
+        for atom, column in zip(atoms, self.columns(atoms) if atoms else (), strict=True):
+            alike &= column if atom[2] in sees else ~column
         return unpack(alike, self.worlds.size)
 
     def _log_likelihood(self, claim: Claim) -> Singles:

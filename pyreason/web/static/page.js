@@ -60,13 +60,18 @@ async function call(path, body, signal) {
 
 const waiting = new Map();
 
+function stop(place) {
+  waiting.get(place)?.abort();
+  fill(place, []);
+}
+
 /** Null if it is cancelled, or overtaken by another question for the same place. Hanging up is what stops the work. */
 async function ask(kind, body, place, again) {
   const controller = new AbortController();
   waiting.get(place)?.abort();
   waiting.set(place, controller);
   const cancel = () => {
-    controller.abort();
+    stop(place);
     fill(place, [["p", { class: "beside" }, [["span", {}, ["Cancelled."]], button("Try again", again)]]]);
   };
   if (place.id !== "hint" && place.id !== "entry") {
@@ -167,8 +172,7 @@ function drawStep() {
   const { question, so_far = "", choices = [], others = [], blank, separator } = byHand ? { question: "Type a line" } : step;
   const longest = Math.max(0, ...choices.map((choice) => choice.length));
   const needsTyping = byHand || Boolean(separator) || choices.length + others.length === 0;
-  waiting.get($("hint"))?.abort();
-  $("hint").textContent = "";
+  stop($("hint"));
   $("so-far").textContent = so_far;
   $("asked").textContent = question;
   $("back").hidden = byHand || !(draft.picks.length || draft.move);
@@ -305,7 +309,7 @@ function reveal(id) {
 function show(id) {
   const unavailable = desktop.matches ? "sheet" : "rules";
   view = id !== unavailable ? id : desktop.matches ? "log" : "sheet";
-  for (const place of ["detail-body", "advice-body"]) waiting.get($(place))?.abort();
+  for (const place of ["detail-body", "advice-body"]) stop($(place));
   reveal(view);
   if (view === "advice") drawAdvice();
   if (view === "rules") drawRules();
@@ -314,16 +318,15 @@ function show(id) {
 
 function openDetail(title, actions) {
   opener = document.activeElement;
-  waiting.get($("detail-body"))?.abort();
+  stop($("detail-body"));
   $("detail-title").textContent = title;
   fill($("detail-actions"), actions);
-  fill($("detail-body"), []);
   reveal("detail");
   $("detail-title").focus();
 }
 
 function closeDetail() {
-  waiting.get($("detail-body"))?.abort();
+  stop($("detail-body"));
   reveal(view);
   opener?.focus();
 }

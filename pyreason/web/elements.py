@@ -53,7 +53,7 @@ class Layout:
         def cells(tag: str, parts: Sequence[Part]) -> Iterator[Element]:
             for column, part in zip(table.columns, parts, strict=True):
                 inner = (each for each in self.elements(part) if each.tag != "hr")
-                yield element(tag, *inner, class_="label" if column.no_wrap else None)
+                yield element(tag if part else "td", *inner, class_="label" if column.no_wrap else None)
 
         rows = [
             element("tr", *cells("td", row)) for row in zip(*(column.cells for column in table.columns), strict=True)

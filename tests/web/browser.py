@@ -75,7 +75,8 @@ class Player:
 
     def settle(self):
         expect(self.page.locator("#entry")).to_have_attribute("aria-busy", "false")
-        assert (self.page.evaluate(_FAULTS) if self._phone else [], self.errors) == ([], [])
+        faults = [*(self.page.evaluate(_FAULTS) if self._phone else ()), *self.errors]
+        assert not faults, faults
 
     def sees(self, text, where="#app"):
         expect(self.page.locator(where)).to_contain_text(text)

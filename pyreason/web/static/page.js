@@ -158,7 +158,8 @@ function takeStep(reply, move) {
 }
 
 function pick(choice) {
-  if ($("entry").ariaBusy === "false" && !changing && step.version === state.version) advance([...draft.picks, choice], draft.move);
+  if ($("entry").ariaBusy === "false" && !changing && step.version === state.version)
+    advance([...draft.picks, choice], draft.move);
 }
 
 async function enter(lines) {
@@ -169,7 +170,14 @@ async function enter(lines) {
 function drawStep() {
   const focused = $("entry").contains(document.activeElement);
   const byHand = isOn("type") || !step;
-  const { question, so_far = "", choices = [], others = [], blank, separator } = byHand ? { question: "Type a line" } : step;
+  const {
+    question,
+    so_far = "",
+    choices = [],
+    others = [],
+    blank,
+    separator,
+  } = byHand ? { question: "Type a line" } : step;
   const longest = Math.max(0, ...choices.map((choice) => choice.length));
   const needsTyping = byHand || Boolean(separator) || choices.length + others.length === 0;
   stop($("hint"));
@@ -179,14 +187,24 @@ function drawStep() {
   $("suppose").hidden = $("type").hidden = !$("back").hidden;
   $("typing").hidden = !needsTyping;
   $("choices").className = longest <= 3 && choices.length > 3 ? "short" : longest > 14 ? "long" : "";
-  fill($("choices"), choices.map((choice) => button(choice, () => (separator ? toggle(choice) : pick(choice)))));
-  fill($("others"), others.map((choice) => button(choice, () => pick(choice))));
+  fill(
+    $("choices"),
+    choices.map((choice) => button(choice, () => (separator ? toggle(choice) : pick(choice)))),
+  );
+  fill(
+    $("others"),
+    others.map((choice) => button(choice, () => pick(choice))),
+  );
   if (blank && !choices.includes(blank)) $("others").append(button(`Skip (${blank})`, () => pick("")));
   markChosen();
   if (focused) $(needsTyping && !separator ? "typed" : "question").focus();
 }
 
-const chosen = () => $("typed").value.split(step.separator.trim()).map((name) => name.trim()).filter(Boolean);
+const chosen = () =>
+  $("typed")
+    .value.split(step.separator.trim())
+    .map((name) => name.trim())
+    .filter(Boolean);
 
 function toggle(choice) {
   const names = chosen();
@@ -220,7 +238,11 @@ function suppose(lines) {
   advance([]);
   openDetail(`What if: ${lines.join("; ")}`, [button("Enter it after all", () => enter(lines))]);
   answer("what-if", { lines, width: $("detail-body").clientWidth }, $("detail-body"), (reply) => {
-    const supposed = build(["div", {}, reply.clash ? [...reply.clash, ...reply.argument] : [...reply.sheet, ...reply.summary]]);
+    const supposed = build([
+      "div",
+      {},
+      reply.clash ? [...reply.clash, ...reply.argument] : [...reply.sheet, ...reply.summary],
+    ]);
     markChanges(supposed);
     for (const cell of supposed.querySelectorAll("[data-cell]")) cell.disabled = true;
     return [paragraph("Only supposed: this is not in the log.", "yellow bold"), supposed];
@@ -234,7 +256,9 @@ function drawSheet() {
     const body = $("sheet-body");
     const wasOpen = body.querySelector("details")?.open ?? desktop.matches;
     if (reply.clash) {
-      fill(body, [["div", { class: "clash" }, [...reply.clash, ...reply.corrections.map(correction), ["hr"], ...reply.argument]]]);
+      fill(body, [
+        ["div", { class: "clash" }, [...reply.clash, ...reply.corrections.map(correction), ["hr"], ...reply.argument]],
+      ]);
       $("news").textContent = "The entries clash.";
       $("sheet").scrollTop = 0;
       if (!desktop.matches && view !== "sheet") show("sheet");
@@ -244,14 +268,18 @@ function drawSheet() {
       const count = markChanges(body);
       $("news").textContent = count ? `Cells changed: ${count}.` : "";
       states = new Map([...body.querySelectorAll("[data-cell]")].map(({ dataset }) => [dataset.cell, dataset.state]));
-      for (const table of body.querySelectorAll(".grid, .board")) table.querySelector("button")?.setAttribute("tabindex", 0);
+      for (const table of body.querySelectorAll(".grid, .board"))
+        table.querySelector("button")?.setAttribute("tabindex", 0);
     }
     return [];
   });
 }
 
 function correction({ change: what, lines }) {
-  const label = [build(["b", {}, [`Fix: ${what}`]]), ...lines.map(({ line, text }) => build(["small", {}, [`Line ${line}: ${text}`]]))];
+  const label = [
+    build(["b", {}, [`Fix: ${what}`]]),
+    ...lines.map(({ line, text }) => build(["small", {}, [`Line ${line}: ${text}`]])),
+  ];
   return button(label, () => change("edit", { lines }), { class: "wide" });
 }
 
@@ -286,12 +314,17 @@ function explain(cell) {
 
 /** A grid is one stop for Tab, and the arrows move within it. */
 function moveInGrid(event) {
-  const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
+  const [down, right] =
+    { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
   const from = event.target.closest("td");
   if (down === undefined || !from) return;
   event.preventDefault();
   const { rows } = from.closest("table");
-  for (let row = from.parentNode.rowIndex + down, column = from.cellIndex + right; rows[row]?.cells[column]; row += down, column += right) {
+  for (
+    let row = from.parentNode.rowIndex + down, column = from.cellIndex + right;
+    rows[row]?.cells[column];
+    row += down, column += right
+  ) {
     const next = rows[row].cells[column].querySelector("button");
     if (!next) continue;
     [event.target.tabIndex, next.tabIndex] = [-1, 0];
@@ -335,11 +368,22 @@ function drawAdvice() {
   const select = $("advice-options");
   answer("advice", { options: select.value }, $("advice-body"), ({ notes, moves, measure, options }) => {
     const { value } = select;
-    fill(select, Object.entries({ "All moves": "", ...options }).map(([label, value]) => ["option", { value }, [label]]));
+    fill(
+      select,
+      Object.entries({ "All moves": "", ...options }).map(([label, value]) => ["option", { value }, [label]]),
+    );
     Object.assign(select, { value, hidden: select.length === 1 });
     const buttons = moves.map(({ move, score, reason, likely }) => {
-      const label = [["b", {}, [move]], ["span", {}, [reason]], ["small", {}, [`Score ${score.toFixed(2)}.${likely && ` Likely: ${likely}`}`]]];
-      return button(label.map((node) => build(node)), () => play(move), { class: "wide" });
+      const label = [
+        ["b", {}, [move]],
+        ["span", {}, [reason]],
+        ["small", {}, [`Score ${score.toFixed(2)}.${likely && ` Likely: ${likely}`}`]],
+      ];
+      return button(
+        label.map((node) => build(node)),
+        () => play(move),
+        { class: "wide" },
+      );
     });
     const footer = moves.length ? `Tap a move to play it. Score: ${measure}.` : "";
     return [...notes.map((note) => paragraph(note)), ...buttons, ["hr"], paragraph(footer, "dim")];
@@ -347,13 +391,27 @@ function drawAdvice() {
 }
 
 function drawLog() {
-  const row = (text, at) => button([String(at + 1), text].map((part) => build(["span", {}, [part]])), () => editLine(at + 1, text));
-  fill($("lines"), state.lines.flatMap((text, at) => (text.trim() ? [row(text, at)] : [])));
+  const row = (text, at) =>
+    button(
+      [String(at + 1), text].map((part) => build(["span", {}, [part]])),
+      () => editLine(at + 1, text),
+    );
+  fill(
+    $("lines"),
+    state.lines.flatMap((text, at) => (text.trim() ? [row(text, at)] : [])),
+  );
 }
 
 function editLine(line, text) {
-  const input = Object.assign(build(["input", { "aria-label": `Line ${line}`, autocomplete: "off", spellcheck: false }]), { value: text });
-  const form = build(["form", {}, [input, ["button", { class: "primary" }, ["Save"]], button("Delete", () => change("delete", { line }))]]);
+  const input = Object.assign(
+    build(["input", { "aria-label": `Line ${line}`, autocomplete: "off", spellcheck: false }]),
+    { value: text },
+  );
+  const form = build([
+    "form",
+    {},
+    [input, ["button", { class: "primary" }, ["Save"]], button("Delete", () => change("delete", { line }))],
+  ]);
   form.onsubmit = (event) => {
     event.preventDefault();
     change("edit", { lines: [{ line, text: input.value }] });
@@ -363,10 +421,14 @@ function editLine(line, text) {
 
 /** Text that is being edited is left alone, and stays with the version of the file that it began from. */
 async function drawRules(name = $("rule-files").value) {
-  if (houseRules && name === houseRules.name && $("rule-text").value !== houseRules.old.replaceAll("\r\n", "\n")) return;
+  if (houseRules && name === houseRules.name && $("rule-text").value !== houseRules.old.replaceAll("\r\n", "\n"))
+    return;
   const { files, error } = await call("rules");
   if (error) return fill($("rules-body"), [paragraph(error, "red")]);
-  fill($("rule-files"), Object.keys(files).map((file) => ["option", {}, [file]]));
+  fill(
+    $("rule-files"),
+    Object.keys(files).map((file) => ["option", {}, [file]]),
+  );
   $("rule-files").value = name = name in files ? name : Object.keys(files)[0];
   houseRules = { name, old: files[name] };
   $("rule-text").value = files[name];

@@ -45,6 +45,12 @@ class Conflict:
 
         return corrections_of(self._evidence.excerpts, self.lines, self.culprits, self.steps)
 
+    @cached_property
+    def hints(self) -> list[str]:
+        with suppress(LimitError):
+            return list(self.log.game.spec.slips(self.log).hints())
+        return []
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "consistent": False,
@@ -55,6 +61,7 @@ class Conflict:
             "steps": [step.text for step in self.steps],
             "argument": [step.to_dict(self.log.game) for step in self.steps],
             "corrections": [correction.to_dict() for correction in self.corrections],
+            **({"hints": self.hints} if self.hints else {}),
         }
 
 

@@ -44,6 +44,7 @@ def _remedies(conflict: Conflict) -> Iterator[RenderableType]:
         yield say(f"{conflict.log.game.spec.wording(conflict.log).removing} line {culprits} would end the clash.")
     elif conflict.lines:
         yield say("Removing any one entry would not end the clash: more than one is wrong, or the header is.")
+    yield from map(say, conflict.hints)
     if conflict.corrections:
         yield say("Any one of these corrections would end it, the likeliest first:", "bold")
         yield labelled(

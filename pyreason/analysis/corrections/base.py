@@ -45,6 +45,10 @@ class Slips:
     def __init__(self, log: Log) -> None:
         self.log = log
 
+    def hints(self) -> Iterable[str]:
+        """Sentences on what else would end the clash, where that is no change to a line."""
+        return ()
+
     def of_entry(self, event: Any) -> Iterable[Slip]:
         """It need not check them: those that do not read back, or do not end the clash, are dropped."""
         return ()

@@ -8,7 +8,7 @@ from pyreason.arena.match import Match
 from pyreason.files import shipped
 
 _EXAMPLES = shipped("asp") / "examples"
-_GAMES, _REPLAYED = 200, 5
+_GAMES, _REPLAYED = 100, 5
 
 
 def run() -> Iterator[Figure]:

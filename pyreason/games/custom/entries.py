@@ -38,13 +38,17 @@ def _read(text: str, phrases: Phrases) -> Turn:
     before = _BEFORE_COLON.match(text)
     assert before
     move, answer = before[0].strip(), text[before.end() + 1 :].strip()
-    return Turn(
-        phrases.read("move", move, lambda: read_term(move, move, "a move, as in MOVE: ANSWER")),
-        # "1, 0" can only mean the tuple.
-        phrases.read("answer", answer, lambda: read_term(f"({answer})", answer, "an answer, as in MOVE: ANSWER"))
-        if answer
-        else None,
-    )
+    made = phrases.read("move", move, lambda: read_term(move, move, "a move, as in MOVE: ANSWER"))
+    return Turn(made, _answer(answer, phrases) if answer else None)
+
+
+def _answer(text: str, phrases: Phrases) -> Term | None:
+    try:  # "1, 0" can only mean the tuple
+        return phrases.read("answer", text, lambda: read_term(f"({text})", text, "an answer, as in MOVE: ANSWER"))
+    except LogError:
+        if text == "?":  # an answer that was missed, unless the rules word one so
+            return None
+        raise
 
 
 def read_term(text: str, typed: str, what: str) -> Term:

@@ -67,13 +67,15 @@ def read_lines(
 
 
 def _spec_of(name: str, rules: Rules) -> GameSpec:
-    """Of a user's file. A game with a slip in it is no plain program, and gets the error that names the slip."""
+    return PlainSpec(name) if opens_as_plain(rules) else RuleFileSpec(name)
+
+
+def opens_as_plain(rules: Rules) -> bool:
+    """A game with a slip in it is no plain program, and gets the error that names the slip."""
     outline, shows = outline_of(rules), "".join(each for source in rules.sources for each in source.shows)
     if CELL in outline.defined:
-        is_game = HOLDS in outline.defined or not shows or "holds" in shows
-    else:
-        is_game = not (outline.statements or shows)
-    return RuleFileSpec(name) if is_game else PlainSpec(name)
+        return bool(shows) and HOLDS not in outline.defined and "holds" not in shows
+    return bool(outline.statements or shows)
 
 
 def _with_facts(rules: Rules, header: Header, source: str) -> Rules:

@@ -12,6 +12,7 @@ from pyreason.engine.rules import user_rules
 from pyreason.engine.vocabulary import ME, PLAYER
 from pyreason.errors import LogError
 from pyreason.games.log import Log
+from pyreason.games.plain.spec import PlainSpec
 from pyreason.games.rule_files import RuleOptions
 from pyreason.workbench.lint import lint
 from pyreason.workbench.subjects import Subject, copy_around, is_whole_game, subjects_of
@@ -74,7 +75,8 @@ def check_with_log(path: Path, read: Callable[[RuleOptions], Log], asp: Path | N
 def check_log(log: Log) -> Findings:
     """The rules that a log is read under."""
     findings = Findings(log.game.rules.title)
-    subject = Subject(f"part of the rules of {log.source}", log.game.written, (lambda: log,))
+    plain = isinstance(log.game.spec, PlainSpec)
+    subject = Subject(f"part of the rules of {log.source}", log.game.written, (lambda: log,), plain=plain)
     findings.examine(lambda: subject)
     if findings.sound and not Prover(log.program).satisfiable(()):
         findings.conflict = conflict_of(log)
@@ -101,7 +103,7 @@ def _faults(subject: Subject, named: Path) -> Iterator[Fault]:
         yield Fault(cause, subject.rules.title, fatal=False)
         return
     if subject.plain:  # it has no moves or players to try
-        if not Prover(logs[0].program).satisfiable(()):
+        if not Prover(logs[0].keeping(()).program).satisfiable(()):
             yield Fault('the program has no answer set; "pyreason sheet" says why', subject.rules.title)
         return
     trials = (Trial(log, subject.rules, subject.guessed, named) for log in logs)

@@ -68,9 +68,10 @@ def lint(rules: Rules, given: Collection[Predicate] = ()) -> Iterator[Fault]:
         if statement.kind == "preference":
             cause = "this has no effect: every answer set is a world; weight/3 makes some likelier than others"
             yield at(rules, statement, cause, fatal=False)
+        meant = awaited if statement.body else awaited | outline.read  # a fact is there for some rule to read
         for head in statement.heads if statement.derives else ():
-            if head.predicate not in outline.read | awaited and is_near(head.predicate[0], dict(awaited)):
-                cause = f"nothing reads {signature(head.predicate)}{_nearest(head.predicate, awaited)}"
+            if head.predicate not in outline.read | awaited and is_near(head.predicate[0], dict(meant)):
+                cause = f"nothing reads {signature(head.predicate)}{_nearest(head.predicate, meant)}"
                 yield at(rules, head, cause, fatal=False)
 
 

@@ -13,7 +13,7 @@ from pyreason.engine.rules import Rules, is_inside, is_rule_file, user_rules
 from pyreason.engine.vocabulary import CELL, HOLDS, is_for_several
 from pyreason.errors import LogError
 from pyreason.games.log import Log
-from pyreason.games.reading import own_game, read_log, read_program
+from pyreason.games.reading import opens_as_plain, own_game, read_log, read_program
 from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
 from pyreason.workbench.lint import INPUTS, names_in
@@ -90,9 +90,10 @@ def _own(title: str, name: str, rules: Rules) -> Subject:
 def _loose(path: Path, asp: Path | None) -> Subject:
     """A whole game, or a house rule for the game that knows most of its words."""
     rules = user_rules(path)
-    if is_whole_game(rules):
+    has_own_cells = CELL in outline_of(rules).defined and opens_as_plain(rules)
+    if is_whole_game(rules) and not has_own_cells:
         return _own(f"the game {path.name}", str(path), rules)
-    if _is_plain_program(rules):
+    if has_own_cells or _is_plain_program(rules):
         return Subject("a plain program", rules, (partial(read_program, path, RuleOptions()),), plain=True)
     defined = {name for name, _ in outline_of(rules).defined}
     borrowed = names_in(rules.text) - defined

@@ -155,3 +155,23 @@ def test_an_edit_in_the_checkouts_own_asp_is_checked(cli, tmp_path, monkeypatch)
     (asp / "clue/deal.lp").write_text(text + ":- holds(envelope, C), card(C, wepon).", "utf-8")
     faults = cli("rules", "check", asp / "clue/deal.lp", "--json").json["faults"]
     assert {(fault["line"], "wepon" in fault["cause"]) for fault in faults} == {(text.count("\n") + 1, True)}
+
+
+PICK = "cell(1..2, a). { pick(X) : cell(X, _) } = 1. :- pick(X), banned(X). banned(3). #show pick/1."
+
+
+def test_a_plain_program_is_not_checked_as_a_game(cli, write):
+    program = write("pick.lp", PICK)
+    assert cli("rules", "check", program, "--json").json["checked_as"] == ["a plain program"]
+    clashing = write("pick.log", "game: pick.lp\nfact: banned(1)\ngiven: pick(1)")
+    found = cli("rules", "check", program, clashing, "--json").json
+    assert (found["faults"], found["conflict"]["conflict"]) == ([], [3])
+
+
+@pytest.mark.parametrize(("fact", "predicate"), [("baned(1)", "baned/1"), ("banned(1, 2)", "banned/2")])
+def test_a_fact_that_just_misses_is_a_warning(cli, write, fact, predicate):
+    log = write("pick.log", f"game: pick.lp\nfact: remark(1)\nfact: {fact}")
+    faults = cli("rules", "check", write("pick.lp", PICK), log, "--json").json["faults"]
+    assert [(fault["line"], fault["cause"]) for fault in faults] == [
+        (3, f"nothing reads {predicate}; the nearest is banned/1")
+    ]

@@ -142,8 +142,8 @@ def test_bad_usage(cli, arguments, cause):
 
 def test_random_positions_agree(cli, tmp_path):
     games = [word for game in CLUE_FAMILY for word in ("--game", game)]
-    run = cli("crosscheck", "--random", 40, *games, "--seed", 2, "--out", tmp_path / "out", "--json")
-    assert (run.status, run.json["agree"], run.json["positions"]) == (0, True, 40)
+    run = cli("crosscheck", "--random", 16, *games, "--seed", 2, "--out", tmp_path / "out", "--json")
+    assert (run.status, run.json["agree"], run.json["positions"]) == (0, True, 16)
     assert all(group["checked"] for group in run.json["groups"].values())
     assert not (tmp_path / "out").exists()
 

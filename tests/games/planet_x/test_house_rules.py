@@ -91,13 +91,17 @@ def test_a_rule_that_reads_the_log_forbids_moves(house, solo):
 
 
 @pytest.mark.parametrize(("cost", "comes_first"), [(1, True), (50, False)])
-def test_an_added_move_is_ranked_by_what_it_tells_for_its_cost(house, cost, comes_first):
+def test_an_added_move_is_ranked_by_what_it_tells_for_its_cost(house, solo, cost, comes_first):
     options = house(f"""
         move(probe).
         cost(probe, {cost}).
         answer(probe, Sector) :- asked(probe), holds(Sector, planet_x).
     """)
     assert (advice(options)["moves"][0]["move"] == "probe") == comes_first
+    if comes_first:
+        hint = solo(options, "hint")
+        assert "Costs" in hint
+        assert "probe" not in hint, "solo does not play it"
 
 
 def test_a_rule_about_a_late_time(house):

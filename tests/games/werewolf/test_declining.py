@@ -56,12 +56,12 @@ def test_the_sheet_says_which_proofs_assume_that_the_others_acted(cli):
 
 
 @pytest.mark.parametrize(("night", "hinted"), [("Cat looks at Cat: Insomniac", True), ("Bob is dealt Villager", False)])
-def test_a_clash_that_a_decline_would_end_says_so(night, hinted):
+def test_a_clash_that_a_decline_would_end_says_so(cli, night, hinted):
     roles = ("Seer", "Troublemaker", "Insomniac", "Werewolf", "Villager", "Villager")
     lines = ("Ann is dealt Seer", "Ann looks at Bob: Troublemaker", "Cat is dealt Insomniac", night)
-    log = read_log(plain.header(roles, *lines))
-    assert sheet_of(log) is None
-    assert any("declines: 10%" in hint for hint in log.game.spec.slips(log).hints()) == hinted
+    clash = cli("sheet", "-", "--json", stdin=plain.header(roles, *lines)).json
+    assert not clash["consistent"]
+    assert any("declines: 10%" in hint for hint in clash.get("hints", ())) == hinted
     assert bool(sheet_of(read_log(plain.header(roles, "declines: 10%", *lines)))) == hinted
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from rich.console import Console, RenderableType
 
-from pyreason.advice.added import advise
 from pyreason.advice.base import Request
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.analysis.why import explain
@@ -196,8 +195,8 @@ class Session:
         self._say("\n".join(map(self._solo.game.write, titles)))
 
     def _hint(self, _: str) -> None:
-        with time_limit(self._seconds):
-            advice = advise(self._sheet(), Request(top=_HINTS))
+        with time_limit(self._seconds):  # without the moves that a house rule adds, which the table does not play
+            advice = self._solo.game.spec.advise(self._sheet(), Request(top=_HINTS))
         if (decision := self._table.decision()) and decision.kind == "theories":
             self._say("\n".join(note for note in advice.notes if "theory" in note) or "No theory is left to place.")
         else:

@@ -6,16 +6,17 @@ the play of one example game, with less chance in the result than the arena's pl
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from pathlib import Path
 from random import Random
 
 import clingo
 import numpy as np
+import psutil
 from scipy import stats
 
-from benchmarks.measure import Figure, timed
+from benchmarks.measure import Figure
 from pyreason.advice.base import Request
 from pyreason.advice.generic import best_move, ranked
 from pyreason.advice.options import Options, _catalogue
@@ -156,10 +157,21 @@ def run() -> Iterator[Figure]:
     ):
         sheet = sheet_of(opening_of(file, program))
         costs = costs_of(sheet)
-        baseline = timed(_ground, sheet.log.game.written.text + fact_text(("asked", move) for move in costs))
+        baseline = _cpu_time(_ground, sheet.log.game.written.text + fact_text(("asked", move) for move in costs))
         for effort in (0, Request.effort):
             _catalogue.cache_clear()
-            yield Figure(f"{name}, effort {effort}", timed(ranked, sheet, costs, 5, effort), baseline, "2 s")
+            yield Figure(f"{name}, effort {effort}", _cpu_time(ranked, sheet, costs, 5, effort), baseline, "2 s")
+
+
+def _cpu_time(job: Callable[..., object], *arguments: object) -> float:
+    """With that of the process in which clingo grounds."""
+
+    def now() -> float:
+        return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+
+    start = now()
+    job(*arguments)
+    return now() - start
 
 
 def _ground(program: str) -> None:

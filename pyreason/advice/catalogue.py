@@ -178,7 +178,8 @@ class Catalogue:
             return outcomes
         occurs = np.zeros(slots**self.parts, dtype=np.bool_)  # most combinations of parts do not
         occurs[outcomes] = True
-        return (occurs.cumsum() - 1).astype(np.uint16).take(outcomes)
+        numbers: NDArray[np.uint16] = (occurs.cumsum() - 1).astype(np.uint16)
+        return numbers.take(outcomes)
 
     def forecast(self, worlds: Worlds, columns: Bits, moves: Indices, part: int | None = None) -> Forecast:
         """`columns` are what `evaluate` gave for these worlds. With `part`, as if only that part were heard."""

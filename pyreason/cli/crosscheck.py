@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from pyreason.cli.common import add_json, add_rule_options, open_log, positive_int, print_json, rule_options
-from pyreason.cli.main import DISAGREED, DONE
+from pyreason.cli.statuses import DISAGREED, DONE
 from pyreason.crosscheck.campaign import Campaign, Plan, run_campaign
 from pyreason.crosscheck.compare import check_log
 from pyreason.crosscheck.csolver.check import check_games, check_sheet

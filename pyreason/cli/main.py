@@ -11,10 +11,9 @@ from contextlib import suppress
 from types import ModuleType
 
 from pyreason import __version__
-from pyreason.cli.statuses import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
+from pyreason.cli.statuses import BAD_INPUT, LIMIT_REACHED
 from pyreason.errors import LimitError, LogError
 
-__all__ = ["BAD_INPUT", "COMMANDS", "DISAGREED", "DONE", "LIMIT_REACHED", "build_parser", "launch", "main"]
 COMMANDS = {
     "sheet": "what is certain, what is ruled out, and the odds of the rest",
     "why": "the entries that prove a cell or a condition, and the argument in words",

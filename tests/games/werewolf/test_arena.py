@@ -1,7 +1,6 @@
 """Simulated games against the sheet and the plain simulation."""
 
 from collections import Counter
-from itertools import count
 
 import pytest
 
@@ -65,10 +64,13 @@ def test_the_articles_worked_game():
 
     def is_the_articles(day):
         looks = [event.cards for event in day.night.events if isinstance(event, Action)]
-        in_seat_order = day.views[0].order == tuple(dealt)
-        return day.night.dealt.items() >= dealt.items() and looks == [("Seer",)] and in_seat_order
+        return (
+            day.night.dealt.items() >= dealt.items()
+            and looks == [("Seer",)]
+            and day.view(day.decision().seat).order == tuple(dealt)
+        )
 
-    game = playing.play(next(deal for deal in count(1) if is_the_articles(playing.referee.start(Seeds(1, deal)))))
+    game = playing.play(next(deal for deal in range(1, 9999) if is_the_articles(playing.referee.start(Seeds(1, deal)))))
     assert game.heard == (
         Claim("Ann", "Mason", (Part("nobody"),)),
         Claim("Bob", "Seer", (Part("center", "Villager"), Part("center", "Mason"))),

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 import clingo
 import psutil
 
-from pyreason.engine.grounding import fact_text
+from pyreason.engine.grounding import aspif_of, fact_text
+from pyreason.engine.program import Program
+from pyreason.engine.rules import Rules, Source
 from pyreason.games.log import Log
 
 
@@ -65,3 +67,8 @@ def plain_clingo_sheet(program: str) -> None:
     for mode in ("brave", "cautious"):
         control.configuration.solve.enum_mode = mode
         control.solve(on_last=lambda model: model.symbols(shown=True))
+
+
+def program_of(text: str) -> Program:
+    """Grounded as it stands, with no game around it."""
+    return Program(aspif_of(text, Rules((Source("the rules", text, shipped=False),)))[0])

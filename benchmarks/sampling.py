@@ -12,14 +12,13 @@ from itertools import count, islice
 import numpy as np
 
 from benchmarks.clue_games import random_game
-from benchmarks.measure import Figure
+from benchmarks.measure import Figure, program_of
 from benchmarks.werewolf import TEN, Talker
 from pyreason.arena.match import Match
 from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.counting.problem import Problem
 from pyreason.engine.counting.sampling.methods import Samplers
 from pyreason.engine.counting.sampling.staged import sampled_in_stages
-from pyreason.engine.grounding import ground_here
 from pyreason.engine.knowledge import Knowledge, Listed
 from pyreason.engine.program import Program
 from pyreason.engine.reasoning import reason
@@ -113,7 +112,7 @@ def regions_program(sizes: Sequence[int], factor: int = 1) -> tuple[Program, dic
     masses = [2**size * (1 if region else factor) for region, size in enumerate(sizes)]
     cells = [(row, region) for region, size in enumerate(sizes) for row in range(size + 1)]
     odds = {f"holds({row},{region})": masses[region] / sum(masses) / (2 if row else 1) for row, region in cells}
-    return Program(ground_here(text)), odds
+    return program_of(text), odds
 
 
 def regions(seed: int) -> Trial:

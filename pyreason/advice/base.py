@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
-from pyreason.analysis.sheet import Sheet
 from pyreason.errors import LogError
 
 MOST_EFFORT = 5
@@ -79,7 +78,3 @@ class Advice:
     def to_dict(self) -> dict[str, Any]:
         moves = [move.to_dict() for move in self.moves]
         return {"moves": moves, "measure": self.measure, "notes": list(self.notes), **self.extras}
-
-
-def advise(sheet: Sheet, request: Request) -> Advice:
-    return sheet.log.game.spec.advise(sheet, request)

@@ -9,7 +9,7 @@ from pyreason.engine import sandbox
 from pyreason.engine.faults import ClingoError, RuleError
 from pyreason.engine.grounder import write_aspif
 from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules, Source
+from pyreason.engine.rules import Rules
 from pyreason.engine.scan import refuse_directives
 from pyreason.engine.slicing import live_rules, predicates_of
 from pyreason.engine.terms import Term, parse, show, text_of
@@ -51,11 +51,6 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
         raise RuleError(*rules.listing.faults(error)) from None
     except UnicodeEncodeError as error:  # from Python or a command line: a file that was decoded has no such thing
         raise LogError(f"a name holds {error.object[error.start]!a}, which is only half of a character") from None
-
-
-def ground_here(text: str) -> str:
-    """A program that is in no file, as it stands, to aspif."""
-    return aspif_of(text, Rules((Source("the rules", text, shipped=False),)))[0]
 
 
 def aspif_of(text: str, rules: Rules, below: str = "") -> tuple[str, int]:

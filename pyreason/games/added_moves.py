@@ -36,8 +36,6 @@ class AddedMoves:
     in_parts: bool
     offered_throughout: bool
     """Whether `move/1` offers the same ones whatever the log."""
-    may_end: bool
-    """Whether the house rules say of any move that it wins or loses."""
 
     def among(self, moves: Iterable[Term]) -> list[Term]:
         return [move for move in moves if form_of(move) in self.forms]
@@ -80,7 +78,7 @@ def added_moves(rules: Rules, rule_file: str) -> AddedMoves | None:
     changing = outline_of(rules).following([LOGGED], but=WORLD)
     defined = outline.defined
     throughout = MOVE in defined and not any(MOVE in each.derives and each.reads & changing for each in own)
-    return AddedMoves(frozenset(forms), evidence, PART in defined, throughout, bool(defined & GOALS))
+    return AddedMoves(frozenset(forms), evidence, PART in defined, throughout)
 
 
 def _text(statement: Statement, rules: Rules) -> str:

@@ -6,12 +6,11 @@ from random import Random
 import clingo
 import pytest
 
+from benchmarks.measure import program_of
 from pyreason.crosscheck.backbone import SatSolver
 from pyreason.crosscheck.dimacs_reader import dimacs_from_file
 from pyreason.crosscheck.encoding import TRANSLATED
 from pyreason.crosscheck.translation import UntranslatableError, translate
-from pyreason.engine.grounding import ground_here
-from pyreason.engine.program import Program
 from tests.support import EXAMPLES, ROOT
 
 ATOMS = "abcde"
@@ -53,7 +52,7 @@ def answer_sets(text):
 
 
 def solutions(text):
-    program = Program(ground_here(text))
+    program = program_of(text)
     formula = translate(program.rules, {(atom, ""): program.literal(atom) for atom in ATOMS})
     solver, found = SatSolver(formula.clauses()), set()
     for bits in range(2 ** len(ATOMS)):

@@ -6,9 +6,6 @@ from collections import Counter
 
 import clingo
 
-from pyreason.engine.grounding import ground_here
-from pyreason.engine.program import Program
-
 CELLS = [f"holds({place},{item})" for place in "abc" for item in (1, 2, 3)]
 DEALS = (
     "{ holds(P,I) } :- cell(P,I).",
@@ -49,10 +46,6 @@ def random_program(seed):
         "secret(I) :- holds(a,I). secret(none) :- not holds(b,1).",
     ]
     return "\n".join(rules + [extra for extra in extras if chance.random() < 0.3])
-
-
-def program_of(text):
-    return Program(ground_here(text))
 
 
 def weighted_worlds(text):

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 import pyreason
+from benchmarks.measure import program_of
 from pyreason.engine import circuit
 from pyreason.engine.constructs import Construct
 from pyreason.engine.counting.backends import BACKENDS
@@ -23,7 +24,6 @@ from tests.engine.differential.checks import (
     sampling,
     werewolf,
 )
-from tests.engine.programs import program_of
 from tests.support import EXAMPLES
 
 QUICK = range(300)

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from benchmarks.measure import program_of
 from pyreason.engine.counting import diagram, product
 from pyreason.engine.counting.layers import by_blocks, by_rows
 from pyreason.engine.evaluation import Evaluator
@@ -14,7 +15,7 @@ from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import unpack
-from tests.engine.programs import odds_of, program_of, random_program, weighted_worlds
+from tests.engine.programs import odds_of, random_program, weighted_worlds
 
 
 @pytest.mark.parametrize("first", [0, 100])

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import pyreason
+from benchmarks.measure import program_of
 from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.problem import Problem
 from pyreason.engine.counting.sampling.importance import ImportanceSampler
@@ -16,7 +17,7 @@ from pyreason.engine.hidden_choices import _at_least
 from pyreason.engine.linear import linearise
 from pyreason.engine.solver import Solver
 from pyreason.engine.worlds import Worlds, unpack
-from tests.engine.programs import odds_of, program_of, random_program, weighted_worlds
+from tests.engine.programs import odds_of, random_program, weighted_worlds
 
 SHIPS = """
 cell(1..4, 1..4). ship(1..2).

@@ -6,11 +6,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from benchmarks.measure import program_of
 from pyreason.engine.counting.placements import placed as module
 from pyreason.engine.counting.placements.placed import placed
 from pyreason.engine.linear import linearise
 from pyreason.engine.solver import OutOfBudgetError
-from tests.engine.programs import odds_of, program_of, weighted_worlds
+from tests.engine.programs import odds_of, weighted_worlds
 
 FLEET = """
     spot(S,across(1..N-L+1,1..N); S,down(1..N,1..N-L+1)) :- ship(S,L), size(N).

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.clue_games import random_game
+from benchmarks.measure import program_of
 from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.sampling.block_gibbs import block_gibbs_sample
 from pyreason.engine.counting.sampling.importance import ImportanceSampler
@@ -12,7 +13,6 @@ from pyreason.engine.counting.sampling.sampled import Sampled
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
 from pyreason.games.reading import read_log
-from tests.engine.programs import program_of
 
 WEIGHTED = """{ holds(P,1..6) } = 1 :- P = 1..6. :- I = 1..6, #count { P : holds(P,I) } != 1.
     weight(P,9,1) :- holds(P,P). weight(pair,1,20) :- holds(1,I), holds(2,I+1). :- holds(3,I), holds(4,J), I > J."""

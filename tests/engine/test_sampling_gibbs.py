@@ -5,13 +5,13 @@ import pytest
 
 import pyreason
 from benchmarks.clue_games import random_game
+from benchmarks.measure import program_of
 from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.sampling.gibbs import GibbsSampler
 from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.games.reading import read_log
-from tests.engine.programs import program_of
 
 PROGRAMS = {
     "no swap of two leads to another world": """{ holds(P,C) : P = (C; (C + 1) \\ 5) } = 1 :- C = 0..4.

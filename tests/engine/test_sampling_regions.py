@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.measure import program_of
 from benchmarks.sampling import regions_program
 from pyreason.engine.counting.problem import Problem
 from pyreason.engine.counting.sampling import regions
@@ -10,7 +11,6 @@ from pyreason.engine.counting.sampling.gibbs import GibbsSampler
 from pyreason.engine.counting.sampling.sample import between_chains
 from pyreason.engine.counting.sampling.staged import StagedSampler
 from pyreason.engine.worlds import Worlds
-from tests.engine.programs import program_of
 
 
 def test_each_region_gets_its_share():

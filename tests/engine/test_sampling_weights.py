@@ -2,11 +2,11 @@
 
 import pytest
 
+from benchmarks.measure import program_of
 from pyreason.engine.counting.backends import BACKENDS
 from pyreason.engine.counting.problem import Problem
 from pyreason.engine.reasoning import first_to_count, reason
 from pyreason.errors import LogError
-from tests.engine.programs import program_of
 
 NAMES = ["a small decision diagram", "listing on columns", "sampling in stages", "listing by clingo"]
 ONE_OF_FOUR = "{ holds(a,1..4) } = 1. weight(odds,I,1) :- holds(a,I)."

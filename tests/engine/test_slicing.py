@@ -5,8 +5,8 @@ import random
 import pytest
 from clingo import Control, ast
 
-from pyreason.engine.grounding import fact_text, ground_here
-from pyreason.engine.program import Program
+from benchmarks.measure import program_of
+from pyreason.engine.grounding import fact_text
 from pyreason.engine.rules import Rules, Source
 from pyreason.engine.slicing import live_rules, predicates_of, split_statements
 from pyreason.games.reading import read_log
@@ -28,7 +28,7 @@ def test_the_same_atoms_are_grounded(path):
     log = read_log(path.read_text("utf-8"), folder=EXAMPLES)
     facts = [*log.game.setup.facts, *log.facts()]
     texts = (log.game.rules.text, live_rules(log.game.rules, predicates_of(facts)))
-    whole, sliced = (Program(ground_here(text + fact_text(facts))) for text in texts)
+    whole, sliced = (program_of(text + fact_text(facts)) for text in texts)
     assert whole.literals.keys() == sliced.literals.keys()
     assert len(whole.circuit.required) == len(sliced.circuit.required)
     assert len(whole.circuit.variables) == len(sliced.circuit.variables)

@@ -14,10 +14,12 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
 
 
 @pytest.fixture
-def play(tmp_path):
+def play(tmp_path, monkeypatch):
     import pexpect
 
     children = []
+    for size in ("LINES", "COLUMNS"):  # readline hands pytest's own on to its workers
+        monkeypatch.delenv(size, raising=False)
 
     def start(**options):
         environment = os.environ | {"TERM": "xterm", "NO_COLOR": "1", "PROMPT_TOOLKIT_NO_CPR": "1"}

@@ -19,11 +19,6 @@ _CONFLICTS = 2_000
 _standings = lru_cache(maxsize=8)(Standings)
 
 
-def whose_turn(log: Log) -> str | None:
-    """None once the game is over, or where it hangs on the deal. The entries may contradict each other."""
-    return standing_of(log).next_turn
-
-
 def who_answers(log: Log, asker: str, replies: Sequence[Reply] = ()) -> tuple[str, ...]:
     """Those who have yet to answer this player's suggestion after these replies, in the order in which they do."""
     assert isinstance(log.game, Clue)

@@ -38,14 +38,6 @@ class Board:
     """From the top."""
     squares: Sequence[Square]
 
-    def to_dict(self) -> dict[str, Any]:
-        squares = [
-            {"column": column, "row": row, "place": show(place), "name": mark.place, "label": label, "played": played}
-            | {"item": mark.item, "state": mark.state, "p": mark.p}
-            for column, row, place, mark, label, played in self.squares
-        ]
-        return {"columns": list(self.columns), "rows": list(self.rows), "squares": squares}
-
 
 class WordedSheet(Sheet):
     """For people only: JSON keeps the terms."""
@@ -94,11 +86,6 @@ class WordedSheet(Sheet):
     def off_the_board(self) -> Mapping[Cell, Mark]:
         on_it = {square.place for square in self.board.squares} if self.board else set()
         return {cell: mark for cell, mark in self.cells.items() if cell[0] not in on_it}
-
-
-def board_of(sheet: Sheet) -> Board | None:
-    """Of a user's game; None where its rules lay out no square."""
-    return WordedSheet.of(sheet).board
 
 
 def _by_position(arguments: Sequence[Term]) -> tuple[Any, ...]:

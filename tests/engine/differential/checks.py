@@ -11,7 +11,8 @@ import pytest
 
 import pyreason
 from benchmarks.measure import plain_program
-from pyreason.advice.base import Request, advise
+from pyreason.advice.added import advise
+from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.engine.cores import Prover

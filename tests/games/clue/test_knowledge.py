@@ -103,7 +103,7 @@ def test_odds_are_the_sheets_where_no_choice_was_seen(model):
 def test_public_and_private_announcements():
     model = model_of(read_log(HEADER))
     private = model.announce_to(["Bob"], model.holds("Ann", "Plum"))
-    public = model.announce(model.holds("Ann", "Plum"))
+    public = model.take(model.holds("Ann", "Plum").nonzero()[0])
     questions = ("Bob knows I have Plum", "Cat knows Bob knows whether I have Plum", "Cat knows I have Plum")
     assert [ask(model, question).state for question in questions] == ["no", "no", "no"]
     assert [ask(private, question).state for question in questions] == ["yes", "yes", "no"]

@@ -4,7 +4,7 @@ import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.games.clue.events import Reply
 from pyreason.games.clue.sheet_view import compact_sheet
-from pyreason.games.clue.turn_order import who_answers, whose_turn
+from pyreason.games.clue.turn_order import standing_of, who_answers
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.views.sheet import render_sheet
@@ -40,7 +40,7 @@ def house(tmp_path):
     ],
 )
 def test_whose_turn(text, player):
-    assert whose_turn(read_log(text)) == player
+    assert standing_of(read_log(text)).next_turn == player
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_whose_turn(text, player):
 )
 def test_house_rules_decide_whose_turn_it_is(house, rule, player):
     text = CLUE + ANN + "Cat suggests Green, Pipe, Study: nobody shows"
-    assert whose_turn(read_log(text, options=RuleOptions.of(house(rule), None))) == player
+    assert standing_of(read_log(text, options=RuleOptions.of(house(rule), None))).next_turn == player
 
 
 def test_who_answers():

@@ -4,7 +4,7 @@ import pytest
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
-from pyreason.games.custom.board import board_of
+from pyreason.games.custom.board import WordedSheet
 from pyreason.games.custom.entries import Turn
 from pyreason.games.reading import read_log
 from pyreason.views.charts.sheet import sheet_chart
@@ -58,10 +58,11 @@ def test_json_keeps_the_terms_and_people_get_the_words(cli, tmp_path):
 
 def test_the_board_as_data_and_as_a_chart():
     sheet = sheet_of(read_log(f"{FIELD}A1: 0", folder=GAMES))
-    board = board_of(sheet).to_dict()
-    assert (board["columns"], board["rows"]) == (["A", "B", "C"], ["1", "2"])
-    corner = {"column": 0, "row": 0, "place": "(1,1)", "name": "A1", "label": "0", "played": True}
-    assert board["squares"][0] == corner | {"item": "mine", "state": "no", "p": 0}
+    board = WordedSheet.of(sheet).board
+    assert (board.columns, board.rows) == (["A", "B", "C"], ["1", "2"])
+    corner = board.squares[0]
+    assert (corner.column, corner.row, corner.label, corner.played) == (0, 0, "0", True)
+    assert (corner.mark.place, corner.mark.item, corner.mark.state) == ("A1", "mine", "no")
     assert sheet_chart(sheet).to_dict()["layer"][0]["encoding"]["x"]["scale"]["domain"] == ["A", "B", "C"]
 
 

@@ -10,11 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreason
+from benchmarks.measure import program_of
 from pyreason.engine import setup
 from pyreason.engine.counting import branching, cache
 from pyreason.engine.counting.table import Table, list_worlds
-from pyreason.engine.grounding import ground_here
-from pyreason.engine.program import Program
 from pyreason.engine.solver import OutOfBudgetError
 from pyreason.games.reading import read_log
 from pyreason.progress import showing_progress
@@ -152,7 +151,7 @@ _sums = st.builds(
 )
 def test_branching_lists_what_clingo_does(total, body, constraints):
     rules = f"{{ holds(1..3, (a; b; c)) }}. p :- {total}. q :- {', '.join(body)}. q :- p. detail(d) :- q. holds(4, a)."
-    program = Program(ground_here(rules + "".join(f":- {', '.join(each)}." for each in constraints)))
+    program = program_of(rules + "".join(f":- {', '.join(each)}." for each in constraints))
     assert worlds_of(branching.branch(program)) == worlds_of(list_worlds(program))
 
 
@@ -165,7 +164,7 @@ def test_branching_lists_what_clingo_does(total, body, constraints):
     ],
 )
 def test_what_branching_cannot_take_goes_to_clingo(rules, worlds):
-    program = Program(ground_here(rules))
+    program = program_of(rules)
     with pytest.raises(OutOfBudgetError):
         branching.branch(program)
     assert Table.of(program).worlds.size == worlds

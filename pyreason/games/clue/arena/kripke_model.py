@@ -90,10 +90,6 @@ class KripkeModel:
         """The same number in worlds whose envelopes are the same."""
         return _envelopes(self.rulebook)[self.deals]
 
-    def announce(self, proposition: Truth) -> "KripkeModel":
-        """In public: the worlds in which it is false are gone."""
-        return self.take(np.flatnonzero(proposition))
-
     def announce_to(self, players: Iterable[str], value: Truth | Labels) -> "KripkeModel":
         """In private: these players learn its value. The others know that they do, but not what it is."""
         kinds = int(value.max()) + 1

@@ -47,10 +47,14 @@ def move_forms(rules: Rules) -> set[Predicate | None]:
     return {None if form and form[0] in constants else form for form in forms}
 
 
+def waits_for_players(rules: Rules) -> bool:
+    outline = outline_of(rules)
+    return bool({PLAYER, SEAT} & (outline.read - outline.defined))
+
+
 def is_for_several(rules: Rules) -> bool:
     """Whether the rules wait for a header's players, and say something of their views, turns or scores."""
-    outline = outline_of(rules)
-    return bool({PLAYER, SEAT} & (outline.read - outline.defined) and OF_SEVERAL_PLAYERS & outline.defined)
+    return waits_for_players(rules) and bool(OF_SEVERAL_PLAYERS & outline_of(rules).defined)
 
 
 def only_answers_count(rules: Rules) -> bool:

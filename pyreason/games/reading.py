@@ -9,7 +9,7 @@ from typing import Any
 
 from pyreason.engine.outline import outline_of
 from pyreason.engine.rules import Rules
-from pyreason.engine.vocabulary import CELL, HOLDS
+from pyreason.engine.vocabulary import CELL, HOLDS, waits_for_players
 from pyreason.errors import LogError, located
 from pyreason.games.base import Game, has_constant
 from pyreason.games.custom.spec import RuleFileSpec
@@ -40,16 +40,18 @@ def read_lines(
         start, game_field = _game_line(lines)
         with game_field.reading():
             spec = find_spec(game_field.value)
-        keys = COMMON_KEYS + spec.game_class().header_keys
-        first, end = start, start + 1
-        while first and _header_field(lines[first - 1], keys, but="game"):
-            first -= 1
+        keys = keys_above = COMMON_KEYS + spec.game_class().header_keys
+        first, end = _end_of_title(lines, start, keys), start + 1
         while end < len(lines) and (_header_field(lines[end], keys) or _expects(lines[end])):
             end += 1
-        header = Header([field for line in lines[first:end] if not _expects(line) and (field := as_field(line))])
+        header = _header_of(lines[first:end])
         try:
             rules = rules_of(spec.name, header, folder or Path(), options or RuleOptions())
             spec = spec if spec.built_in else _spec_of(spec.name, rules)
+            if not spec.built_in and not waits_for_players(rules):  # then "Players: us two" on top is a title
+                keys_above = COMMON_KEYS
+                first = _end_of_title(lines, start, keys_above)
+                header = _header_of(lines[first:end])
             if has_constant(rules, "fact"):  # a move of that name is no header line
                 owns = spec.game(header, rules).owns
                 header = Header(
@@ -61,9 +63,20 @@ def read_lines(
             suspect = not error.source and end < len(lines) and not keyword_of(lines[end].text)[0]
             misspelt = suspect and misspelt_key(lines[end], keys, anything=spec.built_in)
             raise misspelt or error from None
-        _check_title(lines[:first], game, keys)
+        _check_title(lines[:first], game, keys_above)
     in_header = {field.line for field in header.fields}
     return Log(game, (), source, last_line).add_lines([*filterfalse(in_header.__contains__, lines[first:])], last_line)
+
+
+def _end_of_title(lines: Sequence[Line], game_line: int, keys: Sequence[str]) -> int:
+    first = game_line
+    while first and _header_field(lines[first - 1], keys, but="game"):
+        first -= 1
+    return first
+
+
+def _header_of(lines: Sequence[Line]) -> Header:
+    return Header([field for line in lines if not _expects(line) and (field := as_field(line))])
 
 
 def _spec_of(name: str, rules: Rules) -> GameSpec:

@@ -95,3 +95,11 @@ def test_the_modules_that_the_manual_runs():
     for module in ("pyreason.arena.planet_x.fitting", "benchmarks.adviser_strength"):  # these take minutes to run
         shown = subprocess.run([sys.executable, "-m", module, "--help"], capture_output=True, cwd=STORED.parents[2])
         assert shown.returncode == 0, shown.stderr
+
+
+@pytest.mark.parametrize("title", ["Players: Ann and Bob", "Me: losing again", "Player: Ann"])
+def test_a_title_that_looks_like_a_newer_header_line(title, tmp_path):
+    shutil.copy(EXAMPLES / "mastermind.lp", tmp_path)
+    (tmp_path / "titled.log").write_text(f"{title}\n{(EXAMPLES / 'mastermind.log').read_text()}")
+    titled, plain = (pyreason.load(log) for log in (tmp_path / "titled.log", EXAMPLES / "mastermind.log"))
+    assert titled.advise(effort=0).to_dict() == plain.advise(effort=0).to_dict()

@@ -1,6 +1,8 @@
 PYTHON ?= python3
 LOG ?= game.log
 BIN := .venv/bin
+# Where Python is told to keep no bytecode, each of the many processes would compile the package again.
+COMPILE := @$(BIN)/python -m compileall -q pyreason
 .PHONY: demo serve test test-slow lint bench reports lab
 
 demo: .venv/.installed
@@ -10,10 +12,12 @@ serve: .venv/.installed
 	@$(BIN)/pyreason serve $(LOG)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto -m "not slow"
+	$(COMPILE)
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
 
 test-slow: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto -m slow
+	$(COMPILE)
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -21,10 +25,11 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 
 bench: .venv/.installed
-	@$(BIN)/python -m compileall -q pyreason
+	$(COMPILE)
 	$(BIN)/python -m benchmarks $(ONLY)
 
 reports: .venv/.installed
+	$(COMPILE)
 	$(BIN)/pyreason report --all --out reports
 
 lab: .venv/.installed-lab

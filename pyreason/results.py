@@ -62,7 +62,7 @@ class SheetResult(Result):
         """A row for each thing that the secret may be, likeliest first and at most 10,000: solution, p."""
         import pandas
 
-        found = self._sheet.solutions(MAX_SECRETS) if isinstance(self._sheet, Sheet) else []
+        found = self._sheet.solutions(MAX_SECRETS, as_data=True) if isinstance(self._sheet, Sheet) else []
         return pandas.DataFrame(found, columns=["solution", "p"])
 
     def pieces(self) -> "pandas.DataFrame":

@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import sys
@@ -13,6 +14,7 @@ from pyreason.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the command line has it: the suite's imports make every collection dear
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -22,8 +22,8 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     request.refuse(f"{log.game.name} has no rooms, die or keys", "rooms", "roll", "key")
     measure = "bits about the secret"
     if not used & {WINNING, FINAL_SCORE} and sheet.secrets.number == 1:
-        solution = sheet.solutions(1)[0][0]
-        return Advice([], measure, [f"There is nothing left to find out: {solution}."], {"solution": solution})
+        note = f"There is nothing left to find out: {sheet.solutions(1)[0][0]}."
+        return Advice([], measure, [note], {"solution": sheet.solutions(1, as_data=True)[0][0]})
     me = next((player for (player,) in log.program.facts(*ME)), None) if MOVER in used else None
     costs = legal_moves(log.program, sheet.knowledge.columns(MOST_WORLDS), me)
     if not costs:

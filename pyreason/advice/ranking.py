@@ -213,7 +213,8 @@ def _against_rivals(options: Options) -> Ranking | None:
 def _weighed(move: int, told: float, after: Insight) -> Pick:
     knows = f", and one of them then knows the secret {chance(after.any_knows)} of the time" * (after.any_knows > 0)
     extras = {"bits_to_others": told, "p_rival_knows": after.any_knows, "exact": False}
-    return Pick(move, f"The others learn some {told:.2f} bits{knows}.", extras)
+    amount = f"some {told:.2f} bits" if round(told, 2) else "next to nothing"
+    return Pick(move, f"The others learn {amount}{knows}.", extras)
 
 
 def _odds_by_waiting(options: Options, move: int, after: Insight) -> float:

@@ -95,9 +95,10 @@ class Sheet:
         fields = {grid: [mark.to_dict() for mark in self.grid(grid).values()] for grid in game.extra_grids}
         return fields | game.spec.findings(self)
 
-    def solutions(self, most: int) -> list[tuple[str, float]]:
-        """The likeliest, in words, with their odds."""
-        return [(self.log.game.secret_name(terms), p) for terms, p in self.secrets.likeliest[:most]]
+    def solutions(self, most: int, as_data: bool = False) -> list[tuple[str, float]]:
+        """The likeliest, with their odds: worded for people, or named as JSON has them."""
+        name = self.log.game.secret_name if as_data else self.log.game.secret_in_words
+        return [(name(terms), p) for terms, p in self.secrets.likeliest[:most]]
 
     def to_dict(self) -> dict[str, Any]:
         knowledge = self.counts
@@ -108,7 +109,7 @@ class Sheet:
         if self.overruled:
             result["counter_overruled"] = True
         result["secrets"] = self.secrets.number
-        result["solutions"] = [{"solution": name, "p": p} for name, p in self.solutions(5)]
+        result["solutions"] = [{"solution": name, "p": p} for name, p in self.solutions(5, as_data=True)]
         result["cells"] = [mark.to_dict() for mark in self.cells.values()]
         return result | deepcopy(self.extra_fields)
 

@@ -140,8 +140,11 @@ class Game(ABC, Generic[Event]):
         return self.item_names.get(item) or text_of(item)
 
     def secret_name(self, terms: Sequence[Term]) -> str:
-        """One possible solution, in words."""
+        """One possible solution, as JSON has it."""
         return ", ".join(map(self.item_name, terms))
+
+    def secret_in_words(self, terms: Sequence[Term]) -> str:
+        return self.secret_name(terms)
 
     def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
         """The cell that a user means, as in `why LOG PLACE ITEM`."""

@@ -151,7 +151,7 @@ def _judge_totals(sheet: Sheet, theirs: dict[str, Any], tolerance: float, findin
         known[grid] = {": ".join(cell): mark.to_dict() for cell, mark in marks.items()}
     if isinstance(listed := theirs.get("solutions"), list) and all(isinstance(each, dict) for each in listed):
         theirs["solutions"] = {str(each.get("solution")): each.get("p") for each in listed}
-        known["solutions"] = dict(sheet.solutions(len(sheet.secrets.likeliest)))
+        known["solutions"] = dict(sheet.solutions(len(sheet.secrets.likeliest), as_data=True))
         if not sheet.secrets.exact or sheet.secrets.number is None:
             del known["solutions"]
     _judge_keys(theirs, known, tolerance, findings)

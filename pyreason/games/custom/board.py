@@ -53,9 +53,6 @@ class WordedSheet(Sheet):
         vars(worded).update(cells=cells, secrets=sheet.secrets)  # cached properties, which the sheet has worked out
         return worded
 
-    def solutions(self, most: int) -> list[tuple[str, float]]:
-        return [(custom_game(self.log).secret_in_words(terms), p) for terms, p in self.secrets.likeliest[:most]]
-
     @cached_property
     def board(self) -> Board | None:
         """None where the rules lay out no square."""

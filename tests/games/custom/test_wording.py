@@ -84,6 +84,12 @@ def test_wording_stays_text(play, cli):
     assert ("[red]" in shown, "[/x]" in shown, "\x1b" in shown) == (True, True, False)
 
 
+def test_an_exported_page_words_its_solutions(play, cli):
+    play(COIN + 'wording(place, coin, "the penny").', "look: h")
+    page = cli("export", play.file.with_suffix(".log"), "--to", "html").out
+    assert "Solved:</strong> the penny: h" in page
+
+
 def test_a_move_that_is_worded_as_a_keyword_is_written_as_its_term(play):
     play(COIN + 'wording(move, look, "given").')
     game = read_log("game: game.lp", folder=play.file.parent).game

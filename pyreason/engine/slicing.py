@@ -63,7 +63,7 @@ def split_rules(rules: Rules, lasting: frozenset[str], changing: frozenset[str])
 def _live(rules: Rules, given: frozenset[str]) -> list[Written]:
     statements = [each for source in rules.sources for each in split_statements(source.text, source.name)]
     statements = [each for each in statements if each.kind != "declaration"]
-    if any(each.kind == "external" for each in statements):  # what clingo makes of one can hang on a dead rule
+    if any(each.kind == "fragile" for each in statements):
         return statements
     waiting, possible = statements, set(given)
     while ready := [statement for statement in waiting if statement.needs <= possible]:

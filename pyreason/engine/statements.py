@@ -25,7 +25,8 @@ class Written(NamedTuple):
 
     line: int
     text: str
-    kind: Literal["rule", "constant", "declaration", "external", "other"] = "rule"
+    kind: Literal["rule", "constant", "declaration", "fragile", "other"] = "rule"
+    """What clingo makes of an `#external`, or of a disjunction with conditions, can hang on a rule that never fires."""
     gives: frozenset[str] = frozenset()
     reads: frozenset[str] = frozenset()
     needs: frozenset[str] = frozenset()

@@ -13,10 +13,10 @@ from pyreason.engine.statements import Joins, Mention, Path, Places, Predicate, 
 from pyreason.engine.terms import Function, Term, parse
 
 _PREFERENCES = (ASTType.Minimize, ASTType.Heuristic)
-_KINDS: dict[ASTType, Literal["constant", "declaration", "external"]] = {
+_KINDS: dict[ASTType, Literal["constant", "declaration", "fragile"]] = {
     ASTType.Definition: "constant",
     ASTType.Defined: "declaration",
-    ASTType.External: "external",
+    ASTType.External: "fragile",
 }
 _LARGE_NUMBER = 10_000
 
@@ -40,7 +40,8 @@ def written(text: str) -> list[Written]:
             gives, denied = _names(literal for literal, _ in elements)
             needs, others = _names(node.body)
             conditions = _names(literal for _, condition in elements for literal in condition)
-            found.append(Written(*place, "rule", gives, needs.union(denied, others, *conditions), needs))
+            reads, fragile = needs.union(denied, others, *conditions), node.head.ast_type == ASTType.Disjunction
+            found.append(Written(*place, "fragile" if fragile and any(conditions) else "rule", gives, reads, needs))
         else:
             found.append(Written(*place, _KINDS.get(kind, "other")))
     return found

@@ -42,6 +42,10 @@ ONCE_WRONG = [
         "{ holds(a,1) }. r :- r; q. #external e(2). [free]",
         "q :- #sum { 2,k : e(2), not not e(2); -1,h : not r; -2,g : holds(a,1) } != 1.",
     ],
+    [
+        "{ holds(a,1..2) }. e(2) :- holds(a,2), not e(1). e(1) :- r, -p.",
+        "r; e(2) : holds(a,1); e(2) : e(2) :- e(X), X > 0, entered.",
+    ],
 ]
 
 

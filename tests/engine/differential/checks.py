@@ -15,6 +15,7 @@ from pyreason.advice.added import advise
 from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
+from pyreason.engine.constructs import Construct
 from pyreason.engine.cores import Prover
 from pyreason.engine.counting.backends import BACKENDS
 from pyreason.engine.counting.problem import Budget, Problem
@@ -85,6 +86,11 @@ def _oracle(text, ours):
         with pytest.raises(LogError):
             ours()
         return None
+
+
+def _hangs_on_wording(statements):
+    """Whether clingo may keep an #external, or take a sum, in one program and not in an equivalent one."""
+    return bool(_program(statements).circuit.constructs & {Construct.DERIVED_EXTERNAL, Construct.LARGE_SUM})
 
 
 def _worlds_in(listing):
@@ -184,6 +190,10 @@ def questions(seed, statements):
         log = log.add(f"{cell.replace('holds', 'look')}: {'yes' if cell in truth else 'no'}")
         seen[log.entries[-1].line] = f":- {'not ' * (cell in truth)}{cell}."
 
+    if _hangs_on_wording(statements):
+        yield from _as_exported(log)
+        return
+
     def after(lines):
         return Oracle("\n".join([text, *map(seen.get, lines)]))
 
@@ -212,6 +222,8 @@ def questions(seed, statements):
 
 def conditions(seed, statements):
     """`fact:`, `given:` and a move of chance in the log; then `ask` and `worlds`."""
+    if _hangs_on_wording(statements):
+        return
     generator, text = Generator(-seed, [*CELLS]), text_of(statements)
     given, asked = generator.body(), generator.body()
     entries = f"fact: entered\ngiven: {given}\ntoss: heads"
@@ -256,7 +268,10 @@ def plain(seed, statements):
 
 
 def _house_rules(header, statements):
-    log = read_log(header, options=RuleOptions(program="\n".join(statements)))
+    return _as_exported(read_log(header, options=RuleOptions(program="\n".join(statements))))
+
+
+def _as_exported(log):
     if oracle := _oracle(f"{plain_program(log)} #show detail/1. #show weight/3.", lambda: sheet_of(log)):
         _assert_same(log.knowledge, oracle)
         sheet = sheet_of(log)
@@ -293,6 +308,6 @@ def run(check, seeds, reached):
         if fault := fault_of(check, seed, statements, reached):
             for statement in statements[::-1]:
                 fewer = [each for each in statements if each is not statement]
-                if fewer and (found := fault_of(check, seed, fewer, set())):
-                    statements, fault = fewer, found
+                if fewer and fault_of(check, seed, fewer, set()) == fault:
+                    statements = fewer
             yield f"{check.__name__}, seed {seed}: {fault}\n    " + "\n    ".join(statements)

@@ -139,10 +139,8 @@ def _as_heard(signals: _Signals, player: Term, mover: Term | None) -> Iterable[t
 
 def _signals(program: Program, worlds: Worlds) -> list[_Signals]:
     """Of the one move that was asked, part by part."""
-    answers = {(("",), answer): literal for (_, answer), literal in program.atoms(*ANSWER).items()}
-    answers |= {(part, answer): literal for (_, part, answer), literal in program.atoms(*PART).items()}
-    told = program.atoms(*TOLD)
-    columns = Evaluator(program, [*answers.values(), *told.values()])(worlds)
+    answers, told, evaluate = _answers_of(program)
+    columns = evaluate(worlds)
     true, hearing = dict(zip(answers, columns, strict=False)), dict(zip(told, columns[len(answers) :], strict=True))
     listeners = [player for (player,) in program.facts("_seen_listener", 1)]
     found = []
@@ -151,6 +149,15 @@ def _signals(program: Program, worlds: Worlds) -> list[_Signals]:
         rows = np.array([true[part, answer] for answer in own])
         found.append(_Signals(own, rows, {player: _heard(player, own, rows, hearing) for player in listeners}))
     return found
+
+
+@lru_cache(maxsize=256)
+def _answers_of(program: Program) -> tuple[list[tuple[Term, Term]], list[Function], Evaluator]:
+    """Each (part, answer), each way to hear one, and what evaluates them all. Every later turn replays this move."""
+    answers = {(("",), answer): literal for (_, answer), literal in program.atoms(*ANSWER).items()}
+    answers |= {(part, answer): literal for (_, part, answer), literal in program.atoms(*PART).items()}
+    told = program.atoms(*TOLD)
+    return [*answers], [*told], Evaluator(program, [*answers.values(), *told.values()])
 
 
 def _heard(

@@ -79,6 +79,8 @@ def test_programs_of_other_shapes(rules):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", [1, 2, 3])
-def test_werewolf_with_a_doppelganger_and_every_claim(game):
+def test_werewolf_with_a_doppelganger_and_every_claim(game, monkeypatch):
+    for limit in ("_MOST_WORK_IF_STAGED", "_MOST_IF_STAGED"):  # the exact odds take more than a sheet may spend
+        monkeypatch.setattr(f"pyreason.engine.counting.stages.{limit}", np.inf)
     roles = "2 Werewolves, Doppelganger, Seer, Robber, Troublemaker, Insomniac, 2 Masons"
     assert_sample_is_near(read_log(day(roles, 6, game, 0)).program)

@@ -97,7 +97,9 @@ class Worlds:
         if self.weights is None:
             return popcount(columns) / self.size
         total = self.weights.sum()
-        return np.array([self.weights[unpack(column, self.size)].sum() / total for column in columns])
+        odds, somewhere = np.zeros(len(columns)), np.flatnonzero(columns.any(axis=1))  # most moves end no game
+        odds[somewhere] = [self.weights[unpack(columns[at], self.size)].sum() / total for at in somewhere]
+        return odds
 
     def where(self, column: Bits) -> "Worlds":
         return self.take(np.flatnonzero(unpack(column, self.size)))

@@ -77,8 +77,8 @@ def figure(chart: alt.TopLevelMixin, claim: str, note: str = "", *, headline: bo
 def table(frame: pd.DataFrame, formats: Mapping[str, str] | str | None = None) -> None:
     """A small table. `formats` are format specifications such as ".1%", by column or for all numbers."""
     named = isinstance(frame.index, pd.MultiIndex) or frame.index.name or frame.index.dtype.kind != "i"
-    frame = frame.reset_index(names=[name or "" for name in frame.index.names]) if named else frame
     by_column = dict.fromkeys(frame.columns, formats) if isinstance(formats, str) else formats or {}
+    frame = frame.reset_index(names=[name or "" for name in frame.index.names]) if named else frame
     body = [
         [_cell(value, by_column.get(column)) for column, value in zip(frame.columns, row, strict=True)]
         for row in frame.itertuples(index=False)

@@ -15,7 +15,13 @@
   const actions = { export: true, source: false, compiled: false, editor: false };
   for (const chart of charts) {
     try {
-      await vegaEmbed(chart, JSON.parse(chart.firstElementChild.textContent), { renderer: "svg", actions });
+      const spec = JSON.parse(chart.firstElementChild.textContent);
+      const draw = (change) => vegaEmbed(chart, { ...spec, ...change }, { renderer: "svg", actions });
+      await draw();
+      // On a phone the plot gives way first, so that its labels stay legible. The style sheet shrinks the rest.
+      const excess = chart.querySelector("svg.marks").getAttribute("width") - 1.2 * chart.clientWidth;
+      const isRound = spec.width === spec.height;
+      if (excess > 0 && spec.width > 200 && !isRound) await draw({ width: Math.max(200, spec.width - excess) });
       chart.classList.add("drawn");
     } catch (error) {
       fail(chart, error);

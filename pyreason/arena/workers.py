@@ -27,6 +27,8 @@ def cores() -> int:
 def on_cores(jobs: Iterable[Job[Result]], workers: int) -> Iterator[Result]:
     import joblib
 
+    # joblib replaces a worker that has grown by 300 MB, between two jobs. Nothing is lost, so that is no news.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     results = joblib.Parallel(workers, batch_size=1, return_as="generator")(joblib.delayed(job)() for job in jobs)
     try:
         for result in results:  # noqa: UP028 (`yield from` would close it before the warning is silenced)

@@ -102,6 +102,7 @@ def test_ships_are_shot_at_for_hits_and_not_for_bits(game):
     assert best["score"] == pytest.approx(0)
 
 
+@pytest.mark.slow
 def test_no_move_tells_more_than_its_answers_can_carry(game):
     misses = "".join(f"{square}: miss\n" for square in ["A1", "B2", "C3", "D4", "G7", "H8", "I9", "J10", "A5", "B6"])
     position = pyreason.loads(game("battleships") + misses + "C7: miss\nD8: miss\nE9: miss\nF3: hit")

@@ -67,6 +67,7 @@ class Marking(pyreason.Strategy):
 """
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_plays_the_games_and_changes_nothing(tmp_path):
     (tmp_path / "marking.py").write_text(MARKING)
     seats = [f"{tmp_path / 'marking.py'}:Marking", "random", "unknown"]

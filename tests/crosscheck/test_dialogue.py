@@ -37,6 +37,7 @@ def test_an_honest_solver_agrees_at_every_size_of_table(play):
     assert (found["agree"], len(found["groups"])) == (True, 4)
 
 
+@pytest.mark.slow
 def test_a_disagreement_is_saved_with_a_short_log(play, cli):
     run = play("missed", 1, "--json")
     log, transcript = run.json["failures"][0]["files"]

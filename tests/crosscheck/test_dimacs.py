@@ -291,6 +291,7 @@ def test_both_solvers_find_the_backbone_of_any_cnf(clauses):
         assert {each if states[each] == "yes" else -each for each in range(1, 7) if states[each] != "open"} == backbone
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.data())
 def test_a_damaged_file_is_checked_or_refused_by_line(data):

@@ -18,6 +18,7 @@ from pyreason.engine.worlds import unpack
 from tests.engine.programs import odds_of, random_program, weighted_worlds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", [0, 100])
 def test_random_programs_give_clingos_worlds(first):
     forms = Counter()
@@ -49,6 +50,7 @@ def test_random_programs_give_clingos_worlds(first):
     assert forms["Listed"] > 5
 
 
+@pytest.mark.slow
 def test_secrets_are_counted_exactly_where_they_cannot_be_weighed(monkeypatch):
     def too_wide(*_):
         raise OutOfBudgetError

@@ -43,6 +43,7 @@ def filter_of(program):
     return RejectionFilter(program, [], linearise(program.circuit, (), program.world_atoms.values()))
 
 
+@pytest.mark.slow
 def test_an_atom_counts_in_a_world_if_one_of_its_answer_sets_has_it():
     ways = Counter()
     for seed in range(400):

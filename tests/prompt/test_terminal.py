@@ -68,6 +68,7 @@ def test_a_game_from_its_first_question(play, tmp_path):
     assert [entry.text for entry in log.entries] == ["Bob has Billiard Room, Rope"]
 
 
+@pytest.mark.slow
 def test_a_kill_in_the_middle_of_a_game(play, tmp_path):
     game, path = random_game(1, turns=60), tmp_path / "game.log"
     path.write_text(f"# keep me\n{game.header}\n")

@@ -17,6 +17,7 @@ HASHING = "import sys\nprint('hashing is', 'random' if sys.flags.hash_randomizat
 CHART = "import altair as alt\nalt.Chart(alt.InlineData([{'a': games}])).mark_bar().encode(x='a:Q')"
 
 
+@pytest.mark.slow
 def test_a_plain_notebook_becomes_a_report(cli, notebook):
     name = notebook("# Why?", "import warnings\nwarnings.warn('mind')\nprint(repr(strategies), games + 1)", HASHING)
     run = cli("report", name, "-p", "games", "41", "-p", "strategies", "it's {x},\\b")
@@ -28,6 +29,7 @@ def test_a_plain_notebook_becomes_a_report(cli, notebook):
     assert "UserWarning" not in page
 
 
+@pytest.mark.slow
 def test_a_report_holds_the_users_own_rules_and_strategies(cli, notebook, tmp_path):
     shutil.copytree(ROOT / "asp", "copy")
     with Path("copy/clue/deal.lp").open("a") as deal:

@@ -44,6 +44,7 @@ def test_a_folder_that_is_no_copy_is_refused(cli, kripke):
     assert "is a log" in cli("rules", "check", kripke).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [ASP, *sorted(EXAMPLES.glob("*.lp"))], ids=lambda path: path.name)
 def test_nothing_shipped_raises_an_alarm(cli, path):
     assert cli("rules", "check", path, "--json").json["faults"] == []
@@ -134,6 +135,7 @@ def test_a_fault_in_a_copy_is_found_from_the_file_or_the_folder(cli, write, monk
     assert cli("rules", "check", "objects.lp", "--json").json["faults"][0]["cause"] == found["cause"]
 
 
+@pytest.mark.slow
 def test_with_a_log_its_players_are_known_and_a_clash_is_laid_to_the_rule(cli, write):
     log = EXAMPLES / "clue.log"
     assert "never has zed" in cli("rules", "check", write("a.lp", ":- holds(zed, rope)."), log).err

@@ -77,6 +77,7 @@ def test_small_decks_equal_a_full_enumeration(house_rule, tmp_path):
     assert consistent >= 10
 
 
+@pytest.mark.slow
 def test_large_generalized_clue_is_sampled_and_says_so():
     game = random_game(1, "generalized-clue", 7, 0, extra_header="hands: 16\nhidden: 16")
     card = game.deal["Bob"][0]

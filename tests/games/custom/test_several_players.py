@@ -52,6 +52,7 @@ def test_kripke_clue_as_one_file_gives_the_built_in_sheets(seat):
         assert cells(own) == cells(pyreason.loads(f"{built_in}\n{lines}"))
 
 
+@pytest.mark.slow
 def test_kripke_clue_plays_as_a_separate_simulation_does():
     rows = pyreason.simulate(KRIPKE, "random,random,random", 300, 1, workers=1)
     assert (rows.groupby("game")["won"].sum() == 1).all()

@@ -80,6 +80,7 @@ def check_a_game(board, seed, every):
     assert table.rows()[0]["wrong_theories"] == 0  # it placed only what it was sure of
 
 
+@pytest.mark.slow
 @settings(max_examples=4)
 @given(st.integers(0, 10**6))
 def test_advice_is_legal_and_sure_theories_are_right(seed):
@@ -171,6 +172,7 @@ def test_a_lost_token_is_not_advised_again():
     assert [each["move"] for each in advice_on(*others)["theories"]] == ["theory 4 dwarf planet"]
 
 
+@pytest.mark.slow
 def test_two_theories_do_not_share_the_last_token():
     lines = ("theory 2 comet: wrong", "target 3: comet", "target 5: comet", "survey asteroids 6-9: 4")
     placed = [each["move"].split()[-1] for each in advice_on(*lines, board="expert")["theories"]]

@@ -166,6 +166,7 @@ def test_an_illegal_move_is_refused_and_costs_nothing(before, line, reason):
     assert (game.play(), game.times, game.table.events) == state
 
 
+@pytest.mark.slow
 def test_four_seats_keep_logs_that_fit_the_map_and_hide_the_rest():
     match = Match.of("planet-x", ["random", "publisher", "adviser:depth=1", "watchful:depth=1"], seed=3)
     played = match.play(1)

@@ -75,6 +75,7 @@ def test_moves_that_are_looked_up_are_those_of_the_whole_rules():
         assert standing.allowed.tolist() == standing.allowed_by_grounding().tolist()
 
 
+@pytest.mark.slow
 def test_a_rule_that_reads_the_log_forbids_moves(house, solo):
     options = house(NO_REPEATS)
 
@@ -104,6 +105,7 @@ def test_an_added_move_is_ranked_by_what_it_tells_for_its_cost(house, solo, cost
         assert "probe" not in hint, "solo does not play it"
 
 
+@pytest.mark.slow
 def test_a_rule_about_a_late_time(house):
     options = house("forbidden(locate(S, A, B)) :- offered(locate(S, A, B)), now(Time), Time < 80.")
     assert played(options, ["publisher"]).rows()[0]["located_at"] >= 80

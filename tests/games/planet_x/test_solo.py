@@ -20,6 +20,7 @@ def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_game_to_its_end_in_a_terminal(monkeypatch):
     import pexpect
@@ -126,6 +127,7 @@ def test_bad_options(cli, arguments, cause):
     assert (run.status, cause in run.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_publishers_level_replays_a_run_that_it_kept():
     solo = SoloGame(Terms("S9"))
     run = bots.chosen_run(solo.table.puzzle, solo.game)

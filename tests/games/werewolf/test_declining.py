@@ -17,6 +17,7 @@ ROLES = ("Robber", "Werewolf", "Werewolf", "Seer", "Troublemaker", "Insomniac")
 COPYING = ("Doppelganger", "Werewolf", "Seer", "Robber", "Drunk", "Villager")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("roles", [ROLES, COPYING])
 def test_nights_and_claims_weigh_as_in_the_simulation(roles):
     random, nights = Random(3), plain.all_nights(roles, declines=0.3)
@@ -76,6 +77,7 @@ def test_why_and_advice_after_a_decline():
     }
 
 
+@pytest.mark.slow
 def test_players_decline_in_the_arena_and_their_odds_are_the_sheets():
     games = assert_arena_has_the_sheets_odds(ROLES, ["reasoner", "model", "baseline"], RuleOptions(), "declines: 50%")
     assert any(isinstance(event, Action) and not event.places for game in games for event in game.night.events)

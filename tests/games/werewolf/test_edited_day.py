@@ -156,6 +156,7 @@ def test_a_winning_move_ends_the_game(house):
     assert (game.heard[-1], game.votes, game.winners) == (Accusation("Bob", "Cat"), [], ["Bob"])
 
 
+@pytest.mark.slow
 def test_clingo_turn_by_turn_plays_the_same_games(house, monkeypatch):
     usual = house("", number=2, strategy="reasoner")
     monkeypatch.setattr("pyreason.games.werewolf.arena.day_rules._is_fixed", lambda rules: False)

@@ -67,6 +67,7 @@ def assert_arena_has_the_sheets_odds(roles, seats, options, header=""):
     return games
 
 
+@pytest.mark.slow
 def test_new_roles_in_the_arena(more):
     games = assert_arena_has_the_sheets_odds(ROLES, ["reasoner", "model", "bluffer"], RuleOptions.of(more, None))
     assert any("swaps" in game.story() for game in games)
@@ -79,6 +80,7 @@ class Fickle(pyreason.Strategy):
         return f"{view.me} {view.stage}s {view.others[0]}"
 
 
+@pytest.mark.slow
 def test_the_rules_say_which_claim_stands_in_the_arena(tmp_path):
     asp = edited(tmp_path, "lying/standing.lp", "#max { Step", "#min { Step")
     lying = asp / "werewolf" / "lying" / "standing.lp"

@@ -164,6 +164,7 @@ def test_a_night_that_the_role_cannot_have_had(night, cause):
     assert cause in error.cause
 
 
+@pytest.mark.slow
 def test_clingo_allows_no_night_that_is_refused():
     roles = ("Doppelganger", "Werewolf", "Mason", "Seer", "Robber", "Troublemaker", "Insomniac")
     random, game, refused = Random(1), read_log(plain.header(roles)).game, 0
@@ -196,6 +197,7 @@ claims = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.lists(claims, min_size=1, max_size=3))
 def test_no_claim_is_an_error_or_proves_a_cell(lines):

@@ -37,6 +37,7 @@ def test_the_chart_has_both_grids():
     assert "The cards as dealt" in spec
 
 
+@pytest.mark.slow
 def test_clashes_and_liars_match_trying_every_set():
     roles, random = ("Werewolf", "Werewolf", "Seer", "Robber", "Mason", "Mason", "Mason"), Random(3)
     nights = plain.all_nights(roles)

@@ -1,5 +1,7 @@
 """Arguments that a player could say aloud."""
 
+import pytest
+
 import pyreason
 from tests.games.werewolf import plain_night as plain
 
@@ -36,6 +38,7 @@ def test_a_copied_role_is_told_from_the_real_one():
     assert "did not" not in text
 
 
+@pytest.mark.slow
 def test_those_who_are_not_the_doppelganger_take_no_steps_to_rule_out():
     night = "Ann is dealt Insomniac / Bob looks at Ann: Werewolf / Dan copies Cat: Villager"
     found = pyreason.loads(plain.header(("Doppelganger", *ROLES, "Tanner"), *night.split(" / "))).sheet().to_dict()

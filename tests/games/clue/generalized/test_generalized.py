@@ -105,6 +105,7 @@ def test_the_complete_reasoner_agrees_with_the_sheet_and_the_notes_claim_no_more
     assert seen[True] or "face down" in setup
 
 
+@pytest.mark.slow
 def test_deals_are_uniform_over_what_a_house_rule_allows(house):
     rule = house(":- holds(envelope, 1).")
     rulebook, random = match(["forcing"] * 2, "hands: 1\nhidden: 1\n", [rule]).referee.rulebook, Random(2)

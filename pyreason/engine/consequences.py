@@ -24,7 +24,7 @@ def states(
     program: Program, literals: Sequence[int], assumptions: Sequence[int] = (), conflicts: int = CONFLICTS
 ) -> dict[int, State] | None:
     """None when there is no answer set. A search that runs out of `conflicts` leaves out what it did not settle."""
-    # With its search for equivalent atoms, clingo 5.8 can lose a fact from the consequences of a disjunctive program.
+    # With its search for equivalent atoms, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop.
     control = clingo.Control(["0", "--enum-mode=brave", f"--solve-limit={conflicts}", "--eq=0", "--warn=none"])
     brave: set[int] = set()
     with solver_errors():

@@ -19,7 +19,6 @@ from pyreason.limits import check_time
 from pyreason.progress import Advance
 
 _BITS_A_LEVEL = 30  # clingo's weights are 32-bit
-# With its search for equivalent atoms, clingo 5.8 can lose a fact from the consequences of a disjunctive program.
 _DISJUNCTION = re.compile(r"\n1 0 (?![01] )")
 _SPENT = "clingo used up its conflicts"
 
@@ -43,7 +42,9 @@ class Solver:
         self.shown = list(program.world_atoms.values() if shown is None else shown)
         self.core: list[int] = []
         """After an unsatisfiable call: the assumptions that it needed. Not minimal."""
-        self._control = clingo.Control(["--warn=none", *["--eq=0"] * bool(_DISJUNCTION.search(program.rules))])
+        # With its search for equivalent atoms, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop.
+        is_plain = program.circuit.tight and not _DISJUNCTION.search(program.rules)
+        self._control = clingo.Control(["--warn=none", *([] if is_plain else ["--eq=0"])])
         with solver_errors():
             self._control.add(program.rules)  # the parser recognises aspif
         self._options: Any = self._control.configuration.solve

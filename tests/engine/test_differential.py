@@ -85,6 +85,12 @@ def test_what_once_differed(statements):
     assert [fault_of(counting, turn, statements, set()) for turn in range(3)] == [None] * 3
 
 
+def test_an_atom_on_a_loop_does_not_support_itself():
+    rules = """{ holds(a,1..3) }. { holds(b,1..3) } 1 :- holds(a,1). :- not q, not holds(b,3).
+        e :- not not q. p :- q, e. q :- p. q :- holds(a,1)."""
+    assert reason(program_of(rules)).worlds == 4 * 4  # holds(a,1), any of two more, and one of b's or none
+
+
 def test_what_once_differed_for_the_solvers_last_atom():
     program = program_of("{ holds(a,1..2) }. :- not holds(a,2).")
     one, two = program.world_atoms.values()

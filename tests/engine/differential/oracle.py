@@ -10,7 +10,7 @@ class Oracle:
     """Raises RuntimeError where clingo refuses the program."""
 
     def __init__(self, text):
-        # With its search for equivalent atoms, clingo 5.8 loses answer sets of a few disjunctive programs.
+        # With its search for equivalent atoms, clingo 5.8 gets a few programs with a disjunction or a loop wrong.
         control = clingo.Control(["0", "--warn=none", "--opt-mode=ignore", "--eq=0"])
         control.add(text)
         control.ground([("base", [])])

@@ -17,6 +17,10 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000)  # as the command line has it: the suite's imports make every collection dear
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # or pytest's last collections outlast the time that xdist gives a worker to end
+
+
 @pytest.fixture(autouse=True, scope="session")
 def own_cache(request):
     """Tables go to pytest's cache folder, never to the user's, and are kept between runs."""

@@ -41,6 +41,7 @@ def test_clue_for_six(browser, log):
         ann.tap("Plum", "Rope", "Study", "Cat shows", "Rope")
         expect(ann.button("Cat, Rope: proved, changed")).to_be_visible()
         ann.tap("Green", "Pipe")
+        expect(ann.button("Hall")).to_be_visible()
         ann.page.reload()
         ann.tap("Hall", "Ann shows")
         ann.sees("Show Bob", "#hint")

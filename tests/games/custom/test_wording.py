@@ -61,8 +61,8 @@ def test_the_board_as_data_and_as_a_chart():
     board = WordedSheet.of(sheet).board
     assert (board.columns, board.rows) == (["A", "B", "C"], ["1", "2"])
     corner = board.squares[0]
-    assert (corner.column, corner.row, corner.label, corner.played) == (0, 0, "0", True)
-    assert (corner.mark.place, corner.mark.item, corner.mark.state) == ("A1", "mine", "no")
+    assert (corner.column, corner.row, corner.place, corner.label, corner.played) == (0, 0, ("", 1, 1), "0", True)
+    assert corner.mark.to_dict() == {"place": "A1", "item": "mine", "state": "no", "p": 0}
     assert sheet_chart(sheet).to_dict()["layer"][0]["encoding"]["x"]["scale"]["domain"] == ["A", "B", "C"]
 
 

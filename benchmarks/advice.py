@@ -11,8 +11,8 @@ from pyreason.advice.outlook import Outlook, sample_size
 from pyreason.analysis.sheet import sheet_of
 from pyreason.files import shipped
 from pyreason.games.clue.advice.moves import catalogue_of, suggestions
-from pyreason.games.log import Log
 from pyreason.games.reading import read_log
+from pyreason.model.log import Log
 
 
 def _advise(log: Log) -> None:

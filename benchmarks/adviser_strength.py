@@ -23,8 +23,8 @@ from pyreason.games.clue.advice.choice import rank
 from pyreason.games.clue.advice.horizon import PLAYERS, WEIGHTS, Horizon
 from pyreason.games.clue.advice.moves import catalogue_of, suggestions
 from pyreason.games.clue.advice.wording import answer_in_words
-from pyreason.games.log import Log
 from pyreason.games.reading import read_log
+from pyreason.model.log import Log
 
 WAYS = ("entropy", "weighed", "adviser")
 """One move ahead on the sheet's odds; then weighing the cards that were shown; then looking further."""

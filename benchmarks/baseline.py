@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pyreason.engine.terms import name_term
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 _RULES = Path(__file__).with_suffix(".lp").read_text("utf-8")
 

@@ -27,13 +27,13 @@ from pyreason.advice.search import plans
 from pyreason.advice.splits import WON, Splits
 from pyreason.analysis.sheet import Sheet
 from pyreason.arena.seeds import Seeds
-from pyreason.engine.grounding import fact_text
+from pyreason.engine.ground.grounding import fact_text
 from pyreason.engine.terms import Term, parse, show
 from pyreason.games.custom.arena.referee import RuleFileReferee
 from pyreason.games.custom.entries import Turn
-from pyreason.games.log import Log
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
+from pyreason.model.log import Log
 
 EXAMPLES = Path(__file__).parents[1] / "asp" / "examples"
 Square = tuple[int, int]

@@ -11,7 +11,7 @@ from pyreason.games.clue.arena.columns import Columns, Deal
 from pyreason.games.clue.generalized.complete import Complete
 from pyreason.games.clue.generalized.strategies import Forcing
 from pyreason.games.clue.generalized.view import Ask, Left, View
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 
 def _match(seats: list, hand: int, hidden: int) -> Match:

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import clingo
 import psutil
 
-from pyreason.engine.grounding import aspif_of, fact_text
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules, Source
-from pyreason.games.log import Log
+from pyreason.engine.ground.grounding import aspif_of, fact_text
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.files import Rules, Source
+from pyreason.model.log import Log
 
 
 @dataclass(frozen=True)

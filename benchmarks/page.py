@@ -10,9 +10,9 @@ from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, timed
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.prompt.session import Session
-from pyreason.web.app import create_app
-from pyreason.web.table import Table
+from pyreason.table.prompt.session import Session
+from pyreason.table.web.app import create_app
+from pyreason.table.web.table import Table
 
 _TURNS = 40
 

@@ -6,9 +6,9 @@ from statistics import median
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process, timed
 from pyreason.analysis.sheet import sheet_of
-from pyreason.games.log import Log
+from pyreason.api.loading import log_from_file
 from pyreason.games.rule_files import RuleOptions
-from pyreason.loading import log_from_file
+from pyreason.model.log import Log
 
 _ROOT = Path(__file__).resolve().parent.parent
 _CLUE, _HOUSE_RULE = _ROOT / "examples" / "clue.log", _ROOT / "examples" / "weapon-in-every-hand.lp"

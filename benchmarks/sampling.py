@@ -17,12 +17,12 @@ from benchmarks.werewolf import TEN, Talker
 from pyreason.arena.match import Match
 from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.counting.problem import Problem
-from pyreason.engine.counting.sampling.methods import Samplers
-from pyreason.engine.counting.sampling.staged import sampled_in_stages
+from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, Listed
-from pyreason.engine.program import Program
 from pyreason.engine.reasoning import reason
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.sampling.methods import Samplers
+from pyreason.engine.sampling.staged import sampled_in_stages
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.games.reading import read_log
 
 FIRST_SEED = 1000

@@ -15,8 +15,8 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.prompt.commands import Commands
-from pyreason.prompt.session import Session
+from pyreason.table.prompt.commands import Commands
+from pyreason.table.prompt.session import Session
 from pyreason.views.terminal import console
 
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from pyreason.errors import LimitError, LogError
 
 if TYPE_CHECKING:
+    from pyreason.api.position import Position, load, loads
+    from pyreason.api.simulation import simulate
     from pyreason.arena.base import Strategy
-    from pyreason.position import Position, load, loads
-    from pyreason.simulation import simulate
 
 __version__ = "1.1.0"
 __all__ = ["LimitError", "LogError", "Position", "Strategy", "load", "loads", "simulate"]
@@ -19,11 +19,11 @@ __all__ = ["LimitError", "LogError", "Position", "Strategy", "load", "loads", "s
 def __getattr__(name: str) -> Any:
     """Imported on first use, so that the command line pays only for what a command needs."""
     if name in ("Position", "load", "loads"):
-        from pyreason import position
+        from pyreason.api import position
 
         return getattr(position, name)
     if name == "simulate":
-        from pyreason.simulation import simulate
+        from pyreason.api.simulation import simulate
 
         return simulate
     if name == "Strategy":

@@ -53,12 +53,12 @@ def test_there_is_no_circle_of_imports():
     [
         ("logs", ""),
         ("engine", "logs"),
-        ("analysis", "logs engine games"),
-        ("advice", "logs engine games analysis"),
-        ("arena", "logs engine games analysis advice"),
-        ("workbench", "logs engine games analysis advice"),
-        ("views", "logs engine games analysis advice arena workbench"),
-        ("games", "logs engine analysis advice arena views prompt web"),
+        ("analysis", "logs engine model games"),
+        ("advice", "logs engine model analysis play"),
+        ("arena", "logs engine model games analysis play advice"),
+        ("workbench", "logs engine model games analysis play advice"),
+        ("views", "logs engine model analysis play advice arena workbench"),
+        ("games", "logs engine model analysis play advice arena views table"),
     ],
 )
 def test_imports_run_one_way(part, below):

@@ -8,7 +8,7 @@ from pyreason.advice.base import Advice, Request
 from pyreason.advice.generic import ranked
 from pyreason.advice.prices import legal_moves
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.vocabulary import ME
+from pyreason.engine.rules.vocabulary import ME
 
 _WORLDS = 4_096
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.vocabulary import CHANCE
 from pyreason.engine.terms import Term, parse, show
-from pyreason.engine.vocabulary import CHANCE
 from pyreason.engine.worlds import Bits, Worlds, pack, popcount, unpack
 
 Indices = NDArray[np.intp]

@@ -12,8 +12,8 @@ from pyreason.advice.prices import SURE, cost_in_words, legal_moves
 from pyreason.advice.ranking import Pick, rank
 from pyreason.advice.wording import MOST_ANSWERS, chance, measure_of, prospects
 from pyreason.analysis.sheet import Sheet
+from pyreason.engine.rules.vocabulary import FINAL_SCORE, GOALS, LOSING, ME, MOVER, WINNING
 from pyreason.engine.terms import Term, show
-from pyreason.engine.vocabulary import FINAL_SCORE, GOALS, LOSING, ME, MOVER, WINNING
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:

@@ -12,7 +12,7 @@ from pyreason.advice.outlook import Outlook
 from pyreason.advice.prices import SURE
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.reasoning import reason
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.terms import Term
 
 NOTHING = 1e-9

@@ -6,12 +6,12 @@ from contextlib import suppress
 from pyreason.advice.catalogue import AnswerAtom, Catalogue, answer_atoms, ending_literals
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.evaluation import UndeterminedError
-from pyreason.engine.lifted_syntax import THE_MOVE
+from pyreason.engine.ground.program import Program
 from pyreason.engine.lifting import OpenMove, PairEvaluator, lifted_program
-from pyreason.engine.program import Program
+from pyreason.engine.rules.lifted_syntax import THE_MOVE
+from pyreason.engine.rules.vocabulary import ANSWER, GOALS, PART
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term
-from pyreason.engine.vocabulary import ANSWER, GOALS, PART
 
 
 class LiftedCatalogue(Catalogue):

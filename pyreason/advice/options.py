@@ -12,13 +12,11 @@ from pyreason.advice.goals import Stakes, stakes_in
 from pyreason.advice.lifted import LiftedCatalogue
 from pyreason.advice.outlook import Outlook
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.history import with_answers
-from pyreason.engine.outline import outline_of, sliced
-from pyreason.engine.rules import Rules
-from pyreason.engine.setup import Setup
-from pyreason.engine.statements import Predicate
-from pyreason.engine.terms import Term, sort_key
-from pyreason.engine.vocabulary import (
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.history import with_answers
+from pyreason.engine.rules.outline import outline_of, sliced
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import (
     ANSWER,
     CHANCE,
     FINAL_SCORE,
@@ -31,8 +29,10 @@ from pyreason.engine.vocabulary import (
     in_use,
     only_answers_count,
 )
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Term, sort_key
 from pyreason.errors import LogError
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 MOST_MOVES = 2_500
 MOST_WORLDS = 32_768

@@ -6,10 +6,10 @@ import numpy as np
 
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.program import Program
-from pyreason.engine.statements import Predicate
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import COST, MOVE, MOVER
 from pyreason.engine.terms import Function, Term, show
-from pyreason.engine.vocabulary import COST, MOVE, MOVER
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
 

@@ -13,13 +13,13 @@ import numpy as np
 from pyreason.advice.catalogue import Catalogue, Floats, Indices
 from pyreason.advice.outlook import Outlook
 from pyreason.advice.prices import legal_moves
-from pyreason.engine.history import UNSEEN, with_answers
-from pyreason.engine.outline import sliced
 from pyreason.engine.reasoning import reason
-from pyreason.engine.rules import Rules
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.history import UNSEEN, with_answers
+from pyreason.engine.rules.outline import sliced
+from pyreason.engine.rules.vocabulary import ANSWER, COST, MOVE, PART, WINNING, WORLD
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, sort_key
-from pyreason.engine.vocabulary import ANSWER, COST, MOVE, PART, WINNING, WORLD
 from pyreason.engine.worlds import Worlds
 
 Answer = tuple[Term, ...]

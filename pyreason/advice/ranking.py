@@ -19,8 +19,7 @@ from pyreason.advice.search import Plan, plans
 from pyreason.advice.splits import Splits
 from pyreason.advice.wording import chance
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.terms import show
-from pyreason.engine.vocabulary import (
+from pyreason.engine.rules.vocabulary import (
     ANSWER,
     COST,
     FINAL_SCORE,
@@ -35,6 +34,7 @@ from pyreason.engine.vocabulary import (
     WINNING,
     only_answers_count,
 )
+from pyreason.engine.terms import show
 from pyreason.engine.worlds import popcount
 
 _MOST_RISK_ABOVE_THE_LEAST = 0.1

@@ -16,14 +16,14 @@ from pyreason.advice.outlook import surprise
 from pyreason.advice.prices import odds_of
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.history import MADE_BY, PUT_OUT, TOLD, listener_fact, with_answers
-from pyreason.engine.outline import outline_of, sliced
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.reasoning import reason
-from pyreason.engine.rules import Rules
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.history import MADE_BY, PUT_OUT, TOLD, listener_fact, with_answers
+from pyreason.engine.rules.outline import outline_of, sliced
+from pyreason.engine.rules.vocabulary import ANSWER, HEARING, LOGGED, PART, PLAYER, SEES_AT_START, WORLD, in_use
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Function, Term, sort_key
-from pyreason.engine.vocabulary import ANSWER, HEARING, LOGGED, PART, PLAYER, SEES_AT_START, WORLD, in_use
 from pyreason.engine.worlds import Bits, Worlds, group, unpack
 
 _POOL = 1 << 17

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from pyreason.advice.catalogue import Floats, Indices
 from pyreason.advice.splits import LOST, WON, Splits
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.limits import check_time
 
 _PASSES = ((1, 0), (2, 6), (3, 10), (5, 14), (8, 20), (14, 30), (30, 60))

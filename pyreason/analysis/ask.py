@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.conditioning import Odds, odds_of
-from pyreason.engine.conditions import Condition
-from pyreason.engine.consequences import State
-from pyreason.engine.program import Program
+from pyreason.engine.counting.conditioning import Odds, odds_of
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.conditions import Condition
+from pyreason.engine.solving.consequences import State
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.errors import LogError, located
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 _MOST_ROWS_SUMMED = 20
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pyreason.errors import LimitError
-from pyreason.games.base import AddedMove
-from pyreason.games.log import Log
+from pyreason.model.game import AddedMove
+from pyreason.model.log import Log
 
 if TYPE_CHECKING:
     from pyreason.analysis.argument.claims import Step

@@ -8,15 +8,15 @@ from functools import cached_property, lru_cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from pyreason.engine.outline import outline_of
-from pyreason.engine.rules import Rules, Source, shipped_rules, user_rules
-from pyreason.engine.scan import bare
+from pyreason.engine.rules.files import Rules, Source, shipped_rules, user_rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.scan import bare
+from pyreason.engine.rules.shown import as_typed
+from pyreason.engine.rules.slicing import split_statements
+from pyreason.engine.rules.statements import Predicate, Written
 from pyreason.engine.setup import Setup
-from pyreason.engine.shown import as_typed
-from pyreason.engine.slicing import split_statements
-from pyreason.engine.statements import Predicate, Written
 from pyreason.errors import LogError
-from pyreason.games.base import Game
+from pyreason.model.game import Game
 
 _MOST_TRIED = 16  # each costs a grounding; past this many, a whole file counts as one edit
 

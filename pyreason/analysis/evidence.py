@@ -6,9 +6,9 @@ from pyreason.analysis.argument.case import Case
 from pyreason.analysis.argument.claims import Fact, Step
 from pyreason.analysis.edits import Edits
 from pyreason.analysis.excerpts import Excerpts
-from pyreason.engine.cores import Prover
-from pyreason.engine.program import Program
-from pyreason.games.log import Log
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.cores import Prover
+from pyreason.model.log import Log
 
 _OPENING = 200  # entries: these usually settle a game, and are few enough to seek the shortest argument among
 _STRETCH = 600

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from pyreason.analysis.argument.claims import Fact
-from pyreason.engine.cores import Prover
-from pyreason.engine.grounding import MADE
-from pyreason.engine.program import Program
+from pyreason.engine.ground.grounding import MADE
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.tracing import switches, traced, undecided
 from pyreason.engine.setup import Setup
+from pyreason.engine.solving.cores import Prover
 from pyreason.engine.terms import Term
-from pyreason.engine.tracing import switches, traced, undecided
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 
 class Excerpts:

@@ -8,15 +8,15 @@ from itertools import chain
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from pyreason.engine.consequences import CONFLICTS
+from pyreason.engine.ground.layering import layered
+from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, Secrets, State, Tally
-from pyreason.engine.layering import layered
-from pyreason.engine.program import Program
 from pyreason.engine.reasoning import Checked, checked, reason_in_order
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.consequences import CONFLICTS
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.terms import Function, sort_key
-from pyreason.games.base import Cell, Game
-from pyreason.games.log import Log
+from pyreason.model.game import Cell, Game
+from pyreason.model.log import Log
 
 _NEVER = Tally("no", 0.0, 0)
 _checked: WeakKeyDictionary[Log, Checked | None] = WeakKeyDictionary()

@@ -11,13 +11,13 @@ from pyreason.analysis.ask import program_with
 from pyreason.analysis.evidence import Evidence
 from pyreason.analysis.sheet import Sheet
 from pyreason.analysis.witnesses import worlds_on_each_side
-from pyreason.engine.conditioning import odds_of
-from pyreason.engine.conditions import Condition
-from pyreason.engine.program import Program
+from pyreason.engine.counting.conditioning import odds_of
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.terms import parse
 from pyreason.errors import LogError
-from pyreason.games.base import Cell, Given
-from pyreason.games.log import Entry, Log
+from pyreason.model.game import Cell, Given
+from pyreason.model.log import Entry, Log
 
 
 class Witness(NamedTuple):

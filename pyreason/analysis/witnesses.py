@@ -6,9 +6,9 @@ from contextlib import suppress
 from pyreason.analysis.argument.claims import Fact, facts_in
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.reasoning import reason
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds
 
 _CONFLICTS = 5_000

@@ -23,8 +23,8 @@ from pyreason.analysis.argument.claims import (
 )
 from pyreason.analysis.sheet import cells_of
 from pyreason.engine.terms import Term
-from pyreason.games.log import Log
 from pyreason.logs.words import listing
+from pyreason.model.log import Log
 
 Conclusion = Sequence[Fact] | None
 """None is a contradiction."""

@@ -11,14 +11,14 @@ from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.ask import program_with
 from pyreason.analysis.sheet import Sheet
 from pyreason.analysis.witnesses import spoken_facts
-from pyreason.engine.conditions import Condition
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import reason
+from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.terms import show
 from pyreason.engine.worlds import Worlds, unpack
 from pyreason.errors import LimitError, LogError
-from pyreason.games.base import Cell
 from pyreason.limits import check_size, check_time
+from pyreason.model.game import Cell
 
 MAX_WORLDS = 100_000
 

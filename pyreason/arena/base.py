@@ -6,9 +6,9 @@ from typing import Any, ClassVar, TypeVar
 
 from pyreason.arena.loop import State
 from pyreason.arena.seeds import Seeds
-from pyreason.games.base import Game
 from pyreason.logs.header import Header, as_field
 from pyreason.logs.lines import Line
+from pyreason.model.game import Game
 
 AnyGame = TypeVar("AnyGame", bound=Game[Any])
 

@@ -15,17 +15,17 @@ from pyreason.arena.base import Referee, player_names
 from pyreason.arena.entrants import Entrant, Seat, blaming, entrant, split_seats
 from pyreason.arena.loop import Row, State, play_out
 from pyreason.arena.seeds import Seeds
-from pyreason.engine.rules import Rules
+from pyreason.engine.rules.files import Rules
 from pyreason.errors import LogError
-from pyreason.games.base import Game
 from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES, find_spec
 from pyreason.games.rule_files import RuleOptions, StrPath
-from pyreason.games.spec import GameSpec
 from pyreason.limits import DEFAULT_SECONDS, MAX_PLAYERS, check_size, time_limit
 from pyreason.logs.decoding import read_text
 from pyreason.logs.header import Field, Header
 from pyreason.logs.lines import Line
+from pyreason.model.game import Game
+from pyreason.model.spec import GameSpec
 
 
 @dataclass(frozen=True)

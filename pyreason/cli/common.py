@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from pyreason import limits
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.api.loading import log_from_file
 from pyreason.cli.statuses import DISAGREED, DONE
-from pyreason.games.log import Log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.loading import log_from_file
+from pyreason.model.log import Log
 
 if TYPE_CHECKING:
-    from pyreason.engine.conditions import Condition
+    from pyreason.engine.rules.conditions import Condition
     from pyreason.views.render import Answer
 
 

@@ -12,6 +12,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from pyreason.api.loading import STANDARD_INPUT, is_transcript, log_from_text, text_of_file
 from pyreason.cli.common import add_json, add_rule_options, open_log, positive_int, print_json, rule_options
 from pyreason.cli.statuses import DISAGREED, DONE
 from pyreason.crosscheck.campaign import Campaign, Plan, run_campaign
@@ -30,7 +31,6 @@ from pyreason.errors import LimitError, LogError
 from pyreason.files import write_whole
 from pyreason.games.registry import find_spec
 from pyreason.limits import MAX_PLAYERS, time_limit
-from pyreason.loading import STANDARD_INPUT, is_transcript, log_from_text, text_of_file
 from pyreason.logs.words import listing
 from pyreason.progress import showing_progress
 

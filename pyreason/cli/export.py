@@ -18,8 +18,8 @@ from pyreason.cli.common import add_log, add_rule_options, open_log
 from pyreason.cli.statuses import DISAGREED, DONE
 from pyreason.errors import LogError
 from pyreason.files import write_whole
-from pyreason.games.log import Log
 from pyreason.limits import time_limit
+from pyreason.model.log import Log
 
 EXAMPLES = (
     "pyreason export examples/clue.log --to lp",

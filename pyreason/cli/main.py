@@ -100,7 +100,7 @@ def launch() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here is worth a thread, and workers have the cores
     gc.set_threshold(100_000)  # collecting while modules load finds nothing
     if sys.argv[1:2] and sys.argv[1] in COMMANDS:
-        from pyreason.engine.sandbox import fork_worker
+        from pyreason.engine.ground.sandbox import fork_worker
 
         fork_worker()
     status = main()

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from rich.console import Console
 
+from pyreason.api.loading import STANDARD_INPUT
 from pyreason.cli.common import add_rule_options, rule_options
 from pyreason.cli.statuses import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
-from pyreason.loading import STANDARD_INPUT
-from pyreason.prompt import piped
-from pyreason.prompt.commands import Commands
-from pyreason.prompt.session import Session
+from pyreason.table.prompt import piped
+from pyreason.table.prompt.commands import Commands
+from pyreason.table.prompt.session import Session
 from pyreason.views.terminal import console, say
 
 EXAMPLES = ("pyreason play friday.log", 'echo "Dan has Study" | pyreason play examples/clue.log')
@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _at_terminal(commands: Commands, out: Console, seconds: float) -> int:
-    from pyreason.prompt.terminal import converse, set_up
+    from pyreason.table.prompt.terminal import converse, set_up
 
     if not commands.session.is_new or set_up(commands.session, out, seconds):
         converse(commands, out)

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from pyreason.analysis.conflict import Conflict
+from pyreason.api.loading import log_from_file, log_from_text, text_of_file
 from pyreason.cli.common import (
     add_json,
     add_log,
@@ -23,7 +24,6 @@ from pyreason.errors import LogError
 from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
-from pyreason.loading import log_from_file, log_from_text, text_of_file
 from pyreason.views.expectations import render_outcome
 from pyreason.views.profile import render_profile
 from pyreason.views.rules import fault_lines, render_difference, render_files, verdict

@@ -13,7 +13,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pyreason.cli.common import add_rule_options
 from pyreason.cli.play import open_session, report_unsaved
 from pyreason.cli.statuses import BAD_INPUT, DONE
-from pyreason.engine.sandbox import stop_workers
+from pyreason.engine.ground.sandbox import stop_workers
 from pyreason.errors import LogError
 from pyreason.views.terminal import console
 
@@ -51,9 +51,9 @@ def run(arguments: Namespace) -> int:
     import segno
     from waitress.server import create_server
 
-    from pyreason.web.app import THIS_MACHINE, create_app
-    from pyreason.web.table import Table
-    from pyreason.web.workers import MOST_AT_ONCE
+    from pyreason.table.web.app import THIS_MACHINE, create_app
+    from pyreason.table.web.table import Table
+    from pyreason.table.web.workers import MOST_AT_ONCE
 
     session, lan = open_session(arguments), network_addresses() if arguments.lan else []
     secret = secrets.token_urlsafe(16) if arguments.lan else ""

@@ -6,7 +6,7 @@ from pysat.solvers import Glucose4
 
 from pyreason.crosscheck.formula import CellName, Clause, Formula, Group
 from pyreason.engine.knowledge import State
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.limits import check_time
 
 _SLICE = 5_000

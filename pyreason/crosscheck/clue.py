@@ -7,7 +7,7 @@ from pyreason.crosscheck.formula import Formula
 from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE, TABLE, Table
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 _HOLDERS = 7
 """The C solver keeps variables for the envelope and six players, however many play."""

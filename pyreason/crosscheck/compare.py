@@ -7,7 +7,7 @@ from pyreason.crosscheck.encoding import TRANSLATED
 from pyreason.crosscheck.findings import STRICT, Deal, Difference, Findings, Standard
 from pyreason.crosscheck.formula import Formula
 from pyreason.crosscheck.ours import Ours
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 from pyreason.progress import progress
 
 SAT_SOLVER = "the SAT solver"

@@ -8,9 +8,9 @@ from pathlib import Path
 from pyreason.crosscheck.backbone import SatSolver, refutation
 from pyreason.crosscheck.encoding import encode
 from pyreason.crosscheck.formula import Clause, Formula
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.files import write_whole
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 _EXPORT_CONFLICTS = 50_000
 _EXPORT_VARIABLES = 20_000

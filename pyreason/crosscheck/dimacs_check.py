@@ -12,11 +12,11 @@ from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, STRICT, Diff
 from pyreason.crosscheck.formula import CellName, Formula
 from pyreason.crosscheck.numbering import MAP_HINT, Numbering, is_numbered_as, map_in_comments, map_in_file
 from pyreason.crosscheck.ours import Ours
-from pyreason.engine.cnf import CnfSolver
 from pyreason.engine.knowledge import State
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.cnf import CnfSolver
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.errors import LogError
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 Cells = Mapping[int, CellName]
 """By their variables in the file."""

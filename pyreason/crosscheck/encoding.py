@@ -4,11 +4,11 @@ from pyreason.analysis.sheet import cells_of
 from pyreason.crosscheck import clue, planet_x
 from pyreason.crosscheck.formula import CellName, Formula
 from pyreason.crosscheck.translation import translate
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.errors import located
 from pyreason.games.clue.game import Clue
-from pyreason.games.log import Log
 from pyreason.games.planet_x.game import PlanetX
+from pyreason.model.log import Log
 
 TRANSLATED = (
     "The SAT solver was given a translation of the ground program. That checks clingo's solver and pyreason's counts, "

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pyreason.crosscheck.depth import ALL_DEPTHS
 from pyreason.crosscheck.formula import CellName
 from pyreason.errors import LimitError
-from pyreason.games.log import Entry
+from pyreason.model.log import Entry
 
 Kind = Literal["unsound", "missed", "odds", "advice", "internal"]
 """They claim what does not follow; leave open what does; give a wrong number; or stray from their own method of

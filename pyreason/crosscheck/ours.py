@@ -11,10 +11,10 @@ from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Deal, Differ
 from pyreason.crosscheck.formula import CellName, Formula
 from pyreason.crosscheck.translation import UntranslatableError
 from pyreason.engine.circuit import FALSE
-from pyreason.engine.cores import Prover
 from pyreason.engine.knowledge import State
-from pyreason.engine.solver import OutOfBudgetError, Solver
-from pyreason.games.log import Entry, Log
+from pyreason.engine.solving.cores import Prover
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.model.log import Entry, Log
 
 States = dict[CellName, State] | None
 """None when the entries contradict each other."""

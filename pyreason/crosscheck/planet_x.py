@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from pyreason.crosscheck.formula import Clause, Formula
-from pyreason.games.log import Log
 from pyreason.games.planet_x import events
 from pyreason.games.planet_x.events import EMPTY, PLANET_X, Band, Consecutive, Relation, Run
+from pyreason.model.log import Log
 
 ASTEROID, COMET, DWARF, CLOUD = "asteroid", "comet", "dwarf planet", "gas cloud"
 SUPPLIES = {

@@ -15,16 +15,16 @@ from pyreason.crosscheck.compare import SAT_SOLVER, check_log
 from pyreason.crosscheck.decks import VARIANTS
 from pyreason.crosscheck.dimacs import write_proofs
 from pyreason.crosscheck.findings import Findings
-from pyreason.engine.rules import is_rule_file, user_rules
-from pyreason.engine.vocabulary import is_for_several
+from pyreason.engine.rules.files import is_rule_file, user_rules
+from pyreason.engine.rules.vocabulary import is_for_several
 from pyreason.errors import LimitError, LogError
 from pyreason.games import registry
-from pyreason.games.log import Log
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.logs.decoding import read_text
 from pyreason.logs.words import listing
+from pyreason.model.log import Log
 
 GAMES = (*VARIANTS, "planet-x")
 """Those that have a CNF of their own. Their positions are made without the rule files; the others are played."""

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
 from pyreason.engine.constructs import COMPLETION, RELAXATION
-from pyreason.engine.hidden_choices import forced_columns, independent_groups
-from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.counting.hidden_choices import forced_columns, independent_groups
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
 from pyreason.limits import check_time
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.consequences import State as State
 from pyreason.engine.counting.diagram import Choices, Diagram, truth_of
 from pyreason.engine.counting.patterns import Pattern, candidate_patterns, count_possible, weigh_patterns
+from pyreason.engine.counting.weighing import log_factors, weigh
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.consequences import State as State
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term
-from pyreason.engine.weighing import log_factors, weigh
 from pyreason.engine.worlds import Worlds, group, popcount, unpack
 from pyreason.limits import MAX_SECRETS
 

@@ -10,17 +10,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from pyreason.engine import lifted_syntax, sandbox
 from pyreason.engine.circuit import NEVER, Circuit
 from pyreason.engine.evaluation import Evaluator, Plan, UndeterminedError
-from pyreason.engine.lifted_syntax import THE_MOVE
-from pyreason.engine.outline import outline_of
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules, Source
+from pyreason.engine.ground import sandbox
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules import lifted_syntax
+from pyreason.engine.rules.files import Rules, Source
+from pyreason.engine.rules.lifted_syntax import THE_MOVE
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import ASKED, SECRET, WORLD
 from pyreason.engine.setup import Setup
-from pyreason.engine.statements import Predicate
 from pyreason.engine.terms import Term, show
-from pyreason.engine.vocabulary import ASKED, SECRET, WORLD
 from pyreason.engine.worlds import Bits, Worlds, pack, unpack
 
 _CANDIDATE = "_candidate"

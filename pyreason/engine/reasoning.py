@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from pyreason.engine import consequences, sandbox
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting.backends import BACKENDS, SMALL_DIAGRAM, Backend
 from pyreason.engine.counting.problem import PATIENT, Budget, Problem
+from pyreason.engine.counting.weighing import require_some_weight
+from pyreason.engine.ground import sandbox
+from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, counted_state
-from pyreason.engine.program import Program
 from pyreason.engine.setup import Setup
-from pyreason.engine.solver import NoWorldError, OutOfBudgetError
-from pyreason.engine.weighing import require_some_weight
+from pyreason.engine.solving import consequences
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
 
 _EDGES_IN_ORDER = 300_000
 

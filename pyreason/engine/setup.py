@@ -8,9 +8,9 @@ from functools import cached_property, lru_cache
 import clingo
 
 from pyreason.engine.counting.table import Table
-from pyreason.engine.grounding import fact_text, ground
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules
+from pyreason.engine.ground.grounding import fact_text, ground
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term
 from pyreason.engine.worlds import Worlds
 from pyreason.files import cache_folder

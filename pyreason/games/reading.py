@@ -7,21 +7,21 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
-from pyreason.engine.outline import outline_of
-from pyreason.engine.rules import Rules
-from pyreason.engine.vocabulary import CELL, HOLDS, waits_for_players
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.vocabulary import CELL, HOLDS, waits_for_players
 from pyreason.errors import LogError, located
-from pyreason.games.base import Game, has_constant
 from pyreason.games.custom.spec import RuleFileSpec
-from pyreason.games.log import Log
 from pyreason.games.plain.spec import PlainSpec
 from pyreason.games.registry import GAMES, find_game, find_spec
 from pyreason.games.rule_files import RuleOptions, rules_of
-from pyreason.games.spec import GameSpec
 from pyreason.logs.decoding import check_bytes
 from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
 from pyreason.logs.lines import Line, keyword_of, numbered_lines, split_lines
 from pyreason.logs.words import quoted
+from pyreason.model.game import Game, has_constant
+from pyreason.model.log import Log
+from pyreason.model.spec import GameSpec
 
 _MOST_TITLE_LINES = 5
 _EXPECTATION = re.compile(r"(yes|no|open|worlds|[\d.]+\s*%)\s*:|clash\W*$", re.IGNORECASE)
@@ -94,7 +94,7 @@ def opens_as_plain(rules: Rules) -> bool:
 def _with_facts(rules: Rules, header: Header, source: str) -> Rules:
     if all(field.key != "fact" for field in header.fields):
         return rules
-    from pyreason.games.facts import with_facts  # most logs have none
+    from pyreason.model.facts import with_facts  # most logs have none
 
     return with_facts(rules, header, source)
 

@@ -3,9 +3,9 @@
 from pyreason.games.clue.spec import CLUE_FAMILY
 from pyreason.games.custom.spec import RuleFileSpec
 from pyreason.games.planet_x.spec import PLANET_X
-from pyreason.games.spec import GameSpec
 from pyreason.games.werewolf.spec import WEREWOLF
 from pyreason.logs.names import Names
+from pyreason.model.spec import GameSpec
 
 GAMES: dict[str, GameSpec] = {spec.name: spec for spec in (*CLUE_FAMILY, PLANET_X, WEREWOLF)}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from pyreason.engine.rules import Rules, is_inside, is_rule_file, shipped_rules, typed_rules, user_rules
+from pyreason.engine.rules.files import Rules, is_inside, is_rule_file, shipped_rules, typed_rules, user_rules
 from pyreason.engine.terms import Term, parse
 from pyreason.errors import LogError
 from pyreason.files import shipped

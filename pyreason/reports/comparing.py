@@ -4,8 +4,8 @@ from typing import Any
 
 from pyreason.analysis.conflict import Conflict
 from pyreason.analysis.sheet import Sheet
+from pyreason.api.position import Position
 from pyreason.limits import time_limit
-from pyreason.position import Position
 from pyreason.reports import showing
 from pyreason.views.charts.difference import side_by_side
 from pyreason.views.render import render

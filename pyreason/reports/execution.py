@@ -19,7 +19,7 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 from nbclient.exceptions import DeadKernelError
 
-from pyreason.engine.faults import RuleError
+from pyreason.engine.rules.faults import RuleError
 from pyreason.errors import LimitError, LogError
 from pyreason.progress import Advance, progress
 from pyreason.reports.kernel import PROGRESS

@@ -9,13 +9,13 @@ from IPython.core.magic import Magics, cell_magic, magics_class
 from IPython.core.magic_arguments import argument, magic_arguments, parse_argstring
 from IPython.display import display
 
-from pyreason.engine.faults import RuleError
-from pyreason.engine.rules import typed_rules
+from pyreason.api.position import Position, loads
+from pyreason.engine.rules.faults import RuleError
+from pyreason.engine.rules.files import typed_rules
 from pyreason.errors import LimitError, LogError
-from pyreason.games.log import Log
 from pyreason.games.reading import own_game
 from pyreason.limits import DEFAULT_SECONDS, time_limit
-from pyreason.position import Position, loads
+from pyreason.model.log import Log
 from pyreason.reports import showing
 from pyreason.reports.comparing import compare
 from pyreason.reports.kernel import in_report

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from pyreason.api.loading import log_from_file
+from pyreason.api.position import Position
 from pyreason.arena.base import Strategy
 from pyreason.arena.entrants import Seat, entrant
 from pyreason.arena.frames import frame_of
@@ -22,8 +24,6 @@ from pyreason.games.reading import read_log
 from pyreason.games.registry import find_spec
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import time_limit
-from pyreason.loading import log_from_file
-from pyreason.position import Position
 from pyreason.progress import progress, showing_progress
 
 _SECONDS_A_GAME = 600.0

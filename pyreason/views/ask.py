@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 
 from pyreason.analysis.ask import Reply, Verdict
-from pyreason.engine.conditioning import Odds
+from pyreason.engine.counting.conditioning import Odds
 from pyreason.engine.terms import show
 from pyreason.logs.words import listing
 from pyreason.views.terminal import percent, say

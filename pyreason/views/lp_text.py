@@ -4,8 +4,8 @@ import re
 from pathlib import PurePath
 
 from pyreason import __version__
-from pyreason.engine.grounding import fact_text
-from pyreason.games.log import Log
+from pyreason.engine.ground.grounding import fact_text
+from pyreason.model.log import Log
 from pyreason.views.terminal import printable
 
 _USAGE = """\

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
 from pyreason.analysis.sheet import Mark, Sheet
-from pyreason.engine.faults import Fault
+from pyreason.engine.rules.faults import Fault
 from pyreason.limits import MAX_SECRETS
 from pyreason.logs.words import listing
 from pyreason.views.render import render

@@ -13,8 +13,8 @@ from rich.table import Table
 from rich.text import Text
 
 from pyreason.analysis.sheet import Mark, Sheet
-from pyreason.games.base import Cell
 from pyreason.limits import MAX_SECRETS
+from pyreason.model.game import Cell
 from pyreason.views.terminal import percent, plural, printable, say
 
 LEGEND = "YES proved   - ruled out   25% the odds"

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from pyreason.analysis.argument.claims import Step, rules_of
 from pyreason.analysis.why import Explanation
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 from pyreason.views.terminal import percent, say
 
 

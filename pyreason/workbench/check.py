@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from pyreason.analysis.conflict import Conflict, conflict_of
-from pyreason.engine.cores import Prover
-from pyreason.engine.faults import Fault, RuleError, faults_of, in_order
-from pyreason.engine.rules import user_rules
-from pyreason.engine.vocabulary import ME, PLAYER
+from pyreason.engine.rules.faults import Fault, RuleError, faults_of, in_order
+from pyreason.engine.rules.files import user_rules
+from pyreason.engine.rules.vocabulary import ME, PLAYER
+from pyreason.engine.solving.cores import Prover
 from pyreason.errors import LogError
-from pyreason.games.log import Log
 from pyreason.games.plain.spec import PlainSpec
 from pyreason.games.rule_files import RuleOptions
+from pyreason.model.log import Log
 from pyreason.workbench.lint import lint
 from pyreason.workbench.subjects import Subject, copy_around, is_whole_game, subjects_of
 from pyreason.workbench.trial import Trial

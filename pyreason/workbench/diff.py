@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Mark, Sheet, sheet_of
 from pyreason.engine.terms import parse
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 from pyreason.workbench.witness import Witness, world_outside
 
 _ROUNDING = 1e-9

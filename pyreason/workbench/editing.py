@@ -2,13 +2,13 @@
 
 from difflib import get_close_matches
 
-from pyreason.engine.faults import RuleError
-from pyreason.engine.outline import outline_of
-from pyreason.engine.rules import Rules, typed_rules
-from pyreason.engine.scan import bare
-from pyreason.engine.statements import Statement
-from pyreason.games.log import Log
+from pyreason.engine.rules.faults import RuleError
+from pyreason.engine.rules.files import Rules, typed_rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.scan import bare
+from pyreason.engine.rules.statements import Statement
 from pyreason.logs.lines import Line
+from pyreason.model.log import Log
 from pyreason.workbench.lint import at
 
 

@@ -12,14 +12,14 @@ from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.analysis.why import Explanation, explain_condition
 from pyreason.analysis.worlds import Selection, example_of
-from pyreason.engine.conditions import Condition
+from pyreason.engine.rules.conditions import Condition
 from pyreason.errors import LimitError, LogError, located
-from pyreason.games.log import Log
 from pyreason.limits import time_limit
 from pyreason.logs.decoding import read_text
 from pyreason.logs.lines import Line, keyword_of
 from pyreason.logs.names import unknown
 from pyreason.logs.words import plain, quoted
+from pyreason.model.log import Log
 
 _ODDS = re.compile(r"(\d{1,3}|(?=[.,]\d))(?:[.,](\d{1,15}))? ?%", re.ASCII)
 _COUNT = re.compile(r"\d{1,3}(?:[,_ ]\d{3}){1,100}|\d{1,300}", re.ASCII)

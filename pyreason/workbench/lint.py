@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
-from pyreason.engine.faults import Fault
-from pyreason.engine.outline import outline_of
-from pyreason.engine.rules import Rules, asp_path, rule_texts
-from pyreason.engine.scan import bare, without_comments
-from pyreason.engine.statements import Mention, Predicate, Statement, signature
-from pyreason.engine.vocabulary import ASKED, LOGGED, ME, OUTPUTS, PLAYER, SEAT
+from pyreason.engine.rules.faults import Fault
+from pyreason.engine.rules.files import Rules, asp_path, rule_texts
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.scan import bare, without_comments
+from pyreason.engine.rules.statements import Mention, Predicate, Statement, signature
+from pyreason.engine.rules.vocabulary import ASKED, LOGGED, ME, OUTPUTS, PLAYER, SEAT
 from pyreason.limits import check_time
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.cores import Prover
-from pyreason.engine.faults import Fault
-from pyreason.engine.outline import outline_of
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules
-from pyreason.engine.statements import Mention, Predicate, Statement, signature
-from pyreason.engine.terms import Function, Term, show
-from pyreason.engine.vocabulary import (
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.faults import Fault
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.statements import Mention, Predicate, Statement, signature
+from pyreason.engine.rules.vocabulary import (
     ANSWER,
     ASKED,
     CELL,
@@ -39,9 +37,11 @@ from pyreason.engine.vocabulary import (
     in_use,
     move_forms,
 )
-from pyreason.games.base import Game
+from pyreason.engine.solving.cores import Prover
+from pyreason.engine.terms import Function, Term, show
 from pyreason.logs.names import nearest
 from pyreason.logs.words import listing
+from pyreason.model.game import Game
 from pyreason.workbench.lint import at, names_in, shipped_text
 
 _ABOUT_A_MOVE = {ASKED: 0, ANSWER: 0, PART: 0, COST: 0} | MOVE_ARGUMENT

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from pyreason.analysis.edits import Edit, rules_at
 from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.engine.grounding import RULE, fact_text
-from pyreason.engine.profiling import Cost, costs_by_line
-from pyreason.engine.tracing import originals
-from pyreason.games.log import Log
+from pyreason.engine.ground.grounding import RULE, fact_text
+from pyreason.engine.ground.profiling import Cost, costs_by_line
+from pyreason.engine.rules.tracing import originals
+from pyreason.model.log import Log
 
 
 class Expense(NamedTuple):

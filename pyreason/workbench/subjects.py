@@ -8,14 +8,14 @@ from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
-from pyreason.engine.outline import outline_of
-from pyreason.engine.rules import Rules, is_inside, is_rule_file, user_rules
-from pyreason.engine.vocabulary import CELL, HOLDS, is_for_several
+from pyreason.engine.rules.files import Rules, is_inside, is_rule_file, user_rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.vocabulary import CELL, HOLDS, is_for_several
 from pyreason.errors import LogError
-from pyreason.games.log import Log
 from pyreason.games.reading import opens_as_plain, own_game, read_log, read_program
 from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
+from pyreason.model.log import Log
 from pyreason.workbench.lint import INPUTS, names_in
 
 _TABLES = ("players: Ann, Bob, Cat", "players: Ann, Bob", "players: Ann, Bob, Cat, Dan")

@@ -9,25 +9,36 @@ from pathlib import Path
 
 import numpy as np
 
-from pyreason.engine import sandbox
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.cores import Prover
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.faults import Fault
-from pyreason.engine.grounder import undefined_operations
-from pyreason.engine.grounding import fact_text
-from pyreason.engine.outline import outline_of
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules
-from pyreason.engine.scan import without_comments
-from pyreason.engine.solver import Solver
-from pyreason.engine.statements import Predicate, Statement
+from pyreason.engine.ground import sandbox
+from pyreason.engine.ground.grounder import undefined_operations
+from pyreason.engine.ground.grounding import fact_text
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.faults import Fault
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.scan import without_comments
+from pyreason.engine.rules.statements import Predicate, Statement
+from pyreason.engine.rules.vocabulary import (
+    ANSWER,
+    CHANCE,
+    GOALS,
+    HOLDS,
+    MOVE,
+    PART,
+    SECRET,
+    WEIGHT,
+    in_use,
+    some_moves,
+)
+from pyreason.engine.solving.cores import Prover
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Term, name_term, show
-from pyreason.engine.vocabulary import ANSWER, CHANCE, GOALS, HOLDS, MOVE, PART, SECRET, WEIGHT, in_use, some_moves
 from pyreason.engine.worlds import Worlds
-from pyreason.games.log import Log
 from pyreason.logs.names import is_near, nearest
 from pyreason.logs.words import listing
+from pyreason.model.log import Log
 from pyreason.workbench.lint import at, edited_statements, names_in, shipped_text
 from pyreason.workbench.misuse import Misuse
 

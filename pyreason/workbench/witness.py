@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pyreason.engine.circuit import FALSE, NEVER, TRUE, Gate
+from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.limits import check_time
 
 _FEW, _MANY = 24, 2_000

@@ -3,7 +3,7 @@
 import clingo
 
 from benchmarks.measure import plain_program
-from pyreason.engine.solver import Solver
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import show
 
 CLUE = """\

@@ -9,8 +9,8 @@ import pytest
 
 import pyreason
 from benchmarks.measure import plain_program
-from pyreason.engine import conditioning
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.counting import conditioning
+from pyreason.engine.solving.solver import OutOfBudgetError
 from tests.analysis.checks import CLUE
 from tests.support import EXAMPLES, ROOT
 

@@ -16,7 +16,7 @@ from pyreason.crosscheck.dimacs_check import check_dimacs
 from pyreason.crosscheck.dimacs_reader import read_dimacs
 from pyreason.crosscheck.encoding import encode
 from pyreason.crosscheck.numbering import map_in_file
-from pyreason.engine.cnf import CnfSolver
+from pyreason.engine.solving.cnf import CnfSolver
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
 from tests.crosscheck.proofs import fits

@@ -2,12 +2,12 @@
 
 import pytest
 
+from pyreason.api.loading import log_from_file
 from pyreason.crosscheck.backbone import SatSolver
 from pyreason.crosscheck.positions import Positions
 from pyreason.engine.knowledge import Counted, Tally
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.loading import log_from_file
 from tests.crosscheck.proofs import assert_proved, fits
 from tests.support import CASES, EXAMPLES, needs_cases
 

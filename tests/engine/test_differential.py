@@ -11,7 +11,7 @@ from pyreason.engine.constructs import Construct
 from pyreason.engine.counting.backends import BACKENDS
 from pyreason.engine.counting.problem import Budget, Problem
 from pyreason.engine.reasoning import first_to_count, reason
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.differential.checks import (
     clue,
@@ -129,7 +129,7 @@ def test_clingo_overrules_a_counter_that_is_wrong(cli, write, monkeypatch, misre
             built.required = {1: [*built.required, first], 2: [first, -first], 3: []}[misread]
         return built
 
-    monkeypatch.setattr("pyreason.engine.program.build_circuit", build_wrongly)
+    monkeypatch.setattr("pyreason.engine.ground.program.build_circuit", build_wrongly)
     write("game.lp", "cell(a,1..3). { holds(a,1..3) }. :- holds(a,3). :- holds(a,1), holds(a,2).")
     log = write("game.log", "game: game.lp")
     found = cli("sheet", log, "--json").json

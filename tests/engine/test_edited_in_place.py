@@ -8,9 +8,9 @@ import pytest
 
 import pyreason
 from pyreason import limits
-from pyreason.engine import sandbox
-from pyreason.engine.parsed import noted
-from pyreason.engine.rules import shipped_rules
+from pyreason.engine.ground import sandbox
+from pyreason.engine.rules.files import shipped_rules
+from pyreason.engine.rules.parsed import noted
 from tests.support import ROOT
 
 
@@ -18,7 +18,7 @@ from tests.support import ROOT
 def asp(tmp_path, monkeypatch):
     """A folder that stands in for it."""
     folder = shutil.copytree(ROOT / "asp", tmp_path / "checkout" / "asp")
-    monkeypatch.setattr("pyreason.engine.rules.shipped", lambda _: folder)
+    monkeypatch.setattr("pyreason.engine.rules.files.shipped", lambda _: folder)
     return folder
 
 

@@ -9,11 +9,11 @@ import pytest
 from benchmarks.measure import program_of
 from pyreason.engine.counting import diagram, product
 from pyreason.engine.counting.layers import by_blocks, by_rows
+from pyreason.engine.counting.linear import linearise
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import Counted
-from pyreason.engine.linear import linearise
 from pyreason.engine.reasoning import reason
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.programs import odds_of, random_program, weighted_worlds
 

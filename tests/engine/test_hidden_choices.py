@@ -10,12 +10,12 @@ import pytest
 import pyreason
 from benchmarks.measure import program_of
 from pyreason.engine.counting.candidates import RejectionFilter
+from pyreason.engine.counting.hidden_choices import _at_least
+from pyreason.engine.counting.linear import linearise
 from pyreason.engine.counting.problem import Problem
-from pyreason.engine.counting.sampling.importance import ImportanceSampler
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.hidden_choices import _at_least
-from pyreason.engine.linear import linearise
-from pyreason.engine.solver import Solver
+from pyreason.engine.sampling.importance import ImportanceSampler
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.worlds import Worlds, unpack
 from tests.engine.programs import odds_of, random_program, weighted_worlds
 
@@ -102,7 +102,7 @@ def test_placements_that_cover_the_same_squares_are_one_world():
 
 
 def test_a_sample_weighs_each_world_once_however_many_placements_give_it(monkeypatch):
-    monkeypatch.setattr("pyreason.engine.counting.sampling.importance.WANTED", 3_000)
+    monkeypatch.setattr("pyreason.engine.sampling.importance.WANTED", 3_000)
     text = SHIPS + ":- not holds(2, 2). :- not holds(2, 3)."
     program, odds = program_of(text), odds_of(weighted_worlds(text))
     sampler = ImportanceSampler(program, [], filter_of(program))

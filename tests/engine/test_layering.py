@@ -8,11 +8,11 @@ import pytest
 import pyreason
 from benchmarks.clue_games import random_game
 from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.engine import layering
 from pyreason.engine.counting.listing import list_worlds
-from pyreason.engine.grounding import fact_text
+from pyreason.engine.ground import layering
+from pyreason.engine.ground.grounding import fact_text
 from pyreason.engine.reasoning import reason
-from pyreason.engine.rules import Rules, Source
+from pyreason.engine.rules.files import Rules, Source
 from pyreason.engine.setup import Setup
 from tests.engine.differential.oracle import Oracle
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from benchmarks.measure import program_of
+from pyreason.engine.counting.linear import linearise
 from pyreason.engine.counting.placements import placed as module
 from pyreason.engine.counting.placements.placed import placed
-from pyreason.engine.linear import linearise
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from tests.engine.programs import odds_of, weighted_worlds
 
 FLEET = """

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreason
-from pyreason.engine.faults import RuleError
-from pyreason.engine.grounding import ground
-from pyreason.engine.rules import Rules, Source, user_rules
-from pyreason.engine.scan import scan, without_comments
+from pyreason.engine.ground.grounding import ground
+from pyreason.engine.rules.faults import RuleError
+from pyreason.engine.rules.files import Rules, Source, user_rules
+from pyreason.engine.rules.scan import scan, without_comments
 from pyreason.errors import LimitError
 
 RULE = ":- holds(envelope, plum).\n"  # leaves 200 of the 300 worlds

@@ -6,12 +6,12 @@ import pytest
 from benchmarks.clue_games import random_game
 from benchmarks.measure import program_of
 from pyreason.engine.counting.candidates import RejectionFilter
-from pyreason.engine.counting.sampling.block_gibbs import block_gibbs_sample
-from pyreason.engine.counting.sampling.importance import ImportanceSampler
-from pyreason.engine.counting.sampling.sample import Sample
-from pyreason.engine.counting.sampling.sampled import Sampled
-from pyreason.engine.linear import linearise
+from pyreason.engine.counting.linear import linearise
 from pyreason.engine.reasoning import reason
+from pyreason.engine.sampling.block_gibbs import block_gibbs_sample
+from pyreason.engine.sampling.importance import ImportanceSampler
+from pyreason.engine.sampling.sample import Sample
+from pyreason.engine.sampling.sampled import Sampled
 from pyreason.games.reading import read_log
 
 WEIGHTED = """{ holds(P,1..6) } = 1 :- P = 1..6. :- I = 1..6, #count { P : holds(P,I) } != 1.

@@ -7,10 +7,10 @@ import pyreason
 from benchmarks.clue_games import random_game
 from benchmarks.measure import program_of
 from pyreason.engine.counting.candidates import RejectionFilter
-from pyreason.engine.counting.sampling.gibbs import GibbsSampler
-from pyreason.engine.linear import linearise
+from pyreason.engine.counting.linear import linearise
 from pyreason.engine.reasoning import reason
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.sampling.gibbs import GibbsSampler
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.games.reading import read_log
 
 PROGRAMS = {

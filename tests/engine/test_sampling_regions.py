@@ -6,10 +6,10 @@ import pytest
 from benchmarks.measure import program_of
 from benchmarks.sampling import regions_program
 from pyreason.engine.counting.problem import Problem
-from pyreason.engine.counting.sampling import regions
-from pyreason.engine.counting.sampling.gibbs import GibbsSampler
-from pyreason.engine.counting.sampling.sample import between_chains
-from pyreason.engine.counting.sampling.staged import StagedSampler
+from pyreason.engine.sampling import regions
+from pyreason.engine.sampling.gibbs import GibbsSampler
+from pyreason.engine.sampling.sample import between_chains
+from pyreason.engine.sampling.staged import StagedSampler
 from pyreason.engine.worlds import Worlds
 
 

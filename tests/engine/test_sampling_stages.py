@@ -6,9 +6,9 @@ import pytest
 from benchmarks.measure import program_of
 from benchmarks.werewolf import day
 from pyreason.engine.counting.problem import Problem
-from pyreason.engine.counting.sampling.staged import StagedSampler
 from pyreason.engine.counting.table import list_worlds
-from pyreason.engine.weighing import weigh
+from pyreason.engine.counting.weighing import weigh
+from pyreason.engine.sampling.staged import StagedSampler
 from pyreason.games.reading import read_log
 
 DEAL = "{ holds(P,1..N) } = 1 :- P = 1..N, size(N). :- I = 1..N, size(N), #count { P : holds(P,I) } != 1."

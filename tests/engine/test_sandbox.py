@@ -13,9 +13,9 @@ import pytest
 
 import pyreason
 from pyreason import limits
-from pyreason.engine import sandbox, scratch
-from pyreason.engine.grounding import ground
-from pyreason.engine.rules import typed_rules
+from pyreason.engine.ground import sandbox, scratch
+from pyreason.engine.ground.grounding import ground
+from pyreason.engine.rules.files import typed_rules
 from tests.support import EXAMPLES
 
 ENDLESS = "n(0).\nn(N + 1) :- n(N).\n"
@@ -34,7 +34,7 @@ def workers(parent=None):
     found = []
     for child in psutil.Process(parent).children():
         with suppress(psutil.Error):
-            found += [child] if parent or "pyreason.engine.worker" in " ".join(child.cmdline()) else []
+            found += [child] if parent or "pyreason.engine.ground.worker" in " ".join(child.cmdline()) else []
     return found
 
 

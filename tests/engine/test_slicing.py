@@ -6,9 +6,9 @@ import pytest
 from clingo import Control, ast
 
 from benchmarks.measure import program_of
-from pyreason.engine.grounding import fact_text
-from pyreason.engine.rules import Rules, Source
-from pyreason.engine.slicing import live_rules, predicates_of, split_statements
+from pyreason.engine.ground.grounding import fact_text
+from pyreason.engine.rules.files import Rules, Source
+from pyreason.engine.rules.slicing import live_rules, predicates_of, split_statements
 from pyreason.games.reading import read_log
 from tests.support import EXAMPLES
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
+from pyreason.api.loading import log_from_file
 from pyreason.engine.terms import show
 from pyreason.games.rule_files import RuleOptions
-from pyreason.loading import log_from_file
 from pyreason.views.csv_text import csv_text
 from tests.support import EXAMPLES, ROOT
 

@@ -152,7 +152,7 @@ def test_a_games_fault_is_found_even_when_it_keeps_the_log_from_being_read(cli, 
 
 def test_an_edit_in_the_checkouts_own_asp_is_checked(cli, tmp_path, monkeypatch):
     asp = shutil.copytree(ROOT / "asp", tmp_path / "checkout" / "asp")
-    monkeypatch.setattr("pyreason.engine.rules.shipped", lambda _: asp)
+    monkeypatch.setattr("pyreason.engine.rules.files.shipped", lambda _: asp)
     text = (asp / "clue/deal.lp").read_text("utf-8")
     (asp / "clue/deal.lp").write_text(text + ":- holds(envelope, C), card(C, wepon).", "utf-8")
     faults = cli("rules", "check", asp / "clue/deal.lp", "--json").json["faults"]

@@ -15,11 +15,11 @@ from pyreason.analysis.edits import Edit, Edits, rules_at
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import cells_of
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.cores import Prover
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.tracing import lines_deriving, switches
 from pyreason.engine.setup import Setup
-from pyreason.engine.solver import OutOfBudgetError, Solver
-from pyreason.engine.tracing import lines_deriving, switches
+from pyreason.engine.solving.cores import Prover
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 
 
 class _Patience(NamedTuple):

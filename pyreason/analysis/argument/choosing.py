@@ -9,7 +9,7 @@ from pyreason.analysis.argument.case import Case
 from pyreason.analysis.argument.claims import Fact, Step
 from pyreason.analysis.edits import Edits
 from pyreason.analysis.excerpts import Excerpts
-from pyreason.engine.cores import Prover
+from pyreason.engine.solving.cores import Prover
 from pyreason.errors import LimitError
 
 _SHORT = 15

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from pyreason.analysis.edits import Edit
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import Term
-from pyreason.games.base import Game
+from pyreason.model.game import Game
 
 Kind = Literal["follows", "count", "either", "suppose", "refuted", "cases", "search"]
 CONDITION = "condition"

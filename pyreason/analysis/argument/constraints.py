@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pyreason.analysis.argument.claims import Fact, facts_in
 from pyreason.engine.circuit import FALSE, NEVER, TRUE
-from pyreason.engine.program import Program
-from pyreason.engine.tracing import switches
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.tracing import switches
 from pyreason.limits import check_time
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from pyreason.analysis.argument.claims import Claim
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 
 class Slip(NamedTuple):

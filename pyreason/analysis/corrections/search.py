@@ -16,17 +16,17 @@ from pyreason.analysis.argument.claims import Claim, Step
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips
 from pyreason.analysis.corrections.terms import slips_in_terms
 from pyreason.analysis.excerpts import Excerpts
-from pyreason.engine.cores import Prover
 from pyreason.engine.evaluation import Plan, UndeterminedError
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.reasoning import reason
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.cores import Prover
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LimitError, LogError
-from pyreason.games.base import AddedMove
-from pyreason.games.log import Entry, Log
 from pyreason.logs.header import Header, as_field
 from pyreason.logs.lines import Line
+from pyreason.model.game import AddedMove
+from pyreason.model.log import Entry, Log
 
 MOST_CORRECTIONS = 5
 _MOST_CULPRITS = 8

@@ -7,11 +7,11 @@ from itertools import takewhile
 from typing import Any
 
 from pyreason.analysis.corrections.base import Slip, instead, shared
-from pyreason.engine.history import TOLD
+from pyreason.engine.rules.history import TOLD
+from pyreason.engine.rules.vocabulary import ANSWER, MOVE
 from pyreason.engine.terms import Term, show
-from pyreason.engine.vocabulary import ANSWER, MOVE
 from pyreason.errors import LogError
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 _ANSWER, _MOVE = 1.0, 0.5
 

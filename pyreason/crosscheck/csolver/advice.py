@@ -20,7 +20,7 @@ from pyreason.crosscheck.decks import CARDS, SUSPECTS, WEAPONS
 from pyreason.crosscheck.findings import Difference, Findings
 from pyreason.crosscheck.formula import CellName
 from pyreason.crosscheck.ours import Ours
-from pyreason.engine.solver import Solver
+from pyreason.engine.solving.solver import Solver
 from pyreason.games.clue.events import Question, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE

@@ -14,9 +14,9 @@ from pyreason.crosscheck.ours import Given, Ours
 from pyreason.errors import LogError, located
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
-from pyreason.games.log import Log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.words import quoted
+from pyreason.model.log import Log
 
 C_SOLVER = "the C solver"
 _NO_COLOURS = "Without colours a sheet does not show the envelope, so that was not checked."

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pyreason.crosscheck.csolver.sheet import PrintedSheet
-from pyreason.games.log import Entry, Log
+from pyreason.model.log import Entry, Log
 
 
 class Hint(NamedTuple):

@@ -11,8 +11,8 @@ from pyreason.crosscheck.csolver.opponents import Opponents
 from pyreason.crosscheck.csolver.transcript import GAP, read_transcript
 from pyreason.crosscheck.findings import Findings
 from pyreason.errors import LogError
-from pyreason.games.log import Log
 from pyreason.limits import time_limit
+from pyreason.model.log import Log
 
 _PLAYERS = (3, 4, 3, 5, 3, 6, 3, 4)
 """In turn. The solver takes much longer over its advice at a large table."""

@@ -12,7 +12,6 @@ from pyreason.errors import LogError, located
 from pyreason.games.clue.events import Accusation, ClueEvent, Kind, Location, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import Table
-from pyreason.games.log import Entry
 from pyreason.games.reading import read_lines
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import MAX_ENTRIES, check_size
@@ -20,6 +19,7 @@ from pyreason.logs.decoding import check_bytes
 from pyreason.logs.lines import Line
 from pyreason.logs.names import unknown
 from pyreason.logs.words import quoted
+from pyreason.model.log import Entry
 
 GAP = "; is a part missing?"
 _CATEGORIES = (SUSPECTS, WEAPONS, ROOMS)

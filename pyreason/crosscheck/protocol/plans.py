@@ -20,8 +20,8 @@ from pyreason.crosscheck.protocol.pipe import CRASH, HANG, NOISE, STALE, Breakdo
 from pyreason.crosscheck.protocol.reply import judge_reply, read_reply
 from pyreason.crosscheck.protocol.request import request_for
 from pyreason.errors import LogError
-from pyreason.games.log import Log
 from pyreason.limits import time_limit
+from pyreason.model.log import Log
 from pyreason.views.terminal import plural
 
 _REQUESTS, _EXCHANGE = ".jsonl", ".json"

@@ -12,8 +12,8 @@ from pyreason.crosscheck.formula import CellName
 from pyreason.crosscheck.ours import Ours, about_cell
 from pyreason.engine.knowledge import State
 from pyreason.errors import LogError, located
-from pyreason.games.log import Log
 from pyreason.logs.words import listing, quoted
+from pyreason.model.log import Log
 
 _CELL_KEYS = ("place", "item", "state", "p")
 _NO_CLAIMS = {"id", "consistent", "cells", "exact", "error", "error_trusted", "states_by"}

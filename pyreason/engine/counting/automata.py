@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.counting.layers import Layout
-from pyreason.engine.linear import Row
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.counting.linear import Row
+from pyreason.engine.solving.solver import OutOfBudgetError
 
 DEAD = -1
 _MOST_SHARED_STATES = 3_000

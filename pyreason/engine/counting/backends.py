@@ -9,11 +9,11 @@ from typing import NamedTuple
 from pyreason.engine.constructs import ANYTHING, COMPLETION, FIXPOINT, RELAXATION, Construct
 from pyreason.engine.counting import diagram, table
 from pyreason.engine.counting.layers import by_blocks, by_rows
+from pyreason.engine.counting.linear import System
 from pyreason.engine.counting.listing import list_worlds
 from pyreason.engine.counting.problem import Problem
 from pyreason.engine.knowledge import Counted, Knowledge, Listed
-from pyreason.engine.linear import System
-from pyreason.engine.solver import NoWorldError, OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds
 
 _FEW_EDGES, _MOST_EDGES_BY_ROWS = 600_000, 6_000_000
@@ -90,7 +90,7 @@ def _columns(problem: Problem) -> Knowledge:
 
 
 def _sampled_in_stages(problem: Problem) -> Knowledge:
-    from pyreason.engine.counting.sampling.staged import sampled_in_stages
+    from pyreason.engine.sampling.staged import sampled_in_stages
 
     if not (problem.filter.decisive and problem.stages.staged):
         raise OutOfBudgetError("it is for weights, or choices that hang on earlier ones, with no hidden choice")

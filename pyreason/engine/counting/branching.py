@@ -13,8 +13,8 @@ import numpy as np
 
 from pyreason.engine.circuit import FALSE, NEVER, TRUE, Circuit
 from pyreason.engine.evaluation import Plan
-from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.terms import Term, sort_key
 from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.progress import Advance, progress

@@ -9,10 +9,10 @@ from pyreason.engine.circuit import Circuit
 from pyreason.engine.constructs import FIXPOINT
 from pyreason.engine.counting.diagram import Choices, truth_of
 from pyreason.engine.counting.layers import by_blocks
+from pyreason.engine.counting.linear import System
 from pyreason.engine.evaluation import Plan
-from pyreason.engine.linear import System
-from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Bits, Worlds, pack, unpack
 
 _MOST_WAYS = 5_000

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from math import log2
 from typing import NamedTuple
 
-from pyreason.engine.linear import Row, System
+from pyreason.engine.counting.linear import Row, System
 
 
 class Layer(NamedTuple):

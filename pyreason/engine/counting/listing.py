@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from pyreason.engine.program import Program
-from pyreason.engine.solver import Solver
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.worlds import Worlds
 from pyreason.progress import progress
 

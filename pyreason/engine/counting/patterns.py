@@ -6,7 +6,7 @@ import numpy as np
 
 from pyreason.engine.counting.diagram import Diagram, Floats, build
 from pyreason.engine.counting.layers import Layer, Layout
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import pack, popcount
 from pyreason.limits import check_time
 

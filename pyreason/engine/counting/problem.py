@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pyreason.engine.linear import System, linearise
-from pyreason.engine.program import Program
+from pyreason.engine.counting.linear import System, linearise
+from pyreason.engine.ground.program import Program
 from pyreason.engine.setup import Setup
-from pyreason.engine.solver import NoWorldError
+from pyreason.engine.solving.solver import NoWorldError
 
 if TYPE_CHECKING:
     from pyreason.engine.counting.candidates import RejectionFilter
-    from pyreason.engine.counting.sampling.methods import Samplers
     from pyreason.engine.counting.stages import Stages
+    from pyreason.engine.sampling.methods import Samplers
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,6 @@ class Problem:
 
     @cached_property
     def samplers(self) -> "Samplers":
-        from pyreason.engine.counting.sampling.methods import Samplers
+        from pyreason.engine.sampling.methods import Samplers
 
         return Samplers(self.program, self.assumptions, self.filter)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pyreason.engine.counting.automata import DEAD, Automaton, automata
 from pyreason.engine.counting.layers import Layout
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.limits import check_time
 
 Keys = NDArray[Any]

@@ -17,8 +17,8 @@ from pyreason.engine.counting.candidates import RejectionFilter
 from pyreason.engine.counting.diagram import Choices, truth_of
 from pyreason.engine.counting.layers import Layout
 from pyreason.engine.evaluation import Plan
-from pyreason.engine.program import Program
-from pyreason.engine.solver import NoWorldError, OutOfBudgetError, Solver
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
 from pyreason.engine.worlds import Worlds, group, pack, unpack
 
 Indices = NDArray[np.intp]

@@ -11,8 +11,8 @@ from pyreason.engine.circuit import NEVER
 from pyreason.engine.constructs import FIXPOINT
 from pyreason.engine.counting.listing import MOST_WORLDS, list_worlds
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import Worlds
 
 __all__ = ["MOST_WORLDS", "UNDERSTANDS", "Table", "list_worlds"]

@@ -8,7 +8,7 @@ from pyreason.analysis.argument.claims import Claim
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips, instead, shared, swapped
 from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 _CARD, _SHOWN, _REPLIER, _ANSWER, _MOVER, _SKIPPED = 1.0, 1.0, 2.0, 1.0, 0.5, 0.02
 _HANDS, _SEATING, _MY_CARD, _ANSWERING = 1.0, 0.5, 0.3, 0.1

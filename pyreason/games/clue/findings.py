@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import Term
-from pyreason.games.base import Cell
+from pyreason.model.game import Cell
 
 
 def unexplained(sheet: Sheet) -> list[Cell]:

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from pyreason.engine.rules import Rules
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term
-from pyreason.games.base import Cell, Game
 from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Reply, Suggestion
 from pyreason.games.clue.facts import entry_facts, table_facts
 from pyreason.games.clue.reader import read_entry
 from pyreason.games.clue.table import HEADER_KEYS, read_table
-from pyreason.games.spec import GameSpec
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor
+from pyreason.model.game import Cell, Game
+from pyreason.model.spec import GameSpec
 
 
 class Clue(Game[ClueEvent]):

@@ -9,8 +9,6 @@ from rich.console import RenderableType
 
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.engine.terms import name_term
-from pyreason.games import page
-from pyreason.games.base import Cell
 from pyreason.games.clue.events import Accusation, Holding, Location, Question, Reply, Suggestion
 from pyreason.games.clue.facts import move_term, names_facts
 from pyreason.games.clue.game import Clue
@@ -18,9 +16,11 @@ from pyreason.games.clue.sheet_view import compact_sheet
 from pyreason.games.clue.standing import REFEREEING, Standing, Story
 from pyreason.games.clue.table import Table
 from pyreason.games.clue.turn_order import standing_of, story_of, who_answers
-from pyreason.games.log import Log
-from pyreason.games.page import NOT_SEEN, PLAYERS, Draft, Form, Page, Turn, choose, one_of, some_of, who_am_i
 from pyreason.logs.words import listing
+from pyreason.model import page
+from pyreason.model.game import Cell
+from pyreason.model.log import Log
+from pyreason.model.page import NOT_SEEN, PLAYERS, Draft, Form, Page, Turn, choose, one_of, some_of, who_am_i
 
 _ANOTHER, _ACCUSATION, _MORE = "Another player", "Accusation", "More"
 _ENDINGS = {"winning": "has won", "finishing": "has guessed right"}

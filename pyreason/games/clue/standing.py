@@ -6,12 +6,12 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from pyreason.engine.outline import outline_of
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.setup import Setup
-from pyreason.engine.solver import Solver
-from pyreason.engine.statements import Predicate
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Function, Term, name_term, show
 from pyreason.errors import LogError
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from pyreason.engine.grounding import ground
-from pyreason.engine.rules import Rules
+from pyreason.engine.ground.grounding import ground
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term, sort_key, text_of
 from pyreason.errors import LogError
 from pyreason.games.clue.deck import Deck, card_names, usual_aliases

@@ -5,15 +5,15 @@ from contextlib import suppress
 from functools import lru_cache
 
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.outline import outline_of
+from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.setup import Setup
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term
 from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
 from pyreason.games.clue.facts import move_term, names_facts
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.standing import ENDINGS, REFEREEING, Standing, Standings, Story, answers_follow_log
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 _CONFLICTS = 2_000
 _standings = lru_cache(maxsize=8)(Standings)

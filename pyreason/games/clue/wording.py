@@ -8,8 +8,8 @@ from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.events import Accusation, Holding, Question, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE, TABLE
-from pyreason.games.log import Log
 from pyreason.logs.words import listing
+from pyreason.model.log import Log
 
 
 def _cards(count: int, noun: str = "card") -> str:

@@ -6,9 +6,9 @@ from pyreason.advice import generic
 from pyreason.advice.base import Advice, RankedMove, Request
 from pyreason.advice.prices import SURE, odds_of
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.history import PUT_OUT
+from pyreason.engine.rules.history import PUT_OUT
+from pyreason.engine.rules.vocabulary import GOALS, OF_SEVERAL_PLAYERS
 from pyreason.engine.terms import parse
-from pyreason.engine.vocabulary import GOALS, OF_SEVERAL_PLAYERS
 from pyreason.errors import LogError
 from pyreason.games.custom.game import CustomGame
 from pyreason.games.custom.turns import MOST_WORLDS, standing_of

@@ -7,11 +7,11 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.engine.rules.vocabulary import SHEET_SQUARE
 from pyreason.engine.terms import Term, show, sort_key
-from pyreason.engine.vocabulary import SHEET_SQUARE
 from pyreason.errors import LogError
-from pyreason.games.base import Cell
 from pyreason.games.custom.game import custom_game
+from pyreason.model.game import Cell
 from pyreason.views.terminal import percent
 
 _MOST_SQUARES = 40_000

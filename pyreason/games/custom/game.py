@@ -8,15 +8,13 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Self
 
-from pyreason.engine.chances import sum_facts
-from pyreason.engine.history import entry_facts, view_facts, with_evidence
-from pyreason.engine.outline import outline_of, sliced, without_rules_for
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules
-from pyreason.engine.setup import Setup
-from pyreason.engine.statements import signature
-from pyreason.engine.terms import Term, parse, show, sort_key, text_of
-from pyreason.engine.vocabulary import (
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.chances import sum_facts
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.history import entry_facts, view_facts, with_evidence
+from pyreason.engine.rules.outline import outline_of, sliced, without_rules_for
+from pyreason.engine.rules.statements import signature
+from pyreason.engine.rules.vocabulary import (
     ANSWER,
     ASKED,
     CELL,
@@ -36,16 +34,18 @@ from pyreason.engine.vocabulary import (
     is_for_several,
     move_forms,
 )
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Term, parse, show, sort_key, text_of
 from pyreason.errors import LogError
-from pyreason.games.base import Cell, Game
 from pyreason.games.custom.entries import Turn, atoms_in, read_turn
 from pyreason.games.custom.phrases import Phrases, likeliest
 from pyreason.games.custom.seating import KEYS, Seating, header_of, read_seen
-from pyreason.games.log import Log
-from pyreason.games.spec import GameSpec
 from pyreason.logs.header import COMMON_KEYS, Header
 from pyreason.logs.names import unknown
 from pyreason.logs.words import listing, plain, quoted
+from pyreason.model.game import Cell, Game
+from pyreason.model.log import Log
+from pyreason.model.spec import GameSpec
 
 _NEEDED = {CELL: "cell(Place, Item), the cells of the sheet", HOLDS: "holds(Place, Item), what is true in a world"}
 _MOST_COMPLETIONS = 2_000

@@ -8,12 +8,12 @@ from typing import Any
 from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.engine.rules.vocabulary import MOVER, SEES_AT_START
 from pyreason.engine.terms import Term, parse, show, sort_key
-from pyreason.engine.vocabulary import MOVER, SEES_AT_START
 from pyreason.games.custom.board import WordedSheet
 from pyreason.games.custom.game import custom_game
 from pyreason.games.custom.turns import Standing, answers_to, standing_of
-from pyreason.games.page import (
+from pyreason.model.page import (
     NOT_SEEN,
     PLAYERS,
     Draft,

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from heapq import nlargest
 
+from pyreason.engine.rules.vocabulary import WORDING_KINDS
 from pyreason.engine.terms import Function, Term, name_term, show, text_of
-from pyreason.engine.vocabulary import WORDING_KINDS
 from pyreason.errors import LogError
 from pyreason.logs.names import unknown
 from pyreason.logs.words import plain, quoted

@@ -9,10 +9,10 @@ from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import Term
-from pyreason.games.base import Cell
 from pyreason.games.custom.board import Board, WordedSheet
 from pyreason.games.custom.game import custom_game
 from pyreason.games.custom.turns import standing_of
+from pyreason.model.game import Cell
 from pyreason.views.sheet import Grid, legend, solutions
 from pyreason.views.terminal import printable, say
 

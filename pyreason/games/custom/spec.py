@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
-from pyreason.games.spec import GameSpec
+from pyreason.model.spec import GameSpec
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from pyreason.analysis.sheet import Sheet
     from pyreason.analysis.wording import Wording
     from pyreason.arena.base import Referee
-    from pyreason.games.base import Cell, Game
-    from pyreason.games.log import Log
-    from pyreason.games.page import Page
+    from pyreason.model.game import Cell, Game
+    from pyreason.model.log import Log
+    from pyreason.model.page import Page
 
 
 class RuleFileSpec(GameSpec):

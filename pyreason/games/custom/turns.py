@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from pyreason.advice.prices import SURE, Odds, odds_of, priced_moves
-from pyreason.engine.history import MADE_BY, PUT_OUT, TOLD
-from pyreason.engine.program import Program
-from pyreason.engine.statements import Predicate
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.history import MADE_BY, PUT_OUT, TOLD
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import ANSWER, COST, GOALS, HEARING, LOSING, MOVE, MOVER, NEXT_TURN, PART, WINNING
 from pyreason.engine.terms import Term, show, sort_key
-from pyreason.engine.vocabulary import ANSWER, COST, GOALS, HEARING, LOSING, MOVE, MOVER, NEXT_TURN, PART, WINNING
 from pyreason.errors import LogError
 from pyreason.games.custom.game import custom_game
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 MOST_WORLDS = 32_768
 

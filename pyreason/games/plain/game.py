@@ -6,17 +6,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NoReturn
 
-from pyreason.engine.conditions import Condition
-from pyreason.engine.rules import Rules
-from pyreason.engine.shown import as_game, renamed, renamed_in
+from pyreason.engine.rules.conditions import Condition
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.shown import as_game, renamed, renamed_in
 from pyreason.engine.terms import Term, parse, show, sort_key
 from pyreason.errors import LogError
-from pyreason.games.base import Cell, Game
-from pyreason.games.conditions import Lexicon
 from pyreason.games.plain import NEEDED
-from pyreason.games.spec import GameSpec
 from pyreason.logs.header import COMMON_KEYS, Header, is_key
 from pyreason.logs.names import unknown
+from pyreason.model.game import Cell, Game
+from pyreason.model.lexicon import Lexicon
+from pyreason.model.spec import GameSpec
 
 
 class PlainGame(Game[None]):

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from pyreason.analysis.sheet import Mark, Sheet
 from pyreason.analysis.wording import grouped
-from pyreason.games.base import Cell
+from pyreason.model.game import Cell
 from pyreason.views.terminal import percent, plural, say
 from pyreason.views.why import labelled
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import Term, text_of
 from pyreason.errors import LogError
 from pyreason.games.planet_x.events import EMPTY, PLANET_X

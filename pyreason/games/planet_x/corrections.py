@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from pyreason.analysis.corrections.base import Slip, Slips, instead
-from pyreason.games.log import Log
 from pyreason.games.planet_x.events import (
     EMPTY,
     PLANET_X,
@@ -19,6 +18,7 @@ from pyreason.games.planet_x.events import (
 )
 from pyreason.games.planet_x.facts import move_term
 from pyreason.games.planet_x.game import PlanetX
+from pyreason.model.log import Log
 
 _OBJECTS, _SECTORS = ("object", "subject", "other", "before", "after"), ("sector", "first", "last")
 _AMOUNTS = ("count", "distance", "size", "length")

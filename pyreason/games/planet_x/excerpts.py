@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 
-from pyreason.engine.outline import Outline, outline_of
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import Outline, outline_of
+from pyreason.engine.rules.slicing import split_statements
+from pyreason.engine.rules.statements import Predicate, Span
 from pyreason.engine.setup import Setup
-from pyreason.engine.slicing import split_statements
-from pyreason.engine.statements import Predicate, Span
 from pyreason.engine.terms import Term
 
 PLAYING = ("playing", 0)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pyreason.engine.rules import Rules
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
-from pyreason.games.base import Cell, Game
 from pyreason.games.planet_x.board import Board, a_noun, nouns, object_name
 from pyreason.games.planet_x.clues import write_clue
 from pyreason.games.planet_x.events import (
@@ -25,10 +24,11 @@ from pyreason.games.planet_x.events import (
 )
 from pyreason.games.planet_x.facts import entry_facts
 from pyreason.games.planet_x.reader import OPENINGS, Reader
-from pyreason.games.spec import GameSpec
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor, listing, whole_number
+from pyreason.model.game import Cell, Game
+from pyreason.model.spec import GameSpec
 
 BOARDS = ("standard", "expert")
 _VERDICTS = {True: "right", False: "wrong", None: ""}

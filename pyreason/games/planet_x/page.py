@@ -9,23 +9,6 @@ from typing import Any
 
 from pyreason.analysis.sheet import Mark, Sheet
 from pyreason.errors import LogError
-from pyreason.games.log import Log
-from pyreason.games.page import (
-    NOT_SEEN,
-    Draft,
-    Element,
-    Form,
-    Page,
-    Part,
-    Question,
-    Turn,
-    choose,
-    element,
-    one_of,
-    phrase_of,
-    some_of,
-    who_am_i,
-)
 from pyreason.games.planet_x.clues import clue_forms, write_clue
 from pyreason.games.planet_x.events import (
     PLANET_X,
@@ -48,6 +31,23 @@ from pyreason.games.planet_x.rulebook import rulebook_of
 from pyreason.games.planet_x.standing import Standing
 from pyreason.games.planet_x.track import TimeTrack, time_track
 from pyreason.logs.words import listing
+from pyreason.model.log import Log
+from pyreason.model.page import (
+    NOT_SEEN,
+    Draft,
+    Element,
+    Form,
+    Page,
+    Part,
+    Question,
+    Turn,
+    choose,
+    element,
+    one_of,
+    phrase_of,
+    some_of,
+    who_am_i,
+)
 from pyreason.views.terminal import percent
 
 _FIELDS = {

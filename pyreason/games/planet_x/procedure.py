@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.setup import Setup
-from pyreason.engine.statements import Predicate
 from pyreason.engine.terms import Function, Term, name_term, show, sort_key
 from pyreason.errors import LogError
 from pyreason.games.planet_x.events import Action, Conference, PlanetEvent, Theory

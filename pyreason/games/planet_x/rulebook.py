@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.evaluation import Plan, UndeterminedError
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Function, Term, sort_key
 from pyreason.errors import LogError

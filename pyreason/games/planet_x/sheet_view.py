@@ -7,10 +7,10 @@ from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.errors import LogError
-from pyreason.games.base import Cell
-from pyreason.games.log import Log
 from pyreason.games.planet_x.findings import safe_theories
 from pyreason.games.planet_x.track import time_track
+from pyreason.model.game import Cell
+from pyreason.model.log import Log
 from pyreason.views.sheet import Grid, legend, solutions
 from pyreason.views.terminal import say
 

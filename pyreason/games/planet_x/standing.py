@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.outline import outline_of
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Function, Term, name_term
 from pyreason.errors import LogError

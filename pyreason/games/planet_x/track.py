@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from pyreason.games.log import Log
 from pyreason.games.planet_x.events import Action
 from pyreason.games.planet_x.game import planet_x
 from pyreason.games.planet_x.procedure import Procedure
 from pyreason.games.planet_x.standing import Standing
+from pyreason.model.log import Log
 
 
 class TimeTrack(NamedTuple):

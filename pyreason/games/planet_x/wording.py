@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pyreason.analysis.argument.claims import Claim, Fact, Share
 from pyreason.analysis.wording import Wording, clauses, grouped, number, numbered, total
 from pyreason.engine.terms import Term
-from pyreason.games.log import Log
 from pyreason.games.planet_x import events
 from pyreason.games.planet_x.board import a_noun, noun, nouns
 from pyreason.games.planet_x.game import PlanetX
 from pyreason.logs.words import listing
+from pyreason.model.log import Log
 
 
 def _sectors(places: Sequence[Term], last: str = "and") -> str:

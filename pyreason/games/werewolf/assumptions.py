@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Function, name_term
-from pyreason.games.log import Log
 from pyreason.games.werewolf.events import DID_NOTHING, Claim, Part
 from pyreason.games.werewolf.facts import claim_term
 from pyreason.games.werewolf.game import table_of
+from pyreason.model.log import Log
 
 DECLINES_HINT = 'If a player may have declined, add a line such as "declines: 10%" to the header.'
 _GRIDS = {"cells": "holds", "dealt": "dealt"}

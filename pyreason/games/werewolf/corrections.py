@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from pyreason.analysis.argument.claims import Claim
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips, instead, shared, swapped
-from pyreason.games.log import Log
 from pyreason.games.werewolf.assumptions import DECLINES_HINT, fits_if_someone_declined
 from pyreason.games.werewolf.events import Action, Deal, Waking, WerewolfEvent
 from pyreason.games.werewolf.game import table_of
+from pyreason.model.log import Log
 
 _ROLE, _PLACE, _COMPANY, _DECK = 1.0, 1.0, 1.0, 0.3
 

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.knowledge import Tally
-from pyreason.engine.solver import Solver
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Term, name_term, text_of
-from pyreason.games.log import Log
 from pyreason.games.werewolf.assumptions import assuming_action
 from pyreason.games.werewolf.events import Claim, Vote
 from pyreason.games.werewolf.facts import claim_term
 from pyreason.games.werewolf.game import table_of
 from pyreason.games.werewolf.reader import spelt_out
+from pyreason.model.log import Log
 
 _MOST_CLASHES = 20
 _MOST_SOLVES = 2000

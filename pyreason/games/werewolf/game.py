@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pyreason.engine.rules import Rules
-from pyreason.engine.solver import Solver
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
-from pyreason.games.base import Cell, Game
-from pyreason.games.spec import GameSpec
 from pyreason.games.werewolf.events import (
     CENTERS,
     NO_PLACE,
@@ -30,6 +28,8 @@ from pyreason.games.werewolf.table import CENTER_WORDS, HEADER_KEYS, Table, read
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import listing
+from pyreason.model.game import Cell, Game
+from pyreason.model.spec import GameSpec
 
 
 class Werewolf(Game[WerewolfEvent]):

@@ -8,10 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet
-from pyreason.games.base import Cell
 from pyreason.games.werewolf.assumptions import DECLINES_HINT
 from pyreason.games.werewolf.game import table_of
 from pyreason.logs.words import listing
+from pyreason.model.game import Cell
 from pyreason.views.sheet import Grid, accuracy, legend, solutions
 from pyreason.views.terminal import percent, plural, say
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from pyreason.engine.rules import Rules
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import name_term
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import CENTERS, SOME_CENTER

@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 
-from pyreason.engine import sandbox
+from pyreason.engine.ground import sandbox
 from tests.engine.differential.checks import clue, conditions, counting, plain, questions, run, sampling, werewolf
 
 

@@ -16,17 +16,17 @@ from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.engine.constructs import Construct
-from pyreason.engine.cores import Prover
 from pyreason.engine.counting.backends import BACKENDS
 from pyreason.engine.counting.problem import Budget, Problem
 from pyreason.engine.counting.table import Table
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.grounding import ground
-from pyreason.engine.layering import layered
+from pyreason.engine.ground.grounding import ground
+from pyreason.engine.ground.layering import layered
 from pyreason.engine.reasoning import checked, first_to_count, reason
-from pyreason.engine.rules import Rules, Source, typed_rules
+from pyreason.engine.rules.files import Rules, Source, typed_rules
 from pyreason.engine.setup import Setup
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.cores import Prover
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import parse, show
 from pyreason.engine.worlds import unpack
 from pyreason.errors import LogError

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.clue_games import random_game
 from pyreason.analysis.sheet import sheet_of
-from pyreason.engine.solver import Solver
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import show
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions

@@ -14,7 +14,7 @@ from benchmarks.measure import program_of
 from pyreason.engine import setup
 from pyreason.engine.counting import branching, cache
 from pyreason.engine.counting.table import Table, list_worlds
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.games.reading import read_log
 from pyreason.progress import showing_progress
 from tests.support import plain_worlds

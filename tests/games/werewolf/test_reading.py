@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyreason.analysis.sheet import sheet_of
-from pyreason.engine.solver import Solver
+from pyreason.engine.solving.solver import Solver
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
 from pyreason.games.werewolf.night import night_fault

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pyreason.engine.counting.diagram import Choices
 from pyreason.engine.counting.placements.cliques import MOST_PARTS, Compatible, count_cliques
 from pyreason.engine.counting.placements.sums import Domains, Sum
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import pack
 from pyreason.limits import check_time
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from pyreason.engine.counting.diagram import Choices, Floats
 from pyreason.engine.counting.layers import Layer, Layout
+from pyreason.engine.counting.linear import System
 from pyreason.engine.counting.placements.cases import Cases, members
 from pyreason.engine.counting.placements.sums import Sum, Sums
-from pyreason.engine.counting.sampling.sample import Sample
-from pyreason.engine.counting.sampling.sampled import Sampled
+from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Exact, Knowledge, Listed, Secrets
-from pyreason.engine.linear import System
-from pyreason.engine.program import Program
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.sampling.sample import Sample
+from pyreason.engine.sampling.sampled import Sampled
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import Worlds, group, pack, unpack
 
 _MOST_PIECES, _MOST_POSITIONS = 8, 1_000

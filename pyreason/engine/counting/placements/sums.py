@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
 from pyreason.engine.counting.layers import Layout
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 
 Domains = Sequence[int]
 """The values that are left to each layer."""

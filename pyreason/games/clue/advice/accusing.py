@@ -7,7 +7,7 @@ import numpy as np
 
 from pyreason.advice.wording import chance
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import name_term
 from pyreason.games.clue.advice.moves import odds_of
 from pyreason.games.clue.advice.rivals import Rival

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.table import Table
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from pyreason.advice.catalogue import Floats, Forecast
 from pyreason.advice.outlook import surprise
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import name_term
 from pyreason.engine.worlds import Worlds
 from pyreason.games.clue.table import ENVELOPE, Table

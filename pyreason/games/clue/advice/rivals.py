@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import name_term, show
 from pyreason.games.clue.advice.moves import replies_of
 from pyreason.games.clue.events import Accusation, ClueEvent, Question, Reply, Suggestion

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pyreason.engine.circuit import FALSE
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import Function, Term, name_term, parse, show
 from pyreason.games.clue.arena.columns import Fact
 from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion

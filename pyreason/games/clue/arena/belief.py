@@ -13,7 +13,7 @@ from pyreason.engine.worlds import Worlds, unpack
 from pyreason.errors import LogError
 from pyreason.games.clue.arena.columns import Columns, Fact
 from pyreason.games.clue.arena.rulebook import Opening, Rulebook
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 _MOST_LISTED = 30_000  # listing these costs about as much as counting them three times
 _WITNESSES = 256

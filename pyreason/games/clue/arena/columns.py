@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import NEVER, TRUE
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.worlds import Bits, Worlds, group, unpack
 
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from pyreason.arena.loop import Decision
-from pyreason.engine.outline import outline_of
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.arena.answers import Move
 from pyreason.games.clue.arena.columns import Deal

@@ -5,9 +5,9 @@ from pyreason.errors import LogError
 from pyreason.games.clue.arena.kripke_model import KripkeModel, Truth
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
-from pyreason.games.log import Log
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor
+from pyreason.model.log import Log
 
 _DEEPEST = 50
 _NOT = ("does not", "doesn't", "do not", "don't")

@@ -18,8 +18,8 @@ from pyreason.games.clue.arena.rulebook import MOST_SHARED_WORLDS, Rulebook
 from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
-from pyreason.games.log import Log
 from pyreason.limits import check_size, check_time
+from pyreason.model.log import Log
 
 Truth = NDArray[np.bool_]
 """A proposition: its truth in each world."""

@@ -4,7 +4,7 @@ from functools import cache, cached_property
 from random import Random
 
 from pyreason.analysis.edits import edits_touch
-from pyreason.engine.rules import shipped_rules
+from pyreason.engine.rules.files import shipped_rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.advice.board import Board
 from pyreason.games.clue.arena.rulebook import Proposals, Rulebook

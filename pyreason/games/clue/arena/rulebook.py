@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from pyreason.analysis.edits import only_adds
 from pyreason.engine.circuit import FALSE, TRUE
+from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.program import Program
 from pyreason.engine.reasoning import reason
-from pyreason.engine.rules import shipped_rules
+from pyreason.engine.rules.files import shipped_rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.clue.advice.board import Board, ring_facts

@@ -11,8 +11,8 @@ from pyreason.games.clue.arena.common import Cards
 from pyreason.games.clue.arena.rulebook import Opening, Rulebook
 from pyreason.games.clue.events import ClueEvent, Holding
 from pyreason.games.clue.table import ENVELOPE
-from pyreason.games.log import Log
 from pyreason.logs.names import unknown
+from pyreason.model.log import Log
 
 
 class View:

@@ -10,7 +10,7 @@ import numpy as np
 
 from pyreason.engine.circuit import FALSE, NEVER, TRUE
 from pyreason.engine.evaluation import Plan, UndeterminedError
-from pyreason.engine.program import Program
+from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import Function, Term, name_term
 from pyreason.engine.worlds import Bits, Worlds
 from pyreason.games.clue.arena.answers import Answer, Ruling, Saying, read_ruling

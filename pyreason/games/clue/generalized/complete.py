@@ -1,7 +1,7 @@
 """The complete reasoner: the rule files themselves, asked only whether the secret is unique."""
 
-from pyreason.engine.program import Program
-from pyreason.engine.solver import Solver
+from pyreason.engine.ground.program import Program
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import name_term
 from pyreason.games.clue.generalized.answers import Formula
 from pyreason.games.clue.generalized.view import Cards, Event, Guessed, Left, View

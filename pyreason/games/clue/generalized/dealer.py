@@ -5,10 +5,10 @@ from random import Random
 
 import numpy as np
 
+from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.program import Program
 from pyreason.engine.reasoning import reason
-from pyreason.engine.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import name_term, show
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError

@@ -9,7 +9,6 @@ from pyreason.arena.loop import Decision, IllegalChoiceError, Row
 from pyreason.arena.seeds import Seeds
 from pyreason.engine.terms import Function, Term
 from pyreason.errors import LogError
-from pyreason.games.base import Game
 from pyreason.games.clue.arena.answers import Answer
 from pyreason.games.clue.arena.columns import Columns, Deal
 from pyreason.games.clue.arena.common import Play, TurnTaking
@@ -33,6 +32,7 @@ from pyreason.games.clue.generalized.view import (
 from pyreason.games.clue.standing import Story
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.logs.words import listing
+from pyreason.model.game import Game
 
 _MOST_TRIES = 50
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pyreason.analysis.edits import edits_touch
 from pyreason.engine.evaluation import Evaluator, UndeterminedError
-from pyreason.engine.rules import shipped_rules
+from pyreason.engine.rules.files import shipped_rules
 from pyreason.engine.terms import Term
 from pyreason.games.clue.arena.answers import read_ruling
 from pyreason.games.clue.arena.columns import Deal

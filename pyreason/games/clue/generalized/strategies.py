@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 
 from pyreason.arena.base import Strategy
-from pyreason.engine.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.errors import LogError
 from pyreason.games.clue.generalized.complete import Complete
 from pyreason.games.clue.generalized.notes import Notes

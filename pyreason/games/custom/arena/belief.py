@@ -9,7 +9,7 @@ from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.errors import LogError
 from pyreason.games.custom.entries import Turn
 from pyreason.games.custom.turns import MOST_WORLDS
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 
 @dataclass(frozen=True, eq=False)

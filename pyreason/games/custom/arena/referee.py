@@ -8,12 +8,12 @@ from typing import ClassVar
 from pyreason.arena.base import Referee, player_names
 from pyreason.arena.loop import Decision, Row, State
 from pyreason.arena.seeds import Seeds
-from pyreason.engine.rules import is_rule_file, user_rules
-from pyreason.engine.vocabulary import is_for_several
+from pyreason.engine.rules.files import is_rule_file, user_rules
+from pyreason.engine.rules.vocabulary import is_for_several
 from pyreason.games.custom.arena.rulebook import Rulebook
 from pyreason.games.custom.arena.strategies import Adviser, AnyMove, View
 from pyreason.games.custom.arena.table import Table
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 
 class Race:

@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 
-from pyreason.engine.history import SPECTATOR, TOLD, UNSEEN
+from pyreason.engine.rules.history import SPECTATOR, TOLD, UNSEEN
+from pyreason.engine.rules.vocabulary import ANSWER, CHANCE, LOSING, PART, WINNING
 from pyreason.engine.terms import Function, Term, sort_key
-from pyreason.engine.vocabulary import ANSWER, CHANCE, LOSING, PART, WINNING
 from pyreason.engine.worlds import Bits
 from pyreason.games.custom.arena.rulebook import Deal, Reading
 

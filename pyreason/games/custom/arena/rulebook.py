@@ -11,13 +11,11 @@ import numpy as np
 from pyreason.advice.prices import Odds, priced_moves
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.history import TOLD, UNSEEN, listener_fact, with_answers
-from pyreason.engine.outline import given_the_world, outline_of, sliced
-from pyreason.engine.program import Program
-from pyreason.engine.setup import Setup
-from pyreason.engine.statements import Predicate
-from pyreason.engine.terms import Function, Term, show, sort_key
-from pyreason.engine.vocabulary import (
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.history import TOLD, UNSEEN, listener_fact, with_answers
+from pyreason.engine.rules.outline import given_the_world, outline_of, sliced
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import (
     ANSWER,
     ASKED,
     CHANCE,
@@ -38,13 +36,15 @@ from pyreason.engine.vocabulary import (
     WORLD,
     only_answers_count,
 )
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Function, Term, show, sort_key
 from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.errors import LogError
 from pyreason.games.custom.arena.belief import Belief
 from pyreason.games.custom.entries import Turn
 from pyreason.games.custom.game import custom_game
 from pyreason.games.custom.turns import MOST_WORLDS
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 _MOST_LISTED = 1 << 18
 _WORDS_KEPT = 1 << 20  # for each column of a reading, over all the readings that a query keeps

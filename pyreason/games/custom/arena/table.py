@@ -8,9 +8,8 @@ from random import Random
 import numpy as np
 
 from pyreason.arena.loop import Decision, IllegalChoiceError, Row
-from pyreason.engine.statements import Predicate
-from pyreason.engine.terms import Function, Term, show, sort_key
-from pyreason.engine.vocabulary import (
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import (
     FINAL_SCORE,
     HOLDS,
     LOGGED,
@@ -21,6 +20,7 @@ from pyreason.engine.vocabulary import (
     SEES_AT_START,
     WINNING,
 )
+from pyreason.engine.terms import Function, Term, show, sort_key
 from pyreason.engine.worlds import Bits
 from pyreason.errors import LogError
 from pyreason.games.custom.arena.belief import Belief
@@ -29,7 +29,7 @@ from pyreason.games.custom.arena.rulebook import Deal, Offer, Reading, Rulebook,
 from pyreason.games.custom.arena.strategies import View
 from pyreason.games.custom.entries import Turn
 from pyreason.games.custom.turns import in_turn
-from pyreason.games.log import Log
+from pyreason.model.log import Log
 
 MOST_MOVES = 100
 """Then a seat has failed. Where a win is built up move by move, as in clearing a field, it has one more a cell."""

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.counting.table import MOST_WORLDS
+from pyreason.engine.counting.weighing import weigh
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Function, Term, name_term, sort_key
-from pyreason.engine.weighing import weigh
 from pyreason.engine.worlds import Bits, Worlds
 from pyreason.errors import LimitError, LogError
 from pyreason.games.planet_x.advice import mix

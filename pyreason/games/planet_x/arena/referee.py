@@ -6,13 +6,13 @@ from typing import Any, ClassVar
 from pyreason.arena.base import Referee, Strategy
 from pyreason.arena.seeds import Seeds
 from pyreason.errors import LogError
-from pyreason.games.base import Game
 from pyreason.games.planet_x.advice.catalogue import catalogue_of
 from pyreason.games.planet_x.arena.maker import make_puzzle
 from pyreason.games.planet_x.arena.publisher import Publisher
 from pyreason.games.planet_x.arena.strategies import Adviser, Random, Watchful
 from pyreason.games.planet_x.arena.table import Table
 from pyreason.games.planet_x.game import PlanetX
+from pyreason.model.game import Game
 
 MOST_SEATS = 4
 

@@ -9,7 +9,6 @@ from pyreason.arena.base import Strategy
 from pyreason.arena.loop import decide
 from pyreason.errors import LogError
 from pyreason.files import shipped
-from pyreason.games.log import Log
 from pyreason.games.planet_x.advice.catalogue import catalogue_of
 from pyreason.games.planet_x.arena.maker import make_puzzle
 from pyreason.games.planet_x.arena.table import Choice, Table
@@ -20,6 +19,7 @@ from pyreason.games.planet_x.solo.terms import Terms
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.words import listing
+from pyreason.model.log import Log
 
 
 class SoloGame:

@@ -9,9 +9,9 @@ import numpy as np
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import name_term, show
 from pyreason.engine.worlds import Bits, Worlds
-from pyreason.games.base import Game
 from pyreason.games.werewolf.game import table_of
 from pyreason.games.werewolf.table import Table
+from pyreason.model.game import Game
 
 Ballot = tuple[str, ...]
 """Whom each player votes for, in seat order."""

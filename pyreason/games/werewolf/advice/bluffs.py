@@ -8,10 +8,10 @@ import numpy as np
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Bits, Worlds
-from pyreason.games.base import Game
 from pyreason.games.werewolf.events import DID_NOTHING, Claim, Part
 from pyreason.games.werewolf.facts import claim_term, part_facts
 from pyreason.games.werewolf.game import table_of
+from pyreason.model.game import Game
 
 
 class Standing(NamedTuple):

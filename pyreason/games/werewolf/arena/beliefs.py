@@ -10,12 +10,12 @@ from pyreason.arena.base import with_header_lines
 from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.worlds import Bits
 from pyreason.errors import LogError
-from pyreason.games.base import Game
-from pyreason.games.log import Log
 from pyreason.games.werewolf.advice.ballots import Ballot
 from pyreason.games.werewolf.advice.stories import honest_claim
 from pyreason.games.werewolf.arena.nights import Nights, OwnNight, Rulings
 from pyreason.games.werewolf.events import CENTERS, SOME_CENTER, Claim
+from pyreason.model.game import Game
+from pyreason.model.log import Log
 
 _MOST_NIGHTS = 500_000
 _NIGHTS_TO_DEAL_FROM, _NIGHTS_A_BELIEF = 1 << 16, 1 << 12

@@ -12,9 +12,9 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 
 from pyreason.engine.evaluation import Evaluator, Plan
-from pyreason.engine.outline import outline_of
-from pyreason.engine.program import Program
-from pyreason.engine.rules import Rules
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.terms import Function, Term, name_term, show
 from pyreason.engine.worlds import pack, unpack
 from pyreason.errors import LimitError, LogError

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import Function, Term, name_term
 from pyreason.engine.worlds import Bits, Worlds, unpack
-from pyreason.games.base import Game
 from pyreason.games.werewolf.advice.ballots import Ballot, Outcome, Poll
 from pyreason.games.werewolf.advice.bluffs import Bluffs, Standing
 from pyreason.games.werewolf.advice.stories import all_claims, is_innocent
@@ -19,6 +18,7 @@ from pyreason.games.werewolf.arena.record import Records
 from pyreason.games.werewolf.events import Claim, NightEvent
 from pyreason.games.werewolf.facts import claim_term, part_facts
 from pyreason.games.werewolf.game import table_of
+from pyreason.model.game import Game
 
 Truth = NDArray[np.bool_]
 Singles = NDArray[np.float32]

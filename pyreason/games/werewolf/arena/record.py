@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pyreason.engine.grounding import ground
-from pyreason.engine.outline import outline_of
+from pyreason.engine.ground.grounding import ground
+from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.terms import Term, name_term
-from pyreason.games.base import Game
 from pyreason.games.werewolf.events import Claim
 from pyreason.games.werewolf.facts import claim_term
 from pyreason.games.werewolf.game import table_of
+from pyreason.model.game import Game
 
 _KEPT = 1 << 16
 

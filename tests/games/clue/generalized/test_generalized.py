@@ -14,9 +14,9 @@ from pyreason.games.clue.generalized.complete import Complete
 from pyreason.games.clue.generalized.notes import Notes
 from pyreason.games.clue.generalized.strategies import STRATEGIES, Forcing, RandomList
 from pyreason.games.clue.generalized.view import Answered, Ask, Guess, Left, cards_in
-from pyreason.games.log import Log
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
+from pyreason.model.log import Log
 from tests.support import ROOT
 
 GAME = "generalized-clue"

@@ -1,0 +1,59 @@
+"""clingo's grounder, which cannot be interrupted. These functions run in the sandbox."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import clingo
+
+from pyreason.engine.rules.faults import clingo_errors
+
+
+def write_aspif(text: str, path: str, below: str = "") -> int:
+    """Ground into a file, in clingo's own exchange format. Gives the number of the last atom.
+
+    `below` names, in that format, the atoms of an earlier grounding that these rules may read.
+    """
+    with _control() as control:
+        control.register_backend(clingo.BackendType.Aspif, path, replace=True)
+        if below:
+            control.add(below)
+        else:
+            with control.backend() as backend:
+                backend.add_rule([backend.add_atom()])  # atom 1 is TRUE
+        control.add(text)
+        control.ground([("base", [])])
+        with control.backend() as backend:
+            last = close_numbering(backend)
+        control.solve()  # solves nothing, the solver being replaced, but ends the program
+    del control, backend  # closes the file
+    return last
+
+
+def close_numbering(backend: clingo.Backend) -> int:
+    """End with a fact. Where it can drop the last atom's rules, clingo 5.8 gives that number to an atom of its own."""
+    backend.add_rule([atom := backend.add_atom()])
+    return atom
+
+
+def proofread(text: str) -> None:
+    """Find syntax errors and unsafe variables, grounding nothing."""
+    with _control() as control:
+        control.add(text)
+        control.ground([])
+
+
+def undefined_operations(text: str) -> list[tuple[int, int]]:
+    """The line and column of arithmetic such as `rope + 1`, for which clingo silently drops a rule."""
+    notes: list[str] = []
+    options = ["--warn=none", "--warn=operation-undefined"]
+    control = clingo.Control(options, lambda _, note: notes.append(note), message_limit=200)
+    control.add(text)
+    control.ground([("base", [])])
+    return [(int(line), int(column)) for line, column in re.findall(r"^<block>:(\d+):(\d+)", "\n".join(notes), re.M)]
+
+
+@contextmanager
+def _control() -> Iterator[clingo.Control]:
+    with clingo_errors() as logger:
+        yield clingo.Control(["--warn=none"], logger)

@@ -1,0 +1,76 @@
+"""Rules and facts to a ground program, by way of the sandbox."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import chain
+
+from pyreason.engine.ground import sandbox
+from pyreason.engine.ground.grounder import write_aspif
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.faults import ClingoError, RuleError
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.scan import refuse_directives
+from pyreason.engine.rules.slicing import live_rules, predicates_of
+from pyreason.engine.terms import Term, parse, show, text_of
+from pyreason.errors import LimitError, LogError
+from pyreason.limits import check_time
+
+GUARD = "_entry"
+MADE = "_made"
+"""Facts of this name are never guarded: a move stays in the history that later answers depend on."""
+RULE = "_entry_rule"
+"""A fact of this name holds a user's rule as a string, already scanned. The rule is added in its place, unguarded."""
+_LONG_NAME = re.compile(r"\n4 \d{3,} (.*) (?:1 -?\d+|0)(?=\n)")
+
+
+def fact_text(facts: Iterable[Term], guarded: Mapping[int, Iterable[Term]] | None = None) -> str:
+    lines = [_statement(fact) for fact in facts]
+    for key, group in (guarded or {}).items():
+        lines.append(f"{{ {GUARD}({key}) }}.")
+        lines += [_statement(fact, f" :- {GUARD}({key})") for fact in group]
+    return "\n".join(lines)
+
+
+def _statement(fact: Term, guard: str = "") -> str:
+    if isinstance(fact, tuple) and fact[0] in (RULE, MADE):
+        return text_of(fact[1]) if fact[0] == RULE else f"{show(fact)}."
+    return f"{show(fact)}{guard}."
+
+
+def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Iterable[Term]] | None = None) -> Program:
+    """Each group of `guarded` facts holds only while its literal in `Program.guards` is assumed."""
+    facts, guarded = list(facts), {key: list(group) for key, group in (guarded or {}).items()}
+    try:
+        text, given = fact_text(facts, guarded), predicates_of(chain(facts, *guarded.values(), [GUARD] * bool(guarded)))
+        with suppress(ClingoError):  # the whole text fails too, and has the lines that a message needs
+            if RULE not in given:
+                return Program(aspif_of(live_rules(rules, given) + text, rules)[0])
+        return Program(aspif_of(rules.text + text, rules)[0])
+    except ClingoError as error:
+        raise RuleError(*rules.listing.faults(error)) from None
+    except UnicodeEncodeError as error:  # from Python or a command line: a file that was decoded has no such thing
+        raise LogError(f"a name holds {error.object[error.start]!a}, which is only half of a character") from None
+
+
+def aspif_of(text: str, rules: Rules, below: str = "") -> tuple[str, int]:
+    """Of a part of these rules, with the number of its last atom. `below` is as for `write_aspif`."""
+    check_time("grounding")
+    refuse_directives(text, rules.title)
+    try:
+        with sandbox.worker() as worker:
+            last = worker.run(f"grounding {rules.title}", write_aspif, text, worker.scratch.path, below)
+            aspif = worker.scratch.take()
+    except LimitError as error:
+        from pyreason.engine.rules.outline import runaway_hint
+
+        raise LimitError(f"{error}{runaway_hint(rules)}") from None
+    if not aspif.endswith("\n0\n"):  # clingo does not notice when it cannot write
+        cause = "the disk is full, or there is a limit on the size of a file (ulimit -f)"
+        raise LimitError(f"the ground program was cut short at {len(aspif):,} bytes: {cause}")
+    for name in _LONG_NAME.findall(aspif):
+        try:
+            parse(name)
+        except ValueError:
+            raise LogError(f"{name[:40]}... is nested too deeply to be read", source=rules.title) from None
+    return aspif, last

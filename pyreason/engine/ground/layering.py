@@ -1,0 +1,86 @@
+"""A header and its entries go in, and a ground program comes out in layers, of which most were grounded before.
+
+The header is grounded once. The entries are grounded on top of it, and where the rules relate no two of them, only
+the newest is. Such a program has the answer sets of the whole one, under other numbers.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from pyreason.engine.circuit import TRUE
+from pyreason.engine.ground.grounding import RULE, aspif_of, fact_text
+from pyreason.engine.ground.program import LAST, Program
+from pyreason.engine.rules.faults import ClingoError
+from pyreason.engine.rules.independence import are_independent
+from pyreason.engine.rules.slicing import Split, predicate_of, predicates_of, split_rules
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Term, parse
+
+
+class _Header(NamedTuple):
+    program: Program
+    last: int
+    """The number of its last atom."""
+    borrowed: str
+    """The atoms that the top reads, in aspif."""
+    top: str
+    """All that is grounded with the entries' facts."""
+
+
+class _Position(NamedTuple):
+    setup: Setup
+    facts: list[Term]
+    split: Split
+    program: Program
+    last: int
+
+
+_recent: deque[_Position] = deque(maxlen=8)
+
+
+def layered(setup: Setup, earlier: Sequence[Term], newest: Sequence[Term]) -> Program | None:
+    """Of the facts of all entries but the last, and of the last. None where the rules cannot be split."""
+    facts, rules = [*earlier, *newest], setup.rules
+    lasting, changing = predicates_of(setup.facts), predicates_of(facts)
+    with suppress(ClingoError, UnicodeEncodeError):  # the whole grounding fails too, and can say where
+        if RULE not in changing and (split := split_rules(rules, lasting, changing)):
+            header = _header(setup, split)
+            before = next((each for each in [*_recent] if each[:3] == (setup, [*earlier], split)), None)
+            if before and split.own.isdisjoint(lasting) and are_independent(rules, split.top, earlier, newest):
+                aspif, last = _top(setup, header, newest, before.last)
+                program = before.program.extended(aspif)
+            else:
+                aspif, last = _top(setup, header, facts, header.last)
+                program = Program(aspif, header.program, split.own)
+            _recent.appendleft(_Position(setup, facts, split, program, last))
+            return program
+    return None
+
+
+def _top(setup: Setup, header: _Header, facts: Sequence[Term], after: int) -> tuple[str, int]:
+    below = f"asp 1 0 0\n{header.borrowed}4 {len(LAST)} {LAST} 1 {after}\n0\n"
+    aspif, last = aspif_of(header.top + fact_text(facts), setup.rules, below)
+    return aspif.replace(header.borrowed, ""), last  # clingo repeats them
+
+
+@lru_cache(maxsize=32)
+def _header(setup: Setup, split: Split) -> _Header:
+    facts = fact_text(fact for fact in setup.facts if predicate_of(fact) not in split.own)
+    aspif, last = aspif_of(split.bottom + facts, setup.rules)
+    program, borrowed, undecided = Program(aspif), [], set()
+    for name, literal in program.literals.items():
+        if name.partition("(")[0].lstrip("-") in split.borrowed:
+            borrowed.append(f"4 {len(name.encode())} {name} {'0' if literal == TRUE else f'1 {literal}'}\n")
+            if literal != TRUE:
+                undecided.add(_with_variables(parse(name)))
+    # clingo takes a predicate that no rule chooses for one of facts, and then keeps one body of a rule for them all.
+    top = split.top + "".join(f"{{ {atom} }} :- {LAST}({atom}).\n" for atom in sorted(undecided))
+    top += fact_text(fact for fact in setup.facts if predicate_of(fact) in split.own)
+    return _Header(program, last, "".join(borrowed), top)
+
+
+def _with_variables(atom: Term) -> str:
+    return f"{atom[0]}({','.join(f'V{at}' for at in range(1, len(atom)))})" if isinstance(atom, tuple) else str(atom)

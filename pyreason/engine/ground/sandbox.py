@@ -1,0 +1,250 @@
+"""A process for what clingo does with rules, which may never end, fill the memory, or crash.
+
+A worker is kept for the next job, as starting one costs more than most groundings. It ends when its pipe closes, so
+it cannot outlive this process however that ends. It is not made with `multiprocessing`, which would import the
+user's main script again, and which a daemonic process may not use.
+"""
+
+import atexit
+import os
+import pickle
+import select
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, TypeVar, cast
+
+from pyreason import limits
+from pyreason.engine.ground.scratch import Scratch
+from pyreason.engine.ground.worker import receive, send, serve
+from pyreason.errors import LimitError, LogError
+
+if TYPE_CHECKING:
+    import subprocess
+
+Result = TypeVar("Result")
+
+_START = """
+import sys
+_, most_bytes, scratch_path, *sys.path = sys.argv
+from pyreason.engine.ground.worker import serve
+serve(int(most_bytes), scratch_path, 0, 1)
+"""
+_SECONDS_BETWEEN_LOOKS = 0.05
+_GROWTH = 16  # about how much larger a ground program is once it has been read than as text
+_idle: list["Worker"] = []
+_running: set["Worker"] = set()
+
+
+class _Forked:
+    """The little of `Popen` that a worker needs, for a copy of this process."""
+
+    def __init__(self, scratch_path: str) -> None:
+        jobs, replies = os.pipe(), os.pipe()
+        self.pid, self._status = os.fork(), cast(int | None, None)
+        if not self.pid:
+            try:
+                os.close(jobs[1])
+                os.close(replies[0])
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # clingo's last words, if it crashes
+                serve(limits.MAX_GROUNDING_BYTES, scratch_path, jobs[0], replies[1])
+            finally:
+                os._exit(1)
+        os.close(jobs[0])
+        os.close(replies[1])
+        self.stdin, self.stdout = os.fdopen(jobs[1], "wb", 0), os.fdopen(replies[0], "rb", 0)
+
+    def poll(self, options: int | None = None) -> int | None:
+        try:
+            if self._status is None and os.waitpid(self.pid, os.WNOHANG if options is None else options)[0]:
+                self._status = 1
+        except ChildProcessError:
+            self._status = 1
+        return self._status
+
+    def kill(self) -> None:
+        if self.poll() is None:
+            os.kill(self.pid, signal.SIGKILL)
+
+    def wait(self) -> None:
+        self.poll(0)
+
+
+def _spawned(scratch: Scratch) -> "subprocess.Popen[bytes]":
+    import subprocess
+
+    # -P, and no "" in the path: the working directory may be a stranger's, with a clingo.py in it.
+    path = [*filter(None, map(str, sys.path)), str(Path(__file__).parents[3])]
+    return subprocess.Popen(
+        [sys.executable, "-P", "-S", "-c", _START, str(limits.MAX_GROUNDING_BYTES), scratch.path, *path],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        pass_fds=scratch.descriptors,
+    )
+
+
+class Worker:
+    def __init__(self, fork: bool = False) -> None:
+        self.scratch = Scratch()
+        """A file that both ends can open, for a result that should be measured before it is read."""
+        self.memory = 0
+        """In bytes, when last looked at."""
+        self.process = _Forked(self.scratch.path) if fork else _spawned(self.scratch)
+        self._pipes = cast(tuple[IO[bytes], IO[bytes]], (self.process.stdin, self.process.stdout))
+        _running.add(self)
+
+    def run(self, activity: str, job: Callable[..., Result], *arguments: object) -> Result:
+        """`job` is a module's function on plain values. `activity` completes "while ..." if a limit is reached."""
+        return self.run_beside(lambda: None, activity, job, *arguments)
+
+    def run_beside(
+        self, meanwhile: Callable[[], object], activity: str, job: Callable[..., Result], *arguments: object
+    ) -> Result:
+        """The same, and this process calls `meanwhile` instead of waiting."""
+        replies: list[bytes] = []
+        failure: Exception | None = None
+        # Windows cannot wait on a pipe with a timeout, but any system can wait on a thread.
+        exchange = threading.Thread(target=self._receive, args=(replies,), daemon=True)
+        try:
+            with suppress(OSError):  # the worker has died
+                send(self._pipes[0], (job, arguments))
+            try:
+                meanwhile()
+            except Exception as error:  # no reason to lose the worker
+                failure = error
+            # Most jobs are over in less time than a few threads take to start.
+            if sys.platform != "win32" and self._replies_soon():
+                self._receive(replies)
+                self._check_size(activity)
+            else:
+                exchange.start()
+                with limits.time_limit():
+                    self._watch(exchange, activity)
+        except BaseException:
+            self.stop(exchange)
+            raise
+        result, fault = pickle.loads(replies[0]) if replies else (None, RecursionError())
+        if isinstance(fault, MemoryError | RecursionError):
+            self.stop()
+            raise self._cause_of(fault, activity)
+        if failure := fault or failure:
+            raise failure
+        return cast(Result, result)
+
+    def _replies_soon(self) -> bool:
+        waiting = select.poll()
+        waiting.register(self._pipes[1], select.POLLIN)
+        return bool(waiting.poll(1000 * _SECONDS_BETWEEN_LOOKS))
+
+    def _receive(self, replies: list[bytes]) -> None:
+        with suppress(EOFError, OSError, ValueError):  # the worker has died, or has been stopped
+            replies.append(receive(self._pipes[1]))
+
+    def _check_size(self, activity: str) -> None:
+        if self.scratch.size() > (most := limits.MAX_GROUNDING_BYTES // _GROWTH):
+            raise _out_of_memory(activity, f": the ground program passed {most // 2**20} MB as text")
+
+    def _watch(self, exchange: threading.Thread, activity: str) -> None:
+        while True:
+            exchange.join(_SECONDS_BETWEEN_LOOKS)
+            finished = not exchange.is_alive()
+            self._check_size(activity)
+            if finished:
+                return
+            limits.check_time(activity)
+            self._measure()
+            if self.memory > limits.MAX_GROUNDING_BYTES:
+                raise _out_of_memory(activity)
+
+    def _measure(self) -> None:
+        import psutil
+
+        with suppress(psutil.Error):
+            process = psutil.Process(self.process.pid)
+            # In a virtual environment on Windows, python.exe only launches the real one.
+            family = [process, *(process.children() if os.name == "nt" else ())]
+            self.memory = sum(member.memory_info().rss for member in family)
+
+    def _cause_of(self, error: Exception, activity: str) -> Exception:
+        # When memory runs out the system may kill the worker, or clingo abort, before either can say why.
+        if isinstance(error, MemoryError) or self.memory * _GROWTH > limits.MAX_GROUNDING_BYTES:
+            return _out_of_memory(activity, ", or this machine has less to give")
+        return LogError(f"clingo crashed while {activity}; a term may be nested too deeply, or a number too large")
+
+    def stop(self, exchange: threading.Thread | None = None) -> None:
+        if self in _running:
+            _running.discard(self)
+            self.process.kill()
+            self.process.wait()
+            if exchange and exchange.is_alive():
+                exchange.join(1)
+            self.close_pipes()
+            with suppress(OSError):
+                self.scratch.close()
+
+    def close_pipes(self) -> None:
+        for pipe in self._pipes:
+            pipe.close()
+
+
+def _out_of_memory(activity: str, detail: str = "") -> LimitError:
+    limit = f"{limits.MAX_GROUNDING_BYTES / 2**30:g} GB"
+    return LimitError(f"the limit of {limit} of memory for a user's rules was reached while {activity}{detail}")
+
+
+def fork_worker() -> None:
+    """For a process that has just started, and has no threads: a copy of it is a worker that need not load clingo."""
+    from pyreason.engine.ground import grounder  # noqa: F401 (both ends need them)
+    from pyreason.engine.solving import consequences  # noqa: F401 (both ends need them)
+
+    if hasattr(os, "fork"):
+        _idle.append(Worker(fork=True))
+
+
+@contextmanager
+def worker() -> Iterator[Worker]:
+    """A worker that no other thread is using."""
+    try:
+        taken = _idle.pop()
+    except IndexError:
+        taken = Worker()
+    if taken.process.poll() is not None:
+        taken.stop()
+        taken = Worker()
+    try:
+        yield taken
+    finally:
+        if taken.memory * _GROWTH > limits.MAX_GROUNDING_BYTES:  # it would not give that back
+            taken.stop()
+        if taken in _running:
+            _idle.append(taken)
+
+
+def run(activity: str, job: Callable[..., Result], *arguments: object) -> Result:
+    with worker() as taken:
+        return taken.run(activity, job, *arguments)
+
+
+@atexit.register
+def stop_workers() -> None:
+    _idle.clear()
+    for each in list(_running):
+        each.stop()
+
+
+def _disown() -> None:
+    """A forked child must neither talk to its parent's workers, nor hold their pipes open."""
+    for each in _running:
+        each.close_pipes()
+        each.process.poll()  # finds that it is no child of this process, and so never waits for it
+    _idle.clear()
+    _running.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown)

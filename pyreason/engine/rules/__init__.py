@@ -1,0 +1,1 @@
+"""Rule files as text: reading them safely, and what their syntax tells."""

@@ -1,0 +1,117 @@
+"""Typed text to a condition, which is the body of a rule; and the facts that put one to a program.
+
+A condition travels among a log's facts, so whatever grounds those honours it, in the sandbox and under its limits.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from clingo.ast import AST, ASTType
+
+from pyreason.engine.ground import sandbox
+from pyreason.engine.ground.grounder import proofread
+from pyreason.engine.ground.grounding import RULE
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules import syntax
+from pyreason.engine.rules.faults import ClingoError, Listing
+from pyreason.engine.rules.scan import bare, scan, without_comments
+from pyreason.engine.rules.statements import Mention
+from pyreason.engine.terms import Term, string_term
+from pyreason.errors import LogError
+from pyreason.limits import MAX_LINE_CHARACTERS, check_size
+
+_MET, _ROW, _GIVEN = "_entry_met", "_entry_row", "_entry_given"
+_REMAINDER = re.compile(r'"(?:[^"\\]|\\.)*"|(%)\s*\d')
+
+
+@dataclass(frozen=True)
+class Condition:
+    text: str
+    """As people are shown it."""
+    body: str
+    """As clingo is given it."""
+    variables: tuple[str, ...]
+    """The global ones, in the order of their first use."""
+    mentions: tuple[Mention, ...]
+    """Its atoms, with their columns in `body`."""
+
+    def asked(self) -> list[Term]:
+        """Facts with which `literal` can be read off a program."""
+        return [_rule(f"{_MET}({self._key}) :- {self.body}.")]
+
+    def required(self, true: bool = True) -> list[Term]:
+        """Facts that keep only the worlds in which it holds, or only the others."""
+        switch = f"{_GIVEN}({self._key},{int(true)})"
+        test = _rule(f":- {switch}, {'not ' * true}{_MET}({self._key}).")
+        return [*self.asked(), test, (_GIVEN, self._key, int(true))]
+
+    def literal(self, program: Program) -> int:
+        """True where the condition holds for some values of its variables."""
+        return program.literal((_MET, self._key))
+
+    def asked_by_row(self) -> list[Term]:
+        """Facts with which `rows` can be read off a program."""
+        return [_rule(f"{_ROW}({','.join((self._key, *self.variables))}) :- {self.body}.")]
+
+    def rows(self, program: Program) -> dict[tuple[Term, ...], int]:
+        """The literal for each set of values of the variables that grounding leaves possible."""
+        atoms = program.atoms(_ROW, 1 + len(self.variables))
+        return {arguments[1:]: literal for arguments, literal in atoms.items() if arguments[0] == self._key}
+
+    @property
+    def _key(self) -> str:
+        return string_term(self.text)
+
+
+def _rule(text: str) -> Term:
+    return RULE, string_term(text)
+
+
+def one_statement(text: str, what: str) -> str:
+    """Part of one statement, made as safe as a rule file and without its comments or its full stop."""
+    check_size(len(text), MAX_LINE_CHARACTERS, f"characters in {what}")
+    if any(match[1] for match in _REMAINDER.finditer(text)):
+        raise LogError("% starts a comment in a rule; the remainder of a division is written X \\ 2")
+    try:
+        scanned = scan(text.encode(errors="replace").decode(), what)
+    except LogError as error:
+        raise LogError(error.cause) from None
+    cleaned = bare(scanned.typed, " ").removesuffix(".").strip()
+    code = without_comments(cleaned)
+    if scanned.includes or ":-" in code or ":~" in code or "." in code.replace("..", ""):
+        raise LogError(f'{what} has no ":-", and no full stop inside it')
+    return cleaned
+
+
+@lru_cache(maxsize=1024)
+def read_condition(text: str) -> Condition:
+    """Raises LogError, without a place, for anything but the safe body of one rule."""
+    body = one_statement(text, "a condition")
+    if not body:
+        raise LogError("expected a condition, which is the body of a rule, such as: holds(Place, Item)")
+    rule = f":-\n{body}."  # on a line of its own, the body keeps its columns
+    try:
+        return Condition(body, body, *sandbox.run("reading a condition", _examine, rule))
+    except ClingoError as error:
+        cause = Listing(without_comments(rule), rule, [(1, "")]).faults(error)[0].cause
+        cause = cause.replace('did not expect "."', "the condition ends too soon").replace(" before it", "")
+        raise LogError(cause.replace("the rule's body", "the condition")) from None
+
+
+def _examine(rule: str) -> tuple[tuple[str, ...], tuple[Mention, ...]]:
+    """In the sandbox."""
+    proofread(rule)
+    (node,) = syntax._parse(rule)
+    names = (name for literal in node.body for name in _global_variables(literal) if name != "_")
+    return tuple(dict.fromkeys(names)), syntax.statements(rule, 1)[0].body
+
+
+def _global_variables(node: AST) -> Iterator[str]:
+    """A variable that stands only in an aggregate's elements, or in a conditional literal, is local to those."""
+    if node.ast_type == ASTType.Variable:
+        yield node.name
+    elif node.ast_type not in (ASTType.ConditionalLiteral, ASTType.BodyAggregateElement):
+        for child in syntax._children(node):
+            yield from _global_variables(child)

@@ -1,0 +1,228 @@
+"""Rule files, read once with all that they include."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from pyreason.engine.ground import sandbox
+from pyreason.engine.ground.grounder import proofread
+from pyreason.engine.rules.faults import ClingoError, Fault, Listing, RuleError
+from pyreason.engine.rules.parsed import noted
+from pyreason.engine.rules.scan import MAX_FILES, Include, Scanned, scan, without_comments
+from pyreason.engine.rules.statements import Span
+from pyreason.engine.terms import Term, show
+from pyreason.errors import LogError
+from pyreason.files import shipped
+from pyreason.limits import MAX_LOG_BYTES, check_size, check_time
+from pyreason.logs.decoding import read_text
+from pyreason.logs.words import listing, quoted
+
+_Stamp = tuple[int, int] | None
+_kept: dict[Path, tuple["Rules", dict[str, _Stamp]]] = {}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """The file as an error should name it."""
+    text: str
+    """Its rules, on their own lines and columns, with each `#include` and `#show` blanked out."""
+    shipped: bool
+    """Whether it lies in the project's `asp/`, or was made by the reasoner. Either may have been edited."""
+    constants: tuple[str, ...] = ()
+    """The names that it gives to `#const`."""
+    shows: tuple[str, ...] = ()
+    """Its `#show` statements, which make the cells of a plain program."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A whole program as text. It holds no path to read later, so it can be hashed, cached and sent to a worker."""
+
+    sources: tuple[Source, ...]
+    constants: tuple[tuple[str, Term], ...] = ()
+
+    @cached_property
+    def extended(self) -> bool:
+        """Whether the user has added a file or a constant. Even if not, `asp/` itself may have been edited."""
+        return bool(self.constants) or not all(source.shipped for source in self.sources)
+
+    @property
+    def trusted(self) -> bool:
+        return not self.extended
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join((*(source.text for source in self.sources), *self.overrides, ""))
+
+    @property
+    def overrides(self) -> list[str]:
+        return [f"#const {show(name)} = {show(value)}. [override]" for name, value in self.constants]
+
+    @cached_property
+    def digest(self) -> str:
+        from hashlib import sha256  # slow to import, and only tables need it
+
+        return sha256(self.text.encode()).hexdigest()
+
+    @cached_property
+    def listing(self) -> Listing:
+        """Turns a place in `text` into a place in a file."""
+        names = [*(source.name for source in self.sources), "the header's constants"]
+        return Listing(without_comments(self.text), self.text, list(zip(self.first_lines, names, strict=True)))
+
+    @cached_property
+    def first_lines(self) -> list[int]:
+        """Where in `text` each source begins, and then the constants."""
+        return list(accumulate((source.text.count("\n") + 1 for source in self.sources), initial=1))
+
+    @property
+    def title(self) -> str:
+        """The user's files, for a message about the rules as a whole."""
+        names = [source.name for source in self.sources if not source.shipped] or [self.sources[0].name]
+        return listing(names if len(names) <= 3 else [names[0], f"{len(names) - 1} other files"])
+
+    def plus(self, other: "Rules") -> "Rules":
+        """A file that both have, under whatever name, is taken once."""
+        known = {source.text for source in self.sources}
+        added = tuple(source for source in other.sources if source.text not in known)
+        return Rules(self.sources + added, self.constants + other.constants)
+
+    def without(self, spans: Iterable[Span]) -> "Rules":
+        """With these parts of `text` blanked out, and all else in its place."""
+        lines = [bytearray(line.encode()) for line in self.text.split("\n")]
+        for first, start, last, end in spans:
+            for number in range(first, last + 1):
+                part = slice(start - 1 if number == first else 0, end - 1 if number == last else None)
+                lines[number - 1][part] = b" " * len(lines[number - 1][part])
+        texts = (b"\n".join(lines[start - 1 : end - 1]).decode() for start, end in pairwise(self.first_lines))
+        sources = (
+            source if text == source.text else replace(source, text=text, shipped=False)
+            for source, text in zip(self.sources, texts, strict=True)
+        )
+        return replace(self, sources=tuple(sources))
+
+    def with_constants(self, constants: Iterable[tuple[str, Term]]) -> "Rules":
+        return replace(self, constants=tuple(constants))
+
+
+def shipped_rules(file: str) -> Rules:
+    """`file` is a path inside `asp/`. It is read again after an edit, which a prompt or a notebook may outlive."""
+    path = shipped("asp") / file
+    if path not in _kept or any(_stamp(each) != stamp for each, stamp in _kept[path][1].items()):
+        reader = _Reader(shipped("asp"))
+        _kept[path] = reader.rules(path, in_asp=True), reader.stamps
+    return _kept[path][0]
+
+
+def rule_texts() -> dict[str, str]:
+    """What is in `asp/` now, by path."""
+    asp = shipped("asp")
+    return dict(sorted((path.relative_to(asp).as_posix(), read_text(path)) for path in asp.rglob("*.lp")))
+
+
+def asp_path(file: str) -> str | None:
+    """A file's path inside `asp/`, if it lies there."""
+    path, asp = Path(file).resolve(), shipped("asp").resolve()
+    return path.relative_to(asp).as_posix() if path.is_relative_to(asp) else None
+
+
+def _stamp(path: str) -> _Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def user_rules(path: Path, folder: Path | None = None) -> Rules:
+    """A user's file. It may include shipped files, and the `.lp` files in or below `folder` (by default, its own)."""
+    if folder and not is_inside(path, folder):
+        raise LogError(f"{path} leads outside {folder}")
+    if os.path.isfile(path) and path.is_symlink() and not is_rule_file(path):  # noqa: PTH113
+        raise LogError(f"{path} is a link to something that is not a rule file")
+    return _Reader(folder or path.parent).rules(path, in_asp=False)
+
+
+def typed_rules(text: str, name: str) -> Rules:
+    """Rules that are in no file, as in a notebook. They may include what a file in the working directory may."""
+    return _Reader(Path()).rules(Path(name), in_asp=False, text=text)
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Both as it is spelt, so that nothing outside is so much as looked at, and once its links are followed."""
+    try:
+        spelt = Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder))  # noqa: PTH100
+        return spelt and path.resolve().is_relative_to(folder.resolve())
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
+def is_rule_file(path: Path) -> bool:
+    return path.resolve().suffix.lower() == ".lp" and os.path.isfile(path)  # noqa: PTH113 (a long name is no error)
+
+
+class _Reader:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.stamps: dict[str, _Stamp] = {}
+        """The files that were read, each as it was just before."""
+        self._sources: list[Source] = []
+        self._faults: list[Fault] = []
+        self._size = 0
+
+    def rules(self, path: Path, in_asp: bool, text: str | None = None) -> Rules:
+        self._read(path, in_asp, text)
+        if self._faults:
+            raise RuleError(*self._faults)
+        return Rules(tuple(self._sources))
+
+    def _read(self, path: Path, in_asp: bool, text: str | None = None) -> None:
+        real = os.path.realpath(path)
+        self.stamps[real] = _stamp(real)
+        text = read_text(path) if text is None else text
+        self._size += len(text)
+        check_size(len(self.stamps), MAX_FILES, "included rule files")
+        check_size(self._size, MAX_LOG_BYTES, "characters in a rule file and all that it includes")
+        name = f"asp/{asp_path(real)}" if in_asp else str(path)
+        scanned = scan(text, name)
+        self._faults += _mistakes(scanned.typed, name)
+        self._sources.append(Source(name, scanned.text, in_asp, scanned.constants, scanned.shows))
+        self._follow(scanned, path, in_asp)
+
+    def _follow(self, scanned: Scanned, path: Path, in_asp: bool) -> None:
+        for include in scanned.includes:
+            check_time("reading the rules")
+            found, found_in_asp = self._find(include, path.parent, in_asp)
+            if os.path.realpath(found) not in self.stamps:
+                self._read(found, found_in_asp)
+
+    def _find(self, include: Include, beside: Path, in_asp: bool) -> tuple[Path, bool]:
+        relative, asp = include.path.replace("\\", "/"), shipped("asp")
+        near = Path(os.path.normpath(beside / relative))
+        allowed = is_inside(near, asp if in_asp else self._folder)
+        if allowed and is_rule_file(near):
+            return near, in_asp
+        for far in (near, asp / relative):
+            if is_inside(far, asp) and is_rule_file(far):
+                return far, True
+        if not allowed:
+            cause = "it is outside this file's folder, and a rule file reads nothing there but the shipped rules"
+        elif near.resolve().suffix.lower() != ".lp":
+            cause = "only files whose names end in .lp can be included"
+        else:
+            cause = 'there is no such file, here or among those that "pyreason rules list" shows'
+        raise RuleError(include.place._replace(cause=f"cannot #include {quoted(include.path)}: {cause}"))
+
+
+@lru_cache(maxsize=256)
+def _mistakes(text: str, name: str) -> list[Fault]:
+    """Each file is parsed alone, so that one that stops in mid-rule cannot run on into the next."""
+    try:
+        noted("mistakes", name, text, lambda: sandbox.run(f"reading {name}", proofread, text) or [])
+    except ClingoError as error:
+        return Listing(without_comments(text), text, [(1, name)]).faults(error)
+    return []

@@ -1,0 +1,115 @@
+"""The predicates through which a rule file speaks to the reasoner, and which of them a file uses in that sense."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+
+from pyreason.engine.ground.grounding import ground
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.terms import Term
+
+CELL, HOLDS, DETAIL, SECRET, WEIGHT = ("cell", 2), ("holds", 2), ("detail", 1), ("secret", 1), ("weight", 3)
+MOVE, COST, ANSWER, PART = ("move", 1), ("cost", 2), ("answer", 2), ("answer", 3)
+WINNING, LOSING, CHANCE = ("winning", 1), ("losing", 1), ("chance", 3)
+SEES_AT_START, MOVER, NEXT_TURN, FINAL_SCORE = ("sees_at_start", 2), ("mover", 2), ("next_turn", 1), ("final_score", 2)
+HEARD, HEARD_BY_ONE = ("heard", 3), ("heard", 4)
+WORDING, SHEET_SQUARE = ("wording", 3), ("sheet_square", 3)
+ASKED, LOGGED, PLAYER, SEAT, ME = ("asked", 1), ("logged", 3), ("player", 1), ("seat", 2), ("me", 1)
+
+WORLD = {HOLDS, DETAIL}
+GOALS = {WINNING, LOSING}
+HEARING = {HEARD, HEARD_BY_ONE}
+OF_SEVERAL_PLAYERS = {SEES_AT_START, MOVER, NEXT_TURN, FINAL_SCORE, *HEARING}
+MOVE_ARGUMENT = {WINNING: 0, LOSING: 0, CHANCE: 0, MOVER: 0, HEARD: 0, HEARD_BY_ONE: 1}
+PLAYER_ARGUMENT = {SEES_AT_START: 0, MOVER: 1, NEXT_TURN: 0, FINAL_SCORE: 0, HEARD_BY_ONE: 0}
+OUTPUTS = {CELL, *WORLD, SECRET, WEIGHT, MOVE, COST, ANSWER, PART, *GOALS, CHANCE, *OF_SEVERAL_PLAYERS}
+OUTPUTS |= {WORDING, SHEET_SQUARE}
+WORDING_KINDS = ("move", "answer", "place", "item", "column", "row")
+
+_TRIED_OF_A_FORM = 16
+
+
+def form_of(term: Term) -> Predicate | None:
+    """The name and arity of a function or a constant; None for a number or a string."""
+    if isinstance(term, tuple):
+        return term[0], len(term) - 1
+    return (term, 0) if isinstance(term, str) and not term.startswith('"') else None
+
+
+def move_forms(rules: Rules) -> set[Predicate | None]:
+    """Those in the heads of the rules for `move/1`. None stands for one that may be anything, such as a variable."""
+    constants = {name for source in rules.sources for name in source.constants}
+    heads = (head for statement in outline_of(rules).statements for head in statement.heads)
+    forms = (head.arguments[0] for head in heads if head.predicate == MOVE and head.arguments)
+    return {None if form and form[0] in constants else form for form in forms}
+
+
+def waits_for_players(rules: Rules) -> bool:
+    outline = outline_of(rules)
+    return bool({PLAYER, SEAT} & (outline.read - outline.defined))
+
+
+def is_for_several(rules: Rules) -> bool:
+    """Whether the rules wait for a header's players, and say something of their views, turns or scores."""
+    return waits_for_players(rules) and bool(OF_SEVERAL_PLAYERS & outline_of(rules).defined)
+
+
+def only_answers_count(rules: Rules) -> bool:
+    """Whether no constraint or choice reads the log, so that an entry rules out worlds only by its answer."""
+    outline = outline_of(rules)
+    changing = outline.following([ASKED, LOGGED, *({ME} - outline.defined)])
+    return all(each.kind == "rule" or each.reads.isdisjoint(changing) for each in outline.statements)
+
+
+def some_moves(moves: Collection[Term]) -> list[Term]:
+    """A few of each form, spread evenly: enough to see what the rules derive about moves, and cheap to ground."""
+    by_form = defaultdict(list)
+    for move in moves:
+        by_form[form_of(move) if isinstance(move, tuple) else None].append(move)
+    return [move for alike in by_form.values() for move in alike[:: len(alike) // _TRIED_OF_A_FORM + 1]]
+
+
+@lru_cache(maxsize=16)
+def in_use(rules: Rules, facts: tuple[Term, ...] = ()) -> frozenset[Predicate]:
+    """Which of the optional predicates the rules derive about moves and players. `facts` are the header's.
+
+    A file may have a helper of the same name, such as `winning(Colour)`, and that does not count.
+    """
+    players = [fact[1] for fact in facts if isinstance(fact, tuple) and form_of(fact) == PLAYER]
+    defined = outline_of(rules).defined & {*GOALS, CHANCE, *(OF_SEVERAL_PLAYERS if players else ())}
+    if not defined:
+        return frozenset()
+    opening = _Opening(rules, (*facts, *(("me", first) for first in players[:1])), players)
+    return frozenset(filter(opening.uses, defined))
+
+
+class _Opening:
+    """What the rules derive before the first move, when a few moves are asked."""
+
+    def __init__(self, rules: Rules, facts: tuple[Term, ...], players: Collection[Term]) -> None:
+        self._outline, self._players = outline_of(rules), players
+        self._moves = dict.fromkeys(move for (move,) in ground(rules, facts).atoms(*MOVE))
+        self._forms = (move_forms(rules) | set(map(form_of, self._moves))) - {None}
+        self._program: Program = ground(rules, [*facts, *(("asked", move) for move in some_moves(self._moves))])
+
+    def uses(self, predicate: Predicate) -> bool:
+        atoms = self._program.atoms(*predicate)
+        if (place := PLAYER_ARGUMENT.get(predicate)) is not None and atoms:
+            atoms = {of: literal for of, literal in atoms.items() if of[place] in self._players}
+            if not atoms:
+                return False
+        if (place := MOVE_ARGUMENT.get(predicate)) is None:
+            return bool(atoms) or predicate != NEXT_TURN  # rules that name no first mover only amend the seat order
+        outline = self._outline
+        about_moves = predicate in outline.following([ASKED, MOVE])
+        if MOVE not in outline.defined:  # anything may be typed as a move
+            return about_moves or LOGGED not in outline.read
+        if any(of[place] in self._moves for of in atoms):
+            return True
+        # It may apply only later in the game, or to a move that was not tried; then its heads must tell.
+        heads = (head for statement in outline.statements if statement.derives for head in statement.heads)
+        forms = {head.arguments[place] for head in heads if head.predicate == predicate}
+        return bool(forms & self._forms) or (None in forms and about_moves and not atoms)

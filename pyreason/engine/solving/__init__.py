@@ -1,0 +1,1 @@
+"""clingo's solver on a ground program."""

@@ -1,0 +1,196 @@
+"""clingo's solver on a ground program: models, cores, consequences and listing, all under assumptions."""
+
+import re
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import clingo
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.engine.circuit import FALSE, TRUE
+from pyreason.engine.ground.grounder import close_numbering
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.faults import solver_errors
+from pyreason.limits import check_time
+from pyreason.progress import Advance
+
+_BITS_A_LEVEL = 30  # clingo's weights are 32-bit
+_DISJUNCTION = re.compile(r"\n1 0 (?![01] )")
+_SPENT = "clingo used up its conflicts"
+
+
+class OutOfBudgetError(Exception):
+    """The solver used up its conflicts, or a diagram its states. Budgets never count seconds, so results repeat."""
+
+
+class NoWorldError(Exception):
+    """A way of counting has found that the program has no answer set."""
+
+
+class Solver:
+    """One incremental solver. `shown` are the literals that models, consequences and listings report.
+
+    By default they are the world's atoms. Where a method takes `conflicts`, it raises OutOfBudgetError past that
+    many; without, it runs until the question's time limit.
+    """
+
+    def __init__(self, program: Program, shown: Iterable[int] | None = None) -> None:
+        self.shown = list(program.world_atoms.values() if shown is None else shown)
+        self.core: list[int] = []
+        """After an unsatisfiable call: the assumptions that it needed. Not minimal."""
+        # With its search for equivalent atoms, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop.
+        is_plain = program.circuit.tight and not _DISJUNCTION.search(program.rules)
+        self._control = clingo.Control(["--warn=none", *([] if is_plain else ["--eq=0"])])
+        with solver_errors():
+            self._control.add(program.rules)  # the parser recognises aspif
+        self._options: Any = self._control.configuration.solve
+        self._mode: dict[str, str] = {}
+
+    def satisfiable(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> bool:
+        return self._solve(assumptions, conflicts, None)
+
+    def model(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> set[int] | None:
+        """The shown literals that are true in one answer set."""
+        true: set[int] = set()
+        found = self._solve(assumptions, conflicts, lambda model: true.update(filter(model.is_true, self.shown)))
+        return true if found else None
+
+    def consequences(
+        self, assumptions: Sequence[int] = (), conflicts: int | None = None
+    ) -> tuple[set[int], set[int]] | None:
+        """The shown literals that are (brave, cautious) consequences; None when there is no answer set."""
+        results = []
+        for mode in ("brave", "cautious"):
+            last = self._last_consequences(mode, assumptions, conflicts)
+            if last is None:
+                return None
+            results.append(last)
+        return results[0], results[1]
+
+    def _last_consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
+        atoms, true = self._projected, set[int]()
+
+        def read(model: clingo.Model) -> None:
+            true.update(literal for literal, atom in atoms.items() if model.is_consequence(atom))
+
+        found = self._solve(assumptions, conflicts, None, read, enum_mode=mode, models="0", project="project")
+        return true if found else None
+
+    def count(self, assumptions: list[int], most: int, conflicts: int) -> int:
+        """The answer sets, which takes a fifth of the time of listing them. Raises OutOfBudgetError past `most`."""
+        found = 0
+
+        def read(_: object) -> bool:
+            nonlocal found
+            found += 1
+            return found <= most  # False stops the search
+
+        self._solve(assumptions, conflicts, read, models="0")
+        return found
+
+    def listing(
+        self,
+        assumptions: Sequence[int] = (),
+        limit: int = 0,
+        conflicts: int | None = None,
+        advance: Advance | None = None,
+    ) -> NDArray[np.bool_]:
+        """Up to `limit` (0: all) distinct settings of the shown literals: a row a literal, a column a setting."""
+        levels, costs, found = self._levels, array("l"), 0
+
+        def read(model: clingo.Model) -> None:
+            nonlocal found
+            costs.extend(model.cost)
+            found += 1
+            if advance and not found & 0x3FFF:
+                advance(found)
+
+        self._solve(
+            assumptions, conflicts, read, models=str(limit), project="project", opt_mode=f"enum,{1 << _BITS_A_LEVEL}"
+        )
+        packed = np.array(costs, dtype=np.uint32).reshape(found, levels).T.copy()
+        rows = np.empty((len(self.shown), found), dtype=np.bool_)
+        for index in range(len(self.shown)):
+            level, bit = divmod(index, _BITS_A_LEVEL)
+            rows[index] = packed[level] >> bit & 1
+        return rows
+
+    def define(self, bound: int, literals: Iterable[int]) -> int:
+        """A new literal, true when at least `bound` of these are. Only this solver knows it."""
+        with self._backend() as backend:
+            atom: int = backend.add_atom()
+            backend.add_weight_rule([atom], bound, [(literal, 1) for literal in literals])
+        return atom
+
+    def require(self, literals: Iterable[int]) -> None:
+        """Make each of these true for good, which is faster than assuming it on every call."""
+        with self._backend() as backend:
+            for literal in literals:
+                backend.add_rule([], [-literal])
+
+    @contextmanager
+    def _backend(self) -> Iterator[clingo.Backend]:
+        with self._control.backend() as backend:
+            yield backend
+            close_numbering(backend)
+
+    @cached_property
+    def _projected(self) -> dict[int, int]:
+        """Projection needs atoms, so a negative literal gets one of its own."""
+        atoms = {literal: literal for literal in (*self.shown, TRUE)}
+        with self._backend() as backend:
+            for literal in atoms:
+                if literal < 0:
+                    atoms[literal] = backend.add_atom()
+                    backend.add_rule([atoms[literal]], [literal])
+            backend.add_project(sorted(atoms.values()))
+        return {literal: atoms[literal] for literal in self.shown}
+
+    @cached_property
+    def _levels(self) -> int:
+        """Spell each model in its cost vector: reading that takes one call, where its atoms take a call each."""
+        atoms = [self._projected[literal] for literal in self.shown] or [FALSE]
+        starts = range(0, len(atoms), _BITS_A_LEVEL)
+        with self._backend() as backend:
+            for start in starts:
+                chunk = atoms[start : start + _BITS_A_LEVEL]
+                backend.add_minimize(-start, [(atom, 1 << bit) for bit, atom in enumerate(chunk)])
+        return len(starts)
+
+    def _solve(
+        self,
+        assumptions: Sequence[int],
+        conflicts: int | None,
+        on_model: Callable[[clingo.Model], bool | None] | None,
+        on_last: Callable[[clingo.Model], None] | None = None,
+        **options: str,
+    ) -> bool:
+        check_time("solving")
+        mode = {"enum_mode": "auto", "models": "1", "project": "no", "opt_mode": "ignore"} | options
+        mode["solve_limit"] = "umax,umax" if conflicts is None else f"{conflicts},umax"
+        for name, value in mode.items() - self._mode.items():
+            setattr(self._options, name, value)
+        self._mode = mode
+        # Only a search in its own thread can be stopped by the clock or by Ctrl-C. One with a budget ends by itself.
+        threaded = conflicts is None
+        with solver_errors():
+            handle: Any = self._control.solve([*assumptions], on_model=on_model, async_=threaded, yield_=not threaded)
+        with handle:
+            while threaded and not handle.wait(0.05):
+                check_time("solving")
+            for _ in () if threaded else handle:
+                check_time("solving")
+            result = handle.get()
+            self.core = list(handle.core()) if result.unsatisfiable else []
+            if on_last and result.satisfiable:
+                on_last(handle.last())
+        if not (result.exhausted or (result.satisfiable and self._found_all(int(mode["models"])))):
+            raise OutOfBudgetError(_SPENT)
+        return bool(result.satisfiable)
+
+    def _found_all(self, wanted: int) -> bool:
+        return wanted == 1 or 0 < wanted <= self._control.statistics["summary"]["models"]["enumerated"]

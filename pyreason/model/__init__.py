@@ -1,0 +1,1 @@
+"""A game and its log: all that the rest of the program may ask of any game."""

@@ -1,0 +1,178 @@
+"""What the rest of the program needs to know of any game."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
+
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.scan import without_comments
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Term, show, text_of
+from pyreason.errors import LogError
+from pyreason.logs.header import Header
+from pyreason.logs.names import Names
+from pyreason.model.spec import GameSpec
+
+if TYPE_CHECKING:
+    from pyreason.engine.rules.conditions import Condition
+    from pyreason.model.added_moves import AddedMoves
+    from pyreason.model.lexicon import Lexicon
+
+Event = TypeVar("Event")
+Cell = tuple[Term, Term]
+"""(place, item)."""
+
+
+@dataclass(frozen=True)
+class Given:
+    """The event of a `given:` line, in any game. It is no move, and a game's own code is never handed one."""
+
+    condition: "Condition"
+    true: bool = True
+    """False only where `why` supposes the opposite of a condition."""
+
+
+@dataclass(frozen=True)
+class AddedMove:
+    """The event of `MOVE: ANSWER`, for a move that a house rule adds to a built-in game, whose code never gets one."""
+
+    move: Term
+    answer: Term | None
+
+    def __str__(self) -> str:
+        return show(self.move) if self.answer is None else f"{show(self.move)}: {show(self.answer)}"
+
+
+class Game(ABC, Generic[Event]):
+    """One game as a header sets it up. An `Event` is what one entry says, as a frozen value in the game's words."""
+
+    header_keys: ClassVar[tuple[str, ...]] = ()
+    tabulate: ClassVar[bool] = False
+    watched: ClassVar[tuple[tuple[str, int], ...]] = ()
+    """Predicates, as (name, arity), whose odds the sheet keeps beside the cells'."""
+    extra_grids: ClassVar[tuple[str, ...]] = ()
+    """Predicates of (place, item) that the sheet's JSON gives in the form of `cells`, under their own names."""
+    complete_alone: ClassVar[bool] = True
+    """Whether its rules make sense without the files that are added to them, which are then house rules."""
+
+    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
+        """Subclasses read the header here, raising LogError for what is wrong with it."""
+        self.spec = spec
+        self.name = spec.name
+        self.header = header
+        self.added_moves = _added_moves(spec, rules)
+        self.rules = rules.plus(self.added_moves.evidence) if self.added_moves else rules
+        self.written = rules
+        """The rules as their author wrote them, without any that the reasoner adds."""
+        self.place_names: dict[Term, str] = {}
+        """In the order of the sheet. Cells come from `cell/2`; a term that is not named here prints as itself."""
+        self.item_names: dict[Term, str] = {}
+
+    def remade(self, header: Header | None = None, rules: Rules | None = None) -> Self:
+        """The same game under another header, or other rules."""
+        return type(self)(self.spec, header or self.header, rules or self.written)
+
+    @cached_property
+    def cited(self) -> Rules:
+        """The written rules, as they stand at the start of `rules`: what an argument may cite."""
+        return self.written
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup(self.rules, tuple(self.public_facts()), self.tabulate)
+
+    def public_facts(self) -> list[Term]:
+        """What the header tells everyone."""
+        return []
+
+    def private_facts(self) -> list[Term]:
+        """What the header tells me alone, such as my hand."""
+        return []
+
+    @abstractmethod
+    def read(self, text: str) -> Event:
+        """One entry. Raises LogError, without a line number, for what is unknown, ambiguous or wrong in itself."""
+
+    @abstractmethod
+    def write(self, event: Event) -> str:
+        """The line that reads back as this event."""
+
+    @abstractmethod
+    def facts(self, step: int, event: Event) -> list[Term]:
+        """What was typed, as facts. Steps count the entries from 1."""
+
+    def check_sequence(self, earlier: Sequence[Event], event: Event) -> None:
+        """Raise LogError if this event is wrong in itself after those. Most games police nothing."""
+        return
+
+    def condition(self, text: str, stated: bool = False) -> "Condition":
+        """Raises LogError, without a line number, for one that is malformed or is not in this game's words."""
+        from pyreason.engine.rules.conditions import read_condition  # most logs have none
+
+        self.lexicon.check(condition := read_condition(text))
+        if stated:
+            self.lexicon.check_stated(condition, [*self.place_names, *self.item_names])
+        return condition
+
+    @cached_property
+    def lexicon(self) -> "Lexicon":
+        from pyreason.model.lexicon import Lexicon
+
+        return Lexicon(self.setup)
+
+    def owns(self, keyword: str, line: str) -> bool:
+        """Whether a line that begins with a keyword is an entry after all: a move or a player may have that name."""
+        if not (self.spec.built_in or has_constant(self.written, keyword)):
+            return False
+        try:
+            self.read(line)
+        except LogError:
+            return False
+        return True
+
+    def place_name(self, place: Term) -> str:
+        return self.place_names.get(place) or text_of(place)
+
+    def item_name(self, item: Term) -> str:
+        return self.item_names.get(item) or text_of(item)
+
+    def secret_name(self, terms: Sequence[Term]) -> str:
+        """One possible solution, as JSON has it."""
+        return ", ".join(map(self.item_name, terms))
+
+    def secret_in_words(self, terms: Sequence[Term]) -> str:
+        return self.secret_name(terms)
+
+    def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
+        """The cell that a user means, as in `why LOG PLACE ITEM`."""
+        places, items = [cell[0] for cell in cells], [cell[1] for cell in cells]
+        return _find("place", place, places, self.place_name), _find("item", item, items, self.item_name)
+
+    def cell_named(self, atom: Term, cells: Sequence[Cell]) -> Cell | None:
+        """The cell that holds exactly when this atom does."""
+        return next((cell for cell in cells if ("holds", *cell) == atom), None)
+
+    def vocabulary(self) -> list[str]:
+        """Names and phrases to complete at the prompt."""
+        return [*self.place_names.values(), *self.item_names.values()]
+
+
+def _added_moves(spec: GameSpec, rules: Rules) -> "AddedMoves | None":
+    if not (spec.built_in and rules.extended):
+        return None
+    from pyreason.model.added_moves import added_moves
+
+    return added_moves(rules, spec.rule_file)
+
+
+def has_constant(rules: Rules, name: str) -> bool:
+    """Whether it is an argument somewhere in the rules."""
+    return name in rules.text and bool(re.search(rf"[(,;=]\s*{name}\s*[),;]", without_comments(rules.text)))
+
+
+def _find(kind: str, text: str, terms: Sequence[Term], name_of: Callable[[Term], str]) -> Term:
+    named = {name_of(term): term for term in terms}
+    return named[text if text in named else Names(kind, named, prefixes=True).find(text)]

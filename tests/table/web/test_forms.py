@@ -1,0 +1,146 @@
+"""The choices of each game, and the lines that they add up to."""
+
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pyreason.errors import LogError
+from pyreason.games.reading import read_log
+from pyreason.games.rule_files import RuleOptions
+from pyreason.model.page import page_of, phrase_of
+from tests.support import EXAMPLES, ROOT
+
+OWN = ROOT / "asp/examples"
+CLUE = "game: clue\nplayers: Ann, Bob, Cat, Dan\nme: Ann\nmy cards: Library, Hall, Dagger, Green\n"
+DETECTIVE = "game: ultimate-detective\nplayers: Ann, Bob, Cat\nme: Ann\n"
+PLANET = "game: planet-x\nplayers: Ann, Bob\nme: Ann\n"
+WOLVES = "game: werewolf\nplayers: Ann, Bob, Cat\nme: Ann\n"
+WOLVES += "roles: Werewolf, Werewolf, Seer, Robber, Troublemaker, Doppelganger\n"
+CARD = "game: missing_card.lp\nplayers: Ann, Bob, Cat\nme: Ann\nI see: 2; 5; 9\n"
+
+
+def after(form, picks):
+    """The step that these choices lead to, or the entry."""
+    try:
+        step = next(form)
+        for pick in picks:
+            assert pick in (*step.choices, *step.others), step
+            step = form.send(pick)
+    except StopIteration as end:
+        return end.value
+    return step
+
+
+def page(text, **options):
+    return page_of(read_log(text, folder=OWN, options=RuleOptions(**options)))
+
+
+@pytest.mark.parametrize(
+    ("text", "picks", "lines"),
+    [
+        (CLUE, "Plum|Rope|Study|Cat shows|Rope", "Ann suggests Plum, Rope, Study: Bob passes, Cat shows Rope"),
+        (CLUE, "Another player|Bob|Plum|Rope|Study|Cat shows", "Bob suggests Plum, Rope, Study: Cat shows"),
+        (
+            CLUE,
+            "Another player|Cat|Green|Rope|Hall|Skip Dan|Ann shows|Hall",
+            "Cat suggests Green, Rope, Hall: Dan unknown, Ann shows Hall",
+        ),
+        (CLUE, "Accusation|Dan|Plum|Rope|Study|Wrong", "Dan accuses Plum, Rope, Study: wrong"),
+        (CLUE, "More|Lacks cards|Bob|Rope|Plum|That is all", "Bob lacks Plum, Rope"),
+        (DETECTIVE, "Plum|Rope|Study|Bob shows|Nobody else", "Ann suggests Plum, Rope, Study: Bob yes, Cat no"),
+        (
+            "game: generalized-clue\nplayers: Ann, Bob\nhands: 2\nhidden: 1\nme: Ann",
+            "Bob|4|2|That is all|Yes|4",
+            "Ann asks Bob about 2, 4: shows 4",
+        ),
+        (PLANET, "Survey|comet|2|5|1", "survey comets 2-5: 1"),
+        (PLANET + "target 1: empty", "Target|3", "Bob targets 3"),
+        (PLANET + "target 1: empty", "Locate|Wrong", "Bob locates: wrong"),
+        (PLANET + "target 1: empty", "Research|B", "Bob researches B"),
+        (PLANET, "Theory|Bob|4", "Bob theorizes 4"),
+        (PLANET, "More|Any move|Target|9|comet", "target 9: comet"),
+        (
+            PLANET,
+            "Research|A|At least one|gas cloud is|within|2 sectors of|a comet",
+            "research A: At least one gas cloud is within 2 sectors of a comet.",
+        ),
+        (WOLVES, "Robber|robs Cat|Seer", "Ann is dealt Robber\nAnn robs Cat: Seer"),
+        (WOLVES, "Robber|robs nobody", "Ann is dealt Robber\nAnn robs nobody"),
+        (WOLVES, "Werewolf|Bob|That is all", "Ann is dealt Werewolf\nAnn wakes with Bob"),
+        (
+            WOLVES,
+            "Doppelganger|copies Bob|Robber|robs Cat|Seer",
+            "Ann is dealt Doppelganger\nAnn copies Bob: Robber\nAnn robs Cat: Seer",
+        ),
+        (WOLVES + "Ann is dealt Robber\nAnn robs Cat: Seer", "Ann|The truth", "Ann claims Robber: Cat is Seer"),
+        (WOLVES + "Ann is dealt Robber", "robs Cat|Seer", "Ann robs Cat: Seer"),
+        (WOLVES + "Ann votes Bob", "Cat", "Bob votes Cat"),
+        (CARD, "asks|Cat above|5|2", "Ann asks Cat above 5: 2"),
+        (CARD + "Ann asks Cat above 5: 2", "asks|Cat above|4|some", "Bob asks Cat above 4: some"),
+        ("game: word_guess.lp", "s|late|grey|grey|green|grey|green", "slate: --g-g"),
+    ],
+)
+def test_choices_make_an_entry(text, picks, lines):
+    assert after(page(text).entry(), picks.split("|")) == lines
+
+
+def test_the_choices_follow_the_rules():
+    assert after(page(PLANET).entry(), ["Target"]).choices == list("123456")
+    assert "Research" not in after(page("game: planet-x\nresearch A").entry(), []).choices
+    next_only = page(CLUE + "answers: next")
+    assert after(next_only.entry(), ["Plum", "Rope", "Study"]).choices == ["Bob shows", "Nobody"]
+    unseen = page(CLUE, program="no_card_is_shown.")
+    assert after(unseen.entry(), ["Plum", "Rope", "Study", "Bob shows"]).endswith("Study: Bob shows")
+
+
+def test_which_card_to_show():
+    log = CLUE + "Dan suggests Plum, Rope, Hall: Ann shows Hall"
+    step = after(page(log).entry(), ["Another player", "Dan", "Green", "Rope", "Hall", "Ann shows"])
+    assert (step.choices, step.hint()) == (
+        ["Green", "Hall"],
+        "Show Dan Hall: Dan has seen it before, and learns nothing new.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (CLUE + "Ann suggests Plum, Rope, Study\nBob accuses Plum, Rope, Study: wrong", "Cat to move."),
+        (CLUE + "Bob accuses Plum, Rope, Study: right", "The game is over: Bob has won."),
+        (PLANET + "target 1: empty", "Bob to move: time 0, sky 1 to 6."),
+        (CARD + "Ann asks Cat above 8: none", "Cat to move."),
+        (CARD + "Ann names 7: right", "The game is over: Ann won on line 5."),
+    ],
+)
+def test_whose_turn(text, words):
+    assert page(text).turn().words == words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [CLUE, DETECTIVE, PLANET, WOLVES, CARD, (EXAMPLES / "generalized-clue.log").read_text()],
+    ids=lambda text: text.split("game: ")[1].split()[0],
+)
+def test_any_choices_make_lines_that_read(text):
+    chance, game = random.Random(1), page(text)
+    for _ in range(12):
+        form = game.entry()
+        with pytest.raises(StopIteration) as end:  # noqa: PT012
+            step = next(form)
+            while True:
+                step = form.send(chance.choice([*step.choices, *step.others]))
+        try:
+            assert len(game.log.add(end.value.value).entries) > len(game.log.entries)
+        except LogError as error:  # such as more company than there are Werewolves
+            assert "was dealt" in error.cause or "copied the" in error.cause  # noqa: PT017
+
+
+@given(st.sets(st.text("ab1 ,(-", min_size=1, max_size=5), min_size=1, max_size=60))
+def test_every_phrase_can_be_reached_in_one_way(phrases):
+    def reached(picks):
+        step = after(phrase_of("?", sorted(phrases)), picks)
+        return [step] if isinstance(step, str) else [end for pick in step.choices for end in reached([*picks, pick])]
+
+    assert sorted(reached([])) == sorted(phrases)

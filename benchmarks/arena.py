@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process
-from pyreason.arena.match import Match
 from pyreason.games.clue.arena.referee import ClueState
+from pyreason.games.matches import match_of
 
 _SEATS = "unknown,random,random"
 _GAMES, _BASELINE_GAMES = 2000, 5
@@ -26,7 +26,7 @@ def _command(games: int) -> tuple[float, float]:
 
 
 def run() -> Iterator[Figure]:
-    match = Match.of("kripke-clue", _SEATS, seed=1)
+    match = match_of("kripke-clue", _SEATS, seed=1)
     baseline = sum(_clingo_every_move(match.play(game)) for game in range(1, _BASELINE_GAMES + 1))
     start = time.process_time()
     match.rows(range(1, _GAMES + 1))

@@ -30,9 +30,9 @@ from pyreason.arena.seeds import Seeds
 from pyreason.engine.ground.grounding import fact_text
 from pyreason.engine.terms import Term, parse, show
 from pyreason.games.custom.arena.referee import RuleFileReferee
-from pyreason.games.custom.entries import Turn
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
+from pyreason.model.entries import Turn
 from pyreason.model.log import Log
 
 EXAMPLES = Path(__file__).parents[1] / "asp" / "examples"

@@ -11,11 +11,12 @@ from pyreason.games.clue.arena.columns import Columns, Deal
 from pyreason.games.clue.generalized.complete import Complete
 from pyreason.games.clue.generalized.strategies import Forcing
 from pyreason.games.clue.generalized.view import Ask, Left, View
+from pyreason.games.matches import match_of
 from pyreason.model.log import Log
 
 
 def _match(seats: list, hand: int, hidden: int) -> Match:
-    return Match.of("generalized-clue", seats, 1, setup=f"hands: {hand}\nhidden: {hidden}\n", seconds=600)
+    return match_of("generalized-clue", seats, 1, setup=f"hands: {hand}\nhidden: {hidden}\n", seconds=600)
 
 
 def _referee() -> Figure:

@@ -6,6 +6,7 @@ import pyreason
 from benchmarks.measure import Figure, timed
 from pyreason.arena.match import Match
 from pyreason.files import shipped
+from pyreason.games.matches import match_of
 
 _EXAMPLES = shipped("asp") / "examples"
 _GAMES, _REPLAYED = 100, 5
@@ -13,10 +14,10 @@ _GAMES, _REPLAYED = 100, 5
 
 def run() -> Iterator[Figure]:
     seats = "random,random,random"
-    own, built_in = (_a_game(Match.of(game, seats, 1)) for game in (str(_EXAMPLES / "kripke_clue.lp"), "kripke-clue"))
+    own, built_in = (_a_game(match_of(game, seats, 1)) for game in (str(_EXAMPLES / "kripke_clue.lp"), "kripke-clue"))
     yield Figure("A game of Kripke Clue as a user's file, against the built-in game", own, built_in)
     for name in ("mastermind.lp", "hot_and_cold.lp"):
-        match = Match.of(str(_EXAMPLES / name), "random", 1)
+        match = match_of(str(_EXAMPLES / name), "random", 1)
         logs = [match.play(game).log(0).splitlines()[2:] for game in range(1, _REPLAYED + 1)]
         baseline = sum(timed(_replay, name, entries) for entries in logs) / _REPLAYED
         yield Figure(f"A game of {name}, against a sheet after each of its entries", _a_game(match), baseline)

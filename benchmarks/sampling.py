@@ -23,6 +23,7 @@ from pyreason.engine.reasoning import reason
 from pyreason.engine.sampling.methods import Samplers
 from pyreason.engine.sampling.staged import sampled_in_stages
 from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 
 FIRST_SEED = 1000
@@ -63,7 +64,7 @@ def _at_night(line: str) -> bool:
 
 def werewolf(seed: int) -> Trial:
     """Ten players. The claims are from another game, so few are true. Nights are told until the rest can be listed."""
-    match = Match.of("werewolf", [Talker] * 10, seed=2, setup=f"roles: {(TEN, PLAIN_TEN)[seed % 2]}\n")
+    match = match_of("werewolf", [Talker] * 10, seed=2, setup=f"roles: {(TEN, PLAIN_TEN)[seed % 2]}\n")
     lines, nights = _unlikely_night(match, seed)
     claims = [line for line in match.play(seed).log(None).splitlines() if " claims " in line]
     for told, night in enumerate(nights, 1):

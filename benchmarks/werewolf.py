@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import Figure, process
-from pyreason.arena.match import Match
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.werewolf.arena.strategies import ModelLiar
 from pyreason.games.werewolf.arena.view import View
@@ -31,7 +31,7 @@ class Talker(ModelLiar):
 
 def day(roles: str, players: int, game: int, seat: int | None) -> str:
     """A log up to the vote."""
-    played = Match.of("werewolf", [Talker] * players, seed=1, setup=f"roles: {roles}\n").play(game)
+    played = match_of("werewolf", [Talker] * players, seed=1, setup=f"roles: {roles}\n").play(game)
     return "\n".join(line for line in played.log(seat).splitlines() if " votes " not in line)
 
 

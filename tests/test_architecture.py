@@ -5,14 +5,26 @@ import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
+from inspect import isclass, signature
 
 import pytest
 
 import pyreason
+from pyreason.advice.generic import advise
+from pyreason.analysis.ask import knows
+from pyreason.analysis.corrections.base import Slips
+from pyreason.analysis.sheet import findings
+from pyreason.analysis.wording import Wording
+from pyreason.arena.base import Referee
+from pyreason.games.plain.game import PlainGame
+from pyreason.games.registry import GAMES, game_class
+from pyreason.views.charts.sheet import draw_chart
+from pyreason.views.page import Page
+from pyreason.views.sheet import draw_sheet
 from tests.support import EXAMPLES, ROOT
 
 BUILT_IN = re.compile(r"(?i)(?<![a-z])(clue|cluedo|kripke|detective|planet.?x|werewolf)(?![a-z])")
-MAY_NAME_A_GAME = ("games.clue", "games.planet_x", "games.werewolf", "games.registry", "crosscheck", "arena.planet_x")
+MAY_NAME_A_GAME = ("games.clue", "games.planet_x", "games.werewolf", "games.registry", "crosscheck", "table.solo")
 
 
 def name_of(path):
@@ -30,44 +42,74 @@ def running(node):
             yield from running(child)
 
 
-def imports(module):
-    for node in running(MODULES[module]):
+def imports(module, walk=ast.walk):
+    for node in walk(MODULES[module]):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def own_imports(module):
-    names = (name.removeprefix("pyreason.") for name in imports(module) if name.startswith("pyreason."))
+def own_imports(module, walk=ast.walk):
+    names = (name.removeprefix("pyreason.") for name in imports(module, walk) if name.startswith("pyreason."))
     return {name if name in MODULES else name.rpartition(".")[0] for name in names} - {""}
 
 
-def test_there_is_no_circle_of_imports():
-    TopologicalSorter({module: own_imports(module) for module in MODULES}).prepare()
-    assert "games.registry" in own_imports("games.reading")
+# From the bottom up. A package may import only from those on earlier lines.
+ORDER = """
+    errors
+    limits files progress
+    logs
+    engine
+    model
+    analysis
+    play
+    advice
+    arena
+    views
+    games.custom
+    games.clue games.planet_x games.werewolf games.plain
+    games
+    crosscheck workbench
+    api
+    table reports
+    cli __init__
+    __main__
+"""
+LEVELS = {package: level for level, line in enumerate(ORDER.splitlines()) for package in line.split()}
 
 
-@pytest.mark.parametrize(
-    ("part", "below"),
-    [
-        ("logs", ""),
-        ("engine", "logs"),
-        ("analysis", "logs engine model games"),
-        ("advice", "logs engine model analysis play"),
-        ("arena", "logs engine model games analysis play advice"),
-        ("workbench", "logs engine model games analysis play advice"),
-        ("views", "logs engine model analysis play advice arena workbench"),
-        ("games", "logs engine model analysis play advice arena views table"),
-    ],
-)
-def test_imports_run_one_way(part, below):
-    allowed = {part, "errors", "limits", "files", "progress", *below.split()}
-    inside = [module for module in MODULES if module.partition(".")[0] == part]
-    assert inside
-    assert [
-        (module, name) for module in inside for name in own_imports(module) if name.split(".")[0] not in allowed
-    ] == []
+def package_of(module):
+    parts = module.split(".")
+    return ".".join(parts[:2]) if ".".join(parts[:2]) in LEVELS else parts[0]
+
+
+def test_imports_run_one_way():
+    """Those inside functions and under TYPE_CHECKING count too."""
+    uses = {(module, package_of(name)) for module in MODULES for name in own_imports(module)}
+    assert ("games.reading", "model") in uses
+    outward = {(module, used) for module, used in uses if used != package_of(module)}
+    assert {(module, used) for module, used in outward if LEVELS[used] >= LEVELS[package_of(module)]} == set()
+
+
+def test_no_modules_import_each_other_when_they_run():
+    TopologicalSorter({module: own_imports(module, running) for module in MODULES}).prepare()
+
+
+def parameter_types(part):
+    return [each.annotation for each in signature(part).parameters.values()]
+
+
+@pytest.mark.parametrize("kind", [*map(game_class, [*GAMES, "own.lp"]), PlainGame])
+def test_each_part_of_a_game_fits_the_general_one(kind):
+    generals = [Wording, Slips, findings, knows, advise, Referee, Page, draw_sheet, draw_chart]
+    assert set(kind.parts) <= {general.__name__ for general in generals}
+    for general in generals:
+        own = kind.part(general)
+        assert issubclass(own, general) if isclass(general) else parameter_types(own) == parameter_types(general)
+    assert {package_of(home.removeprefix("pyreason.")) for home in kind.parts.values()} == {
+        package_of(kind.__module__.removeprefix("pyreason."))
+    }
 
 
 def code_words(tree):
@@ -87,16 +129,12 @@ def test_no_game_is_named_outside_its_package():
     assert [(module, word) for module in outside for word in code_words(MODULES[module]) if BUILT_IN.search(word)] == []
 
 
-def test_one_game_does_not_import_another():
-    games = {"clue", "planet_x", "werewolf"}
-    pairs = [(module.split("."), name.split(".")) for module in MODULES for name in own_imports(module)]
-    assert [
-        pair for pair in pairs if all(path[0] == "games" for path in pair) and len(games & {*pair[0], *pair[1]}) > 1
-    ] == []
-
-
-def test_nothing_is_imported_by_a_constructed_name():
-    assert [module for module in MODULES if {"import_module", "__import__"} & set(code_words(MODULES[module]))] == []
+def test_only_the_registry_and_the_parts_of_a_game_are_imported_by_name():
+    by_name = {"import_module", "__import__", "resolve_name"}
+    assert {module for module in MODULES if by_name & set(code_words(MODULES[module]))} == {
+        "games.registry",
+        "model.game",
+    }
 
 
 @pytest.mark.parametrize(
@@ -107,12 +145,13 @@ def test_who_may_import(library, parts):
     assert {module.partition(".")[0] for module in importers} == parts
 
 
-def test_a_sheet_loads_no_heavy_library():
+def test_a_sheet_loads_no_heavy_library_and_no_other_game():
     script = "import sys; from pyreason.cli.main import main; main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
     run = subprocess.run([sys.executable, "-c", script, "sheet", EXAMPLES / "clue.log"], capture_output=True, text=True)
     loaded = set(run.stderr.split())
     assert "clingo" in loaded
     assert loaded.isdisjoint({"pandas", "altair", "papermill", "joblib", "pysat", "prompt_toolkit", "scipy"})
+    assert {package_of(name[len("pyreason.") :]) for name in loaded if ".games." in name} == {"games", "games.clue"}
 
 
 def test_the_public_names():

@@ -107,7 +107,7 @@ def used_in(log: Log) -> frozenset[Predicate]:
 def _catalogue_for(log: Log, moves: tuple[Term, ...], lift: bool) -> Catalogue:
     """Grounded with as little of the log as the answers depend on, so that one may serve a whole game."""
     game, history = log.game, log.game.private_facts()
-    if game.spec.built_in:
+    if game.built_in:
         return _catalogue(game.setup, moves, tuple(log.facts()))
     changing, setup = outline_of(game.written).following([LOGGED]), _answering(game.written, game.setup.facts)
     if not changing.isdisjoint(_READ):

@@ -166,7 +166,7 @@ def _by_survival(options: Options) -> Ranking | None:
 
 def _by_progress(options: Options) -> Ranking | None:
     game, stakes = options.sheet.log.game, options.stakes
-    if LOSING in options.used or not _is_built_up(options) or game.spec.built_in:
+    if LOSING in options.used or not _is_built_up(options) or game.built_in:
         return None
     if (waste := wasted_answer(game.written, game.setup.facts)) is None:
         return None

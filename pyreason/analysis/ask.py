@@ -47,6 +47,11 @@ class Reply:
         return {"consistent": True, **exactness, "rows": rows, "any": self.overall and self.overall._asdict()}
 
 
+def knows(log: Log, question: str) -> Verdict:
+    """Who knows what, asked in words. A game that can tell has its own version of this."""
+    raise LogError(f"questions about knowledge are for kripke-clue and other small decks, not {log.game.name}")
+
+
 def condition_of(log: Log, text: str, stated: bool = False) -> Condition:
     """Of a condition that was not typed into the log."""
     with located(source="the condition"):

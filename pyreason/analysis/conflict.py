@@ -47,8 +47,10 @@ class Conflict:
 
     @cached_property
     def hints(self) -> list[str]:
+        from pyreason.analysis.corrections.base import Slips
+
         with suppress(LimitError):
-            return list(self.log.game.spec.slips(self.log).hints())
+            return list(self.log.game.part(Slips)(self.log).hints())
         return []
 
     def to_dict(self) -> dict[str, Any]:

@@ -139,8 +139,8 @@ def _statements(text: str) -> list[Written]:
 
 def _base_rules(game: Game[Any]) -> Rules:
     """The shipped rules; for a game of the user's own, its file and the header's facts, and no file that was added."""
-    if game.spec.built_in:
-        return shipped_rules(game.spec.rule_file)
+    if game.built_in:
+        return shipped_rules(game.rule_file)
     if not game.complete_alone:
         return game.rules
     sources = game.rules.sources

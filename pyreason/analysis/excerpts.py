@@ -41,7 +41,7 @@ class Excerpts:
     def _traced(self) -> Setup:
         """A built-in game has words for its rules. Of any other, an argument cites the lines."""
         game = self.log.game
-        if game.spec.built_in:
+        if game.built_in:
             return game.setup
         return replace(game.setup, rules=traced(game.setup.rules, game.cited, undecided(self.log.program)))
 

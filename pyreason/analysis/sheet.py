@@ -93,7 +93,7 @@ class Sheet:
         """What this game adds to the JSON."""
         game = self.log.game
         fields = {grid: [mark.to_dict() for mark in self.grid(grid).values()] for grid in game.extra_grids}
-        return fields | game.spec.findings(self)
+        return fields | game.part(findings)(self)
 
     def solutions(self, most: int, as_data: bool = False) -> list[tuple[str, float]]:
         """The likeliest, with their odds: worded for people, or named as JSON has them."""
@@ -114,6 +114,11 @@ class Sheet:
         return result | deepcopy(self.extra_fields)
 
 
+def findings(sheet: Sheet) -> dict[str, Any]:
+    """What the sheet's JSON says beyond its cells. A game may have its own version of this."""
+    return {}
+
+
 def sheet_of(log: Log) -> Sheet | None:
     """None when the entries contradict each other; `conflict_of` then says which."""
     if log not in _checked:
@@ -124,7 +129,7 @@ def sheet_of(log: Log) -> Sheet | None:
 def _in_layers(log: Log) -> Checked | None:
     """The usual sheet of a game of cards needs only a part of its grounding done anew."""
     game, (*earlier, newest) = log.game, (log.game.private_facts(), *log.facts_by_line().values())
-    usual = game.spec.built_in and not (game.tabulate or game.watched or game.extra_grids)
+    usual = game.built_in and not (game.tabulate or game.watched or game.extra_grids)
     if not (program := usual and layered(game.setup, list(chain(*earlier)), newest)):
         return _whole(log)
     with suppress(OutOfBudgetError):

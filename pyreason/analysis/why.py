@@ -11,6 +11,7 @@ from pyreason.analysis.ask import program_with
 from pyreason.analysis.evidence import Evidence
 from pyreason.analysis.sheet import Sheet
 from pyreason.analysis.witnesses import worlds_on_each_side
+from pyreason.analysis.wording import Wording
 from pyreason.engine.counting.conditioning import odds_of
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.conditions import Condition
@@ -54,7 +55,7 @@ class Explanation:
         }
 
     def _in_words(self, witness: Witness) -> str:
-        wording = self.log.game.spec.wording(self.log)
+        wording = self.log.game.part(Wording)(self.log)
         rows = "; ".join(f"{place}: {items}" for place, items in wording.world_rows(witness.cells))
         return f"In this {wording.world}, which fits the log, {wording.statement(witness.side)}. {rows}."
 
@@ -106,7 +107,7 @@ def _proof(log: Log, goal: Fact | None) -> Proof:
 
 def _refutation(steps: Sequence[Step], fact: Fact, log: Log) -> list[Step]:
     """The steps to a contradiction, between the supposition and its denial."""
-    wording, opposite = log.game.spec.wording(log), fact.opposite()
+    wording, opposite = log.game.part(Wording)(log), fact.opposite()
     told = [Step("suppose", wording.suppose(opposite, None), (), (), (opposite,), (opposite,))]
     for step in steps:
         claims = (

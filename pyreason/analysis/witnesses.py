@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from pyreason.analysis.argument.claims import Fact, facts_in
 from pyreason.analysis.sheet import Sheet
+from pyreason.analysis.wording import Wording
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
 from pyreason.engine.reasoning import reason
@@ -40,7 +41,7 @@ def spoken_facts(sheet: Sheet, program: Program) -> list[Fact]:
     """All that the game's words for a world may mention."""
     log = sheet.log
     facts = [Fact(grid, *each, True) for grid in ("holds", *log.game.extra_grids) for each in sheet.cells]
-    return facts + [fact for grid in log.game.spec.wording(log).also_speaks_of for fact in facts_in(program, grid)]
+    return facts + [fact for grid in log.game.part(Wording)(log).also_speaks_of for fact in facts_in(program, grid)]
 
 
 def _true_in(world: Worlds, program: Program, literals: Sequence[int]) -> set[int]:

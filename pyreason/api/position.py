@@ -103,7 +103,9 @@ class Position:
 
     def knows(self, question: str) -> Result:
         """Who knows what, asked in words: "does Bob know that I know the weapon?"."""
-        return self._result(lambda _: self._log.game.spec.knows(self._log, question))
+        from pyreason.analysis.ask import knows
+
+        return self._result(lambda _: self._log.game.part(knows)(self._log, question))
 
     def advise(
         self,

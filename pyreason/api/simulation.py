@@ -7,9 +7,9 @@ import pandas
 
 from pyreason.arena.entrants import Seat
 from pyreason.arena.frames import frame_of
-from pyreason.arena.match import Match
 from pyreason.arena.runner import run
 from pyreason.errors import LogError
+from pyreason.games.matches import match_of
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import DEFAULT_SECONDS
 
@@ -41,5 +41,5 @@ def simulate(
     if not isinstance(seed, Integral):
         raise LogError(f"the seed must be a whole number, not {seed!r}")
     options = RuleOptions.of(rules, asp, program)
-    match = Match.of(game, seats, int(seed), setup=setup, options=options, rotate=rotate, seconds=time_limit)
+    match = match_of(game, seats, int(seed), setup=setup, options=options, rotate=rotate, seconds=time_limit)
     return frame_of(run(match, int(games), workers, scheduler))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from pyreason.arena.loop import State
 from pyreason.arena.seeds import Seeds
@@ -38,6 +38,11 @@ class Referee(ABC):
     def __init__(self, game: Game[Any], players: Sequence[str]) -> None:
         self.game = game
         self.players = tuple(players)
+
+    @classmethod
+    def of(cls, kind: type[Game[Any]]) -> type[Self]:
+        """The referee of this game."""
+        return kind.part(cls)
 
     @classmethod
     def default_header(cls, game: str, seats: int) -> str:

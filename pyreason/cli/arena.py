@@ -14,6 +14,7 @@ from pyreason.cli.common import add_json, add_rule_options, positive_int, print_
 from pyreason.cli.statuses import DONE
 from pyreason.errors import LimitError, LogError
 from pyreason.files import replacing
+from pyreason.games.matches import match_of
 from pyreason.logs.names import Names
 from pyreason.views.arena import render_summary
 from pyreason.views.csv_text import csv_text
@@ -50,7 +51,7 @@ def run(arguments: Namespace) -> int:
         raise LogError("--as goes with --log N")
     if arguments.rows and not arguments.rows.parent.is_dir():
         raise LogError("there is no such folder for --rows", source=str(arguments.rows.parent))
-    match = Match.of(
+    match = match_of(
         arguments.game,
         arguments.seats,
         arguments.seed,

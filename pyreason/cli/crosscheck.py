@@ -29,7 +29,7 @@ from pyreason.crosscheck.protocol.plans import Corpus, SolverPositions
 from pyreason.crosscheck.protocol.reply import check_json_sheet
 from pyreason.errors import LimitError, LogError
 from pyreason.files import write_whole
-from pyreason.games.registry import find_spec
+from pyreason.games.registry import find_game
 from pyreason.limits import MAX_PLAYERS, time_limit
 from pyreason.logs.words import listing
 from pyreason.progress import showing_progress
@@ -189,7 +189,7 @@ def _plan(arguments: Namespace, standard: Standard) -> Plan:
         from pyreason.crosscheck.csolver.games import SolverGames  # only it needs pexpect
 
         return SolverGames(**common, command=command_line(arguments.solver))
-    games = list(dict.fromkeys(find_spec(game).name for game in arguments.game or ()))
+    games = list(dict.fromkeys(find_game(game) for game in arguments.game or ()))
     if not (arguments.protocol or arguments.corpus):
         games = games or [game for game in GAMES if can_seat(game, common["players"])]
         styles = arguments.positions or STYLES[:1]

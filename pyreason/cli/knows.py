@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from pyreason.analysis.ask import knows
 from pyreason.cli.common import add_json, add_log, add_rule_options, answer_from_sheet
 
 EXAMPLES = (
@@ -19,4 +20,4 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     question = " ".join(arguments.question)
-    return answer_from_sheet(arguments, lambda sheet: sheet.log.game.spec.knows(sheet.log, question))
+    return answer_from_sheet(arguments, lambda sheet: sheet.log.game.part(knows)(sheet.log, question))

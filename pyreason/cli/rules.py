@@ -24,15 +24,20 @@ from pyreason.errors import LogError
 from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
-from pyreason.views.expectations import render_outcome
-from pyreason.views.profile import render_profile
-from pyreason.views.rules import fault_lines, render_difference, render_files, verdict
 from pyreason.views.terminal import console, plural, say
 from pyreason.workbench.check import check_file, check_with_log
 from pyreason.workbench.diff import compare
 from pyreason.workbench.expectations import logs_in, run_tests
 from pyreason.workbench.profile import profile
 from pyreason.workbench.shipped import copy_shipped, shipped_files
+from pyreason.workbench.view import (
+    fault_lines,
+    render_difference,
+    render_files,
+    render_outcome,
+    render_profile,
+    verdict,
+)
 
 _EXAMPLES = {
     "list": "pyreason rules list",

@@ -11,12 +11,12 @@ from pyreason.cli.common import add_rule_options, rule_options
 from pyreason.cli.statuses import DONE
 from pyreason.errors import LogError
 from pyreason.games.planet_x.game import BOARDS
-from pyreason.games.planet_x.solo.terms import DEFAULT_LEVEL, LEVELS, Terms, read_code
 from pyreason.limits import time_limit
+from pyreason.table.solo.terms import DEFAULT_LEVEL, LEVELS, Terms, read_code
 from pyreason.views.terminal import console, say
 
 if TYPE_CHECKING:
-    from pyreason.games.planet_x.solo.game import SoloGame
+    from pyreason.table.solo.game import SoloGame
 
 EXAMPLES = (
     "pyreason solo",
@@ -37,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from pyreason.games.planet_x.solo.session import Session
+    from pyreason.table.solo.session import Session
 
     with time_limit(arguments.time_limit):
         solo = _resumed(arguments) if arguments.file and arguments.file.exists() else _begun(arguments)
@@ -50,14 +50,14 @@ def run(arguments: Namespace) -> int:
 
 
 def _begun(arguments: Namespace) -> "SoloGame":
-    from pyreason.games.planet_x.solo.game import SoloGame
+    from pyreason.table.solo.game import SoloGame
 
     terms = Terms(read_code(arguments.code, arguments.board), arguments.level or DEFAULT_LEVEL, arguments.facts or 0)
     return SoloGame(terms, rule_options(arguments))
 
 
 def _resumed(arguments: Namespace) -> "SoloGame":
-    from pyreason.games.planet_x.solo.saves import resume
+    from pyreason.table.solo.saves import resume
 
     solo = resume(arguments.file, rule_options(arguments))
     code = arguments.code and read_code(arguments.code, arguments.board or solo.terms.board)

@@ -19,6 +19,7 @@ from pyreason.engine.rules.files import is_rule_file, user_rules
 from pyreason.engine.rules.vocabulary import is_for_several
 from pyreason.errors import LimitError, LogError
 from pyreason.games import registry
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
@@ -179,4 +180,4 @@ def _match(game: str, size: int, setup: Path | None, options: RuleOptions, secon
         size = len(table.players()[0].names) if table.get("players") else 0
     elif size and game not in registry.GAMES:
         header = f"players: {', '.join(player_names(size))}\n"
-    return Match.of(game, ["random"] * (size or 1), setup=header, options=options, seconds=seconds)
+    return match_of(game, ["random"] * (size or 1), setup=header, options=options, seconds=seconds)

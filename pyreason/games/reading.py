@@ -11,9 +11,7 @@ from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import CELL, HOLDS, waits_for_players
 from pyreason.errors import LogError, located
-from pyreason.games.custom.spec import RuleFileSpec
-from pyreason.games.plain.spec import PlainSpec
-from pyreason.games.registry import GAMES, find_game, find_spec
+from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, rules_of
 from pyreason.logs.decoding import check_bytes
 from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
@@ -21,7 +19,6 @@ from pyreason.logs.lines import Line, keyword_of, numbered_lines, split_lines
 from pyreason.logs.words import quoted
 from pyreason.model.game import Game, has_constant
 from pyreason.model.log import Log
-from pyreason.model.spec import GameSpec
 
 _MOST_TITLE_LINES = 5
 _EXPECTATION = re.compile(r"(yes|no|open|worlds|[\d.]+\s*%)\s*:|clash\W*$", re.IGNORECASE)
@@ -39,29 +36,30 @@ def read_lines(
     with located(source=source):
         start, game_field = _game_line(lines)
         with game_field.reading():
-            spec = find_spec(game_field.value)
-        keys = keys_above = COMMON_KEYS + spec.game_class().header_keys
+            name = find_game(game_field.value)
+        built_in = name in GAMES
+        keys = keys_above = COMMON_KEYS + game_class(name).header_keys
         first, end = _end_of_title(lines, start, keys), start + 1
         while end < len(lines) and (_header_field(lines[end], keys) or _expects(lines[end])):
             end += 1
         header = _header_of(lines[first:end])
         try:
-            rules = rules_of(spec.name, header, folder or Path(), options or RuleOptions())
-            spec = spec if spec.built_in else _spec_of(spec.name, rules)
-            if not spec.built_in and not waits_for_players(rules):  # then "Players: us two" on top is a title
+            rules = rules_of(name, header, folder or Path(), options or RuleOptions())
+            kind = _class_of(name, rules)
+            if not built_in and not waits_for_players(rules):  # then "Players: us two" on top is a title
                 keys_above = COMMON_KEYS
                 first = _end_of_title(lines, start, keys_above)
                 header = _header_of(lines[first:end])
             if has_constant(rules, "fact"):  # a move of that name is no header line
-                owns = spec.game(header, rules).owns
+                owns = kind(name, header, rules).owns
                 header = Header(
                     [each for each in header.fields if each.key != "fact" or not owns("fact", each.line.text)]
                 )
-            game = spec.game(header, _with_facts(rules, header, source))
+            game = kind(name, header, _with_facts(rules, header, source))
         except LogError as error:
             # A misspelt key ends the header early, and is the cause of whatever seems to be missing.
             suspect = not error.source and end < len(lines) and not keyword_of(lines[end].text)[0]
-            misspelt = suspect and misspelt_key(lines[end], keys, anything=spec.built_in)
+            misspelt = suspect and misspelt_key(lines[end], keys, anything=built_in)
             raise misspelt or error from None
         _check_title(lines[:first], game, keys_above)
     in_header = {field.line for field in header.fields}
@@ -79,8 +77,12 @@ def _header_of(lines: Sequence[Line]) -> Header:
     return Header([field for line in lines if not _expects(line) and (field := as_field(line))])
 
 
-def _spec_of(name: str, rules: Rules) -> GameSpec:
-    return PlainSpec(name) if opens_as_plain(rules) else RuleFileSpec(name)
+def _class_of(name: str, rules: Rules) -> type[Game[Any]]:
+    if name in GAMES or not opens_as_plain(rules):
+        return game_class(name)
+    from pyreason.games.plain.game import PlainGame
+
+    return PlainGame
 
 
 def opens_as_plain(rules: Rules) -> bool:
@@ -144,17 +146,17 @@ def _is_entry(line: Line, game: Game[Any]) -> bool:
         Log(game, (), "", 0).read(line.text)
     except LogError:
         return False
-    return game.spec.built_in or "(" in line.text
+    return game.built_in or "(" in line.text
 
 
 def read_program(path: Path, options: RuleOptions) -> Log:
     """A rule file as a log that names it, and says no more."""
     rules = rules_of(path.name, Header([]), path.parent, replace(options, game=options.game or path))
-    return Log(_spec_of(str(path), rules).game(Header([]), rules), (), str(path), 0)
+    return Log(_class_of(str(path), rules)(str(path), Header([]), rules), (), str(path), 0)
 
 
 def own_game(name: str, rules: Rules, header: str = "", may_be_plain: bool = True) -> Log:
     """A user's game with these header lines and, so far, no entries."""
     fields = [field for line in numbered_lines(header, "<log>") if (field := as_field(line))]
-    spec = _spec_of(name, rules) if may_be_plain else RuleFileSpec(name)
-    return Log(spec.game(Header(fields), rules), (), "<log>", len(fields))
+    kind = _class_of(name, rules) if may_be_plain else game_class(name)
+    return Log(kind(name, Header(fields), rules), (), "<log>", len(fields))

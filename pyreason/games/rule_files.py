@@ -10,7 +10,7 @@ from pyreason.engine.rules.files import Rules, is_inside, is_rule_file, shipped_
 from pyreason.engine.terms import Term, parse
 from pyreason.errors import LogError
 from pyreason.files import shipped
-from pyreason.games.registry import GAMES, find_game
+from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.logs.header import Field, Header
 from pyreason.logs.names import nearest, unknown
 from pyreason.logs.words import listing, quoted
@@ -57,7 +57,9 @@ def rules_of(name: str, header: Header, folder: Path, options: RuleOptions) -> R
 
 def game_rules(name: str, options: RuleOptions) -> Rules:
     """A built-in game's, where there is no log."""
-    return rules_of(find_game(name), Header([]), Path(), options)
+    if (found := find_game(name)) not in GAMES:
+        raise unknown("game", name, GAMES)
+    return rules_of(found, Header([]), Path(), options)
 
 
 def _own_rules(name: str, header: Header, folder: Path, options: RuleOptions) -> Rules:
@@ -73,16 +75,16 @@ def _own_rules(name: str, header: Header, folder: Path, options: RuleOptions) ->
     if field := header.get("asp"):
         with field.reading():
             return copied_rules(name, _inside(folder, field.value))
-    return shipped_rules(GAMES[name].rule_file)
+    return shipped_rules(game_class(name).rule_file)
 
 
 def copied_rules(game: str, copy: Path) -> Rules:
     """A built-in game's rules, from an edited copy of `asp/`."""
-    file = GAMES[game].rule_file
+    file = game_class(game).rule_file
     if not os.path.isfile(copy / file):  # noqa: PTH113 (a long name is no error)
         raise LogError(f'{quoted(str(copy))} has no {file}; "pyreason rules copy DIR" makes a copy of asp/ to edit')
     rules = user_rules(copy / file, copy)
-    for added in GAMES[game].added_files:
+    for added in game_class(game).added_files:
         if not (copy / added).is_file():
             rules = rules.plus(shipped_rules(added))
     return rules

@@ -30,8 +30,8 @@ from pyreason.engine.rules.vocabulary import (
 )
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
-from pyreason.games.custom.entries import Turn, read_turn
 from pyreason.logs.names import unknown
+from pyreason.model.entries import Turn, read_turn
 
 _ABOUT_A_MOVE = {MOVE, ASKED, ANSWER, PART, CHANCE}
 _RESULTS = {*_ABOUT_A_MOVE, *GOALS, *WORLD, COST, MOVER}

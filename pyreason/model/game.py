@@ -1,11 +1,12 @@
-"""What the rest of the program needs to know of any game."""
+"""All that the rest of the program may ask of a game."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.scan import without_comments
@@ -14,7 +15,6 @@ from pyreason.engine.terms import Term, show, text_of
 from pyreason.errors import LogError
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
-from pyreason.model.spec import GameSpec
 
 if TYPE_CHECKING:
     from pyreason.engine.rules.conditions import Condition
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pyreason.model.lexicon import Lexicon
 
 Event = TypeVar("Event")
+Part = TypeVar("Part", bound=Callable[..., Any])
 Cell = tuple[Term, Term]
 """(place, item)."""
 
@@ -49,6 +50,14 @@ class AddedMove:
 class Game(ABC, Generic[Event]):
     """One game as a header sets it up. An `Event` is what one entry says, as a frozen value in the game's words."""
 
+    rule_file: ClassVar[str] = ""
+    """The top file of a built-in game, inside `asp/`."""
+    added_files: ClassVar[tuple[str, ...]] = ()
+    """Rule files that an earlier release did not have. A copy of `asp/` that lacks one is given the shipped file."""
+    sample_headers: ClassVar[tuple[str, ...]] = ()
+    """What `rules check` tries a house rule on, without `game:`. The usual one is first."""
+    parts: ClassVar[Mapping[str, str]] = {}
+    """Where this game keeps its own versions of general classes and functions, as "module:name". See `part`."""
     header_keys: ClassVar[tuple[str, ...]] = ()
     tabulate: ClassVar[bool] = False
     watched: ClassVar[tuple[tuple[str, int], ...]] = ()
@@ -58,12 +67,13 @@ class Game(ABC, Generic[Event]):
     complete_alone: ClassVar[bool] = True
     """Whether its rules make sense without the files that are added to them, which are then house rules."""
 
-    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
+    def __init__(self, name: str, header: Header, rules: Rules) -> None:
         """Subclasses read the header here, raising LogError for what is wrong with it."""
-        self.spec = spec
-        self.name = spec.name
+        self.name = name
+        """As in a log's `game:` line."""
+        self.built_in = bool(self.rule_file)
         self.header = header
-        self.added_moves = _added_moves(spec, rules)
+        self.added_moves = _added_moves(self.rule_file, rules)
         self.rules = rules.plus(self.added_moves.evidence) if self.added_moves else rules
         self.written = rules
         """The rules as their author wrote them, without any that the reasoner adds."""
@@ -71,9 +81,22 @@ class Game(ABC, Generic[Event]):
         """In the order of the sheet. Cells come from `cell/2`; a term that is not named here prints as itself."""
         self.item_names: dict[Term, str] = {}
 
+    @classmethod
+    def part(cls, general: Part) -> Part:
+        """This game's own version of a general class or function, or else the general one: `game.part(Wording)(log)`.
+
+        The layer that defines `general` thus fixes the type, and a part is not imported until it is needed.
+        """
+        own = cls.parts.get(general.__name__)
+        return resolve_name(own) if own else general
+
+    def check_playable(self) -> None:
+        """Raise LogError if this game has no moves to advise on or to play."""
+        return
+
     def remade(self, header: Header | None = None, rules: Rules | None = None) -> Self:
         """The same game under another header, or other rules."""
-        return type(self)(self.spec, header or self.header, rules or self.written)
+        return type(self)(self.name, header or self.header, rules or self.written)
 
     @cached_property
     def cited(self) -> Rules:
@@ -125,7 +148,7 @@ class Game(ABC, Generic[Event]):
 
     def owns(self, keyword: str, line: str) -> bool:
         """Whether a line that begins with a keyword is an entry after all: a move or a player may have that name."""
-        if not (self.spec.built_in or has_constant(self.written, keyword)):
+        if not (self.built_in or has_constant(self.written, keyword)):
             return False
         try:
             self.read(line)
@@ -160,12 +183,12 @@ class Game(ABC, Generic[Event]):
         return [*self.place_names.values(), *self.item_names.values()]
 
 
-def _added_moves(spec: GameSpec, rules: Rules) -> "AddedMoves | None":
-    if not (spec.built_in and rules.extended):
+def _added_moves(rule_file: str, rules: Rules) -> "AddedMoves | None":
+    if not (rule_file and rules.extended):
         return None
     from pyreason.model.added_moves import added_moves
 
-    return added_moves(rules, spec.rule_file)
+    return added_moves(rules, rule_file)
 
 
 def has_constant(rules: Rules, name: str) -> bool:

@@ -96,7 +96,7 @@ class Log:
     def _as_header_line(self, line: Line, first: bool) -> LogError | None:
         if keyword_of(line.text)[0] == "given" or (self.game.added_moves and self.game.added_moves.begins(line.text)):
             return None
-        return misspelt_key(line, COMMON_KEYS + self.game.header_keys, anything=first and self.game.spec.built_in)
+        return misspelt_key(line, COMMON_KEYS + self.game.header_keys, anything=first and self.game.built_in)
 
     def add_events(self, events: Iterable[Any]) -> "Log":
         """For events that a program made, which need no reading."""

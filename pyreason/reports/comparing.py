@@ -7,11 +7,11 @@ from pyreason.analysis.sheet import Sheet
 from pyreason.api.position import Position
 from pyreason.limits import time_limit
 from pyreason.reports import showing
-from pyreason.views.charts.difference import side_by_side
 from pyreason.views.render import render
-from pyreason.views.rules import NO_CHANGE, example_parts, headline
 from pyreason.views.terminal import as_text, plural
 from pyreason.workbench import diff
+from pyreason.workbench.chart import side_by_side
+from pyreason.workbench.view import NO_CHANGE, example_parts, headline
 
 _WIDTH = 88
 

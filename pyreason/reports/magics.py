@@ -19,10 +19,10 @@ from pyreason.model.log import Log
 from pyreason.reports import showing
 from pyreason.reports.comparing import compare
 from pyreason.reports.kernel import in_report
-from pyreason.views.rules import fault_lines
 from pyreason.views.terminal import printable
 from pyreason.workbench.check import check_log
 from pyreason.workbench.editing import edited
+from pyreason.workbench.view import fault_lines
 
 _NAME = argument("name", nargs="?", help="the variable that gets the position")
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyreason.api.loading import log_from_file
 from pyreason.api.position import Position
-from pyreason.arena.base import Strategy
+from pyreason.arena.base import Referee, Strategy
 from pyreason.arena.entrants import Seat, entrant
 from pyreason.arena.frames import frame_of
 from pyreason.arena.journal import Journal
@@ -20,8 +20,9 @@ from pyreason.arena.match import Match
 from pyreason.arena.runner import run
 from pyreason.arena.workers import cores, on_cluster, on_cores
 from pyreason.errors import LogError
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
-from pyreason.games.registry import find_spec
+from pyreason.games.registry import find_game, game_class
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import time_limit
 from pyreason.progress import progress, showing_progress
@@ -100,14 +101,14 @@ class Table:
 
     def usual_seats(self) -> list[str]:
         """Quick strategies of this game, one for each player of the set-up."""
-        seats = find_spec(self.game).referee_class().usual_seats
+        seats = Referee.of(game_class(find_game(self.game))).usual_seats
         header = log_from_file(fspath(self.setup), self._options).game.header if self.setup else None
         players = header.players()[0].names if header and header.get("players") else seats
         return list(islice(cycle(seats), len(players)))
 
     def strategy(self, seat: Seat) -> Callable[[], Strategy]:
         """What makes the strategy that a seat names, for one of your own to build on."""
-        return entrant(seat, find_spec(self.game).referee_class().strategies).make
+        return entrant(seat, Referee.of(game_class(find_game(self.game))).strategies).make
 
     def play(self, trials: Iterable[Trial], measure: Measure | None = None) -> pd.DataFrame:
         """The rows of all the trials, or those that `measure` makes of each game. They are played on every core.
@@ -145,7 +146,7 @@ class Table:
     def _match(self, trial: Trial) -> Match:
         given = {key: value for key, value in (self.header or {}).items() if value not in (None, "", [], ())}
         header = {key: ", ".join(map(str, v)) if isinstance(v, list | tuple) else str(v) for key, v in given.items()}
-        return Match.of(
+        return match_of(
             self.game,
             trial.seats,
             self.seed + (trial.stream << 64),

@@ -26,7 +26,7 @@ def render_summary(match: Match, summary: Summary) -> RenderableType:
         "wins": [f"{each.wins.mean:.1%}" for each in standings],
         "95% interval": [f"{each.wins.low:.1%} to {each.wins.high:.1%}" for each in standings],
     }
-    title = f"{plural(summary.games, 'game')} of {match.venue.spec.name}, seed {match.seed}"
+    title = f"{plural(summary.games, 'game')} of {match.venue.name}, seed {match.seed}"
     title += f"{', seats rotated' if match.rotate else ''}: {summary.mean_rounds:.2f} rounds on average"
     parts: list[RenderableType] = [say(title)]
     if len(measures) <= _MOST_MEASURES_BESIDE:

@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
+from pyreason.analysis.wording import Wording
 from pyreason.logs.words import listing
 from pyreason.views.terminal import say
 from pyreason.views.why import argument, labelled, quoted_lines
@@ -19,10 +20,10 @@ def _clash(conflict: Conflict) -> Iterator[RenderableType]:
     log, lines, edits = conflict.log, conflict.lines, conflict.edits
     rules = f"your rule{'s' * (len(edits) > 1)}" if edits else "the rules"
     if not (lines or log.game.header.fields):
-        yield say(f"No {log.game.spec.wording(log).world} fits the rules.", "bold red")
+        yield say(f"No {log.game.part(Wording)(log).world} fits the rules.", "bold red")
     elif not lines:
         yield say(
-            f"The header clashes with {rules}: no {log.game.spec.wording(log).world} fits, whatever the entries.",
+            f"The header clashes with {rules}: no {log.game.part(Wording)(log).world} fits, whatever the entries.",
             "bold red",
         )
         yield labelled((f"line {field.line.number}:", say(field.line.text)) for field in log.game.header.fields)
@@ -41,7 +42,7 @@ def _remedies(conflict: Conflict) -> Iterator[RenderableType]:
     if conflict.fits_shipped_rules:
         yield say("Under the shipped rules the whole log fits, so the fault may be in the rules, not in the log.")
     if culprits := listing(map(str, conflict.culprits), "or"):
-        yield say(f"{conflict.log.game.spec.wording(conflict.log).removing} line {culprits} would end the clash.")
+        yield say(f"{conflict.log.game.part(Wording)(conflict.log).removing} line {culprits} would end the clash.")
     elif conflict.lines:
         yield say("Removing any one entry would not end the clash: more than one is wrong, or the header is.")
     yield from map(say, conflict.hints)

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from textwrap import wrap
 
 from rich.cells import cell_len, chop_cells, set_cell_size
-from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.style import Style
 from rich.table import Table
@@ -26,7 +26,12 @@ _NARROWEST_COLUMN = 5
 
 def render_sheet(sheet: Sheet, before: Sheet | None = None) -> RenderableType:
     """Given the sheet `before` the last entry, cells whose state has changed are starred."""
-    return sheet.log.game.spec.render_sheet(sheet, changed_cells(before, sheet) if before else set())
+    return sheet.log.game.part(draw_sheet)(sheet, changed_cells(before, sheet) if before else set())
+
+
+def draw_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
+    """A game may have its own version of this."""
+    return Group(Grid(sheet.cells, changed), legend(changed), *solutions(sheet))
 
 
 def changed_cells(before: Sheet, after: Sheet) -> set[Cell]:

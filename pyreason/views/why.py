@@ -11,6 +11,7 @@ from rich.text import Text
 
 from pyreason.analysis.argument.claims import Step, rules_of
 from pyreason.analysis.why import Explanation
+from pyreason.analysis.wording import Wording
 from pyreason.model.log import Log
 from pyreason.views.terminal import percent, say
 
@@ -18,7 +19,7 @@ from pyreason.views.terminal import percent, say
 def render_explanation(explanation: Explanation) -> RenderableType:
     if explanation.witnesses:
         return Group(*_both_sides(explanation))
-    wording = explanation.log.game.spec.wording(explanation.log)
+    wording = explanation.log.game.part(Wording)(explanation.log)
     title = say(wording.sentences(wording.statement(explanation.fact)), "bold")
     grounds = [say("It needs no entry: the header and the rules prove it.")]
     entries = [say("It follows from:"), quoted_lines(explanation.log, explanation.lines)]
@@ -51,7 +52,7 @@ def argument(steps: Sequence[Step]) -> RenderableType:
 
 
 def _both_sides(explanation: Explanation) -> Iterator[RenderableType]:
-    wording = explanation.log.game.spec.wording(explanation.log)
+    wording = explanation.log.game.part(Wording)(explanation.log)
     odds = percent(explanation.verdict["p"])
     yield say(f"It is still open whether {wording.statement(explanation.fact)}: {odds}.", "bold")
     yield say(f"Both of these {wording.world}s fit the log. They differ in the starred rows.\n")

@@ -9,6 +9,7 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.segment import Segment
 from rich.text import Text
 
+from pyreason.analysis.wording import Wording
 from pyreason.analysis.worlds import Selection
 from pyreason.limits import check_time
 from pyreason.views.terminal import plural, printable, say
@@ -16,7 +17,7 @@ from pyreason.views.terminal import plural, printable, say
 
 def render_selection(selection: Selection) -> RenderableType:
     log, count = selection.sheet.log, selection.sheet.knowledge.worlds
-    wording = log.game.spec.wording(log)
+    wording = log.game.part(Wording)(log)
     amount = plural(len(selection.worlds), wording.world)
     if selection.odds:
         title = f"The log leaves {amount}."
@@ -48,7 +49,7 @@ class _Lines:
 def world_lines(selection: Selection) -> Iterator[list[str]]:
     """For each world. Its details are given as terms, unless the game has words for more than the cells."""
     log = selection.sheet.log
-    wording = log.game.spec.wording(log)
+    wording = log.game.part(Wording)(log)
     for world, facts in zip(selection.worlds, selection.facts(), strict=True):
         check_time("listing the worlds")
         lines = [f"  {place}: {items}" for place, items in wording.world_rows(facts)]

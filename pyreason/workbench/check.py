@@ -11,7 +11,7 @@ from pyreason.engine.rules.files import user_rules
 from pyreason.engine.rules.vocabulary import ME, PLAYER
 from pyreason.engine.solving.cores import Prover
 from pyreason.errors import LogError
-from pyreason.games.plain.spec import PlainSpec
+from pyreason.games.plain.game import PlainGame
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.log import Log
 from pyreason.workbench.lint import lint
@@ -75,7 +75,7 @@ def check_with_log(path: Path, read: Callable[[RuleOptions], Log], asp: Path | N
 def check_log(log: Log) -> Findings:
     """The rules that a log is read under."""
     findings = Findings(log.game.rules.title)
-    plain = isinstance(log.game.spec, PlainSpec)
+    plain = isinstance(log.game, PlainGame)
     subject = Subject(f"part of the rules of {log.source}", log.game.written, (lambda: log,), plain=plain)
     findings.examine(lambda: subject)
     if findings.sound and not Prover(log.program).satisfiable(()):

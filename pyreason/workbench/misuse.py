@@ -61,7 +61,7 @@ class Misuse:
         yield from self._moves_never_offered()
         yield from self._arguments_that_are_no_players()
         yield from self._chances()
-        if not self._game.spec.built_in:
+        if not self._game.built_in:
             yield from self._rules_that_offer_nothing()
             yield from self._answers_that_tell_nothing()
             yield from self._predicates_that_do_not_count()
@@ -84,11 +84,11 @@ class Misuse:
 
     def _is_meant_for_the_reasoner(self, predicate: Predicate) -> bool:
         """A helper of the same name is read by some rule."""
-        return self._game.spec.built_in or predicate not in self._outline.read or predicate in self._used
+        return self._game.built_in or predicate not in self._outline.read or predicate in self._used
 
     def _moves_never_offered(self) -> Iterator[Fault]:
         built_in, constants = (
-            self._game.spec.built_in,
+            self._game.built_in,
             {name for each in self._rules.sources for name in each.constants},
         )
         offered = set(map(form_of, self._moves)) - {None}

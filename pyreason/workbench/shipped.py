@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyreason.errors import LogError
 from pyreason.files import shipped, write_whole
-from pyreason.games.registry import GAMES
+from pyreason.games.registry import GAMES, game_class
 from pyreason.logs.decoding import read_text
 from pyreason.logs.lines import LINE_BREAK
 from pyreason.logs.words import listing
@@ -23,7 +23,7 @@ class RuleFile(NamedTuple):
 
 
 def shipped_files() -> list[RuleFile]:
-    games = {listed.rule_file: name for name, listed in GAMES.items()}
+    games = {game_class(name).rule_file: name for name in GAMES}
     files = [RuleFile(name, games.get(name), _summary(path)) for name, path in _files(".lp").items()]
     return sorted(files, key=lambda file: (file.path.startswith("examples/"), Path(file.path).parent, not file.game))
 

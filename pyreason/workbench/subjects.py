@@ -13,7 +13,7 @@ from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import CELL, HOLDS, is_for_several
 from pyreason.errors import LogError
 from pyreason.games.reading import opens_as_plain, own_game, read_log, read_program
-from pyreason.games.registry import GAMES
+from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
 from pyreason.model.log import Log
 from pyreason.workbench.lint import INPUTS, names_in
@@ -40,7 +40,7 @@ class Subject:
 def subjects_of(path: Path, asp: Path | None = None) -> list[Callable[[], Subject]]:
     """Each is read when it is called, so that one game's errors do not hide another's."""
     if path.is_dir():
-        games = [name for name, listed in GAMES.items() if (path / listed.rule_file).is_file()]
+        games = [name for name in GAMES if (path / game_class(name).rule_file).is_file()]
         if not games:
             raise LogError(f"{path} is a folder, but no copy of asp/; name a rule file in it")
         examples = sorted(file for file in path.glob("examples/*.lp") if is_inside(file, path))
@@ -58,8 +58,8 @@ def copy_around(path: Path) -> Path | None:
 
 def _games_using(path: Path, copy: Path) -> list[str]:
     games = []
-    for game, listed in GAMES.items():
-        top = copy / listed.rule_file
+    for game in GAMES:
+        top = copy / game_class(game).rule_file
         if is_inside(path, top.parent) and top.is_file():
             with suppress(LogError):  # rules that cannot be read may well include it
                 if all(Path(source.name).resolve() != path.resolve() for source in copied_rules(game, copy).sources):
@@ -73,7 +73,7 @@ def _copied(game: str, copy: Path) -> Subject:
 
 
 def _built_in(title: str, game: str, options: RuleOptions) -> Subject:
-    tables = (partial(_sample, game, header, options) for header in GAMES[game].sample_headers)
+    tables = (partial(_sample, game, header, options) for header in game_class(game).sample_headers)
     return Subject(title, game_rules(game, options), tuple(tables), guessed=True)
 
 
@@ -129,7 +129,7 @@ def _is_plain_program(rules: Rules) -> bool:
 
 @cache
 def _names_of(game: str) -> set[str]:
-    log = _sample(game, GAMES[game].sample_headers[0], RuleOptions())
+    log = _sample(game, game_class(game).sample_headers[0], RuleOptions())
     return names_in(log.game.rules.text) | names_in(" ".join(log.program.named("cell")))
 
 

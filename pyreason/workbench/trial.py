@@ -95,7 +95,7 @@ class Trial:
         yield from self._dropped_rules(asked)
         program = self._game.setup.ground([*self._facts, *asked]) if asked else self._program
         yield from Misuse(self._game, self._rules, self._edited, program).warnings()
-        if not self._game.spec.built_in:
+        if not self._game.built_in:
             self._game.vocabulary()  # raises LogError for wording that a log could not hold
             used = in_use(self._rules, self._game.setup.facts)
             yield from self._unsettled_by_the_world(program, sorted(used & {CHANCE, *GOALS}))
@@ -143,7 +143,7 @@ class Trial:
         rules = self._rules
         others = rules.without(each.span for each in self._edited if each.body)
         known = names_in(others.text) | names_in(" ".join(self._program.literals))
-        if self._game.spec.built_in:
+        if self._game.built_in:
             known |= names_in(shipped_text(self._named))  # such as a value that only another variant gives
         heads = (head for statement in outline_of(rules).statements for head in statement.heads)
         known |= {shape[0] for head in heads for shape in head.arguments if shape}

@@ -12,6 +12,7 @@ import pyreason
 from pyreason.arena import workers
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run
+from pyreason.games.matches import match_of
 
 ARENA = ["arena", "kripke-clue", "--seats", "unknown,random,random", "--workers", "1"]
 SEATS = ["unknown", "random", "random"]
@@ -79,7 +80,7 @@ def test_a_cluster_with_no_workers(monkeypatch):
 @pytest.mark.parametrize(("gone", "cause"), [("worker", "no worker"), ("scheduler", "went away|no worker")])
 def test_a_cluster_that_goes_away(monkeypatch, cache, gone, cause):
     with cluster(monkeypatch, 1) as started:
-        rows = run(Match.of("kripke-clue", SEATS), 10**6, scheduler=started.scheduler_address)
+        rows = run(match_of("kripke-clue", SEATS), 10**6, scheduler=started.scheduler_address)
         while next(rows)["game"] < 3:
             pass
         started.scale(0) if gone == "worker" else started.close()

@@ -8,6 +8,7 @@ import pyreason
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run
 from pyreason.files import cache_folder
+from pyreason.games.matches import match_of
 from pyreason.games.rule_files import RuleOptions
 from pyreason.reports import kit
 
@@ -31,7 +32,7 @@ def test_a_seed_decides_the_rows_and_a_short_run_begins_a_long_one():
 
 
 def test_deals_do_not_depend_on_the_strategies():
-    one, other = Match.of("kripke-clue", SEATS, 3), Match.of("kripke-clue", ["reasoning"] * 3, 3)
+    one, other = match_of("kripke-clue", SEATS, 3), match_of("kripke-clue", ["reasoning"] * 3, 3)
     assert one.play(7).hands == other.play(7).hands != one.play(8).hands
 
 
@@ -40,7 +41,7 @@ def test_rotation_plays_each_deal_from_every_seat():
     first = rows[rows["entrant"] == 1]
     assert first[["deal", "seat"]].to_numpy().tolist() == [[deal, seat] for deal in (1, 2) for seat in (1, 2, 3)]
     assert set(first["strategy"]) == {"unknown"}
-    match = Match.of("kripke-clue", SEATS, 3, rotate=True)
+    match = match_of("kripke-clue", SEATS, 3, rotate=True)
     assert match.play(1).hands == match.play(3).hands != match.play(4).hands
 
 
@@ -99,7 +100,7 @@ def interrupted(match, played):
 
 
 def test_a_run_goes_on_after_an_interrupt(played):
-    match = Match.of("kripke-clue", SEATS, 3)
+    match = match_of("kripke-clue", SEATS, 3)
     last = interrupted(match, played)
     resumed = list(run(match, last + 5, workers=1))
     assert played == list(range(last + 1, last + 6))
@@ -128,7 +129,7 @@ def test_an_experiment_does_not_play_its_finished_matches_again(played, monkeypa
 
 
 def test_a_shorter_run_leaves_a_longer_ones_rows(played):
-    match = Match.of("kripke-clue", SEATS, 3)
+    match = match_of("kripke-clue", SEATS, 3)
     last = interrupted(match, played)
     assert len(list(run(match, 3, workers=1))) == 9
     list(run(match, last, workers=1))
@@ -137,7 +138,7 @@ def test_a_shorter_run_leaves_a_longer_ones_rows(played):
 
 @pytest.mark.parametrize("damage", ["truncate", "format", "other match"])
 def test_stored_rows_that_cannot_be_trusted_are_played_again(played, damage):
-    match = Match.of("kripke-clue", SEATS, 3)
+    match = match_of("kripke-clue", SEATS, 3)
     interrupted(match, played)
     (file,) = cache_folder().glob("arena/*/2.json")
     edit = {"format": 99} if damage == "format" else {"match": "0"}
@@ -150,15 +151,15 @@ def test_other_rules_seeds_or_seats_share_no_stored_rows(tmp_path):
     (tmp_path / "rule.lp").write_text(":- holds(envelope, axe).")
     rules = RuleOptions.of(tmp_path / "rule.lp", None)
     matches = [
-        Match.of("kripke-clue", SEATS, 3),
-        Match.of("kripke-clue", SEATS, 4),
-        Match.of("kripke-clue", SEATS, 3, rotate=True),
-        Match.of("kripke-clue", SEATS, 3, options=rules),
-        Match.of("kripke-clue", SEATS, 3, setup="hands: 4, 3, 2\n"),
-        Match.of("kripke-clue", ["unknown:show=random", *SEATS[1:]], 3),
+        match_of("kripke-clue", SEATS, 3),
+        match_of("kripke-clue", SEATS, 4),
+        match_of("kripke-clue", SEATS, 3, rotate=True),
+        match_of("kripke-clue", SEATS, 3, options=rules),
+        match_of("kripke-clue", SEATS, 3, setup="hands: 4, 3, 2\n"),
+        match_of("kripke-clue", ["unknown:show=random", *SEATS[1:]], 3),
     ]
     assert len({match.digest() for match in matches}) == len(matches)
-    assert Match.of("kripke-clue", [local_strategy()] * 3).digest() is None
+    assert match_of("kripke-clue", [local_strategy()] * 3).digest() is None
 
 
 def test_a_cache_that_cannot_be_written_costs_nothing(monkeypatch, tmp_path):

@@ -92,7 +92,7 @@ def test_the_imports_in_the_manual():
 
 def test_the_modules_that_the_manual_runs():
     assert subprocess.run([sys.executable, "-m", "pyreason.engine.checksums"], capture_output=True).returncode == 0
-    for module in ("pyreason.arena.planet_x.fitting", "benchmarks.adviser_strength"):  # these take minutes to run
+    for module in ("benchmarks.adviser_strength",):  # these take minutes to run
         shown = subprocess.run([sys.executable, "-m", module, "--help"], capture_output=True, cwd=STORED.parents[2])
         assert shown.returncode == 0, shown.stderr
 

@@ -14,6 +14,7 @@ from pyreason.analysis.argument.telling import Teller
 from pyreason.analysis.edits import Edit, Edits, rules_at
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import cells_of
+from pyreason.analysis.wording import Wording
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.tracing import lines_deriving, switches
@@ -42,8 +43,8 @@ class Case:
     def __init__(self, excerpts: Excerpts, program: Program, goal: Fact | None, edits: Edits) -> None:
         self._excerpts, self._program, self._goal, self._edits = excerpts, program, goal, edits
         log = excerpts.log
-        self._wording = log.game.spec.wording(log)
-        self._patience = _WITH_WORDS if log.game.spec.built_in else _WITHOUT_WORDS
+        self._wording = log.game.part(Wording)(log)
+        self._patience = _WITH_WORDS if log.game.built_in else _WITHOUT_WORDS
         self._grids = ("holds", *log.game.extra_grids, *self._wording.also_speaks_of)
         self._nodes = Nodes()
         for grid in ("holds", *log.game.extra_grids):  # the sheet's order becomes the order of speech
@@ -126,7 +127,7 @@ class Case:
 
     def _rules_for_the_goal(self) -> set[int]:
         game, goal = self._excerpts.log.game, self._goal
-        if goal is None or game.spec.built_in:
+        if goal is None or game.built_in:
             return set()
         return lines_deriving(game.cited, ("holds", goal.place, goal.item) if game.complete_alone else goal.item)
 

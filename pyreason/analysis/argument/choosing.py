@@ -30,7 +30,7 @@ class Proof(NamedTuple):
 def plainest(first: Proof, goal: Fact | None, excerpts: Excerpts, edits: Edits) -> Proof:
     best = first
     if (
-        excerpts.log.game.spec.built_in
+        excerpts.log.game.built_in
         and first.lines
         and first.burden > (False, _SHORT)
         and len(excerpts.lines) <= _MOST_ENTRIES

@@ -57,7 +57,7 @@ def corrections_of(
     excerpts: Excerpts, clash: Sequence[int], culprits: Sequence[int], steps: Sequence[Step]
 ) -> list[Correction]:
     log = excerpts.log
-    search = _Search(excerpts, log.game.spec.slips(log), _only(log, clash))
+    search = _Search(excerpts, log.game.part(Slips)(log), _only(log, clash))
     with suppress(LimitError):  # the clash matters more than its corrections
         suspects = [log.entry(line) for line in reversed(culprits)]
         search.entries([entry for entry in suspects if entry.is_games_own][:_MOST_CULPRITS])

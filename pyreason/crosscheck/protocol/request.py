@@ -9,11 +9,11 @@ from pyreason.crosscheck.clue import hand_sizes, unspoken_passes
 from pyreason.engine.terms import Term, parse, show
 from pyreason.games.clue.events import Question, Suggestion
 from pyreason.games.clue.game import Clue
-from pyreason.games.custom.entries import Turn, split_terms
 from pyreason.games.custom.game import CustomGame
 from pyreason.games.planet_x.game import PlanetX
 from pyreason.games.werewolf.game import Werewolf
 from pyreason.logs.header import Field
+from pyreason.model.entries import Turn, split_terms
 from pyreason.model.game import AddedMove, Game
 from pyreason.model.log import Entry, Log
 

@@ -1,10 +1,16 @@
 """What a Clue sheet says beyond its cells."""
 
 from collections import defaultdict
+from typing import Any
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import Term
 from pyreason.model.game import Cell
+
+
+def findings(sheet: Sheet) -> dict[str, Any]:
+    marks = [sheet.cells[cell] for cell in unexplained(sheet)]
+    return {"unexplained": [{"place": mark.place, "item": mark.item} for mark in marks]}
 
 
 def unexplained(sheet: Sheet) -> list[Cell]:

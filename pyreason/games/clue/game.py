@@ -1,6 +1,7 @@
 """The Clue family as a `Game`."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term
@@ -12,15 +13,31 @@ from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor
 from pyreason.model.game import Cell, Game
-from pyreason.model.spec import GameSpec
 
 
 class Clue(Game[ClueEvent]):
+    rule_file = "clue/classic.lp"
+    added_files: ClassVar[tuple[str, ...]] = ("clue/asking_order.lp", "clue/hints.lp", "clue/sight.lp", "clue/turns.lp")
+    sample_headers: ClassVar[tuple[str, ...]] = (
+        "players: Ann, Bob, Cat, Dan",
+        "players: Ann, Bob, Cat",
+        "players: Ann, Bob, Cat, Dan, Eve, Fay",
+    )
+    parts: ClassVar = {
+        "Wording": "pyreason.games.clue.wording:ClueWording",
+        "Slips": "pyreason.games.clue.corrections:ClueSlips",
+        "Page": "pyreason.games.clue.page:CluePage",
+        "draw_sheet": "pyreason.games.clue.sheet_view:render_sheet",
+        "findings": "pyreason.games.clue.findings:findings",
+        "advise": "pyreason.games.clue.advice.adviser:advise",
+        "knows": "pyreason.games.clue.arena.knowledge_questions:knows",
+        "Referee": "pyreason.games.clue.arena.referee:ClueReferee",
+    }
     header_keys = HEADER_KEYS
 
-    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
-        super().__init__(spec, header, rules)
-        self.table = read_table(spec.name, header, rules)
+    def __init__(self, name: str, header: Header, rules: Rules) -> None:
+        super().__init__(name, header, rules)
+        self.table = read_table(name, header, rules)
         self.place_names = {name_term(place): place for place in self.table.places}
         self.item_names = {name_term(card): card for card in self.table.deck.cards}
 
@@ -79,3 +96,23 @@ class Clue(Game[ClueEvent]):
         verbs = ["guesses", "asks", "about"] if self.table.hidden else ["suggests", "accuses", "asks", "about", "is in"]
         answers = ["shows", "passes", "yes", "no", "unknown", "nobody shows", "right", "wrong"]
         return [*super().vocabulary(), *verbs, "has", "lacks", *answers]
+
+
+class UltimateDetective(Clue):
+    rule_file = "clue/ultimate_detective.lp"
+
+
+class MasterDetective(Clue):
+    rule_file = "clue/master_detective.lp"
+
+
+class KripkeClue(Clue):
+    rule_file = "clue/kripke.lp"
+    added_files = (*Clue.added_files, "clue/knowing.lp")
+
+
+class GeneralizedClue(Clue):
+    rule_file = "clue/generalized.lp"
+    added_files = (*Clue.added_files, "clue/guessing.lp")
+    sample_headers = ("players: Ann, Bob, Cat\nhands: 3\nhidden: 2",)
+    parts: ClassVar = {**Clue.parts, "Referee": "pyreason.games.clue.generalized.referee:GeneralizedReferee"}

@@ -17,10 +17,10 @@ from pyreason.games.clue.standing import REFEREEING, Standing, Story
 from pyreason.games.clue.table import Table
 from pyreason.games.clue.turn_order import standing_of, story_of, who_answers
 from pyreason.logs.words import listing
-from pyreason.model import page
 from pyreason.model.game import Cell
 from pyreason.model.log import Log
-from pyreason.model.page import NOT_SEEN, PLAYERS, Draft, Form, Page, Turn, choose, one_of, some_of, who_am_i
+from pyreason.views import page
+from pyreason.views.page import NOT_SEEN, PLAYERS, Draft, Form, Page, Turn, choose, one_of, some_of, who_am_i
 
 _ANOTHER, _ACCUSATION, _MORE = "Another player", "Accusation", "More"
 _ENDINGS = {"winning": "has won", "finishing": "has guessed right"}

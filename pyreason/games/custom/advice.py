@@ -10,14 +10,12 @@ from pyreason.engine.rules.history import PUT_OUT
 from pyreason.engine.rules.vocabulary import GOALS, OF_SEVERAL_PLAYERS
 from pyreason.engine.terms import parse
 from pyreason.errors import LogError
-from pyreason.games.custom.game import CustomGame
+from pyreason.games.custom.game import CustomGame, custom_game
 from pyreason.games.custom.turns import MOST_WORLDS, standing_of
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
-    game = sheet.log.game
-    if not isinstance(game, CustomGame):
-        return generic.advise(sheet, request)
+    game = custom_game(sheet.log)
     if game.me is None and game.used & OF_SEVERAL_PLAYERS:
         raise LogError('advice is for one player: say who in the header, as in "me: Ann"', source=sheet.log.source)
     standing = standing_of(sheet.log) if game.seating.players or game.used & GOALS else None

@@ -4,8 +4,7 @@ import altair as alt
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.games.custom.board import Board, WordedSheet
-from pyreason.games.custom.game import CustomGame
-from pyreason.views.charts.sheet import grid_chart, heat_map_of, tile_of, tiles_chart
+from pyreason.views.charts.sheet import draw_chart, grid_chart, tile_of, tiles_chart
 from pyreason.views.sheet import accuracy
 from pyreason.views.terminal import printable
 
@@ -13,11 +12,9 @@ _SMALLEST_SQUARE, _A_LETTER = 40, 7
 
 
 def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
-    if not isinstance(sheet.log.game, CustomGame):  # a game that keeps this default has words of its own
-        return heat_map_of(sheet)
     worded = WordedSheet.of(sheet)
     if worded.board is None:
-        return heat_map_of(worded)
+        return draw_chart(worded)
     title, board = alt.Title("The board", subtitle=accuracy(sheet).plain), _board_chart(worded.board)
     rest = worded.off_the_board.values()
     return (alt.vconcat(board, grid_chart(rest)) if rest else board).properties(title=title)

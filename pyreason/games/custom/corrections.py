@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from pyreason.analysis.corrections.base import Slip, Slips
 from pyreason.analysis.corrections.terms import slips_in_terms
-from pyreason.games.custom.entries import Turn
 from pyreason.games.custom.game import custom_game
+from pyreason.model.entries import Turn
 
 
 class CustomSlips(Slips):

@@ -6,7 +6,7 @@ from copy import copy
 from functools import cached_property
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import Self
+from typing import ClassVar, Self
 
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.chances import sum_facts
@@ -37,15 +37,14 @@ from pyreason.engine.rules.vocabulary import (
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, parse, show, sort_key, text_of
 from pyreason.errors import LogError
-from pyreason.games.custom.entries import Turn, atoms_in, read_turn
-from pyreason.games.custom.phrases import Phrases, likeliest
 from pyreason.games.custom.seating import KEYS, Seating, header_of, read_seen
 from pyreason.logs.header import COMMON_KEYS, Header
 from pyreason.logs.names import unknown
 from pyreason.logs.words import listing, plain, quoted
+from pyreason.model.entries import Turn, atoms_in, read_turn
 from pyreason.model.game import Cell, Game
 from pyreason.model.log import Log
-from pyreason.model.spec import GameSpec
+from pyreason.model.phrases import Phrases, likeliest
 
 _NEEDED = {CELL: "cell(Place, Item), the cells of the sheet", HOLDS: "holds(Place, Item), what is true in a world"}
 _MOST_COMPLETIONS = 2_000
@@ -53,21 +52,30 @@ _KEYWORDS = {*COMMON_KEYS, *KEYS, "given", "expect"}
 
 
 class CustomGame(Game[Turn]):
+    parts: ClassVar = {
+        "Wording": "pyreason.games.custom.wording:CustomWording",
+        "Slips": "pyreason.games.custom.corrections:CustomSlips",
+        "Page": "pyreason.games.custom.page:CustomPage",
+        "draw_sheet": "pyreason.games.custom.sheet_view:render_sheet",
+        "draw_chart": "pyreason.games.custom.chart:sheet_chart",
+        "advise": "pyreason.games.custom.advice:advise",
+        "Referee": "pyreason.games.custom.arena.referee:RuleFileReferee",
+    }
     header_keys = KEYS
 
-    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
+    def __init__(self, name: str, header: Header, rules: Rules) -> None:
         self.outline, self.seating = outline_of(rules), Seating.of(header)
         self.me = self.seating.me
         self._seen: list[Term] | None = None
         file = rules.sources[0].name
         if not self.seating.players and is_for_several(rules):
-            cause = f'{spec.name} is a game for several: the header needs a line such as "players: Ann, Bob, Cat"'
+            cause = f'{name} is a game for several: the header needs a line such as "players: Ann, Bob, Cat"'
             raise LogError(cause, header.fields[-1].line.number if header.fields else None)
         self.used = in_use(rules, self.seating.facts)
         """The optional predicates that the rules derive about moves and players."""
         # A phrase for each of thousands of moves would be grounded again with every entry.
         reasoning = without_rules_for(rules, {WORDING} - self.outline.read)
-        super().__init__(spec, header, with_evidence(reasoning, self.seating.facts))
+        super().__init__(name, header, with_evidence(reasoning, self.seating.facts))
         self.written = rules
         self.place_names = {player: show(player) for player in self.seating.players}
         self.changing = self.outline.following([ASKED, LOGGED])

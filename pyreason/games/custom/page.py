@@ -13,7 +13,7 @@ from pyreason.engine.terms import Term, parse, show, sort_key
 from pyreason.games.custom.board import WordedSheet
 from pyreason.games.custom.game import custom_game
 from pyreason.games.custom.turns import Standing, answers_to, standing_of
-from pyreason.model.page import (
+from pyreason.views.page import (
     NOT_SEEN,
     PLAYERS,
     Draft,

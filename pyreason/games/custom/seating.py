@@ -7,12 +7,12 @@ from functools import cached_property
 
 from pyreason.engine.terms import Function, Term, name_term, show
 from pyreason.errors import LogError
-from pyreason.games.custom.entries import read_term, split_terms
-from pyreason.games.custom.phrases import likeliest
 from pyreason.logs.header import Field, Header
 from pyreason.logs.lines import Line
 from pyreason.logs.names import nearest
 from pyreason.logs.words import listing, plain, quoted
+from pyreason.model.entries import read_term, split_terms
+from pyreason.model.phrases import likeliest
 
 KEYS = ("players", "me", "i see")
 _NOTHING = "nothing"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import NoReturn
+from typing import ClassVar, NoReturn
 
 from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.rules.files import Rules
@@ -16,21 +16,25 @@ from pyreason.logs.header import COMMON_KEYS, Header, is_key
 from pyreason.logs.names import unknown
 from pyreason.model.game import Cell, Game
 from pyreason.model.lexicon import Lexicon
-from pyreason.model.spec import GameSpec
 
 
 class PlainGame(Game[None]):
+    parts: ClassVar = {
+        "Wording": "pyreason.games.plain.wording:PlainWording",
+        "draw_sheet": "pyreason.games.plain.sheet_view:render_sheet",
+    }
     complete_alone = False  # an added file is usually its instance
 
-    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
+    def __init__(self, name: str, header: Header, rules: Rules) -> None:
         for field in header.fields:
             if not is_key(field.key, COMMON_KEYS):
-                raise LogError(
-                    f'{spec.name} is a plain program, and has no "{field.key}:"; {NEEDED}', field.line.number
-                )
+                raise LogError(f'{name} is a plain program, and has no "{field.key}:"; {NEEDED}', field.line.number)
         own, complete = as_game(rules)
-        super().__init__(spec, header, complete)
+        super().__init__(name, header, complete)
         self.written, self.cited = rules, own
+
+    def check_playable(self) -> NoReturn:
+        raise LogError(f"this is a plain program, which has no moves; {NEEDED}", source=self.name)
 
     def read(self, text: str) -> NoReturn:
         raise LogError(f'{self.name} is a plain program, and takes only entries such as "given: CONDITION"; {NEEDED}')

@@ -1,7 +1,7 @@
 """The Search for Planet X as a `Game`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term
@@ -28,7 +28,6 @@ from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor, listing, whole_number
 from pyreason.model.game import Cell, Game
-from pyreason.model.spec import GameSpec
 
 BOARDS = ("standard", "expert")
 _VERDICTS = {True: "right", False: "wrong", None: ""}
@@ -40,11 +39,24 @@ _CLUE_PHRASES = (
 
 
 class PlanetX(Game[PlanetEvent]):
+    rule_file = "planet_x/planet_x.lp"
+    added_files = tuple(f"planet_x/{name}.lp" for name in ("tokens", "turns", "phases", "hearing", "result"))
+    sample_headers = ("board: standard", "board: expert")
+    parts: ClassVar = {
+        "Wording": "pyreason.games.planet_x.wording:PlanetWording",
+        "Slips": "pyreason.games.planet_x.corrections:PlanetSlips",
+        "Page": "pyreason.games.planet_x.page:PlanetPage",
+        "draw_sheet": "pyreason.games.planet_x.sheet_view:render_sheet",
+        "draw_chart": "pyreason.games.planet_x.chart:sheet_chart",
+        "findings": "pyreason.games.planet_x.findings:extra_fields",
+        "advise": "pyreason.games.planet_x.advice.adviser:advise",
+        "Referee": "pyreason.games.planet_x.arena.referee:PlanetReferee",
+    }
     header_keys = ("board", "players", "me", "starting facts")
     tabulate = True
 
-    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
-        super().__init__(spec, header, rules)
+    def __init__(self, name: str, header: Header, rules: Rules) -> None:
+        super().__init__(name, header, rules)
         self._board_name = header.choice("board", BOARDS, default="standard")
         self.board = Board.of(self._board_name, self.setup.catalogue(()))
         names, self.me = _players(header)

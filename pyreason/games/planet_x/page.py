@@ -32,7 +32,7 @@ from pyreason.games.planet_x.standing import Standing
 from pyreason.games.planet_x.track import TimeTrack, time_track
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
-from pyreason.model.page import (
+from pyreason.views.page import (
     NOT_SEEN,
     Draft,
     Element,

@@ -1,7 +1,7 @@
 """One Night Ultimate Werewolf as a `Game`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.solving.solver import Solver
@@ -29,16 +29,28 @@ from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import listing
 from pyreason.model.game import Cell, Game
-from pyreason.model.spec import GameSpec
 
 
 class Werewolf(Game[WerewolfEvent]):
+    rule_file = "werewolf/werewolf.lp"
+    added_files = ("werewolf/declining.lp", "werewolf/observations.lp", "werewolf/day.lp", "werewolf/score.lp")
+    sample_headers = ("players: Ann, Bob, Cat\nroles: Villager, Werewolf, Werewolf, Seer, Robber, Troublemaker",)
+    parts: ClassVar = {
+        "Wording": "pyreason.games.werewolf.wording:WerewolfWording",
+        "Slips": "pyreason.games.werewolf.corrections:WerewolfSlips",
+        "Page": "pyreason.games.werewolf.page:WerewolfPage",
+        "draw_sheet": "pyreason.games.werewolf.sheet_view:render_sheet",
+        "draw_chart": "pyreason.games.werewolf.chart:sheet_chart",
+        "findings": "pyreason.games.werewolf.findings:extra_fields",
+        "advise": "pyreason.games.werewolf.advice.adviser:advise",
+        "Referee": "pyreason.games.werewolf.arena.referee:WerewolfReferee",
+    }
     header_keys = HEADER_KEYS
     watched = (("changed_team", 1), ("side", 2), ("true", 1), ("dies", 1), ("final_winner", 1))
     extra_grids = ("dealt",)
 
-    def __init__(self, spec: GameSpec, header: Header, rules: Rules) -> None:
-        super().__init__(spec, header, rules)
+    def __init__(self, name: str, header: Header, rules: Rules) -> None:
+        super().__init__(name, header, rules)
         self.table = read_table(header, rules)
         self.place_names = {name_term(place): place for place in self.table.places}
         self.item_names = {self.table.roles[role].term: role for role in self.table.cards}

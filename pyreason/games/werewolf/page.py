@@ -7,7 +7,7 @@ from pyreason.games.werewolf.events import Accusation, Action, Claim, Deal, Nigh
 from pyreason.games.werewolf.game import table_of
 from pyreason.games.werewolf.roles import Option, Role, rulebook
 from pyreason.model.log import Log
-from pyreason.model.page import PLAYERS, Draft, Form, Page, Question, Turn, choose, one_of, phrase_of, some_of, who_am_i
+from pyreason.views.page import PLAYERS, Draft, Form, Page, Question, Turn, choose, one_of, phrase_of, some_of, who_am_i
 
 _DAY, _VOTE, _ROLE_ALONE = "Skip to the day", "The vote", "Only the role"
 

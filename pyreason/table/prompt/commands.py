@@ -17,10 +17,10 @@ from pyreason.logs.lines import split_comment
 from pyreason.logs.names import is_near, unknown
 from pyreason.logs.words import whole_number
 from pyreason.model.log import Log
-from pyreason.model.page import Turn, page_of
 from pyreason.table.prompt.arguments import advice_request, cell_of
 from pyreason.table.prompt.redraw import render_redraw
 from pyreason.table.prompt.session import Changes, Session
+from pyreason.views.page import Turn, page_of
 from pyreason.views.render import render
 from pyreason.views.terminal import say
 from pyreason.views.why import labelled
@@ -159,7 +159,7 @@ class Commands:
             self.session.do(changes := self.session.adding(text))
         except LogError as error:
             word = text.split()[0].lower()
-            if len(text.split()) == 1 and is_near(word, HELP) and self.session.log.game.spec.built_in:
+            if len(text.split()) == 1 and is_near(word, HELP) and self.session.log.game.built_in:
                 raise unknown("command", word, HELP) from None
             if self._redraw and (changes := self.session.answering(text)):
                 self.session.do(changes)

@@ -6,11 +6,11 @@ from pathlib import Path
 from pyreason.engine.rules.files import Rules
 from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
-from pyreason.games.registry import GAMES, find_spec
+from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, game_rules
 from pyreason.limits import time_limit
 from pyreason.model.log import Log
-from pyreason.model.page import Question, page_of
+from pyreason.views.page import Page, Question, page_of
 
 BACK = "<"
 
@@ -40,7 +40,7 @@ class NewGame:
     def _questions(self) -> Iterator[Question]:
         files = sorted(file.name for file in self._path.parent.glob("*.lp"))
         yield Question("game", "Which game (a built-in one, or a .lp file)?", [*GAMES, *files])
-        yield from find_spec(self.answers["game"]).page_class().questions(self.answers, self)
+        yield from game_class(self.game()).part(Page).questions(self.answers, self)
 
     def lines(self) -> list[str]:
         return [f"{key}: {value}" for key, value in self.answers.items() if value]
@@ -57,7 +57,7 @@ class NewGame:
             raise
 
     def game(self) -> str:
-        return find_spec(self.answers["game"]).name
+        return find_game(self.answers["game"])
 
     def rules(self) -> Rules:
         return game_rules(self.game(), self._options)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from pyreason.games.registry import GAMES, find_spec
+from pyreason.games.registry import GAMES, game_class
 from pyreason.limits import MAX_LOG_BYTES
 from pyreason.logs.decoding import decode
 from pyreason.logs.header import COMMON_KEYS, as_field, is_key
@@ -26,8 +26,7 @@ def lines_of(stream: BinaryIO) -> Iterator[str]:
 
 def header_from(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
     """(the lines up to the end of the header, the rest). A header is only whole, and checked, at its end."""
-    specs = (*GAMES.values(), find_spec("any.lp"))
-    keys = {*COMMON_KEYS, *(key for spec in specs for key in spec.game_class().header_keys)}
+    keys = {*COMMON_KEYS, *(key for name in (*GAMES, "any.lp") for key in game_class(name).header_keys)}
     header: list[str] = []
     begun = False
     for line in lines:

@@ -7,7 +7,8 @@ from rich.text import Text
 
 from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.sheet import Sheet
-from pyreason.model.page import page_of
+from pyreason.analysis.wording import Wording
+from pyreason.views.page import page_of
 from pyreason.views.sheet import changed_cells, render_sheet
 from pyreason.views.terminal import percent, plural, say
 
@@ -35,7 +36,7 @@ def render_redraw(
 
 
 def _news(sheet: Sheet, before: Sheet) -> str:
-    changed, wording = changed_cells(before, sheet), sheet.log.game.spec.wording(sheet.log)
+    changed, wording = changed_cells(before, sheet), sheet.log.game.part(Wording)(sheet.log)
     cells = {
         state: [cell for cell, mark in sheet.cells.items() if cell in changed and mark.state == state]
         for state in ("yes", "no", "open")

@@ -15,11 +15,11 @@ from rich.console import Console
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
 from pyreason.logs.lines import split_lines
-from pyreason.model.page import Question, Turn
 from pyreason.table.prompt.commands import HELP, Commands
 from pyreason.table.prompt.completion import PhraseCompleter
 from pyreason.table.prompt.new_game import BACK, NewGame, ask_for_header
 from pyreason.table.prompt.session import Session
+from pyreason.views.page import Question, Turn
 from pyreason.views.terminal import printable, say
 
 _MOST_LISTED = 20

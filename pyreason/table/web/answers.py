@@ -16,16 +16,16 @@ from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.log import Entry, Log
-from pyreason.model.page import Element, Form, Page, Part, Step, Turn, page_of
 from pyreason.table.prompt.arguments import advice_request
 from pyreason.table.prompt.new_game import NewGame
 from pyreason.table.web.elements import Layout
 from pyreason.views.conflict import render_conflict
+from pyreason.views.page import Element, Form, Page, Part, Step, Turn, page_of
 from pyreason.views.render import render
-from pyreason.views.rules import render_difference
 from pyreason.views.terminal import percent
 from pyreason.workbench.diff import compare
 from pyreason.workbench.editing import edited
+from pyreason.workbench.view import render_difference
 
 Reply = dict[str, Any]
 

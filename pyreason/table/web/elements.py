@@ -12,7 +12,7 @@ from rich.text import Text
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import show
 from pyreason.model.game import Cell
-from pyreason.model.page import Element, Part, Square, Squares, element
+from pyreason.views.page import Element, Part, Square, Squares, element
 from pyreason.views.sheet import LEGEND, Grid
 from pyreason.views.terminal import as_text, percent
 

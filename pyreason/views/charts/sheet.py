@@ -15,11 +15,12 @@ _COLUMN_WIDTH, _ROW_HEIGHT, _LETTERS_A_COLUMN = 64, 22, 9
 
 
 def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
-    themed: alt.TopLevelMixin = sheet.log.game.spec.sheet_chart(sheet).configure(**CONFIG)
+    themed: alt.TopLevelMixin = sheet.log.game.part(draw_chart)(sheet).configure(**CONFIG)
     return themed
 
 
-def heat_map_of(sheet: Sheet) -> alt.LayerChart:
+def draw_chart(sheet: Sheet) -> alt.TopLevelMixin:
+    """A heat map, without the theme. A game may have its own version of this."""
     title = alt.Title("What is where", subtitle=accuracy(sheet).plain)
     return grid_chart(sheet.cells.values()).properties(title=title)
 

@@ -8,7 +8,6 @@ import pytest
 import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.frames import difference
-from pyreason.arena.match import Match
 from pyreason.games.clue.arena.columns import Deal
 from pyreason.games.clue.arena.five_triples import Envelopes
 from pyreason.games.clue.arena.player import Habits
@@ -16,6 +15,7 @@ from pyreason.games.clue.arena.referee import ClueState
 from pyreason.games.clue.arena.study import STUDY, AnyCards, Unknown
 from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from tests.support import ROOT, plain_worlds
@@ -59,7 +59,7 @@ TABLES = [
 
 @pytest.mark.parametrize(("game", "seats", "setup"), TABLES)
 def test_a_player_knows_just_what_their_log_proves(game, seats, setup):
-    played = Match.of(game, [Checked, *["not-own"] * (seats - 1)], 1, setup=setup, seconds=600).play(1)
+    played = match_of(game, [Checked, *["not-own"] * (seats - 1)], 1, setup=setup, seconds=600).play(1)
     for seat in (None, *range(seats)):
         log = read_log(played.log(seat))
         truth = "\n".join(f"{place} has {', '.join(cards)}" for place, cards in played.hands.items())
@@ -69,7 +69,7 @@ def test_a_player_knows_just_what_their_log_proves(game, seats, setup):
 
 
 def test_kripke_ends_when_clingo_alone_says_that_someone_knows():
-    match = Match.of("kripke-clue", ["reasoning", "unknown", "not-own"], 2)
+    match = match_of("kripke-clue", ["reasoning", "unknown", "not-own"], 2)
     for game in (1, 2, 3):
         played = match.play(game)
         logs = [read_log(played.log(seat)) for seat in range(3)]
@@ -99,12 +99,12 @@ def test_a_view_leads_to_no_deal_and_no_other_view():
             checked.append(view.events[:])
             return super().move(view)
 
-    Match.of("kripke-clue", [Prying, "random", "random"], 1, setup=SMALL + "hands: 2, 1, 1\n").play(1)
+    match_of("kripke-clue", [Prying, "random", "random"], 1, setup=SMALL + "hands: 2, 1, 1\n").play(1)
     assert checked
 
 
 def test_only_the_two_players_concerned_see_the_card():
-    played = Match.of("kripke-clue", ["random"] * 3, 1).play(1)
+    played = match_of("kripke-clue", ["random"] * 3, 1).play(1)
     seen = {
         (event.player, reply.card is not None)
         for event in played.views[0].events[:-1]
@@ -135,13 +135,13 @@ def test_the_studys_strategies_keep_to_their_descriptions(name):
                 fitted[fits[name]] += 1
             return cards
 
-    Match.of("kripke-clue", [Watched, "random", "random"], 1).rows(range(1, 40))
+    match_of("kripke-clue", [Watched, "random", "random"], 1).rows(range(1, 40))
     assert fitted[True] > 15
     assert not fitted[False]
 
 
 def test_both_ways_of_showing():
-    view = Match.of("kripke-clue", ["random"] * 3).play(1).views[0]
+    view = match_of("kripke-clue", ["random"] * 3).play(1).views[0]
     view.shown[:] = [("Plum", "Bob"), ("Rope", "Cat")]
 
     def shown(how, asker, cards):
@@ -158,7 +158,7 @@ def test_a_wrong_accuser_stops_moving_but_still_answers():
         def accuse(self, view):
             return next(cards for cards in view.rulebook.suggestions if set(cards) & set(view.hand))
 
-    played = Match.of("kripke-clue", [Rash, "unknown", "unknown"], 1).play(1)
+    played = match_of("kripke-clue", [Rash, "unknown", "unknown"], 1).play(1)
     assert [move.right for move in moves(played, Accusation)] == [False, True]
     assert "Ann" not in {move.player for move in moves(played)[1:]}
     assert "Ann" in {reply.player for move in moves(played) for reply in move.replies}
@@ -171,7 +171,7 @@ def test_a_game_that_nobody_can_win_ends():
 
 def test_rules_change_the_deal_and_its_odds(tmp_path):
     options = with_rules(tmp_path, ":- not holds(envelope, axe). weight(plum, 9, 1) :- holds(envelope, plum).")
-    match = Match.of("kripke-clue", ["unknown"] * 3, options=options)
+    match = match_of("kripke-clue", ["unknown"] * 3, options=options)
     envelopes = Counter(match.play(game).hands["envelope"] for game in range(1, 201))
     assert {weapon for _, weapon in envelopes} == {"Axe"}
     assert 130 < envelopes["Plum", "Axe"] < 170
@@ -179,18 +179,18 @@ def test_rules_change_the_deal_and_its_odds(tmp_path):
 
 def test_rules_that_allow_no_deal(tmp_path):
     with pytest.raises(pyreason.LogError, match="no deal"):
-        Match.of("kripke-clue", ["unknown"] * 3, options=with_rules(tmp_path, ":- player(ann).")).play(1)
+        match_of("kripke-clue", ["unknown"] * 3, options=with_rules(tmp_path, ":- player(ann).")).play(1)
 
 
 def test_rules_forbid_moves_by_the_deal(tmp_path):
     rule = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), names(Cards, Card), holds(P, Card)."
-    played = Match.of("kripke-clue", ["one-own"] * 3, options=with_rules(tmp_path, rule)).play(1)
+    played = match_of("kripke-clue", ["one-own"] * 3, options=with_rules(tmp_path, rule)).play(1)
     assert not any(set(move.cards) & set(played.hands[move.player]) for move in moves(played))
 
 
 def test_rules_forbid_moves_by_the_log(tmp_path):
     rule = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), logged(_, suggest(_, Cards), _)."
-    played = Match.of("kripke-clue", ["one-own"] * 3, 1, options=with_rules(tmp_path, rule)).play(1)
+    played = match_of("kripke-clue", ["one-own"] * 3, 1, options=with_rules(tmp_path, rule)).play(1)
     named = [move.cards for move in moves(played)]
     assert len(set(named)) == len(named) > 10
 
@@ -198,21 +198,21 @@ def test_rules_forbid_moves_by_the_log(tmp_path):
 def test_an_edited_copy_changes_what_is_overheard(tmp_path):
     answers = shutil.copytree(ROOT / "asp", tmp_path / "asp") / "clue" / "answers.lp"
     answers.write_text(answers.read_text().replace("yes(Player)) :- overhearing,", "yes(Player)) :- #false,"))
-    played = Match.of("kripke-clue", ["random"] * 3, 1, options=RuleOptions(asp=tmp_path / "asp")).play(1)
+    played = match_of("kripke-clue", ["random"] * 3, 1, options=RuleOptions(asp=tmp_path / "asp")).play(1)
     assert [turn.seen[None] for turn in played.turns[:-1]] == moves(played)
     assert "shows " in played.log(None)
 
 
 def test_the_ring_from_tables_is_the_ring_grounded_every_turn(tmp_path):
     seats, slow = ["unknown", "one-own", "random"], with_rules(tmp_path, "unused(P) :- keys(P, _).")
-    tabled, grounded = (Match.of("ultimate-detective", seats, 1, setup=RING, options=each) for each in (None, slow))
+    tabled, grounded = (match_of("ultimate-detective", seats, 1, setup=RING, options=each) for each in (None, slow))
     assert tabled.referee.ring
     assert not grounded.referee.ring
     assert tabled.play(1).story() == grounded.play(1).story()
 
 
 def test_pawns_and_keys_move_as_the_game_says():
-    match = Match.of("ultimate-detective", ["random", "unknown", "random:keys=false"], 2, setup=RING)
+    match = match_of("ultimate-detective", ["random", "unknown", "random:keys=false"], 2, setup=RING)
     pawns, steps = {"Plum": "Ann", "Green": "Bob", "White": "Cat"}, Counter()
     for game in range(1, 9):
         rooms, keys = {}, dict.fromkeys(pawns.values(), 1)
@@ -250,7 +250,7 @@ def test_five_triples_counts_envelopes_as_the_sheets_would(seats):
             return super().move(view)
 
     setup = RING if seats == 3 else None
-    Match.of("ultimate-detective", ["five-triples", Comparing, *["random"] * (seats - 2)], 1, setup=setup).play(1)
+    match_of("ultimate-detective", ["five-triples", Comparing, *["random"] * (seats - 2)], 1, setup=setup).play(1)
     assert compared[0][0] == pytest.approx(compared[0][1])
 
 
@@ -284,7 +284,7 @@ def test_the_adviser_beats_the_best_of_the_study():
 
 @pytest.mark.parametrize("strategy", [*STUDY, "five-triples", "adviser:depth=1", "discreet"])
 def test_with_cards_face_down_players_gamble_and_the_game_ends(strategy):
-    match = Match.of("kripke-clue", [strategy] * 2, 1, setup="face down: 3\n")
+    match = match_of("kripke-clue", [strategy] * 2, 1, setup="face down: 3\n")
     for number in range(1, 7):
         played = match.play(number)
         accusations = moves(played, Accusation)
@@ -295,7 +295,7 @@ def test_with_cards_face_down_players_gamble_and_the_game_ends(strategy):
 
 
 def test_a_gamble_between_two_envelopes_is_even_and_the_second_player_learns_from_it():
-    match = Match.of("kripke-clue", ["unknown"] * 2, 1, setup="face down: 1\n")
+    match = match_of("kripke-clue", ["unknown"] * 2, 1, setup="face down: 1\n")
     games = [match.play(number) for number in range(1, 201)]
     assert all(played.winners for played in games)
     assert 80 < sum(moves(played, Accusation)[0].right for played in games) < 120

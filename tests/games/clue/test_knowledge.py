@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyreason import LogError
-from pyreason.arena.match import Match
 from pyreason.games.clue.advice.moves import suggestions
 from pyreason.games.clue.arena.discreet import told
 from pyreason.games.clue.arena.knowledge_questions import ask, model_of
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from tests.support import EXAMPLES
 
@@ -48,7 +48,7 @@ def knows(worlds, player, values):
 
 
 def test_nested_knowledge_agrees_with_brute_force():
-    match, states = Match.of("kripke-clue", ["random"] * 3, 1, setup=TABLE), set()
+    match, states = match_of("kripke-clue", ["random"] * 3, 1, setup=TABLE), set()
     for game in range(1, 13):
         played = match.play(game)
         log = read_log(played.log(0))

@@ -8,15 +8,15 @@ import clingo
 import pytest
 
 import pyreason
-from pyreason.arena.match import Match
 from pyreason.engine.terms import show
 from pyreason.games.clue.arena.common import follows_log
 from pyreason.games.clue.events import Accusation, Question, Suggestion
 from pyreason.games.clue.generalized.strategies import Forcing
 from pyreason.games.clue.generalized.view import Guessed, Left
-from pyreason.games.clue.spec import CLUE_FAMILY
 from pyreason.games.clue.standing import ENDINGS, Story
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
+from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions
 from tests.support import ROOT
 
@@ -38,7 +38,7 @@ def games(tmp_path):
             assert old in path.read_text()
             path.write_text(path.read_text().replace(old, new))
         options = RuleOptions.of(house if rule else None, edit and tmp_path / "asp")
-        match = Match.of(game, seats or SEATS[game], 3, setup=SETUPS[game], options=options)
+        match = match_of(game, seats or SEATS[game], 3, setup=SETUPS[game], options=options)
         return [match.play(number) for number in range(1, count + 1)]
 
     return play
@@ -185,7 +185,7 @@ def test_the_ring_is_grounded_each_turn_once_its_tables_disagree_with_clingo(mon
     monkeypatch.setattr("pyreason.games.clue.arena.ring.edits_touch", lambda *_, **__: False)
     setup = "suspects: Plum, Green\nweapons: Rope, Pipe\nrooms: Hall, Study, Attic, Shed, Barn\n"
     options = RuleOptions(asp=tmp_path / "asp")
-    assert not Match.of("ultimate-detective", SEATS[KRIPKE], setup=setup, options=options).referee.ring
+    assert not match_of("ultimate-detective", SEATS[KRIPKE], setup=setup, options=options).referee.ring
 
 
 def test_the_reader_takes_the_order_of_answers_from_the_rules(tmp_path):
@@ -199,13 +199,13 @@ def test_the_reader_takes_the_order_of_answers_from_the_rules(tmp_path):
 
 @pytest.mark.parametrize("game", SEATS)
 def test_the_standing_is_what_plain_clingo_derives(game):
-    book, random = Match.of(game, SEATS[game], setup=SETUPS[game]).referee.rulebook, Random(1)
+    book, random = match_of(game, SEATS[game], setup=SETUPS[game]).referee.rulebook, Random(1)
     players = book.table.players
     for _ in range(12):
         ended = random.sample(players, random.randrange(4))
         story = Story(random.choice([None, *players]), tuple((each, random.choice(list(ENDINGS))) for each in ended))
         control = clingo.Control(["--warn=none"])
-        control.load(str(ROOT / "asp" / book.game.spec.rule_file))
+        control.load(str(ROOT / "asp" / book.game.rule_file))
         control.add("".join(f"{show(fact)}." for fact in (*book.game.setup.facts, *story.facts(), "refereeing")))
         control.ground([("base", [])])
         with control.solve(yield_=True) as models:
@@ -215,16 +215,16 @@ def test_the_standing_is_what_plain_clingo_derives(game):
         assert ours == {atom for atom in shown if atom.startswith(("next_turn", "final_score"))}
 
 
-@pytest.mark.parametrize("spec", CLUE_FAMILY, ids=lambda spec: spec.name)
-def test_a_copy_without_the_added_files_plays_the_same_games(spec, tmp_path):
+@pytest.mark.parametrize("name", [name for name, home in GAMES.items() if ".clue." in home])
+def test_a_copy_without_the_added_files_plays_the_same_games(name, tmp_path):
     asp = shutil.copytree(ROOT / "asp", tmp_path / "asp")
-    for added in spec.added_files:
+    for added in game_class(name).added_files:
         (asp / added).unlink()
         for file in (asp / "clue").glob("*.lp"):
             file.write_text(file.read_text().replace(f'#include "{added.partition("/")[2]}".', ""))
-    seats = SEATS.get(spec.name, SEATS[KRIPKE])
-    setup = SETUPS.get(spec.name, "suspects: Plum, Green\nweapons: Rope, Pipe\nrooms: Hall, Study, Attic, Shed, Barn\n")
-    old, new = (Match.of(spec.name, seats, setup=setup, options=RuleOptions(asp=each)) for each in (asp, None))
+    seats = SEATS.get(name, SEATS[KRIPKE])
+    setup = SETUPS.get(name, "suspects: Plum, Green\nweapons: Rope, Pipe\nrooms: Hall, Study, Attic, Shed, Barn\n")
+    old, new = (match_of(name, seats, setup=setup, options=RuleOptions(asp=each)) for each in (asp, None))
     assert not follows_log(old.venue.rules)
     assert old.play(1).story() == new.play(1).story()
 

@@ -9,9 +9,9 @@ from random import Random
 import clingo
 import pytest
 
-from pyreason.arena.match import Match
 from pyreason.arena.seeds import Seeds
 from pyreason.games.custom.turns import standing_of
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 
 PLAYERS = ("ann", "bob", "cat")
@@ -130,7 +130,7 @@ def odds_of(knowledge):
 def test_every_seat_knows_what_clingo_gives_for_its_log(seed, tmp_path):
     rules, draw = made_up(seed), Random(seed)
     (tmp_path / "game.lp").write_text(rules)
-    match = Match.of(str(tmp_path / "game.lp"), "random,random,random", seed, setup="players: Ann, Bob, Cat\n")
+    match = match_of(str(tmp_path / "game.lp"), "random,random,random", seed, setup="players: Ann, Bob, Cat\n")
     table = match.referee.start(Seeds(seed, 1))
     for _ in range(4):
         if decision := table.decision():

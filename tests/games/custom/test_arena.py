@@ -2,10 +2,10 @@ import shutil
 
 import pyreason
 from pyreason.arena.loop import play_out
-from pyreason.arena.match import Match
 from pyreason.arena.seeds import Seeds
 from pyreason.games.custom.arena import rulebook
 from pyreason.games.custom.arena.strategies import AnyMove
+from pyreason.games.matches import match_of
 from tests.support import ROOT
 
 MASTERMIND, HOT_AND_COLD = (str(ROOT / "asp" / "examples" / name) for name in ("mastermind.lp", "hot_and_cold.lp"))
@@ -14,7 +14,7 @@ SMALL = "const pegs: 2\nconst colours: 4\n"
 
 
 def test_every_seat_ends_with_the_one_true_code(tmp_path):
-    played = Match.of(MASTERMIND, ["adviser", "random"], 1, setup=SMALL).play(1)
+    played = match_of(MASTERMIND, ["adviser", "random"], 1, setup=SMALL).play(1)
     shutil.copy(MASTERMIND, tmp_path)
     for seat in (0, 1):
         (tmp_path / "game.log").write_text(played.log(seat))
@@ -49,7 +49,7 @@ def test_a_world_that_moves_with_the_log_is_refused(tmp_path, cli):
 
 def test_games_go_the_same_way_whether_or_not_the_worlds_are_listed(monkeypatch):
     def stories(game, seats, setup):
-        match = Match.of(game, seats, setup=setup)
+        match = match_of(game, seats, setup=setup)
         referee = type(match.referee)(match.referee.game, match.referee.players)
         states = [referee.start(Seeds(0, deal)) for deal in (1, 2)]
         for state in states:

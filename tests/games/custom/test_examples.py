@@ -7,9 +7,9 @@ from random import Random
 import clingo
 import pytest
 
-from pyreason.arena.match import Match
 from pyreason.arena.seeds import Seeds
 from pyreason.engine.terms import parse
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from tests.support import ROOT
 
@@ -18,7 +18,7 @@ GAMES = ROOT / "asp" / "examples"
 
 def dealt(game, setup, deal):
     """(the game, the arguments of its world's atoms)."""
-    race = Match.of(str(GAMES / game), "random", setup=f"{setup}\n").referee.start(Seeds(0, deal))
+    race = match_of(str(GAMES / game), "random", setup=f"{setup}\n").referee.start(Seeds(0, deal))
     return race, [parse(atom)[1:] for atom in race.world.atoms_of(0)]
 
 
@@ -103,6 +103,6 @@ def test_repeated_letters_are_marked_as_often_as_the_word_has_them():
 def test_mastermind_counts_the_winning_guess_only_in_the_file_that_says_so():
     setup, last = "const pegs: 2\nconst colours: 3\n", {}
     for game in ("mastermind.lp", "mastermind_to_win.lp"):
-        match = Match.of(str(GAMES / game), "adviser", setup=setup)
+        match = match_of(str(GAMES / game), "adviser", setup=setup)
         last[game] = {match.play(number).log(0).split()[-1] for number in range(1, 7)}
     assert last["mastermind_to_win.lp"] == {"(2,0)"} != last["mastermind.lp"]

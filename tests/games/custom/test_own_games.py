@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.engine.solving.cores import Prover
-from pyreason.games.custom.entries import Turn, read_turn
 from pyreason.games.reading import read_log
+from pyreason.model.entries import Turn, read_turn
 from tests.support import ROOT, plain_worlds
 
 GAMES = ROOT / "asp" / "examples"

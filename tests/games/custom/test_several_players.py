@@ -9,10 +9,10 @@ import clingo
 import pytest
 
 import pyreason
-from pyreason.arena.match import Match
 from pyreason.arena.seeds import Seeds
 from pyreason.games.custom.arena.rulebook import Deal
 from pyreason.games.custom.turns import answers_to, standing_of
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.views.lp_text import lp_text
 from tests.support import ROOT
@@ -43,7 +43,7 @@ def cells(position):
 
 @pytest.mark.parametrize("seat", [0, 1, 2, None])
 def test_kripke_clue_as_one_file_gives_the_built_in_sheets(seat):
-    header, entries = Match.of(KRIPKE, "random,random,random", 3).play(1 + (seat or 0)).log(seat).split("\n\n")
+    header, entries = match_of(KRIPKE, "random,random,random", 3).play(1 + (seat or 0)).log(seat).split("\n\n")
     built_in = re.sub("I see:(.*)", lambda seen: "my cards:" + seen[1].replace(";", ","), header)
     built_in = built_in.replace("kripke_clue.lp", "kripke-clue\nhands: 3, 3, 3")
     for length in (0, 2, 7):
@@ -152,12 +152,12 @@ def test_rules_that_name_every_mover_end_the_game_by_naming_none(play):
     turns = "next_turn(P) :- seat(P, 3), not logged(_, _, _)."
     turns += "next_turn(P) :- seat(P, 1), logged(1, _, _), not logged(2, _, _)."
     play(PICK + turns, TABLE)
-    story = Match.of(str(play.file), "random,random,random").play(1).story()
+    story = match_of(str(play.file), "random,random,random").play(1).story()
     assert re.findall(r"(\w+) plays", story) == ["Cat", "Ann"]
 
 
 def test_a_view_is_the_same_in_every_world_that_its_player_cannot_tell_apart():
-    referee, views = Match.of(MISSING, "random,random,random", setup=f"{TABLE}const hand: 1\n").referee, {}
+    referee, views = match_of(MISSING, "random,random,random", setup=f"{TABLE}const hand: 1\n").referee, {}
     for deal in range(1, 60):
         table = referee.start(Seeds(0, deal))
         table.apply("ask(ann,bob,1)")
@@ -168,7 +168,7 @@ def test_a_view_is_the_same_in_every_world_that_its_player_cannot_tell_apart():
 
 
 def test_nothing_in_a_view_leads_to_the_deal():
-    table = Match.of(MISSING, "random,random,random").referee.start(Seeds(0, 1))
+    table = match_of(MISSING, "random,random,random").referee.start(Seeds(0, 1))
     hidden = {id(each) for each in (table, table.world, table.seats[1].belief, table.seats[1].belief.log.game)}
     reached, waiting = set(), [table.view(0)]
     while waiting:

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import pyreason
-from pyreason.arena.match import Match
 from pyreason.errors import LogError
+from pyreason.games.matches import match_of
 from pyreason.games.planet_x.advice import mix
 from pyreason.games.planet_x.advice.catalogue import Catalogue
 from pyreason.games.planet_x.arena.maker import make_puzzle
@@ -40,7 +40,7 @@ def test_every_game_can_be_solved(board, games):
 @pytest.mark.parametrize("seat", [None, 0])
 def test_a_game_set_up_from_a_solitary_log_reads_back(tmp_path, seats, seat):
     (tmp_path / "alone.log").write_text("game: planet-x\nboard: standard\nme: Zoe\nsurvey comets 2-7: 1\n")
-    text = Match.of("planet-x", seats, setup=tmp_path / "alone.log").play(1).log(seat)
+    text = match_of("planet-x", seats, setup=tmp_path / "alone.log").play(1).log(seat)
     assert pyreason.loads(text).sheet().to_dict()["consistent"]
 
 
@@ -168,7 +168,7 @@ def test_an_illegal_move_is_refused_and_costs_nothing(before, line, reason):
 
 @pytest.mark.slow
 def test_four_seats_keep_logs_that_fit_the_map_and_hide_the_rest():
-    match = Match.of("planet-x", ["random", "publisher", "adviser:depth=1", "watchful:depth=1"], seed=3)
+    match = match_of("planet-x", ["random", "publisher", "adviser:depth=1", "watchful:depth=1"], seed=3)
     played = match.play(1)
     assert played.rows() == match.play(1).rows()
     assert sum(row["won"] for row in played.rows()) >= sum(row["located_first"] for row in played.rows()) == 1
@@ -193,7 +193,7 @@ class Theorist(pyreason.Strategy):
 
 
 def test_a_strategy_without_a_last_chance_is_asked_for_theories():
-    events = Match.of("planet-x", ["publisher", Theorist], seed=1).play(1).events
+    events = match_of("planet-x", ["publisher", Theorist], seed=1).play(1).events
     found = next(place for place, event in enumerate(events) if isinstance(event, Locate))
     assert events[found + 1] == replace(events[found + 1], player="Bob", right=None)
 

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 import pyreason
-from pyreason.arena.match import Match
 from pyreason.errors import LogError
 from pyreason.files import shipped
+from pyreason.games.matches import match_of
 from pyreason.games.planet_x.advice.catalogue import catalogue_of
 from pyreason.games.planet_x.arena.maker import make_puzzle
 from pyreason.games.planet_x.events import Survey, Target, Theory
@@ -58,7 +58,7 @@ def solo(cli, tmp_path):
 
 
 def played(options, seats=SEATS):
-    return Match.of("planet-x", seats, seed=4, options=options).play(1)
+    return match_of("planet-x", seats, seed=4, options=options).play(1)
 
 
 def advice(options, *lines):

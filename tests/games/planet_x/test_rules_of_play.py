@@ -6,11 +6,11 @@ from itertools import groupby
 import pytest
 
 import pyreason
-from pyreason.arena.match import Match
 from pyreason.errors import LogError
 from pyreason.files import shipped
+from pyreason.games.matches import match_of
 from pyreason.games.planet_x.events import Action, Conference, Fact, Locate, Research, Survey, Theory, Title
-from pyreason.games.planet_x.spec import PLANET_X
+from pyreason.games.planet_x.game import PlanetX
 from pyreason.games.rule_files import RuleOptions
 
 
@@ -38,14 +38,14 @@ def play(tmp_path):
             assert old in text
             (asp / "planet_x" / file).write_text(text.replace(old, new))
         options = RuleOptions((tmp_path / "house.lp",) if house else (), asp)
-        return Match.of("planet-x", seats, seed=2, setup=setup, options=options).play(1)
+        return match_of("planet-x", seats, seed=2, setup=setup, options=options).play(1)
 
     return play
 
 
 @pytest.fixture(scope="module")
 def usual():
-    return Match.of("planet-x", ["publisher"] * 2, seed=2).play(1)
+    return match_of("planet-x", ["publisher"] * 2, seed=2).play(1)
 
 
 def of_kind(kind, events, player=None):
@@ -161,11 +161,11 @@ def test_the_score_and_the_winner(play, usual):
 
 def test_a_copy_without_the_newer_files(tmp_path, usual):
     asp = shutil.copytree(shipped("asp"), tmp_path / "asp")
-    top = asp / PLANET_X.rule_file
-    for file in PLANET_X.added_files:
+    top = asp / PlanetX.rule_file
+    for file in PlanetX.added_files:
         (asp / file).unlink()
         top.write_text(top.read_text().replace(f'#include "{file.partition("/")[2]}".', ""))
-    assert Match.of("planet-x", ["publisher"] * 2, seed=2, options=RuleOptions(asp=asp)).play(1).rows() == usual.rows()
+    assert match_of("planet-x", ["publisher"] * 2, seed=2, options=RuleOptions(asp=asp)).play(1).rows() == usual.rows()
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import pytest
 
 from pyreason.games.planet_x.events import Action
 from pyreason.games.planet_x.facts import move_term
-from pyreason.games.planet_x.solo import bots
-from pyreason.games.planet_x.solo.game import SoloGame
-from pyreason.games.planet_x.solo.terms import LEVELS, Terms
+from pyreason.table.solo import bots
+from pyreason.table.solo.game import SoloGame
+from pyreason.table.solo.terms import LEVELS, Terms
 
 OPENING = "survey asteroids 1-6\npass\nresearch A\n"
 

@@ -7,8 +7,8 @@ import pytest
 import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.loop import play_out
-from pyreason.arena.match import Match
 from pyreason.arena.seeds import Seeds
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.werewolf.events import Action, Claim, Part, Vote
 from tests.games.werewolf import plain_night as plain
@@ -19,7 +19,7 @@ SEATS = ["trapper:rate=1", "bluffer", "model"]
 
 
 def match(roles, seats=SEATS, seed=1):
-    return Match.of("werewolf", seats, seed, setup=f"roles: {', '.join(roles)}\n")
+    return match_of("werewolf", seats, seed, setup=f"roles: {', '.join(roles)}\n")
 
 
 @pytest.mark.parametrize("roles", [STILL, COPYING])
@@ -109,6 +109,6 @@ def test_a_users_strategy_may_type_its_moves_but_not_break_the_rules(vote):
 
 @pytest.mark.slow
 def test_a_table_too_large_to_list():
-    game = Match.of("werewolf", ["reasoner", *["random"] * 6], 1).play(1)
+    game = match_of("werewolf", ["reasoner", *["random"] * 6], 1).play(1)
     sheet = sheet_of(read_log(game.log(0)))
     assert game.views[0].odds().daybreak.ravel() == pytest.approx([mark.p for mark in sheet.cells.values()], abs=0.04)

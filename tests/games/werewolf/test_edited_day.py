@@ -6,8 +6,8 @@ import clingo
 import pytest
 
 import pyreason
-from pyreason.arena.match import Match
-from pyreason.games.registry import GAMES
+from pyreason.games.matches import match_of
+from pyreason.games.registry import game_class
 from pyreason.games.rule_files import RuleOptions
 from pyreason.games.werewolf.events import Accusation, Action, Claim
 from tests.games.werewolf.test_own_rules import edited
@@ -22,7 +22,7 @@ class Chatty(pyreason.Strategy):
 
 
 def games(options, number=4, strategy=Chatty):
-    match = Match.of("werewolf", [strategy] * 3, 1, setup=SETUP, options=options)
+    match = match_of("werewolf", [strategy] * 3, 1, setup=SETUP, options=options)
     return [match.play(game) for game in range(1, number + 1)]
 
 
@@ -168,7 +168,7 @@ def test_clingo_turn_by_turn_plays_the_same_games(house, monkeypatch):
 def test_a_copy_without_the_added_files_plays_the_same_games(tmp_path):
     copy = shutil.copytree(ROOT / "asp", tmp_path / "asp")
     top = copy / "werewolf" / "werewolf.lp"
-    for added in GAMES["werewolf"].added_files:
+    for added in game_class("werewolf").added_files:
         (copy / added).unlink()
         top.write_text(top.read_text().replace(f'#include "{added.partition("/")[2]}".', ""))
     assert [game.rows() for game in games(RuleOptions.of(None, copy))] == [game.rows() for game in games(RuleOptions())]

@@ -6,7 +6,7 @@ import pytest
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
-from pyreason.arena.match import Match
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from tests.games.werewolf import plain_night as plain
@@ -58,7 +58,7 @@ def test_new_roles_in_why_and_advice(more):
 
 
 def assert_arena_has_the_sheets_odds(roles, seats, options, header=""):
-    match = Match.of("werewolf", seats, 1, setup=f"roles: {', '.join(roles)}\n{header}", options=options)
+    match = match_of("werewolf", seats, 1, setup=f"roles: {', '.join(roles)}\n{header}", options=options)
     games = [match.play(number) for number in range(1, 5)]
     for game in games:
         sheet = sheet_of(read_log(game.log(0), options=options))

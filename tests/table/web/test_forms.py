@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.model.page import page_of, phrase_of
+from pyreason.views.page import page_of, phrase_of
 from tests.support import EXAMPLES, ROOT
 
 OWN = ROOT / "asp/examples"

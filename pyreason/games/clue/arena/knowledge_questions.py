@@ -19,6 +19,10 @@ def model_of(log: Log) -> KripkeModel:
     return KripkeModel.of_log(log)
 
 
+def knows(log: Log, question: str) -> Verdict:
+    return ask(model_of(log), question)
+
+
 def ask(model: KripkeModel, question: str) -> Verdict:
     """The answer as far as the keeper of the model's log can tell."""
     reader = _Reader(model, question.strip().rstrip("?"))

@@ -71,7 +71,7 @@ class Pieces:
 
 def ring_of(rulebook: Rulebook) -> Ring | None:
     """None without a board, and where the tables would not do, so that every turn has to be grounded."""
-    rules, shipped = rulebook.game.rules, shipped_rules(rulebook.game.spec.rule_file)
+    rules, shipped = rulebook.game.rules, shipped_rules(rulebook.game.rule_file)
     if not (rulebook.board and rulebook.catalogued) or edits_touch(rules, shipped, _MOVING, but=[("forbidden", 1)]):
         return None
     ring = Ring(rulebook, rulebook.board)

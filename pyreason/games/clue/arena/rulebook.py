@@ -97,7 +97,7 @@ class Rulebook(BaseRulebook):
 
         So an edit that leaves the deals as they were takes them from the shipped rules, and meets the same games.
         """
-        setup, shipped = self.game.setup, shipped_rules(self.game.spec.rule_file)
+        setup, shipped = self.game.setup, shipped_rules(self.game.rule_file)
         if setup.rules == shipped or self.header.weights or not deals.worlds or not only_adds(setup.rules, shipped):
             return deals
         usual = reason(replace(setup, rules=shipped).ground(self._fixed_facts))

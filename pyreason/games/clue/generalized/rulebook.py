@@ -31,7 +31,7 @@ class Rulebook(BaseRulebook):
         self.dealer = Dealer(self.header, table, self.sizes)
         self.open_list: OpenList | None = None
         """None where each move must be grounded."""
-        if not (self.follows_log or edits_touch(game.rules, shipped_rules(game.spec.rule_file), _OF_MOVES)):
+        if not (self.follows_log or edits_touch(game.rules, shipped_rules(game.rule_file), _OF_MOVES)):
             with suppress(UndeterminedError):
                 self.open_list = OpenList(game, self.header)
 

@@ -7,8 +7,8 @@ from pyreason.analysis.sheet import Sheet
 from pyreason.engine.knowledge import Listed
 from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.errors import LogError
-from pyreason.games.custom.entries import Turn
 from pyreason.games.custom.turns import MOST_WORLDS
+from pyreason.model.entries import Turn
 from pyreason.model.log import Log
 
 

@@ -41,9 +41,9 @@ from pyreason.engine.terms import Function, Term, show, sort_key
 from pyreason.engine.worlds import Bits, Worlds, popcount
 from pyreason.errors import LogError
 from pyreason.games.custom.arena.belief import Belief
-from pyreason.games.custom.entries import Turn
 from pyreason.games.custom.game import custom_game
 from pyreason.games.custom.turns import MOST_WORLDS
+from pyreason.model.entries import Turn
 from pyreason.model.log import Log
 
 _MOST_LISTED = 1 << 18

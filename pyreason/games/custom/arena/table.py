@@ -27,8 +27,8 @@ from pyreason.games.custom.arena.belief import Belief
 from pyreason.games.custom.arena.reply import Reply
 from pyreason.games.custom.arena.rulebook import Deal, Offer, Reading, Rulebook, alike
 from pyreason.games.custom.arena.strategies import View
-from pyreason.games.custom.entries import Turn
 from pyreason.games.custom.turns import in_turn
+from pyreason.model.entries import Turn
 from pyreason.model.log import Log
 
 MOST_MOVES = 100

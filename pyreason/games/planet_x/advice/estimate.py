@@ -1,8 +1,8 @@
 """The time that it will still take to locate Planet X, estimated without a search.
 
 The estimate is `doubt @ weights @ help`: how much is unknown, times what help is in store. The standard board's weights
-were fitted to the adviser's own games by `python -m pyreason.arena.planet_x.fitting standard`. The expert board's are
-round figures that were not fitted.
+were fitted to the adviser's own games by `python -m pyreason.games.planet_x.arena.fitting standard`. The expert
+board's are round figures that were not fitted.
 """
 
 import numpy as np

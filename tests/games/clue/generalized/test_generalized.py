@@ -7,13 +7,13 @@ import pytest
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
-from pyreason.arena.match import Match
 from pyreason.games.clue.arena.columns import Columns, Deal
 from pyreason.games.clue.generalized.answers import guess_fact
 from pyreason.games.clue.generalized.complete import Complete
 from pyreason.games.clue.generalized.notes import Notes
 from pyreason.games.clue.generalized.strategies import STRATEGIES, Forcing, RandomList
 from pyreason.games.clue.generalized.view import Answered, Ask, Guess, Left, cards_in
+from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.log import Log
@@ -25,7 +25,7 @@ TABLES = [SMALL, "hands: 1, 4, 2\nhidden: 3\n", "hands: 2\nhidden: 1\nface up: 3
 
 
 def match(seats, setup=SMALL, rules=None, asp=None):
-    return Match.of(GAME, seats, 5, setup=setup, options=RuleOptions.of(rules, asp))
+    return match_of(GAME, seats, 5, setup=setup, options=RuleOptions.of(rules, asp))
 
 
 def simulate(seats, games, setup=SMALL, **more):

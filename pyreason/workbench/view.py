@@ -1,7 +1,9 @@
 """The workbench in a terminal: the shipped files, a file's faults, and what an edit changes."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
+from rich import box
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -10,14 +12,20 @@ from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
 from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.analysis.wording import Wording
+from pyreason.analysis.worlds import Selection
 from pyreason.engine.rules.faults import Fault
 from pyreason.limits import MAX_SECRETS
 from pyreason.logs.words import listing
 from pyreason.views.render import render
 from pyreason.views.sheet import mark_text
 from pyreason.views.terminal import plural, printable, say
+from pyreason.views.why import labelled
+from pyreason.views.worlds import world_lines
 from pyreason.workbench.check import Findings
 from pyreason.workbench.diff import Change, Difference, Example
+from pyreason.workbench.expectations import Failure, Outcome
+from pyreason.workbench.profile import Profile
 from pyreason.workbench.shipped import RuleFile
 
 NO_CHANGE = "No cell changes. An edit of moves or their costs shows in advice, and not on the sheet."
@@ -145,3 +153,71 @@ def _no_example(example: Example, verb: str) -> str:
 
 def _indented(table: Table) -> Padding:
     return Padding(table, (0, 0, 0, 2), expand=False)
+
+
+def render_outcome(outcome: Outcome) -> RenderableType:
+    if not outcome.checked:
+        return say('Nothing was checked: no log has a line such as "expect yes: CONDITION".', "bold yellow")
+    checked, failed = f"{plural(outcome.checked, 'expectation')} in {plural(outcome.logs, 'log')}", outcome.failures
+    verdict = say(f"{checked}: {len(failed):,} failed.", "bold red") if failed else say(f"{checked}: all met.", "green")
+    return Group(*(part for failure in failed for part in _failure(failure)), verdict)
+
+
+def _failure(failure: Failure) -> Iterator[RenderableType]:
+    (line, expected, _), evidence = failure.expectation, failure.evidence
+    yield say(f"{failure.file}, line {line.number}: expected {expected}, got {failure.got}", "bold")
+    parts: list[RenderableType] = [say(line.text, "dim")]
+    if isinstance(evidence, Selection):
+        wording = evidence.sheet.log.game.part(Wording)(evidence.sheet.log)
+        side = {"yes": ", and in it the condition fails", "no": ", and in it the condition holds"}.get(expected, "")
+        parts += [say(f"This {wording.world} fits{side}:"), *map(say, next(world_lines(evidence)))]
+    elif evidence:
+        parts.append(render(evidence))
+    yield Padding.indent(Group(*parts), 2)
+    yield Text()
+
+
+_MOST_RULES = 10
+_LONGEST_RULE = 150
+
+
+def render_profile(profile: Profile) -> RenderableType:
+    return Group(*_grounding(profile), Text(), *_counting(profile))
+
+
+def _grounding(profile: Profile) -> Iterator[RenderableType]:
+    total = sum(each.cost.rules for each in profile.expenses)
+    yield say(f"Grounding took {_duration(profile.grounding)}, for about {plural(total, 'ground rule')}.", "bold")
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for title in ("ground rules", "time"):
+        table.add_column(title, justify="right", no_wrap=True)
+    table.add_column("rule", overflow="fold")
+    for rule, cost in profile.expenses[:_MOST_RULES]:
+        text = rule.text if len(rule.text) <= _LONGEST_RULE else f"{rule.text[:_LONGEST_RULE]}..."
+        place = say(str(rule._replace(file=PurePath(rule.file).name)), "bold")
+        table.add_row(f"{cost.rules:,}", _duration(cost.seconds), Group(place, *[say(text)] * bool(text)))
+    yield table
+    if len(profile.expenses) > _MOST_RULES:
+        yield say(f"and {len(profile.expenses) - _MOST_RULES:,} cheaper rules; --json has them all", "dim")
+
+
+def _counting(profile: Profile) -> Iterator[RenderableType]:
+    if profile.sheet is None:
+        yield say(
+            f'No world fits, which took {_duration(profile.counting)} to find; "pyreason sheet" says why.', "bold"
+        )
+        return
+    knowledge = profile.sheet.knowledge
+    result = "sampled odds" if knowledge.worlds is None else f"{plural(knowledge.worlds, 'world')}, exactly"
+    yield say(f"Counting took {_duration(profile.counting)}, by this method: {knowledge.method} ({result}).", "bold")
+    if knowledge.declined:
+        yield say("The methods that come before it were passed over:")
+        yield labelled((f"{method}:", say(reason)) for method, reason in knowledge.declined)
+    else:
+        yield say("No method is faster.")
+    if not profile.sheet.by_clingo:
+        yield say("clingo ran out of conflicts on some cells, and the count settled those.")
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms"

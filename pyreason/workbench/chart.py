@@ -7,9 +7,9 @@ import altair as alt
 from pyreason.analysis.sheet import Sheet
 from pyreason.views.charts.sheet import grid_chart
 from pyreason.views.charts.theme import ORANGE
-from pyreason.views.rules import size_of
 from pyreason.views.terminal import printable
 from pyreason.workbench.diff import Change
+from pyreason.workbench.view import size_of
 
 _COLUMN_WIDTH = 46
 

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
+from pyreason.views.sheet import render_sheet
+
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
@@ -216,7 +218,7 @@ class Page:
 
     def sheet(self, sheet: Sheet) -> Iterable[Part]:
         """What comes before the first blank line is its summary."""
-        return [self.log.game.spec.render_sheet(sheet, ())]
+        return [render_sheet(sheet)]
 
     def short_sheet(self, sheet: Sheet, changed: Collection[Cell], width: int) -> RenderableType | None:
         """For a terminal that the usual one does not fit."""
@@ -224,4 +226,4 @@ class Page:
 
 
 def page_of(log: Log) -> Page:
-    return log.game.spec.page_class()(log)
+    return log.game.part(Page)(log)

@@ -6,10 +6,10 @@ from typing import Any
 
 from pyreason.errors import LogError, located
 from pyreason.files import write_whole
-from pyreason.games.planet_x.solo.game import SoloGame
-from pyreason.games.planet_x.solo.terms import LEVELS, Terms, read_code
 from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.decoding import read_text
+from pyreason.table.solo.game import SoloGame
+from pyreason.table.solo.terms import LEVELS, Terms, read_code
 
 FORMAT = 2
 """Format 1 has the same fields. Its choices were made under the rules of release 1, and may be illegal today."""

@@ -14,12 +14,12 @@ from pyreason.games.planet_x.arena.maker import make_puzzle
 from pyreason.games.planet_x.arena.table import Choice, Table
 from pyreason.games.planet_x.events import Action, Theory
 from pyreason.games.planet_x.game import planet_x
-from pyreason.games.planet_x.solo.bots import BOT, BOT_FACTS, YOU, bot_for
-from pyreason.games.planet_x.solo.terms import Terms
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
+from pyreason.table.solo.bots import BOT, BOT_FACTS, YOU, bot_for
+from pyreason.table.solo.terms import Terms
 
 
 class SoloGame:

@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.console import Console, RenderableType
 
 from pyreason.advice.base import Request
+from pyreason.advice.generic import advise
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.analysis.why import explain
 from pyreason.arena.loop import Decision
@@ -13,13 +14,13 @@ from pyreason.errors import LimitError, LogError
 from pyreason.files import write_whole
 from pyreason.games.planet_x.arena.table import Choice, Table
 from pyreason.games.planet_x.events import Action, Conference, Theory, Title
-from pyreason.games.planet_x.solo.game import SoloGame
-from pyreason.games.planet_x.solo.saves import save
-from pyreason.games.planet_x.solo.terms import LEVELS
 from pyreason.games.planet_x.table_view import final_score, score_table, sky_and_track
 from pyreason.limits import MAX_LINE_CHARACTERS, check_size, time_limit
 from pyreason.logs.names import is_near, unknown
 from pyreason.logs.words import words
+from pyreason.table.solo.game import SoloGame
+from pyreason.table.solo.saves import save
+from pyreason.table.solo.terms import LEVELS
 from pyreason.views.render import render
 from pyreason.views.terminal import plural, say
 
@@ -196,7 +197,7 @@ class Session:
 
     def _hint(self, _: str) -> None:
         with time_limit(self._seconds):  # without the moves that a house rule adds, which the table does not play
-            advice = self._solo.game.spec.advise(self._sheet(), Request(top=_HINTS))
+            advice = self._solo.game.part(advise)(self._sheet(), Request(top=_HINTS))
         if (decision := self._table.decision()) and decision.kind == "theories":
             self._say("\n".join(note for note in advice.notes if "theory" in note) or "No theory is left to place.")
         else:

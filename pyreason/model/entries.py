@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from pyreason.engine.terms import Term, parse, show
 from pyreason.errors import LogError
-from pyreason.games.custom.phrases import Phrases
 from pyreason.logs.words import plain, quoted
+from pyreason.model.phrases import Phrases
 
 _BEFORE_COLON = re.compile(r'(?:[^":]|"(?:[^"\\]|\\.)*"|")*+')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')

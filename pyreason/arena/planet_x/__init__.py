@@ -1,1 +1,0 @@
-"""Only forwards to `pyreason.games.planet_x.arena`."""

@@ -1,0 +1,88 @@
+"""From the name of a game, a set-up and a strategy for each seat to a `Match`."""
+
+from collections.abc import Iterable, Mapping
+from os import fspath
+from pathlib import Path
+from typing import Any
+
+from pyreason.arena.base import Referee, player_names
+from pyreason.arena.entrants import Seat, entrant, split_seats
+from pyreason.arena.match import Match, Venue
+from pyreason.errors import LogError
+from pyreason.games.reading import read_log
+from pyreason.games.registry import GAMES, find_game, game_class
+from pyreason.games.rule_files import RuleOptions, StrPath
+from pyreason.limits import DEFAULT_SECONDS, MAX_PLAYERS, check_size, time_limit
+from pyreason.logs.decoding import read_text
+from pyreason.logs.header import Field
+from pyreason.logs.lines import Line
+from pyreason.model.game import Game
+
+
+def match_of(
+    game: str,
+    seats: Iterable[Seat] | str,
+    seed: int = 0,
+    *,
+    setup: StrPath | None = None,
+    header: Mapping[str, str] | None = None,
+    options: RuleOptions | None = None,
+    rotate: bool = False,
+    seconds: float = DEFAULT_SECONDS,
+) -> Match:
+    """`setup` is a log's file, or text of several lines: a header, where `game:` and `players:` may be left out.
+
+    The lines in `header` replace any of the set-up's that have their keys.
+    """
+    name = find_game(game)
+    kind = Referee.of(game_class(name))
+    entrants = tuple(entrant(seat, kind.strategies) for seat in split_seats(seats))
+    if not entrants:
+        raise LogError("name a strategy for each seat")
+    check_size(len(entrants), MAX_PLAYERS, "players")
+    with time_limit(seconds):
+        venue = _venue(name, kind, len(entrants), setup, header or {}, options or RuleOptions())
+    return Match(venue, entrants, seed, rotate, seconds)
+
+
+def _venue(
+    name: str, kind: type[Referee], seats: int, setup: StrPath | None, header: Mapping[str, str], options: RuleOptions
+) -> Venue:
+    if setup is None or (isinstance(setup, str) and "\n" in setup):
+        folder = Path() if name in GAMES else Path(name).parent  # the user chose this file, so it may be anywhere
+        game = _game_from_text(name, seats, setup or kind.default_header(name, seats), header, folder, options)
+    else:
+        folder = Path(setup).parent
+        game = read_log(read_text(Path(setup)), fspath(setup), folder, options).game
+        if header:
+            public = "\n".join(field.line.text for field in game.header.fields if field.key not in kind.private_keys)
+            game = _game_from_text(name, seats, public, header, folder, options)
+    game.check_playable()
+    if Path(game.name).name != Path(name).name:
+        raise LogError(f"the setup is a game of {game.name}, not of {name}")
+    players = game.header.players()[0].names if game.header.get("players") else player_names(seats)
+    if len(players) != seats:
+        raise LogError(f"name a strategy for each of the setup's players: it has {len(players)}, not {seats}")
+    fields = tuple(field for field in game.header.fields if field.key not in kind.private_keys)
+    if game.built_in and "players" in game.header_keys and not game.header.get("players"):  # played alone
+        named = ", ".join(players)
+        fields += (Field("players", named, Line(fields[-1].line.number + 1, f"players: {named}")),)
+    return Venue(type(game), game.name, fields, game.written, tuple(players), folder)
+
+
+def _key(line: str) -> str:
+    return line.partition(":")[0].strip().lower()
+
+
+def _game_from_text(
+    name: str, seats: int, text: str, header: Mapping[str, str], folder: Path, options: RuleOptions
+) -> Game[Any]:
+    kept = [line for line in text.strip().splitlines() if _key(line) not in map(_key, header)]
+    lines = [*kept, *(f"{key}: {value}" for key, value in header.items())]
+    usual = {"game": name, "players": ", ".join(player_names(seats))} if name in GAMES else {"game": Path(name).name}
+    lines[:0] = [f"{key}: {value}" for key, value in usual.items() if key not in map(_key, lines)]
+    source = "<setup>"
+    try:
+        return read_log("\n".join(lines), source, folder, options).game
+    except LogError as error:
+        raise LogError(error.cause) if error.source == source else error from None

@@ -8,12 +8,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from pyreason.engine.rules.files import Rules, Source, shipped_rules, user_rules
+from pyreason.engine.rules.files import Rules, Source, shipped_rules, statements_in, user_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.shown import as_typed
-from pyreason.engine.rules.slicing import split_statements
-from pyreason.engine.rules.statements import Predicate, Written
+from pyreason.engine.rules.statements import Predicate, Statement
 from pyreason.engine.setup import Setup
 from pyreason.errors import LogError
 from pyreason.model.game import Game
@@ -133,8 +132,8 @@ def edits_touch(rules: Rules, shipped: Rules, inputs: Iterable[Predicate], but: 
     return bool(names) and any(name in names for name, _ in outline_of(shipped).following(inputs, but))
 
 
-def _statements(text: str) -> list[Written]:
-    return [each._replace(text=bare(each.text, " ")) for each in split_statements(text)]
+def _statements(text: str) -> list[Statement]:
+    return [each._replace(text=bare(each.text, " ")) for each in statements_in(text)]
 
 
 def _base_rules(game: Game[Any]) -> Rules:

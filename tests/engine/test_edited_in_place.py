@@ -9,8 +9,7 @@ import pytest
 import pyreason
 from pyreason import limits
 from pyreason.engine.ground import sandbox
-from pyreason.engine.rules.files import shipped_rules
-from pyreason.engine.rules.parsed import noted
+from pyreason.engine.rules.files import _cached, shipped_rules
 from tests.support import ROOT
 
 
@@ -49,12 +48,12 @@ def test_an_edit_counts_at_once_in_a_running_process(asp, kripke):
 
 def test_a_damaged_note_of_the_parse_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setenv("PYREASON_CACHE", str(tmp_path))
-    assert noted("statements", "asp/a.lp", "a.", lambda: ["first"]) == ["first"]
-    assert noted("statements", "asp/a.lp", "a.", lambda: ["second"]) == ["first"]
+    assert _cached("asp/a.lp", "a.", lambda: ["first"]) == ["first"]
+    assert _cached("asp/a.lp", "a.", lambda: ["second"]) == ["first"]
     (note,) = tmp_path.glob("parsed/*")
-    for damaged in (note.read_text().replace("first", "fist"), "[1", "7"):
-        note.write_text(damaged)
-        assert noted("statements", "asp/a.lp", "a.", lambda: ["again"]) == ["again"]
+    for damaged in (note.read_bytes().replace(b"first", b"fist"), b"[1", b""):
+        note.write_bytes(damaged)
+        assert _cached("asp/a.lp", "a.", lambda: ["again"]) == ["again"]
 
 
 def test_an_endless_rule_is_stopped_and_named(cli, asp, kripke, monkeypatch):

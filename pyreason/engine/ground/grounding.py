@@ -10,8 +10,9 @@ from pyreason.engine.ground.grounder import write_aspif
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import ClingoError, RuleError
 from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import live_statements, runaway_hint, text_of_statements
 from pyreason.engine.rules.scan import refuse_directives
-from pyreason.engine.rules.slicing import live_rules, predicates_of
+from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import Term, parse, show, text_of
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import check_time
@@ -41,11 +42,13 @@ def _statement(fact: Term, guard: str = "") -> str:
 def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Iterable[Term]] | None = None) -> Program:
     """Each group of `guarded` facts holds only while its literal in `Program.guards` is assumed."""
     facts, guarded = list(facts), {key: list(group) for key, group in (guarded or {}).items()}
+    given = frozenset(map(predicate_of, chain(facts, *guarded.values(), ((GUARD, key) for key in guarded))))
     try:
-        text, given = fact_text(facts, guarded), predicates_of(chain(facts, *guarded.values(), [GUARD] * bool(guarded)))
-        with suppress(ClingoError):  # the whole text fails too, and has the lines that a message needs
-            if RULE not in given:
-                return Program(aspif_of(live_rules(rules, given) + text, rules)[0])
+        text = fact_text(facts, guarded)
+        # A user's program without facts has few rules that cannot fire, and may have too many to read them all.
+        if (RULE, 1) not in given and (given or rules.sources[0].shipped):
+            with suppress(ClingoError):  # the whole text fails too, and has the lines that a message needs
+                return Program(aspif_of(text_of_statements(live_statements(rules, given), rules) + text, rules)[0])
         return Program(aspif_of(rules.text + text, rules)[0])
     except ClingoError as error:
         raise RuleError(*rules.listing.faults(error)) from None
@@ -62,8 +65,6 @@ def aspif_of(text: str, rules: Rules, below: str = "") -> tuple[str, int]:
             last = worker.run(f"grounding {rules.title}", write_aspif, text, worker.scratch.path, below)
             aspif = worker.scratch.take()
     except LimitError as error:
-        from pyreason.engine.rules.outline import runaway_hint
-
         raise LimitError(f"{error}{runaway_hint(rules)}") from None
     if not aspif.endswith("\n0\n"):  # clingo does not notice when it cannot write
         cause = "the disk is full, or there is a limit on the size of a file (ulimit -f)"

@@ -5,7 +5,7 @@ the newest is. Such a program has the answer sets of the whole one, under other 
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,10 +14,25 @@ from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.grounding import RULE, aspif_of, fact_text
 from pyreason.engine.ground.program import LAST, Program
 from pyreason.engine.rules.faults import ClingoError
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.independence import are_independent
-from pyreason.engine.rules.slicing import Split, predicate_of, predicates_of, split_rules
+from pyreason.engine.rules.outline import live_statements, text_of_statements
+from pyreason.engine.rules.statements import Predicate, Statement, predicate_of
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, parse
+
+_OF_THE_WORLDS = {"cell", "holds", "detail", "secret", "weight"}
+
+
+class Split(NamedTuple):
+    """By the splitting set theorem (Lifschitz and Turner), the top can be grounded on the atoms of the bottom."""
+
+    bottom: str
+    top: str
+    own: frozenset[str]
+    """The names of the top's predicates."""
+    borrowed: frozenset[str]
+    """Those of the bottom that it reads."""
 
 
 class _Header(NamedTuple):
@@ -44,12 +59,12 @@ _recent: deque[_Position] = deque(maxlen=8)
 def layered(setup: Setup, earlier: Sequence[Term], newest: Sequence[Term]) -> Program | None:
     """Of the facts of all entries but the last, and of the last. None where the rules cannot be split."""
     facts, rules = [*earlier, *newest], setup.rules
-    lasting, changing = predicates_of(setup.facts), predicates_of(facts)
+    lasting, changing = (frozenset(map(predicate_of, each)) for each in (setup.facts, facts))
     with suppress(ClingoError, UnicodeEncodeError):  # the whole grounding fails too, and can say where
-        if RULE not in changing and (split := split_rules(rules, lasting, changing)):
+        if (RULE, 1) not in changing and (split := _split(rules, lasting, changing)):
             header = _header(setup, split)
             before = next((each for each in [*_recent] if each[:3] == (setup, [*earlier], split)), None)
-            if before and split.own.isdisjoint(lasting) and are_independent(rules, split.top, earlier, newest):
+            if before and split.own.isdisjoint(_names(lasting)) and are_independent(rules, split.top, earlier, newest):
                 aspif, last = _top(setup, header, newest, before.last)
                 program = before.program.extended(aspif)
             else:
@@ -60,6 +75,29 @@ def layered(setup: Setup, earlier: Sequence[Term], newest: Sequence[Term]) -> Pr
     return None
 
 
+def _names(predicates: Iterable[Predicate]) -> frozenset[str]:
+    """An atom and its classical negation exclude each other, so they must lie in one layer."""
+    return frozenset(name.lstrip("-") for name, _ in predicates)
+
+
+@lru_cache(maxsize=64)
+def _split(rules: Rules, lasting: frozenset[Predicate], changing: frozenset[Predicate]) -> Split | None:
+    """The top is all that follows from the `changing` facts. None if that is the worlds too, or cannot be told."""
+    statements = live_statements(rules, lasting | changing)
+    constants = [each for each in statements if each.text.startswith("#const")]
+    if any(each.fragile or (each.kind in ("preference", "other") and each not in constants) for each in statements):
+        return None
+    own, top = _names(changing), list[Statement]()
+    while len(top) < len(reached := [each for each in statements if own & _names(each.reads | each.derives)]):
+        top = reached
+        own |= _names(head for each in top for head in each.derives)
+    if own & _OF_THE_WORLDS:
+        return None
+    bottom = [each for each in statements if not own & _names(each.reads | each.derives)]
+    texts = text_of_statements(bottom, rules), text_of_statements([*constants, *top], rules)
+    return Split(*texts, own, _names(read for each in top for read in each.reads) - own)
+
+
 def _top(setup: Setup, header: _Header, facts: Sequence[Term], after: int) -> tuple[str, int]:
     below = f"asp 1 0 0\n{header.borrowed}4 {len(LAST)} {LAST} 1 {after}\n0\n"
     aspif, last = aspif_of(header.top + fact_text(facts), setup.rules, below)
@@ -68,7 +106,7 @@ def _top(setup: Setup, header: _Header, facts: Sequence[Term], after: int) -> tu
 
 @lru_cache(maxsize=32)
 def _header(setup: Setup, split: Split) -> _Header:
-    facts = fact_text(fact for fact in setup.facts if predicate_of(fact) not in split.own)
+    facts = fact_text(fact for fact in setup.facts if split.own.isdisjoint(_names([predicate_of(fact)])))
     aspif, last = aspif_of(split.bottom + facts, setup.rules)
     program, borrowed, undecided = Program(aspif), [], set()
     for name, literal in program.literals.items():
@@ -78,7 +116,7 @@ def _header(setup: Setup, split: Split) -> _Header:
                 undecided.add(_with_variables(parse(name)))
     # clingo takes a predicate that no rule chooses for one of facts, and then keeps one body of a rule for them all.
     top = split.top + "".join(f"{{ {atom} }} :- {LAST}({atom}).\n" for atom in sorted(undecided))
-    top += fact_text(fact for fact in setup.facts if predicate_of(fact) in split.own)
+    top += fact_text(fact for fact in setup.facts if split.own & _names([predicate_of(fact)]))
     return _Header(program, last, "".join(borrowed), top)
 
 

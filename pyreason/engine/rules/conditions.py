@@ -4,18 +4,16 @@ A condition travels among a log's facts, so whatever grounds those honours it, i
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-
-from clingo.ast import AST, ASTType
 
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import proofread
 from pyreason.engine.ground.grounding import RULE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules import syntax
-from pyreason.engine.rules.faults import ClingoError, Listing
+from pyreason.engine.rules.faults import ClingoError
+from pyreason.engine.rules.files import listing_of, statements_in
 from pyreason.engine.rules.scan import bare, scan, without_comments
 from pyreason.engine.rules.statements import Mention
 from pyreason.engine.terms import Term, string_term
@@ -93,25 +91,10 @@ def read_condition(text: str) -> Condition:
         raise LogError("expected a condition, which is the body of a rule, such as: holds(Place, Item)")
     rule = f":-\n{body}."  # on a line of its own, the body keeps its columns
     try:
-        return Condition(body, body, *sandbox.run("reading a condition", _examine, rule))
+        sandbox.run("reading a condition", proofread, rule)
     except ClingoError as error:
-        cause = Listing(without_comments(rule), rule, [(1, "")]).faults(error)[0].cause
+        cause = listing_of(rule, "").faults(error)[0].cause
         cause = cause.replace('did not expect "."', "the condition ends too soon").replace(" before it", "")
         raise LogError(cause.replace("the rule's body", "the condition")) from None
-
-
-def _examine(rule: str) -> tuple[tuple[str, ...], tuple[Mention, ...]]:
-    """In the sandbox."""
-    proofread(rule)
-    (node,) = syntax._parse(rule)
-    names = (name for literal in node.body for name in _global_variables(literal) if name != "_")
-    return tuple(dict.fromkeys(names)), syntax.statements(rule, 1)[0].body
-
-
-def _global_variables(node: AST) -> Iterator[str]:
-    """A variable that stands only in an aggregate's elements, or in a conditional literal, is local to those."""
-    if node.ast_type == ASTType.Variable:
-        yield node.name
-    elif node.ast_type not in (ASTType.ConditionalLiteral, ASTType.BodyAggregateElement):
-        for child in syntax._children(node):
-            yield from _global_variables(child)
+    variables = sandbox.run("reading a condition", syntax.global_variables, rule)
+    return Condition(body, body, variables, statements_in(rule)[0].body)

@@ -1,25 +1,34 @@
 """Rule files, read once with all that they include."""
 
 import os
-from collections.abc import Iterable
+import pickle
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import TypeVar, cast
 
+import clingo
+
+from pyreason import __version__
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import proofread
 from pyreason.engine.rules.faults import ClingoError, Fault, Listing, RuleError
-from pyreason.engine.rules.parsed import noted
-from pyreason.engine.rules.scan import MAX_FILES, Include, Scanned, scan, without_comments
-from pyreason.engine.rules.statements import Span
+from pyreason.engine.rules.scan import MAX_FILES, Include, refuse_directives, scan, without_comments
+from pyreason.engine.rules.statements import Span, Statement
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
-from pyreason.files import shipped
+from pyreason.files import cache_folder, shipped, write_whole
 from pyreason.limits import MAX_LOG_BYTES, check_size, check_time
 from pyreason.logs.decoding import read_text
 from pyreason.logs.words import listing, quoted
 
+RULE_SUFFIXES = (".lp", ".lp4", ".asp", ".clingo")
+
+_Result = TypeVar("_Result")
 _Stamp = tuple[int, int] | None
 _kept: dict[Path, tuple["Rules", dict[str, _Stamp]]] = {}
 
@@ -36,6 +45,12 @@ class Source:
     """The names that it gives to `#const`."""
     shows: tuple[str, ...] = ()
     """Its `#show` statements, which make the cells of a plain program."""
+    house: bool = False
+    """Whether it is a house rule: a file of the user's that is added to a game."""
+
+    @property
+    def statements(self) -> list[Statement]:
+        return statements_in(self.text, self.name)
 
 
 @dataclass(frozen=True)
@@ -44,15 +59,22 @@ class Rules:
 
     sources: tuple[Source, ...]
     constants: tuple[tuple[str, Term], ...] = ()
+    optimal: bool = True
+    """Whether a plain program's worlds are its optimal answer sets, or all of them."""
 
     @cached_property
     def extended(self) -> bool:
         """Whether the user has added a file or a constant. Even if not, `asp/` itself may have been edited."""
         return bool(self.constants) or not all(source.shipped for source in self.sources)
 
+    @cached_property
+    def constant_names(self) -> set[str]:
+        """The names that `#const`, the header or `-c` give a value."""
+        return {name for source in self.sources for name in source.constants} | {name for name, _ in self.constants}
+
     @property
-    def trusted(self) -> bool:
-        return not self.extended
+    def shows(self) -> list[str]:
+        return [each for source in self.sources for each in source.shows]
 
     @cached_property
     def text(self) -> str:
@@ -66,7 +88,7 @@ class Rules:
     def digest(self) -> str:
         from hashlib import sha256  # slow to import, and only tables need it
 
-        return sha256(self.text.encode()).hexdigest()
+        return sha256("".join([self.text, *self.shows]).encode()).hexdigest()
 
     @cached_property
     def listing(self) -> Listing:
@@ -87,9 +109,12 @@ class Rules:
 
     def plus(self, other: "Rules") -> "Rules":
         """A file that both have, under whatever name, is taken once."""
-        known = {source.text for source in self.sources}
-        added = tuple(source for source in other.sources if source.text not in known)
-        return Rules(self.sources + added, self.constants + other.constants)
+        known = {(source.text, source.shows) for source in self.sources}
+        added = tuple(source for source in other.sources if (source.text, source.shows) not in known)
+        return replace(self, sources=self.sources + added, constants=self.constants + other.constants)
+
+    def with_house_rules(self, other: "Rules") -> "Rules":
+        return self.plus(Rules(tuple(replace(source, house=not source.shipped) for source in other.sources)))
 
     def without(self, spans: Iterable[Span]) -> "Rules":
         """With these parts of `text` blanked out, and all else in its place."""
@@ -161,8 +186,12 @@ def is_inside(path: Path, folder: Path) -> bool:
         return False
 
 
+def names_rule_file(name: str) -> bool:
+    return name.lower().endswith(RULE_SUFFIXES)
+
+
 def is_rule_file(path: Path) -> bool:
-    return path.resolve().suffix.lower() == ".lp" and os.path.isfile(path)  # noqa: PTH113 (a long name is no error)
+    return names_rule_file(path.resolve().name) and os.path.isfile(path)  # noqa: PTH113 (a long name is no error)
 
 
 class _Reader:
@@ -191,9 +220,6 @@ class _Reader:
         scanned = scan(text, name)
         self._faults += _mistakes(scanned.typed, name)
         self._sources.append(Source(name, scanned.text, in_asp, scanned.constants, scanned.shows))
-        self._follow(scanned, path, in_asp)
-
-    def _follow(self, scanned: Scanned, path: Path, in_asp: bool) -> None:
         for include in scanned.includes:
             check_time("reading the rules")
             found, found_in_asp = self._find(include, path.parent, in_asp)
@@ -211,18 +237,57 @@ class _Reader:
                 return far, True
         if not allowed:
             cause = "it is outside this file's folder, and a rule file reads nothing there but the shipped rules"
-        elif near.resolve().suffix.lower() != ".lp":
-            cause = "only files whose names end in .lp can be included"
+        elif not names_rule_file(near.resolve().name):
+            cause = f"only files whose names end in {listing(RULE_SUFFIXES, 'or')} can be included"
         else:
             cause = 'there is no such file, here or among those that "pyreason rules list" shows'
         raise RuleError(include.place._replace(cause=f"cannot #include {quoted(include.path)}: {cause}"))
+
+
+def listing_of(text: str, name: str) -> Listing:
+    """Of one text that has been scanned."""
+    return Listing(without_comments(text), text, [(1, name)])
+
+
+@lru_cache(maxsize=256)
+def statements_in(text: str, name: str = "the rules") -> list[Statement]:
+    """Of a text that has been scanned."""
+
+    def parse() -> list[Statement]:
+        from pyreason.engine.rules import syntax  # slow to import, and the sheet of a built-in game never needs it
+
+        refuse_directives(text, name)
+        return sandbox.run(f"reading {name}", syntax.statements, text)
+
+    return _cached(name, (Statement._fields, text), parse)
 
 
 @lru_cache(maxsize=256)
 def _mistakes(text: str, name: str) -> list[Fault]:
     """Each file is parsed alone, so that one that stops in mid-rule cannot run on into the next."""
     try:
-        noted("mistakes", name, text, lambda: sandbox.run(f"reading {name}", proofread, text) or [])
+        _cached(name, text, lambda: sandbox.run(f"reading {name}", proofread, text))
     except ClingoError as error:
-        return Listing(without_comments(text), text, [(1, name)]).faults(error)
+        return listing_of(text, name).faults(error)
     return []
+
+
+def _cached(file: str, key: object, parse: Callable[[], _Result]) -> _Result:
+    """What clingo makes of a file in `asp/` is kept on disk, as Python keeps its bytecode, and made again if damaged.
+
+    Every command reads a dozen of these files, which would take a tenth of its time.
+    """
+    if not file.startswith("asp/"):
+        return parse()
+    label = repr((__version__, clingo.__version__, key)).encode()
+    name = f"parsed/{zlib.crc32(label):08x}.pickle"
+    with suppress(OSError, RuntimeError):  # RuntimeError: there is no home folder
+        kept = (cache_folder() / name).read_bytes()
+        if kept[4:].startswith(label) and int.from_bytes(kept[:4]) == zlib.crc32(kept[4:]):
+            return cast(_Result, pickle.loads(kept[4 + len(label) :]))
+    result = parse()
+    with suppress(OSError, RuntimeError):
+        kept = label + pickle.dumps(result)
+        (cache_folder() / name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(cache_folder() / name, zlib.crc32(kept).to_bytes(4) + kept)
+    return result

@@ -9,8 +9,7 @@ from functools import lru_cache
 
 from pyreason.engine.ground import sandbox
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.slicing import predicates_of
-from pyreason.engine.rules.statements import Joins, Path, Places
+from pyreason.engine.rules.statements import Joins, Path, Places, predicate_of
 from pyreason.engine.terms import Term
 
 
@@ -21,7 +20,8 @@ def are_independent(rules: Rules, text: str, old: Sequence[Term], new: Sequence[
     if any(name in earlier or name in later for source in rules.sources for name in source.constants):
         return False  # two names may stand for one term
     shared = frozenset(path for parts in sides for path, term in parts if term in earlier and term in later)
-    return _keys_join(text, predicates_of(old), predicates_of(new), shared)
+    names = (frozenset(predicate_of(fact)[0] for fact in facts) for facts in (old, new))
+    return _keys_join(text, next(names), next(names), shared)
 
 
 @lru_cache(maxsize=4096)

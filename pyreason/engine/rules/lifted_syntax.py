@@ -12,7 +12,7 @@ from clingo import ast
 from clingo.ast import AST, ASTType
 
 from pyreason.engine.rules.statements import Predicate
-from pyreason.engine.rules.syntax import _descendants, _parse, _signed
+from pyreason.engine.rules.syntax import _find, _parse, _signed
 
 THE_MOVE = "_the_move"
 _ASKED = ("asked", 1)
@@ -28,8 +28,7 @@ class _OtherMoveError(Exception):
 def lifted(text: str, asking: Collection[Predicate]) -> tuple[str, set[Place]] | None:
     """(The new rules, the places that hold `THE_MOVE`). `text` has the plain rules that derive `asking`."""
     rules = [rule for node in _parse(text) for rule in node.unpool()]
-    atoms = (node for rule in rules for node in _descendants(rule) if node.ast_type == ASTType.SymbolicAtom)
-    if any(atom.symbol.ast_type != ASTType.Function for atom in atoms):
+    if any(atom.symbol.ast_type != ASTType.Function for atom in _find(ASTType.SymbolicAtom, rules)):
         return None
     places = {(predicate, at) for predicate in asking for at in range(predicate[1])}
     while doubtful := places.intersection(place for rule in rules for place in _unbound_places(rule, places)):
@@ -50,7 +49,7 @@ def _moves_in(rule: AST, places: set[Place]) -> dict[str, AST]:
         str(term): term
         for symbol in _signed(rule.body)[0]
         for place, term in _arguments(symbol)
-        if place in places and all(each.ast_type != ASTType.Interval for each in _descendants(term))
+        if place in places and not [*_find(ASTType.Interval, [term])]
     }
 
 
@@ -62,7 +61,7 @@ def _unbound_places(rule: AST, places: set[Place]) -> Iterator[Place]:
 def _rewritten(rule: AST, places: set[Place]) -> AST:
     moves, location = _moves_in(rule, places), rule.location
     rule = _Lifter(places, moves)(rule)
-    names = {node.name for node in _descendants(rule) if node.ast_type == ASTType.Variable} - {"_"}
+    names = {node.name for node in _find(ASTType.Variable, [rule])} - {"_"}
     # A term stays tied to the move if the rule looks inside it, or uses it in some other way.
     tied = [term for term in moves.values() if term.ast_type != ASTType.Variable or term.name in names]
     ties = (ast.SymbolicAtom(ast.Function(location, _ASKED[0], [term], False)) for term in tied)

@@ -1,13 +1,14 @@
 """Which predicates a program defines, and which depend on which."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from contextvars import Context
 from functools import lru_cache
 
-from pyreason.engine.ground import sandbox
 from pyreason.engine.rules.files import Rules, Source
+from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.rules.statements import Predicate, Statement
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import check_time, time_limit
@@ -55,14 +56,39 @@ def _reached(
 def outline_of(rules: Rules) -> Outline:
     """Leaves out the header's constants, which come last."""
     files = zip(rules.sources, rules.first_lines, strict=False)
-    return Outline([statement for source, line in files for statement in _statements(source, line)])
+    return Outline([statement for source, line in files for statement in statements_at(source, line)])
 
 
 @lru_cache(maxsize=256)
-def _statements(source: Source, first_line: int) -> list[Statement]:
-    from pyreason.engine.rules import syntax  # clingo.ast, which the sheet of a built-in game never needs
+def statements_at(source: Source, first_line: int) -> list[Statement]:
+    """Those of a source that begins on this line of `Rules.text`."""
+    return [each.moved(first_line - 1) for each in source.statements] if first_line > 1 else source.statements
 
-    return sandbox.run(f"reading {source.name}", syntax.statements, source.text, first_line)
+
+@lru_cache(maxsize=64)
+def live_statements(rules: Rules, given: frozenset[Predicate]) -> list[Statement]:
+    """Those that can fire when only the `given` predicates have facts.
+
+    clingo spends more on preparing a rule than on grounding a small one, and a sheet needs none of the rules of play.
+    """
+    statements = [each for source in rules.sources for each in source.statements if each.kind != "declaration"]
+    if any(each.fragile for each in statements):
+        return statements
+    waiting: dict[Predicate, list[Statement]] = defaultdict(list)
+    possible, unseen = set(given), list(statements)
+    while unseen:
+        statement = unseen.pop()
+        if missing := statement.needs - possible:
+            waiting[min(missing)].append(statement)
+        else:
+            possible |= statement.derives
+            unseen += (each for head in statement.derives for each in waiting.pop(head, ()))
+    return [each for each in statements if each.needs <= possible]
+
+
+def text_of_statements(statements: Iterable[Statement], rules: Rules) -> str:
+    """A program of some of the statements of these rules, with the header's constants."""
+    return "\n".join((*(each.text for each in statements), *rules.overrides, ""))
 
 
 def without_rules_for(rules: Rules, predicates: Set[Predicate]) -> Rules:
@@ -111,20 +137,17 @@ def runaway_hint(rules: Rules) -> str:
 
 
 def _suspect(rules: Rules) -> str | None:
-    from pyreason.engine.rules import syntax
-
     with time_limit(_SECONDS_FOR_A_HINT):
-        outline, recursive = outline_of(rules), set()
-        for index, statement in enumerate(outline.statements):
-            check_time()
-            if statement.reads and statement.derives & outline.needed_for(statement.reads):
-                recursive.add(index)
-        suspects = sandbox.run("reading the rules", syntax.growth, rules.text, recursive)
-    users = {source.name for source in rules.sources if not source.shipped} or {each.name for each in rules.sources}
-    for index, feeds_itself in suspects:
-        statement = outline.statements[index]
-        place = rules.listing.fault("", statement.line, statement.column)
-        if place.file in users:
-            cause = "makes new terms out of its own results, with no bound" if feeds_itself else "has a huge range"
-            return f"The likely cause is {place.file}, line {place.line}: that rule {cause}"
+        outline = outline_of(rules)
+        for source in [each for each in rules.sources if not each.shipped] or rules.sources:
+            for statement in source.statements:
+                check_time()
+                code = without_comments(statement.text).replace(":-", "")
+                nests = any(shape and shape[1] for head in statement.heads for shape in head.arguments)
+                unbounded = (nests or re.search(r"[-+*]", code)) and not re.search("[<>]", code)
+                place = f"The likely cause is {source.name}, line {statement.line}: that rule"
+                if unbounded and statement.derives & outline.needed_for(statement.reads):
+                    return f"{place} makes new terms out of its own results, with no bound"
+                if ".." in code and re.search(r"\b\d{5}", code):
+                    return f"{place} has a huge range"
     return None

@@ -28,6 +28,11 @@ _NOT_A_LINE_BREAK = re.compile(".")
 _WORD = re.compile(r'(?:" *"|\S)+')
 _REFUSED = {
     r"#script": "#script is not allowed: a rule file runs no code",
+    r"#include\s*<\s*incmode": (
+        "#include <incmode> grounds step by step, and here a program is grounded once. Give it a fixed horizon: "
+        'drop the #program lines, write T for t, add "T = 1..n" to the step rules and "T = n" to the checks, '
+        'and set n with "-c n=5"'
+    ),
     r"#include": 'expected #include "FILE.lp". with its quotes and full stop, and between two rules',
     r"#theory": "#theory is not allowed: nothing here would give its atoms a meaning",
     r"#program(?!\s+base\s*\.)": "only the base program is grounded; the rules after this #program would be ignored",

@@ -1,50 +1,46 @@
 """What needs clingo's syntax tree. These functions run in the sandbox, and take and give plain values."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Any
 
 from clingo import SymbolType, ast
 from clingo.ast import AST, ASTType
 
 from pyreason.engine.rules.faults import clingo_errors
-from pyreason.engine.rules.statements import Joins, Mention, Path, Places, Predicate, Statement, Written
+from pyreason.engine.rules.statements import Joins, Kind, Mention, Path, Places, Predicate, Statement, predicate_of
 from pyreason.engine.terms import Function, Term, parse
 
-_PREFERENCES = (ASTType.Minimize, ASTType.Heuristic)
-_KINDS: dict[ASTType, Literal["constant", "declaration", "fragile"]] = {
-    ASTType.Definition: "constant",
-    ASTType.Defined: "declaration",
-    ASTType.External: "fragile",
-}
-_LARGE_NUMBER = 10_000
+_KINDS: dict[ASTType, Kind] = {ASTType.Minimize: "preference", ASTType.Heuristic: "preference"}
 
 
-def statements(text: str, first_line: int) -> list[Statement]:
-    return [_statement(node) for node in _parse("\n" * (first_line - 1) + text)]
-
-
-def written(text: str) -> list[Written]:
-    """Every start of the program waits for this, so it looks no deeper than it must."""
+def statements(text: str) -> list[Statement]:
     data = text.encode()
     starts = list(accumulate((len(line) + 1 for line in data.split(b"\n")), initial=-1))
     found = []
     for node in _parse(text):
-        (_, first, start), (_, last, end) = node.location
-        place = first, data[starts[first - 1] + start : starts[last - 1] + end].decode()
-        if fact := _fact(place[1]):
-            found.append(Written(*place, "rule", frozenset([fact[0]])))
-        elif (kind := node.ast_type) == ASTType.Rule:
-            elements = _elements(node.head)
-            gives, denied = _names(literal for literal, _ in elements)
-            needs, others = _names(node.body)
-            conditions = _names(literal for _, condition in elements for literal in condition)
-            reads, fragile = needs.union(denied, others, *conditions), node.head.ast_type == ASTType.Disjunction
-            found.append(Written(*place, "fragile" if fragile and any(conditions) else "rule", gives, reads, needs))
-        else:
-            found.append(Written(*place, _KINDS.get(kind, "other")))
+        (_, line, column), (_, last, end) = node.location
+        typed = data[starts[line - 1] + column : starts[last - 1] + end].decode()
+        found.append(_filled(Statement("rule", line, column, (last, end), typed), node))
     return found
+
+
+def global_variables(rule: str) -> tuple[str, ...]:
+    """Those of a rule's body, in the order of their first use."""
+    local = ASTType.ConditionalLiteral, ASTType.BodyAggregateElement
+    variables = _find(ASTType.Variable, _parse(rule)[0].body, skipping=local)
+    return tuple(dict.fromkeys(each.name for each in variables if each.name != "_"))
+
+
+def weak_constraints(text: str, predicate: str) -> str:
+    """A rule for `predicate(Priority, Weight, Terms)` in place of each weak constraint, `#minimize` and `#maximize`."""
+    rules = []
+    for node in _parse(text):
+        if node.ast_type == ASTType.Minimize:
+            terms, body = "".join(f"{term}," for term in node.terms), "; ".join(map(str, node.body))
+            rules.append(f"{predicate}({node.priority}, {node.weight}, ({terms})) :- {body}.")
+    return "\n".join(rules)
 
 
 def joins(text: str) -> list[Joins] | None:
@@ -52,7 +48,7 @@ def joins(text: str) -> list[Joins] | None:
     found = []
     for rule in (node for node in _parse(text) if node.ast_type == ASTType.Rule):
         if rule.head.ast_type != ASTType.Literal or any(
-            atom.symbol.ast_type != ASTType.Function for atom in _atoms(rule)
+            symbol.ast_type != ASTType.Function for symbol in _symbols([rule])
         ):
             return None
         heads, denied = _signed([rule.head])
@@ -74,21 +70,6 @@ def with_step(text: str, chosen: dict[int, str], renamed: dict[Predicate, str], 
     return copies
 
 
-def growth(text: str, recursive: Collection[int]) -> list[tuple[int, bool]]:
-    """(statement, whether it feeds itself) for those that could ground without end, or nearly so."""
-    found = []
-    for index, node in enumerate(_parse(text)):
-        parts = list(_descendants(node))
-        kinds = {part.ast_type for part in parts}
-        if index in recursive and (ASTType.BinaryOperation in kinds or _nests(node.head)):
-            guards = (part.comparison for part in parts if part.ast_type == ASTType.Guard)
-            if all(guard in (ast.ComparisonOperator.Equal, ast.ComparisonOperator.NotEqual) for guard in guards):
-                found.append((index, True))
-        elif kinds & {ASTType.Interval} and any(map(_is_large, parts)):
-            found.append((index, False))
-    return found
-
-
 def _parse(text: str) -> list[AST]:
     nodes: list[AST] = []
     with clingo_errors() as logger:
@@ -96,27 +77,41 @@ def _parse(text: str) -> list[AST]:
     return [node for node in nodes if node.ast_type not in (ASTType.Program, ASTType.Comment)]
 
 
-def _statement(node: AST) -> Statement:
-    begin, end = node.location
-    place, kind = (begin.line, begin.column, (end.line, end.column)), node.ast_type
-    if fact := _fact(str(node)):
-        shapes = tuple(map(_ground_shape, fact[1:]))
-        return Statement("rule", *place, (Mention((fact[0], len(shapes)), begin.line, begin.column, shapes),))
-    if kind == ASTType.Defined:
-        return Statement("declaration", *place, (Mention((node.name, node.arity), begin.line, begin.column),))
+def _filled(blank: Statement, node: AST) -> Statement:
+    """With the kind and the atoms of the node."""
+    place = blank.line, blank.column, blank.end[1] - 1
+    if fact := _fact(blank.text):
+        return blank._replace(heads=(Mention(predicate_of(fact), *place, tuple(map(_ground_shape, fact[1:]))),))
+    if (kind := node.ast_type) == ASTType.Defined:
+        return blank._replace(kind="declaration", heads=(Mention((node.name, node.arity), *place),))
     if kind == ASTType.External:
-        return Statement("external", *place, _mentions([node.atom]), _mentions(node.body))
+        heads, body = _mentions([node.atom.symbol]), _mentions(_symbols(node.body))
+        return blank._replace(kind="external", heads=heads, body=body, fragile=True)
     if kind != ASTType.Rule:
-        return Statement("preference" if kind in _PREFERENCES else "other", *place, (), _mentions([node]))
-    head = node.head
-    if head.ast_type == ASTType.Literal:
-        if head.sign == ast.Sign.NoSign and head.atom.ast_type == ASTType.SymbolicAtom:
-            return Statement("rule", *place, _mentions([head]), _mentions(node.body))
-        return Statement("constraint", *place, (), _mentions([head, *node.body]))
-    elements = _elements(head)
-    conditions = [literal for _, condition in elements for literal in condition]
-    heads = _mentions([literal for literal, _ in elements])
-    return Statement("choice", *place, heads, _mentions([*conditions, *node.body]))
+        return blank._replace(kind=_KINDS.get(kind, "other"), body=_mentions(_symbols([node])))
+    head, conditions = node.head, list[AST]()
+    if (form := head.ast_type) == ASTType.Literal:
+        literals = [head]
+    else:
+        elements = [each.condition for each in head.elements] if form == ASTType.HeadAggregate else head.elements
+        literals = [each.literal for each in elements]
+        conditions = [literal for each in elements for literal in each.condition]
+    (derived, denied), (needed, others) = _signed(literals), _signed(node.body)
+    plain = _mentions(needed)
+    return blank._replace(
+        kind="choice" if form != ASTType.Literal else "rule" if derived else "constraint",
+        heads=_mentions(derived),
+        body=plain + _mentions([*denied, *_symbols(conditions), *others]),
+        needs=_needs(plain),
+        fragile=form == ASTType.Disjunction and bool(conditions),
+    )
+
+
+def _needs(mentions: Sequence[Mention]) -> frozenset[Predicate]:
+    """Of a pool such as `p(1; 2, 3)`, whose atoms stand in one place, no single predicate is needed."""
+    return frozenset(
+        one.predicate for one in mentions if all(one[0] == other[0] or one[1:3] != other[1:3] for other in mentions)
+    )
 
 
 def _fact(statement: str) -> Function | None:
@@ -128,17 +123,8 @@ def _fact(statement: str) -> Function | None:
 
 
 def _ground_shape(term: Term) -> Predicate | None:
-    name, *arguments = term if isinstance(term, tuple) else (str(term),)
-    return (name, len(arguments)) if not name or name.lstrip("_")[:1].islower() else None
-
-
-def _elements(head: AST) -> list[tuple[AST, Sequence[AST]]]:
-    """Each literal of a head, with its condition."""
-    kind = head.ast_type
-    if kind in (ASTType.Literal, ASTType.TheoryAtom):
-        return [(head, ())]
-    elements = [each.condition for each in head.elements] if kind == ASTType.HeadAggregate else head.elements
-    return [(each.literal, each.condition) for each in elements]
+    name, arity = predicate_of(term)
+    return (name, arity) if not name or name.lstrip("_")[:1].islower() else None
 
 
 def _signed(literals: Iterable[AST]) -> tuple[list[AST], list[AST]]:
@@ -148,12 +134,13 @@ def _signed(literals: Iterable[AST]) -> tuple[list[AST], list[AST]]:
         if literal.ast_type == ASTType.Literal and (atom := literal.atom).ast_type == ASTType.SymbolicAtom:
             (others if literal.sign else plain).append(atom.symbol)
         else:
-            others += [atom.symbol for atom in _atoms(literal)]
+            others += _symbols([literal])
     return plain, others
 
 
-def _names(literals: Iterable[AST]) -> list[frozenset[str]]:
-    return [frozenset(map(_name, symbols)) for symbols in _signed(literals)]
+def _symbols(nodes: Iterable[AST]) -> list[AST]:
+    """Those of all the atoms in these nodes."""
+    return [atom.symbol for atom in _find(ASTType.SymbolicAtom, nodes, skipping=(ASTType.Comparison, ASTType.Guard))]
 
 
 def _places(symbol: AST) -> Places:
@@ -168,70 +155,42 @@ def _variables(term: AST, path: Path) -> Iterator[tuple[Path, str]]:
             yield from _variables(argument, (*path, term.name, at))
 
 
-def _name(symbol: AST) -> str:
-    """Without its classical negation."""
-    kind = symbol.ast_type
-    if kind == ASTType.Function:
-        return str(symbol.name)
-    return _name(symbol.arguments[0] if kind == ASTType.Pool else symbol.argument)
+def _mentions(symbols: Iterable[AST]) -> tuple[Mention, ...]:
+    found = []
+    for symbol in symbols:
+        begin, end = symbol.location
+        for name, arguments in _alternatives(symbol):
+            shapes = tuple(map(_shape, arguments))
+            found.append(Mention((name, len(shapes)), begin.line, begin.column, end.column, shapes))
+    return tuple(found)
 
 
-def _mentions(nodes: Collection[AST]) -> tuple[Mention, ...]:
-    return tuple(mention for node in nodes for atom in _atoms(node) for mention in _named(atom.symbol))
-
-
-def _atoms(node: AST) -> Iterator[AST]:
-    kind = node.ast_type
-    if kind == ASTType.SymbolicAtom:
-        yield node
-    elif kind == ASTType.Literal:
-        yield from _atoms(node.atom)
-    elif kind not in (ASTType.Comparison, ASTType.Guard, ASTType.Variable, ASTType.SymbolicTerm):
-        for child in _children(node):
-            yield from _atoms(child)
-
-
-def _named(symbol: AST, sign: str = "") -> Iterator[Mention]:
-    if symbol.ast_type == ASTType.Pool:
-        for each in symbol.arguments:
-            yield from _named(each, sign)
-    elif symbol.ast_type == ASTType.UnaryOperation:
-        yield from _named(symbol.argument, "-")
-    else:
-        begin, arguments = symbol.location.begin, tuple(map(_shape, symbol.arguments))
-        yield Mention((sign + symbol.name, len(arguments)), begin.line, begin.column, arguments)
+def _alternatives(symbol: AST, sign: str = "") -> list[tuple[str, Sequence[AST]]]:
+    """The name and the arguments of an atom, or of each atom of a pool."""
+    if (kind := symbol.ast_type) == ASTType.Pool:
+        return [found for each in symbol.arguments for found in _alternatives(each, sign)]
+    if kind == ASTType.UnaryOperation:
+        return _alternatives(symbol.argument, "-")
+    return [(sign + symbol.name, symbol.arguments)]
 
 
 def _shape(term: AST) -> Predicate | None:
-    kind = term.ast_type
-    if kind == ASTType.Function:
+    if (kind := term.ast_type) == ASTType.Function:
         return term.name, len(term.arguments)
-    if kind == ASTType.SymbolicTerm and term.symbol.type == SymbolType.Function:
-        return term.symbol.name, len(term.symbol.arguments)
+    if kind == ASTType.SymbolicTerm and (symbol := term.symbol).type == SymbolType.Function:
+        return symbol.name, len(symbol.arguments)
     return None
 
 
-def _children(node: AST) -> Iterator[AST]:
-    for key in node.child_keys:
-        child: Any = getattr(node, key)
-        if child is not None:
-            yield from [child] if isinstance(child, AST) else child
-
-
-def _descendants(node: AST) -> Iterator[AST]:
-    yield node
-    for child in _children(node):
-        yield from _descendants(child)
-
-
-def _nests(head: AST) -> bool:
-    named = (mention for atom in _atoms(head) for mention in _named(atom.symbol))
-    return any(shape and shape[1] for mention in named for shape in mention.arguments)
-
-
-def _is_large(node: AST) -> bool:
-    is_number = node.ast_type == ASTType.SymbolicTerm and node.symbol.type == SymbolType.Number
-    return is_number and abs(node.symbol.number) >= _LARGE_NUMBER
+def _find(wanted: ASTType, nodes: Iterable[AST], skipping: Sequence[ASTType] = ()) -> Iterator[AST]:
+    """The outermost nodes of one type, in and below these."""
+    for node in nodes:
+        if (kind := node.ast_type) == wanted:
+            yield node
+        elif kind not in skipping:
+            for key in node.child_keys:
+                child: Any = getattr(node, key)
+                yield from _find(wanted, [child] if isinstance(child, AST) else child or (), skipping)
 
 
 class _Stepper(ast.Transformer):

@@ -6,7 +6,6 @@ from functools import lru_cache
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import Outline, outline_of
-from pyreason.engine.rules.slicing import split_statements
 from pyreason.engine.rules.statements import Predicate, Span
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term
@@ -48,10 +47,10 @@ def _keeping(setup: Setup, reads_log: bool) -> Callable[[tuple[Term, ...]], Prog
 
 def _about_offers(rules: Rules) -> set[Span]:
     """The statements that cannot fire without `playing`."""
-    written = [each for source in rules.sources for each in split_statements(source.text, source.name)]
-    false = {PLAYING[0]}
-    derived = {name for each in written for name in each.gives}
-    while more := derived - false - {name for each in written if not each.needs & false for name in each.gives}:
+    outline, false = outline_of(rules), {PLAYING}
+    statements = outline.statements
+    while (
+        more := outline.defined - false - {of for each in statements if not each.needs & false for of in each.derives}
+    ):
         false |= more
-    pairs = zip(outline_of(rules).statements, written, strict=True)
-    return {statement.span for statement, each in pairs if each.needs & false}
+    return {each.span for each in statements if each.needs & false}

@@ -1,11 +1,25 @@
-"""Where the shipped files are, and how a file is replaced without risk."""
+"""Where the shipped files are, and how files are written so that nothing is lost or left behind."""
 
 import glob
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
+
+from pyreason.errors import LogError
+
+_inputs: ContextVar[set[Path | int] | None] = ContextVar("inputs", default=None)
+# It waits for the end of its input. A process of ours that outlives us for a moment may make the folder again.
+_JANITOR = """
+import shutil, sys, time
+if not sys.stdin.read():
+    for _ in range(10):
+        shutil.rmtree(sys.argv[1], ignore_errors=True)
+        time.sleep(0.5)
+"""
 
 
 def shipped(folder: str) -> Path:
@@ -25,8 +39,40 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Write a file that takes the place of `path` only once it is whole and on disk."""
+def guarding_inputs() -> Iterator[None]:
+    """For one command: nothing that it writes may replace a file that it has read."""
+    token = _inputs.set({0})  # standard input may be a file too
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def note_input(path: Path) -> None:
+    if (inputs := _inputs.get()) is not None:
+        inputs.add(path.absolute())
+
+
+def check_output(path: Path) -> None:
+    """Raise LogError if this is an input of the command, under any of its names."""
+    if not ((inputs := _inputs.get()) and path.is_file()):
+        return
+    modules = list(sys.modules.values()) if path.suffix == ".py" else []  # a strategy may import the user's own
+    target = path.stat()
+    for each in (*inputs, *(getattr(module, "__file__", None) or "" for module in modules)):
+        with suppress(OSError):
+            if os.path.samestat(os.stat(each), target):  # noqa: PTH116 (it may be a descriptor)
+                raise LogError("this command reads this file, and will not replace it; name another", source=str(path))
+
+
+@contextmanager
+def replacing(path: Path, editing: bool = False) -> Iterator[BinaryIO]:
+    """Write a file that takes the place of `path` only once it is whole and on disk.
+
+    It may be an input of the command only when `editing`, as the log at the prompt is.
+    """
+    if not editing:
+        check_output(path)
     target = path.resolve()
     if target.exists() and not target.is_file():  # a device or a pipe, such as /dev/null, must not be replaced
         with path.open("wb") as stream:
@@ -63,6 +109,21 @@ def clear_drafts(path: Path) -> None:
                 draft.unlink()
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    with replacing(path) as stream:
+def write_whole(path: Path, content: str | bytes, editing: bool = False) -> None:
+    with replacing(path, editing) as stream:
         stream.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """If this process is killed, another one removes the folder."""
+    from subprocess import DEVNULL, PIPE, Popen
+    from tempfile import TemporaryDirectory
+
+    folder = TemporaryDirectory(prefix="pyreason-")
+    command = [sys.executable, "-I", "-S", "-c", _JANITOR, folder.name]
+    with Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True) as janitor, folder:
+        try:
+            yield Path(folder.name)
+        finally:
+            janitor.communicate(b"not needed")

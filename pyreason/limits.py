@@ -1,9 +1,10 @@
-"""The stated limits, and the clock that a question runs against."""
+"""The stated limits, and the watchdog that holds a question to its time."""
 
+import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
 
 from pyreason.errors import LimitError
 
@@ -16,7 +17,10 @@ MAX_GROUNDING_BYTES = 2 * 1024**3
 MAX_SECRETS = 10_000
 DEFAULT_SECONDS = 60.0
 
-_clock: ContextVar[tuple[float, float] | None] = ContextVar("clock", default=None)
+_SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_OF_GRACE = 2.0
+"""Code that catches the error, to save or show what it has so far, is interrupted again after this long."""
+_SECONDS_UNTIL_STUCK = 0.5
 
 
 def check_size(amount: int, limit: int, what: str) -> None:
@@ -25,18 +29,79 @@ def check_size(amount: int, limit: int, what: str) -> None:
         raise LimitError(f"{amount:,} is over the limit of {limit:,} {what}")
 
 
-@contextmanager
-def time_limit(seconds: float = DEFAULT_SECONDS) -> Iterator[None]:
-    """Time one question. A question asked inside another runs on the outer clock."""
-    token = _clock.set(_clock.get() or (time.monotonic() + seconds, seconds))
-    try:
-        yield
-    finally:
-        _clock.reset(token)
+@dataclass
+class _Clock:
+    seconds: float
+    due: float
+    when_stuck: Callable[[LimitError], object] | None
+    running: "threading.Lock" = field(default_factory=threading.Lock)
+    """Held while the question runs. An interruption could skip an `__exit__` written in Python, but not a lock's."""
+    unheard_since: float | None = None
 
 
-def check_time(activity: str = "reasoning") -> None:
-    """Long loops call this. `activity` completes "while ..."."""
-    clock = _clock.get()
-    if clock is not None and time.monotonic() > clock[0]:
-        raise LimitError(f"the time limit of {clock[1]:g} s was reached while {activity}; --time-limit raises it")
+_clocks: dict[int, _Clock] = {}
+"""The latest of each thread."""
+_watchdog = threading.Thread()
+
+
+class TimeLimitError(LimitError):
+    """Python makes it without arguments, in the thread that the watchdog has interrupted."""
+
+    def __init__(self, message: str = "") -> None:
+        if not message:
+            clock = _clocks[threading.get_ident()]
+            message, clock.unheard_since = _time_is_up(clock), None
+        super().__init__(message)
+
+    def during(self, activity: str) -> "TimeLimitError":
+        """`activity` completes "while ..."."""
+        return TimeLimitError(str(self).replace("reached;", f"reached while {activity};"))
+
+
+def _time_is_up(clock: _Clock) -> str:
+    return f"the time limit of {clock.seconds:g} s was reached; --time-limit raises it"
+
+
+def time_limit(
+    seconds: float = DEFAULT_SECONDS, when_stuck: Callable[[LimitError], object] | None = None
+) -> AbstractContextManager[object]:
+    """Time one question. A question asked inside another runs on the outer clock.
+
+    The work need not look at the clock: a LimitError is raised wherever it has got to, as Ctrl-C would be. Only a call
+    into a native library must return first. If one does not, `when_stuck` is called from another thread.
+    """
+    global _watchdog
+    if (outer := _clocks.get(threading.get_ident())) and outer.running.locked():
+        return nullcontext()
+    if not _watchdog.is_alive():
+        _watchdog = threading.Thread(target=_watch, name="pyreason time limit", daemon=True)
+        _watchdog.start()
+    clock = _clocks[threading.get_ident()] = _Clock(seconds, time.monotonic() + seconds, when_stuck)
+    return clock.running
+
+
+def _watch() -> None:
+    while True:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        now = time.monotonic()
+        for thread, clock in _clocks.copy().items():
+            if not clock.running.locked():
+                continue
+            if clock.when_stuck and clock.unheard_since and now > clock.unheard_since + _SECONDS_UNTIL_STUCK:
+                clock.when_stuck(LimitError(_time_is_up(clock)))
+            elif now > clock.due:
+                _interrupt(thread, clock)
+
+
+def _interrupt(thread: int, clock: _Clock) -> None:
+    """A signal would reach only the main thread, and not on Windows."""
+    from ctypes import c_ulong, py_object, pythonapi
+
+    clock.unheard_since = time.monotonic()
+    clock.due = clock.unheard_since + _SECONDS_OF_GRACE
+    if clock.running.locked():
+        pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread), py_object(TimeLimitError))
+
+
+def check_time(activity: str = "") -> None:
+    """Does nothing, and goes with its last caller."""

@@ -4,7 +4,6 @@ import json
 import sys
 import time
 from dataclasses import dataclass
-from itertools import accumulate, count
 from types import SimpleNamespace
 
 import pytest
@@ -31,14 +30,20 @@ def own_cache(request):
 
 @pytest.fixture
 def time_is_up(monkeypatch):
-    """`time_is_up(condition)` stops the clock until that holds, and then lets an hour pass between any two looks.
+    """`time_is_up(condition)` stops the clock until that holds, and then puts it an hour forward and lets it run.
 
     A test of a time limit then gives the same result on a fast machine and a slow one.
     """
 
     def when(condition, module="pyreason.limits"):
-        looks = accumulate(3600.0 * bool(condition()) for _ in count())
-        monkeypatch.setattr(f"{module}.time", SimpleNamespace(monotonic=looks.__next__, sleep=time.sleep))
+        stopped, since = time.monotonic(), []
+
+        def monotonic():
+            if not since and condition():
+                since.append(time.monotonic())
+            return stopped + (3600 + time.monotonic() - since[0] if since else 0)
+
+        monkeypatch.setattr(f"{module}.time", SimpleNamespace(monotonic=monotonic, sleep=time.sleep))
 
     return when
 

@@ -65,7 +65,8 @@ class Position:
 
     def add(self, entry: str) -> "Position":
         """The position after one more line of the log, or several."""
-        return Position(self._log.add(entry), self._seconds)
+        with time_limit(self._seconds):
+            return Position(self._log.add(entry), self._seconds)
 
     def sheet(self) -> SheetResult:
         """What is certain, what is ruled out, and the odds of the rest."""

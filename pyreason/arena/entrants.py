@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from pyreason.arena.base import Strategy
 from pyreason.errors import LimitError, LogError
+from pyreason.files import note_input
 from pyreason.logs.names import Names, unknown
 from pyreason.logs.words import listing, quoted
 
@@ -91,6 +92,7 @@ def _from_text(text: str, named: Mapping[str, type[Strategy]]) -> Entrant:
 
 
 def _read_python(path: str) -> str:
+    note_input(Path(path))
     try:
         return decode_source(Path(path).read_bytes())
     except OSError as error:

@@ -1,6 +1,9 @@
 """Jobs in, their results out in order: on this machine's cores, or on a Dask cluster."""
 
 import logging
+import os
+import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -29,7 +32,8 @@ def on_cores(jobs: Iterable[Job[Result]], workers: int) -> Iterator[Result]:
 
     # joblib replaces a worker that has grown by 300 MB, between two jobs. Nothing is lost, so that is no news.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
-    results = joblib.Parallel(workers, batch_size=1, return_as="generator")(joblib.delayed(job)() for job in jobs)
+    pool = joblib.Parallel(workers, batch_size=1, return_as="generator", initializer=_end_with, initargs=(os.getpid(),))
+    results = pool(joblib.delayed(job)() for job in jobs)
     try:
         for result in results:  # noqa: UP028 (`yield from` would close it before the warning is silenced)
             yield result
@@ -38,6 +42,20 @@ def on_cores(jobs: Iterable[Job[Result]], workers: int) -> Iterator[Result]:
     finally:
         with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that an interrupt cancels
             results.close()
+
+
+def _end_with(parent: int) -> None:
+    """A worker of joblib's would otherwise outlive a process that is killed."""
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.Error):
+            process = psutil.Process(parent)
+            while process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def on_cluster(jobs: Iterator[Job[Result]], address: str, resized: Callable[[int], None]) -> Iterator[Result]:

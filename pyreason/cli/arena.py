@@ -43,6 +43,7 @@ def configure(parser: ArgumentParser) -> None:
     output("--story", metavar="N", type=positive_int, help="only tell game number N, with nothing hidden")
     add("--as", metavar="PLAYER", dest="player", help="whose log: a name or a seat's number (default: a spectator's)")
     add_rule_options(parser)
+    parser.set_defaults(times_itself=True)
     add_json(parser)
 
 

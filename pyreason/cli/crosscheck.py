@@ -85,6 +85,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--out", metavar="DIR", help=f"where disagreements are saved (default: {_FOLDER})")
     add("--workers", metavar="N", type=positive_int, help="processes to check in (default: 1)")
     add_rule_options(parser)
+    parser.set_defaults(times_itself=True)
     add_json(parser)
 
 

@@ -17,8 +17,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.cli.common import add_log, add_rule_options, open_log
 from pyreason.cli.statuses import DISAGREED, DONE
 from pyreason.errors import LogError
-from pyreason.files import write_whole
-from pyreason.limits import time_limit
+from pyreason.files import check_output, write_whole
 from pyreason.model.log import Log
 
 EXAMPLES = (
@@ -41,15 +40,14 @@ def run(arguments: Namespace) -> int:
     log = open_log(arguments)
     out = None if arguments.out == "-" else Path(arguments.out)
     if out:
-        _check_target(out, [arguments.log, *(source.name for source in log.game.rules.sources)])
-    with time_limit(arguments.time_limit):
-        text = _exported(log, arguments.to)
-        if text is None:
-            from pyreason.views.render import render
-            from pyreason.views.terminal import console
+        _check_target(out)
+    text = _exported(log, arguments.to)
+    if text is None:
+        from pyreason.views.render import render
+        from pyreason.views.terminal import console
 
-            console(sys.stderr).print(render(conflict_of(log)))
-            return DISAGREED
+        console(sys.stderr).print(render(conflict_of(log)))
+        return DISAGREED
     data = text.encode(errors="backslashreplace")  # a file's format, whatever the terminal's encoding
     if out:
         write_whole(out, data)
@@ -58,13 +56,12 @@ def run(arguments: Namespace) -> int:
     return DONE
 
 
-def _check_target(out: Path, inputs: list[str]) -> None:
+def _check_target(out: Path) -> None:
     if out.is_dir():
         raise LogError("this is a folder; --out names a file", source=str(out))
     if not out.parent.is_dir():
         raise LogError(f"there is no folder {out.parent}", source=str(out))
-    if out.is_file() and any(Path(name).is_file() and out.samefile(name) for name in inputs):
-        raise LogError("the export is made from this file, and will not replace it", source=str(out))
+    check_output(out)
 
 
 def _exported(log: Log, form: str) -> str | None:

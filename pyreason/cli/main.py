@@ -6,13 +6,16 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, redirect_stdout, suppress
 from types import ModuleType
+from typing import TextIO
 
 from pyreason import __version__
 from pyreason.cli.statuses import BAD_INPUT, LIMIT_REACHED
 from pyreason.errors import LimitError, LogError
+from pyreason.files import guarding_inputs
+from pyreason.limits import time_limit
 
 COMMANDS = {
     "sheet": "what is certain, what is ruled out, and the odds of the rest",
@@ -31,7 +34,7 @@ COMMANDS = {
     "solo": "play The Search for Planet X against a bot",
     "completion": "print the script that completes commands in a shell",
 }
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_INTERNAL_ERROR, _INTERRUPTED, _PIPE_CLOSED = 4, 130, 141
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -41,7 +44,7 @@ def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.Argument
         prog="pyreason",
         description="A reasoner for deduction games whose rules are logic programs.",
         epilog="example:\n  pyreason sheet examples/clue.log\n\n"
-        "exit status: 0 done, 1 a contradiction or a disagreement, 2 bad input, 3 a limit",
+        "exit status: 0 done, 1 a contradiction or a disagreement, 2 bad input, 3 a limit, 4 a fault in pyreason",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"pyreason {__version__}")
@@ -99,21 +102,35 @@ def launch() -> int:
     """`main`, for a process of its own. Most commands are over in less time than Python takes to start and stop."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here is worth a thread, and workers have the cores
     gc.set_threshold(100_000)  # collecting while modules load finds nothing
-    if sys.argv[1:2] and sys.argv[1] in COMMANDS:
-        from pyreason.engine.ground.sandbox import fork_worker
+    try:
+        if sys.argv[1:2] and sys.argv[1] in COMMANDS:
+            from pyreason.engine.ground.sandbox import fork_worker
 
-        fork_worker()
-    status = main()
+            fork_worker()
+        status = main(when_stuck=_give_up)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except Exception:  # Python would exit with status 1, which here means a contradiction
+        import traceback
+
+        print(traceback.format_exc(), "pyreason: an internal error; please report it", sep="", file=sys.stderr)
+        return _INTERNAL_ERROR
     gc.freeze()  # nor does collecting on the way out
     return status
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _give_up(error: LimitError) -> None:
+    """For work that is past its time limit, in native code that cannot be interrupted."""
+    os.write(2, f"pyreason: {error}\n".encode())
+    os._exit(LIMIT_REACHED)
+
+
+def main(argv: Sequence[str] | None = None, when_stuck: Callable[[LimitError], object] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the locale may not have every letter of a name
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
+        status = _run(list(sys.argv[1:] if argv is None else argv), when_stuck)
         sys.stdout.flush()
     except LogError as error:
         return _fail(str(error), BAD_INPUT)
@@ -133,7 +150,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _run(argv: list[str]) -> int:
+def _run(argv: list[str], when_stuck: Callable[[LimitError], object] | None) -> int:
     if "_ARGCOMPLETE" in os.environ:
         import argcomplete
 
@@ -147,9 +164,29 @@ def _run(argv: list[str]) -> int:
     from pyreason.cli.progress_bar import progress_bar
     from pyreason.progress import showing_progress
 
-    with showing_progress(progress_bar):
-        status: int = arguments.run(arguments)
-    return status
+    with ExitStack() as stack:
+        stack.enter_context(showing_progress(progress_bar))
+        stack.enter_context(guarding_inputs())
+        run: Callable[[argparse.Namespace], int] = arguments.run
+        if "time_limit" not in arguments or "times_itself" in arguments:
+            return run(arguments)
+        stack.enter_context(redirect_stdout(stack.enter_context(_HeldOutput(sys.stdout))))
+        with time_limit(arguments.time_limit, when_stuck):
+            return run(arguments)
+
+
+class _HeldOutput(io.TextIOWrapper):
+    """Written when it is closed, so that the time limit neither cuts an answer short nor counts a pager's time."""
+
+    def __init__(self, stream: TextIO) -> None:
+        super().__init__(held := io.BytesIO(), stream.encoding, "backslashreplace", write_through=True)
+        self._held, self._stream = held, stream
+
+    def isatty(self) -> bool:
+        return self._stream.isatty()
+
+    def __exit__(self, *error: object) -> None:
+        self._stream.buffer.write(self._held.getvalue())
 
 
 def _flush_or_drop_output() -> None:

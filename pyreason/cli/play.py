@@ -25,6 +25,7 @@ EXAMPLES = ("pyreason play friday.log", 'echo "Dan has Study" | pyreason play ex
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("log", metavar="LOG", help="the file that the game is kept in")
     add_rule_options(parser)
+    parser.set_defaults(times_itself=True)
 
 
 def open_session(arguments: Namespace) -> Session:

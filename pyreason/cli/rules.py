@@ -80,6 +80,7 @@ def configure(parser: ArgumentParser) -> None:
     test = action("test", _test, "check the expect lines of logs")
     test.add_argument("paths", metavar="PATH", nargs="+", help="a log, or a folder of logs")
     add_rule_options(test)
+    test.set_defaults(times_itself=True)
     costs = action("profile", _profile, "which rules cost most, and how the worlds are counted")
     add_log(costs)
     add_rule_options(costs)
@@ -118,19 +119,18 @@ def _check(arguments: Namespace) -> int:
     path, asp = Path(arguments.file), Path(arguments.asp) if arguments.asp else None
     if path.suffix.lower() == ".log":
         raise LogError(f"{path} is a log; the rule file comes first, as in: pyreason rules check FILE.lp {path}")
-    with time_limit(arguments.time_limit):
-        if arguments.log:
-            findings = check_with_log(path, partial(log_from_text, *text_of_file(arguments.log)), asp)
-        else:
-            findings = check_file(path, asp)
-        if arguments.json:
-            print_json(findings.to_dict())
-        else:
-            for line in fault_lines(findings.faults):
-                console(sys.stderr).print(line, soft_wrap=True)
-            console().print(verdict(findings), soft_wrap=True)
-            if findings.conflict:
-                show(findings.conflict, as_json=False)
+    if arguments.log:
+        findings = check_with_log(path, partial(log_from_text, *text_of_file(arguments.log)), asp)
+    else:
+        findings = check_file(path, asp)
+    if arguments.json:
+        print_json(findings.to_dict())
+    else:
+        for line in fault_lines(findings.faults):
+            console(sys.stderr).print(line, soft_wrap=True)
+        console().print(verdict(findings), soft_wrap=True)
+        if findings.conflict:
+            show(findings.conflict, as_json=False)
     return BAD_INPUT if not findings.sound else DISAGREED if findings.conflict else DONE
 
 
@@ -139,16 +139,15 @@ def _diff(arguments: Namespace) -> int:
     if not (arguments.rules or arguments.asp or arguments.game):
         raise LogError("there is no edit to compare; name one with --rules FILE, --asp DIR or --game FILE")
     read = partial(log_from_text, *text_of_file(arguments.log))
-    with time_limit(arguments.time_limit):
-        before = read(RuleOptions())
-        if arguments.asp and before.game.name not in GAMES:
-            raise LogError("--asp replaces the built-in games; name an edited version of your own with --game FILE")
-        edit = replace(rule_options(arguments), game=Path(arguments.game) if arguments.game else None)
-        difference = compare(before, read(edit))
-        if arguments.json:
-            print_json(difference.to_dict())
-        else:
-            console().print(render_difference(difference))
+    before = read(RuleOptions())
+    if arguments.asp and before.game.name not in GAMES:
+        raise LogError("--asp replaces the built-in games; name an edited version of your own with --game FILE")
+    edit = replace(rule_options(arguments), game=Path(arguments.game) if arguments.game else None)
+    difference = compare(before, read(edit))
+    if arguments.json:
+        print_json(difference.to_dict())
+    else:
+        console().print(render_difference(difference))
     return DISAGREED if isinstance(difference.after, Conflict) else DONE
 
 
@@ -167,8 +166,7 @@ def _test(arguments: Namespace) -> int:
 def _profile(arguments: Namespace) -> int:
     """Print the rules that cost most to ground, how the log's worlds are counted, and why not in a faster way."""
     log = open_log(arguments)
-    with time_limit(arguments.time_limit):
-        found = profile(log)
+    found = profile(log)
     if arguments.json:
         print_json(found.to_dict())
     else:

@@ -34,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--lan", action="store_true", help="admit other devices, through a secret in the address")
     add_rule_options(parser)
+    parser.set_defaults(times_itself=True)
 
 
 def network_addresses() -> list[str]:

@@ -34,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--facts", metavar="N", type=int, help="your starting facts: 0, 4, 8 or 12 (default: 0)")
     parser.add_argument("--code", help="the game to play: a code such as S7K2Q, or any number (default: a new one)")
     add_rule_options(parser)
+    parser.set_defaults(times_itself=True)
 
 
 def run(arguments: Namespace) -> int:

@@ -1,20 +1,20 @@
 """Bytes to text, whatever editor saved them."""
 
-import codecs
 import re
 from pathlib import Path
 
 from pyreason.errors import LimitError, LogError
+from pyreason.files import note_input
 from pyreason.limits import MAX_LOG_BYTES
 
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_8"]
-_CODE_PAGES = ["cp1252", "cp1251"]
-_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "ascii")
+_ASCII = re.compile(rb"[\x01-\x7f]*")
 _DOCUMENTS = {b"PK\x03\x04": "a .docx, .odt or other zipped document", b"{\\rtf": "rich text (RTF)", b"%PDF": "a PDF"}
 
 
 def read_bytes(path: Path) -> bytes:
     """At most one byte over the limit, so that an endless file is refused at once."""
+    note_input(path)
     try:
         with path.open("rb") as stream:
             return stream.read(MAX_LOG_BYTES + 1)
@@ -23,20 +23,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
-    """Valid UTF-8 is not put to charset-normalizer, which can take it for a code page."""
-    wide = b"\0" in data
-    if not wide and _is_utf8(data):
-        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
-    from charset_normalizer import from_bytes
+    if _ASCII.fullmatch(data):  # there is nothing to detect, and loading chardet takes longer than most commands
+        return "utf-8"
+    import chardet
 
-    # A log is English but for a few names, which the library would overlook.
-    sample = data if wide else b" ".join(_BEYOND_ASCII.findall(data)[:200] * 9)
-    matches = from_bytes(sample, cp_isolation=_WIDE if wide else _CODE_PAGES, threshold=1)
-    return codecs.lookup(best.encoding).name if (best := matches.best()) else "utf-8"
-
-
-def _is_utf8(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data), compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def decode(data: bytes, source: str) -> str:
@@ -44,11 +36,8 @@ def decode(data: bytes, source: str) -> str:
     for start, kind in _DOCUMENTS.items():
         if data.startswith(start):
             raise LogError(f"this is {kind}; save it as plain text", 1, source)
-    encoding = encoding_of(data)
     try:
-        if encoding in _CODE_PAGES:  # two editors may have written to one file, each in its own encoding
-            return "".join(line.decode("utf-8-sig" if _is_utf8(line) else encoding) for line in data.splitlines(True))
-        return data.decode(encoding)
+        return data.decode(encoding_of(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, data.find(error.object) + error.start) + 1
         raise LogError("this is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251", line, source) from None

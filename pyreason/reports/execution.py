@@ -6,7 +6,6 @@ import logging
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -21,6 +20,7 @@ from nbclient.exceptions import DeadKernelError
 
 from pyreason.engine.rules.faults import RuleError
 from pyreason.errors import LimitError, LogError
+from pyreason.files import temporary_folder
 from pyreason.progress import Advance, progress
 from pyreason.reports.kernel import PROGRESS
 from pyreason.reports.notebooks import Notebook
@@ -45,8 +45,8 @@ def execute(notebook: Notebook, values: Mapping[str, Any]) -> list[Any]:
     for number, cell in enumerate(node.cells):
         cell.id = f"cell-{number}"
     logging.getLogger("papermill").setLevel(logging.CRITICAL)  # it would repeat what is raised
-    with tempfile.TemporaryDirectory(prefix="pyreason-") as scratch, _kernel(Path(scratch)) as kernel:
-        source = Path(scratch) / "report.ipynb"
+    with temporary_folder() as scratch, _kernel(scratch) as kernel:
+        source = scratch / "report.ipynb"
         source.write_text(json.dumps(node), "utf-8")
         try:
             with ExitStack() as bars:
@@ -104,7 +104,7 @@ def _kernel(scratch: Path) -> Iterator[_Kernel]:
 def _failure(error: Any, notebook: Notebook) -> Exception:
     if error.ename == "KeyboardInterrupt":
         return LogError("the notebook was interrupted", source=notebook.argument)
-    if error.ename in ("LimitError", "MemoryError"):
+    if error.ename in ("LimitError", "TimeLimitError", "MemoryError"):
         return LimitError(f"{notebook.argument}: {error.evalue or 'memory ran out'}")
     if error.ename in (LogError.__name__, RuleError.__name__):
         return LogError(error.evalue)

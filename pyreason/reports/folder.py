@@ -16,7 +16,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from pyreason.errors import LogError
-from pyreason.files import replacing
+from pyreason.files import check_output, replacing
 from pyreason.logs.words import quoted
 from pyreason.reports.report import Report
 from pyreason.views.charts.output import chart_svg
@@ -79,7 +79,9 @@ def publish(report: Report, folder: Path) -> list[Path]:
     overviews = _overviews([summaries[name] for name in sorted(summaries)], folder, files)
     _write_together(folder, files | {name: text for name, text in overviews.items() if name not in foreign})
     for name in set(earlier) - files.keys():
-        (folder / name).unlink(missing_ok=True)
+        with suppress(LogError):  # this run has read it
+            check_output(folder / name)
+            (folder / name).unlink(missing_ok=True)
     return [folder / name for name in foreign]
 
 

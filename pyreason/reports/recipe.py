@@ -11,7 +11,7 @@ from typing import Any
 
 from pyreason import __version__
 from pyreason.errors import LimitError, LogError
-from pyreason.files import shipped
+from pyreason.files import note_input, shipped
 from pyreason.logs.decoding import read_text
 from pyreason.logs.lines import split_lines
 from pyreason.reports.notebooks import Notebook
@@ -95,6 +95,8 @@ def data_digests(notebook: Notebook, values: Mapping[str, Any], recipe: Recipe) 
     """Of the files that parameters name and the page does not hold, since they may be private."""
     used = {key: values.get(key, parameter.default) for key, parameter in notebook.parameters.items()}
     files = {as_typed(str(path)): path for _, path in _named_paths(used) if path.is_file()}
+    for path in files.values():
+        note_input(path)
     return {
         name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in files.items() if name not in recipe.files
     }

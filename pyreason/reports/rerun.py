@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import replace
@@ -11,7 +10,7 @@ from itertools import zip_longest
 from pathlib import Path, PureWindowsPath
 
 from pyreason.errors import LogError, located
-from pyreason.files import write_whole
+from pyreason.files import temporary_folder, write_whole
 from pyreason.limits import check_size
 from pyreason.logs.words import listing, quoted
 from pyreason.reports.execution import execute
@@ -86,8 +85,8 @@ def _check_safe(recipe: Recipe, trusted: bool) -> None:
 @contextmanager
 def _unpacked(recipe: Recipe) -> Iterator[None]:
     """The working directory is then a new one with the page's files."""
-    with tempfile.TemporaryDirectory(prefix="pyreason-") as scratch:
-        folder = Path(scratch).resolve().joinpath(*"in" * (_DEPTH // 2))
+    with temporary_folder() as scratch:
+        folder = scratch.resolve().joinpath(*"in" * (_DEPTH // 2))
         folder.mkdir(parents=True)
         for name, text in recipe.files.items():
             (path := (folder / name).resolve()).parent.mkdir(parents=True, exist_ok=True)

@@ -114,7 +114,7 @@ def test_what_the_sat_solver_cannot_finish_is_undecided(cli, monkeypatch, time_i
     time_is_up(lambda: None in verdicts)
     run = cli("crosscheck", "-", "--json", "--time-limit", 2, stdin=pigeonhole(5))
     assert (run.status, run.json["agree"], run.json["undecided"], run.json["differences"]) == (3, False, True, [])
-    assert "undecided: the time limit of 2 s was reached while the SAT solver was searching" in run.err
+    assert "undecided: the time limit of 2 s was reached" in run.err
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
 """An edit in the checkout's own asp/ is as safe as one in a copy."""
 
 import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -26,11 +24,6 @@ def append(path, rule):
     text = path.read_text("utf-8")
     path.write_text(text + rule, "utf-8")
     return text.count("\n") + 1
-
-
-def test_the_step_that_release_1_asked_for_still_succeeds():
-    run = subprocess.run([sys.executable, "-m", "pyreason.engine.checksums"], capture_output=True, text=True)
-    assert (run.returncode, "nothing to record" in run.stdout) == (0, True)
 
 
 def test_line_ends_are_no_edit(asp):

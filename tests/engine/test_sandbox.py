@@ -126,6 +126,20 @@ def test_the_working_directory_cannot_give_the_worker_code(write, kripke, monkey
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_temporary_folder_may_have_any_letters(write, kripke, monkeypatch, tmp_path):
+    monkeypatch.setattr(scratch, "_IN_MEMORY", False)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "Zoë"))
+    write("Zoë/other", "")
+    assert worlds(kripke, write("a.lp", "in_a_folder.")) == 300
+    assert sandbox.run("looking", os.getcwd) == str(tmp_path)
+
+
+def test_a_job_cannot_reach_the_pipes_through_the_standard_streams():
+    assert sandbox.run("reading", os.read, 0, 1) == b""
+    assert sandbox.run("writing", os.write, 1, b"noise") == 5
+    assert sandbox.run("counting", len, "ab") == 2
+
+
 def test_without_files_in_memory_a_temporary_one_is_used_and_removed(write, kripke, monkeypatch, tmp_path):
     monkeypatch.setattr(scratch, "_IN_MEMORY", False)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))

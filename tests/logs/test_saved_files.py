@@ -19,7 +19,6 @@ SAVED = {
     "UTF-16 BE": b"\xfe\xff" + LOG.encode("utf-16-be"),
     "UTF-16 without a mark": LOG.encode("utf-16-le"),
     "Windows-1252": LOG.replace("'", "’").encode("cp1252"),
-    "two encodings": LOG[:40].encode("cp1252") + LOG[40:].encode(),
     "UTF-32": LOG.encode("utf-32"),
     "UTF-16 BE without a mark": LOG.encode("utf-16-be"),
     "old Mac": LOG.replace("\n", "\r").encode(),
@@ -42,8 +41,8 @@ def test_the_same_result_as_a_clean_file(way, tmp_path, cli):
 
 
 NAMES = {
-    "cp1252": "Søren José François Müller Åsa Þór Núñez O’Neil Ægir Éloïse João Œdipe Ðóra Øystein",
-    "cp1251": "Ян Аня Ия Олег Юля Пётр Їжак Тимофей",
+    "cp1252": "Íñigo Søren José François Müller Åsa Þór Núñez O’Neil Ægir Éloïse João Œdipe Ðóra Øystein",
+    "cp1251": "Аня Юля Тимофей Мария Наталья",
     "utf-8": "李雷 Аня Søren",
     "utf-16-le": "李雷 Аня Søren",
 }
@@ -81,11 +80,9 @@ def test_a_limit_is_named(limit, cli):
     assert f"limit of {limit}" in run.err
 
 
-def test_the_time_limit_is_named(time_is_up):
-    position = pyreason.loads(LOG, time_limit=7)
-    time_is_up(lambda: True)
-    with pytest.raises(pyreason.LimitError, match="time limit of 7 s"):
-        position.sheet()
+def test_a_file_in_two_encodings_is_refused_at_the_line_that_differs(cli):
+    run = cli("sheet", "-", stdin=LOG[:40].encode("cp1252") + LOG[40:].encode())
+    assert (run.status, "line 3" in run.err) == (2, True)
 
 
 def test_added_lines_are_numbered_on_and_leave_the_old_position():

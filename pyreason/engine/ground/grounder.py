@@ -1,8 +1,9 @@
 """clingo's grounder, which cannot be interrupted. These functions run in the sandbox."""
 
+import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, nullcontext
 
 import clingo
 
@@ -15,7 +16,7 @@ def write_aspif(text: str, path: str, below: str = "") -> int:
     `below` names, in that format, the atoms of an earlier grounding that these rules may read.
     """
     with _control() as control:
-        control.register_backend(clingo.BackendType.Aspif, path, replace=True)
+        write_to(path, control)
         if below:
             control.add(below)
         else:
@@ -28,6 +29,13 @@ def write_aspif(text: str, path: str, below: str = "") -> int:
         control.solve()  # solves nothing, the solver being replaced, but ends the program
     del control, backend  # closes the file
     return last
+
+
+def write_to(path: str, control: clingo.Control) -> None:
+    """On Windows clingo opens a path as narrow text, so a folder such as "Zoë" is entered instead of named."""
+    folder, name = ("", path) if path.isascii() else os.path.split(path)
+    with chdir(folder) if folder else nullcontext():
+        control.register_backend(clingo.BackendType.Aspif, name, replace=True)
 
 
 def close_numbering(backend: clingo.Backend) -> int:

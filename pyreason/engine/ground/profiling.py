@@ -12,6 +12,7 @@ from clingo import ast
 from clingo.ast import AST, ASTType
 
 from pyreason.engine.ground import sandbox
+from pyreason.engine.ground.grounder import write_to
 from pyreason.engine.rules.scan import refuse_directives
 
 _MARK = "\n6 1 1\n"  # aspif for "assume atom 1", which no rule file can ask for
@@ -44,7 +45,7 @@ def _ground_each(text: str, facts: str, path: str) -> list[tuple[int, float]]:
     ast.parse_string(text, nodes.append, logger=lambda *_: None)
     rules = [node for node in nodes if node.ast_type == ASTType.Rule]
     control = clingo.Control(["--warn=none"])
-    control.register_backend(clingo.BackendType.Aspif, path, replace=True)
+    write_to(path, control)
     with control.backend() as backend:
         backend.add_rule([backend.add_atom()])
     control.add(text + facts)

@@ -8,18 +8,19 @@ user's main script again, and which a daemonic process may not use.
 import atexit
 import os
 import pickle
-import select
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from io import BufferedWriter
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeVar, cast
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from pyreason import limits
 from pyreason.engine.ground.scratch import Scratch
-from pyreason.engine.ground.worker import receive, send, serve
+from pyreason.engine.ground.worker import listen, send, serve
 from pyreason.errors import LimitError, LogError
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 _GROWTH = 16  # about how much larger a ground program is once it has been read than as text
 _idle: list["Worker"] = []
 _running: set["Worker"] = set()
+_disowned: list["Worker"] = []
+"""Kept, since a `Popen` that is dropped while its process runs gives a warning."""
 
 
 class _Forked:
@@ -44,33 +47,23 @@ class _Forked:
 
     def __init__(self, scratch_path: str) -> None:
         jobs, replies = os.pipe(), os.pipe()
-        self.pid, self._status = os.fork(), cast(int | None, None)
+        self.pid = os.fork()
         if not self.pid:
             try:
                 os.close(jobs[1])
                 os.close(replies[0])
-                os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # clingo's last words, if it crashes
                 serve(limits.MAX_GROUNDING_BYTES, scratch_path, jobs[0], replies[1])
             finally:
                 os._exit(1)
         os.close(jobs[0])
         os.close(replies[1])
-        self.stdin, self.stdout = os.fdopen(jobs[1], "wb", 0), os.fdopen(replies[0], "rb", 0)
-
-    def poll(self, options: int | None = None) -> int | None:
-        try:
-            if self._status is None and os.waitpid(self.pid, os.WNOHANG if options is None else options)[0]:
-                self._status = 1
-        except ChildProcessError:
-            self._status = 1
-        return self._status
+        self.stdin, self.stdout = os.fdopen(jobs[1], "wb"), os.fdopen(replies[0], "rb")
 
     def kill(self) -> None:
-        if self.poll() is None:
-            os.kill(self.pid, signal.SIGKILL)
+        os.kill(self.pid, signal.SIGKILL)
 
     def wait(self) -> None:
-        self.poll(0)
+        os.waitpid(self.pid, 0)
 
 
 def _spawned(scratch: Scratch) -> "subprocess.Popen[bytes]":
@@ -80,7 +73,6 @@ def _spawned(scratch: Scratch) -> "subprocess.Popen[bytes]":
     path = [*filter(None, map(str, sys.path)), str(Path(__file__).parents[3])]
     return subprocess.Popen(
         [sys.executable, "-P", "-S", "-c", _START, str(limits.MAX_GROUNDING_BYTES), scratch.path, *path],
-        bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -95,8 +87,15 @@ class Worker:
         self.memory = 0
         """In bytes, when last looked at."""
         self.process = _Forked(self.scratch.path) if fork else _spawned(self.scratch)
-        self._pipes = cast(tuple[IO[bytes], IO[bytes]], (self.process.stdin, self.process.stdout))
+        self._jobs, self._replies = cast(BufferedWriter, self.process.stdin), SimpleQueue[bytes]()
+        # Windows cannot wait on a pipe with a timeout, but any system can wait on a queue.
+        self._listener = threading.Thread(target=listen, args=(self.process.stdout, self._replies), daemon=True)
+        self._listener.start()
         _running.add(self)
+
+    @property
+    def is_alive(self) -> bool:
+        return self._listener.is_alive()
 
     def run(self, activity: str, job: Callable[..., Result], *arguments: object) -> Result:
         """`job` is a module's function on plain values. `activity` completes "while ..." if a limit is reached."""
@@ -106,29 +105,22 @@ class Worker:
         self, meanwhile: Callable[[], object], activity: str, job: Callable[..., Result], *arguments: object
     ) -> Result:
         """The same, and this process calls `meanwhile` instead of waiting."""
-        replies: list[bytes] = []
         failure: Exception | None = None
-        # Windows cannot wait on a pipe with a timeout, but any system can wait on a thread.
-        exchange = threading.Thread(target=self._receive, args=(replies,), daemon=True)
         try:
-            with suppress(OSError):  # the worker has died
-                send(self._pipes[0], (job, arguments))
-            try:
-                meanwhile()
-            except Exception as error:  # no reason to lose the worker
-                failure = error
-            # Most jobs are over in less time than a few threads take to start.
-            if sys.platform != "win32" and self._replies_soon():
-                self._receive(replies)
-                self._check_size(activity)
-            else:
-                exchange.start()
-                with limits.time_limit():
-                    self._watch(exchange, activity)
+            with limits.time_limit():
+                with suppress(OSError):  # the worker has died
+                    send(self._jobs, (job, arguments))
+                try:
+                    meanwhile()
+                except limits.TimeLimitError:
+                    raise
+                except Exception as error:  # no reason to lose the worker
+                    failure = error
+                reply = self._wait(activity)
         except BaseException:
-            self.stop(exchange)
+            self.stop()
             raise
-        result, fault = pickle.loads(replies[0]) if replies else (None, RecursionError())
+        result, fault = pickle.loads(reply) if reply else (None, RecursionError())
         if isinstance(fault, MemoryError | RecursionError):
             self.stop()
             raise self._cause_of(fault, activity)
@@ -136,30 +128,21 @@ class Worker:
             raise failure
         return cast(Result, result)
 
-    def _replies_soon(self) -> bool:
-        waiting = select.poll()
-        waiting.register(self._pipes[1], select.POLLIN)
-        return bool(waiting.poll(1000 * _SECONDS_BETWEEN_LOOKS))
-
-    def _receive(self, replies: list[bytes]) -> None:
-        with suppress(EOFError, OSError, ValueError):  # the worker has died, or has been stopped
-            replies.append(receive(self._pipes[1]))
-
-    def _check_size(self, activity: str) -> None:
-        if self.scratch.size() > (most := limits.MAX_GROUNDING_BYTES // _GROWTH):
-            raise _out_of_memory(activity, f": the ground program passed {most // 2**20} MB as text")
-
-    def _watch(self, exchange: threading.Thread, activity: str) -> None:
-        while True:
-            exchange.join(_SECONDS_BETWEEN_LOOKS)
-            finished = not exchange.is_alive()
-            self._check_size(activity)
-            if finished:
-                return
-            limits.check_time(activity)
-            self._measure()
-            if self.memory > limits.MAX_GROUNDING_BYTES:
-                raise _out_of_memory(activity)
+    def _wait(self, activity: str) -> bytes:
+        reply = None
+        try:
+            while reply is None:
+                try:
+                    reply = self._replies.get(timeout=_SECONDS_BETWEEN_LOOKS)
+                except Empty:
+                    self._measure()
+                if self.scratch.size() > (most := limits.MAX_GROUNDING_BYTES // _GROWTH):
+                    raise _out_of_memory(activity, f": the ground program passed {most // 2**20} MB as text")
+                if self.memory > limits.MAX_GROUNDING_BYTES:
+                    raise _out_of_memory(activity)
+        except limits.TimeLimitError as error:
+            raise error.during(activity) from None
+        return reply
 
     def _measure(self) -> None:
         import psutil
@@ -176,20 +159,20 @@ class Worker:
             return _out_of_memory(activity, ", or this machine has less to give")
         return LogError(f"clingo crashed while {activity}; a term may be nested too deeply, or a number too large")
 
-    def stop(self, exchange: threading.Thread | None = None) -> None:
+    def stop(self) -> None:
         if self in _running:
             _running.discard(self)
-            self.process.kill()
-            self.process.wait()
-            if exchange and exchange.is_alive():
-                exchange.join(1)
-            self.close_pipes()
+            with suppress(OSError):
+                self.process.kill()
+                self.process.wait()
+            self._listener.join(1)
+            self.hang_up()
             with suppress(OSError):
                 self.scratch.close()
 
-    def close_pipes(self) -> None:
-        for pipe in self._pipes:
-            pipe.close()
+    def hang_up(self) -> None:
+        """Without sending the rest of a message that was interrupted."""
+        self._jobs.raw.close()
 
 
 def _out_of_memory(activity: str, detail: str = "") -> LimitError:
@@ -213,7 +196,7 @@ def worker() -> Iterator[Worker]:
         taken = _idle.pop()
     except IndexError:
         taken = Worker()
-    if taken.process.poll() is not None:
+    if not taken.is_alive:
         taken.stop()
         taken = Worker()
     try:
@@ -240,8 +223,8 @@ def stop_workers() -> None:
 def _disown() -> None:
     """A forked child must neither talk to its parent's workers, nor hold their pipes open."""
     for each in _running:
-        each.close_pipes()
-        each.process.poll()  # finds that it is no child of this process, and so never waits for it
+        each.hang_up()
+        _disowned.append(each)
     _idle.clear()
     _running.clear()
 

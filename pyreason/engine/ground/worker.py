@@ -9,37 +9,31 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any
 
-_HEADER_BYTES = 8
-
 
 def send(stream: IO[bytes], message: object) -> None:
-    data = pickle.dumps(message)
-    rest = memoryview(len(data).to_bytes(_HEADER_BYTES) + data)
-    while rest:
-        rest = rest[stream.write(rest) :]
+    """Pickled twice, so that a message which cannot be read costs only itself, and not those after it."""
+    pickle.dump(pickle.dumps(message), stream)
     stream.flush()
 
 
-def receive(stream: IO[bytes]) -> bytes:
-    """One pickled message. Raises EOFError once the other end is gone."""
-    return _read(stream, int.from_bytes(_read(stream, _HEADER_BYTES)))
-
-
-def _read(stream: IO[bytes], size: int) -> bytes:
-    data = bytearray()
-    while len(data) < size:
-        if not (piece := stream.read(size - len(data))):
-            raise EOFError
-        data += piece
-    return bytes(data)
+def listen(stream: IO[bytes], messages: "SimpleQueue[bytes]") -> None:
+    """Pass on each message until the other end is gone, and then an empty one."""
+    with stream, suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            messages.put(pickle.load(stream))
+    messages.put(b"")
 
 
 def serve(most_bytes: int, scratch_path: str, jobs_pipe: int, replies_pipe: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
-    incoming, outgoing = os.fdopen(jobs_pipe, "rb", 0), os.fdopen(replies_pipe, "wb", 0)
+    incoming, outgoing = os.fdopen(os.dup(jobs_pipe), "rb"), os.fdopen(os.dup(replies_pipe), "wb")
+    # On Windows, importing numpy hangs while another thread waits on standard input. And clingo prints when it crashes.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (jobs_pipe, replies_pipe, 0, 1, 2):
+        os.dup2(nowhere, descriptor)
     _limit_resources(most_bytes)
     jobs: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(incoming, jobs, scratch_path), daemon=True).start()
+    threading.Thread(target=_listen_and_end, args=(incoming, jobs, scratch_path), daemon=True).start()
     while True:
         send(outgoing, _reply(jobs.get()))
 
@@ -54,11 +48,10 @@ def _reply(message: bytes) -> tuple[Any, Exception | None]:
         return None, error.with_traceback(None)
 
 
-def _listen(incoming: IO[bytes], jobs: "SimpleQueue[bytes]", scratch_path: str) -> None:
+def _listen_and_end(incoming: IO[bytes], jobs: "SimpleQueue[bytes]", scratch_path: str) -> None:
     """In a thread of its own, so that the end of the pipe is seen in the middle of a grounding."""
     try:
-        while True:
-            jobs.put(receive(incoming))
+        listen(incoming, jobs)
     finally:
         with suppress(OSError):
             os.unlink(scratch_path)  # noqa: PTH108

@@ -4,16 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
-from contextvars import Context
 from functools import lru_cache
 
 from pyreason.engine.rules.files import Rules, Source
 from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.rules.statements import Predicate, Statement
 from pyreason.errors import LimitError, LogError
-from pyreason.limits import check_time, time_limit
-
-_SECONDS_FOR_A_HINT = 3
 
 
 class Outline:
@@ -131,23 +127,21 @@ def _binding(outline: Outline) -> Iterator[Statement]:
 def runaway_hint(rules: Rules) -> str:
     """For rules that were stopped at a limit: a sentence on the likeliest cause."""
     with suppress(LimitError, LogError):
-        if hint := Context().run(_suspect, rules):  # the question's own clock may have run out
+        if hint := _suspect(rules):
             return f". {hint}"
     return ". A rule may derive new atoms without end, or combine too many"
 
 
 def _suspect(rules: Rules) -> str | None:
-    with time_limit(_SECONDS_FOR_A_HINT):
-        outline = outline_of(rules)
-        for source in [each for each in rules.sources if not each.shipped] or rules.sources:
-            for statement in source.statements:
-                check_time()
-                code = without_comments(statement.text).replace(":-", "")
-                nests = any(shape and shape[1] for head in statement.heads for shape in head.arguments)
-                unbounded = (nests or re.search(r"[-+*]", code)) and not re.search("[<>]", code)
-                place = f"The likely cause is {source.name}, line {statement.line}: that rule"
-                if unbounded and statement.derives & outline.needed_for(statement.reads):
-                    return f"{place} makes new terms out of its own results, with no bound"
-                if ".." in code and re.search(r"\b\d{5}", code):
-                    return f"{place} has a huge range"
+    outline = outline_of(rules)
+    for source in [each for each in rules.sources if not each.shipped] or rules.sources:
+        for statement in source.statements:
+            code = without_comments(statement.text).replace(":-", "")
+            nests = any(shape and shape[1] for head in statement.heads for shape in head.arguments)
+            unbounded = (nests or re.search(r"[-+*]", code)) and not re.search("[<>]", code)
+            place = f"The likely cause is {source.name}, line {statement.line}: that rule"
+            if unbounded and statement.derives & outline.needed_for(statement.reads):
+                return f"{place} makes new terms out of its own results, with no bound"
+            if ".." in code and re.search(r"\b\d{5}", code):
+                return f"{place} has a huge range"
     return None

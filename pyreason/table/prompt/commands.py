@@ -69,11 +69,10 @@ class Commands:
     def run(self, text: str) -> None:
         """Raises LogError or LimitError for a line that is refused."""
         self.draft = ""
-        with time_limit(self._seconds):
-            try:
-                if (
-                    _ALIASES.get(word := text.strip().lower(), word) != "quit"
-                ):  # which must work whatever the file holds
+        try:
+            with time_limit(self._seconds):
+                word = text.strip().lower()
+                if _ALIASES.get(word, word) != "quit":  # which must work whatever the file holds
                     self._refresh()
                 if found := self._command(text):
                     action: Callable[[str], None] = getattr(self, f"_{found[0].replace(' ', '_')}")
@@ -82,8 +81,8 @@ class Commands:
                     self._entry(text)
                 elif self._redraw:
                     self.draw()
-            finally:
-                self.save()
+        finally:
+            self.save()
 
     def _refresh(self) -> None:
         store = self.session.store

@@ -92,7 +92,7 @@ class Store:
     def _write(self, data: bytes) -> None:
         if self.path.exists() and not os.access(self.path, os.W_OK):  # replacing it would get round that
             raise OSError(errno.EACCES, "it is read-only")
-        with replacing(self.path) as stream:
+        with replacing(self.path, editing=True) as stream:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())  # the slow part comes before the last look, not after it

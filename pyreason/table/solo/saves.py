@@ -22,7 +22,7 @@ def save(solo: SoloGame, path: Path) -> None:
     fields = {"kind": _KIND, "format": 1 if terms.release_1 else FORMAT}
     fields |= {"code": terms.code, "level": terms.level, "facts": terms.facts, "fingerprint": solo.fingerprint}
     fields |= {"own_rules": solo.options != RuleOptions(), "choices": solo.choices}
-    write_whole(path, json.dumps(fields, indent=1) + "\n")
+    write_whole(path, json.dumps(fields, indent=1) + "\n", editing=True)
 
 
 def resume(path: Path, options: RuleOptions) -> SoloGame:

@@ -50,7 +50,7 @@ class Workers:
                 worker = self._idle.pop()
             except IndexError:
                 return Worker()
-            if worker.process.poll() is None:
+            if worker.is_alive:
                 return worker
             worker.stop()
 

@@ -18,7 +18,7 @@ from pyreason.analysis.wording import Wording
 from pyreason.arena.base import Referee
 from pyreason.games.plain.game import PlainGame
 from pyreason.games.registry import GAMES, game_class
-from pyreason.views.charts.sheet import draw_chart
+from pyreason.views.charts import draw_chart
 from pyreason.views.page import Page
 from pyreason.views.sheet import draw_sheet
 from tests.support import EXAMPLES, ROOT

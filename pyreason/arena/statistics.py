@@ -70,7 +70,7 @@ def paired_difference(first: Iterable[float], second: Iterable[float]) -> Estima
 
 
 @dataclass
-class Standing:
+class EntrantResults:
     strategy: str
     measures: dict[str, Moments] = field(default_factory=dict)
 
@@ -87,7 +87,7 @@ class Summary:
     """A standing for each entrant. Its size does not depend on the number of rows."""
 
     def __init__(self, strategies: Sequence[str]) -> None:
-        self.standings = [Standing(strategy) for strategy in strategies]
+        self.standings = [EntrantResults(strategy) for strategy in strategies]
         self.games = 0
         self._rounds = Moments()
         self._won, self._last_won = 0, 0

@@ -2,12 +2,15 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from pyreason.arena.journal import FORMAT, Journal
+from rich.console import Group, RenderableType
+from rich.table import Table
+
 from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
+from pyreason.arena.runner import FORMAT, Journal
 from pyreason.arena.runner import run as run_match
 from pyreason.arena.statistics import Summary
 from pyreason.cli.common import add_json, add_rule_options, positive_int, print_json, rule_options
@@ -16,9 +19,8 @@ from pyreason.errors import LimitError, LogError
 from pyreason.files import replacing
 from pyreason.games.matches import match_of
 from pyreason.logs.names import Names
-from pyreason.views.arena import render_summary
 from pyreason.views.csv_text import csv_text
-from pyreason.views.terminal import console, plural, printable
+from pyreason.views.terminal import console, plural, printable, say
 
 EXAMPLES = (
     "pyreason arena kripke-clue --seats unknown,random,random --games 2000 --seed 1",
@@ -104,3 +106,42 @@ def _writing(rows: Iterable[Row], path: Path) -> Iterator[Row]:
             lines = [(*row.values(), FORMAT)] if index else [(*row, "format"), (*row.values(), FORMAT)]
             stream.write(csv_text(lines[0], lines[1:]).encode())
             yield row
+
+
+_MOST_MEASURES_BESIDE = 3
+
+
+def render_summary(match: Match, summary: Summary) -> RenderableType:
+    standings = summary.standings
+    role = "entrant" if match.rotate else "seat"
+    seats = [str(number + 1) if match.rotate else match.venue.players[number] for number in range(len(standings))]
+    measures = {
+        name.replace("_", " "): [f"{each.means()[name]:.2f}" if name in each.means() else "" for each in standings]
+        for name in dict.fromkeys(name for each in standings for name in each.means() if name != "rounds")
+    }
+    columns = {
+        role: seats,
+        "strategy": [each.strategy for each in standings],
+        "wins": [f"{each.wins.mean:.1%}" for each in standings],
+        "95% interval": [f"{each.wins.low:.1%} to {each.wins.high:.1%}" for each in standings],
+    }
+    title = f"{plural(summary.games, 'game')} of {match.venue.name}, seed {match.seed}"
+    title += f"{', seats rotated' if match.rotate else ''}: {summary.mean_rounds:.2f} rounds on average"
+    parts: list[RenderableType] = [say(title)]
+    if len(measures) <= _MOST_MEASURES_BESIDE:
+        parts.append(_table([*columns.items(), *measures.items()], labels=2))
+    else:
+        by_seat = [("on average", list(measures)), *zip(seats, zip(*measures.values(), strict=True), strict=True)]
+        parts += [_table(list(columns.items()), labels=2), say(""), _table(by_seat, labels=1)]
+    if summary.without_a_winner:
+        parts.append(say(f"Nobody won {plural(summary.without_a_winner, 'game')}."))
+    return Group(*parts)
+
+
+def _table(columns: Sequence[tuple[str, Sequence[str]]], labels: int) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for number, (heading, _) in enumerate(columns):
+        table.add_column(say(heading), justify="left" if number < labels else "right", overflow="fold")
+    for cells in zip(*(cells for _, cells in columns), strict=True):
+        table.add_row(*map(say, cells))
+    return table

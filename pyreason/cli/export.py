@@ -82,6 +82,6 @@ def _exported(log: Log, form: str) -> str | None:
         from pyreason.views.csv_text import sheet_csv
 
         return sheet_csv(sheet)
-    from pyreason.views.html_sheet import sheet_html
+    from pyreason.views.html import sheet_html
 
     return sheet_html(sheet)

@@ -67,8 +67,7 @@ def _setting(name: str, value: str) -> tuple[str, str]:
 
 
 def run(arguments: Namespace) -> int:
-    from pyreason.reports.notebooks import open_notebook, shipped_names
-    from pyreason.reports.parameters import check_names, read_values
+    from pyreason.reports.notebooks import check_names, open_notebook, read_values, shipped_names
 
     named = arguments.report
     if named and named.lower().endswith((".html", ".htm")):
@@ -116,7 +115,7 @@ def _rerun(page: Path, arguments: Namespace) -> int:
 
 
 def _description(notebook: "Notebook") -> str:
-    from pyreason.reports.parameters import as_typed
+    from pyreason.reports.notebooks import as_typed
 
     lines = [f"{notebook.name}: {notebook.question}"]
     for name, parameter in notebook.parameters.items():

@@ -53,12 +53,12 @@ def run(arguments: Namespace) -> int:
     from waitress.server import create_server
 
     from pyreason.table.web.app import THIS_MACHINE, create_app
-    from pyreason.table.web.table import Table
+    from pyreason.table.web.table import SharedLog
     from pyreason.table.web.workers import MOST_AT_ONCE
 
     session, lan = open_session(arguments), network_addresses() if arguments.lan else []
     secret = secrets.token_urlsafe(16) if arguments.lan else ""
-    app = create_app(Table(session, arguments.time_limit), arguments.time_limit, (*THIS_MACHINE, *lan), secret)
+    app = create_app(SharedLog(session, arguments.time_limit), arguments.time_limit, (*THIS_MACHINE, *lan), secret)
     try:
         listener = socket.create_server(("0.0.0.0" if arguments.lan else "127.0.0.1", arguments.port))
     except OSError as error:

@@ -1,15 +1,13 @@
 """Finding the name that someone typed, or saying which ones are nearest."""
 
 import difflib
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from pyreason.errors import LogError
+from pyreason.logs.lines import BULLET
 from pyreason.logs.words import Cursor, Words, joined, listing, quoted, words
-
-_BULLET = re.compile(r"\s*(?:\d{1,4}[.)]|[-*•◦·–—])\s")
 
 
 def nearest(text: str, names: Iterable[str], count: int = 3) -> list[str]:
@@ -76,7 +74,7 @@ class Names:
         """Past the bullet or number that a notes app puts before a line, unless one of these names begins so."""
         cursor = Cursor(text)
         with cursor.looking_ahead():
-            bullet = None if self.take(cursor) else _BULLET.match(text)
+            bullet = None if self.take(cursor) else BULLET.match(text)
         return Cursor(text[bullet.end() :]) if bullet else cursor
 
     def expect(self, cursor: Cursor) -> str:

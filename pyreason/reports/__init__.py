@@ -1,1 +1,1 @@
-"""Notebooks run into reports: `kit` is what a notebook calls, and `studies` the logic of the shipped ones."""
+"""Running a notebook into a report. `kit` is what a notebook calls."""

@@ -29,7 +29,7 @@ def prepare() -> None:
     """Runs before a report's first cell."""
     import altair
 
-    from pyreason.views.charts.output import VEGA_LITE
+    from pyreason.views.charts import VEGA_LITE
 
     # Altair's usual output loads Vega from the network, and nbformat refuses the type of its plain one.
     altair.renderers.register("pyreason", lambda spec, **_: {VEGA_LITE: spec})

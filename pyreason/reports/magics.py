@@ -16,9 +16,9 @@ from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import own_game
 from pyreason.limits import DEFAULT_SECONDS, time_limit
 from pyreason.model.log import Log
-from pyreason.reports import showing
-from pyreason.reports.comparing import compare
+from pyreason.reports import kit
 from pyreason.reports.kernel import in_report
+from pyreason.reports.kit import compare
 from pyreason.views.terminal import printable
 from pyreason.workbench.check import check_log
 from pyreason.workbench.editing import edited
@@ -81,7 +81,7 @@ def _checked(log: Log) -> Position:
     if any(fault.fatal for fault in faults):
         raise RuleError(*faults)
     if faults:
-        showing.lines(line.plain for line in fault_lines(faults))
+        kit.lines(line.plain for line in fault_lines(faults))
     return Position(log, DEFAULT_SECONDS)
 
 
@@ -89,7 +89,7 @@ def _checked(log: Log) -> Position:
 def _reading(cell: str) -> Iterator[None]:
     """An error still stops the notebook, but IPython shows its cause in place of a traceback."""
     if in_report():  # which hides the cells themselves
-        showing.lines(cell.strip())
+        kit.lines(cell.strip())
     try:
         with time_limit():
             yield

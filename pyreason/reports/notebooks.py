@@ -1,6 +1,10 @@
-"""Finding a notebook, and reading it."""
+"""Reading a notebook: what its `parameters` cell declares, and their values as they are typed on a command line."""
 
+import ast
 import json
+import math
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,12 +14,140 @@ import nbformat
 from pyreason.errors import LogError, located
 from pyreason.files import shipped
 from pyreason.logs.decoding import encoding_of
-from pyreason.logs.names import Names
-from pyreason.reports.parameters import Parameter, read_parameters
+from pyreason.logs.names import Names, nearest
+from pyreason.logs.words import listing, quoted
 
 _NOT_REPORTS = {"workbench", "template"}
 """Notebooks to work in. They run by name, but are in no listing and not among `--all`."""
 _SUFFIX = ".ipynb"
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+_EXPECTED = {bool: "true or false", int: "a whole number", float: "a number"}
+# The parameters that mean the same in every report can be refused before a kernel starts.
+_LEAST = {"seed": 0, "games": 1, "players": 1}
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A default that only the notebook can work out."""
+
+    source: str
+
+    def __str__(self) -> str:
+        return self.source
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Any
+    meaning: str
+    """The comment on its line."""
+
+    def read(self, text: str) -> Any:
+        """A value of the default's type. A list is typed with commas."""
+        if self.is_list:
+            items = [item.strip() for item in text.split(",") if item.strip()]
+            if self.name == "strategies" and not items:
+                raise LogError("the parameter strategies takes at least one name")
+            return [self._scalar(item, self._like(item)) for item in items]
+        return self._scalar(text, self.default)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.default, list | tuple)
+
+    def _like(self, item: str) -> object:
+        """Numbers may be fractions if the default has one. In a mixed list each item is what it looks like."""
+        kinds = {type(each) for each in self.default}
+        if kinds == {int, float}:
+            return 0.0 if _number(item, int) is None else 0
+        return None if len(kinds) > 1 else next(iter(self.default), "")
+
+    def _scalar(self, text: str, like: object) -> Any:
+        if isinstance(like, str):
+            return text
+        kind = type(like)
+        if kind not in _EXPECTED:
+            return _guessed(text)
+        value = _TRUTH.get(text.strip().lower()) if kind is bool else _number(text, kind)
+        least = _LEAST.get(self.name)
+        if value is None or (least is not None and value < least):
+            expected = _EXPECTED[kind] + ("" if least is None else f", {least} or more")
+            raise LogError(f"the parameter {self.name} takes {expected}, not {quoted(text)}")
+        return value
+
+
+def read_parameters(cell: str) -> dict[str, Parameter]:
+    lines = ["" if line.startswith(("%", "!")) else line for line in cell.split("\n")]
+    try:
+        statements = ast.parse("\n".join(lines)).body
+    except (SyntaxError, ValueError) as error:
+        raise LogError(f"the `parameters` cell is not Python: {error}") from None
+    parameters = {}
+    for statement in statements:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                rest = lines[(statement.end_lineno or 1) - 1].encode()[statement.end_col_offset :].decode()
+                parameters[name] = Parameter(name, _default(value), rest.partition("#")[2].strip())
+    return parameters
+
+
+def check_names(typed: Iterable[str], known: Iterable[str], owner: str) -> None:
+    """`owner` completes "... has no parameter"."""
+    names = list(known)
+    for name in typed:
+        if name not in names:
+            hint = f"the nearest is {nearest(name, names, 1)[0]}, of {listing(names)}" if names else ""
+            raise LogError(f"{owner} has no parameter {quoted(name)}; {hint or 'it has no cell tagged `parameters`'}")
+
+
+def read_values(parameters: Mapping[str, Parameter], typed: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    """The values of those `-p KEY VALUE` that are this notebook's. Giving a list again adds to it."""
+    values: dict[str, Any] = {}
+    for name, text in typed:
+        if parameter := parameters.get(name):
+            value = parameter.read(text)
+            if name in values and not parameter.is_list:
+                raise LogError(f"the parameter {name} is given twice")
+            values[name] = values[name] + value if name in values else value
+    return values
+
+
+def as_typed(value: Any) -> str:
+    """A value as it would be typed on another machine."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(as_typed, value))
+    if isinstance(value, str):
+        return _portable(value)
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _portable(text: str) -> str:
+    """An absolute path says more about its owner than about the result, so it is cut down."""
+    path = Path(text)
+    if not path.is_absolute():
+        return text
+    return path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else path.name
+
+
+def _default(value: ast.expr) -> Any:
+    try:
+        return ast.literal_eval(value)
+    except (ValueError, TypeError):
+        return Expression(ast.unparse(value))
+
+
+def _number(text: str, kind: type) -> Any:
+    with suppress(ValueError, OverflowError):
+        if math.isfinite(number := kind(text)):
+            return number
+    return None
+
+
+def _guessed(text: str) -> Any:
+    """Where the default gives no type: a number if it is written as Python writes one, nothing if it is empty."""
+    numbers = (_number(text, kind) for kind in (int, float))
+    return next((number for number in numbers if number is not None and str(number) == text), text or None)
 
 
 @dataclass(frozen=True)

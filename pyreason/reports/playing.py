@@ -14,10 +14,9 @@ from pyreason.api.position import Position
 from pyreason.arena.base import Referee, Strategy
 from pyreason.arena.entrants import Seat, entrant
 from pyreason.arena.frames import frame_of
-from pyreason.arena.journal import Journal
 from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
-from pyreason.arena.runner import run
+from pyreason.arena.runner import Journal, run
 from pyreason.arena.workers import cores, on_cluster, on_cores
 from pyreason.errors import LogError
 from pyreason.games.matches import match_of

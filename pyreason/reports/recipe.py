@@ -14,8 +14,7 @@ from pyreason.errors import LimitError, LogError
 from pyreason.files import note_input, shipped
 from pyreason.logs.decoding import read_text
 from pyreason.logs.lines import split_lines
-from pyreason.reports.notebooks import Notebook
-from pyreason.reports.parameters import as_typed
+from pyreason.reports.notebooks import Notebook, as_typed
 
 FORMAT = 1
 _LIBRARIES = ("clingo", "python-sat", "numpy", "scipy", "pandas", "altair", "vl-convert-python", "papermill")

@@ -14,11 +14,9 @@ from altair.utils import update_nested
 from pyreason.errors import LogError
 from pyreason.reports.execution import COLOUR_CODES
 from pyreason.reports.kernel import PART
-from pyreason.reports.notebooks import Notebook
-from pyreason.reports.parameters import as_typed
+from pyreason.reports.notebooks import Notebook, as_typed
 from pyreason.reports.recipe import Recipe, data_digests, digest, recipe_of
-from pyreason.views.charts.output import Spec
-from pyreason.views.charts.theme import CONFIG
+from pyreason.views.charts import CONFIG, Spec
 from pyreason.views.csv_text import csv_text
 
 _SETUP = ("rules", "asp", "setup", "players", "deck", "hands", "hidden", "board", "roles")

@@ -1,6 +1,5 @@
 """A page in, its report out again: in a new folder that has nothing but what the page holds."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -9,20 +8,25 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path, PureWindowsPath
 
+import msgspec
+
 from pyreason.errors import LogError, located
 from pyreason.files import temporary_folder, write_whole
 from pyreason.limits import check_size
 from pyreason.logs.words import listing, quoted
 from pyreason.reports.execution import execute
 from pyreason.reports.folder import held_in
-from pyreason.reports.notebooks import open_notebook
-from pyreason.reports.parameters import check_names, read_values
+from pyreason.reports.notebooks import check_names, open_notebook, read_values
 from pyreason.reports.recipe import FORMAT, Recipe, file_named
 from pyreason.reports.report import Report, assemble
 
 _MOST_PAGE_BYTES = 256 * 2**20
 _DEPTH = 8
 """How many folders a path may climb."""
+
+
+class _Stored(msgspec.Struct):
+    format: int
 
 
 def read_recipe(page: Path) -> Recipe:
@@ -36,17 +40,11 @@ def read_recipe(page: Path) -> Recipe:
                 )
             raise LogError("this is not a page that `pyreason report` wrote")
         try:
-            fields = json.loads(held)
-            if fields["format"] != FORMAT:
+            if msgspec.json.decode(held, type=_Stored).format != FORMAT:
                 raise LogError("this page is from a later pyreason")
-            recipe = Recipe(**fields)
-            parts = (recipe.values, recipe.files, recipe.shipped, recipe.versions, recipe.tables)
-            "".join((recipe.name, recipe.notebook, *(value for part in parts for value in part.values()))).encode()
-        except LogError:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise LogError("the part of this page that holds its run is damaged") from None
-        return recipe
+            return msgspec.json.decode(held, type=Recipe)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise LogError(f"the part of this page that holds its run is damaged: {error}") from None
 
 
 def rerun(recipe: Recipe, changed: Sequence[tuple[str, str]], trusted: bool) -> Report:

@@ -1,6 +1,6 @@
 """Any answer in a terminal. A sheet, the usual one, imports none of the others."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 from rich.console import RenderableType
 
@@ -25,21 +25,11 @@ def render(answer: Answer) -> RenderableType:
 
         return render_conflict(answer)
 
-    from pyreason.advice.base import Advice
+    from pyreason.views.answers import DRAWINGS
 
-    if isinstance(answer, Advice):
-        from pyreason.views.advice import render_advice
+    if draw := DRAWINGS.get(type(answer)):
+        return draw(answer)
 
-        return render_advice(answer)
-
-    from pyreason.analysis.ask import Reply, Verdict
-    from pyreason.analysis.worlds import Selection
-    from pyreason.views.ask import render_reply, render_verdict
     from pyreason.views.why import render_explanation
-    from pyreason.views.worlds import render_selection
 
-    if isinstance(answer, Reply | Verdict):
-        return render_reply(answer) if isinstance(answer, Reply) else render_verdict(answer)
-    if isinstance(answer, Selection):
-        return render_selection(answer)
-    return render_explanation(answer)
+    return render_explanation(cast("Explanation", answer))

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 
 from pyreason.analysis.sheet import Sheet
-from pyreason.views.charts.sheet import grid_chart
-from pyreason.views.charts.theme import ORANGE
+from pyreason.views.charts import ORANGE, grid_chart
 from pyreason.views.terminal import printable
 from pyreason.workbench.diff import Change
 from pyreason.workbench.view import size_of

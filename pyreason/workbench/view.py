@@ -17,11 +17,11 @@ from pyreason.analysis.worlds import Selection
 from pyreason.engine.rules.faults import Fault
 from pyreason.limits import MAX_SECRETS
 from pyreason.logs.words import listing
+from pyreason.views.answers import world_lines
 from pyreason.views.render import render
 from pyreason.views.sheet import mark_text
 from pyreason.views.terminal import plural, printable, say
 from pyreason.views.why import labelled
-from pyreason.views.worlds import world_lines
 from pyreason.workbench.check import Findings
 from pyreason.workbench.diff import Change, Difference, Example
 from pyreason.workbench.expectations import Failure, Outcome

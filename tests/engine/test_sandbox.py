@@ -13,7 +13,7 @@ import pytest
 
 import pyreason
 from pyreason import limits
-from pyreason.engine.ground import sandbox, scratch
+from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.rules.files import typed_rules
 from tests.support import EXAMPLES
@@ -127,7 +127,7 @@ def test_the_working_directory_cannot_give_the_worker_code(write, kripke, monkey
 
 
 def test_a_temporary_folder_may_have_any_letters(write, kripke, monkeypatch, tmp_path):
-    monkeypatch.setattr(scratch, "_IN_MEMORY", False)
+    monkeypatch.setattr(sandbox, "_IN_MEMORY", False)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "Zoë"))
     write("Zoë/other", "")
     assert worlds(kripke, write("a.lp", "in_a_folder.")) == 300
@@ -141,7 +141,7 @@ def test_a_job_cannot_reach_the_pipes_through_the_standard_streams():
 
 
 def test_without_files_in_memory_a_temporary_one_is_used_and_removed(write, kripke, monkeypatch, tmp_path):
-    monkeypatch.setattr(scratch, "_IN_MEMORY", False)
+    monkeypatch.setattr(sandbox, "_IN_MEMORY", False)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     write(f".pyreason.aspif.{2**22 + 1}-0badf00d.tmp", "left by a process that was killed")
     assert pyreason.load(kripke).sheet().to_dict()["worlds"] == worlds(kripke, write("a.lp", "on_disk.")) == 300

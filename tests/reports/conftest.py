@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from nbformat import v4
 
-from pyreason.reports import playing, showing
+from pyreason.reports import kit, playing
 from pyreason.reports.kernel import PART
 from pyreason.reports.notebooks import open_notebook
 
@@ -33,11 +33,11 @@ def contents():
 def study(monkeypatch):
     """Run a shipped notebook's cells in this process, and give its variables. `said` has its answer."""
     monkeypatch.setattr(playing, "cores", lambda: 1)
-    monkeypatch.setattr(showing, "in_report", lambda: True)
+    monkeypatch.setattr(kit, "in_report", lambda: True)
 
     def run(name, **parameters):
         shown, variables = [], {}
-        monkeypatch.setattr(showing, "display", lambda data, raw: shown.append(data))
+        monkeypatch.setattr(kit, "display", lambda data, raw: shown.append(data))
         for cell in open_notebook(name).node.cells:
             if cell.cell_type == "code":
                 exec(cell.source, variables)

@@ -8,7 +8,7 @@ from nbformat import v4
 
 from pyreason import LogError
 from pyreason.reports import folder as folder_module
-from pyreason.reports import kit, showing
+from pyreason.reports import kit
 from pyreason.reports.folder import publish
 from pyreason.reports.notebooks import open_notebook
 from pyreason.reports.report import assemble
@@ -23,8 +23,8 @@ WINS = pd.DataFrame({"strategy": ["=1+1", ODD], "mean": [0.25, 0.5], "low": [0.2
 def report(notebook, monkeypatch):
     def make(calls, name="mine"):
         outputs = []
-        monkeypatch.setattr(showing, "in_report", lambda: True)
-        monkeypatch.setattr(showing, "display", lambda data, raw: outputs.append(v4.new_output("display_data", data)))
+        monkeypatch.setattr(kit, "in_report", lambda: True)
+        monkeypatch.setattr(kit, "display", lambda data, raw: outputs.append(v4.new_output("display_data", data)))
         calls()
         opened = open_notebook(notebook("# Who wins?\nA setting.", name=name))
         return assemble(opened, {"games": 4}, [*opened.node.cells, v4.new_code_cell("calls()", outputs=outputs)])

@@ -6,7 +6,7 @@ import pytest
 from IPython.core.error import UsageError
 
 import pyreason
-from pyreason.reports import magics, showing
+from pyreason.reports import kit, magics
 from tests.support import EXAMPLES
 
 COINS = "cell(1..3, up). { holds(Coin, up) } :- cell(Coin, up).\n"
@@ -17,8 +17,8 @@ def cells(monkeypatch):
     made = magics.Cells(shell=None)
     made.shell, made.shown = SimpleNamespace(user_ns={}), []
     monkeypatch.setattr(magics, "display", made.shown.append)
-    monkeypatch.setattr(showing, "in_report", lambda: True)
-    monkeypatch.setattr(showing, "display", lambda data, raw: made.shown.append(data))
+    monkeypatch.setattr(kit, "in_report", lambda: True)
+    monkeypatch.setattr(kit, "display", lambda data, raw: made.shown.append(data))
     return made
 
 

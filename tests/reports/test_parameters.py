@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyreason import LogError
-from pyreason.reports.notebooks import open_notebook, shipped_names
-from pyreason.reports.parameters import as_typed, read_parameters, read_values
+from pyreason.reports.notebooks import as_typed, open_notebook, read_parameters, read_values, shipped_names
 from tests.support import ROOT
 
 CELL = """\

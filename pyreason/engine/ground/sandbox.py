@@ -19,9 +19,9 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from pyreason import limits
-from pyreason.engine.ground.scratch import Scratch
 from pyreason.engine.ground.worker import listen, send, serve
 from pyreason.errors import LimitError, LogError
+from pyreason.files import clear_drafts
 
 if TYPE_CHECKING:
     import subprocess
@@ -40,6 +40,41 @@ _idle: list["Worker"] = []
 _running: set["Worker"] = set()
 _disowned: list["Worker"] = []
 """Kept, since a `Popen` that is dropped while its process runs gives a warning."""
+_IN_MEMORY = hasattr(os, "memfd_create") and Path("/proc/self/fd").is_dir()
+
+
+class Scratch:
+    """clingo writes a ground program only to a file. This one is in memory if it can be, so that no disk is needed."""
+
+    def __init__(self) -> None:
+        self.descriptors: tuple[int, ...] = ()
+        """What a child process must inherit to find the file under the same path."""
+        if _IN_MEMORY:
+            self.descriptors = (os.memfd_create("pyreason"),)
+            self.path = f"/proc/self/fd/{self.descriptors[0]}"
+        else:
+            import tempfile
+
+            name = Path(tempfile.gettempdir(), "pyreason.aspif")
+            clear_drafts(name)
+            self.path = str(name.with_name(f".{name.name}.{os.getpid()}-{os.urandom(4).hex()}.tmp"))
+            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
+
+    def size(self) -> int:
+        return Path(self.path).stat().st_size
+
+    def take(self) -> str:
+        """What was written. The file is left empty."""
+        with Path(self.path).open("r+b") as stream:
+            text = stream.read().decode(errors="replace")
+            stream.truncate(0)
+        return text.replace("\r\n", "\n") if os.name == "nt" else text
+
+    def close(self) -> None:
+        if self.descriptors:
+            os.close(self.descriptors[0])
+        else:
+            Path(self.path).unlink(missing_ok=True)
 
 
 class _Forked:

@@ -4,7 +4,7 @@ import altair as alt
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.games.custom.board import Board, WordedSheet
-from pyreason.views.charts.sheet import draw_chart, grid_chart, tile_of, tiles_chart
+from pyreason.views.charts import draw_chart, grid_chart, tile_of, tiles_chart
 from pyreason.views.sheet import accuracy
 from pyreason.views.terminal import printable
 

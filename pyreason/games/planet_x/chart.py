@@ -8,7 +8,7 @@ import altair as alt
 
 from pyreason.analysis.sheet import Mark, Sheet
 from pyreason.games.planet_x.findings import safe_theories
-from pyreason.views.charts.theme import AMBER, BLUE, GREEN, GREY, INK, ORANGE, PALE, PINK, SKY
+from pyreason.views.charts import AMBER, BLUE, GREEN, GREY, INK, ORANGE, PALE, PINK, SKY
 from pyreason.views.sheet import accuracy
 from pyreason.views.terminal import percent, printable
 

@@ -3,7 +3,7 @@
 import altair as alt
 
 from pyreason.analysis.sheet import Sheet
-from pyreason.views.charts.sheet import grid_chart
+from pyreason.views.charts import grid_chart
 from pyreason.views.sheet import accuracy
 from pyreason.views.terminal import percent
 

@@ -14,7 +14,7 @@ from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_LOG_BYTES
 from pyreason.table.prompt.session import Changes
 from pyreason.table.web import answers
-from pyreason.table.web.table import StaleError, Table
+from pyreason.table.web.table import SharedLog, StaleError
 from pyreason.table.web.workers import Workers
 
 Value = TypeVar("Value")
@@ -54,7 +54,7 @@ def _guard(hosts: Collection[str], secret: str) -> None:
         abort(403, "this address lacks the secret; scan the code that the server printed")
 
 
-def create_app(table: Table, seconds: float, hosts: Collection[str] = THIS_MACHINE, secret: str = "") -> Flask:
+def create_app(table: SharedLog, seconds: float, hosts: Collection[str] = THIS_MACHINE, secret: str = "") -> Flask:
     app, routes = Flask(__name__, static_folder=None), Blueprint("table", __name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_LOG_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
@@ -107,7 +107,7 @@ def create_app(table: Table, seconds: float, hosts: Collection[str] = THIS_MACHI
     return app
 
 
-def _change(table: Table, kind: str, version: str) -> Changes:
+def _change(table: SharedLog, kind: str, version: str) -> Changes:
     match kind:
         case "add":
             return table.add(version, _texts("lines"))

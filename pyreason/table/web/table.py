@@ -22,7 +22,7 @@ class StaleError(Exception):
     """The log is no longer as the page last saw it."""
 
 
-class Table:
+class SharedLog:
     def __init__(self, session: Session, seconds: float) -> None:
         self.session, self._seconds, self._lock = session, seconds, RLock()
         self._rule_files: list[Path] = []

@@ -7,7 +7,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.games.custom.board import WordedSheet
 from pyreason.games.reading import read_log
 from pyreason.model.entries import Turn
-from pyreason.views.charts.sheet import sheet_chart
+from pyreason.views.charts import sheet_chart
 from tests.support import ROOT
 
 GAMES = ROOT / "asp" / "examples"

@@ -12,7 +12,7 @@ from pyreason.games.rule_files import RuleOptions
 from pyreason.table.prompt.session import Session
 from pyreason.table.web import workers
 from pyreason.table.web.app import create_app
-from pyreason.table.web.table import Table
+from pyreason.table.web.table import SharedLog
 from tests.support import EXAMPLES
 from tests.table.web.browser import serving
 
@@ -34,7 +34,7 @@ def in_this_process(monkeypatch, request):
 
 class Phone:
     def __init__(self, path, **options):
-        self.client = create_app(Table(Session(path, RuleOptions()), 60), 60, **options).test_client()
+        self.client = create_app(SharedLog(Session(path, RuleOptions()), 60), 60, **options).test_client()
 
     def state(self):
         return self.client.get("/api/state").json

@@ -3,6 +3,7 @@
 import base64
 import gzip
 from functools import cache
+from pathlib import PurePath
 from typing import Any
 
 import jinja2
@@ -10,7 +11,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from pyreason import __version__
-from pyreason.views.terminal import printable
+from pyreason.analysis.sheet import Sheet
+from pyreason.views.charts import chart_spec, sheet_chart
+from pyreason.views.sheet import render_sheet
+from pyreason.views.terminal import as_text, printable
 
 # Tags in Markdown stay text, so a name cannot become part of the page.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -49,3 +53,19 @@ def _packed_vega() -> str:
 
     bundle = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
     return base64.b64encode(gzip.compress(bundle.encode(), mtime=0)).decode()
+
+
+def sheet_html(sheet: Sheet) -> str:
+    game = sheet.log.game
+    return page(
+        "sheet.html",
+        title=f"The sheet of a game of {PurePath(game.name).name}",
+        solutions=sheet.solutions(5),
+        secrets=sheet.secrets,
+        spec=chart_spec(sheet_chart(sheet)),
+        text=as_text(render_sheet(sheet), width=96),
+        lines=[(field.line.number, field.line.text) for field in game.header.fields]
+        + [(entry.line, entry.text) for entry in sheet.log.entries],
+        digest=game.rules.digest,
+        has_charts=True,
+    )

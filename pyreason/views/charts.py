@@ -1,14 +1,121 @@
-"""The figures that reports share. Each takes a frame of results, a row a mark, and keeps the order of its rows.
+"""Altair charts in one theme: the sheet, and the figures that reports share. Drawing one needs no network.
 
-Every column of the frame shows in the tooltip, so put the sample size in one. `low` and `high` hold the interval.
+A figure takes a frame of results, with a row for each mark, and keeps the order of its rows. Every column of the frame
+shows in the tooltip, so put the sample size in one. `low` and `high` hold the interval.
 """
 
+import re
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import altair as alt
 import pandas as pd
+import vl_convert
+from altair.utils import update_nested
 
-from pyreason.views.charts.theme import BLUE, GREY, INK, WIDTH
+from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.views.sheet import accuracy
+from pyreason.views.terminal import percent, printable
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, PINK, AMBER, SKY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"
+INK, GREY, PALE = "#1f2328", "#6b7280", "#eef0f2"
+SERIES = [BLUE, ORANGE, GREEN, PINK, AMBER, SKY, INK, "#8c6d31", "#7b4fb0", "#9ca3af"]
+RISING = ["#f3f8fc", "#9cc8e6", "#3b8fc4", "#084a7a"]
+DIVERGING = ["#b34a00", "#f0b27f", "#f7f7f7", "#8fbfe0", "#0b5c93"]
+WIDTH = 560
+
+_TEXT = {"labelFontSize": 12, "titleFontSize": 12, "labelColor": INK, "titleColor": INK, "titleFontWeight": 600}
+CONFIG: dict[str, Any] = {
+    "background": "white",
+    "font": "Helvetica, Arial, sans-serif",
+    "view": {"stroke": None, "continuousWidth": WIDTH, "continuousHeight": 280},
+    "title": {"anchor": "start", "fontSize": 14, "color": INK, "subtitleColor": GREY, "subtitleFontSize": 12},
+    "axis": _TEXT | {"gridColor": PALE, "domainColor": GREY, "tickColor": GREY, "titlePadding": 8, "labelLimit": 240},
+    "legend": _TEXT | {"labelLimit": 280},
+    "header": _TEXT,
+    "mark": {"color": BLUE},
+    "text": {"color": INK},
+    "range": {"category": SERIES, "heatmap": RISING, "ramp": RISING, "diverging": DIVERGING},
+}
+
+
+Spec = dict[str, Any]
+# JupyterLab and VS Code draw this type with their own copy of Vega.
+VEGA_LITE = "application/vnd.vegalite.v5+json"
+_SVG_ID = re.compile(r'(id="|url\(#)((?:clip|gradient_)\d+)')
+
+
+def chart_spec(chart: alt.TopLevelMixin) -> Spec:
+    """With its data inside it, and the theme under whatever the chart configures itself."""
+    with alt.data_transformers.enable("default", max_rows=None), alt.theme.enable("none"):
+        spec = chart.to_dict()
+    return spec | {"config": update_nested(CONFIG, spec.get("config", {}), copy=True)}
+
+
+def chart_svg(spec: Spec) -> str:
+    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    # Vega numbers its ids through the whole process, so they would depend on what was drawn before.
+    numbers: dict[str, int] = {}
+    return _SVG_ID.sub(lambda match: f"{match[1]}part{numbers.setdefault(match[2], len(numbers))}", svg)
+
+
+def chart_bundle(chart: alt.TopLevelMixin) -> dict[str, Any]:
+    """Live, with tooltips, where the front end has Vega; a picture anywhere else."""
+    spec = chart_spec(chart)
+    return {VEGA_LITE: spec, "image/svg+xml": chart_svg(spec)}
+
+
+_STATES = {"yes": "proved", "no": "ruled out", "open": "open"}
+_COLUMN_WIDTH, _ROW_HEIGHT, _LETTERS_A_COLUMN = 64, 22, 9
+
+
+def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
+    themed: alt.TopLevelMixin = sheet.log.game.part(draw_chart)(sheet).configure(**CONFIG)
+    return themed
+
+
+def draw_chart(sheet: Sheet) -> alt.TopLevelMixin:
+    """A heat map, without the theme. A game may have its own version of this."""
+    title = alt.Title("What is where", subtitle=accuracy(sheet).plain)
+    return grid_chart(sheet.cells.values()).properties(title=title)
+
+
+def grid_chart(marks: Iterable[Mark], rows_are_places: bool = False) -> alt.LayerChart:
+    """A row an item and a column a place, or the other way round, in the order of the marks."""
+    tiles = [tile_of(mark) for mark in marks]
+    row, column = ("place", "item") if rows_are_places else ("item", "place")
+    crowded = any(len(tile[column]) > _LETTERS_A_COLUMN for tile in tiles)
+    return tiles_chart(tiles, alt.X(f"{column}:N", sort=None), alt.Y(f"{row}:N", sort=None), -35 if crowded else 0)
+
+
+def tiles_chart(tiles: list[dict[str, Any]], x: alt.X, y: alt.Y, heading_angle: int = 0) -> alt.LayerChart:
+    plain_axis: dict[str, Any] = {"ticks": False, "domain": False, "labelPadding": 6}
+    base = alt.Chart(alt.InlineData(tiles)).encode(
+        x.title(None).axis(orient="top", labelAngle=heading_angle, **plain_axis),
+        y.title(None).axis(**plain_axis),
+        tooltip=["place:N", "item:N", "state:N", alt.Tooltip("p:Q", title="odds", format=".2%")],
+    )
+    odds = alt.Color("p:Q", title="Odds").scale(domain=[0, 1]).legend(format="%", gradientLength=120)
+    state, tile = alt.datum.state, base.mark_rect(stroke="white", strokeWidth=2)
+    settled = alt.when(state == _STATES["yes"]).then(alt.value(GREEN)).otherwise(alt.value(PALE))
+    ink = alt.when(alt.datum.p > 0.55).then(alt.value("white")).when(state == _STATES["no"]).then(alt.value(GREY))
+    return alt.LayerChart(
+        layer=[
+            tile.encode(odds),
+            tile.encode(color=settled).transform_filter(state != _STATES["open"]),
+            base.mark_text(fontSize=11).encode(text="label:N", color=ink.otherwise(alt.value(INK))),
+        ],
+        width=alt.Step(_COLUMN_WIDTH),
+        height=alt.Step(_ROW_HEIGHT),
+    )
+
+
+def tile_of(mark: Mark) -> dict[str, Any]:
+    label = {"yes": "YES", "no": "–"}.get(mark.state) or percent(mark.p)
+    names = {"place": printable(mark.place), "item": printable(mark.item)}
+    return names | {"state": _STATES[mark.state], "p": round(mark.p, 6), "label": label}
+
 
 Baseline = tuple[float, str]
 """A value to compare with, and what it is called."""

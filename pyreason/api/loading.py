@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+from pyreason.engine.rules.files import names_rule_file
 from pyreason.games.reading import read_log, read_program
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import MAX_LOG_BYTES
@@ -26,7 +27,7 @@ def log_from_text(text: str, source: str, folder: Path | None, options: RuleOpti
 
     A rule file stands for a log that names it, and says no more.
     """
-    if folder and source.lower().endswith(".lp") and not _GAME_LINE.search(text):
+    if folder and names_rule_file(source) and not _GAME_LINE.search(text):
         return read_program(Path(source), options)
     if is_transcript(text):
         from pyreason.crosscheck.csolver.transcript import read_transcript

@@ -12,7 +12,7 @@ EXAMPLES = (
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_log(parser)
+    add_log(parser, several=True)
     parser.add_argument("condition", metavar="CONDITION", help="the body of a rule, over the game's predicates")
     add_rule_options(parser)
     add_json(parser)

@@ -4,6 +4,7 @@ import json
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pyreason import limits
@@ -31,13 +32,28 @@ def seconds(text: str) -> float:
     return float(text)
 
 
-def add_log(parser: ArgumentParser) -> None:
+def assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"expected NAME=VALUE, found {text!r}")
+    return name, value
+
+
+def add_log(parser: ArgumentParser, several: bool = False) -> None:
     parser.add_argument("log", metavar="LOG", help="the game's log, or a .lp file; - reads standard input")
+    if several:
+        parser.add_argument("files", metavar="FILE", nargs="*", help="more files of the same program")
+        parser.set_defaults(parser=parser)
+    help_text = "in a plain program, ignore counts all answer sets, and opt (the default) only the optimal ones"
+    parser.add_argument("--opt-mode", metavar="MODE", choices=("opt", "optN", "enum", "ignore"), help=help_text)
 
 
 def add_rule_options(parser: ArgumentParser) -> None:
     parser.add_argument("--rules", metavar="FILE", action="append", default=[], help="add a rule file; may be repeated")
     parser.add_argument("--asp", metavar="DIR", help="read the built-in games from this edited copy of asp/")
+    help_text = "set a constant of the rules; may be repeated"
+    parser.add_argument("-c", "--const", metavar="NAME=VALUE", type=assignment, action="append", help=help_text)
+    parser.set_defaults(const=[], opt_mode="opt")
     add_time_limit(parser)
 
 
@@ -51,7 +67,8 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 def rule_options(arguments: Namespace) -> RuleOptions:
-    return RuleOptions.of(arguments.rules, arguments.asp)
+    options = RuleOptions.of([*vars(arguments).get("files", ()), *arguments.rules], arguments.asp)
+    return replace(options, constants=tuple(arguments.const), optimal=arguments.opt_mode.startswith("opt"))
 
 
 def open_log(arguments: Namespace) -> Log:

@@ -28,7 +28,7 @@ FORMATS = ("lp", "dimacs", "csv", "html")
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_log(parser)
+    add_log(parser, several=True)
     parser.add_argument(
         "--to", metavar="FORMAT", choices=FORMATS, type=str.lower, required=True, help=", ".join(FORMATS)
     )

@@ -159,7 +159,11 @@ def _run(argv: list[str], when_stuck: Callable[[LimitError], object] | None) -> 
     if not argv:
         parser.print_help(sys.stderr)
         return BAD_INPUT
-    arguments = parser.parse_args(argv)
+    arguments, rest = parser.parse_known_args(argv)
+    if rest:  # as in clingo, options may stand between the files of a program
+        arguments = (
+            arguments.parser.parse_intermixed_args(argv[1:]) if "parser" in arguments else parser.parse_args(argv)
+        )
 
     from pyreason.cli.progress_bar import progress_bar
     from pyreason.progress import showing_progress

@@ -6,6 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+from rich.console import RenderableType
+from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
 from pyreason.api.loading import log_from_file, log_from_text, text_of_file
@@ -91,26 +95,25 @@ def run(arguments: Namespace) -> int:
     return status
 
 
+def _print(arguments: Namespace, fields: dict[str, Any], text: RenderableType) -> None:
+    if arguments.json:
+        print_json(fields)
+    else:
+        console().print(text, soft_wrap=isinstance(text, Text))
+
+
 def _list(arguments: Namespace) -> int:
     """List the shipped rule files, and what each is for."""
     files = shipped_files()
-    if arguments.json:
-        print_json({"files": [file._asdict() for file in files]})
-    else:
-        console().print(render_files(files))
+    _print(arguments, {"files": [file._asdict() for file in files]}, render_files(files))
     return DONE
 
 
 def _copy(arguments: Namespace) -> int:
     """Copy the shipped rule files into a folder, for --asp to read. An edited file is never written over."""
     files = copy_shipped(Path(arguments.folder))
-    if arguments.json:
-        print_json({"folder": arguments.folder, "files": files})
-    else:
-        done = (
-            f"Copied {plural(len(files), 'file')} to {arguments.folder}. To play by them, add --asp {arguments.folder}"
-        )
-        console().print(say(done), soft_wrap=True)
+    done = f"Copied {plural(len(files), 'file')} to {arguments.folder}. To play by them, add --asp {arguments.folder}"
+    _print(arguments, {"folder": arguments.folder, "files": files}, say(done))
     return DONE
 
 
@@ -136,18 +139,17 @@ def _check(arguments: Namespace) -> int:
 
 def _diff(arguments: Namespace) -> int:
     """Compare a log's sheet without an edit and with it. Show a world that the edit adds or removes."""
-    if not (arguments.rules or arguments.asp or arguments.game):
-        raise LogError("there is no edit to compare; name one with --rules FILE, --asp DIR or --game FILE")
+    if not (arguments.rules or arguments.asp or arguments.game or arguments.const):
+        raise LogError(
+            "there is no edit to compare; name one with --rules FILE, --asp DIR, --game FILE or -c NAME=VALUE"
+        )
     read = partial(log_from_text, *text_of_file(arguments.log))
-    before = read(RuleOptions())
+    edit = replace(rule_options(arguments), game=Path(arguments.game) if arguments.game else None)
+    before = read(RuleOptions(optimal=edit.optimal))
     if arguments.asp and before.game.name not in GAMES:
         raise LogError("--asp replaces the built-in games; name an edited version of your own with --game FILE")
-    edit = replace(rule_options(arguments), game=Path(arguments.game) if arguments.game else None)
     difference = compare(before, read(edit))
-    if arguments.json:
-        print_json(difference.to_dict())
-    else:
-        console().print(render_difference(difference))
+    _print(arguments, difference.to_dict(), render_difference(difference))
     return DISAGREED if isinstance(difference.after, Conflict) else DONE
 
 
@@ -156,10 +158,7 @@ def _test(arguments: Namespace) -> int:
     read = partial(log_from_file, options=rule_options(arguments))
     outcome = run_tests(list(dict.fromkeys(logs_in(arguments.paths))), read, arguments.time_limit)
     with time_limit(arguments.time_limit):
-        if arguments.json:
-            print_json(outcome.to_dict())
-        else:
-            console().print(render_outcome(outcome))
+        _print(arguments, outcome.to_dict(), render_outcome(outcome))
     return DISAGREED if outcome.failures else DONE
 
 
@@ -167,8 +166,5 @@ def _profile(arguments: Namespace) -> int:
     """Print the rules that cost most to ground, how the log's worlds are counted, and why not in a faster way."""
     log = open_log(arguments)
     found = profile(log)
-    if arguments.json:
-        print_json(found.to_dict())
-    else:
-        console().print(render_profile(found))
+    _print(arguments, found.to_dict(), render_profile(found))
     return DONE if found.sheet else DISAGREED

@@ -8,7 +8,7 @@ EXAMPLES = ("pyreason sheet examples/clue.log", "pyreason sheet examples/kripke-
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_log(parser)
+    add_log(parser, several=True)
     add_rule_options(parser)
     add_json(parser)
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from pyreason.analysis.why import explain, explain_condition
 from pyreason.cli.common import add_json, add_log, add_rule_options, answer_about, answer_from_sheet
+from pyreason.engine.rules.files import names_rule_file
 from pyreason.errors import LogError
 
 EXAMPLES = (
@@ -14,7 +15,7 @@ EXAMPLES = (
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_log(parser)
+    add_log(parser, several=True)
     parser.add_argument(
         "place", metavar="PLACE", help="a player, the envelope, a sector; or, alone, a CONDITION as for ask"
     )
@@ -24,6 +25,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.files and not names_rule_file(arguments.files[-1]):  # argparse takes a PLACE for one more FILE
+        arguments.place, arguments.item = arguments.files.pop(), arguments.place
     if arguments.item is None:
         if arguments.place.istitle() and arguments.place.isalpha():  # a name, for no condition is a variable alone
             raise LogError(f'expected an item after "{arguments.place}", or else a condition')

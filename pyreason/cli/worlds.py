@@ -9,7 +9,7 @@ EXAMPLES = ("pyreason worlds examples/clue.log --sample 3 --seed 1", "pyreason w
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_log(parser)
+    add_log(parser, several=True)
     amount = parser.add_mutually_exclusive_group()
     amount.add_argument("--sample", metavar="N", type=positive_int, help="how many to draw (default: 1)")
     amount.add_argument("--all", action="store_true", help="list each once, the likeliest first")

@@ -7,12 +7,13 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
-from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.files import Rules, names_rule_file
 from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.rules.vocabulary import CELL, HOLDS, waits_for_players
 from pyreason.errors import LogError, located
 from pyreason.games.registry import GAMES, find_game, game_class
-from pyreason.games.rule_files import RuleOptions, rules_of
+from pyreason.games.rule_files import RuleOptions, rules_of, with_facts
 from pyreason.logs.decoding import check_bytes
 from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
 from pyreason.logs.lines import Line, keyword_of, numbered_lines, split_lines
@@ -55,7 +56,8 @@ def read_lines(
                 header = Header(
                     [each for each in header.fields if each.key != "fact" or not owns("fact", each.line.text)]
                 )
-            game = kind(name, header, _with_facts(rules, header, source))
+            game = kind(name, header, with_facts(rules, header, source))
+            game.check_house_rules()
         except LogError as error:
             # A misspelt key ends the header early, and is the cause of whatever seems to be missing.
             suspect = not error.source and end < len(lines) and not keyword_of(lines[end].text)[0]
@@ -87,18 +89,10 @@ def _class_of(name: str, rules: Rules) -> type[Game[Any]]:
 
 def opens_as_plain(rules: Rules) -> bool:
     """A game with a slip in it is no plain program, and gets the error that names the slip."""
-    outline, shows = outline_of(rules), "".join(each for source in rules.sources for each in source.shows)
-    if CELL in outline.defined:
-        return bool(shows) and HOLDS not in outline.defined and "holds" not in shows
-    return bool(outline.statements or shows)
-
-
-def _with_facts(rules: Rules, header: Header, source: str) -> Rules:
-    if all(field.key != "fact" for field in header.fields):
-        return rules
-    from pyreason.model.facts import with_facts  # most logs have none
-
-    return with_facts(rules, header, source)
+    shows = "".join(rules.shows)
+    if "cell" in rules.text and CELL in (defined := outline_of(rules).defined):  # a large program is slow to outline
+        return bool(shows) and HOLDS not in defined and "holds" not in shows
+    return bool(shows or without_comments(rules.text).strip())
 
 
 def _expects(line: Line) -> bool:
@@ -111,10 +105,6 @@ def _header_field(line: Line, keys: Sequence[str], but: str = "") -> bool:
     return field is not None and field.key != but and is_key(field.key, keys)
 
 
-def _names_a_file(field: Field) -> bool:
-    return field.value.lower().endswith(".lp")
-
-
 def _game_line(lines: Sequence[Line]) -> tuple[int, Field]:
     found = [(at, field) for at, line in enumerate(lines[:100]) if (field := as_field(line)) and field.key == "game"]
     if not found:
@@ -122,7 +112,7 @@ def _game_line(lines: Sequence[Line]) -> tuple[int, Field]:
         names = list(GAMES)
         cause = f'a log begins with a line such as "game: {names[0]}"; the games are {", ".join(names)}, or a .lp file'
         raise misspelt or LogError(cause, lines[0].number if lines else 1)
-    if len(found) > 1 and found[0][0] == 0 and not _names_a_file(found[0][1]):
+    if len(found) > 1 and found[0][0] == 0 and not names_rule_file(found[0][1].value):
         try:
             find_game(found[0][1].value)
         except LogError:  # a title such as "Game: Friday night"
@@ -152,11 +142,13 @@ def _is_entry(line: Line, game: Game[Any]) -> bool:
 def read_program(path: Path, options: RuleOptions) -> Log:
     """A rule file as a log that names it, and says no more."""
     rules = rules_of(path.name, Header([]), path.parent, replace(options, game=options.game or path))
-    return Log(_class_of(str(path), rules)(str(path), Header([]), rules), (), str(path), 0)
+    log = replace(own_game(str(path), rules), source=str(path))
+    log.game.check_house_rules()
+    return log
 
 
 def own_game(name: str, rules: Rules, header: str = "", may_be_plain: bool = True) -> Log:
-    """A user's game with these header lines and, so far, no entries."""
+    """A game with these rules and header lines and, so far, no entries. Its house rules are not checked."""
     fields = [field for line in numbered_lines(header, "<log>") if (field := as_field(line))]
     kind = _class_of(name, rules) if may_be_plain else game_class(name)
     return Log(kind(name, Header(fields), rules), (), "<log>", len(fields))

@@ -3,6 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any
 
+from pyreason.engine.rules.files import names_rule_file
 from pyreason.logs.names import Names
 from pyreason.model.game import Game
 
@@ -26,7 +27,7 @@ _ALIASES = {
 
 def find_game(text: str) -> str:
     """A built-in game's name, however it was typed, or else the path of a rule file."""
-    return text if text.lower().endswith(".lp") else Names("game", GAMES, _ALIASES).find(text)
+    return text if names_rule_file(text) else Names("game", GAMES, _ALIASES).find(text)
 
 
 def game_class(name: str) -> type[Game[Any]]:

@@ -1,14 +1,25 @@
 """The rules that a log is read under: its game's, and what the header and the options add or replace."""
 
 import os
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from pyreason.engine.rules.files import Rules, is_inside, is_rule_file, shipped_rules, typed_rules, user_rules
+from pyreason.engine.rules.files import (
+    RULE_SUFFIXES,
+    Rules,
+    is_inside,
+    is_rule_file,
+    names_rule_file,
+    shipped_rules,
+    typed_rules,
+    user_rules,
+)
+from pyreason.engine.rules.scan import one_statement, without_comments
 from pyreason.engine.terms import Term, parse
-from pyreason.errors import LogError
+from pyreason.errors import LogError, located
 from pyreason.files import shipped
 from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.logs.header import Field, Header
@@ -16,6 +27,10 @@ from pyreason.logs.names import nearest, unknown
 from pyreason.logs.words import listing, quoted
 
 StrPath = str | PathLike[str]
+_NAME_ALONE = re.compile(r"(?<![\w'#])(?!not\b)_*[a-z][\w']*+(?!\()")
+_ATOM = re.compile(r"-?_*[a-z][\w']*\s*(\(.*\))?")
+_IN_PARENTHESES = re.compile(r"\([^()]*\)")
+_VARIABLE = re.compile(r"(?<![\w'])(?:_*[A-Z][\w']*|_(?![\w']))")
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,10 @@ class RuleOptions:
     """Another version of the user's own game, in place of the one that the header names."""
     program: str = ""
     """Rules to add, as text."""
+    constants: tuple[tuple[str, str], ...] = ()
+    """`-c NAME=VALUE`, as typed. These win over the header's."""
+    optimal: bool = True
+    """False for `--opt-mode ignore`."""
 
     @classmethod
     def of(
@@ -46,13 +65,19 @@ def rules_of(name: str, header: Header, folder: Path, options: RuleOptions) -> R
         with field.reading():
             whole = _path_of(folder, field.value)  # a file's name may hold a comma, or "and"
             for file in [field.value] if is_inside(whole, folder) and is_rule_file(whole) else field.items():
-                rules = rules.plus(_named_rules(file, folder))
+                rules = rules.with_house_rules(_named_rules(file, folder))
     for path in options.rules:
-        rules = rules.plus(user_rules(path))
+        rules = rules.with_house_rules(user_rules(path))
     if options.program:
-        rules = rules.plus(typed_rules(options.program, "<program>"))
-    constants = [_constant(field, rules) for field in header.starting_with("const") if field.value]
-    return rules.with_constants(constants) if constants else rules
+        rules = rules.with_house_rules(typed_rules(options.program, "<program>"))
+    constants: dict[str, Term] = {}
+    for field in header.starting_with("const"):
+        with field.reading():
+            constants |= _constant(field.argument, field.value, rules) if field.value else {}
+    for constant, value in options.constants:
+        with located(source=f"-c {constant}={value}"):
+            constants |= _constant(constant, value, rules)
+    return replace(rules, constants=tuple(constants.items()), optimal=options.optimal)
 
 
 def game_rules(name: str, options: RuleOptions) -> Rules:
@@ -94,8 +119,8 @@ def _named_rules(file: str, folder: Path) -> Rules:
     path = _inside(folder, file)
     if is_rule_file(path):
         return user_rules(path)
-    if path.resolve().suffix.lower() != ".lp":
-        raise LogError(f"{quoted(file)} is not a rule file: its name must end in .lp")
+    if not names_rule_file(path.resolve().name):
+        raise LogError(f"{quoted(file)} is not a rule file: its name must end in {listing(RULE_SUFFIXES, 'or')}")
     hint = ""
     if close := nearest(file, sorted(each.name for each in folder.glob("*.lp"))):
         hint = f"; it has {listing(close)}"
@@ -115,16 +140,45 @@ def _inside(folder: Path, relative: str) -> Path:
     return path
 
 
-def _constant(field: Field, rules: Rules) -> tuple[str, Term]:
-    names = [name for source in rules.sources for name in source.constants]
-    typed = field.argument.strip()
-    fits = [typed] if typed in names else [name for name in names if name.casefold() == typed.casefold()]
+def _constant(name: str, value: str, rules: Rules) -> dict[str, Term]:
+    """As in clingo, a user's program may leave a constant without `#const`. It must be a name that the program uses."""
+    typed, declared = name.strip(), sorted(rules.constant_names)
+    fits = [typed] if typed in declared else [each for each in declared if each.casefold() == typed.casefold()]
+    users = (without_comments(source.text) for source in rules.sources if not source.shipped)
+    if not fits and any(typed in _NAME_ALONE.findall(code) for code in users):
+        fits = [typed]
+    if not (fits or declared):
+        raise LogError(f"unknown constant {quoted(typed)}: these rules have no #const, and no such name")
+    if len(fits) != 1:
+        raise unknown("constant", typed, declared)
+    try:
+        return {fits[0]: parse(value)}
+    except ValueError as error:
+        raise LogError(f"expected a number or another term as the value of {fits[0]}: {error}") from None
+
+
+def with_facts(rules: Rules, header: Header, source: str) -> Rules:
+    """Adds the header's `fact:` lines. Each stands on its own line of the log, which errors and arguments then cite."""
+    facts = {field.line.number: _fact(field) for field in header.fields if field.key == "fact" and field.value}
+    if not facts:
+        return rules
+    text = "\n".join(facts.get(number, "") for number in range(1, max(facts) + 1))
+    try:
+        (stated,) = typed_rules(text, source).sources
+    except LogError as error:
+        raise LogError(error.cause, error.line) from None  # its column is not the log's
+    return rules.plus(Rules((replace(stated, name=source),)))
+
+
+def _fact(field: Field) -> str:
     with field.reading():
-        if not names:
-            raise LogError(f"unknown constant {quoted(typed)}: these rules have no #const")
-        if len(set(fits)) != 1:
-            raise unknown("constant", typed, names)
-        try:
-            return fits[0], parse(field.value)
-        except ValueError as error:
-            raise LogError(f'expected a number or another term, as in "const {fits[0]}: 5": {error}') from None
+        fact = one_statement(re.split("[:：]", field.line.text, maxsplit=1)[-1], "a fact")
+        code = outer = without_comments(fact)
+        while (shorter := _IN_PARENTHESES.sub("@", outer)) != outer:
+            outer = shorter
+        if variable := _VARIABLE.search(code):
+            hint = f"; a name starts with a small letter: {quoted(variable[0].lower())}" * (len(variable[0]) > 1)
+            raise LogError(f"a fact has no variables, but {variable[0]} is one{hint}")
+        if not _ATOM.fullmatch(code) or outer.count("@") > 1:
+            raise LogError(f'expected one fact, as in "fact: wall(2, 3)", found {quoted(fact)}')
+    return f"{fact}."

@@ -135,16 +135,19 @@ class Game(ABC, Generic[Event]):
         """Raises LogError, without a line number, for one that is malformed or is not in this game's words."""
         from pyreason.engine.rules.conditions import read_condition  # most logs have none
 
-        self.lexicon.check(condition := read_condition(text))
-        if stated:
-            self.lexicon.check_stated(condition, [*self.place_names, *self.item_names])
+        self.lexicon.check(condition := read_condition(text), stated)
         return condition
+
+    def check_house_rules(self) -> None:
+        """Raise RuleError for a misspelt house rule, which clingo would take as one that never applies."""
+        if self.complete_alone and any(source.house for source in self.written.sources):
+            self.lexicon.check_house_rules()
 
     @cached_property
     def lexicon(self) -> "Lexicon":
         from pyreason.model.lexicon import Lexicon
 
-        return Lexicon(self.setup)
+        return Lexicon(self.written, self)
 
     def owns(self, keyword: str, line: str) -> bool:
         """Whether a line that begins with a keyword is an entry after all: a move or a player may have that name."""

@@ -1,82 +1,181 @@
-"""The slips in a condition that clingo would pass over in silence, by taking it as simply false."""
+"""The slips in a condition or a rule that clingo would pass over in silence, by taking them as simply false."""
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from pyreason.engine.ground.grounding import fact_text
 from pyreason.engine.rules.conditions import Condition
+from pyreason.engine.rules.faults import Fault, RuleError, in_order
+from pyreason.engine.rules.files import Rules, rule_texts
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.scan import bare, without_comments
-from pyreason.engine.rules.statements import Predicate, signature
-from pyreason.engine.rules.vocabulary import HOLDS
-from pyreason.engine.setup import Setup
-from pyreason.engine.terms import Term
+from pyreason.engine.rules.scan import names_in, without_comments
+from pyreason.engine.rules.statements import Predicate, Statement, predicate_of, signature
+from pyreason.engine.rules.vocabulary import ASKED, COST, HOLDS, LOGGED, ME, OUTPUTS, PLAYER, SEAT
+from pyreason.engine.terms import name_term, show, text_of
 from pyreason.errors import LogError
 from pyreason.logs.names import is_near, nearest, unknown
 from pyreason.logs.words import listing
 
-_NAME = re.compile(r"(?<![\w'#])(?!not\b)_*[a-z][\w']*")
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+if TYPE_CHECKING:
+    from pyreason.model.game import Game
+
+INPUTS = {ASKED, LOGGED, ("true_now", 1), ("happened", 2)}
+"""What the reasoner gives to any game."""
+_GIVEN_NAMES = {"unseen", "done"}
 _SHORTEST_NAME = 4  # any shorter name is near some other
 
 
 class Lexicon:
-    """The predicates and the names of one game."""
+    """The predicates and the names of some rules. Their game, if they make one, adds those of its header."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+    def __init__(self, rules: Rules, game: "Game[Any] | None" = None) -> None:
+        self._rules, self._game, self._outline = rules, game, outline_of(rules)
+        facts = [*game.setup.facts, *game.private_facts()] if game else []
+        self._stated = names_in(fact_text(facts))
+        self._on_the_sheet = (
+            [each for each in (*game.place_names, *game.item_names) if isinstance(each, str)] if game else []
+        )
+        made = [each for each in game.rules.sources if each.shipped] if game and game.complete_alone else []
+        heads = {
+            head.predicate for source in (*rules.sources, *made) for each in source.statements for head in each.heads
+        }
+        self._given = heads | set(map(predicate_of, facts))
+        """The predicates that something derives or declares."""
 
-    def check(self, condition: Condition) -> None:
-        for name, arity in (mention.predicate for mention in condition.mentions):
-            if (name, arity) not in self._predicates:
-                close = nearest(name, sorted({each for each, _ in self._predicates if each[0] != "_"}), count=1)
-                others = sorted(signature(each) for each in self._predicates if each[0] in close)
-                raise LogError(f"the rules have no {name}/{arity}; the nearest is {listing(others, 'or')}")
-        for name in self.unknown_in(condition):
-            if len(letters := _letters(name)) > 2 and letters in self._by_letters:
-                raise LogError(f"the rules know {name} as {self._by_letters[letters]}")
-            if len(name) >= _SHORTEST_NAME and name[0] != '"' and is_near(name, self._names):
-                raise unknown("name", name, sorted(self._names))
+    def check(self, condition: Condition, stated: bool = False) -> None:
+        """Nobody is shown an answer to a condition that is `stated`, so it must not name a stranger at all."""
+        strangers, known = self.unknown_in(condition), self._given | self._outline.read
+        for mention in condition.mentions:
+            if mention.predicate not in known:
+                raise LogError(f"the rules have no {signature(mention.predicate)}{_nearest(mention.predicate, known)}")
+        for name in strangers:
+            if cause := self._misspelling(name, self._names):
+                raise LogError(cause)
+            if stated and any(each.predicate == HOLDS and (name, 0) in each.arguments for each in condition.mentions):
+                raise unknown("name", name, self._on_the_sheet or sorted(self._names))
+        for cause in capitalised(condition.text, self._on_the_sheet) if stated else ():
+            raise LogError(cause)
 
     def unknown_in(self, condition: Condition) -> list[str]:
         """Its names and strings that are nowhere in the rules or the header."""
-        return [name for name in _names_in(condition.body) if name not in self._names]
-
-    def check_stated(self, condition: Condition, names: Collection[Term]) -> None:
-        """Nobody is shown an answer to a statement, and so nobody would see that it says nothing."""
-        for mention in condition.mentions:
-            for name, arity in filter(None, mention.arguments or ()):
-                if mention.predicate == HOLDS and not arity and name in self.unknown_in(condition):
-                    raise unknown(
-                        "name", name, [each for each in names if isinstance(each, str)] or sorted(self._names)
-                    )
-        words = re.findall(r"[\w']+", condition.body.lower())
-        for variable in condition.variables:
-            if len(name := variable.lower()) > 2 and name in names and words.count(name) == 1:
-                raise LogError(
-                    f'capitals make {variable} a variable; write "{name}" for the name, or "_" for any value'
-                )
+        return sorted(names_in(condition.text) - self._names)
 
     @cached_property
-    def _names(self) -> set[str]:
-        return set(_names_in(self._setup.rules.text + fact_text(self._setup.facts)))
+    def _names(self) -> frozenset[str]:
+        shown = names_in(" ".join(self._rules.shows))
+        return self._stated.union(shown, *(names_in(source.text) for source in self._rules.sources))
 
-    @cached_property
-    def _by_letters(self) -> dict[str, str]:
-        return {_letters(name): name for name in sorted(self._names)}
+    def check_house_rules(self) -> None:
+        house = [each for each in self._outline.statements if self._rules.source_at(each.line).house]
+        if errors := [fault for fault in (*self.undefined(house), *self.near_misses(house)) if fault.fatal]:
+            raise RuleError(*in_order(errors))
 
-    @cached_property
-    def _predicates(self) -> set[Predicate]:
-        outline = outline_of(self._setup.rules)
-        declared = {head.predicate for statement in outline.statements for head in statement.heads}
-        stated = {(fact[0], len(fact) - 1) if isinstance(fact, tuple) else (str(fact), 0) for fact in self._setup.facts}
-        return declared | outline.read | stated
+    def undefined(self, statements: Iterable[Statement]) -> Iterator[Fault]:
+        """The first use of each predicate that nothing gives."""
+        known = self._given | INPUTS | ({ME} if PLAYER in self._given else set())
+        mentions = [mention for statement in statements for mention in statement.body if mention.predicate not in known]
+        for predicate, mention in {each.predicate: each for each in reversed(mentions)}.items():
+            hint = _nearest(predicate, known)
+            if predicate in (PLAYER, SEAT, ME):
+                hint = '; the reasoner gives it in a log that has "players:"'
+            cause = f"{signature(predicate)} is used but never defined, so it is always false{hint}"
+            yield self._rules.fault(mention, cause)
+
+    def near_misses(self, own: Sequence[Statement], made_up: Collection[str] = ()) -> Iterator[Fault]:
+        """The heads and names in the user's `own` statements that just miss a known one, other than a `made_up` one.
+
+        In a house rule, those that are beyond fair doubt are errors.
+        """
+        yield from self._heads_that_nothing_reads(own)
+        strangers, known = self.strangers(own)
+        for name, statement in strangers.items():
+            if cause := self._misspelling(name, known.difference(made_up)):
+                yield self._rules.fault_at(statement, name, cause, self._rules.source_at(statement.line).house)
+
+    def strangers(self, own: Sequence[Statement]) -> tuple[dict[str, Statement], frozenset[str]]:
+        """(The names that these statements use and nothing brings in, each with its first use; the known names)."""
+        spans = {each.span for each in own}
+        others = names_in("\n".join(each.text for each in self._outline.statements if each.span not in spans))
+        if self._game and self._game.built_in:  # its strings are for people: the card "Rope" is the term rope
+            others = frozenset(name for name in others if name[0] != '"')
+        known, used = set(others | self._stated | _GIVEN_NAMES | self._rules.constant_names), dict[str, Statement]()
+        for statement in reversed(own):
+            neck = without_comments(statement.text).find(":-")
+            head = names_in(statement.text[:neck]) if statement.derives - {COST} else frozenset()
+            body = names_in(statement.text[neck:] if head else statement.text)
+            body |= {shape[0] for each in statement.body for shape in each.arguments if shape and shape[0]}
+            known |= head - body
+            used |= dict.fromkeys(body, statement)
+        known |= {name.lstrip("-") for name, _ in self._given | self._outline.read}
+        return {name: used[name] for name in sorted(used.keys() - known)}, frozenset(known)
+
+    def _heads_that_nothing_reads(self, own: Sequence[Statement]) -> Iterator[Fault]:
+        spans, read, shown = {each.span for each in own}, self._outline.read, names_in(" ".join(self._rules.shows))
+        others = (each for each in self._outline.statements if each.span not in spans or each.kind == "declaration")
+        awaited = OUTPUTS | {head.predicate for each in others for head in each.heads}
+        heads = {head.predicate: (head, each) for each in reversed(own) for head in each.heads}
+        for name, arity in heads.keys() - read - awaited:
+            head, statement = heads[name, arity]
+            meant = awaited if statement.body else awaited | read  # a fact is there for some rule to read
+            if name not in shown and is_near(name, dict(meant)):
+                slip = any(_is_one_slip(name, other) for other, count in meant if count == arity)
+                fatal = self._rules.source_at(head.line).house and (slip or name in dict(OUTPUTS | awaited & read))
+                way_out = f' (if it is meant, add "#defined {name}/{arity}.")' * fatal
+                cause = f"nothing reads {name}/{arity}{_nearest(head.predicate, meant)}{way_out}"
+                yield self._rules.fault(head, cause, fatal)
+
+    def _misspelling(self, name: str, known: frozenset[str]) -> str | None:
+        """What is wrong with a name that is not known, if it is near enough to one that is."""
+        terms = sorted(known - {each for each, _ in self._given} | known.intersection(self._on_the_sheet))
+        if len(letters := _letters(name)) > 2 and (same := [each for each in terms if _letters(each) == letters]):
+            return f"the rules know {name} as {same[0]}"
+        if len(name) < _SHORTEST_NAME or name[0] == '"':
+            return None
+        if game := self._game:  # a log may have other names for an item, such as Knife for the dagger
+            for place in list(game.place_names)[:1]:
+                with suppress(LogError):
+                    cells = [(place, item) for item in game.item_names]
+                    item = game.find_cell(game.place_name(place), name.replace("_", " "), cells)[1]
+                    return f"the rules know {name} as {show(item)}"
+        close = get_close_matches(name, terms, 1, cutoff=0.75)
+        if close and not (game and game.built_in and name in names_in_any_variant()):
+            return unknown("name", name, close).cause
+        return None
 
 
-def _names_in(text: str) -> list[str]:
-    return [*dict.fromkeys([*_NAME.findall(without_comments(text)), *_STRING.findall(bare(text))])]
+def names_in_any_variant(but: str | None = None) -> set[str]:
+    """One house rule may serve several variants of a game, and so name a card or a role that only another has."""
+    texts = (text for file, text in rule_texts().items() if file != but and "examples/" not in file)
+    return {str(name_term(text_of(name))) for text in texts for name in names_in(text)}
+
+
+def capitalised(code: str, names: Collection[str]) -> Iterator[str]:
+    """`holds(envelope, Rope)` is true of every deal, since Rope is a variable."""
+    words = re.findall(r"[\w']+", without_comments(code))
+    for word in words:
+        if (
+            len(word) > 2
+            and word[0].isupper()
+            and word.lower() in names
+            and words.count(word) == 1 > words.count(word.lower())
+        ):
+            yield f'capitals make {word} a variable; write "{word.lower()}" for the name, or "_" for any value'
+
+
+def _nearest(predicate: Predicate, known: Collection[Predicate]) -> str:
+    names = nearest(predicate[0], sorted({name for name, _ in known if name[0] != "_"}), count=1)
+    return f"; the nearest is {listing(sorted(signature(each) for each in known if each[0] in names), 'or')}"
+
+
+def _is_one_slip(typed: str, meant: str) -> bool:
+    """Whether the two are the same once each has lost a letter at most, as after a swap or a wrong key."""
+    shorter = [{word, *(word[:at] + word[at + 1 :] for at in range(len(word)))} for word in (typed, meant)]
+    return len(meant) >= _SHORTEST_NAME and not shorter[0].isdisjoint(shorter[1])
 
 
 def _letters(name: str) -> str:

@@ -21,7 +21,7 @@ from pyreason.reports.kernel import in_report
 from pyreason.reports.kit import compare
 from pyreason.views.terminal import printable
 from pyreason.workbench.check import check_log
-from pyreason.workbench.editing import edited
+from pyreason.workbench.diff import edited
 from pyreason.workbench.view import fault_lines
 
 _NAME = argument("name", nargs="?", help="the variable that gets the position")

@@ -9,9 +9,10 @@ from pyreason.model.log import Log
 from pyreason.views.terminal import printable
 
 _USAGE = """\
-%   clingo FILE --enum-mode=cautious --quiet=1    the cells that are proved
-%   clingo FILE --enum-mode=brave --quiet=1       the cells that are possible
-%   clingo FILE 0 --project --quiet               counts the worlds"""
+%   clingo FILE --eq=0 --enum-mode=cautious --quiet=1    the cells that are proved
+%   clingo FILE --eq=0 --enum-mode=brave --quiet=1       the cells that are possible
+%   clingo FILE --eq=0 0 --project --quiet               counts the worlds
+% Without --eq=0, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop."""
 _SHOW = """\
 #defined detail/1.
 #show holds/2.

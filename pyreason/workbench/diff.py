@@ -1,12 +1,19 @@
-"""What an edit of the rules changes on a log's sheet."""
+"""An edit of the rules, and what it changes on a log's sheet."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Mark, Sheet, sheet_of
+from pyreason.engine.rules.faults import RuleError
+from pyreason.engine.rules.files import Rules, typed_rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.scan import bare
+from pyreason.engine.rules.statements import Span
 from pyreason.engine.terms import parse
+from pyreason.logs.lines import Line
 from pyreason.model.log import Log
 from pyreason.workbench.witness import Witness, world_outside
 
@@ -77,6 +84,31 @@ class Difference:
             "added": self.added.to_dict(),
             "certain": self.removed.certain and self.added.certain,
         }
+
+
+def edited(log: Log, add: str = "", remove: str = "") -> Log:
+    """The same log with rules added, and others removed. Those are spelt as in their files, but for spacing."""
+    rules = log.game.written
+    if remove.strip():
+        rules = rules.without(_spans_of(typed_rules(remove, "the rules to remove"), rules))
+    if add.strip():
+        rules = rules.with_house_rules(typed_rules(add, "the added rules"))
+    game = log.game.remade(rules=rules)
+    game.check_house_rules()
+    lines = [Line(entry.line, entry.text) for entry in log.entries]
+    return Log(game, (), log.source, log.last_line).add_lines(lines, log.last_line)
+
+
+def _spans_of(unwanted: Rules, rules: Rules) -> list[Span]:
+    texts = {each: bare(each.text) for each in outline_of(rules).statements}
+    wanted = {bare(each.text): each for each in outline_of(unwanted).statements}
+    for text, statement in wanted.items():
+        if text not in texts.values():
+            spelt = {bare(each.text, " "): each for each in texts}
+            (close,) = get_close_matches(bare(statement.text, " "), spelt, n=1, cutoff=0)
+            where = rules.fault(spelt[close], "")._replace(column=None).where
+            raise RuleError(unwanted.fault(statement, f"no rule is spelt so; the nearest is in {where}: {close}"))
+    return [each.span for each, text in texts.items() if text in wanted]
 
 
 def compare(before: Log, after: Log, seed: int = 0) -> Difference:

@@ -1,14 +1,14 @@
 """Warnings about a game's moves, and about the reasoner's predicates where they will not do what was meant."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import Any
 
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import Fault
-from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.scan import names_in
 from pyreason.engine.rules.statements import Mention, Predicate, Statement, signature
 from pyreason.engine.rules.vocabulary import (
     ANSWER,
@@ -17,6 +17,7 @@ from pyreason.engine.rules.vocabulary import (
     CHANCE,
     COST,
     FINAL_SCORE,
+    GOALS,
     HEARD,
     LOGGED,
     LOSING,
@@ -42,64 +43,68 @@ from pyreason.engine.terms import Function, Term, show
 from pyreason.logs.names import nearest
 from pyreason.logs.words import listing
 from pyreason.model.game import Game
-from pyreason.workbench.lint import at, names_in, shipped_text
 
 _ABOUT_A_MOVE = {ASKED: 0, ANSWER: 0, PART: 0, COST: 0} | MOVE_ARGUMENT
 
 
 class Misuse:
-    def __init__(self, game: Game[Any], rules: Rules, edited: Sequence[Statement], program: Program) -> None:
-        """`program` is the header's, with a few moves asked."""
-        self._game, self._rules, self._edited, self._program = game, rules, edited, program
-        self._outline = outline_of(rules)
+    def __init__(self, game: Game[Any], own: Sequence[Statement], program: Program, of_variants: Set[str]) -> None:
+        """`program` is the header's, with a few moves asked. `of_variants` are names that another variant may use."""
+        self._game, self._rules, self._own, self._program = game, game.written, own, program
+        self._outline, self._of_variants, self._prover = outline_of(self._rules), of_variants, Prover(program)
         self._moves = dict.fromkeys(move for (move,) in program.atoms(*MOVE))
         self._asked = [move for (move,) in program.atoms(*ASKED)]
         self._players = {player for (player,) in program.atoms(*PLAYER)}
         self._changing = self._outline.following([LOGGED, ME])
+        self._answers, self._chances = _by_move(program, ANSWER), _by_move(program, CHANCE)
+        self._switched = {each for each in own if each.derives and self._rules.constant_names & names_in(each.text)}
+        """The statements that name a constant, and so may apply under another header."""
 
     def warnings(self) -> Iterator[Fault]:
         yield from self._moves_never_offered()
         yield from self._arguments_that_are_no_players()
-        yield from self._chances()
+        yield from self._wrong_chances()
         if not self._game.built_in:
             yield from self._rules_that_offer_nothing()
             yield from self._answers_that_tell_nothing()
+            yield from self._unanswered_moves()
             yield from self._predicates_that_do_not_count()
             yield from self._goals()
             yield from self._several_players()
             yield from self._presentation()
 
     @property
-    def _used(self) -> frozenset[Predicate]:
+    def used(self) -> frozenset[Predicate]:
         return in_use(self._rules, self._game.setup.facts)
 
     def _heads(self, predicate: Predicate) -> list[Mention]:
-        return [head for each in self._edited if each.derives for head in each.heads if head.predicate == predicate]
+        return [head for each in self._own if each.derives for head in each.heads if head.predicate == predicate]
 
-    def _warning(self, predicate: Predicate, cause: str, move: Term | None = None) -> Fault:
-        """At the rule for this predicate that is likeliest to be about the move."""
-        heads, place = self._heads(predicate), _ABOUT_A_MOVE.get(predicate, 0)
-        heads.sort(key=lambda head: move is None or head.arguments[place] != form_of(move))
-        return at(self._rules, heads[0], cause, fatal=False) if heads else Fault(cause, self._rules.title, fatal=False)
+    def warning(self, predicate: Predicate, cause: str, arguments: Function = ()) -> Fault:
+        """At the user's rule for this predicate whose head best fits an atom that begins with these arguments."""
+        forms = list(map(form_of, arguments))
+
+        def misfit(head: Mention) -> int:
+            return sum(-1 if a == b else 9 * bool(a) for a, b in zip(head.arguments, forms, strict=False))
+
+        head = min(self._heads(predicate), key=misfit, default=None)
+        return self._rules.fault(head, cause, fatal=False) if head else Fault(cause, self._rules.title, fatal=False)
 
     def _is_meant_for_the_reasoner(self, predicate: Predicate) -> bool:
         """A helper of the same name is read by some rule."""
-        return self._game.built_in or predicate not in self._outline.read or predicate in self._used
+        return self._game.built_in or predicate not in self._outline.read or predicate in self.used
 
     def _moves_never_offered(self) -> Iterator[Fault]:
-        built_in, constants = (
-            self._game.built_in,
-            {name for each in self._rules.sources for name in each.constants},
-        )
+        built_in = self._game.built_in
         offered = set(map(form_of, self._moves)) - {None}
         if built_in or MOVE in self._changing:
             later = {head.arguments[0] for head in self._heads(MOVE)} if built_in else move_forms(self._rules)
             if None in later:
                 return
             offered |= later
-        offered |= {head.arguments[0] for each in self._switched() for head in each.heads if head.predicate == MOVE}
-        known = constants | (names_in(shipped_text()) if built_in else set())
-        for statement in self._edited if MOVE in self._outline.defined else ():
+        offered |= {head.arguments[0] for each in self._switched for head in each.heads if head.predicate == MOVE}
+        known = self._rules.constant_names | self._of_variants
+        for statement in self._own if MOVE in self._outline.defined else ():
             for mention in (*statement.heads, *(each for each in statement.body if each.predicate == ASKED)):
                 place = _ABOUT_A_MOVE.get(mention.predicate)
                 form = mention.arguments[place] if place is not None and mention.arguments else None
@@ -109,48 +114,54 @@ class Misuse:
                 if not optional or self._is_meant_for_the_reasoner(mention.predicate):
                     close = nearest(signature(form), sorted(signature(each) for each in offered if each), 1)
                     cause = f"move/1 never offers {signature(form)}, so this rule is ignored"
-                    yield at(self._rules, mention, cause + "".join(f"; the nearest is {each}" for each in close), False)
+                    yield self._rules.fault(
+                        mention, cause + "".join(f"; the nearest is {each}" for each in close), False
+                    )
                     offered.add(form)
 
-    def _switched(self) -> list[Statement]:
-        """Those that name a `#const`, and so may apply under another header."""
-        constants = {name for source in self._rules.sources for name in source.constants}
-        return [
-            each for each in self._edited if each.derives and constants & names_in(self._rules.listing.text(each.span))
-        ]
-
     def _rules_that_offer_nothing(self) -> Iterator[Fault]:
-        forms, switched = set(map(form_of, self._moves)), self._switched()
-        for statement in self._edited:
-            if statement.derives and statement not in switched and statement.reads.isdisjoint(self._changing):
+        forms = set(map(form_of, self._moves))
+        for statement in self._own:
+            if statement.derives and statement not in self._switched and statement.reads.isdisjoint(self._changing):
                 for head in (head for head in statement.heads if head.predicate == MOVE):
                     if not self._moves or head.arguments[0] not in (None, *forms):
-                        yield at(self._rules, head, "this rule never applies, so its move is never offered", False)
-        if MOVE not in self._outline.defined and self._used & {WINNING, LOSING}:
+                        yield self._rules.fault(head, "this rule never applies, so its move is never offered", False)
+        if MOVE not in self._outline.defined and self.used & {WINNING, LOSING}:
             cause = "move/1 offers no move, so advice and the arena have none that could win or lose"
-            yield self._warning(WINNING if WINNING in self._used else LOSING, cause)
+            yield self.warning(WINNING if WINNING in self.used else LOSING, cause)
 
     def _answers_that_tell_nothing(self) -> Iterator[Fault]:
         """Several answers that are all possible in every world: the rules most likely forgot to look at `holds/2`."""
-        answers, chances = _by_move(self._program, ANSWER), _by_move(self._program, CHANCE)
+        answers = self._answers
         idle = [move for move in self._asked if len(answers[move]) > 1 and set(answers[move].values()) == {TRUE}]
-        telling = {form_of(move) for move in self._asked if move not in idle or chances[move]}
+        telling = {form_of(move) for move in self._asked if move not in idle or self._chances[move]}
         for move in {form_of(move): move for move in reversed(idle)}.values() if ANSWER not in self._changing else ():
             if form_of(move) not in telling:
                 cause = f"every answer to {show(move)} is possible in every world, so the sheet ignores them all"
-                yield self._warning(ANSWER, cause, move)
+                yield self.warning(ANSWER, cause, (move,))
+
+    def _unanswered_moves(self) -> Iterator[Fault]:
+        """A move that ends its mover's game needs no answer."""
+        program, parts = self._program, _by_move(self._program, PART)
+        for move in self._asked if {ANSWER, PART} & self._outline.defined or CHANCE in self.used else ():
+            answers = [*self._answers[move].values(), *parts[move].values()]
+            endings = [program.literal((goal, move)) for goal, _ in self.used & GOALS]
+            if self._prover.satisfiable([program.literal(("move", move)), *(-each for each in answers + endings)]):
+                worlds = "some worlds" if answers else "any world"
+                yield Fault(f"{show(move)} is a move, but gets no answer in {worlds}", self._rules.title, fatal=False)
+                return
 
     def _predicates_that_do_not_count(self) -> Iterator[Fault]:
-        unread = (self._outline.defined - self._outline.read - self._used) & {*MOVE_ARGUMENT, *OF_SEVERAL_PLAYERS}
+        unread = (self._outline.defined - self._outline.read - self.used) & {*MOVE_ARGUMENT, *OF_SEVERAL_PLAYERS}
         for predicate in sorted(unread):
             atoms, place = list(self._program.atoms(*predicate)), MOVE_ARGUMENT.get(predicate)
             if predicate in OF_SEVERAL_PLAYERS and not self._game.header.get("players"):
-                yield self._warning(predicate, f'{signature(predicate)} counts only in a log that has "players:"')
+                yield self.warning(predicate, f'{signature(predicate)} counts only in a log that has "players:"')
             elif place is not None and not any(head.arguments[place] for head in self._heads(predicate)):
                 if any(of[place] in self._moves for of in atoms):
                     continue  # its player is what is wrong
                 found = f"{show(atoms[0][place])} is no move" if atoms else "it is derived of none"
-                yield self._warning(predicate, f"{signature(predicate)} counts only for a move, and {found}")
+                yield self.warning(predicate, f"{signature(predicate)} counts only for a move, and {found}")
 
     def _arguments_that_are_no_players(self) -> Iterator[Fault]:
         for predicate, place in PLAYER_ARGUMENT.items() if self._game.header.get("players") else ():
@@ -159,47 +170,41 @@ class Misuse:
                 cause = (
                     f"{show((predicate[0], *strays[0]))} does not count, since {show(strays[0][place])} is no player"
                 )
-                yield self._warning(predicate, cause)
+                yield self.warning(predicate, cause)
 
-    def _chances(self) -> Iterator[Fault]:
+    def _wrong_chances(self) -> Iterator[Fault]:
         atoms = [of for of in self._program.atoms(*CHANCE) if of[0] in self._moves or of[0] in self._asked]
         for wrong in (of for of in atoms if not isinstance(of[2], int) or of[2] <= 0):
             cause = f"{show(('chance', *wrong))} gives no answer, since a chance is a number above 0"
-            yield self._warning(CHANCE, cause, wrong[0])
+            yield self.warning(CHANCE, cause, wrong)
             break
-        answers, chances, prover = (
-            _by_move(self._program, ANSWER),
-            _by_move(self._program, CHANCE),
-            Prover(self._program),
-        )
+        answers, chances, prover = self._answers, self._chances, self._prover
         for move in (move for move in self._asked if chances[move]):
             for (answer,), literal in answers[move].items():
                 unweighed = [literal, *(-each for of, each in chances[move].items() if of[0] == answer)]
                 if any(prover.satisfiable([*unweighed, other]) for other in chances[move].values()):
                     cause = f"beside its chances, {show(move)} can get {show(answer)} by answer/2, which has none"
-                    yield self._warning(CHANCE, f"{cause}; advice and the arena ignore that answer there", move)
+                    yield self.warning(CHANCE, f"{cause}; advice and the arena ignore that answer there", (move,))
                     return
 
     def _goals(self) -> Iterator[Fault]:
-        winning, losing, prover = self._program.atoms(*WINNING), self._program.atoms(*LOSING), Prover(self._program)
+        winning, losing = self._program.atoms(*WINNING), self._program.atoms(*LOSING)
         both = (of for of in winning if of[0] in self._asked and of in losing)
-        if move := next((of for of in both if prover.satisfiable([winning[of], losing[of]])), None):
-            yield self._warning(
-                LOSING, f"in one world {show(move[0])} both wins and loses; it counts as a win", move[0]
-            )
+        if move := next((of for of in both if self._prover.satisfiable([winning[of], losing[of]])), None):
+            yield self.warning(LOSING, f"in one world {show(move[0])} both wins and loses; it counts as a win", move)
 
     def _several_players(self) -> Iterator[Fault]:
-        program, used = self._program, self._used
+        program, used = self._program, self.used
         if SEES_AT_START in used and SEES_AT_START in self._outline.following([ASKED, LOGGED]):
-            yield self._warning(
+            yield self.warning(
                 SEES_AT_START, "sees_at_start/2 is of the time before any move, but depends on the moves"
             )
         owned = {move for move, _ in program.atoms(*MOVER)}
         unowned = [move for move in self._asked if move not in owned]
         if MOVER in used and MOVER not in self._changing and unowned:
-            yield self._warning(MOVER, f"mover/2 gives {show(unowned[0])} to nobody, so anyone may make it")
+            yield self.warning(MOVER, f"mover/2 gives {show(unowned[0])} to nobody, so anyone may make it")
         if FINAL_SCORE in used and (odd := [of for of in program.atoms(*FINAL_SCORE) if not isinstance(of[1], int)]):
-            yield self._warning(
+            yield self.warning(
                 FINAL_SCORE, f"the rules derive {show(('final_score', *odd[0]))}, but a score is a number"
             )
         if HEARD in used and self._changing.isdisjoint({ANSWER, PART, CHANCE}):
@@ -207,15 +212,15 @@ class Misuse:
             heard = [of for of in program.atoms(*HEARD) if of[0] in self._asked]
             if heard and given.isdisjoint(of[:2] for of in heard):
                 cause = f"{show(heard[0][1])} is no answer to {show(heard[0][0])}, so the others hear nothing"
-                yield self._warning(HEARD, f"{cause}; the arguments are Move, Answer and Heard")
+                yield self.warning(HEARD, f"{cause}; the arguments are Move, Answer and Heard")
 
     def _presentation(self) -> Iterator[Fault]:
         for head in self._heads(WORDING) if WORDING not in self._outline.read else ():
             if head.arguments[0] and head.arguments[0][0] not in WORDING_KINDS:
-                yield at(self._rules, head, f"the kinds of wording/3 are {listing(WORDING_KINDS)}", fatal=False)
+                yield self._rules.fault(head, f"the kinds of wording/3 are {listing(WORDING_KINDS)}", fatal=False)
         places = {place for place, _ in self._program.atoms(*CELL)}
         if strays := [of[0] for of in self._program.atoms(*SHEET_SQUARE) if of[0] not in places]:
-            yield self._warning(
+            yield self.warning(
                 SHEET_SQUARE, f"sheet_square/3 lays out {show(strays[0])}, which is the place of no cell"
             )
 

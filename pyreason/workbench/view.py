@@ -88,7 +88,9 @@ def render_difference(difference: Difference) -> RenderableType:
 
 def example_parts(difference: Difference) -> list[RenderableType]:
     if all(example.items is None and example.certain for example in (difference.removed, difference.added)):
-        return [Text(), say("It adds no world, and removes none.")]
+        counts = {side.knowledge.worlds for side in (difference.before, difference.after) if isinstance(side, Sheet)}
+        told_apart = " It only changes which worlds are told apart." * (len(counts - {None}) > 1)
+        return [Text(), say(f"It adds no world, and removes none.{told_apart}")]
     return [*_example(difference.removed, "removes"), *_example(difference.added, "adds")]
 
 
@@ -186,16 +188,16 @@ def render_profile(profile: Profile) -> RenderableType:
 
 
 def _grounding(profile: Profile) -> Iterator[RenderableType]:
-    total = sum(each.cost.rules for each in profile.expenses)
+    total = sum(each.rules for each in profile.expenses)
     yield say(f"Grounding took {_duration(profile.grounding)}, for about {plural(total, 'ground rule')}.", "bold")
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for title in ("ground rules", "time"):
         table.add_column(title, justify="right", no_wrap=True)
     table.add_column("rule", overflow="fold")
-    for rule, cost in profile.expenses[:_MOST_RULES]:
+    for rule, count, seconds in profile.expenses[:_MOST_RULES]:
         text = rule.text if len(rule.text) <= _LONGEST_RULE else f"{rule.text[:_LONGEST_RULE]}..."
         place = say(str(rule._replace(file=PurePath(rule.file).name)), "bold")
-        table.add_row(f"{cost.rules:,}", _duration(cost.seconds), Group(place, *[say(text)] * bool(text)))
+        table.add_row(f"{count:,}", _duration(seconds), Group(place, *[say(text)] * bool(text)))
     yield table
     if len(profile.expenses) > _MOST_RULES:
         yield say(f"and {len(profile.expenses) - _MOST_RULES:,} cheaper rules; --json has them all", "dim")

@@ -1,14 +1,17 @@
 """A world that one program has and another lacks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import cache
+from graphlib import TopologicalSorter
 from typing import NamedTuple
 
-from pyreason.engine.circuit import FALSE, NEVER, TRUE, Gate
+from pyreason.engine.circuit import FALSE, NEVER, TRUE, Circuit
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
+from pyreason.engine.rules.vocabulary import DETAIL, form_of
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
-from pyreason.limits import check_time
+from pyreason.engine.terms import show
 
 _FEW, _MANY = 24, 2_000
 _CONFLICTS = 20_000
@@ -22,114 +25,68 @@ class Witness(NamedTuple):
     """False when none was found, and yet there may be one."""
 
 
-class _UndecidedError(Exception):
-    """The world's atoms do not settle the other program's constraints."""
-
-
 def world_outside(knowledge: Knowledge, other: Program, seed: int = 0) -> Witness:
     """A few draws come first, as they give a typical world. Only a search can find one in a billion, or prove none."""
-    judge = Solver(other)
-    found = _among(knowledge, other, judge, _FEW, seed)
-    if found.atoms is None and not found.certain:
-        with suppress(_UndecidedError, OutOfBudgetError):
-            return Witness(_search(knowledge.program, other))
-        return _among(knowledge, other, judge, _MANY, seed)
-    return found
+    own, judge = knowledge.program, Solver(other)
+    # A kind of detail that only one program has tells its worlds apart, and neither adds nor removes any.
+    details = [[term for (term,) in program.atoms(*DETAIL)] for program in (own, other)]
+    lone = set(map(form_of, details[0])) ^ set(map(form_of, details[1]))
+    ignored = {show(("detail", term)) for terms in details for term in terms if form_of(term) in lone}
+    compared = {
+        name: other.world_atoms.get(name, FALSE) for name in own.world_atoms | other.world_atoms if name not in ignored
+    }
+
+    def among(most: int) -> Witness:
+        worlds = knowledge.columns(most, seed)
+        for atoms in map(worlds.atoms_of, range(worlds.size)):
+            true = set(atoms)
+            if not judge.satisfiable([literal if name in true else -literal for name, literal in compared.items()]):
+                return Witness(atoms)
+        return Witness(None, worlds.complete)
+
+    if (found := among(_FEW)).certain:
+        return found
+    with suppress(OutOfBudgetError):
+        return Witness(_search(own, other.circuit, compared))
+    return among(_MANY)
 
 
-def _among(knowledge: Knowledge, other: Program, judge: Solver, most: int, seed: int) -> Witness:
-    worlds = knowledge.columns(most, seed)
-    for index in range(worlds.size):
-        atoms = worlds.atoms_of(index)
-        true = set(atoms)
-        setting = [literal if name in true else -literal for name, literal in other.world_atoms.items()]
-        if not (true <= other.world_atoms.keys() and judge.satisfiable(setting)):
-            return Witness(atoms)
-    return Witness(None, worlds.complete)
+def _search(own: Program, other: Circuit, compared: dict[str, int]) -> list[str] | None:
+    """Ask clingo for a world of `own` that breaks a constraint of `other`, or in which `other` derives something else.
 
-
-def _search(own: Program, other: Program) -> list[str] | None:
-    """Ask clingo for a world of `own` that breaks a constraint of `other`, leaving out those that both have."""
-    solver, gates = Solver(own), _Gates()
-    shared = set(gates.of(own, own.circuit.required, own.world_atoms, strict=False))
-    ours = gates.of(own, own.world_atoms.values(), own.world_atoms, strict=False)
-    gates.solver_literals.update(
-        {abs(gate): lit if gate > 0 else -lit for gate, lit in zip(ours, own.world_atoms.values(), strict=True)}
+    The gates of both are defined in one solver, equal gates only once, so that a shared constraint needs no proof.
+    """
+    if not (own.circuit.tight and other.tight):
+        raise OutOfBudgetError
+    solver = Solver(own)
+    define = cache(solver.define)
+    ours = _defined(own.circuit, own.world_atoms.values(), {atom: atom for atom in own.circuit.variables}, define)
+    pairs = [(ours[own.world_atoms.get(name, FALSE)], literal) for name, literal in compared.items()]
+    sources = {sign * other.source(literal): sign * mine for mine, literal in pairs for sign in (1, -1)}
+    theirs = _defined(
+        other, compared.values(), {atom: sources[atom] for atom in other.variables & sources.keys()}, define
     )
-    given = dict(zip(own.world_atoms, ours, strict=True))
-    broken = [[-gate] for gate in gates.of(other, other.circuit.required, given) if gate not in shared]
-    theirs = dict(zip(other.world_atoms, gates.of(other, other.world_atoms.values(), given), strict=True))
-    for name in given | theirs:
-        mine, its = given.get(name, FALSE), theirs.get(name, FALSE)
-        broken += [[mine, -its], [-mine, its]] if mine != its else []
-    ways = [solver.define(len(way), [gates.literal(gate, solver.define) for gate in way]) for way in broken]
-    model = solver.model([solver.define(1, ways)], _CONFLICTS)
-    if model is None and not other.circuit.tight:
-        raise _UndecidedError
+    ways: list[tuple[int, ...]] = [
+        (-each,) for each in {theirs[each] for each in other.required} - {ours[each] for each in own.circuit.required}
+    ]
+    ways += [(sign * mine, -sign * theirs[its]) for mine, its in pairs if mine != theirs[its] for sign in (1, -1)]
+    model = solver.model([define(1, tuple(define(len(way), way) for way in ways))], _CONFLICTS)
     return None if model is None else [name for name, literal in own.world_atoms.items() if literal in model]
 
 
-class _Gates:
-    """The gates of two circuits under one numbering, in which equal gates over the same world atoms are one."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[object, int] = {None: TRUE}
-        self._gates: dict[int, tuple[int, tuple[tuple[int, int], ...]]] = {}
-        self.solver_literals: dict[int, int] = {TRUE: TRUE}
-
-    def of(self, program: Program, literals: Iterable[int], given: dict[str, int], strict: bool = True) -> list[int]:
-        """With `strict`, a chosen atom is what `given` says of its name, and must be an atom of the world."""
-        circuit, known = program.circuit, {TRUE: TRUE}
-        for name, literal in program.world_atoms.items():
-            if abs(source := circuit.source(literal)) in circuit.variables:
-                number = given.get(name, FALSE) if strict else self._number(name)
-                known.setdefault(abs(source), number if source > 0 else -number)
-
-        def signed(literal: int) -> int:
-            return known[abs(literal)] if literal > 0 else -known[abs(literal)]
-
-        literals = list(literals)
-        stack = [abs(literal) for literal in literals]
-        while stack:
-            atom = stack[-1]
-            gate = circuit.gates.get(atom, NEVER)
-            if atom in known:
-                stack.pop()
-            elif atom in circuit.variables:
-                if strict:
-                    raise _UndecidedError
-                known[atom] = self._number(atom)
-            elif waiting := [abs(each) for each in gate[1] if abs(each) not in known]:
-                stack += waiting
-            else:
-                known[atom] = self._gate(gate, [signed(each) for each in gate[1]])
-        check_time("comparing the rules")
-        return [signed(literal) for literal in literals]
-
-    def _number(self, key: object) -> int:
-        return self._numbers.setdefault(key, len(self._numbers) + 1)
-
-    def _gate(self, gate: Gate, inputs: list[int]) -> int:
-        bound, _, weights = gate
-        if bound == 1 == len(inputs) and not weights:
-            return inputs[0]
-        key = (bound, tuple(sorted(zip(inputs, weights or (1,) * len(inputs), strict=True))))
-        self._gates[self._number(key)] = key
-        return self._number(key)
-
-    def literal(self, gate: int, define: Callable[[int, list[int]], int]) -> int:
-        """The solver's literal for a gate, defined there with all that it needs."""
-        made, stack = self.solver_literals, [abs(gate)]
-        while stack:
-            if stack[-1] in made:
-                stack.pop()
-                continue
-            bound, inputs = self._gates[stack[-1]]
-            if waiting := [abs(each) for each, _ in inputs if abs(each) not in made]:
-                stack += waiting
-            elif sum(weight for _, weight in inputs) > _HEAVIEST_GATE:
-                raise _UndecidedError
-            else:
-                signed = [(made[each] if each > 0 else -made[-each], weight) for each, weight in inputs]
-                made[stack.pop()] = define(bound, [literal for literal, weight in signed for _ in range(weight)])
-        return made[gate] if gate > 0 else -made[-gate]
+def _defined(
+    circuit: Circuit, wanted: Collection[int], variables: dict[int, int], define: Callable[[int, tuple[int, ...]], int]
+) -> dict[int, int]:
+    """The solver's literal for each that the constraints and `wanted` need, given those for the `variables`."""
+    gates = {atom: circuit.gates.get(atom, NEVER) for atom in circuit.below([TRUE, *wanted, *circuit.required])}
+    known, literals = variables | {TRUE: TRUE}, dict[int, int]()
+    for atom in TopologicalSorter({atom: map(abs, gate[1]) for atom, gate in gates.items()}).static_order():
+        if atom not in known:
+            bound, inputs, weights = gates[atom]
+            if atom in circuit.variables or sum(weights or ()) > _HEAVIEST_GATE:
+                raise OutOfBudgetError  # the world's atoms do not settle this constraint, or it is too large
+            weighed = zip(inputs, weights or [1] * len(inputs), strict=True)
+            repeated = tuple(sorted(literals[each] for each, weight in weighed for _ in range(weight)))
+            known[atom] = repeated[0] if bound == 1 == len(repeated) else define(bound, repeated)
+        literals |= {atom: known[atom], -atom: -known[atom]}
+    return literals

@@ -63,7 +63,7 @@ def test_every_exact_backend_agrees_with_clingo_on_every_construct():
     [
         (questions, range(12), {"why yes", "why no", "why open", "advice"}),
         (conditions, range(12), {"ask and worlds"}),
-        (plain, range(8), {"plain programs"}),
+        (plain, range(36), {"plain programs", "optimal answer sets"}),
         (clue, range(8), {"kripke-clue"}),
         (werewolf, range(3), {"werewolf"}),
     ],

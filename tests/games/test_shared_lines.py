@@ -140,7 +140,9 @@ def test_a_name_in_another_spelling_is_not_taken_as_false():
 
 def test_an_answer_points_out_a_name_that_the_rules_lack():
     position = pyreason.loads(KRIPKE)
-    assert "never mention knife" in str(position.ask("holds(bob, knife)"))
+    assert "never mention sword" in str(position.ask("holds(bob, sword)"))
+    with pytest.raises(LogError, match="the rules know knife as dagger"):
+        position.ask("holds(bob, knife)")
     assert "never mention" not in str(position.ask("not holds(bob, axe)"))
 
 

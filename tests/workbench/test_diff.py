@@ -7,8 +7,7 @@ import pytest
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
 from pyreason.workbench import witness
-from pyreason.workbench.diff import compare
-from pyreason.workbench.editing import edited
+from pyreason.workbench.diff import compare, edited
 from tests.support import EXAMPLES, plain_worlds
 
 COMET_RULE = ":- holds(Sector, comet), not comet_sector(Sector)."
@@ -117,3 +116,10 @@ def test_a_rule_to_remove_must_be_one_of_the_rules(write):
     assert edited(log, remove=':- holds(1,"a").').knowledge.worlds == 2
     with pytest.raises(LogError, match=r"the nearest is in own.lp, line 2: :- holds"):
         edited(log, remove=':- holds(1, "c").')
+
+
+def test_an_edit_that_only_tells_worlds_apart_removes_none(cli, write, kripke):
+    detail = write("detail.lp", "{ detail(picked(Card)) : holds(cat, Card) } = 1.")
+    found = cli("rules", "diff", kripke, "--rules", detail, "--json").json
+    assert (found["after"]["worlds"], found["removed"], found["added"], found["certain"]) == (900, None, None, True)
+    assert "only changes which worlds are told apart" in cli("rules", "diff", kripke, "--rules", detail).out

@@ -2,12 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, nullcontext
 
 import clingo
 
-from pyreason.engine.rules.faults import clingo_errors
+from pyreason.engine.rules.faults import clingo_errors, solver_errors
+
+MARK = "6 1 1"
+"""aspif for "assume atom 1", which no rule file can ask for."""
 
 
 def write_aspif(text: str, path: str, below: str = "") -> int:
@@ -16,7 +20,7 @@ def write_aspif(text: str, path: str, below: str = "") -> int:
     `below` names, in that format, the atoms of an earlier grounding that these rules may read.
     """
     with _control() as control:
-        write_to(path, control)
+        _write_to(path, control)
         if below:
             control.add(below)
         else:
@@ -31,7 +35,29 @@ def write_aspif(text: str, path: str, below: str = "") -> int:
     return last
 
 
-def write_to(path: str, control: clingo.Control) -> None:
+def ground_each(text: str, parts: Sequence[str], path: str) -> list[float]:
+    """Ground the text into a file, and then each part alone, after a `MARK`. Gives the seconds that each part took."""
+    timings = []
+    with _control() as control:
+        _write_to(path, control)
+        with control.backend() as backend:
+            close_numbering(backend)
+        control.add(text)
+        for number, part in enumerate(parts):
+            control.add(f"part{number}", [], part)
+        control.ground([("base", [])])
+        for number in range(len(parts)):
+            with control.backend() as backend:
+                backend.add_assume([1])
+            start = time.thread_time()
+            control.ground([(f"part{number}", [])])
+            timings.append(time.thread_time() - start)
+        control.solve()
+    del control, backend
+    return timings
+
+
+def _write_to(path: str, control: clingo.Control) -> None:
     """On Windows clingo opens a path as narrow text, so a folder such as "Zoë" is entered instead of named."""
     folder, name = ("", path) if path.isascii() else os.path.split(path)
     with chdir(folder) if folder else nullcontext():
@@ -49,6 +75,16 @@ def proofread(text: str) -> None:
     with _control() as control:
         control.add(text)
         control.ground([])
+
+
+def least_cost(aspif: str) -> dict[int, int]:
+    """The cost of an optimal answer set by priority, the highest first. It is empty if there is no answer set."""
+    costs: dict[int, int] = {}
+    control = clingo.Control(["--warn=none", "--eq=0"])  # see `Solver` for why equivalences are off
+    with solver_errors():
+        control.add(aspif)
+        control.solve(on_last=lambda model: costs.update(zip(model.priority, model.cost, strict=True)))
+    return costs
 
 
 def undefined_operations(text: str) -> list[tuple[int, int]]:

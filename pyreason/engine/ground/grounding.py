@@ -15,7 +15,6 @@ from pyreason.engine.rules.scan import refuse_directives
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import Term, parse, show, text_of
 from pyreason.errors import LimitError, LogError
-from pyreason.limits import check_time
 
 GUARD = "_entry"
 MADE = "_made"
@@ -58,7 +57,6 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
 
 def aspif_of(text: str, rules: Rules, below: str = "") -> tuple[str, int]:
     """Of a part of these rules, with the number of its last atom. `below` is as for `write_aspif`."""
-    check_time("grounding")
     refuse_directives(text, rules.title)
     try:
         with sandbox.worker() as worker:

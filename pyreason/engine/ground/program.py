@@ -24,19 +24,19 @@ class Program:
         self.bottom, self._own = bottom, own
         start = aspif.find("\n4 ")
         self._names = aspif[start:] if start >= 0 else ""
-        self._aspif = aspif
+        self.aspif = aspif
         self._named: dict[str, dict[str, int]] = {}
         self._atoms: dict[tuple[str, int], dict[Function, int]] = {}
 
     @cached_property
     def rules(self) -> str:
         """In aspif, as the grounder wrote them."""
-        rules = _NOT_RULES.sub("", self._aspif)
+        rules = _NOT_RULES.sub("", self.aspif)
         return self.bottom.rules[:-2] + rules.partition("\n")[2] if self.bottom else rules
 
     def extended(self, aspif: str) -> "Program":
         """With one more layer on the same bottom."""
-        program = Program(self._aspif[:-2] + aspif.partition("\n")[2], self.bottom, self._own)
+        program = Program(self.aspif[:-2] + aspif.partition("\n")[2], self.bottom, self._own)
         if self.circuit.tight and (circuit := build_circuit(aspif, self.circuit)).tight:
             program.circuit = circuit
         return program
@@ -120,14 +120,14 @@ class Program:
     def circuit(self) -> Circuit:
         below = self.bottom and self.bottom.circuit
         if below and below.tight:
-            circuit = build_circuit(self._aspif, below)
+            circuit = build_circuit(self.aspif, below)
         else:
-            circuit = build_circuit(self.rules if below else self._aspif)
+            circuit = build_circuit(self.rules if below else self.aspif)
         return circuit if circuit.constructs <= RELAXATION else self._opaque(circuit.constructs)
 
     def for_clingo_alone(self) -> "Program":
         """The same program, which every fast path declines."""
-        program = Program(self._aspif, self.bottom, self._own)
+        program = Program(self.aspif, self.bottom, self._own)
         program.circuit = self._opaque({Construct.UNKNOWN})
         return program
 

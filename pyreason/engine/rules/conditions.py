@@ -3,7 +3,6 @@
 A condition travels among a log's facts, so whatever grounds those honours it, in the sandbox and under its limits.
 """
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,17 +10,14 @@ from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import proofread
 from pyreason.engine.ground.grounding import RULE
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules import syntax
 from pyreason.engine.rules.faults import ClingoError
 from pyreason.engine.rules.files import listing_of, statements_in
-from pyreason.engine.rules.scan import bare, scan, without_comments
+from pyreason.engine.rules.scan import one_statement
 from pyreason.engine.rules.statements import Mention
 from pyreason.engine.terms import Term, string_term
 from pyreason.errors import LogError
-from pyreason.limits import MAX_LINE_CHARACTERS, check_size
 
 _MET, _ROW, _GIVEN = "_entry_met", "_entry_row", "_entry_given"
-_REMAINDER = re.compile(r'"(?:[^"\\]|\\.)*"|(%)\s*\d')
 
 
 @dataclass(frozen=True)
@@ -67,22 +63,6 @@ def _rule(text: str) -> Term:
     return RULE, string_term(text)
 
 
-def one_statement(text: str, what: str) -> str:
-    """Part of one statement, made as safe as a rule file and without its comments or its full stop."""
-    check_size(len(text), MAX_LINE_CHARACTERS, f"characters in {what}")
-    if any(match[1] for match in _REMAINDER.finditer(text)):
-        raise LogError("% starts a comment in a rule; the remainder of a division is written X \\ 2")
-    try:
-        scanned = scan(text.encode(errors="replace").decode(), what)
-    except LogError as error:
-        raise LogError(error.cause) from None
-    cleaned = bare(scanned.typed, " ").removesuffix(".").strip()
-    code = without_comments(cleaned)
-    if scanned.includes or ":-" in code or ":~" in code or "." in code.replace("..", ""):
-        raise LogError(f'{what} has no ":-", and no full stop inside it')
-    return cleaned
-
-
 @lru_cache(maxsize=1024)
 def read_condition(text: str) -> Condition:
     """Raises LogError, without a place, for anything but the safe body of one rule."""
@@ -96,5 +76,7 @@ def read_condition(text: str) -> Condition:
         cause = listing_of(rule, "").faults(error)[0].cause
         cause = cause.replace('did not expect "."', "the condition ends too soon").replace(" before it", "")
         raise LogError(cause.replace("the rule's body", "the condition")) from None
+    from pyreason.engine.rules import syntax  # slow to import, and a sheet has no use for it
+
     variables = sandbox.run("reading a condition", syntax.global_variables, rule)
     return Condition(body, body, variables, statements_in(rule)[0].body)

@@ -2,8 +2,10 @@
 
 import os
 import pickle
+import re
 import zlib
-from collections.abc import Callable, Iterable
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -18,11 +20,11 @@ from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import proofread
 from pyreason.engine.rules.faults import ClingoError, Fault, Listing, RuleError
 from pyreason.engine.rules.scan import MAX_FILES, Include, refuse_directives, scan, without_comments
-from pyreason.engine.rules.statements import Span, Statement
+from pyreason.engine.rules.statements import Mention, Span, Statement
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
 from pyreason.files import cache_folder, shipped, write_whole
-from pyreason.limits import MAX_LOG_BYTES, check_size, check_time
+from pyreason.limits import MAX_LOG_BYTES, check_size
 from pyreason.logs.decoding import read_text
 from pyreason.logs.words import listing, quoted
 
@@ -101,6 +103,19 @@ class Rules:
         """Where in `text` each source begins, and then the constants."""
         return list(accumulate((source.text.count("\n") + 1 for source in self.sources), initial=1))
 
+    def source_at(self, line: int) -> Source:
+        """The one that holds this line of `text`."""
+        return self.sources[bisect(self.first_lines, line) - 1]
+
+    def fault(self, place: Mention | Statement, cause: str, fatal: bool = True) -> Fault:
+        return self.listing.fault(cause, place.line, place.column, fatal)
+
+    def fault_at(self, statement: Statement, word: str, cause: str, fatal: bool = True) -> Fault:
+        """At the first use of a word in a statement."""
+        before = re.split(rf"(?<![\w']){re.escape(word)}(?![\w'])", statement.text)[0].encode().split(b"\n")
+        column = len(before[-1]) + (1 if before[1:] else statement.column)
+        return self.listing.fault(cause, statement.line + len(before) - 1, column, fatal)
+
     @property
     def title(self) -> str:
         """The user's files, for a message about the rules as a whole."""
@@ -123,7 +138,12 @@ class Rules:
             for number in range(first, last + 1):
                 part = slice(start - 1 if number == first else 0, end - 1 if number == last else None)
                 lines[number - 1][part] = b" " * len(lines[number - 1][part])
-        texts = (b"\n".join(lines[start - 1 : end - 1]).decode() for start, end in pairwise(self.first_lines))
+        return self.with_text(b"\n".join(lines).decode())
+
+    def with_text(self, changed: str) -> "Rules":
+        """With a changed `text`, in which every line has kept its number."""
+        lines = changed.split("\n")
+        texts = ("\n".join(lines[start - 1 : end - 1]) for start, end in pairwise(self.first_lines))
         sources = (
             source if text == source.text else replace(source, text=text, shipped=False)
             for source, text in zip(self.sources, texts, strict=True)
@@ -132,6 +152,11 @@ class Rules:
 
     def with_constants(self, constants: Iterable[tuple[str, Term]]) -> "Rules":
         return replace(self, constants=tuple(constants))
+
+
+def made_rules(name: str, lines: Sequence[str]) -> Rules:
+    """Rules that the reasoner writes itself."""
+    return Rules((Source(name, "\n".join(lines), shipped=True),) if lines else ())
 
 
 def shipped_rules(file: str) -> Rules:
@@ -221,7 +246,6 @@ class _Reader:
         self._faults += _mistakes(scanned.typed, name)
         self._sources.append(Source(name, scanned.text, in_asp, scanned.constants, scanned.shows))
         for include in scanned.includes:
-            check_time("reading the rules")
             found, found_in_asp = self._find(include, path.parent, in_asp)
             if os.path.realpath(found) not in self.stamps:
                 self._read(found, found_in_asp)

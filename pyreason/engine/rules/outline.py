@@ -52,11 +52,11 @@ def _reached(
 def outline_of(rules: Rules) -> Outline:
     """Leaves out the header's constants, which come last."""
     files = zip(rules.sources, rules.first_lines, strict=False)
-    return Outline([statement for source, line in files for statement in statements_at(source, line)])
+    return Outline([statement for source, line in files for statement in _statements_at(source, line)])
 
 
 @lru_cache(maxsize=256)
-def statements_at(source: Source, first_line: int) -> list[Statement]:
+def _statements_at(source: Source, first_line: int) -> list[Statement]:
     """Those of a source that begins on this line of `Rules.text`."""
     return [each.moved(first_line - 1) for each in source.statements] if first_line > 1 else source.statements
 

@@ -5,11 +5,13 @@ Every change keeps the lines and columns, so that clingo's messages point into t
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from pyreason.engine.rules.faults import Fault, RuleError
 from pyreason.engine.terms import text_of
-from pyreason.limits import check_size
+from pyreason.errors import LogError
+from pyreason.limits import MAX_LINE_CHARACTERS, check_size
 from pyreason.logs.lines import LINE_BREAK
 from pyreason.logs.words import plain
 
@@ -26,6 +28,8 @@ _SHOW = re.compile(rf"#show\b{_UNTIL_FULL_STOP}\.?")
 _CONSTANT = re.compile(r"#const\s+(_*[a-z][\w']*)")
 _NOT_A_LINE_BREAK = re.compile(".")
 _WORD = re.compile(r'(?:" *"|\S)+')
+_REMAINDER = re.compile(r'"(?:[^"\\]|\\.)*"|(%)\s*\d')
+_NAME = re.compile(r"""(?<![\w'#])(?!not\b)_*[a-z][\w']*|" *\"""")
 _REFUSED = {
     r"#script": "#script is not allowed: a rule file runs no code",
     r"#include\s*<\s*incmode": (
@@ -77,6 +81,22 @@ def scan(text: str, file: str) -> Scanned:
     return Scanned(typed, _blanked(typed, shown), includes, tuple(_CONSTANT.findall(rest)), shows)
 
 
+def one_statement(text: str, what: str) -> str:
+    """Part of one statement, made as safe as a rule file and without its comments or its full stop."""
+    check_size(len(text), MAX_LINE_CHARACTERS, f"characters in {what}")
+    if any(match[1] for match in _REMAINDER.finditer(text)):
+        raise LogError("% starts a comment in a rule; the remainder of a division is written X \\ 2")
+    try:
+        scanned = scan(text.encode(errors="replace").decode(), what)
+    except LogError as error:
+        raise LogError(error.cause) from None
+    cleaned = bare(scanned.typed, " ").removesuffix(".").strip()
+    code = without_comments(cleaned)
+    if scanned.includes or ":-" in code or ":~" in code or "." in code.replace("..", ""):
+        raise LogError(f'{what} has no ":-", and no full stop inside it')
+    return cleaned
+
+
 def refuse_directives(text: str, file: str) -> None:
     """The last look at a text on its way to clingo, however it was put together."""
     suspect = "#include" in text or "#script" in text  # in a string, unless the text was changed after it was scanned
@@ -92,6 +112,12 @@ def without_comments(text: str) -> str:
 def bare(text: str, space: str = "") -> str:
     """Of a text that has been scanned: with no comments and the given spacing, so that rules can be compared."""
     return space.join(text[slice(*word.span())] for word in _WORD.finditer(without_comments(text)))
+
+
+@lru_cache(maxsize=256)
+def names_in(text: str) -> frozenset[str]:
+    """Of a text that has been scanned: its predicates, functions, constants and strings."""
+    return frozenset(text[slice(*name.span())] for name in _NAME.finditer(without_comments(text)))
 
 
 def _separate(text: str, file: str) -> tuple[str, str]:

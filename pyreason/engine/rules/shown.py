@@ -1,74 +1,115 @@
-"""A plain clingo program to the rules of a game, whose cells are the atoms that the program shows."""
+"""A plain clingo program as the rules of a game, whose cells are the atoms and terms that the program shows."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
 
+from pyreason.engine.ground import sandbox
+from pyreason.engine.ground.grounder import least_cost
 from pyreason.engine.ground.grounding import ground
-from pyreason.engine.rules.files import Rules, Source
+from pyreason.engine.rules.conditions import Condition
+from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare, without_comments
-from pyreason.engine.rules.statements import Mention, Predicate, signature
-from pyreason.engine.terms import Term, show, string_term
+from pyreason.engine.rules.statements import Mention, Predicate, predicate_of, signature
+from pyreason.engine.terms import Term, parse, show, string_term
+from pyreason.errors import LogError
 
 _OWN = "_entry_own_"
-_SHOWN = "_entry_shown"
+_SHOWN, _OBJECTIVE = "_entry_shown", f"{_OWN}objective"
 _RESERVED = {("cell", 2), ("holds", 2), ("detail", 1), ("secret", 1), ("weight", 3)}
 """What the engine reads. To a plain program these are names like any other, so its own get a prefix."""
-_SIGNATURE = re.compile(r"(-?_*[a-z][\w']*)/(\d+)")
+_SIGNATURE = re.compile(r"(-? ?_*[a-z][\w']*) ?/ ?(\d+)")
+_OPTIMIZES = re.compile(r":~|#m(?:in|ax)imi[sz]e")
 
 
-@lru_cache(maxsize=16)
-def as_game(program: Rules) -> tuple[Rules, Rules]:
-    """(the program with its names out of the engine's way, the same with the rules for its cells)."""
-    shows = [bare(each, " ").removeprefix("#show")[:-1].strip() for source in program.sources for each in source.shows]
-    signatures = [_SIGNATURE.fullmatch(each.replace(" ", "")) for each in shows]
-    predicates = {(found[1], int(found[2])) for found in signatures if found}
-    if not predicates and "" not in shows:
-        predicates = outline_of(program).defined
-    names = renamed_in(program)
-    own = _renamed_rules(program, names)
-    lines = [_cell(each, _atom(each), _atom(each, prefix=_OWN * (each[0].lstrip("-") in names))) for each in predicates]
-    if terms := [each for each, found in zip(shows, signatures, strict=True) if each and not found]:
-        shown = _renamed_rules(_rules("\n".join(map(_shown_rule, terms))), names).text
-        lines += [shown, *_term_cells(term for (term,) in ground(own.plus(_rules(shown))).atoms(_SHOWN, 1))]
-    return own, own.plus(_rules("\n".join((*sorted(set(lines)), "cell(Place, Item) :- holds(Place, Item)."))))
+class PlainProgram:
+    def __init__(self, written: Rules) -> None:
+        shows = [bare(each, " ").removeprefix("#show")[:-1].strip() for each in written.shows]
+        predicates = {(found[1].replace(" ", ""), int(found[2])) for found in map(_SIGNATURE.fullmatch, shows) if found}
+        shows_all = not predicates and "" not in shows
+        helpers = [_shown_rule(each) for each in shows if each and not _SIGNATURE.fullmatch(each)]
+        if optimizes := written.optimal and _OPTIMIZES.search(without_comments(written.text)):
+            from pyreason.engine.rules.syntax import weak_constraints  # slow to import
+
+            helpers.append(sandbox.run(f"reading {written.title}", weak_constraints, written.text, _OBJECTIVE))
+        whole = _out_of_the_way(written.plus(made_rules("the rules for #show and #minimize", helpers)))
+        self._terms, self._atoms, costs = set[Term](), set[str](), dict[int, int]()
+        if shows_all or helpers:  # only clingo can say what is shown, and what the optimum is
+            program = ground(whole)
+            self._terms = {term for (term,) in program.atoms(_SHOWN, 1)}
+            self._atoms = {as_typed(each) for each in program.literals if not each.startswith((_SHOWN, _OBJECTIVE))}
+            predicates |= {predicate_of(parse(atom)) for atom in self._atoms if shows_all}
+            if optimizes:
+                costs = sandbox.run(f"optimizing {written.title}", least_cost, program.aspif)
+        self.cost = list(costs.values())
+        """Of an optimal answer set, as clingo prints it. It is empty where nothing is optimized."""
+        self._places = {_place_of(term) for term in self._terms}
+        own = len(written.sources)
+        self.cited = replace(whole, sources=whole.sources[:own]).plus(_optimum(costs, written.title))
+        """The program with its names out of the engine's way, and with the bounds on its cost."""
+        cells = {_atom_cell(each, written.constant_names) for each in predicates} | set(map(_term_cell, self._terms))
+        lines = [*sorted(cells), "cell(Place, Item) :- holds(Place, Item)."]
+        self.rules = self.cited.plus(Rules(whole.sources[own:])).plus(made_rules("the rules for the cells", lines))
+
+    def shown_term(self, text: str) -> str | None:
+        """The atom that stands for this text, if it is a term that `#show` makes."""
+        with suppress(ValueError):
+            if (term := parse(text)) in self._terms:
+                return show(("holds", string_term(_place_of(term)), term))
+        return None
+
+    def translated(self, condition: Condition) -> Condition:
+        """With its atoms in the words of `rules`. Only the program's own atoms are left among its mentions."""
+        atoms, insertions = [], dict[tuple[int, int], str]()
+        for mention in condition.mentions:
+            typed = bare(condition.body.encode()[mention.column - 1 : mention.end - 1].decode())
+            place = signature(mention.predicate)
+            if place in self._places and (typed not in self._atoms or self.shown_term(typed)):
+                insertions |= {(1, mention.column): f"holds({string_term(place)}, ", (1, mention.end): ")"}
+            else:
+                atoms.append(mention._replace(line=1))
+        body = _inserted(condition.body, insertions | _prefixes(condition.body, atoms))
+        return replace(condition, body=body, mentions=tuple(atoms))
 
 
-def renamed_in(program: Rules) -> set[str]:
-    """The names that get a prefix."""
-    outline = outline_of(program)
-    return {name for name, _ in _RESERVED & (outline.defined | outline.read)}
-
-
-def renamed(text: str, mentions: Iterable[Mention], names: set[str], first_line: int = 1) -> str:
-    """Every line keeps its number."""
-    lines = [bytearray(line.encode()) for line in text.split("\n")]
-    places = {(each.line, each.column) for each in mentions if each.predicate[0].lstrip("-") in names}
-    for line, column in sorted(places, reverse=True):
-        typed = lines[line - first_line]
-        at = len(typed) - len(typed[column - 1 :].lstrip(b"- "))  # after a classical negation
-        typed[at:at] = _OWN.encode()
-    return b"\n".join(lines).decode()
+plain_program = lru_cache(maxsize=16)(PlainProgram)
 
 
 def as_typed(text: str) -> str:
     return text.replace(_OWN, "")
 
 
-def _renamed_rules(rules: Rules, names: set[str]) -> Rules:
+def _is_reserved(predicate: Predicate) -> bool:
+    return (predicate[0].lstrip("-"), predicate[1]) in _RESERVED
+
+
+def _out_of_the_way(rules: Rules) -> Rules:
+    """With a prefix on each atom that the engine would read. Every line keeps its number."""
+    if not re.search(rf"\b(?:{'|'.join(name for name, _ in _RESERVED)})\b", rules.text):
+        return rules
     statements = [each for each in outline_of(rules).statements if each.kind != "declaration"]
-    lines = renamed(rules.text, (each for one in statements for each in (*one.heads, *one.body)), names).split("\n")
-    texts = ("\n".join(lines[start - 1 : end - 1]) for start, end in pairwise(rules.first_lines))
-    return replace(
-        rules, sources=tuple(replace(each, text=text) for each, text in zip(rules.sources, texts, strict=True))
-    )
+    mentions = [mention for each in statements for mention in (*each.heads, *each.body)]
+    return rules.with_text(_inserted(rules.text, _prefixes(rules.text, mentions)))
 
 
-def _rules(text: str) -> Rules:
-    return Rules((Source("the rules for the shown atoms", text, shipped=True),))
+def _prefixes(text: str, mentions: Iterable[Mention]) -> dict[tuple[int, int], str]:
+    """Each goes after the atom's classical negation, if it has one."""
+    lines, places = text.encode().split(b"\n"), {}
+    for predicate, line, column, *_ in mentions:
+        if _is_reserved(predicate):
+            places[line, 1 + len(lines[line - 1]) - len(lines[line - 1][column - 1 :].lstrip(b"- "))] = _OWN
+    return places
+
+
+def _inserted(text: str, insertions: Mapping[tuple[int, int], str]) -> str:
+    """`insertions` go by line and column."""
+    lines = [bytearray(line.encode()) for line in text.split("\n")]
+    for (line, column), piece in sorted(insertions.items(), reverse=True):
+        lines[line - 1][column - 1 : column - 1] = piece.encode()
+    return b"\n".join(lines).decode()
 
 
 def _shown_rule(shown: str) -> str:
@@ -77,23 +118,39 @@ def _shown_rule(shown: str) -> str:
     return f"{_SHOWN}({shown[:end]}) :- {shown[end + 1 :]}."
 
 
-def _term_cells(terms: Iterable[Term]) -> Iterator[str]:
-    for term in terms:
-        if isinstance(term, tuple) or not re.match(r'-?[\d"#]', show(term)):
-            predicate = (term[0], len(term) - 1) if isinstance(term, tuple) else (show(term), 0)
-            yield _cell(predicate, _atom(predicate), f"{_SHOWN}({_atom(predicate)})")
-        else:  # a number or a string has no signature
-            yield f'holds("terms", {show(term)}) :- {_SHOWN}({show(term)}).'
+def _optimum(costs: Mapping[int, int], title: str) -> Rules:
+    """No answer set is better than the optimum, so these bounds leave those that equal it at every priority."""
+    lines = []
+    for priority, cost in costs.items():
+        if abs(cost) >= 2**31:
+            raise LogError(f"the optimal cost, {cost:,}, does not fit clingo's 32-bit numbers", source=title)
+        lines += [
+            f"% Only the optimal answer sets count, and at priority {priority} they cost {cost}.",
+            f":- #sum {{ Weight, Terms : {_OBJECTIVE}({priority}, Weight, Terms) }} > {cost}.",
+        ]
+    return made_rules("the optimum", lines)
 
 
-def _atom(predicate: Predicate, prefix: str = "") -> str:
+def _place_of(term: Term) -> str:
+    """A number or a string has no signature."""
+    return "terms" if re.match(r'-?[\d"#]', show(term)) else signature(predicate_of(term))
+
+
+def _pattern(predicate: Predicate, prefix: str = "") -> str:
+    """An atom or a tuple with a variable for each argument."""
     name, arity = predicate
-    sign, arguments = "-" * name.startswith("-"), ", ".join(f"X{index}" for index in range(arity))
-    is_tuple = not name.lstrip("-")
-    return f"{sign}{prefix}{name.lstrip('-')}" + f"({arguments}{',' * (is_tuple and arity == 1)})" * (
-        arity > 0 or is_tuple
-    )
+    sign, name = "-" * name.startswith("-"), name.lstrip("-")
+    arguments = ",".join(f"X{index}" for index in range(arity)) + "," * (not name and arity == 1)
+    return f"{sign}{prefix}{name}({arguments})"
 
 
-def _cell(predicate: Predicate, item: str, body: str) -> str:
-    return f"holds({string_term(signature(predicate))}, {item}) :- {body}."
+def _atom_cell(predicate: Predicate, constants: set[str]) -> str:
+    """As a term, the name of a constant would be replaced by its value, so there it gets the prefix."""
+    item = _pattern(predicate, _OWN * (not predicate[1] and predicate[0].lstrip("-") in constants))
+    atom = _pattern(predicate, _OWN * _is_reserved(predicate))
+    return f"holds({string_term(signature(predicate))}, {item}) :- {atom}."
+
+
+def _term_cell(term: Term) -> str:
+    item = show(term) if (place := _place_of(term)) == "terms" else _pattern(predicate_of(term))
+    return f"holds({string_term(place)}, {item}) :- {_SHOWN}({item})."

@@ -83,7 +83,9 @@ def _filled(blank: Statement, node: AST) -> Statement:
     if fact := _fact(blank.text):
         return blank._replace(heads=(Mention(predicate_of(fact), *place, tuple(map(_ground_shape, fact[1:]))),))
     if (kind := node.ast_type) == ASTType.Defined:
-        return blank._replace(kind="declaration", heads=(Mention((node.name, node.arity), *place),))
+        return blank._replace(
+            kind="declaration", heads=(Mention(("-" * (not node.positive) + node.name, node.arity), *place),)
+        )
     if kind == ASTType.External:
         heads, body = _mentions([node.atom.symbol]), _mentions(_symbols(node.body))
         return blank._replace(kind="external", heads=heads, body=body, fragile=True)

@@ -3,25 +3,26 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
-from typing import ClassVar, NoReturn
+from typing import Any, ClassVar, NoReturn
 
-from pyreason.engine.rules.conditions import Condition
+from pyreason.analysis.sheet import Sheet
+from pyreason.engine.rules.conditions import Condition, read_condition
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.shown import as_game, renamed, renamed_in
+from pyreason.engine.rules.shown import as_typed, plain_program
 from pyreason.engine.terms import Term, parse, show, sort_key
 from pyreason.errors import LogError
-from pyreason.games.plain import NEEDED
 from pyreason.logs.header import COMMON_KEYS, Header, is_key
 from pyreason.logs.names import unknown
 from pyreason.model.game import Cell, Game
-from pyreason.model.lexicon import Lexicon
+
+NEEDED = "a game must define cell(Place, Item) and holds(Place, Item)"
 
 
 class PlainGame(Game[None]):
     parts: ClassVar = {
         "Wording": "pyreason.games.plain.wording:PlainWording",
         "draw_sheet": "pyreason.games.plain.sheet_view:render_sheet",
+        "findings": "pyreason.games.plain.game:findings",
     }
     complete_alone = False  # an added file is usually its instance
 
@@ -29,9 +30,9 @@ class PlainGame(Game[None]):
         for field in header.fields:
             if not is_key(field.key, COMMON_KEYS):
                 raise LogError(f'{name} is a plain program, and has no "{field.key}:"; {NEEDED}', field.line.number)
-        own, complete = as_game(rules)
-        super().__init__(name, header, complete)
-        self.written, self.cited = rules, own
+        self.program = plain_program(rules)
+        super().__init__(name, header, self.program.rules)
+        self.written, self.cited = rules, self.program.cited
 
     def check_playable(self) -> NoReturn:
         raise LogError(f"this is a plain program, which has no moves; {NEEDED}", source=self.name)
@@ -46,28 +47,33 @@ class PlainGame(Game[None]):
         self.read("")
 
     def condition(self, text: str, stated: bool = False) -> Condition:
-        condition = super().condition(text, stated)
-        return replace(condition, body=renamed(condition.body, condition.mentions, renamed_in(self.written), 2))
-
-    @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon(replace(self.setup, rules=self.written))
+        if atom := self.program.shown_term(text.strip().removesuffix(".")):  # it may be a tuple, which is no condition
+            return replace(read_condition(atom), text=text.strip().removesuffix("."))
+        condition = self.program.translated(read_condition(text))
+        self.lexicon.check(condition, stated)
+        return condition
 
     def cell_named(self, atom: Term, cells: Sequence[Cell]) -> Cell | None:
-        return next((cell for cell in cells if cell[1] == atom), None)
+        return next((cell for cell in cells if self.item_name(cell[1]) == show(atom)), None)
 
     def item_name(self, item: Term) -> str:
-        return show(item)
+        return as_typed(show(item))
 
     def secret_name(self, terms: Sequence[Term]) -> str:
         atoms = sorted((term[2] for term in terms if isinstance(term, tuple)), key=sort_key)
-        return " ".join(map(show, atoms)) or "(nothing shown)"
+        return " ".join(map(self.item_name, atoms)) or "(nothing shown)"
 
     def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
         places = {self.place_name(each): each for each, _ in cells}
         if place not in places:
             raise unknown("place", place, places)
+        cells = [cell for cell in cells if cell[0] == places[place]]
         with suppress(ValueError):
-            if (cell := (places[place], parse(item))) in cells:
+            if cell := self.cell_named(parse(item), cells):
                 return cell
-        raise unknown("atom", item, [show(atom) for each, atom in cells if each == places[place]][:2_000])
+        raise unknown("atom", item, [self.item_name(atom) for _, atom in cells[:2_000]])
+
+
+def findings(sheet: Sheet) -> dict[str, Any]:
+    cost = plain_program(sheet.log.game.written).cost
+    return {"cost": cost} if cost else {}

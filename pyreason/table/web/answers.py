@@ -23,8 +23,7 @@ from pyreason.views.conflict import render_conflict
 from pyreason.views.page import Element, Form, Page, Part, Step, Turn, page_of
 from pyreason.views.render import render
 from pyreason.views.terminal import percent
-from pyreason.workbench.diff import compare
-from pyreason.workbench.editing import edited
+from pyreason.workbench.diff import compare, edited
 from pyreason.workbench.view import render_difference
 
 Reply = dict[str, Any]

@@ -15,6 +15,7 @@ from pyreason.advice.added import advise
 from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
+from pyreason.api.position import Position
 from pyreason.engine.constructs import Construct
 from pyreason.engine.counting.backends import BACKENDS
 from pyreason.engine.counting.problem import Budget, Problem
@@ -30,11 +31,11 @@ from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import parse, show
 from pyreason.engine.worlds import unpack
 from pyreason.errors import LogError
-from pyreason.games.reading import own_game, read_log
+from pyreason.games.reading import own_game, read_log, read_program
 from pyreason.games.rule_files import RuleOptions
 from tests.analysis.checks import Checker
 from tests.engine.differential.generator import CELLS, GRID, Generator
-from tests.engine.differential.oracle import Oracle
+from tests.engine.differential.oracle import Oracle, shown_by_clingo
 
 KRIPKE = "game: kripke-clue\nplayers: Ann, Bob, Cat\nme: Ann\nmy cards: Green, Rope, Axe\nBob lacks Pipe\nCat has Plum"
 KRIPKE_CELLS = [f"holds({place},{card})" for place in ("bob", "cat", "envelope") for card in ("mustard", "wrench")]
@@ -49,6 +50,16 @@ _FOUND = {"yes": (True, True, False), "no": (False, False, True), "open": (True,
 _COIN = """move(toss). chance(toss,tails,1) :- asked(toss).
 chance(toss,heads,3) :- asked(toss), holds(a,1). chance(toss,heads,1) :- asked(toss), not holds(a,1)."""
 _TOSSED = "weight(toss,3,4) :- holds(a,1). weight(toss,1,2) :- not holds(a,1)."
+_DECLARED = "#defined p/0. #defined q/0. #defined r/0. #defined -p/0. #defined e/1."
+_CONSTANTS = "#const k = 1. #const q = 3. k :- holds(a,k)."
+_SHOWS = [
+    "#show.",
+    "#show holds/2.",
+    "#show q/0. #show k/0. #show -p/0.",
+    "#show holds(P,I + k) : holds(P,I).",
+    "#show (P,I) : holds(P,I), I > k.",
+    "#show I : holds(b,I). #show e(q) : not p.",
+]
 _MENTIONS = "p; q; r; -p; e(1) :- cell(c,_)."  # a condition may name only what the rules do
 
 
@@ -250,25 +261,40 @@ def _atoms_of(world):
 
 
 def plain(seed, statements):
-    """A program that has no `cell/2`, and shows what it likes."""
-    text = text_of(statements).replace("cell(", "square(").replace("weight(", "mass(") + "#show holds/2. #show q/0."
+    """A program that has no `cell/2`, in several files, with a constant, costs and `#show`; then `ask` and `why`."""
+    chance, generator = random.Random(seed), Generator(-seed)
+    extras = [*chance.sample(_SHOWS, seed % 4), *(generator.preference() for _ in range(seed % 3)), _CONSTANTS]
+    parts = [each.replace("cell(", "square(") for each in (*text_of(statements).split("\n"), *extras)]
+    files = ["\n".join(parts[at::3]) for at in range(3)]
+    constants = (("k", "2"),) * (seed % 2)
     with TemporaryDirectory() as folder:
-        Path(folder, "random.lp").write_text(text)
-        position = pyreason.load(Path(folder, "random.lp"))
-    if oracle := _oracle(text, position.sheet):
-        found, shown = position.sheet().to_dict(), {each for some in oracle.answer_sets.values() for each in some}
-        assert found["consistent"] == bool(shown), "consistency"
-        if shown:
-            assert found["worlds"] == len(shown), "number of worlds"
-            assert oracle.atoms <= {cell["item"] for cell in found["cells"]}, "cells"
-            for cell in found["cells"]:
-                assert cell["state"] == oracle.state(cell["item"]), f"state of {cell['item']}"
-                assert math.isclose(cell["p"] * len(shown), sum(cell["item"] in each for each in shown)), "odds"
-            yield "plain programs"
+        first, *others = paths = [Path(folder, f"{at}{suffix}") for at, suffix in enumerate((".lp", ".asp", ".lp4"))]
+        for path, text in zip(paths, files, strict=True):
+            path.write_text(text)
+        try:
+            shown, cost = shown_by_clingo("\n".join(files), *(f"-c {name}={value}" for name, value in constants))
+        except RuntimeError:
+            with pytest.raises(LogError):
+                sheet_of(read_program(first, RuleOptions(tuple(others), constants=constants)))
+            return
+        position = Position(read_program(first, RuleOptions(tuple(others), constants=constants)), 60)
+    if _hangs_on_wording(statements):
+        return
+    found = position.sheet().to_dict()
+    assert found.get("worlds", 0) == len(shown), "number of worlds"
+    if shown:
+        assert found.get("cost", []) == cost, "cost"
+        assert set().union(*shown) <= {cell["item"] for cell in found["cells"]}, "cells"
+        for cell in found["cells"]:
+            assert math.isclose(cell["p"] * len(shown), sum(cell["item"] in each for each in shown)), "odds"
+        for cell in chance.sample(found["cells"], min(2, len(found["cells"]))):
+            for reply in (position.ask(cell["item"]).to_dict()["any"], position.why(cell["item"]).to_dict()):
+                assert (reply["state"], reply["p"]) == (cell["state"], pytest.approx(cell["p"])), cell["item"]
+        yield from ["plain programs", *["optimal answer sets"] * bool(cost)]
 
 
 def _house_rules(header, statements):
-    return _as_exported(read_log(header, options=RuleOptions(program="\n".join(statements))))
+    return _as_exported(read_log(header, options=RuleOptions(program="\n".join([_DECLARED, *statements]))))
 
 
 def _as_exported(log):

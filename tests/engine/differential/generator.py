@@ -114,3 +114,13 @@ class Generator:
     def directive(self):
         atom = self.atom()
         return self.pick([f":~ {atom}. [1@1]", f"#heuristic {atom}. [1,true]", f"#project {atom}."])
+
+    def preference(self):
+        weight = f"{self.number(1)}@{self.pick('001')}"
+        return self.pick(
+            [
+                f":~ {self.body()}. [{weight}]",
+                f"#minimize {{ {weight},P : holds(P,I); I@1 : holds(b,I), {self.literal()} }}.",
+                f"#maximize {{ I * k,P : holds(P,I); x : {self.literal()} }}.",
+            ]
+        )

@@ -56,6 +56,19 @@ class Oracle:
         return entropy(lambda cells, _: cells) + entropy(lambda _, true: true) - entropy(lambda *both: both)
 
 
+def shown_by_clingo(text, *options):
+    """(What each optimal answer set shows, the optimal cost)."""
+    control = clingo.Control(["0", "--warn=none", "--opt-mode=enum", "--eq=0", *options])
+    control.add(text)
+    control.ground([("base", [])])
+    by_cost = {}
+    with control.solve(yield_=True) as models:
+        for model in models:
+            by_cost.setdefault(tuple(model.cost), set()).add(frozenset(map(str, model.symbols(shown=True))))
+    best = min(by_cost, default=())
+    return by_cost.get(best, set()), list(best)
+
+
 def _weight(atoms):
     fractions = (atom[:-1].rsplit(",", 2)[1:] for atom in atoms if atom.startswith("weight("))
     return math.prod(int(numerator) / int(denominator) for numerator, denominator in fractions)

@@ -3,11 +3,11 @@
 import random
 from collections import Counter
 
-import clingo
 import pytest
 
 import pyreason
 from pyreason import LogError
+from tests.engine.differential.oracle import shown_by_clingo
 from tests.support import ROOT
 
 PETS = """\
@@ -45,19 +45,11 @@ SHOWS = [
 ]
 
 
-def by_clingo(text):
-    control = clingo.Control(["0", "--warn=none", "--opt-mode=ignore"])
-    control.add(text)
-    control.ground([("base", [])])
-    with control.solve(yield_=True) as models:
-        return {frozenset(map(str, model.symbols(shown=True))) for model in models}
-
-
 @pytest.mark.parametrize("seed", range(30))
 def test_against_clingo(write, seed):
     rng = random.Random(seed)
     text = "\n".join(["n(1..3).", *rng.sample(RULES, 8), *rng.sample(SHOWS, seed % 4)])
-    position, expected = pyreason.load(write("random.lp", text)), by_clingo(text)
+    position, expected = pyreason.load(write("random.lp", text)), shown_by_clingo(text)[0]
     sheet = position.sheet().to_dict()
     assert sheet.get("worlds", 0) == len(expected), text
     if expected:
@@ -138,3 +130,87 @@ def test_a_plain_program_has_no_players(write):
     write("pets.lp", PETS)
     with pytest.raises(LogError, match=r'line 2: pets\.lp is a plain program, and has no "players:"'):
         pyreason.loads("game: pets.lp\nplayers: Ann, Bob")
+
+
+SEATS = "{ at(ada, 1..3) } = 1. :- at(ada, 1). #show. #show seat(C, G) : at(G, C). #show (G, C) : at(G, C)."
+BAG = "item(a, 4, 7; b, 2, 4; c, 3, 5). { pack(I) : item(I, _, _) }. :- #sum { W, I : pack(I), item(I, W, _) } > 5."
+
+
+def odds(run):
+    return {cell["item"]: round(cell["p"], 2) for cell in run.json["cells"]}
+
+
+def test_files_that_differ_only_in_what_they_show_are_two_files(cli, write):
+    files = write("three.lp", "{ a; b; c }."), write("a.lp", "#show a/0."), write("b.lp", "#show b/0.")
+    assert cli("sheet", *files, "--json").json["worlds"] == 4
+    digests = {pyreason.load("three.lp", rules=name)._log.game.written.digest for name in files[1:]}
+    assert len(digests) == 2  # which is how the page notices an edit
+
+
+@pytest.mark.parametrize(
+    ("program", "condition", "p"),
+    [
+        (SEATS, "seat(2, ada)", 1 / 2),
+        (SEATS, "(ada, 3)", 1 / 2),
+        (SEATS, "seat(C, ada), at(ada, C), not seat(3, _)", 1 / 2),
+        (SEATS, "seat(7, ada)", 0),
+        ("{ at(1..3) } = 1. #show. #show at(X + 1) : at(X).", "at(4)", 1 / 3),
+        ("{ at(1..3) } = 1. #show. #show at(X + 1) : at(X).", "at(X), X > 2", 2 / 3),
+        ("{ p(1..3) } = 1. #show. #show p(X) : p(X), X > 1.", "p(1), not p(2)", 1 / 3),
+        ("#const strict = 1. strict :- strict = 1. { a; b }. :- strict, a, b.", "strict", 1),
+        (
+            "{ -holds(1, 2) }. holds(1). #show weight(1, 2, 3) : -holds(1, 2).",
+            "-holds(1, 2), holds(1), weight(1, 2, 3)",
+            1 / 2,
+        ),
+    ],
+)
+def test_a_condition_may_name_what_the_sheet_shows(write, program, condition, p):
+    position = pyreason.load(write("shown.lp", program))
+    assert position.ask(condition).to_dict()["any"]["p"] == pytest.approx(p)
+    assert position.why(condition).to_dict()["p"] == pytest.approx(p)
+    assert "never mention" not in str(position.ask(condition))
+
+
+def test_a_constant_does_not_rename_an_atom(cli, write):
+    program = write("strict.lp", "#const strict = 1. strict :- strict = 1. { a }.")
+    assert odds(cli("sheet", program, "--json")) == {"a": 0.5, "strict": 1}
+    assert odds(cli("sheet", program, "-c", "strict=0", "--json")) == {"a": 0.5}
+    assert cli("why", program, "strict/0", "strict", "--json").json["state"] == "yes"
+
+
+def test_the_worlds_are_the_optimal_answer_sets(cli, write):
+    bag = write("bag.lp", f"{BAG} #maximize {{ V, I : pack(I), item(I, _, V) }}. :~ pack(I). [1@-1, I] #show pack/1.")
+    best = cli("sheet", bag, "--json")
+    assert (best.json["worlds"], best.json["cost"]) == (1, [-9, 2])
+    assert odds(best) == {"pack(a)": 0, "pack(b)": 1, "pack(c)": 1}
+    assert "1 optimal answer set, told apart by the shown atoms. The cost is -9 2." in cli("sheet", bag).out
+    assert "the optimum" in cli("why", bag, "pack(b)").out
+    every = cli("sheet", bag, "--opt-mode", "ignore", "--json").json
+    assert (every["worlds"], "cost" in every) == (5, False)
+
+
+@pytest.mark.parametrize("suffix", [".lp", ".lp4", ".asp", ".CLINGO"])
+def test_several_files_and_constants_go_as_in_clingo(cli, write, suffix):
+    files = write(f"enc{suffix}", "{ lead(P) : member(P) } = 1. #show lead/1."), write(f"in{suffix}", "member(1..n).")
+    assert cli("sheet", *files, "-c", "n=3", "--json").json["worlds"] == 3
+    assert len(cli("worlds", files[0], "-c", "n=2", files[1], "--all", "--json").json["worlds"]) == 2
+    assert cli("ask", files[0], "--const", "n=4", files[1], "lead(2)", "--json").json["any"]["p"] == 1 / 4
+    for question in (["lead(1)"], ["lead/1", "lead(1)"]):
+        assert cli("why", *files, *question, "-cn=1", "--json").json["state"] == "yes"
+    assert 'unknown constant "m"' in cli("sheet", *files, "-c", "m=3").err
+    assert cli("sheet", *files, "-c", "n").status == cli("sheet", *files, "-c", "n=X").status == 2
+
+
+def test_a_constant_on_the_command_line_wins_over_the_headers(cli, write):
+    write("dial.lp", "#const n = 2. cell(dial, 1..n). { holds(dial, 1..n) } = 1.")
+    log = write("dial.log", "game: dial.lp\nconst n: 3")
+    assert cli("sheet", log, "-c", "n=5", "--json").json["worlds"] == 5
+    assert cli("rules", "diff", log, "-c", "n=5").out.startswith("From 3 worlds and 3 solutions to 5")
+
+
+def test_incmode_is_refused_with_a_way_round_that_works(cli, write):
+    run = cli("sheet", write("inc.lp", "#include <incmode>.\n#program step(t).\n{ at(t) }."))
+    assert (run.status, "inc.lp, line 1" in run.err, "T = 1..n" in run.err) == (2, True, True)
+    fixed = "at(0,0). { at(P+1,T); at(P+2,T) } = 1 :- at(P,T-1), T = 1..n. :- not at(3,T), T = n."
+    assert cli("sheet", write("fixed.lp", fixed), "-c", "n=2", "--json").json["worlds"] == 2

@@ -5,7 +5,7 @@ from statistics import median
 
 from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
-from pyreason.crosscheck.compare import check_log
+from pyreason.crosscheck.judge import check_log
 from pyreason.games.reading import read_log
 
 

@@ -13,8 +13,9 @@ from pysat.solvers import Minisat22
 
 from benchmarks.measure import Figure
 from examples.clue_solver import counts, solve
+from pyreason.crosscheck.json_protocol import request_for
+from pyreason.crosscheck.judge import Judge
 from pyreason.crosscheck.positions import STYLES, Positions
-from pyreason.crosscheck.protocol.request import request_for
 from pyreason.games.rule_files import RuleOptions
 
 POSITIONS, SEED = 600, 101
@@ -75,8 +76,9 @@ FAULTS = {
 def positions_a_catch(styles: Sequence[str]) -> dict[str, float]:
     plan, caught = Positions(SEED, RuleOptions(), 600, ["clue"], styles=styles), dict.fromkeys(FAULTS, 0)
     for number in range(1, POSITIONS + 1):
-        game, lines = plan.lines(number)
-        request = json.loads(json.dumps(request_for(plan.read(number, lines), number, game, lines)))
+        trial = plan.blank(number)
+        judge = Judge(plan.read(number, plan.lines(number)), trial.findings)
+        request = json.loads(json.dumps(request_for(judge, trial)))
         right = solve(request["header"], request["entries"])
         for name, faulty in FAULTS.items():
             caught[name] += faulty(request["header"], request["entries"]) != right

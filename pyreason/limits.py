@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 
 from pyreason.errors import LimitError
@@ -78,6 +78,17 @@ def time_limit(
         _watchdog.start()
     clock = _clocks[threading.get_ident()] = _Clock(seconds, time.monotonic() + seconds, when_stuck)
     return clock.running
+
+
+@contextmanager
+def clock_stopped() -> Iterator[None]:
+    """The question's time does not run meanwhile. This is for waiting on a program that has a time limit of its own."""
+    clock = _clocks.get(threading.get_ident()) or _Clock(0, 0, None)
+    left, clock.due = clock.due - time.monotonic(), float("inf")
+    try:
+        yield
+    finally:
+        clock.due = time.monotonic() + left
 
 
 def _watch() -> None:

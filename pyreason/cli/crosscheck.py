@@ -1,58 +1,65 @@
 """Check someone's solver against clingo, or clingo against a SAT solver.
 
-With --solver and --protocol json, the other side is any solver that answers a line of JSON with a line of JSON. With
-a transcript, --sheet or --solver alone, it is the C solver for Ultimate Detective. With a log, it is python-sat on a
-CNF that is written apart from the rule files, so an edit to those shows as a difference.
+With --solver, the other side is your program: a SAT solver under --protocol dimacs, one that answers a line of JSON
+with a line of JSON under --protocol json, or else the C solver for Ultimate Detective. With only a log, it is
+python-sat on a CNF that is written apart from the rule files, so an edit to those shows as a difference.
 """
 
+import io
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
 from pyreason.api.loading import STANDARD_INPUT, is_transcript, log_from_text, text_of_file
 from pyreason.cli.common import add_json, add_rule_options, open_log, positive_int, print_json, rule_options
 from pyreason.cli.statuses import DISAGREED, DONE
-from pyreason.crosscheck.campaign import Campaign, Plan, run_campaign
-from pyreason.crosscheck.compare import check_log
-from pyreason.crosscheck.csolver.check import check_games, check_sheet
+from pyreason.crosscheck.campaign import Campaign, CampaignPlan
+from pyreason.crosscheck.csolver.check import C_SOLVER, check_games, check_sheet
+from pyreason.crosscheck.csolver.games import DialogueProtocol
 from pyreason.crosscheck.csolver.transcript import read_transcript
-from pyreason.crosscheck.dimacs import write_proofs
 from pyreason.crosscheck.dimacs_check import check_dimacs
-from pyreason.crosscheck.dimacs_reader import dimacs_from_file
+from pyreason.crosscheck.dimacs_protocol import DimacsProtocol
+from pyreason.crosscheck.dimacs_reader import read_dimacs_files
+from pyreason.crosscheck.encoding import write_proofs
 from pyreason.crosscheck.findings import STRICT, Findings, Standard
-from pyreason.crosscheck.positions import GAMES, STYLES, Positions, can_seat
+from pyreason.crosscheck.json_protocol import Corpus, JsonProtocol
+from pyreason.crosscheck.json_sheet import check_json_sheet
+from pyreason.crosscheck.judge import check_log
+from pyreason.crosscheck.positions import GAMES, STYLES, Positions, cannot_deal
 from pyreason.crosscheck.process import command_line
-from pyreason.crosscheck.protocol.plans import Corpus, SolverPositions
-from pyreason.crosscheck.protocol.reply import check_json_sheet
 from pyreason.errors import LimitError, LogError
-from pyreason.files import write_whole
+from pyreason.files import note_input, temporary_folder, write_whole
 from pyreason.games.registry import find_game
 from pyreason.limits import MAX_PLAYERS, time_limit
 from pyreason.logs.words import listing
 from pyreason.progress import showing_progress
 
 EXAMPLES = (
+    "pyreason crosscheck --random 20 --solver cadical --protocol dimacs",
     'pyreason crosscheck --random 20 --solver "python examples/clue_solver.py" --protocol json',
     "pyreason crosscheck examples/clue.log --every-turn",
     "pyreason crosscheck examples/solver-transcript.txt",
     "pyreason crosscheck --random 20 --game clue",
 )
-_FOLDER = "disagreements"
 _NOT_LOGS = {
     r"^p cnf +\d+ +\d+\s*$": "this is a CNF file; give it as --dimacs FILE",
     r'^[^#│\n]*│ [^│\n]{0,20}Mustard|\A\s*\{\s*"': "this is a sheet; give the game's LOG, and this as --sheet FILE",
 }
 _ONLY_WITH = {
-    "random": ("solver", "game", "seed", "out", "workers", "players", "positions", "setup", "corpus", "protocol"),
-    "solver": ("protocol",),
-    "dimacs": ("map",),
-    "log": ("map",),
+    "--random N": ("game", "seed", "players", "positions", "setup", "corpus", "workers"),
+    "--random N or --solver": ("out",),
+    "--solver": ("protocol",),
+    "--dimacs": ("map",),
+    "a LOG": ("map",),
 }
 _NEVER_WITH = {
-    "proof": ("solver", "corpus", "sheet", "dimacs"),
+    "random": ("every_turn", "sheet", "dimacs"),
+    "sheet": ("every_turn", "dimacs", "solver"),
+    "dimacs": ("every_turn", "solver"),
+    "proof": ("corpus", "sheet", "dimacs"),
     "corpus": ("solver", "allow_missed"),
     "setup": ("players",),
     "advice": ("protocol", "corpus", "sheet", "dimacs"),
@@ -60,30 +67,39 @@ _NEVER_WITH = {
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("log", metavar="LOG", nargs="?", help="a log, or a transcript of the C solver; - reads stdin")
-    add = parser.add_mutually_exclusive_group().add_argument
-    add("--every-turn", action="store_true", help="compare after each entry, not only the last")
-    add("--sheet", metavar="FILE", help="check a sheet for LOG: JSON, or as the C solver prints it")
-    add("--dimacs", metavar="FILE", help="check what a CNF file claims; with LOG, that it encodes that game")
-    add("--random", metavar="N", type=positive_int, help="check N random positions")
-    add = parser.add_argument
-    add("--map", metavar="FILE", help="with --dimacs and LOG: which variable is which cell")
-    add("--proof", metavar="DIR", type=Path, help="write the SAT solver's proofs here, in DRAT")
-    add("--advice", action="store_true", help="check the C solver's recommendations too")
-    add("--allow-missed", action="store_true", help="count missed deductions, without failing")
-    add("--tolerance", metavar="P", type=_tolerance, default=STRICT.tolerance, help="of odds (default: %(default)g)")
-    add("--junit", metavar="FILE", type=Path, help="also write a report for CI")
-    add = parser.add_argument_group("with --random").add_argument
-    add("--solver", metavar="COMMAND", help="test this solver; without --protocol, in N games as the C solver")
-    add("--protocol", choices=["json"], type=str.lower, help="send it a line of JSON for each position")
-    add("--corpus", metavar="DIR", type=Path, help="instead, write the positions here with their right replies")
+    parser.usage = "%(prog)s [LOG | --random N] [--solver COMMAND --protocol {dimacs,json}] [options]"
+    add = parser.add_argument_group("which positions").add_argument
+    add("log", metavar="LOG", nargs="?", help="a log, or a transcript of the C solver; - reads standard input")
+    add("--every-turn", action="store_true", help="compare after each entry of LOG, not only the last")
+    add("--random", metavar="N", type=positive_int, help="check N random positions instead")
+    add = parser.add_argument_group("random positions").add_argument
     add("--game", metavar="GAME", action="append", help="a built-in game or a rule file; may be repeated")
     add("--players", metavar="N,N", type=_sizes, help="only these sizes of table")
     add("--positions", metavar="KIND,KIND", type=_styles, help=f"only these kinds: {', '.join(STYLES)}")
     add("--setup", metavar="LOG", type=Path, help="the header for a game whose positions are simulated")
-    add("--seed", metavar="S", type=int, help="the same seed gives the same games (default: 1)")
-    add("--out", metavar="DIR", help=f"where disagreements are saved (default: {_FOLDER})")
+    add("--seed", metavar="S", type=int, help="the same seed gives the same positions (default: 1)")
+    add = parser.add_argument_group("testing a solver").add_argument
+    add("--solver", metavar="COMMAND", help="the program; under dimacs it may name {cnf}, {result} and {proof}")
+    add(
+        "--protocol",
+        choices=["dimacs", "json"],
+        type=str.lower,
+        help="what it reads (default: the C solver's dialogue)",
+    )
     add("--workers", metavar="N", type=positive_int, help="processes to check in (default: 1)")
+    add = parser.add_argument_group("checking what a solver has written").add_argument
+    add("--sheet", metavar="FILE", help="a sheet for LOG, as JSON or as the C solver prints it")
+    add("--dimacs", metavar="FILE", nargs="+", action="extend", help="CNF files or folders; with LOG, of that game")
+    add("--map", metavar="FILE", help="with --dimacs and LOG: which variable is which cell")
+    add = parser.add_argument_group("what counts as a difference").add_argument
+    add("--allow-missed", action="store_true", help="count missed deductions, without failing")
+    add("--tolerance", metavar="P", type=_tolerance, default=STRICT.tolerance, help="of odds (default: %(default)g)")
+    add("--advice", action="store_true", help="check the C solver's recommendations too")
+    add = parser.add_argument_group("files to write").add_argument
+    add("--out", metavar="DIR", type=Path, help=f"where disagreements are saved (default: {CampaignPlan.folder})")
+    add("--junit", metavar="FILE", type=Path, help="a report for CI")
+    add("--proof", metavar="DIR", type=Path, help="the SAT solver's proofs, in DRAT")
+    add("--corpus", metavar="DIR", type=Path, help="the random positions with their right replies, instead of a check")
     add_rule_options(parser)
     parser.set_defaults(times_itself=True)
     add_json(parser)
@@ -110,21 +126,39 @@ def _styles(text: str) -> tuple[str, ...]:
 
 
 def run(arguments: Namespace) -> int:
+    _take_log_from_dimacs_files(arguments)
     _check_usage(arguments)
     standard = Standard(arguments.allow_missed, arguments.tolerance, arguments.advice)
-    # In a CI log, progress is only noise.
-    with nullcontext() if sys.stderr.isatty() else showing_progress(lambda *_: nullcontext(lambda done: None)):
-        if arguments.random:
-            folder, workers = Path(arguments.out or _FOLDER), arguments.workers or 1
-            campaign = run_campaign(_plan(arguments, standard), arguments.random, folder, workers)
-            _report(campaign, arguments)
-            if campaign.interrupted:
-                raise KeyboardInterrupt
-            return _status(bool(campaign.total("differ")), campaign.undecided)
+    with ExitStack() as stack:
+        if not sys.stderr.isatty():  # in a CI log, progress is only noise
+            stack.enter_context(showing_progress(lambda *_: nullcontext(lambda done: None)))
+        if arguments.random or arguments.solver:
+            return _run_campaign(_plan(arguments, standard, stack), arguments)
         with time_limit(arguments.time_limit):
             findings = _check(arguments, standard)
     _report(findings, arguments)
-    return _status(bool(findings.differences) or findings.contradiction, findings.undecided)
+    return _status(bool(findings.differences), findings)
+
+
+def _run_campaign(plan: CampaignPlan, arguments: Namespace) -> int:
+    campaign, workers = Campaign(plan), arguments.workers or 1
+    campaign.run(arguments.random or len(getattr(plan, "given", ())), workers)
+    campaign.findings.contradiction = bool(arguments.log) and any(
+        each.findings.contradiction for each in campaign.trials
+    )
+    _report(campaign, arguments)
+    if campaign.interrupted:
+        raise KeyboardInterrupt
+    return _status(bool(campaign.count("differ")), campaign.findings)
+
+
+def _take_log_from_dimacs_files(arguments: Namespace) -> None:
+    """In `--dimacs FILE LOG`, argparse takes the log for one more file."""
+    files = arguments.dimacs or []
+    if len(files) > 1 and not arguments.log:
+        with Path(files[-1]).open("rb") if Path(files[-1]).is_file() else io.BytesIO() as stream:
+            if files[-1].endswith((STANDARD_INPUT, ".lp")) or re.search(rb"(?im)^\W*game\s*:|\?> ", stream.read(2**16)):
+                arguments.log = files.pop()
 
 
 def _check_usage(arguments: Namespace) -> None:
@@ -135,21 +169,26 @@ def _check_usage(arguments: Namespace) -> None:
     }
     if arguments.random and arguments.log:
         raise LogError("--random deals its own games, and takes no LOG")
-    for needed, names in _ONLY_WITH.items():
-        if needed not in given and (stray := [given[name] for name in names if name in given]):
-            usage = {"random": "--random N", "log": "a LOG"}.get(needed, f"--{needed}")
+    if arguments.log and arguments.solver and not arguments.protocol:
+        raise LogError("to put a LOG to a solver, add --protocol dimacs for a SAT solver, or --protocol json")
+    for usage, names in _ONLY_WITH.items():
+        if given.keys().isdisjoint(usage.lower().replace("--", "").split()) and (
+            stray := [given[name] for name in names if name in given]
+        ):
             raise LogError(f"{listing(stray)} can only go with {usage}")
     for option, names in _NEVER_WITH.items():
         if option in given and (stray := [given[name] for name in names if name in given]):
             raise LogError(f"{given[option]} cannot go with {listing(stray, 'or')}")
     stray = [given[name] for name in ("game", "positions", "setup") if name in given]
     if stray and "solver" in given and "protocol" not in given:
-        raise LogError(f"without --protocol json, --solver plays Ultimate Detective, and takes no {stray[0]}")
+        raise LogError(f"without --protocol dimacs or json, --solver plays Ultimate Detective, and takes no {stray[0]}")
+    if arguments.proof and arguments.solver and (arguments.protocol != "dimacs" or "{proof}" not in arguments.solver):
+        raise LogError("--proof keeps a solver's proofs only under --protocol dimacs, with {proof} in its command")
     if arguments.advice and arguments.random and "solver" not in given:
         raise LogError("--advice needs a transcript of the C solver, or --solver")
     if not (arguments.log or arguments.random or arguments.dimacs):
         raise LogError("--sheet needs the game's LOG too" if arguments.sheet else "give a LOG, --dimacs or --random")
-    if [arguments.log, arguments.sheet, arguments.dimacs, arguments.map].count(STANDARD_INPUT) > 1:
+    if [arguments.log, arguments.sheet, *(arguments.dimacs or ()), arguments.map].count(STANDARD_INPUT) > 1:
         raise LogError("only one file can come from standard input")
     if arguments.junit and arguments.junit.is_dir():
         raise LogError("this is a folder; --junit names a file", source=str(arguments.junit))
@@ -158,8 +197,8 @@ def _check_usage(arguments: Namespace) -> None:
 def _check(arguments: Namespace, standard: Standard) -> Findings:
     options = rule_options(arguments)
     if arguments.dimacs is not None:
-        file, log = dimacs_from_file(arguments.dimacs), open_log(arguments) if arguments.log else None
-        return check_dimacs(file, log, text_of_file(arguments.map)[:2] if arguments.map else None, standard)
+        files, log = list(read_dimacs_files(arguments.dimacs)), open_log(arguments) if arguments.log else None
+        return check_dimacs(files, log, text_of_file(arguments.map)[:2] if arguments.map else None, standard)
     if arguments.sheet is not None:
         log, (text, source, _) = open_log(arguments), text_of_file(arguments.sheet)
         if text.lstrip().startswith("{") or '"consistent"' in text:
@@ -168,7 +207,8 @@ def _check(arguments: Namespace, standard: Standard) -> Findings:
     text, source, folder = text_of_file(arguments.log)
     if is_transcript(text):
         games = read_transcript(text, source, options)
-        log, findings = games[-1].log, check_games(games, standard)
+        log, findings = games[-1].log, Findings(C_SOLVER, standard, "deduction")
+        check_games(games, findings)
     else:
         for mark, usage in _NOT_LOGS.items():
             if re.search(mark, text, re.MULTILINE):
@@ -183,45 +223,52 @@ def _check(arguments: Namespace, standard: Standard) -> Findings:
     return findings
 
 
-def _plan(arguments: Namespace, standard: Standard) -> Plan:
-    common: dict[str, Any] = {"seed": 1 if arguments.seed is None else arguments.seed, "seconds": arguments.time_limit}
-    common |= {"options": rule_options(arguments), "standard": standard, "players": arguments.players or ()}
-    if arguments.solver is not None and not arguments.protocol:
-        from pyreason.crosscheck.csolver.games import SolverGames  # only it needs pexpect
-
-        return SolverGames(**common, command=command_line(arguments.solver))
-    games = list(dict.fromkeys(find_game(game) for game in arguments.game or ()))
-    if not (arguments.protocol or arguments.corpus):
-        games = games or [game for game in GAMES if can_seat(game, common["players"])]
-        styles = arguments.positions or STYLES[:1]
-        return Positions(**common, games=games, styles=styles, setup=arguments.setup, proofs=arguments.proof)
-    common |= {"games": games or GAMES[:1], "styles": arguments.positions or STYLES, "setup": arguments.setup}
-    if arguments.corpus:
-        return Corpus(**common, folder=arguments.corpus)
-    return SolverPositions(**common, command=command_line(arguments.solver))
+def _plan(arguments: Namespace, standard: Standard, stack: ExitStack) -> CampaignPlan:
+    common: dict[str, Any] = {
+        "seed": 1 if arguments.seed is None else arguments.seed,
+        "options": rule_options(arguments),
+        "seconds": arguments.time_limit,
+        "standard": standard,
+        "players": arguments.players or (),
+        "command": () if arguments.solver is None else command_line(arguments.solver),
+        "folder": arguments.corpus or arguments.out or CampaignPlan.folder,
+    }
+    for word in common["command"]:
+        note_input(Path(word))
+    if arguments.solver and not arguments.protocol:
+        return DialogueProtocol(**common)
+    styles = arguments.positions or (STYLES if arguments.protocol or arguments.corpus else STYLES[:1])
+    # A solver that reads JSON knows some games, and most know only Clue. A SAT solver takes them all.
+    usual = GAMES[:1] if arguments.protocol == "json" or arguments.corpus else GAMES
+    games = list(dict.fromkeys(map(find_game, arguments.game or ())))
+    games = games or [game for game in usual if not cannot_deal(game, common["players"], styles)] or [usual[0]]
+    common |= {"games": games, "styles": styles, "setup": arguments.setup, "proofs": arguments.proof}
+    if arguments.log:
+        log = open_log(arguments)
+        ends = range(len(log.entries) + 1) if arguments.every_turn else [len(log.entries)]
+        common["given"] = [log.keeping(log.entries[:end]) for end in ends]
+    if arguments.protocol == "dimacs":
+        return DimacsProtocol(**common, scratch=stack.enter_context(temporary_folder()))
+    return (Corpus if arguments.corpus else JsonProtocol if arguments.protocol else Positions)(**common)
 
 
 def _report(result: Findings | Campaign, arguments: Namespace) -> None:
-    _show(result, arguments.json)
-    if arguments.junit:
-        from pyreason.crosscheck.junit import junit_xml
+    from pyreason.crosscheck.view import junit_xml, render
+    from pyreason.views.terminal import console
 
-        arguments.junit.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(arguments.junit, junit_xml(result, arguments.sheet or arguments.dimacs or arguments.log))
-
-
-def _show(result: Findings | Campaign, as_json: bool) -> None:
-    if as_json:
+    if arguments.json:
         print_json(result.to_dict())
     else:
-        from pyreason.crosscheck.view import render_campaign, render_findings
-        from pyreason.views.terminal import console
+        console().print(render(result), soft_wrap=True)  # paths and log lines stay whole, to be copied
+    if arguments.junit:
+        arguments.junit.parent.mkdir(parents=True, exist_ok=True)
+        name = arguments.sheet or " ".join(arguments.dimacs or ()) or arguments.log
+        write_whole(arguments.junit, junit_xml(result, name))
 
-        drawn = render_campaign(result) if isinstance(result, Campaign) else render_findings(result)
-        console().print(drawn, soft_wrap=True)  # paths and log lines stay whole, to be copied
 
-
-def _status(disagreed: bool, limit: str | None) -> int:
-    if limit and not disagreed:
-        raise LimitError(f"undecided: {limit}")
-    return DISAGREED if disagreed else DONE
+def _status(differ: bool, findings: Findings) -> int:
+    if differ or findings.contradiction:
+        return DISAGREED
+    if findings.undecided:
+        raise LimitError(f"undecided: {findings.undecided}")
+    return DONE

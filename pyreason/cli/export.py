@@ -72,7 +72,7 @@ def _exported(log: Log, form: str) -> str | None:
         _ = log.program  # a fault in the rules is told now, by its own file and line
         return lp_text(log)
     if form == "dimacs":
-        from pyreason.crosscheck.dimacs import export_dimacs
+        from pyreason.crosscheck.encoding import export_dimacs
 
         return export_dimacs(log)
     sheet = sheet_of(log)

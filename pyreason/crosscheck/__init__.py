@@ -1,1 +1,1 @@
-"""Cross-checks: a second statement of the games as CNF, and the C solver's sheets, transcripts and DIMACS files."""
+"""Cross-checks: a second statement of the games as CNF, and tests of other people's solvers and of what they print."""

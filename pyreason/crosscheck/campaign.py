@@ -1,18 +1,21 @@
-"""Seeded campaigns: many random trials, of which the first few that fail in each way are cut down and saved."""
+"""A campaign is many seeded trials. The first few that fail in each way are cut down and saved."""
 
+import time
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Generator, Mapping, Sequence
-from contextlib import closing
-from dataclasses import KW_ONLY, dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from pyreason.arena.workers import on_cores
-from pyreason.crosscheck.findings import STRICT, Findings, Shares, Standard
+from pyreason.crosscheck.findings import STRICT, Findings, Standard
+from pyreason.crosscheck.process import GAVE_UP, HANG, BreakdownError
+from pyreason.errors import LimitError, LogError
 from pyreason.files import write_whole
 from pyreason.games.rule_files import RuleOptions
 from pyreason.progress import progress
@@ -21,38 +24,59 @@ from pyreason.views.terminal import plural
 MOST_SAVED = 3
 OUTCOMES = ("agree", "differ", "undecided", "skipped")
 _COPY = "% A copy made by pyreason crosscheck, for the logs beside it.\n"
+Part = TypeVar("Part")
+Trials = Generator["Trial", None, None]
 
 
 @dataclass
 class Trial:
-    """One random position, or one game with the C solver."""
+    """One position, or one game with the C solver."""
 
     number: int
     group: str
     """Its row in the summary."""
-    log: Sequence[str]
     findings: Findings
+    log: Sequence[str] = ()
+    style: str = "random"
     failure: str | None = None
     """What went wrong, other than a difference."""
-    style: str = "random"
     skipped: str | None = None
     """Why the solver would not take it."""
     symptoms: Counter[str] = field(default_factory=Counter)
-    """The ways in which it fails, with the differences of each, where the plan tells them apart."""
-    attachments: dict[str, str] = field(default_factory=dict)
-    """What is saved beside the log, by suffix."""
+    """The ways in which it fails, with the number of differences of each, where the plan tells them apart."""
     last_output: str = ""
-    """Of a solver that broke down: what it printed after the last answer, such as a failed assertion."""
-    requests: tuple[Sequence[str], int] = (), 0
-    """All that its solver's process is ever sent, and how many of those it had been sent by the end of this trial."""
-    reply: dict[str, Any] = field(default_factory=dict)
-    files: list[Path] = field(default_factory=list)
+    """What a solver that broke down printed last, such as a failed assertion."""
+    asked: Any = None
+    """What the solver was asked, in whatever form the plan needs to bring a fault about again."""
+    attachments: dict[str, str | bytes] = field(default_factory=dict)
+    """What is to be saved beside the log, by suffix."""
+    files: list[str] = field(default_factory=list)
 
     @property
     def outcome(self) -> str:
         if self.findings.differences or self.failure:
             return "differ"
         return "undecided" if self.findings.undecided else "skipped" if self.skipped else "agree"
+
+    @property
+    def faults(self) -> list[str]:
+        return list(self.symptoms) or [self.outcome] * (self.outcome in ("differ", "undecided"))
+
+    @property
+    def cause(self) -> str | None:
+        return self.failure or self.findings.undecided or self.skipped
+
+    @contextmanager
+    def recording(self) -> Iterator["Trial"]:
+        """Record a breakdown of the solver, or a limit that is reached."""
+        with self.findings.until_the_limit():
+            try:
+                yield self
+            except BreakdownError as error:
+                self.symptoms[error.symptom], self.last_output = 0, error.last_output
+                if error.symptom in (HANG, GAVE_UP):
+                    raise LimitError(error) from None
+                self.failure = str(error)
 
     def row(self) -> dict[str, Any]:
         return {
@@ -63,15 +87,12 @@ class Trial:
             "checked": self.findings.checked,
             "differences": len(self.findings.differences),
             "symptoms": list(self.symptoms),
-            "cause": self.failure or self.findings.undecided or self.skipped,
+            "cause": self.cause,
         }
-
-    def to_dict(self) -> dict[str, Any]:
-        return self.row() | {"files": list(map(str, self.files)), "log": list(self.log), "notes": self.findings.notes}
 
 
 @dataclass(frozen=True)
-class Plan(ABC):
+class CampaignPlan(ABC):
     """What a campaign tries. Trial N of a seed is always the same one, whatever is tried before it."""
 
     seed: int
@@ -81,11 +102,14 @@ class Plan(ABC):
     standard: Standard = STRICT
     players: Sequence[int] = ()
     """The sizes of table; by default, all."""
+    command: Sequence[str] = ()
+    """The solver under test, if it is not our own."""
+    folder: Path = Path("disagreements")
 
-    theirs: ClassVar[str]
-    unit: ClassVar[str]
+    theirs: ClassVar[str] = "the solver"
+    unit: ClassVar[str] = "position"
     batch: ClassVar[int] = 8
-    """The trials that a worker takes at a time."""
+    """The number of trials that a worker takes at a time."""
 
     def chance(self, number: int) -> Random:
         return Random(f"{self.seed}/{number}")
@@ -93,151 +117,163 @@ class Plan(ABC):
     def name(self, number: int) -> str:
         return f"{self.unit}-{self.seed}-{number}"
 
+    def describe(self, count: int) -> str:
+        return f"{plural(count, f'random {self.unit}')} (seed {self.seed})"
+
     @abstractmethod
-    def trial(self, number: int) -> Trial: ...
+    def trials(self, numbers: range) -> Trials: ...
 
-    def trials(self, numbers: range) -> Generator[Trial, None, None]:
-        return (self.trial(number) for number in numbers)
-
-    def shrunk(self, trial: Trial, symptom: str) -> Trial:
-        """A trial that failed, with as short a log as shows it."""
+    def shrunk(self, trial: Trial, fault: str, stem: Path) -> Trial:
+        """A trial that shows the fault with as little as it can. Its files will be `stem` with their suffixes."""
         return trial
 
-    def gives_up(self, campaign: "Campaign") -> bool:
-        return False
+    def gives_up(self, failed: Sequence[Trial]) -> bool:
+        """We stop at a hang, since each takes the whole time limit, and at a program that never gives a reply."""
+        broken = [trial.number for trial in failed if trial.failure]
+        return HANG in failed[-1].symptoms or (bool(self.command) and broken == [1, 2, 3])
 
     def rule_files(self) -> dict[str, str]:
         """The texts that saved logs need beside them, by their paths."""
         return {}
 
+    def save(self, trial: Trial, stem: Path) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for suffix, content in {".log": "".join(f"{line}\n" for line in trial.log), **trial.attachments}.items():
+            if content:
+                write_whole(Path(f"{stem}{suffix}"), content)
+                trial.files.append(f"{stem}{suffix}")
+        for name, text in self.rule_files().items():
+            path = self.folder / name
+            if not path.exists() or path.read_bytes().startswith(_COPY.encode()):  # only a copy is ever replaced
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(path, _COPY + text)
 
-@dataclass
+    def cut_down(
+        self, parts: Sequence[Part], attempt: Callable[[list[Part]], Trial], fault: str
+    ) -> tuple[list[Part], list[str]]:
+        """Drop lines or clauses until no single one can go and leave the fault. This is Zeller's delta debugging.
+
+        It also returns a note if it had to stop before that.
+        """
+        kept, size, deadline = list(parts), len(parts), time.monotonic() + self.seconds
+        while True:
+            size, before = max(1, size // 2), len(kept)
+            for start in reversed(range(0, before, size)):
+                if fault in attempt(rest := kept[:start] + kept[start + size :]).faults:
+                    kept = rest
+                if time.monotonic() > deadline:
+                    return kept, ["The time limit ended the cutting down; --time-limit raises it."]
+            if size == 1 and len(kept) == before:
+                return kept, []
+
+
 class Campaign:
-    plan: Plan
-    tallies: dict[str, Counter[str]] = field(default_factory=dict)
-    """For each group: how many trials had each outcome, and how much was "checked"."""
-    symptoms: dict[str, Counter[str]] = field(default_factory=dict)
-    """For each: the "trials" that showed it, and their "differences"."""
-    rows: list[dict[str, Any]] = field(default_factory=list)
-    failures: list[Trial] = field(default_factory=list)
-    """The first few of each symptom, or where there are none, of each outcome."""
-    shares: Shares = field(default_factory=Shares)
-    advice: list[dict[str, Any]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    scope: list[str] = field(default_factory=list)
-    interrupted: bool = False
+    def __init__(self, plan: CampaignPlan) -> None:
+        self.plan = plan
+        self.trials: list[Trial] = []
+        self.failures: list[Trial] = []
+        """The first few trials with each fault, cut down."""
+        self.findings = Findings(plan.theirs)
+        """The sums over all trials. The differences are in `failures`."""
+        self.interrupted = False
 
-    def total(self, *names: str) -> int:
-        return sum(tally[name] for tally in self.tallies.values() for name in names)
+    def run(self, count: int, workers: int = 1) -> None:
+        plan, numbers, seen = self.plan, range(1, count + 1), Counter[str]()
+        trials = _until_it_gives_up(plan, plan.trials(numbers) if workers == 1 else _on_workers(plan, numbers, workers))
+        try:
+            with progress(f"Checking {plan.unit}s", count) as advance, closing(trials):
+                for trial in trials:
+                    self._count(trial)
+                    seen.update(trial.faults)
+                    for index, fault in enumerate(each for each in trial.faults if seen[each] <= MOST_SAVED):
+                        self._keep(
+                            trial, fault, plan.folder / (plan.name(trial.number) + f"-{index + 1}" * bool(index))
+                        )
+                    advance(trial.number)
+        except KeyboardInterrupt:  # what was found so far is still worth a report
+            self.interrupted = True
+        if len(self.trials) < count and not self.interrupted:
+            failures = plural(sum(bool(trial.faults) for trial in self.trials), "failure")
+            self.findings.notes.append(f"Stopped after {failures}, at {plan.unit} {len(self.trials)} of {count}.")
+        if self.count("skipped") == count:
+            self.findings.undecided = f"the solver skipped every {plan.unit}"
 
-    @property
-    def undecided(self) -> str | None:
-        """The first reason."""
-        if self.rows and self.total("skipped") == len(self.rows):
-            return f"the solver skipped every {self.plan.unit}"
-        return next((row["cause"] for row in self.rows if row["outcome"] == "undecided"), None)
+    def _count(self, trial: Trial) -> None:
+        total, found = self.findings, trial.findings
+        self.trials.append(trial)
+        total.positions += 1
+        total.checked += found.checked
+        total.left_to_counts += found.left_to_counts
+        total.deductions += found.deductions
+        total.scope |= found.scope
+        total.advice += ({self.plan.unit: trial.number} | row for row in found.advice)
+        if trial.outcome == "undecided":
+            total.undecided = total.undecided or trial.cause
 
-    @property
-    def agree(self) -> bool:
-        return not (self.total("differ") or self.undecided or self.interrupted)
+    def _keep(self, trial: Trial, fault: str, stem: Path) -> None:
+        self.failures.append(short := replace(self.plan.shrunk(trial, fault, stem), files=[]))
+        try:
+            self.plan.save(short, stem)
+        except (OSError, LogError) as error:  # the report still has the log
+            self.findings.notes.append(
+                f"{stem} could not be saved: {getattr(error, 'strerror', error)}. --out names another folder."
+            )
 
-    def count(self, trial: Trial) -> None:
-        self.rows.append(trial.row())
-        self.tallies.setdefault(trial.group, Counter()).update({trial.outcome: 1, "checked": trial.findings.checked})
-        for symptom, differences in trial.symptoms.items():
-            self.symptoms.setdefault(symptom, Counter()).update(trials=1, differences=differences)
-        self.shares.update(trial.findings.shares)
-        self.advice += ({self.plan.unit: trial.number} | row for row in trial.findings.advice)
-        self.scope += [note for note in trial.findings.scope if note not in self.scope]
+    def count(self, outcome: str) -> int:
+        return sum(trial.outcome == outcome for trial in self.trials)
+
+    def groups(self) -> dict[str, Counter[str]]:
+        """For each group: how many trials had each outcome, and how much was checked."""
+        groups: dict[str, Counter[str]] = defaultdict(lambda: Counter(dict.fromkeys(OUTCOMES, 0)))
+        for trial in self.trials:
+            groups[trial.group].update({trial.outcome: 1, "checked": trial.findings.checked})
+        return groups
+
+    def symptoms(self) -> list[dict[str, Any]]:
+        trials, differences = Counter[str](), Counter[str]()
+        for trial in self.trials:
+            trials.update(trial.symptoms.keys())
+            differences += trial.symptoms
+        return [
+            {"symptom": each, f"{self.plan.unit}s": trials[each], "differences": differences[each]} for each in trials
+        ]
 
     def to_dict(self) -> dict[str, Any]:
-        unit, names = self.plan.unit, (*OUTCOMES, "checked")
-        return {
-            "agree": self.agree,
-            "checked": self.total("checked"),
-            f"{unit}s": len(self.rows),
+        unit, undecided = self.plan.unit, bool(self.findings.undecided) or self.interrupted
+        return self.findings.to_dict() | {
+            "agree": not (self.count("differ") or undecided),
+            "undecided": undecided,
+            f"{unit}s": len(self.trials),
             "differences": [
-                {unit: trial.number} | difference.to_dict()
-                for trial in self.failures
-                for difference in trial.findings.differences
+                {unit: trial.number} | each.to_dict() for trial in self.failures for each in trial.findings.differences
             ],
-            "undecided": bool(self.undecided) or self.interrupted,
             "seed": self.plan.seed,
-            "groups": {group: {name: tally[name] for name in names} for group, tally in self.tallies.items()},
-            "failures": [trial.to_dict() for trial in self.failures],
-            "notes": self.notes,
-            "scope": self.scope,
-            "symptoms": [
-                {"symptom": symptom, f"{unit}s": tally["trials"], "differences": tally["differences"]}
-                for symptom, tally in self.symptoms.items()
+            "groups": self.groups(),
+            "failures": [
+                trial.row() | {"files": trial.files, "log": trial.log, "notes": trial.findings.notes}
+                for trial in self.failures
             ],
-            **self.shares.to_dict(),
-            **({"advice": self.advice} if self.advice else {}),
-            "rows": self.rows,
+            "symptoms": self.symptoms(),
+            "rows": [trial.row() for trial in self.trials],
         }
 
 
-def run_campaign(plan: Plan, count: int, folder: Path, workers: int = 1) -> Campaign:
-    campaign = Campaign(plan)
-    try:
-        _run(campaign, count, folder, workers)
-    except KeyboardInterrupt:  # what was found so far is still worth a report
-        campaign.interrupted = True
-    return campaign
-
-
-def _run(campaign: Campaign, count: int, folder: Path, workers: int) -> None:
-    plan, numbers, saved = campaign.plan, range(1, count + 1), Counter[str]()
-    trials = plan.trials(numbers) if workers == 1 else _on_workers(plan, numbers, workers)
-    with progress(f"Checking {plan.unit}s", count) as advance, closing(trials):
+def _until_it_gives_up(plan: CampaignPlan, trials: Trials) -> Trials:
+    failed: list[Trial] = []
+    with closing(trials):
         for trial in trials:
-            campaign.count(trial)
-            faults = list(trial.symptoms) or [trial.outcome] * (trial.outcome in ("differ", "undecided"))
-            saved.update(faults)
-            for index, symptom in enumerate(fault for fault in faults if saved[fault] <= MOST_SAVED):
-                campaign.failures.append(plan.shrunk(trial, symptom))
-                _save(campaign, campaign.failures[-1], folder, plan.name(trial.number) + f"-{index + 1}" * bool(index))
-            advance(trial.number)
-            if trial.number < count and plan.gives_up(campaign):
-                failures = plural(campaign.total("differ", "undecided"), "failure")
-                campaign.notes.append(f"Stopped after {failures}, at {plan.unit} {trial.number} of {count}.")
-                break
+            yield trial
+            if trial.faults and plan.gives_up(failed := [*failed, trial]):
+                return
 
 
-def _on_workers(plan: Plan, numbers: range, workers: int) -> Generator[Trial, None, None]:
+def _on_workers(plan: CampaignPlan, numbers: range, workers: int) -> Trials:
     # A batch each at a time, so that a campaign that stops early leaves no solver running.
     size = min(plan.batch, -(-len(numbers) // workers))
-    batches = [numbers[start : start + size] for start in range(0, len(numbers), size)]
-    for start in range(0, len(batches), workers):
-        jobs = (partial(_whole_batch, plan, batch) for batch in batches[start : start + workers])
-        yield from chain(*on_cores(jobs, workers))
+    jobs = [partial(_whole_batch, plan, numbers[start : start + size]) for start in range(0, len(numbers), size)]
+    for start in range(0, len(jobs), workers):
+        yield from chain(*on_cores(jobs[start : start + workers], workers))
 
 
-def _whole_batch(plan: Plan, numbers: range) -> list[Trial]:
-    with closing(plan.trials(numbers)) as trials:
-        return list(trials)
-
-
-def _save(campaign: Campaign, trial: Trial, folder: Path, name: str) -> None:
-    try:
-        save(trial, folder, name)
-        copy_rule_files(campaign.plan.rule_files(), folder)
-    except OSError as error:  # the report still has the log
-        campaign.notes.append(f"{folder / name} could not be saved: {error.strerror}. --out names another folder.")
-
-
-def save(trial: Trial, folder: Path, name: str) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for suffix, content in {".log": "\n".join([*trial.log, ""]) if trial.log else "", **trial.attachments}.items():
-        if content:
-            write_whole(folder / f"{name}{suffix}", content)
-            trial.files.append(folder / f"{name}{suffix}")
-
-
-def copy_rule_files(files: Mapping[str, str], folder: Path) -> None:
-    """Only an earlier copy is ever replaced."""
-    for name, text in files.items():
-        path = folder / name
-        if not path.exists() or path.read_bytes().startswith(_COPY.encode()):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, _COPY + text)
+def _whole_batch(plan: CampaignPlan, numbers: range) -> list[Trial]:
+    return list(_until_it_gives_up(plan, plan.trials(numbers)))

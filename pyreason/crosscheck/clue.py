@@ -1,121 +1,143 @@
-"""The Clue family as CNF, numbered as the C solver does. It works out for itself who must have passed."""
+"""The Clue family as CNF, numbered as the C solver does.
+
+The printed decks are stated here apart from the rule files, so that an edit to those shows. For the same reason this
+works out for itself who must have passed.
+"""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain, product
+from typing import NamedTuple
 
-from pyreason.crosscheck.decks import DECKS, VARIANTS
-from pyreason.crosscheck.formula import Formula
+from pyreason.crosscheck.cnf import Formula, negated
 from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE, TABLE, Table
-from pyreason.model.log import Log
+from pyreason.model.log import Entry
 
+Categories = Mapping[str, Sequence[str]]
+
+SUSPECTS = ("Mustard", "Plum", "Green", "Peacock", "Scarlett", "White")
+WEAPONS = ("Candlestick", "Dagger", "Pipe", "Revolver", "Rope", "Wrench")
+ROOMS = ("Kitchen", "Ballroom", "Conservatory", "Billiard Room", "Library", "Study", "Hall", "Lounge", "Dining Room")
+CARDS = SUSPECTS + WEAPONS + ROOMS
+"""In the C solver's order."""
+
+_MASTER_ROOMS = (
+    *("Carriage House", "Conservatory", "Kitchen", "Trophy Room", "Dining Room", "Drawing Room", "Gazebo"),
+    *("Courtyard", "Fountain", "Library", "Billiard Room", "Studio"),
+)
+DECKS: dict[str, Categories] = {
+    "classic": {"suspect": SUSPECTS, "weapon": WEAPONS, "room": ROOMS},
+    "2016": {"suspect": (*SUSPECTS[:-1], "Orchid"), "weapon": WEAPONS, "room": ROOMS},
+    "master": {
+        "suspect": (*SUSPECTS, "Rose", "Gray", "Brunette", "Peach"),
+        "weapon": (*WEAPONS, "Poison", "Horseshoe"),
+        "room": _MASTER_ROOMS,
+    },
+    "kripke": {"suspect": ("Green", "Mustard", "Plum", "Scarlett"), "weapon": (*WEAPONS, "Axe")},
+}
+
+
+class Variant(NamedTuple):
+    deck: str
+    """Empty where the cards are numbers."""
+    answering: str
+    players: range
+
+
+VARIANTS = {
+    "clue": Variant("classic", "first", range(2, 7)),
+    "ultimate-detective": Variant("classic", "everyone", range(3, 7)),
+    "master-detective": Variant("master", "everyone", range(3, 11)),
+    "kripke-clue": Variant("kripke", "next", range(3, 4)),
+    "generalized-clue": Variant("", "next", range(2, 6)),
+}
 _HOLDERS = 7
 """The C solver keeps variables for the envelope and six players, however many play."""
 
 
-def encode(log: Log) -> Formula:
-    game = log.game
-    assert isinstance(game, Clue)
-    table, categories = game.table, _categories(game)
-    cards = [card for part in categories.values() for card in part]
+def encode(game: Clue, entries: Sequence[Entry[ClueEvent]]) -> Formula:
+    table, categories, hidden = game.table, _categories(game), game.table.hidden or 1
+    cards = list(chain(*categories.values()))
     holders = [ENVELOPE, *table.players, *([TABLE] if table.table_size else [])]
-    cells = {
-        (holder, card): len(cards) * seat + index + 1
-        for seat, holder in enumerate(holders)
-        for index, card in enumerate(cards)
-    }
-    formula = Formula(cells, reserved=_HOLDERS * len(cards))
+    formula = Formula(product(holders, cards))
     formula.begin("an empty seat holds no card")
-    formula.none_of(range(len(cells) + 1, formula.variables + 1))
+    formula.none_of(formula.fresh(max(0, _HOLDERS - len(holders)) * len(cards)))
     formula.begin("each card is in exactly one place")
     for card in cards:
-        formula.exactly(1, [cells[holder, card] for holder in holders])
-    _sizes(formula, table, categories, cards)
-    _seen(formula, table, cards)
+        formula.exactly(1, formula.at(holders, card))
+    for category, part in categories.items():
+        formula.begin(f"the envelope holds {hidden} cards" if hidden > 1 else f"the envelope holds one {category}")
+        formula.exactly(hidden, formula.at([ENVELOPE], *part))
+    for player, (least, most) in hand_sizes(table, categories).items():
+        formula.begin(f"{player} has a hand of {least}" + (f" or {most}" if most > least else ""))
+        formula.between(least, most, formula.at([player], *cards))
+    if table.table_size:
+        formula.begin(f"the table holds {table.table_size} of the cards, among them all that lie face up")
+        formula.exactly(table.table_size, formula.at([TABLE], *cards))
+        formula.all_of(formula.at([TABLE], *table.face_up))
+    if table.my_cards is not None:
+        formula.begin(f'"my cards:" is the whole hand of {table.me}')
+        formula.all_of(formula.at([table.me], *table.my_cards))
+        formula.none_of(formula.at([table.me], *(card for card in cards if card not in table.my_cards)))
     answering = table.answering if game.header.get("answers") else VARIANTS[game.name].answering
-    for entry in log.entries:
+    for entry in entries:
         formula.begin(entry.text, entry.line)
-        _entry(formula, entry.event, table.players, answering)
+        _state(formula, entry.event, table.players, answering)
     return formula
 
 
-def _categories(game: Clue) -> Mapping[str, Sequence[str]]:
+def _categories(game: Clue) -> Categories:
     """The printed deck, with the parts that the header spells out."""
+    read = game.table.deck.categories
     if game.table.hidden:
-        return game.table.deck.categories
+        return read
     deck = DECKS[game.header.choice("edition", list(DECKS), VARIANTS[game.name].deck)]
     typed = {field.key.removeprefix("category ") for field in game.header.fields if field.value}
-    return deck | {name: cards for name, cards in game.table.deck.categories.items() if {name, f"{name}s"} & typed}
+    return {**deck, **{name: read[name] for name in read if {name, f"{name}s"} & typed}}
 
 
-def _sizes(formula: Formula, table: Table, categories: Mapping[str, Sequence[str]], cards: Sequence[str]) -> None:
-    hidden = table.hidden or 1
-    for category, part in categories.items():
-        formula.begin(f"the envelope holds {hidden} cards" if hidden > 1 else f"the envelope holds one {category}")
-        formula.exactly(hidden, _cells(formula, ENVELOPE, part))
-    for player, (least, most) in hand_sizes(table, categories).items():
-        formula.begin(f"{player} has a hand of {least}" + (f" or {most}" if most > least else ""))
-        formula.between(least, most, _cells(formula, player, cards))
-    if table.table_size:
-        formula.begin(f"the table holds {table.table_size} of the cards")
-        formula.exactly(table.table_size, _cells(formula, TABLE, cards))
-
-
-def hand_sizes(table: Table, categories: Mapping[str, Sequence[str]]) -> dict[str, tuple[int, int]]:
+def hand_sizes(table: Table, categories: Categories) -> dict[str, tuple[int, int]]:
     """The least and the most cards of each player. Where the header does not say, anyone may have a larger hand."""
+    if table.hands:
+        return {player: (size, size) for player, size in zip(table.players, table.hands, strict=True)}
     dealt = sum(len(part) - (table.hidden or 1) for part in categories.values()) - table.table_size
     share, spare = divmod(dealt, len(table.players))
-    sizes = (
-        [(size, size) for size in table.hands] if table.hands else [(share, share + bool(spare))] * len(table.players)
-    )
-    return dict(zip(table.players, sizes, strict=True))
+    return dict.fromkeys(table.players, (share, share + bool(spare)))
 
 
-def _seen(formula: Formula, table: Table, cards: Sequence[str]) -> None:
-    if table.face_up:
-        formula.begin("the cards that lie face up are on the table")
-        formula.all_of(_cells(formula, TABLE, table.face_up))
-    if table.me and table.my_cards is not None:
-        formula.begin(f'"my cards:" is the whole hand of {table.me}')
-        formula.all_of(_cells(formula, table.me, table.my_cards))
-        formula.none_of(_cells(formula, table.me, [card for card in cards if card not in table.my_cards]))
-
-
-def _entry(formula: Formula, event: ClueEvent, players: Sequence[str], answering: str) -> None:
+def _state(formula: Formula, event: ClueEvent, players: Sequence[str], answering: str) -> None:
     match event:
-        case Suggestion():
-            for reply in (*event.replies, *unspoken_passes(event, players, answering)):
-                _reply(formula, reply, event.cards)
-        case Question(reply=Reply() as reply):
-            _reply(formula, reply, event.cards)
+        case Suggestion() | Question():
+            for reply in all_replies(event, players, answering):
+                if reply.kind == "passes":
+                    formula.none_of(formula.at([reply.player], *event.cards))
+                elif reply.kind == "shows":
+                    formula.any_of(formula.at([reply.player], *[reply.card] if reply.card else event.cards))
         case Accusation(right=True):
-            formula.all_of(_cells(formula, ENVELOPE, event.cards))
+            formula.all_of(formula.at([ENVELOPE], *event.cards))
         case Accusation(right=False):
-            formula.any_of(-cell for cell in _cells(formula, ENVELOPE, event.cards))
+            formula.any_of(negated(formula.at([ENVELOPE], *event.cards)))
         case Holding():
-            (formula.all_of if event.has else formula.none_of)(_cells(formula, event.place, event.cards))
+            (formula.all_of if event.has else formula.none_of)(formula.at([event.place], *event.cards))
 
 
-def unspoken_passes(suggestion: Suggestion, players: Sequence[str], answering: str) -> list[Reply]:
-    """Whoever had to answer, and is not named, passed."""
-    seat = players.index(suggestion.player)
-    queue = [*players[seat + 1 :], *players[:seat]][: 1 if answering == "next" else None]
-    said = {reply.player: reply.kind for reply in suggestion.replies}
+def who_answers(asker: str, players: Sequence[str], answering: str) -> list[str]:
+    """Those who may have to answer a suggestion, in the order in which they are asked."""
+    seat = players.index(asker)
+    return [*players[seat + 1 :], *players[:seat]][: 1 if answering == "next" else None]
+
+
+def all_replies(event: Suggestion | Question, players: Sequence[str], answering: str) -> list[Reply]:
+    """In the order asked. Whoever had to answer a suggestion, and is not named, passed."""
+    if isinstance(event, Question):
+        return [event.reply] if event.reply else []
+    queue, said = who_answers(event.player, players, answering), {reply.player: reply for reply in event.replies}
     named = [turn for turn, player in enumerate(queue) if player in said]
-    showing = [turn for turn in named if said[queue[turn]] == "shows"]
-    if suggestion.nobody or (showing and answering == "everyone"):
+    showing = [turn for turn in named if said[queue[turn]].kind == "shows"]
+    if event.nobody or (showing and answering == "everyone"):
         reached = len(queue)
     else:
         reached = min(showing) if showing else max(named, default=0)
-    return [Reply(player, "passes") for player in queue[:reached] if player not in said]
-
-
-def _reply(formula: Formula, reply: Reply, cards: Sequence[str]) -> None:
-    if reply.kind == "passes":
-        formula.none_of(_cells(formula, reply.player, cards))
-    elif reply.kind == "shows":
-        formula.any_of(_cells(formula, reply.player, cards if reply.card is None else [reply.card]))
-
-
-def _cells(formula: Formula, place: str, cards: Sequence[str]) -> list[int]:
-    return [formula.cell(place, card) for card in cards]
+    replies = {player: Reply(player, "passes") for player in queue[:reached]} | said
+    return [replies[player] for player in who_answers(event.player, players, "everyone") if player in replies]

@@ -1,173 +1,243 @@
-"""The claims of a DIMACS file, checked by solving it with clingo; and whether the file encodes a given game."""
+"""The claims of DIMACS files, checked by solving them with clingo, and whether a file encodes a given game."""
 
-from collections.abc import Iterator, Mapping
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
-from pyreason.crosscheck.compare import broken_rule
-from pyreason.crosscheck.depth import UNMEASURED
-from pyreason.crosscheck.dimacs_reader import Dimacs
-from pyreason.crosscheck.encoding import encode
-from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, STRICT, Difference, Findings, Standard, kind_of
-from pyreason.crosscheck.formula import CellName, Formula
-from pyreason.crosscheck.numbering import MAP_HINT, Numbering, is_numbered_as, map_in_comments, map_in_file
-from pyreason.crosscheck.ours import Ours
+from pyreason.crosscheck.cnf import UNMEASURED, CellName, Clause, Formula, SatSolver, negated
+from pyreason.crosscheck.dimacs_reader import DimacsFile
+from pyreason.crosscheck.encoding import as_comment
+from pyreason.crosscheck.findings import STRICT, Difference, Findings, Kind, Standard, by_place
+from pyreason.crosscheck.judge import Judge, verdict_word
 from pyreason.engine.knowledge import State
 from pyreason.engine.solving.cnf import CnfSolver
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.errors import LogError
+from pyreason.logs.lines import Line, numbered_lines
+from pyreason.logs.words import quoted
 from pyreason.model.log import Log
 
-Cells = Mapping[int, CellName]
-"""By their variables in the file."""
+Numbering = dict[int, CellName]
+"""The cell that each variable of a file stands for."""
 
 _PROBE_CONFLICTS = 1_000
+_NAMING = re.compile(r"(?:c\s+)?(cell|var|variable|map)?\s*\"?([0-9]{1,9})\b\"?[\s=:,;>-]*(.+)", re.IGNORECASE)
+_MAP_HINT = 'name each in a comment such as "c cell 7 PLACE: ITEM", or in a file given as --map FILE'
 
 
 def check_dimacs(
-    file: Dimacs, log: Log | None = None, map_file: tuple[str, str] | None = None, standard: Standard = STRICT
+    files: Sequence[DimacsFile],
+    log: Log | None = None,
+    map_file: tuple[str, str] | None = None,
+    standard: Standard = STRICT,
 ) -> Findings:
     """`map_file` is the text and the name of a file that says which variable is which cell."""
-    findings = Findings("the file", "claim", standard=standard)
-    with findings.until_the_limit():
-        formula, mapped = log and encode(log), Numbering()
-        if formula:
-            mapped = map_in_file(*map_file, formula.cells, file) if map_file else map_in_comments(formula.cells, file)
-        cells = {variable: cell for cell, variable in (mapped or formula.cells).items()} if formula else {}
-        claimed = chain(file.backbone or (), *file.models.values())
-        solver = CnfSolver(file.clauses, [*map(abs, claimed), *cells])
-        model = solver.model()
-        if formula and not mapped and model is not None and not is_numbered_as(formula, file, set(model)):
-            cause = f"its numbering of the cells does not match ours, or it is for another header; {MAP_HINT}"
-            raise LogError(cause, source=file.source)
-        _check_verdict(file, model, findings)
-        _check_models(file, solver, findings)
-        backbone = solver.backbone() if model is not None and (file.backbone is not None or log) else None
-        if backbone is not None and file.backbone is not None:
-            _check_backbone(file.backbone, backbone, solver, cells, findings)
-        if log and formula:
-            before = len(findings.differences)
-            _check_game(Ours(log), formula, cells, file, solver, backbone, findings)
-            if not mapped and backbone is not None and findings.differences[before:]:
-                findings.notes.append(f"If its numbering of the cells does not match ours, {MAP_HINT}.")
+    with Findings("the file" if len(files) == 1 else "the files", standard, "claim").until_the_limit() as findings:
+        for file in files:
+            notes, differences = len(findings.notes), len(findings.differences)
+            _FileCheck(file, findings, Judge(log, findings) if log else None, map_file).run()
+            if len(files) > 1:
+                findings.notes[notes:] = [f"{file.source}: {note}" for note in findings.notes[notes:]]
+                for difference in findings.differences[differences:]:
+                    difference.file = file.source
     return findings
 
 
-def _check_verdict(file: Dimacs, model: list[int] | None, findings: Findings) -> None:
-    satisfiable, implied = model is not None, bool(file.backbone is not None or file.models)
-    claimed = True if file.satisfiable is None and implied else file.satisfiable
-    truth = f"the clauses are {'' if satisfiable else 'un'}satisfiable"
-    findings.checked += claimed is not None and not (satisfiable and file.backbone)
-    if claimed is None:
-        findings.notes.append(f"The file gives no verdict; clingo finds that {truth}.")
-    elif claimed == satisfiable:
-        forced = ", so they force every literal" if file.backbone and not satisfiable else ""
-        findings.notes.append(f"The verdict is right: {truth}{forced}.")
-    else:
-        ours, theirs = (CONSISTENT, CONTRADICTION) if satisfiable else (CONTRADICTION, CONSISTENT)
-        note = None if satisfiable else "clingo finds that the clauses have no solution."
-        about = "the clauses as a whole"
-        findings.differences.append(
-            Difference(kind_of(theirs), about, ours, theirs, line=file.verdict_line, model=model, note=note)
-        )
+def wrong_verdict(claimed: bool, model: list[int] | None, line: int | None = None) -> Difference | None:
+    """`model` is a solution of the clauses, if they have one."""
+    if claimed == (model is not None):
+        return None
+    note = "clingo finds that the clauses have no solution." if claimed else None
+    return Difference(
+        "the clauses as a whole", verdict_word(not claimed), verdict_word(claimed), line=line, model=model, note=note
+    )
 
 
-def _check_models(file: Dimacs, solver: CnfSolver, findings: Findings) -> None:
+def wrong_model(model: list[int], clauses: Iterable[Clause], kind: Kind, line: int | None = None) -> Difference | None:
     """A solver may leave out the variables whose values do not matter, or all that are false."""
-    for line, model in file.models.items():
-        findings.checked += 1
-        true = set(model)
-        unstated = {abs(each) for clause in file.clauses for each in clause} - set(map(abs, model))
-        if all(map(true.intersection, file.clauses)) and solver.satisfiable(model):
-            continue
-        true |= {-variable for variable in unstated}
-        if not solver.satisfiable(true):
-            broken = next((clause for clause in file.clauses if true.isdisjoint(clause)), None)
-            clause = " ".join(map(str, [*(broken or ())[:30], 0]))
-            note = "It gives a variable both values." if broken is None else f'It breaks the clause "{clause}".'
-            findings.differences.append(Difference("unsound", "this is a solution", "no", "yes", line=line, note=note))
+    true = set(model)
+    broken = (
+        clause for clause in filter(true.isdisjoint, clauses) if all(each > 0 or -each in true for each in clause)
+    )
+    if not true.isdisjoint(negated(model)):
+        note = "It gives a variable both values."
+    elif (clause := next(broken, None)) is not None:
+        note = f'It breaks the clause "{" ".join(map(str, [*clause[:30], 0]))}".'
+    else:
+        return None
+    return Difference("this is a solution", "no", "yes", kind=kind, line=line, note=note)
 
 
-def _check_backbone(
-    claimed: Mapping[int, int], backbone: set[int], solver: CnfSolver, cells: Cells, findings: Findings
-) -> None:
-    false = claimed.keys() - backbone
-    missing = {literal for literal in backbone - claimed.keys() if -literal not in false}
-    findings.checked += len(claimed) + len(missing)
-    for literal in backbone if findings.standard.allow_missed else ():
-        findings.shares.count(UNMEASURED, literal in claimed)
-    findings.notes.append(f"Backbone literals confirmed: {len(claimed) - len(false):,} of {len(claimed):,}.")
-    for literal in sorted(false | missing, key=abs):
-        variable, cell = abs(literal), cells.get(abs(literal))
-        theirs = _state(variable, {literal} & false)
-        about = f"variable {variable}" + (" ({} holds {})".format(*cell) if cell else "")
-        difference = Difference(kind_of(theirs), about, _state(variable, backbone), theirs, *cell or (None, None))
-        difference.variable, difference.line = variable, claimed.get(literal)
-        findings.add(difference)
-        if literal in false:
-            difference.model = solver.model([-literal])
+class _FileCheck:
+    def __init__(
+        self, file: DimacsFile, findings: Findings, judge: Judge | None, map_file: tuple[str, str] | None
+    ) -> None:
+        self.file, self.findings, self.judge = file, findings, judge
+        self.mapped = judge and read_map(judge.formula.cells, file, map_file)
+        self.cells = (self.mapped or dict(enumerate(judge.formula.cells, 1))) if judge else {}
+        self.solver = CnfSolver(file.clauses, [*map(abs, file.backbone or ()), *self.cells])
+
+    def run(self) -> None:
+        file, findings, judge, model = self.file, self.findings, self.judge, self.solver.model()
+        if judge and not self.mapped and model is not None and not _is_numbered_as(judge.formula, file, model):
+            cause = f"its numbering of the cells does not match ours, or it is for another header; {_MAP_HINT}"
+            raise LogError(cause, source=file.source)
+        self._verdict(model)
+        findings.checked += len(file.models)
+        findings.differences += filter(
+            None, (wrong_model(each, file.clauses, "unsound", line) for line, each in file.models.items())
+        )
+        backbone = self.solver.backbone() if file.backbone is not None or judge else None
+        if backbone is not None and file.backbone is not None:
+            self._backbone(file.backbone, backbone)
+        if judge:
+            judge.own_counts()
+            if judge.verdict(backbone is not None):
+                return
+            if backbone is None:
+                findings.notes.append("The log's entries contradict each other too.")
+            else:
+                self._game(judge, backbone)
+
+    def _verdict(self, model: list[int] | None) -> None:
+        file, findings, satisfiable = self.file, self.findings, model is not None
+        truth = f"the clauses are {'' if satisfiable else 'un'}satisfiable"
+        if file.satisfiable is None:
+            findings.notes.append(f"The file gives no verdict; clingo finds that {truth}.")
+            return
+        findings.checked += not (satisfiable and file.backbone)
+        if difference := wrong_verdict(file.satisfiable, model, file.verdict_line):
+            findings.differences.append(difference)
         else:
-            difference.note = f'The clauses have no solution with {-literal}, so "c backbone {literal}" is missing.'
+            forced = ", so they force every literal" if file.backbone and not satisfiable else ""
+            findings.notes.append(f"The verdict is right: {truth}{forced}.")
+
+    def _backbone(self, claimed: dict[int, int], backbone: set[int]) -> None:
+        findings, false = self.findings, claimed.keys() - backbone
+        missing = backbone.difference(claimed, negated(false))
+        findings.checked += len(claimed) + len(missing)
+        if findings.standard.allow_missed:
+            findings.deductions.update((UNMEASURED, literal in claimed) for literal in backbone)
+        findings.notes.append(f"Backbone literals confirmed: {len(claimed) - len(false):,} of {len(claimed):,}.")
+        for literal in sorted(false | missing, key=abs):
+            variable, cell = abs(literal), self.cells.get(abs(literal))
+            about = f"variable {variable}" + (" ({} holds {})".format(*cell) if cell else "")
+            ours, theirs = _state(variable, backbone), _state(variable, {literal} & false)
+            place, item = cell or (None, None)
+            difference = Difference(about, ours, theirs, place, item, line=claimed.get(literal), variable=variable)
+            findings.add(difference)
+            if literal in false:
+                difference.model = self.solver.model([-literal])
+            else:
+                difference.note = f'The clauses have no solution with {-literal}, so "c backbone {literal}" is missing.'
+
+    def _game(self, judge: Judge, backbone: set[int]) -> None:
+        notes, differences = self.findings.notes, self.findings.differences
+        before = len(differences)
+        if unnamed := len(judge.formula.cells) - len(self.cells):
+            notes.append(f"The map gives no variable to {unnamed:,} of the log's cells.")
+        for variable, cell in self.cells.items():
+            if difference := judge.mark(cell, _state(variable, backbone)):
+                difference.variable = variable
+        if len(differences) == before:
+            differences += filter(None, self._deals_apart(judge))
+        if len(differences) == before:
+            notes.append(f"The clauses give the log's {len(self.cells)} cells, and no deal tried tells them apart.")
+            return
+        notes.append("The clauses do not encode the log's game.")
+        if not self.mapped:
+            notes.append(f"If its numbering of the cells does not match ours, {_MAP_HINT}.")
+
+    def _deals_apart(self, judge: Judge) -> list[Difference | None]:
+        """A clause that is lost or added need not change any cell yet, so deals are tried on both sides."""
+        cells, refused, allowed = self.cells, None, None
+        for probe in self._probes(judge.formula):
+            with suppress(OutOfBudgetError):
+                deal = not refused and judge.deal({cells[abs(each)]: each > 0 for each in probe}, _PROBE_CONFLICTS)
+                if deal and not self.solver.satisfiable(each if cells[each] in deal else -each for each in cells):
+                    refused = Difference("one whole deal", "open", "no", deal=by_place(deal))
+                if not allowed and (model := self.solver.model(probe, _PROBE_CONFLICTS)):
+                    allowed = judge.whole_deal({cells[abs(each)]: each > 0 for each in model if abs(each) in cells})
+        if allowed and not allowed.lines and len(cells) == len(judge.formula.cells):
+            allowed.note = judge.broken_rule(allowed.their_deal or {})
+        return [refused, allowed]
+
+    def _probes(self, formula: Formula) -> Iterator[list[int]]:
+        """Each cell true, and the negation of each clause, on either side, that speaks of cells alone."""
+        theirs = {
+            sign * formula.cells[cell]: sign * variable for variable, cell in self.cells.items() for sign in (1, -1)
+        }
+        ours = ([theirs.get(literal, 0) for literal in clause] for clause in formula.clauses())
+        clauses = chain(([-variable] for variable in self.cells), ours, self.file.clauses)
+        return map(
+            negated, dict.fromkeys(frozenset(each) for each in clauses if self.cells.keys() >= {*map(abs, each)})
+        )
 
 
 def _state(variable: int, backbone: set[int]) -> State:
     return "yes" if variable in backbone else "no" if -variable in backbone else "open"
 
 
-def _check_game(
-    ours: Ours,
-    formula: Formula,
-    cells: Cells,
-    file: Dimacs,
-    solver: CnfSolver,
-    backbone: set[int] | None,
-    findings: Findings,
-) -> None:
-    before = len(findings.differences)
-    findings.positions += 1
-    ours.check_counts(findings)
-    if ours.judge_verdict(backbone is not None, findings):
-        return
-    if backbone is None:
-        findings.notes.append("The log's entries contradict each other too.")
-        return
-    if unnamed := len(formula.cells) - len(cells):
-        findings.notes.append(f"The map gives no variable to {unnamed:,} of the log's cells.")
-    for variable, cell in cells.items():
-        if difference := ours.judge(cell, _state(variable, backbone), findings):
-            difference.variable = variable
-    if len(findings.differences) == before:
-        findings.differences += _deals_apart(ours, formula, cells, file, solver)
-    if len(findings.differences) == before:
-        findings.notes.append(f"The clauses give the log's {len(cells)} cells, and no deal tried tells them apart.")
-    else:
-        findings.notes.append("The clauses do not encode the log's game.")
+def read_map(cells: Iterable[CellName], file: DimacsFile, map_file: tuple[str, str] | None) -> Numbering:
+    """Read the map file, or else the CNF's comments. A comment that does not say "cell" may name a helper variable."""
+    spellings: dict[object, CellName | None] = {}
+    for cell in cells:
+        words = _words(name := ": ".join(cell))
+        spellings |= {name: cell, as_comment(name): cell, words: None if words in spellings else cell}
+    lines, source = (_map_lines(*map_file, cells), map_file[1]) if map_file else (file.remarks, file.source)
+    numbering: Numbering = {}
+    for line in lines:
+        naming = _NAMING.fullmatch(line.text)
+        found = naming and (spellings.get(naming[3]) or spellings.get(_words(naming[3])))
+        if naming and found:
+            variable = int(naming[2])
+            if not 0 < variable <= file.variables:
+                cause = f'variable {variable} is not among the {file.variables} that the "p" line gives'
+                raise LogError(cause, line.number, source)
+            if numbering.get(variable) != found and (variable in numbering or found in numbering.values()):
+                cause = f"{quoted(': '.join(found))} or variable {variable} has been named before, in another way"
+                raise LogError(cause, line.number, source)
+            numbering[variable] = found
+        elif map_file or (naming and naming[1] == "cell"):
+            cause = f'{quoted(line.text)} is not a variable with one cell of the log\'s game, as in "7 {name}"'
+            raise LogError(cause, line.number, source)
+    return numbering
 
 
-def _deals_apart(ours: Ours, formula: Formula, cells: Cells, file: Dimacs, solver: CnfSolver) -> list[Difference]:
-    """A clause that is lost or added need not change any cell yet, so deals are tried on both sides."""
-    found: dict[str, Difference] = {}
-    for probe in _probes(formula, cells, file):
-        with suppress(OutOfBudgetError):
-            given = [(cells[abs(literal)], literal > 0) for literal in probe]
-            deal = None if "unsound" in found else ours.deal(given, _PROBE_CONFLICTS)
-            if deal and not solver.satisfiable([each if cell in deal else -each for each, cell in cells.items()]):
-                found["unsound"] = Difference("unsound", "one whole deal", "open", "no", deal=deal)
-            model = None if "missed" in found else solver.model(probe, _PROBE_CONFLICTS)
-            whole = [(cells[abs(literal)], literal > 0) for literal in model or () if abs(literal) in cells]
-            if model and not ours.possible(whole):
-                found["missed"] = difference = Difference("missed", "one whole deal", "no", "open")
-                difference.their_deal = [cell for cell, holds in whole if holds]
-                difference.entries = ours.entries_against(whole)
-                if not difference.entries and len(cells) == len(formula.cells):
-                    difference.note = broken_rule(formula, difference.their_deal)
-    return list(found.values())
+def _map_lines(text: str, source: str, cells: Iterable[CellName]) -> list[Line]:
+    """A map has a line for each variable, perhaps below a heading. Or it is JSON such as {"7": ["Bob", "Rope"]}."""
+    lines = [line for line in numbered_lines(text, source) if _words(line.text)]
+    if text.lstrip().startswith("{"):
+        try:
+            lines = [Line(1, f"{key} {json.dumps(cell, ensure_ascii=False)}") for key, cell in json.loads(text).items()]
+        except (ValueError, RecursionError) as error:
+            raise LogError(f"this is not JSON: {error}", getattr(error, "lineno", 1), source) from None
+    named = tuple(_words(" ".join(cell)) for cell in cells)
+    while lines and not _NAMING.fullmatch(lines[0].text) and not _words(lines[0].text).endswith(named):
+        del lines[0]
+    if not lines:
+        raise LogError('this map names no variable; expected lines such as "7 Bob: Rope"', 1, source)
+    return lines
 
 
-def _probes(formula: Formula, cells: Cells, file: Dimacs) -> Iterator[list[int]]:
-    """Each cell true, and the negation of each clause, on either side, that speaks of cells alone."""
-    theirs = {sign * formula.cells[cell]: sign * variable for variable, cell in cells.items() for sign in (1, -1)}
-    ours = ([theirs.get(literal, 0) for literal in clause] for clause in formula.clauses())
-    clauses = [*([-variable] for variable in cells), *ours, *file.clauses]
-    for clause in dict.fromkeys(tuple(sorted(each)) for each in clauses if all(abs(at) in cells for at in each)):
-        yield [-literal for literal in clause]
+def _words(text: str) -> str:
+    """A name without its letter case, its punctuation, and the verb between its place and its item."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())
+    return "".join(f"\0{word}" for word in words if word not in ("holds", "has"))
+
+
+def _is_numbered_as(formula: Formula, file: DimacsFile, model: list[int]) -> bool:
+    """Whether our numbers make sense of a file that has this solution, though it may have lost or gained clauses.
+
+    They do if the solution keeps at least half of the header's rules, and some solution keeps them all.
+    """
+    rules, last = [group for group in formula.groups if group.line is None], len(formula.cells)
+    if file.variables < last or 2 * len([*formula.broken_by(formula.deal_in(set(model)), rules)]) > len(rules):
+        return False
+    used = sorted({abs(literal) for clause in file.clauses for literal in clause if abs(literal) > last})
+    apart = {sign * old: sign * new for new, old in enumerate(used, formula.variables + 1) for sign in (1, -1)}
+    theirs = ([apart.get(literal, literal) for literal in clause] for clause in file.clauses)
+    return SatSolver(chain(*(rule.clauses for rule in rules), theirs)).solve()

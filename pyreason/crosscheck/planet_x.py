@@ -1,8 +1,9 @@
 """The Search for Planet X as CNF. Variable 6 x (sector - 1) + object + 1 says that the object is in the sector."""
 
 from collections.abc import Sequence
+from itertools import product
 
-from pyreason.crosscheck.formula import Clause, Formula
+from pyreason.crosscheck.cnf import Clause, Formula, negated
 from pyreason.games.planet_x import events
 from pyreason.games.planet_x.events import EMPTY, PLANET_X, Band, Consecutive, Relation, Run
 from pyreason.model.log import Log
@@ -24,109 +25,92 @@ _NEIGHBOURS = {
 
 
 def encode(log: Log) -> Formula:
-    sky = Sky(log.game.header.choice("board", list(SUPPLIES), "standard"))
+    sky = SkyFormula(log.game.header.choice("board", list(SUPPLIES), "standard"))
     for entry in log.entries:
-        sky.formula.begin(entry.text, entry.line)
+        sky.begin(entry.text, entry.line)
         sky.state(entry.event)
-    return sky.formula
+    return sky
 
 
-class Sky:
-    """A board's rules as a formula, to which entries can be added."""
+class SkyFormula(Formula):
+    """A board's rules, to which entries can be added."""
 
     def __init__(self, board: str) -> None:
         self.supply = SUPPLIES[board]
         self.size = sum(self.supply.values())
         self.sectors = range(1, self.size + 1)
-        cells = [(str(sector), kind) for sector in self.sectors for kind in self.supply]
-        self.formula = formula = Formula({cell: variable for variable, cell in enumerate(cells, 1)})
-        formula.begin("each sector holds one object")
+        super().__init__(product(map(str, self.sectors), self.supply))
+        self.begin("each sector holds one object")
         for sector in self.sectors:
-            formula.exactly(1, [self.at(sector, kind) for kind in self.supply])
+            self.exactly(1, self.at([sector], *self.supply))
         for kind, count in self.supply.items():
-            formula.begin(f'the board has {count} of "{kind}"')
-            formula.exactly(count, [self.at(sector, kind) for sector in self.sectors])
-        formula.begin("comets are only in prime sectors")
-        formula.none_of(self.at(sector, COMET) for sector in self.sectors if sector not in COMET_SECTORS)
+            self.begin(f'the board has {count} of "{kind}"')
+            self.exactly(count, self.at(self.sectors, kind))
+        self.begin("comets are only in prime sectors")
+        self.add(self._none_outside(COMET, COMET_SECTORS))
         for words, relation in _NEIGHBOURS.items():
-            formula.begin(words)
+            self.begin(words)
             self._relation(relation)
         if board == "expert":
-            formula.begin(f"the dwarf planets span exactly {_DWARF_SPAN} sectors")
-            formula.any_case([self._spanning(self.arc(first, _DWARF_SPAN)) for first in self.sectors])
-
-    def at(self, sector: int, kind: str) -> int:
-        return self.formula.cell(str(sector), kind)
+            self.begin(f"the dwarf planets span exactly {_DWARF_SPAN} sectors")
+            spans = self._arcs(_DWARF_SPAN)
+            self.any_case([self._all_in(DWARF, [arc[0], arc[-1]]) + self._none_outside(DWARF, arc) for arc in spans])
 
     def arc(self, first: int, length: int) -> list[int]:
         return [(first + step - 1) % self.size + 1 for step in range(min(length, self.size))]
 
-    def state(self, event: events.PlanetEvent) -> None:
-        formula = self.formula
+    def _arcs(self, length: int) -> list[list[int]]:
+        return [self.arc(first, length) for first in self.sectors]
+
+    def state(self, event: events.PlanetEvent | events.Clue | None) -> None:
         match event:
             case events.Fact(sector, kind, holds) | events.Theory(_, sector, str(kind), bool(holds)):
-                (formula.all_of if holds else formula.none_of)([self.at(sector, kind)])
+                (self.all_of if holds else self.none_of)(self.at([sector], kind))
             case events.Theory(_, sector, None, True):
-                formula.any_of(self.at(sector, kind) for kind in THEORIES)
+                self.any_of(self.at([sector], *THEORIES))
             case events.Survey(_, kind, first, last, int(count)):
-                formula.exactly(count, self._appearing(kind, self.arc(first, (last - first) % self.size + 1)))
+                self.exactly(count, self._appearing(kind, self.arc(first, (last - first) % self.size + 1)))
             case events.Target(_, int(sector), str(kind)):
-                formula.any_of(self._appearing(kind, [sector]))
+                self.any_of(self._appearing(kind, [sector]))
             case events.Locate(_, int(sector), str(before), str(after), bool(right)):
-                named = list(map(self.at, self.arc(sector - 1, 3), (before, PLANET_X, after)))
-                if right:
-                    formula.all_of(named)
-                else:
-                    formula.any_of(-cell for cell in named)
-            case events.Research(clue=clue) | events.Conference(clue=clue) if clue is not None:
-                self._clue(clue)
+                earlier, _, later = self.arc(sector - 1, 3)
+                named = self.at([earlier], before) + self.at([sector], PLANET_X) + self.at([later], after)
+                self.add([[cell] for cell in named] if right else [negated(named)])
+            case events.Research() | events.Conference():
+                self.state(event.clue)
+            case Relation():
+                self._relation(event)
+            case Band(kind, size):
+                self.any_case([self._none_outside(kind, arc) for arc in self._arcs(size)])
+            case Consecutive(kind):
+                self.state(Band(kind, self.supply.get(kind, 0)))
+            case Run(kind, length):
+                self.any_case([self._all_in(kind, arc) for arc in self._arcs(length)])
 
     def _appearing(self, kind: str, sectors: Sequence[int]) -> list[int]:
         """Planet X appears empty. A sector holds one object, so at most one literal a sector is true."""
-        return [
-            self.at(sector, each) for sector in sectors for each in ((EMPTY, PLANET_X) if kind == EMPTY else [kind])
-        ]
-
-    def _clue(self, clue: events.Clue) -> None:
-        match clue:
-            case Relation():
-                self._relation(clue)
-            case Band(kind, size):
-                self.formula.any_case([self._none_outside(kind, self.arc(first, size)) for first in self.sectors])
-            case Consecutive(kind):
-                self._clue(Band(kind, self.supply.get(kind, 0)))
-            case Run(kind, length):
-                runs = (self.arc(first, length) for first in self.sectors)
-                self.formula.any_case([[[self.at(sector, kind)] for sector in run] for run in runs])
+        return self.at(sectors, EMPTY, PLANET_X) if kind == EMPTY else self.at(sectors, kind)
 
     def _relation(self, relation: Relation) -> None:
-        distances = {
-            "adjacent": [1],
-            "opposite": [self.size // 2],
-            "within": range(1, (relation.distance or 0) + 1),
-        }[relation.position]
-        pairs = [
-            (
-                self.at(sector, relation.subject),
-                [self.at(other, relation.other) for other in self.sectors if self._apart(sector, other) in distances],
-            )
-            for sector in self.sectors
-        ]
+        within = range(1, (relation.distance or 0) + 1)
+        distances = {"adjacent": [1], "opposite": [self.size // 2], "within": within}[relation.position]
+        partners = {
+            subject: self.at(self._at_distance(sector, distances), relation.other)
+            for sector, subject in enumerate(self.at(self.sectors, relation.subject), 1)
+        }
         if relation.quantifier == "some":
-            self.formula.any_case([[[subject], partners] for subject, partners in pairs])
-            return
-        for subject, partners in pairs:
-            if relation.quantifier == "every":
-                self.formula.any_of([-subject, *partners])
-            else:
-                for partner in partners:
-                    self.formula.any_of([-subject, -partner])
+            self.any_case([[[subject], others] for subject, others in partners.items()])
+        elif relation.quantifier == "every":
+            self.add([-subject, *others] for subject, others in partners.items())
+        else:
+            self.add([-subject, -other] for subject, others in partners.items() for other in others)
 
-    def _apart(self, one: int, other: int) -> int:
-        return min((one - other) % self.size, (other - one) % self.size)
+    def _at_distance(self, sector: int, distances: Sequence[int]) -> list[int]:
+        ring = enumerate(self.arc(sector, self.size))
+        return [other for steps, other in ring if min(steps, self.size - steps) in distances]
 
-    def _none_outside(self, kind: str, arc: Sequence[int]) -> list[Clause]:
-        return [[-self.at(sector, kind)] for sector in self.sectors if sector not in arc]
+    def _all_in(self, kind: str, sectors: Sequence[int]) -> list[Clause]:
+        return [[cell] for cell in self.at(sectors, kind)]
 
-    def _spanning(self, arc: Sequence[int]) -> list[Clause]:
-        return [[self.at(arc[0], DWARF)], [self.at(arc[-1], DWARF)], *self._none_outside(DWARF, arc)]
+    def _none_outside(self, kind: str, sectors: Sequence[int]) -> list[Clause]:
+        return [[-cell] for cell in self.at((each for each in self.sectors if each not in sectors), kind)]

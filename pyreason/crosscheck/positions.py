@@ -1,23 +1,23 @@
-"""Random positions of any game, and the campaign that checks each against the SAT solver."""
+"""The positions of a campaign, which are random or come from a log. By default each is checked against Glucose."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
 from pyreason.arena.base import player_names
 from pyreason.arena.match import Match
-from pyreason.crosscheck import built_clue, random_clue, random_planet_x
-from pyreason.crosscheck.campaign import Plan, Trial
-from pyreason.crosscheck.compare import SAT_SOLVER, check_log
-from pyreason.crosscheck.decks import VARIANTS
-from pyreason.crosscheck.dimacs import write_proofs
+from pyreason.crosscheck import random_clue, random_planet_x
+from pyreason.crosscheck.campaign import CampaignPlan, Trial, Trials
+from pyreason.crosscheck.clue import VARIANTS
+from pyreason.crosscheck.encoding import write_proofs
 from pyreason.crosscheck.findings import Findings
+from pyreason.crosscheck.judge import SAT_SOLVER, Judge
 from pyreason.engine.rules.files import is_rule_file, user_rules
 from pyreason.engine.rules.vocabulary import is_for_several
-from pyreason.errors import LimitError, LogError
+from pyreason.errors import LogError
 from pyreason.games import registry
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
@@ -26,137 +26,143 @@ from pyreason.limits import time_limit
 from pyreason.logs.decoding import read_text
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
+from pyreason.views.terminal import plural
 
 GAMES = (*VARIANTS, "planet-x")
 """Those that have a CNF of their own. Their positions are made without the rule files; the others are played."""
 STYLES = ("random", "counting", "accusations", "full-hands", "unknown-hands", "contradiction")
+REFUSED = "the rule files refuse the position"
 _STYLES_OF_ANY_GAME = ("random", "contradiction")
+Check = Callable[[Judge, Trial], None]
 
 
 @dataclass(frozen=True)
-class Positions(Plan):
+class Positions(CampaignPlan):
     games: Sequence[str] = GAMES
     """Built-in games, and paths of rule files."""
-    expert: bool = True
-    """Whether Planet X is also played on the expert board, whose maps take a while to list the first time."""
     styles: Sequence[str] = STYLES[:1]
     setup: Path | None = None
     """A log whose header sets up the games that are played."""
     proofs: Path | None = None
+    given: Sequence[Log] = ()
+    """Positions to take in place of random ones."""
 
     theirs = SAT_SOLVER
-    unit = "position"
 
     def __post_init__(self) -> None:
         for game in self.games:
-            if not can_seat(game, self.players):
-                raise LogError(f"{game} is dealt here for {listing(map(str, VARIANTS[game].players), 'or')} players")
-            if not self._styles(game):
-                raise LogError(f"positions of {game} are only {listing(_STYLES_OF_ANY_GAME, 'or')}")
+            if cause := cannot_deal(game, self.players, self.styles):
+                raise LogError(cause)
             if self.setup and game in GAMES:
                 raise LogError(f"--setup is for games that are simulated, and {game} is dealt at random")
 
-    def _sizes(self, game: str) -> Sequence[int]:
-        return [size for size in VARIANTS[game].players if size in self.players or not self.players]
+    def name(self, number: int) -> str:
+        return f"{Path(self.given[0].source).stem.strip('<>')}-{number}" if self.given else super().name(number)
 
-    def _styles(self, game: str) -> Sequence[str]:
-        return [style for style in self.styles if game in VARIANTS or style in _STYLES_OF_ANY_GAME]
+    def describe(self, count: int) -> str:
+        return f"{plural(count, 'position')} of {self.given[0].source}" if self.given else super().describe(count)
 
     def game_and_style(self, number: int) -> tuple[str, str]:
-        """Each in turn."""
+        """The games take turns, and so do the styles of each."""
+        if self.given:
+            return self.given[0].game.name, "given"
         turn, at = divmod(number - 1, len(self.games))
-        styles = self._styles(self.games[at])
+        styles = [style for style in self.styles if self.games[at] in VARIANTS or style in _STYLES_OF_ANY_GAME]
         return self.games[at], styles[turn % len(styles)]
 
-    def lines(self, number: int) -> tuple[str, list[str]]:
+    def lines(self, number: int) -> list[str]:
+        if self.given:
+            return lines_of(self.given[number - 1])
         (game, style), chance = self.game_and_style(number), self.chance(number)
-        if game in VARIANTS and style == "random":
-            return game, random_clue.random_log(game, chance, self._sizes(game))
         if game in VARIANTS:
-            return game, built_clue.built_log(game, style, chance, self._sizes(game))
+            sizes = [size for size in VARIANTS[game].players if size in self.players or not self.players]
+            return random_clue.random_log(game, style, chance, sizes)
         size = chance.choice(self.players or _usual_sizes(game)) if game not in GAMES else 0
         lines = self._any_game(game, chance, size)
         for line in self._any_game(game, chance, size) if style == "contradiction" else ():
-            with suppress(LogError):  # entries of another deal, as far as the reader takes them
-                if line not in lines and len(self.read(number, [*lines, line]).entries):
+            with suppress(LogError):  # the entries of another deal are added, as far as the reader takes them
+                if line not in lines and self.read(number, [*lines, line]).entries:
                     lines.append(line)
-        return game, lines
+        return lines
 
     def _any_game(self, game: str, chance: Random, size: int) -> list[str]:
         if game in GAMES:
-            return random_planet_x.random_log(chance, self.expert)
+            return random_planet_x.random_log(chance)
         match = _match(game, size, self.setup, self.options, self.seconds)
         text = match.play(chance.randrange(1, 2**31)).log(chance.randrange(len(match.entrants)))
-        log = read_log(text, "the simulated game", self.setup and self.setup.parent, self._options(game))
-        header = [
-            f"game: {_in_a_log(game)}",
-            *(each.line.text for each in log.game.header.fields if each.key != "game"),
-        ]
-        return [*header, *(entry.text for entry in log.entries[: chance.randint(0, len(log.entries))])]
-
-    def _options(self, game: str) -> RuleOptions:
-        return self.options if game in registry.GAMES else replace(self.options, game=Path(game))
+        log = self._read(game, text, "the simulated game")
+        lines = lines_of(log.keeping(log.entries[: chance.randint(0, len(log.entries))]))
+        return [f"game: {_in_a_log(game)}", *(line for line in lines if not line.startswith("game:"))]
 
     def read(self, number: int, lines: Sequence[str]) -> Log:
-        options = self._options(self.game_and_style(number)[0])
-        return read_log("\n".join(lines), f"position {number}", self.setup and self.setup.parent, options)
+        if self.given:
+            log = self.given[number - 1]
+            return log.keeping(entry for entry in log.entries if entry.text in lines)
+        return self._read(self.game_and_style(number)[0], "\n".join(lines), f"position {number}")
+
+    def _read(self, game: str, text: str, source: str) -> Log:
+        options = self.options if game in registry.GAMES else replace(self.options, game=Path(game))
+        return read_log(text, source, self.setup and self.setup.parent, options)
 
     def rule_files(self) -> dict[str, str]:
         return {_in_a_log(game): user_rules(Path(game)).text for game in self.games if game not in registry.GAMES}
 
-    def trial(self, number: int) -> Trial:
-        return self.tried(number, None, self._against_the_sat_solver)
+    def trials(self, numbers: range) -> Trials:
+        return (self.attempt(number, self.check) for number in numbers)
 
-    def _against_the_sat_solver(self, log: Log, trial: Trial, prove: bool = False) -> None:
-        with time_limit(self.seconds):
-            trial.findings = check_log(log, prove=prove, standard=self.standard)
-            if self.proofs and not trial.findings.undecided:
-                write_proofs(log, self.proofs / self.name(trial.number))
+    def check(self, judge: Judge, trial: Trial) -> None:
+        judge.glucose()
+        if self.proofs:
+            write_proofs(judge.log, self.proofs / self.name(trial.number))
 
-    def tried(self, number: int, lines: Sequence[str] | None, check: Callable[[Log, Trial], None]) -> Trial:
-        """These lines, or else the position of this number. `check` fills in the trial."""
+    def blank(self, number: int, prove: bool = False) -> Trial:
         game, style = self.game_and_style(number)
-        trial = Trial(number, game, lines or [], Findings(self.theirs, standard=self.standard), style=style)
-        try:
-            with time_limit(self.seconds):
-                trial.log = lines or self.lines(number)[1]
-                log = self.read(number, trial.log)
-            check(log, trial)
-        except LimitError as error:
-            trial.findings.undecided = str(error)
-        except LogError as error:
-            if error.source != f"position {number}" or not error.line:  # the fault is in a rule file
-                raise
-            trial.failure = f"the rule files refuse line {error.line}: {error.cause}"
+        return Trial(number, game, Findings(self.theirs, self.standard, proving=prove), style=style)
+
+    def attempt(self, number: int, check: Check, lines: Sequence[str] | None = None, prove: bool = False) -> Trial:
+        """Check these lines, or else the position of this number."""
+        with self.blank(number, prove).recording() as trial, time_limit(self.seconds):
+            try:
+                trial.log = self.lines(number) if lines is None else lines
+                check(Judge(self.read(number, trial.log), trial.findings), trial)
+            except LogError as error:
+                # A rule file that fails only once lines are cut from the header has no fault of its own.
+                if lines is None and (error.source != f"position {number}" or not error.line):
+                    raise
+                trial.symptoms[REFUSED], trial.failure = 0, f"the rule files refuse line {error.line}: {error.cause}"
         return trial
 
-    def shrunk(self, trial: Trial, symptom: str) -> Trial:
-        """Its differences come with their proofs."""
-        if not trial.findings.differences:
-            return trial
-        quiet = replace(self, proofs=None)
+    def shrunk(self, trial: Trial, fault: str, stem: Path) -> Trial:
+        check = replace(self, proofs=None).check
+        return self.shortest(trial, fault, check, check) if trial.findings.differences else trial
 
-        def shows(lines: Sequence[str]) -> bool:
-            return bool(quiet.tried(trial.number, lines, quiet._against_the_sat_solver).findings.differences)
+    def shortest(self, trial: Trial, fault: str, cutting: Check, proving: Check) -> Trial:
+        """Cut the log down with one check, and then prove its differences with the other."""
+        fixed = len(self.given[0].game.header.fields) if self.given else 1
+        head = list(trial.log[:fixed])
+        rest, notes = self.cut_down(
+            trial.log[fixed:], lambda rest: self.attempt(trial.number, cutting, head + rest), fault
+        )
+        short = self.attempt(trial.number, proving, head + rest, prove=True)
+        short.findings.notes += notes
+        return short
 
-        return quiet.tried(trial.number, cut_down(trial.log, shows), partial(quiet._against_the_sat_solver, prove=True))
+
+def cannot_deal(game: str, players: Sequence[int], styles: Sequence[str]) -> str | None:
+    """Why the game has no positions with these sizes of table and of these styles."""
+    if game not in VARIANTS:
+        return (
+            f"positions of {game} are only random or contradiction"
+            if {*styles}.isdisjoint(_STYLES_OF_ANY_GAME)
+            else None
+        )
+    if players and set(players).isdisjoint(sizes := VARIANTS[game].players):
+        return f"{game} is dealt here for {listing(map(str, sizes), 'or')} players"
+    return None
 
 
-def can_seat(game: str, players: Sequence[int]) -> bool:
-    """Whether one of these sizes of table is dealt. A game that is simulated speaks for itself."""
-    return not players or game not in VARIANTS or not set(players).isdisjoint(VARIANTS[game].players)
-
-
-def cut_down(log: Sequence[str], shows: Callable[[Sequence[str]], bool]) -> list[str]:
-    """Until no one line can go, of the header or the entries, and leave a log that shows the fault."""
-    lines, shorter = list(log), True
-    while shorter:
-        shorter = False
-        for at in reversed(range(1, len(lines))):
-            with suppress(LogError):
-                if shows(rest := lines[:at] + lines[at + 1 :]):
-                    lines, shorter = rest, True
-    return lines
+def lines_of(log: Log) -> list[str]:
+    return [*(field.line.text for field in log.game.header.fields), *(entry.text for entry in log.entries)]
 
 
 def _in_a_log(game: str) -> str:
@@ -173,7 +179,7 @@ def _usual_sizes(game: str) -> Sequence[int]:
 
 @lru_cache(maxsize=16)
 def _match(game: str, size: int, setup: Path | None, options: RuleOptions, seconds: float) -> Match:
-    """Between players who move at random. A size of 0 is a game for one."""
+    """A match between players who move at random. A size of 0 is a game for one."""
     header: Path | str | None = setup
     if setup:
         table = read_log(read_text(setup), str(setup), setup.parent, options).game.header

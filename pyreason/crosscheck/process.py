@@ -1,19 +1,37 @@
-"""Someone's solver as a process: the words that start it, how it ended, and how it is stopped."""
+"""Someone's solver as a process, under any protocol: how it is started, asked and stopped."""
 
 import os
+import re
 import shlex
 import shutil
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from subprocess import PIPE, Popen
+from threading import Thread
+from typing import Any
 
 import psutil
 
 from pyreason.errors import LogError
+from pyreason.limits import clock_stopped
 from pyreason.logs.words import quoted
 
+CRASH, NOISE, STALE, HANG, GAVE_UP = (
+    "ends without a reply",
+    "prints what is not a reply",
+    "replies to another request",
+    "gives no reply in time",
+    "gives up",
+)
+"""The symptoms of a solver that breaks down."""
+SECONDS_TO_END = 2.0
 _WINDOWS = sys.platform == "win32"
+_LONGEST_OUTPUT = 32 * 2**20
+_KEPT_BYTES = 1000
 
 
 def command_line(command: str) -> list[str]:
@@ -33,24 +51,128 @@ def command_line(command: str) -> list[str]:
     raise LogError(f"--solver {quoted(command)} is not a program that can be run{hint}")
 
 
-@contextmanager
-def stopping(pid: int) -> Iterator[None]:
-    """At the end, kill this process and all that it started. It is the leader of a session, where there are such."""
-    solver = None
-    try:
-        with suppress(psutil.Error):  # taken now, so that a later process with the same id is never taken for it
-            solver = psutil.Process(pid)
-        yield
-    finally:
+class BreakdownError(Exception):
+    def __init__(self, symptom: str, detail: str, last_output: str) -> None:
+        super().__init__(f"the solver {detail}")
+        self.symptom, self.last_output = symptom, last_output
+
+
+class SolverProcess:
+    """The solver is started when it is first asked, and again after `close` or a breakdown."""
+
+    def __init__(self, command: Sequence[str], seconds: float, on_terminal: bool = False) -> None:
+        """It may take `seconds` over each reply. Windows has no terminal to give it, and uses pipes."""
+        self._command, self.seconds, self._on_terminal = command, seconds, on_terminal and not _WINDOWS
+        self._process: Any = None
+        self.sent: list[str] = []
+        """All that the present process has been sent."""
+
+    @clock_stopped()
+    def ask(self, text: str, end: re.Pattern[bytes] | None = None, awaited: str = "reply") -> str:
+        """Send the text, and return the output up to `end`. Without one, close its input and wait until it exits."""
+        if not self._process:
+            self._start()
+        self.sent.append(text)
+        deadline = time.monotonic() + self.seconds
+        # Either pipe may block, and only a thread can be given up on under every system.
+        talker = Thread(target=_talk, args=[self._process, text, end, self.unread], daemon=True)
+        talker.start()
+        while talker.is_alive() and self.status is None:
+            if time.monotonic() > deadline:
+                cause = f"gave no {awaited} within the time limit of {self.seconds:g} s; --time-limit raises it"
+                raise self.breakdown(HANG, cause)
+            talker.join(0.1)
+        talker.join(SECONDS_TO_END)  # it has exited, but a child of its own may hold the pipe open
+        if len(self.unread) > _LONGEST_OUTPUT:
+            raise self.breakdown(NOISE, "printed without end")
+        if end and not (found := end.search(self.unread)):
+            raise self.crash(awaited)
+        reply = self.unread[: found.end() if end and found else None]
+        if end:
+            del self.unread[: len(reply)]
+        return reply.decode("utf-8-sig", errors="replace")
+
+    @property
+    def status(self) -> int | None:
+        status: int | None = self._process.poll()
+        return status
+
+    def crash(self, awaited: str = "reply") -> BreakdownError:
+        """The error for a solver that has exited too soon. A negative status is a signal's."""
+        status = self._process.wait()
+        how = (
+            f"crashed: {signal.strsignal(-status)} (signal {-status})" if status < 0 else f"exited with status {status}"
+        )
+        return self.breakdown(CRASH, f"{how}, without a {awaited}")
+
+    def breakdown(self, symptom: str, detail: str) -> BreakdownError:
+        """Stop the solver, and make the error to raise. `detail` completes "the solver ..."."""
+        self.close()
+        self._listener.join(SECONDS_TO_END)
+        last = self.unread[-_KEPT_BYTES:] + bytes(self._errors)
+        return BreakdownError(symptom, detail, last.decode(errors="replace"))
+
+    def close(self) -> None:
+        """Kill the solver and all that it started."""
+        process, self._process, self.sent = self._process, None, []
+        if not process:
+            return
         with suppress(psutil.Error):
-            for process in [*solver.children(recursive=True), solver] if solver else []:
+            for child in psutil.Process(process.pid).children(recursive=True) if process.poll() is None else ():
                 with suppress(psutil.Error):
-                    process.kill()
+                    child.kill()
         if sys.platform != "win32":
             with suppress(OSError):  # what a wrapper left behind when it died is nobody's child
-                os.killpg(pid, signal.SIGKILL)
+                os.killpg(process.pid, signal.SIGKILL)
+        with process:  # which closes its pipes, and waits for it
+            process.kill()
+
+    def _start(self) -> None:
+        options: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE}
+        if self._on_terminal:
+            ours, theirs = os.openpty()
+            # On a plain, wide terminal, with no key bindings of the user's, readline prints each prompt just once.
+            plain = os.environ | {"TERM": "dumb", "COLUMNS": "500", "INPUTRC": os.devnull}
+            options = {"stdin": theirs, "env": plain, "preexec_fn": _take_the_terminal}
+        try:
+            # In a session of its own, Ctrl-C comes to us alone, and is not taken for a crash.
+            process = self._process = Popen(self._command, 0, stderr=PIPE, start_new_session=True, **options)
+        except OSError as error:
+            raise LogError(f"--solver {quoted(self._command[0])} cannot be started: {error.strerror}") from None
+        if self._on_terminal:
+            os.close(theirs)
+            process.stdin = process.stdout = os.fdopen(ours, "r+b", 0)
+        self.unread, self._errors = bytearray(), deque[int](maxlen=_KEPT_BYTES)
+        # The listener takes the pipe over, so that closing the process does not lose its last words.
+        self._listener = Thread(target=_keep_the_end, args=[process.stderr, self._errors], daemon=True)
+        process.stderr = None
+        self._listener.start()
 
 
-def ending(status: int) -> str:
-    """Completes "the solver ...". A negative status is a signal's."""
-    return f"crashed: {signal.strsignal(-status)} (signal {-status})" if status < 0 else f"exited with status {status}"
+def _take_the_terminal() -> None:
+    """The solver then ends when we do, even under nohup. It would otherwise spin on its closed input."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    os.login_tty(0)
+
+
+def _talk(process: Any, text: str, end: re.Pattern[bytes] | None, output: bytearray) -> None:
+    with suppress(OSError, ValueError):  # it has died, which the reading shows
+        process.stdin.write(text.encode())
+        if not end:
+            process.stdin.close()
+    with suppress(OSError, ValueError):  # a terminal reports its end as an error
+        searched = 0
+        while not (end and end.search(output, searched)) and len(output) <= _LONGEST_OUTPUT:
+            searched = len(output) - _KEPT_BYTES
+            if not (chunk := process.stdout.read(2**16)):
+                break
+            output += chunk
+        else:
+            return
+    process.wait()
+
+
+def _keep_the_end(stream: Any, end: deque[int]) -> None:
+    with stream:
+        while chunk := stream.read(2**16):
+            end += chunk[-_KEPT_BYTES:]

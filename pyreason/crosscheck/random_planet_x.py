@@ -1,56 +1,48 @@
 """Random logs of Planet X. The map, and the truth of each entry in it, come from the CNF and not the rule files."""
 
 from random import Random
+from typing import get_args
 
-from pyreason.crosscheck.backbone import SatSolver, allows
-from pyreason.crosscheck.formula import CellName
-from pyreason.crosscheck.planet_x import COMET, COMET_SECTORS, THEORIES, Sky
+from pyreason.crosscheck.cnf import CellName, SatSolver
+from pyreason.crosscheck.planet_x import COMET, COMET_SECTORS, THEORIES, SkyFormula
 from pyreason.games.planet_x import events
 from pyreason.games.planet_x.events import ALONE, EMPTY, PLANET_X
 from pyreason.games.reading import read_log
 
-_QUANTIFIERS: tuple[events.Quantifier, ...] = ("no", "some", "every")
-_POSITIONS: tuple[events.Position, ...] = ("adjacent", "opposite", "within")
 
-
-def random_log(chance: Random, expert: bool) -> list[str]:
+def random_log(chance: Random) -> list[str]:
     """Its lines. In one log in ten an entry is not tested against the map, which often makes a contradiction."""
-    board = "expert" if chance.random() < 0.25 and expert else "standard"
+    board = "expert" if chance.random() < 0.25 else "standard"
     header = ["game: planet-x", f"board: {board}"]
-    sky, game = Sky(board), read_log("\n".join(header)).game
+    sky, game = SkyFormula(board), read_log("\n".join(header)).game
     true = _random_map(sky, chance)
     count = chance.randint(0, sky.size)
     untested = chance.randrange(count) if count and chance.random() < 0.1 else None
-    topics, conferences = list("ABCDEF"), ["X1", "X2"][: 1 + (board == "expert")]
+    unused = {"research": list("ABCDEF"), "X": ["X1", "X2"][: 1 + (board == "expert")]}
     lines: list[str] = []
     while len(lines) < count:
         kind = chance.choice(["fact", "survey", "survey", "target", "theory", "locate", "research", "research", "X"])
-        names = {"research": topics, "X": conferences}.get(kind, [""])
-        if names:
-            event = _event(kind, names.pop(0), sky, true, chance, tested=len(lines) != untested)
+        if names := unused.get(kind, [""]):
+            name = names.pop(0)
+            while True:
+                sky.begin(kind)
+                sky.state(event := _candidate(kind, name, sky, true, chance))
+                if len(lines) == untested or not any(sky.broken_by(true, sky.groups[-1:])):
+                    break
             lines.append(game.write(event))
     return header + lines
 
 
-def _random_map(sky: Sky, chance: Random) -> set[CellName]:
+def _random_map(sky: SkyFormula, chance: Random) -> set[CellName]:
     """Cells are tried in a random order, so the map does not depend on the solver's own choices."""
-    solver, chosen = SatSolver(sky.formula.clauses()), dict[str, CellName]()
-    for cell in chance.sample(list(sky.formula.cells), len(sky.formula.cells)):
-        if cell[0] not in chosen and solver.model([sky.formula.cells[each] for each in (*chosen.values(), cell)]):
-            chosen[cell[0]] = cell
-    return set(chosen.values())
+    solver, chosen = SatSolver(sky.clauses()), list[int]()
+    for cell in chance.sample(list(sky.cells.values()), len(sky.cells)):
+        if solver.solve([*chosen, cell]):
+            chosen.append(cell)
+    return set(sky.deal_in(chosen))
 
 
-def _event(kind: str, name: str, sky: Sky, true: set[CellName], chance: Random, tested: bool) -> events.PlanetEvent:
-    while True:
-        event = _candidate(kind, name, sky, true, chance)
-        sky.formula.begin(kind)
-        sky.state(event)
-        if not tested or allows(sky.formula.groups.pop(), sky.formula, true):
-            return event
-
-
-def _candidate(kind: str, name: str, sky: Sky, true: set[CellName], chance: Random) -> events.PlanetEvent:
+def _candidate(kind: str, name: str, sky: SkyFormula, true: set[CellName], chance: Random) -> events.PlanetEvent:
     sector, thing, seen = chance.choice(sky.sectors), chance.choice(THEORIES), chance.choice([*THEORIES, EMPTY])
     match kind:
         case "fact":
@@ -75,7 +67,7 @@ def _candidate(kind: str, name: str, sky: Sky, true: set[CellName], chance: Rand
     return events.Conference(name, _relation(chance.choice(["no", "every"]), PLANET_X, seen, sky, chance))
 
 
-def _clue(subject: str, other: str, sky: Sky, chance: Random) -> events.Clue:
+def _clue(subject: str, other: str, sky: SkyFormula, chance: Random) -> events.Clue:
     supply, luck = sky.supply[subject], chance.random()
     if supply == 1:
         return _relation(chance.choice(["no", "every"]), subject, EMPTY if other == subject else other, sky, chance)
@@ -85,10 +77,12 @@ def _clue(subject: str, other: str, sky: Sky, chance: Random) -> events.Clue:
         return events.Consecutive(subject)
     if luck < 0.35:
         return events.Run(subject, chance.randint(2, supply))
-    return _relation(chance.choice(_QUANTIFIERS), subject, other, sky, chance)
+    return _relation(chance.choice(get_args(events.Quantifier)), subject, other, sky, chance)
 
 
-def _relation(quantifier: events.Quantifier, subject: str, other: str, sky: Sky, chance: Random) -> events.Relation:
-    position = chance.choice(_POSITIONS)
+def _relation(
+    quantifier: events.Quantifier, subject: str, other: str, sky: SkyFormula, chance: Random
+) -> events.Relation:
+    position = chance.choice(get_args(events.Position))
     distance = chance.randint(2, sky.size // 2 - 1) if position == "within" else None
     return events.Relation(quantifier, subject, position, other, distance)

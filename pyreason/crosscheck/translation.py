@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pyreason.crosscheck.formula import CellName, Formula
+from pyreason.crosscheck.cnf import CellName, Formula, negated
 from pyreason.errors import LogError
-from pyreason.limits import check_size, check_time
+from pyreason.limits import check_size
 
 _MOST_CLAUSES = 3_000_000
 _EXTERNAL, _EDGE = "5", "8"
@@ -35,14 +35,7 @@ class _Rule(NamedTuple):
 
 def translate(aspif: str, cells: Mapping[CellName, int]) -> Formula:
     """`cells` gives the program's literal for each."""
-    rules = _rules(aspif)
-    formula = Formula({cell: variable for variable, cell in enumerate(cells, 1)}, independent=False)
-    formula.begin("the ground program")
-    translator = _Translator(formula, rules)
-    for cell, literal in cells.items():
-        formula.any_of([-formula.cells[cell], translator.literal(literal)])
-        formula.any_of([formula.cells[cell], -translator.literal(literal)])
-    return formula
+    return _Translation(_rules(aspif), cells)
 
 
 def _rules(aspif: str) -> list[_Rule]:
@@ -67,29 +60,29 @@ def _rules(aspif: str) -> list[_Rule]:
 
 def _loops(rules: Sequence[_Rule]) -> dict[int, int]:
     """For each head: the number of its strongly connected component of positive dependencies."""
-    import numpy as np
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     edges = [(head, atom) for rule in rules for atom, _ in rule.body if atom > 0 for head in rule.heads]
     heads = {head for rule in rules for head in rule.heads}
     size = 1 + max([0, *heads, *(atom for _, atom in edges)])
-    ends = np.array(edges, dtype=np.int32).reshape(-1, 2)
-    graph = coo_array((np.ones(len(edges)), (ends[:, 0], ends[:, 1])), shape=(size, size))
-    labels = connected_components(graph, connection="strong")[1]
+    ends = [head for head, _ in edges], [atom for _, atom in edges]
+    labels = connected_components(coo_array(([True] * len(edges), ends), (size, size)), connection="strong")[1]
     return {head: int(labels[head]) for head in heads}
 
 
-class _Translator:
+class _Translation(Formula):
     """Every helper variable is defined both ways, so that it may be negated."""
 
-    def __init__(self, formula: Formula, rules: Sequence[_Rule]) -> None:
-        self._formula, self._loops = formula, _loops(rules)
-        [self._true] = formula.fresh(1)
-        formula.any_of([self._true])
+    def __init__(self, rules: Sequence[_Rule], cells: Mapping[CellName, int]) -> None:
+        super().__init__(cells, independent=False)
+        self.begin("the ground program")
+        [self._true] = self.fresh(1)
+        self.any_of([self._true])
+        loops = _loops(rules)
         facts = {rule.heads[0] for rule in rules if len(rule.heads) == 1 and not rule.choice and rule.bound <= 0}
-        derived = sorted(self._loops.keys() - facts)
-        self._atoms = dict.fromkeys(facts, self._true) | dict(zip(derived, formula.fresh(len(derived)), strict=True))
+        derived = sorted(loops.keys() - facts)
+        self._atoms = dict.fromkeys(facts, self._true) | dict(zip(derived, self.fresh(len(derived)), strict=True))
         self._gates: dict[tuple[int, ...], int] = {}
         deriving: defaultdict[int, list[_Rule]] = defaultdict(list)
         for rule in rules:
@@ -98,8 +91,10 @@ class _Translator:
                 self._require([-body, *map(self.literal, rule.heads)])
             for head in rule.heads:
                 deriving[head].append(rule)
-        for _, loop in groupby(sorted(derived, key=self._loops.__getitem__), self._loops.__getitem__):
+        for _, loop in groupby(sorted(derived, key=loops.__getitem__), loops.__getitem__):
             self._require_foundation({atom: deriving[atom] for atom in loop})
+        for variable, literal in enumerate(map(self.literal, cells.values()), 1):
+            self.add([[-variable, literal], [variable, -literal]])
 
     def literal(self, literal: int) -> int:
         variable = self._atoms.get(abs(literal), -self._true)
@@ -126,7 +121,6 @@ class _Translator:
 
     def _at_least(self, bound: int, terms: Terms) -> int:
         """As a decision diagram over the terms (Eén and Sörensson 2006). The grounder leaves no negative weight."""
-        check_time("translating the ground program")
         bound -= sum(weight for literal, weight in terms if literal == self._true)
         terms = [(literal, weight) for literal, weight in terms if weight and abs(literal) != self._true]
         left = sum(weight for _, weight in terms)
@@ -146,7 +140,7 @@ class _Translator:
         return met[bound]
 
     def _any(self, literals: Iterable[int]) -> int:
-        return -self._all(-literal for literal in literals)
+        return -self._all(negated(literals))
 
     def _all(self, literals: Iterable[int]) -> int:
         inputs = tuple(sorted(set(literals) - {self._true}))
@@ -155,14 +149,14 @@ class _Translator:
         if len(inputs) < 2:
             return inputs[0] if inputs else self._true
         if inputs not in self._gates:
-            [gate] = self._formula.fresh(1)
+            [gate] = self.fresh(1)
             self._gates[inputs] = gate
-            self._require([gate, *(-literal for literal in inputs)])
+            self._require([gate, *negated(inputs)])
             for literal in inputs:
                 self._require([-gate, literal])
         return self._gates[inputs]
 
     def _require(self, clause: list[int]) -> None:
         if self._true not in clause:
-            self._formula.any_of(clause)
-            check_size(len(self._formula.groups[-1].clauses), _MOST_CLAUSES, "clauses in a translated program")
+            self.any_of(clause)
+            check_size(len(self.groups[-1].clauses), _MOST_CLAUSES, "clauses in a translated program")

@@ -1,70 +1,117 @@
-"""A cross-check in a terminal: the verdict, then each difference with its proof."""
+"""A cross-check's report: for the terminal, the verdict and then each difference with its proof; for CI, JUnit XML."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from typing import Any
+from xml.etree import ElementTree
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from pyreason.crosscheck.campaign import OUTCOMES, Campaign, Trial
 from pyreason.crosscheck.csolver.screen import screen_rows
-from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Deal, Difference, Findings, Shares, by_place
-from pyreason.crosscheck.protocol.plans import Corpus
+from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Difference, Findings, Holdings
+from pyreason.crosscheck.json_protocol import Corpus
 from pyreason.logs.words import listing
-from pyreason.views.terminal import plural, say
+from pyreason.views.terminal import as_text, plural, printable, say
+
+Parts = Iterator[RenderableType]
 
 _MOST_PROVED = 5
 _MOST_LISTED = 15
 _MOST_LITERALS = 30
 _MOST_LAST_LINES = 6
-_SAYS = {
-    "yes": "says yes",
-    "no": "says no",
+_SAYS: dict[str | float, str] = {
     "open": "leaves it open",
     CONSISTENT: "finds no contradiction",
     CONTRADICTION: "finds a contradiction",
 }
+_JUNIT = {"differ": ("failure", "failures"), "undecided": ("error", "errors"), "skipped": ("skipped", "skipped")}
+"""For each outcome: the element that marks a test, and the attribute that counts them."""
 
 
-def render_findings(findings: Findings) -> RenderableType:
-    notes = map(say, [*findings.notes, *findings.scope, *_ranks(findings.advice)])
-    differences = _differences(findings, _MOST_PROVED, _MOST_LISTED)
-    return Group(*_verdict(findings), *notes, *_shares(findings.shares), *differences)
+def render(result: Findings | Campaign) -> RenderableType:
+    return Group(*_campaign(result) if isinstance(result, Campaign) else _single_check(result))
 
 
-def _says(claim: str | float) -> str:
-    return _SAYS.get(claim, f"says {claim}") if isinstance(claim, str) else f"says {claim:.4g}"
+def _single_check(findings: Findings) -> Parts:
+    amount = plural(findings.checked, findings.unit) + f" at {findings.positions:,} positions" * (
+        findings.positions > 1
+    )
+    if findings.differences:
+        count = plural(len(findings.differences), "difference")
+        yield say(f"Disagree: {count} between clingo and {findings.theirs}, in {amount}.", "bold red")
+    if findings.undecided:
+        yield say(f"Undecided: the check stopped at a limit, after {amount}.", "bold yellow")
+    elif not findings.differences:
+        nothing = say(f"Nothing to compare: {findings.theirs} makes no claim.", "bold")
+        yield _agreement(findings, amount) if findings.checked else nothing
+    yield from _remarks(findings)
+    yield from _differences(findings, _MOST_PROVED, _MOST_LISTED)
 
 
-def _agreement(theirs: str, amount: str, shares: Shares) -> Text:
-    missed = shares.deductions.total() - shares.found.total()
-    if missed:
-        return say(
-            f"Sound: {theirs} makes no false claim in {amount}, and misses {plural(missed, 'deduction')}.", "bold green"
-        )
-    return say(f"Agree: clingo and {theirs}, on {amount}.", "bold green")
+def _campaign(campaign: Campaign) -> Parts:
+    plan, findings = campaign.plan, campaign.findings
+    tried = plan.describe(len(campaign.trials) - campaign.count("skipped"))
+    if differ := campaign.count("differ"):
+        yield say(f"Disagree: clingo and {plan.theirs}, on {differ:,} of {tried}.", "bold red")
+    elif undecided := campaign.count("undecided"):
+        yield say(f"Undecided: {undecided:,} of {tried} stopped at a limit.", "bold yellow")
+    elif findings.undecided:
+        yield say(f"Undecided: {findings.undecided}.", "bold yellow")
+    elif campaign.interrupted:
+        yield say(f"Interrupted after {tried}, with no difference so far.", "bold yellow")
+    elif isinstance(plan, Corpus):
+        yield say(f"Wrote {tried} to {plan.folder}.", "bold green")
+        return
+    else:
+        yield _agreement(findings, tried)
+    yield from _remarks(findings)
+    groups = ((group, *tally.values()) for group, tally in campaign.groups().items())
+    yield from _table(("", *OUTCOMES, "deductions checked"), groups)
+    yield from _table(("what goes wrong", f"{plan.unit}s", "differences"), map(dict.values, campaign.symptoms()))
+    skipped = Counter(trial.skipped for trial in campaign.trials if trial.skipped)
+    yield from _table(("why skipped", f"{plan.unit}s"), skipped.most_common(_MOST_PROVED))
+    examples: dict[object, Trial] = {}
+    for trial in campaign.failures:  # the shortest of each symptom, and every failure that has none
+        key = tuple(trial.symptoms) or trial.number
+        examples[key] = min(examples.get(key, trial), trial, key=lambda each: len(each.log))
+    for trial in examples.values():
+        yield Text()
+        yield from _failure(plan.unit, trial)
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[RenderableType]:
-    """After a blank line, unless it has no rows."""
+def _agreement(findings: Findings, amount: str) -> Text:
+    if findings.missed:
+        misses = plural(findings.missed, "deduction")
+        return say(f"Sound: {findings.theirs} makes no false claim in {amount}, and misses {misses}.", "bold green")
+    return say(f"Agree: clingo and {findings.theirs}, on {amount}.", "bold green")
+
+
+def _remarks(findings: Findings) -> Parts:
+    if findings.contradiction:
+        yield say("Both find that the entries contradict each other; `pyreason sheet` says which.")
+    if findings.left_to_counts:
+        where = plural(findings.left_to_counts, "position")
+        yield say(f"At {where} clingo ran out of conflicts, and the exact counts gave our side.")
+    yield from map(say, [*findings.notes, *findings.scope, *_ranks(findings.advice)])
+    # The share is rounded down, so that only all is 100%.
+    shares = ((row | {"share": f"{int(1000 * row['share']) / 10}%"}).values() for row in findings.by_depth())
+    yield from _table(("argument needed", "deductions", "found", "share"), shares)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Parts:
+    """A table after a blank line, or nothing if it has no rows."""
     table = Table(box=None, pad_edge=False)
     for index, heading in enumerate(headings):
         table.add_column(heading, justify="right" if index else "left", overflow="fold")
     for row in rows:
         table.add_row(*(say(value if isinstance(value, str) else f"{value:,}") for value in row))
     yield from (Text(), table) if table.row_count else ()
-
-
-def _shares(shares: Shares) -> Iterator[RenderableType]:
-    # Rounded down, so that only all is 100%.
-    rows = (
-        (row["depth"], row["deductions"], row["found"], f"{int(1000 * row['share']) / 10}%") for row in shares.rows()
-    )
-    return _table(("argument needed", "deductions", "found", "share"), rows)
 
 
 def _ranks(advice: Sequence[dict[str, Any]]) -> Iterator[str]:
@@ -77,35 +124,34 @@ def _ranks(advice: Sequence[dict[str, Any]]) -> Iterator[str]:
         yield f"By its own method: {right} of {plural(len(rows), kind)}. Our adviser {'; it '.join(ours)}."
 
 
-def _verdict(findings: Findings) -> Iterator[Text]:
-    amount = plural(findings.checked, findings.unit)
-    amount += f" at {findings.positions:,} positions" if findings.positions > 1 else ""
-    if findings.differences:
-        count = plural(len(findings.differences), "difference")
-        yield say(f"Disagree: {count} between clingo and {findings.theirs}, in {amount}.", "bold red")
-    elif not findings.undecided and not findings.checked:
-        yield say(f"Nothing to compare: {findings.theirs} makes no claim.", "bold")
-    elif not findings.undecided:
-        yield _agreement(findings.theirs, amount, findings.shares)
-    if findings.undecided:
-        yield say(f"Undecided: the check stopped at a limit, after {amount}.", "bold yellow")
-    if findings.contradiction:
-        yield say("Both find that the entries contradict each other; `pyreason sheet` says which.")
-    if findings.left_to_counts:
-        where = plural(findings.left_to_counts, "position")
-        yield say(f"At {where} clingo ran out of conflicts, and the exact counts gave our side.")
+def _failure(unit: str, trial: Trial) -> Parts:
+    yield say(f"{unit.capitalize()} {trial.number} ({trial.group}): {_headline(trial)}.", "bold")
+    if trial.files:
+        yield say(f"Saved as {listing(trial.files)}")
+    yield from (say(f"  {line[:400]}", "dim") for line in trial.log)
+    yield from map(say, trial.findings.notes)
+    if last := [row.text for row in screen_rows(trial.last_output, "") if row.text.strip()]:
+        yield say("The solver's last output:")
+        yield from (say(f"  {line[:400]}", "dim") for line in last[-_MOST_LAST_LINES:])
+    yield from _differences(trial.findings, 1, 1)
 
 
-def _differences(findings: Findings, most_proved: int, most_listed: int) -> Iterator[RenderableType]:
+def _headline(trial: Trial) -> str:
+    return trial.cause or "; ".join(trial.symptoms) or plural(len(trial.findings.differences), "difference")
+
+
+def _differences(findings: Findings, most_proved: int, most_listed: int) -> Parts:
     """A difference that lasts over several turns is shown where it begins. Our own faults come first."""
-    runs: dict[tuple[str | float, ...], list[Difference]] = {}
+    runs: dict[object, list[Difference]] = {}
     for each in sorted(findings.differences, key=lambda each: each.kind != "internal"):
-        runs.setdefault((each.kind, each.about, each.ours, each.theirs), []).append(each)
-    shown: list[Deal] = []
+        runs.setdefault((each.file, each.kind, each.about, each.ours, each.theirs), []).append(each)
+    shown: list[Holdings] = []
     for index, (first, *again) in enumerate(list(runs.values())[:most_listed]):
         if index <= most_proved:
             yield Text()
-        yield _heading(first, findings.theirs, len(again))
+        yield _heading(
+            first, findings.theirs if not first.file else "the file"
+        ) + f" ({plural(len(again), 'more time')})" * bool(again)
         if index < most_proved:
             yield from (say(f"  {line}") for line in _proof(first, findings.theirs, shown))
     if len(runs) > most_proved:
@@ -113,103 +159,78 @@ def _differences(findings: Findings, most_proved: int, most_listed: int) -> Iter
         yield say(f"{rest}--json has every difference with its proof.", "dim")
 
 
-def _heading(difference: Difference, theirs: str, again: int) -> Text:
-    where = f"Line {difference.line}, " if difference.line else ""
+def _heading(difference: Difference, who: str) -> Text:
+    ours, theirs = (
+        _SAYS.get(side) or (f"says {side}" if isinstance(side, str) else f"says {side:.4g}")
+        for side in (difference.ours, difference.theirs)
+    )
     if difference.kind == "internal":
-        sides = f"clingo {_says(difference.ours)}, but the sheet's own count {_says(difference.theirs)}"
+        sides = f"clingo {ours}, but the sheet's own count {theirs}"
         return say(f"A FAULT IN PYREASON, please report it: {difference.about}? {sides}.", "bold reverse red")
-    judge = {"odds": "pyreason", "advice": "its own method"}.get(difference.kind, "clingo")
-    sides = f"{theirs[0].upper()}{theirs[1:]} {_says(difference.theirs)}; {judge} {_says(difference.ours)}."
-    repeats = f" ({plural(again, 'more time')})" if again else ""
-    label = f"{where}{difference.kind}" if where else difference.kind.capitalize()
-    return say(f"{label}: ", "bold") + say(f"{difference.about}? {sides}{repeats}")
+    judge = {"odds": "pyreason", "advice": "its own method"}.get(str(difference.kind), "clingo")
+    label = f"Line {difference.line}, {difference.kind}" if difference.line else str(difference.kind).capitalize()
+    sides = f"{who.replace('the', 'The', 1)} {theirs}; {judge} {ours}."
+    return say(": ".join(filter(None, [difference.file, label])), "bold") + say(f": {difference.about}? {sides}")
 
 
-def _proof(difference: Difference, theirs: str, shown: list[Deal]) -> Iterator[str]:
+def _proof(difference: Difference, theirs: str, shown: list[Holdings]) -> Iterator[str]:
     if difference.deal is not None:
         yield from _deal(difference.deal, "fits the log, and breaks the claim", shown)
     if difference.model is not None:
         true = [str(literal) for literal in difference.model if literal > 0]
         listed = " ".join(true[:_MOST_LITERALS]) + " ... (--json has them all)" * (len(true) > _MOST_LITERALS)
         yield f"This solution breaks the claim. Its true variables: {listed or 'none'}"
-    if difference.entries:
-        yield "These entries prove it:"
-        yield from (f"  line {entry.line}: {entry.text}" for entry in difference.entries)
-    elif difference.entries is not None:
-        yield "The header and the rules alone prove it."
+    if difference.lines is not None:
+        yield "These entries prove it:" if difference.lines else "The header and the rules alone prove it."
+        yield from (f"  line {line}: {text}" for line, text in difference.lines.items())
     if difference.their_deal is not None:
         yield from _deal(difference.their_deal, f"is one that {theirs} allows, and clingo does not", shown)
     if difference.note:
         yield difference.note
 
 
-def _deal(deal: Deal, what: str, shown: list[Deal]) -> Iterator[str]:
-    places = by_place(deal)
-    is_map = bool(places) and all(place.isdecimal() for place in places)
-    if shown and shown[-1] == deal:
-        yield f"The same {'map' if is_map else 'deal'} {what}."
+def _deal(deal: Holdings, what: str, shown: list[Holdings]) -> Iterator[str]:
+    noun = "map" if "".join(deal).isdecimal() else "deal"
+    if shown[-1:] == [deal]:
+        yield f"The same {noun} {what}."
         return
     shown.append(deal)
-    yield f"This {'map' if is_map else 'deal'} {what}:"
-    if is_map:
-        yield "  " + ", ".join(f"{place} {' + '.join(items)}" for place, items in places.items())
-        return
-    width = max(map(cell_len, places), default=0)
-    yield from (f"  {place}{' ' * (width - cell_len(place))}  {', '.join(items)}" for place, items in places.items())
+    yield f"This {noun} {what}:"
+    if noun == "map":
+        yield "  " + ", ".join(f"{place} {' + '.join(items)}" for place, items in deal.items())
+    else:
+        width = max(map(cell_len, deal), default=0)
+        yield from (f"  {set_cell_size(place, width)}  {', '.join(items)}" for place, items in deal.items())
 
 
-def render_campaign(campaign: Campaign) -> RenderableType:
-    plan, parts = campaign.plan, list[RenderableType]()
-    parts += [_campaign_verdict(campaign), *map(say, [*campaign.notes, *campaign.scope, *_ranks(campaign.advice)])]
-    outcomes = OUTCOMES if campaign.total("skipped") else OUTCOMES[:-1]
-    tallies = ((group, *(tally[name] for name in (*outcomes, "checked"))) for group, tally in campaign.tallies.items())
-    parts += () if isinstance(plan, Corpus) else _table(("", *outcomes, "deductions checked"), tallies)
-    symptoms = ((symptom, tally["trials"], tally["differences"]) for symptom, tally in campaign.symptoms.items())
-    parts += _table(("what goes wrong", f"{plan.unit}s", "differences"), symptoms)
-    skipped = Counter(row["cause"] for row in campaign.rows if row["outcome"] == "skipped")
-    parts += [*_table(("why skipped", f"{plan.unit}s"), skipped.most_common(_MOST_PROVED)), *_shares(campaign.shares)]
-    examples: dict[object, Trial] = {}
-    for trial in campaign.failures:  # the shortest of each symptom, and every failure that has none
-        key = tuple(trial.symptoms) or trial.number
-        examples[key] = min(examples.get(key, trial), trial, key=lambda each: len(each.log))
-    for trial in examples.values():
-        parts += [Text(), render_failure(campaign, trial)]
-    return Group(*parts)
+def junit_xml(result: Findings | Campaign, name: str) -> str:
+    """A campaign has a test for each position. A single check is one test, with this name."""
+    root = ElementTree.Element("testsuites", name="pyreason crosscheck")
+    suite = ElementTree.SubElement(root, "testsuite", root.attrib)
 
+    def add(group: str, name: str, outcome: str, message: str, details: Iterable[RenderableType] = ()) -> None:
+        test = ElementTree.SubElement(suite, "testcase", classname=printable(group), name=printable(name))
+        if outcome in _JUNIT:
+            ElementTree.SubElement(test, _JUNIT[outcome][0], message=printable(message)).text = as_text(
+                Group(*details), 120
+            )
 
-def _campaign_verdict(campaign: Campaign) -> Text:
-    plan, count = campaign.plan, len(campaign.rows) - campaign.total("skipped")
-    tried = f"{plural(count, f'random {plan.unit}')} (seed {plan.seed})"
-    if differ := campaign.total("differ"):
-        return say(f"Disagree: clingo and {plan.theirs}, on {differ:,} of {tried}.", "bold red")
-    if undecided := campaign.total("undecided"):
-        return say(f"Undecided: {undecided:,} of {tried} stopped at a limit.", "bold yellow")
-    if campaign.undecided:
-        return say(f"Undecided: {campaign.undecided}.", "bold yellow")
-    if campaign.interrupted:
-        return say(f"Interrupted after {tried}, with no difference so far.", "bold yellow")
-    if isinstance(plan, Corpus):
-        return say(f"Wrote {tried} to {plan.folder}.", "bold green")
-    return _agreement(plan.theirs, tried, campaign.shares)
-
-
-def render_failure(campaign: Campaign, trial: Trial) -> RenderableType:
-    return Group(*_failure(campaign, trial))
-
-
-def _failure(campaign: Campaign, trial: Trial) -> Iterator[RenderableType]:
-    count = plural(len(trial.findings.differences), "difference")
-    cause = trial.failure or trial.findings.undecided or "; ".join(trial.symptoms) or count
-    yield say(f"{campaign.plan.unit.capitalize()} {trial.number} ({trial.group}): {cause}.", "bold")
-    yield from map(say, trial.findings.notes if trial.symptoms else ())
-    if trial.files:
-        yield say(f"Saved as {listing(map(str, trial.files))}")
-    yield from _quoted(trial.log)
-    if last := [row.text for row in screen_rows(trial.last_output[-1000:], "") if row.text.strip()]:
-        yield say("The solver's last output:")
-        yield from _quoted(last[-_MOST_LAST_LINES:])
-    yield from _differences(trial.findings, 1, 1)
-
-
-def _quoted(lines: Sequence[str]) -> Iterator[Text]:
-    return (say(f"  {line[:400]}", "dim") for line in lines)
+    if isinstance(result, Campaign):
+        for trial in result.trials:
+            details = (
+                Group(*_failure(result.plan.unit, each)) for each in result.failures if each.number == trial.number
+            )
+            add(trial.group, result.plan.name(trial.number), trial.outcome, _headline(trial), details)
+        if result.interrupted or (result.findings.undecided and not result.count("undecided")):
+            add("crosscheck", "the whole run", "undecided", result.findings.undecided or "interrupted")
+    else:
+        outcome = (
+            "differ" if result.differences or result.contradiction else "undecided" if result.undecided else "agree"
+        )
+        add("crosscheck", name, outcome, str(next(_single_check(result))), _single_check(result))
+    suite.attrib |= {"tests": str(len(suite))} | {
+        key: str(len(suite.findall(f"*/{tag}"))) for tag, key in _JUNIT.values()
+    }
+    root.attrib = {key: value for key, value in suite.items() if key != "skipped"}  # the schema has it only on a suite
+    ElementTree.indent(root)
+    return re.sub("[\ufffe\uffff]", "?", ElementTree.tostring(root, "utf-8", xml_declaration=True).decode())

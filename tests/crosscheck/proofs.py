@@ -1,6 +1,7 @@
-"""Proofs are tested with the product's own sheet, by writing them out as logs."""
+"""Proofs are tested with the product's own sheet, by writing them out as logs. DRAT proofs have a checker here."""
 
 from pyreason.analysis.sheet import sheet_of
+from pyreason.crosscheck.dimacs_reader import read_dimacs_files
 
 
 def state_in(log, place, item):
@@ -23,3 +24,22 @@ def assert_proved(log, difference):
         assert state_in(log.keeping(entries), place, item) == difference["ours"]
         for entry in entries:
             assert state_in(log.keeping(other for other in entries if other != entry), place, item) == "open"
+
+
+def clauses_in(path):
+    return next(read_dimacs_files([str(path)])).clauses
+
+
+def refutes(proof, clauses):
+    """Reverse unit propagation: each lemma, denied, runs into a conflict. The last is the empty clause."""
+    clauses, lemmas = list(clauses), [list(map(int, line.split()))[:-1] for line in proof.splitlines()]
+    for lemma in lemmas:
+        false, size = set(lemma), -1
+        while size < len(false):
+            size = len(false)
+            left = [set(clause) - false for clause in clauses if not any(-each in false for each in clause)]
+            false |= {-min(clause) for clause in left if len(clause) == 1}
+        if all(set(clause) - false for clause in clauses):
+            return False
+        clauses.append(lemma)
+    return lemmas[-1:] == [[]]

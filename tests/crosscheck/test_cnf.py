@@ -3,9 +3,8 @@ from itertools import product
 import pytest
 from pysat.solvers import Glucose4
 
-from pyreason.crosscheck.backbone import SatSolver
+from pyreason.crosscheck.cnf import Formula, SatSolver
 from pyreason.crosscheck.encoding import encode
-from pyreason.crosscheck.formula import Formula
 from pyreason.games.reading import read_log
 from tests.support import EXAMPLES, cases
 
@@ -13,9 +12,9 @@ from tests.support import EXAMPLES, cases
 def states(log):
     formula = encode(log)
     solver = SatSolver(formula.clauses())
-    if solver.model() is None:
+    if not solver.solve():
         return None
-    found = dict(solver.states(formula.cells.values()))
+    found = dict(solver.backbone(formula.cells.values()))
     return {cell: found[variable] for cell, variable in formula.cells.items()}
 
 
@@ -31,13 +30,13 @@ def count_worlds(log):
 @pytest.mark.parametrize("size", range(1, 6))
 def test_counters_allow_just_the_counts_in_range(size):
     for least, most in product(range(-1, size + 2), repeat=2):
-        formula = Formula({("", str(variable)): variable for variable in range(1, size + 1)})
+        formula = Formula(("", str(variable)) for variable in range(size))
         formula.begin("")
         formula.between(least, most, list(formula.cells.values()))
         solver = SatSolver(formula.clauses())
         for signs in product((1, -1), repeat=size):
-            found = solver.model([sign * variable for variable, sign in enumerate(signs, 1)])
-            assert (found is not None) == (least <= signs.count(1) <= most)
+            found = solver.solve([sign * variable for variable, sign in enumerate(signs, 1)])
+            assert found == (least <= signs.count(1) <= most)
 
 
 def test_cells_are_numbered_as_by_the_c_solver():

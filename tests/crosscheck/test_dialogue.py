@@ -24,7 +24,7 @@ def play(cli, tmp_path):
 
 @pytest.mark.parametrize("pty", [True, False] if sys.platform != "win32" else [False])
 def test_an_honest_solver_agrees(play, monkeypatch, tmp_path, pty):
-    monkeypatch.setattr("pyreason.crosscheck.csolver.dialogue._HAS_PTY", pty)
+    monkeypatch.setattr("pyreason.crosscheck.process._WINDOWS", not pty)
     run = play("honest", 1, "--json")
     assert (run.status, run.json["agree"], run.json["games"]) == (0, True, 1)
     assert run.json["checked"] > 500
@@ -95,7 +95,7 @@ def test_a_solver_that_breaks_down_is_reported_with_the_game_so_far(play, fault,
 def test_a_solver_that_hangs_is_undecided(play, monkeypatch, tmp_path, time_is_up):
     monkeypatch.setenv("HANGING", str(tmp_path / "hanging"))
     time_is_up(lambda: False)
-    time_is_up((tmp_path / "hanging").exists, "pyreason.crosscheck.csolver.dialogue")
+    time_is_up((tmp_path / "hanging").exists, "pyreason.crosscheck.process")
     run = play("hang", 1, "--time-limit", 5)
     assert run.status == 3
     assert "gave no prompt within the time limit of 5 s" in run.err
@@ -106,16 +106,22 @@ def test_ctrl_c_is_130_and_stops_the_solver(play, monkeypatch):
     def interrupt(self, prompt):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("pyreason.crosscheck.csolver.opponents.Opponents.answer", interrupt)
+    monkeypatch.setattr("pyreason.crosscheck.csolver.games.Opponents.answer", interrupt)
     assert play("honest").status == 130
 
 
-def test_a_program_that_is_no_solver_stops_the_campaign_early(cli, tmp_path):
-    command = shlex.join([Path(sys.executable).as_posix(), "-c", "print('hello')"])
-    run = cli("crosscheck", "--random", 50, "--solver", command, "--out", tmp_path)
-    assert run.status == 1
-    assert "Stopped after 3 failures" in run.out
-    assert "hello" in run.out
+@pytest.mark.parametrize(
+    ("script", "says"), [("print('hello')", "exited with status 0"), ("input()", "no prompt within")]
+)
+def test_a_program_that_is_not_the_c_solver_is_told_the_protocols(cli, monkeypatch, script, says):
+    monkeypatch.setattr("pyreason.crosscheck.csolver.games._SECONDS_TO_START", 0.3 if script == "input()" else 60)
+    run = cli("crosscheck", "--random", 50, "--solver", shlex.join([Path(sys.executable).as_posix(), "-c", script]))
+    assert run.status == 2
+    assert all(part in run.err for part in (says, "--protocol dimacs", "--protocol json"))
+
+
+def test_the_run_stops_at_the_third_failure(play):
+    assert "Stopped after 3 failures, at game 3 of 50" in play("exit", 50).out
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no signals")
@@ -128,4 +134,4 @@ def test_under_nohup_the_solver_still_ends_with_its_terminal(cli, tmp_path):
         )
     finally:
         signal.signal(signal.SIGHUP, before)
-    assert "(signal 1)" in run.out
+    assert "(signal 1)" in run.err

@@ -10,12 +10,10 @@ from hypothesis import strategies as st
 from pysat.formula import CNF
 from pysat.solvers import Minisat22
 
-from pyreason.crosscheck.backbone import SatSolver
-from pyreason.crosscheck.dimacs import export_dimacs
-from pyreason.crosscheck.dimacs_check import check_dimacs
+from pyreason.crosscheck.cnf import SatSolver
+from pyreason.crosscheck.dimacs_check import check_dimacs, read_map
 from pyreason.crosscheck.dimacs_reader import read_dimacs
-from pyreason.crosscheck.encoding import encode
-from pyreason.crosscheck.numbering import map_in_file
+from pyreason.crosscheck.encoding import encode, export_dimacs
 from pyreason.engine.solving.cnf import CnfSolver
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
@@ -27,7 +25,7 @@ SMALL = "c sat\nc backbone 1\nc backbone -2\np cnf 4 3\n1 0\n-1 -2 0\n2 3 4 0\n"
 
 
 def check(text, log=None):
-    return check_dimacs(read_dimacs(text, "a.cnf"), log and read_log(log)).to_dict()
+    return check_dimacs([read_dimacs(text, "a.cnf")], log and read_log(log)).to_dict()
 
 
 @needs_cases
@@ -148,6 +146,8 @@ def test_a_file_that_claims_nothing_is_solved_but_not_agreed_with(cli):
     [
         ("s SATISFIABLE", "s UNSATISFIABLE"),
         ("SAT", "UNSAT"),
+        ("SAT\n1 -2 3 -4 0", "SAT\n1 -2 -3 -4 0"),
+        ("sat\n1 -2\n3 -4", "sat\n1 2\n3 4"),
         ("c Expected result: SAT", "c Expected result: UNSAT"),
         ("c NOTE: Satisfiable", "c NOTE: Not satisfiable"),
         ("c satisfiable = true", "c satisfiable: no"),
@@ -187,6 +187,23 @@ def test_a_packed_file_is_unpacked_within_the_limit(cli, monkeypatch, pack):
     assert "cannot be unpacked" in cli("crosscheck", "--dimacs", "-", stdin=packed[:-9]).err
     monkeypatch.setattr("pyreason.crosscheck.dimacs_reader.MAX_BYTES", 500)
     assert cli("crosscheck", "--dimacs", "-", stdin=packed).status == 3
+
+
+def test_several_files_and_folders_are_checked_together(cli, write):
+    Path(write("a.cnf", SMALL)).with_name("more").mkdir()
+    for name, text in {"b.cnf": "p cnf 1 1\n1 0\n", "b.cnf.out": "SAT\n-1 0\n", "notes.txt": "no CNF"}.items():
+        write(f"more/{name}", text)
+    run = cli("crosscheck", "--dimacs", "a.cnf", "more", "--json")
+    assert (run.status, run.json["checked"]) == (1, 4)
+    assert [(each["file"], each["line"]) for each in run.json["differences"]] == [(str(Path("more/b.cnf")), 2)]
+    assert cli("crosscheck", "--dimacs", "more/b.cnf", write("b.txt", "SAT\n1 0\n")).status == 0
+    assert cli("crosscheck", "--dimacs", "a.cnf", "--junit", "a.cnf").status == 2
+    assert Path("a.cnf").read_text() == SMALL
+
+
+def test_the_log_may_come_after_the_file(cli, write):
+    run = cli("crosscheck", "--dimacs", write("a.cnf", export_dimacs(read_log(LOG))), write("game.txt", LOG))
+    assert (run.status, "give the log's 44 cells" in run.out) == (0, True)
 
 
 def renumbered(log):
@@ -266,10 +283,10 @@ def test_a_lost_or_added_clause_is_caught_though_no_cell_changes():
 def test_any_map_is_read_or_refused_by_line(text):
     cells, refusal = [("Ann", "Plum"), ("Ann", "Rope")], None
     try:
-        numbering = map_in_file(text, "map.txt", cells, read_dimacs(SMALL, ""))
+        numbering = read_map(cells, read_dimacs(SMALL, ""), (text, "map.txt"))
     except LogError as error:
         refusal = error
-    assert refusal.line if refusal else all(item in text for _, item in numbering)
+    assert refusal.line if refusal else all(item in text for _, item in numbering.values())
 
 
 LITERALS = st.integers(-6, 6).filter(bool)
@@ -285,9 +302,9 @@ def test_both_solvers_find_the_backbone_of_any_cnf(clauses):
     backbone = set.intersection(*solutions) if solutions else None
     assert CnfSolver(clauses, range(1, 7)).backbone() == backbone
     solver = SatSolver(clauses)
-    assert (solver.model() is None) == (backbone is None)
+    assert (not solver.solve()) == (backbone is None)
     if solutions:
-        states = dict(solver.states(range(1, 7)))
+        states = dict(solver.backbone(range(1, 7)))
         assert {each if states[each] == "yes" else -each for each in range(1, 7) if states[each] != "open"} == backbone
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import pyreason
 from pyreason.crosscheck.findings import STRICT
-from pyreason.crosscheck.protocol.reply import check_json_sheet
+from pyreason.crosscheck.json_sheet import check_json_sheet
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
 
@@ -73,14 +73,14 @@ def test_the_culprits_of_a_contradiction_are_checked():
     ("text", "cause"),
     [
         ('{"consistent": true,\n"cells": [}', "line 2: expected a JSON object"),
-        ('{"consistent": "yes"}', "must be true or false"),
+        ('{"consistent": "yes"}', "Expected `bool`, got `str` - at `$.consistent`"),
         ('{"consistent": true, "consistent": false}', "same key twice"),
-        ('{"consistent": true, "cells": {}}', "must be a list"),
-        ('[{"place": "Bob", "item": "Rope", "prob": 1}]', "a cell's keys are"),
+        ('{"consistent": true, "cells": {}}', "got `object` - at `$.cells`"),
+        ('[{"place": "Bob", "item": "Rope", "prob": 1}]', "unknown field `prob`"),
         ('[{"place": "Bo", "item": "Rope"}]', 'no cell with the place "Bo"'),
-        ('[{"place": "Bob", "item": "Rope", "state": true}]', '"state" must be'),
-        ('[{"place": "Bob", "item": "Rope", "p": NaN}]', '"p" must be a number'),
-        ('[{"place": "Bob", "item": "Rope", "p": 25}]', '"p" must be a number'),
+        ('[{"place": "Bob", "item": "Rope", "state": true}]', "at `$.cells[0].state`"),
+        ('[{"place": "Bob", "item": "Rope", "p": NaN}]', "at `$.cells[0].p`"),
+        ('[{"place": "Bob", "item": "Rope", "p": 25}]', "at `$.cells[0].p`"),
         ('[{"place": "Bob", "item": "Rope", "state": "no"}, {"place": "Bob", "item": "Rope"}]', "given twice"),
         pytest.param("[" * 100_000, "expected a JSON object", id="deep"),
     ],

@@ -3,7 +3,7 @@
 import pytest
 
 from pyreason.api.loading import log_from_file
-from pyreason.crosscheck.backbone import SatSolver
+from pyreason.crosscheck.cnf import SatSolver
 from pyreason.crosscheck.positions import Positions
 from pyreason.engine.knowledge import Counted, Tally
 from pyreason.games.reading import read_log
@@ -95,7 +95,7 @@ def pigeonhole(hands):
 
 
 def test_the_counts_decide_what_clingo_leaves(cli, monkeypatch):
-    monkeypatch.setattr("pyreason.crosscheck.ours._CONFLICTS", 5)
+    monkeypatch.setattr("pyreason.crosscheck.judge._CONFLICTS", 5)
     found = cli("crosscheck", "-", "--json", stdin=pigeonhole(2)).json
     assert (found["agree"], found["left_to_counts"], found["checked"]) == (True, 1, 91)
 
@@ -110,7 +110,7 @@ def test_the_outside_pigeonhole_agrees(cli):
 def test_what_the_sat_solver_cannot_finish_is_undecided(cli, monkeypatch, time_is_up):
     verdicts, attempt = [], SatSolver._attempt
     monkeypatch.setattr(SatSolver, "_attempt", lambda *given: verdicts.append(attempt(*given)) or verdicts[-1])
-    monkeypatch.setattr("pyreason.crosscheck.backbone._SLICE", 1)
+    monkeypatch.setattr("pyreason.crosscheck.cnf._SLICE", 1)
     time_is_up(lambda: None in verdicts)
     run = cli("crosscheck", "-", "--json", "--time-limit", 2, stdin=pigeonhole(5))
     assert (run.status, run.json["agree"], run.json["undecided"], run.json["differences"]) == (3, False, True, [])
@@ -162,12 +162,12 @@ def test_workers_change_nothing(cli):
 
 
 def test_an_interrupted_campaign_reports_what_it_has(cli, monkeypatch):
-    def trial(self, number, whole=Positions.trial):
+    def lines(self, number, whole=Positions.lines):
         if number == 3:
             raise KeyboardInterrupt
         return whole(self, number)
 
-    monkeypatch.setattr(Positions, "trial", trial)
+    monkeypatch.setattr(Positions, "lines", lines)
     run = cli("crosscheck", "--random", 9, "--game", "kripke-clue", "--json")
     assert (run.status, run.json["agree"], run.json["positions"]) == (130, False, 2)
 

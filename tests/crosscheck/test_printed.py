@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from operator import itemgetter
 from statistics import fmean
 
 import pytest
@@ -11,14 +12,15 @@ from hypothesis import strategies as st
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
+from pyreason.crosscheck.clue import CARDS
 from pyreason.crosscheck.csolver.lines import said_in
 from pyreason.crosscheck.csolver.transcript import read_transcript
-from pyreason.crosscheck.decks import CARDS
 from pyreason.errors import LogError
 from pyreason.games.rule_files import RuleOptions
 from tests.crosscheck.proofs import assert_proved
 from tests.support import CASES, EXAMPLES, needs_cases
 
+gist = itemgetter("place", "item", "ours", "theirs", "kind")
 PATH = EXAMPLES / "solver-transcript.txt"
 TRANSCRIPT = PATH.read_text("utf-8")
 LINES = TRANSCRIPT.splitlines(keepends=True)
@@ -51,7 +53,7 @@ def test_the_readme_sheet_misses_one_deduction(cli):
     folder = CASES / "sat"
     run = cli("crosscheck", folder / "readme-sheet.log", "--sheet", folder / "readme-sheet.txt", "--json")
     assert (run.status, run.json["checked"]) == (1, 63)
-    assert [list(each.values())[:5] for each in run.json["differences"]] == [["Ann", "Rope", "no", "open", "missed"]]
+    assert list(map(gist, run.json["differences"])) == [("Ann", "Rope", "no", "open", "missed")]
 
 
 @needs_cases
@@ -99,7 +101,7 @@ def test_a_sheet_as_it_is_pasted(check_sheet, text, checked):
 def test_a_planted_mark_is_caught_and_proved(check_sheet, old, new, expected):
     assert old in PLAIN
     found = check_sheet(PLAIN.replace(old, new), "--json").json["differences"]
-    assert [tuple(each.values())[:5] for each in found] == ([expected] if expected else [])
+    assert list(map(gist, found)) == ([expected] if expected else [])
     for difference in found:
         assert_proved(games(THREE_TURNS)[0].log, difference)
 
@@ -131,7 +133,7 @@ def test_a_sheet_that_cannot_be_read(check_sheet, text, message):
 
 
 def test_a_transcript_is_a_log_with_its_own_lines(cli):
-    assert [(entry.line, entry.text) for entry in games(THREE_TURNS)[0].entries] == [
+    assert [(entry.line, entry.text) for entry in games(THREE_TURNS)[0].log.entries] == [
         (43, "Cat suggests White, Rope, Library: Ann yes, Bob no"),
         (77, "Ann is in Ballroom"),
         (79, "Ann suggests Mustard, Dagger, Kitchen: Bob yes, Cat no"),
@@ -183,7 +185,7 @@ RETYPED = {
 def test_a_transcript_as_it_is_typed_and_saved(text):
     [game], [clean] = games(text), games(THREE_TURNS)
     assert game.log.events() == clean.log.events()
-    assert game.header.game.table.my_cards == clean.header.game.table.my_cards
+    assert game.log.game.table.my_cards == clean.log.game.table.my_cards
     assert len(game.claims) == len(clean.claims)
 
 
@@ -193,13 +195,13 @@ def test_a_copy_of_a_narrow_screen(width):
     [game] = games("\n".join(line[at : at + width].rstrip() for line in lines for at in range(0, len(line), width)))
     [clean] = games(TRANSCRIPT)
     assert game.log.events() == clean.log.events()
-    assert (len(game.claims), game.claims[-1].said) == (len(clean.claims), clean.claims[-1].said)
+    assert (len(game.claims), game.claims[-1][0].parts) == (len(clean.claims), clean.claims[-1][0].parts)
 
 
 def test_an_answer_that_is_corrected_past_the_edge_of_a_terminal():
     text = edited({4: ("Cat", "junk\r\x1b[C\x1b[KCat")}, 144)
     [game] = games(f'Script started on 2020-01-01 [TERM="xterm" COLUMNS="50" LINES="30"]\n{text}')
-    assert game.header.game.table.players == ("Ann", "Bob", "Cat")
+    assert game.log.game.table.players == ("Ann", "Bob", "Cat")
 
 
 @pytest.mark.parametrize(
@@ -217,7 +219,7 @@ def test_hand_sizes_that_are_typed_again():
     lines += [f"Number of cards of {name}?> {size}" for name, size in zip(names, "4554", strict=True)]
     lines += ["Which player are you?> ann", "Which character are you?> Plum"]
     lines += [f"Your card 1?> {card}" for card in ("Plum", "Rope", "Hall", "Pipe")] + ["Who starts?> "]
-    table = games("\n".join(lines))[0].header.game.table
+    table = games("\n".join(lines))[0].log.game.table
     assert (table.players, table.hands) == (("Ann", "Bob", "Smith J", "Zoë"), (4, 5, 5, 4))
 
 
@@ -359,7 +361,7 @@ def test_advice_is_held_to_the_solvers_own_method(cli):
     [key] = advice("Hall")
     assert advice("Mustard") == []
     [game] = games(edited({}, 110))
-    log = game.header.keeping(entry for entry in game.entries if entry.line < 82)
+    log = game.log.keeping(entry for entry in game.log.entries if entry.line < 82)
     ours, theirs = (
         envelopes_left(log, *(f"{player} {verb} {card}" for verb in ("has", "lacks")))
         for player, card in (key[side].removeprefix("ask ").split(" about ") for side in ("ours", "theirs"))

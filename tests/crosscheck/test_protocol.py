@@ -15,11 +15,13 @@ import pytest
 
 import pyreason
 from examples.clue_solver import solve
-from pyreason.crosscheck.depth import DEEP, DIRECT, STATED, SUPPOSED
-from pyreason.crosscheck.ours import Ours
+from pyreason.crosscheck.campaign import Trial
+from pyreason.crosscheck.cnf import DEEP, DIRECT, STATED, SUPPOSED
+from pyreason.crosscheck.findings import Findings
+from pyreason.crosscheck.json_protocol import request_for
+from pyreason.crosscheck.judge import Judge
 from pyreason.crosscheck.positions import STYLES, Positions
 from pyreason.crosscheck.process import command_line
-from pyreason.crosscheck.protocol.request import request_for
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from tests.crosscheck.proofs import assert_proved
@@ -53,8 +55,12 @@ def test(cli, tmp_path, monkeypatch):
     return run
 
 
+def judge_of(text):
+    return Judge(read_log(text), Findings(""))
+
+
 def data(text):
-    return json.loads(json.dumps(request_for(read_log(text), 1, "", text.splitlines())))
+    return json.loads(json.dumps(request_for(judge_of(text), Trial(1, "", Findings(""), text.splitlines()))))
 
 
 def test_the_sample_solver_agrees_on_every_kind_of_position(cli):
@@ -176,7 +182,7 @@ def has_ended(pids):
 def test_a_hang_is_undecided_and_leaves_nothing_running(test, tmp_path, monkeypatch, time_is_up):
     monkeypatch.setenv("HANGING", str(pids := tmp_path / "hanging"))
     time_is_up(lambda: False)
-    time_is_up(pids.exists, "pyreason.crosscheck.protocol.pipe")
+    time_is_up(pids.exists, "pyreason.crosscheck.process")
     run = test("hang", 9, *SMALL, "--positions", "counting,accusations", "--junit", tmp_path / "ci" / "report.xml")
     assert (run.status, "gave no reply within" in run.err, has_ended(pids)) == (3, True, True)
     assert " accuses " in (tmp_path / "position-1-2.log").read_text("utf-8")
@@ -205,9 +211,9 @@ def test_ctrl_c_leaves_no_solver_running(tmp_path, send, workers):
 def test_skipped_positions_are_counted_and_are_no_agreement(test, tmp_path):
     some = test("picky", 4, "--players", "3,4", "--json", "--junit", tmp_path / "report.xml")
     assert (some.status, 0 < some.json["groups"]["clue"]["skipped"] < 4) == (0, True)
-    assert ElementTree.parse(tmp_path / "report.xml").getroot().get("skipped") == str(
-        some.json["groups"]["clue"]["skipped"]
-    )
+    root = ElementTree.parse(tmp_path / "report.xml").getroot()
+    assert root.attrib == {"name": "pyreason crosscheck", "tests": "4", "failures": "0", "errors": "0"}
+    assert root.find("testsuite").get("skipped") == str(some.json["groups"]["clue"]["skipped"])
     every = test("picky", 1, "--players", 4, "--json")
     assert (every.status, every.json["agree"]) == (3, False)
 
@@ -291,14 +297,14 @@ def test_the_manual_has_every_key_of_a_request(name):
     ],
 )
 def test_the_depth_of_an_argument(entries, cell, depth):
-    assert Ours(read_log(f"game: clue\nplayers: A, B, C, D, E, F\n{entries}")).depths[cell] == depth
+    assert judge_of(f"game: clue\nplayers: A, B, C, D, E, F\n{entries}").depth(cell) == depth
 
 
 @pytest.mark.parametrize("game", ["clue", "master-detective", "kripke-clue", "generalized-clue"])
 def test_built_positions_are_true_unless_they_are_meant_to_clash(game):
     plan, clashes = Positions(5, RuleOptions(), 60, [game], styles=STYLES[1:], players=(3, 4)), []
     for number in range(1, 16):
-        request = data("\n".join(plan.lines(number)[1]))
+        request = data("\n".join(plan.lines(number)))
         if solve(request["header"], request["entries"]) is None:
             clashes.append(plan.game_and_style(number)[1])
     assert set(clashes) == {"contradiction"}

@@ -1,4 +1,4 @@
-"""Ground programs as CNF, against plain clingo; and DRAT proofs, against a checker of this file's own."""
+"""Ground programs as CNF, against plain clingo; and DRAT proofs, against the tests' own checker."""
 
 from pathlib import Path
 from random import Random
@@ -7,10 +7,10 @@ import clingo
 import pytest
 
 from benchmarks.measure import program_of
-from pyreason.crosscheck.backbone import SatSolver
-from pyreason.crosscheck.dimacs_reader import dimacs_from_file
-from pyreason.crosscheck.encoding import TRANSLATED
+from pyreason.crosscheck.cnf import SatSolver
+from pyreason.crosscheck.judge import TRANSLATED
 from pyreason.crosscheck.translation import UntranslatableError, translate
+from tests.crosscheck.proofs import clauses_in, refutes
 from tests.support import EXAMPLES, ROOT
 
 ATOMS = "abcde"
@@ -56,7 +56,7 @@ def solutions(text):
     formula = translate(program.rules, {(atom, ""): program.literal(atom) for atom in ATOMS})
     solver, found = SatSolver(formula.clauses()), set()
     for bits in range(2 ** len(ATOMS)):
-        if solver.model([each if bits >> each - 1 & 1 else -each for each in formula.cells.values()]) is not None:
+        if solver.solve([each if bits >> each - 1 & 1 else -each for each in formula.cells.values()]):
             found.add(frozenset(atom for at, atom in enumerate(ATOMS) if bits >> at & 1))
     return found
 
@@ -110,26 +110,11 @@ def test_a_condition_is_not_lost_to_the_independent_cnf(cli, kripke):
     assert (found["agree"], found["scope"]) == (True, [TRANSLATED])
 
 
-def refutes(proof, clauses):
-    """Reverse unit propagation: each lemma, denied, runs into a conflict. The last is the empty clause."""
-    clauses, lemmas = list(clauses), [list(map(int, line.split()))[:-1] for line in proof.splitlines()]
-    for lemma in lemmas:
-        false, size = set(lemma), -1
-        while size < len(false):
-            size = len(false)
-            left = [set(clause) - false for clause in clauses if not any(-each in false for each in clause)]
-            false |= {-min(clause) for clause in left if len(clause) == 1}
-        if all(set(clause) - false for clause in clauses):
-            return False
-        clauses.append(lemma)
-    return lemmas[-1:] == [[]]
-
-
 def test_a_contradiction_has_a_proof(cli, write):
     entries = "\n".join(f"{player} lacks 4-10" for player in "ABCD")
     log = write("game.log", f"game: generalized-clue\nplayers: A, B, C, D, E\nhands: 1\nhidden: 5\n{entries}")
     assert cli("crosscheck", log, "--proof", "proofs").status == 1
-    clauses, proof = dimacs_from_file("proofs/contradiction.cnf").clauses, Path("proofs/contradiction.drat").read_text()
+    clauses, proof = clauses_in("proofs/contradiction.cnf"), Path("proofs/contradiction.drat").read_text()
     assert refutes(proof, clauses)
     assert not refutes("0", clauses)
     assert not refutes(proof, clauses[:-28])  # without the entries
@@ -140,4 +125,4 @@ def test_each_proved_cell_has_a_proof(cli, write):
     assert cli("crosscheck", write("game.log", "game: reach.lp"), "--proof", "proofs").status == 0
     proofs = sorted(Path("proofs").glob("*.drat"))
     assert [path.stem for path in proofs] == ["1-1-2-yes", "2-1-3-no", "4-2-3-yes"]
-    assert all(refutes(path.read_text(), dimacs_from_file(str(path.with_suffix(".cnf"))).clauses) for path in proofs)
+    assert all(refutes(path.read_text(), clauses_in(path.with_suffix(".cnf"))) for path in proofs)

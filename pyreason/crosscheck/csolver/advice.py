@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from pyreason.advice.added import advise
 from pyreason.advice.base import Request
-from pyreason.crosscheck.csolver.claims import Guess, Key
-from pyreason.crosscheck.decks import CARDS, SUSPECTS, WEAPONS
-from pyreason.crosscheck.findings import Difference, Findings
-from pyreason.crosscheck.formula import CellName
-from pyreason.crosscheck.ours import Ours
+from pyreason.crosscheck.clue import CARDS, SUSPECTS, WEAPONS
+from pyreason.crosscheck.cnf import CellName
+from pyreason.crosscheck.csolver.lines import Said
+from pyreason.crosscheck.findings import Difference
+from pyreason.crosscheck.judge import Judge
 from pyreason.engine.solving.solver import Solver
 from pyreason.games.clue.events import Question, Suggestion
 from pyreason.games.clue.game import Clue
@@ -31,21 +31,24 @@ Fault = tuple[str, str]
 """What the method recommends, and why the solver's choice cannot be its result."""
 
 
-def check_advice(ours: Ours, said: Guess | Key, line: int, findings: Findings) -> None:
-    game = ours.log.game
+def check_advice(judge: Judge, said: Said) -> None:
+    """The parts of a guess are its cards and the rooms in reach. Those of a key are a player and a card."""
+    game, findings, line = judge.log.game, judge.findings, said.line
     assert isinstance(game, Clue)
-    me = game.table.me or ""
-    if isinstance(said, Guess):
-        kind, theirs, fault = "suggestion", ", ".join(said.cards), _fault_in_guess(ours, said, game.table.after(me))
-        move, request = game.write(Suggestion(me, said.cards)), Request(rooms=said.rooms, top=_ALL_MOVES)
+    me = str(game.table.me)
+    if said.kind == "my guess":
+        cards, rooms = said.parts[:3], said.parts[3:]
+        kind, theirs, fault = "suggestion", ", ".join(cards), _fault_in_guess(judge, cards, rooms, game.table.after(me))
+        move, request = game.write(Suggestion(me, cards)), Request(rooms=rooms, top=_ALL_MOVES)
     else:
-        kind, theirs, fault = "key", _asking(said), _fault_in_key(ours, said, game.table.after(me))
-        move, request = game.write(Question(me, said.player, (said.card,))), Request(key=True, top=_ALL_MOVES)
+        key = player, card = said.parts[0], said.parts[1]
+        kind, theirs, fault = "key", _asking(key), _fault_in_key(judge, key, game.table.after(me))
+        move, request = game.write(Question(me, player, (card,))), Request(key=True, top=_ALL_MOVES)
     findings.checked += 1
     if fault:
-        findings.add(Difference("advice", f"which {kind} is best", fault[0], theirs, line=line, note=fault[1]))
+        findings.add(Difference(f"which {kind} is best", fault[0], theirs, kind="advice", line=line, note=fault[1]))
     has_keys = game.name == "ultimate-detective"
-    ranked = advise(ours.sheet, request).moves if ours.sheet and (has_keys or not request.key) else []
+    ranked = advise(judge.sheet, request).moves if judge.sheet and (has_keys or not request.key) else []
     score = next((each.score for each in ranked if each.move == move), None)
     rank = None if score is None else 1 + sum(each.score > score + 1e-9 for each in ranked)
     best = {"our_move": ranked[0].move, "our_score": ranked[0].score} if ranked else {}
@@ -57,51 +60,48 @@ def _asking(cell: CellName) -> str:
     return "ask {} about {}".format(*cell)
 
 
-def _outcomes(ours: Ours, questions: Sequence[Sequence[CellName]]) -> NDArray[np.bool_]:
+def _outcomes(judge: Judge, questions: Sequence[Sequence[CellName]]) -> NDArray[np.bool_]:
     """A column for each possible envelope and pattern of answers. A row a card, then one a question: is any held?"""
-    solver = Solver(ours.log.program, [ours.cells[ENVELOPE, card] for card in CARDS])
-    solver.shown += [solver.define(1, [ours.cells[cell] for cell in cells]) for cells in questions]
+    solver = Solver(judge.log.program, [judge.cells[ENVELOPE, card] for card in CARDS])
+    solver.shown += [solver.define(1, [judge.cells[cell] for cell in cells]) for cells in questions]
     return solver.listing()
 
 
-def _envelopes_left(ours: Ours, questions: Sequence[Sequence[CellName]]) -> Fraction:
-    answers = _outcomes(ours, questions)[len(CARDS) :]
+def _envelopes_left(judge: Judge, questions: Sequence[Sequence[CellName]]) -> Fraction:
+    answers = _outcomes(judge, questions)[len(CARDS) :]
     return Fraction(answers.shape[1], np.unique(answers, axis=1).shape[1])
 
 
-def _fault_in_guess(ours: Ours, guess: Guess, others: Sequence[str]) -> Fault | None:
+def _fault_in_guess(judge: Judge, guess: tuple[str, ...], rooms: Sequence[str], others: Sequence[str]) -> Fault | None:
     @cache
     def left(cards: tuple[str, ...]) -> Fraction:
-        return _envelopes_left(ours, [[(player, card) for card in cards] for player in others])
+        return _envelopes_left(judge, [[(player, card) for card in cards] for player in others])
 
-    envelopes_with = dict(zip(CARDS, _outcomes(ours, []).sum(axis=1).tolist(), strict=True))
+    envelopes_with = dict(zip(CARDS, _outcomes(judge, []).sum(axis=1).tolist(), strict=True))
     counts: dict[tuple[str, ...], int] = {
-        cards: sum(map(envelopes_with.__getitem__, cards)) for cards in product(SUSPECTS, WEAPONS, guess.rooms)
+        cards: sum(map(envelopes_with.__getitem__, cards)) for cards in product(SUSPECTS, WEAPONS, rooms)
     }
     shortlist = sorted(counts, key=lambda cards: -counts[cards])[:_SHORTLIST]
     least = counts[shortlist[-1]]
-    if guess.cards not in counts:
-        why = f"The roll reaches only {', '.join(guess.rooms)}."
-    elif counts[guess.cards] < least:
-        why = f"Its cards occur {counts[guess.cards]} times in the possible envelopes; five others', {least} or more."
+    if guess not in counts:
+        why = f"The roll reaches only {', '.join(rooms)}."
+    elif counts[guess] < least:
+        why = f"Its cards occur {counts[guess]} times in the possible envelopes; five others', {least} or more."
     else:
         certain = [cards for cards in shortlist if counts[cards] > least]
-        no_better = (cards for cards in counts if counts[cards] == least and left(cards) >= left(guess.cards))
+        no_better = (cards for cards in counts if counts[cards] == least and left(cards) >= left(guess))
         places = _SHORTLIST - len(certain)
-        if (
-            all(left(cards) >= left(guess.cards) for cards in certain)
-            and len(list(islice(no_better, places))) == places
-        ):
+        if all(left(cards) >= left(guess) for cards in certain) and len(list(islice(no_better, places))) == places:
             return None
         better = min(map(left, shortlist))
-        why = f"It leaves {float(left(guess.cards)):.2f} envelopes on average, and the other {float(better):.2f}."
+        why = f"It leaves {float(left(guess)):.2f} envelopes on average, and the other {float(better):.2f}."
     best: tuple[str, ...] = min(shortlist, key=left)
     return ", ".join(best), why
 
 
-def _fault_in_key(ours: Ours, key: Key, others: Sequence[str]) -> Fault | None:
-    cells = [cell for cell in product(others, CARDS) if ours.state(cell) == "open"]
-    left = {cell: _envelopes_left(ours, [[cell]]) for cell in cells}
+def _fault_in_key(judge: Judge, key: CellName, others: Sequence[str]) -> Fault | None:
+    cells = [cell for cell in product(others, CARDS) if judge.states.get(cell) == "open"]
+    left = {cell: _envelopes_left(judge, [[cell]]) for cell in cells}
     if not left:
         return "nothing", "No cell is open."
     best = min(left, key=left.__getitem__)

@@ -4,9 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pyreason.crosscheck.csolver.screen import Row, screen_rows, unwrapped
-from pyreason.crosscheck.csolver.sheet import PrintedSheet, sheets_and_rows
-from pyreason.crosscheck.decks import CARDS
+from pyreason.crosscheck.clue import CARDS
+from pyreason.crosscheck.csolver.screen import (
+    PrintedSheet,
+    ScreenRow,
+    screen_lines,
+    screen_rows,
+    sheets_and_rows,
+    unwrapped,
+)
 from pyreason.errors import LogError
 from pyreason.logs.words import quoted
 
@@ -60,10 +66,6 @@ EXPECTED = {
     "sheet": "a sheet",
 }
 """How an error names what is missing."""
-_PATTERNS = {
-    is_prompt: {kind: re.compile(pattern) for kind, pattern in patterns.items()}
-    for is_prompt, patterns in ((True, _PROMPTS), (False, _MESSAGES))
-}
 _CARD = rf"\b(?:{'|'.join(CARDS)})\b"
 _LIKE_A_CLAIM = re.compile(
     r"\benvelope (?:is|has|holds|contains|must)\b|\bknown to\b"
@@ -72,7 +74,6 @@ _LIKE_A_CLAIM = re.compile(
     re.IGNORECASE,
 )
 _INTERRUPT = re.compile(r"\^[CDZ\\]")
-_STRANGE = ("unknown", "unread")
 PROMPT_END = "?>"
 
 
@@ -129,24 +130,26 @@ def split_games(lines: Iterable[Said]) -> list[list[Said]]:
 
 def has_prompts(text: str) -> bool:
     """A prompt in a log's comment does not count, as it does not begin its line."""
-    lines = [line[:500] for line in text.split("\n" if "\n" in text else "\r") if PROMPT_END in line][:50]
-    return any(
-        (said := _recognise(row)) and said.kind not in _STRANGE for row in screen_rows("\n".join([*lines, ""]), "")
-    )
+    lines = [line[:500] for line in screen_lines(text) if PROMPT_END in line][:50]
+    return any(map(_is_known, screen_rows("\n".join([*lines, ""]), "")))
 
 
-def _starts_line(row: Row) -> bool:
+def _is_known(row: ScreenRow) -> bool:
     said = _recognise(row)
-    return (said is not None and said.kind not in _STRANGE) or row.text.startswith(("┌", "│", "├", "└"))
+    return said is not None and said.kind not in ("unknown", "unread")
 
 
-def _recognise(row: Row) -> Said | None:
+def _starts_line(row: ScreenRow) -> bool:
+    return _is_known(row) or row.text.startswith(("┌", "│", "├", "└"))
+
+
+def _recognise(row: ScreenRow) -> Said | None:
     text = row.text.strip().lstrip("> ")  # as a mail or a forum quotes it
     words, prompted, rest = text.partition(PROMPT_END)
     # After Ctrl-D the prompt comes again on the same line.
     typed = "" if _INTERRUPT.search(rest) else rest.rpartition(words + prompted)[2].strip() if prompted else None
-    for kind, pattern in _PATTERNS[bool(prompted)].items():
-        if match := pattern.fullmatch(words):
+    for kind, pattern in (_PROMPTS if prompted else _MESSAGES).items():
+        if match := re.fullmatch(pattern, words):
             return Said(row.number, kind, text, tuple(part.strip() for part in match.groups("")), typed)
     if _LIKE_A_CLAIM.search(words[:500]):
         return Said(row.number, "unread", text, (), typed)

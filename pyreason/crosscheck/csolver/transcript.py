@@ -1,17 +1,18 @@
 """A saved terminal run of the C solver: each game rebuilt from the answers typed, with all that the solver claimed."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import cycle
+from typing import NamedTuple
 
-from pyreason.crosscheck.csolver.claims import Claim, Envelope, Guess, Hint, Impossible, Key, PlayedGame, Statement
+from pyreason.crosscheck.clue import CARDS, ROOMS, SUSPECTS, WEAPONS
 from pyreason.crosscheck.csolver.lines import EXPECTED, Said, said_in, split_games
-from pyreason.crosscheck.decks import CARDS, ROOMS, SUSPECTS, WEAPONS
+from pyreason.crosscheck.csolver.screen import screen_lines
 from pyreason.errors import LogError, located
-from pyreason.games.clue.events import Accusation, ClueEvent, Kind, Location, Question, Reply, Suggestion
+from pyreason.games.clue.events import Accusation, ClueEvent, Location, Question, Reply, Suggestion
 from pyreason.games.clue.game import Clue
-from pyreason.games.clue.table import Table
 from pyreason.games.reading import read_lines
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import MAX_ENTRIES, check_size
@@ -19,12 +20,19 @@ from pyreason.logs.decoding import check_bytes
 from pyreason.logs.lines import Line
 from pyreason.logs.names import unknown
 from pyreason.logs.words import quoted
-from pyreason.model.log import Entry
+from pyreason.model.log import Entry, Log
 
 GAP = "; is a part missing?"
 _CATEGORIES = (SUSPECTS, WEAPONS, ROOMS)
 _MOST_PLAYERS = 6
 _DEALT = len(CARDS) - len(_CATEGORIES)
+
+
+class PlayedGame(NamedTuple):
+    log: Log
+    claims: Sequence[tuple[Said, Log]]
+    """Each thing that the solver claimed, with its names spelt as in the log, and what had been typed by then."""
+    finished: bool
 
 
 def read_transcript(text: str, source: str, options: RuleOptions, *, cut_short: bool = False) -> list[PlayedGame]:
@@ -40,28 +48,23 @@ def read_transcript(text: str, source: str, options: RuleOptions, *, cut_short: 
 
 
 def _games(text: str, source: str, options: RuleOptions, cut_short: bool, *, wrapped: bool) -> list[PlayedGame]:
-    last_line = len(text.rstrip().split("\n" if "\n" in text else "\r"))
+    last_line = len(screen_lines(text.rstrip()))
     with located(source=source):
         runs = split_games(said_in(text, source, wrapped=wrapped))
         if runs and runs[0][0].kind != "seat":  # a terminal keeps only so many lines
             whole = [run[0].line for run in runs[1:] if any(said.sheet for said in run)]
             later = f"; the next game begins on line {whole[0]}, so cut off what is above it" if whole else ""
             raise LogError(f"the beginning of this game is missing, with its players and cards{later}", runs[0][0].line)
-        readers = (_GameReader(run, source, options, last_line, cut_short) for run in runs)
-        games = [game for reader in readers if (game := reader.read())]
+        games = [game for run in runs if (game := _GameReader(run, cut_short).read(source, options, last_line))]
         if not games:
             raise LogError("the transcript ends before a game is set up", last_line)
     return games
 
 
-def _in_reach(room: str | None, roll: int) -> tuple[str, ...]:
-    """Either way round the ring of rooms."""
+def _in_reach(room: str | None, roll: int) -> Iterable[str]:
+    """A pawn goes either way round the ring of rooms."""
     steps = range(-roll, roll + 1)
-    return (
-        ROOMS
-        if room is None
-        else tuple(dict.fromkeys(ROOMS[(ROOMS.index(room) + step) % len(ROOMS)] for step in steps))
-    )
+    return dict.fromkeys(ROOMS[(ROOMS.index(room) + step) % len(ROOMS)] for step in steps) if room else ROOMS
 
 
 class _StoppedError(Exception):
@@ -69,27 +72,31 @@ class _StoppedError(Exception):
 
 
 class _GameReader:
-    def __init__(self, run: Sequence[Said], source: str, options: RuleOptions, last_line: int, cut_short: bool) -> None:
-        self.rest = deque(run)
-        self.source, self.options, self.last_line, self.cut_short = source, options, last_line, cut_short
-        self.line = run[0].line
+    def __init__(self, run: Sequence[Said], cut_short: bool) -> None:
+        self.rest, self.cut_short, self.line = deque(run), cut_short, run[0].line
         self.names: list[str] = []
         self.eliminated: set[str] = set()
         self.room: str | None = None
         """Where my pawn is."""
-        self.game: PlayedGame
-        self.table: Table
+        self.claims: list[tuple[Said, Log]] = []
+        self.finished = False
 
-    def read(self) -> PlayedGame | None:
+    def read(self, source: str, options: RuleOptions, last_line: int) -> PlayedGame | None:
         try:
-            self._set_up()
+            header = self._header()
         except _StoppedError:
             return None
+        self.log = read_lines(header, last_line, source, options=options)
+        assert isinstance(self.log.game, Clue)
+        self.table = self.log.game.table
+        self.me = str(self.table.me)
+        if len(self.table.players) != len(self.names):
+            raise LogError(f'a name with "and" in it reads as two players: {quoted(self.names[-1])}', header[0].number)
         with suppress(_StoppedError):
             self._turns(self._player(self._typed("starts")))
         if self.rest:
             raise self._unexpected('"== Start of game =="')
-        return self.game
+        return PlayedGame(self.log, self.claims, self.finished)
 
     def _take(self, kind: str) -> Said | None:
         if not self.rest or self.rest[0].kind != kind:
@@ -142,35 +149,25 @@ class _GameReader:
     def _triple(self, texts: Iterable[str]) -> tuple[str, ...]:
         return tuple(self._card(text, cards) for text, cards in zip(texts, _CATEGORIES, strict=True))
 
-    def _set_up(self) -> None:
+    def _header(self) -> list[Line]:
         first, names = self.line, self.names
         while len(names) < _MOST_PLAYERS and (name := self._typed("seat"))[0] not in "xX":
             names.append(name)
         if len(names) < 2:
             raise LogError(f"a game needs at least two players{GAP}", self.line)
-        header = [Line(first, "game: ultimate-detective")]
-        if len(names) == 2:  # some builds take two players, which Ultimate Detective does not
-            header = [Line(first, "game: clue"), Line(first, "answers: everyone")]
-        # In a header these marks would end the name.
-        seats = [" ".join(name.replace(",", " ").replace(";", " ").split()) for name in names]
-        header.append(Line(first, f"players: {', '.join(seats)}"))
-        hands = (
-            [self._number("hand", "a number of cards") for _ in names]
-            if _DEALT % len(names)
-            else [_DEALT // len(names)] * len(names)
-        )
+        # Some builds take two players, which Ultimate Detective does not.
+        game = ["game: ultimate-detective"] if len(names) > 2 else ["game: clue", "answers: everyone"]
+        seats = [" ".join(re.sub("[,;]", " ", name).split()) for name in names]  # these marks would end a name
+        header = [Line(first, text) for text in (*game, f"players: {', '.join(seats)}")]
+        share, spare = divmod(_DEALT, len(names))
+        hands = [self._number("hand", "a number of cards") if spare else share for _ in names]
         header.append(Line(self.line, f"hands: {', '.join(map(str, hands))}"))
         me = self._find("player", self._typed("me"), names)
         header.append(Line(self.line, f"me: {seats[me]}"))
         pawn = self._card(self._typed("pawn"), SUSPECTS)
         header.append(Line(self.line, f"my pawn: {pawn}"))
         cards = [self._card(self._typed("card")) for _ in range(hands[me])]
-        header.append(Line(self.line, f"my cards: {', '.join(cards)}"))
-        log = read_lines(header, self.last_line, self.source, options=self.options)
-        assert isinstance(log.game, Clue)
-        self.game, self.table = PlayedGame(log), log.game.table
-        if len(self.table.players) != len(names):
-            raise LogError(f'a name with "and" in it reads as two players: {quoted(names[-1])}', first)
+        return [*header, Line(self.line, f"my cards: {', '.join(cards)}")]
 
     def _number(self, kind: str, what: str) -> int:
         typed = self._typed(kind)
@@ -180,26 +177,24 @@ class _GameReader:
         return int(digits)
 
     def _record(self, line: int, event: ClueEvent) -> None:
-        game = self.game
-        check_size(len(game.entries) + 1, MAX_ENTRIES, "entries in a log")
-        # A suggestion is recorded again after each answer.
-        earlier = game.entries[:-1] if game.entries and game.entries[-1].line == line else game.entries
-        game.entries = (*earlier, Entry(line, game.header.game.write(event), event))
+        earlier = [entry for entry in self.log.entries if entry.line != line]  # a suggestion grows with each answer
+        check_size(len(earlier) + 1, MAX_ENTRIES, "entries in a log")
+        self.log = self.log.keeping([*earlier, Entry(line, self.log.game.write(event), event)])
 
-    def _claim(self, said: Statement, line: int | None = None) -> None:
-        self.game.claims.append(Claim(line or self.line, self.game.entries, said))
+    def _claim(self, said: Said, *parts: str) -> None:
+        self.claims.append((said._replace(parts=parts), self.log))
 
     def _sheet(self) -> None:
-        sheet = self._expect("sheet").sheet
-        assert sheet is not None
-        sheet.check_players(self.names)
-        self._claim(sheet)
+        said = self._expect("sheet")
+        assert said.sheet
+        said.sheet.check_players(self.names)
+        self._claim(said)
 
     def _impossible(self) -> bool:
-        if self._take("impossible"):
-            self._claim(Impossible())
-            self.game.finished = True
-        return self.game.finished
+        if said := self._take("impossible"):
+            self._claim(said)
+            self.finished = True
+        return self.finished
 
     def _turns(self, first: str) -> None:
         """In seat order, so that a turn that is missing is not taken for a fault in the next sheet."""
@@ -210,15 +205,15 @@ class _GameReader:
             skipped = player in self.eliminated
             if not self.rest:
                 return
-            if player == self.table.me:
+            if player == self.me:
                 self._my_turn()
             elif not skipped:
                 self._turn(player)
-            if self.game.finished:
+            if self.finished:
                 return
 
     def _my_turn(self) -> None:
-        me = self.table.me or ""
+        me = self.me
         self._expect("my turn")
         if room := self._take("room"):
             self.room = self._card(self._answer_to(room), ROOMS)
@@ -226,24 +221,22 @@ class _GameReader:
         rooms = _in_reach(self.room, self._number("roll", "a roll of the die"))
         guess = self._expect("my guess")
         cards = self._triple(guess.parts)
-        self._claim(Guess(cards, rooms))
+        self._claim(guess, *cards, *rooms)
         self._answers(guess.line, me, cards)
         while not self._impossible() and (key := self._take("my key")):
             asked, card = self._player(key.parts[0]), self._card(key.parts[1])
-            self._claim(Key(asked, card))
-            prompt = self._answer_prompt(asked)
-            if prompt.parts[1]:
-                self._claim(Hint(asked, (card,), prompt.parts[1]))
-            reply = Reply(asked, "shows" if self._yes(prompt) else "passes")
+            self._claim(key, asked, card)
+            reply = self._reply(asked, [card], hint_is_owed=False)
             self._record(key.line, Question(me, asked, (card,), reply))
-        if self.game.finished:
+        if self.finished:
             return
         if len(self.rest) > 1 and self.rest[1].kind == "envelope":
             self._sheet()
-            self._claim(Envelope(self._triple(self._expect("envelope").parts)))
+            known = self._expect("envelope")
+            self._claim(known, *self._triple(known.parts))
             self._end()
         elif len(self.rest) > 1:
-            self._claim(Envelope(()), self.rest[1].line)
+            self._claim(Said(self.rest[1].line, "envelope", ""))  # by its silence, it does not know the envelope
 
     def _turn(self, player: str) -> None:
         turn = self._expect("turn")
@@ -270,28 +263,28 @@ class _GameReader:
 
     def _end(self) -> None:
         self._expect("ended")
-        self.game.finished = True
+        self.finished = True
 
-    def _answer_prompt(self, player: str) -> Said:
+    def _reply(self, player: str, cards: Sequence[str], hint_is_owed: bool = True) -> Reply:
         prompt = self._expect("answer")
-        if self._player(prompt.parts[0]) != player:
+        name, hint = prompt.parts
+        if self._player(name) != player:
             raise LogError(f"expected the answer of {player}, found {quoted(prompt.text)}", prompt.line)
-        return prompt
+        if hint or hint_is_owed:
+            self._claim(prompt, player, hint, *cards)
+        return Reply(player, "shows" if self._yes(prompt) else "passes")
 
     def _answers(self, line: int, asker: str, cards: tuple[str, ...]) -> None:
         """The solver asks in seat order, and reasons after each answer. Mine follows from my hand."""
-        me = self.table.me or ""
+        me = self.me
         if asker == me or self.table.my_pawn in cards:
             self.room = cards[-1]
-        kinds: dict[str, Kind] = dict.fromkeys(self.table.after(asker), "unknown")
-        if me in kinds:
-            kinds[me] = "passes" if set(cards).isdisjoint(self.table.my_cards or ()) else "shows"
-        for player in (player for player in self.table.players if player not in (asker, me)):
-            if self.rest and self.rest[0].kind == "impossible":
-                return
-            prompt = self._answer_prompt(player)
-            self._claim(Hint(player, cards, prompt.parts[1]))
-            kinds[player] = "shows" if self._yes(prompt) else "passes"
-            self._record(line, Suggestion(asker, cards, tuple(Reply(*pair) for pair in kinds.items())))
-        if list(kinds) == [me]:
-            self._record(line, Suggestion(asker, cards, (Reply(me, kinds[me]),)))
+        replies = {player: Reply(player, "unknown") for player in self.table.after(asker)}
+        if me in replies:
+            replies[me] = Reply(me, "passes" if set(cards).isdisjoint(self.table.my_cards or ()) else "shows")
+        for player in [player for player in self.table.players if player not in (asker, me)] or [me]:
+            if player != me:
+                if self.rest and self.rest[0].kind == "impossible":
+                    return
+                replies[player] = self._reply(player, cards)
+            self._record(line, Suggestion(asker, cards, tuple(replies.values())))

@@ -6,7 +6,7 @@ from statistics import median
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process, timed
 from pyreason.analysis.sheet import sheet_of
-from pyreason.api.loading import log_from_file
+from pyreason.api import log_from_file
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.log import Log
 

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pyreason.errors import LimitError, LogError
 
 if TYPE_CHECKING:
-    from pyreason.api.position import Position, load, loads
-    from pyreason.api.simulation import simulate
+    from pyreason.api import Position, load, loads, simulate
     from pyreason.arena.base import Strategy
 
 __version__ = "1.1.0"
@@ -18,14 +17,10 @@ __all__ = ["LimitError", "LogError", "Position", "Strategy", "load", "loads", "s
 
 def __getattr__(name: str) -> Any:
     """Imported on first use, so that the command line pays only for what a command needs."""
-    if name in ("Position", "load", "loads"):
-        from pyreason.api import position
+    if name in ("Position", "load", "loads", "simulate"):
+        from pyreason import api
 
-        return getattr(position, name)
-    if name == "simulate":
-        from pyreason.api.simulation import simulate
-
-        return simulate
+        return getattr(api, name)
     if name == "Strategy":
         from pyreason.arena.base import Strategy
 

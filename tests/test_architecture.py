@@ -129,11 +129,12 @@ def test_no_game_is_named_outside_its_package():
     assert [(module, word) for module in outside for word in code_words(MODULES[module]) if BUILT_IN.search(word)] == []
 
 
-def test_only_the_registry_and_the_parts_of_a_game_are_imported_by_name():
+def test_only_games_their_parts_and_commands_are_imported_by_name():
     by_name = {"import_module", "__import__", "resolve_name"}
     assert {module for module in MODULES if by_name & set(code_words(MODULES[module]))} == {
         "games.registry",
         "model.game",
+        "cli.main",
     }
 
 

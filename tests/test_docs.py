@@ -10,8 +10,8 @@ import shlex
 import shutil
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 from markdown_it import MarkdownIt
@@ -73,7 +73,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_shows_examples_that_parse(command, cli):
-    examples = import_module(f"pyreason.cli.{command}").EXAMPLES
+    examples = resolve_name(f"pyreason.cli.{COMMANDS[command][0]}").EXAMPLES
     assert examples[0] in cli(command, "--help").out
     for example in examples:
         words = shlex.split(example.partition(" > ")[0].rpartition("| ")[2], comments=True)

@@ -1,1 +1,4 @@
-"""The command line: a thin file a command, each with `EXAMPLES`, `configure(parser)` and `run(arguments)`."""
+"""The command line, and its exit statuses."""
+
+DONE, DISAGREED, BAD_INPUT, LIMIT_REACHED, INTERNAL_ERROR = range(5)
+INTERRUPTED, PIPE_CLOSED = 130, 141

@@ -13,8 +13,8 @@ from pyreason.arena.match import Match
 from pyreason.arena.runner import FORMAT, Journal
 from pyreason.arena.runner import run as run_match
 from pyreason.arena.statistics import Summary
+from pyreason.cli import DONE
 from pyreason.cli.common import add_json, add_rule_options, positive_int, print_json, rule_options
-from pyreason.cli.statuses import DONE
 from pyreason.errors import LimitError, LogError
 from pyreason.files import replacing
 from pyreason.games.matches import match_of

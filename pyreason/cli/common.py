@@ -3,21 +3,13 @@
 import json
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pyreason import limits
-from pyreason.analysis.conflict import conflict_of
-from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.api.loading import log_from_file
-from pyreason.cli.statuses import DISAGREED, DONE
+from pyreason.api import Result, log_from_file
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.log import Log
-
-if TYPE_CHECKING:
-    from pyreason.engine.rules.conditions import Condition
-    from pyreason.views.render import Answer
 
 
 def positive_int(text: str) -> int:
@@ -72,38 +64,17 @@ def rule_options(arguments: Namespace) -> RuleOptions:
 
 
 def open_log(arguments: Namespace) -> Log:
-    with limits.time_limit(arguments.time_limit):
-        return log_from_file(arguments.log, rule_options(arguments))
+    return log_from_file(arguments.log, rule_options(arguments))
 
 
 def print_json(fields: dict[str, Any]) -> None:
     print(json.dumps(fields, allow_nan=False))
 
 
-def show(answer: "Answer", as_json: bool) -> None:
+def show(result: Result, as_json: bool) -> None:
     if as_json:
-        print_json(answer.to_dict())
+        print_json(result.to_dict())
     else:
-        from pyreason.views.render import render
         from pyreason.views.terminal import console
 
-        console().print(render(answer))
-
-
-def answer_about(arguments: Namespace, text: str, question: "Callable[[Sheet, Condition], Answer]") -> int:
-    """Like `answer_from_sheet`, for a question about a condition. A bad one is an error even where the log clashes."""
-    from pyreason.analysis.ask import condition_of
-
-    log = open_log(arguments)
-    with limits.time_limit(arguments.time_limit):
-        condition = condition_of(log, text)
-        return answer_from_sheet(arguments, lambda sheet: question(sheet, condition), log)
-
-
-def answer_from_sheet(arguments: Namespace, question: "Callable[[Sheet], Answer]", log: Log | None = None) -> int:
-    """Print the answer to a question about the log, or the contradiction that leaves it without one."""
-    log = log or open_log(arguments)
-    with limits.time_limit(arguments.time_limit):
-        sheet = sheet_of(log)
-        show(question(sheet) if sheet else conflict_of(log), arguments.json)
-    return DONE if sheet else DISAGREED
+        console().print(result)

@@ -13,9 +13,9 @@ from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
-from pyreason.api.loading import STANDARD_INPUT, is_transcript, log_from_text, text_of_file
+from pyreason.api import STANDARD_INPUT, is_transcript, log_from_text, text_of_file
+from pyreason.cli import DISAGREED, DONE
 from pyreason.cli.common import add_json, add_rule_options, open_log, positive_int, print_json, rule_options
-from pyreason.cli.statuses import DISAGREED, DONE
 from pyreason.crosscheck.campaign import Campaign, CampaignPlan
 from pyreason.crosscheck.csolver.check import C_SOLVER, check_games, check_sheet
 from pyreason.crosscheck.csolver.games import DialogueProtocol

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import sheet_of
+from pyreason.cli import DISAGREED, DONE
 from pyreason.cli.common import add_log, add_rule_options, open_log
-from pyreason.cli.statuses import DISAGREED, DONE
 from pyreason.errors import LogError
 from pyreason.files import check_output, write_whole
 from pyreason.model.log import Log

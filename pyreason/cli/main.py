@@ -8,33 +8,33 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, redirect_stdout, suppress
-from types import ModuleType
+from pkgutil import resolve_name
 from typing import TextIO
 
 from pyreason import __version__
-from pyreason.cli.statuses import BAD_INPUT, LIMIT_REACHED
+from pyreason.cli import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, LIMIT_REACHED, PIPE_CLOSED
 from pyreason.errors import LimitError, LogError
 from pyreason.files import guarding_inputs
 from pyreason.limits import time_limit
 
 COMMANDS = {
-    "sheet": "what is certain, what is ruled out, and the odds of the rest",
-    "why": "the entries that prove a cell or a condition, and the argument in words",
-    "ask": "whether a condition holds, and its odds",
-    "worlds": "whole worlds that fit the log",
-    "knows": "who knows what, such as whether Bob knows that I know the weapon",
-    "advise": "the best moves",
-    "play": "a prompt for use at the table",
-    "serve": "a page for a phone at the table",
-    "crosscheck": "check the deductions against a SAT solver's",
-    "export": "a position as a logic program, CNF, CSV or a web page",
-    "rules": "list, copy, check, compare, test and profile rule files",
-    "arena": "simulated games between strategies",
-    "report": "rerun a notebook into a report",
-    "solo": "play The Search for Planet X against a bot",
-    "completion": "print the script that completes commands in a shell",
+    "sheet": ("questions:SheetCommand", "what is certain, what is ruled out, and the odds of the rest"),
+    "why": ("questions:WhyCommand", "the entries that prove a cell or a condition, and the argument in words"),
+    "ask": ("questions:AskCommand", "whether a condition holds, and its odds"),
+    "worlds": ("questions:WorldsCommand", "whole worlds that fit the log"),
+    "knows": ("questions:KnowsCommand", "who knows what, such as whether Bob knows that I know the weapon"),
+    "advise": ("questions:AdviseCommand", "the best moves"),
+    "play": ("play", "a prompt for use at the table"),
+    "serve": ("serve", "a page for a phone at the table"),
+    "crosscheck": ("crosscheck", "check the deductions against a SAT solver's"),
+    "export": ("export", "a position as a logic program, CNF, CSV or a web page"),
+    "rules": ("rules", "list, copy, check, compare, test and profile rule files"),
+    "arena": ("arena", "simulated games between strategies"),
+    "report": ("report", "rerun a notebook into a report"),
+    "solo": ("solo", "play The Search for Planet X against a bot"),
+    "completion": ("main:CompletionCommand", "print the script that completes commands in a shell"),
 }
-_INTERNAL_ERROR, _INTERRUPTED, _PIPE_CLOSED = 4, 130, 141
+"""Where each is in this package, and its summary. It has a docstring, `EXAMPLES`, `configure` and `run`."""
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -49,12 +49,12 @@ def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.Argument
     )
     parser.add_argument("--version", action="version", version=f"pyreason {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    for name, (home, summary) in COMMANDS.items():
         subparser = subparsers.add_parser(
             name, help=summary, formatter_class=parser.formatter_class, allow_abbrev=False
         )
         if name in commands:
-            command = _module_of(name)
+            command = resolve_name(f"pyreason.cli.{home}")
             subparser.description = command.__doc__
             subparser.epilog = "examples:\n" + "\n".join(f"  {example}" for example in command.EXAMPLES)
             subparser.set_defaults(run=command.run)
@@ -62,40 +62,21 @@ def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.Argument
     return parser
 
 
-def _module_of(name: str) -> ModuleType:
-    command: ModuleType
-    match name:
-        case "sheet":
-            from pyreason.cli import sheet as command
-        case "why":
-            from pyreason.cli import why as command
-        case "ask":
-            from pyreason.cli import ask as command
-        case "worlds":
-            from pyreason.cli import worlds as command
-        case "knows":
-            from pyreason.cli import knows as command
-        case "advise":
-            from pyreason.cli import advise as command
-        case "play":
-            from pyreason.cli import play as command
-        case "serve":
-            from pyreason.cli import serve as command
-        case "crosscheck":
-            from pyreason.cli import crosscheck as command
-        case "export":
-            from pyreason.cli import export as command
-        case "rules":
-            from pyreason.cli import rules as command
-        case "arena":
-            from pyreason.cli import arena as command
-        case "report":
-            from pyreason.cli import report as command
-        case "solo":
-            from pyreason.cli import solo as command
-        case "completion":
-            from pyreason.cli import completion as command
-    return command
+class CompletionCommand:
+    """Print the script that completes commands and options in a shell. Evaluate it in the shell's start-up file."""
+
+    EXAMPLES = ("pyreason completion bash",)
+
+    @staticmethod
+    def configure(parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell"))
+
+    @staticmethod
+    def run(arguments: argparse.Namespace) -> int:
+        from argcomplete.shell_integration import shellcode
+
+        print(shellcode(["pyreason"], shell=arguments.shell))
+        return DONE
 
 
 def launch() -> int:
@@ -109,12 +90,12 @@ def launch() -> int:
             fork_worker()
         status = main(when_stuck=_give_up)
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return INTERRUPTED
     except Exception:  # Python would exit with status 1, which here means a contradiction
         import traceback
 
         print(traceback.format_exc(), "pyreason: an internal error; please report it", sep="", file=sys.stderr)
-        return _INTERNAL_ERROR
+        return INTERNAL_ERROR
     gc.freeze()  # nor does collecting on the way out
     return status
 
@@ -139,10 +120,10 @@ def main(argv: Sequence[str] | None = None, when_stuck: Callable[[LimitError], o
     except MemoryError:
         return _fail("this machine's limit on memory was reached", LIMIT_REACHED)
     except KeyboardInterrupt:
-        return _fail("interrupted", _INTERRUPTED)
+        return _fail("interrupted", INTERRUPTED)
     except BrokenPipeError:
         _flush_or_drop_output()
-        return _PIPE_CLOSED
+        return PIPE_CLOSED
     except OSError as error:
         _flush_or_drop_output()
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from rich.console import Console
 
-from pyreason.api.loading import STANDARD_INPUT
+from pyreason.api import STANDARD_INPUT
+from pyreason.cli import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
 from pyreason.cli.common import add_rule_options, rule_options
-from pyreason.cli.statuses import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
 from pyreason.table.prompt import piped

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pyreason.cli.statuses import DISAGREED, DONE
+from pyreason.cli import DISAGREED, DONE
 from pyreason.errors import LimitError, LogError, located
 from pyreason.views.terminal import printable
 

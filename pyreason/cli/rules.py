@@ -12,7 +12,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
-from pyreason.api.loading import log_from_file, log_from_text, text_of_file
+from pyreason.api import log_from_file, log_from_text, text_of_file
+from pyreason.cli import BAD_INPUT, DISAGREED, DONE
 from pyreason.cli.common import (
     add_json,
     add_log,
@@ -21,13 +22,12 @@ from pyreason.cli.common import (
     open_log,
     print_json,
     rule_options,
-    show,
 )
-from pyreason.cli.statuses import BAD_INPUT, DISAGREED, DONE
 from pyreason.errors import LogError
 from pyreason.games.registry import GAMES
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
+from pyreason.views.render import render
 from pyreason.views.terminal import console, plural, say
 from pyreason.workbench.check import check_file, check_with_log
 from pyreason.workbench.diff import compare
@@ -133,7 +133,7 @@ def _check(arguments: Namespace) -> int:
             console(sys.stderr).print(line, soft_wrap=True)
         console().print(verdict(findings), soft_wrap=True)
         if findings.conflict:
-            show(findings.conflict, as_json=False)
+            console().print(render(findings.conflict))
     return BAD_INPUT if not findings.sound else DISAGREED if findings.conflict else DONE
 
 

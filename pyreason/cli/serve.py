@@ -10,9 +10,9 @@ import socket
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from pyreason.cli import BAD_INPUT, DONE
 from pyreason.cli.common import add_rule_options
 from pyreason.cli.play import open_session, report_unsaved
-from pyreason.cli.statuses import BAD_INPUT, DONE
 from pyreason.engine.ground.sandbox import stop_workers
 from pyreason.errors import LogError
 from pyreason.views.terminal import console

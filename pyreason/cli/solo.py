@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyreason.cli import DONE
 from pyreason.cli.common import add_rule_options, rule_options
-from pyreason.cli.statuses import DONE
 from pyreason.errors import LogError
 from pyreason.games.planet_x.game import BOARDS
 from pyreason.limits import time_limit

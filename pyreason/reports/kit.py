@@ -14,7 +14,7 @@ from IPython.display import display
 
 from pyreason.analysis.conflict import Conflict
 from pyreason.analysis.sheet import Sheet
-from pyreason.api.position import Position
+from pyreason.api import Position
 from pyreason.arena.frames import difference, estimate, estimates, ranking
 from pyreason.games.rule_files import RuleOptions, StrPath, game_rules
 from pyreason.limits import time_limit

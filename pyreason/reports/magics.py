@@ -9,7 +9,7 @@ from IPython.core.magic import Magics, cell_magic, magics_class
 from IPython.core.magic_arguments import argument, magic_arguments, parse_argstring
 from IPython.display import display
 
-from pyreason.api.position import Position, loads
+from pyreason.api import Position, loads
 from pyreason.engine.rules.faults import RuleError
 from pyreason.engine.rules.files import typed_rules
 from pyreason.errors import LimitError, LogError

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pyreason.api.loading import log_from_file
-from pyreason.api.position import Position
+from pyreason.api import Position, log_from_file
 from pyreason.arena.base import Referee, Strategy
 from pyreason.arena.entrants import Seat, entrant
 from pyreason.arena.frames import frame_of

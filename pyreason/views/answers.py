@@ -18,7 +18,6 @@ from pyreason.analysis.wording import Wording
 from pyreason.analysis.worlds import Selection
 from pyreason.engine.counting.conditioning import Odds
 from pyreason.engine.terms import show
-from pyreason.limits import check_time
 from pyreason.logs.words import listing
 from pyreason.views.terminal import percent, plural, printable, say
 
@@ -109,7 +108,6 @@ class _Lines:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for line in map(printable, self.lines):
-            check_time("listing the worlds")
             if cell_len(line) <= options.max_width:
                 yield Segment(f"{line}\n")
             else:
@@ -121,7 +119,6 @@ def world_lines(selection: Selection) -> Iterator[list[str]]:
     log = selection.sheet.log
     wording = log.game.part(Wording)(log)
     for world, facts in zip(selection.worlds, selection.facts(), strict=True):
-        check_time("listing the worlds")
         lines = [f"  {place}: {items}" for place, items in wording.world_rows(facts)]
         if world.details and not wording.also_speaks_of:
             lines.append(f"  {' '.join(world.details)}")

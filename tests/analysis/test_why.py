@@ -9,7 +9,7 @@ from benchmarks.table import pigeonhole
 from pyreason.analysis.argument import choosing
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
-from pyreason.api.loading import log_from_file
+from pyreason.api import log_from_file
 from pyreason.engine.terms import show
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pyreason.api.loading import log_from_file
+from pyreason.api import log_from_file
 from pyreason.crosscheck.cnf import SatSolver
 from pyreason.crosscheck.positions import Positions
 from pyreason.engine.knowledge import Counted, Tally

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
-from pyreason.api.loading import log_from_file
+from pyreason.api import log_from_file
 from pyreason.engine.terms import show
 from pyreason.games.rule_files import RuleOptions
 from pyreason.views.csv_text import csv_text

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 
-from pyreason.api.loading import is_transcript
+from pyreason.api import is_transcript
 from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions

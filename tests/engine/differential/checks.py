@@ -15,7 +15,7 @@ from pyreason.advice.added import advise
 from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
-from pyreason.api.position import Position
+from pyreason.api import Position
 from pyreason.engine.constructs import Construct
 from pyreason.engine.counting.backends import BACKENDS
 from pyreason.engine.counting.problem import Budget, Problem

@@ -1,3 +1,0 @@
-"""The exit statuses."""
-
-DONE, DISAGREED, BAD_INPUT, LIMIT_REACHED = range(4)

@@ -194,9 +194,12 @@ def _loose(path: Path, asp: Path | None) -> _Subject:
 
     game = max(GAMES, key=lambda game: fit(_names_of(game)))
     best, known = _built_in(game, RuleOptions((path,), asp)), fit(_names_of(game))
-    for file, other in _games_beside(path):
-        if (shared := fit(names_in(other.text))) > known:
-            best, known = _own(str(file), file, other.with_house_rules(rules)), shared
+    for file in islice(sorted(filter(is_rule_file, path.parent.glob("*"))), _MOST_NEIGHBOURS):
+        with suppress(LogError):
+            other = user_rules(file, path.parent)
+            names = names_in(other.text)  # quick to find, where a large file is slow to outline
+            if "cell" in names and fit(names) > known and {CELL, HOLDS} <= outline_of(other).defined:
+                best, known = _own(str(file), file, other.with_house_rules(rules)), fit(names)
     return best._replace(title=f"a house rule for {best.title} (name a LOG to choose the game and the header)")
 
 
@@ -214,12 +217,3 @@ def _is_whole_game(rules: Rules) -> bool:
 def _names_of(game: str) -> frozenset[str]:
     log = _built_in(game, RuleOptions()).tables[0]()
     return names_in(log.game.rules.text) | names_in(" ".join(log.program.named("cell")))
-
-
-def _games_beside(path: Path) -> Iterator[tuple[Path, Rules]]:
-    for file in islice(sorted(path.parent.glob("*.lp")), _MOST_NEIGHBOURS):
-        with suppress(LogError):
-            if is_inside(file, path.parent) and is_rule_file(file):
-                rules = user_rules(file)
-                if {CELL, HOLDS} <= outline_of(rules).defined:
-                    yield file, rules

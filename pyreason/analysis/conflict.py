@@ -35,7 +35,7 @@ class Conflict:
     @cached_property
     def steps(self) -> Sequence["Step"]:
         with suppress(LimitError):
-            return self._evidence.steps()
+            return self._evidence.steps(self.lines)
         return ()
 
     @cached_property
@@ -43,7 +43,7 @@ class Conflict:
         """Single changes after which the whole log fits, likeliest first."""
         from pyreason.analysis.corrections.search import corrections_of
 
-        return corrections_of(self._evidence.excerpts, self.lines, self.culprits, self.steps)
+        return corrections_of(self.log, self.lines, self.culprits, self.steps)
 
     @cached_property
     def hints(self) -> list[str]:
@@ -70,10 +70,12 @@ class Conflict:
 def conflict_of(log: Log) -> Conflict:
     """Of a log that has no sheet."""
     from pyreason.analysis.evidence import Evidence  # most logs never need it
+    from pyreason.analysis.excerpts import Excerpts
 
-    evidence = Evidence(log, None)
-    excerpts, lines = evidence.excerpts, evidence.lines
-    edits = evidence.edits.behind(lambda setup: not excerpts.fit(lines, setup))
+    evidence = Evidence(excerpts := Excerpts(log, None))
+    edits = excerpts.edits_behind(lines := evidence.lines)
     unknown_to_them = any(isinstance(log.entry(line).event, AddedMove) for line in lines)
-    fits_shipped_rules = bool(edits) and not unknown_to_them and excerpts.fit(excerpts.lines, evidence.edits.standard)
+    fits_shipped_rules = (
+        bool(edits) and not unknown_to_them and not excerpts.prove(excerpts.lines, excerpts.edits.standard)
+    )
     return Conflict(log, lines, evidence.culprits(), edits, fits_shipped_rules, evidence)

@@ -13,6 +13,7 @@ from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.shown import as_typed
 from pyreason.engine.rules.statements import Predicate, Statement
+from pyreason.engine.rules.tracing import comment_on
 from pyreason.engine.setup import Setup
 from pyreason.errors import LogError
 from pyreason.model.game import Game
@@ -27,6 +28,8 @@ class Edit(NamedTuple):
     line: int | None
     """None for a removed rule, and where the whole file is meant."""
     text: str
+    comment: str = ""
+    """What stands just above the rule, or after it on its line."""
 
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}" if self.line else self.file
@@ -43,7 +46,10 @@ def rules_at(rules: Rules, lines: frozenset[int]) -> list[Edit]:
         if statement.line in lines:
             texts[statement.line].append(as_typed(bare(rules.listing.text(statement.span), " ")))
     places = {line: rules.listing.fault("", line, 1) for line in texts}
-    return [Edit(places[line].file or "", places[line].line, " ".join(text)) for line, text in texts.items()]
+    return [
+        Edit(places[line].file or "", places[line].line, " ".join(text), comment_on(rules, line))
+        for line, text in texts.items()
+    ]
 
 
 @dataclass(frozen=True)

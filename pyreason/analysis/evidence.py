@@ -1,32 +1,34 @@
 """Which entries of a log a fact or a contradiction needs, and the argument from those."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pyreason.analysis.argument.case import Case
-from pyreason.analysis.argument.claims import Fact, Step
-from pyreason.analysis.edits import Edits
+from pyreason.analysis.argument.claims import Step
 from pyreason.analysis.excerpts import Excerpts
-from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.cores import Prover
-from pyreason.model.log import Log
+from pyreason.errors import LimitError
 
 _OPENING = 200  # entries: these usually settle a game, and are few enough to seek the shortest argument among
 _STRETCH = 600
+_SHORT = 15  # steps
+_MOST_OTHERS = 3
 
 
 class Evidence:
-    """For a `goal` that the log proves, or with None, for its contradiction."""
+    """For a log that proves the goal of its `excerpts`."""
 
-    def __init__(self, log: Log, goal: Fact | None) -> None:
-        self._goal = goal
-        self.excerpts, self.edits = Excerpts(log), Edits(log.game)
+    def __init__(self, excerpts: Excerpts) -> None:
+        self.excerpts = excerpts
         self._suspects = self._narrowed()
-        program = self.excerpts.guarded(self._suspects)
-        self._prover = Prover(program)
-        self._whole = self._case(program) if len(self._suspects) <= _OPENING else None
+        program = excerpts.guarded(self._suspects)
+        self._prover, self._denial = Prover(program), excerpts.denial(program)
+        # Clues are reasoned on by clingo, which is worth doing only for the few entries that are needed.
+        self._whole = (
+            Case(excerpts, program) if excerpts.log.game.built_in and len(self._suspects) <= _OPENING else None
+        )
         plain = self._plain = self._whole.plain_lines() if self._whole else None
-        denial = self._denial = self.excerpts.denial(goal, program)
-        self.lines = self._prover.irreducible(self._suspects if plain is None else plain, denial)
+        self.lines = self._prover.irreducible(self._suspects if plain is None else plain, self._denial)
         """Enough, and no longer so with any one left out."""
 
     def _narrowed(self) -> Sequence[int]:
@@ -34,9 +36,7 @@ class Evidence:
         lines = self.excerpts.lines
         if len(lines) > _OPENING + _STRETCH:
             for end in (_OPENING, *range(len(lines), _OPENING, -_STRETCH)):
-                some = [*lines[:_OPENING], *lines[max(_OPENING, end - _STRETCH) : end]]
-                prover = self.excerpts.prover(some)
-                if not prover.satisfiable([-self._goal.literal(prover.program)] if self._goal else []):
+                if self.excerpts.prove(some := [*lines[:_OPENING], *lines[max(_OPENING, end - _STRETCH) : end]]):
                     return some
         return lines
 
@@ -44,12 +44,33 @@ class Evidence:
         """A culprit is in every clash, so it is in this one."""
         suspects, excerpts = set(self._suspects), self.excerpts
         found = [line for line in self.lines if self._prover.fits(suspects - {line}, self._denial)]
-        return [line for line in found if len(suspects) == len(excerpts.lines) or excerpts.fit(excerpts.without(line))]
+        return [
+            line for line in found if len(suspects) == len(excerpts.lines) or not excerpts.prove(excerpts.without(line))
+        ]
 
-    def steps(self) -> Sequence[Step]:
-        if self._whole and self.lines in (self._plain, self._suspects):  # no need to ground those lines again
+    def steps(self, lines: Sequence[int]) -> Sequence[Step]:
+        if self._whole and lines in (self._plain, self._suspects):  # no need to ground those lines again
             return self._whole.steps()
-        return self._case(self.excerpts.guarded(self.lines)).steps()
+        return Case(
+            self.excerpts, self._prover.program if lines == self._suspects else self.excerpts.guarded(lines)
+        ).steps()
 
-    def _case(self, program: Program) -> Case:
-        return Case(self.excerpts, program, self._goal, self.edits)
+    def plainest(self) -> tuple[Sequence[int], Sequence[Step]]:
+        """(lines, steps). Several irreducible sets may prove one fact, and some make a far shorter argument.
+
+        Each other set does without one of the first lines, and leans to late entries, which say more outright.
+        """
+        proofs = {tuple(self.lines): self.steps(self.lines)}
+        with suppress(LimitError):  # those found so far will do
+            for line in self.lines if len(self._suspects) <= _OPENING // 2 else ():
+                if len(proofs) > _MOST_OTHERS or min(map(_burden, proofs.values())) <= (False, _SHORT):
+                    break
+                if not self._prover.fits(rest := self.excerpts.without(line)[::-1], self._denial):
+                    lines = sorted(self._prover.irreducible(rest, self._denial))
+                    proofs[tuple(lines)] = proofs.get(tuple(lines)) or self.steps(lines)
+        return min(proofs.items(), key=lambda proof: _burden(proof[1]))
+
+
+def _burden(steps: Sequence[Step]) -> tuple[bool, int]:
+    """Any argument that is spelt out is better than one that must be taken on trust, of which the first will do."""
+    return (True, 0) if any(step.kind == "search" for step in steps) else (False, len(steps))

@@ -2,40 +2,67 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from pyreason.analysis.argument.claims import Fact
+from pyreason.analysis.edits import Edit, Edits
+from pyreason.engine.circuit import FALSE
 from pyreason.engine.ground.grounding import MADE
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules.tracing import switches, traced, undecided
+from pyreason.engine.rules.conditions import Condition
+from pyreason.engine.rules.tracing import switches, traced, undecided, with_every_move
+from pyreason.engine.rules.vocabulary import HOLDS
 from pyreason.engine.setup import Setup
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.terms import Term
+from pyreason.model.game import Given
 from pyreason.model.log import Log
 
 
 class Excerpts:
-    """An entry that is left out proves nothing, but its move stays in the history that later answers may depend on."""
+    """An entry that is left out proves nothing, but its move stays: later answers and the present may depend on it.
 
-    def __init__(self, log: Log) -> None:
-        self.log = log
+    `goal` is what the entries are to prove, or None for a contradiction. `asked` is the condition that it speaks of.
+    """
+
+    def __init__(self, log: Log, goal: Fact | None, asked: Condition | None = None) -> None:
+        self.log, self.goal, self._asked, self.edits = log, goal, asked, Edits(log.game)
         self._facts = log.facts_by_line()
         self.lines: Sequence[int] = list(self._facts)
-        self._history = {
-            line: made
-            for line, facts in self._facts.items()
-            if (made := [fact for fact in facts if isinstance(fact, tuple) and fact[0] == MADE])
-        }
-        self._kept = lru_cache(maxsize=2)(self._ground)
+        moves = (
+            fact for facts in self._facts.values() for fact in facts if isinstance(fact, tuple) and fact[0] == MADE
+        )
+        self._given: list[Term] = [*log.game.private_facts(), *moves, *(asked.asked() if asked else ())]
+        conditions = [asked, *(entry.event.condition for entry in log.entries if isinstance(entry.event, Given))]
+        self._present = frozenset([HOLDS, *(each.predicate for one in conditions if one for each in one.mentions)])
 
     def guarded(self, lines: Collection[int], setup: Setup | None = None) -> Program:
         """Each of these lines behind its guard, perhaps under other rules."""
-        return (setup or self._traced).ground(self._given(lines), {line: self._facts[line] for line in lines})
+        return (self._under(setup) if setup else self._traced).ground(
+            self._given, {line: self._facts[line] for line in lines}
+        )
 
-    @staticmethod
-    def denial(goal: Fact | None, program: Program) -> list[int]:
+    def literal(self, program: Program) -> int:
+        """The goal's. That of a contradiction is never true."""
+        if self.goal and self._asked:
+            return self._asked.literal(program) * (1 if self.goal.true else -1)
+        return self.goal.literal(program) if self.goal else FALSE
+
+    def denial(self, program: Program) -> list[int]:
         """What to assume, beside the guards, in a search for a world in which the goal fails."""
-        return [*switches(program), *([-goal.literal(program)] if goal else [])]
+        return [*switches(program), -self.literal(program)]
+
+    def prove(self, lines: Collection[int], setup: Setup | None = None) -> bool:
+        facts = [*self._given, *(fact for line in lines for fact in self._facts[line])]
+        program = self._under(setup or self.log.game.setup).ground(facts)
+        return not Prover(program).satisfiable(self.denial(program))
+
+    def edits_behind(self, lines: Collection[int]) -> tuple[Edit, ...]:
+        """The user's own rules without which these lines would not prove the goal."""
+        return self.edits.behind(lambda setup: self.prove(lines, setup))
+
+    def without(self, line: int) -> list[int]:
+        return [each for each in self.lines if each != line]
 
     @cached_property
     def _traced(self) -> Setup:
@@ -43,22 +70,7 @@ class Excerpts:
         game = self.log.game
         if game.built_in:
             return game.setup
-        return replace(game.setup, rules=traced(game.setup.rules, game.cited, undecided(self.log.program)))
+        return replace(game.setup, rules=traced(self._under(game.setup).rules, game.cited, undecided(self.log.program)))
 
-    def prover(self, lines: Collection[int], setup: Setup | None = None) -> Prover:
-        """With these lines in force for good."""
-        return self._kept(tuple(lines), setup or self.log.game.setup)
-
-    def fit(self, lines: Collection[int], setup: Setup | None = None) -> bool:
-        return self.prover(lines, setup).satisfiable(())
-
-    def without(self, line: int) -> list[int]:
-        return [each for each in self.lines if each != line]
-
-    def _ground(self, lines: tuple[int, ...], setup: Setup) -> Prover:
-        return Prover(setup.ground([*self._given(lines), *(fact for line in lines for fact in self._facts[line])]))
-
-    def _given(self, lines: Collection[int]) -> list[Term]:
-        last, kept = max(lines, default=0), set(lines)
-        earlier = (fact for line, facts in self._history.items() if line < last and line not in kept for fact in facts)
-        return [*self.log.game.private_facts(), *earlier]
+    def _under(self, setup: Setup) -> Setup:
+        return setup if self.log.game.built_in else replace(setup, rules=with_every_move(setup.rules, self._present))

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from pyreason.analysis.argument.choosing import Proof, plainest
-from pyreason.analysis.argument.claims import CONDITION, SUPPOSED, Fact, Step
+from pyreason.analysis.argument.claims import CONDITION, Fact, Step
 from pyreason.analysis.ask import program_with
 from pyreason.analysis.evidence import Evidence
+from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import Sheet
 from pyreason.analysis.witnesses import worlds_on_each_side
 from pyreason.analysis.wording import Wording
@@ -17,8 +17,8 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.terms import parse
 from pyreason.errors import LogError
-from pyreason.model.game import Cell, Given
-from pyreason.model.log import Entry, Log
+from pyreason.model.game import Cell
+from pyreason.model.log import Log
 
 
 class Witness(NamedTuple):
@@ -69,51 +69,28 @@ def explain(sheet: Sheet, place: str, item: str) -> Explanation:
 
 
 def _explain_cell(sheet: Sheet, cell: Cell) -> Explanation:
-    log, mark = sheet.log, sheet.cells[cell]
-    fact = Fact("holds", *cell, mark.state != "no")
-    if mark.state == "open":
-        return Explanation(
-            log, fact, mark.to_dict(), witnesses=_witnesses(sheet, fact, log.program, fact.literal(log.program))
-        )
-    return Explanation(log, fact, mark.to_dict(), *_proof(log, fact))
+    return _explain(sheet, Fact("holds", *cell, True), sheet.cells[cell].to_dict(), sheet.log.program)
 
 
 def explain_condition(sheet: Sheet, condition: Condition) -> Explanation:
-    """That it holds for some values of its variables. It is proved by supposing the opposite, as one more entry."""
-    log = sheet.log
+    """That it holds for some values of its variables."""
+    log, cell = sheet.log, None
     with suppress(ValueError):
-        if cell := log.game.cell_named(parse(condition.text), list(sheet.cells)):
-            found = _explain_cell(sheet, cell)
-            return replace(found, verdict={"condition": condition.text, **found.verdict})
+        cell = log.game.cell_named(parse(condition.text), list(sheet.cells))
+    if cell:
+        found = _explain_cell(sheet, cell)
+        return replace(found, verdict={"condition": condition.text, **found.verdict})
     program = program_with(log, condition.asked())
     (odds,), _, _ = odds_of([condition.literal(program)], program, sheet.knowledge)
-    fact = Fact(CONDITION, condition.text, "", odds.state != "no")
-    verdict = {"condition": condition.text, **odds._asdict()}
-    if odds.state == "open":
-        return Explanation(log, fact, verdict, witnesses=_witnesses(sheet, fact, program, condition.literal(program)))
-    supposed = Entry(SUPPOSED, condition.text, Given(condition, not fact.true))
-    lines, steps = _proof(log.keeping([supposed, *log.entries]), None)
-    return Explanation(log, fact, verdict, [line for line in lines if line != SUPPOSED], _refutation(steps, fact, log))
+    fact = Fact(CONDITION, condition.text, "", True)
+    return _explain(sheet, fact, {"condition": condition.text, **odds._asdict()}, program, condition)
 
 
-def _witnesses(sheet: Sheet, fact: Fact, program: Program, literal: int) -> list[Witness]:
-    return list(map(Witness, (fact, fact.opposite()), worlds_on_each_side(sheet, program, literal)))
-
-
-def _proof(log: Log, goal: Fact | None) -> Proof:
-    evidence = Evidence(log, goal)
-    return plainest(Proof(evidence.lines, evidence.steps()), goal, evidence.excerpts, evidence.edits)
-
-
-def _refutation(steps: Sequence[Step], fact: Fact, log: Log) -> list[Step]:
-    """The steps to a contradiction, between the supposition and its denial."""
-    wording, opposite = log.game.part(Wording)(log), fact.opposite()
-    told = [Step("suppose", wording.suppose(opposite, None), (), (), (opposite,), (opposite,))]
-    for step in steps:
-        claims = (
-            claim._replace(lines=tuple(each for each in claim.lines if each != SUPPOSED)) for claim in step.claims
-        )
-        uses = (1,) * (SUPPOSED in step.lines) + step.uses
-        told.append(replace(step, claims=tuple(claims), uses=uses, supposing=(opposite, *step.supposing)))
-    closing = wording.sentences(f"so what step 1 supposed is wrong: {wording.statement(fact)}")
-    return [*told, Step("refuted", closing, (), (len(told),), (), (fact,))]
+def _explain(
+    sheet: Sheet, fact: Fact, verdict: dict[str, Any], program: Program, asked: Condition | None = None
+) -> Explanation:
+    if verdict["state"] == "open":
+        worlds = worlds_on_each_side(sheet, program, (asked or fact).literal(program))
+        return Explanation(sheet.log, fact, verdict, witnesses=list(map(Witness, (fact, fact.opposite()), worlds)))
+    fact = fact._replace(true=verdict["state"] == "yes")
+    return Explanation(sheet.log, fact, verdict, *Evidence(Excerpts(sheet.log, fact, asked)).plainest())

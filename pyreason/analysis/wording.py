@@ -7,20 +7,13 @@ game's own phrase is used only for a claim that the shipped rules make too.
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 from pathlib import PurePath
-from typing import TypeVar
+from textwrap import shorten
+from typing import Any, TypeVar
 
-from pyreason.analysis.argument.claims import (
-    CONDITION,
-    SUPPOSED,
-    Claim,
-    Fact,
-    Premise,
-    Share,
-    edits_of,
-    lines_of,
-    rules_of,
-)
+from pyreason.analysis.argument.claims import CONDITION, Claim, Fact, Premise, Share, edits_of, lines_of, rules_of
+from pyreason.analysis.edits import Edit
 from pyreason.analysis.sheet import cells_of
 from pyreason.engine.terms import Term
 from pyreason.logs.words import listing
@@ -33,7 +26,10 @@ Key = TypeVar("Key", bound=Hashable)
 
 _NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_RESTATED = 12
-_MOST_SPELT_OUT = 8
+_MOST_SPELT_OUT = 9
+_MOST_QUOTED = 3
+_LONGEST_QUOTE = 200
+_LONGEST_COMMENT = 35  # words; a longer one is about more than this rule, and one of two words is a heading
 
 
 def number(count: int) -> str:
@@ -63,17 +59,26 @@ def clauses(parts: Sequence[str], last: str = "and") -> str:
     return listing(parts, last)
 
 
-def _entries(lines: Sequence[int]) -> list[str]:
-    typed = [line for line in lines if line != SUPPOSED]
-    return ["the supposition"] * (SUPPOSED in lines) + [numbered("line", typed)] * bool(typed)
-
-
-def _cited(claims: Iterable[Claim]) -> list[str]:
-    """ "the rules (cave.lp, lines 14 and 21)", where the claims were traced to any."""
-    rules = rules_of(claims)
-    by_file = grouped(rules, lambda rule: PurePath(rule.file).name).items()
+def _cited(rules: Sequence[Edit], quoted: Sequence[Edit] = ()) -> list[str]:
+    """Some in their own words or their comment's, and the others as in "the rules (cave.lp, lines 14 and 21)"."""
+    quoted = [rule for rule in quoted if rule in rules]
+    words = (rule.comment if 2 < len(rule.comment.split()) <= _LONGEST_COMMENT else rule.text for rule in quoted)
+    quotes = [
+        f'"{shorten(text, _LONGEST_QUOTE, placeholder=" ...")}" ({PurePath(rule.file).name}, line {rule.line})'
+        for rule, text in zip(quoted, words, strict=True)
+    ]
+    rest = [rule for rule in rules if rule not in quoted]
+    by_file = grouped(rest, lambda rule: PurePath(rule.file).name).items()
     places = "; ".join(f"{file}, {numbered('line', (rule.line or 0 for rule in own))}" for file, own in by_file)
-    return [f"the rule{'s' * (len(rules) > 1)} ({places})"] * bool(rules)
+    return quotes + [f"the rule{'s' * (len(rest) > 1)} ({places})"] * bool(rest)
+
+
+def _yours(edits: Sequence[Edit]) -> list[str]:
+    return [f"your rule{'s' * (len(edits) > 1)} ({'; '.join(map(str, edits))})"] * bool(edits)
+
+
+def _distinct(facts: Iterable[Fact], field: str) -> list[Any]:
+    return list(grouped(facts, attrgetter(field)))
 
 
 def _sources(premises: Iterable[Premise]) -> str:
@@ -88,6 +93,8 @@ class Wording:
     world = "world"
     also_speaks_of: tuple[str, ...] = ()
     """Predicates beside the sheet's grids, such as "does/3", whose atoms this wording can put into words."""
+    unit = ""
+    """What a count counts, if each cell that holds takes up a different one: "card"."""
     removing = "Removing"
     """What is done to a culprit's line."""
 
@@ -99,44 +106,49 @@ class Wording:
     def place(self, place: Term) -> str:
         return self.game.place_name(place)
 
+    def places(self, places: Sequence[Term], last: str = "and") -> str:
+        return listing(map(self.place, places), last)
+
     def items(self, items: Sequence[Term], last: str = "and") -> str:
         return listing(map(self.game.item_name, items), last)
 
-    def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool) -> str:
-        """That each of these places has all of these items, or none of them."""
-        subject, several = listing(map(self.place, places)), len(places) > 1
-        if true:
-            return f"{subject} {'hold' if several else 'holds'} {self.items(items)}"
-        if len(items) > 2:
-            return f"{subject} {'hold' if several else 'holds'} none of {self.items(items)}"
-        return f"{subject} {'do' if several else 'does'} not hold {self.items(items, 'or')}"
+    def predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
+        """What is said of one place or of `several`: "holds Rope", "do not hold Rope or Pipe"."""
+        if true or len(items) > 2:
+            return f"hold{'s' * (not several)} {self.items(items, last) if true else f'none of {self.items(items)}'}"
+        return f"{'do' if several else 'does'} not hold {self.items(items, last)}"
+
+    def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool, last: str = "and") -> str:
+        """That each of these places has all of these items, or none of them. With "or", one of them has one."""
+        several = len(places) > 1 and last == "and"
+        return f"{self.places(places, last)} {self.predicate(grid, items, true, several, last if true else 'or')}"
 
     def facts(self, facts: Sequence[Fact]) -> str:
-        by_place = grouped(facts, lambda fact: (fact.grid, fact.true, fact.place))
+        by_place = grouped((fact for fact in facts if fact.grid != CONDITION), attrgetter("grid", "true", "place"))
         alike = grouped(by_place, lambda key: (*key[:2], tuple(fact.item for fact in by_place[key])))
         parts = [self.state(grid, [key[2] for key in keys], items, true) for (grid, true, items), keys in alike.items()]
-        return clauses(parts)
+        conditions = (fact for fact in facts if fact.grid == CONDITION)
+        return clauses(parts + [f'"{fact.place}" {"holds" if fact.true else "does not hold"}' for fact in conditions])
 
     def statement(self, fact: Fact) -> str:
-        """Of a cell, or of a condition."""
-        if fact.grid == CONDITION:
-            return f'"{fact.place}" {"holds" if fact.true else "does not hold"}'
         return self.facts([fact])
 
     def some(self, cells: Sequence[Fact], amount: str) -> str:
         """That so many of these facts are so: `amount` is such as "at least two"."""
-        places, items = (list(grouped(cells, key)) for key in (lambda cell: cell.place, lambda cell: cell.item))
-        if all(cell.true and cell.grid == "holds" for cell in cells):
-            if len(places) == 1:
-                return f"{self.place(places[0])} holds {amount} of {self.items(items)}"
-            if len(items) == 1:
-                return f"{self.items(items)} is in {amount} of {listing(map(self.place, places))}"
-        return f"{amount} of these must be so: {'; '.join(self.facts([cell]) for cell in cells)}"
+        grid, places, items = cells[0].grid, _distinct(cells, "place"), _distinct(cells, "item")
+        if set(cells) == {Fact(grid, place, item, True) for place in places for item in items}:
+            if len(places) > 1:
+                several = not amount.endswith("one")
+                return f"{amount} of {self.places(places)} {self.predicate(grid, items, True, several, 'or')}"
+            if grid == "holds":
+                return f"{self.places(places)} holds {amount} of {self.items(items)}"
+        return f"{amount} of these must be so: {'; '.join(map(self.statement, cells))}"
 
     def alternatives(self, facts: Sequence[Fact]) -> str:
-        if len(grouped(facts, lambda fact: fact._replace(item=0))) == 1 and facts[0].true and facts[0].grid == "holds":
-            return f"{self.place(facts[0].place)} holds {self.items([fact.item for fact in facts], 'or')}"
-        return clauses([self.facts([fact]) for fact in facts], "or")
+        grid, places, items = facts[0].grid, _distinct(facts, "place"), _distinct(facts, "item")
+        if all(fact.true and fact.grid == grid != CONDITION for fact in facts) and 1 in (len(places), len(items)):
+            return self.state(grid, places, items, True, "or")
+        return clauses(list(map(self.statement, facts)), "or")
 
     def header(self, fact: Fact) -> str | None:
         """What to cite for a fact that needs no entry and no other fact; None if it deserves a step."""
@@ -158,8 +170,11 @@ class Wording:
 
     def content(self, claim: Claim) -> str | None:
         """A claim told by its cells alone."""
-        scattered = len(claim.facts) > _MOST_SPELT_OUT and len(claim.places) > 1 and len(claim.items) > 1
-        if not claim.least or not claim.facts or scattered:
+        if (
+            not claim.least
+            or not claim.facts
+            or (len(claim.facts) > _MOST_SPELT_OUT and len(claim.places) > 1 < len(claim.items))
+        ):
             return None
         if claim.least == len(claim.facts):
             return self.facts(claim.facts)
@@ -176,30 +191,38 @@ class Wording:
     def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
         """With their sources. Without `restate`, the conclusion is about to say what they come to."""
         parts, taken, unsaid = [], [], []
-        for (lines, edits), alike in grouped(claims, lambda claim: (claim.lines, claim.edits)).items():
-            said = [text for claim in alike if restate and (text := self.content(claim))]
-            source = [self.quote(lines)] if lines else []
-            if edits:
-                source.append(f"your rule{'s' * (len(edits) > 1)} ({'; '.join(map(str, edits))})")
-            elif len(lines) == 1 and self.log.entry(lines[0]).is_games_own and (own := self.entry(alike)):
-                parts.append(f"{own} ({listing([*_entries(lines), *_cited(alike)])})")
+        # A step that rests on no entry quotes the rules of its first claim, which is its clue.
+        quoted = claims[0].rules[-_MOST_QUOTED:] if claims and not lines_of(claims) else ()
+        for (lines, edits), alike in grouped(claims, attrgetter("lines", "edits")).items():
+            if not edits and (own := self._own_words(alike)):
+                parts += own
                 continue
-            elif not lines and all(owns := [self.rule(claim) for claim in alike]):
-                parts += dict.fromkeys(filter(None, owns))
-                continue
-            if said:
-                parts.append(f"by {listing(source + _cited(alike) or ['the rules'])}, {clauses(said)}")
+            source = [f'line {line} ("{self.log.entry(line).text}")' for line in lines] + _yours(edits)
+            if said := [text for claim in alike if restate and (text := self.content(claim))]:
+                parts.append(
+                    f"by {listing(source + _cited(rules_of(alike), quoted) or ['the rules'])}, {clauses(said)}"
+                )
             else:
                 taken += source or ["the rules"] * (not rules_of(alike))
                 unsaid += alike
-        taken += _cited(unsaid)
+        taken += _cited(rules_of(unsaid), quoted)
         if taken and not parts:
             return f"take {listing(taken)}"
         return clauses(parts + [f"{listing(taken)} must be met"] * bool(taken))
 
-    def quote(self, lines: Sequence[int]) -> str:
-        typed = (f'line {line} ("{self.log.entry(line).text}")' for line in lines if line != SUPPOSED)
-        return listing([*_entries([SUPPOSED] * (SUPPOSED in lines)), *typed])
+    def _own_words(self, claims: Sequence[Claim]) -> list[str]:
+        """For claims that have one source. Rules that say the same of several places or items are said once."""
+        if lines := claims[0].lines:
+            own = len(lines) == 1 and self.log.entry(lines[0]).is_games_own and self.entry(claims)
+            return [f"{own} (line {lines[0]})"] if own else []
+        subjects: dict[str, dict[str, None]] = {}
+        for claim in claims:
+            if not (text := self.rule(claim)):
+                return []
+            names = (self.places(claim.places), self.items(claim.items))
+            subject = next((name for name in names if text.startswith(f"{name} ")), "")
+            subjects.setdefault(text.removeprefix(subject), {})[subject] = None
+        return [f"{'each of ' * (len(names) > 1)}{listing(names)}{rest}" for rest, names in subjects.items()]
 
     def premises(self, premises: Sequence[Premise]) -> str:
         if len(premises) > _MOST_RESTATED:
@@ -229,11 +252,19 @@ class Wording:
 
     def follows(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
         bare = conclusion is not None and not premises and all(len(claim.facts) == 1 for claim in claims)
-        return self._inference(self.claims(claims, restate=not bare), premises, conclusion and self.facts(conclusion))
+        # What a condition says is in its own words, and a quoted rule needs no restating unless it is a count.
+        told = [
+            claim
+            for claim in claims
+            if claim.lines or claim.edits or claim.rules or CONDITION not in _distinct(claim.facts, "grid")
+        ]
+        quoted = bool(rules_of(told)) and (len(told) > 1 or not (told[0].lines or told[0].exact))
+        return self._inference(self.claims(told, not (bare or quoted)), premises, conclusion and self.facts(conclusion))
 
     def _inference(self, reason: str, premises: Sequence[Premise], result: str | Sequence[Fact] | None) -> str:
-        if reason.startswith("take ") and not premises:
-            return self.sentences(f"by {reason.removeprefix('take ')}, {result or 'there is a contradiction'}")
+        if not premises and (not reason or reason.startswith("take ")):
+            source = reason.removeprefix("take ") or "the header and the rules"
+            return self.sentences(f"by {source}, {result or 'there is a contradiction'}")
         if not result:
             return self.sentences(reason, f"but {self.premises(premises)}: a contradiction" if premises else "")
         if not premises:
@@ -255,77 +286,50 @@ class Wording:
         return self.sentences(f"{failed}, so {wrong}" if len(ends) > 1 else f"so {wrong}")
 
     def search(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
-        sources = _entries(lines_of(claims))
-        sources += [*_cited(claims), *(f"your rule ({edit})" for edit in edits_of(claims))] or ["the rules"]
+        lines = lines_of(claims)
+        sources = [numbered("line", lines)] * bool(lines) + (
+            _cited(rules_of(claims)) + _yours(edits_of(claims)) or ["the rules"]
+        )
         tried = f"{'with that, ' * bool(premises)}try every {self.world} against {listing(sources)}"
         outcome = f"in all that fit, {self.facts(conclusion)}" if conclusion else "none fits, a contradiction"
-        return self.sentences(self.premises(premises) if premises else "", f"{tried}: {outcome}")
-
-    def elimination(self, claim: Claim, left: Sequence[int | None], goal: Fact | None) -> str:
-        """`left` are the worlds before each line, or None where they are too many to list."""
-        rules = listing([*_cited([claim]), *(f"your rule ({edit})" for edit in claim.edits)]) or "the rules"
-        if goal and not claim.lines:
-            return self.sentences(f"by the header and {rules} alone, {self.facts([goal])}")
-        if not any(left):
-            return self.search([claim], (), (goal,) if goal else None)
-        where = f" in which {self.facts([goal.opposite()])}" if goal else ""
-        start = next(at for at, count in enumerate(left) if count)
-        fitting = " and ".join([*_entries(claim.lines[:start]), rules])
-        after = [*(f"{count:,}" if count else "many" for count in left[start + 1 :]), "none"]
-        struck = [
-            f"{_entries([line])[0]} leaves {count}" for line, count in zip(claim.lines[start:], after, strict=True)
-        ]
-        return self.sentences(
-            f"no short argument was found, so strike out {self.world}s",
-            f"under {fitting}, the {self.world}s{where} number {left[start]:,}",
-            listing(struck),
-            f"so {self.facts([goal])}" if goal else "",
-        )
+        return self.sentences(self.premises(premises), f"{tried}: {outcome}")
 
     def count(
         self, needs: Sequence[Share], room: Sequence[Share], premises: Sequence[Premise], conclusion: Conclusion
     ) -> str:
-        claims = [share.claim for share in room if share.claim]
-        needed = [share.claim for share in needs if share.claim]
+        needed, limits = ([share.claim for share in side if share.claim] for side in (needs, room))
         if len(needs) == len(room) == 1 and conclusion:  # too small a count to be told as one
             return self.follows(
-                needed + [claim for claim in claims if not self.is_obvious(claim)], premises, conclusion
+                needed + [claim for claim in limits if not self.is_obvious(claim)], premises, conclusion
             )
-        wanted = self.claims(needed)
-        plain = not any(share.claim and share.claim.edits for share in (*needs, *room))
-        tally = (plain and self.tally(needs, room)) or self._tally(needs, room)
-        overfull = conclusion is None
+        wanted, space = (number(sum(share.amount for share in side)) for side in (needs, room))
+        wanted += f" different {self.unit}s" if self.unit else " in all"
+        if self.unit and len(limits) == len(room) and all(map(self.is_obvious, limits)) and (units := self.units(room)):
+            tally = f"that takes {wanted}, and only {space} can serve: {units}"
+        else:
+            each = (
+                self.some(cells, f"at least {number(amount)}") if amount > 1 else self.alternatives(cells)
+                for _, cells, amount in needs
+            )
+            but = [self.claims(limits)] if limits else []
+            if lone := [share.cells[0] for share in room if not share.claim]:
+                but.append(f"the only other way{'s are' if len(lone) > 1 else ' is'} that {self.facts(lone)}")
+            tally = f"so {clauses(list(each))}: {wanted}. But {clauses(but)}, which leaves room for {space}"
         ending = (
-            "that is too few: a contradiction"
-            if overfull
-            else f"nothing is to spare, so {self.facts(conclusion or ())}"
+            f"nothing is to spare, so {self.facts(conclusion)}" if conclusion else "that is too few: a contradiction"
         )
-        return self.sentences(f"count: {wanted}", self.premises(premises) if premises else "", tally, ending)
+        return self.sentences(f"count: {self.claims(needed)}", self.premises(premises), tally, ending)
 
-    def tally(self, needs: Sequence[Share], room: Sequence[Share]) -> str | None:
-        """The game's own words for how many the needs come to, and how many there is room for."""
-        return None
-
-    def _tally(self, needs: Sequence[Share], room: Sequence[Share]) -> str:
-        wanted = clauses([self.some(share.cells, f"at least {number(share.amount)}") for share in needs])
-        limits = [self.claims(claims)] if (claims := [share.claim for share in room if share.claim]) else []
-        if lone := [share.cells[0] for share in room if not share.claim]:
-            limits.append(f"the only other way{'s are' if len(lone) > 1 else ' is'} that {self.facts(lone)}")
-        return f"so {wanted}: {number(total(needs))} in all. But {clauses(limits)}: room for {number(total(room))}"
+    def units(self, room: Sequence[Share]) -> str | None:
+        """The cards or the like that are left, if each share is one of them."""
+        return self.items([share.cells[0].item for share in room])
 
     # Worlds
 
     def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
         """A world, from the cells that hold in it: (place, what it has)."""
-        rows = grouped(facts, lambda fact: (fact.grid, fact.place))
+        rows = grouped(facts, attrgetter("place")).items()
         return [
-            (
-                self.game.place_name(place) + f" ({grid})" * (grid != "holds"),
-                ", ".join(self.game.item_name(each.item) for each in held),
-            )
-            for (grid, place), held in rows.items()
+            (self.game.place_name(place), ", ".join(self.game.item_name(each.item) for each in own))
+            for place, own in rows
         ]
-
-
-def total(shares: Iterable[Share]) -> int:
-    return sum(share.amount for share in shares)

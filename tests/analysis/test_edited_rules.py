@@ -50,9 +50,9 @@ def test_a_step_without_a_house_rule_holds_under_the_shipped_rules():
         for mark in [mark for cell, mark in sheet.cells.items() if mark.state != standard.cells[cell].state][:3]:
             found = explain(sheet, mark.place, mark.item)
             own.assert_sound(found.steps, found.lines, found.fact)
-            assert all(shipped.follows(step, found.steps) for step in found.steps if not step.edits)
-            assert all((WEAPON.name in step.text) == bool(step.edits) for step in found.steps)
-            assert any(step.edits for step in found.steps)
+            assert all(shipped.follows(step, found.steps) for step in found.steps if not step.rules)
+            assert all((WEAPON.name in step.text) == bool(step.rules) for step in found.steps)
+            assert any(step.rules for step in found.steps)
             cited += 1
     assert cited >= 3
 

@@ -6,7 +6,7 @@ import pytest
 import pyreason
 from benchmarks.clue_games import random_game
 from benchmarks.table import pigeonhole
-from pyreason.analysis.argument import choosing
+from pyreason.analysis import evidence
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.api import log_from_file
@@ -168,7 +168,7 @@ def test_the_plainest_set_of_lines_is_chosen(monkeypatch):
     found = explain(sheet_of(log), "11", "planet x")
     Checker(log).assert_sound(found.steps, found.lines, found.fact)
     assert_irreducible(log, found.lines, found.fact)
-    monkeypatch.setattr(choosing, "_MOST_OTHERS", 0)
+    monkeypatch.setattr(evidence, "_MOST_OTHERS", 0)
     assert len(found.steps) < len(explain(sheet_of(log), "11", "planet x").steps)
 
 

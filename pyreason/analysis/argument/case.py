@@ -2,57 +2,46 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cache
 
-from pyreason.analysis.argument.abridging import abridge, condense, tree_of
-from pyreason.analysis.argument.claims import SUPPOSED, Claim, Fact, Step
+from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Step, facts_in
+from pyreason.analysis.argument.clues import Clue, clues_of
 from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold, constraints_of
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, State, Theory
-from pyreason.analysis.argument.search import arguments, settle
+from pyreason.analysis.argument.search import abridge, arguments, settle
 from pyreason.analysis.argument.telling import Teller
-from pyreason.analysis.edits import Edit, Edits, rules_at
+from pyreason.analysis.edits import Edit, rules_at
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import cells_of
 from pyreason.analysis.wording import Wording
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules.tracing import lines_deriving, switches
+from pyreason.engine.rules.tracing import chosen_atoms, lines_deriving
 from pyreason.engine.setup import Setup
-from pyreason.engine.solving.cores import Prover
-from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 
-
-class _Patience(NamedTuple):
-    effort: int
-    """In deductions, so that the same log always gets the same argument."""
-    most_steps: int
-    most_abridged: int
-
-
-# In a game's own words a long argument can still be followed. In bare cells and rule lines it cannot.
-_WITH_WORDS, _WITHOUT_WORDS = _Patience(60_000, 60, 40), _Patience(600, 10, 8)
+_EFFORT = 60_000  # in deductions, so that the same log always gets the same argument
+_MOST_SUPPOSED, _MOST_IN_A_PUZZLE = 60, 150  # steps under a supposition
 _MOST_SEARCHES = 2
-_MOST_LISTED = 5_000
-_CONFLICTS = 20_000
+_MOST_ATOMS = 150  # a game that chooses among more, such as the words of a list, is argued in its cells alone
 
 
 class Case:
-    """`program` has the entries to argue from, behind guards. `goal` is None for a contradiction."""
+    """`program` has the entries to argue from, behind guards."""
 
-    def __init__(self, excerpts: Excerpts, program: Program, goal: Fact | None, edits: Edits) -> None:
-        self._excerpts, self._program, self._goal, self._edits = excerpts, program, goal, edits
-        log = excerpts.log
-        self._wording = log.game.part(Wording)(log)
-        self._patience = _WITH_WORDS if log.game.built_in else _WITHOUT_WORDS
-        self._grids = ("holds", *log.game.extra_grids, *self._wording.also_speaks_of)
-        self._nodes = Nodes()
-        for grid in ("holds", *log.game.extra_grids):  # the sheet's order becomes the order of speech
-            for cell in cells_of(log.game, program):
-                self._nodes.literal(Fact(grid, *cell, True))
-        self._literal = self._nodes.literal(goal) if goal else CONTRADICTION
-        self._constraints = constraints_of(program, self._grids, self._nodes)
-        self._state = State(Theory(self._constraints, self._nodes, self._patience.effort))
+    def __init__(self, excerpts: Excerpts, program: Program) -> None:
+        self._excerpts, self._program, self._goal = excerpts, program, excerpts.goal
+        game = self._game = excerpts.log.game
+        self._wording = game.part(Wording)(excerpts.log)
+        self._most_supposed = _MOST_SUPPOSED if game.complete_alone else _MOST_IN_A_PUZZLE
+        nodes = self._nodes = Nodes()
+        for grid in ("holds", *game.extra_grids):  # the sheet's order becomes the order of speech
+            for cell in cells_of(game, program):
+                nodes.literal(Fact(grid, *cell, True))
+        self._literal = nodes.literal(self._goal) if self._goal else CONTRADICTION
+        self._constraints = self._constraints_of(program)
+        self._lines_of = _by_threshold(self._constraints)
+        clues = () if game.built_in else clues_of(self._constraints, nodes)
+        self._state = State(Theory(self._constraints, nodes, _EFFORT, clues))
         self._demanded = cache(self._demanded_under)
 
     def plain_lines(self) -> list[int] | None:
@@ -60,79 +49,52 @@ class Case:
         settle(self._state, self._literal)
         if (root := self._state.known.get(self._literal)) is None:
             return None
-        return sorted({line for each in tree_of(root) for constraint in each.constraints for line in constraint.lines})
+        return sorted(
+            {line for each in root.explained() for constraint in each.constraints for line in constraint.lines}
+        )
 
     def steps(self) -> list[Step]:
-        found = list(arguments(self._state, self._literal))
-        told = min(map(self._tell, found), key=len, default=None)
-        if told and len(told) <= self._patience.most_steps:
-            return told
-        if told and not any(step.supposing for step in told):
-            return told if self._patience is _WITH_WORDS else self._condensed(found[0])
-        return min(filter(None, map(self._abridged, found)), key=len, default=None) or [self._by_elimination()]
+        if self._goal and abs(self._excerpts.literal(self._program)) == TRUE:
+            return [self._by_grounding(self._goal)]
+        with suppress(RecursionError):  # a chain of hundreds of steps, which nobody would read
+            found = list(arguments(self._state, self._literal))
+            whole = [steps for steps in map(self._tell, found) if _supposed(steps) <= self._most_supposed]
+            if told := whole or list(filter(None, map(self._abridged, found))):
+                return min(told, key=lambda steps: len(steps) + _supposed(steps))
+        return [self._by_search()]
 
-    def _tell(self, deduction: Deduction) -> list[Step]:
-        return Teller(self._nodes, self._claim, self._wording, int(SUPPOSED in self._program.guards)).tell(deduction)
-
-    def _condensed(self, root: Deduction) -> list[Step]:
-        for stretches in (5, 3, 1):
-            condense(root, stretches)
-            if len(steps := self._tell(root)) <= self._patience.most_steps:
-                return steps
-        return [self._by_elimination()]
+    def _tell(self, root: Deduction) -> list[Step]:
+        root.explained()
+        return Teller(self._nodes, self._claim, self._wording).tell(root)
 
     def _abridged(self, root: Deduction) -> list[Step] | None:
-        for _ in abridge(root):
-            if len(steps := self._tell(root)) <= self._patience.most_abridged:
+        while abridge(root):
+            if _supposed(steps := self._tell(root)) <= self._most_supposed // 2:
                 return steps if sum(step.kind == "search" for step in steps) <= _MOST_SEARCHES else None
         return None
 
-    def _by_elimination(self) -> Step:
-        """The last resort: one step, which counts the worlds on the other side as each line strikes some out."""
-        guards, denial = self._program.guards, self._excerpts.denial(self._goal, self._program)
-        lines, solver, left = tuple(sorted(guards)), Solver(self._program), list[int | None]()
-        for count in range(len(lines)):
-            in_force = [guards[line] if at < count else -guards[line] for at, line in enumerate(lines)]
-            try:
-                listed = solver.listing([*in_force, *denial], _MOST_LISTED + 1, _CONFLICTS).shape[1]
-            except OutOfBudgetError:
-                listed = _MOST_LISTED + 1
-            left.append(listed if listed <= _MOST_LISTED else None)
+    def _by_grounding(self, goal: Fact) -> Step:
+        game = self._game
+        claim = self._whole(
+            () if game.built_in else lines_deriving(game.cited, goal.atom if game.complete_alone else goal.item)
+        )
+        return Step("follows", self._wording.follows([claim], (), (goal,)), (claim,), (), (), (goal,))
 
-        def follows(setup: Setup) -> bool:
-            other = self._ground(setup)
-            return not Prover(other).fits(lines, self._excerpts.denial(self._goal, other))
-
-        edits = self._edits.behind(follows)
-        claim = Claim((), None, lines, edits, rules=self._cited(self._needed_rules(solver), edits))
+    def _by_search(self) -> Step:
+        """The last resort."""
+        spoken = [each for each in self._constraints if each.spoken and each.rules]
+        claim = self._whole({line for each in Clue(spoken, self._nodes).needed(self._literal) for line in each.rules})
         conclusion = (self._goal,) if self._goal else None
-        return Step("search", self._wording.elimination(claim, left, self._goal), (claim,), (), (), conclusion)
+        return Step("search", self._wording.search([claim], (), conclusion), (claim,), (), (), conclusion)
 
-    def _needed_rules(self, solver: Solver) -> set[int]:
-        """The rules that give the entries their meaning, and those others without which clingo finds a world."""
-        if self._goal and abs(self._goal.literal(self._program)) == TRUE:  # grounding alone settles it
-            return self._rules_for_the_goal()
-        lines = switches(self._program)
-        given = [each for each in self._excerpts.denial(self._goal, self._program) if each not in lines]
-        given += self._program.guards.values()
-        needed = {line for each in self._constraints if each.lines for line in each.rules}
-        if self._goal:
-            needed |= {lines.get(atom, 0) for atom in self._program.circuit.below([self._goal.literal(self._program)])}
-        on = dict(lines)
-        for switch in (each for each in lines if lines[each] not in needed):
-            with suppress(OutOfBudgetError):
-                if not solver.satisfiable([*given, *(each for each in on if each != switch)], _CONFLICTS // 10):
-                    del on[switch]
-        return set(on.values()) or self._rules_for_the_goal()
-
-    def _rules_for_the_goal(self) -> set[int]:
-        game, goal = self._excerpts.log.game, self._goal
-        if goal is None or game.built_in:
-            return set()
-        return lines_deriving(game.cited, ("holds", goal.place, goal.item) if game.complete_alone else goal.item)
+    def _whole(self, rules: Collection[int]) -> Claim:
+        """The claim of an argument that has only one step."""
+        lines = tuple(sorted(self._program.guards))
+        edits = self._excerpts.edits_behind(lines)
+        return Claim((), None, lines, edits, rules=self._cited(rules, edits))
 
     def _cited(self, lines: Collection[int], edits: Collection[Edit]) -> tuple[Edit, ...]:
-        rules, named = rules_at(self._excerpts.log.game.cited, frozenset(lines)), {edit[:2] for edit in edits}
+        rules, named = rules_at(self._game.cited, frozenset(lines)), {edit[:2] for edit in edits}
         return tuple(rule for rule in rules if rule[:2] not in named)
 
     def _claim(self, constraint: Constraint) -> Claim:
@@ -142,24 +104,33 @@ class Case:
             found = self._demanded(setup).get(threshold)
             return found is not None and set(found) <= set(lines)
 
-        edits = self._edits.behind(demanded)
+        edits = self._excerpts.edits.behind(demanded)
         rules = self._cited(constraint.rules, edits)
-        if not self._state.theory.is_count(constraint):
-            cells = sorted(node for node in nodes.below(threshold.literals) if node in nodes.cells)
+        if not nodes.is_count(threshold):
+            cells = sorted(nodes.cells.keys() & nodes.below(threshold.literals))
             return Claim(tuple(map(nodes.fact, cells)), None, lines, edits, rules=rules)
         converse = threshold._replace(bound=threshold.bound + 1).negated()
         facts = tuple(map(nodes.fact, sorted(threshold.literals, key=abs)))
         return Claim(facts, threshold.bound, lines, edits, self._lines_of.get(converse) == lines, rules)
 
-    @cached_property
-    def _lines_of(self) -> dict[Threshold, tuple[int, ...]]:
-        return _by_threshold(self._constraints)
-
     def _demanded_under(self, setup: Setup) -> dict[Threshold, tuple[int, ...]]:
-        return _by_threshold(constraints_of(self._ground(setup), self._grids, self._nodes))
+        return _by_threshold(self._constraints_of(self._excerpts.guarded(self._program.guards, setup)))
 
-    def _ground(self, setup: Setup) -> Program:
-        return self._excerpts.guarded(list(self._program.guards), setup)
+    def _constraints_of(self, program: Program) -> list[Constraint]:
+        game, goal, literal = self._game, self._goal, self._excerpts.literal(program)
+        grids = ("holds", *game.extra_grids, *self._wording.also_speaks_of)
+        facts = {each: fact for grid in grids for fact, each in facts_in(program, grid).items()}
+        shown = set(map(program.circuit.source, facts))
+        chosen = {} if game.built_in else chosen_atoms(program, shown)
+        if len(chosen) <= _MOST_ATOMS or not game.complete_alone:
+            facts |= {each: Fact(ATOM, "", atom, True) for each, atom in chosen.items()}
+        if goal and goal.grid == CONDITION:
+            facts[literal if goal.true else -literal] = goal._replace(true=True)
+        return constraints_of(program, facts, self._nodes, literal)
+
+
+def _supposed(steps: Sequence[Step]) -> int:
+    return sum(bool(step.supposing) for step in steps)
 
 
 def _by_threshold(constraints: Sequence[Constraint]) -> dict[Threshold, tuple[int, ...]]:

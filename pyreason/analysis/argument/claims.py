@@ -6,14 +6,15 @@ from typing import Any, Literal, NamedTuple
 
 from pyreason.analysis.edits import Edit
 from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.statements import predicate_of, signature
 from pyreason.engine.terms import Term
 from pyreason.model.game import Game
 
 Kind = Literal["follows", "count", "either", "suppose", "refuted", "cases", "search"]
+ATOM = "atom"
+"""The grid of a fact about an atom that the program chooses, and that is no cell. Its item is the atom."""
 CONDITION = "condition"
 """The grid of a fact that says that a condition holds. Its place is the condition's text."""
-SUPPOSED = 0
-"""The line of the entry that stands for what an argument about a condition supposes."""
 
 
 class Fact(NamedTuple):
@@ -28,10 +29,15 @@ class Fact(NamedTuple):
     def opposite(self) -> "Fact":
         return self._replace(true=not self.true)
 
-    def literal(self, program: Program) -> int:
+    @property
+    def atom(self) -> Term:
+        if self.grid == ATOM:
+            return self.item
         name, _, arity = self.grid.partition("/")
-        rest = self.item[1:] if arity and isinstance(self.item, tuple) else (self.item,)
-        literal = program.literal((name, self.place, *rest))
+        return name, self.place, *(self.item[1:] if arity and isinstance(self.item, tuple) else (self.item,))
+
+    def literal(self, program: Program) -> int:
+        literal = program.literal(self.atom)
         return literal if self.true else -literal
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
@@ -40,7 +46,7 @@ class Fact(NamedTuple):
             return {"condition": self.place, "state": state}
         return {
             "grid": self.grid,
-            "place": game.place_name(self.place),
+            "place": signature(predicate_of(self.item)) if self.grid == ATOM else game.place_name(self.place),
             "item": game.item_name(self.item),
             "state": state,
         }
@@ -136,13 +142,9 @@ class Step:
         return lines_of(self.claims)
 
     @property
-    def edits(self) -> tuple[Edit, ...]:
-        return edits_of(self.claims)
-
-    @property
     def rules(self) -> tuple[Edit, ...]:
         """All that it cites."""
-        return tuple(dict.fromkeys((*self.edits, *rules_of(self.claims))))
+        return tuple(dict.fromkeys((*edits_of(self.claims), *rules_of(self.claims))))
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
         return {

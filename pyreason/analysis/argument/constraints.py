@@ -1,11 +1,12 @@
 """A ground program as counting constraints on the cells, each traced to the entries that impose it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from pyreason.analysis.argument.claims import Fact, facts_in
+from pyreason.analysis.argument.claims import Fact
 from pyreason.engine.circuit import FALSE, NEVER, TRUE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.tracing import switches
@@ -81,6 +82,13 @@ class Nodes:
             return -self._any(-literal for literal in live)
         return self._any(live) if bound == 1 else self._gate(_sorted(live.items(), bound))
 
+    def node(self, threshold: Threshold) -> int:
+        """A literal that is true when the threshold is met."""
+        return self.gate(zip(threshold.literals, threshold.weights, strict=True), threshold.bound)
+
+    def is_count(self, threshold: Threshold) -> bool:
+        return set(threshold.weights) <= {1} and all(abs(each) in self.cells for each in threshold.literals)
+
     def _any(self, literals: Iterable[int]) -> int:
         flat = {each for literal in literals for each in self.alternatives(literal)}
         return flat.pop() if len(flat) == 1 else self._gate(_sorted(((each, 1) for each in flat), 1))
@@ -144,12 +152,10 @@ class _Folder:
         return [threshold for literal in both_ways for threshold in nodes.demands(literal)]
 
 
-def constraints_of(program: Program, grids: Sequence[str], nodes: Nodes) -> list[Constraint]:
-    """Of a guarded program, with all its entries on."""
-    circuit = program.circuit
-    facts = (pair for grid in grids for pair in facts_in(program, grid).items())
-    cells = {literal: nodes.literal(fact) for fact, literal in facts if literal > TRUE}
-    switched = switches(program)
+def constraints_of(program: Program, facts: Mapping[int, Fact], nodes: Nodes, goal: int) -> list[Constraint]:
+    """Of a guarded program, with all its entries on. `facts` are the atoms to speak of, by their literals."""
+    circuit, switched = program.circuit, switches(program)
+    cells = {literal: nodes.literal(fact) for literal, fact in facts.items() if literal > TRUE}
     if switched:  # rules speak of the atoms that cells only repeat
         sources = {circuit.source(literal): literal for literal in reversed(cells)}
         for source in sources.keys() - cells.keys() - switched.keys() - {*program.guards.values(), TRUE}:
@@ -158,34 +164,38 @@ def constraints_of(program: Program, grids: Sequence[str], nodes: Nodes) -> list
     names = {literal: name for name, literal in program.literals.items()}
     leaves = {atom: nodes.number(names.get(atom, atom)) for atom in sorted(circuit.variables - cells.keys())}
     leaves |= cells | dict.fromkeys(program.guards.values(), FALSE) | dict.fromkeys((TRUE, *switched), TRUE)
-    folders: dict[tuple[int, ...], _Folder] = {}
+    folder = cache(lambda lines: _Folder(program, nodes, leaves, lines))
+    demands = cache(lambda root, defined, lines: dict.fromkeys(folder(lines).demands(root, defined)))
+    marks = {guard: line for line, guard in program.guards.items()} | {each: -switched[each] for each in switched}
 
-    def demands(root: int, defined: bool, lines: tuple[int, ...]) -> list[Threshold]:
-        if lines not in folders:
-            folders[lines] = _Folder(program, nodes, leaves, lines)
-        return folders[lines].demands(root, defined)
+    @cache
+    def lines_read(atom: int, root: bool = False) -> frozenset[int]:
+        """Of the entries and, as negative numbers, of the rules."""
+        if atom in leaves and not (root and atom in circuit.gates):
+            return frozenset([marks[atom]] if atom in marks else ())
+        return frozenset[int]().union(*(lines_read(abs(each)) for each in circuit.gates.get(atom, NEVER)[1]))
 
-    read = {guard: frozenset([line]) for line, guard in program.guards.items()}
-    read |= {switch: frozenset([-line]) for switch, line in switched.items()}  # a rule's line is negative here
-    read = dict.fromkeys(leaves, frozenset[int]()) | read
-
-    def lines_read(atom: int) -> frozenset[int]:
-        inputs = [abs(each) for each in circuit.gates.get(atom, NEVER)[1]]
-        read.update({each: lines_read(each) for each in inputs if each not in read})
-        return frozenset[int]().union(*map(read.__getitem__, inputs)) or read.get(atom, frozenset())
+    def rules_behind(threshold: Threshold, literal: int, lines: tuple[int, ...], root: bool = False) -> frozenset[int]:
+        """Where a rule demands several things, as `solved :- clue1, clue2.` does, only the way to this one counts."""
+        inputs = () if abs(literal) in leaves or not switched else circuit.gates.get(abs(literal), NEVER)[1]
+        for each in (one if literal > 0 else -one for one in inputs):
+            if threshold in demands(each, False, lines):
+                settled = (lines_read(abs(one)) for one in inputs if abs(folder(lines).fold(one)) == TRUE)
+                return rules_behind(threshold, each, lines).union(*settled)
+        return lines_read(abs(literal), root)
 
     found: dict[Threshold, Constraint] = {}
-    roots = [(literal, False) for literal in circuit.required] + [
-        (each, True) for each in cells if each in circuit.gates
-    ]
-    for root, defined in roots:
+    # A derived cell that no test reads, such as a row that is only shown, can tell nothing of the others.
+    read = circuit.below([*circuit.required, goal]) if switched else cells
+    roots = [(each, False) for each in circuit.required]
+    for root, defined in roots + [(each, True) for each in cells if each in circuit.gates and each in read]:
         check_time("explaining")
-        both = lines_read(abs(root))
-        lines, rules = tuple(sorted(n for n in both if n >= 0)), frozenset(-n for n in both if n < 0)
+        lines = tuple(sorted(line for line in lines_read(abs(root), True) if line > 0))
         for threshold in demands(root, defined, lines):
             fewer = [(), *((line,) for line in lines)] if lines else []
             needed = next((some for some in fewer if threshold in demands(root, defined, some)), lines)
             if (other := found.get(threshold)) is None or (len(needed), needed) < (len(other.lines), other.lines):
+                rules = frozenset(-line for line in rules_behind(threshold, root, lines, True) if line < 0)
                 found[threshold] = Constraint(threshold, needed, rules=rules)
     return _with_gates(_as_plain_counts(list(found.values()), nodes), nodes)
 

@@ -15,6 +15,7 @@ def counted(state: State) -> list[Deduction]:
     """What counting adds to a state in which nothing more follows from one constraint alone."""
     needs, room = _parts(state)
     found: list[Deduction] = []
+    state.theory.effort -= len(state.theory.counts) // 32
     for some_needs, some_room in product(_packings(needs, state), _packings(room, state)):
         state.theory.effort -= sum(len(part.cells) for part in some_needs) // 8
         found += _Matching(some_needs, some_room, state).deductions()

@@ -1,14 +1,18 @@
 """Forward reasoning from one constraint at a time, shortest derivation first."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyreason.analysis.argument.claims import Kind
 from pyreason.analysis.argument.constraints import Constraint, Nodes
+
+if TYPE_CHECKING:
+    from pyreason.analysis.argument.clues import Clue
 
 CONTRADICTION = 0
 _BARE_FACT = 0.3  # the cost of a fact that is read off a line, where a step that combines facts costs 1
@@ -39,6 +43,34 @@ class Deduction:
     branches: tuple[Branch, ...] = ()
     needs: tuple[Part, ...] = ()
     room: tuple[Part, ...] = ()
+    clue: "Clue | None" = None
+    """What it was deduced from, if its constraints have yet to be picked out."""
+
+    @cached_property
+    def supposing(self) -> frozenset["Deduction"]:
+        """The open suppositions that it rests on."""
+        inner = (branch.contradiction.supposing - {branch.supposition} for branch in self.branches)
+        return frozenset([self] * (self.kind == "suppose")).union(*(each.supposing for each in self.premises), *inner)
+
+    def tree(self, within: Callable[["Deduction"], bool] = bool) -> list["Deduction"]:
+        """It and all that it rests on, as far as they are `within` some bound."""
+        found, queue = {self}, [self]
+        for deduction in queue:
+            for parent in (*deduction.premises, *(each for branch in deduction.branches for each in branch)):
+                if parent not in found and within(parent):
+                    found.add(parent)
+                    queue.append(parent)
+        return queue
+
+    def explained(self) -> list["Deduction"]:
+        """Its tree, each with its constraints. Those of a clue cost a search, so they are found only now."""
+        for each in (tree := self.tree()):
+            if each.clue:
+                each.constraints, each.clue = (
+                    each.clue.needed(each.literal, [one.literal for one in each.premises]),
+                    None,
+                )
+        return tree
 
 
 def cost_of(premises: Iterable[Deduction]) -> float:
@@ -50,19 +82,15 @@ def cost_of(premises: Iterable[Deduction]) -> float:
 class Theory:
     """Constraints, indexed for reasoning, with what is left of the effort that a search may spend on them."""
 
-    def __init__(self, constraints: Sequence[Constraint], nodes: Nodes, effort: int) -> None:
-        self.constraints, self.nodes, self.effort = constraints, nodes, effort
+    def __init__(self, constraints: Sequence[Constraint], nodes: Nodes, effort: int, clues: Sequence["Clue"]) -> None:
+        self.constraints, self.nodes, self.effort, self.clues = constraints, nodes, effort, clues
         self.weakened: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         """For each literal: (constraint, the weight that it loses when the literal is true)."""
         for index, constraint in enumerate(constraints):
             for literal, weight in zip(constraint.threshold.literals, constraint.threshold.weights, strict=True):
                 self.weakened[-literal].append((index, weight))
         self.heaviest = [max(each.threshold.weights, default=0) for each in constraints]
-        self.counts = [each for each in constraints if self.is_count(each)]
-
-    def is_count(self, constraint: Constraint) -> bool:
-        literals, weights, _ = constraint.threshold
-        return constraint.spoken and set(weights) <= {1} and all(abs(each) in self.nodes.cells for each in literals)
+        self.counts = [each for each in constraints if each.spoken and nodes.is_count(each.threshold)]
 
 
 class State:
@@ -79,6 +107,11 @@ class State:
             self._slack = [each.threshold.total - each.threshold.bound for each in theory.constraints]
             for index in range(len(self._slack)):
                 self._examine(index)
+            for deduction in self.by_clues():
+                self.offer(deduction)
+
+    def by_clues(self) -> list[Deduction]:
+        return [deduction for clue in self.theory.clues for deduction in clue.deductions(self)]
 
     def supposing(self, literal: int) -> "tuple[State, Deduction]":
         state, supposition = State(self.theory, self), Deduction("suppose", literal, cost=1)
@@ -111,6 +144,8 @@ class State:
         if slack >= 0 and not forced:
             return
         constraints, premises = self._flattened(constraint, [known[-each] for each in literals if -each in known])
+        if self.theory.clues and len({each.lines for each in constraints} - {()}) > 1:
+            return  # one entry to a step
         cost = cost_of(premises) + (len(constraints) if premises else _BARE_FACT * len(constraints))
         for literal in [CONTRADICTION] if slack < 0 else forced:
             self.offer(Deduction("follows", literal, constraints, premises, cost))

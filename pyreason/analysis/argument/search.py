@@ -1,4 +1,4 @@
-"""Finding an argument: straight deduction and counting where they are enough, suppositions and cases where not."""
+"""Finding an argument: deduction, whole clues and counting where they are enough, and otherwise cases."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from pyreason.limits import check_time
 
 _MOST_CASES = 5
 _MOST_SPLITS = 10
+_MOST_LEMMAS = 4
 _DEEPEST = 4
 _SHORT = 8
 
@@ -39,14 +40,17 @@ def arguments(state: State, goal: int) -> Iterator[Deduction]:
     Either may be missing, when it takes more than the theory's effort.
     """
     settle(state, goal)
-    if goal in state.known:
-        yield state.known[goal]
-        return
     effort = state.theory.effort
+    # A puzzle is solved forwards, fact by fact. Only if that fails is the goal's opposite supposed throughout.
+    forwards = State(state.theory, state)
+    if found := state.known.get(goal) or (state.theory.clues and _prove(forwards, 1, True, goal)):
+        yield found
+        if not any(each.branches for each in found.tree()):
+            return
     for lemmas in (True, False):
         state.theory.effort = effort
         supposed, supposition = state.supposing(-goal) if goal else (State(state.theory, state), None)
-        if contradiction := _refute(supposed, _DEEPEST, lemmas):
+        if contradiction := _prove(supposed, _DEEPEST, lemmas):
             yield _refuted(Branch(supposition, contradiction)) if supposition else contradiction
             if contradiction.cost < _SHORT:
                 return
@@ -55,11 +59,30 @@ def arguments(state: State, goal: int) -> Iterator[Deduction]:
 def settle(state: State, goal: int = CONTRADICTION) -> None:
     """Deduce and count until the goal is reached or nothing more follows."""
     state.propagate()
-    while goal not in state.known and CONTRADICTION not in state.known and (found := counted(state)):
+    while (
+        goal not in state.known and CONTRADICTION not in state.known and (found := state.by_clues() or counted(state))
+    ):
         check_time("explaining")
         for deduction in found:
             state.offer(deduction)
         state.propagate()
+
+
+def abridge(root: Deduction) -> bool:
+    """Turn the longer half of the innermost cases into single steps, in place. False if there are none left."""
+    nested = {each: _inside(each) for each in root.tree()[1:] if each.branches}
+    innermost = [each for each, inside in nested.items() if not any(one.branches for one in inside[1:])]
+    for deduction in sorted(innermost, key=lambda each: -each.cost)[: len(innermost) // 2 + 1]:
+        inside = dict.fromkeys(nested[deduction])
+        deduction.premises = tuple({one: None for each in inside for one in each.premises if one not in inside})
+        deduction.constraints = tuple({one: None for each in inside for one in each.constraints})
+        deduction.kind, deduction.branches = "search", ()
+    return bool(nested)
+
+
+def _inside(deduction: Deduction) -> list[Deduction]:
+    """It, and what hangs on the suppositions that it closes."""
+    return deduction.tree(lambda each: not each.supposing <= deduction.supposing)
 
 
 def _refuted(branch: Branch) -> Deduction:
@@ -82,11 +105,11 @@ def _probe(state: State, literal: int, counting: bool) -> _Probe:
     return probe
 
 
-def _refute(state: State, depth: int, with_lemmas: bool) -> Deduction | None:
+def _prove(state: State, depth: int, with_lemmas: bool, goal: int = CONTRADICTION) -> Deduction | None:
     while True:
-        settle(state)
-        if CONTRADICTION in state.known or state.theory.effort < 0:
-            return state.known.get(CONTRADICTION)
+        settle(state, goal)
+        if goal in state.known or state.theory.effort < 0:
+            return state.known.get(goal)
         splits = _splits(state)
         literals = dict.fromkeys(literal for split in splits for literal in split.literals)
         probes = {literal: _probe(state, literal, counting=True) for literal in literals}
@@ -103,10 +126,11 @@ def _refute(state: State, depth: int, with_lemmas: bool) -> Deduction | None:
         if not (lemmas and with_lemmas):
             return _nested(state, splits, probes, depth - 1, with_lemmas) if splits and depth > 1 else None
         # Short ones first: what follows from them may spare the long ones.
-        shortest = min(lemma.cost for lemma in lemmas)
-        for lemma in lemmas:
-            if lemma.cost <= 1.5 * shortest:
-                state.offer(lemma)
+        lemmas.sort(key=lambda lemma: len(_inside(lemma)) if goal else lemma.cost)
+        for lemma in lemmas[:_MOST_LEMMAS] if goal else (each for each in lemmas if each.cost <= 1.5 * lemmas[0].cost):
+            state.offer(lemma)
+            if goal:
+                settle(state, goal)
 
 
 def _splits(state: State) -> list[_Split]:
@@ -148,7 +172,7 @@ def _nested(
     split = min(splits, key=lambda each: sum(map(left, each.literals)))
     branches = []
     for literal in split.literals:
-        contradiction = _refute(probes[literal].state, depth, with_lemmas)
+        contradiction = _prove(probes[literal].state, depth, with_lemmas)
         if contradiction is None:
             return None
         branches.append(Branch(probes[literal].supposition, contradiction))

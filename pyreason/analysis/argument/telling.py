@@ -13,16 +13,11 @@ Scope = tuple[Deduction, ...]
 
 
 class Teller:
-    def __init__(
-        self, nodes: Nodes, claim_of: Callable[[Constraint], Claim], wording: Wording, before: int = 0
-    ) -> None:
-        """So many steps come `before` those that it tells."""
-        self._before = before
+    def __init__(self, nodes: Nodes, claim_of: Callable[[Constraint], Claim], wording: Wording) -> None:
         self._nodes, self._claim, self._wording = nodes, cache(claim_of), wording
         self._steps: list[Step] = []
         self._told: dict[Hashable, int] = {}
         self._together: dict[Hashable, list[Deduction]] = {}
-        self._rests_on = cache(self._suppositions)
 
     def tell(self, root: Deduction) -> list[Step]:
         seen, queue = {root}, [root]
@@ -38,11 +33,16 @@ class Teller:
         if deduction.kind not in ("follows", "count") or deduction.literal == CONTRADICTION:
             return deduction
         claims = [self._claim(each) for each in deduction.constraints]
-        if not deduction.premises and len(claims) == 1 and claims[0].lines and len(claims[0].facts) == 1:
-            return claims[0].lines, claims[0].edits, deduction.literal > 0
+        if (
+            not deduction.premises
+            and len(claims) == 1
+            and (claims[0].lines or claims[0].rules)
+            and len(claims[0].facts) == 1
+        ):
+            return claims[0].lines, claims[0].edits, claims[0].rules, deduction.literal > 0
         rules_out = deduction.kind == "follows" and deduction.literal < 0 and deduction.premises
-        if rules_out and len(claims) == 1 and claims[0].lines:  # one entry may be many constraints
-            return claims[0].lines, claims[0].edits, frozenset(self._premises(deduction))
+        if rules_out and len(claims) == 1 and (claims[0].lines or claims[0].rules):  # either may be many constraints
+            return claims[0].lines, claims[0].edits, claims[0].rules, frozenset(self._premises(deduction))
         return deduction.constraints, deduction.premises
 
     def _parents(self, deduction: Deduction) -> Iterator[Deduction]:
@@ -64,13 +64,10 @@ class Teller:
         if deduction.kind != "follows" or deduction.premises or len(deduction.constraints) != 1:
             return None
         claim = self._claim(deduction.constraints[0])
-        return None if claim.lines or claim.edits or len(claim.facts) != 1 else self._wording.header(claim.facts[0])
-
-    def _suppositions(self, deduction: Deduction) -> frozenset[Deduction]:
-        if deduction.kind == "suppose":
-            return frozenset([deduction])
-        inner = (self._rests_on(branch.contradiction) - {branch.supposition} for branch in deduction.branches)
-        return frozenset[Deduction]().union(*map(self._rests_on, deduction.premises), *inner)
+        if claim.lines or claim.edits or len(claim.facts) != 1:
+            return None
+        is_stated = claim.rules and not any(":" in rule.text for rule in claim.rules)
+        return "given" if is_stated else self._wording.header(claim.facts[0])
 
     def _tell(self, deduction: Deduction, scope: Scope) -> int:
         key = self._key(deduction)
@@ -124,7 +121,7 @@ class Teller:
         for parent in self._parents(deduction):
             if parent not in seen:
                 seen.add(parent)
-                if self._rests_on(parent) <= set(scope):
+                if parent.supposing <= set(scope):
                     self._tell(parent, scope)
                 else:
                     self._hoist(parent, scope, seen)
@@ -183,7 +180,7 @@ class Teller:
     ) -> int:
         supposing = tuple(self._nodes.fact(each.literal) for each in scope)
         self._steps.append(Step(kind, text, tuple(claims), tuple(sorted(set(uses))), supposing, conclusion))
-        return self._before + len(self._steps)
+        return len(self._steps)
 
 
 def _steps_of(premises: Sequence[Premise]) -> list[int]:

@@ -15,7 +15,6 @@ import numpy as np
 from pyreason.analysis.argument.claims import Claim, Step
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips
 from pyreason.analysis.corrections.terms import slips_in_terms
-from pyreason.analysis.excerpts import Excerpts
 from pyreason.engine.evaluation import Plan, UndeterminedError
 from pyreason.engine.ground.program import Program
 from pyreason.engine.reasoning import reason
@@ -53,11 +52,8 @@ class _Candidate(NamedTuple):
     seen_to_fit: bool = False
 
 
-def corrections_of(
-    excerpts: Excerpts, clash: Sequence[int], culprits: Sequence[int], steps: Sequence[Step]
-) -> list[Correction]:
-    log = excerpts.log
-    search = _Search(excerpts, log.game.part(Slips)(log), _only(log, clash))
+def corrections_of(log: Log, clash: Sequence[int], culprits: Sequence[int], steps: Sequence[Step]) -> list[Correction]:
+    search = _Search(log, log.game.part(Slips)(log), _only(log, clash))
     with suppress(LimitError):  # the clash matters more than its corrections
         suspects = [log.entry(line) for line in reversed(culprits)]
         search.entries([entry for entry in suspects if entry.is_games_own][:_MOST_CULPRITS])
@@ -67,9 +63,9 @@ def corrections_of(
 
 
 class _Search:
-    def __init__(self, excerpts: Excerpts, slips: Slips, core: Log) -> None:
-        log = self._log = excerpts.log
-        self._excerpts, self._slips, self._core = excerpts, slips, core
+    def __init__(self, log: Log, slips: Slips, core: Log) -> None:
+        self._log = log
+        self._slips, self._core = slips, core
         self._effort = 0
         self.found: list[_Candidate] = []
         cells = self._cells = len(log.program.named("cell"))
@@ -149,7 +145,9 @@ class _Search:
     def _shares(self, culprit: Entry[Any], others: Sequence[Entry[Any]]) -> list[tuple[float, bool]] | None:
         """For each entry that might replace the culprit: about how many worlds it leaves, and whether one was seen."""
         game = self._log.game
-        count, worlds = self._worlds(self._excerpts.prover(self._excerpts.without(culprit.line)).program)
+        count, worlds = self._worlds(
+            self._log.keeping(each for each in self._log.entries if each is not culprit).program
+        )
         if worlds is None:
             return None
         groups = {step: game.facts(step, other.event) for step, other in enumerate(others, 1)}

@@ -1,22 +1,25 @@
 """Rules to the same rules with a switch in each body, so that a ground constraint shows which lines it came from."""
 
 import re
-from dataclasses import replace
+from collections.abc import Collection
 from functools import lru_cache
-from itertools import pairwise
+from itertools import takewhile
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.ground.grounding import ground
+from pyreason.engine.ground.grounding import MADE, ground
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules.files import Rules, Source
+from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.rules.shown import as_typed
-from pyreason.engine.rules.vocabulary import form_of
-from pyreason.engine.terms import Term, show
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import LOGGED, form_of
+from pyreason.engine.terms import Term, parse, show
 
 _SWITCH = "_entry_line"
 _COPY = re.compile(r"\. % line (\d+)$")
+_MAYBE = "_maybe"
+_OURS = re.compile(r"_(entry|made|maybe|seen)")
 
 
 def switches(program: Program) -> dict[int, int]:
@@ -37,13 +40,57 @@ def undecided(program: Program) -> frozenset[str]:
     return frozenset(name.lstrip("-").removeprefix("_past_") for name in names)
 
 
+def chosen_atoms(program: Program, but: Collection[int]) -> dict[int, Term]:
+    """The atoms that the written rules choose, by their literals."""
+    chosen = program.circuit.variables.difference(but)
+    return {
+        each: parse(name)
+        for name, each in program.literals.items()
+        if each in chosen and not _OURS.match(as_typed(name))
+    }
+
+
+def comment_on(rules: Rules, line: int) -> str:
+    """The comment at the end of a line, or else the block just above it. Code that is commented out is none."""
+    lines = rules.text.split("\n")
+    above = takewhile(lambda text: text.lstrip().startswith("%"), reversed(lines[: line - 1]))
+    comments = re.findall(r"\.\s*(%[^\"]*)$", lines[line - 1]) or list(above)[::-1]
+    comment = " ".join(word for text in comments for word in text.strip("%* \t").split())
+    return "" if ":-" in comment else comment
+
+
+@lru_cache(maxsize=8)
+def with_every_move(rules: Rules, present: frozenset[Predicate]) -> Rules:
+    """The same rules, but those for the `present` see every move of the log, whichever entries are switched on.
+
+    So a target that moves is where the whole log leaves it. Where they read an answer too, an entry that is switched
+    off may or may not be there, so that nothing is proved by its absence.
+    """
+    outline, lines = outline_of(rules), _lines(rules)
+    needed = outline.needed_for(present)
+    if LOGGED not in needed - outline.defined:
+        return rules
+    for mention in (one for each in outline.statements if each.derives & needed for one in each.body):
+        if mention.predicate == LOGGED:
+            line, start = lines[mention.line - 1], mention.column - 1
+            name = MADE if re.search(rb",\s*_\s*\)$", line[start : mention.end - 1]) else _MAYBE
+            line[start : start + len("logged")] = f"{name:>6}".encode()
+    maybe = [f"{{ {_MAYBE}(S, M, A) }} :- {MADE}(S, M, A).", f"{_MAYBE}(S, M, A) :- logged(S, M, A)."]
+    text = b"\n".join(lines).decode()
+    return rules.with_text(text).plus(made_rules("the entries that are left out", maybe * (_MAYBE in text)))
+
+
+def _lines(rules: Rules) -> list[bytearray]:
+    return [bytearray(line.encode()) for line in rules.text.split("\n")]
+
+
 @lru_cache(maxsize=8)
 def traced(rules: Rules, written: Rules, names: frozenset[str]) -> Rules:
     """`rules` begin with the `written` ones. Only tests, choices and the rules for `names` get a switch.
 
     One in any other rule would turn facts into open atoms, and the grounding could grow without end.
     """
-    lines, marked = [bytearray(line.encode()) for line in rules.text.split("\n")], set()
+    lines, marked = _lines(rules), set()
     for statement in reversed(outline_of(written).statements):
         defines = statement.kind == "rule" and any(name.lstrip("-") in names for name, _ in statement.derives)
         if defines or statement.kind in ("choice", "constraint"):
@@ -54,10 +101,8 @@ def traced(rules: Rules, written: Rules, names: frozenset[str]) -> Rules:
     for line, original in originals(rules).items():
         if original in marked:
             lines[line - 1][:] = _COPY.sub(f"; {_SWITCH}({original}).", lines[line - 1].decode()).encode()
-    texts = [b"\n".join(lines[start - 1 : end - 1]).decode() for start, end in pairwise(rules.first_lines)]
-    sources = (replace(source, text=text) for source, text in zip(rules.sources, texts, strict=True))
-    choices = "".join(f"{{ {_SWITCH}({line}) }}." for line in sorted(marked))
-    return replace(rules, sources=(*sources, Source("the switches of the rules", choices, shipped=True)))
+    choices = made_rules("the switches of the rules", [f"{{ {_SWITCH}({line}) }}." for line in sorted(marked)])
+    return rules.with_text(b"\n".join(lines).decode()).plus(choices)
 
 
 def _switch(code: str, line: int) -> str:

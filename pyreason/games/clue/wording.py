@@ -2,22 +2,18 @@
 
 from collections.abc import Sequence
 
-from pyreason.analysis.argument.claims import Claim, Fact, Share
-from pyreason.analysis.wording import Wording, clauses, grouped, number, total
+from pyreason.analysis.argument.claims import Claim, Fact
+from pyreason.analysis.wording import Wording, clauses, grouped, number
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.events import Accusation, Holding, Question, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE, TABLE
-from pyreason.logs.words import listing
 from pyreason.model.log import Log
-
-
-def _cards(count: int, noun: str = "card") -> str:
-    return f"{number(count)} {noun}{'s' * (count != 1 and not noun.endswith('s'))}"
 
 
 class ClueWording(Wording):
     world = "deal"
+    unit = "card"
 
     def __init__(self, log: Log) -> None:
         super().__init__(log)
@@ -51,7 +47,8 @@ class ClueWording(Wording):
             return f"{self.items(claim.items)} {'must be somewhere' if claim.floor else 'is in one place only'}"
         if amount and (noun := self._whole_hand(claim)):
             limit = "only " * (not claim.floor) if claim.exact else "at least " if claim.floor else "at most "
-            return f"{self.place(claim.places[0])} holds {limit}{_cards(amount, noun)}"
+            noun += "s" * (amount > 1 and not noun.endswith("s"))
+            return f"{self.place(claim.places[0])} holds {limit}{number(amount)} {noun}"
         return None
 
     def _whole_hand(self, claim: Claim) -> str | None:
@@ -61,12 +58,15 @@ class ClueWording(Wording):
         return nouns.get(cards) if len(claim.places) == 1 else None
 
     def entry(self, claims: Sequence[Claim]) -> str | None:
+        if len(claims) > 1 and all(len(claim.facts) > 1 for claim in claims):  # several players showed
+            said = [text for claim in claims if (text := self.entry([claim]))]
+            return clauses(said) if len(said) == len(claims) else None
         facts, first = [fact for claim in claims for fact in claim.facts], claims[0]
         event = self.log.entry(first.lines[0]).event
         named = [name_term(card) for card in getattr(event, "cards", ())]
         if any(claim.least != 1 for claim in claims) or not {fact.item for fact in facts} <= set(named):
             return None
-        who = listing(map(self.place, dict.fromkeys(fact.place for fact in facts)))
+        who = self.places(list(grouped(facts, lambda fact: fact.place)))
         match event:
             case Holding():
                 return self.facts(facts)
@@ -85,42 +85,3 @@ class ClueWording(Wording):
     def _aloud(self, event: Suggestion | Question) -> bool:
         replies = event.replies if isinstance(event, Suggestion) else [event.reply] if event.reply else []
         return self.game.name == "ultimate-detective" and not any(reply.card for reply in replies)
-
-    def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
-        """Rules of one form are said once, and entries one by one."""
-        rules = [claim for claim in claims if not claim.lines and not claim.edits]
-        somewhere = [claim for claim in rules if claim.floor == 1 and self._is_one_card(claim)]
-        hands = [claim for claim in rules if claim.floor and self._whole_hand(claim) == "card"]
-        parts, said = [], set[Claim]()
-        if len(somewhere) > 1:
-            parts.append(f"{self.items([claim.items[0] for claim in somewhere])} must each be somewhere")
-            said.update(somewhere)
-        for (size, exact), alike in grouped(hands, lambda claim: (claim.floor or 0, claim.exact)).items():
-            if len(alike) > 1:
-                players = listing(self.place(claim.places[0]) for claim in alike)
-                parts.append(f"{players} hold {'at least ' * (not exact)}{_cards(size)} each")
-                said.update(alike)
-        if rest := [claim for claim in claims if claim not in said]:
-            several = all(len(claim.facts) > 1 for claim in rest)
-            plainly = super().claims
-            parts += [plainly([claim], restate) for claim in rest] if several else [plainly(rest, restate)]
-        return clauses(parts)
-
-    def tally(self, needs: Sequence[Share], room: Sequence[Share]) -> str | None:
-        claims = [share.claim for share in room if share.claim]
-        if len(claims) < len(room) or any(claim.lines for claim in claims):
-            return None
-        cards = list(dict.fromkeys(cell.item for share in needs for cell in share.cells))
-        holders = list(dict.fromkeys(cell.place for share in needs for cell in share.cells))
-        who = listing(map(self.place, holders))
-        if all(self._is_one_card(claim) for claim in claims):
-            wanted = f"that takes {_cards(total(needs), 'different card')}"
-            return f"{wanted}, and only {number(len(cards))} can serve: {self.items(cards)}"
-        if not all(self._whole_hand(claim) for claim in claims):
-            return None
-        if all(share.claim and self._is_one_card(share.claim) for share in needs):
-            wanted = f"that is {_cards(total(needs))} that only {who} can hold"
-        else:
-            wanted = clauses([self.some(share.cells, number(share.amount)) for share in needs])
-            wanted = f"so {wanted}: {_cards(total(needs), 'different card')}"
-        return f"{wanted}. But {self.claims(claims)}, which leaves room for {number(total(room))}"

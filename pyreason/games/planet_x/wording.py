@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyreason.analysis.argument.claims import Claim, Fact, Share
-from pyreason.analysis.wording import Wording, clauses, grouped, number, numbered, total
+from pyreason.analysis.wording import Wording, number, numbered
 from pyreason.engine.terms import Term
 from pyreason.games.planet_x import events
 from pyreason.games.planet_x.board import a_noun, noun, nouns
@@ -12,15 +12,9 @@ from pyreason.logs.words import listing
 from pyreason.model.log import Log
 
 
-def _sectors(places: Sequence[Term], last: str = "and") -> str:
-    numbers = [place for place in places if isinstance(place, int)]
-    if last == "and" and len(numbers) == len(places):
-        return numbered("sector", numbers)
-    return f"sector {listing(map(str, places), last)}"
-
-
 class PlanetWording(Wording):
     world = "map"
+    unit = "sector"
 
     def __init__(self, log: Log) -> None:
         super().__init__(log)
@@ -28,7 +22,11 @@ class PlanetWording(Wording):
         self._game, self._board = log.game, log.game.board
 
     def place(self, place: Term) -> str:
-        return _sectors([place])
+        return f"sector {place}"
+
+    def places(self, places: Sequence[Term], last: str = "and") -> str:
+        numbers = [place for place in places if isinstance(place, int)]
+        return numbered("sector", numbers) if numbers and last == "and" else f"sector {listing(map(str, places), last)}"
 
     def items(self, items: Sequence[Term], last: str = "and") -> str:
         names = map(self.game.item_name, items)
@@ -39,34 +37,17 @@ class PlanetWording(Wording):
         kind = "truly " * (name == events.EMPTY) + (noun if count == 1 else nouns)(name)
         return f"{number(count) if count else 'no'} {kind}"
 
-    def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool) -> str:
-        if len(places) == 1:
-            return f"{_sectors(places)} is {'not ' * (not true)}{self.items(items, 'and' if true else 'or')}"
-        if true:
-            name = self.game.item_name(items[0])
-            several = len(items) == 1 and name != events.EMPTY and self._board.supply.get(name, 0) > 1
-            return f"{_sectors(places)} are {nouns(name) if several else f'each {self.items(items)}'}"
-        if len(places) == 2:
-            return f"neither sector {places[0]} nor {places[1]} is {self.items(items, 'or')}"
-        return f"none of {_sectors(places)} is {self.items(items, 'or')}"
+    def predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
+        name = self.game.item_name(items[0])
+        if several and len(items) == 1 and name != events.EMPTY:
+            return f"are {nouns(name)}"
+        return f"{'are' if several else 'is'} {'not ' * (not true)}{self.items(items, last)}"
 
-    def some(self, cells: Sequence[Fact], amount: str) -> str:
-        by_place = grouped(cells, lambda cell: cell.place)
-        kinds = {tuple(cell.item for cell in alike) for alike in by_place.values()}
-        if len(by_place) == 1 and amount.endswith(" one") and "most" not in amount and all(cell.true for cell in cells):
-            return self.alternatives(cells)
-        if len(by_place) > 1 and len(kinds) == 1 and all(cell.true for cell in cells):
-            verb = "is" if amount.endswith("one") else "are"
-            return f"{amount} of {_sectors(list(by_place))} {verb} {self.items(kinds.pop(), 'or')}"
-        return (
-            f"{amount} of these must be so: {clauses([self.alternatives(alike) for alike in by_place.values()], 'or')}"
-        )
-
-    def alternatives(self, facts: Sequence[Fact]) -> str:
-        places, items = (list(grouped(facts, key)) for key in (lambda fact: fact.place, lambda fact: fact.item))
-        if all(fact.true for fact in facts) and 1 in (len(places), len(items)):
-            return f"{_sectors(places, 'or')} is {self.items(items, 'or')}"
-        return clauses([self.facts([fact]) for fact in facts], "or")
+    def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool, last: str = "and") -> str:
+        if true or len(places) == 1:
+            return super().state(grid, places, items, true, last)
+        none = f"neither {self.places(places, 'nor')}" if len(places) == 2 else f"none of {self.places(places)}"
+        return f"{none} is {self.items(items, 'or')}"
 
     def header(self, fact: Fact) -> str | None:
         return "the comet rule" if fact.item == "comet" and not fact.true else None
@@ -125,12 +106,9 @@ class PlanetWording(Wording):
                 return f"Planet X is {'not ' * (not right)}{where}"
         return None
 
-    def tally(self, needs: Sequence[Share], room: Sequence[Share]) -> str | None:
-        if all(share.claim and self.is_obvious(share.claim) and len(share.claim.places) == 1 for share in room):
-            places = [share.cells[0].place for share in room]
-            wanted = f"that takes {number(total(needs))} more sector{'s' * (total(needs) > 1)}"
-            return f"{wanted}, and only {_sectors(places)} can serve"
-        return None
+    def units(self, room: Sequence[Share]) -> str | None:
+        sectors = [place for share in room if share.claim for place in share.claim.places]
+        return self.places(sectors) if len(sectors) == len(room) else None
 
     def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
         return [(f"sector {place}", item) for place, item in super().world_rows(facts)]

@@ -58,7 +58,7 @@ class WerewolfWording(Wording):
     def _times(self) -> dict[Term, tuple[Any, ...]]:
         return {turn: sort_key(time) for turn, _, time in self.log.program.facts("turn", 3)}
 
-    def _predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
+    def predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
         if grid == DOES:
             turns = grouped(items, lambda item: self._turn(item, true)).items()
             deeds = [listing((self._deed(item, past=true) for item in own), last) + turn for turn, own in turns]
@@ -67,27 +67,6 @@ class WerewolfWording(Wording):
             return f"{'were' if several else 'was'} {'not ' * (not true)}dealt {self.items(items, last)}"
         verb = ("end" if true else "do not end") if several else ("ends" if true else "does not end")
         return f"{verb} the night as {self.items(items, last)}"
-
-    def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool) -> str:
-        predicate = self._predicate(grid, items, true, len(places) > 1, "and" if true else "or")
-        return f"{listing(map(self.place, places))} {predicate}"
-
-    def some(self, cells: Sequence[Fact], amount: str) -> str:
-        if len(grouped(cells, lambda cell: cell._replace(place=0))) == 1 and cells[0].true:
-            predicate = self._predicate(cells[0].grid, [cells[0].item], True, not amount.endswith("one"), "")
-            return f"{amount} of {listing(self.place(cell.place) for cell in cells)} {predicate}"
-        if amount.endswith(" one") and "most" not in amount:
-            return self.alternatives(cells)
-        return f"{amount} of these must be so: {clauses([self.facts([cell]) for cell in cells], 'or')}"
-
-    def alternatives(self, facts: Sequence[Fact]) -> str:
-        first, items = facts[0], [fact.item for fact in facts]
-        if first.true and len(grouped(facts, lambda fact: fact._replace(item=0))) == 1:
-            return f"{self.place(first.place)} {self._predicate(first.grid, items, True, False, 'or')}"
-        if first.true and len(grouped(facts, lambda fact: fact._replace(place=0))) == 1:
-            who = listing((self.place(fact.place) for fact in facts), "or")
-            return f"{who} {self._predicate(first.grid, items[:1], True, False, '')}"
-        return clauses([self.facts([fact]) for fact in facts], "or")
 
     def is_obvious(self, claim: Claim) -> bool:
         """One card a place, one action a turn, one holder of a single card, and no action without its card."""

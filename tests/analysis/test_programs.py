@@ -1,0 +1,149 @@
+"""`why` on programs that have no words of their own: puzzles, and games whose cells follow the log."""
+
+import itertools
+import random
+
+import pytest
+
+import pyreason
+from pyreason.analysis.sheet import sheet_of
+from pyreason.analysis.why import explain
+from pyreason.games.reading import read_log
+from tests.analysis.checks import Checker
+
+BOATS = """\
+boat(tern; gull; auk). cargo(salt; wool; tea). slot(1..3).
+{ in(B,S) : slot(S) } = 1 :- boat(B).
+{ in(B,S) : boat(B) } = 1 :- slot(S).
+{ lands(C,S) : slot(S) } = 1 :- cargo(C).
+{ lands(C,S) : cargo(C) } = 1 :- slot(S).
+% The wool comes in
+% just after the tern.
+clue1 :- in(tern,S), lands(wool,S+1).
+clue2 :- in(gull,S), lands(salt,S).  % The gull has the salt.
+% clue3 :- in(auk,1), once tried here.
+clue3 :- in(gull,S), in(auk,T), S < T.
+solved :- clue1, clue2, clue3.
+:- not solved.
+row(S,B,C) :- in(B,S), lands(C,S).
+#show row/3.
+"""
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def log_of(rules, entries=()):
+        (tmp_path / "rules.lp").write_text(rules)
+        return read_log("\n".join(["game: rules.lp", *entries]), folder=tmp_path)
+
+    return log_of
+
+
+def test_a_grid_is_argued_clue_by_clue(opened):
+    log = opened(BOATS)
+    found = explain(sheet_of(log), "row/3", "row(2,tern,tea)")
+    Checker(log).assert_sound(found.steps, [], found.fact)
+    clues = [{rule.line for rule in step.rules} & {8, 9, 11} for step in found.steps]
+    assert (set().union(*clues), max(map(len, clues))) == ({8, 9, 11}, 1)
+    assert len(found.steps) <= 12
+    assert "search" not in {step.kind for step in found.steps}
+    text = " ".join(step.text for step in found.steps)
+    assert '"The wool comes in just after the tern." (rules.lp, line 8)' in text
+    assert '"The gull has the salt." (rules.lp, line 9)' in text
+    assert '"clue3 :- in(gull,S), in(auk,T), S < T." (rules.lp, line 11)' in text
+    assert [index for index, step in enumerate(found.steps, 1) if "row(" in step.text] == [len(found.steps)]
+    chosen = {"grid": "atom", "place": "lands/2", "item": "lands(tea,2)", "state": "yes"}
+    assert any(chosen in (step["conclusion"] or ()) for step in found.to_dict()["argument"])
+
+
+def random_grid(seed):
+    """(the rules of a four by three grid, clues that are true of one filling)."""
+    chance, kinds = random.Random(seed), {"pet": "abcd", "hat": "efgh", "tea": "ijkl"}
+    rules = ["pos(1..4). row(P,A,B,C) :- pet(P,A), hat(P,B), tea(P,C). #show row/4."]
+    for kind, values in kinds.items():
+        pool = f"({';'.join(values)})"
+        rules.append(f"{{ {kind}(P,V) : V = {pool} }} = 1 :- pos(P). {{ {kind}(P,V) : pos(P) }} = 1 :- V = {pool}.")
+    at = [(kind, value, p) for kind in kinds for p, value in enumerate(chance.sample(kinds[kind], 4), 1)]
+    pairs = (chance.sample(at, 2) for _ in range(11))
+    return rules, [f":- {k}(P,{v}), {j}(Q,{w}), |P-Q| != {abs(p - q)}." for (k, v, p), (j, w, q) in pairs] + [
+        ":- not {0}({2},{1}).".format(*at[0])
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_step_follows_from_the_one_clue_that_it_cites(opened, seed):
+    rules, clues = random_grid(seed)
+    sheet = sheet_of(opened("\n".join(rules + clues)))
+    settled = [mark for mark in sheet.cells.values() if mark.state == "yes"]
+    for mark in (settled or [mark for mark in sheet.cells.values() if mark.state == "no"])[-2:]:
+        steps = explain(sheet, mark.place, mark.item).steps
+        for step in steps:
+            cited = [clues[rule.line - len(rules) - 1] for rule in step.rules if rule.line > len(rules)]
+            assert len(cited) <= 1, step
+            assert Checker(opened("\n".join(rules + cited))).follows(step, steps), step
+
+
+def test_the_cages_of_one_rule_are_separate_clues(opened):
+    cages = "".join(f"cage({2 * n - 1}, {2 * n}, {3 + n % 2 * 4}). " for n in range(1, 9))
+    log = opened(
+        f"{{ x(P,1..4) }} = 1 :- P = 1..16. {cages}\n:- cage(P,Q,Sum), x(P,A), x(Q,B), A + B != Sum. #show x/2."
+    )
+    assert [step.kind for step in explain(sheet_of(log), "x/2", "x(1,2)").steps] == ["follows"]
+
+
+def test_a_loop_is_the_last_resort(opened):
+    log = opened("{ a; b }.\nc :- d. d :- c.\nc :- a.\n:- not d.")
+    (step,) = explain(sheet_of(log), "a/0", "a").steps
+    assert (step.kind, {rule.line for rule in step.rules} >= {2, 3, 4}) == ("search", True)
+
+
+def test_a_condition_is_argued_like_a_cell():
+    log = "game: clue\nplayers: Ann, Bob, Cat\nBob has Rope"
+    assert pyreason.loads(log).why("holds(bob, W), card(W, weapon)").to_dict()["steps"] == [
+        "Bob holds Rope (line 3).",
+        'Bob holds Rope (step 1), so "holds(bob, W), card(W, weapon)" holds.',
+    ]
+
+
+MOUSE = """\
+cell(mouse, 1..4). move(look(1..4)).
+{{ at(T, 1..4) }} = 1 :- T = 0..4.
+:- at(T, H), at(T + 1, Next), |H - Next| != 1.
+{now}
+holds(mouse, H) :- now(T), at(T, H).
+answer(look(H), yes) :- asked(look(H)), now(T), at(T + 1, H).
+answer(look(H), no) :- asked(look(H)), now(T), not at(T + 1, H).
+"""
+CLOCKS = {
+    "moves": "now(N) :- N = #count { S : logged(S, _, _) }.",
+    "last move": "now(N) :- N = #max { 0; S : logged(S, look(_), _) }.",
+    "answers": "now(N) :- N = #count { S, A : logged(S, _, A) }.",
+}
+WALKS = [
+    walk
+    for walk in itertools.product(range(1, 5), repeat=5)
+    if all(abs(here - there) == 1 for here, there in itertools.pairwise(walk))
+]
+
+
+@pytest.mark.parametrize("clock", CLOCKS)
+@pytest.mark.parametrize("seed", range(4))
+def test_the_cited_lines_alone_prove_where_a_moving_target_is_now(opened, clock, seed):
+    chance = random.Random(seed)
+    truth, holes = chance.choice(WALKS), chance.choices(range(1, 5), k=chance.randint(2, 4))
+    seen = {step + 1: (step, hole, truth[step] == hole) for step, hole in enumerate(holes, 1)}
+    entries = [f"look({hole}): {'yes' if found else 'no'}" for _, hole, found in seen.values()]
+
+    def states(hole, lines):
+        looks = [seen[line] for line in lines]
+        fitting = (walk for walk in WALKS if all((walk[step] == at) == found for step, at, found in looks))
+        return {walk[len(holes)] == hole for walk in fitting}
+
+    sheet = sheet_of(opened(MOUSE.format(now=CLOCKS[clock]), entries))
+    settled = [hole for hole in range(1, 5) if len(states(hole, seen)) == 1]
+    assert settled
+    for hole in settled:
+        lines = explain(sheet, "mouse", str(hole)).lines
+        assert states(hole, lines) == states(hole, seen)
+        if clock != "answers":  # there, every answer is part of the time
+            assert all(len(states(hole, set(lines) - {line})) == 2 for line in lines)

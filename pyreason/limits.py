@@ -1,10 +1,13 @@
 """The stated limits, and the watchdog that holds a question to its time."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from pyreason.errors import LimitError
 
@@ -76,6 +79,7 @@ def time_limit(
     if not _watchdog.is_alive():
         _watchdog = threading.Thread(target=_watch, name="pyreason time limit", daemon=True)
         _watchdog.start()
+        sys.unraisablehook = partial(_interrupt_again, sys.unraisablehook)
     clock = _clocks[threading.get_ident()] = _Clock(seconds, time.monotonic() + seconds, when_stuck)
     return clock.running
 
@@ -89,6 +93,14 @@ def clock_stopped() -> Iterator[None]:
         yield
     finally:
         clock.due = time.monotonic() + left
+
+
+def _interrupt_again(usual_hook: Callable[[Any], object], dropped: "sys.UnraisableHookArgs") -> None:
+    """Python drops an error that is raised in a `__del__`, such as that of clingo's solver."""
+    if dropped.exc_type is TimeLimitError:
+        _clocks[threading.get_ident()].due = 0
+    else:
+        usual_hook(dropped)
 
 
 def _watch() -> None:

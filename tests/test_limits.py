@@ -52,6 +52,18 @@ def test_work_that_swallows_the_error_is_stopped_again(monkeypatch):
         stubborn()
 
 
+@pytest.mark.filterwarnings("error")
+def test_an_interruption_that_lands_in_a_finaliser_is_repeated_without_a_word(monkeypatch):
+    monkeypatch.setattr("pyreason.limits._SECONDS_OF_GRACE", 600)
+
+    class Slow:
+        def __del__(self):
+            spin()
+
+    with pytest.raises(pyreason.LimitError), time_limit(0.1):
+        spin(bool(Slow()))
+
+
 def test_a_question_that_is_over_is_left_alone():
     with pytest.raises(pyreason.LimitError):
         spin()

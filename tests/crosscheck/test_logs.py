@@ -108,10 +108,9 @@ def test_the_outside_pigeonhole_agrees(cli):
 
 
 def test_what_the_sat_solver_cannot_finish_is_undecided(cli, monkeypatch, time_is_up):
-    verdicts, attempt = [], SatSolver._attempt
-    monkeypatch.setattr(SatSolver, "_attempt", lambda *given: verdicts.append(attempt(*given)) or verdicts[-1])
-    monkeypatch.setattr("pyreason.crosscheck.cnf._SLICE", 1)
-    time_is_up(lambda: None in verdicts)
+    attempts = set()
+    monkeypatch.setattr(SatSolver, "_attempt", lambda solver, _: attempts.add(solver))  # which decides nothing
+    time_is_up(lambda: attempts)
     run = cli("crosscheck", "-", "--json", "--time-limit", 2, stdin=pigeonhole(5))
     assert (run.status, run.json["agree"], run.json["undecided"], run.json["differences"]) == (3, False, True, [])
     assert "undecided: the time limit of 2 s was reached" in run.err

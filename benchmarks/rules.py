@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process, timed
 from pyreason.analysis.sheet import sheet_of
@@ -18,6 +19,17 @@ def run() -> Iterator[Figure]:
     command = ("-m", "pyreason", "sheet", str(_CLUE))
     ruled, plain = (min(process(*command, *more)[0] for _ in range(5)) for more in (("--rules", str(_HOUSE_RULE)), ()))
     yield Figure("`pyreason sheet` as a whole process with a house rule, against without", ruled, plain)
+
+    with TemporaryDirectory() as folder:
+        chain, house = Path(folder, "chain.lp"), Path(folder, "house.lp")
+        chain.write_text("{ a0 }.\n" + "".join(f"a{step + 1} :- a{step}.\n" for step in range(10_000)))
+        house.write_text("".join(f"armed{rule}(P) :- player(P), holds(P, rope).\n" for rule in range(100)))
+        long, check = (
+            min(process("-m", "pyreason", *each)[0] for _ in range(3))
+            for each in (("sheet", str(chain)), ("rules", "check", str(house)))
+        )
+    yield Figure("`pyreason sheet` of 10,000 one-line rules, against a Clue sheet", long, plain, "8x")
+    yield Figure("`pyreason rules check` of 100 house rules, against a Clue sheet", check, plain)
 
     log = log_from_file(str(_ROOT / "asp" / "examples" / "mastermind.log"), RuleOptions())
     ours, theirs = _typical(_fresh_sheet, log), _typical(plain_clingo_sheet, plain_program(log))

@@ -5,6 +5,8 @@ from pathlib import PurePath
 
 from pyreason import __version__
 from pyreason.engine.ground.grounding import fact_text
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
 from pyreason.model.log import Log
 from pyreason.views.terminal import printable
 
@@ -24,7 +26,7 @@ def lp_text(log: Log) -> str:
     game = log.game
     title = f"A game of {PurePath(game.name).name}"
     parts = [f"{_comment(f'{title}, exported by pyreason {__version__}. It needs no other file.')}\n{_USAGE}"]
-    parts += [f"{_comment('---- The rules')}\n{_tidy(game.setup.rules.text)}", "#program base."]
+    parts += [f"{_comment('---- The rules')}\n{_tidy(game.setup.rules)}", "#program base."]
     parts.append(f"{_comment('---- The header')}\n{fact_text([*game.setup.facts, *game.private_facts()])}")
     facts = log.facts_by_line()
     parts.append(_comment("---- The entries"))
@@ -32,9 +34,13 @@ def lp_text(log: Log) -> str:
     return "\n\n".join(part.rstrip() for part in (*parts, _SHOW)) + "\n"
 
 
-def _tidy(rules: str) -> str:
-    """Without the gaps where `#include` and `#show` stood."""
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip(" ") for line in rules.split("\n"))).strip()
+def _tidy(rules: Rules) -> str:
+    """Without costs and projections, which would change what clingo's commands count, and without the gaps."""
+    idle = (
+        each for each in outline_of(rules).statements if each.kind == "preference" or each.text.startswith("#project")
+    )
+    text = rules.without(each.span for each in idle).text
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip(" ") for line in text.split("\n"))).strip()
 
 
 def _comment(text: str) -> str:

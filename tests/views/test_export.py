@@ -66,6 +66,24 @@ def test_the_program_runs_in_clingos_own_command(cli, tmp_path):
     assert re.search(rf"Models +: {cli('sheet', KRIPKE, '--json').json['worlds']}\n", result.stdout)
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "{ h(a,1..3) }. { h(b,1..3) } 1 :- h(a,1). :- not q, not h(b,3)."
+        " e :- not not q. p :- q, e. q :- p. q :- h(a,1).",
+        "{ a; b; c }. #maximize { 2 : a; 2 : b }. :- a, b. #show a/0. #show b/0.",
+        "cell(1..3, x). { holds(1..3, x); other }. :~ holds(1, x). [1] #project other/0.",
+    ],
+)
+def test_the_commands_in_the_program_agree_with_the_sheet(cli, write, rules):
+    program, sheet = cli("export", write("a.lp", rules), "--to", "lp").out, cli("sheet", "a.lp", "--json").json
+    cautious, brave, count = (re.findall(r"--(?!quiet)\S+", line) for line in program.split("\n")[1:4])
+    states = [cell["state"] for cell in sheet["cells"]]
+    assert len(solved(program, *cautious)[0]) == states.count("yes")
+    assert len(solved(program, *brave)[0]) == len(states) - states.count("no")
+    assert solved(program, *count)[1] == sheet["worlds"]
+
+
 def test_names_stay_text_in_the_program(cli):
     program = cli("export", "-", "--to", "lp", stdin=ODD).out
     assert solved(program, "--enum-mode=cautious")[0] == {'holds("=1+1",rope)', 'holds("*% x %*",hall)'}

@@ -44,7 +44,7 @@ def rules_at(rules: Rules, lines: frozenset[int]) -> list[Edit]:
     texts: dict[int, list[str]] = {line: [] for line in sorted(lines)}
     for statement in outline_of(rules).statements if lines else ():
         if statement.line in lines:
-            texts[statement.line].append(as_typed(bare(rules.listing.text(statement.span), " ")))
+            texts[statement.line].append(as_typed(bare(statement.text, " ")))
     places = {line: rules.listing.fault("", line, 1) for line in texts}
     return [
         Edit(places[line].file or "", places[line].line, " ".join(text), comment_on(rules, line))
@@ -71,7 +71,7 @@ class Edits:
 
     @cached_property
     def standard(self) -> Setup:
-        return replace(self._setup, rules=self._shipped.with_constants(self._setup.rules.constants))
+        return replace(self._setup, rules=replace(self._shipped, constants=self._setup.rules.constants))
 
     def behind(self, holds: Callable[[Setup], bool]) -> tuple[Edit, ...]:
         """The edits that something rests on, given that it `holds` under the rules in use."""

@@ -28,8 +28,6 @@ from pyreason.logs.words import listing, quoted
 
 StrPath = str | PathLike[str]
 _NAME_ALONE = re.compile(r"(?<![\w'#])(?!not\b)_*[a-z][\w']*+(?!\()")
-_ATOM = re.compile(r"-?_*[a-z][\w']*\s*(\(.*\))?")
-_IN_PARENTHESES = re.compile(r"\([^()]*\)")
 _VARIABLE = re.compile(r"(?<![\w'])(?:_*[A-Z][\w']*|_(?![\w']))")
 
 
@@ -167,18 +165,15 @@ def with_facts(rules: Rules, header: Header, source: str) -> Rules:
         (stated,) = typed_rules(text, source).sources
     except LogError as error:
         raise LogError(error.cause, error.line) from None  # its column is not the log's
+    for line in sorted(facts.keys() - {each.line for each in stated.statements if each.kind == "rule"}):
+        raise LogError(f'expected one fact, as in "fact: wall(2, 3)", found {quoted(facts[line])}', line)
     return rules.plus(Rules((replace(stated, name=source),)))
 
 
 def _fact(field: Field) -> str:
     with field.reading():
         fact = one_statement(re.split("[:：]", field.line.text, maxsplit=1)[-1], "a fact")
-        code = outer = without_comments(fact)
-        while (shorter := _IN_PARENTHESES.sub("@", outer)) != outer:
-            outer = shorter
-        if variable := _VARIABLE.search(code):
+        if variable := _VARIABLE.search(without_comments(fact)):
             hint = f"; a name starts with a small letter: {quoted(variable[0].lower())}" * (len(variable[0]) > 1)
             raise LogError(f"a fact has no variables, but {variable[0]} is one{hint}")
-        if not _ATOM.fullmatch(code) or outer.count("@") > 1:
-            raise LogError(f'expected one fact, as in "fact: wall(2, 3)", found {quoted(fact)}')
     return f"{fact}."

@@ -77,8 +77,8 @@ def added_moves(rules: Rules, rule_file: str) -> AddedMoves | None:
     texts = {source.text for source in shipped.sources}
     if not any(_MAY_ADD_A_MOVE.search(source.text) for source in rules.sources if source.text not in texts):
         return None
-    known = {_text(each, shipped) for each in outline_of(shipped).statements}
-    own = [each for each in outline_of(rules).statements if _text(each, rules) not in known]
+    known = {bare(each.text) for each in outline_of(shipped).statements}
+    own = [each for each in outline_of(rules).statements if bare(each.text) not in known]
     forms = _forms(own, _ABOUT_A_MOVE) - _forms(outline_of(shipped).statements, {*_ABOUT_A_MOVE, LOGGED, COST, MOVER})
     if not forms:
         return None
@@ -91,10 +91,6 @@ def added_moves(rules: Rules, rule_file: str) -> AddedMoves | None:
     defined = outline.defined
     throughout = MOVE in defined and not any(MOVE in each.derives and each.reads & changing for each in own)
     return AddedMoves(frozenset(forms), evidence, PART in defined, throughout)
-
-
-def _text(statement: Statement, rules: Rules) -> str:
-    return bare(rules.listing.text(statement.span))
 
 
 def _forms(statements: Iterable[Statement], predicates: set[Predicate]) -> set[Predicate]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyreason.analysis.conflict import Conflict, conflict_of
-from pyreason.engine.rules.faults import Fault, RuleError, faults_of, in_order
+from pyreason.engine.rules.faults import Fault, RuleError, in_order
 from pyreason.engine.rules.files import Rules, is_inside, is_rule_file, user_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import names_in
@@ -67,8 +67,10 @@ class Findings:
             self.checked_as += [] if subject.title in self.checked_as else [subject.title]
             for fault in _faults(subject, Path(self.name)):
                 self.faults.append(fault)
+        except RuleError as error:
+            self.faults += error.faults
         except LogError as error:
-            self.faults += faults_of(error, self.name)
+            self.faults.append(Fault(error.cause, error.source or self.name, error.line))
         self.faults = in_order(self.faults)
 
 

@@ -1,6 +1,6 @@
 """An edit of the rules, and what it changes on a log's sheet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -90,7 +90,12 @@ def edited(log: Log, add: str = "", remove: str = "") -> Log:
     """The same log with rules added, and others removed. Those are spelt as in their files, but for spacing."""
     rules = log.game.written
     if remove.strip():
-        rules = rules.without(_spans_of(typed_rules(remove, "the rules to remove"), rules))
+        unwanted = typed_rules(remove, "the rules to remove")
+        rules, hidden = rules.without(_spans_of(unwanted, rules)), set(map(bare, unwanted.shows))
+        sources = (
+            replace(of, shows=tuple(each for each in of.shows if bare(each) not in hidden)) for of in rules.sources
+        )
+        rules = replace(rules, sources=tuple(sources))
     if add.strip():
         rules = rules.with_house_rules(typed_rules(add, "the added rules"))
     game = log.game.remade(rules=rules)

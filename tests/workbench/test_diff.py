@@ -123,3 +123,13 @@ def test_an_edit_that_only_tells_worlds_apart_removes_none(cli, write, kripke):
     found = cli("rules", "diff", kripke, "--rules", detail, "--json").json
     assert (found["after"]["worlds"], found["removed"], found["added"], found["certain"]) == (900, None, None, True)
     assert "only changes which worlds are told apart" in cli("rules", "diff", kripke, "--rules", detail).out
+
+
+def test_an_edit_may_change_only_what_is_shown(write):
+    write("three.lp", "{ a; b; c }. #show a/0.")
+    log = read_log("game: three.lp")
+    changes = compare(log, edited(log, add="#show b/0.", remove="#show a/0.")).changes
+    assert [(each.item, bool(each.before), bool(each.after)) for each in changes] == [
+        ("a", True, False),
+        ("b", False, True),
+    ]

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from pyreason.engine.rules.statements import Span
 from pyreason.errors import LogError
 from pyreason.logs.words import quoted
 
@@ -47,13 +46,6 @@ class RuleError(LogError):
         return f"{where}: {self.cause}" if where else super().__str__()
 
 
-def faults_of(error: LogError, file: str) -> list[Fault]:
-    """`file` is for an error that names none."""
-    return (
-        list(error.faults) if isinstance(error, RuleError) else [Fault(error.cause, error.source or file, error.line)]
-    )
-
-
 class ClingoError(Exception):
     """Its arguments are clingo's own messages, which know only lines of the text that it was given."""
 
@@ -89,19 +81,8 @@ class Listing:
     def fault(self, cause: str, line: int, column: int, fatal: bool = True) -> Fault:
         """`line` and `column` as clingo counts them: in the joined text, and in bytes."""
         start, file = max((pair for pair in self._starts if pair[0] <= line), default=self._starts[0])
-        return Fault(cause, file, line - start + 1, self._characters(line, column) + 1, self._line(line), fatal)
-
-    def text(self, span: Span) -> str:
-        first, start, last, end = span
-        lines = self._lines[first - 1 : last]
-        lines[-1] = lines[-1][: self._characters(last, end)]
-        lines[0] = lines[0][self._characters(first, start) :]
-        return "\n".join(lines)
-
-    def _characters(self, line: int, column: int) -> int:
-        """How many stand before this column."""
-        text = self._line(line)
-        return column - 1 if text.isascii() else len(text.encode()[: column - 1].decode(errors="ignore"))
+        before = self._line(line).encode()[: column - 1].decode(errors="ignore")
+        return Fault(cause, file, line - start + 1, len(before) + 1, self._line(line), fatal)
 
     def faults(self, error: ClingoError) -> list[Fault]:
         found = [fault for message in error.args for fault in self._translated(message)]

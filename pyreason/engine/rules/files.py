@@ -150,9 +150,6 @@ class Rules:
         )
         return replace(self, sources=tuple(sources))
 
-    def with_constants(self, constants: Iterable[tuple[str, Term]]) -> "Rules":
-        return replace(self, constants=tuple(constants))
-
 
 def made_rules(name: str, lines: Sequence[str]) -> Rules:
     """Rules that the reasoner writes itself."""

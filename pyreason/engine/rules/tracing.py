@@ -96,7 +96,7 @@ def traced(rules: Rules, written: Rules, names: frozenset[str]) -> Rules:
         if defines or statement.kind in ("choice", "constraint"):
             marked.add(statement.line)
             line, column = statement.end
-            switch = _switch(without_comments(written.listing.text(statement.span)), statement.line)
+            switch = _switch(without_comments(statement.text), statement.line)
             lines[line - 1][column - 2 : column - 2] = switch.encode()
     for line, original in originals(rules).items():
         if original in marked:

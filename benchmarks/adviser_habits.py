@@ -17,13 +17,13 @@ from pyreason.games.clue.advice.accusing import WORTH_WEIGHING, verdict_of
 from pyreason.games.clue.advice.showing import card_to_show
 from pyreason.games.clue.arena.study import Unknown
 from pyreason.games.clue.arena.view import View
-from pyreason.games.clue.events import Question, Suggestion
+from pyreason.games.clue.events import CardQuestion, Suggestion
 
 
 class Showing(Unknown):
     def show(self, view: View, asker: str, cards: Sequence[str]) -> str:
         usual = super().show(view, asker, cards)  # draws the same luck as the player that this one is compared with
-        log = view.log().add_events([Question(asker, view.me, tuple(cards))])
+        log = view.log().add_events([CardQuestion(asker, view.me, tuple(cards))])
         advice = card_to_show(sheet_of(log), log.game)
         return advice.cards[0] if advice else usual
 

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from pyreason.games.clue.table import Table
+from pyreason.games.clue.table import ClueTable
 from pyreason.games.reading import read_log
 
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon")
@@ -34,7 +34,7 @@ def random_game(
     """Ann's log. `slips` is the share of turns that are missed answers, wrong accusations or glimpses of a card."""
     chance = random.Random(seed)
     header = f"game: {game}\nplayers: {', '.join(NAMES[:players])}\n{extra_header}".strip()
-    table: Table = read_log(header).game.table
+    table: ClueTable = read_log(header).game.table
     deal = _deal(table, chance)
     if state_hands and not table.hands:
         header += f"\nhands: {', '.join(str(len(deal[player])) for player in table.players)}"
@@ -46,12 +46,12 @@ def random_game(
     return RandomGame(header, [_turn(game, table, deal, mover, me, slips, chance) for mover in movers], deal)
 
 
-def _secret(table: Table, chance: random.Random) -> list[str]:
+def _secret(table: ClueTable, chance: random.Random) -> list[str]:
     hidden = [[card for card in cards if card not in table.face_up] for cards in table.deck.categories.values()]
     return [card for cards in hidden for card in chance.sample(cards, table.hidden or 1)]
 
 
-def _deal(table: Table, chance: random.Random) -> dict[str, list[str]]:
+def _deal(table: ClueTable, chance: random.Random) -> dict[str, list[str]]:
     deal = {"envelope": _secret(table, chance)}
     rest = [card for card in table.deck.cards if card not in (*deal["envelope"], *table.face_up)]
     chance.shuffle(rest)
@@ -62,7 +62,13 @@ def _deal(table: Table, chance: random.Random) -> dict[str, list[str]]:
 
 
 def _turn(
-    game: str, table: Table, deal: dict[str, list[str]], mover: str, me: str | None, slips: float, chance: random.Random
+    game: str,
+    table: ClueTable,
+    deal: dict[str, list[str]],
+    mover: str,
+    me: str | None,
+    slips: float,
+    chance: random.Random,
 ) -> str:
     cards = _secret(table, chance)
     if chance.random() < slips / 3:

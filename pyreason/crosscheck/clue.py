@@ -9,9 +9,9 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from pyreason.crosscheck.cnf import Formula, negated
-from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Question, Reply, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Reply, Suggestion
 from pyreason.games.clue.game import Clue
-from pyreason.games.clue.table import ENVELOPE, TABLE, Table
+from pyreason.games.clue.table import ENVELOPE, TABLE, ClueTable
 from pyreason.model.log import Entry
 
 Categories = Mapping[str, Sequence[str]]
@@ -97,7 +97,7 @@ def _categories(game: Clue) -> Categories:
     return {**deck, **{name: read[name] for name in read if {name, f"{name}s"} & typed}}
 
 
-def hand_sizes(table: Table, categories: Categories) -> dict[str, tuple[int, int]]:
+def hand_sizes(table: ClueTable, categories: Categories) -> dict[str, tuple[int, int]]:
     """The least and the most cards of each player. Where the header does not say, anyone may have a larger hand."""
     if table.hands:
         return {player: (size, size) for player, size in zip(table.players, table.hands, strict=True)}
@@ -108,7 +108,7 @@ def hand_sizes(table: Table, categories: Categories) -> dict[str, tuple[int, int
 
 def _state(formula: Formula, event: ClueEvent, players: Sequence[str], answering: str) -> None:
     match event:
-        case Suggestion() | Question():
+        case Suggestion() | CardQuestion():
             for reply in all_replies(event, players, answering):
                 if reply.kind == "passes":
                     formula.none_of(formula.at([reply.player], *event.cards))
@@ -128,9 +128,9 @@ def who_answers(asker: str, players: Sequence[str], answering: str) -> list[str]
     return [*players[seat + 1 :], *players[:seat]][: 1 if answering == "next" else None]
 
 
-def all_replies(event: Suggestion | Question, players: Sequence[str], answering: str) -> list[Reply]:
+def all_replies(event: Suggestion | CardQuestion, players: Sequence[str], answering: str) -> list[Reply]:
     """In the order asked. Whoever had to answer a suggestion, and is not named, passed."""
-    if isinstance(event, Question):
+    if isinstance(event, CardQuestion):
         return [event.reply] if event.reply else []
     queue, said = who_answers(event.player, players, answering), {reply.player: reply for reply in event.replies}
     named = [turn for turn, player in enumerate(queue) if player in said]

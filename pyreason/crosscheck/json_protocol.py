@@ -21,7 +21,7 @@ from pyreason.crosscheck.positions import REFUSED, Positions
 from pyreason.crosscheck.process import HANG, NOISE, SECONDS_TO_END, STALE, BreakdownError, SolverProcess
 from pyreason.engine.terms import Term, parse, show
 from pyreason.errors import LogError
-from pyreason.games.clue.events import Question, Suggestion
+from pyreason.games.clue.events import CardQuestion, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.custom.game import CustomGame
 from pyreason.games.planet_x.game import PlanetX
@@ -207,7 +207,7 @@ def _entry(event: Any, game: Game[Any]) -> dict[str, Any]:
         terms = {"move_term": _as_lists(event.move), "answer_term": _as_lists(event.answer)}
         return {"type": "move", "move": _text(event.move), "answer": _text(event.answer), **terms}
     data: dict[str, Any] = _as_lists(event)
-    if isinstance(event, Suggestion | Question) and isinstance(game, Clue):
+    if isinstance(event, Suggestion | CardQuestion) and isinstance(game, Clue):
         data["replies"] = _as_lists(all_replies(event, game.table.players, game.table.answering))
         del data["nobody" if isinstance(event, Suggestion) else "reply"]
     return data

@@ -21,7 +21,7 @@ from pyreason.crosscheck.csolver.lines import Said
 from pyreason.crosscheck.findings import Difference
 from pyreason.crosscheck.judge import Judge
 from pyreason.engine.solving.solver import Solver
-from pyreason.games.clue.events import Question, Suggestion
+from pyreason.games.clue.events import CardQuestion, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
 
@@ -43,7 +43,7 @@ def check_advice(judge: Judge, said: Said) -> None:
     else:
         key = player, card = said.parts[0], said.parts[1]
         kind, theirs, fault = "key", _asking(key), _fault_in_key(judge, key, game.table.after(me))
-        move, request = game.write(Question(me, player, (card,))), Request(key=True, top=_ALL_MOVES)
+        move, request = game.write(CardQuestion(me, player, (card,))), Request(key=True, top=_ALL_MOVES)
     findings.checked += 1
     if fault:
         findings.add(Difference(f"which {kind} is best", fault[0], theirs, kind="advice", line=line, note=fault[1]))

@@ -11,7 +11,7 @@ from pyreason.crosscheck.clue import CARDS, ROOMS, SUSPECTS, WEAPONS
 from pyreason.crosscheck.csolver.lines import EXPECTED, Said, said_in, split_games
 from pyreason.crosscheck.csolver.screen import screen_lines
 from pyreason.errors import LogError, located
-from pyreason.games.clue.events import Accusation, ClueEvent, Location, Question, Reply, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Location, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.reading import read_lines
 from pyreason.games.rule_files import RuleOptions
@@ -227,7 +227,7 @@ class _GameReader:
             asked, card = self._player(key.parts[0]), self._card(key.parts[1])
             self._claim(key, asked, card)
             reply = self._reply(asked, [card], hint_is_owed=False)
-            self._record(key.line, Question(me, asked, (card,), reply))
+            self._record(key.line, CardQuestion(me, asked, (card,), reply))
         if self.finished:
             return
         if len(self.rest) > 1 and self.rest[1].kind == "envelope":
@@ -249,7 +249,7 @@ class _GameReader:
         while key := self._take("key"):
             name = self._answer_to(key)
             if name[0] not in "nN" and (asked := self._player(name)) != player:
-                self._record(key.line, Question(player, asked))
+                self._record(key.line, CardQuestion(player, asked))
         if not self._yes(self._expect("accuses")):
             return
         if self._yes(self._expect("correct")):

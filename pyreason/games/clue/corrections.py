@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 
 from pyreason.analysis.argument.claims import Claim
 from pyreason.analysis.corrections.base import HeaderSlip, Slip, Slips, instead, shared, swapped
-from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Reply, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Location, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.model.log import Log
 
@@ -35,13 +35,13 @@ class ClueSlips(Slips):
         elif isinstance(event, Accusation):
             words = ("wrong", "right") if event.right else ("right", "wrong")
             yield Slip(replace(event, right=not event.right), instead(*words), _ANSWER / 4)
-        elif isinstance(event, Question):
+        elif isinstance(event, CardQuestion):
             yield from self._of_question(event)
         else:
             yield from self._of_suggestion(event)
 
     def _other_cards(
-        self, event: Suggestion | Question | Accusation | Holding, card: str
+        self, event: Suggestion | CardQuestion | Accusation | Holding, card: str
     ) -> Iterator[tuple[ClueEvent, str]]:
         def renamed(reply: Reply) -> Reply:
             return reply._replace(card=other) if reply.card == card else reply
@@ -50,7 +50,7 @@ class ClueSlips(Slips):
             changed = replace(event, cards=self._deck.in_order(swapped(event.cards, card, other)))
             if isinstance(changed, Suggestion):
                 changed = replace(changed, replies=tuple(map(renamed, changed.replies)))
-            elif isinstance(changed, Question) and changed.reply:
+            elif isinstance(changed, CardQuestion) and changed.reply:
                 changed = replace(changed, reply=renamed(changed.reply))
             yield changed, instead(other, card)
 
@@ -71,7 +71,7 @@ class ClueSlips(Slips):
                     _SHOWN / (len(cards) - 1),
                 )
 
-    def _of_question(self, event: Question) -> Iterator[Slip]:
+    def _of_question(self, event: CardQuestion) -> Iterator[Slip]:
         if reply := event.reply:
             for other, change, rate in self._other_replies(reply, event.cards):
                 yield Slip(replace(event, reply=other), change, rate)

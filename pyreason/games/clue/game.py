@@ -5,8 +5,16 @@ from typing import ClassVar
 
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term
-from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Reply, Suggestion
-from pyreason.games.clue.facts import entry_facts, table_facts
+from pyreason.games.clue.events import (
+    Accusation,
+    CardQuestion,
+    ClueEvent,
+    Holding,
+    Location,
+    Reply,
+    Suggestion,
+    entry_facts,
+)
 from pyreason.games.clue.reader import read_entry
 from pyreason.games.clue.table import HEADER_KEYS, read_table
 from pyreason.logs.header import Header
@@ -42,8 +50,22 @@ class Clue(Game[ClueEvent]):
         self.item_names = {name_term(card): card for card in self.table.deck.cards}
 
     def public_facts(self) -> list[Term]:
-        stated: list[Term] = [("stated_answering", self.table.answering)] if self.header.get("answers") else []
-        return table_facts(self.table) + stated
+        table = self.table
+        facts: list[Term] = [
+            ("card", name_term(card), name_term(part)) for card, part in table.deck.category_of.items()
+        ]
+        for seat, player in enumerate(map(name_term, table.players), 1):
+            facts += [("player", player), ("seat", player, seat)]
+            if table.hands:
+                facts.append(("stated_hand", player, table.hands[seat - 1]))
+        facts += [("face_up", name_term(card)) for card in table.face_up]
+        if table.table_size:
+            facts.append(("table_size", table.table_size))
+        if table.hidden:
+            facts.append(("hidden", table.hidden))
+        if self.header.get("answers"):
+            facts.append(("stated_answering", table.answering))
+        return facts
 
     def private_facts(self) -> list[Term]:
         me = self.table.me or ""
@@ -64,7 +86,7 @@ class Clue(Game[ClueEvent]):
                 move = f"{event.player} suggests {cards}"
                 answers = [f"{reply.player} {self._reply(reply)}" for reply in event.replies]
                 answer = ", ".join(answers + ["nobody shows"] * event.nobody)
-            case Question():
+            case CardQuestion():
                 move = f"{event.player} asks {event.asked}" + (f" about {cards}" if cards else "")
                 answer = self._reply(event.reply, aloud=True) if event.reply else ""
             case Accusation():

@@ -9,12 +9,20 @@ from rich.console import RenderableType
 
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.engine.terms import name_term
-from pyreason.games.clue.events import Accusation, Holding, Location, Question, Reply, Suggestion
-from pyreason.games.clue.facts import move_term, names_facts
+from pyreason.games.clue.events import (
+    Accusation,
+    CardQuestion,
+    Holding,
+    Location,
+    Reply,
+    Suggestion,
+    move_term,
+    names_facts,
+)
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.sheet_view import compact_sheet
 from pyreason.games.clue.standing import REFEREEING, Standing, Story
-from pyreason.games.clue.table import Table
+from pyreason.games.clue.table import ClueTable
 from pyreason.games.clue.turn_order import standing_of, story_of, who_answers
 from pyreason.logs.words import listing
 from pyreason.model.game import Cell
@@ -26,7 +34,7 @@ _ANOTHER, _ACCUSATION, _MORE = "Another player", "Accusation", "More"
 _ENDINGS = {"winning": "has won", "finishing": "has guessed right"}
 
 
-def _table_of(log: Log | None) -> Table | None:
+def _table_of(log: Log | None) -> ClueTable | None:
     return log.game.table if log and isinstance(log.game, Clue) else None
 
 
@@ -84,7 +92,7 @@ class CluePage(Page):
         return Turn(f"{player} to move.", player, f"{player} {'asks' if self._table.hidden else 'suggests'} ")
 
     def skipped_by(self, event: Any) -> str | None:
-        is_turn = isinstance(event, Suggestion) or (isinstance(event, Question) and self._table.hidden)
+        is_turn = isinstance(event, Suggestion) or (isinstance(event, CardQuestion) and self._table.hidden)
         due = self._standing.next_turn
         return due if is_turn and self._story.last_turn and event.player != due else None
 
@@ -126,7 +134,7 @@ class CluePage(Page):
         cards = yield from some_of(
             "Which cards?", deck.cards, f"{player} asks {asked} about", int(player == self._table.me)
         )
-        return (yield from self.answer(Question(player, asked, deck.in_order(cards))))
+        return (yield from self.answer(CardQuestion(player, asked, deck.in_order(cards))))
 
     def _rarer_entry(self) -> Form[str]:
         table, rooms = self._table, self._table.deck.categories.get("room")
@@ -147,7 +155,7 @@ class CluePage(Page):
         if isinstance(event, Accusation):
             right = yield from choose("Was it right?", {"Right": True, "Wrong": False}, write(event), {NOT_SEEN: None})
             event = replace(event, right=right)
-        elif isinstance(event, Question) and event.cards:
+        elif isinstance(event, CardQuestion) and event.cards:
             replies = {"Yes": Reply(event.asked, "shows"), "No": Reply(event.asked, "passes")}
             reply = yield from choose(f"Has {event.asked} any?", replies, write(event), {NOT_SEEN: None})
             if reply and reply.kind == "shows":
@@ -173,7 +181,7 @@ class CluePage(Page):
             move = replace(move, replies=(*replies, last))
         return move
 
-    def _card_shown(self, move: Suggestion | Question, shower: str) -> Form[str | None]:
+    def _card_shown(self, move: Suggestion | CardQuestion, shower: str) -> Form[str | None]:
         table = self._table
         if not (cards := self._cards_in_sight(move, shower)):
             return None
@@ -183,7 +191,7 @@ class CluePage(Page):
         hint = (lambda: self._which_to_show(move)) if shower == table.me else None
         return (yield from choose("Which card?", choices, self._game.write(move), others, hint))
 
-    def _cards_in_sight(self, move: Suggestion | Question, shower: str) -> list[str]:
+    def _cards_in_sight(self, move: Suggestion | CardQuestion, shower: str) -> list[str]:
         """Those that the rules would let me see, if this player showed them."""
         term, me = move_term(move), self._table.me
         program = self._game.setup.catalogue((*names_facts(move.cards), ("asked", term), "overhearing", REFEREEING))
@@ -196,7 +204,7 @@ class CluePage(Page):
         answers = {of[-1] for of in told}
         return [card for card in move.cards if ("shows", name_term(shower), name_term(card)) in answers]
 
-    def _which_to_show(self, move: Suggestion | Question) -> str:
+    def _which_to_show(self, move: Suggestion | CardQuestion) -> str:
         from pyreason.games.clue.advice.showing import card_to_show
 
         sheet = sheet_of(self.log.add_events([move]))

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from pyreason.errors import LogError
-from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Location, Suggestion
 from pyreason.games.clue.replies import REPLIES, Replies
-from pyreason.games.clue.table import ENVELOPE, TABLE, Table
+from pyreason.games.clue.table import ENVELOPE, TABLE, ClueTable
 from pyreason.logs.names import unknown
 from pyreason.logs.words import ANSWER_MARKS, SEPARATORS, Cursor
 
@@ -31,7 +31,7 @@ _BEFORE_ANSWER = ANSWER_MARKS | SEPARATORS | {"("}
 _OUTCOMES = {"right": True, "correct": True, "wrong": False, "incorrect": False}
 
 
-def read_entry(text: str, table: Table) -> ClueEvent:
+def read_entry(text: str, table: ClueTable) -> ClueEvent:
     reader = _Reader(table.names.cursor_at_entry(text), table)
     event = reader.entry()
     reader.cursor.finish()
@@ -39,7 +39,7 @@ def read_entry(text: str, table: Table) -> ClueEvent:
 
 
 class _Reader:
-    def __init__(self, cursor: Cursor, table: Table) -> None:
+    def __init__(self, cursor: Cursor, table: ClueTable) -> None:
         self.cursor, self.table, self.deck = cursor, table, table.deck
 
     def entry(self) -> ClueEvent:
@@ -122,7 +122,7 @@ class _Reader:
         cursor.take(")")
         return Accusation(player, cards, _OUTCOMES[outcome])
 
-    def _question(self, player: str) -> Question:
+    def _question(self, player: str) -> CardQuestion:
         cursor = self.cursor
         asked = self.table.expect_player(cursor, _FIRST_WORDS)
         if asked == player:
@@ -130,15 +130,15 @@ class _Reader:
         if cursor.peek() in ("", ":"):
             if self._has_answer():
                 raise LogError(f'an answer needs the cards that were asked about: "{player} asks {asked} about ..."')
-            return Question(player, asked)
+            return CardQuestion(player, asked)
         cursor.take(*_ABOUT)
         cards = self.deck.take_cards(
             cursor, 1, lambda: cursor.comes(*_REPLIES) and not self.deck.at_card(cursor), either=True
         )
         cursor.skip(ANSWER_MARKS | SEPARATORS)
         if cursor.done:
-            return Question(player, asked, cards)
-        return Question(player, asked, cards, Replies(cursor, self.table, player, cards).to_question(asked))
+            return CardQuestion(player, asked, cards)
+        return CardQuestion(player, asked, cards, Replies(cursor, self.table, player, cards).to_question(asked))
 
     def _suggestion(self, player: str) -> Suggestion:
         if self.table.hidden is not None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pyreason.errors import LogError
 from pyreason.games.clue.events import Kind, Reply, Suggestion
-from pyreason.games.clue.table import Table
+from pyreason.games.clue.table import ClueTable
 from pyreason.logs.names import unknown
 from pyreason.logs.words import ANSWER_MARKS, SEPARATORS, Cursor, listing
 
@@ -35,7 +35,7 @@ _ENDS = _BETWEEN_REPLIES - {"("} | {""}
 class Replies:
     """Reads the replies to one player, who named these cards."""
 
-    def __init__(self, cursor: Cursor, table: Table, asker: str, cards: Sequence[str] = ()) -> None:
+    def __init__(self, cursor: Cursor, table: ClueTable, asker: str, cards: Sequence[str] = ()) -> None:
         self._cursor, self._table, self._asker, self._cards = cursor, table, asker, tuple(cards)
 
     def begin_here(self) -> bool:
@@ -155,7 +155,7 @@ class Replies:
             cursor.at = start
 
 
-def _check(suggestion: Suggestion, table: Table) -> None:
+def _check(suggestion: Suggestion, table: ClueTable) -> None:
     asker = suggestion.player
     named = [reply.player for reply in suggestion.replies]
     showing = [reply.player for reply in suggestion.replies if reply.kind == "shows"]

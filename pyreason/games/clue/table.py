@@ -37,7 +37,7 @@ class AnswerOrder:
 
 
 @dataclass(frozen=True)
-class Table:
+class ClueTable:
     players: tuple[str, ...]
     """In seat order."""
     names: Names
@@ -112,7 +112,7 @@ def _variant(rules: Rules, players: tuple[str, ...], stated: str) -> Variant:
     return Variant(decks, default_deck, answering, order, next(ranges, (2, 12)))
 
 
-def read_table(game: str, header: Header, rules: Rules) -> Table:
+def read_table(game: str, header: Header, rules: Rules) -> ClueTable:
     names, me = header.players(reserved=(ENVELOPE, TABLE))
     players = names.names
     variant = _variant(rules, players, header.choice("answers", ("first", "everyone", "next"), ""))
@@ -129,7 +129,7 @@ def read_table(game: str, header: Header, rules: Rules) -> Table:
     else:
         hidden, deck = None, _deck(header, variant)
     face_up = _cards(header.get("face up"), deck) or ()
-    table = Table(
+    table = ClueTable(
         players,
         _with_suspects_names(names, deck),
         me,
@@ -249,7 +249,7 @@ def _numbers(count: int) -> Deck:
     return Deck({NUMBERED: [str(number) for number in range(1, count + 1)]})
 
 
-def _check_sizes(table: Table, header: Header) -> None:
+def _check_sizes(table: ClueTable, header: Header) -> None:
     hidden = table.hidden or len(table.deck.categories)
     left = len(table.deck.cards) - hidden - table.table_size
     where = f"{len(table.deck.cards)} cards, less {hidden} in the envelope"

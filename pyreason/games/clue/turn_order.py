@@ -9,8 +9,7 @@ from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.setup import Setup
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term
-from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
-from pyreason.games.clue.facts import move_term, names_facts
+from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion, move_term, names_facts
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.standing import ENDINGS, REFEREEING, Standing, Standings, Story, answers_follow_log
 from pyreason.model.log import Log
@@ -42,7 +41,7 @@ def story_of(log: Log) -> Story:
     forms = {form for head in heads for form in head.arguments[:1]}
     reads_log = answers_follow_log(log.game.rules)
     for at, entry in enumerate(log.moves):
-        if not isinstance(move := entry.event, Suggestion | Question | Accusation):
+        if not isinstance(move := entry.event, Suggestion | CardQuestion | Accusation):
             continue
         term, before = move_term(move), log.keeping(log.moves[:at])
         if not (isinstance(move, Accusation) and move.player in standing_of(before, story).accusing_after):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pyreason.analysis.argument.claims import Claim, Fact
 from pyreason.analysis.wording import Wording, clauses, grouped, number
 from pyreason.engine.terms import Term, name_term
-from pyreason.games.clue.events import Accusation, Holding, Question, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, Holding, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE, TABLE
 from pyreason.model.log import Log
@@ -72,16 +72,16 @@ class ClueWording(Wording):
                 return self.facts(facts)
             case Accusation(player, _, right):
                 return f"{player} {'rightly' if right else 'wrongly'} named {self.items(named)}"
-            case Suggestion() | Question() if not facts[0].true:
+            case Suggestion() | CardQuestion() if not facts[0].true:
                 return f"{who} passed on {self.items(named)}"
-            case Suggestion() | Question() if len(claims) > 1 or len(facts) == 1:
+            case Suggestion() | CardQuestion() if len(claims) > 1 or len(facts) == 1:
                 shown = grouped(facts, lambda fact: fact.place).items()
                 verb = "said yes to" if self._aloud(event) else "showed"
                 return clauses([f"{self.place(place)} {verb} {self.items([one[0].item])}" for place, one in shown])
-            case Suggestion() | Question():
+            case Suggestion() | CardQuestion():
                 return f"{who} {'said yes to' if self._aloud(event) else 'showed one of'} {self.items(named)}"
         return None
 
-    def _aloud(self, event: Suggestion | Question) -> bool:
+    def _aloud(self, event: Suggestion | CardQuestion) -> bool:
         replies = event.replies if isinstance(event, Suggestion) else [event.reply] if event.reply else []
         return self.game.name == "ultimate-detective" and not any(reply.card for reply in replies)

@@ -14,7 +14,7 @@ from pyreason.games.clue.arena.player import Habits
 from pyreason.games.clue.arena.referee import ClueState
 from pyreason.games.clue.arena.study import STUDY, AnyCards, Unknown
 from pyreason.games.clue.arena.view import View
-from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
@@ -217,12 +217,12 @@ def test_pawns_and_keys_move_as_the_game_says():
     for game in range(1, 9):
         rooms, keys = {}, dict.fromkeys(pawns.values(), 1)
         for move, seen, roll in match.play(game).turns[:-1]:
-            if isinstance(move, Question):
+            if isinstance(move, CardQuestion):
                 keys[move.player] -= 1
                 keys[move.asked] += 1
                 assert keys[move.player] >= 0
                 assert move.player != "Cat"
-                assert seen[None] == Question(move.player, move.asked)
+                assert seen[None] == CardQuestion(move.player, move.asked)
                 steps["key"] += 1
                 continue
             room = int(move.cards[2][1])

@@ -10,7 +10,7 @@ import pytest
 import pyreason
 from pyreason.engine.terms import show
 from pyreason.games.clue.arena.common import follows_log
-from pyreason.games.clue.events import Accusation, Question, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, Suggestion
 from pyreason.games.clue.generalized.strategies import Forcing
 from pyreason.games.clue.generalized.view import Guessed, Left
 from pyreason.games.clue.standing import ENDINGS, Story
@@ -44,7 +44,7 @@ def games(tmp_path):
     return play
 
 
-def events(played, kind=Suggestion | Question):
+def events(played, kind=Suggestion | CardQuestion):
     text = played.story() if "generalized" in played.log(None) else played.log(None)
     return [event for event in read_log(text).events() if isinstance(event, kind)]
 

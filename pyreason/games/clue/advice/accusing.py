@@ -11,7 +11,7 @@ from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import name_term
 from pyreason.games.clue.advice.moves import odds_of
 from pyreason.games.clue.advice.rivals import Rival
-from pyreason.games.clue.events import Accusation, ClueEvent, Question, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.games.clue.turn_order import standing_of
@@ -71,10 +71,12 @@ def _likeliest(sheet: Sheet, game: Clue) -> tuple[tuple[str, ...], float, bool]:
 
 
 def _ends_my_turn(events: list[ClueEvent], me: str) -> bool:
-    match next((event for event in reversed(events) if isinstance(event, Suggestion | Question | Accusation)), None):
+    match next(
+        (event for event in reversed(events) if isinstance(event, Suggestion | CardQuestion | Accusation)), None
+    ):
         case Suggestion(player, _, replies, nobody):
             return player == me and (bool(replies) or nobody)
-        case Question(player, _, _, reply):
+        case CardQuestion(player, _, _, reply):
             return player == me and reply is not None
     return False
 
@@ -94,7 +96,9 @@ def _chance_to_finish(game: Clue, events: list[ClueEvent], name: str, deals: lis
     """With two envelopes left one answer decides; with N, it takes naming the right one."""
     rival = Rival(game, events, name)
     solver = Solver(rival.program, rival.program.secret_atoms.values())
-    turns = [at for at, event in enumerate(events) if isinstance(event, Suggestion | Question) and event.player == name]
+    turns = [
+        at for at, event in enumerate(events) if isinstance(event, Suggestion | CardQuestion) and event.player == name
+    ]
 
     def envelopes(deal: set[str], before: int, most: int) -> int:
         try:

@@ -11,8 +11,7 @@ from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import name_term
 from pyreason.engine.worlds import Worlds, unpack
 from pyreason.games.clue.advice.moves import replies_of
-from pyreason.games.clue.events import ClueEvent, Question, Suggestion
-from pyreason.games.clue.facts import move_term
+from pyreason.games.clue.events import CardQuestion, ClueEvent, Suggestion, move_term
 
 _MOST_WEIGHTED = 2_048  # sums over weighted worlds are slow, so more than these are drawn by their weights
 
@@ -27,7 +26,7 @@ def likely_deals(catalogue: Catalogue, deals: Callable[[int], Worlds], events: I
     choices = [
         literals
         for move in events
-        if isinstance(move, Suggestion | Question)
+        if isinstance(move, Suggestion | CardQuestion)
         for player, _, card in replies_of(move)
         if card is not None
         if (literals := catalogue.alternatives(move_term(move), ("shows", name_term(player), name_term(card))))

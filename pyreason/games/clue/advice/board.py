@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import Term, name_term
-from pyreason.games.clue.table import Table
+from pyreason.games.clue.table import ClueTable
 
 
-def ring_facts(table: Table) -> list[Term]:
+def ring_facts(table: ClueTable) -> list[Term]:
     """The rooms in the deck's order, and my pawn. Rules without a board ignore them."""
     rooms = table.deck.categories.get("room", ())
     facts: list[Term] = [("ring", name_term(room), place) for place, room in enumerate(rooms)]

@@ -6,8 +6,8 @@ from math import prod
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.games.clue.advice.moves import odds_of
-from pyreason.games.clue.events import Question, Suggestion
-from pyreason.games.clue.table import ENVELOPE, Table
+from pyreason.games.clue.events import CardQuestion, Suggestion
+from pyreason.games.clue.table import ENVELOPE, ClueTable
 
 MOST_SUGGESTIONS = 1_000
 FEW_SUGGESTIONS = 36
@@ -23,18 +23,18 @@ SUGGESTIONS = (
 )
 
 
-def is_crowded(table: Table) -> bool:
+def is_crowded(table: ClueTable) -> bool:
     """Where everyone answers, the replies grow with each player, and their combinations far faster."""
     replies = prod(map(len, table.deck.categories.values())) * (len(table.players) - 1)
     return table.answering == "everyone" and len(table.players) > 6 and replies > _MOST_REPLIES
 
 
-def has_too_many_suggestions(table: Table, most: int) -> bool:
+def has_too_many_suggestions(table: ClueTable, most: int) -> bool:
     return prod(map(len, table.deck.categories.values())) > most
 
 
 def likely_suggestions(
-    sheet: Sheet, table: Table, player: str, rooms: Collection[str] | None, most: int
+    sheet: Sheet, table: ClueTable, player: str, rooms: Collection[str] | None, most: int
 ) -> tuple[Suggestion, ...]:
     choices = []
     for category, all_cards in table.deck.categories.items():
@@ -47,13 +47,13 @@ def likely_suggestions(
     return tuple(Suggestion(player, cards) for cards in product(*choices))
 
 
-def list_questions(sheet: Sheet, table: Table, player: str) -> tuple[Question, ...]:
+def list_questions(sheet: Sheet, table: ClueTable, player: str) -> tuple[CardQuestion, ...]:
     """Generalized Clue allows a question about any list of cards."""
     lists = ((other, cards) for other in table.after(player) for cards in _lists(sheet, table, other) if cards)
-    return tuple(dict.fromkeys(Question(player, other, table.deck.in_order(cards)) for other, cards in lists))
+    return tuple(dict.fromkeys(CardQuestion(player, other, table.deck.in_order(cards)) for other, cards in lists))
 
 
-def _lists(sheet: Sheet, table: Table, other: str) -> Iterator[list[str]]:
+def _lists(sheet: Sheet, table: ClueTable, other: str) -> Iterator[list[str]]:
     unsettled = [card for card in table.deck.cards if 0 < odds_of(sheet, other, card) < 1]
     suspects = [card for card in unsettled if odds_of(sheet, ENVELOPE, card) > 0]
     suspects.sort(key=lambda card: [-round(odds_of(sheet, place, card), 9) for place in (ENVELOPE, other)])

@@ -14,7 +14,7 @@ from pyreason.advice.outlook import surprise
 from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import name_term
 from pyreason.engine.worlds import Worlds
-from pyreason.games.clue.table import ENVELOPE, Table
+from pyreason.games.clue.table import ENVELOPE, ClueTable
 
 PLAYERS = (3, 6)
 # In the order of `features`, the weights at the smallest and the largest table. Those between are interpolated.
@@ -59,12 +59,12 @@ def features(odds: Floats, sizes: Sequence[int]) -> Floats:
 
 
 class Horizon:
-    def __init__(self, weights: Floats, table: Table, player: str) -> None:
+    def __init__(self, weights: Floats, table: ClueTable, player: str) -> None:
         self.weights = weights
         self._table, self._player, self._places = table, player, (ENVELOPE, *table.after(player))
 
     @classmethod
-    def of(cls, program: Program, table: Table, player: str) -> "Horizon | None":
+    def of(cls, program: Program, table: ClueTable, player: str) -> "Horizon | None":
         """None for a game unlike those that the weights were fitted to."""
         aloud = bool(program.literal("no_card_is_shown") > 0)
         fitted = {("first", False): "clue", ("everyone", True): "ultimate-detective"}.get((table.answering, aloud))

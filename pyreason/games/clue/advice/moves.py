@@ -8,20 +8,19 @@ from pyreason.advice.catalogue import Catalogue
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, name_term
-from pyreason.games.clue.events import Question, Reply, Suggestion
-from pyreason.games.clue.facts import move_term, names_facts
+from pyreason.games.clue.events import CardQuestion, Reply, Suggestion, move_term, names_facts
 from pyreason.games.clue.standing import REFEREEING
-from pyreason.games.clue.table import Table
+from pyreason.games.clue.table import ClueTable
 
-Move = Suggestion | Question
+Move = Suggestion | CardQuestion
 
 
-def suggestions(table: Table, player: str) -> tuple[Suggestion, ...]:
+def suggestions(table: ClueTable, player: str) -> tuple[Suggestion, ...]:
     return tuple(Suggestion(player, cards) for cards in product(*table.deck.categories.values()))
 
 
-def key_questions(table: Table, player: str) -> tuple[Question, ...]:
-    return tuple(Question(player, other, (card,)) for other in table.after(player) for card in table.deck.cards)
+def key_questions(table: ClueTable, player: str) -> tuple[CardQuestion, ...]:
+    return tuple(CardQuestion(player, other, (card,)) for other in table.after(player) for card in table.deck.cards)
 
 
 def replies_of(move: Move) -> tuple[Reply, ...]:

@@ -7,7 +7,7 @@ from random import Random
 from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import name_term, show
 from pyreason.games.clue.advice.moves import replies_of
-from pyreason.games.clue.events import Accusation, ClueEvent, Question, Reply, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 
 
@@ -52,7 +52,7 @@ def _holds(place: str, card: str) -> str:
     return show(("holds", name_term(place), name_term(card)))
 
 
-def _seen_by(name: str, event: ClueEvent, game: Clue) -> Suggestion | Question | Accusation | None:
+def _seen_by(name: str, event: ClueEvent, game: Clue) -> Suggestion | CardQuestion | Accusation | None:
     """Cards that I noted with `has` or `lacks` are taken to be my own finds."""
 
     def heard(asker: str, reply: Reply) -> Reply:
@@ -61,7 +61,7 @@ def _seen_by(name: str, event: ClueEvent, game: Clue) -> Suggestion | Question |
     match event:
         case Suggestion():
             return replace(event, replies=tuple(heard(event.player, reply) for reply in event.replies))
-        case Question() if event.reply and (game.table.hidden or name in (event.player, event.asked)):
+        case CardQuestion() if event.reply and (game.table.hidden or name in (event.player, event.asked)):
             return replace(event, reply=heard(event.player, event.reply))
         case Accusation():
             return event

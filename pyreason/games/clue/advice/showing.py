@@ -13,8 +13,7 @@ from pyreason.engine.terms import name_term
 from pyreason.engine.worlds import popcount
 from pyreason.games.clue.advice.moves import Move, move_facts, replies_of
 from pyreason.games.clue.advice.rivals import Rival
-from pyreason.games.clue.events import Question, Reply, Suggestion
-from pyreason.games.clue.facts import cards_term
+from pyreason.games.clue.events import CardQuestion, Reply, Suggestion, cards_term
 from pyreason.games.clue.game import Clue
 from pyreason.logs.words import listing
 
@@ -40,7 +39,7 @@ class Showing:
 def card_to_show(sheet: Sheet, game: Clue) -> Showing | None:
     me, events = game.table.me, sheet.log.events()
     move = events[-1] if events else None
-    if me is None or not isinstance(move, Suggestion | Question) or not _waits_for(me, move, game):
+    if me is None or not isinstance(move, Suggestion | CardQuestion) or not _waits_for(me, move, game):
         return None
     cards = _choices(sheet, move, me)
     if len(cards) < 2:
@@ -48,7 +47,7 @@ def card_to_show(sheet: Sheet, game: Clue) -> Showing | None:
     shown = [
         (event.player, reply.card)
         for event in events
-        if isinstance(event, Suggestion | Question)
+        if isinstance(event, Suggestion | CardQuestion)
         for reply in replies_of(event)
         if reply.player == me
     ]
@@ -68,7 +67,7 @@ def _waits_for(me: str, move: Move, game: Clue) -> bool:
     replies = replies_of(move)
     if mine := [reply for reply in replies if reply.player == me]:
         return mine == [Reply(me, "shows")]
-    if isinstance(move, Question):
+    if isinstance(move, CardQuestion):
         return move.asked == me
     refuted = any(reply.kind == "shows" for reply in replies)
     return move.player != me and not move.nobody and not refuted

@@ -17,8 +17,7 @@ from pyreason.games.clue.advice.board import Board, ring_facts
 from pyreason.games.clue.advice.families import has_too_many_suggestions, likely_suggestions, list_questions
 from pyreason.games.clue.advice.moves import Move, catalogue_of, key_questions, move_facts, suggestions
 from pyreason.games.clue.deck import Deck
-from pyreason.games.clue.events import Accusation, Question, Suggestion
-from pyreason.games.clue.facts import move_term, names_facts
+from pyreason.games.clue.events import Accusation, CardQuestion, Suggestion, move_term, names_facts
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.standing import ENDINGS, REFEREEING, Story, answers_follow_log
 from pyreason.games.clue.turn_order import standing_of, story_of
@@ -114,7 +113,7 @@ class Turn:
     @cached_property
     def catalogue(self) -> Catalogue:
         """With the lists that I asked before, which `likely_deals` weighs. A house rule may read the log."""
-        asked = [each for each in self._events if isinstance(each, Question) and each.player == self.player]
+        asked = [each for each in self._events if isinstance(each, CardQuestion) and each.player == self.player]
         earlier = [
             replace(each, reply=None) for each in asked if self.game.table.hidden and each.reply and each.reply.card
         ]

@@ -7,9 +7,9 @@ from pyreason.advice.wording import chance
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import Term, show
 from pyreason.games.clue.advice.moves import Move, odds_of
-from pyreason.games.clue.events import Question, Reply, Suggestion
+from pyreason.games.clue.events import CardQuestion, Reply, Suggestion
 from pyreason.games.clue.game import Clue
-from pyreason.games.clue.table import ENVELOPE, TABLE, Table
+from pyreason.games.clue.table import ENVELOPE, TABLE, ClueTable
 from pyreason.logs.words import listing
 
 _MOST_CARDS_NAMED = 4
@@ -31,14 +31,14 @@ def answer_in_words(game: Clue, move: Move, parts: list[Term]) -> str:
     if not parts:
         return "no answer"
     answered: Move
-    if isinstance(move, Question):
+    if isinstance(move, CardQuestion):
         answered = replace(move, reply=replies[0] if replies else Reply(move.asked, "passes"))
     else:
         answered = _answered(move, replies, game.table)
     return game.write(answered).removeprefix(f"{game.write(move)}: ")
 
 
-def _answered(move: Suggestion, replies: list[Reply], table: Table) -> Suggestion:
+def _answered(move: Suggestion, replies: list[Reply], table: ClueTable) -> Suggestion:
     order = table.order.answerers[move.player]
     replies.sort(key=lambda reply: order.index(reply.player) if reply.player in order else len(order))
     shown = [reply for reply in replies if reply.kind == "shows"]

@@ -11,7 +11,7 @@ from pyreason.games.clue.advice.moves import Move, catalogue_of, key_questions, 
 from pyreason.games.clue.arena.common import Cards
 from pyreason.games.clue.arena.player import ClueStrategy, check_number
 from pyreason.games.clue.arena.view import View
-from pyreason.games.clue.events import Question
+from pyreason.games.clue.events import CardQuestion
 
 
 class Adviser(ClueStrategy):
@@ -31,7 +31,7 @@ class Adviser(ClueStrategy):
 
     def choose_question(self, view: View, questions: Sequence[tuple[str, str]]) -> tuple[str, str] | None:
         moves = key_questions(view.rulebook.table, view.me)
-        allowed = [moves.index(Question(view.me, asked, (card,))) for asked, card in questions]
+        allowed = [moves.index(CardQuestion(view.me, asked, (card,))) for asked, card in questions]
         worthwhile = [moves[number] for number in worth_a_key(self._rank(view, moves, allowed), self._price).moves]
         return (worthwhile[0].asked, worthwhile[0].cards[0]) if worthwhile else None
 

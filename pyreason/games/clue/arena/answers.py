@@ -11,12 +11,11 @@ from pyreason.engine.circuit import FALSE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import Function, Term, name_term, parse, show
 from pyreason.games.clue.arena.columns import Fact
-from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
-from pyreason.games.clue.facts import move_term
+from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion, move_term
 from pyreason.games.clue.standing import ENDINGS
-from pyreason.games.clue.table import Table
+from pyreason.games.clue.table import ClueTable
 
-Move = Suggestion | Question | Accusation
+Move = Suggestion | CardQuestion | Accusation
 Saying = Reply | str
 """One player's reply, or "nobody", "right" or "wrong"."""
 Sayings = Sequence[Saying | None]
@@ -66,7 +65,7 @@ class Ruling(NamedTuple):
     """Those of ENDINGS that may hold."""
 
 
-def read_ruling(program: Program, move: Move, table: Table, term: Term | None = None) -> Ruling:
+def read_ruling(program: Program, move: Move, table: ClueTable, term: Term | None = None) -> Ruling:
     """`term` is the move in this grounding, where that is not its own."""
     term, sayings, source = term or move_term(move), _sayings(move, table), program.circuit.source
     order = {said: place for place, said in enumerate(sayings)}
@@ -117,19 +116,19 @@ def _sorted_names(program: Program) -> list[str]:
     return sorted(name for name in program.literals if name.startswith(("answer(", "heard(", "overheard(")))
 
 
-def _sayings(move: Move, table: Table) -> dict[Term, Saying]:
+def _sayings(move: Move, table: ClueTable) -> dict[Term, Saying]:
     """All that a log can record of an answer to this move."""
     if isinstance(move, Accusation):
         return {"right": "right", "wrong": "wrong"}
     sayings: dict[Term, Saying] = {}
-    for player in [move.asked] if isinstance(move, Question) else table.after(move.player):
+    for player in [move.asked] if isinstance(move, CardQuestion) else table.after(move.player):
         who = name_term(player)
         sayings |= {("yes", who): Reply(player, "shows"), ("no", who): Reply(player, "passes")}
         sayings |= {("shows", who, name_term(card)): Reply(player, "shows", card) for card in move.cards}
     return sayings | {"nobody": "nobody"}
 
 
-def entries(answers: Sequence[Answer], table: Table) -> dict[str | None, Move]:
+def entries(answers: Sequence[Answer], table: ClueTable) -> dict[str | None, Move]:
     """The move with its answers, as each player saw them, and under None as a spectator did."""
     seen: dict[str | None, Move] = {}
     for witness in (None, *table.players):
@@ -138,13 +137,13 @@ def entries(answers: Sequence[Answer], table: Table) -> dict[str | None, Move]:
     return seen
 
 
-def _entry(move: Move, sayings: Sayings, said: Sayings, table: Table) -> Move:
+def _entry(move: Move, sayings: Sayings, said: Sayings, table: ClueTable) -> Move:
     replies = tuple(saying for saying in sayings if isinstance(saying, Reply))
     if isinstance(move, Accusation):
         return replace(move, right={"right": True, "wrong": False}.get(str(sayings[0])))
-    if isinstance(move, Question):
+    if isinstance(move, CardQuestion):
         if sayings[0] is None:
-            return Question(move.player, move.asked)
+            return CardQuestion(move.player, move.asked)
         return replace(move, reply=replies[0] if replies else Reply(move.asked, "passes"))
     if "nobody" in sayings and table.answering == "next":
         return replace(move, replies=tuple(Reply(player, "passes") for player in table.order.answerers[move.player]))

@@ -12,7 +12,7 @@ from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.arena.answers import Move
 from pyreason.games.clue.arena.columns import Deal
-from pyreason.games.clue.facts import move_term, names_facts
+from pyreason.games.clue.events import move_term, names_facts
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.standing import (
     OF_THE_LOG,

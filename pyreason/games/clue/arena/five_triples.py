@@ -10,7 +10,7 @@ from pyreason.games.clue.arena.columns import Columns
 from pyreason.games.clue.arena.common import Cards
 from pyreason.games.clue.arena.player import ClueStrategy
 from pyreason.games.clue.arena.view import View
-from pyreason.games.clue.events import Question, Suggestion
+from pyreason.games.clue.events import CardQuestion, Suggestion
 
 _SHORTLIST = 5
 _SAMPLE = 30_000
@@ -32,7 +32,7 @@ class FiveTriples(ClueStrategy):
 
     def choose_question(self, view: View, questions: Sequence[tuple[str, str]]) -> tuple[str, str] | None:
         envelopes, shuffled = Envelopes(view), view.random.sample(questions, len(questions))
-        return min(shuffled, key=lambda asked: envelopes.left_by(Question(view.me, asked[0], (asked[1],))))
+        return min(shuffled, key=lambda asked: envelopes.left_by(CardQuestion(view.me, asked[0], (asked[1],))))
 
 
 class Envelopes:

@@ -15,7 +15,7 @@ from pyreason.games.clue.advice.moves import replies_of
 from pyreason.games.clue.arena.answers import Answer, Move
 from pyreason.games.clue.arena.columns import Columns, Fact
 from pyreason.games.clue.arena.rulebook import MOST_SHARED_WORLDS, Rulebook
-from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Location, Question, Reply, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Location, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.limits import check_size, check_time
@@ -181,8 +181,8 @@ def _renumbered(labels: Labels) -> Labels:
 
 
 def _unanswered(move: Move) -> Move:
-    if isinstance(move, Question):
-        return Question(move.player, move.asked, move.cards)
+    if isinstance(move, CardQuestion):
+        return CardQuestion(move.player, move.asked, move.cards)
     return type(move)(move.player, move.cards)
 
 

@@ -20,7 +20,7 @@ from pyreason.games.clue.arena.ring import Pieces, Ring, ring_of
 from pyreason.games.clue.arena.rulebook import Proposals, Rulebook, Turn
 from pyreason.games.clue.arena.study import STUDY
 from pyreason.games.clue.arena.view import View
-from pyreason.games.clue.events import Accusation, Question, Reply, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.standing import ENDINGS, Story
 from pyreason.games.clue.table import ENVELOPE
@@ -159,7 +159,7 @@ class ClueState(TurnTaking):
             return False
         if (tuple(chosen) if isinstance(chosen, list) else chosen) not in allowed:
             raise IllegalChoiceError(f"asks {chosen!r}, which is not one of view.questions")
-        yield from self._answer(Question(view.me, chosen[0], (chosen[1],)))
+        yield from self._answer(CardQuestion(view.me, chosen[0], (chosen[1],)))
         return True
 
     def _proposals(self, view: View, roll: int | None) -> Proposals:
@@ -240,7 +240,7 @@ class ClueState(TurnTaking):
         suggesters, winners = self._movers_of(Suggestion), self.winners
         return [
             {"won": player in winners, "rounds": self.rounds, "suggestions": suggesters.count(player)}
-            | ({"keys_spent": self._movers_of(Question).count(player)} if self.rulebook.board else {})
+            | ({"keys_spent": self._movers_of(CardQuestion).count(player)} if self.rulebook.board else {})
             for player in self.players
         ]
 

@@ -8,8 +8,7 @@ from pyreason.engine.rules.files import shipped_rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.advice.board import Board
 from pyreason.games.clue.arena.rulebook import Proposals, Rulebook
-from pyreason.games.clue.events import Question, Suggestion
-from pyreason.games.clue.facts import entry_facts
+from pyreason.games.clue.events import CardQuestion, Suggestion, entry_facts
 
 _MOVING = (("arrives", 3), ("keys", 2), ("roll", 2))
 _MOVES_CHECKED, _CHECKED_EVERY = 24, 8
@@ -37,7 +36,7 @@ class Ring:
         return arrivals
 
     def _key_changes(self, asker: str, asked: str) -> dict[Term, int]:
-        after = Board.of(self._rulebook.ground(entry_facts(1, Question(asker, asked))))
+        after = Board.of(self._rulebook.ground(entry_facts(1, CardQuestion(asker, asked))))
         assert after
         return {player: count - self.board.keys[player] for player, count in after.keys.items()}
 
@@ -61,7 +60,7 @@ class Pieces:
         room = self._rooms.get(name_term(player))
         return -1 if room is None else self._ring.in_reach.get((room, roll), 0)
 
-    def follow(self, move: Suggestion | Question) -> None:
+    def follow(self, move: Suggestion | CardQuestion) -> None:
         if isinstance(move, Suggestion):
             self._rooms |= self._ring.arrivals[move]
         else:
@@ -84,7 +83,9 @@ def _agrees_with_clingo(ring: Ring, book: Rulebook) -> bool:
     deal, players = book.deal(random), book.table.players
     for step in range(1, _MOVES_CHECKED + 1):
         player = random.choice(players)
-        move = random.choice([each for each in book.moves_of(player) if isinstance(each, Question) == (step % 2 == 0)])
+        move = random.choice(
+            [each for each in book.moves_of(player) if isinstance(each, CardQuestion) == (step % 2 == 0)]
+        )
         pieces.follow(move)
         facts += entry_facts(step, move)
         if step % _CHECKED_EVERY == 0:

@@ -21,8 +21,7 @@ from pyreason.games.clue.advice.moves import key_questions, move_facts, suggesti
 from pyreason.games.clue.arena.answers import Answer, Move, Ruling, entries, read_ruling
 from pyreason.games.clue.arena.columns import Columns, Deal, Fact, Partition
 from pyreason.games.clue.arena.common import BaseRulebook, Cards
-from pyreason.games.clue.events import Accusation, Question, Suggestion
-from pyreason.games.clue.facts import move_term
+from pyreason.games.clue.events import Accusation, CardQuestion, Suggestion, move_term
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.standing import History
 from pyreason.limits import check_size
@@ -157,8 +156,8 @@ class Rulebook(BaseRulebook):
     def ruling(self, move: Move, history: History) -> Ruling:
         if ruling := self._rulings.get(move):
             return ruling
-        is_key = isinstance(move, Question) and self.board and len(move.cards) == 1
-        if self.catalogued and (is_key or (move.cards in self.numbers and not isinstance(move, Question))):
+        is_key = isinstance(move, CardQuestion) and self.board and len(move.cards) == 1
+        if self.catalogued and (is_key or (move.cards in self.numbers and not isinstance(move, CardQuestion))):
             program = self._accusations if isinstance(move, Accusation) else self.program
             ruling = self._rulings[move] = read_ruling(program, move, self.table)
             return ruling
@@ -169,7 +168,7 @@ class Rulebook(BaseRulebook):
         """Apart from `program`, which every count of a player's deals has to read."""
         return self.ground_answers([Accusation(*each) for each in product(self.table.players, self.suggestions)])
 
-    def moves_of(self, player: str) -> list[Suggestion | Question]:
+    def moves_of(self, player: str) -> list[Suggestion | CardQuestion]:
         return [*suggestions(self.table, player), *(key_questions(self.table, player) if self.board else ())]
 
 
@@ -191,9 +190,9 @@ class Proposals:
         truth = self._in(deal)
         return self._always | sum(truth[literal] << number for number, literal in self._depending)
 
-    def questions(self, deal: Deal) -> list[Question]:
+    def questions(self, deal: Deal) -> list[CardQuestion]:
         truth = self._in(deal)
-        return [move for move, literal in self._literals.items() if isinstance(move, Question) and truth[literal]]
+        return [move for move, literal in self._literals.items() if isinstance(move, CardQuestion) and truth[literal]]
 
     def _in(self, deal: Deal) -> Columns:
         return Columns(self.program, deal.alone())

@@ -14,8 +14,7 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import Function, Term, name_term
 from pyreason.engine.worlds import Bits, Worlds
 from pyreason.games.clue.arena.answers import Answer, Ruling, Saying, read_ruling
-from pyreason.games.clue.events import Accusation, Question, Reply
-from pyreason.games.clue.facts import move_term
+from pyreason.games.clue.events import Accusation, CardQuestion, Reply, move_term
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.generalized.view import Answered, Ask, Move, card_names
 from pyreason.games.clue.standing import ENDINGS, REFEREEING
@@ -35,9 +34,9 @@ class Outcome(NamedTuple):
     ending: str | None
 
 
-def as_event(player: str, move: Move) -> Question | Accusation:
+def as_event(player: str, move: Move) -> CardQuestion | Accusation:
     cards = card_names(move.cards)
-    return Question(player, move.asked, cards) if isinstance(move, Ask) else Accusation(player, cards)
+    return CardQuestion(player, move.asked, cards) if isinstance(move, Ask) else Accusation(player, cards)
 
 
 def yes_and_card(saying: Saying) -> tuple[bool, int | None]:
@@ -100,11 +99,11 @@ class OpenList:
             raise UndeterminedError
 
     def _term(self, player: str, asked: str | None) -> Term:
-        return (*move_term(Question(player, asked) if asked else Accusation(player, ()))[:-1], _OPEN_LIST)
+        return (*move_term(CardQuestion(player, asked) if asked else Accusation(player, ()))[:-1], _OPEN_LIST)
 
     def _read_move(self, player: str, asked: str | None) -> tuple[Ruling, list[int], Plan]:
         cards, term = self._table.deck.cards, self._term(player, asked)
-        move = Question(player, asked, cards) if asked else Accusation(player, cards)
+        move = CardQuestion(player, asked, cards) if asked else Accusation(player, cards)
         ruling = read_ruling(self._program, move, self._table, term)
         literals = [self._program.literal(("move", term)), *facts_of(ruling)]
         return ruling, literals, Plan(self._program.circuit, self._inputs, literals)

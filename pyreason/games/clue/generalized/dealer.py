@@ -12,7 +12,7 @@ from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import name_term, show
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
-from pyreason.games.clue.table import TABLE, Table
+from pyreason.games.clue.table import TABLE, ClueTable
 
 _MOST_SHUFFLES = 200
 _CONFLICTS = 2_000
@@ -24,7 +24,7 @@ class Dealer:
     That is exact while the rules weigh no deal, and allow none that a shuffle cannot give.
     """
 
-    def __init__(self, program: Program, table: Table, sizes: dict[str, int]) -> None:
+    def __init__(self, program: Program, table: ClueTable, sizes: dict[str, int]) -> None:
         self._program = program
         self._face_up = {show(("holds", TABLE, name_term(card))) for card in table.face_up}
         self._deck = [name_term(card) for card in table.deck.cards if card not in table.face_up]
@@ -54,7 +54,7 @@ class Dealer:
         return knowledge
 
 
-def _only_shuffles(program: Program, table: Table, sizes: dict[str, int]) -> bool:
+def _only_shuffles(program: Program, table: ClueTable, sizes: dict[str, int]) -> bool:
     """Whether clingo proves that every deal has each card in one place, and each place full."""
     cards = list(map(name_term, table.deck.cards))
     cells = {place: [program.literal(("holds", name_term(place), card)) for card in cards] for place in sizes}

@@ -10,7 +10,7 @@ from pyreason.engine.terms import Term
 from pyreason.games.clue.arena.answers import read_ruling
 from pyreason.games.clue.arena.columns import Deal
 from pyreason.games.clue.arena.common import BaseRulebook
-from pyreason.games.clue.facts import move_term
+from pyreason.games.clue.events import move_term
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.generalized.answers import OpenList, Outcome, as_event, facts_of, outcome_of
 from pyreason.games.clue.generalized.dealer import Dealer

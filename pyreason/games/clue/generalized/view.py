@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from pyreason.games.clue.events import Accusation, ClueEvent, Holding, Question, Reply
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Reply
 
 if TYPE_CHECKING:
     from pyreason.games.clue.generalized.rulebook import Rulebook
@@ -53,7 +53,7 @@ class Answered(NamedTuple):
     def as_entry(self) -> ClueEvent:
         shown = None if self.shown is None else str(self.shown)
         reply = None if self.yes is None else Reply(self.asked, "shows" if self.yes else "passes", shown)
-        return Question(self.asker, self.asked, card_names(self.cards), reply)
+        return CardQuestion(self.asker, self.asked, card_names(self.cards), reply)
 
 
 class Left(NamedTuple):

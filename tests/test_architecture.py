@@ -12,8 +12,8 @@ import pytest
 import pyreason
 from pyreason.advice.generic import advise
 from pyreason.analysis.ask import knows
-from pyreason.analysis.corrections.base import Slips
 from pyreason.analysis.sheet import findings
+from pyreason.analysis.slips import Slips
 from pyreason.analysis.wording import Wording
 from pyreason.arena.base import Referee
 from pyreason.games.plain.game import PlainGame

@@ -12,7 +12,7 @@ from pyreason.model.log import Log
 
 if TYPE_CHECKING:
     from pyreason.analysis.argument.claims import Step
-    from pyreason.analysis.corrections.search import Correction
+    from pyreason.analysis.corrections import Correction
     from pyreason.analysis.edits import Edit
     from pyreason.analysis.evidence import Evidence
 
@@ -41,13 +41,13 @@ class Conflict:
     @cached_property
     def corrections(self) -> Sequence["Correction"]:
         """Single changes after which the whole log fits, likeliest first."""
-        from pyreason.analysis.corrections.search import corrections_of
+        from pyreason.analysis.corrections import corrections_of
 
         return corrections_of(self.log, self.lines, self.culprits, self.steps)
 
     @cached_property
     def hints(self) -> list[str]:
-        from pyreason.analysis.corrections.base import Slips
+        from pyreason.analysis.slips import Slips
 
         with suppress(LimitError):
             return list(self.log.game.part(Slips)(self.log).hints())

@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from pyreason.engine.rules.files import Rules, Source, shipped_rules, statements_in, user_rules
+from pyreason.engine.rules.files import Rules, Source, shipped_rules, statements_in
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.shown import as_typed
@@ -39,17 +39,17 @@ class Edit(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def rules_at(rules: Rules, lines: frozenset[int]) -> list[Edit]:
+def rules_at(rules: Rules, lines: frozenset[int]) -> tuple[Edit, ...]:
     """What begins on each of these lines of `rules.text`."""
     texts: dict[int, list[str]] = {line: [] for line in sorted(lines)}
     for statement in outline_of(rules).statements if lines else ():
         if statement.line in lines:
             texts[statement.line].append(as_typed(bare(statement.text, " ")))
     places = {line: rules.listing.fault("", line, 1) for line in texts}
-    return [
+    return tuple(
         Edit(places[line].file or "", places[line].line, " ".join(text), comment_on(rules, line))
         for line, text in texts.items()
-    ]
+    )
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,10 @@ class _Difference:
 class Edits:
     def __init__(self, game: Game[Any]) -> None:
         self._setup = game.setup
-        self._shipped = _base_rules(game)
+        # A plain program has no house rules: a file that is added to it is usually its instance.
+        own = (source for source in game.rules.sources if not (source.house and game.complete_alone))
+        self._shipped = shipped_rules(game.rule_file) if game.built_in else Rules(tuple(own))
         self._made = game.added_moves.evidence.sources if game.added_moves else ()
-
-    def __bool__(self) -> bool:
-        return bool(self._differences)
 
     @cached_property
     def standard(self) -> Setup:
@@ -75,7 +74,7 @@ class Edits:
 
     def behind(self, holds: Callable[[Setup], bool]) -> tuple[Edit, ...]:
         """The edits that something rests on, given that it `holds` under the rules in use."""
-        if not self or holds(self.standard):
+        if not self._differences or holds(self.standard):
             return ()
         needed = tuple(each.edit for each in self._differences if not self._survives(holds, each))
         # Where no single edit is needed, either of several would do.
@@ -140,18 +139,3 @@ def edits_touch(rules: Rules, shipped: Rules, inputs: Iterable[Predicate], but: 
 
 def _statements(text: str) -> list[Statement]:
     return [each._replace(text=bare(each.text, " ")) for each in statements_in(text)]
-
-
-def _base_rules(game: Game[Any]) -> Rules:
-    """The shipped rules; for a game of the user's own, its file and the header's facts, and no file that was added."""
-    if game.built_in:
-        return shipped_rules(game.rule_file)
-    if not game.complete_alone:
-        return game.rules
-    sources = game.rules.sources
-    try:
-        own = len(user_rules(Path(sources[0].name)).sources)
-    except LogError:  # typed into a notebook, or gone since it was read
-        return game.rules
-    stated = len(game.written.sources) - 1 if any(each.value for each in game.header.starting_with("fact")) else None
-    return Rules(tuple(source for at, source in enumerate(sources) if at < own or at == stated or source.shipped))

@@ -12,10 +12,12 @@ from pathlib import PurePath
 from textwrap import shorten
 from typing import Any, TypeVar
 
-from pyreason.analysis.argument.claims import CONDITION, Claim, Fact, Premise, Share, edits_of, lines_of, rules_of
+from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Premise, Share, lines_of, rules_of
 from pyreason.analysis.edits import Edit
 from pyreason.analysis.sheet import cells_of
-from pyreason.engine.terms import Term
+from pyreason.engine.rules.shown import as_typed
+from pyreason.engine.rules.tracing import undecided
+from pyreason.engine.terms import Term, show
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 
@@ -59,22 +61,17 @@ def clauses(parts: Sequence[str], last: str = "and") -> str:
     return listing(parts, last)
 
 
-def _cited(rules: Sequence[Edit], quoted: Sequence[Edit] = ()) -> list[str]:
-    """Some in their own words or their comment's, and the others as in "the rules (cave.lp, lines 14 and 21)"."""
-    quoted = [rule for rule in quoted if rule in rules]
-    words = (rule.comment if 2 < len(rule.comment.split()) <= _LONGEST_COMMENT else rule.text for rule in quoted)
-    quotes = [
-        f'"{shorten(text, _LONGEST_QUOTE, placeholder=" ...")}" ({PurePath(rule.file).name}, line {rule.line})'
-        for rule, text in zip(quoted, words, strict=True)
-    ]
-    rest = [rule for rule in rules if rule not in quoted]
-    by_file = grouped(rest, lambda rule: PurePath(rule.file).name).items()
-    places = "; ".join(f"{file}, {numbered('line', (rule.line or 0 for rule in own))}" for file, own in by_file)
-    return quotes + [f"the rule{'s' * (len(rest) > 1)} ({places})"] * bool(rest)
+def _atom(atom: Term) -> str:
+    """As the rules spell it. The reasoner's copy of an atom for one entry has the step as its first argument."""
+    if isinstance(atom, tuple) and atom[0].startswith("_past_"):
+        name, step, *arguments = atom[0].removeprefix("_past_"), *atom[1:]
+        return f"{show((name, *arguments) if arguments else name)} at move {step}"
+    return as_typed(show(atom))
 
 
-def _yours(edits: Sequence[Edit]) -> list[str]:
-    return [f"your rule{'s' * (len(edits) > 1)} ({'; '.join(map(str, edits))})"] * bool(edits)
+def _quoted(rule: Edit) -> str:
+    words = rule.comment if 2 < len(rule.comment.split()) <= _LONGEST_COMMENT else rule.text
+    return f'"{shorten(words, _LONGEST_QUOTE, placeholder=" ...")}" ({PurePath(rule.file).name}, line {rule.line})'
 
 
 def _distinct(facts: Iterable[Fact], field: str) -> list[Any]:
@@ -90,7 +87,9 @@ def _sources(premises: Iterable[Premise]) -> str:
 
 
 class Wording:
-    world = "world"
+    """As it stands, for a plain program, whose cells are atoms."""
+
+    world = "answer set"
     also_speaks_of: tuple[str, ...] = ()
     """Predicates beside the sheet's grids, such as "does/3", whose atoms this wording can put into words."""
     unit = ""
@@ -100,8 +99,13 @@ class Wording:
 
     def __init__(self, log: Log) -> None:
         self.log, self.game = log, log.game
+        self._atom_grids = (ATOM,) if log.game.complete_alone else (ATOM, "holds")
 
     # Facts
+
+    def say(self, kind: str, term: Term) -> str:
+        """A "move" or an "answer" that is logged as a term."""
+        return show(term)
 
     def place(self, place: Term) -> str:
         return self.game.place_name(place)
@@ -120,6 +124,9 @@ class Wording:
 
     def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool, last: str = "and") -> str:
         """That each of these places has all of these items, or none of them. With "or", one of them has one."""
+        if grid in self._atom_grids:
+            verb = "are" if len(items) > 1 and last == "and" else "is"
+            return f"{listing(map(_atom, items), last)} {verb} {'true' if true else 'false'}"
         several = len(places) > 1 and last == "and"
         return f"{self.places(places, last)} {self.predicate(grid, items, true, several, last if true else 'or')}"
 
@@ -136,9 +143,12 @@ class Wording:
     def some(self, cells: Sequence[Fact], amount: str) -> str:
         """That so many of these facts are so: `amount` is such as "at least two"."""
         grid, places, items = cells[0].grid, _distinct(cells, "place"), _distinct(cells, "item")
+        several = not amount.endswith("one")
+        if all(cell.grid in self._atom_grids for cell in cells):
+            atoms = (f"{'not ' * (not cell.true)}{_atom(cell.item)}" for cell in cells)
+            return f"{amount} of {listing(atoms)} {'are' if several else 'is'} true"
         if set(cells) == {Fact(grid, place, item, True) for place in places for item in items}:
             if len(places) > 1:
-                several = not amount.endswith("one")
                 return f"{amount} of {self.places(places)} {self.predicate(grid, items, True, several, 'or')}"
             if grid == "holds":
                 return f"{self.places(places)} holds {amount} of {self.items(items)}"
@@ -156,9 +166,26 @@ class Wording:
 
     # Claims
 
+    def given(self, claim: Claim) -> str | None:
+        """The same, for the claim of that one fact."""
+        if not claim.rules:
+            return self.header(claim.facts[0])
+        return None if self.game.built_in or any(":" in rule.text for rule in claim.rules) else "given"
+
+    def cited(self, rules: Sequence[Edit], quoted: Sequence[Edit] = ()) -> list[str]:
+        """Some in their own words or their comment's, and the others as in "the rules (cave.lp, lines 14 and 21)"."""
+        if self.game.built_in:
+            return [f"your rule{'s' * (len(rules) > 1)} ({'; '.join(map(str, rules))})"] * bool(rules)
+        rest = [rule for rule in rules if rule not in quoted]
+        by_file = grouped(rest, lambda rule: PurePath(rule.file).name).items()
+        places = "; ".join(f"{file}, {numbered('line', (rule.line or 0 for rule in own))}" for file, own in by_file)
+        return [_quoted(rule) for rule in rules if rule in quoted] + [
+            f"the rule{'s' * (len(rest) > 1)} ({places})"
+        ] * bool(rest)
+
     def is_obvious(self, claim: Claim) -> bool:
         """Whether a listener applies this claim without being told, to rule out one thing by another."""
-        return not claim.lines and not claim.edits and claim.ceiling == 1 and len(claim.places) == 1
+        return not claim.lines and claim.ceiling == 1 and claim.exact
 
     def rule(self, claim: Claim) -> str | None:
         """The game's own words for something that its shipped rules demand."""
@@ -193,19 +220,21 @@ class Wording:
         parts, taken, unsaid = [], [], []
         # A step that rests on no entry quotes the rules of its first claim, which is its clue.
         quoted = claims[0].rules[-_MOST_QUOTED:] if claims and not lines_of(claims) else ()
-        for (lines, edits), alike in grouped(claims, attrgetter("lines", "edits")).items():
-            if not edits and (own := self._own_words(alike)):
+        for (lines, edited), alike in grouped(
+            claims, lambda claim: (claim.lines, self.game.built_in and claim.rules)
+        ).items():
+            if not edited and (own := self._own_words(alike)):
                 parts += own
                 continue
-            source = [f'line {line} ("{self.log.entry(line).text}")' for line in lines] + _yours(edits)
+            source = [f'line {line} ("{self.log.entry(line).text}")' for line in lines]
             if said := [text for claim in alike if restate and (text := self.content(claim))]:
                 parts.append(
-                    f"by {listing(source + _cited(rules_of(alike), quoted) or ['the rules'])}, {clauses(said)}"
+                    f"by {listing(source + self.cited(rules_of(alike), quoted) or ['the rules'])}, {clauses(said)}"
                 )
             else:
                 taken += source or ["the rules"] * (not rules_of(alike))
                 unsaid += alike
-        taken += _cited(rules_of(unsaid), quoted)
+        taken += self.cited(rules_of(unsaid), quoted)
         if taken and not parts:
             return f"take {listing(taken)}"
         return clauses(parts + [f"{listing(taken)} must be met"] * bool(taken))
@@ -242,7 +271,9 @@ class Wording:
         """How a sentence begins if it must keep its small letter."""
         cells = cells_of(self.game, self.log.program)
         names = {name for place, item in cells for name in (self.game.place_name(place), self.game.item_name(item))}
-        return tuple(f"{name}{gap}" for name in names for gap in " ,")
+        predicates = () if self.game.built_in else map(as_typed, undecided(self.log.program))
+        atoms = (name + gap for name in predicates for gap in ("(", " is ", " and ", ", ", " at "))
+        return (*atoms, *(name + gap for name in names for gap in " ,"))
 
     def sentences(self, *sentences: str) -> str:
         capitalised = (
@@ -254,11 +285,11 @@ class Wording:
         bare = conclusion is not None and not premises and all(len(claim.facts) == 1 for claim in claims)
         # What a condition says is in its own words, and a quoted rule needs no restating unless it is a count.
         told = [
-            claim
-            for claim in claims
-            if claim.lines or claim.edits or claim.rules or CONDITION not in _distinct(claim.facts, "grid")
+            claim for claim in claims if claim.lines or claim.rules or CONDITION not in _distinct(claim.facts, "grid")
         ]
-        quoted = bool(rules_of(told)) and (len(told) > 1 or not (told[0].lines or told[0].exact))
+        quoted = (
+            not self.game.built_in and bool(rules_of(told)) and (len(told) > 1 or not (told[0].lines or told[0].exact))
+        )
         return self._inference(self.claims(told, not (bare or quoted)), premises, conclusion and self.facts(conclusion))
 
     def _inference(self, reason: str, premises: Sequence[Premise], result: str | Sequence[Fact] | None) -> str:
@@ -287,9 +318,7 @@ class Wording:
 
     def search(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
         lines = lines_of(claims)
-        sources = [numbered("line", lines)] * bool(lines) + (
-            _cited(rules_of(claims)) + _yours(edits_of(claims)) or ["the rules"]
-        )
+        sources = [numbered("line", lines)] * bool(lines) + (self.cited(rules_of(claims)) or ["the rules"])
         tried = f"{'with that, ' * bool(premises)}try every {self.world} against {listing(sources)}"
         outcome = f"in all that fit, {self.facts(conclusion)}" if conclusion else "none fits, a contradiction"
         return self.sentences(self.premises(premises), f"{tried}: {outcome}")

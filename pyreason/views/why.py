@@ -45,7 +45,7 @@ def argument(steps: Sequence[Step]) -> RenderableType:
     depths = (len(step.supposing) - (step.kind == "suppose") for step in steps)
     texts = (Padding.indent(say(step.text), 2 * depth) for step, depth in zip(steps, depths, strict=True))
     told = [Text(), labelled((f"{number}.", text) for number, text in enumerate(texts, 1))]
-    if rules := rules_of(claim for step in steps for claim in step.claims):
+    if rules := [rule for rule in rules_of(claim for step in steps for claim in step.claims) if rule.line]:
         cited = labelled((f"{PurePath(rule.file).name}, line {rule.line}:", say(rule.text)) for rule in rules)
         told += [Text(), say("The rules that it uses:"), cited]
     return Group(*told)

@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import cache
 
 from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Step, facts_in
-from pyreason.analysis.argument.clues import Clue, clues_of
 from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold, constraints_of
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, State, Theory
 from pyreason.analysis.argument.search import abridge, arguments, settle
+from pyreason.analysis.argument.subtheories import Subtheory, subtheories_of
 from pyreason.analysis.argument.telling import Teller
-from pyreason.analysis.edits import Edit, rules_at
+from pyreason.analysis.edits import rules_at
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import cells_of
 from pyreason.analysis.wording import Wording
@@ -40,8 +40,8 @@ class Case:
         self._literal = nodes.literal(self._goal) if self._goal else CONTRADICTION
         self._constraints = self._constraints_of(program)
         self._lines_of = _by_threshold(self._constraints)
-        clues = () if game.built_in else clues_of(self._constraints, nodes)
-        self._state = State(Theory(self._constraints, nodes, _EFFORT, clues))
+        subtheories = () if game.built_in else subtheories_of(self._constraints, nodes)
+        self._state = State(Theory(self._constraints, nodes, _EFFORT, subtheories))
         self._demanded = cache(self._demanded_under)
 
     def plain_lines(self) -> list[int] | None:
@@ -83,19 +83,22 @@ class Case:
     def _by_search(self) -> Step:
         """The last resort."""
         spoken = [each for each in self._constraints if each.spoken and each.rules]
-        claim = self._whole({line for each in Clue(spoken, self._nodes).needed(self._literal) for line in each.rules})
+        claim = self._whole(
+            {line for each in Subtheory(spoken, self._nodes).needed(self._literal) for line in each.rules}
+        )
         conclusion = (self._goal,) if self._goal else None
         return Step("search", self._wording.search([claim], (), conclusion), (claim,), (), (), conclusion)
 
     def _whole(self, rules: Collection[int]) -> Claim:
         """The claim of an argument that has only one step."""
         lines = tuple(sorted(self._program.guards))
-        edits = self._excerpts.edits_behind(lines)
-        return Claim((), None, lines, edits, rules=self._cited(rules, edits))
-
-    def _cited(self, lines: Collection[int], edits: Collection[Edit]) -> tuple[Edit, ...]:
-        rules, named = rules_at(self._game.cited, frozenset(lines)), {edit[:2] for edit in edits}
-        return tuple(rule for rule in rules if rule[:2] not in named)
+        built_in = self._game.built_in
+        return Claim(
+            (),
+            None,
+            lines,
+            self._excerpts.edits_behind(lines) if built_in else rules_at(self._game.cited, frozenset(rules)),
+        )
 
     def _claim(self, constraint: Constraint) -> Claim:
         nodes, threshold, lines = self._nodes, constraint.threshold, constraint.lines
@@ -104,14 +107,17 @@ class Case:
             found = self._demanded(setup).get(threshold)
             return found is not None and set(found) <= set(lines)
 
-        edits = self._excerpts.edits.behind(demanded)
-        rules = self._cited(constraint.rules, edits)
+        rules = (
+            self._excerpts.edits.behind(demanded)
+            if self._game.built_in
+            else rules_at(self._game.cited, constraint.rules)
+        )
         if not nodes.is_count(threshold):
             cells = sorted(nodes.cells.keys() & nodes.below(threshold.literals))
-            return Claim(tuple(map(nodes.fact, cells)), None, lines, edits, rules=rules)
+            return Claim(tuple(map(nodes.fact, cells)), None, lines, rules)
         converse = threshold._replace(bound=threshold.bound + 1).negated()
         facts = tuple(map(nodes.fact, sorted(threshold.literals, key=abs)))
-        return Claim(facts, threshold.bound, lines, edits, self._lines_of.get(converse) == lines, rules)
+        return Claim(facts, threshold.bound, lines, rules, self._lines_of.get(converse) == lines)
 
     def _demanded_under(self, setup: Setup) -> dict[Threshold, tuple[int, ...]]:
         return _by_threshold(self._constraints_of(self._excerpts.guarded(self._program.guards, setup)))

@@ -60,12 +60,10 @@ class Claim(NamedTuple):
     """None where it is no plain count. `facts` are then the cells that it speaks of."""
     lines: tuple[int, ...]
     """Empty for what the rules and the header demand."""
-    edits: tuple[Edit, ...] = ()
-    """The user's own rules, without which it would not be demanded."""
+    rules: tuple[Edit, ...] = ()
+    """The user's own rules that it comes from. In a built-in game, those without which it would not be demanded."""
     exact: bool = False
     """The same source also demands that no more are so."""
-    rules: tuple[Edit, ...] = ()
-    """In a game of the user's own, the rules that it comes from, beside its `edits`."""
 
     @property
     def floor(self) -> int | None:
@@ -90,12 +88,10 @@ def lines_of(claims: Iterable[Claim]) -> tuple[int, ...]:
     return tuple(sorted({line for claim in claims for line in claim.lines}))
 
 
-def edits_of(claims: Iterable[Claim]) -> tuple[Edit, ...]:
-    return tuple(dict.fromkeys(edit for claim in claims for edit in claim.edits))
-
-
 def rules_of(claims: Iterable[Claim]) -> tuple[Edit, ...]:
-    return tuple(sorted({rule for claim in claims for rule in claim.rules}))
+    return tuple(
+        sorted({rule for claim in claims for rule in claim.rules}, key=lambda rule: (rule.file, rule.line or 0))
+    )
 
 
 def facts_in(program: Program, grid: str) -> dict[Fact, int]:
@@ -143,8 +139,7 @@ class Step:
 
     @property
     def rules(self) -> tuple[Edit, ...]:
-        """All that it cites."""
-        return tuple(dict.fromkeys((*edits_of(self.claims), *rules_of(self.claims))))
+        return rules_of(self.claims)
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
         return {

@@ -12,7 +12,7 @@ from pyreason.analysis.argument.claims import Kind
 from pyreason.analysis.argument.constraints import Constraint, Nodes
 
 if TYPE_CHECKING:
-    from pyreason.analysis.argument.clues import Clue
+    from pyreason.analysis.argument.subtheories import Subtheory
 
 CONTRADICTION = 0
 _BARE_FACT = 0.3  # the cost of a fact that is read off a line, where a step that combines facts costs 1
@@ -43,7 +43,7 @@ class Deduction:
     branches: tuple[Branch, ...] = ()
     needs: tuple[Part, ...] = ()
     room: tuple[Part, ...] = ()
-    clue: "Clue | None" = None
+    subtheory: "Subtheory | None" = None
     """What it was deduced from, if its constraints have yet to be picked out."""
 
     @cached_property
@@ -65,9 +65,9 @@ class Deduction:
     def explained(self) -> list["Deduction"]:
         """Its tree, each with its constraints. Those of a clue cost a search, so they are found only now."""
         for each in (tree := self.tree()):
-            if each.clue:
-                each.constraints, each.clue = (
-                    each.clue.needed(each.literal, [one.literal for one in each.premises]),
+            if each.subtheory:
+                each.constraints, each.subtheory = (
+                    each.subtheory.needed(each.literal, [one.literal for one in each.premises]),
                     None,
                 )
         return tree
@@ -82,8 +82,10 @@ def cost_of(premises: Iterable[Deduction]) -> float:
 class Theory:
     """Constraints, indexed for reasoning, with what is left of the effort that a search may spend on them."""
 
-    def __init__(self, constraints: Sequence[Constraint], nodes: Nodes, effort: int, clues: Sequence["Clue"]) -> None:
-        self.constraints, self.nodes, self.effort, self.clues = constraints, nodes, effort, clues
+    def __init__(
+        self, constraints: Sequence[Constraint], nodes: Nodes, effort: int, subtheories: Sequence["Subtheory"]
+    ) -> None:
+        self.constraints, self.nodes, self.effort, self.subtheories = constraints, nodes, effort, subtheories
         self.weakened: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         """For each literal: (constraint, the weight that it loses when the literal is true)."""
         for index, constraint in enumerate(constraints):
@@ -107,11 +109,11 @@ class State:
             self._slack = [each.threshold.total - each.threshold.bound for each in theory.constraints]
             for index in range(len(self._slack)):
                 self._examine(index)
-            for deduction in self.by_clues():
+            for deduction in self.by_subtheories():
                 self.offer(deduction)
 
-    def by_clues(self) -> list[Deduction]:
-        return [deduction for clue in self.theory.clues for deduction in clue.deductions(self)]
+    def by_subtheories(self) -> list[Deduction]:
+        return [deduction for each in self.theory.subtheories for deduction in each.deductions(self)]
 
     def supposing(self, literal: int) -> "tuple[State, Deduction]":
         state, supposition = State(self.theory, self), Deduction("suppose", literal, cost=1)
@@ -144,7 +146,7 @@ class State:
         if slack >= 0 and not forced:
             return
         constraints, premises = self._flattened(constraint, [known[-each] for each in literals if -each in known])
-        if self.theory.clues and len({each.lines for each in constraints} - {()}) > 1:
+        if self.theory.subtheories and len({each.lines for each in constraints} - {()}) > 1:
             return  # one entry to a step
         cost = cost_of(premises) + (len(constraints) if premises else _BARE_FACT * len(constraints))
         for literal in [CONTRADICTION] if slack < 0 else forced:

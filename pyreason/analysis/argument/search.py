@@ -43,7 +43,7 @@ def arguments(state: State, goal: int) -> Iterator[Deduction]:
     effort = state.theory.effort
     # A puzzle is solved forwards, fact by fact. Only if that fails is the goal's opposite supposed throughout.
     forwards = State(state.theory, state)
-    if found := state.known.get(goal) or (state.theory.clues and _prove(forwards, 1, True, goal)):
+    if found := state.known.get(goal) or (state.theory.subtheories and _prove(forwards, 1, True, goal)):
         yield found
         if not any(each.branches for each in found.tree()):
             return
@@ -60,7 +60,9 @@ def settle(state: State, goal: int = CONTRADICTION) -> None:
     """Deduce and count until the goal is reached or nothing more follows."""
     state.propagate()
     while (
-        goal not in state.known and CONTRADICTION not in state.known and (found := state.by_clues() or counted(state))
+        goal not in state.known
+        and CONTRADICTION not in state.known
+        and (found := state.by_subtheories() or counted(state))
     ):
         check_time("explaining")
         for deduction in found:

@@ -33,16 +33,14 @@ class Teller:
         if deduction.kind not in ("follows", "count") or deduction.literal == CONTRADICTION:
             return deduction
         claims = [self._claim(each) for each in deduction.constraints]
+        # An entry or a rule may be many constraints, and what they say from the same premises is said at once.
+        cited = len(claims) == 1 and (claims[0].lines or claims[0].rules)
         if (
-            not deduction.premises
-            and len(claims) == 1
-            and (claims[0].lines or claims[0].rules)
-            and len(claims[0].facts) == 1
+            cited
+            and (deduction.literal < 0 if deduction.premises else len(claims[0].facts) == 1)
+            and deduction.kind == "follows"
         ):
-            return claims[0].lines, claims[0].edits, claims[0].rules, deduction.literal > 0
-        rules_out = deduction.kind == "follows" and deduction.literal < 0 and deduction.premises
-        if rules_out and len(claims) == 1 and (claims[0].lines or claims[0].rules):  # either may be many constraints
-            return claims[0].lines, claims[0].edits, claims[0].rules, frozenset(self._premises(deduction))
+            return claims[0].lines, claims[0].rules, deduction.literal > 0, frozenset(self._premises(deduction))
         return deduction.constraints, deduction.premises
 
     def _parents(self, deduction: Deduction) -> Iterator[Deduction]:
@@ -64,10 +62,7 @@ class Teller:
         if deduction.kind != "follows" or deduction.premises or len(deduction.constraints) != 1:
             return None
         claim = self._claim(deduction.constraints[0])
-        if claim.lines or claim.edits or len(claim.facts) != 1:
-            return None
-        is_stated = claim.rules and not any(":" in rule.text for rule in claim.rules)
-        return "given" if is_stated else self._wording.header(claim.facts[0])
+        return None if claim.lines or len(claim.facts) != 1 else self._wording.given(claim)
 
     def _tell(self, deduction: Deduction, scope: Scope) -> int:
         key = self._key(deduction)

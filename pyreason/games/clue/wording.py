@@ -34,7 +34,7 @@ class ClueWording(Wording):
         return "face up" if fact.place == TABLE and fact.true and card in table.face_up else None
 
     def is_obvious(self, claim: Claim) -> bool:
-        return not claim.lines and not claim.edits and claim.ceiling == 1 and self._is_one_card(claim)
+        return not claim.lines and not claim.rules and claim.ceiling == 1 and self._is_one_card(claim)
 
     def _is_one_card(self, claim: Claim) -> bool:
         return len(claim.items) == 1 and len(claim.places) == len(self._table.places)

@@ -54,7 +54,6 @@ _KEYWORDS = {*COMMON_KEYS, *KEYS, "given", "expect"}
 class CustomGame(Game[Turn]):
     parts: ClassVar = {
         "Wording": "pyreason.games.custom.wording:CustomWording",
-        "Slips": "pyreason.games.custom.corrections:CustomSlips",
         "Page": "pyreason.games.custom.page:CustomPage",
         "draw_sheet": "pyreason.games.custom.sheet_view:render_sheet",
         "draw_chart": "pyreason.games.custom.chart:sheet_chart",

@@ -20,7 +20,6 @@ NEEDED = "a game must define cell(Place, Item) and holds(Place, Item)"
 
 class PlainGame(Game[None]):
     parts: ClassVar = {
-        "Wording": "pyreason.games.custom.wording:PlainWording",
         "draw_sheet": "pyreason.games.plain.sheet_view:render_sheet",
         "findings": "pyreason.games.plain.game:findings",
     }

@@ -53,9 +53,9 @@ class PlanetWording(Wording):
         return "the comet rule" if fact.item == "comet" and not fact.true else None
 
     def is_obvious(self, claim: Claim) -> bool:
-        """Besides one object to a sector: that Planet X, being here, is nowhere else."""
-        only_one = claim.ceiling == 1 and len(claim.items) == 1 and len(claim.places) == self._board.size
-        return super().is_obvious(claim) or (only_one and not claim.lines and not claim.edits)
+        """One object to a sector, and that Planet X, being here, is nowhere else."""
+        only_one = len(claim.items) == 1 and len(claim.places) == self._board.size
+        return not claim.lines and not claim.rules and claim.ceiling == 1 and (only_one or len(claim.places) == 1)
 
     def rule(self, claim: Claim) -> str | None:
         amount, first = claim.floor or claim.ceiling, claim.facts[0] if claim.facts else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from pyreason.analysis.argument.claims import Claim, Fact, Premise, edits_of, lines_of
+from pyreason.analysis.argument.claims import Claim, Fact, Premise, lines_of, rules_of
 from pyreason.analysis.wording import Conclusion, Wording, clauses, grouped, number
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.games.werewolf.events import CENTERS, NO_PLACE, Action, Deal, Waking
@@ -70,7 +70,7 @@ class WerewolfWording(Wording):
 
     def is_obvious(self, claim: Claim) -> bool:
         """One card a place, one action a turn, one holder of a single card, and no action without its card."""
-        if claim.lines or claim.edits:
+        if claim.lines or claim.rules:
             return False
         grids = {fact.grid for fact in claim.facts}
         if claim.ceiling == 1:
@@ -93,13 +93,13 @@ class WerewolfWording(Wording):
 
     def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
         """Following the cards is something to do, not something that is so, and takes the other rules in."""
-        if not any(self.rule(claim) == _FOLLOW for claim in claims if not (claim.lines or claim.edits)):
+        if not any(self.rule(claim) == _FOLLOW for claim in claims if not (claim.lines or claim.rules)):
             return super().claims(claims, restate)
-        rest = [claim for claim in claims if claim.lines or claim.edits]
+        rest = [claim for claim in claims if claim.lines or claim.rules]
         return f"{super().claims(rest, restate)}. {_FOLLOW.capitalize()}" if rest else _FOLLOW
 
     def follows(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
-        if conclusion and not premises and len(lines_of(claims)) == 1 and not edits_of(claims):
+        if conclusion and not premises and len(lines_of(claims)) == 1 and not rules_of(claims):
             # The entry has just said what its player did.
             news = [fact for fact in conclusion if not (fact.grid == DOES and fact.true)]
             return super().follows(claims, (), news) if news else self.sentences(self.claims(claims))
@@ -138,7 +138,7 @@ class WerewolfWording(Wording):
         rest = [each for each in premises if each != start and each not in way]
         still = f"no {'other ' * bool(way)}move can change that" + (f", since {self.premises(rest)}" if rest else "")
         first = self.claims(entries) if entries else self.premises([start])
-        edited = [claim for claim in claims if claim.edits and not claim.lines]
+        edited = [claim for claim in claims if claim.rules and not claim.lines]
         return self.sentences(self.claims(edited, restate=False), first, *moves, still, f"so {self.facts([end])}")
 
     def _origin(self, fact: Fact, place: Term) -> Term | None:

@@ -17,12 +17,12 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 
 _MOST_THINGS = 7  # a rule about more is no clue that a person takes in at once, and is applied one instance at a time
-_MOST_CLUES = 200
+_MOST_SUBTHEORIES = 200
 _CONFLICTS = 2_000
 _EFFORT = 8  # of one call of clingo, in deductions
 
 
-class Clue:
+class Subtheory:
     """Some constraints in a solver of their own, in which each entry and each rule is one assumption."""
 
     def __init__(self, constraints: Sequence[Constraint], nodes: Nodes) -> None:
@@ -49,7 +49,7 @@ class Clue:
         facts = [each for cell in self._cells for each in (cell, -cell) if each in known]
         for literal, needed in self._found(tuple(sorted(facts, key=lambda each: -known[each].cost))):
             premises = tuple(known[each] for each in needed)
-            yield Deduction("follows", literal, (), premises, cost_of(premises) + 1.5, clue=self)
+            yield Deduction("follows", literal, (), premises, cost_of(premises) + 1.5, subtheory=self)
         state.theory.effort -= _EFFORT * (self._calls - calls)
 
     def needed(self, literal: int, facts: Sequence[int] = ()) -> tuple[Constraint, ...]:
@@ -85,7 +85,7 @@ class Clue:
         return kept
 
 
-def clues_of(constraints: Sequence[Constraint], nodes: Nodes) -> list[Clue]:
+def subtheories_of(constraints: Sequence[Constraint], nodes: Nodes) -> list[Subtheory]:
     """Each comes with what a puzzler takes for granted about its atoms, such as that a house has just one colour."""
     reads = {each: nodes.cells.keys() & nodes.below(each.threshold.literals) for each in constraints if each.spoken}
     rules = [each for each in reads if not each.lines]
@@ -110,7 +110,7 @@ def clues_of(constraints: Sequence[Constraint], nodes: Nodes) -> list[Clue]:
     for own in grouped((each for each in reads if each not in basic), lambda each: each.lines or each.rules).values():
         groups += [own] if own[0].lines or is_small(own) else filter(is_small, _components(own, reads))
     groups.sort(key=lambda own: not own[0].lines)
-    return [Clue(with_background(own), nodes) for own in groups[:_MOST_CLUES]]
+    return [Subtheory(with_background(own), nodes) for own in groups[:_MOST_SUBTHEORIES]]
 
 
 def _components(constraints: Sequence[Constraint], reads: Mapping[Constraint, set[int]]) -> Iterable[list[Constraint]]:

@@ -1,0 +1,156 @@
+"""The single corrections that end a clash, likeliest first.
+
+A correction is as likely as the slip, times the number of worlds that the corrected log leaves. Effort is counted in
+entries grounded, so a long log gets fewer tries and the same log always gets the same answer.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyreason.analysis.argument.claims import Claim, Step
+from pyreason.analysis.slips import Slip, Slips
+from pyreason.analysis.wording import grouped
+from pyreason.engine.evaluation import Plan, UndeterminedError
+from pyreason.engine.ground.program import Program
+from pyreason.engine.reasoning import reason
+from pyreason.engine.solving.cores import Prover
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.engine.worlds import Worlds
+from pyreason.errors import LimitError, LogError
+from pyreason.logs.header import Header, as_field
+from pyreason.logs.lines import Line
+from pyreason.model.game import Given
+from pyreason.model.log import Entry, Log
+
+MOST_CORRECTIONS = 5
+_MOST_CULPRITS = 8
+_MOST_SLIPS = 300
+_SAMPLE = 2048
+_CONFLICTS = 10_000
+_EFFORT = 9_000  # in entries grounded; the rules alone cost about as much as one for each cell
+_MOST_COUNTED_CELLS, _MOST_COUNTED_ENTRIES = 220, 300
+
+
+class Correction(NamedTuple):
+    lines: tuple[Line, ...]
+    """What these lines should say. There are two only where the hand sizes must follow a change of seats."""
+    change: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"change": self.change, "lines": [{"line": line.number, "text": line.text} for line in self.lines]}
+
+
+def corrections_of(log: Log, clash: Sequence[int], culprits: Sequence[int], steps: Sequence[Step]) -> list[Correction]:
+    search = _Search(log, clash)
+    with suppress(LimitError):  # the clash matters more than its corrections
+        search.entries(
+            [entry for line in culprits if not isinstance((entry := log.entry(line)).event, Given)][::-1][
+                :_MOST_CULPRITS
+            ]
+        )
+        search.header([claim for step in steps for claim in step.claims])
+    return sorted(search.found, key=lambda each: -search.found[each])[:MOST_CORRECTIONS]
+
+
+class _Search:
+    def __init__(self, log: Log, clash: Sequence[int]) -> None:
+        self._log, self._slips, self._clash = log, log.game.part(Slips)(log), list(map(log.entry, clash))
+        self.found: dict[Correction, float] = {}
+        """With their odds."""
+        cells = self._cells = len(log.program.named("cell"))
+        self._countable = (
+            self._slips.independent and cells <= _MOST_COUNTED_CELLS and len(log.entries) <= _MOST_COUNTED_ENTRIES
+        )
+
+    def entries(self, culprits: Sequence[Entry[Any]]) -> None:
+        candidates, game = {}, self._log.game
+        weigh = not (self._slips.independent and all(entry.is_games_own for entry in culprits))
+        for entry in culprits:
+            likeliest = sorted(self._slips.of_entry(entry), key=lambda slip: -slip.rate)[:_MOST_SLIPS]
+            slips = [alike[0] for alike in grouped(likeliest, lambda slip: slip.meant).values()]
+            for slip, worlds in zip(
+                slips, repeat(1) if weigh or not slips else self._shares(entry, slips), strict=False
+            ):
+                line = Line(entry.line, game.write(slip.meant) if entry.is_games_own else str(slip.meant))
+                candidates[Correction((line,), slip.change)] = slip.rate * worlds
+        self._verify(candidates, weigh)
+
+    def header(self, claims: Sequence[Claim]) -> None:
+        candidates, fields = {}, self._log.game.header.fields
+        for (values, change, rate), *_ in grouped(
+            self._slips.of_header(self._clash, claims), lambda slip: slip.change
+        ).values():
+            if lines := tuple(
+                Line(each.line.number, f"{each.key}: {values[each.key]}") for each in fields if each.key in values
+            ):
+                candidates[Correction(lines, change)] = rate
+        self._verify(candidates, weigh=True)
+
+    def _verify(self, candidates: Mapping[Correction, float], weigh: bool) -> None:
+        """With `weigh`, their odds have yet to be multiplied by the worlds that they leave."""
+        entries, found, wasted = self._log.entries, 0, 0
+        # Most fail on the clash itself, which in a long log is far quicker to see.
+        is_long = self._slips.independent and len(entries) > 50
+        for correction in sorted(filter(candidates.get, candidates), key=lambda each: -candidates[each]):
+            if found == MOST_CORRECTIONS * (1 + weigh) or wasted > _EFFORT / (4 if found and not weigh else 1):
+                break
+            if is_long and not self._fitting(self._clash, correction):
+                wasted += len(self._clash) + self._cells
+            elif corrected := self._fitting(entries, correction):
+                found += 1
+                self.found[correction] = candidates[correction] * (self._worlds(corrected.program)[0] if weigh else 1)
+            else:
+                wasted += len(entries) + self._cells
+
+    def _fitting(self, entries: Sequence[Entry[Any]], correction: Correction) -> Log | None:
+        """The log of these entries, corrected, if it fits. All are read again, since the correction may bar one."""
+        game, changed = self._log.game, {line.number: line for line in correction.lines}
+        with suppress(LogError):
+            fields = [
+                as_field(changed[each.line.number]) or each if each.line.number in changed else each
+                for each in game.header.fields
+            ]
+            game = game if fields == list(game.header.fields) else game.remade(Header(fields))
+            lines = [changed.get(entry.line, Line(entry.line, entry.text)) for entry in entries]
+            log = replace(self._log, game=game, entries=()).add_lines(lines, self._log.last_line)
+            if Prover(log.program).satisfiable(()):
+                return log
+        return None
+
+    def _shares(self, culprit: Entry[Any], slips: Sequence[Slip]) -> Iterable[float]:
+        """For each entry that might replace the culprit: about how many worlds it leaves."""
+        game = self._log.game
+        count, worlds = self._worlds(
+            self._log.keeping(each for each in self._log.entries if each is not culprit).program
+        )
+        if worlds is None:
+            return repeat(1)
+        groups = {step: game.facts(step, slip.meant) for step, slip in enumerate(slips, 1)}
+        program = game.setup.ground(game.private_facts(), groups)
+        atoms, guards = program.world_atoms, [program.guards[step] for step in groups]
+        try:
+            plan = Plan(program.circuit, [*atoms.values(), *guards], program.circuit.required)
+        except UndeterminedError:
+            return repeat(1)
+        # All at once: the worlds are laid side by side, once for each entry, with only its guard on.
+        everything, absent = worlds.everything(), np.zeros_like(worlds.everything())
+        columns = np.array([worlds.bits[worlds.rows[name]] if name in worlds.rows else absent for name in atoms])
+        given = np.vstack([np.tile(columns, len(guards)), np.kron(np.eye(len(guards), dtype=np.uint64), everything)])
+        fitting = np.bitwise_and.reduce(plan.run(given, np.tile(everything, len(guards)))).reshape(len(guards), -1)
+        unseen = 0 if worlds.complete else 0.1 / worlds.size
+        return [count * (share or unseen) for share in worlds.odds(fitting).tolist()]
+
+    def _worlds(self, program: Program) -> tuple[float, Worlds | None]:
+        """How many there are, or where counting would take long, a number that is no more; and some of them."""
+        if self._countable and (knowledge := reason(program, setup=self._log.game.setup)):
+            return float(knowledge.worlds or _SAMPLE), knowledge.columns(_SAMPLE)
+        try:
+            truth = Solver(program).listing((), _SAMPLE, _CONFLICTS)
+        except OutOfBudgetError:
+            return 1, None
+        return truth.shape[1], Worlds.from_truth(list(program.world_atoms), truth, truth.shape[1] < _SAMPLE)

@@ -1,0 +1,132 @@
+"""The slips that people make in writing a game down: mostly, one word for another of its kind."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple
+
+from pyreason.analysis.argument.claims import Claim
+from pyreason.analysis.wording import Wording
+from pyreason.engine.rules.history import TOLD
+from pyreason.engine.rules.vocabulary import ANSWER, MOVE
+from pyreason.engine.terms import Term
+from pyreason.errors import LogError
+from pyreason.model.log import Entry, Log
+
+_ANSWER, _MOVE = 1.0, 0.5
+
+
+class Slip(NamedTuple):
+    """What may have been meant."""
+
+    meant: Any
+    """An entry's event, or some values of the header by their keys."""
+    change: str
+    """In words: "Cat, not Dan"."""
+    rate: float
+    """How readily it would come out as what was typed. These are rough guesses, and only order the corrections."""
+
+
+class Confusion(NamedTuple):
+    """Words of which one may have been typed for another."""
+
+    words: Collection[str]
+    rate: float
+    typed: str = "{}"
+    """A pattern for what to replace, in a line as the game writes it. `{}` stands for any of the words."""
+    change: str = "{meant}, not {typed}"
+    written: str = "{}"
+    """What takes its place, given the word that was meant."""
+
+    def slips(self, line: str) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+        """For each thing that was typed: it, and each (word, line) that may have been meant."""
+        found = list(re.finditer(self.typed.format(any_of(self.words)), line))
+        for typed in found:
+            # A word that comes twice may be wrong in one place, or in both.
+            for wrong in dict.fromkeys([(typed,), tuple(each for each in found if each[0] == typed[0])]):
+                starts, ends = [0, *(each.end() for each in wrong)], [*(each.start() for each in wrong), None]
+                kept = [line[start:end] for start, end in zip(starts, ends, strict=True)]
+                yield (
+                    typed[0],
+                    [(word, self.written.format(word).join(kept)) for word in self.words if word != typed[0]],
+                )
+
+    def in_header(self, key: str, values: Iterable[str], suspects: Collection[str]) -> Iterator[Slip]:
+        """In a list of values. Only those that add or remove one of the `suspects` can end the clash."""
+        for typed, lines in self.slips(", ".join(values)):
+            for word, line in lines:
+                if word in suspects or typed in suspects:
+                    yield Slip({key: line}, self.change.format(meant=word, typed=typed), self.rate / len(lines))
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for any of these, as whole words."""
+    return rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})(?!\w)"
+
+
+class Slips:
+    independent: ClassVar[bool] = False
+    """Whether, under the shipped rules, what an entry demands does not depend on the others."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+
+    def confusions(self, event: Any) -> Iterable[Confusion]:
+        """They need no checking: a line that does not read back, or does not end the clash, is dropped."""
+        return ()
+
+    def is_plausible(self, meant: Any, typed: Any) -> bool:
+        return True
+
+    def hints(self) -> Iterable[str]:
+        """Sentences on what else would end the clash, where that is no change to a line."""
+        return ()
+
+    def of_entry(self, entry: Entry[Any]) -> Iterator[Slip]:
+        game = self.log.game
+        if not (game.built_in and entry.is_games_own):
+            yield from self._of_terms(entry)
+            return
+        for confusion in self.confusions(entry.event):
+            for typed, lines in confusion.slips(game.write(entry.event)):
+                events = {}
+                for word, line in lines:
+                    with suppress(LogError):
+                        if self.is_plausible(event := game.read(line), entry.event):
+                            events[word] = event
+                # A number is mostly mistaken for the next one.
+                weights = {
+                    word: abs(int(word) - int(typed)) ** -3 if (word + typed).isdecimal() and typed else 1
+                    for word in events
+                }
+                for word, event in events.items():
+                    rate = confusion.rate * weights[word] / sum(weights.values())
+                    yield Slip(event, confusion.change.format(meant=word, typed=typed), rate)
+
+    def of_header(self, clash: Sequence[Entry[Any]], claims: Sequence[Claim]) -> Iterable[Slip]:
+        """Given the entries of one clash and what its argument rests on, of which a correction must undo something."""
+        return ()
+
+    def _of_terms(self, entry: Entry[Any]) -> Iterator[Slip]:
+        """Of `MOVE: ANSWER`: another answer that the move can get, or one argument of the move."""
+        log, event, say = self.log, entry.event, self.log.game.part(Wording)(self.log).say
+        with suppress(LogError):
+            earlier = log.keeping(each for each in log.entries if each.line < entry.line)
+            program = log.game.setup.ground([*earlier.facts(), ("asked", event.move)])
+            answers = [answer for move, answer in program.atoms(*ANSWER) if move == event.move]
+            answers += dict.fromkeys(heard for *_, heard in program.atoms(*TOLD) if heard not in answers)
+            moves = [move for (move,) in program.atoms(*MOVE) if _differences(move, event.move) == 1]
+            for part, others, rate in (("answer", answers, _ANSWER), ("move", moves, _MOVE)):
+                typed = getattr(event, part)
+                for meant in (each for each in others if typed not in (None, each)):
+                    change = f"the {part} was {say(part, meant)}, not {say(part, typed)}"
+                    yield Slip(
+                        replace(event, **{part: meant}), change, rate / len(others) / _differences(meant, typed) ** 2
+                    )
+
+
+def _differences(one: Term, other: Term) -> int:
+    if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
+        return sum(map(_differences, one, other))
+    return int(one != other)

@@ -7,7 +7,6 @@ import numpy as np
 
 from pyreason.advice.catalogue import Catalogue, Floats, Forecast, Indices, descending, numbered
 from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
-from pyreason.limits import check_time
 
 _WORDS_AT_ONCE = 1 << 19
 _FEWEST_WORLDS_A_SECRET = 8
@@ -99,7 +98,6 @@ class Outlook:
         distinct, groups = self.catalogue.twins(self._kinds, np.asarray(moves, dtype=np.intp))
         found, start, step = [np.zeros(0)], 0, 8
         while start < len(distinct):
-            check_time("ranking the moves")
             forecast = self.catalogue.forecast(self.worlds, self.columns, distinct[start : start + step], part)
             found.append(figures(forecast))
             start += step

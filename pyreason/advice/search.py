@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from pyreason.advice.catalogue import Floats, Indices
 from pyreason.advice.splits import LOST, WON, Splits
 from pyreason.engine.solving.solver import OutOfBudgetError
-from pyreason.limits import check_time
 
 _PASSES = ((1, 0), (2, 6), (3, 10), (5, 14), (8, 20), (14, 30), (30, 60))
 """(The moves followed from a set of worlds, the size up to which all of a set's moves are.) An effort adds one."""
@@ -257,7 +256,6 @@ class _Search:
         return weighed[LOST + 1 :], np.hstack([each.T for each in numbers])[LOST + 1 :], weighed[LOST]
 
     def _spend(self, entries: int) -> None:
-        check_time("planning")
         self.work -= entries + _WORK_OF_A_CALL
         if self.work < 0 or self._depth > _DEEPEST:
             raise OutOfBudgetError

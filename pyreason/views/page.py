@@ -28,7 +28,7 @@ _WORD = re.compile(r"\W*(?:\d+|[^\W\d]+)|\W+")
 _FEW, _MANY = 9, 36
 
 
-class Question(NamedTuple):
+class HeaderQuestion(NamedTuple):
     """Its answer is the value of one line of a new log's header."""
 
     key: str
@@ -54,16 +54,16 @@ class Draft(Protocol):
         """As the registry names it."""
 
 
-PLAYERS = Question("players", "Who plays, in seat order (with commas)?")
+PLAYERS = HeaderQuestion("players", "Who plays, in seat order (with commas)?")
 
 
-def who_am_i(answers: Mapping[str, str]) -> Question:
-    return Question(
+def who_am_i(answers: Mapping[str, str]) -> HeaderQuestion:
+    return HeaderQuestion(
         "me", "Which of them are you?", [name.strip() for name in answers["players"].split(",")], "spectator"
     )
 
 
-class Turn(NamedTuple):
+class TurnNotice(NamedTuple):
     words: str = ""
     """Who is to move, or how the game ended."""
     player: str | None = None
@@ -189,7 +189,7 @@ class Page:
         self.log = log
 
     @classmethod
-    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[Question]:
+    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[HeaderQuestion]:
         """Each is chosen once those before it are in `answers`."""
         return iter(())
 
@@ -197,8 +197,8 @@ class Page:
         """Values of the header in full: a prefix is fine to type, but not to read a week later."""
         return {}
 
-    def turn(self) -> Turn:
-        return Turn()
+    def turn(self) -> TurnNotice:
+        return TurnNotice()
 
     def skipped_by(self, event: Any) -> str | None:
         """The player whose turn it is, if this next event is another's turn."""

@@ -10,7 +10,6 @@ from pyreason.analysis.argument.claims import Fact
 from pyreason.engine.circuit import FALSE, NEVER, TRUE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.tracing import switches
-from pyreason.limits import check_time
 
 
 class Threshold(NamedTuple):
@@ -189,7 +188,6 @@ def constraints_of(program: Program, facts: Mapping[int, Fact], nodes: Nodes, go
     read = circuit.below([*circuit.required, goal]) if switched else cells
     roots = [(each, False) for each in circuit.required]
     for root, defined in roots + [(each, True) for each in cells if each in circuit.gates and each in read]:
-        check_time("explaining")
         lines = tuple(sorted(line for line in lines_read(abs(root), True) if line > 0))
         for threshold in demands(root, defined, lines):
             fewer = [(), *((line,) for line in lines)] if lines else []

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pyreason.analysis.argument.constraints import Constraint
 from pyreason.analysis.argument.counting import counted
 from pyreason.analysis.argument.deduction import CONTRADICTION, Branch, Deduction, State, cost_of
-from pyreason.limits import check_time
 
 _MOST_CASES = 5
 _MOST_SPLITS = 10
@@ -64,7 +63,6 @@ def settle(state: State, goal: int = CONTRADICTION) -> None:
         and CONTRADICTION not in state.known
         and (found := state.by_subtheories() or counted(state))
     ):
-        check_time("explaining")
         for deduction in found:
             state.offer(deduction)
         state.propagate()
@@ -97,7 +95,6 @@ def _cases(split: _Split, branches: Sequence[Branch]) -> Deduction:
 
 
 def _probe(state: State, literal: int, counting: bool) -> _Probe:
-    check_time("explaining")
     state.theory.effort -= len(state.known) // 64 + 1
     probe = _Probe(*state.supposing(literal))
     if counting:

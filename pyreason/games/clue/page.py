@@ -27,8 +27,19 @@ from pyreason.games.clue.turn_order import standing_of, story_of, who_answers
 from pyreason.logs.words import listing
 from pyreason.model.game import Cell
 from pyreason.model.log import Log
-from pyreason.views import page
-from pyreason.views.page import NOT_SEEN, PLAYERS, Draft, Form, Page, Turn, choose, one_of, some_of, who_am_i
+from pyreason.views.page import (
+    NOT_SEEN,
+    PLAYERS,
+    Draft,
+    Form,
+    HeaderQuestion,
+    Page,
+    TurnNotice,
+    choose,
+    one_of,
+    some_of,
+    who_am_i,
+)
 
 _ANOTHER, _ACCUSATION, _MORE = "Another player", "Accusation", "More"
 _ENDINGS = {"winning": "has won", "finishing": "has guessed right"}
@@ -45,7 +56,7 @@ class CluePage(Page):
         self._game, self._table = log.game, log.game.table
 
     @classmethod
-    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[page.Question]:
+    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[HeaderQuestion]:
         def cards() -> Sequence[str]:
             return table.deck.cards if (table := _table_of(draft.log())) else ()
 
@@ -53,22 +64,22 @@ class CluePage(Page):
         yield PLAYERS
         yield who_am_i(answers)
         if name == "generalized-clue":
-            yield page.Question("hidden", "How many cards are hidden?")
-            yield page.Question("hands", "How many cards does each player hold?")
+            yield HeaderQuestion("hidden", "How many cards are hidden?")
+            yield HeaderQuestion("hands", "How many cards does each player hold?")
         else:
             if name == "clue":
                 text = "Which deck: Mrs White's (classic), or Dr Orchid's (2016)?"
-                yield page.Question("edition", text, ["classic", "2016"], "classic")
+                yield HeaderQuestion("edition", text, ["classic", "2016"], "classic")
             if name != "ultimate-detective":
-                yield page.Question("face up", "Which cards lie face up on the table?", cards(), "none", ", ")
+                yield HeaderQuestion("face up", "Which cards lie face up on the table?", cards(), "none", ", ")
             if answers["players"].count(",") < 2:
-                yield page.Question("face down", "How many lie face down, besides the envelope?", blank="none")
-            yield page.Question("hands", "How many cards does each hold, in seat order?", blank="not known")
+                yield HeaderQuestion("face down", "How many lie face down, besides the envelope?", blank="none")
+            yield HeaderQuestion("hands", "How many cards does each hold, in seat order?", blank="not known")
         if answers["me"]:
-            yield page.Question("my cards", "Which cards do you hold?", cards(), "not said", ", ")
+            yield HeaderQuestion("my cards", "Which cards do you hold?", cards(), "not said", ", ")
             if name == "ultimate-detective" and (table := _table_of(draft.log())):
                 suspects = table.deck.categories.get("suspect", ())
-                yield page.Question("my pawn", "Which suspect is your pawn?", suspects, "not said")
+                yield HeaderQuestion("my pawn", "Which suspect is your pawn?", suspects, "not said")
 
     def spelt_out(self) -> Mapping[str, str | None]:
         table = self._table
@@ -83,13 +94,13 @@ class CluePage(Page):
     def _standing(self) -> Standing:
         return standing_of(self.log, self._story)
 
-    def turn(self) -> Turn:
+    def turn(self) -> TurnNotice:
         if self._standing.over:
             ends = [f"{player} {_ENDINGS[how]}" for player, how in self._story.endings if how in _ENDINGS]
-            return Turn(f"The game is over: {listing(ends)}." if ends else "The game is over.", over=True)
+            return TurnNotice(f"The game is over: {listing(ends)}." if ends else "The game is over.", over=True)
         if (player := self._standing.next_turn) is None:
-            return Turn()
-        return Turn(f"{player} to move.", player, f"{player} {'asks' if self._table.hidden else 'suggests'} ")
+            return TurnNotice()
+        return TurnNotice(f"{player} to move.", player, f"{player} {'asks' if self._table.hidden else 'suggests'} ")
 
     def skipped_by(self, event: Any) -> str | None:
         is_turn = isinstance(event, Suggestion) or (isinstance(event, CardQuestion) and self._table.hidden)

@@ -18,13 +18,13 @@ from pyreason.views.page import (
     PLAYERS,
     Draft,
     Form,
+    HeaderQuestion,
     Page,
     Part,
-    Question,
     Square,
     Squares,
     Step,
-    Turn,
+    TurnNotice,
     phrase_of,
     who_am_i,
 )
@@ -36,7 +36,7 @@ _ANY_MOVE = "Any move"
 
 class CustomPage(Page):
     @classmethod
-    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[Question]:
+    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[HeaderQuestion]:
         if draft.log():
             return
         yield PLAYERS
@@ -46,18 +46,18 @@ class CustomPage(Page):
             views = game.setup.catalogue(game.private_facts()).atoms(*SEES_AT_START)
             if terms := sorted((term for player, term in views if player == game.me), key=sort_key):
                 text = "What do you see at the start (with semicolons)?"
-                yield Question("I see", text, list(map(show, terms)), "not said", "; ")
+                yield HeaderQuestion("I see", text, list(map(show, terms)), "not said", "; ")
 
     @cached_property
     def _standing(self) -> Standing:
         return standing_of(self.log) if sheet_of(self.log) else Standing(None, False, [])
 
-    def turn(self) -> Turn:
+    def turn(self) -> TurnNotice:
         player, ending = self._standing.player, self._standing.ending
         if ending or not player:
-            return Turn(ending or "", over=bool(ending))
+            return TurnNotice(ending or "", over=bool(ending))
         named = all(move.text.startswith(f"{player} ") for move in self._standing.moves)
-        return Turn(f"{player} to move.", player, f"{player} " * named)
+        return TurnNotice(f"{player} to move.", player, f"{player} " * named)
 
     def skipped_by(self, event: Any) -> str | None:
         game = custom_game(self.log)

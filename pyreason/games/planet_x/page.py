@@ -37,10 +37,10 @@ from pyreason.views.page import (
     Draft,
     Element,
     Form,
+    HeaderQuestion,
     Page,
     Part,
-    Question,
-    Turn,
+    TurnNotice,
     choose,
     element,
     one_of,
@@ -68,9 +68,9 @@ class PlanetPage(Page):
         self._board = self._game.board
 
     @classmethod
-    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[Question]:
-        yield Question("board", "Which board?", BOARDS, BOARDS[0])
-        yield Question("players", "Who plays (with commas)?", blank="I play alone")
+    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[HeaderQuestion]:
+        yield HeaderQuestion("board", "Which board?", BOARDS, BOARDS[0])
+        yield HeaderQuestion("players", "Who plays (with commas)?", blank="I play alone")
         if answers["players"]:
             yield who_am_i(answers)
 
@@ -78,16 +78,16 @@ class PlanetPage(Page):
     def _track(self) -> TimeTrack:
         return time_track(self.log)
 
-    def turn(self) -> Turn:
+    def turn(self) -> TurnNotice:
         track, alone = self._track, len(self._game.players) == 1
         if track.finder:
             last = f" Last chance: {listing(track.behind)}." if track.behind else ""
-            return Turn(f"{'You' if alone else track.finder} found Planet X.{last}", over=True)
+            return TurnNotice(f"{'You' if alone else track.finder} found Planet X.{last}", over=True)
         if not (player := track.next_turn):
-            return Turn("The game is over.", over=True)
+            return TurnNotice("The game is over.", over=True)
         sky = f", sky {track.sky[0]} to {track.sky[-1]}" if track.sky else ""
         words = f"{'Time' if alone else f'{player} to move: time'} {track.times[player]}{sky}."
-        return Turn(words, player, "" if player == self._game.me else f"{player} ")
+        return TurnNotice(words, player, "" if player == self._game.me else f"{player} ")
 
     def skipped_by(self, event: Any) -> str | None:
         due, begun = self._track.next_turn, any(self._track.times.values())

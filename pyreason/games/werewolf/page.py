@@ -7,7 +7,19 @@ from pyreason.games.werewolf.events import Accusation, Action, Claim, Deal, Nigh
 from pyreason.games.werewolf.game import table_of
 from pyreason.games.werewolf.roles import Option, Role, rulebook
 from pyreason.model.log import Log
-from pyreason.views.page import PLAYERS, Draft, Form, Page, Question, Turn, choose, one_of, phrase_of, some_of, who_am_i
+from pyreason.views.page import (
+    PLAYERS,
+    Draft,
+    Form,
+    HeaderQuestion,
+    Page,
+    TurnNotice,
+    choose,
+    one_of,
+    phrase_of,
+    some_of,
+    who_am_i,
+)
 
 _DAY, _VOTE, _ROLE_ALONE = "Skip to the day", "The vote", "Only the role"
 
@@ -22,18 +34,24 @@ class WerewolfPage(Page):
         self._is_night, self._is_vote = bool(self._table.me) and not events, bool(voters)
 
     @classmethod
-    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[Question]:
+    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[HeaderQuestion]:
         yield PLAYERS
         yield who_am_i(answers)
         roles = list(rulebook(draft.rules(), ()).roles)
-        yield Question("roles", "Which roles are in play, the center's three included?", roles, "", ", ", True)
+        yield HeaderQuestion("roles", "Which roles are in play, the center's three included?", roles, "", ", ", True)
 
-    def turn(self) -> Turn:
+    def turn(self) -> TurnNotice:
         if not self._yet_to_vote:
-            return Turn("The game is over: all have voted.", over=True)
+            return TurnNotice("The game is over: all have voted.", over=True)
         if self._is_vote:
-            return Turn(f"{self._yet_to_vote[0]} to vote.", self._yet_to_vote[0], f"{self._yet_to_vote[0]} votes ")
-        return Turn("The night.", self._table.me, f"{self._table.me} is dealt ") if self._is_night else Turn("The day.")
+            return TurnNotice(
+                f"{self._yet_to_vote[0]} to vote.", self._yet_to_vote[0], f"{self._yet_to_vote[0]} votes "
+            )
+        return (
+            TurnNotice("The night.", self._table.me, f"{self._table.me} is dealt ")
+            if self._is_night
+            else TurnNotice("The day.")
+        )
 
     def entry(self) -> Form[str]:
         table = self._table

@@ -20,7 +20,7 @@ from pyreason.model.log import Log
 from pyreason.table.prompt.arguments import advice_request, cell_of
 from pyreason.table.prompt.redraw import render_redraw
 from pyreason.table.prompt.session import Changes, Session
-from pyreason.views.page import Turn, page_of
+from pyreason.views.page import TurnNotice, page_of
 from pyreason.views.render import render
 from pyreason.views.terminal import say
 from pyreason.views.why import labelled
@@ -117,11 +117,11 @@ class Commands:
             self._errors.print(say(f"NOT SAVED: {store.path}: {cause}. {advice}", "bold red"))
         return store.is_saved
 
-    def turn(self) -> Turn:
+    def turn(self) -> TurnNotice:
         """A fault in the rules of play takes nothing from the rest of the prompt."""
         with suppress(LogError, LimitError), time_limit(self._seconds):
             return page_of(self.session.log).turn()
-        return Turn()
+        return TurnNotice()
 
     def draw(self, notes: Sequence[Text] = (), whole: bool = False) -> bool:
         """The sheet, or the clash that leaves none, and then the notes. Returns whether the entries fit."""

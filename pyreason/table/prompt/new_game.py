@@ -10,7 +10,7 @@ from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, game_rules
 from pyreason.limits import time_limit
 from pyreason.model.log import Log
-from pyreason.views.page import Page, Question, page_of
+from pyreason.views.page import HeaderQuestion, Page, page_of
 
 BACK = "<"
 
@@ -22,7 +22,7 @@ class NewGame:
         self._path, self._options = path, options
         self.answers: dict[str, str] = {}
 
-    def after(self, typed: Sequence[str]) -> Question | None:
+    def after(self, typed: Sequence[str]) -> HeaderQuestion | None:
         """The next question. Raises LogError or LimitError for an answer that will not do."""
         self.answers = {}
         for at, question in enumerate(self._questions()):
@@ -37,9 +37,9 @@ class NewGame:
         self.answers |= {key: value for key, value in page_of(log).spelt_out().items() if value}
         return None
 
-    def _questions(self) -> Iterator[Question]:
+    def _questions(self) -> Iterator[HeaderQuestion]:
         files = sorted(file.name for file in self._path.parent.glob("*.lp"))
-        yield Question("game", "Which game (a built-in one, or a .lp file)?", [*GAMES, *files])
+        yield HeaderQuestion("game", "Which game (a built-in one, or a .lp file)?", [*GAMES, *files])
         yield from game_class(self.game()).part(Page).questions(self.answers, self)
 
     def lines(self) -> list[str]:
@@ -72,7 +72,7 @@ class NewGame:
 
 
 def ask_for_header(
-    game: NewGame, ask: Callable[[Question, str], str], complain: Callable[[str], None], seconds: float
+    game: NewGame, ask: Callable[[HeaderQuestion, str], str], complain: Callable[[str], None], seconds: float
 ) -> list[str]:
     """`ask` is also given the last answer to its question. One that is refused is asked for again."""
     typed: list[str] = []

@@ -19,7 +19,7 @@ from pyreason.table.prompt.commands import HELP, Commands
 from pyreason.table.prompt.completion import PhraseCompleter
 from pyreason.table.prompt.new_game import BACK, NewGame, ask_for_header
 from pyreason.table.prompt.session import Session
-from pyreason.views.page import Question, Turn
+from pyreason.views.page import HeaderQuestion, TurnNotice
 from pyreason.views.terminal import printable, say
 
 _MOST_LISTED = 20
@@ -29,7 +29,7 @@ _STYLE = CompleteStyle.READLINE_LIKE  # it completes at once, so keys that are t
 def set_up(session: Session, out: Console, seconds: float) -> bool:
     """False if the player gave up, and then nothing is written."""
 
-    def ask(question: Question, answer: str) -> str:
+    def ask(question: HeaderQuestion, answer: str) -> str:
         blank = f" (Enter alone: {question.blank})" if question.blank else ""
         out.print(say(question.text, "bold") + say(blank))
         if question.choices and len(question.choices) <= _MOST_LISTED:
@@ -52,7 +52,7 @@ def converse(commands: Commands, out: Console) -> None:
     session, vocabulary = commands.session, lru_cache(maxsize=1)(lambda game: game.vocabulary())
     game = session.log.game
     completer = PhraseCompleter(lambda: vocabulary(game), openings=HELP)
-    keys, turn = KeyBindings(), Turn()
+    keys, turn = KeyBindings(), TurnNotice()
     prompt: PromptSession[str] = PromptSession(completer=completer, complete_style=_STYLE, key_bindings=keys)
     offering = Condition(lambda: bool(turn.opening) and not prompt.default_buffer.text)
     keys.add("tab", filter=offering)(lambda event: event.current_buffer.insert_text(turn.opening))

@@ -20,7 +20,7 @@ from pyreason.table.prompt.arguments import advice_request
 from pyreason.table.prompt.new_game import NewGame
 from pyreason.table.web.elements import Layout
 from pyreason.views.conflict import render_conflict
-from pyreason.views.page import Element, Form, Page, Part, Step, Turn, page_of
+from pyreason.views.page import Element, Form, Page, Part, Step, TurnNotice, page_of
 from pyreason.views.render import render
 from pyreason.views.terminal import percent
 from pyreason.workbench.diff import compare, edited
@@ -92,7 +92,7 @@ def set_up(snapshot: Snapshot, picks: Sequence[str]) -> Reply:
 
 def step(snapshot: Snapshot, picks: Sequence[str], move: str) -> Reply:
     """What to ask after these choices, or the lines that they add up to. `move` is one that only lacks its answer."""
-    page, turn = _page_of(_log(snapshot)), Turn()
+    page, turn = _page_of(_log(snapshot)), TurnNotice()
     if isinstance(reached := _replay(page, picks, move), str):
         return {"lines": reached.split("\n")}
     with suppress(LogError):

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyreason.arena.base import with_header_lines
 from pyreason.engine.rules.files import shipped_rules
 from pyreason.games.planet_x.advice import estimate
 from pyreason.games.planet_x.advice.belief import Belief
@@ -24,7 +23,8 @@ from pyreason.games.planet_x.arena.view import View
 from pyreason.games.planet_x.events import ALONE, Action, Conference
 from pyreason.games.planet_x.facts import action_of
 from pyreason.games.planet_x.game import BOARDS, PlanetX
-from pyreason.logs.header import Header
+from pyreason.logs.header import Field, Header
+from pyreason.logs.lines import Line
 
 _EXPLORING = 0.2
 _RIDGE = 0.3
@@ -98,8 +98,9 @@ def _features_before_conferences(view: View, outlook: Outlook) -> Floats:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("board", choices=BOARDS, type=str.lower)
-    game = PlanetX("planet-x", Header([]), shipped_rules(PlanetX.rule_file))
-    game = with_header_lines(game, [f"board: {parser.parse_args().board}"])
+    board = parser.parse_args().board
+    header = Header([Field("board", board, Line(1, f"board: {board}"))])
+    game = PlanetX("planet-x", header, shipped_rules(PlanetX.rule_file))
     for row in fit(game, rounds=3, games=100):
         print(f"{row.round(3).tolist()},")
 

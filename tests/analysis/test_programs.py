@@ -98,11 +98,20 @@ def test_a_loop_is_the_last_resort(opened):
 
 
 def test_a_condition_is_argued_like_a_cell():
-    log = "game: clue\nplayers: Ann, Bob, Cat\nBob has Rope"
+    log = "game: clue\nplayers: Ann, Bob, Cat\nhands: 6\nBob has Rope"
     assert pyreason.loads(log).why("holds(bob, W), card(W, weapon)").to_dict()["steps"] == [
-        "Bob holds Rope (line 3).",
+        "Bob holds Rope (line 4).",
         'Bob holds Rope (step 1), so "holds(bob, W), card(W, weapon)" holds.',
     ]
+    assert pyreason.loads(log).why("holds(bob, hall), holds(cat, hall)").to_dict()["steps"] == [
+        'Hall is in one place only, so "holds(bob, hall), holds(cat, hall)" does not hold.'
+    ]
+
+
+def test_a_long_chain_of_definitions_is_one_step(opened):
+    log = opened("{ a }.\np(0) :- a.\np(N + 1) :- p(N), N < 2000.\n:- not p(2000). #show a/0.")
+    (step,) = explain(sheet_of(log), "a/0", "a").steps
+    assert (step.kind, [rule.line for rule in step.rules]) == ("follows", [2, 3, 4])
 
 
 MOUSE = """\

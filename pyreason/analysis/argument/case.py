@@ -40,7 +40,9 @@ class Case:
         self._literal = nodes.literal(self._goal) if self._goal else CONTRADICTION
         self._constraints = self._constraints_of(program)
         self._lines_of = _by_threshold(self._constraints)
-        subtheories = () if game.built_in else subtheories_of(self._constraints, nodes)
+        # A built-in game has words for each of its constraints, but a condition is the user's own.
+        about = abs(self._literal) if game.built_in and self._goal and self._goal.grid == CONDITION else None
+        subtheories = subtheories_of(self._constraints, nodes, about) if about or not game.built_in else ()
         self._state = State(Theory(self._constraints, nodes, _EFFORT, subtheories))
         self._demanded = cache(self._demanded_under)
 

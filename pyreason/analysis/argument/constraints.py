@@ -1,13 +1,13 @@
 """A ground program as counting constraints on the cells, each traced to the entries that impose it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from pyreason.analysis.argument.claims import Fact
-from pyreason.engine.circuit import FALSE, NEVER, TRUE
+from pyreason.engine.circuit import FALSE, NEVER, TRUE, Gate
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.tracing import switches
 
@@ -123,32 +123,43 @@ class Nodes:
         return found
 
 
-class _Folder:
-    """The circuit with some guards on and the others off. It stops at cells, even those that rules derive."""
+def _inputs_first(atom: int, gates: Mapping[int, Gate], done: Container[int]) -> Iterator[int]:
+    """It and the atoms below it, but for those that are `done`, to which the caller adds each. A chain may be long."""
+    stack = [atom]
+    while stack:
+        if stack[-1] in done:
+            stack.pop()
+        elif inputs := [abs(each) for each in gates.get(stack[-1], NEVER)[1] if abs(each) not in done]:
+            stack += inputs[::-1]
+        else:
+            yield stack.pop()
 
-    def __init__(self, program: Program, nodes: Nodes, leaves: dict[int, int], lines: Collection[int]) -> None:
-        self._gates, self._nodes = program.circuit.gates, nodes
-        self._leaves, self._on = leaves, {program.guards[line] for line in lines}
-        self._folded: dict[int, int] = {}
+
+class _Folder:
+    """The circuit as nodes, with some guards on and the others off. It stops at cells, even those that rules derive."""
+
+    def __init__(self, gates: Mapping[int, Gate], nodes: Nodes, leaves: dict[int, int]) -> None:
+        self._gates, self._nodes, self._folded = gates, nodes, leaves
+        self.demands = cache(self._demands)
 
     def fold(self, literal: int) -> int:
-        atom = abs(literal)
-        if atom not in self._folded:
-            self._folded[atom] = TRUE if atom in self._on else self._leaves.get(atom) or self.definition(atom)
+        if (atom := abs(literal)) not in self._folded:
+            for each in _inputs_first(atom, self._gates, self._folded):
+                self._folded[each] = self._definition(each)
         return self._folded[atom] if literal > 0 else -self._folded[atom]
 
-    def definition(self, atom: int) -> int:
+    def _definition(self, atom: int) -> int:
         bound, inputs, weights = self._gates.get(atom, NEVER)
         return self._nodes.gate(zip(map(self.fold, inputs), weights or (1,) * len(inputs), strict=True), bound)
 
-    def demands(self, root: int, defined: bool) -> list[Threshold]:
+    def _demands(self, root: int, defined: bool = False) -> dict[Threshold, None]:
         """Of a required literal, or of the rules that define a cell."""
-        nodes = self._nodes
-        if not defined:
-            return list(nodes.demands(self.fold(root)))
-        cell, body = self.fold(root), self.definition(root)
-        both_ways = (nodes.gate([(sign * cell, 1), (-sign * body, 1)], 1) for sign in (1, -1))
-        return [threshold for literal in both_ways for threshold in nodes.demands(literal)]
+        nodes, literals = self._nodes, [self.fold(root)]
+        if defined:
+            literals = [
+                nodes.gate([(sign * literals[0], 1), (-sign * self._definition(root), 1)], 1) for sign in (1, -1)
+            ]
+        return {threshold: None for literal in literals for threshold in nodes.demands(literal)}
 
 
 def constraints_of(program: Program, facts: Mapping[int, Fact], nodes: Nodes, goal: int) -> list[Constraint]:
@@ -163,38 +174,42 @@ def constraints_of(program: Program, facts: Mapping[int, Fact], nodes: Nodes, go
     names = {literal: name for name, literal in program.literals.items()}
     leaves = {atom: nodes.number(names.get(atom, atom)) for atom in sorted(circuit.variables - cells.keys())}
     leaves |= cells | dict.fromkeys(program.guards.values(), FALSE) | dict.fromkeys((TRUE, *switched), TRUE)
-    folder = cache(lambda lines: _Folder(program, nodes, leaves, lines))
-    demands = cache(lambda root, defined, lines: dict.fromkeys(folder(lines).demands(root, defined)))
-    marks = {guard: line for line, guard in program.guards.items()} | {each: -switched[each] for each in switched}
+    folder = cache(lambda lines: _Folder(circuit.gates, nodes, leaves | {program.guards[line]: TRUE for line in lines}))
+    # For each atom, the lines of the entries that it reads and, as negative numbers, those of the rules.
+    marks = dict.fromkeys(leaves, frozenset[int]()) | {each: frozenset([-line]) for each, line in switched.items()}
+    marks |= {guard: frozenset([line]) for line, guard in program.guards.items()}
 
-    @cache
-    def lines_read(atom: int, root: bool = False) -> frozenset[int]:
-        """Of the entries and, as negative numbers, of the rules."""
-        if atom in leaves and not (root and atom in circuit.gates):
-            return frozenset([marks[atom]] if atom in marks else ())
-        return frozenset[int]().union(*(lines_read(abs(each)) for each in circuit.gates.get(atom, NEVER)[1]))
+    def inputs_of(literal: int) -> tuple[int, ...]:
+        return circuit.gates.get(abs(literal), NEVER)[1]
 
-    def rules_behind(threshold: Threshold, literal: int, lines: tuple[int, ...], root: bool = False) -> frozenset[int]:
+    def marks_of(literals: Sequence[int]) -> frozenset[int]:
+        for atom in (each for literal in literals for each in _inputs_first(abs(literal), circuit.gates, marks)):
+            marks[atom] = marks_of(inputs_of(atom))
+        return frozenset[int]().union(*(marks[abs(each)] for each in literals))
+
+    def rules_behind(threshold: Threshold, literal: int, folded: _Folder) -> frozenset[int]:
         """Where a rule demands several things, as `solved :- clue1, clue2.` does, only the way to this one counts."""
-        inputs = () if abs(literal) in leaves or not switched else circuit.gates.get(abs(literal), NEVER)[1]
-        for each in (one if literal > 0 else -one for one in inputs):
-            if threshold in demands(each, False, lines):
-                settled = (lines_read(abs(one)) for one in inputs if abs(folder(lines).fold(one)) == TRUE)
-                return rules_behind(threshold, each, lines).union(*settled)
-        return lines_read(abs(literal), root)
+        passed = list[int]()
+        while abs(literal) not in leaves:
+            inputs = [each if literal > 0 else -each for each in inputs_of(literal)]
+            if not (literal := next((each for each in inputs if threshold in folded.demands(each)), 0)):
+                return marks_of(passed + inputs)
+            passed += (each for each in inputs if abs(folded.fold(each)) == TRUE)
+        return marks_of(passed)
 
     found: dict[Threshold, Constraint] = {}
     # A derived cell that no test reads, such as a row that is only shown, can tell nothing of the others.
     read = circuit.below([*circuit.required, goal]) if switched else cells
     roots = [(each, False) for each in circuit.required]
     for root, defined in roots + [(each, True) for each in cells if each in circuit.gates and each in read]:
-        lines = tuple(sorted(line for line in lines_read(abs(root), True) if line > 0))
-        for threshold in demands(root, defined, lines):
+        marked = marks_of(inputs_of(root) if defined else [root])
+        lines = tuple(sorted(line for line in marked if line > 0))
+        for threshold in folder(lines).demands(root, defined):
             fewer = [(), *((line,) for line in lines)] if lines else []
-            needed = next((some for some in fewer if threshold in demands(root, defined, some)), lines)
+            needed = next((some for some in fewer if threshold in folder(some).demands(root, defined)), lines)
             if (other := found.get(threshold)) is None or (len(needed), needed) < (len(other.lines), other.lines):
-                rules = frozenset(-line for line in rules_behind(threshold, root, lines, True) if line < 0)
-                found[threshold] = Constraint(threshold, needed, rules=rules)
+                behind = rules_behind(threshold, root, folder(lines)) if switched and not defined else marked
+                found[threshold] = Constraint(threshold, needed, rules=frozenset(-line for line in behind if line < 0))
     return _with_gates(_as_plain_counts(list(found.values()), nodes), nodes)
 
 

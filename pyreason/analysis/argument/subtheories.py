@@ -28,7 +28,7 @@ class Subtheory:
     def __init__(self, constraints: Sequence[Constraint], nodes: Nodes) -> None:
         self._sources = {
             nodes.gate([(nodes.node(each.threshold), 1) for each in own], len(own)): own
-            for own in grouped(constraints, lambda each: (each.lines, each.rules)).values()
+            for own in grouped(constraints, lambda each: (each.lines, each.rules or each.lines or each)).values()
         }
         below = nodes.below([TRUE, *self._sources])
         self._atoms = {sign * node: sign * atom for atom, node in enumerate(below, 1) for sign in (1, -1)}
@@ -85,8 +85,11 @@ class Subtheory:
         return kept
 
 
-def subtheories_of(constraints: Sequence[Constraint], nodes: Nodes) -> list[Subtheory]:
-    """Each comes with what a puzzler takes for granted about its atoms, such as that a house has just one colour."""
+def subtheories_of(constraints: Sequence[Constraint], nodes: Nodes, about: int | None = None) -> list[Subtheory]:
+    """Each comes with what a puzzler takes for granted about its atoms, such as that a house has just one colour.
+
+    With `about`, there is only one: that of the constraints which define this cell.
+    """
     reads = {each: nodes.cells.keys() & nodes.below(each.threshold.literals) for each in constraints if each.spoken}
     rules = [each for each in reads if not each.lines]
     basic = dict.fromkeys(each for each in rules if _is_basic(each, nodes))
@@ -107,7 +110,8 @@ def subtheories_of(constraints: Sequence[Constraint], nodes: Nodes) -> list[Subt
         return some
 
     groups: list[list[Constraint]] = []
-    for own in grouped((each for each in reads if each not in basic), lambda each: each.lines or each.rules).values():
+    chosen = (each for each in reads if (about in reads[each] if about else each not in basic))
+    for own in grouped(chosen, lambda each: each.lines or each.rules).values():
         groups += [own] if own[0].lines or is_small(own) else filter(is_small, _components(own, reads))
     groups.sort(key=lambda own: not own[0].lines)
     return [Subtheory(with_background(own), nodes) for own in groups[:_MOST_SUBTHEORIES]]

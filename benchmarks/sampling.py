@@ -1,12 +1,13 @@
 """How often the true odds lie outside a sample's stated error, on positions that can also be counted.
 
-Each sampler is forced in turn. Only open cells count, and only on sheets that trust their error.
+Each sampler is forced in turn. Only open cells count, and only on sheets that state an error.
 """
 
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count, islice
 
 import numpy as np
@@ -15,13 +16,13 @@ from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, program_of
 from benchmarks.werewolf import TEN, Talker
 from pyreason.arena.match import Match
+from pyreason.engine.counting.backends import Problem
 from pyreason.engine.counting.diagram import Floats
-from pyreason.engine.counting.problem import Problem
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, Listed
 from pyreason.engine.reasoning import reason
-from pyreason.engine.sampling.methods import Samplers
-from pyreason.engine.sampling.staged import sampled_in_stages
+from pyreason.engine.sampling.gibbs import GibbsSampler
+from pyreason.engine.sampling.importance import ImportanceSampler
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
@@ -29,7 +30,14 @@ from pyreason.games.reading import read_log
 FIRST_SEED = 1000
 PLAIN_TEN = "2 Werewolves, Minion, 2 Masons, Seer, Robber, Troublemaker, Drunk, Insomniac, 3 Villagers"
 _MOST_NIGHTS = 1_000_000
+FENCES = {
+    "clauses": ":- holds(P,R), P > 0, not holds(0,R).",
+    "loop": "in(R) :- holds(0,R). in(R) :- again(R). again(R) :- in(R). :- holds(P,R), P > 0, not in(R).",
+    "edge": ":- holds(P,R), P > 0, not holds(0,R). #edge (1,2) : holds(1,0). #edge (2,1) : holds(1,1).",
+}
+"""What keeps the regions apart: rows, the circuit alone, or rows in a program that clingo must test."""
 
+Sampler = type[ImportanceSampler | GibbsSampler]
 Trial = tuple[Knowledge, Floats]
 """Sampled knowledge, and the true odds of its cells."""
 
@@ -71,65 +79,51 @@ def werewolf(seed: int) -> Trial:
         lines += night
         if told >= 3:
             program = read_log("\n".join(lines + claims)).program
-            if (stages := Problem(program, []).stages).about() <= _MOST_NIGHTS:
-                break
-    sampled = sampled_in_stages(program, [], stages, seed)
-    stages.staged = False  # lifts the lower limit on listing what has a good sampler
-    return sampled, _odds(Listed(program, [], stages.all_worlds(_MOST_NIGHTS)))
+            candidates = Problem(program, []).candidates
+            with suppress(OutOfBudgetError):
+                listed = Listed(program, [], candidates.all_worlds(_MOST_NIGHTS))
+                return ImportanceSampler(candidates, seed).sample(), _odds(listed)
+    raise OutOfBudgetError
 
 
-def _clue(seed: int) -> tuple[Samplers, Floats]:
+def clue(sampler: Sampler, seed: int) -> Trial:
     chance = random.Random(seed)
     if seed % 2:
         game = random_game(seed, "clue", chance.randint(3, 6), chance.randint(0, 35), spectator=True)
     else:
         game = random_game(seed, "generalized-clue", 4, 25, extra_header="hands: 5\nhidden: 3", spectator=True)
     program = read_log(game.text()).program
-    return Samplers(program, [], Problem(program, []).filter, seed), _odds(reason(program, exact=True))
+    return sampler(Problem(program, []).candidates, seed).sample(), _odds(reason(program, exact=True))
 
 
-def clue_by_importance(seed: int) -> Trial:
-    samplers, odds = _clue(seed)
-    return _found(samplers.by_importance), odds
-
-
-def clue_by_gibbs(seed: int) -> Trial:
-    samplers, odds = _clue(seed)
-    return _found(samplers.by_gibbs), odds
-
-
-def _found(knowledge: Knowledge | None) -> Knowledge:
-    if not knowledge:
-        raise OutOfBudgetError
-    return knowledge
-
-
-def regions_program(sizes: Sequence[int], factor: int = 1) -> tuple[Program, dict[str, float]]:
+def regions_program(sizes: Sequence[int], factor: int = 1, form: str = "loop") -> tuple[Program, dict[str, float]]:
     """With the odds of its cells. In each region only one column of them is free, and the first has a weight."""
     facts = " ".join(f"size({region},{size})." for region, size in enumerate(sizes))
-    text = f"""{facts} {{ holds(0,R) : size(R,_) }} = 1. {{ holds(1..Size,R) }} :- size(R,Size).
-        in(R) :- holds(0,R). in(R) :- again(R). again(R) :- in(R).
-        :- holds(P,R), P > 0, not in(R). weight(first,{factor},1) :- holds(0,0)."""
+    text = f"""{facts} {{ holds(0,R) : size(R,_) }} = 1. {{ holds(1..Size,R) }} :- size(R,Size). {FENCES[form]}
+        weight(first,{factor},1) :- holds(0,0)."""
     masses = [2**size * (1 if region else factor) for region, size in enumerate(sizes)]
     cells = [(row, region) for region, size in enumerate(sizes) for row in range(size + 1)]
     odds = {f"holds({row},{region})": masses[region] / sum(masses) / (2 if row else 1) for row, region in cells}
     return program_of(text), odds
 
 
-def regions(seed: int) -> Trial:
+def regions(sampler: Sampler, seed: int) -> Trial:
+    """Lopsided: one region may have 64 times the worlds of another, and a weight besides."""
     chance = random.Random(seed)
-    least = chance.randint(22, 30)
-    sizes = [least + chance.randint(0, 4) for _ in range(chance.randint(2, 4))]
-    program, odds = regions_program(sizes, chance.choice([1, 1, 5]))
-    sampled = Samplers(program, [], Problem(program, []).filter, seed).on_columns()
+    least = chance.randint(*((22, 30) if seed % 2 else (3, 8)))
+    sizes = [least + chance.randint(0, 6) for _ in range(chance.randint(2, 4))]
+    form = chance.choice(list(FENCES)) if sampler is ImportanceSampler else "clauses"
+    program, odds = regions_program(sizes, chance.choice([1, 1, 5]), form)
+    sampled = sampler(Problem(program, []).candidates, seed).sample()
     return sampled, np.array([odds[name] for name in _cells(sampled)])
 
 
 KINDS: dict[str, tuple[Callable[[int], Trial], int]] = {
-    "unlikely ten-player Werewolf nights, in stages": (werewolf, 16),
-    "Clue and Generalized Clue, by importance": (clue_by_importance, 20),
-    "the same, by Gibbs sampling": (clue_by_gibbs, 20),
-    "two to four regions far apart": (regions, 12),
+    "unlikely ten-player Werewolf nights, by importance": (werewolf, 16),
+    "Clue and Generalized Clue, by importance": (partial(clue, ImportanceSampler), 20),
+    "the same, by Gibbs sampling": (partial(clue, GibbsSampler), 20),
+    "two to four lopsided regions, by importance": (partial(regions, ImportanceSampler), 20),
+    "the same regions, by Gibbs sampling": (partial(regions, GibbsSampler), 20),
 }
 
 

@@ -96,9 +96,13 @@ class Sheet:
         return fields | game.part(findings)(self)
 
     def solutions(self, most: int, as_data: bool = False) -> list[tuple[str, float]]:
-        """The likeliest, with their odds: worded for people, or named as JSON has them."""
+        """The likeliest, with their odds: worded for people, or named as JSON has them.
+
+        Sampled odds that are smaller than their error say nothing of the order, so those solutions are left out.
+        """
         name = self.log.game.secret_name if as_data else self.log.game.secret_in_words
-        return [(name(terms), p) for terms, p in self.secrets.likeliest[:most]]
+        number, likeliest, error = self.secrets
+        return [(name(terms), p) for terms, p in likeliest[:most] if p > error or number == 1]
 
     def to_dict(self) -> dict[str, Any]:
         knowledge = self.counts
@@ -110,6 +114,8 @@ class Sheet:
             result["counter_overruled"] = True
         result["secrets"] = self.secrets.number
         result["solutions"] = [{"solution": name, "p": p} for name, p in self.solutions(5, as_data=True)]
+        if not self.secrets.exact:
+            result["solutions_error"] = self.secrets.error
         result["cells"] = [mark.to_dict() for mark in self.cells.values()]
         return result | deepcopy(self.extra_fields)
 
@@ -144,4 +150,4 @@ def _in_layers(log: Log) -> Checked | None:
 
 def _whole(log: Log) -> Checked | None:
     grids = (log.program.atoms(grid, 2).values() for grid in log.game.extra_grids)
-    return checked(log.program, lambda: log.knowledge, chain(*grids))
+    return checked(log.program, lambda: log.knowledge, chain(*grids), count_first=log.game.rules.extended)

@@ -17,7 +17,7 @@ from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.terms import show
 from pyreason.engine.worlds import Worlds, unpack
 from pyreason.errors import LimitError, LogError
-from pyreason.limits import check_size, check_time
+from pyreason.limits import check_size
 from pyreason.model.game import Cell
 
 MAX_WORLDS = 100_000
@@ -102,7 +102,6 @@ def _worlds_in(columns: Worlds, cells: Sequence[Cell]) -> list[World]:
     named = {name: cell for cell in cells if (name := show(("holds", *cell))) in columns.rows}
     worlds = [World([], []) for _ in range(columns.size)]
     for name in [*named, *sorted(columns.rows.keys() - named.keys())]:
-        check_time("listing the worlds")
         for index in np.flatnonzero(unpack(columns.bits[columns.rows[name]], columns.size)).tolist():
             if name in named:
                 worlds[index].cells.append(named[name])

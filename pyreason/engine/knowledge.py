@@ -1,30 +1,32 @@
 """What follows from a program, from whichever backend could hold its worlds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
-from operator import itemgetter
+from functools import cached_property
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.counting.diagram import Choices, Diagram, truth_of
-from pyreason.engine.counting.patterns import Pattern, candidate_patterns, count_possible, weigh_patterns
-from pyreason.engine.counting.weighing import log_factors, weigh
+from pyreason.engine.counting.weighing import weigh
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.consequences import State as State
-from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Term
-from pyreason.engine.worlds import Worlds, group, popcount, unpack
+from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
 from pyreason.limits import MAX_SECRETS
+from pyreason.progress import progress
 
-_ALMOST_ONE = 1 - 2**-53
-_PATTERN_WORK = 150_000_000
-_SECRET_SAMPLES = 40_000
+MOST_WORLDS = 3_000_000
+"""In any listing."""
+SECRET_SAMPLES = 40_000
+RANKED = 100
+"""How many secrets are named where not all can be."""
 _POOL = 1 << 18
+_MOST_EXCLUDED = 1_000
 
 
 class Tally(NamedTuple):
@@ -45,9 +47,13 @@ class Secrets(NamedTuple):
     number: int | None
     """How many are possible; None above MAX_SECRETS."""
     likeliest: list[Secret]
-    """Likeliest first. All of them when `exact`."""
-    exact: bool
-    """Whether their odds were counted, not sampled."""
+    """Likeliest first. All of them when `exact` and `number` is known."""
+    error: float = 0.0
+    """A bound on the error of their odds, where those are sampled."""
+
+    @property
+    def exact(self) -> bool:
+        return not self.error
 
 
 class Knowledge(ABC):
@@ -55,9 +61,7 @@ class Knowledge(ABC):
 
     worlds: int | None
     error: float = 0.0
-    """For sampled odds: a bound on the error of any of them, three standard errors wide."""
-    error_trusted = True
-    """False where the sampler may have missed some worlds altogether."""
+    """For sampled odds: a bound on the error of any of them, three standard errors wide. 1 where none is known."""
     method = ""
     """The name of the backend that gave it."""
     declined: tuple[tuple[str, str], ...] = ()
@@ -68,10 +72,16 @@ class Knowledge(ABC):
         self.assumptions = list(assumptions)
         self.states: dict[int, State] = {}
         """What clingo has proved. It stands above any count."""
+        self._evaluators: dict[tuple[int, ...], Evaluator] = {}
 
     @property
     def exact(self) -> bool:
         return self.worlds is not None
+
+    @property
+    def error_trusted(self) -> bool:
+        """False where the sampler may have missed some worlds altogether."""
+        return self.error < 1
 
     @abstractmethod
     def tally(self, literals: Sequence[int]) -> list[Tally]: ...
@@ -86,40 +96,64 @@ class Knowledge(ABC):
         odds = None if pool.weights is None else pool.weights / pool.weights.sum()
         return replace(pool.take(random.choice(pool.size, count, p=odds)), weights=None, complete=False)
 
-    @abstractmethod
-    def secrets(self) -> Secrets: ...
+    def secrets(self) -> Secrets:
+        """With odds from a sample. clingo finds how many are possible."""
+        return self._numbered(self.columns(SECRET_SAMPLES), [])
 
-    def _secrets_in(self, worlds: Worlds, most: int) -> tuple[int, list[Secret]]:
-        """How many secrets these worlds hold, and the `most` likeliest."""
-        terms = list(self.program.secret_atoms)
-        columns = Evaluator(self.program, list(self.program.secret_atoms.values()), self.assumptions)(worlds)
-        counts = popcount(columns)
-        examples, groups = group(unpack(columns[(counts > 0) & (counts < worlds.size)], worlds.size))
+    def evaluate(self, literals: Sequence[int], worlds: Worlds) -> Bits:
+        """A column for each literal. Those of the world's own atoms need no circuit, which is slow to build."""
+        if all(literal in self._names for literal in literals):
+            return worlds.bits[[worlds.rows[self._names[literal]] for literal in literals]]
+        if (key := tuple(literals)) not in self._evaluators:
+            self._evaluators[key] = Evaluator(self.program, literals, self.assumptions)
+        return self._evaluators[key](worlds)
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return {literal: name for name, literal in self.program.world_atoms.items()}
+
+    def _distinct_secrets(self, worlds: Worlds) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+        """The secrets that these worlds hold, as [term, secret], and their odds."""
+        truth = unpack(self.evaluate(list(self.program.secret_atoms.values()), worlds), worlds.size)
+        examples, groups = group(truth[truth.any(axis=1) & ~truth.all(axis=1)])
         odds = np.bincount(groups, worlds.weights)
-        best = np.argsort(-odds, kind="stable")[:most]
-        truth = (columns[:, examples[best] >> 6] >> (examples[best] & 63).astype(np.uint64) & np.uint64(1)).T
-        odds = odds[best] / odds.sum()
-        found = [tuple(terms[index] for index in true.nonzero()[0]) for true in truth]
-        return len(examples), [Secret(*pair) for pair in zip(found, odds.tolist(), strict=True)]
+        return truth[:, examples], odds / odds.sum()
 
-    def _sampled_secrets(self) -> Secrets:
-        seen, likeliest = self._secrets_in(self.columns(_SECRET_SAMPLES), 100)
-        if seen > MAX_SECRETS:
-            return Secrets(None, likeliest, False)
+    def _ranked(self, truth: NDArray[np.bool_], odds: NDArray[np.float64], most: int) -> list[Secret]:
+        terms, best = list(self.program.secret_atoms), np.argsort(-odds, kind="stable")[:most]
+        found = (tuple(map(terms.__getitem__, true.nonzero()[0].tolist())) for true in truth[:, best].T)
+        return list(map(Secret, found, odds[best].tolist()))
+
+    def _numbered(self, sample: Worlds, witnesses: Sequence[Worlds]) -> Secrets:
+        """Secrets that the `witnesses` hold need not be searched for."""
+        seen, odds = self._distinct_secrets(sample)
+        likeliest = self._ranked(seen, odds, RANKED)
+        error = self.error or 3 * sqrt(likeliest[0].p / sample.size) + 9 / sample.size
+        if seen.shape[1] <= MAX_SECRETS:
+            seen = np.hstack([seen, *(self._distinct_secrets(each)[0] for each in witnesses)])
+            seen = seen[:, group(seen)[0]]
+        number = seen.shape[1] if seen.shape[1] > MAX_SECRETS else self._count_secrets(seen)
+        return Secrets(number if number <= MAX_SECRETS else None, likeliest, error)
+
+    def _count_secrets(self, seen: NDArray[np.bool_]) -> int:
+        """Up to one more than MAX_SECRETS. Those that were `seen` are known to be possible."""
         atoms = list(self.program.secret_atoms.values())
-        solver = Solver(self.program, atoms)
+        solver, known = Solver(self.program, atoms), [*self.program.atoms("holds", 2).values(), *atoms]
         # What is already proved spares clingo from proving it again, which can be the hard part.
-        known = [*self.program.world_atoms.values(), *atoms]
         tallies = zip(known, self.tally(known), strict=True)
-        solver.require(
-            literal if tally.state == "yes" else -literal for literal, tally in tallies if tally.state != "open"
-        )
-        number = solver.listing(self.assumptions, MAX_SECRETS + 1).shape[1]
-        return Secrets(number if number <= MAX_SECRETS else None, likeliest, False)
+        solver.require(atom if tally.state == "yes" else -atom for atom, tally in tallies if tally.state != "open")
+        excluded = np.where(seen.T, np.negative(atoms), atoms).tolist() if seen.shape[1] <= _MOST_EXCLUDED else []
+        solver.require([solver.define(1, differences) for differences in excluded])
+        return len(excluded) + len(solver.listing(self.assumptions, MAX_SECRETS + 1).T)
 
 
 def counted_state(count: int, worlds: int) -> State:
     return "no" if not count else "yes" if count == worlds else "open"
+
+
+def odds_in(state: State, p: float) -> float:
+    """0 or 1 just where the state is proved."""
+    return min(max(p, 1e-300), 1 - 2**-53) if state == "open" else float(state == "yes")
 
 
 class Exact(Knowledge):
@@ -142,86 +176,20 @@ class Exact(Knowledge):
         for literal in literals:
             count, p = self._counts[literal]
             state = self.states.get(literal) or counted_state(count, self.worlds)
-            p = min(max(p, 1e-300), _ALMOST_ONE) if state == "open" else float(state == "yes")
-            tallies.append(Tally(state, p, count))
+            tallies.append(Tally(state, odds_in(state, p), count))
         return tallies
 
-
-class Counted(Exact):
-    """A decision diagram."""
-
-    def __init__(
-        self, program: Program, assumptions: Sequence[int], diagram: Diagram, meaning: Mapping[int, int]
-    ) -> None:
-        super().__init__(program, assumptions)
-        self._diagram, self._meaning = diagram, meaning
-        self._weights = [(meaning[literal], amount) for literal, amount in log_factors(program)]
-        self._weighted = diagram.weighted(self._weights) if self._weights else diagram
-        self.worlds = diagram.masses(())[0]
-
-    def _count(self, literals: Sequence[int]) -> Iterable[tuple[int, float]]:
-        meant = [self._meaning[literal] for literal in literals]
-        _, counts = self._diagram.masses(meant)
-        total, masses = self._weighted.masses(meant) if self._weights else (self.worlds, counts)
-        return [(count, mass / total) for count, mass in zip(counts, masses, strict=True)]
-
-    def columns(self, most: int, seed: int = 0) -> Worlds:
-        if self.worlds <= most:
-            choices = self._diagram.paths(np.arange(self.worlds, dtype=np.float64))
-            return weigh(self._worlds(choices, complete=True), self.program, self.assumptions)
-        random = np.random.default_rng(seed)
-        points = (np.arange(most) + random.random(most)) / most
-        return self._worlds(self._weighted.paths(points * self._weighted.total, random), complete=False)
-
-    def draw(self, count: int, seed: int = 0) -> Worlds:
-        random = np.random.default_rng(seed)
-        return self._worlds(self._weighted.paths(random.random(count) * self._weighted.total, random), complete=False)
-
-    def _worlds(self, choices: Choices, complete: bool) -> Worlds:
-        atoms = self.program.world_atoms
-        truth = truth_of(self._diagram.layout, choices, [self._meaning[literal] for literal in atoms.values()])
-        return Worlds.from_truth(list(atoms), truth, complete)
-
     def secrets(self) -> Secrets:
-        names = _SecretNames({term: self._meaning[literal] for term, literal in self.program.secret_atoms.items()})
-        try:
-            masses = weigh_patterns(self._weighted, names.variables, MAX_SECRETS, _PATTERN_WORK)
-        except OverflowError:
-            return Secrets(None, self._secrets_in(self.columns(_SECRET_SAMPLES), 100)[1], False)
-        except OutOfBudgetError:
-            return self._drawn_secrets(names)
-        total, ranked = self._weighted.total, sorted(masses.items(), key=itemgetter(1), reverse=True)
-        return Secrets(len(ranked), [Secret(names.terms(pattern), mass / total) for pattern, mass in ranked], True)
+        secrets, atoms = self.program.secret_atoms.values(), self.program.world_atoms.values()
+        if self.worlds > MAX_SECRETS and not self.program.weights and set(secrets) >= set(atoms):
+            # Each world is a secret of its own, so all are equally likely, and any will do.
+            truth, odds = self._distinct_secrets(self.columns(RANKED))
+            return Secrets(None, self._ranked(truth, np.full(len(odds), odds_in("open", 1 / self.worlds)), RANKED))
+        return self._weighed_secrets() or super().secrets()
 
-    def _drawn_secrets(self, names: "_SecretNames") -> Secrets:
-        """Their odds from a sample, but their number from the diagram: full hands can hold clingo up for minutes."""
-        try:
-            candidates = candidate_patterns(self._diagram, names.variables, 10 * MAX_SECRETS, _PATTERN_WORK)
-        except (OverflowError, OutOfBudgetError):
-            return self._sampled_secrets()
-        number, likeliest = self._secrets_in(self.columns(_SECRET_SAMPLES), MAX_SECRETS)
-        if number <= MAX_SECRETS:
-            drawn = {secret.terms for secret in likeliest}
-            others = [pattern for pattern in candidates if names.terms(pattern) not in drawn]
-            number += count_possible(self._diagram, names.variables, others)
-        return Secrets(number if number <= MAX_SECRETS else None, likeliest[:100], False)
-
-
-class _SecretNames:
-    """A term is in a secret when its variable is true, or when that variable is false, or always."""
-
-    def __init__(self, literals: Mapping[Term, int]) -> None:
-        meant = {term: literal for term, literal in literals.items() if literal != FALSE}
-        self.variables = {abs(literal) for literal in meant.values()} - {TRUE}
-        self._terms = list(meant)
-        self._usual = {index for index, literal in enumerate(meant.values()) if literal == TRUE or literal < 0}
-        self._flips: dict[int, list[int]] = {variable: [] for variable in (TRUE, *self.variables)}
-        for index, literal in enumerate(meant.values()):
-            self._flips[abs(literal)].append(index)
-
-    def terms(self, pattern: Pattern) -> tuple[Term, ...]:
-        indices = self._usual.symmetric_difference(chain.from_iterable(map(self._flips.__getitem__, pattern)))
-        return tuple(map(self._terms.__getitem__, sorted(indices)))
+    @abstractmethod
+    def _weighed_secrets(self) -> Secrets | None:
+        """With exact odds, unless that is too much work."""
 
 
 class Listed(Exact):
@@ -233,12 +201,24 @@ class Listed(Exact):
         self.worlds = listing.size
 
     def _count(self, literals: Sequence[int]) -> Iterable[tuple[int, float]]:
-        columns = Evaluator(self.program, literals, self.assumptions)(self._listing)
+        columns = self.evaluate(literals, self._listing)
         return zip(popcount(columns).tolist(), self._listing.odds(columns).tolist(), strict=True)
 
     def columns(self, most: int, seed: int = 0) -> Worlds:
         return self._listing if self.worlds <= most else self._listing.draw(most, np.random.default_rng(seed))
 
-    def secrets(self) -> Secrets:
-        number, likeliest = self._secrets_in(self._listing, MAX_SECRETS)
-        return Secrets(number if number <= MAX_SECRETS else None, likeliest, True)
+    def _weighed_secrets(self) -> Secrets:
+        truth, odds = self._distinct_secrets(self._listing)
+        if len(odds) > MAX_SECRETS:
+            return Secrets(None, self._ranked(truth, odds, RANKED))
+        return Secrets(len(odds), self._ranked(truth, odds, MAX_SECRETS))
+
+
+def list_worlds(
+    program: Program, assumptions: Sequence[int] = (), most: int = MOST_WORLDS, conflicts: int | None = None
+) -> Worlds | None:
+    """Every world as clingo lists it, unweighted, or None if there are more than `most`."""
+    with progress("Listing the worlds") as advance:
+        # To know whether clingo may look for equivalent atoms takes the circuit, which costs more than that gains.
+        truth = Solver(program, options=["--eq=0"]).listing(assumptions, most + 1, conflicts, advance)
+    return Worlds.from_truth(list(program.world_atoms), truth) if truth.shape[1] <= most else None

@@ -1,12 +1,14 @@
 """A program goes in, and knowledge comes out: from the first backend that can count it, and checked by clingo."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.counting.backends import BACKENDS, SMALL_DIAGRAM, Backend
-from pyreason.engine.counting.problem import PATIENT, Budget, Problem
+from pyreason.engine.constructs import ANYTHING
+from pyreason.engine.counting.backends import BY_CLINGO, DIAGRAM, Backend, Problem, attempts
+from pyreason.engine.counting.counted import counted
 from pyreason.engine.counting.weighing import require_some_weight
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.program import Program
@@ -29,48 +31,46 @@ def reason(
 
     With `exact`, it raises OutOfBudgetError where it would have to sample.
     """
-    budget = PATIENT if setup and setup.rules.extended else Budget()
-    problem = Problem(program, list(assumptions), list(watch), setup, budget)
-    knowledge = first_to_count(problem, [backend for backend in BACKENDS if backend.exact or not exact])
+    problem = Problem(program, list(assumptions), list(watch), setup)
+    knowledge = first_to_count(problem, attempts(problem, exact))
     if exact and knowledge and not knowledge.exact:
         raise OutOfBudgetError
     return knowledge
 
 
 def first_to_count(problem: Problem, backends: Iterable[Backend]) -> Knowledge | None:
-    declined = []
-    for backend in backends:
-        if foreign := problem.program.circuit.constructs - backend.understands:
-            declined.append((backend.name, f"the rules have {' and '.join(sorted(foreign))}"))
-            continue
-        try:
-            knowledge = backend.reason(problem)
-        except NoWorldError:
-            return None
-        except OutOfBudgetError as error:
-            declined.append((backend.name, str(error) or "it would take too much work"))
-        else:
-            require_some_weight(problem.program, problem.assumptions)
-            knowledge.method, knowledge.declined = backend.name, tuple(declined)
-            return knowledge
-    raise OutOfBudgetError(declined[-1][1])
+    declined = {}
+    with suppress(NoWorldError):
+        for name, attempt, understands in backends:
+            try:
+                # Few worlds are listed sooner than a large circuit is built, so only those that need it ask for it.
+                if understands != ANYTHING and (foreign := problem.program.circuit.constructs - understands):
+                    raise OutOfBudgetError(f"the rules have {' and '.join(sorted(foreign))}")
+                knowledge = attempt(problem)
+            except OutOfBudgetError as error:
+                declined[name] = why = str(error) or "it would take too much work"
+            else:
+                require_some_weight(problem.program, problem.assumptions)
+                declined.pop(name, None)
+                knowledge.method, knowledge.declined = name, tuple(declined.items())
+                return knowledge
+        raise OutOfBudgetError(why)
+    return None
 
 
 def reason_in_order(program: Program) -> Knowledge | None:
     """By a small diagram that does not hang on the order of the rules. Raises OutOfBudgetError if there is none."""
-    problem = Problem(program, [], budget=Budget(edges=_EDGES_IN_ORDER))
-    if not program.circuit.tight:
-        raise OutOfBudgetError
-    try:
-        system = problem.system
-    except NoWorldError:
-        return None
-    if system.gates:  # they are numbered as they are met
-        raise OutOfBudgetError
-    items = {item: -rank for rank, item in enumerate(dict.fromkeys(item for _, item in program.atoms("holds", 2)))}
-    ranks = {atom: items[item] for (_, item), atom in program.atoms("holds", 2).items()}
-    system.rows.sort(key=lambda row: (row.is_clause, ranks.get(row.literals[0], 0), row))
-    return first_to_count(problem, [SMALL_DIAGRAM])
+    cells = program.atoms("holds", 2)
+    items = {item: -rank for rank, item in enumerate(dict.fromkeys(item for _, item in cells))}
+    ranks = {atom: items[item] for (_, item), atom in cells.items()}
+
+    def attempt(problem: Problem) -> Knowledge:
+        if problem.system.gates:  # they are numbered as they are met
+            raise OutOfBudgetError
+        problem.system.rows.sort(key=lambda row: (row.is_clause, ranks.get(row.literals[0], 0), row))
+        return counted(program, [], problem.system, _EDGES_IN_ORDER)
+
+    return first_to_count(Problem(program, []), [DIAGRAM._replace(reason=attempt)])
 
 
 class Checked(NamedTuple):
@@ -86,15 +86,21 @@ def checked(
     count: Callable[[], Knowledge | None],
     watch: Iterable[int] = (),
     conflicts: int = consequences.CONFLICTS,
+    count_first: bool = False,
 ) -> Checked | None:
-    """With clingo's states for the cells and `watch`. It finds them while `count` reasons about the program."""
-    atoms, counted = list(program.atoms("holds", 2).values()), cache(count)
+    """With clingo's states for the cells and `watch`. It finds them while `count` reasons about the program.
+
+    With `count_first` it waits for `count`, and has nothing to check if it was clingo that listed the worlds.
+    """
+    atoms, count = list(program.atoms("holds", 2).values()), cache(count)
+    if count_first and (knowledge := count()) and knowledge.method == BY_CLINGO.name:
+        return Checked(knowledge, by_clingo=True)
     literals = list(dict.fromkeys([TRUE, *atoms, *watch]))
     with sandbox.worker() as worker:
         states = worker.run_beside(
-            counted, "solving", consequences.states, Program(program.rules), literals, (), conflicts
+            count, "solving", consequences.states, Program(program.rules), literals, (), conflicts
         )
-    knowledge = counted()
+    knowledge = count()
     if states is None or not (states or knowledge):
         return None
     if knowledge:

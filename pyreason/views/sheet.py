@@ -44,7 +44,7 @@ def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "w
     amount = f"over {MAX_SECRETS:,}" if number is None else f"{number:,}"
     if number == 1:
         yield say(f"Solved: {sheet.solutions(1)[0][0]}", "bold green")
-    elif (number is None or not sheet.secrets.exact) and sheet.secrets.likeliest[0].p < _TOO_RARE_TO_RANK:
+    elif sheet.secrets.likeliest[0].p <= max(sheet.secrets.error, _TOO_RARE_TO_RANK * (number is None)):
         yield say(f"{amount.capitalize()} solutions are possible, and none stands out.", "bold")
     else:
         yield say(f"{title}, of {amount}:", "bold")

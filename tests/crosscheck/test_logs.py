@@ -5,7 +5,8 @@ import pytest
 from pyreason.api import log_from_file
 from pyreason.crosscheck.cnf import SatSolver
 from pyreason.crosscheck.positions import Positions
-from pyreason.engine.knowledge import Counted, Tally
+from pyreason.engine.counting.counted import Counted
+from pyreason.engine.knowledge import Tally
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from tests.crosscheck.proofs import assert_proved, fits

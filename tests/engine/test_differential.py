@@ -8,10 +8,9 @@ import pyreason
 from benchmarks.measure import program_of
 from pyreason.engine import circuit
 from pyreason.engine.constructs import Construct
-from pyreason.engine.counting.backends import BACKENDS
-from pyreason.engine.counting.problem import Budget, Problem
+from pyreason.engine.counting.backends import BACKENDS, BY_CLINGO, DIAGRAM, GIBBS, IMPORTANCE, Problem
 from pyreason.engine.reasoning import first_to_count, reason
-from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.differential.checks import (
     clue,
@@ -54,8 +53,7 @@ def test_every_exact_backend_agrees_with_clingo_on_every_construct():
     assert list(run(counting, QUICK, reached)) == []
     assert set(Construct) - reached.keys() <= {Construct.UNKNOWN, Construct.LARGE_SUM}
     assert reached["split"] > 50
-    missed = {backend.name for backend in BACKENDS if backend.exact} - reached.keys()
-    assert missed == {"a new table of the header's worlds"}
+    assert {backend.name for backend in BACKENDS} - reached.keys() == {GIBBS.name, IMPORTANCE.name}
 
 
 @pytest.mark.parametrize(
@@ -76,8 +74,13 @@ def test_questions_and_house_rules_agree_with_clingo(check, seeds, expected):
 
 def test_every_sampler_agrees_with_clingo():
     reached = Counter()
-    assert fault_of(sampling, 0, ["{ holds(a,1..2) }.", "weight(x,1,2) :- holds(a,1), holds(a,2)."], reached) is None
-    assert len(reached) == 1 + sum(not backend.exact for backend in BACKENDS)
+    assert (
+        fault_of(
+            sampling, 0, ["{ holds(a,1..2) }.", "weight(x,1,2) :- holds(a,1). :- holds(a,1), not holds(a,2)."], reached
+        )
+        is None
+    )
+    assert reached.keys() == {GIBBS.name, IMPORTANCE.name}
 
 
 @pytest.mark.parametrize("statements", ONCE_WRONG)
@@ -122,6 +125,8 @@ def test_a_sum_past_clingos_numbers_is_a_message(cli, write, kripke):
 
 @pytest.mark.parametrize("misread", [1, 2, 3], ids=["a false proof", "a false clash", "a missed proof"])
 def test_clingo_overrules_a_counter_that_is_wrong(cli, write, monkeypatch, misread):
+    monkeypatch.setattr("pyreason.engine.counting.backends._FEW_WORLDS", 1)  # or clingo would list them
+
     def build_wrongly(*parts):
         built = circuit.build_circuit(*parts)
         if built.variables:
@@ -147,24 +152,15 @@ def test_counts_settle_what_clingo_cannot_within_its_budget(write):
 
 def test_each_backend_says_why_it_declined():
     program = program_of("{ holds(a,1..3) }. #edge (1,2) : holds(a,1). #edge (2,1) : holds(a,2).")
-    knowledge = first_to_count(Problem(program, []), BACKENDS)
-    assert (knowledge.method, knowledge.worlds) == ("a short listing by clingo", 6)
-    assert dict(knowledge.declined)["a small decision diagram"] == "the rules have #edge"
-
-
-def test_a_listing_that_would_not_end_is_not_begun():
-    ladder = """cell(1..25,1..2). holds(1,1). { holds(P,I) } :- cell(P,I). :- holds(P,I), not joined(P,I).
-        joined(1,1). joined(Q,J) :- joined(P,I), holds(Q,J), |P - Q| + |I - J| = 1."""
-    (listing,) = (backend for backend in BACKENDS if backend.name == "listing by clingo")
-    with pytest.raises(OutOfBudgetError, match="seem to be over"):
-        first_to_count(Problem(program_of(ladder), [], budget=Budget(worlds=10**7)), [listing])
+    knowledge = first_to_count(Problem(program, []), [DIAGRAM, BY_CLINGO])
+    assert (knowledge.method, knowledge.worlds) == ("listing by clingo", 6)
+    assert dict(knowledge.declined)["a decision diagram"] == "the rules have #edge"
 
 
 def test_independent_draws_follow_the_odds():
     program = program_of("{ holds(a,1..2) }. weight(x,3,1) :- holds(a,1).")
-    for backend in BACKENDS:
-        if backend.name in ("a small decision diagram", "listing by clingo"):
-            drawn = first_to_count(Problem(program, []), [backend]).draw(8_000, seed=1)
-            first = unpack(drawn.column(("holds", "a", 1)), drawn.size)
-            assert first.mean() == pytest.approx(3 / 4, abs=0.02)
-            assert (first[1:] & first[:-1]).mean() == pytest.approx(9 / 16, abs=0.025)
+    for backend in (DIAGRAM, BY_CLINGO):
+        drawn = first_to_count(Problem(program, []), [backend]).draw(8_000, seed=1)
+        first = unpack(drawn.column(("holds", "a", 1)), drawn.size)
+        assert first.mean() == pytest.approx(3 / 4, abs=0.02)
+        assert (first[1:] & first[:-1]).mean() == pytest.approx(9 / 16, abs=0.025)

@@ -6,12 +6,13 @@ from collections import Counter
 import numpy as np
 import pytest
 
+import pyreason
 from benchmarks.measure import program_of
 from pyreason.engine.counting import diagram, product
+from pyreason.engine.counting.counted import Counted
 from pyreason.engine.counting.layers import by_blocks, by_rows
 from pyreason.engine.counting.linear import linearise
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.knowledge import Counted
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import unpack
@@ -55,9 +56,9 @@ def test_secrets_are_counted_exactly_where_they_cannot_be_weighed(monkeypatch):
     def too_wide(*_):
         raise OutOfBudgetError
 
-    monkeypatch.setattr("pyreason.engine.knowledge.weigh_patterns", too_wide)
-    monkeypatch.setattr("pyreason.engine.knowledge._SECRET_SAMPLES", 2)
-    monkeypatch.setattr("pyreason.engine.counting.patterns._PATTERNS_A_SWEEP", 5)
+    monkeypatch.setattr("pyreason.engine.counting.counted._likeliest", too_wide)
+    monkeypatch.setattr("pyreason.engine.knowledge.SECRET_SAMPLES", 2)
+    monkeypatch.setattr("pyreason.engine.counting.counted._SECRETS_A_SWEEP", 5)
     beyond_the_sample = 0
     for seed in range(150):
         text = random_program(seed)
@@ -66,6 +67,46 @@ def test_secrets_are_counted_exactly_where_they_cannot_be_weighed(monkeypatch):
             assert (found.number, found.exact) == (len({secret for _, secret in weighted_worlds(text).values()}), False)
             beyond_the_sample += found.number > 2
     assert beyond_the_sample > 20
+
+
+@pytest.mark.parametrize("weights", ["", "weight(I,I,3) :- holds(a,I)."])
+def test_the_likeliest_of_too_many_secrets_are_the_true_ones(weights, monkeypatch):
+    text = f"""{{ holds((a;b),1..7) }}. :- holds(a,I), holds(b,I). :- not 2 {{ holds(b,1..4) }}.
+        secret(I) :- holds(a,I). {weights}"""
+    secrets = Counter()
+    for weight, secret in weighted_worlds(text).values():
+        secrets[secret] += weight
+    monkeypatch.setattr("pyreason.engine.counting.counted.MAX_SECRETS", 40)
+    monkeypatch.setattr("pyreason.engine.counting.counted._BEAM", 30)
+    found = reason(program_of(text)).secrets()
+    assert (found.number, found.exact) == (None, True)
+    odds = [p for _, p in found.likeliest]
+    assert odds == pytest.approx([weight / secrets.total() for _, weight in secrets.most_common(len(odds))])
+    named = [frozenset(f"secret({term})" for term in terms) for terms, _ in found.likeliest]
+    assert odds == pytest.approx([secrets[secret] / secrets.total() for secret in named])
+
+
+def test_each_of_very_many_worlds_has_the_same_odds():
+    found = reason(program_of("{ holds(a,1..40) }.")).secrets()
+    assert (found.number, found.exact, {p for _, p in found.likeliest}) == (None, True, {2**-40})
+
+
+def test_more_worlds_than_a_float_can_hold():
+    knowledge = reason(program_of("{ holds(a,1..1100) }. :- holds(a,1), holds(a,2)."))
+    drawn = knowledge.draw(4_000)
+    assert knowledge.worlds == 3 * 2**1098
+    assert drawn.odds(drawn.bits)[[0, -1]] == pytest.approx([1 / 3, 1 / 2], abs=0.03)
+
+
+def test_a_thousand_hidden_choices():
+    rules = "{ works(D,1..10) } :- D = 1..110. :- D = 1..110, { works(D,H) } < 2. holds(busy,H) :- works(_,H)."
+    assert reason(program_of(rules)).worlds == 2**10 - 11
+
+
+def test_few_worlds_need_no_circuit(write, monkeypatch):
+    monkeypatch.delattr("pyreason.engine.ground.program.build_circuit")
+    queens = "{ q(R,1..8) } = 1 :- R = 1..8. :- q(R,C), q(S,D), R < S, |C - D| = (0; S - R)."
+    assert pyreason.load(write("queens.lp", queens)).sheet().to_dict()["worlds"] == 92
 
 
 def test_both_layouts_count_alike():

@@ -9,12 +9,9 @@ import pytest
 
 import pyreason
 from benchmarks.measure import program_of
-from pyreason.engine.counting.candidates import RejectionFilter
+from pyreason.engine.counting.backends import Problem
 from pyreason.engine.counting.hidden_choices import _at_least
-from pyreason.engine.counting.linear import linearise
-from pyreason.engine.counting.problem import Problem
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.sampling.importance import ImportanceSampler
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.worlds import Worlds, unpack
 from tests.engine.programs import odds_of, random_program, weighted_worlds
@@ -37,10 +34,6 @@ def few_answer_sets(text):
     with control.solve(yield_=True) as models:
         found = [model.symbols(atoms=True) for model in islice(models, 60)]
     return [set(map(str, atoms)) for atoms in found] if len(found) < 60 else []
-
-
-def filter_of(program):
-    return RejectionFilter(program, [], linearise(program.circuit, (), program.world_atoms.values()))
 
 
 @pytest.mark.slow
@@ -96,17 +89,18 @@ def test_an_answer_that_each_move_chooses_is_not_put_to_clingo(write, monkeypatc
 
 def test_placements_that_cover_the_same_squares_are_one_world():
     program, worlds = program_of(SHIPS), weighted_worlds(SHIPS)
-    listed = Problem(program, []).stages.all_worlds(10**6)
+    listed = Problem(program, []).candidates.all_worlds(10**6)
     assert listed.size == len(worlds) == 215
     assert {frozenset(listed.atoms_of(index)) for index in range(listed.size)} == worlds.keys()
 
 
 def test_a_sample_weighs_each_world_once_however_many_placements_give_it(monkeypatch):
-    monkeypatch.setattr("pyreason.engine.sampling.importance.WANTED", 3_000)
+    monkeypatch.setattr("pyreason.engine.sampling.importance._WANTED", 3_000)
     text = SHIPS + ":- not holds(2, 2). :- not holds(2, 3)."
     program, odds = program_of(text), odds_of(weighted_worlds(text))
-    sampler = ImportanceSampler(program, [], filter_of(program))
-    sample, error, *_ = sampler.sample()
+    sampler = Problem(program, []).sampler
+    knowledge = sampler.sample()
+    sample, error = knowledge.sample, knowledge.error
     assert sampler.about == pytest.approx(len(weighted_worlds(text)), rel=0.2)
     assert sample.odds(sample.bits) == pytest.approx([odds[name] for name in sample.rows], abs=error)
 

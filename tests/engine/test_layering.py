@@ -8,9 +8,9 @@ import pytest
 import pyreason
 from benchmarks.clue_games import random_game
 from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.engine.counting.listing import list_worlds
 from pyreason.engine.ground import layering
 from pyreason.engine.ground.grounding import fact_text
+from pyreason.engine.knowledge import list_worlds
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import Rules, Source
 from pyreason.engine.setup import Setup

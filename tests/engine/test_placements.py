@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from benchmarks.measure import program_of
+from pyreason.engine.counting import pieces as module
 from pyreason.engine.counting.linear import linearise
-from pyreason.engine.counting.placements import placed as module
-from pyreason.engine.counting.placements.placed import placed
+from pyreason.engine.counting.pieces import placed
 from pyreason.engine.solving.solver import OutOfBudgetError
 from tests.engine.programs import odds_of, weighted_worlds
 
@@ -54,6 +54,7 @@ def random_sea(seed):
         f":- holds({square()}), not holds({square()}).",
         f":- not 2 {{ holds({square()}); holds({square()}); on(1,{square()}) }}.",
         f":- #sum {{ 3,a : on(0,{square()}); 2,b : on(1,{square()}); -2,c : holds({square()}) }} = 2.",
+        "holds(a,b) :- 3 { on(S,X,1) }.",
         ":- at(0,P), at(1,Q), P > Q.",
         ":- on(0,X,Y), on(1,X+1,Y).",
         "holds(water(X),Y) :- X = 1..4, Y = 1..4, not holds(X,Y).",
@@ -105,9 +106,7 @@ def test_fleets_on_the_same_squares_are_drawn_as_one_world(monkeypatch):
     assert stated == pytest.approx([odds[name] for name in atoms], abs=knowledge.error)
 
 
-@pytest.mark.parametrize(
-    "rule", ["", f"{APART[0]} weight(a,2,1) :- holds(1,1).", f"{APART[0]} holds(a,b) :- 3 {{ on(S,X,1) }}."]
-)
+@pytest.mark.parametrize("rule", ["", f"{APART[0]} weight(a,2,1) :- holds(1,1)."])
 def test_what_it_cannot_count_is_declined(rule):
     with pytest.raises(OutOfBudgetError):
         knowledge_of(sea(4, (3, 2, 2), SHOWN, rule))

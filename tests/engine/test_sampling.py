@@ -3,63 +3,120 @@
 import numpy as np
 import pytest
 
+import pyreason
 from benchmarks.clue_games import random_game
 from benchmarks.measure import program_of
-from pyreason.engine.counting.candidates import RejectionFilter
-from pyreason.engine.counting.linear import linearise
+from benchmarks.sampling import regions_program
+from pyreason.engine.counting.backends import Problem
 from pyreason.engine.reasoning import reason
-from pyreason.engine.sampling.block_gibbs import block_gibbs_sample
+from pyreason.engine.sampling import importance
+from pyreason.engine.sampling.gibbs import GibbsSampler
 from pyreason.engine.sampling.importance import ImportanceSampler
-from pyreason.engine.sampling.sample import Sample
 from pyreason.engine.sampling.sampled import Sampled
+from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.games.reading import read_log
 
-WEIGHTED = """{ holds(P,1..6) } = 1 :- P = 1..6. :- I = 1..6, #count { P : holds(P,I) } != 1.
-    weight(P,9,1) :- holds(P,P). weight(pair,1,20) :- holds(1,I), holds(2,I+1). :- holds(3,I), holds(4,J), I > J."""
+PROGRAMS = {
+    "no swap of two leads to another world": """{ holds(P,C) : P = (C; (C + 1) \\ 5) } = 1 :- C = 0..4.
+        :- P = 0..4, #count { C : holds(P,C) } != 1. { holds(a,1..2) }. :- holds(0,0), holds(a,1).""",
+    "sums and negations": """{ holds(a,1..12) }. :- not 20 <= #sum { I : holds(a,I) } <= 24.
+        :- I = 1..11, holds(a,I), holds(a,I+1). :- not holds(a,3), not holds(a,7), holds(a,12).""",
+    "a rule that only the circuit sees": """{ holds(1..3,C) } = 1 :- C = 1..7. :- P = 1..3, not 2 { holds(P,C) }.
+        pair(P) :- holds(P,C), holds(P,C+1). :- not pair(1), not pair(2).""",
+    "weights": """{ holds(P,1..6) } = 1 :- P = 1..6. :- I = 1..6, #count { P : holds(P,I) } != 1.
+        weight(P,3,1) :- holds(P,P). weight(pair,1,20) :- holds(1,I), holds(2,I+1).
+        :- holds(3,I), holds(4,J), I > J.""",
+}
 LOOP = """{ holds(a,1..8) }. start(I) :- holds(a,I), not holds(a,J) : J = 1..I-1.
     reach(I) :- start(I). reach(I) :- reach(J), holds(a,I), |I - J| = 1..2. :- holds(a,I), not reach(I)."""
 TWINS = "{ at(S,1..6) } = 1 :- S = 1..3. holds(a,I) :- at(_,I)."
 
 
-def worst_error(program, sample):
-    exact = [tally.p for tally in reason(program).tally(list(program.world_atoms.values()))]
-    return np.abs(sample.worlds.odds(sample.worlds.bits) - exact).max()
+def sampled(sampler, program):
+    return sampler(Problem(program, []).candidates).sample()
 
 
-def importance_sample(program):
-    system = linearise(program.circuit, (), program.world_atoms.values())
-    return ImportanceSampler(program, [], RejectionFilter(program, [], system)).sample()
+def odds_of(knowledge, names=None):
+    atoms = knowledge.program.world_atoms
+    return np.array([tally.p for tally in knowledge.tally([atoms[name] for name in names or atoms])])
 
 
-@pytest.mark.parametrize(("seed", "players", "turns"), [(1, 5, 35), (21, 6, 10), (22, 6, 28), (23, 3, 20), (24, 4, 0)])
-def test_clue_positions_tight_and_loose(seed, players, turns):
-    program = read_log(random_game(seed, "clue", players, turns, spectator=True).text()).program
-    sample = importance_sample(program)
-    assert worst_error(program, sample) <= sample.error < 0.02
+def assert_within_its_error(sampler, program):
+    odds, knowledge = odds_of(reason(program, exact=True)), sampled(sampler, program)
+    assert np.abs(odds_of(knowledge) - odds).max() < knowledge.error < 0.02
+    assert not knowledge.sample.bits[odds == 0].any()
+
+
+@pytest.mark.parametrize("sampler", [ImportanceSampler, GibbsSampler])
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_odds_are_within_the_stated_error(sampler, name):
+    assert_within_its_error(sampler, program_of(PROGRAMS[name]))
+
+
+@pytest.mark.parametrize("rules", [LOOP, TWINS], ids=["a positive loop", "helpers that repeat a world"])
+def test_programs_that_the_rows_do_not_describe(rules):
+    assert_within_its_error(ImportanceSampler, program_of(rules))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_game_with_many_open_answers(seed):
+    game = random_game(seed, "generalized-clue", 4, 25, extra_header="hands: 5\nhidden: 3", spectator=True)
+    assert_within_its_error(GibbsSampler, read_log(game.text()).program)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "rules", [WEIGHTED, LOOP, TWINS], ids=["weights", "positive loop", "helpers that repeat a world"]
-)
-def test_programs_that_a_proposal_cannot_follow(rules):
-    program = program_of(rules)
-    sample = importance_sample(program)
-    assert worst_error(program, sample) <= sample.error < 0.02
+def test_the_middle_of_the_largest_tournament_game_has_its_odds():
+    game = random_game(3, "generalized-clue", 7, 180, extra_header="hands: 16\nhidden: 16", spectator=True)
+    sheet = pyreason.loads(game.text(), time_limit=900).sheet().to_dict()
+    assert sheet["error"] <= 0.02
+    assert all(cell["p"] > 0 for cell in sheet["cells"] if cell["item"] in game.deal[cell["place"]])
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("rules", [WEIGHTED, LOOP, TWINS])
-def test_the_chain_states_its_error(rules):
-    program = program_of(rules)
-    sample = block_gibbs_sample(program, [])
-    assert worst_error(program, sample) <= sample.error < 0.1
+def test_chains_that_find_no_world_give_up():
+    with pytest.raises(OutOfBudgetError):
+        sampled(GibbsSampler, program_of("{ holds(P,1..4) } = 1 :- P = 1..5. :- H = 1..4, 2 { holds(P,H) }."))
 
 
 def test_a_sample_proves_nothing():
     program = program_of("{ holds(a,1..3) }. :- holds(a,2). :- not holds(a,3).")
-    first = program.literal(("holds", "a", 1))
-    one_sided = reason(program, [first]).columns(10)
-    tallies = Sampled(program, [], Sample(one_sided, 0.0)).tally(list(program.world_atoms.values()))
+    one_sided = reason(program, [program.literal(("holds", "a", 1))]).columns(10)
+    tallies = Sampled(program, [], one_sided, 0.1).tally(list(program.world_atoms.values()))
     assert [tally.state for tally in tallies] == ["open", "no", "yes"]
     assert 0 < tallies[0].p < 1
+
+
+def test_each_region_gets_its_share():
+    program, odds = regions_program([22, 24], factor=3)
+    knowledge = sampled(ImportanceSampler, program)
+    assert np.abs(odds_of(knowledge, odds) - list(odds.values())).max() < knowledge.error < 0.02
+
+
+def test_regions_that_only_clingo_can_test_get_their_share(write):
+    rules = """{ a }. { x(1..24) } :- a. { y(3..24) } :- not a. #edge (1,2) : x(1). #edge (2,1) : y(3)."""
+    sheet = pyreason.load(write("lopsided.lp", rules)).sheet().to_dict()
+    assert abs(next(cell["p"] for cell in sheet["cells"] if cell["item"] == "a") - 0.8) < sheet["error"] < 0.02
+
+
+def test_chains_that_stay_in_their_regions_state_no_error(monkeypatch):
+    monkeypatch.setattr("pyreason.engine.sampling.gibbs._MOST_ROUNDS", 12)
+    assert not sampled(GibbsSampler, regions_program([30, 32], form="clauses")[0]).error_trusted
+
+
+def test_nor_does_a_mixture_with_too_many_regions_to_cover(monkeypatch):
+    monkeypatch.setattr(importance, "MOST_REGIONS", 0)
+    assert sampled(ImportanceSampler, regions_program([22, 24])[0]).error == 1
+
+
+def test_nor_one_that_only_comes_back_to_the_worlds_that_it_was_given():
+    tours = """{ holds(P,1..14) } = 1 :- P = 1..14. seen(I) :- on(P), holds(P,I). :- I = 1..14, not seen(I).
+        on(1). on(I) :- seen(I). :- I = 1..14, 2 { holds(P,I) : on(P) }."""
+    knowledge = sampled(ImportanceSampler, program_of(tours))
+    odds = odds_of(knowledge)
+    assert np.abs(odds[odds > 0] - 1 / 13).max() < knowledge.error
+
+
+def test_a_light_region_leaves_the_error_trusted():
+    program = program_of("{ holds(1..30,1) }. weight(P,1,1000000) :- holds(P,1), P < 9.")
+    knowledge = sampled(ImportanceSampler, program)
+    assert knowledge.error < 0.02
+    assert knowledge.tally([program.literal(("holds", 1, 1))])[0].p < 1e-4

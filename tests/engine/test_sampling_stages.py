@@ -5,10 +5,10 @@ import pytest
 
 from benchmarks.measure import program_of
 from benchmarks.werewolf import day
-from pyreason.engine.counting.problem import Problem
-from pyreason.engine.counting.table import list_worlds
+from pyreason.engine.counting.backends import Problem
 from pyreason.engine.counting.weighing import weigh
-from pyreason.engine.sampling.staged import StagedSampler
+from pyreason.engine.knowledge import list_worlds
+from pyreason.engine.sampling.importance import ImportanceSampler
 from pyreason.games.reading import read_log
 
 DEAL = "{ holds(P,1..N) } = 1 :- P = 1..N, size(N). :- I = 1..N, size(N), #count { P : holds(P,I) } != 1."
@@ -34,10 +34,10 @@ def as_set(worlds):
 
 def assert_sample_is_near(program, seeds=1):
     """As promised: under 1 cell in 100 is outside the stated error."""
-    stages = Problem(program, []).stages
-    exact = weigh(stages.all_worlds(10**7), program)
-    samples = [StagedSampler(program, [], stages, seed).sample() for seed in range(seeds)]
-    misses = np.abs([(exact.odds(exact.bits) - each.worlds.odds(each.worlds.bits)) / each.error for each in samples])
+    candidates = Problem(program, []).candidates
+    exact = weigh(candidates.all_worlds(10**7), program)
+    samples = [ImportanceSampler(candidates, seed).sample() for seed in range(seeds)]
+    misses = np.abs([(exact.odds(exact.bits) - each.sample.odds(each.sample.bits)) / each.error for each in samples])
     assert (misses > 1).mean() < 0.01
     assert misses.max() < 1.5
     assert all(each.error < 0.02 for each in samples)
@@ -45,9 +45,9 @@ def assert_sample_is_near(program, seeds=1):
 
 def test_listing_matches_clingo():
     program = program_of(f"size(4). {DEAL} {STAGED}")
-    stages = Problem(program, []).stages
-    worlds = stages.all_worlds(stages.about())
-    assert sorted(later.picks for later in stages.later.values()) == [3, 3, 4]
+    candidates = Problem(program, []).candidates
+    worlds = candidates.all_worlds(10**6)
+    assert sorted(later.picks for later in candidates.later.values()) == [3, 3, 4]
     assert as_set(worlds) == as_set(list_worlds(program))
     assert worlds.size == len(as_set(worlds)) > 50
 
@@ -79,8 +79,6 @@ def test_programs_of_other_shapes(rules):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", [1, 2, 3])
-def test_werewolf_with_a_doppelganger_and_every_claim(game, monkeypatch):
-    for limit in ("_MOST_WORK_IF_STAGED", "_MOST_IF_STAGED"):  # the exact odds take more than a sheet may spend
-        monkeypatch.setattr(f"pyreason.engine.counting.stages.{limit}", np.inf)
+def test_werewolf_with_a_doppelganger_and_every_claim(game):
     roles = "2 Werewolves, Doppelganger, Seer, Robber, Troublemaker, Insomniac, 2 Masons"
     assert_sample_is_near(read_log(day(roles, 6, game, 0)).program)

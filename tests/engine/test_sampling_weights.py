@@ -3,12 +3,10 @@
 import pytest
 
 from benchmarks.measure import program_of
-from pyreason.engine.counting.backends import BACKENDS
-from pyreason.engine.counting.problem import Problem
+from pyreason.engine.counting.backends import BY_CLINGO, COLUMNS, DIAGRAM, IMPORTANCE, Problem
 from pyreason.engine.reasoning import first_to_count, reason
 from pyreason.errors import LogError
 
-NAMES = ["a small decision diagram", "listing on columns", "sampling in stages", "listing by clingo"]
 ONE_OF_FOUR = "{ holds(a,1..4) } = 1. weight(odds,I,1) :- holds(a,I)."
 SCALED = {
     "huge": ("weight((I,N),2000000000,1) :- holds(a,I), N = 1..50.", [0.1, 0.2, 0.3, 0.4]),
@@ -26,13 +24,12 @@ SCALED = {
 }
 
 
-@pytest.mark.parametrize("name", [*NAMES, "importance sampling"])
+@pytest.mark.parametrize("backend", [DIAGRAM, COLUMNS, BY_CLINGO, IMPORTANCE], ids=lambda each: each.name)
 @pytest.mark.parametrize("case", SCALED)
-def test_odds_do_not_depend_on_the_scale(name, case):
+def test_odds_do_not_depend_on_the_scale(backend, case):
     rules, odds = SCALED[case]
     problem = Problem(program_of(f"{ONE_OF_FOUR} {rules}"), [])
-    backends = [backend for backend in BACKENDS if backend.name == name]
-    knowledge = first_to_count(problem, backends) if backends else problem.samplers.on_columns()
+    knowledge = first_to_count(problem, [backend])
     tallies = knowledge.tally([problem.program.literal(("holds", "a", item)) for item in range(1, 5)])
     assert [tally.p for tally in tallies] == pytest.approx(odds, abs=knowledge.error + 1e-9)
     assert [tally.state for tally in tallies] == ["open"] * 4

@@ -100,6 +100,6 @@ def test_the_profile_counts_ground_rules_by_line(cli, write):
 
 
 def test_the_profile_says_why_no_faster_method_would_do(cli, write):
-    write("loop.lp", "{ edge(1..3, 1..3) }. at(1). at(Y) :- at(X), edge(X, Y). :- not at(3). #show edge/2.")
+    write("loop.lp", "{ edge(1..4, 1..4) }. at(1). at(Y) :- at(X), edge(X, Y). :- not at(3). #show edge/2.")
     passed_over = cli("rules", "profile", "loop.lp", "--json").json["counting"]["passed_over"]
     assert any("diagram" in each["method"] and "recurs" in each["reason"] for each in passed_over)

@@ -1,144 +1,169 @@
-"""The ways to count, in the order in which they are tried. Each gives knowledge, or says why it declines."""
+"""The seven ways to count, and the order in which they are tried. Each gives knowledge, or says why it declines.
 
-from collections.abc import Callable
+Their budgets count work and never seconds, so that a result does not depend on the machine.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
-from pyreason.engine.constructs import ANYTHING, COMPLETION, FIXPOINT, RELAXATION, Construct
-from pyreason.engine.counting import diagram, table
-from pyreason.engine.counting.layers import by_blocks, by_rows
-from pyreason.engine.counting.linear import System
-from pyreason.engine.counting.listing import list_worlds
-from pyreason.engine.counting.problem import Problem
-from pyreason.engine.knowledge import Counted, Knowledge, Listed
-from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
+from pyreason.engine.constructs import ANYTHING, COMPLETION, FIXPOINT, Construct
+from pyreason.engine.counting.counted import counted
+from pyreason.engine.counting.diagram import LARGE, SMALL
+from pyreason.engine.counting.linear import System, linearise
+from pyreason.engine.ground.program import Program
+from pyreason.engine.knowledge import Knowledge, Listed, list_worlds
+from pyreason.engine.setup import Setup
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
 from pyreason.engine.worlds import Worlds
 
-_FEW_EDGES, _MOST_EDGES_BY_ROWS = 600_000, 6_000_000
-_MOST_GATES, _MOST_GATES_IF_LARGE = 400, 60
-_FEW_WORLDS, _FEW_CONFLICTS = 3_000, 5_000
+if TYPE_CHECKING:
+    from pyreason.engine.counting.candidates import Candidates
+    from pyreason.engine.sampling.importance import ImportanceSampler
+
+_VERY_FEW_WORLDS, _FEW_WORLDS = 20, 2_000
+_FEW_CELLS, _MOST_CELLS = 1_000_000, 200_000_000
+_FEW_CONFLICTS, _MANY_CONFLICTS = 2_000, 100_000
+# A game at the table must answer while the players wait. A user's own rules are worth a longer wait for exact odds.
+_MANY_WORLDS, _MANY_WORLDS_IF_OWN, _WORLDS_OF_A_TABLE = 30_000, 300_000, 1_500_000
+_MOST_CANDIDATES, _MOST_WORK = 6_000_000, 25_600_000_000  # work is candidates times gates
+
+
+@dataclass(eq=False)
+class Problem:
+    """A program, and the work that several backends share. What the usual sheet never needs is imported late."""
+
+    program: Program
+    assumptions: list[int]
+    watch: Sequence[int] = ()
+    setup: Setup | None = None
+    exceeds: int = 0
+    """clingo has found more worlds than this."""
+
+    @cached_property
+    def system(self) -> System:
+        program = self.program
+        watched = [*program.world_atoms.values(), *program.secret_atoms.values(), *self.watch]
+        system = linearise(program.circuit, self.assumptions, watched + [literal for literal, _ in program.weights])
+        if system is None:
+            raise NoWorldError
+        return system
+
+    @cached_property
+    def candidates(self) -> "Candidates":
+        from pyreason.engine.counting.candidates import Candidates
+
+        return Candidates(self.program, self.assumptions, self.system)
+
+    @cached_property
+    def sampler(self) -> "ImportanceSampler":
+        from pyreason.engine.sampling.importance import ImportanceSampler
+
+        try:
+            return ImportanceSampler(self.candidates)
+        except OutOfBudgetError:  # hidden choices are too many to weigh, so it draws cells, and clingo tests those
+            return ImportanceSampler(Problem(self.program.for_clingo_alone(), self.assumptions).candidates)
 
 
 class Backend(NamedTuple):
     name: str
-    understands: frozenset[Construct]
+    reason: Callable[..., Knowledge]
+    """Of a Problem. Raises NoWorldError for a contradiction, and OutOfBudgetError, with the reason, to decline."""
+    understands: frozenset[Construct] = ANYTHING
     """It is never given a program with any other."""
-    reason: Callable[[Problem], Knowledge]
-    """Raises NoWorldError for a contradiction, and OutOfBudgetError, with the reason, to decline."""
-    exact: bool = True
-    """False for one that always samples."""
+
+    def within(self, **budget: int | None) -> "Backend":
+        return self._replace(reason=partial(self.reason, **budget))
 
 
-def _known_table(problem: Problem) -> Knowledge:
+def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
+    """Cheap attempts come before dear ones, so a backend may come again with a larger budget.
+
+    A user's rules go to clingo first, since most programs have few worlds. Those of the built-in games have many.
+    """
     setup = problem.setup
-    if not (setup and (setup.tabulate or (problem.budget.table and setup.has_table()))):
-        raise OutOfBudgetError("the worlds of this header have not been listed")
-    return _from_table(problem)
-
-
-def _new_table(problem: Problem) -> Knowledge:
-    setup, most = problem.setup, problem.budget.table
-    if not (setup and most):
-        raise OutOfBudgetError("it is kept for a user's own rules")
+    is_own = bool(setup and setup.rules.extended)
+    if setup and (setup.tabulate or (is_own and setup.has_table())):
+        yield TABLE
+    few = BY_CLINGO.within(most=min(_FEW_WORLDS, 2 + _FEW_CELLS // (len(problem.program.world_atoms) or 1)))
+    if is_own:  # for about as long as it would take to build the circuit
+        yield few.within(conflicts=_FEW_CONFLICTS + len(problem.program.rules) // 20)
+    yield DIAGRAM
+    if is_own:
+        yield few
+    yield from (PIECES, DIAGRAM.within(edges=LARGE), COLUMNS)
+    many, about = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS, problem.sampler.about
+    # Listing the header's worlds once spares each later log a listing of its own.
+    header = Problem(setup.ground(), []) if setup and is_own and 0 < about <= _WORLDS_OF_A_TABLE else None
     with suppress(NoWorldError):
-        if 0 < problem.samplers.about <= most and 0 < Problem(setup.ground(), []).samplers.about <= most:
-            return _from_table(problem)
-    raise OutOfBudgetError(f"the header does not seem to have under {most:,} worlds")
+        if header and 0 < header.sampler.about <= _WORLDS_OF_A_TABLE:
+            yield TABLE
+    if 0 < about <= many:  # the estimate is rough
+        yield BY_CLINGO.within(most=2 * many)
+    if not (exact or problem.candidates.later) and problem.candidates.is_relaxed:
+        yield GIBBS
+    if not about:
+        yield few if problem.candidates.later else BY_CLINGO.within(most=many // 3)
+        yield BY_CLINGO.within(most=_VERY_FEW_WORLDS, conflicts=None)
+    if not exact:
+        yield IMPORTANCE
 
 
-def _from_table(problem: Problem) -> Knowledge:
-    worlds = problem.setup.narrowed(problem.program, problem.assumptions) if problem.setup else None
+def _listed(problem: Problem, worlds: Worlds | None, otherwise: str) -> Knowledge:
     if worlds is None:
-        raise OutOfBudgetError("the header's worlds are too many to list, or the log does more than rule some out")
-    return _listed(problem, worlds)
-
-
-def _diagram(problem: Problem, large: bool) -> Knowledge:
-    system = problem.system
-    told = {abs(system.meaning[literal]) for literal in problem.program.world_atoms.values()}
-    if not all(variable in told or variable in system.gates for variable in system.variables):
-        raise OutOfBudgetError("some choice is no holds/2 or detail/1, so that one world could be counted twice")
-    if found := diagram_of(system, problem.budget.edges, large):
-        return Counted(problem.program, problem.assumptions, found, system.meaning)
-    raise NoWorldError
-
-
-def diagram_of(system: System, most_edges: int, large: bool) -> diagram.Diagram | None:
-    """None when there is no solution."""
-    most_gates = _MOST_GATES_IF_LARGE if large else _MOST_GATES
-    edges = (most_edges, _MOST_EDGES_BY_ROWS) if large else (_FEW_EDGES, _FEW_EDGES)
-    if len(system.gates) > most_gates:
-        raise OutOfBudgetError(f"the constraints hang on {len(system.gates):,} derived atoms; it takes {most_gates}")
-    for layout, most in zip((by_blocks, by_rows), edges, strict=True):
-        with suppress(OutOfBudgetError):
-            return diagram.build(layout(system), min(most, most_edges))
-    raise OutOfBudgetError("too many constraints are half decided at once, so that it would be too wide")
-
-
-def _placements(problem: Problem) -> Knowledge:
-    from pyreason.engine.counting.placements.placed import placed
-
-    return placed(problem.program, problem.assumptions, problem.system)
-
-
-def _columns(problem: Problem) -> Knowledge:
-    if not problem.filter.thorough:
-        raise OutOfBudgetError("some constraint hangs on a choice that the worlds do not")
-    return _listed(problem, problem.stages.all_worlds(problem.budget.candidates))
-
-
-def _sampled_in_stages(problem: Problem) -> Knowledge:
-    from pyreason.engine.sampling.staged import sampled_in_stages
-
-    if not (problem.filter.decisive and problem.stages.staged):
-        raise OutOfBudgetError("it is for weights, or choices that hang on earlier ones, with no hidden choice")
-    return sampled_in_stages(problem.program, problem.assumptions, problem.stages)
-
-
-def _few_by_clingo(problem: Problem) -> Knowledge:
-    if problem.filter.decisive:
-        raise OutOfBudgetError("a sampler can tell sooner how many worlds there are")
-    return _by_clingo(replace(problem, budget=replace(problem.budget, conflicts=_FEW_CONFLICTS)), _FEW_WORLDS)
-
-
-def _sampled_on_columns(problem: Problem) -> Knowledge:
-    if problem.samplers.about <= problem.budget.worlds:
-        raise OutOfBudgetError("there seem to be few worlds, or its draws find none")
-    return problem.samplers.on_columns()
-
-
-def _by_clingo(problem: Problem, most: int = 0) -> Knowledge:
-    most = most or 2 * problem.budget.worlds  # the samplers' estimate is rough
-    if worlds := list_worlds(problem.program, problem.assumptions, most, problem.budget.conflicts):
-        return _listed(problem, worlds)
-    raise OutOfBudgetError(f"there seem to be over {most:,} worlds")
-
-
-def _sampled_at_any_cost(problem: Problem) -> Knowledge:
-    if not Solver(problem.program).satisfiable(problem.assumptions):
-        raise NoWorldError
-    return problem.samplers.at_any_cost()
-
-
-def _listed(problem: Problem, worlds: Worlds) -> Knowledge:
+        raise OutOfBudgetError(otherwise)
     if not worlds.size:
         raise NoWorldError
     return Listed(problem.program, problem.assumptions, worlds)
 
 
-SMALL_DIAGRAM = Backend("a small decision diagram", COMPLETION, partial(_diagram, large=False))
-BACKENDS = (
-    Backend("a table of the header's worlds", table.UNDERSTANDS, _known_table),
-    SMALL_DIAGRAM,
-    Backend("placing pieces", COMPLETION, _placements),
-    Backend("a large decision diagram", COMPLETION, partial(_diagram, large=True)),
-    Backend("listing on columns", FIXPOINT, _columns),
-    Backend("sampling in stages", COMPLETION, _sampled_in_stages, exact=False),
-    Backend("a short listing by clingo", RELAXATION, _few_by_clingo),
-    Backend("a new table of the header's worlds", table.UNDERSTANDS, _new_table),
-    Backend("sampling on columns", RELAXATION, _sampled_on_columns, exact=False),
-    Backend("listing by clingo", ANYTHING, _by_clingo),
-    Backend("sampling by Markov chains", ANYTHING, _sampled_at_any_cost, exact=False),
+def _by_clingo(problem: Problem, most: int = _FEW_WORLDS, conflicts: int | None = _MANY_CONFLICTS) -> Knowledge:
+    most = min(most, _MOST_CELLS // (len(problem.program.world_atoms) or 1)) or 1
+    worlds = list_worlds(problem.program, problem.assumptions, most, conflicts) if most > problem.exceeds else None
+    problem.exceeds = max(problem.exceeds, most)
+    return _listed(problem, worlds, f"there are over {problem.exceeds:,} worlds")
+
+
+def _from_table(problem: Problem) -> Knowledge:
+    worlds = problem.setup.narrowed(problem.program, problem.assumptions) if problem.setup else None
+    return _listed(problem, worlds, "the header has too many worlds, or the log does more than rule some out")
+
+
+def _by_diagram(problem: Problem, edges: int = SMALL) -> Knowledge:
+    return counted(problem.program, problem.assumptions, problem.system, edges)
+
+
+def _by_pieces(problem: Problem) -> Knowledge:
+    from pyreason.engine.counting.pieces import placed
+
+    return placed(problem.program, problem.assumptions, problem.system)
+
+
+def _on_columns(problem: Problem) -> Knowledge:
+    most = min(_MOST_CANDIDATES, _MOST_WORK / (len(problem.program.circuit.gates) or 1))
+    if problem.candidates.later:  # then the sampler is good and a listing is dear, so the listing gives way sooner
+        most /= 6
+    worlds = problem.candidates.all_worlds(most) if problem.candidates.thorough else None
+    return _listed(problem, worlds, "some constraint hangs on a choice that the worlds do not")
+
+
+def _by_gibbs(problem: Problem) -> Knowledge:
+    from pyreason.engine.sampling.gibbs import GibbsSampler
+
+    knowledge = GibbsSampler(problem.candidates).sample()
+    if not knowledge.error_trusted:
+        raise OutOfBudgetError("its chains keep apart")
+    return knowledge
+
+
+BY_CLINGO, TABLE, DIAGRAM, PIECES, COLUMNS, GIBBS, IMPORTANCE = BACKENDS = (
+    Backend("listing by clingo", _by_clingo),
+    Backend("a table of the header's worlds", _from_table),
+    Backend("a decision diagram", _by_diagram, COMPLETION),
+    Backend("placing pieces", _by_pieces, COMPLETION),
+    Backend("listing on columns", _on_columns, FIXPOINT),
+    Backend("Gibbs sampling", _by_gibbs),
+    Backend("importance sampling", lambda problem: problem.sampler.sample()),
 )

@@ -1,99 +1,226 @@
-"""Generate and test on columns: candidates come from the rows on chosen atoms alone, and the circuit tests them."""
+"""Generate and test on columns: candidates come from the rows on chosen atoms alone, and the circuit tests them.
 
-from typing import NamedTuple
+The opening choices come from a diagram. Later ones may hang on them, as a night's choices hang on the deal. The rows on
+chosen atoms cannot say when such a choice is made, so stage by stage the circuit says which are to be made.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from math import log
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.circuit import Circuit
+from pyreason.engine.circuit import NEVER
 from pyreason.engine.constructs import FIXPOINT
-from pyreason.engine.counting.diagram import Choices, truth_of
-from pyreason.engine.counting.layers import by_blocks
+from pyreason.engine.counting.diagram import SMALL, Choices, Diagram, Floats, build, truth_of
+from pyreason.engine.counting.hidden_choices import independent_groups
+from pyreason.engine.counting.layers import Layout, by_blocks
 from pyreason.engine.counting.linear import System
+from pyreason.engine.counting.weighing import Weigher
 from pyreason.engine.evaluation import Plan
 from pyreason.engine.ground.program import Program
-from pyreason.engine.solving.solver import OutOfBudgetError, Solver
-from pyreason.engine.worlds import Bits, Worlds, pack, unpack
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
+from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
 
-_MOST_WAYS = 5_000
+Indices = NDArray[np.intp]
+
+CLOSED = -1
+"""The value of a later layer whose choice is not to be made."""
+_CONFLICTS, _CONFLICTS_A_WORLD = 200, 100_000
+_TRIAL, _AT_ONCE = 2048, 1 << 16
+_MOST_CELLS_COMPARED = 200_000_000  # a byte each, to tell apart the worlds that hidden choices give
+_MOST_PUT_TO_CLINGO, _MOST_WAYS = 2_048, 1_000
 
 
-class Filtered(NamedTuple):
+class Later(NamedTuple):
+    """A layer that is closed unless `condition` holds, and then takes one of its first `picks` values."""
+
+    condition: int
+    picks: int
+
+
+class Weighed(NamedTuple):
+    """The candidates that are worlds."""
+
+    at: Indices
     worlds: Worlds
-    """One for each candidate, whether or not it passes."""
-    passing: Bits
-    failures: Bits
-    """A column for each constraint that some candidate breaks."""
+    log_weights: Floats
 
 
-class RejectionFilter:
-    """Candidates set the variables that a world's atoms depend on. Constraints on any others are left to clingo."""
+class Candidates:
+    """They set the variables that a world's atoms depend on. Constraints on any others are left to clingo."""
 
     def __init__(self, program: Program, assumptions: list[int], system: System) -> None:
-        self._program, self._assumptions = program, assumptions
+        self.program, self.assumptions = program, assumptions
         circuit, atoms = program.circuit, list(program.world_atoms.values())
-        chosen = circuit.variables - circuit.recursive.keys()
-        needed = circuit.below(atoms) & chosen & set(system.variables)
+        chosen, below = circuit.variables - circuit.recursive.keys(), circuit.below(atoms)
+        needed = below & chosen & set(system.variables)
         self.layout = by_blocks(system.only(needed))
-        self._variables, self._fixed = sorted(needed), [literal for literal in system.fixed if abs(literal) in chosen]
-        told = {abs(system.meaning[atom]) for atom in atoms}
-        self._helpers = [variable for variable in self._variables if variable not in told]
+        self._fixed = [literal for literal in system.fixed if abs(literal) in chosen]
+        self._helpers = sorted(needed - {abs(system.meaning[atom]) for atom in atoms})
         unknown = chosen - needed - set(map(abs, self._fixed))
-        self._fixed += sorted(unknown & circuit.below(atoms))  # what is fixed leaves these no say, so any value will do
-        tests = _independent_of(circuit, [*circuit.required, *assumptions], unknown)
+        self._fixed += sorted(unknown & below)  # what is fixed leaves these no say, so any value will do
+        tests = [*circuit.required, *assumptions]
+        if unknown:
+            tainted = set().union(*independent_groups(circuit, tests, unknown | circuit.recursive.keys()))
+            tests = [literal for literal in tests if abs(literal) not in tainted]
         self.thorough = circuit.constructs <= FIXPOINT and not unknown
         """Whether the candidates that pass are the answer sets."""
         self.decisive = self.thorough and not self._helpers
         """Whether each candidate that passes is a world, and a different one."""
-        self._plan = Plan(circuit, self._variables + self._fixed, atoms + tests)
         self._rows = {name: row for row, name in enumerate(program.world_atoms)}
-        self._solver: Solver | None = None
+        self._run = self._probe(atoms + tests)
+        self.later = dict(self._later_layers()) if self.decisive and circuit.tight else {}
+        self.opening = [depth for depth in range(len(self.layout.layers)) if depth not in self.later]
+        self._stages = list(self._in_stages())
 
-    def __call__(self, choices: Choices) -> Filtered:
-        variables = Worlds({}, pack(truth_of(self.layout, choices, self._variables)), choices.shape[1])
-        everything = variables.everything()
-        given = np.concatenate([variables.bits, np.tile(everything, (len(self._fixed), 1))])
-        atoms, tests = np.split(self._plan.run(given, everything), [len(self._rows)])
-        failures = ~tests[(tests != everything).any(axis=1)] & everything
-        passing = everything & ~np.bitwise_or.reduce(failures, axis=0)
-        return Filtered(Worlds(self._rows, atoms, variables.size), passing, failures)
+    def _probe(self, literals: Sequence[int]) -> Callable[[Choices], Bits]:
+        """What gives a column for each of these literals, with a bit for each candidate."""
+        variables = sorted(self.program.circuit.below(literals) & self.layout.places().keys())
+        plan = Plan(self.program.circuit, variables + self._fixed, literals)
 
-    def shares(self, worlds: Worlds, choices: Choices) -> NDArray[np.float64]:
-        """For candidates that passed a filter that is not decisive: the share of a world that each stands for.
+        def run(choices: Choices) -> Bits:
+            everything = pack(np.ones(choices.shape[1], dtype=np.bool_))
+            given = pack(truth_of(self.layout, choices, variables))
+            return plan.run(np.vstack([given, np.tile(everything, (len(self._fixed), 1))]), everything)
 
-        That is 0 if clingo rejects it, and otherwise one over the candidates that give the same world.
-        """
-        solver = self._solver = self._solver or Solver(self._program, self._helpers)
-        atoms = np.array(list(self._program.world_atoms.values()))
-        truth, helpers = unpack(worlds.bits, worlds.size), truth_of(self.layout, choices, self._helpers)
-        shares = np.zeros(worlds.size)
-        for index in range(worlds.size):
-            world = self._assumptions + np.where(truth[:, index], atoms, -atoms).tolist()
+        return run
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver(self.program, self._helpers)
+
+    def _later_layers(self) -> Iterator[tuple[int, Later]]:
+        """Those whose variables are all chosen on one condition, which the circuit has as "not chosen, or that"."""
+        gates = self.program.circuit.gates
+        clauses = (gates.get(literal, NEVER) for literal in self.program.circuit.required)
+        pairs = (inputs for bound, inputs, weights in clauses if bound == 1 and len(inputs) == 2 and not weights)
+        conditions = {-first: second for first, second in pairs if second in gates}
+        for depth, (variables, values) in enumerate(self.layout.layers):
+            bodies = {gates.get(conditions.get(variable, 0)) for variable in variables}
+            if values > len(variables) and len(bodies) == 1 and (body := bodies.pop()):
+                (bound, literals, weights), optional = body, True
+                # clingo does not know the circuit's own nodes, so the condition is put to it by its literals.
+                if bound == len(literals) and not weights and all(abs(literal) < 1 << 30 for literal in literals):
+                    with suppress(OutOfBudgetError):
+                        none = [*self.assumptions, *literals, *(-variable for variable in variables)]
+                        optional = self._solver.satisfiable(none, _CONFLICTS)
+                yield depth, Later(conditions[variables[0]], len(variables) + optional)
+
+    def _in_stages(self) -> Iterator[tuple[list[int], Callable[[Choices], Bits]]]:
+        places, below = self.layout.places(), self.program.circuit.below
+        reads = {
+            depth: {places[variable][0] for variable in below([later.condition]) & places.keys()}
+            for depth, later in self.later.items()
+        }
+        while ready := [depth for depth in reads if reads[depth].isdisjoint(reads)]:
+            reads = {depth: own for depth, own in reads.items() if depth not in ready}
+            yield ready, self._probe([self.later[depth].condition for depth in ready])
+        for depth in reads:  # they hang on each other, so they are chosen blindly
+            del self.later[depth]
+        self.opening = sorted([*self.opening, *reads])
+
+    @cached_property
+    def diagram(self) -> Diagram:
+        """Of the opening choices. It leaves their rows to the test if it cannot hold them."""
+        layers = [self.layout.layers[depth] for depth in self.opening]
+        variables = {variable for layer in layers for variable in layer.variables}
+        rows = [row for row in self.layout.rows if variables.issuperset(map(abs, row.literals))]
+        try:
+            found = build(Layout(layers, rows), SMALL)
+        except OutOfBudgetError:
+            found = build(Layout(layers, []), SMALL)
+        if found is None:
+            raise NoWorldError
+        return found
+
+    @property
+    def is_relaxed(self) -> bool:
+        """Whether the diagram lacks some of the rows."""
+        return len(self.diagram.layout.rows) < len(self.layout.rows)
+
+    def completed(self, opening: Choices, pick: Callable[[int, Indices], NDArray[Any]]) -> Choices:
+        """With the later layers too, which `pick(depth, candidates)` fills in where they are open."""
+        choices = np.full((len(self.layout.layers), opening.shape[1]), CLOSED, dtype=np.int16)
+        choices[self.opening] = opening
+        for depths, conditions in self._stages:
+            for depth, is_open in zip(depths, unpack(conditions(choices), choices.shape[1]), strict=True):
+                choices[depth, is_open] = pick(depth, is_open.nonzero()[0])
+        return choices
+
+    def log_picks(self, choices: Choices) -> Floats:
+        """For each candidate, the logarithm of the number of ways to fill in its open layers."""
+        picks = np.log([later.picks for later in self.later.values()], dtype=np.float32)
+        return np.asarray(picks @ (choices[list(self.later)] != CLOSED), dtype=np.float64)
+
+    def tested(self, choices: Choices) -> tuple[Worlds, Bits]:
+        """A world for each candidate, passing or not; and for each constraint, the candidates that break it."""
+        atoms, tests = np.split(self._run(choices), [len(self._rows)])
+        worlds = Worlds(self._rows, atoms, choices.shape[1])
+        return worlds, tests ^ worlds.everything()
+
+    def all_worlds(self, most: float) -> Worlds:
+        """Of thorough candidates. Raises OutOfBudgetError if there seem to be more than `most`."""
+        if not self.decisive:
+            most = min(most, _MOST_CELLS_COMPARED / (len(self._rows) or 1))
+        about = total = self.diagram.total
+        if self.later and total <= most:
+            random = np.random.default_rng(0)
+            opening = self.diagram.paths(random.random(_TRIAL) * total)
+            trial = self.completed(opening, lambda depth, at: random.integers(self.later[depth].picks, size=len(at)))
+            about *= np.exp(self.log_picks(trial)).mean()
+        if about > most:
+            raise OutOfBudgetError(f"there are over {most:,.0f} candidates")
+        parts = []
+        for ranks in np.array_split(np.arange(total), int(min(total, 1 + about // _AT_ONCE))):
+            worlds, broken = self.tested(self._every_pick(self.diagram.paths(ranks)))
+            failing = np.bitwise_or.reduce(broken, axis=0)
+            parts.append(worlds.where(~failing) if failing.any() else worlds)
+        found = Worlds.joined(parts)
+        return found if self.decisive else found.take(group(unpack(found.bits, found.size))[0])
+
+    def _every_pick(self, opening: Choices) -> Choices:
+        choices = np.full((len(self.layout.layers), opening.shape[1]), CLOSED, dtype=np.int16)
+        choices[self.opening] = opening
+        for depths, conditions in self._stages:
+            choices[depths] += unpack(conditions(choices), choices.shape[1])  # an open layer has its first pick
+            ways = np.prod([np.where(choices[depth] == CLOSED, 1, self.later[depth].picks) for depth in depths], axis=0)
+            choices = choices.repeat(ways, axis=1)
+            # The copies of a candidate are numbered, and the digits of that number are its picks.
+            number = np.arange(choices.shape[1]) - (ways.cumsum() - ways).repeat(ways)
+            for depth in depths:
+                at = np.flatnonzero(choices[depth] != CLOSED)
+                number[at], choices[depth, at] = np.divmod(number[at], self.later[depth].picks)
+        return choices
+
+    @cached_property
+    def weigher(self) -> Weigher:
+        return Weigher(self.program, self.assumptions)
+
+    def weighed(self, choices: Choices, random: np.random.Generator) -> Weighed:
+        """Where clingo must have a say, it gets a random part of them, whose weights make up for the rest."""
+        worlds, broken = self.tested(choices)
+        at = np.flatnonzero(~unpack(np.bitwise_or.reduce(broken, axis=0), worlds.size))
+        logs = np.zeros(len(at))
+        if not self.decisive and len(at):
+            some = np.sort(random.permutation(at)[:_MOST_PUT_TO_CLINGO])
+            ways = np.array(list(self._ways(worlds.take(some), choices[:, some])))
+            at, logs = some[ways > 0], log(len(at) / len(some)) - np.log(ways[ways > 0])
+        worlds = worlds if len(at) == worlds.size else worlds.take(at)
+        return Weighed(at, worlds, logs + self.weigher.log_weights(worlds))
+
+    def _ways(self, worlds: Worlds, choices: Choices) -> Iterator[int]:
+        """For each candidate: 0 if clingo rejects it, and otherwise how many candidates give the same world."""
+        atoms = np.array(list(self.program.world_atoms.values()))
+        literals = np.where(unpack(worlds.bits, worlds.size).T, atoms, -atoms).tolist()
+        for world, helpers in zip(literals, truth_of(self.layout, choices, self._helpers).T, strict=True):
             if not self._helpers:
-                shares[index] = solver.satisfiable(world, conflicts=100_000)
+                yield self._solver.satisfiable(self.assumptions + world, _CONFLICTS_A_WORLD)
                 continue
-            if self.thorough:
-                shares[index] = 1 / solver.count(world, _MOST_WAYS, conflicts=100_000)
-                continue
-            ways = solver.listing(world, _MOST_WAYS, conflicts=100_000)
+            ways = self._solver.listing(self.assumptions + world, _MOST_WAYS, _CONFLICTS_A_WORLD)
             if ways.shape[1] == _MOST_WAYS:
-                raise OutOfBudgetError
-            if (ways == helpers[:, index, None]).all(axis=0).any():
-                shares[index] = 1 / ways.shape[1]
-        return shares
-
-
-def _independent_of(circuit: Circuit, literals: list[int], variables: set[int]) -> list[int]:
-    if not variables:
-        return literals
-    users: dict[int, list[int]] = {}
-    for atom, (_, inputs, _) in circuit.gates.items():
-        for literal in inputs:
-            users.setdefault(abs(literal), []).append(atom)
-    for atom, definition in circuit.recursive.items():
-        users.setdefault(definition, []).append(atom)
-    tainted, waiting = set(variables), list(variables)
-    for atom in waiting:
-        waiting += (above := set(users.get(atom, ())) - tainted)
-        tainted |= above
-    return [literal for literal in literals if abs(literal) not in tainted]
+                raise OutOfBudgetError("too many hidden choices give the same world")
+            yield ways.shape[1] * bool((helpers == ways.T).all(axis=1).any())

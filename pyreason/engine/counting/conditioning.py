@@ -7,25 +7,25 @@ distinct beginning; a gate too wide for any count is split on one of its inputs 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
+from operator import neg
 from typing import NamedTuple
 
 from pyreason.engine.circuit import NEVER, TRUE
+from pyreason.engine.counting.counted import Counted
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge, Listed
+from pyreason.engine.knowledge import Knowledge, Listed, odds_in
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solving.consequences import State, states
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import Worlds, popcount
-from pyreason.limits import check_time
 
 _FEW_WORLDS, _MOST_WORLDS = 20_000, 2_000_000
 _SAMPLE = 100_000
 _CONFLICTS = 2_000
 _BITS_AT_ONCE = 1 << 28
-_ALMOST_ONE = 1 - 2**-53
 
 
 class Odds(NamedTuple):
@@ -82,7 +82,7 @@ def _counted(literals: Sequence[int], program: Program, known: Knowledge) -> Fin
 
 
 def _open(p: float) -> Odds:
-    return Odds("open", min(max(p, 1e-300), _ALMOST_ONE))
+    return Odds("open", odds_in("open", p))
 
 
 def _share(count: int, worlds: int, p: float) -> Odds:
@@ -104,6 +104,15 @@ class _Conditioner:
     def __init__(self, program: Program) -> None:
         self._program, self._circuit = program, program.circuit
         self._of_world = {abs(self._circuit.source(literal)) for literal in program.world_atoms.values()} | {TRUE}
+        self._known = lru_cache(maxsize=8)(self._knowledge)
+
+    def _knowledge(self, given: tuple[int, ...]) -> Knowledge:
+        """Of the worlds with these literals, of which there are some. An atom only narrows the diagram before it."""
+        if given and abs(given[-1]) in self._of_world and isinstance(before := self._known(given[:-1]), Counted):
+            return before.given(given[-1])
+        knowledge = reason(self._program, given, [*self._of_world, *map(neg, self._of_world)], exact=True)
+        assert knowledge
+        return knowledge
 
     def odds(self, literals: Sequence[int]) -> list[Odds]:
         conjunctions = [tuple(sorted(set(self._conjuncts(literal)), key=self._order)) for literal in literals]
@@ -140,12 +149,10 @@ class _Conditioner:
 
     def _each(self, given: tuple[int, ...], literals: Sequence[int]) -> dict[int, Odds]:
         """Each literal alone. Some world fits `given`."""
-        check_time("counting")
         if not literals:
             return {}
         atoms = [literal for literal in literals if abs(literal) in self._of_world]
-        knowledge = reason(self._program, given, atoms, exact=True)
-        assert knowledge
+        knowledge = self._known(given)
         found = {atom: Odds(*tally[:2]) for atom, tally in zip(atoms, knowledge.tally(atoms), strict=True)}
         return {
             literal: found.get(literal) or self._gate(given, literal, knowledge.worlds or 0) for literal in literals

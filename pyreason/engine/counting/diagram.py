@@ -1,6 +1,7 @@
 """A layered decision diagram: every path from top to bottom is one solution. Sweeps of it count, weigh and list."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from math import prod
 from typing import Any
@@ -9,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.counting.layers import Layout
+from pyreason.engine.counting.layers import Layout, by_blocks, by_rows
+from pyreason.engine.counting.linear import System
 from pyreason.engine.counting.product import Edges, product_edges
-from pyreason.limits import check_time
+from pyreason.engine.solving.solver import OutOfBudgetError
 
 Floats = NDArray[np.float64]
 Choices = NDArray[np.int16]
@@ -21,6 +23,19 @@ _EXACT_FLOATS = 2.0**53
 _EXACT_WITH_RESIDUES = 2.0**100
 # Longer counts are swept as Python integers, which are ten times slower.
 _LIKELY_TOO_LONG, _MOST_EDGES_IF_LONG = 2**128, 8_000_000
+SMALL, LARGE = 600_000, 26_000_000
+"""Budgets, in edges."""
+_MOST_EDGES_BY_ROWS, _MOST_GATES = 6_000_000, 1_000
+
+
+def diagram_of(system: System, most_edges: int) -> "Diagram | None":
+    """In the first of two orders that fits. None when there is no solution."""
+    if len(system.gates) > _MOST_GATES:
+        raise OutOfBudgetError(f"the constraints hang on {len(system.gates):,} derived atoms; it takes {_MOST_GATES:,}")
+    for layout, most in ((by_blocks, most_edges), (by_rows, min(most_edges, _MOST_EDGES_BY_ROWS))):
+        with suppress(OutOfBudgetError):
+            return build(layout(system), most)
+    raise OutOfBudgetError("too many constraints are half decided at once, so that it would be too wide")
 
 
 def build(layout: Layout, most_edges: int) -> "Diagram | None":
@@ -51,8 +66,23 @@ class Diagram:
             factors.append(np.exp(reached - np.where(below > -np.inf, below, 0)))
         return Diagram(self.layout, self.edges, factors[::-1])
 
+    def given(self, literal: int) -> "Diagram":
+        """The paths on which this literal of a variable is true. Of a diagram without factors."""
+        depth, value = self._places[abs(literal)]
+        edges = list(self.edges)
+        edges[depth] = edges[depth] * ((np.arange(len(edges[depth])) == value) == (literal > 0))[:, None]
+        return Diagram(self.layout, edges)
+
+    def through(self, depth: int, value: int, below: Floats) -> Floats:
+        """Weights by [next state, column] to weights by [state, column], along the edges of one value."""
+        reached: Floats = below.take(self.edges[depth][value], axis=0)
+        if self.factors is not None:
+            reached *= self.factors[depth][value, :, None]
+        return reached
+
     @property
     def total(self) -> float:
+        """Infinite where the paths are too many for a float."""
         return float(self._below[0][1])
 
     def masses(self, literals: Iterable[int]) -> tuple[Any, list[Any]]:
@@ -86,7 +116,8 @@ class Diagram:
 
     @cached_property
     def _below(self) -> list[Floats]:
-        return self._sweep_up(np.float64)
+        with np.errstate(over="ignore"):
+            return self._sweep_up(np.float64)
 
     def _sweep_up(self, number: Any) -> list[NDArray[Any]]:
         """For each layer, the weight of the paths from each state to the bottom."""
@@ -122,7 +153,6 @@ class Diagram:
         states = np.ones(len(ranks), dtype=np.intp)
         scale = self.total
         for depth, edges in enumerate(self.edges):
-            check_time()
             if random is not None:
                 here = self._below[depth].take(states)
                 if self.factors is not None or here.min(initial=scale) < scale / 2**32:

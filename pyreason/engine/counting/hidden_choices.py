@@ -12,7 +12,6 @@ import numpy as np
 
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
 from pyreason.engine.worlds import Bits
-from pyreason.limits import check_time
 
 
 def forced_columns(circuit: Circuit, literals: Sequence[int], columns: Bits, everything: Bits) -> dict[int, Bits]:
@@ -29,7 +28,6 @@ def forced_columns(circuit: Circuit, literals: Sequence[int], columns: Bits, eve
         gates += [(atom, bound, inputs, weights), (-atom, sum(weights) - bound + 1, [-i for i in inputs], weights)]
     before = None
     while known != before and any(known[each] | known[-each] != whole for each in circuit.variables):
-        check_time()
         before = known.copy()
         for gate in gates:
             _propagate(known, whole, *gate)

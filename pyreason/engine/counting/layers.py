@@ -3,12 +3,14 @@
 A layer decides a block of variables of which at most one is true, such as the places of one card.
 """
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from heapq import heapify, heappop, heappush
 from math import log2
 from typing import NamedTuple
 
 from pyreason.engine.counting.linear import Row, System
+
+_LONG_ROW = 200  # it hardly tells its layers apart, and updating them all would take quadratic time
 
 
 class Layer(NamedTuple):
@@ -46,21 +48,21 @@ class Layout(NamedTuple):
 
 def by_blocks(system: System) -> Layout:
     """Few, wide layers, ordered to keep few rows half decided. In Clue: card by card."""
-    candidates = [row for row in system.rows if _at_most_one(row)]
-    uses = Counter(variable for row in candidates for variable in _at_most_one(row))
-    # The rows that overlap the fewest others leave room for the most blocks.
-    candidates.sort(key=lambda row: sum(uses[variable] - 1 for variable in _at_most_one(row)))
+    blocks = {
+        row: block for row in system.rows if (block := _at_most_one(row)) and system.gates.keys().isdisjoint(block)
+    }
+    uses = Counter(variable for block in blocks.values() for variable in block)
     layers, taken, enforced = [], set[int](), set[Row]()
-    for row in candidates:
-        variables = _at_most_one(row)
-        if taken.isdisjoint(variables):
-            taken.update(variables)
+    # The rows that overlap the fewest others leave room for the most blocks.
+    for row, block in sorted(blocks.items(), key=lambda pair: sum(uses[variable] - 1 for variable in pair[1])):
+        if taken.isdisjoint(block):
+            taken.update(block)
             enforced.add(row)
-            exactly = row.low == 1 if row.literals[0] > 0 else row.high == len(variables) - 1
-            layers.append(Layer(variables, len(variables) + (not exactly)))
+            exactly = row.low == 1 if row.literals[0] > 0 else row.high == len(block) - 1
+            layers.append(Layer(block, len(block) + (not exactly)))
     layers += [Layer((variable,), 2) for variable in system.variables if variable not in taken]
     rows = [row for row in system.rows if row not in enforced]
-    return Layout(_narrow_order(layers, rows), rows)
+    return _with_gates(_narrow_order(layers, rows, system), rows, system)
 
 
 def by_rows(system: System) -> Layout:
@@ -69,7 +71,16 @@ def by_rows(system: System) -> Layout:
     counters = sorted((row for row in system.rows if not row.is_clause), key=lambda row: (-row.high, len(row.literals)))
     ordered = [sorted(map(abs, row.literals), key=lambda variable: -weight[variable]) for row in counters]
     variables = dict.fromkeys(variable for group in (*ordered, system.variables) for variable in group)
-    return Layout([Layer((variable,), 2) for variable in variables], system.rows)
+    return _with_gates([Layer((each,), 2) for each in variables if each not in system.gates], system.rows, system)
+
+
+def _with_gates(layers: list[Layer], rows: list[Row], system: System) -> Layout:
+    """A gate gets a row that defines it, and a layer right after its last input, where only one value is left."""
+    depths = {variable: depth for depth, layer in enumerate(layers) for variable in layer.variables}
+    for node, (_, inputs, _) in system.gates.items():
+        depths[node] = max(depths[abs(literal)] for literal in inputs)
+    ordered = sorted(layers + [Layer((node,), 2) for node in system.gates], key=lambda each: depths[each.variables[0]])
+    return Layout(ordered, [*rows, *map(system.definition, system.gates)])
 
 
 def _at_most_one(row: Row) -> tuple[int, ...]:
@@ -83,29 +94,38 @@ def _at_most_one(row: Row) -> tuple[int, ...]:
     return ()
 
 
-def _narrow_order(layers: list[Layer], rows: Sequence[Row]) -> list[Layer]:
+def _narrow_order(layers: list[Layer], rows: list[Row], system: System) -> list[Layer]:
     """Greedily: opening a row costs its bits, and each of its layers wins back a share of them."""
-    layer_of = {variable: index for index, layer in enumerate(layers) for variable in layer.variables}
-    members = [{layer_of[abs(literal)] for literal in row.literals} for row in rows]
+    reads = {variable: {index} for index, layer in enumerate(layers) for variable in layer.variables}
+    for node, (_, inputs, _) in system.gates.items():
+        reads[node] = {index for literal in inputs for index in reads[abs(literal)]}
+    members = [{index for literal in row.literals for index in reads[abs(literal)]} for row in rows]
+    members += map(reads.__getitem__, system.gates)
     bits = [1.0 if row.is_clause else log2(1 + max(1, min(row.high, len(row.literals) - row.low))) for row in rows]
-    rows_of: list[list[int]] = [[] for _ in layers]
+    bits += [1.0] * len(system.gates)
     shares = [cost - cost / len(group) for cost, group in zip(bits, members, strict=True)]
-    scores = dict.fromkeys(range(len(layers)), 0.0)
+    scores, rows_of = dict.fromkeys(range(len(layers)), 0.0), defaultdict(list)
     for row, group in enumerate(members):
         for index in group:
             rows_of[index].append(row)
             scores[index] += shares[row]
-    order = []
+    order, waiting = [], [(score, index) for index, score in scores.items()]
+    heapify(waiting)
     while scores:
-        chosen = min(scores, key=scores.__getitem__)
-        del scores[chosen]
+        _, chosen = heappop(waiting)  # scores only fall, so a layer's newest entry comes out first
+        if scores.pop(chosen, None) is None:
+            continue
         order.append(layers[chosen])
+        changed = set[int]()
         for row in rows_of[chosen]:
             group = members[row]
             group.remove(chosen)
-            if group:
+            if 0 < len(group) < _LONG_ROW:
                 change = -bits[row] / len(group) - shares[row]
                 shares[row] += change
+                changed |= group
                 for index in group:
                     scores[index] += change
+        for index in changed:
+            heappush(waiting, (scores[index], index))
     return order

@@ -6,7 +6,6 @@ from itertools import count
 from typing import NamedTuple
 
 from pyreason.engine.circuit import FALSE, NEVER, TRUE, Circuit, Gate
-from pyreason.limits import check_time
 
 _MOST_HELPERS = 150
 _MOST_NEW_NODES = 3_000
@@ -31,19 +30,26 @@ class System:
     """Its solutions match the circuit's one to one."""
 
     variables: list[int]
+    """The chosen atoms that are still free."""
     rows: list[Row]
     meaning: dict[int, int]
-    """Each watched literal as TRUE, FALSE, or a literal of `variables`."""
-    gates: frozenset[int] = frozenset()
-    """The variables that stand for gates. A row ties each to its inputs."""
-
+    """Each watched literal as TRUE, FALSE, or a literal of `variables` or `gates`."""
+    gates: dict[int, Gate]
+    """The derived atoms that the rows and `meaning` read. Each comes after those that it reads."""
     fixed: tuple[int, ...] = ()
     """The literals of the circuit's variables that propagation made true."""
+
+    def definition(self, node: int) -> Row:
+        """A false gate adds a large weight, which leaves room for less than its bound. A true one needs the bound."""
+        bound, inputs, weights = self.gates[node]
+        weights = weights or (1,) * len(inputs)
+        large = max(bound, sum(weights) - bound + 1)
+        return Row((*inputs, -node), (*weights, large), bound, bound - 1 + large)
 
     def only(self, variables: Set[int]) -> "System":
         """The rows on these variables alone. They admit every solution, and perhaps more."""
         rows = [row for row in self.rows if all(abs(literal) in variables for literal in row.literals)]
-        return System([variable for variable in self.variables if variable in variables], rows, {})
+        return System([variable for variable in self.variables if variable in variables], rows, {}, {})
 
 
 def linearise(circuit: Circuit, assumptions: Iterable[int], watch: Iterable[int]) -> System | None:
@@ -65,25 +71,16 @@ def linearise(circuit: Circuit, assumptions: Iterable[int], watch: Iterable[int]
         bounds[inputs, weights] = (max(low, bound), high) if literal > 0 else (low, min(high, bound - 1))
     rows = [Row(*terms, *limits) for terms, limits in bounds.items()]
 
-    gates: dict[int, None] = {}
+    gates: dict[int, Gate] = {}
     used = [*meaning.values(), *(literal for row in rows for literal in row.literals)]
     for literal in used:
         if (node := abs(literal)) in simplifier.simple and node not in gates:
-            gates[node] = None
-            rows.append(_definition(node, simplifier.simple[node]))
-            used += simplifier.simple[node][1]
+            gates[node] = simplifier.simple[node]
+            used += gates[node][1]
     values = [(variable, simplifier.fixed[variable]) for variable in sorted(circuit.variables - simplifier.forgotten)]
     free = [variable for variable, value in values if value == variable]
     fixed = tuple(variable * value for variable, value in values if value != variable)
-    return System(free + list(gates), rows, meaning, frozenset(gates), fixed)
-
-
-def _definition(node: int, gate: Gate) -> Row:
-    """While the node is false, its large weight leaves room for less than the bound; while true, it must be made up."""
-    bound, inputs, weights = gate
-    weights = weights or (1,) * len(inputs)
-    large = max(bound, sum(weights) - bound + 1)
-    return Row((*inputs, -node), (*weights, large), bound, bound - 1 + large)
+    return System(free, rows, meaning, dict(sorted(gates.items())), fixed)
 
 
 class _Simplifier:
@@ -102,7 +99,6 @@ class _Simplifier:
         """Fix variables until nothing changes. Returns the literals of `simple` that must still be made true."""
         fixed, simple = self.fixed, self.simple
         while True:
-            check_time()
             known, changed, remaining = self._known, False, dict[int, None]()
             while pending:
                 literal = pending.pop()

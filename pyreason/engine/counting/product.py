@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from pyreason.engine.counting.automata import DEAD, Automaton, automata
 from pyreason.engine.counting.layers import Layout
 from pyreason.engine.solving.solver import OutOfBudgetError
-from pyreason.limits import check_time
 
 Keys = NDArray[Any]
 Edges = NDArray[np.signedinteger[Any]]
@@ -52,7 +51,6 @@ def product_edges(layout: Layout, most_edges: int) -> list[Edges] | None:
         # A diagram that is wide with most of its layers still to come is hopeless, so it is given up early.
         if most_edges < len(keys) * layer.values * max(0, len(readers) / 2 - depth):
             raise OutOfBudgetError
-        check_time("counting")
         following = _following(keys, list(_joined(reading)) if len(keys) > _WIDE else reading, layer.values).ravel()
         is_dense = len(keys) > _WIDE and 1 << key_bits < 16 * len(following)
         keys, targets = _distinct_by_marking(following, key_bits) if is_dense else _distinct_by_sorting(following)

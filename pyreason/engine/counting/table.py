@@ -9,13 +9,16 @@ import numpy as np
 
 from pyreason.engine.circuit import NEVER
 from pyreason.engine.constructs import FIXPOINT
-from pyreason.engine.counting.listing import MOST_WORLDS, list_worlds
+from pyreason.engine.counting.counted import counted
+from pyreason.engine.counting.diagram import LARGE
+from pyreason.engine.counting.linear import linearise
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
-from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.knowledge import MOST_WORLDS, list_worlds
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
 from pyreason.engine.worlds import Worlds
 
-__all__ = ["MOST_WORLDS", "UNDERSTANDS", "Table", "list_worlds"]
+__all__ = ["MOST_WORLDS", "Table"]
 
 UNDERSTANDS = FIXPOINT
 """A fingerprint is taken of the circuit, which does not show what else rules a world out."""
@@ -30,16 +33,10 @@ class Table:
     @classmethod
     def of(cls, program: Program, conflicts: int | None = None) -> "Table | None":
         """None if there are too many worlds, or clingo needs more `conflicts` to list them."""
-        from pyreason.engine.counting.branching import branch  # a cached table never needs it
-
-        if not program.circuit.constructs <= UNDERSTANDS:
-            return None
-        worlds = None
         with suppress(OutOfBudgetError):
-            worlds = branch(program)
-        with suppress(OutOfBudgetError):
-            worlds = worlds or list_worlds(program, conflicts=conflicts)
-        return cls(worlds, frozenset(_fingerprints(program))) if worlds and worlds.size <= MOST_WORLDS else None
+            if program.circuit.constructs <= UNDERSTANDS and (worlds := _worlds_of(program, conflicts)):
+                return cls(worlds, frozenset(_fingerprints(program)))
+        return None
 
     def narrowed(self, program: Program, assumptions: Sequence[int] = ()) -> Worlds | None:
         """The worlds of a program that adds constraints to the header's; None if it does anything else."""
@@ -55,6 +52,14 @@ class Table:
         if not evaluator.direct:
             return None
         return self.worlds.where(np.bitwise_and.reduce(evaluator(self.worlds)))
+
+
+def _worlds_of(program: Program, conflicts: int | None) -> Worlds | None:
+    with suppress(OutOfBudgetError, NoWorldError):
+        if program.circuit.tight and (system := linearise(program.circuit, (), program.world_atoms.values())):
+            knowledge = counted(program, (), system, LARGE)
+            return knowledge.listing() if knowledge.worlds <= MOST_WORLDS else None
+    return list_worlds(program, conflicts=conflicts)
 
 
 def _fingerprints(program: Program) -> dict[int, int]:

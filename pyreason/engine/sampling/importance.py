@@ -1,141 +1,170 @@
-"""Importance sampling, for worlds that are too many to count.
+"""Adaptive importance sampling from a mixture (population Monte Carlo).
 
-Candidates are drawn from a proposal, tested by the whole circuit, and weighted by their own weight over their
-chance of being drawn. Before that, the proposal is tilted towards where the weight lies (the cross-entropy method).
+The first component draws blindly, and where that is good enough it stays the only one. Every other is centred on a
+world: at first on those that clingo finds, and then on the heaviest draws, which show what the mixture neglects.
 """
 
-from math import exp, log
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import islice
+from math import log, sqrt
 
 import numpy as np
 
-from pyreason.engine.counting.automata import automata
-from pyreason.engine.counting.candidates import RejectionFilter
+from pyreason.engine.counting.candidates import CLOSED, Candidates, Weighed
 from pyreason.engine.counting.diagram import Choices, Floats
-from pyreason.engine.counting.weighing import Weigher
-from pyreason.engine.ground.program import Program
-from pyreason.engine.sampling.proposal import Proposal
-from pyreason.engine.sampling.regions import Region, stratified
-from pyreason.engine.sampling.sample import FEWEST, WANTED, Sample, effective, log_sum, resampled, tempered
-from pyreason.engine.sampling.sampled import Sampled
-from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.sampling.mixture import Mixture
+from pyreason.engine.sampling.modes import MOST_REGIONS, WorldFinder
+from pyreason.engine.sampling.picks import PickModel, Singles
+from pyreason.engine.sampling.sampled import FEWEST, GOOD_ERROR, KEPT, Sampled, effective, normalised
 from pyreason.engine.worlds import Worlds, unpack
 
-_BATCH = 1 << 14
-_USUAL_TILTS, _MOST_TILTS = 8, 24
-_FIRST_CHANGES = 4
-_MOST_WORK = 1_500_000_000
-_CLINGO_WORK = 15_000  # what it costs to put one candidate to clingo
-_BROKEN = 4.0  # while tilting, each broken constraint takes this much off a candidate's log weight
-_FORBIDDEN = 100.0
-
-
-class _Batch(NamedTuple):
-    worlds: Worlds
-    """The candidates that passed."""
-    log_weights: Floats
-    choices: Choices
-    """All candidates."""
-    scores: Floats
-    """For all candidates, how near they came to being a likely world."""
+_BATCH, _MOST_BATCHES, _MOST_BATCHES_BY_CLINGO = 1 << 14, 22, 8
+_MOST_VALUES_DRAWN, _MOST_SWEPT, _MOST_NEIGHBOURS = 60_000_000, 30_000_000, 100_000_000
+_WANTED = 1.25 * (1.5 / GOOD_ERROR) ** 2  # effective draws
+_NEW, _MOST_KEPT = 16, 100  # components
+_LEVELLED, _STUDIED, _EM_STEPS = 10, 2_048, 10
+_BLIND, _EXPLORING = 0.03, 0.15  # shares of the draws: for the first component, and for all alike
+_BROKEN, _STEEPEST = 12.0, 3.0  # what a broken constraint costs, and the most that a change can gain, as logarithms
+_STRAYS, _SHARPER = 0.25, 1.5
+_HELD_OUT, _SURPRISING = 20, 300
 
 
 class ImportanceSampler:
-    """Raises OutOfBudgetError where the proposal is too far off to be of use."""
-
-    def __init__(
-        self,
-        program: Program,
-        assumptions: list[int],
-        test: RejectionFilter,
-        seed: int = 0,
-        within: Region | None = None,
-    ) -> None:
-        machines = automata(test.layout)
-        if machines is None:
-            raise OutOfBudgetError
-        self._filter, self._weigher = test, Weigher(program, assumptions)
-        self._proposal = Proposal(test.layout, machines)
-        self._cost = self._proposal.cost + len(program.circuit.gates) // 16 + len(program.weights)
-        self._random = np.random.default_rng(seed)
-        self._work = 0
-        self._size = _BATCH if test.decisive else _BATCH // 8
-        self.about = 0.0
-        """Roughly how many worlds there are."""
-        self._within = within
-        if within:
-            self._start_near(within.starts(test.layout))
-        self._last = self._tilt()
+    def __init__(self, candidates: Candidates, seed: int = 0) -> None:
+        self._candidates, self._random = candidates, np.random.default_rng(seed)
+        self._sizes = np.array([layer.values for layer in candidates.layout.layers], dtype=np.intp)
+        self._size = min(_BATCH, _MOST_VALUES_DRAWN // _MOST_BATCHES_BY_CLINGO // (len(self._sizes) or 1))
+        self._model = PickModel(candidates)
+        self._use(np.ones((self._sizes.sum(), 1), np.float32))
+        self._blind = self._mixture.draw(np.array([self._size // 4]), self._random)
+        self._first, self._studied = self._weighed(self._blind), self._blind[:, :0]
 
     @property
-    def promising(self) -> bool:
-        """Whether the work that is left should be enough, at the rate of the last batch."""
-        batches = (_MOST_WORK - self._work) / (self._size * self._cost)
-        return effective(self._last.log_weights) * batches >= WANTED
+    def about(self) -> float:
+        """Roughly how many worlds there are; 0 where no blind draw was one."""
+        logs = self._first.log_weights - self._candidates.weigher.log_weights(self._first.worlds)
+        return float(np.exp(logs.clip(max=600)).sum() / self._blind.shape[1])
 
-    def _start_near(self, worlds: Choices) -> None:
-        """So near that a draw differs from them in only a few layers. The tilts then widen as far as they may."""
-        others = min(0.5, _FIRST_CHANGES / len(worlds))
-        pairs = zip(worlds, self._proposal.tilts, strict=True)
-        self._proposal.tilt(
-            [np.bincount(own, minlength=len(tilt)) / len(own) + others / len(tilt) for own, tilt in pairs]
+    def sample(self) -> Sampled:
+        candidates, first = self._candidates, self._first
+        # Blind draws that all weigh about the same are a fair sample, from which no region can hide.
+        is_fair = not (candidates.program.weights or candidates.later) and effective(first.log_weights) > FEWEST / 10
+        finder = None if is_fair else WorldFinder(candidates, self._random)
+        anchors, trusted = self._start(finder) if finder else (first.worlds, True)
+        witnesses = [first.worlds, anchors]
+        most = _MOST_BATCHES if candidates.decisive else _MOST_BATCHES_BY_CLINGO
+        most = min(most, _MOST_VALUES_DRAWN // (self._size * len(self._sizes) or 1))
+        batches: list[Weighed] = []
+        for done in range(most):
+            choices = self._mixture.draw(self._random.multinomial(self._size, self._shares), self._random)
+            batches.append(batch := self._weighed(choices))
+            worth = effective(logs := np.concatenate([each.log_weights for each in batches]))
+            is_early = done < 2 and not is_fair
+            if worth >= _WANTED and not is_early:
+                break
+            is_slow = worth / len(batches) * (most - done) / 2 < _WANTED
+            if finder and len(batch.at) and done < most // 2 and (is_early or is_slow):
+                self._fit(choices[:, batch.at], batch.log_weights)
+                witnesses, batches = witnesses + [batch.worlds] * is_early, []
+        if finder and not candidates.later:
+            # Components that hug their own worlds agree with each other. Fresh worlds show whether they miss the rest.
+            fresh = self._weighed(self._completed(finder.scattered(_HELD_OUT))).log_weights
+            mean = np.logaddexp.reduce(logs, initial=-np.inf) - log(self._size * len(batches))
+            trusted &= len(fresh[fresh > mean + log(_SURPRISING)]) < _HELD_OUT / 10
+        if finder and (worth < FEWEST / 10 or not trusted):  # clingo's worlds are biased, but at least they differ
+            sample, error = candidates.tested(self._completed(finder.scattered(5 * _HELD_OUT)))[0], 1.0
+        else:
+            sample, error = self._resampled(Worlds.joined([each.worlds for each in batches]), logs)
+        return Sampled(candidates.program, candidates.assumptions, sample, error, Worlds.joined(witnesses))
+
+    def _resampled(self, worlds: Worlds, logs: Floats) -> tuple[Worlds, float]:
+        """With its error, by the delta method. That passes an even coin's where heavy draws differ from the rest."""
+        kept = replace(worlds, weights=normalised(logs)).draw(KEPT, self._random)
+        heavy = replace(worlds, weights=normalised(2 * logs)).draw(_STUDIED, self._random)
+        odds, among_heavy, worth = kept.odds(kept.bits), heavy.odds(heavy.bits), effective(logs)
+        variance = (among_heavy * (1 - odds) ** 2 + (1 - among_heavy) * odds**2).max(initial=0.25)
+        return kept, 3 * sqrt(variance / worth + 0.25 / KEPT) if worth >= FEWEST else 1
+
+    def _use(self, tilts: Singles) -> None:
+        self._tilts, self._mixture = tilts, Mixture(self._candidates, tilts, self._model)
+        self._shares = np.full(tilts.shape[1], 1 / tilts.shape[1])
+
+    def _weighed(self, choices: Choices) -> Weighed:
+        """Each weight is the world's own, over its chance of being drawn by the whole mixture."""
+        at, worlds, logs = self._candidates.weighed(choices, self._random)
+        chances, best = self._mixture.chances(choices[:, at])
+        return Weighed(at, worlds, logs - best - np.log(chances @ self._shares.astype(np.float32)))
+
+    def _start(self, finder: WorldFinder) -> tuple[Worlds, bool]:
+        """Returns clingo's worlds, and whether they show every side of a cell that the blind draws did not."""
+        candidates, first = self._candidates, self._first
+        # A constraint that no blind draw breaks is kept by the way of drawing, and says nothing of where to draw.
+        self._watched = candidates.tested(self._blind)[1].any(axis=1)
+        modes = self._completed(finder.modes())
+        seen = Worlds.joined([first.worlds, candidates.tested(modes)[0]])
+        shares = dict(zip(candidates.program.world_atoms.values(), seen.odds(seen.bits).tolist(), strict=True))
+        cells = [atom for atom in candidates.program.atoms("holds", 2).values() if shares[atom] in (0, 1)]
+        # With later layers the cells follow from the picks, and a rare one shows no region of its own.
+        missing = [] if candidates.later else [-atom if shares[atom] else atom for atom in cells]
+        rare = list(islice(finder.covering(missing), MOST_REGIONS))
+        heaviest = self._blind[:, first.at[np.argsort(-first.log_weights)[:_NEW]]]
+        anchors = self._completed(np.column_stack([*rare, modes, heaviest]))
+        self._use(np.hstack([self._tilts, self._tilts_around(anchors)]))
+        return candidates.tested(anchors)[0], len(rare) < MOST_REGIONS
+
+    def _completed(self, choices: Choices) -> Choices:
+        """With just the right later layers open. One that opens anew picks nothing."""
+        picks = choices % self._sizes[:, None].astype(np.int16)
+        return self._candidates.completed(choices[self._candidates.opening], lambda depth, at: picks[depth, at])
+
+    def _tilts_around(self, anchors: Choices) -> Singles:
+        """For each world, tilts by what it would weigh with one layer changed, as a Gibbs sampler would see it."""
+        candidates, sizes = self._candidates, self._sizes
+        depths, starts = np.arange(len(sizes)).repeat(sizes), sizes.cumsum() - sizes  # a row of the tilts is a value
+        anchors = anchors[:, : min(self._room, _MOST_NEIGHBOURS // (len(depths) * len(sizes) or 1))]
+        rows, columns = np.nonzero(anchors[depths] != CLOSED)
+        neighbours = anchors[:, columns]
+        neighbours[depths[rows], np.arange(len(rows))] = rows - starts[depths[rows]]
+        worlds, broken = candidates.tested(neighbours := self._completed(neighbours))
+
+        def gains(scores: Floats) -> Floats:
+            table = np.zeros((len(depths), anchors.shape[1]))
+            table[rows, columns] = scores
+            own = np.take_along_axis(table, starts[:, None] + anchors.clip(0), axis=0)
+            return np.exp((table - own[depths]).clip(-40, _STEEPEST), out=table)
+
+        tilts = gains(-_BROKEN * unpack(broken[self._watched], worlds.size).sum(axis=0))
+        if candidates.later:
+            # A constraint on later picks has too many causes for a component each, so the model meets it instead.
+            usual = (tilts / np.add.reduceat(tilts, starts)[depths]).mean(axis=1, keepdims=True)
+            tilts = np.where(np.isin(depths, candidates.opening)[:, None], usual**_SHARPER, 1)
+        weights = candidates.weigher.log_weights(worlds) if candidates.decisive else 0
+        tilts = tilts * gains(candidates.log_picks(neighbours) + weights)
+        tilts /= np.maximum.reduceat(tilts, starts)[depths]
+        # What one change cannot reach, several may. So some draws stray from what seems needed.
+        least = np.minimum.reduceat(tilts, starts)
+        floors = (
+            _STRAYS / (np.count_nonzero(least < 0.05, axis=0) + 2) * np.add.reduceat(tilts, starts) / sizes[:, None]
         )
+        return np.where(least[depths] > 0.5, 1, tilts + floors[depths]).astype(np.float32)
 
-    def _tilt(self) -> _Batch:
-        batch = self._batch()
-        for done in range(_MOST_TILTS):
-            good = 1 / 4 if done < _USUAL_TILTS or self._within else 1 / 50
-            if effective(batch.log_weights) > self._size * good or not len(batch.scores) or self._work > _MOST_WORK / 3:
-                break
-            weights = tempered(batch.scores)
-            factors = []
-            for values, tilt in zip(batch.choices, self._proposal.tilts, strict=True):
-                drawn = (np.bincount(values, minlength=len(tilt)) + 1) / len(values)
-                wanted = np.bincount(values, weights, len(tilt)) + 0.02 / len(tilt)  # keeps rare values in play
-                factors.append(np.clip(wanted / drawn, 0.1, 10) ** 0.7)
-            self._proposal.tilt(factors)
-            batch = self._batch()
-        return batch
+    @property
+    def _room(self) -> int:
+        """For components, by the size of the diagram."""
+        return min(_MOST_KEPT, _MOST_SWEPT // (1 + sum(edges.size for edges in self._candidates.diagram.edges)))
 
-    def _batch(self) -> _Batch:
-        choices, log_chances = self._proposal.draw(self._size, self._random)
-        self._work += self._size * self._cost
-        candidates, passing, failures = self._filter(choices)
-        scores = self._weigher.log_weights(candidates) - log_chances
-        if self._within:
-            passing &= (inside := self._within.column(candidates))
-            scores -= _FORBIDDEN * ~unpack(inside, candidates.size)
-        passed = np.flatnonzero(unpack(passing, candidates.size))
-        shares = np.ones(len(passed))
-        if not self._filter.decisive:
-            self._work += _CLINGO_WORK * len(passed)
-            shares = self._filter.shares(candidates.take(passed), choices[:, passed])
-            scores[passed] += np.log(np.where(shares > 0, shares, exp(-_BROKEN)))
-            passed, shares = passed[shares > 0], shares[shares > 0]
-        self.about = float((shares * np.exp(np.minimum(-log_chances[passed], 600))).sum() / self._size)
-        broken = unpack(failures, candidates.size).sum(axis=0)
-        penalty = _BROKEN if len(passed) < self._size / 50 else _FORBIDDEN
-        return _Batch(candidates.take(passed), scores[passed], choices, scores - penalty * broken)
-
-    def sample(self) -> Sample:
-        """Raises OutOfBudgetError if no draw is a world."""
-        parts, log_weights = [self._last.worlds], self._last.log_weights
-        while (worth := effective(log_weights)) < WANTED and self._work < _MOST_WORK:
-            if len(parts) >= 4 and worth * _MOST_WORK / self._work < FEWEST:
-                break
-            batch = self._batch()
-            parts.append(batch.worlds)
-            log_weights = np.concatenate([log_weights, batch.log_weights])
-        if not worth:
-            raise OutOfBudgetError
-        return resampled(parts, log_weights, log_sum(log_weights) - log(len(parts) * self._size), self._random)
-
-
-def with_missed_regions(knowledge: Sampled, test: RejectionFilter) -> Sampled:
-    """Sample what its sample missed, and join the two."""
-
-    def sample_of(region: Region) -> Sample:
-        return ImportanceSampler(knowledge.program, knowledge.assumptions, test, within=region).sample()
-
-    knowledge.use(stratified(knowledge.sample, Region.missed_by(knowledge), sample_of))
-    return knowledge
+    def _fit(self, choices: Choices, log_weights: Floats) -> None:
+        """Add components for the heaviest draws. Then fit the model, and the shares by EM, to the weighted draws."""
+        heaviest = np.argsort(-log_weights, kind="stable")[:_NEW]
+        # A few draws must not decide everything, so the heaviest are all cut down to one weight.
+        log_weights = np.minimum(log_weights, log_weights[heaviest[:_LEVELLED][-1]])
+        drawn = self._random.choice(len(log_weights), _STUDIED, p=normalised(log_weights))
+        self._studied = np.hstack([self._studied[:, ::2], choices[:, drawn]])
+        self._model.fit(self._studied, 1 + self._studied.shape[1] / effective(log_weights))
+        kept = np.union1d(0, np.argsort(-self._shares, kind="stable")[: self._room])
+        self._use(np.hstack([self._tilts[:, kept], self._tilts_around(choices[:, heaviest])]))
+        chances, shares = self._mixture.chances(self._studied)[0], self._shares
+        for _ in range(_EM_STEPS):
+            shares *= 1 / (chances @ shares) @ chances / len(chances)
+        shares[:] = shares * (1 - _BLIND - _EXPLORING) + _EXPLORING / len(shares)
+        shares[0] += _BLIND

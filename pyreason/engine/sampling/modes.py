@@ -1,85 +1,94 @@
-"""Modes of the weights: worlds in which many heavy ones hold at once, found by randomised greedy MaxSAT.
+"""Worlds that a blind draw would miss, found by clingo: those with many heavy weights, and those with a rare cell.
 
 Such worlds can have most of the weight and yet be far too rare to be drawn by chance, and a sample cannot tell that it
-missed them. Each search wishes for the heavy weights in another order, and keeps each wish that fits the earlier ones.
+missed them. So the samplers start from them too.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from math import inf, log
-from statistics import fmean
-from typing import Any
 
 import numpy as np
 from clingo import HeuristicType
 
+from pyreason.engine.circuit import TRUE
+from pyreason.engine.counting.candidates import Candidates
 from pyreason.engine.counting.diagram import Choices
-from pyreason.engine.counting.layers import Layout
-from pyreason.engine.ground.program import Program
-from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
 
-_MODES = 30
-_CHANGES = 4
-_FIRST_CONFLICTS, _CONFLICTS = 50_000, 3_000
+MOST_REGIONS = 64
+_HEAVY = 4.0
+_SEARCHES = 30
+_CONFLICTS, _SCATTERING = 3_000, 60
 
 
 class WorldFinder(Solver):
-    """clingo's worlds, as the value of each layer."""
+    """Gives clingo's worlds as the value of each layer."""
 
-    def __init__(self, program: Program, assumptions: list[int], layout: Layout) -> None:
-        self._layers, self._places = layout.layers, layout.places()
-        super().__init__(program, [*self._places, *(literal for literal, _ in program.weights)])
-        self.require(assumptions)
-        self._true: set[int] = set()
-
-    def world(self, assumptions: Sequence[int] = (), conflicts: int = _FIRST_CONFLICTS) -> list[int]:
-        """Raises OutOfBudgetError unless it finds one."""
-        true = self.model(assumptions, conflicts)
-        if true is None:
-            raise OutOfBudgetError
-        self._true, values = true, dict(map(self._places.__getitem__, true & self._places.keys()))
-        return [values.get(depth, layer.values - 1) for depth, layer in enumerate(self._layers)]
-
-
-class ModeSearch(WorldFinder):
-    def __init__(self, program: Program, assumptions: list[int], layout: Layout) -> None:
-        super().__init__(program, assumptions, layout)
-        options: Any = self._control.configuration.solver
-        options.heuristic = "Domain"
+    def __init__(self, candidates: Candidates, random: np.random.Generator) -> None:
+        program, self._random = candidates.program, random
+        self._layers, self._places = candidates.layout.layers, candidates.layout.places()
+        self._heavy = {literal: log(factor) for literal, factor in program.weights if factor > _HEAVY}
+        self._later = candidates.later
+        super().__init__(program, [TRUE, *self._places, *self._heavy], ["--heuristic=Domain"])
+        self.require(candidates.assumptions)
         self._wishes: list[int] = []
         self._searches = 0
-        self._worlds = [self.world()]
 
-    def find(
-        self, heavy: Mapping[int, float], families: Iterable[Sequence[int]], random: np.random.Generator
-    ) -> Choices:
-        """It also wishes that some `families` of later layers stay closed, which makes worlds plain and varied."""
-        picks = ([variable for depth in family for variable in self._layers[depth].variables] for family in families)
-        closed = [-self.define(1, own) for own in picks]
-        usual = fmean(map(log, heavy.values())) if heavy else 1.0
-        turns: Counter[int] = Counter()
-        for number in range(_MODES):
-            urges = {literal: log(factor) * random.uniform(0.3, 1) for literal, factor in heavy.items()}
-            urges |= {literal: usual * random.uniform(-2.5, 1) for literal in closed}
-            if number % 2 and (rivals := [literal for literal in heavy if literal in self._true]):
+    def modes(self) -> Choices:
+        """Randomised greedy MaxSAT: each search keeps each wish for a heavy weight that fits the earlier ones."""
+        if (true := self.model()) is None:
+            raise NoWorldError
+        found, uniform, heavy = [self._values(true)], self._random.uniform, self._heavy
+        # Wishing that a family of later layers stays closed makes the worlds plain and varied.
+        families: dict[int, list[int]] = {}
+        for depth, later in self._later.items():
+            families.setdefault(later.picks, []).extend(self._layers[depth].variables)
+        closed = [-self.define(1, variables) for variables in families.values()]
+        usual, turns = np.mean([*heavy.values()] or 1), dict.fromkeys(sorted(heavy, key=lambda each: -heavy[each]), 0)
+        for number in range(_SEARCHES):
+            urges = {literal: amount * uniform(0.3, 1) for literal, amount in heavy.items()}
+            urges |= {literal: usual * uniform(-2.5, 1) for literal in closed}
+            if number % 2 and (rivals := sorted(true & heavy.keys())):
                 # Lighter weights may together outweigh one that rules them out, so that one waits until last.
-                urges[max(rivals, key=lambda literal: urges[literal] * random.random())] = -inf
+                urges[max(rivals, key=lambda literal: urges[literal] * uniform())] = -inf
             if heavy:  # the most neglected goes first
-                urges[min(heavy, key=lambda literal: (turns[literal], -heavy[literal]))] = inf
-            wishes = [*sorted(urges, key=urges.__getitem__, reverse=True), *self._changes(random)]
-            for some in (wishes, wishes[: len(wishes) // 4]):
-                with suppress(OutOfBudgetError):
-                    self._prefer(some)
-                    self._worlds.append(self.world((), _CONFLICTS))
-                    break
-            turns.update({*self._true, *wishes[:1]})
-        return np.array(self._worlds, dtype=np.int16).T
+                urges[min(turns, key=turns.__getitem__)] = inf
+            wishes = sorted(urges, key=urges.__getitem__, reverse=True)
+            # Without wishes to differ from the last world, clingo would meet a constraint the same way again.
+            wishes += (-self._random.permutation(sorted(true & self._places.keys()))[:4]).tolist()
+            found.append(self._values(true := self._wished(wishes)))
+            for literal in turns.keys() & {*true, *wishes[:1]}:
+                turns[literal] += 1
+        return np.column_stack(found)
 
-    def _changes(self, random: np.random.Generator) -> list[int]:
-        """Wishes to differ from the last world, since clingo would otherwise meet a constraint the same way again."""
-        true = sorted(self._true & self._places.keys())
-        return [-true[index] for index in random.permutation(len(true))[:_CHANGES]]
+    def scattered(self, count: int) -> Choices:
+        """Worlds that meet random wishes. They are far apart, and no fair sample."""
+        found = []
+        for _ in range(count):
+            variables = self._random.permutation(list(self._places))[:_SCATTERING]
+            found.append(
+                self._values(self._wished((variables * self._random.choice([1, -1], len(variables))).tolist()))
+            )
+        return np.column_stack(found)
+
+    def covering(self, literals: Sequence[int]) -> Iterator[Choices]:
+        """Worlds that each have some of these literals for the first time, until no other is possible."""
+        self.shown, missing = [*self.shown, *literals], list(literals)
+        while missing and (true := self._wished(missing[:_SCATTERING], self.define(1, missing))):
+            yield self._values(true)
+            missing = [literal for literal in missing if literal not in true]
+
+    def _wished(self, wishes: list[int], *required: int) -> set[int]:
+        """Where all the wishes make the search too hard, it gives up the later ones. Empty if there is no world."""
+        self._prefer(wishes)
+        try:
+            return self.model(required, _CONFLICTS if wishes else None) or set()
+        except OutOfBudgetError:
+            return self._wished(wishes[: len(wishes) // 4], *required)
+
+    def _values(self, true: set[int]) -> Choices:
+        values = dict(map(self._places.__getitem__, true & self._places.keys()))
+        return np.array([values.get(depth, layer.values - 1) for depth, layer in enumerate(self._layers)], np.int16)
 
     def _prefer(self, wishes: list[int]) -> None:
         """clingo decides on these first, in this order, and so gives one up only where the earlier ones forbid it."""
@@ -87,7 +96,5 @@ class ModeSearch(WorldFinder):
         self._wishes, self._searches = wishes, self._searches + 1
         with self._control.backend() as backend:
             for wish, level in levels.items():
-                backend.add_heuristic(abs(wish), HeuristicType.Level, level, self._searches, [])
-                backend.add_heuristic(
-                    abs(wish), HeuristicType.Sign, wish // abs(wish) * bool(level), self._searches, []
-                )
+                for kind, bias in ((HeuristicType.Level, level), (HeuristicType.Sign, wish // abs(wish) * bool(level))):
+                    backend.add_heuristic(abs(wish), kind, bias, self._searches, [])

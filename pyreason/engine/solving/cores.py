@@ -3,9 +3,8 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from pyreason.engine.counting.backends import diagram_of
+from pyreason.engine.counting.diagram import LARGE, SMALL, diagram_of
 from pyreason.engine.counting.linear import linearise
-from pyreason.engine.counting.problem import Budget
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 
@@ -30,9 +29,9 @@ class Prover:
             return self._by_clingo(assumptions, _CONFLICTS)
         if (system := linearise(self.program.circuit, assumptions, ())) is None:
             return False
-        for large in (False, True):
+        for edges in (SMALL, LARGE):
             with suppress(OutOfBudgetError):
-                if diagram_of(system, Budget().edges, large) is None:
+                if diagram_of(system, edges) is None:
                     return False
                 if self.program.circuit.tight:
                     return True

@@ -15,7 +15,6 @@ from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.ground.grounder import close_numbering
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import solver_errors
-from pyreason.limits import check_time
 from pyreason.progress import Advance
 
 _BITS_A_LEVEL = 30  # clingo's weights are 32-bit
@@ -38,13 +37,14 @@ class Solver:
     many; without, it runs until the question's time limit.
     """
 
-    def __init__(self, program: Program, shown: Iterable[int] | None = None) -> None:
+    def __init__(self, program: Program, shown: Iterable[int] | None = None, options: Sequence[str] = ()) -> None:
         self.shown = list(program.world_atoms.values() if shown is None else shown)
         self.core: list[int] = []
         """After an unsatisfiable call: the assumptions that it needed. Not minimal."""
         # With its search for equivalent atoms, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop.
-        is_plain = program.circuit.tight and not _DISJUNCTION.search(program.rules)
-        self._control = clingo.Control(["--warn=none", *([] if is_plain else ["--eq=0"])])
+        if "--eq=0" not in options and (_DISJUNCTION.search(program.rules) or not program.circuit.tight):
+            options = [*options, "--eq=0"]
+        self._control = clingo.Control(["--warn=none", *options])
         with solver_errors():
             self._control.add(program.rules)  # the parser recognises aspif
         self._options: Any = self._control.configuration.solve
@@ -80,18 +80,6 @@ class Solver:
         found = self._solve(assumptions, conflicts, None, read, enum_mode=mode, models="0", project="project")
         return true if found else None
 
-    def count(self, assumptions: list[int], most: int, conflicts: int) -> int:
-        """The answer sets, which takes a fifth of the time of listing them. Raises OutOfBudgetError past `most`."""
-        found = 0
-
-        def read(_: object) -> bool:
-            nonlocal found
-            found += 1
-            return found <= most  # False stops the search
-
-        self._solve(assumptions, conflicts, read, models="0")
-        return found
-
     def listing(
         self,
         assumptions: Sequence[int] = (),
@@ -112,12 +100,9 @@ class Solver:
         self._solve(
             assumptions, conflicts, read, models=str(limit), project="project", opt_mode=f"enum,{1 << _BITS_A_LEVEL}"
         )
-        packed = np.array(costs, dtype=np.uint32).reshape(found, levels).T.copy()
-        rows = np.empty((len(self.shown), found), dtype=np.bool_)
-        for index in range(len(self.shown)):
-            level, bit = divmod(index, _BITS_A_LEVEL)
-            rows[index] = packed[level] >> bit & 1
-        return rows
+        packed = np.array(costs, dtype="<u4").reshape(found, levels, 1).view(np.uint8)
+        bits = np.unpackbits(packed, axis=2, count=_BITS_A_LEVEL, bitorder="little")
+        return bits.reshape(found, levels * _BITS_A_LEVEL)[:, : len(self.shown)].T.view(np.bool_)
 
     def define(self, bound: int, literals: Iterable[int]) -> int:
         """A new literal, true when at least `bound` of these are. Only this solver knows it."""
@@ -169,7 +154,6 @@ class Solver:
         on_last: Callable[[clingo.Model], None] | None = None,
         **options: str,
     ) -> bool:
-        check_time("solving")
         mode = {"enum_mode": "auto", "models": "1", "project": "no", "opt_mode": "ignore"} | options
         mode["solve_limit"] = "umax,umax" if conflicts is None else f"{conflicts},umax"
         for name, value in mode.items() - self._mode.items():
@@ -181,9 +165,9 @@ class Solver:
             handle: Any = self._control.solve([*assumptions], on_model=on_model, async_=threaded, yield_=not threaded)
         with handle:
             while threaded and not handle.wait(0.05):
-                check_time("solving")
+                pass
             for _ in () if threaded else handle:
-                check_time("solving")
+                pass
             result = handle.get()
             self.core = list(handle.core()) if result.unsatisfiable else []
             if on_last and result.satisfiable:

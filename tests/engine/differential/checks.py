@@ -17,8 +17,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.api import Position
 from pyreason.engine.constructs import Construct
-from pyreason.engine.counting.backends import BACKENDS
-from pyreason.engine.counting.problem import Budget, Problem
+from pyreason.engine.counting.backends import BACKENDS, GIBBS, IMPORTANCE, Problem
 from pyreason.engine.counting.table import Table
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.grounding import ground
@@ -44,8 +43,7 @@ WEREWOLF_CELLS = [f"holds({place},{role})" for place in ("ann", "bob") for role 
 _MOVES = """move(look(P,I)) :- cell(P,I). move(probe).
 answer(look(P,I),yes) :- asked(look(P,I)), holds(P,I). answer(look(P,I),no) :- asked(look(P,I)), not holds(P,I).
 answer(probe,yes) :- asked(probe), q. answer(probe,no) :- asked(probe), not q."""
-_EXACT = [backend for backend in BACKENDS if backend.exact and "new table" not in backend.name]
-"""A new table asks a sampler first, and so is tried with those."""
+_EXACT = [backend for backend in BACKENDS if backend not in (GIBBS, IMPORTANCE)]
 _FOUND = {"yes": (True, True, False), "no": (False, False, True), "open": (True, False, True)}
 _COIN = """move(toss). chance(toss,tails,1) :- asked(toss).
 chance(toss,heads,3) :- asked(toss), holds(a,1). chance(toss,heads,1) :- asked(toss), not holds(a,1)."""
@@ -186,8 +184,8 @@ def counting(seed, statements):
 def sampling(seed, statements):
     program = _program(statements)
     if oracle := _oracle(text_of(statements), lambda: checked(program, lambda: reason(program))):
-        problem = Problem(program, [], budget=Budget(worlds=0, table=1000), setup=_Header(_rules(statements[:1]), ()))
-        yield from _forced(problem, [backend for backend in BACKENDS if backend not in _EXACT], oracle)
+        problem = Problem(program, [])
+        yield from _forced(problem, [GIBBS, IMPORTANCE], oracle)
 
 
 def questions(seed, statements):

@@ -8,7 +8,7 @@ import pytest
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
-from pyreason.engine.counting.table import list_worlds
+from pyreason.engine.knowledge import list_worlds
 from pyreason.engine.worlds import group, unpack
 from pyreason.games.reading import read_log
 from tests.games.planet_x.sky import as_map, game_of, log_of, maps_of

@@ -1,9 +1,8 @@
-"""The table form: listing by branching, and a cache that may cost time but never gives a wrong answer."""
+"""The table form: its listing, and a cache that may cost time but never gives a wrong answer."""
 
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
 from hypothesis import given, settings
@@ -12,11 +11,10 @@ from hypothesis import strategies as st
 import pyreason
 from benchmarks.measure import program_of
 from pyreason.engine import setup
-from pyreason.engine.counting import branching, cache
-from pyreason.engine.counting.table import Table, list_worlds
-from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.counting import cache
+from pyreason.engine.counting.table import Table
+from pyreason.engine.knowledge import list_worlds
 from pyreason.games.reading import read_log
-from pyreason.progress import showing_progress
 from tests.support import plain_worlds
 
 LOG = "game: planet-x\nsurvey asteroids 1-6: 2\n"
@@ -115,18 +113,6 @@ def test_the_tables_least_lately_used_make_room(folder, afresh, tmp_path, monkey
     assert [path.exists() for path in (used, unused, draft, other)] == [True, False, False, True]
 
 
-def test_listing_shows_progress(folder, afresh):
-    steps = []
-
-    @contextmanager
-    def display(label, total):
-        yield lambda done: steps.append((done, total))
-
-    with showing_progress(display):
-        afresh()
-    assert steps == [(done, 72) for done in range(1, 73)]
-
-
 def worlds_of(worlds):
     return sorted(sorted(worlds.atoms_of(world)) for world in range(worlds.size))
 
@@ -149,10 +135,10 @@ _sums = st.builds(
     st.lists(_cells, min_size=1, max_size=3),
     st.lists(st.lists(_literals | _sums, min_size=1, max_size=3), max_size=4),
 )
-def test_branching_lists_what_clingo_does(total, body, constraints):
+def test_a_table_lists_what_clingo_does(total, body, constraints):
     rules = f"{{ holds(1..3, (a; b; c)) }}. p :- {total}. q :- {', '.join(body)}. q :- p. detail(d) :- q. holds(4, a)."
     program = program_of(rules + "".join(f":- {', '.join(each)}." for each in constraints))
-    assert worlds_of(branching.branch(program)) == worlds_of(list_worlds(program))
+    assert worlds_of(Table.of(program).worlds) == worlds_of(list_worlds(program))
 
 
 @pytest.mark.parametrize(
@@ -163,8 +149,6 @@ def test_branching_lists_what_clingo_does(total, body, constraints):
         ("holds(1, a).", 1),
     ],
 )
-def test_what_branching_cannot_take_goes_to_clingo(rules, worlds):
+def test_what_a_diagram_cannot_take_goes_to_clingo(rules, worlds):
     program = program_of(rules)
-    with pytest.raises(OutOfBudgetError):
-        branching.branch(program)
     assert Table.of(program).worlds.size == worlds

@@ -4,8 +4,8 @@ For two parts, A and B, inclusion and exclusion turn the count into all pairs, l
 product of two sums, and clashes are few. What is left to each is a count of triangles in the other three parts.
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import combinations, permutations
 from math import prod
 from typing import Any
 
@@ -13,30 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.counting.diagram import Floats
-from pyreason.limits import check_time
-
-Compatible = Mapping[tuple[int, int], NDArray[np.bool_]]
-"""By pair of parts: [value of the first, value of the second]."""
 
 MOST_PARTS = 5
 _AT_ONCE = 1 << 21
 
 
-def count_cliques(values: Sequence[NDArray[np.intp]], compatible: Compatible) -> list[Floats]:
-    """For each part, the cliques with each of its `values`.
+def count_cliques(values: Sequence[NDArray[np.intp]], compatible: NDArray[np.bool_]) -> Floats:
+    """For each value, the cliques that hold it. `values` has those of each part, as rows of `compatible`.
 
-    Any part beyond the five largest must have one value, which goes with all values of the others.
+    Any part beyond the five largest must have one value, which goes with all values of the others. The last row of
+    `compatible` goes with everything, and stands in for the parts that are lacking.
     """
-    parts: list[int | None] = [*sorted(range(len(values)), key=lambda part: -len(values[part]))]
-    parts = [*parts, *[None] * MOST_PARTS][:MOST_PARTS]
-    sizes = [1 if part is None else len(values[part]) for part in parts]
-    fits = {}
-    for (i, one), (j, other) in combinations(enumerate(parts), 2):
-        if one is None or other is None:
-            fits[i, j] = np.ones((sizes[i], sizes[j]), dtype=np.bool_)
-        else:
-            fits[i, j] = compatible[one, other][values[one]][:, values[other]]
-        fits[j, i] = fits[i, j].T
+    parts = [*sorted(values, key=len, reverse=True), *[np.array([-1])] * (MOST_PARTS - len(values))]
+    sizes = list(map(len, parts))
+    fits = {(i, j): compatible[parts[i]][:, parts[j]] for i, j in permutations(range(MOST_PARTS), 2)}
 
     def work(pair: tuple[int, int]) -> float:
         clashes = fits[pair].size - np.count_nonzero(fits[pair])
@@ -52,10 +42,14 @@ def count_cliques(values: Sequence[NDArray[np.intp]], compatible: Compatible) ->
     by_a, *rest = _weighed(triangles * _partners(*of_b), *of_a)
     by_b = _weighed(triangles * _partners(*of_a), *of_b)[0]
     by_clash, *excess = _weighed(triangles, *(one[in_a] * other[in_b] for one, other in zip(of_a, of_b, strict=True)))
-    found = {a: by_a - np.bincount(in_a, by_clash, sizes[a]), b: by_b - np.bincount(in_b, by_clash, sizes[b])}
-    found |= {part: most - less for part, most, less in zip((c, d, e), rest, excess, strict=True)}
-    by_part = {parts[index]: counts for index, counts in found.items()}
-    return [by_part.get(part, found[a].sum(keepdims=True)) for part in range(len(values))]
+    counts = np.zeros(len(compatible))
+    counts[parts[a]] = by_a - np.bincount(in_a, by_clash, sizes[a])
+    counts[parts[b]] = by_b - np.bincount(in_b, by_clash, sizes[b])
+    for part, most, less in zip((c, d, e), rest, excess, strict=True):
+        counts[parts[part]] = most - less
+    for single in parts[MOST_PARTS:]:
+        counts[single] = counts[parts[a]].sum()
+    return counts
 
 
 def _pairs(c: NDArray[Any], d: NDArray[Any]) -> NDArray[Any]:
@@ -75,7 +69,6 @@ def _weighed(triangles: NDArray[Any], *allowed: NDArray[Any]) -> list[Floats]:
     totals = [np.zeros(rows), *(np.zeros(each.shape[1]) for each in allowed)]
     step = max(1, _AT_ONCE // len(triangles))
     for start in range(0, rows, step):
-        check_time("counting")
         c, d, e = (each[start : start + step] for each in allowed)
         by_pair = (e @ triangles.T).reshape(len(c), c.shape[1], d.shape[1])
         found = (by_pair @ d[:, :, None])[:, :, 0] * c, (c[:, None] @ by_pair)[:, 0] * d, (_pairs(c, d) @ triangles) * e

@@ -8,7 +8,7 @@ from statistics import median
 
 import pyreason
 from benchmarks.clue_games import random_game
-from benchmarks.measure import Figure, timed
+from benchmarks.measure import Figure, process, timed
 from pyreason import Position
 
 _ROOT = Path(__file__).resolve().parent.parent
@@ -20,6 +20,7 @@ _CELLS = 9
 def run() -> Iterator[Figure]:
     for path in _LOGS:
         yield why_against_sheet(path)
+    yield _puzzle()
     yield from _growth()
 
 
@@ -40,6 +41,15 @@ def why_against_sheet(path: Path) -> Figure:
         f"`why` on {path.name} (steps: median {median(steps or [0]):g}, most {max(steps or [0])}), against its sheet"
     )
     return Figure(title, median(whys or [0]), median(sheets or [1]), "4x")
+
+
+def _puzzle() -> Figure:
+    why = ("why", str(_ROOT / "benchmarks/stalls.lp"), "stall(5,cy,jam,pink,ayr,pie)")
+    sheet = ("sheet", str(_ROOT / "examples/clue.log"))
+    ours, baseline = (median(process("-m", "pyreason", *command)[0] for _ in range(3)) for command in (why, sheet))
+    return Figure(
+        "`why` on a row of a five by five logic grid, against a Clue sheet, as processes", ours, baseline, "20x"
+    )
 
 
 def _fresh(position: Position) -> Position:

@@ -30,6 +30,7 @@ from pyreason.model.log import Entry, Log
 MOST_CORRECTIONS = 5
 _MOST_CULPRITS = 8
 _MOST_SLIPS = 300
+_OPENING = 100  # entries
 _SAMPLE = 2048
 _CONFLICTS = 10_000
 _EFFORT = 9_000  # in entries grounded; the rules alone cost about as much as one for each cell
@@ -94,30 +95,38 @@ class _Search:
     def _verify(self, candidates: Mapping[Correction, float], weigh: bool) -> None:
         """With `weigh`, their odds have yet to be multiplied by the worlds that they leave."""
         entries, found, wasted = self._log.entries, 0, 0
-        # Most fail on the clash itself, which in a long log is far quicker to see.
-        is_long = self._slips.independent and len(entries) > 50
+        # Most fail on the clash itself, or soon after, which in a long log is far quicker to see.
+        opening = sorted({*self._clash, *entries[:_OPENING]}, key=lambda entry: entry.line)
+        parts = [
+            part for part in (self._clash, opening) if self._slips.independent and len(entries) > 50 + 2 * len(part)
+        ]
         for correction in sorted(filter(candidates.get, candidates), key=lambda each: -candidates[each]):
             if found == MOST_CORRECTIONS * (1 + weigh) or wasted > _EFFORT / (4 if found and not weigh else 1):
                 break
-            if is_long and not self._fitting(self._clash, correction):
-                wasted += len(self._clash) + self._cells
-            elif corrected := self._fitting(entries, correction):
+            failed = next((part for part in parts if not self._fitting(part, correction)), None)
+            if failed is None and (corrected := self._fitting(entries, correction)):
                 found += 1
                 self.found[correction] = candidates[correction] * (self._worlds(corrected.program)[0] if weigh else 1)
             else:
-                wasted += len(entries) + self._cells
+                wasted += len(entries if failed is None else failed) + self._cells
 
     def _fitting(self, entries: Sequence[Entry[Any]], correction: Correction) -> Log | None:
-        """The log of these entries, corrected, if it fits. All are read again, since the correction may bar one."""
-        game, changed = self._log.game, {line.number: line for line in correction.lines}
+        """The log of these entries, corrected, if it fits. Under another header, all are read again."""
+        log, changed = self._log, {line.number: line for line in correction.lines}
         with suppress(LogError):
-            fields = [
-                as_field(changed[each.line.number]) or each if each.line.number in changed else each
-                for each in game.header.fields
-            ]
-            game = game if fields == list(game.header.fields) else game.remade(Header(fields))
-            lines = [changed.get(entry.line, Line(entry.line, entry.text)) for entry in entries]
-            log = replace(self._log, game=game, entries=()).add_lines(lines, self._log.last_line)
+            if any(field.line.number in changed for field in log.game.header.fields):
+                fields = [as_field(changed.get(each.line.number, each.line)) or each for each in log.game.header.fields]
+                log = replace(log, game=log.game.remade(Header(fields)), entries=())
+                log = log.add_lines([Line(entry.line, entry.text) for entry in entries], log.last_line)
+            else:
+                ((number, text),) = correction.lines
+                log = log.keeping(
+                    Entry(number, text, log.read(text)) if each.line == number else each for each in entries
+                )
+                earlier = list[Any]()
+                for event in log.events():
+                    log.game.check_sequence(earlier, event)
+                    earlier.append(event)
             if Prover(log.program).satisfiable(()):
                 return log
         return None

@@ -14,7 +14,6 @@ from typing import Any, TypeVar
 
 from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Premise, Share, lines_of, rules_of
 from pyreason.analysis.edits import Edit
-from pyreason.analysis.sheet import cells_of
 from pyreason.engine.rules.shown import as_typed
 from pyreason.engine.rules.tracing import undecided
 from pyreason.engine.terms import Term, show
@@ -269,7 +268,7 @@ class Wording:
     @cached_property
     def _names(self) -> tuple[str, ...]:
         """How a sentence begins if it must keep its small letter."""
-        cells = cells_of(self.game, self.log.program)
+        cells = self.log.program.atoms("cell", 2) if self.game.complete_alone else {}
         names = {name for place, item in cells for name in (self.game.place_name(place), self.game.item_name(item))}
         predicates = () if self.game.built_in else map(as_typed, undecided(self.log.program))
         atoms = (name + gap for name in predicates for gap in ("(", " is ", " and ", ", ", " at "))

@@ -59,6 +59,7 @@ def own_imports(module, walk=ast.walk):
 ORDER = """
     errors
     limits files progress
+    cache
     logs
     engine
     model

@@ -7,15 +7,14 @@ from functools import cached_property, lru_cache
 
 import clingo
 
+from pyreason import cache
 from pyreason.engine.counting.table import Table
 from pyreason.engine.ground.grounding import fact_text, ground
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term
 from pyreason.engine.worlds import Worlds
-from pyreason.files import cache_folder
 
-_TABLE_FORMAT = 2
 _CONFLICTS = 100_000
 """For a table that nothing needs, and that a sample can stand in for."""
 
@@ -44,14 +43,14 @@ class Setup:
         return table.narrowed(program, assumptions) if table else None
 
     def has_table(self) -> bool:
-        return (cache_folder() / f"{self.digest}.npz").is_file()
+        return cache.has("table", self.digest)
 
     @cached_property
     def digest(self) -> str:
         from hashlib import sha256  # slow to import, and only tables need it
 
         # Fingerprints use Python's hash of tuples, which may change with its version.
-        parts = (_TABLE_FORMAT, clingo.__version__, sys.version_info[:2], self.rules.digest, fact_text(self.facts))
+        parts = (clingo.__version__, sys.version_info[:2], self.rules.digest, fact_text(self.facts))
         return sha256(repr(parts).encode()).hexdigest()
 
 
@@ -62,9 +61,7 @@ def _kept_program(setup: Setup, facts: tuple[Term, ...]) -> Program:
 
 @lru_cache(maxsize=4)
 def _kept_table(setup: Setup) -> Table | None:
-    from pyreason.engine.counting.cache import load_table, store_table  # most games never need it
-
-    table = load_table(setup.digest)
+    table: Table | None = cache.load("table", setup.digest)
     if table is None and (table := Table.of(setup.ground(), None if setup.tabulate else _CONFLICTS)):
-        store_table(setup.digest, table)
+        cache.store(table, "table", setup.digest)
     return table

@@ -1,6 +1,5 @@
 """Faults outside us end in a message and a status, and finished games are kept."""
 
-import json
 import os
 import subprocess
 import sys
@@ -11,7 +10,7 @@ import pytest
 import pyreason
 from pyreason.arena import workers
 from pyreason.arena.match import Match
-from pyreason.arena.runner import run
+from pyreason.arena.runner import Journal, run
 from pyreason.games.matches import match_of
 
 ARENA = ["arena", "kripke-clue", "--seats", "unknown,random,random", "--workers", "1"]
@@ -86,4 +85,4 @@ def test_a_cluster_that_goes_away(monkeypatch, cache, gone, cause):
         started.scale(0) if gone == "worker" else started.close()
         with pytest.raises(pyreason.LimitError, match=cause):
             list(rows)
-    assert sum(len(json.loads(file.read_bytes())["rows"]) for file in cache.glob("arena/*/*.json")) >= 9
+    assert sum(len(batch.rows) for batch in Journal(match_of("kripke-clue", SEATS).digest()).batches(10**6)) >= 9

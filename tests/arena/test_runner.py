@@ -1,10 +1,10 @@
-import json
 from itertools import islice
 
 import pandas as pd
 import pytest
 
 import pyreason
+from pyreason import cache
 from pyreason.arena.match import Match
 from pyreason.arena.runner import run
 from pyreason.files import cache_folder
@@ -105,7 +105,7 @@ def test_a_run_goes_on_after_an_interrupt(played):
     resumed = list(run(match, last + 5, workers=1))
     assert played == list(range(last + 1, last + 6))
     assert resumed == match.rows(range(1, last + 6))
-    assert not list((cache_folder() / "arena").iterdir())
+    assert not list(cache_folder().glob("kept/games-*"))
 
 
 def test_an_experiment_does_not_play_its_finished_matches_again(played, monkeypatch):
@@ -123,7 +123,7 @@ def test_an_experiment_does_not_play_its_finished_matches_again(played, monkeypa
     played.clear()
     rows = table.play(trials)
     assert played == [1, 2, 3, 4]
-    assert not list((cache_folder() / "arena").iterdir())
+    assert not list(cache_folder().glob("kept/games-*"))
     assert rows.head(12).equals(simulate(4, 1))
     assert rows["deal"].unique().tolist() == [1, 2, 3, 4, 5, 6, 7, 8]
 
@@ -136,13 +136,12 @@ def test_a_shorter_run_leaves_a_longer_ones_rows(played):
     assert played == []
 
 
-@pytest.mark.parametrize("damage", ["truncate", "format", "other match"])
+@pytest.mark.parametrize("damage", ["truncate", "another batch"])
 def test_stored_rows_that_cannot_be_trusted_are_played_again(played, damage):
     match = match_of("kripke-clue", SEATS, 3)
     interrupted(match, played)
-    (file,) = cache_folder().glob("arena/*/2.json")
-    edit = {"format": 99} if damage == "format" else {"match": "0"}
-    file.write_text(file.read_text()[:50] if damage == "truncate" else json.dumps(json.loads(file.read_text()) | edit))
+    first, file = (cache._entry(("games", match.digest(), game))[0] for game in (1, 2))
+    file.write_bytes(file.read_bytes()[:-50] if damage == "truncate" else first.read_bytes())
     list(run(match, 4, workers=1))
     assert played == [2, 3, 4]
 

@@ -43,7 +43,7 @@ def test_a_damaged_note_of_the_parse_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setenv("PYREASON_CACHE", str(tmp_path))
     assert _cached("asp/a.lp", "a.", lambda: ["first"]) == ["first"]
     assert _cached("asp/a.lp", "a.", lambda: ["second"]) == ["first"]
-    (note,) = tmp_path.glob("parsed/*")
+    (note,) = tmp_path.glob("kept/parsed-*")
     for damaged in (note.read_bytes().replace(b"first", b"fist"), b"[1", b""):
         note.write_bytes(damaged)
         assert _cached("asp/a.lp", "a.", lambda: ["again"]) == ["again"]

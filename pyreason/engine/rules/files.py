@@ -1,12 +1,9 @@
 """Rule files, read once with all that they include."""
 
 import os
-import pickle
 import re
-import zlib
 from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
@@ -15,7 +12,7 @@ from typing import TypeVar, cast
 
 import clingo
 
-from pyreason import __version__
+from pyreason import cache
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import proofread
 from pyreason.engine.rules.faults import ClingoError, Fault, Listing, RuleError
@@ -23,7 +20,7 @@ from pyreason.engine.rules.scan import MAX_FILES, Include, refuse_directives, sc
 from pyreason.engine.rules.statements import Mention, Span, Statement
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
-from pyreason.files import cache_folder, shipped, write_whole
+from pyreason.files import shipped
 from pyreason.limits import MAX_LOG_BYTES, check_size
 from pyreason.logs.decoding import read_text
 from pyreason.logs.words import listing, quoted
@@ -300,15 +297,6 @@ def _cached(file: str, key: object, parse: Callable[[], _Result]) -> _Result:
     """
     if not file.startswith("asp/"):
         return parse()
-    label = repr((__version__, clingo.__version__, key)).encode()
-    name = f"parsed/{zlib.crc32(label):08x}.pickle"
-    with suppress(OSError, RuntimeError):  # RuntimeError: there is no home folder
-        kept = (cache_folder() / name).read_bytes()
-        if kept[4:].startswith(label) and int.from_bytes(kept[:4]) == zlib.crc32(kept[4:]):
-            return cast(_Result, pickle.loads(kept[4 + len(label) :]))
-    result = parse()
-    with suppress(OSError, RuntimeError):
-        kept = label + pickle.dumps(result)
-        (cache_folder() / name).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(cache_folder() / name, zlib.crc32(kept).to_bytes(4) + kept)
-    return result
+    if (result := cache.load("parsed", clingo.__version__, key)) is None:
+        cache.store(result := parse(), "parsed", clingo.__version__, key)
+    return cast(_Result, result)

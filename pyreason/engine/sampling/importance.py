@@ -131,7 +131,8 @@ class ImportanceSampler:
             table = np.zeros((len(depths), anchors.shape[1]))
             table[rows, columns] = scores
             own = np.take_along_axis(table, starts[:, None] + anchors.clip(0), axis=0)
-            return np.exp((table - own[depths]).clip(-40, _STEEPEST), out=table)
+            np.exp((table - own[depths]).clip(-40, _STEEPEST), out=table)
+            return table
 
         tilts = gains(-_BROKEN * unpack(broken[self._watched], worlds.size).sum(axis=0))
         if candidates.later:

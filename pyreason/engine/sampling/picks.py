@@ -73,7 +73,8 @@ class PickModel:
     def _unscaled(self, depth: int, traits: Indices) -> Singles:
         logs = self._logs[self._owners[depth]].sum(axis=0)
         scores: Singles = self._names[depth] @ (logs.take(traits) + logs[: len(traits), None])
-        return np.exp(scores.clip(-_STEEPEST, _STEEPEST), out=scores)
+        np.exp(scores.clip(-_STEEPEST, _STEEPEST), out=scores)
+        return scores
 
     def fit(self, choices: Choices, doubt: float) -> None:
         """Move towards these candidates by iterative scaling. What under `doubt` of them say counts for less."""

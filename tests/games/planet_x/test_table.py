@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import pyreason
 from benchmarks.measure import program_of
+from pyreason import cache
 from pyreason.engine import setup
-from pyreason.engine.counting import cache
 from pyreason.engine.counting.table import Table
 from pyreason.engine.knowledge import list_worlds
 from pyreason.games.reading import read_log
@@ -59,13 +59,13 @@ def test_a_changed_rule_file_never_meets_a_stale_table(folder, afresh, tmp_path)
 @pytest.mark.parametrize("damage", ["empty", "cut short", "one bit", "another table", "a folder"])
 def test_a_damaged_table_costs_only_time(folder, afresh, tmp_path, damage):
     afresh()
-    (path,) = folder.glob("*.npz")
+    (path,) = folder.glob("kept/table-*")
     data = bytearray(path.read_bytes())
     path.unlink()
     if damage == "another table":
         (tmp_path / "house.lp").write_text(":- holds(4, planet_x).")
         afresh(rules=[tmp_path / "house.lp"])
-        next(folder.glob("*.npz")).rename(path)
+        next(folder.glob("kept/table-*")).rename(path)
     elif damage == "a folder":
         path.mkdir()
     else:
@@ -76,10 +76,10 @@ def test_a_damaged_table_costs_only_time(folder, afresh, tmp_path, damage):
 
 
 def test_a_cache_that_cannot_be_written(folder, afresh, monkeypatch):
-    def refuse(path):
+    def refuse(path, content):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr(cache, "replacing", refuse)  # modes do not stop the superuser
+    monkeypatch.setattr(cache, "write_whole", refuse)  # modes do not stop the superuser
     assert [afresh(), afresh()] == [(FITTING, 1), (FITTING, 1)]
 
 
@@ -94,20 +94,21 @@ def test_two_processes_write_at_once(folder, afresh):
     children = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) for _ in range(2)]
     assert [int(child.communicate()[0]) for child in children] == [FITTING, FITTING]
     assert afresh() == (FITTING, 0)
-    assert len(list(folder.glob("*.*"))) == 1
+    assert len(list(folder.glob("kept/*table*"))) == 1
 
 
 def test_the_tables_least_lately_used_make_room(folder, afresh, tmp_path, monkeypatch):
     afresh()
-    (used,) = folder.glob("*.npz")
-    unused, other = folder / f"{'0' * 64}.npz", folder / "notes.npz"
-    draft = folder / f".{unused.name}.99999999-01234567.tmp"  # no process has that id
+    (used,) = folder.glob("kept/table-*")
+    unused, other = used.with_name("table-0"), folder / "notes"
+    draft = used.with_name(".table-1.99999999-01234567.tmp")  # of a process that was killed
     for path in (unused, draft, other):
         path.write_bytes(used.read_bytes())
     for age, path in enumerate((used, unused, draft, other), 1):
         os.utime(path, (age, age))
     afresh()
-    monkeypatch.setattr(cache, "_MOST_BYTES", 2.5 * used.stat().st_size)
+    in_use = sum(path.stat().st_size for path in (used, *folder.glob("kept/parsed-*")))
+    monkeypatch.setattr(cache, "_MOST_BYTES", 1.5 * used.stat().st_size + in_use)
     (tmp_path / "house.lp").write_text("% nothing")
     afresh(rules=[tmp_path / "house.lp"])
     assert [path.exists() for path in (used, unused, draft, other)] == [True, False, False, True]

@@ -1,19 +1,15 @@
 """The detective's sheet: each cell's state and odds, and the solutions that are still possible."""
 
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from pyreason.engine.ground.layering import layered
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, Secrets, State, Tally
-from pyreason.engine.reasoning import Checked, checked, reason_in_order
-from pyreason.engine.solving.consequences import CONFLICTS
-from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.reasoning import Checked, checked
 from pyreason.engine.terms import Function, sort_key
 from pyreason.model.game import Cell, Game
 from pyreason.model.log import Log
@@ -51,17 +47,11 @@ class Sheet:
     """Of a log whose entries fit together."""
 
     log: Log
-    counts: Knowledge
-    """What the cells and the solutions are read from. Its literals need not be those of the log's program."""
+    knowledge: Knowledge
     by_clingo: bool = False
     """Whether clingo settled every state within its budget. The counts decided the others."""
     overruled: bool = False
     """Whether a fast way of counting differed from clingo, so that the odds come from a slower one."""
-
-    @cached_property
-    def knowledge(self) -> Knowledge:
-        """In the literals of the log's program."""
-        return self.counts if self.counts.program.bottom is None else self.log.knowledge or self.counts
 
     @cached_property
     def cells(self) -> dict[Cell, Mark]:
@@ -72,17 +62,17 @@ class Sheet:
         game, tallies = self.log.game, self.tallies(predicate, 2)
         return {
             cell: Mark(game.place_name(cell[0]), game.item_name(cell[1]), *tallies.get(cell, _NEVER))
-            for cell in cells_of(game, self.counts.program)
+            for cell in cells_of(game, self.knowledge.program)
         }
 
     def tallies(self, predicate: str, arity: int) -> dict[Function, Tally]:
         """Of a predicate that the game watches, by its arguments. An atom that is left out is impossible."""
-        atoms = self.counts.program.atoms(predicate, arity)
-        return dict(zip(atoms, self.counts.tally(list(atoms.values())), strict=True))
+        atoms = self.knowledge.program.atoms(predicate, arity)
+        return dict(zip(atoms, self.knowledge.tally(list(atoms.values())), strict=True))
 
     @cached_property
     def secrets(self) -> Secrets:
-        return self.counts.secrets()
+        return self.knowledge.secrets()
 
     def settle(self) -> None:
         """Do the reasoning that is otherwise left until it is asked for."""
@@ -105,7 +95,7 @@ class Sheet:
         return [(name(terms), p) for terms, p in likeliest[:most] if p > error or number == 1]
 
     def to_dict(self) -> dict[str, Any]:
-        knowledge = self.counts
+        knowledge = self.knowledge
         result: dict[str, Any] = {"consistent": True, "worlds": knowledge.worlds, "exact": knowledge.exact}
         if not knowledge.exact:
             result |= {"error": knowledge.error, "error_trusted": knowledge.error_trusted}
@@ -128,26 +118,6 @@ def findings(sheet: Sheet) -> dict[str, Any]:
 def sheet_of(log: Log) -> Sheet | None:
     """None when the entries contradict each other; `conflict_of` then says which."""
     if log not in _checked:
-        _checked[log] = _in_layers(log)
+        grids = (log.program.atoms(grid, 2).values() for grid in log.game.extra_grids)
+        _checked[log] = checked(log.program, lambda: log.knowledge, chain(*grids), count_first=log.game.rules.extended)
     return Sheet(log, *found) if (found := _checked[log]) else None
-
-
-def _in_layers(log: Log) -> Checked | None:
-    """The usual sheet of a game of cards needs only a part of its grounding done anew."""
-    game, (*earlier, newest) = log.game, (log.game.private_facts(), *log.facts_by_line().values())
-    usual = game.built_in and not (game.tabulate or game.watched or game.extra_grids)
-    if not (program := usual and layered(game.setup, list(chain(*earlier)), newest)):
-        return _whole(log)
-    with suppress(OutOfBudgetError):
-        # Whether clingo finishes hangs on the order of the rules, so near its budget the whole program decides that.
-        found = checked(program, partial(reason_in_order, program), conflicts=CONFLICTS // 4)
-        if found and found.by_clingo and not found.overruled:
-            return found
-        if found and not found.overruled and (whole := _whole(log)) and not whole.overruled:
-            return found._replace(by_clingo=whole.by_clingo)
-    return _whole(log)
-
-
-def _whole(log: Log) -> Checked | None:
-    grids = (log.program.atoms(grid, 2).values() for grid in log.game.extra_grids)
-    return checked(log.program, lambda: log.knowledge, chain(*grids), count_first=log.game.rules.extended)

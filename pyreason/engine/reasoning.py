@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.constructs import ANYTHING
-from pyreason.engine.counting.backends import BY_CLINGO, DIAGRAM, Backend, Problem, attempts
-from pyreason.engine.counting.counted import counted
+from pyreason.engine.counting.backends import BY_CLINGO, Backend, Problem, attempts
 from pyreason.engine.counting.weighing import require_some_weight
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.program import Program
@@ -16,8 +15,6 @@ from pyreason.engine.knowledge import Knowledge, counted_state
 from pyreason.engine.setup import Setup
 from pyreason.engine.solving import consequences
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
-
-_EDGES_IN_ORDER = 300_000
 
 
 def reason(
@@ -58,21 +55,6 @@ def first_to_count(problem: Problem, backends: Iterable[Backend]) -> Knowledge |
     return None
 
 
-def reason_in_order(program: Program) -> Knowledge | None:
-    """By a small diagram that does not hang on the order of the rules. Raises OutOfBudgetError if there is none."""
-    cells = program.atoms("holds", 2)
-    items = {item: -rank for rank, item in enumerate(dict.fromkeys(item for _, item in cells))}
-    ranks = {atom: items[item] for (_, item), atom in cells.items()}
-
-    def attempt(problem: Problem) -> Knowledge:
-        if problem.system.gates:  # they are numbered as they are met
-            raise OutOfBudgetError
-        problem.system.rows.sort(key=lambda row: (row.is_clause, ranks.get(row.literals[0], 0), row))
-        return counted(program, [], problem.system, _EDGES_IN_ORDER)
-
-    return first_to_count(Problem(program, []), [DIAGRAM._replace(reason=attempt)])
-
-
 class Checked(NamedTuple):
     knowledge: Knowledge
     by_clingo: bool
@@ -85,7 +67,6 @@ def checked(
     program: Program,
     count: Callable[[], Knowledge | None],
     watch: Iterable[int] = (),
-    conflicts: int = consequences.CONFLICTS,
     count_first: bool = False,
 ) -> Checked | None:
     """With clingo's states for the cells and `watch`. It finds them while `count` reasons about the program.
@@ -97,9 +78,7 @@ def checked(
         return Checked(knowledge, by_clingo=True)
     literals = list(dict.fromkeys([TRUE, *atoms, *watch]))
     with sandbox.worker() as worker:
-        states = worker.run_beside(
-            count, "solving", consequences.states, Program(program.rules), literals, (), conflicts
-        )
+        states = worker.run_beside(count, "solving", consequences.states, Program(program.rules), literals)
     knowledge = count()
     if states is None or not (states or knowledge):
         return None

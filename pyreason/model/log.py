@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic
 
+from pyreason.engine.ground.layering import layered
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.reasoning import reason
@@ -137,7 +138,10 @@ class Log:
 
     @cached_property
     def program(self) -> Program:
-        return self.game.setup.ground(self.facts())
+        game = self.game
+        if game.built_in and not (game.tabulate or game.watched or game.extra_grids):  # the usual game of cards
+            return layered(game.setup, self.facts())
+        return game.setup.ground(self.facts())
 
     @cached_property
     def guarded_program(self) -> Program:

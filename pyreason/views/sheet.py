@@ -59,7 +59,7 @@ def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "w
 
 
 def accuracy(sheet: Sheet, worlds: str = "world") -> Text:
-    knowledge = sheet.counts
+    knowledge = sheet.knowledge
     if knowledge.worlds is not None:
         text = f"Exact odds, over {plural(knowledge.worlds, f'possible {worlds}')}."
     elif knowledge.error_trusted:

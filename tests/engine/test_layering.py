@@ -1,7 +1,6 @@
-"""A program that is grounded in layers has the whole one's worlds, however the position was reached."""
+"""A program that is grounded in layers has the whole one's worlds."""
 
 import random
-from collections import Counter
 
 import pytest
 
@@ -14,48 +13,30 @@ from pyreason.engine.knowledge import list_worlds
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import Rules, Source
 from pyreason.engine.setup import Setup
+from pyreason.games.reading import read_log
 from tests.engine.differential.oracle import Oracle
 
 
-@pytest.fixture
-def alone(monkeypatch):
-    """Counts the entries that were grounded alone (True), and those that could not be."""
-    verdicts, decide = Counter(), layering.are_independent
-
-    def counting(*arguments):
-        verdicts[verdict := decide(*arguments)] += 1
-        return verdict
-
-    monkeypatch.setattr(layering, "are_independent", counting)
-    return verdicts
-
-
 @pytest.mark.parametrize(("game", "players"), [("clue", 4), ("kripke-clue", 3), ("ultimate-detective", 3)])
-def test_a_sheet_does_not_depend_on_how_it_was_reached(game, players, alone):
+def test_a_sheet_is_that_of_the_whole_program(game, players):
     played = random_game(players, game, players, 12, slips=0.5, state_hands=game != "clue")
-    position, sheets = pyreason.loads(played.text(0)), []
-    for entry in played.entries:
-        position = position.add(entry)
-        sheets.append(position.sheet().to_dict())
-    assert alone[True] >= 6
-    for count in (3, 8, 12):
-        layering._recent.clear()
-        fresh = pyreason.loads(played.text(count))
-        assert fresh.sheet().to_dict() == sheets[count - 1]
-        assert sheet_of(fresh._log).cells == Sheet(fresh._log, fresh._log.knowledge).cells
+    for count in (0, 3, 12):
+        log = read_log(played.text(count))
+        assert log.program.bottom
+        layers, whole = sheet_of(log).cells, Sheet(log, reason(log.game.setup.ground(log.facts()))).cells
+        assert {cell: mark.worlds for cell, mark in layers.items()} == {
+            cell: mark.worlds for cell, mark in whole.items()
+        }
 
 
-def test_a_house_rule_that_relates_two_entries_is_heeded(kripke, alone):
+def test_a_house_rule_that_relates_two_entries_is_heeded(kripke):
     rule = ":- logged(S, check(P, _), has), logged(T, check(Q, _), has), S < T, holds(P, pipe), holds(Q, wrench)."
-    first = pyreason.load(kripke, program=rule).add("Bob has Plum")
-    first.sheet()
-    second = first.add("Cat has Dagger")
-    assert second.sheet().to_dict()["worlds"] == second._log.knowledge.worlds == 48 - 8
-    assert alone == {False: 1}
+    position = pyreason.load(kripke, program=rule).add("Bob has Plum").add("Cat has Dagger")
+    assert position.sheet().to_dict()["worlds"] == 48 - 8
 
 
 def random_rules(chance):
-    """About `said(Step, Item)` and `asked(Step, f(Item))`. Some relate two steps, and some only seem to."""
+    """About `said(Step, Item)` and `asked(Step, f(Item))`."""
 
     def atom(names):
         step, item = chance.choice("SSSSSST"), chance.choice("IIIJ")
@@ -75,16 +56,15 @@ def random_rules(chance):
     return "\n".join(["item(x;y;z). step(1..3). { holds(a,I) } :- item(I).", *rules])
 
 
-def test_an_entry_is_grounded_alone_only_where_that_changes_nothing(alone):
-    for seed in range(90):
+def test_random_rules_have_the_same_worlds_in_layers():
+    for seed in range(40):
         chance = random.Random(seed)
         text = random_rules(chance)
         setup, facts = Setup(Rules((Source("rules.lp", text, shipped=False),)), ()), []
         for step in (1, 2, 3):
-            entry = [("said", step, chance.choice("xyz")), ("asked", step, ("f", chance.choice("xyz")))]
-            program = layering.layered(setup, facts, entry)
-            facts += entry
+            facts += [("said", step, chance.choice("xyz")), ("asked", step, ("f", chance.choice("xyz")))]
+        program = layering.layered(setup, facts)
+        assert program.bottom
         worlds, expected = list_worlds(program), Oracle(text + fact_text(facts)).worlds
         assert {frozenset(worlds.atoms_of(each)) for each in range(worlds.size)} == expected, text
         assert getattr(reason(program), "worlds", 0) == len(expected), text
-    assert min(alone[True], alone[False]) > 30

@@ -1,10 +1,8 @@
-"""A header and its entries go in, and a ground program comes out in layers, of which most were grounded before.
+"""A log's ground program in two layers: the header's, which is grounded once, and the entries' on top of it.
 
-The header is grounded once. The entries are grounded on top of it, and where the rules relate no two of them, only
-the newest is. Such a program has the answer sets of the whole one, under other numbers.
+Such a program has the answer sets of the whole one, under other numbers.
 """
 
-from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -15,7 +13,6 @@ from pyreason.engine.ground.grounding import RULE, aspif_of, fact_text
 from pyreason.engine.ground.program import LAST, Program
 from pyreason.engine.rules.faults import ClingoError
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.independence import are_independent
 from pyreason.engine.rules.outline import live_statements, text_of_statements
 from pyreason.engine.rules.statements import Predicate, Statement, predicate_of
 from pyreason.engine.setup import Setup
@@ -24,7 +21,7 @@ from pyreason.engine.terms import Term, parse
 _OF_THE_WORLDS = {"cell", "holds", "detail", "secret", "weight"}
 
 
-class Split(NamedTuple):
+class _Split(NamedTuple):
     """By the splitting set theorem (Lifschitz and Turner), the top can be grounded on the atoms of the bottom."""
 
     bottom: str
@@ -37,42 +34,23 @@ class Split(NamedTuple):
 
 class _Header(NamedTuple):
     program: Program
-    last: int
-    """The number of its last atom."""
     borrowed: str
     """The atoms that the top reads, in aspif."""
+    last: int
     top: str
     """All that is grounded with the entries' facts."""
 
 
-class _Position(NamedTuple):
-    setup: Setup
-    facts: list[Term]
-    split: Split
-    program: Program
-    last: int
-
-
-_recent: deque[_Position] = deque(maxlen=8)
-
-
-def layered(setup: Setup, earlier: Sequence[Term], newest: Sequence[Term]) -> Program | None:
-    """Of the facts of all entries but the last, and of the last. None where the rules cannot be split."""
-    facts, rules = [*earlier, *newest], setup.rules
+def layered(setup: Setup, facts: Sequence[Term]) -> Program:
+    """Like `setup.ground`, to which it falls back where the rules cannot be split."""
     lasting, changing = (frozenset(map(predicate_of, each)) for each in (setup.facts, facts))
     with suppress(ClingoError, UnicodeEncodeError):  # the whole grounding fails too, and can say where
-        if (RULE, 1) not in changing and (split := _split(rules, lasting, changing)):
-            header = _header(setup, split)
-            before = next((each for each in [*_recent] if each[:3] == (setup, [*earlier], split)), None)
-            if before and split.own.isdisjoint(_names(lasting)) and are_independent(rules, split.top, earlier, newest):
-                aspif, last = _top(setup, header, newest, before.last)
-                program = before.program.extended(aspif)
-            else:
-                aspif, last = _top(setup, header, facts, header.last)
-                program = Program(aspif, header.program, split.own)
-            _recent.appendleft(_Position(setup, facts, split, program, last))
-            return program
-    return None
+        if (RULE, 1) not in changing and (split := _split(setup.rules, lasting, changing)):
+            bottom, borrowed, last, top = _header(setup, split)
+            below = f"asp 1 0 0\n{borrowed}4 {len(LAST)} {LAST} 1 {last}\n0\n"
+            aspif, _ = aspif_of(top + fact_text(facts), setup.rules, below)
+            return Program(aspif.replace(borrowed, ""), bottom, split.own)  # clingo repeats the borrowed atoms
+    return setup.ground(facts)
 
 
 def _names(predicates: Iterable[Predicate]) -> frozenset[str]:
@@ -81,7 +59,7 @@ def _names(predicates: Iterable[Predicate]) -> frozenset[str]:
 
 
 @lru_cache(maxsize=64)
-def _split(rules: Rules, lasting: frozenset[Predicate], changing: frozenset[Predicate]) -> Split | None:
+def _split(rules: Rules, lasting: frozenset[Predicate], changing: frozenset[Predicate]) -> _Split | None:
     """The top is all that follows from the `changing` facts. None if that is the worlds too, or cannot be told."""
     statements = live_statements(rules, lasting | changing)
     constants = [each for each in statements if each.text.startswith("#const")]
@@ -95,17 +73,11 @@ def _split(rules: Rules, lasting: frozenset[Predicate], changing: frozenset[Pred
         return None
     bottom = [each for each in statements if not own & _names(each.reads | each.derives)]
     texts = text_of_statements(bottom, rules), text_of_statements([*constants, *top], rules)
-    return Split(*texts, own, _names(read for each in top for read in each.reads) - own)
-
-
-def _top(setup: Setup, header: _Header, facts: Sequence[Term], after: int) -> tuple[str, int]:
-    below = f"asp 1 0 0\n{header.borrowed}4 {len(LAST)} {LAST} 1 {after}\n0\n"
-    aspif, last = aspif_of(header.top + fact_text(facts), setup.rules, below)
-    return aspif.replace(header.borrowed, ""), last  # clingo repeats them
+    return _Split(*texts, own, _names(read for each in top for read in each.reads) - own)
 
 
 @lru_cache(maxsize=32)
-def _header(setup: Setup, split: Split) -> _Header:
+def _header(setup: Setup, split: _Split) -> _Header:
     facts = fact_text(fact for fact in setup.facts if split.own.isdisjoint(_names([predicate_of(fact)])))
     aspif, last = aspif_of(split.bottom + facts, setup.rules)
     program, borrowed, undecided = Program(aspif), [], set()
@@ -117,7 +89,7 @@ def _header(setup: Setup, split: Split) -> _Header:
     # clingo takes a predicate that no rule chooses for one of facts, and then keeps one body of a rule for them all.
     top = split.top + "".join(f"{{ {atom} }} :- {LAST}({atom}).\n" for atom in sorted(undecided))
     top += fact_text(fact for fact in setup.facts if split.own & _names([predicate_of(fact)]))
-    return _Header(program, last, "".join(borrowed), top)
+    return _Header(program, "".join(borrowed), last, top)
 
 
 def _with_variables(atom: Term) -> str:

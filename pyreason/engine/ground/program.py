@@ -34,13 +34,6 @@ class Program:
         rules = _NOT_RULES.sub("", self.aspif)
         return self.bottom.rules[:-2] + rules.partition("\n")[2] if self.bottom else rules
 
-    def extended(self, aspif: str) -> "Program":
-        """With one more layer on the same bottom."""
-        program = Program(self.aspif[:-2] + aspif.partition("\n")[2], self.bottom, self._own)
-        if self.circuit.tight and (circuit := build_circuit(aspif, self.circuit)).tight:
-            program.circuit = circuit
-        return program
-
     def showing(self, literals: Iterable[int]) -> str:
         """The rules, with each of these literals shown as its own number."""
         shown = "".join([f"4 {len(name)} {name} 1 {name}\n" for name in map(str, literals)])

@@ -16,7 +16,7 @@ def findings(sheet: Sheet) -> dict[str, Any]:
 def unexplained(sheet: Sheet) -> list[Cell]:
     """The open cells that a yes may be about, where none of its cards is proved to be the player's."""
     yeses: defaultdict[tuple[Term, Term], list[Cell]] = defaultdict(list)
-    for step, player, card in sheet.counts.program.facts("yes_may_be_about", 3):
+    for step, player, card in sheet.knowledge.program.facts("yes_may_be_about", 3):
         if (player, card) in sheet.cells:
             yeses[step, player].append((player, card))
     states = {cell: mark.state for cell, mark in sheet.cells.items()}

@@ -20,7 +20,6 @@ from pyreason.engine.constructs import Construct
 from pyreason.engine.counting.backends import BACKENDS, GIBBS, IMPORTANCE, Problem
 from pyreason.engine.counting.table import Table
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.ground.grounding import ground
 from pyreason.engine.ground.layering import layered
 from pyreason.engine.reasoning import checked, first_to_count, reason
 from pyreason.engine.rules.files import Rules, Source, typed_rules
@@ -71,9 +70,7 @@ def _rules(statements):
 
 def _program(statements):
     """As a log's is made: what does not follow from its entry is grounded first, and the rest on top of that."""
-    return layered(Setup(_rules(statements), ("dealt",)), [], ["entered"]) or ground(
-        _rules(statements), ["dealt", "entered"]
-    )
+    return layered(Setup(_rules(statements), ("dealt",)), ["entered"])
 
 
 class _Header(Setup):

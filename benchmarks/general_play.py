@@ -26,14 +26,14 @@ from pyreason.advice.ranking import rank
 from pyreason.advice.search import plans
 from pyreason.advice.splits import WON, Splits
 from pyreason.analysis.sheet import Sheet
-from pyreason.arena.seeds import Seeds
 from pyreason.engine.ground.grounding import fact_text
-from pyreason.engine.terms import Term, parse, show
-from pyreason.games.custom.arena.referee import RuleFileReferee
+from pyreason.engine.terms import Term
+from pyreason.games.custom.host import RuleFileHost
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.entries import Turn
 from pyreason.model.log import Log
+from pyreason.play.seeds import Seeds
 
 EXAMPLES = Path(__file__).parents[1] / "asp" / "examples"
 Square = tuple[int, int]
@@ -79,19 +79,18 @@ def mean_over_all_secrets(log: Log, effort: int = Request.effort) -> float:
     return guesses(opening) / len(opening.weights)
 
 
-def shots_and_luck(referee: RuleFileReferee, seeds: Seeds) -> tuple[int, float]:
+def shots_and_luck(referee: RuleFileHost, seeds: Seeds) -> tuple[int, float]:
     """One game of the arena. Luck is the bits that its answers told, less those that they were expected to."""
     state, forecasts = referee.start(seeds), []
-    while state.decision():
-        view = state.view(0)
-        options = Options.of(view.sheet, {parse(move): cost for move, cost in view.moves.items()}, Request.effort)
+    while state.decision:
+        view = referee.view(state.seats[0])
+        options = Options.of(view.sheet, state.decision.moves, Request.effort)
         move, catalogue = rank(options, 1).picks[0].move, options.outlook.catalogue
         worlds = view.sheet.knowledge.columns(32_768, seed=1)  # not the sample that the move was chosen on
         forecast = catalogue.forecast(worlds, catalogue.evaluate(worlds), options.places[[move]])
         forecasts.append({catalogue.answer(of)[0]: p for of, p in zip(forecast.answers, forecast.odds, strict=True)})
-        state.apply(show(options.terms[move]))
-    log = view.sheet.log
-    answers = [*(turn.answer for turn in log.events()), log.read(state.log(0).splitlines()[-1]).answer]
+        state.apply(options.terms[move])
+    answers = [step.answer for step in state.history]
     told = -np.log2([odds[answer] for odds, answer in zip(forecasts, answers, strict=True)]).sum()
     return len(answers), told - sum(surprise(np.array(list(odds.values()))).sum() for odds in forecasts)
 
@@ -133,7 +132,7 @@ def strength(game: str, games: int, seed: int) -> Iterator[str]:
     if game not in ("battleships", "minesweeper"):
         yield f"{mean_over_all_secrets(log):.4f} guesses over all secrets"
         return
-    referee = RuleFileReferee(log.game, ["Ann"])
+    referee = RuleFileHost(log.game, ["Ann"])
     for number in range(1, games + 1):
         seeds = Seeds(seed, number)
         rows.append(

@@ -9,7 +9,7 @@ from pyreason.errors import LimitError, LogError
 
 if TYPE_CHECKING:
     from pyreason.api import Position, load, loads, simulate
-    from pyreason.arena.base import Strategy
+    from pyreason.play.host import Strategy
 
 __version__ = "1.1.0"
 __all__ = ["LimitError", "LogError", "Position", "Strategy", "load", "loads", "simulate"]
@@ -22,7 +22,7 @@ def __getattr__(name: str) -> Any:
 
         return getattr(api, name)
     if name == "Strategy":
-        from pyreason.arena.base import Strategy
+        from pyreason.play.host import Strategy
 
         return Strategy
     raise AttributeError(f"module 'pyreason' has no attribute {name!r}")

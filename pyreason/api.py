@@ -200,6 +200,14 @@ class Position:
         count = 1 if sample is None else sample
         return self._result(every_world if all else lambda sheet: draw_worlds(sheet, count, seed), Result)
 
+    def turn(self) -> Result:
+        """Where the game stands: whether it is over, who decides what, my legal moves, the scores and the winners."""
+        from pyreason.play.turn import turn_of
+
+        with time_limit(self._seconds):
+            self._log.game.check_playable()
+            return Result(turn_of(self._log) or conflict_of(self._log), self._seconds)
+
     def knows(self, question: str) -> Result:
         """Who knows what, asked in words: "does Bob know that I know the weapon?"."""
         from pyreason.analysis.ask import knows

@@ -18,6 +18,7 @@ from pyreason.analysis.wording import Wording
 from pyreason.arena.base import Referee
 from pyreason.games.plain.game import PlainGame
 from pyreason.games.registry import GAMES, game_class
+from pyreason.play.host import Host
 from pyreason.views.charts import draw_chart
 from pyreason.views.page import Page
 from pyreason.views.sheet import draw_sheet
@@ -103,7 +104,7 @@ def parameter_types(part):
 
 @pytest.mark.parametrize("kind", [*map(game_class, [*GAMES, "own.lp"]), PlainGame])
 def test_each_part_of_a_game_fits_the_general_one(kind):
-    generals = [Wording, Slips, findings, knows, advise, Referee, Page, draw_sheet, draw_chart]
+    generals = [Wording, Slips, findings, knows, advise, Referee, Host, Page, draw_sheet, draw_chart]
     assert set(kind.parts) <= {general.__name__ for general in generals}
     for general in generals:
         own = kind.part(general)

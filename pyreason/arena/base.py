@@ -2,28 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from pyreason.arena.loop import State
-from pyreason.arena.seeds import Seeds
+from pyreason.arena.loop import State, play_out
 from pyreason.logs.header import Header, as_field
 from pyreason.logs.lines import Line
+from pyreason.logs.names import player_names as player_names
 from pyreason.model.game import Game
+from pyreason.play.host import Host, Played
+from pyreason.play.host import Strategy as Strategy
+from pyreason.play.seeds import Seeds
 
 AnyGame = TypeVar("AnyGame", bound=Game[Any])
-
-_PLAYERS = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", "Kim", "Lou")
-
-
-class Strategy(ABC):
-    """A way to play. One is made for each seat and game, so it may keep notes on `self`.
-
-    A subclass's keyword arguments are its parameters: `NAME:depth=2` calls it with `depth=2`.
-    """
-
-    @abstractmethod
-    def move(self, view: Any) -> Any:
-        """The move to make, given only what this player may see. Draw any luck from `view.random`."""
 
 
 class Referee(ABC):
@@ -40,9 +30,13 @@ class Referee(ABC):
         self.players = tuple(players)
 
     @classmethod
-    def of(cls, kind: type[Game[Any]]) -> type[Self]:
+    def of(cls, kind: type[Game[Any]]) -> Any:
         """The referee of this game."""
-        return kind.part(cls)
+        return kind.part(Host if "Host" in kind.parts else cls)
+
+    def play(self, seeds: Seeds, strategies: Sequence[Any]) -> Played:
+        play_out(state := self.start(seeds), strategies)
+        return state
 
     @classmethod
     def default_header(cls, game: str, seats: int) -> str:
@@ -56,10 +50,6 @@ class Referee(ABC):
     def header(self, *private: str) -> list[str]:
         """The first lines of a log of this game, ending with a seat's own, such as "me: Ann"."""
         return [*(field.line.text for field in self.game.header.fields), *private]
-
-
-def player_names(seats: int) -> tuple[str, ...]:
-    return _PLAYERS[:seats]
 
 
 def with_header_lines(game: AnyGame, lines: Sequence[str]) -> AnyGame:

@@ -14,11 +14,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from pyreason.arena.base import Strategy
 from pyreason.errors import LimitError, LogError
 from pyreason.files import note_input
 from pyreason.logs.names import Names, unknown
 from pyreason.logs.words import listing, quoted
+from pyreason.play.host import Strategy
 
 _IN_FILE = re.compile(r"(.+\.py)(?::([^:]*)(.*))?", re.IGNORECASE)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import pandas
 
-from pyreason.arena.loop import Row
 from pyreason.arena.statistics import Estimate, mean, paired_difference, proportion
+from pyreason.play.host import Row
 
 _NO_SPREAD = 1e-7
 

@@ -11,13 +11,13 @@ from typing import Any
 
 from pyreason.arena.base import Referee
 from pyreason.arena.entrants import Entrant, blaming
-from pyreason.arena.loop import Row, State, play_out
-from pyreason.arena.seeds import Seeds
 from pyreason.engine.rules.files import Rules
 from pyreason.errors import LogError
 from pyreason.limits import DEFAULT_SECONDS, time_limit
 from pyreason.logs.header import Field, Header
 from pyreason.model.game import Game
+from pyreason.play.host import Played, Row
+from pyreason.play.seeds import Seeds
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Match:
     """The most that one game may take."""
 
     @property
-    def referee(self) -> Referee:
+    def referee(self) -> Any:
         return _referee(self.venue, get_ident())
 
     def seating(self, game: int) -> tuple[int, list[int]]:
@@ -53,7 +53,7 @@ class Match:
         deal, shift = divmod(game - 1, seats) if self.rotate else (game - 1, 0)
         return deal + 1, [(seat - shift) % seats + 1 for seat in range(seats)]
 
-    def play(self, game: int) -> State:
+    def play(self, game: int) -> Played:
         """Any one game, without those before it."""
         return self._play(self.referee, game)
 
@@ -61,7 +61,7 @@ class Match:
         referee = self.referee
         return [row for game in games for row in self.rows_of(game, self._play(referee, game))]
 
-    def rows_of(self, game: int, played: State) -> list[Row]:
+    def rows_of(self, game: int, played: Played) -> list[Row]:
         deal, seated = self.seating(game)
         rows = []
         for seat, (number, result) in enumerate(zip(seated, played.rows(), strict=True), 1):
@@ -69,14 +69,12 @@ class Match:
             rows.append({"game": game, "deal": deal, "seat": seat, "entrant": number, "strategy": label, **result})
         return rows
 
-    def _play(self, referee: Referee, game: int) -> State:
+    def _play(self, referee: Referee, game: int) -> Played:
         deal, seated = self.seating(game)
         # What a strategy prints must not get into a log, JSON or a report.
         try:
             with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
-                state = referee.start(Seeds(self.seed, deal))
-                play_out(state, [self.entrants[number - 1].make() for number in seated])
-                return state
+                return referee.play(Seeds(self.seed, deal), [self.entrants[number - 1].make() for number in seated])
         except LogError as error:
             raise LogError(f"{error.cause} ({self._where(game)})", error.line, error.source) from error.__cause__
         except Exception as error:  # from a class that was given in Python, whose author wants the traceback
@@ -110,6 +108,6 @@ def _code_digest() -> str:
 
 
 @lru_cache(maxsize=8)
-def _referee(venue: Venue, thread: int) -> Referee:
+def _referee(venue: Venue, thread: int) -> Any:
     """A Dask worker may have several threads, and a referee's solvers are not to be shared among them."""
     return Referee.of(venue.kind)(venue.kind(venue.name, Header(venue.fields), venue.rules), venue.players)

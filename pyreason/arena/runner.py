@@ -11,9 +11,9 @@ from math import ceil, inf
 from typing import NamedTuple
 
 from pyreason import cache
-from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
 from pyreason.arena.workers import cores, on_cluster, on_cores
+from pyreason.play.host import Row
 from pyreason.progress import progress
 
 _SECONDS_A_BATCH = 1.0

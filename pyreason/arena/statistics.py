@@ -6,7 +6,7 @@ from math import nan, sqrt
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-from pyreason.arena.loop import Row
+from pyreason.play.host import Row
 
 Z = NormalDist().inv_cdf(0.975)
 _LABELS = ("game", "deal", "seat", "entrant")

@@ -8,7 +8,6 @@ from pathlib import Path
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
 from pyreason.arena.runner import FORMAT, Journal
 from pyreason.arena.runner import run as run_match
@@ -19,6 +18,7 @@ from pyreason.errors import LimitError, LogError
 from pyreason.files import replacing
 from pyreason.games.matches import match_of
 from pyreason.logs.names import Names
+from pyreason.play.host import Row
 from pyreason.views.csv_text import csv_text
 from pyreason.views.terminal import console, plural, printable, say
 

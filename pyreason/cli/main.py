@@ -23,6 +23,7 @@ COMMANDS = {
     "ask": ("questions:AskCommand", "whether a condition holds, and its odds"),
     "worlds": ("questions:WorldsCommand", "whole worlds that fit the log"),
     "knows": ("questions:KnowsCommand", "who knows what, such as whether Bob knows that I know the weapon"),
+    "turn": ("questions:TurnCommand", "whose turn it is, my legal moves, and whether the game is over"),
     "advise": ("questions:AdviseCommand", "the best moves"),
     "play": ("play", "a prompt for use at the table"),
     "serve": ("serve", "a page for a phone at the table"),

@@ -127,6 +127,17 @@ class KnowsCommand(QuestionCommand):
         return position.knows(" ".join(arguments.question))
 
 
+class TurnCommand(QuestionCommand):
+    """Print where the game stands, as far as the log tells: who decides what, my legal moves, and the result."""
+
+    takes_several_files = False
+    EXAMPLES = ("pyreason turn asp/examples/missing_card.log", "pyreason turn asp/examples/minesweeper.log --json")
+
+    @staticmethod
+    def answer(position: Position, arguments: Namespace) -> Result:
+        return position.turn()
+
+
 class AdviseCommand(QuestionCommand):
     """Print the best moves, each with a reason and its likely answers; and when to accuse, and which card to show."""
 

@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 from random import Random
 
-from pyreason.arena.base import player_names
 from pyreason.arena.match import Match
 from pyreason.crosscheck import random_clue, random_planet_x
 from pyreason.crosscheck.campaign import CampaignPlan, Trial, Trials
@@ -24,6 +23,7 @@ from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.logs.decoding import read_text
+from pyreason.logs.names import player_names
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 from pyreason.views.terminal import plural

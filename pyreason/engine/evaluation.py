@@ -1,9 +1,11 @@
 """The truth of any literals in many worlds at once, by running the circuit on bit columns."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import compress
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +16,13 @@ from pyreason.engine.counting.hidden_choices import forced_columns, independent_
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
-from pyreason.limits import check_time
 
 _WORDS_AT_ONCE = 1 << 20  # of all gates together: keeps the work near the processor's cache
 _MOST_CHOICES_TOGETHER = 8
 _CONFLICTS = 2_000
+_LONGEST_CHAIN = 500  # Python's compiler recurses on a chain of operators
 _ONES = ~np.uint64(0)
+Column = TypeVar("Column", int, Bits)
 
 
 class _Batch(NamedTuple):
@@ -34,6 +37,23 @@ class _Batch(NamedTuple):
 
 class UndeterminedError(Exception):
     """A literal depends on a variable whose column is not given."""
+
+
+def _in_order(circuit: Circuit, known: Iterable[int], outputs: Iterable[int]) -> list[int]:
+    """The gates between the `known` atoms and the outputs, each after its inputs."""
+    source, done, gates = circuit.source, set(known), []
+    stack = [abs(source(literal)) for literal in outputs]
+    while stack:
+        if (atom := stack[-1]) in done:
+            stack.pop()
+        elif atom in circuit.variables or not circuit.constructs <= RELAXATION:
+            raise UndeterminedError
+        elif waiting := [at for each in circuit.gates.get(atom, NEVER)[1] if (at := abs(source(each))) not in done]:
+            stack += waiting
+        else:
+            done.add(atom)
+            gates.append(atom)
+    return gates
 
 
 class Plan:
@@ -58,24 +78,11 @@ class Plan:
 
     def _shapes(self, outputs: Sequence[int]) -> dict[tuple[int, int, tuple[int, ...]], list[int]]:
         """The gates that the outputs need, by (depth, bound, weights)."""
-        gates, source = self._circuit.gates, self._circuit.source
-        depths = dict.fromkeys(self._rows, 0)
-        shapes = defaultdict(list)
-        stack = [abs(source(literal)) for literal in outputs]
-        while stack:
-            atom = stack[-1]
-            if atom in depths:
-                stack.pop()
-                continue
-            if atom in self._circuit.variables or not self._circuit.constructs <= self.understands:
-                raise UndeterminedError
-            bound, literals, weights = gates.get(atom, NEVER)
-            inputs = [abs(source(literal)) for literal in literals]
-            if waiting := [each for each in inputs if each not in depths]:
-                stack += waiting
-                continue
-            depths[atom] = 1 + max([depths[each] for each in inputs], default=0)
-            shapes[depths[atom], bound, weights or (1,) * len(inputs)].append(atom)
+        circuit, depths, shapes = self._circuit, dict.fromkeys(self._rows, 0), defaultdict(list)
+        for atom in _in_order(circuit, self._rows, outputs):
+            bound, literals, weights = circuit.gates.get(atom, NEVER)
+            depths[atom] = 1 + max([depths[abs(circuit.source(each))] for each in literals], default=0)
+            shapes[depths[atom], bound, weights or (1,) * len(literals)].append(atom)
         return shapes
 
     def _batch(self, shape: tuple[int, int, tuple[int, ...]], atoms: list[int]) -> _Batch:
@@ -106,7 +113,6 @@ class Plan:
         result = np.empty((len(rows), len(everything)), dtype=np.uint64)
         width = max(32, _WORDS_AT_ONCE // self._height)
         for start in range(0, len(everything), width):
-            check_time()
             part = slice(start, start + width)
             values = np.empty((self._height, len(everything[part])), dtype=np.uint64)
             values[: self._given] = given[:, part]
@@ -131,27 +137,101 @@ def _threshold(values: Bits, batch: _Batch) -> None:
     elif bound <= min(weights):
         np.bitwise_or.reduce(columns, axis=0, out=out)
     else:
-        out[:] = _carry_out(columns, weights, bound)
+        out[:] = _carry_out(columns, weights, bound, np.full_like(out, _ONES))
 
 
-def _carry_out(columns: Bits, weights: Sequence[int], bound: int) -> Bits:
+def _carry_out(columns: Iterable[Column], weights: Sequence[int], bound: int, everything: Column) -> Column:
     """Add the weights in a binary counter that starts `bound` short of overflowing, and report the overflow."""
     width = (bound - 1).bit_length()
-    zero = np.zeros_like(columns[0])
-    digits = [~zero if (2**width - bound) >> place & 1 else zero.copy() for place in range(width)]
-    overflow: Bits = zero
+    digits = [everything * ((2**width - bound) >> place & 1) for place in range(width)]
+    overflow = everything * 0
     for column, weight in zip(columns, weights, strict=True):
-        if weight >= bound:
-            overflow |= column
-            continue
-        for lowest in (place for place in range(width) if weight >> place & 1):
+        for lowest in [width] if weight >= bound else (place for place in range(width) if weight >> place & 1):
             carry = column
-            for digit in digits[lowest:]:
-                next_carry = digit & carry
-                digit ^= carry
-                carry = next_carry
+            for place in range(lowest, width):
+                carry, before = digits[place] & carry, carry
+                digits[place] ^= before
             overflow |= carry
     return overflow
+
+
+class StraightLine:
+    """A plan as straight-line Python, for one world or for columns that are Python integers.
+
+    On a few gates that is far quicker than numpy. `run(everything, *columns)` takes a column for each of `given`,
+    which are those of the `inputs` that the outputs read. The code holds nothing but numbers and operators.
+    """
+
+    def __init__(self, program: Program, inputs: Collection[int], outputs: Sequence[int]) -> None:
+        circuit = program.circuit if outputs else Circuit()
+        below = circuit.below(outputs)
+        loops = sorted(below & circuit.recursive.keys())
+        self.given = sorted(below.intersection(inputs))
+        names = {atom: f"v{number}" for number, atom in enumerate((TRUE, *self.given, *loops))}
+        head = f"def run({', '.join(list(names.values())[: len(self.given) + 1])}):"
+
+        def listed(literals: Iterable[int]) -> list[str]:
+            return [names[each] if each > 0 else f"(v0 ^ {names[-each]})" for each in map(circuit.source, literals)]
+
+        definitions, lines = [circuit.recursive[atom] for atom in loops], []
+        for atom in _in_order(circuit, names, [*outputs, *definitions]):
+            bound, literals, weights = circuit.gates.get(atom, NEVER)
+            names[atom] = f"v{len(names)}"
+            lines.append(f"  {names[atom]} = {_expression(bound, listed(literals), weights or (1,) * len(literals))}")
+        # The least fixpoint: atoms on a loop start false, and are fed back until none changes.
+        old, new, result = (f"[{', '.join(listed(each))}]" for each in (loops, definitions, outputs))
+        if loops:
+            lines = [f" {old} = [0] * {len(loops)}", " while True:", *lines, f"  if {old} == {new}: return {result}"]
+        self.run = _compiled("\n".join([head, *lines, f"  {old} = {new}" if loops else f"  return {result}"]))
+
+
+def _expression(bound: int, inputs: Sequence[str], weights: Sequence[int]) -> str:
+    if not 0 < bound <= sum(weights):
+        return "v0" if bound <= 0 else "0"
+    if len(inputs) < _LONGEST_CHAIN and (bound <= min(weights) or (bound == sum(weights) and min(weights) > 0)):
+        return (" | " if bound <= min(weights) else " & ").join(inputs)
+    return f"at_least({bound}, {tuple(weights)}, v0, [{', '.join(inputs)}])"
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: str) -> Callable[..., list[int]]:
+    """Moves of one form have circuits of one shape, and so share their code."""
+    space: dict[str, Any] = {"at_least": _at_least}
+    exec(source, space)
+    run: Callable[..., list[int]] = space["run"]
+    return run
+
+
+def _at_least(bound: int, weights: Sequence[int], everything: int, columns: Sequence[int]) -> int:
+    if everything == 1:
+        return sum(compress(weights, columns)) >= bound
+    return _carry_out(columns, weights, bound, everything)
+
+
+def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int]) -> Callable[..., list[int]]:
+    """Like `StraightLine.run`, for rules that no circuit expresses. An output counts as true where it can be."""
+    solver = Solver(program, outputs)
+
+    def run(everything: int, *columns: int) -> list[int]:
+        found = [0] * len(outputs)
+        while everything:
+            first, alike = everything & -everything, everything
+            for column in columns:
+                alike &= column if column & first else ~column
+            everything ^= alike
+            brave = _brave(solver, [each if col & first else -each for each, col in zip(given, columns, strict=True)])
+            found = [column | alike * (each in brave) for each, column in zip(outputs, found, strict=True)]
+        return found
+
+    return run
+
+
+def _brave(solver: Solver, assumptions: Sequence[int]) -> set[int]:
+    try:  # with a budget it needs no thread, which would cost more than the search
+        found = solver.consequences(assumptions, _CONFLICTS)
+    except OutOfBudgetError:
+        found = solver.consequences(assumptions)
+    return found[0] if found else set()
 
 
 class _Cases:
@@ -253,9 +333,6 @@ class Evaluator:
         result = np.zeros((len(self._literals), len(examples)), dtype=np.bool_)
         for index, example in enumerate(examples):
             world = self._assumptions + np.where(truth[:, example], atoms, -atoms).tolist()
-            try:  # with a budget it needs no thread, which would cost more than the search
-                found = solver.consequences(world, _CONFLICTS)
-            except OutOfBudgetError:
-                found = solver.consequences(world)
-            result[:, index] = [found is not None and literal in found[0] for literal in self._literals]
+            brave = _brave(solver, world)
+            result[:, index] = [literal in brave for literal in self._literals]
         return pack(result[:, groups])

@@ -142,3 +142,8 @@ class Names:
             if not key.isdecimal() and name not in (fits := found.setdefault(_loose(key), [])):
                 fits.append(name)
         return found
+
+
+def player_names(seats: int) -> tuple[str, ...]:
+    """For a table whose players nobody has named."""
+    return ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", "Kim", "Lou")[:seats]

@@ -8,6 +8,8 @@ from functools import cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
+from pyreason.engine.knowledge import Knowledge
+from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.setup import Setup
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from pyreason.engine.rules.conditions import Condition
     from pyreason.model.added_moves import AddedMoves
     from pyreason.model.lexicon import Lexicon
+    from pyreason.model.log import Log
 
 Event = TypeVar("Event")
 Part = TypeVar("Part", bound=Callable[..., Any])
@@ -126,6 +129,15 @@ class Game(ABC, Generic[Event]):
     @abstractmethod
     def facts(self, step: int, event: Event) -> list[Term]:
         """What was typed, as facts. Steps count the entries from 1."""
+
+    def given_facts(self, given: Given, step: int | None) -> list[Term]:
+        """Of a `given:` line that stands just before this step, or with None after the last."""
+        return given.condition.required(given.true)
+
+    def knowledge(self, log: "Log") -> Knowledge | None:
+        predicates = (*self.watched, *((grid, 2) for grid in self.extra_grids))
+        watch = [literal for predicate in predicates for literal in log.program.atoms(*predicate).values()]
+        return reason(log.program, watch=watch, setup=self.setup)
 
     def check_sequence(self, earlier: Sequence[Event], event: Event) -> None:
         """Raise LogError if this event is wrong in itself after those. Most games police nothing."""

@@ -8,7 +8,6 @@ from typing import Any, Generic
 from pyreason.engine.ground.layering import layered
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.reasoning import reason
 from pyreason.engine.terms import Term
 from pyreason.errors import LogError, located
 from pyreason.limits import MAX_ENTRIES, check_size
@@ -121,11 +120,13 @@ class Log:
         return next(entry for entry in self.entries if entry.line == line)
 
     def facts_by_line(self) -> dict[int, list[Term]]:
-        moves = {entry.line: self._facts(step, entry.event) for step, entry in enumerate(self.moves, 1)}
-        return {
-            entry.line: moves[entry.line] if entry.line in moves else entry.event.condition.required(entry.event.true)
-            for entry in self.entries
-        }
+        facts, step = {}, 1
+        for entry in self.entries:
+            if isinstance(entry.event, Given):
+                facts[entry.line] = self.game.given_facts(entry.event, step if step <= len(self.moves) else None)
+            else:
+                facts[entry.line], step = self._facts(step, entry.event), step + 1
+        return facts
 
     def _facts(self, step: int, event: Any) -> list[Term]:
         if self.game.added_moves and isinstance(event, AddedMove):
@@ -151,6 +152,4 @@ class Log:
     @cached_property
     def knowledge(self) -> Knowledge | None:
         """None when the entries contradict each other."""
-        predicates = (*self.game.watched, *((grid, 2) for grid in self.game.extra_grids))
-        watch = [literal for predicate in predicates for literal in self.program.atoms(*predicate).values()]
-        return reason(self.program, watch=watch, setup=self.game.setup)
+        return self.game.knowledge(self)

@@ -13,7 +13,6 @@ from pyreason.api import Position, log_from_file
 from pyreason.arena.base import Referee, Strategy
 from pyreason.arena.entrants import Seat, entrant
 from pyreason.arena.frames import frame_of
-from pyreason.arena.loop import Row
 from pyreason.arena.match import Match
 from pyreason.arena.runner import Journal, run
 from pyreason.arena.workers import cores, on_cluster, on_cores
@@ -23,6 +22,7 @@ from pyreason.games.reading import read_log
 from pyreason.games.registry import find_game, game_class
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import time_limit
+from pyreason.play.host import Row
 from pyreason.progress import progress, showing_progress
 
 _SECONDS_A_GAME = 600.0

@@ -19,9 +19,27 @@ from pyreason.analysis.worlds import Selection
 from pyreason.engine.counting.conditioning import Odds
 from pyreason.engine.terms import show
 from pyreason.logs.words import listing
+from pyreason.play.turn import Turn
 from pyreason.views.terminal import percent, plural, printable, say
 
-_MOST_ROWS = 200
+_MOST_ROWS, _MOST_MOVES = 200, 20
+
+
+def render_turn(turn: Turn) -> RenderableType:
+    lines = [say(turn.in_words(), "bold")]
+    if turn.scores:
+        lines.append(say(f"Scores: {', '.join(f'{player} {score}' for player, score in turn.scores.items())}."))
+    if turn.decision not in (None, "move") and (turn.mine or turn.player):
+        lines.append(say(f"Due: {turn.decision}."))
+    if turn.moves:
+        lines += [
+            say(f"{plural(len(turn.moves), 'legal move')}:"),
+            *(say(f"  {each}") for each in turn.moves[:_MOST_MOVES]),
+        ]
+        lines += [say(f"  and {len(turn.moves) - _MOST_MOVES:,} more, which --json lists")] * (
+            len(turn.moves) > _MOST_MOVES
+        )
+    return Group(*lines)
 
 
 def render_verdict(verdict: Verdict | Odds) -> RenderableType:
@@ -126,6 +144,7 @@ def world_lines(selection: Selection) -> Iterator[list[str]]:
 
 
 DRAWINGS: dict[type, Callable[[Any], RenderableType]] = {
+    Turn: render_turn,
     Verdict: render_verdict,
     Reply: render_reply,
     Advice: render_advice,

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from pyreason.analysis.ask import Reply, Verdict
     from pyreason.analysis.why import Explanation
     from pyreason.analysis.worlds import Selection
+    from pyreason.play.turn import Turn
 
-Answer: TypeAlias = "Sheet | Conflict | Explanation | Advice | Reply | Verdict | Selection"
+Answer: TypeAlias = "Sheet | Conflict | Explanation | Advice | Reply | Verdict | Selection | Turn"
 
 
 def render(answer: Answer) -> RenderableType:

@@ -3,37 +3,51 @@
 An answer may depend on `logged/3`, which then must hold only the earlier entries. So the rules that lead from
 `asked/1` or `logged/3` to `answer/2` are copied, with the step as a further argument, as in
 `_past_answer(Step, Move, Answer)`. The originals are left for the next move, and a log is still one program.
+Where state changes, so are the rules that read `true_now/1`, and the state is carried from each step to the next.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
-from pyreason.engine.ground import sandbox
-from pyreason.engine.ground.grounding import MADE
-from pyreason.engine.rules import syntax
-from pyreason.engine.rules.files import Rules, Source
-from pyreason.engine.rules.outline import Outline, outline_of
-from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.ground.grounding import MADE, RULE
+from pyreason.engine.rules.faults import RuleError
+from pyreason.engine.rules.files import Rules, made_rules, shipped_rules, statements_in
+from pyreason.engine.rules.outline import Outline, outline_of, without_rules_for
+from pyreason.engine.rules.scan import bare
+from pyreason.engine.rules.statements import Predicate, Statement
+from pyreason.engine.rules.stepping import STEP, past, pattern, stepped, with_heads_prefixed
 from pyreason.engine.rules.vocabulary import (
     ANSWER,
     ASKED,
+    AT_START,
     CHANCE,
+    HAPPENED,
     HEARD,
     HEARING,
     LOGGED,
-    LOSING,
-    MOVER,
+    ME,
     NEXT_TURN,
     PART,
+    PLAYER,
+    SEAT,
+    SEEN_AS,
+    SEEN_BY_ONE,
     SEES_AT_START,
+    TRUE_NOW,
+    WEIGHT,
     WORLD,
     in_use,
+    is_changing,
 )
-from pyreason.engine.terms import Term
+from pyreason.engine.terms import Term, string_term, text_of
 
-UNSEEN = "unseen"
+UNSEEN, DONE = "unseen", "done"
 MADE_BY, PUT_OUT = ("_made_by", 2), ("_made_out", 2)
 """With several players: (Step, Player) for who made each move, and for who was put out by it."""
+NOW = "_now"
+"""Where state changes, `detail/1` has each fact of the present state inside this."""
+OWN_STATE, ALLOWED = ("_true_now", 1), ("_allowed", 1)
+"""Of `asp/play.lp`."""
 TOLD = ("_seen_by", 4)
 """(Listener, Move, Answer, Heard), for each listener in the facts; `()` is a spectator."""
 SPECTATOR: Term = ("",)
@@ -41,7 +55,9 @@ SPECTATOR: Term = ("",)
 _PREAMBLE = f"""\
 % The entries, each held to the rules as they stood at its step. Made from the rules above.
 #defined logged/3. #defined asked/1. #defined {MADE}/3. #defined _seen/1."""
-_CHANCE_ANSWERS = "answer(Move, Answer) :- asked(Move), chance(Move, Answer, N), N + 0 > 0."
+_IN_PLAY = (ASKED, LOGGED, TRUE_NOW, HAPPENED)
+_AT_STEP = {False: f"{MADE}({STEP},_,_)", True: f"_made_step({STEP})"}
+CHANCE_ANSWERS = "answer(Move, Answer) :- asked(Move), chance(Move, Answer, N), N + 0 > 0."
 _LISTENERS = """\
 #defined _seen_listener/1. #defined answer/2. #defined answer/3. #defined heard/4.
 _seen_given(Move, Answer) :- asked(Move), answer(Move, Answer).
@@ -52,37 +68,49 @@ _seen_by(Who, Move, Answer, Heard) :-
 
 # In these, a name in braces opens an atom of that predicate as it stood at Step.
 _MOVERS = """\
-% Who made each move: its one mover, or else whoever of its movers came first in turn.
-_made_may(Step, Player) :- _made(Step, Move, _), {mover}Move, Player), player(Player).
-_made_among(Step, Player) :- _made_may(Step, Player).
-_made_among(Step, Player) :- _made(Step, _, _), player(Player), not _made_may(Step, _).
-_made_shared(Step) :- _made_among(Step, One), _made_among(Step, Other), One < Other.
-_made_by(Step, Player) :- _made_among(Step, Player), not _made_shared(Step).
-_made_by(Step, Player) :-
-    _made_shared(Step), _made_among(Step, Player), _made_before(Step, Player, Rival) : _made_among(Step, Rival).
-_made_out(Step, Player) :- _made_by(Step, Player), _made(Step, Move, _), {losing}Move).
-% No `not` stands on the way from one step to the next, so the grounder settles all that the log does.
-_made_by_turn :- _made_shared(_).
-_made_after(1, 0) :- _made_by_turn.
-_made_after(Step + 1, Seat) :- _made_by_turn, _made_by(Step, Player), seat(Player, Seat).
-_made_in(1, Player) :- _made_by_turn, player(Player).
-_made_in(Step + 1, Player) :- _made_in(Step, Player), _made_by(Step, Other), Other != Player.
-_made_in(Step + 1, Player) :- _made_in(Step, Player), _made(Step, Move, _), not {losing}Move).
-_made_gone(Step + 1, Player) :- _made_by_turn, _made_out(Step, Player).
-_made_gone(Step + 1, Player) :- _made_gone(Step, Player), _made(Step, _, _).
-_made_before(Step, Player, Rival) :-
-    _made_shared(Step), _made_waits(Step, Player, Wait), _made_waits(Step, Rival, Other), Wait <= Other.
-_made_rank(Step, Player, 0) :- _made_in(Step, Player), {next_turn}Player).
-_made_rank(Step, Player, 1) :- _made_in(Step, Player), not {next_turn}Player).
-_made_rank(Step, Player, 2) :- _made_gone(Step, Player).
-_made_waits(Step, Player, (Rank, Seat + Seats * (1 - Later))) :-
-    _made_rank(Step, Player, Rank), _made_after(Step, Last), seat(Player, Seat),
-    Seats = #count {{ Other : player(Other) }}, Later = #count {{ 1 : Seat > Last }}."""
+_made_by(Step, Player) :- _made(Step, _, _), {_mover}Player).
+_made_out(Step, Player) :- _made(Step, _, _), {_becomes_true}out(Player)).
+_made_mine(Step) :- _made_by(Step, Player), me(Player)."""
+_INERTIA = """\
+% What a move does not change stays as it is, and true wins over false.
+_past_STATEtrue_now(Step + 1, Fact) :- _made(Step, _, _), _past_asked(Step, _), {STATEbecomes_true}Fact).
+_past_STATEtrue_now(Step + 1, Fact) :-
+    _past_STATEtrue_now(Step, Fact), _made(Step, _, _), not _made_false(Step, STATEtrue_now(Fact)).
+_made_false(Step, STATEtrue_now(Fact)) :- _past_asked(Step, _), {STATEbecomes_false}Fact)."""
+_CHANGING = f"""\
+% The state at each step, and now. A world is one present state.
+#defined at_start/1. #defined secret/1. #defined _made_point/1. #defined _seen_listener/1. #defined _made_mine/1.
+_made_point(1).
+_made_step(Step) :- _made(Step, _, _).
+_made_step(1).
+_past_true_now(1, Fact) :- at_start(Fact).
+_made_now(Last + 1) :- Last = #count {{{{ Step : _made(Step, _, _) }}}}.
+true_now(Fact) :- _made_now(Step), _past_true_now(Step, Fact).
+detail({NOW}(true_now(Fact))) :- true_now(Fact).
+detail({NOW}(secret(Term))) :- secret(Term).
+% An entry stands for one legal move that looks so, with one of its answers. One that is left out need not be made.
+:- logged(Step, _, _), not _past_asked(Step, _).
+_made_answer(Step, Move, Answer) :- _past_asked(Step, Move), {{answer}}Move, Answer).
+{{{{ _past_happened(Step, Move, Answer) : _made_answer(Step, Move, Answer) }}}} = 1 :- _made_answer(Step, Move, _).
+_past_happened(Step, Move, {DONE}) :- _past_asked(Step, Move), not _made_answer(Step, Move, _).
+_seen_fits(Step) :- _made(Step, _, {DONE}), _past_happened(Step, _, {DONE}).
+_seen_fits(Step) :- _made(Step, _, Heard), _past_happened(Step, _, Answer), {{fits}}.
+:- logged(Step, _, _), _seen(Step), not _seen_fits(Step)."""
+_IN_VIEW = "{{ _past_asked(Step, Move) }} :- _made(Step, Move, _), {_allowed}Move)."
+_OUT_OF_VIEW = """\
+#defined seen_as/2. #defined seen_as/3.
+{{ _past_asked(Step, Move) : {_allowed}Move) }} 1 :- _made(Step, _, _).
+_seen_by_me(Step, Seen) :- _past_asked(Step, Move), _seen_listener(Who), {seen_by_one}Who, Move, Seen).
+_seen_in_part(Step, Seen) :- _seen_by_me(Step, Seen).
+_seen_in_part(Step, Seen) :- _past_asked(Step, Move), {seen_as}Move, Seen), not _seen_by_me(Step, _).
+_seen_move(Step, Seen) :- _seen_in_part(Step, Seen), not _made_mine(Step).
+_seen_move(Step, Move) :- _past_asked(Step, Move), _made_mine(Step).
+_seen_move(Step, Move) :- _past_asked(Step, Move), not _seen_in_part(Step, _).
+:- _made(Step, Seen, _), _past_asked(Step, _), not _seen_move(Step, Seen)."""
 _PRIVATE = """\
 % I get the whole answer to my own move, and of another's only what I hear.
-_made_mine(Step) :- _made_by(Step, Player), me(Player).
-_seen_as(Step, Answer, Answer) :- _made_mine(Step), _made(Step, Move, _), {_seen_given}Move, Answer).
-_seen_as(Step, Answer, Heard) :- _made(Step, Move, _), not _made_mine(Step), {_seen_by}_, Move, Answer, Heard)."""
+_seen_as(Step, Answer, Answer) :- _made_mine(Step), _past_asked(Step, Move), {_seen_given}Move, Answer).
+_seen_as(Step, Answer, Heard) :- _past_asked(Step, Move), not _made_mine(Step), {_seen_by}_, Move, Answer, Heard)."""
 _HEARD_WHOLE = "_seen_fits(Step) :- _made(Step, Move, Heard), {answer}Move, Answer), _seen_as(Step, Answer, Heard)."
 _IN_PARTS = """\
 #defined _seen_part/3.
@@ -111,8 +139,8 @@ weight(_seen_total(Step), 1, Total) :- _seen_total(Step, Total), Total > 0, _see
 _AT_START = """\
 % "I see:" is all that I see.
 #defined _seen_start/0. #defined _seen_start/1.
-:- _seen_start(Term), me(Player), not sees_at_start(Player, Term).
-:- _seen_start, me(Player), sees_at_start(Player, Term), not _seen_start(Term)."""
+:- _seen_start(Term), me(Player), not {first_sight}Player, Term).
+:- _seen_start, me(Player), {first_sight}Player, Term), not _seen_start(Term)."""
 
 
 def entry_facts(step: int, move: Term, answer: Term | None, in_parts: bool = False) -> list[Term]:
@@ -140,45 +168,92 @@ def with_answers(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
     """The rules, and those that derive `answer/2` from `chance/3`, and `TOLD` from `heard/3` and `heard/4`."""
     used = in_use(rules, seating)
     public = "heard(Move, Answer, Heard)" if HEARD in used else "Heard = Answer"
-    added = [_CHANCE_ANSWERS] * (CHANCE in used) + [_LISTENERS.format(public=public)] * bool(used & HEARING)
-    return _plus(rules, "the rules for the answers", added) if added else rules
+    added = [CHANCE_ANSWERS] * (CHANCE in used) + [_LISTENERS.format(public=public)] * bool(used & HEARING)
+    return rules.plus(made_rules("the rules for the answers", added))
+
+
+def with_first_sight(rules: Rules) -> Rules:
+    """The rules before the first move, held to `I see:`."""
+    return rules.plus(made_rules("what I see", ["#defined me/1.", _AT_START.format(first_sight="sees_at_start(")]))
+
+
+def with_defaults(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
+    """The rules, and `asp/play.lp` with the facts that fit them."""
+    lines = ["_several. _seat(Player, Seat) :- seat(Player, Seat)." if seating else "_seat(me, 1)."]
+    lines += ["_calls_each_turn."] * (NEXT_TURN in in_use(rules, seating))
+    if is_changing(rules):
+        tests = (each.text for each in _tests_of_state(outline_of(rules)) if each.text.startswith(":-"))
+        lines += ["_changing.", *(f"_broken {test}" for test in tests)]
+    return rules.plus(shipped_rules("play.lp")).plus(made_rules("the kind of game", lines))
+
+
+def with_choices_apart(rules: Rules) -> Rules:
+    """Of a changing game. A predicate that is both chosen and follows the state gets a twin, which is only chosen.
+
+    Raises RuleError for what the language of changing state does not have.
+    """
+    outline = outline_of(rules)
+    changing, mixed = outline.following(_IN_PLAY), set()
+    for each in outline.statements:
+        if each.kind == "choice" and each.reads & changing:
+            cause = "this choice hangs on the state or a move, but only the start is chosen; later luck is chance/3"
+        elif AT_START in each.derives and each.reads & changing:
+            cause = "at_start/1 cannot hang on the state or on a move, as it comes before them"
+        elif PART in each.derives and (ASKED in each.reads or each.reads & changing):
+            cause = "where state changes, an answer has no parts; make it one tuple, with answer/2"
+        else:
+            mixed |= each.derives & changing if each.kind == "choice" else set()
+            continue
+        raise RuleError(rules.fault(each, cause))
+    choices = [each for each in outline.statements if each.kind == "choice" and each.derives & mixed]
+    lines = [f"{bare(with_heads_prefixed(each, mixed, '_made_'), ' ')} % line {each.line}" for each in choices]
+    lines += [f"{pattern(each)} :- {pattern(each, f'_made_{each[0]}')}." for each in sorted(mixed)]
+    return rules.without(each.span for each in choices).plus(made_rules("the choices", lines))
+
+
+def condition_at(rules: Rules, step: int, facts: Iterable[Term]) -> list[Term]:
+    """The facts of a condition, made to hold just before an earlier step of a changing game."""
+    changing, moved = outline_of(rules).following(_IN_PLAY), list[Term]([("_made_point", step)])
+    for fact in facts:
+        if isinstance(fact, tuple) and fact[0] == RULE:
+            (statement,) = statements_in(text_of(fact[1]))
+            fact = RULE, string_term(stepped(statement, changing, f"{STEP} = {step}"))
+        moved.append(fact)
+    return moved
 
 
 @lru_cache(maxsize=16)
 def with_evidence(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
     """The rules, and those that make `entry_facts` count. `seating` is `player/1` and `seat/2`, for several players."""
-    used = in_use(rules, seating)
-    private, templates = bool(used & HEARING), _templates(rules, seating)
-    rules = with_answers(rules, seating)
-    wanted = {ANSWER, PART, *used & {CHANCE}, *([TOLD] if private else []), *([MOVER, NEXT_TURN] if seating else [])}
-    stepped, copies = _copies(rules, wanted | (used & {LOSING} if seating else set()))
-
-    def opening(predicate: Predicate) -> str:
-        return f"{_renamed(predicate)}(Step, " if predicate in stepped else f"{predicate[0]}("
-
-    atoms = {each[0]: opening(each) for each in (ANSWER, CHANCE, MOVER, NEXT_TURN, LOSING, TOLD, ("_seen_given", 2))}
-    atoms |= {"part": opening(PART), "fits": "_seen_as(Step, Answer, Heard)" if private else "Answer = Heard"}
+    used, changes, templates = in_use(rules, seating), is_changing(rules), list(_templates(rules, seating))
+    own = with_answers(without_rules_for(rules, {WEIGHT}) if changes else rules, seating)
+    named = {each[0]: each for each in (ANSWER, CHANCE, TOLD, ("_seen_given", 2), ("_mover", 1), ALLOWED, SEEN_AS)}
+    named |= {name: (name, 1) for name in ("becomes_true", "becomes_false", "_becomes_true", "_becomes_false")}
+    named |= {"part": PART, "seen_by_one": SEEN_BY_ONE}
+    wanted = {predicate for name, predicate in named.items() if any(f"{{{name}}}" in each for each in templates)}
+    steps, copies = _copies(with_defaults(own, seating) if seating or changes else own, own, wanted, changes)
+    atoms = {name: f"{past(each[0])}(Step, " if each in steps else f"{each[0]}(" for name, each in named.items()}
+    atoms["fits"] = "_seen_as(Step, Answer, Heard)" if used & HEARING else "Answer = Heard"
+    atoms["first_sight"] = "_past_sees_at_start(1, " if changes and SEES_AT_START in steps else "sees_at_start("
     lines = [_PREAMBLE, *copies, *(template.format_map(atoms) for template in templates)]
-    return _plus(rules, "the rules for the entries", lines)
-
-
-def _plus(rules: Rules, name: str, lines: list[str]) -> Rules:
-    return rules.plus(Rules((Source(name, "\n".join(lines), shipped=True),)))
+    return own.plus(made_rules("the rules for the entries", lines))
 
 
 def _templates(rules: Rules, seating: tuple[Term, ...]) -> Iterator[str]:
-    used, outline = in_use(rules, seating), outline_of(rules)
+    used, outline, changes = in_use(rules, seating), outline_of(rules), is_changing(rules)
     private = bool(used & HEARING)
     answers = outline.defined & {ANSWER, PART} | ({ANSWER} if CHANCE in used else set())
-    if seating:
-        yield "#defined me/1. #defined mover/2. #defined next_turn/1. #defined losing/1."
-        yield _MOVERS
-    if SEES_AT_START in used:
-        yield _AT_START
+    yield from ["#defined me/1.", _MOVERS] * bool(seating)
+    yield from [_INERTIA.replace("STATE", "_")] * bool(seating or changes)
+    yield from [_AT_START] * (SEES_AT_START in used) + [_PRIVATE] * private
+    if changes:
+        hidden = seating and outline.defined & {SEEN_AS, SEEN_BY_ONE}
+        yield from (_INERTIA.replace("STATE", ""), _CHANGING, _OUT_OF_VIEW if hidden else _IN_VIEW)
+        return
+    yield "_past_asked(Step, Move) :- _made(Step, Move, _)."
     if CHANCE in used:
         yield _LIKELIHOOD
     if private:
-        yield _PRIVATE
         yield from [_HEARD_WHOLE] * (ANSWER in answers) + [_UNHEARD_PART] * (PART in answers)
     if PART in answers:
         yield _IN_PARTS.replace("{fits}", "_seen_part_as(Step, Answer, Heard)") if private else _IN_PARTS
@@ -188,43 +263,39 @@ def _templates(rules: Rules, seating: tuple[Term, ...]) -> Iterator[str]:
         yield f":- logged(Step, Move, Answer), _seen(Step), {', '.join(misfits)}."
 
 
-def _renamed(predicate: Predicate) -> str:
-    return f"_past_{predicate[0].lstrip('-')}"
+def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> tuple[set[Predicate], list[str]]:
+    """(the predicates that take a step, the rules for them). A copy ends in a comment with its original's line.
 
-
-def _copies(rules: Rules, wanted: set[Predicate]) -> tuple[set[Predicate], list[str]]:
-    """(the predicates that take a step, the rules for them). A copy ends in a comment with its original's line."""
-    outline = outline_of(rules)
-    stepped, tests = _stepped(outline, wanted)
-    step = "Step"
-    while step in rules.text:
-        step += "'"
-    # A test binds only while its entry is switched on; a definition can stay, and so be simplified by the grounder.
-    chosen = dict.fromkeys(tests, f"logged({step},_,_)")
-    for index, statement in enumerate(outline.statements):
-        if statement.kind in ("rule", "choice") and statement.derives & stepped:
-            chosen[index] = f"{MADE}({step},_,_)"
-    lines = []
-    if ASKED in stepped:
-        lines.append(f"_past_asked(Step, Move) :- {MADE}(Step, Move, _).")
-    if LOGGED in stepped:
-        lines.append(f"_past_logged(Step, Earlier, M, A) :- {MADE}(Step, _, _), {MADE}(Earlier, M, A), Earlier < Step.")
-    renamed = {predicate: _renamed(predicate) for predicate in stepped}
-    copies = sandbox.run(f"reading {rules.title}", syntax.with_step, rules.text, chosen, renamed, step)
-    lines += [f"{copy} % line {outline.statements[index].line}" for index, copy in zip(chosen, copies, strict=True)]
-    return stepped, lines
-
-
-def _stepped(outline: Outline, wanted: set[Predicate]) -> tuple[set[Predicate], list[int]]:
-    """(the predicates that need a step, the constraints that must hold at each step)."""
+    `own` are those of the `rules` that stay in the program. Of the others, it has only what the copies need.
+    """
+    whole, kept = outline_of(rules), len(outline_of(own).statements)
+    known = whole.defined | {*_IN_PLAY, OWN_STATE, PLAYER, SEAT, ME}
+    outline = Outline([*whole.statements[:kept], *(each for each in whole.statements[kept:] if each.needs <= known)])
     chosen = {head for statement in outline.statements if statement.kind == "choice" for head in statement.derives}
     asking = outline.following([ASKED], but=chosen & WORLD)
     # What is chosen for a move is chosen anew each time that it is made. Any other choice is made once a game.
-    changing = outline.following([ASKED, LOGGED], but=chosen - asking)
-    tests = {
-        index: statement
-        for index, statement in enumerate(outline.statements)
-        if statement.kind == "constraint" and statement.reads & asking
-    }
-    wanted = wanted.union(*(test.reads for test in tests.values()))
-    return outline.needed_for(wanted, but=outline.defined - changing) & changing, list(tests)
+    changing = outline.following([*(_IN_PLAY if changes else (ASKED, LOGGED)), OWN_STATE], but=chosen - asking)
+    tests = [each for each in outline.statements if each.kind == "constraint" and each.reads & asking]
+    tests += [each for each in _tests_of_state(outline) if changes and each not in tests]
+    needed = outline.needed_for(wanted.union(*(test.reads for test in tests)), but=outline.defined - changing)
+    steps, lines = changing if changes else needed & changing, []
+    for index, each in enumerate(outline.statements):
+        # A test binds only while its entry is switched on; a definition can stay, and so be simplified by the grounder.
+        if each in tests:
+            guard = f"logged({STEP},_,_)"
+        elif each.kind in ("rule", "choice") and each.derives & steps and (index < kept or each.derives & needed):
+            guard = f"_made_point({STEP})" if not each.derives & needed else _AT_STEP[changes]
+        else:
+            lines += [each.text] * (index >= kept and not each.derives & changing)
+            continue
+        lines.append(bare(stepped(each, steps, guard), " ") + f" % line {each.line}" * (index < kept))
+    if LOGGED in steps:
+        lines.append(f"_past_logged(Step, Earlier, M, A) :- {MADE}(Step, _, _), {MADE}(Earlier, M, A), Earlier < Step.")
+    return steps, lines
+
+
+def _tests_of_state(outline: Outline) -> list[Statement]:
+    """The constraints that every state must meet."""
+    moving, reading = outline.following([ASKED, HAPPENED]), outline.following([TRUE_NOW])
+    tests = (each for each in outline.statements if each.kind == "constraint")
+    return [each for each in tests if each.reads & reading and not each.reads & moving]

@@ -62,12 +62,15 @@ def _statements_at(source: Source, first_line: int) -> list[Statement]:
 
 
 @lru_cache(maxsize=64)
-def live_statements(rules: Rules, given: frozenset[Predicate]) -> list[Statement]:
-    """Those that can fire when only the `given` predicates have facts.
+def live_statements(
+    rules: Rules, given: frozenset[Predicate], false: frozenset[Predicate] = frozenset()
+) -> list[Statement]:
+    """Those that can fire when only the `given` predicates have facts, and none derives the `false` ones.
 
     clingo spends more on preparing a rule than on grounding a small one, and a sheet needs none of the rules of play.
     """
     statements = [each for source in rules.sources for each in source.statements if each.kind != "declaration"]
+    statements = [each for each in statements if not false or false.isdisjoint(each.derives)]
     if any(each.fragile for each in statements):
         return statements
     waiting: dict[Predicate, list[Statement]] = defaultdict(list)
@@ -99,22 +102,6 @@ def sliced(rules: Rules, wanted: Iterable[Predicate]) -> Rules:
     outline = outline_of(rules)
     needed = outline.needed_for({*wanted}.union(*(each.reads | each.derives for each in _binding(outline))))
     return without_rules_for(rules, outline.defined - needed)
-
-
-def given_the_world(
-    rules: Rules, wanted: Collection[Predicate], world: Set[Predicate], changing: Set[Predicate]
-) -> tuple[Rules, set[Predicate]]:
-    """(the plain rules that `wanted` needs, the predicates that they read of one answer set, to be given as facts).
-
-    No choice or constraint may read what is `changing`.
-    """
-    outline = outline_of(rules)
-    open_ended = {*world}.union(*(each.derives for each in _binding(outline)))
-    uncertain = outline.following(open_ended) - changing
-    needed = outline.needed_for(wanted, but=uncertain)
-    dropped = [each for each in outline.statements if each.kind != "other" and each.derives.isdisjoint(needed)]
-    read = {*wanted}.union(*(each.reads for each in outline.statements if each.derives & needed))
-    return rules.without(each.span for each in dropped), read & uncertain
 
 
 def _binding(outline: Outline) -> Iterator[Statement]:

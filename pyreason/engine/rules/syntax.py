@@ -57,19 +57,6 @@ def joins(text: str) -> list[Joins] | None:
     return found
 
 
-def with_step(text: str, chosen: dict[int, str], renamed: dict[Predicate, str], step: str) -> list[str]:
-    """Copies of the `chosen` statements, each with one more atom in its body, which binds the variable `step`.
-
-    In them, each of the `renamed` predicates has its new name, and `step` as a first argument.
-    """
-    nodes, transformer = _parse(text), _Stepper(renamed, step)
-    copies = []
-    for index, atom in chosen.items():
-        rule = transformer(nodes[index])
-        copies.append(str(rule.update(body=[*_parse(f":- {atom}.")[0].body, *rule.body])))
-    return copies
-
-
 def _parse(text: str) -> list[AST]:
     nodes: list[AST] = []
     with clingo_errors() as logger:
@@ -193,20 +180,3 @@ def _find(wanted: ASTType, nodes: Iterable[AST], skipping: Sequence[ASTType] = (
             for key in node.child_keys:
                 child: Any = getattr(node, key)
                 yield from _find(wanted, [child] if isinstance(child, AST) else child or (), skipping)
-
-
-class _Stepper(ast.Transformer):
-    def __init__(self, renamed: dict[Predicate, str], step: str) -> None:
-        self._renamed, self._step = renamed, step
-
-    def visit_SymbolicAtom(self, atom: AST) -> AST:  # noqa: N802 (clingo's name for it)
-        return atom.update(symbol=self._stepped(atom.symbol))
-
-    def _stepped(self, symbol: AST, sign: str = "") -> AST:
-        if symbol.ast_type == ASTType.Pool:
-            return symbol.update(arguments=[self._stepped(each, sign) for each in symbol.arguments])
-        if symbol.ast_type == ASTType.UnaryOperation:
-            return symbol.update(argument=self._stepped(symbol.argument, "-"))
-        if name := self._renamed.get((sign + symbol.name, len(symbol.arguments))):
-            return symbol.update(name=name, arguments=[ast.Variable(symbol.location, self._step), *symbol.arguments])
-        return symbol

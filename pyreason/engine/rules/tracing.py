@@ -96,11 +96,13 @@ def traced(rules: Rules, written: Rules, names: frozenset[str]) -> Rules:
         if defines or statement.kind in ("choice", "constraint"):
             marked.add(statement.line)
             line, column = statement.end
-            switch = _switch(without_comments(statement.text), statement.line)
-            lines[line - 1][column - 2 : column - 2] = switch.encode()
+            if lines[line - 1][column - 2 : column - 1] == b".":  # or a copy has taken its place
+                switch = _switch(without_comments(statement.text), statement.line)
+                lines[line - 1][column - 2 : column - 2] = switch.encode()
     for line, original in originals(rules).items():
         if original in marked:
-            lines[line - 1][:] = _COPY.sub(f"; {_SWITCH}({original}).", lines[line - 1].decode()).encode()
+            code = _COPY.sub("", lines[line - 1].decode())
+            lines[line - 1][:] = f"{code}{_switch(code, original)}.".encode()
     choices = made_rules("the switches of the rules", [f"{{ {_SWITCH}({line}) }}." for line in sorted(marked)])
     return rules.with_text(b"\n".join(lines).decode()).plus(choices)
 

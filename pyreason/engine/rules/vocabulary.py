@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.terms import Term
@@ -18,6 +18,9 @@ SEES_AT_START, MOVER, NEXT_TURN, FINAL_SCORE = ("sees_at_start", 2), ("mover", 2
 HEARD, HEARD_BY_ONE = ("heard", 3), ("heard", 4)
 WORDING, SHEET_SQUARE = ("wording", 3), ("sheet_square", 3)
 ASKED, LOGGED, PLAYER, SEAT, ME = ("asked", 1), ("logged", 3), ("player", 1), ("seat", 2), ("me", 1)
+AT_START, TRUE_NOW, HAPPENED, GAME_OVER = ("at_start", 1), ("true_now", 1), ("happened", 2), ("game_over", 0)
+BECOMES_TRUE, BECOMES_FALSE = ("becomes_true", 1), ("becomes_false", 1)
+SEEN_AS, SEEN_BY_ONE = ("seen_as", 2), ("seen_as", 3)
 
 WORLD = {HOLDS, DETAIL}
 GOALS = {WINNING, LOSING}
@@ -26,7 +29,7 @@ OF_SEVERAL_PLAYERS = {SEES_AT_START, MOVER, NEXT_TURN, FINAL_SCORE, *HEARING}
 MOVE_ARGUMENT = {WINNING: 0, LOSING: 0, CHANCE: 0, MOVER: 0, HEARD: 0, HEARD_BY_ONE: 1}
 PLAYER_ARGUMENT = {SEES_AT_START: 0, MOVER: 1, NEXT_TURN: 0, FINAL_SCORE: 0, HEARD_BY_ONE: 0}
 OUTPUTS = {CELL, *WORLD, SECRET, WEIGHT, MOVE, COST, ANSWER, PART, *GOALS, CHANCE, *OF_SEVERAL_PLAYERS}
-OUTPUTS |= {WORDING, SHEET_SQUARE}
+OUTPUTS |= {WORDING, SHEET_SQUARE, AT_START, BECOMES_TRUE, BECOMES_FALSE, SEEN_AS, SEEN_BY_ONE, GAME_OVER}
 WORDING_KINDS = ("move", "answer", "place", "item", "column", "row")
 
 _TRIED_OF_A_FORM = 16
@@ -40,10 +43,10 @@ def form_of(term: Term) -> Predicate | None:
 
 
 def move_forms(rules: Rules) -> set[Predicate | None]:
-    """Those in the heads of the rules for `move/1`. None stands for one that may be anything, such as a variable."""
+    """Those in the heads of `move/1` and `seen_as`. None stands for one that may be anything, such as a variable."""
     constants = {name for source in rules.sources for name in source.constants}
     heads = (head for statement in outline_of(rules).statements for head in statement.heads)
-    forms = (head.arguments[0] for head in heads if head.predicate == MOVE and head.arguments)
+    forms = (head.arguments[-1] for head in heads if head.predicate in (MOVE, SEEN_AS, SEEN_BY_ONE) and head.arguments)
     return {None if form and form[0] in constants else form for form in forms}
 
 
@@ -55,6 +58,18 @@ def waits_for_players(rules: Rules) -> bool:
 def is_for_several(rules: Rules) -> bool:
     """Whether the rules wait for a header's players, and say something of their views, turns or scores."""
     return waits_for_players(rules) and bool(OF_SEVERAL_PLAYERS & outline_of(rules).defined)
+
+
+def is_changing(rules: Rules) -> bool:
+    """Whether the game's state changes: its rules read `true_now/1`, and do not derive it."""
+    outline = outline_of(rules)
+    return TRUE_NOW in outline.read - outline.defined
+
+
+def from_the_start(rules: Rules) -> Rules:
+    """A changing game before its first move. Two starts with other facts are two worlds."""
+    lines = ["#defined at_start/1.", "true_now(Fact) :- at_start(Fact).", "detail(_start(Fact)) :- at_start(Fact)."]
+    return rules.plus(made_rules("the start", lines))
 
 
 def only_answers_count(rules: Rules) -> bool:
@@ -82,6 +97,9 @@ def in_use(rules: Rules, facts: tuple[Term, ...] = ()) -> frozenset[Predicate]:
     defined = outline_of(rules).defined & {*GOALS, CHANCE, *(OF_SEVERAL_PLAYERS if players else ())}
     if not defined:
         return frozenset()
+    if is_changing(rules):  # its first moves say little of the later ones, and it is too new to have such helpers
+        calls = NEXT_TURN in defined and ground(from_the_start(rules), facts).atoms(*NEXT_TURN)
+        return frozenset(defined if calls else defined - {NEXT_TURN})
     opening = _Opening(rules, (*facts, *(("me", first) for first in players[:1])), players)
     return frozenset(filter(opening.uses, defined))
 

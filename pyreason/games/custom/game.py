@@ -9,9 +9,18 @@ from operator import itemgetter
 from typing import ClassVar, Self
 
 from pyreason.engine.ground.program import Program
+from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.rules.chances import sum_facts
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.history import entry_facts, view_facts, with_evidence
+from pyreason.engine.rules.history import (
+    DONE,
+    condition_at,
+    entry_facts,
+    view_facts,
+    with_choices_apart,
+    with_evidence,
+    with_first_sight,
+)
 from pyreason.engine.rules.outline import outline_of, sliced, without_rules_for
 from pyreason.engine.rules.statements import signature
 from pyreason.engine.rules.vocabulary import (
@@ -28,9 +37,12 @@ from pyreason.engine.rules.vocabulary import (
     SECRET,
     SEES_AT_START,
     SHEET_SQUARE,
+    TRUE_NOW,
     WORDING,
     form_of,
+    from_the_start,
     in_use,
+    is_changing,
     is_for_several,
     move_forms,
 )
@@ -42,7 +54,7 @@ from pyreason.logs.header import COMMON_KEYS, Header
 from pyreason.logs.names import unknown
 from pyreason.logs.words import listing, plain, quoted
 from pyreason.model.entries import Turn, atoms_in, read_turn
-from pyreason.model.game import Cell, Game
+from pyreason.model.game import Cell, Game, Given
 from pyreason.model.log import Log
 from pyreason.model.phrases import Phrases, likeliest
 
@@ -58,7 +70,7 @@ class CustomGame(Game[Turn]):
         "draw_sheet": "pyreason.games.custom.sheet_view:render_sheet",
         "draw_chart": "pyreason.games.custom.chart:sheet_chart",
         "advise": "pyreason.games.custom.advice:advise",
-        "Referee": "pyreason.games.custom.arena.referee:RuleFileReferee",
+        "Host": "pyreason.games.custom.host:RuleFileHost",
     }
     header_keys = KEYS
 
@@ -73,14 +85,16 @@ class CustomGame(Game[Turn]):
         self.used = in_use(rules, self.seating.facts)
         """The optional predicates that the rules derive about moves and players."""
         # A phrase for each of thousands of moves would be grounded again with every entry.
-        reasoning = without_rules_for(rules, {WORDING} - self.outline.read)
-        super().__init__(name, header, with_evidence(reasoning, self.seating.facts))
+        reasoning, self.is_changing = without_rules_for(rules, {WORDING} - self.outline.read), is_changing(rules)
+        self.playable = with_choices_apart(reasoning) if self.is_changing else reasoning
+        """The rules that play needs."""
+        super().__init__(name, header, with_evidence(self.playable, self.seating.facts))
         self.written = rules
         self.place_names = {player: show(player) for player in self.seating.players}
-        self.changing = self.outline.following([ASKED, LOGGED])
+        self.changing = self.outline.following([ASKED, LOGGED, *[TRUE_NOW] * self.is_changing])
         self._constants = {name for source in rules.sources for name in source.constants}
         self._check_rules(file)
-        self._seen = read_seen(header, self.me, self._opening.atoms(*SEES_AT_START))
+        self._seen = read_seen(header, self.me, self.opening.atoms(*SEES_AT_START))
 
     def _check_rules(self, file: str) -> None:
         for predicate, meaning in _NEEDED.items():
@@ -88,11 +102,11 @@ class CustomGame(Game[Turn]):
                 others = sorted(signature(each) for each in self.outline.defined if each[0] == predicate[0])
                 found = f"; they have only {listing(others)}" if others else ""
                 raise LogError(f"a game's rules must define {meaning}{found}", source=file)
-        if CELL not in self.changing and not self._opening.atoms(*CELL):
+        if CELL not in self.changing and not self.opening.atoms(*CELL):
             raise LogError(
                 'no rule for cell/2 ever applies, so the sheet is empty; try "pyreason rules check"', source=file
             )
-        for move, cost in self._opening.atoms(*COST):
+        for move, cost in self.opening.atoms(*COST):
             if not isinstance(cost, int) or cost < 0:
                 cause = f"the rules derive {show(('cost', move, cost))}, but a cost is a number, 0 or more"
                 raise LogError(cause, source=file)
@@ -112,12 +126,32 @@ class CustomGame(Game[Turn]):
         return view_facts(self.me, self._seen) if self.seating.players else []
 
     @cached_property
-    def _opening(self) -> Program:
+    def opening(self) -> Program:
         return self.setup.catalogue(self.private_facts())
 
     @cached_property
+    def starts(self) -> Setup:
+        """Its worlds are those before the first move."""
+        return (
+            Setup(with_first_sight(from_the_start(self.playable)), self.seating.facts)
+            if self.is_changing
+            else self.setup
+        )
+
+    def knowledge(self, log: Log) -> Knowledge | None:
+        if self.is_changing:
+            from pyreason.games.custom.changing import present  # only such games need the referee for a sheet
+
+            return present(log)
+        return super().knowledge(log)
+
+    def given_facts(self, given: Given, step: int | None) -> list[Term]:
+        facts = super().given_facts(given, step)
+        return condition_at(self.playable, step, facts) if step and self.is_changing else facts
+
+    @cached_property
     def first_moves(self) -> dict[str, None]:
-        return {name[len("move(") : -1]: None for name in self._opening.named("move") if name != "move"}
+        return {name[len("move(") : -1]: None for name in self.opening.named("move") if name != "move"}
 
     @cached_property
     def presentation(self) -> Program:
@@ -137,7 +171,7 @@ class CustomGame(Game[Turn]):
                 raise LogError(f"{quoted(min(names))} is a #const of the rules; write its value")
         self._check_move(turn.move)
         answered = {ANSWER, PART} & self.outline.defined or CHANCE in self.used
-        if turn.answer is not None and not answered and LOGGED not in self.outline.read:
+        if turn.answer not in (None, *[DONE] * self.is_changing) and not answered and LOGGED not in self.outline.read:
             raise LogError(f"{self.name} defines no answer(Move, Answer), so this answer would prove nothing")
         return turn
 
@@ -145,7 +179,7 @@ class CustomGame(Game[Turn]):
         """Where the moves depend on the log or on whose it is, only their form can be checked: people skip entries."""
         if MOVE not in self.outline.defined or show(move) in self.first_moves:
             return
-        if MOVE in self.outline.following([ASKED, LOGGED, *([ME] if self.seating.players else [])]):
+        if self.is_changing or MOVE in self.outline.following([ASKED, LOGGED, *[ME] * bool(self.seating.players)]):
             forms = move_forms(self.written)
             if None in forms or form_of(move) in forms:
                 return
@@ -158,7 +192,7 @@ class CustomGame(Game[Turn]):
 
     def facts(self, step: int, event: Turn) -> list[Term]:
         facts = entry_facts(step, event.move, event.answer, PART in self.outline.defined)
-        if CHANCE in self.used and event.answer is not None:
+        if CHANCE in self.used and event.answer is not None and not self.is_changing:
             facts += sum_facts(self.written, self.seating.facts, step, event.move, event.answer)
         return facts
 
@@ -198,7 +232,7 @@ class CustomGame(Game[Turn]):
         return found
 
     def vocabulary(self) -> list[str]:
-        cells = self._opening.atoms(*CELL)
+        cells = self.opening.atoms(*CELL)
         names = (name for place, item in cells for name in (self.place_in_words(place), self.item_in_words(item)))
         moves = islice(self.phrases.texts("move") or self.first_moves, _MOST_COMPLETIONS)
         return list(dict.fromkeys([*names, *moves, *islice(self.phrases.texts("answer"), _MOST_COMPLETIONS)]))

@@ -7,12 +7,12 @@ from typing import Any
 
 from rich.text import Text
 
-from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.analysis.sheet import Sheet
 from pyreason.engine.rules.vocabulary import MOVER, SEES_AT_START
-from pyreason.engine.terms import Term, parse, show, sort_key
+from pyreason.engine.terms import Term, show, sort_key
 from pyreason.games.custom.board import WordedSheet
 from pyreason.games.custom.game import custom_game
-from pyreason.games.custom.turns import Standing, answers_to, standing_of
+from pyreason.play.turn import turn_of
 from pyreason.views.page import (
     NOT_SEEN,
     PLAYERS,
@@ -49,25 +49,25 @@ class CustomPage(Page):
                 yield HeaderQuestion("I see", text, list(map(show, terms)), "not said", "; ")
 
     @cached_property
-    def _standing(self) -> Standing:
-        return standing_of(self.log) if sheet_of(self.log) else Standing(None, False, [])
+    def _moves(self) -> list[str]:
+        game, turn = custom_game(self.log), turn_of(self.log)
+        return [game.phrases.say("move", move) for move in turn.offer] if turn else []
 
     def turn(self) -> TurnNotice:
-        player, ending = self._standing.player, self._standing.ending
-        if ending or not player:
-            return TurnNotice(ending or "", over=bool(ending))
-        named = all(move.text.startswith(f"{player} ") for move in self._standing.moves)
-        return TurnNotice(f"{player} to move.", player, f"{player} " * named)
+        if not (turn := turn_of(self.log)) or turn.over or not turn.player:
+            return TurnNotice(turn.in_words(), over=True) if turn and turn.over else TurnNotice()
+        named = all(move.startswith(f"{turn.player} ") for move in self._moves)
+        return TurnNotice(f"{turn.player} to move.", turn.player, f"{turn.player} " * named)
 
     def skipped_by(self, event: Any) -> str | None:
         game = custom_game(self.log)
         movers = {game.seating.players.get(who) for move, who in self.log.program.atoms(*MOVER) if move == event.move}
-        due = self._standing.player
+        due = self.turn().player
         return due if MOVER in game.used and self.log.moves and movers and due not in movers else None
 
     def entry(self) -> Form[str]:
         game, move = custom_game(self.log), _ANY_MOVE
-        if legal := [each.text for each in self._standing.moves]:
+        if legal := self._moves:
             move = yield from phrase_of("Which move?", legal, others=[_ANY_MOVE])
         if move == _ANY_MOVE:
             if not (every := game.phrases.texts("move") or game.first_moves):
@@ -78,12 +78,12 @@ class CustomPage(Page):
     def answer(self, event: Any) -> Form[str]:
         game, terms = custom_game(self.log), list[Term]()
         move = game.write(event)
-        if not sheet_of(self.log):
+        if not (turn := turn_of(self.log)):
             return f"{move}: " + (yield Step("Type the answer.", so_far=f"{move}:"))
-        parts = answers_to(self.log, move)
+        parts = turn.answers(event.move)
         for number, part in enumerate(parts, 1):
             question = "Which answer?" if len(parts) == 1 else f"Which answer, in part {number} of {len(parts)}?"
-            answers = {each.text: parse(each.term) for each in part}
+            answers = {game.phrases.say("answer", each): each for each in part}
             so_far = f"{move}: {', '.join(map(show, terms))}"
             if not answers or (text := (yield from phrase_of(question, answers, so_far, [NOT_SEEN]))) not in answers:
                 return move
@@ -96,7 +96,7 @@ class CustomPage(Page):
             yield from super().sheet(sheet)
             return
         cells = {(cell[0], mark.item): cell for cell, mark in worded.cells.items()}
-        moves = {move.text for move in self._standing.moves}
+        moves = set(self._moves)
         squares = {
             (row, column): Square(cells[place, mark.item], mark, label, mark.place if mark.place in moves else None)
             for column, row, place, mark, label, _ in board.squares

@@ -11,8 +11,8 @@ from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import Term
 from pyreason.games.custom.board import Board, WordedSheet
 from pyreason.games.custom.game import custom_game
-from pyreason.games.custom.turns import standing_of
 from pyreason.model.game import Cell
+from pyreason.play.turn import turn_of
 from pyreason.views.sheet import Grid, legend, solutions
 from pyreason.views.terminal import printable, say
 
@@ -31,8 +31,8 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
         parts += [Text()] * bool(worded.board)
         parts.append(Grid(cells, changed, rows_are_places=len(places) > max(len(items), _MOST_COLUMNS)))
     parts.append(legend(changed))
-    if custom_game(sheet.log).seating.players:
-        parts += [Text(), say(standing_of(sheet.log).in_words())]
+    if custom_game(sheet.log).seating.players and (turn := turn_of(sheet.log)):
+        parts += [Text(), say(turn.in_words())]
     return Group(*parts)
 
 

@@ -9,10 +9,10 @@ from random import Random
 import clingo
 import pytest
 
-from pyreason.arena.seeds import Seeds
-from pyreason.games.custom.turns import standing_of
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
+from pyreason.play.seeds import Seeds
+from pyreason.play.turn import turn_of
 
 PLAYERS = ("ann", "bob", "cat")
 WORLDS = [tuple(zip((*PLAYERS, "table"), cards, strict=True)) for cards in permutations(range(1, 5))]
@@ -131,18 +131,18 @@ def test_every_seat_knows_what_clingo_gives_for_its_log(seed, tmp_path):
     rules, draw = made_up(seed), Random(seed)
     (tmp_path / "game.lp").write_text(rules)
     match = match_of(str(tmp_path / "game.lp"), "random,random,random", seed, setup="players: Ann, Bob, Cat\n")
-    table = match.referee.start(Seeds(seed, 1))
+    state = (host := match.referee).start(Seeds(seed, 1))
     for _ in range(4):
-        if decision := table.decision():
-            moves = list(table.view(decision.seat).moves)
+        if state.decision:
             kind = draw.choice(["ask", "ask", "roll", "roll", "name"])
-            table.apply(draw.choice([move for move in moves if move.startswith(kind)]))
+            state.apply(draw.choice([move for move in state.decision.moves if move[0] == kind]))
     for seat in (seed % 3, None):
-        log = read_log(table.log(seat), folder=tmp_path)
-        expected = odds_by_clingo(rules, table.log(seat))
+        log = read_log(text := host.log_text(state, seat), folder=tmp_path)
+        expected = odds_by_clingo(rules, text)
         assert odds_of(log.knowledge) == pytest.approx(expected)
-        assert {f"holds({place},{card})" for place, card in expected} >= set(table.world.atoms_of(0))
+        assert {("holds", *cell) for cell in expected} >= set(state.world())
         if seat is not None:
-            assert odds_of(table.view(seat).sheet.knowledge) == pytest.approx(expected)
-        if (decision := table.decision()) and not any(each.out for each in table.seats) and "losing" not in rules:
-            assert standing_of(log).player == table.players[decision.seat]
+            assert odds_of(host.view(state.seats[seat]).sheet.knowledge) == pytest.approx(expected)
+            assert {cell: state.seats[seat].belief.odds(cell) for cell in expected} == pytest.approx(expected)
+        if state.decision and "losing" not in rules:
+            assert turn_of(log).player == host.name(state.decision.player)

@@ -1,11 +1,10 @@
 import shutil
 
 import pyreason
-from pyreason.arena.loop import play_out
-from pyreason.arena.seeds import Seeds
-from pyreason.games.custom.arena import rulebook
-from pyreason.games.custom.arena.strategies import AnyMove
+from pyreason.engine.terms import show
+from pyreason.games.custom.host import AnyMove
 from pyreason.games.matches import match_of
+from pyreason.play.seeds import Seeds
 from tests.support import ROOT
 
 MASTERMIND, HOT_AND_COLD = (str(ROOT / "asp" / "examples" / name) for name in ("mastermind.lp", "hot_and_cold.lp"))
@@ -20,7 +19,7 @@ def test_every_seat_ends_with_the_one_true_code(tmp_path):
         (tmp_path / "game.log").write_text(played.log(seat))
         cells = pyreason.load(tmp_path / "game.log").sheet().to_dict()["cells"]
         proved = {f"holds({cell['place']},{cell['item']})" for cell in cells if cell["state"] == "yes"}
-        assert proved == set(played.world.atoms_of(0))
+        assert proved == set(map(show, played.states[0].world()))
 
 
 def test_the_cheapest_wins_where_costs_follow_the_log():
@@ -44,16 +43,14 @@ def test_a_world_that_moves_with_the_log_is_refused(tmp_path, cli):
     holds(fox, (Start + N) \\ 3) :- start(Start), N = #count { Step : logged(Step, _, _) }."""
     (tmp_path / "fox.lp").write_text(rules)
     run = cli("arena", tmp_path / "fox.lp", "--seats", "random", "--games", 1)
-    assert (run.status, "keeps one world" in run.err) == (2, True)
+    assert (run.status, "keep it in true_now/1" in run.err) == (2, True)
 
 
 def test_games_go_the_same_way_whether_or_not_the_worlds_are_listed(monkeypatch):
     def stories(game, seats, setup):
         match = match_of(game, seats, setup=setup)
-        referee = type(match.referee)(match.referee.game, match.referee.players)
-        states = [referee.start(Seeds(0, deal)) for deal in (1, 2)]
-        for state in states:
-            play_out(state, [AnyMove()] * len(state.players))
+        host = type(match.referee)(match.referee.game, match.venue.players)
+        states = [host.play(Seeds(0, deal), [AnyMove()] * len(match.entrants)) for deal in (1, 2)]
         return [(state.story(), state.log(0), state.rows()) for state in states]
 
     games = [
@@ -62,5 +59,5 @@ def test_games_go_the_same_way_whether_or_not_the_worlds_are_listed(monkeypatch)
         (MINESWEEPER, "random", "const columns: 4\nconst rows: 3\nconst mines: 1\n"),
     ]
     listed = [stories(*game) for game in games]
-    monkeypatch.setattr(rulebook, "_MOST_LISTED", 0)
+    monkeypatch.setattr("pyreason.play.host._Partition", lambda *_: None)  # the same deals, and each seat's own sheet
     assert [stories(*game) for game in games] == listed

@@ -7,10 +7,9 @@ from random import Random
 import clingo
 import pytest
 
-from pyreason.arena.seeds import Seeds
-from pyreason.engine.terms import parse
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
+from pyreason.play.seeds import Seeds
 from tests.support import ROOT
 
 GAMES = ROOT / "asp" / "examples"
@@ -19,12 +18,13 @@ GAMES = ROOT / "asp" / "examples"
 def dealt(game, setup, deal):
     """(the game, the arguments of its world's atoms)."""
     race = match_of(str(GAMES / game), "random", setup=f"{setup}\n").referee.start(Seeds(0, deal))
-    return race, [parse(atom)[1:] for atom in race.world.atoms_of(0)]
+    return race, [atom[1:] for atom in race.world()]
 
 
 def answer_to(race, move):
-    race.apply(move)
-    return race.log(0).splitlines()[-1].partition(": ")[2]
+    host = race.referee.game
+    race.apply(host.game.read(move).move)
+    return host.log_text(race, 0).splitlines()[-1].partition(": ")[2]
 
 
 @pytest.mark.parametrize("file", sorted(GAMES.glob("*.lp")), ids=lambda file: file.stem)
@@ -54,7 +54,7 @@ def test_minesweeper_is_won_by_the_move_that_clears_the_last_safe_square(deal):
         near = field & set(product(range(x - 1, x + 2), range(y - 1, y + 2)))
         assert answer_to(race, f"open({x},{y})") == str(len(near & mines))
         cleared |= {(x, y)} if near & mines else near
-    assert (race.decision(), race.rows()[0]["solved"]) == (None, True)
+    assert (race.decision, race.referee.game.rows(race)[0]["solved"]) == (None, True)
 
 
 def test_battleships_tells_the_length_of_a_sunk_ship_and_ends_with_the_last():
@@ -69,7 +69,7 @@ def test_battleships_tells_the_length_of_a_sunk_ship_and_ends_with_the_last():
         ships = {ship: afloat - {shot} for ship, afloat in ships.items()}
         expected = "miss" if not struck else "hit" if ships[struck] else f"sunk {lengths[struck]}"
         assert answer_to(race, f"fire{shot}") == expected
-    assert (race.decision(), race.rows()[0]["solved"]) == (None, True)
+    assert (race.decision, race.referee.game.rows(race)[0]["solved"]) == (None, True)
 
 
 def test_bulls_and_cows_keeps_the_numbers_that_give_every_score():
@@ -97,7 +97,7 @@ def test_repeated_letters_are_marked_as_often_as_the_word_has_them():
         word = "".join(letter for _, letter in sorted(world))
         for guess in sorted(words, key=word.__eq__):
             assert answer_to(race, guess) == marks(guess, word)
-        assert race.rows()[0] == {"won": True, "rounds": 6, "cost": 6, "solved": True}
+        assert race.referee.game.rows(race)[0] == {"won": True, "rounds": 6, "cost": 6, "solved": True}
 
 
 def test_mastermind_counts_the_winning_guess_only_in_the_file_that_says_so():

@@ -9,11 +9,10 @@ import clingo
 import pytest
 
 import pyreason
-from pyreason.arena.seeds import Seeds
-from pyreason.games.custom.arena.rulebook import Deal
-from pyreason.games.custom.turns import answers_to, standing_of
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
+from pyreason.play.seeds import Seeds
+from pyreason.play.turn import turn_of
 from pyreason.views.lp_text import lp_text
 from tests.support import ROOT
 
@@ -97,18 +96,18 @@ def test_an_answer_in_parts_is_heard_part_by_part(play):
 
 
 def test_whose_turn_it_is_and_what_they_may_play():
-    assert (standing_of(missing("")).player, standing_of(missing("")).mine) == ("Ann", True)
-    paid = standing_of(missing("Ann asks Cat above 9: none"))
-    assert (paid.player, paid.mine, len(paid.moves)) == ("Cat", False, 2 * 9 + 10)
-    assert paid.to_dict()["moves"][0] == {"term": "ask(cat,ann,1)", "text": "Cat asks Ann above 1"}
+    assert (turn_of(missing("")).player, turn_of(missing("")).mine) == ("Ann", True)
+    paid = turn_of(missing("Ann asks Cat above 9: none"))
+    assert (paid.player, paid.mine, len(paid.offer)) == ("Cat", False, 2 * 9 + 10)
+    assert (paid.moves, turn_of(missing("")).moves[0]) == ([], "Ann asks Bob above 1")
     skipped = "Ann asks Cat above 1: 3\nBob names 1: wrong\nCat asks Ann above 1: some\nAnn asks Cat above 2: 3"
-    assert standing_of(missing(skipped)).player == "Cat"
-    assert standing_of(missing("Ann names 1: right")).ending == "The game is over: Ann won on line 5."
+    assert turn_of(missing(skipped)).player == "Cat"
+    assert turn_of(missing("Ann names 1: right")).in_words() == "The game is over: Ann won on line 5."
 
 
 def test_the_answers_that_i_may_hear():
-    assert [[each.text for each in part] for part in answers_to(missing(""), "Ann asks Bob above 8")] == [["1", "none"]]
-    assert [each.text for each in answers_to(missing(""), "Bob asks Cat above 8")[0]] == ["none", "some"]
+    assert turn_of(missing("")).answers(("ask", "ann", "bob", 8)) == [[1, "none"]]
+    assert turn_of(missing("")).answers(("ask", "bob", "cat", 8)) == [["none", "some"]]
 
 
 def test_advice_offers_my_moves_only():
@@ -160,21 +159,20 @@ def test_a_view_is_the_same_in_every_world_that_its_player_cannot_tell_apart():
     referee, views = match_of(MISSING, "random,random,random", setup=f"{TABLE}const hand: 1\n").referee, {}
     for deal in range(1, 60):
         table = referee.start(Seeds(0, deal))
-        table.apply("ask(ann,bob,1)")
-        view = table.view(2)
+        table.apply(("ask", "ann", "bob", 1))
+        view = referee.view(table.seats[2])
         shown = (view.me, view.entries, view.moves, view.sheet.to_dict())
-        assert views.setdefault(table.log(2), shown) == shown
+        assert views.setdefault(referee.log_text(table, 2), shown) == shown
     assert 1 < len(views) <= 8
 
 
 def test_nothing_in_a_view_leads_to_the_deal():
-    table = match_of(MISSING, "random,random,random").referee.start(Seeds(0, 1))
-    hidden = {id(each) for each in (table, table.world, table.seats[1].belief, table.seats[1].belief.log.game)}
-    reached, waiting = set(), [table.view(0)]
+    state = (host := match_of(MISSING, "random,random,random").referee).start(Seeds(0, 1))
+    hidden = {id(each) for each in (state, state.history, state.luck, *state.seats[1:], state.seats[1].belief)}
+    reached, waiting = set(), [host.view(state.seats[0])]
     while waiting:
         each = waiting.pop()
         if id(each) not in reached and not isinstance(each, type | types.ModuleType | types.FunctionType | Random):
-            assert not isinstance(each, Deal)
             reached.add(id(each))
             waiting += gc.get_referents(each)
     assert not hidden & reached

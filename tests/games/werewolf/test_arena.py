@@ -7,10 +7,10 @@ import pytest
 import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.loop import play_out
-from pyreason.arena.seeds import Seeds
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.werewolf.events import Action, Claim, Part, Vote
+from pyreason.play.seeds import Seeds
 from tests.games.werewolf import plain_night as plain
 
 STILL = ("Villager", "Mason", "Mason", "Werewolf", "Werewolf", "Seer")

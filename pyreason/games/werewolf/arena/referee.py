@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyreason.arena.base import Referee
-from pyreason.arena.seeds import Seeds
 from pyreason.games.werewolf.arena.beliefs import Believers
 from pyreason.games.werewolf.arena.common_knowledge import CommonKnowledge
 from pyreason.games.werewolf.arena.day import Day
@@ -13,6 +12,7 @@ from pyreason.games.werewolf.arena.dealer import Dealer, Night
 from pyreason.games.werewolf.arena.strategies import STRATEGIES
 from pyreason.games.werewolf.arena.view import View
 from pyreason.model.game import Game
+from pyreason.play.seeds import Seeds
 
 # A table takes as many of these as it needs.
 _USUAL_ROLES = (

@@ -1,0 +1,336 @@
+"""Questions to the rules about a game in progress, grounded once with the world and the state left open.
+
+The world and the state are the bits of one integer. A `Question` slices the rules down to what its predicates need,
+and grounds them to a `Reading`. That gives the true atoms in one world, or a column for each atom in many worlds.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from itertools import compress, islice
+from typing import Any, Generic, TypeVar
+
+from pyreason.engine.circuit import TRUE
+from pyreason.engine.evaluation import StraightLine, UndeterminedError, by_clingo
+from pyreason.engine.ground.grounding import aspif_of, fact_text
+from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import Outline, live_statements, text_of_statements
+from pyreason.engine.rules.statements import Predicate, Statement, predicate_of
+from pyreason.engine.rules.stepping import PAST, STEP, past, pattern, stepped
+from pyreason.engine.rules.vocabulary import HAPPENED, LOGGED, form_of
+from pyreason.engine.terms import Function, Term, parse, show
+
+Value = TypeVar("Value")
+Facts = tuple[Term, ...]
+Atoms = dict[Predicate | None, list[Function]]
+"""The arguments of the true atoms of each predicate."""
+Columns = dict[Predicate | None, dict[Any, int]]
+"""The columns of the atoms of each predicate, by their arguments."""
+ColumnOf = Callable[[int], int]
+"""Gives the column of the input at a position: an integer with a bit for each of many worlds."""
+
+_CASE = "_entry_case"
+_MOST_CASES_AT_ONCE, _MOST_KEPT, _MOST_KEPT_OF_LOGS = 512, 20_000, 1_024
+_MOST_FORESEEN, _MOST_SURPRISES = 4_096, 64
+
+
+def positions(bits: int) -> Iterator[int]:
+    """Of the bits that are set."""
+    return (at for at, bit in enumerate(bin(bits)[:1:-1]) if bit == "1")
+
+
+class Inputs:
+    """The atoms that questions leave open, each with its bit. A fact of the state gets one when it is first met."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.position: dict[str, int] = {}
+        self._masks: Counter[str] = Counter()
+
+    def bit(self, name: str) -> int:
+        if name not in self.position:
+            self._masks[name.partition("(")[0]] |= 1 << len(self.names)
+            self.position[name] = len(self.names)
+            self.names.append(name)
+        return 1 << self.position[name]
+
+    def bits(self, names: Iterable[str]) -> int:
+        return sum(map(self.bit, dict.fromkeys(names)))
+
+    def atom(self, position: int) -> Any:
+        return parse(self.names[position])
+
+    def mask(self, predicates: Iterable[Predicate]) -> int:
+        return sum(self._masks[name] for name in {name for name, _ in predicates})
+
+    def foresee(self, names: Iterable[str]) -> None:
+        """Give bits to atoms that may become true, so that they cost no further grounding if they do."""
+        self.bits(islice(names, max(0, _MOST_FORESEEN - len(self.names))))
+
+
+class OpenRules:
+    """A game's rules with its header's facts, and the predicates through which play reaches them."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        facts: Sequence[Term],
+        header: Program,
+        state: Collection[Predicate],
+        log: Collection[Predicate],
+        move: Collection[Predicate],
+        evidence: Collection[Predicate] = (),
+    ) -> None:
+        """The atoms of `state` are inputs. Those of `log` come as facts, and those of `move` as the facts of a case.
+
+        The `evidence` predicates only hold the worlds to the log, so most questions do without them.
+        """
+        self.rules, self.facts, self.header, self.inputs = rules, facts, header, Inputs()
+        self.state, self.log, self.move, self.evidence = {*state}, {*log}, {*move}, {*evidence}
+        self.given = {*state, *log, *move}
+        self.dealt: dict[int, int] = {}
+        """The inputs that a deal settles, by position, each with its literal in the header."""
+        self._uncertain = {name.partition("(")[0] for name, literal in header.literals.items() if literal != TRUE}
+
+    def slice(self, wanted: Collection[Predicate]) -> tuple[list[Statement], set[Predicate]]:
+        """(the statements that `wanted` needs, the predicates that they take from the deal).
+
+        A choice that is made during play brings in the constraints that bind it, and so the evidence of the log.
+        """
+        for outline, changing in map(self._outline, (False, True)):
+            dealt = {each for each in outline.defined - changing if each[0] in self._uncertain}
+            needed = outline.needed_for(wanted, but=dealt)
+            chosen = (each.derives - {HAPPENED} for each in outline.statements if each.kind == "choice")
+            if not (bound := outline.following(needed & changing & set().union(*chosen))):
+                break
+        tests = [each for each in outline.statements if each.kind == "constraint" and each.reads & bound]
+        needed = outline.needed_for(needed.union(*(each.reads for each in tests)), but=dealt)
+        kept = [each for each in outline.statements if each.derives & needed or each.text.startswith("#const")]
+        return kept + tests, dealt & {*wanted}.union(*(each.reads for each in kept + tests))
+
+    @cached_property
+    def _outline(self) -> Callable[[bool], tuple[Outline, set[Predicate]]]:
+        """Of the rules that can fire, with or without the evidence; and the predicates that change in play."""
+
+        def outline(with_evidence: bool) -> tuple[Outline, set[Predicate]]:
+            given = frozenset({*self.given, *map(predicate_of, self.facts)})
+            found = Outline(live_statements(self.rules, given, frozenset(() if with_evidence else self.evidence)))
+            return found, found.following(self.given)
+
+        return cache(outline)
+
+    def deal(self, name: str, literal: int) -> None:
+        """Make an atom an input, with the value that a literal of the header has in the world."""
+        self.dealt[self.inputs.bit(name).bit_length() - 1] = literal
+
+
+class Question:
+    """Some predicates, at any point of a game.
+
+    A case is the facts of one move. Cases are grounded in batches that double, each case apart from the others. Rules
+    that read the log are grounded as the game goes, with only as much left open as differs between the worlds at hand.
+    """
+
+    def __init__(self, game: OpenRules, wanted: Collection[Predicate], by_case: bool = False) -> None:
+        statements, dealt = game.slice(wanted)
+        outline, self._game = Outline(statements), game
+        self._read = outline.read | {*wanted}
+        self._open = dealt | game.state & self._read
+        self._stepped = outline.following(game.move) if by_case else set()
+        self._has_constraints = any(each.kind == "constraint" for each in statements)
+        self._statements, self._dealt, self._derived = statements, dealt, outline.defined | dealt
+        mentions = (each for statement in statements for each in statement.body)
+        self._forms = {each.arguments[1] for each in mentions if each.predicate == LOGGED}
+        self.reads_log = bool(game.log & self._read)
+        self._readings: dict[tuple[Facts, Facts], Reading] = {}
+        self._of_logs: dict[tuple[Facts, Facts, int, int], Reading] = {}
+        self._surprises: Counter[str] = Counter()
+        self._certain = []
+        for name, arity in sorted(dealt):
+            for of, literal in (game.header.atoms(name, arity) if arity else {(): game.header.literal(name)}).items():
+                if literal == TRUE:
+                    self._certain.append((name, *of))
+                else:
+                    game.deal(show((name, *of)), literal)
+        self.world = game.inputs.mask(dealt)
+        """The inputs that it takes from the deal."""
+
+    @cached_property
+    def _text(self) -> str:
+        game, guard = self._game, f"{_CASE}({STEP})"
+        plain = [each for each in self._statements if self._stepped.isdisjoint(each.reads | each.derives)]
+        lines = [stepped(each, self._stepped, guard) for each in self._statements if each not in plain]
+        shared = sorted(game.move & self._stepped & self._read - {HAPPENED})
+        lines += [f"{pattern(each, past(each[0]), STEP)} :- {pattern(each)}, {guard}." for each in shared]
+        facts = [fact for fact in game.facts if predicate_of(fact) in self._read - self._dealt]
+        return "\n".join([text_of_statements(plain, game.rules), *lines, fact_text([*facts, *self._certain]), ""])
+
+    def of_log(self, facts: Iterable[Term]) -> Facts:
+        """Those of a log's facts that it reads. Most rules ask the log about few kinds of move."""
+        read = [fact for fact in facts if predicate_of(fact) in self._read]
+        if None not in self._forms:
+            read = [fact for fact in read if predicate_of(fact) != LOGGED or form_of(fact[2]) in self._forms]  # type: ignore[index]
+        return tuple(read) if any(predicate_of(fact) in self._game.log for fact in read) else ()
+
+    def derives(self, predicate: Predicate | None) -> bool:
+        return predicate in self._derived
+
+    def among(self, facts: Iterable[Term]) -> Facts:
+        return tuple(fact for fact in facts if predicate_of(fact) in self._read)
+
+    def __call__(
+        self,
+        bits: int,
+        varying: int = 0,
+        log: Facts = (),
+        facts: Facts = (),
+        case: Facts = (),
+        others: Iterable[Facts] = (),
+    ) -> "Reading":
+        """One that holds for these `bits`, whatever the `varying` ones are. `others` are cases that may come soon."""
+        mask = self._game.inputs.mask(self._open)
+        if log:
+            key = log + facts, case, varying & mask, bits & mask & ~varying
+            if key not in self._of_logs:
+                _make_room(self._of_logs, _MOST_KEPT_OF_LOGS)
+                (self._of_logs[key],) = self._ground(key[2], key[3], key[0], [case])
+            return self._of_logs[key]
+        if not ((known := self._readings.get((facts, case))) and known.holds_for(bits, varying)):
+            left_open = (varying | self._foreseen(known, bits | varying)) & mask
+            stale = (each for each in others if each != case and not self._holds((facts, each), bits, varying))
+            batch = 0 if bits & mask & ~left_open else min(len(self._readings), _MOST_CASES_AT_ONCE)
+            cases = [case, *islice(stale, batch)]
+            _make_room(self._readings, _MOST_KEPT)
+            readings = self._ground(left_open, bits & mask & ~left_open, facts, cases)
+            self._readings.update(zip([(facts, each) for each in cases], readings, strict=True))
+        return self._readings[facts, case]
+
+    def _holds(self, key: tuple[Facts, Facts], bits: int, varying: int) -> bool:
+        return key in self._readings and self._readings[key].holds_for(bits, varying)
+
+    def _foreseen(self, stale: "Reading | None", bits: int) -> int:
+        """Every input so far, but for kinds of fact that keep taking new values, as an endless counter does."""
+        names = self._game.inputs.names
+        self._surprises.update({_kind(names[at]) for at in positions(bits & stale.fixed if stale else 0)})
+        if not (endless := {kind for kind, count in self._surprises.items() if count > _MOST_SURPRISES}):
+            return -1
+        return sum(1 << at for at, name in enumerate(names) if _kind(name) not in endless)
+
+    def _ground(self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts]) -> list["Reading"]:
+        inputs, lines = self._game.inputs, [self._text, fact_text(facts)]
+        lines += [f"{inputs.names[at]}." for at in positions(true)]
+        lines += [f"{{ {inputs.names[at]} }}." for at in positions(left_open)]
+        for number, case in enumerate(cases):
+            atoms = ((fact, ()) if isinstance(fact, str) else (fact[0], fact[1:]) for fact in case)  # type: ignore[index]
+            lines += [f"{_CASE}({number}).", fact_text((past(name), number, *of) for name, of in atoms)]
+        program = Program(aspif_of("\n".join(lines), self._game.rules)[0])
+        grounding = Grounding(program, inputs, left_open, self._has_constraints)
+        fixed = ~(left_open | ((1 << len(inputs.names)) - 1) & ~inputs.mask(self._open))
+        return [Reading(grounding, str(number), fixed, true) for number in range(len(cases))]
+
+
+def _kind(name: str) -> str:
+    """Of `true_now(score(ann,3))`, all up to `score`."""
+    return name.rpartition("(")[0] if name.count("(") <= 2 else "(".join(name.split("(")[:2])
+
+
+def _make_room(kept: dict[Any, Any], most: int) -> None:
+    for key in list(islice(kept, max(0, len(kept) - most))):
+        del kept[key]
+
+
+class Grounding:
+    """A ground program with its inputs, and its atoms sorted by case."""
+
+    def __init__(self, program: Program, inputs: Inputs, left_open: int, has_constraints: bool) -> None:
+        self.program, self.has_constraints = program, has_constraints
+        self.inputs = {program.literals[inputs.names[at]]: at for at in positions(left_open)}
+        self.atoms: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+        """By case and by the name of the predicate. Those that are the same in every case are under ""."""
+        for text, literal in program.literals.items():
+            name, _, rest = text.partition("(")
+            if name.startswith(PAST):
+                case, comma, rest = rest.partition(",")
+                name = name.removeprefix(PAST)
+                self.atoms[case.rstrip(")"), name][f"{name}({rest}" if comma else name] = literal
+            else:
+                self.atoms["", name][text] = literal
+
+
+class Reading:
+    """What the rules say of one case. It holds while `bits & fixed == true`."""
+
+    def __init__(self, grounding: Grounding, case: str, fixed: int, true: int) -> None:
+        self.grounding, self._case, self.fixed, self.true = grounding, case, fixed, true
+        self.kept: dict[Any, Any] = {}
+        """For whatever its users work out from it."""
+
+    def holds_for(self, bits: int, varying: int) -> bool:
+        return bits & self.fixed == self.true and not varying & self.fixed
+
+    def named(self, name: str) -> dict[str, int]:
+        """The atoms that may be true, as clingo prints them, with their literals."""
+        return self.grounding.atoms.get((self._case, name)) or self.grounding.atoms.get(("", name), {})
+
+    def formulas(self, *predicates: Predicate | None, first: Term | None = None) -> "Formulas":
+        """For the atoms of these predicates. Of the first predicate, only those that begin with `first`."""
+        if (predicates, first) not in self.kept:
+            starts = {each[0]: each[0] for each in predicates if each}
+            starts |= {each[0]: f"{each[0]}({show(first)}," for each in predicates[:1] if each and first is not None}
+            named = (pair for name in starts for pair in self.named(name).items() if pair[0].startswith(starts[name]))
+            self.kept[predicates, first] = Formulas(self, dict(named))
+        formulas: Formulas = self.kept[predicates, first]
+        return formulas
+
+
+class Formulas:
+    """Some atoms as functions of the inputs, and of which `happened/2` atoms are true."""
+
+    def __init__(self, reading: Reading, atoms: dict[str, int]) -> None:
+        grounding, happened = reading.grounding, {lit: name for name, lit in reading.named(HAPPENED[0]).items()}
+        self.reading, self._certain = reading, [name for name, literal in atoms.items() if literal == TRUE]
+        self._names = [name for name, literal in atoms.items() if literal != TRUE]
+        outputs, run = [atoms[name] for name in self._names], None
+        if not grounding.has_constraints:
+            with suppress(UndeterminedError):
+                run = StraightLine(grounding.program, grounding.inputs.keys() | happened.keys(), outputs)
+        given = run.given if run else [*grounding.inputs, *happened]
+        self._run = run.run if run else by_clingo(grounding.program, given, outputs)
+        self._given = [grounding.inputs.get(literal, happened.get(literal)) for literal in given]
+        self.reads = sum(1 << at for at in self._given if isinstance(at, int))
+
+    def atoms(self, bits: int, happened: Collection[str] = ()) -> Atoms:
+        values = [bits >> at & 1 if isinstance(at, int) else at in happened for at in self._given]
+        atoms: Atoms = defaultdict(list)
+        for name in (*self._certain, *compress(self._names, self._run(1, *values))):
+            atom = parse(name)
+            atoms[predicate_of(atom)].append(atom[1:] if isinstance(atom, tuple) else ())
+        return atoms
+
+    def columns(self, column_of: ColumnOf, everything: int, happened: Collection[str] = ()) -> Columns:
+        """Of the atoms that are true in some of the worlds."""
+        values = [column_of(at) if isinstance(at, int) else everything * (at in happened) for at in self._given]
+        found = dict.fromkeys(self._certain, everything) | dict(
+            zip(self._names, self._run(everything, *values), strict=True)
+        )
+        columns: Columns = defaultdict(dict)
+        for atom, column in ((parse(name), column) for name, column in found.items() if column):
+            columns[predicate_of(atom)][atom[1:] if isinstance(atom, tuple) else ()] = column
+        return columns
+
+
+class Lookup(dict[int, Value], Generic[Value]):
+    """What `digest` makes of some formulas' atoms, kept by the inputs that they read: `lookup[bits & lookup.reads]`."""
+
+    def __init__(self, formulas: Formulas, digest: Callable[[Atoms], Value], happened: Collection[str] = ()) -> None:
+        self.formulas, self._digest, self._happened = formulas, digest, happened
+        self.reads, self.fixed, self.true = formulas.reads, formulas.reading.fixed, formulas.reading.true
+        self.kept: dict[Any, Value] = {}
+
+    def __missing__(self, bits: int) -> Value:
+        if len(self) > _MOST_KEPT:
+            self.clear()
+        value = self[bits] = self._digest(self.formulas.atoms(bits, self._happened))
+        return value

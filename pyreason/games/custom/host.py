@@ -1,0 +1,284 @@
+"""A user's game in play: at one table under `players:`, and otherwise as a race in which each seat plays alone."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar, NamedTuple
+
+from pyreason.advice.base import Request
+from pyreason.advice.generic import best_move
+from pyreason.analysis.sheet import Sheet
+from pyreason.engine.rules import vocabulary as names
+from pyreason.engine.rules.files import is_rule_file, made_rules, user_rules
+from pyreason.engine.rules.history import DONE, with_defaults
+from pyreason.engine.rules.statements import Predicate, predicate_of
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Term, show
+from pyreason.errors import LogError
+from pyreason.games.custom.game import CustomGame
+from pyreason.logs.names import player_names
+from pyreason.model.entries import Turn
+from pyreason.model.game import Given
+from pyreason.model.log import Log
+from pyreason.play.belief import Belief
+from pyreason.play.host import Host, Played, Row, Strategy
+from pyreason.play.referee import Decision
+from pyreason.play.seeds import Seeds
+from pyreason.play.state import IllegalMoveError, Seat, State
+from pyreason.play.translation import Step, Words
+
+MOST_MOVES = 100
+"""Then a seat has failed. It has one more a cell where a win is built up, and ten times as many where state changes."""
+SOLVED, IN_PLAY = ("_solved", 1), ("_in_play", 1)
+_GIVEN = ("_given", 1)
+_MOST_KEPT = 20_000
+_advised: dict[Any, Term] = {}
+"""By position. Games pass through the same openings, and those take the most planning."""
+
+
+class View:
+    """Terms are given as clingo prints them."""
+
+    def __init__(self, seat: Seat, alone: bool) -> None:
+        self.seat, self.random = seat, seat.random
+        self.me = None if alone else show(seat.player)
+        """My term in the rules; None in a game that is played alone."""
+
+    @property
+    def moves(self) -> Mapping[str, float]:
+        """The legal moves, with their costs."""
+        return {show(move): cost for move, cost in self.seat.decision.moves.items()} if self.seat.decision else {}
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(self.seat.belief.log, self.seat.belief.knowledge)
+
+    @property
+    def entries(self) -> list[str]:
+        """Another player's move is as I saw it, and its answer as I heard it."""
+        return [str(Turn(step.move, step.answer)) for step in self.seat.steps]
+
+    def odds(self, place: str | int, item: str | int) -> float:
+        log = self.seat.belief.log
+        cells = list(log.game.setup.catalogue(log.game.private_facts()).atoms(*names.CELL))
+        return self.seat.belief.odds(log.game.find_cell(str(place), str(item), cells))
+
+
+class AnyMove(Strategy):
+    def move(self, view: View) -> Term:
+        assert view.seat.decision
+        return view.random.choice(list(view.seat.decision.moves))
+
+
+class Adviser(Strategy):
+    """The move that `advise` puts first."""
+
+    def __init__(self, effort: int = Request.effort) -> None:
+        self.effort = Request(effort=effort).effort
+
+    def move(self, view: View) -> Term:
+        seat, game = view.seat, view.seat.belief.log.game
+        assert seat.decision
+        if (move := _advised.get(key := (game.setup, view.me, seat.sees, *seat.steps, self.effort))) is None:
+            move = best_move(view.sheet, seat.decision.moves, self.effort)
+            if len(_advised) < _MOST_KEPT:
+                _advised[key] = move
+        return move
+
+
+class RuleFileHost(Host):
+    strategies: ClassVar = {"random": AnyMove, "adviser": Adviser}
+    private_keys = ("me", "i see")
+    watched: Collection[Predicate] = (SOLVED, IN_PLAY)
+    game: CustomGame
+
+    def __init__(self, game: CustomGame, players: Sequence[str]) -> None:
+        self._racers, self._alone = players, not game.seating.players
+        super().__init__(game, ["me"] if self._alone else players)
+        used, outline, changing = game.used, game.outline, game.is_changing
+        following = outline.following([names.LOGGED, names.TRUE_NOW])
+        ends_itself = {names.MOVE, names.MOVER} & following or names.NEXT_TURN in used
+        by_knowing = names.WINNING not in used and not (names.FINAL_SCORE in used and ends_itself)
+        if changing:
+            by_knowing &= outline.defined & {names.SECRET, names.GAME_OVER, names.FINAL_SCORE} == {names.SECRET}
+        # Nothing else would end such a game, so it is over when its scores appear.
+        by_scores = by_knowing and names.FINAL_SCORE in used and not game.opening.atoms(*names.FINAL_SCORE)
+        cells = len(game.opening.named("cell")) * (names.WINNING in following & used)
+        self.narrows = changing or names.only_answers_count(game.written)
+        self.rules = with_defaults(game.playable if self.narrows else game.rules, game.seating.facts)
+        ending = ["_ends_on_scores"] if by_scores else ["_won_by_knowing"] * by_knowing
+        self.facts = [("_round_limit", MOST_MOVES * (10 if changing else 1) + cells), *ending]
+        if not self.narrows:
+            self.log_predicates = (names.LOGGED, ("_made", 3), ("_seen", 1), ("_seen_part", 3), ("_made_mine", 1))
+        self.words = Words(
+            *(("_due", 3), None, ("_legal", 2), ("_over", 0), ("_round_limit", 1), None),
+            chance=names.CHANCE if names.CHANCE in used else None,
+            seen=names.SEEN_AS if changing and names.SEEN_AS in outline.defined else None,
+            seen_by_one=names.SEEN_BY_ONE if changing and names.SEEN_BY_ONE in outline.defined else None,
+            heard=names.HEARD if names.HEARD in used else None,
+            heard_by_one=names.HEARD_BY_ONE if names.HEARD_BY_ONE in used else None,
+            sees=names.SEES_AT_START if names.SEES_AT_START in used else None,
+            score=("_score", 2),
+            winner=("_winner", 1),
+            made_by=("_mover", 1),
+            knows=("_knows", 1) if by_knowing and not by_scores else None,
+            allowed=("_allowed", 1) if changing else None,
+            broken=("_broken", 0) if changing else None,
+            states=("", "_") if changing else ("_",),
+        )
+
+    @classmethod
+    def default_header(cls, game: str, seats: int) -> str:
+        several = is_rule_file(Path(game)) and names.is_for_several(user_rules(Path(game)))
+        return f"players: {', '.join(player_names(seats))}" if several else ""
+
+    def opening(self) -> Setup:
+        return self.game.starts
+
+    def logged(self, steps: Sequence[Step]) -> Iterable[Term]:
+        if self.narrows:
+            return super().logged(steps)
+        turns = enumerate((Turn(step.move, step.answer) for step in steps), 1)
+        return [fact for number, turn in turns for fact in (*self.game.facts(number, turn), ("_made_mine", number))]
+
+    def steps(self, log: Log) -> Iterable[Step]:
+        return (Step(None, entry.event.move, entry.event.answer, line=entry.line) for entry in log.moves)
+
+    def follow(self, log: Log) -> Iterator[Belief]:
+        return self._forward(log) if self.game.is_changing else super().follow(log)
+
+    def _forward(self, log: Log) -> Iterator[Belief]:
+        """Where state changes, each entry is evidence as it comes, and a `given:` line holds at its place."""
+        conditions = tuple(entry.event.condition.body for entry in log.entries if isinstance(entry.event, Given))
+        referee = _with_conditions(self, conditions).referee if conditions else self.referee
+        yield (belief := Belief(referee, self.me(log), [], lambda: log, None))
+        for line, event in ((entry.line, entry.event) for entry in log.entries):
+            if not isinstance(event, Given):
+                belief.steps.append(Step(None, event.move, event.answer, line=line))
+            elif belief.window.alive:
+                met = belief.columns(referee.watched[_GIVEN], _GIVEN)[_GIVEN]
+                column = met.get((conditions.index(event.condition.body),), 0)
+                belief.narrow(column if event.true else ~column)
+            yield belief
+
+    def decision_name(self, word: str, moves: Iterable[Term]) -> str:
+        kinds = {predicate_of(move)[0] for move in moves}
+        return kinds.pop() if len(kinds) == 1 and min(kinds).isidentifier() else word
+
+    def log_of(self, seat: Seat) -> Log:
+        return self._log(self.game if self._alone else self.game.seen_by(seat.player, seat.sees), seat.steps)
+
+    def _log(self, game: CustomGame, steps: Iterable[Step]) -> Log:
+        log = Log(game, (), "<arena>", game.header.fields[-1].line.number if game.header.fields else 0)
+        return log.add_events(Turn(step.move, None if step.answer == DONE else step.answer) for step in steps)
+
+    def line(self, move: Term) -> str:
+        return self.game.write(Turn(move))
+
+    def view(self, seat: Seat) -> View:
+        return View(seat, self._alone)
+
+    def choose(self, strategy: Any, view: View, decision: Decision) -> Term:
+        move: Term = strategy.move(view)
+        with suppress(TypeError, LogError):
+            if move in decision.moves or (isinstance(move, str) and (move := self._read(move)) in decision.moves):
+                return move
+        raise IllegalMoveError(
+            f"plays {move if not isinstance(move, tuple) else show(move)!r}, which is not in view.moves"
+        )
+
+    def _read(self, text: str) -> Term:
+        return self.game.read(text).move
+
+    def play(self, seeds: Seeds, strategies: Sequence[Any]) -> Played:
+        if self.game.outline.following([names.LOGGED]) & names.WORLD:
+            cause = "holds/2 or detail/1 depends on logged/3; to simulate a world that changes, keep it in true_now/1"
+            raise LogError(cause, source=self.game.name)
+        if not self._alone:
+            return super().play(seeds, strategies)
+        states = [self._alone_in(seeds, seat) for seat in range(len(strategies))]
+        return Race(self, self._racers, [self.play_on(*pair) for pair in zip(states, zip(strategies), strict=True)])
+
+    def _alone_in(self, seeds: Seeds, seat: int) -> State:
+        """Every seat meets the same deal, with luck of its own."""
+        state = self.dealt(seeds.random("deal"), [seeds.random("seat", seat)])
+        state.luck = seeds.random("answers", seat)
+        return state
+
+    def play_on(self, state: State, strategies: Sequence[Any], views: Sequence[Any] = ()) -> State:
+        state = super().play_on(state, strategies, views)
+        silent = (step.move for step in state.history if step.answer is None)
+        if self._alone and not (self.game.used or self.game.is_changing) and (move := next(silent, None)) is not None:
+            raise LogError(f"in one world the rules give no answer to {show(move)}", source=self.game.name)
+        return state
+
+    def rows(self, state: State) -> list[Row]:
+        (scores, winners), solved, rounds = state.result(), state.true(SOLVED), state.rounds
+        return [
+            {
+                "won": player in winners,
+                "rounds": rounds,
+                "cost": float(state.costs[player]),
+                "solved": (player,) in solved,
+            }
+            | ({"score": scores.get(player)} if names.FINAL_SCORE in self.game.used else {})
+            for player in self.seats
+        ]
+
+    def log_text(self, state: State, seat: int | None) -> str:
+        log = self._log(self.game, state.public) if seat is None else self.log_of(state.seats[seat])
+        header, entries = (field.line.text for field in log.game.header.fields), (entry.text for entry in log.entries)
+        return "\n".join([*header, "", *entries, ""])
+
+    def story(self, state: State) -> str:
+        write, playing = self.game.write, state.true(IN_PLAY)
+        lines = [f"{self.name(step.player)} plays {write(Turn(step.move, step.answer))}" for step in state.history]
+        for player, row in zip(self.seats, self.rows(state), strict=True):
+            ending = "wins" if row["won"] else "does not win" if (player,) in playing else "is out"
+            score = "" if row.get("score") is None else f", with a score of {row['score']}"
+            lines.append(f"{self.name(player)} {ending}{score}.")
+        return "\n".join([self.deal_in_words(state), "", *lines, ""])
+
+    def deal_in_words(self, state: State) -> str:
+        start = State(self.referee, state.start, Random(0))
+        return " ".join(map(show, [*start.world(), *(("true_now", fact) for fact in start.facts())]))
+
+
+@lru_cache(maxsize=8)
+def _with_conditions(plain: RuleFileHost, conditions: tuple[str, ...]) -> Host:
+    host, rules = (
+        RuleFileHost(plain.game, plain.players),
+        [f"_given({n}) :- {body}." for n, body in enumerate(conditions)],
+    )
+    host.rules, host.watched = host.rules.plus(made_rules("the conditions", rules)), (*host.watched, _GIVEN)
+    return host
+
+
+class Race(NamedTuple):
+    """Every seat has played the same deal alone, and the cheapest to solve it wins."""
+
+    host: RuleFileHost
+    players: Sequence[str]
+    states: Sequence[State]
+
+    def rows(self) -> list[Row]:
+        rows = [self.host.rows(state)[0] for state in self.states]
+        least = min((row["cost"] for row in rows if row["solved"]), default=0)
+        return [row | {"won": row["solved"] and row["cost"] == least} for row in rows]
+
+    def log(self, seat: int | None) -> str:
+        """A spectator watches the first seat."""
+        return self.host.log_text(self.states[seat or 0], 0)
+
+    def view(self, seat: int) -> View:
+        return self.host.view(self.states[seat].seats[0])
+
+    def story(self) -> str:
+        lines = [self.host.deal_in_words(self.states[0])]
+        for player, state, row in zip(self.players, self.states, self.rows(), strict=True):
+            ending = "wins" if row["won"] else "solves it" if row["solved"] else "fails"
+            entries = (entry.text for entry in state.seats[0].belief.log.entries)
+            lines += ["", f"{player} {ending}, at a cost of {row['cost']:g}:", *entries]
+        return "\n".join([*lines, ""])

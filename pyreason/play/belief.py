@@ -1,0 +1,363 @@
+"""What one player knows: the worlds that fit all that they have seen.
+
+Where the worlds are few, a belief is a column over a listing that all games share. Where hidden state changes, it
+carries the states and their weights forward a move at a time, as the forward algorithm does. Otherwise it is the sheet
+of the player's own log, and a few worlds drawn from that serve as witnesses until the rest are few enough to list.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyreason.engine.knowledge import Knowledge, Listed
+from pyreason.engine.question import Columns, Facts, Question, positions
+from pyreason.engine.reasoning import reason
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import COST, DETAIL, HOLDS, SECRET, TRUE_NOW
+from pyreason.engine.terms import Term, show
+from pyreason.engine.worlds import Worlds, group
+from pyreason.errors import LimitError, LogError
+from pyreason.model.game import Cell
+from pyreason.model.log import Log
+from pyreason.play.listing import Floats, Listing, Rows, truth_of
+from pyreason.play.referee import Referee, priced
+from pyreason.play.translation import Step
+from pyreason.play.witness import Evidence, Witness, summed
+
+MOST_STATES = 1_000_000
+_MOST_LISTED = 32_768  # to list these costs about as much as to count them three times
+_WITNESSES = 256
+_OF_CELLS = (HOLDS, DETAIL, SECRET)
+
+
+class Window(NamedTuple):
+    """Some rows that lie together, such as the deals in which a player has one hand."""
+
+    rows: Rows
+    offset: int
+    alive: int
+
+
+class Belief:
+    """It reads the player's `steps` only when it is asked something, and nothing in it leads to the true world."""
+
+    def __init__(
+        self, referee: Referee, player: Term | None, steps: list[Step], log: Callable[[], Log], start: Window | None
+    ) -> None:
+        """A `player` of None is a spectator. Without a `start`, the log's header tells what was seen at the start."""
+        self.referee, self._player, self.steps, self._log = referee, player, steps, log
+        self._rows: Rows | None
+        self._rows, self._offset, self._alive = start or (None, 0, 0)
+        self._span = self._alive.bit_length()
+        self._likelihoods: list[Floats] = []
+        self._complete, self._read, self._doubt, self._varying = start is not None, 0, 0, 0
+        self._counted: Knowledge | None = None
+        self.variance = 0.0
+        """A bound on that of any odds, where the states were too many and had to be sampled."""
+
+    @property
+    def log(self) -> Log:
+        return self._log()
+
+    @property
+    def window(self) -> Window:
+        """The rows that fit. They are only a sample where there are too many."""
+        self._catch_up()
+        if not self._alive and not self.referee.words.allowed:
+            self._count()
+        assert self._rows
+        return Window(self._rows, self._offset, self._alive)
+
+    @property
+    def possible(self) -> set[Cell]:
+        if counted := self._count():
+            return {cell for cell, state in _states(counted, counted.program.atoms(*HOLDS)).items() if state != "no"}
+        alive = self._alive
+        return {cell for cell, column in self._cells()[HOLDS].items() if alive & column}
+
+    @property
+    def certain(self) -> set[Cell]:
+        if counted := self._count():
+            return {cell for cell, state in _states(counted, counted.program.atoms(*HOLDS)).items() if state == "yes"}
+        alive = self._alive
+        return {cell for cell, column in self._cells()[HOLDS].items() if alive & column == alive}
+
+    def odds(self, cell: Cell) -> float:
+        if counted := self._count():
+            return counted.tally([counted.program.literal(("holds", *cell))])[0].p
+        return self.odds_of(self._cells()[HOLDS].get(cell, 0) << self._offset)
+
+    def odds_of(self, column: int) -> float:
+        """Of a column over the rows of `window`."""
+        rows, offset, alive = self.window
+        if rows.listing.weights is None and not self._likelihoods:
+            return (column >> offset & alive).bit_count() / alive.bit_count()
+        weights = self.weights()
+        return float(weights[truth_of(column, len(weights))].sum())
+
+    def weights(self) -> Floats:
+        """The odds of each row of `window`."""
+        return self._weights(*self.window)
+
+    def _log_weights(self) -> Floats:
+        assert self._rows
+        listing = self._rows.listing
+        with np.errstate(divide="ignore"):
+            return sum(
+                map(np.log, self._likelihoods), np.zeros(listing.size) if listing.weights is None else listing.weights
+            )
+
+    def secret(self) -> list[Term] | None:
+        """None until it is the same in every world that fits."""
+        if self._read < len(self.steps) or not self._rows:
+            self._catch_up()
+        if 0 != self._alive & self._doubt != self._alive or (self._alive and self._in_doubt()):
+            return None
+        if counted := self._count():
+            states = _states(counted, counted.program.secret_atoms)
+            return None if "open" in states.values() else [term for term, state in states.items() if state == "yes"]
+        return (
+            None
+            if self._in_doubt()
+            else [term for term, column in self._cells()[SECRET].items() if self._alive & column]
+        )
+
+    def _in_doubt(self) -> bool:
+        """The column that shows it is tried first next time."""
+        alive = self._alive
+        self._doubt = next((column for column in self._cells()[SECRET].values() if 0 != alive & column != alive), 0)
+        return bool(self._doubt)
+
+    def _cells(self) -> Columns:
+        """Of the world's atoms and the secret's terms, cut to the window."""
+        assert self._rows
+        question, key = self.referee.cells, (HOLDS, self._offset, self._span, self._history(self.referee.cells))
+        if (cut := self._rows.kept.get(key)) is None:
+            whole, window = self.columns(question, *_OF_CELLS), (1 << self._span) - 1
+            cut = {name: {of: col >> self._offset & window for of, col in whole[name].items()} for name in _OF_CELLS}
+            cut[SECRET] = {of[0]: column for of, column in cut[SECRET].items()}
+            if not question.derives(SECRET):
+                cut[SECRET] = {("holds", *cell): column for cell, column in cut[HOLDS].items()}
+            self._rows.keep(key, cut)
+        found: Columns = cut
+        return found
+
+    def columns(self, question: Question, *wanted: Predicate | None) -> Columns:
+        """Over the rows of `window`."""
+        assert self._rows
+        rows, log = self._rows, self._history(question)
+        if (found := rows.kept.get(key := (question, log, wanted))) is None:
+            own = question.among([("me", self._player)]) if self._player is not None else ()
+            reading = question(rows.public, rows.listing.varying | self._varying, log, own)
+            found = rows.keep(key, rows.columns(reading.formulas(*wanted)))
+        columns: Columns = found
+        return columns
+
+    def _history(self, question: Question) -> Facts:
+        return self.referee.log_for(question, self.steps[: self._read]) if question.reads_log else ()
+
+    def facts(self) -> dict[Term, int]:
+        """The column of each fact of the state that is true in some row, where hidden state changes."""
+        rows, inputs = self.window.rows, self.referee.inputs
+        held = positions((rows.public | rows.listing.varying) & inputs.mask([TRUE_NOW]))
+        return {inputs.atom(at)[1]: rows.column(at) for at in held}
+
+    def worlds(self, most: int, seed: int = 0) -> Worlds:
+        """All that fit, with their weights, if there are at most `most`. Otherwise that many, drawn by their odds."""
+        if counted := self._count():
+            return counted.columns(most, seed)
+        cells = self.columns(self.referee.cells, *_OF_CELLS)
+        columns = dict.fromkeys(self.referee.deals.program.world_atoms, 0)
+        columns |= {show((name[0], *of)): column for name in (HOLDS, DETAIL) for of, column in cells[name].items()}
+        worlds = self.as_worlds(columns)
+        return worlds if worlds.size <= most else worlds.draw(most, np.random.default_rng(seed))
+
+    def as_worlds(self, columns: Mapping[str, int], distinct: bool = False) -> Worlds:
+        """The rows that fit, as these atoms tell of them. With `distinct`, those that agree on all are one world."""
+        rows, offset, alive = self.window
+        fitting = np.flatnonzero(truth_of(alive, size := alive.bit_length()))
+        truth = np.zeros((len(columns), len(fitting)), dtype=np.bool_)
+        for row, column in enumerate(columns.values()):
+            if own := column >> offset & alive:
+                truth[row] = truth_of(own, size)[fitting]
+        weights = self.weights()[fitting + offset] if rows.listing.weights is not None or self._likelihoods else None
+        if distinct:
+            examples, groups = group(truth[truth.any(axis=1) & ~truth.all(axis=1)])
+            truth, weights = truth[:, examples], np.bincount(groups, weights).astype(np.float64)
+        return replace(Worlds.from_truth(list(columns), truth), weights=weights)
+
+    @property
+    def knowledge(self) -> Knowledge:
+        """As the sheet of the player's log has it."""
+        if counted := self._count():
+            return counted
+        if self.referee.words.allowed or self._alive.bit_count() > _MOST_LISTED:
+            return self._of_log()
+        return Listed(self.log.program, (), replace(self.worlds(_MOST_LISTED), weights=None))
+
+    def reads(self, *questions: Question) -> int:
+        """The inputs that these questions may read."""
+        return reduce(or_, (each.world for each in questions), self.referee.state)
+
+    def offer(self, bits: int, player: Term, word: str, among: int = -1, surely: bool = True) -> Mapping[Term, float]:
+        """A player's moves that are legal in every world that fits, or else in some, with their mean costs.
+
+        A player is offered only the first kind, or the list would give a hint. `bits` has the public state.
+        """
+        (rows, offset, alive), referee = self.window, self.referee
+        if not referee.words.allowed:
+            rows = rows.listing.under(rows.public & ~referee.state | bits & referee.state)
+        offers = referee.offers(player, word, rows.public, self._history(referee.legal), rows.listing.varying)
+        if not offers.reads & rows.listing.varying:
+            return offers[rows.public & offers.reads]
+        columns = rows.kept.get(offers.formulas) or rows.keep(offers.formulas, rows.columns(offers.formulas))
+        alive &= among >> offset
+        found = ((move, column >> offset & alive) for (_, move), column in columns[referee.words.legal].items())
+        moves = tuple(move for move, column in found if column == alive or (column and not surely))
+        if costs := {of: self.odds_of(column) for of, column in columns[COST].items()}:
+            return priced(moves, costs)
+        offer: Mapping[Term, float] = offers.kept.get(moves) or offers.kept.setdefault(moves, priced(moves, {}))
+        return offer
+
+    def grant(self, step: Step) -> None:
+        """Take a step as it stands, legal or not. The rows must be known to fit it."""
+        rows, referee = self.window.rows, self.referee
+        # With the whole world left open, the groundings serve again when the log has grown.
+        self._varying = referee.world * referee.reads_log
+        changes = [Witness(referee, rows, self._player, self.steps, self._varying).granting(step)]
+        self._move(Evidence(rows.everything, None, rows.after_all(changes), changes))
+        self.steps.append(step)
+        self._read += 1
+
+    def expecting(self, move: Term) -> list[set[Term]]:
+        rows, offset, alive = self.window
+        return Witness(self.referee, rows, self._player, self.steps, self._varying).expecting(move, alive << offset)
+
+    def assume(self, bits: int) -> None:
+        """Take some inputs to be true in every row."""
+        rows = self.window.rows
+        self._rows = rows.listing.under(rows.public | bits)
+
+    def narrow(self, column: int, likelihood: Floats | None = None) -> None:
+        """Keep the rows of a column, and weigh them."""
+        self._alive &= column >> self._offset
+        if likelihood is not None:
+            self._likelihoods.append(likelihood)
+
+    def _count(self) -> Knowledge | None:
+        """None once every world that fits is listed."""
+        self._catch_up()
+        if self._complete and not self._alive:
+            self._of_log()
+        if not self._complete and self._counted is None:
+            known = self._of_log()
+            self._complete = self.referee.game.narrows and (known.worlds or np.inf) <= _MOST_LISTED
+            self._start_with(self.referee.listing_of(known.columns(_MOST_LISTED if self._complete else _WITNESSES)))
+            self._complete &= not self.referee.cells.world & self.referee.unsettled
+            self._counted = None if self._complete else known
+        return self._counted
+
+    def _of_log(self) -> Knowledge:
+        if (log := self.log).knowledge is None:
+            what = f'their own answer "{log.entries[-1].text}"' if log.entries else "what a player sees at the start"
+            raise LogError(f"the rules rule out {what}", source=log.game.name)
+        return log.knowledge
+
+    def _start_with(self, listing: Listing) -> None:
+        self._rows, self._offset, self._alive = listing.under(), 0, listing.everything
+        self._span, self._likelihoods, self._doubt = listing.size, [], 0
+
+    def _catch_up(self) -> None:
+        following = self.referee.words.allowed
+        if following and not self._rows:
+            self._start()
+        for step in self.steps[self._read :]:
+            if following:
+                self._follow(step)
+            elif step.answer is not None or not self.referee.game.narrows:
+                self._hear(step)
+            self._read += 1
+
+    def _hear(self, step: Step) -> None:
+        self._counted = None
+        if self._rows and self.referee.game.narrows and (evidence := self._evidence(step, Witness.hearing)):
+            self.narrow(evidence.fits, evidence.likelihood)
+        else:
+            self._rows, self._alive, self._complete = None, 0, False
+
+    def _evidence(self, step: Step, weigh: Callable[["Witness", Step], Evidence | None]) -> Evidence | None:
+        rows, referee = self._rows, self.referee
+        assert rows
+        key = (self._player, step[:3], *self.steps[: self._read]) if referee.reads_log else (self._player, step[:3])
+        if (found := rows.kept.get(key, key)) is key:
+            found = rows.keep(key, weigh(Witness(referee, rows, self._player, self.steps[: self._read]), step))
+        evidence: Evidence | None = found
+        return evidence
+
+    def _start(self) -> None:
+        opening = self.referee.game.opening()
+        starts = reason(opening.ground(self.log.game.private_facts()), setup=opening)
+        worlds = starts and starts.columns(MOST_STATES)
+        self._start_with(self.referee.listing_of(worlds) if worlds else Listing(np.zeros((0, 1), dtype=np.uint8)))
+        self._complete = True
+        if starts and worlds and not worlds.complete:
+            self.variance = (starts.error / 3) ** 2 + 1 / (4 * worlds.size)
+
+    def _follow(self, step: Step) -> None:
+        if not self._alive:
+            return
+        rows, evidence, self._doubt = self._rows, self._evidence(step, Witness.following), 0
+        assert rows
+        assert evidence
+        if self.variance:  # the fewer of a sample that fit, the less they tell
+            likelihood = summed(evidence.changes, rows.listing.size)
+            self.variance /= max(1e-300, float(self._weights(rows, self._offset, self._alive) @ likelihood))
+        self._move(evidence)
+        if self._alive and self.referee.broken.derives(broken := self.referee.words.broken):
+            self._read += 1
+            self.narrow(~self.columns(self.referee.broken, broken)[broken].get((), 0))
+            self._read -= 1
+        if self._alive.bit_length() > MOST_STATES:
+            self._resample()
+        if self.variance and not self._alive:
+            cause = "and none of a sample of them fits the log. Draw each card or die with chance/3 when it is needed"
+            raise LimitError(f"the game has over {MOST_STATES:,} possible states, {cause}")
+
+    def _move(self, evidence: Evidence) -> None:
+        assert self._rows
+        if evidence.rows:
+            self._rows = evidence.rows
+            self.narrow(evidence.fits, evidence.likelihood)
+        else:
+            kept = ((1 << len(self.referee.inputs.names)) - 1) & ~self.referee.passing
+            self._start_with(self._rows.after(evidence.changes, self._alive << self._offset, self._log_weights(), kept))
+
+    def _weights(self, rows: Rows, offset: int, alive: int) -> Floats:
+        logs = np.where(truth_of(alive << offset, rows.listing.size), self._log_weights(), -np.inf)
+        weights: Floats = np.exp(logs - logs.max())
+        weights /= weights.sum()
+        return weights
+
+    def _resample(self) -> None:
+        """Systematic resampling, as in a particle filter."""
+        assert self._rows
+        size, random = MOST_STATES // 4, np.random.default_rng(self._read)
+        points = (np.arange(size) + random.random()) / size
+        drawn = np.searchsorted(self._weights(self._rows, 0, self._alive).cumsum(), points).clip(
+            max=self._rows.listing.size - 1
+        )
+        rows, counts = np.unique(drawn, return_counts=True)
+        self._start_with(Listing(self._rows.listing.matrix[rows], np.log(counts)))
+        self.variance += 1 / (4 * size)
+
+
+def knows_secret(knowledge: Knowledge) -> bool:
+    return "open" not in _states(knowledge, knowledge.program.secret_atoms).values()
+
+
+def _states(knowledge: Knowledge, atoms: Mapping[Any, int]) -> dict[Any, str]:
+    return {key: tally.state for key, tally in zip(atoms, knowledge.tally(list(atoms.values())), strict=True)}

@@ -1,0 +1,239 @@
+"""What a game adds to the one referee, and the one loop that plays any game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
+from inspect import ismethod
+from random import Random
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+import numpy as np
+
+from pyreason.engine.question import Facts
+from pyreason.engine.terms import Term, show, sort_key
+from pyreason.engine.worlds import Worlds, group
+from pyreason.errors import LogError
+from pyreason.model.game import Game
+from pyreason.model.log import Log
+from pyreason.play.belief import Belief, Window
+from pyreason.play.listing import truth_of
+from pyreason.play.referee import Decision, Referee
+from pyreason.play.seeds import Seeds
+from pyreason.play.state import IllegalMoveError, Seat, State
+from pyreason.play.translation import Step, Translation
+
+Row = dict[str, Any]
+"""Its values are numbers, booleans, strings or None."""
+_MOST_HOSTS, _WORLDS_OF_A_TURN = 8, 4_096
+_hosts: dict[Any, "Host"] = {}
+
+
+class Strategy(ABC):
+    """A way to play. One is made for each seat and game, so it may keep notes on `self`.
+
+    A subclass's keyword arguments are its parameters: `NAME:depth=2` calls it with `depth=2`.
+    """
+
+    @abstractmethod
+    def move(self, view: Any) -> Any:
+        """The move to make, given only what this player may see. Draw any luck from `view.random`."""
+
+
+class Played(Protocol):
+    def rows(self) -> list[Row]:
+        """A row a seat, all with the same keys: `won`, `rounds`, and whatever else the game measures."""
+
+    def log(self, seat: int | None) -> str:
+        """The whole text of the log that this seat would have kept; for None, a spectator's."""
+
+    def view(self, seat: int) -> Any:
+        """What this seat's strategy was given."""
+
+    def story(self) -> str:
+        """The game for someone from whom nothing is hidden."""
+
+
+class Host(Translation, ABC):
+    """Translates between the referee's terms and a game's logs, views and rows. It states no rule.
+
+    It is made once for a header, and games must leave no trace in it.
+    """
+
+    strategies: ClassVar[Mapping[str, Any]]
+    """By name: a subclass of `Strategy`, or the path of a rule file in `asp/`."""
+    usual_seats: ClassVar[tuple[str, ...]] = ("adviser", "random")
+    """Quick strategies, for a report that is given none."""
+    private_keys: ClassVar[tuple[str, ...]] = ("me",)
+    """The header keys that tell of one player. They are dropped from `--setup LOG`."""
+
+    @classmethod
+    def of(cls, kind: type[Game[Any]]) -> type[Self]:
+        return kind.part(cls)
+
+    @classmethod
+    def default_header(cls, game: str, seats: int) -> str:
+        """The lines that follow `game:` and `players:` when no setup is given."""
+        return ""
+
+    @classmethod
+    def for_log(cls, log: Log) -> "Host":
+        """One that is kept for all logs with the same rules and public facts."""
+        game = log.game
+        players = tuple(game.header.players()[0].names) if game.header.get("players") else ("me",)
+        if (key := (type(game), game.setup, players)) not in _hosts:
+            if len(_hosts) >= _MOST_HOSTS:
+                del _hosts[next(iter(_hosts))]
+            _hosts[key] = cls.of(type(game))(game, players)
+        return _hosts[key]
+
+    @cached_property
+    def referee(self) -> Referee:
+        return Referee(self)
+
+    def me(self, log: Log) -> Term | None:
+        """Whose log it is. None for a spectator's."""
+        if not log.game.header.get("players"):
+            return self.seats[0]
+        me = log.game.header.players()[1]
+        return None if me is None else self.seats[self.players.index(me)]
+
+    def name(self, player: Term | None) -> str:
+        return self.players[self.seats.index(player)] if player in self.seats else show(player or "nobody")
+
+    @abstractmethod
+    def steps(self, log: Log) -> Iterable[Step]:
+        """A log's entries as moves."""
+
+    def follow(self, log: Log) -> Iterator[Belief]:
+        """The log's belief before its first move and after each, whether or not the moves are legal."""
+        if log.knowledge:
+            listing = self.referee.listing_of(log.knowledge.columns(_WORLDS_OF_A_TURN))
+            belief = Belief(self.referee, self.me(log), [], lambda: log, Window(listing.under(), 0, listing.everything))
+            yield belief
+            for step in self.steps(log):
+                belief.grant(step)
+                yield belief
+
+    def decision_name(self, word: str, moves: Iterable[Term]) -> str:
+        """The game's own word for a decision among these moves."""
+        return word
+
+    @abstractmethod
+    def log_of(self, seat: Seat) -> Log:
+        """The log that a player has kept so far."""
+
+    @abstractmethod
+    def line(self, move: Term) -> str:
+        """A move as a line of a log, without its answer."""
+
+    @abstractmethod
+    def view(self, seat: Seat) -> Any:
+        """What that seat's strategy is given, for the whole game."""
+
+    @abstractmethod
+    def choose(self, strategy: Any, view: Any, decision: Decision) -> Term | None:
+        """Put a decision to a strategy, or to the game's default. None declines one that is optional."""
+
+    @abstractmethod
+    def rows(self, state: State) -> list[Row]: ...
+
+    @abstractmethod
+    def log_text(self, state: State, seat: int | None) -> str: ...
+
+    @abstractmethod
+    def story(self, state: State) -> str: ...
+
+    def header(self, *private: str) -> list[str]:
+        """The first lines of a log of this game, ending with a seat's own, such as "me: Ann"."""
+        return [*(field.line.text for field in self.game.header.fields), *private]
+
+    def start(self, seeds: Seeds) -> State:
+        """The deal has a stream of its own, and each seat another, so that no strategy moves the deal."""
+        return self.dealt(seeds.random("deal"), [seeds.random("seat", seat) for seat in range(len(self.seats))])
+
+    def dealt(self, luck: Random, lucks: Sequence[Random], world: Worlds | None = None, facts: Facts = ()) -> State:
+        """A game in a world that is drawn with `luck`, or else given, perhaps with facts that come with it."""
+        (bits, row), (added, facts) = self.referee.deal(luck, world), self.referee.split(facts)
+        seats = [self._seated(number, bits | added, row, facts, own) for number, own in enumerate(lucks)]
+        return State(self.referee, bits | added, luck, seats, facts)
+
+    def _seated(self, number: int, bits: int, row: int | None, dealt: Facts, luck: Random) -> Seat:
+        referee, player, window = self.referee, self.seats[number], None
+        if row is not None and (partition := self._partitions[number]):
+            sees, window = partition.part(partition.labels[row])
+        else:
+            atoms = referee.true(referee.sight, bits, referee.log_for(referee.sight, (), dealt), self.words.sees)
+            sees = tuple(sorted((of[1] for of in atoms.get(self.words.sees, ()) if of[0] == player), key=sort_key))
+        seat = Seat(player, number, sees, luck)
+        seat.belief = Belief(referee, player, seat.steps, partial(self.log_of, seat), window)
+        return seat
+
+    @cached_property
+    def _partitions(self) -> "list[_Partition | None]":
+        referee = self.referee
+        known = not (referee.sight.reads_log or (referee.sight.world | referee.cells.world) & referee.unsettled)
+        return [_Partition(referee, player) if known else None for player in self.seats]
+
+    def play(self, seeds: Seeds, strategies: Sequence[Any]) -> Played:
+        return Finished(self, self.play_on(self.start(seeds), strategies))
+
+    def play_on(self, state: State, strategies: Sequence[Any], views: Sequence[Any] = ()) -> State:
+        """Until the game is over, or a seat is to decide whose strategy is None."""
+        views = views or [self.view(seat) for seat in state.seats]
+        while (decision := state.advance()) and (strategy := strategies[decision.seat]) is not None:  # type: ignore[index]
+            try:
+                move = self.choose(strategy, views[decision.seat], decision)  # type: ignore[index]
+                state.decline() if move is None and decision.optional else state.apply(move)  # type: ignore[arg-type]
+            except IllegalMoveError as error:
+                raise self._blamed(strategy, decision, error.cause) from None
+        return state
+
+    def _blamed(self, strategy: Any, decision: Decision, what: str) -> LogError:
+        cause = f"{self.name(decision.player)}'s strategy, {type(strategy).__name__}, {what}"
+        method = getattr(strategy, decision.word, None) or getattr(strategy, "move", None)
+        if ismethod(method) and not method.__module__.startswith("pyreason."):
+            return LogError(cause, method.__code__.co_firstlineno, method.__code__.co_filename)
+        return LogError(cause)
+
+
+class Finished(NamedTuple):
+    host: Host
+    state: State
+
+    def rows(self) -> list[Row]:
+        return self.host.rows(self.state)
+
+    def log(self, seat: int | None) -> str:
+        return self.host.log_text(self.state, seat)
+
+    def view(self, seat: int) -> Any:
+        return self.host.view(self.state.seats[seat])
+
+    def story(self) -> str:
+        return self.host.story(self.state)
+
+
+class _Partition:
+    """The shared listing, sorted so that the deals which one player cannot tell apart at the start lie together."""
+
+    def __init__(self, referee: Referee, player: Term) -> None:
+        assert referee.shared
+        rows, sees = referee.shared.under(), referee.words.sees
+        reading = referee.sight(rows.public, rows.listing.varying)
+        columns = rows.columns(reading.formulas(sees, first=player)).get(sees or ("", 0), {})
+        self._terms = sorted((of[1] for of in columns), key=sort_key)
+        truths = [truth_of(columns[player, term], rows.listing.size) for term in self._terms]
+        self._truth = np.array(truths, dtype=np.bool_).reshape(len(truths), rows.listing.size)
+        self._examples, labels = group(self._truth)
+        self._listing = rows.listing.take(np.argsort(labels, kind="stable")) if truths else rows.listing
+        self._starts: list[int] = [0, *np.bincount(labels).cumsum().tolist()]
+        self.labels: list[int] = labels.tolist()
+        self.part = cache(self._part)
+
+    def _part(self, label: int) -> tuple[tuple[Term, ...], Window]:
+        """What the player sees, and the deals in which they see that."""
+        start, end = self._starts[label : label + 2]
+        sees = tuple(
+            term for term, true in zip(self._terms, self._truth[:, self._examples[label]], strict=True) if true
+        )
+        return sees, Window(self._listing.under(), start, (1 << end - start) - 1)

@@ -1,0 +1,153 @@
+"""Many possible worlds at once, each with its state: a row is the bits of one `State`, and a column is one input."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.engine.question import Columns, Formulas, positions
+
+Floats = NDArray[np.float64]
+Matrix = NDArray[np.uint8]
+"""By row and byte, lowest bit first."""
+_MOST_BITS_KEPT = 1 << 30
+
+
+def as_int(bits: NDArray[Any]) -> int:
+    return int.from_bytes(bits.tobytes(), "little")
+
+
+def truth_of(column: int, size: int) -> NDArray[np.bool_]:
+    packed = np.frombuffer(column.to_bytes(-(-size // 8), "little"), dtype=np.uint8)
+    return np.unpackbits(packed, count=size, bitorder="little").view(np.bool_)
+
+
+def column_of(truth: NDArray[Any]) -> int:
+    return as_int(np.packbits(truth, bitorder="little"))
+
+
+class Change(NamedTuple):
+    """One way in which a move can have gone."""
+
+    where: int
+    """The column of the rows in which it can."""
+    chance: Floats | float
+    """Of its going so, for each row."""
+    columns: Mapping[int, int]
+    """The new columns of the inputs that it changes, by position."""
+
+
+class Listing:
+    def __init__(self, matrix: Matrix, weights: Floats | None = None) -> None:
+        self.matrix, self.size, self.everything = matrix, len(matrix), (1 << len(matrix)) - 1
+        self.weights = weights
+        """As logarithms, since a long log may leave some rows less likely than a float can say. None if all equal."""
+        self.common = as_int(np.bitwise_and.reduce(matrix)) if self.size else 0
+        self.varying = as_int(np.bitwise_or.reduce(matrix)) & ~self.common
+        self._columns: dict[int, int] = {}
+        self._rows: dict[int, Rows] = {}
+        self.kept = 0
+        """How many results its `Rows` keep."""
+
+    @classmethod
+    def of(cls, columns: Mapping[int, NDArray[np.bool_]], size: int, weights: Floats | None) -> "Listing":
+        """From the truth of each input, by position."""
+        matrix = np.zeros((max(columns, default=0) // 8 + 1, size), dtype=np.uint8)
+        for at, truth in columns.items():
+            matrix[at >> 3] |= truth.view(np.uint8) << (at & 7)
+        with np.errstate(divide="ignore"):
+            return cls(matrix.T.copy(), None if weights is None else np.log(weights))
+
+    def column(self, position: int) -> int:
+        if position not in self._columns:
+            self._columns[position] = column_of(self.matrix[:, position >> 3] & 1 << (position & 7))
+        return self._columns[position]
+
+    def take(self, rows: NDArray[np.intp]) -> "Listing":
+        return Listing(self.matrix[rows], None if self.weights is None else self.weights[rows])
+
+    def under(self, public: int | None = None) -> "Rows":
+        """With these bits in place of those that all its rows have."""
+        public = self.common if public is None else public
+        if self.kept * self.size > _MOST_BITS_KEPT or self.kept > 1 << 17:
+            for each in self._rows.values():
+                each.kept.clear()
+            self._rows, self.kept = {}, 0
+        return self._rows.get(public) or self._rows.setdefault(public, Rows(self, public))
+
+    @cached_property
+    def cumulative(self) -> list[float] | None:
+        """Of the weights, for `Random.choices`."""
+        return None if self.weights is None else np.exp(self.weights - self.weights.max()).cumsum().tolist()
+
+
+class Rows:
+    """A listing at one point of a game. What all its rows share is kept apart, so a public move copies none of them."""
+
+    def __init__(self, listing: Listing, public: int) -> None:
+        self.listing, self.public, self.everything = listing, public, listing.everything
+        self.kept: dict[Any, Any] = {}
+        """For whatever is worked out from it. A shared listing serves many games."""
+
+    def keep(self, key: Any, value: Any) -> Any:
+        self.listing.kept += 1
+        self.listing.under(self.public)
+        return self.kept.setdefault(key, value)
+
+    def column(self, position: int) -> int:
+        if self.listing.varying >> position & 1:
+            return self.listing.column(position)
+        return self.everything * (self.public >> position & 1)
+
+    def columns(self, formulas: Formulas, happened: Sequence[str] = (), added: int = 0) -> Columns:
+        """With the `added` inputs true in every row."""
+        column = (self.listing.under(self.public | added) if added else self).column
+        return formulas.columns(column, self.everything, happened)
+
+    def bits(self, row: int) -> int:
+        return as_int(self.listing.matrix[row]) & self.listing.varying | self.public
+
+    def after_all(self, changes: Sequence[Change]) -> "Rows | None":
+        """The same listing, if all these changes do the same to every row, and so leave the rows as they are."""
+        results = set()
+        for where, _, columns in changes:
+            public = self.public
+            for at, column in columns.items():
+                if self.listing.varying >> at & 1 or 0 != column & where != where:
+                    return None
+                public = public | 1 << at if column & where else public & ~(1 << at)
+            results.add(public)
+        return None if len(results) > 1 else self.listing.under(results.pop() if results else self.public)
+
+    def after(self, changes: Iterable[Change], alive: int, weights: Floats, kept: int) -> Listing:
+        """A row for each way in which an `alive` one can have gone. Those that agree on the `kept` bits are merged."""
+        size, width, matrices, logs = self.listing.size, kept.bit_length() // 8 + 1, [], []
+        varying, public = (
+            np.frombuffer((each & kept).to_bytes(width, "little"), dtype=np.uint8)
+            for each in (self.listing.varying, self.public)
+        )
+        for where, chance, columns in changes:
+            rows = np.flatnonzero(truth_of(where & alive, size))
+            matrix = np.zeros((len(rows), width), dtype=np.uint8)
+            matrix[:, : self.listing.matrix.shape[1]] = self.listing.matrix[rows, :width]
+            matrix = matrix & varying | public
+            for at, column in columns.items():
+                matrix[:, at >> 3] &= 255 - (1 << (at & 7))
+                if column & where & alive:
+                    matrix[:, at >> 3] |= truth_of(column, size)[rows].view(np.uint8) << (at & 7)
+            matrices.append(matrix)
+            logs.append(weights[rows] + np.log(chance if isinstance(chance, float) else chance[rows]))
+        return merged(np.concatenate(matrices), np.concatenate(logs))
+
+
+def merged(matrix: Matrix, weights: Floats) -> Listing:
+    """Equal rows become one, with the sum of their weights."""
+    if not len(matrix):
+        return Listing(matrix)
+    differing = matrix[:, sorted({0, *(at >> 3 for at in positions(Listing(matrix).varying))})]
+    words = np.pad(differing, ((0, 0), (0, -differing.shape[1] % 8))).copy(order="C").view(np.uint64)
+    order = np.lexsort(words.T)
+    starts = np.flatnonzero(np.append(True, (words[order[1:]] != words[order[:-1]]).any(axis=1)))
+    return Listing(matrix[order[starts]], np.logaddexp.reduceat(weights[order], starts))

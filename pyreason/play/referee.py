@@ -1,0 +1,428 @@
+"""The questions that every game puts to its rules: who decides, what is legal, what a move does, and who has won."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import product
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.ground.grounding import ground
+from pyreason.engine.knowledge import Knowledge
+from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Question, Reading
+from pyreason.engine.reasoning import reason
+from pyreason.engine.rules.files import made_rules
+from pyreason.engine.rules.history import CHANCE_ANSWERS, DONE, UNSEEN
+from pyreason.engine.rules.statements import Predicate, predicate_of
+from pyreason.engine.rules.vocabulary import ANSWER, ASKED, COST, DETAIL, HAPPENED, HOLDS, ME, PART, SECRET
+from pyreason.engine.solving.solver import Solver
+from pyreason.engine.terms import Function, Term, parse, show, sort_key
+from pyreason.engine.worlds import Worlds, unpack
+from pyreason.errors import LogError
+from pyreason.play.listing import Listing
+from pyreason.play.translation import Step, Translation
+
+MOST_SHARED = 1 << 18
+PROPOSED, FORBIDDEN = ("proposed", 1), ("forbidden", 2)
+FREE = 0.01
+"""What a cost of 0 counts as, so that the bits for each unit of cost stay a number."""
+Offer = Mapping[Term, float]
+"""Legal moves, with their costs."""
+_CONFLICTS = 100_000
+_ANY_ANSWER = f"""\
+#defined asked/1. #defined answer/2. #defined answer/3.
+{{ happened(Move, Answer) }} :- asked(Move), answer(Move, Answer).
+{{ happened(Move, Answer) }} :- asked(Move), answer(Move, _, Answer).
+{{ happened(Move, {DONE}) }} :- asked(Move)."""
+
+
+class Decision(NamedTuple):
+    """What a game waits for."""
+
+    seat: int | None
+    """From 0. None where the referee itself draws one of the moves."""
+    player: Term
+    word: str
+    moves: Mapping[Term, float]
+    """The legal ones, with their costs. Equal offers are one object, which nobody may change."""
+    about: Term | None = None
+    """The move that is being answered, where this decision picks its answer."""
+    optional: bool = False
+
+
+class Agenda(NamedTuple):
+    due: tuple[tuple[int | None, Term, str, bool], ...]
+    """(seat, player, decision, whether it is optional), in order. Empty once the game is over."""
+    round_limit: int | None
+
+
+class Options(NamedTuple):
+    """The answers that a move can get, or one part of it."""
+
+    answers: Sequence[Term]
+    weights: Sequence[int] | None
+    picks: Mapping[Term, Term]
+    """The answers by the moves that pick them, where a player does."""
+    picker: Term | None
+
+
+class Outcome(NamedTuple):
+    kept: int
+    added: int
+    step: Step
+    seen: Sequence[Sequence[Step]]
+    """What each seat may see of it, and last a spectator."""
+
+
+class Referee:
+    """Made once for a header, and shared by all its games. Everything in it is common knowledge."""
+
+    def __init__(self, game: Translation) -> None:
+        self.game, self.words = game, (words := game.words)
+        self.seats = {player: seat for seat, player in enumerate(game.seats)}
+        opening, facts = game.opening(), (*game.game.setup.facts, *game.facts)
+        header = ground(opening.rules if words.allowed else game.rules, facts)
+        self.effects = [(f"{each}becomes_{to}", 1) for each in words.states for to in ("true", "false")]
+        states = [(f"{each}true_now", 1) for each in words.states]
+        inputs = {*states, *map(predicate_of, game.open_facts), *filter(None, [words.knows])}
+        answers = [CHANCE_ANSWERS] * bool(words.chance) + [_ANY_ANSWER] * ("" in words.states)
+        playing = game.rules.plus(made_rules("the answer that a move gets", answers))
+        of_moves = {ASKED, PROPOSED, ME, *game.move_predicates, *[HAPPENED] * ("" in words.states)}
+        self._rules = rules = OpenRules(
+            playing, facts, header, inputs, game.log_predicates, of_moves, game.evidence_only
+        )
+        self.inputs = rules.inputs
+        self._open_facts = {fact: self.inputs.bit(show(fact)) for fact in game.open_facts}
+        self.knowing = [self.inputs.bit(show((words.knows[0], each))) for each in game.seats] if words.knows else []
+        for each in words.states:
+            self.inputs.bits(show((f"{each}true_now", *of)) for of in header.atoms(f"{each}fluent", 1))
+            for of, literal in header.atoms(f"{each}at_start", 1).items():
+                rules.deal(show((f"{each}true_now", *of)), literal)
+        self.answering = [ANSWER, PART, words.chance, words.picks]
+        self.hearing = [words.seen, words.seen_by_one, words.heard, words.heard_by_one, words.made_by]
+
+        def question(*wanted: Predicate | None, by_case: bool = False) -> Question:
+            return Question(rules, [*filter(None, wanted)], by_case)
+
+        self._of_agenda = words.due, words.invited, words.over, words.round_limit
+        self.agenda, self.legal = question(*self._of_agenda), question(words.legal, COST)
+        self.rulings = question(*self.answering, *self.hearing, *self.effects, by_case=True)
+        self.result, self.cells = question(words.score, words.winner), question(HOLDS, DETAIL, SECRET)
+        self.allowed, self.broken = question(words.allowed), question(words.broken)
+        self.watched = {each: question(each) for each in game.watched}
+        self.proposal = question(words.legal, FORBIDDEN, by_case=True)
+        lasting = self.inputs.mask(states)
+        self.sight = question(words.sees)
+        self.passing = self.sight.world & ~self._read_in_play() & ~lasting
+        """The inputs that only the start needs."""
+        self.reads_log = any(each.reads_log for each in (self.agenda, self.legal, self.rulings))
+        self.world = sum(1 << at for at in rules.dealt) & ~lasting
+        self.hidden = -1 if words.allowed else self.world
+        """The inputs that a player may not know."""
+        self._states = states
+        self._latest: dict[Any, Any] = {}
+        self._proposals: dict[tuple[Term, str], Facts] = {}
+
+    def _read_in_play(self) -> int:
+        read = 0
+        playing = (self.agenda, self.legal, self.rulings, self.result, self.cells, self.allowed, self.broken)
+        for each in (*playing, *self.watched.values()):
+            read |= each.world
+        return read
+
+    @property
+    def state(self) -> int:
+        """The inputs that are facts of the state."""
+        return self.inputs.mask(self._states)
+
+    @cached_property
+    def deals(self) -> Knowledge:
+        opening = self.game.opening()
+        if (knowledge := reason(opening.ground(), setup=opening)) is None:
+            raise LogError("the rules allow no world", source=self.game.game.name)
+        return knowledge
+
+    @cached_property
+    def shared(self) -> Listing | None:
+        """Every deal, where there are few enough for all games to share one listing."""
+        few = self.game.narrows and (self.deals.worlds or np.inf) <= MOST_SHARED
+        return self.listing_of(self.deals.columns(MOST_SHARED)) if few else None
+
+    @cached_property
+    def unsettled(self) -> int:
+        """The inputs that hang on a choice which is no part of a world."""
+        world, dealt, groups = self.deals.columns(64), self._rules.dealt, defaultdict(list)
+        if self._dealing.settled_in(world):
+            return 0
+        for at in dealt:
+            groups[self.inputs.names[at].partition("(")[0]].append(at)
+        evaluators = ((Evaluator(self._rules.header, [dealt[at] for at in some]), some) for some in groups.values())
+        return sum(1 << at for evaluator, some in evaluators if not evaluator.settled_in(world) for at in some)
+
+    @cached_property
+    def _dealing(self) -> Evaluator:
+        return Evaluator(self._rules.header, list(self._rules.dealt.values()))
+
+    def listing_of(self, worlds: Worlds) -> Listing:
+        """These worlds, at the start of a game."""
+        truth = list(unpack(self._dealing(worlds), worlds.size)) if self._rules.dealt else []
+        return Listing.of(dict(zip(self._rules.dealt, truth, strict=True)), worlds.size, worlds.weights)
+
+    def deal(self, luck: Random, world: Worlds | None = None) -> tuple[int, int | None]:
+        """(the bits of a world, drawn by its odds unless it is given; its row in the shared listing, if known)."""
+        row = None
+        if world is None and self.shared:
+            (row,) = luck.choices(range(self.shared.size), cum_weights=self.shared.cumulative)
+            bits = self.shared.under().bits(row)
+        else:
+            bits = self.listing_of(world or self.deals.columns(1, luck.getrandbits(63))).under().bits(0)
+        return self._settled(bits, luck) if self.unsettled else bits, row
+
+    def _settled(self, bits: int, luck: Random) -> int:
+        """Make the choices that the world leaves free, once for the whole game."""
+        dealt = self._rules.dealt
+        free = [at for at in dealt if self.unsettled >> at & 1]
+        true = [literal if bits >> at & 1 else -literal for at, literal in dealt.items() if at not in free]
+        for at in luck.sample(free, len(free)):
+            tried = luck.choice((dealt[at], -dealt[at]))
+            true.append(tried if self._solver.satisfiable([*true, tried], _CONFLICTS) else -tried)
+            bits = bits | 1 << at if true[-1] == dealt[at] else bits & ~(1 << at)
+        return bits
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver(self._rules.header)
+
+    def split(self, facts: Iterable[Term]) -> tuple[int, Facts]:
+        """(the bits of those that are inputs, the others)."""
+        bits, rest = 0, []
+        for fact in facts:
+            if bit := self._open_facts.get(fact):
+                bits |= bit
+            else:
+                rest.append(fact)
+        return bits, tuple(rest)
+
+    def log_for(self, question: Question, steps: Sequence[Step], dealt: Facts = ()) -> Facts:
+        return question.of_log([*dealt, *self.game.logged(steps)]) if question.reads_log else ()
+
+    def lookup(self, reading: Reading, digest: Callable[..., Any], *wanted: Any, first: Term | None = None) -> Any:
+        key = digest.__name__, first
+        if key not in reading.kept:
+            bound = digest if first is None else partial(digest, first)
+            reading.kept[key] = Lookup(reading.formulas(*wanted, first=first), bound)
+        return reading.kept[key]
+
+    def agenda_at(self, bits: int, log: Facts = ()) -> Agenda:
+        found = self._latest.get(Agenda)
+        if log or found is None or bits & found.fixed != found.true:
+            found = self.lookup(self.agenda(bits, 0, log), self._read_agenda, *self._of_agenda)
+            self._latest[Agenda] = None if log else found
+        agenda: Agenda = found[bits & found.reads]
+        return agenda
+
+    def _read_agenda(self, atoms: Atoms) -> Agenda:
+        seat, words = self.seats.get, self.words
+        due = [
+            (seat(of[0]), of[0], show(of[1]), kind == words.invited)
+            for kind in ((words.invited, words.due) if atoms[words.due] and not atoms[words.over] else ())
+            for of in sorted(atoms[kind], key=lambda of: (sort_key(("", *of[2:])), seat(of[0], -1), show(of[1])))
+        ]
+        return Agenda(
+            tuple(due), min((number(of[0], "round_limit/1") for of in atoms[words.round_limit]), default=None)
+        )
+
+    def offers(self, player: Term, word: str, bits: int, log: Facts = (), varying: int = 0) -> Lookup[Offer]:
+        """Gives the player's legal moves in one world."""
+        found: Lookup[Offer] | None = self._latest.get(key := (player, word))
+        if log or found is None or bits & found.fixed != found.true or varying & found.fixed:
+            if key not in self._proposals:
+                self._proposals[key] = self.legal.among([("me", player), *self.game.proposals(player, word)])
+            reading = self.legal(bits, varying, log, self._proposals[key])
+            found = self.lookup(reading, self._read_offer, self.words.legal, COST, first=player)
+            self._latest[key] = None if log else found
+        assert found is not None
+        return found
+
+    def _read_offer(self, player: Term, atoms: Atoms) -> dict[Term, float]:
+        return priced([of[1] for of in atoms[self.words.legal]], dict.fromkeys(atoms[COST], 1.0))
+
+    def objections(self, player: Term, move: Term, bits: int, log: Facts = ()) -> list[Term] | None:
+        """None if the move is legal. Otherwise the reasons that `forbidden/2` gives, which may be none."""
+        term, facts = self.game.spell(move)
+        added, facts = self.split([*facts, ("proposed", term), ("me", player)])
+        reading = self.proposal(bits | added, 0, log, case=self.proposal.among(facts))
+        atoms = self.lookup(reading, _as_they_are, self.words.legal, FORBIDDEN)
+        atoms = atoms[(bits | added) & atoms.reads]
+        if (player, term) in atoms[self.words.legal]:
+            return None
+        return sorted((reason for own, reason in atoms[FORBIDDEN] if own == term), key=sort_key)
+
+    def ruling(self, move: Term, bits: int, log: Facts = (), varying: int = 0, others: Iterable[Term] = ()) -> "Ruling":
+        """`others` are moves that may be asked about soon."""
+        found: Ruling | None = self._latest.get((Ruling, move))
+        if log or found is None or bits & found.fixed != found.true or varying & found.fixed:
+            term, added, case = self._case(move)
+            reading = self.rulings(bits | added, varying, log, (), case, (self._case(each)[2] for each in others))
+            found = reading.kept.get((Ruling, move)) or Ruling(self, reading, move, term, added)
+            if not added:  # such moves seldom come twice
+                reading.kept[Ruling, move], self._latest[Ruling, move] = found, None if log else found
+            if not self.rulings.reads_log and "foreseen" not in reading.kept:
+                reading.kept["foreseen"] = True
+                for name, _ in self.effects[::2]:
+                    self.inputs.foresee(each.replace("becomes_true", "true_now", 1) for each in reading.named(name))
+        return found
+
+    def _case(self, move: Term) -> tuple[Term, int, Facts]:
+        term, facts = self.game.spell(move)
+        added, rest = self.split(facts)
+        return term, added, (("asked", term), *rest)
+
+    def true(self, question: Question, bits: int, log: Facts, *wanted: Predicate | None) -> Atoms:
+        found = self.lookup(question(bits, 0, log), _as_they_are, *wanted)
+        atoms: Atoms = found[bits & found.reads]
+        return atoms
+
+    def result_at(self, bits: int, log: Facts) -> tuple[dict[Term, int], list[Term]]:
+        found = self.lookup(self.result(bits, 0, log), self.read_result, self.words.score, self.words.winner)
+        result: tuple[dict[Term, int], list[Term]] = found[bits & found.reads]
+        return result
+
+    def read_result(self, atoms: Atoms) -> tuple[dict[Term, int], list[Term]]:
+        """(the scores, the winners), in seat order."""
+        scores: dict[Term, int] = {}
+        for player, score in sorted((of for of in atoms[self.words.score] if of[0] in self.seats), key=self._seat_of):
+            if scores.setdefault(player, number(score, "final_score/2")) != score:
+                raise LogError(f"the rules give {show(player)} more than one final_score", source=self.game.game.name)
+        if self.result.derives(self.words.winner):
+            return scores, [player for player in self.seats if (player,) in atoms[self.words.winner]]
+        return scores, [player for player, score in scores.items() if score == max(scores.values())]
+
+    def _seat_of(self, arguments: Function) -> int:
+        return self.seats[arguments[0]]
+
+
+def _as_they_are(atoms: Atoms) -> Atoms:
+    return atoms
+
+
+def number(term: Term, where: str) -> int:
+    if not isinstance(term, int):
+        raise LogError(f"the rules derive {show(term)} where {where} needs a number")
+    return term
+
+
+def priced(moves: Iterable[Term], costs: Mapping[Function, float]) -> dict[Term, float]:
+    """In order, each with its mean cost, from the odds of the `cost/2` atoms. A move without one costs 1."""
+    total = dict.fromkeys(sorted(moves, key=sort_key), 1.0)
+    stated = dict.fromkeys(total, 0.0)
+    for (move, cost), p in costs.items():
+        if not isinstance(cost, int) or cost < 0:
+            raise LogError(f"the rules derive {show(('cost', move, cost))}, but a cost is a number, 0 or more")
+        if move in total:
+            total[move] += p * (cost - 1)
+            stated[move] += p
+            if stated[move] > 1 + 1e-9:
+                raise LogError(f"the rules give {show(move)} more than one cost")
+    return {move: max(cost, FREE) for move, cost in total.items()}
+
+
+class Ruling:
+    """On one move: the answers that it can get, and for each what changes and what everyone sees."""
+
+    def __init__(self, referee: Referee, reading: Reading, move: Term, term: Term, added: int) -> None:
+        self._referee, self.reading, self.move, self.term, self.added = referee, reading, move, term, added
+        self.fixed, self.true = reading.fixed, reading.true
+        self.options = Lookup(reading.formulas(*referee.answering), self._read_options)
+        """For each part of the answer. A move without parts has one, and a move without an answer none."""
+        self._outcomes: dict[tuple[Any, ...], Lookup[Outcome]] = {}
+
+    def own(self, atoms: Mapping[Any, Iterable[Function]], predicate: Predicate | None, at: int = 0) -> list[Function]:
+        """The arguments of those atoms that are about this move."""
+        return [of for of in atoms.get(predicate, ()) if of[at] == self.term]
+
+    def parts(self, atoms: Mapping[Any, Iterable[Function]]) -> list[list[tuple[Predicate, Function, Term, int]]]:
+        """For each part, in order: (the atom that gives it, an answer, its weight)."""
+        chance = self._referee.words.chance
+        parts: dict[Function, list[tuple[Predicate, Function, Term, int]]] = defaultdict(list)
+        chances = [of for of in self.own(atoms, chance) if isinstance(of[2], int) and of[2] > 0]
+        for of in chances:
+            parts[()].append((chance or ANSWER, of, of[1], of[2]))
+        for predicate in (ANSWER, PART):
+            for of in self.own(atoms, predicate):
+                if all(of[1] != each[1] for each in chances):
+                    parts[of[1:-1]].append((predicate, of, of[-1], 1))
+        ordered = sorted(parts, key=lambda part: sort_key(("", *part)))
+        return [sorted(parts[part], key=lambda each: sort_key(each[2])) for part in ([()] if () in parts else ordered)]
+
+    def _read_options(self, atoms: Atoms) -> list[Options]:
+        found = []
+        for part in self.parts(atoms):
+            answers, weights = [each[2] for each in part], [each[3] for each in part]
+            picks = [of for of in self.own(atoms, self._referee.words.picks, 2) if of[3] in answers and answers[1:]]
+            by_move = {of[0]: of[3] for of in sorted(picks, key=lambda of: sort_key(of[0]))}
+            found.append(
+                Options(answers, weights if max(weights) > 1 else None, by_move, picks[0][1] if picks else None)
+            )
+        return found
+
+    @cached_property
+    def in_parts(self) -> bool:
+        own = {predicate_of(atom) for atom in map(parse, self.reading.named("answer")) if atom[1] == self.term}  # type: ignore[index]
+        return own == {PART}
+
+    def happened(self, answers: Iterable[Term]) -> list[str]:
+        names = [show(("happened", self.term, each)) for each in answers]
+        return [name for name in names if name in self.reading.named("happened")] or [
+            show(("happened", self.term, DONE))
+        ]
+
+    def outcomes(self, player: Term, word: str, answers: tuple[Term, ...]) -> Lookup[Outcome]:
+        if (found := self._outcomes.get(key := (player, word, answers))) is None:
+            if len(self._outcomes) > 256:
+                self._outcomes.clear()
+            formulas = self.reading.formulas(*self._referee.hearing, *self._referee.effects)
+            found = self._outcomes[key] = Lookup(formulas, partial(self._read_outcome, *key), self.happened(answers))
+        return found
+
+    def _read_outcome(self, player: Term, word: str, answers: tuple[Term, ...], atoms: Atoms) -> Outcome:
+        referee, words = self._referee, self._referee.words
+        added, removed = (
+            referee.inputs.bits(fact_name(each, of) for each in referee.effects[side::2] for of in atoms[each])
+            for side in (0, 1)
+        )
+        whole, seen = Step(player, self.move, self._joined(answers), word), []
+        looks, sounds = _by_witness(self.own(atoms, words.seen), self.own(atoms, words.seen_by_one, 1)), {}
+        if words.heard or words.heard_by_one:
+            sounds = _by_witness(self.own(atoms, words.heard), self.own(atoms, words.heard_by_one, 1))
+        for witness in (*referee.seats, None):
+            moves = looks.get((witness,)) or looks.get((None,)) or [self.term]
+            default = [[each] if words.heard is None else [UNSEEN] for each in answers]
+            heard = [
+                sounds.get((witness, each)) or sounds.get((None, each)) or otherwise
+                for each, otherwise in zip(answers, default, strict=True)
+            ]
+            ways = product((self.move if each == self.term else each for each in moves), product(*heard))
+            seen.append([whole] if witness == player else [Step(player, m, self._joined(a), word) for m, a in ways])
+        return Outcome(~removed, added, whole, seen)
+
+    def _joined(self, answers: Sequence[Term]) -> Term | None:
+        if all(each == UNSEEN for each in answers):
+            return None
+        return ("", *answers) if self.in_parts else answers[0]
+
+
+def _by_witness(public: Iterable[Function], own: Iterable[Function]) -> dict[Function, list[Term]]:
+    """The last arguments of `heard/3` and `heard/4` or the like, by the witness and any answer. None is everyone."""
+    found: dict[Function, list[Term]] = defaultdict(list)
+    for witness, _, *rest in sorted([*((None, *of) for of in public), *own], key=lambda of: sort_key(of[-1])):
+        found[witness, *rest[:-1]].append(rest[-1])
+    return found
+
+
+def fact_name(effect: Predicate, arguments: Function) -> str:
+    """The input that a `becomes_true/1` or `becomes_false/1` atom is about."""
+    return show((f"{effect[0].partition('becomes')[0]}true_now", *arguments))

@@ -1,0 +1,182 @@
+"""One game, from the deal to the result. The rule files decide all that it says."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from pyreason.engine.question import Facts, Question, positions
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import DETAIL, HOLDS, TRUE_NOW
+from pyreason.engine.terms import Function, Term, show, sort_key
+from pyreason.errors import LimitError, LogError
+from pyreason.limits import MAX_ENTRIES
+from pyreason.play.belief import Belief
+from pyreason.play.referee import Decision, Options, Referee, Ruling
+from pyreason.play.translation import Step
+
+_MOST_STEPS = 10 * MAX_ENTRIES
+
+
+class IllegalMoveError(LogError):
+    """The cause completes "Ann's strategy, Bold, ...", as in "suggests Plum, which is not one of view.suggestions"."""
+
+    reasons: Sequence[Term] = ()
+    """What `forbidden/2` says of the move."""
+
+
+class Seat:
+    """All that one player may know. Nothing in it leads to the `State`, or to another seat."""
+
+    belief: Belief
+
+    def __init__(self, player: Term, number: int, sees: tuple[Term, ...], random: Random) -> None:
+        self.player, self.number, self.random = player, number, random
+        self.sees = sees
+        """The terms of `sees_at_start/2`."""
+        self.steps: list[Step] = []
+        self.decision: Decision | None = None
+        """The last one that was put to this player."""
+
+
+class State:
+    """Without `seats` it keeps no beliefs, and offers every move that is legal in its world, as a search needs."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        bits: int,
+        luck: Random,
+        seats: Sequence[Seat] = (),
+        dealt: Facts = (),
+        history: Sequence[Step] = (),
+    ) -> None:
+        """`dealt` are facts that come with the world, and that only the referee knows."""
+        self.referee, self.bits, self.luck, self.seats, self.dealt = referee, bits, luck, seats, dealt
+        self.start = bits
+        self.history = list(history)
+        """Every move, with nothing hidden."""
+        self.public: list[Step] = []
+        """The moves as a spectator saw them."""
+        self.costs: Counter[Term] = Counter()
+        self.turns: Counter[Term] = Counter()
+        """How many each player has had."""
+        self.decision: Decision | None = None
+        """None once the game is over."""
+        self._legal: Mapping[Term, float] = {}
+        self._answering: tuple[Decision, Ruling, Sequence[Options], list[Term]] | None = None
+        self._waiting = 0
+        self._decide()
+
+    @property
+    def rounds(self) -> int:
+        return max(self.turns.values(), default=0)
+
+    def apply(self, move: Term) -> None:
+        """Make the move that is due. The referee's own, such as a roll, are made by `advance`."""
+        decision = self.decision
+        assert decision
+        if move not in decision.moves:
+            self._check(decision, move)
+        if self._answering:
+            _, _, parts, answers = self._answering
+            answers.append(parts[len(answers)].picks[move])
+            self._answer(*self._answering)
+            return
+        referee = self.referee
+        self.costs[decision.player] += self._legal.get(move, 1)  # type: ignore[assignment]
+        self.turns[decision.player] += decision.word in referee.game.turn_words
+        log = self._log(referee.rulings) if referee.reads_log else ()
+        # A grounding with the world left open serves the beliefs too.
+        varying = referee.world if log and self.seats and referee.shared else 0
+        ruling = referee.ruling(move, self.bits, log, varying, decision.moves)
+        self._answer(decision, ruling, ruling.options[(self.bits | ruling.added) & ruling.options.reads], [])
+
+    def decline(self) -> None:
+        """Pass over a decision to which the player is only invited."""
+        self._decide(self._waiting + 1)
+
+    def advance(self) -> Decision | None:
+        """Make the referee's own moves, up to the next decision of a player."""
+        while self.decision and self.decision.seat is None:
+            self.apply(self.luck.choice(list(self.decision.moves)))
+        return self.decision
+
+    def _check(self, decision: Decision, move: Term) -> None:
+        referee, reasons = self.referee, None
+        if not self._answering:
+            log = self._log(referee.proposal, decision.seat)
+            reasons = referee.objections(decision.player, move, self.bits, log)
+            if reasons is None and decision.word in referee.game.unlisted:
+                return
+        error = IllegalMoveError(f"plays {show(move)}, which the rules do not allow now")
+        error.reasons = reasons or ()
+        raise error
+
+    def _answer(self, decision: Decision, ruling: Ruling, parts: Sequence[Options], answers: list[Term]) -> None:
+        """Chance decides among the answers that the rules allow, unless they let a player pick."""
+        for choices, weights, picks, picker in parts[len(answers) :]:
+            if picker is not None:
+                self._answering, first = (decision, ruling, parts, answers), next(iter(picks))
+                word = first[0] if isinstance(first, tuple) else str(first)
+                self._put(
+                    Decision(self.referee.seats.get(picker), picker, word, dict.fromkeys(picks, 0.0), ruling.move)
+                )
+                return
+            answers.append(choices[0] if len(choices) == 1 else self.luck.choices(choices, weights)[0])
+        outcomes = ruling.outcomes(decision.player, decision.word, tuple(answers))
+        kept, added, step, seen = outcomes[(self.bits | ruling.added) & outcomes.reads]
+        self.bits, self._answering = self.bits & kept | added, None
+        self.history.append(step)
+        for seat, ways in zip(self.seats, seen):  # noqa: B905 (the last is a spectator's)
+            seat.steps.append(ways[0] if len(ways) == 1 else self.luck.choice(ways))
+        self.public.append(seen[-1][0])
+        if len(self.public) > _MOST_STEPS:
+            raise LimitError(f"under these rules the game has not ended after {_MOST_STEPS:,} moves")
+        self._decide()
+
+    def _decide(self, start: int = 0) -> None:
+        referee, seats, self.decision = self.referee, self.seats, None
+        for seat, bit in zip(seats, referee.knowing):  # noqa: B905 (most games have no such bits)
+            self.bits = self.bits & ~bit if seat.belief.secret() is None else self.bits | bit
+        bits, by_log = self.bits, referee.reads_log
+        due, limit = referee.agenda_at(bits, self._log(referee.agenda) if by_log else ())
+        for self._waiting in range(start, len(due)):
+            number, player, word, optional = due[self._waiting]
+            offers = referee.offers(player, word, bits, self._log(referee.legal, number) if by_log else ())
+            moves = self._legal = offers[bits & offers.reads]
+            if number is not None and seats and (offers.reads & referee.hidden or (by_log and referee.legal.world)):
+                moves = seats[number].belief.offer(bits, player, word)
+            if moves or word in referee.game.unlisted:
+                if limit is None or self.turns[player] < limit or word not in referee.game.turn_words:
+                    self._put(Decision(number, player, word, moves, None, optional))
+                return
+
+    def _put(self, decision: Decision) -> None:
+        self.decision = decision
+        if self.seats and decision.seat is not None:
+            self.seats[decision.seat].decision = decision
+
+    def _log(self, question: Question, seat: int | None = None) -> Facts:
+        """A player's legal moves follow from their own log, and all else from the true history."""
+        if seat is None or not self.seats:
+            return self.referee.log_for(question, self.history, self.dealt)
+        return self.referee.log_for(question, self.seats[seat].steps)
+
+    def true(self, predicate: Predicate) -> list[Function]:
+        """The arguments of its true atoms. It must be one of the game's `watched` predicates."""
+        question = self.referee.watched[predicate]
+        return self.referee.true(question, self.bits, self._log(question), predicate)[predicate]
+
+    def world(self) -> list[Term]:
+        """Its `holds/2` and `detail/1` atoms."""
+        atoms = self.referee.true(self.referee.cells, self.bits, self._log(self.referee.cells), HOLDS, DETAIL)
+        return sorted(((name[0], *of) for name in (HOLDS, DETAIL) for of in atoms[name]), key=sort_key)
+
+    def facts(self) -> list[Term]:
+        """Those of `true_now/1`."""
+        inputs = self.referee.inputs
+        return sorted((inputs.atom(at)[1] for at in positions(self.bits & inputs.mask([TRUE_NOW]))), key=sort_key)
+
+    def result(self) -> tuple[dict[Term, int], list[Term]]:
+        """(the scores, the winners), in seat order."""
+        return self.referee.result_at(self.bits, self._log(self.referee.result))

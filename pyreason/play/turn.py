@@ -1,0 +1,145 @@
+"""Where a log's game stands: whether it is over, who decides what, my legal moves, and the result."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from random import Random
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from pyreason.engine.rules.vocabulary import MOVE
+from pyreason.engine.terms import Term, sort_key
+from pyreason.logs.words import listing
+from pyreason.model.log import Log
+from pyreason.play.belief import Belief, knows_secret
+from pyreason.play.host import Host
+from pyreason.play.listing import truth_of
+from pyreason.play.state import State
+
+_VOTERS = 32
+_turns: "WeakKeyDictionary[Log, Turn | None]" = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Players go by the header's names. What the log leaves open, such as who is out, goes by the odds."""
+
+    over: bool
+    player: str | None
+    """None in a game for one, and once the game is over."""
+    decision: str | None
+    moves: Sequence[str] | None
+    """Mine, as log lines without an answer, if the turn is mine. None where they are too many to list."""
+    scores: Mapping[str, int]
+    winners: Sequence[str]
+    mine: bool
+    offer: Mapping[Term, float]
+    """The mover's moves with their costs. Mine are legal in every possible world, and another player's in some."""
+    state: State
+    """A likely one."""
+    belief: Belief
+    """The possible ones."""
+
+    line: int | None
+    """Of the last entry that counts."""
+
+    def in_words(self) -> str:
+        if not self.over:
+            whose = "your" if self.mine else self.player and f"{self.player}'s"
+            return (
+                f"It is {whose} turn."
+                if whose
+                else f"Nobody is to move{f': a {self.decision} is due' * bool(self.decision)}."
+            )
+        where, alone = f" on line {self.line}" if self.line else "", self.state.referee.game.players == ("me",)
+        if alone:
+            return f"The game is over: you {'won' if self.winners else 'lost'}{where}."
+        return f"The game is over: {f'{listing(self.winners)} won{where}' if self.winners else 'nobody has won'}."
+
+    def answers(self, move: Term) -> list[list[Term]]:
+        """What I may yet be told of a move: the possible answers, or those to each part if it has several."""
+        return [sorted(part, key=sort_key) for part in self.belief.expecting(move)]
+
+    def to_dict(self) -> dict[str, Any]:
+        moves = None if self.moves is None else list(self.moves)
+        stands = {"over": self.over, "player": self.player, "decision": self.decision, "moves": moves}
+        return stands | {"scores": dict(self.scores), "winners": list(self.winners)}
+
+
+def turn_of(log: Log) -> Turn | None:
+    """None if the entries contradict each other before the game ends. Once ended it stays so, whatever follows."""
+    if log not in _turns:
+        turn = _replayed(log)
+        if turn is None and log.entries:
+            parts = [log.keeping(log.entries[:end]) for end in range(len(log.entries))]
+            fitting = bisect_left(parts, True, key=lambda part: part.knowledge is None)
+            turn = (fitting and _replayed(parts[fitting - 1])) or None
+            turn = turn if turn and turn.over else None
+        _turns[log] = turn
+    return _turns[log]
+
+
+def _replayed(log: Log) -> Turn | None:
+    host, belief = Host.for_log(log), None
+    referee, me = host.referee, host.me(log)
+    for belief in host.follow(log):
+        if not belief.window.alive:
+            return None
+        if not _going_on(belief):
+            return _turn(host, log, belief, 0)
+    if belief and referee.knowing and me is not None and log.knowledge and knows_secret(log.knowledge):
+        belief.assume(referee.knowing[referee.seats[me]])
+    return _turn(host, log, belief, _going_on(belief)) if belief else None
+
+
+def _going_on(belief: Belief) -> int:
+    """The column of the rows in which the game has not ended."""
+    referee, words, alive = belief.referee, belief.referee.words, belief.window.alive
+    columns = belief.columns(referee.agenda, words.due, words.over)
+    due = belief.columns(referee.allowed, words.allowed)[words.allowed] if words.allowed else columns[words.due]
+    return alive & reduce(or_, due.values(), 0) & ~columns[words.over].get((), 0)
+
+
+def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
+    referee, me, (rows, _, alive) = belief.referee, host.me(log), belief.window
+    weights = belief.weights() * truth_of(going_on or alive, rows.listing.size)
+    drawn = np.searchsorted(weights.cumsum(), (np.arange(_VOTERS) + 0.5) / _VOTERS * weights.sum())
+    votes: Counter[Any] = Counter()
+    states, read = {}, belief.reads(referee.agenda, referee.legal)
+    for bits, count in Counter(rows.bits(row) & (read | rows.public) for row in drawn.tolist()).items():
+        state, invited = State(referee, bits, Random(0), history=belief.steps), []
+        while state.decision and state.decision.optional:
+            invited.append(state.decision)
+            state.decline()
+        votes[key := state.decision and state.decision[:3]] += count
+        states[key] = state, invited
+    state, invited = states[max(votes, key=lambda key: (key is not None, votes[key]))]
+    decision = state.decision if going_on else None
+    over = decision is None and not (going_on and not referee.legal.derives(MOVE))
+    certain = belief.columns(referee.result, referee.words.score, referee.words.winner)
+    scores, winners = referee.read_result(
+        defaultdict(list, {name: [of for of in own if own[of] & alive == alive] for name, own in certain.items()})
+    )
+    mine, offer = decision is not None and decision.player == me, dict[Term, float]()
+    for each in [decision, *(each for each in invited if mine and each.player == me)] if decision else ():
+        offer |= belief.offer(state.bits, each.player, each.word, going_on, surely=mine)
+    return Turn(
+        over,
+        host.name(decision.player)
+        if decision and decision.seat is not None and log.game.header.get("players")
+        else None,
+        decision and host.decision_name(decision.word, offer),
+        None if decision and mine and decision.word in host.unlisted else [host.line(move) for move in offer if mine],
+        {host.name(player): score for player, score in scores.items()},
+        [host.name(player) for player in winners if over],
+        mine,
+        offer,
+        state,
+        belief,
+        belief.steps[-1].line if belief.steps else None,
+    )

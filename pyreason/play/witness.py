@@ -1,0 +1,194 @@
+"""What seeing one move tells a player about many possible worlds at once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyreason.engine.question import Columns
+from pyreason.engine.rules.history import DONE, UNSEEN
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.terms import Term
+from pyreason.play.listing import Change, Floats, Rows, truth_of
+from pyreason.play.referee import Referee, Ruling, fact_name
+from pyreason.play.translation import Step
+
+
+class Evidence(NamedTuple):
+    """What one step makes of some rows."""
+
+    fits: int
+    likelihood: Floats | None
+    """None where it is the same in all that fit."""
+    rows: Rows | None
+    """The same rows after it, unless the `changes` make new ones."""
+    changes: Sequence[Change] = ()
+
+
+class Witness:
+    """A player, or with None a spectator, who has seen the `earlier` steps and thinks these rows possible."""
+
+    def __init__(self, referee: Referee, rows: Rows, player: Term | None, earlier: Sequence[Step], varying: int = 0):
+        self._referee, self._words, self._rows, self._player, self._earlier = (
+            referee,
+            referee.words,
+            rows,
+            player,
+            earlier,
+        )
+        self._log, self._varying = referee.log_for(referee.rulings, earlier), varying | rows.listing.varying
+
+    def hearing(self, step: Step) -> Evidence | None:
+        """In a game whose worlds stay as they are, only the answer is evidence. None if only the sheet can tell."""
+        rows, ruling, fits, likelihood = self._rows, self._ruling(step.move), self._rows.everything, None
+        answering, mine = ruling.reading.formulas(*self._referee.answering), step.player == self._player
+        reads = answering.reads | (
+            0 if mine else ruling.reading.formulas(self._words.heard, self._words.heard_by_one).reads
+        )
+        if ruling.reading.grounding.has_constraints or reads & (self._referee.unsettled | self._referee.state):
+            return None
+        columns = rows.columns(answering, added=ruling.added)
+        heard: Any = step.answer[1:] if ruling.in_parts and isinstance(step.answer, tuple) else [step.answer]
+        if len(parts := ruling.parts(columns)) != len(heard):
+            return None
+        for part, sound in zip(parts, heard, strict=True):
+            ways = []
+            for answer, where, chance in self._answers(part, columns):
+                sounds = self._sounds(ruling, answer, rows.everything * mine)
+                ways.append(Change(where & sounds.get(sound, 0), chance, {}))
+            if ruling.in_parts and _any(columns[each[0]][each[1]] for each in part) != rows.everything:
+                return None  # a log counts parts by position, and some world lacks this one
+            fits &= _any(way.where for way in ways)
+            likelihood = summed(ways, rows.listing.size) if part[0][0] == self._words.chance else likelihood
+        return Evidence(fits, likelihood, rows) if fits else None
+
+    def following(self, step: Step) -> Evidence:
+        """In a game whose state changes: each legal move that looks so, with each of its answers that sounds so."""
+        rows, referee, words = self._rows, self._referee, self._words
+        log = referee.log_for(referee.allowed, self._earlier)
+        asking = referee.allowed(rows.public, self._varying, log, referee.allowed.among(self._own_facts()))
+        legal = {move: where for (move,), where in rows.columns(asking.formulas(words.allowed))[words.allowed].items()}
+        candidates = list(legal) if words.seen or words.seen_by_one else [step.move] * (step.move in legal)
+        alike = []
+        for move in candidates:
+            ruling = self._ruling(move, candidates)
+            columns = rows.columns(
+                ruling.reading.formulas(words.seen, words.seen_by_one, words.made_by), ruling.happened(())
+            )
+            mine = columns[words.made_by].get((self._player,), 0)
+            looks = self._forms(ruling, columns, (words.seen, words.seen_by_one), (), move, move, mine)
+            if where := legal[move] & looks.get(step.move, 0):
+                alike.append((ruling, mine, where, self._shares(looks.values())))
+        even, changes = self._shares(where for _, _, where, _ in alike), []
+        for ruling, mine, where, share in alike:
+            columns = rows.columns(ruling.reading.formulas(*referee.answering))
+            answers = [each for part in ruling.parts(columns) for each in self._answers(part, columns)]
+            for answer, given, chance in [*answers, (DONE, ~_any(each[1] for each in answers), 1.0)]:
+                if fit := where & given:
+                    sounds = self._sounds(ruling, answer, mine)
+                    if step.answer is not None:
+                        fit, chance = fit & sounds.get(step.answer, 0), chance * self._shares(sounds.values())
+                    changes += [Change(fit, even * share * chance, self.effects(ruling, [answer]))] if fit else []
+        same = all(isinstance(each.chance, float) for each in changes) and _are_apart(each.where for each in changes)
+        after = rows.after_all(changes)
+        likelihood = None if same or not after else summed(changes, rows.listing.size)
+        return Evidence(_any(each.where for each in changes), likelihood, after, changes)
+
+    def granting(self, step: Step) -> Change:
+        """What a step changes if it is taken as it stands, legal or not, in rows that are known to fit it."""
+        ruling = self._ruling(step.move)
+        heard: Any = step.answer[1:] if ruling.in_parts and isinstance(step.answer, tuple) else [step.answer]
+        return Change(self._rows.everything, 1.0, self.effects(ruling, [each for each in heard if each is not None]))
+
+    def expecting(self, move: Term, alive: int) -> list[set[Term]]:
+        """What may be heard of each part of a move's answer, in some of the `alive` rows."""
+        rows, ruling, made_by = self._rows, self._ruling(move), self._words.made_by
+        columns = rows.columns(ruling.reading.formulas(*self._referee.answering, made_by))
+        mine, found = columns[made_by].get((self._player,), 0), []
+        for part in ruling.parts(columns):
+            ways = ((where, self._sounds(ruling, answer, mine)) for answer, where, _ in self._answers(part, columns))
+            found.append({form for where, sounds in ways for form in sounds if sounds[form] & where & alive} - {UNSEEN})
+        return found
+
+    def effects(self, ruling: Ruling, answers: Iterable[Term]) -> dict[int, int]:
+        """The new columns of the facts that a move changes, by position. True wins over false."""
+        rows, referee, changed = self._rows, self._referee, dict[int, int]()
+        columns = rows.columns(ruling.reading.formulas(*referee.effects), ruling.happened(answers), ruling.added)
+        for effect in (*referee.effects[1::2], *referee.effects[::2]):
+            for arguments, column in columns[effect].items():
+                name, true = fact_name(effect, arguments), effect in referee.effects[::2]
+                if true or name in referee.inputs.position:
+                    at = referee.inputs.bit(name).bit_length() - 1
+                    old = changed.get(at, rows.column(at))
+                    changed[at] = old | column if true else old & ~column
+        return {at: column for at, column in changed.items() if column != rows.column(at)}
+
+    def _own_facts(self) -> list[Term]:
+        return [] if self._player is None else [("me", self._player)]
+
+    def _ruling(self, move: Term, others: Iterable[Term] = ()) -> Ruling:
+        return self._referee.ruling(move, self._rows.public, self._log, self._varying, others)
+
+    def _answers(self, part: Sequence[Any], columns: Columns) -> Iterator[tuple[Term, int, Floats | float]]:
+        """Each with the rows in which it can be given, and its chance in each row."""
+        given = [(answer, columns[predicate][of], weight) for predicate, of, answer, weight in part]
+        shares = self._shares([where for _, where, _ in given], [weight for _, _, weight in given])
+        return ((answer, where, shares if isinstance(shares, float) else shares * n) for answer, where, n in given)
+
+    def _shares(self, columns: Iterable[int], weights: Iterable[int] = ()) -> Floats | float:
+        """For each row, one over the weight of the columns that have it; or 1.0 if no two share a row."""
+        if _are_apart(columns := list(columns)):
+            return 1.0
+        weighted = zip(columns, weights or [1] * len(columns), strict=True)
+        total = summed([Change(column, float(weight), {}) for column, weight in weighted], self._rows.listing.size)
+        shares: Floats = 1 / total.clip(min=1)
+        return shares
+
+    def _sounds(self, ruling: Ruling, answer: Term, mine: int) -> dict[Term, int]:
+        words = self._words
+        if answer == DONE or mine == self._rows.everything or not (words.heard or words.heard_by_one):
+            return {answer: self._rows.everything}
+        formulas = ruling.reading.formulas(words.heard, words.heard_by_one)
+        columns = self._rows.columns(formulas, ruling.happened([answer]), ruling.added)
+        hearing = words.heard, words.heard_by_one
+        return self._forms(ruling, columns, hearing, (answer,), answer, UNSEEN if words.heard else answer, mine)
+
+    def _forms(
+        self,
+        ruling: Ruling,
+        columns: Columns,
+        predicates: tuple[Predicate | None, Predicate | None],
+        of: tuple[Term, ...],
+        whole: Term,
+        otherwise: Term,
+        mine: int,
+    ) -> dict[Term, int]:
+        """How a move looks to me, or an answer sounds. The mover gets the whole; then a rule for me comes first."""
+        left, forms = self._rows.everything & ~mine, {whole: mine}
+        for predicate, start in (
+            (predicates[1], (self._player, ruling.term, *of)),
+            (predicates[0], (ruling.term, *of)),
+        ):
+            found = {each[-1]: column & left for each, column in columns[predicate].items() if each[:-1] == start}
+            forms |= {form: forms.get(form, 0) | column for form, column in found.items()}
+            left &= ~_any(found.values())
+        return forms | {otherwise: forms.get(otherwise, 0) | left}
+
+
+def summed(changes: Iterable[Change], size: int) -> Floats:
+    """For each row, the chance that one of these happens."""
+    total = np.zeros(size)
+    for where, chance, _ in changes:
+        total += truth_of(where, size) * chance
+    return total
+
+
+def _any(columns: Iterable[int]) -> int:
+    return reduce(or_, columns, 0)
+
+
+def _are_apart(columns: Iterable[int]) -> bool:
+    columns = list(columns)
+    return sum(columns) == _any(columns)

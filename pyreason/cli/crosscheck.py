@@ -7,6 +7,7 @@ python-sat on a CNF that is written apart from the rule files, so an edit to tho
 
 import io
 import re
+import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import ExitStack, nullcontext
@@ -133,15 +134,17 @@ def run(arguments: Namespace) -> int:
         if not sys.stderr.isatty():  # in a CI log, progress is only noise
             stack.enter_context(showing_progress(lambda *_: nullcontext(lambda done: None)))
         if arguments.random or arguments.solver:
-            return _run_campaign(_plan(arguments, standard, stack), arguments)
+            return _run_campaign(_plan(arguments, standard, stack), arguments, stack)
         with time_limit(arguments.time_limit):
             findings = _check(arguments, standard)
     _report(findings, arguments)
     return _status(bool(findings.differences), findings)
 
 
-def _run_campaign(plan: CampaignPlan, arguments: Namespace) -> int:
+def _run_campaign(plan: CampaignPlan, arguments: Namespace, stack: ExitStack) -> int:
     campaign, workers = Campaign(plan), arguments.workers or 1
+    # CI cancels a job with SIGTERM. The solver is in a session of its own, so it would outlive us.
+    stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
     campaign.run(arguments.random or len(getattr(plan, "given", ())), workers)
     campaign.findings.contradiction = bool(arguments.log) and any(
         each.findings.contradiction for each in campaign.trials

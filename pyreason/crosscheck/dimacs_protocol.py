@@ -6,13 +6,14 @@ import shlex
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from pyreason.crosscheck.campaign import Trial
 from pyreason.crosscheck.cnf import Clause, Propagator, SatSolver
 from pyreason.crosscheck.dimacs_check import wrong_model, wrong_verdict
 from pyreason.crosscheck.dimacs_reader import DimacsFile, read_reply
-from pyreason.crosscheck.encoding import cell_names, clause_lines, dimacs_text, save_proof, supposing
+from pyreason.crosscheck.encoding import cell_names, clause_lines, dimacs_text, encode, save_proof, supposing
 from pyreason.crosscheck.judge import Judge
 from pyreason.crosscheck.positions import Positions
 from pyreason.crosscheck.process import GAVE_UP, HANG, NOISE, SolverProcess
@@ -49,14 +50,16 @@ class DimacsProtocol(Positions):
     def shrunk(self, trial: Trial, fault: str, stem: Path) -> Trial:
         if trial.asked is None or not trial.symptoms:  # no reply was wrong, but the rule files and the CNF may differ
             return super().shrunk(trial, fault, stem)
-        formula = Judge(self.read(trial.number, trial.log), self.blank(trial.number).findings).formula
+        formula = encode(self.read(trial.number, trial.log))
 
         def attempt(clauses: list[Clause]) -> Trial:
             with self.blank(trial.number).recording() as again, time_limit(self.seconds), suppress(_WrongReplyError):
                 _judge_reply(self.ask(dimacs_text(formula, clause_lines(clauses)), again), clauses, again)
             return again
 
-        clauses = whole = supposing(formula, trial.asked)
+        assumptions, start = trial.asked
+        clauses = supposing(formula, assumptions)
+        clauses = whole = clauses[start:] + clauses[:start]
         short, notes = trial, list[str]()
         if fault != HANG:
             if fault in attempt(whole).faults:
@@ -99,12 +102,12 @@ class DimacsProtocol(Positions):
         except LogError as error:
             raise solver.breakdown(NOISE, f"printed what is not a reply: {error.cause}") from None
         by_status = _STATUSES[solver.status]
-        if reply.satisfiable is None and reply.verdict_line is None:
+        if reply.satisfiable is None and not reply.gave_up:
+            if by_status is None:
+                raise solver.crash()
             reply.satisfiable = by_status
         if by_status not in (None, reply.satisfiable):
             raise solver.breakdown(NOISE, f"exited with status {solver.status}, which its reply contradicts")
-        if reply.satisfiable is None and reply.verdict_line is None:
-            raise solver.crash()
         if reply.satisfiable is None and not self.standard.allow_missed:
             raise solver.breakdown(GAVE_UP, "answered UNKNOWN")
         return reply
@@ -128,6 +131,7 @@ class _BackboneSearch(SatSolver):
     def __init__(self, plan: DimacsProtocol, judge: Judge, trial: Trial) -> None:
         self._plan, self._judge, self._trial = plan, judge, trial
         self._lines = clause_lines(judge.formula.clauses())
+        self._chance, self._calls = plan.chance(trial.number), count()
         self._propagator = Propagator(judge.formula)
         super().__init__(judge.formula.clauses())
 
@@ -139,8 +143,11 @@ class _BackboneSearch(SatSolver):
         if any(-literal in self._propagator.known for literal in assumptions):
             return False
         plan, judge, trial, formula = self._plan, self._judge, self._trial, self._judge.formula
-        trial.asked = assumptions
-        reply = plan.ask(dimacs_text(formula, self._lines + clause_lines([each] for each in assumptions)), trial)
+        lines = self._lines + clause_lines([each] for each in assumptions)
+        # Many clauses follow from the others. To catch a solver that loses one, the order turns from call to call.
+        start = (0, -1, self._chance.randrange(len(lines)))[next(self._calls) % 3]
+        trial.asked = assumptions, start
+        reply = plan.ask(dimacs_text(formula, lines[start:] + lines[:start]), trial)
         supposed = {cell: literal > 0 for literal in assumptions for cell in formula.deal_in([abs(literal)])}
         if reply.models or reply.satisfiable != judge.possible(supposed):
             _judge_reply(reply, supposing(formula, assumptions), trial)

@@ -57,7 +57,8 @@ class DimacsFile:
         self.variables = 0
         self.clauses: list[Clause] = []
         self.satisfiable: bool | None = None
-        """As claimed. It is None, though there is a `verdict_line`, if the solver gave up."""
+        """As claimed."""
+        self.gave_up = False
         self.verdict_line: int | None = None
         self.backbone: dict[int, int] | None = None
         """Each literal that is claimed, with the first line that claims it. An empty one claims that none is forced."""
@@ -123,7 +124,7 @@ class DimacsFile:
             # In the result files of MiniSat and z3, the model follows the verdict without a "v".
             self._model_is_due = satisfiable and not in_comment
         elif _UNKNOWN.fullmatch(words):
-            self.verdict_line = self.verdict_line or line
+            self.gave_up = True
         elif (listed := _LIST.fullmatch(words)) and (listed[2] or listed[1].startswith("backbone")):
             literals = _literals((listed[2] or "").replace(",", " "))
             if not literals:
@@ -172,7 +173,8 @@ def read_dimacs(text: str, source: str) -> DimacsFile:
 
 def read_reply(output: str) -> DimacsFile:
     """The verdict and the models among all that a solver has printed."""
-    return read_dimacs("\n".join(["p cnf 999999999 0", *_REPLY.findall(output)]), "")
+    text = "\n".join(["p cnf 999999999 0", *_REPLY.findall(output)])
+    return read_dimacs(re.sub(r"(?<=[1-9])\nv", "", text), "")  # a model is read sooner in a few long lines
 
 
 def read_dimacs_files(names: Sequence[str]) -> Iterator[DimacsFile]:

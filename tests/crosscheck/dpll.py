@@ -7,10 +7,8 @@ fault, path = sys.argv[1:3]
 with open(path) as file:  # noqa: PTH123 (importing pathlib would take longer than solving)
     rows = [line.split() for line in file if line[0] != "c"]
 variables, clauses = int(rows[0][2]), [[int(word) for word in row[:-1]] for row in rows[1:]]
-if fault == "drops-first":
-    del clauses[:1]
-if fault == "drops-last":
-    del clauses[-1:]
+if fault.startswith("drops") and clauses:
+    del clauses[{"drops-first": 0, "drops-last": -1, "drops-middle": len(clauses) // 2}[fault]]
 containing, conflicts = {}, 0
 for clause in clauses:
     for literal in clause:

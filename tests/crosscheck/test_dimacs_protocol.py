@@ -102,6 +102,7 @@ def test_a_false_verdict_is_cut_down_until_no_clause_can_go(test, tmp_path):
     [
         ("no-backtracking", 1, {"unsound"}),
         ("drops-first", 1, {"model", "missed"}),
+        ("drops-middle", 1, {"model", "missed"}),
         ("drops-last", 1, {"model", "missed"}),
         ("wrong-literal", 1, {"model"}),
         ("gives-up-as-unsat", 1, {"unsound"}),
@@ -200,4 +201,4 @@ def test_workers_change_nothing(test, command):
 )
 def test_a_reply_is_read_among_other_output(output, satisfiable, models):
     reply = read_reply(output)
-    assert (reply.satisfiable, list(reply.models.values()), reply.verdict_line is None) == (satisfiable, models, False)
+    assert (reply.satisfiable, list(reply.models.values()), reply.gave_up) == (satisfiable, models, satisfiable is None)

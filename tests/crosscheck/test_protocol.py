@@ -193,8 +193,8 @@ def test_a_hang_is_undecided_and_leaves_nothing_running(test, tmp_path, monkeypa
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="no signals")
 @pytest.mark.parametrize("workers", [1, 2])
-@pytest.mark.parametrize("send", ["kill", "killpg"])
-def test_ctrl_c_leaves_no_solver_running(tmp_path, send, workers):
+@pytest.mark.parametrize(("send", "name"), [("kill", "SIGINT"), ("killpg", "SIGINT"), ("kill", "SIGTERM")])
+def test_ctrl_c_leaves_no_solver_running(tmp_path, send, name, workers):
     pids = tmp_path / "hanging"
     command = [sys.executable, "-m", "pyreason", "crosscheck", "--random", "2", "--positions", "accusations"]
     command += ["--protocol", "json", "--solver", python(STAND_IN, "hang"), "--workers", str(workers)]
@@ -203,7 +203,7 @@ def test_ctrl_c_leaves_no_solver_running(tmp_path, send, workers):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options) as run:
         while not pids.exists() and run.poll() is None:
             time.sleep(0.05)
-        getattr(os, send)(run.pid, signal.SIGINT)
+        getattr(os, send)(run.pid, getattr(signal, name))
         output = run.communicate(timeout=60)[0]
     assert (run.returncode, b"Traceback" in output, has_ended(pids)) == (130, False, True)
 

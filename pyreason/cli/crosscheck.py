@@ -32,7 +32,7 @@ from pyreason.crosscheck.judge import check_log
 from pyreason.crosscheck.positions import GAMES, STYLES, Positions, cannot_deal
 from pyreason.crosscheck.process import command_line
 from pyreason.errors import LimitError, LogError
-from pyreason.files import note_input, temporary_folder, write_whole
+from pyreason.files import check_output, note_input, temporary_folder, write_whole
 from pyreason.games.registry import find_game
 from pyreason.limits import MAX_PLAYERS, time_limit
 from pyreason.logs.words import listing
@@ -195,6 +195,10 @@ def _check_usage(arguments: Namespace) -> None:
         raise LogError("only one file can come from standard input")
     if arguments.junit and arguments.junit.is_dir():
         raise LogError("this is a folder; --junit names a file", source=str(arguments.junit))
+    for name in filter(None, [arguments.log, arguments.sheet, arguments.map, arguments.setup, *arguments.rules]):
+        note_input(Path(name))
+    if arguments.junit:  # it is refused now, and not after a long run
+        check_output(arguments.junit)
 
 
 def _check(arguments: Namespace, standard: Standard) -> Findings:

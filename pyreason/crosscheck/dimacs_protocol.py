@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from pyreason.crosscheck.campaign import Trial
+from pyreason.crosscheck.campaign import Part, Trial
 from pyreason.crosscheck.cnf import Clause, Propagator, SatSolver
 from pyreason.crosscheck.dimacs_check import wrong_model, wrong_verdict
 from pyreason.crosscheck.dimacs_reader import DimacsFile, read_reply
@@ -58,12 +58,13 @@ class DimacsProtocol(Positions):
             return again
 
         assumptions, start = trial.asked
-        clauses = supposing(formula, assumptions)
-        clauses = whole = clauses[start:] + clauses[:start]
+        clauses = whole = _rotated(supposing(formula, assumptions), start)
         short, notes = trial, list[str]()
         if fault != HANG:
-            if fault in attempt(whole).faults:
-                clauses, notes = self.cut_down(whole, attempt, fault)
+            # A fault that depends on a clause's place resists cutting, but often shows in a few clauses alone.
+            samples = (whole[at : at + 3] for at in range(0, len(whole), len(whole) // 20 + 1))
+            if failing := next((each for each in (*samples, whole) if fault in attempt(each).faults), None):
+                clauses, notes = self.cut_down(failing, attempt, fault)
             if fault not in (short := attempt(clauses)).faults:
                 short, clauses, notes = trial, whole, ["It did not happen again when the solver was sent the same CNF."]
         command = shlex.join(self._words(stem))
@@ -113,6 +114,10 @@ class DimacsProtocol(Positions):
         return reply
 
 
+def _rotated(clauses: list[Part], start: int) -> list[Part]:
+    return clauses[start:] + clauses[:start]
+
+
 def _judge_reply(reply: DimacsFile, clauses: Sequence[Clause], trial: Trial) -> None:
     """A model is checked against the clauses. Any other reply is checked by solving them with clingo."""
     models = reply.models.values() if reply.satisfiable else ()
@@ -147,7 +152,7 @@ class _BackboneSearch(SatSolver):
         # Many clauses follow from the others. To catch a solver that loses one, the order turns from call to call.
         start = (0, -1, self._chance.randrange(len(lines)))[next(self._calls) % 3]
         trial.asked = assumptions, start
-        reply = plan.ask(dimacs_text(formula, lines[start:] + lines[:start]), trial)
+        reply = plan.ask(dimacs_text(formula, _rotated(lines, start)), trial)
         supposed = {cell: literal > 0 for literal in assumptions for cell in formula.deal_in([abs(literal)])}
         if reply.models or reply.satisfiable != judge.possible(supposed):
             _judge_reply(reply, supposing(formula, assumptions), trial)
@@ -159,7 +164,8 @@ class _BackboneSearch(SatSolver):
         if not reply.models:  # the search goes on from a model of our own, and a cell that was given up on stays open
             if reply.satisfiable:
                 trial.findings.scope[_NO_MODEL] = None
-            super()._attempt(assumptions)
+            while super()._attempt(assumptions) is None and reply.satisfiable:
+                pass
             return True
         self.model = set(next(iter(reply.models.values())))
         deal = {cell: variable in self.model for cell, variable in formula.cells.items()}

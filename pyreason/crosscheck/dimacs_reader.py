@@ -27,9 +27,10 @@ _PACKED: dict[bytes, Callable[[io.BytesIO], Any]] = {b"\x1f\x8b": gzip.open, b"B
 _RUN_TOGETHER = re.compile(r"(?<=[\dt])\s*(?=c\s+(?:backbone\b|(?:un)?sat\s*(?:$|c\s|p\s))|p\s+cnf\s+\d+\s+\d+\s*$)")
 _PROBLEM = re.compile(r"p\s+cnf\s+([0-9]{1,9})\s+([0-9]{1,9})", re.IGNORECASE)
 _NO_LITERAL = re.compile(r"(?<!\S)(?![-+]?[0-9]{1,10}(?!\S))\S+")
-# Of all that a solver prints: the SAT competition's lines, and a bare verdict with the model that follows it.
+# It keeps the claims among all that a solver prints: its "s", "v" and "b" lines, or a bare verdict and its model.
 _REPLY = re.compile(
-    r"^[ \t]*(?:[sv][ \t].*|(?:(?:un)?sat(?:isfiable)?|indet(?:erminate)?|unknown)[ \t\r]*$(?:\n[-\d \t\r]*$)*)",
+    r"^[ \t]*([sv][ \t].*|(?:b|c backbone) -?\d.*"
+    r"|(?:(?:un)?sat(?:isfiable)?|indet(?:erminate)?|unknown)[ \t\r]*$(?:\n[-\d \t\r]*$)*)|.+",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -173,7 +174,7 @@ def read_dimacs(text: str, source: str) -> DimacsFile:
 
 def read_reply(output: str) -> DimacsFile:
     """The verdict and the models among all that a solver has printed."""
-    text = "\n".join(["p cnf 999999999 0", *_REPLY.findall(output)])
+    text = "p cnf 999999999 0\n" + _REPLY.sub(r"\1", output).strip()
     return read_dimacs(re.sub(r"(?<=[1-9])\nv", "", text), "")  # a model is read sooner in a few long lines
 
 
@@ -183,8 +184,9 @@ def read_dimacs_files(names: Sequence[str]) -> Iterator[DimacsFile]:
     for name in chain(*map(_files_in, names)):
         source = "<stdin>" if name == "-" else name
         text = _text_of(name, source)
-        if file and not _PROBLEM.search(text) and (reply := _REPLY.findall(text)):
-            file.read("\n".join(reply), source)
+        is_problem = any(_PROBLEM.fullmatch(statement) for _, statement in _statements(text))
+        if file and not is_problem and (reply := _REPLY.sub(r"\1", text)).strip():
+            file.read(reply, source)
         else:
             yield from [file] if file else []
             file = read_dimacs(text, source)

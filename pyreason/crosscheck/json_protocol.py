@@ -28,7 +28,7 @@ from pyreason.games.planet_x.game import PlanetX
 from pyreason.games.werewolf.game import Werewolf
 from pyreason.logs.words import quoted
 from pyreason.model.entries import Turn, split_terms
-from pyreason.model.game import AddedMove, Game
+from pyreason.model.game import AddedMove, Game, Given
 from pyreason.views.terminal import plural
 
 _LINE = re.compile(b"\n")
@@ -56,10 +56,12 @@ class JsonProtocol(Positions):
             _put(solver, judge, trial, last=True)
 
     def shrunk(self, trial: Trial, fault: str, stem: Path) -> Trial:
-        short = trial if fault in (HANG, REFUSED, "undecided") else self._again(trial, fault)
+        if not trial.symptoms or fault == REFUSED:
+            return trial
+        short = trial if fault == HANG else self._again(trial, fault)
         exchange = self.attempt(trial.number, _attach_exchange, short.log).attachments
         differences = [each for each in short.findings.differences if _symptom(each) == fault]
-        symptoms = Counter({fault: len(differences)} if trial.symptoms else {})
+        symptoms = Counter({fault: len(differences)})
         findings = replace(short.findings, differences=differences)
         return replace(short, findings=findings, symptoms=symptoms, attachments=exchange | short.attachments)
 
@@ -192,7 +194,8 @@ def _header(game: Game[Any]) -> dict[str, Any]:
         return {"sectors": len(game.board.sectors), "objects": dict(game.board.supply)}
     if isinstance(game, Werewolf):
         return {"players": game.table.players, "me": game.table.me, "roles": game.table.cards}
-    assert isinstance(game, CustomGame)
+    if not isinstance(game, CustomGame):
+        return {}
     seen = game.header.get("i see")
     terms = split_terms(seen.line.text.partition(":")[2]) if seen and seen.value != "nothing" else ()
     return {
@@ -206,7 +209,7 @@ def _entry(event: Any, game: Game[Any]) -> dict[str, Any]:
     if isinstance(event, Turn | AddedMove):
         terms = {"move_term": _as_lists(event.move), "answer_term": _as_lists(event.answer)}
         return {"type": "move", "move": _text(event.move), "answer": _text(event.answer), **terms}
-    data: dict[str, Any] = _as_lists(event)
+    data: dict[str, Any] = {"type": "given"} if isinstance(event, Given) else _as_lists(event)
     if isinstance(event, Suggestion | CardQuestion) and isinstance(game, Clue):
         data["replies"] = _as_lists(all_replies(event, game.table.players, game.table.answering))
         del data["nobody" if isinstance(event, Suggestion) else "reply"]

@@ -105,7 +105,10 @@ class Positions(CampaignPlan):
         return read_log(text, source, self.setup and self.setup.parent, options)
 
     def rule_files(self) -> dict[str, str]:
-        return {_in_a_log(game): user_rules(Path(game)).text for game in self.games if game not in registry.GAMES}
+        paths = {_in_a_log(game): Path(game) for game in self.games}
+        for log in self.given[:1]:
+            paths = {log.game.name: Path(log.source).parent / log.game.name} if log.game.header.fields else {}
+        return {name: user_rules(path).text for name, path in paths.items() if name not in registry.GAMES}
 
     def trials(self, numbers: range) -> Trials:
         return (self.attempt(number, self.check) for number in numbers)

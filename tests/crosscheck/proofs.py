@@ -32,7 +32,10 @@ def clauses_in(path):
 
 def refutes(proof, clauses):
     """Reverse unit propagation: each lemma, denied, runs into a conflict. The last is the empty clause."""
-    clauses, lemmas = list(clauses), [list(map(int, line.split()))[:-1] for line in proof.splitlines()]
+    clauses, lemmas = (
+        list(clauses),
+        [list(map(int, line.split()))[:-1] for line in proof.splitlines() if line[0] != "d"],
+    )
     for lemma in lemmas:
         false, size = set(lemma), -1
         while size < len(false):

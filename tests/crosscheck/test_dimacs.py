@@ -197,6 +197,8 @@ def test_several_files_and_folders_are_checked_together(cli, write):
     assert (run.status, run.json["checked"]) == (1, 4)
     assert [(each["file"], each["line"]) for each in run.json["differences"]] == [(str(Path("more/b.cnf")), 2)]
     assert cli("crosscheck", "--dimacs", "more/b.cnf", write("b.txt", "SAT\n1 0\n")).status == 0
+    printed = "c found 'p cnf 1 1' header\nc 1 model\ns SATISFIABLE\nb -1\n"
+    assert "Line 4, unsound" in cli("crosscheck", "--dimacs", "more/b.cnf", write("b.txt", printed)).out
     assert cli("crosscheck", "--dimacs", "a.cnf", "--junit", "a.cnf").status == 2
     assert Path("a.cnf").read_text() == SMALL
 

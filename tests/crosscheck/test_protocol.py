@@ -253,6 +253,16 @@ def test_a_corpus_holds_each_position_with_its_reply(cli, write, game, suffixes)
         assert cli("crosscheck", log, "--sheet", log.with_suffix(".json"), "--json").json["agree"]
 
 
+def test_a_log_is_put_to_a_solver_and_saved_with_its_rule_file(cli, write):
+    write("coin.lp", "cell(coin,(h;t)). 1 {holds(coin,(h;t))} 1. move(look). answer(look,S) :- holds(coin,S).")
+    script = "[print('{\\42id\\42: 1, \\42consistent\\42: true}', flush=True) for _ in open(0)]"
+    log = write("toss.log", "game: coin.lp\ngiven: holds(coin,h)\nlook: h")
+    found = cli("crosscheck", log, "--solver", python("-S", "-c", script), "--protocol", "json", "--json").json
+    assert [each["kind"] for each in found["differences"]] == ["missed", "missed"]
+    assert found["failures"][0]["log"] == ["game: coin.lp", "given: holds(coin,h)"]
+    assert pyreason.load("disagreements/toss-1.log").sheet().to_dict()["worlds"] == 1
+
+
 def test_a_users_game_for_several_is_seen_from_one_seat(cli, tmp_path):
     assert (
         cli("crosscheck", "--random", 1, "--game", ROOT / "asp/examples/missing_card.lp", "--corpus", tmp_path).status

@@ -34,6 +34,10 @@ class Referee(ABC):
         """The referee of this game."""
         return kind.part(Host if "Host" in kind.parts else cls)
 
+    @classmethod
+    def set_up(cls, game: Game[Any], players: Sequence[str]) -> "Referee":
+        return cls(game, players)
+
     def play(self, seeds: Seeds, strategies: Sequence[Any]) -> Played:
         play_out(state := self.start(seeds), strategies)
         return state

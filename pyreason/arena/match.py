@@ -110,4 +110,4 @@ def _code_digest() -> str:
 @lru_cache(maxsize=8)
 def _referee(venue: Venue, thread: int) -> Any:
     """A Dask worker may have several threads, and a referee's solvers are not to be shared among them."""
-    return Referee.of(venue.kind)(venue.kind(venue.name, Header(venue.fields), venue.rules), venue.players)
+    return Referee.of(venue.kind).set_up(venue.kind(venue.name, Header(venue.fields), venue.rules), venue.players)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from inspect import ismethod
 from random import Random
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
 
 import numpy as np
 
@@ -76,7 +76,12 @@ class Host(Translation, ABC):
         return ""
 
     @classmethod
-    def for_log(cls, log: Log) -> "Host":
+    def set_up(cls, game: Game[Any], players: Sequence[str]) -> Self:
+        """One to play games with. It may settle what a log's header can leave open, such as the sizes of the hands."""
+        return cls(game, players)
+
+    @classmethod
+    def for_log(cls, log: Log) -> Self:
         """One that is kept for all logs with the same rules and public facts."""
         game = log.game
         players = tuple(game.header.players()[0].names) if game.header.get("players") else ("me",)
@@ -84,7 +89,7 @@ class Host(Translation, ABC):
             if len(_hosts) >= _MOST_HOSTS:
                 del _hosts[next(iter(_hosts))]
             _hosts[key] = cls.of(type(game))(game, players)
-        return _hosts[key]
+        return cast(Self, _hosts[key])
 
     @cached_property
     def referee(self) -> Referee:
@@ -149,7 +154,12 @@ class Host(Translation, ABC):
 
     def start(self, seeds: Seeds) -> State:
         """The deal has a stream of its own, and each seat another, so that no strategy moves the deal."""
-        return self.dealt(seeds.random("deal"), [seeds.random("seat", seat) for seat in range(len(self.seats))])
+        luck, lucks = seeds.random("deal"), [seeds.random("seat", seat) for seat in range(len(self.seats))]
+        return self.dealt(luck, lucks, self.world(luck))
+
+    def world(self, luck: Random) -> Worlds | None:
+        """One that is drawn by its odds, if the game has a quicker way than to count them all."""
+        return None
 
     def dealt(self, luck: Random, lucks: Sequence[Random], world: Worlds | None = None, facts: Facts = ()) -> State:
         """A game in a world that is drawn with `luck`, or else given, perhaps with facts that come with it."""
@@ -159,7 +169,7 @@ class Host(Translation, ABC):
 
     def _seated(self, number: int, bits: int, row: int | None, dealt: Facts, luck: Random) -> Seat:
         referee, player, window = self.referee, self.seats[number], None
-        if row is not None and (partition := self._partitions[number]):
+        if row is not None and (partition := self.partitions[number]):
             sees, window = partition.part(partition.labels[row])
         else:
             atoms = referee.true(referee.sight, bits, referee.log_for(referee.sight, (), dealt), self.words.sees)
@@ -169,7 +179,7 @@ class Host(Translation, ABC):
         return seat
 
     @cached_property
-    def _partitions(self) -> "list[_Partition | None]":
+    def partitions(self) -> "list[_Partition | None]":
         referee = self.referee
         known = not (referee.sight.reads_log or (referee.sight.world | referee.cells.world) & referee.unsettled)
         return [_Partition(referee, player) if known else None for player in self.seats]
@@ -180,13 +190,20 @@ class Host(Translation, ABC):
     def play_on(self, state: State, strategies: Sequence[Any], views: Sequence[Any] = ()) -> State:
         """Until the game is over, or a seat is to decide whose strategy is None."""
         views = views or [self.view(seat) for seat in state.seats]
+        for seat, view in zip(state.seats, views, strict=False):
+            seat.view = view
         while (decision := state.advance()) and (strategy := strategies[decision.seat]) is not None:  # type: ignore[index]
             try:
                 move = self.choose(strategy, views[decision.seat], decision)  # type: ignore[index]
                 state.decline() if move is None and decision.optional else state.apply(move)  # type: ignore[arg-type]
             except IllegalMoveError as error:
-                raise self._blamed(strategy, decision, error.cause) from None
+                if cause := self.refusal(views[decision.seat], error):  # type: ignore[index]
+                    raise self._blamed(strategy, decision, cause) from None
         return state
+
+    def refusal(self, view: Any, error: IllegalMoveError) -> str | None:
+        """Why the game stops at this illegal move. None lets the strategy try again."""
+        return error.cause
 
     def _blamed(self, strategy: Any, decision: Decision, what: str) -> LogError:
         cause = f"{self.name(decision.player)}'s strategy, {type(strategy).__name__}, {what}"
@@ -207,7 +224,7 @@ class Finished(NamedTuple):
         return self.host.log_text(self.state, seat)
 
     def view(self, seat: int) -> Any:
-        return self.host.view(self.state.seats[seat])
+        return self.state.seats[seat].view
 
     def story(self) -> str:
         return self.host.story(self.state)

@@ -122,6 +122,8 @@ class Referee:
         self.world = sum(1 << at for at in rules.dealt) & ~lasting
         self.hidden = -1 if words.allowed else self.world
         """The inputs that a player may not know."""
+        self.public = ~self.world * game.state_is_public
+        """Those that a seat is told."""
         self._states = states
         self._latest: dict[Any, Any] = {}
         self._proposals: dict[tuple[Term, str], Facts] = {}
@@ -154,8 +156,8 @@ class Referee:
     @cached_property
     def unsettled(self) -> int:
         """The inputs that hang on a choice which is no part of a world."""
-        world, dealt, groups = self.deals.columns(64), self._rules.dealt, defaultdict(list)
-        if self._dealing.settled_in(world):
+        dealt, groups = self._rules.dealt, defaultdict(list)
+        if self._dealing.direct or self._dealing.settled_in(world := self.deals.columns(64)):
             return 0
         for at in dealt:
             groups[self.inputs.names[at].partition("(")[0]].append(at)

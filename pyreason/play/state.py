@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from random import Random
+from typing import Any
 
 from pyreason.engine.question import Facts, Question, positions
 from pyreason.engine.rules.statements import Predicate
@@ -28,6 +29,10 @@ class Seat:
     """All that one player may know. Nothing in it leads to the `State`, or to another seat."""
 
     belief: Belief
+    view: Any = None
+    """What its strategy is given."""
+    public = 0
+    """The bits of the state at its last decision, in a game whose state is public."""
 
     def __init__(self, player: Term, number: int, sees: tuple[Term, ...], random: Random) -> None:
         self.player, self.number, self.random = player, number, random
@@ -154,7 +159,8 @@ class State:
     def _put(self, decision: Decision) -> None:
         self.decision = decision
         if self.seats and decision.seat is not None:
-            self.seats[decision.seat].decision = decision
+            seat = self.seats[decision.seat]
+            seat.decision, seat.public = decision, self.bits & self.referee.public
 
     def _log(self, question: Question, seat: int | None = None) -> Facts:
         """A player's legal moves follow from their own log, and all else from the true history."""

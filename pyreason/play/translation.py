@@ -74,6 +74,8 @@ class Translation:
     """The decisions whose moves are too many to list. Each is checked when it is made."""
     turn_words: Collection[str] = ("move",)
     """The decisions that count as a turn, for the rounds and their limit."""
+    state_is_public = False
+    """Whether every player knows all of `true_now/1`, so that a seat may be told it."""
     narrows = True
     """Whether a log does no more than rule out the worlds that cannot give its answers."""
 

@@ -56,7 +56,7 @@ class Witness:
         for part, sound in zip(parts, heard, strict=True):
             ways = []
             for answer, where, chance in self._answers(part, columns):
-                sounds = self._sounds(ruling, answer, rows.everything * mine)
+                sounds = self.sounds(ruling, answer, rows.everything * mine)
                 ways.append(Change(where & sounds.get(sound, 0), chance, {}))
             if ruling.in_parts and _any(columns[each[0]][each[1]] for each in part) != rows.everything:
                 return None  # a log counts parts by position, and some world lacks this one
@@ -87,7 +87,7 @@ class Witness:
             answers = [each for part in ruling.parts(columns) for each in self._answers(part, columns)]
             for answer, given, chance in [*answers, (DONE, ~_any(each[1] for each in answers), 1.0)]:
                 if fit := where & given:
-                    sounds = self._sounds(ruling, answer, mine)
+                    sounds = self.sounds(ruling, answer, mine)
                     if step.answer is not None:
                         fit, chance = fit & sounds.get(step.answer, 0), chance * self._shares(sounds.values())
                     changes += [Change(fit, even * share * chance, self.effects(ruling, [answer]))] if fit else []
@@ -108,7 +108,7 @@ class Witness:
         columns = rows.columns(ruling.reading.formulas(*self._referee.answering, made_by))
         mine, found = columns[made_by].get((self._player,), 0), []
         for part in ruling.parts(columns):
-            ways = ((where, self._sounds(ruling, answer, mine)) for answer, where, _ in self._answers(part, columns))
+            ways = ((where, self.sounds(ruling, answer, mine)) for answer, where, _ in self._answers(part, columns))
             found.append({form for where, sounds in ways for form in sounds if sounds[form] & where & alive} - {UNSEEN})
         return found
 
@@ -146,7 +146,8 @@ class Witness:
         shares: Floats = 1 / total.clip(min=1)
         return shares
 
-    def _sounds(self, ruling: Ruling, answer: Term, mine: int) -> dict[Term, int]:
+    def sounds(self, ruling: Ruling, answer: Term, mine: int) -> dict[Term, int]:
+        """What I hear of an answer, with the rows in which I do. `mine` are those in which I made the move."""
         words = self._words
         if answer == DONE or mine == self._rows.everything or not (words.heard or words.heard_by_one):
             return {answer: self._rows.everything}

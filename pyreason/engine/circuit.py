@@ -45,6 +45,8 @@ class Circuit:
 
     The answer sets are then the settings in which these variables are the least fixpoint of their definitions.
     """
+    _sources: dict[int, int] = field(default_factory=dict, init=False, compare=False)
+    """Without this memory, `source` would walk a chain of thousands of rules once for each of them."""
 
     @property
     def tight(self) -> bool:
@@ -63,11 +65,14 @@ class Circuit:
 
     def source(self, literal: int) -> int:
         """The literal that this one merely repeats, through rules such as `secret(C) :- holds(envelope, C)`."""
-        while (gate := self.gates.get(abs(literal))) is not None:
+        chain, known = [], self._sources
+        while literal not in known and (gate := self.gates.get(abs(literal))) is not None:
             bound, inputs, weights = gate
             if len(inputs) != 1 or bound != 1 or weights is not None:
                 break
+            chain.append(literal)
             literal = inputs[0] if literal > 0 else -inputs[0]
+        known.update(dict.fromkeys(chain, literal := known.get(literal, literal)))
         return literal
 
 

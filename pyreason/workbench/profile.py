@@ -2,7 +2,8 @@
 
 import re
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,8 +17,10 @@ from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare, refuse_directives, without_comments
 from pyreason.engine.rules.statements import Statement, predicate_of
 from pyreason.engine.rules.tracing import originals
+from pyreason.limits import check_size
 from pyreason.model.log import Log
 
+_MOST_RULES = 3_000  # each is a step of grounding, and clingo looks at all the others in every step
 _REASONERS = Edit("the reasoner's own rules", None, "")
 
 
@@ -70,29 +73,33 @@ def profile(log: Log) -> Profile:
 
 
 def _expenses(log: Log) -> list[Expense]:
-    """The whole is grounded first. Then a copy of each rule is grounded on top, alone, and is timed and measured.
-
-    What the reasoner adds for the entries counts towards the rule that it copies, or else as one rule.
-    """
-    game, rules, copied = log.game, log.game.setup.rules, originals(log.game.setup.rules)
-    copies: list[tuple[Edit, str]] = []
-    for statement in (each for each in outline_of(rules).statements if each.kind in ("rule", "choice", "constraint")):
-        line = copied.get(statement.line, statement.line)
-        cited = rules_at(game.cited, frozenset([line]))[0] if line < game.cited.first_lines[-1] else _REASONERS
-        copies.append((cited, _with_new_head(statement, len(copies))))
-    for line, facts in log.facts_by_line().items():
-        for statement in statements_in(fact_text(fact for fact in facts if predicate_of(fact)[0] == RULE)):
-            copies.append((Edit(log.source, line, log.entry(line).text), _with_new_head(statement, len(copies))))
-    refuse_directives(text := rules.text + fact_text([*game.setup.facts, *log.facts()]), rules.title)
+    """The whole is grounded first. Then a copy of each rule is grounded on top, alone, and is timed and measured."""
+    rules, copies = log.game.setup.rules, defaultdict[Edit, list[str]](list)
+    for number, (rule, statement) in enumerate(_statements(log)):
+        copies[rule].append(_with_new_head(statement, number))
+    check_size(len(copies), _MOST_RULES, "rules that can be profiled")
+    refuse_directives(text := rules.text + fact_text([*log.game.setup.facts, *log.facts()]), rules.title)
     with sandbox.worker() as worker:
-        texts = [copy for _, copy in copies]
+        texts = list(map("\n".join, copies.values()))
         timings = worker.run(f"profiling {rules.title}", ground_each, text, texts, worker.scratch.path)
         parts = re.split(f"^{MARK}$", worker.scratch.take(), flags=re.MULTILINE)[1:]
-    counts, seconds = Counter[Edit](), defaultdict[Edit, float](float)
-    for (rule, _), taken, part in zip(copies, timings, parts, strict=True):
-        counts[rule] += part.count("\n1 ")
-        seconds[rule] += taken
-    return [Expense(rule, count, seconds[rule]) for rule, count in counts.items() if count or seconds[rule] >= 0.01]
+    expenses = map(Expense, copies, (part.count("\n1 ") for part in parts), timings)
+    return [each for each in expenses if each.rules or each.seconds >= 0.01]
+
+
+def _statements(log: Log) -> Iterator[tuple[Edit, Statement]]:
+    """Each with the rule that it is charged to. A copy that the reasoner made for the entries is its original's."""
+    rules, cited = log.game.setup.rules, log.game.cited
+    statements = [each for each in outline_of(rules).statements if each.kind in ("rule", "choice", "constraint")]
+    copied, lines = originals(rules), sorted({each.line for each in statements if each.line < cited.first_lines[-1]})
+    by_line = dict(zip(lines, rules_at(cited, frozenset(lines)), strict=True))
+    for each in statements:
+        rule = by_line.get(copied.get(each.line, each.line), _REASONERS)
+        is_data = len(lines) > _MOST_RULES and each.kind == "rule" and not each.body
+        yield Edit(rule.file, None, "its facts") if is_data else rule, each
+    for line, facts in log.facts_by_line().items():
+        for each in statements_in(fact_text(fact for fact in facts if predicate_of(fact)[0] == RULE)):
+            yield Edit(log.source, line, log.entry(line).text), each
 
 
 def _with_new_head(statement: Statement, number: int) -> str:

@@ -64,23 +64,3 @@ class Statement(NamedTuple):
             tuple(each._replace(line=each.line + lines) for each in part) for part in (self.heads, self.body)
         )
         return self._replace(line=self.line + lines, end=(self.end[0] + lines, self.end[1]), heads=heads, body=body)
-
-
-Path = tuple[str | int, ...]
-"""A place inside an atom, as the name and the argument's number at each level."""
-
-
-class Places(NamedTuple):
-    """Where an atom has variables."""
-
-    predicate: str
-    variables: dict[Path, str]
-
-
-class Joins(NamedTuple):
-    """A normal rule, or a constraint."""
-
-    head: Places | None
-    needed: list[Places]
-    """The plain positive literals of its body."""
-    others: list[Places]

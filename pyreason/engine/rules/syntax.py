@@ -9,7 +9,7 @@ from clingo import SymbolType, ast
 from clingo.ast import AST, ASTType
 
 from pyreason.engine.rules.faults import clingo_errors
-from pyreason.engine.rules.statements import Joins, Kind, Mention, Path, Places, Predicate, Statement, predicate_of
+from pyreason.engine.rules.statements import Kind, Mention, Predicate, Statement, predicate_of
 from pyreason.engine.terms import Function, Term, parse
 
 _KINDS: dict[ASTType, Kind] = {ASTType.Minimize: "preference", ASTType.Heuristic: "preference"}
@@ -41,20 +41,6 @@ def weak_constraints(text: str, predicate: str) -> str:
             terms, body = "".join(f"{term}," for term in node.terms), "; ".join(map(str, node.body))
             rules.append(f"{predicate}({node.priority}, {node.weight}, ({terms})) :- {body}.")
     return "\n".join(rules)
-
-
-def joins(text: str) -> list[Joins] | None:
-    """None if some rule chooses, or has an atom that is pooled or classically negated."""
-    found = []
-    for rule in (node for node in _parse(text) if node.ast_type == ASTType.Rule):
-        if rule.head.ast_type != ASTType.Literal or any(
-            symbol.ast_type != ASTType.Function for symbol in _symbols([rule])
-        ):
-            return None
-        heads, denied = _signed([rule.head])
-        needed, others = _signed(rule.body)
-        found.append(Joins(next(map(_places, heads), None), [*map(_places, needed)], [*map(_places, denied + others)]))
-    return found
 
 
 def _parse(text: str) -> list[AST]:
@@ -130,18 +116,6 @@ def _signed(literals: Iterable[AST]) -> tuple[list[AST], list[AST]]:
 def _symbols(nodes: Iterable[AST]) -> list[AST]:
     """Those of all the atoms in these nodes."""
     return [atom.symbol for atom in _find(ASTType.SymbolicAtom, nodes, skipping=(ASTType.Comparison, ASTType.Guard))]
-
-
-def _places(symbol: AST) -> Places:
-    return Places(symbol.name, dict(_variables(symbol, ())))
-
-
-def _variables(term: AST, path: Path) -> Iterator[tuple[Path, str]]:
-    if term.ast_type == ASTType.Variable and term.name != "_":
-        yield path, term.name
-    elif term.ast_type == ASTType.Function:
-        for at, argument in enumerate(term.arguments):
-            yield from _variables(argument, (*path, term.name, at))
 
 
 def _mentions(symbols: Iterable[AST]) -> tuple[Mention, ...]:

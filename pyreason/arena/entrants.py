@@ -1,25 +1,32 @@
-"""From what a user names, `unknown`, `unknown:show=random`, `mine.py:Bold` or a class, to a strategy."""
+"""From what a user names, `unknown`, `unknown:show=random`, `careful.lp`, `mine.py:Bold` or a class, to a strategy."""
 
 import hashlib
 import inspect
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from pyreason.engine.rules.faults import RuleError
+from pyreason.engine.rules.files import Rules, is_inside, shipped_rules, user_rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.vocabulary import HOLDS
+from pyreason.engine.terms import Term, parse
 from pyreason.errors import LimitError, LogError
-from pyreason.files import note_input
+from pyreason.files import note_input, shipped
 from pyreason.logs.names import Names, unknown
 from pyreason.logs.words import listing, quoted
-from pyreason.play.host import Strategy
+from pyreason.play.host import Believing, Host, LogicStrategy, Strategy
 
+_RULE_FILE = re.compile(r"(.+?\.lp)(:.*)?", re.IGNORECASE)
+_BELIEVES = re.compile(r":\s*believes\s*=(.+?\.lp)(?=:|$)", re.IGNORECASE)
 _IN_FILE = re.compile(r"(.+\.py)(?::([^:]*)(.*))?", re.IGNORECASE)
 
 
@@ -34,18 +41,26 @@ class FileClass(NamedTuple):
 @dataclass(frozen=True)
 class Entrant:
     label: str
-    kind: type[Strategy] | FileClass
+    kind: type[Strategy] | FileClass | Rules
     parameters: tuple[tuple[str, Any], ...] = ()
+    defaults: type = object
+    """Of a rule file: takes the parameters, and decides what it leaves open."""
+    believes: Rules | None = None
 
-    def make(self) -> Strategy:
-        return _class_of(self.kind)(**dict(self.parameters))
+    def make(self) -> Any:
+        if isinstance(self.kind, Rules):
+            strategy: Any = LogicStrategy(self.kind, self.defaults(**dict(self.parameters)))
+        else:
+            strategy = _class_of(self.kind)(**dict(self.parameters))
+        return Believing(strategy, self.believes) if self.believes else strategy
 
     @property
     def identity(self) -> str | None:
         """The same only for the same behaviour. None for a user's class, whose code may differ next time."""
-        if isinstance(self.kind, FileClass):
-            return f"{self.label}\n{self.kind.text}"
-        return self.label if self.kind.__module__.startswith("pyreason.") else None
+        label = f"{self.label}\n{self.believes and self.believes.text}"
+        if isinstance(self.kind, FileClass | Rules):
+            return f"{label}\n{self.kind.text}"
+        return label if self.kind.__module__.startswith("pyreason.") else None
 
 
 Seat = str | type[Strategy]
@@ -55,9 +70,9 @@ def split_seats(seats: Iterable[Seat] | str) -> list[Seat]:
     return [seat.strip() for seat in seats.split(",")] if isinstance(seats, str) else list(seats)
 
 
-def entrant(seat: Seat, named: Mapping[str, type[Strategy]]) -> Entrant:
+def entrant(seat: Seat, host: type[Host]) -> Entrant:
     if isinstance(seat, str):
-        found = _from_text(seat.strip(), named)
+        found = _from_text(seat.strip(), host)
     else:
         found = Entrant(getattr(seat, "__name__", repr(seat)), _checked(seat, repr(seat)))
     with blaming([found]):
@@ -66,15 +81,18 @@ def entrant(seat: Seat, named: Mapping[str, type[Strategy]]) -> Entrant:
     return found
 
 
-def _from_text(text: str, named: Mapping[str, type[Strategy]]) -> Entrant:
-    kind: type[Strategy] | FileClass
-    if in_file := _IN_FILE.fullmatch(text):
+def _from_text(text: str, host: type[Host]) -> Entrant:
+    kind: type[Strategy] | FileClass | Rules
+    named, believes = host.strategies, None
+    if believed := _BELIEVES.search(text):
+        text, believes = text.replace(believed[0], ""), _beliefs(believed[1].strip())
+    if in_file := _RULE_FILE.fullmatch(text):
+        kind, name, settings = _rules_in(in_file[1]), _shown(in_file[1]), in_file[2] or ""
+    elif in_file := _IN_FILE.fullmatch(text):
         path, name, settings = in_file[1], in_file[2], in_file[3]
         if not name:
             raise LogError(f"name the class too, as in {path}:MyStrategy")
-        # Two versions of a strategy may differ only in their folders. An absolute path is this machine's business.
-        shown = Path(path).name if Path(path).is_absolute() else Path(path).as_posix()
-        kind, name = FileClass(path, _read_python(path), name), f"{shown}:{name}"
+        kind, name = FileClass(path, _read_python(path), name), f"{_shown(path)}:{name}"
     else:
         name, _, settings = text.partition(":")
         if not name:
@@ -83,12 +101,46 @@ def _from_text(text: str, named: Mapping[str, type[Strategy]]) -> Entrant:
             name = Names("strategy", named).find(name)
         except LogError:
             raise LogError(
-                f"there is no strategy {quoted(name)}; choose {listing(named, 'or')}, or FILE.py:CLASS"
+                f"there is no strategy {quoted(name)}; choose {', '.join(named)}, FILE.lp or FILE.py:CLASS"
             ) from None
-        kind = named[name]
+        kind = shipped_rules(named[name]) if isinstance(named[name], str) else named[name]
     pairs = [_setting(setting) for setting in settings.split(":") if setting]
     label = ":".join((name, *(f"{key}={value}" for key, value in pairs)))
-    return Entrant(label, kind, tuple((key.replace("-", "_"), _value(value)) for key, value in pairs))
+    label += f":believes={_shown(believed[1].strip())}" if believed else ""
+    if isinstance(kind, Rules):
+        constants = [(key, _constant(key, value)) for key, value in pairs if key in kind.constant_names]
+        pairs = [pair for pair in pairs if pair[0] not in kind.constant_names]
+        kind = replace(kind, constants=tuple(constants))
+    parameters = tuple((key.replace("-", "_"), _value(value)) for key, value in pairs)
+    return Entrant(label, kind, parameters, getattr(host, "defaults", object), believes)
+
+
+def _shown(path: str) -> str:
+    """Two versions of a strategy may differ only in their folders. An absolute path is this machine's business."""
+    return Path(path).name if Path(path).is_absolute() else Path(path).as_posix()
+
+
+def _rules_in(path: str) -> Rules:
+    """A user's file, or else a shipped one by its path in `rules list`."""
+    inside = path.removeprefix("asp/")
+    if not Path(path).exists() and is_inside(file := shipped("asp") / inside, shipped("asp")) and file.is_file():
+        return shipped_rules(inside)
+    return user_rules(Path(path))
+
+
+def _beliefs(path: str) -> Rules:
+    rules = _rules_in(path)
+    for each in outline_of(rules).statements:
+        if each.kind == "constraint" or HOLDS in each.derives:
+            raise RuleError(rules.fault(each, "believes= may weigh worlds, with weight/3, but not rule any out"))
+    return rules
+
+
+def _constant(name: str, text: str) -> Term:
+    try:
+        return parse(text)
+    except ValueError as error:
+        raise LogError(f"the #const {name} is a number or another term, not {quoted(text)}: {error}") from None
 
 
 def _read_python(path: str) -> str:
@@ -118,12 +170,16 @@ def _value(text: str) -> Any:
 
 
 def _check_parameters(found: Entrant) -> None:
-    accepted = inspect.signature(_class_of(found.kind)).parameters
+    kind = found.defaults if isinstance(found.kind, Rules) else _class_of(found.kind)
+    accepted = inspect.signature(kind).parameters
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
         return
     for key, _ in found.parameters:
         if key not in accepted:
-            takes = listing(accepted) if accepted else "none"
+            takes = (
+                listing([*sorted(found.kind.constant_names if isinstance(found.kind, Rules) else ()), *accepted])
+                or "none"
+            )
             raise LogError(f"{found.label}: there is no parameter {quoted(key)}; it takes {takes}")
     for key, parameter in accepted.items():
         needed = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL

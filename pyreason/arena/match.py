@@ -11,6 +11,7 @@ from typing import Any
 
 from pyreason.arena.base import Referee
 from pyreason.arena.entrants import Entrant, blaming
+from pyreason.engine.rules.faults import RuleError
 from pyreason.engine.rules.files import Rules
 from pyreason.errors import LogError
 from pyreason.limits import DEFAULT_SECONDS, time_limit
@@ -75,6 +76,8 @@ class Match:
         try:
             with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
                 return referee.play(Seeds(self.seed, deal), [self.entrants[number - 1].make() for number in seated])
+        except RuleError:
+            raise
         except LogError as error:
             raise LogError(f"{error.cause} ({self._where(game)})", error.line, error.source) from error.__cause__
         except Exception as error:  # from a class that was given in Python, whose author wants the traceback

@@ -32,7 +32,12 @@ EXAMPLES = (
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("game", metavar="GAME", help="a game's name, as in a log's header")
-    add("--seats", metavar="A,B,C", required=True, help="a strategy a seat: NAME, NAME:KEY=VALUE or FILE.py:CLASS")
+    add(
+        "--seats",
+        metavar="A,B,C",
+        required=True,
+        help="a strategy a seat: NAME, FILE.lp or FILE.py:CLASS, then any :KEY=VALUE",
+    )
     add("--games", metavar="N", type=positive_int, default=1000, help="how many to play (default: %(default)s)")
     add("--seed", metavar="S", type=int, default=0, help="decides every deal and choice (default: %(default)s)")
     add("--setup", metavar="LOG", help="take the deck, hands, board or roles from this log's header")

@@ -94,6 +94,11 @@ class OpenRules:
         """The inputs that a deal settles, by position, each with its literal in the header."""
         self._uncertain = {name.partition("(")[0] for name, literal in header.literals.items() if literal != TRUE}
 
+    @property
+    def in_play(self) -> set[Predicate]:
+        """The predicates that change as a game goes on."""
+        return self._outline(True)[1]
+
     def slice(self, wanted: Collection[Predicate]) -> tuple[list[Statement], set[Predicate]]:
         """(the statements that `wanted` needs, the predicates that they take from the deal).
 
@@ -135,7 +140,7 @@ class Question:
 
     def __init__(self, game: OpenRules, wanted: Collection[Predicate], by_case: bool = False) -> None:
         statements, dealt = game.slice(wanted)
-        outline, self._game = Outline(statements), game
+        outline, self._game, self.inputs = Outline(statements), game, game.inputs
         self._read = outline.read | {*wanted}
         self._open = dealt | game.state & self._read
         self._stepped = outline.following(game.move) if by_case else set()
@@ -190,7 +195,7 @@ class Question:
         others: Iterable[Facts] = (),
     ) -> "Reading":
         """One that holds for these `bits`, whatever the `varying` ones are. `others` are cases that may come soon."""
-        mask = self._game.inputs.mask(self._open)
+        mask = self.inputs.mask(self._open)
         if log:
             key = log + facts, case, varying & mask, bits & mask & ~varying
             if key not in self._of_logs:
@@ -212,14 +217,14 @@ class Question:
 
     def _foreseen(self, stale: "Reading | None", bits: int) -> int:
         """Every input so far, but for kinds of fact that keep taking new values, as an endless counter does."""
-        names = self._game.inputs.names
+        names = self.inputs.names
         self._surprises.update({_kind(names[at]) for at in positions(bits & stale.fixed if stale else 0)})
         if not (endless := {kind for kind, count in self._surprises.items() if count > _MOST_SURPRISES}):
             return -1
         return sum(1 << at for at, name in enumerate(names) if _kind(name) not in endless)
 
     def _ground(self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts]) -> list["Reading"]:
-        inputs, lines = self._game.inputs, [self._text, fact_text(facts)]
+        inputs, lines = self.inputs, [self._text, fact_text(facts)]
         lines += [f"{inputs.names[at]}." for at in positions(true)]
         lines += [f"{{ {inputs.names[at]} }}." for at in positions(left_open)]
         for number, case in enumerate(cases):

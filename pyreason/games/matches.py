@@ -36,7 +36,7 @@ def match_of(
     """
     name = find_game(game)
     kind = Referee.of(game_class(name))
-    entrants = tuple(entrant(seat, kind.strategies) for seat in split_seats(seats))
+    entrants = tuple(entrant(seat, kind) for seat in split_seats(seats))
     if not entrants:
         raise LogError("name a strategy for each seat")
     check_size(len(entrants), MAX_PLAYERS, "players")

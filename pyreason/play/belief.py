@@ -16,6 +16,7 @@ import numpy as np
 from pyreason.engine.knowledge import Knowledge, Listed
 from pyreason.engine.question import Columns, Facts, Question, positions
 from pyreason.engine.reasoning import reason
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.rules.vocabulary import COST, DETAIL, HOLDS, SECRET, TRUE_NOW
 from pyreason.engine.terms import Term, show
@@ -166,6 +167,16 @@ class Belief:
         held = positions((rows.public | rows.listing.varying) & inputs.mask([TRUE_NOW]))
         return {inputs.atom(at)[1]: rows.column(at) for at in held}
 
+    def known(self) -> list[Term]:
+        """The facts of the state that are true in every world that fits."""
+        tracking = self
+        if not self.referee.words.allowed:
+            tracking = Belief(self.referee, self._player, [], self._log, self.window)
+            for step in self.steps:
+                tracking.grant(step)
+        _, offset, alive = tracking.window
+        return [fact for fact, column in tracking.facts().items() if column >> offset & alive == alive]
+
     def worlds(self, most: int, seed: int = 0) -> Worlds:
         """All that fit, with their weights, if there are at most `most`. Otherwise that many, drawn by their odds."""
         if counted := self._count():
@@ -262,7 +273,7 @@ class Belief:
         return self._counted
 
     def _of_log(self) -> Knowledge:
-        if (log := self.log).knowledge is None:
+        if (log := self._log()).knowledge is None:
             what = f'their own answer "{log.entries[-1].text}"' if log.entries else "what a player sees at the start"
             raise LogError(f"the rules rule out {what}", source=log.game.name)
         return log.knowledge
@@ -300,7 +311,7 @@ class Belief:
 
     def _start(self) -> None:
         opening = self.referee.game.opening()
-        starts = reason(opening.ground(self.log.game.private_facts()), setup=opening)
+        starts = reason(opening.ground(self._log().game.private_facts()), setup=opening)
         worlds = starts and starts.columns(MOST_STATES)
         self._start_with(self.referee.listing_of(worlds) if worlds else Listing(np.zeros((0, 1), dtype=np.uint8)))
         self._complete = True
@@ -353,6 +364,34 @@ class Belief:
         rows, counts = np.unique(drawn, return_counts=True)
         self._start_with(Listing(self._rows.listing.matrix[rows], np.log(counts)))
         self.variance += 1 / (4 * size)
+
+
+class Weighed(Belief):
+    """A belief whose odds come from the player's log under further rules. What is possible stays as it was."""
+
+    def __init__(self, plain: Belief, rules: Rules) -> None:
+        vars(self).update(vars(plain), _likelihoods=list(plain._likelihoods))
+        self._house_rules, self._weighed = rules, dict[int, Log]()
+
+    @property
+    def log(self) -> Log:
+        if len(self.steps) not in self._weighed:
+            log = self._log()
+            game = log.game.remade(rules=log.game.written.with_house_rules(self._house_rules))
+            self._weighed = {len(self.steps): replace(log, game=game)}
+        return self._weighed[len(self.steps)]
+
+    @property
+    def knowledge(self) -> Knowledge:
+        if self.log.knowledge is None:
+            raise LogError("believes= may weigh worlds, but this rules them out", source=self._house_rules.title)
+        return self.log.knowledge
+
+    def odds(self, cell: Cell) -> float:
+        return self.knowledge.tally([self.knowledge.program.literal(("holds", *cell))])[0].p
+
+    def worlds(self, most: int, seed: int = 0) -> Worlds:
+        return self.knowledge.columns(most, seed)
 
 
 def knows_secret(knowledge: Knowledge) -> bool:

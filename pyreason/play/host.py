@@ -1,7 +1,7 @@
 """What a game adds to the one referee, and the one loop that plays any game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from inspect import ismethod
 from random import Random
@@ -10,13 +10,15 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
 import numpy as np
 
 from pyreason.engine.question import Facts
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.engine.worlds import Worlds, group
 from pyreason.errors import LogError
 from pyreason.model.game import Game
 from pyreason.model.log import Log
-from pyreason.play.belief import Belief, Window
+from pyreason.play.belief import Belief, Weighed, Window
 from pyreason.play.listing import truth_of
+from pyreason.play.preferences import Draw, Preferences
 from pyreason.play.referee import Decision, Referee
 from pyreason.play.seeds import Seeds
 from pyreason.play.state import IllegalMoveError, Seat, State
@@ -37,6 +39,21 @@ class Strategy(ABC):
     @abstractmethod
     def move(self, view: Any) -> Any:
         """The move to make, given only what this player may see. Draw any luck from `view.random`."""
+
+
+class LogicStrategy:
+    """A rule file that stands for a strategy. Where it prefers no legal move, the `defaults` decide."""
+
+    def __init__(self, rules: Rules, defaults: object) -> None:
+        self.rules, self.defaults = rules, defaults
+        self.draws: list[Draw] = []
+
+
+class Believing(NamedTuple):
+    """A strategy whose seat works out its odds under a house rule of its own."""
+
+    strategy: Any
+    rules: Rules
 
 
 class Played(Protocol):
@@ -61,6 +78,8 @@ class Host(Translation, ABC):
 
     strategies: ClassVar[Mapping[str, Any]]
     """By name: a subclass of `Strategy`, or the path of a rule file in `asp/`."""
+    defaults: ClassVar[type] = object
+    """Makes the decisions other than a turn's that a rule file leaves open. Its keyword arguments are parameters."""
     usual_seats: ClassVar[tuple[str, ...]] = ("adviser", "random")
     """Quick strategies, for a report that is given none."""
     private_keys: ClassVar[tuple[str, ...]] = ("me",)
@@ -185,25 +204,66 @@ class Host(Translation, ABC):
         return [_Partition(referee, player) if known else None for player in self.seats]
 
     def play(self, seeds: Seeds, strategies: Sequence[Any]) -> Played:
-        return Finished(self, self.play_on(self.start(seeds), strategies))
+        return Finished(self, self.play_on(self.start(seeds), strategies), strategies)
 
     def play_on(self, state: State, strategies: Sequence[Any], views: Sequence[Any] = ()) -> State:
         """Until the game is over, or a seat is to decide whose strategy is None."""
+        strategies = list(strategies)
+        for own, each in zip(state.seats, strategies, strict=True):
+            if isinstance(each, Believing):
+                strategies[own.number], own.belief = each.strategy, Weighed(own.belief, each.rules)
         views = views or [self.view(seat) for seat in state.seats]
-        for seat, view in zip(state.seats, views, strict=False):
-            seat.view = view
-        while (decision := state.advance()) and (strategy := strategies[decision.seat]) is not None:  # type: ignore[index]
+        for own, view in zip(state.seats, views, strict=False):
+            own.view = view
+        while (decision := state.advance()) and (strategy := strategies[seat := decision.seat or 0]) is not None:
             try:
-                move = self.choose(strategy, views[decision.seat], decision)  # type: ignore[index]
-                state.decline() if move is None and decision.optional else state.apply(move)  # type: ignore[arg-type]
+                if type(strategy) is LogicStrategy:
+                    move = self._preferred(strategy, state.seats[seat], views[seat], decision)
+                else:
+                    move = self.choose(strategy, views[seat], decision)
+                state.decline() if move is None else state.apply(move)
             except IllegalMoveError as error:
-                if cause := self.refusal(views[decision.seat], error):  # type: ignore[index]
+                if cause := self.refusal(views[seat], error):
                     raise self._blamed(strategy, decision, cause) from None
         return state
 
     def refusal(self, view: Any, error: IllegalMoveError) -> str | None:
         """Why the game stops at this illegal move. None lets the strategy try again."""
         return error.cause
+
+    def preferences(self, rules: Rules) -> Preferences:
+        if (found := self._preferences.get(id(rules))) is None:
+            found = self._preferences[id(rules)] = self._read_preferences(rules), rules
+        return found[0]
+
+    @cached_property
+    def _preferences(self) -> dict[int, tuple[Preferences, Rules]]:
+        """By identity, as rules are slow to hash."""
+        return {}
+
+    @cached_property
+    def _read_preferences(self) -> Callable[[Rules], Preferences]:
+        return cache(partial(Preferences, referee=self.referee))
+
+    def _preferred(self, strategy: LogicStrategy, seat: Seat, view: Any, decision: Decision) -> Term | None:
+        if draw := self.preferences(strategy.rules).draw(seat, decision):
+            strategy.draws.append(draw)
+            return draw.move
+        if decision.word not in self.turn_words and self.defaults is not object:
+            return self.choose(strategy.defaults, view, decision)
+        if not decision.moves:
+            raise IllegalMoveError(f"is a rule file, but the moves to {decision.word} are too many to list for legal/1")
+        return None if decision.optional else seat.random.choice(list(decision.moves))
+
+    def reasons(self, strategies: Sequence[Any]) -> str:
+        """Why each move of a rule file was drawn, for the end of a story."""
+        plain = (each.strategy if isinstance(each, Believing) else each for each in strategies)
+        lines = []
+        for strategy in (each for each in plain if isinstance(each, LogicStrategy)):
+            for draw in strategy.draws:
+                reason = self.preferences(strategy.rules).reason_for(draw)
+                lines.append(f"{self.name(draw.decision.player)} drew {self.line(draw.move)}: {reason}")
+        return "\n".join(["", "Why:", *lines, ""]) if lines else ""
 
     def _blamed(self, strategy: Any, decision: Decision, what: str) -> LogError:
         cause = f"{self.name(decision.player)}'s strategy, {type(strategy).__name__}, {what}"
@@ -216,6 +276,7 @@ class Host(Translation, ABC):
 class Finished(NamedTuple):
     host: Host
     state: State
+    strategies: Sequence[Any] = ()
 
     def rows(self) -> list[Row]:
         return self.host.rows(self.state)
@@ -227,7 +288,7 @@ class Finished(NamedTuple):
         return self.state.seats[seat].view
 
     def story(self) -> str:
-        return self.host.story(self.state)
+        return self.host.story(self.state) + self.host.reasons(self.strategies)
 
 
 class _Partition:

@@ -94,7 +94,7 @@ class Referee:
         self._rules = rules = OpenRules(
             playing, facts, header, inputs, game.log_predicates, of_moves, game.evidence_only
         )
-        self.inputs = rules.inputs
+        self.inputs, self.header = rules.inputs, header
         self._open_facts = {fact: self.inputs.bit(show(fact)) for fact in game.open_facts}
         self.knowing = [self.inputs.bit(show((words.knows[0], each))) for each in game.seats] if words.knows else []
         for each in words.states:
@@ -136,6 +136,10 @@ class Referee:
         return read
 
     @property
+    def in_play(self) -> set[Predicate]:
+        return self._rules.in_play
+
+    @property
     def state(self) -> int:
         """The inputs that are facts of the state."""
         return self.inputs.mask(self._states)
@@ -161,12 +165,12 @@ class Referee:
             return 0
         for at in dealt:
             groups[self.inputs.names[at].partition("(")[0]].append(at)
-        evaluators = ((Evaluator(self._rules.header, [dealt[at] for at in some]), some) for some in groups.values())
+        evaluators = ((Evaluator(self.header, [dealt[at] for at in some]), some) for some in groups.values())
         return sum(1 << at for evaluator, some in evaluators if not evaluator.settled_in(world) for at in some)
 
     @cached_property
     def _dealing(self) -> Evaluator:
-        return Evaluator(self._rules.header, list(self._rules.dealt.values()))
+        return Evaluator(self.header, list(self._rules.dealt.values()))
 
     def listing_of(self, worlds: Worlds) -> Listing:
         """These worlds, at the start of a game."""
@@ -196,7 +200,7 @@ class Referee:
 
     @cached_property
     def _solver(self) -> Solver:
-        return Solver(self._rules.header)
+        return Solver(self.header)
 
     def split(self, facts: Iterable[Term]) -> tuple[int, Facts]:
         """(the bits of those that are inputs, the others)."""

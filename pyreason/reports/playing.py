@@ -106,7 +106,7 @@ class Table:
 
     def strategy(self, seat: Seat) -> Callable[[], Strategy]:
         """What makes the strategy that a seat names, for one of your own to build on."""
-        return entrant(seat, Referee.of(game_class(find_game(self.game))).strategies).make
+        return entrant(seat, Referee.of(game_class(find_game(self.game)))).make
 
     def play(self, trials: Iterable[Trial], measure: Measure | None = None) -> pd.DataFrame:
         """The rows of all the trials, or those that `measure` makes of each game. They are played on every core.

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyreason
-from pyreason.arena.entrants import entrant
-from pyreason.games.clue.arena.study import STUDY
+from pyreason.games.matches import match_of
 from tests.support import EXAMPLES
 
 MINE = """
 import pyreason
+from pyreason.games.matches import match_of
 
 class Mine(pyreason.Strategy):
     def __init__(self, offset=0):
@@ -141,4 +141,4 @@ def test_a_faulty_strategy_is_named(arena, mine, move, cause):
 @given(st.text("unknow:show=randm1.- é\0", max_size=30))
 def test_any_seat_is_a_strategy_or_refused(text):
     with suppress(pyreason.LogError):
-        assert isinstance(entrant(text, STUDY).make(), pyreason.Strategy)
+        assert match_of("kripke-clue", [text, "random", "random"]).entrants[0].make()

@@ -198,8 +198,8 @@ class RuleFileHost(Host):
             raise LogError(cause, source=self.game.name)
         if not self._alone:
             return super().play(seeds, strategies)
-        states = [self._alone_in(seeds, seat) for seat in range(len(strategies))]
-        return Race(self, self._racers, [self.play_on(*pair) for pair in zip(states, zip(strategies), strict=True)])
+        states = [self.play_on(self._alone_in(seeds, seat), [each]) for seat, each in enumerate(strategies)]
+        return Race(self, self._racers, states, strategies)
 
     def _alone_in(self, seeds: Seeds, seat: int) -> State:
         """Every seat meets the same deal, with luck of its own."""
@@ -262,6 +262,7 @@ class Race(NamedTuple):
     host: RuleFileHost
     players: Sequence[str]
     states: Sequence[State]
+    strategies: Sequence[Any]
 
     def rows(self) -> list[Row]:
         rows = [self.host.rows(state)[0] for state in self.states]
@@ -281,4 +282,4 @@ class Race(NamedTuple):
             ending = "wins" if row["won"] else "solves it" if row["solved"] else "fails"
             entries = (entry.text for entry in state.seats[0].belief.log.entries)
             lines += ["", f"{player} {ending}, at a cost of {row['cost']:g}:", *entries]
-        return "\n".join([*lines, ""])
+        return "\n".join([*lines, ""]) + self.host.reasons(self.strategies)

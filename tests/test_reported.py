@@ -1,4 +1,4 @@
-"""Inputs that release 1 got wrong, where they are beside this checkout. Each kind also has a test of its own."""
+"""Inputs that earlier releases got wrong, where they are beside this checkout. Each kind also has a test of its own."""
 
 import json
 import shutil
@@ -7,8 +7,13 @@ import pytest
 
 from tests.support import CASES
 
-FOLDER = CASES / "reported"
-REPORTED = json.loads((FOLDER / "cases.json").read_bytes()) if FOLDER.is_dir() else []
+NOT_MENDED = {"late-loss", "no-accusing"}
+FOLDERS = [folder for folder in (CASES / "reported", CASES / "faults") if folder.is_dir()]
+REPORTED = [
+    pytest.param(folder, case, id=case["name"], marks=[pytest.mark.xfail] * (case["name"] in NOT_MENDED))
+    for folder in FOLDERS
+    for case in json.loads((folder / "cases.json").read_bytes())
+]
 
 
 def holds(expected, run, cli):
@@ -28,9 +33,9 @@ def holds(expected, run, cli):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", REPORTED, ids=lambda case: case["name"])
-def test_a_reported_case(case, cli, tmp_path, monkeypatch):
-    for file in FOLDER.iterdir():
+@pytest.mark.parametrize(("folder", "case"), REPORTED)
+def test_a_reported_case(folder, case, cli, tmp_path, monkeypatch):
+    for file in folder.iterdir():
         shutil.copyfile(file, tmp_path / file.name)
     monkeypatch.chdir(tmp_path)
     run = cli(*case["run"])

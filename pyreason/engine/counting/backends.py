@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _VERY_FEW_WORLDS, _FEW_WORLDS = 20, 2_000
 _FEW_CELLS, _MOST_CELLS = 1_000_000, 200_000_000
-_FEW_CONFLICTS, _MANY_CONFLICTS = 2_000, 100_000
+_FEW_CONFLICTS, _MANY_CONFLICTS, _MOST_CONFLICTS = 2_000, 100_000, 1_000_000
 # A game at the table must answer while the players wait. A user's own rules are worth a longer wait for exact odds.
 _MANY_WORLDS, _MANY_WORLDS_IF_OWN, _WORLDS_OF_A_TABLE = 30_000, 300_000, 1_500_000
 _MOST_CANDIDATES, _MOST_WORK = 6_000_000, 25_600_000_000  # work is candidates times gates
@@ -66,6 +66,10 @@ class Problem:
         except OutOfBudgetError:  # hidden choices are too many to weigh, so it draws cells, and clingo tests those
             return ImportanceSampler(Problem(self.program.for_clingo_alone(), self.assumptions).candidates)
 
+    @cached_property
+    def sample(self) -> Knowledge:
+        return self.sampler.sample()
+
 
 class Backend(NamedTuple):
     name: str
@@ -104,11 +108,15 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
         yield BY_CLINGO.within(most=2 * many)
     if not (exact or problem.candidates.later) and problem.candidates.is_relaxed:
         yield GIBBS
-    if not about:
-        yield few if problem.candidates.later else BY_CLINGO.within(most=many // 3)
+    if not about:  # blind draws find no world, so there may be few after all
+        yield few if problem.candidates.later else BY_CLINGO.within(most=many // 10, conflicts=_MOST_CONFLICTS)
         yield BY_CLINGO.within(most=_VERY_FEW_WORLDS, conflicts=None)
     if not exact:
         yield IMPORTANCE
+    if about <= many:
+        yield BY_CLINGO.within(most=2 * many)
+    if not exact:  # odds without an error are the last resort
+        yield IMPORTANCE._replace(reason=lambda problem: problem.sample)
 
 
 def _listed(problem: Problem, worlds: Worlds | None, otherwise: str) -> Knowledge:
@@ -152,9 +160,12 @@ def _on_columns(problem: Problem) -> Knowledge:
 def _by_gibbs(problem: Problem) -> Knowledge:
     from pyreason.engine.sampling.gibbs import GibbsSampler
 
-    knowledge = GibbsSampler(problem.candidates).sample()
+    return _with_an_error(GibbsSampler(problem.candidates).sample())
+
+
+def _with_an_error(knowledge: Knowledge) -> Knowledge:
     if not knowledge.error_trusted:
-        raise OutOfBudgetError("its chains keep apart")
+        raise OutOfBudgetError("it may have missed some of the weight")
     return knowledge
 
 
@@ -165,5 +176,5 @@ BY_CLINGO, TABLE, DIAGRAM, PIECES, COLUMNS, GIBBS, IMPORTANCE = BACKENDS = (
     Backend("placing pieces", _by_pieces, COMPLETION),
     Backend("listing on columns", _on_columns, FIXPOINT),
     Backend("Gibbs sampling", _by_gibbs),
-    Backend("importance sampling", lambda problem: problem.sampler.sample()),
+    Backend("importance sampling", lambda problem: _with_an_error(problem.sample)),
 )

@@ -18,14 +18,16 @@ _STATES: dict[tuple[bool, bool], State] = {(True, False): "yes", (False, True): 
 
 CONFLICTS = 2_000
 """A pigeonhole can take clingo minutes, and a counter a moment."""
+_MOST_WORK = 4_000_000  # models times literals: clingo can need a model for each literal, which takes quadratic time
 
 
 def states(
     program: Program, literals: Sequence[int], assumptions: Sequence[int] = (), conflicts: int = CONFLICTS
 ) -> dict[int, State] | None:
-    """None when there is no answer set. A search that runs out of `conflicts` leaves out what it did not settle."""
+    """None when there is no answer set. A search that runs out of its budget leaves out what it did not settle."""
     # With its search for equivalent atoms, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop.
-    control = clingo.Control(["0", "--enum-mode=brave", f"--solve-limit={conflicts}", "--eq=0", "--warn=none"])
+    models = str(1 + _MOST_WORK // (len(literals) or 1))
+    control = clingo.Control([models, "--enum-mode=brave", f"--solve-limit={conflicts}", "--eq=0", "--warn=none"])
     brave: set[int] = set()
     with solver_errors():
         control.add(program.showing([*literals, *(-literal for literal in literals)]))

@@ -111,6 +111,7 @@ def main(argv: Sequence[str] | None = None, when_stuck: Callable[[LimitError], o
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the locale may not have every letter of a name
+    sys.set_int_max_str_digits(200_000)  # the number of worlds can pass Python's usual 4,300 digits
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv), when_stuck)
         sys.stdout.flush()

@@ -1,6 +1,7 @@
 """The terminal itself. Everything printed through here is text: no name can become markup or a control code."""
 
 import io
+import math
 import re
 import sys
 from typing import IO, Any
@@ -43,4 +44,6 @@ def percent(p: float) -> str:
 
 
 def plural(count: int, noun: str) -> str:
+    if count > 10**80:  # nobody reads so many digits
+        return f"about 10^{math.log10(count):.0f} {noun}s"
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,6 +1,7 @@
 """Every form of the engine against plain clingo, on programs that are no game at all."""
 
 import math
+import sys
 from collections import Counter
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 import pyreason
 from benchmarks.measure import program_of
-from pyreason.engine.counting import diagram, product
+from pyreason.engine.counting import diagram
 from pyreason.engine.counting.counted import Counted
 from pyreason.engine.counting.layers import by_blocks, by_rows
 from pyreason.engine.counting.linear import linearise
@@ -98,6 +99,13 @@ def test_more_worlds_than_a_float_can_hold():
     assert drawn.odds(drawn.bits)[[0, -1]] == pytest.approx([1 / 3, 1 / 2], abs=0.03)
 
 
+def test_a_count_of_more_digits_than_python_usually_prints(cli, write):
+    program = write("many.lp", "{ x(1..2200) }.")
+    sys.set_int_max_str_digits(640)  # the least that it can be, so that a small program passes it
+    assert cli("sheet", program, "--json").json["worlds"] == 2**2200
+    assert "about 10^662 " in cli("sheet", program).out
+
+
 def test_a_thousand_hidden_choices():
     rules = "{ works(D,1..10) } :- D = 1..110. :- D = 1..110, { works(D,H) } < 2. holds(busy,H) :- works(_,H)."
     assert reason(program_of(rules)).worlds == 2**10 - 11
@@ -119,19 +127,6 @@ def test_both_layouts_count_alike():
             assert one == other
             counted += one is not None
     assert counted > 100
-
-
-def test_the_shortcuts_for_wide_layers_give_the_same_edges(monkeypatch):
-    rules = """{{ holds(1..{0},C) }} = 1 :- C = 1..{1}. :- P = 1..{0}, not 1 {{ holds(P,C) }} 3.
-        :- holds(1,1), holds(2,3)."""
-    for players, cards in ((3, 5), (5, 11), (7, 12), (9, 12)):
-        program = program_of(rules.format(players, cards))
-        layout, built = by_blocks(linearise(program.circuit, (), program.world_atoms.values())), []
-        for wide in (10**9, 200, 20):
-            monkeypatch.setattr(product, "_WIDE", wide)
-            monkeypatch.setattr(product, "_JOINT_BITS", wide.bit_length() - 3)
-            built.append([edges.tolist() for edges in product.product_edges(layout, 10**7)])
-        assert built[0] == built[1] == built[2]
 
 
 @pytest.mark.parametrize("size", [40, 60, 90, 130])

@@ -1,7 +1,6 @@
 """The edges of a decision diagram, as the product of a layout's automata. A state is theirs, packed into one key."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,8 +16,7 @@ Edges = NDArray[np.signedinteger[Any]]
 
 _COST_OF_A_LONG_KEY = 12  # how much slower a key is that needs more than a machine word
 _COST_OF_A_STEP = 10  # and how much slower an automaton is to build, which is done in plain Python
-_JOINT_BITS = 11
-_WIDE = 4 << _JOINT_BITS
+_WIDE = 8_192
 
 
 class _Reader(NamedTuple):
@@ -51,37 +49,18 @@ def product_edges(layout: Layout, most_edges: int) -> list[Edges] | None:
         # A diagram that is wide with most of its layers still to come is hopeless, so it is given up early.
         if most_edges < len(keys) * layer.values * max(0, len(readers) / 2 - depth):
             raise OutOfBudgetError
-        following = _following(keys, list(_joined(reading)) if len(keys) > _WIDE else reading, layer.values).ravel()
-        is_dense = len(keys) > _WIDE and 1 << key_bits < 16 * len(following)
-        keys, targets = _distinct_by_marking(following, key_bits) if is_dense else _distinct_by_sorting(following)
+        # By [value, key], which leaves long sorted runs that merge fast.
+        following = (keys & ~sum(mask << shift for _, shift, mask in reading))[None].repeat(layer.values, axis=0)
+        for table, shift, mask in reading:
+            following |= table.take((keys >> shift & mask).astype(np.intp, copy=False), axis=1, mode="clip")
+        keys, targets = _distinct(following.ravel())
         if len(keys) == 1:
             return None
         edges.append(targets.reshape(layer.values, -1))
     return edges
 
 
-def _following(keys: Keys, readers: Sequence[_Reader], values: int) -> Keys:
-    """By [value, key], which leaves long sorted runs that merge fast."""
-    following: Keys = (keys & ~sum(mask << shift for _, shift, mask in readers))[None].repeat(values, axis=0)
-    for table, shift, mask in readers:
-        following |= table.take((keys >> shift & mask).astype(np.intp, copy=False), axis=1, mode="clip")
-    return following
-
-
-def _joined(readers: Sequence[_Reader]) -> Iterator[_Reader]:
-    """Neighbouring fields as one, which saves passes over a wide layer."""
-    ordered = sorted(readers, key=lambda reader: reader.shift)
-    for _, group in groupby(ordered, key=lambda reader: reader.shift // _JOINT_BITS):
-        first, *others = group
-        mask = sum(each.mask << each.shift for each in (first, *others)) >> first.shift
-        if others and mask < _WIDE:
-            settings = (np.arange(mask + 1) & mask).astype(first.table.dtype) << first.shift
-            yield _Reader(_following(settings, [first, *others], len(first.table)), first.shift, mask)
-        else:
-            yield from (first, *others)
-
-
-def _distinct_by_sorting(keys: Keys) -> tuple[Keys, Edges]:
+def _distinct(keys: Keys) -> tuple[Keys, Edges]:
     """The dead key, then the distinct live ones; and where each of `keys` is among them."""
     live = (keys >= 0).nonzero()[0]
     live = live[keys[live].argsort(kind="stable" if len(live) > 50_000 else None)]
@@ -92,17 +71,6 @@ def _distinct_by_sorting(keys: Keys) -> tuple[Keys, Edges]:
     targets: Edges = np.zeros(len(keys), np.int32 if len(keys) > _WIDE else np.intp)  # memory, or else speed
     targets[live] = first[1:].cumsum()
     return ordered[first], targets
-
-
-def _distinct_by_marking(keys: Keys, key_bits: int) -> tuple[Keys, Edges]:
-    """The same, where the keys fill much of their range."""
-    slots = np.maximum(keys, DEAD).astype(np.intp) - DEAD
-    marked = np.zeros((1 << key_bits) + 1, dtype=np.bool_)
-    marked[0] = marked[slots] = True
-    distinct = marked.nonzero()[0]
-    numbers = np.empty(len(marked), dtype=np.int32)
-    numbers[distinct] = np.arange(len(distinct))
-    return (distinct + DEAD).astype(keys.dtype), numbers.take(slots)
 
 
 def _fields(machines: Sequence[Automaton]) -> tuple[list[tuple[int, int]], int]:

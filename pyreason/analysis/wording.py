@@ -15,7 +15,8 @@ from typing import Any, TypeVar
 from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Premise, Share, lines_of, rules_of
 from pyreason.analysis.edits import Edit
 from pyreason.engine.rules.shown import as_typed
-from pyreason.engine.rules.tracing import undecided
+from pyreason.engine.rules.statements import predicate_of
+from pyreason.engine.rules.tracing import STATE, undecided
 from pyreason.engine.terms import Term, show
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
@@ -28,7 +29,7 @@ Key = TypeVar("Key", bound=Hashable)
 _NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_RESTATED = 12
 _MOST_SPELT_OUT = 9
-_MOST_QUOTED = 3
+_MOST_QUOTED = 4
 _LONGEST_QUOTE = 200
 _LONGEST_COMMENT = 35  # words; a longer one is about more than this rule, and one of two words is a heading
 
@@ -64,6 +65,8 @@ def _atom(atom: Term) -> str:
     """As the rules spell it. The reasoner's copy of an atom for one entry has the step as its first argument."""
     if isinstance(atom, tuple) and atom[0].startswith("_past_"):
         name, step, *arguments = atom[0].removeprefix("_past_"), *atom[1:]
+        if name == "true_now":
+            return f"{show(arguments[0])} after move {step - 1}"
         return f"{show((name, *arguments) if arguments else name)} at move {step}"
     return as_typed(show(atom))
 
@@ -218,7 +221,7 @@ class Wording:
         """With their sources. Without `restate`, the conclusion is about to say what they come to."""
         parts, taken, unsaid = [], [], []
         # A step that rests on no entry quotes the rules of its first claim, which is its clue.
-        quoted = claims[0].rules[-_MOST_QUOTED:] if claims and not lines_of(claims) else ()
+        quoted = claims[0].rules if claims and not lines_of(claims) and len(claims[0].rules) <= _MOST_QUOTED else ()
         for (lines, edited), alike in grouped(
             claims, lambda claim: (claim.lines, self.game.built_in and claim.rules)
         ).items():
@@ -270,8 +273,9 @@ class Wording:
         """How a sentence begins if it must keep its small letter."""
         cells = self.log.program.atoms("cell", 2) if self.game.complete_alone else {}
         names = {name for place, item in cells for name in (self.game.place_name(place), self.game.item_name(item))}
-        predicates = () if self.game.built_in else map(as_typed, undecided(self.log.program))
-        atoms = (name + gap for name in predicates for gap in ("(", " is ", " and ", ", ", " at "))
+        states = (predicate_of(fact)[0] for _, fact in self.log.program.atoms(STATE, 2))
+        predicates = () if self.game.built_in else {*map(as_typed, undecided(self.log.program)), *states}
+        atoms = (name + gap for name in predicates for gap in ("(", " is ", " and ", ", ", " at ", " after "))
         return (*atoms, *(name + gap for name in names for gap in " ,"))
 
     def sentences(self, *sentences: str) -> str:
@@ -287,7 +291,9 @@ class Wording:
             claim for claim in claims if claim.lines or claim.rules or CONDITION not in _distinct(claim.facts, "grid")
         ]
         quoted = (
-            not self.game.built_in and bool(rules_of(told)) and (len(told) > 1 or not (told[0].lines or told[0].exact))
+            not self.game.built_in
+            and bool(rules_of(told))
+            and (len(told) > 1 or not (told[0].lines or (told[0].exact and told[0].facts[2:])))
         )
         return self._inference(self.claims(told, not (bare or quoted)), premises, conclusion and self.facts(conclusion))
 

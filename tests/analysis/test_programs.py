@@ -156,3 +156,22 @@ def test_the_cited_lines_alone_prove_where_a_moving_target_is_now(opened, clock,
         assert states(hole, lines) == states(hole, seen)
         if clock != "answers":  # there, every answer is part of the time
             assert all(len(states(hole, set(lines) - {line})) == 2 for line in lines)
+
+
+HOPPER = """\
+cell(frog, 1..5). move(hop; peek(1..5)).
+{ at_start(on(1..5)) } = 1.
+holds(frog, Pad) :- true_now(on(Pad)).
+answer(peek(Pad), yes) :- asked(peek(Pad)), true_now(on(Pad)).
+answer(peek(Pad), no) :- asked(peek(Pad)), not true_now(on(Pad)).
+becomes_false(on(Pad)) :- happened(hop, _), true_now(on(Pad)).
+becomes_true(on(Pad \\ 5 + 1)) :- happened(hop, _), true_now(on(Pad)).
+"""
+
+
+def test_changing_state_is_argued_up_to_the_present(opened):
+    log = opened(HOPPER, ["peek(4): no", "peek(2): yes", "hop", "peek(1): no", "hop"])
+    found = explain(sheet_of(log), "frog", "4")
+    Checker(log).assert_sound(found.steps, [3, 4, 6], found.fact)
+    assert "search" not in {step.kind for step in found.steps}
+    assert "on(2) after move 2 is true" in " ".join(step.text for step in found.steps)

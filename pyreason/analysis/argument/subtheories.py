@@ -5,7 +5,7 @@ explained by an irreducible set of rules and known facts. This is the method of 
 for step-wise explaining how to solve constraint satisfaction problems".
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -25,7 +25,8 @@ _EFFORT = 8  # of one call of clingo, in deductions
 class Subtheory:
     """Some constraints in a solver of their own, in which each entry and each rule is one assumption."""
 
-    def __init__(self, constraints: Sequence[Constraint], nodes: Nodes) -> None:
+    def __init__(self, constraints: Sequence[Constraint], nodes: Nodes, about: Collection[int] = ()) -> None:
+        """It draws conclusions `about` these cells, or else about all that it reads."""
         self._sources = {
             nodes.gate([(nodes.node(each.threshold), 1) for each in own], len(own)): own
             for own in grouped(constraints, lambda each: (each.lines, each.rules or each.lines or each)).values()
@@ -33,6 +34,7 @@ class Subtheory:
         below = nodes.below([TRUE, *self._sources])
         self._atoms = {sign * node: sign * atom for atom, node in enumerate(below, 1) for sign in (1, -1)}
         self._cells = [node for node in below if node in nodes.cells]
+        self._about = sorted(about or self._cells)
         aspif = ["asp 1 0 0", "1 0 1 1 0 0", f"1 0 1 {len(below) + 1} 0 0"]
         for atom, node in enumerate(below[1:], 2):
             literals, weights, bound = nodes.threshold(node)
@@ -40,7 +42,7 @@ class Subtheory:
             aspif.append(
                 f"1 0 1 {atom} 1 {bound} {len(literals)} {terms}" if node in nodes.gates else f"1 1 1 {atom} 0 0"
             )
-        self._solver = Solver(Program("\n".join([*aspif, "0\n"])), map(self._atoms.__getitem__, self._cells))
+        self._solver = Solver(Program("\n".join([*aspif, "0\n"])), map(self._atoms.__getitem__, self._about))
         self._found = cache(self._consequences)
         self._calls = 0
 
@@ -68,8 +70,8 @@ class Subtheory:
         if found is None:
             return [(CONTRADICTION, self._irreducible(facts, [*self._sources]))]
         brave, cautious = found
-        literals = [cell for cell in self._cells if self._atoms[cell] in cautious]
-        literals += [-cell for cell in self._cells if self._atoms[cell] not in brave]
+        literals = [cell for cell in self._about if self._atoms[cell] in cautious]
+        literals += [-cell for cell in self._about if self._atoms[cell] not in brave]
         return [(each, self._irreducible(facts, [*self._sources, -each])) for each in literals if each not in facts]
 
     def _irreducible(self, literals: Sequence[int], given: Sequence[int]) -> list[int]:
@@ -85,36 +87,37 @@ class Subtheory:
         return kept
 
 
-def subtheories_of(constraints: Sequence[Constraint], nodes: Nodes, about: int | None = None) -> list[Subtheory]:
-    """Each comes with what a puzzler takes for granted about its atoms, such as that a house has just one colour.
-
-    With `about`, there is only one: that of the constraints which define this cell.
-    """
-    reads = {each: nodes.cells.keys() & nodes.below(each.threshold.literals) for each in constraints if each.spoken}
+def subtheories_of(constraints: Sequence[Constraint], nodes: Nodes, condition: int | None = None) -> list[Subtheory]:
+    """One for each entry and each small rule, or only one for the definition of a `condition`."""
+    below = {
+        each: set(nodes.below(each.threshold.literals)).difference(nodes.gates) for each in constraints if each.spoken
+    }
+    reads = {each: {node for node in below[each] if node in nodes.cells} for each in below}
     rules = [each for each in reads if not each.lines]
     basic = dict.fromkeys(each for each in rules if _is_basic(each, nodes))
     # An atom that is one of five values of a thing counts for a fifth of it.
     widths = {cell: len(values) for values in sorted(map(reads.__getitem__, basic), key=len) for cell in values}
 
-    def cells_in(some: Sequence[Constraint]) -> set[int]:
+    def cells_in(some: Iterable[Constraint]) -> set[int]:
         return {cell for each in some for cell in reads[each]}
 
     def is_small(some: Sequence[Constraint]) -> bool:
         return sum(1 / widths.get(cell, 3) for cell in cells_in(some)) <= _MOST_THINGS
 
-    def with_background(some: list[Constraint]) -> list[Constraint]:
-        # An entry speaks of cells, which the game's rules may derive from the atoms that are chosen.
-        for background in [rules, rules] if some[0].lines else [basic]:
-            cells = cells_in(some)
-            some = list(dict.fromkeys([*some, *(each for each in background if len(reads[each] & cells) > 1)]))
-        return some
+    def subtheory(own: list[Constraint]) -> Subtheory:
+        cells = cells_in(own)
+        if hidden := {node for each in own if each.lines for node in below[each]} - cells:
+            # An entry about an unseen move or choice needs all the rules, and tells of the cells that those tie to it.
+            return Subtheory(own + rules, nodes, cells | cells_in(each for each in rules if below[each] & hidden))
+        # A puzzler takes for granted that a house has just one colour.
+        return Subtheory(own + [each for each in basic if len(reads[each] & cells) > 1 and each not in own], nodes)
 
     groups: list[list[Constraint]] = []
-    chosen = (each for each in reads if (about in reads[each] if about else each not in basic))
+    chosen = (each for each in reads if (condition in reads[each] if condition else each not in basic))
     for own in grouped(chosen, lambda each: each.lines or each.rules).values():
         groups += [own] if own[0].lines or is_small(own) else filter(is_small, _components(own, reads))
     groups.sort(key=lambda own: not own[0].lines)
-    return [Subtheory(with_background(own), nodes) for own in groups[:_MOST_SUBTHEORIES]]
+    return [subtheory(own) for own in groups[:_MOST_SUBTHEORIES] if own[0].lines or cells_in(own)]
 
 
 def _components(constraints: Sequence[Constraint], reads: Mapping[Constraint, set[int]]) -> Iterable[list[Constraint]]:

@@ -18,6 +18,7 @@ from pyreason.engine.terms import Term, parse, show
 
 _SWITCH = "_entry_line"
 _COPY = re.compile(r"\. % line (\d+)$")
+STATE = "_past_true_now"
 _MAYBE = "_maybe"
 _OURS = re.compile(r"_(entry|made|maybe|seen)")
 
@@ -41,7 +42,9 @@ def undecided(program: Program) -> frozenset[str]:
 
 
 def chosen_atoms(program: Program, but: Collection[int]) -> dict[int, Term]:
-    """The atoms that the written rules choose, by their literals."""
+    """The atoms that the written rules choose, by their literals. Where state changes, those of each later state."""
+    if states := program.atoms(STATE, 2):
+        return {each: (STATE, step, fact) for (step, fact), each in states.items() if step > 1 and each != TRUE}
     chosen = program.circuit.variables.difference(but)
     return {
         each: parse(name)

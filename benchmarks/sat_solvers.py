@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.measure import Figure
-from pyreason.crosscheck.campaign import Trial
+from pyreason.crosscheck.campaign import CampaignTrial
 from pyreason.crosscheck.dimacs_protocol import DimacsProtocol
 from pyreason.crosscheck.positions import STYLES
 from pyreason.crosscheck.process import HANG
@@ -28,7 +28,7 @@ DPLL = Path(__file__).parents[1] / "tests" / "crosscheck" / "dpll.py"
 POSITIONS, SEEDS = 108, range(201, 206)
 
 
-def trials(command: Sequence[str], seed: int) -> Iterator[Trial]:
+def trials(command: Sequence[str], seed: int) -> Iterator[CampaignTrial]:
     with temporary_folder() as scratch:
         plan = DimacsProtocol(seed, RuleOptions(), 5, styles=STYLES, command=command, scratch=scratch)
         yield from plan.trials(range(1, POSITIONS + 1))

@@ -25,7 +25,7 @@ from pyreason.crosscheck.dimacs_check import check_dimacs
 from pyreason.crosscheck.dimacs_protocol import DimacsProtocol
 from pyreason.crosscheck.dimacs_reader import read_dimacs_files
 from pyreason.crosscheck.encoding import write_proofs
-from pyreason.crosscheck.findings import STRICT, Findings, Standard
+from pyreason.crosscheck.findings import STRICT, CheckFindings, Standard
 from pyreason.crosscheck.json_protocol import Corpus, JsonProtocol
 from pyreason.crosscheck.json_sheet import check_json_sheet
 from pyreason.crosscheck.judge import check_log
@@ -201,7 +201,7 @@ def _check_usage(arguments: Namespace) -> None:
         check_output(arguments.junit)
 
 
-def _check(arguments: Namespace, standard: Standard) -> Findings:
+def _check(arguments: Namespace, standard: Standard) -> CheckFindings:
     options = rule_options(arguments)
     if arguments.dimacs is not None:
         files, log = list(read_dimacs_files(arguments.dimacs)), open_log(arguments) if arguments.log else None
@@ -214,7 +214,7 @@ def _check(arguments: Namespace, standard: Standard) -> Findings:
     text, source, folder = text_of_file(arguments.log)
     if is_transcript(text):
         games = read_transcript(text, source, options)
-        log, findings = games[-1].log, Findings(C_SOLVER, standard, "deduction")
+        log, findings = games[-1].log, CheckFindings(C_SOLVER, standard, "deduction")
         check_games(games, findings)
     else:
         for mark, usage in _NOT_LOGS.items():
@@ -259,7 +259,7 @@ def _plan(arguments: Namespace, standard: Standard, stack: ExitStack) -> Campaig
     return (Corpus if arguments.corpus else JsonProtocol if arguments.protocol else Positions)(**common)
 
 
-def _report(result: Findings | Campaign, arguments: Namespace) -> None:
+def _report(result: CheckFindings | Campaign, arguments: Namespace) -> None:
     from pyreason.crosscheck.view import junit_xml, render
     from pyreason.views.terminal import console
 
@@ -273,7 +273,7 @@ def _report(result: Findings | Campaign, arguments: Namespace) -> None:
         write_whole(arguments.junit, junit_xml(result, name))
 
 
-def _status(differ: bool, findings: Findings) -> int:
+def _status(differ: bool, findings: CheckFindings) -> int:
     if differ or findings.contradiction:
         return DISAGREED
     if findings.undecided:

@@ -13,7 +13,7 @@ from random import Random
 from typing import Any, ClassVar, TypeVar
 
 from pyreason.arena.workers import on_cores
-from pyreason.crosscheck.findings import STRICT, Findings, Standard
+from pyreason.crosscheck.findings import STRICT, CheckFindings, Standard
 from pyreason.crosscheck.process import GAVE_UP, HANG, BreakdownError
 from pyreason.errors import LimitError, LogError
 from pyreason.files import write_whole
@@ -25,17 +25,17 @@ MOST_SAVED = 3
 OUTCOMES = ("agree", "differ", "undecided", "skipped")
 _COPY = "% A copy made by pyreason crosscheck, for the logs beside it.\n"
 Part = TypeVar("Part")
-Trials = Generator["Trial", None, None]
+Trials = Generator["CampaignTrial", None, None]
 
 
 @dataclass
-class Trial:
+class CampaignTrial:
     """One position, or one game with the C solver."""
 
     number: int
     group: str
     """Its row in the summary."""
-    findings: Findings
+    findings: CheckFindings
     log: Sequence[str] = ()
     style: str = "random"
     failure: str | None = None
@@ -67,7 +67,7 @@ class Trial:
         return self.failure or self.findings.undecided or self.skipped
 
     @contextmanager
-    def recording(self) -> Iterator["Trial"]:
+    def recording(self) -> Iterator["CampaignTrial"]:
         """Record a breakdown of the solver, or a limit that is reached."""
         with self.findings.until_the_limit():
             try:
@@ -123,11 +123,11 @@ class CampaignPlan(ABC):
     @abstractmethod
     def trials(self, numbers: range) -> Trials: ...
 
-    def shrunk(self, trial: Trial, fault: str, stem: Path) -> Trial:
+    def shrunk(self, trial: CampaignTrial, fault: str, stem: Path) -> CampaignTrial:
         """A trial that shows the fault with as little as it can. Its files will be `stem` with their suffixes."""
         return trial
 
-    def gives_up(self, failed: Sequence[Trial]) -> bool:
+    def gives_up(self, failed: Sequence[CampaignTrial]) -> bool:
         """We stop at a hang, since each takes the whole time limit, and at a program that never gives a reply."""
         broken = [trial.number for trial in failed if trial.failure]
         return HANG in failed[-1].symptoms or (bool(self.command) and broken == [1, 2, 3])
@@ -136,7 +136,7 @@ class CampaignPlan(ABC):
         """The texts that saved logs need beside them, by their paths."""
         return {}
 
-    def save(self, trial: Trial, stem: Path) -> None:
+    def save(self, trial: CampaignTrial, stem: Path) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         for suffix, content in {".log": "".join(f"{line}\n" for line in trial.log), **trial.attachments}.items():
             if content:
@@ -149,7 +149,7 @@ class CampaignPlan(ABC):
                 write_whole(path, _COPY + text)
 
     def cut_down(
-        self, parts: Sequence[Part], attempt: Callable[[list[Part]], Trial], fault: str
+        self, parts: Sequence[Part], attempt: Callable[[list[Part]], CampaignTrial], fault: str
     ) -> tuple[list[Part], list[str]]:
         """Drop lines or clauses until no single one can go and leave the fault. This is Zeller's delta debugging.
 
@@ -170,10 +170,10 @@ class CampaignPlan(ABC):
 class Campaign:
     def __init__(self, plan: CampaignPlan) -> None:
         self.plan = plan
-        self.trials: list[Trial] = []
-        self.failures: list[Trial] = []
+        self.trials: list[CampaignTrial] = []
+        self.failures: list[CampaignTrial] = []
         """The first few trials with each fault, cut down."""
-        self.findings = Findings(plan.theirs)
+        self.findings = CheckFindings(plan.theirs)
         """The sums over all trials. The differences are in `failures`."""
         self.interrupted = False
 
@@ -198,7 +198,7 @@ class Campaign:
         if self.count("skipped") == count:
             self.findings.undecided = f"the solver skipped every {plan.unit}"
 
-    def _count(self, trial: Trial) -> None:
+    def _count(self, trial: CampaignTrial) -> None:
         total, found = self.findings, trial.findings
         self.trials.append(trial)
         total.positions += 1
@@ -210,7 +210,7 @@ class Campaign:
         if trial.outcome == "undecided":
             total.undecided = total.undecided or trial.cause
 
-    def _keep(self, trial: Trial, fault: str, stem: Path) -> None:
+    def _keep(self, trial: CampaignTrial, fault: str, stem: Path) -> None:
         self.failures.append(short := replace(self.plan.shrunk(trial, fault, stem), files=[]))
         try:
             self.plan.save(short, stem)
@@ -259,7 +259,7 @@ class Campaign:
 
 
 def _until_it_gives_up(plan: CampaignPlan, trials: Trials) -> Trials:
-    failed: list[Trial] = []
+    failed: list[CampaignTrial] = []
     with closing(trials):
         for trial in trials:
             yield trial
@@ -275,5 +275,5 @@ def _on_workers(plan: CampaignPlan, numbers: range, workers: int) -> Trials:
         yield from chain(*on_cores(jobs[start : start + workers], workers))
 
 
-def _whole_batch(plan: CampaignPlan, numbers: range) -> list[Trial]:
+def _whole_batch(plan: CampaignPlan, numbers: range) -> list[CampaignTrial]:
     return list(_until_it_gives_up(plan, plan.trials(numbers)))

@@ -10,7 +10,7 @@ from itertools import chain
 from pyreason.crosscheck.cnf import UNMEASURED, CellName, Clause, Formula, SatSolver, negated
 from pyreason.crosscheck.dimacs_reader import DimacsFile
 from pyreason.crosscheck.encoding import as_comment
-from pyreason.crosscheck.findings import STRICT, Difference, Findings, Kind, Standard, by_place
+from pyreason.crosscheck.findings import STRICT, CheckFindings, Difference, Kind, Standard, by_place
 from pyreason.crosscheck.judge import Judge, verdict_word
 from pyreason.engine.knowledge import State
 from pyreason.engine.solving.cnf import CnfSolver
@@ -33,9 +33,9 @@ def check_dimacs(
     log: Log | None = None,
     map_file: tuple[str, str] | None = None,
     standard: Standard = STRICT,
-) -> Findings:
+) -> CheckFindings:
     """`map_file` is the text and the name of a file that says which variable is which cell."""
-    with Findings("the file" if len(files) == 1 else "the files", standard, "claim").until_the_limit() as findings:
+    with CheckFindings("the file" if len(files) == 1 else "the files", standard, "claim").until_the_limit() as findings:
         for file in files:
             notes, differences = len(findings.notes), len(findings.differences)
             _FileCheck(file, findings, Judge(log, findings) if log else None, map_file).run()
@@ -73,7 +73,7 @@ def wrong_model(model: list[int], clauses: Iterable[Clause], kind: Kind, line: i
 
 class _FileCheck:
     def __init__(
-        self, file: DimacsFile, findings: Findings, judge: Judge | None, map_file: tuple[str, str] | None
+        self, file: DimacsFile, findings: CheckFindings, judge: Judge | None, map_file: tuple[str, str] | None
     ) -> None:
         self.file, self.findings, self.judge = file, findings, judge
         self.mapped = judge and read_map(judge.formula.cells, file, map_file)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from pyreason.crosscheck.campaign import Part, Trial
+from pyreason.crosscheck.campaign import CampaignTrial, Part
 from pyreason.crosscheck.cnf import Clause, Propagator, SatSolver
 from pyreason.crosscheck.dimacs_check import wrong_model, wrong_verdict
 from pyreason.crosscheck.dimacs_reader import DimacsFile, read_reply
@@ -43,16 +43,16 @@ class DimacsProtocol(Positions):
 
     theirs = "the solver"
 
-    def check(self, judge: Judge, trial: Trial) -> None:
+    def check(self, judge: Judge, trial: CampaignTrial) -> None:
         with suppress(_WrongReplyError):
             judge.sat_solver(_BackboneSearch(self, judge, trial))
 
-    def shrunk(self, trial: Trial, fault: str, stem: Path) -> Trial:
+    def shrunk(self, trial: CampaignTrial, fault: str, stem: Path) -> CampaignTrial:
         if trial.asked is None or not trial.symptoms:  # no reply was wrong, but the rule files and the CNF may differ
             return super().shrunk(trial, fault, stem)
         formula = encode(self.read(trial.number, trial.log))
 
-        def attempt(clauses: list[Clause]) -> Trial:
+        def attempt(clauses: list[Clause]) -> CampaignTrial:
             with self.blank(trial.number).recording() as again, time_limit(self.seconds), suppress(_WrongReplyError):
                 _judge_reply(self.ask(dimacs_text(formula, clause_lines(clauses)), again), clauses, again)
             return again
@@ -83,7 +83,7 @@ class DimacsProtocol(Positions):
         words = self.command if any("{cnf}" in word for word in self.command) else [*self.command, "{cnf}"]
         return [re.sub("|".join(_SUFFIXES), lambda found: f"{stem}{_SUFFIXES[found[0]]}", word) for word in words]
 
-    def ask(self, cnf: str, trial: Trial) -> DimacsFile:
+    def ask(self, cnf: str, trial: CampaignTrial) -> DimacsFile:
         """Run the solver on this text. If it writes a proof, that is attached to the trial."""
         stem = self.scratch / f"question-{os.getpid()}"
         question, result, proof = map(stem.with_suffix, _SUFFIXES.values())
@@ -118,7 +118,7 @@ def _rotated(clauses: list[Part], start: int) -> list[Part]:
     return clauses[start:] + clauses[:start]
 
 
-def _judge_reply(reply: DimacsFile, clauses: Sequence[Clause], trial: Trial) -> None:
+def _judge_reply(reply: DimacsFile, clauses: Sequence[Clause], trial: CampaignTrial) -> None:
     """A model is checked against the clauses. Any other reply is checked by solving them with clingo."""
     models = reply.models.values() if reply.satisfiable else ()
     difference = next(filter(None, (wrong_model(model, clauses, "model") for model in models)), None)
@@ -133,7 +133,7 @@ def _judge_reply(reply: DimacsFile, clauses: Sequence[Clause], trial: Trial) -> 
 class _BackboneSearch(SatSolver):
     """It asks the solver under test, and judges each reply. A cell that unit propagation settles needs no call."""
 
-    def __init__(self, plan: DimacsProtocol, judge: Judge, trial: Trial) -> None:
+    def __init__(self, plan: DimacsProtocol, judge: Judge, trial: CampaignTrial) -> None:
         self._plan, self._judge, self._trial = plan, judge, trial
         self._lines = clause_lines(judge.formula.clauses())
         self._chance, self._calls = plan.chance(trial.number), count()

@@ -71,7 +71,7 @@ def by_place(deal: Sequence[CellName]) -> Holdings:
 
 
 @dataclass
-class Findings:
+class CheckFindings:
     theirs: str
     """Who is checked, as in "the SAT solver"."""
     standard: Standard = STRICT
@@ -104,7 +104,7 @@ class Findings:
         return self.proving
 
     @contextmanager
-    def until_the_limit(self) -> Iterator["Findings"]:
+    def until_the_limit(self) -> Iterator["CheckFindings"]:
         """Keep what was found before a limit was reached."""
         try:
             yield self

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pyreason.crosscheck.campaign import Trial, Trials
+from pyreason.crosscheck.campaign import CampaignTrial, Trials
 from pyreason.crosscheck.clue import all_replies, hand_sizes
 from pyreason.crosscheck.cnf import DEPTHS
 from pyreason.crosscheck.encoding import export_dimacs, independent_cnf
@@ -48,14 +48,14 @@ class JsonProtocol(Positions):
             for number in numbers:
                 yield self.attempt(number, partial(_put, solver, last=number == numbers[-1]))
 
-    def _afresh(self, earlier: Sequence[str], judge: Judge, trial: Trial) -> None:
+    def _afresh(self, earlier: Sequence[str], judge: Judge, trial: CampaignTrial) -> None:
         with self._solver() as solver:
             with suppress(BreakdownError):
                 for request in earlier:
                     solver.ask(request, _LINE)
             _put(solver, judge, trial, last=True)
 
-    def shrunk(self, trial: Trial, fault: str, stem: Path) -> Trial:
+    def shrunk(self, trial: CampaignTrial, fault: str, stem: Path) -> CampaignTrial:
         if not trial.symptoms or fault == REFUSED:
             return trial
         short = trial if fault == HANG else self._again(trial, fault)
@@ -65,7 +65,7 @@ class JsonProtocol(Positions):
         findings = replace(short.findings, differences=differences)
         return replace(short, findings=findings, symptoms=symptoms, attachments=exchange | short.attachments)
 
-    def _again(self, trial: Trial, fault: str) -> Trial:
+    def _again(self, trial: CampaignTrial, fault: str) -> CampaignTrial:
         """A fault that a fresh process does not have comes from earlier requests, so we try the last 1, 2, 4...."""
         sent, count, reply = trial.asked
         for length in sorted({0, count, *(2**power for power in range(count.bit_length()))}):
@@ -91,7 +91,7 @@ class JsonProtocol(Positions):
         return again
 
 
-def _put(solver: SolverProcess, judge: Judge, trial: Trial, last: bool = False) -> None:
+def _put(solver: SolverProcess, judge: Judge, trial: CampaignTrial, last: bool = False) -> None:
     request = json.dumps(request_for(judge, trial)) + "\n"
     trial.asked = [solver.sent, len(solver.sent), None]
     line = solver.ask(request, _LINE)
@@ -117,7 +117,7 @@ def _put(solver: SolverProcess, judge: Judge, trial: Trial, last: bool = False) 
     trial.asked[-1] = reply if trial.symptoms else None
 
 
-def _judge(reply: dict[str, Any], judge: Judge, trial: Trial) -> None:
+def _judge(reply: dict[str, Any], judge: Judge, trial: CampaignTrial) -> None:
     if reply.get("skip") and reply.keys() == {"id", "skip"}:
         trial.skipped = str(reply["skip"])[:200]
         return
@@ -144,7 +144,7 @@ def _symptom(difference: Difference) -> str:
 class Corpus(Positions):
     """It writes the positions out as files, with their right replies."""
 
-    def check(self, judge: Judge, trial: Trial) -> None:
+    def check(self, judge: Judge, trial: CampaignTrial) -> None:
         _attach_exchange(judge, trial)
         if not judge.log.game.rules.extended and independent_cnf(judge.log):  # which knows of no edit to the rules
             trial.attachments[".cnf"] = export_dimacs(judge.log)
@@ -152,13 +152,13 @@ class Corpus(Positions):
         trial.attachments.clear()
 
 
-def _attach_exchange(judge: Judge, trial: Trial) -> None:
+def _attach_exchange(judge: Judge, trial: CampaignTrial) -> None:
     reply = judge.sheet.to_dict() if judge.sheet else {"consistent": False}
     exchange = {"request": request_for(judge, trial), "reply": {"id": trial.number, **reply}}
     trial.attachments[".json"] = json.dumps(exchange) + "\n"
 
 
-def request_for(judge: Judge, trial: Trial) -> dict[str, Any]:
+def request_for(judge: Judge, trial: CampaignTrial) -> dict[str, Any]:
     """The position as data, so that a solver needs no parser."""
     game, entries = judge.log.game, judge.log.entries
     common = {

@@ -9,7 +9,7 @@ import msgspec
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import Sheet
 from pyreason.crosscheck.cnf import CellName
-from pyreason.crosscheck.findings import Difference, Findings, Standard
+from pyreason.crosscheck.findings import CheckFindings, Difference, Standard
 from pyreason.crosscheck.judge import Judge, about_cell
 from pyreason.engine.knowledge import State
 from pyreason.errors import LogError, located
@@ -45,9 +45,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def check_json_sheet(log: Log, text: str, source: str, standard: Standard) -> Findings:
+def check_json_sheet(log: Log, text: str, source: str, standard: Standard) -> CheckFindings:
     """The text holds a sheet, or a request with its reply."""
-    with Findings("the sheet", standard).until_the_limit() as findings, located(source=source):
+    with CheckFindings("the sheet", standard).until_the_limit() as findings, located(source=source):
         data = json_object(text)
         judge_sheet(Judge(log, findings), data["reply"] if data.keys() == {"request", "reply"} else data)
     return findings
@@ -113,7 +113,7 @@ def _totals(sheet: Sheet) -> dict[str, Any]:
     return known
 
 
-def _judge_keys(theirs: dict[str, Any], known: dict[str, Any], tolerance: float, findings: Findings) -> None:
+def _judge_keys(theirs: dict[str, Any], known: dict[str, Any], tolerance: float, findings: CheckFindings) -> None:
     for key in filter(known.__contains__, theirs):
         findings.differences += _mismatches(key, known[key], theirs[key], tolerance)
     if others := [quoted(key) for key in theirs if key not in known and theirs[key] is not None]:

@@ -7,7 +7,15 @@ from functools import cached_property
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.crosscheck.cnf import DEEP, UNMEASURED, CellName, Formula, SatSolver
 from pyreason.crosscheck.encoding import cell_literals, encode
-from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, STRICT, Difference, Findings, Standard, by_place
+from pyreason.crosscheck.findings import (
+    CONSISTENT,
+    CONTRADICTION,
+    STRICT,
+    CheckFindings,
+    Difference,
+    Standard,
+    by_place,
+)
 from pyreason.crosscheck.translation import UntranslatableError
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.knowledge import State
@@ -27,9 +35,9 @@ TRANSLATED = (
 _CONFLICTS = 20_000
 
 
-def check_log(log: Log, every_turn: bool = False, standard: Standard = STRICT) -> Findings:
+def check_log(log: Log, every_turn: bool = False, standard: Standard = STRICT) -> CheckFindings:
     """Compare clingo on the rule files with Glucose on the CNF."""
-    with Findings(SAT_SOLVER, standard).until_the_limit() as findings:
+    with CheckFindings(SAT_SOLVER, standard).until_the_limit() as findings:
         if every_turn:
             _check_turns(log, findings)
         else:
@@ -37,7 +45,7 @@ def check_log(log: Log, every_turn: bool = False, standard: Standard = STRICT) -
     return findings
 
 
-def _check_turns(log: Log, findings: Findings) -> None:
+def _check_turns(log: Log, findings: CheckFindings) -> None:
     header_end = max((field.line.number for field in log.game.header.fields), default=1)
     with progress("Checking each turn", len(log.entries) + 1) as advance:
         for taken, line in enumerate([header_end, *(entry.line for entry in log.entries)]):
@@ -69,7 +77,7 @@ def verdict_word(consistent: bool) -> str:
 class Judge:
     """It adds what it finds to `findings`. A cell that the rule files do not have holds in no world."""
 
-    def __init__(self, log: Log, findings: Findings) -> None:
+    def __init__(self, log: Log, findings: CheckFindings) -> None:
         self.log, self.findings = log, findings
         self._deals: list[list[CellName]] = []
         findings.positions += 1

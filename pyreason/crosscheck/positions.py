@@ -9,10 +9,10 @@ from random import Random
 
 from pyreason.arena.match import Match
 from pyreason.crosscheck import random_clue, random_planet_x
-from pyreason.crosscheck.campaign import CampaignPlan, Trial, Trials
+from pyreason.crosscheck.campaign import CampaignPlan, CampaignTrial, Trials
 from pyreason.crosscheck.clue import VARIANTS
 from pyreason.crosscheck.encoding import write_proofs
-from pyreason.crosscheck.findings import Findings
+from pyreason.crosscheck.findings import CheckFindings
 from pyreason.crosscheck.judge import SAT_SOLVER, Judge
 from pyreason.engine.rules.files import is_rule_file, user_rules
 from pyreason.engine.rules.vocabulary import is_for_several
@@ -33,7 +33,7 @@ GAMES = (*VARIANTS, "planet-x")
 STYLES = ("random", "counting", "accusations", "full-hands", "unknown-hands", "contradiction")
 REFUSED = "the rule files refuse the position"
 _STYLES_OF_ANY_GAME = ("random", "contradiction")
-Check = Callable[[Judge, Trial], None]
+Check = Callable[[Judge, CampaignTrial], None]
 
 
 @dataclass(frozen=True)
@@ -113,16 +113,18 @@ class Positions(CampaignPlan):
     def trials(self, numbers: range) -> Trials:
         return (self.attempt(number, self.check) for number in numbers)
 
-    def check(self, judge: Judge, trial: Trial) -> None:
+    def check(self, judge: Judge, trial: CampaignTrial) -> None:
         judge.glucose()
         if self.proofs:
             write_proofs(judge.log, self.proofs / self.name(trial.number))
 
-    def blank(self, number: int, prove: bool = False) -> Trial:
+    def blank(self, number: int, prove: bool = False) -> CampaignTrial:
         game, style = self.game_and_style(number)
-        return Trial(number, game, Findings(self.theirs, self.standard, proving=prove), style=style)
+        return CampaignTrial(number, game, CheckFindings(self.theirs, self.standard, proving=prove), style=style)
 
-    def attempt(self, number: int, check: Check, lines: Sequence[str] | None = None, prove: bool = False) -> Trial:
+    def attempt(
+        self, number: int, check: Check, lines: Sequence[str] | None = None, prove: bool = False
+    ) -> CampaignTrial:
         """Check these lines, or else the position of this number."""
         with self.blank(number, prove).recording() as trial, time_limit(self.seconds):
             try:
@@ -135,11 +137,11 @@ class Positions(CampaignPlan):
                 trial.symptoms[REFUSED], trial.failure = 0, f"the rule files refuse line {error.line}: {error.cause}"
         return trial
 
-    def shrunk(self, trial: Trial, fault: str, stem: Path) -> Trial:
+    def shrunk(self, trial: CampaignTrial, fault: str, stem: Path) -> CampaignTrial:
         check = replace(self, proofs=None).check
         return self.shortest(trial, fault, check, check) if trial.findings.differences else trial
 
-    def shortest(self, trial: Trial, fault: str, cutting: Check, proving: Check) -> Trial:
+    def shortest(self, trial: CampaignTrial, fault: str, cutting: Check, proving: Check) -> CampaignTrial:
         """Cut the log down with one check, and then prove its differences with the other."""
         fixed = len(self.given[0].game.header.fields) if self.given else 1
         head = list(trial.log[:fixed])

@@ -12,9 +12,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from pyreason.crosscheck.campaign import OUTCOMES, Campaign, Trial
+from pyreason.crosscheck.campaign import OUTCOMES, Campaign, CampaignTrial
 from pyreason.crosscheck.csolver.screen import screen_rows
-from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Difference, Findings, Holdings
+from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, CheckFindings, Difference, Holdings
 from pyreason.crosscheck.json_protocol import Corpus
 from pyreason.logs.words import listing
 from pyreason.views.terminal import as_text, plural, printable, say
@@ -34,11 +34,11 @@ _JUNIT = {"differ": ("failure", "failures"), "undecided": ("error", "errors"), "
 """For each outcome: the element that marks a test, and the attribute that counts them."""
 
 
-def render(result: Findings | Campaign) -> RenderableType:
+def render(result: CheckFindings | Campaign) -> RenderableType:
     return Group(*_campaign(result) if isinstance(result, Campaign) else _single_check(result))
 
 
-def _single_check(findings: Findings) -> Parts:
+def _single_check(findings: CheckFindings) -> Parts:
     amount = plural(findings.checked, findings.unit) + f" at {findings.positions:,} positions" * (
         findings.positions > 1
     )
@@ -76,7 +76,7 @@ def _campaign(campaign: Campaign) -> Parts:
     yield from _table(("what goes wrong", f"{plan.unit}s", "differences"), map(dict.values, campaign.symptoms()))
     skipped = Counter(trial.skipped for trial in campaign.trials if trial.skipped)
     yield from _table(("why skipped", f"{plan.unit}s"), skipped.most_common(_MOST_PROVED))
-    examples: dict[object, Trial] = {}
+    examples: dict[object, CampaignTrial] = {}
     for trial in campaign.failures:  # the shortest of each symptom, and every failure that has none
         key = tuple(trial.symptoms) or trial.number
         examples[key] = min(examples.get(key, trial), trial, key=lambda each: len(each.log))
@@ -85,14 +85,14 @@ def _campaign(campaign: Campaign) -> Parts:
         yield from _failure(plan.unit, trial)
 
 
-def _agreement(findings: Findings, amount: str) -> Text:
+def _agreement(findings: CheckFindings, amount: str) -> Text:
     if findings.missed:
         misses = plural(findings.missed, "deduction")
         return say(f"Sound: {findings.theirs} makes no false claim in {amount}, and misses {misses}.", "bold green")
     return say(f"Agree: clingo and {findings.theirs}, on {amount}.", "bold green")
 
 
-def _remarks(findings: Findings) -> Parts:
+def _remarks(findings: CheckFindings) -> Parts:
     if findings.contradiction:
         yield say("Both find that the entries contradict each other; `pyreason sheet` says which.")
     if findings.left_to_counts:
@@ -124,7 +124,7 @@ def _ranks(advice: Sequence[dict[str, Any]]) -> Iterator[str]:
         yield f"By its own method: {right} of {plural(len(rows), kind)}. Our adviser {'; it '.join(ours)}."
 
 
-def _failure(unit: str, trial: Trial) -> Parts:
+def _failure(unit: str, trial: CampaignTrial) -> Parts:
     yield say(f"{unit.capitalize()} {trial.number} ({trial.group}): {_headline(trial)}.", "bold")
     if trial.files:
         yield say(f"Saved as {listing(trial.files)}")
@@ -136,11 +136,11 @@ def _failure(unit: str, trial: Trial) -> Parts:
     yield from _differences(trial.findings, 1, 1)
 
 
-def _headline(trial: Trial) -> str:
+def _headline(trial: CampaignTrial) -> str:
     return trial.cause or "; ".join(trial.symptoms) or plural(len(trial.findings.differences), "difference")
 
 
-def _differences(findings: Findings, most_proved: int, most_listed: int) -> Parts:
+def _differences(findings: CheckFindings, most_proved: int, most_listed: int) -> Parts:
     """A difference that lasts over several turns is shown where it begins. Our own faults come first."""
     runs: dict[object, list[Difference]] = {}
     for each in sorted(findings.differences, key=lambda each: each.kind != "internal"):
@@ -203,7 +203,7 @@ def _deal(deal: Holdings, what: str, shown: list[Holdings]) -> Iterator[str]:
         yield from (f"  {set_cell_size(place, width)}  {', '.join(items)}" for place, items in deal.items())
 
 
-def junit_xml(result: Findings | Campaign, name: str) -> str:
+def junit_xml(result: CheckFindings | Campaign, name: str) -> str:
     """A campaign has a test for each position. A single check is one test, with this name."""
     root = ElementTree.Element("testsuites", name="pyreason crosscheck")
     suite = ElementTree.SubElement(root, "testsuite", root.attrib)

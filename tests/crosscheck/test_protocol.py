@@ -15,9 +15,9 @@ import pytest
 
 import pyreason
 from examples.clue_solver import solve
-from pyreason.crosscheck.campaign import Trial
+from pyreason.crosscheck.campaign import CampaignTrial
 from pyreason.crosscheck.cnf import DEEP, DIRECT, STATED, SUPPOSED
-from pyreason.crosscheck.findings import Findings
+from pyreason.crosscheck.findings import CheckFindings
 from pyreason.crosscheck.json_protocol import request_for
 from pyreason.crosscheck.judge import Judge
 from pyreason.crosscheck.positions import STYLES, Positions
@@ -56,11 +56,13 @@ def test(cli, tmp_path, monkeypatch):
 
 
 def judge_of(text):
-    return Judge(read_log(text), Findings(""))
+    return Judge(read_log(text), CheckFindings(""))
 
 
 def data(text):
-    return json.loads(json.dumps(request_for(judge_of(text), Trial(1, "", Findings(""), text.splitlines()))))
+    return json.loads(
+        json.dumps(request_for(judge_of(text), CampaignTrial(1, "", CheckFindings(""), text.splitlines())))
+    )
 
 
 def test_the_sample_solver_agrees_on_every_kind_of_position(cli):

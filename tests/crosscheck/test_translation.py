@@ -126,3 +126,19 @@ def test_each_proved_cell_has_a_proof(cli, write):
     proofs = sorted(Path("proofs").glob("*.drat"))
     assert [path.stem for path in proofs] == ["1-1-2-yes", "2-1-3-no", "4-2-3-yes"]
     assert all(refutes(path.read_text(), clauses_in(path.with_suffix(".cnf"))) for path in proofs)
+
+
+def test_a_game_whose_state_changes_is_translated(cli, write):
+    rules = """
+    cell(ball, 1..4).  1 { at_start(at(1..4)) } 1.  holds(ball, Cup) :- true_now(at(Cup)).
+    move(shift; look(1..4)).
+    answer(look(Cup), yes) :- asked(look(Cup)), true_now(at(Cup)).
+    answer(look(Cup), no) :- asked(look(Cup)), not true_now(at(Cup)).
+    becomes_false(at(Cup)) :- happened(shift, _), true_now(at(Cup)).
+    becomes_true(at(Cup \\ 4 + 1)) :- happened(shift, _), true_now(at(Cup)).
+    """
+    write("cups.lp", rules)
+    log = write("game.log", "game: cups.lp\nlook(1): no\nshift\nlook(3): no")
+    assert cli("crosscheck", log, "--every-turn", "--json").json["agree"]
+    assert cli("crosscheck", log, "--proof", "proofs").status == 0
+    assert sorted(path.stem for path in Path("proofs").glob("*.drat")) == ["2-ball-2-no", "3-ball-3-no"]

@@ -6,7 +6,7 @@ from pyreason.crosscheck.clue import CARDS
 from pyreason.crosscheck.csolver.advice import check_advice
 from pyreason.crosscheck.csolver.lines import Said, said_in, unread
 from pyreason.crosscheck.csolver.transcript import PlayedGame, read_transcript
-from pyreason.crosscheck.findings import STRICT, Difference, Findings, Standard
+from pyreason.crosscheck.findings import STRICT, CheckFindings, Difference, Standard
 from pyreason.crosscheck.judge import Judge
 from pyreason.errors import LogError, located
 from pyreason.games.clue.game import Clue
@@ -19,7 +19,7 @@ C_SOLVER = "the C solver"
 _ADVICE = ("my guess", "my key")
 
 
-def check_games(games: Sequence[PlayedGame], findings: Findings) -> None:
+def check_games(games: Sequence[PlayedGame], findings: CheckFindings) -> None:
     sheets = sum(bool(said.sheet) for game in games for said, _ in game.claims)
     unfinished = sum(not game.finished for game in games)
     findings.notes.append(
@@ -30,11 +30,11 @@ def check_games(games: Sequence[PlayedGame], findings: Findings) -> None:
             _check_claims(game.claims, findings)
 
 
-def check_sheet(log: Log, text: str, source: str, options: RuleOptions, standard: Standard = STRICT) -> Findings:
+def check_sheet(log: Log, text: str, source: str, options: RuleOptions, standard: Standard = STRICT) -> CheckFindings:
     """The last sheet in the text stands for the log. What else the text claims must at least be true."""
     if not isinstance(log.game, Clue) or set(log.game.table.deck.cards) != set(CARDS):
         raise LogError("the C solver's sheet is for a Clue game with the classic deck", source=log.source)
-    with Findings("the sheet", standard).until_the_limit() as findings, located(source=source):
+    with CheckFindings("the sheet", standard).until_the_limit() as findings, located(source=source):
         lines = list(said_in(text, source))
         sheets = [said.sheet for said in lines if said.sheet]
         if not sheets or len(sheets[-1].rows) < len(CARDS):
@@ -50,7 +50,7 @@ def check_sheet(log: Log, text: str, source: str, options: RuleOptions, standard
             games = [game.claims for game in read_transcript(text, source, options, cut_short=True)]
         else:
             games = [[(said, log) for said in lines if _follows_from_the_log(said, log.game.table.players)]]
-        around = Findings(C_SOLVER, Standard(allow_missed=True))
+        around = CheckFindings(C_SOLVER, Standard(allow_missed=True))
         for claims in games:
             _check_claims([claim for claim in claims if claim[0].line != last.line], around)
         findings.differences += around.differences
@@ -69,7 +69,7 @@ def _follows_from_the_log(said: Said, players: Sequence[str]) -> bool:
     return said.kind in ("sheet", "envelope")
 
 
-def _check_claims(claims: Sequence[tuple[Said, Log]], findings: Findings) -> None:
+def _check_claims(claims: Sequence[tuple[Said, Log]], findings: CheckFindings) -> None:
     judge = None
     for said, log in claims:
         if said.kind in _ADVICE and not findings.standard.advice:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from random import Random
 
 from pyreason.crosscheck import campaign
-from pyreason.crosscheck.campaign import CampaignPlan, Trial, Trials
+from pyreason.crosscheck.campaign import CampaignPlan, CampaignTrial, Trials
 from pyreason.crosscheck.clue import DECKS, ROOMS, SUSPECTS
 from pyreason.crosscheck.csolver.check import C_SOLVER, check_games
 from pyreason.crosscheck.csolver.lines import Said, said_in
 from pyreason.crosscheck.csolver.transcript import GAP, PlayedGame, read_transcript
-from pyreason.crosscheck.findings import Findings
+from pyreason.crosscheck.findings import CheckFindings
 from pyreason.crosscheck.positions import lines_of
 from pyreason.crosscheck.process import HANG, NOISE, BreakdownError, SolverProcess
 from pyreason.crosscheck.random_clue import NAMES, deal_cards
@@ -58,16 +58,16 @@ class DialogueProtocol(CampaignPlan):
                     "--protocol dimacs; for one that answers a line of JSON with a line of JSON, add --protocol json"
                 ) from None
 
-    def gives_up(self, failed: Sequence[Trial]) -> bool:
+    def gives_up(self, failed: Sequence[CampaignTrial]) -> bool:
         return len(failed) == campaign.MOST_SAVED
 
     def trials(self, numbers: range) -> Trials:
         return (self._game(number) for number in numbers)
 
-    def _game(self, number: int) -> Trial:
+    def _game(self, number: int) -> CampaignTrial:
         sizes = self.players or _PLAYERS
         players, text = sizes[(number - 1) % len(sizes)], ""
-        trial = Trial(number, f"{players} players", Findings(C_SOLVER, self.standard, "deduction"))
+        trial = CampaignTrial(number, f"{players} players", CheckFindings(C_SOLVER, self.standard, "deduction"))
         with trial.recording(), closing(SolverProcess(self.command, self.seconds, on_terminal=True)) as solver:
             for piece in _dialogue(solver, Opponents(players, self.chance(number))):
                 text += piece
@@ -78,7 +78,7 @@ class DialogueProtocol(CampaignPlan):
             text = "\n".join(text.split("\n")[: (error.line or 1) - 1])
         return trial
 
-    def _check(self, trial: Trial, text: str) -> LogError | None:
+    def _check(self, trial: CampaignTrial, text: str) -> LogError | None:
         """Give the trial its findings and its log, or else return why the text cannot be read."""
         try:
             with trial.recording(), time_limit(self.seconds):
@@ -94,7 +94,7 @@ class DialogueProtocol(CampaignPlan):
         return None
 
 
-def _showing(game: PlayedGame, findings: Findings) -> Log:
+def _showing(game: PlayedGame, findings: CheckFindings) -> Log:
     """The game up to the first difference, or for a missed deduction only the entries that prove it.
 
     The solver picks my moves, so it cannot be asked again about a shorter game.

@@ -35,8 +35,14 @@ class Conflict:
     @cached_property
     def steps(self) -> Sequence["Step"]:
         with suppress(LimitError):
-            return self._evidence.steps(self.lines)
+            return () if self.illegal else self._evidence.steps(self.lines)
         return ()
+
+    @cached_property
+    def illegal(self) -> str | None:
+        from pyreason.analysis.slips import Slips
+
+        return self.log.game.part(Slips)(self.log).illegal_move()
 
     @cached_property
     def corrections(self) -> Sequence["Correction"]:
@@ -63,6 +69,7 @@ class Conflict:
             "steps": [step.text for step in self.steps],
             "argument": [step.to_dict(self.log.game) for step in self.steps],
             "corrections": [correction.to_dict() for correction in self.corrections],
+            **({"illegal": self.illegal} if self.illegal else {}),
             **({"hints": self.hints} if self.hints else {}),
         }
 

@@ -79,6 +79,10 @@ class Slips:
     def is_plausible(self, meant: Any, typed: Any) -> bool:
         return True
 
+    def illegal_move(self) -> str | None:
+        """A sentence on the entry that the rules do not allow at all, if that is what the clash comes to."""
+        return None
+
     def hints(self) -> Iterable[str]:
         """Sentences on what else would end the clash, where that is no change to a line."""
         return ()

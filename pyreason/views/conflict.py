@@ -19,7 +19,11 @@ def render_conflict(conflict: Conflict) -> RenderableType:
 def _clash(conflict: Conflict) -> Iterator[RenderableType]:
     log, lines, edits = conflict.log, conflict.lines, conflict.edits
     rules = f"your rule{'s' * (len(edits) > 1)}" if edits else "the rules"
-    if not (lines or log.game.header.fields):
+    if conflict.illegal:
+        yield say(conflict.illegal.partition("\n")[0], "bold red")
+        yield from map(say, conflict.illegal.splitlines()[1:])
+        yield say("It rests on:", "bold")
+    elif not (lines or log.game.header.fields):
         yield say(f"No {log.game.part(Wording)(log).world} fits the rules.", "bold red")
     elif not lines:
         yield say(

@@ -21,8 +21,11 @@ from pyreason.games.plain.game import PlainGame
 from pyreason.games.reading import opens_as_plain, own_game
 from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
+from pyreason.model.game import Game
 from pyreason.model.lexicon import INPUTS, Lexicon
 from pyreason.model.log import Log
+from pyreason.play.preferences import PREFER
+from pyreason.workbench.playouts import try_strategy
 from pyreason.workbench.trial import Trial, own_statements
 
 _TABLES = ("players: Ann, Bob, Cat", "players: Ann, Bob", "players: Ann, Bob, Cat, Dan")
@@ -78,6 +81,8 @@ def check_file(path: Path, asp: Path | None = None) -> Findings:
     """`path` may be a copy of `asp/`, too. A house rule is tried in `asp`, if that is given."""
     findings = Findings(str(path))
     copy: Path | None
+    if _is_strategy(path):
+        return _check_strategy(path, partial(_game_for, path, asp))
     if path.is_dir():
         games = [name for name in GAMES if (path / game_class(name).rule_file).is_file()]
         if not games:
@@ -95,6 +100,8 @@ def check_file(path: Path, asp: Path | None = None) -> Findings:
 
 
 def check_with_log(path: Path, read: Callable[[RuleOptions], Log], asp: Path | None = None) -> Findings:
+    if _is_strategy(path):
+        return _check_strategy(path, lambda: (read(RuleOptions(asp=asp)).game, ""))
     copy = path if path.is_dir() else _copy_around(path)[0]
     try:
         log = read(RuleOptions(asp=copy) if copy else RuleOptions((path,), asp))
@@ -106,6 +113,31 @@ def check_with_log(path: Path, read: Callable[[RuleOptions], Log], asp: Path | N
             return alone
         raise
     return replace(check_log(log), name=str(path))
+
+
+def _is_strategy(path: Path) -> bool:
+    with suppress(LogError):  # what is wrong with it is told as for any other file
+        defined = outline_of(user_rules(path)).defined
+        return PREFER in defined and CELL not in defined
+    return False
+
+
+def _check_strategy(path: Path, choose: Callable[[], tuple[Game[Any], str]]) -> Findings:
+    game, hint = choose()
+    findings = Findings(str(path), [f"a strategy for {game.name}{hint}"])
+    try:
+        try_strategy(user_rules(path), game)
+    except RuleError as error:
+        findings.faults += error.faults
+    except LogError as error:
+        findings.faults.append(Fault(error.cause, error.source or str(path), error.line))
+    return findings
+
+
+def _game_for(path: Path, asp: Path | None) -> tuple[Game[Any], str]:
+    rules = user_rules(path)
+    game = _best_fit(path, rules, RuleOptions(asp=asp), Rules(()))
+    return game.tables[0]().game, " (name a LOG to choose the game and the header)"
 
 
 def check_log(log: Log) -> Findings:
@@ -187,7 +219,13 @@ def _loose(path: Path, asp: Path | None) -> _Subject:
     chooses = outline.read and any(statement.kind == "choice" for statement in outline.statements)
     if has_own_cells or (outline.read <= outline.defined and (chooses or rules.shows)):
         return _Subject("a plain program", rules, [partial(own_game, str(path), rules)])
-    defined = {name for name, _ in outline.defined}
+    best = _best_fit(path, rules, RuleOptions((path,), asp), rules)
+    return best._replace(title=f"a house rule for {best.title} (name a LOG to choose the game and the header)")
+
+
+def _best_fit(path: Path, rules: Rules, options: RuleOptions, added: Rules) -> _Subject:
+    """The built-in game, or the game beside this file, that knows most of its words; with the `added` rules."""
+    defined = {name for name, _ in outline_of(rules).defined}
     borrowed = names_in(rules.text) - defined
 
     def fit(names: frozenset[str]) -> tuple[int, int]:
@@ -195,14 +233,14 @@ def _loose(path: Path, asp: Path | None) -> _Subject:
         return len(borrowed & names), len(defined & names)
 
     game = max(GAMES, key=lambda game: fit(_names_of(game)))
-    best, known = _built_in(game, RuleOptions((path,), asp)), fit(_names_of(game))
+    best, known = _built_in(game, options), fit(_names_of(game))
     for file in islice(sorted(filter(is_rule_file, path.parent.glob("*"))), _MOST_NEIGHBOURS):
         with suppress(LogError):
             other = user_rules(file, path.parent)
             names = names_in(other.text)  # quick to find, where a large file is slow to outline
             if "cell" in names and fit(names) > known and {CELL, HOLDS} <= outline_of(other).defined:
-                best, known = _own(str(file), file, other.with_house_rules(rules)), fit(names)
-    return best._replace(title=f"a house rule for {best.title} (name a LOG to choose the game and the header)")
+                best, known = _own(str(file), file, other.with_house_rules(added)), fit(names)
+    return best
 
 
 def _is_whole_game(rules: Rules) -> bool:

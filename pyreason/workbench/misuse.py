@@ -31,11 +31,13 @@ from pyreason.engine.rules.vocabulary import (
     PLAYER_ARGUMENT,
     SEES_AT_START,
     SHEET_SQUARE,
+    TRUE_NOW,
     WINNING,
     WORDING,
     WORDING_KINDS,
     form_of,
     in_use,
+    is_changing,
     move_forms,
 )
 from pyreason.engine.solving.cores import Prover
@@ -55,7 +57,7 @@ class Misuse:
         self._moves = dict.fromkeys(move for (move,) in program.atoms(*MOVE))
         self._asked = [move for (move,) in program.atoms(*ASKED)]
         self._players = {player for (player,) in program.atoms(*PLAYER)}
-        self._changing = self._outline.following([LOGGED, ME])
+        self._changing = self._outline.following([LOGGED, ME, TRUE_NOW])
         self._answers, self._chances = _by_move(program, ANSWER), _by_move(program, CHANCE)
         self._switched = {each for each in own if each.derives and self._rules.constant_names & names_in(each.text)}
         """The statements that name a constant, and so may apply under another header."""
@@ -67,7 +69,7 @@ class Misuse:
         if not self._game.built_in:
             yield from self._rules_that_offer_nothing()
             yield from self._answers_that_tell_nothing()
-            yield from self._unanswered_moves()
+            yield from () if is_changing(self._rules) else self._unanswered_moves()
             yield from self._predicates_that_do_not_count()
             yield from self._goals()
             yield from self._several_players()
@@ -99,6 +101,8 @@ class Misuse:
         offered = set(map(form_of, self._moves)) - {None}
         if built_in or MOVE in self._changing:
             later = {head.arguments[0] for head in self._heads(MOVE)} if built_in else move_forms(self._rules)
+            if None in later and not built_in and is_changing(self._rules):
+                later = later - {None} | {head.arguments[0] for head in self._heads(MOVER)}
             if None in later:
                 return
             offered |= later

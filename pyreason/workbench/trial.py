@@ -31,6 +31,7 @@ from pyreason.engine.rules.vocabulary import (
     PLAYER,
     SECRET,
     WEIGHT,
+    is_changing,
     some_moves,
 )
 from pyreason.engine.solving.cores import Prover
@@ -42,9 +43,10 @@ from pyreason.logs.words import listing
 from pyreason.model.game import Game
 from pyreason.model.lexicon import capitalised, names_in_any_variant
 from pyreason.workbench.misuse import Misuse
+from pyreason.workbench.playouts import reached_state, state_warnings
 
 _MOST_BLAMED = 40
-_WORLDS_TRIED = 200
+_WORLDS_TRIED, _MOST_ASKED = 200, 500
 
 
 def own_statements(rules: Rules, named: Path) -> list[Statement]:
@@ -107,9 +109,13 @@ class Trial:
             )
             yield self._rules.fault(statement, cause, fatal=False)
         _ = program.weights  # raises LogError for one that is no fraction
-        asked = [("asked", move) for move in some_moves([move for (move,) in program.atoms(*MOVE)])]
+        reached = reached_state(game) if not game.built_in and is_changing(self._rules) and self.has_world() else []
+        program = game.setup.ground([*self._facts, *reached]) if reached else program
+        moves = [move for (move,) in program.atoms(*MOVE)]
+        asked = [*reached, *(("asked", move) for move in (moves[:_MOST_ASKED] if reached else some_moves(moves)))]
         yield from self._dropped_rules(asked)
         answered = game.setup.ground([*self._facts, *asked]) if asked else program
+        yield from state_warnings(self._rules, self._own, answered) if reached else ()
         misuse = Misuse(game, self._own, answered, self._of_variants)
         yield from misuse.warnings()
         yield from self._holds_outside_cells(misuse)

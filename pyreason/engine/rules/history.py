@@ -44,8 +44,6 @@ from pyreason.engine.terms import Term, string_term, text_of
 UNSEEN, DONE = "unseen", "done"
 MADE_BY, PUT_OUT = ("_made_by", 2), ("_made_out", 2)
 """With several players: (Step, Player) for who made each move, and for who was put out by it."""
-NOW = "_now"
-"""Where state changes, `detail/1` has each fact of the present state inside this."""
 OWN_STATE, ALLOWED = ("_true_now", 1), ("_allowed", 1)
 """Of `asp/play.lp`."""
 TOLD = ("_seen_by", 4)
@@ -86,8 +84,8 @@ _made_step(1).
 _past_true_now(1, Fact) :- at_start(Fact).
 _made_now(Last + 1) :- Last = #count {{{{ Step : _made(Step, _, _) }}}}.
 true_now(Fact) :- _made_now(Step), _past_true_now(Step, Fact).
-detail({NOW}(true_now(Fact))) :- true_now(Fact).
-detail({NOW}(secret(Term))) :- secret(Term).
+detail(true_now(Fact)) :- true_now(Fact).
+detail(secret(Term)) :- secret(Term).
 % An entry stands for one legal move that looks so, with one of its answers. One that is left out need not be made.
 :- logged(Step, _, _), not _past_asked(Step, _).
 _made_answer(Step, Move, Answer) :- _past_asked(Step, Move), {{answer}}Move, Answer).

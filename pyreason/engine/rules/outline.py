@@ -123,12 +123,23 @@ def _suspect(rules: Rules) -> str | None:
     outline = outline_of(rules)
     for source in [each for each in rules.sources if not each.shipped] or rules.sources:
         for statement in source.statements:
-            code = without_comments(statement.text).replace(":-", "")
-            nests = any(shape and shape[1] for head in statement.heads for shape in head.arguments)
-            unbounded = (nests or re.search(r"[-+*]", code)) and not re.search("[<>]", code)
+            code = without_comments(statement.text)
             place = f"The likely cause is {source.name}, line {statement.line}: that rule"
-            if unbounded and statement.derives & outline.needed_for(statement.reads):
+            if grows_without_bound(statement, outline):
                 return f"{place} makes new terms out of its own results, with no bound"
             if ".." in code and re.search(r"\b\d{5}", code):
                 return f"{place} has a huge range"
     return None
+
+
+def grows_without_bound(statement: Statement, outline: Outline) -> bool:
+    """Whether a rule seems to compute new terms from its own results, at once or by way of the next state."""
+    code, needed = without_comments(statement.text).replace(":-", ""), outline.needed_for(statement.reads)
+    if ("becomes_true", 1) in statement.derives and ("true_now", 1) in needed:
+        head = without_comments(statement.text).partition(":-")[0]
+        computed = re.search(r"[-+*]", head) and not re.search(r"[\\/]", head)
+        grows = computed or re.search(r"\(\s*(\w+)\([^()]*\w+\(.*true_now\(\s*\1\(", code, re.DOTALL)
+    else:
+        nests = any(shape and shape[1] for head in statement.heads for shape in head.arguments)
+        grows = statement.derives & needed and (nests or re.search(r"[-+*]", code))
+    return bool(grows) and not re.search("[<>]", code)

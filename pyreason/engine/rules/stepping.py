@@ -13,7 +13,7 @@ from pyreason.engine.rules.statements import Mention, Predicate, Statement
 STEP = "_Step"
 PAST = "_past_"
 _NAME = re.compile(rb"-?\s*[\w']+(\s*\(\s*\)|\s*\()?")
-_PUNCTUATION = re.compile(rb'"(?:[^"\\]|\\.)*"|[();]|:-')
+_PUNCTUATION = re.compile(rb"[();]|:-")
 
 
 def past(name: str) -> str:
@@ -23,7 +23,8 @@ def past(name: str) -> str:
 
 def stepped(statement: Statement, predicates: Collection[Predicate], guard: str) -> str:
     """A copy in which `p(X)` is `_past_p(_Step, X)` for each of the `predicates`. The `guard` binds `_Step`."""
-    code = without_comments(statement.text).encode()
+    data = statement.text.encode()
+    code = without_comments(data.decode("latin-1")).encode("latin-1")  # with strings blank too, and each byte in place
     edits: dict[int, tuple[int, str]] = {}
     for start, mention in _located(statement, (*statement.heads, *statement.body)):
         if mention.predicate in predicates and (name := _NAME.match(code, start)):
@@ -35,7 +36,7 @@ def stepped(statement: Statement, predicates: Collection[Predicate], guard: str)
         edits[neck.start()] = neck.end(), f":- {guard};"
     else:
         edits[neck.start() if neck else len(code) - 1] = len(code), f" :- {guard}."
-    return _edited(code, edits)
+    return _edited(data, edits)
 
 
 def with_heads_prefixed(statement: Statement, predicates: Collection[Predicate], prefix: str) -> str:

@@ -1,31 +1,58 @@
-"""The log of a game whose state changes goes in, and the states that are now possible come out, with their odds."""
+"""The log of a game whose state changes: the states that are now possible, or else the move that was illegal."""
 
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
+from pyreason.analysis.edits import rules_at
 from pyreason.engine.knowledge import Knowledge, Listed
-from pyreason.engine.rules.history import NOW
-from pyreason.engine.rules.vocabulary import DETAIL, HOLDS, SECRET, TRUE_NOW
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.vocabulary import DETAIL, GAME_OVER, HOLDS, MOVE, MOVER, SECRET, WINNING, form_of
 from pyreason.engine.sampling.sampled import KEPT, Sampled
 from pyreason.engine.terms import show
 from pyreason.model.log import Log
+from pyreason.play.belief import Belief
 from pyreason.play.host import Host
+from pyreason.play.turn import turn_of
+
+
+def _belief_after(log: Log) -> Belief:
+    return deque(Host.for_log(log).follow(log), maxlen=1)[0]
 
 
 def present(log: Log) -> Knowledge | None:
     """A world is one state with its `holds/2`, `detail/1` and secret. None if the entries leave none."""
-    (belief,) = deque(Host.for_log(log).follow(log), maxlen=1)
-    if not belief.window.alive:
+    if not (belief := _belief_after(log)).window.alive:
         return None
     cells = belief.columns(belief.referee.cells, HOLDS, DETAIL, SECRET)
     columns = dict.fromkeys(log.program.world_atoms, 0)
     columns |= {show((name[0], *of)): column for name in (HOLDS, DETAIL) for of, column in cells[name].items()}
-    columns |= {show(("detail", (NOW, ("secret", *of)))): column for of, column in cells[SECRET].items()}
-    columns |= {show(("detail", (NOW, (TRUE_NOW[0], fact)))): column for fact, column in belief.facts().items()}
-    worlds = belief.as_worlds(columns, distinct=True)
+    columns |= {show(("detail", ("secret", *of))): column for of, column in cells[SECRET].items()}
+    columns |= {show(("detail", ("true_now", fact))): column for fact, column in belief.facts().items()}
+    worlds, knowledge = belief.as_worlds(columns, distinct=True), None
     if belief.variance:
-        return Sampled(
-            log.program, (), worlds.draw(KEPT, np.random.default_rng(0)), 3 * (belief.variance + 1 / (4 * KEPT)) ** 0.5
-        )
-    return Listed(log.program, (), worlds)
+        error = 3 * (belief.variance + 1 / (4 * KEPT)) ** 0.5
+        knowledge = Sampled(log.program, (), worlds.draw(KEPT, np.random.default_rng(0)), error)
+    knowledge = knowledge or Listed(log.program, (), worlds)
+    knowledge.method = "carrying the states forward"
+    return knowledge
+
+
+def illegal_move(log: Log) -> str | None:
+    """A sentence, if the first entry that leaves no world does so by its move and not by its answer."""
+    count = next((at for at, each in enumerate(Host.for_log(log).follow(log)) if not each.window.alive), 0)
+    if not count or (entry := log.entries[count - 1]) not in log.moves:
+        return None
+    before, unanswered = log.keeping(log.entries[: count - 1]), replace(entry.event, answer=None)
+    if _belief_after(before.add_events([unanswered])).window.alive or not (turn := turn_of(before)):
+        return None
+    name, rules = (form_of(unanswered.move) or ("",))[0], log.game.written
+    heads = [(each.line, head) for each in outline_of(rules).statements if each.derives for head in each.heads]
+    offering = [(line, head.arguments[0]) for line, head in heads if head.predicate in (MOVE, MOVER)]
+    lines = [line for line, form in offering if form and form[0] == name] or [line for line, _ in offering]
+    cause = f"no rule allows {log.game.write(unanswered)} now{f' ({turn.player} is to move)' * bool(turn.player)}"
+    if turn.over:
+        lines, cause = [line for line, head in heads if head.predicate in (GAME_OVER, WINNING)], "the game is over"
+    cited = "".join(f"\n  {rule}: {rule.text}" for rule in rules_at(rules, frozenset(lines)))
+    return f"Line {entry.line} is an illegal move: {cause}.{cited}"

@@ -6,7 +6,7 @@ from copy import copy
 from functools import cached_property
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
@@ -26,6 +26,7 @@ from pyreason.engine.rules.statements import signature
 from pyreason.engine.rules.vocabulary import (
     ANSWER,
     ASKED,
+    AT_START,
     CELL,
     CHANCE,
     COST,
@@ -39,6 +40,7 @@ from pyreason.engine.rules.vocabulary import (
     SHEET_SQUARE,
     TRUE_NOW,
     WORDING,
+    WORLD,
     form_of,
     from_the_start,
     in_use,
@@ -58,6 +60,9 @@ from pyreason.model.game import Cell, Game, Given
 from pyreason.model.log import Log
 from pyreason.model.phrases import Phrases, likeliest
 
+if TYPE_CHECKING:
+    from pyreason.engine.rules.conditions import Condition
+
 _NEEDED = {CELL: "cell(Place, Item), the cells of the sheet", HOLDS: "holds(Place, Item), what is true in a world"}
 _MOST_COMPLETIONS = 2_000
 _KEYWORDS = {*COMMON_KEYS, *KEYS, "given", "expect"}
@@ -66,6 +71,7 @@ _KEYWORDS = {*COMMON_KEYS, *KEYS, "given", "expect"}
 class CustomGame(Game[Turn]):
     parts: ClassVar = {
         "Wording": "pyreason.games.custom.wording:CustomWording",
+        "Slips": "pyreason.games.custom.wording:CustomSlips",
         "Page": "pyreason.games.custom.page:CustomPage",
         "draw_sheet": "pyreason.games.custom.sheet_view:render_sheet",
         "draw_chart": "pyreason.games.custom.chart:sheet_chart",
@@ -144,6 +150,15 @@ class CustomGame(Game[Turn]):
 
             return present(log)
         return super().knowledge(log)
+
+    def condition(self, text: str, stated: bool = False) -> "Condition":
+        condition = super().condition(text, stated)
+        past = self.outline.following([AT_START], but=[*WORLD, SECRET]) if self.is_changing else set()
+        if gone := sorted(past.intersection(each.predicate for each in condition.mentions)):
+            raise LogError(
+                f"{signature(gone[0])} is about the start, but a condition is about the present: read true_now/1"
+            )
+        return condition
 
     def given_facts(self, given: Given, step: int | None) -> list[Term]:
         facts = super().given_facts(given, step)

@@ -234,7 +234,8 @@ class RuleFileHost(Host):
 
     def story(self, state: State) -> str:
         write, playing = self.game.write, state.true(IN_PLAY)
-        lines = [f"{self.name(step.player)} plays {write(Turn(step.move, step.answer))}" for step in state.history]
+        told = ((self.name(step.player), write(Turn(step.move, step.answer))) for step in state.history)
+        lines = [line if line.startswith(f"{name} ") else f"{name} plays {line}" for name, line in told]
         for player, row in zip(self.seats, self.rows(state), strict=True):
             ending = "wins" if row["won"] else "does not win" if (player,) in playing else "is out"
             score = "" if row.get("score") is None else f", with a score of {row['score']}"

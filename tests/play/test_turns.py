@@ -1,0 +1,163 @@
+"""`turn`, illegal moves, and the slips that the language of changing state invites."""
+
+import shutil
+from random import Random
+
+import pytest
+
+import pyreason
+from pyreason.games.matches import match_of
+from pyreason.play.seeds import Seeds
+from tests.support import ROOT
+
+GAMES = ROOT / "asp" / "examples"
+DICE = "game: liars_dice.lp\nplayers: Ann, Bob\nme: Ann\nI see: 4\n"
+CHASE = "game: pursuit.lp\nplayers: Ann, Bob\nme: Bob\n"
+FIELD = "game: minesweeper.lp\nconst columns: 3\nconst rows: 2\nconst mines: 1\n"
+SKY = """\
+cell(today, (sun; rain)). { at_start(sky((sun; rain))) } = 1. holds(today, Sky) :- true_now(sky(Sky)).
+move(wait). chance(wait, Sky, 3) :- asked(wait), holds(today, Sky).
+chance(wait, Sky, 1) :- asked(wait), cell(today, Sky), not holds(today, Sky).
+"""
+TURNING = "becomes_false(sky(Sky)) :- true_now(sky(Sky)). becomes_true(sky(Sky)) :- cell(_, Sky), not holds(_, Sky)."
+
+
+@pytest.fixture(autouse=True)
+def examples(tmp_path, monkeypatch):
+    shutil.copytree(GAMES, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+def turn(text, **options):
+    return pyreason.loads(text, **options).turn().to_dict()
+
+
+def test_my_turn_lists_my_moves_and_anothers_lists_none():
+    assert turn(f"{DICE}Ann bids 1 x 2\nBob bids 2 x 5") == {
+        "over": False,
+        "player": "Ann",
+        "decision": "move",
+        "moves": ["Ann bids 2 x 6", "Ann calls"],
+        "scores": {},
+        "winners": [],
+    }
+    assert (turn(f"{CHASE}")["player"], turn(CHASE)["decision"], turn(CHASE)["moves"]) == ("Ann", "ride", [])
+
+
+@pytest.mark.parametrize("more", ["", "\nBob bids 2 x 6"])
+def test_a_game_that_has_ended_stays_ended(more):
+    ended = turn(f"{DICE}Ann bids 2 x 4\nBob calls: 2{more}")
+    assert (ended["over"], ended["player"], ended["scores"], ended["winners"]) == (
+        True,
+        None,
+        {"Ann": 1, "Bob": 0},
+        ["Ann"],
+    )
+
+
+@pytest.mark.parametrize("more", ["", "\nB1: 1\nB2: 1\nA2: 0\nC2: 1", "\nC1: 0"])
+def test_a_lost_game_for_one_is_never_won(more):
+    ended = turn(f"{FIELD}A1: 0\nC1: mine{more}")
+    assert (ended["over"], ended["player"], ended["winners"]) == (True, None, [])
+
+
+def test_a_game_for_one_is_won_by_a_move_or_by_knowing():
+    assert turn(f"{FIELD}A1: 0\nC1: 1")["winners"] == ["me"]
+    assert turn("game: mastermind.lp\nguess(1,2,3,4): 4, 0")["winners"] == ["me"]
+    going = turn("game: mastermind.lp\nguess(1,2,3,4): 3, 0")
+    assert (going["over"], going["player"], going["decision"], len(going["moves"])) == (False, None, "guess", 1296)
+    assert not turn("game: logic_grid.lp")["over"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause", "rule"),
+    [
+        ("Ann bids 2 x 2\nBob bids 1 x 3", "no rule allows Bob bids 1 x 3 now (Bob is to move)", "mover(bid("),
+        ("Ann bids 1 x 2\nAnn bids 1 x 3", "no rule allows Ann bids 1 x 3 now (Bob is to move)", "mover(bid("),
+        ("Ann bids 1 x 2\nBob calls\nAnn bids 1 x 3", "the game is over", "game_over :-"),
+    ],
+)
+def test_an_illegal_move_is_named_with_its_rule(cli, write, entries, cause, rule):
+    run = cli("sheet", write("game.log", DICE + entries))
+    said = " ".join(run.out.split())
+    assert run.status == 1
+    assert said.startswith(f"Line {4 + entries.count('Ann') + entries.count('Bob')} is an illegal move: {cause}.")
+    assert rule in said
+    assert "liars_dice.lp, line" in cli("sheet", "game.log", "--json").json["illegal"]
+
+
+def test_a_wrong_answer_is_no_illegal_move_and_is_corrected():
+    clash = pyreason.loads(f"{DICE}Ann bids 1 x 4\nBob calls: 0").sheet().to_dict()
+    assert "illegal" not in clash
+    assert {each["change"] for each in clash["corrections"]} >= {"the answer was 1, not 0"}
+
+
+def test_a_given_line_holds_at_its_place(write):
+    write("sky.lp", SKY + TURNING)
+    rained = pyreason.loads("game: sky.lp\ngiven: holds(today, rain)\nwait")
+    assert rained.ask("true_now(sky(sun))").to_dict()["any"] == {"state": "yes", "p": 1}
+    assert rained.why("today", "sun").to_dict()["lines"] == [2, 3]
+    assert not rained.add("given: holds(today, rain)").sheet().consistent
+    with pytest.raises(pyreason.LogError, match="about the present"):
+        rained.ask("at_start(sky(rain))")
+
+
+def test_odds_survive_a_long_run_of_evidence_against_them(write):
+    write("sky.lp", SKY)
+    log = "game: sky.lp\n" + "wait: sun\n" * 800 + "wait: rain\n" * 801
+    assert pyreason.loads(log).ask("holds(today, rain)").to_dict()["any"]["p"] == pytest.approx(0.75)
+
+
+def test_past_the_most_states_the_odds_are_sampled_within_their_error(monkeypatch):
+    log = f"{CHASE}thief takes bus\nguard goes to 2: empty\nthief takes bus\nguard goes to 3: empty"
+    exact = {(cell["place"], cell["item"]): cell for cell in pyreason.loads(log).sheet().to_dict()["cells"]}
+    monkeypatch.setattr("pyreason.play.belief.MOST_STATES", 8)
+    sampled = pyreason.loads(log).sheet().to_dict()
+    assert not sampled["exact"]
+    for cell in sampled["cells"]:
+        known = exact[cell["place"], cell["item"]]
+        assert (cell["state"], cell["p"]) == (known["state"], pytest.approx(known["p"], abs=sampled["error"]))
+
+
+@pytest.mark.parametrize(
+    ("slip", "status", "cause"),
+    [
+        ("becomes_true(day(N + 1)) :- true_now(day(N)). at_start(day(0)).", 0, "grows without end"),
+        ("becomes_true(trail(step(T))) :- true_now(trail(T)). at_start(trail(0)).", 0, "grows without end"),
+        ("answer(wait, odd) :- asked(wait), true_now(skye(sun)).", 0, "the nearest is sky/1"),
+        ("move(go(1..2)) :- player(_). seen_as(go(N), went(N)) :- asked(go(N)).", 0, "hides nothing"),
+        ("{ becomes_true(fog) } :- happened(wait, _).", 2, "later luck is chance/3"),
+        ("at_start(fog) :- true_now(sky(rain)).", 2, "at_start/1 cannot hang on the state"),
+        ("answer(wait, 1, yes) :- asked(wait).", 2, "an answer has no parts"),
+    ],
+)
+def test_a_slip_gets_a_message_with_its_line(cli, write, slip, status, cause):
+    write("sky.log", "game: sky.lp\nplayers: Ann, Bob\n")
+    run = cli("rules", "check", write("sky.lp", SKY + slip), *["sky.log"] * ("player" in slip))
+    assert run.status == status
+    assert any("line 4" in line and cause in line for line in (run.out + run.err).replace("\n ", "").splitlines())
+
+
+def test_rules_check_knows_a_strategy(cli, write):
+    write("dice.log", DICE)
+    good = cli("rules", "check", write("bold.lp", "prefer(bid(P, 1, F), 1) :- legal(bid(P, 1, F)), face(F)."), "--json")
+    assert (good.status, good.json["checked_as"][0].startswith("a strategy for")) == (0, True)
+    bad = cli("rules", "check", write("sly.lp", "prefer(call(P), 1) :- me(P), holds(_, 1)."), "dice.log", "--json")
+    assert (bad.status, bad.json["faults"][0]["line"]) == (2, 1)
+
+
+def test_liars_dice_goes_as_openspiels_does():
+    pyspiel = pytest.importorskip("pyspiel")
+    host, theirs, luck = match_of("liars_dice.lp", "random,random").referee, pyspiel.load_game("liars_dice"), Random(0)
+    for deal in range(200):
+        state, other = host.start(Seeds(0, deal)), theirs.new_initial_state()
+        for _, _, face in state.world():
+            other.apply_action(face - 1)
+        while state.decision:
+            names = {f"{move[2]}-{move[3]}" if move[0] == "bid" else "Liar": move for move in state.decision.moves}
+            actions = {other.action_to_string(action): action for action in other.legal_actions()}
+            assert (state.decision.seat, names.keys()) == (other.current_player(), actions.keys())
+            state.apply(names[name := luck.choice(sorted(names))])
+            other.apply_action(actions[name])
+        assert other.is_terminal()
+        assert [row["won"] for row in host.rows(state)] == [each > 0 for each in other.returns()]

@@ -7,6 +7,7 @@ import pytest
 import pyreason
 from pyreason import limits
 from pyreason.engine.ground import sandbox
+from pyreason.engine.rules import files
 from pyreason.engine.rules.files import _cached, shipped_rules
 from tests.support import ROOT
 
@@ -47,6 +48,16 @@ def test_a_damaged_note_of_the_parse_is_made_again(tmp_path, monkeypatch):
     for damaged in (note.read_bytes().replace(b"first", b"fist"), b"[1", b""):
         note.write_bytes(damaged)
         assert _cached("asp/a.lp", "a.", lambda: ["again"]) == ["again"]
+
+
+def test_a_second_process_parses_no_shipped_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYREASON_CACHE", str(tmp_path))
+    for _ in range(2):
+        files._kept.clear()
+        files._mistakes.cache_clear()
+        files.statements_in.cache_clear()
+        assert [each for source in shipped_rules("clue/kripke.lp").sources for each in source.statements]
+        monkeypatch.setattr(sandbox, "run", None)
 
 
 def test_an_endless_rule_is_stopped_and_named(cli, asp, kripke, monkeypatch):

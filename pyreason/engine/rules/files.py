@@ -284,7 +284,7 @@ def statements_in(text: str, name: str = "the rules") -> list[Statement]:
 def _mistakes(text: str, name: str) -> list[Fault]:
     """Each file is parsed alone, so that one that stops in mid-rule cannot run on into the next."""
     try:
-        _cached(name, text, lambda: sandbox.run(f"reading {name}", proofread, text))
+        _cached(name, text, lambda: sandbox.run(f"reading {name}", proofread, text) or "sound")  # None is never kept
     except ClingoError as error:
         return listing_of(text, name).faults(error)
     return []

@@ -10,9 +10,9 @@ from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, timed
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.table.prompt.session import Session
+from pyreason.table.session import Session
 from pyreason.table.web.app import create_app
-from pyreason.table.web.table import SharedLog
+from pyreason.table.web.shared import SharedLog
 
 _TURNS = 40
 
@@ -21,7 +21,7 @@ def _redraws(earlier: int) -> Iterator[Figure]:
     game = random_game(21, players=6, turns=earlier + _TURNS)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "game.log").write_text(game.text(earlier), "utf-8")
-        client = create_app(SharedLog(Session(path, RuleOptions()), 60), 60).test_client()
+        client = create_app(SharedLog(Session(path, RuleOptions()), 60)).test_client()
         state = client.get("/api/state").json
 
         def draw() -> None:

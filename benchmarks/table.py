@@ -16,7 +16,7 @@ from pyreason.analysis.why import explain
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.table.prompt.commands import Commands
-from pyreason.table.prompt.session import Session
+from pyreason.table.session import Session
 from pyreason.views.terminal import console
 
 

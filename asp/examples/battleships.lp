@@ -38,7 +38,9 @@ fleet(Ships) :- Ships = #count { Ship : ship(Ship, _) }.
 winning(Shot) :- sinks(Shot, _), fleet(Ships), #count { Step : logged(Step, _, sunk(_)) } = Ships - 1.
 
 % Show: the sheet is the sea, with a letter for each column.
-letter(1,"A"; 2,"B"; 3,"C"; 4,"D"; 5,"E"; 6,"F"; 7,"G"; 8,"H"; 9,"I"; 10,"J").
+letter(1,"A"; 2,"B"; 3,"C"; 4,"D"; 5,"E"; 6,"F"; 7,"G"; 8,"H"; 9,"I"; 10,"J"; 11,"K"; 12,"L"; 13,"M"; 14,"N").
+letter(15,"O"; 16,"P"; 17,"Q"; 18,"R"; 19,"S"; 20,"T"; 21,"U"; 22,"V"; 23,"W"; 24,"X"; 25,"Y"; 26,"Z").
+wording(sign, ship, "■"; sign, miss, "≈"; sign, hit, "✕"; sign, sunk(Length), ("✕", Length)) :- ship(_, Length).
 sheet_square((X, Y), X, Y) :- square((X, Y)).
 wording(column, X, Letter) :- letter(X, Letter).
 wording(place, (X, Y), (Letter, Y); move, fire(X, Y), (Letter, Y)) :- square((X, Y)), letter(X, Letter).

@@ -30,6 +30,7 @@ winning(Guess) :- bulls(Guess, 4).
 
 % Show: moves and answers as they are said.
 ending(1, ""; (0; 2..4), "s").
+wording(place, Place, ("digit ", Place)) :- place(Place).
 wording(move, guess(A, B, C, D), (A, B, C, D)) :- move(guess(A, B, C, D)).
 wording(answer, (Bulls, Cows), (Bulls, " bull", S, ", ", Cows, " cow", T)) :- ending(Bulls, S), ending(Cows, T).
 

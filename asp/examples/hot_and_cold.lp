@@ -1,6 +1,6 @@
 % Hot and cold: dig for a treasure, and hear only whether you are nearer to it than you were at the last hole.
 % Its moves, costs and answers all depend on the earlier entries, which it reads from logged/3.
-% Entries: dig(3,4): warmer, or colder, same or found. The search starts from the gate, at (1,1).
+% Entries: dig 3, 4: warmer, or colder, same or found. The search starts from the gate, at (1,1).
 % Header:  `const size: 8` changes the field.
 #const size = 6.
 
@@ -28,6 +28,9 @@ answer(dig(X, Y), found) :- asked(dig(X, Y)), holds(X, Y).
 answer(Move, warmer) :- gain(Move, Steps), Steps > 0.
 answer(Move, colder) :- gain(Move, Steps), Steps < 0.
 answer(Move, same) :- gain(Move, 0).
+
+% Show: a square is its column, and then its row.
+wording(move, dig(X, Y), ("dig ", X, ", ", Y); item, at(X, Y), ("column ", X, ", row ", Y)) :- cell(X, Y).
 
 #defined asked/1.
 #defined logged/3.

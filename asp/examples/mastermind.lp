@@ -1,5 +1,6 @@
 % Mastermind: find a row of coloured pegs, from how near each guess comes.
-% Entries: guess(1,1,2,2): (1,0), for 1 peg that is right, and 0 more that have a right colour in the wrong place.
+% A black mark is for a peg that is right, and a white one for a right colour in the wrong place.
+% Entries: red red green green: 1 black, 0 white. In terms, that is guess(1,1,2,2): (1,0).
 % Header:  `const pegs: 5` (from 2 to 6) and `const colours: 8` change the board.
 #const pegs = 4.
 #const colours = 6.
@@ -32,6 +33,14 @@ shared(Guess, N) :- asked(Guess), N = #count { Colour, Times : guess_has(Guess, 
 right(Guess, N) :- asked(Guess), N = #count { Peg : puts(Guess, (Peg, Colour)), holds(Peg, Colour) }.
 
 answer(Guess, (Right, Shared - Right)) :- right(Guess, Right), shared(Guess, Shared), Right <= Shared.
+
+% Show: colours by their names, and an answer as its marks.
+name(1, red; 2, green; 3, blue; 4, yellow; 5, orange; 6, purple; 7, pink; 8, brown; 9, grey; 10, cyan).
+name(Colour, Colour) :- colour(Colour), Colour > 10.
+wording(place, Peg, ("peg ", Peg)) :- peg(Peg).
+wording(item, Colour, Name) :- colour(Colour), name(Colour, Name).
+wording(argument, (guess, Peg, Colour), Name) :- peg(Peg), colour(Colour), name(Colour, Name).
+wording(answer, (Black, White), (Black, " black, ", White, " white")) :- Black = 0..pegs, White = 0..pegs - Black.
 
 #defined asked/1.
 #show holds/2.

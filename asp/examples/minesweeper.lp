@@ -36,11 +36,14 @@ winning(open(X, Y)) :- asked(open(X, Y)), left(1), not cleared((X, Y)), not hold
 winning(open(X, Y)) :-
     answer(open(X, Y), 0), left(Left), Left = #count { Square : near((X, Y), Square), not cleared(Square) }.
 
-% Show: the sheet is the field, with a letter for each column.
+% Show: the sheet is the field, with its columns named as in a spreadsheet.
 letter(1,"A"; 2,"B"; 3,"C"; 4,"D"; 5,"E"; 6,"F"; 7,"G"; 8,"H"; 9,"I"; 10,"J"; 11,"K"; 12,"L"; 13,"M"; 14,"N").
 letter(15,"O"; 16,"P"; 17,"Q"; 18,"R"; 19,"S"; 20,"T"; 21,"U"; 22,"V"; 23,"W"; 24,"X"; 25,"Y"; 26,"Z").
 sheet_square((X, Y), X, Y) :- square((X, Y)).
-wording(column, X, Letter) :- letter(X, Letter).
-wording(place, (X, Y), (Letter, Y); move, open(X, Y), (Letter, Y)) :- square((X, Y)), letter(X, Letter).
+column(X, "", Letter) :- letter(X, Letter).
+column(26 * M + N, First, Second) :- letter(M, First), letter(N, Second), 26 * M + N <= columns.
+wording(column, X, (First, Second)) :- column(X, First, Second).
+wording(place, (X, Y), (A, B, Y); move, open(X, Y), (A, B, Y)) :- square((X, Y)), column(X, A, B).
+wording(sign, mine, "✹").
 
 #show holds/2.

@@ -23,7 +23,7 @@ cell(Place, Letter) :- place(Place), spells(_, _, Letter).
 listed :- word(A, B, C, D, E), holds(1, A), holds(2, B), holds(3, C), holds(4, D), holds(5, E).
 :- not listed.
 
-% Define: any word of the list may be guessed.
+% Define: advice and simulated players guess words of the list.
 move(guess(A, B, C, D, E)) :- word(A, B, C, D, E).
 puts(Guess, 1, A; Guess, 2, B; Guess, 3, C; Guess, 4, D; Guess, 5, E) :- asked(Guess), Guess = guess(A, B, C, D, E).
 
@@ -40,9 +40,12 @@ answer(Guess, Place, yellow) :- yellow(Guess, Place).
 answer(Guess, Place, grey) :- puts(Guess, Place, _), not green(Guess, Place), not yellow(Guess, Place).
 winning(Guess) :- asked(Guess), green(Guess, Place) : place(Place).
 
-% Show: a guess is its word, and an answer its five marks.
+% Show: a guess is its letters, so a log may hold any five. An answer is its five marks.
+letter(a; b; c; d; e; f; g; h; i; j; k; l; m; n; o; p; q; r; s; t; u; v; w; x; y; z).
+letter(Letter) :- spells(_, _, Letter).
 mark(green, "g"; yellow, "y"; grey, "-").
-wording(move, guess(A, B, C, D, E), (A, B, C, D, E)) :- word(A, B, C, D, E).
+wording(argument, (guess, Place, Letter), Letter) :- place(Place), letter(Letter).
+wording(place, Place, ("letter ", Place)) :- place(Place).
 wording(answer, (A, B, C, D, E), (V, W, X, Y, Z)) :- mark(A, V), mark(B, W), mark(C, X), mark(D, Y), mark(E, Z).
 
 #show holds/2.

@@ -5,6 +5,7 @@ From a pipe it reads one entry or command a line (a new log's header first), and
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from rich.console import Console
@@ -16,7 +17,7 @@ from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
 from pyreason.table.prompt import piped
 from pyreason.table.prompt.commands import Commands
-from pyreason.table.prompt.session import Session
+from pyreason.table.session import Session
 from pyreason.views.terminal import console, say
 
 EXAMPLES = ("pyreason play friday.log", 'echo "Dan has Study" | pyreason play examples/clue.log')
@@ -28,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.set_defaults(times_itself=True)
 
 
-def open_session(arguments: Namespace) -> Session:
+def open_session(arguments: Namespace, *mendable: type[LogError]) -> Session:
     path = Path(arguments.log)
     if arguments.log == STANDARD_INPUT:
         raise LogError("this needs a file to keep the game in; standard input cannot be written to")
@@ -36,7 +37,7 @@ def open_session(arguments: Namespace) -> Session:
         raise LogError("there is no such folder", source=str(path.parent))
     session = Session(path, rule_options(arguments))
     if not session.is_new:
-        with time_limit(arguments.time_limit):
+        with time_limit(arguments.time_limit), suppress(*mendable):
             session.log  # noqa: B018 (a log that cannot be read is refused before anything is added to it)
     return session
 

@@ -9,13 +9,18 @@ import secrets
 import socket
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
 
 from pyreason.cli import BAD_INPUT, DONE
 from pyreason.cli.common import add_rule_options
 from pyreason.cli.play import open_session, report_unsaved
 from pyreason.engine.ground.sandbox import stop_workers
+from pyreason.engine.rules.faults import RuleError
 from pyreason.errors import LogError
 from pyreason.views.terminal import console
+
+if TYPE_CHECKING:
+    from pyreason.table.web.shared import Shared
 
 EXAMPLES = ("pyreason serve friday.log", "pyreason serve friday.log --lan")
 _PORT = 8765
@@ -29,12 +34,16 @@ def _port(text: str) -> int:
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("log", metavar="LOG", help="the file that the game is kept in")
+    add_server_options(parser)
+    add_rule_options(parser)
+    parser.set_defaults(times_itself=True)
+
+
+def add_server_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--port", metavar="N", type=_port, default=_PORT, help="0 takes a free one (default: %(default)s)"
     )
     parser.add_argument("--lan", action="store_true", help="admit other devices, through a secret in the address")
-    add_rule_options(parser)
-    parser.set_defaults(times_itself=True)
 
 
 def network_addresses() -> list[str]:
@@ -49,23 +58,39 @@ def network_addresses() -> list[str]:
 
 
 def run(arguments: Namespace) -> int:
+    from pyreason.table.web.shared import SharedLog
+
+    session = open_session(arguments, RuleError)  # which the page's editor can mend
+    try:
+        serve(SharedLog(session, arguments.time_limit), arguments)
+    finally:
+        report_unsaved(session, console(sys.stderr))
+    return DONE if session.store.is_saved else BAD_INPUT
+
+
+def serve(table: "Shared", arguments: Namespace) -> None:
     import segno
     from waitress.server import create_server
 
     from pyreason.table.web.app import THIS_MACHINE, create_app
-    from pyreason.table.web.table import SharedLog
     from pyreason.table.web.workers import MOST_AT_ONCE
 
-    session, lan = open_session(arguments), network_addresses() if arguments.lan else []
+    lan = network_addresses() if arguments.lan else []
     secret = secrets.token_urlsafe(16) if arguments.lan else ""
-    app = create_app(SharedLog(session, arguments.time_limit), arguments.time_limit, (*THIS_MACHINE, *lan), secret)
+    app = create_app(table, (*THIS_MACHINE, *lan), secret)
     try:
         listener = socket.create_server(("0.0.0.0" if arguments.lan else "127.0.0.1", arguments.port))
     except OSError as error:
         raise LogError(f"cannot listen on port {arguments.port}: {error.strerror}; --port 0 takes a free one") from None
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # Reading ahead is how waitress notices that a page no longer waits for its answer.
-    server = create_server(app, sockets=[listener], threads=4 * MOST_AT_ONCE, channel_request_lookahead=1)
+    server = create_server(
+        app,
+        sockets=[listener],
+        threads=4 * MOST_AT_ONCE,
+        channel_request_lookahead=1,
+        max_request_body_size=app.config["MAX_CONTENT_LENGTH"],
+    )
     address, *others = (
         f"http://{host}:{listener.getsockname()[1]}/{secret}{'/' * bool(secret)}" for host in lan or ["127.0.0.1"]
     )
@@ -80,5 +105,3 @@ def run(arguments: Namespace) -> int:
         server.run()
     finally:
         stop_workers()
-        report_unsaved(session, console(sys.stderr))
-    return DONE if session.store.is_saved else BAD_INPUT

@@ -1,15 +1,17 @@
 """`wording(Kind, Term, Text)`: how a rule file wants its terms written for people, and read back."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from heapq import nlargest
 
 from pyreason.engine.rules.vocabulary import WORDING_KINDS
-from pyreason.engine.terms import Function, Term, name_term, show, text_of
+from pyreason.engine.terms import Function, Term, name_term, show, sort_key, text_of
 from pyreason.errors import LogError
 from pyreason.logs.names import unknown
 from pyreason.logs.words import plain, quoted
 
-_BARRED = {"move": '#:"', "answer": "#"}  # these would end the phrase in a log
+_BARRED = {"move": '#:"', "argument": '#:"', "answer": "#"}  # these would end the phrase in a log
+_MOST_ARGUMENTS = 100
 
 
 class Phrases:
@@ -24,6 +26,14 @@ class Phrases:
         for kind, term, text in facts:
             if kind in WORDING_KINDS:
                 self._add(kind, term, _joined(text, names or {}), file)
+        self.arguments: dict[str, list[dict[Term, str]]] = {}
+        """By a move's name: for each of its arguments, the words of the terms that may stand there."""
+        for term in sorted(self._texts["argument"], key=sort_key):
+            match term:
+                case ("", str(name), int(position), value) if 0 < position <= _MOST_ARGUMENTS:
+                    words = self.arguments.setdefault(name, [])
+                    words += ({} for _ in range(position - len(words)))
+                    words[position - 1][value] = self._texts["argument"][term]
 
     def _add(self, kind: str, term: Term, text: str, file: str) -> None:
         if kind in _BARRED:
@@ -31,31 +41,47 @@ class Phrases:
             if not _loose(text) or set(text) & set(_BARRED[kind]):
                 cause = f"a log could not hold that: it must not be empty, or have any of {' '.join(_BARRED[kind])}"
                 raise LogError(f"{stated}, but {cause}", source=file)
-            if (other := self._terms[kind].setdefault(text.rstrip("."), term)) != term:
+            place = show(term[:3]) if kind == "argument" and isinstance(term, tuple) else ""
+            if (other := self._terms[kind].setdefault(place + text.rstrip("."), term)) != term:
                 raise LogError(f"{stated}, and {show(other)} too, so a log could not tell them apart", source=file)
             self._loosely[kind].setdefault(_loose(text), set()).add(term)
         self._texts[kind].setdefault(term, text)
 
     def say(self, kind: str, term: Term, otherwise: str | None = None) -> str:
-        return self._texts[kind].get(term) or otherwise or show(term)
+        return self._texts[kind].get(term) or (kind == "move" and self.spelt(term)) or otherwise or show(term)
+
+    def spelt(self, move: Term) -> str:
+        """As the words of its arguments, if all have one. Single characters stand together, as in a word."""
+        if not (isinstance(move, tuple) and len(words := self.arguments.get(move[0], [])) == len(move) - 1):
+            return ""
+        texts = [own.get(term, "") for own, term in zip(words, move[1:], strict=True)]
+        return ("" if all(len(text) == 1 for text in texts) else " ").join(texts) * all(texts)
+
+    def _read_spelt(self, text: str) -> Term | None:
+        for name, words in self.arguments.items():
+            terms = [{said.casefold(): term for term, said in own.items()} for own in words]
+            groups = (f"({'|'.join(map(re.escape, sorted(own, key=len, reverse=True)))})" for own in terms)
+            if all(terms) and (found := re.fullmatch("[ ,]*".join(groups), plain(text).casefold())):
+                return (name, *map(dict.__getitem__, terms, found.groups()))
+        return None
 
     def texts(self, kind: str) -> Collection[str]:
         return self._texts[kind].values()
 
     def read(self, kind: str, text: str, as_term: Callable[[], Term]) -> Term:
         """The term that is worded so, whatever the letter case and spacing; or else the one that `as_term` reads."""
-        if not self._texts[kind] and not self._texts["move"]:
+        if not (self._texts[kind] or self._texts["move"] or self.arguments):
             return as_term()
         if (term := self._terms[kind].get(text.rstrip("."))) is not None:
             return term
         if len(alike := self._loosely[kind].get(_loose(text), ())) == 1:
             return next(iter(alike))
         try:
-            return as_term()
+            return (kind == "move" and self._read_spelt(text)) or as_term()
         except LogError:
             if kind == "answer" and text.isascii() and text.isalpha():  # in a log of words, "Miss" is the answer miss
                 return name_term(text)
-            if not self._texts[kind] or "(" in text:
+            if not self._texts[kind] or "(" in text or (kind == "answer" and text.isdecimal()):
                 raise
             raise unknown(kind, text, likeliest(text, self.texts(kind))) from None
 

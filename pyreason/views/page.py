@@ -7,11 +7,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
+from pyreason.engine.terms import Term, show
+from pyreason.errors import LogError
+from pyreason.model.log import Entry
+from pyreason.play.turn import Turn, turn_of
 from pyreason.views.sheet import render_sheet
+from pyreason.views.terminal import percent
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -23,6 +29,8 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 NOT_SEEN = "Not seen"
+DEALT_KEYS = ("my cards", "face up", "hands", "i see")
+"""The header lines that tell of one deal, and so do not hold for the next game."""
 _DONE = "That is all"
 _WORD = re.compile(r"\W*(?:\d+|[^\W\d]+)|\W+")
 _FEW, _MANY = 9, 36
@@ -70,6 +78,12 @@ class TurnNotice(NamedTuple):
     opening: str = ""
     """How that player's entry most likely begins."""
     over: bool = False
+    scores: str = ""
+
+    @classmethod
+    def ending(cls, words: str, scores: Mapping[str, int]) -> TurnNotice:
+        ranked = (f"{player} {scores[player]}" for player in sorted(scores, key=scores.__getitem__, reverse=True))
+        return cls(words, over=True, scores=f"Scores: {', '.join(ranked)}." if scores else "")
 
 
 class Step(NamedTuple):
@@ -96,6 +110,10 @@ def choose(
     """By label. A player may be called what one of the `others` is, and then both stay within reach."""
     rest = {f"{label}…" if label in choices else label: value for label, value in (others or {}).items()}
     return {**choices, **rest}[(yield Step(question, list(choices), list(rest), so_far, hint))]
+
+
+def typed_answer(move: str) -> Form[str]:
+    return f"{move}: " + (yield Step("Type the answer.", so_far=f"{move}:"))
 
 
 def one_of(question: str, values: Iterable[Value], so_far: str = "") -> Form[Value]:
@@ -161,25 +179,39 @@ def element(tag: str, *children: Element | str, **attributes: object) -> Element
     return Element(tag, named, children)
 
 
-class Square(NamedTuple):
-    cell: Cell
-    mark: Mark
-    label: str
-    move: str | None = None
-    """The entry, without its answer, that plays here."""
+def square(atom: Term, mark: Mark, label: str, note: str = "", **attributes: object) -> Element:
+    """A cell of a grid or a board, which can be tapped. A screen reader is told its odds, and then the `note`."""
+    verdict = {"yes": "proved", "no": "ruled out"}.get(mark.state) or percent(mark.p)
+    return element(
+        "button",
+        label,
+        aria_label=f"{mark.place}, {mark.item}: {verdict}{note}",
+        tabindex=-1,
+        data_key=show(atom),
+        data_state=mark.state,
+        data_p=round(mark.p, 2),
+        **attributes,
+    )
 
 
-@dataclass(frozen=True)
-class Squares:
-    """A board."""
+def squares(
+    style: str, columns: Iterable[str], rows: Iterable[tuple[str, Iterable[Element | None]]], ends: Collection[str] = ()
+) -> Element:
+    """A table of them. A line is drawn under each row that is named in `ends`."""
+    heads = element("tr", element("td"), *(element("th", column, scope="col") for column in columns))
+    lines = (
+        element(
+            "tr",
+            element("th", name, scope="row"),
+            *(element("td", each or "") for each in row),
+            class_="section-end" * (name in ends),
+        )
+        for name, row in rows
+    )
+    return element("table", element("thead", heads), element("tbody", *lines), class_=style)
 
-    columns: Sequence[str]
-    rows: Sequence[str]
-    at: Mapping[tuple[int, int], Square]
-    """By (row, column)."""
 
-
-Part: TypeAlias = "RenderableType | Squares | Element"
+Part: TypeAlias = "RenderableType | Element"
 
 
 class Page:
@@ -197,12 +229,47 @@ class Page:
         """Values of the header in full: a prefix is fine to type, but not to read a week later."""
         return {}
 
+    @cached_property
+    def standing(self) -> Turn | None:
+        """The referee's word. Without it, as when the entries clash, the forms ask who moves."""
+        with suppress(LogError):
+            return turn_of(self.log) if "Host" in self.log.game.parts else None
+        return None
+
+    @property
+    def due(self) -> str | None:
+        return self.standing.player if self.standing else None
+
     def turn(self) -> TurnNotice:
-        return TurnNotice()
+        if not (turn := self.standing):
+            return TurnNotice()
+        if turn.over:
+            return TurnNotice.ending(turn.in_words(), turn.scores)
+        return TurnNotice(self.heading(turn), turn.player, self.opening(turn))
+
+    def heading(self, turn: Turn) -> str:
+        return f"{turn.player} to move." if turn.player else ""
+
+    def opening(self, turn: Turn) -> str:
+        """How the entry that is due most likely begins."""
+        return ""
+
+    def mover(self, event: Any) -> str | None:
+        """The player whose turn this event takes, if it takes one."""
+        return None
 
     def skipped_by(self, event: Any) -> str | None:
-        """The player whose turn it is, if this next event is another's turn."""
-        return None
+        """The player whose turn it is, if this next event is another's. Anyone may have the first turn."""
+        is_anothers = self.mover(event) not in (None, self.due)
+        return self.due if is_anothers and any(map(self.mover, self.log.events())) else None
+
+    def is_due(self, move: str) -> bool:
+        """Whether a move that I am advised can be made now."""
+        if not (turn := self.standing) or turn.over or not turn.player:
+            return not (turn and turn.over)
+        entry = Entry(0, move, self.log.read(move))
+        mover = self.mover(entry.event) if entry.is_games_own else turn.player
+        return not mover or (mover == turn.player and (turn.mine or not self.log.game.header.get("me")))
 
     def entry(self) -> Form[str]:
         return "given: " + (yield Step("What else holds? Type the body of a rule.", so_far="given:"))

@@ -125,7 +125,7 @@ def test_werewolf():
 
 def test_a_game_of_ones_own():
     conflict = checked("game: mastermind.lp\nguess(1,1,1,1): (0,0)\nguess(1,2,3,4): (4,0)", ROOT / "asp/examples")
-    assert "guess(1,1,1,1): (1,0)" in offered(conflict)
+    assert "red red red red: 1 black, 0 white" in offered(conflict)
 
 
 @pytest.mark.slow

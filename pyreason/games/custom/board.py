@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from pyreason.analysis.sheet import Mark, Sheet
@@ -28,6 +27,9 @@ class Square(NamedTuple):
     """What to write on it."""
     played: bool
     """Whether the label is an answer: that of the last move that is worded as this place is."""
+    cell: Cell
+    sign: str
+    """A label for the page, where an answer or a proved item has the sign that the rules give it, or else its name."""
 
 
 @dataclass(frozen=True)
@@ -57,24 +59,30 @@ class WordedSheet(Sheet):
     def board(self) -> Board | None:
         """None where the rules lay out no square."""
         game = custom_game(self.log)
-        marks: dict[Term, list[Mark]] = {}
-        for (place, _), mark in self.cells.items():
-            marks.setdefault(place, []).append(mark)
+        marks: dict[Term, dict[Term, Mark]] = {}
+        for (place, item), mark in self.cells.items():
+            marks.setdefault(place, {})[item] = mark
         laid_out = sorted((of for of in game.presentation.facts(*SHEET_SQUARE) if of[0] in marks), key=_by_position)
         columns, rows = (_numbered({of[side] for of in laid_out}) for side in (1, 2))
         if not 0 < len(columns) * len(rows) <= _MOST_SQUARES:
             return None
         turns = (turn for turn in self.log.events() if turn.answer is not None)
-        answers = {game.phrases.say("move", turn.move): game.phrases.say("answer", turn.answer) for turn in turns}
+        say = game.phrases.say
+        answers = {say("move", turn.move): turn.answer for turn in turns}
         squares: dict[tuple[Term, Term], Square] = {}
         for place, column, row in laid_out:
             if other := squares.get((column, row)):
                 cause = f"sheet_square/3 puts both {show(other.place)} and {show(place)} at {show(('', column, row))}"
                 raise LogError(cause, source=game.written.sources[0].name)
-            best = max(marks[place], key=attrgetter("p"))
-            label = answers.get(best.place) or _label(marks[place], best)
-            squares[column, row] = Square(columns[column], rows[row], place, best, label, best.place in answers)
-        say = game.phrases.say
+            item = max(marks[place], key=lambda item: marks[place][item].p)
+            best = marks[place][item]
+            label = _label([*marks[place].values()], best)
+            if (answer := answers.get(best.place)) is not None:
+                sign = say("sign", answer, label := say("answer", answer))
+            else:
+                sign = {"YES": say("sign", item, best.item), "-": "·"}.get(label, label)
+            played = answer is not None
+            squares[column, row] = Square(columns[column], rows[row], place, best, label, played, (place, item), sign)
         return Board(
             [say("column", each) for each in columns], [say("row", each) for each in rows], [*squares.values()]
         )

@@ -1,6 +1,6 @@
 """A user's rule file as a `Game`. Everything about it is asked of the rules."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
@@ -192,13 +192,20 @@ class CustomGame(Game[Turn]):
 
     def _check_move(self, move: Term) -> None:
         """Where the moves depend on the log or on whose it is, only their form can be checked: people skip entries."""
-        if MOVE not in self.outline.defined or show(move) in self.first_moves:
+        if MOVE not in self.outline.defined or show(move) in self.first_moves or self.phrases.spelt(move):
             return
         if self.is_changing or MOVE in self.outline.following([ASKED, LOGGED, *[ME] * bool(self.seating.players)]):
             forms = move_forms(self.written)
             if None in forms or form_of(move) in forms:
                 return
-        raise unknown("move", show(move), likeliest(show(move), self.phrases.texts("move") or self.first_moves))
+        known = self.first_moves if isinstance(move, tuple) else [*self.worded_moves()]
+        raise unknown("move", show(move), likeliest(show(move), known))
+
+    def worded_moves(self) -> Iterable[str]:
+        """All that have a wording of their own, or else the first moves."""
+        if self.phrases.arguments:
+            return (self.phrases.say("move", parse(move)) for move in self.first_moves)
+        return self.phrases.texts("move") or self.first_moves
 
     def write(self, event: Turn) -> str:
         move = self.phrases.say("move", event.move)
@@ -228,7 +235,10 @@ class CustomGame(Game[Turn]):
         return self._secret(terms, show, show)
 
     def secret_in_words(self, terms: Sequence[Term]) -> str:
-        return self._secret(terms, self.place_in_words, self.item_in_words)
+        cells = [term for term in sorted(terms, key=sort_key) if isinstance(term, tuple) and term[0] == "holds"]
+        row = [cell[-1] for place, cell in enumerate(cells, 1) if cell[1] == place]
+        spelt = (self.phrases.spelt((name, *row)) for name in self.phrases.arguments if len(row) == len(terms))
+        return next(spelt, "") or self._secret(terms, self.place_in_words, self.item_in_words)
 
     def _secret(self, terms: Sequence[Term], place: Callable[[Term], str], item: Callable[[Term], str]) -> str:
         ordered = sorted(terms, key=sort_key)
@@ -249,7 +259,7 @@ class CustomGame(Game[Turn]):
     def vocabulary(self) -> list[str]:
         cells = self.opening.atoms(*CELL)
         names = (name for place, item in cells for name in (self.place_in_words(place), self.item_in_words(item)))
-        moves = islice(self.phrases.texts("move") or self.first_moves, _MOST_COMPLETIONS)
+        moves = islice(self.worded_moves(), _MOST_COMPLETIONS)
         return list(dict.fromkeys([*names, *moves, *islice(self.phrases.texts("answer"), _MOST_COMPLETIONS)]))
 
 

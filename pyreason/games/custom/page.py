@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from rich.text import Text
-
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.rules.vocabulary import MOVER, SEES_AT_START
+from pyreason.engine.rules.vocabulary import MOVER, SEES_AT_START, SHEET_SQUARE
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.games.custom.board import WordedSheet
 from pyreason.games.custom.game import custom_game
-from pyreason.play.turn import turn_of
+from pyreason.model.log import Log
+from pyreason.play.turn import Turn
 from pyreason.views.page import (
     NOT_SEEN,
     PLAYERS,
@@ -21,23 +20,23 @@ from pyreason.views.page import (
     HeaderQuestion,
     Page,
     Part,
-    Square,
-    Squares,
     Step,
-    TurnNotice,
     phrase_of,
+    square,
+    squares,
+    typed_answer,
     who_am_i,
 )
 from pyreason.views.sheet import Grid, solutions
 from pyreason.views.terminal import say
 
-_ANY_MOVE = "Any move"
+_LISTED, _ANY_MOVE, _ANOTHER = "From a list", "Any move", "Another answer"
 
 
 class CustomPage(Page):
     @classmethod
     def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[HeaderQuestion]:
-        if draft.log():
+        if draft.log() and not answers["players"]:
             return
         yield PLAYERS
         yield who_am_i(answers)
@@ -48,60 +47,94 @@ class CustomPage(Page):
                 text = "What do you see at the start (with semicolons)?"
                 yield HeaderQuestion("I see", text, list(map(show, terms)), "not said", "; ")
 
+    def __init__(self, log: Log) -> None:
+        super().__init__(log)
+        self._game = custom_game(log)
+        self._say = self._game.phrases.say
+
     @cached_property
     def _moves(self) -> list[str]:
-        game, turn = custom_game(self.log), turn_of(self.log)
-        return [game.phrases.say("move", move) for move in turn.offer] if turn else []
+        return [self._say("move", move) for move in self.standing.offer] if self.standing else []
 
-    def turn(self) -> TurnNotice:
-        if not (turn := turn_of(self.log)) or turn.over or not turn.player:
-            return TurnNotice(turn.in_words(), over=True) if turn and turn.over else TurnNotice()
-        named = all(move.startswith(f"{turn.player} ") for move in self._moves)
-        return TurnNotice(f"{turn.player} to move.", turn.player, f"{turn.player} " * named)
+    def opening(self, turn: Turn) -> str:
+        return f"{turn.player} " * all(move.startswith(f"{turn.player} ") for move in self._moves or [""])
 
-    def skipped_by(self, event: Any) -> str | None:
-        game = custom_game(self.log)
-        movers = {game.seating.players.get(who) for move, who in self.log.program.atoms(*MOVER) if move == event.move}
-        due = self.turn().player
-        return due if MOVER in game.used and self.log.moves and movers and due not in movers else None
+    def mover(self, event: Any) -> str | None:
+        players = self._game.seating.players
+        movers = [players.get(who) for move, who in self.log.program.atoms(*MOVER) if move == event.move]
+        return movers[0] if movers and self.due not in movers else self.due
 
     def entry(self) -> Form[str]:
-        game, move = custom_game(self.log), _ANY_MOVE
-        if legal := self._moves:
-            move = yield from phrase_of("Which move?", legal, others=[_ANY_MOVE])
+        game, move = self._game, _LISTED
+        places = {game.place_in_words(of[0]) for of in game.presentation.facts(*SHEET_SQUARE)}
+        if places.intersection(self._moves):
+            yield Step("Tap a square.", others=[_LISTED])
+        elif len(game.phrases.arguments) == 1:
+            move = yield from self._spelt_move()
+        if move == _LISTED:
+            move = (yield from phrase_of("Which move?", self._moves, others=[_ANY_MOVE])) if self._moves else _ANY_MOVE
         if move == _ANY_MOVE:
-            if not (every := game.phrases.texts("move") or game.first_moves):
+            if not (every := list(game.worded_moves())):
                 return (yield Step("Type the next entry."))
             move = yield from phrase_of("Which move?", every)
         return (yield from self.answer(game.read(move)))
 
+    def _spelt_move(self) -> Form[str]:
+        """One argument at a time, such as the letters of a word."""
+        (arguments,), texts = self._game.phrases.arguments.values(), list[str]()
+        for words in arguments:
+            texts.append((yield Step("Which move?", [*words.values()], [_LISTED] * (not texts), " ".join(texts))))
+            if texts == [_LISTED]:
+                break
+        return " ".join(texts)
+
     def answer(self, event: Any) -> Form[str]:
-        game, terms = custom_game(self.log), list[Term]()
-        move = game.write(event)
-        if not (turn := turn_of(self.log)):
-            return f"{move}: " + (yield Step("Type the answer.", so_far=f"{move}:"))
+        move, terms = self._game.write(event), list[Term]()
+        if not (turn := self.standing or self._unanswered):
+            return (yield from typed_answer(move))
         parts = turn.answers(event.move)
-        for number, part in enumerate(parts, 1):
-            question = "Which answer?" if len(parts) == 1 else f"Which answer, in part {number} of {len(parts)}?"
-            answers = {game.phrases.say("answer", each): each for each in part}
+        while len(terms) < len(parts) and parts[len(terms)]:
+            answers = {self._say("answer", each): each for each in parts[len(terms)]}
             so_far = f"{move}: {', '.join(map(show, terms))}"
-            if not answers or (text := (yield from phrase_of(question, answers, so_far, [NOT_SEEN]))) not in answers:
+            text = yield from phrase_of("Which answer?", answers, so_far, [_ANOTHER, NOT_SEEN])
+            if text == _ANOTHER:
+                wider = self._unanswered.answers(event.move) if self._unanswered else parts
+                if wider == parts:
+                    return (yield from typed_answer(move))
+                parts = wider
+            elif text in answers:
+                terms.append(answers[text])
+            else:
                 return move
-            terms.append(answers[text])
-        return game.write(replace(event, answer=terms[0] if len(terms) == 1 else ("", *terms))) if terms else move
+        return self._game.write(replace(event, answer=("", *terms) if terms[1:] else terms[0])) if terms else move
+
+    @cached_property
+    def _unanswered(self) -> Turn | None:
+        """The game as if no answer had been heard. After a wrong entry, the true answer may be possible only there."""
+        moves = (replace(entry, event=replace(entry.event, answer=None)) for entry in self.log.moves)
+        return Page(self.log.keeping(moves)).standing
 
     def sheet(self, sheet: Sheet) -> Iterator[Part]:
         worded = WordedSheet.of(sheet)
         if not (board := worded.board):
             yield from super().sheet(sheet)
             return
-        cells = {(cell[0], mark.item): cell for cell, mark in worded.cells.items()}
         moves = set(self._moves)
-        squares = {
-            (row, column): Square(cells[place, mark.item], mark, label, mark.place if mark.place in moves else None)
-            for column, row, place, mark, label, _ in board.squares
+        at = {
+            (each.row, each.column): square(
+                ("holds", *each.cell),
+                each.mark,
+                each.sign,
+                f"; {each.label}" * each.played,
+                class_="played " * each.played + "short" * (len(each.sign) < 3),
+                data_sign=each.sign,
+                data_move=each.mark.place if each.mark.place in moves else None,
+            )
+            for each in board.squares
         }
-        yield from (*solutions(worded), Text())
-        if len(items := {worded.cells[cell].item for cell in worded.cells.keys() - worded.off_the_board.keys()}) == 1:
+        columns = range(len(board.columns))
+        rows = ((name, [at.get((row, column)) for column in columns]) for row, name in enumerate(board.rows))
+        yield squares("board", board.columns, rows)
+        if len(items := {each.mark.item for each in board.squares}) == 1:
             yield say(f"The odds of: {items.pop()}", "dim")
-        yield from (Squares(board.columns, board.rows, squares), Grid(worded.off_the_board))
+        yield from (Grid(worded.off_the_board), *solutions(worded))

@@ -5,24 +5,26 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from pyreason.advice.base import Request
+from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.analysis.wording import Wording
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
 from pyreason.logs.lines import split_comment
 from pyreason.logs.names import is_near, unknown
-from pyreason.logs.words import whole_number
+from pyreason.logs.words import quoted, whole_number
 from pyreason.model.log import Log
-from pyreason.table.prompt.arguments import advice_request, cell_of
-from pyreason.table.prompt.redraw import render_redraw
-from pyreason.table.prompt.session import Changes, Session
+from pyreason.table.session import Changes, Session
 from pyreason.views.page import TurnNotice, page_of
 from pyreason.views.render import render
-from pyreason.views.terminal import say
+from pyreason.views.sheet import changed_cells, render_sheet
+from pyreason.views.terminal import percent, plural, say
 from pyreason.views.why import labelled
 
 HELP = {
@@ -36,6 +38,7 @@ HELP = {
     "edit": ("[LINE] [TEXT]", "change a line, by default the last entry"),
     "delete": ("[LINE]", "remove a line, by default the last entry"),
     "fix": ("[N]", "after a clash, make one of the corrections that were offered"),
+    "rename": ("OLD, NEW", "give a player another name, in the whole log"),
     "log": ("", "the log, with its line numbers"),
     "sheet": ("", "the whole sheet, with the rule files read again"),
     "help": ("", "this list"),
@@ -49,7 +52,9 @@ _ALIASES = {
     "?": "help",
     "advice": "advise",
 }
-_WORLDS = 3
+_WORLDS, _MOST_NAMED, _MOST_GAPS = 3, 6, 12
+_GAP = re.compile(r"\s*,\s*|\s+(?:has|have|holds|lacks|is not|is|not)\s+|\s+", re.IGNORECASE)
+_OPTION = re.compile(r"(?<!\S)(?:--)?(key|roll|top|effort|rooms)(?:[=:]|(?!\S))", re.IGNORECASE)
 _COMMAND = re.compile(r"\s*(what\s+if|\S+)\s*(.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -106,16 +111,10 @@ class Commands:
             raise LogError(f'"{name}" takes nothing after it')
         return name, match[2].strip()
 
-    def save(self) -> bool:
-        store = self.session.store
-        try:
-            if not store.is_saved:
-                store.save()
-        except (OSError, LogError, LimitError) as error:
-            cause = getattr(error, "strerror", None) or error
+    def save(self) -> None:
+        if cause := self.session.save():
             advice = "The file is as it was; the change is kept here, and saving is tried again after every line."
-            self._errors.print(say(f"NOT SAVED: {store.path}: {cause}. {advice}", "bold red"))
-        return store.is_saved
+            self._errors.print(say(f"NOT SAVED: {self.session.store.path}: {cause}. {advice}", "bold red"))
 
     def turn(self) -> TurnNotice:
         """A fault in the rules of play takes nothing from the rest of the prompt."""
@@ -133,7 +132,7 @@ class Commands:
                     self._out.print(say(_repairs(conflict), "bold"), *notes, sep="\n")
                 return False
             fit = self._out if self._redraw and self._out.is_terminal and not whole else None
-            self._out.print(render_redraw(sheet, self._drawn, notes, fit))
+            self._out.print(_redrawn(sheet, self._drawn, notes, fit))
             self._drawn = sheet
             return True
 
@@ -144,10 +143,9 @@ class Commands:
 
     def _changed(self, changes: Changes, tell: bool = True, before: Log | None = None) -> None:
         """Saved before anything is reasoned out, which may be slow or be interrupted."""
-        with suppress(OSError, LogError, LimitError):  # `run` tries again, and says so
-            self.session.store.save()
+        self.session.save()  # if it fails, `run` tries again and says so
         notes = [say(change.in_words()) for change in changes if tell]
-        if self._redraw and any((text or "").partition("#")[0].strip() for each in changes for text in each[1:3]):
+        if self._redraw and any(str(text or "").partition("#")[0].strip() for each in changes for text in each[1:3]):
             self.draw([*notes, *(_skipped_turn(before, self.session.log) if before else ())])
         elif notes:
             self._out.print(*notes, sep="\n")
@@ -155,17 +153,16 @@ class Commands:
     def _entry(self, text: str) -> None:
         before = self.session.log
         try:
-            self.session.do(changes := self.session.adding(text))
-        except LogError as error:
+            changes = self.session.add(text)
+        except LogError:
             word = text.split()[0].lower()
             if len(text.split()) == 1 and is_near(word, HELP) and self.session.log.game.built_in:
                 raise unknown("command", word, HELP) from None
-            if self._redraw and (changes := self.session.answering(text)):
-                self.session.do(changes)
+            if self._redraw and (changes := self.session.answer(text)):
                 self._changed(changes)
                 return
             self.draft = text
-            raise LogError(error.cause) if error.line == len(self.session.document.lines) + 1 else error from None
+            raise
         self._changed(changes, tell=not changes[0].at_end, before=before)
 
     def _numbered(self, rest: str) -> tuple[int, str]:
@@ -182,7 +179,7 @@ class Commands:
         number, text = self._numbered(rest)
         self.draft = f"edit {number} {text or self.session.line(number).strip()}"
         if text:
-            self.session.do(changes := self.session.editing(number, text))
+            changes = self.session.edit((number, text))
             self.draft = ""
             self._changed(changes)
         elif not self._redraw:
@@ -192,8 +189,10 @@ class Commands:
         number, text = self._numbered(rest)
         if text:
             raise LogError('expected the number of one line, as in "delete 12"')
-        self.session.do(changes := self.session.deleting(number))
-        self._changed(changes)
+        self._changed(self.session.delete(number))
+
+    def _rename(self, rest: str) -> None:
+        self._changed(self.session.rename(*map(str.strip, rest.partition(",")[::2])))
 
     def _fix(self, rest: str) -> None:
         if self._lines_moved:
@@ -203,9 +202,7 @@ class Commands:
         corrections, number = self._clash().corrections, whole_number(rest or "1", "the number of a correction")
         if not 1 <= number <= len(corrections):
             raise LogError(f"there is no correction {number}. {_repairs(self._clash())}")
-        changes = [change for line in corrections[number - 1].lines for change in self.session.editing(*line)]
-        self.session.do(changes)
-        self._changed(changes)
+        self._changed(self.session.edit(*corrections[number - 1].lines))
 
     def _undo(self, _: str) -> None:
         self._changed(self.session.undo())
@@ -225,7 +222,7 @@ class Commands:
 
         def argued(sheet: Sheet) -> RenderableType:
             try:
-                cell = cell_of(rest, sheet)
+                cell = _cell_of(rest, sheet)
             except LogError as no_cell:
                 try:
                     condition = condition_of(sheet.log, rest)
@@ -262,9 +259,9 @@ class Commands:
             supposed: Log = self.session.log.add(rest)
         except LogError as error:
             self.draft = f"what if {rest}"
-            raise LogError(error.cause) if error.line == len(self.session.document.lines) + 1 else error from None
+            raise self.session.unnumbered(error) from None
         after = sheet_of(supposed)
-        self._answer(lambda sheet: render_redraw(after, sheet) if after else render(conflict_of(supposed)))
+        self._answer(lambda sheet: _redrawn(after, sheet) if after else render(conflict_of(supposed)))
         self._out.print(say(f'That was only supposed: "{rest}" is not in the log.', "bold yellow"))
 
     def _log(self, _: str) -> None:
@@ -285,10 +282,9 @@ class Commands:
 
 def _skipped_turn(before: Log, after: Log) -> Iterator[Text]:
     """Only a warning: people do miss turns, and a turn may pass with nothing to write down."""
-    if len(after.entries) > len(before.entries) and after.entries[-1].is_games_own:
-        with suppress(LogError):
-            if player := page_of(before).skipped_by(after.entries[-1].event):
-                yield say(f"Was {player}'s turn skipped?", "yellow")
+    for event in after.events()[len(before.events()) :]:
+        if player := page_of(before).skipped_by(event):
+            yield say(f"Was {player}'s turn skipped?", "yellow")
 
 
 def _repairs(conflict: Conflict) -> str:
@@ -303,3 +299,75 @@ def _help() -> Iterator[RenderableType]:
     for name, (arguments, meaning) in HELP.items():
         table.add_row(say(f"  {name} {arguments}"), say(meaning))
     yield table
+
+
+def _cell_of(text: str, sheet: Sheet) -> tuple[str, str]:
+    """(place, item). Either may have spaces, so every gap is tried; the two may come in either order."""
+    game, cells, text = sheet.log.game, list(sheet.cells), text.rstrip("? ")
+    gaps = [*_GAP.finditer(text), *re.finditer(r"\s+", text)][:_MOST_GAPS]
+    splits = [(text[: gap.start()], text[gap.end() :]) for gap in gaps]
+    errors = []
+    for pairs in (splits, [split[::-1] for split in splits]):
+        found = {}
+        for pair in pairs:
+            try:
+                found[game.find_cell(*pair, cells)] = pair
+            except LogError as error:
+                errors.append(error)
+        if len(found) > 1:
+            raise LogError(f"{quoted(text)} could mean {len(found)} cells; put a comma between the place and the item")
+        if found:
+            return found.popitem()[1]
+    raise errors[0] if errors else LogError('expected a place and an item after "why"')
+
+
+def advice_request(text: str) -> Request:
+    """What follows `advise`, where nobody wants to type quotes or dashes."""
+    before, *parts = _OPTION.split(text)
+    options = {name.lower(): value.strip(" ,") for name, value in zip(parts[::2], parts[1::2], strict=True)}
+    if stray := before.strip() or options.get("key"):
+        raise LogError(f"expected key, roll N, top N, effort N or rooms A, B, found {quoted(stray)}")
+    numbers = {
+        name: whole_number(options[name], f'a number after "{name}"')
+        for name in options.keys() & {"roll", "top", "effort"}
+    }
+    rooms = tuple(room.strip() for room in options["rooms"].split(",")) if "rooms" in options else None
+    return Request(rooms, key="key" in options, **numbers)
+
+
+def _redrawn(
+    sheet: Sheet, before: Sheet | None, notes: Sequence[Text] = (), fit: Console | None = None
+) -> RenderableType:
+    """Given a terminal to `fit`, a sheet that would scroll gives way to the game's short one and one line of news."""
+    before = before if before and before.log is not sheet.log else None
+    news = [say(_news(sheet, before), "bold")] if before else []
+    whole = Group(render_sheet(sheet, before), *news, *notes)
+    if fit is None or len(fit.render_lines(whole, pad=False)) < fit.height:
+        return whole
+    changed = changed_cells(before, sheet) if before else set()
+    if (short := page_of(sheet.log).short_sheet(sheet, changed, fit.width)) is None:
+        return whole
+    ((solution, p),) = sheet.solutions(1)
+    if sheet.secrets.number != 1:
+        news.append(say(f"Likeliest: {solution} ({percent(p)})."))
+    line = Text(" ").join([*notes, *(news or [say(f"Solved: {solution}.", "bold")])])
+    line.truncate(fit.width, overflow="ellipsis")
+    return Group(short, line)
+
+
+def _news(sheet: Sheet, before: Sheet) -> str:
+    changed, wording = changed_cells(before, sheet), sheet.log.game.part(Wording)(sheet.log)
+    cells = {
+        state: [cell for cell, mark in sheet.cells.items() if cell in changed and mark.state == state]
+        for state in ("yes", "no", "open")
+    }
+    news = []
+    if proved := [Fact("holds", *cell, True) for cell in cells["yes"]]:
+        news.append(wording.facts(proved) if len(proved) <= _MOST_NAMED else f"{len(proved)} cells proved")
+    if cells["no"]:
+        news.append(f"{plural(len(cells['no']), 'cell')} ruled out")
+    if cells["open"]:
+        news.append(f"{plural(len(cells['open']), 'cell')} open again")
+    if sheet.secrets.number == 1:
+        news.append(f"solved: {sheet.solutions(1)[0][0]}")
+    return wording.sentences(*news or ["no cell has changed its state"])

@@ -1,11 +1,14 @@
 """The prompt at a real terminal."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit import prompt as ask_once
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings
@@ -15,15 +18,61 @@ from rich.console import Console
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
 from pyreason.logs.lines import split_lines
+from pyreason.table.new_game import NewGame
 from pyreason.table.prompt.commands import HELP, Commands
-from pyreason.table.prompt.completion import PhraseCompleter
-from pyreason.table.prompt.new_game import BACK, NewGame, ask_for_header
-from pyreason.table.prompt.session import Session
+from pyreason.table.session import Session
 from pyreason.views.page import HeaderQuestion, TurnNotice
 from pyreason.views.terminal import printable, say
 
-_MOST_LISTED = 20
+_BACK = "<"
+_MOST_LISTED, _LONGEST = 20, 60
+_WORD_START = re.compile(r"(?<![^\s,;:])[^\s,;:]")
 _STYLE = CompleteStyle.READLINE_LIKE  # it completes at once, so keys that are typed ahead land after the name
+
+
+class PhraseCompleter(Completer):
+    """A phrase may have spaces, so the longest ending of the line that begins one is completed."""
+
+    def __init__(self, phrases: Callable[[], Iterable[str]], openings: Iterable[str] = ()) -> None:
+        self._phrases, self._openings = phrases, list(openings)
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        text, phrases = document.text_before_cursor, list(self._phrases())
+        starts = [match.start() for match in _WORD_START.finditer(text, max(0, len(text) - _LONGEST))]
+        if not text[-1:].strip(" ,;:"):
+            starts.append(len(text))
+        for start in starts if "#" not in text else ():
+            typed = text[start:].casefold()
+            offered = dict.fromkeys([*phrases, *self._openings] if not text[:start].strip() else phrases)
+            if fitting := [phrase for phrase in offered if phrase.casefold().startswith(typed)]:
+                yield from (Completion(phrase, start - len(text), printable(phrase)) for phrase in fitting)
+                return
+
+
+def ask_for_header(
+    game: NewGame, ask: Callable[[HeaderQuestion, str], str], complain: Callable[[str], None], seconds: float
+) -> list[str]:
+    """`ask` is also given the last answer to its question. One that is refused is asked for again."""
+    typed: list[str] = []
+    earlier: dict[str, str] = {}
+    while True:
+        try:
+            with time_limit(seconds):
+                question = game.after(typed)
+        except (LogError, LimitError) as error:
+            cause, at = game.fault(error)
+            if not typed:
+                raise
+            complain(cause)
+            del typed[at:]
+            continue
+        if question is None:
+            return game.lines()
+        if (answer := ask(question, earlier.get(question.key, ""))).strip().endswith(_BACK):
+            del typed[-1:]
+        else:
+            typed.append(answer)
+            earlier[question.key] = answer
 
 
 def set_up(session: Session, out: Console, seconds: float) -> bool:
@@ -37,7 +86,7 @@ def set_up(session: Session, out: Console, seconds: float) -> bool:
         completer = PhraseCompleter(lambda: question.choices)
         return ask_once("> ", default=answer, completer=completer, complete_style=_STYLE)
 
-    out.print(say(f'A new game, to be kept in {session.store.path}. "{BACK}" goes back a question.'))
+    out.print(say(f'A new game, to be kept in {session.store.path}. "{_BACK}" goes back a question.'))
     try:
         game = NewGame(session.store.path, session.options)
         header = ask_for_header(game, ask, lambda cause: out.print(say(cause, "red")), seconds)
@@ -69,7 +118,7 @@ def converse(commands: Commands, out: Console) -> None:
             game = session.log.game
         try:
             turn = commands.turn() if lines else turn  # there are none after Ctrl-C, which may have been aimed at this
-            words = printable(turn.words + f" Tab: {turn.opening}" * bool(turn.opening))
+            words = printable(f"{turn.words} {turn.scores}".strip() + f" Tab: {turn.opening}" * bool(turn.opening))
             offer = FormattedText([("italic fg:ansibrightblack", words)])
             typed = prompt.prompt(f"{len(session.document.lines) + 1}> ", default=commands.draft, placeholder=offer)
             lines = split_lines(typed) or [""]

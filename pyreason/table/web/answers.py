@@ -1,10 +1,13 @@
-"""All that the page asks about a log. Each function runs in a worker, takes a `Snapshot`, and returns plain values."""
+"""All that the page asks about a log. Each question runs in a worker, on a `Snapshot`, and returns plain values."""
 
+import os
+import re
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from pyreason.advice.added import advise
 from pyreason.analysis.ask import condition_of
@@ -16,17 +19,41 @@ from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.log import Entry, Log
-from pyreason.table.prompt.arguments import advice_request
-from pyreason.table.prompt.new_game import NewGame
+from pyreason.table.new_game import NewGame
+from pyreason.table.prompt.commands import advice_request
 from pyreason.table.web.elements import Layout
 from pyreason.views.conflict import render_conflict
-from pyreason.views.page import Element, Form, Page, Part, Step, TurnNotice, page_of
+from pyreason.views.page import Element, Form, Page, Part, Step, page_of, typed_answer
 from pyreason.views.render import render
 from pyreason.views.terminal import percent
 from pyreason.workbench.diff import compare, edited
 from pyreason.workbench.view import render_difference
 
 Reply = dict[str, Any]
+_FLAG = r"--(?=(?:asp|game|json|key|roll|rooms|rules|time-limit)\b)"
+_FOR_A_TERMINAL = re.compile(rf'; [^;\n]*(?:{_FLAG}|"pyreason )[^;\n]*|^--json.*|{_FLAG}')
+
+
+class Order(Struct, frozen=True):
+    """What a page sends. Each question and each change reads the fields that concern it."""
+
+    version: str
+    id: str = ""
+    supposed: Sequence[str] = ()
+    """Lines to read after the log's own, which are never saved."""
+    picks: Sequence[str] = ()
+    move: str = ""
+    """One that only lacks its answer."""
+    next: str = ""
+    """The game that is being set up to follow this one: "same" or "other"."""
+    lines: Sequence[str] = ()
+    edits: Sequence[tuple[int, str]] = ()
+    line: int = 0
+    name: str = ""
+    """Of a rule file, of a cell's atom, or of the moves to advise on."""
+    old: str = ""
+    new: str = ""
+    width: int = 360
 
 
 class Snapshot(NamedTuple):
@@ -36,6 +63,22 @@ class Snapshot(NamedTuple):
     """The digest of its rule files."""
     text: str
 
+    def supposing(self, lines: Sequence[str]) -> "Snapshot":
+        return self._replace(text="\n".join([self.text.removesuffix("\n"), *lines, ""])) if lines else self
+
+    def plain(self, message: str) -> str:
+        """Without what only someone at the server's terminal could use: its folders, flags and commands."""
+        home, options = self.path.parent, self.options
+        folders = {home, home.resolve(), options.asp or home, *(file.parent for file in options.rules)}
+        for folder in sorted((str(each) for each in folders if each.name), key=len, reverse=True):
+            message = re.sub(rf"(?<![\w/]){re.escape(folder + os.sep)}", "", message)
+        return _FOR_A_TERMINAL.sub("", message.replace(f" in {home.resolve()}", " in the log's folder"))
+
+    def refusal(self, error: Exception) -> Reply:
+        file, line = getattr(error, "source", None) or "", getattr(error, "line", None)
+        cause = getattr(error, "strerror", None) or str(error)
+        return {"error": self.plain(cause), "file": self.plain(file), "line": line}
+
 
 _last: list[tuple[Snapshot, Log]] = []
 _page_of = lru_cache(maxsize=1)(page_of)  # each tap replays the form, but need not find the turn again
@@ -43,12 +86,12 @@ _page_of = lru_cache(maxsize=1)(page_of)  # each tap replays the form, but need 
 
 def _log(snapshot: Snapshot) -> Log:
     """The last one is kept with all that was reasoned out about it, and entries at its end need no second reading."""
-    path, options, _, text = snapshot
+    path, options, _, text = snapshot[:4]
     match _last:
         case [(kept, log)] if kept == snapshot:
             return log
         case [(kept, log)] if (
-            kept[:-1] == snapshot[:-1] and log.entries and kept.text.endswith("\n") and text.startswith(kept.text)
+            kept[:3] == snapshot[:3] and log.entries and kept.text.endswith("\n") and text.startswith(kept.text)
         ):
             log = log.add(text.removeprefix(kept.text))
         case _:
@@ -57,12 +100,12 @@ def _log(snapshot: Snapshot) -> Log:
     return log
 
 
-def _elements(part: Part) -> list[Element]:
-    return list(Layout().elements(part))
+def _elements(snapshot: Snapshot, part: Part) -> list[Element]:
+    return list(Layout(snapshot.plain).elements(part))
 
 
-def _sheet(log: Log) -> Sheet:
-    if (sheet := sheet_of(log)) is None:
+def _sheet(snapshot: Snapshot) -> Sheet:
+    if (sheet := sheet_of(_log(snapshot))) is None:
         raise LogError("the entries clash; the sheet says which, and offers corrections")
     return sheet
 
@@ -70,47 +113,44 @@ def _sheet(log: Log) -> Sheet:
 # Entry
 
 
-def set_up(snapshot: Snapshot, picks: Sequence[str]) -> Reply:
-    game = NewGame(snapshot.path, snapshot.options)
+def set_up(snapshot: Snapshot, order: Order) -> Reply:
+    """The next question about a new game, or its header. An answer that is refused is asked for again."""
+    earlier = _log(snapshot).game.header.fields if order.next else ()
+    game, picks = NewGame(snapshot.path, snapshot.options, earlier if order.next == "same" else ()), order.picks
+    refused = {}
     try:
         question = game.after(picks)
     except (LogError, LimitError) as error:
         if not picks:
             raise
         cause, at = game.fault(error)
-        return {**set_up(snapshot, picks[:at]), "refused": cause, "typed": picks[at]}
+        refused, picks = {"refused": snapshot.plain(cause), "typed": picks[at]}, picks[:at]
+        question = game.after(picks)
     if question is None:
         return {"lines": game.lines()}
-    return {
-        **question._asdict(),
-        "question": question.text,
-        "so_far": "; ".join(game.lines()),
-        "picks": picks,
-        "typed": "",
-    }
+    same = (each.value for each in earlier if each.key == question.key == "players")
+    told = {"question": question.text, "so_far": "; ".join(game.lines()), "picks": picks, "typed": next(same, "")}
+    return question._asdict() | told | refused
 
 
-def step(snapshot: Snapshot, picks: Sequence[str], move: str) -> Reply:
-    """What to ask after these choices, or the lines that they add up to. `move` is one that only lacks its answer."""
-    page, turn = _page_of(_log(snapshot)), TurnNotice()
-    if isinstance(reached := _replay(page, picks, move), str):
+def step(snapshot: Snapshot, order: Order) -> Reply:
+    """What to ask after these choices, or the lines that they add up to."""
+    page = _page_of(_log(snapshot))
+    if isinstance(reached := _replay(page, order), str):
         return {"lines": reached.split("\n")}
-    with suppress(LogError):
-        turn = page.turn()
-    typed = {} if reached.choices or reached.others else {"typed": ""}
-    return {**reached._asdict(), **typed, "hint": bool(reached.hint), "turn": turn._asdict(), "picks": picks}
+    return reached._asdict() | {"hint": bool(reached.hint), "turn": page.turn()._asdict(), "picks": order.picks}
 
 
-def hint(snapshot: Snapshot, picks: Sequence[str], move: str) -> Reply:
-    reached = _replay(_page_of(_log(snapshot)), picks, move)
+def hint(snapshot: Snapshot, order: Order) -> Reply:
+    reached = _replay(_page_of(_log(snapshot)), order)
     return {"hint": reached.hint() if isinstance(reached, Step) and reached.hint else ""}
 
 
-def _replay(page: Page, picks: Sequence[str], move: str) -> Step | str:
-    form = _answer_to(page, move) if move else page.entry()
+def _replay(page: Page, order: Order) -> Step | str:
+    form = _answer_to(page, order.move) if order.move else page.entry()
     try:
         reached = next(form)
-        for pick in picks:
+        for pick in order.picks:
             if (offered := (*reached.choices, *reached.others)) and pick not in offered:
                 raise LogError("that choice is no longer offered")
             reached = form.send(pick)
@@ -120,58 +160,55 @@ def _replay(page: Page, picks: Sequence[str], move: str) -> Step | str:
 
 
 def _answer_to(page: Page, move: str) -> Form[str]:
-    if Entry(0, move, event := page.log.read(move)).is_games_own:
-        return (yield from page.answer(event))
-    return f"{move}: " + (yield Step("Type the answer.", so_far=f"{move}:"))
+    return page.answer(event) if Entry(0, move, event := page.log.read(move)).is_games_own else typed_answer(move)
 
 
 # Questions
 
 
-def sheet(snapshot: Snapshot, width: int, supposed: str = "") -> Reply:
+def sheet(snapshot: Snapshot, order: Order) -> Reply:
     """Or the clash that leaves none, with its corrections."""
-    log = _log(snapshot).add(supposed) if supposed else _log(snapshot)
-    if (found := sheet_of(log)) is None:
+    if (found := sheet_of(log := _log(snapshot))) is None:
         conflict = conflict_of(log)
         corrections = [each.to_dict() for each in conflict.corrections]
-        told = _elements(render_conflict(conflict))[: -2 if corrections else None]  # its last two list the corrections
+        told = _elements(snapshot, render_conflict(conflict))[: -2 if corrections else None]  # those two list them
         return {"clash": told[:2], "corrections": corrections, "argument": told[2:]}
-    layout, parts = Layout(found, width), list(_page_of(log).sheet(found))
-    pictures = [part for part in parts if isinstance(part, Element)]
-    elements = [each for part in parts if not isinstance(part, Element) for each in layout.elements(part)]
+    layout = Layout(snapshot.plain, found, order.width)
+    elements = [each for part in _page_of(log).sheet(found) for each in layout.elements(part)]
     end = next((at for at, each in enumerate(elements) if each.tag == "hr"), -1)
-    return {"summary": elements[: max(0, end)], "sheet": [*pictures, *elements[end + 1 :]]}
+    return {"summary": elements[: max(0, end)], "sheet": elements[end + 1 :]}
 
 
-def why(snapshot: Snapshot, atom: str) -> Reply:
-    found = _sheet(_log(snapshot))
-    mark = next((mark for cell, mark in found.cells.items() if show(("holds", *cell)) == atom), None)
+def why(snapshot: Snapshot, order: Order) -> Reply:
+    found = _sheet(snapshot)
+    mark = next((mark for cell, mark in found.cells.items() if show(("holds", *cell)) == order.name), None)
     explanation = (
-        explain(found, mark.place, mark.item) if mark else explain_condition(found, condition_of(found.log, atom))
+        explain(found, mark.place, mark.item) if mark else explain_condition(found, condition_of(found.log, order.name))
     )
-    return {"elements": _elements(render(explanation))}
+    return {"elements": _elements(snapshot, render(explanation))}
 
 
-def advice(snapshot: Snapshot, options: str) -> Reply:
-    log = _log(snapshot)
-    given = advise(_sheet(log), advice_request(options))
+def advice(snapshot: Snapshot, order: Order) -> Reply:
+    page = _page_of(_log(snapshot))
+    options = page.advice_options()
+    given = advise(_sheet(snapshot), advice_request(options.get(order.name, "")))
     moves = [
-        {
-            **move.to_dict(),
-            "likely": "; ".join(
-                f"{answer} ({'certain' if p > 1 - 1e-12 else percent(p)})" for answer, p in move.answers
-            ),
+        move.to_dict()
+        | {
+            "likely": "; ".join(f"{said} ({'certain' if p > 1 - 1e-12 else percent(p)})" for said, p in move.answers),
+            "due": page.is_due(move.move),
         }
         for move in given.worded or given.moves
     ]
-    return {
-        "notes": list(given.notes),
-        "moves": moves,
-        "measure": given.measure,
-        "options": _page_of(log).advice_options(),
-    }
+    notes = list(map(snapshot.plain, given.notes))
+    return {"notes": notes, "moves": moves, "measure": given.measure, "options": list(options)}
 
 
-def rule_edit(snapshot: Snapshot, old: str, new: str) -> Reply:
+def rules(snapshot: Snapshot, order: Order) -> Reply:
+    """What an edit of a rule file would change."""
     log = _log(snapshot)
-    return {"elements": _elements(render_difference(compare(log, edited(log, add=new, remove=old))))}
+    try:
+        after = edited(log, add=order.new, remove=order.old)
+    except LogError as error:
+        raise LogError(error.cause, error.line, order.name) if error.source == "the added rules" else error from None
+    return {"elements": _elements(snapshot, render_difference(compare(log, after)))}

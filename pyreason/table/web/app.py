@@ -1,25 +1,26 @@
 """The server's routes, and who may use them."""
 
 import hmac
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from importlib.resources import files
-from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+import msgspec
 from flask import Blueprint, Flask, Response, abort, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException, NotFound
+from werkzeug.exceptions import HTTPException
 
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_LOG_BYTES
-from pyreason.table.prompt.session import Changes
 from pyreason.table.web import answers
-from pyreason.table.web.table import SharedLog, StaleError
+from pyreason.table.web.shared import Shared, StaleError
 from pyreason.table.web.workers import Workers
 
-Value = TypeVar("Value")
 THIS_MACHINE = ("localhost", "127.0.0.1")
 _FILES = {"": "text/html", "page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml"}
+_QUESTIONS = {"set_up": "forms", "step": "forms", "sheet": "sheets"}
+_QUESTIONS |= dict.fromkeys(("hint", "why", "advice", "rules"), "others")
+"""The functions of `answers`, each with the workers that run it, so that a slow kind holds up no other."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -29,17 +30,11 @@ _HEADERS = {
 }
 
 
-def _field(name: str, kind: type[Value], within: object = None) -> Value:
-    fields = request.get_json() if within is None else within
-    if not (isinstance(fields, dict) and isinstance(value := fields.get(name), kind)):
-        abort(400, f'expected "{name}", of type {kind.__name__}')
-    return value
-
-
-def _texts(name: str) -> list[str]:
-    if not all(isinstance(each, str) for each in _field(name, list)):
-        abort(400, f'expected "{name}" to be a list of texts')
-    return _field(name, list)
+def _order() -> answers.Order:
+    try:
+        return msgspec.convert(request.get_json(), answers.Order)
+    except (msgspec.ValidationError, UnicodeError):
+        abort(400, "the server did not understand this page; reload it")
 
 
 def _guard(hosts: Collection[str], secret: str) -> None:
@@ -54,12 +49,12 @@ def _guard(hosts: Collection[str], secret: str) -> None:
         abort(403, "this address lacks the secret; scan the code that the server printed")
 
 
-def create_app(table: SharedLog, seconds: float, hosts: Collection[str] = THIS_MACHINE, secret: str = "") -> Flask:
+def create_app(table: Shared, hosts: Collection[str] = THIS_MACHINE, secret: str = "") -> Flask:
     app, routes = Flask(__name__, static_folder=None), Blueprint("table", __name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_LOG_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(lambda: _guard(hosts, secret))
-    forms, sheets, questions = Workers(seconds), Workers(seconds), Workers(seconds)
+    pools = {name: Workers(table.seconds) for name in _QUESTIONS.values()}
 
     @app.after_request
     def with_headers(response: Response) -> Response:
@@ -70,7 +65,7 @@ def create_app(table: SharedLog, seconds: float, hosts: Collection[str] = THIS_M
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
     app.register_error_handler(StaleError, lambda _: {"stale": True, "state": table.state()})
     for refusal in (LogError, LimitError, OSError):
-        app.register_error_handler(refusal, lambda error: {"error": str(error)})
+        app.register_error_handler(refusal, lambda error: table.now.refusal(error))
 
     @routes.get("/")
     @routes.get("/<name>")
@@ -83,64 +78,20 @@ def create_app(table: SharedLog, seconds: float, hosts: Collection[str] = THIS_M
     def state() -> ResponseReturnValue:
         current = table.state()
         if request.args.get("known") == current["version"]:
-            del current["lines"]
+            del current["lines"], current["rules"]
         return current
-
-    @routes.get("/api/rules")
-    def house_rules() -> ResponseReturnValue:
-        return {"files": table.house_rules()}
 
     @routes.post("/api/change/<kind>")
     def change(kind: str) -> ResponseReturnValue:
-        changes = _change(table, kind, _field("version", str))
-        return {"state": table.state(), "changes": [each.in_words() for each in changes]}
+        return table.change(kind, _order())
 
-    @routes.post("/api/ask/<kind>")
+    @routes.post(f"/api/ask/<any({', '.join(_QUESTIONS)}):kind>")
     def ask(kind: str) -> ResponseReturnValue:
-        job, *arguments = _question(kind)
-        workers = {"set-up": forms, "step": forms, "sheet": sheets}.get(kind, questions)
-        abandoned = request.environ.get("waitress.client_disconnected", bool)
-        reply: answers.Reply = workers.run(abandoned, job, table.snapshot(_field("version", str)), *arguments)
+        abandoned, order = request.environ.get("waitress.client_disconnected", bool), _order()
+        reply: answers.Reply = pools[_QUESTIONS[kind]].run(
+            abandoned, getattr(answers, kind), table.snapshot(order), order
+        )
         return reply
 
     app.register_blueprint(routes, url_prefix=f"/{secret}" if secret else None)
     return app
-
-
-def _change(table: SharedLog, kind: str, version: str) -> Changes:
-    match kind:
-        case "add":
-            return table.add(version, _texts("lines"))
-        case "edit":
-            lines = [
-                (_field("line", int, each or {}), _field("text", str, each or {})) for each in _field("lines", list)
-            ]
-            return table.edit(version, lines)
-        case "delete":
-            return table.delete(version, _field("line", int))
-        case "undo":
-            return table.undo(version)
-        case "redo":
-            return table.redo(version)
-        case "rules":
-            return table.keep_rules(version, _field("name", str), _field("old", str), _field("new", str))
-    raise NotFound
-
-
-def _question(kind: str) -> tuple[Callable[..., answers.Reply], *tuple[Any, ...]]:
-    match kind:
-        case "set-up":
-            return answers.set_up, _texts("picks")
-        case "step" | "hint":
-            return answers.step if kind == "step" else answers.hint, _texts("picks"), _field("move", str)
-        case "sheet":
-            return answers.sheet, _field("width", int)
-        case "what-if":
-            return answers.sheet, _field("width", int), "\n".join(_texts("lines"))
-        case "why":
-            return answers.why, _field("cell", str)
-        case "advice":
-            return answers.advice, _field("options", str)
-        case "rules":
-            return answers.rule_edit, _field("old", str), _field("new", str)
-    raise NotFound

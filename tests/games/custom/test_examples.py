@@ -7,9 +7,13 @@ from random import Random
 import clingo
 import pytest
 
+from pyreason.analysis.sheet import sheet_of
+from pyreason.errors import LogError
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.play.seeds import Seeds
+from pyreason.views.render import render
+from pyreason.views.terminal import as_text
 from tests.support import ROOT
 
 GAMES = ROOT / "asp" / "examples"
@@ -104,5 +108,22 @@ def test_mastermind_counts_the_winning_guess_only_in_the_file_that_says_so():
     setup, last = "const pegs: 2\nconst colours: 3\n", {}
     for game in ("mastermind.lp", "mastermind_to_win.lp"):
         match = match_of(str(GAMES / game), "adviser", setup=setup)
-        last[game] = {match.play(number).log(0).split()[-1] for number in range(1, 7)}
-    assert last["mastermind_to_win.lp"] == {"(2,0)"} != last["mastermind.lp"]
+        last[game] = {match.play(number).log(0).split(": ")[-1].strip() for number in range(1, 7)}
+    assert last["mastermind_to_win.lp"] == {"2 black, 0 white"} != last["mastermind.lp"]
+
+
+def test_any_five_letters_are_a_guess():
+    log = read_log("game: word_guess.lp\nFuzzy: g----\n", folder=GAMES)
+    assert (log.entries[0].event.move, log.knowledge.worlds) == (("guess", *"fuzzy"), 2)  # flame and frost
+    with pytest.raises(LogError, match="the nearest are crane"):
+        log.add("cranes: -----")
+
+
+def test_a_solution_is_worded_as_a_guess():
+    log = read_log((GAMES / "mastermind_to_win.log").read_text(), folder=GAMES)
+    assert "Solved: blue purple blue green" in as_text(render(sheet_of(log)))
+
+
+def test_minesweeper_names_its_columns_past_z():
+    log = read_log("game: minesweeper.lp\nconst columns: 54\nZ1: 0\nAA1: 0\nbb9: 1\n", folder=GAMES)
+    assert [entry.event.move for entry in log.entries] == [("open", 26, 1), ("open", 27, 1), ("open", 54, 9)]

@@ -18,10 +18,10 @@ from benchmarks.clue_games import random_game
 from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
+from pyreason.table.new_game import NewGame
 from pyreason.table.prompt.commands import HELP, Commands
-from pyreason.table.prompt.completion import PhraseCompleter
-from pyreason.table.prompt.new_game import NewGame, ask_for_header
-from pyreason.table.prompt.session import Session
+from pyreason.table.prompt.terminal import PhraseCompleter, ask_for_header
+from pyreason.table.session import Session
 from pyreason.views.terminal import console
 from tests.analysis.checks import CLUE
 from tests.support import EXAMPLES, ROOT
@@ -84,7 +84,7 @@ def test_a_whole_log_from_a_pipe(cli, tmp_path, example):
 def test_a_game_of_ones_own(cli, tmp_path):
     (tmp_path / "m.lp").write_text((ROOT / "asp/examples/mastermind.lp").read_text())
     run = cli("play", tmp_path / "m.log", stdin="game: m.lp\nguess(1,1,1,1): (0,0)\nguess(2,2,2,2): 0,0\nundo\nwhy 3 1")
-    assert (run.status, "Place 3 does not hold 1." in run.out) == (0, True)
+    assert (run.status, "Peg 3 does not hold red." in run.out) == (0, True)
     assert (tmp_path / "m.log").read_text() == "game: m.lp\nguess(1,1,1,1): (0,0)\n"
 
 

@@ -7,15 +7,14 @@ import sys
 import pytest
 
 from pyreason.files import write_whole
-from pyreason.table.prompt.document import Change
-from pyreason.table.prompt.store import Store
+from pyreason.table.document import Change, Store
 
 HEADER = "game: kripke-clue\nplayers: Ann, Bob, Cat\n"
 WRITER = """
 import sys
 from pathlib import Path
-from pyreason.table.prompt.document import Change
-from pyreason.table.prompt.store import Store
+from pyreason.table.document import Change
+from pyreason.table.document import Store
 
 store = Store(Path(sys.argv[1]))
 print(flush=True), input()

@@ -1,31 +1,39 @@
-"""The page in the system's Chromium, as a phone or a desktop, on a server of its own."""
+"""The page in the system's Chromium, as a phone or a desktop."""
 
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count, cycle
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-_PAUSE_MS = 310  # two taps on one spot in less time are a double tap
 
-# Squares of a board may be as narrow as WCAG allows, since their moves have buttons of their own.
+# The squares of a board may be small, since it must fit whole, and its moves can be picked from a list too.
 _FAULTS = """() => {
   const faults = [], seen = (each) => each.checkVisibility({ visibilityProperty: true });
   for (const each of document.querySelectorAll("html, .view, #entry, header"))
     if (seen(each) && each.scrollWidth > each.clientWidth) faults.push(`${each.id || each.tagName} is too wide`);
   for (const each of [...document.querySelectorAll("button, input, select, summary")].filter(seen)) {
     const { width, height } = each.getBoundingClientRect();
-    const least = each.closest(".board") ? 24 : each.closest(".grid") ? 39 : 44;
     const name = each.ariaLabel || each.getAttribute("aria-labelledby") || each.textContent.trim();
-    if (width < least || height < 44) faults.push(`${name} is ${width} by ${height}`);
+    const small = width < (each.closest(".grid") ? 39 : 44) || height < 44;
+    if (small && !each.closest(".board")) faults.push(`${name} is ${width} by ${height}`);
     if (!name) faults.push(`${each.outerHTML} has no name`);
   }
+  const board = document.querySelector(".shown .board"), view = board?.closest(".view");
+  if (board && seen(board) && board.offsetHeight > view.clientHeight + 1) faults.push("the board is cut off");
   return faults;
 }"""
+# A test taps faster than a hand, so only those that ask for it may count as double.
+_SLOW_HAND = """
+let taps = 0;
+addEventListener("pointerdown", () => (taps += !window.quick), true);
+Object.defineProperty(Event.prototype, "timeStamp", { get: () => taps * 1000 });
+"""
 
 
 @contextmanager
@@ -38,10 +46,10 @@ def chromium():
 
 
 @contextmanager
-def serving(log, *options):
+def serving(file, *options, command="serve"):
     """Gives the address."""
-    command = [sys.executable, "-m", "pyreason", "serve", str(log), "--port", "0", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    line = [sys.executable, "-m", "pyreason", command, str(file), "--port", "0", *options]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield server.stdout.readline().strip()
         finally:
@@ -52,32 +60,60 @@ class Player:
     """Every tap on a phone checks the layout."""
 
     def __init__(self, browser, address, device=PHONE, **options):
-        self.page, self.errors, self._phone = browser.new_page(**device, **options), [], device is PHONE
+        self.page, self.errors = browser.new_page(**device, **options), []
+        self._phone, self._reloading = device is PHONE, False
         self.page.set_default_timeout(60_000)
-        self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        self.page.add_init_script(_SLOW_HAND)
+        self.page.on("console", self._note)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.goto(address)
 
-    def button(self, name, exact=True):
-        return self.page.get_by_role("button", name=name, exact=exact).first
+    def _note(self, message):
+        if message.type == "error" and "net::ERR_FAILED" not in message.text:
+            self.errors.append(message.text)
 
-    def tap(self, *names, exact=True):
+    def disturb(self):
+        """From now on it reloads before every tap. Some requests are lost, and so are the replies to some changes."""
+        self._reloading, changes, others = True, cycle(["request", "", "reply", "", ""]), count()
+
+        def carry(route):
+            lost = next(changes) if "/change/" in route.request.url else "request" * (next(others) % 29 == 28)
+            with suppress(Error):  # the page has gone on
+                if lost == "reply":
+                    route.fetch()
+                route.abort() if lost else route.continue_()
+
+        self.page.route("**/api/**", carry)
+
+    def button(self, name):
+        """A name that ends in "..." stands for any that begins so."""
+        return self.page.get_by_role("button", name=name.removesuffix("..."), exact=not name.endswith("...")).first
+
+    def tap(self, *names):
+        """A name that begins with ">" is typed, and then entered."""
         for name in names:
-            self.page.wait_for_timeout(_PAUSE_MS)
+            if name.startswith(">"):
+                self.settle()
+                self.page.locator("#typed").fill(name[1:])
+            if self._reloading:
+                self.page.reload()
             self.settle()
-            button = self.button(name, exact)
+            button = self.button("Enter" if name.startswith(">") else name)
             button.tap() if self._phone else button.click()
 
-    def type(self, text):
+    def tap_quickly(self, name, times):
+        """On one spot, whatever comes to be there."""
         self.settle()
-        self.page.locator("#typed").fill(text)
-        self.page.locator("#typed").press("Enter")
+        box = self.button(name).bounding_box()
+        for _ in range(times):
+            self.page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
+            self.page.evaluate("window.quick = true")
+        self.page.evaluate("window.quick = false")
 
     def settle(self):
-        expect(self.page.locator("#entry")).to_have_attribute("aria-busy", "false")
+        self.page.wait_for_selector("#entry[aria-busy=false]", state="attached")
         faults = [*(self.page.evaluate(_FAULTS) if self._phone else ()), *self.errors]
         assert not faults, faults
 
     def sees(self, text, where="#app"):
-        expect(self.page.locator(where)).to_contain_text(text)
-        self.settle()
+        expect(self.page.locator(where)).to_contain_text(text, use_inner_text=True)

@@ -79,7 +79,11 @@ def page(text, **options):
         (WOLVES + "Ann votes Bob", "Cat", "Bob votes Cat"),
         (CARD, "asks|Cat above|5|2", "Ann asks Cat above 5: 2"),
         (CARD + "Ann asks Cat above 5: 2", "asks|Cat above|4|some", "Bob asks Cat above 4: some"),
-        ("game: word_guess.lp", "s|late|grey|grey|green|grey|green", "slate: --g-g"),
+        ("game: word_guess.lp", "s|l|a|t|e|grey|grey|green|grey|green", "slate: --g-g"),
+        ("game: word_guess.lp", "f|u|z|z|y|grey|grey|grey|grey|grey", "fuzzy: -----"),
+        ("game: word_guess.lp", "From a list|s|late|Not seen", "slate"),
+        ("game: mastermind.lp", "red|red|green|blue|1 black|2 white", "red red green blue: 1 black, 2 white"),
+        ("game: minesweeper.lp\nA1: 0", "From a list|B|1|Another answer|mine", "B1: mine"),
     ],
 )
 def test_choices_make_an_entry(text, picks, lines):
@@ -130,7 +134,7 @@ def test_any_choices_make_lines_that_read(text):
         with pytest.raises(StopIteration) as end:  # noqa: PT012
             step = next(form)
             while True:
-                step = form.send(chance.choice([*step.choices, *step.others]))
+                step = form.send(chance.choice([*step.choices, *step.others] or ["?"]))
         try:
             assert len(game.log.add(end.value.value).entries) > len(game.log.entries)
         except LogError as error:  # such as more company than there are Werewolves

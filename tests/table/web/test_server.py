@@ -1,19 +1,25 @@
 """The server's guards, and what it does to the log."""
 
 import json
+import re
+import shutil
 import threading
 import time
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 import pytest
 
+from pyreason.engine.terms import name_term, show
 from pyreason.errors import LogError
 from pyreason.games.rule_files import RuleOptions
-from pyreason.table.prompt.session import Session
+from pyreason.table.session import Session
 from pyreason.table.web import workers
 from pyreason.table.web.app import create_app
-from pyreason.table.web.table import SharedLog
-from tests.support import EXAMPLES
+from pyreason.table.web.shared import SharedLog
+from tests.support import EXAMPLES, ROOT
 from tests.table.web.browser import serving
 
 START = "# Friday\ngame: kripke-clue\nplayers: Ann, Bob, Cat\nme: Ann\nmy cards: Green, Rope, Axe\n"
@@ -34,7 +40,7 @@ def in_this_process(monkeypatch, request):
 
 class Phone:
     def __init__(self, path, **options):
-        self.client = create_app(SharedLog(Session(path, RuleOptions()), 60), 60, **options).test_client()
+        self.client = create_app(SharedLog(Session(path, RuleOptions()), 60), **options).test_client()
 
     def state(self):
         return self.client.get("/api/state").json
@@ -61,7 +67,7 @@ def test_other_sites_and_names_are_refused(path, headers):
     assert phone.client.post("/api/change/add", json=change, headers=headers).status_code == 403
     assert phone.client.get("/api/state", headers=headers).status_code == 403
     assert path.read_text() == START
-    assert "changes" in phone.client.post("/api/change/add", json=change, headers={"Origin": "http://localhost"}).json
+    assert "told" in phone.client.post("/api/change/add", json=change, headers={"Origin": "http://localhost"}).json
 
 
 def test_the_secret_is_needed_for_everything(path):
@@ -84,11 +90,11 @@ def test_malformed_requests(path):
         ("change/add", {"lines": [1]}),
         ("change/add", {"lines": []}),
         ("change/add", {"lines": ["Bob has Plum\nCat has Pipe"]}),
-        ("change/edit", {"lines": [None]}),
+        ("change/edit", {"edits": [None]}),
         ("change/delete", {"line": 99}),
         ("change/rules", {"name": str(path), "old": START, "new": ""}),
         ("ask/step", {"picks": ["Rope"], "move": ""}),
-        ("ask/why", {"cell": "("}),
+        ("ask/why", {"name": "("}),
     ]:
         assert "error" in phone.post(route, **fields)
     assert path.read_text() == START
@@ -106,27 +112,28 @@ def test_an_editor_works_on_the_same_log(path):
     phone = Phone(path)
     phone.post("change/add", lines=["Bob has Plum"])
     path.write_text(path.read_text() + "Cat has Pipe\nCat hs Dagger\n")
-    assert "line 8" in phone.state()["fault"]
-    phone.post("change/edit", lines=[{"line": 8, "text": "Cat has Dagger"}])
+    assert "line 8" in phone.state()["fault"]["error"]
+    phone.post("change/edit", edits=[[8, "Cat has Dagger"]])
     path.write_text(path.read_text() + "Bob has Wrench\n")
-    assert phone.post("change/undo")["changes"] == ["Removed line 9: Bob has Wrench"]
+    assert phone.post("change/undo")["told"] == "Removed line 9: Bob has Wrench"
     phone.post("change/delete", line=6)
-    assert (path.read_text(), phone.state()["fault"]) == (START + "Cat has Pipe\nCat has Dagger\n", "")
+    assert (path.read_text(), phone.state()["fault"]) == (START + "Cat has Pipe\nCat has Dagger\n", None)
 
 
 def test_a_change_that_cannot_be_saved_waits(path, monkeypatch):
     phone = Phone(path)
     with monkeypatch.context() as patch:
         patch.setattr("os.access", lambda *_: False)
-        assert "read-only" in phone.post("change/add", lines=["Bob has Plum"])["state"]["unsaved"]
+        told = phone.post("change/add", lines=["Bob has Plum"])["state"]["unsaved"]
+        assert told == "Not saved yet: it is read-only. Trying again every second.\nLine 6 is now: Bob has Plum"
     assert (phone.state()["unsaved"], path.read_text()) == ("", START + "Bob has Plum\n")
 
 
 def test_the_set_up_returns_to_the_answer_at_fault(tmp_path):
     phone = Phone(tmp_path / "new.log")
-    reply = phone.post("ask/set-up", picks=["werewolf", "Ann, Bob"])
+    reply = phone.post("ask/set_up", picks=["werewolf", "Ann, Bob"])
     assert (reply["picks"], reply["typed"], "3 to" in reply["refused"]) == (["werewolf"], "Ann, Bob", True)
-    phone.post("change/add", **phone.post("ask/set-up", picks=["kripke-clue", "A, B, C", "", "", ""]))
+    phone.post("change/start", **phone.post("ask/set_up", picks=["kripke-clue", "A, B, C", "", "", ""]))
     assert (tmp_path / "new.log").read_text() == "game: kripke-clue\nplayers: A, B, C\n\n"
 
 
@@ -135,13 +142,13 @@ def test_a_correction_ends_a_clash(path):
     phone = Phone(path)
     reply = phone.post("ask/sheet", width=360)
     assert "Removing line 8, 10 or 12" in json.dumps(reply["argument"][-1])
-    phone.post("change/edit", lines=reply["corrections"][0]["lines"])
+    phone.post("change/edit", edits=[list(each.values()) for each in reply["corrections"][0]["lines"]])
     assert "sheet" in phone.post("ask/sheet", width=360)
 
 
 def test_a_house_rule_is_tried_kept_and_edited(path):
     phone, rule = Phone(path), ":- holds(envelope, plum).\n"
-    ((name, old),) = phone.client.get("/api/rules").json["files"].items()
+    ((name, old),) = phone.state()["rules"].items()
     assert "From 300 worlds" in json.dumps(phone.post("ask/rules", old=old, new=rule))
     assert "error" in phone.post("change/rules", name=name, old=old, new="a :- b(")
     assert len(list(path.parent.iterdir())) == 1
@@ -154,6 +161,91 @@ def test_a_house_rule_is_tried_kept_and_edited(path):
     assert (path.parent / "game-rules-1.lp").read_text() == rule
     phone.post("change/rules", name=name, old=rule, new="% none")
     assert "envelope, Plum: ruled out" not in json.dumps(phone.post("ask/sheet", width=360))
+
+
+def test_undo_takes_back_a_rule_and_leaves_the_turn(path):
+    phone, rule, file = Phone(path), ":- holds(envelope, plum).\n", path.with_name("game-rules-1.lp")
+    phone.post("change/add", lines=["Bob has Pipe"])
+    phone.post("change/rules", name=file.name, old="", new=rule)
+    phone.post("change/rules", name=file.name, old=rule, new="% none")
+    phone.post("change/undo")
+    assert file.read_text() == rule
+    phone.post("change/undo")
+    assert (path.read_text(), file.exists()) == (START + "Bob has Pipe\n", False)
+    phone.post("change/redo")
+    file.write_text("% mine")
+    assert "another program" in phone.post("change/undo")["error"]
+    assert (file.read_text(), "rules: " in path.read_text()) == ("% mine", True)
+
+
+def test_a_broken_rule_file_is_opened_and_mended(path):
+    path.write_text(START + "rules: house.lp\n")
+    path.with_name("house.lp").write_text(broken := "% Plum is out.\n:- holds(envelope, plum))\n")
+    phone = Phone(path)
+    state = phone.state()
+    assert (state["rules"], state["fault"]["file"], state["fault"]["line"]) == ({"house.lp": broken}, "house.lp", 2)
+    assert phone.post("change/rules", name="house.lp", old=broken, new="\n\na :- b(.")["line"] == 3
+    assert phone.post("change/rules", name="house.lp", old=broken, new="% none")["state"]["fault"] is None
+    reply = phone.post("ask/rules", name="house.lp", old="% none", new="\n:- hlods(bob, rope).")
+    assert (reply["file"], reply["line"]) == ("house.lp", 2)
+
+
+def test_a_change_whose_reply_was_lost_is_made_once(path):
+    phone = Phone(path)
+    change = {"version": phone.state()["version"], "id": "7", "lines": ["Bob has Plum"]}
+    first = phone.client.post("/api/change/add", json=change).json["told"]
+    phone.post("change/undo")  # by another phone, so that the version is the first one again
+    assert (phone.client.post("/api/change/add", json=change).json["told"], path.read_text()) == (first, START)
+
+
+def test_the_next_game_keeps_the_old_log_and_asks_only_for_the_deal(path):
+    path.write_text(old := START + "fact: friday\nBob has Plum\n")
+    path.with_name("game-1.log").write_text("another")
+    phone = Phone(path)
+    assert phone.post("ask/set_up", next="same")["key"] == "my cards"
+    assert phone.post("ask/set_up", next="same", picks=["Plum"])["typed"] == "Plum"
+    phone.post("change/start", **phone.post("ask/set_up", next="same", picks=["plu, pipe, axe"]))
+    header = "game: kripke-clue\nplayers: Ann, Bob, Cat\nme: Ann\nfact: friday\nmy cards: Plum, Pipe, Axe\n\n"
+    assert [each.read_text() for each in sorted(path.parent.glob("*.log"))] == ["another", old, header]
+    phone.post("change/undo")
+    assert path.read_text() == old
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "game: clue\nplayers: Green, Bob, Cat\nme: green\nmy cards: Green, Rope, Pipe, Hall, Study, Plum\n"
+            "Bob suggests Green, Rope, Hall: Cat passes, Green shows Green  # Green again\nI lack Dagger\n",
+            "game: clue\nplayers: Zoë B, Bob, Cat\nme: Zoë B\nmy cards: Green, Rope, Pipe, Hall, Study, Plum\n"
+            "Bob suggests Green, Rope, Hall: Cat passes, Zoë B shows Green  # Green again\nI lack Dagger\n",
+        ),
+        (
+            "game: card.lp\nplayers: Green, Bob\nask(green,bob,2): some\nGreen names 3\ngiven: holds(green, 1)\n",
+            "game: card.lp\nplayers: Zoë B, Bob\nask({0},bob,2): some\nZoë B names 3\ngiven: holds({0}, 1)\n",
+        ),
+    ],
+    ids=["a card has the name", "terms"],
+)
+def test_a_player_is_renamed_throughout(path, before, after):
+    shutil.copy(ROOT / "asp/examples/missing_card.lp", path.with_name("card.lp"))
+    path.write_text(before)
+    phone = Phone(path)
+    for name in ("Bob", "", "Dan, Eve", "Dan # 2", "Dan\nme: Bob"):
+        assert "error" in phone.post("change/rename", old="Green", new=name)
+    phone.post("change/rename", old="Green", new="Zoë B")
+    assert path.read_text("utf-8") == after.format(show(name_term("Zoë B")))
+    phone.post("change/undo")
+    assert path.read_text() == before
+
+
+def test_no_message_has_a_path_or_a_flag(path):
+    phone = Phone(path)
+    lines = ["rules: absent.lp", "rules: minesweeper.lp", "rules: ../outside.lp", "players: Ann", "Bob hs Plum"]
+    told = [phone.post("change/add", lines=[line])["error"] for line in lines]
+    told.append(phone.post("change/add", lines=3)["error"])
+    assert not re.search(rf"--|pyreason|\bstr\b|\barray\b|{path.parent.name}", "\n".join(told))
+    assert told[0].endswith('there is no rule file "absent.lp" in the log\'s folder')
 
 
 def test_a_worker_is_stopped_once_nobody_waits_and_holds_up_no_other(monkeypatch):
@@ -172,10 +264,13 @@ def test_a_worker_is_stopped_once_nobody_waits_and_holds_up_no_other(monkeypatch
     assert (pool.run(bool, abs, -2), ended) == (2, [True])
 
 
-def test_the_first_line_is_the_address(path):
+def test_the_first_line_is_the_address_and_a_large_body_is_refused_unread(path):
     with serving(path) as address, urlopen(f"{address}api/state") as response:
         assert address.startswith("http://127.0.0.1:")
         assert json.load(response)["lines"] == START.splitlines()
+        with closing(HTTPConnection(urlsplit(address).netloc, timeout=30)) as connection:  # no body is ever sent
+            connection.request("POST", "/api/change/add", headers={"Content-Length": str(60 * 2**20)})
+            assert connection.getresponse().status == 413
 
 
 def test_lan_prints_a_secret_address_and_its_code(path, cli, monkeypatch):

@@ -1,23 +1,46 @@
 // The page knows no game. The server words every step and every answer; this shows them, and sends back the choices.
 
 const POLL_MS = 1000;
+const RETRY_MS = 500;
+const PATIENCE_MS = 8000;
 const DOUBLE_TAP = { ms: 300, pixels: 24 };
 const LEGEND = "Tap a cell for the reason.\n✓ proved   – ruled out   25% the odds   * changed";
 const QUERIED = "   ? may explain a yes";
-const UNREACHABLE = "The server cannot be reached. All that was entered is in the log.";
+const BOARD_LEGEND = "Tap a square to play it, or for its reason.\n· ruled out   25% the odds";
+const NO_ENTRY = { picks: [], move: "", next: "", cell: null, typed: null };
 
 const $ = (id) => document.getElementById(id);
 const desktop = matchMedia("(min-width: 900px)");
 
+/** All that the player has done and the log does not hold yet. It outlives a reload. */
+const kept = {
+  ...NO_ENTRY,
+  /** Of the log that the picks were made for. */
+  version: null,
+  /** A change that the server has not confirmed. */
+  pending: null,
+  /** The lines of a what-if, or null outside one. */
+  supposed: null,
+  /** What was typed in the set-up, by question. */
+  earlier: {},
+  /** Edited rule files, by name, each with the text that the edit began from. */
+  drafts: {},
+  view: "sheet",
+  ...JSON.parse(sessionStorage.kept ?? "{}"),
+};
+
+function keep(changes) {
+  sessionStorage.kept = JSON.stringify(Object.assign(kept, changes));
+}
+
 let state = { version: null };
-/** The entry that is being put together. It outlives a reload, but not a change of the log. */
-let draft = JSON.parse(sessionStorage.draft ?? "{}");
 let step = null;
-let view = "sheet";
-let changing = null;
-let houseRules = null;
+/** Taps that came before the step that they are for. */
+let early = [];
+let cutOff = false;
 let states = new Map();
-let opener = null;
+
+const settingUp = () => state.new || Boolean(kept.next);
 
 // Elements
 
@@ -32,12 +55,18 @@ function build(node, namespace = "http://www.w3.org/1999/xhtml") {
   return made;
 }
 
-const fill = (parent, nodes) => parent.replaceChildren(...nodes.map((node) => build(node)));
+const byKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+
+/** The focus goes to whatever has taken the place of the element that had it, or else to the question. */
+function fill(parent, nodes) {
+  const focused = parent.contains(document.activeElement) && document.activeElement;
+  parent.replaceChildren(...nodes.map((node) => build(node)));
+  if (focused) (byKey(focused.dataset.key) ?? $("question")).focus({ preventScroll: true });
+}
+
 const paragraph = (text, style = "") => ["p", { class: style }, [text]];
 const button = (children, onclick, attributes = {}) =>
   Object.assign(build(["button", { type: "button", ...attributes }, [children].flat()]), { onclick });
-const isOn = (id) => $(id).getAttribute("aria-pressed") === "true";
-const turn = (id, on) => $(id).setAttribute("aria-pressed", on);
 
 function notify(text, style = "") {
   Object.assign($("notice"), { textContent: text, className: style });
@@ -45,39 +74,47 @@ function notify(text, style = "") {
 
 // The server
 
+/** It tries until there is a reply. Null if the signal stops it. A change has an id, and so may be sent again. */
 async function call(path, body, signal) {
-  const post = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ version: state.version, ...body }),
-  };
-  try {
-    return await (await fetch(`api/${path}`, { signal, ...post })).json();
-  } catch {
-    return { error: UNREACHABLE };
+  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  while (!signal?.aborted) {
+    try {
+      const response = await fetch(`api/${path}`, { ...post, signal: signal ?? AbortSignal.timeout(PATIENCE_MS) });
+      const reply = response.status === 413 ? { error: "that is too long" } : await response.json();
+      drawTrouble(false);
+      return reply;
+    } catch {
+      if (signal?.aborted) break;
+      drawTrouble(true);
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    }
   }
+  return null;
+}
+
+function drawTrouble(unreachable = cutOff) {
+  cutOff = unreachable;
+  const lost = kept.pending ? `Not saved yet: ${kept.pending.what}\n` : "";
+  const told = [cutOff && `${lost}The server cannot be reached. Trying again…`, state.fault?.error, state.unsaved];
+  const text = told.filter(Boolean).join("\n");
+  if ($("trouble").textContent !== text) $("trouble").textContent = text;
 }
 
 const waiting = new Map();
 
 function stop(place) {
   waiting.get(place)?.abort();
+  waiting.delete(place);
   fill(place, []);
 }
 
 /** Null if it is cancelled, or overtaken by another question for the same place. Hanging up is what stops the work. */
-async function ask(kind, body, place, again) {
+async function ask(kind, body, place) {
   const controller = new AbortController();
   waiting.get(place)?.abort();
   waiting.set(place, controller);
-  const cancel = () => {
-    stop(place);
-    fill(place, [["p", { class: "beside" }, [["span", {}, ["Cancelled."]], button("Try again", again)]]]);
-  };
-  if (place.id !== "hint" && place.id !== "entry") {
-    fill(place, [["p", { class: "beside wait" }, [["span", {}, ["Thinking…"]], button("Cancel", cancel)]]]);
-  }
-  const reply = await call(`ask/${kind}`, body, controller.signal);
+  const order = { version: state.version, supposed: kept.supposed ?? [], ...body };
+  const reply = await call(`ask/${kind}`, order, controller.signal);
   if (controller.signal.aborted) return null;
   waiting.delete(place);
   if (reply.stale) adopt(reply.state);
@@ -86,106 +123,155 @@ async function ask(kind, body, place, again) {
 
 /** `place` gets the nodes that `show` makes of the reply, or else the error. */
 async function answer(kind, body, place, show) {
-  const reply = await ask(kind, body, place, () => answer(kind, body, place, show));
+  const beside = (style, text, ...action) => [["p", { class: style }, [["span", {}, [text]], button(...action)]]];
+  const cancel = () => {
+    stop(place);
+    fill(
+      place,
+      beside("beside", "Cancelled.", "Try again", () => answer(kind, body, place, show)),
+    );
+  };
+  fill(place, beside("beside wait", "Thinking…", "Cancel", cancel));
+  const reply = await ask(kind, body, place);
   if (reply) fill(place, reply.error ? [paragraph(reply.error, "red")] : show(reply));
+  return reply;
 }
 
-/** Resolves to whether it was made. The server refuses a change to any version but the current one. */
-async function change(kind, body = {}) {
-  if (changing) return false;
-  const reply = await (changing = call(`change/${kind}`, body));
-  changing = null;
-  if (reply.state) adopt(reply.state);
-  if (reply.stale) notify("The log had just changed, so nothing was done. Look at it, and try again.", "red");
-  else if (reply.error) notify(reply.error, "red");
-  else notify(reply.changes.join("\n"));
-  return Boolean(reply.changes);
+/** `what` names it for the player, should it fail. The server refuses a change to any version but the current one. */
+function change(kind, what, body = {}) {
+  if (kept.pending) return;
+  const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  keep({ pending: { kind, what, order: { ...body, version: state.version, id } } });
+  sendPending();
+}
+
+async function sendPending() {
+  const { kind, what, order } = kept.pending;
+  $("entry").ariaBusy = true;
+  const reply = await call(`change/${kind}`, order);
+  const made = "told" in reply;
+  const isEntry = kind === "add" || kind === "start";
+  keep({ pending: null, ...(isEntry && (made ? { ...NO_ENTRY, supposed: null, earlier: {} } : stepBack())) });
+  if (made && kind === "start") {
+    keep({ view: "sheet", byHand: false });
+    states = new Map();
+  }
+  if (made && kind === "rules") forgetDraft(order.name);
+  const before = state.version;
+  adopt(reply.state ?? (await call("state")), made);
+  if (state.version === before) advance();
+  if (made) {
+    closeDetail();
+    notify(reply.told);
+  } else if (reply.error) notify(`Not saved: ${reply.error}`, "red");
+  else if (kind === "add" && state.lines.at(-1) === order.lines.at(-1)) notify(`Already in the log: ${what}`);
+  else notify(`The log had just changed, so this was not saved: ${what}`, "red");
+  if (kind === "rules") {
+    markFault(reply);
+    fill($("rules-body"), [
+      made ? paragraph(`${reply.told}\nUndo takes it back.`) : paragraph($("notice").textContent, "red"),
+    ]);
+  }
 }
 
 async function poll() {
   const asked = state;
   const reply = await call(`state?known=${state.version}`);
   if (reply.error) $("trouble").textContent = reply.error;
-  else if (state === asked && !changing) adopt(reply);
+  else if (state === asked && !kept.pending) adopt(reply);
   setTimeout(poll, POLL_MS);
 }
 
-function adopt(next) {
+function adopt(next, byMe = false) {
+  if (next.error) return;
   const before = state;
-  const wasCutOff = $("trouble").textContent === UNREACHABLE;
   state = { ...state, ...next };
-  const trouble = [state.fault, state.unsaved].filter(Boolean).join("\n");
-  if ($("trouble").textContent !== trouble) $("trouble").textContent = trouble;
-  if (state.version === before.version && state.fault === before.fault && !wasCutOff) return;
-  if (draft.version !== state.version) draft = { version: state.version, picks: [], move: "" };
+  drawTrouble();
+  if (state.version === before.version && state.fault?.error === before.fault?.error) return;
+  if (kept.version !== state.version) {
+    keep({ ...NO_ENTRY, typed: kept.byHand ? kept.typed : null, version: state.version });
+    closeDetail();
+  }
+  if (state.new || state.fault) keep({ supposed: null });
   document.title = `${state.name} · pyreason`;
-  $("app").classList.toggle("new", state.new);
-  notify(state.last ? `Last: ${state.last}` : "");
-  if (state.fault) view = "log";
-  drawLog();
+  notify(state.last?.length ? `Last: ${state.last}` : "");
+  if (state.fault) keep(state.fault.file in state.rules ? { view: "rules", file: state.fault.file } : { view: "log" });
+  drawRules(byMe ? state.rules : before.rules);
   redraw();
 }
 
 function redraw() {
-  advance(draft.picks, draft.move);
+  advance();
   if (state.new) return;
+  drawLog();
   drawSheet();
-  show(view);
+  show(kept.view);
 }
 
 // The entry
 
-async function advance(picks, move = "") {
+async function advance(changes = {}) {
+  if (kept.pending) return;
+  keep(changes);
   $("entry").ariaBusy = true;
-  const reply = state.fault ? {} : await ask(state.new ? "set-up" : "step", { picks, move }, $("entry"));
-  if (reply?.lines) await enter(reply.lines);
-  else if (reply) takeStep(reply, move);
-  $("entry").ariaBusy = waiting.has($("entry"));
+  $("app").classList.toggle("new", settingUp());
+  $("app").classList.toggle("supposing", Boolean(kept.supposed));
+  const { picks, move, next } = kept;
+  const reply = state.fault ? {} : await ask(settingUp() ? "set_up" : "step", { picks, move, next }, $("entry"));
+  if (!reply) return;
+  if (reply.lines) return enter(reply.lines);
+  if (reply.error || reply.refused) notify(reply.error ?? reply.refused, "red");
+  else if (settingUp()) notify("");
+  if (reply.error && (picks.length || move || next)) return advance(stepBack());
+  if (reply.refused) keep({ picks: reply.picks, typed: reply.typed });
+  const before = step;
+  step = { question: "Type a line", choices: [], others: [], ...reply };
+  drawStep();
+  $("entry").ariaBusy = false;
+  if (!picks.length || step.question !== before?.question || !step.choices.includes(early[0])) early = [];
+  else return pick(early.shift());
+  if (step.hint) $("hint").textContent = (await ask("hint", { picks, move }, $("hint")))?.hint ?? "";
 }
 
-function takeStep(reply, move) {
-  if (reply.error || reply.refused) notify(reply.error ?? reply.refused, "red");
-  else if (state.new) notify("");
-  if (reply.error && step?.version === state.version) return;
-  step = { question: "Type a line", picks: [], choices: [], ...reply, version: state.version };
-  draft = { version: state.version, picks: step.picks, move };
-  sessionStorage.draft = JSON.stringify(draft);
-  $("turn").textContent = state.new ? `A new game, in ${state.name}` : step.turn?.words || state.name;
-  if (step.turn?.over) document.querySelector("#sheet details")?.setAttribute("open", "");
-  if ("typed" in step) $("typed").value = step.typed;
-  drawStep();
-  if (step.hint) answer("hint", draft, $("hint"), ({ hint }) => [hint]);
+/** To the step before, which gets back what was typed there. */
+function stepBack() {
+  if (kept.byHand && !settingUp()) return {};
+  const typed = step?.choices.length || step?.others.length || settingUp() ? null : kept.picks.at(-1);
+  return kept.picks.length ? { picks: kept.picks.slice(0, -1), typed } : NO_ENTRY;
 }
 
 function pick(choice) {
-  if ($("entry").ariaBusy === "false" && !changing && step.version === state.version)
-    advance([...draft.picks, choice], draft.move);
+  if ($("entry").ariaBusy === "true") return early.push(choice);
+  if (settingUp() && !$("typing").hidden) kept.earlier[step.question] = choice;
+  advance({ picks: [...kept.picks, choice], typed: null });
 }
 
-async function enter(lines) {
-  if (isOn("suppose")) return suppose(lines);
-  if (await change("add", { lines })) $("typed").value = "";
+function enter(lines) {
+  if (settingUp()) change("start", "the new game", { lines });
+  else if (kept.supposed) suppose([...kept.supposed, ...lines]);
+  else change("add", lines.join("; "), { lines });
 }
 
 function drawStep() {
-  const focused = $("entry").contains(document.activeElement);
-  const byHand = isOn("type") || !step;
-  const {
-    question,
-    so_far = "",
-    choices = [],
-    others = [],
-    blank,
-    separator,
-  } = byHand ? { question: "Type a line" } : step;
+  const focused = $("entry").contains(document.activeElement) && document.activeElement;
+  const byHand = kept.byHand && !settingUp();
+  const begun = Boolean(kept.picks.length || kept.move || kept.next);
+  const over = step.turn?.over && !begun && !byHand;
+  const shown = byHand ? { question: "Type a line" } : over ? { question: step.turn.words } : step;
+  const { question, so_far = "", choices = [], others = [], blank, separator } = shown;
   const longest = Math.max(0, ...choices.map((choice) => choice.length));
-  const needsTyping = byHand || Boolean(separator) || choices.length + others.length === 0;
   stop($("hint"));
+  $("turn").textContent = settingUp() ? "A new game" : step.turn?.over ? "Game over" : step.turn?.words || state.name;
   $("so-far").textContent = so_far;
   $("asked").textContent = question;
-  $("back").hidden = byHand || !(draft.picks.length || draft.move);
+  $("scores").textContent = over ? step.turn.scores : "";
+  $("back").hidden = byHand || !begun;
+  $("why").hidden = byHand || !kept.cell;
   $("suppose").hidden = $("type").hidden = !$("back").hidden;
-  $("typing").hidden = !needsTyping;
+  $("type").ariaPressed = Boolean(byHand);
+  $("again").hidden = !over || Boolean(kept.supposed);
+  $("typing").hidden = over || !(separator || choices.length + others.length === 0);
+  $("typed").value = kept.typed ?? (settingUp() ? (kept.earlier[question] ?? step.typed ?? "") : "");
   $("choices").className = longest <= 3 && choices.length > 3 ? "short" : longest > 14 ? "long" : "";
   fill(
     $("choices"),
@@ -197,7 +283,8 @@ function drawStep() {
   );
   if (blank && !choices.includes(blank)) $("others").append(button(`Skip (${blank})`, () => pick("")));
   markChosen();
-  if (focused) $(needsTyping && !separator ? "typed" : "question").focus();
+  markSquare();
+  if (focused) $($("typing").hidden || separator ? "question" : "typed").focus();
 }
 
 const chosen = () =>
@@ -206,71 +293,79 @@ const chosen = () =>
     .map((name) => name.trim())
     .filter(Boolean);
 
-function toggle(choice) {
-  const names = chosen();
-  const others = names.filter((name) => name !== choice);
-  $("typed").value = (others.length < names.length && !step.repeats ? others : [...names, choice]).join(step.separator);
+function setChosen(names) {
+  keep({ typed: ($("typed").value = names.join(step.separator)) });
   markChosen();
 }
 
+function toggle(choice) {
+  const others = chosen().filter((name) => name !== choice);
+  setChosen(others.length < chosen().length && !step.repeats ? others : [...chosen(), choice]);
+}
+
+/** Where a second tap on a choice adds it again, each one that was made has a button that takes it off. */
 function markChosen() {
-  if (!step?.separator) return;
-  step.choices.forEach((choice, at) => {
-    const count = chosen().filter((name) => name === choice).length;
-    $("choices").children[at].setAttribute("aria-pressed", count > 0);
-    $("choices").children[at].textContent = count > 1 ? `${choice} ×${count}` : choice;
-  });
+  const names = step?.separator && settingUp() ? chosen() : [];
+  const remove = (name, at) =>
+    button(`${name} ×`, () => setChosen(chosen().toSpliced(at, 1)), { "aria-label": `Remove ${name}` });
+  fill($("chosen"), step?.repeats ? names.map(remove) : []);
+  if (step?.separator) for (const each of $("choices").children) each.ariaPressed = names.includes(each.textContent);
 }
 
-function play(move) {
-  turn("type", false);
+function play(move, cell = null) {
+  closeDetail();
   $("question").focus();
-  advance([], move);
+  advance({ ...NO_ENTRY, move, cell, byHand: false });
 }
 
-function setSupposing(on) {
-  turn("suppose", on);
-  $("entry").classList.toggle("supposing", on);
+/** The what-if that has these lines; null leaves it. Lines that do not read are refused, as they would be in the log. */
+async function suppose(supposed) {
+  $("entry").ariaBusy = true;
+  const reply = supposed?.length ? await ask("step", { supposed }, $("entry")) : {};
+  if (!reply || kept.pending) return;
+  notify(reply.error ?? (supposed?.length ? `Supposed: ${supposed.at(-1)}` : ""), reply.error && "red");
+  if (reply.error) return advance(stepBack());
+  keep({ ...NO_ENTRY, supposed });
+  closeDetail();
+  redraw();
 }
 
-function suppose(lines) {
-  setSupposing(false);
-  advance([]);
-  openDetail(`What if: ${lines.join("; ")}`, [button("Enter it after all", () => enter(lines))]);
-  answer("what-if", { lines, width: $("detail-body").clientWidth }, $("detail-body"), (reply) => {
-    const supposed = build([
-      "div",
-      {},
-      reply.clash ? [...reply.clash, ...reply.argument] : [...reply.sheet, ...reply.summary],
-    ]);
-    markChanges(supposed);
-    for (const cell of supposed.querySelectorAll("[data-cell]")) cell.disabled = true;
-    return [paragraph("Only supposed: this is not in the log.", "yellow bold"), supposed];
-  });
+/** An entry that is half made is all that it takes back. */
+function undo() {
+  if (kept.picks.length || kept.move) {
+    notify("The entry that you had begun was dropped. The log is as it was.");
+    advance(NO_ENTRY);
+  } else if (kept.supposed) suppose(kept.supposed.slice(0, -1));
+  else change("undo", "undo");
 }
 
 // The sheet
 
 function drawSheet() {
-  answer("sheet", { width: $("sheet-body").clientWidth }, $("sheet-wait"), (reply) => {
-    const body = $("sheet-body");
-    const wasOpen = body.querySelector("details")?.open ?? desktop.matches;
+  const body = $("sheet-body");
+  if (state.fault) return fill(body, []);
+  answer("sheet", { width: body.clientWidth || innerWidth }, $("sheet-wait"), (reply) => {
     if (reply.clash) {
-      fill(body, [
-        ["div", { class: "clash" }, [...reply.clash, ...reply.corrections.map(correction), ["hr"], ...reply.argument]],
-      ]);
+      const corrections = kept.supposed ? [] : reply.corrections.map(correction);
+      fill(body, [["div", { class: "clash" }, [...reply.clash, ...corrections, ["hr"], ...reply.argument]]]);
       $("news").textContent = "The entries clash.";
       $("sheet").scrollTop = 0;
-      if (!desktop.matches && view !== "sheet") show("sheet");
-    } else {
-      fill(body, [summary(reply.summary, wasOpen || step?.turn?.over), ...reply.sheet]);
-      body.append(build(paragraph(LEGEND + (body.querySelector(".queried") ? QUERIED : ""), "dim legend")));
-      const count = markChanges(body);
-      $("news").textContent = count ? `Cells changed: ${count}.` : "";
-      states = new Map([...body.querySelectorAll("[data-cell]")].map(({ dataset }) => [dataset.cell, dataset.state]));
-      for (const table of body.querySelectorAll(".grid, .board"))
-        table.querySelector("button")?.setAttribute("tabindex", 0);
+      if (!desktop.matches && kept.view === "advice") show("sheet");
+      return [];
     }
+    fill(body, [summary(reply.summary), ...reply.sheet]);
+    const legend = body.querySelector(".grid")
+      ? LEGEND + (body.querySelector(".queried") ? QUERIED : "")
+      : BOARD_LEGEND;
+    body.append(build(paragraph(legend, "dim legend")));
+    const count = markChanges(body);
+    $("news").textContent = count ? `Cells changed: ${count}.` : "";
+    for (const table of body.querySelectorAll(".grid, .board")) {
+      table.querySelector("button")?.setAttribute("tabindex", 0);
+      table.style.setProperty("--rows", table.rows.length - 1);
+      table.style.setProperty("--columns", table.rows[0].cells.length - 1);
+    }
+    markSquare();
     return [];
   });
 }
@@ -280,36 +375,45 @@ function correction({ change: what, lines }) {
     build(["b", {}, [`Fix: ${what}`]]),
     ...lines.map(({ line, text }) => build(["small", {}, [`Line ${line}: ${text}`]])),
   ];
-  return button(label, () => change("edit", { lines }), { class: "wide" });
+  const edits = lines.map(({ line, text }) => [line, text]);
+  return button(label, () => change("edit", what, { edits }), { class: "wide" });
 }
 
 /** Closed, it still shows its heading and the first row under that. */
-function summary(nodes, open) {
+function summary(nodes) {
   if (!nodes.length) return "";
   const [heading, ...rest] = nodes.map((node) => build(node));
   const first = [...(rest[0]?.rows?.[0]?.cells ?? [])].map((cell) => cell.textContent).join(" ");
-  const title = ["summary", { class: heading.className }, [heading.textContent, ["span", {}, [` ${first}`]]]];
-  return ["details", open ? { open: "" } : {}, [title, ...rest]];
+  const title = [heading.textContent, ["span", {}, [` ${first}`]]];
+  const details = build([
+    "details",
+    {},
+    [["summary", { class: heading.className, "data-key": "summary" }, title], ...rest],
+  ]);
+  return Object.assign(details, { open: kept.open ?? desktop.matches, ontoggle: () => keep({ open: details.open }) });
 }
 
 function markChanges(parent) {
-  for (const cell of parent.querySelectorAll("[data-cell]")) {
+  const cells = [...parent.querySelectorAll("[data-state]")];
+  for (const cell of cells) {
     cell.style.setProperty("--p", cell.dataset.p);
-    if ((states.get(cell.dataset.cell) ?? cell.dataset.state) === cell.dataset.state) continue;
+    if ((states.get(cell.dataset.key) ?? cell.dataset.state) === cell.dataset.state) continue;
     cell.classList.add("changed");
-    cell.setAttribute("aria-label", `${cell.getAttribute("aria-label")}, changed`);
+    cell.ariaLabel += ", changed";
   }
+  if (!kept.supposed?.length) states = new Map(cells.map(({ dataset }) => [dataset.key, dataset.state]));
   return parent.querySelectorAll(".changed").length;
 }
 
-function explain(cell) {
-  const { move } = cell.dataset;
-  const playHere = () => {
-    show(view);
-    play(move);
-  };
-  openDetail(cell.getAttribute("aria-label"), move ? [button(`Play ${move}`, playHere, { class: "primary" })] : []);
-  answer("why", { cell: cell.dataset.cell }, $("detail-body"), ({ elements }) => elements);
+function markSquare() {
+  document.querySelector(".board .picked")?.classList.remove("picked");
+  byKey(kept.cell?.key)?.classList.add("picked");
+}
+
+/** A square that can be played begins its move, and any other cell gives its reason. */
+function tapCell({ dataset: { key, move }, ariaLabel: title }) {
+  if (move) play(move, { key, title });
+  else openDetail({ kind: "why", key, title });
 }
 
 /** A grid is one stop for Tab, and the arrows move within it. */
@@ -335,117 +439,187 @@ function moveInGrid(event) {
 // The other views
 
 function reveal(id) {
+  $("app").dataset.view = id;
   for (const each of document.querySelectorAll(".view")) each.classList.toggle("shown", each.id === id);
   for (const tab of document.querySelectorAll("nav button")) tab.setAttribute("aria-current", tab.dataset.view === id);
 }
 
 function show(id) {
-  const unavailable = desktop.matches ? "sheet" : "rules";
-  view = id !== unavailable ? id : desktop.matches ? "log" : "sheet";
-  for (const place of ["detail-body", "advice-body"]) stop($(place));
-  reveal(view);
-  if (view === "advice") drawAdvice();
-  if (view === "rules") drawRules();
-  if (view === "log") $("log").scrollTop = $("log").scrollHeight;
+  const unavailable = (id === "sheet" && desktop.matches) || (id === "rules" && $("rules-tab").hidden);
+  keep({ view: unavailable ? "log" : id });
+  stop($("advice-body"));
+  drawDetail();
+  if (kept.view === "advice") drawAdvice();
+  if (kept.view === "log") $("log").scrollTop = $("log").scrollHeight;
 }
 
-function openDetail(title, actions) {
-  opener = document.activeElement;
-  stop($("detail-body"));
-  $("detail-title").textContent = title;
-  fill($("detail-actions"), actions);
-  reveal("detail");
+/** A detail is an entry in the browser's history, so that Back closes it and a reload does not. */
+function openDetail(detail) {
+  history[history.state ? "replaceState" : "pushState"](detail, "");
+  keep({ fields: {} });
+  drawDetail();
   $("detail-title").focus();
 }
 
 function closeDetail() {
+  if (!history.state) return;
+  history.replaceState(null, "");
+  history.back();
+  drawDetail();
+}
+
+let opener = null;
+
+function drawDetail() {
+  const { kind, key, title, line } = history.state ?? {};
   stop($("detail-body"));
-  reveal(view);
-  opener?.focus();
+  reveal(kind ? "detail" : kept.view);
+  if (!kind && opener) (byKey(opener) ?? $("question")).focus();
+  opener = key;
+  $("detail-title").textContent = title;
+  if (kind === "why") answer("why", { name: key }, $("detail-body"), ({ elements }) => elements);
+  if (kind === "line") {
+    const save = (text) => change("edit", text, { edits: [[line, text]] });
+    const remove = button("Delete", () => change("delete", `deleting line ${line}`, { line }));
+    fill($("detail-body"), [field(title, state.lines[line - 1], "Save", save, remove)]);
+  }
+  if (kind === "rename") {
+    const rename = (old) => field(old, old, "Rename", (name) => change("rename", name, { old, new: name }));
+    fill($("detail-body"), state.players.map(rename));
+  }
+}
+
+function field(label, value, action, submit, ...more) {
+  const input = build(["input", { "aria-label": label, autocomplete: "off", spellcheck: false }]);
+  input.value = kept.fields?.[label] ?? value;
+  input.oninput = () => keep({ fields: { ...kept.fields, [label]: input.value } });
+  const form = build(["form", {}, [input, ["button", { class: "primary" }, [action]], ...more]]);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    submit(input.value);
+  };
+  return form;
 }
 
 function drawAdvice() {
   const select = $("advice-options");
-  answer("advice", { options: select.value }, $("advice-body"), ({ notes, moves, measure, options }) => {
+  answer("advice", { name: select.value }, $("advice-body"), ({ notes, moves, measure, options }) => {
     const { value } = select;
     fill(
       select,
-      Object.entries({ "All moves": "", ...options }).map(([label, value]) => ["option", { value }, [label]]),
+      ["All moves", ...options].map((label) => ["option", {}, [label]]),
     );
-    Object.assign(select, { value, hidden: select.length === 1 });
-    const buttons = moves.map(({ move, score, reason, likely }) => {
+    Object.assign(select, { value: options.includes(value) ? value : "All moves", hidden: !options.length });
+    const buttons = moves.map(({ move, score, reason, likely, due }) => {
       const label = [
         ["b", {}, [move]],
         ["span", {}, [reason]],
         ["small", {}, [`Score ${score.toFixed(2)}.${likely && ` Likely: ${likely}`}`]],
-      ];
-      return button(
-        label.map((node) => build(node)),
-        () => play(move),
-        { class: "wide" },
+      ].map((node) => build(node));
+      return Object.assign(
+        button(label, () => play(move), { class: "wide" }),
+        { disabled: !due && !kept.supposed },
       );
     });
-    const footer = moves.length ? `Tap a move to play it. Score: ${measure}.` : "";
-    return [...notes.map((note) => paragraph(note)), ...buttons, ["hr"], paragraph(footer, "dim")];
+    const invitation = buttons.some((each) => !each.disabled)
+      ? "Tap a move to play it."
+      : "It is not your turn to make these.";
+    const told = moves.length ? [paragraph(invitation, "dim"), ...buttons, paragraph(`Score: ${measure}.`, "dim")] : [];
+    return [...notes.map((note) => paragraph(note)), ...told];
   });
 }
 
 function drawLog() {
-  const row = (text, at) =>
-    button(
-      [String(at + 1), text].map((part) => build(["span", {}, [part]])),
-      () => editLine(at + 1, text),
-    );
-  fill(
-    $("lines"),
-    state.lines.flatMap((text, at) => (text.trim() ? [row(text, at)] : [])),
-  );
-}
-
-function editLine(line, text) {
-  const input = Object.assign(
-    build(["input", { "aria-label": `Line ${line}`, autocomplete: "off", spellcheck: false }]),
-    { value: text },
-  );
-  const form = build([
-    "form",
-    {},
-    [input, ["button", { class: "primary" }, ["Save"]], button("Delete", () => change("delete", { line }))],
-  ]);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    change("edit", { lines: [{ line, text: input.value }] });
+  const row = (number, text, onclick) => {
+    const parts = [number, text].map((part) => build(["span", {}, [part]]));
+    return Object.assign(button(parts, onclick, { "data-key": number }), {
+      disabled: Boolean(kept.supposed || state.solo),
+    });
   };
-  openDetail(`Line ${line}`, [form]);
+  const edit = (line) => () => openDetail({ kind: "line", key: String(line), title: `Line ${line}`, line });
+  const rows = state.lines.flatMap((text, at) => (text.trim() ? [row(String(at + 1), text, edit(at + 1))] : []));
+  fill($("lines"), [...rows, ...(kept.supposed ?? []).map((text) => row("if", text))]);
+  $("rename").hidden = !state.players?.length;
+  $("app").classList.toggle("solo", Boolean(state.solo));
 }
 
-/** Text that is being edited is left alone, and stays with the version of the file that it began from. */
-async function drawRules(name = $("rule-files").value) {
-  if (houseRules && name === houseRules.name && $("rule-text").value !== houseRules.old.replaceAll("\r\n", "\n"))
-    return;
-  const { files, error } = await call("rules");
-  if (error) return fill($("rules-body"), [paragraph(error, "red")]);
+// The rules
+
+const withoutReturns = (text) => text.replace(/\r\n?/g, "\n");
+
+/** `before` has the files as they were last seen, to tell whether another program has changed this one. */
+function drawRules(before = state.rules) {
+  const names = Object.keys(state.rules);
+  $("rules-tab").hidden = !names.length;
+  if (!names.length) return;
+  const name = names.includes(kept.file) ? kept.file : names[0];
+  const [saved, draft] = [state.rules[name], kept.drafts[name]];
+  keep({ file: name });
   fill(
     $("rule-files"),
-    Object.keys(files).map((file) => ["option", {}, [file]]),
+    names.map((file) => ["option", {}, [file]]),
   );
-  $("rule-files").value = name = name in files ? name : Object.keys(files)[0];
-  houseRules = { name, old: files[name] };
-  $("rule-text").value = files[name];
+  $("rule-files").value = name;
+  const text = draft?.new ?? withoutReturns(saved);
+  if ($("rule-text").value !== text) $("rule-text").value = text;
+  markFault(state.fault);
+  const settle = (choice) => () => {
+    choice();
+    drawRules();
+  };
+  const choices = [
+    button(
+      "Take theirs",
+      settle(() => forgetDraft(name)),
+    ),
+    button(
+      "Go on with mine",
+      settle(() => keep({ drafts: { ...kept.drafts, [name]: { ...draft, old: saved } } })),
+    ),
+  ];
+  const news = `Another program has changed ${name}`;
+  if (draft && draft.old !== saved)
+    fill($("rules-news"), [paragraph(`${news} since you began.`, "yellow bold"), ...choices]);
+  else
+    fill($("rules-news"), (before[name] ?? saved) === saved ? [] : [paragraph(`${news}; this is its text.`, "yellow")]);
 }
 
-async function tryRules(keep) {
-  const edit = { ...houseRules, new: $("rule-text").value };
-  const reply = await ask("rules", edit, $("rules-body"), () => tryRules(keep));
-  if (!reply) return;
-  fill($("rules-body"), reply.elements ?? [paragraph(reply.error, "red")]);
-  if (!keep || reply.error || !(await change("rules", edit))) return;
-  houseRules.old = edit.new;
-  notify(`Kept in ${edit.name}.`);
+function forgetDraft(name) {
+  delete kept.drafts[name];
+  keep();
+}
+
+function editRules() {
+  const { file: name, drafts } = kept;
+  const draft = { old: state.rules[name], ...drafts[name], new: $("rule-text").value };
+  keep({ drafts: { ...drafts, [name]: draft } });
+  if (draft.new === withoutReturns(state.rules[name])) forgetDraft(name);
+  markFault(null);
+}
+
+/** Numbers the lines, and brings the one that an error names into view. */
+function markFault(error) {
+  const faulty = error?.file === kept.file ? error.line : null;
+  const numbers = $("rule-text")
+    .value.split("\n")
+    .map((_, at) => paragraph(String(at + 1), at + 1 === faulty ? "faulty" : ""));
+  fill($("rule-numbers"), numbers);
+  const marked = $("rule-numbers").querySelector(".faulty");
+  $("rule-text").ariaInvalid = Boolean(marked);
+  if (marked) $("rule-text").scrollTop = marked.offsetTop - $("rule-text").clientHeight / 2;
+  $("rule-numbers").scrollTop = $("rule-text").scrollTop;
+}
+
+const ruleEdit = () => ({ name: kept.file, old: state.rules[kept.file], new: $("rule-text").value });
+
+async function tryRules() {
+  if (state.fault)
+    return fill($("rules-body"), [paragraph("There is no sheet to compare with. Keep checks your text.")]);
+  markFault(await answer("rules", ruleEdit(), $("rules-body"), ({ elements }) => elements));
 }
 
 function setHidden(hidden) {
-  sessionStorage.hidden = hidden || "";
+  keep({ hidden });
   $("app").classList.toggle("covered", hidden);
   $("cover").hidden = !hidden;
   $(hidden ? "cover" : "hide").focus();
@@ -453,48 +627,89 @@ function setHidden(hidden) {
 
 // Events
 
-/** The second tap of two would land on whatever button has taken the place of the first. */
+/**
+ * The second tap of two would land on whatever button has taken the place of the first. So it counts only as the same
+ * choice again, and only where the same question is asked again, as for the letters of a word.
+ */
 let lastTap = { timeStamp: -Infinity };
-function ignoreDoubleTap(event) {
-  if (!event.detail || !event.target.closest("button") || (step?.repeats && event.target.matches("#choices *"))) return;
-  const near = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < DOUBLE_TAP.pixels;
-  if (near && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP.ms) {
-    event.preventDefault();
-    event.stopPropagation();
-  } else lastTap = event;
+function guardDoubleTap(event) {
+  const target = event.target.closest("button");
+  if (!event.detail || !target || (step?.repeats && target.matches("#choices *"))) return;
+  const { clientX, clientY, timeStamp } = event;
+  const near = Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < DOUBLE_TAP.pixels;
+  if (!near || timeStamp - lastTap.timeStamp >= DOUBLE_TAP.ms) {
+    const choice = target.matches("#choices *") && !step.separator ? target.textContent : null;
+    lastTap = { clientX, clientY, timeStamp, choice, question: step?.question };
+    return;
+  }
+  event.preventDefault();
+  event.stopPropagation();
+  lastTap.timeStamp = timeStamp;
+  const { choice, question } = lastTap;
+  if (kept.picks.length && step.question === question && step.choices.includes(choice)) pick(choice);
 }
 
-addEventListener("click", ignoreDoubleTap, true);
-addEventListener("keydown", (event) => event.key === "Escape" && $("detail").matches(".shown") && closeDetail());
+addEventListener("click", guardDoubleTap, true);
+addEventListener("keydown", (event) => event.key === "Escape" && closeDetail());
+addEventListener("popstate", () => state.version && drawDetail());
 let width = innerWidth;
 addEventListener("resize", () => {
-  if (width !== innerWidth && state.version && !state.new) redraw();
+  if (width !== innerWidth && state.version && !state.new) {
+    drawSheet();
+    show(kept.view);
+  }
   width = innerWidth;
 });
-for (const tab of document.querySelectorAll("nav button")) tab.onclick = () => show(tab.dataset.view);
-$("sheet").onclick = ({ target }) => target.dataset.cell && explain(target);
+for (const tab of document.querySelectorAll("nav button")) {
+  tab.onclick = () => {
+    closeDetail();
+    show(tab.dataset.view);
+  };
+}
+for (const each of document.querySelectorAll("[data-next]")) {
+  each.onclick = () =>
+    state.solo ? change("start", "the new game") : advance({ ...NO_ENTRY, next: each.dataset.next });
+}
+$("sheet").onclick = ({ target }) => target.dataset.state && tapCell(target);
 $("sheet").onkeydown = moveInGrid;
-$("undo").onclick = () => change("undo");
-$("redo").onclick = () => change("redo");
+$("undo").onclick = undo;
+$("redo").onclick = () => change("redo", "redo");
+$("rename").onclick = () => openDetail({ kind: "rename", key: "rename", title: "Rename a player" });
 $("hide").onclick = () => setHidden(true);
 $("cover").onclick = () => setHidden(false);
 $("close").onclick = closeDetail;
-$("back").onclick = () => advance(draft.picks.slice(0, -1), draft.picks.length ? draft.move : "");
-$("suppose").onclick = () => setSupposing(!isOn("suppose"));
+$("why").onclick = () => openDetail({ kind: "why", ...kept.cell });
+$("back").onclick = () => advance({ ...stepBack(), typed: null });
+$("suppose").onclick = () => suppose([]);
+$("leave").onclick = () => suppose(null);
+$("enter-all").onclick = () =>
+  kept.supposed.length ? change("add", kept.supposed.join("; "), { lines: kept.supposed }) : suppose(null);
 $("type").onclick = () => {
-  turn("type", !isOn("type"));
+  keep({ byHand: !kept.byHand });
   drawStep();
 };
-$("typed").oninput = markChosen;
+$("typed").oninput = () => {
+  keep({ typed: $("typed").value });
+  if (settingUp()) keep({ earlier: { ...kept.earlier, [step.question]: kept.typed } });
+  markChosen();
+};
 $("typing").onsubmit = (event) => {
   event.preventDefault();
-  if (!isOn("type") && step && "typed" in step) pick($("typed").value);
+  if ($("entry").ariaBusy === "true") return;
+  if (settingUp() || (!kept.byHand && step.turn)) pick($("typed").value);
   else enter([$("typed").value]);
 };
 $("advice-options").onchange = drawAdvice;
-$("rule-files").onchange = () => drawRules();
-$("try-rules").onclick = () => tryRules(false);
-$("keep-rules").onclick = () => tryRules(true);
+$("rule-files").onchange = () => {
+  keep({ file: $("rule-files").value });
+  stop($("rules-body"));
+  drawRules();
+};
+$("rule-text").oninput = editRules;
+$("rule-text").onscroll = () => ($("rule-numbers").scrollTop = $("rule-text").scrollTop);
+$("try-rules").onclick = tryRules;
+$("keep-rules").onclick = () => change("rules", kept.file, { ...ruleEdit(), ...kept.drafts[kept.file] });
 
-if (sessionStorage.hidden) setHidden(true);
+if (kept.hidden) setHidden(true);
+if (kept.pending) await sendPending();
 poll();

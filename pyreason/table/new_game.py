@@ -1,6 +1,7 @@
 """The header of a new log, by asking the questions that its game provides."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pyreason.engine.rules.files import Rules
@@ -8,18 +9,19 @@ from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, game_rules
-from pyreason.limits import time_limit
+from pyreason.logs.header import Field
 from pyreason.model.log import Log
-from pyreason.views.page import HeaderQuestion, Page, page_of
-
-BACK = "<"
+from pyreason.views.page import DEALT_KEYS, HeaderQuestion, Page, page_of
 
 
 class NewGame:
     """A `Draft`, made anew from all the answers so far. To go back is to leave the last one out."""
 
-    def __init__(self, path: Path, options: RuleOptions) -> None:
+    def __init__(self, path: Path, options: RuleOptions, earlier: Sequence[Field] = ()) -> None:
+        """Given the header of an `earlier` game, it asks again only for what that said of the deal."""
         self._path, self._options = path, options
+        self._kept = [field for field in earlier if field.key not in DEALT_KEYS]
+        self._dealt = {field.key for field in earlier}.intersection(DEALT_KEYS)
         self.answers: dict[str, str] = {}
 
     def after(self, typed: Sequence[str]) -> HeaderQuestion | None:
@@ -33,17 +35,25 @@ class NewGame:
             self.answers[question.key] = answer = " ".join(typed[at].split())
             if "#" in answer or not (answer or question.blank):
                 raise LogError('a "#" would begin a comment' if answer else "this needs an answer")
-        log = self._read()
-        self.answers |= {key: value for key, value in page_of(log).spelt_out().items() if value}
+        spelt = page_of(self._read()).spelt_out()
+        self.answers = {key: spelt.get(key) or value for key, value in self.answers.items()}
         return None
 
     def _questions(self) -> Iterator[HeaderQuestion]:
-        files = sorted(file.name for file in self._path.parent.glob("*.lp"))
-        yield HeaderQuestion("game", "Which game (a built-in one, or a .lp file)?", [*GAMES, *files])
-        yield from game_class(self.game()).part(Page).questions(self.answers, self)
+        if not self._kept:
+            files = sorted(file.name for file in self._path.parent.glob("*.lp"))
+            yield HeaderQuestion("game", "Which game (a built-in one, or a .lp file)?", [*GAMES, *files])
+        for question in game_class(self.game()).part(Page).questions(self._known, self):
+            if not self._kept or question.key.lower() in self._dealt:
+                yield question
+
+    @property
+    def _known(self) -> Mapping[str, str]:
+        return ChainMap(self.answers, defaultdict(str, {field.key: field.value for field in self._kept}))
 
     def lines(self) -> list[str]:
-        return [f"{key}: {value}" for key, value in self.answers.items() if value]
+        kept = [field.line.text for field in self._kept]
+        return kept + [f"{key}: {value}" for key, value in self.answers.items() if value]
 
     def _read(self) -> Log:
         return read_log("\n".join(self.lines()), str(self._path), self._path.parent, self._options)
@@ -57,7 +67,7 @@ class NewGame:
             raise
 
     def game(self) -> str:
-        return find_game(self.answers["game"])
+        return find_game(self._known["game"])
 
     def rules(self) -> Rules:
         return game_rules(self.game(), self._options)
@@ -67,31 +77,6 @@ class NewGame:
         last = len(self.answers) - 1
         if not isinstance(error, LogError) or (error.source or "").lower().endswith(".lp"):
             return str(error), last
-        written = [at for at, value in enumerate(self.answers.values()) if value]
-        return error.cause, written[error.line - 1] if error.line and 2 <= error.line <= len(written) else last
-
-
-def ask_for_header(
-    game: NewGame, ask: Callable[[HeaderQuestion, str], str], complain: Callable[[str], None], seconds: float
-) -> list[str]:
-    """`ask` is also given the last answer to its question. One that is refused is asked for again."""
-    typed: list[str] = []
-    earlier: dict[str, str] = {}
-    while True:
-        try:
-            with time_limit(seconds):
-                question = game.after(typed)
-        except (LogError, LimitError) as error:
-            cause, at = game.fault(error)
-            if not typed:
-                raise
-            complain(cause)
-            del typed[at:]
-            continue
-        if question is None:
-            return game.lines()
-        if (answer := ask(question, earlier.get(question.key, ""))).strip().endswith(BACK):
-            del typed[-1:]
-        else:
-            typed.append(answer)
-            earlier[question.key] = answer
+        written = (at for at, value in enumerate(self.answers.values()) if value)
+        by_line: dict[int | None, int] = dict(enumerate(written, len(self._kept) + 1))
+        return error.cause, last if error.line == 1 else by_line.get(error.line, last)

@@ -287,7 +287,7 @@ def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> 
             lines += [each.text] * (index >= kept and not each.derives & changing)
             continue
         lines.append(bare(stepped(each, steps, guard), " ") + f" % line {each.line}" * (index < kept))
-    if LOGGED in steps:
+    if LOGGED in steps & outline.read:
         lines.append(f"_past_logged(Step, Earlier, M, A) :- {MADE}(Step, _, _), {MADE}(Earlier, M, A), Earlier < Step.")
     return steps, lines
 

@@ -138,7 +138,7 @@ def grows_without_bound(statement: Statement, outline: Outline) -> bool:
     if ("becomes_true", 1) in statement.derives and ("true_now", 1) in needed:
         head = without_comments(statement.text).partition(":-")[0]
         computed = re.search(r"[-+*]", head) and not re.search(r"[\\/]", head)
-        grows = computed or re.search(r"\(\s*(\w+)\([^()]*\w+\(.*true_now\(\s*\1\(", code, re.DOTALL)
+        grows: object = computed or re.search(r"\(\s*(\w+)\([^()]*\w+\(.*true_now\(\s*\1\(", code, re.DOTALL)
     else:
         nests = any(shape and shape[1] for head in statement.heads for shape in head.arguments)
         grows = statement.derives & needed and (nests or re.search(r"[-+*]", code))

@@ -30,11 +30,12 @@ def present(log: Log) -> Knowledge | None:
     columns |= {show((name[0], *of)): column for name in (HOLDS, DETAIL) for of, column in cells[name].items()}
     columns |= {show(("detail", ("secret", *of))): column for of, column in cells[SECRET].items()}
     columns |= {show(("detail", ("true_now", fact))): column for fact, column in belief.facts().items()}
-    worlds, knowledge = belief.as_worlds(columns, distinct=True), None
-    if belief.variance:
-        error = 3 * (belief.variance + 1 / (4 * KEPT)) ** 0.5
-        knowledge = Sampled(log.program, (), worlds.draw(KEPT, np.random.default_rng(0)), error)
-    knowledge = knowledge or Listed(log.program, (), worlds)
+    worlds, error = belief.as_worlds(columns, distinct=True), 3 * (belief.variance + 1 / (4 * KEPT)) ** 0.5
+    knowledge: Knowledge = (
+        Sampled(log.program, (), worlds.draw(KEPT, np.random.default_rng(0)), error)
+        if belief.variance
+        else Listed(log.program, (), worlds)
+    )
     knowledge.method = "carrying the states forward"
     return knowledge
 

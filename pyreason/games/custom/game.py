@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, islice
 from operator import itemgetter
@@ -161,8 +162,10 @@ class CustomGame(Game[Turn]):
         return condition
 
     def given_facts(self, given: Given, step: int | None) -> list[Term]:
-        facts = super().given_facts(given, step)
-        return condition_at(self.playable, step, facts) if step and self.is_changing else facts
+        if not (step and self.is_changing):
+            return super().given_facts(given, step)
+        apart = replace(given.condition, text=f"{given.condition.text}, at step {step}")  # it may come again later
+        return condition_at(self.playable, step, apart.required(given.true))
 
     @cached_property
     def first_moves(self) -> dict[str, None]:

@@ -238,7 +238,7 @@ def _plan(arguments: Namespace, standard: Standard, stack: ExitStack) -> Campaig
         "standard": standard,
         "players": arguments.players or (),
         "command": () if arguments.solver is None else command_line(arguments.solver),
-        "folder": arguments.corpus or arguments.out or CampaignPlan.folder,
+        "folder": arguments.out or CampaignPlan.folder,
     }
     for word in common["command"]:
         note_input(Path(word))
@@ -256,7 +256,9 @@ def _plan(arguments: Namespace, standard: Standard, stack: ExitStack) -> Campaig
         common["given"] = [log.keeping(log.entries[:end]) for end in ends]
     if arguments.protocol == "dimacs":
         return DimacsProtocol(**common, scratch=stack.enter_context(temporary_folder()))
-    return (Corpus if arguments.corpus else JsonProtocol if arguments.protocol else Positions)(**common)
+    if arguments.corpus:
+        return Corpus(**common, corpus=arguments.corpus)
+    return JsonProtocol(**common) if arguments.protocol else Positions(**common)
 
 
 def _report(result: CheckFindings | Campaign, arguments: Namespace) -> None:

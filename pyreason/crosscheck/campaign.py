@@ -137,13 +137,13 @@ class CampaignPlan(ABC):
         return {}
 
     def save(self, trial: CampaignTrial, stem: Path) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
+        stem.parent.mkdir(parents=True, exist_ok=True)
         for suffix, content in {".log": "".join(f"{line}\n" for line in trial.log), **trial.attachments}.items():
             if content:
                 write_whole(Path(f"{stem}{suffix}"), content)
                 trial.files.append(f"{stem}{suffix}")
         for name, text in self.rule_files().items():
-            path = self.folder / name
+            path = stem.parent / name
             if not path.exists() or path.read_bytes().startswith(_COPY.encode()):  # only a copy is ever replaced
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_whole(path, _COPY + text)
@@ -186,9 +186,8 @@ class Campaign:
                     self._count(trial)
                     seen.update(trial.faults)
                     for index, fault in enumerate(each for each in trial.faults if seen[each] <= MOST_SAVED):
-                        self._keep(
-                            trial, fault, plan.folder / (plan.name(trial.number) + f"-{index + 1}" * bool(index))
-                        )
+                        name = plan.name(trial.number) + (f"-{index + 1}" if index else "")
+                        self._keep(trial, fault, plan.folder / name)
                     advance(trial.number)
         except KeyboardInterrupt:  # what was found so far is still worth a report
             self.interrupted = True
@@ -215,9 +214,8 @@ class Campaign:
         try:
             self.plan.save(short, stem)
         except (OSError, LogError) as error:  # the report still has the log
-            self.findings.notes.append(
-                f"{stem} could not be saved: {getattr(error, 'strerror', error)}. --out names another folder."
-            )
+            cause = getattr(error, "strerror", error)
+            self.findings.notes.append(f"{stem} could not be saved: {cause}. --out names another folder.")
 
     def count(self, outcome: str) -> int:
         return sum(trial.outcome == outcome for trial in self.trials)

@@ -87,9 +87,9 @@ class _FileCheck:
             raise LogError(cause, source=file.source)
         self._verdict(model)
         findings.checked += len(file.models)
-        findings.differences += filter(
-            None, (wrong_model(each, file.clauses, "unsound", line) for line, each in file.models.items())
-        )
+        for line, claimed in file.models.items():
+            if difference := wrong_model(claimed, file.clauses, "unsound", line):
+                findings.differences.append(difference)
         backbone = self.solver.backbone() if file.backbone is not None or judge else None
         if backbone is not None and file.backbone is not None:
             self._backbone(file.backbone, backbone)
@@ -172,9 +172,8 @@ class _FileCheck:
         }
         ours = ([theirs.get(literal, 0) for literal in clause] for clause in formula.clauses())
         clauses = chain(([-variable] for variable in self.cells), ours, self.file.clauses)
-        return map(
-            negated, dict.fromkeys(frozenset(each) for each in clauses if self.cells.keys() >= {*map(abs, each)})
-        )
+        on_cells = (frozenset(clause) for clause in clauses if all(abs(each) in self.cells for each in clause))
+        return map(negated, dict.fromkeys(on_cells))
 
 
 def _state(variable: int, backbone: set[int]) -> State:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import is_dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -141,14 +141,16 @@ def _symptom(difference: Difference) -> str:
     return f"{difference.kind}: {words.get(str(difference.theirs), 'marks a cell that does not follow')}"
 
 
+@dataclass(frozen=True, kw_only=True)
 class Corpus(Positions):
-    """It writes the positions out as files, with their right replies."""
+    corpus: Path
+    """The folder to which the positions are written, with their right replies."""
 
     def check(self, judge: Judge, trial: CampaignTrial) -> None:
         _attach_exchange(judge, trial)
         if not judge.log.game.rules.extended and independent_cnf(judge.log):  # which knows of no edit to the rules
             trial.attachments[".cnf"] = export_dimacs(judge.log)
-        self.save(trial, self.folder / self.name(trial.number))
+        self.save(trial, self.corpus / self.name(trial.number))
         trial.attachments.clear()
 
 

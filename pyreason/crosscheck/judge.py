@@ -49,11 +49,8 @@ def _check_turns(log: Log, findings: CheckFindings) -> None:
     header_end = max((field.line.number for field in log.game.header.fields), default=1)
     with progress("Checking each turn", len(log.entries) + 1) as advance:
         for taken, line in enumerate([header_end, *(entry.line for entry in log.entries)]):
-            judge, checked, before = (
-                Judge(log.keeping(log.entries[:taken]), findings),
-                findings.checked,
-                len(findings.differences),
-            )
+            judge = Judge(log.keeping(log.entries[:taken]), findings)
+            checked, before = findings.checked, len(findings.differences)
             judge.glucose(line)
             proved = Counter(judge.depth(cell) for cell, state in judge.states.items() if state != "open")
             row = {

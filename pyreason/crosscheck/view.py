@@ -39,9 +39,8 @@ def render(result: CheckFindings | Campaign) -> RenderableType:
 
 
 def _single_check(findings: CheckFindings) -> Parts:
-    amount = plural(findings.checked, findings.unit) + f" at {findings.positions:,} positions" * (
-        findings.positions > 1
-    )
+    amount = plural(findings.checked, findings.unit)
+    amount += f" at {findings.positions:,} positions" if findings.positions > 1 else ""
     if findings.differences:
         count = plural(len(findings.differences), "difference")
         yield say(f"Disagree: {count} between clingo and {findings.theirs}, in {amount}.", "bold red")
@@ -66,7 +65,7 @@ def _campaign(campaign: Campaign) -> Parts:
     elif campaign.interrupted:
         yield say(f"Interrupted after {tried}, with no difference so far.", "bold yellow")
     elif isinstance(plan, Corpus):
-        yield say(f"Wrote {tried} to {plan.folder}.", "bold green")
+        yield say(f"Wrote {tried} to {plan.corpus}.", "bold green")
         return
     else:
         yield _agreement(findings, tried)
@@ -149,9 +148,8 @@ def _differences(findings: CheckFindings, most_proved: int, most_listed: int) ->
     for index, (first, *again) in enumerate(list(runs.values())[:most_listed]):
         if index <= most_proved:
             yield Text()
-        yield _heading(
-            first, findings.theirs if not first.file else "the file"
-        ) + f" ({plural(len(again), 'more time')})" * bool(again)
+        repeats = f" ({plural(len(again), 'more time')})" if again else ""
+        yield _heading(first, "the file" if first.file else findings.theirs) + repeats
         if index < most_proved:
             yield from (say(f"  {line}") for line in _proof(first, findings.theirs, shown))
     if len(runs) > most_proved:
@@ -211,26 +209,23 @@ def junit_xml(result: CheckFindings | Campaign, name: str) -> str:
     def add(group: str, name: str, outcome: str, message: str, details: Iterable[RenderableType] = ()) -> None:
         test = ElementTree.SubElement(suite, "testcase", classname=printable(group), name=printable(name))
         if outcome in _JUNIT:
-            ElementTree.SubElement(test, _JUNIT[outcome][0], message=printable(message)).text = as_text(
-                Group(*details), 120
-            )
+            mark = ElementTree.SubElement(test, _JUNIT[outcome][0], message=printable(message))
+            mark.text = as_text(Group(*details), 120)
 
     if isinstance(result, Campaign):
         for trial in result.trials:
-            details = (
-                Group(*_failure(result.plan.unit, each)) for each in result.failures if each.number == trial.number
-            )
+            saved = (each for each in result.failures if each.number == trial.number)
+            details = (part for each in saved for part in _failure(result.plan.unit, each))
             add(trial.group, result.plan.name(trial.number), trial.outcome, _headline(trial), details)
         if result.interrupted or (result.findings.undecided and not result.count("undecided")):
             add("crosscheck", "the whole run", "undecided", result.findings.undecided or "interrupted")
     else:
-        outcome = (
-            "differ" if result.differences or result.contradiction else "undecided" if result.undecided else "agree"
-        )
+        differ = result.differences or result.contradiction
+        outcome = "differ" if differ else "undecided" if result.undecided else "agree"
         add("crosscheck", name, outcome, str(next(_single_check(result))), _single_check(result))
-    suite.attrib |= {"tests": str(len(suite))} | {
-        key: str(len(suite.findall(f"*/{tag}"))) for tag, key in _JUNIT.values()
-    }
+    suite.set("tests", str(len(suite)))
+    for tag, attribute in _JUNIT.values():
+        suite.set(attribute, str(len(suite.findall(f"*/{tag}"))))
     root.attrib = {key: value for key, value in suite.items() if key != "skipped"}  # the schema has it only on a suite
     ElementTree.indent(root)
     return re.sub("[\ufffe\uffff]", "?", ElementTree.tostring(root, "utf-8", xml_declaration=True).decode())

@@ -10,15 +10,20 @@ from pyreason.analysis.ask import program_with
 from pyreason.analysis.evidence import Evidence
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import Sheet
-from pyreason.analysis.witnesses import worlds_on_each_side
 from pyreason.analysis.wording import Wording
 from pyreason.engine.counting.conditioning import odds_of
+from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
+from pyreason.engine.knowledge import Knowledge
+from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.conditions import Condition
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import parse
 from pyreason.errors import LogError
 from pyreason.model.game import Cell
 from pyreason.model.log import Log
+
+_CONFLICTS = 5_000
 
 
 class Witness(NamedTuple):
@@ -90,7 +95,35 @@ def _explain(
     sheet: Sheet, fact: Fact, verdict: dict[str, Any], program: Program, asked: Condition | None = None
 ) -> Explanation:
     if verdict["state"] == "open":
-        worlds = worlds_on_each_side(sheet, program, (asked or fact).literal(program))
+        worlds = _worlds_on_each_side(sheet, program, (asked or fact).literal(program))
         return Explanation(sheet.log, fact, verdict, witnesses=list(map(Witness, (fact, fact.opposite()), worlds)))
     fact = fact._replace(true=verdict["state"] == "yes")
     return Explanation(sheet.log, fact, verdict, *Evidence(Excerpts(sheet.log, fact, asked)).plainest())
+
+
+def _worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> list[list[Fact]]:
+    """The cells of a world where the literal is true, and of one where it is not, as alike as can readily be found."""
+    game = sheet.log.game
+    facts = game.part(Wording)(sheet.log).spoken(program)
+    literals = [*facts.values(), target]
+
+    def true_in(knowledge: Knowledge | None) -> set[int]:
+        assert knowledge
+        columns = Evaluator(program, literals)(knowledge.columns(1))
+        return {literal for literal, column in zip(literals, columns, strict=True) if column[0]}
+
+    first, second, solver = true_in(sheet.knowledge), None, Solver(program, literals)
+    # What is proved spares clingo from proving it again, which can be the hard part.
+    settled = (Fact("holds", *each, mark.state == "yes") for each, mark in sheet.cells.items() if mark.state != "open")
+    given = [-target if target in first else target, *(fact.literal(program) for fact in settled)]
+    with suppress(OutOfBudgetError):
+        second = solver.model(given, _CONFLICTS)
+    for wish in [each for each in facts.values() if each in first and second is not None]:
+        with suppress(OutOfBudgetError):
+            if found := second if second and wish in second else solver.model([*given, wish], _CONFLICTS // 10):
+                second = found
+                given.append(wish)
+    if second is None:
+        second = true_in(reason(program, given[:1], setup=game.setup))
+    pair = (first, second) if target in first else (second, first)
+    return [[fact for fact, literal in facts.items() if literal in true] for true in pair]

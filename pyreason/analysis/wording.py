@@ -14,8 +14,11 @@ from typing import Any, TypeVar
 
 from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Premise, Share, lines_of, rules_of
 from pyreason.analysis.edits import Edit
+from pyreason.analysis.sheet import cells_of
+from pyreason.engine.circuit import FALSE
+from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.shown import as_typed
-from pyreason.engine.rules.statements import predicate_of
+from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.tracing import STATE, undecided
 from pyreason.engine.terms import Term, show
 from pyreason.logs.words import listing
@@ -92,8 +95,8 @@ class Wording:
     """As it stands, for a plain program, whose cells are atoms."""
 
     world = "answer set"
-    also_speaks_of: tuple[str, ...] = ()
-    """Predicates beside the sheet's grids, such as "does/3", whose atoms this wording can put into words."""
+    also_speaks_of: tuple[Predicate, ...] = ()
+    """Predicates beside the sheet's grids, such as does/3, whose atoms this wording can put into words."""
     unit = ""
     """What a count counts, if each cell that holds takes up a different one: "card"."""
     removing = "Removing"
@@ -102,6 +105,15 @@ class Wording:
     def __init__(self, log: Log) -> None:
         self.log, self.game = log, log.game
         self._atom_grids = (ATOM,) if log.game.complete_alone else (ATOM, "holds")
+
+    def spoken(self, program: Program) -> dict[Fact, int]:
+        """All that this wording may say holds, in the order of the sheet, each with its literal."""
+        cells, grids = cells_of(self.game, program), ("holds", *self.game.extra_grids)
+        facts = {Fact(grid, *cell, True): program.atoms(grid, 2).get(cell, FALSE) for grid in grids for cell in cells}
+        for name, arity in self.also_speaks_of:
+            atoms = program.atoms(name, arity).items()
+            facts |= {Fact(f"{name}/{arity}", place, ("", *rest), True): literal for (place, *rest), literal in atoms}
+        return facts
 
     # Facts
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cache
 
-from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Step, facts_in
+from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Step
 from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold, constraints_of
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, State, Theory
 from pyreason.analysis.argument.search import abridge, arguments, settle
@@ -12,7 +12,6 @@ from pyreason.analysis.argument.subtheories import Subtheory, subtheories_of
 from pyreason.analysis.argument.telling import Teller
 from pyreason.analysis.edits import rules_at
 from pyreason.analysis.excerpts import Excerpts
-from pyreason.analysis.sheet import cells_of
 from pyreason.analysis.wording import Wording
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
@@ -34,11 +33,8 @@ class Case:
         self._wording = game.part(Wording)(excerpts.log)
         self._most_supposed = _MOST_SUPPOSED if game.complete_alone else _MOST_IN_A_PUZZLE
         nodes = self._nodes = Nodes()
-        for grid in ("holds", *game.extra_grids):  # the sheet's order becomes the order of speech
-            for cell in cells_of(game, program):
-                nodes.literal(Fact(grid, *cell, True))
-        self._literal = nodes.literal(self._goal) if self._goal else CONTRADICTION
         self._constraints = self._constraints_of(program)
+        self._literal = nodes.literal(self._goal) if self._goal else CONTRADICTION
         self._lines_of = _by_threshold(self._constraints)
         # A built-in game has words for each of its constraints, but a condition is the user's own.
         about = abs(self._literal) if game.built_in and self._goal and self._goal.grid == CONDITION else None
@@ -73,7 +69,7 @@ class Case:
 
     def _abridged(self, root: Deduction) -> list[Step] | None:
         while abridge(root):
-            if _supposed(steps := self._tell(root)) <= self._most_supposed // 2:
+            if _supposed(steps := self._tell(root)) <= self._most_supposed * 2 // 3:
                 return steps if sum(step.kind == "search" for step in steps) <= _MOST_SEARCHES else None
         return None
 
@@ -128,8 +124,10 @@ class Case:
 
     def _constraints_of(self, program: Program) -> list[Constraint]:
         game, goal, literal = self._game, self._goal, self._excerpts.literal(program)
-        grids = ("holds", *game.extra_grids, *self._wording.also_speaks_of)
-        facts = {each: fact for grid in grids for fact, each in facts_in(program, grid).items()}
+        spoken = self._wording.spoken(program)
+        for fact in spoken:  # the sheet's order becomes the order of speech
+            self._nodes.literal(fact)
+        facts = {each: fact for fact, each in spoken.items()}
         shown = set(map(program.circuit.source, facts))
         chosen = {} if game.built_in else chosen_atoms(program, shown)
         if len(chosen) <= _MOST_ATOMS or not game.complete_alone:

@@ -94,13 +94,6 @@ def rules_of(claims: Iterable[Claim]) -> tuple[Edit, ...]:
     )
 
 
-def facts_in(program: Program, grid: str) -> dict[Fact, int]:
-    """Those that may hold, with their literals."""
-    name, _, arity = grid.partition("/")
-    atoms = program.atoms(name, int(arity or 2)).items()
-    return {Fact(grid, place, ("", *rest) if arity else rest[0], True): literal for (place, *rest), literal in atoms}
-
-
 class Premise(NamedTuple):
     fact: Fact
     source: int | str

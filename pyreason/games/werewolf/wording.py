@@ -23,7 +23,7 @@ _FOLLOW = "follow the cards through the night"
 
 class WerewolfWording(Wording):
     world = "night"
-    also_speaks_of = (DOES,)
+    also_speaks_of = (("does", 3),)
 
     @cached_property
     def _names(self) -> tuple[str, ...]:

@@ -25,9 +25,9 @@ LOOP = """sq((1..7,1..8)). next((X,Y),(X+1,Y); (X,Y),(X,Y+1)) :- sq((X,Y)). { se
     :- X = 2..6, Y = 1..7, Y != 4, not seg((X,Y),(X+1,Y)). #show seg/2."""
 
 
-def _without(backend: backends.Backend | None, text: str) -> tuple[float, str]:
+def _without(backend: backends.Backend | None, text: str, folder: str) -> tuple[float, str]:
     """(the seconds that it takes to reason about the log, how good the odds are)."""
-    log = read_log(text)
+    log = read_log(text, folder=Path(folder))
     _, start = log.program, time.process_time()
 
     def others(*arguments):
@@ -36,6 +36,7 @@ def _without(backend: backends.Backend | None, text: str) -> tuple[float, str]:
     try:
         with patch.object(reasoning, "attempts", others), time_limit(_SECONDS):
             knowledge = log.knowledge
+            knowledge.tally(list(log.program.atoms("holds", 2).values()))
         result = "exact" if knowledge.exact else f"within {knowledge.error:.3f}"
     except TimeLimitError:
         result = "stopped"
@@ -65,19 +66,21 @@ def run() -> Iterator[Figure]:
             (path := Path(folder, name)).write_text(text, "utf-8")
             return path
 
+        written("loop.lp", LOOP)
+        written("ships.lp", (shipped("asp") / "examples" / "battleships.lp").read_text("utf-8"))
         large = random_game(1000, "generalized-clue", 7, 100, extra_header="hands: 16\nhidden: 16", spectator=True)
         positions = [
-            (backends.BY_CLINGO, "a loop puzzle", f"game: {written('loop.lp', LOOP)}"),
+            (backends.BY_CLINGO, "a loop puzzle", "game: loop.lp"),
             (backends.TABLE, "expert Planet X", "game: planet-x\nboard: expert\nsurvey asteroids 1-6: 2"),
             (backends.DIAGRAM, "Clue for six", random_game(1000, "clue", 6, 10).text()),
-            (backends.PIECES, "Battleships", f"game: {shipped('asp') / 'examples' / 'battleships.lp'}\nE5: hit"),
+            (backends.PIECES, "Battleships", "game: ships.lp\nE5: hit"),
             (backends.COLUMNS, "Werewolf for five", day(FIVE, 5, 1, None)),
             (backends.GIBBS, "Generalized Clue, 128 cards", large.text()),
             (backends.IMPORTANCE, "Werewolf for ten", day(TEN, 10, 1, 0)),
         ]
         for backend, name, text in positions:
-            _without(None, text)  # imports, and the table
-            (ours, result), (theirs, otherwise) = _without(None, text), _without(backend, text)
+            _without(None, text, folder)  # imports, and the table
+            (ours, result), (theirs, otherwise) = _without(None, text, folder), _without(backend, text, folder)
             yield Figure(f"{name} ({result}), against the same without {backend.name} ({otherwise})", ours, theirs)
 
         clue = _whole("sheet", written("clue.log", random_game(1000, "clue", 4, 20).text()))

@@ -9,7 +9,7 @@ import pytest
 
 import pyreason
 from benchmarks.measure import program_of
-from pyreason.engine.counting import diagram
+from pyreason.engine.counting import diagram, product
 from pyreason.engine.counting.counted import Counted
 from pyreason.engine.counting.layers import by_blocks, by_rows
 from pyreason.engine.counting.linear import linearise
@@ -127,6 +127,15 @@ def test_both_layouts_count_alike():
             assert one == other
             counted += one is not None
     assert counted > 100
+
+
+def test_marking_gives_the_same_edges_as_sorting(monkeypatch):
+    program = program_of("{ holds(1..5,C) } = 1 :- C = 1..11. :- P = 1..5, not 1 { holds(P,C) } 3.")
+    layout, built = by_blocks(linearise(program.circuit, (), program.world_atoms.values())), []
+    for wide in (10**9, 20):
+        monkeypatch.setattr(product, "_WIDE", wide)
+        built.append([edges.tolist() for edges in product.product_edges(layout, 10**7)])
+    assert built[0] == built[1]
 
 
 @pytest.mark.parametrize("size", [40, 60, 90, 130])

@@ -53,15 +53,22 @@ def product_edges(layout: Layout, most_edges: int) -> list[Edges] | None:
         following = (keys & ~sum(mask << shift for _, shift, mask in reading))[None].repeat(layer.values, axis=0)
         for table, shift, mask in reading:
             following |= table.take((keys >> shift & mask).astype(np.intp, copy=False), axis=1, mode="clip")
-        keys, targets = _distinct(following.ravel())
+        keys, targets = _distinct(following.ravel(), key_bits)
         if len(keys) == 1:
             return None
         edges.append(targets.reshape(layer.values, -1))
     return edges
 
 
-def _distinct(keys: Keys) -> tuple[Keys, Edges]:
+def _distinct(keys: Keys, key_bits: int) -> tuple[Keys, Edges]:
     """The dead key, then the distinct live ones; and where each of `keys` is among them."""
+    if len(keys) > max(_WIDE, (1 << key_bits) // 16):  # they fill much of their range, so marking beats sorting
+        slots = np.maximum(keys, DEAD).astype(np.intp) - DEAD
+        marked = np.zeros((1 << key_bits) + 1, dtype=np.bool_)
+        marked[0] = marked[slots] = True
+        distinct, numbers = marked.nonzero()[0], np.empty(len(marked), dtype=np.int32)
+        numbers[distinct] = np.arange(len(distinct))
+        return (distinct + DEAD).astype(keys.dtype), numbers.take(slots)
     live = (keys >= 0).nonzero()[0]
     live = live[keys[live].argsort(kind="stable" if len(live) > 50_000 else None)]
     ordered = np.empty(len(live) + 1, dtype=keys.dtype)

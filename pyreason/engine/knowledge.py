@@ -135,16 +135,22 @@ class Knowledge(ABC):
         number = seen.shape[1] if seen.shape[1] > MAX_SECRETS else self._count_secrets(seen)
         return Secrets(number if number <= MAX_SECRETS else None, likeliest, error)
 
+    def _solver(self, shown: Sequence[int]) -> Solver:
+        """What is already proved spares clingo from proving it again, which can be the hard part."""
+        solver = Solver(self.program, shown)
+        solver.require(self.assumptions)
+        solver.require(each if state == "yes" else -each for each, state in self.states.items() if state != "open")
+        return solver
+
     def _count_secrets(self, seen: NDArray[np.bool_]) -> int:
         """Up to one more than MAX_SECRETS. Those that were `seen` are known to be possible."""
         atoms = list(self.program.secret_atoms.values())
-        solver, known = Solver(self.program, atoms), [*self.program.atoms("holds", 2).values(), *atoms]
-        # What is already proved spares clingo from proving it again, which can be the hard part.
-        tallies = zip(known, self.tally(known), strict=True)
-        solver.require(atom if tally.state == "yes" else -atom for atom, tally in tallies if tally.state != "open")
+        known = [*self.program.atoms("holds", 2).values(), *atoms]
+        self.states |= {atom: tally.state for atom, tally in zip(known, self.tally(known), strict=True)}
+        solver = self._solver(atoms)
         excluded = np.where(seen.T, np.negative(atoms), atoms).tolist() if seen.shape[1] <= _MOST_EXCLUDED else []
         solver.require([solver.define(1, differences) for differences in excluded])
-        return len(excluded) + len(solver.listing(self.assumptions, MAX_SECRETS + 1).T)
+        return len(excluded) + len(solver.listing((), MAX_SECRETS + 1).T)
 
 
 def counted_state(count: int, worlds: int) -> State:

@@ -11,7 +11,6 @@ from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.counting.diagram import Choices, Floats
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, Secrets, Tally
-from pyreason.engine.solving.solver import Solver
 from pyreason.engine.worlds import Worlds, popcount
 
 KEPT = 1 << 16
@@ -38,10 +37,12 @@ class Sampled(Knowledge):
         seen = counts + sum(popcount(self.evaluate(literals, each)) for each in self._witnesses)
         varied = (seen > 0) & (seen < size + sum(each.size for each in self._witnesses))
         self.states |= dict.fromkeys(compress(literals, varied), "open")
-        if unsettled := [literal for literal in literals if literal not in self.states]:
-            brave, cautious = Solver(self.program, unsettled).consequences(self.assumptions) or (set(), set())
-            for literal in unsettled:
-                self.states[literal] = "yes" if literal in cautious else "open" if literal in brave else "no"
+        # Each of the others has been seen one way, so only the other way has to be searched for.
+        others = (-literal if times else literal for literal, times in zip(literals, seen, strict=True))
+        if unseen := {each: other for each, other in zip(literals, others, strict=True) if each not in self.states}:
+            possible = self._solver(list(unseen.values())).possible()
+            for literal, other in unseen.items():
+                self.states[literal] = "open" if other in possible else "no" if other == literal else "yes"
         odds = zip(map(self.states.__getitem__, literals), (counts.clip(0.5, size - 0.5) / size).tolist(), strict=True)
         return [Tally(state, p if state == "open" else float(state == "yes"), None) for state, p in odds]
 

@@ -71,6 +71,10 @@ class Solver:
             results.append(last)
         return results[0], results[1]
 
+    def possible(self) -> set[int]:
+        """The shown literals that are brave consequences."""
+        return self._last_consequences("brave", (), None) or set()
+
     def _last_consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
         atoms, true = self._projected, set[int]()
 

@@ -15,6 +15,7 @@ from pyreason.engine.counting.layers import by_blocks, by_rows
 from pyreason.engine.counting.linear import linearise
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import reason
+from pyreason.engine.solving import consequences
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.programs import odds_of, random_program, weighted_worlds
@@ -199,3 +200,12 @@ def test_a_search_out_of_budget_gives_no_answer():
     for question in (solver.satisfiable, solver.consequences, solver.listing):
         with pytest.raises(OutOfBudgetError):
             question(conflicts=50)
+
+
+def test_a_search_for_states_that_is_cut_short_proves_nothing(monkeypatch, capfd):
+    program = program_of("{ holds(a,1..9) }. :- holds(a,9).")
+    atoms = list(program.world_atoms.values())
+    assert list(consequences.states(program, atoms).values()) == ["open"] * 8 + ["no"]
+    monkeypatch.setattr(consequences, "_MOST_WORK", 3 * len(atoms))
+    assert set(consequences.states(program, atoms).values()) == {"open"}
+    assert not capfd.readouterr().err

@@ -5,6 +5,7 @@ negation is not a brave one. So one search, for the literals and their negations
 """
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Literal
 
 import clingo
@@ -26,12 +27,16 @@ def states(
 ) -> dict[int, State] | None:
     """None when there is no answer set. A search that runs out of its budget leaves out what it did not settle."""
     # With its search for equivalent atoms, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop.
-    models = str(1 + _MOST_WORK // (len(literals) or 1))
-    control = clingo.Control([models, "--enum-mode=brave", f"--solve-limit={conflicts}", "--eq=0", "--warn=none"])
+    control = clingo.Control(["0", "--enum-mode=brave", f"--solve-limit={conflicts}", "--eq=0", "--warn=none"])
     brave: set[int] = set()
+    work = count(0, len(literals))
     with solver_errors():
         control.add(program.showing([*literals, *(-literal for literal in literals)]))
-        result = control.solve(assumptions, on_last=lambda model: brave.update(map(int, str(model).split())))
+        result = control.solve(
+            assumptions,
+            on_model=lambda _: next(work) < _MOST_WORK,
+            on_last=lambda model: brave.update(map(int, str(model).split())),
+        )
     if result.unsatisfiable:
         return None
     found: dict[int, State] = {}

@@ -4,7 +4,7 @@ import glob
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +12,7 @@ from typing import BinaryIO
 from pyreason.errors import LogError
 
 _inputs: ContextVar[set[Path | int] | None] = ContextVar("inputs", default=None)
+_SECONDS_TO_WAIT = 20
 # It waits for the end of its input. A process of ours that outlives us for a moment may make the folder again.
 _JANITOR = """
 import shutil, sys, time
@@ -95,6 +96,20 @@ def replacing(path: Path, editing: bool = False) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Against our own other processes. The lock lies in the cache, so that nothing is left beside the file."""
+    from hashlib import sha256
+
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError, RuntimeError):  # with no lock to be had, a last look at the file must guard it
+            name = sha256(os.fsencode(path.resolve())).hexdigest()
+            stack.enter_context(FileLock(cache_folder() / "locks" / name, timeout=_SECONDS_TO_WAIT))
+        yield
 
 
 def clear_drafts(path: Path) -> None:

@@ -7,6 +7,7 @@ and grounds them to a `Reading`. That gives the true atoms in one world, or a co
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cache, cached_property
 from itertools import compress, islice
 from typing import Any, Generic, TypeVar
@@ -19,7 +20,7 @@ from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import Outline, live_statements, text_of_statements
 from pyreason.engine.rules.statements import Predicate, Statement, predicate_of
 from pyreason.engine.rules.stepping import PAST, STEP, past, pattern, stepped
-from pyreason.engine.rules.vocabulary import HAPPENED, LOGGED, form_of
+from pyreason.engine.rules.vocabulary import HAPPENED, LOGGED, TRUE_NOW, form_of
 from pyreason.engine.terms import Function, Term, parse, show
 
 Value = TypeVar("Value")
@@ -32,6 +33,8 @@ ColumnOf = Callable[[int], int]
 """Gives the column of the input at a position: an integer with a bit for each of many worlds."""
 
 _CASE = "_entry_case"
+_ABOUT = {LOGGED: 1, TRUE_NOW: 0}
+"""The argument whose form tells which facts of these predicates a rule reads."""
 _MOST_CASES_AT_ONCE, _MOST_KEPT, _MOST_KEPT_OF_LOGS = 512, 20_000, 1_024
 _MOST_FORESEEN, _MOST_SURPRISES = 4_096, 64
 
@@ -126,6 +129,13 @@ class OpenRules:
 
         return cache(outline)
 
+    def without(self, cut: Collection[Predicate], given: Collection[Predicate] = ()) -> "OpenRules":
+        """The same inputs, with no rules for these predicates. The `given` ones come as facts, as the log does."""
+        other = copy(self)
+        vars(other).pop("_outline", None)
+        other.evidence, other.log, other.given = {*cut, *given}, {*self.log, *given}, {*self.given, *given}
+        return other
+
     def deal(self, name: str, literal: int) -> None:
         """Make an atom an input, with the value that a literal of the header has in the world."""
         self.dealt[self.inputs.bit(name).bit_length() - 1] = literal
@@ -141,13 +151,15 @@ class Question:
     def __init__(self, game: OpenRules, wanted: Collection[Predicate], by_case: bool = False) -> None:
         statements, dealt = game.slice(wanted)
         outline, self._game, self.inputs = Outline(statements), game, game.inputs
-        self._read = outline.read | {*wanted}
+        self._wanted, self._read = wanted, outline.read | {*wanted}
         self._open = dealt | game.state & self._read
         self._stepped = outline.following(game.move) if by_case else set()
         self._has_constraints = any(each.kind == "constraint" for each in statements)
         self._statements, self._dealt, self._derived = statements, dealt, outline.defined | dealt
         mentions = (each for statement in statements for each in statement.body)
-        self._forms = {each.arguments[1] for each in mentions if each.predicate == LOGGED}
+        self._forms = {
+            (each.predicate, each.arguments[_ABOUT[each.predicate]]) for each in mentions if each.predicate in _ABOUT
+        }
         self.reads_log = bool(game.log & self._read)
         self._readings: dict[tuple[Facts, Facts], Reading] = {}
         self._of_logs: dict[tuple[Facts, Facts, int, int], Reading] = {}
@@ -169,15 +181,20 @@ class Question:
         lines = [stepped(each, self._stepped, guard) for each in self._statements if each not in plain]
         shared = sorted(game.move & self._stepped & self._read - {HAPPENED})
         lines += [f"{pattern(each, past(each[0]), STEP)} :- {pattern(each)}, {guard}." for each in shared]
+        for name, arity in sorted({*self._wanted, *self._open, HAPPENED}):  # to name the rest would double the time
+            lines += [f"#show {name}/{arity}.", *[f"#show {past(name)}/{arity + 1}."] * bool(self._stepped)]
         facts = [fact for fact in game.facts if predicate_of(fact) in self._read - self._dealt]
         return "\n".join([text_of_statements(plain, game.rules), *lines, fact_text([*facts, *self._certain]), ""])
 
     def of_log(self, facts: Iterable[Term]) -> Facts:
         """Those of a log's facts that it reads. Most rules ask the log about few kinds of move."""
-        read = [fact for fact in facts if predicate_of(fact) in self._read]
-        if None not in self._forms:
-            read = [fact for fact in read if predicate_of(fact) != LOGGED or form_of(fact[2]) in self._forms]  # type: ignore[index]
-        return tuple(read) if any(predicate_of(fact) in self._game.log for fact in read) else ()
+        read = tuple(filter(self.reads, facts))
+        return read if any(predicate_of(fact) in self._game.log for fact in read) else ()
+
+    def reads(self, fact: Any) -> bool:
+        if (predicate := predicate_of(fact)) not in _ABOUT or (predicate, None) in self._forms:
+            return predicate in self._read
+        return (predicate, form_of(fact[1 + _ABOUT[predicate]])) in self._forms
 
     def derives(self, predicate: Predicate | None) -> bool:
         return predicate in self._derived
@@ -290,6 +307,10 @@ class Reading:
         return formulas
 
 
+def _no_columns(*given: int) -> list[int]:
+    return []
+
+
 class Formulas:
     """Some atoms as functions of the inputs, and of which `happened/2` atoms are true."""
 
@@ -298,11 +319,11 @@ class Formulas:
         self.reading, self._certain = reading, [name for name, literal in atoms.items() if literal == TRUE]
         self._names = [name for name, literal in atoms.items() if literal != TRUE]
         outputs, run = [atoms[name] for name in self._names], None
-        if not grounding.has_constraints:
+        if outputs and not grounding.has_constraints:
             with suppress(UndeterminedError):
                 run = StraightLine(grounding.program, grounding.inputs.keys() | happened.keys(), outputs)
-        given = run.given if run else [*grounding.inputs, *happened]
-        self._run = run.run if run else by_clingo(grounding.program, given, outputs)
+        given = run.given if run else [*grounding.inputs, *happened] * bool(outputs)
+        self._run = run.run if run else by_clingo(grounding.program, given, outputs) if outputs else _no_columns
         self._given = [grounding.inputs.get(literal, happened.get(literal)) for literal in given]
         self.reads = sum(1 << at for at in self._given if isinstance(at, int))
 

@@ -85,6 +85,8 @@ class Host(Translation, ABC):
     private_keys: ClassVar[tuple[str, ...]] = ("me",)
     """The header keys that tell of one player. They are dropped from `--setup LOG`."""
 
+    state_kind: ClassVar[type[State]] = State
+
     @classmethod
     def of(cls, kind: type[Game[Any]]) -> type[Self]:
         return kind.part(cls)
@@ -184,7 +186,7 @@ class Host(Translation, ABC):
         """A game in a world that is drawn with `luck`, or else given, perhaps with facts that come with it."""
         (bits, row), (added, facts) = self.referee.deal(luck, world), self.referee.split(facts)
         seats = [self._seated(number, bits | added, row, facts, own) for number, own in enumerate(lucks)]
-        return State(self.referee, bits | added, luck, seats, facts)
+        return self.state_kind(self.referee, bits | added, luck, seats, facts)
 
     def _seated(self, number: int, bits: int, row: int | None, dealt: Facts, luck: Random) -> Seat:
         referee, player, window = self.referee, self.seats[number], None

@@ -51,6 +51,8 @@ class Decision(NamedTuple):
     about: Term | None = None
     """The move that is being answered, where this decision picks its answer."""
     optional: bool = False
+    summary: Mapping[Any, Sequence[Any]] = {}
+    """What the rules make of the log for this decision, in a game that keeps tallies."""
 
 
 class Agenda(NamedTuple):

@@ -20,6 +20,7 @@ from pyreason.play.belief import Belief, knows_secret
 from pyreason.play.host import Host
 from pyreason.play.listing import truth_of
 from pyreason.play.state import State
+from pyreason.play.tally import TalliedHost
 
 _VOTERS = 32
 _turns: "WeakKeyDictionary[Log, Turn | None]" = WeakKeyDictionary()
@@ -86,6 +87,8 @@ def turn_of(log: Log) -> Turn | None:
 
 def _replayed(log: Log) -> Turn | None:
     host, belief = Host.for_log(log), None
+    if isinstance(host, TalliedHost):
+        return _tallied(host, log) if log.knowledge else None
     referee, me = host.referee, host.me(log)
     for belief in host.follow(log):
         if not belief.window.alive:
@@ -95,6 +98,28 @@ def _replayed(log: Log) -> Turn | None:
     if belief and referee.knowing and me is not None and log.knowledge and knows_secret(log.knowledge):
         belief.assume(referee.knowing[referee.seats[me]])
     return _turn(host, log, belief, _going_on(belief)) if belief else None
+
+
+def _tallied(host: TalliedHost, log: Log) -> Turn:
+    """Its standing is public, so one state serves for every world."""
+    state, me = host.replay(log), host.me(log)
+    decision, (scores, winners) = state.decision, state.result()
+    mine, offer = bool(decision and decision.player == me), decision.moves if decision else {}
+    return Turn(
+        decision is None,
+        host.name(decision.player)
+        if decision and decision.seat is not None and log.game.header.get("players")
+        else None,
+        decision and decision.word,
+        [host.line(move) for move in offer if mine],
+        {host.name(player): score for player, score in scores.items()},
+        [host.name(player) for player in winners if decision is None],
+        mine,
+        offer,
+        state,
+        Belief(host.referee, me, state.history, lambda: log, None),
+        next((step.line for step in reversed(state.history) if step.line), None),
+    )
 
 
 def _going_on(belief: Belief) -> int:

@@ -1,0 +1,224 @@
+"""Play for a game whose standing is public but too rich to leave open, such as times on a track and summed scores.
+
+Such rules tally the log. They are grounded as the game goes, in stages, each with the results of those before it as
+facts. A move changes what only a few stages read, and the later ones meet the same facts in game after game, so most
+are looked up. Some of the tallies are the inputs of the usual circuits, for the legal moves and for what a move does.
+"""
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar
+
+from pyreason.engine.question import Facts, Question
+from pyreason.engine.rules.statements import Predicate, predicate_of
+from pyreason.engine.rules.vocabulary import ANSWER
+from pyreason.engine.terms import Function, Term, show, sort_key, string_term
+from pyreason.errors import LogError
+from pyreason.model.log import Log
+from pyreason.play.host import Host
+from pyreason.play.referee import FORBIDDEN, Decision, Outcome, Referee, Ruling
+from pyreason.play.state import IllegalMoveError, State
+from pyreason.play.translation import Step
+
+Tallies = dict[Predicate, list[Any]]
+"""The arguments of the true atoms of each predicate."""
+
+
+def refusal(move: str, reasons: Sequence[str]) -> IllegalMoveError:
+    error = IllegalMoveError(f"is refused ({move}): {'; '.join(reasons)}")
+    error.reasons = list(map(string_term, reasons))
+    return error
+
+
+class TalliedState(State):
+    """The rules are given `to_move/1` for whoever decides, and for every player while they work out who that is.
+
+    An `answer/2` among the facts that are dealt is that move's answer.
+    """
+
+    referee: "TallyReferee"
+
+    def _decide(self, start: int = 0) -> None:
+        """Nothing is grounded until it is asked for."""
+        self.bits &= ~self.referee.tallied
+        for name in ("standing", "decision"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def standing(self) -> Tallies:
+        """The atoms of the game's `stages`."""
+        referee, standing = self.referee, Tallies()
+        facts = self._facts(self.history, referee.seats)
+        for question, wanted in zip(referee.stages, referee.game.stages, strict=True):
+            standing |= (found := self._ask(question, facts, wanted))
+            facts += _as_facts(found)
+        return standing
+
+    @cached_property
+    def decision(self) -> Decision | None:  # type: ignore[override]
+        for player, word in sorted(self.standing[self.referee.words.due], key=lambda of: sort_key(("", *of))):
+            if (decision := self.offer(player, word)).moves:
+                self.bits = self._inputs(decision)
+                self._put(decision)
+                return decision
+        return None
+
+    def summary(self, player: Term, word: str, moves: Iterable[Term] = ()) -> Tallies:
+        """What the rules make of a player's own log for such a decision, with these further moves of theirs in it."""
+        referee = self.referee
+        if word not in referee.summaries:
+            return {}
+        steps = self.seats[referee.seats[player]].steps if self.seats else self.history
+        facts = self._facts([*steps, *(Step(player, move) for move in moves)], [player])
+        return self._ask(referee.summaries[word], facts, referee.game.summaries[word])
+
+    def offer(self, player: Term, word: str) -> Decision:
+        """The decision as it would be put to this player now, whoever is due."""
+        referee = self.referee
+        decision = Decision(
+            referee.seats.get(player), player, word, {}, summary=self.standing | self.summary(player, word)
+        )
+        bits = self._inputs(decision)
+        offers = referee.offers(player, word, bits, self._log(referee.legal, decision.seat))
+        if offers.reads & referee.world or (referee.legal.reads_log and referee.legal.world):
+            raise LogError("the rules make the legal moves depend on the world, which a player cannot see")
+        return decision._replace(moves=offers[bits & offers.reads])
+
+    def _facts(self, steps: Sequence[Step], movers: Iterable[Term]) -> list[Term]:
+        state = (("true_now", fact) for fact in self.facts())
+        return [*self.referee.game.logged(steps), *state, *(("to_move", each) for each in movers)]
+
+    def _given(self, question: Question, facts: Iterable[Term]) -> tuple[int, Facts]:
+        """A question that is given any fact of a log leaves nothing open."""
+        return self.bits & self.referee.dealt, (*filter(question.reads, facts), "_tallying")
+
+    def _ask(self, question: Question, facts: Iterable[Term], wanted: Collection[Predicate]) -> Tallies:
+        atoms = self.referee.true(question, *self._given(question, facts), *wanted)
+        return {each: atoms[each] for each in wanted}
+
+    def _inputs(self, decision: Decision) -> int:
+        referee, player = self.referee, decision.player
+        tallies = {each: own for each, own in decision.summary.items() if each in referee.tallies}
+        tallies[referee.words.due], tallies["to_move", 1] = (
+            [(player, decision.word)],
+            [(player,)] * (player in referee.seats),
+        )
+        return self.bits & ~referee.tallied | referee.inputs.bits(map(show, _as_facts(tallies)))
+
+    def _check(self, decision: Decision, move: Term) -> None:
+        game, log = self.referee.game, self._log(self.referee.proposal, decision.seat)
+        forbidden = self.referee.objections(decision.player, move, self.bits, log) or ()
+        raise refusal(game.line(move), game.why_not(self, decision, move, forbidden))
+
+    def apply(self, move: Term) -> None:
+        decision, referee = self.decision, self.referee
+        assert decision
+        if move not in decision.moves:
+            self._check(decision, move)
+        if told := [fact[2] for fact in self.dealt if predicate_of(fact) == ANSWER and fact[1] == move]:  # type: ignore[index]
+            ruling = self._told(move, told, self.bits)
+        else:  # a game makes few of its moves, so they are not grounded in batches
+            ruling = referee.ruling(move, self.bits, self._log(referee.rulings))
+        self._answer(decision, ruling, ruling.options[self.bits & ruling.options.reads], [])
+
+    def _told(self, move: Term, answers: Sequence[Term], bits: int) -> Ruling:
+        case = (("asked", move), *(("answer", move, answer) for answer in answers))
+        reading = self.referee.told(bits, 0, self._log(self.referee.told), case=case)
+        ruling: Ruling = reading.kept.get(Ruling) or reading.kept.setdefault(
+            Ruling, Ruling(self.referee, reading, move, move, 0)
+        )
+        return ruling
+
+    def outcome(self, step: Step) -> Outcome:
+        """What a step would change and what each seat would see, if it is taken as it stands."""
+        player, answers = step.player or 0, () if step.answer is None else (step.answer,)
+        bits = self._inputs(Decision(None, player, step.decision, {}, summary=self.standing))
+        outcomes = self._told(step.move, answers, bits).outcomes(player, step.decision, answers)
+        return outcomes[bits & outcomes.reads]
+
+    def force(self, step: Step) -> None:
+        """Take a step of a log as it stands, legal or not."""
+        kept, added, _, _ = self.outcome(step)
+        self.bits = self.bits & kept | added
+        self.history.append(step)
+        self._decide()
+
+    def true(self, predicate: Predicate) -> list[Function]:
+        return self._ask(self.referee.watched[predicate], self._facts(self.history, self.referee.seats), [predicate])[
+            predicate
+        ]
+
+    def result(self) -> tuple[dict[Term, int], list[Term]]:
+        return self.referee.result_at(*self._given(self.referee.result, self._facts(self.history, self.referee.seats)))
+
+
+def _as_facts(atoms: Mapping[Predicate, Iterable[Function]]) -> list[Term]:
+    return [(name, *of) if of else name for (name, _), own in atoms.items() for of in own]
+
+
+class TalliedHost(Host):
+    """Its `open_facts` are the tallies that the circuits take as inputs, with `due/2` and `to_move/1`."""
+
+    state_kind = TalliedState
+    move_predicates = (ANSWER,)
+    stages: Sequence[Collection[Predicate]]
+    """The public tallies, which are worked out from the true history after every move. `due/2` is in the last."""
+    summaries: ClassVar[Mapping[str, Collection[Predicate]]]
+    """By the decision that needs them, the tallies of its player's own log."""
+    offers_only: Collection[Predicate] = ()
+    """The predicates that only serve to list the moves, which the tallies do without."""
+
+    @cached_property
+    def referee(self) -> "TallyReferee":
+        return TallyReferee(self)
+
+    @abstractmethod
+    def why_not(self, state: TalliedState, decision: Decision, move: Term, forbidden: Sequence[Term]) -> list[str]:
+        """Why a move is refused, in words, given what `forbidden/2` says of it."""
+
+    @abstractmethod
+    def take(self, state: TalliedState, step: Step) -> None:
+        """Force an entry of a log, after any steps that people leave unwritten."""
+
+    def replay(self, log: Log) -> TalliedState:
+        """Where a log's game stands, once the events that nobody has any more to do in are closed."""
+        referee = self.referee
+        known = any(each.world for each in (*referee.stages, referee.told, referee.result)) and log.knowledge
+        state = TalliedState(referee, referee.deal(Random(0), known.columns(1))[0] if known else 0, Random(0))
+        for step in self.steps(log):
+            self.take(state, step)
+        while any(word == "close" for _, word in state.standing[self.words.due]):
+            state.force(Step(None, ("close", *state.standing["under_way", 1][0])))
+        return state
+
+
+class TallyReferee(Referee):
+    game: TalliedHost
+
+    def __init__(self, game: TalliedHost) -> None:
+        super().__init__(game)
+        self.tallies, words, evidence = set(map(predicate_of, game.open_facts)), self.words, game.evidence_only
+        tallying, given = [*evidence, *game.offers_only], list[Predicate]()
+        self.stages = []
+        for wanted in game.stages:
+            self.stages.append(Question(self._rules.without(tallying, given), wanted))
+            given += wanted
+        rules = self._rules.without(tallying)
+        self.summaries = {word: Question(rules, wanted) for word, wanted in game.summaries.items()}
+        self.watched = {each: Question(rules, [each]) for each in game.watched}
+        self.result = Question(rules, [words.score, words.winner])
+        rules, effects = self._rules.without([*evidence, *self.tallies]), [*filter(None, self.hearing), *self.effects]
+        self.legal, self.proposal = Question(rules, [words.legal]), Question(rules, [words.legal, FORBIDDEN], True)
+        self.rulings = Question(
+            self._rules.without([*tallying, *self.tallies]), [*filter(None, self.answering), *effects], True
+        )
+        self.told = Question(self._rules.without([*tallying, *self.tallies, ANSWER]), [ANSWER, *effects], True)
+        """What a move does when its answer is given."""
+        self.dealt = sum(1 << at for at in self._rules.dealt)
+
+    @property
+    def tallied(self) -> int:
+        """The inputs that are tallies."""
+        return self.inputs.mask(self.tallies)

@@ -13,7 +13,7 @@ from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_ENTRIES
 from pyreason.play.belief import Belief
 from pyreason.play.referee import Decision, Options, Referee, Ruling
-from pyreason.play.translation import Step
+from pyreason.play.translation import Speech, Step
 
 _MOST_STEPS = 10 * MAX_ENTRIES
 
@@ -69,6 +69,7 @@ class State:
         """None once the game is over."""
         self._legal: Mapping[Term, float] = {}
         self._answering: tuple[Decision, Ruling, Sequence[Options], list[Term]] | None = None
+        self._speech: Speech | None = None
         self._waiting = 0
         self._decide()
 
@@ -80,6 +81,7 @@ class State:
         """Make the move that is due. The referee's own, such as a roll, are made by `advance`."""
         decision = self.decision
         assert decision
+        self._speech, move = (move, move.move) if type(move) is Speech else (None, move)
         if move not in decision.moves:
             self._check(decision, move)
         if self._answering:
@@ -93,6 +95,7 @@ class State:
         log = self._log(referee.rulings) if referee.reads_log else ()
         # A grounding with the world left open serves the beliefs too.
         varying = referee.world if log and self.seats and referee.shared else 0
+        move = self._speech if self._speech and referee.game.reads_speech else move
         ruling = referee.ruling(move, self.bits, log, varying, decision.moves)
         self._answer(decision, ruling, ruling.options[(self.bits | ruling.added) & ruling.options.reads], [])
 
@@ -131,6 +134,8 @@ class State:
         outcomes = ruling.outcomes(decision.player, decision.word, tuple(answers))
         kept, added, step, seen = outcomes[(self.bits | ruling.added) & outcomes.reads]
         self.bits, self._answering = self.bits & kept | added, None
+        if speech := self._speech:
+            step, seen = speech.filling(step), [[speech.filling(way) for way in ways] for ways in seen]
         self.history.append(step)
         for seat, ways in zip(self.seats, seen):  # noqa: B905 (the last is a spectator's)
             seat.steps.append(ways[0] if len(ways) == 1 else self.luck.choice(ways))

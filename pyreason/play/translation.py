@@ -11,6 +11,9 @@ from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, name_term
 from pyreason.model.game import Game
 
+SAID = "_said"
+"""The answer that `spell` gives the move of a `Speech`, where the rules are not told its words."""
+
 
 class Step(NamedTuple):
     """A move as someone saw it."""
@@ -23,6 +26,18 @@ class Step(NamedTuple):
     decision: str = "move"
     line: int | None = None
     """Of its entry, if it comes from a log."""
+
+
+class Speech(NamedTuple):
+    """A move whose answer its mover makes up, such as a claim. The words are free, so only the move must be legal."""
+
+    move: Term
+    words: Term
+
+    def filling(self, step: Step) -> Step:
+        """The step that the referee made of it, with the words wherever they were heard."""
+        move = self.move if step.move == self else step.move
+        return Step(step.player, move, self.words if step.answer == SAID else step.answer, step.decision)
 
 
 class Words(NamedTuple):
@@ -74,6 +89,8 @@ class Translation:
     """The decisions whose moves are too many to list. Each is checked when it is made."""
     turn_words: Collection[str] = ("move",)
     """The decisions that count as a turn, for the rounds and their limit."""
+    reads_speech = False
+    """Whether `spell` is given a whole `Speech`. If not, all words share one circuit."""
     state_is_public = False
     """Whether every player knows all of `true_now/1`, so that a seat may be told it."""
     narrows = True
@@ -100,6 +117,10 @@ class Translation:
     def spell(self, move: Term) -> tuple[Term, Iterable[Term]]:
         """The move as the rules are given it, and the facts that go with it."""
         return move, ()
+
+    def is_talk(self, step: Step) -> bool:
+        """Whether a step rules out no world that was possible at the start. The sheet may still weigh it."""
+        return False
 
     def logged(self, steps: Sequence[Step]) -> Iterable[Term]:
         """A history as the facts of a log."""

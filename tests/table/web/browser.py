@@ -40,7 +40,7 @@ Object.defineProperty(Event.prototype, "timeStamp", { get: () => taps * 1000 });
 def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     assert program, "these tests need Chromium on the PATH"
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_FLAGS)
 
@@ -61,8 +61,8 @@ class Player:
 
     def __init__(self, browser, address, device=PHONE, **options):
         self.page, self.errors = browser.new_page(**device, **options), []
-        self._phone, self._reloading = device is PHONE, False
-        self.page.set_default_timeout(60_000)
+        self._phone, self._reloading = "has_touch" in device, False
+        self.page.set_default_timeout(30_000)
         self.page.add_init_script(_SLOW_HAND)
         self.page.on("console", self._note)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))

@@ -1,4 +1,4 @@
-"""A game of each kind from its set-up to its end, in Chromium."""
+"""An evening on the page, in Chromium. One browser and one server do for nearly all of it."""
 
 import shutil
 
@@ -7,9 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import EXAMPLES, ROOT
-from tests.table.web.browser import DESKTOP, Player, chromium, serving
+from tests.table.web.browser import DESKTOP, PHONE, Player, chromium, serving
 
 pytestmark = pytest.mark.slow
+KRIPKE = "game: kripke-clue\nplayers: Ann, Bob, Cat\n\n"
+MINE = "game: kripke-clue\nplayers: Ann, Bob, Cat\nme: Bob\nmy cards: Green, Rope, Axe\n\n"
 
 
 @pytest.fixture(scope="module")
@@ -18,177 +20,232 @@ def browser():
         yield started
 
 
+@pytest.fixture(scope="module")
+def log(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("evening")
+    for name in ("missing_card.lp", "minesweeper.lp", "word_guess.lp", "mastermind.lp"):
+        shutil.copy(ROOT / "asp/examples" / name, folder)
+    return folder / "game.log"
+
+
+@pytest.fixture(scope="module")
+def address(log):
+    with serving(log) as served:
+        yield served
+
+
 @pytest.fixture
-def log(tmp_path):
-    for name in ("missing_card.lp", "minesweeper.lp"):
-        shutil.copy(ROOT / "asp/examples" / name, tmp_path)
-    return tmp_path / "game.log"
+def sit(browser, address, log):
+    """Opens a page, after putting a text in the log."""
+
+    def opened(text=None, device=PHONE, **options):
+        if text is not None:
+            for earlier in log.parent.glob("game-*"):
+                earlier.unlink()
+            log.write_text(text)
+        return Player(browser, address, device, **options)
+
+    yield opened
+    for context in browser.contexts:
+        context.close()
 
 
 def entries(log):
     return log.read_text().split("\n\n")[1].splitlines()
 
 
-def test_clue_for_six(browser, log):
-    with serving(log) as address:
-        ann = Player(browser, address)
-        ann.tap("werewolf", "Back", "clue")
-        ann.type("Ann, Bob, Cat, Dan, Eve, <i>Fay")
-        ann.tap("Ann", "classic", "Skip (none)", "Skip (not known)", "Green", "Dagger", "Enter")
-        ann.sees("Ann holds 3 cards, but this line names 2")
-        ann.tap("Hall", "Enter")
-        ann.sees("Ann to move")
-        ann.tap("Plum", "Rope", "Study", "Cat shows", "Rope")
-        expect(ann.button("Cat, Rope: proved, changed")).to_be_visible()
-        ann.tap("Green", "Pipe")
-        expect(ann.button("Hall")).to_be_visible()
-        ann.page.reload()
-        ann.tap("Hall", "Ann shows")
-        ann.sees("Show Bob", "#hint")
-        ann.tap("Green", "Bob, Rope: ruled out")
-        ann.sees("It follows from", "#detail")
-        ann.tap("Close", "What if", "More", "Has cards", "Dan", "Plum", "That is all")
-        expect(ann.page.locator("#detail").get_by_label("Dan, Plum: proved, changed")).to_be_attached()
-        ann.tap("Close", "Plum", "Rope", "Study", "Dan shows", "Another player", "Bob", "Plum", "Rope", "Study")
-        ann.tap("Nobody")
-        ann.sees("cannot all be true")
-        ann.tap("Fix: ", exact=False)
-        ann.sees("Likeliest solutions")
-        ann.tap("Undo", "Undo", "Advice")
-        ann.tap("Ann suggests", exact=False)
-        ann.tap("Not seen", "Undo", "Hide")
-        expect(ann.page.get_by_role("button")).to_have_count(1)
-        ann.tap("Tap to show the game", "Accusation", "<i>Fay", "White", "Pipe", "Study", "Right")
-        ann.sees("The game is over: <i>Fay has won.")
-        assert ann.page.locator("i").count() == 0
-    assert entries(log) == [
-        "Ann suggests Plum, Rope, Study: Bob passes, Cat shows Rope",
-        "Bob suggests Green, Pipe, Hall: Cat passes, Dan passes, Eve passes, <i>Fay passes, Ann shows Green",
-        "Cat suggests Plum, Rope, Study: Dan shows",
-        "<i>Fay accuses White, Pipe, Study: right",
-    ]
+# Entries that were wrong or lost
 
 
-def test_planet_x(browser, log):
-    with serving(log) as address:
-        ann = Player(browser, address, color_scheme="dark")
-        ann.tap("planet-x", "standard")
-        ann.type("Ann, Bob")
-        ann.tap("Ann", "More", "Sector fact", "3", "Not gas cloud", "Survey", "asteroid", "1", "6", "2")
-        ann.tap("Research", "D", "Survey", "comet", "2", "7")
-        expect(ann.page.get_by_role("img", name="Visible sky: 4 to 9")).to_be_visible()
-        ann.tap("Research", "A", "No", "comet is", "adjacent to", "a gas cloud", "Theory", "Bob", "9")
-        ann.tap("More", "Review a theory", "Bob", "9", "asteroid", "Right")
-        ann.tap("More", "Conference", "X1", "adjacent to", "an asteroid")
-        ann.tap("Another player", "Bob", "Locate", "Right")
-        ann.sees("Bob found Planet X. Last chance: Ann.")
-    assert entries(log)[4::3] == [
-        "research A: No comet is adjacent to a gas cloud.",
-        "conference X1: Planet X is adjacent to an asteroid.",
-    ]
+def test_a_what_if_lasts_until_it_is_left(sit, log):
+    ann = sit(KRIPKE)
+    ann.tap("What if", "Plum")
+    ann.page.reload()
+    ann.tap("Rope", "Nobody", "Green", "Axe", "Nobody")
+    ann.sees("Cat to move")
+    ann.sees("Nothing here is saved")
+    expect(ann.button("Cat, Axe: ruled out...")).to_be_visible()
+    ann.tap("Undo", "Type", ">Cat hs Pipe")
+    expect(ann.page.locator("#notice")).to_have_class("red")
+    ann.tap(">Cat has Pipe", "Log")
+    ann.sees("Cat has Pipe", "#lines")
+    assert log.read_text() == KRIPKE
+    ann.tap("Leave")
+    ann.sees("Ann to move")
+    ann.tap("What if", ">Bob has Axe", "Enter it all")
+    ann.sees("Line 4 is now")
+    assert entries(log) == ["Bob has Axe"]
 
 
-def test_werewolf(browser, log):
-    with serving(log) as address:
-        ann = Player(browser, address)
-        ann.tap("werewolf")
-        ann.type("Ann, Bob, Cat")
-        ann.tap("Ann", "Werewolf", "Werewolf", "Seer", "Robber", "Troublemaker", "Villager", "Enter")
-        ann.tap("Seer", "looks at Bob", "Werewolf", "Ann", "The truth", "Bob", "Villager")
-        ann.tap("Cat", "Troublemaker", "Ann, Bob", "Ann", "Accuses", "Bob")
-        ann.page.locator("[data-cell='dealt(bob,werewolf)']").tap()
-        ann.sees("Ann looks at Bob: Werewolf", "#detail")
-        ann.tap("Close", "The vote", "Ann", "Bob", "Ann", "Bob")
-        ann.sees("The game is over")
-        ann.sees("Dead: Bob.")
-    assert entries(log)[-3:] == ["Ann votes Bob", "Bob votes Ann", "Cat votes Bob"]
+def test_an_entry_that_is_not_saved_says_so_and_is_sent_again(sit, log):
+    ann = sit(KRIPKE)
+    ann.tap("Plum", "Rope")
+    ann.page.route("**/api/change/*", lambda route: route.abort())
+    ann.tap("Nobody")
+    ann.sees("Not saved yet: Ann suggests Plum, Rope: Bob passes", "#trouble")
+    ann.page.reload()
+    ann.sees("Not saved yet: Ann suggests Plum, Rope: Bob passes", "#trouble")
+    assert log.read_text() == KRIPKE
+    ann.page.unroute("**/api/change/*")
+    ann.sees("Bob to move")
+    ann.tap("Green", "Undo")
+    ann.sees("Which suspect?")
+    assert entries(log) == ["Ann suggests Plum, Rope: Bob passes"]
 
 
-def test_a_users_game_for_several(browser, log):
-    with serving(log) as address:
-        ann = Player(browser, address, color_scheme="dark")
-        ann.tap("missing_card.lp")
-        ann.type("Ann, Bob")
-        ann.tap("Ann", "1", "2", "5", "Enter", "asks Bob above", "5", "2")
-        ann.sees("Bob to move")
-        ann.tap("names", "3", "wrong", "names", "4", "right")
-        ann.sees("The game is over: Ann won")
-    assert entries(log) == ["Ann asks Bob above 5: 2", "Bob names 3: wrong", "Ann names 4: right"]
+def test_the_set_up_loses_nothing(sit, log):
+    ann = sit("# new\n")
+    ann.tap("werewolf", ">Ann, Bob, <i>Cat", "Back")
+    expect(ann.page.locator("#typed")).to_have_value("Ann, Bob, <i>Cat")
+    ann.tap("Enter", "Ann")
+    ann.tap_quickly("Villager", 3)
+    ann.tap("Werewolf", "Tanner", "Seer")
+    ann.page.reload()
+    ann.tap("Remove Tanner", "Enter")
+    ann.sees("5", "#notice")
+    ann.tap("Robber", "Enter")
+    ann.sees("The night")
+    assert log.read_text().splitlines()[-2] == "roles: Villager, Villager, Villager, Werewolf, Seer, Robber"
+    assert ann.page.locator("i").count() == 0
 
 
-def test_a_users_game_on_a_board(browser, log):
-    with serving(log) as address:
-        ann = Player(browser, address)
-        ann.tap("minesweeper.lp", "A1", "1")
-        ann.tap("B2, mine: 33%", "Play B2", "mine")
-        ann.sees("The game is over: you lost")
-    assert entries(log) == ["A1: 1", "B2: mine"]
+def test_advice_is_played_only_in_turn(sit, log):
+    bob = sit(MINE)
+    bob.tap("Advice")
+    expect(bob.button("Bob suggests...")).to_be_disabled()
+    bob.tap("Green", "Rope", "Bob shows")
+    bob.sees("Show Ann", "#hint")
+    bob.tap("Rope")
+    bob.sees("Tap a move")
+    bob.tap("Bob suggests...", "Nobody")
+    bob.sees("Cat to move")
+    assert [entry.split()[0] for entry in entries(log)] == ["Ann", "Bob"]
 
 
-def test_two_phones_a_double_tap_and_an_editor(browser, log):
-    log.write_text("game: kripke-clue\nplayers: Ann, Bob, Cat\n\n")
-    with serving(log) as address:
-        first, second = Player(browser, address), Player(browser, address)
-        first.tap("Plum", "Rope")
-        first.page.wait_for_timeout(400)
-        first.button("Bob shows").dblclick(delay=40)
-        second.sees("Bob to move")
-        log.write_text(log.read_text() + "Bob suggests Green, Axe: Cat passes\n")
-        first.sees("Cat suggests", "#question")
-        second.tap("Log", "Type")
-        second.type("Cat has Plum")
-        second.sees("Cat has Plum", "#lines")
-        second.tap("Ann suggests", exact=False)
-        second.page.get_by_label("Line 4", exact=True).last.fill("Ann suggests Plum, Pipe: Bob shows")
-        second.tap("Save")
-        second.tap("Bob suggests", exact=False)
-        second.tap("Delete")
-        second.sees("Removed line 5")
-    assert entries(log) == ["Ann suggests Plum, Pipe: Bob shows", "Cat has Plum"]
+def test_a_double_tap_counts_only_as_a_real_repeat(sit, log):
+    ann = sit("game: word_guess.lp\n\n")
+    ann.tap("f", "u")
+    ann.tap_quickly("z", 2)
+    ann.tap_quickly("y", 2)
+    ann.tap_quickly("grey", 4)
+    ann.sees("grey, grey, grey, grey", "#question")
+    ann.tap_quickly("grey", 2)
+    ann.sees("Line 3 is now")
+    ann.settle()
+    assert (entries(log), ann.page.inner_text("#so-far")) == (["fuzzy: -----"], "")
 
 
-def test_by_keyboard_with_the_rules_pane(browser, log):
-    shutil.copy(EXAMPLES / "clue.log", log)
-    with serving(log) as address:
-        ann = Player(browser, address, DESKTOP)
-        ann.sees("Likeliest solutions")
-        ann.button("Mustard").focus()
-        for keys in (["Enter"], *[["Tab", "Tab", "Enter"]] * 3):
-            for key in keys:
-                ann.page.keyboard.press(key)
-            ann.settle()
-        expect(ann.page.locator("#question")).to_be_focused()
-        ann.sees("Ann suggests Mustard, Candlestick, Kitchen: Bob shows", "#question")
-        ann.page.locator("summary").focus()
-        for key in ("Tab", "ArrowDown", "ArrowDown", "Enter"):
+def test_two_phones_an_editor_and_a_new_name(sit, log):
+    first, second, name = sit(KRIPKE), sit(), "Wolfeschlegelsteinhausenberger"
+    first.tap("Plum", "Rope")
+    first.tap_quickly("Bob shows", 2)
+    second.sees("Bob to move")
+    log.write_text(log.read_text() + "Bob suggests Green, Axe: Cat passes\n")
+    first.sees("Cat suggests", "#question")
+    second.sees("Cat to move")
+    second.tap("Log", "Type", ">Cat has Plum")
+    second.sees("Cat has Plum", "#lines")
+    second.tap("4 Ann suggests...")
+    second.page.get_by_label("Line 4", exact=True).last.fill("Ann suggests Plum, Pipe: Bob shows")
+    second.page.reload()
+    second.tap("Save")
+    expect(second.button("4 Ann suggests Plum, Pipe...")).to_be_focused()
+    second.tap("5 Bob suggests...", "Delete")
+    second.sees("Removed line 5")
+    second.tap("Rename a player")
+    second.page.get_by_role("textbox", name="Bob").fill(name)
+    second.page.keyboard.press("Enter")
+    first.sees(f"{name} to move")
+    first.tap(f"{name}, Rope...")
+    first.sees("still open", "#detail")
+    first.settle()
+    first.page.go_back()
+    expect(first.button(f"{name}, Rope...")).to_be_focused()
+    assert entries(log) == [f"Ann suggests Plum, Pipe: {name} shows", "Cat has Plum"]
+
+
+def test_a_clash_is_mended_and_the_game_hidden_on_a_phone_on_its_side(sit):
+    ann = sit((EXAMPLES / "mistake.log").read_text(), PHONE | {"viewport": {"width": 740, "height": 360}})
+    ann.tap("Fix: ...")
+    ann.sees("Likeliest solutions")
+    assert ann.page.locator("#sheet").bounding_box()["height"] > 300
+    ann.tap("Hide")
+    expect(ann.page.get_by_role("button")).to_have_count(1)
+
+
+# The rules
+
+
+def test_the_editor(sit, log):
+    file = log.with_name("game-house.lp")
+    ann = sit(KRIPKE + "Bob has Rope\n", DESKTOP)
+    ann.settle()
+    file.write_text("% one\n" * 60 + ":- holds(envelope, plum))\n")
+    log.write_text(start := KRIPKE.replace("\n\n", "\nrules: game-house.lp\n\nBob has Rope\n"))
+    expect(ann.page.locator(".faulty")).to_have_text("61")
+    expect(ann.page.locator(".faulty")).to_be_in_viewport()
+    text = ann.page.get_by_role("textbox", name="Rules")
+    text.fill("% mended")
+    ann.tap("Keep")
+    ann.sees("Likeliest solutions")
+    text.fill(rule := "% one\n" * 60 + ":- holds(envelope, plum).")
+    ann.page.reload()
+    ann.tap("See what it changes")
+    expect(ann.page.get_by_text("changed state")).to_be_in_viewport()
+    file.write_text("% theirs")
+    ann.sees("Another program has changed game-house.lp")
+    ann.tap("Keep")
+    ann.sees("Not saved", "#rules")
+    ann.tap("Go on with mine", "Keep")
+    expect(ann.button("envelope, Plum: ruled out, changed")).to_be_visible()
+    assert file.read_text() == rule
+    ann.tap("Undo")
+    expect(text).to_have_value("% theirs")
+    assert log.read_text() == start
+
+
+def test_by_keyboard(sit, log):
+    ann = sit((EXAMPLES / "clue.log").read_text(), DESKTOP)
+    ann.sees("Likeliest solutions")
+    ann.button("Mustard").focus()
+    for keys in (["Enter"], *[["Tab", "Tab", "Enter"]] * 4):
+        ann.settle()
+        for key in keys:
             ann.page.keyboard.press(key)
-        ann.sees("Ann holds Green.", "#detail")
-        ann.page.keyboard.press("Escape")
-        expect(ann.button("Ann, Green: proved")).to_be_focused()
-        ann.tap("Rules")
-        ann.page.get_by_role("textbox", name="House rules").fill(":- holds(envelope, plum).")
-        ann.tap("See what it changes")
-        ann.sees("changed state", "#rules")
-        ann.tap("Keep")
-        expect(ann.button("envelope, Plum: ruled out, changed")).to_be_visible()
+    ann.sees("is now: Ann suggests Mustard, Candlestick, Kitchen: Bob shows Mustard")
+    expect(ann.page.locator("#question")).to_be_focused()
+    ann.tap("Undo")
+    ann.sees("Likeliest solutions")
+    ann.page.locator("summary").focus()
+    for key in ("Tab", "ArrowDown", "ArrowDown", "Enter"):
+        ann.page.keyboard.press(key)
+    ann.sees("Ann holds Green.", "#detail")
+    ann.page.keyboard.press("Escape")
+    log.write_text(log.read_text() + "Dan lacks Rope\n")
+    expect(ann.button("Dan, Rope: ruled out...")).to_be_visible()
+    expect(ann.button("Ann, Green: proved")).to_be_focused()
 
 
-def test_a_slow_question_blocks_no_entry_and_can_be_cancelled(browser, log):
-    shutil.copy(EXAMPLES / "clue.log", log)
+def test_a_slow_question_blocks_no_entry_and_can_be_cancelled(sit):
+    ann = sit((EXAMPLES / "clue.log").read_text(), DESKTOP)
     pigeons = "{ in(P, 1..30) } = 1 :- P = 1..31. :- in(P, H), in(Q, H), P < Q."
+    ann.tap("Rules")
+    ann.page.get_by_role("textbox", name="Rules").fill(pigeons)
+    ann.tap("See what it changes", "Plum", "Rope", "Study", "Bob shows", "Plum")
+    expect(ann.button("Bob, Plum: proved...")).to_be_visible()
+    workers = [each for each in psutil.Process().children(recursive=True) if "python" in each.name()]
+    ann.page.locator("#rules").get_by_role("button", name="Cancel").click()
+    ann.sees("Cancelled.")
+    assert any(psutil.wait_procs(workers, timeout=0.1)[0] for _ in range(200))
 
-    def processes():
-        return {each.pid for each in psutil.Process().children(recursive=True) if "python" in each.name()}
 
-    with serving(log) as address:
-        ann = Player(browser, address, DESKTOP)
-        ann.sees("Likeliest solutions")
-        before = processes()
-        ann.tap("Rules")
-        ann.page.get_by_role("textbox", name="House rules").fill(pigeons)
-        ann.tap("See what it changes", "Plum", "Rope", "Study", "Bob shows", "Plum")
-        expect(ann.button("Bob, Plum: proved, changed")).to_be_visible()
-        busy = [psutil.Process(pid) for pid in processes() - before]
-        ann.page.locator("#rules").get_by_role("button", name="Cancel").click()
-        ann.sees("Cancelled.")
-        assert psutil.wait_procs(busy, timeout=20)[0]
+def test_lan_needs_its_secret(browser, tmp_path):
+    (log := tmp_path / "game.log").write_text(KRIPKE)
+    with serving(log, "--lan") as address:
+        port, secret = address.removesuffix("/").rpartition(":")[2].split("/")
+        ann = Player(browser, f"http://127.0.0.1:{port}/{secret}/")
+        ann.tap("Plum", "Rope", "Nobody")
+        ann.sees("Bob to move")
+        for route in ("", "api/state", f"{secret[:-1]}/api/state"):
+            assert ann.page.request.get(f"http://127.0.0.1:{port}/{route}").status == 403
+        ann.page.close()

@@ -192,7 +192,7 @@ function adopt(next, byMe = false) {
     keep({ ...NO_ENTRY, typed: kept.byHand ? kept.typed : null, version: state.version });
     closeDetail();
   }
-  if (state.new || state.fault) keep({ supposed: null });
+  if (state.new) keep({ supposed: null });
   document.title = `${state.name} · pyreason`;
   notify(state.last?.length ? `Last: ${state.last}` : "");
   if (state.fault) keep(state.fault.file in state.rules ? { view: "rules", file: state.fault.file } : { view: "log" });

@@ -222,7 +222,7 @@ class Commands:
 
         def argued(sheet: Sheet) -> RenderableType:
             try:
-                cell = _cell_of(rest, sheet)
+                cell = cell_of(rest, sheet)
             except LogError as no_cell:
                 try:
                     condition = condition_of(sheet.log, rest)
@@ -301,7 +301,7 @@ def _help() -> Iterator[RenderableType]:
     yield table
 
 
-def _cell_of(text: str, sheet: Sheet) -> tuple[str, str]:
+def cell_of(text: str, sheet: Sheet) -> tuple[str, str]:
     """(place, item). Either may have spaces, so every gap is tried; the two may come in either order."""
     game, cells, text = sheet.log.game, list(sheet.cells), text.rstrip("? ")
     gaps = [*_GAP.finditer(text), *re.finditer(r"\s+", text)][:_MOST_GAPS]

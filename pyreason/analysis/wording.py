@@ -12,14 +12,14 @@ from pathlib import PurePath
 from textwrap import shorten
 from typing import Any, TypeVar
 
-from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Premise, Share, lines_of, rules_of
+from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Premise, Share, lines_of, rules_of, spelt
 from pyreason.analysis.edits import Edit
 from pyreason.analysis.sheet import cells_of
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.shown import as_typed
-from pyreason.engine.rules.statements import Predicate, predicate_of
-from pyreason.engine.rules.tracing import STATE, undecided
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.tracing import undecided
 from pyreason.engine.terms import Term, show
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
@@ -62,16 +62,6 @@ def clauses(parts: Sequence[str], last: str = "and") -> str:
     if len(parts) > 1 and any(" and " in part or " or " in part or "," in part for part in parts):
         return f"{'; '.join(parts[:-1])}{';' if len(parts) > 2 else ','} {last} {parts[-1]}"
     return listing(parts, last)
-
-
-def _atom(atom: Term) -> str:
-    """As the rules spell it. The reasoner's copy of an atom for one entry has the step as its first argument."""
-    if isinstance(atom, tuple) and atom[0].startswith("_past_"):
-        name, step, *arguments = atom[0].removeprefix("_past_"), *atom[1:]
-        if name == "true_now":
-            return f"{show(arguments[0])} after move {step - 1}"
-        return f"{show((name, *arguments) if arguments else name)} at move {step}"
-    return as_typed(show(atom))
 
 
 def _quoted(rule: Edit) -> str:
@@ -140,7 +130,7 @@ class Wording:
         """That each of these places has all of these items, or none of them. With "or", one of them has one."""
         if grid in self._atom_grids:
             verb = "are" if len(items) > 1 and last == "and" else "is"
-            return f"{listing(map(_atom, items), last)} {verb} {'true' if true else 'false'}"
+            return f"{listing(map(spelt, items), last)} {verb} {'true' if true else 'false'}"
         several = len(places) > 1 and last == "and"
         return f"{self.places(places, last)} {self.predicate(grid, items, true, several, last if true else 'or')}"
 
@@ -159,7 +149,7 @@ class Wording:
         grid, places, items = cells[0].grid, _distinct(cells, "place"), _distinct(cells, "item")
         several = not amount.endswith("one")
         if all(cell.grid in self._atom_grids for cell in cells):
-            atoms = (f"{'not ' * (not cell.true)}{_atom(cell.item)}" for cell in cells)
+            atoms = (f"{'not ' * (not cell.true)}{spelt(cell.item)}" for cell in cells)
             return f"{amount} of {listing(atoms)} {'are' if several else 'is'} true"
         if set(cells) == {Fact(grid, place, item, True) for place in places for item in items}:
             if len(places) > 1:
@@ -285,9 +275,8 @@ class Wording:
         """How a sentence begins if it must keep its small letter."""
         cells = self.log.program.atoms("cell", 2) if self.game.complete_alone else {}
         names = {name for place, item in cells for name in (self.game.place_name(place), self.game.item_name(item))}
-        states = (predicate_of(fact)[0] for _, fact in self.log.program.atoms(STATE, 2))
-        predicates = () if self.game.built_in else {*map(as_typed, undecided(self.log.program)), *states}
-        atoms = (name + gap for name in predicates for gap in ("(", " is ", " and ", ", ", " at ", " after "))
+        predicates = () if self.game.built_in else map(as_typed, undecided(self.log.program))
+        atoms = (name + gap for name in predicates for gap in ("(", " is ", " and ", ", ", " at "))
         return (*atoms, *(name + gap for name in names for gap in " ,"))
 
     def sentences(self, *sentences: str) -> str:
@@ -332,6 +321,16 @@ class Wording:
             return self.sentences(f"{failed}: a contradiction")
         wrong = f"what step {supposition} supposed is wrong: {self.facts(conclusion)}"
         return self.sentences(f"{failed}, so {wrong}" if len(ends) > 1 else f"so {wrong}")
+
+    def after(self, lines: Sequence[int], possible: Sequence[Term], certain: Sequence[Term]) -> str:
+        """What the state may be just after the last of these lines."""
+        *earlier, line = lines
+        before = "the lines before it" if len(earlier) > _MOST_SPELT_OUT else numbered("line", earlier)
+        parts = [self.state(ATOM, (), certain, True)] * bool(certain)
+        if others := [fact for fact in possible if fact not in certain]:
+            parts.append(f"{'besides that ' * bool(certain)}only {listing(map(show, others), 'or')} can be true")
+        source = f'after line {line} ("{self.log.entry(line).text}"){f", with {before}" * bool(earlier)}'
+        return self.sentences(f"{source}, {clauses(parts) or 'none of the facts that matter here is true'}")
 
     def search(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
         lines = lines_of(claims)

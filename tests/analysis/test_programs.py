@@ -173,5 +173,9 @@ def test_changing_state_is_argued_up_to_the_present(opened):
     log = opened(HOPPER, ["peek(4): no", "peek(2): yes", "hop", "peek(1): no", "hop"])
     found = explain(sheet_of(log), "frog", "4")
     Checker(log).assert_sound(found.steps, [3, 4, 6], found.fact)
-    assert "search" not in {step.kind for step in found.steps}
-    assert "on(2) after move 2 is true" in " ".join(step.text for step in found.steps)
+    assert [step.text for step in found.steps] == [
+        'After line 3 ("peek(2): yes"), on(2) is true.',
+        'After line 4 ("hop"), with line 3, on(3) is true.',
+        'After line 6 ("hop"), with lines 3 and 4, on(4) is true.',
+        "So now frog holds 4 (lines 3, 4 and 6).",
+    ]

@@ -15,7 +15,7 @@ from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.wording import Wording
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules.tracing import STATE, chosen_atoms, lines_deriving
+from pyreason.engine.rules.tracing import chosen_atoms, lines_deriving
 from pyreason.engine.setup import Setup
 
 _EFFORT = 60_000  # in deductions, so that the same log always gets the same argument
@@ -39,8 +39,6 @@ class Case:
         # A built-in game has words for each of its constraints, but a condition is the user's own.
         about = abs(self._literal) if game.built_in and self._goal and self._goal.grid == CONDITION else None
         subtheories = subtheories_of(self._constraints, nodes, about) if about or not game.built_in else []
-        if program.atoms(STATE, 2):  # one more clue: how the state may have changed since
-            subtheories.append(Subtheory([each for each in self._constraints if each.spoken and not each.lines], nodes))
         self._state = State(Theory(self._constraints, nodes, _EFFORT, subtheories))
         self._demanded = cache(self._demanded_under)
 

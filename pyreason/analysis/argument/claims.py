@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from pyreason.analysis.edits import Edit
 from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.shown import as_typed
 from pyreason.engine.rules.statements import predicate_of, signature
-from pyreason.engine.terms import Term
+from pyreason.engine.terms import Term, show
 from pyreason.model.game import Game
 
 Kind = Literal["follows", "count", "either", "suppose", "refuted", "cases", "search"]
@@ -44,12 +45,19 @@ class Fact(NamedTuple):
         state = "yes" if self.true else "no"
         if self.grid == CONDITION:
             return {"condition": self.place, "state": state}
-        return {
-            "grid": self.grid,
-            "place": signature(predicate_of(self.item)) if self.grid == ATOM else game.place_name(self.place),
-            "item": game.item_name(self.item),
-            "state": state,
-        }
+        if self.grid == ATOM:
+            place, item = as_typed(signature(predicate_of(self.item))).removeprefix("_past_"), spelt(self.item)
+        else:
+            place, item = game.place_name(self.place), game.item_name(self.item)
+        return {"grid": self.grid, "place": place, "item": item, "state": state}
+
+
+def spelt(atom: Term) -> str:
+    """As the rules spell it. The reasoner's copy of an atom for one entry has the step as its first argument."""
+    if isinstance(atom, tuple) and atom[0].startswith("_past_"):
+        name, step, *arguments = atom[0].removeprefix("_past_"), *atom[1:]
+        return f"{show((name, *arguments) if arguments else name)} at move {step}"
+    return as_typed(show(atom))
 
 
 class Claim(NamedTuple):

@@ -19,6 +19,7 @@ from pyreason.engine.terms import Term, parse, show
 _SWITCH = "_entry_line"
 _COPY = re.compile(r"\. % line (\d+)$")
 STATE = "_past_true_now"
+"""(Step, Fact), where state changes: what is true just before that step."""
 _MAYBE = "_maybe"
 _OURS = re.compile(r"_(entry|made|maybe|seen)")
 
@@ -42,9 +43,7 @@ def undecided(program: Program) -> frozenset[str]:
 
 
 def chosen_atoms(program: Program, but: Collection[int]) -> dict[int, Term]:
-    """The atoms that the written rules choose, by their literals. Where state changes, those of each later state."""
-    if states := program.atoms(STATE, 2):
-        return {each: (STATE, step, fact) for (step, fact), each in states.items() if step > 1 and each != TRUE}
+    """The atoms that the written rules choose, by their literals."""
     chosen = program.circuit.variables.difference(but)
     return {
         each: parse(name)

@@ -4,7 +4,7 @@ from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.files import Rules, names_rule_file
 from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES, find_game, game_class
@@ -24,8 +24,22 @@ class NewGame:
         self._dealt = {field.key for field in earlier}.intersection(DEALT_KEYS)
         self.answers: dict[str, str] = {}
 
-    def after(self, typed: Sequence[str]) -> HeaderQuestion | None:
-        """The next question. Raises LogError or LimitError for an answer that will not do."""
+    def after(self, typed: list[str]) -> tuple[HeaderQuestion | None, str]:
+        """(The next question, if any; why an answer was refused). That answer and those after it leave `typed`."""
+        try:
+            return self._after(typed), ""
+        except (LogError, LimitError) as error:
+            if not typed:
+                raise
+            written = (at for at, value in enumerate(self.answers.values()) if value)
+            by_line: dict[int | None, int] = dict(enumerate(written, len(self._kept) + 1))
+            cause, at = str(error), len(self.answers) - 1  # a rule file's fault keeps its file and line
+            if isinstance(error, LogError) and not names_rule_file(error.source or ""):
+                cause, at = error.cause, at if error.line == 1 else by_line.get(error.line, at)
+        del typed[at:]
+        return self._after(typed), cause
+
+    def _after(self, typed: Sequence[str]) -> HeaderQuestion | None:
         self.answers = {}
         for at, question in enumerate(self._questions()):
             if at == len(typed):
@@ -71,12 +85,3 @@ class NewGame:
 
     def rules(self) -> Rules:
         return game_rules(self.game(), self._options)
-
-    def fault(self, error: LogError | LimitError) -> tuple[str, int]:
-        """(what to say, how many answers come before the one at fault). A rule file's fault keeps its file and line."""
-        last = len(self.answers) - 1
-        if not isinstance(error, LogError) or (error.source or "").lower().endswith(".lp"):
-            return str(error), last
-        written = (at for at, value in enumerate(self.answers.values()) if value)
-        by_line: dict[int | None, int] = dict(enumerate(written, len(self._kept) + 1))
-        return error.cause, last if error.line == 1 else by_line.get(error.line, last)

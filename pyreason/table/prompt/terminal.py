@@ -56,16 +56,10 @@ def ask_for_header(
     typed: list[str] = []
     earlier: dict[str, str] = {}
     while True:
-        try:
-            with time_limit(seconds):
-                question = game.after(typed)
-        except (LogError, LimitError) as error:
-            cause, at = game.fault(error)
-            if not typed:
-                raise
-            complain(cause)
-            del typed[at:]
-            continue
+        with time_limit(seconds):
+            question, refusal = game.after(typed)
+        if refusal:
+            complain(refusal)
         if question is None:
             return game.lines()
         if (answer := ask(question, earlier.get(question.key, ""))).strip().endswith(_BACK):

@@ -15,7 +15,7 @@ from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.analysis.why import explain, explain_condition
 from pyreason.engine.terms import show
-from pyreason.errors import LimitError, LogError
+from pyreason.errors import LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.log import Entry, Log
@@ -116,21 +116,13 @@ def _sheet(snapshot: Snapshot) -> Sheet:
 def set_up(snapshot: Snapshot, order: Order) -> Reply:
     """The next question about a new game, or its header. An answer that is refused is asked for again."""
     earlier = _log(snapshot).game.header.fields if order.next else ()
-    game, picks = NewGame(snapshot.path, snapshot.options, earlier if order.next == "same" else ()), order.picks
-    refused = {}
-    try:
-        question = game.after(picks)
-    except (LogError, LimitError) as error:
-        if not picks:
-            raise
-        cause, at = game.fault(error)
-        refused, picks = {"refused": snapshot.plain(cause), "typed": picks[at]}, picks[:at]
-        question = game.after(picks)
+    game, picks = NewGame(snapshot.path, snapshot.options, earlier if order.next == "same" else ()), [*order.picks]
+    question, refusal = game.after(picks)
     if question is None:
         return {"lines": game.lines()}
     same = (each.value for each in earlier if each.key == question.key == "players")
     told = {"question": question.text, "so_far": "; ".join(game.lines()), "picks": picks, "typed": next(same, "")}
-    return question._asdict() | told | refused
+    return question._asdict() | told | {"refused": snapshot.plain(refusal)}
 
 
 def step(snapshot: Snapshot, order: Order) -> Reply:

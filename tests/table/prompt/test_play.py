@@ -356,3 +356,8 @@ def test_a_users_game_for_several_from_a_pipe(cli, write):
     typed = "game: card.lp\nplayers: Ann, Bob\nI see: 1; 2; 3\nme: Ann\nAnn names 4: right\n"
     assert cli("play", "new.log", stdin=typed).status == 0
     assert Prompt(Path("new.log")).commands.turn().words == "The game is over: Ann won on line 5."
+
+
+def test_a_player_is_renamed(path):
+    Prompt(path)("rename bob, Robert")
+    assert path.read_text() == START.replace("Bob", "Robert")

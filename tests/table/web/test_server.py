@@ -132,7 +132,7 @@ def test_a_change_that_cannot_be_saved_waits(path, monkeypatch):
 def test_the_set_up_returns_to_the_answer_at_fault(tmp_path):
     phone = Phone(tmp_path / "new.log")
     reply = phone.post("ask/set_up", picks=["werewolf", "Ann, Bob"])
-    assert (reply["picks"], reply["typed"], "3 to" in reply["refused"]) == (["werewolf"], "Ann, Bob", True)
+    assert (reply["picks"], "3 to" in reply["refused"]) == (["werewolf"], True)
     phone.post("change/start", **phone.post("ask/set_up", picks=["kripke-clue", "A, B, C", "", "", ""]))
     assert (tmp_path / "new.log").read_text() == "game: kripke-clue\nplayers: A, B, C\n\n"
 
@@ -203,7 +203,7 @@ def test_the_next_game_keeps_the_old_log_and_asks_only_for_the_deal(path):
     path.with_name("game-1.log").write_text("another")
     phone = Phone(path)
     assert phone.post("ask/set_up", next="same")["key"] == "my cards"
-    assert phone.post("ask/set_up", next="same", picks=["Plum"])["typed"] == "Plum"
+    assert phone.post("ask/set_up", next="same", picks=["Plum"])["refused"].startswith("Ann holds 3")
     phone.post("change/start", **phone.post("ask/set_up", next="same", picks=["plu, pipe, axe"]))
     header = "game: kripke-clue\nplayers: Ann, Bob, Cat\nme: Ann\nfact: friday\nmy cards: Plum, Pipe, Axe\n\n"
     assert [each.read_text() for each in sorted(path.parent.glob("*.log"))] == ["another", old, header]

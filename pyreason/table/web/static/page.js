@@ -2,7 +2,7 @@
 
 const POLL_MS = 1000;
 const RETRY_MS = 500;
-const PATIENCE_MS = 8000;
+const PATIENCE_MS = 15000;
 const DOUBLE_TAP = { ms: 300, pixels: 24 };
 const LEGEND = "Tap a cell for the reason.\n✓ proved   – ruled out   25% the odds   * changed";
 const QUERIED = "   ? may explain a yes";
@@ -223,7 +223,7 @@ async function advance(changes = {}) {
   if (reply.error || reply.refused) notify(reply.error ?? reply.refused, "red");
   else if (settingUp()) notify("");
   if (reply.error && (picks.length || move || next)) return advance(stepBack());
-  if (reply.refused) keep({ picks: reply.picks, typed: reply.typed });
+  if (reply.refused) keep({ picks: reply.picks, typed: picks[reply.picks.length] });
   const before = step;
   step = { question: "Type a line", choices: [], others: [], ...reply };
   drawStep();

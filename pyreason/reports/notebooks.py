@@ -3,7 +3,8 @@
 import ast
 import json
 import math
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,7 @@ _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false
 _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number"}
 # The parameters that mean the same in every report can be refused before a kernel starts.
 _LEAST = {"seed": 0, "games": 1, "players": 1}
+_BESIDE_PATHS = re.compile(r"(?is)(:\s*believes\s*=\s*|(?<=\.py|\.lp):.*?(?=:\s*believes\s*=|$))")
 
 
 @dataclass(frozen=True)
@@ -118,8 +120,18 @@ def as_typed(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ",".join(map(as_typed, value))
     if isinstance(value, str):
-        return _portable(value)
+        return with_paths(value, _portable)
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def paths_in(item: str) -> list[str]:
+    """A strategy names its files among other things, as in `careful.lp:margin=2:believes=habits.lp`."""
+    return [path.strip() for path in _BESIDE_PATHS.split(item)[::2] if path]
+
+
+def with_paths(item: str, change: Callable[[str], str]) -> str:
+    pieces = _BESIDE_PATHS.split(item)
+    return "".join(change(piece) if piece and at % 2 == 0 else piece for at, piece in enumerate(pieces))
 
 
 def _portable(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import hashlib
 import platform
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -14,7 +13,7 @@ from pyreason.errors import LimitError, LogError
 from pyreason.files import note_input, shipped
 from pyreason.logs.decoding import read_text
 from pyreason.logs.lines import split_lines
-from pyreason.reports.notebooks import Notebook, as_typed
+from pyreason.reports.notebooks import Notebook, as_typed, paths_in
 
 FORMAT = 1
 _LIBRARIES = ("clingo", "python-sat", "numpy", "scipy", "pandas", "altair", "vl-convert-python", "papermill")
@@ -47,10 +46,13 @@ class Recipe:
         own = {name: text for name, text in self.files.items() if not (name.startswith(copy) and text in as_shipped)}
         return {name: text for name, text in own.items() if name != self.notebook}
 
+    def named(self) -> list[str]:
+        """Whatever in the values may be a path."""
+        return [path for value in self.values.values() for item in value.split(",") for path in paths_in(item)]
+
     def programs(self) -> list[str]:
         """The files that would be run, or that Python might import."""
-        named = (item.strip() for value in (self.notebook, *self.values.values()) for item in value.split(","))
-        found = [match[0] for name in named if (match := re.match(r"(?is).*\.(py|ipynb)(?=:|$)", name))]
+        found = [name for name in (self.notebook, *self.named()) if name.lower().endswith((".py", ".ipynb"))]
         found += [name for name in self.files if Path(name).suffix.lower() not in _INERT or "-info" in name.lower()]
         return list(dict.fromkeys(found))
 
@@ -101,18 +103,12 @@ def data_digests(notebook: Notebook, values: Mapping[str, Any], recipe: Recipe) 
     }
 
 
-def file_named(item: str) -> str:
-    """A strategy is named as `file.py:Name`."""
-    return re.sub(r"(?<=\.py):.*$", "", item)
-
-
 def _named_paths(values: Mapping[str, Any]) -> Iterator[tuple[str, Path]]:
     for key, value in values.items():
         for item in value if isinstance(value, list | tuple) else [value]:
             if isinstance(item, str) and 0 < len(item) < 250 and "\0" not in item:
-                path = Path(file_named(item))
-                if path.is_file() or (key == "asp" and path.is_dir()):
-                    yield key, path
+                paths = map(Path, paths_in(item))
+                yield from ((key, path) for path in paths if path.is_file() or (key == "asp" and path.is_dir()))
 
 
 def _held_as(path: Path, named: Iterable[Path]) -> str | None:

@@ -16,8 +16,8 @@ from pyreason.limits import check_size
 from pyreason.logs.words import listing, quoted
 from pyreason.reports.execution import execute
 from pyreason.reports.folder import held_in
-from pyreason.reports.notebooks import check_names, open_notebook, read_values
-from pyreason.reports.recipe import FORMAT, Recipe, file_named
+from pyreason.reports.notebooks import check_names, open_notebook, read_values, with_paths
+from pyreason.reports.recipe import FORMAT, Recipe
 from pyreason.reports.report import Report, assemble
 
 _MOST_PAGE_BYTES = 256 * 2**20
@@ -62,14 +62,16 @@ def rerun(recipe: Recipe, changed: Sequence[tuple[str, str]], trusted: bool) -> 
 
 def _from(home: Path, value: str) -> str:
     """With each of its paths made absolute."""
-    items = value.split(",")
-    return ",".join(str(home / item) if item and os.path.exists(home / file_named(item)) else item for item in items)  # noqa: PTH110
+
+    def absolute(path: str) -> str:
+        return str(home / path) if os.path.exists(home / path) else path  # noqa: PTH110
+
+    return ",".join(with_paths(item, absolute) for item in value.split(","))
 
 
 def _check_safe(recipe: Recipe, trusted: bool) -> None:
     """A stranger's page may name no file but those that it holds, and runs no code of its own unless trusted."""
-    items = [item.strip() for value in recipe.values.values() for item in value.split(",")]
-    for name in (recipe.notebook, *recipe.files, *items):
+    for name in (recipe.notebook, *recipe.files, *recipe.named()):
         path = PureWindowsPath(name)  # which knows both kinds of slash
         if path.root or path.parts.count("..") > _DEPTH or (path.drive and name in recipe.files):
             raise LogError(f"the page names {quoted(name)}, which is outside its folder")

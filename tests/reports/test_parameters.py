@@ -73,6 +73,7 @@ def test_a_path_is_shown_without_the_machines_folders(tmp_path, monkeypatch):
     assert (
         as_typed([str(Path.cwd() / "rules" / "a.lp"), str(tmp_path / "b.lp"), "../c.lp"]) == "rules/a.lp,b.lp,../c.lp"
     )
+    assert as_typed(f"{tmp_path / 'a.lp'}:n=1:believes={tmp_path / 'b.lp'}") == "a.lp:n=1:believes=b.lp"
 
 
 @pytest.mark.parametrize(

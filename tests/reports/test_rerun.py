@@ -93,6 +93,8 @@ def test_a_changed_rule_file_is_named():
         ({"files": {"/elsewhere/a.lp": ""}}, "outside its folder"),
         ({"files": {"../" * 20 + "a.lp": ""}}, "outside its folder"),
         ({"values": {"rules": "a.lp,/elsewhere/a.lp"}}, "outside its folder"),
+        ({"values": {"strategies": "a.lp:n=1: believes = /elsewhere/a.lp"}}, "outside its folder"),
+        ({"values": {"strategies": "theirs.py:Bold:believes=a.lp"}}, "--trust"),
         ({"values": {"scheduler": "tcp://127.0.0.1:1"}}, "scheduler"),
         ({"name": "../up"}, "cannot be called"),
         ({"values": {"gmaes": "1"}}, "no parameter"),

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from pyreason.engine.sampling.importance import ImportanceSampler
 
 _VERY_FEW_WORLDS, _FEW_WORLDS = 20, 2_000
-_FEW_CELLS, _MOST_CELLS = 1_000_000, 200_000_000
+_BRIEF_WORK, _MOST_CELLS = 30_000_000, 200_000_000  # worlds times bytes of rules; worlds times atoms
+_MANY_POSITIONS = 40  # a diagram is slow even to decline pieces with so many
 _FEW_CONFLICTS, _MANY_CONFLICTS, _MOST_CONFLICTS = 2_000, 100_000, 1_000_000
 # A game at the table must answer while the players wait. A user's own rules are worth a longer wait for exact odds.
 _MANY_WORLDS, _MANY_WORLDS_IF_OWN, _WORLDS_OF_A_TABLE = 30_000, 300_000, 1_500_000
@@ -91,13 +92,15 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
     is_own = bool(setup and setup.rules.extended)
     if setup and (setup.tabulate or (is_own and setup.has_table())):
         yield TABLE
-    few = BY_CLINGO.within(most=min(_FEW_WORLDS, 2 + _FEW_CELLS // (len(problem.program.world_atoms) or 1)))
-    if is_own:  # for about as long as it would take to build the circuit
-        yield few.within(conflicts=_FEW_CONFLICTS + len(problem.program.rules) // 20)
-    yield DIAGRAM
+    size = len(problem.program.rules)  # clingo's time for a world grows with it, and so does that of the circuit
+    few = BY_CLINGO.within(most=min(_FEW_WORLDS, _VERY_FEW_WORLDS + _BRIEF_WORK // size))
     if is_own:
-        yield few
-    yield from (PIECES, DIAGRAM.within(edges=LARGE), COLUMNS)
+        yield few.within(conflicts=_FEW_CONFLICTS + size // 20)
+    rows = problem.system.rows if problem.program.circuit.tight else []
+    wide = any(row.low == row.high == 1 and len(row.literals) > _MANY_POSITIONS for row in rows)
+    quick = [DIAGRAM, few] if is_own else [DIAGRAM]
+    yield from [PIECES, *quick] if wide else [*quick, PIECES]
+    yield from (DIAGRAM.within(edges=LARGE), COLUMNS)
     many, about = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS, problem.sampler.about
     # Listing the header's worlds once spares each later log a listing of its own.
     header = Problem(setup.ground(), []) if setup and is_own and 0 < about <= _WORLDS_OF_A_TABLE else None

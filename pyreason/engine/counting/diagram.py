@@ -25,7 +25,7 @@ _EXACT_WITH_RESIDUES = 2.0**100
 _LIKELY_TOO_LONG, _MOST_EDGES_IF_LONG = 2**128, 8_000_000
 SMALL, LARGE = 600_000, 26_000_000
 """Budgets, in edges."""
-_MOST_EDGES_BY_ROWS, _MOST_GATES = 6_000_000, 1_000
+_MOST_EDGES_BY_ROWS, _MOST_GATES = 6_000_000, 300
 
 
 def diagram_of(system: System, most_edges: int) -> "Diagram | None":

@@ -21,6 +21,7 @@ from pyreason.engine.worlds import Worlds, unpack
 _BATCH, _MOST_BATCHES, _MOST_BATCHES_BY_CLINGO = 1 << 14, 22, 8
 _MOST_VALUES_DRAWN, _MOST_SWEPT, _MOST_NEIGHBOURS = 60_000_000, 30_000_000, 100_000_000
 _WANTED = 1.25 * (1.5 / GOOD_ERROR) ** 2  # effective draws
+_HEAVIEST_SHARE = 0.004
 _NEW, _MOST_KEPT = 16, 100  # components
 _LEVELLED, _STUDIED, _EM_STEPS = 10, 2_048, 10
 _BLIND, _EXPLORING = 0.03, 0.15  # shares of the draws: for the first component, and for all alike
@@ -59,6 +60,8 @@ class ImportanceSampler:
             choices = self._mixture.draw(self._random.multinomial(self._size, self._shares), self._random)
             batches.append(batch := self._weighed(choices))
             worth = effective(logs := np.concatenate([each.log_weights for each in batches]))
+            # One heavy draw can sway an atom by more than the number of effective draws shows.
+            worth = min(worth, _WANTED * _HEAVIEST_SHARE / normalised(logs).max(initial=1e-9))
             is_early = done < 2 and not is_fair
             if worth >= _WANTED and not is_early:
                 break

@@ -21,7 +21,7 @@ from pyreason.engine.rules.outline import Outline, live_statements, text_of_stat
 from pyreason.engine.rules.statements import Predicate, Statement, predicate_of
 from pyreason.engine.rules.stepping import PAST, STEP, past, pattern, stepped
 from pyreason.engine.rules.vocabulary import HAPPENED, LOGGED, TRUE_NOW, form_of
-from pyreason.engine.terms import Function, Term, parse, show
+from pyreason.engine.terms import Function, Term, parse, show, sort_key
 
 Value = TypeVar("Value")
 Facts = tuple[Term, ...]
@@ -160,6 +160,7 @@ class Question:
         self._forms = {
             (each.predicate, each.arguments[_ABOUT[each.predicate]]) for each in mentions if each.predicate in _ABOUT
         }
+        self.reads_state = not game.state.isdisjoint(self._read)
         self.reads_log = bool(game.log & self._read)
         self._readings: dict[tuple[Facts, Facts], Reading] = {}
         self._of_logs: dict[tuple[Facts, Facts, int, int], Reading] = {}
@@ -307,44 +308,60 @@ class Reading:
         return formulas
 
 
-def _no_columns(*given: int) -> list[int]:
-    return []
-
-
 class Formulas:
     """Some atoms as functions of the inputs, and of which `happened/2` atoms are true."""
 
     def __init__(self, reading: Reading, atoms: dict[str, int]) -> None:
         grounding, happened = reading.grounding, {lit: name for name, lit in reading.named(HAPPENED[0]).items()}
-        self.reading, self._certain = reading, [name for name, literal in atoms.items() if literal == TRUE]
-        self._names = [name for name, literal in atoms.items() if literal != TRUE]
-        outputs, run = [atoms[name] for name in self._names], None
-        if outputs and not grounding.has_constraints:
-            with suppress(UndeterminedError):
-                run = StraightLine(grounding.program, grounding.inputs.keys() | happened.keys(), outputs)
-        given = run.given if run else [*grounding.inputs, *happened] * bool(outputs)
-        self._run = run.run if run else by_clingo(grounding.program, given, outputs) if outputs else _no_columns
+        ordered = sorted(atoms, key=lambda name: sort_key(parse(name)))
+        self.reading, self._atoms = reading, [(predicate_of(each), _arguments(each)) for each in map(parse, ordered)]
+        outputs, run = [atoms[name] for name in ordered], None
+        given: Sequence[int] = ()
+        self._run: Callable[..., Sequence[int]] = lambda everything: [everything] * len(outputs)
+        if set(outputs) - {TRUE}:
+            if not grounding.has_constraints:
+                with suppress(UndeterminedError):
+                    run = StraightLine(grounding.program, grounding.inputs.keys() | happened.keys(), outputs)
+            given = run.given if run else [*grounding.inputs, *happened]
+            self._run = run.run if run else by_clingo(grounding.program, given, outputs)
         self._given = [grounding.inputs.get(literal, happened.get(literal)) for literal in given]
-        self.reads = sum(1 << at for at in self._given if isinstance(at, int))
+        self._masks = [1 << at if isinstance(at, int) else 0 for at in self._given]
+        self._happenings = {name: at for at, name in enumerate(self._given) if isinstance(name, str)}
+        self.reads = sum(self._masks)
 
-    def atoms(self, bits: int, happened: Collection[str] = ()) -> Atoms:
-        values = [bits >> at & 1 if isinstance(at, int) else at in happened for at in self._given]
+    def truths(self, bits: int, happened: Iterable[str] = ()) -> bytes:
+        """Of its atoms, in the order of their terms."""
+        values = [1 if bits & mask else 0 for mask in self._masks]
+        for at in map(self._happenings.get, happened):
+            if at is not None:
+                values[at] = 1
+        return bytes(self._run(1, *values))
+
+    def atoms(self, bits: int) -> Atoms:
+        return self.atoms_among(self.truths(bits))
+
+    def atoms_among(self, truths: bytes) -> Atoms:
         atoms: Atoms = defaultdict(list)
-        for name in (*self._certain, *compress(self._names, self._run(1, *values))):
-            atom = parse(name)
-            atoms[predicate_of(atom)].append(atom[1:] if isinstance(atom, tuple) else ())
+        for predicate, arguments in compress(self._atoms, truths):
+            atoms[predicate].append(arguments)
         return atoms
+
+    def heeded(self, happened: Iterable[str]) -> tuple[str, ...]:
+        """Those of these `happened/2` atoms that make a difference."""
+        return tuple(name for name in happened if name in self._happenings)
 
     def columns(self, column_of: ColumnOf, everything: int, happened: Collection[str] = ()) -> Columns:
         """Of the atoms that are true in some of the worlds."""
         values = [column_of(at) if isinstance(at, int) else everything * (at in happened) for at in self._given]
-        found = dict.fromkeys(self._certain, everything) | dict(
-            zip(self._names, self._run(everything, *values), strict=True)
-        )
+        found = self._run(everything, *values)
         columns: Columns = defaultdict(dict)
-        for atom, column in ((parse(name), column) for name, column in found.items() if column):
-            columns[predicate_of(atom)][atom[1:] if isinstance(atom, tuple) else ()] = column
+        for (predicate, arguments), column in zip(compress(self._atoms, found), filter(None, found), strict=True):
+            columns[predicate][arguments] = column
         return columns
+
+
+def _arguments(atom: Term) -> Function:
+    return atom[1:] if isinstance(atom, tuple) else ()
 
 
 class Lookup(dict[int, Value], Generic[Value]):
@@ -354,9 +371,13 @@ class Lookup(dict[int, Value], Generic[Value]):
         self.formulas, self._digest, self._happened = formulas, digest, happened
         self.reads, self.fixed, self.true = formulas.reads, formulas.reading.fixed, formulas.reading.true
         self.kept: dict[Any, Value] = {}
+        self._by_truths: dict[bytes, Value] = {}
 
     def __missing__(self, bits: int) -> Value:
         if len(self) > _MOST_KEPT:
             self.clear()
-        value = self[bits] = self._digest(self.formulas.atoms(bits, self._happened))
+            self._by_truths.clear()
+        if (truths := self.formulas.truths(bits, self._happened)) not in self._by_truths:
+            self._by_truths[truths] = self._digest(self.formulas.atoms_among(truths))
+        value = self[bits] = self._by_truths[truths]
         return value

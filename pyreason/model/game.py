@@ -15,7 +15,8 @@ from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, show, text_of
 from pyreason.errors import LogError
-from pyreason.logs.header import Header
+from pyreason.logs.header import Header, as_field
+from pyreason.logs.lines import Line
 from pyreason.logs.names import Names
 
 if TYPE_CHECKING:
@@ -100,6 +101,12 @@ class Game(ABC, Generic[Event]):
     def remade(self, header: Header | None = None, rules: Rules | None = None) -> Self:
         """The same game under another header, or other rules."""
         return type(self)(self.name, header or self.header, rules or self.written)
+
+    def with_header_lines(self, *lines: str) -> Self:
+        """The same game under a header that says more. A line replaces any that has its key."""
+        added = [field for text in lines if (field := as_field(Line(len(self.header.fields) + 1, text)))]
+        kept = [field for field in self.header.fields if all(field.key != new.key for new in added)]
+        return self.remade(Header([*kept, *added]))
 
     @cached_property
     def cited(self) -> Rules:

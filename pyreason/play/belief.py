@@ -8,7 +8,7 @@ of the player's own log, and a few worlds drawn from that serve as witnesses unt
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import reduce
-from operator import or_
+from operator import and_, or_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,12 +25,13 @@ from pyreason.errors import LimitError, LogError
 from pyreason.model.game import Cell
 from pyreason.model.log import Log
 from pyreason.play.listing import Floats, Listing, Rows, truth_of
-from pyreason.play.referee import Referee, priced
+from pyreason.play.referee import Offer, Referee, priced
 from pyreason.play.translation import Step
 from pyreason.play.witness import Evidence, Witness, summed
 
 MOST_STATES = 1_000_000
 _MOST_LISTED = 32_768  # to list these costs about as much as to count them three times
+_MOST_KEPT = 4_096
 _WITNESSES = 256
 _OF_CELLS = (HOLDS, DETAIL, SECRET)
 
@@ -54,9 +55,16 @@ class Belief:
         self._rows: Rows | None
         self._rows, self._offset, self._alive = start or (None, 0, 0)
         self._span = self._alive.bit_length()
+        self._fitting: dict[Step, bytes] = {}
+        """The rows that each step fits, for all games of a shared listing. A window is quicker to cut from bytes."""
+        self._bytes = slice(0)
+        if start and not (referee.reads_log or referee.words.allowed):
+            self._fitting = start.rows.kept.setdefault((bytes, player), {})
+            self._bytes = slice(self._offset >> 3, (self._offset + self._span + 7) >> 3)
         self._likelihoods: list[Floats] = []
         self._complete, self._read, self._doubt, self._varying = start is not None, 0, 0, 0
         self._counted: Knowledge | None = None
+        self._swayed = False
         self.variance = 0.0
         """A bound on that of any odds, where the states were too many and had to be sampled."""
 
@@ -88,7 +96,7 @@ class Belief:
         return {cell for cell, column in self._cells()[HOLDS].items() if alive & column == alive}
 
     def odds(self, cell: Cell) -> float:
-        if counted := self._count():
+        if counted := self._weigh():
             return counted.tally([counted.program.literal(("holds", *cell))])[0].p
         return self.odds_of(self._cells()[HOLDS].get(cell, 0) << self._offset)
 
@@ -139,7 +147,10 @@ class Belief:
         question, key = self.referee.cells, (HOLDS, self._offset, self._span, self._history(self.referee.cells))
         if (cut := self._rows.kept.get(key)) is None:
             whole, window = self.columns(question, *_OF_CELLS), (1 << self._span) - 1
-            cut = {name: {of: col >> self._offset & window for of, col in whole[name].items()} for name in _OF_CELLS}
+            cut = {
+                name: {of: own for of, column in whole[name].items() if (own := column >> self._offset & window)}
+                for name in _OF_CELLS
+            }
             cut[SECRET] = {of[0]: column for of, column in cut[SECRET].items()}
             if not question.derives(SECRET):
                 cut[SECRET] = {("holds", *cell): column for cell, column in cut[HOLDS].items()}
@@ -151,8 +162,8 @@ class Belief:
         """Over the rows of `window`."""
         assert self._rows
         rows, log = self._rows, self._history(question)
-        if (found := rows.kept.get(key := (question, log, wanted))) is None:
-            own = question.among([("me", self._player)]) if self._player is not None else ()
+        own = question.among([("me", self._player)]) if self._player is not None else ()
+        if (found := rows.kept.get(key := (question, log, own, wanted))) is None:
             reading = question(rows.public, rows.listing.varying | self._varying, log, own)
             found = rows.keep(key, rows.columns(reading.formulas(*wanted)))
         columns: Columns = found
@@ -179,7 +190,7 @@ class Belief:
 
     def worlds(self, most: int, seed: int = 0) -> Worlds:
         """All that fit, with their weights, if there are at most `most`. Otherwise that many, drawn by their odds."""
-        if counted := self._count():
+        if counted := self._weigh():
             return counted.columns(most, seed)
         cells = self.columns(self.referee.cells, *_OF_CELLS)
         columns = dict.fromkeys(self.referee.deals.program.world_atoms, 0)
@@ -204,7 +215,7 @@ class Belief:
     @property
     def knowledge(self) -> Knowledge:
         """As the sheet of the player's log has it."""
-        if counted := self._count():
+        if counted := self._weigh():
             return counted
         if self.referee.words.allowed or self._alive.bit_count() > _MOST_LISTED:
             return self._of_log()
@@ -214,10 +225,13 @@ class Belief:
         """The inputs that these questions may read."""
         return reduce(or_, (each.world for each in questions), self.referee.state)
 
-    def offer(self, bits: int, player: Term, word: str, among: int = -1, surely: bool = True) -> Mapping[Term, float]:
+    def offer(
+        self, bits: int, player: Term, word: str, among: int = -1, surely: bool = True, true: Offer | None = None
+    ) -> Offer:
         """A player's moves that are legal in every world that fits, or else in some, with their mean costs.
 
         A player is offered only the first kind, or the list would give a hint. `bits` has the public state.
+        `true` are the moves that are legal in the true world, which it is quicker to confirm than to work out.
         """
         (rows, offset, alive), referee = self.window, self.referee
         if not referee.words.allowed:
@@ -227,6 +241,13 @@ class Belief:
             return offers[rows.public & offers.reads]
         columns = rows.kept.get(offers.formulas) or rows.keep(offers.formulas, rows.columns(offers.formulas))
         alive &= among >> offset
+        if true and not columns[COST]:
+            if (key := (offers.formulas, id(true))) not in rows.kept:
+                rows.keep(
+                    key, (reduce(and_, (columns[referee.words.legal].get((player, move), 0) for move in true)), true)
+                )
+            if rows.kept[key][0] >> offset & alive == alive:
+                return true
         found = ((move, column >> offset & alive) for (_, move), column in columns[referee.words.legal].items())
         moves = tuple(move for move, column in found if column == alive or (column and not surely))
         if costs := {of: self.odds_of(column) for of, column in columns[COST].items()}:
@@ -272,6 +293,10 @@ class Belief:
             self._counted = None if self._complete else known
         return self._counted
 
+    def _weigh(self) -> Knowledge | None:
+        """None where the listed worlds have the right odds too. What talk weighs, only the log can tell."""
+        return self._count() or (self._of_log() if self._swayed else None)
+
     def _of_log(self) -> Knowledge:
         if (log := self._log()).knowledge is None:
             what = f'their own answer "{log.entries[-1].text}"' if log.entries else "what a player sees at the start"
@@ -287,8 +312,12 @@ class Belief:
         if following and not self._rows:
             self._start()
         for step in self.steps[self._read :]:
-            if following:
+            if fits := self._fitting.get(step):
+                self._alive &= int.from_bytes(fits[self._bytes], "little") >> (self._offset & 7)
+            elif following:
                 self._follow(step)
+            elif self.referee.game.is_talk(step):
+                self._swayed, self._counted = True, None
             elif step.answer is not None or not self.referee.game.narrows:
                 self._hear(step)
             self._read += 1
@@ -297,8 +326,10 @@ class Belief:
         self._counted = None
         if self._rows and self.referee.game.narrows and (evidence := self._evidence(step, Witness.hearing)):
             self.narrow(evidence.fits, evidence.likelihood)
+            if self._bytes.stop and evidence.likelihood is None and len(self._fitting) < _MOST_KEPT:
+                self._fitting[step] = evidence.fits.to_bytes(self._rows.listing.size // 8 + 1, "little")
         else:
-            self._rows, self._alive, self._complete = None, 0, False
+            self._rows, self._alive, self._complete, self._fitting, self._bytes = None, 0, False, {}, slice(0)
 
     def _evidence(self, step: Step, weigh: Callable[["Witness", Step], Evidence | None]) -> Evidence | None:
         rows, referee = self._rows, self.referee
@@ -321,7 +352,8 @@ class Belief:
     def _follow(self, step: Step) -> None:
         if not self._alive:
             return
-        rows, evidence, self._doubt = self._rows, self._evidence(step, Witness.following), 0
+        rows, evidence = self._rows, self._evidence(step, Witness.following)
+        self._doubt *= not (self.referee.cells.reads_state or self.referee.cells.reads_log)
         assert rows
         assert evidence
         if self.variance:  # the fewer of a sample that fit, the less they tell

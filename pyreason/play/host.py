@@ -89,7 +89,7 @@ class Host(Translation, ABC):
 
     @classmethod
     def of(cls, kind: type[Game[Any]]) -> type[Self]:
-        return kind.part(cls)
+        return cast(type[Self], kind.part(Host))
 
     @classmethod
     def default_header(cls, game: str, seats: int) -> str:
@@ -248,11 +248,15 @@ class Host(Translation, ABC):
         return cache(partial(Preferences, referee=self.referee))
 
     def _preferred(self, strategy: LogicStrategy, seat: Seat, view: Any, decision: Decision) -> Term | None:
-        if draw := self.preferences(strategy.rules).draw(seat, decision):
+        preferences = self.preferences(strategy.rules)
+        if draw := preferences.draw(seat, decision):
             strategy.draws.append(draw)
             return draw.move
-        if decision.word not in self.turn_words and self.defaults is not object:
-            return self.choose(strategy.defaults, view, decision)
+        if (decision.optional or decision.word not in self.turn_words) and self.defaults is not object:
+            move = self.choose(strategy.defaults, view, decision)
+            if preferences.may_prefer(decision):
+                seat.waiting.discard(decision.word)
+            return move
         if not decision.moves:
             raise IllegalMoveError(f"is a rule file, but the moves to {decision.word} are too many to list for legal/1")
         return None if decision.optional else seat.random.choice(list(decision.moves))

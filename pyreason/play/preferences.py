@@ -1,7 +1,8 @@
 """A strategy that is a logic program: from what its player knows, it derives `prefer(Move, Weight)`."""
 
-from collections import Counter
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -15,16 +16,18 @@ from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.statements import Mention, Predicate, predicate_of, signature
 from pyreason.engine.rules.stepping import with_heads_prefixed
 from pyreason.engine.rules.vocabulary import ASKED, CELL, LOGGED, ME, PLAYER, SEAT, WORLD
-from pyreason.engine.terms import Term, show, sort_key
+from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
 from pyreason.logs.names import nearest
 from pyreason.logs.words import listing
-from pyreason.play.referee import Decision, Referee
+from pyreason.play.referee import Decision, Offer, Referee
 from pyreason.play.state import Seat
 
 PREFER, LEGAL = ("prefer", 2), ("legal", 1)
 CERTAIN, POSSIBLE, ODDS, I_KNOW = ("certain", 2), ("possible", 2), ("odds", 3), ("i_know", 1)
 GIVEN = {LEGAL, CERTAIN, POSSIBLE, ODDS, I_KNOW, ASKED, ME, PLAYER, SEAT, LOGGED}
+_OFFERED, _BARRED = ("_entry_offered", 1), ("_entry_barred", 1)
+_LEGAL = made_rules("the legal moves", ["legal(Move) :- _entry_offered(Move), not _entry_barred(Move)."])
 _MOST_OFFERS = 4_096
 
 
@@ -43,6 +46,15 @@ class Draw(NamedTuple):
     log: Facts
 
 
+@dataclass
+class _Grounded:
+    """Some moves, on which the rules were grounded. That serves for any offer of a part of them too."""
+
+    moves: Offer
+    may_prefer: bool
+    lookup: Lookup[Lottery] | None = None
+
+
 class Preferences:
     """One strategy's rules, under one header. Raises RuleError for anything that they read and may not."""
 
@@ -57,10 +69,16 @@ class Preferences:
         mentions = {each.predicate: each for one in self._outline.statements[::-1] for each in one.body[::-1]}
         facts = [fact for predicate in sorted(public) for fact in self._public(mentions[predicate])]
         facts += [fact for n, each in enumerate(game.seats, 1) for fact in (("player", each), ("seat", each, n))]
-        given = [CERTAIN, POSSIBLE, I_KNOW], [ODDS, *game.log_predicates], [LEGAL, ASKED, ME, *game.move_predicates]
-        self._open = partial(OpenRules, facts=facts, header=Program(""), state=given[0], log=given[1], move=given[2])
-        self._inputs = (game_of_one := self._open(rules)).inputs
-        self._question, self._lookups = Question(game_of_one, [PREFER]), dict[Any, Lookup[Lottery] | None]()
+        state, of_moves = [CERTAIN, POSSIBLE, I_KNOW, _BARRED], [_OFFERED, ASKED, ME, *game.move_predicates]
+        self._open = partial(
+            OpenRules, facts=facts, header=Program(""), state=state, log=[ODDS, *game.log_predicates], move=of_moves
+        )
+        self._inputs = (game_of_one := self._open(rules.plus(_LEGAL))).inputs
+        self._question = Question(game_of_one, [PREFER, LEGAL])
+        self._offers: dict[int, tuple[Offer, _Grounded, int]] = {}
+        """By identity, which is far quicker than to hash the moves."""
+        self._widest: dict[Any, _Grounded] = {}
+        self._reads_state, self._reads_odds = I_KNOW in self._read, ODDS in self._read
         self._cells = list(referee.header.atoms(*CELL))
         self._bits = {
             kind: {cell: self._inputs.bit(show((kind[0], *cell))) for cell in self._cells}
@@ -85,41 +103,57 @@ class Preferences:
 
     def draw(self, seat: Seat, decision: Decision) -> Draw | None:
         """None where it prefers no legal move."""
-        key, belief, bits = (seat.player, decision.about, *decision.moves), seat.belief, 0
-        if key not in self._lookups and not (None in self._forms or self._forms & {*map(predicate_of, decision.moves)}):
-            self._lookups[key] = None
-        if (found := self._lookups.get(key, False)) is None:
+        _, grounded, bits = self._offers.get(id(decision.moves)) or self._offer(decision)
+        if not grounded.may_prefer:
             return None
+        found, belief = grounded.lookup, seat.belief
         for kind, by_cell in self._bits.items():
             bits |= sum(map(by_cell.__getitem__, belief.certain if kind == CERTAIN else belief.possible))
-        if I_KNOW in self._read:
+        if self._reads_state:
             bits |= self._inputs.bits(show(("i_know", fact)) for fact in belief.known())
-        log = self._referee.log_for(self._question, seat.steps)
-        if ODDS in self._read:
+        log = self._referee.log_for(self._question, seat.steps) if self._question.reads_log else ()
+        if self._reads_odds:
             log += tuple(("odds", *cell, round(100 * belief.odds(cell))) for cell in self._cells)
-        if log or not isinstance(found, Lookup) or bits & found.fixed != found.true:
-            reading = self._question(bits, 0, log, self._question.among(self._offered(decision)))
-            found = Lookup(reading.formulas(PREFER), partial(self._lottery, decision))
-            if len(self._lookups) < _MOST_OFFERS and not log:
-                self._lookups[key] = found
-        if not (lottery := found[bits & found.reads]).moves:
+        if log or found is None or bits & found.fixed != found.true:
+            reading = self._question(bits, 0, log, self._question.among(self._offered(decision, grounded.moves)))
+            found = self._referee.lookup(reading, self._lottery, PREFER, LEGAL)
+            grounded.lookup = None if log else found
+        moves, cumulative = lottery = found[bits & found.reads]
+        if not moves:
             return None
-        return Draw(seat.random.choices(lottery.moves, cum_weights=lottery.cumulative)[0], lottery, decision, bits, log)
+        return Draw(moves[bisect(cumulative, seat.random.random() * cumulative[-1])], lottery, decision, bits, log)
 
-    def _offered(self, decision: Decision) -> Iterator[Term]:
+    def may_prefer(self, decision: Decision) -> bool:
+        """Whether any of its rules is about a move of the form of these."""
+        return (self._offers.get(id(decision.moves)) or self._offer(decision))[1].may_prefer
+
+    def _offer(self, decision: Decision) -> tuple[Offer, _Grounded, int]:
+        """(its moves, kept so that no others take their identity; their grounding; the bits that bar the rest)."""
+        if len(self._offers) > _MOST_OFFERS:
+            self._offers, self._widest = {}, {}
+        moves, grounded = decision.moves, self._widest.get(key := (decision.player, decision.word, decision.about))
+        if grounded is None or not moves.keys() <= grounded.moves.keys():
+            may_prefer = None in self._forms or not self._forms.isdisjoint(map(predicate_of, moves))
+            grounded = self._widest[key] = _Grounded(moves, may_prefer)
+        wider = grounded.moves if grounded.may_prefer and len(moves) < len(grounded.moves) else ()
+        bars = {move: self._inputs.bit(show((_BARRED[0], move))) for move in wider}
+        found = self._offers[id(moves)] = moves, grounded, sum(bars[move] for move in bars if move not in moves)
+        return found
+
+    def _offered(self, decision: Decision, moves: Offer) -> Iterator[Term]:
         yield "me", decision.player
         asked = [] if decision.about is None else [("asked", decision.about)]
-        for predicate, move in (*(("legal", move) for move in decision.moves), *asked):
-            yield from ((predicate, move), *self._referee.game.spell(move)[1])
+        for predicate, move in (*((_OFFERED[0], move) for move in moves), *asked):
+            yield from ((predicate, move), *self._referee.game.describe(move))
 
-    def _lottery(self, decision: Decision, atoms: Atoms) -> Lottery:
-        weights: Counter[Term] = Counter()
-        for move, weight in sorted(atoms[PREFER], key=lambda of: sort_key(of[0])):
+    def _lottery(self, atoms: Atoms) -> Lottery:
+        weights, legal = dict[Term, int](), set(atoms[LEGAL])
+        for move, weight in atoms[PREFER]:
             if not isinstance(weight, int):
                 cause = f"the rules derive {show(('prefer', move, weight))}, but a weight is a number"
                 raise LogError(cause, source=self._rules.title)
-            if weight > 0 and move in decision.moves:
-                weights[move] += weight
+            if weight > 0 and (move,) in legal:
+                weights[move] = weights.get(move, 0) + weight
         return Lottery(list(weights), list(accumulate(weights.values())))
 
     def reason_for(self, draw: Draw) -> str:
@@ -128,7 +162,7 @@ class Preferences:
         bits = question.inputs.bits(
             self._inputs.names[at] for at in range(draw.bits.bit_length()) if draw.bits >> at & 1
         )
-        reading = question(bits, 0, draw.log, question.among(self._offered(draw.decision)))
+        reading = question(bits, 0, draw.log, question.among(self._offered(draw.decision, draw.decision.moves)))
         atoms, at = reading.formulas(*places).atoms(bits), moves.index(draw.move)
         rules = dict.fromkeys(place for name, place in places.items() if any(of[0] == draw.move for of in atoms[name]))
         weight = f"weight {cumulative[at] - (cumulative[at - 1] if at else 0)} of {cumulative[-1]}"
@@ -141,4 +175,6 @@ class Preferences:
         copies = [with_heads_prefixed(each, [PREFER], f"_entry{number}_") for number, each in enumerate(own)]
         faults = (self._rules.fault(each, "") for each in own)
         places = {(f"_entry{number}_prefer", 2): f"{at.file}, line {at.line}" for number, at in enumerate(faults)}
-        return Question(self._open(self._rules.plus(made_rules("the reasons", copies))), list(places)), places
+        return Question(
+            self._open(self._rules.plus(_LEGAL).plus(made_rules("the reasons", copies))), list(places)
+        ), places

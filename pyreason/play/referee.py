@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import product
+from itertools import compress, product
 from random import Random
 from typing import Any, NamedTuple
 
@@ -66,9 +66,14 @@ class Options(NamedTuple):
 
     answers: Sequence[Term]
     weights: Sequence[int] | None
-    picks: Mapping[Term, Term]
-    """The answers by the moves that pick them, where a player does."""
-    picker: Term | None
+    picks: Mapping[Term, "Picking"]
+    """For each answer that a player would pick among others."""
+
+
+class Picking(NamedTuple):
+    decision: Decision
+    answers: Mapping[Term, Term]
+    """By the moves that pick them."""
 
 
 class Outcome(NamedTuple):
@@ -157,7 +162,13 @@ class Referee:
     def shared(self) -> Listing | None:
         """Every deal, where there are few enough for all games to share one listing."""
         few = self.game.narrows and (self.deals.worlds or np.inf) <= MOST_SHARED
-        return self.listing_of(self.deals.columns(MOST_SHARED)) if few else None
+        return self.listing_of(self.all_deals()) if few else None
+
+    def all_deals(self) -> Worlds:
+        """In an order that hangs on no rule, so that an edit which leaves them as they were meets the same games."""
+        worlds = self.deals.columns(MOST_SHARED)
+        truth = unpack(worlds.bits[[row for _, row in sorted(worlds.rows.items())]], worlds.size)
+        return worlds.take(np.lexsort(np.packbits(truth, axis=0))) if worlds.rows else worlds
 
     @cached_property
     def unsettled(self) -> int:
@@ -186,7 +197,8 @@ class Referee:
             (row,) = luck.choices(range(self.shared.size), cum_weights=self.shared.cumulative)
             bits = self.shared.under().bits(row)
         else:
-            bits = self.listing_of(world or self.deals.columns(1, luck.getrandbits(63))).under().bits(0)
+            true = self._dealing(world or self.deals.columns(1, luck.getrandbits(63)))[:, 0] & 1
+            bits = sum(1 << at for at in compress(self._rules.dealt, true.tolist()))
         return self._settled(bits, luck) if self.unsettled else bits, row
 
     def _settled(self, bits: int, luck: Random) -> int:
@@ -260,7 +272,7 @@ class Referee:
 
     def objections(self, player: Term, move: Term, bits: int, log: Facts = ()) -> list[Term] | None:
         """None if the move is legal. Otherwise the reasons that `forbidden/2` gives, which may be none."""
-        term, facts = self.game.spell(move)
+        term, facts = self.game.spell(move) if self.game.unlisted else (move, self.game.describe(move))
         added, facts = self.split([*facts, ("proposed", term), ("me", player)])
         reading = self.proposal(bits | added, 0, log, case=self.proposal.among(facts))
         atoms = self.lookup(reading, _as_they_are, self.words.legal, FORBIDDEN)
@@ -363,24 +375,30 @@ class Ruling:
             for of in self.own(atoms, predicate):
                 if all(of[1] != each[1] for each in chances):
                     parts[of[1:-1]].append((predicate, of, of[-1], 1))
-        ordered = sorted(parts, key=lambda part: sort_key(("", *part)))
-        return [sorted(parts[part], key=lambda each: sort_key(each[2])) for part in ([()] if () in parts else ordered)]
+        return [parts[()]] if () in parts else list(parts.values())
 
     def _read_options(self, atoms: Atoms) -> list[Options]:
         found = []
         for part in self.parts(atoms):
             answers, weights = [each[2] for each in part], [each[3] for each in part]
-            picks = [of for of in self.own(atoms, self._referee.words.picks, 2) if of[3] in answers and answers[1:]]
-            by_move = {of[0]: of[3] for of in sorted(picks, key=lambda of: sort_key(of[0]))}
-            found.append(
-                Options(answers, weights if max(weights) > 1 else None, by_move, picks[0][1] if picks else None)
-            )
+            by_player: dict[Term, dict[Term, Term]] = defaultdict(dict)
+            for choice, player, _, answer in self.own(atoms, self._referee.words.picks, 2) if answers[1:] else ():
+                by_player[player] |= {choice: answer} if answer in answers else {}
+            pickings = [self._picking(player, own) for player, own in by_player.items() if len(own) > 1]
+            picks = {answer: picking for picking in pickings for answer in picking.answers.values()}
+            found.append(Options(answers, weights if max(weights) > 1 else None, picks))
         return found
 
-    @cached_property
+    def _picking(self, player: Term, answers: dict[Term, Term]) -> Picking:
+        word, moves = predicate_of(next(iter(answers)))[0], dict.fromkeys(answers, 0.0)
+        return Picking(Decision(self._referee.seats.get(player), player, word, moves, self.move), answers)
+
+    @property
     def in_parts(self) -> bool:
-        own = {predicate_of(atom) for atom in map(parse, self.reading.named("answer")) if atom[1] == self.term}  # type: ignore[index]
-        return own == {PART}
+        if (key := (PART, self.term)) not in self.reading.kept:
+            own = (atom for atom in map(parse, self.reading.named("answer")) if atom[1] == self.term)  # type: ignore[index]
+            self.reading.kept[key] = set(map(predicate_of, own)) == {PART}
+        return bool(self.reading.kept[key])
 
     def happened(self, answers: Iterable[Term]) -> list[str]:
         names = [show(("happened", self.term, each)) for each in answers]
@@ -426,7 +444,7 @@ class Ruling:
 def _by_witness(public: Iterable[Function], own: Iterable[Function]) -> dict[Function, list[Term]]:
     """The last arguments of `heard/3` and `heard/4` or the like, by the witness and any answer. None is everyone."""
     found: dict[Function, list[Term]] = defaultdict(list)
-    for witness, _, *rest in sorted([*((None, *of) for of in public), *own], key=lambda of: sort_key(of[-1])):
+    for witness, _, *rest in (*((None, *of) for of in public), *own):
         found[witness, *rest[:-1]].append(rest[-1])
     return found
 

@@ -1,7 +1,7 @@
 """One game, from the deal to the result. The rule files decide all that it says."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -41,6 +41,8 @@ class Seat:
         self.steps: list[Step] = []
         self.decision: Decision | None = None
         """The last one that was put to this player."""
+        self.waiting: set[str] = set()
+        """Invitations that its strategy will decline until it knows the secret, and that it need not be put."""
 
 
 class State:
@@ -54,6 +56,7 @@ class State:
         seats: Sequence[Seat] = (),
         dealt: Facts = (),
         history: Sequence[Step] = (),
+        turns: Iterable[tuple[Term, int]] = (),
     ) -> None:
         """`dealt` are facts that come with the world, and that only the referee knows."""
         self.referee, self.bits, self.luck, self.seats, self.dealt = referee, bits, luck, seats, dealt
@@ -62,14 +65,17 @@ class State:
         """Every move, with nothing hidden."""
         self.public: list[Step] = []
         """The moves as a spectator saw them."""
-        self.costs: Counter[Term] = Counter()
-        self.turns: Counter[Term] = Counter()
+        self.seen: Sequence[Sequence[Step]] = ()
+        """What each seat may have seen of the last move."""
+        self.costs: dict[Term, float] = defaultdict(float)
+        self.turns = defaultdict(int, turns)
         """How many each player has had."""
         self.decision: Decision | None = None
         """None once the game is over."""
         self._legal: Mapping[Term, float] = {}
         self._answering: tuple[Decision, Ruling, Sequence[Options], list[Term]] | None = None
         self._speech: Speech | None = None
+        self._picked: Mapping[Term, Term] = {}
         self._waiting = 0
         self._decide()
 
@@ -85,12 +91,11 @@ class State:
         if move not in decision.moves:
             self._check(decision, move)
         if self._answering:
-            _, _, parts, answers = self._answering
-            answers.append(parts[len(answers)].picks[move])
+            self._answering[3].append(self._picked[move])
             self._answer(*self._answering)
             return
         referee = self.referee
-        self.costs[decision.player] += self._legal.get(move, 1)  # type: ignore[assignment]
+        self.costs[decision.player] += self._legal.get(move, 1)
         self.turns[decision.player] += decision.word in referee.game.turn_words
         log = self._log(referee.rulings) if referee.reads_log else ()
         # A grounding with the world left open serves the beliefs too.
@@ -121,22 +126,21 @@ class State:
         raise error
 
     def _answer(self, decision: Decision, ruling: Ruling, parts: Sequence[Options], answers: list[Term]) -> None:
-        """Chance decides among the answers that the rules allow, unless they let a player pick."""
-        for choices, weights, picks, picker in parts[len(answers) :]:
-            if picker is not None:
-                self._answering, first = (decision, ruling, parts, answers), next(iter(picks))
-                word = first[0] if isinstance(first, tuple) else str(first)
-                self._put(
-                    Decision(self.referee.seats.get(picker), picker, word, dict.fromkeys(picks, 0.0), ruling.move)
-                )
+        """Chance decides among the answers that the rules allow. If it falls on a player's, that player picks."""
+        for choices, weights, picks in parts[len(answers) :]:
+            answer = choices[0] if len(choices) == 1 else self.luck.choices(choices, weights)[0]
+            if answer in picks:
+                self._answering, (picking, self._picked) = (decision, ruling, parts, answers), picks[answer]
+                self._put(picking)
                 return
-            answers.append(choices[0] if len(choices) == 1 else self.luck.choices(choices, weights)[0])
+            answers.append(answer)
         outcomes = ruling.outcomes(decision.player, decision.word, tuple(answers))
         kept, added, step, seen = outcomes[(self.bits | ruling.added) & outcomes.reads]
         self.bits, self._answering = self.bits & kept | added, None
         if speech := self._speech:
             step, seen = speech.filling(step), [[speech.filling(way) for way in ways] for ways in seen]
         self.history.append(step)
+        self.seen = seen
         for seat, ways in zip(self.seats, seen):  # noqa: B905 (the last is a spectator's)
             seat.steps.append(ways[0] if len(ways) == 1 else self.luck.choice(ways))
         self.public.append(seen[-1][0])
@@ -152,10 +156,20 @@ class State:
         due, limit = referee.agenda_at(bits, self._log(referee.agenda) if by_log else ())
         for self._waiting in range(start, len(due)):
             number, player, word, optional = due[self._waiting]
+            if number is not None and seats and word in seats[number].waiting and seats[number].belief.secret() is None:
+                continue
             offers = referee.offers(player, word, bits, self._log(referee.legal, number) if by_log else ())
             moves = self._legal = offers[bits & offers.reads]
-            if number is not None and seats and (offers.reads & referee.hidden or (by_log and referee.legal.world)):
-                moves = seats[number].belief.offer(bits, player, word)
+            if (
+                moves
+                and number is not None
+                and seats
+                and (offers.reads & referee.hidden or (by_log and referee.legal.world))
+            ):
+                moves = seats[number].belief.offer(bits, player, word, true=moves)
+                if not moves and referee.words.allowed:
+                    cause = f"{show(player)} has legal moves, but the rules do not let them know any to be legal"
+                    raise LogError(cause, source=referee.game.game.name)
             if moves or word in referee.game.unlisted:
                 if limit is None or self.turns[player] < limit or word not in referee.game.turn_words:
                     self._put(Decision(number, player, word, moves, None, optional))

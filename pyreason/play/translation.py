@@ -114,6 +114,10 @@ class Translation:
         """The facts with which the rules list this player's moves."""
         return ()
 
+    def describe(self, move: Term) -> Iterable[Term]:
+        """The facts that go with a move as it stands, even where `spell` puts a placeholder in it."""
+        return self.spell(move)[1]
+
     def spell(self, move: Term) -> tuple[Term, Iterable[Term]]:
         """The move as the rules are given it, and the facts that go with it."""
         return move, ()

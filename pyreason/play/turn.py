@@ -136,8 +136,9 @@ def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
     drawn = np.searchsorted(weights.cumsum(), (np.arange(_VOTERS) + 0.5) / _VOTERS * weights.sum())
     votes: Counter[Any] = Counter()
     states, read = {}, belief.reads(referee.agenda, referee.legal)
+    turns = Counter(step.player for step in belief.steps if step.player and step.decision in host.turn_words)
     for bits, count in Counter(rows.bits(row) & (read | rows.public) for row in drawn.tolist()).items():
-        state, invited = State(referee, bits, Random(0), history=belief.steps), []
+        state, invited = State(referee, bits, Random(0), history=belief.steps, turns=turns.items()), []
         while state.decision and state.decision.optional:
             invited.append(state.decision)
             state.decline()

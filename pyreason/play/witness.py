@@ -39,6 +39,7 @@ class Witness:
             earlier,
         )
         self._log, self._varying = referee.log_for(referee.rulings, earlier), varying | rows.listing.varying
+        self._heard: dict[Any, Columns] = {}
 
     def hearing(self, step: Step) -> Evidence | None:
         """In a game whose worlds stay as they are, only the answer is evidence. None if only the sheet can tell."""
@@ -54,14 +55,15 @@ class Witness:
         if len(parts := ruling.parts(columns)) != len(heard):
             return None
         for part, sound in zip(parts, heard, strict=True):
-            ways = []
-            for answer, where, chance in self._answers(part, columns):
+            ways, by_chance = [], part[0][0] == self._words.chance
+            plain = ((answer, columns[predicate][of], 1.0) for predicate, of, answer, _ in part)
+            for answer, where, chance in self._answers(part, columns) if by_chance else plain:
                 sounds = self.sounds(ruling, answer, rows.everything * mine)
                 ways.append(Change(where & sounds.get(sound, 0), chance, {}))
             if ruling.in_parts and _any(columns[each[0]][each[1]] for each in part) != rows.everything:
                 return None  # a log counts parts by position, and some world lacks this one
             fits &= _any(way.where for way in ways)
-            likelihood = summed(ways, rows.listing.size) if part[0][0] == self._words.chance else likelihood
+            likelihood = summed(ways, rows.listing.size) if by_chance else likelihood
         return Evidence(fits, likelihood, rows) if fits else None
 
     def following(self, step: Step) -> Evidence:
@@ -152,8 +154,9 @@ class Witness:
         if answer == DONE or mine == self._rows.everything or not (words.heard or words.heard_by_one):
             return {answer: self._rows.everything}
         formulas = ruling.reading.formulas(words.heard, words.heard_by_one)
-        columns = self._rows.columns(formulas, ruling.happened([answer]), ruling.added)
-        hearing = words.heard, words.heard_by_one
+        if (key := (ruling, formulas.heeded(ruling.happened([answer])))) not in self._heard:
+            self._heard[key] = self._rows.columns(formulas, key[1], ruling.added)
+        columns, hearing = self._heard[key], (words.heard, words.heard_by_one)
         return self._forms(ruling, columns, hearing, (answer,), answer, UNSEEN if words.heard else answer, mine)
 
     def _forms(

@@ -10,7 +10,7 @@ from pyreason.advice.base import Request
 from pyreason.advice.outlook import Outlook, sample_size
 from pyreason.analysis.sheet import sheet_of
 from pyreason.files import shipped
-from pyreason.games.clue.advice.moves import catalogue_of, suggestions
+from pyreason.games.clue.moves import catalogue_of, suggestions
 from pyreason.games.reading import read_log
 from pyreason.model.log import Log
 

@@ -1,42 +1,39 @@
-"""Whether the advice on which card to show, and on gambling, wins games. Too slow for `make bench`, so run on demand:
+"""Whether the advice on gambling, and the rule for which card to show, win games. Too slow for `make bench`:
 
-    python -m benchmarks.adviser_habits show --games 3000
     python -m benchmarks.adviser_habits gamble --games 600
+    python -m benchmarks.adviser_habits show --games 30000
 
 Three `unknown` players play Clue on Kripke Clue's deck, whose deals are few enough for a game to be quick. One of them
 follows that piece of advice, from every seat in turn, and then meets the same games without it.
 """
 
 from argparse import ArgumentParser
-from collections.abc import Sequence
 
 import pyreason
+from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.frames import difference
-from pyreason.games.clue.advice.accusing import WORTH_WEIGHING, verdict_of
-from pyreason.games.clue.advice.showing import card_to_show
-from pyreason.games.clue.arena.study import Unknown
-from pyreason.games.clue.arena.view import View
-from pyreason.games.clue.events import CardQuestion, Suggestion
+from pyreason.games.clue.accusing import WORTH_WEIGHING
+from pyreason.games.clue.adviser import advise
+from pyreason.games.clue.events import Cards, Suggestion
+from pyreason.games.clue.view import View
 
 
-class Showing(Unknown):
-    def show(self, view: View, asker: str, cards: Sequence[str]) -> str:
-        usual = super().show(view, asker, cards)  # draws the same luck as the player that this one is compared with
-        log = view.log().add_events([CardQuestion(asker, view.me, tuple(cards))])
-        advice = card_to_show(sheet_of(log), log.game)
-        return advice.cards[0] if advice else usual
+class Unknown(pyreason.Strategy):
+    def move(self, view: View) -> Cards:
+        parts = view.categories.values()
+        return tuple(view.random.choice([card for card in cards if not view.knows(card)] or cards) for cards in parts)
 
 
 class Gambling(Unknown):
-    def accuse(self, view: View) -> tuple[str, ...] | None:
+    def accuse(self, view: View) -> Cards | None:
         if view.solution or not (view.events and isinstance(last := view.events[-1], Suggestion)):
             return view.solution
         favourites = [max(view.odds("envelope", card) for card in cards) for cards in view.categories.values()]
         if last.player != view.me or min(favourites) < WORTH_WEIGHING:
             return None
-        verdict = verdict_of(sheet_of(view.log()), view.log().game, view.me)
-        return verdict.accusation.cards if verdict.now else None
+        accusation = advise(sheet_of(log := view.log()), Request(top=1)).extras["accusation"]
+        return log.read(accusation["move"]).cards if accusation["now"] else None
 
 
 def main() -> None:
@@ -52,12 +49,12 @@ def main() -> None:
         played = pyreason.simulate("clue", seats, arguments.games, arguments.seed, setup=setup, rotate=True, workers=1)
         return played.query("entrant == 1")
 
-    advised = rows(Showing if arguments.advice == "show" else Gambling)
-    for usual in ("unknown", "unknown:show=random")[: 1 + (arguments.advice == "show")]:
-        plain = rows(usual)
-        gain = difference(advised, plain)
-        wins = f"{advised['won'].mean():.1%} with the advice, {plain['won'].mean():.1%} as {usual}"
-        print(f"{wins}: a gain of {gain.low:+.1%} to {gain.high:+.1%} (95%, paired by deal)")
+    advised, plain = map(
+        rows, ("unknown", "unknown:show=random") if arguments.advice == "show" else (Gambling, Unknown)
+    )
+    gain = difference(advised, plain)
+    wins = f"{advised['won'].mean():.1%} with the advice, {plain['won'].mean():.1%} without"
+    print(f"{wins}: a gain of {gain.low:+.1%} to {gain.high:+.1%} (95%, paired by deal)")
 
 
 if __name__ == "__main__":

@@ -1,132 +1,140 @@
 """How many suggestions the adviser needs, and the fit of its look-ahead. Too slow for `make bench`, so run on demand:
 
-    python -m benchmarks.adviser_strength measure --games 300 --seed 1
-    python -m benchmarks.adviser_strength fit --games 1000 --seed 2
+    python -m benchmarks.adviser_strength measure --games 240 --seed 1
+    python -m benchmarks.adviser_strength fit --games 120 --seed 2
 
-One player at a random seat follows the adviser, with no board. The others suggest at random, show a random card and
-never accuse. The count is that player's own suggestions until the envelope is proved. Every way meets the same games.
+One player follows the adviser, from every seat in turn, with no board. The others suggest at random, show a random card
+and never accuse. The count is that player's own suggestions until the envelope is proved.
 """
 
 from argparse import ArgumentParser
-from dataclasses import dataclass
-from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.clue_games import random_game
+import pyreason
 from pyreason.advice.catalogue import Floats
-from pyreason.advice.outlook import Outlook
-from pyreason.engine.terms import name_term, show
-from pyreason.engine.worlds import Worlds
-from pyreason.games.clue.advice.belief import likely_deals
-from pyreason.games.clue.advice.choice import rank
-from pyreason.games.clue.advice.horizon import PLAYERS, WEIGHTS, Horizon
-from pyreason.games.clue.advice.moves import catalogue_of, suggestions
-from pyreason.games.clue.advice.wording import answer_in_words
-from pyreason.games.reading import read_log
-from pyreason.model.log import Log
+from pyreason.advice.outlook import Outlook, sample_size
+from pyreason.games.clue.events import Cards
+from pyreason.games.clue.horizon import PLAYERS, WEIGHTS
+from pyreason.games.clue.moves import suggestions
+from pyreason.games.clue.ranking import rank
+from pyreason.games.clue.strategies import ClueAdviser
+from pyreason.games.clue.view import View
 
-WAYS = ("entropy", "weighed", "adviser")
-"""One move ahead on the sheet's odds; then weighing the cards that were shown; then looking further."""
+WAYS = ("entropy", "unweighed", "adviser")
+"""One move ahead; looking further, but not weighing the cards that were shown; and both."""
 TABLES = range(PLAYERS[0], PLAYERS[1] + 1)
-_ME = "Ann"
-_MOST_ROUNDS = 30
+_TABLE = {"clue": {}, "ultimate-detective": {"setup": "answers: everyone\n", "program": "no_card_is_shown."}}
+_ROUNDS, _LAMBDA, _RIDGE = 3, 0.5, 0.5
 
 
-@dataclass(frozen=True)
-class Step:
-    move: str
-    features: Floats | None
-    """After the answer. None where there is no horizon, or the sample had no such answer."""
-    luck: float = 0.0
-    """The suggestions that this answer should cost beyond the mean answer."""
+class Suggested(NamedTuple):
+    expected: Floats
+    """The mean features after the answer."""
+    reached: Floats
+    """Those after the answer that came."""
 
 
-def play(game: str, players: int, seed: int, way: str) -> list[Step]:
-    dealt = random_game(seed, game, players, _MOST_ROUNDS * players)
-    log, steps, chance = read_log(dealt.header), [], Random(f"shown {seed}")
-    atoms = [show(("holds", name_term(at), name_term(card))) for at, cards in dealt.deal.items() for card in cards]
-    deal = Worlds.from_truth(atoms, np.ones((len(atoms), 1), dtype=np.bool_))
-    for entry in dealt.entries:
-        if entry.startswith(_ME):
-            if _is_solved(log):
-                return steps
-            step, answer = _suggest(log, deal, way, chance)
-            steps.append(step)
-            entry = f"{step.move}: {answer}"
-        log = log.add(entry)
-    raise RuntimeError(f"seed {seed} was not solved in {_MOST_ROUNDS} rounds")
+Game = tuple[int, list[Suggested]]
+"""The number of players, and the adviser's suggestions."""
 
 
-def _is_solved(log: Log) -> bool:
-    assert log.knowledge
-    return all(tally.state != "open" for tally in log.knowledge.tally(list(log.program.secret_atoms.values())))
+def _at_table(weights: Floats, players: int) -> Floats:
+    return weights[0] + (players - PLAYERS[0]) / (PLAYERS[1] - PLAYERS[0]) * (weights[1] - weights[0])
 
 
-def _suggest(log: Log, deal: Worlds, way: str, chance: Random) -> tuple[Step, str]:
-    assert log.knowledge
-    moves = suggestions(log.game.table, _ME)
-    catalogue = catalogue_of(log.game.setup, moves)
-    outlook = Outlook(catalogue, likely_deals(catalogue, log.knowledge.columns, log.events() * (way != "entropy")))
-    horizon = Horizon.of(catalogue.program, log.game.table, _ME) if way == "adviser" else None
-    best = rank(outlook, horizon, range(len(moves)), 1).moves[0]
-    truth = Outlook(catalogue, deal).forecast([best])
-    answer = truth.answers[chance.choices(range(len(truth.odds)), truth.odds)[0]]
-    step, forecast = Step(log.game.write(moves[best]), None), outlook.forecast([best])
-    if horizon and (seen := (forecast.answers == answer).all(axis=1)).any():
-        after = horizon.features_of(forecast)[1]
-        left = horizon.weights @ after
-        step = Step(step.move, after[:, seen.argmax()], left[seen.argmax()] - left @ forecast.odds)
-    return step, answer_in_words(log.game, moves[best], catalogue.answer(answer))
+def play(game: str, players: int, count: int, seed: int, way: str, weights: Floats | None = None) -> list[Game]:
+    """With the shipped weights, unless others are given."""
+    games: list[Game] = []
+
+    class Recorded(ClueAdviser):
+        pending = None
+
+        def move(self, view: View) -> Cards:
+            if not any(event.player == view.me for event in view.events):
+                games.append((players, []))
+            moves = suggestions(view.host.table, view.me)
+            outlook, horizon = self.outlook(view, moves)
+            if way == "unweighed":
+                outlook = Outlook(outlook.catalogue, view.seat.belief.worlds(sample_size(outlook.catalogue)))
+            if weights is not None:
+                horizon.weights = _at_table(weights, players)
+            order = view.random.sample(range(len(moves)), len(moves))
+            best = rank(outlook, None if way == "entropy" else horizon, order, 1).moves[0]
+            forecast = outlook.forecast([best])
+            self.pending = outlook.catalogue, forecast, horizon.features_of(forecast)[1]
+            return moves[best].cards
+
+        def accuse(self, view: View) -> Cards | None:
+            if self.pending:
+                (catalogue, forecast, after), answer = self.pending, view.seat.steps[-1].answer
+                told = {answer} if answer[0] else set(answer[1:])
+                came = forecast.odds * [set(catalogue.answer(each)) == told for each in forecast.answers]
+                odds = came / came.sum() if came.any() else forecast.odds  # a sample may lack a rare answer
+                games[-1][1].append(Suggested(after @ forecast.odds, after @ odds))
+            self.pending = None
+            return super().accuse(view)
+
+    seats = [Recorded, *["random:accuse=false:show=random"] * (players - 1)]
+    pyreason.simulate("clue", seats, count, seed * 10 + players, rotate=True, workers=1, **_TABLE[game])
+    return games + [(players, [])] * (count - len(games))  # what the others ask may prove the envelope first
 
 
-def fit(games: list[tuple[int, list[Step]]]) -> Floats:
-    """The weights at the smallest and the largest table, by TD(1/2) with a little ridge, and with luck taken out."""
+def fit(games: list[Game]) -> Floats:
+    """The weights at the smallest and the largest table, by least-squares TD(λ), with the answers' luck taken out."""
     rows = [(players, step, step is steps[-1]) for players, steps in games for step in steps]
-    known = np.array([step.features is not None for _, step, _ in rows])
-    blank = np.zeros(len(WEIGHTS["clue"][0]))
-    features = np.array([blank if step.features is None else step.features for _, step, _ in rows])
     sizes = np.array([players for players, _, _ in rows])[:, None]
     share = (sizes - PLAYERS[0]) / (PLAYERS[1] - PLAYERS[0])
-    design = np.hstack([features * (1 - share), features * share, sizes == np.array(TABLES)])
-    solve = np.linalg.solve(design[known].T @ design[known] + 0.5 * np.eye(design.shape[1]), design[known].T)
-    estimates = None
-    for _ in range(8):
-        left = np.zeros(len(rows))
-        for at in reversed(range(len(rows))):
-            if not rows[at][2]:
-                later = left[at + 1]
-                if estimates is not None and known[at + 1]:
-                    later = (later + estimates[at + 1]) / 2
-                left[at] = 1 + later - rows[at + 1][1].luck
-        weights = solve @ left[known]
-        estimates = design @ weights
-    return weights[: 2 * len(blank)].reshape(2, -1)
+    expected, reached = (
+        np.hstack([features * (1 - share), features * share, sizes == np.array(TABLES)])
+        for features in np.array([step for _, step, _ in rows]).transpose(1, 0, 2)
+    )
+    goes_on = np.array([not last for _, _, last in rows])
+    traces = reached.copy()
+    for at in np.flatnonzero(goes_on):
+        traces[at + 1] += _LAMBDA * traces[at]
+    change = reached - goes_on[:, None] * np.roll(expected, -1, axis=0)
+    weights = np.linalg.solve(traces.T @ change + _RIDGE * np.eye(reached.shape[1]), traces.T @ goes_on)
+    return weights[: -len(TABLES)].reshape(2, -1)
+
+
+def fitted(game: str, count: int, seed: int) -> Floats:
+    """Policy iteration from nothing: the first games are played one move ahead, and the next by the fit to those."""
+    weights, later = fit([each for size in TABLES for each in play(game, size, count // 2, seed, "entropy")]), []
+    for number in range(1, _ROUNDS + 1):
+        later += [each for size in TABLES for each in play(game, size, count, seed + 1000 * number, "adviser", weights)]
+        weights = fit(later)
+    return weights
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("job", choices=("measure", "fit"))
     parser.add_argument("--game", choices=list(WEIGHTS), default="clue")
-    parser.add_argument("--games", type=int, default=300, help="for each size of table")
+    parser.add_argument("--games", type=int, default=240, help="for each size of table, and each round of a fit")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS)
     arguments = parser.parse_args()
-
-    def played(players: int, way: str) -> list[list[Step]]:
-        first = (arguments.seed * 10 + players) * 1_000_000
-        return [play(arguments.game, players, first + number, way) for number in range(arguments.games)]
-
+    game, count, seed = arguments.game, arguments.games, arguments.seed
     if arguments.job == "fit":
-        print(fit([(players, steps) for players in TABLES for steps in played(players, "adviser")]).round(3).tolist())
+        print(fitted(game, count, seed).round(3).tolist())
         return
-    print(f"| way | {' | '.join(f'{players} players' for players in TABLES)} | mean, with its 95% interval |")
-    print("|---" * (len(TABLES) + 2) + "|", flush=True)
+
+    def figures(players: int, steps: list[Suggested]) -> tuple[int, float]:
+        """The count, and the same less the luck of the answers, which is a control variate."""
+        weights = _at_table(np.array(WEIGHTS[game]), players)
+        return len(steps), len(steps) - sum(weights @ (step.reached - step.expected) for step in steps)
+
+    print(f"| way | {' | '.join(f'{players} players' for players in TABLES)} | mean | with luck taken out |")
+    print("|---" * (len(TABLES) + 3) + "|", flush=True)
     for way in arguments.ways:
-        counts = np.array([[len(steps) for steps in played(players, way)] for players in TABLES])
-        margin = 1.96 * np.sqrt(counts.var(axis=1, ddof=1).mean() / counts.size)
-        means = " | ".join(f"{mean:.2f}" for mean in counts.mean(axis=1))
-        print(f"| {way} | {means} | {counts.mean():.2f} ± {margin:.2f} |", flush=True)
+        found = np.array([[figures(*each) for each in play(game, size, count, seed, way)] for size in TABLES])
+        margins = 1.96 * np.sqrt(found.var(axis=1, ddof=1).mean(axis=0) / found[..., 0].size)
+        means = [f"{mean:.2f} ± {margin:.2f}" for mean, margin in zip(found.mean(axis=(0, 1)), margins, strict=True)]
+        print(
+            f"| {way} | {' | '.join([*(f'{mean:.2f}' for mean in found[..., 0].mean(axis=1)), *means])} |", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -4,16 +4,16 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, process
-from pyreason.games.clue.arena.referee import ClueState
 from pyreason.games.matches import match_of
+from pyreason.play.host import Played
 
 _SEATS = "unknown,random,random"
 _GAMES, _BASELINE_GAMES = 2000, 5
 
 
-def _clingo_every_move(game: ClueState) -> float:
+def _clingo_every_move(game: Played) -> float:
     """The seconds to work out each player's sheet after each suggestion. The moves themselves are not charged."""
-    logs = [view.log() for view in game.views]
+    logs = [game.view(seat).log() for seat in range(3)]
     programs = [plain_program(log.keeping(log.entries[:moves])) for log in logs for moves in range(1, len(log.entries))]
     start = time.process_time()
     for program in programs:

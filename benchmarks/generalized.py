@@ -1,18 +1,16 @@
 """Generalized Clue: the referee beside grounding each move, and the complete reasoner beside a sheet a move."""
 
 from collections.abc import Iterator
-from random import Random
 from statistics import fmean
 
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.match import Match
-from pyreason.games.clue.arena.columns import Columns, Deal
-from pyreason.games.clue.generalized.complete import Complete
+from pyreason.games.clue.generalized.reasoners import Complete
 from pyreason.games.clue.generalized.strategies import Forcing
-from pyreason.games.clue.generalized.view import Ask, Left, View
+from pyreason.games.clue.generalized.view import View
 from pyreason.games.matches import match_of
-from pyreason.model.log import Log
+from pyreason.games.rule_files import RuleOptions
 
 
 def _match(seats: list, hand: int, hidden: int) -> Match:
@@ -20,14 +18,20 @@ def _match(seats: list, hand: int, hidden: int) -> Match:
 
 
 def _referee() -> Figure:
-    rulebook, random = _match(["forcing"] * 7, 16, 16).referee.rulebook, Random(1)
-    deal = rulebook.dealer.deal(random)
-    moves = [Ask("Bob", tuple(sorted(random.sample(rulebook.cards, 64)))) for _ in range(20)]
-    fast, alone = rulebook.open_list.answering(deal), Deal(Columns(rulebook.program, deal), 0)
-    fast("Ann", moves[0], ())
-    ours = fmean(timed(fast, "Ann", move, ()) for move in moves)
-    plain = fmean(timed(rulebook.ground_move, "Ann", move, alone, ()) for move in moves)
-    return Figure("an answer, 128 cards, beside grounding the move", ours, plain)
+    """A house rule that looks at the moves has each of them grounded."""
+    setup, rule = (
+        "hands: 5\nhidden: 5\n",
+        "forbidden(ask(Asker, Player, (1, 2))) :- proposed(ask(Asker, Player, (1, 2))).",
+    )
+    tables = [
+        match_of("generalized-clue", ["forcing"] * 5, 1, setup=setup, options=RuleOptions(program=each))
+        for each in (None, rule)
+    ]
+    for table in tables:
+        table.play(1)
+    return Figure(
+        "a game, 5 players of 5 cards, beside grounding each move", *(timed(table.play, 2) for table in tables)
+    )
 
 
 def _complete_reasoner() -> Iterator[Figure]:
@@ -41,8 +45,7 @@ def _complete_reasoner() -> Iterator[Figure]:
                 self.solver, self.seen = Complete(view, 2000), 0
             ours.append(timed(self.solver.take, view.history[self.seen :]) + timed(self.solver.secret))
             self.seen = len(view.history)
-            entries = [event.as_entry() for event in (Left(view.me, view.hand), *view.history)]
-            log = Log(view.rulebook.game, (), "<benchmark>", 0).add_events(entries)
+            log = view.seat.belief.log
             plain.append(timed(plain_clingo_sheet, plain_program(log)))
             if len(ours) % 8 == 0:
                 sheets.append(timed(lambda: sheet_of(log).settle()))

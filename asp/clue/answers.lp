@@ -1,10 +1,9 @@
 % The answers that a move can get in this world, for advice and simulated games.
-% Input:  asked(Move), and `overhearing` if what the other players hear is wanted too.
+% Input:  asked(Move).
 % Output: answer(Move, Answer), where one player's reply ends the move: shows(Player, Card), yes(Player) or nobody.
 %         answer(Move, Player, Answer), where everyone replies: shows(Player, Card), yes(Player) or no(Player).
-%         heard(Move, Answer, Heard), what the others get of that answer; overheard(Move, Heard), of any.
+%         heard(Move, Answer, Heard), what the others get of that answer.
 #defined asked/1.
-#defined overhearing/0.
 #defined on_board/0.
 
 % Define: whom a move may reach, and in which turn.
@@ -35,13 +34,12 @@ answer(accuse(Player, Cards), right) :- asked(accuse(Player, Cards)), holds(enve
 answer(accuse(Player, Cards), wrong) :- asked(accuse(Player, Cards)), names(Cards, Card), not holds(envelope, Card).
 
 % The others notice who shows a card, but not which. Of a question that takes a key they hear no answer at all.
-may_get(Move, Answer) :- overhearing, answer(Move, Answer).
-may_get(Move, Answer) :- overhearing, answer(Move, _, Answer).
-in_private(ask(Asker, Player, Cards)) :- overhearing, asked(ask(Asker, Player, Cards)), on_board.
-concealed(shows(Player, Card), yes(Player)) :- overhearing, player(Player), card(Card, _).
+may_get(Move, Answer) :- answer(Move, Answer).
+may_get(Move, Answer) :- answer(Move, _, Answer).
+in_private(ask(Asker, Player, Cards)) :- asked(ask(Asker, Player, Cards)), on_board.
+concealed(shows(Player, Card), yes(Player)) :- may_reach(_, _, Player, _), card(Card, _).
 heard(Move, Answer, Heard) :- may_get(Move, Answer), concealed(Answer, Heard), not in_private(Move).
 heard(Move, Answer, Answer) :- may_get(Move, Answer), not concealed(Answer, _), not in_private(Move).
-overheard(Move, Heard) :- heard(Move, _, Heard).
 
 #show answer/2.
 #show answer/3.

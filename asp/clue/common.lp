@@ -9,5 +9,6 @@
 #include "hints.lp".
 #include "sight.lp".
 #include "turns.lp".
+#include "play.lp".
 
 #show holds/2.

@@ -10,10 +10,10 @@ import pytest
 from benchmarks.clue_games import random_game
 from pyreason.advice.outlook import Outlook, sample_size
 from pyreason.engine.terms import name_term, parse
-from pyreason.games.clue.advice.belief import likely_deals
-from pyreason.games.clue.advice.horizon import Horizon, features
-from pyreason.games.clue.advice.moves import catalogue_of, suggestions
 from pyreason.games.clue.events import Suggestion
+from pyreason.games.clue.horizon import Horizon, features
+from pyreason.games.clue.moves import catalogue_of, suggestions
+from pyreason.games.clue.ranking import likely_deals
 from pyreason.games.reading import read_log
 from tests.support import plain_worlds
 

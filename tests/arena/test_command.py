@@ -11,7 +11,6 @@ from tests.support import EXAMPLES
 
 MINE = """
 import pyreason
-from pyreason.games.matches import match_of
 
 class Mine(pyreason.Strategy):
     def __init__(self, offset=0):
@@ -127,7 +126,7 @@ def test_bad_input_names_its_cause(arena, seats, more, cause):
         ("view.suggestions[0]\n    def accuse(self): pass", "mine.py: Mine.accuse() takes 1"),
         ("(", "mine.py, line 9"),
         ("None", "Mine, suggests None"),
-        ("'Plum'", "should name cards"),
+        ("'Plum'", "suggests 'Plum', which is not one of view.suggestions"),
         ("('Plum', 'Green')", "not one of view.suggestions"),
         ("__import__('sys').exit()", "mine.py, line 9: SystemExit"),
     ],

@@ -1,8 +1,10 @@
 """The Clue family as a `Game`."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from pyreason.analysis.sheet import Sheet
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.events import (
@@ -20,12 +22,18 @@ from pyreason.games.clue.table import HEADER_KEYS, read_table
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor
-from pyreason.model.game import Cell, Game
+from pyreason.model.game import AddedMove, Cell, Game
 
 
 class Clue(Game[ClueEvent]):
     rule_file = "clue/classic.lp"
-    added_files: ClassVar[tuple[str, ...]] = ("clue/asking_order.lp", "clue/hints.lp", "clue/sight.lp", "clue/turns.lp")
+    added_files: ClassVar[tuple[str, ...]] = (
+        "clue/asking_order.lp",
+        "clue/hints.lp",
+        "clue/sight.lp",
+        "clue/turns.lp",
+        "clue/play.lp",
+    )
     sample_headers: ClassVar[tuple[str, ...]] = (
         "players: Ann, Bob, Cat, Dan",
         "players: Ann, Bob, Cat",
@@ -36,10 +44,10 @@ class Clue(Game[ClueEvent]):
         "Slips": "pyreason.games.clue.corrections:ClueSlips",
         "Page": "pyreason.games.clue.page:CluePage",
         "draw_sheet": "pyreason.games.clue.sheet_view:render_sheet",
-        "findings": "pyreason.games.clue.findings:findings",
-        "advise": "pyreason.games.clue.advice.adviser:advise",
-        "knows": "pyreason.games.clue.arena.knowledge_questions:knows",
-        "Referee": "pyreason.games.clue.arena.referee:ClueReferee",
+        "findings": "pyreason.games.clue.game:findings",
+        "advise": "pyreason.games.clue.adviser:advise",
+        "knows": "pyreason.games.clue.knowledge_questions:knows",
+        "Host": "pyreason.games.clue.arena:SuggestionHost",
     }
     header_keys = HEADER_KEYS
 
@@ -65,6 +73,8 @@ class Clue(Game[ClueEvent]):
             facts.append(("hidden", table.hidden))
         if self.header.get("answers"):
             facts.append(("stated_answering", table.answering))
+        if table.me and table.my_pawn:
+            facts.append(("pawn", name_term(table.me), name_term(table.my_pawn)))
         return facts
 
     def private_facts(self) -> list[Term]:
@@ -77,7 +87,9 @@ class Clue(Game[ClueEvent]):
     def facts(self, step: int, event: ClueEvent) -> list[Term]:
         return entry_facts(step, event)
 
-    def write(self, event: ClueEvent) -> str:
+    def write(self, event: ClueEvent | AddedMove) -> str:
+        if isinstance(event, AddedMove):
+            return str(event)
         if isinstance(event, Location):
             return f"{event.player} is in {event.room}"
         cards = ", ".join(event.cards)
@@ -137,4 +149,21 @@ class GeneralizedClue(Clue):
     rule_file = "clue/generalized.lp"
     added_files = (*Clue.added_files, "clue/guessing.lp")
     sample_headers = ("players: Ann, Bob, Cat\nhands: 3\nhidden: 2",)
-    parts: ClassVar = {**Clue.parts, "Referee": "pyreason.games.clue.generalized.referee:GeneralizedReferee"}
+    parts: ClassVar = {**Clue.parts, "Host": "pyreason.games.clue.generalized.host:GeneralizedHost"}
+
+
+def findings(sheet: Sheet) -> dict[str, Any]:
+    """What a Clue sheet's JSON has beyond its cells."""
+    marks = [sheet.cells[cell] for cell in unexplained(sheet)]
+    return {"unexplained": [{"place": mark.place, "item": mark.item} for mark in marks]}
+
+
+def unexplained(sheet: Sheet) -> list[Cell]:
+    """The open cells that a yes may be about, where none of its cards is proved to be the player's."""
+    yeses: defaultdict[tuple[Term, Term], list[Cell]] = defaultdict(list)
+    for step, player, card in sheet.knowledge.program.facts("yes_may_be_about", 3):
+        if (player, card) in sheet.cells:
+            yeses[step, player].append((player, card))
+    states = {cell: mark.state for cell, mark in sheet.cells.items()}
+    named = {cell for cells in yeses.values() if "yes" not in map(states.get, cells) for cell in cells}
+    return [cell for cell, state in states.items() if state == "open" and cell in named]

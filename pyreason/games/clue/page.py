@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from rich.console import RenderableType
@@ -16,17 +15,15 @@ from pyreason.games.clue.events import (
     Location,
     Reply,
     Suggestion,
-    move_term,
-    names_facts,
 )
 from pyreason.games.clue.game import Clue
+from pyreason.games.clue.host import ClueHost
+from pyreason.games.clue.moves import move_facts
 from pyreason.games.clue.sheet_view import compact_sheet
-from pyreason.games.clue.standing import REFEREEING, Standing, Story
 from pyreason.games.clue.table import ClueTable
-from pyreason.games.clue.turn_order import standing_of, story_of, who_answers
-from pyreason.logs.words import listing
 from pyreason.model.game import Cell
 from pyreason.model.log import Log
+from pyreason.play.turn import Turn
 from pyreason.views.page import (
     NOT_SEEN,
     PLAYERS,
@@ -34,7 +31,6 @@ from pyreason.views.page import (
     Form,
     HeaderQuestion,
     Page,
-    TurnNotice,
     choose,
     one_of,
     some_of,
@@ -42,7 +38,6 @@ from pyreason.views.page import (
 )
 
 _ANOTHER, _ACCUSATION, _MORE = "Another player", "Accusation", "More"
-_ENDINGS = {"winning": "has won", "finishing": "has guessed right"}
 
 
 def _table_of(log: Log | None) -> ClueTable | None:
@@ -86,31 +81,16 @@ class CluePage(Page):
         cards = {"my cards": ", ".join(table.my_cards or ()), "face up": ", ".join(table.face_up)}
         return {"me": table.me, "my pawn": table.my_pawn, **cards}
 
-    @cached_property
-    def _story(self) -> Story:
-        return story_of(self.log)
+    def opening(self, turn: Turn) -> str:
+        return f"{turn.player} {'asks' if self._table.hidden else 'suggests'} "
 
-    @cached_property
-    def _standing(self) -> Standing:
-        return standing_of(self.log, self._story)
-
-    def turn(self) -> TurnNotice:
-        if self._standing.over:
-            ends = [f"{player} {_ENDINGS[how]}" for player, how in self._story.endings if how in _ENDINGS]
-            return TurnNotice(f"The game is over: {listing(ends)}." if ends else "The game is over.", over=True)
-        if (player := self._standing.next_turn) is None:
-            return TurnNotice()
-        return TurnNotice(f"{player} to move.", player, f"{player} {'asks' if self._table.hidden else 'suggests'} ")
-
-    def skipped_by(self, event: Any) -> str | None:
-        is_turn = isinstance(event, Suggestion) or (isinstance(event, CardQuestion) and self._table.hidden)
-        due = self._standing.next_turn
-        return due if is_turn and self._story.last_turn and event.player != due else None
+    def mover(self, event: Any) -> str | None:
+        return event.player if isinstance(event, CardQuestion if self._table.hidden else Suggestion) else None
 
     # The move
 
     def entry(self) -> Form[str]:
-        table, player = self._table, self._standing.next_turn
+        table, player = self._table, self.due
         while True:
             player = player or (yield from one_of("Who moves?", table.players))
             category, names = (
@@ -178,7 +158,7 @@ class CluePage(Page):
 
     def _replies(self, move: Suggestion) -> Form[Suggestion]:
         """Naming whoever shows says that those before them passed, which saves a tap for each of them."""
-        while waiting := who_answers(self.log, move.player, move.replies):
+        while waiting := self._table.order.waiting(move.player, move.replies):
             passes = [Reply(player, "passes") for player in waiting]
             choices = {f"{each} shows": [*passes[:at], Reply(each, "shows")] for at, each in enumerate(waiting)}
             choices["Nobody else" if any(reply.kind == "shows" for reply in move.replies) else "Nobody"] = passes
@@ -204,30 +184,25 @@ class CluePage(Page):
 
     def _cards_in_sight(self, move: Suggestion | CardQuestion, shower: str) -> list[str]:
         """Those that the rules would let me see, if this player showed them."""
-        term, me = move_term(move), self._table.me
-        program = self._game.setup.catalogue((*names_facts(move.cards), ("asked", term), "overhearing", REFEREEING))
-        told = [
-            *program.atoms("overheard", 2),
-            *(of for of in program.atoms("overheard", 3) if me and of[0] == name_term(me)),
-        ]
+        me = self._table.me
+        program = self._game.setup.catalogue((*ClueHost.for_log(self.log).facts, *move_facts("asked", [move])))
+        told = [*program.atoms("heard", 3), *(of for of in program.atoms("heard", 4) if me and of[0] == name_term(me))]
         if move.player == me:
             told = [*program.atoms("answer", 2), *program.atoms("answer", 3)]
         answers = {of[-1] for of in told}
         return [card for card in move.cards if ("shows", name_term(shower), name_term(card)) in answers]
 
     def _which_to_show(self, move: Suggestion | CardQuestion) -> str:
-        from pyreason.games.clue.advice.showing import card_to_show
+        from pyreason.games.clue.adviser import card_to_show
 
         sheet = sheet_of(self.log.add_events([move]))
-        showing = card_to_show(sheet, self._game) if sheet else None
-        return showing.note() if showing else ""
+        showing = card_to_show(sheet) if sheet else None
+        return showing[0] if showing else ""
 
     def advice_options(self) -> Mapping[str, str]:
-        from pyreason.games.clue.advice.board import Board, ring_facts
-
         options = {f"In the {room}": f"rooms {room}" for room in self._table.deck.categories.get("room", ())}
-        if board := Board.of(self._game.setup.catalogue(ring_facts(self._table))):
-            return {**{f"After a roll of {pips}": f"roll {pips}" for pips in board.die}, "With a key": "key", **options}
+        if die := ClueHost.for_log(self.log).die:
+            return {**{f"After a roll of {pips}": f"roll {pips}" for pips in die}, "With a key": "key", **options}
         return options
 
     def short_sheet(self, sheet: Sheet, changed: Collection[Cell], width: int) -> RenderableType:

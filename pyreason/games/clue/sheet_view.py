@@ -7,8 +7,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet
-from pyreason.games.clue.findings import unexplained
-from pyreason.games.clue.game import Clue
+from pyreason.games.clue.game import Clue, unexplained
 from pyreason.model.game import Cell
 from pyreason.views.sheet import Grid, legend, mark_text, solutions
 from pyreason.views.terminal import printable

@@ -10,6 +10,7 @@ from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term, sort_key, text_of
 from pyreason.errors import LogError
 from pyreason.games.clue.deck import Deck, card_names, usual_aliases
+from pyreason.games.clue.events import Reply
 from pyreason.limits import MAX_CARDS, check_size
 from pyreason.logs.header import Field, Header
 from pyreason.logs.names import Names, unknown
@@ -34,6 +35,13 @@ class AnswerOrder:
     """For each asker, in the order in which they are asked."""
     not_asked: frozenset[tuple[str, ...]]
     """(asker, shower, player): once the shower has shown a card, the player is not asked."""
+
+    def waiting(self, asker: str, replies: Collection[Reply] = ()) -> tuple[str, ...]:
+        """Those who have yet to answer after these replies, in the order in which they do."""
+        showers = [reply.player for reply in replies if reply.kind == "shows"]
+        done = {reply.player for reply in replies}
+        done |= {player for by, shower, player in self.not_asked if by == asker and shower in showers}
+        return tuple(player for player in self.answerers[asker] if player not in done)
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,13 @@ class ClueTable:
     @property
     def places(self) -> tuple[str, ...]:
         return (*self.players, ENVELOPE, *([TABLE] if self.table_size else []))
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """How many cards each place holds. Without `hands`, they are taken to go round evenly."""
+        hidden = self.hidden or len(self.deck.categories)
+        even = [(len(self.deck.cards) - hidden - self.table_size) // len(self.players)] * len(self.players)
+        return dict(zip(self.places, (*(self.hands or even), hidden, self.table_size), strict=False))
 
     def after(self, player: str) -> tuple[str, ...]:
         """The other players, from the one seated next."""

@@ -1,9 +1,9 @@
 import pytest
 
 import pyreason
-from benchmarks.adviser_strength import TABLES, Step, fit, play
+from benchmarks.adviser_strength import TABLES, Suggested, fit, play
 from benchmarks.clue_games import random_game
-from pyreason.games.clue.advice import belief, families
+from pyreason.games.clue import adviser, ranking
 from tests.support import EXAMPLES, cases
 
 SMALL = "suspects: Plum, Green, White\nweapons: Rope, Pipe, Dagger\nrooms: Hall, Study, Lounge\n"
@@ -149,7 +149,7 @@ def test_whoever_is_out_gets_no_moves_and_is_not_asked():
 
 
 def test_a_huge_deck_gets_a_stated_family_of_suggestions(monkeypatch):
-    monkeypatch.setattr(families, "MOST_SUGGESTIONS", 20)
+    monkeypatch.setattr(adviser, "MOST_SUGGESTIONS", 20)
     found = advice(CLASSIC + "Bob lacks White\nCat lacks White", rooms="Hall, Lounge", top=99)
     assert "too many suggestions" in found["notes"][-1]
     assert 8 < len(found["moves"]) <= 20
@@ -159,7 +159,7 @@ def test_a_huge_deck_gets_a_stated_family_of_suggestions(monkeypatch):
 def test_a_sampled_score_is_within_its_error(monkeypatch):
     text = "game: kripke-clue\nplayers: Ann, Bob, Cat\nAnn suggests Plum, Rope: Bob shows"
     sampled = advice(text, top=28)["moves"]
-    monkeypatch.setattr(belief, "sample_size", lambda catalogue: 10**5)
+    monkeypatch.setattr(ranking, "sample_size", lambda catalogue: 10**5)
     exact = {move["move"]: move for move in advice(text, top=28)["moves"]}
     assert not any("error" in move for move in exact.values())
     assert all(abs(move["score"] - exact[move["move"]]["score"]) < move["error"] < 0.1 for move in sampled)
@@ -196,11 +196,9 @@ def test_show_a_card_that_the_asker_has_seen(tail):
     assert shown == {"card": "Rope", "to": "Cat", "others": ["Plum", "Hall"]}
 
 
-@pytest.mark.parametrize(("second", "card"), [("White, Wrench, Kitchen", "Plum"), ("Mustard, Wrench, Lounge", "Hall")])
-def test_show_the_card_that_tells_least(second, card):
-    """Cat has all but settled the one category that both suggestions share, so a card of it tells next to nothing."""
-    known = f"Bob suggests White, Dagger, Lounge: nobody shows\nCat suggests {second}: nobody shows\n"
-    assert advice(CLASSIC + known + "Cat suggests Plum, Rope, Hall")["show"]["card"] == card
+def test_failing_that_show_a_card_that_someone_else_has_seen():
+    found = advice(CLASSIC + "Bob suggests White, Dagger, Hall: Ann shows Hall\nCat suggests Plum, Rope, Hall")
+    assert found["show"] == {"card": "Hall", "to": "Cat", "others": ["Plum", "Rope"]}
 
 
 @pytest.mark.parametrize(
@@ -270,17 +268,18 @@ def test_the_outside_cases_get_advice(path, known):
 
 
 @pytest.mark.slow
-def test_the_strength_benchmark_plays_what_is_advised():
-    for seed in range(3):
-        dealt = random_game(seed, "clue", 3, 3)
-        before = next(at for at, entry in enumerate(dealt.entries) if entry.startswith("Ann"))
-        assert play("clue", 3, seed, "adviser")[0].move == moves(dealt.text(before), top=1)[0]
+@pytest.mark.parametrize("game", ["clue", "ultimate-detective"])
+def test_the_strength_benchmark_records_what_each_answer_brought(game):
+    games = play(game, 3, 3, 1, "adviser")
+    assert len(games) == 3
+    assert any(steps[-1].reached[0] == 1 for _, steps in games), "the first feature is that the envelope is proved"
+    assert not any(step.reached[0] for _, steps in games for step in steps[:-2])
 
 
 def test_the_fit_finds_a_planted_value():
     """Games in which the first feature is exactly the number of suggestions to come."""
     games = [
-        (players, [Step("", [left, *[0] * 8]) for left in reversed(range(length))])
+        (players, [Suggested([left, 0], [left, 0]) for left in reversed(range(length))])
         for players in TABLES
         for length in (2, 3, 5, 8) * 5
     ]

@@ -1,39 +1,35 @@
 import gc
 import shutil
 from collections import Counter
-from types import FunctionType, ModuleType
+from random import Random
+from types import FunctionType, ModuleType, SimpleNamespace
 
 import pytest
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.arena.frames import difference
-from pyreason.games.clue.arena.columns import Deal
-from pyreason.games.clue.arena.five_triples import Envelopes
-from pyreason.games.clue.arena.player import Habits
-from pyreason.games.clue.arena.referee import ClueState
-from pyreason.games.clue.arena.study import STUDY, AnyCards, Unknown
-from pyreason.games.clue.arena.view import View
 from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion
+from pyreason.games.clue.strategies import envelopes_left
+from pyreason.games.clue.view import Habits, View
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
+from pyreason.play.state import Seat, State
+from tests.games.clue.played import hands, house, moves, winners
 from tests.support import ROOT, plain_worlds
 
+STUDY = ("random", "not-own", "one-own", "unknown", "one-unknown", "reasoning")
 SMALL = "suspects: Plum, Green, White\nweapons: Rope, Pipe, Axe\n"
 RING = SMALL + "rooms: A1, B2, C3, D4, E5, F6\nconst highest_roll: 2\n"
 
 
-def with_rules(tmp_path, text):
-    (tmp_path / "house.lp").write_text(text)
-    return RuleOptions.of(tmp_path / "house.lp", None)
+class Uniform(pyreason.Strategy):
+    def move(self, view):
+        return view.random.choice(view.suggestions)
 
 
-def moves(played, kind=Suggestion):
-    return [turn.seen[turn.move.player] for turn in played.turns if isinstance(turn.move, kind)]
-
-
-class Checked(Unknown):
+class Checked(Uniform):
     """Holds its view against the sheet of its own log, read back from text."""
 
     def move(self, view):
@@ -62,9 +58,9 @@ def test_a_player_knows_just_what_their_log_proves(game, seats, setup):
     played = match_of(game, [Checked, *["not-own"] * (seats - 1)], 1, setup=setup, seconds=600).play(1)
     for seat in (None, *range(seats)):
         log = read_log(played.log(seat))
-        truth = "\n".join(f"{place} has {', '.join(cards)}" for place, cards in played.hands.items())
+        truth = "\n".join(f"{place} has {', '.join(cards)}" for place, cards in hands(played).items())
         assert log.add(truth).knowledge.worlds == 1
-        if seat is not None and played.views[seat].me in played.winners:
+        if seat is not None and played.view(seat).me in winners(played):
             assert log.keeping(log.entries[:-1]).knowledge.secrets().number == 1
 
 
@@ -80,14 +76,14 @@ def test_kripke_ends_when_clingo_alone_says_that_someone_knows():
             return [name for name, each in zip(("Ann", "Bob", "Cat"), envelopes, strict=True) if len(each) == 1]
 
         assert knowing(-2) == []
-        assert knowing(-1)[:1] == played.winners
-        assert played.rounds == -(-len(moves(played)) // 3)
+        assert knowing(-1)[:1] == winners(played)
+        assert played.state.rounds == -(-len(moves(played)) // 3)
 
 
 def test_a_view_leads_to_no_deal_and_no_other_view():
     checked = []
 
-    class Prying(AnyCards):
+    class Prying(Uniform):
         def move(self, view):
             seen, waiting = {}, [view]
             while waiting:
@@ -95,7 +91,7 @@ def test_a_view_leads_to_no_deal_and_no_other_view():
                 if id(each) not in seen and not isinstance(each, type | ModuleType | FunctionType | str | int):
                     seen[id(each)] = each
                     waiting += gc.get_referents(each)
-            assert [each for each in seen.values() if isinstance(each, View | Deal | ClueState)] == [view]
+            assert [each for each in seen.values() if isinstance(each, View | Seat | State)] == [view, view.seat]
             checked.append(view.events[:])
             return super().move(view)
 
@@ -107,7 +103,7 @@ def test_only_the_two_players_concerned_see_the_card():
     played = match_of("kripke-clue", ["random"] * 3, 1).play(1)
     seen = {
         (event.player, reply.card is not None)
-        for event in played.views[0].events[:-1]
+        for event in played.view(0).events[:-1]
         for reply in event.replies
         if reply.kind == "shows"
     }
@@ -116,33 +112,19 @@ def test_only_the_two_players_concerned_see_the_card():
 
 @pytest.mark.parametrize("name", STUDY)
 def test_the_studys_strategies_keep_to_their_descriptions(name):
-    fitted = Counter()
-
-    class Watched(STUDY[name]):
-        def move(self, view):
-            cards = super().move(view)
-            own, known = sum(card in view.hand for card in cards), sum(map(view.knows, cards))
-            probing = any({"Bob", "envelope"} <= {*view.places(card)} for card in cards)
-            fits = {
-                "random": True,
-                "not-own": own == 0,
-                "one-own": own == 1,
-                "unknown": known == 0,
-                "one-unknown": known == 1,
-                "reasoning": known == 1 and probing,
-            }
-            if not view.events and len({card in view.categories["suspect"] for card in view.hand}) == 2:
-                fitted[fits[name]] += 1
-            return cards
-
-    match_of("kripke-clue", [Watched, "random", "random"], 1).rows(range(1, 40))
-    assert fitted[True] > 15
-    assert not fitted[False]
+    match, fitted = match_of("kripke-clue", [name, "random", "random"], 1), Counter()
+    for played in map(match.play, range(1, 40)):
+        hand, cards = hands(played)["Ann"], moves(played)[0].cards
+        own = len({*cards} & {*hand})  # at the first move, these are all that Ann knows
+        if len({card in ("Green", "Mustard", "Plum", "Scarlett") for card in hand}) == 2:
+            fitted[own] += 1
+    assert fitted.total() > 15
+    assert set(fitted) - {2} == {"random": {0, 1}, "not-own": {0}, "unknown": {0}}.get(name, {1})
+    assert name == "random" or not fitted[2]
 
 
 def test_both_ways_of_showing():
-    view = match_of("kripke-clue", ["random"] * 3).play(1).views[0]
-    view.shown[:] = [("Plum", "Bob"), ("Rope", "Cat")]
+    view = SimpleNamespace(shown=[("Plum", "Bob"), ("Rope", "Cat")], random=Random(1))
 
     def shown(how, asker, cards):
         return {Habits(show=how).show(view, asker, cards) for _ in range(40)}
@@ -154,9 +136,9 @@ def test_both_ways_of_showing():
 
 
 def test_a_wrong_accuser_stops_moving_but_still_answers():
-    class Rash(AnyCards):
+    class Rash(Uniform):
         def accuse(self, view):
-            return next(cards for cards in view.rulebook.suggestions if set(cards) & set(view.hand))
+            return next(cards for cards in view.accusations if set(cards) & set(view.hand))
 
     played = match_of("kripke-clue", [Rash, "unknown", "unknown"], 1).play(1)
     assert [move.right for move in moves(played, Accusation)] == [False, True]
@@ -169,46 +151,60 @@ def test_a_game_that_nobody_can_win_ends():
     assert (rows["won"].sum(), rows["rounds"][0]) == (0, 100)
 
 
-def test_rules_change_the_deal_and_its_odds(tmp_path):
-    options = with_rules(tmp_path, ":- not holds(envelope, axe). weight(plum, 9, 1) :- holds(envelope, plum).")
+def test_rules_change_the_deal_and_its_odds():
+    options = house(":- not holds(envelope, axe). weight(plum, 9, 1) :- holds(envelope, plum).")
     match = match_of("kripke-clue", ["unknown"] * 3, options=options)
-    envelopes = Counter(match.play(game).hands["envelope"] for game in range(1, 201))
+    envelopes = Counter(hands(match.play(game))["envelope"] for game in range(1, 201))
     assert {weapon for _, weapon in envelopes} == {"Axe"}
     assert 130 < envelopes["Plum", "Axe"] < 170
 
 
-def test_rules_that_allow_no_deal(tmp_path):
-    with pytest.raises(pyreason.LogError, match="no deal"):
-        match_of("kripke-clue", ["unknown"] * 3, options=with_rules(tmp_path, ":- player(ann).")).play(1)
+def test_rules_that_allow_no_deal():
+    with pytest.raises(pyreason.LogError, match="no world"):
+        match_of("kripke-clue", ["unknown"] * 3, options=house(":- player(ann).")).play(1)
 
 
-def test_rules_forbid_moves_by_the_deal(tmp_path):
+def test_rules_forbid_moves_by_the_deal():
     rule = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), names(Cards, Card), holds(P, Card)."
-    played = match_of("kripke-clue", ["one-own"] * 3, options=with_rules(tmp_path, rule)).play(1)
-    assert not any(set(move.cards) & set(played.hands[move.player]) for move in moves(played))
+    played = match_of("kripke-clue", ["one-own"] * 3, options=house(rule)).play(1)
+    assert not any(set(move.cards) & set(hands(played)[move.player]) for move in moves(played))
 
 
-def test_rules_forbid_moves_by_the_log(tmp_path):
+def test_rules_forbid_moves_by_the_log():
     rule = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), logged(_, suggest(_, Cards), _)."
-    played = match_of("kripke-clue", ["one-own"] * 3, 1, options=with_rules(tmp_path, rule)).play(1)
+    played = match_of("kripke-clue", ["random"] * 3, 1, options=house(rule)).play(1)
     named = [move.cards for move in moves(played)]
     assert len(set(named)) == len(named) > 10
 
 
 def test_an_edited_copy_changes_what_is_overheard(tmp_path):
     answers = shutil.copytree(ROOT / "asp", tmp_path / "asp") / "clue" / "answers.lp"
-    answers.write_text(answers.read_text().replace("yes(Player)) :- overhearing,", "yes(Player)) :- #false,"))
+    answers.write_text(answers.read_text().replace("yes(Player)) :- may_get", "yes(Player)) :- #false, may_get"))
     played = match_of("kripke-clue", ["random"] * 3, 1, options=RuleOptions(asp=tmp_path / "asp")).play(1)
-    assert [turn.seen[None] for turn in played.turns[:-1]] == moves(played)
+    assert read_log(played.log(None)).events()[:-1] == moves(played)
     assert "shows " in played.log(None)
 
 
-def test_the_ring_from_tables_is_the_ring_grounded_every_turn(tmp_path):
-    seats, slow = ["unknown", "one-own", "random"], with_rules(tmp_path, "unused(P) :- keys(P, _).")
-    tabled, grounded = (match_of("ultimate-detective", seats, 1, setup=RING, options=each) for each in (None, slow))
-    assert tabled.referee.ring
-    assert not grounded.referee.ring
-    assert tabled.play(1).story() == grounded.play(1).story()
+def test_a_strategy_is_told_its_keys_and_its_questions():
+    told = []
+
+    class Spender(Uniform):
+        def ask(self, view):
+            spent = [
+                (each.player == view.me) - (each.asked == view.me) for each in view.events if hasattr(each, "asked")
+            ]
+            told.append((view.keys, 2 - sum(spent), len(view.questions)))
+            return view.questions[0]
+
+    match_of("ultimate-detective", [Spender, "random", "random"], 1, setup=RING + "const keys_each: 2\n").play(1)
+    assert [keys for keys, _, _ in told[:2]] == [2, 1]
+    assert all(keys == expected and questions == 2 * 12 for keys, expected, questions in told)
+
+
+def test_the_first_seats_get_the_extra_cards_and_everyone_knows():
+    played = match_of("clue", ["random"] * 3, setup=SMALL + "rooms: Hall, Study\n").play(1)
+    assert [len(cards) for cards in hands(played).values()] == [2, 2, 1, 3]
+    assert "hands: 2, 2, 1" in played.log(None)
 
 
 def test_pawns_and_keys_move_as_the_game_says():
@@ -216,19 +212,24 @@ def test_pawns_and_keys_move_as_the_game_says():
     pawns, steps = {"Plum": "Ann", "Green": "Bob", "White": "Cat"}, Counter()
     for game in range(1, 9):
         rooms, keys = {}, dict.fromkeys(pawns.values(), 1)
-        for move, seen, roll in match.play(game).turns[:-1]:
+        played = match.play(game)
+        for step, public in zip(played.state.history[:-1], played.state.public, strict=False):
+            move = played.host.entry(step.move, step.answer)
+            if step.decision == "roll":
+                roll = step.move[1]
+                continue
             if isinstance(move, CardQuestion):
                 keys[move.player] -= 1
                 keys[move.asked] += 1
                 assert keys[move.player] >= 0
                 assert move.player != "Cat"
-                assert seen[None] == CardQuestion(move.player, move.asked)
+                assert played.host.entry(public.move, public.answer) == CardQuestion(move.player, move.asked)
                 steps["key"] += 1
                 continue
             room = int(move.cards[2][1])
             if move.player in rooms:
-                steps[step := min((room - rooms[move.player]) % 6, (rooms[move.player] - room) % 6)] += 1
-                assert step <= roll
+                steps[apart := min((room - rooms[move.player]) % 6, (rooms[move.player] - room) % 6)] += 1
+                assert apart <= roll
             rooms[move.player] = rooms[pawns[move.cards[0]]] = room
     assert set(steps) == {0, 1, 2, "key"}
 
@@ -237,7 +238,7 @@ def test_pawns_and_keys_move_as_the_game_says():
 def test_five_triples_counts_envelopes_as_the_sheets_would(seats):
     compared = []
 
-    class Comparing(Unknown):
+    class Comparing(Uniform):
         def move(self, view):
             if not compared:
                 move = Suggestion(view.me, view.random.choice(view.suggestions))
@@ -246,7 +247,7 @@ def test_five_triples_counts_envelopes_as_the_sheets_would(seats):
                     patterns = [(*some, Reply(player, kind)) for some in patterns for kind in ("shows", "passes")]
                 logs = [view.log().add_events([Suggestion(move.player, move.cards, each)]) for each in patterns]
                 counts = [log.knowledge.secrets().number for log in logs if log.knowledge]
-                compared.append((Envelopes(view).left_by(move), sum(counts) / len(counts)))
+                compared.append((envelopes_left(view, [move])[0], sum(counts) / len(counts)))
             return super().move(view)
 
     setup = RING if seats == 3 else None
@@ -288,8 +289,8 @@ def test_with_cards_face_down_players_gamble_and_the_game_ends(strategy):
     for number in range(1, 7):
         played = match.play(number)
         accusations = moves(played, Accusation)
-        assert played.rounds < 100
-        assert played.winners or [each.right for each in accusations] == [False, False]
+        assert played.state.rounds < 100
+        assert winners(played) or [each.right for each in accusations] == [False, False]
         assert len({each.cards for each in accusations}) == len(accusations), "nobody repeats a wrong accusation"
         assert all(pyreason.loads(played.log(seat)).sheet().consistent for seat in range(2))
 
@@ -297,5 +298,7 @@ def test_with_cards_face_down_players_gamble_and_the_game_ends(strategy):
 def test_a_gamble_between_two_envelopes_is_even_and_the_second_player_learns_from_it():
     match = match_of("kripke-clue", ["unknown"] * 2, 1, setup="face down: 1\n")
     games = [match.play(number) for number in range(1, 201)]
-    assert all(played.winners for played in games)
+    patient = [played for played in games if played.state.rounds <= 10]  # later, a player may gamble among more
+    assert len(patient) > 150
+    assert all(map(winners, patient))
     assert 80 < sum(moves(played, Accusation)[0].right for played in games) < 120

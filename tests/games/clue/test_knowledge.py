@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyreason import LogError
-from pyreason.games.clue.advice.moves import suggestions
-from pyreason.games.clue.arena.discreet import told
-from pyreason.games.clue.arena.knowledge_questions import ask, model_of
+from pyreason.games.clue.knowledge_questions import ask, model_of
+from pyreason.games.clue.moves import suggestions
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
+from tests.games.clue.played import hands
 from tests.support import EXAMPLES
 
 PLAYERS = ("Ann", "Bob", "Cat")
@@ -48,14 +48,14 @@ def knows(worlds, player, values):
 
 
 def test_nested_knowledge_agrees_with_brute_force():
-    match, states = match_of("kripke-clue", ["random"] * 3, 1, setup=TABLE), set()
+    match, states = match_of("kripke-clue", ["random"] * 3, 3, setup=TABLE), set()
     for game in range(1, 13):
         played = match.play(game)
         log = read_log(played.log(0))
         log = log.keeping(log.entries[:-1][: 1 + game % 4])
         worlds, model = histories(log.events()), model_of(log)
         mine = (
-            frozenset(played.hands["Ann"]),
+            frozenset(hands(played)["Ann"]),
             *(e.replies[0].card if e.player != "Bob" else e.replies[0].kind == "shows" for e in log.events()),
         )
         answers = {
@@ -118,13 +118,13 @@ def test_an_answer_that_i_missed_was_heard_by_the_others():
 
 def test_what_a_suggestion_tells_the_third_player():
     model = model_of(read_log(HEADER))
-    moves = list(suggestions(model.rulebook.table, "Ann"))
+    moves = list(suggestions(model.host.table, "Ann"))
 
     def entropy(worlds):
         odds = np.bincount(model.envelopes[worlds]) / worlds.sum()
         return -sum(p * np.log2(p) for p in odds if p)
 
-    for move, bits in zip(moves, told(model, "Cat", moves), strict=True):
+    for move, bits in zip(moves, model.told("Cat", moves), strict=True):
         shows = model.holds("Bob", move.cards[0]) | model.holds("Bob", move.cards[1])
         cells = [(model.cells["Cat"] == model.cells["Cat"][w], shows == shows[w]) for w in np.flatnonzero(model.actual)]
         assert bits == pytest.approx(np.mean([entropy(cell) - entropy(cell & heard) for cell, heard in cells]))

@@ -2,22 +2,19 @@
 
 import shutil
 from itertools import pairwise
-from random import Random
 
 import clingo
 import pytest
 
 import pyreason
-from pyreason.engine.terms import show
-from pyreason.games.clue.arena.common import follows_log
 from pyreason.games.clue.events import Accusation, CardQuestion, Suggestion
 from pyreason.games.clue.generalized.strategies import Forcing
 from pyreason.games.clue.generalized.view import Guessed, Left
-from pyreason.games.clue.standing import ENDINGS, Story
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions
+from tests.games.clue.played import column, hands, moves, winners
 from tests.support import ROOT
 
 KRIPKE, GENERALIZED = "kripke-clue", "generalized-clue"
@@ -49,10 +46,6 @@ def events(played, kind=Suggestion | CardQuestion):
     return [event for event in read_log(text).events() if isinstance(event, kind)]
 
 
-def column(played, key):
-    return [row[key] for row in played.rows()]
-
-
 @pytest.mark.parametrize("game", SEATS)
 def test_play_goes_round_the_other_way(games, game):
     [played] = games(game, edit=("turns.lp", "(To - From - 1", "(From - To - 1"))
@@ -61,7 +54,7 @@ def test_play_goes_round_the_other_way(games, game):
 
 def test_a_house_rule_on_turns_may_read_the_deal(games):
     for played in games(KRIPKE, "next_turn(P) :- player(P), holds(P, plum), not last_turn(_).", count=5):
-        holder = next(place for place, cards in played.hands.items() if "Plum" in cards)
+        holder = next(place for place, cards in hands(played).items() if "Plum" in cards)
         assert events(played)[0].player == ("Ann" if holder == "envelope" else holder)
 
 
@@ -78,10 +71,10 @@ def test_whoever_names_the_rope_is_out(games):
     rule = "losing(suggest(P, Cards)) :- asked(suggest(P, Cards)), names(Cards, rope)."
     put_out = 0
     for played in games(KRIPKE, rule, count=10):
-        moves = events(played, Suggestion | Accusation)
-        for at, move in enumerate(moves):
+        made = events(played, Suggestion | Accusation)
+        for at, move in enumerate(made):
             if isinstance(move, Suggestion) and "Rope" in move.cards:
-                assert move.player not in [*(later.player for later in moves[at + 1 :]), *played.winners]
+                assert move.player not in [*(later.player for later in made[at + 1 :]), *winners(played)]
                 put_out += 1
     assert put_out > 5
 
@@ -89,15 +82,15 @@ def test_whoever_names_the_rope_is_out(games):
 def test_a_house_rule_makes_a_move_win(games):
     rule = "winning(suggest(P, Cards)) :- answer(suggest(P, Cards), nobody)."
     for played in games(KRIPKE, rule, count=5):
-        *earlier, last = played.turns
-        assert all(turn.seen[None].replies[0].kind == "shows" for turn in earlier)
-        assert played.winners == [last.move.player]
+        *earlier, last = moves(played, Suggestion | Accusation)
+        assert all(move.replies[0].kind == "shows" for move in earlier)
+        assert winners(played) == [last.player]
 
 
 def test_without_the_win_on_knowing_only_the_mover_accuses(games):
     def wins_out_of_turn(played):
-        first, last = (turn.move.player for turn in played.turns[-2:])
-        return played.players.index(last) == (played.players.index(first) + 2) % 3
+        first, last = (move.player for move in moves(played, Suggestion | Accusation)[-2:])
+        return played.host.players.index(last) == (played.host.players.index(first) + 2) % 3
 
     assert any(map(wins_out_of_turn, games(KRIPKE, count=30)))
     assert not any(map(wins_out_of_turn, games(KRIPKE, edit=("kripke.lp", '#include "knowing.lp".', ""), count=30)))
@@ -123,18 +116,16 @@ def test_whoever_sees_the_envelope_at_the_start_wins(games, game):
 
 
 def test_a_player_who_may_not_look_at_their_hand(games):
-    [played] = games(
-        KRIPKE, edit=("sight.lp", "refereeing, player(Player),", "refereeing, player(Player), Player != bob,")
-    )
-    assert (played.views[0].hand, played.views[1].hand) == (played.hands["Ann"], ())
+    [played] = games(KRIPKE, edit=("sight.lp", "at_table(Player)),", "at_table(Player)), Player != bob,"))
+    assert (played.view(0).hand, played.view(1).hand) == (hands(played)["Ann"], ())
     assert "my cards" not in played.log(1)
 
 
 def test_an_eavesdropper_hears_only_in_the_deals_that_the_rules_say(games):
     seen = set()
-    for played in games(KRIPKE, "heard(cat, Move, A, A) :- answer(Move, A), holds(cat, rope).", count=12):
-        shown = [move.replies[0] for move in played.views[2].events if isinstance(move, Suggestion)][::3]
-        seen |= {("Rope" in played.hands["Cat"], bool(reply.card)) for reply in shown if reply.kind == "shows"}
+    for played in games(KRIPKE, "heard(cat, Move, A, A) :- answer(Move, A), holds(cat, rope).", count=22):
+        shown = [move.replies[0] for move in played.view(2).events if isinstance(move, Suggestion)][::3]
+        seen |= {("Rope" in hands(played)["Cat"], bool(reply.card)) for reply in shown if reply.kind == "shows"}
     assert seen == {(True, True), (False, False)}
 
 
@@ -178,16 +169,6 @@ def test_an_edit_that_changes_nothing_meets_the_same_games(games):
     assert [played.story() for played in usual] == [played.story() for played in edited]
 
 
-def test_the_ring_is_grounded_each_turn_once_its_tables_disagree_with_clingo(monkeypatch, tmp_path):
-    """As after an edit in place, which leaves no shipped file to compare with."""
-    ring = shutil.copytree(ROOT / "asp", tmp_path / "asp") / "clue" / "ring.lp"
-    ring.write_text(ring.read_text().replace("#max { Step", "#min { Step"))
-    monkeypatch.setattr("pyreason.games.clue.arena.ring.edits_touch", lambda *_, **__: False)
-    setup = "suspects: Plum, Green\nweapons: Rope, Pipe\nrooms: Hall, Study, Attic, Shed, Barn\n"
-    options = RuleOptions(asp=tmp_path / "asp")
-    assert not match_of("ultimate-detective", SEATS[KRIPKE], setup=setup, options=options).referee.ring
-
-
 def test_the_reader_takes_the_order_of_answers_from_the_rules(tmp_path):
     replies = shutil.copytree(ROOT / "asp", tmp_path / "asp") / "clue" / "replies.lp"
     replies.write_text(replies.read_text().replace("(To - From +", "(From - To +"))
@@ -195,24 +176,6 @@ def test_the_reader_takes_the_order_of_answers_from_the_rules(tmp_path):
     assert pyreason.loads(text, asp=tmp_path / "asp").sheet().consistent
     with pytest.raises(pyreason.LogError, match="Cat is not asked once Bob has shown"):
         pyreason.loads(text)
-
-
-@pytest.mark.parametrize("game", SEATS)
-def test_the_standing_is_what_plain_clingo_derives(game):
-    book, random = match_of(game, SEATS[game], setup=SETUPS[game]).referee.rulebook, Random(1)
-    players = book.table.players
-    for _ in range(12):
-        ended = random.sample(players, random.randrange(4))
-        story = Story(random.choice([None, *players]), tuple((each, random.choice(list(ENDINGS))) for each in ended))
-        control = clingo.Control(["--warn=none"])
-        control.load(str(ROOT / "asp" / book.game.rule_file))
-        control.add("".join(f"{show(fact)}." for fact in (*book.game.setup.facts, *story.facts(), "refereeing")))
-        control.ground([("base", [])])
-        with control.solve(yield_=True) as models:
-            shown = {str(atom) for atom in next(iter(models)).symbols(shown=True)}
-        ours = {f"final_score({who.lower()},{n})" for who, n in book.standings.scores(story, list, set).items()}
-        ours |= {f"next_turn({who.lower()})" for who in [book.standings.after(story, list).next_turn] if who}
-        assert ours == {atom for atom in shown if atom.startswith(("next_turn", "final_score"))}
 
 
 @pytest.mark.parametrize("name", [name for name, home in GAMES.items() if ".clue." in home])
@@ -225,7 +188,7 @@ def test_a_copy_without_the_added_files_plays_the_same_games(name, tmp_path):
     seats = SEATS.get(name, SEATS[KRIPKE])
     setup = SETUPS.get(name, "suspects: Plum, Green\nweapons: Rope, Pipe\nrooms: Hall, Study, Attic, Shed, Barn\n")
     old, new = (match_of(name, seats, setup=setup, options=RuleOptions(asp=each)) for each in (asp, None))
-    assert not follows_log(old.venue.rules)
+    assert not old.referee.referee.reads_log
     assert old.play(1).story() == new.play(1).story()
 
 

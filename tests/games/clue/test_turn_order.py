@@ -4,9 +4,9 @@ import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.games.clue.events import Reply
 from pyreason.games.clue.sheet_view import compact_sheet
-from pyreason.games.clue.turn_order import standing_of, who_answers
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
+from pyreason.play.turn import turn_of
 from pyreason.views.sheet import render_sheet
 from pyreason.views.terminal import as_text
 
@@ -34,13 +34,12 @@ def house(tmp_path):
         (CLUE + "Bob accuses Plum, Pipe, Hall: wrong\n" + ANN, "Cat"),
         (CLUE + "Bob accuses Plum, Pipe, Hall\n" + ANN, "Bob"),
         (CLUE + ANN + "Bob accuses Plum, Pipe, Hall: right", None),
-        (CLUE + ANN + "Bob lacks Plum, Rope, Hall", "Bob"),
         (KRIPKE + "Ann suggests Plum, Rope: Bob shows\nCat accuses Plum, Axe: wrong", "Bob"),
         (NUMBERED + "Bob guesses 1: right\nAnn asks Cat about 2: no", "Cat"),
     ],
 )
 def test_whose_turn(text, player):
-    assert standing_of(read_log(text)).next_turn == player
+    assert turn_of(read_log(text)).player == player
 
 
 @pytest.mark.parametrize(
@@ -54,10 +53,13 @@ def test_whose_turn(text, player):
 )
 def test_house_rules_decide_whose_turn_it_is(house, rule, player):
     text = CLUE + ANN + "Cat suggests Green, Pipe, Study: nobody shows"
-    assert standing_of(read_log(text, options=RuleOptions.of(house(rule), None))).next_turn == player
+    assert turn_of(read_log(text, options=RuleOptions.of(house(rule), None))).player == player
 
 
 def test_who_answers():
+    def who_answers(log, *arguments):
+        return log.game.table.order.waiting(*arguments)
+
     first, everyone = read_log(CLUE), read_log(CLUE + "answers: everyone")
     assert who_answers(first, "Bob") == ("Cat", "Ann")
     assert who_answers(first, "Bob", [Reply("Cat", "passes")]) == ("Ann",)

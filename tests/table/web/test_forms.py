@@ -112,7 +112,7 @@ def test_which_card_to_show():
     ("text", "words"),
     [
         (CLUE + "Ann suggests Plum, Rope, Study\nBob accuses Plum, Rope, Study: wrong", "Cat to move."),
-        (CLUE + "Bob accuses Plum, Rope, Study: right", "The game is over: Bob has won."),
+        (CLUE + "Bob accuses Plum, Rope, Study: right", "The game is over: Bob won on line 5."),
         (PLANET + "target 1: empty", "Bob to move: time 0, sky 1 to 6."),
         (CARD + "Ann asks Cat above 8: none", "Cat to move."),
         (CARD + "Ann names 7: right", "The game is over: Ann won on line 5."),

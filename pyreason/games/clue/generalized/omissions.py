@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.games.clue.generalized.notes import Notes
+from pyreason.games.clue.generalized.reasoners import Notes
 from pyreason.games.clue.generalized.view import Answered, Event, View, cards_in
 from pyreason.games.clue.table import ENVELOPE
 

@@ -3,15 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 
-from pyreason.arena.base import Strategy
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.errors import LogError
-from pyreason.games.clue.generalized.complete import Complete
-from pyreason.games.clue.generalized.notes import Notes
 from pyreason.games.clue.generalized.omissions import Omissions
+from pyreason.games.clue.generalized.reasoners import Complete, Notes
 from pyreason.games.clue.generalized.view import Ask, Move, View, cards_in
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.logs.names import Names
+from pyreason.play.host import Strategy
 
 _REASONERS = Names("reasoner", ("facts", "disjunctions", "complete", "reader"))
 _CONFLICTS = 2000

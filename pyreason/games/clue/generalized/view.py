@@ -1,13 +1,10 @@
 """All that a Generalized Clue strategy is given. Nothing in it leads to the deal, or to another player's view."""
 
-from collections.abc import Iterable, Mapping
-from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Reply
-
-if TYPE_CHECKING:
-    from pyreason.games.clue.generalized.rulebook import Rulebook
+from pyreason.games.clue.host import ClueHost
+from pyreason.play.state import Seat
 
 Cards = tuple[int, ...]
 """In ascending order."""
@@ -20,10 +17,6 @@ def mask_of(cards: Iterable[int]) -> int:
 
 def cards_in(mask: int) -> list[int]:
     return [card for card, bit in enumerate(bin(mask)[:1:-1]) if bit == "1"]
-
-
-def card_names(cards: Iterable[int]) -> tuple[str, ...]:
-    return tuple(map(str, cards))
 
 
 class Ask(NamedTuple):
@@ -50,11 +43,6 @@ class Answered(NamedTuple):
     """None where a house rule keeps the answer from me."""
     shown: int | None
 
-    def as_entry(self) -> ClueEvent:
-        shown = None if self.shown is None else str(self.shown)
-        reply = None if self.yes is None else Reply(self.asked, "shows" if self.yes else "passes", shown)
-        return CardQuestion(self.asker, self.asked, card_names(self.cards), reply)
-
 
 class Left(NamedTuple):
     """A player has left the game, as by a guess."""
@@ -62,9 +50,6 @@ class Left(NamedTuple):
     player: str
     hand: Cards
     """Empty where a house rule keeps it hidden."""
-
-    def as_entry(self) -> ClueEvent:
-        return Holding(self.player, card_names(self.hand), has=True)
 
 
 class Guessed(NamedTuple):
@@ -74,9 +59,6 @@ class Guessed(NamedTuple):
     cards: Cards
     right: bool
 
-    def as_entry(self) -> ClueEvent:
-        return Accusation(self.player, card_names(self.cards), self.right)
-
 
 Event = Answered | Left | Guessed
 
@@ -84,21 +66,46 @@ Event = Answered | Left | Guessed
 class View:
     """Players go by their names, and cards by their numbers."""
 
-    def __init__(self, rulebook: "Rulebook", me: str, seen: Mapping[str, Cards], random: Random) -> None:
-        self.rulebook, self.me, self.random = rulebook, me, random
-        self.seen = seen
+    def __init__(self, host: ClueHost, seat: Seat) -> None:
+        self.host, self.seat, self.random, self.me = host, seat, seat.random, host.players[seat.number]
+        self.seen = {place: tuple(map(int, cards)) for place, cards in host.cards_seen(seat.sees).items()}
         """The cards that I see at the start, by place."""
-        self.hand = seen.get(me, ())
-        self.cards = rulebook.cards
-        self.sizes = dict(rulebook.sizes)
-        """How many cards each player holds, the "envelope", and the "table" if any lie there."""
-        self.opponents = list(rulebook.table.after(me))
+        self.hand = self.seen.get(self.me, ())
+        self.cards: Cards = tuple(range(1, len(host.table.deck.cards) + 1))
+        self.deck = set(self.cards)
+        self.sizes = host.table.sizes
+        self.opponents = list(host.table.after(self.me))
         """Those still in the game, from the one seated next."""
         self.history: list[Event] = []
+        self.latest: Move | None = None
         self.refused: list[Move] = []
         """What I have tried on this turn that the rules forbid."""
         self.cut_short = 0
         """For my row: the turns on which my reasoning ran out of its budget."""
+        self._read = 0
+
+    @property
+    def added_moves(self) -> list[str]:
+        """Those of a house rule that I may make now, as clingo prints them."""
+        return list(self.host.choices(self.seat.decision.moves)) if self.seat.decision else []
+
+    def catch_up(self) -> None:
+        """Take in the moves since my last."""
+        name, steps = self.host.game.place_names, self.seat.steps
+        for _, move, answer, *_ in steps[self._read :]:
+            self.refused = []
+            match move:
+                case ("ask", asker, asked, (_, *cards)):
+                    shown = answer[2] if isinstance(answer, tuple) and answer[0] == "shows" else None
+                    yes = None if answer is None else answer != "nobody"
+                    self.history.append(Answered(name[asker], name[asked], tuple(cards), mask_of(cards), yes, shown))
+                case ("accuse", player, (_, *cards)) if cards:
+                    self.history.append(Guessed(name[player], tuple(cards), answer == "right"))
+                case ("leave_table", player):
+                    hand = tuple(part[1] for part in answer[1:]) if isinstance(answer, tuple) else ()
+                    self.history.append(Left(name[player], hand))
+                    self.opponents = [each for each in self.opponents if each != name[player]]
+        self._read = len(steps)
 
     def ask(self, opponent: str, cards: Iterable[int]) -> Ask:
         return Ask(opponent, tuple(sorted(set(cards))))

@@ -1,22 +1,18 @@
 import shutil
 from collections import Counter
 from itertools import pairwise
-from random import Random
 
 import pytest
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
-from pyreason.games.clue.arena.columns import Columns, Deal
-from pyreason.games.clue.generalized.answers import guess_fact
-from pyreason.games.clue.generalized.complete import Complete
-from pyreason.games.clue.generalized.notes import Notes
+from pyreason.games.clue.generalized.reasoners import Complete, Notes
 from pyreason.games.clue.generalized.strategies import STRATEGIES, Forcing, RandomList
-from pyreason.games.clue.generalized.view import Answered, Ask, Guess, Left, cards_in
+from pyreason.games.clue.generalized.view import Answered, cards_in
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.model.log import Log
+from tests.games.clue.played import hands
 from tests.support import ROOT
 
 GAME = "generalized-clue"
@@ -41,37 +37,14 @@ def house(tmp_path):
     return write
 
 
-def dealt(rulebook, random):
-    return Deal(Columns(rulebook.program, rulebook.dealer.deal(random)), 0)
-
-
-def gist(outcome):
-    if outcome is None:
-        return None
-    heard = [(who, [each.saying for each in some]) for one in outcome.answers for who, some in one.hearings.items()]
-    return heard, outcome.ending
-
-
-def sheet_seen_by(view):
-    events = [Left(view.me, view.hand), *view.history]
-    return sheet_of(Log(view.rulebook.game, (), "<view>", 0).add_events(event.as_entry() for event in events))
-
-
 @pytest.mark.parametrize("setup", TABLES)
-def test_the_open_list_answers_as_a_grounding_of_the_move_does(setup):
-    rulebook, random = match(["forcing"] * 3, setup).referee.rulebook, Random(1)
-    legal = Counter()
-    for _ in range(3):
-        deal = dealt(rulebook, random)
-        fast, hidden = rulebook.open_list.answering(deal.alone()), tuple(map(int, rulebook.cards_at("envelope", deal)))
-        lists = [tuple(sorted(random.sample(rulebook.cards, size))) for size in (0, 1, 2, 3, 6)]
-        guesses = [Guess(hidden), Guess(rulebook.cards[: len(hidden)]), Guess(rulebook.cards[:4])]
-        story = random.choice([[], [("has_lost", "cat")], [("has_finished", "cat"), guess_fact("Cat", True)]])
-        for move in [*guesses, *(Ask(random.choice(["Ann", "Bob", "Bob", "Cat"]), cards) for cards in lists)]:
-            plain = gist(rulebook.ground_move("Ann", move, deal, story))
-            assert gist(fast("Ann", move, story)) == plain
-            legal[plain is not None] += 1
-    assert min(legal[True], legal[False]) > 5
+def test_the_open_list_plays_as_a_grounding_of_each_move_does(setup, house):
+    fast, plain = (
+        match(["forcing", "random-list", "pad-all"], setup, each) for each in (None, [house("forbidden(nothing).")])
+    )
+    assert fast.referee.open_facts
+    assert not plain.referee.open_facts
+    assert [fast.play(1).log(seat) for seat in (None, 0, 1, 2)] == [plain.play(1).log(seat) for seat in (None, 0, 1, 2)]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +60,7 @@ def test_the_complete_reasoner_agrees_with_the_sheet_and_the_notes_claim_no_more
 
     class Checked(RandomList):
         def move(self, view):
-            sheet, notes, complete = sheet_seen_by(view), Notes(view), Complete(view, 10**6)
+            sheet, notes, complete = sheet_of(view.seat.belief.log), Notes(view), Complete(view, 10**6)
             notes.take(view.history)
             complete.take(view.history)
             states = {(mark.place, int(mark.item)): mark.state for mark in sheet.cells.values()}
@@ -99,7 +72,7 @@ def test_the_complete_reasoner_agrees_with_the_sheet_and_the_notes_claim_no_more
             return super().move(view)
 
     played = match([Checked, "random-list", "pad-some"], setup, [house(rule)] if rule else None)
-    assert (played.referee.rulebook.open_list is None) == ("forbidden" in rule)
+    assert (not played.referee.open_facts) == ("forbidden" in rule)
     played.rows(range(1, 2 if rule else 4))
     assert seen[False]
     assert seen[True] or "face down" in setup
@@ -107,17 +80,15 @@ def test_the_complete_reasoner_agrees_with_the_sheet_and_the_notes_claim_no_more
 
 @pytest.mark.slow
 def test_deals_are_uniform_over_what_a_house_rule_allows(house):
-    rule = house(":- holds(envelope, 1).")
-    rulebook, random = match(["forcing"] * 2, "hands: 1\nhidden: 1\n", [rule]).referee.rulebook, Random(2)
-    deals = Counter(tuple(rulebook.dealer.deal(random).atoms_of(0)) for _ in range(800))
+    played = match(["forcing"] * 2, "hands: 1\nhidden: 1\n", [house(":- holds(envelope, 1).")])
+    deals = Counter(tuple(hands(played.play(number)).values()) for number in range(1, 801))
     assert len(deals) == 4
-    assert all(150 < count < 250 and "holds(envelope,1)" not in deal for deal, count in deals.items())
+    assert all(150 < count < 250 and deal[2] != ("1",) for deal, count in deals.items())
 
 
 def test_weights_move_the_deal(house):
-    rule = house("weight(likely, 8, 1) :- holds(envelope, 1).")
-    rulebook, random = match(["forcing"] * 2, "hands: 1\nhidden: 1\n", [rule]).referee.rulebook, Random(2)
-    assert 130 < sum(rulebook.cards_at("envelope", dealt(rulebook, random)) == ("1",) for _ in range(200)) < 185
+    played = match(["forcing"] * 2, "hands: 1\nhidden: 1\n", [house("weight(likely, 8, 1) :- holds(envelope, 1).")])
+    assert 130 < sum(hands(played.play(number))["envelope"] == ("1",) for number in range(1, 201)) < 185
 
 
 @pytest.mark.parametrize("strategy", [name for name in STRATEGIES if name != "reader"])

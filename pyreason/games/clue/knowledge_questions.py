@@ -2,8 +2,8 @@
 
 from pyreason.analysis.ask import Verdict
 from pyreason.errors import LogError
-from pyreason.games.clue.arena.kripke_model import KripkeModel, Truth
 from pyreason.games.clue.game import Clue
+from pyreason.games.clue.kripke_model import KripkeModel, Truth
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor
@@ -35,7 +35,7 @@ def ask(model: KripkeModel, question: str) -> Verdict:
 
 class _Reader:
     def __init__(self, model: KripkeModel, text: str) -> None:
-        self.model, self.cursor, self.table = model, Cursor(text), model.rulebook.table
+        self.model, self.cursor, self.table = model, Cursor(text), model.host.table
 
     def clause(self, depth: int) -> Truth:
         cursor, table = self.cursor, self.table

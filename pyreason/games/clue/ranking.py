@@ -1,16 +1,19 @@
 """The best suggestions and the best uses of a key, from deals alone. Advice and simulated players both call this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from pyreason.advice.catalogue import Catalogue, Floats, Indices, descending
 from pyreason.advice.goals import stakes_in
-from pyreason.advice.outlook import Outlook
-from pyreason.engine.terms import Term
-from pyreason.engine.worlds import Worlds
-from pyreason.games.clue.advice.horizon import Horizon
+from pyreason.advice.outlook import Outlook, sample_size
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.terms import Term, name_term
+from pyreason.engine.worlds import Worlds, unpack
+from pyreason.games.clue.events import CardQuestion, ClueEvent, Suggestion, move_term
+from pyreason.games.clue.horizon import Horizon
 
 KEY_PRICE = 0.45
 """The score that a question must reach. The key goes to an opponent, and a later question may end the game."""
@@ -18,9 +21,10 @@ _NOTHING = 1e-9
 _SHORTLIST = 24
 _GLANCE = 512
 _BATCHES = 8
+_MOST_WEIGHTED = 2_048  # sums over weighted worlds are slow, so more than these are drawn by their weights
 
 
-class Ranking(NamedTuple):
+class MoveRanking(NamedTuple):
     moves: Indices
     """Places in the catalogue, best first."""
     scores: Floats
@@ -28,22 +32,52 @@ class Ranking(NamedTuple):
     """Whether a score is the suggestions that a move saves, or else its bits. Both are per unit of cost."""
 
 
+def likely_deals(catalogue: Catalogue, deals: Callable[[int], Worlds], events: Iterable[ClueEvent]) -> Worlds:
+    """`deals(n)` gives all that fit the log, or n drawn by the sheet's odds.
+
+    The sheet counts every deal that fits alike. But a player who held two of the cards named would have shown this one
+    only half of the time, so a deal is weighed here by the chance of the cards that were shown. The look-ahead
+    counts on that evidence from each answer, and would seek it again and again if it were then forgotten.
+    """
+    size = sample_size(catalogue)
+    choices = [
+        literals
+        for move in events
+        if isinstance(move, Suggestion | CardQuestion)
+        for player, _, card in move.replies
+        if card is not None
+        if (literals := catalogue.alternatives(move_term(move), ("shows", name_term(player), name_term(card))))
+    ]
+    if not choices:
+        return deals(size)
+    worlds = deals(2 * size)
+    weights = np.ones(worlds.size) if worlds.weights is None else worlds.weights
+    columns = Evaluator(catalogue.program, [literal for literals in choices for literal in literals])(worlds)
+    for options in np.split(columns, np.cumsum([len(literals) for literals in choices])[:-1]):
+        weights = weights / np.maximum(unpack(options, worlds.size).sum(axis=0), 1)
+        weights = np.maximum(weights / weights.max(), 1e-100)
+    worlds = replace(worlds, weights=weights)
+    return worlds if worlds.size <= _MOST_WEIGHTED else worlds.draw(size, np.random.default_rng(0))
+
+
 def rank(
     outlook: Outlook, horizon: Horizon | None, moves: Sequence[int], count: int, costs: Floats | None = None
-) -> Ranking:
+) -> MoveRanking:
     """Moves that are likelier to win than others, or less likely to lose, come first whatever they tell."""
     costs, stakes = np.ones(len(moves)) if costs is None else costs, stakes_in(outlook)
-    risks, tiers = (stakes.lose - stakes.win)[list(moves)].round(9), list[Ranking]()
+    risks, tiers = (stakes.lose - stakes.win)[list(moves)].round(9), list[MoveRanking]()
     for risk in sorted(set(risks.tolist())) or [0]:
         if (wanted := count - sum(len(tier.moves) for tier in tiers)) > 0:
             places: list[int] = np.flatnonzero(risks == risk).tolist()
             alike = horizon if not tiers or tiers[0].in_suggestions else None
             tiers.append(_by_score(outlook, alike, [moves[place] for place in places], wanted, costs[places]))
     scores = [tier.scores * (tier.in_suggestions == tiers[0].in_suggestions) for tier in tiers]
-    return Ranking(np.concatenate([tier.moves for tier in tiers]), np.concatenate(scores), tiers[0].in_suggestions)
+    return MoveRanking(np.concatenate([tier.moves for tier in tiers]), np.concatenate(scores), tiers[0].in_suggestions)
 
 
-def _by_score(outlook: Outlook, horizon: Horizon | None, moves: Sequence[int], count: int, costs: Floats) -> Ranking:
+def _by_score(
+    outlook: Outlook, horizon: Horizon | None, moves: Sequence[int], count: int, costs: Floats
+) -> MoveRanking:
     """Without a horizon, one move ahead."""
     if horizon and moves:
         horizon = _fitting(horizon, outlook.catalogue.moves[moves[0]])
@@ -51,10 +85,10 @@ def _by_score(outlook: Outlook, horizon: Horizon | None, moves: Sequence[int], c
         scores = outlook.measure(np.asarray(moves)[kept], horizon.saved_by) / costs[kept]
         if scores.max() > _NOTHING:
             order = descending(scores)[:count]
-            return Ranking(np.asarray(moves)[kept[order]], scores[order], True)
+            return MoveRanking(np.asarray(moves)[kept[order]], scores[order], True)
     best, bits = outlook.best(moves, count, costs)
     cost_of = dict(zip(moves, costs, strict=True))
-    return Ranking(best, bits / [cost_of[move] for move in best], False)
+    return MoveRanking(best, bits / [cost_of[move] for move in best], False)
 
 
 def _shortlist(outlook: Outlook, horizon: Horizon, moves: Indices, costs: Floats, count: int) -> Indices:
@@ -84,7 +118,7 @@ def _fitting(horizon: Horizon, move: Term) -> Horizon:
     return horizon.for_keys() if isinstance(move, tuple) and move[0] == "ask" else horizon
 
 
-def worth_a_key(ranking: Ranking, price: float = KEY_PRICE) -> Ranking:
+def worth_a_key(ranking: MoveRanking, price: float = KEY_PRICE) -> MoveRanking:
     """Those of its questions that are better than keeping the key. Bits have no price, so any will do."""
     worth = ranking.scores > (price if ranking.in_suggestions else 0) + _NOTHING
     return ranking._replace(moves=ranking.moves[worth], scores=ranking.scores[worth])

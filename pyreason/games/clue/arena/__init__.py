@@ -1,1 +1,0 @@
-"""The referee and the strategies of Kripke Clue, classic Clue, Master Detective and Ultimate Detective."""

@@ -1,0 +1,102 @@
+"""Simulated games of Generalized Clue, in which a turn is one question or one guess, about any list of cards."""
+
+from collections.abc import Iterable
+from itertools import takewhile
+from numbers import Integral
+from typing import Any
+
+from pyreason.engine.terms import Term, name_term
+from pyreason.games.clue.generalized.strategies import STRATEGIES
+from pyreason.games.clue.generalized.view import Ask, Guess, View
+from pyreason.games.clue.host import ClueHost
+from pyreason.logs.words import listing
+from pyreason.play.host import Row
+from pyreason.play.referee import Decision
+from pyreason.play.state import IllegalMoveError, Seat, State
+from pyreason.play.translation import Step
+
+_MOST_TRIES = 50
+
+
+class GeneralizedHost(ClueHost):
+    strategies = STRATEGIES
+    usual_seats = ("forcing", "pad-all", "random-list")
+    unlisted = turn_words = ("ask",)
+    narrows = False  # no strategy asks its belief, so the deals need not be counted
+
+    @classmethod
+    def default_header(cls, game: str, seats: int) -> str:
+        return "hands: 5\nhidden: 2"
+
+    def view(self, seat: Seat) -> View:
+        return View(self, seat)
+
+    def choose(self, strategy: Any, view: View, decision: Decision) -> Term:
+        """It checks only what is wrong in itself. Whether a move is allowed is for the rule files."""
+        if decision.about:
+            return view.random.choice(list(decision.moves))
+        view.catch_up()
+        view.latest, move = None, strategy.move(view)
+        if isinstance(move, str) and move in view.added_moves:
+            return self.choices(decision.moves)[move]
+        if not isinstance(move, Ask | Guess):
+            raise IllegalMoveError(f"returned {move!r}, not view.ask(opponent, cards) or view.guess(cards)")
+        whole = all(issubclass(kind, Integral) for kind in set(map(type, move.cards)))
+        if not (whole and view.deck.issuperset(move.cards)):
+            raise IllegalMoveError(f"named {list(move.cards)}; a move names cards 1 to {len(view.cards)}")
+        if isinstance(move, Ask) and move.asked not in self.players:
+            raise IllegalMoveError(f"asked {move.asked!r}, but the players are {listing(self.players)}")
+        view.latest, cards = move, ("", *map(int, move.cards))
+        if isinstance(move, Guess):
+            return "accuse", decision.player, cards
+        return "ask", decision.player, name_term(move.asked), cards
+
+    def refusal(self, view: View, error: IllegalMoveError) -> str | None:
+        if view.latest is None:
+            return error.cause
+        view.refused.append(view.latest)
+        if len(view.refused) < _MOST_TRIES:
+            return None
+        usual = f"as a rule it can ask {listing(view.opponents, 'or') or 'nobody'} about one or more cards, or guess"
+        cause = f"tried {_MOST_TRIES} moves that the rules forbid, the last {view.latest}"
+        return f"{cause}; {usual}, and the envelope has {self.table.hidden}"
+
+    def rows(self, state: State) -> list[Row]:
+        """Whoever has no score ranks last, and equals share a rank."""
+        (scores, winners), right = state.result(), [step.player for step in state.history if step.answer == "right"]
+        ranks = {player: 1 + sum(other > score for other in scores.values()) for player, score in scores.items()}
+        return [
+            {
+                "won": player in winners,
+                "rounds": state.rounds,
+                "rank": ranks.get(player, len(self.seats)),
+                "turns": state.turns[player],
+                "right": player in right,
+                "cut_short": seat.view.cut_short,
+            }
+            for player, seat in zip(self.seats, state.seats, strict=True)
+        ]
+
+    def log_text(self, state: State, seat: int | None) -> str:
+        """A player's log ends when they leave."""
+        if seat is None:
+            return self._written(self.header(), state.public)
+        own = state.seats[seat]
+        opening = self.opening_log(own.player, own.sees)
+        header = [*(field.line.text for field in opening.game.header.fields), *(each.text for each in opening.entries)]
+        return self._written(header, takewhile(lambda step: step.move != ("leave_table", own.player), own.steps))
+
+    def story(self, state: State) -> str:
+        hands = [f"# {place}: {', '.join(cards)}" for place, cards in self.hands(state).items()]
+        return self._written(self.header(*hands), [step for step in state.history if step.decision != "leave"])
+
+    def _written(self, header: list[str], steps: Iterable[Step]) -> str:
+        lines, last = [*header, ""], None
+        for step in steps:
+            match step.move:
+                case ("leave_table", player):
+                    lines.append(f"# {self.name(player)} {'guesses, and leaves' if last == 'accuse' else 'is out'}.")
+                case (last, *_):
+                    pass
+            lines += map(self.game.write, self.entries([step]))
+        return "\n".join([*lines, ""])

@@ -1,0 +1,187 @@
+"""The Clue family in play: its moves, logs and results, to and from the referee's terms. `asp/clue/` has the rules."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
+from itertools import chain
+from math import prod
+from random import Random
+from typing import Any, Self, TypeGuard
+
+from pyreason.analysis.edits import edits_touch
+from pyreason.engine.rules.files import shipped_rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.statements import predicate_of
+from pyreason.engine.rules.vocabulary import ANSWER, ASKED, GOALS, LOGGED, PART, TRUE_NOW, WORLD
+from pyreason.engine.terms import Function, Term, name_term, show
+from pyreason.engine.worlds import Worlds
+from pyreason.errors import LogError
+from pyreason.games.clue.dealer import Dealer
+from pyreason.games.clue.events import Accusation, CardQuestion, Cards, Holding, Suggestion
+from pyreason.games.clue.game import Clue
+from pyreason.games.clue.moves import entry_of, key_questions, move_facts, step_of, suggestions
+from pyreason.model.game import Game
+from pyreason.model.log import Log
+from pyreason.play.host import Host
+from pyreason.play.referee import PROPOSED, Offer
+from pyreason.play.state import Seat, State
+from pyreason.play.translation import Step, Words
+
+STILL_PLAYING, LOCATED, KEYS = ("still_playing", 1), ("located", 2), ("keys", 2)
+NAMES = ("names", 2)
+ANY_LIST = "_list"
+"""Stands for the cards of a move, in a grounding that leaves them open."""
+_MOST_OFFERS, _MOST_GROUNDED_APART = 1_024, 64
+
+
+def _names_cards(move: Term) -> TypeGuard[Function]:
+    return predicate_of(move) in (("suggest", 2), ("ask", 3), ("accuse", 2), ("check", 2))
+
+
+class ClueHost(Host):
+    words = Words(due=("due", 3), heard=("all_hear", 3), heard_by_one=("one_hears", 4), score=("standing_score", 2))
+    log_predicates = (LOGGED, ("said", 3))
+    move_predicates = (NAMES, ("deciding", 1))
+    evidence_only = (("question", 3),)
+    watched = (STILL_PLAYING, LOCATED, KEYS)
+    state_is_public = True
+    private_keys = ("me", "my cards", "my pawn")
+    game: Clue
+
+    def __init__(self, game: Clue, players: Sequence[str]) -> None:
+        super().__init__(game, players)
+        self.table = game.table
+        numbered = (each for cards in game.table.deck.categories.values() for each in enumerate(cards, 1))
+        # Only the files of earlier releases read `overhearing`.
+        self.facts = ["refereeing", "overhearing", *(("card_number", name_term(card), n) for n, card in numbered)]
+        self.constants = game.setup.ground(self.facts)
+        """What holds for the whole game, such as the rooms that a roll reaches."""
+        self.entry = lru_cache(maxsize=1 << 14)(partial(entry_of, game))
+        self.die = sorted(pips for (pips,) in self.constants.facts("die", 1))
+        """Empty without a board."""
+        # The shipped rules see a move's cards only through names/2, so one grounding serves for all. An edit may look
+        # at the tuple itself.
+        many = self.unlisted or prod(map(len, game.table.deck.categories.values())) > _MOST_GROUNDED_APART
+        readers = (ASKED, PROPOSED) if self.unlisted else (ASKED,)
+        if many and not edits_touch(game.rules, shipped_rules(game.rule_file), readers):
+            self.open_facts = [("names", ANY_LIST, card) for card in game.item_names]
+        self.pawns: dict[Term, Term] = {}
+        self.opening_log = lru_cache(maxsize=32)(self._opening_log)
+        self._choices: dict[int, tuple[Offer, dict[Any, Term]]] = {}
+
+    @classmethod
+    def set_up(cls, game: Game[Any], players: Sequence[str]) -> Self:
+        host = super().set_up(game, players)
+        given = [fact for (fact,) in host.constants.facts("set_up", 1)]
+        if sizes := {player: size for name, player, size in given if name == "hand"}:
+            hands = ", ".join(str(sizes[player]) for player in host.seats)
+            return cls.set_up(game.with_header_lines(f"hands: {hands}"), players)
+        host.pawns = {player: suspect for name, player, suspect in given if name == "pawn"}
+        host.facts = [*host.facts, *(("pawn", *pair) for pair in host.pawns.items())]
+        return host
+
+    def world(self, luck: Random) -> Worlds | None:
+        return None if self.referee.shared else self._dealer.deal(luck)
+
+    @cached_property
+    def _dealer(self) -> Dealer:
+        return Dealer(self.constants, self.table)
+
+    def proposals(self, player: Term, decision: str) -> Iterable[Term]:
+        name, deciding = self.name(player), ("deciding", decision)
+        if self.table.hidden or decision not in ("suggest", "ask", "accuse", "accuse_first"):
+            return [deciding]
+        if decision.startswith("accuse"):
+            return move_facts("proposed", [Accusation(name, each.cards) for each in suggestions(self.table, name)])
+        return [
+            deciding,
+            *move_facts("proposed", (key_questions if decision == "ask" else suggestions)(self.table, name)),
+        ]
+
+    def describe(self, move: Term) -> Iterable[Term]:
+        return [("names", move[-1], card) for card in move[-1][1:]] if _names_cards(move) else ()
+
+    def spell(self, move: Term) -> tuple[Term, Iterable[Term]]:
+        if self.open_facts and _names_cards(move):
+            return (*move[:-1], ANY_LIST), [("names", ANY_LIST, card) for card in move[-1][1:]]
+        return move, self.describe(move)
+
+    def steps(self, log: Log) -> Iterable[Step]:
+        """An accusation whose outcome was not seen puts nobody out."""
+        seen = (each for each in log.moves if not isinstance(each.event, Accusation) or each.event.right is not None)
+        return [step_of(entry.event)._replace(line=entry.line) for entry in seen]
+
+    def entries(self, steps: Iterable[Step]) -> list[Any]:
+        return [entry for step in steps if (entry := self.entry(step.move, step.answer))]
+
+    def logged(self, steps: Sequence[Step]) -> Iterable[Term]:
+        return chain.from_iterable(self.log_after(steps).facts_by_line().values())
+
+    def log_after(self, steps: Iterable[Step]) -> Log:
+        return Log(self.game, (), "<arena>", 0).add_events(self.entries(steps))
+
+    @cached_property
+    def answers_follow_play(self) -> bool:
+        """Whether a move's answers, or its winning or losing, may depend on what went before.
+
+        A choice other than the deal, such as a bluff, is tied to the log by the constraints on the evidence.
+        """
+        outline = outline_of(self.rules)
+        chosen = (head for each in outline.statements if each.kind == "choice" for head in each.derives)
+        needed = outline.needed_for((ANSWER, PART, *GOALS), but=(*self.evidence_only, ("put_to", 2), *WORLD))
+        return not needed.isdisjoint((*self.log_predicates, TRUE_NOW, *chosen))
+
+    def facts_so_far(self, log: Log, state: State) -> tuple[Term, ...]:
+        return (*self.facts, *log.facts(), *(("true_now", fact) for fact in state.facts()))
+
+    def choices(self, legal: Offer) -> dict[Any, Term]:
+        """The moves of a decision by what a strategy calls them, in the deck's order."""
+        if id(legal) not in self._choices:
+            if len(self._choices) > _MOST_OFFERS:
+                self._choices.clear()
+            self._choices[id(legal)] = legal, {key: move for _, key, move in sorted(map(self._choice, legal))}
+        return self._choices[id(legal)][1]
+
+    def _choice(self, move: Term) -> tuple[list[int], Any, Term]:
+        position = self.table.deck.position
+        match move, self.entry(move):
+            case ("show", _, card), _:
+                return [position[name := self.game.item_name(card)]], name, move
+            case _, Suggestion(_, cards) | Accusation(_, cards):
+                return [position[card] for card in cards], cards, move
+            case _, CardQuestion(_, asked, (card,)):
+                return [self.players.index(asked), position[card]], (asked, card), move
+        return [], show(move), move
+
+    def line(self, move: Term) -> str:
+        entry = self.entry(move)
+        return self.game.write(entry) if entry else show(move)
+
+    def cards_seen(self, sees: Iterable[Term]) -> dict[str, Cards]:
+        """By place, from the terms of `sees_at_start/2`. A log can record nothing else of them."""
+        places, items, seen = self.game.place_names, self.game.item_names, set(sees)
+        held = {
+            name: [items[card] for card in items if ("holds", place, card) in seen] for place, name in places.items()
+        }
+        return {place: tuple(cards) for place, cards in held.items() if cards}
+
+    def log_of(self, seat: Seat) -> Log:
+        return self.opening_log(seat.player, seat.sees).add_events(self.entries(seat.steps))
+
+    def _opening_log(self, player: Term, sees: tuple[Term, ...]) -> Log:
+        me, seen = self.name(player), self.cards_seen(sees)
+        lines = [
+            f"me: {me}",
+            *([f"my pawn: {self.game.item_name(self.pawns[player])}"] if player in self.pawns else []),
+        ]
+        game = None
+        with suppress(LogError, KeyError):  # unless a house rule hides some of my hand
+            game = self.game.with_header_lines(lines[0], f"my cards: {', '.join(seen[me])}", *lines[1:])
+            del seen[me]
+        game = game or self.game.with_header_lines(*lines)
+        log = Log(game, (), "<arena>", len(game.header.fields))
+        return log.add_events(Holding(place, cards, has=True) for place, cards in seen.items())
+
+    def hands(self, state: State) -> dict[str, Cards]:
+        """The cards of every place."""
+        return self.cards_seen(state.world())

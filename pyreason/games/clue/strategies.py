@@ -1,0 +1,162 @@
+"""The strategies that search. Those that are rules of thumb are in `asp/clue/strategies/`."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+
+from pyreason.advice.catalogue import answer_atoms, descending
+from pyreason.advice.outlook import Outlook
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.reasoning import reason
+from pyreason.engine.terms import Term, name_term
+from pyreason.engine.worlds import Bits, group, unpack
+from pyreason.errors import LogError
+from pyreason.games.clue.events import CardQuestion, Cards, Suggestion, move_term
+from pyreason.games.clue.horizon import Horizon
+from pyreason.games.clue.kripke_model import KripkeModel
+from pyreason.games.clue.moves import Asking, catalogue_of, key_questions, suggestions
+from pyreason.games.clue.ranking import KEY_PRICE, MoveRanking, likely_deals, rank, worth_a_key
+from pyreason.games.clue.view import Habits, View
+from pyreason.play.host import Strategy
+from pyreason.play.referee import MOST_SHARED
+
+_SHORTLIST = 5
+_SAMPLE = 30_000
+
+
+class ClueAdviser(Habits, Strategy):
+    """Makes the move that `pyreason advise` would rank first.
+
+    At `depth` 1 it weighs only what the next answer tells. `price` is the score that is worth a key.
+    """
+
+    def __init__(
+        self, depth: int = 2, price: float = KEY_PRICE, show: str = "again", keys: bool = True, accuse: bool = True
+    ) -> None:
+        super().__init__(show, keys, accuse)
+        if depth not in (1, 2):
+            raise LogError(f"depth is 1 or 2, not {depth}")
+        self._looks_further, self._price = depth == 2, _number("price", price)
+
+    def move(self, view: View) -> Cards:
+        moves, legal = suggestions(view.host.table, view.me), set(view.suggestions)
+        return moves[
+            self._rank(view, moves, [at for at, move in enumerate(moves) if move.cards in legal]).moves[0]
+        ].cards
+
+    def choose_question(self, view: View, questions: Sequence[tuple[str, str]]) -> tuple[str, str] | None:
+        moves = key_questions(view.host.table, view.me)
+        allowed = [moves.index(CardQuestion(view.me, asked, (card,))) for asked, card in questions]
+        worthwhile = [moves[number] for number in worth_a_key(self._rank(view, moves, allowed), self._price).moves]
+        return (worthwhile[0].asked, worthwhile[0].cards[0]) if worthwhile else None
+
+    def _rank(self, view: View, moves: tuple[Asking, ...], allowed: list[int]) -> MoveRanking:
+        outlook, horizon = self.outlook(view, moves)
+        view.random.shuffle(allowed)  # or ties would always go to the same cards
+        return rank(outlook, horizon, allowed, 1)
+
+    def outlook(self, view: View, moves: tuple[Asking, ...]) -> tuple[Outlook, Horizon | None]:
+        host, seed = view.host, view.random.getrandbits(63)
+        catalogue = catalogue_of(host.game.setup, moves, _past_of(view))
+        worlds = likely_deals(catalogue, lambda most: view.seat.belief.worlds(most, seed), view.events)
+        return Outlook(catalogue, worlds), Horizon.of(
+            catalogue.program, host.table, view.me
+        ) if self._looks_further else None
+
+
+def _past_of(view: View) -> tuple[Term, ...]:
+    """The game so far, if a house rule makes answers depend on it."""
+    return view.host.facts_so_far(view.log(), view.state) if view.host.answers_follow_play else ()
+
+
+class FiveTriples(Habits, Strategy):
+    """The heuristic of the public C solver for Ultimate Detective (github.com/PHochmann/Cluedo).
+
+    Of the five suggestions whose cards are in most of the possible envelopes, it makes the one that leaves fewest.
+    Every possible pattern of answers counts the same. Every key is spent, on the open cell that leaves fewest.
+    """
+
+    def move(self, view: View) -> Cards:
+        counts = Counter(card for secret in view.seat.belief.knowledge.secrets().likeliest for card in secret.terms)
+        triples = view.random.sample(view.suggestions, len(view.suggestions))
+        triples.sort(key=lambda cards: -sum(counts[name_term(card)] for card in cards))
+        left = envelopes_left(view, [Suggestion(view.me, cards) for cards in triples[:_SHORTLIST]])
+        return triples[left.index(min(left))]
+
+    def choose_question(self, view: View, questions: Sequence[tuple[str, str]]) -> tuple[str, str] | None:
+        shuffled = view.random.sample(questions, len(questions))
+        left = envelopes_left(view, [CardQuestion(view.me, asked, (card,)) for asked, card in shuffled])
+        return shuffled[left.index(min(left))]
+
+
+def envelopes_left(view: View, moves: Sequence[Asking]) -> list[float]:
+    """For each move, the mean over its possible answers. They are counted wherever a sample of deals may miss some."""
+    log, belief = view.log(), view.seat.belief
+    program = catalogue_of.__wrapped__(log.game.setup, tuple(moves), view.host.facts_so_far(log, view.state)).program
+    worlds = belief.worlds(_SAMPLE, view.random.getrandbits(63))
+    possible = None if worlds.complete else belief.knowledge.secrets().number
+    envelopes = group(unpack(Evaluator(program, list(program.secret_atoms.values()))(worlds), worlds.size))[1]
+    atoms = list(answer_atoms(program, [*map(move_term, moves)]))
+    columns = Evaluator(program, [literal for *_, literal in atoms])(worlds)
+    parts: list[dict[Term | None, list[tuple[int, Bits]]]] = [{} for _ in moves]
+    for (move, part, _, literal), column in zip(atoms, columns, strict=True):
+        parts[move].setdefault(part, []).append((literal, column))
+
+    def counts(later: Sequence[list[tuple[int, Bits]]], deals: Bits, literals: list[int]) -> list[int]:
+        if not deals.any() and not (possible and reason(program, literals)):
+            return []
+        if later:
+            return [n for literal, column in later[0] for n in counts(later[1:], deals & column, [*literals, literal])]
+        seen = int(np.count_nonzero(np.bincount(envelopes[unpack(deals, worlds.size)])))
+        known = reason(program, literals) if possible and seen < possible else None
+        return [known.secrets().number or seen if known else seen]
+
+    return [fmean(counts(list(own.values()), worlds.everything(), [])) for own in parts]
+
+
+class Discreet(Habits, Strategy):
+    """The bits that a suggestion tells me about the envelope, less `weight` times those that it tells the others."""
+
+    def __init__(self, weight: float = 0.5, show: str = "again", keys: bool = True, accuse: bool = True) -> None:
+        super().__init__(show, keys, accuse)
+        self._weight = _number("weight", weight)
+        self._model: KripkeModel | None = None
+        self._entries_read = 0
+
+    def move(self, view: View) -> Cards:
+        table, allowed = view.host.table, set(view.suggestions)
+        moves = suggestions(table, view.me)
+        legal = [number for number, move in enumerate(moves) if move.cards in allowed]
+        view.random.shuffle(legal)
+        worlds = view.seat.belief.worlds(MOST_SHARED)
+        scores = Outlook(catalogue_of(view.host.game.setup, moves), worlds).information(legal)
+        if self._weight:
+            model = self._updated(view)
+            for listener in view.opponents[table.answering == "next" :]:  # whoever answers alone learns nothing by it
+                scores -= self._weight * model.told(listener, [moves[number] for number in legal])
+        return moves[legal[descending(scores)[0]]].cards
+
+    def _updated(self, view: View) -> KripkeModel:
+        model, events = (self._model or KripkeModel.at_start(view.host)).as_believed(view.seat), view.events
+        for event in events[self._entries_read :]:
+            model = model.after(event, view.me)
+        self._model, self._entries_read = model, len(events)
+        return model
+
+
+def _number(name: str, value: float) -> float:
+    if isinstance(value, str) or not math.isfinite(value):
+        raise LogError(f"{name} is a number, not {value}")
+    return value
+
+
+_STUDY = ("random", "not-own", "one-own", "unknown", "one-unknown", "reasoning")
+STRATEGIES = {
+    **{name: f"clue/strategies/{name.replace('-', '_')}.lp" for name in _STUDY},
+    "adviser": ClueAdviser,
+    "five-triples": FiveTriples,
+    "discreet": Discreet,
+}

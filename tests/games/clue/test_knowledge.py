@@ -48,7 +48,7 @@ def knows(worlds, player, values):
 
 
 def test_nested_knowledge_agrees_with_brute_force():
-    match, states = match_of("kripke-clue", ["random"] * 3, 3, setup=TABLE), set()
+    match, states = match_of("kripke-clue", ["random"] * 3, 6, setup=TABLE), set()
     for game in range(1, 13):
         played = match.play(game)
         log = read_log(played.log(0))

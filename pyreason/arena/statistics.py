@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from math import nan, sqrt
+from math import ceil, nan, sqrt
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -24,6 +24,13 @@ class Estimate(NamedTuple):
 
     def excludes(self, value: float) -> bool:
         return value < self.low or value > self.high
+
+    @property
+    def needed(self) -> int | None:
+        """Of a difference that may be zero: the sample that would show one of this size four times in five."""
+        if self.excludes(0) or not self.mean or self.n < 2:
+            return None
+        return ceil(self.n * ((Z + NormalDist().inv_cdf(0.8)) * self.margin / Z / self.mean) ** 2)
 
 
 def proportion(successes: float, n: int) -> Estimate:

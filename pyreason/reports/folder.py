@@ -50,6 +50,10 @@ class Abstract(msgspec.Struct):
         """A page may have been edited, so the files that it owns follow from its name, and not from its word."""
         return {f"{PICTURES}/{self.name}.{number}.svg": each for number, each in enumerate(self.pictures, 1)}
 
+    def caption(self, picture: Picture) -> str:
+        """Its claim, unless the answer has just said so."""
+        return "" if picture.claim in self.answer.replace("**", "") else picture.claim
+
     def data_files(self) -> list[str]:
         return [f"{DATA}/{self.name}.{number + 1}.csv" for number in range(self.figures)]
 
@@ -134,13 +138,11 @@ def _overviews(summaries: list[Abstract], folder: Path, new_files: Mapping[str, 
 
 
 def _section(summary: Abstract, drawn: Container[str]) -> str:
-    link = quote(summary.name)
     parts = [f"## {summary.question}", summary.answer]
     for file, picture in summary.picture_files().items():
         if file in drawn:
-            parts += [picture.claim and f"**{picture.claim}**", f"![The chart]({quote(file)})", picture.note]
-    rows = "" if summary.rows is None else f", and [its {summary.rows:,} rows]({link}.csv)"
-    parts.append(f"[The full report]({link}.html){rows}, made by:")
+            parts += [summary.caption(picture), f"![The chart]({quote(file)})", picture.note]
+    parts.append(f"[The full report]({quote(summary.name)}.html), made by:")
     prose = _TAG_START.sub(lambda match: match[1] or "\\<", "\n\n".join(filter(None, parts)))
     return f"{prose}\n\n    {' '.join(summary.command.splitlines())}"
 

@@ -48,6 +48,7 @@ __all__ = [
     "rules_used",
     "say",
     "table",
+    "tied",
 ]
 
 
@@ -56,14 +57,15 @@ _DIGITS_IN_ROWS = 6
 _WIDTH = 88
 
 
-def answer(markdown: str) -> None:
+def answer(*sentences: str) -> None:
     """The answer to the notebook's question. Wherever it is computed, the report has it first, under the title."""
+    markdown = " ".join(filter(None, sentences))
     _show({"text/markdown": markdown}, kind="answer", text=markdown)
 
 
-def say(markdown: str) -> None:
+def say(*sentences: str) -> None:
     """Prose with computed numbers in it."""
-    _display({"text/markdown": markdown})
+    _display({"text/markdown": " ".join(filter(None, sentences))})
 
 
 def plain(text: object) -> str:
@@ -90,6 +92,12 @@ def interval(found: Any, unit: str = "points") -> str:
         return f"{mean:+z.{digits}f} {unit} (too few games for an interval)"
     digits += any(0 < abs(end) < 0.5 * 10**-digits for end in (low, high))  # or its side of zero would not show
     return f"{mean:+z.{digits}f} {unit} (95% interval {low:+.{digits}f} to {high:+.{digits}f})"
+
+
+def tied(ranked: pd.DataFrame) -> str:
+    """Of a `ranking`: a sentence that names those whom chance could put level with the best, or else nothing."""
+    level = ranked[~ranked["behind"]].iloc[1:, 0]
+    return f"These games cannot tell it from {names(level, 'or')}." if len(level) else ""
 
 
 def lines(text: str | Iterable[str]) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice, pairwise
 from os import fspath
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -19,7 +20,7 @@ from pyreason.arena.workers import cores, on_cluster, on_cores
 from pyreason.errors import LogError
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
-from pyreason.games.registry import find_game, game_class
+from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import time_limit
 from pyreason.play.host import Row
@@ -92,6 +93,12 @@ class Table:
     asp: StrPath | None = None
     program: str | None = None
     scheduler: str | None = None
+
+    @property
+    def title(self) -> str:
+        """The game's name in a sentence: "Ultimate Detective", or the name of its rule file."""
+        name = find_game(self.game)
+        return name.replace("-", " ").title() if name in GAMES else PurePath(name).name
 
     def replay(self, seats: Sequence[Seat], number: int = 1, *, rotate: bool = False, stream: int = 0) -> Played:
         """Any one game of a trial, without playing those before it."""

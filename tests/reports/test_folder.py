@@ -80,6 +80,14 @@ def test_the_index_keeps_the_other_reports_and_stale_files_go(report, tmp_path, 
     assert re.findall(r"report (\w+)\.ipynb", (out / "README.md").read_text()) == ["first", "second"]
 
 
+def test_the_index_says_a_headline_once_and_a_page_leads_back_to_it(report, tmp_path):
+    chart = charts.estimates(WINS, "strategy", "mean", title="Won")
+    publish(report(lambda: (kit.figure(chart, "Ann wins."), kit.answer("At Clue,", "**Ann wins.**"))), tmp_path)
+    assert (tmp_path / "README.md").read_text().count("Ann wins.") == 1
+    assert "<figcaption>" not in (tmp_path / "index.html").read_text()
+    assert 'href="index.html"' in (tmp_path / "mine.html").read_text()
+
+
 def test_a_users_own_readme_is_left_alone(report, tmp_path):
     (readme := tmp_path / "README.md").write_text("Mine.")
     assert publish(report(lambda: None), tmp_path) == [readme]

@@ -123,6 +123,7 @@ def test_a_shipped_notebook_has_the_form_of_a_report(name):
     assert {"seed", "rules", "asp"} <= notebook.parameters.keys()
     assert notebook.question.endswith("?")
     assert not any(cell.get("outputs") for cell in notebook.node.cells)
+    assert max(len(cell.source.splitlines()) for cell in notebook.node.cells) <= 25
 
 
 def test_the_manual_lists_every_shipped_report():

@@ -131,17 +131,26 @@ addEventListener("load", async () => {
       tooltips.add(document.querySelector("#vg-tooltip-element.visible")?.textContent);
       mark.dispatchEvent(new PointerEvent("pointerout", { bubbles: true }));
     }
-    charts.push({ marks: marks.length, tooltips: [...tooltips].filter(Boolean) });
+    const tapped = marks.some((mark) => {
+      mark.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+      return document.querySelector("#vg-tooltip-element.visible");
+    });
+    const sizes = [...chart.querySelectorAll("svg.marks text")].map((text) => {
+      const { a, b } = text.getScreenCTM();
+      return parseFloat(text.getAttribute("font-size")) * Math.hypot(a, b);
+    });
+    charts.push({ marks: marks.length, tooltips: [...tooltips].filter(Boolean), tapped, pixels: Math.min(...sizes) });
   }
   fetched.push(...performance.getEntriesByType("resource").map((entry) => entry.name));
   document.title = JSON.stringify({ charts, fetched, errors });
 });
 </script>"""
+PHONE = "<style>body { width: 360px; }</style>"
 
 
 def browse(page, scratch):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
-    (probed := scratch / "probed.html").write_text(page.replace("<head>", f"<head>{PROBE}", 1), "utf-8")
+    (probed := scratch / "probed.html").write_text(page.replace("<head>", f"<head>{PROBE}{PHONE}", 1), "utf-8")
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
     flags += ["--disable-component-update", "--disable-sync", f"--user-data-dir={scratch / 'profile'}"]
     flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
@@ -159,7 +168,8 @@ def test_a_report_draws_every_chart_with_tooltips_and_fetches_nothing(cli, tmp_p
     seen = browse(page, tmp_path)
     assert (seen["fetched"], seen["errors"]) == ([], [])
     assert len(seen["charts"]) == page.count('<div class="chart">') == 4
-    assert [chart for chart in seen["charts"] if not (chart["marks"] and chart["tooltips"])] == []
+    assert [chart for chart in seen["charts"] if not (chart["marks"] and chart["tooltips"] and chart["tapped"])] == []
+    assert min(chart["pixels"] for chart in seen["charts"]) >= 10
     assert any(odd in tooltip for tooltip in seen["charts"][-1]["tooltips"])
 
 

@@ -57,7 +57,7 @@ def test_a_planted_edit_is_found(study, write):
     ann = run.found[run.found["measure"] == "won"].iloc[0]
     assert (ann["after"], ann["unclear"], run.paired) == (0, False, True)
     assert ann["mean"] == pytest.approx(-ann["before"])
-    assert "The edit changes the wins" in run.said
+    assert "In Kripke Clue, the edit in *edit.lp* changes the wins" in run.said
 
 
 def test_other_deals_are_not_called_paired(study, write):

@@ -116,7 +116,7 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
         yield BY_CLINGO.within(most=_VERY_FEW_WORLDS, conflicts=None)
     if not exact:
         yield IMPORTANCE
-    if about <= many:
+    if about <= many and not problem.candidates.later:
         yield BY_CLINGO.within(most=2 * many)
     if not exact:  # odds without an error are the last resort
         yield IMPORTANCE._replace(reason=lambda problem: problem.sample)

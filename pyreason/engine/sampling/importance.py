@@ -24,9 +24,9 @@ _WANTED = 1.25 * (1.5 / GOOD_ERROR) ** 2  # effective draws
 _HEAVIEST_SHARE = 0.004
 _NEW, _MOST_KEPT = 16, 100  # components
 _LEVELLED, _STUDIED, _EM_STEPS = 10, 2_048, 10
-_BLIND, _EXPLORING = 0.03, 0.15  # shares of the draws: for the first component, and for all alike
+_BLIND, _EXPLORING = 0.03, 0.3  # shares of the draws: for the first component, and for all alike
 _BROKEN, _STEEPEST = 12.0, 3.0  # what a broken constraint costs, and the most that a change can gain, as logarithms
-_STRAYS, _SHARPER = 0.25, 1.5
+_STRAYS, _SHARPER = 0.5, 1.5
 _HELD_OUT, _SURPRISING = 20, 300
 
 
@@ -66,7 +66,12 @@ class ImportanceSampler:
             if worth >= _WANTED and not is_early:
                 break
             is_slow = worth / len(batches) * (most - done) / 2 < _WANTED
-            if finder and len(batch.at) and done < most // 2 and (is_early or is_slow):
+            is_poor = worth < FEWEST * len(batches) / 2
+            if (
+                finder
+                and len(batch.at)
+                and (is_early or (is_slow and done < most // 2) or (is_poor and done < most - 3))
+            ):
                 self._fit(choices[:, batch.at], batch.log_weights)
                 witnesses, batches = witnesses + [batch.worlds] * is_early, []
         if finder and not candidates.later:

@@ -17,7 +17,7 @@ from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solve
 
 MOST_REGIONS = 64
 _HEAVY = 4.0
-_SEARCHES = 30
+_SEARCHES = 50
 _CONFLICTS, _SCATTERING = 3_000, 60
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import CASES
 
-NOT_MENDED = {"late-loss", "no-accusing"}
+NOT_MENDED = {"late-loss"}
 FOLDERS = [folder for folder in (CASES / "reported", CASES / "faults") if folder.is_dir()]
 REPORTED = [
     pytest.param(folder, case, id=case["name"], marks=[pytest.mark.xfail] * (case["name"] in NOT_MENDED))

@@ -19,6 +19,7 @@ from pyreason.model.log import Log
 from pyreason.play.belief import Belief, knows_secret
 from pyreason.play.host import Host
 from pyreason.play.listing import truth_of
+from pyreason.play.referee import Decision
 from pyreason.play.state import State
 from pyreason.play.tally import TalliedHost
 
@@ -48,6 +49,8 @@ class Turn:
 
     line: int | None
     """Of the last entry that counts."""
+    invited: Sequence[Decision] = ()
+    """The decisions that may come before the one that is due, such as the use of a key."""
 
     def in_words(self) -> str:
         if not self.over:
@@ -168,4 +171,5 @@ def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
         state,
         belief,
         belief.steps[-1].line if belief.steps else None,
+        invited,
     )

@@ -274,6 +274,10 @@ class Page:
     def entry(self) -> Form[str]:
         return "given: " + (yield Step("What else holds? Type the body of a rule.", so_far="given:"))
 
+    def move(self, player: str) -> Form[Any]:
+        """This player's move alone, as an event, for solo play where the moves are too many to list."""
+        return self.log.read((yield Step("Type your move.")))
+
     def answer(self, event: Any) -> Form[str]:
         """The whole entry, for a move that is still without its answer."""
         yield from ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from rich.console import RenderableType
@@ -11,6 +12,7 @@ from pyreason.engine.terms import name_term
 from pyreason.games.clue.events import (
     Accusation,
     CardQuestion,
+    ClueEvent,
     Holding,
     Location,
     Reply,
@@ -81,6 +83,15 @@ class CluePage(Page):
         cards = {"my cards": ", ".join(table.my_cards or ()), "face up": ", ".join(table.face_up)}
         return {"me": table.me, "my pawn": table.my_pawn, **cards}
 
+    @cached_property
+    def _key_holders(self) -> list[str]:
+        """Those who may use a key before the next turn."""
+        invited = self.standing.invited if self.standing else ()
+        return [self._game.place_name(each.player) for each in invited if each.word == "ask"]
+
+    def heading(self, turn: Turn) -> str:
+        return super().heading(turn) + "".join(f" {player} may use a key first." for player in self._key_holders)
+
     def opening(self, turn: Turn) -> str:
         return f"{turn.player} {'asks' if self._table.hidden else 'suggests'} "
 
@@ -90,27 +101,29 @@ class CluePage(Page):
     # The move
 
     def entry(self) -> Form[str]:
-        table, player = self._table, self.due
+        keys, player = {f"{each} uses a key": each for each in self._key_holders}, self.due
         while True:
-            player = player or (yield from one_of("Who moves?", table.players))
-            category, names = (
-                ("player", table.after(player)) if table.hidden else next(iter(table.deck.categories.items()))
-            )
-            opening = f"{player} {'asks' if table.hidden else 'suggests'}"
-            choices = {name: ("", name) for name in names}
-            others = {label: (label, "") for label in (_ANOTHER, _ACCUSATION, _MORE)}
-            other, first = yield from choose(f"Which {category}?", choices, opening, others)
-            if other != _ANOTHER:
+            player = player or (yield from one_of("Who moves?", self._table.players))
+            if (event := (yield from self.move(player, [*keys, _ANOTHER, _MORE]))) != _ANOTHER:
                 break
             player = None
-        if other == _MORE:
-            return (yield from self._rarer_entry())
+        if event in keys:
+            event = yield from self._key(keys[event])
+        return (yield from self.answer((yield from self._rarer_entry()) if event == _MORE else event))
+
+    def move(self, player: str, others: Sequence[str] = ()) -> Form[Any]:
+        """The label of one of the `others` is returned as it is."""
+        table = self._table
+        category, names = ("player", table.after(player)) if table.hidden else next(iter(table.deck.categories.items()))
+        opening = f"{player} {'asks' if table.hidden else 'suggests'}"
+        choices, rest = {name: ("", name) for name in names}, {label: (label, "") for label in (_ACCUSATION, *others)}
+        other, first = yield from choose(f"Which {category}?", choices, opening, rest)
         if other == _ACCUSATION:
-            player = yield from one_of("Who accuses?", table.players)
-            return (yield from self.answer(Accusation(player, (yield from self._solution(f"{player} accuses")))))
+            player = (yield from one_of("Who accuses?", table.players)) if others else player
+            return Accusation(player, (yield from self._solution(f"{player} accuses")))
         if table.hidden:
-            return (yield from self._question(player, first))
-        return (yield from self.answer(Suggestion(player, (yield from self._solution(opening, first)))))
+            return other or (yield from self._question(player, first))
+        return other or Suggestion(player, (yield from self._solution(opening, first)))
 
     def _solution(self, opening: str, *chosen: str) -> Form[tuple[str, ...]]:
         deck, hidden, cards = self._table.deck, self._table.hidden, list(chosen)
@@ -120,14 +133,19 @@ class CluePage(Page):
             cards.append((yield from one_of(f"Which {category}?", names, f"{opening} {', '.join(cards)}")))
         return tuple(cards)
 
-    def _question(self, player: str, asked: str) -> Form[str]:
-        deck = self._table.deck
-        cards = yield from some_of(
-            "Which cards?", deck.cards, f"{player} asks {asked} about", int(player == self._table.me)
-        )
-        return (yield from self.answer(CardQuestion(player, asked, deck.in_order(cards))))
+    def _key(self, player: str) -> Form[CardQuestion]:
+        """Only the two whom it concerns know the card."""
+        asked = yield from one_of("On whom?", self._table.after(player), f"{player} uses a key")
+        if self._table.me not in (player, asked):
+            return CardQuestion(player, asked)
+        return (yield from self._question(player, asked, most=1))
 
-    def _rarer_entry(self) -> Form[str]:
+    def _question(self, player: str, asked: str, most: int | None = None) -> Form[CardQuestion]:
+        deck, least = self._table.deck, int(player == self._table.me)
+        cards = yield from some_of("About what?", deck.cards, f"{player} asks {asked} about", least, most)
+        return CardQuestion(player, asked, deck.in_order(cards))
+
+    def _rarer_entry(self) -> Form[ClueEvent]:
         table, rooms = self._table, self._table.deck.categories.get("room")
         kinds = {"Has cards": "has", "Lacks cards": "lacks", "Asks one player": "asks"}
         verb = yield from choose("What is known?", kinds | ({"Is in a room": "is in"} if rooms else {}))
@@ -135,9 +153,9 @@ class CluePage(Page):
         if verb == "asks":
             return (yield from self._question(who, (yield from one_of("Whom?", table.after(who), f"{who} asks"))))
         if rooms and verb == "is in":
-            return self._game.write(Location(who, (yield from one_of("Which room?", rooms, f"{who} is in"))))
+            return Location(who, (yield from one_of("Which room?", rooms, f"{who} is in")))
         cards = yield from some_of("Which cards?", table.deck.cards, f"{who} {verb}")
-        return self._game.write(Holding(who, table.deck.in_order(cards), verb == "has"))
+        return Holding(who, table.deck.in_order(cards), verb == "has")
 
     # Its answer
 
@@ -157,10 +175,12 @@ class CluePage(Page):
         return write(event)
 
     def _replies(self, move: Suggestion) -> Form[Suggestion]:
-        """Naming whoever shows says that those before them passed, which saves a tap for each of them."""
-        while waiting := self._table.order.waiting(move.player, move.replies):
+        """Where the first card ends the asking, to name its holder says that those before them passed."""
+        order = self._table.order
+        while waiting := order.waiting(move.player, move.replies):
             passes = [Reply(player, "passes") for player in waiting]
-            choices = {f"{each} shows": [*passes[:at], Reply(each, "shows")] for at, each in enumerate(waiting)}
+            implied = passes if order.not_asked else []
+            choices = {f"{each} shows": [*implied[:at], Reply(each, "shows")] for at, each in enumerate(waiting)}
             choices["Nobody else" if any(reply.kind == "shows" for reply in move.replies) else "Nobody"] = passes
             others = {f"{waiting[0]} passes": passes[:1], f"Skip {waiting[0]}": [Reply(waiting[0], "unknown")]}
             others[NOT_SEEN] = [Reply(player, "unknown") for player in waiting]
@@ -169,7 +189,8 @@ class CluePage(Page):
             if last.kind == "shows":
                 card = yield from self._card_shown(replace(move, replies=(*replies, last)), last.player)
                 last = last._replace(card=card)
-            move = replace(move, replies=(*replies, last))
+            seated = sorted((*replies, last), key=lambda reply: order.answerers[move.player].index(reply.player))
+            move = replace(move, replies=tuple(seated))
         return move
 
     def _card_shown(self, move: Suggestion | CardQuestion, shower: str) -> Form[str | None]:
@@ -196,8 +217,7 @@ class CluePage(Page):
         from pyreason.games.clue.adviser import card_to_show
 
         sheet = sheet_of(self.log.add_events([move]))
-        showing = card_to_show(sheet) if sheet else None
-        return showing[0] if showing else ""
+        return showing[0] if sheet and (showing := card_to_show(sheet)) else ""
 
     def advice_options(self) -> Mapping[str, str]:
         options = {f"In the {room}": f"rooms {room}" for room in self._table.deck.categories.get("room", ())}

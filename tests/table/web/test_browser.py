@@ -54,6 +54,79 @@ def entries(log):
     return log.read_text().split("\n\n")[1].splitlines()
 
 
+# From the set-up to the result, and into the next game
+
+PLAYERS = ">Ann, Bob, Cat|Ann"
+EVENINGS = {
+    "clue": (
+        f"{PLAYERS}|classic|Skip (none)|Skip (not known)|>Green, Dagger, Pipe, Hall, Lounge, Kitchen"
+        "|Plum|Rope|Study|Cat shows|Rope|Accusation|Bob|Plum|Wrench|Study|Right",
+        "Bob won",
+        "Next game|>Plum, White, Rope, Pipe, Hall, Study",
+        "Ann suggests Plum, Rope, Study: Bob passes, Cat shows Rope|Bob accuses Plum, Wrench, Study: right",
+    ),
+    "ultimate-detective": (
+        f"{PLAYERS}|Skip (not known)|Skip (not said)|Plum|Plum|Rope|Study|Cat shows|Bob shows"
+        "|Ann uses a key|Cat|Rope|Yes|Accusation|Bob|Green|Pipe|Hall|Right",
+        "Bob won",
+        "Next game",
+        "Ann suggests Plum, Rope, Study: Bob yes, Cat yes|Ann asks Cat about Rope: yes"
+        "|Bob accuses Green, Pipe, Hall: right",
+    ),
+    "master-detective": (
+        ">Ann, Bob, Cat|Skip (spectator)|Skip (none)|Skip (not known)|Accusation|Ann|Plum|Rope|Library|Right",
+        "Ann won",
+        "Next game",
+        "Ann accuses Plum, Rope, Library: right",
+    ),
+    "kripke-clue": (
+        f"{PLAYERS}|Skip (none)|Skip (not known)|Green|Rope|Axe|Enter|Plum|Pipe|Nobody|Accusation|Ann|Plum|Pipe|Right",
+        "Ann won",
+        "Next game|>Plum, Rope, Axe",
+        "Ann suggests Plum, Pipe: Bob passes|Ann accuses Plum, Pipe: right",
+    ),
+    "generalized-clue": (
+        ">Ann, Bob|Ann|>1|>1|1|Enter|Bob|2|That is all|No|Accusation|Bob|3|Wrong|Accusation|Ann|2|Right",
+        "Ann won",
+        "Next game|>1|3|Enter",
+        "Ann asks Bob about 2: no|Bob guesses 3: wrong|Ann guesses 2: right",
+    ),
+    "missing_card.lp": (
+        ">Ann, Bob|Ann|1|2|5|Enter|asks Bob above|5|2|names|3|wrong|names|4|right",
+        "Ann won",
+        "Next game|>3; 4; 7",
+        "Ann asks Bob above 5: 2|Bob names 3: wrong|Ann names 4: right",
+    ),
+    "minesweeper.lp": ("A1, mine...|1|B2, mine...|mine", "you lost", "Next game", "A1: 1|B2: mine"),
+    "mastermind.lp": (
+        "red|red|green|blue|4 black, 0 white",
+        "you won",
+        "Next game",
+        "red red green blue: 4 black, 0 white",
+    ),
+}
+
+
+@pytest.mark.parametrize("game", EVENINGS)
+def test_reloads_and_lost_requests_leave_the_logs_as_they_would_be(sit, log, game):
+    (taps, result, again, expected), runs = EVENINGS[game], []
+    for disturbed in (False, True):
+        ann = sit("# new\n", color_scheme="dark" if disturbed else "light")
+        if disturbed:
+            ann.disturb()
+        ann.tap(game, *taps.split("|"))
+        ann.sees(result, "#entry")
+        ann.tap(*again.split("|"))
+        ann.sees("The last game is kept in game-1.log.")
+        ann.settle()
+        expect(ann.page.locator("#again")).to_be_hidden()
+        ann.page.unroute_all(behavior="ignoreErrors")
+        ann.page.close()
+        runs.append([file.read_text() for file in (log.with_name("game-1.log"), log)])
+    assert runs[0] == runs[1]
+    assert (entries(log.with_name("game-1.log")), entries(log)) == (expected.split("|"), [])
+
+
 # Entries that were wrong or lost
 
 

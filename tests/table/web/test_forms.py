@@ -50,6 +50,10 @@ def page(text, **options):
         (CLUE, "Accusation|Dan|Plum|Rope|Study|Wrong", "Dan accuses Plum, Rope, Study: wrong"),
         (CLUE, "More|Lacks cards|Bob|Rope|Plum|That is all", "Bob lacks Plum, Rope"),
         (DETECTIVE, "Plum|Rope|Study|Bob shows|Nobody else", "Ann suggests Plum, Rope, Study: Bob yes, Cat no"),
+        (DETECTIVE, "Plum|Rope|Study|Cat shows|Bob shows", "Ann suggests Plum, Rope, Study: Bob yes, Cat yes"),
+        (DETECTIVE, "Plum|Rope|Study|Cat shows|Nobody else", "Ann suggests Plum, Rope, Study: Bob no, Cat yes"),
+        (DETECTIVE + "Ann suggests Plum, Rope, Study", "Ann uses a key|Cat|Rope|No", "Ann asks Cat about Rope: no"),
+        (DETECTIVE + "Bob suggests Plum, Rope, Study", "Bob uses a key|Cat", "Bob asks Cat"),
         (
             "game: generalized-clue\nplayers: Ann, Bob\nhands: 2\nhidden: 1\nme: Ann",
             "Bob|4|2|That is all|Yes|4",
@@ -112,6 +116,8 @@ def test_which_card_to_show():
     ("text", "words"),
     [
         (CLUE + "Ann suggests Plum, Rope, Study\nBob accuses Plum, Rope, Study: wrong", "Cat to move."),
+        (DETECTIVE + "Ann suggests Plum, Rope, Study", "Bob to move. Ann may use a key first."),
+        (DETECTIVE + "Ann suggests Plum, Rope, Study\nAnn asks Bob about Rope: no", "Bob to move."),
         (CLUE + "Bob accuses Plum, Rope, Study: right", "The game is over: Bob won on line 5."),
         (PLANET + "target 1: empty", "Bob to move: time 0, sky 1 to 6."),
         (CARD + "Ann asks Cat above 8: none", "Cat to move."),

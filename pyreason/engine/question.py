@@ -4,6 +4,7 @@ The world and the state are the bits of one integer. A `Question` slices the rul
 and grounds them to a `Reading`. That gives the true atoms in one world, or a column for each atom in many worlds.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -281,6 +282,11 @@ class Grounding:
             else:
                 self.atoms["", name][text] = literal
 
+    def in_use(self, inputs: Iterable[int], outputs: Collection[int]) -> list[int]:
+        """Without the inputs whose number stands nowhere but in their own choice, since no rule reads those."""
+        uses = Counter(re.findall(r"\d+", self.program.rules))
+        return [each for each in inputs if uses[str(each)] > 1 or each in outputs]
+
 
 class Reading:
     """What the rules say of one case. It holds while `bits & fixed == true`."""
@@ -322,7 +328,7 @@ class Formulas:
             if not grounding.has_constraints:
                 with suppress(UndeterminedError):
                     run = StraightLine(grounding.program, grounding.inputs.keys() | happened.keys(), outputs)
-            given = run.given if run else [*grounding.inputs, *happened]
+            given = run.given if run else grounding.in_use([*grounding.inputs, *happened], outputs)
             self._run = run.run if run else by_clingo(grounding.program, given, outputs)
         self._given = [grounding.inputs.get(literal, happened.get(literal)) for literal in given]
         self._masks = [1 << at if isinstance(at, int) else 0 for at in self._given]

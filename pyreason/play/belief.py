@@ -58,6 +58,8 @@ class Belief:
         self._fitting: dict[Step, bytes] = {}
         """The rows that each step fits, for all games of a shared listing. A window is quicker to cut from bytes."""
         self._bytes = slice(0)
+        self._cut: tuple[object, Columns] = ((), {})
+        """The latest result of `_cells`, with the rows that it is of."""
         if start and not (referee.reads_log or referee.words.allowed):
             self._fitting = start.rows.kept.setdefault((bytes, player), {})
             self._bytes = slice(self._offset >> 3, (self._offset + self._span + 7) >> 3)
@@ -143,6 +145,8 @@ class Belief:
 
     def _cells(self) -> Columns:
         """Of the world's atoms and the secret's terms, cut to the window."""
+        if self._cut[0] is self._rows and not self.referee.cells.reads_log:
+            return self._cut[1]
         assert self._rows
         question, key = self.referee.cells, (HOLDS, self._offset, self._span, self._history(self.referee.cells))
         if (cut := self._rows.kept.get(key)) is None:
@@ -155,8 +159,8 @@ class Belief:
             if not question.derives(SECRET):
                 cut[SECRET] = {("holds", *cell): column for cell, column in cut[HOLDS].items()}
             self._rows.keep(key, cut)
-        found: Columns = cut
-        return found
+        self._cut = self._rows, cut
+        return self._cut[1]
 
     def columns(self, question: Question, *wanted: Predicate | None) -> Columns:
         """Over the rows of `window`."""

@@ -41,24 +41,33 @@ class Change(NamedTuple):
 
 class Listing:
     def __init__(self, matrix: Matrix, weights: Floats | None = None) -> None:
-        self.matrix, self.size, self.everything = matrix, len(matrix), (1 << len(matrix)) - 1
+        self.matrix, common = matrix, as_int(np.bitwise_and.reduce(matrix)) if len(matrix) else 0
+        self._hold(len(matrix), weights, common, as_int(np.bitwise_or.reduce(matrix)), {})
+
+    def _hold(self, size: int, weights: Floats | None, common: int, anywhere: int, columns: dict[int, int]) -> None:
+        self.size, self.everything, self.common, self.varying = size, (1 << size) - 1, common, anywhere & ~common
         self.weights = weights
         """As logarithms, since a long log may leave some rows less likely than a float can say. None if all equal."""
-        self.common = as_int(np.bitwise_and.reduce(matrix)) if self.size else 0
-        self.varying = as_int(np.bitwise_or.reduce(matrix)) & ~self.common
-        self._columns: dict[int, int] = {}
-        self._rows: dict[int, Rows] = {}
+        self._columns, self._rows = columns, dict[int, Rows]()
         self.kept = 0
         """How many results its `Rows` keep."""
 
     @classmethod
-    def of(cls, columns: Mapping[int, NDArray[np.bool_]], size: int, weights: Floats | None) -> "Listing":
-        """From the truth of each input, by position."""
-        matrix = np.zeros((max(columns, default=0) // 8 + 1, size), dtype=np.uint8)
-        for at, truth in columns.items():
-            matrix[at >> 3] |= truth.view(np.uint8) << (at & 7)
+    def of(cls, columns: dict[int, int], size: int, weights: Floats | None) -> "Listing":
+        """From the column of each input, by position. Most such listings never need their rows."""
+        listing, everything = cls.__new__(cls), (1 << size) - 1
+        common = sum(1 << at for at, column in columns.items() if column == everything and size)
         with np.errstate(divide="ignore"):
-            return cls(matrix.T.copy(), None if weights is None else np.log(weights))
+            logs = None if weights is None else np.log(weights)
+        listing._hold(size, logs, common, sum(1 << at for at, column in columns.items() if column), columns)
+        return listing
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        matrix = np.zeros((max(self._columns, default=0) // 8 + 1, self.size), dtype=np.uint8)
+        for at, column in self._columns.items():
+            matrix[at >> 3] += truth_of(column, self.size).view(np.uint8) * np.uint8(1 << (at & 7))
+        return matrix.T.copy()
 
     def column(self, position: int) -> int:
         if position not in self._columns:
@@ -103,7 +112,7 @@ class Rows:
 
     def columns(self, formulas: Formulas, happened: Sequence[str] = (), added: int = 0) -> Columns:
         """With the `added` inputs true in every row."""
-        column = (self.listing.under(self.public | added) if added else self).column
+        column = (Rows(self.listing, self.public | added) if added else self).column
         return formulas.columns(column, self.everything, happened)
 
     def bits(self, row: int) -> int:

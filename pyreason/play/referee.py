@@ -22,7 +22,7 @@ from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Function, Term, parse, show, sort_key
 from pyreason.engine.worlds import Worlds, unpack
 from pyreason.errors import LogError
-from pyreason.play.listing import Listing
+from pyreason.play.listing import Listing, as_int
 from pyreason.play.translation import Step, Translation
 
 MOST_SHARED = 1 << 18
@@ -187,8 +187,8 @@ class Referee:
 
     def listing_of(self, worlds: Worlds) -> Listing:
         """These worlds, at the start of a game."""
-        truth = list(unpack(self._dealing(worlds), worlds.size)) if self._rules.dealt else []
-        return Listing.of(dict(zip(self._rules.dealt, truth, strict=True)), worlds.size, worlds.weights)
+        columns = map(as_int, self._dealing(worlds)) if self._rules.dealt else ()
+        return Listing.of(dict(zip(self._rules.dealt, columns, strict=True)), worlds.size, worlds.weights)
 
     def deal(self, luck: Random, world: Worlds | None = None) -> tuple[int, int | None]:
         """(the bits of a world, drawn by its odds unless it is given; its row in the shared listing, if known)."""

@@ -9,8 +9,8 @@ import numpy as np
 from benchmarks.measure import Figure, process
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
-from pyreason.games.werewolf.arena.strategies import ModelLiar
-from pyreason.games.werewolf.arena.view import View
+from pyreason.games.werewolf.strategies import ModelLiar
+from pyreason.games.werewolf.view import View
 
 # No role twice makes the most nights. The table of ten has every role that moves a card.
 FIVE = "Werewolf, Minion, Seer, Robber, Troublemaker, Insomniac, Tanner, Villager"

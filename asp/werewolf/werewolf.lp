@@ -8,6 +8,7 @@
 #include "day.lp".
 #include "vote.lp".
 #include "score.lp".
+#include "play.lp".
 #include "evidence.lp".
 #include "claims.lp".
 #include "lying.lp".

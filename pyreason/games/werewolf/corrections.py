@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from pyreason.analysis.argument.claims import Claim
 from pyreason.analysis.slips import Confusion, Slip, Slips
-from pyreason.games.werewolf.assumptions import DECLINES_HINT, fits_if_someone_declined
 from pyreason.games.werewolf.events import CENTERS, WerewolfEvent
+from pyreason.games.werewolf.findings import DECLINES_HINT, fits_if_someone_declined
 from pyreason.games.werewolf.game import table_of
 from pyreason.model.log import Entry
 

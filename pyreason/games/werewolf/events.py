@@ -65,6 +65,11 @@ class Vote:
     target: str
 
 
+@dataclass(frozen=True)
+class Pass:
+    player: str
+
+
 NightEvent: TypeAlias = Deal | Waking | Action
 """Seen by its player alone. The others are public."""
-WerewolfEvent: TypeAlias = NightEvent | Claim | Accusation | Vote
+WerewolfEvent: TypeAlias = NightEvent | Claim | Accusation | Vote | Pass

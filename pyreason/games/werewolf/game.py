@@ -1,49 +1,61 @@
-"""One Night Ultimate Werewolf as a `Game`."""
+"""One Night Ultimate Werewolf as a `Game`: its header and entries as facts. `asp/werewolf/` says what each means."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any, ClassVar
 
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.solving.solver import Solver
-from pyreason.engine.terms import Term, name_term
+from pyreason.engine.terms import Function, Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import (
     CENTERS,
+    DID_NOTHING,
     NO_PLACE,
     NOBODY,
+    SOME_CENTER,
     VERBS,
     Accusation,
     Action,
     Claim,
     Deal,
     NightEvent,
+    Part,
+    Pass,
     Vote,
     Waking,
     WerewolfEvent,
 )
-from pyreason.games.werewolf.facts import entry_facts, table_facts
-from pyreason.games.werewolf.night import night_fault
+from pyreason.games.werewolf.night_faults import deeds_of, night_fault
 from pyreason.games.werewolf.reader import USUAL_PHRASES, read_entry
-from pyreason.games.werewolf.table import CENTER_WORDS, HEADER_KEYS, Table, read_table
+from pyreason.games.werewolf.table import CENTER_WORDS, HEADER_KEYS, WerewolfTable, read_table
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import listing
-from pyreason.model.game import Cell, Game
+from pyreason.model.game import AddedMove, Cell, Game
+
+_DECLINED = ("did", "nothing")
 
 
 class Werewolf(Game[WerewolfEvent]):
     rule_file = "werewolf/werewolf.lp"
-    added_files = ("werewolf/declining.lp", "werewolf/observations.lp", "werewolf/day.lp", "werewolf/score.lp")
+    added_files = (
+        "werewolf/declining.lp",
+        "werewolf/observations.lp",
+        "werewolf/day.lp",
+        "werewolf/score.lp",
+        "werewolf/play.lp",
+    )
     sample_headers = ("players: Ann, Bob, Cat\nroles: Villager, Werewolf, Werewolf, Seer, Robber, Troublemaker",)
     parts: ClassVar = {
         "Wording": "pyreason.games.werewolf.wording:WerewolfWording",
         "Slips": "pyreason.games.werewolf.corrections:WerewolfSlips",
         "Page": "pyreason.games.werewolf.page:WerewolfPage",
         "draw_sheet": "pyreason.games.werewolf.sheet_view:render_sheet",
-        "draw_chart": "pyreason.games.werewolf.chart:sheet_chart",
+        "draw_chart": "pyreason.games.werewolf.sheet_view:sheet_chart",
         "findings": "pyreason.games.werewolf.findings:extra_fields",
-        "advise": "pyreason.games.werewolf.advice.adviser:advise",
-        "Referee": "pyreason.games.werewolf.arena.referee:WerewolfReferee",
+        "advise": "pyreason.games.werewolf.adviser:advise",
+        "Host": "pyreason.games.werewolf.host:WerewolfHost",
     }
     header_keys = HEADER_KEYS
     watched = (("changed_team", 1), ("side", 2), ("true", 1), ("dies", 1), ("final_winner", 1))
@@ -56,7 +68,12 @@ class Werewolf(Game[WerewolfEvent]):
         self.item_names = {self.table.roles[role].term: role for role in self.table.cards}
 
     def public_facts(self) -> list[Term]:
-        return table_facts(self.table)
+        table, facts = self.table, list[Term]()
+        for seat, player in enumerate(map(name_term, table.players), 1):
+            facts += [("player", player), ("seat", player, seat)]
+        facts += [("cards", table.roles[role].term, number) for role, number in table.cards.items()]
+        facts += [("stated_rate", who, percent) for who, percent in table.rates.items()]
+        return facts + [("stated_bluff", table.roles[role].term, shares) for role, shares in table.bluffs.items()]
 
     def private_facts(self) -> list[Term]:
         return [("me", name_term(self.table.me))] if self.table.me else []
@@ -77,9 +94,30 @@ class Werewolf(Game[WerewolfEvent]):
         return Solver(self.setup.ground(facts)).satisfiable()
 
     def facts(self, step: int, event: WerewolfEvent) -> list[Term]:
-        return entry_facts(self.table, step, event)
+        table, player = self.table, name_term(event.player)
+        match event:
+            case Deal(_, role):
+                return [("logged", step, ("deal", player), table.roles[role].term if role else "unseen")]
+            case Waking(_, company):
+                seen = ("", *map(name_term, company))
+                return [("logged", step, ("wake", player), seen), *(("names", seen, other) for other in seen[1:])]
+            case Action(_, verb, ()):
+                return [("logged", step, ("decline", player, verb), "done")]
+            case Action():
+                deeds = [(verb, *map(name_term, places)) for verb, places in deeds_of(event)]
+                cards = [table.roles[card].term for card in event.cards] or ["unseen"] * len(deeds)
+                return [("logged", step, ("act", player, deed), card) for deed, card in zip(deeds, cards, strict=True)]
+            case Claim():
+                told = claim_term(table, event)
+                return [("logged", step, ("claim", player), told), *part_facts(told)]
+            case Accusation(_, target):
+                return [("logged", step, ("accuse", player, name_term(target)), "done")]
+            case Vote(_, target):
+                return [("logged", step, ("vote", player, name_term(target)), "done")]
+            case Pass():
+                return [("logged", step, ("pass", player), "done")]
 
-    def write(self, event: WerewolfEvent) -> str:
+    def write(self, event: WerewolfEvent | AddedMove) -> str:
         match event:
             case Deal(player, role):
                 return f"{player} is dealt {role or ''}".rstrip()
@@ -94,6 +132,10 @@ class Werewolf(Game[WerewolfEvent]):
                 return f"{player} accuses {target}"
             case Vote(player, target):
                 return f"{player} votes {target}"
+            case Pass(player):
+                return f"{player} passes"
+            case AddedMove():
+                return str(event)
         return f"{move}: {answer}" if answer else move
 
     def secret_name(self, terms: Sequence[Term]) -> str:
@@ -115,6 +157,38 @@ class Werewolf(Game[WerewolfEvent]):
         return [*super().vocabulary(), *USUAL_PHRASES, "is", NOBODY, "nothing"]
 
 
-def table_of(game: Game[Any]) -> Table:
+def table_of(game: Game[Any]) -> WerewolfTable:
     assert isinstance(game, Werewolf)
     return game.table
+
+
+def claim_term(table: WerewolfTable, claim: Claim) -> Function:
+    unnumbered = count(1)
+
+    def place_term(place: str) -> Term:
+        if place == SOME_CENTER:
+            return "center", next(unnumbered)
+        return _DECLINED if place == DID_NOTHING else name_term(place)
+
+    parts = (("", place_term(place), table.roles[card].term if card else "unsaid") for place, card in claim.parts)
+    return ("told", name_term(claim.player), table.roles[claim.role].term, ("", *parts))
+
+
+def claim_of(table: WerewolfTable, told: Term | None) -> Claim | None:
+    """The claim that has this term, if any has."""
+    roles = {role.term: name for name, role in table.roles.items()}
+    places = {name_term(place): place for place in (*table.places, NOBODY)} | {_DECLINED: DID_NOTHING}
+    match told:
+        case ("told", player, role, ("", *parts)) if places.get(player) in table.players and role in roles:
+            pairs = [part[1:] for part in parts if isinstance(part, tuple) and len(part) == 3]
+            story = tuple(Part(places.get(place, SOME_CENTER), roles.get(card)) for place, card in pairs)
+            claim = Claim(places[player], roles[role], story)
+            return claim if claim_term(table, claim) == told else None
+    return None
+
+
+def part_facts(told: Function) -> list[Term]:
+    """ASP cannot look inside a tuple of unknown length, so its members are spelt out."""
+    parts = [part[1:] for part in told[3][1:] if part[1] != _DECLINED]
+    declining: list[Term] = [("declining", told)] if len(parts) < len(told[3][1:]) else []
+    return [*(("part", told, index, *part) for index, part in enumerate(parts, 1)), *declining]

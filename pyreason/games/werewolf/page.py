@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 
-from pyreason.games.werewolf.advice.stories import all_claims, honest_claim
 from pyreason.games.werewolf.events import Accusation, Action, Claim, Deal, NightEvent, Vote, Waking, WerewolfEvent
 from pyreason.games.werewolf.game import table_of
-from pyreason.games.werewolf.roles import Option, Role, rulebook
+from pyreason.games.werewolf.roles import Role, cast_of
+from pyreason.games.werewolf.stories import all_claims, honest_claim
 from pyreason.model.log import Log
+from pyreason.play.turn import Turn
 from pyreason.views.page import (
     PLAYERS,
     Draft,
     Form,
     HeaderQuestion,
     Page,
-    TurnNotice,
     choose,
     one_of,
     phrase_of,
@@ -29,33 +29,26 @@ class WerewolfPage(Page):
         super().__init__(log)
         self._table, self._write, events = table_of(log.game), log.game.write, log.events()
         self._my_night = [each for each in events if isinstance(each, NightEvent) and each.player == self._table.me]
-        voters = {each.player for each in events if isinstance(each, Vote)}
-        self._yet_to_vote = [player for player in self._table.players if player not in voters]
-        self._is_night, self._is_vote = bool(self._table.me) and not events, bool(voters)
+        self._stage = (self.standing and self.standing.decision) or ""
 
     @classmethod
     def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[HeaderQuestion]:
         yield PLAYERS
         yield who_am_i(answers)
-        roles = list(rulebook(draft.rules(), ()).roles)
+        roles = list(cast_of(draft.rules(), ()).roles)
         yield HeaderQuestion("roles", "Which roles are in play, the center's three included?", roles, "", ", ", True)
 
-    def turn(self) -> TurnNotice:
-        if not self._yet_to_vote:
-            return TurnNotice("The game is over: all have voted.", over=True)
-        if self._is_vote:
-            return TurnNotice(
-                f"{self._yet_to_vote[0]} to vote.", self._yet_to_vote[0], f"{self._yet_to_vote[0]} votes "
-            )
-        return (
-            TurnNotice("The night.", self._table.me, f"{self._table.me} is dealt ")
-            if self._is_night
-            else TurnNotice("The day.")
-        )
+    def heading(self, turn: Turn) -> str:
+        return {"night": "The night.", "vote": f"{turn.player} to vote."}.get(self._stage, "The day.")
+
+    def opening(self, turn: Turn) -> str:
+        if self._stage == "night" and not self._my_night:
+            return f"{turn.player} is dealt "
+        return f"{turn.player} votes " if self._stage == "vote" else ""
 
     def entry(self) -> Form[str]:
         table = self._table
-        if self._is_night and table.me:
+        if self._stage == "night" and table.me and not self._my_night:
             roles = {name: table.roles[name] for name in table.cards}
             if role := (yield from choose("Which card were you dealt?", roles, others={_DAY: None})):
                 night = yield from self._night(table.me, role)
@@ -64,7 +57,7 @@ class WerewolfPage(Page):
             case [Deal(player, str(name))] if player == table.me:  # typed, and the rest of the night is still to come
                 if night := (yield from self._night(player, table.roles[name])):
                     return "\n".join(map(self._write, night))
-        if self._is_vote and self._yet_to_vote and (vote := (yield from self._vote(self._yet_to_vote[0]))):
+        if self._stage == "vote" and (vote := (yield from self._vote(str(self.due)))):
             return self._write(vote)
         while not (event := (yield from self._day())):
             pass
@@ -80,7 +73,7 @@ class WerewolfPage(Page):
         options = [option for option in role.options.get(me, ()) if option.deeds]
         if not options:
             return events
-        phrases = {"; ".join(map(self._deed, _actions(me, option))): option for option in options}
+        phrases = {"; ".join(map(self._deed, option.entries(me, {}))): option for option in options}
         declined = Action(me, options[0].deeds[0].verb, ())
         phrase = yield from phrase_of("What did you do?", phrases, so_far, [self._deed(declined)] * role.may_decline)
         if phrase not in phrases:
@@ -88,7 +81,7 @@ class WerewolfPage(Page):
         seen = {}
         for place in phrases[phrase].revealed:
             seen[place] = yield from one_of(f"Which card did you see at {place}?", table.cards, f"{me} {phrase}")
-        for action in _actions(me, phrases[phrase], seen):
+        for action in phrases[phrase].entries(me, seen):
             events.append(action)
             if action.verb == "copy" and action.cards and not (copied := table.roles[action.cards[0]]).copies:
                 events += yield from self._night(me, copied)
@@ -101,7 +94,7 @@ class WerewolfPage(Page):
         table = self._table
         speakers: dict[str, str | None] = {player: player for player in table.players}
         if (player := (yield from choose("Who speaks?", speakers, others={_VOTE: None}))) is None:
-            return (yield from self._vote((yield from one_of("Who votes?", self._yet_to_vote or table.players))))
+            return (yield from self._vote((yield from one_of("Who votes?", table.players))))
         claims: dict[str, Claim | None] = {role: Claim(player, role) for role in table.cards}
         truth = honest_claim(self._my_night) if player == table.me else None
         others = {**({"The truth": truth} if truth else {}), "Accuses": None}
@@ -120,11 +113,3 @@ class WerewolfPage(Page):
     def _vote(self, player: str) -> Form[Vote | None]:
         votes: dict[str, Vote | None] = {each: Vote(player, each) for each in self._table.targets["vote", player]}
         return choose("For whom?", votes, f"{player} votes", {"Something else": None})
-
-
-def _actions(me: str, option: Option, seen: Mapping[str, str] | None = None) -> Iterator[Action]:
-    """An entry for each verb."""
-    for verb in dict.fromkeys(deed.verb for deed in option.deeds):
-        places = tuple(place for deed in option.deeds if deed.verb == verb for place in deed.places)
-        shown = seen and verb != "swap" and all(place in seen for place in places)
-        yield Action(me, verb, places, tuple(seen[place] for place in places) if seen and shown else ())

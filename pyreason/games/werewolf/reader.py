@@ -16,11 +16,12 @@ from pyreason.games.werewolf.events import (
     Claim,
     Deal,
     Part,
+    Pass,
     Vote,
     Waking,
     WerewolfEvent,
 )
-from pyreason.games.werewolf.table import CENTER_WORDS, Table
+from pyreason.games.werewolf.table import CENTER_WORDS, WerewolfTable, expect_role
 from pyreason.logs.names import Names, unknown
 from pyreason.logs.words import Cursor, listing, words
 
@@ -44,6 +45,7 @@ _PHRASES = {
         *(f"{verb}{word}" for word in (" for", " against", "") for verb in ("votes", "vote", "voted")),
         *("points at", "point at", "pointed at"),
     ),
+    "pass": ("passes", "pass"),
 }
 USUAL_PHRASES = ("is dealt", "wakes with", *VERBS.values(), "claims", "accuses", "votes")
 _NOBODY = ("nobody", "no one", "no-one", "noone", "none", "alone")
@@ -71,14 +73,15 @@ _FILLERS = (
     "still",
     "now",
 )
+_IN_A_STORY = (*_FILLERS, *_THEY_ARE, *_IDLE, *_NOT, *_NO_CARD, *_NOBODY, "but", "he", "she", "they", "the", "a", "an")
 _MOST_PARTS = 12
 
 
-def read_entry(text: str, table: Table) -> WerewolfEvent:
+def read_entry(text: str, table: WerewolfTable) -> WerewolfEvent:
     return _Reader(spelt_out(text, table), table).entry()
 
 
-def spelt_out(text: str, table: Table) -> str:
+def spelt_out(text: str, table: WerewolfTable) -> str:
     """Without contractions such as "I'm", or "Bob's" in "Bob's the Seer". Names are left as they are."""
 
     def in_full(match: re.Match[str]) -> str:
@@ -89,7 +92,7 @@ def spelt_out(text: str, table: Table) -> str:
 
 
 class _Reader:
-    def __init__(self, text: str, table: Table) -> None:
+    def __init__(self, text: str, table: WerewolfTable) -> None:
         self.cursor, self.table = Cursor(text), table
         self.player = ""
 
@@ -117,6 +120,7 @@ class _Reader:
             "claim": self._claim,
             "accuse": self._accusation,
             "vote": lambda: Vote(self.player, self._target("vote")),
+            "pass": lambda: Pass(self.player),
         }
         event = readers[kind]() if kind in readers else self._action(kind)
         cursor.finish()
@@ -169,11 +173,10 @@ class _Reader:
         return role
 
     def _role(self) -> str:
-        role = self._take_role()
-        if role is None:
-            self.cursor.take("the", "an", "a")
-            raise Names("role", self.table.roles).not_found(self.cursor)
-        return role
+        self.cursor.take("the", "an", "a")
+        return expect_role(
+            self.cursor, self.table.role_names, lambda: self._take_place() or self.cursor.take(*_IN_A_STORY)
+        )
 
     def _card(self) -> str:
         """A card that was really seen. A claim may name any role, in play or not."""

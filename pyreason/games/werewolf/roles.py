@@ -1,14 +1,16 @@
 """The roles, as the rule files state them. Python names none of them, so a new one needs only its rules."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term, text_of
-from pyreason.games.werewolf.events import CENTERS, VERBS
+from pyreason.games.werewolf.events import CENTERS, VERBS, Action
 
 VILLAGE = "village"
 WEREWOLF = "werewolf"
@@ -28,6 +30,15 @@ class Option(NamedTuple):
     deeds: tuple[Deed, ...]
     revealed: tuple[str, ...]
     """The places whose cards the player sees."""
+
+    def entries(self, player: str, seen: Mapping[str, str]) -> Iterator[Action]:
+        """As a log has it, given the cards that were seen, by place."""
+        for verb, deeds in groupby(sorted(self.deeds, key=lambda deed: deed.verb != "look"), lambda deed: deed.verb):
+            places = [place for deed in deeds for place in deed.places]
+            if shown := tuple(place for place in places if place in seen and verb not in ("swap", "take")):
+                yield Action(player, verb, shown, tuple(seen[place] for place in shown))
+            if unseen := tuple(place for place in places if place not in shown):
+                yield Action(player, verb, unseen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +62,7 @@ class Role:
         return any(deed.verb == "copy" for each in self.options.values() for option in each for deed in option.deeds)
 
 
-class Rulebook(NamedTuple):
+class Cast(NamedTuple):
     roles: dict[str, Role]
     player_range: tuple[int, int]
     targets: dict[tuple[str, str], tuple[str, ...]]
@@ -59,7 +70,7 @@ class Rulebook(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def rulebook(rules: Rules, players: tuple[str, ...]) -> Rulebook:
+def cast_of(rules: Rules, players: tuple[str, ...]) -> Cast:
     """With players but no cards there is no deal to ground, only what each role may do."""
     program = ground(rules, [("player", name_term(player)) for player in players])
     places = {name_term(place): place for place in (*players, *CENTERS)}
@@ -104,4 +115,4 @@ def rulebook(rules: Rules, players: tuple[str, ...]) -> Rulebook:
         for stage in ("accuse", "vote")
         for player in players
     }
-    return Rulebook({role.name: role for role in roles}, next(ranges, (3, 12)), targets)
+    return Cast({role.name: role for role in roles}, next(ranges, (3, 12)), targets)

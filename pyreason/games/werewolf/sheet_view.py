@@ -1,19 +1,22 @@
 """The Werewolf sheet: the cards at daybreak and as dealt, my team, and the claims."""
 
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet
-from pyreason.games.werewolf.assumptions import DECLINES_HINT
+from pyreason.games.werewolf.findings import DECLINES_HINT
 from pyreason.games.werewolf.game import table_of
 from pyreason.logs.words import listing
 from pyreason.model.game import Cell
 from pyreason.views.sheet import Grid, accuracy, legend, solutions
 from pyreason.views.terminal import percent, plural, say
+
+if TYPE_CHECKING:
+    import altair as alt
 
 _MOST_CLAIMS = 24
 _MOST_LISTED = 6
@@ -27,6 +30,23 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
     else:
         parts += [say("At daybreak", "bold"), Grid(sheet.cells, changed), Text(), say("As dealt", "bold"), Grid(dealt)]
     return Group(*parts, legend(changed), *_claims(sheet.extra_fields), *_assumptions(sheet))
+
+
+def sheet_chart(sheet: Sheet) -> "alt.TopLevelMixin":
+    import altair as alt  # slow to import, and the terminal does without it
+
+    from pyreason.views.charts import grid_chart
+
+    dealt, changed = sheet.grid("dealt"), sheet.extra_fields["changed_team"]
+    notes = [accuracy(sheet, "night").plain]
+    if changed:
+        notes.append(
+            "I have changed team." if changed == 1 else f"The odds that I have changed team: {percent(changed)}."
+        )
+    daybreak = grid_chart(sheet.cells.values()).properties(title=alt.Title("The cards at daybreak", subtitle=notes))
+    if dealt == sheet.cells:
+        return daybreak
+    return alt.vconcat(daybreak, grid_chart(dealt.values()).properties(title="The cards as dealt"), spacing=28)
 
 
 def _assumptions(sheet: Sheet) -> Iterator[Text]:

@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
+from itertools import takewhile
 
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import name_term
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import CENTERS, SOME_CENTER
-from pyreason.games.werewolf.roles import Role, rulebook
+from pyreason.games.werewolf.roles import Role, cast_of
 from pyreason.logs.header import Field, Header
-from pyreason.logs.names import Names
+from pyreason.logs.names import Names, unknown
 from pyreason.logs.words import Cursor, quoted
 
 RATES = {"wolves lie": "wolves", "villagers lie": "villagers", "safe claims": "safe", "declines": "declines"}
@@ -29,7 +31,7 @@ _MOST_SHARES = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class WerewolfTable:
     players: tuple[str, ...]
     """In seat order."""
     names: Names
@@ -58,13 +60,13 @@ class Table:
         return place in CENTERS or place == SOME_CENTER
 
 
-def read_table(header: Header, rules: Rules) -> Table:
+def read_table(header: Header, rules: Rules) -> WerewolfTable:
     names, me = header.players(reserved=_RESERVED)
     players = names.names
     with header.require("players", "").reading():
         if len({name_term(player) for player in players}) < len(players):
             raise LogError("two players' names differ only in a space or an underscore")
-    roles, (least, most), targets = rulebook(rules, players)
+    roles, (least, most), targets = cast_of(rules, players)
     with header.require("players", "").reading():
         if not least <= len(players) <= most:
             raise LogError(f"werewolf takes {least} to {most} players, but the header names {len(players)}")
@@ -77,7 +79,7 @@ def read_table(header: Header, rules: Rules) -> Table:
         _check_cards(cards, roles, len(players))
     rates = {who: _percent(stated) for key, who in RATES.items() if (stated := header.get(key))}
     bluffs = _bluffs(header, role_names, +cards)
-    return Table(players, names, me, roles, role_names, dict(+cards), rates, bluffs, targets)
+    return WerewolfTable(players, names, me, roles, role_names, dict(+cards), rates, bluffs, targets)
 
 
 def _role_names(roles: Iterable[str]) -> Names:
@@ -92,7 +94,7 @@ def _numbered_roles(field: Field, names: Names) -> list[tuple[str, int | None]]:
         cursor = Cursor(item.replace("(", " ").replace(")", " "))
         while not cursor.done:
             number = _take_count(cursor)
-            role = names.expect(cursor)
+            role = expect_role(cursor, names, partial(_take_count, cursor))
             # In "Seer 2 Masons", the number belongs to what follows.
             leads = cursor.peek().isdecimal() and cursor.at + 1 < len(cursor.words)
             if number is None and not leads:
@@ -100,6 +102,21 @@ def _numbered_roles(field: Field, names: Names) -> list[tuple[str, int | None]]:
             found.append((role, number))
             cursor.skip()
     return found
+
+
+def expect_role(cursor: Cursor, names: Names, may_follow: Callable[[], object]) -> str:
+    """An unknown role is quoted whole, even if it begins as a known one does: "Village Idiot" is no Villager."""
+    start, rest = cursor.at, list(takewhile(lambda word: word.isalpha() and word != "and", cursor.words[cursor.at :]))
+    if role := names.take(cursor, whole=True):
+        return role
+    if role := names.take(cursor):
+        with cursor.looking_ahead():
+            if cursor.at - start >= len(rest) or names.take(cursor) or may_follow():
+                return role
+    if not rest:
+        raise names.not_found(cursor)
+    adding = 'To add a role, write its facts in a rule file and name that in "rules:"; docs/werewolf.md shows how'
+    raise LogError(f"{unknown('role', ' '.join(rest), names.names).cause}. {adding}")
 
 
 def _take_count(cursor: Cursor) -> int | None:

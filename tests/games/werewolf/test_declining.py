@@ -1,6 +1,7 @@
 """Optional actions, against the plain simulation."""
 
 from random import Random
+from unittest.mock import ANY
 
 import pytest
 
@@ -8,7 +9,7 @@ import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.games.werewolf.events import Action, Claim
+from pyreason.games.werewolf.events import Action
 from tests.games.werewolf import plain_night as plain
 from tests.games.werewolf.test_own_rules import assert_arena_has_the_sheets_odds
 from tests.games.werewolf.test_rules import assert_same_odds, by_name
@@ -72,6 +73,7 @@ def test_why_and_advice_after_a_decline():
     assert "Ann robbed nobody" in " ".join(position.why("Ann", "Robber").to_dict()["steps"])
     assert position.advise().to_dict()["claims"][0] == {
         "claim": "Ann claims Robber: did nothing",
+        "chance": ANY,
         "safety": 1,
         "true": True,
     }
@@ -80,7 +82,6 @@ def test_why_and_advice_after_a_decline():
 @pytest.mark.slow
 def test_players_decline_in_the_arena_and_their_odds_are_the_sheets():
     games = assert_arena_has_the_sheets_odds(ROLES, ["reasoner", "model", "baseline"], RuleOptions(), "declines: 50%")
-    assert any(isinstance(event, Action) and not event.places for game in games for event in game.night.events)
-    for game in games:
-        truths = [view.truth for view in game.views]
-        assert not any(game._is_lie(claim) for claim in truths if isinstance(claim, Claim))
+    views = [(game, game.view(seat)) for game in games for seat in range(3)]
+    assert any(isinstance(event, Action) and not event.places for _, view in views for event in view.night)
+    assert not any(game.host._is_lie(view.truth, game.state) for game, view in views)

@@ -1,5 +1,6 @@
 """The rule files decide a simulated game: each edit changes it as it should."""
 
+import re
 import shutil
 
 import clingo
@@ -9,7 +10,8 @@ import pyreason
 from pyreason.games.matches import match_of
 from pyreason.games.registry import game_class
 from pyreason.games.rule_files import RuleOptions
-from pyreason.games.werewolf.events import Accusation, Action, Claim
+from pyreason.games.werewolf.events import Accusation, Claim
+from tests.games.werewolf.test_arena import those_who, views, votes
 from tests.games.werewolf.test_own_rules import edited
 from tests.support import ROOT
 
@@ -41,43 +43,43 @@ def house(tmp_path):
 
 
 def speakers(game):
-    return [event.player for event in game.heard]
+    return [event.player for event in game.view(0).heard]
 
 
 def test_the_order_of_the_night(edit):
     both = 0
     for game in edit("roles/robber.lp", "wakes(robber, 60)", "wakes(robber, 5)", number=12):
-        verbs = [event.verb for event in game.night.events if isinstance(event, Action)]
-        assert "rob" not in verbs[1:]
-        both += "rob" in verbs and "look" in verbs
+        verbs = re.findall(r" (robs|looks|wakes) ", game.story().partition("The day")[0])
+        assert "robs" not in verbs[1:]
+        both += "robs" in verbs and "looks" in verbs
     assert both
 
 
 def test_the_order_of_speaking(edit):
     for game in edit("day.lp", ":- speaking_lot(Player, Nth)", ":- seat(Player, 4 - Nth), Nth = 1..3"):
         assert speakers(game) == ["Cat", "Bob", "Ann"] * 4
-        assert game.views[0].order == ("Cat", "Bob", "Ann")
+        assert game.view(0).order == ("Cat", "Bob", "Ann")
 
 
 def test_the_end(edit):
-    assert {len(game.heard) for game in edit("day.lp", "claim_rounds = 3", "claim_rounds = 5")} == {18}
+    assert {len(game.view(0).heard) for game in edit("day.lp", "claim_rounds = 3", "claim_rounds = 5")} == {18}
 
 
-def test_a_day_without_an_end_is_refused(edit):
-    with pytest.raises(pyreason.LimitError, match="has not ended"):
-        edit("day.lp", "claim_rounds = 3", "claim_rounds = 99")
+@pytest.mark.slow
+def test_a_very_long_day(edit):
+    assert len(edit("day.lp", "claim_rounds = 3", "claim_rounds = 99", number=1)[0].view(0).heard) == 300
 
 
 def test_legal_votes(edit):
     change = ("day.lp", "(vote, Player, Target) :- other", "(vote, Player, Target) :- Target != ann, other")
-    assert {vote.target for game in edit(*change, strategy="reasoner") for vote in game.votes} == {"Bob", "Cat"}
+    assert {target for game in edit(*change, strategy="reasoner") for target in votes(game).values()} == {"Bob", "Cat"}
 
 
 def test_a_house_rule_lets_players_vote_for_themselves(house):
     rules = "may_name(vote, P, ann) :- player(P). forbidden(vote(P, T)) :- other(P, T), T != ann."
     (game,) = house(rules, number=1)
-    assert ([vote.target for vote in game.votes], game.dead) == (["Ann"] * 3, ["Ann"])
-    advice = pyreason.loads(game.log(1), program=rules).advise().to_dict()
+    assert (list(votes(game).values()), those_who("died", game)) == (["Ann"] * 3, ["Ann"])
+    advice = pyreason.loads(game.log(1).partition("Ann votes")[0], program=rules).advise().to_dict()
     assert [move["move"] for move in advice["moves"]] == ["Bob votes Ann"]
 
 
@@ -86,21 +88,23 @@ def test_an_illegal_vote_is_refused(house):
         def move(self, view):
             return f"{view.me} votes {view.others[0]}" if view.stage == "vote" else None
 
-    with pytest.raises(pyreason.LogError, match="the rules let Ann name only Cat"):
+    with pytest.raises(pyreason.LogError, match="the rules allow only Ann votes Cat"):
         house("forbidden(vote(ann, bob)).", strategy=Stubborn)
 
 
 def test_what_is_seen(edit):
     played = edit("observations.lp", "lies(Time, Place, Card).", "lies(Time, Place, Card), Turn != robber.")
-    robberies = [each for game in played for each in game.night.events if getattr(each, "verb", "") == "rob"]
+    robberies = [
+        each for game in played for view in views(game) for each in view.night if getattr(each, "verb", "") == "rob"
+    ]
     assert robberies
     assert not any(robbery.cards for robbery in robberies)
 
 
 def test_a_house_rule_shows_a_card(house):
     for game in house("sees_at_start(ann, dealt(center_1, Role)) :- dealt(center_1, Role)."):
-        ann, card = game.views[0], game.night.dealt["center 1"]
-        assert (ann.sees, game.views[1].sees) == ((("dealt", "center_1", card.lower()),), ())
+        ann, card = game.view(0), re.search(r"center 1: (\w+)", game.story())[1]
+        assert (ann.sees, game.view(1).sees) == ((("dealt", "center_1", card.lower()),), ())
         assert ann.odds().certain["center 1", card]
         cells = pyreason.loads(game.log(0), program="sees_at_start(ann, dealt(center_1, R)) :- dealt(center_1, R).")
         assert {"center 1": card}.items() <= {
@@ -110,22 +114,22 @@ def test_a_house_rule_shows_a_card(house):
 
 def test_what_is_heard(edit):
     for game in edit("day.lp", "aloud(accuse(Player, Target)) :- asked(accuse(Player, Target)).", ""):
-        assert [list(view.accusations) for view in game.views] == [["Ann"], ["Bob"], ["Cat"]]
+        assert [list(view.accusations) for view in views(game)] == [["Ann"], ["Bob"], ["Cat"]]
         assert "accuses" not in game.log(None)
-        assert not game.views[2].votes
+        assert list(game.view(2).votes) == ["Cat"]
 
 
 def test_a_house_rule_garbles_what_one_player_hears(house):
     rule = "heard(ann, claim(bob), told(bob, R, P), told(bob, villager, ())) :- answer(claim(bob), told(bob, R, P))."
     for game in house(rule):
-        assert game.views[0].claims["Bob"] == Claim("Bob", "Villager")
-        assert game.views[2].claims["Bob"] == game.views[1].truth
+        assert game.view(0).claims["Bob"] == Claim("Bob", "Villager")
+        assert game.view(2).claims["Bob"] == game.view(1).truth
 
 
 def test_the_winner(edit):
     for game in edit("vote.lp", "all_voted, werewolf(_), not werewolf_dies", "all_voted, werewolf(_), dies(_)"):
-        assert not game.dead
-        assert "werewolves" not in map(game.night.teams.get, game.winners)
+        assert not those_who("died", game)
+        assert not any(row["won"] for row in game.rows() if row["team"] == "werewolves")
 
 
 def test_the_score(edit):
@@ -147,21 +151,24 @@ def test_house_rules_that_read_the_day_and_the_cards(house):
         number=1,
     )
     assert speakers(game)[:3] == ["Cat"] * 3
-    assert [vote.player for vote in game.votes] == ["Bob", "Cat"]
-    assert (game.winners, game.rows()[2]["score"]) == (["Cat"], 30)
+    assert list(votes(game)) == ["Bob", "Cat"]
+    assert (those_who("won", game), game.rows()[2]["score"]) == (["Cat"], 30)
 
 
 def test_a_winning_move_ends_the_game(house):
     (game,) = house("winning(accuse(bob, Target)) :- asked(accuse(bob, Target)).", number=1)
-    assert (game.heard[-1], game.votes, game.winners) == (Accusation("Bob", "Cat"), [], ["Bob"])
+    assert (game.view(0).heard[-1], votes(game), those_who("won", game)) == (Accusation("Bob", "Cat"), {}, ["Bob"])
 
 
 @pytest.mark.slow
-def test_clingo_turn_by_turn_plays_the_same_games(house, monkeypatch):
+def test_rules_that_are_grounded_turn_by_turn_play_the_same_games(house):
     usual = house("", number=2, strategy="reasoner")
-    monkeypatch.setattr("pyreason.games.werewolf.arena.day_rules._is_fixed", lambda rules: False)
-    asked = house("% another referee", number=2, strategy="reasoner")
-    assert [game._schedule is None for game in (usual[0], asked[0])] == [False, True]
+    asked = house(
+        "losing(Move) :- asked(Move), logged(999, _, _). forbidden(pass(P)) :- logged(999, _, P).",
+        number=2,
+        strategy="reasoner",
+    )
+    assert [game.host.referee.reads_log for game in (usual[0], asked[0])] == [False, True]
     assert [(game.rows(), game.log(0)) for game in asked] == [(game.rows(), game.log(0)) for game in usual]
 
 

@@ -63,7 +63,7 @@ def assert_arena_has_the_sheets_odds(roles, seats, options, header=""):
     for game in games:
         sheet = sheet_of(read_log(game.log(0), options=options))
         expected = [mark.p for mark in sheet.cells.values()]
-        assert game.views[0].odds().daybreak.ravel() == pytest.approx(expected, abs=1e-5)
+        assert game.view(0).odds().daybreak.ravel() == pytest.approx(expected, abs=1e-5)
     return games
 
 
@@ -87,7 +87,7 @@ def test_the_rules_say_which_claim_stands_in_the_arena(tmp_path):
     lying.write_text(lying.read_text().replace("#inf", "#sup"))
     roles = ("Werewolf", "Seer", "Robber", "Mason", "Mason", "Villager")
     for game in assert_arena_has_the_sheets_odds(roles, [Fickle] * 3, RuleOptions.of(None, asp)):
-        assert list(game.views[0].claims.values()) == list(game.heard[:3])
+        assert list(game.view(0).claims.values()) == list(game.view(0).heard[:3])
 
 
 def test_a_night_that_edited_rules_allow_is_not_refused(tmp_path):

@@ -10,7 +10,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.engine.solving.solver import Solver
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
-from pyreason.games.werewolf.night import night_fault
+from pyreason.games.werewolf.night_faults import night_fault
 from tests.games.werewolf import plain_night as plain
 
 ROLES = (*plain.ROLES, "Werewolf")
@@ -89,6 +89,28 @@ def test_table_speech(typed, clean):
 def test_roles_may_be_counted(roles):
     table = read_log(f"game: werewolf\nroles: {roles}\nplayers: A, B, C").game.table
     assert table.cards == {"Werewolf": 2, "Seer": 1, "Villager": 3}
+
+
+@pytest.mark.parametrize("role", ["Mystic Wolf", "Apprentice Seer", "Village Idiot", "Witch"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        SMALL.replace("Seer", "{}"),
+        SMALL.replace("Seer", "{} x1"),
+        SMALL + "Ann is dealt {}",
+        SMALL + "Bob claims to be the {}: Cat",
+        SMALL + "Bob claims Seer: Cat is {}",
+    ],
+)
+def test_an_unknown_role_is_quoted_whole(text, role):
+    cause = refusal(text.format(role)).cause
+    assert f'unknown role "{role.lower()}"' in cause
+    assert "To add a role" in cause
+
+
+def test_a_role_may_be_cut_short():
+    game = read_log(SMALL.replace("Mason, Mason", "vill x2")).game
+    assert game.write(game.read("Bob claims trouble Ann Cat")) == "Bob claims Troublemaker: Ann, Cat"
 
 
 def test_every_simulated_night_is_accepted_and_reads_back():

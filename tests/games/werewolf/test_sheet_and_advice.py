@@ -108,6 +108,7 @@ def test_with_no_werewolf_among_the_players_nobody_should_die():
     assert "nobody" in advice["moves"][0]["reason"]
     assert advice["claims"][0] == {
         "claim": "Ann claims Seer: center 1 is Werewolf, center 2 is Werewolf",
+        "chance": pytest.approx(0.95, abs=0.01),
         "safety": 1,
         "true": True,
     }
@@ -123,6 +124,27 @@ def test_a_lone_werewolf_claims_the_role_that_it_saw_until_it_has_claimed():
         {"Seer": 1, "Villager": 1 / 3, "Mason": 0}
     )
     assert position.add(claims[0]["claim"]).advise().to_dict()["claims"] == []
+
+
+@pytest.mark.parametrize("others", ["Villager", "Villager, Villager, Insomniac"])
+def test_a_werewolf_is_not_told_to_give_its_partner_away(others):
+    roles = ("Werewolf", "Werewolf", "Seer", "Robber", "Troublemaker", *others.split(", "))
+    text = plain.header(roles, "me: Ann", "Ann is dealt Werewolf", "Ann wakes with Bob")
+    claims = pyreason.loads(text).advise().to_dict()["claims"]
+    assert not any("Bob is Werewolf" in claim["claim"] for claim in claims)
+    assert [claim["chance"] for claim in claims] == sorted((claim["chance"] for claim in claims), reverse=True)
+
+
+def test_a_story_that_a_believed_claim_refutes_is_not_advised():
+    roles = ("Werewolf", "Werewolf", "Seer", "Insomniac", "Mason", "Mason", "Villager")
+    night = ("Ann is dealt Werewolf", "Ann wakes with nobody", "Ann looks at center 1: Villager")
+    position = pyreason.loads(plain.header(roles, "me: Ann", *night))
+
+    def best(position):
+        return position.advise().to_dict()["claims"][0]["claim"]
+
+    assert best(position) == "Ann claims Villager"
+    assert best(position.add("Bob claims Seer: center 1 is Villager, center 2 is Werewolf")) != "Ann claims Villager"
 
 
 def test_a_robber_who_took_a_werewolf_is_not_told_to_say_so():

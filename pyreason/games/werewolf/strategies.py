@@ -1,28 +1,40 @@
 """The built-in ways to play. Each can play any card, since the deal decides its side."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby
+from math import isfinite, log
+from pathlib import Path
 from random import Random
 from statistics import fmean
 from typing import Any, TypeVar
 
 import numpy as np
 
-from pyreason.arena.base import Strategy
+from pyreason.engine.terms import text_of
 from pyreason.errors import LogError
-from pyreason.games.werewolf.advice.ballots import circle, led_by
-from pyreason.games.werewolf.arena.beliefs import Belief
-from pyreason.games.werewolf.arena.model_liar import model_claim
-from pyreason.games.werewolf.arena.preferences import EVOLVED, Preferences
-from pyreason.games.werewolf.arena.view import View
-from pyreason.games.werewolf.events import DID_NOTHING, NOBODY, SOME_CENTER, Accusation, Claim, Vote
-from pyreason.logs.names import Names
+from pyreason.games.werewolf.events import CENTERS, DID_NOTHING, NOBODY, SOME_CENTER, Accusation, Claim, Part, Vote
+from pyreason.games.werewolf.nights import Floats, Nights, Odds, circle, led_by
+from pyreason.games.werewolf.roles import VILLAGE, WEREWOLF
+from pyreason.games.werewolf.stories import Story, bluffs, is_vague, places_of
+from pyreason.games.werewolf.table import WerewolfTable
+from pyreason.games.werewolf.view import View
+from pyreason.logs.names import Names, unknown
 from pyreason.logs.words import listing
+from pyreason.play.host import Strategy
 
 Option = TypeVar("Option")
 
 _DIGITS = 6  # odds that differ by less are tied
 _SURE_OF_MY_TEAM = 0.7
 _OWN_MIND = 0.01  # settles a choice that the votes expected leave even
+_LEANING = 0.02
+_TRAITS = {"safety": 5, "borne_out": 2, "length": 1, "vague": 1, "frames": 1, "buries": 1}
+"""What a bluffer sees in a story, each with its scale: odds differ less than counts do."""
+EVOLVED_FILE = Path(__file__).with_name("bluffer.json")
+"""Written by `python -m benchmarks.bluffer`."""
+EVOLVED: dict[str, float] = json.loads(EVOLVED_FILE.read_bytes())
 
 
 def best(options: Sequence[Option], score: Callable[[Option], Any], random: Random) -> Option:
@@ -31,10 +43,28 @@ def best(options: Sequence[Option], score: Callable[[Option], Any], random: Rand
     return random.choice([option for option, each in zip(options, scores, strict=True) if each == top])
 
 
-class RandomPlayer(Strategy):
-    """Tells any story of any village role, and votes for anyone."""
+@lru_cache(64)
+def _by_role(table: WerewolfTable, player: str) -> dict[str, list[Claim]]:
+    claims = bluffs(table, player)
+    return {role: list(own) for role, own in groupby(claims, lambda claim: claim.role)}
 
-    def move(self, view: View) -> Claim | Accusation | Vote | None:
+
+def _werewolves_shown(table: WerewolfTable, claim: Claim, in_center: bool) -> int:
+    shown = [card for place, card in claim.parts if card and table.is_center(place) == in_center]
+    return sum(WEREWOLF in table.roles[card].kinds for card in shown)
+
+
+class RandomPlayer(Strategy):
+    """Tells any story of any village role, and votes for anyone.
+
+    Half the time it makes a move that a house rule adds, if there is one. Its subclasses do so only when they must.
+    """
+
+    def move(self, view: View) -> Claim | Accusation | Vote | str | None:
+        if (added := view.added_moves) and (
+            not (view.may_claim or view.targets) or (type(self) is RandomPlayer and view.random.random() < 0.5)
+        ):
+            return view.random.choice(added)
         if view.stage == "vote":
             return Vote(view.me, self.vote(view))
         if view.stage == "accuse":
@@ -44,8 +74,7 @@ class RandomPlayer(Strategy):
         return claim if claim or view.may_pass else view.claims.get(view.me) or self.claim(view)
 
     def claim(self, view: View) -> Claim | None:
-        role = view.random.choice(list(dict.fromkeys(claim.role for claim in view.bluffs)))
-        return view.random.choice([claim for claim in view.bluffs if claim.role == role])
+        return view.random.choice(view.random.choice(list(_by_role(view.table, view.me).values())))
 
     def revise(self, view: View) -> Claim | None:
         return None
@@ -66,9 +95,8 @@ class Baseline(RandomPlayer):
         table, odds = view.table, view.odds(())
         held = odds.dealt[[table.players.index(other) for other in view.others]].sum(axis=0).round(_DIGITS)
         contested = dict(zip(table.cards, held.tolist(), strict=True))
-        roles = list(dict.fromkeys(claim.role for claim in view.bluffs))
-        role = best(roles, lambda role: -contested[role], view.random)
-        return view.random.choice(view.common_knowledge.likeliest_stories(view.me, role))
+        role = best(list(_by_role(table, view.me)), lambda role: -contested[role], view.random)
+        return view.random.choice(_likeliest_stories(view.common_knowledge.nights, view.me, role))
 
     def vote(self, view: View) -> str:
         odds, claims = view.odds(()), view.claims
@@ -81,6 +109,15 @@ class Baseline(RandomPlayer):
         return best(view.targets, suspicion, view.random)
 
 
+@lru_cache(256)
+def _likeliest_stories(nights: Nights, player: str, role: str) -> list[Claim]:
+    """Of those that show no Werewolf, the ones that someone dealt this role could most often tell truly."""
+    claims = _by_role(nights.table, player)[role]
+    plain = [claim for claim in claims if not any(_werewolves_shown(nights.table, claim, at) for at in (True, False))]
+    odds = {claim: nights.worlds.odds(nights.verdicts(claim)[:1])[0] for claim in plain or claims}
+    return [claim for claim, p in odds.items() if p >= max(odds.values()) * (1 - 1e-9)]
+
+
 def _statements(view: View, claim: Claim) -> list[tuple[str, str]]:
     """What a claim says of the deal, as (place, role). A center card checks out if it is anywhere in the center."""
     role, found = view.table.roles[claim.role], [(claim.player, claim.role)]
@@ -91,16 +128,49 @@ def _statements(view: View, claim: Claim) -> list[tuple[str, str]]:
 
 
 class ModelLiar(Baseline):
-    """Claims exactly as the sheet's model of lying says, and votes as the baseline does."""
+    """Claims as the model of lying says, and votes as the baseline does.
+
+    `lying.lp` only weighs claims and this only draws them, so each checks the other.
+    """
 
     def claim(self, view: View) -> Claim | None:
-        return model_claim(view)
+        rates, roles, truth = view.common_knowledge.rates, view.table.roles, view.truth
+        if view.random.random() >= rates["wolves" if view.hiding else "villagers"]:
+            return truth
+        role = _draw(view, view.common_knowledge.bluff_shares)
+        seen = truth.parts[-1].card if roles[truth.role].term == WEREWOLF else None
+        if seen and roles[seen].team == roles[role].team == VILLAGE and view.random.random() < rates["safe"]:
+            role = seen
+        return Claim(view.me, role, _story(view, role))
+
+
+def _draw(view: View, shares: Mapping[str, int]) -> str:
+    return view.random.choices(list(shares), list(shares.values()))[0]
+
+
+def _story(view: View, name: str) -> Story:
+    role = view.table.roles[name]
+    story: Story = ()
+    if role.meets:
+        fellow = view.random.choice([*view.others, *[NOBODY] * len(CENTERS)])
+        story = (Part(fellow),)
+        if role.acts_alone and fellow != NOBODY:
+            return story
+    declines = view.common_knowledge.rates["declines"]
+    if role.may_decline and declines and view.random.random() < declines:
+        return (*story, Part(DID_NOTHING))
+    if options := role.options.get(view.me):
+        option = view.random.choice(options)
+        shares = {card: view.common_knowledge.story_shares[name, card] for card in view.table.cards}
+        story += tuple(Part(at, _draw(view, shares) if at in option.revealed else None) for at in places_of(option))
+    copied = story[-1].card if role.copies else None
+    return story + _story(view, copied) if copied else story
 
 
 class Reasoner(RandomPlayer):
     """Weighs every claim, names the vote that is best for its team, and joins the others where that wins more."""
 
-    def odds(self, view: View) -> Belief:
+    def odds(self, view: View) -> Odds:
         return view.odds()
 
     def claim(self, view: View) -> Claim | None:
@@ -164,7 +234,7 @@ class Trapper(Reasoner):
             raise LogError(f"a trapper's rate is a number from 0 to 1, not {rate}")
         self._rate = rate
 
-    def odds(self, view: View) -> Belief:
+    def odds(self, view: View) -> Odds:
         return view.odds(view.claims.values())
 
     def claim(self, view: View) -> Claim | None:
@@ -187,18 +257,43 @@ class Trapper(Reasoner):
 
 
 class Bluffer(Reasoner):
-    """A reasoner whose bluffs follow evolved preferences. A parameter such as `safety=4` replaces one."""
+    """A reasoner who picks each bluff with odds in proportion to e to the power of its score.
+
+    A parameter such as `safety=4` replaces one evolved preference: for a trait of a story, for claiming a role, or,
+    with `quiet`, for voting against whoever said least.
+    """
 
     def __init__(self, **changes: float) -> None:
-        self.preferences: Preferences = EVOLVED.changed(changes)
+        for name, weight in changes.items():
+            if not (isinstance(weight, int | float) and isfinite(weight)):
+                raise LogError(f"the preference {name} needs a number, not {weight}")
+        self.preferences = EVOLVED | {name.lower(): weight for name, weight in changes.items()}
 
     def bluff(self, view: View) -> Claim:
-        scores = self.preferences.scores(view, self.odds(view))
+        roles = {name: text_of(role.term) for name, role in view.table.roles.items()}
+        for name in self.preferences.keys() - {*EVOLVED, *roles.values()}:
+            raise unknown("preference", name, (*EVOLVED, *roles.values()))
+        odds, stories = self.odds(view), _by_role(view.table, view.me)
+        # A role with many stories is no likelier for that.
+        likings = [self.preferences.get(roles[role], 0.0) - log(len(own)) for role, own in stories.items()]
+        scores = np.repeat(likings, list(map(len, stories.values())))
+        for trait, values in zip(_TRAITS, (odds.safety, odds.borne_out, *_traits(view.table, view.me)), strict=True):
+            scores += self.preferences[trait] * _TRAITS[trait] * values
         return view.random.choices(view.bluffs, np.exp(scores - scores.max()).tolist())[0]
 
     def leaning(self, view: View, other: str) -> float:
         claim = view.claims.get(other) if view.hiding else None
-        return self.preferences.leaning(len(claim.parts)) if claim else 0.0
+        return -_LEANING * self.preferences["quiet"] * len(claim.parts) if claim else 0.0
+
+
+@lru_cache(64)
+def _traits(table: WerewolfTable, player: str) -> Floats:
+    """Of each bluff: its length, whether it is vague, and the Werewolves it shows at the table and in the center."""
+    rows = [
+        (len(claim.parts), is_vague(claim), *(_werewolves_shown(table, claim, center) for center in (False, True)))
+        for claim in bluffs(table, player)
+    ]
+    return np.transpose(rows)
 
 
 class Sides(Strategy):

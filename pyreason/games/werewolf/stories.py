@@ -1,6 +1,7 @@
 """The claims that a player could make: the true one, and every bluff with a whole night to go with it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import combinations_with_replacement, product
 
 from pyreason.games.werewolf.events import (
@@ -15,7 +16,7 @@ from pyreason.games.werewolf.events import (
     Waking,
 )
 from pyreason.games.werewolf.roles import VILLAGE, Option, Role
-from pyreason.games.werewolf.table import Table
+from pyreason.games.werewolf.table import WerewolfTable
 
 Story = tuple[Part, ...]
 
@@ -42,12 +43,21 @@ def places_of(option: Option) -> list[str]:
     return list(dict.fromkeys(place for deed in option.deeds for place in deed.places))
 
 
-def all_claims(table: Table, player: str) -> list[Claim]:
+@lru_cache(64)
+def all_claims(table: WerewolfTable, player: str) -> Collection[Claim]:
     """Of every role in play. Each look at the center comes twice: with the cards' numbers, and without."""
-    return [Claim(player, name, story) for name in table.cards for story in _stories(table, table.roles[name], player)]
+    roles = map(table.roles.__getitem__, table.cards)
+    return dict.fromkeys(Claim(player, role.name, story) for role in roles for story in _stories(table, role, player))
 
 
-def _stories(table: Table, role: Role, player: str) -> Iterator[Story]:
+@lru_cache(64)
+def bluffs(table: WerewolfTable, player: str) -> list[Claim]:
+    """Those that would put the player on the village's side, unless none would."""
+    claims = all_claims(table, player)
+    return [claim for claim in claims if is_innocent(table, claim)] or list(claims)
+
+
+def _stories(table: WerewolfTable, role: Role, player: str) -> Iterator[Story]:
     actions = list(dict.fromkeys(_actions(table, role, player))) or [()]
     if not role.meets:
         yield from actions
@@ -57,7 +67,7 @@ def _stories(table: Table, role: Role, player: str) -> Iterator[Story]:
         yield from ((Part(other), *action) for action in ([()] if role.acts_alone else actions))
 
 
-def _actions(table: Table, role: Role, player: str) -> Iterator[Story]:
+def _actions(table: WerewolfTable, role: Role, player: str) -> Iterator[Story]:
     if role.may_decline and table.rates.get("declines"):
         yield (Part(DID_NOTHING),)
     for option in role.options.get(player, ()):
@@ -69,7 +79,7 @@ def _actions(table: Table, role: Role, player: str) -> Iterator[Story]:
                 yield tuple(Part(SOME_CENTER, card) for card in cards)
 
 
-def is_innocent(table: Table, claim: Claim) -> bool:
+def is_innocent(table: WerewolfTable, claim: Claim) -> bool:
     """Whether its maker, if believed, would be taken to have ended their turn on the village's side."""
     role = table.roles[claim.role]
     own = [part.card for part in claim.parts[:1] if part.card and (role.copies or role.sees_own_card)]

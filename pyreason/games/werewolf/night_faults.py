@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from pyreason.games.werewolf.events import VERBS, Action, Deal, NightEvent, Waking
 from pyreason.games.werewolf.roles import Deed, Option, Role
-from pyreason.games.werewolf.table import Table
+from pyreason.games.werewolf.table import WerewolfTable
 from pyreason.logs.words import listing
 
 
@@ -14,7 +14,7 @@ def deeds_of(action: Action) -> list[Deed]:
     return [Deed(action.verb, (place,)) for place in action.places]
 
 
-def night_fault(table: Table, player: str, events: Sequence[NightEvent]) -> str | None:
+def night_fault(table: WerewolfTable, player: str, events: Sequence[NightEvent]) -> str | None:
     """Given all that the log says of one player's night, in any order."""
     dealt = list(dict.fromkeys(event.role for event in events if isinstance(event, Deal) and event.role))
     if len(dealt) > 1:
@@ -25,7 +25,7 @@ def night_fault(table: Table, player: str, events: Sequence[NightEvent]) -> str 
     return faults[0] if dealt else f"no role in this game can have had {player}'s night"
 
 
-def _fault(table: Table, player: str, role: Role, events: Sequence[NightEvent]) -> str | None:
+def _fault(table: WerewolfTable, player: str, role: Role, events: Sequence[NightEvent]) -> str | None:
     who = f"{player} was dealt the {role.name}"
     if not role.copies:
         return _turn_fault(table, player, role, events, who)
@@ -40,7 +40,7 @@ def _fault(table: Table, player: str, role: Role, events: Sequence[NightEvent]) 
     return None
 
 
-def _turn_fault(table: Table, player: str, role: Role, events: Sequence[NightEvent], who: str) -> str | None:
+def _turn_fault(table: WerewolfTable, player: str, role: Role, events: Sequence[NightEvent], who: str) -> str | None:
     done = {deed for event in events if isinstance(event, Action) for deed in deeds_of(event)}
     options = role.options.get(player, [])
     if declined := {event.verb for event in events if isinstance(event, Action) and not event.places}:
@@ -62,13 +62,13 @@ def _turn_fault(table: Table, player: str, role: Role, events: Sequence[NightEve
     return None
 
 
-def _most_company(table: Table, role: Role) -> int:
+def _most_company(table: WerewolfTable, role: Role) -> int:
     roles = [(table.roles[name], number) for name, number in table.cards.items()]
     fellows = sum(number for other, number in roles if other.kinds & role.meets)
     return fellows and fellows + sum(other.copies for other, _ in roles) - bool(role.kinds & role.meets)
 
 
-def _ability(table: Table, player: str, options: Iterable[Option]) -> str:
+def _ability(table: WerewolfTable, player: str, options: Iterable[Option]) -> str:
     """Such as "looks at another player, or looks at two center cards"."""
     ways = []
     for option in options:
@@ -79,7 +79,7 @@ def _ability(table: Table, player: str, options: Iterable[Option]) -> str:
     return ", or ".join(filter(None, dict.fromkeys(ways))) or "does nothing to the cards at night"
 
 
-def _kinds(table: Table, player: str, places: Sequence[str]) -> str:
+def _kinds(table: WerewolfTable, player: str, places: Sequence[str]) -> str:
     centers, own = sum(map(table.is_center, places)), player in places
     others = len(places) - centers - own
     kinds = (

@@ -1,1 +1,0 @@
-"""Advice for One Night Ultimate Werewolf."""

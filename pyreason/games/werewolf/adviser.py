@@ -1,0 +1,130 @@
+"""Werewolf advice: the vote, and until I have claimed the story, with the best chance for my team."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from pyreason.advice.base import Advice, RankedMove, Request
+from pyreason.analysis.sheet import Sheet
+from pyreason.engine.terms import Term, name_term
+from pyreason.engine.worlds import Bits, unpack
+from pyreason.errors import LogError
+from pyreason.games.werewolf.events import Claim, NightEvent, Vote
+from pyreason.games.werewolf.game import Werewolf
+from pyreason.games.werewolf.nights import Floats, Nights, Odds, against, circle, led_by
+from pyreason.games.werewolf.stories import all_claims, honest_claim, is_innocent, is_vague
+from pyreason.model.log import Log
+from pyreason.play.state import State
+from pyreason.play.turn import turn_of
+
+_MOST_WORLDS, _SAMPLE, _SAMPLE_FOR_STORIES = 1_000_000, 60_000, 20_000
+_MEASURE = "the chance that my team wins, if the players who have not voted follow me"
+_CLEARLY = 0.05
+_CLAIMS_IN_WORDS = 3
+_DECISIVENESS = 4  # a listener picks a vote with odds in proportion to this power of the village's chance
+_DIGITS = 6  # odds that differ by less are tied
+
+
+def advise(sheet: Sheet, request: Request) -> Advice:
+    log, game = sheet.log, sheet.log.game
+    assert isinstance(game, Werewolf)
+    request.refuse("Werewolf has no board and no keys", "rooms", "roll", "key")
+    if (me := game.table.me) is None:
+        raise LogError('advice needs a line "me:" in the header that says which player I am', source=log.source)
+    table, turn = game.table, turn_of(log)
+    assert turn
+    if turn.over:
+        return Advice([], _MEASURE, ["The game is over."], {"claims": []})
+    known = {game.place_name(voter): game.place_name(target) for voter, target in turn.state.true(("votes", 2))}
+    if known.pop(me, None):  # I may still change it
+        turn = turn_of(log.keeping(each for each in log.entries if not _is_mine(each.event, Vote, me))) or turn
+    moves = _moves_to_come(turn.state, name_term(me))
+
+    nights = Nights(game, sheet.knowledge.columns(_MOST_WORLDS if sheet.knowledge.exact else _SAMPLE))
+    odds, votes, notes = Odds(nights, me, nights.weights), [], []
+    for target in (*table.others(me), me):
+        if ("vote", name_term(me), name_term(target)) in moves:
+            score = odds.wins(led_by(table, me, target, known))
+            reason = f"the odds that {target} is a Werewolf: {_percent(odds.werewolves[target])}"
+            if target == table.others(me)[0] and (spared := odds.wins(circle(table, known))) > score:
+                score, reason = spared, "ask everyone to vote for the next player, so that nobody has two votes"
+            votes.append(RankedMove(game.write(Vote(me, target)), round(score, 9), reason))
+    votes.sort(key=lambda move: -move.score)
+    if votes and (chance := odds.wins(against(table, me, known))) > votes[0].score + _CLEARLY:
+        notes.append(
+            f"Better than any vote of mine is to draw theirs: if they all vote for me, my chance is {_percent(chance)}."
+        )
+
+    to_claim = ("claim", name_term(me)) in moves and not any(_is_mine(each, Claim, me) for each in log.events())
+    claims = _ranked_claims(log, game, me)[: request.top] if to_claim else []
+    for rank, claim in enumerate(claims[:_CLAIMS_IN_WORDS]):
+        kind, risk = "the truth" if claim["true"] else "a bluff", _percent(1 - claim["safety"])
+        outlook = f"my team then wins {_percent(claim['chance'])}, and the risk of being called out is {risk}"
+        notes.append(f"{'Or' if rank else 'The safest claim'}: {claim['claim']} ({kind}; {outlook})")
+    return Advice(votes[: request.top], _MEASURE, notes, {"claims": claims})
+
+
+def _is_mine(event: Any, kind: Any, me: str) -> bool:
+    return isinstance(event, kind) and event.player == me
+
+
+def _moves_to_come(now: State, me: Term) -> set[Term]:
+    """All that the rules will offer me in the rest of the day, if everyone passes who can."""
+    state, moves = State(now.referee, now.bits, Random(0), history=now.history), set[Term]()
+    while decision := state.advance():
+        if decision.player == me:
+            moves.update(decision.moves)
+        passing = ("pass", decision.player)
+        state.apply(passing if passing in decision.moves else next(iter(decision.moves)))
+    return moves
+
+
+def _percent(p: float) -> str:
+    return "under 1%" if 1e-9 < p < 0.01 else "over 99%" if 0.99 < p < 1 - 1e-9 else f"{abs(p):.0%}"
+
+
+def _ranked_claims(log: Log, game: Werewolf, me: str) -> list[dict[str, Any]]:
+    """The best story for each village role. The truth comes first, unless it would give me away."""
+    truth = honest_claim(event for event in log.events() if _is_mine(event, NightEvent, me))
+    whole = (claim for claim in all_claims(game.table, me) if not is_vague(claim))
+    claims = [claim for claim in dict.fromkeys([*filter(None, [truth]), *whole]) if is_innocent(game.table, claim)]
+    if not claims:
+        return []
+    overheard = log.keeping(entry for entry in log.entries if isinstance(entry.event, Claim))
+    assert log.knowledge
+    assert overheard.knowledge
+    mine, public = (Nights(game, each.columns(_SAMPLE_FOR_STORIES)) for each in (log.knowledge, overheard.knowledge))
+    chances = _chances(mine, public, me, claims).round(_DIGITS)
+    _, exposed, borne_out = np.transpose([mine.worlds.odds(mine.verdicts(claim)) for claim in claims]).round(_DIGITS)
+    best: dict[str, dict[str, Any]] = {}
+    for at in np.lexsort((-borne_out, exposed, -chances, np.array([claim != truth for claim in claims]))):
+        figures = {"chance": float(chances[at]), "safety": 1 - float(exposed[at])}
+        best.setdefault(claims[at].role, {"claim": game.write(claims[at]), **figures, "true": claims[at] == truth})
+    return list(best.values())
+
+
+def _chances(mine: Nights, public: Nights, me: str, claims: Sequence[Claim]) -> Floats:
+    """For each claim, the chance that my team wins if the table then follows a player who has nothing to hide.
+
+    That listener knows their own card, weighs all the claims by the model of lying, and picks whom to kill, if anyone.
+    """
+    table, seat = mine.table, mine.table.players.index(me)
+    ballots = [circle(table, {}), *(against(table, player, {}) for player in table.players)]
+
+    def listeners(nights: Nights) -> Bits:
+        """A column for each other player and card."""
+        honest = nights.cards("dealt")[: len(table.players)] & ~nights.players("hides")[:, None]
+        return np.concatenate(np.delete(honest, seat, axis=0))
+
+    villagers = public.players("side", "village")
+    village_wins = np.bitwise_or.reduce([public.winners(ballot) & villagers for ballot in ballots], axis=1)
+    weighted_wins = unpack(village_wins, public.worlds.size) * public.weights
+    likelihoods = np.exp([public.log_likelihood(claim) for claim in claims])
+    i_win = np.array([mine.winners(ballot)[seat] for ballot in ballots])
+    chances = np.zeros(len(claims))
+    for theirs, in_mine in zip(unpack(listeners(public), public.worlds.size), listeners(mine), strict=True):
+        liking = (likelihoods[:, theirs] @ weighted_wins[:, theirs].T).clip(1e-60) ** _DECISIVENESS
+        chances += liking @ mine.worlds.odds(i_win & in_mine) / liking.sum(axis=1)
+    return chances / (mine.worlds.odds(listeners(mine)).sum() or 1)

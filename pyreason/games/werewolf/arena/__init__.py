@@ -1,1 +1,0 @@
-"""One Night Ultimate Werewolf in the arena."""

@@ -1,0 +1,238 @@
+"""The rules' answers in many nights at once, as columns, and the odds that one player draws from them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
+from itertools import permutations
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.terms import Function, Term, name_term, show
+from pyreason.engine.worlds import Bits, Worlds, unpack
+from pyreason.games.werewolf.events import CENTERS, DID_NOTHING, SOME_CENTER, Claim, Part
+from pyreason.games.werewolf.game import Werewolf, claim_term, part_facts
+from pyreason.games.werewolf.stories import all_claims, bluffs
+from pyreason.games.werewolf.table import WerewolfTable
+
+Floats = NDArray[np.float64]
+Ballot = tuple[str, ...]
+"""Whom each player votes for, in seat order."""
+
+_VERDICTS = ("true", "exposed", "borne_out")
+_CACHE_BYTES = 96 << 20
+_NEVER_SAID = 1e-18  # as in the engine, a weight of 0 makes a world unlikely, never impossible
+
+
+def led_by(table: WerewolfTable, me: str, target: str, known: Mapping[str, str]) -> Ballot:
+    """I vote for the target, and so does everyone whose vote is not `known`. The target votes back at me."""
+    votes = {target: me, **known, me: target}
+    return tuple([votes.get(player, target) for player in table.players])
+
+
+def circle(table: WerewolfTable, known: Mapping[str, str]) -> Ballot:
+    """Everyone whose vote is not `known` votes for the next player, which spares them all."""
+    return tuple([known.get(player) or table.others(player)[0] for player in table.players])
+
+
+def against(table: WerewolfTable, target: str, known: Mapping[str, str]) -> Ballot:
+    """Everyone whose vote is not `known` votes for the target, who votes for the next player."""
+    votes = {target: table.others(target)[0], **known}
+    return tuple(votes.get(player, target) for player in table.players)
+
+
+def choice_in(term: Term) -> Function | None:
+    """The turn and the action, if a player sees this term only by making that choice at night."""
+    match term:
+        case ("did", turn, action) | ("saw", turn, action, _, _):
+            return turn, action
+    return None
+
+
+class _Hearing:
+    """All of a player's whole stories, or else one unusual claim, grounded as if each had been made."""
+
+    def __init__(self, game: Werewolf, player: str, unusual: Claim | None) -> None:
+        claims = [unusual] if unusual else all_claims(game.table, player)
+        terms = {claim_term(game.table, claim): claim for claim in claims}
+        changed_role = ("changed_role", name_term(player))
+        facts: list[Term] = [changed_role]
+        for told, claim in terms.items():
+            facts += [("floated", told), ("weighed", told), *part_facts(told)]
+            if Part(DID_NOTHING) in claim.parts:
+                facts.append(("open_to_decline", name_term(player)))
+        program = game.setup.ground(facts)
+        literals = [program.literal((verdict, told)) for told in terms for verdict in _VERDICTS]
+        self.first_rows = {claim: len(_VERDICTS) * at for at, claim in enumerate(claims)}
+        self.weights: defaultdict[Claim | None, list[tuple[int, float]]] = defaultdict(list)
+        """The row and the logarithm of each weight on a claim. Those under None are on a change of role."""
+        for (tag, numerator, denominator), literal in program.atoms("weight", 3).items():
+            if tag == changed_role or (isinstance(tag, tuple) and tag[1] in terms):
+                self.weights[terms.get(tag[1])].append((len(literals), log(numerator / denominator or _NEVER_SAID)))
+                literals.append(literal)
+        self.evaluator = Evaluator(program, literals)
+
+
+_hearing = lru_cache(1024)(_Hearing)
+
+
+def _hearing_of(game: Werewolf, claim: Claim) -> _Hearing:
+    return _hearing(game, claim.player, None if claim in all_claims(game.table, claim.player) else claim)
+
+
+@lru_cache(64)
+def _evaluator(game: Werewolf, atoms: tuple[Function, ...], *facts: Term) -> Evaluator:
+    program = game.setup.catalogue(facts)
+    return Evaluator(program, [program.literal(atom) for atom in atoms])
+
+
+class Nights:
+    """A listing or a sample of nights. Each column is worked out when it is first wanted."""
+
+    def __init__(self, game: Werewolf, worlds: Worlds) -> None:
+        self.game, self.table, self.worlds = game, game.table, worlds
+        self.weights = np.ones(worlds.size) if worlds.weights is None else worlds.weights
+        room = _CACHE_BYTES // worlds.size
+        self.players, self.cards, self.bluffs = cache(self._players), cache(self._cards), cache(self._bluffs)
+        self.winners = lru_cache(8 * room // len(self.table.players))(self._winners)
+        self.log_likelihood = lru_cache(room // 4)(self._log_likelihood)
+        self._heard = lru_cache(64)(lambda hearing: hearing.evaluator(worlds))
+
+    def columns(self, atoms: Iterable[Function]) -> Bits:
+        return _evaluator(self.game, tuple(atoms), "simulated")(self.worlds)
+
+    def _each_player(self, predicate: str, *rest: Term) -> tuple[Function, ...]:
+        return tuple((predicate, name_term(player), *rest) for player in self.table.players)
+
+    def _players(self, predicate: str, *rest: Term) -> Bits:
+        """A column for each seat, as in `players("side", "village")`."""
+        return self.columns(self._each_player(predicate, *rest))
+
+    def _cards(self, predicate: str) -> Bits:
+        """The columns of `dealt/2` or `holds/2`, by place and role."""
+        places, roles = self.game.place_names, self.game.item_names
+        columns = self.columns((predicate, at, role) for at in places for role in roles)
+        return columns.reshape(len(places), len(roles), -1)
+
+    @cached_property
+    def sights(self) -> dict[Function, Bits]:
+        """The columns of `sees_at_start/2`, by its arguments."""
+        sights = list(self.game.setup.catalogue(["simulated"]).atoms("sees_at_start", 2))
+        return dict(zip(sights, self.columns(("sees_at_start", *of) for of in sights), strict=True))
+
+    def seeing(self, player: Term, sees: Collection[Term]) -> Bits:
+        """The nights in which the player could have seen just this. It says nothing of looks that they did not take."""
+        alike = self.worlds.everything()
+        for (who, term), column in self.sights.items():
+            if who == player and (term in sees or not choice_in(term)):
+                alike &= column if term in sees else ~column
+        return alike
+
+    def _winners(self, ballot: Ballot) -> Bits:
+        """A column for each seat. Under `polling` the votes are part of a world, so this ballot is added to each."""
+        votes = (("votes", *map(name_term, pair)) for pair in zip(self.table.players, ballot, strict=True))
+        rows = {**self.worlds.rows, **{show(("detail", vote)): len(self.worlds.bits) for vote in votes}}
+        voted = replace(self.worlds, rows=rows, bits=np.vstack([self.worlds.bits, self.worlds.everything()]))
+        return self._poll(voted)
+
+    @cached_property
+    def _poll(self) -> Evaluator:
+        asked = (("asked", ("vote", *pair)) for pair in permutations(map(name_term, self.table.players), 2))
+        return _evaluator(self.game, self._each_player("final_winner"), "polling", *asked)
+
+    def verdicts(self, claim: Claim) -> Bits:
+        """Three columns: where the claim is true, where it is exposed, and where it is borne out (`exposure.lp`)."""
+        hearing = _hearing_of(self.game, claim)
+        columns: Bits = self._heard(hearing)[hearing.first_rows[claim] :]
+        return columns[: len(_VERDICTS)]
+
+    def _bluffs(self, player: str) -> Bits:
+        """The same three, for each of this player's bluffs."""
+        return np.stack([self.verdicts(claim) for claim in bluffs(self.table, player)], axis=1)
+
+    def _log_likelihood(self, claim: Claim, changed_role: bool = False) -> NDArray[np.float32]:
+        """What the model of lying makes of this claim in each night, and of its maker's having claimed two roles."""
+        hearing = _hearing_of(self.game, claim)
+        total = np.zeros(self.worlds.size, dtype=np.float32)
+        for row, amount in hearing.weights[claim] + hearing.weights[None] * changed_role:
+            total += unpack(self._heard(hearing)[row], self.worlds.size) * np.float32(amount)
+        return total
+
+
+class Odds:
+    """What one player's belief says of the cards and the vote."""
+
+    def __init__(self, nights: Nights, me: str, weights: Floats, among: NDArray[np.intp] | None = None) -> None:
+        """There is a weight for each of the nights, or else for those whose indices are `among`."""
+        if among is None:
+            weights = weights[among := np.flatnonzero(weights)]
+        self._nights, self._me, self._among, self._weights = nights, me, among, weights / weights.sum()
+        self._table, self._seat = nights.table, nights.table.players.index(me)
+        self._bytes, self._bits = among >> 3, (1 << (among & 7)).astype(np.uint8)
+        self._wins: dict[Ballot, float] = {}
+
+    def after(self, claims: Sequence[tuple[Claim, bool]]) -> "Odds":
+        """With the weights of these claims on top, each given with whether its maker has changed role."""
+        logs = np.zeros(len(self._among))
+        for claim in claims:
+            logs += self._nights.log_likelihood(*claim).take(self._among)
+        return Odds(self._nights, self._me, self._weights * np.exp(logs - logs.max()), self._among)
+
+    def _truth(self, columns: Bits) -> NDArray[np.bool_]:
+        truth: NDArray[np.bool_] = columns.view(np.uint8).take(self._bytes, axis=-1) & self._bits != 0
+        return truth
+
+    def of(self, columns: Bits) -> Floats:
+        # This is not left to BLAS, whose sums vary with its threads.
+        odds: Floats = np.einsum("...w,w->...", self._truth(columns), self._weights)
+        return odds
+
+    @cached_property
+    def werewolves(self) -> dict[str, float]:
+        """That each player is a Werewolf at daybreak."""
+        return dict(zip(self._table.players, self.of(self._nights.players("werewolf")).tolist(), strict=True))
+
+    @cached_property
+    def village(self) -> float:
+        """That I am on the village's team at daybreak."""
+        return float(self.of(self._nights.players("side", "village")[self._seat]))
+
+    @cached_property
+    def daybreak(self) -> Floats:
+        """By place and role, in the order of `table.places` and `table.cards`."""
+        return self.of(self._nights.cards("holds"))
+
+    @cached_property
+    def dealt(self) -> Floats:
+        return self.of(self._nights.cards("dealt"))
+
+    @cached_property
+    def certain(self) -> dict[tuple[str, str], bool]:
+        """For each (place, role) that is settled either way: whether it was dealt so. A place may be "center"."""
+        dealt = self._truth(self._nights.cards("dealt"))
+        rows = zip(
+            (*self._table.places, SOME_CENTER), (*dealt, np.logical_or.reduce(dealt[-len(CENTERS) :])), strict=True
+        )
+        cells = (
+            ((place, role), truth) for place, row in rows for role, truth in zip(self._table.cards, row, strict=True)
+        )
+        return {cell: bool(truth[0]) for cell, truth in cells if truth.all() or not truth.any()}
+
+    def wins(self, ballot: Ballot) -> float:
+        """That I win, if the players vote so."""
+        if ballot not in self._wins:
+            self._wins[ballot] = float(self.of(self._nights.winners(ballot)[self._seat]))
+        return self._wins[ballot]
+
+    @cached_property
+    def safety(self) -> Floats:
+        """For each of `View.bluffs`: that no honest player's own card gives it the lie."""
+        return 1 - self.of(self._nights.bluffs(self._me)[1])
+
+    @cached_property
+    def borne_out(self) -> Floats:
+        """For each of `View.bluffs`: that the cards in its story were dealt as it says."""
+        return self.of(self._nights.bluffs(self._me)[2])

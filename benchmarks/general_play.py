@@ -18,12 +18,12 @@ from scipy import stats
 
 from benchmarks.measure import Figure
 from pyreason.advice.base import Request
-from pyreason.advice.generic import best_move, ranked
+from pyreason.advice.generic import ranked
 from pyreason.advice.options import Options, _catalogue
 from pyreason.advice.outlook import surprise
+from pyreason.advice.planning import plans
 from pyreason.advice.prices import legal_moves
-from pyreason.advice.ranking import rank
-from pyreason.advice.search import plans
+from pyreason.advice.ranking import best_move, rank
 from pyreason.advice.splits import WON, Splits
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.grounding import fact_text
@@ -50,7 +50,7 @@ def made_up_words(count: int = 2_315) -> str:
 
 
 def opening_of(file: Path, program: str = "") -> Log:
-    return read_log(f"game: {file.name}", folder=file.parent, options=RuleOptions.of(None, None, program or None))
+    return read_log(f"game: {file.name}", folder=file.parent, options=RuleOptions(None, None, program or None))
 
 
 def sheet_of(log: Log) -> Sheet:
@@ -65,7 +65,7 @@ def costs_of(sheet: Sheet) -> dict[Term, float]:
 def mean_over_all_secrets(log: Log, effort: int = Request.effort) -> float:
     """Of a game of guesses that cost 1 each. It plans anew after every answer, as the adviser does."""
     sheet = sheet_of(log)
-    options = Options.of(sheet, costs_of(sheet), effort)
+    options = Options(sheet, costs_of(sheet), effort)
     opening = Splits.of(options.outlook, options.places, options.costs, by_knowing=False)
     assert opening
 
@@ -84,7 +84,7 @@ def shots_and_luck(referee: RuleFileHost, seeds: Seeds) -> tuple[int, float]:
     state, forecasts = referee.start(seeds), []
     while state.decision:
         view = referee.view(state.seats[0])
-        options = Options.of(view.sheet, state.decision.moves, Request.effort)
+        options = Options(view.sheet, state.decision.moves, Request.effort)
         move, catalogue = rank(options, 1).picks[0].move, options.outlook.catalogue
         worlds = view.sheet.knowledge.columns(32_768, seed=1)  # not the sample that the move was chosen on
         forecast = catalogue.forecast(worlds, catalogue.evaluate(worlds), options.places[[move]])
@@ -116,7 +116,7 @@ def risk_and_result(opening: Log, seed: int) -> tuple[float, bool]:
         sheet = sheet_of(opening.add_events(Turn(("open", *at), len(near[at] & mines)) for at in sorted(opened)))
         odds = {at: sheet.cells[("", *at), "mine"].p for at in squares - opened}
         if not (safe := {at for at, p in odds.items() if p == 0}):
-            move = best_move(sheet, costs_of(sheet), Request.effort)
+            move = best_move(Options(sheet, costs_of(sheet), Request.effort))
             assert isinstance(move, tuple)
             safe, risk = {move[1:]}, risk + odds[move[1:]]
     return risk, False

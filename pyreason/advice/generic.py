@@ -1,19 +1,22 @@
 """Advice for any game, from its rule file alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from pyreason.advice.base import Advice, RankedMove, Request
 from pyreason.advice.goals import Stakes, counted_stakes
-from pyreason.advice.options import MOST_WORLDS, Options, used_in
-from pyreason.advice.prices import SURE, cost_in_words, legal_moves
+from pyreason.advice.options import Options, used_in
+from pyreason.advice.prices import SURE, cost_in_words
 from pyreason.advice.ranking import Pick, rank
 from pyreason.advice.wording import MOST_ANSWERS, chance, measure_of, prospects
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.rules.vocabulary import FINAL_SCORE, GOALS, LOSING, ME, MOVER, WINNING
-from pyreason.engine.terms import Term, show
+from pyreason.engine.rules.vocabulary import FINAL_SCORE, GOALS, LOSING, WINNING
+from pyreason.engine.terms import show
+from pyreason.play.host import Host
+from pyreason.play.referee import Offer
+from pyreason.play.turn import turn_of
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
@@ -24,25 +27,17 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     if not used & {WINNING, FINAL_SCORE} and sheet.secrets.number == 1:
         note = f"There is nothing left to find out: {sheet.solutions(1)[0][0]}."
         return Advice([], measure, [note], {"solution": sheet.solutions(1, as_data=True)[0][0]})
-    me = next((player for (player,) in log.program.facts(*ME)), None) if MOVER in used else None
-    costs = legal_moves(log.program, sheet.knowledge.columns(MOST_WORLDS), me)
-    if not costs:
-        cause = "no move now: move/1 holds of nothing" if me is None else "you no move now"
+    turn, me = turn_of(log), Host.for_log(log).me(log)
+    assert turn
+    if not (costs := turn.offer if turn.mine else me and turn.belief.offer(turn.state.bits, me, "move")):
+        cause = "you no move now" if log.game.header.get("players") else "no move now: move/1 holds of nothing"
         return Advice([], measure, [f"The rules allow {cause}."])
     return ranked(sheet, costs, request.top, request.effort)
 
 
-def best_move(sheet: Sheet, costs: Mapping[Term, float], effort: int) -> Term:
-    """The first of `ranked`, without the work of saying why."""
-    if len(costs) == 1:
-        return next(iter(costs))
-    options = Options.of(sheet, costs, effort)
-    return options.terms[rank(options, 1).picks[0].move]
-
-
-def ranked(sheet: Sheet, costs: Mapping[Term, float], top: int, effort: int = 0) -> Advice:
+def ranked(sheet: Sheet, costs: Offer, top: int, effort: int = 0) -> Advice:
     """The best of these moves. Whatever the order goes by, a move's score is the bits that it tells for its cost."""
-    options, notes = Options.of(sheet, costs, effort), []
+    options, notes = Options(sheet, costs, effort), []
     if len(options.terms) < len(costs):
         notes.append(f"Of the {len(costs):,} legal moves, {len(options.terms):,} drawn at random were ranked.")
     picks, order = rank(options, top)
@@ -51,7 +46,7 @@ def ranked(sheet: Sheet, costs: Mapping[Term, float], top: int, effort: int = 0)
     moves = [_described(options, pick.move, float(told), priced) for pick, told in zip(picks, bits, strict=True)]
     if options.used & GOALS:
         moves = _with_stakes(options, picks, moves)
-    elif not bits.round(9).any():
+    elif FINAL_SCORE not in options.used and not bits.round(9).any():
         notes.append("No single move tells anything about the secret. Those that tell most about the rest come first.")
     moves = [
         replace(move, reason=f"{pick.grounds} {move.reason}".lstrip(), extras=pick.extras)
@@ -68,7 +63,9 @@ def _with_stakes(options: Options, picks: Sequence[Pick], moves: Sequence[Ranked
         stakes, exact = counted or stakes, counted is not None
     found = []
     for move, place, win, lose in zip(moves, options.places[chosen], *map(np.ndarray.tolist, stakes), strict=True):
-        if WINNING not in options.used and outlook.worlds.complete:  # then the game is won by knowing
+        if (
+            WINNING not in options.used and outlook.worlds.complete and not options.state_changes
+        ):  # then the game is won by knowing
             forecast = outlook.forecast([place])
             win = min(float(forecast.odds[outlook.secrets_left(forecast) == 1].sum()), 1 - lose)
         clauses = [_how_often("wins", win)] * (win > 0) + [_how_often("loses", lose)] * (lose > 0)

@@ -5,44 +5,49 @@ fit, and the last, which looks one move ahead, takes any.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyreason.advice.catalogue import Floats, Indices, descending
 from pyreason.advice.goals import NOTHING, in_order, odds_of_two_safe_moves
+from pyreason.advice.imagining import Imagination
 from pyreason.advice.options import Options
+from pyreason.advice.planning import Plan, plans
 from pyreason.advice.prices import SURE
 from pyreason.advice.progress import odds_of_progress, wasted_answer
-from pyreason.advice.rivals import Insight, Rivals
-from pyreason.advice.search import Plan, plans
+from pyreason.advice.search import Prospect, prospects
 from pyreason.advice.splits import Splits
 from pyreason.advice.wording import chance
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.rules.vocabulary import (
     ANSWER,
+    CHANCE,
     COST,
     FINAL_SCORE,
     GOALS,
     LOGGED,
     LOSING,
-    ME,
     MOVE,
     PART,
-    SEAT,
     WEIGHT,
     WINNING,
     only_answers_count,
 )
-from pyreason.engine.terms import show
+from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.terms import Term, show
 from pyreason.engine.worlds import popcount
+from pyreason.play.translation import Step
 
 _MOST_RISK_ABOVE_THE_LEAST = 0.1
 _WORTH_OF_A_SURE_STEP = 0.05
 """A next move that is safe tells something for nothing, which the odds of two moves do not count."""
 _WEIGHT_OF_RIVALS = 0.5
 """A bit that the others gain counts for less than one of mine: where all hear all, moves are still worth making."""
-_WEIGHED_AGAINST_RIVALS = 6
+_MOST_WEIGHED, _WORLDS_TO_WEIGH_BY = 64, 12
+_MOST_SEARCHED = 5
 
 
 class Pick(NamedTuple):
@@ -61,13 +66,18 @@ class Ranking(NamedTuple):
 
 def rank(options: Options, top: int) -> Ranking:
     """The first move does not depend on `top`."""
-    ways = (_by_survival, _by_progress, _against_rivals if _has_rivals(options) else _by_plan)
-    found = next(filter(None, (way(options) for way in ways)), None) if options.effort else None
+    several = len(options.log.game.header.players()[0].names) > 1 if options.log.game.header.get("players") else False
+    alone = () if several or options.state_changes else (_by_survival, _by_progress, _by_plan)
+    found = next(filter(None, (way(options) for way in (*alone, _by_search))), None) if options.effort else None
     picks, order = found or ([], "safe moves first" if options.used & GOALS else "")
     if len(picks) < min(top, len(options.terms)):
         picked = {pick.move for pick in picks}
         picks = [*picks, *(Pick(move) for move in _one_move_ahead(options, top).tolist() if move not in picked)]
     return Ranking(picks[:top], order)
+
+
+def best_move(options: Options) -> Term:
+    return options.terms[rank(options, 1).picks[0].move if len(options.terms) > 1 else 0]
 
 
 def _one_move_ahead(options: Options, count: int) -> Indices:
@@ -79,22 +89,18 @@ def _one_move_ahead(options: Options, count: int) -> Indices:
 
 def _advancing(options: Options) -> Floats:
     """Of each move, 1 if it is of use even when it tells nothing, as in clearing a field. A repeated one is not."""
-    made = {move for _, move, _ in options.sheet.log.program.facts(*LOGGED)}
-    built_up = _is_built_up(options)
-    return np.array([built_up and move not in made for move in options.terms], dtype=np.float64)
+    if not _is_built_up(options):
+        return np.zeros(len(options.terms))
+    made = {move for _, move, _ in options.log.program.facts(*LOGGED)}
+    return np.array([move not in made for move in options.terms], dtype=np.float64)
 
 
 def _is_built_up(options: Options) -> bool:
     """Whether the win takes several moves even for one who knows the world."""
-    if WINNING not in options.used & options.changing:
+    if WINNING not in options.used & options.changing or options.state_changes:
         return False
     winnable = np.bitwise_or.reduce(options.outlook.endings[0][options.places])
     return bool(popcount(winnable) < options.outlook.worlds.size)
-
-
-def _has_rivals(options: Options) -> bool:
-    program = options.sheet.log.program
-    return len(program.facts(*SEAT)) > 1 and bool(program.facts(*ME))
 
 
 def _by_plan(options: Options) -> Ranking | None:
@@ -114,10 +120,10 @@ def _by_plan(options: Options) -> Ranking | None:
 
 def _is_steady(options: Options) -> bool:
     """Whether all moves will stay legal, and cost and answer as they do now, which the search takes for granted."""
-    log = options.sheet.log
+    log = options.log
     certain = all(literal == TRUE for name, _ in (MOVE, COST) for literal in log.program.named(name).values())
     timeless = options.changing.isdisjoint({MOVE, COST, ANSWER, PART, WEIGHT, *GOALS})
-    return certain and timeless and only_answers_count(log.game.written) and options.legal == len(options.terms)
+    return certain and timeless and only_answers_count(log.game.written) and len(options.offer) == len(options.terms)
 
 
 def _planned(plan: Plan, steady: bool, unit: str, by_knowing: bool) -> Pick:
@@ -165,10 +171,9 @@ def _by_survival(options: Options) -> Ranking | None:
 
 
 def _by_progress(options: Options) -> Ranking | None:
-    game, stakes = options.sheet.log.game, options.stakes
-    if LOSING in options.used or not _is_built_up(options) or game.built_in:
+    if LOSING in options.used or not _is_built_up(options):
         return None
-    if (waste := wasted_answer(game.written, game.setup.facts)) is None:
+    if (waste := wasted_answer(options.belief.referee)) is None:
         return None
     needed = odds_of_progress(options.outlook, options.places, waste) * _advancing(options)
     if not needed.any():
@@ -180,47 +185,81 @@ def _by_progress(options: Options) -> Ranking | None:
             f'Brings the win nearer {chance(needed[move])} of the time, as only "{name}" does not.',
             {"p_progress": float(needed[move]), "exact": False},
         )
-        for move in descending(np.where(stakes.win > SURE, np.inf, needed / options.costs)).tolist()
+        for move in descending(np.where(options.stakes.win > SURE, np.inf, needed / options.costs)).tolist()
         if needed[move] > 0
     ]
     return Ranking(picks, "in order of the odds of bringing the win nearer")
 
 
-def _against_rivals(options: Options) -> Ranking | None:
-    """What a move tells me less what it tells the others, and a gamble first if to wait is the greater risk."""
-    ((me,),), stakes = options.sheet.log.program.facts(*ME)[:1], options.stakes
-    if FINAL_SCORE in options.used or stakes.win.max() > SURE or not (rivals := Rivals.of(options.sheet, me)):
+def _by_search(options: Options) -> Ranking | None:
+    """Against rivals the odds of winning decide. But playouts see little of what information is worth, so where the
+    win is to know or name the secret, or I play alone, a move leaves its place only by a clear margin.
+    """
+    referee, used = options.belief.referee, options.used
+    several, by_points = len(referee.seats) > 1, options.state_changes or FINAL_SCORE in used
+    solitaire = WINNING in used and (CHANCE in used or MOVE in options.changing) and not _is_built_up(options)
+    if not (several or options.state_changes or solitaire):
         return None
-    moves = _one_move_ahead(options, _WEIGHED_AGAINST_RIVALS * options.effort)
+    if not (referee.knowing or used & {WINNING, FINAL_SCORE}):
+        return None
+    imagination = Imagination(options.belief, options.log, options.effort, bool(referee.knowing) or not by_points)
+    if several and not imagination.with_beliefs:
+        found = prospects(imagination, options.offer, options.effort)
+        order = sorted(found, key=lambda move: found[move].error / 6 - found[move].worth)
+        picks = [_with_odds(Pick(options.terms.index(move)), found[move]) for move in order]
+        return Ranking(picks, "in order of the odds of winning, from simulated games") if found else None
+    weighed, basis = (several and _by_discretion(options, imagination)) or Ranking([])
+    picks = [*weighed] or [Pick(move) for move in _one_move_ahead(options, _MOST_WEIGHED).tolist()]
+    gamble = Pick(int(descending(options.stakes.win)[0]))
+    if (win := options.stakes.win[gamble.move]) and all(pick.move != gamble.move for pick in picks[:_MOST_SEARCHED]):
+        knows = picks[0].extras.get("p_rival_knows", 0)
+        if win > 1 - knows:
+            grounds = f"Worth the gamble: if you wait, a rival knows the secret {chance(knows)} of the time."
+            gamble = Pick(gamble.move, grounds, {"p_rival_knows": knows, "exact": False})
+        picks = [pick for pick in picks if pick.move != gamble.move]
+        picks.insert(0 if gamble.grounds else _MOST_SEARCHED - 1, gamble)
+    offer = {options.terms[pick.move]: float(options.costs[pick.move]) for pick in picks[:_MOST_SEARCHED]}
+    found = prospects(imagination, offer, options.effort + 1)
+    if not any(each.odds for each in found.values()):
+        return Ranking(picks, basis) if basis else None
+    picks = [_with_odds(pick, found.get(options.terms[pick.move])) for pick in picks]
+    usual, best = found[options.terms[picks[0].move]], max(found, key=lambda move: found[move].worth)
+    if found[best].worth - usual.worth > np.hypot(found[best].error, usual.error) / 2:
+        picks.sort(key=lambda pick: options.terms[pick.move] != best)
+    return Ranking(picks, "; ".join(filter(None, [basis, "a move that clearly wins more simulated games comes first"])))
+
+
+def _with_odds(pick: Pick, prospect: Prospect | None) -> Pick:
+    if prospect is None:
+        return pick
+    grounds = f"Goes on to win {prospect.odds:.0%} ± {prospect.error:.0%} of simulated games. {pick.grounds}".strip()
+    extras = {"p_success": prospect.odds, "p_success_error": prospect.error, "exact": False}
+    return Pick(pick.move, grounds, {**pick.extras, **extras})
+
+
+def _by_discretion(options: Options, imagination: Imagination) -> Ranking | None:
+    """The safest moves, by what they tell me less what they tell the others, of whom the best informed counts most."""
+    moves, stakes, picks = _one_move_ahead(options, _MOST_WEIGHED), options.stakes, []
     moves = moves[stakes.lose[moves] <= stakes.lose[moves[0]] + NOTHING]
-    after = [rivals.after(options.terms[move]) for move in moves]
-    nearness = np.exp2(rivals.now.bits.min() - rivals.now.bits)
-    told = np.array([np.maximum(rivals.now.bits - each.bits, 0) @ nearness / nearness.sum() for each in after])
-    gains = (options.bits[moves] + stakes.win[moves]) / options.costs[moves]
-    order = descending(gains - _WEIGHT_OF_RIVALS * np.minimum(told / options.costs[moves], gains))
-    picks = [_weighed(int(moves[at]), float(told[at]), after[at]) for at in order]
-    gamble, first = int(descending(stakes.win)[0]), picks[0].move
-    if gamble != first and stakes.win[gamble] > (waiting := _odds_by_waiting(options, first, after[order[0]])):
-        grounds = (
-            f"Worth the gamble: a rival knows the secret {chance(rivals.now.any_knows)} of the time, "
-            f"and to wait wins about {chance(waiting)} of the time."
-        )
-        extras = {"p_rival_knows": rivals.now.any_knows, "exact": False}
-        picks = [Pick(gamble, grounds, extras), *(pick for pick in picks if pick.move != gamble)]
-    return Ranking(picks, "the order also weighs what the others hear and know")
+    with suppress(OutOfBudgetError):
+        scenes = [imagination.scene(number) for number in range(_WORLDS_TO_WEIGH_BY * options.effort)]
 
+        def unknown(move: Term | None) -> Floats:
+            """By (scene, rival)."""
+            steps = (
+                scene if move is None else imagination.after(scene, Step(imagination.me, move), Random(number))
+                for number, scene in enumerate(scenes)
+            )
+            return np.array([*map(imagination.unknown_to_rivals, steps)])
 
-def _weighed(move: int, told: float, after: Insight) -> Pick:
-    knows = f", and one of them then knows the secret {chance(after.any_knows)} of the time" * (after.any_knows > 0)
-    extras = {"bits_to_others": told, "p_rival_knows": after.any_knows, "exact": False}
-    amount = f"some {told:.2f} bits" if round(told, 2) else "next to nothing"
-    return Pick(move, f"The others learn {amount}{knows}.", extras)
-
-
-def _odds_by_waiting(options: Options, move: int, after: Insight) -> float:
-    """A rival who knows the secret wins before my next turn. If nobody knows it by then, all have the same chance."""
-    forecast = options.outlook.forecast([options.places[move]])
-    settled = float(forecast.odds[options.outlook.secrets_left(forecast) == 1].sum())
-    later = (1 - after.any_knows) * (settled + (1 - settled) / (len(after.bits) + 1))
-    win, lose = (float(odds[move]) for odds in options.stakes)
-    return win + max(1 - win - lose, 0) * later
+        now, after = unknown(None), np.array([unknown(options.terms[move]) for move in moves])
+        nearness = np.exp2(-now.mean(axis=0))
+        told = np.maximum((now - after).mean(axis=1), 0) @ nearness / nearness.sum()
+        gains, knows = options.bits[moves] + stakes.win[moves], (after < NOTHING).any(axis=2).mean(axis=1)
+        merit = (gains - _WEIGHT_OF_RIVALS * np.minimum(told, gains)) / options.costs[moves]
+        for at in np.lexsort(np.round([told, -merit, stakes.win[moves] < SURE], 9)):
+            amount = f"some {told[at]:.2f} bits" if round(told[at], 2) else "next to nothing"
+            end = f", and one of them then knows the secret {chance(knows[at])} of the time" * bool(knows[at])
+            extras = {"bits_to_others": float(told[at]), "p_rival_knows": float(knows[at]), "exact": False}
+            picks.append(Pick(int(moves[at]), f"The others learn {amount}{end}.", extras))
+    return Ranking(picks, "the order also weighs what the others hear and know") if picks else None

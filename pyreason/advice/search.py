@@ -1,261 +1,136 @@
-"""A table of splits goes in, and out come the best moves, each with what it takes to finish the game.
+"""The odds of winning after each move, by information-set Monte Carlo tree search with a tree for each player.
 
-The search is depth-first branch and bound over sets of worlds. It follows only the most promising moves of each set,
-and is run again, wider, while its budget of work lasts (iterative broadening). What it finds is the value of a whole
-strategy, so it can be reached; it is exact where the bounds rule out every move that was not followed.
+A node is all that one seat has seen, so no simulated player acts on what they could not know. Until a node has been
+tried often, it goes by what the same moves did wherever that seat was offered them, which also guides the playouts.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
-from math import inf
+from math import sqrt
+from random import Random
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pyreason.advice.catalogue import Floats, Indices
-from pyreason.advice.splits import LOST, WON, Splits
+from pyreason.advice.imagining import Imagination
 from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.terms import Term
+from pyreason.play.state import Seat
 
-_PASSES = ((1, 0), (2, 6), (3, 10), (5, 14), (8, 20), (14, 30), (30, 60))
-"""(The moves followed from a set of worlds, the size up to which all of a set's moves are.) An effort adds one."""
-_WORK = 20_000_000
-"""Entries of the table that may be read, times 4 for each step of effort."""
-_WORK_OF_A_CALL = 4_000  # what Python's own overhead comes to, in entries
-_FEW_WORLDS = 16
-_FIRST_MOVES = 5
-_DEEPEST = 120
-_ENTRIES_AT_ONCE = 1 << 18
-_TIE = 1e-7
-
-
-class Value(NamedTuple):
-    """Sums over a set of worlds, each by its weight; in a `Plan`, means."""
-
-    lost: float
-    cost: float
-    exact: bool
+_PLAYOUTS = 0.25
+"""For each of my moves, times the square of the game's length, and times 4 for each step of effort."""
+_FEWEST_PLAYOUTS, _LONGEST_PLAYOUT = 4, 200
+_EXPLORATION, _EXPLORATION_AT_THE_ROOT = 0.7, 1.3
+_WEIGHT_OF_THE_OFFER = 4
+"""As how many visits to a node the results of the same offer elsewhere count."""
+_RANDOM_PLAY = 0.6
+"""The share of a rival's moves. My cards are the same in every playout, so a rival who only learnt would know them."""
+_DISCOUNT = 0.99
+"""For each move, so that a quick win is better than a slow one, and a slow loss better than a quick one."""
+_PATIENCE = 3
 
 
-class Plan(NamedTuple):
-    move: int
-    value: Value
+class Prospect(NamedTuple):
+    odds: float
+    """Of winning. Those who share a win share it evenly."""
+    error: float
+    """Three standard errors."""
+    worth: float
+    """The odds, discounted for the cost of getting there."""
 
 
-class _Candidates(NamedTuple):
-    """The moves that get somewhere, most promising first."""
-
-    moves: Indices
-    estimates: Floats
-    bounds: Floats
+class _Node:
+    def __init__(self, size: int, visits: float) -> None:
+        self.visits, self.totals = [visits] * size, [visits / 2] * size
 
 
-def plans(splits: Splits, effort: int, survival: bool = False) -> list[Plan]:
-    """Best first; none if the budget does not reach the end of the game. For `survival`, costs do not count."""
-    search, size = _Search(splits, _WORK << 2 * effort, survival), len(splits.weights)
-    passes = [*_PASSES[: effort + 2], *([(size, size)] if size <= _FEW_WORLDS << effort else [])]
-    found: list[Plan] = []
+def prospects(imagination: Imagination, costs: Mapping[Term, float], effort: int) -> dict[Term, Prospect]:
+    """Of these moves of mine. Empty if the budget does not allow each a few playouts."""
+    search, moves = _Search(imagination, costs), list(costs)
+    visits, wins, worths = [0] * len(moves), [0.0] * len(moves), [0.0] * len(moves)
+
+    def bound(at: int) -> float:
+        return worths[at] / visits[at] + _EXPLORATION_AT_THE_ROOT / sqrt(visits[at])
+
     with suppress(OutOfBudgetError):
-        for width, few in passes:
-            wider = [] if found else found  # even a part of the first pass is worth having
-            before = search.work
-            for plan in search.first_moves(width, few):
-                wider.append(plan)
-            found = wider
-            if search.proved or search.work < before - search.work:  # a wider pass would not get to its end
-                break
-    total = float(splits.weights.sum())
-    found.sort(key=lambda plan: round(search.loss(plan.value) / total, 7))
-    return [Plan(move, Value(lost / total, cost / total, bool(exact))) for move, (lost, cost, exact) in found]
+        count, first = 0, _FEWEST_PLAYOUTS * len(moves)
+        while count < first or count < _PLAYOUTS * 4**effort * len(moves) * max(search.steps / count, 3) ** 2:
+            at = count % len(moves) if count < first else max(range(len(moves)), key=bound)
+            win, worth = search.playout(moves[at], visits[at])
+            visits[at], wins[at], worths[at], count = visits[at] + 1, wins[at] + win, worths[at] + worth, count + 1
+    if min(visits) < _FEWEST_PLAYOUTS:
+        return {}
+    return {
+        move: Prospect(won / count, _error(won, count), worth / count)
+        for move, count, won, worth in zip(moves, visits, wins, worths, strict=True)
+    }
+
+
+def _error(wins: float, count: int) -> float:
+    """Agresti and Coull's interval, which does not vanish where all playouts end alike."""
+    p = (wins + 4.5) / (count + 9)
+    return 3 * sqrt(p * (1 - p) / (count + 9)) + abs(p - wins / count)
 
 
 class _Search:
-    def __init__(self, splits: Splits, work: int, survival: bool) -> None:
-        self._outcomes, self._weights, self._costs = splits.outcomes, splits.weights, splits.costs
-        self._secrets = np.unique(splits.secrets, return_inverse=True)[1]
-        self._by_knowing, self._survival, self.work = splits.by_knowing, survival, work
-        size = len(self._weights)
-        self._breadth = int(self._outcomes.max(initial=LOST)) + 1
-        self._even = bool((self._weights == self._weights[0]).all())
-        self._distinct = self._secrets.max() + 1 == size
-        self._cheapest = 0.0 if survival else float(self._costs.min())
-        self._ruin = 1e6 * float(self._costs.max())
-        """What a lost game counts as, so that the chance to win comes before any cost."""
-        wins, by_cost = self._outcomes == WON, np.argsort(self._costs, kind="stable")
-        self._winners = by_cost[wins.take(by_cost, axis=1).argmax(axis=1)]
-        self._winnable = wins.any(axis=1)
-        self._one_at_a_time = self._even and self._distinct and wins.sum(axis=0).max() == 1 and not self._by_knowing
-        self._floor = self._least_moves(size) * self._cheapest
-        self._bits = np.log2(np.maximum(np.arange(size + 1), 1))
-        self._ranked: dict[bytes, _Candidates] = {}
-        self._values: dict[bytes, Value] = {}
-        self._width = self._few = self._depth = 0
-        self.proved = False
-        """Whether the last pass left nothing to improve."""
+    def __init__(self, imagination: Imagination, costs: Mapping[Term, float]) -> None:
+        self._imagination, self._costs = imagination, costs
+        self._mean_cost = sum(costs.values()) / len(costs)
+        self._nodes: dict[Hashable, _Node] = {}
+        self.steps = 0
 
-    def _least_moves(self, size: int) -> Floats:
-        """A bound on the mean number of moves that finish a set, by the number of its secrets."""
-        counts = np.arange(size + 1)
-        if not self._one_at_a_time:
-            return (counts > self._by_knowing).astype(np.float64)
-        # At best one world is won by the first move, one for each answer by the second, and so on.
-        moves, reached, level = np.zeros(size + 1), 0, 1
-        while reached < size:
-            moves += np.maximum(counts - reached, 0)
-            reached, level = reached + level, level * max(self._breadth - 2, 1)
-        return moves / np.maximum(counts, 1)
-
-    def loss(self, value: Value) -> float:
-        return value.lost * self._ruin + (0 if self._survival else value.cost)
-
-    def first_moves(self, width: int, few: int) -> Iterator[Plan]:
-        self._width, self._few = width, few
-        self._values = {key: value for key, value in self._values.items() if value.exact}
-        worlds = np.arange(len(self._weights))
-        candidates, best, exact = self._candidates(worlds), inf, True
-        followed = 0
-        for move, bound in self._unlike(worlds, candidates):
-            if followed >= _FIRST_MOVES and bound >= best - _TIE:
-                continue
-            if followed >= max(_FIRST_MOVES, 2 * width) and len(worlds) > few:
+    def playout(self, move: Term, number: int) -> tuple[float, float]:
+        """(my share of the win, its worth). Playouts of one number meet the same world and luck, whatever the move."""
+        imagination, luck, path = self._imagination, Random(number), []
+        state = imagination.state(scene := imagination.scene(number), luck)
+        assert state.decision
+        state.decision = state.decision._replace(seat=imagination.seat, player=imagination.me, moves=self._costs)
+        trails = [hash((sight, *seen)) for sight, seen in zip(scene.sights, scene.seen, strict=True)]
+        doubts: list[list[int]] = [[] for _ in trails]
+        for _ in range(_LONGEST_PLAYOUT):
+            imagination.spend(state.history, state.bits)
+            state.apply(move)
+            self.steps += 1
+            if not (decision := state.decision):
                 break
-            value = self._after(worlds, move, inf, bound)
-            best, exact, followed = min(best, self.loss(value)), exact and value.exact, followed + 1
-            yield Plan(move, value)
-        self.proved = exact and (len(worlds) <= few or candidates.bounds.min(initial=inf) >= best - _TIE)
+            trails = [hash((trail, ways[0])) for trail, ways in zip(trails, state.seen, strict=False)]
+            seat, moves = decision.seat or 0, tuple(decision.moves)
+            moves = self._sensible(state.seats[seat], moves, doubts[seat]) if state.seats else moves
+            at = 0
+            if len(moves) > 1:
+                offer = hash((seat, scene.sights[seat], moves))
+                nodes = self._node((offer, trails[seat]), len(moves), 0), self._node(offer, len(moves), 1)
+                at_random = seat != imagination.seat and luck.random() < _RANDOM_PLAY
+                at = luck.randrange(len(moves)) if at_random else _chosen(*nodes, luck)
+                path.append((seat, nodes, at))
+            move = moves[at]
+        winners = () if state.decision else state.result()[1]
+        shares = [(player in winners) / max(len(winners), 1) for player in imagination.referee.seats]
+        discount = _DISCOUNT ** (state.costs[imagination.me] / self._mean_cost)
+        worths = [0.5 + (share - 0.5) * discount for share in shares]
+        for seat, nodes, at in path:
+            for node in nodes:
+                node.visits[at] += 1
+                node.totals[at] += worths[seat]
+        return shares[imagination.seat], worths[imagination.seat]
 
-    def _value(self, worlds: Indices) -> Value:
-        """Of the best play from here."""
-        key = worlds.tobytes()
-        if key not in self._values:
-            self._spend(0)
-            self._values[key] = self._plain_value(worlds) or self._searched_value(worlds)
-        return self._values[key]
+    def _node(self, key: Hashable, size: int, visits: float) -> _Node:
+        return self._nodes.get(key) or self._nodes.setdefault(key, _Node(size, visits))
 
-    def _plain_value(self, worlds: Indices) -> Value | None:
-        """Most sets are small, and are settled without a look at every move."""
-        if self._by_knowing:
-            secrets = self._secrets[worlds]
-            return Value(0, 0, True) if len(worlds) == 1 or (secrets == secrets[0]).all() else None
-        size, weight = len(worlds), float(self._weights[worlds[0]])
-        if size == 1 and self._winnable[worlds[0]]:
-            return Value(0, weight * float(self._costs[self._winners[worlds[0]]]), True)
-        if self._one_at_a_time and size < self._breadth and self._winnable[worlds].all():
-            winners = self._winners[worlds]
-            if self._costs[winners].max() == self._cheapest:
-                for outcomes in map(set, self._outcomes[worlds[None], winners[:, None]].tolist()):
-                    if len(outcomes) == size and LOST not in outcomes:
-                        return Value(0, weight * self._cheapest * (2 * size - 1), True)
-        return None
+    def _sensible(self, seat: Seat, moves: tuple[Term, ...], doubts: list[int]) -> tuple[Term, ...]:
+        """A sure win, or else the safe moves. A seat that has learnt nothing for some turns takes its best gamble."""
+        doubts.append(alive := seat.belief.window.alive)
+        wins, losses = zip(*self._imagination.endings(seat, moves), strict=True)
+        best = max(wins, key=int.bit_count)
+        safe = tuple(move for move, lost in zip(moves, losses, strict=True) if not lost)
+        if best and (best == alive or not safe or doubts.count(alive) >= _PATIENCE):
+            return (moves[wins.index(best)],)
+        return safe or moves
 
-    def _searched_value(self, worlds: Indices) -> Value:
-        candidates = self._candidates(worlds)
-        best, least, unproved = Value(float(self._weights[worlds].sum()), 0, True), inf, inf
-        lowest, thorough = candidates.bounds.min(initial=inf), len(worlds) <= self._few
-        for followed, (move, bound) in enumerate(self._unlike(worlds, candidates), 1):
-            if bound < least - _TIE:
-                value = self._after(worlds, move, least, bound)
-                unproved = unproved if value.exact else min(unproved, bound)
-                if self.loss(value) < least - _TIE:
-                    best, least = value, self.loss(value)
-            if least <= lowest + _TIE or (followed >= self._width and not thorough):
-                break
-        return best._replace(exact=least <= (unproved if thorough else lowest) + _TIE)
 
-    def _after(self, worlds: Indices, move: int, limit: float, bound: float) -> Value:
-        """Of this move and the best play after it. Gives up, at an endless cost, once it cannot get under `limit`."""
-        self._spend(len(worlds))
-        parts: dict[int, list[int]] = {}
-        for world, outcome in zip(worlds.tolist(), self._outcomes[worlds, move].tolist(), strict=True):
-            parts.setdefault(outcome, []).append(world)
-        parts.pop(WON, None)
-        lost, exact = float(self._weights[parts.pop(LOST)].sum()) if LOST in parts else 0.0, True
-        cost = float(self._costs[move] * self._weights[worlds].sum())
-        self._depth += 1
-        for _, members in sorted(parts.items(), key=lambda part: (-len(part[1]), part[0])):
-            part = np.array(members)
-            value = self._value(part)
-            lost, cost, exact = lost + value.lost, cost + value.cost, exact and value.exact
-            if limit < inf:
-                secrets = len(part) if self._distinct else len(set(self._secrets[part].tolist()))
-                bound += self.loss(value) - self._floor[secrets] * self._weights[part].sum()
-                if bound >= limit:
-                    lost = inf
-                    break
-        self._depth -= 1
-        return Value(lost, cost, exact)
-
-    def _unlike(self, worlds: Indices, candidates: _Candidates) -> Iterator[tuple[int, float]]:
-        """One of the moves that split these worlds alike, with its bound.
-
-        Unless the worlds are few, parts of the same sizes count as alike, which also covers a game's symmetries.
-        """
-        moves, estimates, bounds = candidates
-        if len(worlds) > self._few:
-            places = np.flatnonzero(np.diff(estimates, prepend=-inf))
-            yield from zip(moves[places].tolist(), bounds[places].tolist(), strict=True)
-            return
-        yield from zip(moves[:1].tolist(), bounds[:1].tolist(), strict=True)  # most often this one is enough
-        self._spend(len(worlds) ** 2 * len(moves) // 4)
-        outcomes = self._outcomes[worlds].take(moves, axis=1)
-        firsts = np.where(outcomes > LOST, (outcomes[:, None] == outcomes).argmax(axis=0) + LOST + 1, outcomes)
-        rows = np.ascontiguousarray(np.vstack([firsts, self._costs[moves]]).T, dtype=np.float32)
-        places = np.sort(np.unique(rows.view(f"V{rows.strides[0]}"), return_index=True)[1])[1:]
-        yield from zip(moves[places].tolist(), bounds[places].tolist(), strict=True)
-
-    def _candidates(self, worlds: Indices) -> _Candidates:
-        key = worlds.tobytes()
-        if key in self._ranked:
-            return self._ranked[key]
-        self._spend((len(worlds) + min(len(worlds), self._breadth) * 2) * len(self._costs) + 8 * _WORK_OF_A_CALL)
-        outcomes, weights = self._outcomes[worlds], self._weights[worlds]
-        masses, secrets, lost = self._parts(worlds, outcomes)
-        total, now = weights.sum(), len(set(self._secrets[worlds].tolist()))
-        useful = np.flatnonzero(((outcomes != outcomes[0]).any(axis=0) | (outcomes[0] == WON)) & (lost < total - _TIE))
-        if self._survival and (safe := useful[lost[useful] == 0]).size:
-            useful = safe[:1]  # to know more at no risk never hurts
-        # A part is reckoned to take its bits, at the best rate to be had now, and then the move that wins.
-        left = np.einsum("pm,pm->m", masses, self._bits.take(secrets)) / total
-        rate = max(float(((self._bits[now] - left) / self._costs)[useful].max(initial=0)), 1e-3)
-        reckoned = np.maximum(self._floor, self._bits / rate + self._cheapest * (not self._by_knowing))
-        reckoned[0] = 0
-        spent = lost * self._ruin + total * self._costs * (not self._survival)
-        estimates = np.round(spent + np.einsum("pm,pm->m", masses, reckoned.take(secrets)), 6)
-        bounds = spent + np.einsum("pm,pm->m", masses, self._floor.take(secrets))
-        moves = useful[np.argsort(estimates[useful], kind="stable")]
-        found = _Candidates(moves, estimates[moves], bounds[moves])
-        if len(worlds) > self._breadth:  # the smaller sets are too many to keep
-            self._ranked[key] = found
-        return found
-
-    def _parts(self, worlds: Indices, outcomes: NDArray[np.uint16]) -> tuple[Floats, Indices, Floats]:
-        """By (part, move), its weight and its number of secrets, 0 if the game is over; by move, the weight lost."""
-        size, weights, breadth = len(worlds), self._weights[worlds], self._breadth
-        if self._distinct and size * size <= 4 * breadth:  # fastest of all is to compare every pair of worlds
-            alike = (outcomes[:, None] == outcomes).sum(axis=0, dtype=np.uint16) * (outcomes > LOST)
-            return np.broadcast_to(weights[:, None], alike.shape), alike.astype(np.intp), weights @ (outcomes == LOST)
-        if self._distinct and size < breadth:  # then a row for each world is less than one for each answer
-            bins = outcomes + np.arange(0, outcomes.shape[1] * breadth, breadth)
-            counts = np.bincount(bins.ravel(), minlength=outcomes.shape[1] * breadth)
-            counts[WON::breadth] = counts[LOST::breadth] = 0
-            return np.broadcast_to(weights[:, None], bins.shape), counts.take(bins), weights @ (outcomes == LOST)
-        masses, numbers, step = [], [], max(1, _ENTRIES_AT_ONCE // size)
-        for start in range(0, outcomes.shape[1], step):
-            block = outcomes[:, start : start + step]
-            moves = block.shape[1]
-            bins = block + np.arange(0, moves * breadth, breadth)
-            counts = np.bincount(bins.ravel(), minlength=moves * breadth)
-            mass = counts * weights[0] if self._even else np.bincount(bins.ravel(), weights.repeat(moves), len(counts))
-            if not self._distinct:
-                seen = np.zeros((self._secrets.max() + 1, len(counts)), dtype=np.bool_)
-                seen[self._secrets[worlds, None], bins] = True
-                counts = seen.sum(axis=0)
-            masses.append(mass.reshape(moves, breadth))
-            numbers.append(counts.reshape(moves, breadth))
-        weighed = np.hstack([each.T for each in masses], dtype=np.float64)
-        return weighed[LOST + 1 :], np.hstack([each.T for each in numbers])[LOST + 1 :], weighed[LOST]
-
-    def _spend(self, entries: int) -> None:
-        self.work -= entries + _WORK_OF_A_CALL
-        if self.work < 0 or self._depth > _DEEPEST:
-            raise OutOfBudgetError
+def _chosen(node: _Node, offer: _Node, luck: Random) -> int:
+    """The move with the best mean, after a random bonus that shrinks with its visits."""
+    scores: Sequence[float] = [
+        (total + _WEIGHT_OF_THE_OFFER * overall / count) / (visits + _WEIGHT_OF_THE_OFFER)
+        + _EXPLORATION * luck.random() / sqrt(visits + count)
+        for visits, total, count, overall in zip(node.visits, node.totals, offer.visits, offer.totals, strict=True)
+    ]
+    return scores.index(max(scores))

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from pyreason.advice.search import plans
+from pyreason.advice.planning import plans
 from pyreason.advice.splits import LOST, WON, Splits
 
 

@@ -42,9 +42,7 @@ from pyreason.engine.rules.vocabulary import (
 from pyreason.engine.terms import Term, string_term, text_of
 
 UNSEEN, DONE = "unseen", "done"
-MADE_BY, PUT_OUT = ("_made_by", 2), ("_made_out", 2)
-"""With several players: (Step, Player) for who made each move, and for who was put out by it."""
-OWN_STATE, ALLOWED = ("_true_now", 1), ("_allowed", 1)
+OWN_STATE, ALLOWED, IN_PLAY = ("_true_now", 1), ("_allowed", 1), ("_in_play", 1)
 """Of `asp/play.lp`."""
 TOLD = ("_seen_by", 4)
 """(Listener, Move, Answer, Heard), for each listener in the facts; `()` is a spectator."""
@@ -65,10 +63,7 @@ _seen_by(Who, Move, Answer, Heard) :-
     _seen_listener(Who), _seen_given(Move, Answer), not heard(Who, Move, Answer, _), {public}."""
 
 # In these, a name in braces opens an atom of that predicate as it stood at Step.
-_MOVERS = """\
-_made_by(Step, Player) :- _made(Step, _, _), {_mover}Player).
-_made_out(Step, Player) :- _made(Step, _, _), {_becomes_true}out(Player)).
-_made_mine(Step) :- _made_by(Step, Player), me(Player)."""
+_MY_MOVES = "_made_mine(Step) :- _made(Step, _, _), {_mover}Player), me(Player)."
 _INERTIA = """\
 % What a move does not change stays as it is, and true wins over false.
 _past_STATEtrue_now(Step + 1, Fact) :- _made(Step, _, _), _past_asked(Step, _), {STATEbecomes_true}Fact).
@@ -241,8 +236,8 @@ def _templates(rules: Rules, seating: tuple[Term, ...]) -> Iterator[str]:
     used, outline, changes = in_use(rules, seating), outline_of(rules), is_changing(rules)
     private = bool(used & HEARING)
     answers = outline.defined & {ANSWER, PART} | ({ANSWER} if CHANCE in used else set())
-    yield from ["#defined me/1.", _MOVERS] * bool(seating)
-    yield from [_INERTIA.replace("STATE", "_")] * bool(seating or changes)
+    yield from ["#defined me/1."] * bool(seating) + [_MY_MOVES] * bool(seating and (private or changes))
+    yield from [_INERTIA.replace("STATE", "_")] * (private or changes)
     yield from [_AT_START] * (SEES_AT_START in used) + [_PRIVATE] * private
     if changes:
         hidden = seating and outline.defined & {SEEN_AS, SEEN_BY_ONE}

@@ -110,7 +110,7 @@ class _Opening:
     def __init__(self, rules: Rules, facts: tuple[Term, ...], players: Collection[Term]) -> None:
         self._outline, self._players = outline_of(rules), players
         self._moves = dict.fromkeys(move for (move,) in ground(rules, facts).atoms(*MOVE))
-        self._forms = (move_forms(rules) | set(map(form_of, self._moves))) - {None}
+        self._forms = move_forms(rules) | set(map(form_of, self._moves)) - {None}
         self._program: Program = ground(rules, [*facts, *(("asked", move) for move in some_moves(self._moves))])
 
     def uses(self, predicate: Predicate) -> bool:
@@ -130,4 +130,4 @@ class _Opening:
         # It may apply only later in the game, or to a move that was not tried; then its heads must tell.
         heads = (head for statement in outline.statements if statement.derives for head in statement.heads)
         forms = {head.arguments[place] for head in heads if head.predicate == predicate}
-        return bool(forms & self._forms) or (None in forms and about_moves and not atoms)
+        return bool(forms & self._forms - {None}) or (None in forms | self._forms and about_moves and not atoms)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pyreason.advice import generic
 from pyreason.advice.base import Advice, RankedMove, Request
 from pyreason.analysis.sheet import Sheet
+from pyreason.engine.rules.history import IN_PLAY
 from pyreason.engine.rules.vocabulary import GOALS, OF_SEVERAL_PLAYERS
 from pyreason.engine.terms import parse
 from pyreason.errors import LogError
 from pyreason.games.custom.game import CustomGame, custom_game
-from pyreason.games.custom.host import IN_PLAY
 from pyreason.play.turn import turn_of
 
 

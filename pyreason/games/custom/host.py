@@ -8,11 +8,12 @@ from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from pyreason.advice.base import Request
-from pyreason.advice.generic import best_move
+from pyreason.advice.options import Options
+from pyreason.advice.ranking import best_move
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.rules import vocabulary as names
 from pyreason.engine.rules.files import is_rule_file, made_rules, user_rules
-from pyreason.engine.rules.history import DONE, with_defaults
+from pyreason.engine.rules.history import DONE, IN_PLAY, with_defaults
 from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, show
@@ -31,7 +32,7 @@ from pyreason.play.translation import Step, Words
 
 MOST_MOVES = 100
 """Then a seat has failed. It has one more a cell where a win is built up, and ten times as many where state changes."""
-SOLVED, IN_PLAY = ("_solved", 1), ("_in_play", 1)
+SOLVED = ("_solved", 1)
 _GIVEN = ("_given", 1)
 _MOST_KEPT = 20_000
 _advised: dict[Any, Term] = {}
@@ -79,10 +80,10 @@ class Adviser(Strategy):
         self.effort = Request(effort=effort).effort
 
     def move(self, view: View) -> Term:
-        seat, game = view.seat, view.seat.belief.log.game
+        seat, game = view.seat, view.seat.belief.referee.game.game
         assert seat.decision
         if (move := _advised.get(key := (game.setup, view.me, seat.sees, *seat.steps, self.effort))) is None:
-            move = best_move(view.sheet, seat.decision.moves, self.effort)
+            move = best_move(Options(seat.belief, seat.decision.moves, self.effort))
             if len(_advised) < _MOST_KEPT:
                 _advised[key] = move
         return move

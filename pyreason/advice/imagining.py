@@ -1,0 +1,165 @@
+"""Games that a player can imagine: a world drawn from their own belief, with what every seat has seen in it.
+
+Nothing here is given the true world, so nothing that is worked out from it can depend on that.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import reduce
+from itertools import product
+from operator import or_
+from random import Random
+from typing import NamedTuple, NoReturn, cast
+
+import numpy as np
+
+from pyreason.advice.outlook import surprise
+from pyreason.engine.question import positions
+from pyreason.engine.rules.history import IN_PLAY
+from pyreason.engine.rules.vocabulary import HOLDS, SECRET
+from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.terms import Term
+from pyreason.model.log import Log
+from pyreason.play.belief import Belief, Window
+from pyreason.play.host import Host
+from pyreason.play.listing import Rows
+from pyreason.play.referee import Ruling
+from pyreason.play.state import Seat, State
+from pyreason.play.translation import Step
+
+_WORK = 2_500
+"""In simulated moves, times 4 for each step of effort."""
+_WORK_WITH_BELIEFS, _WORK_OF_A_GROUNDING = 6, 150
+_RECORDED = ("_becomes_true", 1)
+_FAR = 64.0
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+
+class Scene(NamedTuple):
+    """One way in which the game may stand."""
+
+    bits: int
+    history: Sequence[Step]
+    seen: Sequence[Sequence[Step]]
+    """The history as each seat saw it."""
+    sights: Sequence[tuple[Term, ...]]
+    """What each seat saw at the start."""
+    windows: Sequence[Window]
+    """What each seat thought possible at the start. Empty unless the seats are given beliefs."""
+
+
+class Imagination:
+    """Its work is counted and not timed, so that results repeat. Raises OutOfBudgetError once that is spent."""
+
+    def __init__(self, belief: Belief, log: Log, effort: int, with_beliefs: bool) -> None:
+        self._belief, self.referee, self._host = belief, (referee := belief.referee), cast(Host, belief.referee.game)
+        self.me = self._host.me(log) or self._host.seats[0]
+        self.seat, self.work = referee.seats[self.me], _WORK << 2 * effort
+        self._changing, self._cumulative = bool(referee.words.allowed), belief.weights().cumsum()
+        self.with_beliefs = with_beliefs
+        self._scenes: list[Scene] = []
+        self._drawn, self._grounded = 0, set[Hashable]()
+        self._reading_log = [each for each in (referee.agenda, referee.legal, referee.rulings) if each.reads_log]
+
+    def spend(self, history: Sequence[Step], bits: int) -> None:
+        """Pay for one move. Rules that read the log are grounded for each new history, whatever is in the caches."""
+        self.work -= _WORK_WITH_BELIEFS if self.with_beliefs else 1
+        for question in self._reading_log:
+            if (key := (question, bits & question.world, *history)) not in self._grounded:
+                self._grounded.add(key)
+                self.work -= _WORK_OF_A_GROUNDING
+        if self.work < 0:
+            raise OutOfBudgetError
+
+    def scene(self, number: int) -> Scene:
+        """Any first few are spread evenly over my odds. I am asked to move, so in none of them has the game ended."""
+        while len(self._scenes) <= number:
+            self._drawn += 1
+            row = self._cumulative.searchsorted(self._drawn * _GOLDEN_RATIO % 1)
+            scene = self._scene_in(self._belief.window.rows.bits(int(row)), luck := Random(self._drawn))
+            self.spend(scene.history, scene.bits)
+            self._scenes += [scene] * bool(self.state(scene, luck).decision)
+        return self._scenes[number]
+
+    def _scene_in(self, bits: int, luck: Random) -> Scene:
+        referee, sees, seats = self.referee, self.referee.words.sees, self.referee.seats
+        bits &= -1 if self._changing else referee.world
+        if self.with_beliefs and (len(seats) > 1 or not self._changing):
+            sights, windows = zip(*self._starts(bits), strict=True)
+        else:
+            shown = referee.true(referee.sight, bits, (), sees)[sees]
+            sights = tuple(tuple(of[1] for of in shown if of[0] == player) for player in seats)
+            windows = (self._belief.window,) * self.with_beliefs
+        if self._changing:  # its rows hold the present state, and have forgotten how they came to it
+            return Scene(bits, self._belief.steps, [()] * len(seats), sights, windows)
+        scene = Scene(bits, (), [()] * len(seats), sights, windows)
+        for step in self._belief.steps:
+            scene = self.after(scene, step, luck)
+        return scene
+
+    def _starts(self, bits: int) -> Iterable[tuple[tuple[Term, ...], Window]]:
+        if self._changing or not (shared := self.referee.shared) or not all(partitions := self._host.partitions):
+            raise OutOfBudgetError
+        rows = shared.everything
+        for at in positions(shared.varying & ~self.referee.passing):
+            rows &= shared.column(at) if bits >> at & 1 else ~shared.column(at)
+        return (each.part(each.labels[rows.bit_length() - 1]) for each in partitions if each)
+
+    def after(self, scene: Scene, step: Step, luck: Random) -> Scene:
+        """A move is taken as it stands, since logs skip entries. It gets an answer that fits what I heard."""
+        referee, bits = self.referee, scene.bits
+        self.spend([*scene.history, step] if referee.rulings.reads_log else (), 0)
+        ruling = referee.ruling(step.move, bits, referee.log_for(referee.rulings, scene.history), referee.world)
+        mover = step.player or ruling.reading.formulas(made_by := referee.words.made_by).atoms(bits)[made_by][0][0]
+        parts = ruling.options[bits & ruling.options.reads]
+        lookups = (ruling.outcomes(mover, "move", answers) for answers in product(*(part.answers for part in parts)))
+        ways = [lookup[bits & lookup.reads] for lookup in lookups]
+        odds = np.array(parts[0].weights or 1 if len(parts) == 1 else 1) * np.ones(len(ways))
+        fitting = odds * [any(each.answer == step.answer for each in way.seen[self.seat]) for way in ways]
+        (way,) = luck.choices(ways, (fitting if fitting.any() else odds).tolist())
+        seen = [(*earlier, luck.choice(now)) for earlier, now in zip(scene.seen, way.seen, strict=False)]
+        return scene._replace(bits=bits & way.kept | way.added, history=(*scene.history, way.step), seen=seen)
+
+    def state(self, scene: Scene, luck: Random) -> State:
+        seats = [self._seated(scene, number, luck) for number in range(len(scene.windows))]
+        return State(self.referee, scene.bits, luck, seats, history=scene.history)
+
+    def _seated(self, scene: Scene, number: int, luck: Random) -> Seat:
+        seat = Seat(self._host.seats[number], number, scene.sights[number], luck)
+        seat.steps += scene.seen[number]
+        seat.belief = Belief(self.referee, seat.player, seat.steps, _too_slow, scene.windows[number])
+        return seat
+
+    def unknown_to_rivals(self, scene: Scene) -> list[float]:
+        """The bits that each has still to learn of the secret. Who is out has no use for them, and never gets there."""
+        referee, found = self.referee, []
+        playing = referee.true(referee.watched[IN_PLAY], scene.bits, (), IN_PLAY)[IN_PLAY]
+        for player, number in referee.seats.items():
+            if player != self.me:
+                belief = self._seated(scene, number, Random(0)).belief
+                known, cells = belief.secret() is not None, belief.columns(referee.cells, SECRET, HOLDS)
+                odds = np.ones(1) if known else belief.as_worlds(cells[SECRET] or cells[HOLDS], distinct=True).weights
+                assert odds is not None
+                found.append(float(surprise(odds / odds.sum()).sum()) if (player,) in playing else _FAR)
+        return found
+
+    def endings(self, seat: Seat, moves: Iterable[Term]) -> Iterable[tuple[int, int]]:
+        """For each move, the rows of a seat's window in which it wins, and those in which it loses."""
+        (rows, offset, alive), referee = seat.belief.window, self.referee
+        log = referee.log_for(referee.rulings, seat.steps)
+        for move in moves:
+            if log:
+                self.spend([*seat.steps, Step(None, move)], 0)
+            ruling = referee.ruling(move, rows.public, log, rows.listing.varying, moves)
+            found = rows.kept.get(ruling) or rows.keep(ruling, endings_in(rows, ruling))
+            yield found[0] >> offset & alive, found[1] >> offset & alive
+
+
+def endings_in(rows: Rows, ruling: Ruling, answers: Iterable[Term] = ()) -> list[int]:
+    """The column of the rows in which a move wins, and of those in which it loses, as `asp/play.lp` records it."""
+    effects = rows.columns(ruling.reading.formulas(_RECORDED), ruling.happened(answers))[_RECORDED]
+    return [reduce(or_, (effects[of] for of in effects if of[0][0] == end), 0) for end in ("won", "out")]
+
+
+def _too_slow() -> NoReturn:
+    """A belief asks for its log only to count the worlds anew, which no simulated move has time for."""
+    raise OutOfBudgetError

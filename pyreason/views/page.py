@@ -22,6 +22,7 @@ from pyreason.views.terminal import percent
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+    from pyreason.advice.base import Advice
     from pyreason.analysis.sheet import Mark, Sheet
     from pyreason.engine.rules.files import Rules
     from pyreason.model.game import Cell
@@ -32,7 +33,7 @@ NOT_SEEN = "Not seen"
 DEALT_KEYS = ("my cards", "face up", "hands", "i see")
 """The header lines that tell of one deal, and so do not hold for the next game."""
 _DONE = "That is all"
-_WORD = re.compile(r"\W*(?:\d+|[^\W\d]+)|\W+")
+_WORD = r"\W*(?:\d+|[^\W\d]+)|\W+"
 _FEW, _MANY = 9, 36
 
 
@@ -133,9 +134,15 @@ def some_of(
     return chosen
 
 
-def phrase_of(question: str, phrases: Iterable[str], so_far: str = "", others: Collection[str] = ()) -> Form[str]:
-    """One of any number of phrases, from left to right; or one of the `others`, which only the first step offers."""
-    left, begun = {phrase: tuple(_WORD.findall(phrase)) for phrase in phrases}, ""
+def phrase_of(
+    question: str, phrases: Iterable[str], so_far: str = "", others: Collection[str] = (), whole: Iterable[str] = ()
+) -> Form[str]:
+    """One of any number of phrases, from left to right; or one of the `others`, which only the first step offers.
+
+    The names in `whole` have several words, which stay together.
+    """
+    word = re.compile("|".join([*(rf"\W*{re.escape(name)}" for name in whole), _WORD]))
+    left, begun = {phrase: tuple(word.findall(phrase)) for phrase in phrases}, ""
     if len(left) <= _FEW:
         return (yield from choose(question, {each: each for each in left}, so_far, {each: each for each in others}))
     rest: dict[str, dict[str, tuple[str, ...]]] = {each: {each: ()} for each in others}
@@ -282,6 +289,10 @@ class Page:
         """The whole entry, for a move that is still without its answer."""
         yield from ()
         return self.log.game.write(event)
+
+    def moves_in_notes(self, advice: Advice) -> Mapping[str, str]:
+        """For each note that advises an entry, that entry."""
+        return {}
 
     def advice_options(self) -> Mapping[str, str]:
         """What may follow `advise` at the prompt, by its label."""

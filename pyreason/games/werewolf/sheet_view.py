@@ -23,13 +23,22 @@ _MOST_LISTED = 6
 
 
 def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
+    return Group(*sections(sheet, changed))
+
+
+def sections(sheet: Sheet, changed: Collection[Cell] = ()) -> list[RenderableType]:
+    """The summary, the result, the cards, the claims, and what the proofs assume."""
     dealt = sheet.grid("dealt")
-    parts: list[RenderableType] = [*_werewolves(sheet), *_my_team(sheet), *_result(sheet), Text()]
-    if dealt == sheet.cells:
-        parts += [say("The cards", "bold"), Grid(sheet.cells, changed)]
-    else:
-        parts += [say("At daybreak", "bold"), Grid(sheet.cells, changed), Text(), say("As dealt", "bold"), Grid(dealt)]
-    return Group(*parts, legend(changed), *_claims(sheet.extra_fields), *_assumptions(sheet))
+    cards: list[RenderableType] = [say("The cards", "bold"), Grid(sheet.cells, changed)]
+    if dealt != sheet.cells:
+        cards = [say("At daybreak", "bold"), cards[1], Text(), say("As dealt", "bold"), Grid(dealt)]
+    return [
+        Group(*_werewolves(sheet), *_my_team(sheet)),
+        Group(*_result(sheet)),
+        Group(Text(), *cards, legend(changed)),
+        Group(*_claims(sheet.extra_fields)),
+        Group(*_assumptions(sheet)),
+    ]
 
 
 def sheet_chart(sheet: Sheet) -> "alt.TopLevelMixin":

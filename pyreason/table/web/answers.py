@@ -192,7 +192,7 @@ def advice(snapshot: Snapshot, order: Order) -> Reply:
         }
         for move in given.worded or given.moves
     ]
-    notes = list(map(snapshot.plain, given.notes))
+    notes = [(snapshot.plain(note), page.moves_in_notes(given).get(note)) for note in given.notes]
     return {"notes": notes, "moves": moves, "measure": given.measure, "options": list(options)}
 
 

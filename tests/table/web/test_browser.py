@@ -91,6 +91,14 @@ EVENINGS = {
         "Next game|>1|3|Enter",
         "Ann asks Bob about 2: no|Bob guesses 3: wrong|Ann guesses 2: right",
     ),
+    "werewolf": (
+        f"{PLAYERS}|>Werewolf, Werewolf, Seer, Robber, Troublemaker, Villager|Seer|looks at Bob|Werewolf"
+        "|Advice|The safest claim...|The vote|Ann|Bob|Ann|Bob|Seer|Werewolf|Villager",
+        "Ann and Cat won",
+        "Next game",
+        "Ann is dealt Seer|Ann looks at Bob: Werewolf|Ann claims Seer: Bob is Werewolf|Ann votes Bob|Bob votes Ann"
+        "|Cat votes Bob|given: holds(ann,seer)|given: holds(bob,werewolf)|given: holds(cat,villager)",
+    ),
     "missing_card.lp": (
         ">Ann, Bob|Ann|1|2|5|Enter|asks Bob above|5|2|names|3|wrong|names|4|right",
         "Ann won",

@@ -103,6 +103,11 @@ def test_the_choices_follow_the_rules():
     assert after(unseen.entry(), ["Plum", "Rope", "Study", "Bob shows"]).endswith("Study: Bob shows")
 
 
+def test_a_seers_story_keeps_the_names_of_the_center_whole():
+    choices = after(page(WOLVES).entry(), ["Skip to the day", "Bob", "Seer"]).choices
+    assert choices == ["Ann is", "Cat is", "center 1 is", "center is", "center 2 is"]
+
+
 def test_which_card_to_show():
     log = CLUE + "Dan suggests Plum, Rope, Hall: Ann shows Hall"
     step = after(page(log).entry(), ["Another player", "Dan", "Green", "Rope", "Hall", "Ann shows"])

@@ -525,7 +525,7 @@ function drawAdvice() {
       ? "Tap a move to play it."
       : "It is not your turn to make these.";
     const told = moves.length ? [paragraph(invitation, "dim"), ...buttons, paragraph(`Score: ${measure}.`, "dim")] : [];
-    return [...notes.map((note) => paragraph(note)), ...told];
+    return [...notes.map(([note, move]) => (move ? button(note, () => play(move), { class: "wide" }) : paragraph(note))), ...told];
   });
 }
 

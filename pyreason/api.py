@@ -159,7 +159,7 @@ class Position:
 
     def program(self) -> str:
         """The rules and the entries as one program for plain clingo, as `pyreason export --to lp` writes it."""
-        from pyreason.views.lp_text import lp_text
+        from pyreason.views.export import lp_text
 
         return lp_text(self._log)
 

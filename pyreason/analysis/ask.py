@@ -52,12 +52,12 @@ def knows(log: Log, question: str) -> Verdict:
     raise LogError(f"questions about knowledge are for kripke-clue and other small decks, not {log.game.name}")
 
 
-def condition_of(log: Log, text: str, stated: bool = False) -> Condition:
+def condition_of(log: Log, text: str) -> Condition:
     """Of a condition that was not typed into the log."""
     with located(source="the condition"):
         if not isinstance(text, str):
             raise LogError(f"expected the body of a rule as text, not {text!r}")
-        return log.game.condition(text, stated)
+        return log.game.condition(text)
 
 
 def program_with(log: Log, facts: Sequence[Term]) -> Program:

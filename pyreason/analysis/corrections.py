@@ -7,12 +7,13 @@ entries grounded, so a long log gets fewer tries and the same log always gets th
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from heapq import nlargest
 from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyreason.analysis.argument.claims import Claim, Step
+from pyreason.analysis.argument.claims import ArgumentStep, Claim
 from pyreason.analysis.slips import Slip, Slips
 from pyreason.analysis.wording import grouped
 from pyreason.engine.evaluation import Plan, UndeterminedError
@@ -24,7 +25,6 @@ from pyreason.engine.worlds import Worlds
 from pyreason.errors import LimitError, LogError
 from pyreason.logs.header import Header, as_field
 from pyreason.logs.lines import Line
-from pyreason.model.game import Given
 from pyreason.model.log import Entry, Log
 
 MOST_CORRECTIONS = 5
@@ -46,26 +46,26 @@ class Correction(NamedTuple):
         return {"change": self.change, "lines": [{"line": line.number, "text": line.text} for line in self.lines]}
 
 
-def corrections_of(log: Log, clash: Sequence[int], culprits: Sequence[int], steps: Sequence[Step]) -> list[Correction]:
-    search = _Search(log, clash)
+def corrections_of(
+    slips: Slips, clash: Sequence[int], culprits: Sequence[int], steps: Sequence[ArgumentStep]
+) -> list[Correction]:
+    search = _Search(slips, clash)
+    latest_first = [entry for entry in reversed(slips.log.moves) if entry.line in culprits]
     with suppress(LimitError):  # the clash matters more than its corrections
-        search.entries(
-            [entry for line in culprits if not isinstance((entry := log.entry(line)).event, Given)][::-1][
-                :_MOST_CULPRITS
-            ]
-        )
+        search.entries(latest_first[:_MOST_CULPRITS])
         search.header([claim for step in steps for claim in step.claims])
-    return sorted(search.found, key=lambda each: -search.found[each])[:MOST_CORRECTIONS]
+    return nlargest(MOST_CORRECTIONS, search.found, key=search.found.__getitem__)
 
 
 class _Search:
-    def __init__(self, log: Log, clash: Sequence[int]) -> None:
-        self._log, self._slips, self._clash = log, log.game.part(Slips)(log), list(map(log.entry, clash))
+    def __init__(self, slips: Slips, clash: Sequence[int]) -> None:
+        log = self._log = slips.log
+        self._slips, self._clash = slips, list(map(log.entry, clash))
         self.found: dict[Correction, float] = {}
         """With their odds."""
         cells = self._cells = len(log.program.named("cell"))
         self._countable = (
-            self._slips.independent and cells <= _MOST_COUNTED_CELLS and len(log.entries) <= _MOST_COUNTED_ENTRIES
+            slips.independent and cells <= _MOST_COUNTED_CELLS and len(log.entries) <= _MOST_COUNTED_ENTRIES
         )
 
     def entries(self, culprits: Sequence[Entry[Any]]) -> None:
@@ -74,9 +74,8 @@ class _Search:
         for entry in culprits:
             likeliest = sorted(self._slips.of_entry(entry), key=lambda slip: -slip.rate)[:_MOST_SLIPS]
             slips = [alike[0] for alike in grouped(likeliest, lambda slip: slip.meant).values()]
-            for slip, worlds in zip(
-                slips, repeat(1) if weigh or not slips else self._shares(entry, slips), strict=False
-            ):
+            shares = repeat(1) if weigh or not slips else self._shares(entry, slips)
+            for slip, worlds in zip(slips, shares, strict=False):
                 line = Line(entry.line, game.write(slip.meant) if entry.is_games_own else str(slip.meant))
                 candidates[Correction((line,), slip.change)] = slip.rate * worlds
         self._verify(candidates, weigh)

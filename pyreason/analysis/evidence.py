@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from pyreason.analysis.argument.case import Case
-from pyreason.analysis.argument.claims import ATOM, Claim, Fact, Step
+from pyreason.analysis.argument.claims import ATOM, ArgumentStep, Claim, Fact
 from pyreason.analysis.excerpts import Excerpts
-from pyreason.analysis.wording import Wording, numbered
+from pyreason.analysis.wording import numbered, wording_of
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.rules.tracing import STATE, switches
 from pyreason.engine.solving.cores import Prover
@@ -53,7 +53,7 @@ class Evidence:
             line for line in found if len(suspects) == len(excerpts.lines) or not excerpts.prove(excerpts.without(line))
         ]
 
-    def steps(self, lines: Sequence[int]) -> Sequence[Step]:
+    def steps(self, lines: Sequence[int]) -> Sequence[ArgumentStep]:
         if lines and self._prover.program.atoms(STATE, 2):
             return self._forwards(lines)
         if self._whole and lines in (self._plain, self._suspects):  # no need to ground those lines again
@@ -62,14 +62,14 @@ class Evidence:
             self.excerpts, self._prover.program if lines == self._suspects else self.excerpts.guarded(lines)
         ).steps()
 
-    def _forwards(self, lines: Sequence[int]) -> list[Step]:
+    def _forwards(self, lines: Sequence[int]) -> list[ArgumentStep]:
         """Where state changes: what each line leaves possible, of the kinds of fact that the goal is about."""
         log, goal, program = self.excerpts.log, self.excerpts.goal, self._prover.program
-        wording, states = log.game.part(Wording)(log), program.atoms(STATE, 2)
+        wording, states = wording_of(log), program.atoms(STATE, 2)
         read = program.circuit.below([self.excerpts.literal(program)] if goal else program.atoms("holds", 2).values())
         kinds = {predicate_of(fact) for (step, fact), each in states.items() if step > len(log.moves) and each in read}
         states = {key: states[key] for key in sorted(states, key=sort_key) if predicate_of(key[1]) in kinds}
-        solver, steps = Solver(program, states.values()), list[Step]()
+        solver, steps = Solver(program, states.values()), list[ArgumentStep]()
         for so_far in (tuple(lines[: at + 1]) for at in range(len(lines))):
             guards = (each if line in so_far else -each for line, each in program.guards.items())
             if found := solver.consequences([*switches(program), *guards]):
@@ -79,14 +79,17 @@ class Evidence:
                 settled = (fact for fact in facts if fact in certain or fact not in possible)
                 conclusion = tuple(Fact(ATOM, "", (STATE, now, fact), fact in certain) for fact in settled)
                 text = wording.after(so_far, possible, certain)
-                steps.append(Step("follows", text, (Claim((), None, so_far),), (), (), conclusion))
+                steps.append(ArgumentStep("follows", text, (Claim((), None, so_far),), (), (), conclusion))
         since = ", whatever the later moves were" * any(move.line > lines[-1] for move in log.moves)
         ending = f"so now {wording.statement(goal)}{since}" if goal else f"but then line {lines[-1]} cannot be so"
         text = wording.sentences(f"{ending} ({numbered('line', lines) if len(lines) <= _SHORT else 'all these lines'})")
         uses = (len(steps),) if steps else ()
-        return [*steps, Step("follows", text, (Claim((), None, tuple(lines)),), uses, (), (goal,) if goal else None)]
+        return [
+            *steps,
+            ArgumentStep("follows", text, (Claim((), None, tuple(lines)),), uses, (), (goal,) if goal else None),
+        ]
 
-    def plainest(self) -> tuple[Sequence[int], Sequence[Step]]:
+    def plainest(self) -> tuple[Sequence[int], Sequence[ArgumentStep]]:
         """(lines, steps). Several irreducible sets may prove one fact, and some make a far shorter argument.
 
         Each other set does without one of the first lines, and leans to late entries, which say more outright.
@@ -102,6 +105,6 @@ class Evidence:
         return min(proofs.items(), key=lambda proof: _burden(proof[1]))
 
 
-def _burden(steps: Sequence[Step]) -> tuple[bool, int]:
+def _burden(steps: Sequence[ArgumentStep]) -> tuple[bool, int]:
     """Any argument that is spelt out is better than one that must be taken on trust, of which the first will do."""
     return (True, 0) if any(step.kind == "search" for step in steps) else (False, len(steps))

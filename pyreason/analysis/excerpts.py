@@ -1,22 +1,30 @@
-"""A log with only some of its entries in force."""
+"""Trials of whether a result still follows with only some of a log's entries, or without some of the user's rules."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import cached_property
+from pathlib import PurePath
+from typing import Any
 
-from pyreason.analysis.argument.claims import Fact
-from pyreason.analysis.edits import Edit, Edits
+from pyreason.analysis.argument.claims import CitedRule, Fact
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.ground.grounding import MADE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.conditions import Condition
+from pyreason.engine.rules.files import Rules, Source, shipped_rules, statements_in
+from pyreason.engine.rules.scan import bare
+from pyreason.engine.rules.statements import Statement
 from pyreason.engine.rules.tracing import switches, traced, undecided, with_every_move
 from pyreason.engine.rules.vocabulary import HOLDS
 from pyreason.engine.setup import Setup
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.terms import Term
-from pyreason.model.game import Given
+from pyreason.errors import LogError
+from pyreason.model.game import Game, Given
 from pyreason.model.log import Log
+
+_MOST_TRIED = 16  # each costs a grounding; past this many, a whole file counts as one edit
 
 
 class Excerpts:
@@ -57,7 +65,7 @@ class Excerpts:
         program = self._under(setup or self.log.game.setup).ground(facts)
         return not Prover(program).satisfiable(self.denial(program))
 
-    def edits_behind(self, lines: Collection[int]) -> tuple[Edit, ...]:
+    def edits_behind(self, lines: Collection[int]) -> tuple[CitedRule, ...]:
         """The user's own rules without which these lines would not prove the goal."""
         return self.edits.behind(lambda setup: self.prove(lines, setup))
 
@@ -74,3 +82,78 @@ class Excerpts:
 
     def _under(self, setup: Setup) -> Setup:
         return setup if self.log.game.built_in else replace(setup, rules=with_every_move(setup.rules, self._present))
+
+
+@dataclass(frozen=True)
+class _Difference:
+    edit: CitedRule
+    source: int
+    undone: str
+    """The source's text without this edit."""
+
+
+class Edits:
+    """How the rules in use differ from the shipped ones."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        self._setup = game.setup
+        # A plain program has no house rules: a file that is added to it is usually its instance.
+        own = (source for source in game.rules.sources if not (source.house and game.complete_alone))
+        self._shipped = shipped_rules(game.rule_file) if game.built_in else Rules(tuple(own))
+        self._made = game.added_moves.evidence.sources if game.added_moves else ()
+
+    @cached_property
+    def standard(self) -> Setup:
+        return replace(self._setup, rules=replace(self._shipped, constants=self._setup.rules.constants))
+
+    def behind(self, holds: Callable[[Setup], bool]) -> tuple[CitedRule, ...]:
+        """The edits that something rests on, given that it `holds` under the rules in use."""
+        if not self._differences or holds(self.standard):
+            return ()
+        needed = tuple(each.edit for each in self._differences if not self._survives(holds, each))
+        # Where no single edit is needed, either of several would do.
+        return needed or tuple(dict.fromkeys(CitedRule(each.edit.file, None, "") for each in self._differences))
+
+    def _survives(self, holds: Callable[[Setup], bool], difference: _Difference) -> bool:
+        sources = list(self._setup.rules.sources)
+        sources[difference.source] = replace(sources[difference.source], text=difference.undone)
+        try:
+            return holds(replace(self._setup, rules=replace(self._setup.rules, sources=tuple(sources))))
+        except LogError:  # the other edits make no sense without it
+            return True
+
+    @cached_property
+    def _differences(self) -> list[_Difference]:
+        by_statement, by_file = [], []
+        for index, source in enumerate(self._setup.rules.sources):
+            if source not in (*self._shipped.sources, *self._made):
+                original = self._original(source)
+                if found := list(_compare(index, source, original)):
+                    by_statement += found
+                    by_file.append(_Difference(CitedRule(source.name, None, ""), index, original))
+        return by_statement if len(by_statement) <= _MOST_TRIED else by_file
+
+    def _original(self, source: Source) -> str:
+        """The shipped file that this one stands in for."""
+        for shipped in self._shipped.sources:
+            same_name = PurePath(shipped.name).parts[-2:] == PurePath(source.name).parts[-2:]
+            if same_name and shipped not in self._setup.rules.sources:
+                return shipped.text
+        return ""
+
+
+def _compare(index: int, source: Source, original: str) -> Iterator[_Difference]:
+    before, after = [each.text for each in _statements(original)], _statements(source.text)
+    texts = [each.text for each in after]
+    for kind, old_start, old_end, start, end in SequenceMatcher(None, before, texts, autojunk=False).get_opcodes():
+        if kind == "insert":
+            spans = [(at, at + 1) for at in range(start, min(end, start + _MOST_TRIED + 1))]
+        else:
+            spans = [] if kind == "equal" else [(start, end)]
+        for first, last in spans:
+            edit = CitedRule(source.name, after[first].line if first < last else None, " ".join(texts[first:last]))
+            yield _Difference(edit, index, "\n".join([*texts[:first], *before[old_start:old_end], *texts[last:]]))
+
+
+def _statements(text: str) -> list[Statement]:
+    return [each._replace(text=bare(each.text, " ")) for each in statements_in(text)]

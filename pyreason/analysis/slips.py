@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
 from pyreason.analysis.argument.claims import Claim
-from pyreason.analysis.wording import Wording
+from pyreason.analysis.wording import wording_of
 from pyreason.engine.rules.history import TOLD
 from pyreason.engine.rules.vocabulary import ANSWER, MOVE
 from pyreason.engine.terms import Term
@@ -70,7 +70,7 @@ class Slips:
     """Whether, under the shipped rules, what an entry demands does not depend on the others."""
 
     def __init__(self, log: Log) -> None:
-        self.log = log
+        self.log, self.game = log, log.game
 
     def confusions(self, event: Any) -> Iterable[Confusion]:
         """They need no checking: a line that does not read back, or does not end the clash, is dropped."""
@@ -88,7 +88,7 @@ class Slips:
         return ()
 
     def of_entry(self, entry: Entry[Any]) -> Iterator[Slip]:
-        game = self.log.game
+        game = self.game
         if not (game.built_in and entry.is_games_own):
             yield from self._of_terms(entry)
             return
@@ -114,7 +114,7 @@ class Slips:
 
     def _of_terms(self, entry: Entry[Any]) -> Iterator[Slip]:
         """Of `MOVE: ANSWER`: another answer that the move can get, or one argument of the move."""
-        log, event, say = self.log, entry.event, self.log.game.part(Wording)(self.log).say
+        log, event, say = self.log, entry.event, wording_of(self.log).say
         with suppress(LogError):
             earlier = log.keeping(each for each in log.entries if each.line < entry.line)
             program = log.game.setup.ground([*earlier.facts(), ("asked", event.move)])

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from itertools import starmap
+from typing import Any
 
-from pyreason.analysis.argument.claims import CONDITION, Fact, Step
+from pyreason.analysis.argument.claims import CONDITION, ArgumentStep, Fact
 from pyreason.analysis.ask import program_with
 from pyreason.analysis.evidence import Evidence
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.sheet import Sheet
-from pyreason.analysis.wording import Wording
+from pyreason.analysis.wording import wording_of
 from pyreason.engine.counting.conditioning import odds_of
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
@@ -26,14 +27,6 @@ from pyreason.model.log import Log
 _CONFLICTS = 5_000
 
 
-class Witness(NamedTuple):
-    """A world that fits the log."""
-
-    side: Fact
-    cells: Sequence[Fact]
-    """Those that hold in it."""
-
-
 @dataclass(frozen=True, eq=False)
 class Explanation:
     log: Log
@@ -43,15 +36,16 @@ class Explanation:
     """What was asked about, with its `state` and `p`."""
     lines: Sequence[int] = ()
     """With the header they prove it, and with any one left out they do not."""
-    steps: Sequence[Step] = ()
-    witnesses: Sequence[Witness] = ()
+    steps: Sequence[ArgumentStep] = ()
+    witnesses: Sequence[tuple[Fact, Sequence[Fact]]] = ()
+    """If it is open: each side of it, with the cells that hold in a world on that side."""
 
     def to_dict(self) -> dict[str, Any]:
         game = self.log.game
         return self.verdict | {
             "lines": list(self.lines),
-            "entries": [{"line": line, "text": self.log.entry(line).text} for line in self.lines],
-            "steps": [step.text for step in self.steps] or list(map(self._in_words, self.witnesses)),
+            "entries": self.log.quote(self.lines),
+            "steps": [step.text for step in self.steps] or list(starmap(self._in_words, self.witnesses)),
             "argument": [step.to_dict(game) for step in self.steps],
             "worlds": [
                 {"state": "yes" if side.true else "no", "cells": [cell.to_dict(game) for cell in cells]}
@@ -59,10 +53,10 @@ class Explanation:
             ],
         }
 
-    def _in_words(self, witness: Witness) -> str:
-        wording = self.log.game.part(Wording)(self.log)
-        rows = "; ".join(f"{place}: {items}" for place, items in wording.world_rows(witness.cells))
-        return f"In this {wording.world}, which fits the log, {wording.statement(witness.side)}. {rows}."
+    def _in_words(self, side: Fact, cells: Sequence[Fact]) -> str:
+        wording = wording_of(self.log)
+        rows = "; ".join(f"{place}: {items}" for place, items in wording.world_rows(cells))
+        return f"In this {wording.world}, which fits the log, {wording.statement(side)}. {rows}."
 
 
 def explain(sheet: Sheet, place: str, item: str) -> Explanation:
@@ -95,16 +89,15 @@ def _explain(
     sheet: Sheet, fact: Fact, verdict: dict[str, Any], program: Program, asked: Condition | None = None
 ) -> Explanation:
     if verdict["state"] == "open":
-        worlds = _worlds_on_each_side(sheet, program, (asked or fact).literal(program))
-        return Explanation(sheet.log, fact, verdict, witnesses=list(map(Witness, (fact, fact.opposite()), worlds)))
+        yes, no = _worlds_on_each_side(sheet, program, (asked or fact).literal(program))
+        return Explanation(sheet.log, fact, verdict, witnesses=[(fact, yes), (fact.opposite(), no)])
     fact = fact._replace(true=verdict["state"] == "yes")
     return Explanation(sheet.log, fact, verdict, *Evidence(Excerpts(sheet.log, fact, asked)).plainest())
 
 
 def _worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> list[list[Fact]]:
     """The cells of a world where the literal is true, and of one where it is not, as alike as can readily be found."""
-    game = sheet.log.game
-    facts = game.part(Wording)(sheet.log).spoken(program)
+    facts = wording_of(sheet.log).spoken(program)
     literals = [*facts.values(), target]
 
     def true_in(knowledge: Knowledge | None) -> set[int]:
@@ -124,6 +117,6 @@ def _worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> list[li
                 second = found
                 given.append(wish)
     if second is None:
-        second = true_in(reason(program, given[:1], setup=game.setup))
+        second = true_in(reason(program, given[:1], setup=sheet.log.game.setup))
     pair = (first, second) if target in first else (second, first)
     return [[fact for fact, literal in facts.items() if literal in true] for true in pair]

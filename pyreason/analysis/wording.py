@@ -12,8 +12,18 @@ from pathlib import PurePath
 from textwrap import shorten
 from typing import Any, TypeVar
 
-from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Premise, Share, lines_of, rules_of, spelt
-from pyreason.analysis.edits import Edit
+from pyreason.analysis.argument.claims import (
+    ATOM,
+    CONDITION,
+    CitedRule,
+    Claim,
+    Fact,
+    Premise,
+    Share,
+    lines_of,
+    rules_of,
+    spelt,
+)
 from pyreason.analysis.sheet import cells_of
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.ground.program import Program
@@ -64,7 +74,7 @@ def clauses(parts: Sequence[str], last: str = "and") -> str:
     return listing(parts, last)
 
 
-def _quoted(rule: Edit) -> str:
+def _quoted(rule: CitedRule) -> str:
     words = rule.comment if 2 < len(rule.comment.split()) <= _LONGEST_COMMENT else rule.text
     return f'"{shorten(words, _LONGEST_QUOTE, placeholder=" ...")}" ({PurePath(rule.file).name}, line {rule.line})'
 
@@ -82,13 +92,13 @@ def _sources(premises: Iterable[Premise]) -> str:
 
 
 class Wording:
-    """As it stands, for a plain program, whose cells are atoms."""
+    """The words for a plain program, whose cells are atoms. A game overrides what it can say better."""
 
     world = "answer set"
     also_speaks_of: tuple[Predicate, ...] = ()
     """Predicates beside the sheet's grids, such as does/3, whose atoms this wording can put into words."""
     unit = ""
-    """What a count counts, if each cell that holds takes up a different one: "card"."""
+    """The thing of which each true cell uses up a different one, such as "card", for counting arguments."""
     removing = "Removing"
     """What is done to a culprit's line."""
 
@@ -117,8 +127,11 @@ class Wording:
     def places(self, places: Sequence[Term], last: str = "and") -> str:
         return listing(map(self.place, places), last)
 
+    def item(self, item: Term) -> str:
+        return self.game.item_name(item)
+
     def items(self, items: Sequence[Term], last: str = "and") -> str:
-        return listing(map(self.game.item_name, items), last)
+        return listing(map(self.item, items), last)
 
     def predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
         """What is said of one place or of `several`: "holds Rope", "do not hold Rope or Pipe"."""
@@ -171,12 +184,12 @@ class Wording:
     # Claims
 
     def given(self, claim: Claim) -> str | None:
-        """The same, for the claim of that one fact."""
+        """What to cite for a claim of one fact that needs no entry; None if it deserves a step."""
         if not claim.rules:
             return self.header(claim.facts[0])
         return None if self.game.built_in or any(":" in rule.text for rule in claim.rules) else "given"
 
-    def cited(self, rules: Sequence[Edit], quoted: Sequence[Edit] = ()) -> list[str]:
+    def cited(self, rules: Sequence[CitedRule], quoted: Sequence[CitedRule] = ()) -> list[str]:
         """Some in their own words or their comment's, and the others as in "the rules (cave.lp, lines 14 and 21)"."""
         if self.game.built_in:
             return [f"your rule{'s' * (len(rules) > 1)} ({'; '.join(map(str, rules))})"] * bool(rules)
@@ -288,9 +301,7 @@ class Wording:
     def follows(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
         bare = conclusion is not None and not premises and all(len(claim.facts) == 1 for claim in claims)
         # What a condition says is in its own words, and a quoted rule needs no restating unless it is a count.
-        told = [
-            claim for claim in claims if claim.lines or claim.rules or CONDITION not in _distinct(claim.facts, "grid")
-        ]
+        told = [claim for claim in claims if claim.lines or claim.rules or CONDITION not in claim.grids]
         quoted = (
             not self.game.built_in
             and bool(rules_of(told))
@@ -374,7 +385,11 @@ class Wording:
     def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
         """A world, from the cells that hold in it: (place, what it has)."""
         rows = grouped(facts, attrgetter("place")).items()
-        return [
-            (self.game.place_name(place), ", ".join(self.game.item_name(each.item) for each in own))
-            for place, own in rows
-        ]
+        return [(self.row_name(place), ", ".join(self.item(each.item) for each in own)) for place, own in rows]
+
+    def row_name(self, place: Term) -> str:
+        return self.game.place_name(place)
+
+
+def wording_of(log: Log) -> Wording:
+    return log.game.part(Wording)(log)

@@ -10,7 +10,7 @@ import numpy as np
 from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.ask import program_with
 from pyreason.analysis.sheet import Sheet
-from pyreason.analysis.wording import Wording
+from pyreason.analysis.wording import wording_of
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.conditions import Condition
@@ -45,7 +45,7 @@ class Selection:
     def facts(self) -> list[list[Fact]]:
         """Of each world, those that hold in it and that the game has words for."""
         program, found = self.sheet.log.program, [list[Fact]() for _ in self.worlds]
-        spoken = self.sheet.log.game.part(Wording)(self.sheet.log).spoken(program)
+        spoken = wording_of(self.sheet.log).spoken(program)
         columns = Evaluator(program, list(spoken.values()))(self.columns)
         for fact, column in zip(spoken, columns, strict=True):
             for index in np.flatnonzero(unpack(column, self.columns.size)).tolist():

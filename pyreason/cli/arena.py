@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from rich.console import Group, RenderableType
@@ -13,14 +14,14 @@ from pyreason.arena.runner import FORMAT, Journal
 from pyreason.arena.runner import run as run_match
 from pyreason.arena.statistics import Summary
 from pyreason.cli import DONE
-from pyreason.cli.common import add_json, add_rule_options, positive_int, print_json, rule_options
+from pyreason.cli.common import add_json, add_rule_options, positive_int, print_json, rule_options, show
 from pyreason.errors import LimitError, LogError
 from pyreason.files import replacing
 from pyreason.games.matches import match_of
 from pyreason.logs.names import Names
 from pyreason.play.host import Row
-from pyreason.views.csv_text import csv_text
-from pyreason.views.terminal import console, plural, printable, say
+from pyreason.views.export import csv_text
+from pyreason.views.terminal import NUMBER, TEXT, plural, printable, say, tabulated
 
 EXAMPLES = (
     "pyreason arena kripke-clue --seats unknown,random,random --games 2000 --seed 1",
@@ -79,10 +80,7 @@ def run(arguments: Namespace) -> int:
     except (KeyboardInterrupt, LimitError, OSError):
         print(f"Stopped after {plural(summary.games, 'game')}. The same command goes on from there.", file=sys.stderr)
         raise
-    if arguments.json:
-        print_json(summary.to_dict())
-    else:
-        console().print(render_summary(match, summary))
+    show(summary, arguments.json, partial(render_summary, match))
     sys.stdout.flush()  # the games are kept until their result is out
     Journal(match.digest()).discard(arguments.games)
     return DONE
@@ -144,9 +142,6 @@ def render_summary(match: Match, summary: Summary) -> RenderableType:
 
 
 def _table(columns: Sequence[tuple[str, Sequence[str]]], labels: int) -> Table:
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    for number, (heading, _) in enumerate(columns):
-        table.add_column(say(heading), justify="left" if number < labels else "right", overflow="fold")
-    for cells in zip(*(cells for _, cells in columns), strict=True):
-        table.add_row(*map(say, cells))
-    return table
+    headings, cells = zip(*columns, strict=True)
+    styles = [TEXT] * labels + [NUMBER] * (len(columns) - labels)
+    return tabulated(zip(*cells, strict=True), *styles, headings=headings, box=None)

@@ -3,11 +3,12 @@
 import json
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from pyreason import limits
-from pyreason.api import Result, log_from_file
+from pyreason.api import log_from_file
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.log import Log
 
@@ -71,10 +72,11 @@ def print_json(fields: dict[str, Any]) -> None:
     print(json.dumps(fields, allow_nan=False))
 
 
-def show(result: Result, as_json: bool) -> None:
+def show(result: Any, as_json: bool, render: Callable[[Any], Any] = lambda result: result, wrap: bool = True) -> None:
+    """Print a result's `to_dict()`, or what `render` draws of it. Without `wrap`, long lines stay whole."""
     if as_json:
         print_json(result.to_dict())
     else:
         from pyreason.views.terminal import console
 
-        console().print(result)
+        console().print(render(result), soft_wrap=not wrap)

@@ -10,13 +10,13 @@ import re
 import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from pyreason.api import STANDARD_INPUT, is_transcript, log_from_text, text_of_file
 from pyreason.cli import DISAGREED, DONE
-from pyreason.cli.common import add_json, add_rule_options, open_log, positive_int, print_json, rule_options
+from pyreason.cli.common import add_json, add_rule_options, open_log, positive_int, rule_options, show
 from pyreason.crosscheck.campaign import Campaign, CampaignPlan
 from pyreason.crosscheck.csolver.check import C_SOLVER, check_games, check_sheet
 from pyreason.crosscheck.csolver.games import DialogueProtocol
@@ -49,13 +49,13 @@ _NOT_LOGS = {
     r"^p cnf +\d+ +\d+\s*$": "this is a CNF file; give it as --dimacs FILE",
     r'^[^#│\n]*│ [^│\n]{0,20}Mustard|\A\s*\{\s*"': "this is a sheet; give the game's LOG, and this as --sheet FILE",
 }
-_ONLY_WITH = {
-    "--random N": ("game", "seed", "players", "positions", "setup", "corpus", "workers"),
-    "--random N or --solver": ("out",),
-    "--solver": ("protocol",),
-    "--dimacs": ("map",),
-    "a LOG": ("map",),
-}
+_ONLY_WITH = [  # (options, any one of those that they need, how to say those)
+    (("game", "seed", "players", "positions", "setup", "corpus", "workers"), ("random",), "--random N"),
+    (("out",), ("random", "solver"), "--random N or --solver"),
+    (("protocol",), ("solver",), "--solver"),
+    (("map",), ("dimacs",), "--dimacs"),
+    (("map",), ("log",), "a LOG"),
+]
 _NEVER_WITH = {
     "random": ("every_turn", "sheet", "dimacs"),
     "sheet": ("every_turn", "dimacs", "solver"),
@@ -132,7 +132,7 @@ def run(arguments: Namespace) -> int:
     standard = Standard(arguments.allow_missed, arguments.tolerance, arguments.advice)
     with ExitStack() as stack:
         if not sys.stderr.isatty():  # in a CI log, progress is only noise
-            stack.enter_context(showing_progress(lambda *_: nullcontext(lambda done: None)))
+            stack.enter_context(showing_progress(None))
         if arguments.random or arguments.solver:
             return _run_campaign(_plan(arguments, standard, stack), arguments, stack)
         with time_limit(arguments.time_limit):
@@ -165,29 +165,25 @@ def _take_log_from_dimacs_files(arguments: Namespace) -> None:
 
 
 def _check_usage(arguments: Namespace) -> None:
-    given = {
-        name: f"--{name.replace('_', '-')}"
-        for name, value in vars(arguments).items()
-        if value is not None and value is not False
-    }
+    def given(*names: str) -> list[str]:
+        values = ((name, getattr(arguments, name)) for name in names)
+        return [f"--{name.replace('_', '-')}" for name, value in values if value is not None and value is not False]
+
     if arguments.random and arguments.log:
         raise LogError("--random deals its own games, and takes no LOG")
     if arguments.log and arguments.solver and not arguments.protocol:
         raise LogError("to put a LOG to a solver, add --protocol dimacs for a SAT solver, or --protocol json")
-    for usage, names in _ONLY_WITH.items():
-        if given.keys().isdisjoint(usage.lower().replace("--", "").split()) and (
-            stray := [given[name] for name in names if name in given]
-        ):
-            raise LogError(f"{listing(stray)} can only go with {usage}")
+    for names, needed, usage in _ONLY_WITH:
+        if given(*names) and not given(*needed):
+            raise LogError(f"{listing(given(*names))} can only go with {usage}")
     for option, names in _NEVER_WITH.items():
-        if option in given and (stray := [given[name] for name in names if name in given]):
-            raise LogError(f"{given[option]} cannot go with {listing(stray, 'or')}")
-    stray = [given[name] for name in ("game", "positions", "setup") if name in given]
-    if stray and "solver" in given and "protocol" not in given:
+        if given(option) and given(*names):
+            raise LogError(f"--{option} cannot go with {listing(given(*names), 'or')}")
+    if (stray := given("game", "positions", "setup")) and given("solver") and not arguments.protocol:
         raise LogError(f"without --protocol dimacs or json, --solver plays Ultimate Detective, and takes no {stray[0]}")
     if arguments.proof and arguments.solver and (arguments.protocol != "dimacs" or "{proof}" not in arguments.solver):
         raise LogError("--proof keeps a solver's proofs only under --protocol dimacs, with {proof} in its command")
-    if arguments.advice and arguments.random and "solver" not in given:
+    if arguments.advice and arguments.random and not given("solver"):
         raise LogError("--advice needs a transcript of the C solver, or --solver")
     if not (arguments.log or arguments.random or arguments.dimacs):
         raise LogError("--sheet needs the game's LOG too" if arguments.sheet else "give a LOG, --dimacs or --random")
@@ -204,7 +200,7 @@ def _check_usage(arguments: Namespace) -> None:
 def _check(arguments: Namespace, standard: Standard) -> CheckFindings:
     options = rule_options(arguments)
     if arguments.dimacs is not None:
-        files, log = list(read_dimacs_files(arguments.dimacs)), open_log(arguments) if arguments.log else None
+        files, log = read_dimacs_files(arguments.dimacs), open_log(arguments) if arguments.log else None
         return check_dimacs(files, log, text_of_file(arguments.map)[:2] if arguments.map else None, standard)
     if arguments.sheet is not None:
         log, (text, source, _) = open_log(arguments), text_of_file(arguments.sheet)
@@ -263,12 +259,8 @@ def _plan(arguments: Namespace, standard: Standard, stack: ExitStack) -> Campaig
 
 def _report(result: CheckFindings | Campaign, arguments: Namespace) -> None:
     from pyreason.crosscheck.view import junit_xml, render
-    from pyreason.views.terminal import console
 
-    if arguments.json:
-        print_json(result.to_dict())
-    else:
-        console().print(render(result), soft_wrap=True)  # paths and log lines stay whole, to be copied
+    show(result, arguments.json, render, wrap=False)  # paths and log lines stay whole, to be copied
     if arguments.junit:
         arguments.junit.parent.mkdir(parents=True, exist_ok=True)
         name = arguments.sheet or " ".join(arguments.dimacs or ()) or arguments.log

@@ -67,7 +67,7 @@ def _check_target(out: Path) -> None:
 def _exported(log: Log, form: str) -> str | None:
     """None if the format needs a sheet, and there is none."""
     if form == "lp":
-        from pyreason.views.lp_text import lp_text
+        from pyreason.views.export import lp_text
 
         _ = log.program  # a fault in the rules is told now, by its own file and line
         return lp_text(log)
@@ -79,7 +79,7 @@ def _exported(log: Log, form: str) -> str | None:
     if sheet is None:
         return None
     if form == "csv":
-        from pyreason.views.csv_text import sheet_csv
+        from pyreason.views.export import sheet_csv
 
         return sheet_csv(sheet)
     from pyreason.views.html import sheet_html

@@ -6,8 +6,9 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, redirect_stdout, suppress
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pkgutil import resolve_name
 from typing import TextIO
 
@@ -16,6 +17,7 @@ from pyreason.cli import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, LIMIT_REA
 from pyreason.errors import LimitError, LogError
 from pyreason.files import guarding_inputs
 from pyreason.limits import time_limit
+from pyreason.progress import Advance, showing_progress
 
 COMMANDS = {
     "sheet": ("questions:SheetCommand", "what is certain, what is ruled out, and the odds of the rest"),
@@ -37,6 +39,8 @@ COMMANDS = {
 }
 """Where each is in this package, and its summary. It has a docstring, `EXAMPLES`, `configure` and `run`."""
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_QUIET_SECONDS = 0.7
+_SECONDS_A_LINE = 5.0
 
 
 def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
@@ -148,17 +152,11 @@ def _run(argv: list[str], when_stuck: Callable[[LimitError], object] | None) -> 
             arguments.parser.parse_intermixed_args(argv[1:]) if "parser" in arguments else parser.parse_args(argv)
         )
 
-    from pyreason.cli.progress_bar import progress_bar
-    from pyreason.progress import showing_progress
-
-    with ExitStack() as stack:
-        stack.enter_context(showing_progress(progress_bar))
-        stack.enter_context(guarding_inputs())
-        run: Callable[[argparse.Namespace], int] = arguments.run
+    run: Callable[[argparse.Namespace], int] = arguments.run
+    with showing_progress(_progress_bar), guarding_inputs():
         if "time_limit" not in arguments or "times_itself" in arguments:
             return run(arguments)
-        stack.enter_context(redirect_stdout(stack.enter_context(_HeldOutput(sys.stdout))))
-        with time_limit(arguments.time_limit, when_stuck):
+        with _HeldOutput(sys.stdout) as held, redirect_stdout(held), time_limit(arguments.time_limit, when_stuck):
             return run(arguments)
 
 
@@ -189,3 +187,36 @@ def _fail(message: str, status: int) -> int:
     with suppress(OSError):
         print(f"pyreason: {printable(message)}", file=sys.stderr)
     return status
+
+
+@contextmanager
+def _progress_bar(label: str, total: int | None) -> Iterator[Advance]:
+    """On standard error: a bar in a terminal, a line now and then elsewhere, and nothing for a short job."""
+    due = time.monotonic() + _QUIET_SECONDS
+    draw: Callable[[int, str], None] | None = None
+
+    def advance(done: int) -> None:
+        nonlocal due, draw
+        if time.monotonic() < due:
+            return
+        amount = f"{done:,} of {total:,}" if total else f"{done:,}"
+        if sys.stderr.isatty():
+            draw = draw or _start_bar(stack, label, total)
+            draw(done, amount)
+        else:
+            print(f"{label}: {amount}", file=sys.stderr, flush=True)
+            due = time.monotonic() + _SECONDS_A_LINE
+
+    with ExitStack() as stack:
+        yield advance
+
+
+def _start_bar(stack: ExitStack, label: str, total: int | None) -> Callable[[int, str], None]:
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    from pyreason.views.terminal import console
+
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
+    bar = stack.enter_context(Progress(*columns, console=console(sys.stderr), transient=True, redirect_stdout=False))
+    task = bar.add_task(label, total=total)
+    return lambda done, amount: bar.update(task, completed=done, description=f"{label}: {amount}")

@@ -1,4 +1,4 @@
-"""The commands that put one question to a log. Each is a method of `Position`, and its docstring is its help."""
+"""The commands that put one question to a log. Each calls a method of `Position`, and its docstring is its help."""
 
 from abc import ABC, abstractmethod
 from argparse import ArgumentParser, Namespace

@@ -178,19 +178,18 @@ def read_reply(output: str) -> DimacsFile:
     return read_dimacs(re.sub(r"(?<=[1-9])\nv", "", text), "")  # a model is read sooner in a few long lines
 
 
-def read_dimacs_files(names: Sequence[str]) -> Iterator[DimacsFile]:
+def read_dimacs_files(names: Sequence[str]) -> list[DimacsFile]:
     """A folder stands for the CNF files in it. A file with a verdict and no problem answers the one before it."""
-    file = None
+    files: list[DimacsFile] = []
     for name in chain(*map(_files_in, names)):
         source = "<stdin>" if name == "-" else name
         text = _text_of(name, source)
         is_problem = any(_PROBLEM.fullmatch(statement) for _, statement in _statements(text))
-        if file and not is_problem and (reply := _REPLY.sub(r"\1", text)).strip():
-            file.read(reply, source)
+        if files and not is_problem and (reply := _REPLY.sub(r"\1", text)).strip():
+            files[-1].read(reply, source)
         else:
-            yield from [file] if file else []
-            file = read_dimacs(text, source)
-    yield from [file] if file else []
+            files.append(read_dimacs(text, source))
+    return files
 
 
 def _files_in(name: str) -> list[str]:

@@ -10,8 +10,8 @@ from random import Random
 
 from pyreason.crosscheck.clue import DECKS, VARIANTS, Categories, who_answers
 from pyreason.games.clue.table import ENVELOPE, TABLE
+from pyreason.logs.names import player_names
 
-NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon")
 _MOST_CONFINED = 8
 """Cards that two hands must come from. Beyond that a SAT solver takes long over the pigeonhole."""
 Argument = tuple[list[str], str]
@@ -56,7 +56,7 @@ class _DealtTable:
     def __init__(self, game: str, chance: Random, sizes: Sequence[int], plain: bool = False) -> None:
         variant = VARIANTS[game]
         self.game, self.chance, self.plain = game, chance, plain
-        self.players = NAMES[: chance.choices(sizes, [1 if count > 6 else 3 for count in sizes])[0]]
+        self.players = player_names(chance.choices(sizes, [1 if count > 6 else 3 for count in sizes])[0])
         self.header = [f"game: {game}", f"players: {', '.join(self.players)}"]
         self.numbered = not variant.deck
         on_table = (

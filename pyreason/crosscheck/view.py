@@ -3,21 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter, itemgetter
 from statistics import median
 from typing import Any
 from xml.etree import ElementTree
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
+from pyreason.analysis.wording import grouped
 from pyreason.crosscheck.campaign import OUTCOMES, Campaign, CampaignTrial
 from pyreason.crosscheck.csolver.screen import screen_rows
 from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, CheckFindings, Difference, Holdings
 from pyreason.crosscheck.json_protocol import Corpus
 from pyreason.logs.words import listing
-from pyreason.views.terminal import as_text, plural, printable, say
+from pyreason.views.terminal import NUMBER, TEXT, as_text, plural, printable, say, tabulated
 
 Parts = Iterator[RenderableType]
 
@@ -75,13 +76,10 @@ def _campaign(campaign: Campaign) -> Parts:
     yield from _table(("what goes wrong", f"{plan.unit}s", "differences"), map(dict.values, campaign.symptoms()))
     skipped = Counter(trial.skipped for trial in campaign.trials if trial.skipped)
     yield from _table(("why skipped", f"{plan.unit}s"), skipped.most_common(_MOST_PROVED))
-    examples: dict[object, CampaignTrial] = {}
-    for trial in campaign.failures:  # the shortest of each symptom, and every failure that has none
-        key = tuple(trial.symptoms) or trial.number
-        examples[key] = min(examples.get(key, trial), trial, key=lambda each: len(each.log))
-    for trial in examples.values():
+    # The shortest failure of each symptom is shown, and every failure that has none.
+    for alike in grouped(campaign.failures, lambda trial: tuple(trial.symptoms) or trial.number).values():
         yield Text()
-        yield from _failure(plan.unit, trial)
+        yield from _failure(plan.unit, min(alike, key=lambda trial: len(trial.log)))
 
 
 def _agreement(findings: CheckFindings, amount: str) -> Text:
@@ -105,17 +103,12 @@ def _remarks(findings: CheckFindings) -> Parts:
 
 def _table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Parts:
     """A table after a blank line, or nothing if it has no rows."""
-    table = Table(box=None, pad_edge=False)
-    for index, heading in enumerate(headings):
-        table.add_column(heading, justify="right" if index else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(say(value if isinstance(value, str) else f"{value:,}") for value in row))
-    yield from (Text(), table) if table.row_count else ()
+    if cells := [[value if isinstance(value, str) else f"{value:,}" for value in row] for row in rows]:
+        yield from (Text(), tabulated(cells, TEXT, *[NUMBER] * (len(headings) - 1), headings=headings, box=None))
 
 
 def _ranks(advice: Sequence[dict[str, Any]]) -> Iterator[str]:
-    for kind in dict.fromkeys(row["kind"] for row in advice):
-        rows = [row for row in advice if row["kind"] == kind]
+    for kind, rows in grouped(advice, itemgetter("kind")).items():
         ranks = [row["rank"] for row in rows if row["rank"]]
         ours = [f"puts {ranks.count(1)} first, and ranks them {median(ranks):g} at the median"] if ranks else []
         ours += [f"would not make {len(rows) - len(ranks)} of the moves"] if len(ranks) < len(rows) else []
@@ -141,9 +134,8 @@ def _headline(trial: CampaignTrial) -> str:
 
 def _differences(findings: CheckFindings, most_proved: int, most_listed: int) -> Parts:
     """A difference that lasts over several turns is shown where it begins. Our own faults come first."""
-    runs: dict[object, list[Difference]] = {}
-    for each in sorted(findings.differences, key=lambda each: each.kind != "internal"):
-        runs.setdefault((each.file, each.kind, each.about, each.ours, each.theirs), []).append(each)
+    ours_first = sorted(findings.differences, key=lambda each: each.kind != "internal")
+    runs = grouped(ours_first, attrgetter("file", "kind", "about", "ours", "theirs"))
     shown: list[Holdings] = []
     for index, (first, *again) in enumerate(list(runs.values())[:most_listed]):
         if index <= most_proved:

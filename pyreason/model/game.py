@@ -36,8 +36,6 @@ class Given:
     """The event of a `given:` line, in any game. It is no move, and a game's own code is never handed one."""
 
     condition: "Condition"
-    true: bool = True
-    """False only where `why` supposes the opposite of a condition."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +137,7 @@ class Game(ABC, Generic[Event]):
 
     def given_facts(self, given: Given, step: int | None) -> list[Term]:
         """Of a `given:` line that stands just before this step, or with None after the last."""
-        return given.condition.required(given.true)
+        return given.condition.required()
 
     def knowledge(self, log: "Log") -> Knowledge | None:
         predicates = (*self.watched, *((grid, 2) for grid in self.extra_grids))

@@ -119,6 +119,10 @@ class Log:
     def entry(self, line: int) -> Entry[Any]:
         return next(entry for entry in self.entries if entry.line == line)
 
+    def quote(self, lines: Iterable[int]) -> list[dict[str, Any]]:
+        """The entries on these lines, as JSON has them."""
+        return [{"line": line, "text": self.entry(line).text} for line in lines]
+
     def facts_by_line(self) -> dict[int, list[Term]]:
         facts, step = {}, 1
         for entry in self.entries:

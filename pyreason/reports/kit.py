@@ -22,7 +22,7 @@ from pyreason.logs.words import listing
 from pyreason.reports.kernel import PART, in_report
 from pyreason.reports.playing import Table, Trial
 from pyreason.views.charts import chart_bundle, chart_spec
-from pyreason.views.csv_text import csv_text
+from pyreason.views.export import csv_text
 from pyreason.views.render import render
 from pyreason.views.terminal import as_text, plural, printable
 from pyreason.workbench import diff

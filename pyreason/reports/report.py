@@ -17,7 +17,7 @@ from pyreason.reports.kernel import PART
 from pyreason.reports.notebooks import Notebook, as_typed
 from pyreason.reports.recipe import Recipe, data_digests, digest, recipe_of
 from pyreason.views.charts import CONFIG, Spec
-from pyreason.views.csv_text import csv_text
+from pyreason.views.export import csv_text
 
 _SETUP = ("rules", "asp", "setup", "players", "deck", "hands", "hidden", "board", "roles")
 """The parameters that make it another game."""

@@ -9,18 +9,17 @@ from rich import box
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.segment import Segment
-from rich.table import Table
 from rich.text import Text
 
 from pyreason.advice.base import Advice, RankedMove
 from pyreason.analysis.ask import Reply, Verdict
-from pyreason.analysis.wording import Wording
+from pyreason.analysis.wording import wording_of
 from pyreason.analysis.worlds import Selection
 from pyreason.engine.counting.conditioning import Odds
 from pyreason.engine.terms import show
 from pyreason.logs.words import listing
 from pyreason.play.turn import Turn
-from pyreason.views.terminal import percent, plural, printable, say
+from pyreason.views.terminal import LABEL, TEXT, and_more, percent, plural, printable, say, tabulated
 
 _MOST_ROWS, _MOST_MOVES = 200, 20
 
@@ -32,13 +31,9 @@ def render_turn(turn: Turn) -> RenderableType:
     if turn.decision not in (None, "move") and (turn.mine or turn.player):
         lines.append(say(f"Due: {turn.decision}."))
     if turn.moves:
-        lines += [
-            say(f"{plural(len(turn.moves), 'legal move')}:"),
-            *(say(f"  {each}") for each in turn.moves[:_MOST_MOVES]),
-        ]
-        lines += [say(f"  and {len(turn.moves) - _MOST_MOVES:,} more, which --json lists")] * (
-            len(turn.moves) > _MOST_MOVES
-        )
+        lines.append(say(f"{plural(len(turn.moves), 'legal move')}:"))
+        lines += (say(f"  {move}") for move in turn.moves[:_MOST_MOVES])
+    lines += and_more(len(turn.moves or ()), _MOST_MOVES, "more", "  ")
     return Group(*lines)
 
 
@@ -52,15 +47,10 @@ def render_reply(reply: Reply) -> RenderableType:
         return Group(render_verdict(reply.rows[0][1]), *_notes(reply))
     if not reply.rows:
         return Group(say("No: it holds for no values of its variables."), *_notes(reply))
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for variable in reply.condition.variables:
-        table.add_column(say(variable), overflow="fold")
-    table.add_column("odds", justify="right", no_wrap=True)
-    for values, odds in sorted(reply.rows, key=lambda row: -round(row[1].p, 9))[:_MOST_ROWS]:
-        table.add_row(*(say(show(value)) for value in values), _amount(odds))
-    parts: list[RenderableType] = [table]
-    if len(reply.rows) > _MOST_ROWS:
-        parts.append(say(f"and {len(reply.rows) - _MOST_ROWS:,} less likely rows; --json has them all", "dim"))
+    variables, likeliest = reply.condition.variables, sorted(reply.rows, key=lambda row: -round(row[1].p, 9))
+    rows = ([*map(show, values), _amount(odds)] for values, odds in likeliest[:_MOST_ROWS])
+    table = tabulated(rows, *[TEXT] * len(variables), LABEL, headings=[*variables, "odds"], box=box.SIMPLE_HEAD)
+    parts: list[RenderableType] = [table, *and_more(len(likeliest), _MOST_ROWS, "less likely rows")]
     if reply.overall and len(reply.rows) > 1:
         parts.append(say(f"\nFor some values: {_amount(reply.overall)}"))
     return Group(*parts, *_notes(reply))
@@ -84,9 +74,7 @@ def render_advice(advice: Advice) -> RenderableType:
     """The notes come first: what to do now matters more than the next turn."""
     parts: list[RenderableType] = [say(note) for note in advice.notes]
     if advice.moves:
-        table = Table.grid(padding=(0, 2))
-        table.add_column(justify="right", no_wrap=True)
-        table.add_column(overflow="fold")
+        table = tabulated((), LABEL, TEXT)
         for place, move in enumerate(advice.worded or advice.moves):
             score = f"{move.score:.2f}" + (f"\n±{max(move.error, 0.01):.2f}" if move.error else "")
             table.add_row(score, _described(move, "bold green" if place == 0 else "bold"))
@@ -103,8 +91,7 @@ def _described(move: RankedMove, style: str) -> Text:
 
 
 def render_selection(selection: Selection) -> RenderableType:
-    log, count = selection.sheet.log, selection.sheet.knowledge.worlds
-    wording = log.game.part(Wording)(log)
+    wording, count = wording_of(selection.sheet.log), selection.sheet.knowledge.worlds
     amount = plural(len(selection.worlds), wording.world)
     if selection.odds:
         title = f"The log leaves {amount}."
@@ -134,8 +121,7 @@ class _Lines:
 
 def world_lines(selection: Selection) -> Iterator[list[str]]:
     """For each world. Its details are given as terms, unless the game has words for more than the cells."""
-    log = selection.sheet.log
-    wording = log.game.part(Wording)(log)
+    wording = wording_of(selection.sheet.log)
     for world, facts in zip(selection.worlds, selection.facts(), strict=True):
         lines = [f"  {place}: {items}" for place, items in wording.world_rows(facts)]
         if world.details and not wording.also_speaks_of:

@@ -22,7 +22,7 @@ def render(answer: Answer) -> RenderableType:
     if isinstance(answer, Sheet):
         return render_sheet(answer)
     if isinstance(answer, Conflict):
-        from pyreason.views.conflict import render_conflict
+        from pyreason.views.why import render_conflict
 
         return render_conflict(answer)
 

@@ -9,13 +9,12 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.style import Style
-from rich.table import Table
 from rich.text import Text
 
 from pyreason.analysis.sheet import Mark, Sheet
 from pyreason.limits import MAX_SECRETS
 from pyreason.model.game import Cell
-from pyreason.views.terminal import percent, plural, printable, say
+from pyreason.views.terminal import LABEL, TEXT, percent, plural, printable, say, tabulated
 
 LEGEND = "YES proved   - ruled out   25% the odds"
 _OVERRULED = " The fast counter differed from clingo on these rules, so clingo alone was used. Please report this."
@@ -48,9 +47,7 @@ def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "w
         yield say(f"{amount.capitalize()} solutions are possible, and none stands out.", "bold")
     else:
         yield say(f"{title}, of {amount}:", "bold")
-        table = Table.grid(padding=(0, 2), pad_edge=True)
-        table.add_column(justify="right", no_wrap=True)
-        table.add_column(overflow="fold")
+        table = tabulated((), LABEL, TEXT, pad_edge=True)
         for name, p in sheet.solutions(_MOST_SOLUTIONS):
             odds = "<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{p:.1%}"
             table.add_row(odds if sheet.secrets.exact else f"about {odds}", say(name))

@@ -4,14 +4,23 @@ import io
 import math
 import re
 import sys
-from typing import IO, Any
+from collections.abc import Iterable, Sequence
+from typing import IO, TYPE_CHECKING, Any
 
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+if TYPE_CHECKING:
+    from rich.table import Table
+
 # Control codes, and the marks that reverse the direction of the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _TEXT_ONLY: dict[str, Any] = {"markup": False, "emoji": False, "highlight": False, "force_jupyter": False}
+
+ColumnStyle = dict[str, Any]
+TEXT: ColumnStyle = {"overflow": "fold"}
+NUMBER: ColumnStyle = {"justify": "right", "overflow": "fold"}
+LABEL: ColumnStyle = {"justify": "right", "no_wrap": True}
 
 
 def printable(text: str) -> str:
@@ -20,6 +29,25 @@ def printable(text: str) -> str:
 
 def say(text: str, style: str = "") -> Text:
     return Text(printable(text), style=style)
+
+
+def tabulated(
+    rows: Iterable[Iterable[RenderableType]], *columns: ColumnStyle, headings: Sequence[str] = (), **options: Any
+) -> "Table":
+    """A table without borders. `options` are those of rich's tables."""
+    from rich.table import Table  # it is slow to import, and JSON needs none
+
+    table = Table(show_edge=False, pad_edge=False, **options) if headings else Table.grid(padding=(0, 2), **options)
+    for column, heading in zip(columns, headings or [""] * len(columns), strict=True):
+        table.add_column(say(heading), **column)
+    for row in rows:
+        table.add_row(*(say(cell) if isinstance(cell, str) else cell for cell in row))
+    return table
+
+
+def and_more(count: int, shown: int, what: str, indent: str = "") -> list[Text]:
+    """A note on the rows that a list leaves out, if there are any."""
+    return [say(f"{indent}and {count - shown:,} {what}; --json has them all", "dim")] if count > shown else []
 
 
 class _Console(Console):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pyreason.analysis.edits import Edit, rules_at
+from pyreason.analysis.argument.claims import CitedRule, rules_at
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import MARK, ground_each
@@ -21,17 +21,17 @@ from pyreason.limits import check_size
 from pyreason.model.log import Log
 
 _MOST_RULES = 3_000  # each is a step of grounding, and clingo looks at all the others in every step
-_REASONERS = Edit("the reasoner's own rules", None, "")
+_REASONERS = CitedRule("the reasoner's own rules", None, "")
 
 
 class Expense(NamedTuple):
-    rule: Edit
+    rule: CitedRule
     rules: int
     """Ground ones, facts included."""
     seconds: float
 
     def to_dict(self) -> dict[str, Any]:
-        return self.rule.to_dict() | {"ground_rules": self.rules, "seconds": self.seconds}
+        return self.rule._asdict() | {"ground_rules": self.rules, "seconds": self.seconds}
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ def profile(log: Log) -> Profile:
 
 def _expenses(log: Log) -> list[Expense]:
     """The whole is grounded first. Then a copy of each rule is grounded on top, alone, and is timed and measured."""
-    rules, copies = log.game.setup.rules, defaultdict[Edit, list[str]](list)
+    rules, copies = log.game.setup.rules, defaultdict[CitedRule, list[str]](list)
     for number, (rule, statement) in enumerate(_statements(log)):
         copies[rule].append(_with_new_head(statement, number))
     check_size(len(copies), _MOST_RULES, "rules that can be profiled")
@@ -87,7 +87,7 @@ def _expenses(log: Log) -> list[Expense]:
     return [each for each in expenses if each.rules or each.seconds >= 0.01]
 
 
-def _statements(log: Log) -> Iterator[tuple[Edit, Statement]]:
+def _statements(log: Log) -> Iterator[tuple[CitedRule, Statement]]:
     """Each with the rule that it is charged to. A copy that the reasoner made for the entries is its original's."""
     rules, cited = log.game.setup.rules, log.game.cited
     statements = [each for each in outline_of(rules).statements if each.kind in ("rule", "choice", "constraint")]
@@ -96,10 +96,10 @@ def _statements(log: Log) -> Iterator[tuple[Edit, Statement]]:
     for each in statements:
         rule = by_line.get(copied.get(each.line, each.line), _REASONERS)
         is_data = len(lines) > _MOST_RULES and each.kind == "rule" and not each.body
-        yield Edit(rule.file, None, "its facts") if is_data else rule, each
+        yield CitedRule(rule.file, None, "its facts") if is_data else rule, each
     for line, facts in log.facts_by_line().items():
         for each in statements_in(fact_text(fact for fact in facts if predicate_of(fact)[0] == RULE)):
-            yield Edit(log.source, line, log.entry(line).text), each
+            yield CitedRule(log.source, line, log.entry(line).text), each
 
 
 def _with_new_head(statement: Statement, number: int) -> str:

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
 from pyreason.analysis.sheet import Mark, Sheet
-from pyreason.analysis.wording import Wording
+from pyreason.analysis.wording import wording_of
 from pyreason.analysis.worlds import Selection
 from pyreason.engine.rules.faults import Fault
 from pyreason.limits import MAX_SECRETS
@@ -20,7 +20,7 @@ from pyreason.logs.words import listing
 from pyreason.views.answers import world_lines
 from pyreason.views.render import render
 from pyreason.views.sheet import mark_text
-from pyreason.views.terminal import plural, printable, say
+from pyreason.views.terminal import LABEL, NUMBER, TEXT, and_more, plural, printable, say, tabulated
 from pyreason.views.why import labelled
 from pyreason.workbench.check import Findings
 from pyreason.workbench.diff import Change, Difference, Example
@@ -34,9 +34,7 @@ _AROUND_COLUMN = 60
 
 
 def render_files(files: Sequence[RuleFile]) -> RenderableType:
-    table = Table.grid(padding=(0, 2))
-    table.add_column(overflow="fold", no_wrap=True)
-    table.add_column(overflow="fold")
+    table = tabulated((), TEXT | {"no_wrap": True}, TEXT)
     for before, file in zip([None, *files], files, strict=False):
         folder, _, name = file.path.partition("/")
         if not (before and before.path.startswith(f"{folder}/")):
@@ -116,16 +114,13 @@ def size_of(sheet: Sheet) -> str:
 
 
 def _changes(title: str, changes: Sequence[Change], most: int) -> list[RenderableType]:
-    table = Table.grid(padding=(0, 2))
-    for justify in ("left", "left", "right", "left", "right"):
-        table.add_column(justify=justify, overflow="fold")
+    table = tabulated((), TEXT, TEXT, NUMBER, TEXT, NUMBER)
     for change in changes[:most]:
         close = abs(change.shift) < 0.01
         table.add_row(
             say(change.place), say(change.item), _mark(change.before, close), "->", _mark(change.after, close)
         )
-    rest = [say(f"  and {len(changes) - most:,} more; --json has them all", "dim")] if len(changes) > most else []
-    return [Text(), say(title), _indented(table), *rest]
+    return [Text(), say(title), _indented(table), *and_more(len(changes), most, "more", "  ")]
 
 
 def _mark(mark: Mark | None, close: bool) -> Text:
@@ -137,11 +132,7 @@ def _mark(mark: Mark | None, close: bool) -> Text:
 def _example(example: Example, verb: str) -> list[RenderableType]:
     if example.items is None:
         return [Text(), say(_no_example(example, verb))]
-    table = Table.grid(padding=(0, 2))
-    table.add_column(overflow="fold")
-    table.add_column(overflow="fold")
-    for place, items in example.items.items():
-        table.add_row(say(place), say(", ".join(items)))
+    table = tabulated(((place, ", ".join(items)) for place, items in example.items.items()), TEXT, TEXT)
     if example.details or not example.items:
         table.add_row("", say(" ".join(example.details) or "(nothing holds)", "dim"))
     return [Text(), say(f"A world that it {verb}:"), _indented(table)]
@@ -170,7 +161,7 @@ def _failure(failure: Failure) -> Iterator[RenderableType]:
     yield say(f"{failure.file}, line {line.number}: expected {expected}, got {failure.got}", "bold")
     parts: list[RenderableType] = [say(line.text, "dim")]
     if isinstance(evidence, Selection):
-        wording = evidence.sheet.log.game.part(Wording)(evidence.sheet.log)
+        wording = wording_of(evidence.sheet.log)
         side = {"yes": ", and in it the condition fails", "no": ", and in it the condition holds"}.get(expected, "")
         parts += [say(f"This {wording.world} fits{side}:"), *map(say, next(world_lines(evidence)))]
     elif evidence:
@@ -190,17 +181,13 @@ def render_profile(profile: Profile) -> RenderableType:
 def _grounding(profile: Profile) -> Iterator[RenderableType]:
     total = sum(each.rules for each in profile.expenses)
     yield say(f"Grounding took {_duration(profile.grounding)}, for about {plural(total, 'ground rule')}.", "bold")
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for title in ("ground rules", "time"):
-        table.add_column(title, justify="right", no_wrap=True)
-    table.add_column("rule", overflow="fold")
+    table = tabulated((), LABEL, LABEL, TEXT, headings=("ground rules", "time", "rule"), box=box.SIMPLE_HEAD)
     for rule, count, seconds in profile.expenses[:_MOST_RULES]:
         text = rule.text if len(rule.text) <= _LONGEST_RULE else f"{rule.text[:_LONGEST_RULE]}..."
         place = say(str(rule._replace(file=PurePath(rule.file).name)), "bold")
         table.add_row(f"{count:,}", _duration(seconds), Group(place, *[say(text)] * bool(text)))
     yield table
-    if len(profile.expenses) > _MOST_RULES:
-        yield say(f"and {len(profile.expenses) - _MOST_RULES:,} cheaper rules; --json has them all", "dim")
+    yield from and_more(len(profile.expenses), _MOST_RULES, "cheaper rules")
 
 
 def _counting(profile: Profile) -> Iterator[RenderableType]:

@@ -186,7 +186,7 @@ def test_an_open_cell_has_a_world_on_each_side():
     for (place, item), mark in list(sheet.cells.items())[::3]:
         if mark.state == "open":
             found = explain(sheet, mark.place, mark.item)
-            yes, no = ({show(("holds", *cell[1:3])) for cell in witness.cells} for witness in found.witnesses)
+            yes, no = ({show(("holds", *cell[1:3])) for cell in cells} for _, cells in found.witnesses)
             assert (found.lines, yes in worlds, no in worlds) == ((), True, True)
             assert show(("holds", place, item)) in yes - no
 

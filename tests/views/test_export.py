@@ -15,7 +15,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.api import log_from_file
 from pyreason.engine.terms import show
 from pyreason.games.rule_files import RuleOptions
-from pyreason.views.csv_text import csv_text
+from pyreason.views.export import csv_text
 from tests.support import EXAMPLES, ROOT
 
 CLUE, KRIPKE = EXAMPLES / "clue.log", EXAMPLES / "kripke-clue.log"

@@ -4,15 +4,14 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cache
 
-from pyreason.analysis.argument.claims import ATOM, CONDITION, Claim, Fact, Step
+from pyreason.analysis.argument.claims import ATOM, CONDITION, ArgumentStep, Claim, Fact, rules_at
 from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold, constraints_of
-from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, State, Theory
+from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, ProofState, Theory
 from pyreason.analysis.argument.search import abridge, arguments, settle
 from pyreason.analysis.argument.subtheories import Subtheory, subtheories_of
 from pyreason.analysis.argument.telling import Teller
-from pyreason.analysis.edits import rules_at
 from pyreason.analysis.excerpts import Excerpts
-from pyreason.analysis.wording import Wording
+from pyreason.analysis.wording import wording_of
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.tracing import chosen_atoms, lines_deriving
@@ -30,7 +29,7 @@ class Case:
     def __init__(self, excerpts: Excerpts, program: Program) -> None:
         self._excerpts, self._program, self._goal = excerpts, program, excerpts.goal
         game = self._game = excerpts.log.game
-        self._wording = game.part(Wording)(excerpts.log)
+        self._wording = wording_of(excerpts.log)
         self._most_supposed = _MOST_SUPPOSED if game.complete_alone else _MOST_IN_A_PUZZLE
         nodes = self._nodes = Nodes()
         self._constraints = self._constraints_of(program)
@@ -39,7 +38,7 @@ class Case:
         # A built-in game has words for each of its constraints, but a condition is the user's own.
         about = abs(self._literal) if game.built_in and self._goal and self._goal.grid == CONDITION else None
         subtheories = subtheories_of(self._constraints, nodes, about) if about or not game.built_in else []
-        self._state = State(Theory(self._constraints, nodes, _EFFORT, subtheories))
+        self._state = ProofState(Theory(self._constraints, nodes, _EFFORT, subtheories))
         self._demanded = cache(self._demanded_under)
 
     def plain_lines(self) -> list[int] | None:
@@ -51,7 +50,7 @@ class Case:
             {line for each in root.explained() for constraint in each.constraints for line in constraint.lines}
         )
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[ArgumentStep]:
         if self._goal and abs(self._excerpts.literal(self._program)) == TRUE:
             return [self._by_grounding(self._goal)]
         with suppress(RecursionError):  # a chain of hundreds of steps, which nobody would read
@@ -61,31 +60,30 @@ class Case:
                 return min(told, key=lambda steps: len(steps) + _supposed(steps))
         return [self._by_search()]
 
-    def _tell(self, root: Deduction) -> list[Step]:
-        root.explained()
+    def _tell(self, root: Deduction) -> list[ArgumentStep]:
         return Teller(self._nodes, self._claim, self._wording).tell(root)
 
-    def _abridged(self, root: Deduction) -> list[Step] | None:
+    def _abridged(self, root: Deduction) -> list[ArgumentStep] | None:
         while abridge(root):
             if _supposed(steps := self._tell(root)) <= self._most_supposed * 2 // 3:
                 return steps if sum(step.kind == "search" for step in steps) <= _MOST_SEARCHES else None
         return None
 
-    def _by_grounding(self, goal: Fact) -> Step:
+    def _by_grounding(self, goal: Fact) -> ArgumentStep:
         game = self._game
         claim = self._whole(
             () if game.built_in else lines_deriving(game.cited, goal.atom if game.complete_alone else goal.item)
         )
-        return Step("follows", self._wording.follows([claim], (), (goal,)), (claim,), (), (), (goal,))
+        return ArgumentStep("follows", self._wording.follows([claim], (), (goal,)), (claim,), (), (), (goal,))
 
-    def _by_search(self) -> Step:
+    def _by_search(self) -> ArgumentStep:
         """The last resort."""
         spoken = [each for each in self._constraints if each.spoken and each.rules]
         claim = self._whole(
             {line for each in Subtheory(spoken, self._nodes).needed(self._literal) for line in each.rules}
         )
         conclusion = (self._goal,) if self._goal else None
-        return Step("search", self._wording.search([claim], (), conclusion), (claim,), (), (), conclusion)
+        return ArgumentStep("search", self._wording.search([claim], (), conclusion), (claim,), (), (), conclusion)
 
     def _whole(self, rules: Collection[int]) -> Claim:
         """The claim of an argument that has only one step."""
@@ -135,7 +133,7 @@ class Case:
         return constraints_of(program, facts, self._nodes, literal)
 
 
-def _supposed(steps: Sequence[Step]) -> int:
+def _supposed(steps: Sequence[ArgumentStep]) -> int:
     return sum(bool(step.supposing) for step in steps)
 
 

@@ -1,13 +1,17 @@
-"""What an argument is made of, as data."""
+"""What an argument is made of: facts, the claims of entries and rules, and steps."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from pyreason.analysis.edits import Edit
 from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.shown import as_typed
 from pyreason.engine.rules.statements import predicate_of, signature
+from pyreason.engine.rules.tracing import comment_on
 from pyreason.engine.terms import Term, show
 from pyreason.model.game import Game
 
@@ -60,6 +64,34 @@ def spelt(atom: Term) -> str:
     return as_typed(show(atom))
 
 
+class CitedRule(NamedTuple):
+    """A rule of a user's game, or one that the user added to a built-in game, changed in it or removed from it."""
+
+    file: str
+    line: int | None
+    """None for a removed rule, and where the whole file is meant."""
+    text: str
+    comment: str = ""
+    """What stands just above the rule, or after it on its line."""
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}" if self.line else self.file
+
+
+@lru_cache(maxsize=256)
+def rules_at(rules: Rules, lines: frozenset[int]) -> tuple[CitedRule, ...]:
+    """The rules that begin on these lines of `rules.text`."""
+    texts: dict[int, list[str]] = {line: [] for line in sorted(lines)}
+    for statement in outline_of(rules).statements if lines else ():
+        if statement.line in lines:
+            texts[statement.line].append(as_typed(bare(statement.text, " ")))
+    places = {line: rules.listing.fault("", line, 1) for line in texts}
+    return tuple(
+        CitedRule(places[line].file or "", places[line].line, " ".join(text), comment_on(rules, line))
+        for line, text in texts.items()
+    )
+
+
 class Claim(NamedTuple):
     """What an entry or a rule demands: that at least `least` of these facts are so."""
 
@@ -68,7 +100,7 @@ class Claim(NamedTuple):
     """None where it is no plain count. `facts` are then the cells that it speaks of."""
     lines: tuple[int, ...]
     """Empty for what the rules and the header demand."""
-    rules: tuple[Edit, ...] = ()
+    rules: tuple[CitedRule, ...] = ()
     """The user's own rules that it comes from. In a built-in game, those without which it would not be demanded."""
     exact: bool = False
     """The same source also demands that no more are so."""
@@ -84,6 +116,17 @@ class Claim(NamedTuple):
         return None if self.least is None or any(fact.true for fact in self.facts) else len(self.facts) - self.least
 
     @property
+    def quantifier(self) -> str:
+        """The words that stand before its floor or its ceiling."""
+        if self.exact:
+            return "" if self.floor else "only "
+        return "at least " if self.floor else "at most "
+
+    @property
+    def grids(self) -> set[str]:
+        return {fact.grid for fact in self.facts}
+
+    @property
     def places(self) -> list[Term]:
         return list(dict.fromkeys(fact.place for fact in self.facts))
 
@@ -96,7 +139,7 @@ def lines_of(claims: Iterable[Claim]) -> tuple[int, ...]:
     return tuple(sorted({line for claim in claims for line in claim.lines}))
 
 
-def rules_of(claims: Iterable[Claim]) -> tuple[Edit, ...]:
+def rules_of(claims: Iterable[Claim]) -> tuple[CitedRule, ...]:
     return tuple(
         sorted({rule for claim in claims for rule in claim.rules}, key=lambda rule: (rule.file, rule.line or 0))
     )
@@ -118,7 +161,7 @@ class Share(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Step:
+class ArgumentStep:
     """It asserts that `conclusion` is so in every world where `supposing` is.
 
     That follows from the rules, the header, its `lines`, and what the steps that it `uses` assert.
@@ -139,7 +182,7 @@ class Step:
         return lines_of(self.claims)
 
     @property
-    def rules(self) -> tuple[Edit, ...]:
+    def rules(self) -> tuple[CitedRule, ...]:
         return rules_of(self.claims)
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
@@ -147,7 +190,7 @@ class Step:
             "kind": self.kind,
             "lines": list(self.lines),
             "uses": list(self.uses),
-            "rules": [edit.to_dict() for edit in self.rules],
+            "rules": [rule._asdict() for rule in self.rules],
             "supposing": [fact.to_dict(game) for fact in self.supposing],
             "conclusion": None if self.conclusion is None else [fact.to_dict(game) for fact in self.conclusion],
         }

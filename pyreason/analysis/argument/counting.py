@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from pyreason.analysis.argument.constraints import Constraint
-from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, Part, State, cost_of
+from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, Part, ProofState, cost_of
 
 
-def counted(state: State) -> list[Deduction]:
+def counted(state: ProofState) -> list[Deduction]:
     """What counting adds to a state in which nothing more follows from one constraint alone."""
     needs, room = _parts(state)
     found: list[Deduction] = []
@@ -22,7 +22,7 @@ def counted(state: State) -> list[Deduction]:
     return found
 
 
-def _parts(state: State) -> tuple[list[Part], list[Part]]:
+def _parts(state: ProofState) -> tuple[list[Part], list[Part]]:
     needs, room, known = [], [], state.known
     for constraint in state.theory.counts:
         literals, _, bound = constraint.threshold
@@ -35,7 +35,7 @@ def _parts(state: State) -> tuple[list[Part], list[Part]]:
     return needs, room
 
 
-def _packings(parts: Sequence[Part], state: State) -> list[list[Part]]:
+def _packings(parts: Sequence[Part], state: ProofState) -> list[list[Part]]:
     """A few sets of parts that share no cell: the rules by place or by item, alone or around what entries say."""
     facts = state.theory.nodes.cells
     by_place, by_item, others = [], [], []
@@ -65,7 +65,7 @@ def _disjoint(parts: Sequence[Part]) -> list[Part]:
 
 
 class _Matching:
-    def __init__(self, needs: Sequence[Part], room: Sequence[Part], state: State) -> None:
+    def __init__(self, needs: Sequence[Part], room: Sequence[Part], state: ProofState) -> None:
         self._needs, self._room, self._known = needs, room, state.known
         self._need_of = {cell: index for index, part in enumerate(needs) for cell in part.cells}
         self._room_of = {cell: index for index, part in enumerate(room) for cell in part.cells}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
-from itertools import count
+from itertools import chain, count
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyreason.analysis.argument.claims import Kind
@@ -52,12 +52,15 @@ class Deduction:
         inner = (branch.contradiction.supposing - {branch.supposition} for branch in self.branches)
         return frozenset([self] * (self.kind == "suppose")).union(*(each.supposing for each in self.premises), *inner)
 
-    def tree(self, within: Callable[["Deduction"], bool] = bool) -> list["Deduction"]:
-        """It and all that it rests on, as far as they are `within` some bound."""
+    def parents(self) -> Iterable["Deduction"]:
+        return chain(self.premises, *self.branches)
+
+    def tree(self, parents: Callable[["Deduction"], Iterable["Deduction"]] = parents) -> list["Deduction"]:
+        """This deduction and all that it rests on, breadth first."""
         found, queue = {self}, [self]
         for deduction in queue:
-            for parent in (*deduction.premises, *(each for branch in deduction.branches for each in branch)):
-                if parent not in found and within(parent):
+            for parent in parents(deduction):
+                if parent not in found:
                     found.add(parent)
                     queue.append(parent)
         return queue
@@ -66,10 +69,8 @@ class Deduction:
         """Its tree, each with its constraints. Those of a clue cost a search, so they are found only now."""
         for each in (tree := self.tree()):
             if each.subtheory:
-                each.constraints, each.subtheory = (
-                    each.subtheory.needed(each.literal, [one.literal for one in each.premises]),
-                    None,
-                )
+                each.constraints = each.subtheory.needed(each.literal, [one.literal for one in each.premises])
+                each.subtheory = None
         return tree
 
 
@@ -95,10 +96,13 @@ class Theory:
         self.counts = [each for each in constraints if each.spoken and nodes.is_count(each.threshold)]
 
 
-class State:
+class ProofState:
     """What has been deduced so far, under some suppositions."""
 
-    def __init__(self, theory: Theory, parent: "State | None" = None) -> None:
+    supposition: Deduction
+    """The last of them. Only a state that `supposing` made has one."""
+
+    def __init__(self, theory: Theory, parent: "ProofState | None" = None) -> None:
         self.theory = theory
         self.known: dict[int, Deduction] = dict(parent.known) if parent else {}
         self._queue: list[tuple[float, int, Deduction]] = []
@@ -115,10 +119,16 @@ class State:
     def by_subtheories(self) -> list[Deduction]:
         return [deduction for each in self.theory.subtheories for deduction in each.deductions(self)]
 
-    def supposing(self, literal: int) -> "tuple[State, Deduction]":
-        state, supposition = State(self.theory, self), Deduction("suppose", literal, cost=1)
-        state.offer(supposition)
-        return state, supposition
+    def supposing(self, literal: int) -> "ProofState":
+        state = ProofState(self.theory, self)
+        state.supposition = Deduction("suppose", literal, cost=1)
+        state.offer(state.supposition)
+        return state
+
+    @property
+    def failure(self) -> Branch | None:
+        """The last supposition, with the contradiction that it has led to, if it has."""
+        return Branch(self.supposition, self.known[CONTRADICTION]) if CONTRADICTION in self.known else None
 
     def is_open(self, literal: int) -> bool:
         return literal not in self.known and -literal not in self.known

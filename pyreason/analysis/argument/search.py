@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyreason.analysis.argument.constraints import Constraint
 from pyreason.analysis.argument.counting import counted
-from pyreason.analysis.argument.deduction import CONTRADICTION, Branch, Deduction, State, cost_of
+from pyreason.analysis.argument.deduction import CONTRADICTION, Branch, Deduction, ProofState, cost_of
 
 _MOST_CASES = 5
 _MOST_SPLITS = 10
@@ -23,17 +23,7 @@ class _Split(NamedTuple):
     premises: tuple[Deduction, ...] = ()
 
 
-class _Probe(NamedTuple):
-    state: State
-    supposition: Deduction
-
-    @property
-    def branch(self) -> Branch | None:
-        contradiction = self.state.known.get(CONTRADICTION)
-        return Branch(self.supposition, contradiction) if contradiction else None
-
-
-def arguments(state: State, goal: int) -> Iterator[Deduction]:
+def arguments(state: ProofState, goal: int) -> Iterator[Deduction]:
     """For a literal or for CONTRADICTION: one that rules out cell after cell, and one by cases within cases.
 
     Either may be missing, when it takes more than the theory's effort.
@@ -41,21 +31,21 @@ def arguments(state: State, goal: int) -> Iterator[Deduction]:
     settle(state, goal)
     effort = state.theory.effort
     # A puzzle is solved forwards, fact by fact. Only if that fails is the goal's opposite supposed throughout.
-    forwards = State(state.theory, state)
+    forwards = ProofState(state.theory, state)
     if found := state.known.get(goal) or (state.theory.subtheories and _prove(forwards, 1, True, goal)):
         yield found
         if not any(each.branches for each in found.tree()):
             return
     for lemmas in (True, False):
         state.theory.effort = effort
-        supposed, supposition = state.supposing(-goal) if goal else (State(state.theory, state), None)
+        supposed = state.supposing(-goal) if goal else ProofState(state.theory, state)
         if contradiction := _prove(supposed, _DEEPEST, lemmas):
-            yield _refuted(Branch(supposition, contradiction)) if supposition else contradiction
+            yield _refuted(Branch(supposed.supposition, contradiction)) if goal else contradiction
             if contradiction.cost < _SHORT:
                 return
 
 
-def settle(state: State, goal: int = CONTRADICTION) -> None:
+def settle(state: ProofState, goal: int = CONTRADICTION) -> None:
     """Deduce and count until the goal is reached or nothing more follows."""
     state.propagate()
     while (
@@ -82,7 +72,7 @@ def abridge(root: Deduction) -> bool:
 
 def _inside(deduction: Deduction) -> list[Deduction]:
     """It, and what hangs on the suppositions that it closes."""
-    return deduction.tree(lambda each: not each.supposing <= deduction.supposing)
+    return deduction.tree(lambda each: (one for one in each.parents() if not one.supposing <= deduction.supposing))
 
 
 def _refuted(branch: Branch) -> Deduction:
@@ -94,17 +84,17 @@ def _cases(split: _Split, branches: Sequence[Branch]) -> Deduction:
     return Deduction("cases", CONTRADICTION, split.constraints, split.premises, cost, tuple(branches))
 
 
-def _probe(state: State, literal: int, counting: bool) -> _Probe:
+def _probe(state: ProofState, literal: int, counting: bool) -> ProofState:
     state.theory.effort -= len(state.known) // 64 + 1
-    probe = _Probe(*state.supposing(literal))
+    probe = state.supposing(literal)
     if counting:
-        settle(probe.state)
+        settle(probe)
     else:
-        probe.state.propagate()
+        probe.propagate()
     return probe
 
 
-def _prove(state: State, depth: int, with_lemmas: bool, goal: int = CONTRADICTION) -> Deduction | None:
+def _prove(state: ProofState, depth: int, with_lemmas: bool, goal: int = CONTRADICTION) -> Deduction | None:
     while True:
         settle(state, goal)
         if goal in state.known or state.theory.effort < 0:
@@ -121,7 +111,7 @@ def _prove(state: State, depth: int, with_lemmas: bool, goal: int = CONTRADICTIO
         splits += [_Split((cell, -cell)) for cell in cells if cell in probes and -cell in probes]
         if closed := _closed(splits, probes):
             return closed
-        lemmas = [_refuted(branch) for probe in probes.values() if (branch := probe.branch)]
+        lemmas = [_refuted(branch) for probe in probes.values() if (branch := probe.failure)]
         if not (lemmas and with_lemmas):
             return _nested(state, splits, probes, depth - 1, with_lemmas) if splits and depth > 1 else None
         # Short ones first: what follows from them may spare the long ones.
@@ -132,7 +122,7 @@ def _prove(state: State, depth: int, with_lemmas: bool, goal: int = CONTRADICTIO
                 settle(state, goal)
 
 
-def _splits(state: State) -> list[_Split]:
+def _splits(state: ProofState) -> list[_Split]:
     """Constraints that leave few ways to be met. Those of entries come first among equals."""
     splits, known = [], state.known
     for constraint in state.theory.counts:
@@ -145,17 +135,17 @@ def _splits(state: State) -> list[_Split]:
     return splits[:_MOST_SPLITS]
 
 
-def _closed(splits: Sequence[_Split], probes: dict[int, _Probe]) -> Deduction | None:
+def _closed(splits: Sequence[_Split], probes: dict[int, ProofState]) -> Deduction | None:
     found = []
     for split in splits:
-        branches = [branch for literal in split.literals if (branch := probes[literal].branch)]
+        branches = [branch for literal in split.literals if (branch := probes[literal].failure)]
         if len(branches) == len(split.literals):
             found.append(_cases(split, branches))
     return min(found, key=lambda deduction: deduction.cost, default=None)
 
 
 def _nested(
-    state: State, splits: Sequence[_Split], probes: dict[int, _Probe], depth: int, with_lemmas: bool
+    state: ProofState, splits: Sequence[_Split], probes: dict[int, ProofState], depth: int, with_lemmas: bool
 ) -> Deduction | None:
     """Split where the least is left open, and argue each case in full."""
     cells = len(state.theory.nodes.cells)
@@ -163,15 +153,15 @@ def _nested(
     def left(literal: int) -> float:
         """About the length of this case."""
         probe = probes[literal]
-        if probe.branch:
-            return probe.branch.contradiction.cost
-        undecided = cells - sum(abs(each) in state.theory.nodes.cells for each in probe.state.known)
+        if probe.failure:
+            return probe.failure.contradiction.cost
+        undecided = cells - sum(abs(each) in state.theory.nodes.cells for each in probe.known)
         return _SHORT * math.exp(12 * undecided / cells)
 
     split = min(splits, key=lambda each: sum(map(left, each.literals)))
     branches = []
     for literal in split.literals:
-        contradiction = _prove(probes[literal].state, depth, with_lemmas)
+        contradiction = _prove(probes[literal], depth, with_lemmas)
         if contradiction is None:
             return None
         branches.append(Branch(probes[literal].supposition, contradiction))

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache
 
 from pyreason.analysis.argument.constraints import Constraint, Nodes
-from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, State, cost_of
+from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, ProofState, cost_of
 from pyreason.analysis.wording import grouped
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
@@ -46,7 +46,7 @@ class Subtheory:
         self._found = cache(self._consequences)
         self._calls = 0
 
-    def deductions(self, state: State) -> Iterator[Deduction]:
+    def deductions(self, state: ProofState) -> Iterator[Deduction]:
         known, calls = state.known, self._calls
         facts = [each for cell in self._cells for each in (cell, -cell) if each in known]
         for literal, needed in self._found(tuple(sorted(facts, key=lambda each: -known[each].cost))):

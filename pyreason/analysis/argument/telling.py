@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 
-from pyreason.analysis.argument.claims import Claim, Fact, Kind, Premise, Share, Step
+from pyreason.analysis.argument.claims import ArgumentStep, Claim, Fact, Kind, Premise, Share
 from pyreason.analysis.argument.constraints import Constraint, Nodes
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, Part
-from pyreason.analysis.wording import Wording
+from pyreason.analysis.wording import Wording, grouped
 
 Scope = tuple[Deduction, ...]
 """The suppositions that are open, outermost first."""
@@ -15,16 +15,12 @@ Scope = tuple[Deduction, ...]
 class Teller:
     def __init__(self, nodes: Nodes, claim_of: Callable[[Constraint], Claim], wording: Wording) -> None:
         self._nodes, self._claim, self._wording = nodes, cache(claim_of), wording
-        self._steps: list[Step] = []
+        self._steps: list[ArgumentStep] = []
         self._told: dict[Hashable, int] = {}
-        self._together: dict[Hashable, list[Deduction]] = {}
 
-    def tell(self, root: Deduction) -> list[Step]:
-        seen, queue = {root}, [root]
-        for deduction in queue:
-            self._together.setdefault(self._key(deduction), []).append(deduction)
-            queue += (fresh := [each for each in dict.fromkeys(self._parents(deduction)) if each not in seen])
-            seen.update(fresh)
+    def tell(self, root: Deduction) -> list[ArgumentStep]:
+        root.explained()
+        self._together = grouped(root.tree(self._parents), self._key)
         self._tell(root, ())
         return self._steps
 
@@ -174,7 +170,7 @@ class Teller:
         conclusion: tuple[Fact, ...] | None,
     ) -> int:
         supposing = tuple(self._nodes.fact(each.literal) for each in scope)
-        self._steps.append(Step(kind, text, tuple(claims), tuple(sorted(set(uses))), supposing, conclusion))
+        self._steps.append(ArgumentStep(kind, text, tuple(claims), tuple(sorted(set(uses))), supposing, conclusion))
         return len(self._steps)
 
 

@@ -15,10 +15,11 @@ from pyreason.crosscheck.csolver.transcript import GAP, PlayedGame, read_transcr
 from pyreason.crosscheck.findings import CheckFindings
 from pyreason.crosscheck.positions import lines_of
 from pyreason.crosscheck.process import HANG, NOISE, BreakdownError, SolverProcess
-from pyreason.crosscheck.random_clue import NAMES, deal_cards
+from pyreason.crosscheck.random_clue import deal_cards
 from pyreason.errors import LimitError, LogError
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.limits import time_limit
+from pyreason.logs.names import player_names
 from pyreason.logs.words import quoted
 from pyreason.model.log import Log
 
@@ -136,7 +137,7 @@ class Opponents:
 
     def __init__(self, players: int, chance: Random) -> None:
         self.chance = chance
-        self.players = NAMES[:players]
+        self.players = player_names(players)
         self.deal = deal_cards(_CATEGORIES, self.players, chance)
         self.me = chance.choice(self.players)
         self.slips = chance.random() < _SLIPS

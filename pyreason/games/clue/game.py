@@ -41,7 +41,7 @@ class Clue(Game[ClueEvent]):
     )
     parts: ClassVar = {
         "Wording": "pyreason.games.clue.wording:ClueWording",
-        "Slips": "pyreason.games.clue.corrections:ClueSlips",
+        "Slips": "pyreason.games.clue.wording:ClueSlips",
         "Page": "pyreason.games.clue.page:CluePage",
         "draw_sheet": "pyreason.games.clue.sheet_view:render_sheet",
         "findings": "pyreason.games.clue.game:findings",

@@ -1,5 +1,6 @@
 """The Clue family in play: its moves, logs and results, to and from the referee's terms. `asp/clue/` has the rules."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
@@ -8,10 +9,10 @@ from math import prod
 from random import Random
 from typing import Any, Self, TypeGuard
 
-from pyreason.analysis.edits import edits_touch
 from pyreason.engine.rules.files import shipped_rules
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.statements import predicate_of
+from pyreason.engine.rules.scan import bare
+from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, GOALS, LOGGED, PART, TRUE_NOW, WORLD
 from pyreason.engine.terms import Function, Term, name_term, show
 from pyreason.engine.worlds import Worlds
@@ -63,7 +64,7 @@ class ClueHost(Host):
         # at the tuple itself.
         many = self.unlisted or prod(map(len, game.table.deck.categories.values())) > _MOST_GROUNDED_APART
         readers = (ASKED, PROPOSED) if self.unlisted else (ASKED,)
-        if many and not edits_touch(game.rules, shipped_rules(game.rule_file), readers):
+        if many and not _edits_touch(game, readers):
             self.open_facts = [("names", ANY_LIST, card) for card in game.item_names]
         self.pawns: dict[Term, Term] = {}
         self.opening_log = lru_cache(maxsize=32)(self._opening_log)
@@ -185,3 +186,11 @@ class ClueHost(Host):
     def hands(self, state: State) -> dict[str, Cards]:
         """The cards of every place."""
         return self.cards_seen(state.world())
+
+
+def _edits_touch(game: Clue, inputs: Iterable[Predicate]) -> bool:
+    """Whether a statement that the user added or removed names one of these predicates, or what follows from them."""
+    shipped, used = outline_of(shipped_rules(game.rule_file)), outline_of(game.rules)
+    edits = {bare(each.text, " ") for each in shipped.statements} ^ {bare(each.text, " ") for each in used.statements}
+    names = re.findall(r"\w+", " ".join(edits))
+    return any(name in names for name, _ in shipped.following(inputs))

@@ -1,34 +1,34 @@
-"""Arguments about Clue: hands, passes, shown cards and the envelope."""
+"""Clue in words: arguments about hands, passes and the envelope, and the words that people mix up in a log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
 
 from pyreason.analysis.argument.claims import Claim, Fact
+from pyreason.analysis.slips import Confusion, Slip, Slips
 from pyreason.analysis.wording import Wording, clauses, grouped, number
 from pyreason.engine.terms import Term, name_term
-from pyreason.games.clue.events import Accusation, CardQuestion, Holding, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE, TABLE
-from pyreason.model.log import Log
+from pyreason.model.log import Entry
+
+_HANDS, _SEATING = 1.0, 0.5  # how readily these lines of a header are mistyped
 
 
 class ClueWording(Wording):
     world = "deal"
     unit = "card"
-
-    def __init__(self, log: Log) -> None:
-        super().__init__(log)
-        assert isinstance(log.game, Clue)
-        self._table = log.game.table
+    game: Clue
 
     def place(self, place: Term) -> str:
         return f"the {place}" if place in (ENVELOPE, TABLE) else super().place(place)
 
     def items(self, items: Sequence[Term], last: str = "and") -> str:
         cards = super().items(items, last)
-        return f"card{'s' * (len(items) > 1 and last == 'and')} {cards}" if self._table.hidden else cards
+        return f"card{'s' * (len(items) > 1 and last == 'and')} {cards}" if self.game.table.hidden else cards
 
     def header(self, fact: Fact) -> str | None:
-        table, card = self._table, self.game.item_name(fact.item)
+        table, card = self.game.table, self.item(fact.item)
         if table.my_cards is not None and self.game.place_name(fact.place) == table.me:
             return "my cards"
         return "face up" if fact.place == TABLE and fact.true and card in table.face_up else None
@@ -37,7 +37,7 @@ class ClueWording(Wording):
         return not claim.lines and not claim.rules and claim.ceiling == 1 and self._is_one_card(claim)
 
     def _is_one_card(self, claim: Claim) -> bool:
-        return len(claim.items) == 1 and len(claim.places) == len(self._table.places)
+        return len(claim.items) == 1 and len(claim.places) == len(self.game.table.places)
 
     def rule(self, claim: Claim) -> str | None:
         amount = claim.floor or claim.ceiling
@@ -46,14 +46,13 @@ class ClueWording(Wording):
         if amount == 1 and self._is_one_card(claim):
             return f"{self.items(claim.items)} {'must be somewhere' if claim.floor else 'is in one place only'}"
         if amount and (noun := self._whole_hand(claim)):
-            limit = "only " * (not claim.floor) if claim.exact else "at least " if claim.floor else "at most "
             noun += "s" * (amount > 1 and not noun.endswith("s"))
-            return f"{self.place(claim.places[0])} holds {limit}{number(amount)} {noun}"
+            return f"{self.place(claim.places[0])} holds {claim.quantifier}{number(amount)} {noun}"
         return None
 
     def _whole_hand(self, claim: Claim) -> str | None:
         """ "card" or a category, if the claim counts all of those in one place."""
-        deck, cards = self._table.deck, tuple(map(self.game.item_name, claim.items))
+        deck, cards = self.game.table.deck, tuple(map(self.item, claim.items))
         nouns = {deck.cards: "card"} | {part: category for category, part in deck.categories.items()}
         return nouns.get(cards) if len(claim.places) == 1 else None
 
@@ -85,3 +84,62 @@ class ClueWording(Wording):
     def _aloud(self, event: Suggestion | CardQuestion) -> bool:
         replies = event.replies if isinstance(event, Suggestion) else [event.reply] if event.reply else []
         return self.game.name == "ultimate-detective" and not any(reply.card for reply in replies)
+
+
+class ClueSlips(Slips):
+    """A card, a player or an answer; a hand size, the seating or one of my cards."""
+
+    independent = True
+    game: Clue
+
+    def confusions(self, event: ClueEvent) -> Iterator[Confusion]:
+        table, players = self.game.table, self.game.table.players
+        yield Confusion(players, 2, "{}(?= shows| yes)", "{meant} showed, not {typed}")
+        yield Confusion(table.deck.cards, 1, "(?<=shows ){}", "the card shown was {meant}, not {typed}")
+        yield from (Confusion(cards, 1) for cards in table.deck.categories.values())
+        yield Confusion(table.places, 2, "^{0}(?= has| lacks)|(?<=asks ){0}")
+        yield Confusion(players, 0.5, "^{}(?= suggests| asks)", "{meant} asked, not {typed}")
+        yield Confusion(("shows", "passes"), 1, "(?<!nobody ){}")
+        yield Confusion(("passes",), 0.2, r"(?<!nobody )shows [^,]+")
+        yield from map(Confusion, [("yes", "no"), ("has", "lacks"), ("right", "wrong")], [1, 0.5, 0.25])
+        yield Confusion(players, 1, "nobody shows|(?<=: ).* passes.*", "{meant} showed", "{} shows")
+        yield Confusion(players, 1, "(?<=: )", "{meant} showed too", "{} shows, ")
+        yield Confusion(players, 0.02, "(?<=: )", "{meant} was skipped, or passed by mistake", "{} unknown, ")
+
+    def of_header(self, clash: Sequence[Entry[ClueEvent]], claims: Sequence[Claim]) -> Iterator[Slip]:
+        game, table, rules = self.game, self.game.table, [claim for claim in claims if not claim.lines]
+        anything = not claims or any(claim.least is None or claim.rules for claim in claims)
+        counted = [game.place_name(each.places[0]) for each in rules if len(each.places) == 1 < len(each.facts)]
+        yield from self._hands(table.players if anything else counted)
+        if anything or any(claim.lines and claim.ceiling == 0 for claim in claims):  # it rests on a pass
+            yield from self._seatings()
+        used = [game.item_name(each.items[0]) for each in rules if len(each.facts) == 1]
+        for cards in table.deck.categories.values():
+            mine = Confusion(cards, 0.3, change="I hold {meant}, not {typed}")
+            yield from mine.in_header("my cards", table.my_cards or (), cards if anything else used)
+        yield from Confusion(("first", "everyone"), 0.1).in_header("answers", [table.answering], ["first"])
+
+    def _hands(self, counted: Sequence[str]) -> Iterator[Slip]:
+        players, hands = self.game.table.players, self.game.table.hands or ()
+        for more, fewer in permutations(range(len(hands)), 2):
+            if players[more] in counted or players[fewer] in counted:
+                sizes = [size + (seat == more) - (seat == fewer) for seat, size in enumerate(hands)]
+                # Dealing round the table leaves hands that differ by one at most.
+                rate = _HANDS / len(hands) / (1 if sorted(sizes) == sorted(hands) else 50)
+                change = f"{players[more]} holds {sizes[more]} cards and {players[fewer]} {sizes[fewer]}"
+                yield Slip({"hands": ", ".join(map(str, sizes))}, change, rate)
+
+    def _seatings(self) -> Iterator[Slip]:
+        players, count = self.game.table.players, len(self.game.table.players)
+        seatings = {(0, *range(count - 1, 0, -1)): ("play goes round the other way", _SEATING / 2)}
+        for one, other in combinations(range(count), 2):
+            rate = _SEATING / count / (1 if other - one in (1, count - 1) else 4)
+            change = f"{players[one]} and {players[other]} sit in each other's seats"
+            seatings.setdefault(
+                tuple({one: other, other: one}.get(seat, seat) for seat in range(count)), (change, rate)
+            )
+        for seats, (change, rate) in seatings.items():
+            values = {"players": ", ".join(players[seat] for seat in seats)}
+            if (hands := self.game.table.hands) and (sizes := tuple(hands[seat] for seat in seats)) != hands:
+                values["hands"] = ", ".join(map(str, sizes))
+            yield Slip(values, change, rate)

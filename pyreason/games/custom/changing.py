@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyreason.analysis.edits import rules_at
+from pyreason.analysis.argument.claims import rules_at
 from pyreason.engine.knowledge import Knowledge, Listed
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import DETAIL, GAME_OVER, HOLDS, MOVE, MOVER, SECRET, WINNING, form_of

@@ -56,10 +56,9 @@ from pyreason.games.custom.seating import KEYS, Seating, header_of, read_seen
 from pyreason.logs.header import COMMON_KEYS, Header
 from pyreason.logs.names import unknown
 from pyreason.logs.words import listing, plain, quoted
-from pyreason.model.entries import Turn, atoms_in, read_turn
+from pyreason.model.entries import Phrases, Turn, atoms_in, likeliest, read_turn
 from pyreason.model.game import Cell, Game, Given
 from pyreason.model.log import Log
-from pyreason.model.phrases import Phrases, likeliest
 
 if TYPE_CHECKING:
     from pyreason.engine.rules.conditions import Condition
@@ -165,7 +164,7 @@ class CustomGame(Game[Turn]):
         if not (step and self.is_changing):
             return super().given_facts(given, step)
         apart = replace(given.condition, text=f"{given.condition.text}, at step {step}")  # it may come again later
-        return condition_at(self.playable, step, apart.required(given.true))
+        return condition_at(self.playable, step, apart.required())
 
     @cached_property
     def first_moves(self) -> dict[str, None]:

@@ -161,7 +161,7 @@ class RuleFileHost(Host):
             elif belief.window.alive:
                 met = belief.columns(referee.watched[_GIVEN], _GIVEN)[_GIVEN]
                 column = met.get((conditions.index(event.condition.body),), 0)
-                belief.narrow(column if event.true else ~column)
+                belief.narrow(column)
             yield belief
 
     def decision_name(self, word: str, moves: Iterable[Term]) -> str:

@@ -11,8 +11,7 @@ from pyreason.logs.header import Field, Header
 from pyreason.logs.lines import Line
 from pyreason.logs.names import nearest
 from pyreason.logs.words import listing, plain, quoted
-from pyreason.model.entries import read_term, split_terms
-from pyreason.model.phrases import likeliest
+from pyreason.model.entries import likeliest, read_term, split_terms
 
 KEYS = ("players", "me", "i see")
 _NOTHING = "nothing"

@@ -22,10 +22,10 @@ from pyreason.model.log import Entry, Log
 from pyreason.table.new_game import NewGame
 from pyreason.table.prompt.commands import advice_request
 from pyreason.table.web.elements import Layout
-from pyreason.views.conflict import render_conflict
 from pyreason.views.page import Element, Form, Page, Part, Step, page_of, typed_answer
 from pyreason.views.render import render
 from pyreason.views.terminal import percent
+from pyreason.views.why import render_conflict
 from pyreason.workbench.diff import compare, edited
 from pyreason.workbench.view import render_difference
 

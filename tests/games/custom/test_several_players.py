@@ -13,7 +13,7 @@ from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.play.seeds import Seeds
 from pyreason.play.turn import turn_of
-from pyreason.views.lp_text import lp_text
+from pyreason.views.export import lp_text
 from tests.support import ROOT
 
 GAMES = ROOT / "asp" / "examples"

@@ -1,9 +1,13 @@
-"""A position as one logic program, for clingo alone."""
+"""Text for other programs: a position as one logic program for clingo, and rows as CSV."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from pyreason import __version__
+from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.grounding import fact_text
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import outline_of
@@ -20,6 +24,8 @@ _SHOW = """\
 #show holds/2.
 #project holds/2.
 #project detail/1."""
+# Spreadsheets take the full-width forms as the plain ones.
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def lp_text(log: Log) -> str:
@@ -46,3 +52,24 @@ def _tidy(rules: Rules) -> str:
 def _comment(text: str) -> str:
     """The space keeps `%*`, which would open a block, from ever forming."""
     return "% " + printable(text).replace("\n", " ")
+
+
+def csv_text(columns: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
+    """A spreadsheet opens it without running any of it."""
+    stream = io.StringIO()
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(_field, columns))
+    writer.writerows(map(_field, row) for row in rows)
+    return stream.getvalue()
+
+
+def sheet_csv(sheet: Sheet) -> str:
+    """A row a cell."""
+    return csv_text(("place", "item", "state", "p"), (mark[:4] for mark in sheet.cells.values()))
+
+
+def _field(value: object) -> object:
+    if value is None or isinstance(value, int | float):
+        return value
+    text = printable(str(value))
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

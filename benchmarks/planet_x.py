@@ -13,7 +13,7 @@ import clingo
 import pyreason
 from benchmarks.measure import Figure, plain_program, process, timed
 from pyreason.engine import setup
-from pyreason.games.planet_x.advice import catalogue
+from pyreason.games.planet_x import catalogue
 from pyreason.games.reading import read_log
 
 OPENING = "game: planet-x\nboard: expert\n" + "".join(
@@ -69,7 +69,7 @@ def _from_the_cache(log: str, question: str) -> float:
 
 def _forget() -> None:
     """All that a new process would not have."""
-    for kept in (setup._kept_table, setup._kept_program, catalogue._kept_catalogue):
+    for kept in (setup._kept_table, setup._kept_program, catalogue.catalogue_of):
         kept.cache_clear()
 
 

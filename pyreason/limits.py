@@ -124,7 +124,3 @@ def _interrupt(thread: int, clock: _Clock) -> None:
     clock.due = clock.unheard_since + _SECONDS_OF_GRACE
     if clock.running.locked():
         pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread), py_object(TimeLimitError))
-
-
-def check_time(activity: str = "") -> None:
-    """Does nothing, and goes with its last caller."""

@@ -15,7 +15,6 @@ from pyreason.analysis.ask import knows
 from pyreason.analysis.sheet import findings
 from pyreason.analysis.slips import Slips
 from pyreason.analysis.wording import Wording
-from pyreason.arena.base import Referee
 from pyreason.games.plain.game import PlainGame
 from pyreason.games.registry import GAMES, game_class
 from pyreason.play.host import Host
@@ -104,7 +103,7 @@ def parameter_types(part):
 
 @pytest.mark.parametrize("kind", [*map(game_class, [*GAMES, "own.lp"]), PlainGame])
 def test_each_part_of_a_game_fits_the_general_one(kind):
-    generals = [Wording, Slips, findings, knows, advise, Referee, Host, Page, draw_sheet, draw_chart]
+    generals = [Wording, Slips, findings, knows, advise, Host, Page, draw_sheet, draw_chart]
     assert set(kind.parts) <= {general.__name__ for general in generals}
     for general in generals:
         own = kind.part(general)

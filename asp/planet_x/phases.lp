@@ -1,7 +1,6 @@
 % What happens between turns: theory phases, reviews, conferences, last chances and the end.
-% Input:  the track, from turns.lp; and from whoever runs the game:
-%           took_place(Event)                      for each next_event/1 so far, and last_chance(Player, Behind)
-%           placed(Step, Theory, Phase, Verdict)   the theory logged at this step, with its hidden verdict
+% Input:  the track, from turns.lp; took_place(Event), from play.lp; and from the log of a game in play:
+%           placed(Step, Theory, Phase, Verdict)   the theory logged at this step, with its verdict once reviewed
 %           turned_up(Step)                        it has been reviewed
 % Output: the first of these that holds comes next, and with none of them, a turn:
 %           review(Order, Step)             theories to turn up, the lowest order first

@@ -15,5 +15,6 @@
 #include "phases.lp".
 #include "hearing.lp".
 #include "result.lp".
+#include "play.lp".
 
 #show holds/2.

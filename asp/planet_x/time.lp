@@ -1,5 +1,6 @@
 % What takes time, and what happens when.
-% Input:  logged(Step, Move, Answer) and by(Step, Player); to_move(Player), for advice and simulated games.
+% Input:  seat(Player, N) and to_move(Player); from the log of a game in play, action(Step, Player, Move) for each turn
+%         and wrong_theory(Step, Player) for each such review.
 % Output: cost(Move, Time), time(Player, Time), conference_at(Name, Time),
 %         and for moves.lp: now(Time), targets_made(Count), just_researched.
 #const target_cost = 4.
@@ -8,7 +9,10 @@
 #const wrong_theory_cost = 1.
 #const theory_interval = 3.     % a theory phase comes each time that the rearmost pawn passes a multiple of this
 #const review_delay = 2.        % a theory is reviewed this many phases after it is placed
+#defined seat/2.
 #defined to_move/1.
+#defined action/3.
+#defined wrong_theory/2.
 
 % A survey of more sectors costs less.
 survey_cost(1..3, 4).
@@ -27,7 +31,7 @@ theory_phases(theory_interval, review_delay, wrong_theory_cost).
 
 % Define: the price of each move that is offered or logged.
 priced(Move) :- offered(Move).
-priced(Move) :- logged(_, Move, _), to_move(_).
+priced(Move) :- action(_, _, Move).
 cost(survey(Look, First, Last), Cost) :-
     priced(survey(Look, First, Last)), ring_size(Size), survey_cost((Last - First + Size) \ Size + 1, Cost).
 cost(target(Sector), target_cost) :- priced(target(Sector)).
@@ -35,13 +39,10 @@ cost(research(Topic), research_cost) :- priced(research(Topic)).
 cost(locate(Sector, Before, After), locate_cost) :- priced(locate(Sector, Before, After)).
 
 % Define: a player's time is the sum of their costs and wrong theories.
-action(Step, Player, Move) :- to_move(_), logged(Step, Move, _), by(Step, Player), not logged(Step, theory(_, _), _).
 spent(Step, Player, Cost) :- action(Step, Player, Move), cost(Move, Cost).
 spent(Step, Player, 1) :- action(Step, Player, Move), not cost(Move, _).
-spent(Step, Player, wrong_theory_cost) :- to_move(_), logged(Step, theory(_, _), wrong), by(Step, Player).
-on_the_track(Player) :- to_move(Player).
-on_the_track(Player) :- spent(_, Player, _).
-time(Player, Time) :- on_the_track(Player), Time = #sum { Cost, Step : spent(Step, Player, Cost) }.
+spent(Step, Player, wrong_theory_cost) :- wrong_theory(Step, Player).
+time(Player, Time) :- seat(Player, _), Time = #sum { Cost, Step : spent(Step, Player, Cost) }.
 now(Time) :- to_move(Player), time(Player, Time).
 
 % Define: what else limits that player's next move.

@@ -9,7 +9,6 @@ from pathlib import Path
 from threading import get_ident
 from typing import Any
 
-from pyreason.arena.base import Referee
 from pyreason.arena.entrants import Entrant, blaming
 from pyreason.engine.rules.faults import RuleError
 from pyreason.engine.rules.files import Rules
@@ -17,7 +16,7 @@ from pyreason.errors import LogError
 from pyreason.limits import DEFAULT_SECONDS, time_limit
 from pyreason.logs.header import Field, Header
 from pyreason.model.game import Game
-from pyreason.play.host import Played, Row
+from pyreason.play.host import Host, Played, Row
 from pyreason.play.seeds import Seeds
 
 
@@ -45,7 +44,7 @@ class Match:
     """The most that one game may take."""
 
     @property
-    def referee(self) -> Any:
+    def referee(self) -> Host:
         return _referee(self.venue, get_ident())
 
     def seating(self, game: int) -> tuple[int, list[int]]:
@@ -70,7 +69,7 @@ class Match:
             rows.append({"game": game, "deal": deal, "seat": seat, "entrant": number, "strategy": label, **result})
         return rows
 
-    def _play(self, referee: Referee, game: int) -> Played:
+    def _play(self, referee: Host, game: int) -> Played:
         deal, seated = self.seating(game)
         # What a strategy prints must not get into a log, JSON or a report.
         try:
@@ -111,6 +110,6 @@ def _code_digest() -> str:
 
 
 @lru_cache(maxsize=8)
-def _referee(venue: Venue, thread: int) -> Any:
+def _referee(venue: Venue, thread: int) -> Host:
     """A Dask worker may have several threads, and a referee's solvers are not to be shared among them."""
-    return Referee.of(venue.kind).set_up(venue.kind(venue.name, Header(venue.fields), venue.rules), venue.players)
+    return Host.of(venue.kind).set_up(venue.kind(venue.name, Header(venue.fields), venue.rules), venue.players)

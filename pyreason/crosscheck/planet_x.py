@@ -64,7 +64,7 @@ class SkyFormula(Formula):
 
     def state(self, event: events.PlanetEvent | events.Clue | None) -> None:
         match event:
-            case events.Fact(sector, kind, holds) | events.Theory(_, sector, str(kind), bool(holds)):
+            case events.SectorFact(sector, kind, holds) | events.Theory(_, sector, str(kind), bool(holds)):
                 (self.all_of if holds else self.none_of)(self.at([sector], kind))
             case events.Theory(_, sector, None, True):
                 self.any_of(self.at([sector], *THEORIES))

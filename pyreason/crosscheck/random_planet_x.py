@@ -46,12 +46,12 @@ def _candidate(kind: str, name: str, sky: SkyFormula, true: set[CellName], chanc
     sector, thing, seen = chance.choice(sky.sectors), chance.choice(THEORIES), chance.choice([*THEORIES, EMPTY])
     match kind:
         case "fact":
-            return events.Fact(sector, seen, holds=chance.random() < 0.2)
+            return events.SectorFact(sector, seen, holds=chance.random() < 0.2)
         case "survey":
             arc = sky.arc(sector, chance.randint(1, sky.size // 2))
             ends = [each for each in arc if seen != COMET or each in COMET_SECTORS]
             if not ends:
-                return events.Fact(sector, COMET)
+                return events.SectorFact(sector, COMET)
             most = min(len(ends), sky.supply[seen] + (seen == EMPTY))
             return events.Survey(ALONE, seen, ends[0], ends[-1], chance.randint(0, most))
         case "target":

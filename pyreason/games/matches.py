@@ -5,7 +5,6 @@ from os import fspath
 from pathlib import Path
 from typing import Any
 
-from pyreason.arena.base import Referee, player_names
 from pyreason.arena.entrants import Seat, entrant, split_seats
 from pyreason.arena.match import Match, Venue
 from pyreason.errors import LogError
@@ -16,7 +15,9 @@ from pyreason.limits import DEFAULT_SECONDS, MAX_PLAYERS, check_size, time_limit
 from pyreason.logs.decoding import read_text
 from pyreason.logs.header import Field
 from pyreason.logs.lines import Line
+from pyreason.logs.names import player_names
 from pyreason.model.game import Game
+from pyreason.play.host import Host
 
 
 def match_of(
@@ -35,7 +36,7 @@ def match_of(
     The lines in `header` replace any of the set-up's that have their keys.
     """
     name = find_game(game)
-    kind = Referee.of(game_class(name))
+    kind = Host.of(game_class(name))
     entrants = tuple(entrant(seat, kind) for seat in split_seats(seats))
     if not entrants:
         raise LogError("name a strategy for each seat")
@@ -46,7 +47,7 @@ def match_of(
 
 
 def _venue(
-    name: str, kind: type[Referee], seats: int, setup: StrPath | None, header: Mapping[str, str], options: RuleOptions
+    name: str, kind: type[Host], seats: int, setup: StrPath | None, header: Mapping[str, str], options: RuleOptions
 ) -> Venue:
     if setup is None or (isinstance(setup, str) and "\n" in setup):
         folder = Path() if name in GAMES else Path(name).parent  # the user chose this file, so it may be anywhere

@@ -7,7 +7,7 @@ are looked up. Some of the tallies are the inputs of the usual circuits, for the
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from random import Random
 from typing import Any, ClassVar
 
@@ -22,6 +22,7 @@ from pyreason.play.referee import FORBIDDEN, Decision, Outcome, Referee, Ruling
 from pyreason.play.state import IllegalMoveError, State
 from pyreason.play.translation import Step
 
+_FEW_MOVES = 64
 Tallies = dict[Predicate, list[Any]]
 """The arguments of the true atoms of each predicate."""
 
@@ -58,12 +59,13 @@ class TalliedState(State):
 
     @cached_property
     def decision(self) -> Decision | None:  # type: ignore[override]
-        for player, word in sorted(self.standing[self.referee.words.due], key=lambda of: sort_key(("", *of))):
-            if (decision := self.offer(player, word)).moves:
-                self.bits = self._inputs(decision)
-                self._put(decision)
-                return decision
-        return None
+        if not (due := self.standing[self.referee.words.due]):
+            return None
+        if not (decision := self.offer(*min(due, key=lambda of: sort_key(("", *of))))).moves:
+            raise LogError(f"the rules leave {self.referee.game.name(decision.player)} no move to make")
+        self.bits = self._inputs(decision)
+        self._put(decision)
+        return decision
 
     def summary(self, player: Term, word: str, moves: Iterable[Term] = ()) -> Tallies:
         """What the rules make of a player's own log for such a decision, with these further moves of theirs in it."""
@@ -92,7 +94,7 @@ class TalliedState(State):
 
     def _given(self, question: Question, facts: Iterable[Term]) -> tuple[int, Facts]:
         """A question that is given any fact of a log leaves nothing open."""
-        return self.bits & self.referee.dealt, (*filter(question.reads, facts), "_tallying")
+        return self.bits & self.referee.dealt, (*filter(self.referee.reads(question), facts), "_tallying")
 
     def _ask(self, question: Question, facts: Iterable[Term], wanted: Collection[Predicate]) -> Tallies:
         atoms = self.referee.true(question, *self._given(question, facts), *wanted)
@@ -119,8 +121,9 @@ class TalliedState(State):
             self._check(decision, move)
         if told := [fact[2] for fact in self.dealt if predicate_of(fact) == ANSWER and fact[1] == move]:  # type: ignore[index]
             ruling = self._told(move, told, self.bits)
-        else:  # a game makes few of its moves, so they are not grounded in batches
-            ruling = referee.ruling(move, self.bits, self._log(referee.rulings))
+        else:
+            batch = decision.moves if len(decision.moves) <= _FEW_MOVES else ()  # of many, most are never made
+            ruling = referee.ruling(move, self.bits, self._log(referee.rulings), 0, batch)
         self._answer(decision, ruling, ruling.options[self.bits & ruling.options.reads], [])
 
     def _told(self, move: Term, answers: Sequence[Term], bits: int) -> Ruling:
@@ -216,6 +219,7 @@ class TallyReferee(Referee):
         )
         self.told = Question(self._rules.without([*tallying, *self.tallies, ANSWER]), [ANSWER, *effects], True)
         """What a move does when its answer is given."""
+        self.reads = cache(lambda question: lru_cache(maxsize=1 << 12)(question.reads))
         self.dealt = sum(1 << at for at in self._rules.dealt)
 
     @property

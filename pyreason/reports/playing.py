@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from pyreason.api import Position, log_from_file
-from pyreason.arena.base import Referee, Strategy
 from pyreason.arena.entrants import Seat, entrant
 from pyreason.arena.frames import frame_of
 from pyreason.arena.match import Match
@@ -23,7 +22,7 @@ from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import time_limit
-from pyreason.play.host import Row
+from pyreason.play.host import Host, Row, Strategy
 from pyreason.progress import progress, showing_progress
 
 _SECONDS_A_GAME = 600.0
@@ -106,14 +105,14 @@ class Table:
 
     def usual_seats(self) -> list[str]:
         """Quick strategies of this game, one for each player of the set-up."""
-        seats = Referee.of(game_class(find_game(self.game))).usual_seats
+        seats = Host.of(game_class(find_game(self.game))).usual_seats
         header = log_from_file(fspath(self.setup), self._options).game.header if self.setup else None
         players = header.players()[0].names if header and header.get("players") else seats
         return list(islice(cycle(seats), len(players)))
 
     def strategy(self, seat: Seat) -> Callable[[], Strategy]:
         """What makes the strategy that a seat names, for one of your own to build on."""
-        return entrant(seat, Referee.of(game_class(find_game(self.game)))).make
+        return entrant(seat, Host.of(game_class(find_game(self.game)))).make
 
     def play(self, trials: Iterable[Trial], measure: Measure | None = None) -> pd.DataFrame:
         """The rows of all the trials, or those that `measure` makes of each game. They are played on every core.

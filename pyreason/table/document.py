@@ -5,25 +5,21 @@ The program may be killed in mid-write, the disk may be full, and another progra
 
 import codecs
 import errno
-import hashlib
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock
-
 from pyreason.errors import LogError
-from pyreason.files import cache_folder, clear_drafts, replacing
+from pyreason.files import clear_drafts, locked, replacing
 from pyreason.logs.decoding import decode, encoding_of, read_bytes
 from pyreason.logs.lines import LINE_BREAK, split_comment
 
 _ATTEMPTS = 5
-_SECONDS_TO_WAIT = 20
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -111,16 +107,6 @@ class Document:
         return min(alike, key=lambda at: abs(at + 1 - change.number))
 
 
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """Against our own other processes. The lock lies in the cache, so that nothing is left beside a log."""
-    with ExitStack() as stack:
-        with suppress(OSError, RuntimeError):  # with no lock to be had, the last look in `_write` guards the file
-            name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
-            stack.enter_context(FileLock(cache_folder() / "locks" / name, timeout=_SECONDS_TO_WAIT))
-        yield
-
-
 class _OvertakenError(Exception):
     """An editor, which takes no lock, wrote the file while this program was about to."""
 
@@ -172,7 +158,7 @@ class Store:
 
     def save(self) -> None:
         """On OSError the file is as it was, and the changes wait for the next call."""
-        with _locked(self.path):
+        with locked(self.path):
             for _ in range(_ATTEMPTS):
                 self.refresh()
                 with suppress(_OvertakenError):

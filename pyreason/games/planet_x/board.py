@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pyreason.engine.ground.program import Program
-from pyreason.engine.terms import Term, text_of
+from pyreason.engine.terms import text_of
 from pyreason.errors import LogError
-from pyreason.games.planet_x.events import EMPTY, PLANET_X
+from pyreason.games.planet_x.events import EMPTY, PLANET_X, object_name
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor
 
@@ -16,10 +16,6 @@ _ALIASES = {"x": PLANET_X, "nothing": EMPTY, "cloud": "gas cloud", "clouds": "ga
 _ALIASES |= {f"truly empty{noun}": EMPTY for noun in ("", " sector", " sectors")}
 _ARTICLES = ("a", "an", "the")
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-
-
-def object_name(term: Term) -> str:
-    return text_of(term).replace("_", " ")
 
 
 def noun(name: str) -> str:
@@ -43,7 +39,7 @@ def take_count(cursor: Cursor, what: str) -> int:
 
 
 @dataclass(frozen=True)
-class Board:
+class PlanetBoard:
     name: str
     size: int
     supply: Mapping[str, int]
@@ -57,7 +53,7 @@ class Board:
     """The time of each, earliest first."""
 
     @classmethod
-    def of(cls, name: str, program: Program) -> "Board":
+    def of(cls, name: str, program: Program) -> "PlanetBoard":
         supply = {object_name(term): count for term, count in program.facts("supply", 2)}
         sectors = [sector for (sector,) in program.facts("sector", 1)]
         if not (sectors and supply and set(sectors) == set(range(1, len(sectors) + 1))):

@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 
 from pyreason.analysis.sheet import Mark, Sheet
-from pyreason.games.planet_x.findings import safe_theories
+from pyreason.games.planet_x.sheet import safe_theories
 from pyreason.views.charts import AMBER, BLUE, GREEN, GREY, INK, ORANGE, PALE, PINK, SKY
 from pyreason.views.sheet import accuracy
 from pyreason.views.terminal import percent, printable

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pyreason.errors import LogError
-from pyreason.games.planet_x.board import Board, a_noun, noun, nouns, take_count
+from pyreason.games.planet_x.board import PlanetBoard, a_noun, noun, nouns, take_count
 from pyreason.games.planet_x.events import EMPTY, PLANET_X, Band, Clue, Consecutive, Position, Quantifier, Relation, Run
 from pyreason.logs.words import Cursor, joined, quoted
 
@@ -26,7 +26,7 @@ _OPENINGS = {"no": "No", "some": "At least one", "every": "Every"}
 _POSITIONS: tuple[Position, ...] = ("adjacent", "opposite", "within")
 
 
-def write_clue(clue: Clue, board: Board) -> str:
+def write_clue(clue: Clue, board: PlanetBoard) -> str:
     match clue:
         case Band(subject, size):
             return f"All the {nouns(subject)} are in a band of {size} sectors or less."
@@ -43,11 +43,11 @@ def write_clue(clue: Clue, board: Board) -> str:
     return f"{_OPENINGS[clue.quantifier]} {noun(clue.subject)} is {where} {other}."
 
 
-def _named(name: str, board: Board) -> str:
+def _named(name: str, board: PlanetBoard) -> str:
     return f"the {noun(name)}" if board.supply[name] == 1 and name != PLANET_X else a_noun(name)
 
 
-def read_clue(cursor: Cursor, board: Board) -> Clue:
+def read_clue(cursor: Cursor, board: PlanetBoard) -> Clue:
     """The rest of the line."""
     start = cursor.at
     try:
@@ -61,7 +61,7 @@ def read_clue(cursor: Cursor, board: Board) -> Clue:
     return clue
 
 
-def _clue(cursor: Cursor, board: Board) -> Clue:
+def _clue(cursor: Cursor, board: PlanetBoard) -> Clue:
     if cursor.take("there are"):
         cursor.take("at least")
         length = _size(cursor, board)
@@ -91,7 +91,7 @@ def _clue(cursor: Cursor, board: Board) -> Clue:
     return Relation(quantifier or ("no" if negated else "every"), subject, position, other, distance)
 
 
-def _grouping(cursor: Cursor, subject: str, board: Board) -> Clue:
+def _grouping(cursor: Cursor, subject: str, board: PlanetBoard) -> Clue:
     if cursor.take("in consecutive sectors"):
         return Consecutive(subject)
     _expect(cursor, "in a band of")
@@ -105,7 +105,7 @@ def _grouping(cursor: Cursor, subject: str, board: Board) -> Clue:
     return Band(subject, size)
 
 
-def _position(cursor: Cursor, board: Board) -> tuple[Position, int | None]:
+def _position(cursor: Cursor, board: PlanetBoard) -> tuple[Position, int | None]:
     if cursor.take("adjacent to", "next to", "adjacent"):
         return "adjacent", None
     if cursor.take("directly opposite", "opposite"):
@@ -118,7 +118,7 @@ def _position(cursor: Cursor, board: Board) -> tuple[Position, int | None]:
     return "within", distance
 
 
-def _size(cursor: Cursor, board: Board) -> int:
+def _size(cursor: Cursor, board: PlanetBoard) -> int:
     size = take_count(cursor, "a number")
     if size not in board.sectors:
         raise LogError(f"its number must be from 1 to {board.size}")
@@ -130,7 +130,7 @@ def _expect(cursor: Cursor, *phrases: str) -> None:
         raise cursor.expected(f'"{phrases[0]}"')
 
 
-def _nearest_forms(typed: tuple[str, ...], board: Board) -> list[str]:
+def _nearest_forms(typed: tuple[str, ...], board: PlanetBoard) -> list[str]:
     """Sentences that can be read, with the objects and the number that were typed."""
     text = " ".join(typed)[:120]
     numbers = (int(word) for word in typed if word.isdecimal() and len(word) < 3 and int(word) in board.sectors)
@@ -140,7 +140,7 @@ def _nearest_forms(typed: tuple[str, ...], board: Board) -> list[str]:
     return sorted(sentences, key=lambda sentence: -difflib.SequenceMatcher(None, text, sentence.lower()).ratio())[:3]
 
 
-def _objects_in(typed: tuple[str, ...], board: Board) -> Iterator[str]:
+def _objects_in(typed: tuple[str, ...], board: PlanetBoard) -> Iterator[str]:
     by_first_word = {name.split()[0]: name for name in board.supply if name != PLANET_X} | {"x": PLANET_X}
     for word in typed:
         with suppress(IndexError):

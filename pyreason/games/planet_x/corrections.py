@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from pyreason.analysis.slips import Confusion, Slips, any_of
 from pyreason.games.planet_x.board import noun, nouns
-from pyreason.games.planet_x.events import EMPTY, PLANET_X, PlanetEvent, Survey, Title
-from pyreason.games.planet_x.facts import move_term
-from pyreason.games.planet_x.game import planet_x
+from pyreason.games.planet_x.events import EMPTY, PLANET_X, PlanetEvent, Survey, Title, move_term
+from pyreason.games.planet_x.game import PlanetX
 from pyreason.model.log import Log
 
 _WORDS = [("right", "wrong"), ("No", "At least one", "Every"), ("is", "is not"), ("adjacent to", "directly opposite")]
@@ -17,7 +16,8 @@ class PlanetSlips(Slips):
 
     def __init__(self, log: Log) -> None:
         super().__init__(log)
-        self._board = planet_x(log.game).board
+        assert isinstance(log.game, PlanetX)
+        self._board = log.game.board
         self._offered = {move for (move,) in log.game.setup.catalogue(["playing"]).facts("offered", 1)}
 
     def confusions(self, event: PlanetEvent) -> Iterator[Confusion]:

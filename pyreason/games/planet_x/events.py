@@ -1,10 +1,14 @@
-"""What an entry of a Planet X log says, as typed.
+"""What an entry of a Planet X log says, and the terms that stand for it in `asp/planet_x/`.
 
 Objects go by the names that the sheet prints, and sectors by their numbers. None stands for what was not seen.
+An event's fields are its player if it has one, the arguments of its move, and last its answer.
 """
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pyreason.engine.rules.history import UNSEEN
+from pyreason.engine.terms import Function, Term, name_term, text_of
 
 EMPTY = "empty"
 """Truly empty, except as what a survey counts or a target shows: there Planet X appears empty too."""
@@ -64,7 +68,7 @@ class Title:
 
 
 @dataclass(frozen=True)
-class Fact:
+class SectorFact:
     """`sector 3 is not a comet`, or with `holds`, `sector 3 is a comet`."""
 
     sector: int
@@ -125,25 +129,74 @@ class Locate:
     right: bool | None = None
 
 
+@dataclass(frozen=True)
+class Pass:
+    """No more theories in this phase, or no use of a last chance. A log may leave it out."""
+
+    player: str
+
+
 Action = Survey | Target | Research | Locate
 """What takes a turn."""
-PlanetEvent = Title | Fact | Conference | Theory | Action
+PlanetEvent = Title | SectorFact | Conference | Theory | Pass | Action
+_KINDS: dict[str, Any] = {
+    kind.__name__.lower().removeprefix("sector"): kind
+    for kind in (Title, SectorFact, Conference, Theory, Survey, Target, Research, Locate, Band, Consecutive, Run)
+}
+_NAMES = {kind: name for name, kind in _KINDS.items()}
+_WORDS = {UNSEEN: None, "right": True, "wrong": False, "yes": True, "no": False}
 
 
-def overheard(event: Action | Theory | Conference, concealed: bool, heard: bool) -> list[PlanetEvent]:
-    """The entry in someone else's log, if any. They miss what a `concealed` move names, and an answer not `heard`."""
-    match event:
-        case Conference():
-            return [event] if heard else []
-        case Theory(right=None):
-            return [replace(event, object=None) if concealed else event]
-        case Theory():
-            return [event] if heard else []
-        case Survey():
-            return [event if heard else replace(event, count=None)]
-        case Research():
-            return [event if heard else replace(event, clue=None)]
-        case Target():
-            return [Target(event.player, None) if concealed else event if heard else replace(event, object=None)]
-        case Locate():
-            return [replace(Locate(event.player) if concealed else event, right=event.right if heard else None)]
+def object_name(term: Term) -> str:
+    return text_of(term).replace("_", " ")
+
+
+def term_of(value: Any) -> Term:
+    """For a field of an event, such as a clue."""
+    match value:
+        case None | bool():
+            return UNSEEN if value is None else "right" if value else "wrong"
+        case int() | str():
+            return name_term(str(value))
+        case tuple():
+            return "", *map(term_of, value)
+        case Relation(quantifier, subject, position, other, distance):
+            return quantifier, term_of(subject), position if distance is None else (position, distance), term_of(other)
+    return _NAMES[type(value)], *map(term_of, vars(value).values())
+
+
+def value_of(term: Term) -> Any:
+    """The reverse of `term_of`."""
+    match term:
+        case ("", *objects):
+            return tuple(map(value_of, objects))
+        case (quantifier, subject, position, other):
+            position, distance = position if isinstance(position, tuple) else (position, None)
+            return Relation(quantifier, value_of(subject), position, value_of(other), distance)
+        case (kind, *arguments):
+            return _KINDS[kind](*map(value_of, arguments))
+    return term if isinstance(term, int) else _WORDS.get(str(term), object_name(term))
+
+
+def move_term(event: PlanetEvent) -> Function:
+    if isinstance(event, Pass):
+        return "pass", name_term(event.player)
+    return _NAMES[type(event)], *(term_of(value) for field, value in [*vars(event).items()][:-1] if field != "player")
+
+
+def answer_term(event: PlanetEvent) -> Term:
+    if isinstance(event, SectorFact):
+        return "yes" if event.holds else "no"
+    return UNSEEN if isinstance(event, Pass) else term_of([*vars(event).values()][-1])
+
+
+def event_of(player: str, move: Term, answer: Term | None = None) -> Any:
+    """The reverse of `move_term` and `answer_term`. None for a move of any other form."""
+    if not (isinstance(move, tuple) and (kind := _KINDS.get(move[0]))):
+        return None
+    values = [player] * ("player" in kind.__match_args__) + [*map(value_of, move[1:])]
+    if len(values) + 1 != len(kind.__match_args__):
+        return None
+    if kind in (Title, Conference, Research):  # topics and conferences are written in capitals
+        values[-1] = values[-1].upper()
+    return kind(*values, None if answer is None else value_of(answer))

@@ -1,37 +1,39 @@
 """The Search for Planet X as a `Game`."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term
-from pyreason.errors import LogError
-from pyreason.games.planet_x.board import Board, a_noun, nouns, object_name
+from pyreason.games.planet_x.board import PlanetBoard, a_noun, nouns
 from pyreason.games.planet_x.clues import write_clue
 from pyreason.games.planet_x.events import (
     ALONE,
     EMPTY,
     Action,
     Conference,
-    Fact,
     Locate,
+    Pass,
     PlanetEvent,
     Research,
+    SectorFact,
     Survey,
     Target,
     Theory,
     Title,
+    answer_term,
+    move_term,
+    object_name,
 )
-from pyreason.games.planet_x.facts import entry_facts
 from pyreason.games.planet_x.reader import OPENINGS, Reader
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
-from pyreason.logs.words import Cursor, listing, whole_number
+from pyreason.logs.words import Cursor
 from pyreason.model.game import Cell, Game
 
 BOARDS = ("standard", "expert")
 _VERDICTS = {True: "right", False: "wrong", None: ""}
-_THIRD_PERSON = {"research": "researches", "theory": "theorizes"}
+_THIRD_PERSON = {"research": "researches", "theory": "theorizes", "pass": "passes"}
 _CLUE_PHRASES = (
     *("No", "At least one", "Every", "All the", "There are", "Planet X", "is adjacent to", "is directly opposite"),
     *("is within", "is not", "sectors of", "another", "are in a band of", "sectors or less", "in consecutive sectors"),
@@ -40,17 +42,17 @@ _CLUE_PHRASES = (
 
 class PlanetX(Game[PlanetEvent]):
     rule_file = "planet_x/planet_x.lp"
-    added_files = tuple(f"planet_x/{name}.lp" for name in ("tokens", "turns", "phases", "hearing", "result"))
+    added_files = tuple(f"planet_x/{name}.lp" for name in ("tokens", "turns", "phases", "hearing", "result", "play"))
     sample_headers = ("board: standard", "board: expert")
     parts: ClassVar = {
         "Wording": "pyreason.games.planet_x.wording:PlanetWording",
         "Slips": "pyreason.games.planet_x.corrections:PlanetSlips",
         "Page": "pyreason.games.planet_x.page:PlanetPage",
-        "draw_sheet": "pyreason.games.planet_x.sheet_view:render_sheet",
+        "draw_sheet": "pyreason.games.planet_x.sheet:render_sheet",
         "draw_chart": "pyreason.games.planet_x.chart:sheet_chart",
-        "findings": "pyreason.games.planet_x.findings:extra_fields",
-        "advise": "pyreason.games.planet_x.advice.adviser:advise",
-        "Referee": "pyreason.games.planet_x.arena.referee:PlanetReferee",
+        "findings": "pyreason.games.planet_x.sheet:extra_fields",
+        "advise": "pyreason.games.planet_x.adviser:advise",
+        "Host": "pyreason.games.planet_x.host:PlanetHost",
     }
     header_keys = ("board", "players", "me", "starting facts")
     tabulate = True
@@ -58,38 +60,23 @@ class PlanetX(Game[PlanetEvent]):
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
         super().__init__(name, header, rules)
         self._board_name = header.choice("board", BOARDS, default="standard")
-        self.board = Board.of(self._board_name, self.setup.catalogue(()))
+        self.board = PlanetBoard.of(self._board_name, self.setup.catalogue(()))
         names, self.me = _players(header)
         self.players = names.names
-        self._reader = Reader(self.board, names)
+        self.reader = Reader(self.board, names)
         self.place_names = {sector: str(sector) for sector in self.board.sectors}
         self.item_names = {name_term(name): name for name in self.board.supply}
-
-    def starting_facts(self, seats: int, allowed: Sequence[int]) -> list[int]:
-        """How many each seat is dealt in a simulated game. A log of a real one has its facts as entries."""
-        field = self.header.get("starting facts")
-        if field is None:
-            return [0] * seats
-        with field.reading():
-            counts = [whole_number(item, "a number of starting facts") for item in field.items()]
-            if len(counts) not in (1, seats) or not set(counts) <= set(allowed):
-                choices = listing(map(str, allowed), "or")
-                raise LogError(f"starting facts are {choices}: one number for all, or one for each seat")
-        return counts * (seats // len(counts))
 
     def public_facts(self) -> list[Term]:
         # The players stay out: the maps do not depend on them, so one table serves every group.
         return [("stated_board", self._board_name)]
 
     def read(self, text: str) -> PlanetEvent:
-        return self.read_as(self.me, text)
-
-    def read_as(self, me: str | None, text: str) -> PlanetEvent:
-        """As in that player's own log."""
-        return self._reader.read(text, me)
+        return self.reader.read(text, self.me)
 
     def facts(self, step: int, event: PlanetEvent) -> list[Term]:
-        return entry_facts(step, event)
+        by = [("by", step, name_term(event.player))] if isinstance(event, Action | Theory) else []
+        return [("logged", step, move_term(event), answer_term(event)), *by]
 
     def write(self, event: PlanetEvent) -> str:
         return self.write_as(self.me, event)
@@ -128,7 +115,7 @@ class PlanetX(Game[PlanetEvent]):
 
     def vocabulary(self) -> list[str]:
         others = [player for player in self.players if player != self.me]
-        verbs = ["surveys", "targets", "researches", "theorizes", "locates"] if others else []
+        verbs = ["surveys", "targets", "researches", "theorizes", "locates", "passes"] if others else []
         objects = dict.fromkeys((*self.board.supply, *map(nouns, self.board.supply)))
         return [*others, *OPENINGS, *verbs, *objects, "between", "right", "wrong", *_CLUE_PHRASES]
 
@@ -137,7 +124,7 @@ def _write_move(event: PlanetEvent, me: str | None) -> str:
     match event:
         case Title():
             return f"topic {event.topic}"
-        case Fact():
+        case SectorFact():
             return f"sector {event.sector} is {'' if event.holds else 'not '}{a_noun(event.object)}"
         case Conference():
             return f"conference {event.name}"
@@ -150,12 +137,14 @@ def _write_move(event: PlanetEvent, me: str | None) -> str:
             return _sentence(event, me, "research", event.topic)
         case Theory():
             return _sentence(event, me, "theory", event.sector, event.object)
+        case Pass():
+            return _sentence(event, me, "pass")
         case Locate():
             place = event.sector and f"{event.sector} between {event.before} and {event.after}"
             return _sentence(event, me, "locate", place)
 
 
-def _sentence(event: Action | Theory, me: str | None, verb: str, *parts: object) -> str:
+def _sentence(event: Action | Theory | Pass, me: str | None, verb: str, *parts: object) -> str:
     opening = verb if event.player == me else f"{event.player} {_THIRD_PERSON.get(verb, verb + 's')}"
     return " ".join([opening, *(str(part) for part in parts if part is not None)])
 
@@ -167,9 +156,3 @@ def _players(header: Header) -> tuple[Names, str | None]:
     me = mine.value if mine else ALONE
     with (mine or header.fields[0]).reading():
         return Names("player", [me], {"I": me, "me": me}), me
-
-
-def planet_x(game: Game[Any]) -> PlanetX:
-    """For the layers that are handed a game of this family as any `Game`."""
-    assert isinstance(game, PlanetX)
-    return game

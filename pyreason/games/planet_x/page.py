@@ -1,9 +1,9 @@
 """Planet X at the table: its set-up, the ring with the visible sky, the time track, and an entry as a few choices."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import compress, product
+from functools import cached_property, partial
+from itertools import product
 from math import cos, sin, tau
 from typing import Any
 
@@ -14,24 +14,21 @@ from pyreason.games.planet_x.events import (
     PLANET_X,
     Action,
     Conference,
-    Fact,
+    Consecutive,
     Locate,
     PlanetEvent,
     Research,
+    SectorFact,
     Survey,
     Target,
     Theory,
     Title,
-    overheard,
 )
-from pyreason.games.planet_x.facts import action_of
-from pyreason.games.planet_x.game import BOARDS, planet_x
-from pyreason.games.planet_x.procedure import Procedure, Ruling
-from pyreason.games.planet_x.rulebook import rulebook_of
-from pyreason.games.planet_x.standing import Standing
-from pyreason.games.planet_x.track import TimeTrack, time_track
-from pyreason.logs.words import listing
+from pyreason.games.planet_x.game import BOARDS, PlanetX
+from pyreason.games.planet_x.track import TimeTrack
+from pyreason.games.planet_x.view import entry_of
 from pyreason.model.log import Log
+from pyreason.play.turn import Turn
 from pyreason.views.page import (
     NOT_SEEN,
     Draft,
@@ -40,7 +37,7 @@ from pyreason.views.page import (
     HeaderQuestion,
     Page,
     Part,
-    TurnNotice,
+    Step,
     choose,
     element,
     one_of,
@@ -56,7 +53,9 @@ _FIELDS = {
     Research: {"topic": "Which topic?"},
     Locate: {"sector": "Which sector?", "before": "What is in the sector before?", "after": "And in the one after?"},
 }
-_ANOTHER, _ANY_MOVE, _THEORY, _MORE = "Another player", "Any move", "Theory", "More"
+_ANOTHER, _ANY_MOVE, _MORE = "Another player", "Any move", "More"
+_LABELS = {"theory": "Theory", "last_chance": "Theory", "review": "Review a theory", "conference": "Conference"}
+"""The form that is offered first when such a decision is due."""
 _VERDICTS = {"Right": True, "Wrong": False}
 _INNER, _OUTER = 46, 96
 
@@ -64,8 +63,8 @@ _INNER, _OUTER = 46, 96
 class PlanetPage(Page):
     def __init__(self, log: Log) -> None:
         super().__init__(log)
-        self._game = planet_x(log.game)
-        self._board = self._game.board
+        assert isinstance(log.game, PlanetX)
+        self._game, self._board = log.game, log.game.board
 
     @classmethod
     def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[HeaderQuestion]:
@@ -76,87 +75,82 @@ class PlanetPage(Page):
 
     @cached_property
     def _track(self) -> TimeTrack:
-        return time_track(self.log)
+        return TimeTrack.of(self.log)
 
-    def turn(self) -> TurnNotice:
+    def heading(self, turn: Turn) -> str:
         track, alone = self._track, len(self._game.players) == 1
-        if track.finder:
-            last = f" Last chance: {listing(track.behind)}." if track.behind else ""
-            return TurnNotice(f"{'You' if alone else track.finder} found Planet X.{last}", over=True)
-        if not (player := track.next_turn):
-            return TurnNotice("The game is over.", over=True)
+        if not (player := track.mover):
+            return f"{'You' if alone else track.finder} found Planet X. " * bool(track.finder) + track.notice
         sky = f", sky {track.sky[0]} to {track.sky[-1]}" if track.sky else ""
-        words = f"{'Time' if alone else f'{player} to move: time'} {track.times[player]}{sky}."
-        return TurnNotice(words, player, "" if player == self._game.me else f"{player} ")
+        return f"{track.notice} {'Time' if alone else f'{player} to move: time'} {track.times[player]}{sky}.".lstrip()
 
-    def skipped_by(self, event: Any) -> str | None:
-        due, begun = self._track.next_turn, any(self._track.times.values())
-        return due if isinstance(event, Action) and begun and event.player != due else None
+    @property
+    def due(self) -> str | None:
+        """People do not log that they placed no theory, so the next turn may come at any time."""
+        return self._track.mover
+
+    def opening(self, turn: Turn) -> str:
+        return "" if self.due in (None, self._game.me) else f"{self.due} "
+
+    def mover(self, event: Any) -> str | None:
+        return event.player if isinstance(event, Action) else None
 
     # The move
 
     def entry(self) -> Form[str]:
-        game, player, legal_only = self._game, self._track.next_turn, not self._track.finder
-        several = len(game.players) > 1
+        game, track, decision = self._game, self._track, self._track.state.decision
+        player, legal_only, several = track.mover, not track.finder, len(game.players) > 1
+        forms: dict[str, Callable[[], Form[PlanetEvent]]] = {
+            "Theory": partial(self._theory, reviewed=False),
+            "Review a theory": partial(self._theory, reviewed=True),
+            "Conference": self._conference,
+            "Sector fact": self._fact,
+            "Topic title": self._title,
+        }
+        due = [_LABELS[decision.word]] if decision and decision.word in _LABELS else []
         while True:
             player = player or (yield from self._who("Who moves?"))
-            moves = rulebook_of(game.setup).moves
-            if legal_only:
-                moves = list(compress(moves, Standing(game.setup, game.players, player, self.log.events()).allowed))
-            actions = [action_of(move, player) for move in moves]
-            kinds = {kind.__name__: kind.__name__ for kind in _FIELDS if kind in set(map(type, actions))}
-            others = {each: each for each in (*[_ANOTHER] * several, _THEORY, _MORE)}
-            kind = yield from choose("Which action?", kinds, player if several else "", others)
+            moves = track.offer(player, "move").moves if legal_only else track.host.catalogue.moves
+            actions = [entry_of(player, move, None) for move in moves]
+            kinds = [*due, *(kind.__name__ for kind in _FIELDS if kind in set(map(type, actions)))]
+            others = [each for each in (*[_ANOTHER] * several, "Theory", _MORE) if each not in kinds]
+            kind = yield Step("Which action?", kinds, others, player if several else "")
             if kind == _MORE:
-                forms = {"Review a theory": self._review, "Conference": self._conference, "Sector fact": self._fact}
-                form = yield from choose("What is known?", forms | {"Topic title": self._title}, "", {_ANY_MOVE: None})
-                if form:
-                    return game.write((yield from form()))
-                legal_only = False
-            elif kind == _THEORY:
-                return game.write((yield from self._theory()))
-            elif kind == _ANOTHER:
-                player = None
-            else:
+                kind = yield Step("What is known?", list(forms)[1:], [_ANY_MOVE])
+            if kind in forms:
+                return game.write((yield from forms[kind]()))
+            if kind not in (_ANOTHER, _ANY_MOVE):
                 return (yield from self._action([each for each in actions if type(each).__name__ == kind]))
+            player, legal_only = (None, legal_only) if kind == _ANOTHER else (player, False)
 
     def _who(self, question: str) -> Form[str]:
         players = self._game.players
         return (yield from one_of(question, players)) if len(players) > 1 else players[0]
 
-    def _ruling(self, event: Action | Theory) -> Ruling:
-        return Procedure(self._game.setup, self._game.players).rule_on(event)
-
-    def _is_concealed(self, event: Action | Theory) -> bool:
-        return event.player != self._game.me and self._ruling(event).concealed
+    def _as_seen(self, event: Action | Theory) -> Any:
+        """The entry as the rules let it reach this log."""
+        host, me = self._track.host, self._track.host.me(self.log)
+        step = self._track.state.outcome(host.step_of(event)).seen[-1 if me is None else host.seats.index(me)][0]
+        return entry_of(event.player, step.move, step.answer)
 
     def _action(self, actions: Sequence[Action]) -> Form[str]:
-        first = actions[0]
-        if self._is_concealed(first):
-            return (yield from self.answer(overheard(first, concealed=True, heard=False)[0]))
+        if (seen := self._as_seen(first := actions[0])) != first:
+            return (yield from self.answer(seen))
         so_far = f"{type(first).__name__}:"
         for field, question in _FIELDS[type(first)].items():
-            values = dict.fromkeys(getattr(each, field) for each in actions)
-            value = yield from one_of(question, values, so_far)
+            value = yield from one_of(question, dict.fromkeys(getattr(each, field) for each in actions), so_far)
             actions, so_far = [each for each in actions if getattr(each, field) == value], f"{so_far} {value}"
         return (yield from self.answer(actions[0]))
 
-    def _theory(self) -> Form[PlanetEvent]:
-        player = yield from self._who("Whose theory?")
-        theory = Theory(player, (yield from one_of("In which sector?", self._board.sectors, "Theory:")))
-        if self._is_concealed(replace(theory, object=next(iter(self._board.points), None))):
-            return theory
-        return replace(
-            theory, object=(yield from one_of("Which object?", self._board.points, self._game.write(theory)))
-        )
-
-    def _review(self) -> Form[PlanetEvent]:
-        player = yield from self._who("Whose theory?")
-        theory = Theory(player, (yield from one_of("In which sector?", self._board.sectors, "Review:")))
-        theory = replace(
-            theory, object=(yield from one_of("Which object?", self._board.points, self._game.write(theory)))
-        )
-        return replace(theory, right=(yield from choose("Was it right?", _VERDICTS, self._game.write(theory))))
+    def _theory(self, reviewed: bool) -> Form[PlanetEvent]:
+        player, write = (yield from self._who("Whose theory?")), self._game.write
+        sector = yield from one_of("In which sector?", self._board.sectors, "Review:" if reviewed else "Theory:")
+        theory, named = Theory(player, sector), {name: Theory(player, sector, name) for name in self._board.points}
+        if reviewed or theory not in map(self._as_seen, [*named.values()][:1]):
+            theory = yield from choose("Which object?", named, write(theory))
+        if reviewed:
+            theory = replace(theory, right=(yield from choose("Was it right?", _VERDICTS, write(theory))))
+        return theory
 
     def _conference(self) -> Form[PlanetEvent]:
         name = yield from one_of("Which conference?", self._board.conferences)
@@ -164,7 +158,7 @@ class PlanetPage(Page):
 
     def _fact(self) -> Form[PlanetEvent]:
         sector = yield from one_of("Which sector?", self._board.sectors)
-        facts = {f"Not {name}": Fact(sector, name) for name in self._board.supply}
+        facts = {f"Not {name}": SectorFact(sector, name) for name in self._board.supply}
         return (yield from choose("What is known of it?", facts, f"sector {sector}"))
 
     def _title(self) -> Form[PlanetEvent]:
@@ -177,34 +171,22 @@ class PlanetPage(Page):
 
     def answer(self, event: Any) -> Form[str]:
         board, write = self._board, self._game.write
-        answered: Mapping[str, Action]
-        if isinstance(event, Research):
-            if self._is_heard(replace(event, clue=next(clue_forms(PLANET_X, PLANET_X, 1)))):
-                event = yield from self._with_clue(event, board.supply)
-            return write(event)
-        if isinstance(event, Survey):
-            counts = range(len(board.span(event.first, event.last)) + 1)
-            question, answered = "How many?", {str(count): replace(event, count=count) for count in counts}
-        elif isinstance(event, Target) and event.sector:
-            looks = (board.looks.get(name, name) for name in board.supply)
-            question, answered = "What is there?", {look: replace(event, object=look) for look in looks}
-        elif isinstance(event, Locate):
-            question, answered = (
-                "Was it right?",
-                {word: replace(event, right=right) for word, right in _VERDICTS.items()},
-            )
-        else:
-            return write(event)
-        if any(map(self._is_heard, answered.values())):
-            event = yield from choose(question, answered, write(event), {NOT_SEEN: event})
+        answers: Mapping[str, Any]
+        match event:
+            case Research() if self._as_seen(replace(event, clue=Consecutive(PLANET_X))).clue:
+                return write((yield from self._with_clue(event, board.supply)))
+            case Survey(_, _, first, last):
+                question, answers = "How many?", {str(n): n for n in range(len(board.span(first, last)) + 1)}
+            case Target(_, int()):
+                question, answers = "What is there?", {look: look for look in board.looks.values()}
+            case Locate():
+                question, answers = "Was it right?", _VERDICTS
+            case _:
+                return write(event)
+        entries = {label: replace(event, **{[*vars(event)][-1]: answer}) for label, answer in answers.items()}
+        if any(self._as_seen(entry) != event for entry in entries.values()):
+            event = yield from choose(question, entries, write(event), {NOT_SEEN: event})
         return write(event)
-
-    def _is_heard(self, action: Action) -> bool:
-        game = self._game
-        return (
-            action.player == game.me
-            or (game.players.index(game.me) if game.me else None) in self._ruling(action).hearers
-        )
 
     def _with_clue(self, event: Research | Conference, subjects: Iterable[str]) -> Form[PlanetEvent]:
         """The sentence is picked as it is read off the game's app, from left to right."""
@@ -255,7 +237,7 @@ class PlanetPage(Page):
         rows = (
             element(
                 "tr",
-                element("th", f"▶ {name}" if name == track.next_turn else name, scope="row"),
+                element("th", f"▶ {name}" if name == track.mover else name, scope="row"),
                 element("td", element("progress", value=time, max=max(1, *marks.values()), aria_hidden="true")),
                 element("td", str(time)),
             )

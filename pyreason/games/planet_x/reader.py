@@ -1,18 +1,19 @@
 """One line of a Planet X log to an event."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from pyreason.errors import LogError
-from pyreason.games.planet_x.board import NUMBER_WORDS, Board, noun, nouns, take_count
+from pyreason.games.planet_x.board import NUMBER_WORDS, PlanetBoard, noun, nouns, take_count
 from pyreason.games.planet_x.clues import read_clue
 from pyreason.games.planet_x.events import (
     PLANET_X,
     Clue,
     Conference,
-    Fact,
     Locate,
+    Pass,
     PlanetEvent,
     Research,
+    SectorFact,
     Survey,
     Target,
     Theory,
@@ -27,6 +28,7 @@ _VERBS = {
     "research": ("researches", "researched"),
     "theory": ("theorizes", "theorize", "theorized", "theorises", "theorise", "theorised"),
     "locate": ("locates", "located"),
+    "pass": ("passes", "passed"),
 }
 _VERB_OF = {form: verb for verb, forms in _VERBS.items() for form in (verb, *forms)}
 OPENINGS = (*_VERBS, "conference", "topic", "sector")
@@ -36,7 +38,7 @@ _THERE_IS = ("there is", "there are", "there's", "there appear to be", "there ap
 
 
 class Reader:
-    def __init__(self, board: Board, players: Names) -> None:
+    def __init__(self, board: PlanetBoard, players: Names) -> None:
         self._board, self._players = board, players
         self._topics = Names("topic", board.topics)
         self._conferences = Names("conference", board.conferences, {name[1:]: name for name in board.conferences})
@@ -68,14 +70,8 @@ class Reader:
             raise LogError('an entry without a name is mine, but the header has no "me:" line')
         verb = _VERB_OF[cursor.peek()]
         cursor.at += 1
-        readers: dict[str, Callable[[Cursor, str], PlanetEvent]] = {
-            "survey": self._survey,
-            "target": self._target,
-            "research": self._research,
-            "theory": self._theory,
-            "locate": self._locate,
-        }
-        return readers[verb](cursor, player)
+        event: PlanetEvent = Pass(player) if verb == "pass" else getattr(self, f"_{verb}")(cursor, player)
+        return event
 
     def _not_an_entry(self, cursor: Cursor, player: str | None) -> LogError:
         if player is not None:
@@ -102,21 +98,21 @@ class Reader:
             return Conference(next(iter(self._board.conferences)), self._clue(cursor))
         return Conference(self._conferences.expect(cursor), self._clue(cursor))
 
-    def _fact(self, cursor: Cursor) -> Fact:
+    def _fact(self, cursor: Cursor) -> SectorFact:
         sector = self._board.take_sector(cursor)
         cursor.skip(ANSWER_MARKS)
         lacks = cursor.take("is not", "isn't", "has no", "does not contain", "does not have", "not", "no")
         if not lacks and not cursor.take("is", "has", "contains"):
             raise cursor.expected('"is not"')
-        return Fact(sector, self._board.take_object(cursor), holds=not lacks)
+        return SectorFact(sector, self._board.take_object(cursor), holds=not lacks)
 
-    def _fact_by_object(self, cursor: Cursor) -> Fact:
+    def _fact_by_object(self, cursor: Cursor) -> SectorFact:
         """ "There is no comet in sector 3"."""
         cursor.take(*_THERE_IS)
         holds, name = not cursor.take("no", "not"), self._board.take_object(cursor)
         if not cursor.take("in"):
             raise cursor.expected('"in sector" and its number')
-        return Fact(self._board.take_sector(cursor), name, holds)
+        return SectorFact(self._board.take_sector(cursor), name, holds)
 
     def _survey(self, cursor: Cursor, player: str) -> Survey:
         if _at_sector(cursor):

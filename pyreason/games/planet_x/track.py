@@ -1,41 +1,60 @@
-"""A log in, its time track out: whose turn it is, each player's time and the visible sky."""
+"""The time track of a game, read from the referee: each player's time, who moves next, and what is due before that."""
 
-from typing import NamedTuple
+from functools import cached_property
 
-from pyreason.games.planet_x.events import Action
-from pyreason.games.planet_x.game import planet_x
-from pyreason.games.planet_x.procedure import Procedure
-from pyreason.games.planet_x.standing import Standing
+from pyreason.engine.rules.vocabulary import GAME_OVER
+from pyreason.engine.terms import name_term, text_of
+from pyreason.games.planet_x.host import PlanetHost, sky_of
+from pyreason.logs.words import listing
 from pyreason.model.log import Log
+from pyreason.play.referee import Decision
+from pyreason.play.state import State
+from pyreason.play.tally import TalliedState
+from pyreason.play.turn import turn_of
 
 
-class TimeTrack(NamedTuple):
-    next_turn: str | None
-    """None once Planet X is found, or nobody is left to move."""
-    times: dict[str, int]
-    """In seat order."""
-    sky: list[int]
-    """The sectors that are visible for that turn, clockwise."""
-    finder: str | None
-    behind: dict[str, int]
-    """Once Planet X is found: how far behind the finder each player is who has a last chance."""
+class TimeTrack:
+    def __init__(self, state: State) -> None:
+        assert isinstance(state, TalliedState)
+        assert isinstance(state.referee.game, PlanetHost)
+        self.state, self.host, facts = state, state.referee.game, state.standing
+        names, times = self.host.names, dict(facts["time", 2])
+        self.times = {name: times.get(seat, 0) for seat, name in names.items()}
+        self.finder = next((names[seat] for (seat,) in facts["finder", 1]), None)
+        going_on = not (self.finder or facts[GAME_OVER])
+        self.mover = next((name for seat, name in names.items() if going_on and (seat,) in facts["turn_of", 1]), None)
+        """Who takes the next turn, once all else that is due is done."""
+        self.behind = {names[seat]: behind for seat, behind in facts["chance_left", 2]}
+        """For each player who has a last chance left, how far they are behind the finder."""
 
+    @classmethod
+    def of(cls, log: Log) -> "TimeTrack":
+        """The pawns stand where they do even if the answers clash."""
+        turn = turn_of(log)
+        return cls(turn.state if turn else PlanetHost.for_log(log).replay(log))
 
-def time_track(log: Log) -> TimeTrack:
-    game, events = planet_x(log.game), log.events()
-    players, procedure = game.players, Procedure(game.setup, game.players)
-    for event in events:
-        if isinstance(event, Action):
-            procedure.rule_on(event)
-        else:
-            procedure.record(event)
-    agenda = procedure.agenda()
-    finder = None if agenda.finder is None else players[agenda.finder]
-    mover = None if agenda.turn is None or finder or agenda.over else players[agenda.turn]
-    return TimeTrack(
-        mover,
-        dict(zip(players, agenda.times, strict=True)),
-        Standing(game.setup, players, mover, events).sky if mover else [],
-        finder,
-        {players[seat]: behind for seat, behind, _ in agenda.last_chances},
-    )
+    def offer(self, player: str, word: str) -> Decision:
+        """What this player could do, if such a decision were theirs now."""
+        return self.state.offer(name_term(player), word)
+
+    @cached_property
+    def sky(self) -> list[int]:
+        return sky_of(self.state, name_term(self.mover)) if self.mover else []
+
+    @property
+    def notice(self) -> str:
+        """What is due other than a turn, or how the game ended."""
+        facts, names = self.state.standing, self.host.names
+        if not facts["due", 2]:
+            winners = [names[seat] for seat in self.state.result()[1] if len(names) > 1]
+            return f"The game is over: {self.host.score(self.state)}." + f" {listing(winners)} won." * bool(winners)
+        player, word = facts["due", 2][0]
+        match word, facts["next_review" if word == "review" else "under_way", 1]:
+            case "review", [((_, sector, _),)]:
+                whose = f"{names[player]}'s" if len(names) > 1 else "Your"
+                return f"{whose} theory on sector {sector} is due for review."
+            case "conference", [((_, name),)]:
+                return f"Conference {text_of(name).upper()} is due."
+        return {"theory": "A theory phase is due.", "last_chance": f"Last chance: {listing(self.behind)}."}.get(
+            word, ""
+        )

@@ -89,7 +89,9 @@ class PlanetWording(Wording):
 
     def entry(self, claims: Sequence[Claim]) -> str | None:
         match event := self.log.entry(claims[0].lines[0]).event:
-            case events.Fact() | events.Theory() | events.Target() if all(len(claim.facts) == 1 for claim in claims):
+            case events.SectorFact() | events.Theory() | events.Target() if all(
+                len(claim.facts) == 1 for claim in claims
+            ):
                 facts = self.facts([claim.facts[0] for claim in claims])
                 how = {events.Theory: "a reviewed theory says that ", events.Target: "a target found that "}
                 return how.get(type(event), "") + facts

@@ -1,1 +1,1 @@
-"""The Search for Planet X against a bot, at the prompt."""
+"""Playing any game against the program."""

@@ -1,239 +1,260 @@
-"""The dialogue of a solo game: moves, questions, and what is printed after each."""
+"""A game against the program, and its save. The terminal and the page both play through this."""
 
-from collections.abc import Callable
+import base64
+import hashlib
+import re
+import secrets
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from random import Random
+from typing import Literal, TypeVar
 
-from rich.console import Console, RenderableType
+import msgspec
+import numpy as np
 
-from pyreason.advice.base import Request
-from pyreason.advice.generic import advise
-from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.analysis.why import explain
-from pyreason.arena.loop import Decision
-from pyreason.errors import LimitError, LogError
-from pyreason.files import write_whole
-from pyreason.games.planet_x.arena.table import Choice, Table
-from pyreason.games.planet_x.events import Action, Conference, Theory, Title
-from pyreason.games.planet_x.table_view import final_score, score_table, sky_and_track
-from pyreason.limits import MAX_LINE_CHARACTERS, check_size, time_limit
-from pyreason.logs.names import is_near, unknown
-from pyreason.logs.words import words
-from pyreason.table.solo.game import SoloGame
-from pyreason.table.solo.saves import save
-from pyreason.table.solo.terms import LEVELS
-from pyreason.views.render import render
-from pyreason.views.terminal import plural, say
+from pyreason.arena.entrants import blaming
+from pyreason.engine.terms import Term, parse, show, text_of
+from pyreason.engine.worlds import Worlds
+from pyreason.errors import LogError, located
+from pyreason.files import locked, write_whole
+from pyreason.games.matches import match_of
+from pyreason.games.registry import find_game, game_class
+from pyreason.games.rule_files import RuleOptions
+from pyreason.logs.decoding import read_text
+from pyreason.logs.words import listing, quoted
+from pyreason.model.log import Log
+from pyreason.play.host import Host
+from pyreason.play.referee import Decision
+from pyreason.play.seeds import Seeds
+from pyreason.play.state import IllegalMoveError, State
 
-HELP = """\
-survey comets 2-7       how many of an object, or "empty", lie in a visible range
-target 4                what a visible sector appears to hold
-research A              a topic's clue
-locate 5 between asteroid and comet    Planet X, with sectors 4 and 6 in that order
-theory 7 asteroid       in a theory phase; "pass" places no more
-sheet                   what is certain, and the odds
-hint                    what the adviser would do
-why 4 comet             how a cell is proved
-sky                     the visible sky and the time track
-score                   the points so far
-undo                    take back your last move, theory or pass
-topics                  the titles of the research topics
-log [FILE]              all that you have seen, as a log for the other commands
-save [FILE]             every move is saved anyway; with FILE, from now on there
-quit                    stop; "pyreason solo FILE" goes on"""
-_HINTS = 3
+Shape = TypeVar("Shape")
+FORMAT = 3
+_PLAIN_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that is easily taken for another
+_DECLINED = ""
 
 
-class Session:
-    def __init__(self, solo: SoloGame, path: Path, console: Console, seconds: float) -> None:
-        self._solo, self._path, self._console, self._seconds = solo, path, console, seconds
-        self._shown = 0
-        self._theories: list[Theory] = []
-        """Of this phase so far. They are placed together."""
-        self._saved = solo.choices
-        self.commands: dict[str, Callable[[str], None]] = {
-            "sheet": lambda _: self._print(render(self._sheet())),
-            "hint": self._hint,
-            "why": self._why,
-            "sky": lambda _: self._print(sky_and_track(self._table)),
-            "score": lambda _: self._print(score_table(self._table)),
-            "undo": self._undo,
-            "topics": self._topics,
-            "log": self._log,
-            "save": self._save_as,
-            "pass": lambda _: self._decide(self._theories),
-            "help": lambda _: self._say(HELP),
-        }
+class Stamp(msgspec.Struct, kw_only=True):
+    """What a save of any format begins with."""
+
+    kind: Literal["pyreason solo"]
+    format: int
+    own_rules: bool
+
+
+class Save(Stamp, kw_only=True):
+    game: str
+    code: str
+    """It seeds all luck."""
+    against: list[str] = []
+    seat: int = 1
+    setup: list[str] = []
+    """The lines of the header."""
+    deal: str = ""
+    """The world's atoms, so that the game outlasts a change of dealer. They are encoded, to spoil nothing."""
+    level: str | None = None
+    facts: int = 0
+    release_1: bool = False
+    moves: list[str]
+    """Every player's, as terms. An empty one declines a decision."""
+    fingerprint: str = ""
+    """Of the answers so far, which tells whether the rules still give the same ones."""
+
+
+def decoded(text: str, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.json.decode(text, type=shape)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise LogError(f"this is not a saved solo game, or it is damaged: {error}") from None
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_PLAIN_LETTERS) for _ in range(4))
+
+
+class SoloSession:
+    """`play` and `undo` change the game, `go_on` lets the others move, and `store` saves it."""
+
+    def __init__(self, save: Save, path: Path, options: RuleOptions, game: str = "", seen: str = "") -> None:
+        """`game` is where a user's game is found, and `seen` is the text of the file if the save was read from it."""
+        self.save, self.path, self._seen, self.me = save, path, seen, save.seat - 1
+        name, seats = find_game(game or save.game), list(save.against)
+        if not 0 <= self.me <= len(seats):
+            raise LogError(f"there is no seat {save.seat}: the game has {len(seats) + 1}")
+        seats.insert(self.me, Host.of(game_class(name)).usual_seats[-1])
+        match = match_of(name, seats, setup="\n".join([*save.setup, "", ""]) if save.setup else None, options=options)
+        self.host: Host = match.referee
+        self._entrants = match.entrants
+        self.me %= len(self.host.seats)  # in a game for one, the others race on the same deal afterwards
+        self._replay(save.moves)
+        if save.fingerprint not in ("", self._fingerprint()):
+            raise LogError("its moves now get other answers: the code or the rules have changed since it was saved")
+        self.stored = list(save.moves)
 
     @property
-    def _table(self) -> Table:
-        return self._solo.table
+    def log(self) -> Log:
+        """Mine."""
+        return self.host.log_of(self.state.seats[self.me])
 
-    def run(self, ask: Callable[[str], str]) -> None:
-        """`ask` reads a line after a prompt. It raises EOFError or KeyboardInterrupt to stop."""
-        terms = self._solo.terms
-        self._say(f"The Search for Planet X, game {terms.code}: the {terms.board} board.", "bold")
-        self._say(f'The bot ({terms.level}) {LEVELS[terms.level]}. "help" lists what you can type.\n')
-        if terms.release_1:
-            self._say("This game keeps the rules it began under: endless theory tokens, and no early review.\n")
-        try:
-            self._go_on()
-            while (decision := self._table.decision()) and self._answer(ask(self._prompt(decision))):
-                pass
-        except EOFError:
-            pass
-        finally:
-            if self._table.decision() and self._path.is_file() and self._saved == self._solo.choices:
-                self._say(f"To go on: pyreason solo {self._path}")
+    @property
+    def is_stored(self) -> bool:
+        return bool(self._seen) and self.moves == self.stored
 
-    def _answer(self, line: str) -> bool:
-        """False to stop."""
-        text = line.partition("#")[0].strip()
-        first, _, rest = " ".join(text.split()).partition(" ")
-        command = {"?": "help", "advise": "hint", "exit": "quit"}.get(first.lower()) or "".join(words(first))
+    def deal(self) -> State:
+        seeds, save = Seeds(zlib.crc32(self.save.code.encode()), 1), self.save
+        if not save.deal:
+            atoms = self.host.referee.deals.columns(1, seeds.number("deal")).atoms_of(0)
+            save.deal = base64.b64encode("\n".join(atoms).encode()).decode()
         try:
-            check_size(len(line), MAX_LINE_CHARACTERS, "characters in a line")
-            if command == "quit":
-                return False
-            if command in self.commands:
-                self.commands[command](rest)
-            elif text:
-                self._move(text, command)
-        except (LogError, LimitError) as error:
-            self._say(f"Refused: {error.cause if isinstance(error, LogError) else error}", "red")
-        except OSError as error:
-            self._say(f"Cannot write {rest}: {error.strerror}", "red")
+            atoms = base64.b64decode(save.deal, validate=True).decode().splitlines()
+        except ValueError:
+            raise LogError("the saved game is damaged: its deal cannot be read") from None
+        world = Worlds.from_truth(atoms, np.ones((len(atoms), 1), dtype=np.bool_))
+        return self.host.dealt(seeds.random("deal"), [Random() for _ in self.host.seats], world)
+
+    def strategy(self, seat: int) -> object:
+        return self._entrants[seat].make()
+
+    def read(self, line: str, decision: Decision) -> Term:
+        """A move as in a log, or enough of its words to tell it from the other legal ones."""
+        log, refusal = self.log, None
+        try:
+            if steps := list(self.host.steps(log.add(line)))[len(list(self.host.steps(log))) :]:
+                if steps[-1].answer is not None:
+                    raise LogError("give the move alone, without an answer")
+                return next((step.move for step in steps if step.move in decision.moves), steps[-1].move)
+        except LogError as error:
+            refusal = LogError(error.cause)
+        typed = _words(line)
+        lines = {move: self.host.line(move) for move in decision.moves}
+        fitting = [move for move, text in lines.items() if typed and _are_among(typed, _words(text))]
+        if len(fitting := [move for move in fitting if _words(lines[move]) == typed] or fitting) == 1:
+            return fitting[0]
+        if fitting:
+            raise LogError(
+                f"{quoted(line)} fits {len(fitting)} moves, such as {listing(quoted(lines[m]) for m in fitting[:2])}"
+            )
+        raise refusal or LogError(f"{quoted(line)} is no move")
+
+    def play(self, line: str) -> None:
+        """Raises LogError, and changes nothing, if the move is not mine to make."""
+        decision = self.state.decision
+        if decision is None or decision.seat != self.me:
+            raise LogError("it is not your turn" if decision else "the game is over")
+        try:
+            self.apply(None if decision.optional and line.lower() == "pass" else self.read(line, decision))
+        except IllegalMoveError as error:
+            raise LogError("; ".join(map(text_of, error.reasons)) or "the rules do not allow that now") from None
+
+    def apply(self, move: Term | None) -> None:
+        """Make anyone's move, and then the referee's own. None declines."""
+        decision, state = self.state.decision, self.state
+        if decision is None or (move is None and not decision.optional):
+            raise LogError("no such decision is due")
+        self.reseed()
+        state.decline() if move is None else state.apply(move)
+        if decision.seat == self.me and not self._is_forced(decision):
+            self._mine.append(len(self.moves))
+        self.moves.append(_DECLINED if move is None else show(move))
+        state.advance()
+
+    def reseed(self) -> None:
+        """Before each move, so that a game goes on the same way once it is resumed or a move is undone."""
+        self.state.luck.seed(f"{self.save.code}/{len(self.moves)}")
+
+    def go_on(self) -> None:
+        """Until I have a choice to make, or the game is over."""
+        while (decision := self.state.decision) and (decision.seat != self.me or self._is_forced(decision)):
+            assert decision.seat is not None
+            if decision.seat == self.me:
+                self.apply(next(iter(decision.moves)))
+                continue
+            if decision.seat not in self._players:
+                self._players[decision.seat] = (
+                    self.strategy(decision.seat),
+                    self.host.view(self.state.seats[decision.seat]),
+                )
+            self.state.seats[decision.seat].random.seed(f"{self.save.code}/{len(self.moves)}/{decision.seat}")
+            try:
+                with blaming(self._entrants):
+                    self.apply(self.host.choose(*self._players[decision.seat], decision))
+            except IllegalMoveError as error:
+                raise LogError(f"{self.host.name(decision.player)}'s strategy {error.cause}") from None
+
+    def _is_forced(self, decision: Decision) -> bool:
+        """A turn is always mine to type, even with one move left."""
+        asks = decision.optional or decision.word in (*self.host.unlisted, *self.host.turn_words)
+        return len(decision.moves) == 1 and not asks
+
+    def undo(self) -> str:
+        """Takes back my last choice and all that followed it. Gives that choice."""
+        if not self._mine:
+            raise LogError("there is nothing to undo")
+        *kept, undone = self.moves[: self._mine[-1] + 1]
+        self._replay(kept)
+        return self.host.line(parse(undone)) if undone else "pass"
+
+    def race(self) -> list[tuple[str, State]]:
+        """In a game for one: how each of the other strategies does on the same deal."""
+        others = (each for seat, each in enumerate(self._entrants, 1) if seat != self.save.seat)
+        with blaming(self._entrants):
+            return [
+                (each.label, self.host.play_on(self.deal(), [each.make()]))
+                for each in others
+                if len(self.host.seats) == 1
+            ]
+
+    def _replay(self, moves: Sequence[str]) -> None:
+        self.state, self.moves, self._mine = self.deal(), list[str](), list[int]()
+        self._players: dict[int, tuple[object, object]] = {}
+        self.state.advance()
+        for number, text in enumerate(moves, 1):
+            try:
+                self.apply(parse(text) if text else None)
+            except ValueError as error:
+                raise LogError(f"move {number} cannot be replayed: {getattr(error, 'cause', error)}") from None
+
+    def _fingerprint(self) -> str:
+        answers = [show(step.answer) for step in self.state.history if step.answer is not None]
+        return hashlib.sha256(" ".join(answers).encode()).hexdigest()[:16]
+
+    def refresh(self) -> bool:
+        """Take in the moves that another session has saved, in place of any that were not. True if there were any."""
+        text = read_text(self.path) if self.path.is_file() else ""
+        if text in ("", self._seen):
+            return False
+        theirs = None
+        with suppress(LogError):
+            theirs = decoded(text, Save)
+        if (
+            not theirs
+            or msgspec.structs.replace(theirs, moves=self.save.moves, fingerprint=self.save.fingerprint) != self.save
+        ):
+            raise LogError(f'{self.path} now holds something else; "save FILE" keeps this game in another file')
+        with located(source=str(self.path)):
+            self._replay(theirs.moves)
+        self._seen, self.stored = text, theirs.moves
         return True
 
-    def _move(self, text: str, first_word: str) -> None:
-        try:
-            event = self._solo.game.read(text)
-        except LogError:
-            if is_near(first_word, [*self.commands, "quit"]):
-                raise unknown("command", first_word, [*self.commands, "quit"]) from None
-            raise
-        decision = self._table.decision()
-        assert decision
-        if isinstance(event, Action) and not self._theories:
-            self._decide(event)
-        elif isinstance(event, Theory) and decision.kind != "move":
-            self._table.check([*self._theories, event])
-            self._theories.append(event)
-            if len(self._theories) == decision.arguments[0]:
-                self._decide(self._theories)
-        elif isinstance(event, Theory):
-            self._decide([event])
-        else:
-            raise LogError('expected a theory, or "pass"' if self._theories else 'that is no move; "help" lists them')
-
-    def _decide(self, choice: Choice) -> None:
-        self._solo.decide(choice if isinstance(choice, Action) else list(choice))
-        self._theories = []
-        self._go_on()
-
-    def _undo(self, _: str) -> None:
-        undone = self._theories.pop() if self._theories else self._solo.undo()
-        events = [undone] if isinstance(undone, Action | Theory) else undone
-        self._say(f"Undone: {', '.join(map(self._solo.game.write, events)) or 'pass'}")
-        self._shown = len(self._table.views[0].events)
-        self._go_on()
-
-    def _go_on(self) -> None:
-        self._show_news()
-        try:
-            self._solo.let_the_bot_play()
-        finally:
-            self._autosave()
-        self._show_news()
-        decision = self._table.decision()
-        if decision is None:
-            self._print(final_score(self._table))
-        elif decision.kind == "move":
-            self._print(sky_and_track(self._table))
-        elif decision.kind == "theories":
-            self._say(
-                f'Theory phase: place up to {_theories(decision.arguments[0])}, as in "theory 7 asteroid", or "pass".'
-            )
-        else:
-            points = plural(decision.arguments[1] * self._table.puzzle.catalogue.rulebook.scoring.late_locate, "point")
-            self._say(
-                f'Last chance: locate Planet X for {points}, place up to {_theories(decision.arguments[0])}, or "pass".'
-            )
-
-    def _prompt(self, decision: Decision) -> str:
-        if decision.kind == "move":
-            return f"time {self._table.views[0].turn.time}> "
-        return "another theory> " if self._theories else "theory> " if decision.kind == "theories" else "last chance> "
-
-    def _show_news(self) -> None:
-        events = self._table.views[0].events
-        for event in events[self._shown :]:
-            own = isinstance(event, Conference) or (isinstance(event, Action) and event.player == self._solo.game.me)
-            self._say(f"  {self._solo.game.write(event)}", "bold" if own else "")
-        self._shown = len(events)
-
-    def _autosave(self) -> None:
-        if self._solo.choices != self._saved:
-            try:
-                save(self._solo, self._path)
-                self._saved = self._solo.choices
-            except OSError as error:
-                self._say(f'Not saved: {self._path}: {error.strerror}. "save FILE" tries another place.', "red")
-
-    def _save_as(self, name: str) -> None:
-        path = _new_file(name) if name and Path(name) != self._path else self._path
-        save(self._solo, path)
-        self._path, self._saved = path, self._solo.choices
-        self._say(f"Saved to {path}.")
-
-    def _log(self, name: str) -> None:
-        text = "\n".join([*self._solo.header, "", *(entry.text for entry in self._solo.log.entries)])
-        if name:
-            write_whole(_new_file(name), text + "\n")
-        self._say(f"Written to {name}." if name else text)
-
-    def _topics(self, _: str) -> None:
-        titles = (event for event in self._table.views[0].events if isinstance(event, Title))
-        self._say("\n".join(map(self._solo.game.write, titles)))
-
-    def _hint(self, _: str) -> None:
-        with time_limit(self._seconds):  # without the moves that a house rule adds, which the table does not play
-            advice = self._solo.game.part(advise)(self._sheet(), Request(top=_HINTS))
-        if (decision := self._table.decision()) and decision.kind == "theories":
-            self._say("\n".join(note for note in advice.notes if "theory" in note) or "No theory is left to place.")
-        else:
-            self._print(render(advice))
-
-    def _why(self, cell: str) -> None:
-        place, _, item = cell.removeprefix("sector ").partition(" ")
-        if not item:
-            raise LogError('name a sector and an object, as in "why 4 comet"')
-        with time_limit(self._seconds):
-            self._print(render(explain(self._sheet(), place, item)))
-
-    def _sheet(self) -> Sheet:
-        with time_limit(self._seconds):
-            sheet = sheet_of(self._solo.log)
-        if sheet is None:
-            raise LogError("under these rules the answers that you were given contradict each other")
-        return sheet
-
-    def _say(self, text: str, style: str = "") -> None:
-        self._print(say(text, style))
-
-    def _print(self, renderable: RenderableType) -> None:
-        self._console.print(renderable)
+    def store(self, path: Path | None = None) -> bool:
+        """Save, from now on at `path` if it is given. False if another session was first: its moves then stand."""
+        with locked(path or self.path):
+            if not path and self.refresh():
+                return False
+            save = msgspec.structs.replace(self.save, moves=self.moves, fingerprint=self._fingerprint())
+            text = msgspec.json.format(msgspec.json.encode(save), indent=1).decode() + "\n"
+            write_whole(path or self.path, text, editing=True)
+        self.path, self._seen, self.stored = path or self.path, text, list(self.moves)
+        return True
 
 
-def _theories(count: int) -> str:
-    return "1 theory" if count == 1 else f"{count} theories"
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
 
 
-def _new_file(name: str) -> Path:
-    try:
-        path = Path(name).expanduser()
-        taken = "\0" in name or path.exists()
-    except (ValueError, RuntimeError):
-        raise LogError("that cannot be the name of a file") from None
-    if taken:
-        raise LogError(f"{name} is already there, or cannot be a file; choose another name")
-    return path
+def _are_among(typed: Sequence[str], words: Sequence[str]) -> bool:
+    """In the same order."""
+    rest = iter(words)
+    return all(word in rest for word in typed)

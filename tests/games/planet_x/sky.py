@@ -3,8 +3,9 @@
 from functools import cache
 
 from pyreason.engine.terms import parse
-from pyreason.games.planet_x.advice.catalogue import catalogue_of
+from pyreason.games.planet_x.catalogue import catalogue_of
 from pyreason.games.planet_x.events import Band, Consecutive, Run
+from pyreason.games.planet_x.view import events_of
 from pyreason.games.reading import read_log
 
 BOARDS = ("standard", "expert")
@@ -20,7 +21,18 @@ def game_of(board):
 
 
 def catalogue(board):
-    return catalogue_of(game_of(board))
+    return catalogue_of(game_of(board).setup, board)
+
+
+def events_in(played, seat="all"):
+    """Of a finished game: everything, a seat's log, or with None a spectator's."""
+    state = played.state
+    steps = state.history if seat == "all" else state.public if seat is None else state.seats[seat].steps
+    return events_of(steps, played.host.names)
+
+
+def sky_in(played):
+    return tuple(name.replace("_", " ") for _, name in sorted(played.state.true(("holds", 2))))
 
 
 def as_map(atoms):

@@ -10,14 +10,14 @@ import pyreason
 from pyreason.advice.added import advise
 from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
-from pyreason.arena.loop import decide
-from pyreason.games.planet_x.advice.belief import Belief
-from pyreason.games.planet_x.arena import strategies
-from pyreason.games.planet_x.arena.maker import make_puzzle
-from pyreason.games.planet_x.arena.table import Table
+from pyreason.games.planet_x import strategies
 from pyreason.games.planet_x.events import Action, Locate, Research, Survey, Target, Theory
-from pyreason.games.planet_x.findings import safe_theories
-from pyreason.games.planet_x.track import time_track
+from pyreason.games.planet_x.fitting import fit
+from pyreason.games.planet_x.host import PlanetHost
+from pyreason.games.planet_x.hunches import Hunches
+from pyreason.games.planet_x.maker import make_puzzle
+from pyreason.games.planet_x.sheet import safe_theories
+from pyreason.games.planet_x.track import TimeTrack
 from tests.games.planet_x.sky import catalogue, log_of
 
 TABLE = ("players: Ann, Bob", "me: Ann")
@@ -55,15 +55,12 @@ def is_legal(move, events, size):
 def check_a_game(board, seed, every):
     luck, empty = Random(seed), log_of(*TABLE, board=board)
     puzzle = make_puzzle(catalogue(board), luck)
-    table = Table(empty.game, puzzle, ("Ann", "Bob"), (4, 4), (luck, luck))
-    players, view, size, checked = (
-        (strategies.Random(), strategies.Adviser(depth=1)),
-        table.views[0],
-        len(puzzle.objects),
-        0,
-    )
-    while decision := table.decision():
-        if decision.seat == 0 and decision.kind == "move" and (not checked or luck.random() < every):
+    host = PlanetHost(empty.game, ("Ann", "Bob"))
+    state, players = host.begin(puzzle, (luck, luck), (4, 4)), (strategies.RandomScanner(), strategies.Advised(depth=1))
+    views = [host.view(seat) for seat in state.seats]
+    view, size, checked = views[0], len(puzzle.objects), 0
+    while decision := state.advance():
+        if decision.seat == 0 and decision.word == "move" and (not checked or luck.random() < every):
             log = empty.add_events(view.events)
             advice = advise(sheet_of(log), Request(top=6)).to_dict()
             assert (advice["time"], log.knowledge.worlds) == (view.turn.time, view.maps.size)
@@ -75,9 +72,9 @@ def check_a_game(board, seed, every):
                 theory = log.game.read(each["move"])
                 assert not each["sure"] or puzzle.objects[theory.sector - 1] == theory.object
             checked += 1
-        decide(table, decision, players[decision.seat])
+        state.apply(host.choose(players[decision.seat], views[decision.seat], decision))
     assert checked
-    assert table.rows()[0]["wrong_theories"] == 0  # it placed only what it was sure of
+    assert host.rows(state)[0]["wrong_theories"] == 0  # it placed only what it was sure of
 
 
 @pytest.mark.slow
@@ -144,7 +141,7 @@ def test_a_last_chance():
 
 def test_a_face_down_theory_moves_the_odds_and_proves_nothing():
     log = log_of(*TABLE, "Bob surveys comets 2-3", "Bob theorizes 3")
-    belief = Belief(catalogue("standard"), "Ann", log.events(), log.knowledge.columns(10**6))
+    belief = Hunches(catalogue("standard"), "Ann", log.events(), log.knowledge.columns(10**6))
     plain, watchful = (
         maps.odds(catalogue("standard").holding([(3, "comet")], maps))[0] for maps in (belief.fitting, belief.likely)
     )
@@ -190,9 +187,17 @@ def test_two_theories_do_not_share_the_last_token():
     ],
 )
 def test_the_time_track_of_a_log(lines, track):
-    assert time_track(log_of(*TABLE, *lines))[: len(track)] == track
+    found = TimeTrack.of(log_of(*TABLE, *lines))
+    assert (found.mover, found.times, found.sky, found.finder, found.behind)[: len(track)] == track
 
 
 def test_the_sheet_shows_the_time_track(cli):
     run = cli("sheet", "-", stdin="\n".join(("game: planet-x", *TABLE, "target 1", "Bob researches A")))
     assert "Bob to move. Time: Ann 4, Bob 1. Visible: sectors 2 to 7." in run.out
+
+
+@pytest.mark.slow
+def test_the_fit_repeats_and_learns_that_doubt_takes_time():
+    weights = fit("standard", seed=1, rounds=(2, 2))
+    assert weights.tolist() == fit("standard", seed=1, rounds=(2, 2)).tolist()
+    assert [1, 6, 2.5, 1, 12, 1] @ weights @ [1, 1, 1, 1, 1] > 5

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.worlds import unpack
-from pyreason.games.planet_x.events import Band, Consecutive, Fact, Relation, Research, Run
-from pyreason.games.planet_x.facts import clue_term
+from pyreason.games.planet_x.events import Band, Consecutive, Relation, Research, Run, SectorFact, term_of
 from tests.games.planet_x.sky import BOARDS, as_map, game_of, is_true, log_of, maps_of
 from tests.support import plain_worlds
 
@@ -38,11 +37,11 @@ def test_every_sentence_reads_back(board):
 @pytest.mark.parametrize("board", ["standard", pytest.param("expert", marks=pytest.mark.slow)])
 def test_every_clue_means_what_it_says(board):
     setup, clues = game_of(board).setup, every_clue(board)
-    program = setup.ground(("asked", ("clue", clue_term(clue))) for clue in clues)
+    program = setup.ground(("asked", ("clue", term_of(clue))) for clue in clues)
     worlds = setup.table().worlds.draw(60, np.random.default_rng(1))
     maps = maps_of(worlds)
     assert any(sky[0] == sky[-1] == "asteroid" for sky in maps), "some pair must lie across the end of the ring"
-    truth = unpack(Evaluator(program, [program.literal(("is_true", clue_term(clue))) for clue in clues])(worlds), 60)
+    truth = unpack(Evaluator(program, [program.literal(("is_true", term_of(clue))) for clue in clues])(worlds), 60)
     for clue, found in zip(clues, truth.tolist(), strict=True):
         assert found == [is_true(clue, sky) for sky in maps], clue
 
@@ -57,7 +56,7 @@ def test_the_table_agrees_with_clingo_alone(board, form, subject, other, number,
     worlds = game_of(board).setup.table().worlds
     sky, clue = as_map(worlds.atoms_of(which % worlds.size)), clue_of(form, subject, other, number)
     places = [(first + step) % len(sky) for step in range(len(sky) - 9)]
-    before = log_of(board=board).add_events(Fact(place + 1, sky[place], holds=True) for place in places)
+    before = log_of(board=board).add_events(SectorFact(place + 1, sky[place], holds=True) for place in places)
     log = before.add_events([Research("me", "A", clue)])
     by_clingo = sorted(map(as_map, plain_worlds(log)))
     assert (sky in by_clingo) == is_true(clue, sky)

@@ -1,6 +1,8 @@
 """An edit to the rule files reaches advice, the arena and solo alike."""
 
+import re
 import shutil
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -10,13 +12,10 @@ import pyreason
 from pyreason.errors import LogError
 from pyreason.files import shipped
 from pyreason.games.matches import match_of
-from pyreason.games.planet_x.advice.catalogue import catalogue_of
-from pyreason.games.planet_x.arena.maker import make_puzzle
+from pyreason.games.planet_x.catalogue import Clock
 from pyreason.games.planet_x.events import Survey, Target, Theory
-from pyreason.games.planet_x.rulebook import in_sky_order
-from pyreason.games.planet_x.standing import Standing, moves_read_log
 from pyreason.games.rule_files import RuleOptions
-from tests.games.planet_x.sky import game_of, log_of
+from tests.games.planet_x.sky import catalogue, events_in, sky_in
 
 NO_REPEATS = """
 forbidden(survey(Look, First, Last), "that object was surveyed last") :-
@@ -67,12 +66,18 @@ def advice(options, *lines):
 
 
 def test_moves_that_are_looked_up_are_those_of_the_whole_rules():
-    table = played(RuleOptions())
-    view = table.views[0]
-    assert not moves_read_log(table.game.setup)
-    for count in range(6, len(view.events), 5):
-        standing = Standing(table.game.setup, table.players, view.player, view.events[:count])
-        assert standing.allowed.tolist() == standing.allowed_by_grounding().tolist()
+    game = played(RuleOptions(), ["random"])
+    host, steps = game.host, game.state.history
+    assert not host.referee.legal.reads_log
+    for count in range(6, len(steps), 9):
+        whole = host.game.setup.ground([*host.facts, *host.logged(steps[:count]), ("to_move", "ann")])
+        legal = {move for (move,) in whole.facts("may_make", 1)}
+        state = type(game.state)(host.referee, 0, Random(0), history=steps[:count])
+        assert set(state.offer("ann", "move").moves) == legal
+        clock = Clock(
+            *whole.facts("now", 1)[0], *whole.facts("targets_made", 1)[0], "just_researched" in whole.literals
+        )
+        assert catalogue("standard").forecast(clock).tolist() == catalogue("standard").among(legal).tolist()
 
 
 @pytest.mark.slow
@@ -80,7 +85,9 @@ def test_a_rule_that_reads_the_log_forbids_moves(house, solo):
     options = house(NO_REPEATS)
 
     def repeats(table):
-        moves = [[each for each in table.events if getattr(each, "player", "") == who] for who in table.players]
+        moves = [
+            [each for each in events_in(table) if getattr(each, "player", "") == who] for who in table.host.players
+        ]
         moves = [[each for each in own if not isinstance(each, Theory)] for own in moves]
         pairs = [pair for own in moves for pair in pairwise(own)]
         return sum(isinstance(a, Survey) and isinstance(b, Survey) and a.object == b.object for a, b in pairs)
@@ -100,9 +107,11 @@ def test_an_added_move_is_ranked_by_what_it_tells_for_its_cost(house, solo, cost
     """)
     assert (advice(options)["moves"][0]["move"] == "probe") == comes_first
     if comes_first:
-        hint = solo(options, "hint")
-        assert "Costs" in hint
-        assert "probe" not in hint, "solo does not play it"
+        assert re.search(r"(?s)probe.*> probe\n  probe: \d+\n.*time 1> quit", solo(options, "hint", "probe", "quit"))
+        game = played(options, ["adviser:depth=1"])
+        assert f"\nprobe: {sky_in(game).index('planet x') + 1}\n" in game.log(0)
+        assert pyreason.loads(game.log(0), rules=options.rules).turn().to_dict()["over"]
+        assert advice(options, "probe: 4")["time"] == 1
 
 
 @pytest.mark.slow
@@ -115,7 +124,7 @@ def test_a_rule_forbids_theories(house, solo):
     options = house(NO_ASTEROID_THEORIES)
 
     def objects(table):
-        return {event.object for event in table.events if isinstance(event, Theory)}
+        return {event.object for event in events_in(table) if isinstance(event, Theory)}
 
     assert "asteroid" in objects(played(RuleOptions())) - objects(played(options))
     known = ("target 1: asteroid", "target 5: comet")
@@ -143,25 +152,40 @@ def test_the_time_is_the_rules(edited, solo, old, new, time):
 def test_a_planet_x_that_scans_can_see(edited, solo):
     options = edited("map.lp", "looks_like(planet_x, empty)", "looks_like(planet_x, planet_x)")
     assert any(each["move"].startswith("survey Planet X") for each in advice(options)["moves"])
-    puzzle = played(options, ["publisher"]).puzzle
-    assert puzzle.answered(Target("me", puzzle.objects.index("planet x") + 1)).object == "planet x"
+    game = played(options, ["random"] * 2)
+    targets = [each for each in events_in(game) if isinstance(each, Target)]
+    assert targets
+    assert all(each.object == sky_in(game)[each.sector - 1] for each in targets)
     assert "  survey Planet X 1-6: " in solo(options, "survey planet x 1-6")
 
 
-def test_one_of_several_answers_is_drawn(house):
-    options = house("answer(survey(Look, First, Last), 0) :- wanted(survey(Look, First, Last)).")  # a scan may fail
-    usual = make_puzzle(catalogue_of(game_of("standard")), Random(1))
-    survey = Survey("me", "asteroid", *[usual.objects.index("asteroid") + 1] * 2)
-    puzzle = make_puzzle(catalogue_of(log_of(options=options).game), Random(1))
-    assert {puzzle.answered(survey, step).count for step in range(20)} == {0, 1}
-    assert {usual.answered(survey, step).count for step in range(20)} == {1}
+class Stubborn(pyreason.Strategy):
+    def move(self, view):
+        return "survey empty 1-6"
+
+
+def test_one_of_several_answers_is_drawn(house, edited):
+    still = replace(
+        edited("moves.lp", "Time \\ Size + 1", "1"), constants=(("last_time", "40"),)
+    )  # the sky does not turn
+    failing = house("answer(survey(Look, First, Last), 0) :- wanted(survey(Look, First, Last)).").rules
+
+    def counts(options):
+        return {each.count for each in events_in(played(options, [Stubborn])) if isinstance(each, Survey)}
+
+    (true,) = counts(still)
+    assert true > 0
+    assert counts(replace(still, rules=failing)) == {0, true}
 
 
 @pytest.mark.parametrize(
     ("rule", "cause"),
     [
-        ("forbidden(Move) :- offered(Move), logged(_, (survey(_, _, _); target(_); research(_)), _).", "no move at"),
-        ("forbidden(target(S)) :- offered(target(S)), holds(S, comet), to_move(_).", "depend on the map"),
+        (
+            "forbidden(Move) :- offered(Move), logged(_, (survey(_, _, _); target(_); research(_)), _).",
+            "no move to make",
+        ),
+        ("forbidden(target(S)) :- offered(target(S)), holds(S, comet), to_move(_).", "depend on the world"),
         ("answer(target(S), empty) :- wanted(target(S)), logged(_, research(_), _).", "depend on the log"),
     ],
 )
@@ -171,5 +195,4 @@ def test_rules_that_cannot_be_played_are_refused(house, rule, cause):
 
 
 def test_the_sky_is_named_from_its_first_sector():
-    assert in_sky_order({1, 2, 3, 10, 11, 12}) == [10, 11, 12, 1, 2, 3]
-    assert (in_sky_order({3, 1, 2}), in_sky_order(set())) == ([1, 2, 3], [])
+    assert advice(RuleOptions(), "target 1", "locate 4 between comet and comet")["sky"] == [10, 11, 12, 1, 2, 3]

@@ -9,9 +9,10 @@ import pyreason
 from pyreason.errors import LogError
 from pyreason.files import shipped
 from pyreason.games.matches import match_of
-from pyreason.games.planet_x.events import Action, Conference, Fact, Locate, Research, Survey, Theory, Title
+from pyreason.games.planet_x.events import Action, Conference, Locate, Research, SectorFact, Survey, Theory, Title
 from pyreason.games.planet_x.game import PlanetX
 from pyreason.games.rule_files import RuleOptions
+from tests.games.planet_x.sky import events_in, sky_in
 
 
 class Steady(pyreason.Strategy):
@@ -21,7 +22,7 @@ class Steady(pyreason.Strategy):
         return view.legal("survey")[0]
 
     def theories(self, view, count):
-        return [Theory(view.player, *cell) for cell in sorted(view.standing.placeable)[:1]][:count]
+        return [Theory(view.player, *cell) for cell in sorted(view.placeable)[:1]][:count]
 
 
 SHORT = "game_over :- rearmost(Time), Time >= 12."
@@ -52,18 +53,22 @@ def of_kind(kind, events, player=None):
     return [event for event in events if isinstance(event, kind) and (not player or event.player == player)]
 
 
+def rearmost(table):
+    return table.state.standing["rearmost", 1][0][0]
+
+
 def column(table, key):
     return [row[key] for row in table.rows()]
 
 
 def test_the_order_of_play(play, usual):
     table = play(SHORT, ("turns.lp", "(Time, Arrival, Seat)", "(Time, Arrival, -Seat)"))
-    assert [of_kind(Action, each.events)[0].player for each in (usual, table)] == ["Ann", "Bob"]
+    assert [of_kind(Action, events_in(each))[0].player for each in (usual, table)] == ["Ann", "Bob"]
 
 
 def test_a_house_rule_overrules_the_track(play):
     table = play(SHORT + "next_turn(bob) :- seat(bob, _), #count { Step : action(Step, bob, _) } < 3.")
-    player, run = next(groupby(action.player for action in of_kind(Action, table.events)))
+    player, run = next(groupby(action.player for action in of_kind(Action, events_in(table))))
     assert (player, len(list(run))) == ("Bob", 3)
 
 
@@ -77,9 +82,9 @@ def test_what_is_seen_at_the_start(play):
         SHORT + "sees_at_start(bob, holds(Sector, comet)) :- holds(Sector, comet).",
         ("hearing.lp", "player(Player), topic", "seat(Player, 1), topic"),
     )
-    comets = [Fact(sector, name, True) for sector, name in enumerate(table.puzzle.objects, 1) if name == "comet"]
-    assert [of_kind(Fact, view.events) for view in table.views] == [[], comets]
-    assert [len(of_kind(Title, view.events)) for view in table.views] == [6, 0]
+    comets = [SectorFact(sector, name, True) for sector, name in enumerate(sky_in(table), 1) if name == "comet"]
+    assert [of_kind(SectorFact, events_in(table, seat)) for seat in (0, 1)] == [[], comets]
+    assert [len(of_kind(Title, events_in(table, seat))) for seat in (0, 1)] == [6, 0]
 
 
 def test_what_is_heard(play, usual):
@@ -90,59 +95,59 @@ def test_what_is_heard(play, usual):
     )
 
     def overhears(game, seat, other):
-        return {survey.count is not None for survey in of_kind(Survey, game.views[seat].events, other)}
+        return {survey.count is not None for survey in of_kind(Survey, events_in(game, seat), other)}
 
     assert (overhears(usual, 1, "Ann"), overhears(table, 1, "Ann"), overhears(table, 0, "Bob")) == ({0}, {1}, {0})
 
 
 def test_what_is_concealed(play, usual):
     table = play(edit=("hearing.lp", "concealed(locate(Sector, Before, After)) :-", "%"))
-    assert [of_kind(Locate, each.public)[0].sector is None for each in (usual, table)] == [True, False]
+    assert [of_kind(Locate, events_in(each, None))[0].sector is None for each in (usual, table)] == [True, False]
 
 
 def test_conferences(play, usual):
     table = play(SHORT, ("time.lp", "conference_at(x1, 10)", "conference_at(x1, 0)"))
-    assert [isinstance(each.events[6], Conference) for each in (usual, table)] == [False, True]
+    assert [isinstance(events_in(each)[6], Conference) for each in (usual, table)] == [False, True]
 
 
 def test_the_rhythm_of_theories(play):
     table = play(SHORT, ("phases.lp", "(Phase + 1) * Interval, 1)", "(Phase + 1) * Interval * 2, 1)"), [Steady])
-    assert len([theory for theory in of_kind(Theory, table.events) if theory.right is None]) == 1
+    assert len([theory for theory in of_kind(Theory, events_in(table)) if theory.right is None]) == 1
 
 
 def test_the_tokens(play):
     table = play(
         SHORT, ("tokens.lp", "theory_tokens(Object, Count) :- supply", "theory_tokens(Object, 0) :- supply"), [Steady]
     )
-    assert not of_kind(Theory, table.events)
+    assert not of_kind(Theory, events_in(table))
 
 
 def test_last_chances(play, usual):
     table = play(edit=("phases.lp", "Behind > 0", "Behind > 9"))
-    assert len(table.choices) == len(usual.choices) - 1
+    assert [sum(step.decision == "last_chance" for step in each.state.history) for each in (usual, table)] == [1, 0]
 
 
 def test_the_end(play, usual):
     table = play(SHORT)
-    assert usual.agenda.time > 15 >= table.agenda.time >= 12
-    assert not table.face_down
+    assert rearmost(usual) > 15 >= rearmost(table) >= 12
+    assert "unseen" not in [verdict for *_, verdict in table.state.true(("placed", 4))]
     assert any(column(table, "won"))
 
 
 def test_a_game_that_is_given_up_has_no_winner(play):
     table = play(seats=[Steady], setup="const last_time: 7\n")
-    assert (table.agenda.time >= 7, column(table, "won")) == (True, [False])
+    assert (rearmost(table) >= 7, column(table, "won")) == (True, [False])
 
 
 def test_a_winning_move(play):
     table = play("winning(research(Topic)) :- asked(research(Topic)).")
-    assert isinstance(of_kind(Action, table.events)[-1], Research)
+    assert isinstance(of_kind(Action, events_in(table))[-1], Research)
     assert max(column(table, "score")) == 10
 
 
 def test_a_losing_move(play):
     table = play("losing(research(Topic)) :- asked(research(Topic)), to_move(ann).")
-    assert isinstance(of_kind(Action, table.events, "Ann")[-1], Research)
+    assert isinstance(of_kind(Action, events_in(table), "Ann")[-1], Research)
     assert column(table, "won") == column(table, "located_first") == [False, True]
 
 
@@ -171,14 +176,15 @@ def test_a_copy_without_the_newer_files(tmp_path, usual):
 @pytest.mark.parametrize(
     ("rule", "cause"),
     [
-        ("heard(Move, Answer, some) :- answer(Move, Answer).", "only the answer itself"),
+        ("heard(Move, Answer, some) :- answer(Move, Answer), Move = survey(_, _, _).", "a whole answer, or none"),
         ("sees_at_start(ann, holds(1, comet)).", r"holds\(1,comet\) at the start"),
-        ("{ game_over } :- seat(_, _).", "open; the map and the moves"),
-        ("next_event(lunch) :- seat(_, _).", "no event of this game"),
-        ("next_event(conference(x1)) :- seat(_, _).", "again"),
-        ("review(1, 1) :- placed(_, _, _, _).", "no theory lies face down"),
     ],
 )
 def test_rules_of_play_that_cannot_be_followed(play, rule, cause):
     with pytest.raises(LogError, match=cause):
-        play(rule)
+        play(rule, seats=["watchful:depth=1"] * 2)
+
+
+@pytest.mark.parametrize("rule", ["next_event(lunch) :- seat(_, _).", "review(1, 1) :- placed(_, _, _, _)."])
+def test_an_event_with_nothing_to_do_changes_nothing(play, usual, rule):
+    assert play(rule).rows() == usual.rows()

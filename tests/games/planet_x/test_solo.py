@@ -3,16 +3,25 @@
 import json
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
-from pyreason.games.planet_x.events import Action
-from pyreason.games.planet_x.facts import move_term
-from pyreason.table.solo import bots
-from pyreason.table.solo.game import SoloGame
-from pyreason.table.solo.terms import LEVELS, Terms
+from pyreason.games.planet_x.events import Action, move_term
+from pyreason.games.planet_x.view import events_of
+from pyreason.games.rule_files import RuleOptions
+from pyreason.table.solo import planet_x
+from pyreason.table.solo.planet_x import LEVELS, PlanetSession
+from pyreason.table.solo.session import FORMAT, Save
 
 OPENING = "survey asteroids 1-6\npass\nresearch A\n"
+
+
+def session_of(code, level="publisher"):
+    terms = {"game": "planet-x", "code": code, "level": level, "against": [LEVELS[level]], "moves": []}
+    return PlanetSession(
+        Save(kind="pyreason solo", format=FORMAT, own_rules=False, **terms), Path("game.json"), RuleOptions()
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -71,7 +80,7 @@ def test_undo_takes_back_a_choice_and_the_bots_replies(cli, tmp_path):
 
 
 def test_the_score_counts_a_theory_only_once_it_is_reviewed(cli):
-    comet = SoloGame(Terms("S42")).table.puzzle.objects.index("comet") + 1
+    comet = session_of("S42").puzzle.objects.index("comet") + 1
     lines = f"survey empty 1-6\ntheory {comet} comet\nsurvey empty 4-9\npass\nsurvey empty 7-12\npass\nscore\n"
     run = cli("solo", "--code", 42, "--level", "easy", stdin=lines)
     assert re.findall(r"Score: You (\d+)", run.out) == ["0", "0", "0", "4"]
@@ -94,14 +103,18 @@ def test_the_commands(cli, tmp_path):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        ({"format": 3}, "format 3"),
+        ({"format": 4}, "format 4"),
         ({"kind": "notes"}, "not a saved solo game"),
-        ({"facts": "4"}, '"facts" is missing or wrong'),
-        ({"level": "god"}, '"level"'),
-        ({"choices": [[1]]}, '"choices"'),
-        ({"choices": [["target 12"]]}, "choice 1 cannot be replayed"),
-        ({"choices": [["topic A: comets"]]}, "one move, or theories"),
-        ({"code": "S43"}, "another map"),
+        ({"facts": "4"}, "$.facts"),
+        ({"against": ["god"]}, "no strategy"),
+        ({"against": ["mine.py:Bold"]}, "add --against mine.py:Bold"),
+        ({"seat": 7}, "no seat 7"),
+        ({"moves": [1]}, "$.moves[0]"),
+        ({"moves": ["target(12)"]}, "move 1 cannot be replayed"),
+        ({"moves": ["target("]}, "move 1 cannot be replayed"),
+        ({"moves": [""]}, "move 1 cannot be replayed"),
+        ({"code": "S43"}, "other answers"),
+        ({"code": ""}, "no game code"),
         ({"own_rules": True}, "--rules"),
         (None, "damaged"),
     ],
@@ -129,27 +142,33 @@ def test_bad_options(cli, arguments, cause):
 
 @pytest.mark.slow
 def test_the_publishers_level_replays_a_run_that_it_kept():
-    solo = SoloGame(Terms("S9"))
-    run = bots.chosen_run(solo.table.puzzle, solo.game)
-    assert bots.SOONEST <= run.located_at[0] <= bots.LATEST
-    assert run.rows()[0]["right_theories"] >= bots.FEWEST_THEORIES
-    while decision := solo.table.decision():
-        solo.decide(solo.table.views[0].legal("survey")[0] if decision.kind == "move" else [])
-        solo.let_the_bot_play()
+    solo = session_of("S9")
+    (row,) = solo.chosen_run.referee.game.rows(solo.chosen_run)
+    assert planet_x.SOONEST <= row["located_at"] <= planet_x.LATEST
+    assert row["right_theories"] >= planet_x.FEWEST_THEORIES
+    while decision := solo.state.decision:
+        solo.apply(
+            next(move for move in decision.moves if move[0] == ("survey" if decision.word == "move" else "pass"))
+        )
+        solo.go_on()
     played, planned = (
-        [move_term(event) for event in table.events if isinstance(event, Action) and event.player == bots.BOT]
-        for table in (solo.table, run)
+        [
+            move_term(each)
+            for each in events_of(state.history, solo.host.names)
+            if isinstance(each, Action) and each.player == "Bot"
+        ]
+        for state in (solo.state, solo.chosen_run)
     )
     assert played == planned
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_the_bot_holds_nothing_that_leads_to_the_map(level):
-    solo = SoloGame(Terms("S9", level))
-    solo.decide(solo.game.read("target 1"))
-    solo.let_the_bot_play()
-    hidden, seen = (solo.table, solo.table.puzzle, solo.table.puzzle.map, solo.table.views[0]), set()
-    reachable = [solo._bot, solo.table.views[1]]
+    solo = session_of("S9", level)
+    solo.play("target 1")
+    solo.go_on()
+    hidden, seen = (solo.state, solo.puzzle, solo.puzzle.map, solo.state.seats[0], solo.state.history), set()
+    reachable = [*solo._players[1]]
     while reachable:
         each = reachable.pop()
         if id(each) not in seen:

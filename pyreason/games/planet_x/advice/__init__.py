@@ -1,1 +1,0 @@
-"""Advice for The Search for Planet X."""

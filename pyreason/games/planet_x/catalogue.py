@@ -1,0 +1,195 @@
+"""Every move and clue of a board, with its cost and the answer that it gets on any map. Grounded once a board."""
+
+from collections.abc import Container, Iterable
+from functools import cache, cached_property, lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.engine.circuit import FALSE, TRUE
+from pyreason.engine.counting.weighing import weigh
+from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.knowledge import MOST_WORLDS
+from pyreason.engine.question import OpenRules, Question
+from pyreason.engine.rules.statements import predicate_of
+from pyreason.engine.rules.vocabulary import MOVE
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Term, name_term, show, sort_key
+from pyreason.engine.worlds import Bits, Worlds
+from pyreason.errors import LimitError, LogError
+from pyreason.games.planet_x import mix
+from pyreason.games.planet_x.board import PlanetBoard
+from pyreason.games.planet_x.events import Clue, Conference, Research, SectorFact, answer_term, move_term, term_of
+from pyreason.model.game import AddedMove
+
+Indices = NDArray[np.intp]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+CLOCK_FACTS: list[Term] = [
+    *(("now", time) for time in range(256)),
+    *(("targets_made", count) for count in range(12)),
+    "just_researched",
+]
+"""They are left open in the rules for moves, so that another turn needs no grounding."""
+_PRIOR_SAMPLE = 16_384
+_KEPT_EVALUATORS = 1024
+
+
+class Clock(NamedTuple):
+    """All that limits a player's next move under the shipped rules."""
+
+    time: int = 0
+    targets: int = 0
+    just_researched: bool = False
+
+
+class Catalogue:
+    """A scan is any move but research and a locate. A row is one answer to one scan, or one research clue."""
+
+    def __init__(self, setup: Setup, board: PlanetBoard) -> None:
+        self.setup, self.board = setup, board
+        offers = setup.catalogue(["playing"])
+        self.moves = sorted({move for name in ("offered", "move") for (move,) in offers.atoms(name, 1)}, key=sort_key)
+        self.index = {move: index for index, move in enumerate(self.moves)}
+        self.kinds = np.array([predicate_of(move)[0] for move in self.moves])
+        prices: dict[Any, Any] = dict(offers.facts("cost", 2))
+        self.costs = np.array([prices.get(move, 1) for move in self.moves])
+        if self.costs.dtype.kind != "i" or self.costs.min() < 1:
+            raise LogError("every move must cost a whole number above 0, or the time would stand still")
+        self.research_clues = list(mix.research_clues(board))
+        self.conference_clues = list(mix.conference_clues(board))
+        self.theories = [(sector, name) for sector in board.sectors for name in board.points]
+        claims = [term_of(clue) for clue in (*self.research_clues, *self.conference_clues)]
+        asked = [*self.moves, *(("theory", *term_of(cell)[1:]) for cell in self.theories)]  # type: ignore[index]
+        self.program = setup.ground(("asked", move) for move in (*asked, *(("clue", clue) for clue in claims)))
+        self._answers: dict[Term, dict[Term, int]] = {}
+        for (move, answer), literal in self.program.atoms("answer", 2).items():
+            self._answers.setdefault(move, {})[answer] = literal
+        scans = np.flatnonzero(~np.isin(self.kinds, ["research", "locate"])).tolist()
+        rows = [(scan, *pair) for scan in scans for pair in self._answers.get(self.moves[scan], {}).items()]
+        self.row_moves: Indices = np.array([row[0] for row in rows], dtype=np.intp)
+        """For each row of a scan, the move's place in `moves`. The clues' rows follow these."""
+        self.row_answers: list[Term] = [row[1] for row in rows]
+        self.rows = Evaluator(self.program, [*(row[2] for row in rows), *map(self._literal, self.research_clues)])
+        self.secret_terms = sorted(self.program.secret_atoms, key=sort_key)
+        self.secrets = Evaluator(self.program, [self.program.secret_atoms[term] for term in self.secret_terms])
+        self._evaluator = lru_cache(_KEPT_EVALUATORS)(partial(Evaluator, self.program))
+        self.topic, self.forecast = cache(self._topic), cache(self._forecast)
+
+    def figure(self, predicate: str, arity: int, key: str | None = None) -> int:
+        """The number that ends the one fact of this predicate, or the one that begins with `key`."""
+        found = [of[-1] for of in self.program.facts(predicate, arity) if key in (None, of[0])]
+        if len(found) != 1 or not isinstance(found[0], int):
+            raise LogError(f"the rules must give one {predicate}/{arity}{f' for {key}' * bool(key)}, with a number")
+        return found[0]
+
+    def among(self, moves: Container[Term]) -> Mask:
+        return np.array([move in moves for move in self.moves])
+
+    def _forecast(self, clock: Clock) -> Mask:
+        """The moves that a later turn will allow, going by its clock alone."""
+        question, inputs = self._later_moves
+        facts = [("now", clock.time), ("targets_made", clock.targets), *["just_researched"] * clock.just_researched]
+        bits = inputs.bits(map(show, facts))
+        return self.among({move for (move,) in question(bits).formulas(MOVE).atoms(bits)[MOVE]})
+
+    @cached_property
+    def _later_moves(self) -> tuple[Question, Any]:
+        facts, clock = [*self.setup.facts, "playing"], set(map(predicate_of, CLOCK_FACTS))
+        rules = OpenRules(self.setup.rules, facts, self.setup.catalogue(()), clock, (), ())
+        rules.inputs.bits(map(show, CLOCK_FACTS))
+        return Question(rules, [MOVE]), rules.inputs
+
+    @property
+    def has_table(self) -> bool:
+        """Advice on a log can do without one."""
+        table = self.setup.table()
+        return table is not None and table.worlds.size > 0
+
+    @cached_property
+    def all_maps(self) -> Worlds:
+        table = self.setup.table()
+        if table is None:
+            raise LimitError(f"these rules allow over the limit of {MOST_WORLDS:,} maps for playing whole games")
+        if not table.worlds.size:
+            raise LogError("these rules allow no map")
+        return weigh(table.worlds, self.program)
+
+    @cached_property
+    def prior(self) -> Worlds:
+        """Equally likely maps that stand for them all."""
+        return sampled(self.all_maps, _PRIOR_SAMPLE, evenly=True)
+
+    def columns(self, literals: Iterable[int], maps: Worlds) -> Bits:
+        return self._evaluator(tuple(literals))(maps)
+
+    def answers(self, moves: Iterable[Term], maps: Worlds) -> Bits:
+        """Maps that agree on all these columns give the same answers to these moves."""
+        return self.columns([TRUE, *(lit for move in moves for lit in self._answers.get(move, {}).values())], maps)
+
+    def truth(self, clues: Iterable[Clue], maps: Worlds) -> Bits:
+        """A column for each clue."""
+        return self.columns(map(self._literal, clues), maps)
+
+    def looks(self, maps: Worlds) -> Bits:
+        """Maps that agree on all these columns cannot be told apart by surveys and targets."""
+        return self.columns(self.program.atoms("appears", 2).values(), maps)
+
+    def holding(self, cells: Iterable[tuple[int, str]], maps: Worlds) -> Bits:
+        columns = [maps.column(("holds", sector, name_term(name))) for sector, name in cells]
+        return np.array(columns, dtype=np.uint64).reshape(len(columns), -(-maps.size // 64))
+
+    def narrowed(self, maps: Worlds, events: Iterable[Any]) -> Worlds:
+        """The maps that fit these entries. It is quicker than grounding their log, but knows only the usual moves."""
+        fitting, literals = maps.everything(), []
+        for event in events:
+            if isinstance(event, SectorFact):
+                column = self.holding([(event.sector, event.object)], maps)[0]
+                fitting &= column if event.holds else ~column
+            elif isinstance(event, Research | Conference):
+                literals += [self._literal(event.clue)] if event.clue else []
+            else:
+                move, answer = (
+                    vars(event).values() if type(event) is AddedMove else (move_term(event), answer_term(event))
+                )
+                if answer not in (None, "unseen") and move in self._answers:
+                    literals.append(self._answers[move].get(answer, FALSE))
+        if literals:
+            fitting &= np.bitwise_and.reduce(self.columns(literals, maps))
+        return maps if np.array_equal(fitting, maps.everything()) else maps.where(fitting)
+
+    def _topic(self, title: tuple[str, ...] | None) -> tuple[Indices, Floats]:
+        """The rows of the clues that a title may hide, and the weight of each. Any clue, if the title is unknown."""
+        usable = self._clue_weights > 0
+        titled = usable & [mix.title_of(clue) == title for clue in self.research_clues]
+        clues = np.flatnonzero(titled if titled.any() else usable)
+        return clues + len(self.row_moves), self._clue_weights[clues]
+
+    @cached_property
+    def _clue_weights(self) -> Floats:
+        """A kind's share is split among its clues that are true of a map. One that is true of all is no clue."""
+        odds = np.full(len(self.research_clues), 0.5)
+        if self.has_table:
+            odds = self.prior.odds(self.rows(self.prior)[len(self.row_moves) :]) % 1
+        kinds = np.array([mix.kind_of(clue) for clue in self.research_clues])
+        return np.array(
+            [p and mix.SHARES[kind] / odds[kinds == kind].sum() for kind, p in zip(kinds, odds, strict=True)]
+        )
+
+    def _literal(self, clue: Clue) -> int:
+        """A clue outside the mix is not grounded here, and rules nothing out."""
+        answers = self._answers.get(("clue", term_of(clue)))
+        return answers.get("right", FALSE) if answers else TRUE
+
+
+def sampled(maps: Worlds, most: int, evenly: bool = False) -> Worlds:
+    """The maps themselves if they are few enough and, with `evenly`, equally likely. Otherwise a sample of them."""
+    few = maps.size <= most and not (evenly and maps.weights is not None)
+    return maps if few else maps.draw(most, np.random.default_rng(0))
+
+
+@lru_cache(maxsize=4)
+def catalogue_of(setup: Setup, board: str) -> Catalogue:
+    return Catalogue(setup, PlanetBoard.of(board, setup.catalogue(())))

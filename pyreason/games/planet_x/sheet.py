@@ -1,0 +1,75 @@
+"""What the Planet X sheet says beyond its cells: the theories that are safe, and the time track."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.engine.terms import name_term
+from pyreason.errors import LogError
+from pyreason.games.planet_x.events import Theory
+from pyreason.games.planet_x.game import PlanetX
+from pyreason.games.planet_x.host import PlanetHost
+from pyreason.games.planet_x.track import TimeTrack
+from pyreason.model.game import Cell
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+def safe_theories(sheet: Sheet) -> list[Mark]:
+    """Those that are proved, unless a review has already shown the sector, or I have no token left for one."""
+    game, theories = sheet.log.game, [event for event in sheet.log.events() if isinstance(event, Theory)]
+    assert isinstance(game, PlanetX)
+    shown = {theory.sector for theory in theories if theory.right}
+    proved = {
+        cell: mark for cell, mark in sheet.cells.items() if mark.state == "yes" and mark.item in game.board.points
+    }
+    if proved and game.me and any(theory.player == game.me for theory in theories):
+        bars = _track(sheet).state.summary(name_term(game.me), "theory")["barred", 3]
+        proved = {
+            cell: mark for cell, mark in proved.items() if [of[2] for of in bars if of[:2] == cell] != ["no_token"]
+        }
+    return [mark for (sector, _), mark in proved.items() if sector not in shown]
+
+
+def extra_fields(sheet: Sheet) -> dict[str, Any]:
+    return {"safe_theories": [{"place": mark.place, "item": mark.item} for mark in safe_theories(sheet)]}
+
+
+def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> "RenderableType":
+    from rich.console import Group  # JSON needs none of these
+
+    from pyreason.views.sheet import Grid, legend, solutions
+    from pyreason.views.terminal import say
+
+    safe = ", ".join(f"{mark.place} {mark.item}" for mark in safe_theories(sheet))
+    try:
+        track = _in_words(_track(sheet))
+    except LogError as error:  # a fault in the rules of play takes nothing from the sheet
+        track = f"No time track: {error.cause}."
+    return Group(
+        *solutions(sheet, "Likeliest places for Planet X", "map"),
+        say(f"Safe theories: {safe}", "bold") if safe else say("No theory is safe."),
+        say(track),
+        say(""),
+        Grid(sheet.cells, changed, rows_are_places=True),
+        legend(changed),
+    )
+
+
+def _track(sheet: Sheet) -> TimeTrack:
+    """As `turn` has it, without the time that it takes to list the moves."""
+    return TimeTrack(PlanetHost.for_log(sheet.log).replay(sheet.log))
+
+
+def _in_words(track: TimeTrack) -> str:
+    alone, sky = len(track.times) == 1, track.sky
+    times = ", ".join(str(time) if alone else f"{player} {time}" for player, time in track.times.items())
+    parts = [
+        track.mover and not alone and f"{track.mover} to move.",
+        f"Time: {times}.",
+        sky and f"Visible: sectors {sky[0]} to {sky[-1]}.",
+        track.finder and "Planet X is found.",
+        track.notice,
+    ]
+    return " ".join(str(part) for part in parts if part)

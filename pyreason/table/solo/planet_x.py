@@ -1,0 +1,258 @@
+"""What solo play adds for Planet X: game codes, the bot's levels, the saves of earlier releases, and the sky."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Any, Literal
+
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from pyreason.advice.base import Advice
+from pyreason.engine.terms import Term
+from pyreason.errors import LogError
+from pyreason.files import shipped
+from pyreason.games.planet_x.events import Action, Theory, move_term
+from pyreason.games.planet_x.host import PlanetHost
+from pyreason.games.planet_x.maker import Puzzle, make_puzzle
+from pyreason.games.planet_x.strategies import Publisher
+from pyreason.games.planet_x.track import TimeTrack
+from pyreason.games.planet_x.view import View, events_of
+from pyreason.games.rule_files import RuleOptions
+from pyreason.logs.words import listing, quoted
+from pyreason.play.referee import Decision
+from pyreason.play.state import State
+from pyreason.progress import progress
+from pyreason.table.solo.session import FORMAT, Save, SoloSession, Stamp, decoded, new_code
+from pyreason.table.solo.terminal import SoloTerminal
+from pyreason.views.terminal import plural, say
+
+LEVELS = {"easy": "random", "publisher": "publisher", "hard": "adviser", "master": "watchful"}
+"""The bot's strategy at each."""
+BOARDS = {"S": "standard", "E": "expert"}
+_BOT_FACTS = {"standard": 0, "expert": 4}  # as in the publisher's stored runs
+SOONEST, LATEST, FEWEST_THEORIES = 18, 22, 3
+"""The publisher's level keeps a run whose locate begins between these times, and that has this many theories."""
+_MOST_RUNS, _NOISE = 20, 0.15
+
+
+def read_code(text: str | None, board: str | None) -> str:
+    """A code as typed, a number to seed a game on this board, or with None a new code."""
+    letter = (board or "standard")[0].upper()
+    code = letter + new_code() if text is None else re.sub(r"[\s-]", "", text.upper())
+    code = letter + code if code.isdecimal() else code
+    if not re.fullmatch(r"[SE][A-Z0-9]{1,20}", code):
+        raise LogError(f"{quoted(code)} is no game code: expected a number, or S or E and then letters and digits")
+    if board and code[0] != letter:
+        raise LogError(f"the code {code} is for the {BOARDS[code[0]]} board, not the {board} one")
+    return code
+
+
+class EarlierSave(Stamp, kw_only=True):
+    """Formats 1 and 2. The choices of format 1 were made under the rules of release 1, and may be illegal today."""
+
+    code: str
+    level: Literal["easy", "publisher", "hard", "master"]
+    facts: int
+    fingerprint: str
+    choices: list[list[str]]
+    """Each is a move, or all the theories that one player placed in one phase."""
+
+
+class PlanetSession(SoloSession):
+    host: PlanetHost
+
+    def __init__(self, save: Save, path: Path, options: RuleOptions, game: str = "", seen: str = "") -> None:
+        board, others = BOARDS[read_code(save.code, None)[0]], len(save.against)
+        names = ["Bot"] if others == 1 else [f"Bot {letter}" for letter in "ABCDEFGHIJKL"[:others]]
+        facts = [str(_BOT_FACTS[board])] * others
+        names.insert(save.seat - 1, "You")
+        facts.insert(save.seat - 1, str(save.facts))
+        save.setup = [f"board: {board}", f"players: {', '.join(names)}", f"starting facts: {', '.join(facts)}"]
+        waivers = [shipped("asp") / "planet_x" / "release_1.lp"] * save.release_1
+        super().__init__(save, path, replace(options, rules=(*options.rules, *waivers)), game, seen)
+
+    @classmethod
+    def migrated(cls, text: str, path: Path, options: RuleOptions) -> "PlanetSession":
+        old = decoded(text, EarlierSave)
+        kept = {field: getattr(old, field) for field in ("kind", "code", "level", "facts", "own_rules")}
+        save = Save(
+            **kept, format=FORMAT, game="planet-x", against=[LEVELS[old.level]], release_1=old.format == 1, moves=[]
+        )
+        session = cls(save, path, options, seen=text)
+        _, objects, topics, conferences, luck = session.puzzle
+        made = repr((objects, [*topics.values(), *conferences.values()], luck))
+        if hashlib.sha256(made.encode()).hexdigest()[:16] != old.fingerprint:
+            raise LogError("its code now makes another map or other clues: the rules have changed since it was saved")
+        for number, lines in enumerate(old.choices, 1):
+            try:
+                session._choose(lines)
+            except LogError as error:
+                raise LogError(f"choice {number} cannot be replayed: {error.cause}") from None
+        session.stored = list(session.moves)
+        return session
+
+    def _choose(self, lines: Sequence[str]) -> None:
+        """Those formats hold neither the reviews, nor the pass that follows fewer theories than were allowed."""
+        if (first := self.state.decision) is None:
+            raise LogError("the game is over")
+        short = first.word != "move" and len(lines) < max(1, dict(first.summary["room", 2])[first.player])
+        moves = [self.read(line, first) for line in lines]
+        for move in [*moves, *[("pass", first.player)] * (short and all(move[0] == "place" for move in moves))]:
+            self.apply(move)
+        while (decision := self.state.decision) and decision.word == "review":
+            self.apply(next(iter(decision.moves)))
+
+    @cached_property
+    def puzzle(self) -> Puzzle:
+        return make_puzzle(self.host.catalogue, Random(self.save.code))
+
+    def deal(self) -> State:
+        return self.host.begin(self.puzzle, [Random() for _ in self.host.seats])
+
+    def reseed(self) -> None:
+        """As release 2 did, whose saves hold no answers: a house rule may leave them to chance."""
+        self.state.luck.seed(f"{self.puzzle.luck}/{len(events_of(self.state.history, self.host.names))}")
+
+    def read(self, line: str, decision: Decision) -> Any:
+        return self.host.move_of(line, decision)
+
+    def strategy(self, seat: int) -> object:
+        return _Replay(self.chosen_run) if self.save.level == "publisher" else super().strategy(seat)
+
+    @cached_property
+    def chosen_run(self) -> State:
+        """Of the publisher's method alone: the first that is kept, or else the nearest. No single move is judged."""
+        host, runs = PlanetHost(self.host.game, ["Bot"]), {}
+        with progress("Trying runs of the bot") as advance:
+            for number in range(_MOST_RUNS):
+                luck, facts = Random(f"{self.puzzle.luck}/run/{number}"), _BOT_FACTS[host.game.board.name]
+                (row,) = host.rows(
+                    run := host.play_on(host.begin(self.puzzle, [luck], [facts]), [Publisher(noise=_NOISE)])
+                )
+                time = row["located_at"] or 0
+                runs[run] = max(SOONEST - time, time - LATEST, 0) + max(FEWEST_THEORIES - row["right_theories"], 0)
+                if not runs[run]:
+                    break
+                advance(number + 1)
+        return min(runs, key=runs.__getitem__)
+
+
+class _Replay(Publisher):
+    """Makes the moves of a run that it played alone. The sky follows a player's own time, so they stay legal."""
+
+    def __init__(self, run: State) -> None:
+        super().__init__()
+        self._moves: list[Term] = [move_term(each) for each in events_of(run.history, {}) if isinstance(each, Action)]
+
+    def move(self, view: View) -> Any:
+        made = sum(isinstance(event, Action) and event.player == view.player for event in view.events)
+        planned = [move for move in self._moves[made : made + 1] if move in view.decision.moves]
+        return view.entry(planned[0]) if planned else super().move(view)
+
+
+class PlanetTerminal(SoloTerminal):
+    session: PlanetSession
+    help = """\
+survey comets 2-7       how many of an object, or "empty", lie in a visible range
+target 4                what a visible sector appears to hold
+research A              a topic's clue
+locate 5 between asteroid and comet    Planet X, with sectors 4 and 6 in that order
+theory 7 asteroid       in a theory phase; "pass" places no more
+sky                     the visible sky and the time track
+topics                  the titles of the research topics"""
+
+    def __init__(self, session: SoloSession, console: Console, seconds: float) -> None:
+        super().__init__(session, console, seconds)
+        self.commands["sky"] = lambda _: self._sky()
+        self.commands["topics"] = lambda _: "\n".join(line for line in self.lines() if line.startswith("topic"))
+
+    def title(self) -> str:
+        save = self.session.save
+        old = " It keeps the rules it began under: endless theory tokens, and no early review." * save.release_1
+        against = save.level or listing(save.against)
+        return f"The Search for Planet X, game {save.code}: the {BOARDS[save.code[0]]} board, against {against}.{old}"
+
+    def prompt(self, decision: Decision) -> str:
+        if decision.word == "move":
+            return f"time {decision.summary['now', 1][0][0]}"
+        return "another theory" if decision.summary["just_placed", 1] else decision.word.replace("_", " ")
+
+    def position(self, decision: Decision) -> RenderableType:
+        if decision.word == "move":
+            return self._sky()
+        count, behind = (dict(decision.summary[name, 2]).get(decision.player, 0) for name in ("room", "chance_left"))
+        place = f'place up to {count} {"theory" if count == 1 else "theories"}, as in "theory 7 asteroid", or "pass".'
+        if decision.word == "theory" or decision.summary["just_placed", 1]:
+            return f"Theory phase: {place}"
+        points = behind * self.session.host.catalogue.figure("bonus", 2, "late_locate")
+        return f"Last chance: locate Planet X for {plural(points, 'point')}, {place}"
+
+    def hint(self, advice: Advice) -> RenderableType:
+        if (decision := self.session.state.decision) and decision.word == "theory":
+            return "\n".join(note for note in advice.notes if ", place" in note) or "No theory is left to place."
+        return super().hint(advice)
+
+    def score(self) -> RenderableType:
+        state, grid = self.session.state, Table("", box=box.HORIZONTALS, show_edge=False, safe_box=False)
+        for heading in ("theories", "first on a sector", "Planet X", "total"):
+            grid.add_column(heading, justify="right")
+        earned = {(player, kind): str(points) for player, kind, points in state.true(("earned", 3))}
+        for player, total in state.result()[0].items():
+            parts = (earned.get((player, kind), "") for kind in ("theories", "firsts", "locate"))
+            grid.add_row(say(self.session.host.names[player]), *parts, str(total))
+        return grid
+
+    def ending(self) -> RenderableType:
+        host, state = self.session.host, self.session.state
+        winners = [host.names[player] for player in state.result()[1]]
+        verdict = (
+            f"{listing(winners)} share the win." if winners[1:] else f"The winner: {''.join(winners) or 'nobody'}."
+        )
+        return Group(say(f"\n{host.map_in_words(state)}\n"), self.score(), say(f"\n{verdict}", "bold green"))
+
+    def _sky(self) -> RenderableType:
+        """One lap of the ring, cut where the rearmost pawn stands, so that time runs from left to right."""
+        host, state = self.session.host, self.session.state
+        track, board, program = TimeTrack(state), host.game.board, host.catalogue.program
+        now, interval = min(track.times.values()), program.facts("theory_phases", 3)[0][0]
+        ring = {time: time % board.size + 1 for time in range(now, now + board.size)}
+        events = {time: "T" * (time % interval == 0 and time > now) for time in ring}
+        events |= {time: events[time] + name for name, time in board.conferences.items() if time > now and time in ring}
+
+        def row(label: str, cells: Any, style: str = "") -> Text:
+            styles = (style if sector in track.sky else "dim" for sector in ring.values())
+            line = Text.assemble(
+                label.ljust(9), *(say(f"{cell:>3}", each) for cell, each in zip(cells, styles, strict=True))
+            )
+            line.rstrip()
+            return line
+
+        theories = [event for event in events_of(state.public, host.names) if isinstance(event, Theory)]
+        waiting = (
+            state.history[step - 1] for step, _, _, verdict in sorted(state.true(("placed", 4))) if verdict == "unseen"
+        )
+        facts = {
+            "Score": host.score(state),
+            "Shown by reviews": ", ".join(
+                f"{s} {name}" for s, name in sorted({(t.sector, t.object) for t in theories if t.right})
+            ),
+            "Face down": ", ".join(f"{step.move[1]} ({host.names[step.player]})" for step in waiting),
+        }
+        return Group(
+            Text(),
+            row("sky", ["###" if sector in track.sky else "." for sector in ring.values()], "cyan"),
+            row("sector", ring.values(), "bold"),
+            row("comets", ["*" * ((sector,) in program.facts("comet_sector", 1)) for sector in ring.values()]),
+            row("time", ring),
+            row("events", events.values()),
+            *(row(player, ["@" * (pawn == time) for time in ring], "bold") for player, pawn in track.times.items()),
+            *(say(f"{label}: {text}") for label, text in facts.items() if text),
+            say("# visible   * may hold a comet   T theory phase   X conference", "dim"),
+        )

@@ -2,7 +2,7 @@
 % default, and it rules nothing out. Each has a hidden habit, which their suggestions reveal: they name their own cards
 % seldom, evenly or often. Use it as `--rules asp/clue/habits.lp`, or for one seat as `believes=clue/habits.lp`.
 % Output: habit(Player, Habit).
-#defined logged/3.
+#defined logged/3. #defined names/2. #defined card/2. #defined holds/2.
 
 % liking(Habit, Own, Other): the weights with which a player picks a card of their own, and any other, from a category.
 liking(seldom, 1, 5; evenly, 1, 1; often, 5, 1).
@@ -25,3 +25,5 @@ held(Player, Category, Held) :-
 weight(all(Step, Category), Other * Size, Own * Held + Other * (Size - Held)) :-
     named(Step, Player, Card), card(Card, Category), cards_of(Category, Size), held(Player, Category, Held),
     habit(Player, Habit), liking(Habit, Own, Other).
+
+#show habit/2.

@@ -120,3 +120,10 @@ def test_a_light_region_leaves_the_error_trusted():
     knowledge = sampled(ImportanceSampler, program)
     assert knowledge.error < 0.02
     assert knowledge.tally([program.literal(("holds", 1, 1))])[0].p < 1e-4
+
+
+@pytest.mark.slow
+def test_hidden_choices_that_are_too_many_to_weigh():
+    rules = "{ works(D,1..24) } :- D = 1..60. :- D = 1..60, { works(D,H) } < 2. holds(busy,H) :- works(_,H)."
+    knowledge = reason(program_of(rules))
+    assert np.abs(odds_of(knowledge) - 0.5).max() < knowledge.error < 0.02

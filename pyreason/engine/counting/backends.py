@@ -64,12 +64,20 @@ class Problem:
 
         try:
             return ImportanceSampler(self.candidates)
-        except OutOfBudgetError:  # hidden choices are too many to weigh, so it draws cells, and clingo tests those
-            return ImportanceSampler(Problem(self.program.for_clingo_alone(), self.assumptions).candidates)
+        except OutOfBudgetError:
+            return ImportanceSampler(self._cells_alone.candidates)
 
     @cached_property
     def sample(self) -> Knowledge:
-        return self.sampler.sample()
+        try:
+            return self.sampler.sample()
+        except OutOfBudgetError:
+            return self._cells_alone.sampler.sample()
+
+    @property
+    def _cells_alone(self) -> "Problem":
+        """For hidden choices that are too many to weigh: the cells are drawn instead, and clingo tests each draw."""
+        return Problem(self.program.for_clingo_alone(), self.assumptions)
 
 
 class Backend(NamedTuple):
@@ -112,11 +120,12 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
     if not (exact or problem.candidates.later) and problem.candidates.is_relaxed:
         yield GIBBS
     if not about:  # blind draws find no world, so there may be few after all
-        yield few if problem.candidates.later else BY_CLINGO.within(most=many // 10, conflicts=_MOST_CONFLICTS)
+        conflicts = _MANY_CONFLICTS if problem.exceeds else _MOST_CONFLICTS
+        yield few if problem.candidates.later else BY_CLINGO.within(most=many // 10, conflicts=conflicts)
         yield BY_CLINGO.within(most=_VERY_FEW_WORLDS, conflicts=None)
     if not exact:
         yield IMPORTANCE
-    if about <= many and not problem.candidates.later:
+    if not about and problem.exceeds >= many // 10:  # clingo was listing them quickly
         yield BY_CLINGO.within(most=2 * many)
     if not exact:  # odds without an error are the last resort
         yield IMPORTANCE._replace(reason=lambda problem: problem.sample)

@@ -47,6 +47,9 @@ class Window(NamedTuple):
 class Belief:
     """It reads the player's `steps` only when it is asked something, and nothing in it leads to the true world."""
 
+    count: Callable[[], Knowledge | None] | None = None
+    """A quicker way to the worlds that fit than to ground the log, where it gives any."""
+
     def __init__(
         self, referee: Referee, player: Term | None, steps: list[Step], log: Callable[[], Log], start: Window | None
     ) -> None:
@@ -290,7 +293,7 @@ class Belief:
         if self._complete and not self._alive:
             self._of_log()
         if not self._complete and self._counted is None:
-            known = self._of_log()
+            known = (self.count and self.count()) or self._of_log()
             self._complete = self.referee.game.narrows and (known.worlds or np.inf) <= _MOST_LISTED
             self._start_with(self.referee.listing_of(known.columns(_MOST_LISTED if self._complete else _WITNESSES)))
             self._complete &= not self.referee.cells.world & self.referee.unsettled
@@ -328,7 +331,9 @@ class Belief:
 
     def _hear(self, step: Step) -> None:
         self._counted = None
-        if self._rows and self.referee.game.narrows and (evidence := self._evidence(step, Witness.hearing)):
+        if self._rows and (fits := self.referee.game.fitting(step, self._rows)):
+            self.narrow(fits)
+        elif self._rows and self.referee.game.narrows and (evidence := self._evidence(step, Witness.hearing)):
             self.narrow(evidence.fits, evidence.likelihood)
             if self._bytes.stop and evidence.likelihood is None and len(self._fitting) < _MOST_KEPT:
                 self._fitting[step] = evidence.fits.to_bytes(self._rows.listing.size // 8 + 1, "little")
@@ -381,7 +386,11 @@ class Belief:
             self.narrow(evidence.fits, evidence.likelihood)
         else:
             kept = ((1 << len(self.referee.inputs.names)) - 1) & ~self.referee.passing
-            self._start_with(self._rows.after(evidence.changes, self._alive << self._offset, self._log_weights(), kept))
+            self._start_with(
+                self._rows.after(
+                    evidence.changes, self._alive << self._offset, self._log_weights(), kept, self.referee.inputs.names
+                )
+            )
 
     def _weights(self, rows: Rows, offset: int, alive: int) -> Floats:
         logs = np.where(truth_of(alive << offset, rows.listing.size), self._log_weights(), -np.inf)

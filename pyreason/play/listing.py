@@ -1,7 +1,8 @@
 """Many possible worlds at once, each with its state: a row is the bits of one `State`, and a column is one input."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ Floats = NDArray[np.float64]
 Matrix = NDArray[np.uint8]
 """By row and byte, lowest bit first."""
 _MOST_BITS_KEPT = 1 << 30
+_BITS_OF_BYTES = np.arange(256, dtype=np.uint64)[:, None] >> np.arange(8, dtype=np.uint64) & np.uint64(1)
 
 
 def as_int(bits: NDArray[Any]) -> int:
@@ -130,7 +132,7 @@ class Rows:
             results.add(public)
         return None if len(results) > 1 else self.listing.under(results.pop() if results else self.public)
 
-    def after(self, changes: Iterable[Change], alive: int, weights: Floats, kept: int) -> Listing:
+    def after(self, changes: Iterable[Change], alive: int, weights: Floats, kept: int, names: list[str]) -> Listing:
         """A row for each way in which an `alive` one can have gone. Those that agree on the `kept` bits are merged."""
         size, width, matrices, logs = self.listing.size, kept.bit_length() // 8 + 1, [], []
         varying, public = (
@@ -148,15 +150,28 @@ class Rows:
                     matrix[:, at >> 3] |= truth_of(column, size)[rows].view(np.uint8) << (at & 7)
             matrices.append(matrix)
             logs.append(weights[rows] + np.log(chance if isinstance(chance, float) else chance[rows]))
-        return merged(np.concatenate(matrices), np.concatenate(logs))
+        return merged(np.concatenate(matrices), np.concatenate(logs), names)
 
 
-def merged(matrix: Matrix, weights: Floats) -> Listing:
-    """Equal rows become one, with the sum of their weights."""
+def merged(matrix: Matrix, weights: Floats, names: Sequence[str]) -> Listing:
+    """Equal rows become one, with the sum of their weights.
+
+    They are sorted by a hash of the `names` of their inputs. Which bit an input has depends on the games played before,
+    and a seeded draw from the rows must not.
+    """
     if not len(matrix):
         return Listing(matrix)
-    differing = matrix[:, sorted({0, *(at >> 3 for at in positions(Listing(matrix).varying))})]
-    words = np.pad(differing, ((0, 0), (0, -differing.shape[1] % 8))).copy(order="C").view(np.uint64)
-    order = np.lexsort(words.T)
-    starts = np.flatnonzero(np.append(True, (words[order[1:]] != words[order[:-1]]).any(axis=1)))
-    return Listing(matrix[order[starts]], np.logaddexp.reduceat(weights[order], starts))
+    hashes, keys = np.zeros(8 * matrix.shape[1], dtype=np.uint64), np.zeros(len(matrix), dtype=np.uint64)
+    for at in positions(Listing(matrix).varying):
+        hashes[at] = _hash(names[at])
+    differing = np.flatnonzero(hashes.reshape(-1, 8).any(axis=1))
+    for byte in differing:
+        keys += (_BITS_OF_BYTES @ hashes[8 * byte : 8 * byte + 8])[matrix[:, byte]]
+    in_order = matrix[order := np.argsort(keys)]
+    starts = np.flatnonzero(np.append(True, np.diff(in_order[:, differing], axis=0).any(axis=1)))
+    return Listing(in_order[starts], np.logaddexp.reduceat(weights[order], starts))
+
+
+@cache
+def _hash(name: str) -> int:
+    return int.from_bytes(blake2b(name.encode(), digest_size=8).digest())

@@ -10,6 +10,7 @@ from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, name_term
 from pyreason.model.game import Game
+from pyreason.play.listing import Rows
 
 SAID = "_said"
 """The answer that `spell` gives the move of a `Speech`, where the rules are not told its words."""
@@ -113,6 +114,10 @@ class Translation:
     def proposals(self, player: Term, decision: str) -> Iterable[Term]:
         """The facts with which the rules list this player's moves."""
         return ()
+
+    def fitting(self, step: Step, rows: Rows) -> int | None:
+        """The column of the rows that fit a step as it was seen, if the game has a quicker way than the referee's."""
+        return None
 
     def describe(self, move: Term) -> Iterable[Term]:
         """The facts that go with a move as it stands, even where `spell` puts a placeholder in it."""

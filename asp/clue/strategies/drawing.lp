@@ -14,10 +14,10 @@ may_begin(Card) :- nameable(Card), fits_first(Card).
 prefer(suggest(Me, Cards), 1) :- legal(suggest(Me, Cards)), not may_begin(_), may_draw(Card) : names(Cards, Card).
 
 % The first card spares a draw from its own category, which makes the suggestion that many times likelier.
-begins_with(suggest(Me, Cards), Category) :-
-    legal(suggest(Me, Cards)), names(Cards, First), may_begin(First), card(First, Category),
+begins_with(Cards, Category) :-
+    legal(suggest(_, Cards)), names(Cards, First), may_begin(First), card(First, Category),
     may_draw(Card) : names(Cards, Card), Card != First.
 to_draw_from(Category, Count) :- card(_, Category), Count = #count { Card : may_draw(Card), card(Card, Category) }.
-prefer(Move, Count) :- begins_with(Move, Category), to_draw_from(Category, Count).
+prefer(suggest(Me, Cards), Count) :- me(Me), begins_with(Cards, Category), to_draw_from(Category, Count).
 
 #show prefer/2.

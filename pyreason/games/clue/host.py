@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
-from itertools import chain
+from itertools import chain, pairwise
 from math import prod
 from random import Random
 from typing import Any, Self, TypeGuard
 
+from pyreason.engine.circuit import TRUE
+from pyreason.engine.knowledge import Knowledge
+from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import shipped_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare
@@ -19,19 +22,19 @@ from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
 from pyreason.games.clue.dealer import Dealer
 from pyreason.games.clue.events import Accusation, CardQuestion, Cards, Holding, Suggestion
+from pyreason.games.clue.evidence import ANY_LIST, Evidence, folded
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.moves import entry_of, key_questions, move_facts, step_of, suggestions
 from pyreason.model.game import Game
 from pyreason.model.log import Log
 from pyreason.play.host import Host
+from pyreason.play.listing import Rows
 from pyreason.play.referee import PROPOSED, Offer
 from pyreason.play.state import Seat, State
 from pyreason.play.translation import Step, Words
 
 STILL_PLAYING, LOCATED, KEYS = ("still_playing", 1), ("located", 2), ("keys", 2)
 NAMES = ("names", 2)
-ANY_LIST = "_list"
-"""Stands for the cards of a move, in a grounding that leaves them open."""
 _MOST_OFFERS, _MOST_GROUNDED_APART = 1_024, 64
 
 
@@ -63,9 +66,12 @@ class ClueHost(Host):
         # The shipped rules see a move's cards only through names/2, so one grounding serves for all. An edit may look
         # at the tuple itself.
         many = self.unlisted or prod(map(len, game.table.deck.categories.values())) > _MOST_GROUNDED_APART
-        readers = (ASKED, PROPOSED) if self.unlisted else (ASKED,)
+        readers = (ASKED, LOGGED, PROPOSED) if self.unlisted else (ASKED, LOGGED)
         if many and not _edits_touch(game, readers):
             self.open_facts = [("names", ANY_LIST, card) for card in game.item_names]
+        self.evidence = None
+        if self.open_facts and not self.answers_follow_play:
+            self.evidence = Evidence(game.setup, self.constants, game.item_names)
         self.pawns: dict[Term, Term] = {}
         self.opening_log = lru_cache(maxsize=32)(self._opening_log)
         self._choices: dict[int, tuple[Offer, dict[Any, Term]]] = {}
@@ -106,6 +112,34 @@ class ClueHost(Host):
         if self.open_facts and _names_cards(move):
             return (*move[:-1], ANY_LIST), [("names", ANY_LIST, card) for card in move[-1][1:]]
         return move, self.describe(move)
+
+    def fitting(self, step: Step, rows: Rows) -> int | None:
+        if not (self.evidence and _names_cards(step.move)):
+            return None
+        positions = self._positions
+
+        def column(literal: int) -> int:
+            found = rows.column(positions[abs(literal)]) if abs(literal) != TRUE else rows.everything
+            return found if literal > 0 else rows.everything ^ found
+
+        def count(bound: int, columns: list[int]) -> int:
+            reached = [rows.everything] + [0] * bound
+            for each in columns:
+                reached[1:] = [more | fewer & each for fewer, more in pairwise(reached)]
+            return reached[bound]
+
+        return folded(self.evidence.of(step.move, step.answer), count, column)
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {literal: self.referee.inputs.position[name] for name, literal in self.constants.world_atoms.items()}
+
+    def knowledge_of(self, seat: Seat) -> Knowledge | None:
+        if not self.evidence:
+            return None
+        formulas = [self.evidence.of(step.move, step.answer) for step in seat.steps if step.answer is not None]
+        seen = [literal for term in seat.sees if (literal := self.constants.world_atoms.get(show(term)))]
+        return reason(self.evidence.program(formulas), seen)
 
     def steps(self, log: Log) -> Iterable[Step]:
         """An accusation whose outcome was not seen puts nobody out."""

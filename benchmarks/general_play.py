@@ -23,7 +23,7 @@ from pyreason.advice.options import Options, _catalogue
 from pyreason.advice.outlook import surprise
 from pyreason.advice.planning import plans
 from pyreason.advice.prices import legal_moves
-from pyreason.advice.ranking import best_move, rank
+from pyreason.advice.ranking import best_moves, rank
 from pyreason.advice.splits import WON, Splits
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.grounding import fact_text
@@ -116,7 +116,7 @@ def risk_and_result(opening: Log, seed: int) -> tuple[float, bool]:
         sheet = sheet_of(opening.add_events(Turn(("open", *at), len(near[at] & mines)) for at in sorted(opened)))
         odds = {at: sheet.cells[("", *at), "mine"].p for at in squares - opened}
         if not (safe := {at for at, p in odds.items() if p == 0}):
-            move = best_move(Options(sheet, costs_of(sheet), Request.effort))
+            move = best_moves(Options(sheet, costs_of(sheet), Request.effort))[0]
             assert isinstance(move, tuple)
             safe, risk = {move[1:]}, risk + odds[move[1:]]
     return risk, False

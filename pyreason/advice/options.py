@@ -27,8 +27,10 @@ from pyreason.engine.rules.vocabulary import (
     LOGGED,
     MOVE,
     PART,
+    SEAT,
     SECRET,
     WORLD,
+    form_of,
     in_use,
     is_changing,
     only_answers_count,
@@ -58,6 +60,7 @@ class Options:
         self._known, self.log, self.offer, self.effort = known, known.log, offer, effort
         self.used, self.state_changes = used_in(self.log), is_changing(self.log.game.written)
         self.state_changes &= not self.log.game.built_in
+        self.against_rivals = sum(form_of(fact) == SEAT for fact in self.log.game.setup.facts) > 1
         self.terms = sorted(offer, key=sort_key)
         """Of very many legal moves, a sample."""
         if len(offer) > MOST_MOVES * (4 if self.used & GOALS else 1):  # with goals, one of them may be the win
@@ -66,7 +69,11 @@ class Options:
 
     @cached_property
     def sheet(self) -> Sheet:
-        return self._known if isinstance(self._known, Sheet) else Sheet(self.log, self._known.knowledge)
+        if isinstance(self._known, Sheet):
+            return self._known
+        # Rules that read the log would be grounded for each step that the belief has to catch up on.
+        counted = self.log.knowledge if self._known.referee.rulings.reads_log else None
+        return Sheet(self.log, counted or self._known.knowledge)
 
     @cached_property
     def belief(self) -> Belief:

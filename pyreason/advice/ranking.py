@@ -66,8 +66,7 @@ class Ranking(NamedTuple):
 
 def rank(options: Options, top: int) -> Ranking:
     """The first move does not depend on `top`."""
-    several = len(options.log.game.header.players()[0].names) > 1 if options.log.game.header.get("players") else False
-    alone = () if several or options.state_changes else (_by_survival, _by_progress, _by_plan)
+    alone = () if options.against_rivals or options.state_changes else (_by_survival, _by_progress, _by_plan)
     found = next(filter(None, (way(options) for way in (*alone, _by_search))), None) if options.effort else None
     picks, order = found or ([], "safe moves first" if options.used & GOALS else "")
     if len(picks) < min(top, len(options.terms)):
@@ -76,8 +75,21 @@ def rank(options: Options, top: int) -> Ranking:
     return Ranking(picks[:top], order)
 
 
-def best_move(options: Options) -> Term:
-    return options.terms[rank(options, 1).picks[0].move if len(options.terms) > 1 else 0]
+def best_moves(options: Options) -> list[Term]:
+    """The first of `rank`. In clearing a field, what is safe stays so, and those moves follow without a new ranking."""
+    if len(options.terms) == 1:
+        return options.terms
+    moves = [rank(options, 1).picks[0].move]
+    if LOSING in options.used and not options.against_rivals and _is_built_up(options):
+        safe = (options.stakes.lose == 0) & (_advancing(options) > 0) & _answers_stay(options)
+        telling = safe & (options.bits > NOTHING)
+        more = _one_move_ahead(options, len(safe))
+        moves += more[(telling if telling.any() else safe)[more] & (more != moves[0])].tolist()
+    return [options.terms[move] for move in moves]
+
+
+def _answers_stay(options: Options) -> bool:
+    return options.changing.isdisjoint({ANSWER, PART, LOSING})
 
 
 def _one_move_ahead(options: Options, count: int) -> Indices:
@@ -147,7 +159,7 @@ def _by_survival(options: Options) -> Ranking | None:
     useful = np.flatnonzero((risks < SURE) & ((_advancing(options) > 0) | (risks > 0)))
     if not len(useful) or risks[useful].min() == 0:
         return None
-    steady = options.changing.isdisjoint({ANSWER, PART, LOSING})
+    steady = _answers_stay(options)
     splits = Splits.of(outlook, options.places[useful], options.costs[useful], by_knowing=True) if steady else None
     if splits and (found := plans(splits, options.effort, survival=True)):
         picks = []
@@ -196,7 +208,7 @@ def _by_search(options: Options) -> Ranking | None:
     win is to know or name the secret, or I play alone, a move leaves its place only by a clear margin.
     """
     referee, used = options.belief.referee, options.used
-    several, by_points = len(referee.seats) > 1, options.state_changes or FINAL_SCORE in used
+    several, by_points = options.against_rivals, options.state_changes or FINAL_SCORE in used
     solitaire = WINNING in used and (CHANCE in used or MOVE in options.changing) and not _is_built_up(options)
     if not (several or options.state_changes or solitaire):
         return None

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from pyreason.advice.base import Request
 from pyreason.advice.options import Options
-from pyreason.advice.ranking import best_move
+from pyreason.advice.ranking import best_moves
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.rules import vocabulary as names
 from pyreason.engine.rules.files import is_rule_file, made_rules, user_rules
@@ -35,7 +35,7 @@ MOST_MOVES = 100
 SOLVED = ("_solved", 1)
 _GIVEN = ("_given", 1)
 _MOST_KEPT = 20_000
-_advised: dict[Any, Term] = {}
+_advised: dict[Any, list[Term]] = {}
 """By position. Games pass through the same openings, and those take the most planning."""
 
 
@@ -74,19 +74,23 @@ class AnyMove(Strategy):
 
 
 class Adviser(Strategy):
-    """The move that `advise` puts first."""
+    """The move that `advise` puts first. In clearing a field, it makes all the safe moves before it asks again."""
 
     def __init__(self, effort: int = Request.effort) -> None:
         self.effort = Request(effort=effort).effort
+        self._planned: Iterator[Term] = iter(())
 
     def move(self, view: View) -> Term:
         seat, game = view.seat, view.seat.belief.referee.game.game
         assert seat.decision
-        if (move := _advised.get(key := (game.setup, view.me, seat.sees, *seat.steps, self.effort))) is None:
-            move = best_move(Options(seat.belief, seat.decision.moves, self.effort))
+        if (move := next((each for each in self._planned if each in seat.decision.moves), None)) is not None:
+            return move
+        if (moves := _advised.get(key := (game.setup, view.me, seat.sees, *seat.steps, self.effort))) is None:
+            moves = best_moves(Options(seat.belief, seat.decision.moves, self.effort))
             if len(_advised) < _MOST_KEPT:
-                _advised[key] = move
-        return move
+                _advised[key] = moves
+        self._planned = iter(moves[1:])
+        return moves[0]
 
 
 class RuleFileHost(Host):

@@ -5,8 +5,8 @@ from statistics import median
 
 from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
-from pyreason.advice.added import advise
 from pyreason.advice.base import Request
+from pyreason.advice.generic import advice_on
 from pyreason.advice.outlook import Outlook, sample_size
 from pyreason.analysis.sheet import sheet_of
 from pyreason.files import shipped
@@ -18,7 +18,7 @@ from pyreason.model.log import Log
 def _advise(log: Log) -> None:
     sheet = sheet_of(log)
     assert sheet
-    advise(sheet, Request())
+    advice_on(sheet, Request())
 
 
 def _one_move_ahead(log: Log) -> None:

@@ -18,13 +18,12 @@ from scipy import stats
 
 from benchmarks.measure import Figure
 from pyreason.advice.base import Request
+from pyreason.advice.catalogue import legal_moves
 from pyreason.advice.generic import ranked
 from pyreason.advice.options import Options, _catalogue
 from pyreason.advice.outlook import surprise
-from pyreason.advice.planning import plans
-from pyreason.advice.prices import legal_moves
+from pyreason.advice.planning import WON, Splits, plans
 from pyreason.advice.ranking import best_moves, rank
-from pyreason.advice.splits import WON, Splits
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.grounding import fact_text
 from pyreason.engine.terms import Term
@@ -50,7 +49,7 @@ def made_up_words(count: int = 2_315) -> str:
 
 
 def opening_of(file: Path, program: str = "") -> Log:
-    return read_log(f"game: {file.name}", folder=file.parent, options=RuleOptions(None, None, program or None))
+    return read_log(f"game: {file.name}", folder=file.parent, options=RuleOptions(program=program))
 
 
 def sheet_of(log: Log) -> Sheet:

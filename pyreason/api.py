@@ -223,13 +223,13 @@ class Position:
         effort: int = 2,
     ) -> Result:
         """The best moves, best first. In a rule file's game, `effort` is how far to plan, from 0 to 5."""
-        from pyreason.advice.added import advise
         from pyreason.advice.base import Request
+        from pyreason.advice.generic import advice_on
 
         if isinstance(rooms, str):
             rooms = rooms.split(",")
         request = Request(None if rooms is None else tuple(rooms), roll, key, top, effort)
-        return self._result(lambda sheet: advise(sheet, request), Result)
+        return self._result(lambda sheet: advice_on(sheet, request), Result)
 
     def _result(self, question: "Callable[[Sheet], Answer]", kind: type[AnyResult]) -> AnyResult:
         with time_limit(self._seconds):

@@ -1,1 +1,1 @@
-"""What to do next. `advise` picks a game's own adviser if it has one here, and the generic one if not."""
+"""What to do next, in any game: what each move would tell, a plan to the end, or a search for the win."""

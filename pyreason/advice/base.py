@@ -8,6 +8,8 @@ from typing import Any
 from pyreason.errors import LogError
 
 MOST_EFFORT = 5
+MOST_ANSWERS = 4
+SURE, NOTHING = 1 - 1e-12, 1e-9
 
 
 @dataclass(frozen=True)
@@ -78,3 +80,8 @@ class Advice:
     def to_dict(self) -> dict[str, Any]:
         moves = [move.to_dict() for move in self.moves]
         return {"moves": moves, "measure": self.measure, "notes": list(self.notes), **self.extras}
+
+
+def chance(p: float) -> str:
+    """Only certainty is "100%"."""
+    return "<1%" if p < 0.01 else ">99%" if 0.99 < p < SURE else f"{p:.0%}"

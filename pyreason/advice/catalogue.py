@@ -1,6 +1,7 @@
 """The answers that moves can get, grounded once and then read off any set of worlds."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -8,12 +9,18 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.circuit import FALSE
-from pyreason.engine.evaluation import Evaluator
+from pyreason.advice.base import SURE
+from pyreason.engine.circuit import FALSE, TRUE
+from pyreason.engine.evaluation import Evaluator, UndeterminedError
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules.vocabulary import CHANCE
-from pyreason.engine.terms import Term, parse, show
+from pyreason.engine.lifting import OpenMove, PairEvaluator, lifted_program
+from pyreason.engine.rules.lifted_syntax import THE_MOVE
+from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.vocabulary import ANSWER, CHANCE, COST, GOALS, MOVE, MOVER, PART
+from pyreason.engine.setup import Setup
+from pyreason.engine.terms import Function, Term, parse, show
 from pyreason.engine.worlds import Bits, Worlds, pack, popcount, unpack
+from pyreason.play.referee import priced
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -283,3 +290,39 @@ def _pairs(left: Indices, right: Indices) -> tuple[Indices, Indices]:
     counts = np.searchsorted(right, left, side="right") - starts
     lefts = np.repeat(np.arange(len(left)), counts)
     return lefts, np.arange(len(lefts)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
+
+
+class LiftedCatalogue(Catalogue):
+    def __init__(self, program: Program, moves: Sequence[Term]) -> None:
+        atoms, endings = list(answer_atoms(program, [THE_MOVE])), ending_literals(program, [THE_MOVE])
+        move = OpenMove(program, moves, [*endings, *(literal for *_, literal in atoms)])
+        self._atoms = [atom for atom in atoms if atom[-1] not in move.impossible]
+        self.evaluate = PairEvaluator(move, [literal for *_, literal in self._atoms], plain=[FALSE])
+        self.endings = PairEvaluator(move, endings)
+        super().__init__(program, moves)
+
+    @classmethod
+    def of(cls, setup: Setup, facts: Sequence[Term], moves: Sequence[Term]) -> Catalogue | None:
+        """None where each move has to be grounded. The rules have no `chance/3`."""
+        with suppress(UndeterminedError):
+            program = lifted_program(setup, facts, moves, frozenset({ANSWER, PART, *GOALS}))
+            return cls(program, moves) if program else None
+        return None
+
+    def _answer_atoms(self) -> Iterator[AnswerAtom]:
+        return ((index, *atom[1:]) for atom in self._atoms for index in range(len(self.moves)))
+
+
+def legal_moves(program: Program, worlds: Worlds, player: Term | None = None) -> dict[Term, float]:
+    """The moves that can be made in all of these worlds, with their mean costs. One with no mover is any `player`'s."""
+    movers = {} if player is None else _odds_of(program, MOVER, worlds)
+    others = {move for (move, _), p in movers.items() if p > 0 and movers.get((move, player), 0) < SURE}
+    moves = (move for (move,), p in _odds_of(program, MOVE, worlds).items() if p > SURE and move not in others)
+    return priced(moves, _odds_of(program, COST, worlds))
+
+
+def _odds_of(program: Program, predicate: Predicate, worlds: Worlds) -> dict[Function, float]:
+    atoms = program.atoms(*predicate)
+    uncertain = {arguments: literal for arguments, literal in atoms.items() if literal != TRUE}
+    odds = worlds.odds(Evaluator(program, list(uncertain.values()))(worlds)) if uncertain else np.zeros(0)
+    return dict.fromkeys(atoms, 1.0) | dict(zip(uncertain, odds.tolist(), strict=True))

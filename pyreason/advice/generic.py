@@ -1,26 +1,56 @@
-"""Advice for any game, from its rule file alone."""
+"""Advice on a sheet: the best moves, each with its reason in words."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from heapq import merge
+from itertools import islice
 
 import numpy as np
 
-from pyreason.advice.base import Advice, RankedMove, Request
-from pyreason.advice.goals import Stakes, counted_stakes
+from pyreason.advice.base import MOST_ANSWERS, SURE, Advice, RankedMove, Request, chance
+from pyreason.advice.catalogue import ending_literals, legal_moves
 from pyreason.advice.options import Options, used_in
-from pyreason.advice.prices import SURE, cost_in_words
+from pyreason.advice.outlook import Stakes, cost_in_words, measure_of, prospects
 from pyreason.advice.ranking import Pick, rank
-from pyreason.advice.wording import MOST_ANSWERS, chance, measure_of, prospects
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.rules.vocabulary import FINAL_SCORE, GOALS, LOSING, WINNING
-from pyreason.engine.terms import show
+from pyreason.engine.reasoning import reason
+from pyreason.engine.rules.vocabulary import FINAL_SCORE, GOALS, LOSING, ME, WINNING
+from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.terms import Term, show
 from pyreason.play.host import Host
 from pyreason.play.referee import Offer
 from pyreason.play.turn import turn_of
 
+_WORLDS_FOR_ADDED_MOVES = 4_096
+
+
+def advice_on(sheet: Sheet, request: Request) -> Advice:
+    """The game's own advice. A move that a house rule adds takes its place by what it tells for its cost."""
+    log, added, top = sheet.log, sheet.log.game.added_moves, request.top
+    log.game.check_playable()
+    advice = log.game.part(advise)(sheet, request)
+    if not added:
+        return advice
+    me = next((player for (player,) in log.program.facts(*ME)), None)
+    costs = legal_moves(log.program, sheet.knowledge.columns(_WORLDS_FOR_ADDED_MOVES), me)
+    if not (legal := added.among(costs)):
+        return advice
+    extra = ranked(sheet, {move: costs[move] for move in legal}, top)
+    rated = [replace(move, rate=move.score) for move in extra.moves]
+    moves = list(islice(merge(advice.moves, rated, key=lambda move: -round(move.rate, 9)), top))
+    left_out = [f"The best of the house rules' moves is {rated[0].move}. {rated[0].reason}"] * (rated[0] not in moves)
+    return replace(
+        advice,
+        moves=moves,
+        measure=f"{advice.measure}; for a house rule's move, {extra.measure}",
+        notes=[*advice.notes, *left_out],
+        extras={**advice.extras, "added_moves": [move.to_dict() for move in rated]},
+    )
+
 
 def advise(sheet: Sheet, request: Request) -> Advice:
-    """For the player whose log it is."""
+    """For the player whose log it is, from the rules alone. A built-in game has its own."""
     log, used = sheet.log, used_in(sheet.log)
     request.refuse(f"{log.game.name} has no rooms, die or keys", "rooms", "roll", "key")
     measure = "bits about the secret"
@@ -94,3 +124,14 @@ def _described(options: Options, move: int, bits: float, priced: bool) -> Ranked
     reason += ", as its answer is certain" if count == 1 else f", by one of {count:,} answers"
     reason += "".join(f"; {clause}" for clause in prospects(outlook, forecast, "secret"))
     return RankedMove(show(options.terms[move]), bits / cost, f"{reason}.", answers, error=error and error / cost)
+
+
+def counted_stakes(sheet: Sheet, moves: Sequence[Term]) -> Stakes | None:
+    """Of a few moves, as exact as the sheet; None if they cannot be counted."""
+    log = sheet.log
+    program = log.game.setup.ground([*log.facts(), *(("asked", move) for move in moves)])
+    literals = ending_literals(program, moves)
+    with suppress(OutOfBudgetError):
+        if knowledge := reason(program, watch=literals, exact=True):
+            return Stakes(*np.split(np.array([tally.p for tally in knowledge.tally(literals)]), 2))
+    return None

@@ -7,11 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from pyreason.advice.catalogue import Catalogue, Floats, Indices
-from pyreason.advice.goals import Stakes, stakes_in
+from pyreason.advice.catalogue import Catalogue, Floats, Indices, LiftedCatalogue
 from pyreason.advice.imagining import endings_in
-from pyreason.advice.lifted import LiftedCatalogue
-from pyreason.advice.outlook import Outlook
+from pyreason.advice.outlook import Outlook, Stakes, stakes_in
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.rules.files import Rules, made_rules

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from pyreason.advice.base import NOTHING, chance
 from pyreason.advice.catalogue import Catalogue, Floats, Forecast, Indices, descending, numbered
 from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
+from pyreason.play.referee import FREE
 
 _WORDS_AT_ONCE = 1 << 19
 _FEWEST_WORLDS_A_SECRET = 8
 _MOST_OUTCOMES_UNSIFTED = 128
 _FEWEST_WORLDS = 4096
 _SHORTLIST, _SHORTLIST_IF_COSTLY, _COSTLY_OUTCOMES = 48, 10, 4096
-_NOTHING = 1e-9
 
 
 def sample_size(catalogue: Catalogue) -> int:
@@ -78,7 +80,7 @@ class Outlook:
             kept = np.sort(descending(self._information_by_parts(moves) / costs)[:shortlist])
             moves, costs = moves[kept], costs[kept]
         bits = merit = self.information(moves)
-        if len(moves) and bits.max() < _NOTHING:
+        if len(moves) and bits.max() < NOTHING:
             # No single move bears on the secret, so learn about the world, which may open the way.
             merit = self.measure(moves, _about_the_world)
         order = descending(merit / costs)[:count]
@@ -131,7 +133,7 @@ class Outlook:
         forecast, size = self.forecast([move]), self.worlds.size
         odds, pointwise = forecast.odds[None], -np.log2(forecast.odds)[None]
         cells = odds.size
-        if self.information_of(forecast)[0] < _about_the_world(forecast)[0] - _NOTHING:
+        if self.information_of(forecast)[0] < _about_the_world(forecast)[0] - NOTHING:
             odds = self._joint(forecast)
             joint = self._pieces @ odds if self.piecewise else odds
             cells = int(np.count_nonzero(joint))
@@ -189,3 +191,42 @@ def _about_the_world(forecast: Forecast) -> Floats:
 def surprise(odds: Floats) -> Floats:
     """Each term of an entropy: -p log2 p."""
     return -odds * np.log2(np.maximum(odds, 1e-300))
+
+
+def cost_in_words(cost: float) -> str:
+    return "nothing" if cost <= FREE else f"{cost:,.2f}".rstrip("0").rstrip(".")
+
+
+def measure_of(outlook: Outlook, secret: str, priced: bool) -> str:
+    """`secret` is the game's word for it."""
+    what = f"the parts of the {secret}, one by one" if outlook.piecewise else f"the {secret}"
+    return f"bits about {what}{' per unit of cost' if priced else ''}{basis_of(outlook)}"
+
+
+def basis_of(outlook: Outlook) -> str:
+    return "" if outlook.worlds.complete else f", from a sample of {outlook.worlds.size:,} worlds"
+
+
+def prospects(outlook: Outlook, forecast: Forecast, secret: str) -> list[str]:
+    """How near one move comes to the end. A sample misses rare secrets, so it says nothing."""
+    if not outlook.worlds.complete:
+        return []
+    left, now = outlook.secrets_left(forecast), len(outlook.secret_odds)
+    if left.max() == 1:
+        return [f"any answer settles the {secret}"]
+    if (settled := float(forecast.odds[left == 1].sum())) >= 0.05:
+        return [f"settles the {secret} {chance(settled)} of the time"]
+    mean = float(forecast.odds @ left)
+    return [f"leaves {mean:,.{1 if mean < 10 else 0}f} of {now:,} solutions on average, {left.max():,} at worst"]
+
+
+class Stakes(NamedTuple):
+    """Of each move, its odds of winning and of losing at once."""
+
+    win: Floats
+    lose: Floats
+
+
+def stakes_in(outlook: Outlook) -> Stakes:
+    """Of all the moves of a catalogue."""
+    return Stakes(*map(outlook.worlds.odds, outlook.endings))

@@ -1,4 +1,4 @@
-"""A table of splits goes in, and out come the best moves, each with what it takes to finish the game.
+"""The best moves of a game for one whose worlds can be listed, each with what it takes to finish the game.
 
 The search is depth-first branch and bound over sets of worlds. It follows only the most promising moves of each set,
 and is run again, wider, while its budget of work lasts (iterative broadening). What it finds is the value of a whole
@@ -7,6 +7,7 @@ strategy, so it can be reached; it is exact where the bounds rule out every move
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
 
@@ -14,9 +15,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.advice.catalogue import Floats, Indices
-from pyreason.advice.splits import LOST, WON, Splits
+from pyreason.advice.outlook import Outlook
 from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.worlds import unpack
 
+WON, LOST = 0, 1
+"""The two outcomes that end a game. All others are answers."""
+
+_MOST_ENTRIES = 1 << 25
+_MOST_COUNTERS = 1 << 22
 _PASSES = ((1, 0), (2, 6), (3, 10), (5, 14), (8, 20), (14, 30), (30, 60))
 """(The moves followed from a set of worlds, the size up to which all of a set's moves are.) An effort adds one."""
 _WORK = 20_000_000
@@ -29,15 +36,49 @@ _ENTRIES_AT_ONCE = 1 << 18
 _TIE = 1e-7
 
 
+@dataclass(frozen=True, eq=False)
+class Splits:
+    outcomes: NDArray[np.uint16]
+    """By (world, move). Numbers are to be compared within one move only."""
+    weights: Floats
+    secrets: Indices
+    """Of each world, a number for its secret."""
+    costs: Floats
+    by_knowing: bool
+    """Whether the game ends once the secret is known, rather than by a winning move."""
+
+    @classmethod
+    def of(cls, outlook: Outlook, moves: Indices, costs: Floats, by_knowing: bool) -> "Splits | None":
+        """None if the worlds are a sample, or too many, or if a world leaves some answer to chance."""
+        worlds = outlook.worlds
+        if not worlds.complete or worlds.size * len(moves) > _MOST_ENTRIES:
+            return None
+        if (outcomes := outlook.catalogue.outcomes(outlook.columns, worlds.size, moves)) is None:
+            return None
+        outcomes += LOST + 1
+        wins, losses = outlook.endings
+        for ending, columns in ((LOST, losses[moves]), (WON, wins[moves])):
+            if columns.any():
+                outcomes[unpack(columns, worlds.size)] = ending
+        secrets = len(outlook.secret_odds)
+        if secrets < worlds.size and secrets * len(moves) * int(outcomes.max()) > _MOST_COUNTERS:
+            return None
+        weights = np.ones(worlds.size) if worlds.weights is None else worlds.weights / worlds.weights.mean()
+        return cls(np.ascontiguousarray(outcomes.T), weights, outlook.secrets, costs, by_knowing)
+
+    def where(self, worlds: Indices) -> "Splits":
+        return replace(self, outcomes=self.outcomes[worlds], weights=self.weights[worlds], secrets=self.secrets[worlds])
+
+
 class Value(NamedTuple):
-    """Sums over a set of worlds, each by its weight; in a `Plan`, means."""
+    """Sums over a set of worlds, each by its weight; in a `PlanOfPlay`, means."""
 
     lost: float
     cost: float
     exact: bool
 
 
-class Plan(NamedTuple):
+class PlanOfPlay(NamedTuple):
     move: int
     value: Value
 
@@ -50,26 +91,28 @@ class _Candidates(NamedTuple):
     bounds: Floats
 
 
-def plans(splits: Splits, effort: int, survival: bool = False) -> list[Plan]:
+def plans(splits: Splits, effort: int, survival: bool = False) -> list[PlanOfPlay]:
     """Best first; none if the budget does not reach the end of the game. For `survival`, costs do not count."""
-    search, size = _Search(splits, _WORK << 2 * effort, survival), len(splits.weights)
+    search, size = _BranchAndBound(splits, budget := _WORK << 2 * effort, survival), len(splits.weights)
     passes = [*_PASSES[: effort + 2], *([(size, size)] if size <= _FEW_WORLDS << effort else [])]
-    found: list[Plan] = []
+    found: list[PlanOfPlay] = []
     with suppress(OutOfBudgetError):
         for width, few in passes:
             wider = [] if found else found  # even a part of the first pass is worth having
             before = search.work
             for plan in search.first_moves(width, few):
                 wider.append(plan)
+            # A wider pass would not get to its end; or it would cost much, when the last one changed nothing.
+            agreed = wider is not found and search.best(wider) == search.best(found)
             found = wider
-            if search.proved or search.work < before - search.work:  # a wider pass would not get to its end
+            if search.proved or search.work < before - search.work or (agreed and 3 * search.work < 2 * budget):
                 break
     total = float(splits.weights.sum())
     found.sort(key=lambda plan: round(search.loss(plan.value) / total, 7))
-    return [Plan(move, Value(lost / total, cost / total, bool(exact))) for move, (lost, cost, exact) in found]
+    return [PlanOfPlay(move, Value(lost / total, cost / total, bool(exact))) for move, (lost, cost, exact) in found]
 
 
-class _Search:
+class _BranchAndBound:
     def __init__(self, splits: Splits, work: int, survival: bool) -> None:
         self._outcomes, self._weights, self._costs = splits.outcomes, splits.weights, splits.costs
         self._secrets = np.unique(splits.secrets, return_inverse=True)[1]
@@ -108,7 +151,10 @@ class _Search:
     def loss(self, value: Value) -> float:
         return value.lost * self._ruin + (0 if self._survival else value.cost)
 
-    def first_moves(self, width: int, few: int) -> Iterator[Plan]:
+    def best(self, found: list[PlanOfPlay]) -> list[int]:
+        return [plan.move for plan in sorted(found, key=lambda plan: self.loss(plan.value))[:1]]
+
+    def first_moves(self, width: int, few: int) -> Iterator[PlanOfPlay]:
         self._width, self._few = width, few
         self._values = {key: value for key, value in self._values.items() if value.exact}
         worlds = np.arange(len(self._weights))
@@ -121,7 +167,7 @@ class _Search:
                 break
             value = self._after(worlds, move, inf, bound)
             best, exact, followed = min(best, self.loss(value)), exact and value.exact, followed + 1
-            yield Plan(move, value)
+            yield PlanOfPlay(move, value)
         self.proved = exact and (len(worlds) <= few or candidates.bounds.min(initial=inf) >= best - _TIE)
 
     def _value(self, worlds: Indices) -> Value:

@@ -4,23 +4,24 @@ The ways to rank are tried in turn, from the one that sees furthest. Each declin
 fit, and the last, which looks one move ahead, takes any.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pyreason.advice.base import NOTHING, SURE, chance
 from pyreason.advice.catalogue import Floats, Indices, descending
-from pyreason.advice.goals import NOTHING, in_order, odds_of_two_safe_moves
 from pyreason.advice.imagining import Imagination
 from pyreason.advice.options import Options
-from pyreason.advice.planning import Plan, plans
-from pyreason.advice.prices import SURE
-from pyreason.advice.progress import odds_of_progress, wasted_answer
-from pyreason.advice.search import Prospect, prospects
-from pyreason.advice.splits import Splits
-from pyreason.advice.wording import chance
+from pyreason.advice.outlook import Outlook
+from pyreason.advice.planning import PlanOfPlay, Splits, plans
+from pyreason.advice.search import Prospect, simulated_odds
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.rules.vocabulary import (
     ANSWER,
@@ -39,6 +40,8 @@ from pyreason.engine.rules.vocabulary import (
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.terms import Term, show
 from pyreason.engine.worlds import popcount
+from pyreason.play.referee import Referee
+from pyreason.play.state import State
 from pyreason.play.translation import Step
 
 _MOST_RISK_ABOVE_THE_LEAST = 0.1
@@ -48,6 +51,7 @@ _WEIGHT_OF_RIVALS = 0.5
 """A bit that the others gain counts for less than one of mine: where all hear all, moves are still worth making."""
 _MOST_WEIGHED, _WORLDS_TO_WEIGH_BY = 64, 12
 _MOST_SEARCHED = 5
+_ANSWERS_TRIED, _MOST_STEPS = 3, 100
 
 
 class Pick(NamedTuple):
@@ -81,7 +85,7 @@ def best_moves(options: Options) -> list[Term]:
         return options.terms
     moves = [rank(options, 1).picks[0].move]
     if LOSING in options.used and not options.against_rivals and _is_built_up(options):
-        safe = (options.stakes.lose == 0) & (_advancing(options) > 0) & _answers_stay(options)
+        safe = (options.stakes.lose == 0) & _advancing(options) & _answers_stay(options)
         telling = safe & (options.bits > NOTHING)
         more = _one_move_ahead(options, len(safe))
         moves += more[(telling if telling.any() else safe)[more] & (more != moves[0])].tolist()
@@ -93,18 +97,21 @@ def _answers_stay(options: Options) -> bool:
 
 
 def _one_move_ahead(options: Options, count: int) -> Indices:
+    """A sure win, then the least risk among the moves that are of any use, then the most bits for the cost."""
     if not options.used & GOALS:
         places = options.outlook.best(options.places, count, options.costs)[0]
         return np.searchsorted(options.places, places)
-    return in_order(options.stakes, options.bits, options.costs, _advancing(options))[:count]
+    (win, lose), bits = options.stakes, options.bits
+    useful = (lose < SURE) & (_advancing(options) | (bits > NOTHING) | (win > 0))
+    return np.lexsort(np.round([-(bits + win) / options.costs, lose, ~useful, win < SURE], 9))[:count]
 
 
-def _advancing(options: Options) -> Floats:
-    """Of each move, 1 if it is of use even when it tells nothing, as in clearing a field. A repeated one is not."""
+def _advancing(options: Options) -> NDArray[np.bool_]:
+    """Of each move, whether it is of use even when it tells nothing, as in clearing a field. A repeated one is not."""
     if not _is_built_up(options):
-        return np.zeros(len(options.terms))
+        return np.zeros(len(options.terms), dtype=np.bool_)
     made = {move for _, move, _ in options.log.program.facts(*LOGGED)}
-    return np.array([move not in made for move in options.terms], dtype=np.float64)
+    return np.array([move not in made for move in options.terms])
 
 
 def _is_built_up(options: Options) -> bool:
@@ -138,7 +145,7 @@ def _is_steady(options: Options) -> bool:
     return certain and timeless and only_answers_count(log.game.written) and len(options.offer) == len(options.terms)
 
 
-def _planned(plan: Plan, steady: bool, unit: str, by_knowing: bool) -> Pick:
+def _planned(plan: PlanOfPlay, steady: bool, unit: str, by_knowing: bool) -> Pick:
     lost, cost, exact = plan.value
     goal = "find the secret" if by_knowing else "win"
     if lost > 0:
@@ -156,7 +163,7 @@ def _by_survival(options: Options) -> Ranking | None:
     if LOSING not in options.used or not _is_built_up(options):
         return None
     risks, outlook = options.stakes.lose, options.outlook
-    useful = np.flatnonzero((risks < SURE) & ((_advancing(options) > 0) | (risks > 0)))
+    useful = np.flatnonzero((risks < SURE) & (_advancing(options) | (risks > 0)))
     if not len(useful) or risks[useful].min() == 0:
         return None
     steady = _answers_stay(options)
@@ -169,7 +176,7 @@ def _by_survival(options: Options) -> Ranking | None:
             picks.append(Pick(int(useful[move]), grounds, {"p_success": 1 - lost, "exact": exact}))
         return Ranking(picks, "in order of the chance to win")
     near = useful[risks[useful] <= risks[useful].min() + _MOST_RISK_ABOVE_THE_LEAST]
-    both, sure = odds_of_two_safe_moves(outlook, options.places[near], options.places[useful])
+    both, sure = _two_safe_moves(outlook, options.places[near], options.places[useful])
     picks = [
         Pick(
             int(near[at]),
@@ -185,9 +192,11 @@ def _by_survival(options: Options) -> Ranking | None:
 def _by_progress(options: Options) -> Ranking | None:
     if LOSING in options.used or not _is_built_up(options):
         return None
-    if (waste := wasted_answer(options.belief.referee)) is None:
+    if (waste := _wasted_answer(options.belief.referee)) is None:
         return None
-    needed = odds_of_progress(options.outlook, options.places, waste) * _advancing(options)
+    forecast = options.outlook.forecast(options.places)
+    useful = [tuple(options.outlook.catalogue.answer(numbers)) != waste for numbers in forecast.answers]
+    needed = forecast.by_move(forecast.odds * useful) * _advancing(options)
     if not needed.any():
         return None
     name = ", ".join(map(show, waste)) or "no answer"
@@ -216,7 +225,7 @@ def _by_search(options: Options) -> Ranking | None:
         return None
     imagination = Imagination(options.belief, options.log, options.effort, bool(referee.knowing) or not by_points)
     if several and not imagination.with_beliefs:
-        found = prospects(imagination, options.offer, options.effort)
+        found = simulated_odds(imagination, options.offer, options.effort)
         order = sorted(found, key=lambda move: found[move].error / 6 - found[move].worth)
         picks = [_with_odds(Pick(options.terms.index(move)), found[move]) for move in order]
         return Ranking(picks, "in order of the odds of winning, from simulated games") if found else None
@@ -231,7 +240,7 @@ def _by_search(options: Options) -> Ranking | None:
         picks = [pick for pick in picks if pick.move != gamble.move]
         picks.insert(0 if gamble.grounds else _MOST_SEARCHED - 1, gamble)
     offer = {options.terms[pick.move]: float(options.costs[pick.move]) for pick in picks[:_MOST_SEARCHED]}
-    found = prospects(imagination, offer, options.effort + 1)
+    found = simulated_odds(imagination, offer, options.effort + 1)
     if not any(each.odds for each in found.values()):
         return Ranking(picks, basis) if basis else None
     picks = [_with_odds(pick, found.get(options.terms[pick.move])) for pick in picks]
@@ -275,3 +284,38 @@ def _by_discretion(options: Options, imagination: Imagination) -> Ranking | None
             extras = {"bits_to_others": float(told[at]), "p_rival_knows": float(knows[at]), "exact": False}
             picks.append(Pick(int(moves[at]), f"The others learn {amount}{end}.", extras))
     return Ranking(picks, "the order also weighs what the others hear and know") if picks else None
+
+
+def _two_safe_moves(outlook: Outlook, moves: Indices, following: Indices) -> tuple[Floats, Floats]:
+    """Of each move: the odds that neither it nor the safest one after it loses, and that the second is sure not to."""
+    wins, losses = outlook.endings
+    both, sure = np.zeros((2, len(moves)))
+    for at, move in enumerate(moves):
+        forecast = outlook.forecast([move])
+        alive = replace(forecast, rows=forecast.rows & ~losses[move])
+        with np.errstate(invalid="ignore"):  # an outcome that always loses has nothing after it
+            after = alive.after(losses[following[following != move]] & ~wins[move])
+        risks = np.nan_to_num(after).min(axis=0, initial=1)
+        both[at], sure[at] = alive.odds @ (1 - risks), alive.odds @ (risks == 0)
+    return both, sure
+
+
+@lru_cache(maxsize=8)
+def _wasted_answer(referee: Referee) -> tuple[Term, ...] | None:
+    """The parts of the answer that marks a move as wasted, where the win is built up move by move.
+
+    The rules do not say, so it is found by trial: a player who sees the world can win without ever getting it.
+    """
+    (bits, _), answers = referee.deal(Random(0)), {}
+    opening = State(referee, bits, Random(0)).decision
+    for move in opening.moves if opening else ():
+        ruling = referee.ruling(move, bits, others=opening.moves if opening else ())
+        answers[move] = tuple(part.answers[0] for part in ruling.options[bits & ruling.options.reads])
+    for waste, _ in Counter(answers.values()).most_common(_ANSWERS_TRIED):
+        state, others = State(referee, bits, Random(0)), [move for move in answers if answers[move] != waste]
+        for move in others[:_MOST_STEPS]:
+            if state.decision and move in state.decision.moves:
+                state.apply(move)
+        if state.result()[1] and all(step.answer not in (*waste, ("", *waste)) for step in state.history):
+            return waste
+    return None

@@ -42,7 +42,7 @@ class _Node:
         self.visits, self.totals = [visits] * size, [visits / 2] * size
 
 
-def prospects(imagination: Imagination, costs: Mapping[Term, float], effort: int) -> dict[Term, Prospect]:
+def simulated_odds(imagination: Imagination, costs: Mapping[Term, float], effort: int) -> dict[Term, Prospect]:
     """Of these moves of mine. Empty if the budget does not allow each a few playouts."""
     search, moves = _Search(imagination, costs), list(costs)
     visits, wins, worths = [0] * len(moves), [0.0] * len(moves), [0.0] * len(moves)

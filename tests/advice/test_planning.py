@@ -9,8 +9,7 @@ import pytest
 
 import pyreason
 from benchmarks.general_play import made_up_words, mean_over_all_secrets
-from pyreason.advice.catalogue import Catalogue
-from pyreason.advice.lifted import LiftedCatalogue
+from pyreason.advice.catalogue import Catalogue, LiftedCatalogue
 from pyreason.advice.outlook import Outlook
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import sort_key

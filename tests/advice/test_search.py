@@ -5,8 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from pyreason.advice.planning import plans
-from pyreason.advice.splits import LOST, WON, Splits
+from pyreason.advice.planning import LOST, WON, Splits, plans
 
 
 def random_splits(seed):

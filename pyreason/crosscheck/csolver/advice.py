@@ -13,8 +13,8 @@ from itertools import islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.advice.added import advise
 from pyreason.advice.base import Request
+from pyreason.advice.generic import advice_on
 from pyreason.crosscheck.clue import CARDS, SUSPECTS, WEAPONS
 from pyreason.crosscheck.cnf import CellName
 from pyreason.crosscheck.csolver.lines import Said
@@ -48,7 +48,7 @@ def check_advice(judge: Judge, said: Said) -> None:
     if fault:
         findings.add(Difference(f"which {kind} is best", fault[0], theirs, kind="advice", line=line, note=fault[1]))
     has_keys = game.name == "ultimate-detective"
-    ranked = advise(judge.sheet, request).moves if judge.sheet and (has_keys or not request.key) else []
+    ranked = advice_on(judge.sheet, request).moves if judge.sheet and (has_keys or not request.key) else []
     score = next((each.score for each in ranked if each.move == move), None)
     rank = None if score is None else 1 + sum(each.score > score + 1e-9 for each in ranked)
     best = {"our_move": ranked[0].move, "our_score": ranked[0].score} if ranked else {}

@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from pyreason.advice.wording import chance
+from pyreason.advice.base import chance
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import name_term, show
 from pyreason.games.clue.choices import Choices, odds_of

@@ -7,11 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pyreason.advice.base import Advice, RankedMove, Request
-from pyreason.advice.goals import Stakes, stakes_in
-from pyreason.advice.outlook import Outlook
-from pyreason.advice.prices import SURE, cost_in_words
-from pyreason.advice.wording import MOST_ANSWERS, basis_of, chance, measure_of, prospects
+from pyreason.advice.base import MOST_ANSWERS, SURE, Advice, RankedMove, Request, chance
+from pyreason.advice.outlook import Outlook, Stakes, basis_of, cost_in_words, measure_of, prospects, stakes_in
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import Term, name_term, show

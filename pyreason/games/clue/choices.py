@@ -9,8 +9,7 @@ from math import prod
 import numpy as np
 
 from pyreason.advice.base import Request
-from pyreason.advice.catalogue import Catalogue
-from pyreason.advice.prices import legal_moves
+from pyreason.advice.catalogue import Catalogue, legal_moves
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.rules.statements import predicate_of

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyreason.advice.catalogue import Catalogue, Floats, Indices, descending
-from pyreason.advice.goals import stakes_in
-from pyreason.advice.outlook import Outlook, sample_size
+from pyreason.advice.outlook import Outlook, sample_size, stakes_in
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Worlds, unpack

@@ -248,9 +248,9 @@ class Commands:
         self._answer(lambda sheet: render(draw_worlds(sheet, number, next(self._samples))))
 
     def _advise(self, rest: str) -> None:
-        from pyreason.advice.added import advise
+        from pyreason.advice.generic import advice_on
 
-        self._answer(lambda sheet: render(advise(sheet, advice_request(rest))))
+        self._answer(lambda sheet: render(advice_on(sheet, advice_request(rest))))
 
     def _what_if(self, rest: str) -> None:
         if not rest:

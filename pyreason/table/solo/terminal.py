@@ -7,8 +7,8 @@ from pathlib import Path
 
 from rich.console import Console, RenderableType
 
-from pyreason.advice.added import advise
 from pyreason.advice.base import Advice, Request
+from pyreason.advice.generic import advice_on
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.analysis.why import explain
 from pyreason.errors import LimitError, LogError
@@ -45,7 +45,7 @@ class SoloTerminal:
         self.commands: dict[str, Callable[[str], RenderableType | None]] = {
             "moves": lambda _: self._moves(_MOST_MOVES),
             "sheet": lambda _: render(self._sheet()),
-            "hint": lambda _: self.hint(advise(self._sheet(), Request(top=_HINTS))),
+            "hint": lambda _: self.hint(advice_on(self._sheet(), Request(top=_HINTS))),
             "why": lambda cell: render(explain(sheet := self._sheet(), *cell_of(cell, sheet))),
             "score": lambda _: self.score(),
             "undo": self._undo,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from pyreason.advice.added import advise
+from pyreason.advice.generic import advice_on
 from pyreason.analysis.ask import condition_of
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
@@ -183,7 +183,7 @@ def why(snapshot: Snapshot, order: Order) -> Reply:
 def advice(snapshot: Snapshot, order: Order) -> Reply:
     page = _page_of(_log(snapshot))
     options = page.advice_options()
-    given = advise(_sheet(snapshot), advice_request(options.get(order.name, "")))
+    given = advice_on(_sheet(snapshot), advice_request(options.get(order.name, "")))
     moves = [
         move.to_dict()
         | {

@@ -11,8 +11,8 @@ import pytest
 
 import pyreason
 from benchmarks.measure import plain_program
-from pyreason.advice.added import advise
 from pyreason.advice.base import Request
+from pyreason.advice.generic import advice_on
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.api import Position
@@ -218,7 +218,7 @@ def questions(seed, statements):
             assert all(after(set(why.lines) - {line}).state(cell) != state for line in why.lines), "needless line"
             Checker(log).assert_sound(why.steps, why.lines, why.fact)
         yield f"why {state}"
-    for move in advise(sheet, Request(None, None, False, 7)).moves:
+    for move in advice_on(sheet, Request(None, None, False, 7)).moves:
         atom = "q" if move.move == "probe" else move.move.replace("look", "holds")
         if oracle.is_settled(atom):
             assert math.isclose(move.score, oracle.bits(atom), abs_tol=1e-6), f"bits of {move.move}"

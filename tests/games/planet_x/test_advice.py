@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreason
-from pyreason.advice.added import advise
+from pyreason.advice import generic
 from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
 from pyreason.games.planet_x import strategies
@@ -24,7 +24,7 @@ TABLE = ("players: Ann, Bob", "me: Ann")
 
 
 def advice_on(*lines, top=5, **options):
-    return advise(sheet_of(log_of(*lines, **options)), Request(top=top)).to_dict()
+    return generic.advice_on(sheet_of(log_of(*lines, **options)), Request(top=top)).to_dict()
 
 
 def time_of(events, size):
@@ -62,7 +62,7 @@ def check_a_game(board, seed, every):
     while decision := state.advance():
         if decision.seat == 0 and decision.word == "move" and (not checked or luck.random() < every):
             log = empty.add_events(view.events)
-            advice = advise(sheet_of(log), Request(top=6)).to_dict()
+            advice = generic.advice_on(sheet_of(log), Request(top=6)).to_dict()
             assert (advice["time"], log.knowledge.worlds) == (view.turn.time, view.maps.size)
             assert advice["moves"]
             for each in advice["moves"]:

@@ -1,7 +1,7 @@
 """What a game adds to the one referee, and the one loop that plays any game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from inspect import ismethod
 from random import Random
@@ -222,7 +222,7 @@ class Host(Translation, ABC):
                 strategies[own.number], own.belief = each.strategy, Weighed(own.belief, each.rules)
         views = views or [self.view(seat) for seat in state.seats]
         for own, view in zip(state.seats, views, strict=False):
-            own.view = view
+            own.view, own.waiting = view, self.waiting(strategies[own.number])
         while (decision := state.advance()) and (strategy := strategies[seat := decision.seat or 0]) is not None:
             try:
                 if type(strategy) is LogicStrategy:
@@ -234,6 +234,10 @@ class Host(Translation, ABC):
                 if cause := self.refusal(views[seat], error):
                     raise self._blamed(strategy, decision, cause) from None
         return state
+
+    def waiting(self, strategy: Any) -> Collection[str]:
+        """The invitations that a strategy is sure to decline until it knows the secret. They are not put to it."""
+        return ()
 
     def refusal(self, view: Any, error: IllegalMoveError) -> str | None:
         """Why the game stops at this illegal move. None lets the strategy try again."""
@@ -254,15 +258,11 @@ class Host(Translation, ABC):
         return cache(partial(Preferences, referee=self.referee))
 
     def _preferred(self, strategy: LogicStrategy, seat: Seat, view: Any, decision: Decision) -> Term | None:
-        preferences = self.preferences(strategy.rules)
-        if draw := preferences.draw(seat, decision):
+        if draw := self.preferences(strategy.rules).draw(seat, decision):
             strategy.draws.append(draw)
             return draw.move
         if (decision.optional or decision.word not in self.turn_words) and self.defaults is not object:
-            move = self.choose(strategy.defaults, view, decision)
-            if preferences.may_prefer(decision):
-                seat.waiting.discard(decision.word)
-            return move
+            return self.choose(strategy.defaults, view, decision)
         if not decision.moves:
             raise IllegalMoveError(f"is a rule file, but the moves to {decision.word} are too many to list for legal/1")
         return None if decision.optional else seat.random.choice(list(decision.moves))

@@ -1,7 +1,7 @@
 """A strategy that is a logic program: from what its player knows, it derives `prefer(Move, Weight)`."""
 
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate
@@ -123,9 +123,9 @@ class Preferences:
             return None
         return Draw(moves[bisect(cumulative, seat.random.random() * cumulative[-1])], lottery, decision, bits, log)
 
-    def may_prefer(self, decision: Decision) -> bool:
-        """Whether any of its rules is about a move of the form of these."""
-        return (self._offers.get(id(decision.moves)) or self._offer(decision))[1].may_prefer
+    def may_prefer(self, forms: Iterable[Predicate]) -> bool:
+        """Whether any of its rules is about a move of one of these forms."""
+        return None in self._forms or not self._forms.isdisjoint(forms)
 
     def _offer(self, decision: Decision) -> tuple[Offer, _Grounded, int]:
         """(its moves, kept so that no others take their identity; their grounding; the bits that bar the rest)."""
@@ -133,8 +133,7 @@ class Preferences:
             self._offers, self._widest = {}, {}
         moves, grounded = decision.moves, self._widest.get(key := (decision.player, decision.word, decision.about))
         if grounded is None or not moves.keys() <= grounded.moves.keys():
-            may_prefer = None in self._forms or not self._forms.isdisjoint(map(predicate_of, moves))
-            grounded = self._widest[key] = _Grounded(moves, may_prefer)
+            grounded = self._widest[key] = _Grounded(moves, self.may_prefer(map(predicate_of, moves)))
         wider = grounded.moves if grounded.may_prefer and len(moves) < len(grounded.moves) else ()
         bars = {move: self._inputs.bit(show((_BARRED[0], move))) for move in wider}
         found = self._offers[id(moves)] = moves, grounded, sum(bars[move] for move in bars if move not in moves)

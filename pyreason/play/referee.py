@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, lru_cache, partial, reduce
 from itertools import compress, product
+from operator import or_
 from random import Random
 from typing import Any, NamedTuple
 
@@ -132,6 +133,9 @@ class Referee:
         self.public = ~self.world * game.state_is_public
         """Those that a seat is told."""
         self._states = states
+        self.bit_of = cache(lambda effect, arguments: self.inputs.bit(fact_name(effect, arguments)))
+        """Of the input that an effect is about."""
+        self._case = lru_cache(maxsize=1)(self._spelt)  # a move is checked, and then made
         self._latest: dict[Any, Any] = {}
         self._proposals: dict[tuple[Term, str], Facts] = {}
 
@@ -272,9 +276,12 @@ class Referee:
 
     def objections(self, player: Term, move: Term, bits: int, log: Facts = ()) -> list[Term] | None:
         """None if the move is legal. Otherwise the reasons that `forbidden/2` gives, which may be none."""
-        term, facts = self.game.spell(move) if self.game.unlisted else (move, self.game.describe(move))
-        added, facts = self.split([*facts, ("proposed", term), ("me", player)])
-        reading = self.proposal(bits | added, 0, log, case=self.proposal.among(facts))
+        term, added, (_, *facts) = (
+            self._case(move) if self.game.unlisted else (move, 0, (move, *self.game.describe(move)))
+        )
+        reading = self.proposal(
+            bits | added, 0, log, case=self.proposal.among([*facts, ("proposed", term), ("me", player)])
+        )
         atoms = self.lookup(reading, _as_they_are, self.words.legal, FORBIDDEN)
         atoms = atoms[(bits | added) & atoms.reads]
         if (player, term) in atoms[self.words.legal]:
@@ -296,7 +303,7 @@ class Referee:
                     self.inputs.foresee(each.replace("becomes_true", "true_now", 1) for each in reading.named(name))
         return found
 
-    def _case(self, move: Term) -> tuple[Term, int, Facts]:
+    def _spelt(self, move: Term) -> tuple[Term, int, Facts]:
         term, facts = self.game.spell(move)
         added, rest = self.split(facts)
         return term, added, (("asked", term), *rest)
@@ -359,6 +366,10 @@ class Ruling:
         self.options = Lookup(reading.formulas(*referee.answering), self._read_options)
         """For each part of the answer. A move without parts has one, and a move without an answer none."""
         self._outcomes: dict[tuple[Any, ...], Lookup[Outcome]] = {}
+        if (key := (PART, term)) not in reading.kept:
+            own = (atom for atom in map(parse, reading.named("answer")) if atom[1] == term)  # type: ignore[index]
+            reading.kept[key] = set(map(predicate_of, own)) == {PART}
+        self.in_parts: bool = reading.kept[key]
 
     def own(self, atoms: Mapping[Any, Iterable[Function]], predicate: Predicate | None, at: int = 0) -> list[Function]:
         """The arguments of those atoms that are about this move."""
@@ -393,13 +404,6 @@ class Ruling:
         word, moves = predicate_of(next(iter(answers)))[0], dict.fromkeys(answers, 0.0)
         return Picking(Decision(self._referee.seats.get(player), player, word, moves, self.move), answers)
 
-    @property
-    def in_parts(self) -> bool:
-        if (key := (PART, self.term)) not in self.reading.kept:
-            own = (atom for atom in map(parse, self.reading.named("answer")) if atom[1] == self.term)  # type: ignore[index]
-            self.reading.kept[key] = set(map(predicate_of, own)) == {PART}
-        return bool(self.reading.kept[key])
-
     def happened(self, answers: Iterable[Term]) -> list[str]:
         names = [show(("happened", self.term, each)) for each in answers]
         return [name for name in names if name in self.reading.named("happened")] or [
@@ -417,26 +421,28 @@ class Ruling:
     def _read_outcome(self, player: Term, word: str, answers: tuple[Term, ...], atoms: Atoms) -> Outcome:
         referee, words = self._referee, self._referee.words
         added, removed = (
-            referee.inputs.bits(fact_name(each, of) for each in referee.effects[side::2] for of in atoms[each])
+            reduce(or_, (referee.bit_of(each, of) for each in referee.effects[side::2] for of in atoms[each]), 0)
             for side in (0, 1)
         )
-        whole, seen = Step(player, self.move, self._joined(answers), word), []
-        looks, sounds = _by_witness(self.own(atoms, words.seen), self.own(atoms, words.seen_by_one, 1)), {}
-        if words.heard or words.heard_by_one:
-            sounds = _by_witness(self.own(atoms, words.heard), self.own(atoms, words.heard_by_one, 1))
+        whole, seen, alike = Step(player, self.move, self._joined(answers), word), [], dict[Any, list[Step]]()
+        looks = _by_witness(self.own(atoms, words.seen), self.own(atoms, words.seen_by_one, 1))
+        public = [of for of in self.own(atoms, words.heard) if of[1] in answers]
+        sounds = _by_witness(public, [of for of in self.own(atoms, words.heard_by_one, 1) if of[2] in answers])
+        told_apart = {key[0] for key in (*looks, *sounds)}
         for witness in (*referee.seats, None):
-            moves = looks.get((witness,)) or looks.get((None,)) or [self.term]
-            default = [[each] if words.heard is None else [UNSEEN] for each in answers]
-            heard = [
-                sounds.get((witness, each)) or sounds.get((None, each)) or otherwise
-                for each, otherwise in zip(answers, default, strict=True)
-            ]
-            ways = product((self.move if each == self.term else each for each in moves), product(*heard))
-            seen.append([whole] if witness == player else [Step(player, m, self._joined(a), word) for m, a in ways])
+            if witness != player and (key := witness if witness in told_apart else None) not in alike:
+                moves = looks.get((key,)) or looks.get((None,)) or [self.term]
+                heard = [
+                    sounds.get((key, each)) or sounds.get((None, each)) or [UNSEEN if words.heard else each]
+                    for each in answers
+                ]
+                ways = product([self.move if each == self.term else each for each in moves], product(*heard))
+                alike[key] = [Step(player, move, self._joined(told), word) for move, told in ways]
+            seen.append([whole] if witness == player else alike[key])
         return Outcome(~removed, added, whole, seen)
 
     def _joined(self, answers: Sequence[Term]) -> Term | None:
-        if all(each == UNSEEN for each in answers):
+        if answers.count(UNSEEN) == len(answers):
             return None
         return ("", *answers) if self.in_parts else answers[0]
 

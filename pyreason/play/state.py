@@ -1,7 +1,7 @@
 """One game, from the deal to the result. The rule files decide all that it says."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -31,6 +31,8 @@ class Seat:
     belief: Belief
     view: Any = None
     """What its strategy is given."""
+    waiting: Collection[str] = ()
+    """The invitations that are not put to it until it knows the secret."""
     public = 0
     """The bits of the state at its last decision, in a game whose state is public."""
 
@@ -41,8 +43,6 @@ class Seat:
         self.steps: list[Step] = []
         self.decision: Decision | None = None
         """The last one that was put to this player."""
-        self.waiting: set[str] = set()
-        """Invitations that its strategy will decline until it knows the secret, and that it need not be put."""
 
 
 class State:

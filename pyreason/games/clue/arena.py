@@ -1,6 +1,7 @@
 """Simulated games of suggestions: what is put to a strategy, and the rows and the story that come of it."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 from pyreason.engine.terms import Term
@@ -8,7 +9,7 @@ from pyreason.games.clue.host import ClueHost
 from pyreason.games.clue.strategies import STRATEGIES
 from pyreason.games.clue.view import Habits, View
 from pyreason.logs.words import listing
-from pyreason.play.host import Row
+from pyreason.play.host import LogicStrategy, Row
 from pyreason.play.referee import Decision
 from pyreason.play.state import IllegalMoveError, Seat, State
 
@@ -31,6 +32,12 @@ class SuggestionHost(ClueHost):
     def view(self, seat: Seat) -> View:
         return View(self, seat)
 
+    def waiting(self, strategy: Any) -> Collection[str]:
+        if type(strategy) is LogicStrategy and not self.preferences(strategy.rules).may_prefer([("accuse", 2)]):
+            strategy = strategy.defaults
+        by_habit = isinstance(strategy, Habits) and type(strategy).accuse is Habits.accuse and strategy.accuses
+        return ("accuse", "accuse_first") if by_habit and not self.table.face_down else ()
+
     def choose(self, strategy: Any, view: View, decision: Decision) -> Term | None:
         if decision.word not in _METHODS:
             return view.random.choice(list(decision.moves))
@@ -40,8 +47,6 @@ class SuggestionHost(ClueHost):
         if decision.about:
             chosen = method(view, self.name(decision.about[1]), list(self.choices(decision.moves)))  # type: ignore[index]
         elif (chosen := method(view)) is None and decision.optional:
-            if getattr(method, "__func__", None) is Habits.accuse and not self.table.face_down:
-                view.seat.waiting.add(decision.word)
             return None
         try:
             key = (

@@ -135,7 +135,7 @@ class Habits:
         for name, value in (("keys", keys), ("accuse", accuse)):
             if value not in (True, False):
                 raise LogError(f"{name} is true or false, not {value}")
-        self._shows_again, self._spends_keys, self._accuses = show == "again", keys, accuse
+        self._shows_again, self._spends_keys, self.accuses = show == "again", keys, accuse
         self._suspected: dict[str, tuple[str, ...]] = {}
         self._suspected_since = 0
 
@@ -155,7 +155,7 @@ class Habits:
 
     def accuse(self, view: View) -> Cards | None:
         """The envelope's cards, or None to play on. A wrong accuser makes no more moves."""
-        if not self._accuses:
+        if not self.accuses:
             return None
         if not (cards := view.solution) and view.host.table.face_down and self._must_gamble(view):
             cards = view.possible_envelope()

@@ -124,7 +124,9 @@ class TalliedState(State):
         else:
             batch = decision.moves if len(decision.moves) <= _FEW_MOVES else ()  # of many, most are never made
             ruling = referee.ruling(move, self.bits, self._log(referee.rulings), 0, batch)
-        self._answer(decision, ruling, ruling.options[self.bits & ruling.options.reads], [])
+        parts = ruling.options[self.bits & ruling.options.reads]
+        drawn = [self.luck.choice(part.answers) for part in parts if not (part.weights or part.picks or parts[1:])]
+        self._answer(decision, ruling, parts, drawn)
 
     def _told(self, move: Term, answers: Sequence[Term], bits: int) -> Ruling:
         case = (("asked", move), *(("answer", move, answer) for answer in answers))

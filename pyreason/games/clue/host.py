@@ -146,6 +146,9 @@ class ClueHost(Host):
         seen = (each for each in log.moves if not isinstance(each.event, Accusation) or each.event.right is not None)
         return [step_of(entry.event)._replace(line=entry.line) for entry in seen]
 
+    def step_of(self, event: Any) -> Step:
+        return step_of(event)
+
     def entries(self, steps: Iterable[Step]) -> list[Any]:
         return [entry for step in steps if (entry := self.entry(step.move, step.answer))]
 

@@ -16,22 +16,15 @@ from pyreason.games.planet_x.outlook import MapOutlook, first_of_each
 
 # A row for each of the doubts in `MapOutlook.after`, and a column for each of `Situation.helps`.
 WEIGHTS = {
-    "standard": """
-        0.109 0.427 -0.56 -0.59 0.899
-        2.162 0.382 0.251 -0.582 -1.321
-        -0.734 -0.927 -0.605 -1.156 0.817
-        2.51 -0.042 0.178 1.913 -0.539
-        0.044 -0.056 0.14 0.378 0.476
-        -1.132 -0.367 -0.467 -0.376 3.208
-    """,
-    "expert": """
-        1.5 -0.5 0 0 0
-        1.2 0 0 0 0
-        0 0 0 0 0
-        0 0 0 0 0
-        0.5 0 0 0 0
-        0 0 0 0 0
-    """,
+    "standard": [
+        [-0.484, 0.911, -0.277, 0.06, 0.96],
+        [1.985, 0.478, 0.357, -0.503, -1.498],
+        [-0.336, -1.292, -0.943, -1.267, 0.816],
+        [2.666, -0.389, 0.781, 0.989, 0.404],
+        [0.1, -0.047, 0.061, 0.324, 0.51],
+        [-1.363, -0.178, -0.554, 0.422, 4.296],
+    ],
+    "expert": [[1.5, -0.5, 0, 0, 0], [1.2, 0, 0, 0, 0], [0] * 5, [0] * 5, [0.5, 0, 0, 0, 0], [0] * 5],
 }
 _NO_ROW = -1
 _GUESSES = 2
@@ -98,8 +91,7 @@ class Planner:
 
     def __post_init__(self) -> None:
         catalogue = self.catalogue
-        fitted = np.array(WEIGHTS[catalogue.board.name].split(), dtype=np.float64).reshape(6, -1)
-        self._weights = fitted if self.weights is None else self.weights
+        self._weights = np.array(WEIGHTS[catalogue.board.name]) if self.weights is None else self.weights
         self._topics = np.flatnonzero(catalogue.kinds == "research").tolist()
         # Scans of one kind and cost leave the same help in store, so it is worked out once for them all.
         alike = np.where(catalogue.kinds == "research", -np.arange(len(catalogue.moves)), catalogue.costs)

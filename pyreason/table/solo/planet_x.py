@@ -116,9 +116,10 @@ class PlanetSession(SoloSession):
     def deal(self) -> State:
         return self.host.begin(self.puzzle, [Random() for _ in self.host.seats])
 
-    def reseed(self) -> None:
-        """As release 2 did, whose saves hold no answers: a house rule may leave them to chance."""
+    def apply(self, move: Term | None) -> None:
+        """A house rule may leave an answer to chance. Earlier saves hold no answers, so it is drawn as it was then."""
         self.state.luck.seed(f"{self.puzzle.luck}/{len(events_of(self.state.history, self.host.names))}")
+        super().apply(move)
 
     def read(self, line: str, decision: Decision) -> Any:
         return self.host.move_of(line, decision)

@@ -33,7 +33,7 @@ undo                    take back your last choice
 log [FILE]              all that you have seen, as a log for the other commands
 save [FILE]             every move is saved anyway; with FILE, from now on there
 quit                    stop; "pyreason solo FILE" goes on"""
-_HINTS, _FEW_MOVES, _MOST_MOVES = 3, 8, 400
+_HINTS, _FEW_MOVES, _MOST_MOVES = 3, 7, 120
 
 
 class SoloTerminal:
@@ -42,6 +42,8 @@ class SoloTerminal:
     def __init__(self, session: SoloSession, console: Console, seconds: float) -> None:
         self.session, self._console, self._seconds = session, console, seconds
         self._shown: list[str] = []
+        self._explained: set[str] = set()
+        """The decisions for which an example of a move has been given."""
         self.commands: dict[str, Callable[[str], RenderableType | None]] = {
             "moves": lambda _: self._moves(_MOST_MOVES),
             "sheet": lambda _: render(self._sheet()),
@@ -71,7 +73,8 @@ class SoloTerminal:
         return self._moves(_FEW_MOVES)
 
     def prompt(self, decision: Decision) -> str:
-        return self.session.host.decision_name(decision.word, decision.moves)
+        word = self.session.host.decision_name(decision.word, decision.moves).replace("_", " ")
+        return word + "?" * decision.optional
 
     def hint(self, advice: Advice) -> RenderableType:
         return render(advice)
@@ -115,7 +118,7 @@ class SoloTerminal:
                 check_size(len(line), MAX_LINE_CHARACTERS, "characters in a line")
                 if command in self.commands:
                     self._print(self.commands[command](rest))
-                elif text and command != "quit":
+                elif command != "quit" and (text or getattr(self.session.state.decision, "optional", False)):
                     self._play(text, command)
         except (LogError, LimitError) as error:
             self._print(say(f"Refused: {error.cause if isinstance(error, LogError) else error}", "red"))
@@ -169,14 +172,13 @@ class SoloTerminal:
     def _moves(self, most: int) -> str:
         host, decision = self.session.host, self.session.state.decision
         assert decision
-        lines = [*map(host.line, islice(decision.moves, most)), *['"pass"'] * decision.optional]
-        if len(decision.moves) > most:
-            return f"You have {len(decision.moves):,} moves, such as: {'; '.join(lines[: most // 4] + lines[most:])}"
-        return (
-            f"You may play: {'; '.join(lines)}"
-            if decision.moves
-            else f"Type your move, or {lines[0] if lines else 'help'}."
-        )
+        count, parts = len(decision.moves), [f"{host.line(decision.about)}."] if decision.about else []
+        lines = "; ".join(map(host.line, islice(decision.moves, count if count <= most else most // 4)))
+        if count and (most > _FEW_MOVES or count <= most or decision.word not in self._explained):
+            self._explained.add(decision.word)
+            parts.append(f"You may play: {lines}" if count <= most else f"You have {count:,} moves, such as: {lines}")
+            parts += ['Enter or "pass" declines.'] * decision.optional
+        return "\n".join(parts)
 
     def _save(self, name: str) -> str:
         stored = self.session.store(_new_file(name) if name and Path(name) != self.session.path else None)

@@ -110,9 +110,9 @@ def test_the_commands(cli, tmp_path):
         ({"against": ["mine.py:Bold"]}, "add --against mine.py:Bold"),
         ({"seat": 7}, "no seat 7"),
         ({"moves": [1]}, "$.moves[0]"),
-        ({"moves": ["target(12)"]}, "move 1 cannot be replayed"),
-        ({"moves": ["target("]}, "move 1 cannot be replayed"),
-        ({"moves": [""]}, "move 1 cannot be replayed"),
+        ({"moves": [[1, "move", ["target(12)"]]]}, "move 1 cannot be replayed"),
+        ({"moves": [[1, "move", ["target("]]]}, "move 1 cannot be replayed"),
+        ({"moves": [[2, "move", ["target(1)"]]]}, "move 1 cannot be replayed"),
         ({"code": "S43"}, "other answers"),
         ({"code": ""}, "no game code"),
         ({"own_rules": True}, "--rules"),
@@ -168,7 +168,7 @@ def test_the_bot_holds_nothing_that_leads_to_the_map(level):
     solo.play("target 1")
     solo.go_on()
     hidden, seen = (solo.state, solo.puzzle, solo.puzzle.map, solo.state.seats[0], solo.state.history), set()
-    reachable = [*solo._players[1]]
+    reachable = [solo._players[1], solo._views[1]]
     while reachable:
         each = reachable.pop()
         if id(each) not in seen:

@@ -1,0 +1,132 @@
+"""`pyreason solo` on games other than Planet X, and two sessions on one save."""
+
+import io
+import json
+import re
+import shutil
+
+import pytest
+from rich.console import Console
+
+import pyreason
+from pyreason.files import shipped
+from pyreason.games.rule_files import RuleOptions
+from pyreason.table.solo.session import Save, SoloSession, decoded
+from pyreason.table.solo.terminal import SoloTerminal
+
+GUESSING = """
+{ holds(secret, 1..3) } = 1.
+cell(secret, 1..3).
+move(guess(1..3)).
+answer(guess(N), right) :- asked(guess(N)), holds(secret, N).
+answer(guess(N), wrong) :- asked(guess(N)), not holds(secret, N).
+winning(guess(N)) :- asked(guess(N)), holds(secret, N).
+"""
+CLUE = ("--game", "clue", "--against", "random,random", "--code", 1)
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "guess.lp").write_text(GUESSING)
+
+
+def news(run):
+    return [line.strip() for line in run.out.splitlines() if line.startswith("  ")]
+
+
+def test_a_game_for_one_is_played_to_its_end_and_raced(cli):
+    run = cli("solo", "--game", "guess.lp", "--against", "adviser", "--code", 5, stdin="guess(7)\n1\nguess 2\ng 3\n")
+    assert "Refused" in run.out
+    assert [line.partition(":")[0] for line in news(run)] == [f"guess({n})" for n in range(1, len(news(run)) + 1)]
+    assert news(run)[-1].endswith("right")
+    assert re.search(rf"You win, after {len(news(run))} moves?\.\nadviser takes [123] moves?\.", run.out)
+
+
+def test_the_save_holds_the_deal_and_finds_its_game_from_anywhere(cli, tmp_path, monkeypatch):
+    shutil.copy(shipped("asp") / "examples" / "mastermind.lp", tmp_path)
+    first = cli("solo", "game.json", "--game", "mastermind.lp", stdin="red red green green\n")
+    save = json.loads((tmp_path / "game.json").read_text())
+    (tmp_path / "game.json").write_text(json.dumps(save | {"code": "another"}))
+    monkeypatch.chdir(tmp_path.parent)
+    assert news(cli("solo", tmp_path / "game.json")) == news(first) != []
+
+
+def test_clue_goes_on_as_if_unbroken_and_nobody_accuses_by_accident(cli, tmp_path):
+    lines = ["plum rope study\n\n", "nonsense\n", "Ann suggests Hall, Pipe, Green\npass\n"]
+    whole = cli("solo", "whole.json", *CLUE, stdin="".join(lines) + "log mine.log\n")
+    for line in lines:
+        cli("solo", "parts.json", *CLUE, stdin=line)
+    assert (tmp_path / "whole.json").read_text() == (tmp_path / "parts.json").read_text()
+    mine = [line.partition(":")[0] for line in news(whole) if line.startswith("Ann ")]
+    assert mine[0] == "Ann suggests Plum, Rope, Study"
+    assert not any("accuses" in line for line in mine)
+    assert not re.search(r"(Bob|Cat) suggests .*(Bob|Cat) shows \w", whole.out)
+    assert pyreason.load("mine.log").sheet().consistent
+
+
+def test_a_wrong_accusation_can_be_made(cli):
+    run = cli("solo", *CLUE, "--seat", 2, stdin="accuse plum rope kitchen\n")
+    assert re.search(r"Bob accuses Plum, Rope, Kitchen: (wrong|right)", run.out)
+
+
+@pytest.mark.parametrize(
+    ("game", "against", "line"),
+    [("werewolf", "baseline,baseline", "I claim Villager"), ("generalized-clue", "forcing", "Ann asks Bob about 1, 2")],
+)
+def test_moves_that_are_not_listed_are_saved_and_undone(cli, game, against, line):
+    played = cli("solo", "game.json", "--game", game, "--against", against, "--code", 1, stdin=line)
+    assert "Refused" not in played.out
+    resumed = cli("solo", "game.json", stdin="undo\n")
+    assert set(news(played)) >= set(news(resumed)) >= {news(played)[-1]}
+    assert "Undone" in resumed.out
+    assert len(news(cli("solo", "game.json"))) < len(news(played))
+
+
+def test_two_sessions_do_not_overwrite_each_others_moves(cli, tmp_path):
+    shutil.copy(shipped("asp") / "examples" / "mastermind.lp", tmp_path)
+    cli("solo", path := tmp_path / "game.json", "--game", "mastermind.lp", "--code", 1, stdin="guess(1,1,1,1)\n")
+
+    def opened():
+        return SoloSession(decoded(text := path.read_text(), Save), path, RuleOptions(), seen=text)
+
+    def saved():
+        return [move for _, _, (move,) in json.loads(path.read_text())["moves"]]
+
+    first, second, third = opened(), opened(), opened()
+    first.play("guess(2,2,2,2)")
+    second.play("guess(3,3,3,3)")
+    assert (first.store(), second.store(), second.moves) == (True, False, first.moves)
+    lines, out = iter(["guess(4,4,4,4)", "guess(5,5,5,5)", "quit"]), io.StringIO()
+    SoloTerminal(third, Console(file=out), 60).run(lambda _: next(lines))
+    assert "Another session" in out.getvalue()
+    assert saved() == ["guess(1,1,1,1)", "guess(2,2,2,2)", "guess(5,5,5,5)"]
+    path.write_text("my notes")
+    lines = iter(["guess(6,6,6,6)", "save other.json", "quit"])
+    SoloTerminal(third, Console(file=out), 60).run(lambda _: next(lines))
+    assert (path.read_text(), len(json.loads((tmp_path / "other.json").read_text())["moves"])) == ("my notes", 3)
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [({"game": "../guess.lp"}, "outside the save's folder"), ({"deal": "?"}, "damaged"), ({"deal": "eA=="}, "damaged")],
+)
+def test_a_bad_save_is_refused(cli, tmp_path, edit, cause):
+    cli("solo", "game.json", "--game", "guess.lp", stdin="save\n")
+    (tmp_path / "game.json").write_text(json.dumps(json.loads((tmp_path / "game.json").read_text()) | edit))
+    run = cli("solo", "game.json")
+    assert (run.status, cause in run.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--game", "clue", "--level", "easy"], "--level does not go with clue"),
+        (["--against", "random", "--level", "easy"], "--level does not go with --against"),
+        (["--game", "clue"], "--against"),
+        (["--game", "guess.lp", "--seat", 2], "no seat 2"),
+    ],
+)
+def test_bad_options(cli, arguments, cause):
+    run = cli("solo", *arguments)
+    assert (run.status, cause in run.err) == (2, True)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from pyreason.cli import DONE
 from pyreason.cli.common import add_rule_options, rule_options
+from pyreason.cli.serve import add_server_options, serve
 from pyreason.engine.rules.files import is_inside
 from pyreason.errors import LogError, located
 from pyreason.games.registry import GAMES, find_game
@@ -39,6 +40,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--seat", metavar="N", type=int, help="yours (default: 1)")
     parser.add_argument("--setup", metavar="LOG", type=Path, help="a log whose header sets up the game")
     parser.add_argument("--code", help="the game to play: a code such as S7K2Q, or any number (default: a new one)")
+    parser.add_argument("--serve", action="store_true", help="play on the page, whose address is printed first")
+    add_server_options(parser)
     planet = parser.add_argument_group("for Planet X")
     planet.add_argument("--board", choices=("standard", "expert"), help="(default: standard, or the code's)")
     planet.add_argument("--level", choices=("easy", "publisher", "hard", "master"), help="the bot (default: publisher)")
@@ -51,8 +54,15 @@ def run(arguments: Namespace) -> int:
     from pyreason.table.solo.planet_x import PlanetSession, PlanetTerminal
     from pyreason.table.solo.terminal import SoloTerminal
 
+    if arguments.lan and not arguments.serve:
+        raise LogError("--lan goes with --serve")
     with time_limit(arguments.time_limit):
         session = _resumed(arguments) if arguments.file and arguments.file.exists() else _begun(arguments)
+    if arguments.serve:
+        from pyreason.table.web.shared import SharedSolo
+
+        serve(SharedSolo(session, arguments.time_limit), arguments)
+        return DONE
     terminal = (PlanetTerminal if isinstance(session, PlanetSession) else SoloTerminal)(
         session, console(), arguments.time_limit
     )

@@ -60,10 +60,7 @@ class Turn:
                 if whose
                 else f"Nobody is to move{f': a {self.decision} is due' * bool(self.decision)}."
             )
-        where, alone = f" on line {self.line}" if self.line else "", self.state.referee.game.players == ("me",)
-        if alone:
-            return f"The game is over: you {'won' if self.winners else 'lost'}{where}."
-        return f"The game is over: {f'{listing(self.winners)} won{where}' if self.winners else 'nobody has won'}."
+        return result_in_words(self.winners, self.state.referee.game.players, self.line)
 
     def answers(self, move: Term) -> list[list[Term]]:
         """What I may yet be told of a move: the possible answers, or those to each part if it has several."""
@@ -73,6 +70,13 @@ class Turn:
         moves = None if self.moves is None else list(self.moves)
         stands = {"over": self.over, "player": self.player, "decision": self.decision, "moves": moves}
         return stands | {"scores": dict(self.scores), "winners": list(self.winners)}
+
+
+def result_in_words(winners: Sequence[str], players: Sequence[str], line: int | None = None) -> str:
+    where = f" on line {line}" if line else ""
+    if players == ("me",):
+        return f"The game is over: you {'won' if winners else 'lost'}{where}."
+    return f"The game is over: {f'{listing(winners)} won{where}' if winners else 'nobody has won'}."
 
 
 def turn_of(log: Log) -> Turn | None:

@@ -249,7 +249,7 @@ class Page:
 
     def turn(self) -> TurnNotice:
         if not (turn := self.standing):
-            return TurnNotice()
+            return TurnNotice("" if self.log.knowledge else "The entries clash.")
         if turn.over:
             return TurnNotice.ending(turn.in_words(), turn.scores)
         return TurnNotice(self.heading(turn), turn.player, self.opening(turn))
@@ -272,14 +272,18 @@ class Page:
 
     def is_due(self, move: str) -> bool:
         """Whether a move that I am advised can be made now."""
-        if not (turn := self.standing) or turn.over or not turn.player:
-            return not (turn and turn.over)
-        entry = Entry(0, move, self.log.read(move))
-        mover = self.mover(entry.event) if entry.is_games_own else turn.player
-        return not mover or (mover == turn.player and (turn.mine or not self.log.game.header.get("me")))
+        if not self.due:
+            return not self.turn().over
+        entry, header = Entry(0, move, self.log.read(move)), self.log.game.header
+        mover = self.mover(entry.event) if entry.is_games_own else self.due
+        return not mover or {mover, (header.get("players") and header.players()[1]) or mover} == {self.due}
 
     def entry(self) -> Form[str]:
         return "given: " + (yield Step("What else holds? Type the body of a rule.", so_far="given:"))
+
+    def listed(self, moves: Sequence[str], so_far: str = "", others: Sequence[str] = ()) -> Form[str]:
+        """One of these lines, or of the `others`."""
+        return phrase_of("Which move?", moves, so_far, others)
 
     def move(self, player: str) -> Form[Any]:
         """This player's move alone, as an event, for solo play where the moves are too many to list."""
@@ -299,7 +303,7 @@ class Page:
         return {}
 
     def sheet(self, sheet: Sheet) -> Iterable[Part]:
-        """What comes before the first blank line is its summary."""
+        """What comes before the first blank line is its summary. Pictures are put under that."""
         return [render_sheet(sheet)]
 
     def short_sheet(self, sheet: Sheet, changed: Collection[Cell], width: int) -> RenderableType | None:

@@ -1,6 +1,6 @@
 """A user's game at the table: its seats, its moves and its board, all from its rule file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -65,19 +65,20 @@ class CustomPage(Page):
         return movers[0] if movers and self.due not in movers else self.due
 
     def entry(self) -> Form[str]:
-        game, move = self._game, _LISTED
-        places = {game.place_in_words(of[0]) for of in game.presentation.facts(*SHEET_SQUARE)}
-        if places.intersection(self._moves):
-            yield Step("Tap a square.", others=[_LISTED])
-        elif len(game.phrases.arguments) == 1:
-            move = yield from self._spelt_move()
+        game = self._game
+        move = (yield from self._spelt_move()) if len(game.phrases.arguments) == 1 else _LISTED
         if move == _LISTED:
-            move = (yield from phrase_of("Which move?", self._moves, others=[_ANY_MOVE])) if self._moves else _ANY_MOVE
+            move = (yield from self.listed(self._moves, others=[_ANY_MOVE])) if self._moves else _ANY_MOVE
         if move == _ANY_MOVE:
             if not (every := list(game.worded_moves())):
                 return (yield Step("Type the next entry."))
             move = yield from phrase_of("Which move?", every)
         return (yield from self.answer(game.read(move)))
+
+    def listed(self, moves: Sequence[str], so_far: str = "", others: Sequence[str] = ()) -> Form[str]:
+        if {self._game.place_in_words(of[0]) for of in self._game.presentation.facts(*SHEET_SQUARE)} & set(moves):
+            yield Step("Tap a square.", others=[_LISTED])
+        return (yield from super().listed(moves, so_far, others))
 
     def _spelt_move(self) -> Form[str]:
         """One argument at a time, such as the letters of a word."""

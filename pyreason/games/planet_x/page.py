@@ -1,13 +1,13 @@
 """Planet X at the table: its set-up, the ring with the visible sky, the time track, and an entry as a few choices."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import product
-from math import cos, sin, tau
 from typing import Any
 
 from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.planet_x.clues import clue_forms, write_clue
 from pyreason.games.planet_x.events import (
@@ -16,6 +16,7 @@ from pyreason.games.planet_x.events import (
     Conference,
     Consecutive,
     Locate,
+    Pass,
     PlanetEvent,
     Research,
     SectorFact,
@@ -28,6 +29,7 @@ from pyreason.games.planet_x.game import BOARDS, PlanetX
 from pyreason.games.planet_x.track import TimeTrack
 from pyreason.games.planet_x.view import entry_of
 from pyreason.model.log import Log
+from pyreason.play.referee import Decision
 from pyreason.play.turn import Turn
 from pyreason.views.page import (
     NOT_SEEN,
@@ -47,17 +49,15 @@ from pyreason.views.page import (
 )
 from pyreason.views.terminal import percent
 
-_FIELDS = {
+_FIELDS: dict[type, dict[str, str]] = {
     Survey: {"object": "For what?", "first": "From which sector?", "last": "To which sector?"},
     Target: {"sector": "Which sector?"},
     Research: {"topic": "Which topic?"},
+    Theory: {"sector": "In which sector?", "object": "Which object?"},
     Locate: {"sector": "Which sector?", "before": "What is in the sector before?", "after": "And in the one after?"},
 }
-_ANOTHER, _ANY_MOVE, _MORE = "Another player", "Any move", "More"
-_LABELS = {"theory": "Theory", "last_chance": "Theory", "review": "Review a theory", "conference": "Conference"}
-"""The form that is offered first when such a decision is due."""
+_ANOTHER, _ANY_MOVE, _MORE, _PASS, _GO_ON = "Another player", "Any move", "More", "Pass", "On to the turn"
 _VERDICTS = {"Right": True, "Wrong": False}
-_INNER, _OUTER = 46, 96
 
 
 class PlanetPage(Page):
@@ -99,33 +99,47 @@ class PlanetPage(Page):
 
     def entry(self) -> Form[str]:
         game, track, decision = self._game, self._track, self._track.state.decision
-        player, legal_only, several = track.mover, not track.finder, len(game.players) > 1
-        forms: dict[str, Callable[[], Form[PlanetEvent]]] = {
-            "Theory": partial(self._theory, reviewed=False),
-            "Review a theory": partial(self._theory, reviewed=True),
-            "Conference": self._conference,
-            "Sector fact": self._fact,
-            "Topic title": self._title,
-        }
-        due = [_LABELS[decision.word]] if decision and decision.word in _LABELS else []
+        if event := (yield from self._news(decision)):
+            return game.write(event)
+        player, word = track.mover, "move"
+        if decision and decision.word in ("theory", "last_chance"):
+            player, word = track.host.names[decision.player], decision.word
         while True:
-            player = player or (yield from self._who("Who moves?"))
-            moves = track.offer(player, "move").moves if legal_only else track.host.catalogue.moves
+            player = player or (yield from one_of("Who moves?", game.players))
+            moves = track.offer(player, word).moves if word else (*track.host.catalogue.moves, *self._theories)
             actions = [entry_of(player, move, None) for move in moves]
-            kinds = [*due, *(kind.__name__ for kind in _FIELDS if kind in set(map(type, actions)))]
-            others = [each for each in (*[_ANOTHER] * several, "Theory", _MORE) if each not in kinds]
-            kind = yield Step("Which action?", kinds, others, player if several else "")
+            kinds = {kind.__name__: own for kind in _FIELDS if (own := [a for a in actions if isinstance(a, kind)])}
+            others = {"theory": [_GO_ON], "last_chance": []}.get(word, [_ANOTHER] * bool(game.players[1:]))
+            passing = [_PASS] * (("pass", name_term(player)) in moves)
+            kind = yield Step("Which action?", [*kinds, *passing], [*others, _MORE], player * bool(game.players[1:]))
             if kind == _MORE:
-                kind = yield Step("What is known?", list(forms)[1:], [_ANY_MOVE])
-            if kind in forms:
-                return game.write((yield from forms[kind]()))
-            if kind not in (_ANOTHER, _ANY_MOVE):
-                return (yield from self._action([each for each in actions if type(each).__name__ == kind]))
-            player, legal_only = (None, legal_only) if kind == _ANOTHER else (player, False)
+                forms = {"Sector fact": self._fact, "Topic title": self._title}
+                if form := (yield from choose("What is known?", forms, others={_ANY_MOVE: None})):
+                    return game.write((yield from form()))
+                word = ""
+            elif kind in others:
+                player, word = (track.mover, "move") if kind == _GO_ON else (None, word)
+            else:
+                return (yield from self._action(kinds[kind])) if kind in kinds else game.write(Pass(player))
 
-    def _who(self, question: str) -> Form[str]:
-        players = self._game.players
-        return (yield from one_of(question, players)) if len(players) > 1 else players[0]
+    @property
+    def _theories(self) -> Iterator[Term]:
+        return (("place", *each) for each in product(self._board.sectors, map(name_term, self._board.points)))
+
+    def _news(self, decision: Decision | None) -> Form[Any]:
+        """What the game's app has to tell before anyone decides: a starting fact, a conference or a review."""
+        if self._game.me and not any(map(self.mover, self.log.events())):
+            return (yield from self._fact("A starting fact, about which sector?", "No more facts"))
+        if not decision or decision.word not in ("conference", "review"):
+            return None
+        event = entry_of(self._track.host.name(decision.player), next(iter(decision.moves)), None)
+        if isinstance(event, Conference):
+            return (yield from self._with_clue(event, [PLANET_X]))
+        if not event.object:
+            named = {name: replace(event, object=name) for name in self._board.points}
+            event = yield from choose("Which object does it name?", named, self._game.write(event), {_GO_ON: None})
+        verdicts = {word: event and replace(event, right=right) for word, right in _VERDICTS.items()}
+        return event and (yield from choose("Was it right?", verdicts, self._game.write(event), {_GO_ON: None}))
 
     def _as_seen(self, event: Action | Theory) -> Any:
         """The entry as the rules let it reach this log."""
@@ -133,32 +147,19 @@ class PlanetPage(Page):
         step = self._track.state.outcome(host.step_of(event)).seen[-1 if me is None else host.seats.index(me)][0]
         return entry_of(event.player, step.move, step.answer)
 
-    def _action(self, actions: Sequence[Action]) -> Form[str]:
-        if (seen := self._as_seen(first := actions[0])) != first:
-            return (yield from self.answer(seen))
-        so_far = f"{type(first).__name__}:"
-        for field, question in _FIELDS[type(first)].items():
-            value = yield from one_of(question, dict.fromkeys(getattr(each, field) for each in actions), so_far)
-            actions, so_far = [each for each in actions if getattr(each, field) == value], f"{so_far} {value}"
-        return (yield from self.answer(actions[0]))
+    def _action(self, actions: Sequence[Any]) -> Form[str]:
+        """It asks only for what this log sees of the move."""
+        seen, so_far = self._as_seen(actions[0]), f"{type(actions[0]).__name__}:"
+        for field, question in _FIELDS[type(seen)].items():
+            if getattr(seen, field) is not None:
+                value = yield from one_of(question, dict.fromkeys(getattr(each, field) for each in actions), so_far)
+                actions, so_far = [each for each in actions if getattr(each, field) == value], f"{so_far} {value}"
+        return (yield from self.answer(self._as_seen(actions[0])))
 
-    def _theory(self, reviewed: bool) -> Form[PlanetEvent]:
-        player, write = (yield from self._who("Whose theory?")), self._game.write
-        sector = yield from one_of("In which sector?", self._board.sectors, "Review:" if reviewed else "Theory:")
-        theory, named = Theory(player, sector), {name: Theory(player, sector, name) for name in self._board.points}
-        if reviewed or theory not in map(self._as_seen, [*named.values()][:1]):
-            theory = yield from choose("Which object?", named, write(theory))
-        if reviewed:
-            theory = replace(theory, right=(yield from choose("Was it right?", _VERDICTS, write(theory))))
-        return theory
-
-    def _conference(self) -> Form[PlanetEvent]:
-        name = yield from one_of("Which conference?", self._board.conferences)
-        return (yield from self._with_clue(Conference(name), [PLANET_X]))
-
-    def _fact(self) -> Form[PlanetEvent]:
-        sector = yield from one_of("Which sector?", self._board.sectors)
-        facts = {f"Not {name}": SectorFact(sector, name) for name in self._board.supply}
+    def _fact(self, question: str = "Which sector?", *others: str) -> Form[Any]:
+        if (sector := (yield Step(question, [*map(str, self._board.sectors)], others))) in others:
+            return None
+        facts = {f"Not {name}": SectorFact(int(sector), name) for name in self._board.supply}
         return (yield from choose("What is known of it?", facts, f"sector {sector}"))
 
     def _title(self) -> Form[PlanetEvent]:
@@ -207,27 +208,27 @@ class PlanetPage(Page):
     def _ring(self, sheet: Sheet) -> Element:
         """Sector 1 begins at the top. Each shows what is proved there, or else the odds of Planet X."""
         size, sky, parts, told = self._board.size, self._track.sky, [], []
-
-        def point(radius: float, sectors: float) -> tuple[float, float]:
-            return round(radius * sin(tau * sectors / size), 1), round(-radius * cos(tau * sectors / size), 1)
-
-        def text(words: str, radius: float, sectors: float, style: str) -> Element:
-            x, y = point(radius, sectors)
-            return element("text", words, x=x, y=y, class_=style)
-
         for sector in self._board.sectors:
-            marks = [mark for (place, _), mark in sheet.cells.items() if place == sector]
-            corners = (
-                point(*at) for at in ((_INNER, sector - 1), (_OUTER, sector - 1), (_OUTER, sector), (_INNER, sector))
+            label, angle = _label([mark for (at, _), mark in sheet.cells.items() if at == sector]), 360 / size
+            texts = (
+                element(
+                    "text", words, class_=style, transform=f"translate(0 -{radius}) rotate({(0.5 - sector) * angle})"
+                )
+                for words, radius, style in ((str(sector), 56, "strong"), (label, 80, "small"))
             )
-            a, b, c, d = (f"{x} {y}" for x, y in corners)
-            outline = f"M{a}L{b}A{_OUTER} {_OUTER} 0 0 1 {c}L{d}A{_INNER} {_INNER} 0 0 0 {a}Z"
-            parts.append(element("path", d=outline, class_="lit" if sector in sky else "unlit"))
-            label = _label(marks)
-            parts += [text(str(sector), 56, sector - 0.5, "strong"), text(label, 80, sector - 0.5, "small")]
+            # A wedge is one dash of a circle with a thick line.
+            wedge = element(
+                "circle",
+                r=71,
+                pathLength=size,
+                stroke_dasharray=f".96 {size}",
+                transform=f"rotate({-90 - 0.48 * angle})",
+            )
+            style = "lit" if sector in sky else "unlit"
+            parts.append(element("g", wedge, *texts, class_=style, transform=f"rotate({(sector - 0.5) * angle})"))
             told += [f"sector {sector} {label}"] * bool(label)
         visible = f"{sky[0]} to {sky[-1]}" if sky else "none"
-        parts += [text("Visible sky", 9, 0, "small"), text(visible, -6, 0, "strong")]
+        parts += [element("text", "Visible sky", y=-9, class_="small"), element("text", visible, y=6, class_="strong")]
         name = f"The ring. Visible sky: {visible}. {', '.join(told)}"
         return element("svg", *parts, viewBox="-100 -100 200 200", role="img", aria_label=name)
 

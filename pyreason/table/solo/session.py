@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
-from typing import Literal, TypeVar, cast
+from typing import Literal, Self, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -83,6 +83,7 @@ class SoloSession:
         """`game` is where a user's game is found, and `seen` is the text of the file if the save was read from it."""
         self.save, self.path, self.options, self._seen = save, path, options, seen
         name, seats = find_game(game or save.game), list(save.against)
+        self._name, self.folder = name, Path(name).parent
         if not 1 <= save.seat <= len(seats) + 1:
             raise LogError(f"there is no seat {save.seat}: the game has {len(seats) + 1}")
         kind = Host.of(game_class(name))
@@ -217,6 +218,14 @@ class SoloSession:
         self._replay(kept)
         self._reach(seat, word)
         return self.host.line(parse(undone[0])) if undone else "pass"
+
+    def again(self) -> Self:
+        """The same seats with another deal, in a new save beside this one."""
+        code, path = self.save.code[0] + new_code(), self.path  # in Planet X, the first letter is the board
+        stem = path.stem.removesuffix(f"-{self.save.code}")
+        save = msgspec.structs.replace(self.save, code=code, deal="", moves=[], fingerprint="")
+        again = type(self)(save, path.with_stem(f"{stem}-{code}"), self.options, self._name)
+        return self.again() if again.path.exists() else again
 
     def race(self) -> list[tuple[str, State]]:
         """In a game for one: how each of the other strategies does on the same deal."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from rich.console import RenderableType
 
 from pyreason.advice.generic import advice_on
 from pyreason.analysis.ask import condition_of
@@ -22,7 +23,7 @@ from pyreason.model.log import Entry, Log
 from pyreason.table.new_game import NewGame
 from pyreason.table.prompt.commands import advice_request
 from pyreason.table.web.elements import Layout
-from pyreason.views.page import Element, Form, Page, Part, Step, page_of, typed_answer
+from pyreason.views.page import Element, Form, Page, Step, TurnNotice, page_of, typed_answer
 from pyreason.views.render import render
 from pyreason.views.terminal import percent
 from pyreason.views.why import render_conflict
@@ -39,7 +40,7 @@ class Order(Struct, frozen=True):
 
     version: str
     id: str = ""
-    supposed: Sequence[str] = ()
+    supposed: Sequence[str] | None = None
     """Lines to read after the log's own, which are never saved."""
     picks: Sequence[str] = ()
     move: str = ""
@@ -56,15 +57,40 @@ class Order(Struct, frozen=True):
     width: int = 360
 
 
+class SoloTurn(NamedTuple):
+    """Where a game against the program stands. Its referee knows more than the log can tell."""
+
+    notice: TurnNotice
+    moves: Sequence[str] | None = ()
+    """Mine. None where they are too many to list."""
+    passing: Sequence[str] = ()
+    about: str = ""
+    """The move that I am to answer."""
+
+    def form(self, page: Page, move: str) -> Form[str]:
+        """The program gives the answer. A move that was tapped elsewhere takes a second tap."""
+        if move:
+            yield Step("Play it?", ["Play"], so_far=move)
+        elif self.moves is not None:
+            move = yield from page.listed(self.moves, self.about, self.passing)
+        elif not self.passing or (move := (yield Step("Your turn.", ["Move", *self.passing]))) == "Move":
+            move = page.log.game.write((yield from page.move(str(self.notice.player))))
+        return move
+
+
 class Snapshot(NamedTuple):
     path: Path
     options: RuleOptions
     rules: str
     """The digest of its rule files."""
     text: str
+    solo: SoloTurn | None = None
 
-    def supposing(self, lines: Sequence[str]) -> "Snapshot":
-        return self._replace(text="\n".join([self.text.removesuffix("\n"), *lines, ""])) if lines else self
+    def supposing(self, lines: Sequence[str] | None) -> "Snapshot":
+        """In a what-if, the player gives every answer, even in solo play."""
+        if lines is None:
+            return self
+        return self._replace(text="\n".join([self.text.removesuffix("\n"), *lines, ""]), solo=None)
 
     def plain(self, message: str) -> str:
         """Without what only someone at the server's terminal could use: its folders, flags and commands."""
@@ -88,7 +114,7 @@ def _log(snapshot: Snapshot) -> Log:
     """The last one is kept with all that was reasoned out about it, and entries at its end need no second reading."""
     path, options, _, text = snapshot[:4]
     match _last:
-        case [(kept, log)] if kept == snapshot:
+        case [(kept, log)] if kept[:4] == snapshot[:4]:
             return log
         case [(kept, log)] if (
             kept[:3] == snapshot[:3] and log.entries and kept.text.endswith("\n") and text.startswith(kept.text)
@@ -100,7 +126,7 @@ def _log(snapshot: Snapshot) -> Log:
     return log
 
 
-def _elements(snapshot: Snapshot, part: Part) -> list[Element]:
+def _elements(snapshot: Snapshot, part: RenderableType) -> list[Element]:
     return list(Layout(snapshot.plain).elements(part))
 
 
@@ -127,19 +153,20 @@ def set_up(snapshot: Snapshot, order: Order) -> Reply:
 
 def step(snapshot: Snapshot, order: Order) -> Reply:
     """What to ask after these choices, or the lines that they add up to."""
-    page = _page_of(_log(snapshot))
-    if isinstance(reached := _replay(page, order), str):
+    if isinstance(reached := _replay(snapshot, order), str):
         return {"lines": reached.split("\n")}
-    return reached._asdict() | {"hint": bool(reached.hint), "turn": page.turn()._asdict(), "picks": order.picks}
+    turn = snapshot.solo.notice if snapshot.solo else _page_of(_log(snapshot)).turn()
+    return reached._asdict() | {"hint": bool(reached.hint), "turn": turn._asdict()}
 
 
 def hint(snapshot: Snapshot, order: Order) -> Reply:
-    reached = _replay(_page_of(_log(snapshot)), order)
+    reached = _replay(snapshot, order)
     return {"hint": reached.hint() if isinstance(reached, Step) and reached.hint else ""}
 
 
-def _replay(page: Page, order: Order) -> Step | str:
-    form = _answer_to(page, order.move) if order.move else page.entry()
+def _replay(snapshot: Snapshot, order: Order) -> Step | str:
+    page, move = _page_of(_log(snapshot)), order.move
+    form = snapshot.solo.form(page, move) if snapshot.solo else _answer_to(page, move) if move else page.entry()
     try:
         reached = next(form)
         for pick in order.picks:
@@ -165,10 +192,11 @@ def sheet(snapshot: Snapshot, order: Order) -> Reply:
         corrections = [each.to_dict() for each in conflict.corrections]
         told = _elements(snapshot, render_conflict(conflict))[: -2 if corrections else None]  # those two list them
         return {"clash": told[:2], "corrections": corrections, "argument": told[2:]}
-    layout = Layout(snapshot.plain, found, order.width)
-    elements = [each for part in _page_of(log).sheet(found) for each in layout.elements(part)]
+    layout, parts = Layout(snapshot.plain, found, order.width), list(_page_of(log).sheet(found))
+    pictures = [part for part in parts if isinstance(part, Element)]
+    elements = [each for part in parts if not isinstance(part, Element) for each in layout.elements(part)]
     end = next((at for at, each in enumerate(elements) if each.tag == "hr"), -1)
-    return {"summary": elements[: max(0, end)], "sheet": elements[end + 1 :]}
+    return {"summary": elements[: max(0, end)], "sheet": [*pictures, *elements[end + 1 :]]}
 
 
 def why(snapshot: Snapshot, order: Order) -> Reply:

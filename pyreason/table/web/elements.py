@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet
-from pyreason.views.page import Element, Part, element, square, squares
+from pyreason.views.page import Element, element, square, squares
 from pyreason.views.sheet import LEGEND, Grid
 from pyreason.views.terminal import as_text, percent
 
@@ -28,11 +28,9 @@ class Layout:
     sheet: Sheet | None = None
     width: int = 360
 
-    def elements(self, part: Part) -> Iterator[Element]:
+    def elements(self, part: RenderableType) -> Iterator[Element]:
         """A blank line is an `hr`."""
-        if isinstance(part, Element):
-            yield part
-        elif isinstance(part, Group):
+        if isinstance(part, Group):
             yield from (each for inner in part.renderables for each in self.elements(inner))
         elif isinstance(part, Padding):
             yield element("div", *self.elements(part.renderable), class_=f"indent-{min(part.left // 2, 4)}")
@@ -46,7 +44,7 @@ class Layout:
             yield element("pre", as_text(part))
 
     def _table(self, table: Table) -> Element:
-        def cells(tag: str, parts: Sequence[Part]) -> Iterator[Element]:
+        def cells(tag: str, parts: Sequence[RenderableType]) -> Iterator[Element]:
             for column, part in zip(table.columns, parts, strict=True):
                 inner = (each for each in self.elements(part) if each.tag != "hr")
                 yield element(tag if part else "td", *inner, class_="label" if column.no_wrap else None)

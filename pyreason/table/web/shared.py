@@ -11,15 +11,20 @@ from threading import RLock
 from typing import Any
 
 from pyreason.engine.rules.files import is_inside, is_rule_file
+from pyreason.engine.rules.statements import predicate_of
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
 from pyreason.logs.decoding import read_text
 from pyreason.logs.header import as_field
 from pyreason.logs.lines import numbered_lines, split_lines
+from pyreason.play.turn import result_in_words
 from pyreason.table.session import Changes, RuleEdit, Session, contents
-from pyreason.table.web.answers import Order, Snapshot
+from pyreason.table.solo.session import SoloSession
+from pyreason.table.web.answers import Order, Snapshot, SoloTurn
+from pyreason.views.page import TurnNotice
 
 _MOST_TOLD = 4
+_USUAL_STATE: dict[str, Any] = {"new": False, "fault": None, "unsaved": "", "rules": {}, "last": "", "players": []}
 
 
 class StaleError(Exception):
@@ -46,7 +51,7 @@ class Shared(ABC):
     def _current(self, version: str | None = None) -> Iterator[dict[str, Any]]:
         with self._lock, time_limit(self.seconds):
             state, now = self._look(), self.now
-            digest = hashlib.sha256(ascii((now, state.get("rules"))).encode()).hexdigest()[:16]
+            digest = hashlib.sha256(ascii((now[2:4], state["rules"], state.get("moves"))).encode()).hexdigest()[:16]
             if version not in (None, digest):
                 raise StaleError
             yield state | {"version": digest, "name": now.path.name, "lines": split_lines(now.text)}
@@ -79,8 +84,7 @@ class SharedLog(Shared):
         """The rule files that a fault has been found in. They can be mended, even if the header does not name them."""
 
     def _look(self) -> dict[str, Any]:
-        session = self._session
-        state: dict[str, Any] = {"new": False, "fault": None, "unsaved": "", "rules": {}, "last": "", "players": []}
+        session, state = self._session, dict(_USUAL_STATE)
         try:
             if session.store.refresh():
                 session.forget()
@@ -140,6 +144,66 @@ class SharedLog(Shared):
 
     def _rule_texts(self) -> dict[str, str]:
         return {name: read_text(file) if file.exists() else "" for name, file in self._rule_files().items()}
+
+
+class SharedSolo(Shared):
+    """A game against the program."""
+
+    def __init__(self, session: SoloSession, seconds: float) -> None:
+        super().__init__(seconds)
+        self._session = session
+        self._show()
+
+    def _look(self) -> dict[str, Any]:
+        """The other seats move here, so that they also go on from a save that another session has written."""
+        session, state = self._session, dict(_USUAL_STATE, solo=True)
+        try:
+            session.refresh()
+            session.go_on()
+            if not session.is_stored:
+                session.store()
+        except (LogError, LimitError) as error:
+            state["fault"] = self.now.refusal(error)
+        except OSError as error:
+            state["unsaved"] = f"Not saved yet: {error.strerror}. Trying again every second."
+        if self._shown != session.moves:
+            self._show()
+        return state | {"moves": len(session.moves)}
+
+    def _show(self) -> None:
+        session, host, state = self._session, self._session.host, self._session.state
+        self._shown = list(session.moves)
+        if decision := state.decision:
+            word = host.decision_name(decision.word, decision.moves).replace("_", " ")
+            passes = [host.line(move) for move in decision.moves if predicate_of(move)[0] == "pass"]
+            moves = [line for line in map(host.line, decision.moves) if line not in passes]
+            turn = SoloTurn(
+                TurnNotice(f"Your turn: {word}.", host.players[session.me]),
+                None if decision.word in host.unlisted else moves,
+                passes + ["pass"] * decision.optional,
+                host.line(decision.about) if decision.about else "",
+            )
+        else:
+            winners = [name for name, row in zip(host.players, host.rows(state), strict=True) if row["won"]]
+            scores = {host.name(player): score for player, score in state.result()[0].items()}
+            turn = SoloTurn(TurnNotice.ending(result_in_words(winners, host.players), scores))
+        text = host.log_text(state, session.me)
+        self.now = Snapshot(session.folder / session.path.name, session.options, "", text, turn)
+
+    def _change(self, kind: str, order: Order) -> str:
+        session, before = self._session, split_lines(self.now.text)
+        match kind, order.lines:
+            case "add", [line]:
+                session.play(line)
+                self._look()
+                return "\n".join(split_lines(self.now.text)[len(before) :][-_MOST_TOLD:])
+            case "undo", _:
+                return f"Undone: {session.undo()}"
+            case "start", _:
+                self._session = session.again()
+                self._show()
+                return f"The last game is kept in {session.path.name}."
+        raise LogError("a game against the program cannot be changed in that way")
 
 
 def _in_words(changes: Changes) -> str:

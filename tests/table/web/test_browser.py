@@ -91,6 +91,14 @@ EVENINGS = {
         "Next game|>1|3|Enter",
         "Ann asks Bob about 2: no|Bob guesses 3: wrong|Ann guesses 2: right",
     ),
+    "planet-x": (
+        "standard|>Ann, Bob|Ann|3|Not gas cloud|No more facts|Target|1|asteroid|Target|2|Theory|2|asteroid|Pass"
+        "|Locate|8|empty|gas cloud|Right|Pass|Right",
+        "Scores: Ann 13, Bob 0.",
+        "Next game",
+        "sector 3 is not a gas cloud|target 1: asteroid|Bob targets 2|theory 2 asteroid|Bob passes"
+        "|locate 8 between empty and gas cloud: right|Bob passes|theory 2 asteroid: right",
+    ),
     "werewolf": (
         f"{PLAYERS}|>Werewolf, Werewolf, Seer, Robber, Troublemaker, Villager|Seer|looks at Bob|Werewolf"
         "|Advice|The safest claim...|The vote|Ann|Bob|Ann|Bob|Seer|Werewolf|Villager",
@@ -133,6 +141,25 @@ def test_reloads_and_lost_requests_leave_the_logs_as_they_would_be(sit, log, gam
         runs.append([file.read_text() for file in (log.with_name("game-1.log"), log)])
     assert runs[0] == runs[1]
     assert (entries(log.with_name("game-1.log")), entries(log)) == (expected.split("|"), [])
+
+
+def test_against_the_program(browser, log):
+    save, game = log.with_name("solo.json"), str(log.with_name("missing_card.lp"))
+    with serving(save, "--serve", "--game", game, "--against", "random", "--code", "1", command="solo") as address:
+        ann = Player(browser, address)
+        ann.disturb()
+        ann.tap("asks Bob above", "3")
+        ann.sees("Ann asks Bob above 3: ", "#notice")
+        ann.tap("Undo")
+        ann.sees("Undone")
+        ann.tap("names", "3")
+        ann.sees("Bob won")
+        ann.tap("Next game")
+        ann.sees("The last game is kept in solo.json.")
+        ann.sees("Your turn")
+        ann.page.unroute_all(behavior="ignoreErrors")
+        ann.page.close()
+    assert len(list(log.parent.glob("solo*.json"))) == 2
 
 
 # Entries that were wrong or lost

@@ -16,6 +16,10 @@ OWN = ROOT / "asp/examples"
 CLUE = "game: clue\nplayers: Ann, Bob, Cat, Dan\nme: Ann\nmy cards: Library, Hall, Dagger, Green\n"
 DETECTIVE = "game: ultimate-detective\nplayers: Ann, Bob, Cat\nme: Ann\n"
 PLANET = "game: planet-x\nplayers: Ann, Bob\nme: Ann\n"
+PHASE = PLANET + "target 1: empty\nBob targets 2\n"
+REVIEW = PHASE + "pass\nBob theorizes 4\nsurvey asteroids 5-7\nBob surveys asteroids 5-7\nsurvey empty 9-12\n"
+REVIEW += "Bob surveys empty 9-12\nconference X1\npass\nBob passes\n"
+FOUND = PLANET + "target 1: asteroid\nBob targets 2\nlocate 8 between empty and gas cloud: right\n"
 WOLVES = "game: werewolf\nplayers: Ann, Bob, Cat\nme: Ann\n"
 WOLVES += "roles: Werewolf, Werewolf, Seer, Robber, Troublemaker, Doppelganger\n"
 CARD = "game: missing_card.lp\nplayers: Ann, Bob, Cat\nme: Ann\nI see: 2; 5; 9\n"
@@ -59,17 +63,24 @@ def page(text, **options):
             "Bob|4|2|That is all|Yes|4",
             "Ann asks Bob about 2, 4: shows 4",
         ),
-        (PLANET, "Survey|comet|2|5|1", "survey comets 2-5: 1"),
+        (PLANET, "3|Not gas cloud", "sector 3 is not a gas cloud"),
+        (PLANET, "No more facts|Survey|comet|2|5|1", "survey comets 2-5: 1"),
         (PLANET + "target 1: empty", "Target|3", "Bob targets 3"),
         (PLANET + "target 1: empty", "Locate|Wrong", "Bob locates: wrong"),
         (PLANET + "target 1: empty", "Research|B", "Bob researches B"),
-        (PLANET, "Theory|Bob|4", "Bob theorizes 4"),
-        (PLANET, "More|Any move|Target|9|comet", "target 9: comet"),
+        (PLANET + "target 1: empty", "More|Any move|Theory|4", "Bob theorizes 4"),
+        (PLANET, "No more facts|More|Any move|Target|9|comet", "target 9: comet"),
         (
             PLANET,
-            "Research|A|At least one|gas cloud is|within|2 sectors of|a comet",
+            "No more facts|Research|A|At least one|gas cloud is|within|2 sectors of|a comet",
             "research A: At least one gas cloud is within 2 sectors of a comet.",
         ),
+        (PHASE, "Theory|4|asteroid", "theory 4 asteroid"),
+        (PHASE + "pass", "Theory|4", "Bob theorizes 4"),
+        (PHASE + "pass", "Pass", "Bob passes"),
+        (PHASE, "On to the turn|Target|7|comet", "target 7: comet"),
+        (REVIEW, "comet|Wrong", "Bob theorizes 4 comet: wrong"),
+        (FOUND, "Locate|Right", "Bob locates: right"),
         (WOLVES, "Robber|robs Cat|Seer", "Ann is dealt Robber\nAnn robs Cat: Seer"),
         (WOLVES, "Robber|robs nobody", "Ann is dealt Robber\nAnn robs nobody"),
         (WOLVES, "Werewolf|Bob|That is all", "Ann is dealt Werewolf\nAnn wakes with Bob"),
@@ -95,12 +106,22 @@ def test_choices_make_an_entry(text, picks, lines):
 
 
 def test_the_choices_follow_the_rules():
-    assert after(page(PLANET).entry(), ["Target"]).choices == list("123456")
+    assert after(page(PLANET).entry(), ["No more facts", "Target"]).choices == list("123456")
     assert "Research" not in after(page("game: planet-x\nresearch A").entry(), []).choices
     next_only = page(CLUE + "answers: next")
     assert after(next_only.entry(), ["Plum", "Rope", "Study"]).choices == ["Bob shows", "Nobody"]
     unseen = page(CLUE, program="no_card_is_shown.")
     assert after(unseen.entry(), ["Plum", "Rope", "Study", "Bob shows"]).endswith("Study: Bob shows")
+
+
+def test_planet_x_offers_no_review_or_last_chance_twice():
+    reviewed = page(REVIEW + "Bob theorizes 4 comet: wrong")
+    assert [after(reviewed.entry(), picks).choices for picks in ([], ["More"])] == [
+        ["Survey", "Target", "Research", "Locate"],
+        ["Sector fact", "Topic title"],
+    ]
+    assert not page(FOUND).turn().over
+    assert page(FOUND + "Bob locates: wrong").turn()[3:] == (True, "Scores: Ann 10, Bob 0.")
 
 
 def test_a_seers_story_keeps_the_names_of_the_center_whole():

@@ -1,12 +1,14 @@
 """The server's guards, and what it does to the log."""
 
 import json
+import random
 import re
 import shutil
 import threading
 import time
 from contextlib import closing
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
@@ -39,8 +41,9 @@ def in_this_process(monkeypatch, request):
 
 
 class Phone:
-    def __init__(self, path, **options):
-        self.client = create_app(SharedLog(Session(path, RuleOptions()), 60), **options).test_client()
+    def __init__(self, game, **options):
+        table = SharedLog(Session(game, RuleOptions()), 60) if isinstance(game, Path) else game
+        self.client = create_app(table, **options).test_client()
 
     def state(self):
         return self.client.get("/api/state").json
@@ -246,6 +249,36 @@ def test_no_message_has_a_path_or_a_flag(path):
     told.append(phone.post("change/add", lines=3)["error"])
     assert not re.search(rf"--|pyreason|\bstr\b|\barray\b|{path.parent.name}", "\n".join(told))
     assert told[0].endswith('there is no rule file "absent.lp" in the log\'s folder')
+
+
+@pytest.mark.parametrize(
+    ("game", "against"),
+    [
+        ("kripke-clue", "random,random"),
+        ("generalized-clue", "random"),
+        ("werewolf", "baseline,baseline"),
+        ("planet-x", "random"),
+        (str(ROOT / "asp/examples/minesweeper.lp"), "random"),
+    ],
+    ids=lambda each: Path(each).stem,
+)
+def test_solo_play_is_tapped_to_its_end_and_goes_on(game, against, cli, monkeypatch, tmp_path):
+    tables, chance = [], random.Random(1)
+    monkeypatch.setattr("pyreason.cli.solo.serve", lambda table, _: tables.append(table))
+    assert cli("solo", tmp_path / "a.json", "--serve", "--game", game, "--against", against, "--code", "7").status == 0
+    phone, picks = Phone(tables[0]), []
+    while not (step := phone.post("ask/step", picks=picks)).get("turn", {}).get("over"):
+        print(step)
+        if "lines" in step:
+            assert "told" in phone.post("change/add", **step)
+            picks = []
+        else:
+            picks.append(chance.choice(step["choices"] or step["others"]))
+    assert step["turn"]["words"].startswith("The game is over: ")
+    assert phone.post("change/start")["told"] == "The last game is kept in a.json."
+    assert phone.post("ask/step")["turn"]["words"].startswith("Your turn: ")
+    assert "sheet" in phone.post("ask/sheet")
+    assert len(list(tmp_path.glob("a*.json"))) == 2
 
 
 def test_a_worker_is_stopped_once_nobody_waits_and_holds_up_no_other(monkeypatch):

@@ -113,7 +113,7 @@ async function ask(kind, body, place) {
   const controller = new AbortController();
   waiting.get(place)?.abort();
   waiting.set(place, controller);
-  const order = { version: state.version, supposed: kept.supposed ?? [], ...body };
+  const order = { version: state.version, supposed: kept.supposed, ...body };
   const reply = await call(`ask/${kind}`, order, controller.signal);
   if (controller.signal.aborted) return null;
   waiting.delete(place);

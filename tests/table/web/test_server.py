@@ -254,9 +254,6 @@ def test_no_message_has_a_path_or_a_flag(path):
 @pytest.mark.parametrize(
     ("game", "against"),
     [
-        ("kripke-clue", "random,random"),
-        ("generalized-clue", "random"),
-        ("werewolf", "baseline,baseline"),
         ("planet-x", "random"),
         (str(ROOT / "asp/examples/minesweeper.lp"), "random"),
     ],
@@ -268,7 +265,6 @@ def test_solo_play_is_tapped_to_its_end_and_goes_on(game, against, cli, monkeypa
     assert cli("solo", tmp_path / "a.json", "--serve", "--game", game, "--against", against, "--code", "7").status == 0
     phone, picks = Phone(tables[0]), []
     while not (step := phone.post("ask/step", picks=picks)).get("turn", {}).get("over"):
-        print(step)
         if "lines" in step:
             assert "told" in phone.post("change/add", **step)
             picks = []

@@ -63,7 +63,8 @@ class SoloTurn(NamedTuple):
     notice: TurnNotice
     moves: Sequence[str] | None = ()
     """Mine. None where they are too many to list."""
-    passing: Sequence[str] = ()
+    choices: Sequence[str] = ()
+    """The word for the decision, and then the ways to decline it."""
     about: str = ""
     """The move that I am to answer."""
 
@@ -71,10 +72,10 @@ class SoloTurn(NamedTuple):
         """The program gives the answer. A move that was tapped elsewhere takes a second tap."""
         if move:
             yield Step("Play it?", ["Play"], so_far=move)
-        elif self.moves is not None:
-            move = yield from page.listed(self.moves, self.about, self.passing)
-        elif not self.passing or (move := (yield Step("Your turn.", ["Move", *self.passing]))) == "Move":
-            move = page.log.game.write((yield from page.move(str(self.notice.player))))
+        elif not self.choices[1:] or (move := (yield Step("What will you do?", self.choices))) == self.choices[0]:
+            if self.moves is None:
+                return page.log.game.write((yield from page.move(str(self.notice.player))))
+            move = yield from page.listed(self.moves, self.about)
         return move
 
 

@@ -176,11 +176,11 @@ class SharedSolo(Shared):
         if decision := state.decision:
             word = host.decision_name(decision.word, decision.moves).replace("_", " ")
             passes = [host.line(move) for move in decision.moves if predicate_of(move)[0] == "pass"]
-            moves = [line for line in map(host.line, decision.moves) if line not in passes]
+            moves = [line for line in map(host.line, decision.moves) if line not in passes] or passes
             turn = SoloTurn(
                 TurnNotice(f"Your turn: {word}.", host.players[session.me]),
                 None if decision.word in host.unlisted else moves,
-                passes + ["pass"] * decision.optional,
+                [word.capitalize(), *passes, *["pass"] * decision.optional],
                 host.line(decision.about) if decision.about else "",
             )
         else:

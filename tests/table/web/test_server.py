@@ -254,6 +254,9 @@ def test_no_message_has_a_path_or_a_flag(path):
 @pytest.mark.parametrize(
     ("game", "against"),
     [
+        ("kripke-clue", "random,random"),
+        ("generalized-clue", "pad-all"),
+        ("werewolf", "baseline,baseline"),
         ("planet-x", "random"),
         (str(ROOT / "asp/examples/minesweeper.lp"), "random"),
     ],

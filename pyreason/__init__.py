@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pyreason.api import Position, load, loads, simulate
     from pyreason.play.host import Strategy
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 __all__ = ["LimitError", "LogError", "Position", "Strategy", "load", "loads", "simulate"]
 
 

@@ -18,7 +18,7 @@ from pyreason.engine.terms import sort_key
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log, read_program
 from pyreason.games.rule_files import RuleOptions, StrPath
-from pyreason.limits import DEFAULT_SECONDS, MAX_LOG_BYTES, MAX_SECRETS, time_limit
+from pyreason.limits import DEFAULT_SECONDS, MAX_LOG_BYTES, MAX_SECRETS, check_whole, time_limit
 from pyreason.logs.decoding import decode, read_text
 from pyreason.model.log import Log
 
@@ -300,9 +300,9 @@ def simulate(
     from pyreason.arena.runner import run
     from pyreason.games.matches import match_of
 
-    for name, value in (("games", games), ("workers", 1 if workers is None else workers)):
-        if not isinstance(value, Integral) or value < 1:
-            raise LogError(f"{name} must be a whole number above 0, not {value!r}")
+    check_whole("games", games)
+    if workers is not None:
+        check_whole("workers", workers)
     if not isinstance(seed, Integral):
         raise LogError(f"the seed must be a whole number, not {seed!r}")
     options = RuleOptions.of(rules, asp, program)

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Integral
 from typing import Any
 
-from pyreason.errors import LimitError
+from pyreason.errors import LimitError, LogError
 
 MAX_LOG_BYTES = 2 * 1024 * 1024
 MAX_ENTRIES = 10_000
@@ -30,6 +31,13 @@ def check_size(amount: int, limit: int, what: str) -> None:
     """`what` completes "the limit of 12 ...", as in "players"."""
     if amount > limit:
         raise LimitError(f"{amount:,} is over the limit of {limit:,} {what}")
+
+
+def check_whole(name: str, value: object, least: int = 1, most: int | None = None) -> None:
+    """Raise LogError unless this argument of a public function is a whole number in the range."""
+    if not isinstance(value, Integral) or isinstance(value, bool) or not least <= int(value) <= (most or int(value)):
+        span = f"from {least} to {most}" if most else f"of {least} or more"
+        raise LogError(f"{name} is a whole number {span}, not {value!r}")
 
 
 @dataclass

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import Any
 
 from pyreason.errors import LogError
+from pyreason.limits import check_whole
 
 MOST_EFFORT = 5
 MOST_ANSWERS = 4
@@ -22,12 +22,10 @@ class Request:
     """How far the general adviser plans. 0 looks one move ahead, and each step up allows four times the work."""
 
     def __post_init__(self) -> None:
-        for name, value in (("top", self.top), ("roll", 1 if self.roll is None else self.roll)):
-            if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
-                raise LogError(f"{name} is a whole number above 0, not {value!r}")
-        effort = self.effort
-        if not isinstance(effort, Integral) or isinstance(effort, bool) or not 0 <= self.effort <= MOST_EFFORT:
-            raise LogError(f"effort is a whole number from 0 to {MOST_EFFORT}, not {effort!r}")
+        check_whole("top", self.top)
+        check_whole("effort", self.effort, 0, MOST_EFFORT)
+        if self.roll is not None:
+            check_whole("roll", self.roll)
         if not all(isinstance(room, str) for room in self.rooms or ()):
             raise LogError(f"rooms are given by their names, not as {self.rooms!r}")
 

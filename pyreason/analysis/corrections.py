@@ -62,7 +62,7 @@ class _Search:
         log = self._log = slips.log
         self._slips, self._clash = slips, list(map(log.entry, clash))
         self.found: dict[Correction, float] = {}
-        """With their odds."""
+        """The corrections that work, with their odds."""
         cells = self._cells = len(log.program.named("cell"))
         self._countable = (
             slips.independent and cells <= _MOST_COUNTED_CELLS and len(log.entries) <= _MOST_COUNTED_ENTRIES
@@ -92,7 +92,7 @@ class _Search:
         self._verify(candidates, weigh=True)
 
     def _verify(self, candidates: Mapping[Correction, float], weigh: bool) -> None:
-        """With `weigh`, their odds have yet to be multiplied by the worlds that they leave."""
+        """Keep the candidates after which the log fits. With `weigh`, multiply their odds by the worlds left."""
         entries, found, wasted = self._log.entries, 0, 0
         # Most fail on the clash itself, or soon after, which in a long log is far quicker to see.
         opening = sorted({*self._clash, *entries[:_OPENING]}, key=lambda entry: entry.line)
@@ -154,7 +154,7 @@ class _Search:
         return [count * (share or unseen) for share in worlds.odds(fitting).tolist()]
 
     def _worlds(self, program: Program) -> tuple[float, Worlds | None]:
-        """How many there are, or where counting would take long, a number that is no more; and some of them."""
+        """The number of worlds, or a lower bound where counting would take long; and a sample of them."""
         if self._countable and (knowledge := reason(program, setup=self._log.game.setup)):
             return float(knowledge.worlds or _SAMPLE), knowledge.columns(_SAMPLE)
         try:

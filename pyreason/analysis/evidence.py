@@ -21,7 +21,7 @@ _MOST_OTHERS = 3
 
 
 class Evidence:
-    """For a log that proves the goal of its `excerpts`."""
+    """The log must prove the goal of its `excerpts`."""
 
     def __init__(self, excerpts: Excerpts) -> None:
         self.excerpts = excerpts
@@ -34,7 +34,7 @@ class Evidence:
         )
         plain = self._plain = self._whole.plain_lines() if self._whole else None
         self.lines = self._prover.irreducible(self._suspects if plain is None else plain, self._denial)
-        """Enough, and no longer so with any one left out."""
+        """Entries that prove the goal, and no longer do with any one left out."""
 
     def _narrowed(self) -> Sequence[int]:
         """Guards make a long log several times slower to ground, so look first for a stretch that is enough."""
@@ -46,7 +46,7 @@ class Evidence:
         return lines
 
     def culprits(self) -> list[int]:
-        """A culprit is in every clash, so it is in this one."""
+        """The entries whose removal alone ends the clash. Each is in every clash, so only `lines` are tried."""
         suspects, excerpts = set(self._suspects), self.excerpts
         found = [line for line in self.lines if self._prover.fits(suspects - {line}, self._denial)]
         return [
@@ -106,5 +106,5 @@ class Evidence:
 
 
 def _burden(steps: Sequence[ArgumentStep]) -> tuple[bool, int]:
-    """Any argument that is spelt out is better than one that must be taken on trust, of which the first will do."""
+    """A sort key: a shorter argument is better, and any that is spelt out is better than one with a search step."""
     return (True, 0) if any(step.kind == "search" for step in steps) else (False, len(steps))

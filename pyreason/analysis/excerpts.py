@@ -45,13 +45,13 @@ class Excerpts:
         self._present = frozenset([HOLDS, *(each.predicate for one in conditions if one for each in one.mentions)])
 
     def guarded(self, lines: Collection[int], setup: Setup | None = None) -> Program:
-        """Each of these lines behind its guard, perhaps under other rules."""
+        """Ground these lines, each behind its guard, perhaps under other rules."""
         return (self._under(setup) if setup else self._traced).ground(
             self._given, {line: self._facts[line] for line in lines}
         )
 
     def literal(self, program: Program) -> int:
-        """The goal's. That of a contradiction is never true."""
+        """The goal's literal. That of a contradiction is never true."""
         if self.goal and self._asked:
             return self._asked.literal(program) * (1 if self.goal.true else -1)
         return self.goal.literal(program) if self.goal else FALSE

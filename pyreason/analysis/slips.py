@@ -53,7 +53,7 @@ class Confusion(NamedTuple):
                 )
 
     def in_header(self, key: str, values: Iterable[str], suspects: Collection[str]) -> Iterator[Slip]:
-        """In a list of values. Only those that add or remove one of the `suspects` can end the clash."""
+        """The slips in a header's list of values that add or remove one of the `suspects`."""
         for typed, lines in self.slips(", ".join(values)):
             for word, line in lines:
                 if word in suspects or typed in suspects:
@@ -73,7 +73,7 @@ class Slips:
         self.log, self.game = log, log.game
 
     def confusions(self, event: Any) -> Iterable[Confusion]:
-        """They need no checking: a line that does not read back, or does not end the clash, is dropped."""
+        """The words that may be wrong in this entry. Lines that do not read back, or still clash, are dropped later."""
         return ()
 
     def is_plausible(self, meant: Any, typed: Any) -> bool:
@@ -109,11 +109,11 @@ class Slips:
                     yield Slip(event, confusion.change.format(meant=word, typed=typed), rate)
 
     def of_header(self, clash: Sequence[Entry[Any]], claims: Sequence[Claim]) -> Iterable[Slip]:
-        """Given the entries of one clash and what its argument rests on, of which a correction must undo something."""
+        """Slips in the header. A correction must undo one of the `claims` that the argument for the clash rests on."""
         return ()
 
     def _of_terms(self, entry: Entry[Any]) -> Iterator[Slip]:
-        """Of `MOVE: ANSWER`: another answer that the move can get, or one argument of the move."""
+        """The slips in a `MOVE: ANSWER` line: another answer that the move can get, or one argument of the move."""
         log, event, say = self.log, entry.event, wording_of(self.log).say
         with suppress(LogError):
             earlier = log.keeping(each for each in log.entries if each.line < entry.line)

@@ -190,7 +190,7 @@ class Wording:
         return None if self.game.built_in or any(":" in rule.text for rule in claim.rules) else "given"
 
     def cited(self, rules: Sequence[CitedRule], quoted: Sequence[CitedRule] = ()) -> list[str]:
-        """Some in their own words or their comment's, and the others as in "the rules (cave.lp, lines 14 and 21)"."""
+        """Cite the `quoted` rules by their text or comment, and others as in "the rules (cave.lp, lines 14 and 21)"."""
         if self.game.built_in:
             return [f"your rule{'s' * (len(rules) > 1)} ({'; '.join(map(str, rules))})"] * bool(rules)
         rest = [rule for rule in rules if rule not in quoted]
@@ -233,7 +233,7 @@ class Wording:
         return f"if {self.facts(conditions)}, then {self.alternatives([fact for fact in claim.facts if fact.true])}"
 
     def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
-        """With their sources. Without `restate`, the conclusion is about to say what they come to."""
+        """Say the claims, and cite their sources. Without `restate`, the conclusion will say what they demand."""
         parts, taken, unsaid = [], [], []
         # A step that rests on no entry quotes the rules of its first claim, which is its clue.
         quoted = claims[0].rules if claims and not lines_of(claims) and len(claims[0].rules) <= _MOST_QUOTED else ()
@@ -257,7 +257,7 @@ class Wording:
         return clauses(parts + [f"{listing(taken)} must be met"] * bool(taken))
 
     def _own_words(self, claims: Sequence[Claim]) -> list[str]:
-        """For claims that have one source. Rules that say the same of several places or items are said once."""
+        """The game's words for claims from one source. A rule about several places or items is said once."""
         if lines := claims[0].lines:
             own = len(lines) == 1 and self.log.entry(lines[0]).is_games_own and self.entry(claims)
             return [f"{own} (line {lines[0]})"] if own else []
@@ -285,7 +285,7 @@ class Wording:
 
     @cached_property
     def _names(self) -> tuple[str, ...]:
-        """How a sentence begins if it must keep its small letter."""
+        """The names and atoms that keep their small letter at the start of a sentence."""
         cells = self.log.program.atoms("cell", 2) if self.game.complete_alone else {}
         names = {name for place, item in cells for name in (self.game.place_name(place), self.game.item_name(item))}
         predicates = () if self.game.built_in else map(as_typed, undecided(self.log.program))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +15,8 @@ from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.terms import show
 from pyreason.engine.worlds import Worlds, unpack
-from pyreason.errors import LimitError, LogError
-from pyreason.limits import check_size
+from pyreason.errors import LimitError
+from pyreason.limits import check_size, check_whole
 from pyreason.model.game import Cell
 
 MAX_WORLDS = 100_000
@@ -65,9 +64,8 @@ class Selection:
 
 def draw_worlds(sheet: Sheet, count: int, seed: int) -> Selection:
     """Drawn independently, by their odds."""
-    for name, value, least in (("sample", count, 1), ("seed", seed, 0)):
-        if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
-            raise LogError(f"{name} is a whole number, {least} or more, not {value!r}")
+    check_whole("sample", count)
+    check_whole("seed", seed, least=0)
     check_size(count, MAX_WORLDS, "worlds in a sample")
     return Selection.of(sheet, sheet.knowledge.draw(int(count), int(seed)))
 

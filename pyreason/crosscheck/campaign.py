@@ -34,7 +34,7 @@ class CampaignTrial:
 
     number: int
     group: str
-    """Its row in the summary."""
+    """The row of the summary in which it is counted."""
     findings: CheckFindings
     log: Sequence[str] = ()
     style: str = "random"
@@ -43,7 +43,7 @@ class CampaignTrial:
     skipped: str | None = None
     """Why the solver would not take it."""
     symptoms: Counter[str] = field(default_factory=Counter)
-    """The ways in which it fails, with the number of differences of each, where the plan tells them apart."""
+    """The number of differences for each way in which it fails, if the plan tells those ways apart."""
     last_output: str = ""
     """What a solver that broke down printed last, such as a failed assertion."""
     asked: Any = None
@@ -124,7 +124,7 @@ class CampaignPlan(ABC):
     def trials(self, numbers: range) -> Trials: ...
 
     def shrunk(self, trial: CampaignTrial, fault: str, stem: Path) -> CampaignTrial:
-        """A trial that shows the fault with as little as it can. Its files will be `stem` with their suffixes."""
+        """The smallest trial that still shows the fault. Its files will be named `stem`, with their suffixes."""
         return trial
 
     def gives_up(self, failed: Sequence[CampaignTrial]) -> bool:
@@ -266,7 +266,7 @@ def _until_it_gives_up(plan: CampaignPlan, trials: Trials) -> Trials:
 
 
 def _on_workers(plan: CampaignPlan, numbers: range, workers: int) -> Trials:
-    # A batch each at a time, so that a campaign that stops early leaves no solver running.
+    # Each worker gets one batch at a time, so that a campaign that stops early leaves no solver running.
     size = min(plan.batch, -(-len(numbers) // workers))
     jobs = [partial(_whole_batch, plan, numbers[start : start + size]) for start in range(0, len(numbers), size)]
     for start in range(0, len(jobs), workers):

@@ -20,7 +20,7 @@ SUSPECTS = ("Mustard", "Plum", "Green", "Peacock", "Scarlett", "White")
 WEAPONS = ("Candlestick", "Dagger", "Pipe", "Revolver", "Rope", "Wrench")
 ROOMS = ("Kitchen", "Ballroom", "Conservatory", "Billiard Room", "Library", "Study", "Hall", "Lounge", "Dining Room")
 CARDS = SUSPECTS + WEAPONS + ROOMS
-"""In the C solver's order."""
+"""The classic deck, in the C solver's order."""
 
 _MASTER_ROOMS = (
     *("Carriage House", "Conservatory", "Kitchen", "Trophy Room", "Dining Room", "Drawing Room", "Gazebo"),
@@ -40,7 +40,7 @@ DECKS: dict[str, Categories] = {
 
 class Variant(NamedTuple):
     deck: str
-    """Empty where the cards are numbers."""
+    """A key of `DECKS`, or empty where the cards are numbers."""
     answering: str
     players: range
 
@@ -129,9 +129,9 @@ def who_answers(asker: str, players: Sequence[str], answering: str) -> list[str]
 
 
 def all_replies(event: Suggestion | CardQuestion, players: Sequence[str], answering: str) -> list[Reply]:
-    """In the order asked. Whoever had to answer a suggestion, and is not named, passed."""
+    """The replies in the order asked. Whoever had to answer a suggestion, and is not named, passed."""
     if isinstance(event, CardQuestion):
-        return [event.reply] if event.reply else []
+        return list(event.replies)
     queue, said = who_answers(event.player, players, answering), {reply.player: reply for reply in event.replies}
     named = [turn for turn, player in enumerate(queue) if player in said]
     showing = [turn for turn in named if said[queue[turn]].kind == "shows"]

@@ -136,7 +136,7 @@ class SatSolver:
     def backbone(self, variables: Iterable[int]) -> Iterator[tuple[int, State]]:
         """The state of each variable, once `solve` has found a solution. The hard ones are put off to the end."""
         literals = (variable if variable in self.model else -variable for variable in variables)
-        # To suppose a false cell changes more of a deal than to deny a true one, which saves calls.
+        # False cells go first: making one true changes more of the deal, so one call settles more cells.
         candidates = deque(sorted(literals))
         while candidates:
             literal = candidates.popleft()
@@ -152,7 +152,7 @@ class SatSolver:
                 yield abs(literal), "yes" if literal > 0 else "no"
 
     def proof(self) -> str:
-        """In DRAT, after `solve` has found no solution. It has no deletions, on whose meaning checkers differ."""
+        """The DRAT proof that there is no solution. Deletions are left out, as checkers differ on their meaning."""
         lemmas = (line for line in self._solver.get_proof() if line != "0" and not line.startswith("d"))
         return "\n".join([*lemmas, "0\n"])
 

@@ -57,7 +57,7 @@ def wrong_verdict(claimed: bool, model: list[int] | None, line: int | None = Non
 
 
 def wrong_model(model: list[int], clauses: Iterable[Clause], kind: Kind, line: int | None = None) -> Difference | None:
-    """A solver may leave out the variables whose values do not matter, or all that are false."""
+    """The difference, if the model breaks a clause. It may leave out variables that are false or do not matter."""
     true = set(model)
     broken = (
         clause for clause in filter(true.isdisjoint, clauses) if all(each > 0 or -each in true for each in clause)
@@ -166,7 +166,7 @@ class _FileCheck:
         return [refused, allowed]
 
     def _probes(self, formula: Formula) -> Iterator[list[int]]:
-        """Each cell true, and the negation of each clause, on either side, that speaks of cells alone."""
+        """Assumptions to try: each cell, and the negation of each clause of either side that has only cells."""
         theirs = {
             sign * formula.cells[cell]: sign * variable for variable, cell in self.cells.items() for sign in (1, -1)
         }

@@ -58,7 +58,7 @@ class DimacsFile:
         self.variables = 0
         self.clauses: list[Clause] = []
         self.satisfiable: bool | None = None
-        """As claimed."""
+        """The verdict that the file claims, if it claims one."""
         self.gave_up = False
         self.verdict_line: int | None = None
         self.backbone: dict[int, int] | None = None

@@ -27,7 +27,7 @@ def encode(log: Log) -> Formula:
 
 
 def independent_cnf(log: Log) -> Formula | None:
-    """From the header and the entries as typed. A fact, a condition or a house rule's move needs the rule files."""
+    """The CNF of the header and the entries as typed, or None if one of its lines needs the rule files."""
     if log.game.header.get("fact") or not all(entry.is_games_own for entry in log.entries):
         return None
     if isinstance(log.game, Clue):

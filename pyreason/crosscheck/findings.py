@@ -43,11 +43,11 @@ class Difference:
     line: int | None = None
     """Where their file makes the claim; with --every-turn, the last entry that was taken."""
     deal: Holdings | None = None
-    """It fits the log, and breaks their claim."""
+    """A deal that fits the log, and breaks their claim."""
     lines: Mapping[int, str] | None = None
     """With the header these entries prove our side, and with any one left out they do not."""
     their_deal: Holdings | None = None
-    """They allow it, and it does not fit the log."""
+    """A deal that they allow, and that does not fit the log."""
     variable: int | None = None
     model: Sequence[int] | None = None
     """A solution of the CNF that breaks their claim."""
@@ -77,9 +77,9 @@ class CheckFindings:
     standard: Standard = STRICT
     unit: str = "cell"
     proving: bool = True
-    """False where it matters only whether there are differences."""
+    """Whether differences get their proofs, which are not needed while a position is cut down."""
     checked: int = 0
-    """In units. A verdict counts as one where there is nothing else to compare."""
+    """The number of units compared. A verdict counts as one where there is nothing else to compare."""
     positions: int = 0
     left_to_counts: int = 0
     """The positions at which clingo used up its conflicts, and the exact counts alone gave our states."""
@@ -97,7 +97,7 @@ class CheckFindings:
     advice: list[dict[str, Any]] = field(default_factory=list)
 
     def add(self, difference: Difference) -> bool:
-        """Returns whether the difference now needs its proof."""
+        """Record it, unless missed deductions are allowed. Return whether the caller should add its proof."""
         if difference.kind == "missed" and self.standard.allow_missed:
             return False
         self.differences.append(difference)

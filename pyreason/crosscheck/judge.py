@@ -93,7 +93,7 @@ class Judge:
 
     @cached_property
     def states(self) -> dict[CellName, State]:
-        """From clingo's brave and cautious consequences. It is empty if the entries contradict each other."""
+        """Each cell's state, by clingo's brave and cautious consequences. It is empty if the entries clash."""
         try:
             found = Solver(self.log.program, self.cells.values()).consequences(conflicts=_CONFLICTS)
         except OutOfBudgetError:
@@ -176,7 +176,7 @@ class Judge:
         return self.claim(difference, {CONTRADICTION: [{}]})
 
     def mark(self, cell: CellName, theirs: State, line: int | None = None) -> Difference | None:
-        """Judge their mark on a cell of a consistent log."""
+        """Judge the state that they give to a cell of a consistent log."""
         ours = self.states.get(cell, "no")
         if self.findings.standard.allow_missed and ours != "open":
             self.findings.deductions[self.depth(cell), ours == theirs] += 1

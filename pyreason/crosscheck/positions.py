@@ -29,7 +29,7 @@ from pyreason.model.log import Log
 from pyreason.views.terminal import plural
 
 GAMES = (*VARIANTS, "planet-x")
-"""Those that have a CNF of their own. Their positions are made without the rule files; the others are played."""
+"""The games that have a CNF of their own. Their positions are made without the rule files; others are simulated."""
 STYLES = ("random", "counting", "accusations", "full-hands", "unknown-hands", "contradiction")
 REFUSED = "the rule files refuse the position"
 _STYLES_OF_ANY_GAME = ("random", "contradiction")

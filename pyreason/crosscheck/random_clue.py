@@ -31,7 +31,7 @@ def deal_cards(
 
 
 def random_log(game: str, style: str, chance: Random, sizes: Sequence[int]) -> list[str]:
-    """Its lines. One random log in ten has a false entry, which often makes a contradiction."""
+    """The lines of a log. One random log in ten has a false entry, which often makes a contradiction."""
     table = _ArgumentTable(game, chance, sizes, plain=style != "random")
     if style == "random":
         count = chance.randint(0, 5 + 4 * len(table.players))
@@ -51,7 +51,7 @@ def random_log(game: str, style: str, chance: Random, sizes: Sequence[int]) -> l
 
 
 class _DealtTable:
-    """It seats one of these numbers of players. A plain one has the printed deck, stated hands, and no lapses."""
+    """A dealt game that writes its own log. A `plain` one has the printed deck and stated hands, and no lapses."""
 
     def __init__(self, game: str, chance: Random, sizes: Sequence[int], plain: bool = False) -> None:
         variant = VARIANTS[game]
@@ -175,6 +175,8 @@ class _DealtTable:
 
 
 class _ArgumentTable(_DealtTable):
+    """It also writes the entries of each argument that solvers often lack."""
+
     def others(self) -> list[str]:
         """All but me, in a random order."""
         return self.chance.sample([player for player in self.players if player != self.me], len(self.players) - 1)
@@ -193,7 +195,7 @@ class _ArgumentTable(_DealtTable):
         return sorted([*cards, *added], key=self.cards.index)
 
     def put_to(self, player: str, cards: Sequence[str], lying: bool = False) -> str:
-        """By the player before, but not by me, who would see the card. A lie is to show one whatever the hand."""
+        """A question from the player before, but never me, as I would see the card. A liar always shows one."""
         deal, seat = self.deal | ({player: list(cards)} if lying else {}), self.players.index(player)
         skip = (
             self.players[seat - 1] == self.me and len(self.players) > 2 and (self.numbered or self.answering != "next")
@@ -204,6 +206,7 @@ class _ArgumentTable(_DealtTable):
         return self.suggestion(mover, cards, deal)
 
     def one_too_many(self, player: str, named: Sequence[str]) -> str:
+        """A false entry, in which the player shows one more card than their hand has room for."""
         spare = self.missing_from(*named, *self.deal[player]) or self.cards
         return self.put_to(player, self.naming(self.chance.choice(spare), avoiding=[*named, *self.deal[player]]), True)
 

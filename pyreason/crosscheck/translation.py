@@ -1,4 +1,4 @@
-"""A ground program in; a CNF out, whose solutions are its answer sets. For games that have no CNF of their own.
+"""Translates a ground program to a CNF whose solutions are its answer sets, for games with no CNF of their own.
 
 It is Clark's completion, with disjunctions shifted into the body (Ben-Eliyahu and Dechter 1994), and each positive loop
 unrolled into the steps of its least fixpoint. It reads aspif itself, so that it shares no code with the counters.
@@ -34,7 +34,7 @@ class _Rule(NamedTuple):
 
 
 def translate(aspif: str, cells: Mapping[CellName, int]) -> Formula:
-    """`cells` gives the program's literal for each."""
+    """`cells` has the program's literal for each cell."""
     return _Translation(_rules(aspif), cells)
 
 
@@ -120,7 +120,7 @@ class _Translation(Formula):
         return self._all([self._at_least(rule.bound, terms), *(-self.literal(other) for other in others)])
 
     def _at_least(self, bound: int, terms: Terms) -> int:
-        """As a decision diagram over the terms (Eén and Sörensson 2006). The grounder leaves no negative weight."""
+        """A literal for the sum, by a decision diagram (Eén and Sörensson 2006). No weight is negative in aspif."""
         bound -= sum(weight for literal, weight in terms if literal == self._true)
         terms = [(literal, weight) for literal, weight in terms if weight and abs(literal) != self._true]
         left = sum(weight for _, weight in terms)

@@ -42,7 +42,7 @@ class Log:
     """Its `expect` lines, which only `rules test` reads."""
 
     def add(self, text: str) -> "Log":
-        """With one or more lines typed at its end."""
+        """The log with one or more lines typed at its end."""
         lines = numbered_lines(text, self.source, self.last_line + 1)
         return self.add_lines(lines, self.last_line + max(1, len(split_lines(text))))
 
@@ -108,7 +108,7 @@ class Log:
         return replace(self, entries=tuple(entries))
 
     def events(self) -> list[Any]:
-        """The game's own."""
+        """The events that the game's own reader made."""
         return [entry.event for entry in self.entries if entry.is_games_own]
 
     @cached_property
@@ -138,7 +138,7 @@ class Log:
         return self.game.facts(step, event)
 
     def facts(self) -> list[Term]:
-        """All but the public ones, which are in the game's `setup`."""
+        """The log's facts, other than the public ones, which are in the game's `setup`."""
         return self.game.private_facts() + [fact for facts in self.facts_by_line().values() for fact in facts]
 
     @cached_property
@@ -150,7 +150,7 @@ class Log:
 
     @cached_property
     def guarded_program(self) -> Program:
-        """With each entry behind a guard, keyed by its line, so that any of them can be left out."""
+        """The program with each entry behind a guard, keyed by its line, so that any of them can be left out."""
         return self.game.setup.ground(self.game.private_facts(), self.facts_by_line())
 
     @cached_property

@@ -120,7 +120,7 @@ class _Lines:
 
 
 def world_lines(selection: Selection) -> Iterator[list[str]]:
-    """For each world. Its details are given as terms, unless the game has words for more than the cells."""
+    """The lines of each world. Its details are given as terms, unless the game has words for them."""
     wording = wording_of(selection.sheet.log)
     for world, facts in zip(selection.worlds, selection.facts(), strict=True):
         lines = [f"  {place}: {items}" for place, items in wording.world_rows(facts)]

@@ -47,7 +47,7 @@ _SVG_ID = re.compile(r'(id="|url\(#)((?:clip|gradient_)\d+)')
 
 
 def chart_spec(chart: alt.TopLevelMixin) -> Spec:
-    """With its data inside it, and the theme under whatever the chart configures itself."""
+    """The chart as Vega-Lite, with its data and our theme. The chart's own configuration overrides the theme."""
     with alt.data_transformers.enable("default", max_rows=None), alt.theme.enable("none"):
         spec = chart.to_dict()
     return spec | {"config": update_nested(CONFIG, spec.get("config", {}), copy=True)}
@@ -61,7 +61,7 @@ def chart_svg(spec: Spec) -> str:
 
 
 def chart_bundle(chart: alt.TopLevelMixin) -> dict[str, Any]:
-    """Live, with tooltips, where the front end has Vega; a picture anywhere else."""
+    """The chart for Jupyter: live, with tooltips, where the front end has Vega, and a picture anywhere else."""
     spec = chart_spec(chart)
     return {VEGA_LITE: spec, "image/svg+xml": chart_svg(spec)}
 

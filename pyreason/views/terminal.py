@@ -60,14 +60,14 @@ def console(file: IO[str] | None = None, width: int | None = None) -> Console:
 
 
 def as_text(renderable: RenderableType, width: int = 80) -> str:
-    """Without colour."""
+    """What a terminal of this width would show, without colour."""
     stream = io.StringIO()
     Console(file=stream, width=width, color_system=None, force_terminal=False, **_TEXT_ONLY).print(renderable)
     return "\n".join(line.rstrip() for line in stream.getvalue().splitlines())
 
 
 def percent(p: float) -> str:
-    """Of something that is still open, so never "0%" or "100%"."""
+    """The odds of something that is still open, which are never shown as "0%" or "100%"."""
     return "<1%" if p < 0.01 else ">99%" if p > 0.99 else f"{p:.0%}"
 
 

@@ -23,7 +23,7 @@ CONDITION = "condition"
 
 
 class Fact(NamedTuple):
-    """That one cell is so, or is not."""
+    """The statement that one cell holds, or that it does not."""
 
     grid: str
     """`holds`, one of the game's `extra_grids`, or a predicate such as `does/3`, whose item is then a tuple."""
@@ -57,7 +57,7 @@ class Fact(NamedTuple):
 
 
 def spelt(atom: Term) -> str:
-    """As the rules spell it. The reasoner's copy of an atom for one entry has the step as its first argument."""
+    """An atom as the rules spell it. The reasoner's copy of it for one entry has the step as its first argument."""
     if isinstance(atom, tuple) and atom[0].startswith("_past_"):
         name, step, *arguments = atom[0].removeprefix("_past_"), *atom[1:]
         return f"{show((name, *arguments) if arguments else name)} at move {step}"
@@ -107,12 +107,12 @@ class Claim(NamedTuple):
 
     @property
     def floor(self) -> int | None:
-        """If it says that at least so many of these cells hold."""
+        """N, if the claim is that at least N of these cells hold."""
         return self.least if all(fact.true for fact in self.facts) else None
 
     @property
     def ceiling(self) -> int | None:
-        """If it says that at most so many of these cells hold."""
+        """N, if the claim is that at most N of these cells hold."""
         return None if self.least is None or any(fact.true for fact in self.facts) else len(self.facts) - self.least
 
     @property

@@ -124,7 +124,7 @@ class Nodes:
 
 
 def _inputs_first(atom: int, gates: Mapping[int, Gate], done: Container[int]) -> Iterator[int]:
-    """It and the atoms below it, but for those that are `done`, to which the caller adds each. A chain may be long."""
+    """The atom and all below it that are not `done`, inputs first. The caller adds each one to `done`."""
     stack = [atom]
     while stack:
         if stack[-1] in done:
@@ -153,7 +153,7 @@ class _Folder:
         return self._nodes.gate(zip(map(self.fold, inputs), weights or (1,) * len(inputs), strict=True), bound)
 
     def _demands(self, root: int, defined: bool = False) -> dict[Threshold, None]:
-        """Of a required literal, or of the rules that define a cell."""
+        """The thresholds that a required literal demands, or with `defined`, those of the rules for a cell."""
         nodes, literals = self._nodes, [self.fold(root)]
         if defined:
             literals = [
@@ -163,7 +163,7 @@ class _Folder:
 
 
 def constraints_of(program: Program, facts: Mapping[int, Fact], nodes: Nodes, goal: int) -> list[Constraint]:
-    """Of a guarded program, with all its entries on. `facts` are the atoms to speak of, by their literals."""
+    """The constraints of a guarded program with all its entries on. `facts` are the atoms to speak of, by literal."""
     circuit, switched = program.circuit, switches(program)
     cells = {literal: nodes.literal(fact) for literal, fact in facts.items() if literal > TRUE}
     if switched:  # rules speak of the atoms that cells only repeat

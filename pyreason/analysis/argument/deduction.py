@@ -35,7 +35,7 @@ class Branch(NamedTuple):
 class Deduction:
     kind: Kind
     literal: int
-    """Or CONTRADICTION."""
+    """What is deduced, which may be CONTRADICTION."""
     constraints: tuple[Constraint, ...] = ()
     premises: tuple["Deduction", ...] = ()
     cost: float = 0.0
@@ -66,7 +66,7 @@ class Deduction:
         return queue
 
     def explained(self) -> list["Deduction"]:
-        """Its tree, each with its constraints. Those of a clue cost a search, so they are found only now."""
+        """Its tree, with the constraints of each clue filled in. Finding those takes a search, so it is put off."""
         for each in (tree := self.tree()):
             if each.subtheory:
                 each.constraints = each.subtheory.needed(each.literal, [one.literal for one in each.premises])
@@ -137,7 +137,7 @@ class ProofState:
         heappush(self._queue, (deduction.cost, next(self._order), deduction))
 
     def propagate(self) -> None:
-        """Until nothing more follows, or a contradiction does."""
+        """Take the offered deductions, cheapest first, until nothing more follows or a contradiction does."""
         theory, slack = self.theory, self._slack
         while self._queue and CONTRADICTION not in self.known:
             deduction = heappop(self._queue)[2]

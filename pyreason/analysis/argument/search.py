@@ -24,7 +24,7 @@ class _Split(NamedTuple):
 
 
 def arguments(state: ProofState, goal: int) -> Iterator[Deduction]:
-    """For a literal or for CONTRADICTION: one that rules out cell after cell, and one by cases within cases.
+    """Arguments for a literal or CONTRADICTION: one that rules out cell after cell, and one by nested cases.
 
     Either may be missing, when it takes more than the theory's effort.
     """
@@ -71,7 +71,7 @@ def abridge(root: Deduction) -> bool:
 
 
 def _inside(deduction: Deduction) -> list[Deduction]:
-    """It, and what hangs on the suppositions that it closes."""
+    """The deduction, and those below it that depend on the suppositions that it closes."""
     return deduction.tree(lambda each: (one for one in each.parents() if not one.supposing <= deduction.supposing))
 
 

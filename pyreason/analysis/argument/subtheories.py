@@ -75,7 +75,7 @@ class Subtheory:
         return [(each, self._irreducible(facts, [*self._sources, -each])) for each in literals if each not in facts]
 
     def _irreducible(self, literals: Sequence[int], given: Sequence[int]) -> list[int]:
-        """Of literals that clash with `given`, some that still do. The earlier ones are the first to be dropped."""
+        """Shrink literals that clash with `given` to an irreducible set. The earlier ones are dropped first."""
         kept = list(literals)
         for literal in literals:
             if literal in kept:
@@ -88,7 +88,7 @@ class Subtheory:
 
 
 def subtheories_of(constraints: Sequence[Constraint], nodes: Nodes, condition: int | None = None) -> list[Subtheory]:
-    """One for each entry and each small rule, or only one for the definition of a `condition`."""
+    """A subtheory for each entry and each small rule, or else just one for the definition of a `condition`."""
     below = {
         each: set(nodes.below(each.threshold.literals)).difference(nodes.gates) for each in constraints if each.spoken
     }

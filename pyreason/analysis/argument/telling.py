@@ -40,7 +40,7 @@ class Teller:
         return deduction.constraints, deduction.premises
 
     def _parents(self, deduction: Deduction) -> Iterator[Deduction]:
-        """Those that need a step of their own."""
+        """The premises and the failed cases that need a step of their own."""
         yield from (each for each in self._premises(deduction) if not self._header(each))
         yield from (branch.contradiction for branch in deduction.branches)
 

@@ -61,7 +61,7 @@ def _asking(cell: CellName) -> str:
 
 
 def _outcomes(judge: Judge, questions: Sequence[Sequence[CellName]]) -> NDArray[np.bool_]:
-    """A column for each possible envelope and pattern of answers. A row a card, then one a question: is any held?"""
+    """A column for each possible envelope and pattern of answers; a row for each card, then for each question."""
     solver = Solver(judge.log.program, [judge.cells[ENVELOPE, card] for card in CARDS])
     solver.shown += [solver.define(1, [judge.cells[cell] for cell in cells]) for cells in questions]
     return solver.listing()

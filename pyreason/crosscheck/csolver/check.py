@@ -95,7 +95,7 @@ def _check_claims(claims: Sequence[tuple[Said, Log]], findings: CheckFindings) -
 
 
 def _check_hint(judge: Judge, line: int, player: str, hint: str, *cards: str) -> None:
-    """The solver reads its hints off its cells, so a yes that no one cell shows is right if given, but not owed."""
+    """The solver takes its hints from single cells. A yes that needs more is right if given, but may be left out."""
     holds_none = {(player, card): False for card in cards}
     holds_one = [{cell: True} for cell in holds_none]
     state = "no" if not any(map(judge.possible, holds_one)) else "open" if judge.possible(holds_none) else "yes"

@@ -144,10 +144,10 @@ class Opponents:
         self.turns = 0
         self.mover = self.me
         self.cards: dict[str, str] = {}
-        """Those of the suggestion, key or accusation in hand, by category."""
+        """The cards of the present suggestion, key or accusation, by category."""
         self.eliminated: set[str] = set()
         self.ruled_out: set[str] = set()
-        """Not in the envelope, by the solver's last sheet."""
+        """The cards that the solver's last sheet rules out of the envelope."""
 
     def hear(self, said: Said) -> None:
         if said.sheet:
@@ -162,7 +162,7 @@ class Opponents:
             self.cards = {"key": said.parts[1]}
 
     def answer(self, prompt: Said) -> str | None:
-        """None for a prompt that makes no sense in this game."""
+        """What to type, or None for a prompt that makes no sense in this game."""
         chance, part = self.chance, prompt.parts[0] if prompt.parts else ""
         match prompt.kind:
             case "seat":

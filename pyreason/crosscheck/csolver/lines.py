@@ -104,7 +104,7 @@ def said_in(text: str, source: str, *, wrapped: bool = False) -> Iterator[Said]:
 
 
 def split_games(lines: Iterable[Said]) -> list[list[Said]]:
-    """Without the answers that were refused or left out. Only a game's last prompt can then be unanswered."""
+    """The lines of each game. Refused and empty answers are dropped, so only a last prompt can be unanswered."""
     games: list[list[Said]] = [[]]
     for said in lines:
         game = games[-1]

@@ -40,7 +40,7 @@ class ScreenRow(NamedTuple):
     number: int
     text: str
     colours: list[int | None]
-    """Of each character, in the palette of 256."""
+    """The colour of each character, in the palette of 256."""
 
 
 def screen_lines(text: str) -> list[str]:
@@ -62,7 +62,7 @@ def screen_rows(text: str, source: str) -> list[ScreenRow]:
 
 
 def unwrapped(rows: Sequence[ScreenRow], starts_line: Callable[[ScreenRow], bool]) -> list[ScreenRow]:
-    """Of a copy of the screen, which breaks each long line at the terminal's width. That is then its longest row."""
+    """Join the lines that a terminal broke at its width, which is taken to be that of the longest row."""
     width = max((len(row.text) for row in rows), default=0)
     joined, full = list[ScreenRow](), False
     for row in rows:
@@ -78,7 +78,7 @@ def unwrapped(rows: Sequence[ScreenRow], starts_line: Callable[[ScreenRow], bool
 
 
 def _draw(line: str, width: int | None) -> list[tuple[str, int | None]]:
-    """The little of a terminal that readline uses while a line is edited. Past `width` the line goes on a row down."""
+    """Apply the control codes that readline prints while a line is edited. A line wraps at `width`."""
     cells: list[tuple[str, int | None]] = []
     blank, at, colour = (" ", None), 0, None
     for piece in _PIECE.finditer(line):

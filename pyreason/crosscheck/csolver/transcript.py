@@ -197,7 +197,7 @@ class _GameReader:
         return self.finished
 
     def _turns(self, first: str) -> None:
-        """In seat order, so that a turn that is missing is not taken for a fault in the next sheet."""
+        """Read the turns in seat order, so that a missing turn is not taken for a fault in the next sheet."""
         skipped = False
         for player in cycle((first, *self.table.after(first))):
             if not skipped or self.rest[0].kind == "sheet":  # some builds print one for a turn that is skipped

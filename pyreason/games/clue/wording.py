@@ -82,8 +82,7 @@ class ClueWording(Wording):
         return None
 
     def _aloud(self, event: Suggestion | CardQuestion) -> bool:
-        replies = event.replies if isinstance(event, Suggestion) else [event.reply] if event.reply else []
-        return self.game.name == "ultimate-detective" and not any(reply.card for reply in replies)
+        return self.game.name == "ultimate-detective" and not any(reply.card for reply in event.replies)
 
 
 class ClueSlips(Slips):

@@ -49,7 +49,7 @@ class Werewolf(Game[WerewolfEvent]):
     sample_headers = ("players: Ann, Bob, Cat\nroles: Villager, Werewolf, Werewolf, Seer, Robber, Troublemaker",)
     parts: ClassVar = {
         "Wording": "pyreason.games.werewolf.wording:WerewolfWording",
-        "Slips": "pyreason.games.werewolf.corrections:WerewolfSlips",
+        "Slips": "pyreason.games.werewolf.wording:WerewolfSlips",
         "Page": "pyreason.games.werewolf.page:WerewolfPage",
         "draw_sheet": "pyreason.games.werewolf.sheet_view:render_sheet",
         "draw_chart": "pyreason.games.werewolf.sheet_view:sheet_chart",

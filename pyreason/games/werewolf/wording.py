@@ -1,14 +1,19 @@
-"""Arguments about One Night Ultimate Werewolf: the cards as dealt, what was done with them, and where they end."""
+"""Werewolf in words: arguments about the deal and the night, and the words that people mix up in a log."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from pyreason.analysis.argument.claims import Claim, Fact, Premise, lines_of, rules_of
+from pyreason.analysis.slips import Confusion, Slip, Slips
 from pyreason.analysis.wording import Conclusion, Wording, clauses, grouped, number
 from pyreason.engine.terms import Term, show, sort_key
-from pyreason.games.werewolf.events import CENTERS, NO_PLACE, Action, Deal, Waking
+from pyreason.games.werewolf.events import CENTERS, NO_PLACE, Action, Deal, Waking, WerewolfEvent
+from pyreason.games.werewolf.findings import DECLINES_HINT, fits_if_someone_declined
+from pyreason.games.werewolf.game import Werewolf
 from pyreason.logs.words import listing
+from pyreason.model.log import Entry
 
 DOES = "does/3"
 _VERBS = {
@@ -47,11 +52,11 @@ class WerewolfWording(Wording):
         """One deed can be done in several turns, so that to deny it, or where roles are copied, it takes the turn."""
         match item:
             case ("", ("copy", role), _):
-                return f" as a copied {self.items([role])}"
+                return f" as a copied {self.item(role)}"
             case ("", role, _) if ("copy", role) in self._times:
-                return f" as the real {self.items([role])}"
+                return f" as the real {self.item(role)}"
             case ("", role, _) if not true:
-                return f" as the {self.items([role])}"
+                return f" as the {self.item(role)}"
         return ""
 
     @cached_property
@@ -72,13 +77,13 @@ class WerewolfWording(Wording):
         """One card a place, one action a turn, one holder of a single card, and no action without its card."""
         if claim.lines or claim.rules:
             return False
-        grids = {fact.grid for fact in claim.facts}
+        grids = claim.grids
         if claim.ceiling == 1:
             return len(grids) == 1 and (len(claim.places) == 1 or (len(claim.items) == 1 and grids == {"dealt"}))
         return claim.least == 1 and len(claim.facts) == 2 and grids == {"dealt", DOES} and len(claim.places) == 1
 
     def rule(self, claim: Claim) -> str | None:
-        grids, amount = {fact.grid for fact in claim.facts}, claim.floor or claim.ceiling
+        grids, amount = claim.grids, claim.floor or claim.ceiling
         if amount == 1 and grids == {"dealt"} and len(claim.places) == 1:
             return f"{self.place(claim.places[0])} was dealt one card"
         if claim.ceiling == 1 and grids == {"holds"} and len(claim.places) == 1:
@@ -148,11 +153,11 @@ class WerewolfWording(Wording):
 
     def _saw(self, entries: Sequence[Claim], fact: Fact, place: Term, card: Term) -> bool:
         """Whether this is the action in which, by those entries, that card was seen in that place."""
-        event, game = self.log.entry(entries[0].lines[0]).event, self.game
+        event = self.log.entry(entries[0].lines[0]).event
         if not (isinstance(event, Action) and (action := _action(fact)) and event.player == self.place(fact.place)):
             return False
-        seen = dict(zip(event.places, event.cards, strict=False)).get(game.place_name(place))
-        return seen == game.item_name(card) and (action[1], place) in self.log.program.atoms("reveals", 2)
+        seen = dict(zip(event.places, event.cards, strict=False)).get(self.place(place))
+        return seen == self.item(card) and (action[1], place) in self.log.program.atoms("reveals", 2)
 
     def entry(self, claims: Sequence[Claim]) -> str | None:
         match self.log.entry(claims[0].lines[0]).event:
@@ -175,10 +180,35 @@ class WerewolfWording(Wording):
             dealt, held = (self.items([fact.item for fact in by_grid.get(grid, ())]) for grid in ("dealt", "holds"))
             deeds = [self._deed(fact.item, past=True) for fact in by_grid.get(DOES, ())]
             story = [f"dealt {dealt}", *deeds] if dealt != held else deeds
-            rows.append((self.game.place_name(place), f"{held} ({', '.join(story)})" if story else held))
+            rows.append((self.row_name(place), f"{held} ({', '.join(story)})" if story else held))
         return rows
 
 
 def _action(fact: Fact) -> list[Term]:
     """[player, action], if the fact says that one was done."""
     return [fact.place, fact.item[2]] if fact.grid == DOES and fact.true and isinstance(fact.item, tuple) else []
+
+
+class WerewolfSlips(Slips):
+    """A role, a place or a companion in the night; a card in the header."""
+
+    game: Werewolf
+
+    def confusions(self, event: WerewolfEvent) -> Iterator[Confusion]:
+        table = self.game.table
+        yield from (Confusion(words, 1, "(?<= ){}") for words in (table.cards, table.players, CENTERS))
+        yield Confusion(table.players, 0.5, "(?<=wakes with )", "with {meant} as well", "{}, ")
+        yield Confusion([*table.players, "nobody"], 1, "(?<=wakes with ).+", "with {meant}, not {typed}")
+
+    def of_header(self, clash: Sequence[Entry[WerewolfEvent]], claims: Sequence[Claim]) -> Iterator[Slip]:
+        """A role that was seen once too often may be missing from the list."""
+        cards = self.game.table.cards
+        seen = [
+            role for role in cards if any(role in self.game.write(each.event) for each in clash if each.is_games_own)
+        ]
+        roles = Confusion(cards, 0.3 / len(cards), change="one more {meant} is in play, and one {typed} fewer")
+        return roles.in_header("roles", Counter(cards).elements(), seen)
+
+    def hints(self) -> Iterator[str]:
+        if fits_if_someone_declined(self.log):
+            yield f"The clash rests on everyone having acted at night. {DECLINES_HINT}"

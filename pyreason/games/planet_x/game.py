@@ -46,7 +46,7 @@ class PlanetX(Game[PlanetEvent]):
     sample_headers = ("board: standard", "board: expert")
     parts: ClassVar = {
         "Wording": "pyreason.games.planet_x.wording:PlanetWording",
-        "Slips": "pyreason.games.planet_x.corrections:PlanetSlips",
+        "Slips": "pyreason.games.planet_x.wording:PlanetSlips",
         "Page": "pyreason.games.planet_x.page:PlanetPage",
         "draw_sheet": "pyreason.games.planet_x.sheet:render_sheet",
         "draw_chart": "pyreason.games.planet_x.chart:sheet_chart",

@@ -1,25 +1,37 @@
-"""Arguments about The Search for Planet X: sectors, objects and the rules on where each may lie."""
+"""Planet X in words: arguments about sectors and objects, and the words that people mix up in a log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from pyreason.analysis.argument.claims import Claim, Fact, Share
+from pyreason.analysis.slips import Confusion, Slips, any_of
 from pyreason.analysis.wording import Wording, number, numbered
 from pyreason.engine.terms import Term
-from pyreason.games.planet_x import events
 from pyreason.games.planet_x.board import a_noun, noun, nouns
+from pyreason.games.planet_x.events import (
+    EMPTY,
+    PLANET_X,
+    Conference,
+    Locate,
+    PlanetEvent,
+    Research,
+    SectorFact,
+    Survey,
+    Target,
+    Theory,
+    Title,
+    move_term,
+)
 from pyreason.games.planet_x.game import PlanetX
 from pyreason.logs.words import listing
-from pyreason.model.log import Log
+
+_WORDS = [("right", "wrong"), ("No", "At least one", "Every"), ("is", "is not"), ("adjacent to", "directly opposite")]
 
 
 class PlanetWording(Wording):
     world = "map"
     unit = "sector"
-
-    def __init__(self, log: Log) -> None:
-        super().__init__(log)
-        assert isinstance(log.game, PlanetX)
-        self._game, self._board = log.game, log.game.board
+    game: PlanetX
 
     def place(self, place: Term) -> str:
         return f"sector {place}"
@@ -29,17 +41,17 @@ class PlanetWording(Wording):
         return numbered("sector", numbers) if numbers and last == "and" else f"sector {listing(map(str, places), last)}"
 
     def items(self, items: Sequence[Term], last: str = "and") -> str:
-        names = map(self.game.item_name, items)
-        return listing(("truly empty" if name == events.EMPTY else a_noun(name) for name in names), last)
+        names = map(self.item, items)
+        return listing(("truly empty" if name == EMPTY else a_noun(name) for name in names), last)
 
     def _many(self, count: int, item: Term) -> str:
-        name = self.game.item_name(item)
-        kind = "truly " * (name == events.EMPTY) + (noun if count == 1 else nouns)(name)
+        name = self.item(item)
+        kind = "truly " * (name == EMPTY) + (noun if count == 1 else nouns)(name)
         return f"{number(count) if count else 'no'} {kind}"
 
     def predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
-        name = self.game.item_name(items[0])
-        if several and len(items) == 1 and name != events.EMPTY:
+        name = self.item(items[0])
+        if several and len(items) == 1 and name != EMPTY:
             return f"are {nouns(name)}"
         return f"{'are' if several else 'is'} {'not ' * (not true)}{self.items(items, last)}"
 
@@ -54,7 +66,7 @@ class PlanetWording(Wording):
 
     def is_obvious(self, claim: Claim) -> bool:
         """One object to a sector, and that Planet X, being here, is nowhere else."""
-        only_one = len(claim.items) == 1 and len(claim.places) == self._board.size
+        only_one = len(claim.items) == 1 and len(claim.places) == self.game.board.size
         return not claim.lines and not claim.rules and claim.ceiling == 1 and (only_one or len(claim.places) == 1)
 
     def rule(self, claim: Claim) -> str | None:
@@ -67,18 +79,17 @@ class PlanetWording(Wording):
             return f"{self.facts(claim.facts)} ({self.header(first)})"
         if amount == 1 and len(claim.places) == 1:
             return f"sector {first.place} holds {'some object' if claim.floor else 'one object only'}"
-        if amount and len(claim.items) == 1 and len(claim.places) == self._board.size:
-            if self._board.supply.get(self.game.item_name(first.item)) == 1 == amount and claim.floor:
-                return f"{a_noun(self.game.item_name(first.item))} lies somewhere"
-            limit = "only " * (not claim.floor) if claim.exact else "at least " if claim.floor else "at most "
-            return f"there {'is' if amount == 1 else 'are'} {limit}{self._many(amount, first.item)}"
+        if amount and len(claim.items) == 1 and len(claim.places) == self.game.board.size:
+            if self.game.board.supply.get(self.item(first.item)) == 1 == amount and claim.floor:
+                return f"{a_noun(self.item(first.item))} lies somewhere"
+            return f"there {'is' if amount == 1 else 'are'} {claim.quantifier}{self._many(amount, first.item)}"
         return self._neighbours(claim) if claim.least == 1 else None
 
     def _neighbours(self, claim: Claim) -> str | None:
         given, wanted = ([fact for fact in claim.facts if fact.true == true] for true in (False, True))
         if not given or not isinstance(sector := given[0].place, int):
             return None
-        size, names = self._board.size, [self.game.item_name(fact.item) for fact in (*given, *wanted)]
+        size, names = self.game.board.size, [self.item(fact.item) for fact in (*given, *wanted)]
         beside = {(sector - 2) % size + 1, sector % size + 1}
         if len(given) == 2 and not wanted and given[1].place in beside:
             return f"{a_noun(names[0])} in sector {sector} cannot have {a_noun(names[1])} beside it"
@@ -89,21 +100,19 @@ class PlanetWording(Wording):
 
     def entry(self, claims: Sequence[Claim]) -> str | None:
         match event := self.log.entry(claims[0].lines[0]).event:
-            case events.SectorFact() | events.Theory() | events.Target() if all(
-                len(claim.facts) == 1 for claim in claims
-            ):
+            case SectorFact() | Theory() | Target() if all(len(claim.facts) == 1 for claim in claims):
                 facts = self.facts([claim.facts[0] for claim in claims])
-                how = {events.Theory: "a reviewed theory says that ", events.Target: "a target found that "}
+                how = {Theory: "a reviewed theory says that ", Target: "a target found that "}
                 return how.get(type(event), "") + facts
-            case events.Target(_, sector, events.EMPTY):
+            case Target(_, sector, seen) if seen == EMPTY:
                 return f"sector {sector} appears empty"
-            case events.Survey(_, name, first, last, int(count)):
-                found = f"{number(count) if count else 'no'} {'apparently ' * (name == events.EMPTY)}"
+            case Survey(_, name, first, last, int(count)):
+                found = f"{number(count) if count else 'no'} {'apparently ' * (name == EMPTY)}"
                 return f"a survey found {found}{(noun if count == 1 else nouns)(name)} in sectors {first} to {last}"
-            case events.Research() | events.Conference():
-                clue = self._game.write_answer(event).removesuffix(".")
+            case Research() | Conference():
+                clue = self.game.write_answer(event).removesuffix(".")
                 return clue if clue.startswith("Planet X") else clue[:1].lower() + clue[1:]
-            case events.Locate(_, int(sector), str(before), str(after), right):
+            case Locate(_, int(sector), str(before), str(after), right):
                 where = f"in sector {sector} between {a_noun(before)} and {a_noun(after)}"
                 return f"Planet X is {'not ' * (not right)}{where}"
         return None
@@ -112,5 +121,38 @@ class PlanetWording(Wording):
         sectors = [place for share in room if share.claim for place in share.claim.places]
         return self.places(sectors) if len(sectors) == len(room) else None
 
-    def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
-        return [(f"sector {place}", item) for place, item in super().world_rows(facts)]
+    def row_name(self, place: Term) -> str:
+        return self.place(place)
+
+
+class PlanetSlips(Slips):
+    """A number, a sector, an object, a verdict, or one word of a clue."""
+
+    independent = True
+    game: PlanetX
+
+    @cached_property
+    def _offered(self) -> set[Term]:
+        return {move for (move,) in self.game.setup.catalogue(["playing"]).facts("offered", 1)}
+
+    def confusions(self, event: PlanetEvent) -> Iterator[Confusion]:
+        size = self.game.board.size
+        yield Confusion([str(number) for number in range(size + 1)], 1.2)
+        yield from (Confusion(words, 0.3, change='"{meant}", not "{typed}"') for words in _WORDS)
+        # The two are easily confused, since one appears as the other.
+        for names, rate in (((EMPTY, PLANET_X), 0.3), (self.game.board.supply, 0.5)):
+            yield Confusion(names, rate, any_of(form(name) for name in names for form in (str, noun, nouns)))
+        if isinstance(event, Survey):
+            shifted = [
+                f"{(event.first + step - 1) % size + 1}-{(event.last + step - 1) % size + 1}" for step in (-1, 1)
+            ]
+            yield Confusion(shifted, 0.2, r"\d+-\d+", "sectors {meant}, not {typed}")
+
+    def is_plausible(self, meant: PlanetEvent, typed: PlanetEvent) -> bool:
+        """No survey is wider than the sky, and nobody says "at least one Planet X", or "another Planet X"."""
+        line, single = self.game.write(meant), (name for name, count in self.game.board.supply.items() if count == 1)
+        if isinstance(meant, Title) or any(
+            f"{word} {noun(name)}" in line for name in single for word in ("one", "another")
+        ):
+            return False
+        return move_term(meant) in self._offered or move_term(typed) not in self._offered

@@ -14,8 +14,8 @@ from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.evaluation import Evaluator, UndeterminedError
 from pyreason.engine.ground.program import Program
 from pyreason.engine.lifting import OpenMove, PairEvaluator, lifted_program
-from pyreason.engine.rules.lifted_syntax import THE_MOVE
 from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.syntax import THE_MOVE
 from pyreason.engine.rules.vocabulary import ANSWER, CHANCE, COST, GOALS, MOVE, MOVER, PART
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Function, Term, parse, show

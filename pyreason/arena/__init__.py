@@ -1,1 +1,1 @@
-"""Simulated games. The modules here know no game; each family's package has a `referee.py` that sets `REFEREE`."""
+"""Simulated games: the strategies that enter, the matches between them, and their results. It knows no game."""

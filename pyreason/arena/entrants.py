@@ -6,7 +6,7 @@ import re
 import sys
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib.util import decode_source
@@ -44,7 +44,7 @@ class Entrant:
     kind: type[Strategy] | FileClass | Rules
     parameters: tuple[tuple[str, Any], ...] = ()
     defaults: type = object
-    """Of a rule file: takes the parameters, and decides what it leaves open."""
+    """For a rule file: the class that takes the parameters, and makes the decisions that the file leaves open."""
     believes: Rules | None = None
 
     def make(self) -> Any:
@@ -56,7 +56,7 @@ class Entrant:
 
     @property
     def identity(self) -> str | None:
-        """The same only for the same behaviour. None for a user's class, whose code may differ next time."""
+        """Text that two entrants share only if they play alike. None for a class given in Python, which may change."""
         label = f"{self.label}\n{self.believes and self.believes.text}"
         if isinstance(self.kind, FileClass | Rules):
             return f"{label}\n{self.kind.text}"
@@ -112,7 +112,7 @@ def _from_text(text: str, host: type[Host]) -> Entrant:
         pairs = [pair for pair in pairs if pair[0] not in kind.constant_names]
         kind = replace(kind, constants=tuple(constants))
     parameters = tuple((key.replace("-", "_"), _value(value)) for key, value in pairs)
-    return Entrant(label, kind, parameters, getattr(host, "defaults", object), believes)
+    return Entrant(label, kind, parameters, host.defaults, believes)
 
 
 def _shown(path: str) -> str:
@@ -162,24 +162,22 @@ def _setting(text: str) -> tuple[str, str]:
 
 def _value(text: str) -> Any:
     for kind in (int, float):
-        try:
+        with suppress(ValueError):
             return kind(text)
-        except ValueError:
-            continue
     return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def _check_parameters(found: Entrant) -> None:
-    kind = found.defaults if isinstance(found.kind, Rules) else _class_of(found.kind)
+    if isinstance(found.kind, Rules):
+        kind, constants = found.defaults, sorted(found.kind.constant_names)
+    else:
+        kind, constants = _class_of(found.kind), []
     accepted = inspect.signature(kind).parameters
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
         return
     for key, _ in found.parameters:
         if key not in accepted:
-            takes = (
-                listing([*sorted(found.kind.constant_names if isinstance(found.kind, Rules) else ()), *accepted])
-                or "none"
-            )
+            takes = listing([*constants, *accepted]) or "none"
             raise LogError(f"{found.label}: there is no parameter {quoted(key)}; it takes {takes}")
     for key, parameter in accepted.items():
         needed = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL
@@ -214,11 +212,6 @@ def _module(path: str, text: str) -> ModuleType:
     return module
 
 
-def _file_of_method(message: str, entrants: Sequence[Entrant]) -> str | None:
-    classes = [each.kind for each in entrants if isinstance(each.kind, FileClass)]
-    return next((each.path for each in classes if message.startswith(f"{each.name}.")), None)
-
-
 @contextmanager
 def blaming(entrants: Sequence[Entrant]) -> Iterator[None]:
     """A fault in a strategy's file is bad input, and is named by its file and line."""
@@ -227,13 +220,15 @@ def blaming(entrants: Sequence[Entrant]) -> Iterator[None]:
     except (LimitError, MemoryError):
         raise
     except (Exception, SystemExit) as error:
-        files = {each.kind.path for each in entrants if isinstance(each.kind, FileClass)}
+        classes = [each.kind for each in entrants if isinstance(each.kind, FileClass)]
+        files = {each.path for each in classes}
         if isinstance(error, SyntaxError) and error.filename in files:
             raise LogError(error.msg, error.lineno, error.filename) from None
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
         if not frames:
             # A method with the wrong parameters fails before any line of it runs.
-            if isinstance(error, TypeError) and (own := _file_of_method(str(error), entrants)):
-                raise LogError(str(error), source=own) from None
+            for each in classes:
+                if isinstance(error, TypeError) and str(error).startswith(f"{each.name}."):
+                    raise LogError(str(error), source=each.path) from None
             raise
         raise LogError(f"{type(error).__name__}: {error}", frames[-1].lineno, frames[-1].filename) from error

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import pandas
 
-from pyreason.arena.statistics import Estimate, mean, paired_difference, proportion
+from pyreason.arena.statistics import Estimate, mean, proportion
 from pyreason.play.host import Row
 
 _NO_SPREAD = 1e-7
 
 
 def frame_of(rows: Iterable[Row]) -> pandas.DataFrame:
-    """Without holding every row as a dictionary."""
+    """Collects the rows by column, so that they are never all in memory as dictionaries."""
     columns: dict[str, list[object]] = {}
     for row in rows:
         for name, value in row.items():
@@ -49,7 +49,7 @@ def ranking(
 
 def difference(first: pandas.DataFrame, second: pandas.DataFrame, value: str = "won") -> Estimate:
     """First minus second, paired over the deals that both met."""
-    found = paired_difference(*_by_deal(first, value).align(_by_deal(second, value), join="inner"))
+    found = mean((_by_deal(first, value) - _by_deal(second, value)).dropna())
     if not (found.n and pandas.api.types.is_bool_dtype(first[value])):
         return found
     if found.margin > _NO_SPREAD:

@@ -22,7 +22,7 @@ from pyreason.play.seeds import Seeds
 
 @dataclass(frozen=True)
 class Venue:
-    """All that a referee is made from, as plain data."""
+    """All that a `Host` is made from, as plain data."""
 
     kind: type[Game[Any]]
     name: str
@@ -45,7 +45,7 @@ class Match:
 
     @property
     def referee(self) -> Host:
-        return _referee(self.venue, get_ident())
+        return _host(self.venue, get_ident())
 
     def seating(self, game: int) -> tuple[int, list[int]]:
         """(the deal, the entrant in each seat). Games, deals and entrants count from 1."""
@@ -58,8 +58,8 @@ class Match:
         return self._play(self.referee, game)
 
     def rows(self, games: range) -> list[Row]:
-        referee = self.referee
-        return [row for game in games for row in self.rows_of(game, self._play(referee, game))]
+        host = self.referee
+        return [row for game in games for row in self.rows_of(game, self._play(host, game))]
 
     def rows_of(self, game: int, played: Played) -> list[Row]:
         deal, seated = self.seating(game)
@@ -69,12 +69,12 @@ class Match:
             rows.append({"game": game, "deal": deal, "seat": seat, "entrant": number, "strategy": label, **result})
         return rows
 
-    def _play(self, referee: Host, game: int) -> Played:
+    def _play(self, host: Host, game: int) -> Played:
         deal, seated = self.seating(game)
         # What a strategy prints must not get into a log, JSON or a report.
         try:
             with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
-                return referee.play(Seeds(self.seed, deal), [self.entrants[number - 1].make() for number in seated])
+                return host.play(Seeds(self.seed, deal), [self.entrants[number - 1].make() for number in seated])
         except RuleError:
             raise
         except LogError as error:
@@ -87,7 +87,7 @@ class Match:
         return f"in game {game} of {self.venue.name}, seed {self.seed}{', seats rotated' if self.rotate else ''}"
 
     def digest(self) -> str | None:
-        """The same only for matches with the same rows. None if that cannot be told."""
+        """A hash that two matches share only if they give the same rows. None if that cannot be told."""
         identities = [each.identity for each in self.entrants]
         header = [(field.key, field.value) for field in self.venue.fields]
         parts = (
@@ -110,6 +110,6 @@ def _code_digest() -> str:
 
 
 @lru_cache(maxsize=8)
-def _referee(venue: Venue, thread: int) -> Host:
+def _host(venue: Venue, thread: int) -> Host:
     """A Dask worker may have several threads, and a referee's solvers are not to be shared among them."""
     return Host.of(venue.kind).set_up(venue.kind(venue.name, Header(venue.fields), venue.rules), venue.players)

@@ -71,11 +71,6 @@ def mean(values: Iterable[float]) -> Estimate:
     return moments.estimate()
 
 
-def paired_difference(first: Iterable[float], second: Iterable[float]) -> Estimate:
-    """Of first minus second, where each pair met the same deal."""
-    return mean(float(a) - float(b) for a, b in zip(first, second, strict=True))
-
-
 @dataclass
 class EntrantResults:
     strategy: str

@@ -38,8 +38,8 @@ from pyreason.workbench.view import (
     fault_lines,
     render_difference,
     render_files,
-    render_outcome,
     render_profile,
+    render_verdicts,
     verdict,
 )
 
@@ -158,7 +158,7 @@ def _test(arguments: Namespace) -> int:
     read = partial(log_from_file, options=rule_options(arguments))
     outcome = run_tests(list(dict.fromkeys(logs_in(arguments.paths))), read, arguments.time_limit)
     with time_limit(arguments.time_limit):
-        _print(arguments, outcome.to_dict(), render_outcome(outcome))
+        _print(arguments, outcome.to_dict(), render_verdicts(outcome))
     return DISAGREED if outcome.failures else DONE
 
 

@@ -13,8 +13,7 @@ from pyreason.crosscheck.encoding import as_comment
 from pyreason.crosscheck.findings import STRICT, CheckFindings, Difference, Kind, Standard, by_place
 from pyreason.crosscheck.judge import Judge, verdict_word
 from pyreason.engine.knowledge import State
-from pyreason.engine.solving.cnf import CnfSolver
-from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import CnfSolver, OutOfBudgetError
 from pyreason.errors import LogError
 from pyreason.logs.lines import Line, numbered_lines
 from pyreason.logs.words import quoted

@@ -17,7 +17,7 @@ from pyreason.crosscheck.encoding import cell_names, clause_lines, dimacs_text, 
 from pyreason.crosscheck.judge import Judge
 from pyreason.crosscheck.positions import Positions
 from pyreason.crosscheck.process import GAVE_UP, HANG, NOISE, SolverProcess
-from pyreason.engine.solving.cnf import CnfSolver
+from pyreason.engine.solving.solver import CnfSolver
 from pyreason.errors import LogError
 from pyreason.limits import time_limit
 from pyreason.views.terminal import plural

@@ -8,10 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from itertools import count
 from operator import neg
-
-from pyreason.engine.constructs import COMPLETION, FIXPOINT, Construct
 
 TRUE = 1
 FALSE = -1
@@ -31,6 +30,34 @@ _EXTERNAL = re.compile(r"\n5 (\d+) (\d)")
 _UNKNOWN = re.compile(r"\n(?![1234578] |0\n|$)")
 _FIRST_NODE = 1 << 30  # above clingo's own atoms
 _FREE, _ON = "0", "1"
+
+
+class Construct(StrEnum):
+    """What a ground program can be made of. Each fast path lists those that it understands, and declines the rest."""
+
+    RULE = "normal rules"
+    CHOICE = "choice rules"
+    CONSTRAINT = "constraints"
+    SUM = "aggregates"
+    DISJUNCTION = "disjunction"
+    EXTERNAL = "#external"
+    RECURSION = "positive recursion"
+    LOOP = "positive recursion that is entangled with a choice, a disjunction or a negation"
+    DERIVED_EXTERNAL = "an #external atom that also has a rule or a second value"
+    EDGE = "#edge"
+    LARGE_SUM = "a sum past clingo's 32 bits"
+    UNKNOWN = "a statement that only clingo can read"
+
+
+COMPLETION = frozenset(
+    {Construct.RULE, Construct.CHOICE, Construct.CONSTRAINT, Construct.SUM, Construct.DISJUNCTION, Construct.EXTERNAL}
+)
+"""The circuit's solutions are the answer sets."""
+FIXPOINT = COMPLETION | {Construct.RECURSION}
+"""They are, once atoms on a loop are computed as a least fixpoint."""
+RELAXATION = FIXPOINT | {Construct.LOOP, Construct.DERIVED_EXTERNAL, Construct.EDGE}
+"""Every answer set is a solution, and so every gate is right in it. Only clingo can say which solutions are."""
+ANYTHING = frozenset(Construct)
 
 
 @dataclass
@@ -62,6 +89,17 @@ class Circuit:
             atoms += (unseen := set(map(abs, inputs)) - seen)
             seen |= unseen
         return seen
+
+    def inputs_first(self, literals: Iterable[int]) -> list[int]:
+        """The atoms of these literals and all their inputs, in topological order. Variables count as having none."""
+        done, stack = dict[int, None](), list(map(abs, literals))
+        while stack:
+            if (atom := stack.pop()) not in done:
+                if waiting := [abs(each) for each in self.gates.get(atom, NEVER)[1] if abs(each) not in done]:
+                    stack += [atom, *waiting]
+                else:
+                    done[atom] = None
+        return list(done)
 
     def source(self, literal: int) -> int:
         """The literal that this one merely repeats, through rules such as `secret(C) :- holds(envelope, C)`."""

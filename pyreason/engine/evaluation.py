@@ -5,24 +5,22 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import compress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.circuit import NEVER, TRUE, Circuit
-from pyreason.engine.constructs import COMPLETION, RELAXATION
+from pyreason.engine.circuit import NEVER, RELAXATION, TRUE, Circuit
 from pyreason.engine.counting.hidden_choices import forced_columns, independent_groups
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
-from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
+from pyreason.engine.worlds import Bits, Worlds, carry_out, group, pack, unpack
 
 _WORDS_AT_ONCE = 1 << 20  # of all gates together: keeps the work near the processor's cache
 _MOST_CHOICES_TOGETHER = 8
 _CONFLICTS = 2_000
 _LONGEST_CHAIN = 500  # Python's compiler recurses on a chain of operators
 _ONES = ~np.uint64(0)
-Column = TypeVar("Column", int, Bits)
 
 
 class _Batch(NamedTuple):
@@ -58,8 +56,6 @@ def _in_order(circuit: Circuit, known: Iterable[int], outputs: Iterable[int]) ->
 
 class Plan:
     """How to compute `outputs` from the columns of the literals in `given`."""
-
-    understands = RELAXATION
 
     def __init__(self, circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> None:
         self._circuit = circuit
@@ -137,22 +133,7 @@ def _threshold(values: Bits, batch: _Batch) -> None:
     elif bound <= min(weights):
         np.bitwise_or.reduce(columns, axis=0, out=out)
     else:
-        out[:] = _carry_out(columns, weights, bound, np.full_like(out, _ONES))
-
-
-def _carry_out(columns: Iterable[Column], weights: Sequence[int], bound: int, everything: Column) -> Column:
-    """Add the weights in a binary counter that starts `bound` short of overflowing, and report the overflow."""
-    width = (bound - 1).bit_length()
-    digits = [everything * ((2**width - bound) >> place & 1) for place in range(width)]
-    overflow = everything * 0
-    for column, weight in zip(columns, weights, strict=True):
-        for lowest in [width] if weight >= bound else (place for place in range(width) if weight >> place & 1):
-            carry = column
-            for place in range(lowest, width):
-                carry, before = digits[place] & carry, carry
-                digits[place] ^= before
-            overflow |= carry
-    return overflow
+        out[:] = carry_out(columns, weights, bound, np.full_like(out, _ONES))
 
 
 class StraightLine:
@@ -205,7 +186,7 @@ def _compiled(source: str) -> Callable[..., list[int]]:
 def _at_least(bound: int, weights: Sequence[int], everything: int, columns: Sequence[int]) -> int:
     if everything == 1:
         return sum(compress(weights, columns)) >= bound
-    return _carry_out(columns, weights, bound, everything)
+    return carry_out(columns, weights, bound, everything)
 
 
 def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int]) -> Callable[..., list[int]]:
@@ -228,10 +209,9 @@ def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int]) ->
 
 def _brave(solver: Solver, assumptions: Sequence[int]) -> set[int]:
     try:  # with a budget it needs no thread, which would cost more than the search
-        found = solver.consequences(assumptions, _CONFLICTS)
+        return solver.possible(assumptions, _CONFLICTS)
     except OutOfBudgetError:
-        found = solver.consequences(assumptions)
-    return found[0] if found else set()
+        return solver.possible(assumptions)
 
 
 class _Cases:
@@ -240,11 +220,9 @@ class _Cases:
     Every setting is tried, in all the independent groups of choices at once.
     """
 
-    understands = COMPLETION
-
     def __init__(self, circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> None:
         free = circuit.variables - {abs(circuit.source(literal)) for literal in given}
-        if not circuit.constructs <= self.understands or not free.isdisjoint(circuit.below(given)):
+        if not circuit.tight or not free.isdisjoint(circuit.below(given)):
             raise UndeterminedError
         groups = independent_groups(circuit, [*outputs, *circuit.required], free)
         groups = [each for each in groups if not each.isdisjoint(map(abs, outputs))]
@@ -304,7 +282,7 @@ class Evaluator:
         return self.direct or isinstance(self._prepared(worlds)[0], Plan)
 
     def needs_clingo(self, worlds: Worlds) -> bool:
-        """Whether these worlds would be put to it one by one, which is slow."""
+        """Whether clingo would have to solve each of these worlds by itself, which is slow."""
         return not self.direct and self._prepared(worlds)[0] is None
 
     def _prepared(self, worlds: Worlds) -> tuple[Plan | _Cases | None, Bits]:

@@ -14,14 +14,14 @@ from pyreason.engine.circuit import NEVER, Circuit
 from pyreason.engine.evaluation import Evaluator, Plan, UndeterminedError
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules import lifted_syntax
-from pyreason.engine.rules.files import Rules, Source
-from pyreason.engine.rules.lifted_syntax import THE_MOVE
+from pyreason.engine.rules import syntax
+from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.syntax import THE_MOVE
 from pyreason.engine.rules.vocabulary import ASKED, SECRET, WORLD
 from pyreason.engine.setup import Setup
-from pyreason.engine.terms import Term, show
+from pyreason.engine.terms import Term, parse, show
 from pyreason.engine.worlds import Bits, Worlds, pack, unpack
 
 _CANDIDATE = "_candidate"
@@ -35,7 +35,7 @@ _BY_MOVE, _BY_WORLD = 1, 2
 def lifted_program(
     setup: Setup, facts: Sequence[Term], moves: Sequence[Term], wanted: frozenset[Predicate]
 ) -> Program | None:
-    """One in which the `wanted` predicates are about `THE_MOVE`; None where the rules do not allow that."""
+    """A program whose `wanted` predicates are about `THE_MOVE`, or None if the rules cannot be rewritten so."""
     if (rules := _lifted_rules(setup.rules, wanted)) is None:
         return None
 
@@ -55,17 +55,17 @@ def _lifted_rules(rules: Rules, wanted: frozenset[Predicate]) -> Rules | None:
     stated = (each for each in outline.statements if each.kind != "declaration")
     changed = [each for each in stated if (each.reads | each.derives) & asking]
     # A recursion that facts about the move would have ended might ground for ever without them.
-    if any(each.kind != "rule" or each.derives & outline.needed_for(each.reads) for each in changed):
+    if any(each.kind != "rule" or outline.is_recursive(each) for each in changed):
         return None
     if asking & {*WORLD, SECRET} or ASKED in outline.defined:
         return None
     spans = [each.span for each in changed]
     others = [each.span for each in outline.statements if each.span not in spans]
     text = "\n".join(source.text for source in rules.without(others).sources)
-    found = sandbox.run(f"reading {rules.title}", lifted_syntax.lifted, text, asking)
+    found = sandbox.run(f"reading {rules.title}", syntax.lifted, text, asking)
     if found is None or any((predicate, 0) not in found[1] for predicate in wanted & outline.defined):
         return None
-    return rules.without(spans).plus(Rules((Source("the rules for any move", f"{found[0]}\n{_OPEN_CHOICE}", True),)))
+    return rules.without(spans).plus(made_rules("the rules for any move", [found[0], _OPEN_CHOICE]))
 
 
 class OpenMove:
@@ -92,7 +92,7 @@ class OpenMove:
         self.program, self.circuit = program, replace(circuit, gates=gates)
 
     def _impossible(self, circuit: Circuit, atoms: Sequence[int]) -> set[int]:
-        """Those that no move makes true, whatever the world: the grounder could not see that just one move is asked."""
+        """The atoms that are false for every move and world. The grounder cannot see that only one move is asked."""
         anyhow = np.ones(self.truth.shape[1], dtype=np.bool_)
         possible = {
             sign * atom: row ^ (sign < 0)
@@ -118,17 +118,14 @@ class PairEvaluator(Evaluator):
         super().__init__(move.program, plain)
         circuit, below = move.circuit, move.circuit.below(literals)
         atoms = {name: each for name, each in move.program.world_atoms.items() if abs(circuit.source(each)) in below}
-        self._inputs, self._moves, self._outputs = list(atoms), move.truth.shape[1], len(literals)
+        self._inputs, self._moves, self._outputs = list(map(parse, atoms)), move.truth.shape[1], len(literals)
         self._features = move.truth * ~np.uint64(0)
         self._plan = Plan(circuit, [*atoms.values(), *move.features], literals)
 
     def __call__(self, worlds: Worlds) -> Bits:
         everything = worlds.everything()
         words, step = len(everything), max(1, _WORDS_AT_ONCE // len(everything))
-        atoms = np.zeros((len(self._inputs), words), dtype=np.uint64)
-        for column, name in zip(atoms, self._inputs, strict=True):
-            if name in worlds.rows:
-                column[:] = worlds.bits[worlds.rows[name]]
+        atoms = np.array([worlds.column(atom) for atom in self._inputs], dtype=np.uint64).reshape(-1, words)
         result = np.empty((self._outputs, self._moves, words), dtype=np.uint64)
         for start in range(0, self._moves, step):
             features = self._features[:, start : start + step]
@@ -145,14 +142,8 @@ def _dependence(circuit: Circuit, literals: Sequence[int], asked: Collection[int
     An atom comes after its inputs.
     """
     kinds: dict[int, int] = {}
-    stack = list(map(abs, literals))
-    while stack:
-        atom = stack.pop()
-        inputs = [abs(each) for each in circuit.gates.get(atom, NEVER)[1]]
-        if atom in circuit.variables:
-            kinds[atom] = _BY_MOVE if atom in asked else _BY_WORLD
-        elif waiting := [each for each in inputs if each not in kinds]:
-            stack += [atom, *waiting]
-        else:
-            kinds[atom] = sum(kind for kind in (_BY_MOVE, _BY_WORLD) if any(kinds[each] & kind for each in inputs))
+    for atom in circuit.inputs_first(literals):
+        kinds[atom] = _BY_MOVE if atom in asked else _BY_WORLD if atom in circuit.variables else 0
+        for each in circuit.gates.get(atom, NEVER)[1]:
+            kinds[atom] |= kinds[abs(each)]
     return kinds

@@ -111,8 +111,7 @@ class OpenRules:
         for outline, changing in map(self._outline, (False, True)):
             dealt = {each for each in outline.defined - changing if each[0] in self._uncertain}
             needed = outline.needed_for(wanted, but=dealt)
-            chosen = (each.derives - {HAPPENED} for each in outline.statements if each.kind == "choice")
-            if not (bound := outline.following(needed & changing & set().union(*chosen))):
+            if not (bound := outline.following(needed & changing & outline.chosen - {HAPPENED})):
                 break
         tests = [each for each in outline.statements if each.kind == "constraint" and each.reads & bound]
         needed = outline.needed_for(needed.union(*(each.reads for each in tests)), but=dealt)
@@ -247,8 +246,8 @@ class Question:
         lines += [f"{inputs.names[at]}." for at in positions(true)]
         lines += [f"{{ {inputs.names[at]} }}." for at in positions(left_open)]
         for number, case in enumerate(cases):
-            atoms = ((fact, ()) if isinstance(fact, str) else (fact[0], fact[1:]) for fact in case)  # type: ignore[index]
-            lines += [f"{_CASE}({number}).", fact_text((past(name), number, *of) for name, of in atoms)]
+            copies = ((past(predicate_of(fact)[0]), number, *_arguments(fact)) for fact in case)
+            lines += [f"{_CASE}({number}).", fact_text(copies)]
         program = Program(aspif_of("\n".join(lines), self._game.rules)[0])
         grounding = Grounding(program, inputs, left_open, self._has_constraints)
         fixed = ~(left_open | ((1 << len(inputs.names)) - 1) & ~inputs.mask(self._open))

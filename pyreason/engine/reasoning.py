@@ -5,8 +5,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from pyreason.engine.circuit import TRUE
-from pyreason.engine.constructs import ANYTHING
+from pyreason.engine.circuit import ANYTHING, TRUE
 from pyreason.engine.counting.backends import BY_CLINGO, Backend, Problem, attempts
 from pyreason.engine.counting.weighing import require_some_weight
 from pyreason.engine.ground import sandbox
@@ -78,7 +77,7 @@ def checked(
         return Checked(knowledge, by_clingo=True)
     literals = list(dict.fromkeys([TRUE, *atoms, *watch]))
     with sandbox.worker() as worker:
-        states = worker.run_beside(count, "solving", consequences.states, Program(program.rules), literals)
+        states = worker.run("solving", consequences.states, Program(program.rules), literals, meanwhile=count)
     knowledge = count()
     if states is None or not (states or knowledge):
         return None

@@ -1,7 +1,8 @@
 """A set of worlds as bit columns: a column an atom, a bit a world."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from pyreason.engine.terms import Term, show
 
 Bits = NDArray[np.uint64]
 """The last axis runs over worlds, 64 a word, lowest bit first. Bits past the last world are 0."""
+Column = TypeVar("Column", int, Bits)
 
 
 def pack(truth: NDArray[np.bool_]) -> Bits:
@@ -27,6 +29,25 @@ def unpack(bits: Bits, size: int) -> NDArray[np.bool_]:
 def popcount(bits: Bits) -> NDArray[np.int64]:
     counts: NDArray[np.int64] = np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)
     return counts
+
+
+def carry_out(columns: Iterable[Column], weights: Sequence[int], bound: int, everything: Column) -> Column:
+    """The worlds in which the true columns weigh at least `bound`, which must be above 0.
+
+    The weights are added in a binary counter that starts `bound` short of overflowing.
+    """
+    width = (bound - 1).bit_length()
+    digits = [everything * ((2**width - bound) >> place & 1) for place in range(width)]
+    overflow = everything * 0
+    for column, weight in zip(columns, weights, strict=True):
+        for lowest in range(weight.bit_length()):
+            if weight >> lowest & 1:
+                carry = column
+                for place in range(lowest, width):
+                    carry, before = digits[place] & carry, carry
+                    digits[place] ^= before
+                overflow |= carry
+    return overflow
 
 
 def group(truth: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

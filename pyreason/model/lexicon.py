@@ -167,6 +167,12 @@ def capitalised(code: str, names: Collection[str]) -> Iterator[str]:
             yield f'capitals make {word} a variable; write "{word.lower()}" for the name, or "_" for any value'
 
 
+def nearest_hint(predicate: Predicate, known: Iterable[Predicate | None]) -> str:
+    """The end of a message about a misspelt predicate or form, as in "; the nearest is card/2"."""
+    close = nearest(signature(predicate), sorted(map(signature, filter(None, known))), 1)
+    return f"; the nearest is {close[0]}" if close else ""
+
+
 def _nearest(predicate: Predicate, known: Collection[Predicate]) -> str:
     names = nearest(predicate[0], sorted({name for name, _ in known if name[0] != "_"}), count=1)
     return f"; the nearest is {listing(sorted(signature(each) for each in known if each[0] in names), 'or')}"

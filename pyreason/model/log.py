@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic
 
-from pyreason.engine.ground.layering import layered
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
+from pyreason.engine.setup import layered
 from pyreason.engine.terms import Term
 from pyreason.errors import LogError, located
 from pyreason.limits import MAX_ENTRIES, check_size

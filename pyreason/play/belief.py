@@ -27,7 +27,7 @@ from pyreason.model.log import Log
 from pyreason.play.listing import Floats, Listing, Rows, truth_of
 from pyreason.play.referee import Offer, Referee, priced
 from pyreason.play.translation import Step
-from pyreason.play.witness import Evidence, Witness, summed
+from pyreason.play.witness import Observation, Witness, summed
 
 MOST_STATES = 1_000_000
 _MOST_LISTED = 32_768  # to list these costs about as much as to count them three times
@@ -268,7 +268,7 @@ class Belief:
         # With the whole world left open, the groundings serve again when the log has grown.
         self._varying = referee.world * referee.reads_log
         changes = [Witness(referee, rows, self._player, self.steps, self._varying).granting(step)]
-        self._move(Evidence(rows.everything, None, rows.after_all(changes), changes))
+        self._move(Observation(rows.everything, None, rows.after_all(changes), changes))
         self.steps.append(step)
         self._read += 1
 
@@ -340,13 +340,13 @@ class Belief:
         else:
             self._rows, self._alive, self._complete, self._fitting, self._bytes = None, 0, False, {}, slice(0)
 
-    def _evidence(self, step: Step, weigh: Callable[["Witness", Step], Evidence | None]) -> Evidence | None:
+    def _evidence(self, step: Step, weigh: Callable[["Witness", Step], Observation | None]) -> Observation | None:
         rows, referee = self._rows, self.referee
         assert rows
         key = (self._player, step[:3], *self.steps[: self._read]) if referee.reads_log else (self._player, step[:3])
         if (found := rows.kept.get(key, key)) is key:
             found = rows.keep(key, weigh(Witness(referee, rows, self._player, self.steps[: self._read]), step))
-        evidence: Evidence | None = found
+        evidence: Observation | None = found
         return evidence
 
     def _start(self) -> None:
@@ -379,7 +379,7 @@ class Belief:
             cause = "and none of a sample of them fits the log. Draw each card or die with chance/3 when it is needed"
             raise LimitError(f"the game has over {MOST_STATES:,} possible states, {cause}")
 
-    def _move(self, evidence: Evidence) -> None:
+    def _move(self, evidence: Observation) -> None:
         assert self._rows
         if evidence.rows:
             self._rows = evidence.rows

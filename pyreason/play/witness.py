@@ -16,7 +16,7 @@ from pyreason.play.referee import Referee, Ruling, fact_name
 from pyreason.play.translation import Step
 
 
-class Evidence(NamedTuple):
+class Observation(NamedTuple):
     """What one step makes of some rows."""
 
     fits: int
@@ -41,7 +41,7 @@ class Witness:
         self._log, self._varying = referee.log_for(referee.rulings, earlier), varying | rows.listing.varying
         self._heard: dict[Any, Columns] = {}
 
-    def hearing(self, step: Step) -> Evidence | None:
+    def hearing(self, step: Step) -> Observation | None:
         """In a game whose worlds stay as they are, only the answer is evidence. None if only the sheet can tell."""
         rows, ruling, fits, likelihood = self._rows, self._ruling(step.move), self._rows.everything, None
         answering, mine = ruling.reading.formulas(*self._referee.answering), step.player == self._player
@@ -64,9 +64,9 @@ class Witness:
                 return None  # a log counts parts by position, and some world lacks this one
             fits &= _any(way.where for way in ways)
             likelihood = summed(ways, rows.listing.size) if by_chance else likelihood
-        return Evidence(fits, likelihood, rows) if fits else None
+        return Observation(fits, likelihood, rows) if fits else None
 
-    def following(self, step: Step) -> Evidence:
+    def following(self, step: Step) -> Observation:
         """In a game whose state changes: each legal move that looks so, with each of its answers that sounds so."""
         rows, referee, words = self._rows, self._referee, self._words
         log = referee.log_for(referee.allowed, self._earlier)
@@ -96,7 +96,7 @@ class Witness:
         same = all(isinstance(each.chance, float) for each in changes) and _are_apart(each.where for each in changes)
         after = rows.after_all(changes)
         likelihood = None if same or not after else summed(changes, rows.listing.size)
-        return Evidence(_any(each.where for each in changes), likelihood, after, changes)
+        return Observation(_any(each.where for each in changes), likelihood, after, changes)
 
     def granting(self, step: Step) -> Change:
         """What a step changes if it is taken as it stands, legal or not, in rows that are known to fit it."""

@@ -7,13 +7,13 @@ import altair as alt
 from pyreason.analysis.sheet import Sheet
 from pyreason.views.charts import ORANGE, grid_chart
 from pyreason.views.terminal import printable
-from pyreason.workbench.diff import Change
+from pyreason.workbench.diff import CellChange
 from pyreason.workbench.view import size_of
 
 _COLUMN_WIDTH = 46
 
 
-def side_by_side(before: Sheet, after: Sheet, changes: Sequence[Change]) -> alt.HConcatChart:
+def side_by_side(before: Sheet, after: Sheet, changes: Sequence[CellChange]) -> alt.HConcatChart:
     """The cells whose state changed are framed."""
     framed = [{"place": printable(each.place), "item": printable(each.item)} for each in changes if each.of_state]
     places, items = ({cell[side] for cell in before.cells} for side in (0, 1))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import islice
@@ -21,15 +21,18 @@ from pyreason.games.plain.game import PlainGame
 from pyreason.games.reading import opens_as_plain, own_game
 from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
+from pyreason.logs.names import player_names
 from pyreason.model.game import Game
 from pyreason.model.lexicon import INPUTS, Lexicon
 from pyreason.model.log import Log
+from pyreason.play.host import Host, LogicStrategy
 from pyreason.play.preferences import PREFER
-from pyreason.workbench.playouts import try_strategy
+from pyreason.play.seeds import Seeds
 from pyreason.workbench.trial import Trial, own_statements
 
 _TABLES = ("players: Ann, Bob, Cat", "players: Ann, Bob", "players: Ann, Bob, Cat, Dan")
 _MOST_NEIGHBOURS = 20
+_NAME_A_LOG = " (name a LOG to choose the game and the header)"
 
 
 class _Subject(NamedTuple):
@@ -39,7 +42,7 @@ class _Subject(NamedTuple):
     """Completes "Checked as ..."."""
     rules: Rules
     tables: Sequence[Callable[[], Log]]
-    """Logs under those rules. A fault counts only if the first has it; having no world, only if all do."""
+    """Each reads a log under those rules. Faults are looked for in the first, and a world in any of them."""
     guessed: bool = False
     """Whether the headers were made up for the check."""
 
@@ -65,11 +68,16 @@ class Findings:
         }
 
     def examine(self, read: Callable[[], _Subject]) -> None:
-        try:
+        with self.collecting():
             subject = read()
             self.checked_as += [] if subject.title in self.checked_as else [subject.title]
-            for fault in _faults(subject, Path(self.name)):
-                self.faults.append(fault)
+            self.faults.extend(_faults(subject, Path(self.name)))
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """An error that stops the check becomes one more fault."""
+        try:
+            yield
         except RuleError as error:
             self.faults += error.faults
         except LogError as error:
@@ -82,7 +90,8 @@ def check_file(path: Path, asp: Path | None = None) -> Findings:
     findings = Findings(str(path))
     copy: Path | None
     if _is_strategy(path):
-        return _check_strategy(path, partial(_game_for, path, asp))
+        subject = _best_fit(path, user_rules(path), RuleOptions(asp=asp), Rules(()))
+        return _check_strategy(path, subject.tables[0]().game, _NAME_A_LOG)
     if path.is_dir():
         games = [name for name in GAMES if (path / game_class(name).rule_file).is_file()]
         if not games:
@@ -101,7 +110,7 @@ def check_file(path: Path, asp: Path | None = None) -> Findings:
 
 def check_with_log(path: Path, read: Callable[[RuleOptions], Log], asp: Path | None = None) -> Findings:
     if _is_strategy(path):
-        return _check_strategy(path, lambda: (read(RuleOptions(asp=asp)).game, ""))
+        return _check_strategy(path, read(RuleOptions(asp=asp)).game)
     copy = path if path.is_dir() else _copy_around(path)[0]
     try:
         log = read(RuleOptions(asp=copy) if copy else RuleOptions((path,), asp))
@@ -122,26 +131,19 @@ def _is_strategy(path: Path) -> bool:
     return False
 
 
-def _check_strategy(path: Path, choose: Callable[[], tuple[Game[Any], str]]) -> Findings:
-    game, hint = choose()
+def _check_strategy(path: Path, game: Game[Any], hint: str = "") -> Findings:
+    """Play one game with the strategy in every seat."""
     findings = Findings(str(path), [f"a strategy for {game.name}{hint}"])
-    try:
-        try_strategy(user_rules(path), game)
-    except RuleError as error:
-        findings.faults += error.faults
-    except LogError as error:
-        findings.faults.append(Fault(error.cause, error.source or str(path), error.line))
+    with findings.collecting():
+        players = game.header.players()[0].names if game.header.get("players") else player_names(1)
+        host, rules = Host.of(type(game))(game, players), user_rules(path)
+        host.preferences(rules)
+        host.play(Seeds(0, 1), [LogicStrategy(rules, host.defaults()) for _ in players])
     return findings
 
 
-def _game_for(path: Path, asp: Path | None) -> tuple[Game[Any], str]:
-    rules = user_rules(path)
-    game = _best_fit(path, rules, RuleOptions(asp=asp), Rules(()))
-    return game.tables[0]().game, " (name a LOG to choose the game and the header)"
-
-
 def check_log(log: Log) -> Findings:
-    """The rules that a log is read under."""
+    """Check the rules that a log is read under, and whether its entries fit them."""
     findings = Findings(log.game.rules.title)
     findings.examine(partial(_Subject, f"part of the rules of {log.source}", log.game.written, [lambda: log]))
     if findings.sound and not Prover(log.program).satisfiable(()):
@@ -216,11 +218,10 @@ def _loose(path: Path, asp: Path | None) -> _Subject:
     if _is_whole_game(rules) and not has_own_cells:
         return _own(f"the game {path.name}", path, rules)
     # A plain program shows something, or reasons from its own choices, and needs nothing from a game.
-    chooses = outline.read and any(statement.kind == "choice" for statement in outline.statements)
-    if has_own_cells or (outline.read <= outline.defined and (chooses or rules.shows)):
+    if has_own_cells or (outline.read <= outline.defined and ((outline.read and outline.chosen) or rules.shows)):
         return _Subject("a plain program", rules, [partial(own_game, str(path), rules)])
     best = _best_fit(path, rules, RuleOptions((path,), asp), rules)
-    return best._replace(title=f"a house rule for {best.title} (name a LOG to choose the game and the header)")
+    return best._replace(title=f"a house rule for {best.title}{_NAME_A_LOG}")
 
 
 def _best_fit(path: Path, rules: Rules, options: RuleOptions, added: Rules) -> _Subject:
@@ -244,13 +245,14 @@ def _best_fit(path: Path, rules: Rules, options: RuleOptions, added: Rules) -> _
 
 
 def _is_whole_game(rules: Rules) -> bool:
-    """Or meant as one: it lays out a sheet or deals worlds, and leans on no game's predicates to do so."""
+    """Whether the file is meant as a game: it defines cells or chooses worlds, without a built-in game's words."""
     outline = outline_of(rules)
     if {CELL, HOLDS} <= outline.defined:
         return True
-    chooses = any(statement.kind == "choice" and HOLDS in statement.derives for statement in outline.statements)
     borrowed = {name for name, _ in outline.read - outline.defined - INPUTS - {CELL, HOLDS}}
-    return (chooses or CELL in outline.defined) and not any(borrowed & _names_of(game) for game in GAMES)
+    return (HOLDS in outline.chosen or CELL in outline.defined) and not any(
+        borrowed & _names_of(game) for game in GAMES
+    )
 
 
 @cache

@@ -1,27 +1,35 @@
 """An edit of the rules, and what it changes on a log's sheet."""
 
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Mark, Sheet, sheet_of
+from pyreason.engine.circuit import FALSE, NEVER, TRUE, Circuit
+from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import RuleError
 from pyreason.engine.rules.files import Rules, typed_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.statements import Span
-from pyreason.engine.terms import parse
+from pyreason.engine.rules.vocabulary import DETAIL, form_of
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.engine.terms import parse, show
 from pyreason.logs.lines import Line
 from pyreason.model.log import Log
-from pyreason.workbench.witness import Witness, world_outside
 
 _ROUNDING = 1e-9
+_FEW, _MANY = 24, 2_000
+_CONFLICTS = 20_000
+_HEAVIEST_GATE = 100_000
 
 
-class Change(NamedTuple):
-    """A side is None where its rules have no such cell."""
+class CellChange(NamedTuple):
+    """One cell before and after the edit. A side is None where its rules have no such cell."""
 
     place: str
     item: str
@@ -45,10 +53,20 @@ class Change(NamedTuple):
 class Example(NamedTuple):
     """A world that only one side has."""
 
-    items: dict[str, list[str]] | None
+    items: dict[str, list[str]] | None = None
     """By place, in the game's words; None if no such world was found."""
-    details: list[str]
-    certain: bool
+    details: Sequence[str] = ()
+    certain: bool = True
+    """False when none was found, and yet there may be one."""
+
+    @classmethod
+    def of(cls, sheet: Sheet, atoms: Sequence[str]) -> "Example":
+        true = set(map(parse, atoms))
+        items: dict[str, list[str]] = {}
+        for cell, mark in sheet.cells.items():
+            if ("holds", *cell) in true:
+                items.setdefault(mark.place, []).append(mark.item)
+        return cls(items, [atom for atom in atoms if atom.startswith("detail(")])
 
     def to_dict(self) -> dict[str, Any] | None:
         if self.items is None:
@@ -65,13 +83,13 @@ class Difference:
     added: Example
 
     @cached_property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[CellChange]:
         """Changes of state first, in the sheet's order; then of odds alone, largest first. Sampling noise is none."""
         if not (isinstance(self.before, Sheet) and isinstance(self.after, Sheet)):
             return []
         noise = self.before.knowledge.error + self.after.knowledge.error + _ROUNDING
         old, new = self.before.cells, self.after.cells
-        pairs = [Change(mark.place, mark.item, old.get(cell), new.get(cell)) for cell, mark in (old | new).items()]
+        pairs = [CellChange(mark.place, mark.item, old.get(cell), new.get(cell)) for cell, mark in (old | new).items()]
         changes = [change for change in pairs if change.of_state or abs(change.shift) > noise]
         return sorted(changes, key=lambda change: -2 if change.of_state else -round(abs(change.shift), 9))
 
@@ -111,32 +129,15 @@ def _spans_of(unwanted: Rules, rules: Rules) -> list[Span]:
         if text not in texts.values():
             spelt = {bare(each.text, " "): each for each in texts}
             (close,) = get_close_matches(bare(statement.text, " "), spelt, n=1, cutoff=0)
-            where = rules.fault(spelt[close], "")._replace(column=None).where
-            raise RuleError(unwanted.fault(statement, f"no rule is spelt so; the nearest is in {where}: {close}"))
+            cause = f"no rule is spelt so; the nearest is in {rules.where(spelt[close])}: {close}"
+            raise RuleError(unwanted.fault(statement, cause))
     return [each.span for each, text in texts.items() if text in wanted]
 
 
 def compare(before: Log, after: Log, seed: int = 0) -> Difference:
-    """Of one log under two sets of rules."""
+    """The two logs have the same entries, under different rules."""
     old, new = (sheet_of(log) or conflict_of(log) for log in (before, after))
     return Difference(old, new, _example(old, after, seed), _example(new, before, seed))
-
-
-def _example(side: Sheet | Conflict, other: Log, seed: int) -> Example:
-    if isinstance(side, Conflict):
-        return Example(None, [], True)
-    if other.knowledge is None:  # known already, and it may have been hard to prove
-        found = Witness(side.knowledge.columns(1, seed).atoms_of(0))
-    else:
-        found = world_outside(side.knowledge, other.program, seed)
-    if found.atoms is None:
-        return Example(None, [], found.certain)
-    true = set(map(parse, found.atoms))
-    items: dict[str, list[str]] = {}
-    for cell, mark in side.cells.items():
-        if ("holds", *cell) in true:
-            items.setdefault(mark.place, []).append(mark.item)
-    return Example(items, [atom for atom in found.atoms if atom.startswith("detail(")], True)
 
 
 def _summary(side: Sheet | Conflict) -> dict[str, Any]:
@@ -144,3 +145,77 @@ def _summary(side: Sheet | Conflict) -> dict[str, Any]:
         return side.to_dict()
     knowledge = side.knowledge
     return {"consistent": True, "worlds": knowledge.worlds, "exact": knowledge.exact, "secrets": side.secrets.number}
+
+
+def _example(side: Sheet | Conflict, log: Log, seed: int) -> Example:
+    """A world of `side` that the other log lacks.
+
+    A few draws come first, as they give a typical world. Only a search can find one in a billion, or prove none.
+    """
+    if isinstance(side, Conflict):
+        return Example()
+    if log.knowledge is None:  # known already, and it may have been hard to prove
+        return Example.of(side, side.knowledge.columns(1, seed).atoms_of(0))
+    own, other, judge = side.knowledge.program, log.program, Solver(log.program)
+    # A kind of detail that only one program has tells its worlds apart, and neither adds nor removes any.
+    details = [[term for (term,) in program.atoms(*DETAIL)] for program in (own, other)]
+    lone = set(map(form_of, details[0])) ^ set(map(form_of, details[1]))
+    ignored = {show(("detail", term)) for terms in details for term in terms if form_of(term) in lone}
+    compared = {
+        name: other.world_atoms.get(name, FALSE) for name in own.world_atoms | other.world_atoms if name not in ignored
+    }
+
+    def among(most: int) -> Example:
+        worlds = side.knowledge.columns(most, seed)
+        for atoms in map(worlds.atoms_of, range(worlds.size)):
+            true = set(atoms)
+            if not judge.satisfiable([literal if name in true else -literal for name, literal in compared.items()]):
+                return Example.of(side, atoms)
+        return Example(certain=worlds.complete)
+
+    if (found := among(_FEW)).certain:
+        return found
+    with suppress(OutOfBudgetError):
+        atoms = _search(own, other.circuit, compared)
+        return Example() if atoms is None else Example.of(side, atoms)
+    return among(_MANY)
+
+
+def _search(own: Program, other: Circuit, compared: dict[str, int]) -> list[str] | None:
+    """Ask clingo for a world of `own` that breaks a constraint of `other`, or in which `other` derives something else.
+
+    The gates of both are defined in one solver, equal gates only once, so that a shared constraint needs no proof.
+    """
+    if not (own.circuit.tight and other.tight):
+        raise OutOfBudgetError
+    solver = Solver(own)
+    define = cache(solver.define)
+    ours = _defined(own.circuit, own.world_atoms.values(), {atom: atom for atom in own.circuit.variables}, define)
+    pairs = [(ours[own.world_atoms.get(name, FALSE)], literal) for name, literal in compared.items()]
+    sources = {sign * other.source(literal): sign * mine for mine, literal in pairs for sign in (1, -1)}
+    theirs = _defined(
+        other, compared.values(), {atom: sources[atom] for atom in other.variables & sources.keys()}, define
+    )
+    ways: list[tuple[int, ...]] = [
+        (-each,) for each in {theirs[each] for each in other.required} - {ours[each] for each in own.circuit.required}
+    ]
+    ways += [(sign * mine, -sign * theirs[its]) for mine, its in pairs if mine != theirs[its] for sign in (1, -1)]
+    model = solver.model([define(1, tuple(define(len(way), way) for way in ways))], _CONFLICTS)
+    return None if model is None else [name for name, literal in own.world_atoms.items() if literal in model]
+
+
+def _defined(
+    circuit: Circuit, wanted: Collection[int], variables: dict[int, int], define: Callable[[int, tuple[int, ...]], int]
+) -> dict[int, int]:
+    """The solver's literal for each that the constraints and `wanted` need, given those for the `variables`."""
+    known, literals = variables | {TRUE: TRUE}, dict[int, int]()
+    for atom in circuit.inputs_first([TRUE, *wanted, *circuit.required]):
+        if atom not in known:
+            bound, inputs, weights = circuit.gates.get(atom, NEVER)
+            if atom in circuit.variables or sum(weights or ()) > _HEAVIEST_GATE:
+                raise OutOfBudgetError  # the world's atoms do not settle this constraint, or it is too large
+            weighed = zip(inputs, weights or [1] * len(inputs), strict=True)
+            repeated = tuple(sorted(literals[each] for each, weight in weighed for _ in range(weight)))
+            known[atom] = repeated[0] if bound == 1 == len(repeated) else define(bound, repeated)
+        literals |= {atom: known[atom], -atom: -known[atom]}
+    return literals

@@ -49,7 +49,7 @@ class Failure(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class Verdicts:
     logs: int = 0
     checked: int = 0
     failures: list[Failure] = field(default_factory=list)
@@ -75,9 +75,9 @@ def logs_in(paths: Sequence[str]) -> Iterator[str]:
             raise LogError(f"the folder {path} has no log, whose name would end in .log")
 
 
-def run_tests(files: Sequence[str], read: Callable[[str], Log], seconds: float) -> Outcome:
+def run_tests(files: Sequence[str], read: Callable[[str], Log], seconds: float) -> Verdicts:
     """Each expectation is a question of its own, and may take so many seconds."""
-    outcome = Outcome()
+    outcome = Verdicts()
     for file in files:
         with time_limit(seconds):
             log = read(file)

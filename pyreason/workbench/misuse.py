@@ -7,12 +7,15 @@ from typing import Any
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import Fault
-from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.outline import grows_without_bound, outline_of
 from pyreason.engine.rules.scan import names_in
-from pyreason.engine.rules.statements import Mention, Predicate, Statement, signature
+from pyreason.engine.rules.statements import Mention, Predicate, Statement, heads_of, signature
 from pyreason.engine.rules.vocabulary import (
     ANSWER,
     ASKED,
+    AT_START,
+    BECOMES_FALSE,
+    BECOMES_TRUE,
     CELL,
     CHANCE,
     COST,
@@ -29,6 +32,8 @@ from pyreason.engine.rules.vocabulary import (
     PART,
     PLAYER,
     PLAYER_ARGUMENT,
+    SEEN_AS,
+    SEEN_BY_ONE,
     SEES_AT_START,
     SHEET_SQUARE,
     TRUE_NOW,
@@ -42,9 +47,9 @@ from pyreason.engine.rules.vocabulary import (
 )
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.terms import Function, Term, show
-from pyreason.logs.names import nearest
 from pyreason.logs.words import listing
 from pyreason.model.game import Game
+from pyreason.model.lexicon import nearest_hint
 
 _ABOUT_A_MOVE = {ASKED: 0, ANSWER: 0, PART: 0, COST: 0} | MOVE_ARGUMENT
 
@@ -55,10 +60,11 @@ class Misuse:
         self._game, self._rules, self._own, self._program = game, game.written, own, program
         self._outline, self._of_variants, self._prover = outline_of(self._rules), of_variants, Prover(program)
         self._moves = dict.fromkeys(move for (move,) in program.atoms(*MOVE))
-        self._asked = [move for (move,) in program.atoms(*ASKED)]
+        self._asked = dict.fromkeys(move for (move,) in program.atoms(*ASKED))
         self._players = {player for (player,) in program.atoms(*PLAYER)}
         self._changing = self._outline.following([LOGGED, ME, TRUE_NOW])
         self._answers, self._chances = _by_move(program, ANSWER), _by_move(program, CHANCE)
+        self.used = in_use(self._rules, game.setup.facts)
         self._switched = {each for each in own if each.derives and self._rules.constant_names & names_in(each.text)}
         """The statements that name a constant, and so may apply under another header."""
 
@@ -75,38 +81,31 @@ class Misuse:
             yield from self._several_players()
             yield from self._presentation()
 
-    @property
-    def used(self) -> frozenset[Predicate]:
-        return in_use(self._rules, self._game.setup.facts)
-
-    def _heads(self, predicate: Predicate) -> list[Mention]:
-        return [head for each in self._own if each.derives for head in each.heads if head.predicate == predicate]
-
     def warning(self, predicate: Predicate, cause: str, arguments: Function = ()) -> Fault:
-        """At the user's rule for this predicate whose head best fits an atom that begins with these arguments."""
+        """A warning at one of the user's rules for this predicate: the one whose head best fits these arguments."""
         forms = list(map(form_of, arguments))
 
         def misfit(head: Mention) -> int:
             return sum(-1 if a == b else 9 * bool(a) for a, b in zip(head.arguments, forms, strict=False))
 
-        head = min(self._heads(predicate), key=misfit, default=None)
+        head = min(heads_of(self._own, predicate), key=misfit, default=None)
         return self._rules.fault(head, cause, fatal=False) if head else Fault(cause, self._rules.title, fatal=False)
 
     def _is_meant_for_the_reasoner(self, predicate: Predicate) -> bool:
-        """A helper of the same name is read by some rule."""
+        """False for a helper that only has the same name, which shows in that some rule reads it."""
         return self._game.built_in or predicate not in self._outline.read or predicate in self.used
 
     def _moves_never_offered(self) -> Iterator[Fault]:
         built_in = self._game.built_in
         offered = set(map(form_of, self._moves)) - {None}
         if built_in or MOVE in self._changing:
-            later = {head.arguments[0] for head in self._heads(MOVE)} if built_in else move_forms(self._rules)
+            later = {head.arguments[0] for head in heads_of(self._own, MOVE)} if built_in else move_forms(self._rules)
             if None in later and not built_in and is_changing(self._rules):
-                later = later - {None} | {head.arguments[0] for head in self._heads(MOVER)}
+                later = later - {None} | {head.arguments[0] for head in heads_of(self._own, MOVER)}
             if None in later:
                 return
             offered |= later
-        offered |= {head.arguments[0] for each in self._switched for head in each.heads if head.predicate == MOVE}
+        offered |= {head.arguments[0] for head in heads_of(self._switched, MOVE)}
         known = self._rules.constant_names | self._of_variants
         for statement in self._own if MOVE in self._outline.defined else ():
             for mention in (*statement.heads, *(each for each in statement.body if each.predicate == ASKED)):
@@ -116,21 +115,17 @@ class Misuse:
                 if not form or form in offered or form[0] in known:
                     continue
                 if not optional or self._is_meant_for_the_reasoner(mention.predicate):
-                    close = nearest(signature(form), sorted(signature(each) for each in offered if each), 1)
                     cause = f"move/1 never offers {signature(form)}, so this rule is ignored"
-                    yield self._rules.fault(
-                        mention, cause + "".join(f"; the nearest is {each}" for each in close), False
-                    )
+                    yield self._rules.fault(mention, cause + nearest_hint(form, offered), fatal=False)
                     offered.add(form)
 
     def _rules_that_offer_nothing(self) -> Iterator[Fault]:
         forms = set(map(form_of, self._moves))
-        for statement in self._own:
-            if statement.derives and statement not in self._switched and statement.reads.isdisjoint(self._changing):
-                for head in (head for head in statement.heads if head.predicate == MOVE):
-                    if not self._moves or head.arguments[0] not in (None, *forms):
-                        yield self._rules.fault(head, "this rule never applies, so its move is never offered", False)
-        if MOVE not in self._outline.defined and self.used & {WINNING, LOSING}:
+        fixed = (each for each in self._own if each not in self._switched and each.reads.isdisjoint(self._changing))
+        for head in heads_of(fixed, MOVE):
+            if not self._moves or head.arguments[0] not in (None, *forms):
+                yield self._rules.fault(head, "this rule never applies, so its move is never offered", fatal=False)
+        if MOVE not in self._outline.defined and self.used & GOALS:
             cause = "move/1 offers no move, so advice and the arena have none that could win or lose"
             yield self.warning(WINNING if WINNING in self.used else LOSING, cause)
 
@@ -161,7 +156,7 @@ class Misuse:
             atoms, place = list(self._program.atoms(*predicate)), MOVE_ARGUMENT.get(predicate)
             if predicate in OF_SEVERAL_PLAYERS and not self._game.header.get("players"):
                 yield self.warning(predicate, f'{signature(predicate)} counts only in a log that has "players:"')
-            elif place is not None and not any(head.arguments[place] for head in self._heads(predicate)):
+            elif place is not None and not any(head.arguments[place] for head in heads_of(self._own, predicate)):
                 if any(of[place] in self._moves for of in atoms):
                     continue  # its player is what is wrong
                 found = f"{show(atoms[0][place])} is no move" if atoms else "it is derived of none"
@@ -170,7 +165,7 @@ class Misuse:
     def _arguments_that_are_no_players(self) -> Iterator[Fault]:
         for predicate, place in PLAYER_ARGUMENT.items() if self._game.header.get("players") else ():
             strays = [of for of in self._program.atoms(*predicate) if of[place] not in self._players]
-            if strays and self._heads(predicate) and self._is_meant_for_the_reasoner(predicate):
+            if strays and heads_of(self._own, predicate) and self._is_meant_for_the_reasoner(predicate):
                 cause = (
                     f"{show((predicate[0], *strays[0]))} does not count, since {show(strays[0][place])} is no player"
                 )
@@ -219,7 +214,7 @@ class Misuse:
                 yield self.warning(HEARD, f"{cause}; the arguments are Move, Answer and Heard")
 
     def _presentation(self) -> Iterator[Fault]:
-        for head in self._heads(WORDING) if WORDING not in self._outline.read else ():
+        for head in heads_of(self._own, WORDING) if WORDING not in self._outline.read else ():
             if head.arguments[0] and head.arguments[0][0] not in WORDING_KINDS:
                 yield self._rules.fault(head, f"the kinds of wording/3 are {listing(WORDING_KINDS)}", fatal=False)
         places = {place for place, _ in self._program.atoms(*CELL)}
@@ -227,6 +222,33 @@ class Misuse:
             yield self.warning(
                 SHEET_SQUARE, f"sheet_square/3 lays out {show(strays[0])}, which is the place of no cell"
             )
+
+    def of_the_state(self) -> Iterator[Fault]:
+        """For a game whose state changes. The program must leave that state open, and have every move asked."""
+        own, rules = self._own, self._rules
+        for head in heads_of((each for each in own if grows_without_bound(each, self._outline)), BECOMES_TRUE):
+            cause = "this state grows without end, so each move makes a log slower to read than the last"
+            yield rules.fault(head, f"{cause}; bound it, as in N < 100", fatal=False)
+        made = {head.arguments[0] for head in heads_of(own, AT_START, BECOMES_TRUE)}
+        read = (mention for each in own for mention in each.body if mention.predicate == TRUE_NOW)
+        for mention in () if None in made else (*heads_of(own, BECOMES_FALSE), *read):
+            if (form := mention.arguments[0]) and form not in made:
+                cause = f"no at_start/1 or becomes_true/1 gives {signature(form)}, so it is never true"
+                yield rules.fault(mention, cause + nearest_hint(form, made), fatal=False)
+        yield from self._hiding_nothing(SEEN_AS)
+        yield from self._hiding_nothing(SEEN_BY_ONE)
+
+    def _hiding_nothing(self, predicate: Predicate) -> Iterator[Fault]:
+        alike = defaultdict(list)
+        for *witness, move, seen in self._program.atoms(*predicate):
+            if move in self._asked:
+                alike[seen, *witness].append(move)
+        for head in heads_of(self._own, predicate):
+            own = [(seen, moves) for (seen, *_), moves in alike.items() if head.arguments[-1] in (None, form_of(seen))]
+            if own and all(len(moves) == 1 for _, moves in own):
+                seen, (move,) = own[0]
+                cause = f"no two moves look alike, so whoever sees {show(seen)} knows it is {show(move)}"
+                yield self._rules.fault(head, f"this hides nothing: {cause}", fatal=False)
 
 
 def _by_move(program: Program, predicate: Predicate) -> defaultdict[Term, dict[Function, int]]:

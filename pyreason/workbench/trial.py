@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, islice
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import undefined_operations
-from pyreason.engine.ground.grounding import fact_text
+from pyreason.engine.ground.grounding import RULE, fact_text
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import Fault
 from pyreason.engine.rules.files import Rules, asp_path, rule_texts
@@ -36,36 +37,50 @@ from pyreason.engine.rules.vocabulary import (
 )
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import Solver
-from pyreason.engine.terms import Term, show
+from pyreason.engine.terms import Term, show, string_term
 from pyreason.engine.worlds import Worlds
 from pyreason.logs.names import nearest
 from pyreason.logs.words import listing
 from pyreason.model.game import Game
 from pyreason.model.lexicon import capitalised, names_in_any_variant
+from pyreason.model.log import Log
+from pyreason.play.host import Host
+from pyreason.play.state import State
 from pyreason.workbench.misuse import Misuse
-from pyreason.workbench.playouts import reached_state, state_warnings
 
 _MOST_BLAMED = 40
+_GAMES, _MOVES = 12, 40
 _WORLDS_TRIED, _MOST_ASKED = 200, 500
 
 
 def own_statements(rules: Rules, named: Path) -> list[Statement]:
-    """The user's own: not in a shipped file, nor left as they were in a copy of one."""
+    """The statements that the user wrote: those in no shipped file, and those that were edited in a copy of one."""
     statements = (each for each in outline_of(rules).statements if not rules.source_at(each.line).shipped)
     return [each for each in statements if f".{bare(each.text)}" not in _shipped_code(named)]
 
 
 @lru_cache(maxsize=1)
 def _shipped_code(named: Path) -> str:
-    """That of all the built-in games, without the `named` file, which may hold an edit."""
+    """The rules of all the built-in games as one text, without the `named` file, which may hold an edit."""
     left_out = asp_path(str(named))
     return "".join(
         f".{bare(text)}" for file, text in rule_texts().items() if file != left_out and "examples/" not in file
     )
 
 
+def _reached_state(game: Game[Any]) -> list[Term]:
+    """Play some random games. Returns a choice rule for each fact of the state that came up in them."""
+    referee = Host.for_log(Log(game, (), game.name, 0)).referee
+    for luck in map(Random, range(_GAMES)):
+        state = State(referee, referee.deal(luck)[0], luck)
+        for decision in islice(iter(state.advance, None), _MOVES):
+            state.apply(luck.choice(list(decision.moves)))
+    facts = (name for name in referee.inputs.names if name.startswith("true_now("))
+    return [(RULE, string_term(f"{{ {fact} }}.")) for fact in facts]
+
+
 class Trial:
-    """Of a log's header alone: its entries are left out."""
+    """Tries the rules under one log's header, without its entries."""
 
     def __init__(self, game: Game[Any], guessed: bool, named: Path) -> None:
         """`guessed` says that the players are made up. `named` is the file that the user asked to have checked."""
@@ -91,8 +106,7 @@ class Trial:
             if not self._has_world_without([*dropped, statement]):
                 dropped.append(statement)
         *others, last = (statement for statement in kept if statement not in dropped)
-        places = [self._rules.fault(statement, "")._replace(column=None).where for statement in others]
-        company = f", together with {listing(places)}," if others else ""
+        company = f", together with {listing(map(self._rules.where, others))}," if others else ""
         return self._rules.fault(last, f"{cause}: this constraint{company} rules out every one")
 
     def _has_world_without(self, statements: Sequence[Statement]) -> bool:
@@ -109,15 +123,15 @@ class Trial:
             )
             yield self._rules.fault(statement, cause, fatal=False)
         _ = program.weights  # raises LogError for one that is no fraction
-        reached = reached_state(game) if not game.built_in and is_changing(self._rules) and self.has_world() else []
+        reached = _reached_state(game) if not game.built_in and is_changing(self._rules) and self.has_world() else []
         program = game.setup.ground([*self._facts, *reached]) if reached else program
         moves = [move for (move,) in program.atoms(*MOVE)]
         asked = [*reached, *(("asked", move) for move in (moves[:_MOST_ASKED] if reached else some_moves(moves)))]
         yield from self._dropped_rules(asked)
         answered = game.setup.ground([*self._facts, *asked]) if asked else program
-        yield from state_warnings(self._rules, self._own, answered) if reached else ()
         misuse = Misuse(game, self._own, answered, self._of_variants)
         yield from misuse.warnings()
+        yield from misuse.of_the_state() if reached else ()
         yield from self._holds_outside_cells(misuse)
         yield from self._unsettled_by_the_world(program, (SECRET, WEIGHT), misuse)
         if not game.built_in:
@@ -133,9 +147,8 @@ class Trial:
         yield from (told := list(lexicon.near_misses(self._own, self._made_up)))
         on_the_sheet = {show(term) for cell in self._program.atoms(*CELL) for term in cell}
         for statement in self._own:
-            yield from (
-                rules.fault(statement, cause, fatal=False) for cause in capitalised(statement.text, on_the_sheet)
-            )
+            for cause in capitalised(statement.text, on_the_sheet):
+                yield rules.fault(statement, cause, fatal=False)
         for name, statement in lexicon.strangers(self._own)[0].items():
             uses = [each for each in statement.body if (name, 0) in each.arguments]
             fault = rules.fault_at(statement, name, "", fatal=False)

@@ -7,7 +7,6 @@ from rich import box
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
@@ -23,14 +22,15 @@ from pyreason.views.sheet import mark_text
 from pyreason.views.terminal import LABEL, NUMBER, TEXT, and_more, plural, printable, say, tabulated
 from pyreason.views.why import labelled
 from pyreason.workbench.check import Findings
-from pyreason.workbench.diff import Change, Difference, Example
-from pyreason.workbench.expectations import Failure, Outcome
+from pyreason.workbench.diff import CellChange, Difference, Example
+from pyreason.workbench.expectations import Failure, Verdicts
 from pyreason.workbench.profile import Profile
 from pyreason.workbench.shipped import RuleFile
 
 NO_CHANGE = "No cell changes. An edit of moves or their costs shows in advice, and not on the sheet."
 _MOST_FAULTS, _MOST_STATES, _MOST_ODDS = 20, 40, 6
 _AROUND_COLUMN = 60
+_MOST_RULES, _LONGEST_RULE = 10, 150
 
 
 def render_files(files: Sequence[RuleFile]) -> RenderableType:
@@ -113,14 +113,14 @@ def size_of(sheet: Sheet) -> str:
     return solutions if sheet.knowledge.worlds is None else f"{plural(sheet.knowledge.worlds, 'world')} and {solutions}"
 
 
-def _changes(title: str, changes: Sequence[Change], most: int) -> list[RenderableType]:
+def _changes(title: str, changes: Sequence[CellChange], most: int) -> list[RenderableType]:
     table = tabulated((), TEXT, TEXT, NUMBER, TEXT, NUMBER)
     for change in changes[:most]:
         close = abs(change.shift) < 0.01
         table.add_row(
             say(change.place), say(change.item), _mark(change.before, close), "->", _mark(change.after, close)
         )
-    return [Text(), say(title), _indented(table), *and_more(len(changes), most, "more", "  ")]
+    return [Text(), say(title), Padding.indent(table, 2), *and_more(len(changes), most, "more", "  ")]
 
 
 def _mark(mark: Mark | None, close: bool) -> Text:
@@ -131,24 +131,15 @@ def _mark(mark: Mark | None, close: bool) -> Text:
 
 def _example(example: Example, verb: str) -> list[RenderableType]:
     if example.items is None:
-        return [Text(), say(_no_example(example, verb))]
+        doubtful = f"No world that it {verb} was found, but a rare one may exist."
+        return [Text(), say(f"It {verb} no world." if example.certain else doubtful)]
     table = tabulated(((place, ", ".join(items)) for place, items in example.items.items()), TEXT, TEXT)
     if example.details or not example.items:
         table.add_row("", say(" ".join(example.details) or "(nothing holds)", "dim"))
-    return [Text(), say(f"A world that it {verb}:"), _indented(table)]
+    return [Text(), say(f"A world that it {verb}:"), Padding.indent(table, 2)]
 
 
-def _no_example(example: Example, verb: str) -> str:
-    return (
-        f"It {verb} no world." if example.certain else f"No world that it {verb} was found, but a rare one may exist."
-    )
-
-
-def _indented(table: Table) -> Padding:
-    return Padding(table, (0, 0, 0, 2), expand=False)
-
-
-def render_outcome(outcome: Outcome) -> RenderableType:
+def render_verdicts(outcome: Verdicts) -> RenderableType:
     if not outcome.checked:
         return say('Nothing was checked: no log has a line such as "expect yes: CONDITION".', "bold yellow")
     checked, failed = f"{plural(outcome.checked, 'expectation')} in {plural(outcome.logs, 'log')}", outcome.failures
@@ -168,10 +159,6 @@ def _failure(failure: Failure) -> Iterator[RenderableType]:
         parts.append(render(evidence))
     yield Padding.indent(Group(*parts), 2)
     yield Text()
-
-
-_MOST_RULES = 10
-_LONGEST_RULE = 150
 
 
 def render_profile(profile: Profile) -> RenderableType:

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import binomtest
 
 from pyreason.arena.frames import difference, estimate, estimates
-from pyreason.arena.statistics import Summary, mean, paired_difference, proportion
+from pyreason.arena.statistics import Summary, mean, proportion
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,8 @@ def test_one_value_has_no_interval():
 
 def test_pairing_removes_the_luck_of_the_deal():
     luck = [Random(deal).random() * 100 for deal in range(20)]
-    assert paired_difference([value + 1 for value in luck], luck)[:3] == pytest.approx((1, 1, 1))
+    second = pd.DataFrame({"deal": range(20), "score": luck})
+    assert difference(second.assign(score=second.score + 1)[2:], second[:-2], "score")[:3] == pytest.approx((1, 1, 1))
 
 
 def test_a_deal_counts_once_however_often_it_is_played():

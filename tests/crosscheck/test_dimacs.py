@@ -14,7 +14,7 @@ from pyreason.crosscheck.cnf import SatSolver
 from pyreason.crosscheck.dimacs_check import check_dimacs, read_map
 from pyreason.crosscheck.dimacs_reader import read_dimacs
 from pyreason.crosscheck.encoding import encode, export_dimacs
-from pyreason.engine.solving.cnf import CnfSolver
+from pyreason.engine.solving.solver import CnfSolver
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
 from tests.crosscheck.proofs import fits

@@ -7,7 +7,7 @@ import pytest
 import pyreason
 from benchmarks.measure import program_of
 from pyreason.engine import circuit
-from pyreason.engine.constructs import Construct
+from pyreason.engine.circuit import Construct
 from pyreason.engine.counting.backends import BACKENDS, BY_CLINGO, DIAGRAM, GIBBS, IMPORTANCE, Problem
 from pyreason.engine.reasoning import first_to_count, reason
 from pyreason.engine.solving.solver import Solver

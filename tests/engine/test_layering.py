@@ -7,12 +7,11 @@ import pytest
 import pyreason
 from benchmarks.clue_games import random_game
 from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.engine.ground import layering
 from pyreason.engine.ground.grounding import fact_text
 from pyreason.engine.knowledge import list_worlds
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import Rules, Source
-from pyreason.engine.setup import Setup
+from pyreason.engine.setup import Setup, layered
 from pyreason.games.reading import read_log
 from tests.engine.differential.oracle import Oracle
 
@@ -63,7 +62,7 @@ def test_random_rules_have_the_same_worlds_in_layers():
         setup, facts = Setup(Rules((Source("rules.lp", text, shipped=False),)), ()), []
         for step in (1, 2, 3):
             facts += [("said", step, chance.choice("xyz")), ("asked", step, ("f", chance.choice("xyz")))]
-        program = layering.layered(setup, facts)
+        program = layered(setup, facts)
         assert program.bottom
         worlds, expected = list_worlds(program), Oracle(text + fact_text(facts)).worlds
         assert {frozenset(worlds.atoms_of(each)) for each in range(worlds.size)} == expected, text

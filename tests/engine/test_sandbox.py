@@ -70,7 +70,7 @@ def test_all_rules_share_one_worker(write, kripke):
 def test_a_failure_of_this_process_does_not_cost_the_worker():
     with sandbox.worker() as worker:
         with pytest.raises(ZeroDivisionError):
-            worker.run_beside(lambda: 1 / 0, "counting", len, "abc")
+            worker.run("counting", len, "abc", meanwhile=lambda: 1 / 0)
         assert worker.run("counting", len, "ab") == 2
 
 

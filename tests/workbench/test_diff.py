@@ -6,7 +6,7 @@ import pytest
 
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
-from pyreason.workbench import witness
+from pyreason.workbench import diff
 from pyreason.workbench.diff import compare, edited
 from tests.support import EXAMPLES, plain_worlds
 
@@ -64,13 +64,14 @@ def test_one_world_in_billions_is_found():
     hands = {"ann": "mustard plum green peacock scarlett dagger", "bob": "pipe revolver rope wrench hall study"}
     atoms = [f"holds({player}, {card})" for player, cards in hands.items() for card in cards.split()]
     other = edited(log, add=f":- {', '.join(atoms)}, holds(envelope, lounge).")
-    found = witness.world_outside(log.knowledge, other.program)
-    assert {atom.replace(" ", "") for atom in atoms} < set(found.atoms)
+    found = compare(log, other).removed.items
+    assert {card.lower() for card in found["Ann"] + found["Bob"]} == set(" ".join(hands.values()).split())
+    assert "Lounge" in found["envelope"]
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_the_worlds_shown_are_those_that_clingo_alone_finds(write, monkeypatch, seed):
-    monkeypatch.setattr(witness, "_FEW", 1)  # so that the search decides, and not a listing
+    monkeypatch.setattr(diff, "_FEW", 1)  # so that the search decides, and not a listing
     draw = random.Random(seed)
     write("own.lp", "cell(1..6, a)." + BASES[seed % len(BASES)])
     game = read_log("game: own.lp")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from pyreason.engine.constructs import ANYTHING, COMPLETION, FIXPOINT, Construct
+from pyreason.engine.circuit import ANYTHING, COMPLETION, FIXPOINT, Construct
 from pyreason.engine.counting.counted import counted
 from pyreason.engine.counting.diagram import LARGE, SMALL
 from pyreason.engine.counting.linear import System, linearise

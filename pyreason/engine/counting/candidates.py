@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.circuit import NEVER
-from pyreason.engine.constructs import FIXPOINT
+from pyreason.engine.circuit import FIXPOINT, NEVER
 from pyreason.engine.counting.diagram import SMALL, Choices, Diagram, Floats, build, truth_of
 from pyreason.engine.counting.hidden_choices import independent_groups
 from pyreason.engine.counting.layers import Layout, by_blocks

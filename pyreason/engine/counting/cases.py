@@ -6,12 +6,13 @@ is split, as in DPLL: the first ship covers it, or that one does not and the sec
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
+from math import prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.counting.cliques import MOST_PARTS, count_cliques
 from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.counting.linear import System
 from pyreason.engine.solving.solver import OutOfBudgetError
@@ -23,6 +24,8 @@ Truth = NDArray[np.bool_]
 _MOST_PIECES, _MOST_POSITIONS = 8, 1_000
 _MOST_SPLITS, _MOST_OPEN_ROWS = 5_000, 500
 _MOST_VOLUME = 400_000_000_000
+MOST_PARTS = 5
+_AT_ONCE = 1 << 21
 
 
 class Cases:
@@ -169,3 +172,62 @@ def _pieces(system: System) -> list[tuple[int, ...]]:
     if free or not pieces or max(map(len, pieces)) > _MOST_POSITIONS:
         raise OutOfBudgetError("the choices are not those of a few pieces that each take one position")
     return pieces
+
+
+def count_cliques(values: Sequence[NDArray[np.intp]], compatible: NDArray[np.bool_]) -> Floats:
+    """For each value, the cliques that hold it. `values` has those of each part, as rows of `compatible`.
+
+    For two parts, A and B, inclusion and exclusion turn the count into all pairs, less those that clash. The first is
+    a product of two sums, and clashes are few. What is left of each is a count of triangles in the other three parts,
+    which matrix products give.
+
+    Any part beyond the five largest must have one value, which goes with all values of the others. The last row of
+    `compatible` goes with everything, and stands in for the parts that are lacking.
+    """
+    parts = [*sorted(values, key=len, reverse=True), *[np.array([-1])] * (MOST_PARTS - len(values))]
+    sizes = list(map(len, parts))
+    fits = {(i, j): compatible[parts[i]][:, parts[j]] for i, j in permutations(range(MOST_PARTS), 2)}
+
+    def work(pair: tuple[int, int]) -> float:
+        clashes = fits[pair].size - np.count_nonzero(fits[pair])
+        return float((clashes + 2 * sum(fits[pair].shape) + 100) * prod(sizes) / fits[pair].size)
+
+    a, b = min(combinations(range(MOST_PARTS), 2), key=work)
+    e, d, c = (part for part in range(MOST_PARTS) if part not in (a, b))
+    # Single floats are twice as fast, and exact while no sum over three parts passes 2**24.
+    number: Any = np.float32 if max(sizes[a], sizes[b]) * sizes[d] * sizes[e] < 2**24 else np.float64
+    triangles = (fits[c, d][:, :, None] & fits[c, e][:, None] & fits[d, e]).reshape(-1, sizes[e]).astype(number)
+    of_a, of_b = ([fits[one, other].astype(number) for other in (c, d, e)] for one in (a, b))
+    in_a, in_b = np.nonzero(~fits[a, b])
+    # A triangle is weighed by how many values of the other of the two parts allow it.
+    by_a, *rest = _weighed(triangles * (_pairs(*of_b[:2]).T @ of_b[2]), *of_a)
+    by_b = _weighed(triangles * (_pairs(*of_a[:2]).T @ of_a[2]), *of_b)[0]
+    by_clash, *excess = _weighed(triangles, *(one[in_a] * other[in_b] for one, other in zip(of_a, of_b, strict=True)))
+    counts = np.zeros(len(compatible))
+    counts[parts[a]] = by_a - np.bincount(in_a, by_clash, sizes[a])
+    counts[parts[b]] = by_b - np.bincount(in_b, by_clash, sizes[b])
+    for part, most, less in zip((c, d, e), rest, excess, strict=True):
+        counts[parts[part]] = most - less
+    for single in parts[MOST_PARTS:]:
+        counts[single] = counts[parts[a]].sum()
+    return counts
+
+
+def _pairs(c: NDArray[Any], d: NDArray[Any]) -> NDArray[Any]:
+    pairs: NDArray[Any] = (c[:, :, None] * d[:, None]).reshape(len(c), -1)
+    return pairs
+
+
+def _weighed(triangles: NDArray[Any], *allowed: NDArray[Any]) -> list[Floats]:
+    """The weight of the triangles that each row allows; then the same by value of each part, over all rows."""
+    rows = len(allowed[0])
+    totals = [np.zeros(rows), *(np.zeros(each.shape[1]) for each in allowed)]
+    step = max(1, _AT_ONCE // len(triangles))
+    for start in range(0, rows, step):
+        c, d, e = (each[start : start + step] for each in allowed)
+        by_pair = (e @ triangles.T).reshape(len(c), c.shape[1], d.shape[1])
+        found = (by_pair @ d[:, :, None])[:, :, 0] * c, (c[:, None] @ by_pair)[:, 0] * d, (_pairs(c, d) @ triangles) * e
+        totals[0][start : start + step] = found[0].sum(axis=1, dtype=np.float64)
+        for total, own in zip(totals[1:], found, strict=True):
+            total += own.sum(axis=0, dtype=np.float64)
+    return totals

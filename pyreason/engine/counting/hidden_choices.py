@@ -11,7 +11,7 @@ from collections.abc import Sequence, Set
 import numpy as np
 
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
-from pyreason.engine.worlds import Bits
+from pyreason.engine.worlds import Bits, carry_out
 
 
 def forced_columns(circuit: Circuit, literals: Sequence[int], columns: Bits, everything: Bits) -> dict[int, Bits]:
@@ -59,17 +59,7 @@ def _at_least(bound: int, columns: Sequence[int], weights: Sequence[int], whole:
     total = sum(weights)
     if 2 * bound > total + 1:  # counting the false ones takes fewer digits
         return whole ^ _at_least(total - bound + 1, [whole ^ column for column in columns], weights, whole)
-    if bound <= 0:
-        return whole
-    width = (bound - 1).bit_length()
-    digits, reached = [whole * ((2**width - bound) >> place & 1) for place in range(width)], 0
-    for column, weight in zip(columns, weights, strict=True):
-        for lowest in range(weight.bit_length()):
-            carry = column * (weight >> lowest & 1)
-            for place in range(lowest, width):
-                digits[place], carry = digits[place] ^ carry, digits[place] & carry
-            reached |= carry
-    return reached
+    return carry_out(columns, weights, bound, whole) if bound > 0 else whole
 
 
 def independent_groups(circuit: Circuit, literals: Sequence[int], variables: Set[int]) -> list[set[int]]:

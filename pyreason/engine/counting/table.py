@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyreason.engine.circuit import NEVER
-from pyreason.engine.constructs import FIXPOINT
+from pyreason.engine.circuit import FIXPOINT, NEVER
 from pyreason.engine.counting.counted import counted
 from pyreason.engine.counting.diagram import LARGE
 from pyreason.engine.counting.linear import linearise
@@ -17,11 +16,6 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import MOST_WORLDS, list_worlds
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
 from pyreason.engine.worlds import Worlds
-
-__all__ = ["MOST_WORLDS", "Table"]
-
-UNDERSTANDS = FIXPOINT
-"""A fingerprint is taken of the circuit, which does not show what else rules a world out."""
 
 
 @dataclass(frozen=True)
@@ -34,13 +28,13 @@ class Table:
     def of(cls, program: Program, conflicts: int | None = None) -> "Table | None":
         """None if there are too many worlds, or clingo needs more `conflicts` to list them."""
         with suppress(OutOfBudgetError):
-            if program.circuit.constructs <= UNDERSTANDS and (worlds := _worlds_of(program, conflicts)):
+            if program.circuit.constructs <= FIXPOINT and (worlds := _worlds_of(program, conflicts)):
                 return cls(worlds, frozenset(_fingerprints(program)))
         return None
 
     def narrowed(self, program: Program, assumptions: Sequence[int] = ()) -> Worlds | None:
         """The worlds of a program that adds constraints to the header's; None if it does anything else."""
-        if not program.circuit.constructs <= UNDERSTANDS:
+        if not program.circuit.constructs <= FIXPOINT:  # a fingerprint would not show what else rules a world out
             return None
         fingerprints = _fingerprints(program)
         if not (self.fingerprints <= fingerprints.keys() and program.world_atoms.keys() <= self.worlds.rows.keys()):
@@ -70,15 +64,10 @@ def _fingerprints(program: Program) -> dict[int, int]:
     for variable in circuit.variables:
         name = names.get(variable, str(variable)).encode()
         marks[variable] = hash((zlib.crc32(name), zlib.adler32(name)))
-    stack = [*map(abs, circuit.required), *map(abs, program.world_atoms.values())]
-    while stack:
-        bound, inputs, weights = circuit.gates.get(stack[-1], NEVER)
-        if stack[-1] in marks:
-            stack.pop()
-        elif waiting := [abs(each) for each in inputs if abs(each) not in marks]:
-            stack += waiting
-        else:
+    for atom in circuit.inputs_first([*circuit.required, *program.world_atoms.values()]):
+        if atom not in marks:
+            bound, inputs, weights = circuit.gates.get(atom, NEVER)
             terms = zip(inputs, weights or (1,) * len(inputs), strict=True)
-            marks[stack.pop()] = hash((bound, *sorted((marks[abs(each)], each > 0, weight) for each, weight in terms)))
+            marks[atom] = hash((bound, *sorted((marks[abs(each)], each > 0, weight) for each, weight in terms)))
     found = {hash((marks[abs(literal)], literal > 0)): literal for literal in circuit.required}
     return found | {hash((zlib.crc32(name.encode()), marks[abs(lit)])): 0 for name, lit in program.world_atoms.items()}

@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from pyreason.engine.circuit import FALSE, TRUE, Circuit, build_circuit
-from pyreason.engine.constructs import RELAXATION, Construct
+from pyreason.engine.circuit import FALSE, RELAXATION, TRUE, Circuit, Construct, build_circuit
 from pyreason.engine.terms import Function, Term, parse, show
 from pyreason.errors import LogError
 

@@ -132,14 +132,17 @@ class Worker:
     def is_alive(self) -> bool:
         return self._listener.is_alive()
 
-    def run(self, activity: str, job: Callable[..., Result], *arguments: object) -> Result:
-        """`job` is a module's function on plain values. `activity` completes "while ..." if a limit is reached."""
-        return self.run_beside(lambda: None, activity, job, *arguments)
-
-    def run_beside(
-        self, meanwhile: Callable[[], object], activity: str, job: Callable[..., Result], *arguments: object
+    def run(
+        self,
+        activity: str,
+        job: Callable[..., Result],
+        *arguments: object,
+        meanwhile: Callable[[], object] = lambda: None,
     ) -> Result:
-        """The same, and this process calls `meanwhile` instead of waiting."""
+        """Run `job`, a module's function on plain values, while this process calls `meanwhile`.
+
+        `activity` completes "while ..." if a limit is reached.
+        """
         failure: Exception | None = None
         try:
             with limits.time_limit():

@@ -107,6 +107,10 @@ class Rules:
     def fault(self, place: Mention | Statement, cause: str, fatal: bool = True) -> Fault:
         return self.listing.fault(cause, place.line, place.column, fatal)
 
+    def where(self, statement: Statement) -> str:
+        """Its file and line, as in "house.lp, line 3"."""
+        return self.fault(statement, "")._replace(column=None).where
+
     def fault_at(self, statement: Statement, word: str, cause: str, fatal: bool = True) -> Fault:
         """At the first use of a word in a statement."""
         before = re.split(rf"(?<![\w']){re.escape(word)}(?![\w'])", statement.text)[0].encode().split(b"\n")

@@ -6,13 +6,15 @@ An answer may depend on `logged/3`, which then must hold only the earlier entrie
 Where state changes, so are the rules that read `true_now/1`, and the state is carried from each step to the next.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from itertools import compress
 
-from pyreason.engine.ground.grounding import MADE, RULE
+from pyreason.engine.ground.grounding import MADE, RULE, ground
 from pyreason.engine.rules.faults import RuleError
 from pyreason.engine.rules.files import Rules, made_rules, shipped_rules, statements_in
-from pyreason.engine.rules.outline import Outline, outline_of, without_rules_for
+from pyreason.engine.rules.outline import Outline, outline_of, sliced, without_rules_for
 from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.statements import Predicate, Statement
 from pyreason.engine.rules.stepping import STEP, past, pattern, stepped, with_heads_prefixed
@@ -38,7 +40,9 @@ from pyreason.engine.rules.vocabulary import (
     WORLD,
     in_use,
     is_changing,
+    only_answers_count,
 )
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term, string_term, text_of
 
 UNSEEN, DONE = "unseen", "done"
@@ -134,6 +138,7 @@ _AT_START = """\
 #defined _seen_start/0. #defined _seen_start/1.
 :- _seen_start(Term), me(Player), not {first_sight}Player, Term).
 :- _seen_start, me(Player), {first_sight}Player, Term), not _seen_start(Term)."""
+_MOST_DISTRIBUTIONS, _CONFLICTS = 2_000, 20_000
 
 
 def entry_facts(step: int, move: Term, answer: Term | None, in_parts: bool = False) -> list[Term]:
@@ -186,7 +191,7 @@ def with_choices_apart(rules: Rules) -> Rules:
     Raises RuleError for what the language of changing state does not have.
     """
     outline = outline_of(rules)
-    changing, mixed = outline.following(_IN_PLAY), set()
+    changing = outline.following(_IN_PLAY)
     for each in outline.statements:
         if each.kind == "choice" and each.reads & changing:
             cause = "this choice hangs on the state or a move, but only the start is chosen; later luck is chance/3"
@@ -195,9 +200,9 @@ def with_choices_apart(rules: Rules) -> Rules:
         elif PART in each.derives and (ASKED in each.reads or each.reads & changing):
             cause = "where state changes, an answer has no parts; make it one tuple, with answer/2"
         else:
-            mixed |= each.derives & changing if each.kind == "choice" else set()
             continue
         raise RuleError(rules.fault(each, cause))
+    mixed = outline.chosen & changing
     choices = [each for each in outline.statements if each.kind == "choice" and each.derives & mixed]
     lines = [f"{bare(with_heads_prefixed(each, mixed, '_made_'), ' ')} % line {each.line}" for each in choices]
     lines += [f"{pattern(each)} :- {pattern(each, f'_made_{each[0]}')}." for each in sorted(mixed)]
@@ -264,10 +269,9 @@ def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> 
     whole, kept = outline_of(rules), len(outline_of(own).statements)
     known = whole.defined | {*_IN_PLAY, OWN_STATE, PLAYER, SEAT, ME}
     outline = Outline([*whole.statements[:kept], *(each for each in whole.statements[kept:] if each.needs <= known)])
-    chosen = {head for statement in outline.statements if statement.kind == "choice" for head in statement.derives}
-    asking = outline.following([ASKED], but=chosen & WORLD)
+    asking = outline.following([ASKED], but=outline.chosen & WORLD)
     # What is chosen for a move is chosen anew each time that it is made. Any other choice is made once a game.
-    changing = outline.following([*(_IN_PLAY if changes else (ASKED, LOGGED)), OWN_STATE], but=chosen - asking)
+    changing = outline.following([*(_IN_PLAY if changes else (ASKED, LOGGED)), OWN_STATE], but=outline.chosen - asking)
     tests = [each for each in outline.statements if each.kind == "constraint" and each.reads & asking]
     tests += [each for each in _tests_of_state(outline) if changes and each not in tests]
     needed = outline.needed_for(wanted.union(*(test.reads for test in tests)), but=outline.defined - changing)
@@ -292,3 +296,43 @@ def _tests_of_state(outline: Outline) -> list[Statement]:
     moving, reading = outline.following([ASKED, HAPPENED]), outline.following([TRUE_NOW])
     tests = (each for each in outline.statements if each.kind == "constraint")
     return [each for each in tests if each.reads & reading and not each.reads & moving]
+
+
+def sum_facts(rules: Rules, seating: tuple[Term, ...], step: int, move: Term, answer: Term) -> list[Term]:
+    """Facts for an entry that list the values which the sums of its move's `chance/3` weights can take.
+
+    Without them the grounder makes a rule for every sum of any of the weights: thousands, where the worlds give a
+    dozen. There are no facts where the header alone does not tell the values.
+    """
+    totals, shares = set(), set()
+    for weights in _distributions(rules, seating, move):
+        totals.add(weights.total())
+        own = {weights[answer]}
+        if in_use(rules, seating) & HEARING:  # what I heard may stand for any of the answers
+            own = {0}
+            for weight in weights.values():
+                own |= {share + weight for share in own}
+        shares |= own
+    return [
+        (name, step, each) for name, sums in (("_made_total", totals), ("_made_share", shares)) for each in sorted(sums)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _distributions(rules: Rules, seating: tuple[Term, ...], move: Term) -> list[Counter[Term]]:
+    """Each way in which some world weighs the move's answers."""
+    if CHANCE in outline_of(rules).following([LOGGED, ME]) or not only_answers_count(rules):
+        return []
+    program = ground(sliced(rules, [CHANCE]), [*seating, ("asked", move)])
+    atoms = {
+        (answer, weight): literal
+        for (own, answer, weight), literal in program.atoms(*CHANCE).items()
+        if own == move and isinstance(weight, int) and weight > 0
+    }
+    try:
+        truth = Solver(program, atoms.values()).listing((), _MOST_DISTRIBUTIONS + 1, _CONFLICTS)
+    except OutOfBudgetError:
+        return []
+    if truth.shape[1] > _MOST_DISTRIBUTIONS:
+        return []
+    return [sum((Counter({answer: weight}) for answer, weight in compress(atoms, true)), Counter()) for true in truth.T]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set
 from contextlib import suppress
 from functools import lru_cache
 
@@ -17,6 +17,7 @@ class Outline:
         self.statements = statements
         self.defined = {predicate for statement in statements for predicate in statement.derives}
         self.read = {predicate for statement in statements for predicate in statement.reads}
+        self.chosen = {predicate for each in statements if each.kind == "choice" for predicate in each.derives}
         self._inputs: dict[Predicate, set[Predicate]] = defaultdict(set)
         self._outputs: dict[Predicate, set[Predicate]] = defaultdict(set)
         for statement in statements:
@@ -34,6 +35,9 @@ class Outline:
     def needed_for(self, predicates: Iterable[Predicate], but: Collection[Predicate] = ()) -> set[Predicate]:
         """These, and all that they depend on other than through `but`."""
         return _reached(predicates, self._inputs, but)
+
+    def is_recursive(self, statement: Statement) -> bool:
+        return not statement.derives.isdisjoint(self.needed_for(statement.reads))
 
 
 def _reached(
@@ -100,46 +104,34 @@ def without_rules_for(rules: Rules, predicates: Set[Predicate]) -> Rules:
 def sliced(rules: Rules, wanted: Iterable[Predicate]) -> Rules:
     """The same answer sets as far as `wanted` goes, without the rules that only derive something else."""
     outline = outline_of(rules)
-    needed = outline.needed_for({*wanted}.union(*(each.reads | each.derives for each in _binding(outline))))
+    # A rule on a loop through `not` can rule out answer sets, as a constraint does.
+    binding = (each for each in outline.statements if each.kind != "rule" or outline.is_recursive(each))
+    needed = outline.needed_for({*wanted}.union(*(each.reads | each.derives for each in binding)))
     return without_rules_for(rules, outline.defined - needed)
-
-
-def _binding(outline: Outline) -> Iterator[Statement]:
-    """Those that may make or rule out answer sets: a rule on a loop through `not` can, as a constraint does."""
-    for each in outline.statements:
-        if each.kind != "rule" or not each.derives.isdisjoint(outline.needed_for(each.reads)):
-            yield each
 
 
 def runaway_hint(rules: Rules) -> str:
     """For rules that were stopped at a limit: a sentence on the likeliest cause."""
     with suppress(LimitError, LogError):
-        if hint := _suspect(rules):
-            return f". {hint}"
+        for source in [each for each in rules.sources if not each.shipped] or rules.sources:
+            for statement in source.statements:
+                code = without_comments(statement.text)
+                place = f". The likely cause is {source.name}, line {statement.line}: that rule"
+                if grows_without_bound(statement, outline_of(rules)):
+                    return f"{place} makes new terms out of its own results, with no bound"
+                if ".." in code and re.search(r"\b\d{5}", code):
+                    return f"{place} has a huge range"
     return ". A rule may derive new atoms without end, or combine too many"
-
-
-def _suspect(rules: Rules) -> str | None:
-    outline = outline_of(rules)
-    for source in [each for each in rules.sources if not each.shipped] or rules.sources:
-        for statement in source.statements:
-            code = without_comments(statement.text)
-            place = f"The likely cause is {source.name}, line {statement.line}: that rule"
-            if grows_without_bound(statement, outline):
-                return f"{place} makes new terms out of its own results, with no bound"
-            if ".." in code and re.search(r"\b\d{5}", code):
-                return f"{place} has a huge range"
-    return None
 
 
 def grows_without_bound(statement: Statement, outline: Outline) -> bool:
     """Whether a rule seems to compute new terms from its own results, at once or by way of the next state."""
-    code, needed = without_comments(statement.text).replace(":-", ""), outline.needed_for(statement.reads)
-    if ("becomes_true", 1) in statement.derives and ("true_now", 1) in needed:
+    code = without_comments(statement.text).replace(":-", "")
+    if ("becomes_true", 1) in statement.derives and ("true_now", 1) in outline.needed_for(statement.reads):
         head = without_comments(statement.text).partition(":-")[0]
         computed = re.search(r"[-+*]", head) and not re.search(r"[\\/]", head)
         grows: object = computed or re.search(r"\(\s*(\w+)\([^()]*\w+\(.*true_now\(\s*\1\(", code, re.DOTALL)
     else:
         nests = any(shape and shape[1] for head in statement.heads for shape in head.arguments)
-        grows = statement.derives & needed and (nests or re.search(r"[-+*]", code))
+        grows = outline.is_recursive(statement) and (nests or re.search(r"[-+*]", code))
     return bool(grows) and not re.search("[<>]", code)

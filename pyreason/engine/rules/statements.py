@@ -1,5 +1,6 @@
 """A statement of a program as plain data: which predicates it derives, and which it reads."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from pyreason.engine.terms import Term
@@ -64,3 +65,8 @@ class Statement(NamedTuple):
             tuple(each._replace(line=each.line + lines) for each in part) for part in (self.heads, self.body)
         )
         return self._replace(line=self.line + lines, end=(self.end[0] + lines, self.end[1]), heads=heads, body=body)
+
+
+def heads_of(statements: Iterable[Statement], *predicates: Predicate) -> list[Mention]:
+    """The atoms of these predicates that the statements derive."""
+    return [head for each in statements if each.derives for head in each.heads if head.predicate in predicates]

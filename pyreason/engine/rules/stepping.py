@@ -70,8 +70,7 @@ def _pool_marks(code: bytes, start: int) -> Iterator[int]:
 
 
 def _edited(code: bytes, edits: Mapping[int, tuple[int, str]]) -> str:
-    pieces, at = [], 0
-    for start, (end, text) in sorted(edits.items()):
-        pieces += [code[at:start].decode(), text]
-        at = end
-    return "".join([*pieces, code[at:].decode()])
+    edited = bytearray(code)
+    for start, (end, text) in sorted(edits.items(), reverse=True):
+        edited[start:end] = text.encode()
+    return edited.decode()

@@ -5,10 +5,9 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from pyreason.engine.ground.grounding import ground
-from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.statements import Predicate, heads_of
 from pyreason.engine.terms import Term
 
 CELL, HOLDS, DETAIL, SECRET, WEIGHT = ("cell", 2), ("holds", 2), ("detail", 1), ("secret", 1), ("weight", 3)
@@ -44,10 +43,8 @@ def form_of(term: Term) -> Predicate | None:
 
 def move_forms(rules: Rules) -> set[Predicate | None]:
     """Those in the heads of `move/1` and `seen_as`. None stands for one that may be anything, such as a variable."""
-    constants = {name for source in rules.sources for name in source.constants}
-    heads = (head for statement in outline_of(rules).statements for head in statement.heads)
-    forms = (head.arguments[-1] for head in heads if head.predicate in (MOVE, SEEN_AS, SEEN_BY_ONE) and head.arguments)
-    return {None if form and form[0] in constants else form for form in forms}
+    forms = (head.arguments[-1] for head in heads_of(outline_of(rules).statements, MOVE, SEEN_AS, SEEN_BY_ONE))
+    return {None if form and form[0] in rules.constant_names else form for form in forms}
 
 
 def waits_for_players(rules: Rules) -> bool:
@@ -94,40 +91,34 @@ def in_use(rules: Rules, facts: tuple[Term, ...] = ()) -> frozenset[Predicate]:
     A file may have a helper of the same name, such as `winning(Colour)`, and that does not count.
     """
     players = [fact[1] for fact in facts if isinstance(fact, tuple) and form_of(fact) == PLAYER]
-    defined = outline_of(rules).defined & {*GOALS, CHANCE, *(OF_SEVERAL_PLAYERS if players else ())}
+    outline = outline_of(rules)
+    defined = outline.defined & {*GOALS, CHANCE, *(OF_SEVERAL_PLAYERS if players else ())}
     if not defined:
         return frozenset()
     if is_changing(rules):  # its first moves say little of the later ones, and it is too new to have such helpers
         calls = NEXT_TURN in defined and ground(from_the_start(rules), facts).atoms(*NEXT_TURN)
         return frozenset(defined if calls else defined - {NEXT_TURN})
-    opening = _Opening(rules, (*facts, *(("me", first) for first in players[:1])), players)
-    return frozenset(filter(opening.uses, defined))
+    # See what the rules derive before the first move, when a few moves are asked.
+    facts += tuple(("me", first) for first in players[:1])
+    moves = dict.fromkeys(move for (move,) in ground(rules, facts).atoms(*MOVE))
+    offered = move_forms(rules) | set(map(form_of, moves)) - {None}
+    opening = ground(rules, [*facts, *(("asked", move) for move in some_moves(moves))])
 
-
-class _Opening:
-    """What the rules derive before the first move, when a few moves are asked."""
-
-    def __init__(self, rules: Rules, facts: tuple[Term, ...], players: Collection[Term]) -> None:
-        self._outline, self._players = outline_of(rules), players
-        self._moves = dict.fromkeys(move for (move,) in ground(rules, facts).atoms(*MOVE))
-        self._forms = move_forms(rules) | set(map(form_of, self._moves)) - {None}
-        self._program: Program = ground(rules, [*facts, *(("asked", move) for move in some_moves(self._moves))])
-
-    def uses(self, predicate: Predicate) -> bool:
-        atoms = self._program.atoms(*predicate)
+    def uses(predicate: Predicate) -> bool:
+        atoms = list(opening.atoms(*predicate))
         if (place := PLAYER_ARGUMENT.get(predicate)) is not None and atoms:
-            atoms = {of: literal for of, literal in atoms.items() if of[place] in self._players}
+            atoms = [of for of in atoms if of[place] in players]
             if not atoms:
                 return False
         if (place := MOVE_ARGUMENT.get(predicate)) is None:
             return bool(atoms) or predicate != NEXT_TURN  # rules that name no first mover only amend the seat order
-        outline = self._outline
         about_moves = predicate in outline.following([ASKED, MOVE])
         if MOVE not in outline.defined:  # anything may be typed as a move
             return about_moves or LOGGED not in outline.read
-        if any(of[place] in self._moves for of in atoms):
+        if any(of[place] in moves for of in atoms):
             return True
         # It may apply only later in the game, or to a move that was not tried; then its heads must tell.
-        heads = (head for statement in outline.statements if statement.derives for head in statement.heads)
-        forms = {head.arguments[place] for head in heads if head.predicate == predicate}
-        return bool(forms & self._forms - {None}) or (None in forms | self._forms and about_moves and not atoms)
+        forms = {head.arguments[place] for head in heads_of(outline.statements, predicate)}
+        return bool(forms & offered - {None}) or (None in forms | offered and about_moves and not atoms)
+
+    return frozenset(filter(uses, defined))

@@ -12,9 +12,8 @@ import numpy as np
 
 from pyreason.engine.counting.candidates import CLOSED, Candidates, Weighed
 from pyreason.engine.counting.diagram import Choices, Floats
-from pyreason.engine.sampling.mixture import Mixture
+from pyreason.engine.sampling.mixture import Mixture, PickModel, Singles
 from pyreason.engine.sampling.modes import MOST_REGIONS, WorldFinder
-from pyreason.engine.sampling.picks import PickModel, Singles
 from pyreason.engine.sampling.sampled import FEWEST, GOOD_ERROR, KEPT, Sampled, effective, normalised
 from pyreason.engine.worlds import Worlds, unpack
 

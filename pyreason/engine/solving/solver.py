@@ -19,7 +19,6 @@ from pyreason.progress import Advance
 
 _BITS_A_LEVEL = 30  # clingo's weights are 32-bit
 _DISJUNCTION = re.compile(r"\n1 0 (?![01] )")
-_SPENT = "clingo used up its conflicts"
 
 
 class OutOfBudgetError(Exception):
@@ -63,17 +62,13 @@ class Solver:
         self, assumptions: Sequence[int] = (), conflicts: int | None = None
     ) -> tuple[set[int], set[int]] | None:
         """The shown literals that are (brave, cautious) consequences; None when there is no answer set."""
-        results = []
-        for mode in ("brave", "cautious"):
-            last = self._last_consequences(mode, assumptions, conflicts)
-            if last is None:
-                return None
-            results.append(last)
-        return results[0], results[1]
+        if (brave := self._last_consequences("brave", assumptions, conflicts)) is None:
+            return None
+        return brave, self._last_consequences("cautious", assumptions, conflicts) or set()
 
-    def possible(self) -> set[int]:
+    def possible(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> set[int]:
         """The shown literals that are brave consequences."""
-        return self._last_consequences("brave", (), None) or set()
+        return self._last_consequences("brave", assumptions, conflicts) or set()
 
     def _last_consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
         atoms, true = self._projected, set[int]()
@@ -177,8 +172,44 @@ class Solver:
             if on_last and result.satisfiable:
                 on_last(handle.last())
         if not (result.exhausted or (result.satisfiable and self._found_all(int(mode["models"])))):
-            raise OutOfBudgetError(_SPENT)
+            raise OutOfBudgetError("clingo used up its conflicts")
         return bool(result.satisfiable)
 
     def _found_all(self, wanted: int) -> bool:
         return wanted == 1 or 0 < wanted <= self._control.statistics["summary"]["models"]["enumerated"]
+
+
+class CnfSolver:
+    """A CNF solved by clingo: a free choice for each variable, and a constraint for each clause.
+
+    Literals are the CNF's own. It knows the variables of the clauses, and those in `also`.
+    """
+
+    def __init__(self, clauses: Sequence[Sequence[int]], also: Iterable[int] = ()) -> None:
+        variables = sorted({abs(literal) for clause in clauses for literal in clause} | set(also))
+        self._atoms = {variable: atom for atom, variable in enumerate(variables, TRUE + 1)}
+        rules = [f"1 0 1 {TRUE} 0 0", *(f"1 1 1 {atom} 0 0" for atom in self._atoms.values())]
+        for clause in clauses:
+            body = self._literals(-literal for literal in clause) or [TRUE]
+            rules.append(f"1 0 0 0 {len(body)} {' '.join(map(str, body))}")
+        self._solver = Solver(Program("\n".join(["asp 1 0 0", *rules, "0\n"])), self._atoms.values())
+
+    def satisfiable(self, assumptions: Iterable[int] = (), conflicts: int | None = None) -> bool:
+        return self._solver.satisfiable(self._literals(assumptions), conflicts)
+
+    def model(self, assumptions: Iterable[int] = (), conflicts: int | None = None) -> list[int] | None:
+        """A literal for each variable."""
+        true = self._solver.model(self._literals(assumptions), conflicts)
+        return None if true is None else [each if atom in true else -each for each, atom in self._atoms.items()]
+
+    def backbone(self) -> set[int] | None:
+        """The literals that are true in every solution; None when there is no solution."""
+        found = self._solver.consequences()
+        if found is None:
+            return None
+        brave, cautious = found
+        forced = {variable for variable, atom in self._atoms.items() if atom in cautious}
+        return forced | {-variable for variable, atom in self._atoms.items() if atom not in brave}
+
+    def _literals(self, literals: Iterable[int]) -> list[int]:
+        return [self._atoms[literal] if literal > 0 else -self._atoms[-literal] for literal in literals]

@@ -1,9 +1,9 @@
 """A user's rule file as a `Game`. Everything about it is asked of the rules."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, islice
 from operator import itemgetter
@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.rules.chances import sum_facts
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.history import (
     DONE,
     condition_at,
     entry_facts,
+    sum_facts,
     view_facts,
     with_choices_apart,
     with_evidence,
@@ -50,13 +50,13 @@ from pyreason.engine.rules.vocabulary import (
     move_forms,
 )
 from pyreason.engine.setup import Setup
-from pyreason.engine.terms import Term, parse, show, sort_key, text_of
+from pyreason.engine.terms import Function, Term, name_term, parse, show, sort_key, text_of
 from pyreason.errors import LogError
-from pyreason.games.custom.seating import KEYS, Seating, header_of, read_seen
-from pyreason.logs.header import COMMON_KEYS, Header
-from pyreason.logs.names import unknown
+from pyreason.logs.header import COMMON_KEYS, Field, Header
+from pyreason.logs.lines import Line
+from pyreason.logs.names import nearest, unknown
 from pyreason.logs.words import listing, plain, quoted
-from pyreason.model.entries import Phrases, Turn, atoms_in, likeliest, read_turn
+from pyreason.model.entries import Phrases, Turn, atoms_in, likeliest, read_term, read_turn, split_terms
 from pyreason.model.game import Cell, Game, Given
 from pyreason.model.log import Log
 
@@ -65,7 +65,37 @@ if TYPE_CHECKING:
 
 _NEEDED = {CELL: "cell(Place, Item), the cells of the sheet", HOLDS: "holds(Place, Item), what is true in a world"}
 _MOST_COMPLETIONS = 2_000
-_KEYWORDS = {*COMMON_KEYS, *KEYS, "given", "expect"}
+_KEYS = ("players", "me", "i see")
+_KEYWORDS = {*COMMON_KEYS, *_KEYS, "given", "expect"}
+_NOTHING = "nothing"
+
+
+@dataclass(frozen=True)
+class Seating:
+    """What the header of a game for several says with `players:` and `me:`."""
+
+    players: Mapping[Term, str]
+    """Each one's name, in seat order. Empty in a game that is played alone."""
+    me: Term | None = None
+
+    @classmethod
+    def of(cls, header: Header) -> "Seating":
+        if not header.get("players"):
+            if field := header.get("me") or header.get("i see"):
+                raise LogError('this needs the players too, as in "players: Ann, Bob, Cat"', field.line.number)
+            return cls({})
+        names, me = header.players()
+        players: dict[Term, str] = {}
+        for name in names.names:
+            if (other := players.setdefault(name_term(name), name)) != name:
+                cause = f"the rules would know both {quoted(other)} and {quoted(name)} as {name_term(name)}"
+                raise LogError(cause, header.require("players", "").line.number)
+        return cls(players, None if me is None else name_term(me))
+
+    @cached_property
+    def facts(self) -> tuple[Term, ...]:
+        seats = (("seat", player, seat) for seat, player in enumerate(self.players, 1))
+        return (*(("player", player) for player in self.players), *seats)
 
 
 class CustomGame(Game[Turn]):
@@ -73,12 +103,12 @@ class CustomGame(Game[Turn]):
         "Wording": "pyreason.games.custom.wording:CustomWording",
         "Slips": "pyreason.games.custom.wording:CustomSlips",
         "Page": "pyreason.games.custom.page:CustomPage",
-        "draw_sheet": "pyreason.games.custom.sheet_view:render_sheet",
+        "draw_sheet": "pyreason.games.custom.board:render_sheet",
         "draw_chart": "pyreason.games.custom.chart:sheet_chart",
         "advise": "pyreason.games.custom.advice:advise",
         "Host": "pyreason.games.custom.host:RuleFileHost",
     }
-    header_keys = KEYS
+    header_keys = _KEYS
 
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
         self.outline, self.seating = outline_of(rules), Seating.of(header)
@@ -98,9 +128,8 @@ class CustomGame(Game[Turn]):
         self.written = rules
         self.place_names = {player: show(player) for player in self.seating.players}
         self.changing = self.outline.following([ASKED, LOGGED, *[TRUE_NOW] * self.is_changing])
-        self._constants = {name for source in rules.sources for name in source.constants}
         self._check_rules(file)
-        self._seen = read_seen(header, self.me, self.opening.atoms(*SEES_AT_START))
+        self._seen = _read_seen(header, self.me, self.opening.atoms(*SEES_AT_START))
 
     def _check_rules(self, file: str) -> None:
         for predicate, meaning in _NEEDED.items():
@@ -122,7 +151,7 @@ class CustomGame(Game[Turn]):
         game = copy(self)
         game.phrases = self.phrases
         game.me, game._seen = player, list(seen) if SEES_AT_START in self.used else None
-        game.header = header_of(self.header, self.seating.players[player], game._seen)
+        game.header = _header_of(self.header, self.seating.players[player], game._seen)
         return game
 
     def public_facts(self) -> list[Term]:
@@ -184,7 +213,7 @@ class CustomGame(Game[Turn]):
     def read(self, text: str) -> Turn:
         turn = read_turn(text, self.phrases)
         for term in (turn.move, turn.answer):
-            if term is not None and (names := self._constants.intersection(atoms_in(term))):
+            if term is not None and (names := self.written.constant_names.intersection(atoms_in(term))):
                 raise LogError(f"{quoted(min(names))} is a #const of the rules; write its value")
         self._check_move(turn.move)
         answered = {ANSWER, PART} & self.outline.defined or CHANCE in self.used
@@ -282,3 +311,42 @@ def _find(kind: str, text: str, terms: Collection[Term], in_words: Callable[[Ter
         if worded or text_of(term) == text:  # a shell has taken the quotes off a string
             return term
     raise unknown(kind, text, likeliest(text, [in_words(term) for term in ordered]))
+
+
+def _read_seen(header: Header, me: Term | None, possible: Collection[Function]) -> list[Term] | None:
+    """The terms of `I see:`; None without that line. `possible` are the arguments that `sees_at_start/2` can have."""
+    field = header.get("i see")
+    if field is None:
+        return None
+    with field.reading():
+        if me is None:
+            raise LogError('"I see:" needs a line that says who I am, such as "me: Ann"')
+        mine = [term for player, term in possible if player == me]
+        typed = field.line.text.partition(":")[2].strip().removesuffix(".")
+        if plain(typed).casefold() == _NOTHING and _NOTHING not in mine:
+            return []
+        if not mine:
+            raise LogError(f"the rules never derive sees_at_start({show(me)}, Term), so I see nothing")
+        return [term for piece in split_terms(typed) for term in _seen_terms(piece, me, mine)]
+
+
+def _seen_terms(typed: str, me: Term, mine: Collection[Term]) -> Sequence[Term]:
+    """One term; or several with commas between them, and in any letter case, where that can mean nothing else."""
+    for spelling in (typed, plain(typed), plain(typed).lower()):
+        with suppress(LogError):
+            term = read_term(f"({spelling})", spelling, "")
+            if term in mine:
+                return [term]
+            if isinstance(term, tuple) and not term[0] and term[1:] and all(each in mine for each in term[1:]):
+                return term[1:]
+    wrong = show(read_term(f"({typed})", typed, 'a term, as in "I see: TERM; TERM"'))
+    close = listing(nearest(wrong, likeliest(wrong, sorted(map(show, mine)))), "or")
+    raise LogError(f"the rules never derive sees_at_start({show(me)}, {wrong}); did you mean {close}?")
+
+
+def _header_of(public: Header, me: str, seen: Sequence[Term] | None) -> Header:
+    """The header of one player's log."""
+    values = {"me": me} if seen is None else {"me": me, "I see": "; ".join(map(show, seen)) or _NOTHING}
+    numbered = enumerate(values.items(), public.fields[-1].line.number + 1)
+    added = (Field(key.lower(), value, Line(number, f"{key}: {value}")) for number, (key, value) in numbered)
+    return Header([*public.fields, *added])

@@ -7,13 +7,13 @@ from pyreason.engine.ground import sandbox
 from tests.engine.differential.checks import clue, conditions, counting, plain, questions, run, sampling, werewolf
 
 
-def run_here(worker, meanwhile, activity, job, *arguments):
+def run_here(worker, activity, job, *arguments, meanwhile=lambda: None):
     """These programs need no sandbox, and the way there and back would take as long as the work."""
     meanwhile()
     return job(*arguments)
 
 
-sandbox.Worker.run_beside = run_here
+sandbox.Worker.run = run_here
 programs, first = int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0
 reached, failures = Counter(), 0
 shares = {counting: 1, questions: 100, conditions: 100, plain: 200, clue: 200, werewolf: 1000, sampling: 2000}

@@ -223,7 +223,7 @@ class SoloSession:
         """The same seats with another deal, in a new save beside this one."""
         code, path = self.save.code[0] + new_code(), self.path  # in Planet X, the first letter is the board
         stem = path.stem.removesuffix(f"-{self.save.code}")
-        save = msgspec.structs.replace(self.save, code=code, deal="", moves=[], fingerprint="")
+        save = msgspec.structs.replace(self.save, code=code, deal=b"", moves=[], fingerprint="")
         again = type(self)(save, path.with_stem(f"{stem}-{code}"), self.options, self._name)
         return self.again() if again.path.exists() else again
 

@@ -168,11 +168,11 @@ class SharedSolo(Shared):
             state["unsaved"] = f"Not saved yet: {error.strerror}. Trying again every second."
         if self._shown != session.moves:
             self._show()
-        return state | {"moves": len(session.moves)}
+        return state | {"moves": len(session.moves), "last": split_lines(self.now.text)[-1], "story": self._story}
 
     def _show(self) -> None:
         session, host, state = self._session, self._session.host, self._session.state
-        self._shown = list(session.moves)
+        self._shown, self._story = list(session.moves), "" if state.decision else host.story(state)
         if decision := state.decision:
             word = host.decision_name(decision.word, decision.moves).replace("_", " ")
             passes = [host.line(move) for move in decision.moves if predicate_of(move)[0] == "pass"]
@@ -180,7 +180,7 @@ class SharedSolo(Shared):
             turn = SoloTurn(
                 TurnNotice(f"Your turn: {word}.", host.players[session.me]),
                 None if decision.word in host.unlisted else moves,
-                [word.capitalize(), *passes, *["pass"] * decision.optional],
+                [word.capitalize(), *passes, *["Pass"] * decision.optional],
                 host.line(decision.about) if decision.about else "",
             )
         else:

@@ -269,11 +269,15 @@ def test_solo_play_is_tapped_to_its_end_and_goes_on(game, against, cli, monkeypa
     phone, picks = Phone(tables[0]), []
     while not (step := phone.post("ask/step", picks=picks)).get("turn", {}).get("over"):
         if "lines" in step:
-            assert "told" in phone.post("change/add", **step)
+            reply = phone.post("change/add", **step)
+            assert "told" in reply or (game, "do not allow" in reply["error"]) == ("generalized-clue", True)
             picks = []
         else:
-            picks.append(chance.choice(step["choices"] or step["others"]))
+            picks.append(
+                chance.choice(step["choices"] + step["others"] * (game == "generalized-clue") or step["others"])
+            )
     assert step["turn"]["words"].startswith("The game is over: ")
+    assert phone.state()["story"]
     assert phone.post("change/start")["told"] == "The last game is kept in a.json."
     assert phone.post("ask/step")["turn"]["words"].startswith("Your turn: ")
     assert "sheet" in phone.post("ask/sheet")

@@ -539,6 +539,7 @@ function drawLog() {
   const edit = (line) => () => openDetail({ kind: "line", key: String(line), title: `Line ${line}`, line });
   const rows = state.lines.flatMap((text, at) => (text.trim() ? [row(String(at + 1), text, edit(at + 1))] : []));
   fill($("lines"), [...rows, ...(kept.supposed ?? []).map((text) => row("if", text))]);
+  $("story").textContent = state.story ?? "";
   $("rename").hidden = !state.players?.length;
   $("app").classList.toggle("solo", Boolean(state.solo));
 }

@@ -213,41 +213,47 @@ def _by_progress(options: Options) -> Ranking | None:
 
 
 def _by_search(options: Options) -> Ranking | None:
-    """Against rivals the odds of winning decide. But playouts see little of what information is worth, so where the
-    win is to know or name the secret, or I play alone, a move leaves its place only by a clear margin.
-    """
-    referee, used = options.belief.referee, options.used
-    several, by_points = options.against_rivals, options.state_changes or FINAL_SCORE in used
-    solitaire = WINNING in used and (CHANCE in used or MOVE in options.changing) and not _is_built_up(options)
-    if not (several or options.state_changes or solitaire):
+    """For a game with rivals, chance or a state that changes, or one whose moves open as it goes."""
+    used, by_points = options.used, options.state_changes or FINAL_SCORE in options.used
+    unplanned = WINNING in used and (CHANCE in used or MOVE in options.changing) and not _is_built_up(options)
+    if not (options.against_rivals or options.state_changes or unplanned):
         return None
-    if not (referee.knowing or used & {WINNING, FINAL_SCORE}):
+    if not ((knowing := bool(options.belief.referee.knowing)) or used & {WINNING, FINAL_SCORE}):
         return None
-    imagination = Imagination(options.belief, options.log, options.effort, bool(referee.knowing) or not by_points)
-    if several and not imagination.with_beliefs:
-        found = simulated_odds(imagination, options.offer, options.effort)
-        order = sorted(found, key=lambda move: found[move].error / 6 - found[move].worth)
-        picks = [_with_odds(Pick(options.terms.index(move)), found[move]) for move in order]
-        return Ranking(picks, "in order of the odds of winning, from simulated games") if found else None
-    weighed, basis = (several and _by_discretion(options, imagination)) or Ranking([])
-    picks = [*weighed] or [Pick(move) for move in _one_move_ahead(options, _MOST_WEIGHED).tolist()]
-    gamble = Pick(int(descending(options.stakes.win)[0]))
-    if (win := options.stakes.win[gamble.move]) and all(pick.move != gamble.move for pick in picks[:_MOST_SEARCHED]):
-        knows = picks[0].extras.get("p_rival_knows", 0)
-        if win > 1 - knows:
-            grounds = f"Worth the gamble: if you wait, a rival knows the secret {chance(knows)} of the time."
-            gamble = Pick(gamble.move, grounds, {"p_rival_knows": knows, "exact": False})
-        picks = [pick for pick in picks if pick.move != gamble.move]
-        picks.insert(0 if gamble.grounds else _MOST_SEARCHED - 1, gamble)
-    offer = {options.terms[pick.move]: float(options.costs[pick.move]) for pick in picks[:_MOST_SEARCHED]}
+    imagination = Imagination(options.belief, options.log, options.effort, with_beliefs=knowing or not by_points)
+    if imagination.with_beliefs or not options.against_rivals:
+        return _by_information_then_search(options, imagination)
+    found = simulated_odds(imagination, options.offer, options.effort)
+    order = sorted(found, key=lambda move: -found[move].bound())
+    picks = [_with_odds(Pick(options.terms.index(move)), found[move]) for move in order]
+    return Ranking(picks, "in order of the odds of winning, from simulated games") if found else None
+
+
+def _by_information_then_search(options: Options, imagination: Imagination) -> Ranking | None:
+    """Playouts see little of what information is worth, so a move that tells most gives way only to a clear gain."""
+    moves = _one_move_ahead(options, _MOST_WEIGHED)
+    weighed = _by_discretion(options, imagination, moves) if options.against_rivals else []
+    picks, basis = (
+        weighed or [*map(Pick, moves.tolist())],
+        ["the order also weighs what the others hear"] * bool(weighed),
+    )
+    first, gamble = picks[0].move, int(descending(options.stakes.win)[0])
+    at_a_loss = options.bits[first] + options.stakes.win[first] < NOTHING
+    tried = picks if at_a_loss and not weighed else picks[:_MOST_SEARCHED]
+    if (win := options.stakes.win[gamble]) and all(pick.move != gamble for pick in tried):
+        picks, knows = [pick for pick in picks if pick.move != gamble], picks[0].extras.get("p_rival_knows", 0)
+        grounds = f"Worth the gamble: if you wait, a rival knows the secret {chance(knows)} of the time."
+        tried.append(Pick(gamble, grounds, {"p_rival_knows": knows}) if win > 1 - knows else Pick(gamble))
+        picks.insert(0 if win > 1 - knows else _MOST_SEARCHED, tried[-1])
+    offer = {options.terms[pick.move]: float(options.costs[pick.move]) for pick in tried}
     found = simulated_odds(imagination, offer, options.effort + 1)
-    if not any(each.odds for each in found.values()):
-        return Ranking(picks, basis) if basis else None
-    picks = [_with_odds(pick, found.get(options.terms[pick.move])) for pick in picks]
-    usual, best = found[options.terms[picks[0].move]], max(found, key=lambda move: found[move].worth)
-    if found[best].worth - usual.worth > np.hypot(found[best].error, usual.error) / 2:
-        picks.sort(key=lambda pick: options.terms[pick.move] != best)
-    return Ranking(picks, "; ".join(filter(None, [basis, "a move that clearly wins more simulated games comes first"])))
+    if any(each.wins for each in found.values()):
+        picks = [_with_odds(pick, found.get(options.terms[pick.move])) for pick in picks]
+        best = max(found, key=lambda move: found[move].bound())
+        if (at_a_loss and not weighed) or found[best].beats(found[options.terms[picks[0].move]]):
+            picks.sort(key=lambda pick: options.terms[pick.move] != best)
+        basis.append("a move that does better in simulated games comes first")
+    return Ranking(picks, "; ".join(basis)) if basis else None
 
 
 def _with_odds(pick: Pick, prospect: Prospect | None) -> Pick:
@@ -258,9 +264,9 @@ def _with_odds(pick: Pick, prospect: Prospect | None) -> Pick:
     return Pick(pick.move, grounds, {**pick.extras, **extras})
 
 
-def _by_discretion(options: Options, imagination: Imagination) -> Ranking | None:
+def _by_discretion(options: Options, imagination: Imagination, moves: Indices) -> list[Pick]:
     """The safest moves, by what they tell me less what they tell the others, of whom the best informed counts most."""
-    moves, stakes, picks = _one_move_ahead(options, _MOST_WEIGHED), options.stakes, []
+    stakes, picks = options.stakes, []
     moves = moves[stakes.lose[moves] <= stakes.lose[moves[0]] + NOTHING]
     with suppress(OutOfBudgetError):
         scenes = [imagination.scene(number) for number in range(_WORLDS_TO_WEIGH_BY * options.effort)]
@@ -283,7 +289,7 @@ def _by_discretion(options: Options, imagination: Imagination) -> Ranking | None
             end = f", and one of them then knows the secret {chance(knows[at])} of the time" * bool(knows[at])
             extras = {"bits_to_others": float(told[at]), "p_rival_knows": float(knows[at]), "exact": False}
             picks.append(Pick(int(moves[at]), f"The others learn {amount}{end}.", extras))
-    return Ranking(picks, "the order also weighs what the others hear and know") if picks else None
+    return picks
 
 
 def _two_safe_moves(outlook: Outlook, moves: Indices, following: Indices) -> tuple[Floats, Floats]:

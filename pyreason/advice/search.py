@@ -4,11 +4,12 @@ A node is all that one seat has seen, so no simulated player acts on what they c
 tried often, it goes by what the same moves did wherever that seat was offered them, which also guides the playouts.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+import itertools
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from math import sqrt
 from random import Random
-from typing import NamedTuple
+from statistics import fmean, stdev
 
 from pyreason.advice.imagining import Imagination
 from pyreason.engine.solving.solver import OutOfBudgetError
@@ -18,23 +19,42 @@ from pyreason.play.state import Seat
 _PLAYOUTS = 0.25
 """For each of my moves, times the square of the game's length, and times 4 for each step of effort."""
 _FEWEST_PLAYOUTS, _LONGEST_PLAYOUT = 4, 200
-_EXPLORATION, _EXPLORATION_AT_THE_ROOT = 0.7, 1.3
+_EXPLORATION, _DARING, _CAUTION = 0.7, 1.3, -0.25
+"""In units of the standard error, roughly: for a move inside the tree, for the first move, and for the final order."""
 _WEIGHT_OF_THE_OFFER = 4
 """As how many visits to a node the results of the same offer elsewhere count."""
 _RANDOM_PLAY = 0.6
 """The share of a rival's moves. My cards are the same in every playout, so a rival who only learnt would know them."""
-_DISCOUNT = 0.99
+_DISCOUNT = 0.98
 """For each move, so that a quick win is better than a slow one, and a slow loss better than a quick one."""
 _PATIENCE = 3
 
 
-class Prospect(NamedTuple):
-    odds: float
-    """Of winning. Those who share a win share it evenly."""
-    error: float
-    """Three standard errors."""
-    worth: float
-    """The odds, discounted for the cost of getting there."""
+class Prospect:
+    """The playouts that began with one move."""
+
+    def __init__(self) -> None:
+        self.wins = self.total = 0.0
+        self.worths: list[float] = []
+        """Of each: my share of the win, discounted for the cost of getting there."""
+
+    @property
+    def odds(self) -> float:
+        return self.wins / len(self.worths)
+
+    @property
+    def error(self) -> float:
+        """Three standard errors of the odds, by Agresti and Coull's interval, which never vanishes."""
+        p = (self.wins + 4.5) / (count := len(self.worths) + 9)
+        return 3 * sqrt(p * (1 - p) / count) + abs(p - self.odds)
+
+    def bound(self, margin: float = _CAUTION) -> float:
+        return self.total / len(self.worths) + margin / sqrt(len(self.worths))
+
+    def beats(self, other: "Prospect") -> bool:
+        """By three standard errors, in the worlds that both have met."""
+        gains = [own - its for own, its in zip(self.worths, other.worths, strict=False)]
+        return fmean(gains) > 3 * stdev(gains) / sqrt(len(gains)) + 1 / len(gains) ** 2
 
 
 class _Node:
@@ -44,42 +64,27 @@ class _Node:
 
 def simulated_odds(imagination: Imagination, costs: Mapping[Term, float], effort: int) -> dict[Term, Prospect]:
     """Of these moves of mine. Empty if the budget does not allow each a few playouts."""
-    search, moves = _Search(imagination, costs), list(costs)
-    visits, wins, worths = [0] * len(moves), [0.0] * len(moves), [0.0] * len(moves)
-
-    def bound(at: int) -> float:
-        return worths[at] / visits[at] + _EXPLORATION_AT_THE_ROOT / sqrt(visits[at])
-
+    search, found = _TreeSearch(imagination, costs), {move: Prospect() for move in costs}
+    opening, each = [*costs] * _FEWEST_PLAYOUTS, _PLAYOUTS * 4**effort * len(costs)
     with suppress(OutOfBudgetError):
-        count, first = 0, _FEWEST_PLAYOUTS * len(moves)
-        while count < first or count < _PLAYOUTS * 4**effort * len(moves) * max(search.steps / count, 3) ** 2:
-            at = count % len(moves) if count < first else max(range(len(moves)), key=bound)
-            win, worth = search.playout(moves[at], visits[at])
-            visits[at], wins[at], worths[at], count = visits[at] + 1, wins[at] + win, worths[at] + worth, count + 1
-    if min(visits) < _FEWEST_PLAYOUTS:
-        return {}
-    return {
-        move: Prospect(won / count, _error(won, count), worth / count)
-        for move, count, won, worth in zip(moves, visits, wins, worths, strict=True)
-    }
+        for count in itertools.count():
+            if count >= len(opening) and count >= each * max(search.steps / count, 3) ** 2:
+                break
+            move = opening[count] if count < len(opening) else max(costs, key=lambda move: found[move].bound(_DARING))
+            search.playout(move, found[move])
+    return found if len(found[opening[-1]].worths) >= _FEWEST_PLAYOUTS else {}
 
 
-def _error(wins: float, count: int) -> float:
-    """Agresti and Coull's interval, which does not vanish where all playouts end alike."""
-    p = (wins + 4.5) / (count + 9)
-    return 3 * sqrt(p * (1 - p) / (count + 9)) + abs(p - wins / count)
-
-
-class _Search:
+class _TreeSearch:
     def __init__(self, imagination: Imagination, costs: Mapping[Term, float]) -> None:
         self._imagination, self._costs = imagination, costs
         self._mean_cost = sum(costs.values()) / len(costs)
         self._nodes: dict[Hashable, _Node] = {}
         self.steps = 0
 
-    def playout(self, move: Term, number: int) -> tuple[float, float]:
-        """(my share of the win, its worth). Playouts of one number meet the same world and luck, whatever the move."""
-        imagination, luck, path = self._imagination, Random(number), []
+    def playout(self, move: Term, prospect: Prospect) -> None:
+        """Each move's first playout meets the same world and luck, and so on, so that moves compare well."""
+        imagination, luck, path = self._imagination, Random(number := len(prospect.worths)), []
         state = imagination.state(scene := imagination.scene(number), luck)
         assert state.decision
         state.decision = state.decision._replace(seat=imagination.seat, player=imagination.me, moves=self._costs)
@@ -110,7 +115,9 @@ class _Search:
             for node in nodes:
                 node.visits[at] += 1
                 node.totals[at] += worths[seat]
-        return shares[imagination.seat], worths[imagination.seat]
+        prospect.wins += shares[imagination.seat]
+        prospect.total += worths[imagination.seat]
+        prospect.worths.append(worths[imagination.seat])
 
     def _node(self, key: Hashable, size: int, visits: float) -> _Node:
         return self._nodes.get(key) or self._nodes.setdefault(key, _Node(size, visits))
@@ -128,7 +135,7 @@ class _Search:
 
 def _chosen(node: _Node, offer: _Node, luck: Random) -> int:
     """The move with the best mean, after a random bonus that shrinks with its visits."""
-    scores: Sequence[float] = [
+    scores = [
         (total + _WEIGHT_OF_THE_OFFER * overall / count) / (visits + _WEIGHT_OF_THE_OFFER)
         + _EXPLORATION * luck.random() / sqrt(visits + count)
         for visits, total, count, overall in zip(node.visits, node.totals, offer.visits, offer.totals, strict=True)

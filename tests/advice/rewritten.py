@@ -69,3 +69,24 @@ losing(probe(X, Y)) :- asked(probe(X, Y)), holds(X, Y).
 unfinished(M) :- asked(M), cell(X, Y), not holds(X, Y), not logged(_, probe(X, Y), _), M != probe(X, Y).
 winning(M) :- asked(M), not unfinished(M), not losing(M).
 """
+
+LIARS_DICE = """
+#defined player/1.
+cell(P, 1..6) :- player(P).
+{ at_start(cup(P, 1..6)) } = 1 :- player(P).
+at_start(level(0)).
+holds(P, N) :- true_now(cup(P, N)).
+sees_at_start(P, N) :- true_now(cup(P, N)).
+move(claim(L)) :- true_now(level(K)), L = K + 1..12.
+move(doubt) :- true_now(level(K)), K > 0.
+at_start(up(P)) :- seat(P, 1).
+mover(M, P) :- move(M), true_now(up(P)).
+becomes_false(F) :- asked(claim(_)), true_now(F), F = (level(_); up(_)).
+becomes_true(level(L); up(P)) :- asked(claim(L)), player(P), not true_now(up(P)).
+honest :- true_now(level(L)), #count { P : holds(P, ((L - 1) \\ 6 + 1; 6)) } > (L - 1) / 6.
+winning(doubt) :- asked(doubt), not honest.
+becomes_true(shown) :- asked(doubt).
+game_over :- true_now(shown).
+final_score(P, 1) :- game_over, not honest, true_now(up(P)).
+final_score(P, 1) :- game_over, honest, player(P), not true_now(up(P)).
+"""

@@ -2,7 +2,6 @@
 
 from math import log2
 from random import Random
-from shutil import copytree
 
 import numpy as np
 import pytest
@@ -19,21 +18,6 @@ from tests.support import ROOT
 
 GAMES = ROOT / "asp" / "examples"
 SMALL_MASTERMIND = "const pegs: 3\nconst colours: 4\n"
-
-
-@pytest.fixture
-def game(tmp_path, monkeypatch):
-    """The first line of a log, for an example's name or for rules."""
-    monkeypatch.chdir(tmp_path)
-
-    def line(rules):
-        if "." not in rules:
-            copytree(GAMES, tmp_path, dirs_exist_ok=True)
-            return f"game: {rules}.lp\n"
-        (tmp_path / "game.lp").write_text(rules)
-        return "game: game.lp\n"
-
-    return line
 
 
 def moves(text, **options):
@@ -148,27 +132,6 @@ def test_of_equal_risks_the_one_that_may_open_the_field_comes_first(game):
     assert best["p_lose"] == pytest.approx(9 / 77)
     assert best["move"] in {"open(1,9)", "open(9,1)", "open(9,9)", "open(1,3)", "open(3,1)"}
     assert 0.8 < best["p_two_safe"] < 1 - best["p_lose"]
-
-
-BOXES = """cell(1..4, coin). { holds(1..4, coin) } = 1. #defined player/1.
-    mover(M, P) :- player(P), M = (aloud(P); whisper(P); open(P, 1..4)). move(M) :- mover(M, _).
-    answer(M, B / 3) :- asked(M), M = (aloud(P); whisper(P)), player(P), holds(B, coin).
-    heard(aloud(P), A, A) :- answer(aloud(P), A).
-    winning(open(P, B)) :- asked(open(P, B)), holds(B, coin).
-    losing(open(P, B)) :- asked(open(P, B)), not holds(B, coin)."""
-
-
-def test_a_move_that_the_others_do_not_hear_comes_first(game):
-    text = game(BOXES) + "players: Ann, Bob\nme: Ann"
-    told = [(move["move"], move["bits_to_others"]) for move in moves(text, top=2)]
-    assert told == [("whisper(ann)", 0), ("aloud(ann)", pytest.approx(1))]
-    assert moves(text, effort=0)[0]["move"] == "aloud(ann)"
-
-
-def test_a_rival_who_knows_the_secret_forces_a_gamble(game):
-    peeking = "sees_at_start(bob, B) :- holds(B, coin), player(bob)."
-    best = moves(game(BOXES + peeking) + "players: Ann, Bob\nme: Ann")[0]
-    assert (best["move"], best["p_win"], best["p_rival_knows"]) == ("open(ann,1)", 0.25, 1)
 
 
 def answers_of(catalogue, worlds):

@@ -22,7 +22,9 @@ from pyreason.play.referee import FORBIDDEN, Decision, Outcome, Referee, Ruling
 from pyreason.play.state import IllegalMoveError, State
 from pyreason.play.translation import Step
 
-_FEW_MOVES = 64
+_FEW_MOVES, _MOST_ENTRIES = 64, 1_000
+_CLOSED = ("_tallying",)
+"""A question that is given any log, even this, leaves nothing open."""
 Tallies = dict[Predicate, list[Any]]
 """The arguments of the true atoms of each predicate."""
 
@@ -83,8 +85,11 @@ class TalliedState(State):
             referee.seats.get(player), player, word, {}, summary=self.standing | self.summary(player, word)
         )
         bits = self._inputs(decision)
-        offers = referee.offers(player, word, bits, self._log(referee.legal, decision.seat))
-        if offers.reads & referee.world or (referee.legal.reads_log and referee.legal.world):
+        log = self._log(referee.legal, decision.seat) + _CLOSED * (
+            not self.seats
+        )  # a circuit pays only in a whole game
+        offers = referee.offers(player, word, bits, log)
+        if referee.legal.world:
             raise LogError("the rules make the legal moves depend on the world, which a player cannot see")
         return decision._replace(moves=offers[bits & offers.reads])
 
@@ -93,8 +98,7 @@ class TalliedState(State):
         return [*self.referee.game.logged(steps), *state, *(("to_move", each) for each in movers)]
 
     def _given(self, question: Question, facts: Iterable[Term]) -> tuple[int, Facts]:
-        """A question that is given any fact of a log leaves nothing open."""
-        return self.bits & self.referee.dealt, (*filter(self.referee.reads(question), facts), "_tallying")
+        return self.bits & self.referee.dealt, (*filter(self.referee.reads(question), facts), *_CLOSED)
 
     def _ask(self, question: Question, facts: Iterable[Term], wanted: Collection[Predicate]) -> Tallies:
         atoms = self.referee.true(question, *self._given(question, facts), *wanted)
@@ -189,6 +193,8 @@ class TalliedHost(Host):
 
     def replay(self, log: Log) -> TalliedState:
         """Where a log's game stands, once the events that nobody has any more to do in are closed."""
+        if len(log.moves) > _MOST_ENTRIES:  # each is grounded with all before it
+            raise LogError(f"the turn is followed for {_MOST_ENTRIES:,} entries at most", source=log.source)
         referee = self.referee
         known = any(each.world for each in (*referee.stages, referee.told, referee.result)) and log.knowledge
         state = TalliedState(referee, referee.deal(Random(0), known.columns(1))[0] if known else 0, Random(0))

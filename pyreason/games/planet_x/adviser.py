@@ -41,7 +41,7 @@ class _Adviser:
         self.view, self.sky = host.view(seat), sky_of(self.track.state, me)
         self.time, self.situation = self.view.turn.time, self.view.situation
         maps = knowledge.columns(MOST_WORLDS if knowledge.exact else MOST_WEIGHED)
-        self.hunches = Hunches(self.catalogue, self.me, sheet.log.events(), maps)
+        self.hunches = Hunches(self.catalogue, self.me, self.view.events, maps)
 
     def turn(self, top: int) -> Advice:
         own = self.catalogue.among(

@@ -178,10 +178,14 @@ def value_of(term: Term) -> Any:
     return term if isinstance(term, int) else _WORDS.get(str(term), object_name(term))
 
 
+def arguments_of(event: PlanetEvent) -> list[Any]:
+    return [value for field, value in [*vars(event).items()][:-1] if field != "player"]
+
+
 def move_term(event: PlanetEvent) -> Function:
     if isinstance(event, Pass):
         return "pass", name_term(event.player)
-    return _NAMES[type(event)], *(term_of(value) for field, value in [*vars(event).items()][:-1] if field != "player")
+    return _NAMES[type(event)], *map(term_of, arguments_of(event))
 
 
 def answer_term(event: PlanetEvent) -> Term:

@@ -1,7 +1,7 @@
 """The Search for Planet X as a `Game`."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term
@@ -11,29 +11,25 @@ from pyreason.games.planet_x.events import (
     ALONE,
     EMPTY,
     Action,
-    Conference,
     Locate,
-    Pass,
     PlanetEvent,
-    Research,
     SectorFact,
     Survey,
-    Target,
     Theory,
     Title,
     answer_term,
+    arguments_of,
     move_term,
     object_name,
+    value_of,
 )
-from pyreason.games.planet_x.reader import OPENINGS, Reader
+from pyreason.games.planet_x.reader import OPENINGS, VERBS, Reader
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor
-from pyreason.model.game import Cell, Game
+from pyreason.model.game import AddedMove, Cell, Game
 
 BOARDS = ("standard", "expert")
-_VERDICTS = {True: "right", False: "wrong", None: ""}
-_THIRD_PERSON = {"research": "researches", "theory": "theorizes", "pass": "passes"}
 _CLUE_PHRASES = (
     *("No", "At least one", "Every", "All the", "There are", "Planet X", "is adjacent to", "is directly opposite"),
     *("is within", "is not", "sectors of", "another", "are in a band of", "sectors or less", "in consecutive sectors"),
@@ -81,24 +77,36 @@ class PlanetX(Game[PlanetEvent]):
     def write(self, event: PlanetEvent) -> str:
         return self.write_as(self.me, event)
 
-    def write_as(self, me: str | None, event: PlanetEvent) -> str:
-        move, answer = _write_move(event, me), self.write_answer(event)
-        return f"{move}: {answer}" if answer else move
+    def write_as(self, me: str | None, event: Any) -> str:
+        """As in that player's own log."""
+        if isinstance(event, AddedMove):
+            return str(event)
+        verb, answer = move_term(event)[0], self.write_answer(event)
+        if (player := getattr(event, "player", me)) != me:
+            verb = f"{player} {VERBS[verb][0]}"
+        match event:
+            case SectorFact(sector, name, holds):
+                return f"sector {sector} is {'not ' * (not holds)}{a_noun(name)}"
+            case Title(topic):
+                verb, parts = "topic", [topic]
+            case Survey(_, name, first, last):
+                parts = [name if name == EMPTY else nouns(name), f"{first}-{last}"]
+            case Locate(_, int(sector), before, after):
+                parts = [f"{sector} between {before} and {after}"]
+            case _:
+                parts = [str(part) for part in arguments_of(event) if part is not None]
+        return " ".join([verb, *parts]) + f": {answer}" * bool(answer)
 
     def write_answer(self, event: PlanetEvent) -> str:
         """What follows the colon; "" where nothing does."""
-        match event:
-            case Title():
-                return ", ".join(map(nouns, event.objects))
-            case Conference() | Research():
-                return write_clue(event.clue, self.board) if event.clue else ""
-            case Survey():
-                return "" if event.count is None else str(event.count)
-            case Target():
-                return event.object or ""
-            case Theory() | Locate():
-                return _VERDICTS[event.right]
-        return ""
+        match answer := value_of(answer_term(event)):
+            case None:
+                return ""
+            case tuple():
+                return ", ".join(map(nouns, answer))
+            case int() | str():
+                return object_name(answer_term(event))
+        return write_clue(answer, self.board)
 
     def secret_name(self, terms: Sequence[Term]) -> str:
         parts = {term[0]: object_name(term[1]) for term in terms if isinstance(term, tuple) and len(term) == 2}
@@ -115,44 +123,14 @@ class PlanetX(Game[PlanetEvent]):
 
     def vocabulary(self) -> list[str]:
         others = [player for player in self.players if player != self.me]
-        verbs = ["surveys", "targets", "researches", "theorizes", "locates", "passes"] if others else []
+        verbs = [forms[0] for forms in VERBS.values() if others]
         objects = dict.fromkeys((*self.board.supply, *map(nouns, self.board.supply)))
         return [*others, *OPENINGS, *verbs, *objects, "between", "right", "wrong", *_CLUE_PHRASES]
 
 
-def _write_move(event: PlanetEvent, me: str | None) -> str:
-    match event:
-        case Title():
-            return f"topic {event.topic}"
-        case SectorFact():
-            return f"sector {event.sector} is {'' if event.holds else 'not '}{a_noun(event.object)}"
-        case Conference():
-            return f"conference {event.name}"
-        case Survey():
-            sought = EMPTY if event.object == EMPTY else nouns(event.object)
-            return _sentence(event, me, "survey", sought, f"{event.first}-{event.last}")
-        case Target():
-            return _sentence(event, me, "target", event.sector)
-        case Research():
-            return _sentence(event, me, "research", event.topic)
-        case Theory():
-            return _sentence(event, me, "theory", event.sector, event.object)
-        case Pass():
-            return _sentence(event, me, "pass")
-        case Locate():
-            place = event.sector and f"{event.sector} between {event.before} and {event.after}"
-            return _sentence(event, me, "locate", place)
-
-
-def _sentence(event: Action | Theory | Pass, me: str | None, verb: str, *parts: object) -> str:
-    opening = verb if event.player == me else f"{event.player} {_THIRD_PERSON.get(verb, verb + 's')}"
-    return " ".join([opening, *(str(part) for part in parts if part is not None)])
-
-
 def _players(header: Header) -> tuple[Names, str | None]:
+    """Someone who plays alone is `me` to the rules, whatever their name."""
     if header.get("players"):
         return header.players()
-    mine = header.get("me")
-    me = mine.value if mine else ALONE
-    with (mine or header.fields[0]).reading():
-        return Names("player", [me], {"I": me, "me": me}), me
+    with (mine := header.get("me") or header.fields[0]).reading():
+        return Names("player", [ALONE], {"I": ALONE, **({mine.value: ALONE} if mine.key == "me" else {})}), ALONE

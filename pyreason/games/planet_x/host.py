@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from pyreason.engine.rules.history import UNSEEN
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import ANSWER, GAME_OVER, HOLDS, LOGGED
-from pyreason.engine.terms import Term, name_term, show, text_of
+from pyreason.engine.terms import Function, Term, name_term, show, text_of
 from pyreason.errors import LogError
 from pyreason.games.planet_x import mix
 from pyreason.games.planet_x.catalogue import CLOCK_FACTS, Catalogue, catalogue_of
@@ -189,11 +189,11 @@ class PlanetHost(TalliedHost):
         """Turns and theories also have predicates of their own, so that they cost nothing to rules that ignore them."""
         phase, laid, face_down = 1, dict[int, Any](), defaultdict[Term, list[int]](list)
         for number, step in enumerate(steps, 1):
-            player, move, answer, kind = step.player, step.move, step.answer, _kind(step.move)
+            player, move, answer, kind = step.player, cast(Function, step.move), step.answer, _kind(step.move)
             phase += move == ("close", ("theory_phase", phase))
             if kind in ("close", "pass") or is_unheard(step):
                 continue
-            if isinstance(move, tuple) and kind in ("place", "theory"):
+            if kind in ("place", "theory"):
                 # A log need not say which theory a review is of: it is the player's earliest on that sector.
                 move, earlier = ("theory", *move[1:]), face_down[player, move[1]]
                 at = earlier.pop(0) if answer and earlier else number
@@ -231,23 +231,18 @@ class PlanetHost(TalliedHost):
         return None
 
     def line(self, move: Term) -> str:
-        return "pass" if _kind(move) == "pass" else self._written("", entry_of("", move, None))
-
-    def _written(self, me: str | None, event: Any) -> str:
-        return str(event) if isinstance(event, AddedMove) else self.game.write_as(me, event)
+        return "pass" if _kind(move) == "pass" else self.game.write_as("", entry_of("", move, None))
 
     def _lines(self, steps: Iterable[Step], me: str | None = None) -> list[str]:
-        return [self._written(me, event) for event in events_of(steps, self.names)]
+        return [self.game.write_as(me, event) for event in events_of(steps, self.names)]
 
     def log_of(self, seat: Seat) -> Log:
         game = self.game.with_header_lines(f"me: {self.names[seat.player]}")
-        return Log(game, (), "<log>", len(game.header.fields)).add("\n".join(self._lines(seat.steps, game.me)))
+        return Log(game, (), "<log>", len(game.header.fields)).add_events(events_of(seat.steps, self.names))
 
     def log_text(self, state: State, seat: int | None) -> str:
-        if seat is None:
-            return "\n".join([*self.header(), *self._lines(state.public), ""])
-        me = self.players[seat]
-        return "\n".join([*self.header(f"me: {me}"), *self._lines(state.seats[seat].steps, me), ""])
+        steps, me = (state.public, None) if seat is None else (state.seats[seat].steps, self.players[seat])
+        return "\n".join([*self.header(*[f"me: {me}"] * bool(me)), *self._lines(steps, me), ""])
 
     def map_in_words(self, state: State) -> str:
         return "The map: " + ", ".join(f"{sector} {object_name(term)}" for sector, term in sorted(state.true(HOLDS)))
@@ -292,9 +287,9 @@ class PlanetHost(TalliedHost):
             raise refusal(f"{reply!r:.80}", [_EXPECTED[decision.word]])
         step = self.step_of(reply)
         if step.player not in (None, decision.player):
-            raise refusal(self._written(player, reply), [f"it is {player}'s turn"])
+            raise refusal(self.game.write_as(player, reply), [f"it is {player}'s turn"])
         if step.answer is not None:
-            raise refusal(self._written(player, reply), ["give the move alone, without an answer"])
+            raise refusal(self.game.write_as(player, reply), ["give the move alone, without an answer"])
         return step.move
 
     def why_not(self, state: TalliedState, decision: Decision, move: Term, forbidden: Sequence[Term]) -> list[str]:
@@ -303,12 +298,10 @@ class PlanetHost(TalliedHost):
             forbidden = [each[2] for each in facts["barred", 3] if ("place", *each[:2]) == move]
         elif not forbidden and decision.word == "move" and move in self.catalogue.index:
             forbidden = ["someone_elses"]
-        comets = [str(sector) for (sector,) in sorted(self.catalogue.program.facts("comet_sector", 1))]
-        names = {
-            "first": sky[0],
-            "last": sky[-1],
-            "comets": listing([s for s in comets if int(s) in self.game.board.sectors], "or"),
-        }
+        comets = [
+            str(each) for each in self.game.board.sectors if (each,) in self.catalogue.program.facts("comet_sector", 1)
+        ]
+        names = {"first": sky[0], "last": sky[-1], "comets": listing(comets, "or")}
         worded = (_REASONS[each].format_map(names) if each in _REASONS else text_of(each) for each in forbidden)
         return sorted(worded) or [_EXPECTED[decision.word]]
 

@@ -22,7 +22,7 @@ from pyreason.games.planet_x.events import (
 from pyreason.logs.names import Names, is_near, unknown
 from pyreason.logs.words import ANSWER_MARKS, SEPARATORS, Cursor, listing
 
-_VERBS = {
+VERBS = {
     "survey": ("surveys", "surveyed"),
     "target": ("targets", "targeted"),
     "research": ("researches", "researched"),
@@ -30,8 +30,8 @@ _VERBS = {
     "locate": ("locates", "located"),
     "pass": ("passes", "passed"),
 }
-_VERB_OF = {form: verb for verb, forms in _VERBS.items() for form in (verb, *forms)}
-OPENINGS = (*_VERBS, "conference", "topic", "sector")
+_VERB_OF = {form: verb for verb, forms in VERBS.items() for form in (verb, *forms)}
+OPENINGS = (*VERBS, "conference", "topic", "sector")
 """The words that begin an entry with no name."""
 _VERDICTS = dict.fromkeys(("right", "correct", "yes"), True) | dict.fromkeys(("wrong", "incorrect", "no"), False)
 _THERE_IS = ("there is", "there are", "there's", "there appear to be", "there appears to be")
@@ -75,7 +75,7 @@ class Reader:
 
     def _not_an_entry(self, cursor: Cursor, player: str | None) -> LogError:
         if player is not None:
-            verbs = [forms[0] for forms in _VERBS.values()]
+            verbs = [forms[0] for forms in VERBS.values()]
             return cursor.expected(listing(verbs, "or")) if cursor.done else unknown("move", cursor.peek(), verbs)
         verb_at = next((at for at, word in enumerate(cursor.words[:5]) if word in _VERB_OF), 0)
         if not verb_at or is_near(cursor.peek(), OPENINGS):

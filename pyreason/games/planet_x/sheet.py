@@ -1,6 +1,7 @@
 """What the Planet X sheet says beyond its cells: the theories that are safe, and the time track."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pyreason.analysis.sheet import Mark, Sheet
@@ -8,12 +9,12 @@ from pyreason.engine.terms import name_term
 from pyreason.errors import LogError
 from pyreason.games.planet_x.events import Theory
 from pyreason.games.planet_x.game import PlanetX
-from pyreason.games.planet_x.host import PlanetHost
-from pyreason.games.planet_x.track import TimeTrack
 from pyreason.model.game import Cell
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+    from pyreason.games.planet_x.track import TimeTrack
 
 
 def safe_theories(sheet: Sheet) -> list[Mark]:
@@ -25,10 +26,9 @@ def safe_theories(sheet: Sheet) -> list[Mark]:
         cell: mark for cell, mark in sheet.cells.items() if mark.state == "yes" and mark.item in game.board.points
     }
     if proved and game.me and any(theory.player == game.me for theory in theories):
-        bars = _track(sheet).state.summary(name_term(game.me), "theory")["barred", 3]
-        proved = {
-            cell: mark for cell, mark in proved.items() if [of[2] for of in bars if of[:2] == cell] != ["no_token"]
-        }
+        with suppress(LogError):  # a fault in the rules of play takes nothing from the sheet
+            bars = _track(sheet).state.summary(name_term(game.me), "theory")["barred", 3]
+            proved = {cell: proved[cell] for cell in proved if [of[2] for of in bars if of[:2] == cell] != ["no_token"]}
     return [mark for (sector, _), mark in proved.items() if sector not in shown]
 
 
@@ -45,7 +45,7 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> "RenderableType":
     safe = ", ".join(f"{mark.place} {mark.item}" for mark in safe_theories(sheet))
     try:
         track = _in_words(_track(sheet))
-    except LogError as error:  # a fault in the rules of play takes nothing from the sheet
+    except LogError as error:
         track = f"No time track: {error.cause}."
     return Group(
         *solutions(sheet, "Likeliest places for Planet X", "map"),
@@ -57,12 +57,13 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> "RenderableType":
     )
 
 
-def _track(sheet: Sheet) -> TimeTrack:
-    """As `turn` has it, without the time that it takes to list the moves."""
-    return TimeTrack(PlanetHost.for_log(sheet.log).replay(sheet.log))
+def _track(sheet: Sheet) -> "TimeTrack":
+    from pyreason.games.planet_x.track import TimeTrack  # the JSON of most sheets needs no referee
+
+    return TimeTrack.of(sheet.log)
 
 
-def _in_words(track: TimeTrack) -> str:
+def _in_words(track: "TimeTrack") -> str:
     alone, sky = len(track.times) == 1, track.sky
     times = ", ".join(str(time) if alone else f"{player} {time}" for player, time in track.times.items())
     parts = [

@@ -81,6 +81,7 @@ class SoloSession:
 
     def __init__(self, save: Save, path: Path, options: RuleOptions, game: str = "", seen: str = "") -> None:
         """`game` is where a user's game is found, and `seen` is the text of the file if the save was read from it."""
+        self._players: list[object]
         self.save, self.path, self.options, self._seen = save, path, options, seen
         name, seats = find_game(game or save.game), list(save.against)
         self._name, self.folder = name, Path(name).parent
@@ -133,7 +134,7 @@ class SoloSession:
             if step.answer in (None, ("",)):
                 return step.move
             if decision.word in host.unlisted and step.move in decision.moves:
-                return Speech(step.move, cast(Term, step.answer))
+                return Speech(step.move, step.answer)
             refusal = LogError("give the move alone, without an answer")
         except IndexError:
             pass
@@ -236,16 +237,17 @@ class SoloSession:
             return [(each.label, self.host.play_on(self.deal(), [each.make()])) for each in others]
 
     def _replay(self, moves: Sequence[Move]) -> None:
-        self.state, self.moves, self._mine, self._players = self.deal(), list[Move](), list[int](), list[object]()
-        self._views = [self.host.view(seat) for seat in self.state.seats]
+        self.state, self.moves, self._mine = self.deal(), list[Move](), list[int]()
+        self._players = []
+        self._views: list[object] = [self.host.view(seat) for seat in self.state.seats]
         for own, view in zip(self.state.seats, self._views, strict=True):
             own.view = view
         self.state.advance()
         for number, (seat, word, texts) in enumerate(moves, 1):
             try:
                 self._reach(seat, word)
-                move, *words = [*map(parse, texts)] or [None]
-                self.apply(Speech(move, *words[:1]) if words else move)  # type: ignore[arg-type]
+                terms = [parse(text) for text in texts]
+                self.apply(Speech(*terms[:2]) if terms[1:] else next(iter(terms), None))
             except ValueError as error:
                 raise LogError(f"move {number} cannot be replayed: {getattr(error, 'cause', error)}") from None
 

@@ -91,6 +91,7 @@ def test_alone_and_on_the_expert_board():
     alone, expert = "game: planet-x\n", TABLE + "board: expert\n"
     assert (due(["target 1"], alone), due(["target 1", "pass"], alone)) == ((None, "theory"), (None, "move"))
     assert turn(["locate 6 between empty and comet: right"], alone)["winners"] == ["me"]
+    assert due(["Zoe targets 1"], alone + "me: Zoe\n") == (None, "theory")
     begun = ["target 1", "Bob targets 1", "theory 5 comet"]
     assert [due([*begun, *more], expert) for more in ([], ["theory 7 comet"])] == [("Ann", "theory"), ("Bob", "theory")]
 

@@ -11,7 +11,6 @@
 #defined card_number/2.
 #defined refereeing/0.
 #defined die/1.
-#defined keys/2.
 #defined finishing/1.
 #defined hand_is_shown/1.
 
@@ -36,7 +35,7 @@ must_leave(Player) :- hidden(_), true_now(at_table(Player)), not still_playing(P
 % invitation, and skips the turn if they have no legal move. The table draws one of its moves at random.
 invited(table, leave, (0, 0)) :- must_leave(_).
 invited(Player, accuse, (1, Order)) :- may_accuse_after(Player, Order), not turn_has_begun, not hidden(_).
-invited(Player, ask, (2, 0)) :- last_turn(Player), keys(Player, Count), Count > 0, not turn_has_begun.
+invited(Player, ask, (2, 0)) :- on_board, last_turn(Player), not turn_has_begun.
 invited(Player, accuse_first, (3, 0)) :- may_accuse_before(Player), not turn_has_begun, not hidden(_).
 invited(table, roll, (4, 0)) :- die(_), next_turn(_), not roll(_, _).
 due(Player, suggest, 1) :- next_turn(Player), not hidden(_).

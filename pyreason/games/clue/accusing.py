@@ -11,7 +11,7 @@ from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import name_term, show
 from pyreason.games.clue.choices import Choices, odds_of
 from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Reply, Suggestion
-from pyreason.games.clue.game import Clue
+from pyreason.games.clue.game import Clue, table_of
 from pyreason.games.clue.table import ENVELOPE
 
 WORTH_WEIGHING = 0.25
@@ -69,7 +69,7 @@ def advice_on_accusing(choices: Choices) -> AccusationAdvice:
     accusation = Accusation(player, cards)
     stakes = choices.stakes(accusation) if p >= WORTH_WEIGHING else None
     risk = (
-        _risk(choices) if stakes and not proved and _ends_my_turn(sheet.log.events(), sheet.log.game.table.me) else None
+        _risk(choices) if stakes and not proved and _ends_my_turn(sheet.log.events(), table_of(sheet.log).me) else None
     )
     return AccusationAdvice(accusation, game.write(accusation), p, proved, stakes, risk)
 

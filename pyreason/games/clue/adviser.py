@@ -16,7 +16,7 @@ from pyreason.engine.worlds import popcount
 from pyreason.games.clue.accusing import advice_on_accusing
 from pyreason.games.clue.choices import FEW_SUGGESTIONS, MOST_SUGGESTIONS, Choices, is_crowded, odds_of
 from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion, cards_term, move_term
-from pyreason.games.clue.game import Clue
+from pyreason.games.clue.game import Clue, table_of
 from pyreason.games.clue.horizon import Horizon
 from pyreason.games.clue.host import ClueHost
 from pyreason.games.clue.moves import Asking, entry_of, move_facts
@@ -32,7 +32,7 @@ _BITS = "bits about the envelope"
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
-    host, turn, table = ClueHost.for_log(sheet.log), turn_of(sheet.log), sheet.log.game.table
+    host, turn, table = ClueHost.for_log(sheet.log), turn_of(sheet.log), table_of(sheet.log)
     assert turn
     player = table.me or turn.player or table.players[0]
     choices = Choices(sheet, host, turn, player, request, FEW_SUGGESTIONS if is_crowded(table) else MOST_SUGGESTIONS)
@@ -72,7 +72,7 @@ def advise(sheet: Sheet, request: Request) -> Advice:
 
 def card_to_show(sheet: Sheet) -> tuple[str, dict[str, Any]] | None:
     """In words and as JSON, if the last entry waits for my answer."""
-    me, events = sheet.log.game.table.me, sheet.log.events()
+    me, events = table_of(sheet.log).me, sheet.log.events()
     move = events[-1] if events else None
     if not (me and isinstance(move, Asking) and _waits_for(me, move) and (cards := _cards_to_show(sheet, move, me))):
         return None
@@ -109,7 +109,7 @@ def _cards_to_show(sheet: Sheet, move: Asking, me: str) -> list[str]:
 
 
 def _board_notes(choices: Choices) -> list[str]:
-    player, room, table = choices.player, choices.room, choices.sheet.log.game.table
+    player, room, table = choices.player, choices.room, table_of(choices.sheet.log)
     held = ", ".join(f"{each} {count}" for each, count in choices.keys.items())
     if choices.request.key:
         return [f"Keys: {held}." + f" {player} has none to spend." * (choices.keys[player] < 1)]

@@ -36,6 +36,7 @@ class SuggestionHost(ClueHost):
         if type(strategy) is LogicStrategy and not self.preferences(strategy.rules).may_prefer([("accuse", 2)]):
             strategy = strategy.defaults
         by_habit = isinstance(strategy, Habits) and type(strategy).accuse is Habits.accuse and strategy.accuses
+        by_habit = by_habit or not (isinstance(strategy, LogicStrategy) or hasattr(strategy, "accuse"))
         return ("accuse", "accuse_first") if by_habit and not self.table.face_down else ()
 
     def choose(self, strategy: Any, view: View, decision: Decision) -> Term | None:
@@ -68,12 +69,6 @@ class SuggestionHost(ClueHost):
             | ({"keys_spent": made[player, "ask"]} if self.die else {})
             for player in self.seats
         ]
-
-    def log_text(self, state: State, seat: int | None) -> str:
-        log = self.log_after(state.public) if seat is None else self.log_of(state.seats[seat])
-        return "\n".join(
-            [*(field.line.text for field in log.game.header.fields), "", *(e.text for e in log.entries), ""]
-        )
 
     def story(self, state: State) -> str:
         lines, roll = [*(f"{place}: {', '.join(cards)}" for place, cards in self.hands(state).items()), ""], ""

@@ -19,7 +19,7 @@ ANY_LIST = "_list"
 """Stands for the cards of a move, in a grounding that leaves them open."""
 
 
-class Evidence:
+class AnswerFormulas:
     """Of one header, under rules that see a move's cards only through `names/2`, and answer by the deal alone."""
 
     def __init__(self, setup: Setup, header: Program, cards: Iterable[Term]) -> None:

@@ -18,11 +18,12 @@ from pyreason.games.clue.events import (
     entry_facts,
 )
 from pyreason.games.clue.reader import read_entry
-from pyreason.games.clue.table import HEADER_KEYS, read_table
+from pyreason.games.clue.table import HEADER_KEYS, ClueTable, read_table
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import Cursor
 from pyreason.model.game import AddedMove, Cell, Game
+from pyreason.model.log import Log
 
 
 class Clue(Game[ClueEvent]):
@@ -46,7 +47,7 @@ class Clue(Game[ClueEvent]):
         "draw_sheet": "pyreason.games.clue.sheet_view:render_sheet",
         "findings": "pyreason.games.clue.game:findings",
         "advise": "pyreason.games.clue.adviser:advise",
-        "knows": "pyreason.games.clue.knowledge_questions:knows",
+        "knows": "pyreason.games.clue.kripke_model:knows",
         "Host": "pyreason.games.clue.arena:SuggestionHost",
     }
     header_keys = HEADER_KEYS
@@ -150,6 +151,11 @@ class GeneralizedClue(Clue):
     added_files = (*Clue.added_files, "clue/guessing.lp")
     sample_headers = ("players: Ann, Bob, Cat\nhands: 3\nhidden: 2",)
     parts: ClassVar = {**Clue.parts, "Host": "pyreason.games.clue.generalized.host:GeneralizedHost"}
+
+
+def table_of(log: Log) -> ClueTable:
+    assert isinstance(log.game, Clue)
+    return log.game.table
 
 
 def findings(sheet: Sheet) -> dict[str, Any]:

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cached_property, lru_cache, partial
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 from math import prod
 from random import Random
 from typing import Any, Self, TypeGuard
@@ -19,10 +18,9 @@ from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, GOALS, LOGGED, PART, TRUE_NOW, WORLD
 from pyreason.engine.terms import Function, Term, name_term, show
 from pyreason.engine.worlds import Worlds
-from pyreason.errors import LogError
 from pyreason.games.clue.dealer import Dealer
 from pyreason.games.clue.events import Accusation, CardQuestion, Cards, Holding, Suggestion
-from pyreason.games.clue.evidence import ANY_LIST, Evidence, folded
+from pyreason.games.clue.evidence import ANY_LIST, AnswerFormulas, folded
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.moves import entry_of, key_questions, move_facts, step_of, suggestions
 from pyreason.model.game import Game
@@ -71,7 +69,7 @@ class ClueHost(Host):
             self.open_facts = [("names", ANY_LIST, card) for card in game.item_names]
         self.evidence = None
         if self.open_facts and not self.answers_follow_play:
-            self.evidence = Evidence(game.setup, self.constants, game.item_names)
+            self.evidence = AnswerFormulas(game.setup, self.constants, game.item_names)
         self.pawns: dict[Term, Term] = {}
         self.opening_log = lru_cache(maxsize=32)(self._opening_log)
         self._choices: dict[int, tuple[Offer, dict[Any, Term]]] = {}
@@ -153,10 +151,7 @@ class ClueHost(Host):
         return [entry for step in steps if (entry := self.entry(step.move, step.answer))]
 
     def logged(self, steps: Sequence[Step]) -> Iterable[Term]:
-        return chain.from_iterable(self.log_after(steps).facts_by_line().values())
-
-    def log_after(self, steps: Iterable[Step]) -> Log:
-        return Log(self.game, (), "<arena>", 0).add_events(self.entries(steps))
+        return chain(*Log(self.game, (), "<arena>", 0).add_events(self.entries(steps)).facts_by_line().values())
 
     @cached_property
     def answers_follow_play(self) -> bool:
@@ -208,17 +203,32 @@ class ClueHost(Host):
 
     def _opening_log(self, player: Term, sees: tuple[Term, ...]) -> Log:
         me, seen = self.name(player), self.cards_seen(sees)
-        lines = [
-            f"me: {me}",
-            *([f"my pawn: {self.game.item_name(self.pawns[player])}"] if player in self.pawns else []),
-        ]
-        game = None
-        with suppress(LogError, KeyError):  # unless a house rule hides some of my hand
-            game = self.game.with_header_lines(lines[0], f"my cards: {', '.join(seen[me])}", *lines[1:])
-            del seen[me]
-        game = game or self.game.with_header_lines(*lines)
+        pawn = [f"my pawn: {self.game.item_name(self.pawns[player])}"] if player in self.pawns else []
+        whole = len(seen.get(me, ())) == self.table.sizes[me] > 0  # a house rule may hide some of it
+        hand = [f"my cards: {', '.join(seen.pop(me))}"] if whole else []
+        game = self.game.with_header_lines(f"me: {me}", *hand, *pawn)
         log = Log(game, (), "<arena>", len(game.header.fields))
         return log.add_events(Holding(place, cards, has=True) for place, cards in seen.items())
+
+    def log_text(self, state: State, seat: int | None) -> str:
+        """A player's log ends if they leave the table."""
+        if seat is None:
+            return self.written(self.header(), state.public)
+        own = state.seats[seat]
+        opening = self.opening_log(own.player, own.sees)
+        header = [*(field.line.text for field in opening.game.header.fields), *(each.text for each in opening.entries)]
+        return self.written(header, takewhile(lambda step: step.move != ("leave_table", own.player), own.steps))
+
+    def written(self, header: list[str], steps: Iterable[Step]) -> str:
+        lines, last = [*header, ""], None
+        for step in steps:
+            match step.move:
+                case ("leave_table", player):
+                    lines.append(f"# {self.name(player)} {'guesses, and leaves' if last == 'accuse' else 'is out'}.")
+                case (last, *_):
+                    pass
+            lines += map(self.game.write, self.entries([step]))
+        return "\n".join([*lines, ""])
 
     def hands(self, state: State) -> dict[str, Cards]:
         """The cards of every place."""

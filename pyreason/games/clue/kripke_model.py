@@ -1,4 +1,4 @@
-"""Who knows what about who knows what: the Kripke model of a small game, and how announcements change it."""
+"""Who knows what: the Kripke model of a small game, how announcements change it, and questions on it."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,15 +11,19 @@ from numpy.typing import NDArray
 
 from pyreason.advice.catalogue import Floats
 from pyreason.advice.outlook import surprise
+from pyreason.analysis.ask import Verdict
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.rules.vocabulary import HOLDS
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import group, unpack
-from pyreason.errors import LimitError
+from pyreason.errors import LimitError, LogError
 from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Location, Suggestion, move_term
+from pyreason.games.clue.game import Clue, table_of
 from pyreason.games.clue.host import ClueHost
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.limits import check_size
+from pyreason.logs.names import Names
+from pyreason.logs.words import Cursor
 from pyreason.model.log import Log
 from pyreason.play.listing import Rows, truth_of
 from pyreason.play.referee import MOST_SHARED
@@ -74,7 +78,7 @@ class KripkeModel:
         fitting = np.bitwise_and.reduce(Evaluator(log.program, log.program.circuit.required)(worlds))
         model = model.seeing(unpack(fitting, worlds.size))
         for event in log.events():
-            model = model.after(event, log.game.table.me)
+            model = model.after(event, table_of(log).me)
         return model
 
     def as_believed(self, seat: Seat) -> "KripkeModel":
@@ -264,3 +268,66 @@ def _agrees(move: Move, answer: Term) -> bool:
             typed = (reply.card for reply in move.replies if reply.card and name_term(reply.player) == player)
             return all(name_term(each) == card for each in typed)
     return True
+
+
+_DEEPEST = 50
+_NOT = ("does not", "doesn't", "do not", "don't")
+
+
+def model_of(log: Log) -> KripkeModel:
+    if not isinstance(log.game, Clue) or log.game.table.hidden:
+        raise LogError(f"questions about knowledge are for kripke-clue and other small decks, not {log.game.name}")
+    return KripkeModel.of_log(log)
+
+
+def knows(log: Log, question: str) -> Verdict:
+    return ask(model_of(log), question)
+
+
+def ask(model: KripkeModel, question: str) -> Verdict:
+    """The answer as far as the keeper of the model's log can tell."""
+    reader = _Reader(model, question.strip().rstrip("?"))
+    reader.cursor.take("does", "do")
+    truth = reader.clause(0)
+    reader.cursor.finish()
+    where = truth[model.actual]
+    return Verdict("yes" if where.all() else "open" if where.any() else "no", model.chance(truth))
+
+
+class _Reader:
+    """Of a question such as "does Bob know that I know the weapon?"."""
+
+    def __init__(self, model: KripkeModel, text: str) -> None:
+        self.model, self.cursor, self.table = model, Cursor(text), model.host.table
+
+    def clause(self, depth: int) -> Truth:
+        cursor, table = self.cursor, self.table
+        if depth > _DEEPEST:
+            raise LogError(f"a question may be {_DEEPEST} clauses deep at most")
+        subject = table.names.take(cursor)
+        if subject is None:
+            cursor.take("the")
+            subject = Names("player", table.places).expect(cursor)
+        negated = bool(cursor.take(*_NOT, "not"))
+        if subject in table.players and cursor.take("knows", "know"):
+            truth = self._known(subject, depth)
+        elif verb := cursor.take("has", "have", "holds", "hold", "lacks", "lack"):
+            truth = self.model.holds(subject, table.deck.take_card(cursor)) ^ verb.startswith("lack")
+        else:
+            raise cursor.expected('"knows", "has" or "lacks"' if subject in table.players else '"has" or "lacks"')
+        return truth ^ negated
+
+    def _known(self, player: str, depth: int) -> Truth:
+        cursor, model, deck = self.cursor, self.model, self.table.deck
+        if cursor.take("whether", "if"):
+            return model.knows_whether(player, [self.clause(depth + 1)])
+        if cursor.take("where"):
+            card = deck.take_card(cursor)
+            cursor.take("is")
+            return model.knows_whether(player, (model.holds(place, card) for place in self.table.places))
+        if cursor.take("the"):
+            parts = {**deck.categories, ENVELOPE: deck.cards}
+            part = Names("category", parts, {"secret": ENVELOPE, "solution": ENVELOPE}).expect(cursor)
+            return model.knows_whether(player, (model.holds(ENVELOPE, card) for card in parts[part]))
+        cursor.take("that")
+        return model.knows(player, self.clause(depth + 1))

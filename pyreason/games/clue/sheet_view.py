@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet
-from pyreason.games.clue.game import Clue, unexplained
+from pyreason.games.clue.game import table_of, unexplained
 from pyreason.model.game import Cell
 from pyreason.views.sheet import Grid, legend, mark_text, solutions
 from pyreason.views.terminal import printable
@@ -47,5 +47,4 @@ def _cut(name: str, width: int) -> str:
 
 
 def _last_cards(sheet: Sheet) -> list[str]:
-    assert isinstance(sheet.log.game, Clue)
-    return [cards[-1] for cards in sheet.log.game.table.deck.categories.values()]
+    return [cards[-1] for cards in table_of(sheet.log).deck.categories.values()]

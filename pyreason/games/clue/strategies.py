@@ -42,20 +42,18 @@ class ClueAdviser(Habits, Strategy):
         self._looks_further, self._price = depth == 2, _number("price", price)
 
     def move(self, view: View) -> Cards:
-        moves, legal = suggestions(view.host.table, view.me), set(view.suggestions)
-        return moves[
-            self._rank(view, moves, [at for at, move in enumerate(moves) if move.cards in legal]).moves[0]
-        ].cards
+        moves, legal = _legal_suggestions(view)
+        return moves[int(self._rank(view, moves, legal).moves[0])].cards
 
     def choose_question(self, view: View, questions: Sequence[tuple[str, str]]) -> tuple[str, str] | None:
         moves = key_questions(view.host.table, view.me)
         allowed = [moves.index(CardQuestion(view.me, asked, (card,))) for asked, card in questions]
+        view.random.shuffle(allowed)
         worthwhile = [moves[number] for number in worth_a_key(self._rank(view, moves, allowed), self._price).moves]
         return (worthwhile[0].asked, worthwhile[0].cards[0]) if worthwhile else None
 
     def _rank(self, view: View, moves: tuple[Asking, ...], allowed: list[int]) -> MoveRanking:
         outlook, horizon = self.outlook(view, moves)
-        view.random.shuffle(allowed)  # or ties would always go to the same cards
         return rank(outlook, horizon, allowed, 1)
 
     def outlook(self, view: View, moves: tuple[Asking, ...]) -> tuple[Outlook, Horizon | None]:
@@ -65,6 +63,14 @@ class ClueAdviser(Habits, Strategy):
         return Outlook(catalogue, worlds), Horizon.of(
             catalogue.program, host.table, view.me
         ) if self._looks_further else None
+
+
+def _legal_suggestions(view: View) -> tuple[tuple[Suggestion, ...], list[int]]:
+    """(all, the places of the legal ones). These are shuffled, or ties would always go to the same cards."""
+    moves, allowed = suggestions(view.host.table, view.me), set(view.suggestions)
+    legal = [at for at, move in enumerate(moves) if move.cards in allowed]
+    view.random.shuffle(legal)
+    return moves, legal
 
 
 def _past_of(view: View) -> tuple[Term, ...]:
@@ -127,17 +133,14 @@ class Discreet(Habits, Strategy):
         self._entries_read = 0
 
     def move(self, view: View) -> Cards:
-        table, allowed = view.host.table, set(view.suggestions)
-        moves = suggestions(table, view.me)
-        legal = [number for number, move in enumerate(moves) if move.cards in allowed]
-        view.random.shuffle(legal)
+        table, (moves, legal) = view.host.table, _legal_suggestions(view)
         worlds = view.seat.belief.worlds(MOST_SHARED)
         scores = Outlook(catalogue_of(view.host.game.setup, moves), worlds).information(legal)
         if self._weight:
             model = self._updated(view)
             for listener in view.opponents[table.answering == "next" :]:  # whoever answers alone learns nothing by it
                 scores -= self._weight * model.told(listener, [moves[number] for number in legal])
-        return moves[legal[descending(scores)[0]]].cards
+        return moves[legal[int(descending(scores)[0])]].cards
 
     def _updated(self, view: View) -> KripkeModel:
         model, events = (self._model or KripkeModel.at_start(view.host)).as_believed(view.seat), view.events

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyreason import LogError
-from pyreason.games.clue.knowledge_questions import ask, model_of
+from pyreason.games.clue.kripke_model import ask, model_of
 from pyreason.games.clue.moves import suggestions
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log

@@ -1,7 +1,5 @@
 """Simulated games of Generalized Clue, in which a turn is one question or one guess, about any list of cards."""
 
-from collections.abc import Iterable
-from itertools import takewhile
 from numbers import Integral
 from typing import Any
 
@@ -13,7 +11,6 @@ from pyreason.logs.words import listing
 from pyreason.play.host import Row
 from pyreason.play.referee import Decision
 from pyreason.play.state import IllegalMoveError, Seat, State
-from pyreason.play.translation import Step
 
 _MOST_TRIES = 50
 
@@ -77,26 +74,6 @@ class GeneralizedHost(ClueHost):
             for player, seat in zip(self.seats, state.seats, strict=True)
         ]
 
-    def log_text(self, state: State, seat: int | None) -> str:
-        """A player's log ends when they leave."""
-        if seat is None:
-            return self._written(self.header(), state.public)
-        own = state.seats[seat]
-        opening = self.opening_log(own.player, own.sees)
-        header = [*(field.line.text for field in opening.game.header.fields), *(each.text for each in opening.entries)]
-        return self._written(header, takewhile(lambda step: step.move != ("leave_table", own.player), own.steps))
-
     def story(self, state: State) -> str:
         hands = [f"# {place}: {', '.join(cards)}" for place, cards in self.hands(state).items()]
-        return self._written(self.header(*hands), [step for step in state.history if step.decision != "leave"])
-
-    def _written(self, header: list[str], steps: Iterable[Step]) -> str:
-        lines, last = [*header, ""], None
-        for step in steps:
-            match step.move:
-                case ("leave_table", player):
-                    lines.append(f"# {self.name(player)} {'guesses, and leaves' if last == 'accuse' else 'is out'}.")
-                case (last, *_):
-                    pass
-            lines += map(self.game.write, self.entries([step]))
-        return "\n".join([*lines, ""])
+        return self.written(self.header(*hands), [step for step in state.history if step.decision != "leave"])

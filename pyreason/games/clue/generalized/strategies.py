@@ -1,32 +1,34 @@
 """The tournament team's four ways of asking, each with a choice of reasoner."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.errors import LogError
-from pyreason.games.clue.generalized.omissions import Omissions
-from pyreason.games.clue.generalized.reasoners import Complete, Notes
+from pyreason.games.clue.generalized.reasoners import Complete, Notes, Omissions
 from pyreason.games.clue.generalized.view import Ask, Move, View, cards_in
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.logs.names import Names
 from pyreason.play.host import Strategy
 
 _REASONERS = Names("reasoner", ("facts", "disjunctions", "complete", "reader"))
-_CONFLICTS = 2000
-_CONFIDENCE = 0.9
 
 
+@dataclass
 class Asker(Strategy):
     """Asks a random opponent whose hand is not yet known, and guesses once its reasoner is sure."""
 
-    def __init__(
-        self, reasoner: str = "disjunctions", conflicts: int = _CONFLICTS, confidence: float = _CONFIDENCE
-    ) -> None:
-        self._reasoner = _REASONERS.find(str(reasoner))
-        if type(conflicts) is not int or not 0 < conflicts < 2**31:
-            raise LogError(f"conflicts is a whole number above 0, not {conflicts!r}")
-        self._conflicts, self._confidence = conflicts, _share("confidence", confidence)
+    reasoner: str = "disjunctions"
+    conflicts: int = 2000
+    confidence: float = 0.9
+
+    def __post_init__(self) -> None:
+        self.reasoner = _REASONERS.find(str(self.reasoner))
+        if type(self.conflicts) is not int or not 0 < self.conflicts < 2**31:
+            raise LogError(f"conflicts is a whole number above 0, not {self.conflicts!r}")
+        for name in ("confidence", "padding"):
+            if not isinstance(value := getattr(self, name, 0), int | float) or not 0 <= value <= 1:
+                raise LogError(f"{name} is a number from 0 to 1, not {value!r}")
         self._taken: int | None = None
 
     @abstractmethod
@@ -54,9 +56,9 @@ class Asker(Strategy):
 
     def _catch_up(self, view: View) -> None:
         if self._taken is None:
-            self._notes = Notes(view, disjunctions=self._reasoner != "facts")
-            self._complete = Complete(view, self._conflicts) if self._reasoner == "complete" else None
-            self._omissions = Omissions(view) if self._reasoner == "reader" else None
+            self._notes = Notes(view, disjunctions=self.reasoner != "facts")
+            self._complete = Complete(view, self.conflicts) if self.reasoner == "complete" else None
+            self._omissions = Omissions(view) if self.reasoner == "reader" else None
         events, self._taken = view.history[self._taken :], len(view.history)
         for reasoner in (self._notes, self._complete, self._omissions):
             if reasoner:
@@ -72,7 +74,7 @@ class Asker(Strategy):
             return cards_in(self._notes.secret)
         if self._omissions:
             cards, chance = self._omissions.likeliest(self._notes)
-            return cards if chance >= self._confidence else None
+            return cards if chance >= self.confidence else None
         return None
 
 
@@ -92,25 +94,18 @@ class PadAll(Asker):
         return cards_in(notes.deck & ~notes.holds[opponent])
 
 
+@dataclass
 class PadSome(Asker):
     """All unknown cards, and each that the opponent is known to lack with the chance `padding`."""
 
-    def __init__(
-        self,
-        padding: float = 0.5,
-        reasoner: str = "disjunctions",
-        conflicts: int = _CONFLICTS,
-        confidence: float = _CONFIDENCE,
-    ) -> None:
-        super().__init__(reasoner, conflicts, confidence)
-        self._padding = _share("padding", padding)
+    padding: float = 0.5
 
     def cards_for(self, opponent: str, notes: Notes, view: View) -> list[int]:
         return cards_in(notes.unknown(opponent)) + self._pad(opponent, notes, view)
 
     def _pad(self, opponent: str, notes: Notes, view: View) -> list[int]:
         luck = view.random.random
-        return [card for card in cards_in(notes.deck & ~notes.may_hold[opponent]) if luck() < self._padding]
+        return [card for card in cards_in(notes.deck & ~notes.may_hold[opponent]) if luck() < self.padding]
 
 
 class Forcing(PadSome):
@@ -122,23 +117,17 @@ class Forcing(PadSome):
         return [card for card in unknown if card not in spared] + self._pad(opponent, notes, view)
 
 
+@dataclass
 class CompleteForcing(Forcing):
-    def __init__(self, padding: float = 0.5, conflicts: int = _CONFLICTS) -> None:
-        super().__init__(padding, "complete", conflicts=conflicts)
+    reasoner: str = field(default="complete", init=False)
 
 
+@dataclass
 class ReadingForcing(Forcing):
-    def __init__(self, padding: float = 0.5, confidence: float = _CONFIDENCE) -> None:
-        super().__init__(padding, "reader", confidence=confidence)
+    reasoner: str = field(default="reader", init=False)
 
 
-def _share(name: str, value: object) -> float:
-    if not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise LogError(f"{name} is a number from 0 to 1, not {value!r}")
-    return value
-
-
-STRATEGIES: Mapping[str, type[Strategy]] = {
+STRATEGIES = {
     "random-list": RandomList,
     "pad-all": PadAll,
     "pad-some": PadSome,

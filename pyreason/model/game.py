@@ -139,6 +139,10 @@ class Game(ABC, Generic[Event]):
         """Of a `given:` line that stands just before this step, or with None after the last."""
         return given.condition.required()
 
+    def bounds(self, log: "Log") -> list[Term]:
+        """Facts that follow from the whole log, and that spare the grounder work."""
+        return []
+
     def knowledge(self, log: "Log") -> Knowledge | None:
         predicates = (*self.watched, *((grid, 2) for grid in self.extra_grids))
         watch = [literal for predicate in predicates for literal in log.program.atoms(*predicate).values()]

@@ -139,7 +139,8 @@ class Log:
 
     def facts(self) -> list[Term]:
         """The log's facts, other than the public ones, which are in the game's `setup`."""
-        return self.game.private_facts() + [fact for facts in self.facts_by_line().values() for fact in facts]
+        entries = (fact for facts in self.facts_by_line().values() for fact in facts)
+        return [*self.game.private_facts(), *entries, *self.game.bounds(self)]
 
     @cached_property
     def program(self) -> Program:

@@ -139,7 +139,8 @@ def odds_on(sheet):
 
 
 @pytest.mark.parametrize("seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 50))])
-def test_a_sheet_is_what_clingo_gives_step_by_step(seed, write):
+def test_a_sheet_is_what_clingo_gives_step_by_step(seed, write, monkeypatch):
+    monkeypatch.setattr("pyreason.games.custom.game._LONG_LOG", 0 if seed % 2 else 100)
     draw = Random(seed)
     rules = CORE + "\n".join(draw.choice(options) for options in OPTIONS)
     host = match_of(write("game.lp", rules), "random,random", setup="players: Ann, Bob\n").referee
@@ -165,6 +166,15 @@ def test_a_sheet_is_what_clingo_gives_step_by_step(seed, write):
         lines[draw.randrange(3, len(lines))] = draw.choice(["go(ann,2)", "go(bob)", "look(bob,1): here", "look(ann,0)"])
         expected, sheet = odds_by_clingo(rules, "\n".join(lines)), pyreason.loads("\n".join(lines)).sheet()
         assert (odds_on(sheet.to_dict()) if sheet.consistent else {}) == pytest.approx(expected)
+
+
+def test_a_counter_leaves_a_long_log_linear(write):
+    rules = """cell(coin, (heads; tails)). { holds(coin, (heads; tails)) } = 1. at_start(count(0)). move(wait).
+    becomes_false(count(N)) :- happened(_, _), true_now(count(N)). becomes_true(count(N + 1)) :- true_now(count(N))."""
+    write("a.lp", rules)
+    short, long = (pyreason.load(write("a.log", "game: a.lp\n" + "wait\n" * count)) for count in (100, 400))
+    assert len(long._log.program.rules) < 5 * len(short._log.program.rules)
+    assert long.ask("true_now(count(400))").to_dict()["rows"][0]["state"] == "yes"
 
 
 @needs_cases

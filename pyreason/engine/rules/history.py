@@ -70,10 +70,15 @@ _seen_by(Who, Move, Answer, Heard) :-
 _MY_MOVES = "_made_mine(Step) :- _made(Step, _, _), {_mover}Player), me(Player)."
 _INERTIA = """\
 % What a move does not change stays as it is, and true wins over false.
-_past_STATEtrue_now(Step + 1, Fact) :- _made(Step, _, _), _past_asked(Step, _), {STATEbecomes_true}Fact).
-_past_STATEtrue_now(Step + 1, Fact) :-
-    _past_STATEtrue_now(Step, Fact), _made(Step, _, _), not _made_false(Step, STATEtrue_now(Fact)).
+NEXT(Step + 1, Fact) :- _made(Step, _, _), _past_asked(Step, _), {STATEbecomes_true}Fact).
+NEXT(Step + 1, Fact) :- _past_STATEtrue_now(Step, Fact), _made(Step, _, _), not _made_false(Step, STATEtrue_now(Fact)).
 _made_false(Step, STATEtrue_now(Fact)) :- _past_asked(Step, _), {STATEbecomes_false}Fact)."""
+_BOUNDS = """\
+% A long log comes with the facts that can be true at each step. The grounder would keep every value of a counter.
+#defined _made_bounded/1. #defined _made_may/2.
+_past_true_now(Step, Fact) :- _made_next(Step, Fact), not _made_bounded(Step).
+_past_true_now(Step, Fact) :- _made_next(Step, Fact), _made_may(Step, Fact).
+:- _made_next(Step, Fact), _made_bounded(Step), not _made_may(Step, Fact)."""
 _CHANGING = f"""\
 % The state at each step, and now. A world is one present state.
 #defined at_start/1. #defined secret/1. #defined _made_point/1. #defined _seen_listener/1. #defined _made_mine/1.
@@ -148,6 +153,11 @@ def entry_facts(step: int, move: Term, answer: Term | None, in_parts: bool = Fal
         return facts
     parts = answer[1:] if isinstance(answer, tuple) and not answer[0] else (answer,)
     return [*facts, ("_seen", step), *(("_seen_part", step, *part) for part in enumerate(parts, 1) if in_parts)]
+
+
+def bound_facts(step: int, possible: Iterable[Term]) -> list[Term]:
+    """No other fact of the state is true before this step, in any world that fits the log."""
+    return [("_made_bounded", step), *(("_made_may", step, fact) for fact in possible)]
 
 
 def view_facts(me: Term | None, seen_at_start: Collection[Term] | None = None) -> list[Term]:
@@ -242,11 +252,12 @@ def _templates(rules: Rules, seating: tuple[Term, ...]) -> Iterator[str]:
     private = bool(used & HEARING)
     answers = outline.defined & {ANSWER, PART} | ({ANSWER} if CHANCE in used else set())
     yield from ["#defined me/1."] * bool(seating) + [_MY_MOVES] * bool(seating and (private or changes))
-    yield from [_INERTIA.replace("STATE", "_")] * (private or changes)
+    yield from [_INERTIA.replace("STATE", "_").replace("NEXT", "_past__true_now")] * (private or changes)
     yield from [_AT_START] * (SEES_AT_START in used) + [_PRIVATE] * private
     if changes:
         hidden = seating and outline.defined & {SEEN_AS, SEEN_BY_ONE}
-        yield from (_INERTIA.replace("STATE", ""), _CHANGING, _OUT_OF_VIEW if hidden else _IN_VIEW)
+        yield _INERTIA.replace("STATE", "").replace("NEXT", "_made_next")
+        yield from (_BOUNDS, _CHANGING, _OUT_OF_VIEW if hidden else _IN_VIEW)
         return
     yield "_past_asked(Step, Move) :- _made(Step, Move, _)."
     if CHANCE in used:

@@ -2,16 +2,18 @@
 
 from collections import deque
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from pyreason.analysis.argument.claims import rules_at
 from pyreason.engine.knowledge import Knowledge, Listed
+from pyreason.engine.rules.history import bound_facts
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import DETAIL, GAME_OVER, HOLDS, MOVE, MOVER, SECRET, WINNING, form_of
 from pyreason.engine.sampling.sampled import KEPT, Sampled
-from pyreason.engine.terms import show
-from pyreason.model.log import Log
+from pyreason.engine.terms import Term, show
+from pyreason.model.log import Given, Log
 from pyreason.play.belief import Belief
 from pyreason.play.host import Host
 from pyreason.play.turn import turn_of
@@ -19,6 +21,21 @@ from pyreason.play.turn import turn_of
 
 def _belief_after(log: Log) -> Belief:
     return deque(Host.for_log(log).follow(log), maxlen=1)[0]
+
+
+@lru_cache(maxsize=1)
+def bounds(log: Log) -> list[Term]:
+    """What can be true of the state after each move, for as long as every possible state is known."""
+    beliefs, facts, step = Host.for_log(log).follow(log), [], 1
+    next(beliefs)
+    for entry, belief in zip(log.entries, beliefs, strict=True):
+        _, offset, alive = belief.window
+        if belief.variance or not alive:
+            break
+        if not isinstance(entry.event, Given):
+            step += 1
+            facts += bound_facts(step, (fact for fact, column in belief.facts().items() if column >> offset & alive))
+    return facts
 
 
 def present(log: Log) -> Knowledge | None:

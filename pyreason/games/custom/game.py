@@ -69,6 +69,8 @@ _KEYS = ("players", "me", "i see")
 _KEYWORDS = {*COMMON_KEYS, *_KEYS, "given", "expect"}
 _NOTHING = "nothing"
 
+_LONG_LOG = 64  # up to here, clingo finds the states with no help from the referee
+
 
 @dataclass(frozen=True)
 class Seating:
@@ -172,6 +174,13 @@ class CustomGame(Game[Turn]):
             if self.is_changing
             else self.setup
         )
+
+    def bounds(self, log: Log) -> list[Term]:
+        if self.is_changing and len(log.entries) > _LONG_LOG:
+            from pyreason.games.custom.changing import bounds
+
+            return bounds(log)
+        return []
 
     def knowledge(self, log: Log) -> Knowledge | None:
         if self.is_changing:

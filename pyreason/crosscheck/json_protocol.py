@@ -1,4 +1,4 @@
-"""The JSON protocol: a line for each position, and a line for its sheet. docs/solvers.md lists the keys."""
+"""The JSON protocol: a line for each position, and a line for its sheet. docs/reference.md lists the keys."""
 
 import json
 import re
@@ -225,7 +225,8 @@ def _text(term: Term | None) -> str | None:
 def _as_lists(value: Any) -> Any:
     """An event or a term as JSON has it. The term guess(1, red) is ["guess", 1, "red"]."""
     if is_dataclass(value):
-        return {"type": type(value).__name__.lower()} | {name: _as_lists(each) for name, each in vars(value).items()}
+        kind = type(value).__name__.lower().removeprefix("sector")  # Planet X's SectorFact has the type "fact"
+        return {"type": kind} | {name: _as_lists(each) for name, each in vars(value).items()}
     if hasattr(value, "_asdict"):
         return value._asdict()
     return list(map(_as_lists, value)) if isinstance(value, tuple | list) else value

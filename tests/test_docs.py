@@ -10,6 +10,8 @@ import shlex
 import shutil
 import subprocess
 import sys
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -50,7 +52,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
-    for block in (token for token in MarkdownIt().parse(page.read_text("utf-8")) if token.type == "fence"):
+    for block in (token for token in tokens_of(page) if token.type == "fence"):
         if title := re.search(r'title="(.+)"', block.info):
             Path(title[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(title[1]).write_text(block.content, "utf-8")
@@ -60,15 +62,37 @@ def test_examples_run(page, tmp_path, monkeypatch):
             exec(compile(block.content, page.name, "exec"), namespace)
 
 
+def tokens_of(page):
+    return MarkdownIt().enable("table").parse(page.read_text("utf-8"))
+
+
+@cache
+def anchors_of(page):
+    """As GitHub makes them from headings: lower case, with hyphens for spaces and without other punctuation."""
+    headings = (text.content for tag, text in pairwise(tokens_of(page)) if tag.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links_of(page):
+    children = (child for token in tokens_of(page) for child in token.children or ())
+    links = {child.attrs.get("href") or child.attrs.get("src") for child in children} - {None}
+    return {link for link in links if "://" not in link}
+
+
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    tokens = (
-        child for token in MarkdownIt().enable("table").parse(page.read_text("utf-8")) for child in token.children or ()
-    )
-    targets = {token.attrs.get("href") or token.attrs.get("src") for token in tokens} - {None}
-    assert [
-        target for target in targets if "://" not in target and not (page.parent / target.partition("#")[0]).exists()
-    ] == []
+    assert [link for link in sorted(links_of(page)) if not leads_somewhere(page, link)] == []
+
+
+def test_the_contents_name_every_page():
+    contents = ROOT / "docs" / "README.md"
+    assert {page.name for page in PAGES} - links_of(contents) == {contents.name}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -80,4 +104,4 @@ def test_help_shows_examples_that_parse(command, cli):
         assert words[:2] == ["pyreason", command]
         build_parser([command]).parse_args(words[1:])
         assert all((ROOT / word).exists() for word in words if word.startswith(("examples/", "asp/")))
-    assert f"pyreason {command}" in (ROOT / "docs" / "commands.md").read_text("utf-8")
+    assert f"pyreason {command}" in (ROOT / "docs" / "reference.md").read_text("utf-8")

@@ -294,7 +294,8 @@ def test_a_clue_request_spells_out_who_passed():
 
 @pytest.mark.parametrize("name", ["ultimate-detective", "planet-x", "werewolf"])
 def test_the_manual_has_every_key_of_a_request(name):
-    request, manual = data((EXAMPLES / f"{name}.log").read_text("utf-8")), (ROOT / "docs/solvers.md").read_text("utf-8")
+    request = data((EXAMPLES / f"{name}.log").read_text("utf-8"))
+    manual = (ROOT / "docs/reference.md").read_text("utf-8").partition("## The JSON protocol for solvers")[2]
     keys = {*request, *request["header"], *(key for entry in request["entries"] for key in (*entry, entry["type"]))}
     assert [key for key in keys if f"`{key}`" not in manual] == []
 

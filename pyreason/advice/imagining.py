@@ -8,20 +8,22 @@ from functools import reduce
 from itertools import product
 from operator import or_
 from random import Random
-from typing import NamedTuple, NoReturn, cast
+from typing import Any, NamedTuple, NoReturn, cast
 
 import numpy as np
 
 from pyreason.advice.outlook import surprise
 from pyreason.engine.question import positions
 from pyreason.engine.rules.history import IN_PLAY
-from pyreason.engine.rules.vocabulary import HOLDS, SECRET
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.vocabulary import ANSWER, CHANCE, GOALS, HEARING, HOLDS, LOGGED, PART, SECRET
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.terms import Term
+from pyreason.engine.worlds import group
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief, Window
 from pyreason.play.host import Host
-from pyreason.play.listing import Rows
+from pyreason.play.listing import Rows, truth_of
 from pyreason.play.referee import Ruling
 from pyreason.play.state import Seat, State
 from pyreason.play.translation import Step
@@ -29,6 +31,7 @@ from pyreason.play.translation import Step
 _WORK = 2_500
 """In simulated moves, times 4 for each step of effort."""
 _WORK_WITH_BELIEFS, _WORK_OF_A_GROUNDING = 6, 150
+_USUAL_LENGTH = 10
 _RECORDED = ("_becomes_true", 1)
 _FAR = 64.0
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
@@ -44,7 +47,7 @@ class Scene(NamedTuple):
     sights: Sequence[tuple[Term, ...]]
     """What each seat saw at the start."""
     windows: Sequence[Window]
-    """What each seat thought possible at the start. Empty unless the seats are given beliefs."""
+    """What each seat thinks possible. Empty unless the seats are given beliefs."""
 
 
 class Imagination:
@@ -55,7 +58,9 @@ class Imagination:
         self.me = self._host.me(log) or self._host.seats[0]
         self.seat, self.work = referee.seats[self.me], _WORK << 2 * effort
         self._changing, self._cumulative = bool(referee.words.allowed), belief.weights().cumsum()
-        self.with_beliefs = with_beliefs
+        self.with_beliefs, self.has_goals = with_beliefs, bool(GOALS & outline_of(log.game.written).defined)
+        following = outline_of(log.game.written).following([LOGGED])
+        self._timeless = following.isdisjoint({ANSWER, PART, CHANCE, *HEARING})
         self._scenes: list[Scene] = []
         self._drawn, self._grounded = 0, set[Hashable]()
         self._reading_log = [each for each in (referee.agenda, referee.legal, referee.rulings) if each.reads_log]
@@ -70,14 +75,20 @@ class Imagination:
         if self.work < 0:
             raise OutOfBudgetError
 
+    def affords(self, playouts: int) -> bool:
+        """With rivals, hardly two playouts have one history, so rules that read it are grounded at every move."""
+        groundings = len(self._reading_log) * _USUAL_LENGTH * (len(self.referee.seats) > 1)
+        return playouts * groundings * _WORK_OF_A_GROUNDING < self.work
+
     def scene(self, number: int) -> Scene:
         """Any first few are spread evenly over my odds. I am asked to move, so in none of them has the game ended."""
         while len(self._scenes) <= number:
             self._drawn += 1
             row = self._cumulative.searchsorted(self._drawn * _GOLDEN_RATIO % 1)
             scene = self._scene_in(self._belief.window.rows.bits(int(row)), luck := Random(self._drawn))
-            self.spend(scene.history, scene.bits)
-            self._scenes += [scene] * bool(self.state(scene, luck).decision)
+            self.spend((), 0)
+            over = (self._changing or self.referee.knowing) and not self.state(scene, luck).decision
+            self._scenes += [scene] * (not over)
         return self._scenes[number]
 
     def _scene_in(self, bits: int, luck: Random) -> Scene:
@@ -107,8 +118,11 @@ class Imagination:
     def after(self, scene: Scene, step: Step, luck: Random) -> Scene:
         """A move is taken as it stands, since logs skip entries. It gets an answer that fits what I heard."""
         referee, bits = self.referee, scene.bits
-        self.spend([*scene.history, step] if referee.rulings.reads_log else (), 0)
-        ruling = referee.ruling(step.move, bits, referee.log_for(referee.rulings, scene.history), referee.world)
+        # Where the log changes no answer, my own will do for who moves and what changes, and serves every world.
+        earlier = self._belief.steps[: len(scene.history)] if self._timeless else scene.history
+        earlier = () if self._timeless and len(earlier) == len(self._belief.steps) else earlier
+        self.spend(() if self._timeless else [*earlier, step], 0)
+        ruling = referee.ruling(step.move, bits, referee.log_for(referee.rulings, earlier), referee.world)
         mover = step.player or ruling.reading.formulas(made_by := referee.words.made_by).atoms(bits)[made_by][0][0]
         parts = ruling.options[bits & ruling.options.reads]
         lookups = (ruling.outcomes(mover, "move", answers) for answers in product(*(part.answers for part in parts)))
@@ -116,8 +130,12 @@ class Imagination:
         odds = np.array(parts[0].weights or 1 if len(parts) == 1 else 1) * np.ones(len(ways))
         fitting = odds * [any(each.answer == step.answer for each in way.seen[self.seat]) for way in ways]
         (way,) = luck.choices(ways, (fitting if fitting.any() else odds).tolist())
-        seen = [(*earlier, luck.choice(now)) for earlier, now in zip(scene.seen, way.seen, strict=False)]
-        return scene._replace(bits=bits & way.kept | way.added, history=(*scene.history, way.step), seen=seen)
+        seen = [(*own, luck.choice(now)) for own, now in zip(scene.seen, way.seen, strict=False)]
+        windows = [
+            Belief(referee, player, [*(own[-1:] if self._timeless else own)], _too_slow, window).window
+            for player, own, window in zip(referee.seats, seen, scene.windows, strict=False)
+        ]
+        return Scene(bits & way.kept | way.added, (*scene.history, way.step), seen, scene.sights, windows)
 
     def state(self, scene: Scene, luck: Random) -> State:
         seats = [self._seated(scene, number, luck) for number in range(len(scene.windows))]
@@ -133,14 +151,20 @@ class Imagination:
         """The bits that each has still to learn of the secret. Who is out has no use for them, and never gets there."""
         referee, found = self.referee, []
         playing = referee.true(referee.watched[IN_PLAY], scene.bits, (), IN_PLAY)[IN_PLAY]
-        for player, number in referee.seats.items():
+        for player, (rows, offset, alive) in zip(referee.seats, scene.windows, strict=True):
             if player != self.me:
-                belief = self._seated(scene, number, Random(0)).belief
-                known, cells = belief.secret() is not None, belief.columns(referee.cells, SECRET, HOLDS)
-                odds = np.ones(1) if known else belief.as_worlds(cells[SECRET] or cells[HOLDS], distinct=True).weights
-                assert odds is not None
+                fitting, logs = offset + np.flatnonzero(truth_of(alive, alive.bit_length())), rows.listing.weights
+                odds = np.bincount(self._secrets(rows)[fitting], None if logs is None else np.exp(logs[fitting]))
                 found.append(float(surprise(odds / odds.sum()).sum()) if (player,) in playing else _FAR)
         return found
+
+    def _secrets(self, rows: Rows) -> Any:
+        """A number for the secret of each row."""
+        if SECRET not in rows.kept:
+            cells = rows.columns(self.referee.cells(rows.public, rows.listing.varying).formulas(SECRET, HOLDS))
+            truths = [truth_of(each, rows.listing.size) for each in (0, *(cells[SECRET] or cells[HOLDS]).values())]
+            rows.keep(SECRET, group(np.array(truths))[1])
+        return rows.kept[SECRET]
 
     def endings(self, seat: Seat, moves: Iterable[Term]) -> Iterable[tuple[int, int]]:
         """For each move, the rows of a seat's window in which it wins, and those in which it loses."""

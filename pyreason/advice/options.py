@@ -58,6 +58,7 @@ class Options:
         self._known, self.log, self.offer, self.effort = known, known.log, offer, effort
         self.used, self.state_changes = used_in(self.log), is_changing(self.log.game.written)
         self.state_changes &= not self.log.game.built_in
+        self.for_a_reader = isinstance(known, Sheet)
         self.against_rivals = sum(form_of(fact) == SEAT for fact in self.log.game.setup.facts) > 1
         self.terms = sorted(offer, key=sort_key)
         """Of very many legal moves, a sample."""

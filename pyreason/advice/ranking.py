@@ -241,19 +241,29 @@ def _by_information_then_search(options: Options, imagination: Imagination) -> R
     at_a_loss = options.bits[first] + options.stakes.win[first] < NOTHING
     tried = picks if at_a_loss and not weighed else picks[:_MOST_SEARCHED]
     if (win := options.stakes.win[gamble]) and all(pick.move != gamble for pick in tried):
-        picks, knows = [pick for pick in picks if pick.move != gamble], picks[0].extras.get("p_rival_knows", 0)
+        knows = picks[0].extras.get("p_rival_knows", 0)
+        waiting = _odds_by_waiting(options, first, knows) if weighed else 1
         grounds = f"Worth the gamble: if you wait, a rival knows the secret {chance(knows)} of the time."
-        tried.append(Pick(gamble, grounds, {"p_rival_knows": knows}) if win > 1 - knows else Pick(gamble))
-        picks.insert(0 if win > 1 - knows else _MOST_SEARCHED, tried[-1])
+        tried.append(Pick(gamble, grounds, {"p_rival_knows": knows}) if win > waiting else Pick(gamble))
+        picks = [pick for pick in picks if pick.move != gamble]
+        picks.insert(0 if win > waiting else _MOST_SEARCHED, tried[-1])
     offer = {options.terms[pick.move]: float(options.costs[pick.move]) for pick in tried}
-    found = simulated_odds(imagination, offer, options.effort + 1)
+    in_doubt = not weighed or 0 < win < SURE
+    found = simulated_odds(imagination, offer, options.effort + 1) if in_doubt or options.for_a_reader else {}
     if any(each.wins for each in found.values()):
         picks = [_with_odds(pick, found.get(options.terms[pick.move])) for pick in picks]
         best = max(found, key=lambda move: found[move].bound())
-        if (at_a_loss and not weighed) or found[best].beats(found[options.terms[picks[0].move]]):
+        if (at_a_loss and not weighed) or (in_doubt and found[best].beats(found[options.terms[picks[0].move]])):
             picks.sort(key=lambda pick: options.terms[pick.move] != best)
-        basis.append("a move that does better in simulated games comes first")
+        basis += ["a move that does better in simulated games comes first"] * bool(in_doubt)
     return Ranking(picks, "; ".join(basis)) if basis else None
+
+
+def _odds_by_waiting(options: Options, move: int, rival_knows: float) -> float:
+    """A rival who knows the secret wins before my next turn. If nobody knows it by then, all have the same chance."""
+    forecast = options.outlook.forecast([options.places[move]])
+    settled = float(forecast.odds[options.outlook.secrets_left(forecast) == 1].sum())
+    return (1 - rival_knows) * (settled + (1 - settled) / len(options.belief.referee.seats))
 
 
 def _with_odds(pick: Pick, prospect: Prospect | None) -> Pick:

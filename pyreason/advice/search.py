@@ -66,6 +66,8 @@ def simulated_odds(imagination: Imagination, costs: Mapping[Term, float], effort
     """Of these moves of mine. Empty if the budget does not allow each a few playouts."""
     search, found = _TreeSearch(imagination, costs), {move: Prospect() for move in costs}
     opening, each = [*costs] * _FEWEST_PLAYOUTS, _PLAYOUTS * 4**effort * len(costs)
+    if not imagination.affords(len(opening)):
+        return {}
     with suppress(OutOfBudgetError):
         for count in itertools.count():
             if count >= len(opening) and count >= each * max(search.steps / count, 3) ** 2:
@@ -98,7 +100,11 @@ class _TreeSearch:
                 break
             trails = [hash((trail, ways[0])) for trail, ways in zip(trails, state.seen, strict=False)]
             seat, moves = decision.seat or 0, tuple(decision.moves)
-            moves = self._sensible(state.seats[seat], moves, doubts[seat]) if state.seats else moves
+            moves = (
+                self._sensible(state.seats[seat], moves, doubts[seat])
+                if state.seats and imagination.has_goals
+                else moves
+            )
             at = 0
             if len(moves) > 1:
                 offer = hash((seat, scene.sights[seat], moves))

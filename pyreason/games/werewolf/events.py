@@ -46,8 +46,7 @@ class Part(NamedTuple):
     card: str | None = None
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     player: str
     role: str
     parts: tuple[Part, ...] = ()

@@ -3,31 +3,34 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
-from itertools import compress, count, product
-from typing import Any, NamedTuple, cast
-
-import numpy as np
-from numpy.typing import NDArray
+from itertools import chain, compress, count, product
+from typing import Any, cast
 
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import ANSWER, FINAL_SCORE, LOGGED
-from pyreason.engine.terms import Function, Term, name_term, show
-from pyreason.engine.worlds import Bits, group, unpack
+from pyreason.engine.terms import Function, Term, show
+from pyreason.engine.worlds import group, unpack
 from pyreason.errors import LogError
-from pyreason.games.werewolf.events import Accusation, Claim, Deal, Vote
+from pyreason.games.werewolf.events import Accusation, Claim, Vote
 from pyreason.games.werewolf.game import Werewolf, part_facts
-from pyreason.games.werewolf.nights import choice_in
+from pyreason.games.werewolf.nights import choice_in, in_night
 from pyreason.games.werewolf.stories import all_claims
 from pyreason.games.werewolf.strategies import STRATEGIES, Baseline
-from pyreason.games.werewolf.view import CURRENT_ROUND, SPEAKER, STANDS, CommonKnowledge, DayEvent, View, day_event
-from pyreason.logs.header import Header, as_field
-from pyreason.logs.lines import Line
+from pyreason.games.werewolf.view import (
+    CURRENT_ROUND,
+    SPEAKER,
+    STANDS,
+    CommonKnowledge,
+    DayEvent,
+    View,
+    day_event,
+    steps_of,
+)
 from pyreason.logs.words import listing
 from pyreason.model.game import AddedMove
 from pyreason.model.log import Log
-from pyreason.play.belief import Belief, Window
+from pyreason.play.belief import Belief
 from pyreason.play.host import Host, LogicStrategy, Row
-from pyreason.play.listing import as_int
 from pyreason.play.referee import Decision, Referee
 from pyreason.play.seeds import Seeds
 from pyreason.play.state import IllegalMoveError, Seat, State
@@ -40,15 +43,6 @@ _USUAL_ROLES = (
 )
 _DIES, _PARTS = ("dies", 1), (("part", 4), ("declining", 1))
 _TALK = Claim | Accusation | AddedMove
-
-
-class DealtNight(NamedTuple):
-    bits: int
-    dealt: dict[str, str]
-    daybreak: dict[str, str]
-    teams: dict[str, str]
-    sights: list[list[tuple[Term, ...]]]
-    """For each seat, what it is shown under each of its choices of a look, which a night leaves open."""
 
 
 class WerewolfHost(Host):
@@ -71,8 +65,8 @@ class WerewolfHost(Host):
 
     def __init__(self, game: Werewolf, players: Sequence[str]) -> None:
         super().__init__(game, players)
-        self._night, self._move = lru_cache(4096)(self._night_at), lru_cache(4096)(self._move_of)
-        self._start, self._log = lru_cache(2048)(self._start_of), cache(self._log_for)
+        self._move = lru_cache(4096)(self._move_of)
+        self._log = cache(lambda name: Log(game.with_header_lines(f"me: {name}"), (), "<arena>", 0))
 
     @classmethod
     def default_header(cls, game: str, seats: int) -> str:
@@ -124,31 +118,25 @@ class WerewolfHost(Host):
         last_votes = {entry.event.player: entry for entry in log.moves if isinstance(entry.event, Vote)}
         for entry in log.moves:
             if not isinstance(entry.event, Vote) or entry is last_votes[entry.event.player]:
-                yield from (step._replace(line=entry.line) for step in self._steps_of(entry.event))
-
-    def _steps_of(self, event: Any) -> list[Step]:
-        if isinstance(event, AddedMove):
-            return [Step(None, event.move, event.answer)]
-        facts: list[Any] = self.game.facts(0, event)
-        return [Step(name_term(event.player), *fact[2:]) for fact in facts if fact[0] == "logged"]
+                yield from (step._replace(line=entry.line) for step in steps_of(self.game, entry.event))
 
     def line(self, move: Term) -> str:
         event = day_event(self.game, move, None)
         return self.game.write(event) if event else f"{self.name(cast(Function, move)[1])} claims ROLE"
 
     def start(self, seeds: Seeds) -> State:
-        luck, (rows, cumulative) = seeds.random("deal"), self._deck
-        row = int(luck.choices(rows, cum_weights=cumulative)[0])
-        night, lots = self._night(row), luck.sample(self.seats, len(self.seats))
-        seats = []
-        for number, (player, sights) in enumerate(zip(self.seats, night.sights, strict=True)):
-            seat = Seat(player, number, luck.choice(sights), seeds.random("seat", number))
-            window, steps = self._start(player, seat.sees)
-            seat.steps += steps
-            seat.belief = Belief(self.referee, player, seat.steps, partial(self.log_of, seat), window)
+        known, luck, (rows, cumulative) = self.common_knowledge, seeds.random("deal"), self._deck
+        row, seats = int(rows[cumulative.searchsorted(luck.random() * cumulative[-1])]), []
+        sights = known.nights.true_in(row, "sees_at_start")
+        for number, player in enumerate(self.seats):
+            sees = luck.choice(_sights(*[term for _, who, term in sights if who == player]))
+            seat, own = Seat(player, number, sees, seeds.random("seat", number)), known.own_night(player, sees)
+            seat.steps += own.steps
+            seat.belief = Belief(self.referee, player, seat.steps, partial(self.log_of, seat), own.window)
             seats.append(seat)
-        drawn = self.referee.inputs.bits(show(("true_now", ("lot", *lot))) for lot in zip(lots, count(1)))
-        return State(self.referee, night.bits | drawn, luck, seats, (("night", row),))
+        lots = zip(luck.sample(self.seats, len(self.seats)), count(1))
+        drawn = self.referee.inputs.bits([show(("true_now", ("lot", *lot))) for lot in lots])
+        return State(self.referee, known.listing.under().bits(row) | drawn, luck, seats, (("night", row),))
 
     @cached_property
     def _deck(self) -> tuple[Any, Any]:
@@ -157,31 +145,12 @@ class WerewolfHost(Host):
         _, places = group(unpack(worlds.bits[[row for _, row in sorted(worlds.rows.items())]], worlds.size))
         return (rows := places.argsort()), nights.weights[rows].cumsum()
 
-    @cached_property
-    def _observed(self) -> tuple[list[Function], Bits]:
-        """The atoms that are read off a dealt night, and their columns."""
-        program = self.game.setup.catalogue(["simulated"])
-        atoms = [(name, *of) for name in ("dealt", "holds", "side", "sees_at_start") for of in program.atoms(name, 2)]
-        return atoms, self.common_knowledge.nights.columns(atoms)
-
-    def _night_at(self, row: int) -> DealtNight:
-        (atoms, columns), true = self._observed, defaultdict[Term, list[Function]](list)
-        for at in _true_in(columns, row).nonzero()[0].tolist():
-            true[atoms[at][0]].append(atoms[at][1:])
-        dealt, daybreak, teams = (
-            {self.game.place_name(place): self.game.item_name(item) for place, item in true[name]}
-            for name in ("dealt", "holds", "side")
-        )
-        sights = [_sights(*(term for who, term in true["sees_at_start"] if who == player)) for player in self.seats]
-        return DealtNight(self.common_knowledge.listing.under().bits(row), dealt, daybreak, teams, sights)
-
-    def _start_of(self, player: Term, sees: tuple[Term, ...]) -> tuple[Window | None, list[Step]]:
-        """The nights that a player thinks possible at daybreak, if all are listed, and their own night as moves."""
-        known, name = self.common_knowledge, self.name(player)
-        if not any(isinstance(entry, Deal) for entry in known.night(name, sees)):
-            raise LogError(f"the rules do not show {name} their own card, which a strategy needs")
-        window = Window(known.listing.under(), 0, as_int(known.nights.seeing(player, sees))) if known.exact else None
-        return window, [step for entry in known.night(name, sees) for step in self._steps_of(entry)]
+    def _grids(self, state: State) -> Iterable[dict[Term, str]]:
+        """By place: the cards as dealt, the cards at daybreak, and the teams."""
+        grids: dict[str, dict[Term, str]] = {"dealt": {}, "holds": {}, "side": {}}
+        for name, place, item in self.common_knowledge.nights.true_in(_row(state), *grids):
+            grids[name][place] = self.game.item_name(item)
+        return grids.values()
 
     def view(self, seat: Seat) -> View:
         return View(self.common_knowledge, seat)
@@ -207,7 +176,7 @@ class WerewolfHost(Host):
             event = Log(self.game, (), "", 0).read(choice if isinstance(choice, str) else self.game.write(choice))
         if not isinstance(event, DayEvent):
             raise LogError("that is no move of the day")
-        (step,) = self._steps_of(event)
+        (step,) = steps_of(self.game, event)
         return Speech(step.move, step.answer) if isinstance(event, Claim) and step.answer else step.move
 
     def _preferred(self, strategy: LogicStrategy, seat: Seat, view: View, decision: Decision) -> Term | None:
@@ -216,12 +185,7 @@ class WerewolfHost(Host):
         return self._move(Baseline().claim(view)) if move == ("claim", seat.player) else move
 
     def log_of(self, seat: Seat) -> Log:
-        return self._log(seat.player).add_events([*seat.view.night, *seat.view.events])
-
-    def _log_for(self, player: Term) -> Log:
-        header = self.game.header
-        me = as_field(Line(len(header.fields) + 1, f"me: {self.name(player)}"))
-        return Log(self.game.remade(Header([*header.fields, *filter(None, [me])])), (), "<arena>", 0)
+        return self._log(seat.view.me).add_events([*seat.view.night, *seat.view.events])
 
     def _events(self, steps: Iterable[Step], kind: Any) -> list[Any]:
         events = (day_event(self.game, step.move, step.answer) for step in steps)
@@ -229,7 +193,7 @@ class WerewolfHost(Host):
 
     def _is_lie(self, event: DayEvent, state: State) -> bool:
         nights = self.common_knowledge.nights
-        return isinstance(event, Claim) and not _true_in(nights.verdicts(event)[0], _row(state))
+        return isinstance(event, Claim) and not in_night(nights.verdicts(event)[0], _row(state))
 
     @cached_property
     def _scores_in_points(self) -> bool:
@@ -239,15 +203,15 @@ class WerewolfHost(Host):
         return len(rules) > 1 or not all(score.endswith((",0)", ",1)")) for score in scores)
 
     def rows(self, state: State) -> list[Row]:
-        night, (scores, winners), dead = self._night(_row(state)), state.result(), state.true(_DIES)
+        (dealt, daybreak, teams), (scores, winners), dead = self._grids(state), state.result(), state.true(_DIES)
         liars = {claim.player for claim in self._events(state.history, Claim) if self._is_lie(claim, state)}
         return [
             {
                 "won": player in winners,
                 "rounds": 1,
-                "dealt": night.dealt[name],
-                "daybreak": night.daybreak[name],
-                "team": night.teams[name],
+                "dealt": dealt[player],
+                "daybreak": daybreak[player],
+                "team": teams[player],
                 "died": (player,) in dead,
                 "lied": name in liars,
                 **({"score": scores.get(player, 0)} if self._scores_in_points else {}),
@@ -267,23 +231,19 @@ class WerewolfHost(Host):
         return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
     def story(self, state: State) -> str:
-        known, night, write = self.common_knowledge, self._night(_row(state)), self.game.write
-        views, places, rows = list(map(self.view, state.seats)), self.game.table.places, self.rows(state)
-        acts = [
-            write(entry)
-            for turn in known.turns
-            for name, seat in zip(self.players, state.seats, strict=True)
-            for entry in known.entries(name, seat.sees, turn)
-        ]
-        moved = [f"{at} holds the {night.daybreak[at]}" for at in places if night.daybreak[at] != night.dealt[at]]
+        (dealt, daybreak, teams), write, places = self._grids(state), self.game.write, self.game.place_names.items()
+        views, rows = list(map(self.view, state.seats)), self.rows(state)
+        turns = zip(*(view.own_night.turns for view in views), strict=True)
+        acts = [write(entry) for turn in turns for entry in chain(*turn)]
+        moved = [f"{name} holds the {daybreak[at]}" for at, name in places if daybreak[at] != dealt[at]]
         said = [write(event) + " (a lie)" * self._is_lie(event, state) for event in self._events(state.history, _TALK)]
-        teams = ", ".join(f"{player} {team}" for player, team in night.teams.items())
+        sides = ", ".join(f"{name} {teams[at]}" for at, name in places if at in teams)
         sections = {
-            "The deal": [f"{place}: {night.dealt[place]}" for place in places],
+            "The deal": [f"{name}: {dealt[at]}" for at, name in places],
             "The night": [*(acts or ["Nobody wakes."]), *([f"At daybreak {listing(moved)}."] if moved else [])],
             "The day": said or ["Nobody speaks."],
             "Who is a Werewolf, as each player's sheet has it (from their night alone, in brackets)": map(_odds, views),
-            "The vote": [*map(write, self._events(state.history, Vote)), f"Teams: {teams}."],
+            "The vote": [*map(write, self._events(state.history, Vote)), f"Teams: {sides}."],
         }
         dead, winners = (listing(compress(self.players, [row[key] for row in rows])) for key in ("died", "won"))
         end = f"Dead: {dead or 'nobody'}. Winners: {winners or 'nobody'}."
@@ -293,10 +253,6 @@ class WerewolfHost(Host):
 def _row(state: State) -> int:
     """That of its night, in the listing."""
     return cast(int, cast(Function, state.dealt[0])[1])
-
-
-def _true_in(columns: Bits, row: int) -> NDArray[Any]:
-    return columns.view(np.uint8)[..., row >> 3] & 1 << (row & 7)
 
 
 @lru_cache(4096)

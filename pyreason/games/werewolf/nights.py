@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
-from itertools import permutations
+from itertools import permutations, product
 from math import log
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +45,12 @@ def against(table: WerewolfTable, target: str, known: Mapping[str, str]) -> Ball
     return tuple(votes.get(player, target) for player in table.players)
 
 
+def in_night(columns: Bits, night: int) -> NDArray[Any]:
+    """Not 0 for each column that is true in that night."""
+    return columns.view(np.uint8)[..., night >> 3] & 1 << (night & 7)
+
+
+@cache
 def choice_in(term: Term) -> Function | None:
     """The turn and the action, if a player sees this term only by making that choice at night."""
     match term:
@@ -99,36 +106,42 @@ class Nights:
         self.players, self.cards, self.bluffs = cache(self._players), cache(self._cards), cache(self._bluffs)
         self.winners = lru_cache(8 * room // len(self.table.players))(self._winners)
         self.log_likelihood = lru_cache(room // 4)(self._log_likelihood)
+        self._pairs = cache(self._pairs_of)
         self._heard = lru_cache(64)(lambda hearing: hearing.evaluator(worlds))
-
-    def columns(self, atoms: Iterable[Function]) -> Bits:
-        return _evaluator(self.game, tuple(atoms), "simulated")(self.worlds)
 
     def _each_player(self, predicate: str, *rest: Term) -> tuple[Function, ...]:
         return tuple((predicate, name_term(player), *rest) for player in self.table.players)
 
+    def _columns(self, atoms: Iterable[Function]) -> Bits:
+        return _evaluator(self.game, tuple(atoms), "simulated")(self.worlds)
+
     def _players(self, predicate: str, *rest: Term) -> Bits:
         """A column for each seat, as in `players("side", "village")`."""
-        return self.columns(self._each_player(predicate, *rest))
+        return self._columns(self._each_player(predicate, *rest))
 
     def _cards(self, predicate: str) -> Bits:
         """The columns of `dealt/2` or `holds/2`, by place and role."""
         places, roles = self.game.place_names, self.game.item_names
-        columns = self.columns((predicate, at, role) for at in places for role in roles)
+        columns = self._columns((predicate, at, role) for at in places for role in roles)
         return columns.reshape(len(places), len(roles), -1)
 
-    @cached_property
-    def sights(self) -> dict[Function, Bits]:
-        """The columns of `sees_at_start/2`, by its arguments."""
-        sights = list(self.game.setup.catalogue(["simulated"]).atoms("sees_at_start", 2))
-        return dict(zip(sights, self.columns(("sees_at_start", *of) for of in sights), strict=True))
+    def _pairs_of(self, *predicates: str) -> tuple[list[Function], Bits]:
+        """All the atoms of these predicates, which have two arguments, and their columns."""
+        program = self.game.setup.catalogue(["simulated"])
+        atoms = [(name, *pair) for name in predicates for pair in program.atoms(name, 2)]
+        return atoms, self._columns(atoms)
+
+    def true_in(self, night: int, *predicates: str) -> list[Function]:
+        """Those of the same atoms that are true in one night."""
+        atoms, columns = self._pairs(*predicates)
+        return [atoms[at] for at in in_night(columns, night).nonzero()[0].tolist()]
 
     def seeing(self, player: Term, sees: Collection[Term]) -> Bits:
         """The nights in which the player could have seen just this. It says nothing of looks that they did not take."""
-        alike = self.worlds.everything()
-        for (who, term), column in self.sights.items():
+        alike, (atoms, columns) = self.worlds.everything(), self._pairs("sees_at_start")
+        for at, (_, who, term) in enumerate(atoms):
             if who == player and (term in sees or not choice_in(term)):
-                alike &= column if term in sees else ~column
+                alike &= columns[at] if term in sees else ~columns[at]
         return alike
 
     def _winners(self, ballot: Ballot) -> Bits:
@@ -213,13 +226,10 @@ class Odds:
     def certain(self) -> dict[tuple[str, str], bool]:
         """For each (place, role) that is settled either way: whether it was dealt so. A place may be "center"."""
         dealt = self._truth(self._nights.cards("dealt"))
-        rows = zip(
-            (*self._table.places, SOME_CENTER), (*dealt, np.logical_or.reduce(dealt[-len(CENTERS) :])), strict=True
-        )
-        cells = (
-            ((place, role), truth) for place, row in rows for role, truth in zip(self._table.cards, row, strict=True)
-        )
-        return {cell: bool(truth[0]) for cell, truth in cells if truth.all() or not truth.any()}
+        dealt = np.concatenate([dealt, dealt[None, -len(CENTERS) :].any(axis=1)])
+        cells = product((*self._table.places, SOME_CENTER), self._table.cards)
+        states = zip(cells, np.ravel(dealt.any(axis=2)), np.ravel(dealt.all(axis=2)), strict=True)
+        return {cell: bool(always) for cell, ever, always in states if ever == always}
 
     def wins(self, ballot: Ballot) -> float:
         """That I win, if the players vote so."""

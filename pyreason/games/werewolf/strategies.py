@@ -103,7 +103,9 @@ class Baseline(RandomPlayer):
 
         def suspicion(other: str) -> tuple[float, int, int]:
             werewolf = round(odds.werewolves[other], _DIGITS)
-            checked = [odds.certain.get(each) for each in _statements(view, claims[other])] if other in claims else []
+            checked = (
+                [odds.certain.get(each) for each in _statements(view.table, claims[other])] if other in claims else []
+            )
             return -werewolf if view.hiding else werewolf, checked.count(False) - checked.count(True), -len(checked)
 
         return best(view.targets, suspicion, view.random)
@@ -118,12 +120,13 @@ def _likeliest_stories(nights: Nights, player: str, role: str) -> list[Claim]:
     return [claim for claim, p in odds.items() if p >= max(odds.values()) * (1 - 1e-9)]
 
 
-def _statements(view: View, claim: Claim) -> list[tuple[str, str]]:
+@lru_cache(4096)
+def _statements(table: WerewolfTable, claim: Claim) -> list[tuple[str, str]]:
     """What a claim says of the deal, as (place, role). A center card checks out if it is anywhere in the center."""
-    role, found = view.table.roles[claim.role], [(claim.player, claim.role)]
+    role, found = table.roles[claim.role], [(claim.player, claim.role)]
     for place, card in claim.parts:
         if place not in (claim.player, DID_NOTHING) and (card or role.meets & role.kinds):
-            found.append((SOME_CENTER if view.table.is_center(place) or place == NOBODY else place, card or claim.role))
+            found.append((SOME_CENTER if table.is_center(place) or place == NOBODY else place, card or claim.role))
     return found
 
 

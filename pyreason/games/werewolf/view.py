@@ -1,8 +1,9 @@
 """All that a strategy is given: what follows from the header alone, and one player's view of a game."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache, partial
-from typing import TypeAlias
+from functools import lru_cache, partial
+from itertools import chain
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -10,12 +11,15 @@ from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.rules.vocabulary import form_of
 from pyreason.engine.terms import Function, Term, name_term, show, sort_key, text_of
 from pyreason.engine.worlds import unpack
+from pyreason.errors import LogError
 from pyreason.games.werewolf.events import Accusation, Action, Claim, Deal, NightEvent, Pass, Vote, Waking
-from pyreason.games.werewolf.game import Werewolf, claim_of, claim_term
+from pyreason.games.werewolf.game import Werewolf, claim_of
 from pyreason.games.werewolf.nights import Nights, Odds
+from pyreason.games.werewolf.roles import Role
 from pyreason.games.werewolf.stories import bluffs, honest_claim
 from pyreason.model.game import AddedMove
-from pyreason.play.belief import Weighed
+from pyreason.play.belief import Belief, Weighed, Window
+from pyreason.play.listing import as_int
 from pyreason.play.referee import Referee
 from pyreason.play.state import Seat
 from pyreason.play.translation import Step
@@ -23,6 +27,7 @@ from pyreason.play.translation import Step
 DayEvent: TypeAlias = Claim | Accusation | Vote | Pass | AddedMove
 
 STANDS, SPEAKER, CURRENT_ROUND = ("stands", 2), ("speaker", 2), ("current_round", 2)
+_USUAL_SIGHTS = (("hiding", 0), ("meeting", 1), ("awake", 1), ("did", 2), ("saw", 4))
 _MOST_NIGHTS, _NIGHTS_TO_DEAL_FROM, _NIGHTS_A_SEAT = 500_000, 1 << 16, 1 << 12
 _CACHED_CELLS, _KEPT = 1 << 26, 1 << 16
 
@@ -38,6 +43,13 @@ def day_event(game: Werewolf, move: Term, answer: Term | None) -> DayEvent | Non
         case ("pass", player):
             return Pass(game.place_name(player))
     return AddedMove(move, answer) if game.added_moves and game.added_moves.among([move]) else None
+
+
+def steps_of(game: Werewolf, event: Any) -> list[Step]:
+    if isinstance(event, AddedMove):
+        return [Step(None, event.move, event.answer)]
+    facts: list[Any] = game.facts(0, event)
+    return [Step(name_term(event.player), *fact[2:]) for fact in facts if fact[0] == "logged"]
 
 
 class CommonKnowledge:
@@ -59,26 +71,8 @@ class CommonKnowledge:
         turns = sorted(facts("turn", 3), key=lambda of: sort_key(of[2]))
         self.turns = {turn: self.table.roles[name(role)] for turn, role, _ in turns}
         """The role of each turn, in the order of the night."""
-        self.night = cache(self._night)
+        self.own_night = lru_cache(_CACHED_CELLS // self.listing.size)(partial(OwnNight, self))
         self.true, self._standing = lru_cache(_KEPT)(self._true), lru_cache(_KEPT)(self._standing_of_one)
-        self._unswayed: dict[Function, Odds | None] = {}
-
-    def _night(self, player: str, sees: tuple[Term, ...]) -> tuple[NightEvent, ...]:
-        """The entries of a log for what a player saw."""
-        cards = (card for card, role in self.table.roles.items() if ("dealt", name_term(player), role.term) in sees)
-        turns = (entry for turn in self.turns for entry in self.entries(player, sees, turn))
-        return (*(Deal(player, card) for card in cards), *turns)
-
-    def entries(self, player: str, sees: Sequence[Term], turn: Term) -> Iterator[NightEvent]:
-        if ("meeting", turn) in sees:
-            yield Waking(player, tuple(other for other in self.table.players if ("awake", name_term(other)) in sees))
-        options = self.turns[turn].options.get(player, [])
-        if ("did", turn, "nothing") in sees and options and options[0].deeds:
-            yield Action(player, options[0].deeds[0].verb, ())
-        for option in (option for option in options if ("did", turn, option.term) in sees):
-            seen = (term[3:] for term in sees if isinstance(term, tuple) and term[:3] == ("saw", turn, option.term))
-            cards = {self.game.place_name(place): self.game.item_name(card) for place, card in seen}
-            yield from option.entries(player, cards)
 
     def _true(self, predicate: Predicate, bits: int, steps: tuple[Step, ...]) -> list[Function]:
         question = self._referee.watched[predicate]
@@ -97,27 +91,58 @@ class CommonKnowledge:
         return [each for claims in said.values() for each in self._standing(*claims)]
 
     def _standing_of_one(self, *claims: Claim) -> list[tuple[Claim, bool]]:
-        player, told = name_term(claims[0].player), partial(claim_term, self.table)
-        stands = self._true(STANDS, 0, tuple(Step(player, ("claim", player), told(claim)) for claim in claims))
-        weighed = [claim for claim in dict.fromkeys(claims) if any(of[0] == told(claim) for of in stands)]
-        return [(claim, claim is weighed[0] and stands[0][1] == "true") for claim in weighed]
+        steps = tuple(step for claim in claims for step in steps_of(self.game, claim))
+        changed = {claim_of(self.table, told): flag == "true" for told, flag in self._true(STANDS, 0, steps)}
+        weighed = [claim for claim in dict.fromkeys(claims) if claim in changed]
+        return [(claim, changed[claim] and claim is weighed[0]) for claim in weighed]
 
-    def odds(self, seat: Seat, me: str, claims: Sequence[Claim], added: Sequence[AddedMove]) -> Odds:
-        """From a seat's belief with the weights of the claims on top, or failing that, from the sheet of its log."""
-        belief, key = seat.belief, (me, seat.sees, *added)
-        if self.exact and not isinstance(belief, Weighed):
-            if key not in self._unswayed:
-                if len(self._unswayed) * self.listing.size > _CACHED_CELLS:
-                    self._unswayed.clear()
-                shared = belief.window.rows.listing is self.listing
-                self._unswayed[key] = Odds(self.nights, me, belief.weights()) if shared else None
-            if odds := self._unswayed[key]:
-                return odds.after(self.standing(claims)) if claims else odds
-        log = belief.log.keeping(()).add_events([*self.night(me, seat.sees), *claims, *added])
+
+class OwnNight:
+    """What one player saw at night. It is shared by all the games in which they see the same."""
+
+    def __init__(self, known: CommonKnowledge, player: Term, sees: tuple[Term, ...]) -> None:
+        self._known, self._sees, self._player, self.me = known, sees, player, known.game.place_name(player)
+        self.turns = [list(self._entries(*turn)) for turn in known.turns.items()]
+        """The entries of a log for each turn of the night."""
+        cards: dict[Term, Deal] = {
+            ("dealt", player, role): Deal(self.me, name) for role, name in known.game.item_names.items()
+        }
+        self.entries = (*(cards[term] for term in sees if term in cards), *chain(*self.turns))
+        if (truth := honest_claim(self.entries)) is None:
+            raise LogError(f"the rules do not show {self.me} their own card, which a strategy needs")
+        self.truth, self.steps = truth, [step for entry in self.entries for step in steps_of(known.game, entry)]
+        self.extras = tuple(term for term in sees if term not in cards and form_of(term) not in _USUAL_SIGHTS)
+        """The terms that no entry can say."""
+        self.window = (
+            Window(known.listing.under(), 0, as_int(known.nights.seeing(player, sees))) if known.exact else None
+        )
+        self._unswayed: dict[Function, Odds | None] = {}
+
+    def _entries(self, turn: Term, role: Role) -> Iterator[NightEvent]:
+        me, sees, game = self.me, self._sees, self._known.game
+        if ("meeting", turn) in sees:
+            yield Waking(me, tuple(other for other in game.table.players if ("awake", name_term(other)) in sees))
+        options = role.options.get(me, [])
+        if ("did", turn, "nothing") in sees and options and options[0].deeds:
+            yield Action(me, options[0].deeds[0].verb, ())
+        for option in (option for option in options if ("did", turn, option.term) in sees):
+            seen = (term[3:] for term in sees if isinstance(term, tuple) and term[:3] == ("saw", turn, option.term))
+            yield from option.entries(me, {game.place_name(place): game.item_name(card) for place, card in seen})
+
+    def odds(self, belief: Belief, claims: Sequence[Claim], added: Function) -> Odds:
+        """The belief's, with the weights of the claims on top. Where it lists no nights, they are the log's."""
+        known = self._known
+        if known.exact and not isinstance(belief, Weighed):
+            if added not in self._unswayed:
+                shared = belief.window.rows.listing is known.listing
+                self._unswayed[added] = Odds(known.nights, self.me, belief.weights()) if shared else None
+            if odds := self._unswayed[added]:
+                return odds.after(known.standing(claims)) if claims else odds
+        log = belief.log.keeping(()).add_events([*self.entries, *claims, *added])
         assert log.knowledge
-        nights = Nights(self.game, log.knowledge.columns(_NIGHTS_A_SEAT))
-        fits = unpack(nights.seeing(seat.player, seat.sees), nights.worlds.size)
-        return Odds(nights, me, nights.weights * (fits if fits.any() else 1))  # a sample may miss them all
+        nights = Nights(known.game, log.knowledge.columns(_NIGHTS_A_SEAT))
+        fits = unpack(nights.seeing(self._player, self._sees), nights.worlds.size)
+        return Odds(nights, self.me, nights.weights * (fits if fits.any() else 1))  # a sample may miss them all
 
 
 class View:
@@ -125,28 +150,17 @@ class View:
 
     def __init__(self, common_knowledge: CommonKnowledge, seat: Seat) -> None:
         self.common_knowledge, self.table, self.random = common_knowledge, common_knowledge.table, seat.random
-        self.me = self.table.players[seat.number]
-        self.others = self.table.others(self.me)
-        self.night = common_knowledge.night(self.me, seat.sees)
+        self.own_night = own = common_knowledge.own_night(seat.player, seat.sees)
+        self.me, self.others, self.night = own.me, self.table.others(own.me), own.entries
+        self.truth = own.truth
+        """My whole night, as a claim."""
+        self.sees = own.extras
+        """Terms that a house rule shows me, through `sees_at_start/2`."""
         self.hiding = "hiding" in seat.sees
         """Whether, for all that the night told me, I am against the village."""
         self.stage = "claim"
-        self._seat, self._read, self._events = seat, 0, list[DayEvent]()
+        self._seat, self._read, self._events = seat, len(own.steps), list[DayEvent]()
         self._odds: dict[Function, Odds] = {}
-
-    @cached_property
-    def sees(self) -> tuple[Term, ...]:
-        """Terms that a house rule shows me, through `sees_at_start/2`."""
-        usual = ("hiding", *(("dealt", self._seat.player, role) for role in self.common_knowledge.game.item_names))
-        night = (("meeting", 1), ("awake", 1), ("did", 2), ("saw", 4))
-        return tuple(term for term in self._seat.sees if term not in usual and form_of(term) not in night)
-
-    @cached_property
-    def truth(self) -> Claim:
-        """My whole night, as a claim."""
-        claim = honest_claim(self.night)
-        assert claim
-        return claim
 
     @property
     def bluffs(self) -> list[Claim]:
@@ -220,7 +234,7 @@ class View:
         """My sheet's odds: from my night and all the claims that I have heard, or only those given here."""
         heard = self.events if weighing is None else weighing
         claims = [event for event in heard if isinstance(event, Claim) and event.player != self.me]
-        added = [event for event in self.events if isinstance(event, AddedMove)]
+        added = tuple([event for event in self.events if type(event) is AddedMove])
         if (odds := self._odds.get(key := (*claims, *added))) is None:
-            odds = self._odds[key] = self.common_knowledge.odds(self._seat, self.me, claims, added)
+            odds = self._odds[key] = self.own_night.odds(self._seat.belief, claims, added)
         return odds

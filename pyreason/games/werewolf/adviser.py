@@ -21,7 +21,7 @@ from pyreason.play.turn import turn_of
 
 _MOST_WORLDS, _SAMPLE, _SAMPLE_FOR_STORIES = 1_000_000, 60_000, 20_000
 _MEASURE = "the chance that my team wins, if the players who have not voted follow me"
-_CLEARLY = 0.05
+_CLEARLY, _LIKELY = 0.05, 0.5
 _CLAIMS_IN_WORDS = 3
 _DECISIVENESS = 4  # a listener picks a vote with odds in proportion to this power of the village's chance
 _DIGITS = 6  # odds that differ by less are tied
@@ -58,11 +58,11 @@ def advise(sheet: Sheet, request: Request) -> Advice:
         )
 
     to_claim = ("claim", name_term(me)) in moves and not any(_is_mine(each, Claim, me) for each in log.events())
-    claims = _ranked_claims(log, game, me)[: request.top] if to_claim else []
+    claims = _ranked_claims(log, game, me, odds.village > _LIKELY)[: request.top] if to_claim else []
     for rank, claim in enumerate(claims[:_CLAIMS_IN_WORDS]):
         kind, risk = "the truth" if claim["true"] else "a bluff", _percent(1 - claim["safety"])
         outlook = f"my team then wins {_percent(claim['chance'])}, and the risk of being called out is {risk}"
-        notes.append(f"{'Or' if rank else 'The safest claim'}: {claim['claim']} ({kind}; {outlook})")
+        notes.append(f"{'Or' if rank else 'The best claim'}: {claim['claim']} ({kind}; {outlook})")
     return Advice(votes[: request.top], _MEASURE, notes, {"claims": claims})
 
 
@@ -85,8 +85,8 @@ def _percent(p: float) -> str:
     return "under 1%" if 1e-9 < p < 0.01 else "over 99%" if 0.99 < p < 1 - 1e-9 else f"{abs(p):.0%}"
 
 
-def _ranked_claims(log: Log, game: Werewolf, me: str) -> list[dict[str, Any]]:
-    """The best story for each village role. The truth comes first, unless it would give me away."""
+def _ranked_claims(log: Log, game: Werewolf, me: str, with_village: bool) -> list[dict[str, Any]]:
+    """The best story for each village role. For the village the truth comes first, as later speakers build on it."""
     truth = honest_claim(event for event in log.events() if _is_mine(event, NightEvent, me))
     whole = (claim for claim in all_claims(game.table, me) if not is_vague(claim))
     claims = [claim for claim in dict.fromkeys([*filter(None, [truth]), *whole]) if is_innocent(game.table, claim)]
@@ -98,8 +98,9 @@ def _ranked_claims(log: Log, game: Werewolf, me: str) -> list[dict[str, Any]]:
     mine, public = (Nights(game, each.columns(_SAMPLE_FOR_STORIES)) for each in (log.knowledge, overheard.knowledge))
     chances = _chances(mine, public, me, claims).round(_DIGITS)
     _, exposed, borne_out = np.transpose([mine.worlds.odds(mine.verdicts(claim)) for claim in claims]).round(_DIGITS)
+    lies = np.array([claim != truth for claim in claims])
     best: dict[str, dict[str, Any]] = {}
-    for at in np.lexsort((-borne_out, exposed, -chances, np.array([claim != truth for claim in claims]))):
+    for at in np.lexsort((-borne_out, exposed, lies, -chances, lies & with_village)):
         figures = {"chance": float(chances[at]), "safety": 1 - float(exposed[at])}
         best.setdefault(claims[at].role, {"claim": game.write(claims[at]), **figures, "true": claims[at] == truth})
     return list(best.values())

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain, compress, count, product
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import ANSWER, FINAL_SCORE, LOGGED
@@ -43,6 +43,7 @@ _USUAL_ROLES = (
 )
 _DIES, _PARTS = ("dies", 1), (("part", 4), ("declining", 1))
 _TALK = Claim | Accusation | AddedMove
+_DAY_EVENTS = frozenset(get_args(DayEvent))
 
 
 class WerewolfHost(Host):
@@ -161,7 +162,7 @@ class WerewolfHost(Host):
             return passing
         choice = strategy.move(view)
         try:
-            move = passing if choice is None else self._move(choice if isinstance(choice, DayEvent) else str(choice))
+            move = passing if choice is None else self._move(choice if type(choice) in _DAY_EVENTS else str(choice))
         except LogError as error:
             raise IllegalMoveError(f"made the move {choice!r}, but {error.cause}") from None
         if (move.move if isinstance(move, Speech) else move) in decision.moves:
@@ -192,8 +193,9 @@ class WerewolfHost(Host):
         return [event for event in events if isinstance(event, kind)]
 
     def _is_lie(self, event: DayEvent, state: State) -> bool:
-        nights = self.common_knowledge.nights
-        return isinstance(event, Claim) and not in_night(nights.verdicts(event)[0], _row(state))
+        if not isinstance(event, Claim) or event == state.seats[self.players.index(event.player)].view.truth:
+            return False
+        return not in_night(self.common_knowledge.nights.verdicts(event)[0], _row(state))
 
     @cached_property
     def _scores_in_points(self) -> bool:
@@ -204,7 +206,8 @@ class WerewolfHost(Host):
 
     def rows(self, state: State) -> list[Row]:
         (dealt, daybreak, teams), (scores, winners), dead = self._grids(state), state.result(), state.true(_DIES)
-        liars = {claim.player for claim in self._events(state.history, Claim) if self._is_lie(claim, state)}
+        claims = self._events([step for step in state.history if type(step.answer) is tuple], Claim)
+        liars = {claim.player for claim in claims if self._is_lie(claim, state)}
         return [
             {
                 "won": player in winners,

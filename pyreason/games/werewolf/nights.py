@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.terms import Function, Term, name_term, show
+from pyreason.engine.terms import Function, Term, name_term, parse, show
 from pyreason.engine.worlds import Bits, Worlds, unpack
 from pyreason.games.werewolf.events import CENTERS, DID_NOTHING, SOME_CENTER, Claim, Part
 from pyreason.games.werewolf.game import Werewolf, claim_term, part_facts
@@ -76,9 +76,12 @@ class _Hearing:
         self.first_rows = {claim: len(_VERDICTS) * at for at, claim in enumerate(claims)}
         self.weights: defaultdict[Claim | None, list[tuple[int, float]]] = defaultdict(list)
         """The row and the logarithm of each weight on a claim. Those under None are on a change of role."""
-        for (tag, numerator, denominator), literal in program.atoms("weight", 3).items():
+        for name, literal in program.named("weight").items():
+            start, numerator, denominator = name[:-1].rsplit(",", 2)
+            tag = parse(start.partition("(")[2])  # many weights share a tag, and a whole atom is slow to parse
             if tag == changed_role or (isinstance(tag, tuple) and tag[1] in terms):
-                self.weights[terms.get(tag[1])].append((len(literals), log(numerator / denominator or _NEVER_SAID)))
+                amount = log(int(numerator) / int(denominator) or _NEVER_SAID)
+                self.weights[terms.get(tag[1])].append((len(literals), amount))
                 literals.append(literal)
         self.evaluator = Evaluator(program, literals)
 
@@ -106,7 +109,8 @@ class Nights:
         self.players, self.cards, self.bluffs = cache(self._players), cache(self._cards), cache(self._bluffs)
         self.winners = lru_cache(8 * room // len(self.table.players))(self._winners)
         self.log_likelihood = lru_cache(room // 4)(self._log_likelihood)
-        self._pairs = cache(self._pairs_of)
+        self._pairs, self.true_in = cache(self._pairs_of), lru_cache(4096)(self._true_in)
+        self.verdicts = lru_cache(4096)(self._verdicts)
         self._heard = lru_cache(64)(lambda hearing: hearing.evaluator(worlds))
 
     def _each_player(self, predicate: str, *rest: Term) -> tuple[Function, ...]:
@@ -131,7 +135,7 @@ class Nights:
         atoms = [(name, *pair) for name in predicates for pair in program.atoms(name, 2)]
         return atoms, self._columns(atoms)
 
-    def true_in(self, night: int, *predicates: str) -> list[Function]:
+    def _true_in(self, night: int, *predicates: str) -> list[Function]:
         """Those of the same atoms that are true in one night."""
         atoms, columns = self._pairs(*predicates)
         return [atoms[at] for at in in_night(columns, night).nonzero()[0].tolist()]
@@ -156,7 +160,7 @@ class Nights:
         asked = (("asked", ("vote", *pair)) for pair in permutations(map(name_term, self.table.players), 2))
         return _evaluator(self.game, self._each_player("final_winner"), "polling", *asked)
 
-    def verdicts(self, claim: Claim) -> Bits:
+    def _verdicts(self, claim: Claim) -> Bits:
         """Three columns: where the claim is true, where it is exposed, and where it is borne out (`exposure.lp`)."""
         hearing = _hearing_of(self.game, claim)
         columns: Bits = self._heard(hearing)[hearing.first_rows[claim] :]
@@ -231,11 +235,12 @@ class Odds:
         states = zip(cells, np.ravel(dealt.any(axis=2)), np.ravel(dealt.all(axis=2)), strict=True)
         return {cell: bool(always) for cell, ever, always in states if ever == always}
 
-    def wins(self, ballot: Ballot) -> float:
-        """That I win, if the players vote so."""
-        if ballot not in self._wins:
-            self._wins[ballot] = float(self.of(self._nights.winners(ballot)[self._seat]))
-        return self._wins[ballot]
+    def wins(self, *ballots: Ballot) -> float:
+        """That I win, if the players vote as in one of these, each as likely."""
+        for ballot in ballots:
+            if ballot not in self._wins:
+                self._wins[ballot] = float(self.of(self._nights.winners(ballot)[self._seat]))
+        return sum(map(self._wins.__getitem__, ballots)) / len(ballots)
 
     @cached_property
     def safety(self) -> Floats:

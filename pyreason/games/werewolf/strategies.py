@@ -3,11 +3,10 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 from math import isfinite, log
 from pathlib import Path
 from random import Random
-from statistics import fmean
 from typing import Any, TypeVar
 
 import numpy as np
@@ -195,20 +194,20 @@ class Reasoner(RandomPlayer):
         guesses = _guesses(view)
 
         def worth(other: str) -> float:
-            chance = fmean([odds.wins(led_by(table, me, other, known)) for known in guesses])
+            chance = odds.wins(*[led_by(table, me, other, known) for known in guesses])
             if other == view.others[0]:
-                chance = max(chance, fmean([odds.wins(circle(table, known)) for known in guesses]))
+                chance = max(chance, odds.wins(*[circle(table, known) for known in guesses]))
             return chance + _OWN_MIND * odds.wins(led_by(table, me, other, {})) + self.leaning(view, other)
 
         return best(view.targets, lambda other: round(worth(other), _DIGITS), view.random)
 
     def vote(self, view: View) -> str:
         """As promised, unless another vote wins more, now that everyone has spoken."""
-        odds, guesses = self.odds(view), _guesses(view)
+        odds, guesses, promised = self.odds(view), _guesses(view), view.accusations.get(view.me)
 
         def worth(other: str) -> float:
-            chance = fmean([odds.wins(led_by(view.table, view.me, other, known)) for known in guesses])
-            return chance + _OWN_MIND * (other == view.accusations.get(view.me)) + self.leaning(view, other)
+            chance = odds.wins(*[led_by(view.table, view.me, other, known) for known in guesses])
+            return chance + _OWN_MIND * (other == promised) + self.leaning(view, other)
 
         return best(view.targets, lambda other: round(worth(other), _DIGITS), view.random)
 
@@ -219,7 +218,7 @@ class Reasoner(RandomPlayer):
 def _guesses(view: View) -> list[dict[str, str]]:
     """The votes to expect from those whose turn to accuse has passed. One who kept silent may vote for anyone."""
     promised = {player: target for player, target in view.accusations.items() if player != view.me}
-    spoken = view.order if view.stage == "vote" else view.order[: view.order.index(view.me)]
+    spoken = view.order if view.stage == "vote" else takewhile(view.me.__ne__, view.order)
     silent = [player for player in spoken if player != view.me and player not in promised]
     turns = range(len(view.others)) if silent else [0]
     return [promised | {player: view.table.others(player)[turn] for player in silent} for turn in turns]

@@ -72,6 +72,9 @@ class CommonKnowledge:
         self.turns = {turn: self.table.roles[name(role)] for turn, role, _ in turns}
         """The role of each turn, in the order of the night."""
         self.own_night = lru_cache(_CACHED_CELLS // self.listing.size)(partial(OwnNight, self))
+        self.weighed = lru_cache(1024 if self.listing.size < 50_000 else 32)(
+            lambda odds, *claims: odds.after(self.standing(claims))
+        )
         self.true, self._standing = lru_cache(_KEPT)(self._true), lru_cache(_KEPT)(self._standing_of_one)
 
     def _true(self, predicate: Predicate, bits: int, steps: tuple[Step, ...]) -> list[Function]:
@@ -86,7 +89,7 @@ class CommonKnowledge:
         """The claims that the rules weigh, each with whether its maker has changed role."""
         said: dict[str, list[Claim]] = {}
         for claim in heard:
-            if isinstance(claim, Claim):
+            if type(claim) is Claim:
                 said.setdefault(claim.player, []).append(claim)
         return [each for claims in said.values() for each in self._standing(*claims)]
 
@@ -137,7 +140,7 @@ class OwnNight:
                 shared = belief.window.rows.listing is known.listing
                 self._unswayed[added] = Odds(known.nights, self.me, belief.weights()) if shared else None
             if odds := self._unswayed[added]:
-                return odds.after(known.standing(claims)) if claims else odds
+                return known.weighed(odds, *claims) if claims else odds
         log = belief.log.keeping(()).add_events([*self.entries, *claims, *added])
         assert log.knowledge
         nights = Nights(known.game, log.knowledge.columns(_NIGHTS_A_SEAT))
@@ -171,7 +174,7 @@ class View:
     def order(self) -> tuple[str, ...]:
         """In which the players speak."""
         speakers = sorted(self.common_knowledge.public(SPEAKER, self._seat))
-        return tuple(self.common_knowledge.game.place_name(player) for _, player in speakers)
+        return tuple([self.common_knowledge.game.place_name(player) for _, player in speakers])
 
     @property
     def round(self) -> int:
@@ -223,7 +226,7 @@ class View:
 
     @property
     def accusations(self) -> dict[str, str]:
-        return {event.player: event.target for event in self.events if isinstance(event, Accusation)}
+        return {event.player: event.target for event in self.events if type(event) is Accusation}
 
     @property
     def claims(self) -> Mapping[str, Claim]:
@@ -232,9 +235,11 @@ class View:
 
     def odds(self, weighing: Iterable[Claim | Accusation] | None = None) -> Odds:
         """My sheet's odds: from my night and all the claims that I have heard, or only those given here."""
-        heard = self.events if weighing is None else weighing
-        claims = [event for event in heard if isinstance(event, Claim) and event.player != self.me]
-        added = tuple([event for event in self.events if type(event) is AddedMove])
+        events, me = self.events, self.me
+        claims = [
+            each for each in (events if weighing is None else weighing) if type(each) is Claim and each.player != me
+        ]
+        added = tuple([each for each in events if type(each) is AddedMove])
         if (odds := self._odds.get(key := (*claims, *added))) is None:
             odds = self._odds[key] = self.own_night.odds(self._seat.belief, claims, added)
         return odds

@@ -10,6 +10,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.games.werewolf.events import Action
+from pyreason.games.werewolf.nights import in_night
 from tests.games.werewolf import plain_night as plain
 from tests.games.werewolf.test_own_rules import assert_arena_has_the_sheets_odds
 from tests.games.werewolf.test_rules import assert_same_odds, by_name
@@ -84,4 +85,5 @@ def test_players_decline_in_the_arena_and_their_odds_are_the_sheets():
     games = assert_arena_has_the_sheets_odds(ROLES, ["reasoner", "model", "baseline"], RuleOptions(), "declines: 50%")
     views = [(game, game.view(seat)) for game in games for seat in range(3)]
     assert any(isinstance(event, Action) and not event.places for _, view in views for event in view.night)
-    assert not any(game.host._is_lie(view.truth, game.state) for game, view in views)
+    for game, view in views:
+        assert in_night(view.common_knowledge.nights.verdicts(view.truth), game.state.dealt[0][1])[0]

@@ -147,6 +147,13 @@ def test_a_story_that_a_believed_claim_refutes_is_not_advised():
     assert best(position.add("Bob claims Seer: center 1 is Villager, center 2 is Werewolf")) != "Ann claims Villager"
 
 
+def test_the_truth_comes_first_only_while_i_am_probably_with_the_village():
+    swapped = (EXAMPLES / "werewolf.log").read_text()
+    left_alone = swapped.replace("Troublemaker: Ann, Dan", "Troublemaker: Bob, Eve")
+    firsts = [pyreason.loads(text).advise().to_dict()["claims"][0]["true"] for text in (left_alone, swapped)]
+    assert firsts == [True, False]
+
+
 def test_a_robber_who_took_a_werewolf_is_not_told_to_say_so():
     roles = ("Werewolf", "Robber", "Seer", "Villager", "Villager", "Villager")
     text = plain.header(roles, "me: Ann", "Ann is dealt Robber", "Ann robs Bob: Werewolf")
@@ -165,4 +172,4 @@ def test_a_tanner_is_told_to_draw_the_vote():
     text = plain.header(("Tanner", "Werewolf", "Seer", "Villager", "Villager", "Villager"), "me: Ann")
     notes = [pyreason.loads(f"{text}Ann is dealt {role}").advise().to_dict()["notes"][0] for role in ("Tanner", "Seer")]
     assert "if they all vote for me, my chance is 100%" in notes[0]
-    assert notes[1].startswith("The safest claim")
+    assert notes[1].startswith("The best claim")

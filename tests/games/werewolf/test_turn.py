@@ -207,10 +207,11 @@ def test_a_move_that_a_house_rule_adds():
     assert rules.scores("peek(ann): werewolf")["Ann votes Bob"] == 1
 
 
-@pytest.mark.parametrize("copy", sorted((ROOT / "tests" / "promises").glob("release_*/asp")), ids=str)
-def test_an_earlier_releases_rules_play_the_same_games(copy):
+@pytest.mark.parametrize("release", ["release_1", "release_2"])
+def test_an_earlier_releases_rules_play_the_same_games(release):
+    copy = ROOT / "tests" / "promises" / release / "asp"
     old, new = (
-        match_of("werewolf", [Chatty] * 3, 1, setup=SETUP, options=RuleOptions(asp=asp)) for asp in (copy, None)
+        match_of("werewolf", ["reasoner"] * 3, 1, setup=SETUP, options=RuleOptions(asp=asp)) for asp in (copy, None)
     )
-    assert all(len(speakers(each.play(1))) == 12 and len(votes(each.play(1))) == 3 for each in (old, new))
+    assert old.rows(range(1, 4)) == new.rows(range(1, 4))
     assert due(f"{NIGHT}|Cat votes Bob", asp=copy) == ("Ann", "vote")

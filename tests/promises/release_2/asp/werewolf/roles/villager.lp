@@ -1,0 +1,3 @@
+% A Villager sleeps through the night.
+role(villager, "Villager").
+team(villager, village).

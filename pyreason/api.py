@@ -297,7 +297,7 @@ def simulate(
     `workers` nor `scheduler`, the address of a Dask cluster. `time_limit` is the seconds that one game may take.
     """
     from pyreason.arena.frames import frame_of
-    from pyreason.arena.runner import run
+    from pyreason.arena.match import run
     from pyreason.games.matches import match_of
 
     check_whole("games", games)

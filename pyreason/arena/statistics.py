@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
 
     @property
     def needed(self) -> int | None:
-        """Of a difference that may be zero: the sample that would show one of this size four times in five."""
+        """For a difference that may be zero: the sample size that would show one of this size four times in five."""
         if self.excludes(0) or not self.mean or self.n < 2:
             return None
         return ceil(self.n * ((Z + NormalDist().inv_cdf(0.8)) * self.margin / Z / self.mean) ** 2)
@@ -81,7 +81,7 @@ class EntrantResults:
         return proportion(self.measures["won"].total, self.measures["won"].n)
 
     def means(self) -> dict[str, float]:
-        """Of every other number in its rows."""
+        """The mean of each number in its rows, other than `won`."""
         return {name: each.total / each.n for name, each in self.measures.items() if name != "won"}
 
 

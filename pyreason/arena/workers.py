@@ -59,7 +59,7 @@ def _end_with(parent: int) -> None:
 
 
 def on_cluster(jobs: Iterator[Job[Result]], address: str, resized: Callable[[int], None]) -> Iterator[Result]:
-    """Not through joblib, which would play here instead if the cluster had only one thread at the start."""
+    """Run the jobs on Dask. joblib would run them here instead if the cluster had only one thread at the start."""
     try:
         import distributed
     except ImportError:

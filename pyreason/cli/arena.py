@@ -9,9 +9,8 @@ from pathlib import Path
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from pyreason.arena.match import Match
-from pyreason.arena.runner import FORMAT, Journal
-from pyreason.arena.runner import run as run_match
+from pyreason.arena.match import FORMAT, Journal, Match
+from pyreason.arena.match import run as run_match
 from pyreason.arena.statistics import Summary
 from pyreason.cli import DONE
 from pyreason.cli.common import add_json, add_rule_options, positive_int, print_json, rule_options, show

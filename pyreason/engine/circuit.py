@@ -115,7 +115,7 @@ class Circuit:
 
 
 def build_circuit(aspif: str, below: Circuit | None = None) -> Circuit:
-    """With `below`, the rules may read the atoms of that circuit, which must be tight, and it is included."""
+    """Read a ground program. If its rules read the atoms of a tight circuit `below`, the result includes that."""
     if below is None:
         return _Builder(aspif, _FIRST_NODE).circuit
     top = _Builder(aspif, max(_FIRST_NODE, *below.gates, TRUE) + 1).circuit

@@ -57,7 +57,10 @@ class Secrets(NamedTuple):
 
 
 class Knowledge(ABC):
-    """Of a consistent program. `tally` takes the world's atoms, the secret's, and what `reason` was told to watch."""
+    """The states and odds that follow from a consistent program.
+
+    `tally` takes the atoms of the world and of the secret, and the literals that `reason` was told to watch.
+    """
 
     worlds: int | None
     error: float = 0.0
@@ -97,7 +100,7 @@ class Knowledge(ABC):
         return replace(pool.take(random.choice(pool.size, count, p=odds)), weights=None, complete=False)
 
     def secrets(self) -> Secrets:
-        """With odds from a sample. clingo finds how many are possible."""
+        """The likeliest secrets, with odds from a sample. clingo finds how many are possible."""
         return self._numbered(self.columns(SECRET_SAMPLES), [])
 
     def evaluate(self, literals: Sequence[int], worlds: Worlds) -> Bits:
@@ -136,14 +139,14 @@ class Knowledge(ABC):
         return Secrets(number if number <= MAX_SECRETS else None, likeliest, error)
 
     def _solver(self, shown: Sequence[int]) -> Solver:
-        """What is already proved spares clingo from proving it again, which can be the hard part."""
+        """A solver that is told the states which are already known, since proving those can be the hard part."""
         solver = Solver(self.program, shown)
         solver.require(self.assumptions)
         solver.require(each if state == "yes" else -each for each, state in self.states.items() if state != "open")
         return solver
 
     def _count_secrets(self, seen: NDArray[np.bool_]) -> int:
-        """Up to one more than MAX_SECRETS. Those that were `seen` are known to be possible."""
+        """Count the possible secrets, stopping past MAX_SECRETS. The `seen` ones are known to be possible."""
         atoms = list(self.program.secret_atoms.values())
         known = [*self.program.atoms("holds", 2).values(), *atoms]
         self.states |= {atom: tally.state for atom, tally in zip(known, self.tally(known), strict=True)}
@@ -195,7 +198,7 @@ class Exact(Knowledge):
 
     @abstractmethod
     def _weighed_secrets(self) -> Secrets | None:
-        """With exact odds, unless that is too much work."""
+        """The secrets with exact odds, or None if that is too much work."""
 
 
 class Listed(Exact):

@@ -41,7 +41,7 @@ _MOST_FORESEEN, _MOST_SURPRISES = 4_096, 64
 
 
 def positions(bits: int) -> Iterator[int]:
-    """Of the bits that are set."""
+    """The positions of the bits that are set."""
     return (at for at, bit in enumerate(bin(bits)[:1:-1]) if bit == "1")
 
 
@@ -104,7 +104,7 @@ class OpenRules:
         return self._outline(True)[1]
 
     def slice(self, wanted: Collection[Predicate]) -> tuple[list[Statement], set[Predicate]]:
-        """(the statements that `wanted` needs, the predicates that they take from the deal).
+        """The statements that `wanted` needs, and the predicates that they take from the deal.
 
         A choice that is made during play brings in the constraints that bind it, and so the evidence of the log.
         """
@@ -120,7 +120,7 @@ class OpenRules:
 
     @cached_property
     def _outline(self) -> Callable[[bool], tuple[Outline, set[Predicate]]]:
-        """Of the rules that can fire, with or without the evidence; and the predicates that change in play."""
+        """Gives the outline of the rules that can fire, with or without the evidence, and what changes in play."""
 
         def outline(with_evidence: bool) -> tuple[Outline, set[Predicate]]:
             given = frozenset({*self.given, *map(predicate_of, self.facts)})
@@ -188,7 +188,7 @@ class Question:
         return "\n".join([text_of_statements(plain, game.rules), *lines, fact_text([*facts, *self._certain]), ""])
 
     def of_log(self, facts: Iterable[Term]) -> Facts:
-        """Those of a log's facts that it reads. Most rules ask the log about few kinds of move."""
+        """The facts of a log that this question reads. Most rules ask the log about only a few kinds of move."""
         read = tuple(filter(self.reads, facts))
         return read if any(predicate_of(fact) in self._game.log for fact in read) else ()
 
@@ -203,6 +203,10 @@ class Question:
     def among(self, facts: Iterable[Term]) -> Facts:
         return tuple(fact for fact in facts if predicate_of(fact) in self._read)
 
+    def as_seen_by(self, player: Term | None) -> Facts:
+        """The fact `me(player)`, if the rules read it. None is a spectator."""
+        return () if player is None else self.among([("me", player)])
+
     def __call__(
         self,
         bits: int,
@@ -212,7 +216,10 @@ class Question:
         case: Facts = (),
         others: Iterable[Facts] = (),
     ) -> "Reading":
-        """One that holds for these `bits`, whatever the `varying` ones are. `others` are cases that may come soon."""
+        """A reading that holds for these `bits`, with the `varying` ones left open.
+
+        It is grounded only if none is kept. `others` are cases that may come soon, and are grounded in the same batch.
+        """
         mask = self.inputs.mask(self._open)
         if log:
             key = log + facts, case, varying & mask, bits & mask & ~varying
@@ -255,7 +262,7 @@ class Question:
 
 
 def _kind(name: str) -> str:
-    """Of `true_now(score(ann,3))`, all up to `score`."""
+    """An input's name without its values: `true_now(score` for `true_now(score(ann,3))`."""
     return name.rpartition("(")[0] if name.count("(") <= 2 else "(".join(name.split("(")[:2])
 
 
@@ -282,7 +289,7 @@ class Grounding:
                 self.atoms["", name][text] = literal
 
     def in_use(self, inputs: Iterable[int], outputs: Collection[int]) -> list[int]:
-        """Without the inputs whose number stands nowhere but in their own choice, since no rule reads those."""
+        """The inputs that some rule reads. The number of any other stands only in its own choice rule."""
         uses = Counter(re.findall(r"\d+", self.program.rules))
         return [each for each in inputs if uses[str(each)] > 1 or each in outputs]
 
@@ -303,7 +310,7 @@ class Reading:
         return self.grounding.atoms.get((self._case, name)) or self.grounding.atoms.get(("", name), {})
 
     def formulas(self, *predicates: Predicate | None, first: Term | None = None) -> "Formulas":
-        """For the atoms of these predicates. Of the first predicate, only those that begin with `first`."""
+        """Compile the atoms of these predicates. With `first`, the first predicate's must have it as first argument."""
         if (predicates, first) not in self.kept:
             starts = {each[0]: each[0] for each in predicates if each}
             starts |= {each[0]: f"{each[0]}({show(first)}," for each in predicates[:1] if each and first is not None}
@@ -335,7 +342,7 @@ class Formulas:
         self.reads = sum(self._masks)
 
     def truths(self, bits: int, happened: Iterable[str] = ()) -> bytes:
-        """Of its atoms, in the order of their terms."""
+        """Whether each atom is true in one world. The atoms are in the order of their terms."""
         values = [1 if bits & mask else 0 for mask in self._masks]
         for at in map(self._happenings.get, happened):
             if at is not None:
@@ -352,11 +359,11 @@ class Formulas:
         return atoms
 
     def heeded(self, happened: Iterable[str]) -> tuple[str, ...]:
-        """Those of these `happened/2` atoms that make a difference."""
+        """The `happened/2` atoms among these that the formulas read."""
         return tuple(name for name in happened if name in self._happenings)
 
     def columns(self, column_of: ColumnOf, everything: int, happened: Collection[str] = ()) -> Columns:
-        """Of the atoms that are true in some of the worlds."""
+        """The column of each atom that is true in some of the worlds."""
         values = [column_of(at) if isinstance(at, int) else everything * (at in happened) for at in self._given]
         found = self._run(everything, *values)
         columns: Columns = defaultdict(dict)

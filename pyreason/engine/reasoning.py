@@ -23,7 +23,7 @@ def reason(
     setup: Setup | None = None,
     exact: bool = False,
 ) -> Knowledge | None:
-    """None when no world fits. Given the `setup` that the program was grounded from, its table may be used.
+    """Count a program's worlds; None if it has none. Given its `setup`, the table of that header may be used.
 
     With `exact`, it raises OutOfBudgetError where it would have to sample.
     """
@@ -68,7 +68,7 @@ def checked(
     watch: Iterable[int] = (),
     count_first: bool = False,
 ) -> Checked | None:
-    """With clingo's states for the cells and `watch`. It finds them while `count` reasons about the program.
+    """Run `count` while a worker gets clingo's states for the cells and `watch`, and check one against the other.
 
     With `count_first` it waits for `count`, and has nothing to check if it was clingo that listed the worlds.
     """

@@ -86,7 +86,7 @@ class Worlds:
 
     @classmethod
     def joined(cls, parts: Sequence["Worlds"]) -> "Worlds":
-        """Of parts that have the same rows, and either all have weights or none."""
+        """Put several sets of worlds together. They must have the same rows, and all have weights or none."""
         first, size = parts[0], sum(part.size for part in parts)
         if all(part.size % 64 == 0 for part in parts[:-1]):
             bits = np.concatenate([part.bits for part in parts], axis=1)
@@ -105,7 +105,7 @@ class Worlds:
         return column
 
     def column(self, atom: Term) -> Bits:
-        """Of a `holds/2` or `detail/1` atom. An `Evaluator` gives the columns of all others."""
+        """The column of a `holds/2` or `detail/1` atom. An `Evaluator` gives the columns of all other atoms."""
         row = self.rows.get(show(atom))
         return np.zeros(self.bits.shape[1], dtype=np.uint64) if row is None else self.bits[row]
 

@@ -8,7 +8,7 @@ of the player's own log, and a few worlds drawn from that serve as witnesses unt
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import reduce
-from operator import and_, or_
+from operator import and_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,7 +45,7 @@ class Window(NamedTuple):
 
 
 class Belief:
-    """It reads the player's `steps` only when it is asked something, and nothing in it leads to the true world."""
+    """One player's possible worlds. It reads their `steps` only when asked, and has no way to the true world."""
 
     count: Callable[[], Knowledge | None] | None = None
     """A quicker way to the worlds that fit than to ground the log, where it gives any."""
@@ -106,7 +106,7 @@ class Belief:
         return self.odds_of(self._cells()[HOLDS].get(cell, 0) << self._offset)
 
     def odds_of(self, column: int) -> float:
-        """Of a column over the rows of `window`."""
+        """The odds of a column over the rows of `window`."""
         rows, offset, alive = self.window
         if rows.listing.weights is None and not self._likelihoods:
             return (column >> offset & alive).bit_count() / alive.bit_count()
@@ -126,7 +126,7 @@ class Belief:
             )
 
     def secret(self) -> list[Term] | None:
-        """None until it is the same in every world that fits."""
+        """The secret's terms, or None until they are the same in every world that fits."""
         if self._read < len(self.steps) or not self._rows:
             self._catch_up()
         if 0 != self._alive & self._doubt != self._alive or (self._alive and self._in_doubt()):
@@ -147,7 +147,7 @@ class Belief:
         return bool(self._doubt)
 
     def _cells(self) -> Columns:
-        """Of the world's atoms and the secret's terms, cut to the window."""
+        """The columns of the world's atoms and of the secret's terms, cut to the window."""
         if self._cut[0] is self._rows and not self.referee.cells.reads_log:
             return self._cut[1]
         assert self._rows
@@ -169,7 +169,7 @@ class Belief:
         """Over the rows of `window`."""
         assert self._rows
         rows, log = self._rows, self._history(question)
-        own = question.among([("me", self._player)]) if self._player is not None else ()
+        own = question.as_seen_by(self._player)
         if (found := rows.kept.get(key := (question, log, own, wanted))) is None:
             reading = question(rows.public, rows.listing.varying | self._varying, log, own)
             found = rows.keep(key, rows.columns(reading.formulas(*wanted)))
@@ -221,16 +221,12 @@ class Belief:
 
     @property
     def knowledge(self) -> Knowledge:
-        """As the sheet of the player's log has it."""
+        """The states and odds that the sheet of the player's log would show."""
         if counted := self._weigh():
             return counted
         if self.referee.words.allowed or self._alive.bit_count() > _MOST_LISTED:
             return self._of_log()
         return Listed(self.log.program, (), replace(self.worlds(_MOST_LISTED), weights=None))
-
-    def reads(self, *questions: Question) -> int:
-        """The inputs that these questions may read."""
-        return reduce(or_, (each.world for each in questions), self.referee.state)
 
     def offer(
         self, bits: int, player: Term, word: str, among: int = -1, surely: bool = True, true: Offer | None = None
@@ -259,8 +255,7 @@ class Belief:
         moves = tuple(move for move, column in found if column == alive or (column and not surely))
         if costs := {of: self.odds_of(column) for of, column in columns[COST].items()}:
             return priced(moves, costs)
-        offer: Mapping[Term, float] = offers.kept.get(moves) or offers.kept.setdefault(moves, priced(moves, {}))
-        return offer
+        return offers.kept.get(moves) or offers.kept.setdefault(moves, priced(moves, {}))
 
     def grant(self, step: Step) -> None:
         """Take a step as it stands, legal or not. The rows must be known to fit it."""
@@ -288,7 +283,7 @@ class Belief:
             self._likelihoods.append(likelihood)
 
     def _count(self) -> Knowledge | None:
-        """None once every world that fits is listed."""
+        """The counted worlds of the player's log, or None once every world that fits is listed."""
         self._catch_up()
         if self._complete and not self._alive:
             self._of_log()
@@ -301,7 +296,7 @@ class Belief:
         return self._counted
 
     def _weigh(self) -> Knowledge | None:
-        """None where the listed worlds have the right odds too. What talk weighs, only the log can tell."""
+        """Like `_count`, but also counts the log where talk has weighed the worlds, which the listing cannot show."""
         return self._count() or (self._of_log() if self._swayed else None)
 
     def _of_log(self) -> Knowledge:
@@ -426,17 +421,10 @@ class Weighed(Belief):
             self._weighed = {len(self.steps): replace(log, game=game)}
         return self._weighed[len(self.steps)]
 
-    @property
-    def knowledge(self) -> Knowledge:
+    def _weigh(self) -> Knowledge:
         if self.log.knowledge is None:
             raise LogError("believes= may weigh worlds, but this rules them out", source=self._house_rules.title)
         return self.log.knowledge
-
-    def odds(self, cell: Cell) -> float:
-        return self.knowledge.tally([self.knowledge.program.literal(("holds", *cell))])[0].p
-
-    def worlds(self, most: int, seed: int = 0) -> Worlds:
-        return self.knowledge.columns(most, seed)
 
 
 def knows_secret(knowledge: Knowledge) -> bool:

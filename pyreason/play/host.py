@@ -99,12 +99,12 @@ class Host(Translation, ABC):
 
     @classmethod
     def set_up(cls, game: Game[Any], players: Sequence[str]) -> Self:
-        """One to play games with. It may settle what a log's header can leave open, such as the sizes of the hands."""
+        """A host to play games with. It may settle what a header leaves open, such as the sizes of the hands."""
         return cls(game, players)
 
     @classmethod
     def for_log(cls, log: Log) -> Self:
-        """One that is kept for all logs with the same rules and public facts."""
+        """The host for a log. It is kept, and shared by all logs with the same rules and public facts."""
         game = log.game
         players = tuple(game.header.players()[0].names) if game.header.get("players") else ("me",)
         if (key := (type(game), game.setup, players)) not in _hosts:
@@ -184,7 +184,7 @@ class Host(Translation, ABC):
         return self.dealt(luck, lucks, self.world(luck))
 
     def world(self, luck: Random) -> Worlds | None:
-        """One that is drawn by its odds, if the game has a quicker way than to count them all."""
+        """A world drawn by its odds, if the game has a quicker way to one than to count them all."""
         return None
 
     def dealt(self, luck: Random, lucks: Sequence[Random], world: Worlds | None = None, facts: Facts = ()) -> State:
@@ -250,7 +250,7 @@ class Host(Translation, ABC):
 
     @cached_property
     def _preferences(self) -> dict[int, tuple[Preferences, Rules]]:
-        """By identity, as rules are slow to hash."""
+        """The strategies that have been read, by the identity of their rules, which are slow to hash."""
         return {}
 
     @cached_property

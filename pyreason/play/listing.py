@@ -1,8 +1,9 @@
 """Many possible worlds at once, each with its state: a row is the bits of one `State`, and a column is one input."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from hashlib import blake2b
+from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,10 @@ def truth_of(column: int, size: int) -> NDArray[np.bool_]:
 
 def column_of(truth: NDArray[Any]) -> int:
     return as_int(np.packbits(truth, bitorder="little"))
+
+
+def union(columns: Iterable[int]) -> int:
+    return reduce(or_, columns, 0)
 
 
 class Change(NamedTuple):
@@ -80,7 +85,7 @@ class Listing:
         return Listing(self.matrix[rows], None if self.weights is None else self.weights[rows])
 
     def under(self, public: int | None = None) -> "Rows":
-        """With these bits in place of those that all its rows have."""
+        """The same rows at another point of the game, where `public` has the bits that they all share."""
         public = self.common if public is None else public
         if self.kept * self.size > _MOST_BITS_KEPT or self.kept > 1 << 17:
             for each in self._rows.values():
@@ -90,7 +95,7 @@ class Listing:
 
     @cached_property
     def cumulative(self) -> list[float] | None:
-        """Of the weights, for `Random.choices`."""
+        """The cumulative weights, for `Random.choices`."""
         return None if self.weights is None else np.exp(self.weights - self.weights.max()).cumsum().tolist()
 
 
@@ -113,7 +118,7 @@ class Rows:
         return self.everything * (self.public >> position & 1)
 
     def columns(self, formulas: Formulas, happened: Sequence[str] = (), added: int = 0) -> Columns:
-        """With the `added` inputs true in every row."""
+        """The columns of some formulas' atoms, with the `added` inputs true in every row."""
         column = (Rows(self.listing, self.public | added) if added else self).column
         return formulas.columns(column, self.everything, happened)
 

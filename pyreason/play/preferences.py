@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.ground.program import Program
-from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Question
+from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Question, positions
 from pyreason.engine.rules.faults import RuleError
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.statements import Mention, Predicate, predicate_of, signature
+from pyreason.engine.rules.statements import Mention, Predicate, heads_of, predicate_of, signature
 from pyreason.engine.rules.stepping import with_heads_prefixed
 from pyreason.engine.rules.vocabulary import ASKED, CELL, LOGGED, ME, PLAYER, SEAT, WORLD
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
-from pyreason.logs.names import nearest
 from pyreason.logs.words import listing
+from pyreason.model.lexicon import nearest_hint
 from pyreason.play.referee import Decision, Offer, Referee
 from pyreason.play.state import Seat
 
@@ -61,8 +61,7 @@ class Preferences:
     def __init__(self, rules: Rules, referee: Referee) -> None:
         self._rules, self._referee, self._outline = rules, referee, outline_of(rules)
         self._read, game = self._outline.read - self._outline.defined, referee.game
-        heads = (head for each in self._outline.statements if each.derives for head in each.heads)
-        self._forms = {head.arguments[0] for head in heads if head.predicate == PREFER}
+        self._forms = {head.arguments[0] for head in heads_of(self._outline.statements, PREFER)}
         if not self._forms:
             raise LogError("a strategy derives prefer(Move, Weight), and no rule here does", source=rules.title)
         public = self._read - GIVEN - {*game.move_predicates, *game.log_predicates}
@@ -95,14 +94,13 @@ class Preferences:
             known = listing(map(signature, (CERTAIN, POSSIBLE, ODDS, I_KNOW, LEGAL, LOGGED)))
             cause = f"hangs on the world or on the play, so a strategy may not read it; it has {known}"
         elif predicate not in game.defined | game.read | declared and not atoms:
-            close = nearest(signature(predicate), sorted(map(signature, GIVEN | game.defined - referee.in_play)), 1)
-            cause = "is never defined" + "".join(f"; the nearest is {each}" for each in close)
+            cause = f"is never defined{nearest_hint(predicate, GIVEN | game.defined - referee.in_play)}"
         else:
             return ((name, *of) for of, literal in atoms.items() if literal == TRUE)
         raise RuleError(self._rules.fault(mention, f"{signature(predicate)} {cause}"))
 
     def draw(self, seat: Seat, decision: Decision) -> Draw | None:
-        """None where it prefers no legal move."""
+        """Draw one of the legal moves by its weight. None if the strategy prefers none of them."""
         _, grounded, bits = self._offers.get(id(decision.moves)) or self._offer(decision)
         if not grounded.may_prefer:
             return None
@@ -128,7 +126,10 @@ class Preferences:
         return None in self._forms or not self._forms.isdisjoint(forms)
 
     def _offer(self, decision: Decision) -> tuple[Offer, _Grounded, int]:
-        """(its moves, kept so that no others take their identity; their grounding; the bits that bar the rest)."""
+        """A decision's moves, the grounding that covers them, and the bits that bar that grounding's other moves.
+
+        The moves are kept so that no other object takes their identity.
+        """
         if len(self._offers) > _MOST_OFFERS:
             self._offers, self._widest = {}, {}
         moves, grounded = decision.moves, self._widest.get(key := (decision.player, decision.word, decision.about))
@@ -156,11 +157,9 @@ class Preferences:
         return Lottery(list(weights), list(accumulate(weights.values())))
 
     def reason_for(self, draw: Draw) -> str:
-        """As in "weight 2 of 24, among 12 preferred moves, by careful.lp, line 3"."""
+        """Why a move was drawn, as in "weight 2 of 24, among 12 preferred of 18 legal, by careful.lp, line 3"."""
         (moves, cumulative), (question, places) = draw.lottery, self._by_rule
-        bits = question.inputs.bits(
-            self._inputs.names[at] for at in range(draw.bits.bit_length()) if draw.bits >> at & 1
-        )
+        bits = question.inputs.bits(self._inputs.names[at] for at in positions(draw.bits))
         reading = question(bits, 0, draw.log, question.among(self._offered(draw.decision, draw.decision.moves)))
         atoms, at = reading.formulas(*places).atoms(bits), moves.index(draw.move)
         rules = dict.fromkeys(place for name, place in places.items() if any(of[0] == draw.move for of in atoms[name]))
@@ -169,11 +168,9 @@ class Preferences:
 
     @cached_property
     def _by_rule(self) -> tuple[Question, dict[Predicate, str]]:
-        """With a copy of each rule for `prefer/2` under a name of its own, and the place of each."""
+        """A question in which each rule for `prefer/2` has a predicate of its own, and each one's file and line."""
         own = [each for each in self._outline.statements if PREFER in each.derives]
         copies = [with_heads_prefixed(each, [PREFER], f"_entry{number}_") for number, each in enumerate(own)]
-        faults = (self._rules.fault(each, "") for each in own)
-        places = {(f"_entry{number}_prefer", 2): f"{at.file}, line {at.line}" for number, at in enumerate(faults)}
-        return Question(
-            self._open(self._rules.plus(_LEGAL).plus(made_rules("the reasons", copies))), list(places)
-        ), places
+        places = {(f"_entry{number}_prefer", 2): self._rules.where(each) for number, each in enumerate(own)}
+        rules = self._rules.plus(_LEGAL).plus(made_rules("the reasons", copies))
+        return Question(self._open(rules), list(places)), places

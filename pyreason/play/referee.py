@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache, partial, reduce
+from functools import cache, cached_property, lru_cache, partial
 from itertools import compress, product
-from operator import or_
 from random import Random
 from typing import Any, NamedTuple
 
@@ -23,7 +22,7 @@ from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Function, Term, parse, show, sort_key
 from pyreason.engine.worlds import Worlds, unpack
 from pyreason.errors import LogError
-from pyreason.play.listing import Listing, as_int
+from pyreason.play.listing import Listing, as_int, union
 from pyreason.play.translation import Step, Translation
 
 MOST_SHARED = 1 << 18
@@ -32,6 +31,8 @@ FREE = 0.01
 """What a cost of 0 counts as, so that the bits for each unit of cost stay a number."""
 Offer = Mapping[Term, float]
 """Legal moves, with their costs."""
+Result = tuple[dict[Term, int], list[Term]]
+"""The scores and the winners, in seat order."""
 _CONFLICTS = 100_000
 _ANY_ANSWER = f"""\
 #defined asked/1. #defined answer/2. #defined answer/3.
@@ -47,7 +48,7 @@ class Decision(NamedTuple):
     """From 0. None where the referee itself draws one of the moves."""
     player: Term
     word: str
-    moves: Mapping[Term, float]
+    moves: Offer
     """The legal ones, with their costs. Equal offers are one object, which nobody may change."""
     about: Term | None = None
     """The move that is being answered, where this decision picks its answer."""
@@ -97,10 +98,10 @@ class Referee:
         states = [(f"{each}true_now", 1) for each in words.states]
         inputs = {*states, *map(predicate_of, game.open_facts), *filter(None, [words.knows])}
         answers = [CHANCE_ANSWERS] * bool(words.chance) + [_ANY_ANSWER] * ("" in words.states)
-        playing = game.rules.plus(made_rules("the answer that a move gets", answers))
+        written = game.rules.plus(made_rules("the answer that a move gets", answers))
         of_moves = {ASKED, PROPOSED, ME, *game.move_predicates, *[HAPPENED] * ("" in words.states)}
         self._rules = rules = OpenRules(
-            playing, facts, header, inputs, game.log_predicates, of_moves, game.evidence_only
+            written, facts, header, inputs, game.log_predicates, of_moves, game.evidence_only
         )
         self.inputs, self.header = rules.inputs, header
         self._open_facts = {fact: self.inputs.bit(show(fact)) for fact in game.open_facts}
@@ -124,7 +125,8 @@ class Referee:
         self.proposal = question(words.legal, FORBIDDEN, by_case=True)
         lasting = self.inputs.mask(states)
         self.sight = question(words.sees)
-        self.passing = self.sight.world & ~self._read_in_play() & ~lasting
+        playing = (self.agenda, self.legal, self.rulings, self.result, self.cells, self.allowed, self.broken)
+        self.passing = self.sight.world & ~union(each.world for each in (*playing, *self.watched.values())) & ~lasting
         """The inputs that only the start needs."""
         self.reads_log = any(each.reads_log for each in (self.agenda, self.legal, self.rulings))
         self.world = sum(1 << at for at in rules.dealt) & ~lasting
@@ -138,13 +140,6 @@ class Referee:
         self._case = lru_cache(maxsize=1)(self._spelt)  # a move is checked, and then made
         self._latest: dict[Any, Any] = {}
         self._proposals: dict[tuple[Term, str], Facts] = {}
-
-    def _read_in_play(self) -> int:
-        read = 0
-        playing = (self.agenda, self.legal, self.rulings, self.result, self.cells, self.allowed, self.broken)
-        for each in (*playing, *self.watched.values()):
-            read |= each.world
-        return read
 
     @property
     def in_play(self) -> set[Predicate]:
@@ -169,7 +164,7 @@ class Referee:
         return self.listing_of(self.all_deals()) if few else None
 
     def all_deals(self) -> Worlds:
-        """In an order that hangs on no rule, so that an edit which leaves them as they were meets the same games."""
+        """Every deal, sorted by its atoms, so that an edit of the rules which keeps the deals meets the same games."""
         worlds = self.deals.columns(MOST_SHARED)
         truth = unpack(worlds.bits[[row for _, row in sorted(worlds.rows.items())]], worlds.size)
         return worlds.take(np.lexsort(np.packbits(truth, axis=0))) if worlds.rows else worlds
@@ -190,12 +185,12 @@ class Referee:
         return Evaluator(self.header, list(self._rules.dealt.values()))
 
     def listing_of(self, worlds: Worlds) -> Listing:
-        """These worlds, at the start of a game."""
+        """A listing of these worlds at the start of a game."""
         columns = map(as_int, self._dealing(worlds)) if self._rules.dealt else ()
         return Listing.of(dict(zip(self._rules.dealt, columns, strict=True)), worlds.size, worlds.weights)
 
     def deal(self, luck: Random, world: Worlds | None = None) -> tuple[int, int | None]:
-        """(the bits of a world, drawn by its odds unless it is given; its row in the shared listing, if known)."""
+        """The bits of a world, which is drawn by its odds unless given, and its row in the shared listing if known."""
         row = None
         if world is None and self.shared:
             (row,) = luck.choices(range(self.shared.size), cum_weights=self.shared.cumulative)
@@ -313,23 +308,19 @@ class Referee:
         atoms: Atoms = found[bits & found.reads]
         return atoms
 
-    def result_at(self, bits: int, log: Facts) -> tuple[dict[Term, int], list[Term]]:
+    def result_at(self, bits: int, log: Facts) -> Result:
         found = self.lookup(self.result(bits, 0, log), self.read_result, self.words.score, self.words.winner)
-        result: tuple[dict[Term, int], list[Term]] = found[bits & found.reads]
+        result: Result = found[bits & found.reads]
         return result
 
-    def read_result(self, atoms: Atoms) -> tuple[dict[Term, int], list[Term]]:
-        """(the scores, the winners), in seat order."""
+    def read_result(self, atoms: Atoms) -> Result:
         scores: dict[Term, int] = {}
-        for player, score in sorted((of for of in atoms[self.words.score] if of[0] in self.seats), key=self._seat_of):
+        for player, score in (of for player in self.seats for of in atoms[self.words.score] if of[0] == player):
             if scores.setdefault(player, number(score, "final_score/2")) != score:
                 raise LogError(f"the rules give {show(player)} more than one final_score", source=self.game.game.name)
         if self.result.derives(self.words.winner):
             return scores, [player for player in self.seats if (player,) in atoms[self.words.winner]]
         return scores, [player for player, score in scores.items() if score == max(scores.values())]
-
-    def _seat_of(self, arguments: Function) -> int:
-        return self.seats[arguments[0]]
 
 
 def _as_they_are(atoms: Atoms) -> Atoms:
@@ -343,7 +334,7 @@ def number(term: Term, where: str) -> int:
 
 
 def priced(moves: Iterable[Term], costs: Mapping[Function, float]) -> dict[Term, float]:
-    """In order, each with its mean cost, from the odds of the `cost/2` atoms. A move without one costs 1."""
+    """The moves in order, each with its mean cost by the odds of the `cost/2` atoms. A move without one costs 1."""
     total = dict.fromkeys(sorted(moves, key=sort_key), 1.0)
     stated = dict.fromkeys(total, 0.0)
     for (move, cost), p in costs.items():
@@ -376,7 +367,7 @@ class Ruling:
         return [of for of in atoms.get(predicate, ()) if of[at] == self.term]
 
     def parts(self, atoms: Mapping[Any, Iterable[Function]]) -> list[list[tuple[Predicate, Function, Term, int]]]:
-        """For each part, in order: (the atom that gives it, an answer, its weight)."""
+        """For each part of the answer, in order, its possible values as (predicate, arguments, answer, weight)."""
         chance = self._referee.words.chance
         parts: dict[Function, list[tuple[Predicate, Function, Term, int]]] = defaultdict(list)
         chances = [of for of in self.own(atoms, chance) if isinstance(of[2], int) and of[2] > 0]
@@ -421,7 +412,7 @@ class Ruling:
     def _read_outcome(self, player: Term, word: str, answers: tuple[Term, ...], atoms: Atoms) -> Outcome:
         referee, words = self._referee, self._referee.words
         added, removed = (
-            reduce(or_, (referee.bit_of(each, of) for each in referee.effects[side::2] for of in atoms[each]), 0)
+            union(referee.bit_of(each, of) for each in referee.effects[side::2] for of in atoms[each])
             for side in (0, 1)
         )
         whole, seen, alike = Step(player, self.move, self._joined(answers), word), [], dict[Any, list[Step]]()
@@ -440,6 +431,10 @@ class Ruling:
                 alike[key] = [Step(player, move, self._joined(told), word) for move, told in ways]
             seen.append([whole] if witness == player else alike[key])
         return Outcome(~removed, added, whole, seen)
+
+    def split(self, answer: Term | None) -> Sequence[Term]:
+        """An answer as those of its parts. The inverse of `_joined`."""
+        return answer[1:] if self.in_parts and isinstance(answer, tuple) else [] if answer is None else [answer]
 
     def _joined(self, answers: Sequence[Term]) -> Term | None:
         if answers.count(UNSEEN) == len(answers):

@@ -12,7 +12,7 @@ from pyreason.engine.terms import Function, Term, show, sort_key
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_ENTRIES
 from pyreason.play.belief import Belief
-from pyreason.play.referee import Decision, Options, Referee, Ruling
+from pyreason.play.referee import Decision, Offer, Options, Referee, Result, Ruling
 from pyreason.play.translation import Speech, Step
 
 _MOST_STEPS = 10 * MAX_ENTRIES
@@ -46,7 +46,7 @@ class Seat:
 
 
 class State:
-    """Without `seats` it keeps no beliefs, and offers every move that is legal in its world, as a search needs."""
+    """A game in progress. Without `seats`, as in a search, it keeps no beliefs and offers every legal move."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class State:
         """How many each player has had."""
         self.decision: Decision | None = None
         """None once the game is over."""
-        self._legal: Mapping[Term, float] = {}
+        self._legal: Offer = {}
         self._answering: tuple[Decision, Ruling, Sequence[Options], list[Term]] | None = None
         self._speech: Speech | None = None
         self._picked: Mapping[Term, Term] = {}
@@ -193,15 +193,14 @@ class State:
         return self.referee.true(question, self.bits, self._log(question), predicate)[predicate]
 
     def world(self) -> list[Term]:
-        """Its `holds/2` and `detail/1` atoms."""
+        """The true `holds/2` and `detail/1` atoms."""
         atoms = self.referee.true(self.referee.cells, self.bits, self._log(self.referee.cells), HOLDS, DETAIL)
         return sorted(((name[0], *of) for name in (HOLDS, DETAIL) for of in atoms[name]), key=sort_key)
 
     def facts(self) -> list[Term]:
-        """Those of `true_now/1`."""
+        """The facts that `true_now/1` holds of."""
         inputs = self.referee.inputs
         return sorted((inputs.atom(at)[1] for at in positions(self.bits & inputs.mask([TRUE_NOW]))), key=sort_key)
 
-    def result(self) -> tuple[dict[Term, int], list[Term]]:
-        """(the scores, the winners), in seat order."""
+    def result(self) -> Result:
         return self.referee.result_at(self.bits, self._log(self.referee.result))

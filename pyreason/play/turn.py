@@ -4,8 +4,6 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import or_
 from random import Random
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,8 +16,8 @@ from pyreason.logs.words import listing
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief, knows_secret
 from pyreason.play.host import Host
-from pyreason.play.listing import truth_of
-from pyreason.play.referee import Decision
+from pyreason.play.listing import truth_of, union
+from pyreason.play.referee import Decision, Offer, Result
 from pyreason.play.state import State
 from pyreason.play.tally import TalliedHost
 
@@ -40,15 +38,15 @@ class Turn:
     scores: Mapping[str, int]
     winners: Sequence[str]
     mine: bool
-    offer: Mapping[Term, float]
+    offer: Offer
     """The mover's moves with their costs. Mine are legal in every possible world, and another player's in some."""
     state: State
-    """A likely one."""
+    """A state that the game is likely to be in."""
     belief: Belief
-    """The possible ones."""
+    """All the states that it may be in."""
 
     line: int | None
-    """Of the last entry that counts."""
+    """The line of the last entry that counts."""
     invited: Sequence[Decision] = ()
     """The decisions that may come before the one that is due, such as the use of a key."""
 
@@ -80,7 +78,10 @@ def result_in_words(winners: Sequence[str], players: Sequence[str], line: int | 
 
 
 def turn_of(log: Log) -> Turn | None:
-    """None if the entries contradict each other before the game ends. Once ended it stays so, whatever follows."""
+    """Where the game stands, or None if the entries contradict each other before it ends.
+
+    A game that has ended stays ended, whatever follows.
+    """
     if log not in _turns:
         turn = _replayed(log)
         if turn is None and log.entries:
@@ -108,25 +109,10 @@ def _replayed(log: Log) -> Turn | None:
 
 
 def _tallied(host: TalliedHost, log: Log) -> Turn:
-    """Its standing is public, so one state serves for every world."""
-    state, me = host.replay(log), host.me(log)
-    decision, (scores, winners) = state.decision, state.result()
-    mine, offer = bool(decision and decision.player == me), decision.moves if decision else {}
-    return Turn(
-        decision is None,
-        host.name(decision.player)
-        if decision and decision.seat is not None and log.game.header.get("players")
-        else None,
-        decision and decision.word,
-        [host.line(move) for move in offer if mine],
-        {host.name(player): score for player, score in scores.items()},
-        [host.name(player) for player in winners if decision is None],
-        mine,
-        offer,
-        state,
-        Belief(host.referee, me, state.history, lambda: log, None),
-        next((step.line for step in reversed(state.history) if step.line), None),
-    )
+    """Where such a game stands is public, so one state serves for every world."""
+    state = host.replay(log)
+    decision, belief = state.decision, Belief(host.referee, host.me(log), state.history, lambda: log, None)
+    return _named(log, state, belief, not decision, decision, decision.moves if decision else {}, state.result())
 
 
 def _going_on(belief: Belief) -> int:
@@ -134,7 +120,7 @@ def _going_on(belief: Belief) -> int:
     referee, words, alive = belief.referee, belief.referee.words, belief.window.alive
     columns = belief.columns(referee.agenda, words.due, words.over)
     due = belief.columns(referee.allowed, words.allowed)[words.allowed] if words.allowed else columns[words.due]
-    return alive & reduce(or_, due.values(), 0) & ~columns[words.over].get((), 0)
+    return alive & union(due.values()) & ~columns[words.over].get((), 0)
 
 
 def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
@@ -142,7 +128,7 @@ def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
     weights = belief.weights() * truth_of(going_on or alive, rows.listing.size)
     drawn = np.searchsorted(weights.cumsum(), (np.arange(_VOTERS) + 0.5) / _VOTERS * weights.sum())
     votes: Counter[Any] = Counter()
-    states, read = {}, belief.reads(referee.agenda, referee.legal)
+    states, read = {}, referee.agenda.world | referee.legal.world | referee.state
     turns = Counter(step.player for step in belief.steps if step.player and step.decision in host.turn_words)
     for bits, count in Counter(rows.bits(row) & (read | rows.public) for row in drawn.tolist()).items():
         state, invited = State(referee, bits, Random(0), history=belief.steps, turns=turns.items()), []
@@ -155,12 +141,28 @@ def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
     decision = state.decision if going_on else None
     over = decision is None and not (going_on and not referee.legal.derives(MOVE))
     certain = belief.columns(referee.result, referee.words.score, referee.words.winner)
-    scores, winners = referee.read_result(
+    result = referee.read_result(
         defaultdict(list, {name: [of for of in own if own[of] & alive == alive] for name, own in certain.items()})
     )
     mine, offer = decision is not None and decision.player == me, dict[Term, float]()
     for each in [decision, *(each for each in invited if mine and each.player == me)] if decision else ():
         offer |= belief.offer(state.bits, each.player, each.word, going_on, surely=mine)
+    return _named(log, state, belief, over, decision, offer, result, invited)
+
+
+def _named(
+    log: Log,
+    state: State,
+    belief: Belief,
+    over: bool,
+    decision: Decision | None,
+    offer: Offer,
+    result: Result,
+    invited: Sequence[Decision] = (),
+) -> Turn:
+    """Put the referee's terms into the names and words of the log."""
+    host, (scores, winners) = Host.for_log(log), result
+    mine = decision is not None and decision.player == host.me(log)
     return Turn(
         over,
         host.name(decision.player)
@@ -174,6 +176,6 @@ def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
         offer,
         state,
         belief,
-        belief.steps[-1].line if belief.steps else None,
+        next((step.line for step in reversed(belief.steps) if step.line), None),
         invited,
     )

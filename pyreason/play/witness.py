@@ -1,8 +1,6 @@
 """What seeing one move tells a player about many possible worlds at once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
-from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +9,7 @@ from pyreason.engine.question import Columns
 from pyreason.engine.rules.history import DONE, UNSEEN
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.terms import Term
-from pyreason.play.listing import Change, Floats, Rows, truth_of
+from pyreason.play.listing import Change, Floats, Rows, truth_of, union
 from pyreason.play.referee import Referee, Ruling, fact_name
 from pyreason.play.translation import Step
 
@@ -31,13 +29,8 @@ class Witness:
     """A player, or with None a spectator, who has seen the `earlier` steps and thinks these rows possible."""
 
     def __init__(self, referee: Referee, rows: Rows, player: Term | None, earlier: Sequence[Step], varying: int = 0):
-        self._referee, self._words, self._rows, self._player, self._earlier = (
-            referee,
-            referee.words,
-            rows,
-            player,
-            earlier,
-        )
+        self._referee, self._words = referee, referee.words
+        self._rows, self._player, self._earlier = rows, player, earlier
         self._log, self._varying = referee.log_for(referee.rulings, earlier), varying | rows.listing.varying
         self._heard: dict[Any, Columns] = {}
 
@@ -51,7 +44,7 @@ class Witness:
         if ruling.reading.grounding.has_constraints or reads & (self._referee.unsettled | self._referee.state):
             return None
         columns = rows.columns(answering, added=ruling.added)
-        heard: Any = step.answer[1:] if ruling.in_parts and isinstance(step.answer, tuple) else [step.answer]
+        heard = ruling.split(step.answer)
         if len(parts := ruling.parts(columns)) != len(heard):
             return None
         for part, sound in zip(parts, heard, strict=True):
@@ -60,17 +53,17 @@ class Witness:
             for answer, where, chance in self._answers(part, columns) if by_chance else plain:
                 sounds = self.sounds(ruling, answer, rows.everything * mine)
                 ways.append(Change(where & sounds.get(sound, 0), chance, {}))
-            if ruling.in_parts and _any(columns[each[0]][each[1]] for each in part) != rows.everything:
+            if ruling.in_parts and union(columns[each[0]][each[1]] for each in part) != rows.everything:
                 return None  # a log counts parts by position, and some world lacks this one
-            fits &= _any(way.where for way in ways)
+            fits &= union(way.where for way in ways)
             likelihood = summed(ways, rows.listing.size) if by_chance else likelihood
         return Observation(fits, likelihood, rows) if fits else None
 
     def following(self, step: Step) -> Observation:
-        """In a game whose state changes: each legal move that looks so, with each of its answers that sounds so."""
+        """Where state changes: find each legal move that looks like the step, with each answer that sounds like it."""
         rows, referee, words = self._rows, self._referee, self._words
         log = referee.log_for(referee.allowed, self._earlier)
-        asking = referee.allowed(rows.public, self._varying, log, referee.allowed.among(self._own_facts()))
+        asking = referee.allowed(rows.public, self._varying, log, referee.allowed.as_seen_by(self._player))
         legal = {move: where for (move,), where in rows.columns(asking.formulas(words.allowed))[words.allowed].items()}
         candidates = list(legal) if words.seen or words.seen_by_one else [step.move] * (step.move in legal)
         alike = []
@@ -87,7 +80,7 @@ class Witness:
         for ruling, mine, where, share in alike:
             columns = rows.columns(ruling.reading.formulas(*referee.answering))
             answers = [each for part in ruling.parts(columns) for each in self._answers(part, columns)]
-            for answer, given, chance in [*answers, (DONE, ~_any(each[1] for each in answers), 1.0)]:
+            for answer, given, chance in [*answers, (DONE, ~union(each[1] for each in answers), 1.0)]:
                 if fit := where & given:
                     sounds = self.sounds(ruling, answer, mine)
                     if step.answer is not None:
@@ -96,13 +89,12 @@ class Witness:
         same = all(isinstance(each.chance, float) for each in changes) and _are_apart(each.where for each in changes)
         after = rows.after_all(changes)
         likelihood = None if same or not after else summed(changes, rows.listing.size)
-        return Observation(_any(each.where for each in changes), likelihood, after, changes)
+        return Observation(union(each.where for each in changes), likelihood, after, changes)
 
     def granting(self, step: Step) -> Change:
         """What a step changes if it is taken as it stands, legal or not, in rows that are known to fit it."""
         ruling = self._ruling(step.move)
-        heard: Any = step.answer[1:] if ruling.in_parts and isinstance(step.answer, tuple) else [step.answer]
-        return Change(self._rows.everything, 1.0, self.effects(ruling, [each for each in heard if each is not None]))
+        return Change(self._rows.everything, 1.0, self.effects(ruling, ruling.split(step.answer)))
 
     def expecting(self, move: Term, alive: int) -> list[set[Term]]:
         """What may be heard of each part of a move's answer, in some of the `alive` rows."""
@@ -127,14 +119,11 @@ class Witness:
                     changed[at] = old | column if true else old & ~column
         return {at: column for at, column in changed.items() if column != rows.column(at)}
 
-    def _own_facts(self) -> list[Term]:
-        return [] if self._player is None else [("me", self._player)]
-
     def _ruling(self, move: Term, others: Iterable[Term] = ()) -> Ruling:
         return self._referee.ruling(move, self._rows.public, self._log, self._varying, others)
 
     def _answers(self, part: Sequence[Any], columns: Columns) -> Iterator[tuple[Term, int, Floats | float]]:
-        """Each with the rows in which it can be given, and its chance in each row."""
+        """The answers to one part, each with the rows in which it can be given and its chance in each row."""
         given = [(answer, columns[predicate][of], weight) for predicate, of, answer, weight in part]
         shares = self._shares([where for _, where, _ in given], [weight for _, _, weight in given])
         return ((answer, where, shares if isinstance(shares, float) else shares * n) for answer, where, n in given)
@@ -177,7 +166,7 @@ class Witness:
         ):
             found = {each[-1]: column & left for each, column in columns[predicate].items() if each[:-1] == start}
             forms |= {form: forms.get(form, 0) | column for form, column in found.items()}
-            left &= ~_any(found.values())
+            left &= ~union(found.values())
         return forms | {otherwise: forms.get(otherwise, 0) | left}
 
 
@@ -189,10 +178,6 @@ def summed(changes: Iterable[Change], size: int) -> Floats:
     return total
 
 
-def _any(columns: Iterable[int]) -> int:
-    return reduce(or_, columns, 0)
-
-
 def _are_apart(columns: Iterable[int]) -> bool:
     columns = list(columns)
-    return sum(columns) == _any(columns)
+    return sum(columns) == union(columns)

@@ -4,7 +4,7 @@ Its outputs become the parts of a report. In Jupyter each call simply shows its 
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import isnan
 from typing import Any
 
@@ -21,13 +21,12 @@ from pyreason.limits import time_limit
 from pyreason.logs.words import listing
 from pyreason.reports.kernel import PART, in_report
 from pyreason.reports.playing import Table, Trial
-from pyreason.views.charts import chart_bundle, chart_spec
+from pyreason.views.charts import ORANGE, chart_bundle, chart_spec, grid_chart
 from pyreason.views.export import csv_text
 from pyreason.views.render import render
 from pyreason.views.terminal import as_text, plural, printable
 from pyreason.workbench import diff
-from pyreason.workbench.chart import side_by_side
-from pyreason.workbench.view import NO_CHANGE, example_parts, headline
+from pyreason.workbench.view import NO_CHANGE, example_parts, headline, size_of
 
 __all__ = [
     "Table",
@@ -55,6 +54,7 @@ __all__ = [
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]")
 _DIGITS_IN_ROWS = 6
 _WIDTH = 88
+_COLUMN_WIDTH = 46
 
 
 def answer(*sentences: str) -> None:
@@ -184,9 +184,30 @@ def _show_difference(found: diff.Difference) -> None:
     if isinstance(before, Sheet) and isinstance(after, Sheet):
         states = sum(change.of_state for change in changes)
         note = f"{plural(states, 'cell')} changed state (framed). The odds of {len(changes) - states:,} more moved."
-        figure(side_by_side(before, after, changes), headline(found), note if changes else NO_CHANGE)
+        figure(_side_by_side(before, after, changes), headline(found), note if changes else NO_CHANGE)
     else:
         say(f"**{headline(found)}**")
         lines(as_text(render(after), _WIDTH))
     if not isinstance(after, Conflict):
         lines("\n".join(as_text(part, _WIDTH) for part in example_parts(found)).strip())
+
+
+def _side_by_side(before: Sheet, after: Sheet, changes: Sequence[diff.CellChange]) -> alt.HConcatChart:
+    """The cells whose state changed are framed."""
+    framed = [{"place": printable(each.place), "item": printable(each.item)} for each in changes if each.of_state]
+    places, items = ({cell[side] for cell in before.cells} for side in (0, 1))
+    rows_are_places = len(places) > len(items)  # the narrower way round
+    row, column = ("place", "item") if rows_are_places else ("item", "place")
+    frames = (
+        alt.Chart(alt.InlineData(framed))
+        .mark_rect(filled=False, stroke=ORANGE, strokeWidth=2)
+        .encode(alt.X(f"{column}:N", sort=None), alt.Y(f"{row}:N", sort=None))
+    )
+    panels = [
+        (grid_chart(sheet.cells.values(), rows_are_places) + frames).properties(
+            title=alt.Title(title, subtitle=size_of(sheet)), width=alt.Step(_COLUMN_WIDTH)
+        )
+        for title, sheet in (("Before", before), ("After", after))
+    ]
+    legend = alt.LegendConfig(orient="bottom", direction="horizontal")
+    return alt.HConcatChart(hconcat=panels, spacing=24, config=alt.Config(legend=legend))

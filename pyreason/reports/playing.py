@@ -13,8 +13,7 @@ import pandas as pd
 from pyreason.api import Position, log_from_file
 from pyreason.arena.entrants import Seat, entrant
 from pyreason.arena.frames import frame_of
-from pyreason.arena.match import Match
-from pyreason.arena.runner import Journal, run
+from pyreason.arena.match import Journal, Match, run
 from pyreason.arena.workers import cores, on_cluster, on_cores
 from pyreason.errors import LogError
 from pyreason.games.matches import match_of

@@ -88,7 +88,7 @@ def _expenses(log: Log) -> list[Expense]:
 
 
 def _statements(log: Log) -> Iterator[tuple[CitedRule, Statement]]:
-    """Each with the rule that it is charged to. A copy that the reasoner made for the entries is its original's."""
+    """Each statement with the rule that it is charged to. A copy made for the entries is charged to its original."""
     rules, cited = log.game.setup.rules, log.game.cited
     statements = [each for each in outline_of(rules).statements if each.kind in ("rule", "choice", "constraint")]
     copied, lines = originals(rules), sorted({each.line for each in statements if each.line < cited.first_lines[-1]})

@@ -47,7 +47,7 @@ def render_files(files: Sequence[RuleFile]) -> RenderableType:
 
 
 def fault_lines(faults: Sequence[Fault]) -> Iterator[Text]:
-    """Not to be wrapped, or the carets would stray."""
+    """The faults, each with its line and a caret under the column. Print them without wrapping."""
     for fault in faults[:_MOST_FAULTS]:
         severity = say("error: ", "bold red") if fault.fatal else say("warning: ", "bold yellow")
         yield Text.assemble(say(f"{fault.where}: ", "bold"), severity, say(fault.cause))

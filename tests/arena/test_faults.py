@@ -9,8 +9,7 @@ import pytest
 
 import pyreason
 from pyreason.arena import workers
-from pyreason.arena.match import Match
-from pyreason.arena.runner import Journal, run
+from pyreason.arena.match import Journal, Match, run
 from pyreason.games.matches import match_of
 
 ARENA = ["arena", "kripke-clue", "--seats", "unknown,random,random", "--workers", "1"]

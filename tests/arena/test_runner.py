@@ -5,8 +5,7 @@ import pytest
 
 import pyreason
 from pyreason import cache
-from pyreason.arena.match import Match
-from pyreason.arena.runner import run
+from pyreason.arena.match import Match, run
 from pyreason.files import cache_folder
 from pyreason.games.matches import match_of
 from pyreason.games.rule_files import RuleOptions

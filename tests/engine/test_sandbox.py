@@ -34,7 +34,7 @@ def workers(parent=None):
     found = []
     for child in psutil.Process(parent).children():
         with suppress(psutil.Error):
-            found += [child] if parent or "pyreason.engine.ground.worker" in " ".join(child.cmdline()) else []
+            found += [child] if parent or "pyreason.engine.ground.sandbox" in " ".join(child.cmdline()) else []
     return found
 
 

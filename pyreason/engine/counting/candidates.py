@@ -77,7 +77,7 @@ class Candidates:
         self._stages = list(self._in_stages())
 
     def _probe(self, literals: Sequence[int]) -> Callable[[Choices], Bits]:
-        """What gives a column for each of these literals, with a bit for each candidate."""
+        """A function from candidates to a column for each of these literals, with a bit for each candidate."""
         variables = sorted(self.program.circuit.below(literals) & self.layout.places().keys())
         plan = Plan(self.program.circuit, variables + self._fixed, literals)
 
@@ -93,7 +93,7 @@ class Candidates:
         return Solver(self.program, self._helpers)
 
     def _later_layers(self) -> Iterator[tuple[int, Later]]:
-        """Those whose variables are all chosen on one condition, which the circuit has as "not chosen, or that"."""
+        """The layers whose variables are all chosen on one condition. The circuit has it as "not chosen, or that"."""
         gates = self.program.circuit.gates
         clauses = (gates.get(literal, NEVER) for literal in self.program.circuit.required)
         pairs = (inputs for bound, inputs, weights in clauses if bound == 1 and len(inputs) == 2 and not weights)
@@ -124,7 +124,7 @@ class Candidates:
 
     @cached_property
     def diagram(self) -> Diagram:
-        """Of the opening choices. It leaves their rows to the test if it cannot hold them."""
+        """The diagram of the opening choices. If their rows make it too large, it leaves them to the test."""
         layers = [self.layout.layers[depth] for depth in self.opening]
         variables = {variable for layer in layers for variable in layer.variables}
         rows = [row for row in self.layout.rows if variables.issuperset(map(abs, row.literals))]
@@ -142,7 +142,7 @@ class Candidates:
         return len(self.diagram.layout.rows) < len(self.layout.rows)
 
     def completed(self, opening: Choices, pick: Callable[[int, Indices], NDArray[Any]]) -> Choices:
-        """With the later layers too, which `pick(depth, candidates)` fills in where they are open."""
+        """Add the later layers to opening choices. `pick(depth, candidates)` fills in those that are open."""
         choices = np.full((len(self.layout.layers), opening.shape[1]), CLOSED, dtype=np.int16)
         choices[self.opening] = opening
         for depths, conditions in self._stages:
@@ -162,7 +162,10 @@ class Candidates:
         return worlds, tests ^ worlds.everything()
 
     def all_worlds(self, most: float) -> Worlds:
-        """Of thorough candidates. Raises OutOfBudgetError if there seem to be more than `most`."""
+        """List the worlds, if the candidates are `thorough`.
+
+        Raises OutOfBudgetError if there seem to be more than `most` candidates.
+        """
         if not self.decisive:
             most = min(most, _MOST_CELLS_COMPARED / (len(self._rows) or 1))
         about = total = self.diagram.total

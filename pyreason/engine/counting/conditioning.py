@@ -107,7 +107,7 @@ class _Conditioner:
         self._known = lru_cache(maxsize=8)(self._knowledge)
 
     def _knowledge(self, given: tuple[int, ...]) -> Knowledge:
-        """Of the worlds with these literals, of which there are some. An atom only narrows the diagram before it."""
+        """Count the worlds that have these literals; there must be some. An atom only narrows the last diagram."""
         if given and abs(given[-1]) in self._of_world and isinstance(before := self._known(given[:-1]), Counted):
             return before.given(given[-1])
         knowledge = reason(self._program, given, [*self._of_world, *map(neg, self._of_world)], exact=True)
@@ -148,7 +148,7 @@ class _Conditioner:
         return found
 
     def _each(self, given: tuple[int, ...], literals: Sequence[int]) -> dict[int, Odds]:
-        """Each literal alone. Some world fits `given`."""
+        """The odds of each literal by itself, among the worlds that fit `given`. There must be some."""
         if not literals:
             return {}
         atoms = [literal for literal in literals if abs(literal) in self._of_world]

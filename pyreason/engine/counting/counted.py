@@ -25,7 +25,7 @@ _SECRETS_A_SWEEP = 1024
 
 
 def counted(program: Program, assumptions: Sequence[int], system: System, most_edges: int) -> "Counted":
-    """Of a tight program. Raises OutOfBudgetError to decline, and NoWorldError for a contradiction."""
+    """Count a tight program's worlds. Raises OutOfBudgetError to decline, and NoWorldError if there are none."""
     if not {abs(system.meaning[literal]) for literal in program.world_atoms.values()}.issuperset(system.variables):
         raise OutOfBudgetError("some choice is no holds/2 or detail/1, so that one world could be counted twice")
     if diagram := diagram_of(system, most_edges):
@@ -42,7 +42,7 @@ class Counted(Exact):
         self.worlds = diagram.masses(())[0]
 
     def given(self, literal: int) -> "Counted":
-        """Of the worlds with this watched literal, which must be possible. It reuses the diagram."""
+        """The knowledge once a watched literal, which must be possible, is true. It reuses the diagram."""
         if self._meaning[literal] == TRUE:
             return self
         diagram = self._diagram.given(self._meaning[literal])
@@ -50,7 +50,7 @@ class Counted(Exact):
 
     @cached_property
     def _weighted(self) -> Diagram:
-        """Its total always fits a float."""
+        """The diagram with the program's weights, scaled so that its total fits a float."""
         weights = [(self._meaning[literal], amount) for literal, amount in log_factors(self.program)]
         return self._diagram.weighted(weights) if weights or self.worlds > 1e300 else self._diagram
 
@@ -94,7 +94,7 @@ class Counted(Exact):
         return None
 
     def _count_secrets(self, seen: NDArray[np.bool_]) -> int:
-        """By the diagram if it can be, since full hands can hold clingo up for minutes."""
+        """Count the secrets by the diagram where possible, since full hands can hold clingo up for minutes."""
         variables, layout = set(map(abs, self._secret)) - {TRUE}, self._diagram.layout
         own = [(tuple(filter(variables.__contains__, layer.variables)), layer.values) for layer in layout.layers]
         layers = [Layer(block, len(block) + (values > len(block))) for block, values in own if block]

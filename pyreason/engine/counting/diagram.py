@@ -29,7 +29,7 @@ _MOST_EDGES_BY_ROWS, _MOST_GATES = 6_000_000, 300
 
 
 def diagram_of(system: System, most_edges: int) -> "Diagram | None":
-    """In the first of two orders that fits. None when there is no solution."""
+    """Build the diagram in the first of two variable orders that fits. None when there is no solution."""
     if len(system.gates) > _MOST_GATES:
         raise OutOfBudgetError(f"the constraints hang on {len(system.gates):,} derived atoms; it takes {_MOST_GATES:,}")
     for layout, most in ((by_blocks, most_edges), (by_rows, min(most_edges, _MOST_EDGES_BY_ROWS))):

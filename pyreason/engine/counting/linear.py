@@ -27,7 +27,7 @@ class Row(NamedTuple):
 
 @dataclass
 class System:
-    """Its solutions match the circuit's one to one."""
+    """Linear constraints whose solutions match the circuit's one to one."""
 
     variables: list[int]
     """The chosen atoms that are still free."""

@@ -26,7 +26,7 @@ class Table:
 
     @classmethod
     def of(cls, program: Program, conflicts: int | None = None) -> "Table | None":
-        """None if there are too many worlds, or clingo needs more `conflicts` to list them."""
+        """List a header's worlds. None if there are too many, or if clingo needs more `conflicts` for it."""
         with suppress(OutOfBudgetError):
             if program.circuit.constructs <= FIXPOINT and (worlds := _worlds_of(program, conflicts)):
                 return cls(worlds, frozenset(_fingerprints(program)))

@@ -19,7 +19,7 @@ _NEGLIGIBLE = 42.0  # a factor of 1e-18
 
 
 def log_factors(program: Program) -> list[tuple[int, float]]:
-    """Of the literals that tell worlds apart. A factor of 0 proves nothing, so it is only small enough.
+    """The logarithm of each `weight/3` factor. A factor of 0 rules no world out, so it becomes a tiny one.
 
     All the worlds that have one, however many and whatever their other factors, then weigh next to nothing.
     """
@@ -31,7 +31,7 @@ def log_factors(program: Program) -> list[tuple[int, float]]:
 
 
 def require_some_weight(program: Program, assumptions: Sequence[int] = ()) -> None:
-    """Of a program that has a world. Raises LogError if each has a factor of 0."""
+    """Raise LogError if every world has a factor of 0. The program must have a world."""
     zeros = [literal for literal, factor in program.weights if not factor]
     if zeros and not (solver := Solver(program)).satisfiable([*assumptions, *(-literal for literal in zeros)]):
         weights = program.atoms("weight", 3).items()

@@ -56,7 +56,10 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
 
 
 def aspif_of(text: str, rules: Rules, below: str = "") -> tuple[str, int]:
-    """Of a part of these rules, with the number of its last atom. `below` is as for `write_aspif`."""
+    """Ground some text taken from `rules`. Returns the aspif and the number of its last atom.
+
+    `below` is as for `write_aspif`.
+    """
     refuse_directives(text, rules.title)
     try:
         with sandbox.worker() as worker:

@@ -29,7 +29,7 @@ class Program:
 
     @cached_property
     def rules(self) -> str:
-        """In aspif, as the grounder wrote them."""
+        """The ground rules in aspif, as the grounder wrote them."""
         rules = _NOT_RULES.sub("", self.aspif)
         return self.bottom.rules[:-2] + rules.partition("\n")[2] if self.bottom else rules
 
@@ -124,5 +124,5 @@ class Program:
         return program
 
     def _opaque(self, constructs: set[Construct]) -> Circuit:
-        """One that claims nothing: every atom is a variable."""
+        """A circuit that says nothing of the rules: every atom is a variable."""
         return Circuit(set(map(abs, self.literals.values())) - {TRUE}, constructs=constructs)

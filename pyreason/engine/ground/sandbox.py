@@ -16,10 +16,9 @@ from contextlib import contextmanager, suppress
 from io import BufferedWriter
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import IO, TYPE_CHECKING, Any, TypeVar, cast
 
 from pyreason import limits
-from pyreason.engine.ground.worker import listen, send, serve
 from pyreason.errors import LimitError, LogError
 from pyreason.files import clear_drafts
 
@@ -31,7 +30,7 @@ Result = TypeVar("Result")
 _START = """
 import sys
 _, most_bytes, scratch_path, *sys.path = sys.argv
-from pyreason.engine.ground.worker import serve
+from pyreason.engine.ground.sandbox import serve
 serve(int(most_bytes), scratch_path, 0, 1)
 """
 _SECONDS_BETWEEN_LOOKS = 0.05
@@ -124,7 +123,7 @@ class Worker:
         self.process = _Forked(self.scratch.path) if fork else _spawned(self.scratch)
         self._jobs, self._replies = cast(BufferedWriter, self.process.stdin), SimpleQueue[bytes]()
         # Windows cannot wait on a pipe with a timeout, but any system can wait on a queue.
-        self._listener = threading.Thread(target=listen, args=(self.process.stdout, self._replies), daemon=True)
+        self._listener = threading.Thread(target=_listen, args=(self.process.stdout, self._replies), daemon=True)
         self._listener.start()
         _running.add(self)
 
@@ -147,7 +146,7 @@ class Worker:
         try:
             with limits.time_limit():
                 with suppress(OSError):  # the worker has died
-                    send(self._jobs, (job, arguments))
+                    _send(self._jobs, (job, arguments))
                 try:
                     meanwhile()
                 except limits.TimeLimitError:
@@ -209,7 +208,7 @@ class Worker:
                 self.scratch.close()
 
     def hang_up(self) -> None:
-        """Without sending the rest of a message that was interrupted."""
+        """Close the pipe, without sending the rest of a message that was interrupted."""
         self._jobs.raw.close()
 
 
@@ -219,7 +218,7 @@ def _out_of_memory(activity: str, detail: str = "") -> LimitError:
 
 
 def fork_worker() -> None:
-    """For a process that has just started, and has no threads: a copy of it is a worker that need not load clingo."""
+    """Make a worker by forking, so that it need not load clingo. Call it only before any thread has started."""
     from pyreason.engine.ground import grounder  # noqa: F401 (both ends need them)
     from pyreason.engine.solving import consequences  # noqa: F401 (both ends need them)
 
@@ -269,3 +268,64 @@ def _disown() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_disown)
+
+
+def _send(stream: IO[bytes], message: object) -> None:
+    """Pickled twice, so that a message which cannot be read costs only itself, and not those after it."""
+    pickle.dump(pickle.dumps(message), stream)
+    stream.flush()
+
+
+def _listen(stream: IO[bytes], messages: "SimpleQueue[bytes]") -> None:
+    """Pass on each message until the other end is gone, and then an empty one."""
+    with stream, suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            messages.put(pickle.load(stream))
+    messages.put(b"")
+
+
+def serve(most_bytes: int, scratch_path: str, jobs_pipe: int, replies_pipe: int) -> None:
+    """The worker's end: run one job after another until the parent closes the pipe, or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    incoming, outgoing = os.fdopen(os.dup(jobs_pipe), "rb"), os.fdopen(os.dup(replies_pipe), "wb")
+    # On Windows, importing numpy hangs while another thread waits on standard input. And clingo prints when it crashes.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (jobs_pipe, replies_pipe, 0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    _limit_resources(most_bytes)
+    jobs: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen_and_end, args=(incoming, jobs, scratch_path), daemon=True).start()
+    while True:
+        _send(outgoing, _reply(jobs.get()))
+
+
+def _reply(message: bytes) -> tuple[Any, Exception | None]:
+    try:
+        job, arguments = pickle.loads(message)
+        return job(*arguments), None
+    except Exception as error:
+        # Its frames hold clingo's objects, and with them the memory and the open scratch file.
+        error.__context__ = None
+        return None, error.with_traceback(None)
+
+
+def _listen_and_end(incoming: IO[bytes], jobs: "SimpleQueue[bytes]", scratch_path: str) -> None:
+    """This runs in a thread of its own, so that a closed pipe ends the process even in mid-grounding."""
+    try:
+        _listen(incoming, jobs)
+    finally:
+        with suppress(OSError):
+            os.unlink(scratch_path)  # noqa: PTH108
+        os._exit(0)
+
+
+def _limit_resources(most_bytes: int) -> None:
+    """The parent watches the memory in use, on every system. This holds while it is not looking."""
+    if sys.platform != "win32":
+        import resource
+
+        for kind, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_AS, most_bytes * 3 // 2 + 2**28)):
+            soft, hard = resource.getrlimit(kind)
+            if soft == resource.RLIM_INFINITY or soft > most:
+                with suppress(ValueError, OSError):  # macOS refuses a limit on address space
+                    resource.setrlimit(kind, (most, hard))

@@ -139,5 +139,5 @@ def _unsafe(name: str) -> str:
 
 
 def in_order(faults: Iterable[Fault]) -> list[Fault]:
-    """Each once: errors before warnings, and then by place."""
+    """The faults without repeats: errors before warnings, and then by place."""
     return sorted(set(faults), key=lambda f: (not f.fatal, f.file or "", f.line or 0, f.column or 0, f.cause))

@@ -133,7 +133,7 @@ class Rules:
         return self.plus(Rules(tuple(replace(source, house=not source.shipped) for source in other.sources)))
 
     def without(self, spans: Iterable[Span]) -> "Rules":
-        """With these parts of `text` blanked out, and all else in its place."""
+        """The same rules with these parts of `text` blanked out, so that all else keeps its line and column."""
         lines = [bytearray(line.encode()) for line in self.text.split("\n")]
         for first, start, last, end in spans:
             for number in range(first, last + 1):
@@ -142,7 +142,7 @@ class Rules:
         return self.with_text(b"\n".join(lines).decode())
 
     def with_text(self, changed: str) -> "Rules":
-        """With a changed `text`, in which every line has kept its number."""
+        """The same files with a changed `text`, in which every line must have kept its number."""
         lines = changed.split("\n")
         texts = ("\n".join(lines[start - 1 : end - 1]) for start, end in pairwise(self.first_lines))
         sources = (
@@ -201,7 +201,10 @@ def typed_rules(text: str, name: str) -> Rules:
 
 
 def is_inside(path: Path, folder: Path) -> bool:
-    """Both as it is spelt, so that nothing outside is so much as looked at, and once its links are followed."""
+    """Whether a path lies in a folder, both as it is spelt and once its links are followed.
+
+    The spelling is checked first, so that nothing outside the folder is even looked at.
+    """
     try:
         spelt = Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder))  # noqa: PTH100
         return spelt and path.resolve().is_relative_to(folder.resolve())
@@ -267,13 +270,13 @@ class _Reader:
 
 
 def listing_of(text: str, name: str) -> Listing:
-    """Of one text that has been scanned."""
+    """The `Listing` of a single text, which must have been scanned."""
     return Listing(without_comments(text), text, [(1, name)])
 
 
 @lru_cache(maxsize=256)
 def statements_in(text: str, name: str = "the rules") -> list[Statement]:
-    """Of a text that has been scanned."""
+    """Parse a text that has been scanned."""
 
     def parse() -> list[Statement]:
         from pyreason.engine.rules import syntax  # slow to import, and the sheet of a built-in game never needs it

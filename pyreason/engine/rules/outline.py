@@ -29,11 +29,11 @@ class Outline:
                 self._outputs[predicate] |= statement.derives
 
     def following(self, predicates: Iterable[Predicate], but: Collection[Predicate] = ()) -> set[Predicate]:
-        """These, and all that depend on them other than through `but`."""
+        """These predicates, and all that depend on them other than through `but`."""
         return _reached(predicates, self._outputs, but)
 
     def needed_for(self, predicates: Iterable[Predicate], but: Collection[Predicate] = ()) -> set[Predicate]:
-        """These, and all that they depend on other than through `but`."""
+        """These predicates, and all that they depend on other than through `but`."""
         return _reached(predicates, self._inputs, but)
 
     def is_recursive(self, statement: Statement) -> bool:
@@ -61,7 +61,7 @@ def outline_of(rules: Rules) -> Outline:
 
 @lru_cache(maxsize=256)
 def _statements_at(source: Source, first_line: int) -> list[Statement]:
-    """Those of a source that begins on this line of `Rules.text`."""
+    """A source's statements, numbered as if it began on this line of `Rules.text`."""
     return [each.moved(first_line - 1) for each in source.statements] if first_line > 1 else source.statements
 
 
@@ -69,7 +69,7 @@ def _statements_at(source: Source, first_line: int) -> list[Statement]:
 def live_statements(
     rules: Rules, given: frozenset[Predicate], false: frozenset[Predicate] = frozenset()
 ) -> list[Statement]:
-    """Those that can fire when only the `given` predicates have facts, and none derives the `false` ones.
+    """The statements that can fire if only the `given` predicates have facts, and the `false` ones no rules.
 
     clingo spends more on preparing a rule than on grounding a small one, and a sheet needs none of the rules of play.
     """
@@ -95,7 +95,7 @@ def text_of_statements(statements: Iterable[Statement], rules: Rules) -> str:
 
 
 def without_rules_for(rules: Rules, predicates: Set[Predicate]) -> Rules:
-    """Without the plain rules that derive these, which is sound if no other statement reads them."""
+    """Drop the plain rules that derive these predicates. That is sound if no other statement reads them."""
     statements = outline_of(rules).statements
     spans = [each.span for each in statements if each.kind == "rule" and each.derives <= predicates]
     return rules.without(spans) if spans else rules

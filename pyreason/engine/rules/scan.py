@@ -105,23 +105,23 @@ def refuse_directives(text: str, file: str) -> None:
 
 
 def without_comments(text: str) -> str:
-    """Of a text that has been scanned. Strings keep their length, but not their content."""
+    """Blank out the comments of a scanned text, and the insides of its strings. Every column stays in place."""
     return _separate(text, "")[1]
 
 
 def bare(text: str, space: str = "") -> str:
-    """Of a text that has been scanned: with no comments and the given spacing, so that rules can be compared."""
+    """A scanned text without comments and with the given spacing, so that rules can be compared."""
     return space.join(text[slice(*word.span())] for word in _WORD.finditer(without_comments(text)))
 
 
 @lru_cache(maxsize=256)
 def names_in(text: str) -> frozenset[str]:
-    """Of a text that has been scanned: its predicates, functions, constants and strings."""
+    """The predicates, functions, constants and strings in a scanned text."""
     return frozenset(text[slice(*name.span())] for name in _NAME.finditer(without_comments(text)))
 
 
 def _separate(text: str, file: str) -> tuple[str, str]:
-    """(the text with a word processor's marks made plain, the same with comments and strings emptied)."""
+    """The text with a word processor's marks made plain, and a copy of it with comments and strings emptied."""
     typed, code, at = [], [], 0
     while match := _NOT_CODE.search(text, at):
         start, mark = match.start(), match[0]

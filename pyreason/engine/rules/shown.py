@@ -62,7 +62,7 @@ class PlainProgram:
         return None
 
     def translated(self, condition: Condition) -> Condition:
-        """With its atoms in the words of `rules`. Only the program's own atoms are left among its mentions."""
+        """The condition with its atoms renamed as in `rules`. Only the program's own atoms stay among its mentions."""
         atoms, insertions = [], dict[tuple[int, int], str]()
         for mention in condition.mentions:
             typed = bare(condition.body.encode()[mention.column - 1 : mention.end - 1].decode())
@@ -87,7 +87,7 @@ def _is_reserved(predicate: Predicate) -> bool:
 
 
 def _out_of_the_way(rules: Rules) -> Rules:
-    """With a prefix on each atom that the engine would read. Every line keeps its number."""
+    """Put a prefix on each atom that the engine would read. Every line keeps its number."""
     if not re.search(rf"\b(?:{'|'.join(name for name, _ in _RESERVED)})\b", rules.text):
         return rules
     statements = [each for each in outline_of(rules).statements if each.kind != "declaration"]
@@ -96,7 +96,7 @@ def _out_of_the_way(rules: Rules) -> Rules:
 
 
 def _prefixes(text: str, mentions: Iterable[Mention]) -> dict[tuple[int, int], str]:
-    """Each goes after the atom's classical negation, if it has one."""
+    """Where to insert the prefix on each reserved atom: after its classical negation, if it has one."""
     lines, places = text.encode().split(b"\n"), {}
     for predicate, line, column, *_ in mentions:
         if _is_reserved(predicate):
@@ -113,7 +113,7 @@ def _inserted(text: str, insertions: Mapping[tuple[int, int], str]) -> str:
 
 
 def _shown_rule(shown: str) -> str:
-    """Of `TERM : BODY`."""
+    """The rule that stands for `#show TERM : BODY`."""
     end = without_comments(f"{shown}:").index(":")
     return f"{_SHOWN}({shown[:end]}) :- {shown[end + 1 :]}."
 

@@ -33,7 +33,7 @@ class Mention(NamedTuple):
 
 
 class Statement(NamedTuple):
-    """In an outline, lines are those of `Rules.text`; in a source, those of its file."""
+    """One rule or directive. In an outline its lines are those of `Rules.text`, and in a source those of its file."""
 
     kind: Kind
     line: int

@@ -51,7 +51,7 @@ def pattern(predicate: Predicate, name: str = "", *first: str) -> str:
 
 
 def _located(statement: Statement, mentions: Iterable[Mention]) -> Iterator[tuple[int, Mention]]:
-    """With their places in the statement's text. clingo counts columns in bytes."""
+    """Each mention with its offset in the statement's text, in bytes as clingo counts columns."""
     starts = [-statement.column, *accumulate(len(line) + 1 for line in statement.text.encode().split(b"\n"))]
     for mention in mentions:
         line = mention.line - statement.line

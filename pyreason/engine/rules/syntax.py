@@ -33,7 +33,7 @@ def statements(text: str) -> list[Statement]:
 
 
 def global_variables(rule: str) -> tuple[str, ...]:
-    """Those of a rule's body, in the order of their first use."""
+    """The global variables of a rule's body, in the order of their first use."""
     local = ASTType.ConditionalLiteral, ASTType.BodyAggregateElement
     variables = _find(ASTType.Variable, _parse(rule)[0].body, skipping=local)
     return tuple(dict.fromkeys(each.name for each in variables if each.name != "_"))
@@ -57,7 +57,7 @@ def _parse(text: str) -> list[AST]:
 
 
 def _filled(blank: Statement, node: AST) -> Statement:
-    """With the kind and the atoms of the node."""
+    """The statement with its kind and its atoms filled in from the syntax tree."""
     place = blank.line, blank.column, blank.end[1] - 1
     if fact := _fact(blank.text):
         return blank._replace(heads=(Mention(predicate_of(fact), *place, tuple(map(_ground_shape, fact[1:]))),))
@@ -89,7 +89,7 @@ def _filled(blank: Statement, node: AST) -> Statement:
 
 
 def _needs(mentions: Sequence[Mention]) -> frozenset[Predicate]:
-    """Of a pool such as `p(1; 2, 3)`, whose atoms stand in one place, no single predicate is needed."""
+    """The predicates without which a rule cannot fire. A pool such as `p(1; 2, 3)` needs neither of its two."""
     return frozenset(
         one.predicate for one in mentions if all(one[0] == other[0] or one[1:3] != other[1:3] for other in mentions)
     )
@@ -109,7 +109,7 @@ def _ground_shape(term: Term) -> Predicate | None:
 
 
 def _signed(literals: Iterable[AST]) -> tuple[list[AST], list[AST]]:
-    """(The symbols of those that are positive atoms, those of the atoms in all the others)."""
+    """The symbols of the literals that are positive atoms, and the symbols of the atoms in all other literals."""
     plain, others = list[AST](), list[AST]()
     for literal in literals:
         if literal.ast_type == ASTType.Literal and (atom := literal.atom).ast_type == ASTType.SymbolicAtom:
@@ -120,7 +120,7 @@ def _signed(literals: Iterable[AST]) -> tuple[list[AST], list[AST]]:
 
 
 def _symbols(nodes: Iterable[AST]) -> list[AST]:
-    """Those of all the atoms in these nodes."""
+    """The symbols of all the atoms in these nodes."""
     return [atom.symbol for atom in _find(ASTType.SymbolicAtom, nodes, skipping=(ASTType.Comparison, ASTType.Guard))]
 
 

@@ -42,7 +42,7 @@ def form_of(term: Term) -> Predicate | None:
 
 
 def move_forms(rules: Rules) -> set[Predicate | None]:
-    """Those in the heads of `move/1` and `seen_as`. None stands for one that may be anything, such as a variable."""
+    """The forms of move in the heads of `move/1` and `seen_as`. None stands for any form, as a variable does."""
     forms = (head.arguments[-1] for head in heads_of(outline_of(rules).statements, MOVE, SEEN_AS, SEEN_BY_ONE))
     return {None if form and form[0] in rules.constant_names else form for form in forms}
 

@@ -167,7 +167,7 @@ class _Chains:
 
 
 def _effects_of(layout: Layout) -> tuple[list[_Effects], Indices]:
-    """With each row's sum where every layer adds its usual amount."""
+    """Each layer's effects, and each row's sum when every layer adds its usual amount."""
     added: list[dict[int, list[int]]] = [{} for _ in layout.layers]
     usual, places = np.zeros(len(layout.rows), dtype=np.intp), layout.places()
     for index, row in enumerate(layout.rows):

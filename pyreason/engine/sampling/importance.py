@@ -85,7 +85,10 @@ class ImportanceSampler:
         return Sampled(candidates.program, candidates.assumptions, sample, error, Worlds.joined(witnesses))
 
     def _resampled(self, worlds: Worlds, logs: Floats) -> tuple[Worlds, float]:
-        """With its error, by the delta method. That passes an even coin's where heavy draws differ from the rest."""
+        """An equally weighted sample, and its error by the delta method.
+
+        The error exceeds that of an even coin where the heavy draws differ from the rest.
+        """
         kept = replace(worlds, weights=normalised(logs)).draw(KEPT, self._random)
         heavy = replace(worlds, weights=normalised(2 * logs)).draw(_STUDIED, self._random)
         odds, among_heavy, worth = kept.odds(kept.bits), heavy.odds(heavy.bits), effective(logs)
@@ -120,7 +123,7 @@ class ImportanceSampler:
         return candidates.tested(anchors)[0], len(rare) < MOST_REGIONS
 
     def _completed(self, choices: Choices) -> Choices:
-        """With just the right later layers open. One that opens anew picks nothing."""
+        """Open just the later layers that these choices call for. A layer that is newly opened picks nothing."""
         picks = choices % self._sizes[:, None].astype(np.int16)
         return self._candidates.completed(choices[self._candidates.opening], lambda depth, at: picks[depth, at])
 
@@ -158,7 +161,7 @@ class ImportanceSampler:
 
     @property
     def _room(self) -> int:
-        """For components, by the size of the diagram."""
+        """How many components the mixture may have, given the size of the diagram."""
         return min(_MOST_KEPT, _MOST_SWEPT // (1 + sum(edges.size for edges in self._candidates.diagram.edges)))
 
     def _fit(self, choices: Choices, log_weights: Floats) -> None:

@@ -43,7 +43,7 @@ class Mixture:
             self._below.append(here / scale)
 
     def draw(self, counts: Indices, random: np.random.Generator) -> Choices:
-        """So many from each component."""
+        """Draw `counts[i]` candidates from each component `i`."""
         candidates, components = self._candidates, np.arange(len(counts)).repeat(counts)
         opening = np.empty((len(candidates.opening), len(components)), dtype=np.int16)
         states, draws = np.ones(len(components), dtype=np.intp), np.arange(len(components))

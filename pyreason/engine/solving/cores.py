@@ -51,7 +51,7 @@ class Prover:
         )
 
     def irreducible(self, entries: Sequence[int], given: Sequence[int] = ()) -> list[int]:
-        """Of guarded groups that clash with `given`, some that still clash, but not with any one left out.
+        """Shrink some guarded groups that clash with `given`, until leaving out any one more would end the clash.
 
         Later groups are dropped first, so the result leans to the earliest moment at which the clash was there.
         """

@@ -51,7 +51,7 @@ class Board:
 
 
 class WordedSheet(Sheet):
-    """For people only: JSON keeps the terms."""
+    """A sheet in the rule file's own words. It is for people only: JSON keeps the terms."""
 
     @classmethod
     def of(cls, sheet: Sheet) -> "WordedSheet":
@@ -66,7 +66,7 @@ class WordedSheet(Sheet):
 
     @cached_property
     def board(self) -> Board | None:
-        """None where the rules lay out no square."""
+        """The squares that `sheet_square/3` lays out, or None if there are none or too many."""
         game = custom_game(self.log)
         marks: dict[Term, dict[Term, Mark]] = {}
         for (place, item), mark in self.cells.items():

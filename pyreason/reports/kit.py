@@ -1,4 +1,4 @@
-"""All that a notebook needs beside `pyreason`, pandas and Altair. `docs/studies.md` describes each name.
+"""All that a notebook needs beside `pyreason`, pandas and Altair. `docs/reference.md` describes each name.
 
 Its outputs become the parts of a report. In Jupyter each call simply shows its result.
 """

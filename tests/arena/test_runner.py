@@ -32,7 +32,7 @@ def test_a_seed_decides_the_rows_and_a_short_run_begins_a_long_one():
 
 def test_deals_do_not_depend_on_the_strategies():
     one, other = match_of("kripke-clue", SEATS, 3), match_of("kripke-clue", ["reasoning"] * 3, 3)
-    assert one.play(7).hands == other.play(7).hands != one.play(8).hands
+    assert one.play(7).state.world() == other.play(7).state.world() != one.play(8).state.world()
 
 
 def test_rotation_plays_each_deal_from_every_seat():
@@ -41,7 +41,7 @@ def test_rotation_plays_each_deal_from_every_seat():
     assert first[["deal", "seat"]].to_numpy().tolist() == [[deal, seat] for deal in (1, 2) for seat in (1, 2, 3)]
     assert set(first["strategy"]) == {"unknown"}
     match = match_of("kripke-clue", SEATS, 3, rotate=True)
-    assert match.play(1).hands == match.play(3).hands != match.play(4).hands
+    assert match.play(1).state.world() == match.play(3).state.world() != match.play(4).state.world()
 
 
 def local_strategy():

@@ -37,7 +37,8 @@ def news(run):
 
 def test_a_game_for_one_is_played_to_its_end_and_raced(cli):
     run = cli("solo", "--game", "guess.lp", "--against", "adviser", "--code", 5, stdin="guess(7)\n1\nguess 2\ng 3\n")
-    assert "Refused" in run.out
+    assert run.out.count("Refused") == 1
+    assert news(run)[0].startswith("guess(1)")
     assert [line.partition(":")[0] for line in news(run)] == [f"guess({n})" for n in range(1, len(news(run)) + 1)]
     assert news(run)[-1].endswith("right")
     assert re.search(rf"You win, after {len(news(run))} moves?\.\nadviser takes [123] moves?\.", run.out)
@@ -81,6 +82,13 @@ def test_moves_that_are_not_listed_are_saved_and_undone(cli, game, against, line
     assert set(news(played)) >= set(news(resumed)) >= {news(played)[-1]}
     assert "Undone" in resumed.out
     assert len(news(cli("solo", "game.json"))) < len(news(played))
+
+
+def test_a_night_of_werewolf_to_its_end(cli):
+    lines = "I claim Villager\npass\npass\nI vote Bob\npass\nI vote Bob\n"
+    run = cli("solo", "--game", "werewolf", "--against", "baseline,baseline", "--code", 2, stdin=lines)
+    assert run.out.count("Refused: the rules do not allow that now") == 1
+    assert re.search(r"(?s)Ann votes Bob.*The game is over", run.out)
 
 
 def test_two_sessions_do_not_overwrite_each_others_moves(cli, tmp_path):

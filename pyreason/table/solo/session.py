@@ -29,7 +29,7 @@ from pyreason.model.log import Log
 from pyreason.play.host import Host
 from pyreason.play.referee import Decision
 from pyreason.play.seeds import Seeds
-from pyreason.play.state import State
+from pyreason.play.state import IllegalMoveError, State
 from pyreason.play.translation import Speech
 
 Shape = TypeVar("Shape")
@@ -131,11 +131,14 @@ class SoloSession:
         try:
             entry = log.add(line).entries[-1]
             step = host.step_of(entry.event) or [*host.steps(log.keeping([entry]))][-1]
-            if step.answer in (None, ("",)):
+            if step.answer is not None and not (
+                entry.is_games_own and host.game.write(entry.event) == host.line(step.move)
+            ):
+                if decision.word in host.unlisted and step.move in decision.moves:
+                    return Speech(step.move, step.answer)
+                raise LogError("give the move alone, without an answer")
+            if isinstance(step.move, tuple):  # a single word or number may be short for a move
                 return step.move
-            if decision.word in host.unlisted and step.move in decision.moves:
-                return Speech(step.move, step.answer)
-            refusal = LogError("give the move alone, without an answer")
         except IndexError:
             pass
         except LogError as error:
@@ -162,8 +165,10 @@ class SoloSession:
             return self.apply(None)
         try:
             return self.apply(self.read(line, decision))
+        except IllegalMoveError as error:
+            cause = "; ".join(map(text_of, error.reasons)) or "the rules do not allow that now"
         except LogError as error:
-            cause = "; ".join(map(text_of, getattr(error, "reasons", ()))) or error.cause.removeprefix("plays ")
+            cause = error.cause
         if decision.optional and decision.word.partition("_")[0] not in line.lower():
             self.apply(None)
             try:

@@ -86,12 +86,10 @@ class Werewolf(Game[WerewolfEvent]):
             own = [each for each in earlier if isinstance(each, NightEvent) and each.player == event.player]
             night = [*dict.fromkeys(own), event]
             # With no reason to give, cards that merely clash are left to be a contradiction.
-            if (fault := night_fault(self.table, event.player, night)) and not self._fits(night):
-                raise LogError(fault)
-
-    def _fits(self, night: Sequence[NightEvent]) -> bool:
-        facts = [fact for step, event in enumerate(night, 1) for fact in self.facts(step, event)]
-        return Solver(self.setup.ground(facts)).satisfiable()
+            if fault := night_fault(self.table, event.player, night):
+                facts = [fact for step, entry in enumerate(night, 1) for fact in self.facts(step, entry)]
+                if not Solver(self.setup.ground(facts)).satisfiable():
+                    raise LogError(fault)
 
     def facts(self, step: int, event: WerewolfEvent) -> list[Term]:
         table, player = self.table, name_term(event.player)
@@ -110,10 +108,9 @@ class Werewolf(Game[WerewolfEvent]):
             case Claim():
                 told = claim_term(table, event)
                 return [("logged", step, ("claim", player), told), *part_facts(told)]
-            case Accusation(_, target):
-                return [("logged", step, ("accuse", player, name_term(target)), "done")]
-            case Vote(_, target):
-                return [("logged", step, ("vote", player, name_term(target)), "done")]
+            case Accusation(_, target) | Vote(_, target):
+                verb = "vote" if isinstance(event, Vote) else "accuse"
+                return [("logged", step, (verb, player, name_term(target)), "done")]
             case Pass():
                 return [("logged", step, ("pass", player), "done")]
 

@@ -137,7 +137,12 @@ class WerewolfPage(Page):
         return claim
 
     def _vote(self, player: str) -> Form[Vote | None]:
-        votes: dict[str, Vote | None] = {each: Vote(player, each) for each in self._table.targets["vote", player]}
+        targets = self._table.targets["vote", player]
+        if self.standing and (self._stage, self.due) == ("vote", player):
+            targets = tuple(
+                each for each in targets if ("vote", *map(name_term, (player, each))) in self.standing.offer
+            )
+        votes: dict[str, Vote | None] = {each: Vote(player, each) for each in targets}
         return choose("For whom?", votes, f"{player} votes", {"Something else": None})
 
     def moves_in_notes(self, advice: Advice) -> Mapping[str, str]:

@@ -91,23 +91,19 @@ def cast_of(rules: Rules, players: tuple[str, ...]) -> Cast:
         done = tuple(sorted(deed for deed in known if deed.verb in VERBS))
         if player in places:
             options[role].setdefault(places[player], []).append(Option(action, done, in_order(reveals[action])))
-    traits = ("acts_alone", "sees_own_card", "may_decline", "alters")
-    alone, checking, optional, single = ({role for (role,) in program.facts(trait, 1)} for trait in traits)
-    roles = [
-        Role(
+    traits = [program.facts(trait, 1) for trait in ("acts_alone", "sees_own_card", "may_decline", "alters")]
+    roles = {
+        text_of(name): Role(
             text_of(name),
             role,
             text_of(teams[role][0]) if teams[role] else "",
             frozenset(kinds[role]),
             frozenset(meets[role]),
             options[role],
-            role in alone,
-            role in checking,
-            role in optional,
-            role in single,
+            *((role,) in those for those in traits),
         )
         for role, name in program.facts("role", 2)
-    ]
+    }
     ranges = (pair for pair in program.facts("player_range", 2) if all(isinstance(end, int) for end in pair))
     named = program.atoms("may_name", 3)
     targets = {
@@ -115,4 +111,4 @@ def cast_of(rules: Rules, players: tuple[str, ...]) -> Cast:
         for stage in ("accuse", "vote")
         for player in players
     }
-    return Cast({role.name: role for role in roles}, next(ranges, (3, 12)), targets)
+    return Cast(roles, next(ranges, (3, 12)), targets)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from pyreason.analysis.sheet import Sheet
@@ -13,7 +12,7 @@ from pyreason.games.werewolf.game import table_of
 from pyreason.logs.words import listing
 from pyreason.model.game import Cell
 from pyreason.views.sheet import Grid, accuracy, legend, solutions
-from pyreason.views.terminal import percent, plural, say
+from pyreason.views.terminal import LABEL, TEXT, percent, plural, say, tabulated
 
 if TYPE_CHECKING:
     import altair as alt
@@ -46,12 +45,7 @@ def sheet_chart(sheet: Sheet) -> "alt.TopLevelMixin":
 
     from pyreason.views.charts import grid_chart
 
-    dealt, changed = sheet.grid("dealt"), sheet.extra_fields["changed_team"]
-    notes = [accuracy(sheet, "night").plain]
-    if changed:
-        notes.append(
-            "I have changed team." if changed == 1 else f"The odds that I have changed team: {percent(changed)}."
-        )
+    dealt, notes = sheet.grid("dealt"), [each.plain for each in (accuracy(sheet, "night"), *_my_team(sheet))]
     daybreak = grid_chart(sheet.cells.values()).properties(title=alt.Title("The cards at daybreak", subtitle=notes))
     if dealt == sheet.cells:
         return daybreak
@@ -73,10 +67,6 @@ def _assumptions(sheet: Sheet) -> Iterator[Text]:
         yield say(DECLINES_HINT, "dim")
 
 
-def _odds(p: float) -> str:
-    return f"{p:.0%}" if p in (0, 1) else percent(p)
-
-
 def _werewolves(sheet: Sheet) -> Iterator[RenderableType]:
     if not sheet.log.program.atoms("secret", 1):
         yield accuracy(sheet, "night")
@@ -91,7 +81,7 @@ def _my_team(sheet: Sheet) -> Iterator[Text]:
     me = table_of(sheet.log.game).me
     for row in sheet.extra_fields["players"]:
         if row["player"] == me:
-            teams = ", ".join(f"{team} {_odds(p)}" for team, p in row["teams"].items() if p)
+            teams = ", ".join(f"{team} {'100%' if p == 1 else percent(p)}" for team, p in row["teams"].items() if p)
             change = {0: "I have not changed team.", 1: "I have changed team."}.get(row["changed_team"])
             change = change or f"The odds that I have changed team: {percent(row['changed_team'])}."
             yield say(f"My team: {teams}. {change}")
@@ -110,14 +100,9 @@ def _claims(fields: dict[str, Any]) -> Iterator[RenderableType]:
         return
     yield Text()
     yield say("Claims, and the odds that each is true", "bold")
-    table = Table.grid(padding=(0, 2), pad_edge=True)
-    table.add_column(justify="right", no_wrap=True)
-    table.add_column(justify="right", no_wrap=True)
-    table.add_column(overflow="fold")
-    for claim in fields["claims"][-_MOST_CLAIMS:]:
-        odds = {"yes": "true", "no": "false"}.get(claim["state"]) or percent(claim["p"])
-        table.add_row(f"line {claim['line']}", odds, say(claim["text"]))
-    yield table
+    shown, settled = fields["claims"][-_MOST_CLAIMS:], {"yes": "true", "no": "false"}
+    rows = ((f"line {row['line']}", settled.get(row["state"]) or percent(row["p"]), row["text"]) for row in shown)
+    yield tabulated(rows, LABEL, LABEL, TEXT, pad_edge=True)
     if earlier := fields["claims"][:-_MOST_CLAIMS]:
         yield say(f"Not shown: {plural(len(earlier), 'earlier claim')}.", "dim")
     if not fields["liars"]:

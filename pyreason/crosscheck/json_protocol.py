@@ -24,6 +24,7 @@ from pyreason.errors import LogError
 from pyreason.games.clue.events import CardQuestion, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.custom.game import CustomGame
+from pyreason.games.planet_x.events import SectorFact
 from pyreason.games.planet_x.game import PlanetX
 from pyreason.games.werewolf.game import Werewolf
 from pyreason.logs.words import quoted
@@ -32,6 +33,8 @@ from pyreason.model.game import AddedMove, Game, Given
 from pyreason.views.terminal import plural
 
 _LINE = re.compile(b"\n")
+_TYPES = {CardQuestion: "question", SectorFact: "fact"}
+"""The events whose documented `type` is not the name of their class."""
 
 
 class JsonProtocol(Positions):
@@ -211,11 +214,15 @@ def _entry(event: Any, game: Game[Any]) -> dict[str, Any]:
     if isinstance(event, Turn | AddedMove):
         terms = {"move_term": _as_lists(event.move), "answer_term": _as_lists(event.answer)}
         return {"type": "move", "move": _text(event.move), "answer": _text(event.answer), **terms}
-    data: dict[str, Any] = {"type": "given"} if isinstance(event, Given) else _as_lists(event)
+    data: dict[str, Any] = {"type": _type_of(event)} | ({} if isinstance(event, Given) else _as_lists(event))
     if isinstance(event, Suggestion | CardQuestion) and isinstance(game, Clue):
         data["replies"] = _as_lists(all_replies(event, game.table.players, game.table.answering))
         del data["nobody" if isinstance(event, Suggestion) else "reply"]
     return data
+
+
+def _type_of(event: Any) -> str:
+    return _TYPES.get(type(event), type(event).__name__.lower())
 
 
 def _text(term: Term | None) -> str | None:
@@ -225,8 +232,7 @@ def _text(term: Term | None) -> str | None:
 def _as_lists(value: Any) -> Any:
     """An event or a term as JSON has it. The term guess(1, red) is ["guess", 1, "red"]."""
     if is_dataclass(value):
-        kind = type(value).__name__.lower().removeprefix("sector")  # Planet X's SectorFact has the type "fact"
-        return {"type": kind} | {name: _as_lists(each) for name, each in vars(value).items()}
+        return {"type": _type_of(value)} | {name: _as_lists(each) for name, each in vars(value).items()}
     if hasattr(value, "_asdict"):
-        return value._asdict()
+        return {name: _as_lists(each) for name, each in value._asdict().items()}
     return list(map(_as_lists, value)) if isinstance(value, tuple | list) else value

@@ -27,7 +27,7 @@ def assert_proved(log, difference):
 
 
 def clauses_in(path):
-    return next(read_dimacs_files([str(path)])).clauses
+    return read_dimacs_files([str(path)])[0].clauses
 
 
 def refutes(proof, clauses):

@@ -292,12 +292,18 @@ def test_a_clue_request_spells_out_who_passed():
     assert holding == {"line": 5, "type": "holding", "place": "B", "cards": ["Study"], "has": True}
 
 
-@pytest.mark.parametrize("name", ["ultimate-detective", "planet-x", "werewolf"])
+@pytest.mark.parametrize("name", ["ultimate-detective", "generalized-clue", "planet-x", "werewolf"])
 def test_the_manual_has_every_key_of_a_request(name):
     request = data((EXAMPLES / f"{name}.log").read_text("utf-8"))
     manual = (ROOT / "docs/reference.md").read_text("utf-8").partition("## The JSON protocol for solvers")[2]
     keys = {*request, *request["header"], *(key for entry in request["entries"] for key in (*entry, entry["type"]))}
     assert [key for key in keys if f"`{key}`" not in manual] == []
+
+
+def test_a_claim_has_its_type_and_named_parts():
+    entries = data((EXAMPLES / "werewolf.log").read_text("utf-8"))["entries"]
+    claim = next(entry for entry in entries if entry["text"] == "Dan claims Seer: Cat is Werewolf")
+    assert (claim["type"], claim["parts"]) == ("claim", [{"place": "Cat", "card": "Werewolf"}])
 
 
 @pytest.mark.parametrize(

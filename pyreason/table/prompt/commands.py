@@ -13,7 +13,7 @@ from pyreason.advice.base import Request
 from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.analysis.wording import Wording
+from pyreason.analysis.wording import wording_of
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
 from pyreason.logs.lines import split_comment
@@ -356,7 +356,7 @@ def _redrawn(
 
 
 def _news(sheet: Sheet, before: Sheet) -> str:
-    changed, wording = changed_cells(before, sheet), sheet.log.game.part(Wording)(sheet.log)
+    changed, wording = changed_cells(before, sheet), wording_of(sheet.log)
     cells = {
         state: [cell for cell, mark in sheet.cells.items() if cell in changed and mark.state == state]
         for state in ("yes", "no", "open")

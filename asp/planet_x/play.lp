@@ -1,7 +1,7 @@
 % The game in play: who decides what, which moves that decision allows, what they change, and what the others see.
 % Input:  true_now(Fact) and happened(Move, Answer); next_event/1 and review/2, from phases.lp; turn_of/1, from
 %         turns.lp; and placed_by(Step, Player) for each theory in the log.
-% Output: due(Player, Decision), where Decision is move, theory, review or last_chance, or the table's conference or close;
+% Output: due(Player, Decision), for move, theory, review or last_chance, or the table's conference or close;
 %         legal(Player, Move): a move of moves.lp, place(Sector, Object) for a theory, pass(Player), and so on;
 %         seen_as(Move, Seen); and for the other files, took_place/1, just_placed/1 and outcome/2.
 #defined seat/2.
@@ -64,7 +64,8 @@ becomes_true(outcome(Player, winning)) :- happened(Move, _), winning(Move), to_m
 becomes_true(outcome(Player, losing)) :- happened(Move, _), losing(Move), to_move(Player).
 outcome(Step, Outcome) :- true_now(outcome(Player, Outcome)), Step = #max { Own : action(Own, Player, _) }.
 
-becomes_true(used(Player, N); placed_on(Player, Sector)) :- happened(place(Sector, _), _), to_move(Player), room(Player, N).
+becomes_true(used(Player, N); placed_on(Player, Sector)) :-
+    happened(place(Sector, _), _), to_move(Player), room(Player, N).
 becomes_true(finished(Player)) :- happened(place(_, _), _), to_move(Player), room(Player, 1).
 becomes_true(finished(Player)) :- happened((pass(_); locate(_, _, _)), _), to_move(Player), room(Player, _).
 just_placed(Sector) :- to_move(Player), true_now(placed_on(Player, Sector)).
@@ -91,7 +92,8 @@ fluent(took_place(last_chances; theory_phase(1..70); conference(Name))) :- seat(
 % What the others see of a move that hearing.lp conceals.
 
 asked(theory(Sector, Object)) :- asked(place(Sector, Object)).
-seen_as(place(Sector, Object), place(Sector, unseen)) :- asked(place(Sector, Object)), concealed(theory(Sector, Object)).
+seen_as(place(Sector, Object), place(Sector, unseen)) :-
+    asked(place(Sector, Object)), concealed(theory(Sector, Object)).
 seen_as(target(Sector), target(unseen)) :- concealed(target(Sector)).
 seen_as(locate(Sector, Before, After), locate(unseen, unseen, unseen)) :- concealed(locate(Sector, Before, After)).
 

@@ -192,7 +192,7 @@ class TalliedHost(Host):
         """Force an entry of a log, after any steps that people leave unwritten."""
 
     def replay(self, log: Log) -> TalliedState:
-        """Where a log's game stands, once the events that nobody has any more to do in are closed."""
+        """Where a log's game stands. No log says `close(Event)`, so it is made whenever it is due for `under_way/1`."""
         if len(log.moves) > _MOST_ENTRIES:  # each is grounded with all before it
             raise LogError(f"the turn is followed for {_MOST_ENTRIES:,} entries at most", source=log.source)
         referee = self.referee

@@ -82,8 +82,7 @@ class _Adviser:
         for _ in range(count):
             placed = [self.host.step_of(bet.theory).move for bet in chosen]
             summary = self.track.state.summary(self.view.seat.player, "theory", placed)
-            placeable = {(sector, object_name(term)) for sector, term in summary["may_place", 2]}
-            chosen += self.hunches.bets(placeable, step)[:1]
+            chosen += self.hunches.bets(summary["may_place", 2], step)[:1]
         return chosen
 
     def _extras(self, bets: Sequence[Bet]) -> dict[str, Any]:

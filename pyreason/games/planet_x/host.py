@@ -93,6 +93,11 @@ class PlanetHost(TalliedHost):
         self.names = dict[Any, str](zip(self.seats, players, strict=True))
         board, seats = game.board, self.seats
         self.facts = [fact for at, seat in enumerate(seats, 1) for fact in (("player", seat), ("seat", seat, at))]
+        match game.setup.catalogue(()).facts("theory_phases", 3):
+            case [(int(interval), int(), int())] if interval > 0:
+                self.interval = interval
+            case _:
+                raise LogError("the rules must give one theory_phases/3 of whole numbers, with an interval above 0")
         # Only a move that a house rule adds can ask whether a clue is true.
         self.evidence_only = [("seen", 2), *[("clue", 1)] * (not game.added_moves)]
         theories = [(sector, name_term(name)) for sector in board.sectors for name in (*board.points, UNSEEN)]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyreason.engine.terms import Function, name_term
 from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
 from pyreason.games.planet_x.catalogue import Catalogue, Floats, Mask, sampled
 from pyreason.games.planet_x.events import Conference, Locate, Survey, Target, Theory, move_term
@@ -79,7 +80,7 @@ class Hunches:
         safe: Mask = allowed & ~catalogue.among(risky)
         return safe if safe.any() else allowed
 
-    def bets(self, placeable: Container[tuple[int, str]], step: float = POINTS_A_STEP) -> list[Bet]:
+    def bets(self, may_place: Container[Function], step: float = POINTS_A_STEP) -> list[Bet]:
         """The theories that may be placed and may be right, best first. `step` prices a unit of time."""
         catalogue, fitting, bets = self.catalogue, self.fitting, []
         first, penalty = catalogue.figure("bonus", 2, "first_theory"), catalogue.figure("theory_phases", 3)
@@ -90,7 +91,7 @@ class Hunches:
         counts = popcount(catalogue.holding(catalogue.theories, fitting)).tolist()
         odds = self.likely.odds(catalogue.holding(catalogue.theories, self.likely)).tolist()
         for (sector, name), count, p in zip(catalogue.theories, counts, odds, strict=True):
-            if count and (sector, name) in placeable:
+            if count and (sector, name_term(name)) in may_place:
                 points = catalogue.board.points[name] + first * (claims[sector] <= 0)
                 worth = round(p * points - (1 - p) * penalty * step, 6)
                 bets.append(

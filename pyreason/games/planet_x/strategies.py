@@ -28,7 +28,7 @@ class Careful(Strategy):
         return Hunches(view.catalogue, view.player, view.events, maps, watchful=False, trusting=False)
 
     def bets(self, view: View) -> list[Bet]:
-        return [bet for bet in self.hunches(view).bets(view.placeable) if bet.sure]
+        return [bet for bet in self.hunches(view).bets(view.decision.summary["may_place", 2]) if bet.sure]
 
     def locate(self, view: View) -> Any:
         """The locate that it is sure of, if that is legal."""
@@ -147,7 +147,7 @@ class Advised(Careful):
     def bets(self, view: View) -> list[Bet]:
         """Alone, only the time counts, so nothing is risked. With a last chance, time no longer counts."""
         last = view.decision.word == "last_chance"
-        bets = self.hunches(view).bets(view.placeable, 0 if last else self._step)
+        bets = self.hunches(view).bets(view.decision.summary["may_place", 2], 0 if last else self._step)
         return [bet for bet in bets if bet.sure or (view.opponents and bet.worth > 0)]
 
     def locate(self, view: View) -> Any:

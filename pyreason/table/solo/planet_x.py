@@ -11,7 +11,6 @@ from typing import Any, Literal
 
 from rich import box
 from rich.console import Console, Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from pyreason.advice.base import Advice
@@ -31,7 +30,7 @@ from pyreason.play.state import State
 from pyreason.progress import progress
 from pyreason.table.solo.session import FORMAT, Save, SoloSession, Stamp, decoded, new_code
 from pyreason.table.solo.terminal import SoloTerminal
-from pyreason.views.terminal import plural, say
+from pyreason.views.terminal import NUMBER, TEXT, plural, say, tabulated
 
 LEVELS = {"easy": "random", "publisher": "publisher", "hard": "adviser", "master": "watchful"}
 """The bot's strategy at each."""
@@ -201,14 +200,19 @@ topics                  the titles of the research topics"""
         return super().hint(advice)
 
     def score(self) -> RenderableType:
-        state, grid = self.session.state, Table("", box=box.HORIZONTALS, show_edge=False, safe_box=False)
-        for heading in ("theories", "first on a sector", "Planet X", "total"):
-            grid.add_column(heading, justify="right")
+        state, names = self.session.state, self.session.host.names
         earned = {(player, kind): str(points) for player, kind, points in state.true(("earned", 3))}
-        for player, total in state.result()[0].items():
-            parts = (earned.get((player, kind), "") for kind in ("theories", "firsts", "locate"))
-            grid.add_row(say(self.session.host.names[player]), *parts, str(total))
-        return grid
+        rows = (
+            [names[player], *(earned.get((player, kind), "") for kind in ("theories", "firsts", "locate")), str(total)]
+            for player, total in state.result()[0].items()
+        )
+        return tabulated(
+            rows,
+            TEXT,
+            *[NUMBER] * 4,
+            headings=["", "theories", "first on a sector", "Planet X", "total"],
+            box=box.HORIZONTALS,
+        )
 
     def ending(self) -> RenderableType:
         host, state = self.session.host, self.session.state
@@ -222,9 +226,9 @@ topics                  the titles of the research topics"""
         """One lap of the ring, cut where the rearmost pawn stands, so that time runs from left to right."""
         host, state = self.session.host, self.session.state
         track, board, program = TimeTrack(state), host.game.board, host.catalogue.program
-        now, interval = min(track.times.values()), program.facts("theory_phases", 3)[0][0]
+        now = min(track.times.values())
         ring = {time: time % board.size + 1 for time in range(now, now + board.size)}
-        events = {time: "T" * (time % interval == 0 and time > now) for time in ring}
+        events = {time: "T" * (time % host.interval == 0 and time > now) for time in ring}
         events |= {time: events[time] + name for name, time in board.conferences.items() if time > now and time in ring}
 
         def row(label: str, cells: Any, style: str = "") -> Text:

@@ -261,3 +261,10 @@ def test_a_rule_file_plays_and_places_only_the_theories_that_it_prefers(tmp_path
     )
     (row,) = played.rows()
     assert row["right_theories"] > 0 == row["wrong_theories"] + row["research"] + row["wrong_locates"]
+
+
+def test_a_seat_plays_by_the_odds_that_it_believes(tmp_path):
+    (tmp_path / "hunch.lp").write_text("weight(hunch, 100000, 1) :- holds(6, planet_x).")
+    seats = ["adviser:depth=1", f"adviser:depth=1:believes={tmp_path / 'hunch.lp'}"]
+    stories = [match_of("planet-x", [seat], setup="const last_time: 9\n").play(1).story() for seat in seats]
+    assert stories[0] != stories[1]

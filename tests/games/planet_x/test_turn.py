@@ -102,6 +102,15 @@ def test_the_sheet_and_the_advice_name_what_is_due():
     assert "Ann's theory on sector 1 is due for review." in position.advise(top=1).to_dict()["notes"]
 
 
+def test_rules_of_play_that_cannot_be_followed_leave_the_sheet_whole():
+    position = pyreason.loads("game: planet-x\nconst theory_interval: 0\ntarget 1")
+    assert "No time track: the rules must give one theory_phases/3" in " ".join(repr(position.sheet()).split())
+    with pytest.raises(pyreason.LogError, match="interval above 0"):
+        position.turn()
+    with pytest.raises(pyreason.LogError, match="1,000 entries at most"):
+        turn(["target 1"] * 1001)
+
+
 class Plodder(pyreason.Strategy):
     """It targets while it may, then surveys, and places the first theory that it may."""
 

@@ -13,7 +13,6 @@ from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure
 from benchmarks.werewolf import FIVE, TEN, day
 from pyreason.engine import reasoning
-from pyreason.engine.counting import backends
 from pyreason.files import shipped
 from pyreason.games.reading import read_log
 from pyreason.limits import TimeLimitError, time_limit
@@ -25,13 +24,13 @@ LOOP = """sq((1..7,1..8)). next((X,Y),(X+1,Y); (X,Y),(X,Y+1)) :- sq((X,Y)). { se
     :- X = 2..6, Y = 1..7, Y != 4, not seg((X,Y),(X+1,Y)). #show seg/2."""
 
 
-def _without(backend: backends.Backend | None, text: str, folder: str) -> tuple[float, str]:
+def _without(backend: reasoning.Backend | None, text: str, folder: str) -> tuple[float, str]:
     """(the seconds that it takes to reason about the log, how good the odds are)."""
     log = read_log(text, folder=Path(folder))
-    _, start = log.program, time.process_time()
+    attempts, _, start = reasoning.attempts, log.program, time.process_time()
 
     def others(*arguments):
-        return (each for each in backends.attempts(*arguments) if not backend or each.name != backend.name)
+        return (each for each in attempts(*arguments) if not backend or each.name != backend.name)
 
     try:
         with patch.object(reasoning, "attempts", others), time_limit(_SECONDS):
@@ -40,7 +39,7 @@ def _without(backend: backends.Backend | None, text: str, folder: str) -> tuple[
         result = "exact" if knowledge.exact else f"within {knowledge.error:.3f}"
     except TimeLimitError:
         result = "stopped"
-    except backends.OutOfBudgetError:
+    except reasoning.OutOfBudgetError:
         result = "no odds"
     return time.process_time() - start, result
 
@@ -70,13 +69,13 @@ def run() -> Iterator[Figure]:
         written("ships.lp", (shipped("asp") / "examples" / "battleships.lp").read_text("utf-8"))
         large = random_game(1000, "generalized-clue", 7, 100, extra_header="hands: 16\nhidden: 16", spectator=True)
         positions = [
-            (backends.BY_CLINGO, "a loop puzzle", "game: loop.lp"),
-            (backends.TABLE, "expert Planet X", "game: planet-x\nboard: expert\nsurvey asteroids 1-6: 2"),
-            (backends.DIAGRAM, "Clue for six", random_game(1000, "clue", 6, 10).text()),
-            (backends.PIECES, "Battleships", "game: ships.lp\nE5: hit"),
-            (backends.COLUMNS, "Werewolf for five", day(FIVE, 5, 1, None)),
-            (backends.GIBBS, "Generalized Clue, 128 cards", large.text()),
-            (backends.IMPORTANCE, "Werewolf for ten", day(TEN, 10, 1, 0)),
+            (reasoning.BY_CLINGO, "a loop puzzle", "game: loop.lp"),
+            (reasoning.TABLE, "expert Planet X", "game: planet-x\nboard: expert\nsurvey asteroids 1-6: 2"),
+            (reasoning.DIAGRAM, "Clue for six", random_game(1000, "clue", 6, 10).text()),
+            (reasoning.PIECES, "Battleships", "game: ships.lp\nE5: hit"),
+            (reasoning.COLUMNS, "Werewolf for five", day(FIVE, 5, 1, None)),
+            (reasoning.GIBBS, "Generalized Clue, 128 cards", large.text()),
+            (reasoning.IMPORTANCE, "Werewolf for ten", day(TEN, 10, 1, 0)),
         ]
         for backend, name, text in positions:
             _without(None, text, folder)  # imports, and the table

@@ -32,7 +32,7 @@ from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.model.entries import Turn
 from pyreason.model.log import Log
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 
 EXAMPLES = Path(__file__).parents[1] / "asp" / "examples"
 Square = tuple[int, int]

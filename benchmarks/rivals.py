@@ -18,7 +18,7 @@ from pyreason.engine.terms import Term
 from pyreason.games.custom.host import RuleFileHost
 from pyreason.games.reading import read_log
 from pyreason.model.log import Log
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 from pyreason.play.state import Seat, State
 
 PLAYERS = ["Ann", "Bob"]

@@ -16,11 +16,10 @@ from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, program_of
 from benchmarks.werewolf import TEN, Talker
 from pyreason.arena.match import Match
-from pyreason.engine.counting.backends import Problem
 from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, Listed
-from pyreason.engine.reasoning import reason
+from pyreason.engine.reasoning import Problem, reason
 from pyreason.engine.sampling.gibbs import GibbsSampler
 from pyreason.engine.sampling.importance import ImportanceSampler
 from pyreason.engine.solving.solver import OutOfBudgetError

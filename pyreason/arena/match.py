@@ -26,8 +26,7 @@ from pyreason.errors import LogError
 from pyreason.limits import DEFAULT_SECONDS, time_limit
 from pyreason.logs.header import Field, Header
 from pyreason.model.game import Game
-from pyreason.play.host import Host, Played, Row
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Host, Played, Row, Seeds
 from pyreason.progress import progress
 
 _SECONDS_A_BATCH = 1.0

@@ -5,8 +5,11 @@ From a pipe it reads one entry or command a line (a new log's header first), and
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 from rich.console import Console
 
@@ -14,13 +17,18 @@ from pyreason.api import STANDARD_INPUT
 from pyreason.cli import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
 from pyreason.cli.common import add_rule_options, rule_options
 from pyreason.errors import LimitError, LogError
-from pyreason.limits import time_limit
-from pyreason.table.prompt import piped
+from pyreason.games.registry import GAMES, game_class
+from pyreason.limits import MAX_LOG_BYTES, time_limit
+from pyreason.logs.decoding import decode
+from pyreason.logs.header import COMMON_KEYS, as_field, is_key
+from pyreason.logs.lines import Line, split_lines
 from pyreason.table.prompt.commands import Commands
 from pyreason.table.session import Session
 from pyreason.views.terminal import console, say
 
 EXAMPLES = ("pyreason play friday.log", 'echo "Dan has Study" | pyreason play examples/clue.log')
+_STDIN = "<stdin>"
+_MOST_HEADER_LINES = 200
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -72,9 +80,9 @@ def _at_terminal(commands: Commands, out: Console, seconds: float) -> int:
 
 
 def _from_pipe(commands: Commands, errors: Console, seconds: float) -> int:
-    lines, header, status = piped.lines_of(sys.stdin.buffer) if sys.stdin else iter(()), list[str](), DONE
+    lines, header, status = _piped_lines(sys.stdin.buffer) if sys.stdin else iter(()), list[str](), DONE
     if commands.session.is_new:
-        header, lines = piped.header_from(lines)
+        header, lines = _split_header(lines)
         with time_limit(seconds):
             commands.session.start(header)
         commands.save()
@@ -82,9 +90,34 @@ def _from_pipe(commands: Commands, errors: Console, seconds: float) -> int:
         try:
             commands.run(line)
         except (LogError, LimitError) as error:
-            errors.print(say(f"pyreason: {piped.SOURCE}, line {number}: {error}"), soft_wrap=True)
+            errors.print(say(f"pyreason: {_STDIN}, line {number}: {error}"), soft_wrap=True)
             status = max(status, BAD_INPUT if isinstance(error, LogError) else LIMIT_REACHED)
         if commands.finished:
             break
     fits = commands.draw()
     return status or (DONE if fits else DISAGREED)
+
+
+def _piped_lines(stream: BinaryIO) -> Iterator[str]:
+    """Each line as soon as it arrives. UTF-16, as PowerShell sends it, is read all at once."""
+    data = stream.readline(MAX_LOG_BYTES + 1)
+    if b"\0" in data:
+        data += stream.read(MAX_LOG_BYTES)
+    while data:
+        yield from split_lines(decode(data, _STDIN))
+        data = stream.readline(MAX_LOG_BYTES + 1)
+
+
+def _split_header(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+    """The lines up to the end of the header, and the rest. A header can be checked only once it is whole."""
+    keys = {*COMMON_KEYS, *(key for name in (*GAMES, "any.lp") for key in game_class(name).header_keys)}
+    header: list[str] = []
+    begun = False
+    for line in lines:
+        content = line.partition("#")[0].strip()
+        field = as_field(Line(0, content))
+        if (begun and content and not (field and is_key(field.key, keys))) or len(header) == _MOST_HEADER_LINES:
+            return header, chain([line], lines)
+        begun = begun or (field is not None and field.key == "game")
+        header.append(line)
+    return header, lines

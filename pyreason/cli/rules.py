@@ -1,14 +1,15 @@
 """List the shipped rule files, copy them, find a file's faults, see what an edit changes, or test or profile it."""
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
@@ -24,20 +25,22 @@ from pyreason.cli.common import (
     rule_options,
 )
 from pyreason.errors import LogError
-from pyreason.games.registry import GAMES
+from pyreason.files import shipped, write_whole
+from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
+from pyreason.logs.decoding import read_text
+from pyreason.logs.lines import LINE_BREAK
+from pyreason.logs.words import listing
 from pyreason.views.render import render
-from pyreason.views.terminal import console, plural, say
+from pyreason.views.terminal import TEXT, console, plural, say, tabulated
 from pyreason.workbench.check import check_file, check_with_log
 from pyreason.workbench.diff import compare
 from pyreason.workbench.expectations import logs_in, run_tests
 from pyreason.workbench.profile import profile
-from pyreason.workbench.shipped import copy_shipped, shipped_files
 from pyreason.workbench.view import (
     fault_lines,
     render_difference,
-    render_files,
     render_profile,
     render_verdicts,
     verdict,
@@ -52,6 +55,7 @@ _EXAMPLES = {
     "profile": "pyreason rules profile asp/examples/mastermind.log",
 }
 EXAMPLES = tuple(_EXAMPLES.values())
+_FIRST_SENTENCE = re.compile(r".*?\.(?= |$)|.*")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -104,14 +108,14 @@ def _print(arguments: Namespace, fields: dict[str, Any], text: RenderableType) -
 
 def _list(arguments: Namespace) -> int:
     """List the shipped rule files, and what each is for."""
-    files = shipped_files()
-    _print(arguments, {"files": [file._asdict() for file in files]}, render_files(files))
+    files = _shipped_files()
+    _print(arguments, {"files": [file._asdict() for file in files]}, _render_files(files))
     return DONE
 
 
 def _copy(arguments: Namespace) -> int:
     """Copy the shipped rule files into a folder, for --asp to read. An edited file is never written over."""
-    files = copy_shipped(Path(arguments.folder))
+    files = _copy_shipped(Path(arguments.folder))
     done = f"Copied {plural(len(files), 'file')} to {arguments.folder}. To play by them, add --asp {arguments.folder}"
     _print(arguments, {"folder": arguments.folder, "files": files}, say(done))
     return DONE
@@ -168,3 +172,58 @@ def _profile(arguments: Namespace) -> int:
     found = profile(log)
     _print(arguments, found.to_dict(), render_profile(found))
     return DONE if found.sheet else DISAGREED
+
+
+class RuleFile(NamedTuple):
+    path: str
+    """Inside `asp/`."""
+    game: str | None
+    """The built-in game whose top file this is."""
+    summary: str
+
+
+def _render_files(files: Sequence[RuleFile]) -> RenderableType:
+    table = tabulated((), TEXT | {"no_wrap": True}, TEXT)
+    for before, file in zip([None, *files], files, strict=False):
+        folder, _, name = file.path.partition("/")
+        if not (before and before.path.startswith(f"{folder}/")):
+            table.add_row(say(f"{folder}/", "bold"))
+        table.add_row(
+            say(f"  {name}"),
+            Text.assemble(say(file.summary), say(f" (game: {file.game})" if file.game else "", "bold")),
+        )
+    return Group(table, Text(), say('"pyreason rules copy DIR" makes a copy to edit; --asp DIR then reads it.', "dim"))
+
+
+def _shipped_files() -> list[RuleFile]:
+    games = {game_class(name).rule_file: name for name in GAMES}
+    files = [RuleFile(name, games.get(name), _summary(path)) for name, path in _files(".lp").items()]
+    return sorted(files, key=lambda file: (file.path.startswith("examples/"), Path(file.path).parent, not file.game))
+
+
+def _copy_shipped(folder: Path) -> list[str]:
+    """Gives the files' paths inside `folder`. An edited file is never written over, and then nothing is copied."""
+    contents = {name: path.read_bytes() for name, path in _files(".lp", ".log").items()}
+    present = [name for name in contents if (folder / name).exists() or (folder / name).is_symlink()]
+    edited = [
+        name for name in present if not (folder / name).is_file() or (folder / name).read_bytes() != contents[name]
+    ]
+    if edited:
+        names = listing(edited if len(edited) < 4 else [*edited[:2], f"{len(edited) - 2} other files"])
+        raise LogError(f"{folder} has its own {names}, which a copy would write over; choose another folder")
+    for name in contents.keys() - present:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(folder / name, contents[name])
+    return list(contents)
+
+
+def _files(*suffixes: str) -> dict[str, Path]:
+    asp = shipped("asp")
+    return {path.relative_to(asp).as_posix(): path for path in sorted(asp.rglob("*")) if path.suffix in suffixes}
+
+
+def _summary(path: Path) -> str:
+    """The first sentence of its opening comment."""
+    opening = re.match(r"(?:%.*\n)*", LINE_BREAK.sub("\n", read_text(path)))
+    comment = " ".join(opening[0].replace("%", " ").split()) if opening else ""
+    return _FIRST_SENTENCE.findall(comment)[0] if comment else ""

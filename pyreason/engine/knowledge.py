@@ -4,19 +4,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from math import sqrt
+from math import log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.counting.weighing import weigh
+from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.consequences import State as State
 from pyreason.engine.solving.solver import Solver
-from pyreason.engine.terms import Term
+from pyreason.engine.terms import Term, show
 from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
+from pyreason.errors import LogError
 from pyreason.limits import MAX_SECRETS
 from pyreason.progress import progress
 
@@ -27,6 +28,7 @@ RANKED = 100
 """How many secrets are named where not all can be."""
 _POOL = 1 << 18
 _MOST_EXCLUDED = 1_000
+_NEGLIGIBLE = 42.0  # a factor of 1e-18
 
 
 class Tally(NamedTuple):
@@ -231,3 +233,51 @@ def list_worlds(
         # To know whether clingo may look for equivalent atoms takes the circuit, which costs more than that gains.
         truth = Solver(program, options=["--eq=0"]).listing(assumptions, most + 1, conflicts, advance)
     return Worlds.from_truth(list(program.world_atoms), truth) if truth.shape[1] <= most else None
+
+
+def log_factors(program: Program) -> list[tuple[int, float]]:
+    """Each `weight/3` factor as a logarithm, so that no product overflows. A factor of 0 becomes only a tiny one.
+
+    All the worlds that have one, however many and whatever their other factors, then weigh next to nothing.
+    """
+    factors = [(literal, factor) for literal, factor in program.weights if literal != TRUE]
+    nothing = (
+        -_NEGLIGIBLE - sum(abs(log(factor)) for _, factor in factors if factor) - len(program.world_atoms) * log(2)
+    )
+    return [(literal, log(factor) if factor else nothing) for literal, factor in factors]
+
+
+def require_some_weight(program: Program, assumptions: Sequence[int] = ()) -> None:
+    """Raise LogError if every world has a factor of 0. The program must have a world."""
+    zeros = [literal for literal, factor in program.weights if not factor]
+    if zeros and not (solver := Solver(program)).satisfiable([*assumptions, *(-literal for literal in zeros)]):
+        weights = program.atoms("weight", 3).items()
+        to_blame = [show(("weight", *of)) for of, literal in weights if of[1] == 0 and -literal in solver.core]
+        raise LogError(
+            "every world that fits weighs nothing, so there are no odds: each has a weight of 0"
+            + (f", such as {to_blame[0]}" if to_blame else "")
+        )
+
+
+class Weigher:
+    def __init__(self, program: Program, assumptions: Sequence[int] = ()) -> None:
+        logs = log_factors(program)
+        self._logs = [amount for _, amount in logs]
+        self._evaluator = Evaluator(program, [literal for literal, _ in logs], assumptions) if logs else None
+
+    def log_weights(self, worlds: Worlds) -> NDArray[np.float64]:
+        logs = np.zeros(worlds.size)
+        if self._evaluator:
+            for column, amount in zip(self._evaluator(worlds), self._logs, strict=True):
+                if column.any():
+                    logs += unpack(column, worlds.size) * amount
+        return logs
+
+
+def weigh(worlds: Worlds, program: Program, assumptions: Sequence[int] = ()) -> Worlds:
+    """The worlds with the program's factors multiplied in."""
+    if not worlds.size or all(literal == TRUE for literal, _ in program.weights):
+        return worlds
+    logs = Weigher(program, assumptions).log_weights(worlds)
+    weights = np.exp(logs - logs.max())
+    return replace(worlds, weights=weights if worlds.weights is None else weights * worlds.weights)

@@ -1,19 +1,198 @@
-"""A program goes in, and knowledge comes out: from the first backend that can count it, and checked by clingo."""
+"""A program goes in, and knowledge comes out: from the first backend that can count it, and checked by clingo.
 
-from collections.abc import Callable, Iterable, Sequence
+There are seven backends. Each gives knowledge, or says why it declines. Their budgets count work and never seconds, so
+that a result does not depend on the machine.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
-from pyreason.engine.circuit import ANYTHING, TRUE
-from pyreason.engine.counting.backends import BY_CLINGO, Backend, Problem, attempts
-from pyreason.engine.counting.weighing import require_some_weight
+from pyreason.engine.circuit import ANYTHING, COMPLETION, FIXPOINT, TRUE, Construct
+from pyreason.engine.counting.counted import counted
+from pyreason.engine.counting.diagram import LARGE, SMALL
+from pyreason.engine.counting.linear import System, linearise
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge, counted_state
+from pyreason.engine.knowledge import Knowledge, Listed, counted_state, list_worlds, require_some_weight
 from pyreason.engine.setup import Setup
 from pyreason.engine.solving import consequences
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
+from pyreason.engine.worlds import Worlds
+
+if TYPE_CHECKING:
+    from pyreason.engine.counting.candidates import Candidates
+    from pyreason.engine.sampling.importance import ImportanceSampler
+
+_VERY_FEW_WORLDS, _FEW_WORLDS = 20, 2_000
+_BRIEF_WORK, _MOST_CELLS = 30_000_000, 200_000_000  # worlds times bytes of rules; worlds times atoms
+_MANY_POSITIONS = 40  # a diagram is slow even to decline pieces with so many
+_FEW_CONFLICTS, _MANY_CONFLICTS, _MOST_CONFLICTS = 2_000, 100_000, 1_000_000
+# A game at the table must answer while the players wait. A user's own rules are worth a longer wait for exact odds.
+_MANY_WORLDS, _MANY_WORLDS_IF_OWN, _WORLDS_OF_A_TABLE = 30_000, 300_000, 1_500_000
+_MOST_CANDIDATES, _MOST_WORK = 6_000_000, 25_600_000_000  # work is candidates times gates
+
+
+@dataclass(eq=False)
+class Problem:
+    """A program, and the work that several backends share. What the usual sheet never needs is imported late."""
+
+    program: Program
+    assumptions: list[int]
+    watch: Sequence[int] = ()
+    setup: Setup | None = None
+    exceeds: int = 0
+    """clingo has found more worlds than this."""
+
+    @cached_property
+    def system(self) -> System:
+        program = self.program
+        watched = [*program.world_atoms.values(), *program.secret_atoms.values(), *self.watch]
+        system = linearise(program.circuit, self.assumptions, watched + [literal for literal, _ in program.weights])
+        if system is None:
+            raise NoWorldError
+        return system
+
+    @cached_property
+    def candidates(self) -> "Candidates":
+        from pyreason.engine.counting.candidates import Candidates
+
+        return Candidates(self.program, self.assumptions, self.system)
+
+    @cached_property
+    def sampler(self) -> "ImportanceSampler":
+        from pyreason.engine.sampling.importance import ImportanceSampler
+
+        try:
+            return ImportanceSampler(self.candidates)
+        except OutOfBudgetError:
+            return ImportanceSampler(self._cells_alone.candidates)
+
+    @cached_property
+    def sample(self) -> Knowledge:
+        try:
+            return self.sampler.sample()
+        except OutOfBudgetError:
+            return self._cells_alone.sampler.sample()
+
+    @property
+    def _cells_alone(self) -> "Problem":
+        """For hidden choices that are too many to weigh: the cells are drawn instead, and clingo tests each draw."""
+        return Problem(self.program.for_clingo_alone(), self.assumptions)
+
+
+class Backend(NamedTuple):
+    name: str
+    reason: Callable[..., Knowledge]
+    """Of a Problem. Raises NoWorldError for a contradiction, and OutOfBudgetError, with the reason, to decline."""
+    understands: frozenset[Construct] = ANYTHING
+    """It is never given a program with any other."""
+
+    def within(self, **budget: int | None) -> "Backend":
+        return self._replace(reason=partial(self.reason, **budget))
+
+
+def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
+    """Cheap attempts come before dear ones, so a backend may come again with a larger budget.
+
+    A user's rules go to clingo first, since most programs have few worlds. Those of the built-in games have many.
+    """
+    setup = problem.setup
+    is_own = bool(setup and setup.rules.extended)
+    if setup and (setup.tabulate or (is_own and setup.has_table())):
+        yield TABLE
+    size = len(problem.program.rules)  # clingo's time for a world grows with it, and so does that of the circuit
+    few = BY_CLINGO.within(most=min(_FEW_WORLDS, _VERY_FEW_WORLDS + _BRIEF_WORK // size))
+    if is_own:
+        yield few.within(conflicts=_FEW_CONFLICTS + size // 20)
+    rows = problem.system.rows if problem.program.circuit.tight else []
+    wide = any(row.low == row.high == 1 and len(row.literals) > _MANY_POSITIONS for row in rows)
+    quick = [DIAGRAM, few] if is_own else [DIAGRAM]
+    yield from [PIECES, *quick] if wide else [*quick, PIECES]
+    yield from (DIAGRAM.within(edges=LARGE), COLUMNS)
+    many, about = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS, problem.sampler.about
+    # Listing the header's worlds once spares each later log a listing of its own.
+    header = Problem(setup.ground(), []) if setup and is_own and 0 < about <= _WORLDS_OF_A_TABLE else None
+    with suppress(NoWorldError):
+        if header and 0 < header.sampler.about <= _WORLDS_OF_A_TABLE:
+            yield TABLE
+    if 0 < about <= many:  # the estimate is rough
+        yield BY_CLINGO.within(most=2 * many)
+    if not (exact or problem.candidates.later) and problem.candidates.is_relaxed:
+        yield GIBBS
+    if not about:  # blind draws find no world, so there may be few after all
+        conflicts = _MANY_CONFLICTS if problem.exceeds else _MOST_CONFLICTS
+        yield few if problem.candidates.later else BY_CLINGO.within(most=many // 10, conflicts=conflicts)
+        yield BY_CLINGO.within(most=_VERY_FEW_WORLDS, conflicts=None)
+    if not exact:
+        yield IMPORTANCE
+    if not about and problem.exceeds >= many // 10:  # clingo was listing them quickly
+        yield BY_CLINGO.within(most=2 * many)
+    if not exact:  # odds without an error are the last resort
+        yield IMPORTANCE._replace(reason=lambda problem: problem.sample)
+
+
+def _listed(problem: Problem, worlds: Worlds | None, otherwise: str) -> Knowledge:
+    if worlds is None:
+        raise OutOfBudgetError(otherwise)
+    if not worlds.size:
+        raise NoWorldError
+    return Listed(problem.program, problem.assumptions, worlds)
+
+
+def _by_clingo(problem: Problem, most: int = _FEW_WORLDS, conflicts: int | None = _MANY_CONFLICTS) -> Knowledge:
+    most = min(most, _MOST_CELLS // (len(problem.program.world_atoms) or 1)) or 1
+    worlds = list_worlds(problem.program, problem.assumptions, most, conflicts) if most > problem.exceeds else None
+    problem.exceeds = max(problem.exceeds, most)
+    return _listed(problem, worlds, f"there are over {problem.exceeds:,} worlds")
+
+
+def _from_table(problem: Problem) -> Knowledge:
+    worlds = problem.setup.narrowed(problem.program, problem.assumptions) if problem.setup else None
+    return _listed(problem, worlds, "the header has too many worlds, or the log does more than rule some out")
+
+
+def _by_diagram(problem: Problem, edges: int = SMALL) -> Knowledge:
+    return counted(problem.program, problem.assumptions, problem.system, edges)
+
+
+def _by_pieces(problem: Problem) -> Knowledge:
+    from pyreason.engine.counting.pieces import placed
+
+    return placed(problem.program, problem.assumptions, problem.system)
+
+
+def _on_columns(problem: Problem) -> Knowledge:
+    most = min(_MOST_CANDIDATES, _MOST_WORK / (len(problem.program.circuit.gates) or 1))
+    if problem.candidates.later:  # then the sampler is good and a listing is dear, so the listing gives way sooner
+        most /= 6
+    worlds = problem.candidates.all_worlds(most) if problem.candidates.thorough else None
+    return _listed(problem, worlds, "some constraint hangs on a choice that the worlds do not")
+
+
+def _by_gibbs(problem: Problem) -> Knowledge:
+    from pyreason.engine.sampling.gibbs import GibbsSampler
+
+    return _with_an_error(GibbsSampler(problem.candidates).sample())
+
+
+def _with_an_error(knowledge: Knowledge) -> Knowledge:
+    if not knowledge.error_trusted:
+        raise OutOfBudgetError("it may have missed some of the weight")
+    return knowledge
+
+
+BY_CLINGO, TABLE, DIAGRAM, PIECES, COLUMNS, GIBBS, IMPORTANCE = BACKENDS = (
+    Backend("listing by clingo", _by_clingo),
+    Backend("a table of the header's worlds", _from_table),
+    Backend("a decision diagram", _by_diagram, COMPLETION),
+    Backend("placing pieces", _by_pieces, COMPLETION),
+    Backend("listing on columns", _on_columns, FIXPOINT),
+    Backend("Gibbs sampling", _by_gibbs),
+    Backend("importance sampling", lambda problem: _with_an_error(problem.sample)),
+)
 
 
 def reason(

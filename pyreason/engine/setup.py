@@ -1,6 +1,7 @@
 """A game's rules with its header's facts: all that is grounded, listed and kept once for every log of that game."""
 
 import sys
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,23 +9,86 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import clingo
+import numpy as np
 
 from pyreason import cache
-from pyreason.engine.circuit import TRUE
-from pyreason.engine.counting.table import Table
+from pyreason.engine.circuit import FIXPOINT, NEVER, TRUE
+from pyreason.engine.counting.counted import counted
+from pyreason.engine.counting.diagram import LARGE
+from pyreason.engine.counting.linear import linearise
+from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.grounding import RULE, aspif_of, fact_text, ground
 from pyreason.engine.ground.program import LAST, Program
+from pyreason.engine.knowledge import MOST_WORLDS, list_worlds
 from pyreason.engine.rules.faults import ClingoError
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import live_statements, text_of_statements
 from pyreason.engine.rules.statements import Predicate, Statement, predicate_of
 from pyreason.engine.rules.stepping import pattern
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
 from pyreason.engine.terms import Term, parse
 from pyreason.engine.worlds import Worlds
 
 _CONFLICTS = 100_000
 """For a table that nothing needs, and that a sample can stand in for."""
 _OF_THE_WORLDS = {"cell", "holds", "detail", "secret", "weight"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """A header's worlds. They are listed once, and each log narrows them on whole columns."""
+
+    worlds: Worlds
+    fingerprints: frozenset[int]
+    """Of the header's ground program. Another program that has them all has no worlds but these."""
+
+    @classmethod
+    def of(cls, program: Program, conflicts: int | None = None) -> "Table | None":
+        """List a header's worlds. None if there are too many, or if clingo needs more `conflicts` for it."""
+        with suppress(OutOfBudgetError):
+            if program.circuit.constructs <= FIXPOINT and (worlds := _worlds_of(program, conflicts)):
+                return cls(worlds, frozenset(_fingerprints(program)))
+        return None
+
+    def narrowed(self, program: Program, assumptions: Sequence[int] = ()) -> Worlds | None:
+        """The worlds of a program that adds constraints to the header's; None if it does anything else."""
+        if not program.circuit.constructs <= FIXPOINT:  # a fingerprint would not show what else rules a world out
+            return None
+        fingerprints = _fingerprints(program)
+        if not (self.fingerprints <= fingerprints.keys() and program.world_atoms.keys() <= self.worlds.rows.keys()):
+            return None
+        added = [literal for mark, literal in fingerprints.items() if literal and mark not in self.fingerprints]
+        if not added and not assumptions:
+            return self.worlds
+        evaluator = Evaluator(program, [*added, *assumptions], assumptions)
+        if not evaluator.direct:
+            return None
+        return self.worlds.where(np.bitwise_and.reduce(evaluator(self.worlds)))
+
+
+def _worlds_of(program: Program, conflicts: int | None) -> Worlds | None:
+    with suppress(OutOfBudgetError, NoWorldError):
+        if program.circuit.tight and (system := linearise(program.circuit, (), program.world_atoms.values())):
+            knowledge = counted(program, (), system, LARGE)
+            return knowledge.listing() if knowledge.worlds <= MOST_WORLDS else None
+    return list_worlds(program, conflicts=conflicts)
+
+
+def _fingerprints(program: Program) -> dict[int, int]:
+    """A number for each constraint (to its literal) and each world atom (to 0), the same in every grounding."""
+    circuit = program.circuit
+    names = {literal: name for name, literal in program.literals.items()}
+    marks = {}
+    for variable in circuit.variables:
+        name = names.get(variable, str(variable)).encode()
+        marks[variable] = hash((zlib.crc32(name), zlib.adler32(name)))
+    for atom in circuit.inputs_first([*circuit.required, *program.world_atoms.values()]):
+        if atom not in marks:
+            bound, inputs, weights = circuit.gates.get(atom, NEVER)
+            terms = zip(inputs, weights or (1,) * len(inputs), strict=True)
+            marks[atom] = hash((bound, *sorted((marks[abs(each)], each > 0, weight) for each, weight in terms)))
+    found = {hash((marks[abs(literal)], literal > 0)): literal for literal in circuit.required}
+    return found | {hash((zlib.crc32(name.encode()), marks[abs(lit)])): 0 for name, lit in program.world_atoms.items()}
 
 
 @dataclass(frozen=True)
@@ -58,7 +122,7 @@ class Setup:
         from hashlib import sha256  # slow to import, and only tables need it
 
         # Fingerprints use Python's hash of tuples, which may change with its version.
-        parts = (clingo.__version__, sys.version_info[:2], self.rules.digest, fact_text(self.facts))
+        parts = (clingo.__version__, Table.__module__, sys.version_info[:2], self.rules.digest, fact_text(self.facts))
         return sha256(repr(parts).encode()).hexdigest()
 
 

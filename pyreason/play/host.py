@@ -1,7 +1,9 @@
 """What a game adds to the one referee, and the one loop that plays any game."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from inspect import ismethod
 from random import Random
@@ -21,7 +23,6 @@ from pyreason.play.belief import Belief, Weighed, Window
 from pyreason.play.listing import truth_of
 from pyreason.play.preferences import Draw, Preferences
 from pyreason.play.referee import Decision, Referee
-from pyreason.play.seeds import Seeds
 from pyreason.play.state import IllegalMoveError, Seat, State
 from pyreason.play.translation import Step, Translation
 
@@ -29,6 +30,23 @@ Row = dict[str, Any]
 """Its values are numbers, booleans, strings or None."""
 _MOST_HOSTS, _WORLDS_OF_A_TURN = 8, 4_096
 _hosts: dict[Any, "Host"] = {}
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """The luck of one deal of a run. Its streams are named, so that drawing more from one never moves another."""
+
+    seed: int
+    deal: int
+
+    def number(self, *stream: str | int) -> int:
+        """63 bits, to seed numpy or the engine's samples."""
+        name = "/".join(map(str, (self.seed, self.deal, *stream)))
+        return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest()) >> 1
+
+    def random(self, *stream: str | int) -> Random:
+        """As in `seeds.random("deal")` or `seeds.random("seat", 2)`."""
+        return Random(self.number(*stream))
 
 
 class Strategy(ABC):

@@ -1,1 +1,1 @@
-"""For editing rules: the shipped files, the faults in a file, and what an edit changes."""
+"""For editing rules: the faults in a file, what an edit changes, tests and profiles."""

@@ -25,9 +25,8 @@ from pyreason.logs.names import player_names
 from pyreason.model.game import Game
 from pyreason.model.lexicon import INPUTS, Lexicon
 from pyreason.model.log import Log
-from pyreason.play.host import Host, LogicStrategy
+from pyreason.play.host import Host, LogicStrategy, Seeds
 from pyreason.play.preferences import PREFER
-from pyreason.play.seeds import Seeds
 from pyreason.workbench.trial import Trial, own_statements
 
 _TABLES = ("players: Ann, Bob, Cat", "players: Ann, Bob", "players: Ann, Bob, Cat, Dan")

@@ -1,4 +1,4 @@
-"""The workbench in a terminal: the shipped files, a file's faults, and what an edit changes."""
+"""The workbench in a terminal: a file's faults, what an edit changes, test results and profiles."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
@@ -25,25 +25,11 @@ from pyreason.workbench.check import Findings
 from pyreason.workbench.diff import CellChange, Difference, Example
 from pyreason.workbench.expectations import Failure, Verdicts
 from pyreason.workbench.profile import Profile
-from pyreason.workbench.shipped import RuleFile
 
 NO_CHANGE = "No cell changes. An edit of moves or their costs shows in advice, and not on the sheet."
 _MOST_FAULTS, _MOST_STATES, _MOST_ODDS = 20, 40, 6
 _AROUND_COLUMN = 60
 _MOST_RULES, _LONGEST_RULE = 10, 150
-
-
-def render_files(files: Sequence[RuleFile]) -> RenderableType:
-    table = tabulated((), TEXT | {"no_wrap": True}, TEXT)
-    for before, file in zip([None, *files], files, strict=False):
-        folder, _, name = file.path.partition("/")
-        if not (before and before.path.startswith(f"{folder}/")):
-            table.add_row(say(f"{folder}/", "bold"))
-        table.add_row(
-            say(f"  {name}"),
-            Text.assemble(say(file.summary), say(f" (game: {file.game})" if file.game else "", "bold")),
-        )
-    return Group(table, Text(), say('"pyreason rules copy DIR" makes a copy to edit; --asp DIR then reads it.', "dim"))
 
 
 def fault_lines(faults: Sequence[Fault]) -> Iterator[Text]:

@@ -6,7 +6,7 @@ from benchmarks.rivals import advised, value_against_random
 from pyreason.games.custom.host import RuleFileHost
 from pyreason.games.reading import read_log
 from pyreason.play import host
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 from tests.advice import rewritten
 from tests.advice.test_planning import moves
 

@@ -8,8 +8,7 @@ import pyreason
 from benchmarks.measure import program_of
 from pyreason.engine import circuit
 from pyreason.engine.circuit import Construct
-from pyreason.engine.counting.backends import BACKENDS, BY_CLINGO, DIAGRAM, GIBBS, IMPORTANCE, Problem
-from pyreason.engine.reasoning import first_to_count, reason
+from pyreason.engine.reasoning import BACKENDS, BY_CLINGO, DIAGRAM, GIBBS, IMPORTANCE, Problem, first_to_count, reason
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.differential.checks import (
@@ -125,7 +124,7 @@ def test_a_sum_past_clingos_numbers_is_a_message(cli, write, kripke):
 
 @pytest.mark.parametrize("misread", [1, 2, 3], ids=["a false proof", "a false clash", "a missed proof"])
 def test_clingo_overrules_a_counter_that_is_wrong(cli, write, monkeypatch, misread):
-    monkeypatch.setattr("pyreason.engine.counting.backends._FEW_WORLDS", 1)  # or clingo would list them
+    monkeypatch.setattr("pyreason.engine.reasoning._FEW_WORLDS", 1)  # or clingo would list them
 
     def build_wrongly(*parts):
         built = circuit.build_circuit(*parts)

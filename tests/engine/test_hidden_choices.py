@@ -9,9 +9,9 @@ import pytest
 
 import pyreason
 from benchmarks.measure import program_of
-from pyreason.engine.counting.backends import Problem
 from pyreason.engine.counting.hidden_choices import _at_least
 from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.reasoning import Problem
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.worlds import Worlds, unpack
 from tests.engine.programs import odds_of, random_program, weighted_worlds

@@ -7,8 +7,7 @@ import pyreason
 from benchmarks.clue_games import random_game
 from benchmarks.measure import program_of
 from benchmarks.sampling import regions_program
-from pyreason.engine.counting.backends import Problem
-from pyreason.engine.reasoning import reason
+from pyreason.engine.reasoning import Problem, reason
 from pyreason.engine.sampling import importance
 from pyreason.engine.sampling.gibbs import GibbsSampler
 from pyreason.engine.sampling.importance import ImportanceSampler

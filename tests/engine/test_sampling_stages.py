@@ -5,9 +5,8 @@ import pytest
 
 from benchmarks.measure import program_of
 from benchmarks.werewolf import day
-from pyreason.engine.counting.backends import Problem
-from pyreason.engine.counting.weighing import weigh
-from pyreason.engine.knowledge import list_worlds
+from pyreason.engine.knowledge import list_worlds, weigh
+from pyreason.engine.reasoning import Problem
 from pyreason.engine.sampling.importance import ImportanceSampler
 from pyreason.games.reading import read_log
 

@@ -3,8 +3,7 @@
 import pytest
 
 from benchmarks.measure import program_of
-from pyreason.engine.counting.backends import BY_CLINGO, COLUMNS, DIAGRAM, IMPORTANCE, Problem
-from pyreason.engine.reasoning import first_to_count, reason
+from pyreason.engine.reasoning import BY_CLINGO, COLUMNS, DIAGRAM, IMPORTANCE, Problem, first_to_count, reason
 from pyreason.errors import LogError
 
 ONE_OF_FOUR = "{ holds(a,1..4) } = 1. weight(odds,I,1) :- holds(a,I)."

@@ -11,7 +11,7 @@ import pytest
 
 import pyreason
 from pyreason.games.matches import match_of
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 from tests.support import CASES, needs_cases
 
 PLAYERS = ("ann", "bob")

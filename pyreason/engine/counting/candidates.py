@@ -18,9 +18,9 @@ from pyreason.engine.counting.diagram import SMALL, Choices, Diagram, Floats, bu
 from pyreason.engine.counting.hidden_choices import independent_groups
 from pyreason.engine.counting.layers import Layout, by_blocks
 from pyreason.engine.counting.linear import System
-from pyreason.engine.counting.weighing import Weigher
 from pyreason.engine.evaluation import Plan
 from pyreason.engine.ground.program import Program
+from pyreason.engine.knowledge import Weigher
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
 from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
 

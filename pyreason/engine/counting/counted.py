@@ -11,9 +11,8 @@ from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting.diagram import SMALL, Choices, Diagram, Floats, build, diagram_of, truth_of
 from pyreason.engine.counting.layers import Layer, Layout
 from pyreason.engine.counting.linear import System
-from pyreason.engine.counting.weighing import log_factors, weigh
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import RANKED, Exact, Secrets
+from pyreason.engine.knowledge import RANKED, Exact, Secrets, log_factors, weigh
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
 from pyreason.engine.worlds import Worlds, group, pack, popcount
 from pyreason.limits import MAX_SECRETS

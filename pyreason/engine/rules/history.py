@@ -196,7 +196,7 @@ def with_defaults(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
 
 
 def with_choices_apart(rules: Rules) -> Rules:
-    """Of a changing game. A predicate that is both chosen and follows the state gets a twin, which is only chosen.
+    """Where state changes, give each predicate that is both chosen and derived a twin that is only chosen.
 
     Raises RuleError for what the language of changing state does not have.
     """
@@ -273,7 +273,7 @@ def _templates(rules: Rules, seating: tuple[Term, ...]) -> Iterator[str]:
 
 
 def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> tuple[set[Predicate], list[str]]:
-    """(the predicates that take a step, the rules for them). A copy ends in a comment with its original's line.
+    """The predicates that take a step, and copies of the rules for them. Each copy names its original's line.
 
     `own` are those of the `rules` that stay in the program. Of the others, it has only what the copies need.
     """

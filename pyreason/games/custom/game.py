@@ -107,7 +107,7 @@ class CustomGame(Game[Turn]):
         "Page": "pyreason.games.custom.page:CustomPage",
         "draw_sheet": "pyreason.games.custom.board:render_sheet",
         "draw_chart": "pyreason.games.custom.chart:sheet_chart",
-        "advise": "pyreason.games.custom.advice:advise",
+        "advise": "pyreason.games.custom.host:advise",
         "Host": "pyreason.games.custom.host:RuleFileHost",
     }
     header_keys = _KEYS

@@ -1,13 +1,18 @@
-"""A user's game in play: at one table under `players:`, and otherwise as a race in which each seat plays alone."""
+"""A user's game in play: its strategies, its adviser, and its host.
+
+It is played at one table under `players:`, and otherwise as a race in which each seat plays alone.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
-from pyreason.advice.base import Request
+from pyreason.advice import generic
+from pyreason.advice.base import Advice, RankedMove, Request
 from pyreason.advice.options import Options
 from pyreason.advice.ranking import best_moves
 from pyreason.analysis.sheet import Sheet
@@ -15,20 +20,21 @@ from pyreason.engine.rules import vocabulary as names
 from pyreason.engine.rules.files import is_rule_file, made_rules, user_rules
 from pyreason.engine.rules.history import DONE, IN_PLAY, with_defaults
 from pyreason.engine.rules.statements import Predicate, predicate_of
+from pyreason.engine.rules.vocabulary import GOALS, OF_SEVERAL_PLAYERS
 from pyreason.engine.setup import Setup
-from pyreason.engine.terms import Term, show
+from pyreason.engine.terms import Term, parse, show
 from pyreason.errors import LogError
-from pyreason.games.custom.game import CustomGame
+from pyreason.games.custom.game import CustomGame, custom_game
 from pyreason.logs.names import player_names
 from pyreason.model.entries import Turn
 from pyreason.model.game import Given
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief
-from pyreason.play.host import Host, Played, Row, Strategy
+from pyreason.play.host import Host, Played, Row, Seeds, Strategy
 from pyreason.play.referee import Decision
-from pyreason.play.seeds import Seeds
 from pyreason.play.state import IllegalMoveError, Seat, State
 from pyreason.play.translation import Step, Words
+from pyreason.play.turn import turn_of
 
 MOST_MOVES = 100
 """Then a seat has failed. It has one more a cell where a win is built up, and ten times as many where state changes."""
@@ -289,3 +295,29 @@ class Race(NamedTuple):
             entries = (entry.text for entry in state.seats[0].belief.log.entries)
             lines += ["", f"{player} {ending}, at a cost of {row['cost']:g}:", *entries]
         return "\n".join([*lines, ""]) + self.host.reasons(self.strategies)
+
+
+def advise(sheet: Sheet, request: Request) -> Advice:
+    """The general adviser, with whose turn it is, and in the rule file's own words."""
+    game = custom_game(sheet.log)
+    if game.me is None and game.used & OF_SEVERAL_PLAYERS:
+        raise LogError('advice is for one player: say who in the header, as in "me: Ann"', source=sheet.log.source)
+    turn = turn_of(sheet.log) if game.seating.players or game.used & GOALS or game.is_changing else None
+    if turn and (turn.over or (game.me is not None and (game.me,) not in turn.state.true(IN_PLAY))):
+        request.refuse(f"{game.name} is not a game of Clue", "rooms", "roll", "key")
+        ending = turn.in_words() if turn.over else "You are out of the game."
+        return Advice([], "bits about the secret", [ending])
+    advice = generic.advise(sheet, request)
+    if turn and turn.player:
+        waiting = [] if turn.mine else [turn.in_words()]
+        advice = replace(advice, notes=[*waiting, *advice.notes], extras={**advice.extras, "turn": turn.player})
+    return replace(advice, worded=[_worded(move, game) for move in advice.moves])
+
+
+def _worded(move: RankedMove, game: CustomGame) -> RankedMove:
+    def answer(text: str) -> str:
+        term = None if text == "no answer" else parse(f"({text})")
+        return text if term is None else game.phrases.say("answer", term, text)
+
+    answers = [(answer(text), p) for text, p in move.answers]
+    return replace(move, move=game.phrases.say("move", parse(move.move)), answers=answers)

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.counting.weighing import weigh
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.knowledge import MOST_WORLDS
+from pyreason.engine.knowledge import MOST_WORLDS, weigh
 from pyreason.engine.question import OpenRules, Question
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.rules.vocabulary import MOVE

@@ -21,7 +21,7 @@ from pyreason.games.planet_x.strategies import Advised
 from pyreason.games.planet_x.view import View
 from pyreason.logs.header import Field, Header
 from pyreason.logs.lines import Line
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 
 ROUNDS = (10, 30, 100, 150, 150)
 """The games in each. The first ones are long, and poor examples."""

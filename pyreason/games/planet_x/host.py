@@ -22,9 +22,8 @@ from pyreason.games.planet_x.view import View, entry_of, events_of, is_unheard
 from pyreason.logs.words import listing, whole_number
 from pyreason.model.game import AddedMove
 from pyreason.model.log import Log
-from pyreason.play.host import Row
+from pyreason.play.host import Row, Seeds
 from pyreason.play.referee import Decision
-from pyreason.play.seeds import Seeds
 from pyreason.play.state import IllegalMoveError, Seat, State
 from pyreason.play.tally import TalliedHost, TalliedState, refusal
 from pyreason.play.translation import Step, Words

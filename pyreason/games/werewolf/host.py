@@ -30,9 +30,8 @@ from pyreason.logs.words import listing
 from pyreason.model.game import AddedMove
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief
-from pyreason.play.host import Host, LogicStrategy, Row
+from pyreason.play.host import Host, LogicStrategy, Row, Seeds
 from pyreason.play.referee import Decision, Referee
-from pyreason.play.seeds import Seeds
 from pyreason.play.state import IllegalMoveError, Seat, State
 from pyreason.play.translation import SAID, Speech, Step, Words
 

@@ -26,9 +26,8 @@ from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.decoding import read_text
 from pyreason.logs.words import quoted
 from pyreason.model.log import Log
-from pyreason.play.host import Host
+from pyreason.play.host import Host, Seeds
 from pyreason.play.referee import Decision
-from pyreason.play.seeds import Seeds
 from pyreason.play.state import IllegalMoveError, State
 from pyreason.play.translation import Speech
 

@@ -2,13 +2,18 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
 
 from pyreason.advice.generic import advice_on
 from pyreason.analysis.ask import condition_of
@@ -22,17 +27,86 @@ from pyreason.games.rule_files import RuleOptions
 from pyreason.model.log import Entry, Log
 from pyreason.table.new_game import NewGame
 from pyreason.table.prompt.commands import advice_request
-from pyreason.table.web.elements import Layout
-from pyreason.views.page import Element, Form, Page, Step, TurnNotice, page_of, typed_answer
+from pyreason.views.page import Element, Form, Page, Step, TurnNotice, element, page_of, square, squares, typed_answer
 from pyreason.views.render import render
-from pyreason.views.terminal import percent
+from pyreason.views.sheet import LEGEND, Grid
+from pyreason.views.terminal import as_text, percent
 from pyreason.views.why import render_conflict
 from pyreason.workbench.diff import compare, edited
 from pyreason.workbench.view import render_difference
 
+_STYLES = ("bold", "dim", "red", "green", "yellow")
+_SIGNS = {"yes": "✓", "no": "–"}
+_COLUMN, _ROW_HEADING = 39, 76  # in pixels
 Reply = dict[str, Any]
 _FLAG = r"--(?=(?:asp|game|json|key|roll|rooms|rules|time-limit)\b)"
 _FOR_A_TERMINAL = re.compile(rf'; [^;\n]*(?:{_FLAG}|"pyreason )[^;\n]*|^--json.*|{_FLAG}')
+
+
+@dataclass
+class Layout:
+    """Turns what a terminal would be shown into elements of a page, so that the two use the same words.
+
+    A grid needs the `sheet` that it is of, and the `width` that it has, in pixels.
+    """
+
+    plain: Callable[[str], str]
+    """Rewords a message for someone who has no terminal."""
+    sheet: Sheet | None = None
+    width: int = 360
+
+    def elements(self, part: RenderableType) -> Iterator[Element]:
+        """A blank line is an `hr`."""
+        if isinstance(part, Group):
+            yield from (each for inner in part.renderables for each in self.elements(inner))
+        elif isinstance(part, Padding):
+            yield element("div", *self.elements(part.renderable), class_=f"indent-{min(part.left // 2, 4)}")
+        elif isinstance(part, Table):
+            yield self._table(part)
+        elif isinstance(part, Grid):
+            yield from self._grid(part)
+        elif isinstance(part, Text | str):
+            yield from self._paragraphs(Text(part) if isinstance(part, str) else part)
+        else:
+            yield element("pre", as_text(part))
+
+    def _table(self, table: Table) -> Element:
+        def cells(tag: str, parts: Sequence[RenderableType]) -> Iterator[Element]:
+            for column, part in zip(table.columns, parts, strict=True):
+                inner = (each for each in self.elements(part) if each.tag != "hr")
+                yield element(tag if part else "td", *inner, class_="label" if column.no_wrap else None)
+
+        rows = [
+            element("tr", *cells("td", row)) for row in zip(*(column.cells for column in table.columns), strict=True)
+        ]
+        heads = [element("tr", *cells("th", [column.header for column in table.columns]))] * table.show_header
+        return element("table", *heads, *rows, role=None if heads else "presentation", class_="plain")
+
+    def _grid(self, grid: Grid) -> Iterator[Element]:
+        """Columns that do not fit go on to another table, so that nothing scrolls sideways."""
+        assert self.sheet
+        others = self.sheet.log.game.extra_grids if grid.cells is not self.sheet.cells else ()
+        predicate = next((name for name in others if self.sheet.grid(name) == grid.cells), "holds")
+        rows: dict[str, dict[str, Element]] = {}
+        for cell, mark in grid.cells.items():
+            row, column = (mark.place, mark.item) if grid.rows_are_places else (mark.item, mark.place)
+            label, queried = _SIGNS.get(mark.state) or percent(mark.p), cell in grid.queried and mark.state == "open"
+            rows.setdefault(row, {})[column] = square(
+                (predicate, *cell), mark, label, ", may explain a yes" * queried, class_="queried" * queried
+            )
+        columns = list(dict.fromkeys(column for row in rows.values() for column in row))
+        tables = ceil(len(columns) / max(1, (self.width - _ROW_HEADING) // _COLUMN))
+        for table in range(tables):
+            shown = columns[len(columns) * table // tables : len(columns) * (table + 1) // tables]
+            lines = ((name, map(row.get, shown)) for name, row in rows.items())
+            yield squares("grid", shown, lines, grid.section_ends)
+
+    def _paragraphs(self, text: Text) -> Iterator[Element]:
+        if not text.plain:
+            yield element("hr")
+        elif not text.plain.startswith(LEGEND):  # the page has signs of its own
+            styles = " ".join(style for style in _STYLES if style in str(text.style).split())
+            yield element("p", self.plain(text.plain.strip("\n")), class_=styles or None)
 
 
 class Order(Struct, frozen=True):

@@ -17,12 +17,10 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.api import Position
 from pyreason.engine.circuit import Construct
-from pyreason.engine.counting.backends import BACKENDS, GIBBS, IMPORTANCE, Problem
-from pyreason.engine.counting.table import Table
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.reasoning import checked, first_to_count, reason
+from pyreason.engine.reasoning import BACKENDS, GIBBS, IMPORTANCE, Problem, checked, first_to_count, reason
 from pyreason.engine.rules.files import Rules, Source, typed_rules
-from pyreason.engine.setup import Setup, layered
+from pyreason.engine.setup import Setup, Table, layered
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import parse, show

@@ -11,7 +11,7 @@ import pytest
 
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 from pyreason.play.turn import turn_of
 
 PLAYERS = ("ann", "bob", "cat")

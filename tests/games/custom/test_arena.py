@@ -4,7 +4,7 @@ import pyreason
 from pyreason.engine.terms import show
 from pyreason.games.custom.host import AnyMove
 from pyreason.games.matches import match_of
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 from tests.support import ROOT
 
 MASTERMIND, HOT_AND_COLD = (str(ROOT / "asp" / "examples" / name) for name in ("mastermind.lp", "hot_and_cold.lp"))

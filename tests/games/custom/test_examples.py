@@ -11,7 +11,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.errors import LogError
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 from pyreason.views.render import render
 from pyreason.views.terminal import as_text
 from tests.support import ROOT

@@ -11,7 +11,7 @@ import pytest
 import pyreason
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 from pyreason.play.turn import turn_of
 from pyreason.views.export import lp_text
 from tests.support import ROOT

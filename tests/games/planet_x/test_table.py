@@ -12,8 +12,8 @@ import pyreason
 from benchmarks.measure import program_of
 from pyreason import cache
 from pyreason.engine import setup
-from pyreason.engine.counting.table import Table
 from pyreason.engine.knowledge import list_worlds
+from pyreason.engine.setup import Table
 from pyreason.games.reading import read_log
 from tests.support import plain_worlds
 

@@ -11,7 +11,7 @@ from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.werewolf.events import Action, Claim, Part
 from pyreason.games.werewolf.strategies import EVOLVED
-from pyreason.play.seeds import Seeds
+from pyreason.play.host import Seeds
 from tests.games.werewolf import plain_night as plain
 
 STILL = ("Villager", "Mason", "Mason", "Werewolf", "Werewolf", "Seer")

@@ -6,7 +6,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from itertools import groupby
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from rich.console import Group, RenderableType
@@ -184,14 +185,11 @@ class RuleFile(NamedTuple):
 
 def _render_files(files: Sequence[RuleFile]) -> RenderableType:
     table = tabulated((), TEXT | {"no_wrap": True}, TEXT)
-    for before, file in zip([None, *files], files, strict=False):
-        folder, _, name = file.path.partition("/")
-        if not (before and before.path.startswith(f"{folder}/")):
-            table.add_row(say(f"{folder}/", "bold"))
-        table.add_row(
-            say(f"  {name}"),
-            Text.assemble(say(file.summary), say(f" (game: {file.game})" if file.game else "", "bold")),
-        )
+    for folder, own in groupby(files, lambda file: PurePosixPath(file.path).parent):
+        table.add_row(say(f"{folder}/", "bold"))
+        for file in own:
+            game = say(f" (game: {file.game})" if file.game else "", "bold")
+            table.add_row(say(f"  {PurePosixPath(file.path).name}"), Text.assemble(say(file.summary), game))
     return Group(table, Text(), say('"pyreason rules copy DIR" makes a copy to edit; --asp DIR then reads it.', "dim"))
 
 

@@ -31,21 +31,21 @@ EXAMPLES = (
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("game", metavar="GAME", help="a game's name, as in a log's header")
+    add("game", metavar="GAME", help="a built-in game's name, or a rule file")
     add(
         "--seats",
         metavar="A,B,C",
         required=True,
-        help="a strategy a seat: NAME, FILE.lp or FILE.py:CLASS, then any :KEY=VALUE",
+        help="a strategy for each seat: NAME, FILE.lp or FILE.py:CLASS, then any :KEY=VALUE",
     )
     add("--games", metavar="N", type=positive_int, default=1000, help="how many to play (default: %(default)s)")
     add("--seed", metavar="S", type=int, default=0, help="decides every deal and choice (default: %(default)s)")
     add("--setup", metavar="LOG", help="take the deck, hands, board or roles from this log's header")
     add("--rotate", action="store_true", help="play each deal once for every seat, moving the strategies round")
-    add("--workers", metavar="N", type=positive_int, help="processes to play in (default: one a core)")
+    add("--workers", metavar="N", type=positive_int, help="processes to play in (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
     output = parser.add_mutually_exclusive_group().add_argument
-    output("--rows", metavar="FILE", type=Path, help="also write a row a seat and game, as CSV")
+    output("--rows", metavar="FILE", type=Path, help="also write a CSV row for each seat in each game")
     output("--log", metavar="N", type=positive_int, help="only print game number N, as a log")
     output("--story", metavar="N", type=positive_int, help="only tell game number N, with nothing hidden")
     add("--as", metavar="PLAYER", dest="player", help="whose log: a name or a seat's number (default: a spectator's)")

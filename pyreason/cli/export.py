@@ -2,7 +2,7 @@
 
   lp      the rules and the entries as one logic program, which runs in plain clingo
   dimacs  a CNF, for any SAT solver
-  csv     a row a cell: place, item, state, p
+  csv     a row for each cell: place, item, state, p
   html    the sheet as a page that opens offline
 
 Entries that contradict each other have no sheet, so csv and html end with status 1; lp and dimacs are still written.

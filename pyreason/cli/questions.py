@@ -75,8 +75,10 @@ class WhyCommand(QuestionCommand):
     @staticmethod
     def add_arguments(parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("place", metavar="PLACE", help="a player, the envelope, a sector; or, alone, a CONDITION as for ask")
-        add("item", metavar="ITEM", nargs="?", help="a card, an object, a role")
+        add(
+            "place", metavar="PLACE", help="a place, such as a player or a sector; without ITEM, a condition as for ask"
+        )
+        add("item", metavar="ITEM", nargs="?", help="an item, such as a card, an object or a role")
 
     @classmethod
     def run(cls, arguments: Namespace) -> int:
@@ -101,7 +103,7 @@ class WorldsCommand(QuestionCommand):
     def add_arguments(parser: ArgumentParser) -> None:
         amount = parser.add_mutually_exclusive_group()
         amount.add_argument("--sample", metavar="N", type=positive_int, help="how many to draw (default: 1)")
-        amount.add_argument("--all", action="store_true", help="list each once, the likeliest first")
+        amount.add_argument("--all", action="store_true", help="list each world once, the likeliest first")
         parser.add_argument("--seed", metavar="S", type=int, default=0, help="decides the draws (default: 0)")
 
     @staticmethod
@@ -128,7 +130,7 @@ class KnowsCommand(QuestionCommand):
 
 
 class TurnCommand(QuestionCommand):
-    """Print where the game stands, as far as the log tells: who decides what, my legal moves, and the result."""
+    """Print where the game stands, as far as the log tells: who decides what, your legal moves, and the result."""
 
     takes_several_files = False
     EXAMPLES = ("pyreason turn asp/examples/missing_card.log", "pyreason turn asp/examples/minesweeper.log --json")

@@ -78,7 +78,9 @@ def configure(parser: ArgumentParser) -> None:
     action("list", _list, "the shipped rule files")
     action("copy", _copy, "a copy of them to edit").add_argument("folder", metavar="DIR", help="where to put the copy")
     check = action("check", _check, "a rule file's faults")
-    check.add_argument("file", metavar="FILE", help="a house rule, a whole game, or a copy of asp/ or a file in it")
+    check.add_argument(
+        "file", metavar="FILE", help="a house rule, a game, a strategy, or all or part of a copy of asp/"
+    )
     check.add_argument("log", metavar="LOG", nargs="?", help="take the game and the header from this log")
     check.add_argument("--asp", metavar="DIR", help="try a house rule in this edited copy of asp/")
     add_time_limit(check)

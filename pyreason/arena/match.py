@@ -59,21 +59,21 @@ class Match:
     """The most that one game may take."""
 
     @property
-    def referee(self) -> Host:
+    def host(self) -> Host:
         return _host(self.venue, get_ident())
 
     def seating(self, game: int) -> tuple[int, list[int]]:
-        """(the deal, the entrant in each seat). Games, deals and entrants count from 1."""
+        """The deal that a game is played on, and the entrant in each seat. Games, deals and entrants count from 1."""
         seats = len(self.entrants)
         deal, shift = divmod(game - 1, seats) if self.rotate else (game - 1, 0)
         return deal + 1, [(seat - shift) % seats + 1 for seat in range(seats)]
 
     def play(self, game: int) -> Played:
         """Any one game, without those before it."""
-        return self._play(self.referee, game)
+        return self._play(self.host, game)
 
     def rows(self, games: range) -> list[Row]:
-        host = self.referee
+        host = self.host
         return [row for game in games for row in self.rows_of(game, self._play(host, game))]
 
     def rows_of(self, game: int, played: Played) -> list[Row]:

@@ -143,7 +143,7 @@ def test_a_sheet_is_what_clingo_gives_step_by_step(seed, write, monkeypatch):
     monkeypatch.setattr("pyreason.games.custom.game._LONG_LOG", 0 if seed % 2 else 100)
     draw = Random(seed)
     rules = CORE + "\n".join(draw.choice(options) for options in OPTIONS)
-    host = match_of(write("game.lp", rules), "random,random", setup="players: Ann, Bob\n").referee
+    host = match_of(write("game.lp", rules), "random,random", setup="players: Ann, Bob\n").host
     state = host.start(Seeds(seed, 1))
     for _ in range(5):
         if state.decision:

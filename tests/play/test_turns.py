@@ -148,7 +148,7 @@ def test_rules_check_knows_a_strategy(cli, write):
 
 def test_liars_dice_goes_as_openspiels_does():
     pyspiel = pytest.importorskip("pyspiel")
-    host, theirs, luck = match_of("liars_dice.lp", "random,random").referee, pyspiel.load_game("liars_dice"), Random(0)
+    host, theirs, luck = match_of("liars_dice.lp", "random,random").host, pyspiel.load_game("liars_dice"), Random(0)
     for deal in range(200):
         state, other = host.start(Seeds(0, deal)), theirs.new_initial_state()
         for _, _, face in state.world():

@@ -13,7 +13,8 @@ from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import DETAIL, GAME_OVER, HOLDS, MOVE, MOVER, SECRET, WINNING, form_of
 from pyreason.engine.sampling.sampled import KEPT, Sampled
 from pyreason.engine.terms import Term, show
-from pyreason.model.log import Given, Log
+from pyreason.model.game import Given
+from pyreason.model.log import Log
 from pyreason.play.belief import Belief
 from pyreason.play.host import Host
 from pyreason.play.turn import turn_of

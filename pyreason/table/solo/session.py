@@ -91,7 +91,7 @@ class SoloSession:
             raise LogError(f"name a strategy for each other seat, as in --against {','.join(kind.usual_seats)}")
         seats.insert(save.seat - 1, kind.usual_seats[-1])  # mine, which is never asked
         match = match_of(name, seats, setup="\n".join([*save.setup, ""]) or None, options=options)
-        self.host, self._entrants = match.referee, match.entrants
+        self.host, self._entrants = match.host, match.entrants
         self.me = (save.seat - 1) % len(self.host.seats)  # in a game for one, the others race on the deal afterwards
         self._replay(save.moves)
         if save.fingerprint not in ("", self._fingerprint()):

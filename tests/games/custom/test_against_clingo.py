@@ -131,7 +131,7 @@ def test_every_seat_knows_what_clingo_gives_for_its_log(seed, tmp_path):
     rules, draw = made_up(seed), Random(seed)
     (tmp_path / "game.lp").write_text(rules)
     match = match_of(str(tmp_path / "game.lp"), "random,random,random", seed, setup="players: Ann, Bob, Cat\n")
-    state = (host := match.referee).start(Seeds(seed, 1))
+    state = (host := match.host).start(Seeds(seed, 1))
     for _ in range(4):
         if state.decision:
             kind = draw.choice(["ask", "ask", "roll", "roll", "name"])

@@ -49,7 +49,7 @@ def test_a_world_that_moves_with_the_log_is_refused(tmp_path, cli):
 def test_games_go_the_same_way_whether_or_not_the_worlds_are_listed(monkeypatch):
     def stories(game, seats, setup):
         match = match_of(game, seats, setup=setup)
-        host = type(match.referee)(match.referee.game, match.venue.players)
+        host = type(match.host)(match.host.game, match.venue.players)
         states = [host.play(Seeds(0, deal), [AnyMove()] * len(match.entrants)) for deal in (1, 2)]
         return [(state.story(), state.log(0), state.rows()) for state in states]
 

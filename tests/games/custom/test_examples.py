@@ -21,7 +21,7 @@ GAMES = ROOT / "asp" / "examples"
 
 def dealt(game, setup, deal):
     """(the game, the arguments of its world's atoms)."""
-    race = match_of(str(GAMES / game), "random", setup=f"{setup}\n").referee.start(Seeds(0, deal))
+    race = match_of(str(GAMES / game), "random", setup=f"{setup}\n").host.start(Seeds(0, deal))
     return race, [atom[1:] for atom in race.world()]
 
 

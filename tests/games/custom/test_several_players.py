@@ -156,7 +156,7 @@ def test_rules_that_name_every_mover_end_the_game_by_naming_none(play):
 
 
 def test_a_view_is_the_same_in_every_world_that_its_player_cannot_tell_apart():
-    referee, views = match_of(MISSING, "random,random,random", setup=f"{TABLE}const hand: 1\n").referee, {}
+    referee, views = match_of(MISSING, "random,random,random", setup=f"{TABLE}const hand: 1\n").host, {}
     for deal in range(1, 60):
         table = referee.start(Seeds(0, deal))
         table.apply(("ask", "ann", "bob", 1))
@@ -167,7 +167,7 @@ def test_a_view_is_the_same_in_every_world_that_its_player_cannot_tell_apart():
 
 
 def test_nothing_in_a_view_leads_to_the_deal():
-    state = (host := match_of(MISSING, "random,random,random").referee).start(Seeds(0, 1))
+    state = (host := match_of(MISSING, "random,random,random").host).start(Seeds(0, 1))
     hidden = {id(each) for each in (state, state.history, state.luck, *state.seats[1:], state.seats[1].belief)}
     reached, waiting = set(), [host.view(state.seats[0])]
     while waiting:

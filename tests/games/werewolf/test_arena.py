@@ -117,7 +117,7 @@ class Typist(pyreason.Strategy):
 
 @pytest.mark.parametrize("vote", ["votes {me}", "claims Seer", None])
 def test_a_users_strategy_may_type_its_moves_but_not_break_the_rules(vote):
-    host = match(STILL).referee
+    host = match(STILL).host
     game = host.play(Seeds(1, 1), [Typist() for _ in range(3)])
     assert not those_who("died", game)
     assert all(row["lied"] for row in game.rows())

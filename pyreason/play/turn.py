@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from pyreason.engine.rules.vocabulary import MOVE
-from pyreason.engine.terms import Term, sort_key
+from pyreason.engine.terms import Function, Term, sort_key
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief, knows_secret
@@ -49,6 +49,8 @@ class Turn:
     """The line of the last entry that counts."""
     invited: Sequence[Decision] = ()
     """The decisions that may come before the one that is due, such as the use of a key."""
+    settled: bool = True
+    """Whether the log tells of every player if they have won."""
 
     def in_words(self) -> str:
         if not self.over:
@@ -58,6 +60,9 @@ class Turn:
                 if whose
                 else f"Nobody is to move{f': a {self.decision} is due' * bool(self.decision)}."
             )
+        if not self.settled:
+            known = f" besides {listing(self.winners)}" * bool(self.winners)
+            return f"The game is over, but the log does not tell who has won{known}."
         return result_in_words(self.winners, self.state.referee.game.players, self.line)
 
     def answers(self, move: Term) -> list[list[Term]]:
@@ -140,14 +145,27 @@ def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
     state, invited = states[max(votes, key=lambda key: (key is not None, votes[key]))]
     decision = state.decision if going_on else None
     over = decision is None and not (going_on and not referee.legal.derives(MOVE))
-    certain = belief.columns(referee.result, referee.words.score, referee.words.winner)
-    result = referee.read_result(
-        defaultdict(list, {name: [of for of in own if own[of] & alive == alive] for name, own in certain.items()})
-    )
+    columns, doubted = belief.columns(referee.result, referee.words.score, referee.words.winner), _doubted(log, belief)
+    certain = {
+        name: [of for of in own if own[of] & alive == alive and of[:1] not in doubted] for name, own in columns.items()
+    }
+    result = referee.read_result(defaultdict(list, certain))
+    settled = not doubted and all(each & alive in (0, alive) for each in columns[referee.words.winner].values())
     mine, offer = decision is not None and decision.player == me, dict[Term, float]()
     for each in [decision, *(each for each in invited if mine and each.player == me)] if decision else ():
         offer |= belief.offer(state.bits, each.player, each.word, going_on, surely=mine)
-    return _named(log, state, belief, over, decision, offer, result, invited)
+    return replace(_named(log, state, belief, over, decision, offer, result, invited), settled=settled)
+
+
+def _doubted(log: Log, belief: Belief) -> set[Function]:
+    """The winners that the sheet leaves open. A sample may miss the few worlds in which they lose, or win."""
+    winner = belief.referee.words.winner
+    if winner not in log.game.watched or not log.knowledge or log.knowledge.worlds == belief.window.rows.listing.size:
+        return set()
+    atoms = log.program.atoms(*winner)
+    return {
+        of for of, tally in zip(atoms, log.knowledge.tally(list(atoms.values())), strict=True) if tally.state == "open"
+    }
 
 
 def _named(

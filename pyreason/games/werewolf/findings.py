@@ -41,7 +41,7 @@ def extra_fields(sheet: Sheet) -> dict[str, Any]:
         for player in table.players
     }
     claims = {entry.line: entry.event for entry in log.entries if isinstance(entry.event, Claim)}
-    rows = []
+    rows: list[dict[str, Any]] = []
     for line, claim in claims.items():
         state, p, _ = true.get((claim_term(table, claim),), _NEVER)
         text = spelt_out(log.entry(line).text, table)

@@ -66,7 +66,8 @@ class WerewolfHost(Host):
     def __init__(self, game: Werewolf, players: Sequence[str]) -> None:
         super().__init__(game, players)
         self._move = lru_cache(4096)(self._move_of)
-        self._log = cache(lambda name: Log(game.with_header_lines(f"me: {name}"), (), "<arena>", 0))
+        blank = cache(lambda me: Log(game.with_header_lines(f"me: {me}"), (), "<arena>", 0))
+        self._log = lru_cache(16)(lambda me, *events: blank(me).add_events(events))  # kept, so that it is counted once
 
     @classmethod
     def default_header(cls, game: str, seats: int) -> str:
@@ -185,7 +186,7 @@ class WerewolfHost(Host):
         return self._move(Baseline().claim(view)) if move == ("claim", seat.player) else move
 
     def log_of(self, seat: Seat) -> Log:
-        return self._log(seat.view.me).add_events([*seat.view.night, *seat.view.events])
+        return self._log(seat.view.me, *seat.view.night, *seat.view.events)
 
     def _events(self, steps: Iterable[Step], kind: Any) -> list[Any]:
         events = (day_event(self.game, step.move, step.answer) for step in steps)

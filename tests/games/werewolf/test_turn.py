@@ -69,11 +69,21 @@ def test_the_result_is_given_where_the_log_tells_it():
     ballot = "Bob votes Cat|Cat votes Bob|Ann votes Bob"
     open_end = position(f"{NIGHT}|{ballot}").turn().to_dict()
     assert (open_end["over"], open_end["winners"]) == (True, [])
+    assert "does not tell who has won" in repr(position(f"{NIGHT}|{ballot}").turn())
     told = position(f"{NIGHT}|{ballot}|Bob is dealt Werewolf|Cat claims Seer")
     assert (
         told.turn().to_dict().items() >= {"winners": ["Ann", "Cat"], "scores": {"Ann": 1, "Bob": 0, "Cat": 1}}.items()
     )
     assert told.advise().to_dict()["moves"] == []
+
+
+def test_a_sample_of_nights_does_not_prove_a_winner():
+    header = plain.header((*ROLES, "Troublemaker", "Insomniac"), "me: Ann", "villagers lie: 0%", "wolves lie: 0%")
+    ballot = "|".join(f"{player} votes Bob" for player in ("Ann", "Cat", "Dan", "Eve"))
+    believed = "Bob claims Werewolf|Cat claims Villager|Dan claims Villager|Eve claims Insomniac"
+    ended = position(f"Ann is dealt Seer|{believed}|{ballot}|Bob votes Ann", None, header)
+    assert ended.sheet().to_dict()["players"][0]["wins"] > 0.9999
+    assert ended.turn().to_dict().items() >= {"over": True, "winners": [], "scores": {"Bob": 0}}.items()
 
 
 def test_the_logs_of_simulated_games_end_as_the_games_did():
@@ -211,6 +221,7 @@ def test_a_move_that_a_house_rule_adds():
     assert rules.scores("peek(ann): werewolf")["Ann votes Bob"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["release_1", "release_2"])
 def test_an_earlier_releases_rules_play_the_same_games(release):
     copy = ROOT / "tests" / "promises" / release / "asp"

@@ -69,7 +69,7 @@ class Belief:
         self._likelihoods: list[Floats] = []
         self._complete, self._read, self._doubt, self._varying = start is not None, 0, 0, 0
         self._counted: Knowledge | None = None
-        self._swayed, self._after_talk = False, dict[int, Knowledge]()
+        self._swayed = False
         self.variance = 0.0
         """A bound on that of any odds, where the states were too many and had to be sampled."""
 
@@ -297,11 +297,7 @@ class Belief:
 
     def _weigh(self) -> Knowledge | None:
         """Like `_count`, but also counts the log where talk has weighed the worlds, which the listing cannot show."""
-        if (counted := self._count()) or not self._swayed:
-            return counted
-        if self._read not in self._after_talk:
-            self._after_talk = {self._read: self._of_log()}
-        return self._after_talk[self._read]
+        return self._count() or (self._of_log() if self._swayed else None)
 
     def _of_log(self) -> Knowledge:
         if (log := self._log()).knowledge is None:

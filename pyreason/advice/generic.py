@@ -59,7 +59,7 @@ def advise(sheet: Sheet, request: Request) -> Advice:
         return Advice([], measure, [note], {"solution": sheet.solutions(1, as_data=True)[0][0]})
     turn, me = turn_of(log), Host.for_log(log).me(log)
     assert turn
-    if not (costs := turn.offer if turn.mine else me and turn.belief.offer(turn.state.bits, me, "move")):
+    if not (costs := turn.offer if turn.mine or me is None else turn.belief.offer(turn.state.bits, me, "move")):
         cause = "you no move now" if log.game.header.get("players") else "no move now: move/1 holds of nothing"
         return Advice([], measure, [f"The rules allow {cause}."])
     return ranked(sheet, costs, request.top, request.effort)
@@ -91,11 +91,9 @@ def _with_stakes(options: Options, picks: Sequence[Pick], moves: Sequence[Ranked
     if options.sheet.knowledge.exact and not exact:
         counted = counted_stakes(options.sheet, [options.terms[move] for move in chosen])
         stakes, exact = counted or stakes, counted is not None
-    found = []
+    found, by_knowing = [], not (options.used & {WINNING, FINAL_SCORE} or options.state_changes)
     for move, place, win, lose in zip(moves, options.places[chosen], *map(np.ndarray.tolist, stakes), strict=True):
-        if (
-            WINNING not in options.used and outlook.worlds.complete and not options.state_changes
-        ):  # then the game is won by knowing
+        if by_knowing and outlook.worlds.complete:
             forecast = outlook.forecast([place])
             win = min(float(forecast.odds[outlook.secrets_left(forecast) == 1].sum()), 1 - lose)
         clauses = [_how_often("wins", win)] * (win > 0) + [_how_often("loses", lose)] * (lose > 0)

@@ -23,6 +23,7 @@ from pyreason.engine.rules.vocabulary import (
     GOALS,
     HOLDS,
     LOGGED,
+    ME,
     MOVE,
     PART,
     SEAT,
@@ -59,7 +60,9 @@ class Options:
         self.used, self.state_changes = used_in(self.log), is_changing(self.log.game.written)
         self.state_changes &= not self.log.game.built_in
         self.for_a_reader = isinstance(known, Sheet)
-        self.against_rivals = sum(form_of(fact) == SEAT for fact in self.log.game.setup.facts) > 1
+        """Whether the reasons are wanted too. A strategy needs only the move."""
+        forms = [form_of(fact) for fact in (*self.log.game.setup.facts, *self.log.game.private_facts())]
+        self.against_rivals = forms.count(SEAT) > 1 and ME in forms
         self.terms = sorted(offer, key=sort_key)
         """Of very many legal moves, a sample."""
         if len(offer) > MOST_MOVES * (4 if self.used & GOALS else 1):  # with goals, one of them may be the win

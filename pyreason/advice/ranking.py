@@ -223,7 +223,7 @@ def _by_search(options: Options) -> Ranking | None:
     imagination = Imagination(options.belief, options.log, options.effort, with_beliefs=knowing or not by_points)
     if imagination.with_beliefs or not options.against_rivals:
         return _by_information_then_search(options, imagination)
-    found = simulated_odds(imagination, options.offer, options.effort)
+    found = simulated_odds(imagination, {move: options.offer[move] for move in options.terms}, options.effort)
     order = sorted(found, key=lambda move: -found[move].bound())
     picks = [_with_odds(Pick(options.terms.index(move)), found[move]) for move in order]
     return Ranking(picks, "in order of the odds of winning, from simulated games") if found else None

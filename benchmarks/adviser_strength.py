@@ -1,7 +1,8 @@
 """How many suggestions the adviser needs, and the fit of its look-ahead. Too slow for `make bench`, so run on demand:
 
-    python -m benchmarks.adviser_strength measure --games 240 --seed 1
-    python -m benchmarks.adviser_strength fit --games 120 --seed 2
+    python -m benchmarks.adviser_strength measure --games 120 --seed 1
+    python -m benchmarks.adviser_strength fit --games 96 --seed 2
+    python -m benchmarks.adviser_strength fit --game ultimate-detective --games 60 --seed 2
 
 One player follows the adviser, from every seat in turn, with no board. The others suggest at random, show a random card
 and never accuse. The count is that player's own suggestions until the envelope is proved.
@@ -112,7 +113,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("job", choices=("measure", "fit"))
     parser.add_argument("--game", choices=list(WEIGHTS), default="clue")
-    parser.add_argument("--games", type=int, default=240, help="for each size of table, and each round of a fit")
+    parser.add_argument("--games", type=int, default=120, help="for each size of table, and each round of a fit")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS)
     arguments = parser.parse_args()

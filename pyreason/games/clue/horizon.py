@@ -2,7 +2,7 @@
 
 A game ends with proof, not with good odds, and what others overhear for me depends on what I know of their hands.
 Entropy sees neither. The estimate here is a weighted sum of a few features, fitted to simulated games;
-`python -m benchmarks.adviser_strength fit` fits it anew.
+the weights are what the commands at the head of `benchmarks/adviser_strength.py` print.
 """
 
 from collections.abc import Sequence
@@ -20,12 +20,12 @@ PLAYERS = (3, 6)
 # In the order of `features`, the weights at the smallest and the largest table. Those between are interpolated.
 WEIGHTS = {
     "clue": (
-        (-0.561, -0.197, -0.508, 0.227, 0.153, -0.297, 0.275, -0.080, 0.120),
-        (-0.206, -0.075, -0.219, 0.430, -0.030, -0.256, 0.298, -0.044, 0.019),
+        (-0.481, -0.051, 0.233, -0.418, 0.568, 0.139, 0.197, 0.039, 0.12, -0.141, 0.023, 0.085),
+        (-0.397, 0.065, -0.215, -0.555, 0.008, -0.083, 0.037, 0.041, 0.174, -0.069, -0.004, -0.013),
     ),
     "ultimate-detective": (
-        (-0.312, 0.173, -0.839, 0.368, 0.011, 0.269, 0.166, -0.322, 0.150),
-        (-0.129, 0.095, 0.068, 0.326, -0.054, -0.286, 0.234, 0.023, -0.136),
+        (-0.232, -0.281, -0.107, 0.154, 0.476, 0.441, 0.35, 0.057, 0.434, -0.341, 0.253, 0.17),
+        (-0.061, -0.033, 0.272, -0.454, -0.079, -0.04, 0.357, 0.058, -0.087, 0.032, 0.027, -0.12),
     ),
 }
 _DECK = [6, 6, 9]
@@ -43,17 +43,23 @@ def features(odds: Floats, sizes: Sequence[int]) -> Floats:
     holder_entropy = surprise(holder).sum(axis=0)
     categories = np.split(hidden, np.cumsum(sizes)[:-1])
     entropies = np.array([surprise(category).sum(axis=0) for category in categories])
+    favourites = np.array([category.max(axis=0, initial=0) for category in categories])
     return np.array(
         [
             ~doubtful.any(axis=0),  # the envelope is proved
-            np.sqrt(hidden).sum(axis=0),  # the candidates, where an unlikely one still has to be ruled out
-            sum(category.max(axis=0, initial=0) for category in categories),  # the favourites' odds
+            sum(
+                np.sqrt(each).sum(axis=0) ** 2 for each in categories
+            ),  # the candidates, of which the unlikely count less
+            favourites.min(axis=0),  # the odds of the weakest favourite
+            favourites.prod(axis=0),  # and of them all
+            sum(np.arange(len(each)) @ -np.sort(-each, axis=0) for each in categories),  # the wrong guesses to come
+            np.sqrt(abs(entropies)).sum(axis=0),  # steep near 0, since the last doubt takes a suggestion too
             entropies.max(axis=0),  # the hardest category, since a suggestion works on all of them at once
-            (entropies**2).sum(axis=0),
-            (hidden * holder_entropy).sum(axis=0),  # how unsure it is who would hold a likely candidate
-            (np.sqrt(hidden) * holder_entropy).sum(axis=0),  # and any candidate
+            holder_entropy.sum(axis=0),  # how unsure it is who would hold a candidate
+            (hidden * holder_entropy).sum(axis=0),  # and a likely one
             (hidden * (holder > _NEARLY).sum(axis=0)).sum(axis=0),  # the hands that a likely one must be missing from
-            (held[0] * doubtful).sum(axis=0),  # the candidates with the player who answers first
+            (held * doubtful).sum(axis=1).max(axis=0),  # the most candidates in one hand
+            (held[0] * doubtful).sum(axis=0),  # those with the player who answers first
         ]
     )
 

@@ -1,7 +1,6 @@
 """The answers that moves can get, grounded once and then read off any set of worlds."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,13 +10,10 @@ from numpy.typing import NDArray
 
 from pyreason.advice.base import SURE
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.evaluation import Evaluator, UndeterminedError
+from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
-from pyreason.engine.lifting import OpenMove, PairEvaluator, lifted_program
 from pyreason.engine.rules.statements import Predicate
-from pyreason.engine.rules.syntax import THE_MOVE
-from pyreason.engine.rules.vocabulary import ANSWER, CHANCE, COST, GOALS, MOVE, MOVER, PART
-from pyreason.engine.setup import Setup
+from pyreason.engine.rules.vocabulary import CHANCE, COST, MOVE, MOVER
 from pyreason.engine.terms import Function, Term, parse, show
 from pyreason.engine.worlds import Bits, Worlds, pack, popcount, unpack
 from pyreason.play.referee import priced
@@ -103,7 +99,7 @@ class Catalogue:
         self._answers: list[Term | None] = [None]
         self._literals = [FALSE]
         parts: list[dict[Term | None, list[int]]] = [{} for _ in self.moves]
-        for index, part, answer, literal in self._answer_atoms():
+        for index, part, answer, literal in answer_atoms(program, self.moves):
             parts[index].setdefault(part, []).append(len(self._literals))
             self._answers.append(answer)
             self._literals.append(literal)
@@ -120,9 +116,6 @@ class Catalogue:
                 self._chances.setdefault(self.index[move], []).append((answer, weight, len(self._literals)))
                 self._literals.append(literal)
         self.secret = Evaluator(program, list(program.secret_atoms.values()))
-
-    def _answer_atoms(self) -> Iterator[AnswerAtom]:
-        return answer_atoms(self.program, self.moves)
 
     @cached_property
     def evaluate(self) -> Evaluator:
@@ -290,27 +283,6 @@ def _pairs(left: Indices, right: Indices) -> tuple[Indices, Indices]:
     counts = np.searchsorted(right, left, side="right") - starts
     lefts = np.repeat(np.arange(len(left)), counts)
     return lefts, np.arange(len(lefts)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
-
-
-class LiftedCatalogue(Catalogue):
-    def __init__(self, program: Program, moves: Sequence[Term]) -> None:
-        atoms, endings = list(answer_atoms(program, [THE_MOVE])), ending_literals(program, [THE_MOVE])
-        move = OpenMove(program, moves, [*endings, *(literal for *_, literal in atoms)])
-        self._atoms = [atom for atom in atoms if atom[-1] not in move.impossible]
-        self.evaluate = PairEvaluator(move, [literal for *_, literal in self._atoms], plain=[FALSE])
-        self.endings = PairEvaluator(move, endings)
-        super().__init__(program, moves)
-
-    @classmethod
-    def of(cls, setup: Setup, facts: Sequence[Term], moves: Sequence[Term]) -> Catalogue | None:
-        """None where each move has to be grounded. The rules have no `chance/3`."""
-        with suppress(UndeterminedError):
-            program = lifted_program(setup, facts, moves, frozenset({ANSWER, PART, *GOALS}))
-            return cls(program, moves) if program else None
-        return None
-
-    def _answer_atoms(self) -> Iterator[AnswerAtom]:
-        return ((index, *atom[1:]) for atom in self._atoms for index in range(len(self.moves)))
 
 
 def legal_moves(program: Program, worlds: Worlds, player: Term | None = None) -> dict[Term, float]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyreason.advice.catalogue import Catalogue, Floats, Indices, LiftedCatalogue
+from pyreason.advice.catalogue import Catalogue, Floats, Indices
 from pyreason.advice.imagining import endings_in
 from pyreason.advice.outlook import Outlook, Stakes, stakes_in
 from pyreason.analysis.sheet import Sheet
@@ -45,7 +45,6 @@ from pyreason.play.turn import turn_of
 
 MOST_MOVES = 2_500
 _FEWEST_WORLDS, _MOST_LISTED, _MOST_PAIRS = 2_048, 32_768, 1 << 25
-_MANY_MOVES = 200
 _MOST_WORLDS_ONE_BY_ONE = 512
 _READ = {ANSWER, PART, CHANCE, SECRET, *GOALS, *WORLD}
 _AS_A_WORLD = """#defined given/1. { detail(Atom) } :- given(Atom). secret(Term) :- detail(secret(Term)).
@@ -90,7 +89,7 @@ class Options:
         if self.state_changes:
             return self._refereed[0]
         log, knowledge, moves = self.log, self.sheet.knowledge, tuple(self.terms)
-        catalogue = _catalogue_for(log, moves, lift=len(moves) >= _MANY_MOVES and CHANCE not in self.used)
+        catalogue = _catalogue_for(log, moves)
         if catalogue.is_silent and not self.used & {*GOALS, FINAL_SCORE}:
             raise LogError("the rules derive no answer(Move, Answer) for any move, so there is nothing to rank them by")
         listed = (knowledge.worlds or np.inf) <= min(_MOST_LISTED, _MOST_PAIRS / len(moves))
@@ -158,7 +157,7 @@ def used_in(log: Log) -> frozenset[Predicate]:
     return in_use(log.game.written, log.game.setup.facts)
 
 
-def _catalogue_for(log: Log, moves: tuple[Term, ...], lift: bool) -> Catalogue:
+def _catalogue_for(log: Log, moves: tuple[Term, ...]) -> Catalogue:
     """Grounded with as little of the log as the answers depend on, so that one may serve a whole game."""
     game, history = log.game, log.game.private_facts()
     if game.built_in:
@@ -172,7 +171,7 @@ def _catalogue_for(log: Log, moves: tuple[Term, ...], lift: bool) -> Catalogue:
         first = game.setup.catalogue(()).atoms(*MOVE)
         if len(first) <= 4 * MOST_MOVES and all((move,) in first for move in moves):
             moves = tuple(sorted((move for (move,) in first), key=sort_key))
-    return _catalogue(setup, moves, tuple(history), lift)
+    return _catalogue(setup, moves, tuple(history))
 
 
 @lru_cache(maxsize=8)
@@ -181,7 +180,5 @@ def _answering(rules: Rules, facts: tuple[Term, ...]) -> Setup:
 
 
 @lru_cache(maxsize=4)
-def _catalogue(setup: Setup, moves: tuple[Term, ...], history: tuple[Term, ...], lift: bool = False) -> Catalogue:
-    if lift and (lifted := LiftedCatalogue.of(setup, history, moves)):
-        return lifted
+def _catalogue(setup: Setup, moves: tuple[Term, ...], history: tuple[Term, ...]) -> Catalogue:
     return Catalogue(setup.ground([*history, *(("asked", move) for move in moves)]), moves)

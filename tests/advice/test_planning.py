@@ -1,17 +1,14 @@
 """The general adviser on whole games, as they are shipped and as they might be written."""
 
 from math import log2
-from random import Random
 
 import numpy as np
 import pytest
 
 import pyreason
-from benchmarks.general_play import made_up_words, mean_over_all_secrets
-from pyreason.advice.catalogue import Catalogue, LiftedCatalogue
+from benchmarks.general_play import mean_over_all_secrets
+from pyreason.advice.catalogue import Catalogue
 from pyreason.advice.outlook import Outlook
-from pyreason.engine.setup import Setup
-from pyreason.engine.terms import sort_key
 from pyreason.games.reading import read_log
 from tests.advice import rewritten
 from tests.support import ROOT
@@ -132,45 +129,3 @@ def test_of_equal_risks_the_one_that_may_open_the_field_comes_first(game):
     assert best["p_lose"] == pytest.approx(9 / 77)
     assert best["move"] in {"open(1,9)", "open(9,1)", "open(9,9)", "open(1,3)", "open(3,1)"}
     assert 0.8 < best["p_two_safe"] < 1 - best["p_lose"]
-
-
-def answers_of(catalogue, worlds):
-    forecast = catalogue.forecast(worlds, catalogue.evaluate(worlds), np.arange(len(catalogue.moves)))
-    outcomes = zip(forecast.moves, forecast.answers, forecast.rows[forecast.first_rows], strict=True)
-    found = {(move, frozenset(enumerate(catalogue.answer(numbers))), row.tobytes()) for move, numbers, row in outcomes}
-    return found, catalogue.endings(worlds).tobytes()
-
-
-def both_catalogues(text):
-    log = read_log(text)
-    legal = sorted((move for (move,) in log.program.atoms("move", 1)), key=sort_key)
-    some, setup = Random(0).sample(legal, min(len(legal), 150)), Setup(log.game.written, ())
-    plain = Catalogue(setup.ground(("asked", move) for move in some), some)
-    return LiftedCatalogue.of(setup, (), some), plain, log.knowledge.columns(300)
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [
-        "mastermind_to_win",
-        rewritten.MASTERMIND,
-        rewritten.BULLS_AND_COWS,
-        (GAMES / "word_guess.lp").read_text() + made_up_words(200),
-    ],
-    ids=["mastermind", "mastermind rewritten", "bulls and cows rewritten", "words"],
-)
-def test_one_grounding_for_all_moves_gives_the_answers_of_grounding_each(game, rules):
-    lifted, plain, worlds = both_catalogues(game(rules))
-    assert answers_of(lifted, worlds) == answers_of(plain, worlds)
-
-
-@pytest.mark.parametrize(
-    "rule",
-    [
-        "answer(M, odd) :- asked(M), not exact(try(red, red, red), a).",
-        "{ lie(M) } :- asked(M). answer(M, odd) :- lie(M).",
-        "up(M, 0) :- asked(M). up(M, N + 1) :- up(M, N), not shows(M, a, red), N < 3. answer(M, N) :- up(M, N).",
-    ],
-)
-def test_rules_that_cannot_be_grounded_once_are_grounded_for_each_move(game, rule):
-    assert both_catalogues(game(rewritten.MASTERMIND + rule))[0] is None

@@ -111,7 +111,8 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
     wide = any(row.low == row.high == 1 and len(row.literals) > _MANY_POSITIONS for row in rows)
     quick = [DIAGRAM, few] if is_own else [DIAGRAM]
     yield from [PIECES, *quick] if wide else [*quick, PIECES]
-    yield from (DIAGRAM.within(edges=LARGE), COLUMNS)
+    large = DIAGRAM.within(edges=LARGE)  # choices that hang on earlier ones make it wide
+    yield from (COLUMNS, large) if problem.candidates.later else (large, COLUMNS)
     many, about = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS, problem.sampler.about
     # Listing the header's worlds once spares each later log a listing of its own.
     header = Problem(setup.ground(), []) if setup and is_own and 0 < about <= _WORLDS_OF_A_TABLE else None

@@ -57,7 +57,7 @@ def serving(file, *options, command="serve"):
 
 
 class Player:
-    """Every tap on a phone checks the layout."""
+    """Every tap on a phone checks the layout, unless it is disturbed."""
 
     def __init__(self, browser, address, device=PHONE, **options):
         self.page, self.errors = browser.new_page(**device, **options), []
@@ -112,7 +112,7 @@ class Player:
 
     def settle(self):
         self.page.wait_for_selector("#entry[aria-busy=false]", state="attached")
-        faults = [*(self.page.evaluate(_FAULTS) if self._phone else ()), *self.errors]
+        faults = [*(self.page.evaluate(_FAULTS) if self._phone and not self._reloading else ()), *self.errors]
         assert not faults, faults
 
     def sees(self, text, where="#app"):

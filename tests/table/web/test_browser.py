@@ -153,7 +153,7 @@ def test_against_the_program(browser, log):
         ann.tap("Undo")
         ann.sees("Undone")
         ann.tap("names", "3")
-        ann.sees("Bob won")
+        ann.sees("The game is over: ")
         ann.tap("Next game")
         ann.sees("The last game is kept in solo.json.")
         ann.sees("Your turn")

@@ -101,7 +101,7 @@ EVENINGS = {
     ),
     "werewolf": (
         f"{PLAYERS}|>Werewolf, Werewolf, Seer, Robber, Troublemaker, Villager|Seer|looks at Bob|Werewolf"
-        "|Advice|The safest claim...|The vote|Ann|Bob|Ann|Bob|Seer|Werewolf|Villager",
+        "|Advice|The best claim...|The vote|Ann|Bob|Ann|Bob|Seer|Werewolf|Villager",
         "Ann and Cat won",
         "Next game",
         "Ann is dealt Seer|Ann looks at Bob: Werewolf|Ann claims Seer: Bob is Werewolf|Ann votes Bob|Bob votes Ann"

@@ -292,7 +292,7 @@ class Host(Translation, ABC):
         for strategy in (each for each in plain if isinstance(each, LogicStrategy)):
             for draw in strategy.draws:
                 reason = self.preferences(strategy.rules).reason_for(draw)
-                lines.append(f"{self.name(draw.decision.player)} drew {self.line(draw.move)}: {reason}")
+                lines.append(f'{self.name(draw.decision.player)}\'s move "{self.line(draw.move)}" had {reason}')
         return "\n".join(["", "Why:", *lines, ""]) if lines else ""
 
     def _blamed(self, strategy: Any, decision: Decision, what: str) -> LogError:

@@ -57,15 +57,15 @@ _WIDTH = 88
 _COLUMN_WIDTH = 46
 
 
-def answer(*sentences: str) -> None:
+def answer(markdown: str = "", *more: str) -> None:
     """The answer to the notebook's question. Wherever it is computed, the report has it first, under the title."""
-    markdown = " ".join(filter(None, sentences))
+    markdown = " ".join(filter(None, (markdown, *more)))
     _show({"text/markdown": markdown}, kind="answer", text=markdown)
 
 
-def say(*sentences: str) -> None:
+def say(markdown: str = "", *more: str) -> None:
     """Prose with computed numbers in it."""
-    _display({"text/markdown": " ".join(filter(None, sentences))})
+    _display({"text/markdown": " ".join(filter(None, (markdown, *more)))})
 
 
 def plain(text: object) -> str:

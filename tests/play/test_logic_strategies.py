@@ -80,7 +80,7 @@ def test_a_slip_is_named(write, game, rules, cause):
 def test_the_story_says_why_a_move_was_drawn(write, cli):
     write("mine.lp", "prefer(open(1), 2) :- not logged(_, _, _).\nprefer(open(1), 1) :- not logged(_, _, _).")
     story = cli("arena", write("game.lp", DOORS), "--seats", "mine.lp", "--story", 1).out
-    assert "drew open(1): weight 3 of 3, among 1 preferred of 4 legal, by mine.lp, line 1 and mine.lp, line 2" in story
+    assert "had weight 3 of 3, among 1 preferred of 4 legal, by mine.lp, line 1 and mine.lp, line 2" in story
 
 
 @pytest.mark.slow

@@ -179,7 +179,7 @@ def test_rules_forbid_moves_by_the_log():
 
 def test_an_edited_copy_changes_what_is_overheard(tmp_path):
     answers = shutil.copytree(ROOT / "asp", tmp_path / "asp") / "clue" / "answers.lp"
-    answers.write_text(answers.read_text().replace("yes(Player)) :- may_get", "yes(Player)) :- #false, may_get"))
+    answers.write_text(answers.read_text().replace("yes(Player)) :- may_reach", "yes(Player)) :- #false, may_reach"))
     played = match_of("kripke-clue", ["random"] * 3, 1, options=RuleOptions(asp=tmp_path / "asp")).play(1)
     assert read_log(played.log(None)).events()[:-1] == moves(played)
     assert "shows " in played.log(None)

@@ -51,7 +51,7 @@ class Inputs:
     def __init__(self) -> None:
         self.names: list[str] = []
         self.position: dict[str, int] = {}
-        self._masks: Counter[str] = Counter()
+        self._masks: dict[str, int] = defaultdict(int)
 
     def bit(self, name: str) -> int:
         if name not in self.position:
@@ -67,7 +67,10 @@ class Inputs:
         return parse(self.names[position])
 
     def mask(self, predicates: Iterable[Predicate]) -> int:
-        return sum(self._masks[name] for name in {name for name, _ in predicates})
+        mask = 0
+        for name, _ in predicates:
+            mask |= self._masks[name]
+        return mask
 
     def foresee(self, names: Iterable[str]) -> None:
         """Give bits to atoms that may become true, so that they cost no further grounding if they do."""

@@ -138,6 +138,8 @@ class Referee:
         self.bit_of = cache(lambda effect, arguments: self.inputs.bit(fact_name(effect, arguments)))
         """Of the input that an effect is about."""
         self._case = lru_cache(maxsize=1)(self._spelt)  # a move is checked, and then made
+        self._closed: Facts = () if game.moves_repeat else ("_entry_closed",)
+        """Stands for a log, with which a question leaves nothing open, and is far quicker to ground."""
         self._latest: dict[Any, Any] = {}
         self._proposals: dict[tuple[Term, str], Facts] = {}
 
@@ -271,14 +273,14 @@ class Referee:
 
     def objections(self, player: Term, move: Term, bits: int, log: Facts = ()) -> list[Term] | None:
         """None if the move is legal. Otherwise the reasons that `forbidden/2` gives, which may be none."""
-        term, added, (_, *facts) = (
-            self._case(move) if self.game.unlisted else (move, 0, (move, *self.game.describe(move)))
-        )
-        reading = self.proposal(
-            bits | added, 0, log, case=self.proposal.among([*facts, ("proposed", term), ("me", player)])
-        )
-        atoms = self.lookup(reading, _as_they_are, self.words.legal, FORBIDDEN)
-        atoms = atoms[(bits | added) & atoms.reads]
+        term, added, case = self._case(move) if self.game.unlisted else (move, 0, (move, *self.game.describe(move)))
+        bits, log, found = bits | added, log or self._closed, self._latest.get(key := (FORBIDDEN, player, term))
+        if log or found is None or bits & found.fixed != found.true:
+            facts = self.proposal.among([*case[1:], ("proposed", term), ("me", player)])
+            found = self.lookup(self.proposal(bits, 0, log, case=facts), _as_they_are, self.words.legal, FORBIDDEN)
+            if added and not log:
+                self._latest[key] = found
+        atoms = found[bits & found.reads]
         if (player, term) in atoms[self.words.legal]:
             return None
         return sorted((reason for own, reason in atoms[FORBIDDEN] if own == term), key=sort_key)
@@ -288,6 +290,7 @@ class Referee:
         found: Ruling | None = self._latest.get((Ruling, move))
         if log or found is None or bits & found.fixed != found.true or varying & found.fixed:
             term, added, case = self._case(move)
+            log = log or self._closed
             reading = self.rulings(bits | added, varying, log, (), case, (self._case(each)[2] for each in others))
             found = reading.kept.get((Ruling, move)) or Ruling(self, reading, move, term, added)
             if not added:  # such moves seldom come twice

@@ -92,6 +92,8 @@ class Translation:
     """The decisions that count as a turn, for the rounds and their limit."""
     reads_speech = False
     """Whether `spell` is given a whole `Speech`. If not, all words share one circuit."""
+    moves_repeat = True
+    """Whether the terms that `spell` gives come up again, so that it pays to ground them for every world."""
     state_is_public = False
     """Whether every player knows all of `true_now/1`, so that a seat may be told it."""
     narrows = True

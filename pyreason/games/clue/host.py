@@ -122,6 +122,7 @@ class ClueHost(Host):
         readers = (ASKED, LOGGED, PROPOSED) if self.unlisted else (ASKED, LOGGED)
         if many and not _edits_touch(game, readers):
             self.open_facts = [("names", ANY_LIST, card) for card in game.item_names]
+        self.moves_repeat = bool(self.open_facts or not self.unlisted)
         self.evidence = None
         if self.open_facts and not self.answers_follow_play:
             self.evidence = AnswerFormulas(game.setup, self.constants, game.item_names)

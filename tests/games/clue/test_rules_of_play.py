@@ -188,7 +188,7 @@ def test_a_copy_without_the_added_files_plays_the_same_games(name, tmp_path):
     seats = SEATS.get(name, SEATS[KRIPKE])
     setup = SETUPS.get(name, "suspects: Plum, Green\nweapons: Rope, Pipe\nrooms: Hall, Study, Attic, Shed, Barn\n")
     old, new = (match_of(name, seats, setup=setup, options=RuleOptions(asp=each)) for each in (asp, None))
-    assert not old.referee.referee.reads_log
+    assert not old.host.referee.reads_log
     assert old.play(1).story() == new.play(1).story()
 
 

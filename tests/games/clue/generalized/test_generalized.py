@@ -42,8 +42,8 @@ def test_the_open_list_plays_as_a_grounding_of_each_move_does(setup, house):
     fast, plain = (
         match(["forcing", "random-list", "pad-all"], setup, each) for each in (None, [house("forbidden(nothing).")])
     )
-    assert fast.referee.open_facts
-    assert not plain.referee.open_facts
+    assert fast.host.open_facts
+    assert not plain.host.open_facts
     assert [fast.play(1).log(seat) for seat in (None, 0, 1, 2)] == [plain.play(1).log(seat) for seat in (None, 0, 1, 2)]
 
 
@@ -72,7 +72,7 @@ def test_the_complete_reasoner_agrees_with_the_sheet_and_the_notes_claim_no_more
             return super().move(view)
 
     played = match([Checked, "random-list", "pad-some"], setup, [house(rule)] if rule else None)
-    assert (not played.referee.open_facts) == ("forbidden" in rule)
+    assert (not played.host.open_facts) == ("forbidden" in rule)
     played.rows(range(1, 2 if rule else 4))
     assert seen[False]
     assert seen[True] or "face down" in setup

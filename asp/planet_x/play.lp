@@ -94,7 +94,7 @@ fluent(took_place(last_chances; theory_phase(1..70); conference(Name))) :- seat(
 asked(theory(Sector, Object)) :- asked(place(Sector, Object)).
 seen_as(place(Sector, Object), place(Sector, unseen)) :-
     asked(place(Sector, Object)), concealed(theory(Sector, Object)).
-seen_as(target(Sector), target(unseen)) :- concealed(target(Sector)).
+seen_as(target(Sector), target(unseen)) :- asked(target(Sector)), concealed(Move), Move = target(Sector).
 seen_as(locate(Sector, Before, After), locate(unseen, unseen, unseen)) :- concealed(locate(Sector, Before, After)).
 
 #show due/2.

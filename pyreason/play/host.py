@@ -240,7 +240,7 @@ class Host(Translation, ABC):
                 strategies[own.number], own.belief = each.strategy, Weighed(own.belief, each.rules)
         views = views or [self.view(seat) for seat in state.seats]
         for own, view in zip(state.seats, views, strict=False):
-            own.view, own.waiting = view, self.waiting(strategies[own.number])
+            own.view, own.waiting = view, () if strategies[own.number] is None else self.waiting(strategies[own.number])
         while (decision := state.advance()) and (strategy := strategies[seat := decision.seat or 0]) is not None:
             try:
                 if type(strategy) is LogicStrategy:

@@ -168,5 +168,5 @@ def test_a_cache_that_cannot_be_written_costs_nothing(monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("bad", [{"games": 0}, {"games": 2.5}, {"seed": "x"}, {"workers": 0}, {"seats": []}])
 def test_bad_arguments(bad):
-    with pytest.raises(pyreason.LogError):
+    with pytest.raises(pyreason.LogError, match=next(iter(bad)).removesuffix("s")):
         simulate(**bad)

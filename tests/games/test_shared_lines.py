@@ -203,7 +203,7 @@ def test_a_house_rules_move_is_an_entry():
     assert seen.add("Cat has Axe").sheet().to_dict()["conflict"] == [6, 8]
     with pytest.raises(LogError, match=r"the nearest are peek\(axe\)"):
         position.add("peek(ax): bob")
-    with pytest.raises(LogError):
+    with pytest.raises(LogError, match='unknown player "peek"'):
         pyreason.loads(KRIPKE + "peek(axe): bob")
 
 

@@ -81,7 +81,7 @@ def test_an_edit_in_an_old_copy_counts_everywhere(cli, tmp_path):
     assert "Revolver: right" in log.splitlines()[-1]
 
 
-def test_the_imports_in_the_manual():
+def test_the_imports_in_the_manual(monkeypatch):
     from pyreason.arena.frames import estimates
     from pyreason.reports import kit
     from pyreason.views import charts
@@ -93,8 +93,16 @@ def test_the_imports_in_the_manual():
         charts.estimates(wins, "strategy", "mean", title="Won", baseline=(1 / 3, "par")), "A", "B", headline=True
     )
     kit.rules_used("kripke-clue", rules=[], asp=None)
-    assert all(callable(getattr(kit, name)) for name in ["answer", "say", "lines", "table", "plain", "rows", "rerun"])
-    assert all(map(callable, (charts.curves, charts.heat_map)))
+    shown = []
+    monkeypatch.setattr(kit, "display", lambda data, raw: shown.extend(data.values()))
+    kit.answer(markdown="Yes."), kit.say(kit.plain("*a*")), kit.lines(["a", "b"]), kit.rows(rows[["won"]])
+    kit.table(wins[["n"]]), kit.rerun("mine")
+    assert shown[:5] == ["Yes.", r"\*a\*", "a\nb", "18 rows of won", "| n |\n| --: |\n| 2 |\n| 2 |"]
+    assert "pyreason report mine" in shown[5]
+    by_seat = estimates(rows, ["strategy", "seat"], "won")
+    curves = charts.curves(by_seat, "seat", "mean", x_title="Seat", title="Won", series="strategy")
+    grid = charts.heat_map(by_seat, "seat", "strategy", "mean", x_title="Seat", y_title="Strategy", title="Won")
+    assert [each.to_dict()["layer"][0]["mark"]["type"] for each in (curves, grid)] == ["area", "rect"]
 
 
 @pytest.mark.parametrize("title", ["Players: Ann and Bob", "Me: losing again", "Player: Ann"])

@@ -243,7 +243,7 @@ def test_options_that_do_not_apply_are_refused(cli, text, options, cause):
 
 @pytest.mark.parametrize("options", [{"top": 0}, {"top": "5"}, {"roll": 1.5}, {"roll": True}, {"rooms": [3]}])
 def test_python_arguments_are_checked(options):
-    with pytest.raises(pyreason.LogError):
+    with pytest.raises(pyreason.LogError, match=f"^{next(iter(options))} (is|are) "):
         advice(RING + "Ann is in Hall", **options)
 
 

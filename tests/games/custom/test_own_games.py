@@ -257,7 +257,7 @@ def test_ill_formed_rules_end_in_a_message(cli, write, rules, entry, cause):
 def test_odd_rules_never_crash_a_question(cli, write, extra, question):
     write("own.lp", COIN + extra)
     run = cli(question[0], write("own.log", "game: own.lp"), *question[1:])
-    assert run.out if run.status in (0, 1) else run.err.startswith("pyreason: ")
+    assert run.out if run.status in (0, 1) else (run.status, run.err[:10]) == (2, "pyreason: ")
 
 
 def test_half_a_character_is_refused(write):

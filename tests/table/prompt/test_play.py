@@ -56,12 +56,12 @@ def test_an_answer_alone_completes_the_last_entry(path):
         prompt("Bob passes")  # he is not asked
     prompt("undo", "undo")
     assert path.read_text() == START + "Cat suggests Plum, Dagger, Hall  # late\n"
-    with pytest.raises(LogError):
+    with pytest.raises(LogError, match="an answer follows its suggestion"):
         Prompt(path)("Dan passes")  # from a pipe, nobody would see which entry it went to
 
 
 def test_a_stray_card_is_never_added_to_the_last_entry(path):
-    with pytest.raises(LogError):
+    with pytest.raises(LogError, match='unknown player "hall"'):
         Prompt(path, redraw=True)("Hall")
     assert path.read_text() == START
 
@@ -135,11 +135,21 @@ def test_undo_goes_on_into_an_earlier_session(path):
 
 
 @pytest.mark.parametrize(
-    "line",
-    ["edit 8 Bob has Roap", "edit 99 x", "delete 2", "redo", "fix", "why Bob", "advise roll", "hands: 1", "undo 3"],
+    ("line", "cause"),
+    [
+        ("edit 8 Bob has Roap", "the nearest is Rope"),
+        ("edit 99 x", "there is no line 99"),
+        ("delete 2", "a log begins with"),
+        ("redo", "nothing to redo"),
+        ("fix", "nothing to fix"),
+        ("why Bob", "expected a place and an item"),
+        ("advise roll", "expected a number"),
+        ("hands: 1", "the hands add up to 4"),
+        ("undo 3", "takes nothing after it"),
+    ],
 )
-def test_a_refused_line_changes_nothing(path, line):
-    with pytest.raises(LogError):
+def test_a_refused_line_changes_nothing(path, line, cause):
+    with pytest.raises(LogError, match=cause):
         Prompt(path)(line)
     assert path.read_text() == START
 

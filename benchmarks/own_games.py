@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pyreason
 from benchmarks.measure import Figure, timed
+from benchmarks.scaling import pursuit_log
 from pyreason.arena.match import Match
 from pyreason.files import shipped
 from pyreason.games.matches import match_of
@@ -21,17 +22,9 @@ def run() -> Iterator[Figure]:
         logs = [match.play(game).log(0).splitlines()[2:] for game in range(1, _REPLAYED + 1)]
         baseline = sum(timed(_replay, name, entries) for entries in logs) / _REPLAYED
         yield Figure(f"A game of {name}, against a sheet after each of its entries", _a_game(match), baseline)
-    header = "game: pursuit.lp\nplayers: Ann, Bob\nme: Bob\n"
-    short, long = (timed(_sheet, header, rides) for rides in (50, 500))
+    logs = (pursuit_log(entries).replace("pursuit.lp", str(_EXAMPLES / "pursuit.lp")) for entries in (100, 1000))
+    short, long = (timed(pyreason.loads(text).sheet) for text in logs)
     yield Figure("A sheet of pursuit.lp after 1,000 entries, against 100", long, short, "10x")
-
-
-def _sheet(header: str, rides: int) -> None:
-    """The guard goes to and fro, and the thief keeps to the far side of town."""
-    seen = (f"bus to {6 + ride % 2}" if ride % 3 == 0 else "bus" for ride in range(1, rides + 1))
-    entries = (f"thief takes {each}\nguard goes to {2 - at % 2}: empty\n" for at, each in enumerate(seen))
-    header = header.replace("pursuit.lp", str(_EXAMPLES / "pursuit.lp"))
-    assert pyreason.loads(f"{header}const rides: {rides + 1}\n{''.join(entries)}").sheet().consistent
 
 
 def _a_game(match: Match) -> float:

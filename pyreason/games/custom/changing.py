@@ -1,6 +1,5 @@
 """The log of a game whose state changes: the states that are now possible, or else the move that was illegal."""
 
-from collections import deque
 from dataclasses import replace
 from functools import lru_cache
 
@@ -20,28 +19,22 @@ from pyreason.play.host import Host
 from pyreason.play.turn import turn_of
 
 
-def _belief_after(log: Log) -> Belief:
-    return deque(Host.for_log(log).follow(log), maxlen=1)[0]
-
-
 @lru_cache(maxsize=1)
-def bounds(log: Log) -> list[Term]:
-    """What can be true of the state after each move, for as long as every possible state is known."""
-    beliefs, facts, step = Host.for_log(log).follow(log), [], 1
-    next(beliefs)
+def followed(log: Log) -> tuple[Belief, list[Term]]:
+    """(the belief after the log, what can be true after each move for as long as every possible state is known)."""
+    beliefs, bounds, step = Host.for_log(log).follow(log), [], 1
+    belief = next(beliefs)
     for entry, belief in zip(log.entries, beliefs, strict=True):
         _, offset, alive = belief.window
-        if belief.variance or not alive:
-            break
-        if not isinstance(entry.event, Given):
+        if alive and not belief.variance and not isinstance(entry.event, Given):
             step += 1
-            facts += bound_facts(step, (fact for fact, column in belief.facts().items() if column >> offset & alive))
-    return facts
+            bounds += bound_facts(step, (fact for fact, column in belief.facts().items() if column >> offset & alive))
+    return belief, bounds
 
 
 def present(log: Log) -> Knowledge | None:
     """A world is one state with its `holds/2`, `detail/1` and secret. None if the entries leave none."""
-    if not (belief := _belief_after(log)).window.alive:
+    if not (belief := followed(log)[0]).window.alive:
         return None
     cells = belief.columns(belief.referee.cells, HOLDS, DETAIL, SECRET)
     columns = dict.fromkeys(log.program.world_atoms, 0)
@@ -64,7 +57,7 @@ def illegal_move(log: Log) -> str | None:
     if not count or (entry := log.entries[count - 1]) not in log.moves:
         return None
     before, unanswered = log.keeping(log.entries[: count - 1]), replace(entry.event, answer=None)
-    if _belief_after(before.add_events([unanswered])).window.alive or not (turn := turn_of(before)):
+    if followed(before.add_events([unanswered]))[0].window.alive or not (turn := turn_of(before)):
         return None
     name, rules = (form_of(unanswered.move) or ("",))[0], log.game.written
     heads = [(each.line, head) for each in outline_of(rules).statements if each.derives for head in each.heads]

@@ -177,9 +177,9 @@ class CustomGame(Game[Turn]):
 
     def bounds(self, log: Log) -> list[Term]:
         if self.is_changing and len(log.entries) > _LONG_LOG:
-            from pyreason.games.custom.changing import bounds
+            from pyreason.games.custom.changing import followed
 
-            return bounds(log)
+            return followed(log)[1]
         return []
 
     def knowledge(self, log: Log) -> Knowledge | None:

@@ -189,7 +189,7 @@ class ClueHost(Host):
         return {literal: self.referee.inputs.position[name] for name, literal in self.constants.world_atoms.items()}
 
     def knowledge_of(self, seat: Seat) -> Knowledge | None:
-        if not self.evidence:
+        if self.unlisted or not self.evidence:
             return None
         formulas = [self.evidence.of(step.move, step.answer) for step in seat.steps if step.answer is not None]
         seen = [literal for term in seat.sees if (literal := self.constants.world_atoms.get(show(term)))]
@@ -217,7 +217,8 @@ class ClueHost(Host):
         """
         outline = outline_of(self.rules)
         chosen = (head for each in outline.statements if each.kind == "choice" for head in each.derives)
-        needed = outline.needed_for((ANSWER, PART, *GOALS), but=(*self.evidence_only, ("put_to", 2), *WORLD))
+        aside = (*self.evidence_only, ("put_to", 2), ("hand_is_shown", 1))  # the last is only for leaving the table
+        needed = outline.needed_for((ANSWER, PART, *GOALS), but=(*aside, *WORLD))
         return not needed.isdisjoint((*self.log_predicates, TRUE_NOW, *chosen))
 
     def facts_so_far(self, log: Log, state: State) -> tuple[Term, ...]:

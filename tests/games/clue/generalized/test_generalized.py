@@ -72,7 +72,7 @@ def test_the_complete_reasoner_agrees_with_the_sheet_and_the_notes_claim_no_more
             return super().move(view)
 
     played = match([Checked, "random-list", "pad-some"], setup, [house(rule)] if rule else None)
-    assert (not played.host.open_facts) == ("forbidden" in rule)
+    assert (not played.host.open_facts) == (not played.host.evidence) == ("forbidden" in rule)
     played.rows(range(1, 2 if rule else 4))
     assert seen[False]
     assert seen[True] or "face down" in setup

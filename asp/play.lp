@@ -12,7 +12,7 @@
 #defined move/1. #defined mover/2. #defined next_turn/1. #defined asked/1. #defined winning/1. #defined losing/1.
 #defined final_score/2. #defined game_over/0. #defined _seat/2. #defined _knows/1. #defined _true_now/1.
 #defined _several/0. #defined _calls_each_turn/0. #defined _won_by_knowing/0. #defined _ends_on_scores/0.
-#defined _changing/0.
+#defined _changing/0. #defined _fluent/1. #defined _allowed/1. #defined _becomes_true/1. #defined _becomes_false/1.
 
 _fluent(last(Player); out(Player); won(Player)) :- _seat(Player, _).
 _in_play(Player) :- _seat(Player, _), not _true_now(out(Player)).

@@ -7,10 +7,9 @@ import pytest
 
 from tests.support import CASES
 
-NOT_MENDED = {"late-loss"}
 FOLDERS = [folder for folder in (CASES / "reported", CASES / "faults") if folder.is_dir()]
 REPORTED = [
-    pytest.param(folder, case, id=case["name"], marks=[pytest.mark.xfail] * (case["name"] in NOT_MENDED))
+    pytest.param(folder, case, id=case["name"])
     for folder in FOLDERS
     for case in json.loads((folder / "cases.json").read_bytes())
 ]

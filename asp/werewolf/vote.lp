@@ -4,6 +4,7 @@
 #defined logged/3.
 #defined polling/0.
 #defined me/1.
+#defined changed_team/1.
 
 % Define: a player's team is that of the card held at daybreak.
 ends_as(Player, Role) :- player(Player), holds(Player, Role), not transformed(Role).

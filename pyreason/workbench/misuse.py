@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
+from pathlib import PurePath
 from typing import Any
 
 from pyreason.engine.circuit import TRUE
@@ -106,6 +107,9 @@ class Misuse:
                 return
             offered |= later
         offered |= {head.arguments[0] for head in heads_of(self._switched, MOVE)}
+        for each in self._outline.statements if built_in else ():  # the referee has moves of its own, such as a roll
+            if PurePath(self._rules.source_at(each.line).name).name == "play.lp":
+                offered |= {mention.arguments[0] for mention in each.body if mention.predicate == ASKED} - {None}
         known = self._rules.constant_names | self._of_variants
         for statement in self._own if MOVE in self._outline.defined else ():
             for mention in (*statement.heads, *(each for each in statement.body if each.predicate == ASKED)):

@@ -52,9 +52,9 @@ def test_nothing_shipped_raises_an_alarm(cli, path):
 
 @pytest.mark.slow
 def test_no_shipped_file_raises_an_alarm_when_named_alone(cli):
-    alarms = {path.name: cli("rules", "check", path, "--json").json["faults"] for path in ASP.rglob("*.lp")}
+    alarms = {path: cli("rules", "check", path, "--json").json["faults"] for path in ASP.rglob("*.lp")}
     assert len(alarms) > 30
-    assert not any(alarms.values()), alarms
+    assert {path: faults for path, faults in alarms.items() if faults} == {}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 // Unpack Vega, then draw each chart from the specification inside it.
 (async () => {
-  const LEAST_PIXELS = 10;
+  const LEAST_PIXELS = 10.1; // a little over ten, as layout rounds
   const charts = document.querySelectorAll(".chart");
   const fail = (chart, error) => {
     chart.classList.add("failed");

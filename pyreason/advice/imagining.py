@@ -97,7 +97,7 @@ class Imagination:
         if self.with_beliefs and (len(seats) > 1 or not self._changing):
             sights, windows = zip(*self._starts(bits), strict=True)
         else:
-            shown = referee.true(referee.sight, bits, (), sees)[sees]
+            shown = referee.sight.atoms(bits)[sees]
             sights = tuple(tuple(of[1] for of in shown if of[0] == player) for player in seats)
             windows = (self._belief.window,) * self.with_beliefs
         if self._changing:  # its rows hold the present state, and have forgotten how they came to it
@@ -150,7 +150,7 @@ class Imagination:
     def unknown_to_rivals(self, scene: Scene) -> list[float]:
         """The bits that each has still to learn of the secret. Who is out has no use for them, and never gets there."""
         referee, found = self.referee, []
-        playing = referee.true(referee.watched[IN_PLAY], scene.bits, (), IN_PLAY)[IN_PLAY]
+        playing = referee.watched[IN_PLAY].atoms(scene.bits)[IN_PLAY]
         for player, (rows, offset, alive) in zip(referee.seats, scene.windows, strict=True):
             if player != self.me:
                 fitting, logs = offset + np.flatnonzero(truth_of(alive, alive.bit_length())), rows.listing.weights

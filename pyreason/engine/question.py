@@ -38,6 +38,8 @@ _ABOUT = {LOGGED: 1, TRUE_NOW: 0}
 """The argument whose form tells which facts of these predicates a rule reads."""
 _MOST_CASES_AT_ONCE, _MOST_KEPT, _MOST_KEPT_OF_LOGS = 512, 20_000, 1_024
 _MOST_FORESEEN, _MOST_SURPRISES = 4_096, 64
+_NO_BITS = 0, 1
+"""No bits have this value under this mask."""
 
 
 def positions(bits: int) -> Iterator[int]:
@@ -151,10 +153,14 @@ class Question:
     that read the log are grounded as the game goes, with only as much left open as differs between the worlds at hand.
     """
 
-    def __init__(self, game: OpenRules, wanted: Collection[Predicate], by_case: bool = False) -> None:
-        statements, dealt = game.slice(wanted)
+    one_off = False
+    """Whether its facts seldom come twice. It is then grounded as if it read the log, which is far quicker."""
+
+    def __init__(self, game: OpenRules, wanted: Iterable[Predicate | None], by_case: bool = False) -> None:
+        self.wanted = [each for each in wanted if each]
+        statements, dealt = game.slice(self.wanted)
         outline, self._game, self.inputs = Outline(statements), game, game.inputs
-        self._wanted, self._read = wanted, outline.read | {*wanted}
+        self._read = outline.read | {*self.wanted}
         self._open = dealt | game.state & self._read
         self._stepped = outline.following(game.move) if by_case else set()
         self._has_constraints = any(each.kind == "constraint" for each in statements)
@@ -185,7 +191,7 @@ class Question:
         lines = [stepped(each, self._stepped, guard) for each in self._statements if each not in plain]
         shared = sorted(game.move & self._stepped & self._read - {HAPPENED})
         lines += [f"{pattern(each, past(each[0]), STEP)} :- {pattern(each)}, {guard}." for each in shared]
-        for name, arity in sorted({*self._wanted, *self._open, HAPPENED}):  # to name the rest would double the time
+        for name, arity in sorted({*self.wanted, *self._open, HAPPENED}):  # to name the rest would double the time
             lines += [f"#show {name}/{arity}.", *[f"#show {past(name)}/{arity + 1}."] * bool(self._stepped)]
         facts = [fact for fact in game.facts if predicate_of(fact) in self._read - self._dealt]
         return "\n".join([text_of_statements(plain, game.rules), *lines, fact_text([*facts, *self._certain]), ""])
@@ -202,6 +208,24 @@ class Question:
 
     def derives(self, predicate: Predicate | None) -> bool:
         return predicate in self._derived
+
+    def atoms(self, bits: int, log: Facts = ()) -> Atoms:
+        """The true atoms in one world, which nobody may change."""
+        found = self._as_they_are.at(bits, log)
+        return found[bits & found.reads]
+
+    @cached_property
+    def _as_they_are(self) -> "Prepared[Lookup[Atoms]]":
+        return self.digested(lambda atoms: atoms)
+
+    def digested(
+        self, digest: Callable[[Atoms], Value], facts: Facts = (), case: Facts = (), first: Term | None = None
+    ) -> "Prepared[Lookup[Value]]":
+        """What `digest` makes of the true atoms in any one world. `first` is as for `Reading.formulas`."""
+        return Prepared(self, facts, case, self._lookup, digest, first)
+
+    def _lookup(self, reading: "Reading", digest: Callable[[Atoms], Value], first: Term | None) -> "Lookup[Value]":
+        return Lookup(reading.formulas(*self.wanted, first=first), digest)
 
     def among(self, facts: Iterable[Term]) -> Facts:
         return tuple(fact for fact in facts if predicate_of(fact) in self._read)
@@ -224,7 +248,7 @@ class Question:
         It is grounded only if none is kept. `others` are cases that may come soon, and are grounded in the same batch.
         """
         mask = self.inputs.mask(self._open)
-        if log:
+        if log or self.one_off:
             key = log + facts, case, varying & mask, bits & mask & ~varying
             if key not in self._of_logs:
                 _make_room(self._of_logs, _MOST_KEPT_OF_LOGS)
@@ -233,7 +257,8 @@ class Question:
         if not ((known := self._readings.get((facts, case))) and known.holds_for(bits, varying)):
             left_open = (varying | self._foreseen(known, bits | varying)) & mask
             stale = (each for each in others if each != case and not self._holds((facts, each), bits, varying))
-            batch = 0 if bits & mask & ~left_open else min(len(self._readings), _MOST_CASES_AT_ONCE)
+            # A grounding that fixes an input is soon stale. Only a belief is sure to ask for every case by then.
+            batch = 0 if bits & mask & ~left_open and not varying else min(len(self._readings), _MOST_CASES_AT_ONCE)
             cases = [case, *islice(stale, batch)]
             _make_room(self._readings, _MOST_KEPT)
             readings = self._ground(left_open, bits & mask & ~left_open, facts, cases)
@@ -244,12 +269,20 @@ class Question:
         return key in self._readings and self._readings[key].holds_for(bits, varying)
 
     def _foreseen(self, stale: "Reading | None", bits: int) -> int:
-        """Every input so far, but for kinds of fact that keep taking new values, as an endless counter does."""
-        names = self.inputs.names
-        self._surprises.update({_kind(names[at]) for at in positions(bits & stale.fixed if stale else 0)})
+        """Every input so far. Of a kind of fact that keeps taking new values, as a counter does, only the next few."""
+        inputs = self.inputs
+        surprising = [inputs.names[at] for at in positions(bits & stale.fixed & ~stale.true if stale else 0)]
+        self._surprises.update(set(map(_kind, surprising)))
         if not (endless := {kind for kind, count in self._surprises.items() if count > _MOST_SURPRISES}):
             return -1
-        return sum(1 << at for at, name in enumerate(names) if _kind(name) not in endless)
+        coming = [
+            _counted_on(name, steps * direction)
+            for name in surprising
+            for direction in (1, -1)
+            if _kind(name) in endless and _counted_on(name, -direction) in inputs.position
+            for steps in range(_MOST_SURPRISES // 2)
+        ]
+        return inputs.bits(coming) | sum(1 << at for at, name in enumerate(inputs.names) if _kind(name) not in endless)
 
     def _ground(self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts]) -> list["Reading"]:
         inputs, lines = self.inputs, [self._text, fact_text(facts)]
@@ -264,9 +297,32 @@ class Question:
         return [Reading(grounding, str(number), fixed, true) for number in range(len(cases))]
 
 
+class Prepared(Generic[Value]):
+    """A question with its facts, and `make(reading, *arguments)`, which is at hand while that reading holds."""
+
+    _value: Value
+
+    def __init__(self, question: Question, facts: Facts, case: Facts, make: Callable[..., Value], *arguments: Any):
+        self._question, self._facts, self._case, self._make, self._arguments = question, facts, case, make, arguments
+        self._fixed, self._true = _NO_BITS
+
+    def at(self, bits: int, log: Facts = (), varying: int = 0, others: Iterable[Facts] = ()) -> Value:
+        if log or bits & self._fixed != self._true or varying & self._fixed:
+            reading = self._question(bits, varying, log, self._facts, self._case, others)
+            if (key := (self._make, *self._arguments)) not in reading.kept:
+                reading.kept[key] = self._make(reading, *self._arguments)
+            self._value = reading.kept[key]
+            self._fixed, self._true = _NO_BITS if log else (reading.fixed, reading.true)
+        return self._value
+
+
 def _kind(name: str) -> str:
     """An input's name without its values: `true_now(score` for `true_now(score(ann,3))`."""
     return name.rpartition("(")[0] if name.count("(") <= 2 else "(".join(name.split("(")[:2])
+
+
+def _counted_on(name: str, steps: int) -> str:
+    return re.sub(r"(?<=[(,])-?\d+(?=\)+$)", lambda number: str(int(number[0]) + steps), name)
 
 
 def _make_room(kept: dict[Any, Any], most: int) -> None:
@@ -329,7 +385,7 @@ class Formulas:
     def __init__(self, reading: Reading, atoms: dict[str, int]) -> None:
         grounding, happened = reading.grounding, {lit: name for name, lit in reading.named(HAPPENED[0]).items()}
         ordered = sorted(atoms, key=lambda name: sort_key(parse(name)))
-        self.reading, self._atoms = reading, [(predicate_of(each), _arguments(each)) for each in map(parse, ordered)]
+        self._atoms = [(predicate_of(each), _arguments(each)) for each in map(parse, ordered)]
         outputs, run = [atoms[name] for name in ordered], None
         given: Sequence[int] = ()
         self._run: Callable[..., Sequence[int]] = lambda everything: [everything] * len(outputs)
@@ -383,9 +439,7 @@ class Lookup(dict[int, Value], Generic[Value]):
     """What `digest` makes of some formulas' atoms, kept by the inputs that they read: `lookup[bits & lookup.reads]`."""
 
     def __init__(self, formulas: Formulas, digest: Callable[[Atoms], Value], happened: Collection[str] = ()) -> None:
-        self.formulas, self._digest, self._happened = formulas, digest, happened
-        self.reads, self.fixed, self.true = formulas.reads, formulas.reading.fixed, formulas.reading.true
-        self.kept: dict[Any, Value] = {}
+        self.formulas, self.reads, self._digest, self._happened = formulas, formulas.reads, digest, happened
         self._by_truths: dict[bytes, Value] = {}
 
     def __missing__(self, bits: int) -> Value:

@@ -7,7 +7,7 @@ of the player's own log, and a few worlds drawn from that serve as witnesses unt
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import and_
 from typing import Any, NamedTuple
 
@@ -239,9 +239,9 @@ class Belief:
         (rows, offset, alive), referee = self.window, self.referee
         if not referee.words.allowed:
             rows = rows.listing.under(rows.public & ~referee.state | bits & referee.state)
-        offers = referee.offers(player, word, rows.public, self._history(referee.legal), rows.listing.varying)
+        offers = referee.offers(player, word).at(rows.public, self._history(referee.legal), rows.listing.varying)
         if not offers.reads & rows.listing.varying:
-            return offers[rows.public & offers.reads]
+            return offers[rows.public & offers.reads].moves
         columns = rows.kept.get(offers.formulas) or rows.keep(offers.formulas, rows.columns(offers.formulas))
         alive &= among >> offset
         if true and not columns[COST]:
@@ -255,7 +255,7 @@ class Belief:
         moves = tuple(move for move, column in found if column == alive or (column and not surely))
         if costs := {of: self.odds_of(column) for of, column in columns[COST].items()}:
             return priced(moves, costs)
-        return offers.kept.get(moves) or offers.kept.setdefault(moves, priced(moves, {}))
+        return _at_unit_cost(moves)
 
     def grant(self, step: Step) -> None:
         """Take a step as it stands, legal or not. The rows must be known to fit it."""
@@ -425,6 +425,11 @@ class Weighed(Belief):
         if self.log.knowledge is None:
             raise LogError("believes= may weigh worlds, but this rules them out", source=self._house_rules.title)
         return self.log.knowledge
+
+
+@lru_cache(_MOST_KEPT)
+def _at_unit_cost(moves: tuple[Term, ...]) -> Offer:
+    return priced(moves, {})
 
 
 def knows_secret(knowledge: Knowledge) -> bool:

@@ -216,7 +216,7 @@ class Host(Translation, ABC):
         if row is not None and (partition := self.partitions[number]):
             sees, window = partition.part(partition.labels[row])
         else:
-            atoms = referee.true(referee.sight, bits, referee.log_for(referee.sight, (), dealt), self.words.sees)
+            atoms = referee.sight.atoms(bits, referee.log_for(referee.sight, (), dealt))
             sees = tuple(sorted((of[1] for of in atoms.get(self.words.sees, ()) if of[0] == player), key=sort_key))
         seat = Seat(player, number, sees, luck)
         seat.belief = Belief(referee, player, seat.steps, partial(self.log_of, seat), window)

@@ -2,14 +2,13 @@
 
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.ground.program import Program
-from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Question, positions
+from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Prepared, Question, positions
 from pyreason.engine.rules.faults import RuleError
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
@@ -46,13 +45,12 @@ class Draw(NamedTuple):
     log: Facts
 
 
-@dataclass
-class _Grounded:
+class _Grounded(NamedTuple):
     """Some moves, on which the rules were grounded. That serves for any offer of a part of them too."""
 
     moves: Offer
-    may_prefer: bool
-    lookup: Lookup[Lottery] | None = None
+    lotteries: Prepared[Lookup[Lottery]] | None
+    """None if no rule is about such moves."""
 
 
 class Preferences:
@@ -74,7 +72,7 @@ class Preferences:
         )
         self._inputs = (game_of_one := self._open(rules.plus(_LEGAL))).inputs
         self._question = Question(game_of_one, [PREFER, LEGAL])
-        self._offers: dict[int, tuple[Offer, _Grounded, int]] = {}
+        self._offers: dict[int, tuple[Offer, Prepared[Lookup[Lottery]] | None, int]] = {}
         """By identity, which is far quicker than to hash the moves."""
         self._widest: dict[Any, _Grounded] = {}
         self._reads_state, self._reads_odds = I_KNOW in self._read, ODDS in self._read
@@ -101,10 +99,10 @@ class Preferences:
 
     def draw(self, seat: Seat, decision: Decision) -> Draw | None:
         """Draw one of the legal moves by its weight. None if the strategy prefers none of them."""
-        _, grounded, bits = self._offers.get(id(decision.moves)) or self._offer(decision)
-        if not grounded.may_prefer:
+        _, lotteries, bits = self._offers.get(id(decision.moves)) or self._offer(decision)
+        if not lotteries:
             return None
-        found, belief = grounded.lookup, seat.belief
+        belief = seat.belief
         for kind, by_cell in self._bits.items():
             bits |= sum(map(by_cell.__getitem__, belief.certain if kind == CERTAIN else belief.possible))
         if self._reads_state:
@@ -112,10 +110,7 @@ class Preferences:
         log = self._referee.log_for(self._question, seat.steps) if self._question.reads_log else ()
         if self._reads_odds:
             log += tuple(("odds", *cell, round(100 * belief.odds(cell))) for cell in self._cells)
-        if log or found is None or bits & found.fixed != found.true:
-            reading = self._question(bits, 0, log, self._question.among(self._offered(decision, grounded.moves)))
-            found = self._referee.lookup(reading, self._lottery, PREFER, LEGAL)
-            grounded.lookup = None if log else found
+        found = lotteries.at(bits, log)
         moves, cumulative = lottery = found[bits & found.reads]
         if not moves:
             return None
@@ -125,7 +120,7 @@ class Preferences:
         """Whether any of its rules is about a move of one of these forms."""
         return None in self._forms or not self._forms.isdisjoint(forms)
 
-    def _offer(self, decision: Decision) -> tuple[Offer, _Grounded, int]:
+    def _offer(self, decision: Decision) -> tuple[Offer, Prepared[Lookup[Lottery]] | None, int]:
         """A decision's moves, the grounding that covers them, and the bits that bar that grounding's other moves.
 
         The moves are kept so that no other object takes their identity.
@@ -134,16 +129,20 @@ class Preferences:
             self._offers, self._widest = {}, {}
         moves, grounded = decision.moves, self._widest.get(key := (decision.player, decision.word, decision.about))
         if grounded is None or not moves.keys() <= grounded.moves.keys():
-            grounded = self._widest[key] = _Grounded(moves, self.may_prefer(map(predicate_of, moves)))
-        wider = grounded.moves if grounded.may_prefer and len(moves) < len(grounded.moves) else ()
+            lotteries = None
+            if self.may_prefer(map(predicate_of, moves)):
+                lotteries = self._question.digested(self._lottery, self._question.among(self._offered(decision)))
+            grounded = self._widest[key] = _Grounded(moves, lotteries)
+        wider = grounded.moves if grounded.lotteries and len(moves) < len(grounded.moves) else ()
         bars = {move: self._inputs.bit(show((_BARRED[0], move))) for move in wider}
-        found = self._offers[id(moves)] = moves, grounded, sum(bars[move] for move in bars if move not in moves)
+        barred = sum(bars[move] for move in bars if move not in moves)
+        found = self._offers[id(moves)] = moves, grounded.lotteries, barred
         return found
 
-    def _offered(self, decision: Decision, moves: Offer) -> Iterator[Term]:
+    def _offered(self, decision: Decision) -> Iterator[Term]:
         yield "me", decision.player
         asked = [] if decision.about is None else [("asked", decision.about)]
-        for predicate, move in (*((_OFFERED[0], move) for move in moves), *asked):
+        for predicate, move in (*((_OFFERED[0], move) for move in decision.moves), *asked):
             yield from ((predicate, move), *self._referee.game.describe(move))
 
     def _lottery(self, atoms: Atoms) -> Lottery:
@@ -160,7 +159,7 @@ class Preferences:
         """Why a move was drawn, as in "weight 2 of 24, among 12 preferred of 18 legal, by careful.lp, line 3"."""
         (moves, cumulative), (question, places) = draw.lottery, self._by_rule
         bits = question.inputs.bits(self._inputs.names[at] for at in positions(draw.bits))
-        reading = question(bits, 0, draw.log, question.among(self._offered(draw.decision, draw.decision.moves)))
+        reading = question(bits, 0, draw.log, question.among(self._offered(draw.decision)))
         atoms, at = reading.formulas(*places).atoms(bits), moves.index(draw.move)
         rules = dict.fromkeys(place for name, place in places.items() if any(of[0] == draw.move for of in atoms[name]))
         weight = f"weight {cumulative[at] - (cumulative[at - 1] if at else 0)} of {cumulative[-1]}"

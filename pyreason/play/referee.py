@@ -1,9 +1,10 @@
 """The questions that every game puts to its rules: who decides, what is legal, what a move does, and who has won."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import compress, product
+from math import inf
 from random import Random
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ import numpy as np
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Question, Reading
+from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Prepared, Question, Reading
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import made_rules
 from pyreason.engine.rules.history import CHANCE_ANSWERS, DONE, UNSEEN
@@ -33,7 +34,7 @@ Offer = Mapping[Term, float]
 """Legal moves, with their costs."""
 Result = tuple[dict[Term, int], list[Term]]
 """The scores and the winners, in seat order."""
-_CONFLICTS = 100_000
+_CONFLICTS, _MOST_MOVES = 100_000, 16_384
 _ANY_ANSWER = f"""\
 #defined asked/1. #defined answer/2. #defined answer/3.
 {{ happened(Move, Answer) }} :- asked(Move), answer(Move, Answer).
@@ -57,10 +58,24 @@ class Decision(NamedTuple):
     """What the rules make of the log for this decision, in a game that keeps tallies."""
 
 
-class Agenda(NamedTuple):
-    due: tuple[tuple[int | None, Term, str, bool], ...]
-    """(seat, player, decision, whether it is optional), in order. Empty once the game is over."""
-    round_limit: int | None
+class Due(NamedTuple):
+    """A decision that comes next, unless an earlier one does or its player has no move."""
+
+    seat: int | None
+    word: str
+    offers: Prepared[Lookup[Decision]]
+    round_limit: float
+    """It ends the game instead, if its player has had this many turns."""
+
+
+class Spelling(NamedTuple):
+    """A move as the rules are given it."""
+
+    term: Term
+    added: int
+    """Those of its facts that are inputs."""
+    case: Facts
+    rulings: Prepared["Ruling"]
 
 
 class Options(NamedTuple):
@@ -112,19 +127,16 @@ class Referee:
                 rules.deal(show((f"{each}true_now", *of)), literal)
         self.answering = [ANSWER, PART, words.chance, words.picks]
         self.hearing = [words.seen, words.seen_by_one, words.heard, words.heard_by_one, words.made_by]
-
-        def question(*wanted: Predicate | None, by_case: bool = False) -> Question:
-            return Question(rules, [*filter(None, wanted)], by_case)
-
-        self._of_agenda = words.due, words.invited, words.over, words.round_limit
-        self.agenda, self.legal = question(*self._of_agenda), question(words.legal, COST)
-        self.rulings = question(*self.answering, *self.hearing, *self.effects, by_case=True)
-        self.result, self.cells = question(words.score, words.winner), question(HOLDS, DETAIL, SECRET)
-        self.allowed, self.broken = question(words.allowed), question(words.broken)
-        self.watched = {each: question(each) for each in game.watched}
-        self.proposal = question(words.legal, FORBIDDEN, by_case=True)
+        self.agenda = Question(rules, [words.due, words.invited, words.over, words.round_limit])
+        self.legal = Question(rules, [words.legal, COST])
+        self.proposal = Question(rules, [words.legal, FORBIDDEN], by_case=True)
+        self.rulings = Question(rules, [*self.answering, *self.hearing, *self.effects], by_case=True)
+        self.rulings.one_off = self.proposal.one_off = not game.moves_repeat
+        self.result, self.cells = Question(rules, [words.score, words.winner]), Question(rules, [HOLDS, DETAIL, SECRET])
+        self.allowed, self.broken = Question(rules, [words.allowed]), Question(rules, [words.broken])
+        self.watched = {each: Question(rules, [each]) for each in game.watched}
         lasting = self.inputs.mask(states)
-        self.sight = question(words.sees)
+        self.sight = Question(rules, [words.sees])
         playing = (self.agenda, self.legal, self.rulings, self.result, self.cells, self.allowed, self.broken)
         self.passing = self.sight.world & ~union(each.world for each in (*playing, *self.watched.values())) & ~lasting
         """The inputs that only the start needs."""
@@ -137,11 +149,11 @@ class Referee:
         self._states = states
         self.bit_of = cache(lambda effect, arguments: self.inputs.bit(fact_name(effect, arguments)))
         """Of the input that an effect is about."""
-        self._case = lru_cache(maxsize=1)(self._spelt)  # a move is checked, and then made
-        self._closed: Facts = () if game.moves_repeat else ("_entry_closed",)
-        """Stands for a log, with which a question leaves nothing open, and is far quicker to ground."""
-        self._latest: dict[Any, Any] = {}
-        self._proposals: dict[tuple[Term, str], Facts] = {}
+        self.due = self.agenda.digested(self._read_agenda)
+        """The decisions that may come next, in order. There are none once the game is over."""
+        self.offers, self.spelt = cache(self._offers), lru_cache(_MOST_MOVES)(self._spelt)
+        self._rulings = lru_cache(_MOST_MOVES)(lambda term, case: Prepared(self.rulings, (), case, Ruling, self, term))
+        self._checks = lru_cache(_MOST_MOVES)(self._check)
 
     @property
     def in_play(self) -> set[Predicate]:
@@ -162,7 +174,7 @@ class Referee:
     @cached_property
     def shared(self) -> Listing | None:
         """Every deal, where there are few enough for all games to share one listing."""
-        few = self.game.narrows and (self.deals.worlds or np.inf) <= MOST_SHARED
+        few = self.game.narrows and (self.deals.worlds or inf) <= MOST_SHARED
         return self.listing_of(self.all_deals()) if few else None
 
     def all_deals(self) -> Worlds:
@@ -230,93 +242,59 @@ class Referee:
     def log_for(self, question: Question, steps: Sequence[Step], dealt: Facts = ()) -> Facts:
         return question.of_log([*dealt, *self.game.logged(steps)]) if question.reads_log else ()
 
-    def lookup(self, reading: Reading, digest: Callable[..., Any], *wanted: Any, first: Term | None = None) -> Any:
-        key = digest.__name__, first
-        if key not in reading.kept:
-            bound = digest if first is None else partial(digest, first)
-            reading.kept[key] = Lookup(reading.formulas(*wanted, first=first), bound)
-        return reading.kept[key]
-
-    def agenda_at(self, bits: int, log: Facts = ()) -> Agenda:
-        found = self._latest.get(Agenda)
-        if log or found is None or bits & found.fixed != found.true:
-            found = self.lookup(self.agenda(bits, 0, log), self._read_agenda, *self._of_agenda)
-            self._latest[Agenda] = None if log else found
-        agenda: Agenda = found[bits & found.reads]
-        return agenda
-
-    def _read_agenda(self, atoms: Atoms) -> Agenda:
+    def _read_agenda(self, atoms: Atoms) -> list[Due]:
         seat, words = self.seats.get, self.words
+        limit = min((number(of[0], "round_limit/1") for of in atoms[words.round_limit]), default=inf)
         due = [
-            (seat(of[0]), of[0], show(of[1]), kind == words.invited)
+            (of[0], show(of[1]), kind == words.invited)
             for kind in ((words.invited, words.due) if atoms[words.due] and not atoms[words.over] else ())
             for of in sorted(atoms[kind], key=lambda of: (sort_key(("", *of[2:])), seat(of[0], -1), show(of[1])))
         ]
-        return Agenda(
-            tuple(due), min((number(of[0], "round_limit/1") for of in atoms[words.round_limit]), default=None)
-        )
+        return [
+            Due(seat(player), word, self.offers(player, word, optional), limit if word in self.game.turn_words else inf)
+            for player, word, optional in due
+        ]
 
-    def offers(self, player: Term, word: str, bits: int, log: Facts = (), varying: int = 0) -> Lookup[Offer]:
-        """Gives the player's legal moves in one world."""
-        found: Lookup[Offer] | None = self._latest.get(key := (player, word))
-        if log or found is None or bits & found.fixed != found.true or varying & found.fixed:
-            if key not in self._proposals:
-                self._proposals[key] = self.legal.among([("me", player), *self.game.proposals(player, word)])
-            reading = self.legal(bits, varying, log, self._proposals[key])
-            found = self.lookup(reading, self._read_offer, self.words.legal, COST, first=player)
-            self._latest[key] = None if log else found
-        assert found is not None
-        return found
+    def _offers(self, player: Term, word: str, optional: bool = False) -> Prepared[Lookup[Decision]]:
+        """Gives the decision with its player's legal moves, in one world."""
 
-    def _read_offer(self, player: Term, atoms: Atoms) -> dict[Term, float]:
-        return priced([of[1] for of in atoms[self.words.legal]], dict.fromkeys(atoms[COST], 1.0))
+        def decision(atoms: Atoms) -> Decision:
+            moves = priced([of[1] for of in atoms[self.words.legal]], dict.fromkeys(atoms[COST], 1.0))
+            return Decision(self.seats.get(player), player, word, moves, None, optional)
+
+        facts = self.legal.among([("me", player), *self.game.proposals(player, word)])
+        return self.legal.digested(decision, facts, first=player)
 
     def objections(self, player: Term, move: Term, bits: int, log: Facts = ()) -> list[Term] | None:
         """None if the move is legal. Otherwise the reasons that `forbidden/2` gives, which may be none."""
-        term, added, case = self._case(move) if self.game.unlisted else (move, 0, (move, *self.game.describe(move)))
-        bits, log, found = bits | added, log or self._closed, self._latest.get(key := (FORBIDDEN, player, term))
-        if log or found is None or bits & found.fixed != found.true:
-            facts = self.proposal.among([*case[1:], ("proposed", term), ("me", player)])
-            found = self.lookup(self.proposal(bits, 0, log, case=facts), _as_they_are, self.words.legal, FORBIDDEN)
-            if added and not log:
-                self._latest[key] = found
-        atoms = found[bits & found.reads]
-        if (player, term) in atoms[self.words.legal]:
-            return None
-        return sorted((reason for own, reason in atoms[FORBIDDEN] if own == term), key=sort_key)
+        term, added, case, _ = self.spelt(move)
+        if not self.game.unlisted:
+            term, added, case = move, 0, tuple(self.game.describe(move))
+        found = self._checks(player, term, case).at(bits := bits | added, log)
+        return found[bits & found.reads]
+
+    def _check(self, player: Term, move: Term, facts: Facts) -> Prepared[Lookup[list[Term] | None]]:
+        def objections(atoms: Atoms) -> list[Term] | None:
+            reasons = sorted((reason for own, reason in atoms[FORBIDDEN] if own == move), key=sort_key)
+            return None if (player, move) in atoms[self.words.legal] else reasons
+
+        given = (fact for fact in (*facts, (PROPOSED[0], move), ("me", player)) if predicate_of(fact) != ASKED)
+        return self.proposal.digested(objections, case=self.proposal.among(given))
 
     def ruling(self, move: Term, bits: int, log: Facts = (), varying: int = 0, others: Iterable[Term] = ()) -> "Ruling":
         """`others` are moves that may be asked about soon."""
-        found: Ruling | None = self._latest.get((Ruling, move))
-        if log or found is None or bits & found.fixed != found.true or varying & found.fixed:
-            term, added, case = self._case(move)
-            log = log or self._closed
-            reading = self.rulings(bits | added, varying, log, (), case, (self._case(each)[2] for each in others))
-            found = reading.kept.get((Ruling, move)) or Ruling(self, reading, move, term, added)
-            if not added:  # such moves seldom come twice
-                reading.kept[Ruling, move], self._latest[Ruling, move] = found, None if log else found
-            if not self.rulings.reads_log and "foreseen" not in reading.kept:
-                reading.kept["foreseen"] = True
-                for name, _ in self.effects[::2]:
-                    self.inputs.foresee(each.replace("becomes_true", "true_now", 1) for each in reading.named(name))
-        return found
+        _, added, _, rulings = self.spelt(move)
+        return rulings.at(bits | added, log, varying, map(self.case_of, others))
 
-    def _spelt(self, move: Term) -> tuple[Term, int, Facts]:
+    def case_of(self, move: Term) -> Facts:
+        return self.spelt(move).case
+
+    def _spelt(self, move: Term) -> Spelling:
         term, facts = self.game.spell(move)
-        added, rest = self.split(facts)
-        return term, added, (("asked", term), *rest)
+        added, case = self.split([("asked", term), *facts])
+        return Spelling(term, added, case, self._rulings(term, case))
 
-    def true(self, question: Question, bits: int, log: Facts, *wanted: Predicate | None) -> Atoms:
-        found = self.lookup(question(bits, 0, log), _as_they_are, *wanted)
-        atoms: Atoms = found[bits & found.reads]
-        return atoms
-
-    def result_at(self, bits: int, log: Facts) -> Result:
-        found = self.lookup(self.result(bits, 0, log), self.read_result, self.words.score, self.words.winner)
-        result: Result = found[bits & found.reads]
-        return result
-
-    def read_result(self, atoms: Atoms) -> Result:
+    def read_result(self, atoms: Mapping[Any, Sequence[Function]]) -> Result:
         scores: dict[Term, int] = {}
         for player, score in (of for player in self.seats for of in atoms[self.words.score] if of[0] == player):
             if scores.setdefault(player, number(score, "final_score/2")) != score:
@@ -324,10 +302,6 @@ class Referee:
         if self.result.derives(self.words.winner):
             return scores, [player for player in self.seats if (player,) in atoms[self.words.winner]]
         return scores, [player for player, score in scores.items() if score == max(scores.values())]
-
-
-def _as_they_are(atoms: Atoms) -> Atoms:
-    return atoms
 
 
 def number(term: Term, where: str) -> int:
@@ -354,16 +328,15 @@ def priced(moves: Iterable[Term], costs: Mapping[Function, float]) -> dict[Term,
 class Ruling:
     """On one move: the answers that it can get, and for each what changes and what everyone sees."""
 
-    def __init__(self, referee: Referee, reading: Reading, move: Term, term: Term, added: int) -> None:
-        self._referee, self.reading, self.move, self.term, self.added = referee, reading, move, term, added
-        self.fixed, self.true = reading.fixed, reading.true
+    def __init__(self, reading: Reading, referee: Referee, term: Term) -> None:
+        self._referee, self.term, self.reading = referee, term, reading
         self.options = Lookup(reading.formulas(*referee.answering), self._read_options)
         """For each part of the answer. A move without parts has one, and a move without an answer none."""
         self._outcomes: dict[tuple[Any, ...], Lookup[Outcome]] = {}
-        if (key := (PART, term)) not in reading.kept:
-            own = (atom for atom in map(parse, reading.named("answer")) if atom[1] == term)  # type: ignore[index]
-            reading.kept[key] = set(map(predicate_of, own)) == {PART}
-        self.in_parts: bool = reading.kept[key]
+        answers = (atom for atom in map(parse, reading.named("answer")) if atom[1] == term)  # type: ignore[index]
+        self.in_parts = set(map(predicate_of, answers)) == {PART}
+        for name, _ in referee.effects[::2] * (not referee.rulings.reads_log):
+            referee.inputs.foresee(each.replace("becomes_true", "true_now", 1) for each in reading.named(name))
 
     def own(self, atoms: Mapping[Any, Iterable[Function]], predicate: Predicate | None, at: int = 0) -> list[Function]:
         """The arguments of those atoms that are about this move."""
@@ -396,7 +369,7 @@ class Ruling:
 
     def _picking(self, player: Term, answers: dict[Term, Term]) -> Picking:
         word, moves = predicate_of(next(iter(answers)))[0], dict.fromkeys(answers, 0.0)
-        return Picking(Decision(self._referee.seats.get(player), player, word, moves, self.move), answers)
+        return Picking(Decision(self._referee.seats.get(player), player, word, moves, self.term), answers)
 
     def happened(self, answers: Iterable[Term]) -> list[str]:
         names = [show(("happened", self.term, each)) for each in answers]
@@ -418,7 +391,7 @@ class Ruling:
             union(referee.bit_of(each, of) for each in referee.effects[side::2] for of in atoms[each])
             for side in (0, 1)
         )
-        whole, seen, alike = Step(player, self.move, self._joined(answers), word), [], dict[Any, list[Step]]()
+        whole, seen, alike = Step(player, self.term, self._joined(answers), word), [], dict[Any, list[Step]]()
         looks = _by_witness(self.own(atoms, words.seen), self.own(atoms, words.seen_by_one, 1))
         public = [of for of in self.own(atoms, words.heard) if of[1] in answers]
         sounds = _by_witness(public, [of for of in self.own(atoms, words.heard_by_one, 1) if of[2] in answers])
@@ -430,7 +403,7 @@ class Ruling:
                     sounds.get((key, each)) or sounds.get((None, each)) or [UNSEEN if words.heard else each]
                     for each in answers
                 ]
-                ways = product([self.move if each == self.term else each for each in moves], product(*heard))
+                ways = product(moves, product(*heard))
                 alike[key] = [Step(player, move, self._joined(told), word) for move, told in ways]
             seen.append([whole] if witness == player else alike[key])
         return Outcome(~removed, added, whole, seen)

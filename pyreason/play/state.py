@@ -13,7 +13,7 @@ from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_ENTRIES
 from pyreason.play.belief import Belief
 from pyreason.play.referee import Decision, Offer, Options, Referee, Result, Ruling
-from pyreason.play.translation import Speech, Step
+from pyreason.play.translation import SAID, Speech, Step
 
 _MOST_STEPS = 10 * MAX_ENTRIES
 
@@ -74,9 +74,10 @@ class State:
         """None once the game is over."""
         self._legal: Offer = {}
         self._answering: tuple[Decision, Ruling, Sequence[Options], list[Term]] | None = None
-        self._speech: Speech | None = None
+        self._said: Speech | None = None
+        """The move that is being made and its words, where the rules are given placeholders for either."""
         self._picked: Mapping[Term, Term] = {}
-        self._waiting = 0
+        self._waiting = self._added = 0
         self._decide()
 
     @property
@@ -87,7 +88,7 @@ class State:
         """Make the move that is due. The referee's own, such as a roll, are made by `advance`."""
         decision = self.decision
         assert decision
-        self._speech, move = (move, move.move) if type(move) is Speech else (None, move)
+        speech, move = (move, move.move) if type(move) is Speech else (None, move)
         if move not in decision.moves:
             self._check(decision, move)
         if self._answering:
@@ -100,9 +101,10 @@ class State:
         log = self._log(referee.rulings) if referee.reads_log else ()
         # A grounding with the world left open serves the beliefs too.
         varying = referee.world if log and self.seats and referee.shared else 0
-        move = self._speech if self._speech and referee.game.reads_speech else move
-        ruling = referee.ruling(move, self.bits, log, varying, decision.moves)
-        self._answer(decision, ruling, ruling.options[(self.bits | ruling.added) & ruling.options.reads], [])
+        _, added, _, rulings = referee.spelt(speech if speech and referee.game.reads_speech else move)
+        self._added, self._said = added, speech or (Speech(move, SAID) if added else None)
+        ruling = rulings.at(bits := self.bits | added, log, varying, map(referee.case_of, decision.moves))
+        self._answer(decision, ruling, ruling.options[bits & ruling.options.reads], [])
 
     def decline(self) -> None:
         """Pass over a decision to which the player is only invited."""
@@ -131,14 +133,14 @@ class State:
             answer = choices[0] if len(choices) == 1 else self.luck.choices(choices, weights)[0]
             if answer in picks:
                 self._answering, (picking, self._picked) = (decision, ruling, parts, answers), picks[answer]
-                self._put(picking)
+                self._put(picking._replace(about=self._said.move) if self._said else picking)
                 return
             answers.append(answer)
         outcomes = ruling.outcomes(decision.player, decision.word, tuple(answers))
-        kept, added, step, seen = outcomes[(self.bits | ruling.added) & outcomes.reads]
+        kept, added, step, seen = outcomes[(self.bits | self._added) & outcomes.reads]
         self.bits, self._answering = self.bits & kept | added, None
-        if speech := self._speech:
-            step, seen = speech.filling(step), [[speech.filling(way) for way in ways] for ways in seen]
+        if self._said:
+            step, seen = self._said.filling(step, seen)
         self.history.append(step)
         self.seen = seen
         for seat, ways in zip(self.seats, seen):  # noqa: B905 (the last is a spectator's)
@@ -150,30 +152,33 @@ class State:
 
     def _decide(self, start: int = 0) -> None:
         referee, seats, self.decision = self.referee, self.seats, None
-        for seat, bit in zip(seats, referee.knowing):  # noqa: B905 (most games have no such bits)
-            self.bits = self.bits & ~bit if seat.belief.secret() is None else self.bits | bit
+        for each, bit in zip(seats, referee.knowing):  # noqa: B905 (most games have no such bits)
+            self.bits = self.bits & ~bit if each.belief.secret() is None else self.bits | bit
         bits, by_log = self.bits, referee.reads_log
-        due, limit = referee.agenda_at(bits, self._log(referee.agenda) if by_log else ())
+        agenda = referee.due.at(bits, self._log(referee.agenda) if by_log else ())
+        due = agenda[bits & agenda.reads]
         for self._waiting in range(start, len(due)):
-            number, player, word, optional = due[self._waiting]
-            if number is not None and seats and word in seats[number].waiting and seats[number].belief.secret() is None:
+            number, word, offering, round_limit = due[self._waiting]
+            seat = seats[number] if seats and number is not None else None
+            if seat and word in seat.waiting and seat.belief.secret() is None:
                 continue
-            offers = referee.offers(player, word, bits, self._log(referee.legal, number) if by_log else ())
-            moves = self._legal = offers[bits & offers.reads]
-            if (
-                moves
-                and number is not None
-                and seats
-                and (offers.reads & referee.hidden or (by_log and referee.legal.world))
-            ):
-                moves = seats[number].belief.offer(bits, player, word, true=moves)
-                if not moves and referee.words.allowed:
-                    cause = f"{show(player)} has legal moves, but the rules do not let them know any to be legal"
-                    raise LogError(cause, source=referee.game.game.name)
-            if moves or word in referee.game.unlisted:
-                if limit is None or self.turns[player] < limit or word not in referee.game.turn_words:
-                    self._put(Decision(number, player, word, moves, None, optional))
+            offers = offering.at(bits, self._log(referee.legal, number) if by_log else ())
+            decision = offers[bits & offers.reads]
+            self._legal = decision.moves
+            if seat and self._legal and (offers.reads & referee.hidden or (by_log and referee.legal.world)):
+                decision = self._as_known(seat, decision)
+            if decision.moves or word in referee.game.unlisted:
+                if self.turns[decision.player] < round_limit:
+                    self._put(decision)
                 return
+
+    def _as_known(self, seat: Seat, decision: Decision) -> Decision:
+        """With only the moves that its player knows to be legal."""
+        moves = seat.belief.offer(self.bits, seat.player, decision.word, true=decision.moves)
+        if not moves and self.referee.words.allowed:
+            cause = f"{show(seat.player)} has legal moves, but the rules do not let them know any to be legal"
+            raise LogError(cause, source=self.referee.game.game.name)
+        return decision if moves is decision.moves else decision._replace(moves=moves)
 
     def _put(self, decision: Decision) -> None:
         self.decision = decision
@@ -190,11 +195,11 @@ class State:
     def true(self, predicate: Predicate) -> list[Function]:
         """The arguments of its true atoms. It must be one of the game's `watched` predicates."""
         question = self.referee.watched[predicate]
-        return self.referee.true(question, self.bits, self._log(question), predicate)[predicate]
+        return question.atoms(self.bits, self._log(question))[predicate]
 
     def world(self) -> list[Term]:
         """The true `holds/2` and `detail/1` atoms."""
-        atoms = self.referee.true(self.referee.cells, self.bits, self._log(self.referee.cells), HOLDS, DETAIL)
+        atoms = self.referee.cells.atoms(self.bits, self._log(self.referee.cells))
         return sorted(((name[0], *of) for name in (HOLDS, DETAIL) for of in atoms[name]), key=sort_key)
 
     def facts(self) -> list[Term]:
@@ -203,4 +208,4 @@ class State:
         return sorted((inputs.atom(at)[1] for at in positions(self.bits & inputs.mask([TRUE_NOW]))), key=sort_key)
 
     def result(self) -> Result:
-        return self.referee.result_at(self.bits, self._log(self.referee.result))
+        return self.referee.read_result(self.referee.result.atoms(self.bits, self._log(self.referee.result)))

@@ -11,20 +11,18 @@ from functools import cache, cached_property, lru_cache
 from random import Random
 from typing import Any, ClassVar
 
-from pyreason.engine.question import Facts, Question
+from pyreason.engine.question import Prepared, Question
 from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER
 from pyreason.engine.terms import Function, Term, show, sort_key, string_term
 from pyreason.errors import LogError
 from pyreason.model.log import Log
 from pyreason.play.host import Host
-from pyreason.play.referee import FORBIDDEN, Decision, Outcome, Referee, Ruling
+from pyreason.play.referee import FORBIDDEN, Decision, Outcome, Referee, Result, Ruling
 from pyreason.play.state import IllegalMoveError, State
 from pyreason.play.translation import Step
 
 _FEW_MOVES, _MOST_ENTRIES = 64, 1_000
-_CLOSED = ("_tallying",)
-"""A question that is given any log, even this, leaves nothing open."""
 Tallies = dict[Predicate, list[Any]]
 """The arguments of the true atoms of each predicate."""
 
@@ -54,8 +52,8 @@ class TalliedState(State):
         """The atoms of the game's `stages`."""
         referee, standing = self.referee, Tallies()
         facts = self._facts(self.history, referee.seats)
-        for question, wanted in zip(referee.stages, referee.game.stages, strict=True):
-            standing |= (found := self._ask(question, facts, wanted))
+        for question in referee.stages:
+            standing |= (found := self._ask(question, facts))
             facts += _as_facts(found)
         return standing
 
@@ -76,7 +74,7 @@ class TalliedState(State):
             return {}
         steps = self.seats[referee.seats[player]].steps if self.seats else self.history
         facts = self._facts([*steps, *(Step(player, move) for move in moves)], [player])
-        return self._ask(referee.summaries[word], facts, referee.game.summaries[word])
+        return self._ask(referee.summaries[word], facts)
 
     def offer(self, player: Term, word: str) -> Decision:
         """The decision as it would be put to this player now, whoever is due."""
@@ -85,24 +83,19 @@ class TalliedState(State):
             referee.seats.get(player), player, word, {}, summary=self.standing | self.summary(player, word)
         )
         bits = self._inputs(decision)
-        log = self._log(referee.legal, decision.seat) + _CLOSED * (
-            not self.seats
-        )  # a circuit pays only in a whole game
-        offers = referee.offers(player, word, bits, log)
+        referee.legal.one_off = not self.seats  # a circuit pays only in a whole game
+        offers = referee.offers(player, word).at(bits, self._log(referee.legal, decision.seat))
         if referee.legal.world:
             raise LogError("the rules make the legal moves depend on the world, which a player cannot see")
-        return decision._replace(moves=offers[bits & offers.reads])
+        return decision._replace(moves=offers[bits & offers.reads].moves)
 
     def _facts(self, steps: Sequence[Step], movers: Iterable[Term]) -> list[Term]:
         state = (("true_now", fact) for fact in self.facts())
         return [*self.referee.game.logged(steps), *state, *(("to_move", each) for each in movers)]
 
-    def _given(self, question: Question, facts: Iterable[Term]) -> tuple[int, Facts]:
-        return self.bits & self.referee.dealt, (*filter(self.referee.reads(question), facts), *_CLOSED)
-
-    def _ask(self, question: Question, facts: Iterable[Term], wanted: Collection[Predicate]) -> Tallies:
-        atoms = self.referee.true(question, *self._given(question, facts), *wanted)
-        return {each: atoms[each] for each in wanted}
+    def _ask(self, question: Question, facts: Iterable[Term]) -> Tallies:
+        atoms = question.atoms(self.bits & self.referee.dealt, tuple(filter(self.referee.reads(question), facts)))
+        return {each: atoms[each] for each in question.wanted}
 
     def _inputs(self, decision: Decision) -> int:
         referee, player = self.referee, decision.player
@@ -134,11 +127,7 @@ class TalliedState(State):
 
     def _told(self, move: Term, answers: Sequence[Term], bits: int) -> Ruling:
         case = (("asked", move), *(("answer", move, answer) for answer in answers))
-        reading = self.referee.told(bits, 0, self._log(self.referee.told), case=case)
-        ruling: Ruling = reading.kept.get(Ruling) or reading.kept.setdefault(
-            Ruling, Ruling(self.referee, reading, move, move, 0)
-        )
-        return ruling
+        return Prepared(self.referee.told, (), case, Ruling, self.referee, move).at(bits, self._log(self.referee.told))
 
     def outcome(self, step: Step) -> Outcome:
         """What a step would change and what each seat would see, if it is taken as it stands."""
@@ -155,12 +144,10 @@ class TalliedState(State):
         self._decide()
 
     def true(self, predicate: Predicate) -> list[Function]:
-        return self._ask(self.referee.watched[predicate], self._facts(self.history, self.referee.seats), [predicate])[
-            predicate
-        ]
+        return self._ask(self.referee.watched[predicate], self._facts(self.history, self.referee.seats))[predicate]
 
-    def result(self) -> tuple[dict[Term, int], list[Term]]:
-        return self.referee.result_at(*self._given(self.referee.result, self._facts(self.history, self.referee.seats)))
+    def result(self) -> Result:
+        return self.referee.read_result(self._ask(self.referee.result, self._facts(self.history, self.referee.seats)))
 
 
 def _as_facts(atoms: Mapping[Predicate, Iterable[Function]]) -> list[Term]:
@@ -220,11 +207,11 @@ class TallyReferee(Referee):
         self.summaries = {word: Question(rules, wanted) for word, wanted in game.summaries.items()}
         self.watched = {each: Question(rules, [each]) for each in game.watched}
         self.result = Question(rules, [words.score, words.winner])
-        rules, effects = self._rules.without([*evidence, *self.tallies]), [*filter(None, self.hearing), *self.effects]
+        for question in (*self.stages, *self.summaries.values(), *self.watched.values(), self.result):
+            question.one_off = True
+        rules, effects = self._rules.without([*evidence, *self.tallies]), [*self.hearing, *self.effects]
         self.legal, self.proposal = Question(rules, [words.legal]), Question(rules, [words.legal, FORBIDDEN], True)
-        self.rulings = Question(
-            self._rules.without([*tallying, *self.tallies]), [*filter(None, self.answering), *effects], True
-        )
+        self.rulings = Question(self._rules.without([*tallying, *self.tallies]), [*self.answering, *effects], True)
         self.told = Question(self._rules.without([*tallying, *self.tallies, ANSWER]), [ANSWER, *effects], True)
         """What a move does when its answer is given."""
         self.reads = cache(lambda question: lru_cache(maxsize=1 << 12)(question.reads))

@@ -35,10 +35,15 @@ class Speech(NamedTuple):
     move: Term
     words: Term
 
-    def filling(self, step: Step) -> Step:
-        """The step that the referee made of it, with the words wherever they were heard."""
-        move = self.move if step.move == self else step.move
-        return Step(step.player, move, self.words if step.answer == SAID else step.answer, step.decision)
+    def filling(self, whole: Step, seen: Iterable[Iterable[Step]]) -> tuple[Step, list[list[Step]]]:
+        """The steps that the referee made of it, with the move where it was seen whole, and the words where heard."""
+
+        def filled(step: Step) -> Step:
+            move = self.move if step.move == whole.move else step.move
+            return Step(step.player, move, self.words if step.answer == SAID else step.answer, step.decision)
+
+        own = filled(whole)
+        return own, [[own if way == whole else filled(way) for way in ways] for ways in seen]
 
 
 class Words(NamedTuple):

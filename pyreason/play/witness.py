@@ -33,17 +33,17 @@ class Witness:
         self._rows, self._player, self._earlier = rows, player, earlier
         self._log, self._varying = referee.log_for(referee.rulings, earlier), varying | rows.listing.varying
         self._heard: dict[Any, Columns] = {}
+        self._added = 0
 
     def hearing(self, step: Step) -> Observation | None:
         """In a game whose worlds stay as they are, only the answer is evidence. None if only the sheet can tell."""
         rows, ruling, fits, likelihood = self._rows, self._ruling(step.move), self._rows.everything, None
-        answering, mine = ruling.reading.formulas(*self._referee.answering), step.player == self._player
-        reads = answering.reads | (
-            0 if mine else ruling.reading.formulas(self._words.heard, self._words.heard_by_one).reads
-        )
+        reads = ruling.reading.formulas(*self._referee.answering).reads
+        if not (mine := step.player == self._player):
+            reads |= ruling.reading.formulas(self._words.heard, self._words.heard_by_one).reads
         if ruling.reading.grounding.has_constraints or reads & (self._referee.unsettled | self._referee.state):
             return None
-        columns = rows.columns(answering, added=ruling.added)
+        columns = self._columns(ruling, self._referee.answering)
         heard = ruling.split(step.answer)
         if len(parts := ruling.parts(columns)) != len(heard):
             return None
@@ -69,16 +69,14 @@ class Witness:
         alike = []
         for move in candidates:
             ruling = self._ruling(move, candidates)
-            columns = rows.columns(
-                ruling.reading.formulas(words.seen, words.seen_by_one, words.made_by), ruling.happened(())
-            )
+            columns = self._columns(ruling, (words.seen, words.seen_by_one, words.made_by), ruling.happened(()))
             mine = columns[words.made_by].get((self._player,), 0)
             looks = self._forms(ruling, columns, (words.seen, words.seen_by_one), (), move, move, mine)
             if where := legal[move] & looks.get(step.move, 0):
                 alike.append((ruling, mine, where, self._shares(looks.values())))
         even, changes = self._shares(where for _, _, where, _ in alike), []
         for ruling, mine, where, share in alike:
-            columns = rows.columns(ruling.reading.formulas(*referee.answering))
+            columns = self._columns(ruling, referee.answering)
             answers = [each for part in ruling.parts(columns) for each in self._answers(part, columns)]
             for answer, given, chance in [*answers, (DONE, ~union(each[1] for each in answers), 1.0)]:
                 if fit := where & given:
@@ -98,8 +96,8 @@ class Witness:
 
     def expecting(self, move: Term, alive: int) -> list[set[Term]]:
         """What may be heard of each part of a move's answer, in some of the `alive` rows."""
-        rows, ruling, made_by = self._rows, self._ruling(move), self._words.made_by
-        columns = rows.columns(ruling.reading.formulas(*self._referee.answering, made_by))
+        ruling, made_by = self._ruling(move), self._words.made_by
+        columns = self._columns(ruling, (*self._referee.answering, made_by))
         mine, found = columns[made_by].get((self._player,), 0), []
         for part in ruling.parts(columns):
             ways = ((where, self.sounds(ruling, answer, mine)) for answer, where, _ in self._answers(part, columns))
@@ -109,7 +107,7 @@ class Witness:
     def effects(self, ruling: Ruling, answers: Iterable[Term]) -> dict[int, int]:
         """The new columns of the facts that a move changes, by position. True wins over false."""
         rows, referee, changed = self._rows, self._referee, dict[int, int]()
-        columns = rows.columns(ruling.reading.formulas(*referee.effects), ruling.happened(answers), ruling.added)
+        columns = self._columns(ruling, referee.effects, ruling.happened(answers))
         for effect in (*referee.effects[1::2], *referee.effects[::2]):
             for arguments, column in columns[effect].items():
                 name, true = fact_name(effect, arguments), effect in referee.effects[::2]
@@ -120,7 +118,11 @@ class Witness:
         return {at: column for at, column in changed.items() if column != rows.column(at)}
 
     def _ruling(self, move: Term, others: Iterable[Term] = ()) -> Ruling:
+        self._added = self._referee.spelt(move).added
         return self._referee.ruling(move, self._rows.public, self._log, self._varying, others)
+
+    def _columns(self, ruling: Ruling, wanted: Iterable[Predicate | None], happened: Sequence[str] = ()) -> Columns:
+        return self._rows.columns(ruling.reading.formulas(*wanted), happened, self._added)
 
     def _answers(self, part: Sequence[Any], columns: Columns) -> Iterator[tuple[Term, int, Floats | float]]:
         """The answers to one part, each with the rows in which it can be given and its chance in each row."""
@@ -144,7 +146,7 @@ class Witness:
             return {answer: self._rows.everything}
         formulas = ruling.reading.formulas(words.heard, words.heard_by_one)
         if (key := (ruling, formulas.heeded(ruling.happened([answer])))) not in self._heard:
-            self._heard[key] = self._rows.columns(formulas, key[1], ruling.added)
+            self._heard[key] = self._rows.columns(formulas, key[1], self._added)
         columns, hearing = self._heard[key], (words.heard, words.heard_by_one)
         return self._forms(ruling, columns, hearing, (answer,), answer, UNSEEN if words.heard else answer, mine)
 

@@ -230,7 +230,7 @@ def _answers(host: ClueHost, move: Term) -> list[list[_Answer]]:
     """For each part of the move's answer."""
     rows, referee, mover = _deals(host), host.referee, move[1]  # type: ignore[index]
     ruling = referee.ruling(move, rows.public, (), rows.listing.varying)
-    columns = rows.columns(ruling.reading.formulas(*referee.answering), added=ruling.added)
+    columns = rows.columns(ruling.reading.formulas(*referee.answering), added=referee.spelt(move).added)
 
     def answer(term: Term, deals: int) -> _Answer:
         sounds = {}

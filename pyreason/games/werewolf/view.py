@@ -79,7 +79,7 @@ class CommonKnowledge:
 
     def _true(self, predicate: Predicate, bits: int, steps: tuple[Step, ...]) -> list[Function]:
         question = self._referee.watched[predicate]
-        return self._referee.true(question, bits, self._referee.log_for(question, steps), predicate)[predicate]
+        return question.atoms(bits, self._referee.log_for(question, steps))[predicate]
 
     def public(self, predicate: Predicate, seat: Seat) -> list[Function]:
         """The true atoms of a predicate of the day, at a seat's last decision."""

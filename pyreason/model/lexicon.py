@@ -124,7 +124,7 @@ class Lexicon:
             meant = awaited if statement.body else awaited | read  # a fact is there for some rule to read
             if name not in shown and is_near(name, dict(meant)):
                 slip = any(_is_one_slip(name, other) for other, count in meant if count == arity)
-                fatal = self._rules.source_at(head.line).house and (slip or name in dict(OUTPUTS | awaited & read))
+                fatal = self._rules.source_at(statement.line).house and (slip or name in dict(OUTPUTS | awaited & read))
                 way_out = f' (if it is meant, add "#defined {name}/{arity}.")' * fatal
                 cause = f"nothing reads {name}/{arity}{_nearest(head.predicate, meant)}{way_out}"
                 yield self._rules.fault(head, cause, fatal)

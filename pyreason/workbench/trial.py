@@ -200,6 +200,6 @@ class Trial:
     def _dropped_rules(self, asked: Sequence[Term]) -> Iterator[Fault]:
         text = self._rules.text + fact_text([*self._game.setup.facts, *self._facts, *asked])
         cause = "this is undefined for some values (a name in arithmetic, or division by 0); the rule skips them"
-        for line, column in sandbox.run(f"grounding {self._rules.title}", undefined_operations, text):
-            if any(each.line <= line <= each.end[0] for each in self._own):
-                yield self._rules.listing.fault(cause, line, column, fatal=False)
+        for at in sandbox.run(f"grounding {self._rules.title}", undefined_operations, text):
+            if any(at in range(*each.span) for each in self._own):
+                yield self._rules.locate(at, cause)._replace(fatal=False)

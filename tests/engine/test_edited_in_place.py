@@ -54,7 +54,7 @@ def test_a_second_process_parses_no_shipped_file(tmp_path, monkeypatch):
     monkeypatch.setenv("PYREASON_CACHE", str(tmp_path))
     for _ in range(2):
         files._kept.clear()
-        files._mistakes.cache_clear()
+        files.mistakes_in.cache_clear()
         files.statements_in.cache_clear()
         assert [each for source in shipped_rules("clue/kripke.lp").sources for each in source.statements]
         monkeypatch.setattr(sandbox, "run", None)

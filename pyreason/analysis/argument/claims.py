@@ -85,10 +85,8 @@ def rules_at(rules: Rules, lines: frozenset[int]) -> tuple[CitedRule, ...]:
     for statement in outline_of(rules).statements if lines else ():
         if statement.line in lines:
             texts[statement.line].append(as_typed(bare(statement.text, " ")))
-    places = {line: rules.listing.fault("", line, 1) for line in texts}
     return tuple(
-        CitedRule(places[line].file or "", places[line].line, " ".join(text), comment_on(rules, line))
-        for line, text in texts.items()
+        CitedRule(*rules.place_of(line), " ".join(text), comment_on(rules, line)) for line, text in texts.items()
     )
 
 

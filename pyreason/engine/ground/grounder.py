@@ -1,14 +1,13 @@
 """clingo's grounder, which cannot be interrupted. These functions run in the sandbox."""
 
 import os
-import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, nullcontext
 
 import clingo
 
-from pyreason.engine.rules.faults import clingo_errors, solver_errors
+from pyreason.engine.rules.faults import clingo_errors, notes_in, solver_errors
 
 MARK = "6 1 1"
 """aspif for "assume atom 1", which no rule file can ask for."""
@@ -87,14 +86,14 @@ def least_cost(aspif: str) -> dict[int, int]:
     return costs
 
 
-def undefined_operations(text: str) -> list[tuple[int, int]]:
-    """The line and column of arithmetic such as `rope + 1`, for which clingo silently drops a rule."""
+def undefined_operations(text: str) -> list[int]:
+    """The offsets of arithmetic such as `rope + 1`, for which clingo silently drops a rule."""
     notes: list[str] = []
     options = ["--warn=none", "--warn=operation-undefined"]
     control = clingo.Control(options, lambda _, note: notes.append(note), message_limit=200)
     control.add(text)
     control.ground([("base", [])])
-    return [(int(line), int(column)) for line, column in re.findall(r"^<block>:(\d+):(\d+)", "\n".join(notes), re.M)]
+    return [at for note in notes for at, _, _ in notes_in(note, text)]
 
 
 @contextmanager

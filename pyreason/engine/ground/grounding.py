@@ -8,10 +8,10 @@ from itertools import chain
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import write_aspif
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules.faults import ClingoError, RuleError
+from pyreason.engine.rules.faults import ClingoError, RuleError, faults_of
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import live_statements, runaway_hint, text_of_statements
-from pyreason.engine.rules.scan import refuse_directives
+from pyreason.engine.rules.scan import refuse_directives, without_comments
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import Term, parse, show, text_of
 from pyreason.errors import LimitError, LogError
@@ -50,7 +50,7 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
                 return Program(aspif_of(text_of_statements(live_statements(rules, given), rules) + text, rules)[0])
         return Program(aspif_of(rules.text + text, rules)[0])
     except ClingoError as error:
-        raise RuleError(*rules.listing.faults(error)) from None
+        raise RuleError(*faults_of(error, rules.text, without_comments(rules.text), rules.locate)) from None
     except UnicodeEncodeError as error:  # from Python or a command line: a file that was decoded has no such thing
         raise LogError(f"a name holds {error.object[error.start]!a}, which is only half of a character") from None
 

@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pyreason.engine.ground import sandbox
-from pyreason.engine.ground.grounder import proofread
 from pyreason.engine.ground.grounding import RULE
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules.faults import ClingoError
-from pyreason.engine.rules.files import listing_of, statements_in
+from pyreason.engine.rules.files import mistakes_in, statements_in
 from pyreason.engine.rules.scan import one_statement
 from pyreason.engine.rules.statements import Mention
 from pyreason.engine.terms import Term, string_term
 from pyreason.errors import LogError
 
 _MET, _ROW, _GIVEN = "_entry_met", "_entry_row", "_entry_given"
+_NECK = ":-\n"
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Condition:
     variables: tuple[str, ...]
     """The global ones, in the order of their first use."""
     mentions: tuple[Mention, ...]
-    """Its atoms, with their columns in `body`."""
+    """Its atoms, with their offsets into `body`."""
 
     def asked(self) -> list[Term]:
         """Facts with which `literal` can be read off a program."""
@@ -69,14 +68,11 @@ def read_condition(text: str) -> Condition:
     body = one_statement(text, "a condition")
     if not body:
         raise LogError("expected a condition, which is the body of a rule, such as: holds(Place, Item)")
-    rule = f":-\n{body}."  # on a line of its own, the body keeps its columns
-    try:
-        sandbox.run("reading a condition", proofread, rule)
-    except ClingoError as error:
-        cause = listing_of(rule, "").faults(error)[0].cause
-        cause = cause.replace('did not expect "."', "the condition ends too soon").replace(" before it", "")
-        raise LogError(cause.replace("the rule's body", "the condition")) from None
+    rule = f"{_NECK}{body}."
+    for fault in mistakes_in(rule, "a condition"):
+        cause = fault.cause.replace('did not expect "."', "the condition ends too soon").replace(" before it", "")
+        raise LogError(cause.replace("the rule's body", "the condition"))
     from pyreason.engine.rules import syntax  # slow to import, and a sheet has no use for it
 
     variables = sandbox.run("reading a condition", syntax.global_variables, rule)
-    return Condition(body, body, variables, statements_in(rule)[0].body)
+    return Condition(body, body, variables, tuple(each.moved(-len(_NECK)) for each in statements_in(rule)[0].body))

@@ -1,15 +1,15 @@
 """What is wrong with a rule file and where, in words for someone who has not read clingo's guide."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from pyreason.errors import LogError
 from pyreason.logs.words import quoted
 
-_MESSAGE = re.compile(r"<\w+>:(\d+):(\d+)(?:-(?:(\d+):)?(\d+))?: (error|note): (.*(?:\n  .*)*)")
-_UNSAFE = re.compile(r"'(_*[A-Z][\w']*|#Anon\w*)' is unsafe")
+_MESSAGE = re.compile(r"<\w+>:(\d+):(\d+)(?:-(?:\d+:\d+|(\d+)))?: \w+: (.*(?:\n  .*)*)")
+_UNSAFE = re.compile(r"'(?:(_*[A-Z][\w']*)|#Anon\w*)' is unsafe")
 
 
 class Fault(NamedTuple):
@@ -69,68 +69,58 @@ def solver_errors() -> Iterator[None]:
         raise LogError(f"clingo's solver refuses these rules ({str(error).rpartition(': ')[2]}){hint}") from None
 
 
-class Listing:
-    """Files as clingo was given them: joined into one text, each from a known line on."""
+Locate = Callable[[int, str], Fault]
+"""Makes the fault for an offset into some text, and a cause."""
 
-    def __init__(self, code: str, text: str, starts: Sequence[tuple[int, str]]) -> None:
-        """`code` is `text` with its comments blanked out."""
-        self._code = code.split("\n")
-        self._lines = text.split("\n")
-        self._starts = starts
 
-    def fault(self, cause: str, line: int, column: int, fatal: bool = True) -> Fault:
-        """`line` and `column` as clingo counts them: in the joined text, and in bytes."""
-        start, file = max((pair for pair in self._starts if pair[0] <= line), default=self._starts[0])
-        before = self._line(line).encode()[: column - 1].decode(errors="ignore")
-        return Fault(cause, file, line - start + 1, len(before) + 1, self._line(line), fatal)
+def fault_in(text: str, file: str, at: int, cause: str) -> Fault:
+    before = text[:at].rpartition("\n")[2]
+    return Fault(cause, file, text.count("\n", 0, at) + 1, len(before) + 1, before + text[at:].partition("\n")[0])
 
-    def faults(self, error: ClingoError) -> list[Fault]:
-        found = [fault for message in error.args for fault in self._translated(message)]
-        return in_order(found) or [Fault(f"clingo cannot read the rules: {error.args[-1]}", self._starts[0][1])]
 
-    def _line(self, number: int) -> str:
-        return self._lines[number - 1] if 0 < number <= len(self._lines) else ""
+def notes_in(message: str, text: str) -> Iterator[tuple[int, str, str]]:
+    """The parts of clingo's message about a text, each as (the offset, the words that stand there, what it says)."""
+    for line, column, end, remark in _MESSAGE.findall(message):
+        *above, own = f"{text}\n".split("\n", int(line))[: int(line)]
+        start, data = int(column) - 1, own.encode()  # clingo counts bytes
+        at = len("\n".join([*above, data[:start].decode(errors="ignore")]))
+        yield at, data[start : int(end) - 1 if end else None].decode(errors="ignore"), " ".join(remark.split())
 
-    def _translated(self, message: str) -> Iterator[Fault]:
-        parts = list(_MESSAGE.finditer(message))
-        if not parts:
-            return
-        first, *notes = parts
-        line, column, cause = int(first[1]), int(first[2]), " ".join(first[6].split())
+
+def faults_of(error: ClingoError, text: str, code: str, locate: Locate) -> list[Fault]:
+    """Translate clingo's messages about a text. `code` is that text with its comments and strings blanked out."""
+    faults = []
+    for (at, token, cause), *notes in filter(None, (list(notes_in(message, text)) for message in error.args)):
         if cause.startswith("unsafe variables"):
-            unsafe = [(note, found[1]) for note in notes if (found := _UNSAFE.match(note[6]))]
-            for note, name in unsafe:
-                yield self.fault(_unsafe("_" if name[0] == "#" else name), int(note[1]), int(note[2]))
-            if not unsafe:
-                yield self.fault("unsafe variables: nothing in the body gives them a value", line, column)
-        elif cause.startswith(("syntax error", "lexer error")):
-            yield self._syntax(cause, line, column, None if first[3] or not first[4] else int(first[4]))
-        elif cause.startswith("redefinition of constant") and notes:
-            other = self.fault("", int(notes[0][1]), int(notes[0][2])).where
-            advice = 'end this one with [override], or set it in the header with "const NAME: VALUE"'
-            yield self.fault(f"this constant is also defined in {other}; {advice}", line, column)
-        else:
-            yield self.fault(cause[:300], line, column)
-
-    def _syntax(self, cause: str, line: int, column: int, end: int | None) -> Fault:
-        written = [(number, code.rstrip()) for number, code in enumerate(self._code[: line - 1], 1) if code.strip()]
-        earlier, ending = written[-1] if written else (1, ".")
-        if "unexpected EOF" in cause:
-            after = len(self._line(earlier)[: len(ending)].encode()) + 1
+            unsafe = [locate(at, _unsafe(found[1] or "_")) for at, _, note in notes if (found := _UNSAFE.match(note))]
+            faults += unsafe or [locate(at, "unsafe variables: nothing in the body gives them a value")]
+        elif "unexpected EOF" in cause:
+            ending = code.rstrip().rpartition("\n")[2]
             missing = 'a ")"' if ending.count("(") > ending.count(")") else "a full stop"
-            return self.fault(f"syntax error: the file ends inside a rule; {missing} is missing", earlier, after)
-        text = self._line(line).encode()
-        before, token = text[: column - 1], text[column - 1 : end and end - 1].decode(errors="ignore")
-        cause = f"syntax error: did not expect {quoted(token)}"
-        if before.count(b"(") > before.count(b")") and token in (".", ":-"):
-            cause += '; a ")" is missing before it'
-        elif token == "(" and re.search(rb"\b[A-Z]\w*\s*$", before):
-            cause += "; a predicate's name starts with a small letter"
-        elif (
-            (token == ":-" or not before.strip()) and b"." not in before and not ending.endswith((".", ",", ";", ":-"))
-        ):
-            cause += f"; a full stop or a comma may be missing at the end of line {self.fault('', earlier, 1).line}"
-        return self.fault(cause, line, column)
+            faults.append(
+                locate(len(code.rstrip()), f"syntax error: the file ends inside a rule; {missing} is missing")
+            )
+        elif cause.startswith(("syntax error", "lexer error")):
+            faults.append(locate(at, f"syntax error: did not expect {quoted(token)}{_syntax_hint(code[:at], token)}"))
+        elif cause.startswith("redefinition of constant") and notes:
+            advice = 'end this one with [override], or set it in the header with "const NAME: VALUE"'
+            faults.append(locate(at, f"this constant is also defined in {locate(notes[0][0], '').where}; {advice}"))
+        else:
+            faults.append(locate(at, cause[:300]))
+    return in_order(faults) or [Fault(f"clingo cannot read the rules: {error.args[-1]}", locate(0, "").file)]
+
+
+def _syntax_hint(code: str, token: str) -> str:
+    """The likely slip, given the code before an unexpected token."""
+    above, _, before = code.rpartition("\n")
+    if before.count("(") > before.count(")") and token in (".", ":-"):
+        return '; a ")" is missing before it'
+    if token == "(" and re.search(r"\b[A-Z]\w*\s*$", before):
+        return "; a predicate's name starts with a small letter"
+    above, begins_rule = above.rstrip(), "." not in before and (token == ":-" or not before.strip())
+    if begins_rule and above and not above.endswith((".", ",", ";", ":-")):
+        return f"; a full stop or a comma may be missing at the end of line {len(above.splitlines())}"
+    return ""
 
 
 def _unsafe(name: str) -> str:

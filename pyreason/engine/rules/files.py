@@ -5,7 +5,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TypeVar, cast
@@ -15,14 +15,15 @@ import clingo
 from pyreason import cache
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import proofread
-from pyreason.engine.rules.faults import ClingoError, Fault, Listing, RuleError
-from pyreason.engine.rules.scan import MAX_FILES, Include, refuse_directives, scan, without_comments
+from pyreason.engine.rules.faults import ClingoError, Fault, RuleError, fault_in, faults_of
+from pyreason.engine.rules.scan import MAX_FILES, blanked, refuse_directives, scan, without_comments
 from pyreason.engine.rules.statements import Mention, Span, Statement
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
 from pyreason.files import shipped
 from pyreason.limits import MAX_LOG_BYTES, check_size
 from pyreason.logs.decoding import read_text
+from pyreason.logs.lines import LINE_BREAK
 from pyreason.logs.words import listing, quoted
 
 RULE_SUFFIXES = (".lp", ".lp4", ".asp", ".clingo")
@@ -40,8 +41,6 @@ class Source:
     """Its rules, on their own lines and columns, with each `#include` and `#show` blanked out."""
     shipped: bool
     """Whether it lies in the project's `asp/`, or was made by the reasoner. Either may have been edited."""
-    constants: tuple[str, ...] = ()
-    """The names that it gives to `#const`."""
     shows: tuple[str, ...] = ()
     """Its `#show` statements, which make the cells of a plain program."""
     house: bool = False
@@ -69,7 +68,7 @@ class Rules:
     @cached_property
     def constant_names(self) -> set[str]:
         """The names that `#const`, the header or `-c` give a value."""
-        return {name for source in self.sources for name in source.constants} | {name for name, _ in self.constants}
+        return set(re.findall(r"#const\s+([\w']+)", without_comments(self.text)))
 
     @property
     def shows(self) -> list[str]:
@@ -90,12 +89,6 @@ class Rules:
         return sha256("".join([self.text, *self.shows]).encode()).hexdigest()
 
     @cached_property
-    def listing(self) -> Listing:
-        """Turns a place in `text` into a place in a file."""
-        names = [*(source.name for source in self.sources), "the header's constants"]
-        return Listing(without_comments(self.text), self.text, list(zip(self.first_lines, names, strict=True)))
-
-    @cached_property
     def first_lines(self) -> list[int]:
         """Where in `text` each source begins, and then the constants."""
         return list(accumulate((source.text.count("\n") + 1 for source in self.sources), initial=1))
@@ -104,18 +97,30 @@ class Rules:
         """The one that holds this line of `text`."""
         return self.sources[bisect(self.first_lines, line) - 1]
 
+    def place_of(self, line: int) -> tuple[str, int]:
+        """The file that holds this line of `text`, and the line's number there."""
+        index = bisect(self.first_lines, line) - 1
+        return self.sources[index].name, line - self.first_lines[index] + 1
+
+    def locate(self, at: int, cause: str) -> Fault:
+        """The fault at an offset into `text`."""
+        for source in self.sources:
+            if at <= len(source.text):
+                return fault_in(source.text, source.name, at, cause)
+            at -= len(source.text) + 1
+        return Fault(cause, "the header's constants")
+
     def fault(self, place: Mention | Statement, cause: str, fatal: bool = True) -> Fault:
-        return self.listing.fault(cause, place.line, place.column, fatal)
+        return self.locate(place.start, cause)._replace(fatal=fatal)
 
     def where(self, statement: Statement) -> str:
         """Its file and line, as in "house.lp, line 3"."""
-        return self.fault(statement, "")._replace(column=None).where
+        return "{}, line {}".format(*self.place_of(statement.line))
 
     def fault_at(self, statement: Statement, word: str, cause: str, fatal: bool = True) -> Fault:
         """At the first use of a word in a statement."""
-        before = re.split(rf"(?<![\w']){re.escape(word)}(?![\w'])", statement.text)[0].encode().split(b"\n")
-        column = len(before[-1]) + (1 if before[1:] else statement.column)
-        return self.listing.fault(cause, statement.line + len(before) - 1, column, fatal)
+        before = re.split(rf"(?<![\w']){re.escape(word)}(?![\w'])", statement.text)[0]
+        return self.locate(statement.start + len(before), cause)._replace(fatal=fatal)
 
     @property
     def title(self) -> str:
@@ -134,12 +139,7 @@ class Rules:
 
     def without(self, spans: Iterable[Span]) -> "Rules":
         """The same rules with these parts of `text` blanked out, so that all else keeps its line and column."""
-        lines = [bytearray(line.encode()) for line in self.text.split("\n")]
-        for first, start, last, end in spans:
-            for number in range(first, last + 1):
-                part = slice(start - 1 if number == first else 0, end - 1 if number == last else None)
-                lines[number - 1][part] = b" " * len(lines[number - 1][part])
-        return self.with_text(b"\n".join(lines).decode())
+        return self.with_text(blanked(self.text, spans))
 
     def with_text(self, changed: str) -> "Rules":
         """The same files with a changed `text`, in which every line must have kept its number."""
@@ -238,22 +238,24 @@ class _Reader:
     def _read(self, path: Path, in_asp: bool, text: str | None = None) -> None:
         real = os.path.realpath(path)
         self.stamps[real] = _stamp(real)
-        text = read_text(path) if text is None else text
+        text = LINE_BREAK.sub("\n", read_text(path) if text is None else text)
         self._size += len(text)
         check_size(len(self.stamps), MAX_FILES, "included rule files")
         check_size(self._size, MAX_LOG_BYTES, "characters in a rule file and all that it includes")
         name = f"asp/{asp_path(real)}" if in_asp else str(path)
         scanned = scan(text, name)
-        self._faults += _mistakes(scanned.typed, name)
-        self._sources.append(Source(name, scanned.text, in_asp, scanned.constants, scanned.shows))
-        for include in scanned.includes:
-            found, found_in_asp = self._find(include, path.parent, in_asp)
+        self._faults += mistakes_in(scanned.typed, name)
+        self._sources.append(Source(name, scanned.text, in_asp, scanned.shows))
+        for at, included in scanned.includes.items():
+            try:
+                found, found_in_asp = self._find(included.replace("\\", "/"), path.parent, in_asp)
+            except LogError as error:
+                raise RuleError(fault_in(text, name, at, f"cannot #include {quoted(included)}: {error}")) from None
             if os.path.realpath(found) not in self.stamps:
                 self._read(found, found_in_asp)
 
-    def _find(self, include: Include, beside: Path, in_asp: bool) -> tuple[Path, bool]:
-        relative, asp = include.path.replace("\\", "/"), shipped("asp")
-        near = Path(os.path.normpath(beside / relative))
+    def _find(self, relative: str, beside: Path, in_asp: bool) -> tuple[Path, bool]:
+        near, asp = Path(os.path.normpath(beside / relative)), shipped("asp")
         allowed = is_inside(near, asp if in_asp else self._folder)
         if allowed and is_rule_file(near):
             return near, in_asp
@@ -261,17 +263,12 @@ class _Reader:
             if is_inside(far, asp) and is_rule_file(far):
                 return far, True
         if not allowed:
-            cause = "it is outside this file's folder, and a rule file reads nothing there but the shipped rules"
-        elif not names_rule_file(near.resolve().name):
-            cause = f"only files whose names end in {listing(RULE_SUFFIXES, 'or')} can be included"
-        else:
-            cause = 'there is no such file, here or among those that "pyreason rules list" shows'
-        raise RuleError(include.place._replace(cause=f"cannot #include {quoted(include.path)}: {cause}"))
-
-
-def listing_of(text: str, name: str) -> Listing:
-    """The `Listing` of a single text, which must have been scanned."""
-    return Listing(without_comments(text), text, [(1, name)])
+            raise LogError(
+                "it is outside this file's folder, and a rule file reads nothing there but the shipped rules"
+            )
+        if not names_rule_file(near.resolve().name):
+            raise LogError(f"only files whose names end in {listing(RULE_SUFFIXES, 'or')} can be included")
+        raise LogError('there is no such file, here or among those that "pyreason rules list" shows')
 
 
 @lru_cache(maxsize=256)
@@ -288,12 +285,12 @@ def statements_in(text: str, name: str = "the rules") -> list[Statement]:
 
 
 @lru_cache(maxsize=256)
-def _mistakes(text: str, name: str) -> list[Fault]:
+def mistakes_in(text: str, name: str) -> list[Fault]:
     """Each file is parsed alone, so that one that stops in mid-rule cannot run on into the next."""
     try:
         _cached(name, text, lambda: sandbox.run(f"reading {name}", proofread, text) or "sound")  # None is never kept
     except ClingoError as error:
-        return listing_of(text, name).faults(error)
+        return faults_of(error, text, without_comments(text), partial(fault_in, text, name))
     return []
 
 

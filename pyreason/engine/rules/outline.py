@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Set
 from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate, chain
 
 from pyreason.engine.rules.files import Rules, Source
 from pyreason.engine.rules.scan import without_comments
@@ -55,14 +56,14 @@ def _reached(
 @lru_cache(maxsize=16)
 def outline_of(rules: Rules) -> Outline:
     """Leaves out the header's constants, which come last."""
-    files = zip(rules.sources, rules.first_lines, strict=False)
-    return Outline([statement for source, line in files for statement in _statements_at(source, line)])
+    starts = accumulate((len(source.text) + 1 for source in rules.sources), initial=0)
+    return Outline(list(chain(*map(_statements_at, rules.sources, rules.first_lines, starts))))
 
 
 @lru_cache(maxsize=256)
-def _statements_at(source: Source, first_line: int) -> list[Statement]:
-    """A source's statements, numbered as if it began on this line of `Rules.text`."""
-    return [each.moved(first_line - 1) for each in source.statements] if first_line > 1 else source.statements
+def _statements_at(source: Source, first_line: int, start: int) -> list[Statement]:
+    """A source's statements, placed as if it began on this line and at this offset of `Rules.text`."""
+    return [each.moved(first_line - 1, start) for each in source.statements] if start else source.statements
 
 
 @lru_cache(maxsize=64)

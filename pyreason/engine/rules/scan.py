@@ -5,10 +5,12 @@ Every change keeps the lines and columns, so that clingo's messages point into t
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from pyreason.engine.rules.faults import Fault, RuleError
+from pyreason.engine.rules.faults import Fault, RuleError, fault_in
+from pyreason.engine.rules.statements import Span, spliced
 from pyreason.engine.terms import text_of
 from pyreason.errors import LogError
 from pyreason.limits import MAX_LINE_CHARACTERS, check_size
@@ -25,8 +27,6 @@ _HARMFUL_IN_COMMENT = re.compile(r"#(?=include|script)|[\x00-\x08\x0b-\x1f\x7f-\
 _INCLUDE = re.compile(r'#include\s*(" *")\s*\.(?!\.)')
 _UNTIL_FULL_STOP = r"(?:[^.]+|\.\.)*+"
 _SHOW = re.compile(rf"#show\b{_UNTIL_FULL_STOP}\.?")
-_CONSTANT = re.compile(r"#const\s+(_*[a-z][\w']*)")
-_NOT_A_LINE_BREAK = re.compile(".")
 _WORD = re.compile(r'(?:" *"|\S)+')
 _REMAINDER = re.compile(r'"(?:[^"\\]|\\.)*"|(%)\s*\d')
 _NAME = re.compile(r"""(?<![\w'#])(?!not\b)_*[a-z][\w']*|" *\"""")
@@ -46,19 +46,13 @@ _REFUSED = {
 }
 
 
-class Include(NamedTuple):
-    path: str
-    place: Fault
-    """Where it stands, for the error if it cannot be followed."""
-
-
 class Scanned(NamedTuple):
     typed: str
     """Without `#include`: for clingo to find mistakes in."""
     text: str
     """Without `#show` too, which would hide atoms from the engine or make some up."""
-    includes: list[Include]
-    constants: tuple[str, ...]
+    includes: dict[int, str]
+    """The paths, by their offsets."""
     shows: tuple[str, ...]
 
 
@@ -66,19 +60,19 @@ def scan(text: str, file: str) -> Scanned:
     """Raises RuleError for what must not reach clingo."""
     typed, code = _separate(LINE_BREAK.sub("\n", text).rstrip("\x1a"), file)
     check_size(code.count("#include"), MAX_FILES, "included rule files")
-    includes, spans = [], []
-    for match in _INCLUDE.finditer(code):
-        if code[: match.start()].rstrip()[-1:] in ("", ".", "]"):
-            includes.append(Include(text_of(typed[slice(*match.span(1))]), _fault("", typed, match.start(), file)))
-            spans.append(match.span())
-    rest = _blanked(code, spans)
+    found = [each for each in _INCLUDE.finditer(code) if code[: each.start()].rstrip()[-1:] in ("", ".", "]")]
+    includes = {each.start(): text_of(typed[slice(*each.span(1))]) for each in found}
+    rest, code = (blanked(each, map(re.Match.span, found)) for each in (typed, code))
     for pattern, cause in _REFUSED.items():
-        if ("@" in rest or "@" not in pattern) and (found := re.search(pattern, rest)):
-            raise RuleError(_fault(cause, typed, found.start(found.lastgroup or 0), file))
-    typed = _blanked(typed, spans)
-    shown = [match.span() for match in _SHOW.finditer(rest)]
-    shows = tuple(typed[start:end] for start, end in shown)
-    return Scanned(typed, _blanked(typed, shown), includes, tuple(_CONSTANT.findall(rest)), shows)
+        if ("@" in code or "@" not in pattern) and (refused := re.search(pattern, code)):
+            raise RuleError(fault_in(typed, file, refused.start(refused.lastgroup or 0), cause))
+    shown = [each.span() for each in _SHOW.finditer(code)]
+    return Scanned(rest, blanked(rest, shown), includes, tuple(rest[start:end] for start, end in shown))
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    """Spaces in place of these parts, so that all else keeps its line and column."""
+    return spliced(text, {(start, end): re.sub(".", " ", text[start:end]) for start, end in spans})
 
 
 def one_statement(text: str, what: str) -> str:
@@ -133,14 +127,14 @@ def _separate(text: str, file: str) -> tuple[str, str]:
             string = _STRING.match(text, start) or _CURLY_STRING.match(text, start)
             if string is None:
                 cause = r"this string is not closed on its line, or has a \ that is not part of \", \\ or \n"
-                raise RuleError(_fault(cause, text, start, file))
+                raise RuleError(fault_in(text, file, start, cause))
             end, piece, emptied = string.end(), f'"{string[1]}"', f'"{" " * len(string[1])}"'
         else:
             end, piece = match.end(), plain(mark) or " "
             emptied = piece
             if piece not in (" ", "-", "'"):
                 cause = f'{mark!r} can stand only in a comment or between double quotes, as in "Zoë"'
-                raise RuleError(_fault(cause, text, start, file))
+                raise RuleError(fault_in(text, file, start, cause))
         typed += [text[at:start], piece]
         code += [text[at:start], emptied]
         at = end
@@ -156,19 +150,5 @@ def _comment_end(text: str, start: int, file: str) -> int:
         depth += {"%*": 1, "*%": -1}.get(mark[0], 0)
         if not depth:
             return mark.end()
-    raise RuleError(
-        _fault("this comment is never closed with *% (a % inside it hides the rest of its line)", text, start, file)
-    )
-
-
-def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
-    pieces, at = [], 0
-    for start, end in spans:
-        pieces += [text[at:start], _NOT_A_LINE_BREAK.sub(" ", text[start:end])]
-        at = end
-    return "".join(pieces) + text[at:]
-
-
-def _fault(cause: str, text: str, at: int, file: str) -> Fault:
-    start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
-    return Fault(cause, file, text.count("\n", 0, at) + 1, at - start + 1, text[start : None if end < 0 else end])
+    cause = "this comment is never closed with *% (a % inside it hides the rest of its line)"
+    raise RuleError(fault_in(text, file, start, cause))

@@ -13,7 +13,7 @@ from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare, without_comments
-from pyreason.engine.rules.statements import Mention, Predicate, predicate_of, signature
+from pyreason.engine.rules.statements import Mention, Predicate, Span, predicate_of, signature, spliced
 from pyreason.engine.terms import Term, parse, show, string_term
 from pyreason.errors import LogError
 
@@ -63,15 +63,14 @@ class PlainProgram:
 
     def translated(self, condition: Condition) -> Condition:
         """The condition with its atoms renamed as in `rules`. Only the program's own atoms stay among its mentions."""
-        atoms, insertions = [], dict[tuple[int, int], str]()
+        atoms, edits = [], dict[Span, str]()
         for mention in condition.mentions:
-            typed = bare(condition.body.encode()[mention.column - 1 : mention.end - 1].decode())
-            place = signature(mention.predicate)
+            typed, place = bare(condition.body[mention.start : mention.end]), signature(mention.predicate)
             if place in self._places and (typed not in self._atoms or self.shown_term(typed)):
-                insertions |= {(1, mention.column): f"holds({string_term(place)}, ", (1, mention.end): ")"}
+                edits[mention.start, mention.end] = f"holds({string_term(place)}, {typed})"
             else:
-                atoms.append(mention._replace(line=1))
-        body = _inserted(condition.body, insertions | _prefixes(condition.body, atoms))
+                atoms.append(mention)
+        body = spliced(condition.body, edits | _prefixes(condition.body, atoms))
         return replace(condition, body=body, mentions=tuple(atoms))
 
 
@@ -92,24 +91,13 @@ def _out_of_the_way(rules: Rules) -> Rules:
         return rules
     statements = [each for each in outline_of(rules).statements if each.kind != "declaration"]
     mentions = [mention for each in statements for mention in (*each.heads, *each.body)]
-    return rules.with_text(_inserted(rules.text, _prefixes(rules.text, mentions)))
+    return rules.with_text(spliced(rules.text, _prefixes(rules.text, mentions)))
 
 
-def _prefixes(text: str, mentions: Iterable[Mention]) -> dict[tuple[int, int], str]:
+def _prefixes(text: str, mentions: Iterable[Mention]) -> dict[Span, str]:
     """Where to insert the prefix on each reserved atom: after its classical negation, if it has one."""
-    lines, places = text.encode().split(b"\n"), {}
-    for predicate, line, column, *_ in mentions:
-        if _is_reserved(predicate):
-            places[line, 1 + len(lines[line - 1]) - len(lines[line - 1][column - 1 :].lstrip(b"- "))] = _OWN
-    return places
-
-
-def _inserted(text: str, insertions: Mapping[tuple[int, int], str]) -> str:
-    """`insertions` go by line and column."""
-    lines = [bytearray(line.encode()) for line in text.split("\n")]
-    for (line, column), piece in sorted(insertions.items(), reverse=True):
-        lines[line - 1][column - 1 : column - 1] = piece.encode()
-    return b"\n".join(lines).decode()
+    starts = (text.index(name.lstrip("-"), at) for (name, arity), at, *_ in mentions if _is_reserved((name, arity)))
+    return {(at, at): _OWN for at in starts}
 
 
 def _shown_rule(shown: str) -> str:

@@ -1,14 +1,14 @@
 """A statement of a program as plain data: which predicates it derives, and which it reads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from pyreason.engine.terms import Term
 
 Predicate = tuple[str, int]
 """(name, arity)."""
-Span = tuple[int, int, int, int]
-"""(line, column, end line, end column), with columns in bytes as clingo counts them."""
+Span = tuple[int, int]
+"""(start, end), as offsets into a text."""
 Kind = Literal["rule", "choice", "constraint", "external", "declaration", "preference", "other"]
 
 
@@ -24,21 +24,21 @@ class Mention(NamedTuple):
     """An atom in a statement."""
 
     predicate: Predicate
-    line: int
-    column: int
+    start: int
     end: int
-    """The column after it."""
     arguments: tuple[Predicate | None, ...] = ()
     """The name and arity of each argument that is a constant or a function."""
 
+    def moved(self, characters: int) -> "Mention":
+        return self._replace(start=self.start + characters, end=self.end + characters)
+
 
 class Statement(NamedTuple):
-    """One rule or directive. In an outline its lines are those of `Rules.text`, and in a source those of its file."""
+    """One rule or directive. In an outline its place is in `Rules.text`, and in a source it is in that file."""
 
     kind: Kind
     line: int
-    column: int
-    end: tuple[int, int]
+    start: int
     text: str
     heads: tuple[Mention, ...] = ()
     body: tuple[Mention, ...] = ()
@@ -49,7 +49,7 @@ class Statement(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return self.line, self.column, *self.end
+        return self.start, self.start + len(self.text)
 
     @property
     def derives(self) -> set[Predicate]:
@@ -59,14 +59,20 @@ class Statement(NamedTuple):
     def reads(self) -> set[Predicate]:
         return {mention.predicate for mention in self.body}
 
-    def moved(self, lines: int) -> "Statement":
-        """The same statement, so many lines further down."""
-        heads, body = (
-            tuple(each._replace(line=each.line + lines) for each in part) for part in (self.heads, self.body)
-        )
-        return self._replace(line=self.line + lines, end=(self.end[0] + lines, self.end[1]), heads=heads, body=body)
+    def moved(self, lines: int, characters: int) -> "Statement":
+        heads, body = (tuple(each.moved(characters) for each in part) for part in (self.heads, self.body))
+        return self._replace(line=self.line + lines, start=self.start + characters, heads=heads, body=body)
 
 
 def heads_of(statements: Iterable[Statement], *predicates: Predicate) -> list[Mention]:
     """The atoms of these predicates that the statements derive."""
     return [head for each in statements if each.derives for head in each.heads if head.predicate in predicates]
+
+
+def spliced(text: str, edits: Mapping[Span, str]) -> str:
+    """Replace parts of a text, which must not overlap. An empty span is an insertion."""
+    pieces, at = [], 0
+    for (start, end), new in sorted(edits.items()):
+        pieces += [text[at:start], new]
+        at = end
+    return "".join(pieces) + text[at:]

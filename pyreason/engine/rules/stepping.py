@@ -4,16 +4,15 @@ One grounding can then hold the rules many times over: for each entry of a log, 
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import accumulate
+from collections.abc import Collection, Iterator
 
 from pyreason.engine.rules.scan import without_comments
-from pyreason.engine.rules.statements import Mention, Predicate, Statement
+from pyreason.engine.rules.statements import Predicate, Span, Statement, spliced
 
 STEP = "_Step"
 PAST = "_past_"
-_NAME = re.compile(rb"-?\s*[\w']+(\s*\(\s*\)|\s*\()?")
-_PUNCTUATION = re.compile(rb"[();]|:-")
+_NAME = re.compile(r"-?\s*[\w']+(\s*\(\s*\)|\s*\()?")
+_PUNCTUATION = re.compile(r"[();]")
 
 
 def past(name: str) -> str:
@@ -23,25 +22,23 @@ def past(name: str) -> str:
 
 def stepped(statement: Statement, predicates: Collection[Predicate], guard: str) -> str:
     """A copy in which `p(X)` is `_past_p(_Step, X)` for each of the `predicates`. The `guard` binds `_Step`."""
-    data = statement.text.encode()
-    code = without_comments(data.decode("latin-1")).encode("latin-1")  # with strings blank too, and each byte in place
-    edits: dict[int, tuple[int, str]] = {}
-    for start, mention in _located(statement, (*statement.heads, *statement.body)):
-        if mention.predicate in predicates and (name := _NAME.match(code, start)):
-            opens = name[0].endswith(b"(")
-            edits[start] = name.end(), f"{past(mention.predicate[0])}({STEP}{', ' if opens else ')'}"
-            edits |= {at: (at + 1, f"; {STEP}, ") for at in (_pool_marks(code, name.end()) if opens else ())}
-    neck = next((mark for mark in _PUNCTUATION.finditer(code) if mark[0] == b":-"), None)
-    if neck and code[neck.end() : -1].strip():
-        edits[neck.start()] = neck.end(), f":- {guard};"
+    code, edits = without_comments(statement.text), dict[Span, str]()
+    for mention in (*statement.heads, *statement.body):
+        if mention.predicate in predicates and (name := _NAME.match(code, mention.start - statement.start)):
+            opens = name[0].endswith("(")
+            edits[name.span()] = f"{past(mention.predicate[0])}({STEP}{', ' if opens else ')'}"
+            edits |= dict.fromkeys(_pool_marks(code, name.end()) if opens else (), f"; {STEP}, ")
+    head, _, body = code[:-1].partition(":-")
+    if body.strip():
+        edits[len(head), len(head) + 2] = f":- {guard};"
     else:
-        edits[neck.start() if neck else len(code) - 1] = len(code), f" :- {guard}."
-    return _edited(data, edits)
+        edits[len(head), len(code)] = f" :- {guard}."
+    return spliced(statement.text, edits)
 
 
 def with_heads_prefixed(statement: Statement, predicates: Collection[Predicate], prefix: str) -> str:
-    starts = (start for start, head in _located(statement, statement.heads) if head.predicate in predicates)
-    return _edited(statement.text.encode(), {start: (start, prefix) for start in starts})
+    starts = (head.start - statement.start for head in statement.heads if head.predicate in predicates)
+    return spliced(statement.text, {(start, start): prefix for start in starts})
 
 
 def pattern(predicate: Predicate, name: str = "", *first: str) -> str:
@@ -50,27 +47,12 @@ def pattern(predicate: Predicate, name: str = "", *first: str) -> str:
     return f"{name or predicate[0]}({arguments})"
 
 
-def _located(statement: Statement, mentions: Iterable[Mention]) -> Iterator[tuple[int, Mention]]:
-    """Each mention with its offset in the statement's text, in bytes as clingo counts columns."""
-    starts = [-statement.column, *accumulate(len(line) + 1 for line in statement.text.encode().split(b"\n"))]
-    for mention in mentions:
-        line = mention.line - statement.line
-        yield starts[line] + mention.column - bool(line), mention
-
-
-def _pool_marks(code: bytes, start: int) -> Iterator[int]:
+def _pool_marks(code: str, start: int) -> Iterator[Span]:
     """The semicolons that part the arguments which begin at `start`, as in `p(1, a; 2, b)`."""
     depth = 1
     for mark in _PUNCTUATION.finditer(code, start):
-        depth += (mark[0] == b"(") - (mark[0] == b")")
+        depth += (mark[0] == "(") - (mark[0] == ")")
         if not depth:
             return
-        if depth == 1 and mark[0] == b";":
-            yield mark.start()
-
-
-def _edited(code: bytes, edits: Mapping[int, tuple[int, str]]) -> str:
-    edited = bytearray(code)
-    for start, (end, text) in sorted(edits.items(), reverse=True):
-        edited[start:end] = text.encode()
-    return edited.decode()
+        if depth == 1 and mark[0] == ";":
+            yield mark.span()

@@ -9,27 +9,22 @@ from clingo import SymbolType, ast
 from clingo.ast import AST, ASTType
 
 from pyreason.engine.rules.faults import clingo_errors
-from pyreason.engine.rules.statements import Kind, Mention, Predicate, Statement, predicate_of
-from pyreason.engine.terms import Function, Term, parse
+from pyreason.engine.rules.scan import without_comments
+from pyreason.engine.rules.statements import Kind, Mention, Predicate, Span, Statement, predicate_of
+from pyreason.engine.terms import parse
 
 _KINDS: dict[ASTType, Kind] = {ASTType.Minimize: "preference", ASTType.Heuristic: "preference"}
 
 
 def statements(text: str) -> list[Statement]:
-    data = text.encode()
-    starts = list(accumulate((len(line) + 1 for line in data.split(b"\n")), initial=-1))
-    found = []
-    for node in _parse(text):
-        (_, line, column), (_, last, end) = node.location
-        typed = data[starts[line - 1] + column : starts[last - 1] + end].decode()
-        found.append(_filled(Statement("rule", line, column, (last, end), typed), node))
-    return found
+    code = without_comments(text)  # all ASCII, so that clingo's columns count characters
+    starts = list(accumulate((len(line) + 1 for line in f"\n{code}".split("\n")), initial=-2))
+    return [_statement(node, text, starts) for node in _parse(code)]
 
 
 def global_variables(rule: str) -> tuple[str, ...]:
     """The global variables of a rule's body, in the order of their first use."""
-    local = ASTType.ConditionalLiteral, ASTType.BodyAggregateElement
-    variables = _find(ASTType.Variable, _parse(rule)[0].body, skipping=local)
+    variables = _find(ASTType.Variable, _parse(rule)[0].body, ASTType.ConditionalLiteral, ASTType.BodyAggregateElement)
     return tuple(dict.fromkeys(each.name for each in variables if each.name != "_"))
 
 
@@ -50,82 +45,73 @@ def _parse(text: str) -> list[AST]:
     return [node for node in nodes if node.ast_type not in (ASTType.Program, ASTType.Comment)]
 
 
-def _filled(blank: Statement, node: AST) -> Statement:
-    """The statement with its kind and its atoms filled in from the syntax tree."""
-    place = blank.line, blank.column, blank.end[1] - 1
-    if fact := _fact(blank.text):
-        return blank._replace(heads=(Mention(predicate_of(fact), *place, tuple(map(_ground_shape, fact[1:]))),))
-    if (kind := node.ast_type) == ASTType.Defined:
-        return blank._replace(
-            kind="declaration", heads=(Mention(("-" * (not node.positive) + node.name, node.arity), *place),)
+def _statement(node: AST, text: str, starts: Sequence[int]) -> Statement:
+    """`starts` has the offset of column 0 on each line."""
+
+    def span(part: AST) -> Span:
+        begin, end = part.location
+        return starts[begin.line] + begin.column, starts[end.line] + end.column
+
+    def mentions(atoms: Iterable[AST]) -> tuple[Mention, ...]:
+        return tuple(
+            Mention((name, len(arguments)), *span(atom.symbol), tuple(map(_shape, arguments)))
+            for atom in atoms
+            for name, arguments in _alternatives(atom.symbol)
         )
+
+    start, end = span(node)
+    blank, kind = Statement("rule", node.location.begin.line, start, text[start:end]), node.ast_type
+    if fact := _fact(blank):
+        return blank._replace(heads=(fact,))
+    if kind == ASTType.Defined:
+        declared = Mention(("-" * (not node.positive) + node.name, node.arity), start, end)
+        return blank._replace(kind="declaration", heads=(declared,))
     if kind == ASTType.External:
-        heads, body = _mentions([node.atom.symbol]), _mentions(_symbols(node.body))
-        return blank._replace(kind="external", heads=heads, body=body, fragile=True)
+        return blank._replace(
+            kind="external", heads=mentions([node.atom]), body=mentions(_atoms(node.body)), fragile=True
+        )
     if kind != ASTType.Rule:
-        return blank._replace(kind=_KINDS.get(kind, "other"), body=_mentions(_symbols([node])))
-    head, conditions = node.head, list[AST]()
-    if (form := head.ast_type) == ASTType.Literal:
-        literals = [head]
-    else:
-        elements = [each.condition for each in head.elements] if form == ASTType.HeadAggregate else head.elements
-        literals = [each.literal for each in elements]
-        conditions = [literal for each in elements for literal in each.condition]
-    (derived, denied), (needed, others) = _signed(literals), _signed(node.body)
-    plain = _mentions(needed)
+        return blank._replace(kind=_KINDS.get(kind, "other"), body=mentions(_atoms([node])))
+    elements = list(_find(ASTType.ConditionalLiteral, [node.head], ASTType.Literal))
+    conditions = [literal for each in elements for literal in each.condition]
+    (derived, denied), (needed, others) = (
+        _signed([each.literal for each in elements] or [node.head]),
+        _signed(node.body),
+    )
+    plain, form = mentions(needed), node.head.ast_type
+    # A pool such as `p(1; 2, 3)` needs neither of its two predicates.
+    needs = (one.predicate for one in plain if all(one[0] == other[0] or one.start != other.start for other in plain))
     return blank._replace(
         kind="choice" if form != ASTType.Literal else "rule" if derived else "constraint",
-        heads=_mentions(derived),
-        body=plain + _mentions([*denied, *_symbols(conditions), *others]),
-        needs=_needs(plain),
+        heads=mentions(derived),
+        body=plain + mentions(_atoms([*denied, *conditions, *others])),
+        needs=frozenset(needs),
         fragile=form == ASTType.Disjunction and bool(conditions),
     )
 
 
-def _needs(mentions: Sequence[Mention]) -> frozenset[Predicate]:
-    """The predicates without which a rule cannot fire. A pool such as `p(1; 2, 3)` needs neither of its two."""
-    return frozenset(
-        one.predicate for one in mentions if all(one[0] == other[0] or one[1:3] != other[1:3] for other in mentions)
-    )
-
-
-def _fact(statement: str) -> Function | None:
-    """A puzzle may have thousands of plain facts, and their trees are slow to walk from Python."""
+def _fact(statement: Statement) -> Mention | None:
+    """The atom of a plain fact. A puzzle may have thousands, and their trees are slow to walk from Python."""
     with suppress(ValueError):
-        if statement[0].islower() and ":" not in statement and isinstance(atom := parse(statement[:-1]), tuple):
-            return atom
+        if statement.text[0].islower() and isinstance(atom := parse(text := statement.text[:-1]), tuple):
+            shapes = (each if each[0][:1].islower() or not each[0] else None for each in map(predicate_of, atom[1:]))
+            return Mention(predicate_of(atom), statement.start, statement.start + len(text), tuple(shapes))
     return None
 
 
-def _ground_shape(term: Term) -> Predicate | None:
-    name, arity = predicate_of(term)
-    return (name, arity) if not name or name.lstrip("_")[:1].islower() else None
-
-
 def _signed(literals: Iterable[AST]) -> tuple[list[AST], list[AST]]:
-    """The symbols of the literals that are positive atoms, and the symbols of the atoms in all other literals."""
-    plain, others = list[AST](), list[AST]()
+    """The atoms of the literals that are positive atoms, and all the other literals."""
+    plain, others = [], []
     for literal in literals:
-        if literal.ast_type == ASTType.Literal and (atom := literal.atom).ast_type == ASTType.SymbolicAtom:
-            (others if literal.sign else plain).append(atom.symbol)
+        if literal.ast_type == ASTType.Literal and not literal.sign and literal.atom.ast_type == ASTType.SymbolicAtom:
+            plain.append(literal.atom)
         else:
-            others += _symbols([literal])
+            others.append(literal)
     return plain, others
 
 
-def _symbols(nodes: Iterable[AST]) -> list[AST]:
-    """The symbols of all the atoms in these nodes."""
-    return [atom.symbol for atom in _find(ASTType.SymbolicAtom, nodes, skipping=(ASTType.Comparison, ASTType.Guard))]
-
-
-def _mentions(symbols: Iterable[AST]) -> tuple[Mention, ...]:
-    found = []
-    for symbol in symbols:
-        begin, end = symbol.location
-        for name, arguments in _alternatives(symbol):
-            shapes = tuple(map(_shape, arguments))
-            found.append(Mention((name, len(shapes)), begin.line, begin.column, end.column, shapes))
-    return tuple(found)
+def _atoms(nodes: Iterable[AST]) -> Iterator[AST]:
+    return _find(ASTType.SymbolicAtom, nodes, ASTType.Comparison, ASTType.Guard)
 
 
 def _alternatives(symbol: AST, sign: str = "") -> list[tuple[str, Sequence[AST]]]:
@@ -145,7 +131,7 @@ def _shape(term: AST) -> Predicate | None:
     return None
 
 
-def _find(wanted: ASTType, nodes: Iterable[AST], skipping: Sequence[ASTType] = ()) -> Iterator[AST]:
+def _find(wanted: ASTType, nodes: Iterable[AST], *skipping: ASTType) -> Iterator[AST]:
     """The outermost nodes of one type, in and below these."""
     for node in nodes:
         if (kind := node.ast_type) == wanted:
@@ -153,4 +139,4 @@ def _find(wanted: ASTType, nodes: Iterable[AST], skipping: Sequence[ASTType] = (
         elif kind not in skipping:
             for key in node.child_keys:
                 child: Any = getattr(node, key)
-                yield from _find(wanted, [child] if isinstance(child, AST) else child or (), skipping)
+                yield from _find(wanted, [child] if isinstance(child, AST) else child or (), *skipping)

@@ -12,7 +12,7 @@ from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.rules.shown import as_typed
-from pyreason.engine.rules.statements import Predicate
+from pyreason.engine.rules.statements import Predicate, Span, spliced
 from pyreason.engine.rules.vocabulary import LOGGED, form_of
 from pyreason.engine.terms import Term, parse, show
 
@@ -68,22 +68,17 @@ def with_every_move(rules: Rules, present: frozenset[Predicate]) -> Rules:
     So a target that moves is where the whole log leaves it. Where they read an answer too, an entry that is switched
     off may or may not be there, so that nothing is proved by its absence.
     """
-    outline, lines = outline_of(rules), _lines(rules)
+    outline, edits = outline_of(rules), dict[Span, str]()
     needed = outline.needed_for(present)
     if LOGGED not in needed - outline.defined:
         return rules
     for mention in (one for each in outline.statements if each.derives & needed for one in each.body):
         if mention.predicate == LOGGED:
-            line, start = lines[mention.line - 1], mention.column - 1
-            name = MADE if re.search(rb",\s*_\s*\)$", line[start : mention.end - 1]) else _MAYBE
-            line[start : start + len("logged")] = f"{name:>6}".encode()
+            name = MADE if re.search(r",\s*_\s*\)$", rules.text[mention.start : mention.end]) else _MAYBE
+            edits[mention.start, mention.start + len("logged")] = f"{name:>6}"
     maybe = [f"{{ {_MAYBE}(S, M, A) }} :- {MADE}(S, M, A).", f"{_MAYBE}(S, M, A) :- logged(S, M, A)."]
-    text = b"\n".join(lines).decode()
+    text = spliced(rules.text, edits)
     return rules.with_text(text).plus(made_rules("the entries that are left out", maybe * (_MAYBE in text)))
-
-
-def _lines(rules: Rules) -> list[bytearray]:
-    return [bytearray(line.encode()) for line in rules.text.split("\n")]
 
 
 @lru_cache(maxsize=8)
@@ -92,21 +87,21 @@ def traced(rules: Rules, written: Rules, names: frozenset[str]) -> Rules:
 
     One in any other rule would turn facts into open atoms, and the grounding could grow without end.
     """
-    lines, marked = _lines(rules), set()
-    for statement in reversed(outline_of(written).statements):
+    edits, marked = {}, set()
+    for statement in outline_of(written).statements:
         defines = statement.kind == "rule" and any(name.lstrip("-") in names for name, _ in statement.derives)
         if defines or statement.kind in ("choice", "constraint"):
             marked.add(statement.line)
-            line, column = statement.end
-            if lines[line - 1][column - 2 : column - 1] == b".":  # or a copy has taken its place
-                switch = _switch(without_comments(statement.text), statement.line)
-                lines[line - 1][column - 2 : column - 2] = switch.encode()
+            stop = statement.span[1] - 1
+            if rules.text[stop] == ".":  # or a copy has taken its place
+                edits[stop, stop] = _switch(without_comments(statement.text), statement.line)
+    lines = spliced(rules.text, edits).split("\n")
     for line, original in originals(rules).items():
         if original in marked:
-            code = _COPY.sub("", lines[line - 1].decode())
-            lines[line - 1][:] = f"{code}{_switch(code, original)}.".encode()
+            code = _COPY.sub("", lines[line - 1])
+            lines[line - 1] = f"{code}{_switch(code, original)}."
     choices = made_rules("the switches of the rules", [f"{{ {_SWITCH}({line}) }}." for line in sorted(marked)])
-    return rules.with_text(b"\n".join(lines).decode()).plus(choices)
+    return rules.with_text("\n".join(lines)).plus(choices)
 
 
 def _switch(code: str, line: int) -> str:

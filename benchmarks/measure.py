@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import clingo
 import psutil
 
-from pyreason.engine.ground.grounding import aspif_of, fact_text
+from pyreason.engine.ground.grounding import fact_text, ground_text
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules, Source
 from pyreason.model.log import Log
@@ -71,4 +71,4 @@ def plain_clingo_sheet(program: str) -> None:
 
 def program_of(text: str) -> Program:
     """Grounded as it stands, with no game around it."""
-    return Program(aspif_of(text, Rules((Source("the rules", text, shipped=False),)))[0])
+    return ground_text(text, Rules((Source("the rules", text, shipped=False),)))

@@ -114,19 +114,14 @@ class Circuit:
         return literal
 
 
-def build_circuit(aspif: str, below: Circuit | None = None) -> Circuit:
-    """Read a ground program. If its rules read the atoms of a tight circuit `below`, the result includes that."""
-    if below is None:
-        return _Builder(aspif, _FIRST_NODE).circuit
-    top = _Builder(aspif, max(_FIRST_NODE, *below.gates, TRUE) + 1).circuit
-    merged = below.variables | top.variables, below.gates | top.gates, top.required + below.required
-    return Circuit(*merged, below.constructs | top.constructs, top.recursive)
+def build_circuit(aspif: str) -> Circuit:
+    return _Builder(aspif).circuit
 
 
 class _Builder:
-    def __init__(self, aspif: str, first_node: int) -> None:
+    def __init__(self, aspif: str) -> None:
         self.circuit = Circuit()
-        self._fresh = count(first_node)
+        self._fresh = count(_FIRST_NODE)
         self._causes: defaultdict[int, list[Gate | int]] = defaultdict(list)
         """For each atom, the bodies that make it true: a gate, or a single literal."""
         self._permits: defaultdict[int, list[Gate | int]] = defaultdict(list)

@@ -15,7 +15,7 @@ from typing import Any, Generic, TypeVar
 
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import StraightLine, UndeterminedError, by_clingo
-from pyreason.engine.ground.grounding import aspif_of, fact_text
+from pyreason.engine.ground.grounding import fact_text, ground_text
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import Outline, live_statements, text_of_statements
@@ -291,7 +291,7 @@ class Question:
         for number, case in enumerate(cases):
             copies = ((past(predicate_of(fact)[0]), number, *_arguments(fact)) for fact in case)
             lines += [f"{_CASE}({number}).", fact_text(copies)]
-        program = Program(aspif_of("\n".join(lines), self._game.rules)[0])
+        program = ground_text("\n".join(lines), self._game.rules)
         grounding = Grounding(program, inputs, left_open, self._has_constraints)
         fixed = ~(left_open | ((1 << len(inputs.names)) - 1) & ~inputs.mask(self._open))
         return [Reading(grounding, str(number), fixed, true) for number in range(len(cases))]

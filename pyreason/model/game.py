@@ -8,6 +8,7 @@ from functools import cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
+from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import Rules
@@ -142,6 +143,9 @@ class Game(ABC, Generic[Event]):
     def bounds(self, log: "Log") -> list[Term]:
         """Facts that follow from the whole log, and that spare the grounder work."""
         return []
+
+    def ground(self, log: "Log") -> Program:
+        return self.setup.ground(log.facts())
 
     def knowledge(self, log: "Log") -> Knowledge | None:
         predicates = (*self.watched, *((grid, 2) for grid in self.extra_grids))

@@ -7,7 +7,6 @@ from typing import Any, Generic
 
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.setup import layered
 from pyreason.engine.terms import Term
 from pyreason.errors import LogError, located
 from pyreason.limits import MAX_ENTRIES, check_size
@@ -144,10 +143,7 @@ class Log:
 
     @cached_property
     def program(self) -> Program:
-        game = self.game
-        if game.built_in and not (game.tabulate or game.watched or game.extra_grids):  # the usual game of cards
-            return layered(game.setup, self.facts())
-        return game.setup.ground(self.facts())
+        return self.game.ground(self)
 
     @cached_property
     def guarded_program(self) -> Program:

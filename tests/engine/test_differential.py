@@ -51,7 +51,6 @@ def test_every_exact_backend_agrees_with_clingo_on_every_construct():
     reached = Counter()
     assert list(run(counting, QUICK, reached)) == []
     assert set(Construct) - reached.keys() <= {Construct.UNKNOWN, Construct.LARGE_SUM}
-    assert reached["split"] > 50
     assert {backend.name for backend in BACKENDS} - reached.keys() == {GIBBS.name, IMPORTANCE.name}
 
 

@@ -82,3 +82,9 @@ def test_a_fault_is_told_with_its_line(cli, asp, kripke, rule, cause):
     line = append(asp / "clue/deal.lp", rule)
     run = cli("sheet", kripke)
     assert (run.status, f"asp/clue/deal.lp, line {line}," in run.err, cause in run.err) == (2, True, True)
+
+
+def test_an_edit_that_relates_two_entries_counts(asp, kripke):
+    rule = ":- logged(S, check(P, _), has), logged(T, check(Q, _), has), S < T, holds(P, pipe), holds(Q, wrench)."
+    append(asp / "clue/evidence.lp", rule)
+    assert pyreason.load(kripke).add("Bob has Plum").add("Cat has Dagger").sheet().to_dict()["worlds"] == 48 - 8

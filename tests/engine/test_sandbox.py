@@ -76,7 +76,7 @@ def test_a_failure_of_this_process_does_not_cost_the_worker():
 
 def test_the_time_limit_stops_grounding_and_the_next_question_works(write, kripke, time_is_up):
     log = pyreason.load(kripke, rules=[write("a.lp", ":- holds(envelope, plum).")])._log
-    assert log.program
+    assert log.game.setup.ground()
     (busy,) = workers()
     rules = log.game.rules.plus(typed_rules(ENDLESS, "endless.lp"))
     idle = busy.cpu_times().user

@@ -13,25 +13,17 @@ MARK = "6 1 1"
 """aspif for "assume atom 1", which no rule file can ask for."""
 
 
-def write_aspif(text: str, path: str, below: str = "") -> int:
-    """Ground into a file, in clingo's own exchange format. Gives the number of the last atom.
-
-    `below` names, in that format, the atoms of an earlier grounding that these rules may read.
-    """
+def write_aspif(text: str, path: str) -> None:
+    """Ground into a file, in clingo's own exchange format."""
     with _control() as control:
         _write_to(path, control)
-        if below:
-            control.add(below)
-        else:
-            with control.backend() as backend:
-                backend.add_rule([backend.add_atom()])  # atom 1 is TRUE
+        with control.backend() as backend:
+            close_numbering(backend)  # atom 1 is TRUE
         control.add(text)
         control.ground([("base", [])])
         with control.backend() as backend:
-            last = close_numbering(backend)
+            close_numbering(backend)
         control.solve()  # solves nothing, the solver being replaced, but ends the program
-    del control, backend  # closes the file
-    return last
 
 
 def ground_each(text: str, parts: Sequence[str], path: str) -> list[float]:
@@ -63,10 +55,9 @@ def _write_to(path: str, control: clingo.Control) -> None:
         control.register_backend(clingo.BackendType.Aspif, name, replace=True)
 
 
-def close_numbering(backend: clingo.Backend) -> int:
+def close_numbering(backend: clingo.Backend) -> None:
     """End with a fact. Where it can drop the last atom's rules, clingo 5.8 gives that number to an atom of its own."""
-    backend.add_rule([atom := backend.add_atom()])
-    return atom
+    backend.add_rule([backend.add_atom()])
 
 
 def proofread(text: str) -> None:

@@ -47,23 +47,20 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
         # A user's program without facts has few rules that cannot fire, and may have too many to read them all.
         if (RULE, 1) not in given and (given or rules.sources[0].shipped):
             with suppress(ClingoError):  # the whole text fails too, and has the lines that a message needs
-                return Program(aspif_of(text_of_statements(live_statements(rules, given), rules) + text, rules)[0])
-        return Program(aspif_of(rules.text + text, rules)[0])
+                return ground_text(text_of_statements(live_statements(rules, given), rules) + text, rules)
+        return ground_text(rules.text + text, rules)
     except ClingoError as error:
         raise RuleError(*faults_of(error, rules.text, without_comments(rules.text), rules.locate)) from None
     except UnicodeEncodeError as error:  # from Python or a command line: a file that was decoded has no such thing
         raise LogError(f"a name holds {error.object[error.start]!a}, which is only half of a character") from None
 
 
-def aspif_of(text: str, rules: Rules, below: str = "") -> tuple[str, int]:
-    """Ground some text taken from `rules`. Returns the aspif and the number of its last atom.
-
-    `below` is as for `write_aspif`.
-    """
+def ground_text(text: str, rules: Rules) -> Program:
+    """Ground some text that was taken from `rules`."""
     refuse_directives(text, rules.title)
     try:
         with sandbox.worker() as worker:
-            last = worker.run(f"grounding {rules.title}", write_aspif, text, worker.scratch.path, below)
+            worker.run(f"grounding {rules.title}", write_aspif, text, worker.scratch.path)
             aspif = worker.scratch.take()
     except LimitError as error:
         raise LimitError(f"{error}{runaway_hint(rules)}") from None
@@ -75,4 +72,4 @@ def aspif_of(text: str, rules: Rules, below: str = "") -> tuple[str, int]:
             parse(name)
         except ValueError:
             raise LogError(f"{name[:40]}... is nested too deeply to be read", source=rules.title) from None
-    return aspif, last
+    return Program(aspif)

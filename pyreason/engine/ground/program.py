@@ -1,15 +1,15 @@
 """A ground program as plain data: its rules, and the literals of its named atoms."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, MutableMapping
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
-from pyreason.engine.circuit import FALSE, RELAXATION, TRUE, Circuit, Construct, build_circuit
+from pyreason.engine.circuit import FALSE, RELAXATION, TRUE, Circuit, Construct, Gate, build_circuit
 from pyreason.engine.terms import Function, Term, parse, show
 from pyreason.errors import LogError
 
-LAST = "_entry_end"
-"""Names the last atom of a bottom, so that the atoms of its top are numbered after it."""
 # Optimization, projection, names, heuristics and theory atoms do not change which answer sets exist.
 _NOT_RULES = re.compile(r"\n[23479] .*")
 _NAMED = re.compile(r"^4 \d+ (.*) (?:1 (-?\d+)|0)$", re.MULTILINE)
@@ -18,20 +18,33 @@ _NAMED = re.compile(r"^4 \d+ (.*) (?:1 (-?\d+)|0)$", re.MULTILINE)
 class Program:
     """A literal is a signed atom number: `TRUE` for a fact, `FALSE` for an atom that no rule can derive."""
 
-    def __init__(self, aspif: str, bottom: "Program | None" = None, own: Collection[str] = ()) -> None:
-        """Where it was grounded on the atoms of a `bottom`, it includes that, and only `own` are its own predicates."""
-        self.bottom, self._own = bottom, own
-        start = aspif.find("\n4 ")
-        self._names = aspif[start:] if start >= 0 else ""
-        self.aspif = aspif
+    def __init__(self, aspif: str) -> None:
+        self.aspif, self._names = aspif, aspif[aspif.find("\n4 ") :]
         self._named: dict[str, dict[str, int]] = {}
-        self._atoms: dict[tuple[str, int], dict[Function, int]] = {}
+        self.by_predicate: MutableMapping[tuple[str, int], dict[Function, int]] = {}
 
     @cached_property
     def rules(self) -> str:
         """The ground rules in aspif, as the grounder wrote them."""
-        rules = _NOT_RULES.sub("", self.aspif)
-        return self.bottom.rules[:-2] + rules.partition("\n")[2] if self.bottom else rules
+        return _NOT_RULES.sub("", self.aspif)
+
+    @cached_property
+    def last_atom(self) -> int:
+        """The grounder ends with a fact."""
+        return max(map(int, re.findall(r"\n1 0 1 (\d+) 0 0", self.aspif)))
+
+    def constrained(self, gates: dict[int, Gate], required: list[int]) -> "Program":
+        """A copy with more constraints, and with the unweighted gates for them, numbered after `last_atom`."""
+        _ = self.world_atoms, self.secret_atoms  # found once, for all the copies
+        rules = [
+            f"1 0 1 {atom} 1 {bound} {len(of)} {' 1 '.join(map(str, of))} 1\n" for atom, (bound, of, _) in gates.items()
+        ]
+        rules += [f"1 0 0 0 1 {-literal}\n" for literal in required]
+        circuit = replace(self.circuit, gates=self.circuit.gates | gates, required=self.circuit.required + required)
+        other = copy(self)
+        other.aspif = other.rules = f"{self.rules[:-2]}{''.join(rules)}1 0 1 {self.last_atom + len(gates) + 1} 0 0\n0\n"
+        other.circuit = circuit
+        return other
 
     def showing(self, literals: Iterable[int]) -> str:
         """The rules, with each of these literals shown as its own number."""
@@ -41,22 +54,19 @@ class Program:
     @cached_property
     def literals(self) -> dict[str, int]:
         """Every named atom, by its printed form."""
-        own = {name: int(literal or TRUE) for name, literal in _NAMED.findall(self._names) if name != LAST}
-        return self.bottom.literals | own if self.bottom else own
+        return {name: int(literal or TRUE) for name, literal in _NAMED.findall(self._names)}
 
     def literal(self, atom: Term) -> int:
         return self.literals.get(show(atom), FALSE)
 
     def atoms(self, predicate: str, arity: int) -> dict[Function, int]:
         """The atoms of a predicate that may be true, by their arguments, in the order of grounding."""
-        if bottom := self._bottom_for(predicate):
-            return bottom.atoms(predicate, arity)
-        if (predicate, arity) not in self._atoms:
+        if (predicate, arity) not in self.by_predicate:
             found = ((parse(name), literal) for name, literal in self.named(predicate).items())
-            self._atoms[predicate, arity] = {
+            self.by_predicate[predicate, arity] = {
                 atom[1:]: literal for atom, literal in found if isinstance(atom, tuple) and len(atom) == arity + 1
             }
-        return self._atoms[predicate, arity]
+        return self.by_predicate[predicate, arity]
 
     def facts(self, predicate: str, arity: int) -> list[Function]:
         """The arguments of the atoms that grounding alone shows to be true."""
@@ -64,29 +74,20 @@ class Program:
 
     def named(self, predicate: str) -> dict[str, int]:
         """The atoms of a predicate that has arguments, by their printed form."""
-        if bottom := self._bottom_for(predicate):
-            return bottom.named(predicate)
         if predicate not in self._named:
             found = re.findall(rf"\n4 \d+ ({re.escape(predicate)}\(.*\)) (?:1 (-?\d+)|0)", self._names)
             self._named[predicate] = {name: int(literal or TRUE) for name, literal in found}
         return self._named[predicate]
 
-    def _bottom_for(self, predicate: str) -> "Program | None":
-        return None if predicate.lstrip("-") in self._own else self.bottom
-
     @cached_property
     def world_atoms(self) -> dict[str, int]:
         """`holds/2` and `detail/1`: two answer sets that agree on these are one world."""
-        if self.bottom:
-            return self.bottom.world_atoms
         signatures = (("holds", 2), ("detail", 1))
         return {show((name, *of)): lit for name, arity in signatures for of, lit in self.atoms(name, arity).items()}
 
     @cached_property
     def secret_atoms(self) -> dict[Term, int]:
         """`secret/1` by its argument; where the rules define none, `holds/2` by the whole atom."""
-        if self.bottom:
-            return self.bottom.secret_atoms
         if secrets := self.atoms("secret", 1):
             return {term: literal for (term,), literal in secrets.items()}
         return {("holds", *cell): literal for cell, literal in self.atoms("holds", 2).items()}
@@ -110,16 +111,12 @@ class Program:
 
     @cached_property
     def circuit(self) -> Circuit:
-        below = self.bottom and self.bottom.circuit
-        if below and below.tight:
-            circuit = build_circuit(self.aspif, below)
-        else:
-            circuit = build_circuit(self.rules if below else self.aspif)
+        circuit = build_circuit(self.aspif)
         return circuit if circuit.constructs <= RELAXATION else self._opaque(circuit.constructs)
 
     def for_clingo_alone(self) -> "Program":
         """The same program, which every fast path declines."""
-        program = Program(self.aspif, self.bottom, self._own)
+        program = copy(self)
         program.circuit = self._opaque({Construct.UNKNOWN})
         return program
 

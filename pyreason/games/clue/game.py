@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from pyreason.analysis.sheet import Sheet
+from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.events import (
@@ -17,6 +19,7 @@ from pyreason.games.clue.events import (
     Suggestion,
     entry_facts,
 )
+from pyreason.games.clue.evidence import HINTS, open_entry
 from pyreason.games.clue.reader import read_entry
 from pyreason.games.clue.table import HEADER_KEYS, ClueTable, read_table
 from pyreason.logs.header import Header
@@ -87,6 +90,14 @@ class Clue(Game[ClueEvent]):
 
     def facts(self, step: int, event: ClueEvent) -> list[Term]:
         return entry_facts(step, event)
+
+    def ground(self, log: Log) -> Program:
+        me, events = self.table.me, log.events()
+        if len(events) == len(log.entries) and (entry := open_entry(self.setup, me and name_term(me))):
+            entries = [self.facts(1, event) for event in events if not isinstance(event, Location)]
+            with suppress(KeyError):  # a house rule has taken a place out of the header
+                return entry.program([*entries, self.private_facts()])
+        return super().ground(log)
 
     def write(self, event: ClueEvent | AddedMove) -> str:
         if isinstance(event, AddedMove):
@@ -167,7 +178,7 @@ def findings(sheet: Sheet) -> dict[str, Any]:
 def unexplained(sheet: Sheet) -> list[Cell]:
     """The open cells that a yes may be about, where none of its cards is proved to be the player's."""
     yeses: defaultdict[tuple[Term, Term], list[Cell]] = defaultdict(list)
-    for step, player, card in sheet.knowledge.program.facts("yes_may_be_about", 3):
+    for step, player, card in sheet.knowledge.program.facts(*HINTS):
         if (player, card) in sheet.cells:
             yeses[step, player].append((player, card))
     states = {cell: mark.state for cell, mark in sheet.cells.items()}

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import chain, pairwise, takewhile
 from math import prod
+from operator import and_
 from random import Random
 from typing import Any, Self, TypeGuard
 
 import numpy as np
 
 from pyreason.engine.circuit import TRUE
+from pyreason.engine.entries import ANY_LIST, Formula, folded, requiring
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.reasoning import reason
@@ -23,7 +25,7 @@ from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Function, Term, name_term, show
 from pyreason.engine.worlds import Worlds
 from pyreason.games.clue.events import Accusation, CardQuestion, Cards, Holding, Suggestion
-from pyreason.games.clue.evidence import ANY_LIST, AnswerFormulas, folded
+from pyreason.games.clue.evidence import open_entry
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.moves import entry_of, key_questions, move_facts, step_of, suggestions
 from pyreason.games.clue.table import ENVELOPE, TABLE, ClueTable
@@ -125,7 +127,8 @@ class ClueHost(Host):
         self.moves_repeat = bool(self.open_facts or not self.unlisted)
         self.evidence = None
         if self.open_facts and not self.answers_follow_play:
-            self.evidence = AnswerFormulas(game.setup, self.constants, game.item_names)
+            self.evidence = open_entry(game.setup, header=self.constants)
+        self.proved = lru_cache(maxsize=1 << 15)(self._proved)
         self.pawns: dict[Term, Term] = {}
         self.opening_log = lru_cache(maxsize=32)(self._opening_log)
         self._choices: dict[int, tuple[Offer, dict[Any, Term]]] = {}
@@ -182,7 +185,14 @@ class ClueHost(Host):
                 reached[1:] = [more | fewer & each for fewer, more in pairwise(reached)]
             return reached[bound]
 
-        return folded(self.evidence.of(step.move, step.answer), count, column)
+        return reduce(
+            and_, (folded(each, count, column) for each in self.proved(step.move, step.answer)), rows.everything
+        )
+
+    def _proved(self, move: Term, heard: Term | None) -> list[Formula]:
+        """What holds in the deals that fit this step, as a log would record it."""
+        assert self.evidence
+        return self.evidence.formulas(self.game.facts(1, event)) if (event := self.entry(move, heard)) else []
 
     @cached_property
     def _positions(self) -> dict[int, int]:
@@ -191,9 +201,9 @@ class ClueHost(Host):
     def knowledge_of(self, seat: Seat) -> Knowledge | None:
         if self.unlisted or not self.evidence:
             return None
-        formulas = [self.evidence.of(step.move, step.answer) for step in seat.steps if step.answer is not None]
+        formulas = [each for step in seat.steps for each in self.proved(step.move, step.answer)]
         seen = [literal for term in seat.sees if (literal := self.constants.world_atoms.get(show(term)))]
-        return reason(self.evidence.program(formulas), seen)
+        return reason(requiring(self.constants, formulas), seen)
 
     def steps(self, log: Log) -> Iterable[Step]:
         """An accusation whose outcome was not seen puts nobody out."""

@@ -20,7 +20,7 @@ from pyreason.engine.circuit import Construct
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import BACKENDS, GIBBS, IMPORTANCE, Problem, checked, first_to_count, reason
 from pyreason.engine.rules.files import Rules, Source, typed_rules
-from pyreason.engine.setup import Setup, Table, layered
+from pyreason.engine.setup import Setup, Table
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import parse, show
@@ -66,8 +66,7 @@ def _rules(statements):
 
 
 def _program(statements):
-    """As a log's is made: what does not follow from its entry is grounded first, and the rest on top of that."""
-    return layered(Setup(_rules(statements), ("dealt",)), ["entered"])
+    return Setup(_rules(statements), ("dealt",)).ground(["entered"])
 
 
 class _Header(Setup):
@@ -144,8 +143,6 @@ def counting(seed, statements):
         yield "refused"
         return
     yield from program.circuit.constructs
-    if program.bottom:
-        yield "split"
     forced = _EXACT[seed % len(_EXACT)]
     header = _Header(_rules(statements[: 1 + seed % len(statements)]), (), tabulate=True)
     yield from _forced(Problem(program, [], setup=header), [forced], oracle)

@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from pyreason.engine.entries import folded
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import name_term
-from pyreason.games.clue.evidence import folded
 from pyreason.games.clue.generalized.view import Answered, Cards, Event, Guessed, Left, View, cards_in, mask_of
 from pyreason.games.clue.table import ENVELOPE, TABLE
 
@@ -98,14 +98,16 @@ class Complete:
         self._solver = Solver(program, self._hidden)
 
     def take(self, events: list[Event]) -> None:
-        view, evidence = self._view, self._view.host.evidence
-        if not evidence:
+        view = self._view
+        if not view.host.evidence:
             self._start(view.seat.belief.log.program)
             return
         for step in view.seat.steps[self._read :]:
             match step.move:
                 case ("ask", _, asked, _) if asked != view.seat.player:
-                    self._solver.require([folded(evidence.of(step.move, step.answer), self._solver.define)])
+                    self._solver.require(
+                        [folded(each, self._solver.define) for each in view.host.proved(step.move, step.answer)]
+                    )
         self._read = len(view.seat.steps)
         self._solver.require(each for event in events if isinstance(event, Left) for each in self._hand(*event))
 

@@ -5,9 +5,10 @@ header's program. That is done once, for an entry in which every fact that it mi
 real entry then reduce that circuit to a few literals and clauses, by partial evaluation.
 """
 
-from collections import ChainMap
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, lru_cache, reduce
+from itertools import repeat
 from operator import or_
 from typing import TypeAlias
 
@@ -86,17 +87,26 @@ class _Top:
         self._circuit = top.circuit
         self._borrowed = {top.literals[name]: literal for name, literal in borrowed} | {TRUE: TRUE}
         self._opened = {top.literal(fact): bit for fact, bit in self._bits.items()}
-        self._tests = [(self._needs(literal), literal) for literal in top.circuit.required]
-        self._shown = [(self._needs(literal), literal, of[1:]) for of, literal in top.atoms(*shown).items()]
+        self._rules: dict[int, list[tuple[int, int, Function | None]]] = defaultdict(list)
+        """Each constraint, and each shown atom with its arguments, under the last of the facts that it needs."""
+        shown_atoms = ((literal, of[1:]) for of, literal in top.atoms(*shown).items())
+        for literal, of in (*zip(top.circuit.required, repeat(None)), *shown_atoms):
+            self._rules[(needs := self._needs(literal)).bit_length()].append((needs, literal, of))
         self._node, self.reduced = cache(self._make_node), lru_cache(_MOST_KEPT)(self._reduced)
 
     def _reduced(self, entry: tuple[Term, ...]) -> tuple[list[Formula], list[Function]]:
         """An entry's formulas, and the other arguments of its shown facts."""
-        facts = sum({self._bits.get(fact) or self._bits[_without_tuples(fact)] for fact in entry})
-        tests = [self._node(literal).given(facts) for needs, literal in self._tests if needs & facts == needs]
-        shown = [(literal, of) for needs, literal, of in self._shown if needs & facts == needs]
-        formulas = [part for test in tests if test != TRUE for part in _conjuncts(test)]
-        return formulas, [of for literal, of in shown if self._node(literal).given(facts) == TRUE]
+        bits = [self._bits.get(fact) or self._bits[_without_tuples(fact)] for fact in entry]
+        facts, formulas, shown = reduce(or_, bits, 0), list[Formula](), []
+        for bit in (0, *bits):
+            for needs, literal, of in self._rules[bit.bit_length()]:
+                if needs & facts == needs:
+                    formula = (node := self._node(literal))[facts & node.reads]
+                    if of is None and formula != TRUE:
+                        formulas += _conjuncts(formula)
+                    elif of is not None and formula == TRUE:
+                        shown.append(of)
+        return formulas, shown
 
     def _needs(self, literal: int) -> int:
         """Facts without any of which this literal is as it would be in an empty entry: those of a conjunction."""
@@ -130,9 +140,6 @@ class _Node(dict[int, Formula]):
     ) -> None:
         super().__init__(known)
         self.reads, self.needs, self._bound, self._inputs = reads, needs, bound, inputs
-
-    def given(self, facts: int) -> Formula:
-        return self[facts & self.reads]
 
     def __missing__(self, facts: int) -> Formula:
         bound, spare, parts = self._bound, len(self._inputs) - self._bound, []

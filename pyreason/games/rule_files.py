@@ -75,7 +75,8 @@ def rules_of(name: str, header: Header, folder: Path, options: RuleOptions) -> R
     for constant, value in options.constants:
         with located(source=f"-c {constant}={value}"):
             constants |= _constant(constant, value, rules)
-    return replace(rules, constants=tuple(constants.items()), optimal=options.optimal)
+    changed = constants or not options.optimal  # the shipped rules keep what has been worked out about them
+    return replace(rules, constants=tuple(constants.items()), optimal=options.optimal) if changed else rules
 
 
 def game_rules(name: str, options: RuleOptions) -> Rules:

@@ -98,6 +98,7 @@ def refuse_directives(text: str, file: str) -> None:
         raise RuleError(Fault(f"{found[0]} is not allowed here", file))
 
 
+@lru_cache(maxsize=256)
 def without_comments(text: str) -> str:
     """Blank out the comments of a scanned text, and the insides of its strings. Every column stays in place."""
     return _separate(text, "")[1]

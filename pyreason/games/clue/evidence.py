@@ -30,7 +30,8 @@ def open_entry(setup: Setup, me: Term | None = None, header: Program | None = No
     answers |= {("accuse", player, ANY_LIST): ("right", "wrong", "unseen") for player in players}
     answers |= {("check", place, ANY_LIST): ("has", "lacks") for (place,) in header.facts("place", 1)}
     replies = ("passes", "unknown", "shows", *(("shows", card) for card in cards))
-    facts: list[Term] = [("logged", 1, move, answer) for move, own in answers.items() for answer in own]
+    facts: list[Term] = [("names", ANY_LIST, card) for card in cards]  # first, as most entries have some of these
+    facts += [("logged", 1, move, answer) for move, own in answers.items() for answer in own]
     facts += [("said", 1, player, reply) for player in players for reply in replies]
-    facts += [fact for card in cards for fact in (("names", ANY_LIST, card), ("own_card", me or "nobody", card))]
+    facts += [("own_card", me, card) for card in cards if me is not None]
     return OpenEntry(header, setup.rules, statements, facts, HINTS)

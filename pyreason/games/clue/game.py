@@ -93,7 +93,7 @@ class Clue(Game[ClueEvent]):
 
     def ground(self, log: Log) -> Program:
         me, events = self.table.me, log.events()
-        if len(events) == len(log.entries) and (entry := open_entry(self.setup, me and name_term(me))):
+        if len(events) == len(log.entries) and (entry := open_entry(self.setup, name_term(me) if me else None)):
             entries = [self.facts(1, event) for event in events if not isinstance(event, Location)]
             with suppress(KeyError):  # a house rule has taken a place out of the header
                 return entry.program([*entries, self.private_facts()])

@@ -297,7 +297,7 @@ def simulate(
     `workers` nor `scheduler`, the address of a Dask cluster. `time_limit` is the seconds that one game may take.
     """
     from pyreason.arena.frames import frame_of
-    from pyreason.arena.match import run
+    from pyreason.arena.workers import playing
     from pyreason.games.matches import match_of
 
     check_whole("games", games)
@@ -307,7 +307,8 @@ def simulate(
         raise LogError(f"the seed must be a whole number, not {seed!r}")
     options = RuleOptions.of(rules, asp, program)
     match = match_of(game, seats, int(seed), setup=setup, options=options, rotate=rotate, seconds=time_limit)
-    return frame_of(run(match, int(games), workers, scheduler))
+    with playing([match.series(int(games))], workers, scheduler) as batches:
+        return frame_of(row for _, rows in batches for row in rows)
 
 
 def text_of_file(name: str) -> tuple[str, str, Path | None]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pyreason import __version__
-from pyreason.files import cache_folder, write_whole
+from pyreason.files import cache_folder
 
 _MOST_BYTES = 500 * 2**20
 _FAULTS = (OSError, RuntimeError)  # RuntimeError: there is no home folder
@@ -42,16 +42,18 @@ def load(*key: object) -> Any:
 
 
 def store(value: object, *key: object) -> None:
-    """The entries that were least lately used make room."""
+    """The entries that were least lately used make room. One that is half written fails its checksum."""
     with suppress(*_FAULTS):
         path, label = _entry(key)
         path.parent.mkdir(parents=True, exist_ok=True)
         kept = label + pickle.dumps(value)
-        write_whole(path, zlib.crc32(kept).to_bytes(4) + kept)
-        room = _MOST_BYTES
-        for entry in sorted(path.parent.iterdir(), key=lambda entry: -entry.stat().st_mtime):
-            if (room := room - entry.stat().st_size) < 0:
-                entry.unlink()
+        path.write_bytes((checksum := zlib.crc32(kept)).to_bytes(4) + kept)
+        # To measure every entry is slow, so the checksum draws lots: once for each fiftieth of the room that is filled.
+        if checksum % (_MOST_BYTES // 50) < len(kept):
+            room = _MOST_BYTES
+            for entry in sorted(path.parent.iterdir(), key=lambda entry: -entry.stat().st_mtime):
+                if (room := room - entry.stat().st_size) < 0:
+                    entry.unlink()
 
 
 def discard(*key: object) -> None:

@@ -5,9 +5,9 @@ import inspect
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
@@ -25,9 +25,11 @@ from pyreason.logs.names import Names, unknown
 from pyreason.logs.words import listing, quoted
 from pyreason.play.host import Believing, Host, LogicStrategy, Strategy
 
-_RULE_FILE = re.compile(r"(.+?\.lp)(:.*)?", re.IGNORECASE)
-_BELIEVES = re.compile(r":\s*believes\s*=(.+?\.lp)(?=:|$)", re.IGNORECASE)
-_IN_FILE = re.compile(r"(.+\.py)(?::([^:]*)(.*))?", re.IGNORECASE)
+Seat = str | type[Strategy]
+
+_COLON = re.compile(r":(?![^=]*[./\\])")
+"""Ends a part of a seat, unless it is inside a path such as `C:\\mine.py`."""
+_BELIEVES = "believes"
 
 
 class FileClass(NamedTuple):
@@ -42,77 +44,96 @@ class FileClass(NamedTuple):
 class Entrant:
     label: str
     kind: type[Strategy] | FileClass | Rules
-    parameters: tuple[tuple[str, Any], ...] = ()
+    parameters: dict[str, Any] = field(default_factory=dict)
     defaults: type = object
     """For a rule file: the class that takes the parameters, and makes the decisions that the file leaves open."""
     believes: Rules | None = None
 
     def make(self) -> Any:
+        strategy = self._class(**self.parameters)
         if isinstance(self.kind, Rules):
-            strategy: Any = LogicStrategy(self.kind, self.defaults(**dict(self.parameters)))
-        else:
-            strategy = _class_of(self.kind)(**dict(self.parameters))
+            strategy = LogicStrategy(self.kind, strategy, explained=_suffix(self.label) == ".lp")
         return Believing(strategy, self.believes) if self.believes else strategy
+
+    @property
+    def _class(self) -> Any:
+        if isinstance(self.kind, FileClass):
+            return _class_in(*self.kind)
+        return self.defaults if isinstance(self.kind, Rules) else self.kind
 
     @property
     def identity(self) -> str | None:
         """Text that two entrants share only if they play alike. None for a class given in Python, which may change."""
-        label = f"{self.label}\n{self.believes and self.believes.text}"
-        if isinstance(self.kind, FileClass | Rules):
-            return f"{label}\n{self.kind.text}"
-        return label if self.kind.__module__.startswith("pyreason.") else None
+        if isinstance(self.kind, type) and not self.kind.__module__.startswith("pyreason."):
+            return None
+        return "\n".join([self.label, *(getattr(each, "text", "") for each in (self.kind, self.believes))])
 
-
-Seat = str | type[Strategy]
+    def check_parameters(self) -> None:
+        signature = inspect.signature(self._class)
+        try:
+            signature.bind(**self.parameters)
+        except TypeError as error:
+            strange = [key for key in self.parameters if key not in signature.parameters]
+            cause = f"there is no parameter {quoted(strange[0])}" if strange else error
+            takes = listing([*sorted(getattr(self.kind, "constant_names", ())), *signature.parameters])
+            raise LogError(f"{self.label}: {cause}; it takes {takes or 'none'}") from None
+        self.make()
 
 
 def split_seats(seats: Iterable[Seat] | str) -> list[Seat]:
     return [seat.strip() for seat in seats.split(",")] if isinstance(seats, str) else list(seats)
 
 
+def with_paths(seat: str, change: Callable[[str], str]) -> str:
+    """Change whatever may be a path in a seat, such as both files in `careful.lp:margin=2:believes=habits.lp`."""
+    name, *parts = _COLON.split(seat)
+    for at, part in enumerate(parts):
+        key, _, value = part.partition("=")
+        if key.strip() == _BELIEVES:
+            parts[at] = f"{_BELIEVES}={change(value.strip())}"
+    return ":".join([change(name.strip()), *parts])
+
+
+def _suffix(seat: str) -> str:
+    return _COLON.split(seat)[0].strip()[-3:].lower()
+
+
 def entrant(seat: Seat, host: type[Host]) -> Entrant:
-    if isinstance(seat, str):
-        found = _from_text(seat.strip(), host)
-    else:
-        found = Entrant(getattr(seat, "__name__", repr(seat)), _checked(seat, repr(seat)))
+    found = _from_text(seat, host) if isinstance(seat, str) else Entrant(_checked(seat, repr(seat)).__name__, seat)
     with blaming([found]):
-        _check_parameters(found)
-        found.make()
+        found.check_parameters()
     return found
 
 
-def _from_text(text: str, host: type[Host]) -> Entrant:
+def _from_text(seat: str, host: type[Host]) -> Entrant:
     kind: type[Strategy] | FileClass | Rules
-    named, believes = host.strategies, None
-    if believed := _BELIEVES.search(text):
-        text, believes = text.replace(believed[0], ""), _beliefs(believed[1].strip())
-    if in_file := _RULE_FILE.fullmatch(text):
-        kind, name, settings = _rules_in(in_file[1]), _shown(in_file[1]), in_file[2] or ""
-    elif in_file := _IN_FILE.fullmatch(text):
-        path, name, settings = in_file[1], in_file[2], in_file[3]
-        if not name:
-            raise LogError(f"name the class too, as in {path}:MyStrategy")
-        kind, name = FileClass(path, _read_python(path), name), f"{_shown(path)}:{name}"
+    name, *parts = (part.strip() for part in _COLON.split(seat))
+    if _suffix(name) == ".lp":
+        kind = _rules_in(name)
+    elif _suffix(name) == ".py":
+        if not (parts and parts[0]):
+            raise LogError(f"name the class too, as in {name}:MyStrategy")
+        kind = FileClass(name, _read_python(name), parts.pop(0))
+        name += f":{kind.name}"
     else:
-        name, _, settings = text.partition(":")
-        if not name:
-            raise LogError(f"a seat is empty; the strategies are {listing(named)}")
-        try:
-            name = Names("strategy", named).find(name)
-        except LogError:
-            raise LogError(
-                f"there is no strategy {quoted(name)}; choose {', '.join(named)}, FILE.lp or FILE.py:CLASS"
-            ) from None
-        kind = shipped_rules(named[name]) if isinstance(named[name], str) else named[name]
-    pairs = [_setting(setting) for setting in settings.split(":") if setting]
-    label = ":".join((name, *(f"{key}={value}" for key, value in pairs)))
-    label += f":believes={_shown(believed[1].strip())}" if believed else ""
+        name = _built_in(name, host.strategies)
+        kind = shipped_rules(named) if isinstance(named := host.strategies[name], str) else named
+    settings = dict(map(_setting, filter(None, parts)))
+    label = with_paths(":".join([name, *map("=".join, settings.items())]), _shown)
+    believes = _beliefs(settings.pop(_BELIEVES)) if _BELIEVES in settings else None
     if isinstance(kind, Rules):
-        constants = [(key, _constant(key, value)) for key, value in pairs if key in kind.constant_names]
-        pairs = [pair for pair in pairs if pair[0] not in kind.constant_names]
-        kind = replace(kind, constants=tuple(constants))
-    parameters = tuple((key.replace("-", "_"), _value(value)) for key, value in pairs)
+        own = [key for key in settings if key in kind.constant_names]
+        kind = replace(kind, constants=tuple((key, _constant(key, settings.pop(key))) for key in own))
+    parameters = {key.replace("-", "_"): _value(value) for key, value in settings.items()}
     return Entrant(label, kind, parameters, host.defaults, believes)
+
+
+def _built_in(name: str, names: Iterable[str]) -> str:
+    try:
+        return Names("strategy", names).find(name)
+    except LogError:
+        cause = f"there is no strategy {quoted(name)}" if name else "a seat is empty"
+        raise LogError(f"{cause}; choose {', '.join(names)}, FILE.lp or FILE.py:CLASS") from None
 
 
 def _shown(path: str) -> str:
@@ -136,11 +157,25 @@ def _beliefs(path: str) -> Rules:
     return rules
 
 
+def _setting(text: str) -> tuple[str, str]:
+    key, _, value = (part.strip() for part in text.partition("="))
+    if not (key and value):
+        raise LogError(f"a strategy's parameter is written NAME:KEY=VALUE, but found {quoted(text)}")
+    return key, value
+
+
 def _constant(name: str, text: str) -> Term:
     try:
         return parse(text)
     except ValueError as error:
         raise LogError(f"the #const {name} is a number or another term, not {quoted(text)}: {error}") from None
+
+
+def _value(text: str) -> Any:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def _read_python(path: str) -> str:
@@ -153,38 +188,6 @@ def _read_python(path: str) -> str:
         raise LogError(f"this is not Python source: {error}", source=path) from None
 
 
-def _setting(text: str) -> tuple[str, str]:
-    key, equals, value = (part.strip() for part in text.partition("="))
-    if not (key and equals and value):
-        raise LogError(f"a strategy's parameter is written NAME:KEY=VALUE, but found {quoted(text)}")
-    return key, value
-
-
-def _value(text: str) -> Any:
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text)
-    return {"true": True, "false": False}.get(text.lower(), text)
-
-
-def _check_parameters(found: Entrant) -> None:
-    if isinstance(found.kind, Rules):
-        kind, constants = found.defaults, sorted(found.kind.constant_names)
-    else:
-        kind, constants = _class_of(found.kind), []
-    accepted = inspect.signature(kind).parameters
-    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
-        return
-    for key, _ in found.parameters:
-        if key not in accepted:
-            takes = listing([*constants, *accepted]) or "none"
-            raise LogError(f"{found.label}: there is no parameter {quoted(key)}; it takes {takes}")
-    for key, parameter in accepted.items():
-        needed = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL
-        if needed and key not in dict(found.parameters):
-            raise LogError(f"{found.label} needs a value for {key}, as in {found.label}:{key}=VALUE")
-
-
 def _checked(kind: object, name: str) -> type[Strategy]:
     if not (isinstance(kind, type) and issubclass(kind, Strategy)):
         raise LogError(f"{name} is not a strategy: give a name, or a subclass of pyreason.Strategy itself")
@@ -193,14 +196,12 @@ def _checked(kind: object, name: str) -> type[Strategy]:
     return kind
 
 
-def _class_of(kind: type[Strategy] | FileClass) -> type[Strategy]:
-    if not isinstance(kind, FileClass):
-        return kind
-    names = vars(_module(kind.path, kind.text))
-    if kind.name not in names:
-        classes = [name for name, value in names.items() if isinstance(value, type) and value is not Strategy]
-        raise LogError(unknown("class", kind.name, classes).cause, source=kind.path)
-    return _checked(names[kind.name], f"{kind.path}:{kind.name}")
+def _class_in(path: str, text: str, name: str) -> type[Strategy]:
+    names = vars(_module(path, text))
+    if name not in names:
+        classes = [each for each, value in names.items() if isinstance(value, type) and value is not Strategy]
+        raise LogError(unknown("class", name, classes).cause, source=path)
+    return _checked(names[name], f"{path}:{name}")
 
 
 @lru_cache(maxsize=32)
@@ -220,15 +221,13 @@ def blaming(entrants: Sequence[Entrant]) -> Iterator[None]:
     except (LimitError, MemoryError):
         raise
     except (Exception, SystemExit) as error:
-        classes = [each.kind for each in entrants if isinstance(each.kind, FileClass)]
-        files = {each.path for each in classes}
+        files = {each.kind.path: each.kind.name for each in entrants if isinstance(each.kind, FileClass)}
         if isinstance(error, SyntaxError) and error.filename in files:
             raise LogError(error.msg, error.lineno, error.filename) from None
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
-        if not frames:
-            # A method with the wrong parameters fails before any line of it runs.
-            for each in classes:
-                if isinstance(error, TypeError) and str(error).startswith(f"{each.name}."):
-                    raise LogError(str(error), source=each.path) from None
-            raise
-        raise LogError(f"{type(error).__name__}: {error}", frames[-1].lineno, frames[-1].filename) from error
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename in files:
+                raise LogError(f"{type(error).__name__}: {error}", frame.lineno, frame.filename) from error
+        for path, name in files.items():  # a method with the wrong parameters fails before any line of it runs
+            if isinstance(error, TypeError) and str(error).startswith(f"{name}."):
+                raise LogError(str(error), source=path) from None
+        raise

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas
 
-from pyreason.arena.statistics import Estimate, mean, proportion
+from pyreason.arena.statistics import Estimate, proportion
 from pyreason.play.host import Row
 
 _NO_SPREAD = 1e-7
@@ -17,6 +17,14 @@ def frame_of(rows: Iterable[Row]) -> pandas.DataFrame:
         for name, value in row.items():
             columns.setdefault(name, []).append(value)
     return pandas.DataFrame(columns)
+
+
+def mean(values: "pandas.Series[float]") -> Estimate:
+    """Student's interval. With fewer than two values its ends are NaN."""
+    from scipy.special import stdtrit
+
+    centre, margin = float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * values.sem())
+    return Estimate(centre, centre - margin, centre + margin, len(values))
 
 
 def estimate(rows: pandas.DataFrame, value: str = "won") -> Estimate:

@@ -1,9 +1,9 @@
-"""95% intervals, and a summary that takes rows one at a time."""
+"""95% intervals, and a summary that takes a few games at a time."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from math import ceil, nan, sqrt
-from statistics import NormalDist
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil, isnan, sqrt
+from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
 from pyreason.play.host import Row
@@ -41,85 +41,28 @@ def proportion(successes: float, n: int) -> Estimate:
     return Estimate(p, min(p, max(0.0, centre - margin)), max(p, min(1.0, centre + margin)), n)
 
 
-@dataclass
-class Moments:
-    n: int = 0
-    total: float = 0.0
-    squares: float = 0.0
-
-    def add(self, value: float) -> None:
-        self.n += 1
-        self.total += value
-        self.squares += value * value
-
-    def estimate(self) -> Estimate:
-        """Student's interval. With fewer than two values its ends are NaN."""
-        centre = self.total / self.n if self.n else nan
-        if self.n < 2:
-            return Estimate(centre, nan, nan, self.n)
-        variance = max(0.0, self.squares - self.total * centre) / (self.n - 1)
-        from scipy.special import stdtrit
-
-        margin = float(stdtrit(self.n - 1, 0.975)) * sqrt(variance / self.n)
-        return Estimate(centre, centre - margin, centre + margin, self.n)
-
-
-def mean(values: Iterable[float]) -> Estimate:
-    moments = Moments()
-    for value in values:
-        moments.add(float(value))
-    return moments.estimate()
-
-
-@dataclass
-class EntrantResults:
-    strategy: str
-    measures: dict[str, Moments] = field(default_factory=dict)
-
-    @property
-    def wins(self) -> Estimate:
-        return proportion(self.measures["won"].total, self.measures["won"].n)
-
-    def means(self) -> dict[str, float]:
-        """The mean of each number in its rows, other than `won`."""
-        return {name: each.total / each.n for name, each in self.measures.items() if name != "won"}
-
-
 class Summary:
-    """A standing for each entrant. Its size does not depend on the number of rows."""
+    """The means of each entrant's numbers. Its size does not depend on the number of games."""
 
     def __init__(self, strategies: Sequence[str]) -> None:
-        self.standings = [EntrantResults(strategy) for strategy in strategies]
-        self.games = 0
-        self._rounds = Moments()
-        self._won, self._last_won = 0, 0
+        self._entrants = [(strategy, Counter[str](), Counter[str]()) for strategy in strategies]
+        self.games = self.with_a_winner = 0
 
-    def add(self, row: Row) -> None:
-        self.games = row["game"]
-        self._rounds.add(row["rounds"])
-        if row["won"] and self._last_won != self.games:
-            self._won, self._last_won = self._won + 1, self.games
-        measures = self.standings[row["entrant"] - 1].measures
-        for name, value in row.items():
-            if isinstance(value, int | float) and value == value and name not in _LABELS:
-                (measures.get(name) or measures.setdefault(name, Moments())).add(value)
-
-    @property
-    def without_a_winner(self) -> int:
-        return self.games - self._won
-
-    @property
-    def mean_rounds(self) -> float:
-        return self._rounds.total / self._rounds.n
+    def add(self, rows: Sequence[Row]) -> None:
+        """The rows of the next few games."""
+        self.games = rows[-1]["game"]
+        self.with_a_winner += len({row["game"] for row in rows if row["won"]})
+        for row in rows:
+            _, totals, counts = self._entrants[row["entrant"] - 1]
+            for name, value in row.items():
+                if isinstance(value, int | float) and name not in _LABELS and not isnan(value):
+                    totals[name] += value  # type: ignore[assignment]
+                    counts[name] += 1
 
     def to_dict(self) -> dict[str, Any]:
-        seats = [
-            {
-                "strategy": each.strategy,
-                "win_rate": each.wins.mean,
-                "ci": [each.wins.low, each.wins.high],
-                "means": each.means(),
-            }
-            for each in self.standings
-        ]
-        return {"games": self.games, "mean_rounds": self.mean_rounds, "seats": seats}
+        seats: list[dict[str, Any]] = []
+        for strategy, totals, counts in self._entrants:
+            rate, low, high, _ = proportion(totals["won"], self.games)
+            means = {name: total / counts[name] for name, total in totals.items() if name != "won"}
+            seats.append({"strategy": strategy, "win_rate": rate, "ci": [low, high], "means": means})
+        return {"games": self.games, "mean_rounds": fmean(each["means"]["rounds"] for each in seats), "seats": seats}

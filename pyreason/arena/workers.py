@@ -1,4 +1,4 @@
-"""Jobs in, their results out in order: on this machine's cores, or on a Dask cluster."""
+"""Long runs: games are cut into batches, which are played here, on this machine's cores, or on a Dask cluster."""
 
 import logging
 import os
@@ -6,19 +6,82 @@ import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import suppress
-from itertools import islice
-from typing import Any, TypeVar
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain, islice
+from math import ceil, inf
+from typing import Any, NamedTuple, TypeVar
 
+from pyreason import cache
 from pyreason.errors import LimitError, LogError
+from pyreason.progress import progress
 
 Result = TypeVar("Result")
 Job = Callable[[], Result]
 
 SECONDS_TO_WAIT = 10
 """For a scheduler to answer, and for its first or next worker."""
+_SECONDS_BEFORE_WORKERS = 2.0  # a run that ends sooner would only be slowed by starting them
+_BATCHES, _BATCHES_ON_A_CLUSTER, _MOST_GAMES_A_BATCH = 128, 2048, 2000
+
+Rows = list[dict[str, Any]]
+
+
+class Series(NamedTuple):
+    """Games that are numbered from 1, and what plays some of them. Without a `digest`, none is kept in the cache."""
+
+    games: int
+    rows: Callable[[range], Rows]
+    digest: str | None = None
+
+
+@contextmanager
+def playing(
+    series: Sequence[Series], workers: int | None = None, scheduler: str | None = None
+) -> Iterator[Iterator[tuple[int, Rows]]]:
+    """Gives the rows in order, a batch at a time, each with the place of its series.
+
+    `workers` are processes, by default one a core; `scheduler` is a Dask address. The batches are kept in the cache
+    until the block ends without an error, so that the same run goes on where it stopped.
+    """
+    shares = ceil((_BATCHES_ON_A_CLUSTER if scheduler else _BATCHES) / len(series))
+
+    def batches() -> Iterator[tuple[int, range, tuple[object, ...]]]:
+        for at, each in enumerate(series):
+            games, size = range(1, each.games + 1), min(ceil(each.games / shares), _MOST_GAMES_A_BATCH)
+            for start in range(0, each.games, size):
+                yield at, (own := games[start : start + size]), ("games", each.digest, own)
+
+    def played() -> Iterator[tuple[int, Rows]]:
+        jobs = (
+            kept.copy if (kept := cache.load(*key)) else partial(series[at].rows, games) for at, games, key in batches()
+        )
+        done = 0
+        for (at, games, key), rows in zip(batches(), _results(jobs, workers, scheduler), strict=True):
+            if series[at].digest:
+                cache.store(rows, *key)
+            advance(done := done + len(games))
+            yield at, rows
+
+    with progress("Playing games", sum(each.games for each in series)) as advance:
+        yield played()
+    for _, _, key in batches():
+        cache.discard(*key)
+
+
+def _results(jobs: Iterator[Job[Result]], workers: int | None, scheduler: str | None) -> Iterator[Result]:
+    """The first job is always run here: it finds bad input early, and fills the cache that workers read."""
+    yield next(jobs)()
+    if scheduler:
+        yield from _on_cluster(jobs, scheduler)
+    patience = time.monotonic() + {None: _SECONDS_BEFORE_WORKERS, 1: inf}.get(workers, 0)
+    for job in jobs:
+        if time.monotonic() < patience:
+            yield job()
+        else:
+            yield from on_cores(chain([job], jobs), workers or cores())
 
 
 def cores() -> int:
@@ -58,7 +121,7 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def on_cluster(jobs: Iterator[Job[Result]], address: str, resized: Callable[[int], None]) -> Iterator[Result]:
+def _on_cluster(jobs: Iterator[Job[Result]], address: str) -> Iterator[Result]:
     """Run the jobs on Dask. joblib would run them here instead if the cluster had only one thread at the start."""
     try:
         import distributed
@@ -73,8 +136,8 @@ def on_cluster(jobs: Iterator[Job[Result]], address: str, resized: Callable[[int
     futures: deque[Any] = deque()
     try:
         while True:
-            resized(threads := _threads(client, address))
-            futures.extend(client.submit(job, pure=False) for job in islice(jobs, max(0, 2 * threads - len(futures))))
+            room = max(0, 2 * _threads(client, address) - len(futures))
+            futures.extend(client.submit(job, pure=False) for job in islice(jobs, room))
             if not futures:
                 return
             with suppress(TimeoutError):  # and look again whether anyone is left to play

@@ -1,27 +1,29 @@
 """Play simulated games between strategies. After an interrupt, the same command goes on where it stopped."""
 
+import shutil
 import sys
+import tempfile
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from rich.console import Group, RenderableType
-from rich.table import Table
 
-from pyreason.arena.match import FORMAT, Journal, Match
-from pyreason.arena.match import run as run_match
+from pyreason.arena.match import Match
 from pyreason.arena.statistics import Summary
+from pyreason.arena.workers import playing
 from pyreason.cli import DONE
 from pyreason.cli.common import add_json, add_rule_options, positive_int, print_json, rule_options, show
 from pyreason.errors import LimitError, LogError
-from pyreason.files import replacing
+from pyreason.files import check_output, replacing
 from pyreason.games.matches import match_of
 from pyreason.logs.names import Names
-from pyreason.play.host import Row
 from pyreason.views.export import csv_text
 from pyreason.views.terminal import NUMBER, TEXT, plural, printable, say, tabulated
 
+_FORMAT = 1
+_MOST_MEASURES_BESIDE = 3
 EXAMPLES = (
     "pyreason arena kripke-clue --seats unknown,random,random --games 2000 --seed 1",
     "pyreason arena clue --seats reasoning,unknown:show=random,unknown --games 12 --rotate",
@@ -70,19 +72,36 @@ def run(arguments: Namespace) -> int:
     )
     if arguments.log or arguments.story:
         _print_game(match, arguments)
-        return DONE
-    summary = Summary([entrant.label for entrant in match.entrants])
-    rows = run_match(match, arguments.games, arguments.workers, arguments.scheduler, keep=True)
-    try:
-        for row in _writing(rows, arguments.rows) if arguments.rows else rows:
-            summary.add(row)
-    except (KeyboardInterrupt, LimitError, OSError):
-        print(f"Stopped after {plural(summary.games, 'game')}. The same command goes on from there.", file=sys.stderr)
-        raise
-    show(summary, arguments.json, partial(render_summary, match))
-    sys.stdout.flush()  # the games are kept until their result is out
-    Journal(match.digest()).discard(arguments.games)
+    else:
+        _play(match, arguments)
     return DONE
+
+
+def _play(match: Match, arguments: Namespace) -> None:
+    """The rows wait in a file without a name, so that a run which is killed leaves nothing behind."""
+    summary, path = Summary([entrant.label for entrant in match.entrants]), arguments.rows
+    if path:
+        check_output(path)
+    with playing([match.series(arguments.games)], arguments.workers, arguments.scheduler) as batches:
+        try:
+            with tempfile.TemporaryFile() as draft:
+                for _, rows in batches:
+                    if path:
+                        lines = [[*rows[0], "format"]] * (not summary.games) + [
+                            [*row.values(), _FORMAT] for row in rows
+                        ]
+                        draft.write(csv_text(lines[0], lines[1:]).encode())
+                    summary.add(rows)
+                if path:
+                    draft.seek(0)
+                    with replacing(path) as stream:
+                        shutil.copyfileobj(draft, stream)
+        except (KeyboardInterrupt, LimitError, OSError):
+            stopped = f"Stopped after {plural(summary.games, 'game')}."
+            print(f"{stopped} The same command goes on from there.", file=sys.stderr)
+            raise
+        show(summary, arguments.json, partial(_render, match))
+        sys.stdout.flush()  # the games are kept until their result is out
 
 
 def _print_game(match: Match, arguments: Namespace) -> None:
@@ -102,45 +121,37 @@ def _seat(text: str, players: tuple[str, ...]) -> int:
     return players.index(numbers.get(text) or Names("player", players).find(text))
 
 
-def _writing(rows: Iterable[Row], path: Path) -> Iterator[Row]:
-    with replacing(path) as stream:
-        for index, row in enumerate(rows):
-            lines = [(*row.values(), FORMAT)] if index else [(*row, "format"), (*row.values(), FORMAT)]
-            stream.write(csv_text(lines[0], lines[1:]).encode())
-            yield row
-
-
-_MOST_MEASURES_BESIDE = 3
-
-
-def render_summary(match: Match, summary: Summary) -> RenderableType:
-    standings = summary.standings
-    role = "entrant" if match.rotate else "seat"
-    seats = [str(number + 1) if match.rotate else match.venue.players[number] for number in range(len(standings))]
-    measures = {
-        name.replace("_", " "): [f"{each.means()[name]:.2f}" if name in each.means() else "" for each in standings]
-        for name in dict.fromkeys(name for each in standings for name in each.means() if name != "rounds")
-    }
+def _render(match: Match, summary: Summary) -> RenderableType:
+    result = summary.to_dict()
+    seats = result["seats"]
+    names = [str(number) for number in range(1, len(seats) + 1)] if match.rotate else match.venue.players
     columns = {
-        role: seats,
-        "strategy": [each.strategy for each in standings],
-        "wins": [f"{each.wins.mean:.1%}" for each in standings],
-        "95% interval": [f"{each.wins.low:.1%} to {each.wins.high:.1%}" for each in standings],
+        "entrant" if match.rotate else "seat": names,
+        "strategy": [each["strategy"] for each in seats],
+        "wins": [f"{each['win_rate']:.1%}" for each in seats],
+        "95% interval": ["{:.1%} to {:.1%}".format(*each["ci"]) for each in seats],
     }
-    title = f"{plural(summary.games, 'game')} of {match.venue.name}, seed {match.seed}"
-    title += f"{', seats rotated' if match.rotate else ''}: {summary.mean_rounds:.2f} rounds on average"
-    parts: list[RenderableType] = [say(title)]
+    measures = {
+        name.replace("_", " "): [f"{each['means'][name]:.2f}" if name in each["means"] else "" for each in seats]
+        for seat in seats
+        for name in seat["means"]
+        if name != "rounds"
+    }
+    title = (
+        f"{plural(summary.games, 'game')} of {match.venue.name}, seed {match.seed}{', seats rotated' * match.rotate}"
+    )
+    parts: list[RenderableType] = [say(f"{title}: {result['mean_rounds']:.2f} rounds on average")]
     if len(measures) <= _MOST_MEASURES_BESIDE:
-        parts.append(_table([*columns.items(), *measures.items()], labels=2))
+        parts.append(_table(columns | measures))
     else:
-        by_seat = [("on average", list(measures)), *zip(seats, zip(*measures.values(), strict=True), strict=True)]
-        parts += [_table(list(columns.items()), labels=2), say(""), _table(by_seat, labels=1)]
-    if summary.without_a_winner:
-        parts.append(say(f"Nobody won {plural(summary.without_a_winner, 'game')}."))
+        rows = [(name, *values) for name, values in measures.items()]
+        by_seat = tabulated(rows, TEXT, *[NUMBER] * len(names), headings=["on average", *names], box=None)
+        parts += [_table(columns), say(""), by_seat]
+    if drawn := summary.games - summary.with_a_winner:
+        parts.append(say(f"Nobody won {plural(drawn, 'game')}."))
     return Group(*parts)
 
 
-def _table(columns: Sequence[tuple[str, Sequence[str]]], labels: int) -> Table:
-    headings, cells = zip(*columns, strict=True)
-    styles = [TEXT] * labels + [NUMBER] * (len(columns) - labels)
-    return tabulated(zip(*cells, strict=True), *styles, headings=headings, box=None)
+def _table(columns: Mapping[str, Sequence[str]]) -> RenderableType:
+    rows = zip(*columns.values(), strict=True)
+    return tabulated(rows, TEXT, TEXT, *[NUMBER] * (len(columns) - 2), headings=list(columns), box=None)

@@ -63,8 +63,9 @@ class Strategy(ABC):
 class LogicStrategy:
     """A rule file that stands for a strategy. Where it prefers no legal move, the `defaults` decide."""
 
-    def __init__(self, rules: Rules, defaults: object) -> None:
-        self.rules, self.defaults = rules, defaults
+    def __init__(self, rules: Rules, defaults: object, explained: bool = True) -> None:
+        """A story tells why each of its moves was drawn only if it is `explained`, as a built-in strategy is not."""
+        self.rules, self.defaults, self.explained = rules, defaults, explained
         self.draws: list[Draw] = []
 
 
@@ -289,7 +290,7 @@ class Host(Translation, ABC):
         """Why each move of a rule file was drawn, for the end of a story."""
         plain = (each.strategy if isinstance(each, Believing) else each for each in strategies)
         lines = []
-        for strategy in (each for each in plain if isinstance(each, LogicStrategy)):
+        for strategy in (each for each in plain if isinstance(each, LogicStrategy) and each.explained):
             for draw in strategy.draws:
                 reason = self.preferences(strategy.rules).reason_for(draw)
                 lines.append(f'{self.name(draw.decision.player)}\'s move "{self.line(draw.move)}" had {reason}')

@@ -3,8 +3,7 @@
 import ast
 import json
 import math
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 
 import nbformat
 
+from pyreason.arena.entrants import with_paths
 from pyreason.errors import LogError, located
 from pyreason.files import shipped
 from pyreason.logs.decoding import encoding_of
@@ -25,7 +25,6 @@ _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false
 _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number"}
 # The parameters that mean the same in every report can be refused before a kernel starts.
 _LEAST = {"seed": 0, "games": 1, "players": 1}
-_BESIDE_PATHS = re.compile(r"(?is)(:\s*believes\s*=\s*|(?<=\.py|\.lp):.*?(?=:\s*believes\s*=|$))")
 
 
 @dataclass(frozen=True)
@@ -126,12 +125,9 @@ def as_typed(value: Any) -> str:
 
 def paths_in(item: str) -> list[str]:
     """A strategy names its files among other things, as in `careful.lp:margin=2:believes=habits.lp`."""
-    return [path.strip() for path in _BESIDE_PATHS.split(item)[::2] if path]
-
-
-def with_paths(item: str, change: Callable[[str], str]) -> str:
-    pieces = _BESIDE_PATHS.split(item)
-    return "".join(change(piece) if piece and at % 2 == 0 else piece for at, piece in enumerate(pieces))
+    paths: list[str] = []
+    with_paths(item, lambda path: paths.append(path) or path)  # type: ignore[func-returns-value]
+    return paths
 
 
 def _portable(text: str) -> str:

@@ -10,13 +10,14 @@ from pathlib import Path, PureWindowsPath
 
 import msgspec
 
+from pyreason.arena.entrants import with_paths
 from pyreason.errors import LogError, located
 from pyreason.files import temporary_folder, write_whole
 from pyreason.limits import check_size
 from pyreason.logs.words import listing, quoted
 from pyreason.reports.execution import execute
 from pyreason.reports.folder import held_in
-from pyreason.reports.notebooks import check_names, open_notebook, read_values, with_paths
+from pyreason.reports.notebooks import check_names, open_notebook, read_values
 from pyreason.reports.recipe import FORMAT, Recipe
 from pyreason.reports.report import Report, assemble
 

@@ -67,6 +67,18 @@ def test_games_that_nobody_won_are_counted(arena):
     assert "Nobody" not in arena("unknown,unknown").out
 
 
+def test_a_story_explains_only_the_moves_of_a_rule_file_that_was_named(arena):
+    assert "Why:" not in arena("unknown,random,random", "--story", 1).out
+    why = arena("unknown,clue/strategies/unknown.lp,random", "--story", 1).out.partition("Why:")[2]
+    assert {line.partition("'s move")[0] for line in why.strip().splitlines()} == {"Bob"}
+
+
+def test_a_path_may_have_a_colon(arena, mine, tmp_path):
+    (tmp_path / "12:30").mkdir()
+    seats = arena(f"{mine(name='12:30/mine.py')}:offset=3,random,random", "--json").json["seats"]
+    assert seats[0]["strategy"] == "mine.py:Mine:offset=3"
+
+
 def test_rows_as_csv(arena, tmp_path):
     arena("unknown,random,random", "--rows", tmp_path / "rows.csv")
     rows = list(csv.DictReader((tmp_path / "rows.csv").read_text().splitlines()))

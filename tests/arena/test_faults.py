@@ -4,12 +4,13 @@ import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import islice
 
 import pytest
 
 import pyreason
 from pyreason.arena import workers
-from pyreason.arena.match import Journal, Match, run
+from pyreason.arena.match import Match
 from pyreason.games.matches import match_of
 
 ARENA = ["arena", "kripke-clue", "--seats", "unknown,random,random", "--workers", "1"]
@@ -77,11 +78,22 @@ def test_a_cluster_with_no_workers(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize(("gone", "cause"), [("worker", "no worker"), ("scheduler", "went away|no worker")])
 def test_a_cluster_that_goes_away(monkeypatch, cache, gone, cause):
-    with cluster(monkeypatch, 1) as started:
-        rows = run(match_of("kripke-clue", SEATS), 10**6, scheduler=started.scheduler_address)
-        while next(rows)["game"] < 3:
-            pass
-        started.scale(0) if gone == "worker" else started.close()
-        with pytest.raises(pyreason.LimitError, match=cause):
-            list(rows)
-    assert sum(len(batch.rows) for batch in Journal(match_of("kripke-clue", SEATS).digest()).batches(10**6)) >= 9
+    series = match_of("kripke-clue", SEATS).series(10**5)
+    with cluster(monkeypatch, 1) as started, pytest.raises(pyreason.LimitError, match=cause):  # noqa: PT012
+        with workers.playing([series], scheduler=started.scheduler_address) as batches:
+            list(islice(batches, 3))
+            started.scale(0) if gone == "worker" else started.close()
+            list(batches)
+    assert len(list(cache.glob("kept/games-*"))) >= 3
+
+
+def test_a_killed_run_leaves_no_file_behind(write, tmp_path):
+    killing = "import os, pyreason\nclass Mine(pyreason.Strategy):\n    games = set()\n    def move(self, view):\n"
+    killing += (
+        "        self.games.add(self)\n        return os._exit(9) if len(self.games) > 3 else view.suggestions[0]\n"
+    )
+    seats = f"{write('mine.py', killing)}:Mine,random,random"
+    (tmp_path / "out").mkdir()
+    command = [sys.executable, "-m", "pyreason", *ARENA, "--seats", seats, "--games", "9", "--rows", "out/rows.csv"]
+    assert subprocess.run(command, check=False).returncode == 9
+    assert list((tmp_path / "out").iterdir()) == []

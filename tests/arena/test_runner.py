@@ -1,3 +1,4 @@
+from contextlib import suppress
 from itertools import islice
 
 import pandas as pd
@@ -5,7 +6,8 @@ import pytest
 
 import pyreason
 from pyreason import cache
-from pyreason.arena.match import Match, run
+from pyreason.arena.match import Match
+from pyreason.arena.workers import playing
 from pyreason.files import cache_folder
 from pyreason.games.matches import match_of
 from pyreason.games.rule_files import RuleOptions
@@ -88,11 +90,16 @@ def played(monkeypatch, tmp_path):
     return numbers
 
 
-def interrupted(match, played):
-    """Stop a run part of the way, and give the last game that it finished."""
-    rows = run(match, 5000, workers=1)
-    list(islice(rows, 15))
-    rows.close()
+def run(match, games):
+    with playing([match.series(games)], workers=1) as batches:
+        return [row for _, rows in batches for row in rows]
+
+
+def interrupted(match, games, played):
+    """Stop a run after three batches, and give the last game that it finished."""
+    with suppress(KeyboardInterrupt), playing([match.series(games)], workers=1) as batches:
+        list(islice(batches, 3))
+        raise KeyboardInterrupt
     last = played[-1]
     played.clear()
     return last
@@ -100,11 +107,18 @@ def interrupted(match, played):
 
 def test_a_run_goes_on_after_an_interrupt(played):
     match = match_of("kripke-clue", SEATS, 3)
-    last = interrupted(match, played)
-    resumed = list(run(match, last + 5, workers=1))
-    assert played == list(range(last + 1, last + 6))
-    assert resumed == match.rows(range(1, last + 6))
+    assert interrupted(match, 200, played) == 6
+    resumed = run(match, 200)
+    assert played == list(range(7, 201))
+    assert resumed == match.rows(range(1, 201))
     assert not list(cache_folder().glob("kept/games-*"))
+
+
+def test_equal_seats_play_each_rotated_deal_once(monkeypatch):
+    match, numbers, play = match_of("kripke-clue", ["unknown"] * 3, 3, rotate=True), [], Match.play
+    every = [row for game in range(2, 8) for row in match.rows_of(game, match.play(game))]
+    monkeypatch.setattr(Match, "play", lambda match, game: numbers.append(game) or play(match, game))
+    assert (match.rows(range(2, 8)), numbers) == (every, [1, 4, 7])
 
 
 def test_an_experiment_does_not_play_its_finished_matches_again(played, monkeypatch):
@@ -129,20 +143,21 @@ def test_an_experiment_does_not_play_its_finished_matches_again(played, monkeypa
 
 def test_a_shorter_run_leaves_a_longer_ones_rows(played):
     match = match_of("kripke-clue", SEATS, 3)
-    last = interrupted(match, played)
-    assert len(list(run(match, 3, workers=1))) == 9
-    list(run(match, last, workers=1))
-    assert played == []
+    last = interrupted(match, 200, played)
+    assert len(run(match, 3)) == 9
+    played.clear()
+    run(match, 200)
+    assert played[0] == last + 1
 
 
 @pytest.mark.parametrize("damage", ["truncate", "another batch"])
 def test_stored_rows_that_cannot_be_trusted_are_played_again(played, damage):
     match = match_of("kripke-clue", SEATS, 3)
-    interrupted(match, played)
-    first, file = (cache._entry(("games", match.digest(), game))[0] for game in (1, 2))
+    interrupted(match, 4, played)
+    first, file = (cache._entry(("games", match.series(4).digest, range(game, game + 1)))[0] for game in (1, 2))
     file.write_bytes(file.read_bytes()[:-50] if damage == "truncate" else first.read_bytes())
-    list(run(match, 4, workers=1))
-    assert played == [2, 3, 4]
+    run(match, 4)
+    assert played == [2, 4]
 
 
 def test_other_rules_seeds_or_seats_share_no_stored_rows(tmp_path):
@@ -156,8 +171,8 @@ def test_other_rules_seeds_or_seats_share_no_stored_rows(tmp_path):
         match_of("kripke-clue", SEATS, 3, setup="hands: 4, 3, 2\n"),
         match_of("kripke-clue", ["unknown:show=random", *SEATS[1:]], 3),
     ]
-    assert len({match.digest() for match in matches}) == len(matches)
-    assert match_of("kripke-clue", [local_strategy()] * 3).digest() is None
+    assert len({match.series(1).digest for match in matches}) == len(matches)
+    assert match_of("kripke-clue", [local_strategy()] * 3).series(1).digest is None
 
 
 def test_a_cache_that_cannot_be_written_costs_nothing(monkeypatch, tmp_path):

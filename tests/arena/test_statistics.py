@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from pyreason.arena.frames import difference, estimate, estimates
-from pyreason.arena.statistics import Summary, mean, proportion
+from pyreason.arena.frames import difference, estimate, estimates, mean
+from pyreason.arena.statistics import Summary, proportion
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_student_intervals(n, t):
 
 
 def test_one_value_has_no_interval():
-    found = mean([3])
+    found = mean(pd.Series([3.0]))
     assert found.mean == 3
     assert math.isnan(found.low)
     assert not found.excludes(100)
@@ -53,8 +53,8 @@ def test_a_difference_uses_only_the_deals_that_both_met():
 
 def test_a_summary_follows_entrants_not_seats():
     summary = Summary(["a", "b"])
-    for game, seat, entrant in [(1, 1, 1), (1, 2, 2), (2, 1, 2), (2, 2, 1)]:
-        summary.add({"game": game, "seat": seat, "entrant": entrant, "won": entrant == 1, "rounds": 2 * game})
+    for game, entrants in [(1, (1, 2)), (2, (2, 1))]:
+        summary.add([{"game": game, "entrant": each, "won": each == 1, "rounds": 2 * game} for each in entrants])
     found = summary.to_dict()
     assert (found["games"], found["mean_rounds"]) == (2, 3)
     assert [seat["win_rate"] for seat in found["seats"]] == [1, 0]

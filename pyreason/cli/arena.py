@@ -87,9 +87,8 @@ def _play(match: Match, arguments: Namespace) -> None:
             with tempfile.TemporaryFile() as draft:
                 for _, rows in batches:
                     if path:
-                        lines = [[*rows[0], "format"]] * (not summary.games) + [
-                            [*row.values(), _FORMAT] for row in rows
-                        ]
+                        lines = [] if summary.games else [[*rows[0], "format"]]
+                        lines += [[*row.values(), _FORMAT] for row in rows]
                         draft.write(csv_text(lines[0], lines[1:]).encode())
                     summary.add(rows)
                 if path:

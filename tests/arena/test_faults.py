@@ -79,20 +79,32 @@ def test_a_cluster_with_no_workers(monkeypatch):
 @pytest.mark.parametrize(("gone", "cause"), [("worker", "no worker"), ("scheduler", "went away|no worker")])
 def test_a_cluster_that_goes_away(monkeypatch, cache, gone, cause):
     series = match_of("kripke-clue", SEATS).series(10**5)
-    with cluster(monkeypatch, 1) as started, pytest.raises(pyreason.LimitError, match=cause):  # noqa: PT012
+
+    def play(started):
         with workers.playing([series], scheduler=started.scheduler_address) as batches:
             list(islice(batches, 3))
             started.scale(0) if gone == "worker" else started.close()
             list(batches)
+
+    with cluster(monkeypatch, 1) as started, pytest.raises(pyreason.LimitError, match=cause):
+        play(started)
     assert len(list(cache.glob("kept/games-*"))) >= 3
 
 
+DYING = """
+import os, pyreason
+
+class Mine(pyreason.Strategy):
+    games = set()
+
+    def move(self, view):
+        self.games.add(self)
+        return os._exit(9) if len(self.games) > 3 else view.suggestions[0]
+"""
+
+
 def test_a_killed_run_leaves_no_file_behind(write, tmp_path):
-    killing = "import os, pyreason\nclass Mine(pyreason.Strategy):\n    games = set()\n    def move(self, view):\n"
-    killing += (
-        "        self.games.add(self)\n        return os._exit(9) if len(self.games) > 3 else view.suggestions[0]\n"
-    )
-    seats = f"{write('mine.py', killing)}:Mine,random,random"
+    seats = f"{write('mine.py', DYING)}:Mine,random,random"
     (tmp_path / "out").mkdir()
     command = [sys.executable, "-m", "pyreason", *ARENA, "--seats", seats, "--games", "9", "--rows", "out/rows.csv"]
     assert subprocess.run(command, check=False).returncode == 9

@@ -10,9 +10,10 @@ import numpy as np
 from pyreason.advice.catalogue import answer_atoms, descending
 from pyreason.advice.outlook import Outlook
 from pyreason.engine.evaluation import Evaluator
+from pyreason.engine.knowledge import Listed
 from pyreason.engine.reasoning import reason
 from pyreason.engine.terms import Term, name_term
-from pyreason.engine.worlds import Bits, group, unpack
+from pyreason.engine.worlds import Bits, Worlds, group, unpack
 from pyreason.errors import LogError
 from pyreason.games.clue.events import CardQuestion, Cards, Suggestion, move_term
 from pyreason.games.clue.horizon import Horizon
@@ -24,7 +25,7 @@ from pyreason.play.host import Strategy
 from pyreason.play.referee import MOST_SHARED
 
 _SHORTLIST = 5
-_SAMPLE = 30_000
+_MOST_DEALS = 1 << 17  # enough to list all that one of three players thinks possible
 
 
 class ClueAdviser(Habits, Strategy):
@@ -86,24 +87,33 @@ class FiveTriples(Habits, Strategy):
     """
 
     def move(self, view: View) -> Cards:
-        counts = Counter(card for secret in view.seat.belief.knowledge.secrets().likeliest for card in secret.terms)
-        triples = view.random.sample(view.suggestions, len(view.suggestions))
-        triples.sort(key=lambda cards: -sum(counts[name_term(card)] for card in cards))
-        left = envelopes_left(view, [Suggestion(view.me, cards) for cards in triples[:_SHORTLIST]])
-        return triples[left.index(min(left))]
+        worlds, (moves, legal) = _deals(view), _legal_suggestions(view)
+        known = Listed(view.host.constants, (), worlds) if worlds.complete else view.seat.belief.knowledge
+        counts = Counter(card for secret in known.secrets().likeliest for card in secret.terms)
+        legal.sort(key=lambda at: -sum(counts[name_term(card)] for card in moves[at].cards))
+        shortlist = [moves[at] for at in legal[:_SHORTLIST]]
+        return shortlist[np.argmin(envelopes_left(view, worlds, shortlist, moves))].cards
 
     def choose_question(self, view: View, questions: Sequence[tuple[str, str]]) -> tuple[str, str] | None:
         shuffled = view.random.sample(questions, len(questions))
-        left = envelopes_left(view, [CardQuestion(view.me, asked, (card,)) for asked, card in shuffled])
-        return shuffled[left.index(min(left))]
+        moves = [CardQuestion(view.me, asked, (card,)) for asked, card in shuffled]
+        return shuffled[np.argmin(envelopes_left(view, _deals(view), moves, key_questions(view.host.table, view.me)))]
 
 
-def envelopes_left(view: View, moves: Sequence[Asking]) -> list[float]:
-    """For each move, the mean over its possible answers. They are counted wherever a sample of deals may miss some."""
-    log, belief = view.log(), view.seat.belief
-    program = catalogue_of.__wrapped__(log.game.setup, tuple(moves), view.host.facts_so_far(log, view.state)).program
-    worlds = belief.worlds(_SAMPLE, view.random.getrandbits(63))
-    possible = None if worlds.complete else belief.knowledge.secrets().number
+def _deals(view: View) -> Worlds:
+    return view.seat.belief.worlds(_MOST_DEALS, view.random.getrandbits(63))
+
+
+def envelopes_left(view: View, worlds: Worlds, moves: Sequence[Asking], among: tuple[Asking, ...]) -> list[float]:
+    """For each move, the mean over its possible answers. They are counted wherever a sample of deals may miss some.
+
+    Where the `worlds` are all that fit, one grounding of the moves `among` which these are serves every game.
+    """
+    if worlds.complete:
+        possible, program = None, catalogue_of(view.host.game.setup, among, _past_of(view)).program
+    else:
+        possible, facts = view.seat.belief.knowledge.secrets().number, view.host.facts_so_far(view.log(), view.state)
+        program = catalogue_of.__wrapped__(view.log().game.setup, tuple(moves), facts).program
     envelopes = group(unpack(Evaluator(program, list(program.secret_atoms.values()))(worlds), worlds.size))[1]
     atoms = list(answer_atoms(program, [*map(move_term, moves)]))
     columns = Evaluator(program, [literal for *_, literal in atoms])(worlds)

@@ -140,7 +140,8 @@ class Habits:
         self._suspected_since = 0
 
     def show(self, view: View, asker: str, cards: Sequence[str]) -> str:
-        return view.random.choice(least_telling(cards, asker, view.shown) if self._shows_again else cards)
+        """It takes one draw however many cards there are, so that ways of showing are compared on the same luck."""
+        return view.random.choices(least_telling(cards, asker, view.shown) if self._shows_again else cards)[0]
 
     def ask(self, view: View) -> tuple[str, str] | None:
         """One of `view.questions` to spend a key on, or None to keep it."""

@@ -247,12 +247,13 @@ def test_five_triples_counts_envelopes_as_the_sheets_would(seats):
                     patterns = [(*some, Reply(player, kind)) for some in patterns for kind in ("shows", "passes")]
                 logs = [view.log().add_events([Suggestion(move.player, move.cards, each)]) for each in patterns]
                 counts = [log.knowledge.secrets().number for log in logs if log.knowledge]
-                compared.append((envelopes_left(view, [move])[0], sum(counts) / len(counts)))
+                for worlds in map(view.seat.belief.worlds, (2**17, 50)):
+                    compared.append(envelopes_left(view, worlds, [move], (move,))[0] / (sum(counts) / len(counts)))
             return super().move(view)
 
     setup = RING if seats == 3 else None
     match_of("ultimate-detective", ["five-triples", Comparing, *["random"] * (seats - 2)], 1, setup=setup).play(1)
-    assert compared[0][0] == pytest.approx(compared[0][1])
+    assert compared == pytest.approx([1, 1])
 
 
 REFERENCE = {

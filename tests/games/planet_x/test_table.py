@@ -79,7 +79,7 @@ def test_a_cache_that_cannot_be_written(folder, afresh, monkeypatch):
     def refuse(path, content):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr(cache, "write_whole", refuse)  # modes do not stop the superuser
+    monkeypatch.setattr("pathlib.Path.write_bytes", refuse)  # modes do not stop the superuser
     assert [afresh(), afresh()] == [(FITTING, 1), (FITTING, 1)]
 
 

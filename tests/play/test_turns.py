@@ -108,6 +108,19 @@ def test_odds_survive_a_long_run_of_evidence_against_them(write):
     assert pyreason.loads(log).ask("holds(today, rain)").to_dict()["any"]["p"] == pytest.approx(0.75)
 
 
+@pytest.mark.parametrize("by", [1, -1, 7])
+def test_a_counter_may_run_past_all_that_is_left_open(write, by):
+    counting = f"becomes_false(day(N)) :- true_now(day(N)). becomes_true(day(N + {by})) :- true_now(day(N))."
+    write(
+        "sky.lp",
+        f"{SKY} at_start(day(50)). {counting} answer(wait, feast) :- asked(wait), true_now(day({50 + 99 * by})).",
+    )
+    waited = pyreason.loads("game: sky.lp\n" + "wait\n" * 99)
+    assert waited.ask(f"true_now(day({50 + 99 * by}))").to_dict()["any"]["p"] == 1
+    assert waited.add("wait: feast").sheet().consistent
+    assert not waited.add("wait\nwait: feast").sheet().consistent
+
+
 def test_past_the_most_states_the_odds_are_sampled_within_their_error(monkeypatch):
     log = f"{CHASE}thief takes bus\nguard goes to 2: empty\nthief takes bus\nguard goes to 3: empty"
     exact = {(cell["place"], cell["item"]): cell for cell in pyreason.loads(log).sheet().to_dict()["cells"]}

@@ -1,5 +1,6 @@
 """Long runs: games are cut into batches, which are played here, on this machine's cores, or on a Dask cluster."""
 
+import gc
 import logging
 import os
 import threading
@@ -95,7 +96,7 @@ def on_cores(jobs: Iterable[Job[Result]], workers: int) -> Iterator[Result]:
 
     # joblib replaces a worker that has grown by 300 MB, between two jobs. Nothing is lost, so that is no news.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
-    pool = joblib.Parallel(workers, batch_size=1, return_as="generator", initializer=_end_with, initargs=(os.getpid(),))
+    pool = joblib.Parallel(workers, batch_size=1, return_as="generator", initializer=_start, initargs=(os.getpid(),))
     results = pool(joblib.delayed(job)() for job in jobs)
     try:
         for result in results:  # noqa: UP028 (`yield from` would close it before the warning is silenced)
@@ -107,9 +108,11 @@ def on_cores(jobs: Iterable[Job[Result]], workers: int) -> Iterator[Result]:
             results.close()
 
 
-def _end_with(parent: int) -> None:
-    """A worker of joblib's would otherwise outlive a process that is killed."""
+def _start(parent: int) -> None:
+    """A worker ends with its parent, which it would otherwise outlive if that were killed."""
     import psutil
+
+    gc.set_threshold(100_000)  # games keep many objects, and leave few cycles
 
     def watch() -> None:
         with suppress(psutil.Error):

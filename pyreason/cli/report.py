@@ -125,24 +125,27 @@ def _description(notebook: "Notebook") -> str:
 
 
 def _make(jobs: "list[tuple[Notebook, dict[str, Any]]]", folder: Path) -> None:
-    """One report's failure does not cost the others, which may have taken many minutes."""
-    from pyreason.reports.execution import execute
+    """One report's failure does not cost the others, which may have taken minutes."""
+    from pyreason.reports.execution import execute, execute_all
     from pyreason.reports.folder import prepare_folder
     from pyreason.reports.report import assemble
 
     prepare_folder(folder, [notebook.name for notebook, _ in jobs])
+    if len(jobs) == 1:
+        return _publish(assemble(*jobs[0], execute(*jobs[0])), folder)
     failures: dict[str, LogError | LimitError] = {}
-    for notebook, values in jobs:
+    for (notebook, values), outcome in zip(jobs, execute_all(jobs), strict=True):
         try:
-            _publish(assemble(notebook, values, execute(notebook, values)), folder)
+            if isinstance(outcome, Exception):
+                raise outcome
+            _publish(assemble(notebook, values, outcome), folder)
         except (LogError, LimitError) as error:
-            if len(jobs) == 1:
-                raise
             failures[notebook.name] = error
             print(printable(f"pyreason: {notebook.name} failed: {error}"), file=sys.stderr)
     if failures:
         kind = type(next(iter(failures.values())))
         raise kind(f"{len(failures)} of {len(jobs)} reports failed, and were left as they were: {', '.join(failures)}")
+    return None
 
 
 def _publish(report: "Report", folder: Path) -> None:

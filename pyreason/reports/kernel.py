@@ -1,6 +1,6 @@
-"""The runner's side of a notebook's kernel, and how the two talk."""
+"""What the runner does inside a notebook's kernel."""
 
-import json
+import gc
 import os
 import site
 import sys
@@ -16,13 +16,15 @@ from pyreason.progress import Advance, showing_progress
 
 PART = "application/vnd.pyreason.report+json"
 """The type of the outputs that `kit` hands to the runner."""
-PROGRESS = "\x1e"
-"""Starts a line of standard error that holds [label, done, total]; done is null at the end."""
 
-_SECONDS_A_MESSAGE = 0.25
-_while_running: list[ExitStack] = []
+_SECONDS_A_LINE = 10
+_while_running = ExitStack()
 _read: set[Path] = set()
 _written: set[Path] = set()
+
+
+def in_report() -> bool:
+    return "PYREASON_REPORT" in os.environ
 
 
 def prepare() -> None:
@@ -35,9 +37,9 @@ def prepare() -> None:
     altair.renderers.register("pyreason", lambda spec, **_: {VEGA_LITE: spec})
     altair.renderers.enable("pyreason")
     altair.data_transformers.disable_max_rows()
+    gc.set_threshold(100_000)  # games keep many objects, and leave few cycles
     sys.addaudithook(_note_reading)
-    _while_running.append(ExitStack())
-    _while_running[-1].enter_context(showing_progress(_relay))
+    _while_running.enter_context(showing_progress(_progress_lines))
 
 
 def _note_reading(event: str, arguments: tuple[Any, ...]) -> None:
@@ -47,37 +49,28 @@ def _note_reading(event: str, arguments: tuple[Any, ...]) -> None:
         (_written if arguments[2] & (os.O_WRONLY | os.O_RDWR) else _read).add(Path(path).absolute())
 
 
+@contextmanager
+def _progress_lines(label: str, total: int | None) -> Iterator[Advance]:
+    """Lines and not a bar, since several reports may share the terminal."""
+    due = time.monotonic() + _SECONDS_A_LINE
+
+    def advance(done: int) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            amount = f"{done:,} of {total:,}" if total else f"{done:,}"
+            print(f"{os.environ['PYREASON_REPORT']}: {label}: {amount}", file=sys.stderr)
+            due = time.monotonic() + _SECONDS_A_LINE
+
+    yield advance
+
+
 def finish() -> None:
     """Runs after a report's last cell, and tells which files it rests on: those read, and the user's own modules."""
     from IPython.display import display
 
     files = (vars(module).get("__file__") for module in list(sys.modules.values()) if isinstance(module, ModuleType))
-    installed = (
-        *site.getsitepackages(),
-        site.getusersitepackages(),
-        sysconfig.get_path("stdlib"),
-        str(Path(__file__).parents[1]),
-    )
     paths = {Path(file).absolute() for file in files if isinstance(file, str) and file.endswith(".py")}
+    package = str(Path(__file__).parents[1])
+    installed = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"), package)
     own = {path for path in paths if path.is_relative_to(Path.cwd()) and not str(path).startswith(installed)}
     display({PART: {"kind": "read", "files": sorted(map(str, (_read | own) - _written))}}, raw=True)  # type: ignore[no-untyped-call]
-
-
-def in_report() -> bool:
-    return bool(_while_running)
-
-
-@contextmanager
-def _relay(label: str, total: int | None) -> Iterator[Advance]:
-    due = 0.0
-
-    def send(done: int | None) -> None:
-        nonlocal due
-        if done is None or time.monotonic() >= due:
-            sys.stderr.write(f"{PROGRESS}{json.dumps([label, None if done is None else int(done), total])}\n")
-            due = time.monotonic() + _SECONDS_A_MESSAGE
-
-    try:
-        yield send
-    finally:
-        send(None)

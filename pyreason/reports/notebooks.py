@@ -3,7 +3,9 @@
 import ast
 import json
 import math
+from collections import UserString
 from collections.abc import Iterable, Mapping
+from configparser import ConfigParser
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,20 +23,9 @@ from pyreason.logs.words import listing, quoted
 _NOT_REPORTS = {"workbench", "template"}
 """Notebooks to work in. They run by name, but are in no listing and not among `--all`."""
 _SUFFIX = ".ipynb"
-_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number"}
 # The parameters that mean the same in every report can be refused before a kernel starts.
 _LEAST = {"seed": 0, "games": 1, "players": 1}
-
-
-@dataclass(frozen=True)
-class Expression:
-    """A default that only the notebook can work out."""
-
-    source: str
-
-    def __str__(self) -> str:
-        return self.source
 
 
 @dataclass(frozen=True)
@@ -45,32 +36,19 @@ class Parameter:
     """The comment on its line."""
 
     def read(self, text: str) -> Any:
-        """A value of the default's type. A list is typed with commas."""
-        if self.is_list:
-            items = [item.strip() for item in text.split(",") if item.strip()]
-            if self.name == "strategies" and not items:
-                raise LogError("the parameter strategies takes at least one name")
-            return [self._scalar(item, self._like(item)) for item in items]
-        return self._scalar(text, self.default)
+        """A value of the default's type. A list is typed with commas, and in a mixed one each item is as it looks."""
+        if not isinstance(self.default, list | tuple):
+            return self._scalar(text, type(self.default))
+        items = [item.strip() for item in text.split(",") if item.strip()]
+        if self.name == "strategies" and not items:
+            raise LogError("the parameter strategies takes at least one name")
+        kind, *others = set(map(type, self.default)) or {str}
+        return [self._scalar(item, object if others else kind) for item in items]
 
-    @property
-    def is_list(self) -> bool:
-        return isinstance(self.default, list | tuple)
-
-    def _like(self, item: str) -> object:
-        """Numbers may be fractions if the default has one. In a mixed list each item is what it looks like."""
-        kinds = {type(each) for each in self.default}
-        if kinds == {int, float}:
-            return 0.0 if _number(item, int) is None else 0
-        return None if len(kinds) > 1 else next(iter(self.default), "")
-
-    def _scalar(self, text: str, like: object) -> Any:
-        if isinstance(like, str):
-            return text
-        kind = type(like)
+    def _scalar(self, text: str, kind: type) -> Any:
         if kind not in _EXPECTED:
-            return _guessed(text)
-        value = _TRUTH.get(text.strip().lower()) if kind is bool else _number(text, kind)
+            return text if kind is str else _guessed(text)
+        value = ConfigParser.BOOLEAN_STATES.get(text.strip().lower()) if kind is bool else _number(text, kind)
         least = _LEAST.get(self.name)
         if value is None or (least is not None and value < least):
             expected = _EXPECTED[kind] + ("" if least is None else f", {least} or more")
@@ -108,7 +86,7 @@ def read_values(parameters: Mapping[str, Parameter], typed: Iterable[tuple[str, 
     for name, text in typed:
         if parameter := parameters.get(name):
             value = parameter.read(text)
-            if name in values and not parameter.is_list:
+            if name in values and not isinstance(value, list):
                 raise LogError(f"the parameter {name} is given twice")
             values[name] = values[name] + value if name in values else value
     return values
@@ -142,7 +120,7 @@ def _default(value: ast.expr) -> Any:
     try:
         return ast.literal_eval(value)
     except (ValueError, TypeError):
-        return Expression(ast.unparse(value))
+        return UserString(ast.unparse(value))  # only the notebook can work it out, so it is shown but gives no type
 
 
 def _number(text: str, kind: type) -> Any:
@@ -164,9 +142,12 @@ class Notebook:
     """What its report is called."""
     argument: str
     """What names it on the command line."""
-    text: str
     node: Any
     parameters: dict[str, Parameter]
+
+    @property
+    def text(self) -> str:
+        return json.dumps(self.node, indent=1, sort_keys=True)
 
     @property
     def is_shipped(self) -> bool:
@@ -192,28 +173,20 @@ def open_notebook(argument: str) -> Notebook:
         path = shipped("notebooks") / f"{argument}{_SUFFIX}"
     with located(source=argument):
         node = _read(path)
-        text = json.dumps(_without_outputs(node), indent=1, sort_keys=True)
+        for cell in node.cells:
+            if cell.cell_type == "code":
+                cell.outputs, cell.execution_count = [], None
         tagged = [cell.source for cell in node.cells if "parameters" in cell.metadata.get("tags", ())]
         if len(tagged) > 1:
             raise LogError(f"{len(tagged)} cells are tagged `parameters`; a report has one")
-        return Notebook(path.stem, argument, text, node, read_parameters("".join(tagged)))
-
-
-def _without_outputs(node: Any) -> Any:
-    for cell in node.cells:
-        if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
-    return node
+        return Notebook(path.stem, argument, node, read_parameters("".join(tagged)))
 
 
 def _read(path: Path) -> Any:
     try:
         data = path.read_bytes()
-        text = data.decode(encoding_of(data))
-        invalid: dict[str, Exception] = {}
-        node = nbformat.reads(text, as_version=4, capture_validation_error=invalid)  # type: ignore[no-untyped-call]
-        if invalid:
-            raise invalid["ValidationError"]
+        node = nbformat.convert(nbformat.reader.reads(data.decode(encoding_of(data))), 4)  # type: ignore[no-untyped-call]
+        nbformat.validate(node)
     except OSError as error:
         raise LogError(f"cannot be read: {error.strerror}") from None
     except Exception as error:  # nbformat lets through whatever odd JSON makes it stumble on

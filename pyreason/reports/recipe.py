@@ -48,7 +48,8 @@ class Recipe:
 
     def named(self) -> list[str]:
         """Whatever in the values may be a path."""
-        return [path for value in self.values.values() for item in value.split(",") for path in paths_in(item)]
+        items = [item.strip() for value in self.values.values() for item in value.split(",")]
+        return [*items, *(path for item in items for path in paths_in(item))]
 
     def programs(self) -> list[str]:
         """The files that would be run, or that Python might import."""

@@ -95,6 +95,7 @@ def test_a_changed_rule_file_is_named():
         ({"values": {"rules": "a.lp,/elsewhere/a.lp"}}, "outside its folder"),
         ({"values": {"strategies": "a.lp:n=1: believes = /elsewhere/a.lp"}}, "outside its folder"),
         ({"values": {"strategies": "theirs.py:Bold:believes=a.lp"}}, "--trust"),
+        ({"values": {"rules": "a.lp:n=" + "/.." * 20 + "/a.lp"}}, "outside its folder"),
         ({"values": {"scheduler": "tcp://127.0.0.1:1"}}, "scheduler"),
         ({"name": "../up"}, "cannot be called"),
         ({"values": {"gmaes": "1"}}, "no parameter"),

@@ -31,7 +31,7 @@ round_limit(100) :- not guessers_are_ranked.
 seats_to_go(Player, Seat - 1) :- still_playing(Player), seat(Player, Seat), not last_turn(_).
 seats_to_go(Player, (To - From - 1 + Players) \ Players) :-
     still_playing(Player), seat(Player, To), last_turn(Last), seat(Last, From), players(Players).
-waits_for_another(Player) :- seats_to_go(Player, Seats), seats_to_go(Other, Fewer), Other != Player, Fewer < Seats.
+waits_for_another(Player) :- seats_to_go(Player, Seats), seats_to_go(_, Fewer), Fewer < Seats.
 next_turn(Player) :-
     still_playing(Player), not waits_for_another(Player), not game_over,
     not next_turn(Other) : player(Other), Other != Player.

@@ -140,8 +140,7 @@ class Habits:
         self._suspected_since = 0
 
     def show(self, view: View, asker: str, cards: Sequence[str]) -> str:
-        """It takes one draw however many cards there are, so that ways of showing are compared on the same luck."""
-        return view.random.choices(least_telling(cards, asker, view.shown) if self._shows_again else cards)[0]
+        return view.random.choice(least_telling(cards, asker, view.shown) if self._shows_again else cards)
 
     def ask(self, view: View) -> tuple[str, str] | None:
         """One of `view.questions` to spend a key on, or None to keep it."""

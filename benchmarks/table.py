@@ -15,7 +15,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.table.prompt.commands import Commands
+from pyreason.table.prompt import LogDialogue
 from pyreason.table.session import Session
 from pyreason.views.terminal import console
 
@@ -36,7 +36,7 @@ def _at_the_prompt() -> Iterator[Figure]:
     game, out = random_game(11, players=6, turns=80), console(io.StringIO(), width=100)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "game.log").write_text(game.text(0), "utf-8")
-        commands = Commands(Session(path, RuleOptions()), out, out, 60, redraw=True)
+        commands = LogDialogue(Session(path, RuleOptions()), out, 60)
         commands.draw()
         ours = [timed(commands.run, entry) for entry in game.entries]
     plain = [_plain(game.text(turn)) for turn in range(1, 81)]

@@ -18,6 +18,10 @@ class LogError(ValueError):
         return f"{', '.join(where)}: {self.cause}" if where else self.cause
 
 
+class MissingLineError(LogError):
+    """The header lacks a line that its game needs. A header that is still being asked for may yet get it."""
+
+
 class LimitError(RuntimeError):
     """A stated limit was reached. The message names it."""
 

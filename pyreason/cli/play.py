@@ -9,9 +9,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
-
-from rich.console import Console
 
 from pyreason.api import STANDARD_INPUT
 from pyreason.cli import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
@@ -22,9 +19,9 @@ from pyreason.limits import MAX_LOG_BYTES, time_limit
 from pyreason.logs.decoding import decode
 from pyreason.logs.header import COMMON_KEYS, as_field, is_key
 from pyreason.logs.lines import Line, split_lines
-from pyreason.table.prompt.commands import Commands
+from pyreason.table.prompt import LogDialogue
 from pyreason.table.session import Session
-from pyreason.views.terminal import console, say
+from pyreason.views.terminal import console, printable, say
 
 EXAMPLES = ("pyreason play friday.log", 'echo "Dan has Study" | pyreason play examples/clue.log')
 _STDIN = "<stdin>"
@@ -50,62 +47,60 @@ def open_session(arguments: Namespace, *mendable: type[LogError]) -> Session:
     return session
 
 
-def report_unsaved(session: Session, errors: Console) -> None:
-    for change in session.store.unsaved:
+def report_unsaved(session: Session) -> None:
+    for change in session.unsaved:
         lost = change.new if change.new is not None else f"(removed) {change.old}"
-        errors.print(say(f"not saved, line {change.number}: {lost}"), soft_wrap=True)
+        print(printable(f"not saved, line {change.number}: {lost}"), file=sys.stderr)
+
+
+def is_interactive() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def run(arguments: Namespace) -> int:
-    session, out = open_session(arguments), console()
-    interactive = bool(sys.stdin) and sys.stdin.isatty() and out.is_terminal
-    errors = out if interactive else console(sys.stderr)
-    commands = Commands(session, out, errors, arguments.time_limit, redraw=interactive)
+    dialogue = LogDialogue(session := open_session(arguments), console(), arguments.time_limit)
     try:
-        if interactive:
-            status = _at_terminal(commands, out, arguments.time_limit)
-        else:
-            status = _from_pipe(commands, errors, arguments.time_limit)
+        status = _at_terminal(dialogue) if is_interactive() else _from_pipe(dialogue)
     finally:
-        report_unsaved(session, errors)
-    return status if session.store.is_saved else BAD_INPUT
+        report_unsaved(session)
+    return status if session.is_saved else BAD_INPUT
 
 
-def _at_terminal(commands: Commands, out: Console, seconds: float) -> int:
-    from pyreason.table.prompt.terminal import converse, set_up
+def _at_terminal(dialogue: LogDialogue) -> int:
+    from pyreason.table.terminal import converse, set_up
 
-    if not commands.session.is_new or set_up(commands.session, out, seconds):
-        converse(commands, out)
+    with suppress(EOFError):  # the player gave up the set-up, and nothing is written
+        if dialogue.session.is_new:
+            set_up(dialogue.session, dialogue.out, dialogue.seconds)
+        dialogue.say(say(f'Every entry is saved to {dialogue.session.path}. "help" lists the commands.', "dim"))
+        converse(dialogue, "")
     return DONE
 
 
-def _from_pipe(commands: Commands, errors: Console, seconds: float) -> int:
-    lines, header, status = _piped_lines(sys.stdin.buffer) if sys.stdin else iter(()), list[str](), DONE
-    if commands.session.is_new:
+def _from_pipe(dialogue: LogDialogue) -> int:
+    dialogue.errors, dialogue.redraws = console(sys.stderr), False
+    lines, header, status = piped_lines(), list[str](), DONE
+    if dialogue.session.is_new:
         header, lines = _split_header(lines)
-        with time_limit(seconds):
-            commands.session.start(header)
-        commands.save()
+        with time_limit(dialogue.seconds):
+            dialogue.session.start(header)
+        dialogue.save()
     for number, line in enumerate(lines, len(header) + 1):
         try:
-            commands.run(line)
+            dialogue.run(line)
         except (LogError, LimitError) as error:
-            errors.print(say(f"pyreason: {_STDIN}, line {number}: {error}"), soft_wrap=True)
+            print(printable(f"pyreason: {_STDIN}, line {number}: {error}"), file=sys.stderr)
             status = max(status, BAD_INPUT if isinstance(error, LogError) else LIMIT_REACHED)
-        if commands.finished:
+        if dialogue.finished:
             break
-    fits = commands.draw()
-    return status or (DONE if fits else DISAGREED)
+    with time_limit(dialogue.seconds):
+        return max(status, DONE if dialogue.draw() else DISAGREED)
 
 
-def _piped_lines(stream: BinaryIO) -> Iterator[str]:
+def piped_lines() -> Iterator[str]:
     """Each line as soon as it arrives. UTF-16, as PowerShell sends it, is read all at once."""
-    data = stream.readline(MAX_LOG_BYTES + 1)
-    if b"\0" in data:
-        data += stream.read(MAX_LOG_BYTES)
-    while data:
-        yield from split_lines(decode(data, _STDIN))
-        data = stream.readline(MAX_LOG_BYTES + 1)
+    while sys.stdin and (data := sys.stdin.buffer.readline(MAX_LOG_BYTES + 1)):
+        yield from split_lines(decode(data + sys.stdin.buffer.read(MAX_LOG_BYTES) if b"\0" in data else data, _STDIN))
 
 
 def _split_header(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:

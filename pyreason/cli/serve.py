@@ -17,7 +17,6 @@ from pyreason.cli.play import open_session, report_unsaved
 from pyreason.engine.ground.sandbox import stop_workers
 from pyreason.engine.rules.faults import RuleError
 from pyreason.errors import LogError
-from pyreason.views.terminal import console
 
 if TYPE_CHECKING:
     from pyreason.table.web.shared import Shared
@@ -64,8 +63,8 @@ def run(arguments: Namespace) -> int:
     try:
         serve(SharedLog(session, arguments.time_limit), arguments)
     finally:
-        report_unsaved(session, console(sys.stderr))
-    return DONE if session.store.is_saved else BAD_INPUT
+        report_unsaved(session)
+    return DONE if session.is_saved else BAD_INPUT
 
 
 def serve(table: "Shared", arguments: Namespace) -> None:

@@ -2,26 +2,28 @@
 
 import os
 import re
-import sys
+import shlex
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+from pyreason.arena.entrants import split_seats
 from pyreason.cli import DONE
 from pyreason.cli.common import add_rule_options, rule_options
+from pyreason.cli.play import is_interactive, piped_lines
 from pyreason.cli.serve import add_server_options, serve
 from pyreason.engine.rules.files import is_inside
 from pyreason.errors import LogError, located
+from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES, find_game
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.logs.decoding import read_text
+from pyreason.table.solo.planet_x import BOARDS, LEVELS, PlanetDialogue, PlanetSession, read_code
+from pyreason.table.solo.prompt import SoloDialogue
+from pyreason.table.solo.session import FORMAT, Save, SoloSession, new_code
 from pyreason.views.terminal import console, say
-
-if TYPE_CHECKING:
-    from pyreason.table.solo.session import SoloSession
 
 EXAMPLES = (
     "pyreason solo",
@@ -43,119 +45,102 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--serve", action="store_true", help="play on the page, whose address is printed first")
     add_server_options(parser)
     planet = parser.add_argument_group("for Planet X")
-    planet.add_argument("--board", choices=("standard", "expert"), help="(default: standard, or the code's)")
-    planet.add_argument("--level", choices=("easy", "publisher", "hard", "master"), help="the bot (default: publisher)")
+    planet.add_argument("--board", choices=BOARDS.values(), help="(default: standard, or the code's)")
+    planet.add_argument("--level", choices=LEVELS, help="the bot (default: publisher)")
     planet.add_argument("--facts", metavar="N", type=int, help="your starting facts: 0, 4, 8 or 12 (default: 0)")
     add_rule_options(parser)
     parser.set_defaults(times_itself=True)
 
 
 def run(arguments: Namespace) -> int:
-    from pyreason.table.solo.planet_x import PlanetSession, PlanetTerminal
-    from pyreason.table.solo.terminal import SoloTerminal
-
     if arguments.lan and not arguments.serve:
         raise LogError("--lan goes with --serve")
     with time_limit(arguments.time_limit):
-        session = _resumed(arguments) if arguments.file and arguments.file.exists() else _begun(arguments)
+        begin = _resumed if arguments.file and arguments.file.exists() else _begun
+        session = begin(arguments, rule_options(arguments))
     if arguments.serve:
         from pyreason.table.web.shared import SharedSolo
 
         serve(SharedSolo(session, arguments.time_limit), arguments)
-        return DONE
-    terminal = (PlanetTerminal if isinstance(session, PlanetSession) else SoloTerminal)(
-        session, console(), arguments.time_limit
-    )
-    terminal.run(_asker([*session.host.game.vocabulary(), *terminal.commands, "quit"]))
+    else:
+        kind = PlanetDialogue if isinstance(session, PlanetSession) else SoloDialogue
+        _play(kind(session, console(), arguments.time_limit))
     return DONE
 
 
-def _begun(arguments: Namespace) -> "SoloSession":
-    from pyreason.arena.entrants import split_seats
-    from pyreason.games.reading import read_log
-    from pyreason.table.solo.planet_x import LEVELS, PlanetSession, read_code
-    from pyreason.table.solo.session import FORMAT, Save, SoloSession, new_code
+def _play(dialogue: SoloDialogue) -> None:
+    session = dialogue.session
+    dialogue.say(say(f'{dialogue.title()} "help" lists what you can type.\n', "bold"))
+    with time_limit(dialogue.seconds):
+        dialogue.go_on()
+    dialogue.save()
+    if is_interactive():
+        from pyreason.table.terminal import converse
 
-    game, options = find_game(arguments.game or _PLANET_X), rule_options(arguments)
-    for option in ("setup", *["level"] * bool(arguments.against)) if game == _PLANET_X else ("board", "level", "facts"):
+        converse(dialogue)
+    lines = piped_lines()
+    while not dialogue.finished and (line := next(lines, None)) is not None:
+        dialogue.say(f"{dialogue.prompt()}> {line.strip()}")  # so that the output reads as a dialogue
+        dialogue.attempt(line)
+    if session.state.decision and session.is_saved and session.path.exists():
+        dialogue.say(f"To go on: pyreason solo {shlex.quote(str(session.path))}")
+
+
+def _chosen(arguments: Namespace) -> dict[str, Any]:
+    """The fields of a save that the options set."""
+    chosen = {option: getattr(arguments, option) for option in ("code", "seat", "level", "facts")}
+    chosen["against"] = arguments.against and split_seats(arguments.against)
+    return {option: value for option, value in chosen.items() if value not in (None, "")}
+
+
+def _begun(arguments: Namespace, options: RuleOptions) -> SoloSession:
+    game = find_game(arguments.game or _PLANET_X)
+    for option in ("setup",) if game == _PLANET_X else ("board", "level", "facts"):
         if getattr(arguments, option) is not None:
-            raise LogError(
-                f"--{option} does not go with {'--against' if option == 'level' and game == _PLANET_X else game}"
-            )
-    code = read_code(arguments.code, arguments.board) if game == _PLANET_X else arguments.code or new_code()
-    stem = "-".join(filter(str.isalnum, (*Path(game).stem.replace("_", "-").split("-"), code)))
+            raise LogError(f"--{option} does not go with {game}")
+    if arguments.level and arguments.against:
+        raise LogError("--level does not go with --against")
+    fields: dict[str, Any] = {"code": new_code()} | _chosen(arguments)
+    terms = Save(kind="pyreason solo", format=FORMAT, game=game, own_rules=options != RuleOptions(), **fields)
+    if game == _PLANET_X:
+        terms.code = read_code(arguments.code, arguments.board)
+        if not terms.against:
+            terms.level = terms.level or "publisher"
+            terms.against = [LEVELS[terms.level]]
+    stem = "-".join(filter(str.isalnum, (*re.split("[-_]", Path(game).stem), terms.code)))
     names = (Path(f"{stem}{f'-{number}' * (number > 1)}.json") for number in count(1))
     path = arguments.file or next(name for name in names if not name.exists())
-    save = Save(kind="pyreason solo", format=FORMAT, game=game, code=code, own_rules=options != RuleOptions(), moves=[])
-    save.against = list(map(str, split_seats(arguments.against or [])))
-    save.seat, save.facts = 1 if arguments.seat is None else arguments.seat, arguments.facts or 0
-    if game == _PLANET_X and not save.against:
-        save.level = arguments.level or "publisher"
-        save.against = [LEVELS[save.level]]
     if game not in GAMES:
-        save.game = Path(os.path.relpath(game, path.parent)).as_posix()
+        terms.game = Path(os.path.relpath(game, path.parent)).as_posix()
     if setup := arguments.setup:
         header = read_log(read_text(setup), str(setup), setup.parent, options).game.header
-        save.setup = [field.line.text for field in header.fields if field.key != "game"]
-    return (PlanetSession if game == _PLANET_X else SoloSession)(save, path, options, game)
+        terms.setup = [field.line.text for field in header.fields if field.key != "game"]
+    return (PlanetSession if game == _PLANET_X else SoloSession)(terms, path, options, game)
 
 
-def _resumed(arguments: Namespace) -> "SoloSession":
-    from pyreason.table.solo.planet_x import BOARDS, PlanetSession, read_code
-    from pyreason.table.solo.session import FORMAT, Save, SoloSession, Stamp, decoded
-
-    path, options = arguments.file, rule_options(arguments)
+def _resumed(arguments: Namespace, options: RuleOptions) -> SoloSession:
+    path, chosen = arguments.file, _chosen(arguments)
     with located(source=str(path)):
-        stamp = decoded(text := read_text(path), Stamp)
-        if not 1 <= stamp.format <= FORMAT:
-            raise LogError(f"it is in format {stamp.format}, and this version of pyreason reads 1 to {FORMAT}")
-        if stamp.own_rules != (options != RuleOptions()):
-            began = "with rules of your own: give the same" if stamp.own_rules else "with the shipped rules: drop"
+        terms = Save.of(text := read_text(path))
+        if not 1 <= terms.format <= FORMAT:
+            raise LogError(f"it is in format {terms.format}, and this version of pyreason reads 1 to {FORMAT}")
+        if terms.own_rules != (options != RuleOptions()):
+            began = "with rules of your own: give the same" if terms.own_rules else "with the shipped rules: drop"
             raise LogError(f"this game began {began} --rules or --asp")
-        session: SoloSession
-        if stamp.format < FORMAT:
-            session = PlanetSession.migrated(text, path, options)
-        else:
-            save = decoded(text, Save)
-            # A save may be a stranger's, so it can neither run Python nor open a file from elsewhere.
-            game = save.game if save.game in GAMES else arguments.game or str(path.parent / save.game)
-            if not (save.game in GAMES or arguments.game or is_inside(Path(game), path.parent)):
-                raise LogError(f"its game is outside the save's folder; to go on, add --game {game}")
-            if re.search(r"\.[^\d]", ",".join(save.against)) and not arguments.against:
-                raise LogError(f"its strategies name files; to go on, add --against {','.join(save.against)}")
-            if arguments.against and arguments.against.replace(" ", "") != ",".join(save.against).replace(" ", ""):
-                raise LogError(
-                    f"it holds a game with --against {','.join(save.against)}; name another file for a new game"
-                )
-            session = (PlanetSession if save.game == _PLANET_X else SoloSession)(save, path, options, game, text)
-        save, given = session.save, dict(vars(arguments))
-        saved = {"code": save.code, "level": save.level, "facts": save.facts, "seat": save.seat}
-        if save.game in GAMES:
-            saved["game"], given["game"] = save.game, arguments.game and find_game(arguments.game)
-        if save.game == _PLANET_X:
-            saved["board"] = BOARDS[save.code[0]]
-            given["code"] = arguments.code and read_code(arguments.code, arguments.board or BOARDS[save.code[0]])
-        for option, value in saved.items():
-            if given[option] not in (None, value):
-                raise LogError(f"it holds a game with --{option} {value}; name another file for a new game")
-    return session
-
-
-def _asker(vocabulary: Sequence[str]) -> Callable[[str], str]:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        return _read_piped
-
-    from prompt_toolkit import PromptSession
-    from prompt_toolkit.completion import WordCompleter
-
-    completer = WordCompleter(list(vocabulary), ignore_case=True)
-    return PromptSession[str](completer=completer, complete_while_typing=False, reserve_space_for_menu=0).prompt
-
-
-def _read_piped(prompt: str) -> str:
-    """Echoes the line, so that the output reads as a dialogue."""
-    line = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
-    if not line:
-        raise EOFError
-    console().print(say(prompt + line.strip()))
-    return line
+        # A save may be a stranger's, so it can neither run Python nor open a file from elsewhere.
+        game = find_game(arguments.game or (terms.game if terms.game in GAMES else str(path.parent / terms.game)))
+        if not (game in GAMES or arguments.game or is_inside(Path(game), path.parent)):
+            raise LogError(f"its game is outside the save's folder; to go on, add --game {game}")
+        if re.search(r"\.[^\d]", against := ",".join(terms.against)) and not arguments.against:
+            raise LogError(f"its strategies name files; to go on, add --against {against}")
+        if GAMES.keys() & {game, terms.game}:
+            chosen["game"] = game
+        if terms.game == _PLANET_X:
+            chosen["code"] = read_code(arguments.code or terms.code, arguments.board or BOARDS.get(terms.code[:1]))
+        for option, value in chosen.items():
+            if value != (saved := getattr(terms, option)):
+                saved = against if option == "against" else saved
+                raise LogError(f"it holds a game with --{option} {saved}; name another file for a new game")
+        if terms.format < FORMAT:
+            return PlanetSession.migrated(text, path, options)
+        return (PlanetSession if game == _PLANET_X else SoloSession)(terms, path, options, game, text)

@@ -233,8 +233,14 @@ class Host(Translation, ABC):
     def play(self, seeds: Seeds, strategies: Sequence[Any]) -> Played:
         return Finished(self, self.play_on(self.start(seeds), strategies), strategies)
 
-    def play_on(self, state: State, strategies: Sequence[Any], views: Sequence[Any] = ()) -> State:
-        """Until the game is over, or a seat is to decide whose strategy is None."""
+    def play_on(
+        self,
+        state: State,
+        strategies: Sequence[Any],
+        views: Sequence[Any] = (),
+        make: Callable[[Term | None], None] | None = None,
+    ) -> State:
+        """Until the game is over, or a seat is to decide whose strategy is None. `make` makes each move, if given."""
         strategies = list(strategies)
         for own, each in zip(state.seats, strategies, strict=True):
             if isinstance(each, Believing):
@@ -248,7 +254,10 @@ class Host(Translation, ABC):
                     move = self._preferred(strategy, state.seats[seat], views[seat], decision)
                 else:
                     move = self.choose(strategy, views[seat], decision)
-                state.decline() if move is None else state.apply(move)
+                if make:
+                    make(move)
+                else:
+                    state.decline() if move is None else state.apply(move)
             except IllegalMoveError as error:
                 if cause := self.refusal(views[seat], error):
                     raise self._blamed(strategy, decision, cause) from None

@@ -24,6 +24,7 @@ from pyreason.reports.playing import Table, Trial
 from pyreason.views.charts import ORANGE, chart_bundle, chart_spec, grid_chart
 from pyreason.views.export import csv_text
 from pyreason.views.render import render
+from pyreason.views.sheet import Grid
 from pyreason.views.terminal import as_text, plural, printable
 from pyreason.workbench import diff
 from pyreason.workbench.view import NO_CHANGE, example_parts, headline, size_of
@@ -204,7 +205,7 @@ def _side_by_side(before: Sheet, after: Sheet, changes: Sequence[diff.CellChange
         .encode(alt.X(f"{column}:N", sort=None), alt.Y(f"{row}:N", sort=None))
     )
     panels = [
-        (grid_chart(sheet.cells.values(), rows_are_places) + frames).properties(
+        (grid_chart(Grid.of(sheet.cells, rows_are_places=rows_are_places)) + frames).properties(
             title=alt.Title(title, subtitle=size_of(sheet)), width=alt.Step(_COLUMN_WIDTH)
         )
         for title, sheet in (("Before", before), ("After", after))

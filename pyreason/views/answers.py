@@ -1,15 +1,9 @@
-"""The answers of `ask`, `advise` and `worlds`, in a terminal."""
+"""The answers of `turn`, `ask`, `advise` and `worlds`, in a terminal."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from textwrap import wrap
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rich import box
-from rich.cells import cell_len
-from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
-from rich.segment import Segment
-from rich.text import Text
 
 from pyreason.advice.base import Advice, RankedMove
 from pyreason.analysis.ask import Reply, Verdict
@@ -19,48 +13,53 @@ from pyreason.engine.counting.conditioning import Odds
 from pyreason.engine.terms import show
 from pyreason.logs.words import listing
 from pyreason.play.turn import Turn
-from pyreason.views.terminal import LABEL, TEXT, and_more, percent, plural, printable, say, tabulated
+from pyreason.views.terminal import (
+    LABEL,
+    TEXT,
+    Lines,
+    Parts,
+    and_more,
+    percent,
+    plural,
+    say,
+    scores_in_words,
+    stacked,
+    tabulated,
+)
 
 _MOST_ROWS, _MOST_MOVES = 200, 20
 
 
-def render_turn(turn: Turn) -> RenderableType:
-    lines = [say(turn.in_words(), "bold")]
+def _turn(turn: Turn) -> Parts:
+    yield say(turn.in_words(), "bold")
     if turn.scores:
-        lines.append(say(f"Scores: {', '.join(f'{player} {score}' for player, score in turn.scores.items())}."))
+        yield scores_in_words(turn.scores)
     if turn.decision not in (None, "move") and (turn.mine or turn.player):
-        lines.append(say(f"Due: {turn.decision}."))
+        yield f"Due: {turn.decision}."
     if turn.moves:
-        lines.append(say(f"{plural(len(turn.moves), 'legal move')}:"))
-        lines += (say(f"  {move}") for move in turn.moves[:_MOST_MOVES])
-    lines += and_more(len(turn.moves or ()), _MOST_MOVES, "more", "  ")
-    return Group(*lines)
+        yield f"{plural(len(turn.moves), 'legal move')}:"
+        yield from (f"  {move}" for move in turn.moves[:_MOST_MOVES])
+        yield from and_more(len(turn.moves), _MOST_MOVES, "more", "  ")
 
 
-def render_verdict(verdict: Verdict | Odds) -> RenderableType:
-    unsettled = f"The log does not settle it: the odds are {percent(verdict.p)}."
-    return say({"yes": "Yes.", "no": "No.", "open": unsettled}[verdict.state])
+def _verdict(verdict: Verdict | Odds) -> Parts:
+    yield {"yes": "Yes.", "no": "No."}.get(
+        verdict.state, f"The log does not settle it: the odds are {percent(verdict.p)}."
+    )
 
 
-def render_reply(reply: Reply) -> RenderableType:
-    if not reply.condition.variables:
-        return Group(render_verdict(reply.rows[0][1]), *_notes(reply))
-    if not reply.rows:
-        return Group(say("No: it holds for no values of its variables."), *_notes(reply))
-    variables, likeliest = reply.condition.variables, sorted(reply.rows, key=lambda row: -round(row[1].p, 9))
-    rows = ([*map(show, values), _amount(odds)] for values, odds in likeliest[:_MOST_ROWS])
-    table = tabulated(rows, *[TEXT] * len(variables), LABEL, headings=[*variables, "odds"], box=box.SIMPLE_HEAD)
-    parts: list[RenderableType] = [table, *and_more(len(likeliest), _MOST_ROWS, "less likely rows")]
-    if reply.overall and len(reply.rows) > 1:
-        parts.append(say(f"\nFor some values: {_amount(reply.overall)}"))
-    return Group(*parts, *_notes(reply))
-
-
-def _amount(odds: Odds) -> str:
-    return "YES" if odds.state == "yes" else percent(odds.p)
-
-
-def _notes(reply: Reply) -> Iterator[RenderableType]:
+def _reply(reply: Reply) -> Parts:
+    if not (variables := reply.condition.variables):
+        yield from _verdict(reply.rows[0][1])
+    elif not reply.rows:
+        yield "No: it holds for no values of its variables."
+    else:
+        likeliest = sorted(reply.rows, key=lambda row: -round(row[1].p, 9))
+        rows = ([*map(show, values), _amount(odds)] for values, odds in likeliest[:_MOST_ROWS])
+        yield tabulated(rows, *[TEXT] * len(variables), LABEL, headings=[*variables, "odds"], box=box.SIMPLE_HEAD)
+        yield from and_more(len(likeliest), _MOST_ROWS, "less likely rows")
+        if reply.overall and reply.rows[1:]:
+            yield f"\nFor some values: {_amount(reply.overall)}"
     if reply.unknown_names:
         yield say(f"The rules and the header never mention {listing(reply.unknown_names, 'or')}.", "dim")
     if any(odds.state == "open" for _, odds in reply.rows):
@@ -70,53 +69,38 @@ def _notes(reply: Reply) -> Iterator[RenderableType]:
             yield say("It hangs on choices that are no part of a world. The odds are that it can hold.", "dim")
 
 
-def render_advice(advice: Advice) -> RenderableType:
+def _amount(odds: Odds) -> str:
+    return "YES" if odds.state == "yes" else percent(odds.p)
+
+
+def _advice(advice: Advice) -> Parts:
     """The notes come first: what to do now matters more than the next turn."""
-    parts: list[RenderableType] = [say(note) for note in advice.notes]
+    yield from advice.notes
     if advice.moves:
         table = tabulated((), LABEL, TEXT)
         for place, move in enumerate(advice.worded or advice.moves):
             score = f"{move.score:.2f}" + (f"\n±{max(move.error, 0.01):.2f}" if move.error else "")
-            table.add_row(score, _described(move, "bold green" if place == 0 else "bold"))
-        parts += [Text()] * bool(parts) + [table, Text(), say(f"Score: {advice.measure}.", "dim")]
-    return Group(*parts)
+            likely = [say(likely_answers(move), "dim")] * bool(move.answers)
+            table.add_row(score, stacked(say(move.move, "bold" if place else "bold green"), move.reason, *likely))
+        yield from [""] * bool(advice.notes)
+        yield from (table, "", say(f"Score: {advice.measure}.", "dim"))
 
 
-def _described(move: RankedMove, style: str) -> Text:
-    lines = [say(move.move, style), say(move.reason)]
-    if move.answers:
-        odds = [f"{answer} ({'certain' if p > 1 - 1e-12 else percent(p)})" for answer, p in move.answers]
-        lines.append(say(f"Likely: {'; '.join(odds)}", "dim"))
-    return Text("\n").join(lines)
+def likely_answers(move: RankedMove) -> str:
+    odds = "; ".join(f"{answer} ({'certain' if p > 1 - 1e-12 else percent(p)})" for answer, p in move.answers)
+    return odds and f"Likely: {odds}"
 
 
-def render_selection(selection: Selection) -> RenderableType:
-    wording, count = wording_of(selection.sheet.log), selection.sheet.knowledge.worlds
-    amount = plural(len(selection.worlds), wording.world)
-    if selection.odds:
-        title = f"The log leaves {amount}."
-    else:
-        title = f"{amount} drawn by the odds, " + ("which are sampled." if count is None else f"from {count:,}.")
-    weighted = selection.odds and selection.odds[0] > selection.odds[-1] * (1 + 1e-9)
-    lines = []
-    for index, rows in enumerate(world_lines(selection)):
-        odds = f" ({selection.odds[index]:.3%})" if selection.odds and weighted else ""
-        lines += ["", f"{wording.world.capitalize()} {index + 1}{odds}:", *rows]
-    return Group(say(title, "bold"), _Lines(lines))
-
-
-@dataclass
-class _Lines:
-    """Laying out each line as a paragraph would take far longer than finding its world."""
-
-    lines: Sequence[str]
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        for line in map(printable, self.lines):
-            if cell_len(line) <= options.max_width:
-                yield Segment(f"{line}\n")
-            else:
-                yield from (Text(part) for part in wrap(line, options.max_width, subsequent_indent="    "))
+def _selection(selection: Selection) -> Parts:
+    world, count, odds = wording_of(selection.sheet.log).world, selection.sheet.knowledge.worlds, selection.odds
+    amount, source = plural(len(selection.worlds), world), "which are sampled" if count is None else f"from {count:,}"
+    yield say(f"The log leaves {amount}." if odds else f"{amount} drawn by the odds, {source}.", "bold")
+    rows = []
+    for index, lines in enumerate(world_lines(selection)):
+        weight = f" ({odds[index]:.3%})" if odds and odds[0] > odds[-1] * (1 + 1e-9) else ""
+        rows += [("", "", ""), ("", f"{world.capitalize()} {index + 1}{weight}:", "")]
+        rows += [("  ", line.strip(), "") for line in lines]
+    yield Lines(rows)
 
 
 def world_lines(selection: Selection) -> Iterator[list[str]]:
@@ -129,10 +113,10 @@ def world_lines(selection: Selection) -> Iterator[list[str]]:
         yield lines or ["  (nothing holds)"]
 
 
-DRAWINGS: dict[type, Callable[[Any], RenderableType]] = {
-    Turn: render_turn,
-    Verdict: render_verdict,
-    Reply: render_reply,
-    Advice: render_advice,
-    Selection: render_selection,
+DRAWINGS: dict[type, Callable[[Any], Parts]] = {
+    Turn: _turn,
+    Verdict: _verdict,
+    Reply: _reply,
+    Advice: _advice,
+    Selection: _selection,
 }

@@ -5,7 +5,7 @@ shows in the tooltip, so put the sample size in one. `low` and `high` hold the i
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import altair as alt
@@ -13,9 +13,9 @@ import pandas as pd
 import vl_convert
 from altair.utils import update_nested
 
-from pyreason.analysis.sheet import Mark, Sheet
-from pyreason.views.sheet import accuracy
-from pyreason.views.terminal import percent, printable
+from pyreason.analysis.sheet import Sheet
+from pyreason.views.sheet import STATES, Grid, Square, drawing_of
+from pyreason.views.terminal import as_text, printable, stacked
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PINK, AMBER, SKY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"
@@ -66,62 +66,61 @@ def chart_bundle(chart: alt.TopLevelMixin) -> dict[str, Any]:
     return {VEGA_LITE: spec, "image/svg+xml": chart_svg(spec)}
 
 
-_STATES = {"yes": "proved", "no": "ruled out", "open": "open"}
 _COLUMN_WIDTH, _ROW_HEIGHT, _LETTERS_A_COLUMN = 64, 22, 9
+_SMALLEST_SQUARE, _A_LETTER, _LETTERS_A_LINE = 40, 7, 90
+TOOLTIP = ("place:N", "item:N", "state:N", alt.Tooltip("p:Q", title="odds", format=".2%"))
 
 
 def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
-    themed: alt.TopLevelMixin = sheet.log.game.part(draw_chart)(sheet).configure(**CONFIG)
+    drawing = drawing_of(sheet)
+    title = alt.Title("What is where", subtitle=as_text(stacked(*drawing.summary), _LETTERS_A_LINE).splitlines())
+    chart = sheet.log.game.part(draw_chart)(drawing.grids or [Grid.of(sheet.cells)])
+    themed: alt.TopLevelMixin = chart.properties(title=title).configure(**CONFIG)
     return themed
 
 
-def draw_chart(sheet: Sheet) -> alt.TopLevelMixin:
-    """A heat map, without the theme. A game may have its own version of this."""
-    title = alt.Title("What is where", subtitle=accuracy(sheet).plain)
-    return grid_chart(sheet.cells.values()).properties(title=title)
+def draw_chart(grids: Sequence[Grid]) -> alt.TopLevelMixin:
+    """A game may have its own version of this."""
+    return alt.vconcat(*map(grid_chart, grids), spacing=28) if grids[1:] else grid_chart(grids[0])
 
 
-def grid_chart(marks: Iterable[Mark], rows_are_places: bool = False) -> alt.LayerChart:
-    """A row an item and a column a place, or the other way round, in the order of the marks."""
-    tiles = [tile_of(mark) for mark in marks]
-    row, column = ("place", "item") if rows_are_places else ("item", "place")
-    crowded = any(len(tile[column]) > _LETTERS_A_COLUMN for tile in tiles)
-    return tiles_chart(tiles, alt.X(f"{column}:N", sort=None), alt.Y(f"{row}:N", sort=None), -35 if crowded else 0)
-
-
-def tiles_chart(tiles: list[dict[str, Any]], x: alt.X, y: alt.Y, heading_angle: int = 0) -> alt.LayerChart:
-    plain_axis: dict[str, Any] = {"ticks": False, "domain": False, "labelPadding": 6}
+def grid_chart(grid: Grid) -> alt.LayerChart:
+    """A heat map, without the theme."""
+    columns, rows = ({key: printable(name) for key, name in side.items()} for side in (grid.columns, grid.rows))
+    tiles = [tile_of(each, column=columns[column], row=rows[row]) for (column, row), each in grid.squares.items()]
+    angle = -35 * any(len(name) > _LETTERS_A_COLUMN for name in columns.values())
+    plain_axis: dict[str, Any] = {"title": None, "ticks": False, "domain": False, "labelPadding": 6}
     base = alt.Chart(alt.InlineData(tiles)).encode(
-        x.title(None).axis(orient="top", labelAngle=heading_angle, **plain_axis),
-        y.title(None).axis(**plain_axis),
-        tooltip=["place:N", "item:N", "state:N", alt.Tooltip("p:Q", title="odds", format=".2%")],
+        alt.X("column:N").scale(domain=[*columns.values()]).axis(orient="top", labelAngle=angle, **plain_axis),
+        alt.Y("row:N").scale(domain=[*rows.values()]).axis(**plain_axis),
+        tooltip=[*TOOLTIP],
     )
     odds = alt.Color("p:Q", title="Odds").scale(domain=[0, 1]).legend(format="%", gradientLength=120)
     state, tile = alt.datum.state, base.mark_rect(stroke="white", strokeWidth=2)
-    settled = alt.when(state == _STATES["yes"]).then(alt.value(GREEN)).otherwise(alt.value(PALE))
-    ink = alt.when(alt.datum.p > 0.55).then(alt.value("white")).when(state == _STATES["no"]).then(alt.value(GREY))
-    return alt.LayerChart(
-        layer=[
-            tile.encode(odds),
-            tile.encode(color=settled).transform_filter(state != _STATES["open"]),
-            base.mark_text(fontSize=11).encode(text="label:N", color=ink.otherwise(alt.value(INK))),
-        ],
-        width=alt.Step(_COLUMN_WIDTH),
-        height=alt.Step(_ROW_HEIGHT),
-    )
+    settled = alt.when(state == STATES["yes"]).then(alt.value(GREEN)).otherwise(alt.value(PALE))
+    ink = alt.when(alt.datum.p > 0.55).then(alt.value("white")).when(state == STATES["no"]).then(alt.value(GREY))
+    width, height = _COLUMN_WIDTH, _ROW_HEIGHT
+    if grid.is_board:
+        width = max(_SMALLEST_SQUARE, *(_A_LETTER * len(each["label"]) for each in tiles))
+        height = min(width, 2 * _SMALLEST_SQUARE)
+    layers = [
+        tile.encode(odds),
+        tile.encode(color=settled).transform_filter(state != STATES["open"]),
+        base.mark_text(fontSize=11).encode(text="label:N", color=ink.otherwise(alt.value(INK))),
+    ]
+    return alt.LayerChart(layer=layers, title=grid.title, width=alt.Step(width), height=alt.Step(height))
 
 
-def tile_of(mark: Mark) -> dict[str, Any]:
-    label = {"yes": "YES", "no": "–"}.get(mark.state) or percent(mark.p)
-    names = {"place": printable(mark.place), "item": printable(mark.item)}
-    return names | {"state": _STATES[mark.state], "p": round(mark.p, 6), "label": label}
+def tile_of(square: Square, **position: object) -> dict[str, Any]:
+    mark = square.mark
+    texts = {"place": mark.place, "item": mark.item, "state": STATES[mark.state], "label": square.label}
+    return {field: printable(text) for field, text in texts.items()} | {"p": round(mark.p, 6)} | position
 
 
 Baseline = tuple[float, str]
 """A value to compare with, and what it is called."""
 
-_INTERVAL = ("low", "high")
-_DASHED = [5, 4]
+_INTERVAL = {"low", "high"}
 
 
 def estimates(
@@ -144,7 +143,7 @@ def estimates(
         offset = alt.YOffset(f"{series}:N", sort=_order(frame, series)).scale(paddingOuter=0.6)
         base = base.encode(_colours(frame, series), offset)
     layers = [base.mark_circle(size=70, opacity=1).encode(alt.X(f"{value}:Q", title=title, scale=scale, axis=axis))]
-    if _has_interval(frame):
+    if _INTERVAL.issubset(frame):
         layers.append(base.mark_rule(strokeWidth=2, color=BLUE).encode(alt.X("low:Q", title=title), alt.X2("high:Q")))
     rows = frame[label].nunique() * (14 + 14 * (frame[series].nunique() if series else 1))
     return alt.LayerChart(layer=[*layers, *_baseline(baseline, "x", title)], width=WIDTH, height=max(rows, 40))
@@ -178,7 +177,7 @@ def curves(
     )
     shape: Any = "step-after" if steps else "linear"
     layers = [base.mark_line(interpolate=shape).encode(y), base.mark_circle(size=36, opacity=1).encode(y)]
-    if _has_interval(frame):
+    if _INTERVAL.issubset(frame):
         band = base.mark_area(opacity=0.15, interpolate=shape)
         layers.insert(0, band.encode(alt.Y("low:Q", title=title), alt.Y2("high:Q"), tooltip=alt.value(None)))
     return alt.LayerChart(layer=[*layers, *_baseline(baseline, "y", title)], width=WIDTH, height=280)
@@ -224,10 +223,6 @@ def heat_map(
     )
 
 
-def _has_interval(frame: pd.DataFrame) -> bool:
-    return all(column in frame for column in _INTERVAL)
-
-
 def _order(frame: pd.DataFrame, column: str) -> list[Any]:
     return list(dict.fromkeys(frame[column].tolist()))
 
@@ -267,4 +262,4 @@ def _baseline(baseline: Baseline | None, channel: Literal["x", "y"], title: str)
     else:
         base = base.encode(alt.Y("at:Q", title=title))
         text = base.mark_text(color=GREY, x="width", dx=6, align="left")
-    return [base.mark_rule(color=GREY, strokeDash=_DASHED), text.encode(text="name:N")]
+    return [base.mark_rule(color=GREY, strokeDash=[5, 4]), text.encode(text="name:N")]

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from pyreason import __version__
 from pyreason.analysis.sheet import Sheet
 from pyreason.views.charts import chart_spec, sheet_chart
-from pyreason.views.sheet import render_sheet
+from pyreason.views.sheet import drawing_of
 from pyreason.views.terminal import as_text, printable
 
 # Tags in Markdown stay text, so a name cannot become part of the page.
@@ -56,14 +56,13 @@ def _packed_vega() -> str:
 
 
 def sheet_html(sheet: Sheet) -> str:
-    game = sheet.log.game
+    game, spec = sheet.log.game, chart_spec(sheet_chart(sheet))
     return page(
         "sheet.html",
         title=f"The sheet of a game of {PurePath(game.name).name}",
-        solutions=sheet.solutions(5),
-        secrets=sheet.secrets,
-        spec=chart_spec(sheet_chart(sheet)),
-        text=as_text(render_sheet(sheet), width=96),
+        summary="\n".join(spec.pop("title")["subtitle"]),
+        spec=spec,
+        text=as_text(drawing_of(sheet), width=96),
         lines=[(field.line.number, field.line.text) for field in game.header.fields]
         + [(entry.line, entry.text) for entry in sheet.log.entries],
         digest=game.rules.digest,

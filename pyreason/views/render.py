@@ -6,7 +6,8 @@ from rich.console import RenderableType
 
 from pyreason.analysis.conflict import Conflict
 from pyreason.analysis.sheet import Sheet
-from pyreason.views.sheet import render_sheet
+from pyreason.views.sheet import drawing_of
+from pyreason.views.terminal import stacked
 
 if TYPE_CHECKING:
     from pyreason.advice.base import Advice
@@ -20,17 +21,17 @@ Answer: TypeAlias = "Sheet | Conflict | Explanation | Advice | Reply | Verdict |
 
 def render(answer: Answer) -> RenderableType:
     if isinstance(answer, Sheet):
-        return render_sheet(answer)
+        return drawing_of(answer)
     if isinstance(answer, Conflict):
-        from pyreason.views.why import render_conflict
+        from pyreason.views.why import conflict_parts
 
-        return render_conflict(answer)
+        return stacked(*conflict_parts(answer))
 
     from pyreason.views.answers import DRAWINGS
 
     if draw := DRAWINGS.get(type(answer)):
-        return draw(answer)
+        return stacked(*draw(answer))
 
-    from pyreason.views.why import render_explanation
+    from pyreason.views.why import explanation_parts
 
-    return render_explanation(cast("Explanation", answer))
+    return stacked(*explanation_parts(cast("Explanation", answer)))

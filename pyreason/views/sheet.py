@@ -1,146 +1,193 @@
-"""The sheet in a terminal."""
+"""The sheet as a summary and some grids. This draws them in a terminal; the page and the charts use the same grids."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from textwrap import wrap
+from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
-from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
 from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.engine.terms import Term
 from pyreason.limits import MAX_SECRETS
 from pyreason.model.game import Cell
-from pyreason.views.terminal import LABEL, TEXT, percent, plural, printable, say, tabulated
+from pyreason.views.terminal import LABEL, TEXT, Parts, percent, plural, printable, say, stacked, tabulated
 
-LEGEND = "YES proved   - ruled out   25% the odds"
+STATES = {"yes": "proved", "no": "ruled out", "open": "open"}
+_STYLES = {"yes": "bold green", "no": "dim", "open": ""}
 _OVERRULED = " The fast counter differed from clingo on these rules, so clingo alone was used. Please report this."
 _MOST_SOLUTIONS = 5
 _TOO_RARE_TO_RANK = 0.001
 _NARROWEST_COLUMN = 5
 
 
-def render_sheet(sheet: Sheet, before: Sheet | None = None) -> RenderableType:
-    """Given the sheet `before` the last entry, cells whose state has changed are starred."""
-    return sheet.log.game.part(draw_sheet)(sheet, changed_cells(before, sheet) if before else set())
+def mark_label(mark: Mark, yes: str = "YES", no: str = "-") -> str:
+    return {"yes": yes, "no": no}.get(mark.state) or percent(mark.p)
 
 
-def draw_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
+def mark_text(mark: Mark) -> Text:
+    return Text(mark_label(mark), _STYLES[mark.state])
+
+
+class Square(NamedTuple):
+    atom: Term
+    mark: Mark
+    label: str
+    sign: str
+    """What stands for the label on the page."""
+    changed: bool
+    kind: str
+    """An open cell of Clue may be "queried", and a square of a board "played"."""
+
+    def styled(self) -> tuple[str, str]:
+        style = "cyan" if self.kind == "played" and self.mark.state != "yes" else _STYLES[self.mark.state]
+        text = "?" * (self.kind == "queried") + self.label
+        return (f"*{text}", f"{style} reverse") if self.changed else (text, style)
+
+
+@dataclass
+class Grid:
+    """Squares under the headings of their columns and rows. Columns that do not fit go on to another table."""
+
+    columns: Mapping[Term, str]
+    rows: Mapping[Term, str]
+    squares: Mapping[Cell, Square]
+    """By column and row."""
+    is_board: bool = False
+    title: str = ""
+    section_ends: Collection[str] = ()
+    """The rows after which a line is drawn. The prompt may show a grid that has sections by itself."""
+    compact: bool = False
+    """Whether to save lines, by cutting long names short and underlining the ends of sections."""
+
+    @classmethod
+    def of(
+        cls,
+        cells: Mapping[Cell, Mark],
+        changed: Collection[Cell] = (),
+        rows_are_places: bool = False,
+        queried: Collection[Cell] = (),
+        predicate: str = "holds",
+    ) -> "Grid":
+        """A column for each place and a row for each item, or the other way round."""
+        places, items, squares = {}, {}, {}
+        for cell, mark in cells.items():
+            places[cell[0]], items[cell[1]] = mark.place, mark.item
+            kind = "queried" if cell in queried and mark.state == "open" else ""
+            square = Square(
+                (predicate, *cell), mark, mark_label(mark), mark_label(mark, "✓", "–"), cell in changed, kind
+            )
+            squares[cell[::-1] if rows_are_places else cell] = square
+        return cls(items, places, squares) if rows_are_places else cls(places, items, squares)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment | Text]:
+        """Laid out here, because a rich table of this size takes longer to draw than the odds take to count."""
+        if self.title:
+            yield say(self.title, "bold")
+        texts = {at: square.styled() for at, square in self.squares.items()}
+        margin = min(max(map(cell_len, self.rows.values()), default=0), max(8, options.max_width // 3))
+        room = options.max_width - margin
+        least = min(room, max([_NARROWEST_COLUMN - self.is_board, *(cell_len(text) for text, _ in texts.values())]))
+        at_once = max(1, room // (least + 1))
+        for start in range(0, len(self.columns), at_once):
+            if start:
+                yield Segment.line()
+            shown = dict(islice(self.columns.items(), start, start + at_once))
+            widths = [margin, *_widths(shown.values(), least, room)]
+            rule = Segment(("-" if options.ascii_only else "─") * sum(widths) + "\n")
+            yield from self._line([(heading, "bold") for heading in ("", *shown.values())], widths)
+            ruled = not self.is_board
+            for row, name in self.rows.items():
+                if ruled and not self.compact:
+                    yield rule
+                ruled = name in self.section_ends
+                cells = (texts.get((column, row), ("", "")) for column in shown)
+                yield from self._line([(name, "underline" * (ruled and self.compact)), *cells], widths)
+
+    def _line(self, cells: Sequence[tuple[str, str]], widths: Sequence[int]) -> Iterator[Segment]:
+        """The first cell is aligned to the left, and the others to the right, with at least a space before each."""
+        folded = (
+            _folded(text, width - bool(at)) for at, ((text, _), width) in enumerate(zip(cells, widths, strict=True))
+        )
+        for first, *rest in islice(zip_longest(*folded, fillvalue=""), 1 if self.compact else None):
+            yield Segment(set_cell_size(first, widths[0]), Style.parse(cells[0][1]))
+            for piece, (_, style), width in zip(rest, cells[1:], widths[1:], strict=True):
+                yield from (Segment(" " * (width - cell_len(piece))), Segment(piece, Style.parse(style)))
+            yield Segment.line()
+
+
+def _widths(headings: Collection[str], least: int, room: int) -> list[int]:
+    """Each column's width with the gap before it. The widest give way first."""
+    widths = [1 + max(least, min(room, 1 + cell_len(heading))) for heading in headings]
+    while sum(widths) > room and max(widths) > least + 1:
+        widths[widths.index(max(widths))] -= 1
+    return widths
+
+
+def _folded(text: str, width: int) -> list[str]:
+    text = printable(text).replace("\n", "\\n")
+    if cell_len(text) <= width:
+        return [text]
+    return [piece for line in wrap(text, max(1, width)) for piece in chop_cells(line, max(1, width))]
+
+
+class Drawing(NamedTuple):
+    summary: Sequence[RenderableType]
+    """The page folds it up, and a chart has it under its title."""
+    body: Sequence[RenderableType]
+
+    @property
+    def grids(self) -> list[Grid]:
+        return [part for part in self.body if isinstance(part, Grid)]
+
+    def __rich__(self) -> Group:
+        squares = [square for grid in self.grids for square in grid.squares.values()]
+        legend = "YES proved   - ruled out   25% the odds"
+        legend += "   ? may explain a yes" * any(square.kind == "queried" for square in squares)
+        legend += "   * changed" * any(square.changed for square in squares)
+        return stacked(*self.summary, "", *self.body, *[say(legend, "dim")] * bool(squares))
+
+
+def drawing_of(sheet: Sheet, changed: Collection[Cell] = ()) -> Drawing:
+    """The cells that have `changed` are starred."""
+    return sheet.log.game.part(draw_sheet)(sheet, changed)
+
+
+def draw_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
     """A game may have its own version of this."""
-    return Group(Grid(sheet.cells, changed), legend(changed), *solutions(sheet))
+    return Drawing([*solutions(sheet)], [Grid.of(sheet.cells, changed)])
 
 
-def changed_cells(before: Sheet, after: Sheet) -> set[Cell]:
-    earlier = before.cells
-    return {cell for cell, mark in after.cells.items() if cell in earlier and earlier[cell].state != mark.state}
-
-
-def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "world") -> Iterator[RenderableType]:
-    number = sheet.secrets.number
+def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "world") -> Parts:
+    number, likeliest, error = sheet.secrets
     amount = f"over {MAX_SECRETS:,}" if number is None else f"{number:,}"
     if number == 1:
         yield say(f"Solved: {sheet.solutions(1)[0][0]}", "bold green")
-    elif sheet.secrets.likeliest[0].p <= max(sheet.secrets.error, _TOO_RARE_TO_RANK * (number is None)):
+    elif likeliest[0].p <= max(error, _TOO_RARE_TO_RANK * (number is None)):
         yield say(f"{amount.capitalize()} solutions are possible, and none stands out.", "bold")
     else:
         yield say(f"{title}, of {amount}:", "bold")
-        table = tabulated((), LABEL, TEXT, pad_edge=True)
-        for name, p in sheet.solutions(_MOST_SOLUTIONS):
-            odds = "<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{p:.1%}"
-            table.add_row(odds if sheet.secrets.exact else f"about {odds}", say(name))
-        yield table
+        rows = (
+            ("about " * bool(error) + ("<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{p:.1%}"), name)
+            for name, p in sheet.solutions(_MOST_SOLUTIONS)
+        )
+        yield tabulated(rows, LABEL, TEXT, pad_edge=True)
     yield accuracy(sheet, worlds)
 
 
-def accuracy(sheet: Sheet, worlds: str = "world") -> Text:
+def accuracy(sheet: Sheet, worlds: str = "world") -> str:
     knowledge = sheet.knowledge
     if knowledge.worlds is not None:
         text = f"Exact odds, over {plural(knowledge.worlds, f'possible {worlds}')}."
     elif knowledge.error_trusted:
         text = f"Too many {worlds}s to count: the odds are sampled, within {knowledge.error:.3f}. Proofs are exact."
     else:
-        text = f"The odds are rough: sampling may have missed some {worlds}s, so their error is unknown. "
-        text += "Proofs are exact."
-    return say(text + _OVERRULED * sheet.overruled)
-
-
-def legend(changed: Collection[Cell], more: str = "") -> Text:
-    return say(LEGEND + more + ("   * changed" if changed else ""), "dim")
-
-
-def mark_text(mark: Mark) -> Text:
-    return Text(*_styled(mark, changed=False))
-
-
-def _styled(mark: Mark, changed: bool, queried: bool = False) -> tuple[str, str]:
-    text, style = {"yes": ("YES", "bold green"), "no": ("-", "dim")}.get(mark.state) or (
-        "?" * queried + percent(mark.p),
-        "",
-    )
-    return (f"*{text}", f"{style} reverse") if changed else (text, style)
-
-
-@dataclass
-class Grid:
-    """A row an item and a column a place, or the other way round. Columns that do not fit go on to another table."""
-
-    cells: Mapping[Cell, Mark]
-    changed: Collection[Cell] = ()
-    rows_are_places: bool = False
-    section_ends: Collection[str] = ()
-    """The rows after which a line is drawn."""
-    queried: Collection[Cell] = ()
-    """Open cells that get a "?" before their odds."""
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        """Laid out here, because a rich table of this size takes longer to draw than the odds take to count."""
-        marks: dict[str, dict[str, tuple[str, str]]] = {}
-        for cell, mark in self.cells.items():
-            row, column = (mark.place, mark.item) if self.rows_are_places else (mark.item, mark.place)
-            marks.setdefault(row, {})[column] = _styled(mark, cell in self.changed, cell in self.queried)
-        columns = list(dict.fromkeys(column for row in marks.values() for column in row))
-        label = min(max((cell_len(_one_line(row)) for row in marks), default=0), max(8, options.max_width // 3))
-        room = options.max_width - label
-        at_once = max(1, room // (_NARROWEST_COLUMN + 1))
-        for start in range(0, len(columns), at_once):
-            if start:
-                yield Segment.line()
-            widths, gap = _widths(columns[start : start + at_once], room)
-            rule = Segment(("-" if options.ascii_only else "─") * (label + sum(widths.values()) + gap * len(widths)))
-            for pieces in zip_longest(*(_folded(*column) for column in widths.items()), fillvalue=""):
-                cells = zip(pieces, widths.values(), strict=True)
-                heads = "".join(" " * (gap + width - cell_len(piece)) + piece for piece, width in cells)
-                yield from (Segment(" " * label + heads.rstrip(), Style(bold=True)), Segment.line())
-            ruled = True
-            for row, texts in marks.items():
-                yield from (rule, Segment.line()) if ruled else ()
-                first, *rest = _folded(row, label)
-                yield Segment(set_cell_size(first, label))
-                for column, width in widths.items():
-                    text, style = texts.get(column, ("", ""))
-                    yield from (Segment(" " * (gap + width - len(text))), Segment(text, Style.parse(style)))
-                yield from (segment for piece in rest for segment in (Segment.line(), Segment(piece)))
-                yield Segment.line()
-                ruled = row in self.section_ends
-
-
-def _widths(columns: Sequence[str], room: int) -> tuple[dict[str, int], int]:
-    """Each column's width, the widest giving way first, and the gap before each."""
-    widths = {column: max(_NARROWEST_COLUMN, min(room, cell_len(_one_line(column)))) for column in columns}
-    while sum(widths.values()) + len(widths) > room and max(widths.values()) > _NARROWEST_COLUMN:
-        widths[max(widths, key=widths.__getitem__)] -= 1
-    return widths, 2 if sum(widths.values()) + 2 * len(widths) <= room else 1
-
-
-def _one_line(name: str) -> str:
-    return printable(name).replace("\n", "\\n")
-
-
-def _folded(name: str, width: int) -> list[str]:
-    name = _one_line(name)
-    if cell_len(name) <= width:
-        return [name]
-    return [piece for line in wrap(name, width) for piece in chop_cells(line, width)] or [""]
+        text = (
+            f"The odds are rough: sampling may have missed some {worlds}s, so their error is unknown. Proofs are exact."
+        )
+    return text + _OVERRULED * sheet.overruled

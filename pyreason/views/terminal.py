@@ -4,10 +4,14 @@ import io
 import math
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING, Any
 
-from rich.console import Console, RenderableType
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 
 if TYPE_CHECKING:
@@ -17,6 +21,7 @@ if TYPE_CHECKING:
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _TEXT_ONLY: dict[str, Any] = {"markup": False, "emoji": False, "highlight": False, "force_jupyter": False}
 
+Parts = Iterator[RenderableType]
 ColumnStyle = dict[str, Any]
 TEXT: ColumnStyle = {"overflow": "fold"}
 NUMBER: ColumnStyle = {"justify": "right", "overflow": "fold"}
@@ -29,6 +34,28 @@ def printable(text: str) -> str:
 
 def say(text: str, style: str = "") -> Text:
     return Text(printable(text), style=style)
+
+
+def stacked(*parts: RenderableType) -> Group:
+    """One under another. A string is only ever text, and an empty one is a blank line."""
+    return Group(*(say(part) if isinstance(part, str) else part for part in parts))
+
+
+@dataclass
+class Lines:
+    """Paragraphs that hang from their labels. There may be thousands, which a table would take long to lay out."""
+
+    rows: Sequence[tuple[str, str, str]]
+    """The label, the text and its style."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        for label, text, style in self.rows:
+            width, shown = max(1, options.max_width - len(label)), printable(text)
+            for at, line in enumerate(
+                [shown] if cell_len(shown) <= width else map(str, Text(shown).wrap(console, width))
+            ):
+                yield Segment(" " * len(label) if at else label, Style.parse("dim"))
+                yield from (Segment(line.rstrip(), Style.parse(style)), Segment.line())
 
 
 def tabulated(
@@ -69,6 +96,11 @@ def as_text(renderable: RenderableType, width: int = 80) -> str:
 def percent(p: float) -> str:
     """The odds of something that is still open, which are never shown as "0%" or "100%"."""
     return "<1%" if p < 0.01 else ">99%" if p > 0.99 else f"{p:.0%}"
+
+
+def scores_in_words(scores: Mapping[str, int]) -> str:
+    ranked = ", ".join(f"{player} {scores[player]}" for player in sorted(scores, key=scores.__getitem__, reverse=True))
+    return ranked and f"Scores: {ranked}."
 
 
 def plural(count: int, noun: str) -> str:

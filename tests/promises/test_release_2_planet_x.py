@@ -18,7 +18,7 @@ def test_a_saved_game_opens_whole(cli, tmp_path, code):
     shown = [line.strip() for line in run.out.splitlines() if line.startswith("  ")]
     expected = (STORED / "solo" / f"{code}.txt").read_text().splitlines()
     assert (run.status, shown[: len(expected)]) == (0, expected)
-    assert ("The winner" in run.out) == (code != "E11")
+    assert ("The game is over" in run.out) == (code != "E11")
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from rich.console import Console
 import pyreason
 from pyreason.files import shipped
 from pyreason.games.rule_files import RuleOptions
-from pyreason.table.solo.session import Save, SoloSession, decoded
-from pyreason.table.solo.terminal import SoloTerminal
+from pyreason.table.solo.prompt import SoloDialogue
+from pyreason.table.solo.session import Save, SoloSession
 
 GUESSING = """
 { holds(secret, 1..3) } = 1.
@@ -41,7 +41,7 @@ def test_a_game_for_one_is_played_to_its_end_and_raced(cli):
     assert news(run)[0].startswith("guess(1)")
     assert [line.partition(":")[0] for line in news(run)] == [f"guess({n})" for n in range(1, len(news(run)) + 1)]
     assert news(run)[-1].endswith("right")
-    assert re.search(rf"You win, after {len(news(run))} moves?\.\nadviser takes [123] moves?\.", run.out)
+    assert re.search(rf"you won\.\nYou: {len(news(run))} moves?\.\nadviser: [123] moves?\.", run.out)
 
 
 def test_the_save_holds_the_deal_and_finds_its_game_from_anywhere(cli, tmp_path, monkeypatch):
@@ -96,7 +96,7 @@ def test_two_sessions_do_not_overwrite_each_others_moves(cli, tmp_path):
     cli("solo", path := tmp_path / "game.json", "--game", "mastermind.lp", "--code", 1, stdin="guess(1,1,1,1)\n")
 
     def opened():
-        return SoloSession(decoded(text := path.read_text(), Save), path, RuleOptions(), seen=text)
+        return SoloSession(Save.of(text := path.read_text()), path, RuleOptions(), "mastermind.lp", text)
 
     def saved():
         return [move for _, _, (move,) in json.loads(path.read_text())["moves"]]
@@ -104,15 +104,18 @@ def test_two_sessions_do_not_overwrite_each_others_moves(cli, tmp_path):
     first, second, third = opened(), opened(), opened()
     first.play("guess(2,2,2,2)")
     second.play("guess(3,3,3,3)")
-    assert (first.store(), second.store(), second.moves) == (True, False, first.moves)
-    lines, out = iter(["guess(4,4,4,4)", "guess(5,5,5,5)", "quit"]), io.StringIO()
-    SoloTerminal(third, Console(file=out), 60).run(lambda _: next(lines))
-    assert "Another session" in out.getvalue()
+    assert (first.save(), second.save()) == ("", "another program has written it")
+    assert (second.refresh(), second.moves) == (True, first.moves)
+    prompt = SoloDialogue(third, Console(file=(out := io.StringIO())), 60)
+    prompt.run("guess(4,4,4,4)")
+    prompt.run("guess(5,5,5,5)")
+    assert "another session" in out.getvalue()
     assert saved() == ["guess(1,1,1,1)", "guess(2,2,2,2)", "guess(5,5,5,5)"]
     path.write_text("my notes")
-    lines = iter(["guess(6,6,6,6)", "save other.json", "quit"])
-    SoloTerminal(third, Console(file=out), 60).run(lambda _: next(lines))
-    assert (path.read_text(), len(json.loads((tmp_path / "other.json").read_text())["moves"])) == ("my notes", 3)
+    prompt.run("guess(6,6,6,6)")
+    assert "NOT SAVED" in out.getvalue()
+    prompt.run("save other.json")
+    assert (path.read_text(), len(json.loads((tmp_path / "other.json").read_text())["moves"])) == ("my notes", 4)
 
 
 @pytest.mark.parametrize(

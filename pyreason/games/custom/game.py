@@ -51,7 +51,7 @@ from pyreason.engine.rules.vocabulary import (
 )
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Function, Term, name_term, parse, show, sort_key, text_of
-from pyreason.errors import LogError
+from pyreason.errors import LogError, MissingLineError
 from pyreason.logs.header import COMMON_KEYS, Field, Header
 from pyreason.logs.lines import Line
 from pyreason.logs.names import nearest, unknown
@@ -106,7 +106,6 @@ class CustomGame(Game[Turn]):
         "Slips": "pyreason.games.custom.wording:CustomSlips",
         "Page": "pyreason.games.custom.page:CustomPage",
         "draw_sheet": "pyreason.games.custom.board:render_sheet",
-        "draw_chart": "pyreason.games.custom.chart:sheet_chart",
         "advise": "pyreason.games.custom.host:advise",
         "Host": "pyreason.games.custom.host:RuleFileHost",
     }
@@ -119,7 +118,7 @@ class CustomGame(Game[Turn]):
         file = rules.sources[0].name
         if not self.seating.players and is_for_several(rules):
             cause = f'{name} is a game for several: the header needs a line such as "players: Ann, Bob, Cat"'
-            raise LogError(cause, header.fields[-1].line.number if header.fields else None)
+            raise MissingLineError(cause, header.fields[-1].line.number if header.fields else None)
         self.used = in_use(rules, self.seating.facts)
         """The optional predicates that the rules derive about moves and players."""
         # A phrase for each of thousands of moves would be grounded again with every entry.

@@ -218,8 +218,8 @@ class RuleFileHost(Host):
         state.luck = seeds.random("answers", seat)
         return state
 
-    def play_on(self, state: State, strategies: Sequence[Any], views: Sequence[Any] = ()) -> State:
-        state = super().play_on(state, strategies, views)
+    def play_on(self, state: State, strategies: Sequence[Any], views: Sequence[Any] = (), make: Any = None) -> State:
+        state = super().play_on(state, strategies, views, make)
         silent = (step.move for step in state.history if step.answer is None)
         if self._alone and not (self.game.used or self.game.is_changing) and (move := next(silent, None)) is not None:
             raise LogError(f"in one world the rules give no answer to {show(move)}", source=self.game.name)

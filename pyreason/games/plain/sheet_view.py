@@ -1,25 +1,18 @@
 """The sheet of a plain program: its atoms by signature, and in each by their state."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 
-from rich.cells import cell_len
-from rich.console import Console, ConsoleOptions, Group, RenderableType
-from rich.segment import Segment
-from rich.text import Text
-
-from pyreason.analysis.sheet import Mark, Sheet
+from pyreason.analysis.sheet import Sheet
 from pyreason.analysis.wording import grouped
 from pyreason.model.game import Cell
-from pyreason.views.terminal import percent, plural, printable, say
+from pyreason.views.sheet import Drawing, mark_label
+from pyreason.views.terminal import Lines, plural, say
 
 _MOST_FALSE = 12
-_LABELS = {"yes": "YES", "no": "no"}
 _STYLES = {"YES": "bold green", "no": "dim"}
-_INDENT = 7
 
 
-def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
+def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
     knowledge, cost = sheet.knowledge, sheet.extra_fields.get("cost")
     noun = "optimal answer set" if cost else "answer set"
     if knowledge.worlds is None:
@@ -28,32 +21,16 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> RenderableType:
         title = f"{plural(knowledge.worlds, noun)}, told apart by the shown atoms."
     if cost:
         title += f" The cost is {' '.join(map(str, cost))}."
-    starred = {sheet.cells[cell].item for cell in changed if cell in sheet.cells}
-    return Group(say(title, "bold"), _Atoms(list(sheet.cells.values()), starred))
-
-
-@dataclass
-class _Atoms:
-    """A program may show thousands of predicates, and a table for each would take longer than solving it."""
-
-    marks: Sequence[Mark]
-    starred: Collection[str]
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-        width, style = max(1, options.max_width - _INDENT), console.get_style
-        places = grouped(self.marks, lambda mark: "without arguments" if mark.place.endswith("/0") else mark.place)
-        for place, marks in places.items():
-            yield from (Segment.line(), Segment(place, style("bold")), Segment.line())
-            for label, atoms in self._rows(marks):
-                lines = [atoms] if cell_len(atoms) <= width else map(str, Text(atoms).wrap(console, width))
-                for number, line in enumerate(lines):
-                    yield Segment(f"{'' if number else label:>{_INDENT - 1}} ", style("dim"))
-                    yield from (Segment(line.rstrip(), style(_STYLES.get(label, "none"))), Segment.line())
-
-    def _rows(self, marks: Sequence[Mark]) -> Iterator[tuple[str, str]]:
+    rows, starred = [], {sheet.cells[cell] for cell in changed}
+    places = grouped(
+        sheet.cells.values(), lambda mark: "without arguments" if mark.place.endswith("/0") else mark.place
+    )
+    for place, marks in places.items():
+        rows += [("", "", ""), ("", place, "bold")]
         likeliest_first = sorted(marks, key=lambda mark: -round(mark.p, 9))
-        for label, alike in grouped(likeliest_first, lambda mark: _LABELS.get(mark.state) or percent(mark.p)).items():
+        for label, alike in grouped(likeliest_first, lambda mark: mark_label(mark, no="no")).items():
+            atoms = " ".join("*" * (mark in starred) + mark.item for mark in alike)
             if label == "no" and len(alike) > _MOST_FALSE:
-                yield label, f"the other {len(alike):,}"
-            else:
-                yield label, printable(" ".join("*" * (mark.item in self.starred) + mark.item for mark in alike))
+                atoms = f"the other {len(alike):,}"
+            rows.append((f"{label:>6} ", atoms, _STYLES.get(label, "")))
+    return Drawing([say(title, "bold")], [Lines(rows[1:])])

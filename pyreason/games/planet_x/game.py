@@ -45,7 +45,7 @@ class PlanetX(Game[PlanetEvent]):
         "Slips": "pyreason.games.planet_x.wording:PlanetSlips",
         "Page": "pyreason.games.planet_x.page:PlanetPage",
         "draw_sheet": "pyreason.games.planet_x.sheet:render_sheet",
-        "draw_chart": "pyreason.games.planet_x.chart:sheet_chart",
+        "draw_chart": "pyreason.games.planet_x.chart:ring_chart",
         "findings": "pyreason.games.planet_x.sheet:extra_fields",
         "advise": "pyreason.games.planet_x.adviser:advise",
         "Host": "pyreason.games.planet_x.host:PlanetHost",

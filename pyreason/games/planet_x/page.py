@@ -1,13 +1,15 @@
 """Planet X at the table: its set-up, the ring with the visible sky, the time track, and an entry as a few choices."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
+from operator import attrgetter
 from typing import Any
 
-from pyreason.analysis.sheet import Mark, Sheet
-from pyreason.engine.terms import Term, name_term
+from pyreason.analysis.sheet import Sheet
+from pyreason.analysis.wording import grouped
+from pyreason.engine.terms import name_term
 from pyreason.errors import LogError
 from pyreason.games.planet_x.clues import clue_forms, write_clue
 from pyreason.games.planet_x.events import (
@@ -17,7 +19,6 @@ from pyreason.games.planet_x.events import (
     Consecutive,
     Locate,
     Pass,
-    PlanetEvent,
     Research,
     SectorFact,
     Survey,
@@ -28,57 +29,35 @@ from pyreason.games.planet_x.events import (
 from pyreason.games.planet_x.game import BOARDS, PlanetX
 from pyreason.games.planet_x.track import TimeTrack
 from pyreason.games.planet_x.view import entry_of
-from pyreason.model.log import Log
-from pyreason.play.referee import Decision
-from pyreason.play.turn import Turn
-from pyreason.views.page import (
-    NOT_SEEN,
-    Draft,
-    Element,
-    Form,
-    HeaderQuestion,
-    Page,
-    Part,
-    Step,
-    choose,
-    element,
-    one_of,
-    phrase_of,
-    some_of,
-    who_am_i,
-)
+from pyreason.views.elements import Element, element
+from pyreason.views.page import NOT_SEEN, HeaderForm, Page, Step
 from pyreason.views.terminal import percent
 
-_FIELDS: dict[type, dict[str, str]] = {
+_QUESTIONS: dict[type, dict[str, str]] = {
     Survey: {"object": "For what?", "first": "From which sector?", "last": "To which sector?"},
     Target: {"sector": "Which sector?"},
     Research: {"topic": "Which topic?"},
     Theory: {"sector": "In which sector?", "object": "Which object?"},
     Locate: {"sector": "Which sector?", "before": "What is in the sector before?", "after": "And in the one after?"},
 }
-_ANOTHER, _ANY_MOVE, _MORE, _PASS, _GO_ON = "Another player", "Any move", "More", "Pass", "On to the turn"
+_GO_ON = "On to the turn"
 _VERDICTS = {"Right": True, "Wrong": False}
 
 
 class PlanetPage(Page):
-    def __init__(self, log: Log) -> None:
-        super().__init__(log)
-        assert isinstance(log.game, PlanetX)
-        self._game, self._board = log.game, log.game.board
+    game: PlanetX
 
     @classmethod
-    def questions(cls, answers: Mapping[str, str], draft: Draft) -> Iterator[HeaderQuestion]:
-        yield HeaderQuestion("board", "Which board?", BOARDS, BOARDS[0])
-        yield HeaderQuestion("players", "Who plays (with commas)?", blank="I play alone")
-        if answers["players"]:
-            yield who_am_i(answers)
+    def set_up(cls, header: HeaderForm) -> None:
+        header.line("board", Step("Which board?", BOARDS, BOARDS[0]))
+        header.seats(blank="I play alone")
 
     @cached_property
     def _track(self) -> TimeTrack:
         return TimeTrack.of(self.log)
 
-    def heading(self, turn: Turn) -> str:
-        track, alone = self._track, len(self._game.players) == 1
+    def heading(self) -> str:
+        track, alone = self._track, len(self.game.players) == 1
         if not (player := track.mover):
             return f"{'You' if alone else track.finder} found Planet X. " * bool(track.finder) + track.notice
         sky = f", sky {track.sky[0]} to {track.sky[-1]}" if track.sky else ""
@@ -89,57 +68,59 @@ class PlanetPage(Page):
         """People do not log that they placed no theory, so the next turn may come at any time."""
         return self._track.mover
 
-    def opening(self, turn: Turn) -> str:
-        return "" if self.due in (None, self._game.me) else f"{self.due} "
+    def opening(self) -> str:
+        return "" if self.due == self.game.me else f"{self.due} "
 
     def mover(self, event: Any) -> str | None:
         return event.player if isinstance(event, Action) else None
 
     # The move
 
-    def entry(self) -> Form[str]:
-        game, track, decision = self._game, self._track, self._track.state.decision
-        if event := (yield from self._news(decision)):
-            return game.write(event)
-        player, word = track.mover, "move"
-        if decision and decision.word in ("theory", "last_chance"):
-            player, word = track.host.names[decision.player], decision.word
-        while True:
-            player = player or (yield from one_of("Who moves?", game.players))
-            moves = track.offer(player, word).moves if word else (*track.host.catalogue.moves, *self._theories)
-            actions = [entry_of(player, move, None) for move in moves]
-            kinds = {kind.__name__: own for kind in _FIELDS if (own := [a for a in actions if isinstance(a, kind)])}
-            others = {"theory": [_GO_ON], "last_chance": []}.get(word, [_ANOTHER] * bool(game.players[1:]))
-            passing = [_PASS] * (("pass", name_term(player)) in moves)
-            kind = yield Step("Which action?", [*kinds, *passing], [*others, _MORE], player * bool(game.players[1:]))
-            if kind == _MORE:
-                forms = {"Sector fact": self._fact, "Topic title": self._title}
-                if form := (yield from choose("What is known?", forms, others={_ANY_MOVE: None})):
-                    return game.write((yield from form()))
-                word = ""
-            elif kind in others:
-                player, word = (track.mover, "move") if kind == _GO_ON else (None, word)
-            else:
-                return (yield from self._action(kinds[kind])) if kind in kinds else game.write(Pass(player))
+    def entry(self) -> str:
+        """What the game's app has to tell comes first: a starting fact, a conference or a review."""
+        decision, news = self._track.state.decision, None
+        player, word = (self._track.host.name(decision.player), decision.word) if decision else ("", "")
+        if self.game.me and not any(map(self.mover, self.log.events())):
+            news = self._fact("A starting fact, about which sector?", {"No more facts": None})
+        elif decision and word in ("conference", "review"):
+            event = entry_of(player, next(iter(decision.moves)), None)
+            news = self._with_clue(event, [PLANET_X]) if isinstance(event, Conference) else self._review(event)
+        return self.game.write(
+            news or (self._decision(player, word) if word in ("theory", "last_chance") else self._decision(self.due))
+        )
 
-    @property
-    def _theories(self) -> Iterator[Term]:
-        return (("place", *each) for each in product(self._board.sectors, map(name_term, self._board.points)))
+    def _decision(self, player: str | None = None, word: str = "move") -> Any:
+        """Without a `word`, every move is offered, whatever the rules allow."""
+        board, player = self.game.board, player or self.one_of("Who moves?", self.game.players)
+        theories = (("place", *each) for each in product(board.sectors, map(name_term, board.points)))
+        moves = self._track.offer(player, word).moves if word else [*self._track.host.catalogue.moves, *theories]
+        kinds = grouped((entry_of(player, move, None) for move in moves), type)
+        choices: dict[str, Any] = {
+            kind.__name__: partial(self._action, kinds[kind]) for kind in _QUESTIONS if kind in kinds
+        }
+        if ("pass", name_term(player)) in moves:
+            choices["Pass"] = partial(Pass, player)
+        others, several = {}, len(self.game.players) > 1
+        if word == "theory":
+            others[_GO_ON] = partial(self._decision, self.due)
+        elif several and word != "last_chance":
+            others["Another player"] = partial(self._decision, None, word)
+        others["More"] = partial(self._more, player)
+        return self.choose("Which action?", choices, f"{player}:" * several, others)()
 
-    def _news(self, decision: Decision | None) -> Form[Any]:
-        """What the game's app has to tell before anyone decides: a starting fact, a conference or a review."""
-        if self._game.me and not any(map(self.mover, self.log.events())):
-            return (yield from self._fact("A starting fact, about which sector?", "No more facts"))
-        if not decision or decision.word not in ("conference", "review"):
-            return None
-        event = entry_of(self._track.host.name(decision.player), next(iter(decision.moves)), None)
-        if isinstance(event, Conference):
-            return (yield from self._with_clue(event, [PLANET_X]))
-        if not event.object:
-            named = {name: replace(event, object=name) for name in self._board.points}
-            event = yield from choose("Which object does it name?", named, self._game.write(event), {_GO_ON: None})
-        verdicts = {word: event and replace(event, right=right) for word, right in _VERDICTS.items()}
-        return event and (yield from choose("Was it right?", verdicts, self._game.write(event), {_GO_ON: None}))
+    def _more(self, player: str) -> Any:
+        forms: dict[str, Any] = {"Sector fact": self._fact, "Topic title": self._title}
+        return self.choose("What is known?", forms, others={"Any move": partial(self._decision, player, "")})()
+
+    def _review(self, theory: Theory) -> Theory | None:
+        if not theory.object:
+            name = self.one_of(
+                "Which object does it name?", self.game.board.points, self.game.write(theory), {_GO_ON: None}
+            )
+            if not (theory := replace(theory, object=name)).object:
+                return None
+        right = self.choose("Was it right?", _VERDICTS, self.game.write(theory), {_GO_ON: None})
+        return None if right is None else replace(theory, right=right)
 
     def _as_seen(self, event: Action | Theory) -> Any:
         """The entry as the rules let it reach this log."""
@@ -147,108 +128,113 @@ class PlanetPage(Page):
         step = self._track.state.outcome(host.step_of(event)).seen[-1 if me is None else host.seats.index(me)][0]
         return entry_of(event.player, step.move, step.answer)
 
-    def _action(self, actions: Sequence[Any]) -> Form[str]:
+    def _action(self, actions: list[Any]) -> Any:
         """It asks only for what this log sees of the move."""
-        seen, so_far = self._as_seen(actions[0]), f"{type(actions[0]).__name__}:"
-        for field, question in _FIELDS[type(seen)].items():
+        seen = self._as_seen(actions[0])
+        for field, question in _QUESTIONS[type(seen)].items():
             if getattr(seen, field) is not None:
-                value = yield from one_of(question, dict.fromkeys(getattr(each, field) for each in actions), so_far)
-                actions, so_far = [each for each in actions if getattr(each, field) == value], f"{so_far} {value}"
-        return (yield from self.answer(self._as_seen(actions[0])))
+                alike = grouped(actions, attrgetter(field))
+                actions = alike[self.one_of(question, alike)]
+        return self._with_answer(self._as_seen(actions[0]))
 
-    def _fact(self, question: str = "Which sector?", *others: str) -> Form[Any]:
-        if (sector := (yield Step(question, [*map(str, self._board.sectors)], others))) in others:
-            return None
-        facts = {f"Not {name}": SectorFact(int(sector), name) for name in self._board.supply}
-        return (yield from choose("What is known of it?", facts, f"sector {sector}"))
-
-    def _title(self) -> Form[PlanetEvent]:
-        topic = yield from one_of("Which topic?", self._board.topics)
-        return Title(
-            topic, tuple((yield from some_of("About what?", list(self._board.supply), f"topic {topic}:", 1, 2)))
+    def _fact(self, question: str = "Which sector?", others: dict[str, None] | None = None) -> Any:
+        sector = self.one_of(question, self.game.board.sectors, "Sector", others)
+        return sector and self.choose(
+            "What is known of it?", {f"Not {name}": SectorFact(sector, name) for name in self.game.board.supply}
         )
+
+    def _title(self) -> Title:
+        topic = self.one_of("Which topic?", self.game.board.topics)
+        return Title(topic, tuple(self.some_of("About what?", self.game.board.supply, f"topic {topic}:", 1, 2)))
 
     # Its answer
 
-    def answer(self, event: Any) -> Form[str]:
-        board, write = self._board, self._game.write
-        answers: Mapping[str, Any]
+    def answer(self, event: Any) -> str:
+        return self.game.write(self._with_answer(event))
+
+    def _with_answer(self, event: Any) -> Any:
+        board, entries = self.game.board, dict[str, Any]()
         match event:
             case Research() if self._as_seen(replace(event, clue=Consecutive(PLANET_X))).clue:
-                return write((yield from self._with_clue(event, board.supply)))
+                return self._with_clue(event, board.supply)
             case Survey(_, _, first, last):
-                question, answers = "How many?", {str(n): n for n in range(len(board.span(first, last)) + 1)}
+                question = "How many?"
+                entries = {str(count): replace(event, count=count) for count in range(len(board.span(first, last)) + 1)}
             case Target(_, int()):
-                question, answers = "What is there?", {look: look for look in board.looks.values()}
+                question, entries = (
+                    "What is there?",
+                    {look: replace(event, object=look) for look in board.looks.values()},
+                )
             case Locate():
-                question, answers = "Was it right?", _VERDICTS
-            case _:
-                return write(event)
-        entries = {label: replace(event, **{[*vars(event)][-1]: answer}) for label, answer in answers.items()}
+                question, entries = (
+                    "Was it right?",
+                    {word: replace(event, right=right) for word, right in _VERDICTS.items()},
+                )
         if any(self._as_seen(entry) != event for entry in entries.values()):
-            event = yield from choose(question, entries, write(event), {NOT_SEEN: event})
-        return write(event)
+            return self.choose(question, entries, self.game.write(event), {NOT_SEEN: event})
+        return event
 
-    def _with_clue(self, event: Research | Conference, subjects: Iterable[str]) -> Form[PlanetEvent]:
+    def _with_clue(self, event: Research | Conference, subjects: Iterable[str]) -> Any:
         """The sentence is picked as it is read off the game's app, from left to right."""
-        board = self._board
+        board = self.game.board
         clues = (clue for parts in product(subjects, board.supply, board.sectors) for clue in clue_forms(*parts))
         sentences = {write_clue(clue, board): clue for clue in clues}
-        sentence = yield from phrase_of("How does the clue go?", sentences, f"{self._game.write(event)}:", [NOT_SEEN])
+        sentence = self.phrase("How does the clue go?", sentences, f"{self.game.write(event)}:", [NOT_SEEN])
         return replace(event, clue=sentences.get(sentence))
 
-    # The picture
+    # The pictures
 
-    def sheet(self, sheet: Sheet) -> Iterable[Part]:
+    def pictures(self, sheet: Sheet) -> list[Element]:
         try:
-            return [element("div", self._ring(sheet), self._times(), class_="figures"), *super().sheet(sheet)]
+            return [element("div", self._ring(sheet), self._times(), class_="figures")]
         except LogError:  # the sheet itself says what is wrong with the rules of play
-            return super().sheet(sheet)
+            return []
 
     def _ring(self, sheet: Sheet) -> Element:
         """Sector 1 begins at the top. Each shows what is proved there, or else the odds of Planet X."""
-        size, sky, parts, told = self._board.size, self._track.sky, [], []
-        for sector in self._board.sectors:
-            label, angle = _label([mark for (at, _), mark in sheet.cells.items() if at == sector]), 360 / size
+        size, sky, parts, labels = self.game.board.size, self._track.sky, [], {}
+        for (sector, _), mark in sheet.cells.items():
+            if mark.state == "yes":
+                labels[sector] = "X" if mark.item == PLANET_X else mark.item.split()[0]
+            elif mark.item == PLANET_X and mark.state == "open":
+                labels[sector] = f"X {percent(mark.p)}"
+        # A wedge is one dash of a circle with a thick line.
+        wedge = element(
+            "circle",
+            r=71,
+            pathLength=size,
+            stroke_dasharray=f".96 {size}",
+            transform=f"rotate({-90 - 0.48 * 360 / size})",
+        )
+        for sector in self.game.board.sectors:
+            angle = (sector - 0.5) * 360 / size
             texts = (
-                element(
-                    "text", words, class_=style, transform=f"translate(0 -{radius}) rotate({(0.5 - sector) * angle})"
-                )
-                for words, radius, style in ((str(sector), 56, "strong"), (label, 80, "small"))
+                element("text", words, class_=style, transform=f"translate(0 -{radius}) rotate({-angle})")
+                for words, radius, style in ((str(sector), 56, "strong"), (labels.get(sector, ""), 80, "small"))
             )
-            # A wedge is one dash of a circle with a thick line.
-            wedge = element(
-                "circle",
-                r=71,
-                pathLength=size,
-                stroke_dasharray=f".96 {size}",
-                transform=f"rotate({-90 - 0.48 * angle})",
+            parts.append(
+                element("g", wedge, *texts, class_="lit" if sector in sky else "unlit", transform=f"rotate({angle})")
             )
-            style = "lit" if sector in sky else "unlit"
-            parts.append(element("g", wedge, *texts, class_=style, transform=f"rotate({(sector - 0.5) * angle})"))
-            told += [f"sector {sector} {label}"] * bool(label)
         visible = f"{sky[0]} to {sky[-1]}" if sky else "none"
         parts += [element("text", "Visible sky", y=-9, class_="small"), element("text", visible, y=6, class_="strong")]
-        name = f"The ring. Visible sky: {visible}. {', '.join(told)}"
-        return element("svg", *parts, viewBox="-100 -100 200 200", role="img", aria_label=name)
+        told = ", ".join(f"sector {sector} {label}" for sector, label in labels.items())
+        return element(
+            "svg",
+            *parts,
+            viewBox="-100 -100 200 200",
+            role="img",
+            aria_label=f"The ring. Visible sky: {visible}. {told}",
+        )
 
     def _times(self) -> Element:
-        track = self._track
-        marks = {**track.times, **{f"Conference {name}": time for name, time in self._board.conferences.items()}}
+        marks = self._track.times | {f"Conference {name}": time for name, time in self.game.board.conferences.items()}
         rows = (
             element(
                 "tr",
-                element("th", f"▶ {name}" if name == track.mover else name, scope="row"),
-                element("td", element("progress", value=time, max=max(1, *marks.values()), aria_hidden="true")),
-                element("td", str(time)),
+                element("th", f"▶ {name}" if name == self.due else name, scope="row"),
+                element("td", element("progress", value=marks[name], max=max(1, *marks.values()), aria_hidden="true")),
+                element("td", str(marks[name])),
             )
-            for name, time in sorted(marks.items(), key=lambda mark: mark[1])
+            for name in sorted(marks, key=marks.__getitem__)
         )
         return element("table", element("caption", "Time track"), *rows, class_="track")
-
-
-def _label(marks: Sequence[Mark]) -> str:
-    for mark in marks:
-        if mark.state == "yes":
-            return "X" if mark.item == PLANET_X else mark.item.split()[0]
-    return next((f"X {percent(mark.p)}" for mark in marks if mark.item == PLANET_X and mark.state == "open"), "")

@@ -12,9 +12,8 @@ from pyreason.games.planet_x.game import PlanetX
 from pyreason.model.game import Cell
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
-
     from pyreason.games.planet_x.track import TimeTrack
+    from pyreason.views.sheet import Drawing
 
 
 def safe_theories(sheet: Sheet) -> list[Mark]:
@@ -36,10 +35,8 @@ def extra_fields(sheet: Sheet) -> dict[str, Any]:
     return {"safe_theories": [{"place": mark.place, "item": mark.item} for mark in safe_theories(sheet)]}
 
 
-def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> "RenderableType":
-    from rich.console import Group  # JSON needs none of these
-
-    from pyreason.views.sheet import Grid, legend, solutions
+def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> "Drawing":
+    from pyreason.views.sheet import Drawing, Grid, solutions  # JSON needs none of these
     from pyreason.views.terminal import say
 
     safe = ", ".join(f"{mark.place} {mark.item}" for mark in safe_theories(sheet))
@@ -47,14 +44,9 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> "RenderableType":
         track = _in_words(_track(sheet))
     except LogError as error:
         track = f"No time track: {error.cause}."
-    return Group(
-        *solutions(sheet, "Likeliest places for Planet X", "map"),
-        say(f"Safe theories: {safe}", "bold") if safe else say("No theory is safe."),
-        say(track),
-        say(""),
-        Grid(sheet.cells, changed, rows_are_places=True),
-        legend(changed),
-    )
+    theories = say(f"Safe theories: {safe}", "bold") if safe else "No theory is safe."
+    summary = [*solutions(sheet, "Likeliest places for Planet X", "map"), theories, track]
+    return Drawing(summary, [Grid.of(sheet.cells, changed, rows_are_places=True)])
 
 
 def _track(sheet: Sheet) -> "TimeTrack":

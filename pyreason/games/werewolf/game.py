@@ -52,7 +52,6 @@ class Werewolf(Game[WerewolfEvent]):
         "Slips": "pyreason.games.werewolf.wording:WerewolfSlips",
         "Page": "pyreason.games.werewolf.page:WerewolfPage",
         "draw_sheet": "pyreason.games.werewolf.sheet_view:render_sheet",
-        "draw_chart": "pyreason.games.werewolf.sheet_view:sheet_chart",
         "findings": "pyreason.games.werewolf.findings:extra_fields",
         "advise": "pyreason.games.werewolf.adviser:advise",
         "Host": "pyreason.games.werewolf.host:WerewolfHost",

@@ -2,18 +2,16 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from rich import box
-from rich.console import Console, Group, RenderableType
-from rich.text import Text
+from rich.console import RenderableType
 
-from pyreason.advice.base import Advice
 from pyreason.engine.terms import Term
 from pyreason.errors import LogError
 from pyreason.files import shipped
@@ -24,13 +22,13 @@ from pyreason.games.planet_x.strategies import Publisher
 from pyreason.games.planet_x.track import TimeTrack
 from pyreason.games.planet_x.view import View, events_of
 from pyreason.games.rule_files import RuleOptions
-from pyreason.logs.words import listing, quoted
+from pyreason.logs.words import quoted
 from pyreason.play.referee import Decision
 from pyreason.play.state import State
 from pyreason.progress import progress
-from pyreason.table.solo.session import FORMAT, Save, SoloSession, Stamp, decoded, new_code
-from pyreason.table.solo.terminal import SoloTerminal
-from pyreason.views.terminal import NUMBER, TEXT, plural, say, tabulated
+from pyreason.table.solo.prompt import SoloDialogue
+from pyreason.table.solo.session import FORMAT, Save, SoloSession, new_code
+from pyreason.views.terminal import NUMBER, TEXT, plural, say, stacked, tabulated
 
 LEVELS = {"easy": "random", "publisher": "publisher", "hard": "adviser", "master": "watchful"}
 """The bot's strategy at each."""
@@ -53,13 +51,10 @@ def read_code(text: str | None, board: str | None) -> str:
     return code
 
 
-class EarlierSave(Stamp, kw_only=True):
+class EarlierSave(Save, kw_only=True):
     """Formats 1 and 2. The choices of format 1 were made under the rules of release 1, and may be illegal today."""
 
-    code: str
     level: Literal["easy", "publisher", "hard", "master"]
-    facts: int
-    fingerprint: str
     choices: list[list[str]]
     """Each is a move, or all the theories that one player placed in one phase."""
 
@@ -67,24 +62,26 @@ class EarlierSave(Stamp, kw_only=True):
 class PlanetSession(SoloSession):
     host: PlanetHost
 
-    def __init__(self, save: Save, path: Path, options: RuleOptions, game: str = "", seen: str = "") -> None:
-        board, others = BOARDS[read_code(save.code, None)[0]], len(save.against)
+    def __init__(self, terms: Save, path: Path, options: RuleOptions, game: str, seen: str = "") -> None:
+        board, others = BOARDS[read_code(terms.code, None)[0]], len(terms.against)
         names = ["Bot"] if others == 1 else [f"Bot {letter}" for letter in "ABCDEFGHIJKL"[:others]]
         facts = [str(_BOT_FACTS[board])] * others
-        names.insert(save.seat - 1, "You")
-        facts.insert(save.seat - 1, str(save.facts))
-        save.setup = [f"board: {board}", f"players: {', '.join(names)}", f"starting facts: {', '.join(facts)}"]
-        waivers = [shipped("asp") / "planet_x" / "release_1.lp"] * save.release_1
-        super().__init__(save, path, replace(options, rules=(*options.rules, *waivers)), game, seen)
+        names.insert(terms.seat - 1, "You")
+        facts.insert(terms.seat - 1, str(terms.facts))
+        terms.setup = [f"board: {board}", f"players: {', '.join(names)}", f"starting facts: {', '.join(facts)}"]
+        waivers = [shipped("asp") / "planet_x" / "release_1.lp"] * terms.release_1
+        super().__init__(terms, path, replace(options, rules=(*options.rules, *waivers)), game, seen)
 
     @classmethod
-    def migrated(cls, text: str, path: Path, options: RuleOptions) -> "PlanetSession":
-        old = decoded(text, EarlierSave)
-        kept = {field: getattr(old, field) for field in ("kind", "code", "level", "facts", "own_rules")}
-        save = Save(
-            **kept, format=FORMAT, game="planet-x", against=[LEVELS[old.level]], release_1=old.format == 1, moves=[]
+    def migrated(cls, text: str, path: Path, options: RuleOptions) -> Self:
+        old, terms = EarlierSave.of(text), Save.of(text)
+        terms.format, terms.against, terms.release_1, terms.fingerprint = (
+            FORMAT,
+            [LEVELS[old.level]],
+            old.format == 1,
+            "",
         )
-        session = cls(save, path, options, seen=text)
+        session = cls(terms, path, options, "planet-x", text)
         _, objects, topics, conferences, luck = session.puzzle
         made = repr((objects, [*topics.values(), *conferences.values()], luck))
         if hashlib.sha256(made.encode()).hexdigest()[:16] != old.fingerprint:
@@ -94,7 +91,7 @@ class PlanetSession(SoloSession):
                 session._choose(lines)
             except LogError as error:
                 raise LogError(f"choice {number} cannot be replayed: {error.cause}") from None
-        session.stored = list(session.moves)
+        session._saved_moves = [*session.moves]
         return session
 
     def _choose(self, lines: Sequence[str]) -> None:
@@ -110,7 +107,7 @@ class PlanetSession(SoloSession):
 
     @cached_property
     def puzzle(self) -> Puzzle:
-        return make_puzzle(self.host.catalogue, Random(self.save.code))
+        return make_puzzle(self.host.catalogue, Random(self.terms.code))
 
     def deal(self) -> State:
         return self.host.begin(self.puzzle, [Random() for _ in self.host.seats])
@@ -124,7 +121,7 @@ class PlanetSession(SoloSession):
         return self.host.move_of(line, decision)
 
     def strategy(self, seat: int) -> object:
-        return _Replay(self.chosen_run) if self.save.level == "publisher" else super().strategy(seat)
+        return _Replay(self.chosen_run) if self.terms.level == "publisher" else super().strategy(seat)
 
     @cached_property
     def chosen_run(self) -> State:
@@ -157,36 +154,26 @@ class _Replay(Publisher):
         return view.entry(planned[0]) if planned else super().move(view)
 
 
-class PlanetTerminal(SoloTerminal):
+class PlanetDialogue(SoloDialogue):
     session: PlanetSession
-    help = """\
-survey comets 2-7       how many of an object, or "empty", lie in a visible range
-target 4                what a visible sector appears to hold
-research A              a topic's clue
-locate 5 between asteroid and comet    Planet X, with sectors 4 and 6 in that order
-theory 7 asteroid       in a theory phase; "pass" places no more
-sky                     the visible sky and the time track
-topics                  the titles of the research topics"""
-
-    def __init__(self, session: SoloSession, console: Console, seconds: float) -> None:
-        super().__init__(session, console, seconds)
-        self.commands["sky"] = lambda _: self._sky()
-        self.commands["topics"] = lambda _: "\n".join(line for line in self.lines() if line.startswith("topic"))
+    advice = """\
+  survey comets 2-7     how many of an object, or "empty", lie in a visible range
+  target 4              what a visible sector appears to hold
+  research A            a topic's clue
+  locate 5 between asteroid and comet    Planet X, with sectors 4 and 6 in that order
+  theory 7 asteroid     in a theory phase; "pass" places no more"""
 
     def title(self) -> str:
-        save = self.session.save
-        old = " It keeps the rules it began under: endless theory tokens, and no early review." * save.release_1
-        against = save.level or listing(save.against)
-        return f"The Search for Planet X, game {save.code}: the {BOARDS[save.code[0]]} board, against {against}.{old}"
+        old = " It keeps the rules it began under: endless theory tokens, and no early review."
+        return super().title() + old * self.session.terms.release_1
 
-    def prompt(self, decision: Decision) -> str:
-        if decision.word == "move":
-            return f"time {decision.summary['now', 1][0][0]}"
-        return "another theory" if decision.summary["just_placed", 1] else decision.word.replace("_", " ")
+    def prompt(self) -> str:
+        decision = self.session.state.decision
+        return f"time {decision.summary['now', 1][0][0]}" if decision and decision.word == "move" else super().prompt()
 
-    def position(self, decision: Decision) -> RenderableType:
-        if decision.word == "move":
-            return self._sky()
+    def standing(self) -> RenderableType:
+        if not (decision := self.session.state.decision) or decision.word == "move":
+            return self.do_sky()
         count, behind = (dict(decision.summary[name, 2]).get(decision.player, 0) for name in ("room", "chance_left"))
         place = f'place up to {count} {"theory" if count == 1 else "theories"}, as in "theory 7 asteroid", or "pass".'
         if decision.word == "theory" or decision.summary["just_placed", 1]:
@@ -194,70 +181,52 @@ topics                  the titles of the research topics"""
         points = behind * self.session.host.catalogue.figure("bonus", 2, "late_locate")
         return f"Last chance: locate Planet X for {plural(points, 'point')}, {place}"
 
-    def hint(self, advice: Advice) -> RenderableType:
-        if (decision := self.session.state.decision) and decision.word == "theory":
-            return "\n".join(note for note in advice.notes if ", place" in note) or "No theory is left to place."
-        return super().hint(advice)
+    def story(self) -> RenderableType:
+        return stacked("", self.session.host.map_in_words(self.session.state), self.do_score())
 
-    def score(self) -> RenderableType:
+    def do_score(self) -> RenderableType:
+        """the points so far"""
         state, names = self.session.state, self.session.host.names
         earned = {(player, kind): str(points) for player, kind, points in state.true(("earned", 3))}
         rows = (
             [names[player], *(earned.get((player, kind), "") for kind in ("theories", "firsts", "locate")), str(total)]
             for player, total in state.result()[0].items()
         )
-        return tabulated(
-            rows,
-            TEXT,
-            *[NUMBER] * 4,
-            headings=["", "theories", "first on a sector", "Planet X", "total"],
-            box=box.HORIZONTALS,
-        )
+        headings = ["", "theories", "first on a sector", "Planet X", "total"]
+        return tabulated(rows, TEXT, *[NUMBER] * 4, headings=headings, box=box.HORIZONTALS)
 
-    def ending(self) -> RenderableType:
-        host, state = self.session.host, self.session.state
-        winners = [host.names[player] for player in state.result()[1]]
-        verdict = (
-            f"{listing(winners)} share the win." if winners[1:] else f"The winner: {''.join(winners) or 'nobody'}."
-        )
-        return Group(say(f"\n{host.map_in_words(state)}\n"), self.score(), say(f"\n{verdict}", "bold green"))
+    def do_topics(self) -> str:
+        """the titles of the research topics"""
+        return "\n".join(line for line in self.lines() if line.startswith("topic"))
 
-    def _sky(self) -> RenderableType:
-        """One lap of the ring, cut where the rearmost pawn stands, so that time runs from left to right."""
+    def do_sky(self) -> RenderableType:
+        """the visible sky and the time track"""
         host, state = self.session.host, self.session.state
-        track, board, program = TimeTrack(state), host.game.board, host.catalogue.program
-        now = min(track.times.values())
+        track, board = TimeTrack(state), host.game.board
+        now, comets = min(track.times.values()), host.catalogue.program.facts("comet_sector", 1)
+        # One lap of the ring, cut where the rearmost pawn stands, so that time runs from left to right.
         ring = {time: time % board.size + 1 for time in range(now, now + board.size)}
-        events = {time: "T" * (time % host.interval == 0 and time > now) for time in ring}
-        events |= {time: events[time] + name for name, time in board.conferences.items() if time > now and time in ring}
-
-        def row(label: str, cells: Any, style: str = "") -> Text:
-            styles = (style if sector in track.sky else "dim" for sector in ring.values())
-            line = Text.assemble(
-                label.ljust(9), *(say(f"{cell:>3}", each) for cell, each in zip(cells, styles, strict=True))
-            )
-            line.rstrip()
-            return line
-
-        theories = [event for event in events_of(state.public, host.names) if isinstance(event, Theory)]
+        conferences = {time: name for name, time in board.conferences.items()}
+        rows: dict[str, Iterable[object]] = {
+            "sky": ("###" if sector in track.sky else "." for sector in ring.values()),
+            "sector": ring.values(),
+            "comets": ("*" * ((sector,) in comets) for sector in ring.values()),
+            "time": ring,
+            "events": (("T" * (time % host.interval == 0) + conferences.get(time, "")) * (time > now) for time in ring),
+            **{player: ["@" * (pawn == time) for time in ring] for player, pawn in track.times.items()},
+        }
+        reviews = (each for each in events_of(state.public, host.names) if isinstance(each, Theory) and each.right)
         waiting = (
-            state.history[step - 1] for step, _, _, verdict in sorted(state.true(("placed", 4))) if verdict == "unseen"
+            state.history[step - 1] for step, *_, verdict in sorted(state.true(("placed", 4))) if verdict == "unseen"
         )
         facts = {
             "Score": host.score(state),
-            "Shown by reviews": ", ".join(
-                f"{s} {name}" for s, name in sorted({(t.sector, t.object) for t in theories if t.right})
-            ),
+            "Shown by reviews": ", ".join({f"{each.sector} {each.object}": None for each in reviews}),
             "Face down": ", ".join(f"{step.move[1]} ({host.names[step.player]})" for step in waiting),
         }
-        return Group(
-            Text(),
-            row("sky", ["###" if sector in track.sky else "." for sector in ring.values()], "cyan"),
-            row("sector", ring.values(), "bold"),
-            row("comets", ["*" * ((sector,) in program.facts("comet_sector", 1)) for sector in ring.values()]),
-            row("time", ring),
-            row("events", events.values()),
-            *(row(player, ["@" * (pawn == time) for time in ring], "bold") for player, pawn in track.times.items()),
-            *(say(f"{label}: {text}") for label, text in facts.items() if text),
+        return stacked(
+            "",
+            *(f"{label:9}{''.join(f'{cell:>3}' for cell in cells)}".rstrip() for label, cells in rows.items()),
+            *(f"{label}: {text}" for label, text in facts.items() if text),
             say("# visible   * may hold a comet   T theory phase   X conference", "dim"),
         )

@@ -1,4 +1,4 @@
-"""A game against the program, and its save. The terminal and the page both play through this."""
+"""A game against the program, and its save. The prompt and the page both play through this."""
 
 import hashlib
 import re
@@ -6,22 +6,22 @@ import secrets
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
-from typing import Literal, Self, TypeVar, cast
+from typing import Literal, NamedTuple, Self
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from pyreason.arena.entrants import blaming
+from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import Term, parse, show, text_of
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError, located
 from pyreason.files import locked, write_whole
 from pyreason.games.matches import match_of
-from pyreason.games.registry import GAMES, find_game, game_class
+from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.decoding import read_text
 from pyreason.logs.words import quoted
@@ -30,26 +30,25 @@ from pyreason.play.host import Host, Seeds
 from pyreason.play.referee import Decision
 from pyreason.play.state import IllegalMoveError, State
 from pyreason.play.translation import Speech
+from pyreason.play.turn import result_in_words
+from pyreason.views.page import Page, TurnNotice
+from pyreason.views.terminal import scores_in_words
 
-Shape = TypeVar("Shape")
 FORMAT = 3
 _PLAIN_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that is easily taken for another
 Move = tuple[int, str, list[str]]
 """The seat from 1, the decision, and as terms the move and any words of a `Speech`. With no terms it declines."""
 
 
-class Stamp(msgspec.Struct, kw_only=True):
-    """What a save of any format begins with."""
+class Save(msgspec.Struct, kw_only=True):
+    """The fields without a default are in the saves of every format."""
 
     kind: Literal["pyreason solo"]
     format: int
     own_rules: bool
-
-
-class Save(Stamp, kw_only=True):
-    game: str
     code: str
     """It seeds all luck."""
+    game: str = "planet-x"
     against: list[str] = []
     seat: int = 1
     setup: list[str] = []
@@ -59,46 +58,65 @@ class Save(Stamp, kw_only=True):
     level: str | None = None
     facts: int = 0
     release_1: bool = False
-    moves: list[Move]
+    moves: list[Move] = []
     fingerprint: str = ""
     """Of the deal and the answers so far, which tells whether the rules still give the same ones."""
 
-
-def decoded(text: str, shape: type[Shape]) -> Shape:
-    try:
-        return msgspec.json.decode(text, type=shape)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise LogError(f"this is not a saved solo game, or it is damaged: {error}") from None
+    @classmethod
+    def of(cls, text: str) -> Self:
+        try:
+            return msgspec.json.decode(text, type=cls)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise LogError(f"this is not a saved solo game, or it is damaged: {error}") from None
 
 
 def new_code() -> str:
     return "".join(secrets.choice(_PLAIN_LETTERS) for _ in range(4))
 
 
-class SoloSession:
-    """`play` and `undo` change the game, `go_on` lets the others move, and `store` saves it."""
+class SoloTurn(NamedTuple):
+    """Where the game stands, for the page. The referee knows more than my log can tell."""
 
-    def __init__(self, save: Save, path: Path, options: RuleOptions, game: str = "", seen: str = "") -> None:
+    notice: TurnNotice
+    player: str = ""
+    word: str = ""
+    moves: Sequence[str] | None = ()
+    """None where they are too many to list."""
+    passes: Sequence[str] = ()
+    about: str = ""
+    """The move that I am to answer."""
+
+    def entry(self, page: Page, move: str) -> str:
+        """The program gives the answer. A move that was tapped elsewhere takes a second tap."""
+        if move:
+            return page.choose("Play it?", {"Play": move}, move)
+        choices = {self.word.capitalize(): "", **{line: line for line in self.passes}}
+        if self.passes and (line := page.choose("What will you do?", choices)):
+            return line
+        return page.game.write(page.move(self.player)) if self.moves is None else page.listed(self.moves, self.about)
+
+
+class SoloSession:
+    """`play` and `undo` change the game, `go_on` lets the others move, and `save` writes it."""
+
+    def __init__(self, terms: Save, path: Path, options: RuleOptions, game: str, seen: str = "") -> None:
         """`game` is where a user's game is found, and `seen` is the text of the file if the save was read from it."""
-        self._players: list[object]
-        self.save, self.path, self.options, self._seen = save, path, options, seen
-        name, seats = find_game(game or save.game), list(save.against)
-        self._name, self.folder = name, Path(name).parent
-        if not 1 <= save.seat <= len(seats) + 1:
-            raise LogError(f"there is no seat {save.seat}: the game has {len(seats) + 1}")
-        kind = Host.of(game_class(name))
-        if not seats and (name in GAMES or kind.default_header(name, 1)):
+        self.terms, self.path, self.options, self.game, self._seen = terms, path, options, game, seen
+        kind, seats = Host.of(game_class(game)), [*terms.against]
+        if not 1 <= terms.seat <= len(seats) + 1:
+            raise LogError(f"there is no seat {terms.seat}: the game has {len(seats) + 1}")
+        if not seats and (game in GAMES or kind.default_header(game, 1)):
             raise LogError(f"name a strategy for each other seat, as in --against {','.join(kind.usual_seats)}")
-        seats.insert(save.seat - 1, kind.usual_seats[-1])  # mine, which is never asked
-        match = match_of(name, seats, setup="\n".join([*save.setup, ""]) or None, options=options)
+        seats.insert(terms.seat - 1, kind.usual_seats[-1])  # mine, which is never asked
+        match = match_of(game, seats, setup="\n".join([*terms.setup, ""]) or None, options=options)
         self.host, self._entrants = match.host, match.entrants
-        self.me = (save.seat - 1) % len(self.host.seats)  # in a game for one, the others race on the deal afterwards
-        self._replay(save.moves)
-        if save.fingerprint not in ("", self._fingerprint()):
+        self.me = (terms.seat - 1) % len(self.host.seats)  # in a game for one, the others race on the deal afterwards
+        self._replay(terms.moves)
+        if terms.fingerprint not in ("", self._fingerprint()):
             raise LogError(
                 "its moves now get other answers: it is damaged, or the rules have changed since it was saved"
             )
-        self.stored = list(save.moves)
+        self._saved_moves = terms.moves
 
     @property
     def log(self) -> Log:
@@ -106,18 +124,38 @@ class SoloSession:
         return self.host.log_of(self.state.seats[self.me])
 
     @property
-    def is_stored(self) -> bool:
-        return bool(self._seen) and self.moves == self.stored
+    def text(self) -> str:
+        return self.host.log_text(self.state, self.me)
+
+    def turn(self) -> SoloTurn:
+        host, state = self.host, self.state
+        if not (decision := state.decision):
+            winners = [name for name, row in zip(host.players, host.rows(state), strict=True) if row["won"]]
+            scores = {host.name(player): score for player, score in state.result()[0].items()}
+            return SoloTurn(TurnNotice(result_in_words(winners, host.players), True, scores_in_words(scores)))
+        word = host.decision_name(decision.word, decision.moves).replace("_", " ")
+        passes = [host.line(move) for move in decision.moves if predicate_of(move)[0] == "pass"]
+        moves = [line for line in map(host.line, decision.moves) if line not in passes] or passes
+        return SoloTurn(
+            TurnNotice(f"Your turn: {word}."),
+            host.players[self.me],
+            word,
+            None if decision.word in host.unlisted else moves,
+            passes + ["Pass"] * decision.optional,
+            host.line(decision.about) if decision.about else "",
+        )
+
+    # Playing
 
     def deal(self) -> State:
         """A game with a dealer of its own must keep its deals from release to release. Any other's is saved."""
-        seeds, host, save = Seeds(zlib.crc32(self.save.code.encode()), 1), self.host, self.save
+        seeds, host, terms = Seeds(zlib.crc32(self.terms.code.encode()), 1), self.host, self.terms
         if type(host).start is not Host.start:
             return host.start(seeds)
-        if not save.deal:
+        if not terms.deal:
             drawn = host.world(seeds.random("world")) or host.referee.deals.columns(1, seeds.number("world"))
-            save.deal = "\n".join(drawn.atoms_of(0)).encode()
-        atoms = save.deal.decode(errors="replace").splitlines()
+            terms.deal = "\n".join(drawn.atoms_of(0)).encode()
+        atoms = terms.deal.decode(errors="replace").splitlines()
         world = Worlds.from_truth(atoms, np.ones((len(atoms), 1), dtype=np.bool_))
         return host.dealt(seeds.random("deal"), [Random() for _ in host.seats], world)
 
@@ -126,30 +164,28 @@ class SoloSession:
 
     def read(self, line: str, decision: Decision) -> Term:
         """A move as in a log, or enough of its words to tell it from the other legal ones."""
-        host, log, refusal = self.host, self.log, LogError(f"{quoted(line)} is no move")
+        host, log, refusal = self.host, self.log, f"{quoted(line)} is no move"
         try:
-            entry = log.add(line).entries[-1]
-            step = host.step_of(entry.event) or [*host.steps(log.keeping([entry]))][-1]
-            if step.answer is not None and not (
-                entry.is_games_own and host.game.write(entry.event) == host.line(step.move)
-            ):
-                if decision.word in host.unlisted and step.move in decision.moves:
-                    return Speech(step.move, step.answer)
-                raise LogError("give the move alone, without an answer")
-            if isinstance(step.move, tuple):  # a single word or number may be short for a move
-                return step.move
-        except IndexError:
-            pass
-        except LogError as error:
-            refusal = LogError(error.cause)
-        typed, lines = _words(line), {move: host.line(move) for move in decision.moves}
-        fitting = [move for move in lines if typed == _words(lines[move])]
-        if not decision.optional or decision.word.partition("_")[0] in line.lower():  # nobody accuses by accident
-            fitting = fitting or [move for move in lines if _are_among(typed, _words(lines[move]))]
+            for entry in log.add(line).entries[len(log.entries) :]:
+                step = host.step_of(entry.event) or [*host.steps(log.keeping([entry]))][-1]
+                if step.answer is not None and not (
+                    entry.is_games_own and host.game.write(entry.event) == host.line(step.move)
+                ):
+                    if decision.word in host.unlisted and step.move in decision.moves:
+                        return Speech(step.move, step.answer)
+                    raise LogError("give the move alone, without an answer")
+                if isinstance(step.move, tuple):  # a single word or number may be short for a move
+                    return step.move
+        except (LogError, IndexError) as error:
+            refusal = getattr(error, "cause", refusal)
+        typed, words = _words(line), {move: _words(host.line(move)) for move in decision.moves}
+        fitting = [move for move in words if typed == words[move]]
+        if not fitting and _is_meant(decision, line):
+            fitting = [move for move in words if _are_among(typed, words[move])]
         if fitting[1:]:
-            raise LogError(f"{quoted(line)} fits {len(fitting)} moves, such as {quoted(lines[fitting[0]])}")
+            raise LogError(f"{quoted(line)} fits {len(fitting)} moves, such as {quoted(host.line(fitting[0]))}")
         if not fitting:
-            raise refusal
+            raise LogError(refusal)
         return fitting[0]
 
     def play(self, line: str) -> None:
@@ -157,7 +193,7 @@ class SoloSession:
 
         A decision that I may decline is passed over by "pass", or by a move for the one that follows it.
         """
-        decision, before = self.state.decision, list(self.moves)
+        decision = self.state.decision
         if decision is None or decision.seat != self.me:
             raise LogError("it is not your turn" if decision else "the game is over")
         if decision.optional and line.lower() in ("", "pass"):
@@ -168,14 +204,13 @@ class SoloSession:
             cause = "; ".join(map(text_of, error.reasons)) or "the rules do not allow that now"
         except LogError as error:
             cause = error.cause
-        if decision.optional and decision.word.partition("_")[0] not in line.lower():
+        if not _is_meant(decision, line):
             self.apply(None)
             try:
                 return self.play(line)
             except LogError as error:
-                cause = cause if self.state.decision is None or self.state.decision.seat != self.me else error.cause
-                self._replay(before)
-                self._reach(self.me + 1, decision.word)
+                cause = error.cause if self.state.decision and self.state.decision.seat == self.me else cause
+                self.undo()
         raise LogError(cause)
 
     def apply(self, move: Term | None) -> None:
@@ -185,27 +220,27 @@ class SoloSession:
             raise LogError("no such decision is due")
         state.decline() if move is None else state.apply(move)
         if decision.seat == self.me and not self._is_forced(decision):
-            self._mine.append(len(self.moves))
+            self._choices.append(len(self.moves))
         if move is not None or decision.seat == self.me:
             terms = move if isinstance(move, Speech) else [] if move is None else [move]
-            self.moves.append((decision.seat + 1, decision.word, [show(term) for term in terms]))
+            self.moves.append((decision.seat + 1, decision.word, [*map(show, terms)]))
         state.advance()
 
     def go_on(self) -> None:
         """Until I have a choice to make, or the game is over."""
         state, seats = self.state, self.state.seats
-        self._players = self._players or [
-            None if seat.number == self.me else self.strategy(seat.number) for seat in seats
+        self._players: list[object] = self._players or [
+            None if at == self.me else self.strategy(at) for at in range(len(seats))
         ]
-        # The loop plays through this session, which notes each move.
-        table = SimpleNamespace(
-            **vars(state), advance=state.advance, apply=self.apply, decline=partial(self.apply, None)
-        )
         while True:
             for seat in seats:  # so that a game goes on the same way once it is resumed or a move is undone
-                seat.random.seed(f"{self.save.code}/{len(self.moves)}/{seat.number}")
-            with blaming(self._entrants):
-                self.host.play_on(cast(State, table), self._players, self._views)
+                seat.random.seed(f"{self.terms.code}/{len(self.moves)}/{seat.number}")
+            try:
+                with blaming(self._entrants):
+                    self.host.play_on(state, self._players, [seat.view for seat in seats], self.apply)
+            except KeyboardInterrupt:  # which may have come in the middle of a move
+                self._replay(self.moves)
+                raise
             if not (state.decision and self._is_forced(state.decision)):
                 return
             self.apply(next(iter(state.decision.moves)))
@@ -216,41 +251,36 @@ class SoloSession:
         return len(decision.moves) == 1 and (not asks or ("pass", decision.player) in decision.moves)
 
     def undo(self) -> str:
-        """Takes back my last choice and all that followed it. Gives that choice."""
-        if not self._mine:
+        """Takes back my last choice and all that followed it."""
+        if not self._choices:
             raise LogError("there is nothing to undo")
-        *kept, (seat, word, undone) = self.moves[: self._mine[-1] + 1]
+        *kept, (seat, word, undone) = self.moves[: self._choices[-1] + 1]
         self._replay(kept)
         self._reach(seat, word)
-        return self.host.line(parse(undone[0])) if undone else "pass"
+        return f"Undone: {self.host.line(parse(undone[0])) if undone else 'pass'}"
 
     def again(self) -> Self:
         """The same seats with another deal, in a new save beside this one."""
-        code, path = self.save.code[0] + new_code(), self.path  # in Planet X, the first letter is the board
-        stem = path.stem.removesuffix(f"-{self.save.code}")
-        save = msgspec.structs.replace(self.save, code=code, deal=b"", moves=[], fingerprint="")
-        again = type(self)(save, path.with_stem(f"{stem}-{code}"), self.options, self._name)
-        return self.again() if again.path.exists() else again
+        code = self.terms.code[0] + new_code()  # in Planet X, the first letter is the board
+        path = self.path.with_stem(f"{self.path.stem.removesuffix(f'-{self.terms.code}')}-{code}")
+        terms = replace(self.terms, code=code, deal=b"", moves=[], fingerprint="")
+        return self.again() if path.exists() else type(self)(terms, path, self.options, self.game)
 
-    def race(self) -> list[tuple[str, State]]:
-        """In a game for one: how each of the other strategies does on the same deal."""
-        others = [
-            each for seat, each in enumerate(self._entrants, 1) if seat != self.save.seat and not self.host.seats[1:]
-        ]
+    def race(self) -> list[tuple[str, int]]:
+        """In a game for one: the moves that each of the other strategies takes on the same deal."""
+        others = [each for seat, each in enumerate(self._entrants, 1) if seat != self.terms.seat]
         with blaming(others):
-            return [(each.label, self.host.play_on(self.deal(), [each.make()])) for each in others]
+            return [(each.label, self.host.play_on(self.deal(), [each.make()]).rounds) for each in others]
 
     def _replay(self, moves: Sequence[Move]) -> None:
-        self.state, self.moves, self._mine = self.deal(), list[Move](), list[int]()
-        self._players = []
-        self._views: list[object] = [self.host.view(seat) for seat in self.state.seats]
-        for own, view in zip(self.state.seats, self._views, strict=True):
-            own.view = view
+        self.state, self.moves, self._choices, self._players = self.deal(), list[Move](), list[int](), []
+        for own in self.state.seats:
+            own.view = self.host.view(own)
         self.state.advance()
         for number, (seat, word, texts) in enumerate(moves, 1):
             try:
                 self._reach(seat, word)
-                terms = [parse(text) for text in texts]
+                terms = [*map(parse, texts)]
                 self.apply(Speech(*terms[:2]) if terms[1:] else next(iter(terms), None))
             except ValueError as error:
                 raise LogError(f"move {number} cannot be replayed: {getattr(error, 'cause', error)}") from None
@@ -262,38 +292,56 @@ class SoloSession:
                 raise LogError(f"seat {seat} is not due to {word}")
             self.state.decline()
 
+    # Saving
+
     def _fingerprint(self) -> str:
         answers = [show(step.answer) for step in self.state.history if step.answer is not None]
-        return hashlib.sha256(self.save.deal + " ".join(answers).encode()).hexdigest()[:16]
+        return hashlib.sha256(self.terms.deal + " ".join(answers).encode()).hexdigest()[:16]
+
+    @property
+    def is_saved(self) -> bool:
+        return self.moves == self._saved_moves
+
+    def _changed_text(self) -> str:
+        text = read_text(self.path) if self.path.is_file() else ""
+        return "" if text == self._seen else text
 
     def refresh(self) -> bool:
         """Take in the moves that another session has saved, in place of any that were not. True if there were any."""
-        text = read_text(self.path) if self.path.is_file() else ""
-        if text in ("", self._seen):
-            return False
         theirs = None
         with suppress(LogError):
-            theirs = decoded(text, Save)
-        if (
-            not theirs
-            or msgspec.structs.replace(theirs, moves=self.save.moves, fingerprint=self.save.fingerprint) != self.save
-        ):
-            raise LogError(f'{self.path} now holds something else; "save FILE" keeps this game in another file')
+            theirs = Save.of(text := self._changed_text())
+        if not theirs or replace(theirs, moves=self.terms.moves, fingerprint=self.terms.fingerprint) != self.terms:
+            return False
         with located(source=str(self.path)):
             self._replay(theirs.moves)
-        self._seen, self.stored = text, theirs.moves
+        self._seen, self._saved_moves = text, theirs.moves
         return True
 
-    def store(self, path: Path | None = None) -> bool:
-        """Save, from now on at `path` if it is given. False if another session was first: its moves then stand."""
-        with locked(path or self.path):
-            if not path and self.refresh():
-                return False
-            save = msgspec.structs.replace(self.save, moves=self.moves, fingerprint=self._fingerprint())
-            text = msgspec.json.format(msgspec.json.encode(save), indent=1).decode() + "\n"
-            write_whole(path or self.path, text, editing=True)
-        self.path, self._seen, self.stored = path or self.path, text, list(self.moves)
-        return True
+    def save(self) -> str:
+        """Returns why it failed, if it did."""
+        try:
+            if not self.is_saved:
+                with locked(self.path):
+                    if self._changed_text():
+                        return "another program has written it"
+                    self.write(self.path)
+        except (OSError, LogError) as error:
+            return str(getattr(error, "strerror", None) or error)
+        return ""
+
+    def write(self, path: Path) -> None:
+        """The game is saved there from now on."""
+        save = replace(self.terms, moves=self.moves, fingerprint=self._fingerprint())
+        write_whole(
+            path, text := msgspec.json.format(msgspec.json.encode(save), indent=1).decode() + "\n", editing=True
+        )
+        self.path, self._seen, self._saved_moves = path, text, [*self.moves]
+
+
+def _is_meant(decision: Decision, line: str) -> bool:
+    """A decision that may be declined must be named, so that nobody accuses by accident."""
+    return not decision.optional or decision.word.partition("_")[0] in line.lower()
 
 
 def _words(text: str) -> list[str]:

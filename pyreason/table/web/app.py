@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_LOG_BYTES
-from pyreason.table.web import answers
+from pyreason.table.web.answers import Answers, Order, Reply
 from pyreason.table.web.shared import Shared, StaleError
 from pyreason.table.web.workers import Workers
 
@@ -20,7 +20,7 @@ THIS_MACHINE = ("localhost", "127.0.0.1")
 _FILES = {"": "text/html", "page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml"}
 _QUESTIONS = {"set_up": "forms", "step": "forms", "sheet": "sheets"}
 _QUESTIONS |= dict.fromkeys(("hint", "why", "advice", "rules"), "others")
-"""The functions of `answers`, each with the workers that run it, so that a slow kind holds up no other."""
+"""The methods of `Answers`, each with the workers that run it, so that a slow kind holds up no other."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -30,9 +30,9 @@ _HEADERS = {
 }
 
 
-def _order() -> answers.Order:
+def _order() -> Order:
     try:
-        return msgspec.convert(request.get_json(), answers.Order)
+        return msgspec.convert(request.get_json(), Order)
     except (msgspec.ValidationError, UnicodeError):
         abort(400, "the server did not understand this page; reload it")
 
@@ -88,9 +88,9 @@ def create_app(table: Shared, hosts: Collection[str] = THIS_MACHINE, secret: str
     @routes.post(f"/api/ask/<any({', '.join(_QUESTIONS)}):kind>")
     def ask(kind: str) -> ResponseReturnValue:
         abandoned, order = request.environ.get("waitress.client_disconnected", bool), _order()
-        reply: answers.Reply = pools[_QUESTIONS[kind]].run(
-            abandoned, getattr(answers, kind), table.snapshot(order), order
-        )
+        with table.current(order.version):
+            question = getattr(Answers(table.now, order), kind)
+        reply: Reply = pools[_QUESTIONS[kind]].run(abandoned, question)
         return reply
 
     app.register_blueprint(routes, url_prefix=f"/{secret}" if secret else None)

@@ -3,11 +3,10 @@ import pytest
 import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.games.clue.events import Reply
-from pyreason.games.clue.sheet_view import compact_sheet
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.play.turn import turn_of
-from pyreason.views.sheet import render_sheet
+from pyreason.views.sheet import drawing_of
 from pyreason.views.terminal import as_text
 
 CLUE = "game: clue\nplayers: Ann, Bob, Cat\n"
@@ -87,14 +86,16 @@ def test_a_yes_is_marked_until_it_is_explained():
     assert marked(CLUE + ANN) == [("Bob", "Plum"), ("Bob", "Rope"), ("Bob", "Hall")]
     assert marked(CLUE + ANN + "Cat has Rope") == [("Bob", "Plum"), ("Bob", "Hall")]
     assert marked(CLUE + ANN + "Bob has Rope") == []
-    assert as_text(render_sheet(sheet_of(read_log(CLUE + ANN)))).count("?") == 3 + 1
+    assert as_text(drawing_of(sheet_of(read_log(CLUE + ANN)))).count("?") == 3 + 1
 
 
 def test_six_players_fit_80_by_24():
     text = f"game: clue\nplayers: Ann, Bob, Cat, Dan, [bold]Evangeline, 李雷李雷李雷\n{ANN}Cat has Pipe"
     sheet = sheet_of(read_log(text))
-    lines = as_text(compact_sheet(sheet, {("cat", "pipe")}), 200).splitlines()
+    (grid,) = drawing_of(sheet, {("cat", "pipe")}).grids
+    grid.compact = True
+    lines = as_text(grid, 80).splitlines()
     assert len(lines) == 22
     assert max(map(len, lines)) <= 80
-    assert lines[0].split()[3:] == ["Dan", "[bold]Ev", "李雷李雷", "envelope"]
+    assert lines[0].split()[3:] == ["Dan", "[bold]Evangeline", "李雷李雷李雷", "envelope"]
     assert lines[9].split() == ["Pipe", "-", "-", "*YES", "-", "-", "-", "-"]

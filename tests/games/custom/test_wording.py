@@ -4,10 +4,10 @@ import pytest
 
 import pyreason
 from pyreason.analysis.sheet import sheet_of
-from pyreason.games.custom.board import WordedSheet
 from pyreason.games.reading import read_log
 from pyreason.model.entries import Turn
 from pyreason.views.charts import sheet_chart
+from pyreason.views.sheet import drawing_of
 from tests.support import ROOT
 
 GAMES = ROOT / "asp" / "examples"
@@ -58,10 +58,10 @@ def test_json_keeps_the_terms_and_people_get_the_words(cli, tmp_path):
 
 def test_the_board_as_data_and_as_a_chart():
     sheet = sheet_of(read_log(f"{FIELD}A1: 0", folder=GAMES))
-    board = WordedSheet.of(sheet).board
-    assert (board.columns, board.rows) == (["A", "B", "C"], ["1", "2"])
-    corner = board.squares[0]
-    assert (corner.column, corner.row, corner.place, corner.label, corner.played) == (0, 0, ("", 1, 1), "0", True)
+    (board,) = drawing_of(sheet).grids
+    assert (board.columns, board.rows) == ({1: "A", 2: "B", 3: "C"}, {1: "1", 2: "2"})
+    corner = board.squares[1, 1]
+    assert (corner.atom[1], corner.label, corner.kind) == (("", 1, 1), "0", "played")
     assert corner.mark.to_dict() == {"place": "A1", "item": "mine", "state": "no", "p": 0}
     assert sheet_chart(sheet).to_dict()["layer"][0]["encoding"]["x"]["scale"]["domain"] == ["A", "B", "C"]
 
@@ -87,7 +87,7 @@ def test_wording_stays_text(play, cli):
 def test_an_exported_page_words_its_solutions(play, cli):
     play(COIN + 'wording(place, coin, "the penny").', "look: h")
     page = cli("export", play.file.with_suffix(".log"), "--to", "html").out
-    assert "Solved:</strong> the penny: h" in page
+    assert "Solved: the penny: h" in page
 
 
 def test_a_move_that_is_worded_as_a_keyword_is_written_as_its_term(play):

@@ -148,5 +148,5 @@ def test_the_ring_chart_has_a_wedge_for_every_cell():
 
     spec = sheet_chart(sheet_of(read_log((EXAMPLES / "planet-x.log").read_text("utf-8")))).to_dict()
     cells = max(spec["datasets"].values(), key=len)
-    assert len({(each["start"], each["outer"]) for each in cells}) == 72
-    assert [each["sector"] for each in cells if each["label"] == "YES"] == ["1", "2", "9"]
+    assert len({(each["angle"], each["radius"]) for each in cells}) == 72
+    assert [each["place"] for each in cells if each["label"] == "YES"] == ["1", "2", "9"]

@@ -20,7 +20,10 @@ OPENING = "survey asteroids 1-6\npass\nresearch A\n"
 def session_of(code, level="publisher"):
     terms = {"game": "planet-x", "code": code, "level": level, "against": [LEVELS[level]], "moves": []}
     return PlanetSession(
-        Save(kind="pyreason solo", format=FORMAT, own_rules=False, **terms), Path("game.json"), RuleOptions()
+        Save(kind="pyreason solo", format=FORMAT, own_rules=False, **terms),
+        Path("game.json"),
+        RuleOptions(),
+        "planet-x",
     )
 
 
@@ -54,7 +57,7 @@ def test_a_game_to_its_end_in_a_terminal(monkeypatch):
         if send("pass" if kind == 1 else move[1].strip()) == 3:
             break
         assert "Refused" not in child.before
-    assert re.search(r"The map: 1 .*total.*The winner: (You|Bot)", child.before, re.DOTALL)
+    assert re.search(r"The map: 1 .*total.*The game is over: (You|Bot) won", child.before, re.DOTALL)
     child.close()
     assert child.exitstatus == 0
 
@@ -168,7 +171,7 @@ def test_the_bot_holds_nothing_that_leads_to_the_map(level):
     solo.play("target 1")
     solo.go_on()
     hidden, seen = (solo.state, solo.puzzle, solo.puzzle.map, solo.state.seats[0], solo.state.history), set()
-    reachable = [solo._players[1], solo._views[1]]
+    reachable = [solo._players[1], solo.state.seats[1].view]
     while reachable:
         each = reachable.pop()
         if id(each) not in seen:

@@ -6,7 +6,7 @@ import pyreason
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.views.page import page_of
+from pyreason.views.page import UnansweredError, page_of
 from tests.games.werewolf import plain_night as plain
 from tests.games.werewolf.test_arena import those_who, votes
 from tests.games.werewolf.test_edited_day import SETUP, Chatty, speakers
@@ -126,8 +126,10 @@ def test_forbidden():
     assert all(votes(game)["Ann"] == "Cat" and speakers(game).count("Ann") == 1 for game in rules.games())
     assert rules.turn("Cat votes Bob")["moves"] == list(rules.scores()) == ["Ann votes Cat"]
     assert not rules.advice()["claims"]
-    form = page_of(read_log(f"{HEADER}Cat votes Bob", options=RuleOptions(program=rules.text))).entry()
-    assert next(form).choices == ["Cat"]
+    form = page_of(read_log(f"{HEADER}Cat votes Bob", options=RuleOptions(program=rules.text)))
+    with pytest.raises(UnansweredError) as asked:
+        form.entry()
+    assert asked.value.step.choices == ["Cat"]
 
 
 def test_may_name():

@@ -18,14 +18,14 @@ from benchmarks.clue_games import random_game
 from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.table.new_game import NewGame
-from pyreason.table.prompt.commands import HELP, Commands
-from pyreason.table.prompt.terminal import PhraseCompleter, ask_for_header
+from pyreason.table.prompt import LogDialogue
 from pyreason.table.session import Session
+from pyreason.table.terminal import PhraseCompleter, set_up
 from pyreason.views.terminal import console
 from tests.analysis.checks import CLUE
 from tests.support import EXAMPLES, ROOT
 
+COMMANDS = [name[3:].replace("_", " ") for name in dir(LogDialogue) if name.startswith("do_")]
 START = f"# Friday\n{CLUE}\nBob has Rope  # I saw it\n"
 
 
@@ -39,7 +39,8 @@ class Prompt:
     def __init__(self, path, redraw=False):
         self.stream = io.StringIO()
         out = console(self.stream, width=200)
-        self.commands = Commands(Session(path, RuleOptions()), out, out, 60, redraw)
+        self.commands = LogDialogue(Session(path, RuleOptions()), out, 60)
+        self.commands.redraws = redraw
 
     def __call__(self, *lines):
         self.stream.truncate(0)
@@ -264,7 +265,7 @@ def test_a_link_stays_a_link(path):
 
 
 WORDS = st.sampled_from(
-    [*HELP, "Cat", "has", "Hall", "8", "1", "0", "²", "#", ",", ":", "me:", "top", "\u2028", "\ud800"]
+    [*COMMANDS, "Cat", "has", "Hall", "8", "1", "0", "²", "#", ",", ":", "me:", "top", "\u2028", "\ud800"]
 )
 
 
@@ -300,7 +301,7 @@ def test_no_line_breaks_the_prompt_or_the_file(tmp_path_factory, lines):
                 "orch, plum, rope, pipe, kit, stu, lib",
             ],
             "game: clue|players: Ann, Bob|me: Ann|edition: 2016|face up: Hall|face down: 3|hands: 7"
-            "|my cards: Plum, Orchid, Pipe, Rope, Kitchen, Library, Study",
+            "|my cards: Orchid, Plum, Rope, Pipe, Kitchen, Study, Library",
         ),
         (["generalized-clue", "A, B", "", "2", "3"], "game: generalized-clue|players: A, B|hidden: 2|hands: 3"),
         (["<", "clue", "Ann, Bob", "<", "Ann, Bob<", "planet-x", "", ""], "game: planet-x"),
@@ -315,11 +316,12 @@ def test_no_line_breaks_the_prompt_or_the_file(tmp_path_factory, lines):
         ),
     ],
 )
-def test_a_new_game_asks_again_for_what_was_wrong(answers, header, tmp_path):
+def test_a_new_game_asks_again_for_what_was_wrong(answers, header, tmp_path, monkeypatch):
     typed = iter(answers)
     shutil.copy(ROOT / "asp/examples/missing_card.lp", tmp_path)
-    lines = ask_for_header(NewGame(tmp_path / "new.log", RuleOptions()), lambda *_: next(typed), lambda _: None, 60)
-    assert ("|".join(lines), list(typed)) == (header, [])
+    monkeypatch.setattr("pyreason.table.terminal.ask_once", lambda *_, **__: next(typed))
+    set_up(session := Session(tmp_path / "new.log", RuleOptions()), console(io.StringIO()), 60)
+    assert ("|".join(session.text.strip().splitlines()), list(typed)) == (header, [])
 
 
 @pytest.mark.parametrize(
@@ -327,7 +329,7 @@ def test_a_new_game_asks_again_for_what_was_wrong(answers, header, tmp_path):
     [("Ann suggests plum, billiard r", ["Billiard Room"]), ("un", ["unknown", "undo"]), ("Bob un", ["unknown"])],
 )
 def test_completion(typed, completed):
-    completer = PhraseCompleter(read_log(CLUE).game.vocabulary, HELP)
+    completer = PhraseCompleter(read_log(CLUE).game.vocabulary(), COMMANDS)
     assert [each.text for each in completer.get_completions(Typed(typed), CompleteEvent())] == completed
 
 
@@ -349,14 +351,14 @@ def test_a_skipped_turn_is_only_warned_of(path):
     prompt = Prompt(path, redraw=True)
     assert "skipped" not in prompt("Bob suggests Plum, Rope, Hall", "Cat suggests Plum, Rope, Hall", "Ann lacks Rope")
     assert "Was Dan's turn skipped?" in prompt("Ann suggests Plum, Rope, Hall")
-    assert prompt.commands.turn().opening == "Bob suggests "
+    assert prompt.commands.offer()[1] == "Bob suggests "
 
 
 def test_six_players_fit_80_by_24(path):
     game, stream = random_game(1, players=6, turns=3), io.StringIO()
     path.write_text(game.text(2))
     out = Console(file=stream, width=80, height=24, force_terminal=True, color_system=None)
-    Commands(Session(path, RuleOptions()), out, out, 60, redraw=True).run(game.entries[2])
+    LogDialogue(Session(path, RuleOptions()), out, 60).run(game.entries[2])
     lines = stream.getvalue().splitlines()
     assert (len(lines), lines[0].split()[-2:], max(map(len, lines)) <= 80) == (23, ["Fay", "envelope"], True)
 
@@ -365,7 +367,7 @@ def test_a_users_game_for_several_from_a_pipe(cli, write):
     write("card.lp", (ROOT / "asp/examples/missing_card.lp").read_text())
     typed = "game: card.lp\nplayers: Ann, Bob\nI see: 1; 2; 3\nme: Ann\nAnn names 4: right\n"
     assert cli("play", "new.log", stdin=typed).status == 0
-    assert Prompt(Path("new.log")).commands.turn().words == "The game is over: Ann won on line 5."
+    assert Prompt(Path("new.log")).commands.offer()[0] == "The game is over: Ann won on line 5."
 
 
 def test_a_player_is_renamed(path):

@@ -7,20 +7,22 @@ import sys
 import pytest
 
 from pyreason.files import write_whole
-from pyreason.table.document import Change, Store
+from pyreason.games.rule_files import RuleOptions
+from pyreason.table.document import LogFile
+from pyreason.table.session import Session
 
 HEADER = "game: kripke-clue\nplayers: Ann, Bob, Cat\n"
 WRITER = """
 import sys
 from pathlib import Path
-from pyreason.table.document import Change
-from pyreason.table.document import Store
+from pyreason.games.rule_files import RuleOptions
+from pyreason.table.session import Session
 
-store = Store(Path(sys.argv[1]))
+store = Session(Path(sys.argv[1]), RuleOptions())
 print(flush=True), input()
 for number in range(40):
-    store.apply([Change(0, None, f"# {sys.argv[2]} {number}", at_end=True)])
-    store.save()
+    store.add(f"# {sys.argv[2]} {number}")
+    assert not store.save()
 """
 
 
@@ -39,15 +41,15 @@ def test_two_writers_keep_all_their_lines(tmp_path):
 
 def test_the_same_entry_from_two_writers_is_kept_twice(tmp_path):
     (path := tmp_path / "game.log").write_text(HEADER)
-    stores = [Store(path), Store(path)]
+    stores = [Session(path, RuleOptions()), Session(path, RuleOptions())]
     for store in stores:
-        store.apply([Change(0, None, "Bob lacks Axe", at_end=True)])
+        store.add("Bob lacks Axe")
     for store in stores:
         store.save()
     assert path.read_text() == HEADER + "Bob lacks Axe\n" * 2
 
 
-@pytest.mark.parametrize("next_run", [Store, lambda path: write_whole(path, HEADER)])
+@pytest.mark.parametrize("next_run", [LogFile, lambda path: write_whole(path, HEADER)])
 def test_a_killed_writers_draft_is_cleared(tmp_path, next_run):
     (path := tmp_path / "game [1].log").write_text(HEADER)
     killed = "import os, sys, pathlib, pyreason.files as f\nwith f.replacing(pathlib.Path(sys.argv[1])): os._exit(1)"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
-from pyreason.views.page import page_of, phrase_of
+from pyreason.views.page import Form, UnansweredError, page_of
 from tests.support import EXAMPLES, ROOT
 
 OWN = ROOT / "asp/examples"
@@ -25,20 +25,20 @@ WOLVES += "roles: Werewolf, Werewolf, Seer, Robber, Troublemaker, Doppelganger\n
 CARD = "game: missing_card.lp\nplayers: Ann, Bob, Cat\nme: Ann\nI see: 2; 5; 9\n"
 
 
-def after(form, picks):
-    """The step that these choices lead to, or the entry."""
+def after(form, fill):
+    """The step that a form's choices lead to, or the entry."""
     try:
-        step = next(form)
-        for pick in picks:
-            assert pick in (*step.choices, *step.others), step
-            step = form.send(pick)
-    except StopIteration as end:
-        return end.value
-    return step
+        return fill(form)
+    except UnansweredError as unanswered:
+        return unanswered.step
 
 
-def page(text, **options):
-    return page_of(read_log(text, folder=OWN, options=RuleOptions(**options)))
+def page(text, picks=(), **options):
+    return page_of(read_log(text, folder=OWN, options=RuleOptions(**options)), picks)
+
+
+def entry(text, picks=(), **options):
+    return after(page(text, picks, **options), lambda form: form.entry())
 
 
 @pytest.mark.parametrize(
@@ -102,37 +102,36 @@ def page(text, **options):
     ],
 )
 def test_choices_make_an_entry(text, picks, lines):
-    assert after(page(text).entry(), picks.split("|")) == lines
+    assert entry(text, picks.split("|")) == lines
 
 
 def test_the_choices_follow_the_rules():
-    assert after(page(PLANET).entry(), ["No more facts", "Target"]).choices == list("123456")
-    assert "Research" not in after(page("game: planet-x\nresearch A").entry(), []).choices
-    next_only = page(CLUE + "answers: next")
-    assert after(next_only.entry(), ["Plum", "Rope", "Study"]).choices == ["Bob shows", "Nobody"]
-    unseen = page(CLUE, program="no_card_is_shown.")
-    assert after(unseen.entry(), ["Plum", "Rope", "Study", "Bob shows"]).endswith("Study: Bob shows")
+    assert entry(PLANET, ["No more facts", "Target"]).choices == list("123456")
+    assert "Research" not in entry("game: planet-x\nresearch A", []).choices
+    assert entry(CLUE + "answers: next", ["Plum", "Rope", "Study"]).choices == ["Bob shows", "Nobody"]
+    unseen = entry(CLUE, ["Plum", "Rope", "Study", "Bob shows"], program="no_card_is_shown.")
+    assert unseen.endswith("Study: Bob shows")
 
 
 def test_planet_x_offers_no_review_or_last_chance_twice():
-    reviewed = page(REVIEW + "Bob theorizes 4 comet: wrong")
-    assert [after(reviewed.entry(), picks).choices for picks in ([], ["More"])] == [
+    reviewed = REVIEW + "Bob theorizes 4 comet: wrong"
+    assert [entry(reviewed, picks).choices for picks in ([], ["More"])] == [
         ["Survey", "Target", "Research", "Locate"],
         ["Sector fact", "Topic title"],
     ]
     assert not page(FOUND).turn().over
-    assert page(FOUND + "Bob locates: wrong").turn()[3:] == (True, "Scores: Ann 10, Bob 0.")
+    assert page(FOUND + "Bob locates: wrong").turn()[1:] == (True, "Scores: Ann 10, Bob 0.")
 
 
 def test_a_seers_story_keeps_the_names_of_the_center_whole():
-    choices = after(page(WOLVES).entry(), ["Skip to the day", "Bob", "Seer"]).choices
+    choices = entry(WOLVES, ["Skip to the day", "Bob", "Seer"]).choices
     assert choices == ["Ann is", "Cat is", "center 1 is", "center is", "center 2 is"]
 
 
 def test_which_card_to_show():
     log = CLUE + "Dan suggests Plum, Rope, Hall: Ann shows Hall"
-    step = after(page(log).entry(), ["Another player", "Dan", "Green", "Rope", "Hall", "Ann shows"])
-    assert (step.choices, step.hint()) == (
+    form = page(log, ["Another player", "Dan", "Green", "Rope", "Hall", "Ann shows"])
+    assert (after(form, type(form).entry).choices, form.hint()) == (
         ["Green", "Hall"],
         "Show Dan Hall: Dan has seen it before, and learns nothing new.",
     )
@@ -162,13 +161,11 @@ def test_whose_turn(text, words):
 def test_any_choices_make_lines_that_read(text):
     chance, game = random.Random(1), page(text)
     for _ in range(12):
-        form = game.entry()
-        with pytest.raises(StopIteration) as end:  # noqa: PT012
-            step = next(form)
-            while True:
-                step = form.send(chance.choice([*step.choices, *step.others] or ["?"]))
+        picks = []
+        while not isinstance(step := after(page_of(game.log, picks), type(game).entry), str):
+            picks.append(chance.choice([*step.choices, *step.others] or ["?"]))
         try:
-            assert len(game.log.add(end.value.value).entries) > len(game.log.entries)
+            assert len(game.log.add(step).entries) > len(game.log.entries)
         except LogError as error:  # such as more company than there are Werewolves
             assert "was dealt" in error.cause or "copied the" in error.cause  # noqa: PT017
 
@@ -176,7 +173,7 @@ def test_any_choices_make_lines_that_read(text):
 @given(st.sets(st.text("ab1 ,(-", min_size=1, max_size=5), min_size=1, max_size=60))
 def test_every_phrase_can_be_reached_in_one_way(phrases):
     def reached(picks):
-        step = after(phrase_of("?", sorted(phrases)), picks)
+        step = after(Form(picks), lambda form: form.phrase("?", sorted(phrases)))
         return [step] if isinstance(step, str) else [end for pick in step.choices for end in reached([*picks, pick])]
 
     assert sorted(reached([])) == sorted(phrases)

@@ -205,7 +205,7 @@ def test_the_next_game_keeps_the_old_log_and_asks_only_for_the_deal(path):
     path.write_text(old := START + "fact: friday\nBob has Plum\n")
     path.with_name("game-1.log").write_text("another")
     phone = Phone(path)
-    assert phone.post("ask/set_up", next="same")["key"] == "my cards"
+    assert phone.post("ask/set_up", next="same")["question"] == "Which cards do you hold?"
     assert phone.post("ask/set_up", next="same", picks=["Plum"])["refused"].startswith("Ann holds 3")
     phone.post("change/start", **phone.post("ask/set_up", next="same", picks=["plu, pipe, axe"]))
     header = "game: kripke-clue\nplayers: Ann, Bob, Cat\nme: Ann\nfact: friday\nmy cards: Plum, Pipe, Axe\n\n"

@@ -514,7 +514,7 @@ function drawAdvice() {
       const label = [
         ["b", {}, [move]],
         ["span", {}, [reason]],
-        ["small", {}, [`Score ${score.toFixed(2)}.${likely && ` Likely: ${likely}`}`]],
+        ["small", {}, [`Score ${score.toFixed(2)}. ${likely}`]],
       ].map((node) => build(node));
       return Object.assign(
         button(label, () => play(move), { class: "wide" }),

@@ -1,0 +1,184 @@
+"""The prompt at a real table: entries, the commands that change the log, and the sheet that is drawn after each."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+
+from rich.console import RenderableType
+
+from pyreason.analysis.argument.claims import Fact
+from pyreason.analysis.conflict import Conflict, conflict_of
+from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.analysis.wording import grouped, wording_of
+from pyreason.errors import LimitError, LogError
+from pyreason.limits import time_limit
+from pyreason.logs.words import whole_number
+from pyreason.model.game import Cell
+from pyreason.table.dialogue import Dialogue
+from pyreason.table.session import Session
+from pyreason.views.page import page_of
+from pyreason.views.render import render
+from pyreason.views.sheet import drawing_of
+from pyreason.views.terminal import percent, plural, say, stacked
+from pyreason.views.why import labelled
+
+_MOST_NAMED = 6
+_REPAIRS = '"undo" takes back the last change, and "edit LINE" or "delete LINE" changes any line.'
+
+
+class LogDialogue(Dialogue):
+    session: Session
+    advice = """\
+Type an entry, the answer to the last one, a header line such as "hands: 6", or a # comment.
+Tab begins the next player's entry, and completes names. Ctrl-C clears the line."""
+    overtaken = "was changed by another program, and was read again."
+    redraws = True
+    """Whether every change draws the sheet. If not, nothing is reasoned out until it is asked for."""
+    _drawn: Sheet | None = None
+    _conflict: Conflict | None = None
+
+    def prompt(self) -> str:
+        return str(len(self.session.document.lines) + 1)
+
+    def offer(self) -> tuple[str, str]:
+        """A fault in the rules of play takes nothing from the rest of the prompt."""
+        with suppress(LogError, LimitError), time_limit(self.seconds):
+            page = page_of(self.session.log)
+            words, over, scores = page.turn()
+            return f"{words} {scores}".strip(), page.opening() if page.due and not over else ""
+        return "", ""
+
+    def enter(self, text: str) -> None:
+        if not text.strip():
+            return self._changed("")
+        before, length = page_of(self.session.log), len(self.session.document.lines)
+        try:
+            told = self.session.add(text)
+        except LogError:
+            if not (self.redraws and (told := self.session.answer(text))):
+                self.draft = text
+                raise
+        if self.session.document.lines[length:] == [text.strip()]:
+            told = ""
+        self.session.save()
+        # This is only a warning: people do miss turns, and a turn may pass with nothing to write down.
+        if self.redraws and any(map(before.skips_a_turn, self.session.log.events()[len(before.log.events()) :])):
+            told = f"Was {before.due}'s turn skipped?"
+        return self._changed(told)
+
+    def _changed(self, told: str) -> None:
+        """The log is saved before anything is reasoned out, which may be slow or be interrupted."""
+        self.session.save()  # if it fails, `run` tries again and says so
+        self.draw(told, short=self.out.is_terminal) if self.redraws else self.say(told)
+
+    def draw(self, note: str = "", short: bool = False) -> bool:
+        """The sheet, or the clash that leaves none, and then the note. Returns whether the entries fit.
+
+        With `short`, a sheet that would scroll may give way to its grid and one line of news.
+        """
+        if not (sheet := sheet_of(self.session.log)):
+            self._conflict = conflict_of(self.session.log)
+            repairs = '"fix N" makes correction N, ' * bool(self._conflict.corrections) + _REPAIRS
+            self.say(render(self._conflict), say(repairs * self.redraws, "bold"), note)
+            return False
+        changed, news = _news(self._drawn, sheet)
+        drawing, self._drawn = drawing_of(sheet, changed), sheet
+        parts = stacked(drawing, *filter(None, (say(news, "bold"), say(note, "yellow"))))
+        grids = [replace(grid, compact=True) for grid in drawing.grids if grid.section_ends]
+        if short and grids and len(self.out.render_lines(parts, pad=False)) >= self.out.height:
+            best = (
+                f"Likeliest: {name} ({percent(p)})." if p < 1 else f"Solved: {name}." for name, p in sheet.solutions(1)
+            )
+            line = say(" ".join(filter(None, [note, news, *best])).replace("\n", " "), "bold")
+            line.truncate(self.out.width, overflow="ellipsis")
+            parts = stacked(*grids, line)
+        self.say(parts)
+        return True
+
+    def _numbered(self, rest: str) -> tuple[int, str]:
+        if self._was_overtaken:
+            raise LogError('its lines may have moved, so nothing was changed; "log" shows them')
+        if match := re.fullmatch(r"(?i)(?:line\s+)?(\d+):*(?:\s+(.*))?", rest):
+            return whole_number(match[1], "a line's number"), match[2] or ""
+        if not (entries := self.session.log.entries):
+            raise LogError("the log has no entry yet; give the number of a line")
+        return entries[-1].line, rest
+
+    def do_edit(self, rest: str) -> None:
+        """[LINE] [TEXT]: change a line, by default the last entry"""
+        number, text = self._numbered(rest)
+        self.draft = f"edit {number} {text or self.session.line(number).strip()}"
+        if text:
+            told, self.draft = self.session.edit((number, text)), ""
+            self._changed(told)
+        elif not self.redraws:
+            raise LogError(f'expected the new text, as in "{self.draft}"')
+
+    def do_delete(self, rest: str) -> None:
+        """[LINE]: remove a line, by default the last entry"""
+        number, text = self._numbered(rest)
+        if text:
+            raise LogError('expected the number of one line, as in "delete 12"')
+        self._changed(self.session.delete(number))
+
+    def do_rename(self, rest: str) -> None:
+        """OLD, NEW: give a player another name, in the whole log"""
+        self._changed(self.session.rename(*rest.partition(",")[::2]))
+
+    def do_fix(self, rest: str) -> None:
+        """[N]: after a clash, make one of the corrections that were offered"""
+        if self._was_overtaken:
+            raise LogError('the corrections may be others now, so nothing was changed; "sheet" shows them')
+        if sheet_of(log := self.session.log):
+            raise LogError("the entries do not clash, so there is nothing to fix")
+        conflict = self._conflict if self._conflict and self._conflict.log is log else conflict_of(log)
+        if not 1 <= (number := whole_number(rest or "1", "the number of a correction")) <= len(conflict.corrections):
+            raise LogError(f"there is no correction {number}. {_REPAIRS}")
+        self._changed(self.session.edit(*conflict.corrections[number - 1].lines))
+
+    def do_undo(self) -> None:
+        """take back the last change"""
+        self._changed(self.session.undo())
+
+    def do_redo(self) -> None:
+        """make again the change that was undone"""
+        self._changed(self.session.redo())
+
+    def do_what_if(self, rest: str) -> None:
+        """ENTRY: the sheet after an entry that is not kept"""
+        if not rest:
+            raise LogError('expected an entry after "what if"')
+        try:
+            supposed = self.session.log.add(rest)
+        except LogError as error:
+            self.draft = f"what if {rest}"
+            raise self.session.unnumbered(error) from None
+        if sheet := sheet_of(supposed):
+            changed, news = _news(sheet_of(self.session.log), sheet)
+            self.say(drawing_of(sheet, changed), say(news, "bold"))
+        else:
+            self.say(render(conflict_of(supposed)))
+        self.say(say(f'That was only supposed: "{rest}" is not in the log.', "bold yellow"))
+
+    def do_log(self) -> RenderableType:
+        """the log, with its line numbers"""
+        return labelled((str(number), line) for number, line in enumerate(self.session.document.lines, 1))
+
+    def do_sheet(self) -> None:
+        """the whole sheet"""
+        self.draw()
+
+
+def _news(before: Sheet | None, sheet: Sheet) -> tuple[Collection[Cell], str]:
+    """The cells whose state has changed, and that in words."""
+    if not before or before.log is sheet.log:
+        return (), ""
+    changed = [cell for cell, mark in sheet.cells.items() if before.cells.get(cell, mark).state != mark.state]
+    cells, wording, news = grouped(changed, lambda cell: sheet.cells[cell].state), wording_of(sheet.log), []
+    for state, words in (("yes", "proved"), ("no", "ruled out"), ("open", "open again")):
+        if state == "yes" and 0 < len(cells.get("yes", ())) <= _MOST_NAMED:
+            news.append(wording.facts([Fact("holds", *cell, True) for cell in cells["yes"]]))
+        elif state in cells:
+            news.append(f"{plural(len(cells[state]), 'cell')} {words}")
+    return set(changed), wording.sentences(*news or ["no cell has changed its state"])

@@ -1,1 +1,0 @@
-"""`pyreason play`: a log that is kept as the game goes on."""

@@ -1,15 +1,19 @@
 """The `key: value` lines at the top of a log."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from pyreason.errors import LogError, located
 from pyreason.limits import MAX_PLAYERS, check_size
 from pyreason.logs.lines import Line
 from pyreason.logs.names import Names, is_near, unknown
 from pyreason.logs.words import plain, quoted, words
+
+Value = TypeVar("Value")
+Default = TypeVar("Default")
 
 COMMON_KEYS = ("game", "rules", "asp", "const *", "fact")
 REPEATABLE = ("rules", "fact")
@@ -74,21 +78,26 @@ class Header:
         return field if field and field.value else None
 
     def require(self, key: str, example: str) -> Field:
-        field = self.get(key)
-        if field is None:
-            last = self._by_key.get(key) or self.fields[-1]
-            raise LogError(f'the header needs a line such as "{key}: {example}"', last.line.number)
+        if not (field := self.get(key)):
+            raise self.fault(key, f'the header needs a line such as "{key}: {example}"')
         return field
 
     def starting_with(self, word: str) -> Iterator[Field]:
         return (field for field in self.fields if field.key.partition(" ")[0] == word)
 
-    def choice(self, key: str, options: Sequence[str], default: str) -> str:
-        field = self.get(key)
-        if field is None:
+    def read(self, key: str, parse: Callable[[str], Value], default: Default) -> Value | Default:
+        """What `parse` makes of that line's value. Its errors name the line."""
+        if not (field := self.get(key)):
             return default
         with field.reading():
-            return Names(f'value for "{key}:"', options).find(field.value)
+            return parse(field.value)
+
+    def fault(self, key: str, cause: str) -> LogError:
+        """An error on that key's line, or without one on the header's last."""
+        return LogError(cause, self._by_key.get(key, self.fields[-1]).line.number)
+
+    def choice(self, key: str, options: Iterable[str], default: str) -> str:
+        return self.read(key, lambda value: Names(f'value for "{key}:"', options).find(value), default)
 
     def players(self, reserved: Collection[str] = ()) -> tuple[Names, str | None]:
         """The players in seat order, and which of them I am. "I" and "me" then name that player too."""
@@ -100,12 +109,8 @@ class Header:
                 if " ".join(words(name)) in (*reserved, "nobody"):
                     raise LogError(f"a player cannot be called {quoted(name)}: the word has a meaning in this game")
             players = Names("player", names)
-        mine = self.get("me")
-        if mine is None:
-            return players, None
-        with mine.reading():
-            me = players.find(mine.value)
-        return Names("player", names, {"I": me, "me": me}), me
+        me = self.read("me", players.find, "")
+        return (players.with_aliases({"I": me, "me": me}), me) if me else (players, None)
 
 
 def misspelt_key(line: Line, keys: Collection[str], *, anything: bool) -> LogError | None:

@@ -1,147 +1,138 @@
 """Finding the name that someone typed, or saying which ones are nearest."""
 
-import difflib
+import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher, get_close_matches
+from functools import cached_property, lru_cache
 
 from pyreason.errors import LogError
-from pyreason.logs.lines import BULLET
-from pyreason.logs.words import Cursor, Words, joined, listing, quoted, words
+from pyreason.logs.words import Words, joined, listing, quoted, words
+
+_DROPPED = re.compile("[- _'\u0300-\u036f]")
+_ALIKE = 0.66
 
 
 def nearest(text: str, names: Iterable[str], count: int = 3) -> list[str]:
-    by_key = {name.casefold(): name for name in names}
-    close = difflib.get_close_matches(text.casefold()[:80], by_key, count, cutoff=0.5)
-    return [by_key[key] for key in close or difflib.get_close_matches(text.casefold()[:80], by_key, count, cutoff=0)]
+    by_key, typed = {name.casefold(): name for name in names}, text.casefold()[:80]
+    close = get_close_matches(typed, by_key, count, cutoff=0.5) or get_close_matches(typed, by_key, count, cutoff=0)
+    return [by_key[key] for key in close]
 
 
 def is_near(text: str, names: Iterable[str]) -> bool:
     """Whether `text` is no more than a slip of the finger from one of the names."""
-    return bool(difflib.get_close_matches(text[:80], list(names), 1, cutoff=0.75))
+    return bool(get_close_matches(text[:80], names, 1, cutoff=0.75))
 
 
-def unknown(kind: str, text: str, names: Iterable[str]) -> LogError:
-    return _unknown(kind, text, nearest(text, names))
-
-
-def _unknown(kind: str, text: str, close: list[str]) -> LogError:
+def unknown(kind: str, text: str, names: Iterable[str], advice: str = "") -> LogError:
+    close = nearest(text, names)
     hint = f"; the nearest {'is' if len(close) == 1 else 'are'} {listing(close)}" if close else ""
-    return LogError(f"unknown {kind} {quoted(text)}{hint}")
+    return LogError(f"unknown {kind} {quoted(text)}{hint}{advice}")
 
 
-def _key(name: Words) -> str:
-    return " ".join(name)
+def distinct(names: Sequence[str]) -> Sequence[str]:
+    if len(set(names)) < len(names):
+        raise LogError(f"{max(names, key=names.count)} is named twice")
+    return names
 
 
+def _key(name: str) -> str:
+    return " ".join(words(name))
+
+
+@lru_cache(maxsize=4096)
 def _loose(key: str) -> str:
     """Without accents, spaces or hyphens: "Ball Room" is the Ballroom, and "Kuche" the Küche."""
-    letters = unicodedata.normalize("NFD", key)
-    return "".join(letter for letter in letters if letter not in " -_'" and not "\u0300" <= letter <= "\u036f")
+    return _DROPPED.sub("", unicodedata.normalize("NFD", key))
 
 
 class Names:
-    """A set of names, such as the players or the deck. `kind` is what one is called in an error."""
+    """A set of names, such as the players or the deck. An error calls one a `kind`, and ends with the `advice`."""
 
     def __init__(
-        self, kind: str, names: Iterable[str], aliases: Mapping[str, str] | None = None, *, prefixes: bool = False
+        self, kind: str, names: Iterable[str], aliases: Mapping[str, str] | None = None, advice: str = ""
     ) -> None:
-        self.kind = kind
-        self.names = tuple(names)
-        self._prefixes = prefixes
+        self.kind, self.names, self._advice = kind, tuple(names), advice
         self._own: dict[str, str] = {}
         for name in self.names:
-            key = _key(words(name))
-            if not key:
+            if not (key := _key(name)):
                 raise LogError(f"{quoted(name)} cannot be the name of a {kind}")
             if key in self._own:
                 raise LogError(f"the {kind} {quoted(name)} is named twice")
             self._own[key] = name
-        self.aliases = {_key(words(alias)): name for alias, name in (aliases or {}).items()}
+        self.aliases = {_key(alias): name for alias, name in (aliases or {}).items()}
         self._exact = self.aliases | self._own
         self._longest = max((key.count(" ") + 1 for key in self._exact), default=0)
         self._continued = {key.partition(" ")[0] for key in self._exact if " " in key}
-
-    def find(self, text: str) -> str:
-        """The name that the whole of `text` stands for."""
-        cursor = Cursor(text)
-        name = self.take(cursor)
-        if name is None or not cursor.done:
-            raise _unknown(self.kind, text, self._nearest(text))
-        return name
-
-    def cursor_at_entry(self, text: str) -> Cursor:
-        """Past the bullet or number that a notes app puts before a line, unless one of these names begins so."""
-        cursor = Cursor(text)
-        with cursor.looking_ahead():
-            bullet = None if self.take(cursor) else BULLET.match(text)
-        return Cursor(text[bullet.end() :]) if bullet else cursor
-
-    def expect(self, cursor: Cursor) -> str:
-        name = self.take(cursor)
-        if name is None:
-            raise self.not_found(cursor)
-        return name
-
-    def not_found(self, cursor: Cursor) -> LogError:
-        """Of the words that come next, it blames those that are most like a name."""
-        if cursor.peek() in ",;:":
-            return cursor.expected(f"{'an' if self.kind[0] in 'aeiou' else 'a'} {self.kind}")
-        rest = words(cursor.phrase())
-        typed = max((joined(rest[:length]) for length in range(1, self._longest + 2)), key=self._likeness)
-        return _unknown(self.kind, typed, self._nearest(typed))
-
-    def _likeness(self, text: str) -> float:
-        best = max((difflib.SequenceMatcher(None, text[:80], key).ratio() for key in self._exact), default=0)
-        return best if best >= 0.7 else 0
-
-    def _nearest(self, text: str) -> list[str]:
-        """A slip in another name for a thing, such as "Spaner", points to that thing."""
-        alike = difflib.get_close_matches(text.casefold()[:80], self._exact, 3, cutoff=0.7)
-        if not alike or alike[0] in self._own:
-            return nearest(text, self.names)
-        return list(dict.fromkeys(self._exact[key] for key in alike))
+        self._initials = {_loose(key)[:1] for key in self._exact}
 
     def with_aliases(self, aliases: Mapping[str, str]) -> "Names":
-        return Names(self.kind, self.names, {**aliases, **self.aliases}, prefixes=self._prefixes)
+        return Names(self.kind, self.names, {**aliases, **self.aliases}, self._advice)
 
-    def take(self, cursor: Cursor, *, whole: bool = False) -> str | None:
-        """The longest name that comes next. With `whole`, a prefix will not do."""
-        first = cursor.peek()
-        if first in self._exact and first not in self._continued:
-            cursor.at += 1
-            return self._exact[first]
-        if first in ",;:-" and first not in self._continued:
-            return None
-        for length in range(min(self._longest + 1, len(cursor.words) - cursor.at), 0, -1):
-            span = cursor.words[cursor.at : cursor.at + length]
-            if span[-1] != "-" and (name := self._match(_key(span), whole)):
-                cursor.at += length
+    def find(self, text: str, prefix: bool = False) -> str:
+        """The name that the whole of `text` stands for. With `prefix`, it may be the beginning of one."""
+        match self._fits(_key(text), prefix):
+            case [name]:
                 return name
+            case fits:
+                raise self._error(text, fits)
+
+    def match(self, typed: Words, at: int, prefix: bool = False) -> tuple[str, int] | None:
+        """The longest name that begins at that word, and where it ends."""
+        first = typed[at]
+        if first not in self._continued:
+            if first in self._exact:
+                return self._exact[first], at + 1
+            if _loose(first)[:1] not in self._initials:
+                return None
+        prefix |= first in self._exact  # "Billiard R" is one name, though "Billiard" is one too
+        for end in range(min(at + self._longest + 1, len(typed)), at, -1):
+            if typed[end - 1] != "-" and (fits := self._fits(" ".join(typed[at:end]), prefix)):
+                return None if fits[1:] else (fits[0], end)
         return None
 
-    def _match(self, key: str, whole: bool) -> str | None:
+    def _fits(self, key: str, prefix: bool) -> list[str]:
         if key in self._exact:
-            return self._exact[key]
-        fits = self._by_loose_key.get(_loose(key), [])
-        if not fits and self._prefixes and not whole and not key.isdecimal():
-            fits = self._starting_with(key, self._own) or self._starting_with(key, self.aliases)
-        if len(fits) > 1:
-            raise LogError(f"{quoted(key)} could be {listing(fits[:8], 'or')}")
-        return fits[0] if fits else None
-
-    @staticmethod
-    def _starting_with(prefix: str, names: Mapping[str, str]) -> list[str]:
-        return list(dict.fromkeys(name for key, name in names.items() if key.startswith(prefix)))
+            return [self._exact[key]]
+        fits = self._loosely.get(_loose(key), [])
+        for names in (self._own, self.aliases) if prefix and key and not key.isdecimal() else ():
+            fits = fits or [name for known, name in names.items() if known.startswith(key)]
+        return list(dict.fromkeys(fits))
 
     @cached_property
-    def _by_loose_key(self) -> dict[str, list[str]]:
+    def _loosely(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for key, name in self._exact.items():
-            # Numbers are never run together: "1 2" is two cards, not the card 12.
-            if not key.isdecimal() and name not in (fits := found.setdefault(_loose(key), [])):
-                fits.append(name)
+            if not key.isdecimal():  # numbers are never run together: "1 2" is two cards, not the card 12
+                found.setdefault(_loose(key), []).append(name)
         return found
+
+    def likeness(self, typed: Words) -> float:
+        """How near these words, or the first of them, are to a name. It is 0 unless they seem to be meant for one."""
+        return self._likeliest(typed)[0]
+
+    def unknown(self, typed: Words) -> LogError:
+        """Of these words, it blames the first few that are most like a name."""
+        text = joined(typed[: self._likeliest(typed)[1]])
+        return self._error(text, self._fits(text, prefix=True))
+
+    def _likeliest(self, typed: Words) -> tuple[float, int]:
+        def score(length: int) -> float:
+            text = " ".join(typed[:length])[:80]
+            if fits := self._fits(text, prefix=True):
+                return _ALIKE * (len(fits) > 1 or length == len(typed))
+            close = get_close_matches(text, self._exact, 1, _ALIKE)
+            return SequenceMatcher(None, close[0], text).ratio() if close else 0
+
+        return max((score(length), length) for length in range(1, len(typed) + 1))
+
+    def _error(self, text: str, fits: list[str]) -> LogError:
+        if fits[1:]:
+            return LogError(f"{quoted(text)} could be {listing(fits[:8], 'or')}")
+        # A slip in another name for a thing, such as "Spaner", points to that thing.
+        alike = get_close_matches(text.casefold()[:80], self._exact, 3, _ALIKE)
+        meant = [self._exact[key] for key in alike if alike[0] not in self._own]
+        return unknown(self.kind, text, meant or self.names, self._advice)
 
 
 def player_names(seats: int) -> tuple[str, ...]:

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import lru_cache
 
 from pyreason.errors import LogError
@@ -21,8 +20,6 @@ _PLAIN = str.maketrans(
 # A dot between digits is a decimal point. Any other ends an abbreviation or a sentence.
 _WORD = re.compile(r"[,;:/&()→-]|(?:[^\s,;:/&()→.\"-]|(?<=\d)\.(?=\d))+")
 _LOOSE_MARK = re.compile(r" ([/-]) |(?<=\() | (?=[,;:)])")
-SEPARATORS = frozenset({",", ";", "and", "&"})
-ANSWER_MARKS = frozenset({":", "-", "=", ">", "→"})
 
 
 def plain(text: str) -> str:
@@ -61,76 +58,11 @@ def listing(names: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(rest)} {last} {final}" if rest else final
 
 
-@lru_cache(maxsize=512)
-def _by_first_word(phrases: tuple[str, ...]) -> dict[str, list[tuple[str, Words]]]:
-    found: dict[str, list[tuple[str, Words]]] = {}
-    for phrase in filter(words, phrases):
-        found.setdefault(words(phrase)[0], []).append((phrase, words(phrase)))
-    return found
-
-
 class Cursor:
-    """Walks through the words of one line. `take` methods move on only when they match."""
+    """Only until `--rooms` is read by `CardReader`."""
 
     def __init__(self, text: str) -> None:
-        self.words = words(text)
-        self.at = 0
-
-    @property
-    def done(self) -> bool:
-        return self.at >= len(self.words)
-
-    def peek(self) -> str:
-        """The next word, or "" at the end."""
-        return self.words[self.at] if self.at < len(self.words) else ""
-
-    def take(self, *phrases: str) -> str | None:
-        """The first of these phrases that comes next. Put longer ones first."""
-        for phrase, wanted in _by_first_word(phrases).get(self.peek(), ()):
-            if self.words[self.at : self.at + len(wanted)] == wanted:
-                self.at += len(wanted)
-                return phrase
-        return None
-
-    def comes(self, *phrases: str) -> bool:
-        start = self.at
-        found, self.at = self.take(*phrases), start
-        return found is not None
-
-    @contextmanager
-    def looking_ahead(self) -> Iterator[None]:
-        """Whatever is taken inside is put back."""
-        start = self.at
-        try:
-            yield
-        finally:
-            self.at = start
-
-    def at_answer(self) -> bool:
-        """Whether anything is left but a lone "?" or "unknown", which it passes: that answer was not seen."""
-        if self.words[self.at :] in (("?",), ("unknown",)):
-            self.at += 1
-        return not self.done
-
-    def skip(self, skipped: frozenset[str] = SEPARATORS) -> None:
-        while self.peek() in skipped:
-            self.at += 1
-
-    def take_number(self, what: str) -> int:
-        number = whole_number(self.peek() or "nothing", what)
-        self.at += 1
-        return number
-
-    def phrase(self) -> str:
-        """The words up to the next mark, for an error message."""
-        rest = self.words[self.at :]
-        end = next((at for at, word in enumerate(rest) if at and word in ",;:"), len(rest))
-        return joined(rest[:end])
-
-    def expected(self, what: str) -> LogError:
-        return LogError(f"expected {what}, found {'the end of the line' if self.done else quoted(self.phrase())}")
+        self.text = text
 
     def finish(self) -> None:
-        self.skip()
-        if not self.done:
-            raise self.expected("the end of the line")
+        return

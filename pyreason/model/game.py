@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
@@ -14,8 +14,9 @@ from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.setup import Setup
-from pyreason.engine.terms import Term, show, text_of
+from pyreason.engine.terms import Term, name_term, show, text_of
 from pyreason.errors import LogError
+from pyreason.limits import MAX_PLAYERS
 from pyreason.logs.header import Header, as_field
 from pyreason.logs.lines import Line
 from pyreason.logs.names import Names
@@ -48,6 +49,36 @@ class AddedMove:
 
     def __str__(self) -> str:
         return show(self.move) if self.answer is None else f"{show(self.move)}: {show(self.answer)}"
+
+
+class Seats:
+    """Who plays, by the header's `players:` and `me:`. No player may have one of the `reserved` names."""
+
+    def __init__(self, header: Header, reserved: Collection[str] = ()) -> None:
+        self.header = header
+        self.names, self.me = header.players(reserved)
+        self.players = self.names.names
+        """In seat order."""
+
+    def after(self, player: str) -> tuple[str, ...]:
+        """The other players, from the one seated next."""
+        seat = self.players.index(player)
+        return self.players[seat + 1 :] + self.players[:seat]
+
+    def check_count(self, game: str, rules: Program, lifted: bool = False) -> None:
+        """Against the rules' `player_range/2`, whose upper end may be `lifted`."""
+        ranges = (pair for pair in rules.facts("player_range", 2) if all(isinstance(end, int) for end in pair))
+        (least, most), count = next(ranges, (2, MAX_PLAYERS)), len(self.players)
+        if count < least or (count > most and not lifted):
+            hint = "; put commas between the names" * (count == 1 and " " in self.players[0])
+            raise self.header.fault(
+                "players", f"{game} takes {least} to {most} players, but the header names {count}{hint}"
+            )
+
+
+def seat_facts(players: Iterable[str]) -> list[Term]:
+    seats = enumerate(map(name_term, players), 1)
+    return [fact for seat, player in seats for fact in (("player", player), ("seat", player, seat))]
 
 
 class Game(ABC, Generic[Event]):
@@ -226,4 +257,4 @@ def has_constant(rules: Rules, name: str) -> bool:
 
 def _find(kind: str, text: str, terms: Sequence[Term], name_of: Callable[[Term], str]) -> Term:
     named = {name_of(term): term for term in terms}
-    return named[text if text in named else Names(kind, named, prefixes=True).find(text)]
+    return named[text if text in named else Names(kind, named).find(text, prefix=True)]

@@ -20,12 +20,10 @@ from pyreason.games.clue.events import (
     entry_facts,
 )
 from pyreason.games.clue.evidence import HINTS, open_entry
-from pyreason.games.clue.reader import read_entry
-from pyreason.games.clue.table import HEADER_KEYS, ClueTable, read_table
+from pyreason.games.clue.reader import ClueReader
+from pyreason.games.clue.table import HEADER_KEYS, ClueTable
 from pyreason.logs.header import Header
-from pyreason.logs.names import Names
-from pyreason.logs.words import Cursor
-from pyreason.model.game import AddedMove, Cell, Game
+from pyreason.model.game import AddedMove, Cell, Game, seat_facts
 from pyreason.model.log import Log
 
 
@@ -57,7 +55,8 @@ class Clue(Game[ClueEvent]):
 
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
         super().__init__(name, header, rules)
-        self.table = read_table(name, header, rules)
+        self.table = ClueTable(name, header, rules)
+        self.reader = ClueReader(self.table)
         self.place_names = {name_term(place): place for place in self.table.places}
         self.item_names = {name_term(card): card for card in self.table.deck.cards}
 
@@ -66,10 +65,8 @@ class Clue(Game[ClueEvent]):
         facts: list[Term] = [
             ("card", name_term(card), name_term(part)) for card, part in table.deck.category_of.items()
         ]
-        for seat, player in enumerate(map(name_term, table.players), 1):
-            facts += [("player", player), ("seat", player, seat)]
-            if table.hands:
-                facts.append(("stated_hand", player, table.hands[seat - 1]))
+        facts += seat_facts(table.players)
+        facts += [("stated_hand", name_term(player), table.sizes[player]) for player in table.players if table.hands]
         facts += [("face_up", name_term(card)) for card in table.face_up]
         if table.table_size:
             facts.append(("table_size", table.table_size))
@@ -86,7 +83,8 @@ class Clue(Game[ClueEvent]):
         return [("own_card", name_term(me), name_term(card)) for card in self.table.my_cards or ()]
 
     def read(self, text: str) -> ClueEvent:
-        return read_entry(text, self.table)
+        event: ClueEvent = self.reader.parse(text)
+        return event
 
     def facts(self, step: int, event: ClueEvent) -> list[Term]:
         return entry_facts(step, event)
@@ -131,12 +129,7 @@ class Clue(Game[ClueEvent]):
         return super().secret_name(sorted(terms, key=lambda term: order.get(term, len(order))))
 
     def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
-        table = self.table
-        places = Names("place", table.places, {**table.names.aliases, **{f"the {each}": each for each in table.places}})
-        cursor = Cursor(item)
-        card = table.deck.take_card(cursor)
-        cursor.finish()
-        return name_term(places.find(place)), name_term(card)
+        return name_term(self.reader.parse(place, "PLACE")), name_term(self.reader.parse(item, "A_CARD"))
 
     def vocabulary(self) -> list[str]:
         verbs = ["guesses", "asks", "about"] if self.table.hidden else ["suggests", "accuses", "asks", "about", "is in"]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -20,10 +21,11 @@ from pyreason.errors import LimitError, LogError
 from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Location, Suggestion, move_term
 from pyreason.games.clue.game import Clue, table_of
 from pyreason.games.clue.host import ClueHost
+from pyreason.games.clue.reader import ClueReader
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.limits import check_size
 from pyreason.logs.names import Names
-from pyreason.logs.words import Cursor
+from pyreason.logs.words import words
 from pyreason.model.log import Log
 from pyreason.play.listing import Rows, truth_of
 from pyreason.play.referee import MOST_SHARED
@@ -271,7 +273,6 @@ def _agrees(move: Move, answer: Term) -> bool:
 
 
 _DEEPEST = 50
-_NOT = ("does not", "doesn't", "do not", "don't")
 
 
 def model_of(log: Log) -> KripkeModel:
@@ -286,48 +287,48 @@ def knows(log: Log, question: str) -> Verdict:
 
 def ask(model: KripkeModel, question: str) -> Verdict:
     """The answer as far as the keeper of the model's log can tell."""
-    reader = _Reader(model, question.strip().rstrip("?"))
-    reader.cursor.take("does", "do")
-    truth = reader.clause(0)
-    reader.cursor.finish()
+    if sum(word in ("know", "knows") for word in words(question)) > _DEEPEST:
+        raise LogError(f"a question may be {_DEEPEST} clauses deep at most")
+    truth = _Reader(model).parse(question.strip().rstrip("?"), "QUERY")
     where = truth[model.actual]
     return Verdict("yes" if where.all() else "open" if where.any() else "no", model.chance(truth))
 
 
-class _Reader:
+class _Reader(ClueReader):
     """Of a question such as "does Bob know that I know the weapon?"."""
 
-    def __init__(self, model: KripkeModel, text: str) -> None:
-        self.model, self.cursor, self.table = model, Cursor(text), model.host.table
+    grammar = (
+        ClueReader.grammar
+        + """
+    QUERY  = [does | do] CLAUSE
+    CLAUSE = who=PLACE [negated=(NOT <True>)] (HAS | KNOWS | ?`expected "knows", "has" or "lacks", found {found}`)
+    NOT    = (does | do) not | doesn't | don't | not
+    HAS    = (has | have | holds | hold | lacks=((lacks | lack) <True>)) card=A_CARD @has
+    KNOWS  = (knows | know) ((whether | if) either=CLAUSE | where card=A_CARD [is] | the part=PART | [that] fact=CLAUSE)
+             @knows
+    """
+    )
 
-    def clause(self, depth: int) -> Truth:
-        cursor, table = self.cursor, self.table
-        if depth > _DEEPEST:
-            raise LogError(f"a question may be {_DEEPEST} clauses deep at most")
-        subject = table.names.take(cursor)
-        if subject is None:
-            cursor.take("the")
-            subject = Names("player", table.places).expect(cursor)
-        negated = bool(cursor.take(*_NOT, "not"))
-        if subject in table.players and cursor.take("knows", "know"):
-            truth = self._known(subject, depth)
-        elif verb := cursor.take("has", "have", "holds", "hold", "lacks", "lack"):
-            truth = self.model.holds(subject, table.deck.take_card(cursor)) ^ verb.startswith("lack")
-        else:
-            raise cursor.expected('"knows", "has" or "lacks"' if subject in table.players else '"has" or "lacks"')
-        return truth ^ negated
+    def __init__(self, model: KripkeModel) -> None:
+        super().__init__(model.host.table)
+        self.model, self._parts = model, {**self.deck.categories, ENVELOPE: self.deck.cards}
+        self.part = Names("category", self._parts, {"secret": ENVELOPE, "solution": ENVELOPE})
 
-    def _known(self, player: str, depth: int) -> Truth:
-        cursor, model, deck = self.cursor, self.model, self.table.deck
-        if cursor.take("whether", "if"):
-            return model.knows_whether(player, [self.clause(depth + 1)])
-        if cursor.take("where"):
-            card = deck.take_card(cursor)
-            cursor.take("is")
-            return model.knows_whether(player, (model.holds(place, card) for place in self.table.places))
-        if cursor.take("the"):
-            parts = {**deck.categories, ENVELOPE: deck.cards}
-            part = Names("category", parts, {"secret": ENVELOPE, "solution": ENVELOPE}).expect(cursor)
-            return model.knows_whether(player, (model.holds(ENVELOPE, card) for card in parts[part]))
-        cursor.take("that")
-        return model.knows(player, self.clause(depth + 1))
+    def has(self, who: str, card: str, lacks: bool = False, negated: bool = False) -> Truth:
+        return self.model.holds(who, card) ^ (lacks != negated)
+
+    def knows(
+        self,
+        who: str,
+        negated: bool = False,
+        fact: Truth | None = None,
+        either: Truth | None = None,
+        card: str = "",
+        part: str = "",
+    ) -> Truth:
+        if who not in self.table.players:
+            raise LogError(f'the {who} can only be said to "have" or "lack" cards')
+        if fact is not None:
+            return self.model.knows(who, fact) ^ negated
+        cells = product(self.table.places, [card]) if card else product([ENVELOPE], self._parts.get(part, ()))
+        return self.model.knows_whether(who, starmap(self.model.holds, cells) if either is None else [either]) ^ negated

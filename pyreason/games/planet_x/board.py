@@ -2,20 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import text_of
 from pyreason.errors import LogError
 from pyreason.games.planet_x.events import EMPTY, PLANET_X, object_name
-from pyreason.logs.names import Names
-from pyreason.logs.words import Cursor
 
 _SHEET_ORDER = ("asteroid", "comet", "dwarf planet", "gas cloud", EMPTY, PLANET_X)
-_ALIASES = {"x": PLANET_X, "nothing": EMPTY, "cloud": "gas cloud", "clouds": "gas cloud", "dwarfs": "dwarf planet"}
-_ALIASES |= {f"truly empty{noun}": EMPTY for noun in ("", " sector", " sectors")}
-_ARTICLES = ("a", "an", "the")
-NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def noun(name: str) -> str:
@@ -28,14 +21,6 @@ def nouns(name: str) -> str:
 
 def a_noun(name: str) -> str:
     return noun(name) if name == PLANET_X else f"{'an' if name[0] in 'aeiou' else 'a'} {noun(name)}"
-
-
-def take_count(cursor: Cursor, what: str) -> int:
-    """A number in digits or in words."""
-    word = cursor.take(*NUMBER_WORDS)
-    if word is None and cursor.done:
-        raise cursor.expected(what)
-    return NUMBER_WORDS.index(word) if word else cursor.take_number(what)
 
 
 @dataclass(frozen=True)
@@ -80,23 +65,3 @@ class PlanetBoard:
     def span(self, first: int, last: int) -> list[int]:
         """Clockwise, with both ends."""
         return [(first + step - 1) % self.size + 1 for step in range((last - first) % self.size + 1)]
-
-    @cached_property
-    def objects(self) -> Names:
-        aliases = {form(name): name for name in self.supply for form in (noun, nouns)}
-        aliases |= {alias: name for alias, name in _ALIASES.items() if name in self.supply}
-        return Names("object", self.supply, aliases, prefixes=True)
-
-    def take_object(self, cursor: Cursor) -> str:
-        cursor.take(*_ARTICLES)
-        if cursor.done:
-            raise cursor.expected("an object")
-        return self.objects.expect(cursor)
-
-    def take_sector(self, cursor: Cursor) -> int:
-        cursor.take("sectors", "sector")
-        sector = take_count(cursor, "a sector's number")
-        if sector not in self.sectors:
-            hint = '; for the larger one, put "board: expert" in the header' if self.name == "standard" else ""
-            raise LogError(f"there is no sector {sector}: the {self.name} board has 1 to {self.size}{hint}")
-        return sector

@@ -23,14 +23,16 @@ from pyreason.games.planet_x.events import (
     object_name,
     value_of,
 )
-from pyreason.games.planet_x.reader import OPENINGS, VERBS, Reader
+from pyreason.games.planet_x.reader import PlanetReader
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names
-from pyreason.logs.words import Cursor
 from pyreason.model.game import AddedMove, Cell, Game
 
 BOARDS = ("standard", "expert")
-_CLUE_PHRASES = (
+_DOES = {"survey": "surveys", "target": "targets", "research": "researches", "theory": "theorizes"}
+_DOES |= {"locate": "locates", "pass": "passes"}
+_PHRASES = (
+    *("conference", "topic", "sector", "between", "right", "wrong"),
     *("No", "At least one", "Every", "All the", "There are", "Planet X", "is adjacent to", "is directly opposite"),
     *("is within", "is not", "sectors of", "another", "are in a band of", "sectors or less", "in consecutive sectors"),
 )
@@ -59,7 +61,7 @@ class PlanetX(Game[PlanetEvent]):
         self.board = PlanetBoard.of(self._board_name, self.setup.catalogue(()))
         names, self.me = _players(header)
         self.players = names.names
-        self.reader = Reader(self.board, names)
+        self.reader = PlanetReader(self.board, names)
         self.place_names = {sector: str(sector) for sector in self.board.sectors}
         self.item_names = {name_term(name): name for name in self.board.supply}
 
@@ -83,7 +85,7 @@ class PlanetX(Game[PlanetEvent]):
             return str(event)
         verb, answer = move_term(event)[0], self.write_answer(event)
         if (player := getattr(event, "player", me)) != me:
-            verb = f"{player} {VERBS[verb][0]}"
+            verb = f"{player} {_DOES[verb]}"
         match event:
             case SectorFact(sector, name, holds):
                 return f"sector {sector} is {'not ' * (not holds)}{a_noun(name)}"
@@ -115,22 +117,17 @@ class PlanetX(Game[PlanetEvent]):
         return "sector {sector} between {before} and {after}".format_map(parts)
 
     def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
-        where, what = Cursor(place), Cursor(item)
-        cell = self.board.take_sector(where), name_term(self.board.take_object(what))
-        where.finish()
-        what.finish()
-        return cell
+        return self.reader.parse(place, "SECTOR"), name_term(self.reader.parse(item, "AN_OBJECT"))
 
     def vocabulary(self) -> list[str]:
         others = [player for player in self.players if player != self.me]
-        verbs = [forms[0] for forms in VERBS.values() if others]
         objects = dict.fromkeys((*self.board.supply, *map(nouns, self.board.supply)))
-        return [*others, *OPENINGS, *verbs, *objects, "between", "right", "wrong", *_CLUE_PHRASES]
+        return [*others, *_DOES, *(_DOES.values() if others else ()), *objects, *_PHRASES]
 
 
 def _players(header: Header) -> tuple[Names, str | None]:
     """Someone who plays alone is `me` to the rules, whatever their name."""
     if header.get("players"):
         return header.players()
-    with (mine := header.get("me") or header.fields[0]).reading():
-        return Names("player", [ALONE], {"I": ALONE, **({mine.value: ALONE} if mine.key == "me" else {})}), ALONE
+    aliases = dict.fromkeys(["I", header.read("me", str, "I")], ALONE)
+    return Names("player", [ALONE], aliases), ALONE

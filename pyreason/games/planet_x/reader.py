@@ -1,237 +1,196 @@
 """One line of a Planet X log to an event."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any
 
 from pyreason.errors import LogError
-from pyreason.games.planet_x.board import NUMBER_WORDS, PlanetBoard, noun, nouns, take_count
-from pyreason.games.planet_x.clues import read_clue
+from pyreason.games.planet_x.board import PlanetBoard, noun, nouns
+from pyreason.games.planet_x.clues import clue_forms, write_clue
 from pyreason.games.planet_x.events import (
+    EMPTY,
     PLANET_X,
+    Band,
     Clue,
     Conference,
+    Consecutive,
     Locate,
     Pass,
     PlanetEvent,
+    Relation,
     Research,
+    Run,
     SectorFact,
     Survey,
     Target,
     Theory,
     Title,
 )
-from pyreason.logs.names import Names, is_near, unknown
-from pyreason.logs.words import ANSWER_MARKS, SEPARATORS, Cursor, listing
+from pyreason.logs.grammar import Reader
+from pyreason.logs.names import Names
+from pyreason.logs.words import joined, listing, quoted
 
-VERBS = {
-    "survey": ("surveys", "surveyed"),
-    "target": ("targets", "targeted"),
-    "research": ("researches", "researched"),
-    "theory": ("theorizes", "theorize", "theorized", "theorises", "theorise", "theorised"),
-    "locate": ("locates", "located"),
-    "pass": ("passes", "passed"),
-}
-_VERB_OF = {form: verb for verb, forms in VERBS.items() for form in (verb, *forms)}
-OPENINGS = (*VERBS, "conference", "topic", "sector")
-"""The words that begin an entry with no name."""
-_VERDICTS = dict.fromkeys(("right", "correct", "yes"), True) | dict.fromkeys(("wrong", "incorrect", "no"), False)
-_THERE_IS = ("there is", "there are", "there's", "there appear to be", "there appears to be")
+_GRAMMAR = r"""
+ENTRY      = NO_ENTRY | player=SOMEONE (MOVE | NO_MOVE) | player=<> MOVE | TITLE | CONFERENCE | FACT
+MOVE       = (survey | surveys | surveyed) SURVEY @survey
+           | (target | targets | targeted) (sector=<None> | TARGET) @target
+           | (research | researches | researched) [topic] topic=TOPIC ["(" {AN_OBJECT {SEP}} ")"] TOLD @research
+           | (theory | theorizes | theorize | theorized | theorises | theorise | theorised) THEORY @theory
+           | (locate | locates | located) [planet x | x] [in | at] [LOCATION] VERDICT @locate
+           | (pass | passes | passed) @passing
+NO_MOVE    = ?`expected surveys, targets, researches, theorizes, locates or passes, found {found}`
+NO_ENTRY   = ?`expected a name from "players:", or a word such as survey, research or sector, found {found}`
+TITLE      = topic topic=TOPIC {COLON} objects+=AN_OBJECT {SEP | + | /} [objects+=AN_OBJECT] @title
+CONFERENCE = conference (name=MEETING TOLD | [: TOLD]) @conference
+FACT       = sector sector=SECTOR {COLON} holds=(LACKS <False> | HAS <True>) object=AN_OBJECT @fact
+           | holds=([THERE_IS] no <False> | THERE_IS (not <False> | ~NO <True>)) object=AN_OBJECT in sector=SECTOR @fact
+LACKS      = is not | isn't | has no | does not (contain | have) | NO
+HAS        = (is | has | contains) ~NO
+NO         = no | not
+
+SURVEY     = ([for] object=SEEN range=RANGE | range=RANGE [for | ,] object=SEEN) PAUSE [UNSEEN | COUNT]
+RANGE      = [in | from | , | "("] first=SECTOR (THROUGH last=SECTOR | UNJOINED | ~THROUGH) [")"] @span
+THROUGH    = - | to | through
+UNJOINED   = last=DIGITS !`write a range as "{first}-{last}", and an answer after a colon`
+COUNT      = [THERE_IS] count=FOUND [object=SEEN] [in range=RANGE]
+FOUND      = NUMBER | digits=((none | no) <0>) @number | ?`expected the number found, found {found}`
+TARGET     = sector=SECTOR PAUSE [UNSEEN | [sector sector=SECTOR] [IT_IS] object=SEEN [in sector=SECTOR]]
+THEORY     = [that | on | about | in | :] (sector=SECTOR [is | , | : | -] [~NO object=CLAIMED | SECOND]
+             | object=CLAIMED [in | on | at | ,] sector=SECTOR) VERDICT
+SECOND     = {SEP} DIGITS !`each theory takes a line of its own`
+LOCATION   = sector=SECTOR {SEP} (between before=NEIGHBOUR {SEP} after=NEIGHBOUR
+             | ?`expected both neighbours, as in "locate {sector} between asteroid and comet", found {found}`)
+VERDICT    = PAUSE [UNSEEN | right=(RIGHT | yes <True> | no <False>)]
+PAUSE      = - DIGITS !`an answer cannot be a negative number; it follows a colon` | (COLON | SEP) PAUSE |
+THERE_IS   = there (is | are | (appear | appears) to be) | there's
+IT_IS      = THERE_IS | it [is] | it's | is | has | contains
+
+SECTOR     = [sectors | sector] (number=NUMBER | ?`expected a sector's number, found {found}`) @sector
+AN_OBJECT  = (ARTICLE | ~ARTICLE) OBJECT*
+SEEN       = [appears [to be] | apparently] (truly=([a] truly <True>) object=(empty [sector | sectors] <empty>)
+             | object=AN_OBJECT) @seen
+CLAIMED    = object=AN_OBJECT @claimed
+NEIGHBOUR  = object=AN_OBJECT @neighbour
+
+TOLD       = PAUSE [UNSEEN | clue=(typed+=/.+/ {typed+=/.+/} @clue)]
+CLUE       = there are [at least] length=SIZE subject=AN_OBJECT in consecutive sectors @run
+           | (EVERY subject=AN_OBJECT | the subject=OBJECT*) IS in (consecutive sectors @consecutive | BAND)
+           | quantifier=QUANTIFIER subject=AN_OBJECT (IS_NOT !`"not" cannot follow "{quantifier}"` | IS RELATION)
+           | subject=(object=AN_OBJECT @single) quantifier=(IS_NOT <no> | IS <every>) RELATION
+BAND       = a band of (at most size=SIZE [sectors]   % "6 sectors" alone could mean exactly 6
+             | size=SIZE (sectors or (less | fewer) | or less [sectors] | or fewer sectors)) @band
+QUANTIFIER = (no | none of) <no> | (at least (one [of] | 1) | some) <some> | EVERY <every>
+EVERY      = every | each | all [of] | both
+RELATION   = (position=((adjacent [to] | next to) <adjacent>)
+             | position=([directly] opposite [to | of | from] <opposite>)
+             | position=(within <within>) distance=SIZE [sectors | sector] of
+             | ?`expected "adjacent to", "directly opposite" or "within", found {found}`)
+             [another=((another | (the | any | at least one) other) <True>)] [any | at least one] other=AN_OBJECT
+             @relation
+IS         = is | are
+IS_NOT     = IS not | isn't
+SIZE       = (number=NUMBER | ?`expected a number, found {found}`) @size
+"""
+_ALIASES = {"x": PLANET_X, "nothing": EMPTY, "cloud": "gas cloud", "clouds": "gas cloud", "dwarfs": "dwarf planet"}
+_ALIASES |= {f"truly empty{ending}": EMPTY for ending in ("", " sector", " sectors")}
 
 
-class Reader:
+class PlanetReader(Reader):
+    grammar = Reader.grammar + _GRAMMAR
+    target, research, theory, locate, passing, fact = Target, Research, Theory, Locate, Pass, SectorFact
+    run, consecutive, band = Run, Consecutive, Band
+
     def __init__(self, board: PlanetBoard, players: Names) -> None:
-        self._board, self._players = board, players
-        self._topics = Names("topic", board.topics)
-        self._conferences = Names("conference", board.conferences, {name[1:]: name for name in board.conferences})
+        self.board, self.player, self.topic = board, players, Names("topic", board.topics)
+        self.meeting = Names("conference", board.conferences, {name[1:]: name for name in board.conferences})
+        aliases = {form(name): name for name in board.supply for form in (noun, nouns)}
+        aliases |= {alias: name for alias, name in _ALIASES.items() if name in board.supply}
+        self.object = Names("object", board.supply, aliases)
 
     def read(self, text: str, me: str | None) -> PlanetEvent:
         """An entry without a name is `me`'s."""
-        cursor = self._players.cursor_at_entry(text)
-        event = self._entry(cursor, me)
-        cursor.finish()
+        event = self.parse(text)
+        if getattr(event, "player", None) == "":
+            if me is None:
+                raise LogError('an entry without a name is mine, but the header has no "me:" line')
+            event = replace(event, player=me)
         return event
 
-    def _entry(self, cursor: Cursor, me: str | None) -> PlanetEvent:
-        player = self._players.take(cursor)
-        if player is None and cursor.comes(*_THERE_IS, "no"):
-            return self._fact_by_object(cursor)
-        if player is None or cursor.peek() not in _VERB_OF:
-            named, cursor.at = cursor.at, 0  # a player may be called Sector or Target
-            if cursor.peek() not in (*OPENINGS, *_VERB_OF):
-                cursor.at = named
-                raise self._not_an_entry(cursor, player)
-            player = None
-        if cursor.take("topic"):
-            return self._title(cursor)
-        if cursor.take("conference"):
-            return self._conference(cursor)
-        if cursor.peek() == "sector":
-            return self._fact(cursor)
-        if (player := player or me) is None:
-            raise LogError('an entry without a name is mine, but the header has no "me:" line')
-        verb = _VERB_OF[cursor.peek()]
-        cursor.at += 1
-        event: PlanetEvent = Pass(player) if verb == "pass" else getattr(self, f"_{verb}")(cursor, player)
-        return event
-
-    def _not_an_entry(self, cursor: Cursor, player: str | None) -> LogError:
-        if player is not None:
-            verbs = [forms[0] for forms in VERBS.values()]
-            return cursor.expected(listing(verbs, "or")) if cursor.done else unknown("move", cursor.peek(), verbs)
-        verb_at = next((at for at, word in enumerate(cursor.words[:5]) if word in _VERB_OF), 0)
-        if not verb_at or is_near(cursor.peek(), OPENINGS):
-            return unknown("entry", cursor.peek(), OPENINGS)
-        error = unknown("player", " ".join(cursor.words[:verb_at]), self._players.names)
-        alone = len(self._players.names) == 1
-        return LogError(f'{error.cause}; others need a "players:" line in the header') if alone else error
-
-    def _title(self, cursor: Cursor) -> Title:
-        topic = self._topics.expect(cursor)
-        cursor.skip(ANSWER_MARKS)
-        objects = [self._board.take_object(cursor)]
-        cursor.skip(SEPARATORS | {"+", "/"})
-        if not cursor.done:
-            objects.append(self._board.take_object(cursor))
+    def title(self, topic: str, objects: Sequence[str]) -> Title:
         return Title(topic, tuple(dict.fromkeys(objects)))
 
-    def _conference(self, cursor: Cursor) -> Conference:
-        if cursor.peek() in ("", ":") and len(self._board.conferences) == 1:
-            return Conference(next(iter(self._board.conferences)), self._clue(cursor))
-        return Conference(self._conferences.expect(cursor), self._clue(cursor))
+    def conference(self, name: str = "", clue: Clue | None = None) -> Conference:
+        if not name and len(self.meeting.names) != 1:
+            raise LogError(f"say which conference: {listing(self.meeting.names, 'or')}")
+        return Conference(name or self.meeting.names[0], clue)
 
-    def _fact(self, cursor: Cursor) -> SectorFact:
-        sector = self._board.take_sector(cursor)
-        cursor.skip(ANSWER_MARKS)
-        lacks = cursor.take("is not", "isn't", "has no", "does not contain", "does not have", "not", "no")
-        if not lacks and not cursor.take("is", "has", "contains"):
-            raise cursor.expected('"is not"')
-        return SectorFact(sector, self._board.take_object(cursor), holds=not lacks)
+    def survey(self, player: str, object: str, range: tuple[int, int], count: int | None = None) -> Survey:
+        if count and count > (room := len(self.board.span(*range))):
+            raise LogError(f"a survey cannot find {count} where the range {range[0]}-{range[1]} has room for {room}")
+        return Survey(player, object, *range, count)
 
-    def _fact_by_object(self, cursor: Cursor) -> SectorFact:
-        """ "There is no comet in sector 3"."""
-        cursor.take(*_THERE_IS)
-        holds, name = not cursor.take("no", "not"), self._board.take_object(cursor)
-        if not cursor.take("in"):
-            raise cursor.expected('"in sector" and its number')
-        return SectorFact(self._board.take_sector(cursor), name, holds)
+    def span(self, first: int, last: int = 0) -> tuple[int, int]:
+        return first, last or first
 
-    def _survey(self, cursor: Cursor, player: str) -> Survey:
-        if _at_sector(cursor):
-            span = self._range(cursor)
-            cursor.take("for", ",")
-            sought = self._seen_object(cursor)
-        else:
-            cursor.take("for")
-            sought, span = self._seen_object(cursor), self._range(cursor)
-        if not _answered(cursor):
-            return Survey(player, sought, *span)
-        cursor.take(*_THERE_IS)
-        count = 0 if cursor.take("none", "no") else take_count(cursor, "the number found")
-        if cursor.peek() not in ("", "in", *SEPARATORS) and self._seen_object(cursor) != sought:
-            raise LogError("the answer names another object than the survey does")
-        if cursor.peek() == "in" and self._range(cursor) != span:
-            raise LogError("the answer names other sectors than the survey does")
-        if count > (sectors := len(self._board.span(*span))):
-            raise LogError(f"a survey cannot find {count} where the range {span[0]}-{span[1]} has room for {sectors}")
-        return Survey(player, sought, *span, count)
+    def sector(self, number: int) -> int:
+        if number not in self.board.sectors:
+            hint = '; for the larger one, put "board: expert" in the header' * (self.board.name == "standard")
+            raise LogError(f"there is no sector {number}: the {self.board.name} board has 1 to {self.board.size}{hint}")
+        return number
 
-    def _range(self, cursor: Cursor) -> tuple[int, int]:
-        cursor.take("in", "from", ",", "(")
-        first = last = self._board.take_sector(cursor)
-        if cursor.take("-", "to", "through"):
-            last = self._board.take_sector(cursor)
-        elif cursor.peek().isdecimal():  # the end of the range, or the answer
-            raise LogError(f'write a range as "{first}-{cursor.peek()[:9]}", and an answer after a colon')
-        cursor.take(")")
-        return first, last
+    def seen(self, object: str, truly: bool = False) -> str:
+        looks = self.board.looks
+        if object in looks and object not in looks.values():
+            raise LogError(f'surveys and targets cannot see {nouns(object)}: it appears "{looks[object]}"')
+        if truly and list(looks.values()).count(object) > 1:
+            raise LogError(
+                f'surveys and targets cannot tell what is truly {object}; write "{object}" for what appears so'
+            )
+        return object
 
-    def _target(self, cursor: Cursor, player: str) -> Target:
-        if cursor.done:
-            return Target(player, None)
-        sector = self._board.take_sector(cursor)
-        if not _answered(cursor):
-            return Target(player, sector)
-        restated = [self._board.take_sector(cursor)] if cursor.peek() == "sector" else []
-        cursor.take(*_THERE_IS, "it is", "it's", "it", "is", "has", "contains")
-        name = self._seen_object(cursor)
-        restated += [self._board.take_sector(cursor)] if cursor.take("in") else []
-        if set(restated) - {sector}:
-            raise LogError("the answer names another sector than the target does")
-        return Target(player, sector, name)
+    def claimed(self, object: str) -> str:
+        return _among(object, self.board.points, "a theory")
 
-    def _seen_object(self, cursor: Cursor) -> str:
-        cursor.take("appears to be", "appears", "apparently")
-        looks, truly = self._board.looks, cursor.comes("truly", "a truly")
-        name = self._board.take_object(cursor)
-        if name in looks and name not in looks.values():
-            raise LogError(f'surveys and targets cannot see {nouns(name)}: it appears "{looks[name]}"')
-        if truly and list(looks.values()).count(name) > 1:
-            raise LogError(f'surveys and targets cannot tell what is truly {name}; write "{name}" for what appears so')
-        return name
+    def neighbour(self, object: str) -> str:
+        return _among(object, [name for name in self.board.supply if name != PLANET_X], "a neighbour")
 
-    def _research(self, cursor: Cursor, player: str) -> Research:
-        cursor.take("topic")
-        topic = self._topics.expect(cursor)
-        if cursor.take("("):  # its title
-            while not cursor.take(")"):
-                self._board.take_object(cursor)
-                cursor.skip()
-        return Research(player, topic, self._clue(cursor))
+    def clue(self, typed: Sequence[str]) -> Any:
+        try:
+            return self.parse(text := " ".join(typed), "CLUE")
+        except LogError as error:
+            forms = "".join(
+                f"\n  {form}" for form in get_close_matches(text[:120], self._forms_like(typed[:30]), cutoff=0)
+            )
+            cause = f"cannot read the clue {quoted(joined(typed))}: {error.cause}. The nearest forms are:{forms}"
+            raise LogError(cause) from None
 
-    def _clue(self, cursor: Cursor) -> Clue | None:
-        return read_clue(cursor, self._board) if _answered(cursor) else None
+    def _forms_like(self, typed: Sequence[str]) -> list[str]:
+        """Sentences that can be read, with the objects and the number that were typed."""
+        objects = {"x" if name == PLANET_X else name.split()[0]: name for name in self.board.supply}
+        named = [objects[close] for word in typed for close in get_close_matches(word[:20], objects, 1, cutoff=0.75)]
+        subject, other, *_ = (*named, *(name for name in (*self.board.supply, EMPTY, EMPTY) if name not in named))
+        number = next((int(word) for word in typed if word in map(str, self.board.sectors)), 3)
+        return [write_clue(clue, self.board) for clue in clue_forms(subject, other, number)]
 
-    def _theory(self, cursor: Cursor, player: str) -> Theory:
-        cursor.take("that", "on", "about", "in", ":")
-        if not _at_sector(cursor) and not cursor.done:
-            claimed = self._object_among(cursor, self._board.points, "a theory")
-            cursor.take("in", "on", "at", ",")
-            return Theory(player, self._board.take_sector(cursor), claimed, _verdict(cursor))
-        sector = self._board.take_sector(cursor)
-        cursor.take("is", ",", ":", "-")
-        if cursor.peek().isdecimal() or cursor.peek() in SEPARATORS:
-            raise LogError("each theory takes a line of its own")
-        name = None
-        if not cursor.done and cursor.peek() not in _VERDICTS:
-            name = self._object_among(cursor, self._board.points, "a theory")
-        return Theory(player, sector, name, _verdict(cursor))
+    def single(self, object: str) -> str:
+        if (count := self.board.supply[object]) != 1:
+            cause = f"the {self.board.name} board has {count} {nouns(object)}"
+            raise LogError(f'{cause}, so it must begin with "No", "At least one" or "Every"')
+        return object
 
-    def _locate(self, cursor: Cursor, player: str) -> Locate:
-        cursor.take("planet x", "x")
-        cursor.take("in", "at")
-        if cursor.done or cursor.peek() in ANSWER_MARKS or cursor.peek() in _VERDICTS:
-            return Locate(player, right=_verdict(cursor))
-        sector = self._board.take_sector(cursor)
-        cursor.skip()
-        if not cursor.take("between"):
-            raise cursor.expected(f'both neighbours, as in "locate {sector} between asteroid and comet"')
-        others = [name for name in self._board.supply if name != PLANET_X]
-        before = self._object_among(cursor, others, "a neighbour")
-        cursor.skip()
-        return Locate(player, sector, before, self._object_among(cursor, others, "a neighbour"), _verdict(cursor))
+    def relation(self, another: bool = False, **fields: Any) -> Relation:
+        if another and fields["other"] != fields["subject"]:
+            raise LogError('"another" needs the same object on both sides')
+        return Relation(**fields)
 
-    def _object_among(self, cursor: Cursor, allowed: Collection[str], role: str) -> str:
-        name = self._board.take_object(cursor)
-        if name not in allowed:
-            raise LogError(f'{role} cannot be "{noun(name)}"; it is {listing(allowed, "or")}')
-        return name
+    def size(self, number: int) -> int:
+        if number not in self.board.sectors:
+            raise LogError(f"its number must be from 1 to {self.board.size}")
+        return number
 
 
-def _at_sector(cursor: Cursor) -> bool:
-    return cursor.peek().isdecimal() or cursor.comes("sector", "sectors", *NUMBER_WORDS)
-
-
-def _answered(cursor: Cursor) -> bool:
-    """Moves past the colon. A line may end there: its answer was not seen."""
-    cursor.skip(ANSWER_MARKS | SEPARATORS)
-    if cursor.peek().isdecimal() and cursor.words[cursor.at - 1] == "-":
-        raise LogError("an answer cannot be a negative number; it follows a colon")
-    return cursor.at_answer()
-
-
-def _verdict(cursor: Cursor) -> bool | None:
-    if not _answered(cursor):
-        return None
-    word = cursor.take(*_VERDICTS)
-    if word is None:
-        raise cursor.expected('"right" or "wrong"')
-    return _VERDICTS[word]
+def _among(name: str, allowed: Collection[str], role: str) -> str:
+    if name not in allowed:
+        raise LogError(f'{role} cannot be "{noun(name)}"; it is {listing(allowed, "or")}')
+    return name

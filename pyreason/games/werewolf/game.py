@@ -9,7 +9,6 @@ from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Function, Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import (
-    CENTERS,
     DID_NOTHING,
     NO_PLACE,
     NOBODY,
@@ -27,14 +26,14 @@ from pyreason.games.werewolf.events import (
     WerewolfEvent,
 )
 from pyreason.games.werewolf.night_faults import deeds_of, night_fault
-from pyreason.games.werewolf.reader import USUAL_PHRASES, read_entry
-from pyreason.games.werewolf.table import CENTER_WORDS, HEADER_KEYS, WerewolfTable, read_table
+from pyreason.games.werewolf.reader import WerewolfReader
+from pyreason.games.werewolf.table import HEADER_KEYS, WerewolfTable
 from pyreason.logs.header import Header
-from pyreason.logs.names import Names
 from pyreason.logs.words import listing
-from pyreason.model.game import AddedMove, Cell, Game
+from pyreason.model.game import AddedMove, Cell, Game, seat_facts
 
 _DECLINED = ("did", "nothing")
+_PHRASES = ("is dealt", "wakes with", "claims", "accuses", "votes", "is", NOBODY, "nothing")
 
 
 class Werewolf(Game[WerewolfEvent]):
@@ -62,14 +61,13 @@ class Werewolf(Game[WerewolfEvent]):
 
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
         super().__init__(name, header, rules)
-        self.table = read_table(header, rules)
+        self.table = WerewolfTable(header, rules)
+        self.reader = WerewolfReader(self.table)
         self.place_names = {name_term(place): place for place in self.table.places}
         self.item_names = {self.table.roles[role].term: role for role in self.table.cards}
 
     def public_facts(self) -> list[Term]:
-        table, facts = self.table, list[Term]()
-        for seat, player in enumerate(map(name_term, table.players), 1):
-            facts += [("player", player), ("seat", player, seat)]
+        table, facts = self.table, seat_facts(self.table.players)
         facts += [("cards", table.roles[role].term, number) for role, number in table.cards.items()]
         facts += [("stated_rate", who, percent) for who, percent in table.rates.items()]
         return facts + [("stated_bluff", table.roles[role].term, shares) for role, shares in table.bluffs.items()]
@@ -78,7 +76,7 @@ class Werewolf(Game[WerewolfEvent]):
         return [("me", name_term(self.table.me))] if self.table.me else []
 
     def read(self, text: str) -> WerewolfEvent:
-        return read_entry(text, self.table)
+        return self.reader.read(text)
 
     def check_sequence(self, earlier: Sequence[WerewolfEvent], event: WerewolfEvent) -> None:
         if isinstance(event, NightEvent) and event not in earlier:
@@ -142,15 +140,10 @@ class Werewolf(Game[WerewolfEvent]):
         return listing(name for term, name in self.place_names.items() if term in terms) or "no player"
 
     def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
-        table = self.table
-        aliases = {f"{word} {center[-1]}": center for word in CENTER_WORDS for center in CENTERS}
-        aliases |= {"me": table.me, "I": table.me} if table.me else {}
-        role = table.role_names.find(item)
-        found = Names("place", table.places, aliases).find(place)
-        return name_term(found), table.roles[Names("role in play", table.cards).find(role)].term
+        return name_term(self.reader.parse(place, "CELL")), self.table.roles[self.reader.parse(item, "CARD")].term
 
     def vocabulary(self) -> list[str]:
-        return [*super().vocabulary(), *USUAL_PHRASES, "is", NOBODY, "nothing"]
+        return [*super().vocabulary(), *VERBS.values(), *_PHRASES]
 
 
 def table_of(game: Game[Any]) -> WerewolfTable:

@@ -1,8 +1,9 @@
 """One line of a Werewolf log to an event."""
 
 import re
-from collections.abc import Callable
-from itertools import takewhile
+from collections.abc import Sequence
+from itertools import chain, takewhile
+from typing import NamedTuple, TypeAlias
 
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import (
@@ -21,64 +22,86 @@ from pyreason.games.werewolf.events import (
     Waking,
     WerewolfEvent,
 )
-from pyreason.games.werewolf.table import CENTER_WORDS, WerewolfTable, expect_role
-from pyreason.logs.names import Names, unknown
-from pyreason.logs.words import Cursor, listing, words
+from pyreason.games.werewolf.table import RoleReader, WerewolfTable
+from pyreason.logs.names import distinct
+from pyreason.logs.words import listing, words
 
-# Longer phrases come before those that they begin with.
-_PHRASES = {
-    "deal": ("is dealt", "am dealt", "was dealt", "got dealt", "dealt"),
-    "wake": tuple(f"{verb}{up}" for up in (" up", "") for verb in ("wakes", "wake", "woke")),
-    "look": (
-        *("looks at", "look at", "looked at", "peeks at", "peek at", "peeked at"),
-        *("views", "view", "viewed", "sees", "see", "saw"),
-    ),
-    "rob": ("robs", "rob", "robbed"),
-    "swap": ("swaps", "swap", "swapped", "switches", "switch", "switched"),
-    "take": ("takes", "take", "took"),
-    "copy": ("copies", "copy", "copied"),
-    "claim": tuple(
-        f"{verb}{be}" for be in (" to be", "") for verb in ("claims", "claim", "claimed", "says", "say", "said")
-    ),
-    "accuse": ("accuses", "accuse", "accused"),
-    "vote": (
-        *(f"{verb}{word}" for word in (" for", " against", "") for verb in ("votes", "vote", "voted")),
-        *("points at", "point at", "pointed at"),
-    ),
-    "pass": ("passes", "pass"),
-}
-USUAL_PHRASES = ("is dealt", "wakes with", *VERBS.values(), "claims", "accuses", "votes")
-_NOBODY = ("nobody", "no one", "no-one", "noone", "none", "alone")
-_NO_CARD = ("nothing", "no cards", "no card", "nobody", "no one", "no-one", "noone", "none")
-_ANY_CARD = ("anything", "any cards", "any card", "anybody", "anyone")
-_NOT = ("did not", "does not", "do not", "chose not to", "chooses not to", "declined to", "declines to", "decline to")
-_IDLE = ("did nothing", "does nothing", "do nothing", "nothing", "declined", "declines", "passed")
+_GRAMMAR = r"""
+ENTRY     = player=SOMEONE (DEAL | WAKING | ACTION | DECLINING @action | CLAIM | DAY | UNCLEAR)
+DEAL      = [is | am | was | got] dealt {MARK} (role=CARD | role=<None>) @deal
+WAKING    = WAKES [with | and (sees | see)] {MARK} (COMPANY | ALONE) @waking
+COMPANY   = company+=SOMEONE {SEP} [COMPANY]
+ACTION    = verb=DEED PLACES @action
+PLACES    = places+=PLACE ([SHOWING SEEN {SEEN}] [with] {SEP} [PLACES] | SHOWING)
+SHOWING   = IS | are | were | SAW
+SEEN      = cards+=([both=((both | two) <True>)] card=CARD @seen) [")"] {SEP}
+DECLINING = verb=BARE_DEED (NOTHING | NOBODY) | NOT verb=BARE_DEED [ANYTHING]
+DAY       = (accuses | accuse | accused) {MARK} target=SOMEONE [of being A_ROLE] @accusation
+          | ((votes | vote | voted) [for | against] | (points | point | pointed) at) {MARK} target=SOMEONE @vote
+          | (passes | pass) @passing
+UNCLEAR   = IDLE ?`say what {player} declined: "robs nobody", "swaps nobody" or "looks at nothing"`
+          | (is | was | am | has | had | got) role=A_ROLE
+            !`write "{player} is dealt {role}" for a card seen at the start, or "{player} claims {role}" for a claim`
+          | SWAPS with !`"swaps" takes two places; for their own card, a player "robs Bob" or "takes center 2"`
+          | ?`expected a verb such as "is dealt", "wakes with", "looks at", "robs", "claims" or "votes", found {found}`
+
+CLAIM     = (claims | claim | claimed | says | say | said) [to be] {MARK} [I_AM | THEY_ARE] role=A_ROLE
+            {MARK} {SEP} [but] ( | STORY | story+=(gist=<own> cards+=A_ROLE MORE @told) {SEP} [STORY]) @claim
+STORY     = story+=(PART MORE @told) {SEP | ")"} [STORY]
+PART      = ~PRONOUN place=PLACE [IS_ROLE]
+          | gist=(I_AM <i am> | THEY_ARE <own>) [still | now] cards+=A_ROLE
+          | [PRONOUN] gist=(NOBODY <no one> | BARE_DEED NOBODY <saw no one> | (IDLE | NOTHING | DECLINED) <did nothing>)
+          | {FILLER} (ALONE gist=<nobody> | place=PLACE [IS_ROLE])
+          | FILLER {FILLER} ~DEED gist=<own> cards+=A_ROLE
+DECLINED  = BARE_DEED NOTHING | NOT BARE_DEED [ANYTHING | PLACE !`a claim can only say what was done, or "did nothing"`]
+IS_ROLE   = each=((are | were) [both] <True> | : both <True>) cards+=A_ROLE | (IS | SAW) cards+=A_ROLE
+MORE      = | (")" {SEP} | SEP {SEP} | ~SHOWING) cards+=A_ROLE MORE
+FILLER    = [PRONOUN] (WAKES | DEED) | with | still | now   % in a claim, the role says what was done
+
+PLACE     = PLAYER | CENTER | OWN_CARD <None> | digits=SMALL @number | SOMEONE
+CENTER    = [the | a] (digits=/(?:cent(?:er|re)|middle)s?_*([0-9]+)/ | digits=ORDINAL MIDDLE
+            | MIDDLE [[-] digits=DIGITS | digits=SMALL]) @center
+MIDDLE    = (center | centre | middle | centers | centres | middles) [cards | card] [numbers | number]
+ORDINAL   = (first | 1st) <1> | (second | 2nd) <2> | (third | 3rd) <3>
+SMALL     = (1 | one) <1> | (2 | two) <2> | (3 | three) <3>
+OWN_CARD  = (my | her | his | their) [own] card | own card | myself | herself | himself | themselves | themself
+CARD      = role=A_ROLE @card
+CELL      = SOMEONE | place=CENTER @numbered
+
+DEED      = ((looks | look | looked | peeks | peek | peeked) at | views | view | viewed | sees | see | saw) <look>
+          | (robs | rob | robbed) <rob> | SWAPS <swap> | (takes | take | took) <take> | (copies | copy | copied) <copy>
+BARE_DEED = DEED | look <look>
+SWAPS     = swaps | swap | swapped | switches | switch | switched
+WAKES     = (wakes | wake | woke) [up]
+NOT       = (did | does | do) not | (chose | chooses) not to | (declined | declines | decline) to
+IDLE      = [did | does | do] nothing | declined | declines | passed
+NOTHING   = nothing | no (cards | card)
+ANYTHING  = anything | any (cards | card) | anybody | anyone
+ALONE     = NOBODY | alone
+IS        = is | was | am | had | has | "=" | MARK | "("
+SAW       = [and] (sees | see | saw | gets | get | got)
+I_AM      = i (am | was)
+THEY_ARE  = (he | she) (is | was) | they (are | were)
+PRONOUN   = i | he | she | they
+MARK      = : | -
+"""
 _CONTRACTION = re.compile(r"\b(\w+?)(n['’`´]t|['’`´](?:m|re|s(?!\s+card)))\b", re.IGNORECASE)
 _IN_FULL = {"t": "not", "m": "am", "e": "are", "s": "is"}
 """By a contraction's last letter."""
-_ORDINALS = {"first": 1, "second": 2, "third": 3, "1st": 1, "2nd": 2, "3rd": 3}
-_NUMBERS = {"1": 1, "2": 2, "3": 3, "one": 1, "two": 2, "three": 3}
-_OWN_CARD = tuple(f"{whose} {own}card" for whose in ("my", "her", "his", "their") for own in ("own ", ""))
-_SELF = (*_OWN_CARD, "own card", "myself", "herself", "himself", "themselves", "themself")
-_MARKS = frozenset({":", "-"})
-_IS = ("is", "was", "am", "had", "has", "=", ":", "-", "(")
-_SAW = tuple(f"{joint}{verb}" for joint in ("and ", "") for verb in ("sees", "see", "saw", "gets", "get", "got"))
-_THEY_ARE = ("he is", "she is", "they are", "he was", "she was", "they were", "i am", "i was")
-# In a claim the role says what was done, so these add nothing.
-_DEEDS = tuple(phrase for kind in ("wake", *VERBS) for phrase in _PHRASES[kind])
-_FILLERS = (
-    *(f"{who} {deed}" for who in ("i", "he", "she", "they") for deed in _DEEDS),
-    *_DEEDS,
-    "with",
-    "still",
-    "now",
-)
-_IN_A_STORY = (*_FILLERS, *_THEY_ARE, *_IDLE, *_NOT, *_NO_CARD, *_NOBODY, "but", "he", "she", "they", "the", "a", "an")
 _MOST_PARTS = 12
+_NO_PLACES = (NOBODY, DID_NOTHING)
+
+Typed: TypeAlias = str | int | None
+"""A place as it was typed: by name, by a number alone as in "center 1 and 2", or as the speaker's own card."""
 
 
-def read_entry(text: str, table: WerewolfTable) -> WerewolfEvent:
-    return _Reader(spelt_out(text, table), table).entry()
+class Told(NamedTuple):
+    """A piece of a claim. What some words mean depends on the role, so a `gist` stands for them until that is known."""
+
+    place: Typed = None
+    gist: str = ""
+    cards: Sequence[str] = ()
+    each: bool = False
 
 
 def spelt_out(text: str, table: WerewolfTable) -> str:
@@ -91,260 +114,101 @@ def spelt_out(text: str, table: WerewolfTable) -> str:
     return _CONTRACTION.sub(in_full, text)
 
 
-class _Reader:
-    def __init__(self, text: str, table: WerewolfTable) -> None:
-        self.cursor, self.table = Cursor(text), table
-        self.player = ""
+class WerewolfReader(RoleReader):
+    grammar = RoleReader.grammar + _GRAMMAR
+    deal, passing, told = Deal, Pass, Told
 
-    def entry(self) -> WerewolfEvent:
-        cursor = self.cursor
-        self.player = self._player()
-        start = cursor.at
-        if verb := self._take_refusal():
-            cursor.finish()
-            return Action(self.player, verb, ())
-        kind = next((kind for kind, phrases in _PHRASES.items() if cursor.take(*phrases)), None)
-        if kind is None:
-            if cursor.comes(*_IDLE):
-                raise LogError(f'say what {self.player} declined: "robs nobody", "swaps nobody" or "looks at nothing"')
-            if cursor.done:
-                raise cursor.expected(f"what {self.player} does: {listing(USUAL_PHRASES, 'or')}")
-            if cursor.take(*_IS, "got") and (role := self._take_role()):
-                dealt, claimed = (f'"{self.player} {verb} {role}"' for verb in ("is dealt", "claims"))
-                raise LogError(f"write {dealt} for a card seen at the start, or {claimed} for what was said")
-            cursor.at = start
-            raise unknown("action", cursor.peek(), USUAL_PHRASES)
-        readers: dict[str, Callable[[], WerewolfEvent]] = {
-            "deal": self._deal,
-            "wake": self._waking,
-            "claim": self._claim,
-            "accuse": self._accusation,
-            "vote": lambda: Vote(self.player, self._target("vote")),
-            "pass": lambda: Pass(self.player),
-        }
-        event = readers[kind]() if kind in readers else self._action(kind)
-        cursor.finish()
+    def __init__(self, table: WerewolfTable) -> None:
+        super().__init__(table.roles)
+        self.table = table
+        self.player = table.names.with_aliases({f"{player}'s card": player for player in table.players})
+
+    def read(self, text: str) -> WerewolfEvent:
+        event: WerewolfEvent = self.parse(spelt_out(text, self.table))
         return event
 
-    def _take_refusal(self) -> str | None:
-        """The verb of "robs nobody" or "did not look"."""
-        cursor, mark = self.cursor, self.cursor.at
-        negated = cursor.take(*_NOT)
-        verb = next((verb for verb in VERBS if cursor.take(*_PHRASES[verb], verb)), None)
-        if verb and not self._place_comes() and (cursor.take(*_ANY_CARD if negated else _NO_CARD) or negated):
-            return verb
-        cursor.at = mark
-        return None
-
-    def _player(self) -> str:
-        if (player := self._take_player()) is not None:
-            return player
-        if self.cursor.peek() in ("i", "me"):
-            raise LogError(f'"{self.cursor.peek()}" needs a line "me:" in the header that says which player I am')
-        if self.cursor.done:
-            raise self.cursor.expected("a player")
-        raise unknown("player", self.cursor.peek(), self.table.players)
-
-    def _take_player(self) -> str | None:
-        player = self.table.names.take(self.cursor)
-        if player is None:
-            player = next((name for name in self.table.players if self.cursor.take(f"{name}'s card")), None)
-        return player
-
-    def _target(self, stage: str) -> str:
-        self.cursor.skip(_MARKS)
-        target = self._player()
-        if target == self.player and target not in self.table.targets[stage, target]:
-            raise LogError(f"{target} can only {'vote for' if stage == 'vote' else stage} another player")
-        return target
-
-    def _accusation(self) -> Accusation:
-        target = self._target("accuse")
-        if self.cursor.take("of being"):
-            self._role()
-        return Accusation(self.player, target)
-
-    def _take_role(self) -> str | None:
-        mark = self.cursor.at
-        self.cursor.take("the", "an", "a")
-        role = self.table.role_names.take(self.cursor)
-        if role is None:
-            self.cursor.at = mark
-        return role
-
-    def _role(self) -> str:
-        self.cursor.take("the", "an", "a")
-        return expect_role(
-            self.cursor, self.table.role_names, lambda: self._take_place() or self.cursor.take(*_IN_A_STORY)
-        )
-
-    def _card(self) -> str:
+    def card(self, role: str) -> str:
         """A card that was really seen. A claim may name any role, in play or not."""
-        role = self._role()
         if role not in self.table.cards:
             raise LogError(f"the {role} is not in this game; its roles are {listing(self.table.cards)}")
         return role
 
-    def _take_center(self) -> str | None:
-        cursor, mark = self.cursor, self.cursor.at
-        cursor.take("the", "a")
-        ordinal = cursor.take(*_ORDINALS)
-        word = cursor.peek()
-        stem = next(
-            (stem for stem in CENTER_WORDS if word.rstrip("0123456789").rstrip("_") in (stem, f"{stem}s")), None
-        )
-        if stem is None:
-            cursor.at = mark
-            return None
-        cursor.at += 1
-        number = word.removeprefix(stem).lstrip("s_")
-        if not number:
-            cursor.take("cards", "card")
-            cursor.take("numbers", "number")
-            if spelt := ordinal or (not self._place_comes() and cursor.take(*_NUMBERS)):
-                return CENTERS[(_ORDINALS | _NUMBERS)[spelt] - 1]
-            if cursor.peek() == "-" and "".join(cursor.words[cursor.at + 1 : cursor.at + 2]).isdecimal():
-                cursor.at += 1
-            if not cursor.peek().isdecimal():
-                return SOME_CENTER
-            number = str(cursor.take_number("the number of a center card"))
-        if f"center {number}" not in CENTERS:
-            raise LogError(f"there is no center {number[:20]}; the center cards are 1, 2 and 3")
-        return f"center {number}"
+    def seen(self, card: str, both: bool = False) -> list[str]:
+        return [card] * (1 + both)
 
-    def _take_place(self) -> str | None:
-        return self._take_player() or self._take_center() or (self.player if self.cursor.take(*_SELF) else None)
+    def center(self, digits: str = "") -> str:
+        if digits and f"center {int(digits[:9])}" not in CENTERS:
+            raise LogError(f"there is no center {digits[:20]}; the center cards are 1, 2 and 3")
+        return f"center {int(digits)}" if digits else SOME_CENTER
 
-    def _place(self, earlier: list[str]) -> str:
-        if place := self._take_place():
-            return place
-        if earlier and earlier[-1] in CENTERS and (number := self.cursor.take(*_NUMBERS)):  # "center 1 and 2"
-            return CENTERS[_NUMBERS[number] - 1]
-        raise Names("place", self.table.places).not_found(self.cursor)
-
-    def _deal(self) -> Deal:
-        self.cursor.skip(_MARKS)
-        return Deal(self.player, None if self.cursor.done else self._card())
-
-    def _waking(self) -> Waking:
-        cursor = self.cursor
-        cursor.take("with", "and sees", "and see")
-        cursor.skip(_MARKS)
-        company: list[str] = []
-        if (first := self._take_player()) is None and cursor.take(*_NOBODY):
-            return Waking(self.player, ())
-        while not company or not cursor.done:
-            other = self._player() if company or first is None else first
-            if other == self.player:
-                raise LogError(f"list only the other players that {other} saw")
-            if other in company:
-                raise LogError(f"{other} is named twice")
-            company.append(other)
-            cursor.skip()
-        return Waking(self.player, tuple(sorted(company, key=self.table.players.index)))
-
-    def _action(self, verb: str) -> Action:
-        cursor = self.cursor
-        places: list[str] = []
-        cards: list[str] = []
-        if verb == "swap" and cursor.comes("with"):
-            raise LogError('"swaps" takes two places; for their own card, a player "robs Bob" or "takes center 2"')
-        while not places or not cursor.done:
-            places.append(self._place(places))
-            if cursor.take(*_IS, "are", "were", *_SAW):
-                if verb in ("swap", "take") and not cursor.done:
-                    raise LogError(f"a player who {VERBS[verb]} cards does not see them")
-                while len(cards) < len(places) and not cursor.done:
-                    both = cursor.take("both", "two")
-                    cards += [self._card()] * (2 if both else 1)
-                    cursor.take(")")
-                    cursor.skip()
-            cursor.take("with")
-            cursor.skip()
-        self._check_action(verb, places, cards)
-        order = sorted(range(len(places)), key=lambda index: self.table.places.index(places[index]))
-        return Action(self.player, verb, tuple(places[i] for i in order), tuple(cards[i] for i in order if cards))
-
-    def _check_action(self, verb: str, places: list[str], cards: list[str]) -> None:
-        if SOME_CENTER in places:
+    def numbered(self, place: str) -> str:
+        if place == SOME_CENTER:
             raise LogError(f"say which center card: {listing(CENTERS, 'or')}")
-        if len(set(places)) < len(places):
-            raise LogError(f"{max(places, key=places.count)} is named twice")
-        if verb != "look" and len(places) != (wanted := 2 if verb == "swap" else 1):
-            raise LogError(f'"{VERBS[verb]}" takes {"two places" if wanted == 2 else "one place"}, not {len(places)}')
-        if cards and len(cards) != len(places):
-            raise LogError(f"expected a card for each of {listing(places)}")
+        return place
 
-    def _claim(self) -> Claim:
-        cursor = self.cursor
-        cursor.skip(_MARKS)
-        cursor.take(*_THEY_ARE)
-        role = self._role()
-        cursor.skip(_MARKS)
-        cursor.skip()
-        cursor.take("but")
+    def accusation(self, player: str, target: str) -> Accusation:
+        return Accusation(player, self._target("accuse", player, target))
+
+    def vote(self, player: str, target: str) -> Vote:
+        return Vote(player, self._target("vote", player, target))
+
+    def _target(self, stage: str, player: str, target: str) -> str:
+        if target == player and target not in self.table.targets[stage, player]:
+            raise LogError(f"{player} can only {'vote for' if stage == 'vote' else stage} another player")
+        return target
+
+    def waking(self, player: str, company: Sequence[str] = ()) -> Waking:
+        if player in distinct(company):
+            raise LogError(f"list only the other players that {player} saw")
+        return Waking(player, tuple(sorted(company, key=self.table.players.index)))
+
+    def action(self, player: str, verb: str, places: Sequence[Typed] = (), cards: Sequence[list[str]] = ()) -> Action:
+        named, seen = list[str](), list(chain(*cards))
+        for place in places:
+            named.append(self.numbered(_place(place, player, named)))
+        if verb != "look" and len(named) not in (0, wanted := 2 if verb == "swap" else 1):
+            raise LogError(f'"{VERBS[verb]}" takes {"two places" if wanted == 2 else "one place"}, not {len(named)}')
+        if seen and verb in ("swap", "take"):
+            raise LogError(f"a player who {VERBS[verb]} cards does not see them")
+        if seen and len(seen) != len(named):
+            raise LogError(f"expected a card for each of {listing(named)}")
+        ordered = tuple(sorted(distinct(named), key=self.table.places.index))
+        return Action(player, verb, ordered, tuple(seen[named.index(place)] for place in ordered if seen))
+
+    def claim(self, player: str, role: str, story: Sequence[Told] = ()) -> Claim:
+        """Cards go to the last places that have none: "center 1, center 2: Seer, Mason", "1 and 2 are Masons"."""
         parts: list[Part] = []
-        while not cursor.done:
-            if len(parts) == _MOST_PARTS:
-                raise LogError(f"a claim can have at most {_MOST_PARTS} parts")
-            parts.append(self._part(role, parts))
-            self._give_cards(parts)
-            cursor.skip()
-        return Claim(self.player, role, tuple(parts))
+        for told in story:
+            parts.append(Part(self._meant(told, player, role, parts)))
+            waiting = len(list(takewhile(lambda part: not part.card and part.place not in _NO_PLACES, reversed(parts))))
+            cards = [*told.cards] * (waiting if told.each and len(told.cards) == 1 else 1)
+            for at, card in enumerate(reversed(cards[:waiting]), 1):
+                parts[-at] = Part(parts[-at].place, card)
+            parts += [Part(self._meant(Told(None, "own", [card]), player, role, ()), card) for card in cards[waiting:]]
+        if len(parts) > _MOST_PARTS:
+            raise LogError(f"a claim can have at most {_MOST_PARTS} parts")
+        return Claim(player, role, tuple(parts))
 
-    def _part(self, role: str, earlier: list[Part]) -> Part:
-        cursor, own = self.cursor, self._looks_at_own_card(role)
-        if own and cursor.take(*_THEY_ARE):  # the speaker, though elsewhere "I" keep the log
-            cursor.take("still", "now")
-            return Part(self.player, self._role())
-        if self._take_idleness(role, earlier):
-            return Part(DID_NOTHING)
-        while (cursor.peek() == "i" or not self._place_comes()) and cursor.take(*_FILLERS):
-            pass
-        place = self._take_place()
-        if place is None and cursor.take(*_NOBODY):
-            return Part(NOBODY)
-        if place is None and own and (card := self._take_role()):  # "Insomniac: Robber"
-            return Part(self.player, card)
-        return Part(place or self._place([part.place for part in earlier]))
+    def _meant(self, told: Told, player: str, role: str, earlier: Sequence[Part]) -> str:
+        """The place of that piece of a claim."""
+        played = self.table.roles[role]
+        if told.gist in ("i am", "own"):
+            if any(player in option.revealed for option in played.options.get(player, ())):
+                return player  # the speaker, though elsewhere "I" keep the log
+            if told.gist == "own":
+                raise LogError(f"say whose card the {told.cards[0]} is")
+            return self.myself()
+        if told.gist in ("no one", "saw no one"):  # from a role that meets others, the first is its company
+            if played.copies and earlier and earlier[0].card:
+                played = self.table.roles[earlier[0].card]
+            company_is_due = played.meets and Part(NOBODY) not in earlier
+            return NOBODY if company_is_due or (told.gist == "no one" and not played.options) else DID_NOTHING
+        return told.gist or _place(told.place, player, [part.place for part in earlier])
 
-    def _take_idleness(self, role: str, earlier: list[Part]) -> bool:
-        """From a role that meets others, the first "nobody" is its company."""
-        cursor, mark, roles = self.cursor, self.cursor.at, self.table.roles
-        played = roles[earlier[0].card if roles[role].copies and earlier and earlier[0].card else role]
-        company_is_due = played.meets and Part(NOBODY) not in earlier
-        cursor.take("i", "he", "she", "they")
-        if not self._place_comes():
-            if cursor.take(*_IDLE) or (not company_is_due and played.options and cursor.take(*_NO_CARD)):
-                return True
-            if self._take_refusal() and not (company_is_due and cursor.words[cursor.at - 1] in (*_NOBODY, "one")):
-                return True
-        cursor.at = mark
-        return False
 
-    def _give_cards(self, parts: list[Part]) -> None:
-        """To the last places: "Cat is Seer", "center 1, center 2: Seer, Mason", or "center 1 and 2 are Masons"."""
-        cursor = self.cursor
-        waiting = len(
-            list(takewhile(lambda part: not part.card and part.place not in (NOBODY, DID_NOTHING), reversed(parts)))
-        )
-        if not waiting:
-            return
-        plural = cursor.take("are both", "were both", "are", "were", ": both")
-        cards = [self._role()] if plural or cursor.take(*_IS, *_SAW) else []
-        while len(cards) < waiting:
-            cursor.take(")")
-            cursor.skip()
-            if self._place_comes() or not (card := self._take_role()):
-                break
-            cards.append(card)
-        cursor.take(")")
-        for at, card in enumerate(reversed(cards * waiting if plural and len(cards) == 1 else cards), 1):
-            parts[-at] = parts[-at]._replace(card=card)
-
-    def _place_comes(self) -> bool:
-        with self.cursor.looking_ahead():
-            return self._take_place() is not None
-
-    def _looks_at_own_card(self, role: str) -> bool:
-        return any(self.player in option.revealed for option in self.table.roles[role].options.get(self.player, ()))
+def _place(typed: Typed, player: str, earlier: Sequence[str]) -> str:
+    if not isinstance(typed, int):
+        return typed or player
+    if not (earlier and earlier[-1] in CENTERS):
+        raise LogError(f'a number alone is no place; write "center {typed}", or a name')
+    return CENTERS[typed - 1]

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pyreason.engine.ground.grounding import ground
+from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term, text_of
 from pyreason.games.werewolf.events import CENTERS, VERBS, Action
@@ -64,7 +65,7 @@ class Role:
 
 class Cast(NamedTuple):
     roles: dict[str, Role]
-    player_range: tuple[int, int]
+    program: Program
     targets: dict[tuple[str, str], tuple[str, ...]]
     """By ("accuse" or "vote", player): whom they may name."""
 
@@ -104,11 +105,10 @@ def cast_of(rules: Rules, players: tuple[str, ...]) -> Cast:
         )
         for role, name in program.facts("role", 2)
     }
-    ranges = (pair for pair in program.facts("player_range", 2) if all(isinstance(end, int) for end in pair))
     named = program.atoms("may_name", 3)
     targets = {
         (stage, player): tuple(other for other in players if (stage, name_term(player), name_term(other)) in named)
         for stage in ("accuse", "vote")
         for player in players
     }
-    return Cast(roles, next(ranges, (3, 12)), targets)
+    return Cast(roles, program, targets)

@@ -138,6 +138,7 @@ def test_numbered_cards():
         rewritten("Ann asks Bob about 1 2, 10–12: shows 11.", header) == "Ann asks Bob about 1, 2, 10, 11, 12: shows 11"
     )
     assert rewritten("Bob guesses 3 and 1: wrong", header) == "Bob guesses 1, 3: wrong"
+    assert rewritten("Bob lacks the cards 3-5", header) == "Bob lacks 3, 4, 5"
     assert 'unknown card "13"' in refusal(header + "Ann has 13")[1]
     assert len(read_log(header + "face up: 1-3").game.table.deck.cards) == 15
 
@@ -166,7 +167,7 @@ def test_other_names_are_taken_only_where_they_fit_one():
         ("Ann suggests Plum, Rope, Hall: Bob shows, Cat shows", "Cat is not asked once Bob has shown"),
         ("Ann suggests Plum, Rope, Hall: Dan passes, Cat shows", "Dan is not asked once Cat has shown"),
         ("Ann suggests Plum, Rope, Hall: nobody shows, Cat shows", "nobody shows, and that Cat does"),
-        ("Ann suggests Plum, Rope, Hall: Bob maybe", "unknown answer"),
+        ("Ann suggests Plum, Rope, Hall: Bob maybe", '"shows", "passes" or "unknown", found "maybe"'),
         ("Ann accuses Plum, Rope, Hall: perhaps", '"right" or "wrong"'),
         ("Ann asks Ann about Rope: no", "another player"),
         ("Ann is in Rope", "not a room"),

@@ -55,8 +55,8 @@ GAME = log_of(*TABLE).game
     ],
 )
 def test_forms_of_one_entry(typed, clean):
-    assert GAME.read(typed) == GAME.read(clean)
-    assert GAME.write(GAME.read(typed)) == clean
+    (event,) = log_of(*TABLE, typed).events()
+    assert (event, GAME.write(event)) == (GAME.read(clean), clean)
 
 
 def test_known_entries():
@@ -68,9 +68,9 @@ def test_known_entries():
     ("entry", "cause"),
     [
         ("survey astroids 1-6: 2", 'unknown object "astroids"; the nearest is asteroid'),
-        ("servey asteroids 1-6: 2", "the nearest are survey"),
+        ("servey asteroids 1-6: 2", "the nearest is survey"),
         ("Bobb surveys comets 2-7", "the nearest is Bob"),
-        ("Bob scans comets 2-7", 'unknown move "scans"'),
+        ("Bob scans comets 2-7", 'locates or passes, found "scans'),
         ("survey asteroids 1-13: 2", "board: expert"),
         ("survey asteroids 1-2: 3", "has room for 2"),
         ("survey asteroids 1-6: -1", "negative"),
@@ -80,13 +80,17 @@ def test_known_entries():
         ("survey planet x 1-6: 1", "cannot see Planet X"),
         ("target 4: planet x", "cannot see Planet X"),
         ("survey truly empty 1-6: 1", "cannot tell"),
-        ("survey comets 2-5: There is 1 comet in sectors 2-7", "other sectors"),
+        ("survey comets 2-5: There is 1 comet in sectors 2-7", "another range"),
         ("target 4: There is a comet in sector 5", "another sector"),
         ("Bob theorizes 9 and 10", "a line of its own"),
         ("theory 4 empty", "a theory cannot be"),
         ("theory 4 comet: maybe", '"right" or "wrong"'),
         ("locate 5: right", "both neighbours"),
         ("locate 5 between planet x and comet", "a neighbour cannot be"),
+        ("sector 3 is not", "expected an object"),
+        ("There is no in sector 3", "unknown object"),
+        ("survey comets 2-: 1", "expected a sector's number"),
+        ("Zed surveys comets 2-7", '"players:"'),
         ("research G", "unknown topic"),
         ("conference X2: Planet X is adjacent to a comet", "unknown conference"),
         ("research A: A comet is adjacent to an asteroid", "must begin with"),

@@ -176,7 +176,8 @@ def test_a_bad_header_names_its_line(line, cause):
         ("is dealt Robber / robs Bob / robs nobody", "both act and decline"),
         ("is dealt Werewolf / wakes with Bob / looks at nothing", "only when alone"),
         ("does nothing", "say what Ann declined"),
-        ("dances", "unknown action"),
+        ("dances", "expected a verb"),
+        ("claims Robber: I didn't rob Cat", "only say what was done"),
     ],
 )
 def test_a_night_that_the_role_cannot_have_had(night, cause):

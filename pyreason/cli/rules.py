@@ -3,14 +3,16 @@
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from filecmp import cmpfiles
 from functools import partial
-from itertools import groupby
+from itertools import takewhile
+from os.path import lexists
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.text import Text
 
 from pyreason.analysis.conflict import Conflict
@@ -25,13 +27,12 @@ from pyreason.cli.common import (
     print_json,
     rule_options,
 )
+from pyreason.engine.rules.files import rule_texts
 from pyreason.errors import LogError
 from pyreason.files import shipped, write_whole
 from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
-from pyreason.logs.decoding import read_text
-from pyreason.logs.lines import LINE_BREAK
 from pyreason.logs.words import listing
 from pyreason.views.render import render
 from pyreason.views.terminal import TEXT, console, plural, say, tabulated
@@ -44,6 +45,7 @@ from pyreason.workbench.view import (
     render_difference,
     render_profile,
     render_verdicts,
+    stacked,
     verdict,
 )
 
@@ -56,7 +58,6 @@ _EXAMPLES = {
     "profile": "pyreason rules profile asp/examples/mastermind.log",
 }
 EXAMPLES = tuple(_EXAMPLES.values())
-_FIRST_SENTENCE = re.compile(r".*?\.(?= |$)|.*")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -111,15 +112,36 @@ def _print(arguments: Namespace, fields: dict[str, Any], text: RenderableType) -
 
 def _list(arguments: Namespace) -> int:
     """List the shipped rule files, and what each is for."""
-    files = _shipped_files()
-    _print(arguments, {"files": [file._asdict() for file in files]}, _render_files(files))
+    games, texts = {game_class(name).rule_file: name for name in GAMES}, rule_texts()
+    paths = sorted(
+        texts, key=lambda path: (path.startswith("examples/"), PurePosixPath(path).parent, path not in games)
+    )
+    files = [{"path": path, "game": games.get(path), "summary": _summary(texts[path])} for path in paths]
+    rows = ((path, _summary(texts[path]) + f" (game: {games.get(path)})" * (path in games)) for path in paths)
+    hint = say('"pyreason rules copy DIR" makes a copy to edit; --asp DIR then reads it.', "dim")
+    _print(arguments, {"files": files}, stacked(tabulated(rows, TEXT | {"no_wrap": True}, TEXT), "", hint))
     return DONE
+
+
+def _summary(text: str) -> str:
+    """The first sentence of a file's opening comment."""
+    comment = takewhile(lambda line: line.startswith("%"), text.splitlines())
+    return re.split(r"(?<=\.) ", " ".join(line.strip("% ") for line in comment))[0]
 
 
 def _copy(arguments: Namespace) -> int:
     """Copy the shipped rule files into a folder, for --asp to read. An edited file is never written over."""
-    files = _copy_shipped(Path(arguments.folder))
-    done = f"Copied {plural(len(files), 'file')} to {arguments.folder}. To play by them, add --asp {arguments.folder}"
+    asp, folder = shipped("asp"), Path(arguments.folder)
+    files = [path.relative_to(asp).as_posix() for path in sorted(asp.rglob("*")) if path.suffix in (".lp", ".log")]
+    present = [file for file in files if lexists(folder / file)]
+    _, edited, unreadable = cmpfiles(asp, folder, present, shallow=False)
+    if own := edited + unreadable:
+        names = listing(own if len(own) < 4 else [*own[:2], f"{len(own) - 2} other files"])
+        raise LogError(f"{folder} has its own {names}, which a copy would write over; choose another folder")
+    for file in set(files).difference(present):
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(folder / file, (asp / file).read_bytes())
+    done = f"Copied {plural(len(files), 'file')} to {folder}. To play by them, add --asp {folder}"
     _print(arguments, {"folder": arguments.folder, "files": files}, say(done))
     return DONE
 
@@ -175,55 +197,3 @@ def _profile(arguments: Namespace) -> int:
     found = profile(log)
     _print(arguments, found.to_dict(), render_profile(found))
     return DONE if found.sheet else DISAGREED
-
-
-class RuleFile(NamedTuple):
-    path: str
-    """Inside `asp/`."""
-    game: str | None
-    """The built-in game whose top file this is."""
-    summary: str
-
-
-def _render_files(files: Sequence[RuleFile]) -> RenderableType:
-    table = tabulated((), TEXT | {"no_wrap": True}, TEXT)
-    for folder, own in groupby(files, lambda file: PurePosixPath(file.path).parent):
-        table.add_row(say(f"{folder}/", "bold"))
-        for file in own:
-            game = say(f" (game: {file.game})" if file.game else "", "bold")
-            table.add_row(say(f"  {PurePosixPath(file.path).name}"), Text.assemble(say(file.summary), game))
-    return Group(table, Text(), say('"pyreason rules copy DIR" makes a copy to edit; --asp DIR then reads it.', "dim"))
-
-
-def _shipped_files() -> list[RuleFile]:
-    games = {game_class(name).rule_file: name for name in GAMES}
-    files = [RuleFile(name, games.get(name), _summary(path)) for name, path in _files(".lp").items()]
-    return sorted(files, key=lambda file: (file.path.startswith("examples/"), Path(file.path).parent, not file.game))
-
-
-def _copy_shipped(folder: Path) -> list[str]:
-    """Gives the files' paths inside `folder`. An edited file is never written over, and then nothing is copied."""
-    contents = {name: path.read_bytes() for name, path in _files(".lp", ".log").items()}
-    present = [name for name in contents if (folder / name).exists() or (folder / name).is_symlink()]
-    edited = [
-        name for name in present if not (folder / name).is_file() or (folder / name).read_bytes() != contents[name]
-    ]
-    if edited:
-        names = listing(edited if len(edited) < 4 else [*edited[:2], f"{len(edited) - 2} other files"])
-        raise LogError(f"{folder} has its own {names}, which a copy would write over; choose another folder")
-    for name in contents.keys() - present:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(folder / name, contents[name])
-    return list(contents)
-
-
-def _files(*suffixes: str) -> dict[str, Path]:
-    asp = shipped("asp")
-    return {path.relative_to(asp).as_posix(): path for path in sorted(asp.rglob("*")) if path.suffix in suffixes}
-
-
-def _summary(path: Path) -> str:
-    """The first sentence of its opening comment."""
-    opening = re.match(r"(?:%.*\n)*", LINE_BREAK.sub("\n", read_text(path)))
-    comment = " ".join(opening[0].replace("%", " ").split()) if opening else ""
-    return _FIRST_SENTENCE.findall(comment)[0] if comment else ""

@@ -43,11 +43,15 @@ class Profile:
     """In seconds, as is `grounding`."""
     sheet: Sheet | None
 
+    @property
+    def ground_rules(self) -> int:
+        return sum(each.rules for each in self.expenses)
+
     def to_dict(self) -> dict[str, Any]:
         knowledge = self.sheet and self.sheet.knowledge
         return {
             "consistent": knowledge is not None,
-            "ground_rules": sum(each.rules for each in self.expenses),
+            "ground_rules": self.ground_rules,
             "seconds": {"grounding": self.grounding, "counting": self.counting},
             "rules": [each.to_dict() for each in self.expenses],
             "counting": knowledge

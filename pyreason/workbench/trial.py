@@ -1,13 +1,12 @@
 """The faults of a game's rules under one header, most of which show only once the rules are grounded and solved."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import compress, islice
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import numpy as np
 
@@ -17,189 +16,303 @@ from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import undefined_operations
 from pyreason.engine.ground.grounding import RULE, fact_text
 from pyreason.engine.ground.program import Program
+from pyreason.engine.rules import vocabulary as words
 from pyreason.engine.rules.faults import Fault
-from pyreason.engine.rules.files import Rules, asp_path, rule_texts
-from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.scan import bare
-from pyreason.engine.rules.statements import Predicate, Statement, signature
-from pyreason.engine.rules.vocabulary import (
-    CELL,
-    CHANCE,
-    GOALS,
-    HOLDS,
-    MOVE,
-    OUTPUTS,
-    PLAYER,
-    SECRET,
-    WEIGHT,
-    is_changing,
-    some_moves,
-)
+from pyreason.engine.rules.files import Rules, asp_path, made_rules, rule_texts
+from pyreason.engine.rules.outline import grows_without_bound, outline_of
+from pyreason.engine.rules.scan import bare, names_in
+from pyreason.engine.rules.statements import Mention, Predicate, Statement, heads_of, predicate_of, signature
+from pyreason.engine.rules.vocabulary import form_of
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import Solver
-from pyreason.engine.terms import Term, show, string_term
+from pyreason.engine.terms import Function, Term, show, string_term, text_of
 from pyreason.engine.worlds import Worlds
 from pyreason.logs.names import nearest
 from pyreason.logs.words import listing
-from pyreason.model.game import Game
-from pyreason.model.lexicon import capitalised, names_in_any_variant
+from pyreason.model.lexicon import capitalised, names_in_any_variant, nearest_hint
 from pyreason.model.log import Log
 from pyreason.play.host import Host
 from pyreason.play.state import State
-from pyreason.workbench.misuse import Misuse
 
 _MOST_BLAMED = 40
 _GAMES, _MOVES = 12, 40
 _WORLDS_TRIED, _MOST_ASKED = 200, 500
+_ABOUT_A_MOVE = dict.fromkeys([words.ASKED, words.ANSWER, words.PART, words.COST], 0) | words.MOVE_ARGUMENT
 
 
 def own_statements(rules: Rules, named: Path) -> list[Statement]:
-    """The statements that the user wrote: those in no shipped file, and those that were edited in a copy of one."""
-    statements = (each for each in outline_of(rules).statements if not rules.source_at(each.line).shipped)
-    return [each for each in statements if f".{bare(each.text)}" not in _shipped_code(named)]
-
-
-@lru_cache(maxsize=1)
-def _shipped_code(named: Path) -> str:
-    """The rules of all the built-in games as one text, without the `named` file, which may hold an edit."""
+    """Those that the user wrote: in no shipped file, or edited in a copy of one. The `named` file may hold an edit."""
     left_out = asp_path(str(named))
-    return "".join(
-        f".{bare(text)}" for file, text in rule_texts().items() if file != left_out and "examples/" not in file
-    )
+    texts = (text for file, text in rule_texts().items() if file != left_out and "examples/" not in file)
+    shipped = "".join(f".{bare(text)}" for text in texts)
+    statements = (each for each in outline_of(rules).statements if not rules.source_at(each.line).shipped)
+    return [each for each in statements if f".{bare(each.text)}" not in shipped]
 
 
-def _reached_state(game: Game[Any]) -> list[Term]:
+def _reached_state(log: Log) -> list[Term]:
     """Play some random games. Returns a choice rule for each fact of the state that came up in them."""
-    referee = Host.for_log(Log(game, (), game.name, 0)).referee
+    referee = Host.for_log(log).referee
     for luck in map(Random, range(_GAMES)):
         state = State(referee, referee.deal(luck)[0], luck)
         for decision in islice(iter(state.advance, None), _MOVES):
             state.apply(luck.choice(list(decision.moves)))
-    facts = (name for name in referee.inputs.names if name.startswith("true_now("))
-    return [(RULE, string_term(f"{{ {fact} }}.")) for fact in facts]
+    return [(RULE, string_term(f"{{ {name} }}.")) for name in referee.inputs.names if name.startswith("true_now(")]
 
 
 class Trial:
-    """Tries the rules under one log's header, without its entries."""
+    """Tries the rules under a header, with a few moves of each form asked, and with a changing state left open."""
 
-    def __init__(self, game: Game[Any], guessed: bool, named: Path) -> None:
-        """`guessed` says that the players are made up. `named` is the file that the user asked to have checked."""
-        self._game, self._rules, self._facts = game, game.written, game.private_facts()
-        self._program = game.setup.ground(self._facts)
-        self._prover = Prover(self._program)
-        self._own = own_statements(self._rules, named)
-        self._made_up = {show(player) for (player,) in self._program.atoms(*PLAYER) if guessed}
+    def __init__(self, log: Log, named: Path, guessed: bool) -> None:
+        """The log has no entries. `named` is the file to be checked. `guessed` says that the players are made up."""
+        game = self._game = log.game
+        self._rules, self._outline, self._own = (
+            game.written,
+            outline_of(game.written),
+            own_statements(game.written, named),
+        )
         self._of_variants = names_in_any_variant(asp_path(str(named))) if game.built_in else set()
+        self._used = words.in_use(self._rules, game.setup.facts)
+        self._changing = self._outline.following([words.LOGGED, words.ME, words.TRUE_NOW])
+        self._has_state = not game.built_in and words.is_changing(self._rules)
 
-    def has_world(self) -> bool:
-        return self._prover.satisfiable(())
+        facts = game.private_facts()
+        if self._has_state and Prover(log.program).satisfiable(()):
+            facts = facts + _reached_state(log)
+        self._moves = [move for (move,) in game.setup.ground(facts).atoms(*words.MOVE)]
+        self._asked = self._moves[:_MOST_ASKED] if self._has_state else words.some_moves(self._moves)
+        self._facts = [*facts, *(("asked", move) for move in self._asked)]
+        self._program = self._with_faults()
+        self._players = {player for (player,) in self._program.atoms(*words.PLAYER)}
+        self._made_up = set(map(show, self._players)) if guessed else set()
+
+    def _with_faults(self) -> Program:
+        defined, setup = self._outline.defined, self._game.setup
+        facts: list[Term] = [("_in_use", name) for name, _ in self._used]
+        facts += ["_own_game"] * (not self._game.built_in) + ["_steady_movers"] * (words.MOVER not in self._changing)
+        facts += ["_expects_answers"] * bool(
+            not self._has_state and (words.CHANCE in self._used or defined & {words.ANSWER, words.PART})
+        )
+        faults = made_rules("the faults", [Path(__file__).with_name("faults.lp").read_text("utf-8")])
+        return replace(setup, rules=setup.rules.plus(faults)).ground([*self._facts, *facts])
+
+    def faults(self) -> Iterator[Fault]:
+        _ = self._program.weights  # raises LogError for one that is no fraction
+        checks = [self._names, self._helpers, self._ignored_by_clingo, self._in_some_world, self._unsettled]
+        checks += [self._moves_never_offered, self._strays_for_players]
+        if not self._game.built_in:
+            self._game.vocabulary()  # raises LogError for wording that a log could not hold
+            checks += [self._idle_moves, self._idle_predicates, self._hearing, self._presentation]
+            checks += [self._state, self._hiding_nothing] * self._has_state
+        return (fault for check in checks for fault in check())
 
     def no_world(self) -> Fault:
         """Names constraints that leave no world, and would leave one if any were dropped."""
-        header = "; ".join(field.line.text for field in self._game.header.fields)
-        cause = "the rules admit no world" + (f" under the header ({header})" if header else "")
-        kept = [statement for statement in self._own if statement.kind == "constraint"]
-        dropped: list[Statement] = []
-        if len(kept) > _MOST_BLAMED or not self._has_world_without(kept):
+        game, header = self._game, "; ".join(field.line.text for field in self._game.header.fields)
+        cause = "the rules admit no world" + f" under the header ({header})" * bool(header)
+        tests = [each for each in self._own if each.kind == "constraint"]
+
+        def has_world(kept: Collection[Statement]) -> bool:
+            rules = game.rules.without(each.span for each in tests if each not in kept)
+            return Prover(replace(game.setup, rules=rules).ground(game.private_facts())).satisfiable(())
+
+        if len(blamed := tests) > _MOST_BLAMED or not has_world(()):
             return Fault(f"{cause}; a choice may ask for more than there is to choose from", self._rules.title)
-        for statement in reversed(kept):
-            if not self._has_world_without([*dropped, statement]):
-                dropped.append(statement)
-        *others, last = (statement for statement in kept if statement not in dropped)
-        company = f", together with {listing(map(self._rules.where, others))}," if others else ""
-        return self._rules.fault(last, f"{cause}: this constraint{company} rules out every one")
+        for test in reversed(tests):
+            if not has_world(others := [each for each in blamed if each != test]):
+                blamed = others
+        company = f", together with {listing(map(self._rules.where, blamed[:-1]))}," * bool(blamed[1:])
+        return self._rules.fault(blamed[-1], f"{cause}: this constraint{company} rules out every one")
 
-    def _has_world_without(self, statements: Sequence[Statement]) -> bool:
-        rules = self._game.rules.without(each.span for each in statements)
-        return Prover(replace(self._game.setup, rules=rules).ground(self._facts)).satisfiable(())
+    def _at(self, place: Mention | Statement, cause: str) -> Fault:
+        return self._rules.fault(place, cause, fatal=False)
 
-    def faults(self) -> Iterator[Fault]:
-        game, program = self._game, self._program
-        yield from self._names()
-        yield from self._helpers()
-        for statement in (each for each in self._own if each.kind == "preference"):
-            cause = (
-                "this has no effect in a game: every answer set is a world; weight/3 makes some likelier than others"
-            )
-            yield self._rules.fault(statement, cause, fatal=False)
-        _ = program.weights  # raises LogError for one that is no fraction
-        reached = _reached_state(game) if not game.built_in and is_changing(self._rules) and self.has_world() else []
-        program = game.setup.ground([*self._facts, *reached]) if reached else program
-        moves = [move for (move,) in program.atoms(*MOVE)]
-        asked = [*reached, *(("asked", move) for move in (moves[:_MOST_ASKED] if reached else some_moves(moves)))]
-        yield from self._dropped_rules(asked)
-        answered = game.setup.ground([*self._facts, *asked]) if asked else program
-        misuse = Misuse(game, self._own, answered, self._of_variants)
-        yield from misuse.warnings()
-        yield from misuse.of_the_state() if reached else ()
-        yield from self._holds_outside_cells(misuse)
-        yield from self._unsettled_by_the_world(program, (SECRET, WEIGHT), misuse)
-        if not game.built_in:
-            game.vocabulary()  # raises LogError for wording that a log could not hold
-            yield from self._unsettled_by_the_world(answered, sorted(misuse.used & {CHANCE, *GOALS}), misuse)
-            if unsure := [cell for cell, literal in program.atoms(*CELL).items() if literal != TRUE]:
-                cause = f"{show(('cell', *unsure[0]))} differs between worlds, but the sheet is the same for all"
-                yield Fault(cause, self._rules.title, fatal=False)
+    def _blaming(self, predicate: Predicate, cause: str, arguments: Function = ()) -> Fault:
+        """A warning at one of the user's rules for this predicate: the one whose head best fits these arguments."""
+
+        def misfit(head: Mention) -> int:
+            pairs = zip(head.arguments, map(form_of, arguments), strict=False)
+            return sum(-1 if written == form else 9 * bool(written) for written, form in pairs)
+
+        head = min(heads_of(self._own, predicate), key=misfit, default=None)
+        return self._at(head, cause) if head else Fault(cause, self._rules.title, fatal=False)
+
+    def _forms(self, *predicates: Predicate) -> set[Predicate | None]:
+        """Of the first argument in the user's heads. None stands for a variable."""
+        return {head.arguments[0] for head in heads_of(self._own, *predicates)}
+
+    def _is_for_the_reasoner(self, predicate: Predicate) -> bool:
+        """False for a helper that only has the same name, which shows in that some rule reads it."""
+        return self._game.built_in or predicate not in self._outline.read or predicate in self._used
 
     def _names(self) -> Iterator[Fault]:
         """A misspelt name is no error to clingo: the rule just never applies."""
-        lexicon, rules = self._game.lexicon, self._rules
+        lexicon = self._game.lexicon
         yield from (told := list(lexicon.near_misses(self._own, self._made_up)))
-        on_the_sheet = {show(term) for cell in self._program.atoms(*CELL) for term in cell}
-        for statement in self._own:
-            for cause in capitalised(statement.text, on_the_sheet):
-                yield rules.fault(statement, cause, fatal=False)
+        on_the_sheet = {show(term) for cell in self._program.atoms(*words.CELL) for term in cell}
+        yield from (self._at(each, cause) for each in self._own for cause in capitalised(each.text, on_the_sheet))
         for name, statement in lexicon.strangers(self._own)[0].items():
-            uses = [each for each in statement.body if (name, 0) in each.arguments]
-            fault = rules.fault_at(statement, name, "", fatal=False)
-            if uses and name not in self._of_variants and all(fault[1:4] != each[1:4] for each in told):
-                predicate, at = uses[0].predicate, uses[0].arguments.index((name, 0))
-                there = sorted({show(of[at]) for of in self._program.atoms(*predicate)})
+            use = next((each for each in statement.body if (name, 0) in each.arguments), None)
+            fault = self._rules.fault_at(statement, name, "", fatal=False)
+            if use and name not in self._of_variants and all(fault.where != each.where for each in told):
+                there = sorted({show(of[use.arguments.index((name, 0))]) for of in self._program.atoms(*use.predicate)})
                 if there and self._made_up.isdisjoint(there):
                     hint = listing(nearest(name, there), "or")
-                    yield fault._replace(cause=f"{signature(predicate)} never has {name} there; did you mean {hint}?")
+                    yield fault._replace(
+                        cause=f"{signature(use.predicate)} never has {name} there; did you mean {hint}?"
+                    )
 
     def _helpers(self) -> Iterator[Fault]:
         """A built-in game's files list their inputs and outputs at their heads. What else they derive is their own."""
         base = [source for source in self._rules.sources if self._game.built_in and not source.house]
         listed = {name for source in base for name in re.findall(r"(\w+)[(/]", re.split(r"\n(?!%)", source.text)[0])}
-        helpers = {head: source for source in base for each in source.statements for head in each.derives - OUTPUTS}
-        for statement in self._own:
-            for head in statement.heads if statement.derives and self._rules.source_at(statement.line).house else ():
-                if head.predicate[0] not in listed and (source := helpers.pop(head.predicate, None)):
-                    cause = (
-                        f"{signature(head.predicate)} is a helper of {source.name}, so this changes the game's rules"
-                    )
-                    yield self._rules.fault(head, f"{cause}; for a word of your own, choose another name", fatal=False)
+        helpers = {head: source.name for source in base for each in source.statements for head in each.derives}
+        house = [each for each in self._own if self._rules.source_at(each.line).house]
+        for predicate in helpers.keys() - words.OUTPUTS:
+            for head in heads_of(house, predicate)[: predicate[0] not in listed]:
+                cause = f"{signature(predicate)} is a helper of {helpers[predicate]}, so this changes the game's rules"
+                yield self._at(head, f"{cause}; for a word of your own, choose another name")
 
-    def _holds_outside_cells(self, misuse: Misuse) -> Iterator[Fault]:
-        cells = self._program.atoms(*CELL)
-        strays = {of: literal for of, literal in self._program.atoms(*HOLDS).items() if of not in cells}
-        if stray := next((of for of, literal in strays.items() if self._prover.satisfiable([literal])), None):
-            more = f" (and {len(strays) - 1:,} more like it)" if len(strays) > 1 else ""
-            cause = f"{show(('holds', *stray))}{more} can be true but is not a cell, so no sheet shows it"
-            cause += "; the place comes first, and then the item" * (stray[::-1] in cells)
-            yield misuse.warning(HOLDS, cause, stray)._replace(fatal=True)
-
-    def _unsettled_by_the_world(
-        self, program: Program, predicates: Sequence[Predicate], misuse: Misuse
-    ) -> Iterator[Fault]:
-        """A world has one secret, one weight, and one result for each move, however many answer sets make it."""
-        for predicate in predicates:
-            atoms = {of: literal for of, literal in program.atoms(*predicate).items() if literal != TRUE}
-            can_be = Evaluator(program, [sign * literal for sign in (1, -1) for literal in atoms.values()])
-            if can_be.direct or not self.has_world():
-                continue
-            truth = Solver(program).listing((), _WORLDS_TRIED)
-            true, false = np.split(can_be(Worlds.from_truth(list(program.world_atoms), truth)), 2)
-            if unsettled := next(compress(atoms, map(np.any, true & false)), None):
-                cause = f"{show((predicate[0], *unsettled))} can be true or false with the same holds/2 and detail/1"
-                cause += ", which make one world; derive a detail/1 for the choice that it depends on"
-                yield misuse.warning(predicate, cause, unsettled)
-
-    def _dropped_rules(self, asked: Sequence[Term]) -> Iterator[Fault]:
-        text = self._rules.text + fact_text([*self._game.setup.facts, *self._facts, *asked])
+    def _ignored_by_clingo(self) -> Iterator[Fault]:
+        cause = "this has no effect in a game: every answer set is a world; weight/3 makes some likelier than others"
+        yield from (self._at(each, cause) for each in self._own if each.kind == "preference")
+        text = self._rules.text + fact_text([*self._game.setup.facts, *self._facts])
         cause = "this is undefined for some values (a name in arithmetic, or division by 0); the rule skips them"
         for at in sandbox.run(f"grounding {self._rules.title}", undefined_operations, text):
             if any(at in range(*each.span) for each in self._own):
                 yield self._rules.locate(at, cause)._replace(fatal=False)
+
+    def _in_some_world(self) -> Iterator[Fault]:
+        """The first of each kind in `faults.lp`."""
+        prover, told = Prover(self._program), set()
+        for severity in ("_error", "_warning"):
+            for (atom, (_, text, *terms)), literal in self._program.atoms(severity, 2).items():
+                if text not in told and prover.satisfiable([literal]):
+                    told.add(text)
+                    cause = text_of(text).format(*map(show, terms))
+                    yield self._blaming(predicate_of(atom), cause, atom[1:])._replace(fatal=severity == "_error")
+
+    def _unsettled(self) -> Iterator[Fault]:
+        """A world has one secret, one weight, and one result for each move, however many answer sets make it."""
+        program = self._program
+        for predicate in [words.SECRET, words.WEIGHT, *self._used & {words.CHANCE, *words.GOALS}]:
+            atoms = {of: literal for of, literal in program.atoms(*predicate).items() if literal != TRUE}
+            can_be = Evaluator(program, [sign * literal for sign in (1, -1) for literal in atoms.values()])
+            if not can_be.direct and (truth := Solver(program).listing((), _WORLDS_TRIED)).size:
+                true, false = np.split(can_be(Worlds.from_truth(list(program.world_atoms), truth)), 2)
+                for of in islice(compress(atoms, map(np.any, true & false)), 1):
+                    cause = f"{show((predicate[0], *of))} can be true or false with the same holds/2 and detail/1"
+                    advice = "which make one world; derive a detail/1 for the choice that it depends on"
+                    yield self._blaming(predicate, f"{cause}, {advice}", of)
+
+    def _reading(self, predicate: Predicate) -> list[Mention]:
+        return [mention for each in self._own for mention in each.body if mention.predicate == predicate]
+
+    def _strays(self, mentions: Sequence[Mention], known: Collection[Predicate | None], cause: str) -> Iterator[Fault]:
+        """The first use of each form of move or of state that is not `known`."""
+        firsts = {each.arguments[_ABOUT_A_MOVE.get(each.predicate, 0)]: each for each in reversed(mentions)}
+        for form, mention in firsts.items() if None not in known else ():
+            if form and form not in known and form[0] not in self._rules.constant_names | self._of_variants:
+                yield self._at(mention, cause.format(signature(form)) + nearest_hint(form, known))
+
+    def _offered(self) -> set[Predicate | None]:
+        """The forms of the moves that are offered now, or that some rule may offer later. None stands for any."""
+        forms = words.move_forms(self._rules)
+        if self._game.built_in:  # the referee has moves of its own, such as a roll
+            of_play = (
+                each for each in self._outline.statements if self._rules.place_of(each.line)[0].endswith("play.lp")
+            )
+            asked = {one.arguments[0] for each in of_play for one in each.body if one.predicate == words.ASKED}
+            forms = asked - {None} | self._forms(words.MOVE)
+        elif self._has_state:
+            forms = forms - {None} | self._forms(words.MOVER) if None in forms else forms
+        elif words.MOVE not in self._changing:
+            forms -= {None}
+        return forms | set(map(form_of, self._moves)) - {None}
+
+    def _moves_never_offered(self) -> Iterator[Fault]:
+        meant = [each for each in _ABOUT_A_MOVE if each not in words.MOVE_ARGUMENT or self._is_for_the_reasoner(each)]
+        mentions = sorted([*heads_of(self._own, *meant), *self._reading(words.ASKED)], key=lambda each: each.start)
+        if words.MOVE in self._outline.defined:
+            yield from self._strays(mentions, self._offered(), "move/1 never offers {}, so this rule is ignored")
+
+    def _strays_for_players(self) -> Iterator[Fault]:
+        for predicate, place in words.PLAYER_ARGUMENT.items() if self._game.header.get("players") else ():
+            stray = next((of for of in self._program.atoms(*predicate) if of[place] not in self._players), None)
+            if stray and heads_of(self._own, predicate) and self._is_for_the_reasoner(predicate):
+                cause = f"{show((predicate[0], *stray))} does not count, since {show(stray[place])} is no player"
+                yield self._blaming(predicate, cause)
+
+    def _idle_moves(self) -> Iterator[Fault]:
+        """A rule that names a constant may apply under another header, and one that reads the log later in the game."""
+        forms, constants = {None, *map(form_of, self._moves)}, self._rules.constant_names
+        fixed = (each for each in self._own if not (each.reads & self._changing or constants & names_in(each.text)))
+        for head in heads_of(fixed, words.MOVE):
+            if not self._moves or head.arguments[0] not in forms:
+                yield self._at(head, "this rule never applies, so its move is never offered")
+        for goal in sorted(self._used & words.GOALS)[-1:] if words.MOVE not in self._outline.defined else ():
+            yield self._blaming(goal, "move/1 offers no move, so advice and the arena have none that could win or lose")
+        # Several answers that are all possible in every world: the rules most likely forgot to look at holds/2.
+        answers = defaultdict(list)
+        for (move, _), literal in self._program.atoms(*words.ANSWER).items():
+            answers[move].append(literal)
+        by_chance = {of[0] for of in self._program.atoms(*words.CHANCE)}
+        telling = {
+            form_of(move)
+            for move in self._asked
+            if move in by_chance or len(answers[move]) < 2 or {*answers[move]} != {TRUE}
+        }
+        for form, move in {form_of(move): move for move in reversed(self._asked)}.items():
+            if form not in telling and words.ANSWER not in self._changing:
+                cause = f"every answer to {show(move)} is possible in every world, so the sheet ignores them all"
+                yield self._blaming(words.ANSWER, cause, (move,))
+
+    def _idle_predicates(self) -> Iterator[Fault]:
+        for predicate in self._outline.defined - self._outline.read - self._used:
+            place, name = words.MOVE_ARGUMENT.get(predicate), signature(predicate)
+            if predicate in words.OF_SEVERAL_PLAYERS and not self._game.header.get("players"):
+                yield self._blaming(predicate, f'{name} counts only in a log that has "players:"')
+            elif place is not None and not any(head.arguments[place] for head in heads_of(self._own, predicate)):
+                found = [of[place] for of in self._program.atoms(*predicate)]
+                if set(found).isdisjoint(self._moves):  # or else its player is what is wrong
+                    instead = f"{show(found[0])} is no move" if found else "it is derived of none"
+                    yield self._blaming(predicate, f"{name} counts only for a move, and {instead}")
+
+    def _hearing(self) -> Iterator[Fault]:
+        if words.SEES_AT_START in self._used & self._outline.following([words.ASKED, words.LOGGED]):
+            cause = "sees_at_start/2 is of the time before any move, but depends on the moves"
+            yield self._blaming(words.SEES_AT_START, cause)
+        if words.HEARD in self._used and self._changing.isdisjoint({words.ANSWER, words.PART, words.CHANCE}):
+            given = {(of[0], of[-1]) for each in (words.ANSWER, words.PART) for of in self._program.atoms(*each)}
+            heard = [of[:2] for of in self._program.atoms(*words.HEARD) if of[0] in self._asked]
+            if heard and given.isdisjoint(heard):
+                cause = "{1} is no answer to {0}, so the others hear nothing; the arguments are Move, Answer and Heard"
+                yield self._blaming(words.HEARD, cause.format(*map(show, heard[0])))
+
+    def _presentation(self) -> Iterator[Fault]:
+        for head in heads_of(self._own, words.WORDING) if words.WORDING not in self._outline.read else ():
+            if head.arguments[0] and head.arguments[0][0] not in words.WORDING_KINDS:
+                yield self._at(head, f"the kinds of wording/3 are {listing(words.WORDING_KINDS)}")
+        for cell in [cell for cell, literal in self._program.atoms(*words.CELL).items() if literal != TRUE][:1]:
+            cause = f"{show(('cell', *cell))} differs between worlds, but the sheet is the same for all"
+            yield self._blaming(words.CELL, cause, cell)
+
+    def _state(self) -> Iterator[Fault]:
+        cause = "this state grows without end, so each move makes a log slower to read than the last"
+        for head in heads_of(
+            (each for each in self._own if grows_without_bound(each, self._outline)), words.BECOMES_TRUE
+        ):
+            yield self._at(head, f"{cause}; bound it, as in N < 100")
+        mentions = [*heads_of(self._own, words.BECOMES_FALSE), *self._reading(words.TRUE_NOW)]
+        cause = "no at_start/1 or becomes_true/1 gives {}, so it is never true"
+        yield from self._strays(mentions, self._forms(words.AT_START, words.BECOMES_TRUE), cause)
+
+    def _hiding_nothing(self) -> Iterator[Fault]:
+        for head in heads_of(self._own, words.SEEN_AS, words.SEEN_BY_ONE):
+            alike = defaultdict(list)
+            for *witness, move, seen in self._program.atoms(*head.predicate):
+                if move in self._asked and head.arguments[-1] in (None, form_of(seen)):
+                    alike[seen, *witness].append(move)
+            if set(map(len, alike.values())) == {1}:
+                (seen, *_), (move,) = next(iter(alike.items()))
+                cause = f"no two moves look alike, so whoever sees {show(seen)} knows it is {show(move)}"
+                yield self._at(head, f"this hides nothing: {cause}")

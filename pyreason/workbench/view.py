@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
+from textwrap import shorten
 
 from rich import box
 from rich.cells import cell_len
@@ -20,7 +21,6 @@ from pyreason.views.answers import world_lines
 from pyreason.views.render import render
 from pyreason.views.sheet import mark_text
 from pyreason.views.terminal import LABEL, NUMBER, TEXT, and_more, plural, printable, say, tabulated
-from pyreason.views.why import labelled
 from pyreason.workbench.check import Findings
 from pyreason.workbench.diff import CellChange, Difference, Example
 from pyreason.workbench.expectations import Failure, Verdicts
@@ -30,6 +30,10 @@ NO_CHANGE = "No cell changes. An edit of moves or their costs shows in advice, a
 _MOST_FAULTS, _MOST_STATES, _MOST_ODDS = 20, 40, 6
 _AROUND_COLUMN = 60
 _MOST_RULES, _LONGEST_RULE = 10, 150
+
+
+def stacked(*parts: RenderableType) -> Group:
+    return Group(*(say(part) if isinstance(part, str) else part for part in parts))
 
 
 def fault_lines(faults: Sequence[Fault]) -> Iterator[Text]:
@@ -57,72 +61,63 @@ def verdict(findings: Findings) -> Text:
 def render_difference(difference: Difference) -> RenderableType:
     parts: list[RenderableType] = [say(headline(difference), "bold")]
     if isinstance(difference.after, Conflict):
-        return Group(*parts, Text(), render(difference.after))
+        return stacked(*parts, "", render(difference.after))
     states = [change for change in difference.changes if change.of_state]
-    odds = [change for change in difference.changes if not change.of_state]
-    if states:
-        parts += _changes(f"{plural(len(states), 'cell')} changed state:", states, _MOST_STATES)
-    if odds:
-        title = f"The odds of {plural(len(odds), 'other cell' if states else 'cell')} moved:"
-        parts += _changes(title, odds, _MOST_ODDS)
-    if isinstance(difference.before, Sheet) and not difference.changes:
-        parts.append(say(NO_CHANGE))
-    return Group(*parts, *example_parts(difference))
+    odds = difference.changes[len(states) :]
+    parts += _changes(f"{plural(len(states), 'cell')} changed state:", states, _MOST_STATES)
+    parts += _changes(f"The odds of {plural(len(odds), 'other cell' if states else 'cell')} moved:", odds, _MOST_ODDS)
+    parts += [NO_CHANGE] * (isinstance(difference.before, Sheet) and not difference.changes)
+    return stacked(*parts, *example_parts(difference))
 
 
 def example_parts(difference: Difference) -> list[RenderableType]:
-    if all(example.items is None and example.certain for example in (difference.removed, difference.added)):
+    if difference.removed == difference.added == Example():
         counts = {side.knowledge.worlds for side in (difference.before, difference.after) if isinstance(side, Sheet)}
         told_apart = " It only changes which worlds are told apart." * (len(counts - {None}) > 1)
-        return [Text(), say(f"It adds no world, and removes none.{told_apart}")]
-    return [*_example(difference.removed, "removes"), *_example(difference.added, "adds")]
+        return ["", f"It adds no world, and removes none.{told_apart}"]
+    return ["", *_example(difference.removed, "removes"), "", *_example(difference.added, "adds")]
 
 
 def headline(difference: Difference) -> str:
-    before, after = difference.before, difference.after
-    if isinstance(after, Conflict):
-        return (
-            "The log does not fit the rules with or without the edit."
-            if isinstance(before, Conflict)
-            else f"The edit clashes with the log: without it there are {size_of(before)}."
-        )
-    if isinstance(before, Conflict):
-        return f"The edit ends the log's contradiction: there are now {size_of(after)}."
-    if size_of(before) == size_of(after):
-        return f"There are still {size_of(after)}."
-    return f"From {size_of(before)} to {size_of(after)}."
+    match difference.before, difference.after:
+        case Sheet() as before, Sheet() as after:
+            old, new = size_of(before), size_of(after)
+            return f"There are still {new}." if old == new else f"From {old} to {new}."
+        case Sheet() as before, _:
+            return f"The edit clashes with the log: without it there are {size_of(before)}."
+        case _, Sheet() as after:
+            return f"The edit ends the log's contradiction: there are now {size_of(after)}."
+    return "The log does not fit the rules with or without the edit."
 
 
 def size_of(sheet: Sheet) -> str:
-    number = sheet.secrets.number
+    number, worlds = sheet.secrets.number, sheet.knowledge.worlds
     solutions = f"over {MAX_SECRETS:,} solutions" if number is None else plural(number, "solution")
-    return solutions if sheet.knowledge.worlds is None else f"{plural(sheet.knowledge.worlds, 'world')} and {solutions}"
+    return solutions if worlds is None else f"{plural(worlds, 'world')} and {solutions}"
 
 
 def _changes(title: str, changes: Sequence[CellChange], most: int) -> list[RenderableType]:
-    table = tabulated((), TEXT, TEXT, NUMBER, TEXT, NUMBER)
-    for change in changes[:most]:
-        close = abs(change.shift) < 0.01
-        table.add_row(
-            say(change.place), say(change.item), _mark(change.before, close), "->", _mark(change.after, close)
-        )
-    return [Text(), say(title), Padding.indent(table, 2), *and_more(len(changes), most, "more", "  ")]
+    rows = ((each.place, each.item, _mark(each.before, each), "->", _mark(each.after, each)) for each in changes[:most])
+    table = Padding.indent(tabulated(rows, TEXT, TEXT, NUMBER, TEXT, NUMBER), 2)
+    return ["", title, table, *and_more(len(changes), most, "more", "  ")] if changes else []
 
 
-def _mark(mark: Mark | None, close: bool) -> Text:
+def _mark(mark: Mark | None, change: CellChange) -> Text:
     if mark is None or mark.state == "no":
         return say("ruled out" if mark else "no cell", "dim")
-    return say(f"{mark.p:.2%}") if close and 1e-4 < mark.p < 1 - 1e-4 else mark_text(mark)
+    return say(f"{mark.p:.2%}") if abs(change.shift) < 0.01 and 1e-4 < mark.p < 1 - 1e-4 else mark_text(mark)
 
 
 def _example(example: Example, verb: str) -> list[RenderableType]:
     if example.items is None:
-        doubtful = f"No world that it {verb} was found, but a rare one may exist."
-        return [Text(), say(f"It {verb} no world." if example.certain else doubtful)]
-    table = tabulated(((place, ", ".join(items)) for place, items in example.items.items()), TEXT, TEXT)
-    if example.details or not example.items:
-        table.add_row("", say(" ".join(example.details) or "(nothing holds)", "dim"))
-    return [Text(), say(f"A world that it {verb}:"), Padding.indent(table, 2)]
+        return [
+            f"It {verb} no world."
+            if example.certain
+            else f"No world that it {verb} was found, but a rare one may exist."
+        ]
+    rows = [(place, ", ".join(items)) for place, items in example.items.items()]
+    rows += [("", detail) for detail in example.details]
+    return [f"A world that it {verb}:", Padding.indent(tabulated(rows or [("", "(nothing holds)")], TEXT, TEXT), 2)]
 
 
 def render_verdicts(outcome: Verdicts) -> RenderableType:
@@ -130,55 +125,56 @@ def render_verdicts(outcome: Verdicts) -> RenderableType:
         return say('Nothing was checked: no log has a line such as "expect yes: CONDITION".', "bold yellow")
     checked, failed = f"{plural(outcome.checked, 'expectation')} in {plural(outcome.logs, 'log')}", outcome.failures
     verdict = say(f"{checked}: {len(failed):,} failed.", "bold red") if failed else say(f"{checked}: all met.", "green")
-    return Group(*(part for failure in failed for part in _failure(failure)), verdict)
+    return stacked(*map(_failure, failed), verdict)
 
 
-def _failure(failure: Failure) -> Iterator[RenderableType]:
-    (line, expected, _), evidence = failure.expectation, failure.evidence
-    yield say(f"{failure.file}, line {line.number}: expected {expected}, got {failure.got}", "bold")
+def _failure(failure: Failure) -> RenderableType:
+    file, (line, expected, _), got, evidence = failure
     parts: list[RenderableType] = [say(line.text, "dim")]
     if isinstance(evidence, Selection):
-        wording = wording_of(evidence.sheet.log)
         side = {"yes": ", and in it the condition fails", "no": ", and in it the condition holds"}.get(expected, "")
-        parts += [say(f"This {wording.world} fits{side}:"), *map(say, next(world_lines(evidence)))]
+        parts += [f"This {wording_of(evidence.sheet.log).world} fits{side}:", *next(world_lines(evidence))]
     elif evidence:
         parts.append(render(evidence))
-    yield Padding.indent(Group(*parts), 2)
-    yield Text()
+    title = say(f"{file}, line {line.number}: expected {expected}, got {got}", "bold")
+    return stacked(title, Padding.indent(stacked(*parts), 2), "")
 
 
 def render_profile(profile: Profile) -> RenderableType:
-    return Group(*_grounding(profile), Text(), *_counting(profile))
-
-
-def _grounding(profile: Profile) -> Iterator[RenderableType]:
-    total = sum(each.rules for each in profile.expenses)
-    yield say(f"Grounding took {_duration(profile.grounding)}, for about {plural(total, 'ground rule')}.", "bold")
-    table = tabulated((), LABEL, LABEL, TEXT, headings=("ground rules", "time", "rule"), box=box.SIMPLE_HEAD)
-    for rule, count, seconds in profile.expenses[:_MOST_RULES]:
-        text = rule.text if len(rule.text) <= _LONGEST_RULE else f"{rule.text[:_LONGEST_RULE]}..."
-        place = say(str(rule._replace(file=PurePath(rule.file).name)), "bold")
-        table.add_row(f"{count:,}", _duration(seconds), Group(place, *[say(text)] * bool(text)))
-    yield table
-    yield from and_more(len(profile.expenses), _MOST_RULES, "cheaper rules")
-
-
-def _counting(profile: Profile) -> Iterator[RenderableType]:
-    if profile.sheet is None:
-        yield say(
-            f'No world fits, which took {_duration(profile.counting)} to find; "pyreason sheet" says why.', "bold"
+    rows = (
+        (
+            f"{count:,}",
+            _duration(seconds),
+            stacked(
+                say(str(rule._replace(file=PurePath(rule.file).name)), "bold"),
+                shorten(rule.text, _LONGEST_RULE, placeholder="..."),
+            ),
         )
+        for rule, count, seconds in profile.expenses[:_MOST_RULES]
+    )
+    return stacked(
+        say(
+            f"Grounding took {_duration(profile.grounding)}, for about {plural(profile.ground_rules, 'ground rule')}.",
+            "bold",
+        ),
+        tabulated(rows, LABEL, LABEL, TEXT, headings=("ground rules", "time", "rule"), box=box.SIMPLE_HEAD),
+        *and_more(len(profile.expenses), _MOST_RULES, "cheaper rules"),
+        "",
+        *_counting(profile.sheet, _duration(profile.counting)),
+    )
+
+
+def _counting(sheet: Sheet | None, time: str) -> Iterator[RenderableType]:
+    if sheet is None:
+        yield say(f'No world fits, which took {time} to find; "pyreason sheet" says why.', "bold")
         return
-    knowledge = profile.sheet.knowledge
+    knowledge = sheet.knowledge
     result = "sampled odds" if knowledge.worlds is None else f"{plural(knowledge.worlds, 'world')}, exactly"
-    yield say(f"Counting took {_duration(profile.counting)}, by this method: {knowledge.method} ({result}).", "bold")
-    if knowledge.declined:
-        yield say("The methods that come before it were passed over:")
-        yield labelled((f"{method}:", say(reason)) for method, reason in knowledge.declined)
-    else:
-        yield say("No method is faster.")
-    if not profile.sheet.by_clingo:
-        yield say("clingo ran out of conflicts on some cells, and the count settled those.")
+    yield say(f"Counting took {time}, by this method: {knowledge.method} ({result}).", "bold")
+    yield "The methods that come before it were passed over:" if knowledge.declined else "No method is faster."
+    yield Padding.indent(tabulated(knowledge.declined, TEXT, TEXT), 2)
+    if not sheet.by_clingo:
+        yield "clingo ran out of conflicts on some cells, and the count settled those."
 
 
 def _duration(seconds: float) -> str:

@@ -107,7 +107,7 @@ def test_a_house_rule_may_be_for_a_game_beside_it(cli, write):
         ("weight(x, 2) :- holds(ann, rope).", "error", (1, 1), "the nearest is weight/3"),
         (":- holds(ann, C), C + 1 > 2.", "warning", (1, 19), "undefined for some values"),
         (":~ holds(ann, C). [1, C]", "warning", (1, 1), "no effect"),
-        (COIN + "move(look). answer(look, yes) :- holds(coin, heads).", "warning", (None, None), "in some worlds"),
+        (COIN + "move(look). answer(look, yes) :- holds(coin, heads).", "warning", (3, 1), "in some worlds"),
     ],
 )
 def test_each_kind_of_fault_is_found(cli, write, rules, severity, place, cause):

@@ -93,7 +93,8 @@ def run(arguments: Namespace) -> int:
 
 def _rerun(page: Path, arguments: Namespace) -> int:
     from pyreason.reports.folder import prepare_folder
-    from pyreason.reports.rerun import differing_rows, read_recipe, rerun
+    from pyreason.reports.recipe import changed
+    from pyreason.reports.rerun import read_recipe, rerun
 
     if arguments.check and arguments.typed:
         raise LogError("--check compares a run with the page's own parameters, so it takes no others")
@@ -104,7 +105,7 @@ def _rerun(page: Path, arguments: Namespace) -> int:
         prepare_folder(folder, [name])
     with located(source=str(page)):
         report = rerun(replace(was, name=name), arguments.typed, arguments.trust)
-    differing = differing_rows(page, was, report) if arguments.check else []
+    differing = [f"{name} differ" for name in changed(was.tables, report.recipe.tables) if arguments.check]
     if folder and not (differing and (folder / f"{name}.html").resolve() == page.resolve()):
         _publish(report, folder)
     if arguments.check:

@@ -69,17 +69,16 @@ def held_in(page: str, part: str) -> str:
 
 def prepare_folder(folder: Path, names: list[str]) -> None:
     """Fail now, not after the run."""
-    if any(f"{name.lower()}.html" == INDEX for name in names):
-        raise LogError(f"a report cannot be called index, as {INDEX} lists the others; give another --name")
     for name in names:
-        if not re.fullmatch(r'[^\\/:*?"<>|\x00-\x1f.][^\\/:*?"<>|\x00-\x1f]{0,99}', name):
+        if f"{name.lower()}.html" == INDEX:
+            raise LogError(f"a report cannot be called index, as {INDEX} lists the others; give another --name")
+        if not re.fullmatch(r'(?!\.)[^\\/:*?"<>|\x00-\x1f]{1,100}', name):
             raise LogError(f"a report cannot be called {quoted(name)}: its name is that of a file, without a folder")
     if folder.exists() and not folder.is_dir():
         raise LogError("this is not a folder", source=str(folder))
     nearest = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
     try:
-        with tempfile.TemporaryFile(dir=nearest):
-            pass
+        tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise LogError(f"cannot be written: {error.strerror}", source=str(folder)) from None
 
@@ -89,14 +88,13 @@ def publish(report: Report, folder: Path) -> list[Path]:
     summaries = _summaries(folder)
     earlier = summaries[report.name].files() if report.name in summaries else set()
     pictures = [Picture(figure.claim, figure.note) for figure in report.headlines]
-    rows = report.rows.total if report.rows else None
     summary = summaries[report.name] = Abstract(
-        1, report.name, report.question, report.answer, report.command, rows, pictures, len(report.figures)
+        1, report.name, report.question, report.answer, report.command, report.rows, pictures, len(report.figures)
     )
     files = dict(zip(summary.picture_files(), (chart_svg(figure.spec) for figure in report.headlines), strict=True))
     files |= zip(summary.data_files(), (figure.csv for figure in report.figures), strict=True)
-    if report.rows:
-        files[f"{report.name}.csv"] = report.rows.csv
+    if report.csv:
+        files[f"{report.name}.csv"] = report.csv
     files[f"{report.name}.html"] = page(
         "report.html",
         title=report.question,

@@ -101,13 +101,6 @@ def as_typed(value: Any) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def paths_in(item: str) -> list[str]:
-    """A strategy names its files among other things, as in `careful.lp:margin=2:believes=habits.lp`."""
-    paths: list[str] = []
-    with_paths(item, lambda path: paths.append(path) or path)  # type: ignore[func-returns-value]
-    return paths
-
-
 def _portable(text: str) -> str:
     """An absolute path says more about its owner than about the result, so it is cut down."""
     path = Path(text)

@@ -5,17 +5,20 @@ import platform
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from os.path import isdir, isfile
 from pathlib import Path
 from typing import Any
 
 from pyreason import __version__
+from pyreason.arena.entrants import with_paths
 from pyreason.errors import LimitError, LogError
 from pyreason.files import note_input, shipped
 from pyreason.logs.decoding import read_text
 from pyreason.logs.lines import split_lines
-from pyreason.reports.notebooks import Notebook, as_typed, paths_in
+from pyreason.reports.notebooks import Notebook, as_typed
 
 FORMAT = 1
+_ASP = shipped("asp")
 _LIBRARIES = ("clingo", "python-sat", "numpy", "scipy", "pandas", "altair", "vl-convert-python", "papermill")
 _PRIVATE = ("scheduler",)
 """Parameters that change no row, and say where the run was."""
@@ -41,15 +44,14 @@ class Recipe:
 
     def edited_files(self) -> dict[str, str]:
         """Of a copy of `asp/`, only those that differ."""
-        as_shipped = {_text(path) for path in shipped("asp").rglob("*.lp")}
+        as_shipped = {_text(path) for path in _ASP.rglob("*.lp")}
         copy = f"{self.values.get('asp')}/"
         own = {name: text for name, text in self.files.items() if not (name.startswith(copy) and text in as_shipped)}
         return {name: text for name, text in own.items() if name != self.notebook}
 
     def named(self) -> list[str]:
         """Whatever in the values may be a path."""
-        items = [item.strip() for value in self.values.values() for item in value.split(",")]
-        return [*items, *(path for item in items for path in paths_in(item))]
+        return [path for value in self.values.values() for item in value.split(",") for path in _paths_in(item)]
 
     def programs(self) -> list[str]:
         """The files that would be run, or that Python might import."""
@@ -59,21 +61,24 @@ class Recipe:
 
     def differences(self, later: "Recipe") -> list[str]:
         """What could make a later run come out otherwise."""
-        found = [
-            f"{name} was {was}, and is {later.versions.get(name)} here"
-            for name, was in self.versions.items()
-            if later.versions.get(name) != was
-        ]
-        changed = (name for name in self.shipped | later.shipped if self.shipped.get(name) != later.shipped.get(name))
-        return found + [f"{name} differs" for name in changed]
+        names = changed(self.versions, later.versions)
+        found = [f"{name} was {self.versions.get(name)}, and is {later.versions.get(name)} here" for name in names]
+        return found + [f"{name} differs" for name in changed(self.shipped, later.shipped)]
+
+
+def changed(was: dict[str, str], now: dict[str, str]) -> list[str]:
+    return [name for name in was | now if was.get(name) != now.get(name)]
 
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
 
 
-def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]) -> Recipe:
-    """`read` are the absolute paths of the files that the run opened."""
+def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]) -> tuple[Recipe, dict[str, str]]:
+    """Also the digests of the user's files. One that is only data may be private, and the page has no more of it.
+
+    `read` are the absolute paths of the files that the run opened.
+    """
     typed = {key: as_typed(values[key]) for key in notebook.parameters if key in values and key not in _PRIVATE}
     versions = {"pyreason": __version__, "Python": platform.python_version()} | {n: version(n) for n in _LIBRARIES}
     recipe = Recipe(notebook.name, as_typed(notebook.argument), typed, versions=versions)
@@ -81,35 +86,40 @@ def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]
         recipe.shipped[f"the notebook {notebook.argument}"] = digest(notebook.text)
     else:
         recipe.files[recipe.notebook] = notebook.text
-    used = {key: values.get(key, parameter.default) for key, parameter in notebook.parameters.items()}
-    named = list(_named_paths(used))
-    own = [path for key, path in named if path.is_file() and (path.suffix in (".lp", ".py") or key in _NAMING_LOGS)]
-    for path in sorted({*map(Path, read), *(path.resolve() for path in own)}):
-        held = _held_as(path.resolve(), [path for _, path in named])
-        if held is None and path.is_relative_to(shipped("asp")):
-            recipe.shipped[path.relative_to(shipped("asp").parent).as_posix()] = digest(_text(path))
+    named = dict(_named_paths({key: each.default for key, each in notebook.parameters.items()} | dict(values)))
+    own = (path.resolve() for path, key in named.items() if path.suffix in (".lp", ".py") or key in _NAMING_LOGS)
+    for path in sorted({*map(Path, read), *own}):
+        held = _held_as(path.resolve(), named)
+        if held is None and path.is_relative_to(_ASP):
+            recipe.shipped[path.relative_to(_ASP.parent).as_posix()] = digest(_text(path))
         elif held and (text := _text(path)) and recipe.files.setdefault(held, text) != text:
             raise LogError(f"two of the files are called {held}; name them from the working directory")
-    return recipe
-
-
-def data_digests(notebook: Notebook, values: Mapping[str, Any], recipe: Recipe) -> dict[str, str]:
-    """Of the files that parameters name and the page does not hold, since they may be private."""
-    used = {key: values.get(key, parameter.default) for key, parameter in notebook.parameters.items()}
-    files = {as_typed(str(path)): path for _, path in _named_paths(used) if path.is_file()}
-    for path in files.values():
+    digests = {name: digest(text) for name, text in recipe.edited_files().items()}
+    for path in filter(Path.is_file, named):
         note_input(path)
-    return {
-        name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in files.items() if name not in recipe.files
-    }
+        if (name := as_typed(str(path))) not in recipe.files:
+            digests[name] = hashlib.sha256(path.read_bytes()).hexdigest()
+    return recipe, digests
 
 
-def _named_paths(values: Mapping[str, Any]) -> Iterator[tuple[str, Path]]:
+def _named_paths(values: Mapping[str, Any]) -> Iterator[tuple[Path, str]]:
+    """Each with the parameter that names it."""
     for key, value in values.items():
         for item in value if isinstance(value, list | tuple) else [value]:
-            if isinstance(item, str) and 0 < len(item) < 250 and "\0" not in item:
-                paths = map(Path, paths_in(item))
-                yield from ((key, path) for path in paths if path.is_file() or (key == "asp" and path.is_dir()))
+            paths = _paths_in(item) if isinstance(item, str) else ()
+            yield from ((Path(path), key) for path in paths if (isdir if key == "asp" else isfile)(path))
+
+
+def _paths_in(item: str) -> list[str]:
+    """Whatever in it may be a path: all of it, or the files that a seat names."""
+    paths = [item.strip()]
+
+    def note(path: str) -> str:
+        paths.append(path)
+        return path
+
+    with_paths(item, note)
+    return paths
 
 
 def _held_as(path: Path, named: Iterable[Path]) -> str | None:
@@ -120,11 +130,9 @@ def _held_as(path: Path, named: Iterable[Path]) -> str | None:
             return here.as_posix()
         if there.is_file():  # what it includes, or its header names, lies beside it
             there, here = there.parent, here.parent
-        if path.is_relative_to(there) and (
-            there.is_relative_to(shipped("asp")) or not path.is_relative_to(shipped("asp"))
-        ):
+        if path.is_relative_to(there) and (there.is_relative_to(_ASP) or not path.is_relative_to(_ASP)):
             return (here / path.relative_to(there)).as_posix()
-    if path.is_relative_to(Path.cwd()) and not path.is_relative_to(shipped("asp")):
+    if path.is_relative_to(Path.cwd()) and not path.is_relative_to(_ASP):
         return path.relative_to(Path.cwd()).as_posix()
     return None
 

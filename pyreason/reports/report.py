@@ -15,7 +15,7 @@ from pyreason.errors import LogError
 from pyreason.reports.execution import COLOUR_CODES
 from pyreason.reports.kernel import PART
 from pyreason.reports.notebooks import Notebook, as_typed
-from pyreason.reports.recipe import Recipe, data_digests, digest, recipe_of
+from pyreason.reports.recipe import Recipe, digest, recipe_of
 from pyreason.views.charts import CONFIG, Spec
 from pyreason.views.export import csv_text
 
@@ -54,14 +54,7 @@ def _rounded(value: Any) -> Any:
     return float(f"{value:.9g}") + 0.0 if isinstance(value, float) else value
 
 
-class Rows(NamedTuple):
-    total: int
-    csv: str
-
-
-class Block(NamedTuple):
-    kind: Literal["markdown", "code", "figure", "html", "image", "text"]
-    content: Any
+Block = tuple[Literal["markdown", "code", "figure", "html", "image", "text"], Any]
 
 
 @dataclass
@@ -72,11 +65,12 @@ class Report:
     """(name, value, meaning)."""
     unusual: list[tuple[str, str, str]]
     """(name, value, default) of the rules and the set-up, where they are not the notebook's own."""
+    digests: dict[str, str]
+    """Of the user's files, and of the rules of whole games."""
     answer: str = ""
     blocks: list[Block] = field(default_factory=list)
-    rows: Rows | None = None
-    digests: dict[str, str] = field(default_factory=dict)
-    """Of the rules of whole games, and of the data files that parameters name."""
+    rows: int | None = None
+    csv: str = ""
 
     @property
     def name(self) -> str:
@@ -97,7 +91,7 @@ class Report:
 
     @property
     def figures(self) -> list[Figure]:
-        return [block.content for block in self.blocks if block.kind == "figure"]
+        return [content for kind, content in self.blocks if kind == "figure"]
 
     @property
     def headlines(self) -> list[Figure]:
@@ -106,70 +100,64 @@ class Report:
 
 def assemble(notebook: Notebook, values: Mapping[str, Any], cells: Sequence[Any]) -> Report:
     parts = (output.get("data", {}).get(PART, {}) for cell in cells for output in cell.get("outputs", ()))
-    recipe = recipe_of(notebook, values, [file for part in parts for file in part.get("files", ())])
+    recipe, digests = recipe_of(notebook, values, [file for part in parts for file in part.get("files", ())])
     usual = {key: as_typed(parameter.default) for key, parameter in notebook.parameters.items()}
     used = usual | recipe.values
-    report = Report(
-        recipe,
-        notebook.question,
-        [(key, value, notebook.parameters[key].meaning) for key, value in used.items()],
-        [(key, used[key], usual[key]) for key in _SETUP if used.get(key) != usual.get(key)],
-    )
-    title = re.compile(rf"^# +{re.escape(notebook.question)}\s*$", re.MULTILINE)
+    parameters = [(key, value, notebook.parameters[key].meaning) for key, value in used.items()]
+    unusual = [(key, used[key], usual[key]) for key in _SETUP if used.get(key) != usual.get(key)]
+    report = Report(recipe, notebook.question, parameters, unusual, digests)
     for cell in cells:
         if cell.cell_type == "markdown":
-            report.blocks.append(Block("markdown", _with_attachments(title.sub("", cell.source), cell)))
+            text = re.sub(rf"(?m)^# +{re.escape(notebook.question)}\s*$", "", cell.source)
+            for name, data in cell.get("attachments", {}).items():
+                text = text.replace(f"attachment:{name}", _image(data) or "")
+            report.blocks.append(("markdown", text))
         elif cell.cell_type == "code":
-            report.blocks += [Block("code", cell.source)] * bool(cell.source.strip())
+            report.blocks += [("code", cell.source)] * bool(cell.source.strip())
             for output in cell.outputs:
-                _add_output(report, output)
-    report.digests |= {file: digest(text) for file, text in recipe.edited_files().items()}
-    report.digests |= data_digests(notebook, values, recipe)
-    recipe.tables = {"the rows": digest(report.rows.csv)} if report.rows else {}
-    for number, figure in enumerate(report.figures, 1):
-        recipe.tables[f"the data of figure {number}"] = digest(figure.csv)
+                _add(report, output.get("data", {}).get(PART, output))
+    tables = {f"the data of figure {number}": figure.csv for number, figure in enumerate(report.figures, 1)}
+    recipe.tables = {name: digest(csv) for name, csv in ({"the rows": report.csv} | tables).items() if csv}
     return report
 
 
-def _add_output(report: Report, output: Any) -> None:
-    data = output.get("data", {})
-    if PART in data:
-        _add_part(report, **data[PART])
-    elif block := _block(data):
-        report.blocks.append(block)
-    elif output.get("name") == "stdout":  # standard error holds warnings, with this machine's paths in them
-        # How the kernel cuts a stream into messages depends on the clock.
-        earlier = report.blocks.pop().content if report.blocks[-1].kind == "text" else ""
-        report.blocks.append(Block("text", earlier + COLOUR_CODES.sub("", output.text)))
-
-
-def _add_part(report: Report, kind: str, **part: Any) -> None:
-    if kind == "answer":
-        report.answer = f"{report.answer}\n\n{part['text']}".strip()
-    elif kind == "figure":
-        report.blocks.append(Block("figure", Figure(**part)))
-    elif kind == "rules":
-        report.digests |= {f"the rules of {as_typed(game)}": digest for game, digest in part["digests"].items()}
-    elif kind == "read":
-        return
-    elif report.rows:
-        raise LogError("the notebook calls rows() twice; join the frames, as a report has one CSV", source=report.name)
-    else:
-        report.rows = Rows(part["count"], part["csv"])
+def _add(report: Report, output: Mapping[str, Any]) -> None:
+    """A part that the kit made, or any other output of a cell."""
+    match output:
+        case {"kind": "answer", "text": text}:
+            report.answer = f"{report.answer}\n\n{text}".strip()
+        case {"kind": "figure", **fields}:
+            report.blocks.append(("figure", Figure(**fields)))
+        case {"kind": "rules", "digests": digests}:
+            report.digests |= {f"the rules of {as_typed(game)}": each for game, each in digests.items()}
+        case {"kind": "rows"} if report.csv:
+            cause = "the notebook calls rows() twice; join the frames, as a report has one CSV"
+            raise LogError(cause, source=report.name)
+        case {"kind": "rows", "count": count, "csv": csv}:
+            report.rows, report.csv = count, csv
+        case {"name": "stdout", "text": text}:  # standard error holds warnings, with this machine's paths in them
+            # How the kernel cuts a stream into messages depends on the clock.
+            earlier = report.blocks.pop()[1] if report.blocks[-1][0] == "text" else ""
+            report.blocks.append(("text", earlier + COLOUR_CODES.sub("", text)))
+        case {"data": data} if block := _block(data):
+            report.blocks.append(block)
 
 
 def _block(data: Mapping[str, Any]) -> Block | None:
     """The richest form of an output that needs no network."""
     if kind := next(filter(_VEGA_LITE.fullmatch, data), None):
         spec = json.loads(data[kind]) if isinstance(data[kind], str) else data[kind]
-        return Block("figure", Figure({**spec, "config": update_nested(CONFIG, spec.get("config", {}), copy=True)}))
+        return "figure", Figure({**spec, "config": update_nested(CONFIG, spec.get("config", {}), copy=True)})
     if image := _image(data):
-        return Block("image", image)
-    if "text/markdown" in data:
-        return Block("markdown", data["text/markdown"])
-    if "text/html" in data:
-        return Block("html", data["text/html"])
-    return Block("text", COLOUR_CODES.sub("", data["text/plain"]) + "\n") if "text/plain" in data else None
+        return "image", image
+    match data:
+        case {"text/markdown": text}:
+            return "markdown", text
+        case {"text/html": text}:
+            return "html", text
+        case {"text/plain": text}:
+            return "text", COLOUR_CODES.sub("", text) + "\n"
+    return None
 
 
 def _image(data: Mapping[str, Any]) -> str | None:
@@ -178,9 +166,3 @@ def _image(data: Mapping[str, Any]) -> str | None:
             encoded = base64.b64encode(content.encode()).decode() if content.lstrip()[:1] == "<" else content
             return f"data:{kind};base64,{''.join(encoded.split())}"
     return None
-
-
-def _with_attachments(markdown: str, cell: Any) -> str:
-    for name, data in cell.get("attachments", {}).items():
-        markdown = markdown.replace(f"attachment:{name}", _image(data) or "")
-    return markdown

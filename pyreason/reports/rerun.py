@@ -1,11 +1,10 @@
 """A page in, its report out again: in a new folder that has nothing but what the page holds."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import replace
-from itertools import zip_longest
+from os.path import exists
 from pathlib import Path, PureWindowsPath
 
 import msgspec
@@ -51,23 +50,17 @@ def read_recipe(page: Path) -> Recipe:
 def rerun(recipe: Recipe, changed: Sequence[tuple[str, str]], trusted: bool) -> Report:
     """The `changed` parameters take the place of the page's, and the files that they name are this machine's."""
     _check_safe(recipe, trusted)
-    home = Path.cwd()
+    typed = [pair for pair in recipe.values.items() if pair[0] not in dict(changed)]
+    typed += [(key, ",".join(with_paths(item, _absolute) for item in value.split(","))) for key, value in changed]
     with _unpacked(recipe):
         notebook = replace(open_notebook(recipe.notebook), name=recipe.name)
-        kept = [pair for pair in recipe.values.items() if pair[0] not in dict(changed)]
-        typed = [*kept, *((key, _from(home, value)) for key, value in changed)]
         check_names([key for key, _ in typed], notebook.parameters, recipe.notebook)
         values = read_values(notebook.parameters, typed)
         return assemble(notebook, values, execute(notebook, values))
 
 
-def _from(home: Path, value: str) -> str:
-    """With each of its paths made absolute."""
-
-    def absolute(path: str) -> str:
-        return str(home / path) if os.path.exists(home / path) else path  # noqa: PTH110
-
-    return ",".join(with_paths(item, absolute) for item in value.split(","))
+def _absolute(path: str) -> str:
+    return str(Path(path).absolute()) if path and exists(path) else path  # noqa: PTH110 (it may be no path at all)
 
 
 def _check_safe(recipe: Recipe, trusted: bool) -> None:
@@ -94,16 +87,3 @@ def _unpacked(recipe: Recipe) -> Iterator[None]:
             write_whole(path, text)
         with chdir(folder):
             yield
-
-
-def differing_rows(page: Path, was: Recipe, now: Report) -> list[str]:
-    """In words, and none if the rerun has the same rows."""
-    tables = now.recipe.tables
-    found = [f"{name} differ" for name in was.tables | tables if was.tables.get(name) != tables.get(name)]
-    beside = page.with_suffix(".csv")
-    if now.rows and beside.is_file():
-        pairs = zip_longest(beside.read_bytes().decode(errors="replace").splitlines(), now.rows.csv.splitlines())
-        if lines := [(number, *pair) for number, pair in enumerate(pairs, 1) if pair[0] != pair[1]]:
-            number, old, new = lines[0]
-            found.append(f"{beside} differs on {len(lines):,} of its lines; line {number} was {old}, and is {new}")
-    return found

@@ -1,6 +1,8 @@
 """Three ways to find the hidden cards: the tournament team's notes, the rule files, and what the others leave out."""
 
+from collections import Counter
 from itertools import product
+from math import exp
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +13,7 @@ from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import name_term
 from pyreason.games.clue.generalized.view import Answered, Cards, Event, Guessed, Left, View, cards_in, mask_of
 from pyreason.games.clue.table import ENVELOPE, TABLE
+from pyreason.play.listing import Floats, truth_of
 
 
 class Notes:
@@ -129,6 +132,7 @@ _HABITS = np.array(
 _UNPLACED, _PLACED = _HABITS.T[:, :, None]
 _HIDDEN, _HELD, _NOT_YET_SEEN, _SEEN = range(4)
 _TINY = 1e-100
+_FLOOR = 1e-12  # no list, however odd, is proof
 
 
 class Omissions:
@@ -139,24 +143,20 @@ class Omissions:
     """
 
     def __init__(self, view: View) -> None:
-        self._view = view
-        start = np.ones((4, len(_HABITS), len(view.cards)))
-        start[_SEEN] = 0
-        self._likelihoods = {player: start.copy() for player in view.opponents}
-        self._lists = dict.fromkeys(view.opponents, 0)
+        self._view, self._lists = view, Counter[str]()
+        self._likelihoods = {player: np.ones((4, len(_HABITS), len(view.cards))) for player in view.opponents}
+        for states in self._likelihoods.values():
+            states[_SEEN] = 0
 
     def take(self, events: list[Event]) -> None:
         view = self._view
         for event in events:
             if isinstance(event, Answered) and event.asker != view.me:
-                asked = np.zeros(len(view.cards), dtype=np.bool_)
-                asked[np.array(event.cards) - 1] = True
-                states = self._likelihoods[event.asker]
+                states, asked = self._likelihoods[event.asker], self._among(event.mask)
                 states[_HIDDEN::2] *= np.where(asked, 1 - _UNPLACED, _UNPLACED)
                 states[_HELD::2] *= np.where(asked, 1 - _PLACED, _PLACED)
                 # About one card is shown for each list.
-                unseen = len(view.cards) - view.sizes[event.asker] - view.sizes[ENVELOPE] - self._lists[event.asker]
-                learnt = states[_NOT_YET_SEEN] / max(unseen, 2)
+                learnt = states[_NOT_YET_SEEN] / max(self._elsewhere(event.asker) - self._lists[event.asker], 2)
                 states[_SEEN] += learnt
                 states[_NOT_YET_SEEN] -= learnt
                 states /= states.max(axis=(0, 1))
@@ -165,35 +165,33 @@ class Omissions:
     def likeliest(self, notes: Notes) -> tuple[list[int], float]:
         """The likeliest hidden cards, and a lower bound on the chance that they all are."""
         sure, wanted = cards_in(notes.holds[ENVELOPE]), notes.missing(ENVELOPE)
-        doubtful = np.array(cards_in(notes.unknown(ENVELOPE)), dtype=np.intp)
-        if not 0 < wanted < len(doubtful):
-            return sure, 0.0
-        against = self._odds_against(notes, doubtful - 1)
-        order = np.argsort(against, kind="stable")
+        against = self._odds_against(notes)
+        doubtful = sorted(cards_in(notes.unknown(ENVELOPE)), key=against.__getitem__)
         # Swapping one card of the guess for another has these odds in all, and exp() bounds larger swaps too.
-        swaps = against[order[:wanted]].sum() * (1 / against[order[wanted:]]).sum()
-        return sure + doubtful[order[:wanted]].tolist(), float(np.exp(-swaps))
+        swaps = sum(against[card] for card in doubtful[:wanted]) * sum(1 / against[card] for card in doubtful[wanted:])
+        return sure + doubtful[:wanted], exp(-swaps)
 
-    def _odds_against(self, notes: Notes, cards: NDArray[np.intp]) -> NDArray[np.float64]:
+    def _odds_against(self, notes: Notes) -> dict[int, float]:
         """In proportion to the odds that each card is in some other place, and not hidden."""
-        all_unheld, some_holder = np.ones(len(cards)), np.zeros(len(cards))
-        for place in self._view.sizes:
-            if place == ENVELOPE:
-                continue
-            held, unheld = self._against_hidden(place, cards) if place in self._likelihoods else (1.0, 1.0)
-            possible = np.isin(cards + 1, cards_in(notes.unknown(place)))
-            some_holder += possible * notes.missing(place) * held / unheld
+        all_unheld, some_holder = np.ones(len(self._view.cards)), np.zeros(len(self._view.cards))
+        for place in filter(ENVELOPE.__ne__, self._view.sizes):
+            held, unheld = self._against_hidden(place) if place in self._likelihoods else (1.0, 1.0)
+            some_holder += self._among(notes.unknown(place)) * notes.missing(place) * held / unheld
             all_unheld *= unheld
-        odds: NDArray[np.float64] = np.clip(all_unheld * some_holder, _TINY, 1 / _TINY)
-        return odds
+        return dict(enumerate(np.clip(all_unheld * some_holder, _TINY, 1 / _TINY).tolist(), 1))
 
-    def _against_hidden(self, player: str, cards: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def _against_hidden(self, player: str) -> tuple[Floats, Floats]:
         """How much likelier the player's lists are if they hold a card, or someone else does, than if it is hidden."""
-        states, sizes = self._likelihoods[player], self._view.sizes
-        hidden, held, unheld = states[_HIDDEN], states[_HELD], states[_NOT_YET_SEEN] + states[_SEEN]
-        elsewhere = len(self._view.cards) - sizes[ENVELOPE] - sizes[player]
-        fit = np.log(sizes[ENVELOPE] * hidden + sizes[player] * held + elsewhere * unheld + _TINY).sum(axis=1)
+        (hidden, held, not_yet_seen, seen), sizes = self._likelihoods[player], self._view.sizes
+        unheld = not_yet_seen + seen
+        fit = np.log(sizes[ENVELOPE] * hidden + sizes[player] * held + self._elsewhere(player) * unheld + _TINY).sum(1)
         odds = np.exp(fit - fit.max())
-        floor = 1e-12  # no list, however odd, is proof
-        as_hidden, as_held, as_unheld = (odds @ each[:, cards] / odds.sum() + floor for each in (hidden, held, unheld))
+        as_hidden, as_held, as_unheld = odds / odds.sum() @ np.array([hidden, held, unheld]) + _FLOOR
         return as_held / as_hidden, as_unheld / as_hidden
+
+    def _elsewhere(self, player: str) -> int:
+        """How many cards are neither hidden nor this player's."""
+        return len(self._view.cards) - self._view.sizes[ENVELOPE] - self._view.sizes[player]
+
+    def _among(self, mask: int) -> NDArray[np.bool_]:
+        return truth_of(mask >> 1, len(self._view.cards))

@@ -24,7 +24,9 @@ def _advise(log: Log) -> None:
 def _one_move_ahead(log: Log) -> None:
     assert log.knowledge
     catalogue = catalogue_of(log.game.setup, suggestions(log.game.table, "Ann"))
-    Outlook(catalogue, log.knowledge.columns(sample_size(catalogue))).best(range(len(catalogue.moves)), 5)
+    Outlook(catalogue, log.knowledge.columns(sample_size(catalogue))).best(
+        dict.fromkeys(catalogue.index.values(), 1), 5
+    )
 
 
 def _positions(game: str, players: int) -> list[str]:

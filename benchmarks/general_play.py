@@ -19,9 +19,9 @@ from scipy import stats
 from benchmarks.measure import Figure
 from pyreason.advice.base import Request
 from pyreason.advice.catalogue import legal_moves
-from pyreason.advice.generic import ranked
-from pyreason.advice.options import Options, _catalogue
-from pyreason.advice.outlook import surprise
+from pyreason.advice.generic import ranked, turn_on
+from pyreason.advice.options import Options, _grounded
+from pyreason.advice.outlook import Outlook, surprise
 from pyreason.advice.planning import WON, Splits, plans
 from pyreason.advice.ranking import best_moves, rank
 from pyreason.analysis.sheet import Sheet
@@ -61,10 +61,13 @@ def costs_of(sheet: Sheet) -> dict[Term, float]:
     return legal_moves(sheet.log.program, sheet.knowledge.columns(1))
 
 
+def options_of(sheet: Sheet, effort: int = Request.effort) -> Options:
+    return Options(turn_on(sheet).belief, costs_of(sheet), effort, sheet)
+
+
 def mean_over_all_secrets(log: Log, effort: int = Request.effort) -> float:
     """Of a game of guesses that cost 1 each. It plans anew after every answer, as the adviser does."""
-    sheet = sheet_of(log)
-    options = Options(sheet, costs_of(sheet), effort)
+    options = options_of(sheet_of(log), effort)
     opening = Splits.of(options.outlook, options.places, options.costs, by_knowing=False)
     assert opening
 
@@ -73,7 +76,8 @@ def mean_over_all_secrets(log: Log, effort: int = Request.effort) -> float:
             return 1
         outcomes = splits.outcomes[:, plans(splits, effort)[0].move]
         parts = (np.flatnonzero(outcomes == outcome) for outcome in set(outcomes.tolist()) - {WON})
-        return len(outcomes) + sum(guesses(splits.where(part)) for part in parts)
+        rest = (Splits(*(each[part] for each in splits[:3]), *splits[3:]) for part in parts)
+        return len(outcomes) + sum(map(guesses, rest))
 
     return guesses(opening) / len(opening.weights)
 
@@ -82,12 +86,12 @@ def shots_and_luck(referee: RuleFileHost, seeds: Seeds) -> tuple[int, float]:
     """One game of the arena. Luck is the bits that its answers told, less those that they were expected to."""
     state, forecasts = referee.start(seeds), []
     while state.decision:
-        view = referee.view(state.seats[0])
-        options = Options(view.sheet, state.decision.moves, Request.effort)
-        move, catalogue = rank(options, 1).picks[0].move, options.outlook.catalogue
-        worlds = view.sheet.knowledge.columns(32_768, seed=1)  # not the sample that the move was chosen on
-        forecast = catalogue.forecast(worlds, catalogue.evaluate(worlds), options.places[[move]])
-        forecasts.append({catalogue.answer(of)[0]: p for of, p in zip(forecast.answers, forecast.odds, strict=True)})
+        sheet = referee.view(state.seats[0]).sheet
+        options = Options(state.seats[0].belief, state.decision.moves, Request.effort, sheet)
+        move = rank(options, 1)[0][0].move
+        worlds = sheet.knowledge.columns(32_768, seed=1)  # not the sample that the move was chosen on
+        forecast = Outlook(options.outlook.catalogue, worlds).forecast(options.places[[move]])
+        forecasts.append({forecast.answer(at)[0]: p for at, p in enumerate(forecast.odds)})
         state.apply(options.terms[move])
     answers = [step.answer for step in state.history]
     told = -np.log2([odds[answer] for odds, answer in zip(forecasts, answers, strict=True)]).sum()
@@ -115,7 +119,7 @@ def risk_and_result(opening: Log, seed: int) -> tuple[float, bool]:
         sheet = sheet_of(opening.add_events(Turn(("open", *at), len(near[at] & mines)) for at in sorted(opened)))
         odds = {at: sheet.cells[("", *at), "mine"].p for at in squares - opened}
         if not (safe := {at for at, p in odds.items() if p == 0}):
-            move = best_moves(Options(sheet, costs_of(sheet), Request.effort))[0]
+            move = best_moves(options_of(sheet))[0]
             assert isinstance(move, tuple)
             safe, risk = {move[1:]}, risk + odds[move[1:]]
     return risk, False
@@ -157,8 +161,13 @@ def run() -> Iterator[Figure]:
         costs = costs_of(sheet)
         baseline = _cpu_time(_ground, sheet.log.game.written.text + fact_text(("asked", move) for move in costs))
         for effort in (0, Request.effort):
-            _catalogue.cache_clear()
-            yield Figure(f"{name}, effort {effort}", _cpu_time(ranked, sheet, costs, 5, effort), baseline, "2 s")
+            _grounded.cache_clear()
+            yield Figure(
+                f"{name}, effort {effort}",
+                _cpu_time(ranked, sheet, turn_on(sheet).belief, costs, 5, effort),
+                baseline,
+                "2 s",
+            )
 
 
 def _cpu_time(job: Callable[..., object], *arguments: object) -> float:

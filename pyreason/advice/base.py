@@ -8,7 +8,6 @@ from pyreason.errors import LogError
 from pyreason.limits import check_whole
 
 MOST_EFFORT = 5
-MOST_ANSWERS = 4
 SURE, NOTHING = 1 - 1e-12, 1e-9
 
 

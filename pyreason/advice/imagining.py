@@ -4,14 +4,15 @@ Nothing here is given the true world, so nothing that is worked out from it can 
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import product
-from operator import or_
+from operator import mul, or_
 from random import Random
-from typing import Any, NamedTuple, NoReturn, cast
+from typing import NamedTuple, NoReturn, cast
 
 import numpy as np
 
+from pyreason.advice.catalogue import Floats
 from pyreason.advice.outlook import surprise
 from pyreason.engine.question import positions
 from pyreason.engine.rules.history import IN_PLAY
@@ -24,7 +25,7 @@ from pyreason.model.log import Log
 from pyreason.play.belief import Belief, Window
 from pyreason.play.host import Host
 from pyreason.play.listing import Rows, truth_of
-from pyreason.play.referee import Ruling
+from pyreason.play.referee import Referee, Ruling
 from pyreason.play.state import Seat, State
 from pyreason.play.translation import Step
 
@@ -127,9 +128,9 @@ class Imagination:
         parts = ruling.options[bits & ruling.options.reads]
         lookups = (ruling.outcomes(mover, "move", answers) for answers in product(*(part.answers for part in parts)))
         ways = [lookup[bits & lookup.reads] for lookup in lookups]
-        odds = np.array(parts[0].weights or 1 if len(parts) == 1 else 1) * np.ones(len(ways))
-        fitting = odds * [any(each.answer == step.answer for each in way.seen[self.seat]) for way in ways]
-        (way,) = luck.choices(ways, (fitting if fitting.any() else odds).tolist())
+        odds = (len(parts) == 1 and parts[0].weights) or [1] * len(ways)
+        fits = (any(each.answer == step.answer for each in way.seen[self.seat]) for way in ways)
+        (way,) = luck.choices(ways, fitting if any(fitting := [*map(mul, odds, fits)]) else odds) if ways[1:] else ways
         seen = [(*own, luck.choice(now)) for own, now in zip(scene.seen, way.seen, strict=False)]
         windows = [
             Belief(referee, player, [*(own[-1:] if self._timeless else own)], _too_slow, window).window
@@ -147,24 +148,19 @@ class Imagination:
         seat.belief = Belief(self.referee, seat.player, seat.steps, _too_slow, scene.windows[number])
         return seat
 
-    def unknown_to_rivals(self, scene: Scene) -> list[float]:
-        """The bits that each has still to learn of the secret. Who is out has no use for them, and never gets there."""
-        referee, found = self.referee, []
-        playing = referee.watched[IN_PLAY].atoms(scene.bits)[IN_PLAY]
-        for player, (rows, offset, alive) in zip(referee.seats, scene.windows, strict=True):
-            if player != self.me:
-                fitting, logs = offset + np.flatnonzero(truth_of(alive, alive.bit_length())), rows.listing.weights
-                odds = np.bincount(self._secrets(rows)[fitting], None if logs is None else np.exp(logs[fitting]))
-                found.append(float(surprise(odds / odds.sum()).sum()) if (player,) in playing else _FAR)
-        return found
+    def unknown_to_rivals(self, moves: Iterable[Term], count: int) -> tuple[Floats, Floats]:
+        """The bits of the secret that each has still to learn, by (scene, rival): now, and after each move."""
+        referee, scenes = self.referee, [*map(self.scene, range(count))]
 
-    def _secrets(self, rows: Rows) -> Any:
-        """A number for the secret of each row."""
-        if SECRET not in rows.kept:
-            cells = rows.columns(self.referee.cells(rows.public, rows.listing.varying).formulas(SECRET, HOLDS))
-            truths = [truth_of(each, rows.listing.size) for each in (0, *(cells[SECRET] or cells[HOLDS]).values())]
-            rows.keep(SECRET, group(np.array(truths))[1])
-        return rows.kept[SECRET]
+        def unknown(scene: Scene) -> list[float]:
+            """Who is out has no use for them, and never gets there."""
+            playing = referee.watched[IN_PLAY].atoms(scene.bits)[IN_PLAY]
+            rivals = (each for each in zip(referee.seats, scene.windows, strict=True) if each[0] != self.me)
+            return [_entropy(referee, window) if (player,) in playing else _FAR for player, window in rivals]
+
+        luck = Random(0)
+        after = [[unknown(self.after(scene, Step(self.me, move), luck)) for scene in scenes] for move in moves]
+        return np.array([*map(unknown, scenes)]), np.array(after)
 
     def endings(self, seat: Seat, moves: Iterable[Term]) -> Iterable[tuple[int, int]]:
         """For each move, the rows of a seat's window in which it wins, and those in which it loses."""
@@ -182,6 +178,19 @@ def endings_in(rows: Rows, ruling: Ruling, answers: Iterable[Term] = ()) -> list
     """The column of the rows in which a move wins, and of those in which it loses, as `asp/play.lp` records it."""
     effects = rows.columns(ruling.reading.formulas(_RECORDED), ruling.happened(answers))[_RECORDED]
     return [reduce(or_, (effects[of] for of in effects if of[0][0] == end), 0) for end in ("won", "out")]
+
+
+@lru_cache(maxsize=1 << 12)
+def _entropy(referee: Referee, window: Window) -> float:
+    """Of the secret, in bits."""
+    rows, offset, alive = window
+    if SECRET not in rows.kept:
+        cells = rows.columns(referee.cells(rows.public, rows.listing.varying).formulas(SECRET, HOLDS))
+        truths = [truth_of(each, rows.listing.size) for each in (0, *(cells[SECRET] or cells[HOLDS]).values())]
+        rows.keep(SECRET, group(np.array(truths))[1])
+    fitting, logs = offset + np.flatnonzero(truth_of(alive, alive.bit_length())), rows.listing.weights
+    odds = np.bincount(rows.kept[SECRET][fitting], None if logs is None else np.exp(logs[fitting]))
+    return float(surprise(odds / odds.sum()).sum())
 
 
 def _too_slow() -> NoReturn:

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from functools import cached_property, lru_cache
+from itertools import chain
 from random import Random
 from typing import Any
 
 import numpy as np
 
-from pyreason.advice.catalogue import Catalogue, Floats, Indices
+from pyreason.advice.catalogue import Catalogue, Floats, Indices, Mask
 from pyreason.advice.imagining import endings_in
-from pyreason.advice.outlook import Outlook, Stakes, stakes_in
+from pyreason.advice.outlook import Outlook
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.rules.files import Rules, made_rules
@@ -28,6 +29,7 @@ from pyreason.engine.rules.vocabulary import (
     PART,
     SEAT,
     SECRET,
+    WINNING,
     WORLD,
     form_of,
     in_use,
@@ -36,142 +38,130 @@ from pyreason.engine.rules.vocabulary import (
 )
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, show, sort_key
+from pyreason.engine.worlds import popcount
 from pyreason.errors import LogError
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief
 from pyreason.play.listing import truth_of
 from pyreason.play.referee import Offer
-from pyreason.play.turn import turn_of
 
 MOST_MOVES = 2_500
 _FEWEST_WORLDS, _MOST_LISTED, _MOST_PAIRS = 2_048, 32_768, 1 << 25
 _MOST_WORLDS_ONE_BY_ONE = 512
 _READ = {ANSWER, PART, CHANCE, SECRET, *GOALS, *WORLD}
 _AS_A_WORLD = """#defined given/1. { detail(Atom) } :- given(Atom). secret(Term) :- detail(secret(Term)).
-answer(Move, Answer) :- detail(answer(Move, Answer)). chance(Move, Answer, N) :- detail(chance(Move, Answer, N))."""
+answer(Move, Answer) :- detail(answer(Move, Answer)). answer(Move, Part, Answer) :- detail(answer(Move, Part, Answer)).
+chance(Move, Answer, N) :- detail(chance(Move, Answer, N))."""
 
 
 class Options:
     """A move goes by its place in `terms`. Nothing is worked out until a ranking asks for it."""
 
-    def __init__(self, known: Sheet | Belief, offer: Offer, effort: int) -> None:
-        self._known, self.log, self.offer, self.effort = known, known.log, offer, effort
-        self.used, self.state_changes = used_in(self.log), is_changing(self.log.game.written)
-        self.state_changes &= not self.log.game.built_in
-        self.for_a_reader = isinstance(known, Sheet)
-        """Whether the reasons are wanted too. A strategy needs only the move."""
-        forms = [form_of(fact) for fact in (*self.log.game.setup.facts, *self.log.game.private_facts())]
+    def __init__(self, belief: Belief, offer: Offer, effort: int, sheet: Sheet | None = None) -> None:
+        """A `sheet` is given where the reasons are wanted too. A strategy needs only the move."""
+        self.belief, self.offer, self.effort, self.sheet = belief, offer, effort, sheet
+        self.log = sheet.log if sheet else belief.log
+        game = self.log.game
+        self.used, self.state_changes = used_in(self.log), is_changing(game.written) and not game.built_in
+        self.changing = outline_of(game.written).following([LOGGED]) - (GOALS - self.used)
+        """The predicates that depend on the log."""
+        forms = [form_of(fact) for fact in (*game.setup.facts, *game.private_facts())]
         self.against_rivals = forms.count(SEAT) > 1 and ME in forms
-        self.terms = sorted(offer, key=sort_key)
+        self.terms = list(offer)
         """Of very many legal moves, a sample."""
         if len(offer) > MOST_MOVES * (4 if self.used & GOALS else 1):  # with goals, one of them may be the win
             self.terms = sorted(Random(0).sample(self.terms, MOST_MOVES), key=sort_key)
         self.costs: Floats = np.array([offer[move] for move in self.terms])
 
     @cached_property
-    def sheet(self) -> Sheet:
-        if isinstance(self._known, Sheet):
-            return self._known
-        # Rules that read the log would be grounded for each step that the belief has to catch up on.
-        counted = self.log.knowledge if self._known.referee.rulings.reads_log else None
-        return Sheet(self.log, counted or self._known.knowledge)
-
-    @cached_property
-    def belief(self) -> Belief:
-        if isinstance(self._known, Belief):
-            return self._known
-        turn = turn_of(self.log)
-        assert turn
-        return turn.belief
-
-    @cached_property
     def outlook(self) -> Outlook:
         if self.state_changes:
             return self._refereed[0]
-        log, knowledge, moves = self.log, self.sheet.knowledge, tuple(self.terms)
-        catalogue = _catalogue_for(log, moves)
-        if catalogue.is_silent and not self.used & {*GOALS, FINAL_SCORE}:
+        # Rules that read the log would be grounded for each step that the belief has to catch up on.
+        counted = self.sheet.knowledge if self.sheet else self.belief.referee.rulings.reads_log and self.log.knowledge
+        knowledge = counted or self.belief.knowledge
+        catalogue = self._catalogue()
+        if not catalogue.numbers.any() and not self.used & {*GOALS, FINAL_SCORE}:
             raise LogError("the rules derive no answer(Move, Answer) for any move, so there is nothing to rank them by")
-        listed = (knowledge.worlds or np.inf) <= min(_MOST_LISTED, _MOST_PAIRS / len(moves))
+        listed = (knowledge.worlds or np.inf) <= min(_MOST_LISTED, _MOST_PAIRS / len(self.terms))
         worlds = knowledge.columns(_MOST_LISTED if listed else _FEWEST_WORLDS << self.effort)
         if not catalogue.evaluate.settled_in(worlds):
             # The answers hang on choices that are no part of a world, and the entries may have ruled some of those out.
-            catalogue = _catalogue(log.game.setup, moves, tuple(log.facts()))
+            catalogue = self._catalogue(whole_log=True)
         if catalogue.evaluate.needs_clingo(worlds):
             worlds = knowledge.columns(_MOST_WORLDS_ONE_BY_ONE)
         return Outlook(catalogue, worlds)
 
+    def _catalogue(self, whole_log: bool = False) -> Catalogue:
+        """Grounded with as little of the log as the answers depend on, so that one may serve a whole game."""
+        game, moves, history = self.log.game, self.terms, self.log.game.private_facts()
+        timeless = self.changing.isdisjoint(_READ)
+        if whole_log or game.built_in or not (timeless or only_answers_count(game.written)):
+            return _grounded(game.setup, tuple(moves), tuple(self.log.facts()))
+        if not timeless:
+            history += [("logged", *entry) for entry in self.log.program.facts(*LOGGED)]
+        elif MOVE in self.changing and not history:
+            first = {move for (move,) in game.setup.catalogue(()).atoms(*MOVE)}
+            if len(first) <= 4 * MOST_MOVES and first.issuperset(moves):
+                moves = sorted(first, key=sort_key)
+        return _grounded(_answering(game.written, game.setup.facts), tuple(moves), tuple(history))
+
     @cached_property
-    def _refereed(self) -> tuple[Outlook, Stakes]:
+    def _refereed(self) -> tuple[Outlook, Floats]:
         """Where state changes, the rules may take one move at a time for granted, so the referee rules on each.
 
         What it says in each possible state is then the whole of a world, for a catalogue that only copies it.
         """
-        referee, rows, weights = self.belief.referee, self.belief.window.rows, self.belief.weights()
-        log, cells = (
-            referee.log_for(referee.rulings, self.belief.steps),
-            self.belief.columns(referee.cells, SECRET, HOLDS),
-        )
+        belief, referee = self.belief, self.belief.referee
+        rows, weights, log = belief.window.rows, belief.weights(), referee.log_for(referee.rulings, belief.steps)
+        cells, stakes = belief.columns(referee.cells, SECRET, HOLDS), np.zeros((2, len(self.terms)))
         columns: dict[Term, int] = {("secret", ("", *of)): own for of, own in (cells[SECRET] or cells[HOLDS]).items()}
-        stakes = Stakes(*np.zeros((2, len(self.terms))))
         for at, move in enumerate(self.terms):
             ruling = referee.ruling(move, rows.public, log, rows.listing.varying, self.terms)
             given, chances = rows.columns(ruling.reading.formulas(*referee.answering)), defaultdict[Term, Any](float)
-            for predicate, of, answer, weight in (each for part in ruling.parts(given) for each in part):
-                columns[predicate[0], *of] = columns["answer", move, answer] = given[predicate][of]
+            for predicate, of, answer, weight in chain(*ruling.parts(given)):
+                columns[predicate[0], *of] = given[predicate][of]
                 chances[answer] += weight * truth_of(given[predicate][of], len(weights))
             chances[DONE] += sum(chances.values()) == 0
             for answer, chance in chances.items():  # whether a move wins may hang on the answer that it happens to get
-                for odds, column in zip(stakes, endings_in(rows, ruling, [answer]), strict=True):
-                    odds[at] += weights * chance / sum(chances.values()) @ truth_of(column, len(weights))
+                endings = [truth_of(column, len(weights)) for column in endings_in(rows, ruling, [answer])]
+                stakes[:, at] += endings @ (weights * chance / sum(chances.values()))
         program = ground(made_rules("the answers", [_AS_A_WORLD]), [("given", atom) for atom in columns])
-        worlds = self.belief.as_worlds({show(("detail", atom)): own for atom, own in columns.items()}, distinct=True)
+        worlds = belief.as_worlds({show(("detail", atom)): own for atom, own in columns.items()}, distinct=True)
         return Outlook(Catalogue(program, self.terms), worlds), stakes
 
     @cached_property
     def places(self) -> Indices:
         """In the catalogue, which may also hold moves that are no longer legal."""
-        return np.array([self.outlook.catalogue.index[move] for move in self.terms], dtype=np.intp)
+        return np.array([self.outlook.catalogue.index[move] for move in self.terms])
 
     @cached_property
-    def changing(self) -> set[Predicate]:
-        """The predicates that depend on the log."""
-        return outline_of(self.log.game.written).following([LOGGED]) - (GOALS - self.used)
-
-    @cached_property
-    def stakes(self) -> Stakes:
+    def stakes(self) -> Floats:
+        """Each move's odds of winning at once, and each one's of losing."""
         if not self.used & GOALS:
-            return Stakes(*np.zeros((2, len(self.terms))))
-        return (
-            self._refereed[1]
-            if self.state_changes
-            else Stakes(*(each[self.places] for each in stakes_in(self.outlook)))
-        )
+            return np.zeros((2, len(self.terms)))
+        return self._refereed[1] if self.state_changes else self.outlook.stakes[:, self.places]
 
     @cached_property
     def bits(self) -> Floats:
-        return self.outlook.information(self.places)
+        return self.outlook.measure(self.places)
+
+    @cached_property
+    def built_up(self) -> bool:
+        """Whether the win takes several moves even for one who knows the world, as in clearing a field."""
+        if WINNING not in self.changing or self.state_changes:
+            return False
+        return bool(popcount(np.bitwise_or.reduce(self.outlook.endings[0, self.places])) < self.outlook.size)
+
+    @cached_property
+    def advancing(self) -> Mask:
+        """Of each move, whether it helps to build up the win even when it tells nothing. A repeated one does not."""
+        made = {step.move for step in self.belief.steps}
+        return np.array([self.built_up and move not in made for move in self.terms])
 
 
 def used_in(log: Log) -> frozenset[Predicate]:
     return in_use(log.game.written, log.game.setup.facts)
-
-
-def _catalogue_for(log: Log, moves: tuple[Term, ...]) -> Catalogue:
-    """Grounded with as little of the log as the answers depend on, so that one may serve a whole game."""
-    game, history = log.game, log.game.private_facts()
-    if game.built_in:
-        return _catalogue(game.setup, moves, tuple(log.facts()))
-    changing, setup = outline_of(game.written).following([LOGGED]), _answering(game.written, game.setup.facts)
-    if not changing.isdisjoint(_READ):
-        if not only_answers_count(game.written):
-            return _catalogue(game.setup, moves, tuple(log.facts()))
-        history += [("logged", *entry) for entry in log.program.facts(*LOGGED)]
-    elif MOVE in changing and not game.private_facts():
-        first = game.setup.catalogue(()).atoms(*MOVE)
-        if len(first) <= 4 * MOST_MOVES and all((move,) in first for move in moves):
-            moves = tuple(sorted((move for (move,) in first), key=sort_key))
-    return _catalogue(setup, moves, tuple(history))
 
 
 @lru_cache(maxsize=8)
@@ -180,5 +170,5 @@ def _answering(rules: Rules, facts: tuple[Term, ...]) -> Setup:
 
 
 @lru_cache(maxsize=4)
-def _catalogue(setup: Setup, moves: tuple[Term, ...], history: tuple[Term, ...]) -> Catalogue:
+def _grounded(setup: Setup, moves: tuple[Term, ...], history: tuple[Term, ...]) -> Catalogue:
     return Catalogue(setup.ground([*history, *(("asked", move) for move in moves)]), moves)

@@ -1,191 +1,304 @@
-"""What each move of a catalogue would tell about the secret, in bits."""
+"""How the moves of a catalogue may turn out in a set of worlds, and which are best by some value of their outcomes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pyreason.advice.base import NOTHING, chance
-from pyreason.advice.catalogue import Catalogue, Floats, Forecast, Indices, descending, numbered
-from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
-from pyreason.play.referee import FREE
+from pyreason.advice.base import NOTHING
+from pyreason.advice.catalogue import Catalogue, Floats, Indices
+from pyreason.engine.terms import Term
+from pyreason.engine.worlds import Bits, Worlds, group, pack, popcount, unpack
 
-_WORDS_AT_ONCE = 1 << 19
+Moves = Sequence[int] | Indices
+"""Places in a catalogue."""
+Value = Callable[["Forecast"], Floats]
+"""What each move of a forecast is worth. A built-in game has its own; otherwise it is the information."""
+
+_WORDS_AT_ONCE = 1 << 17
 _FEWEST_WORLDS_A_SECRET = 8
-_MOST_OUTCOMES_UNSIFTED = 128
-_FEWEST_WORLDS = 4096
-_SHORTLIST, _SHORTLIST_IF_COSTLY, _COSTLY_OUTCOMES = 48, 10, 4096
+_GLANCE, _FEWEST_WORLDS, _MOST_WORLDS = 512, 4096, 32768
+_MOST_OUTCOMES_UNSIFTED, _COSTLY_OUTCOMES = 128, 4096
+_SHORTLIST, _SHORTLIST_IF_COSTLY = 24, 10
+_BATCHES = 16
+_MOST_ANSWERS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """How some moves may turn out. An outcome is a move with one answer to each of its parts.
+
+    A row is the worlds in which an outcome has one and the same chance: 1, 1/2 where two answers are true, and so on.
+    """
+
+    outlook: "Outlook"
+    moves: Indices
+    """Of each outcome: the move's place among those that were asked for. Ascending, and every move has one."""
+    answers: Indices
+    """Of each outcome and part: the place in the catalogue's `terms`."""
+    first_rows: Indices
+    rows: Bits
+    chances: Floats
+
+    def by_outcome(self, amounts: NDArray[np.number]) -> Floats:
+        """Add up an amount of each row (the last axis), weighed by the row's chance."""
+        weighed: Floats = amounts * self.chances
+        return weighed if len(self.rows) == len(self.moves) else np.add.reduceat(weighed, self.first_rows, axis=-1)
+
+    def by_move(self, amounts: Floats) -> Floats:
+        """Add up an amount of each outcome."""
+        return np.bincount(self.moves, amounts).astype(np.float64)
+
+    def answer(self, outcome: int) -> list[Term]:
+        """Its parts."""
+        return [term for at in self.answers[outcome] if (term := self.outlook.catalogue.terms[at]) is not None]
+
+    def likeliest(self) -> list[tuple[list[Term], float]]:
+        """The likeliest few answers, with their odds."""
+        return [(self.answer(at), self.odds.item(at)) for at in descending(self.odds)[:_MOST_ANSWERS].tolist()]
+
+    @cached_property
+    def row_odds(self) -> Floats:
+        return self.outlook.odds_of_both(self.outlook.possible[None], self.rows).ravel()
+
+    @cached_property
+    def odds(self) -> Floats:
+        return self.by_outcome(self.row_odds)
+
+    def after(self, columns: Bits) -> Floats:
+        """The odds of each column once an outcome is seen, as (column, outcome)."""
+        return self.by_outcome(self.outlook.odds_of_both(columns, self.rows)) / self.odds
+
+    @cached_property
+    def joint(self) -> Floats:
+        """The odds of each (secret, outcome)."""
+        return self.by_outcome(self.outlook.odds_by_secret(self.rows))
+
+    @cached_property
+    def secrets_left(self) -> Indices:
+        left: Indices = np.count_nonzero(self.joint, axis=0)
+        return left
+
+    @property
+    def settling(self) -> float:
+        """The odds that the answer to the one move leaves one secret."""
+        return float(self.odds @ (self.secrets_left == 1))
+
+    def information(self) -> Floats:
+        """The mutual information of each move's answer and the secret, in bits."""
+        outlook = self.outlook
+        if outlook.secret_is_world:
+            return self.about_the_world()
+        joint, odds = self.joint, outlook.secret_odds
+        if outlook.piecewise:
+            joint, odds = (outlook.pieces[:, outlook.examples] @ each for each in (joint, odds))
+        pieces = odds.sum()
+        bits = self.by_move(joint.sum(axis=0) * -np.log2(self.odds) - surprise(joint).sum(axis=0))
+        bits += surprise(odds).sum()
+        if not outlook.worlds.complete:
+            # Chance alone makes answers and secrets seem related in a sample (Miller and Madow's correction). An
+            # answer that shares a world with others varies less, by its mean chance.
+            spread = self.by_outcome(self.row_odds * self.chances) / self.odds
+            freedom = spread * (np.count_nonzero(joint, axis=0) - pieces - (len(odds) - pieces) * self.odds)
+            bits -= self.by_move(freedom).clip(0) / (2 * np.log(2) * outlook.size)
+        # The parts of a secret may repeat each other, and their sum would then be more than an answer can carry.
+        return bits.clip(0, self.about_the_world())
+
+    def about_the_world(self) -> Floats:
+        """All that stays uncertain of an answer, given the world, is the choice among those that are true."""
+        return self.by_move(surprise(self.odds) + self.by_outcome(self.row_odds * np.log2(self.chances))).clip(0)
+
+
+class Best(NamedTuple):
+    scores: dict[int, float]
+    """By the place in the catalogue, best first, and for each unit of cost."""
+    value: Value
+    """What the scores measure."""
+
+
+class Outlook:
+    """A catalogue's answers in some worlds: all that are possible, or a sample."""
+
+    def __init__(self, catalogue: Catalogue, worlds: Worlds) -> None:
+        secret = catalogue.secret(worlds)
+        truth = unpack(secret[popcount(secret) % worlds.size > 0], worlds.size)
+        secrets, weights = group(truth)[1], np.ones(worlds.size) if worlds.weights is None else worlds.weights
+        # Once worlds are sorted, a secret is a run of bits, and so is each weight within it.
+        order = np.lexsort([weights, secrets])
+        self.catalogue, self.worlds = catalogue, worlds.take(order)
+        self.secrets, self.weights, self.pieces = secrets[order], weights[order], truth[:, order]
+        """By world. The pieces are those of the secret's atoms that are in doubt."""
+        self.columns = catalogue.evaluate(self.worlds)
+        self._keep(worlds.everything())
+        count, program = len(self.examples), catalogue.program
+        told, whole = (
+            {abs(program.circuit.source(literal)) for literal in atoms.values()}
+            for atoms in (program.secret_atoms, program.world_atoms)
+        )
+        self.secret_is_world = count == worlds.size if worlds.complete else whole <= told
+        thin = count * max(_FEWEST_WORLDS_A_SECRET, catalogue.breadth // 4) > worlds.size
+        self.piecewise = thin and not worlds.complete and not self.secret_is_world
+        """Whether the sample is too thin to tell whole secrets apart, so that their atoms are measured one by one."""
+
+    def _keep(self, column: Bits) -> None:
+        kept = np.flatnonzero(unpack(column, self.worlds.size))
+        weights, secrets = self.weights[kept], self.secrets[kept]
+        new_secret = np.append(True, secrets[1:] != secrets[:-1])
+        starts = new_secret | np.append(True, weights[1:] != weights[:-1])
+        self.possible, self.size, self._total = column, len(kept), weights.sum()
+        self.examples = kept[new_secret]
+        """A world for each secret that is possible."""
+        self.secret_odds: Floats = np.add.reduceat(weights, np.flatnonzero(new_secret)) / self._total
+        self._runs = np.append(kept[starts], self.worlds.size), weights[starts], np.flatnonzero(new_secret[starts])
+
+    def within(self, column: Bits) -> "Outlook":
+        """The same, if only the worlds of this column were possible. It copies none of them."""
+        narrower = copy(self)
+        narrower._keep(column & self.possible)
+        return narrower
+
+    @cached_property
+    def endings(self) -> Bits:
+        """For each move, the worlds in which it wins; and for each, those in which it loses."""
+        return np.array(np.split(self.catalogue.endings(self.worlds), 2))
+
+    @cached_property
+    def stakes(self) -> Floats:
+        """The odds of the same."""
+        return np.array([*map(self.worlds.odds, self.endings)])
+
+    def odds_of_both(self, columns: Bits, rows: Bits) -> Floats:
+        """By (column, row)."""
+        if self.worlds.weights is None:
+            words = rows.T.copy()  # sums down the columns of a matrix are the fast ones
+            sums = np.array([np.bitwise_count(words & each[:, None]).sum(axis=0, dtype=np.uint32) for each in columns])
+        else:
+            sums = unpack(columns, self.worlds.size) * self.weights @ unpack(rows, self.worlds.size).T
+        odds: Floats = sums.reshape(-1, len(rows)) / self._total
+        return odds
+
+    def odds_by_secret(self, rows: Bits) -> Floats:
+        """By (secret, row). The bits in a run are those before its end, less those before its start."""
+        bounds, weights, firsts = self._runs
+        words = np.zeros((rows.shape[1] + 2, len(rows)), dtype=np.uint64)
+        words[1:-1] = rows.T
+        before = np.bitwise_count(words).cumsum(axis=0, dtype=np.int32)[bounds >> 6]
+        lower_bits = (1 << (bounds & 63).astype(np.uint64)) - 1
+        before += np.bitwise_count(words[1 + (bounds >> 6)] & lower_bits[:, None])
+        odds: Floats = (before[1:] - before[:-1]) * (weights / self._total)[:, None]
+        return odds if len(firsts) == len(weights) else np.add.reduceat(odds, firsts)
+
+    def forecast(self, moves: Moves, parts: slice = slice(None)) -> Forecast:
+        """With `parts`, as if only those parts of the answers were heard."""
+        owners, chances, answers = np.arange(len(moves)), np.ones(len(moves)), list[Indices]()
+        rows = self.possible
+        for numbers in self.catalogue.numbers[parts][:, moves]:
+            ways, meanings, shares = self._ways(numbers)
+            if answers:
+                ways = ways[owners] & rows[:, None]
+            origins, slots = np.nonzero(ways.any(axis=2))
+            rows, owners = ways[origins, slots], owners[origins]
+            chances = chances[origins] * shares[owners, slots]
+            answers = [*(each[origins] for each in answers), meanings[owners, slots]]
+        order = np.lexsort([*answers, owners])
+        outcomes = np.array([owners, *answers]).T[order]
+        first = np.flatnonzero(np.append(True, (outcomes[1:] != outcomes[:-1]).any(axis=1)))
+        return Forecast(self, outcomes[first, 0], outcomes[first, 1:], first, rows[order], chances[order])
+
+    def _ways(self, numbers: Indices) -> tuple[Bits, Indices, Floats]:
+        """By (move, way) for one part: the worlds in which an answer has one chance, the answer, and that chance."""
+        true, meanings = self.columns[numbers] & self.possible, self.catalogue.meanings[numbers]
+        true[:, 0] = self.possible & ~np.bitwise_or.reduce(true, axis=1)
+        if np.bitwise_count(true).sum() == len(numbers) * self.size:
+            return true, meanings, np.ones(numbers.shape)
+        weights = self.catalogue.weights[numbers]
+        if weights.any():  # a move's chances take the place of its plain answers
+            plain = weights[..., None] == 0
+            true &= ~(np.bitwise_or.reduce(true * ~plain, axis=1, keepdims=True) * plain)
+        weights = weights.clip(1).astype(small := np.min_scalar_type(weights.clip(1).sum(axis=1).max()))
+        totals = (unpack(true, self.worlds.size).view(np.uint8) * weights[..., None]).sum(axis=1, dtype=small)
+        levels = np.unique(totals[totals > 0])
+        ways = true[:, :, None] & pack(totals[:, None] == levels[:, None])[:, None]
+        slots, level = np.nonzero(ways.any(axis=(0, 3)))
+        return ways[:, slots, level], meanings[:, slots], weights[:, slots] / levels[level].astype(np.float64)
+
+    def measure(self, moves: Moves, value: Value = Forecast.information, parts: slice = slice(None)) -> Floats:
+        """Each move's value. They go a few at a time, so that the work stays in the processor's cache."""
+        # Moves whose answers are true in the same worlds are measured once.
+        groups = _numbered(np.sort(self._kinds[self.catalogue.numbers[:, moves]]).swapaxes(0, 1))
+        distinct = np.asarray(moves)[np.unique(groups, return_index=True)[1]]
+        width = len(self.possible) + len(self.examples) * (not self.secret_is_world)
+        step = int(_WORDS_AT_ONCE / width / self.catalogue.breadth) + 1
+        found = [value(self.forecast(distinct[at : at + step], parts)) for at in range(0, len(distinct), step)]
+        return np.concatenate(found or [[]])[groups]
+
+    @cached_property
+    def _kinds(self) -> Indices:
+        return np.where(self.catalogue.weights, -np.arange(len(self.columns)), _numbered(self.columns))
+
+    def best(self, costs: Mapping[int, float], count: int, value: Value | None = None) -> Best:
+        """The moves that are worth most for their cost. Equals stay in the order given.
+
+        Those that are likelier to win than to lose come first, whatever they are worth. If `value` finds nothing in any
+        move, they go by their information, and failing that by what they tell of the world, which may open the way.
+        """
+        moves, prices = np.array(list(costs), dtype=np.intp), np.array(list(costs.values()))
+        risks = (self.stakes[1] - self.stakes[0])[moves].round(9)
+        for way in filter(None, (value, Forecast.information, Forecast.about_the_world)):
+            kept = self._shortlist(moves, prices, risks, count, way)
+            merit = self.measure(moves[kept], way) / prices[kept]
+            if merit.max(initial=0) > NOTHING:
+                break
+        order, telling = np.lexsort([-merit.round(9), risks[kept]])[:count], way is not Forecast.about_the_world
+        scores = dict(zip(moves[kept[order]].tolist(), (merit[order] * telling).tolist(), strict=True))
+        return Best(scores, way if telling else Forecast.information)
+
+    def _shortlist(self, moves: Indices, prices: Floats, risks: Floats, count: int, value: Value) -> Indices:
+        """The places of the moves that seem best in a few of the worlds, with all that tie with those.
+
+        Outcomes multiply with every part of an answer, so where they are many each part is valued by itself.
+        """
+        catalogue, parts = self.catalogue, [slice(None)]
+        count = max(count, _SHORTLIST if catalogue.breadth <= _COSTLY_OUTCOMES else _SHORTLIST_IF_COSTLY)
+        if by_parts := len(catalogue.numbers) > 1 and catalogue.breadth > _MOST_OUTCOMES_UNSIFTED:
+            parts = [slice(part, part + 1) for part in range(len(catalogue.numbers))]
+        few = _FEWEST_WORLDS if by_parts else _GLANCE
+        if len(moves) <= 2 * count or risks.any() or not (by_parts or (self.size > 2 * few and value not in _EXACT)):
+            return np.arange(len(moves))
+        glance = Outlook(catalogue, sampled(self.worlds, few))
+        scores = (sum(glance.measure(moves, value, part) for part in parts) / prices).round(9)
+        return np.flatnonzero(scores >= np.unique(scores)[-count:][0])
+
+    def errors(self, moves: Moves, value: Value) -> Floats:
+        """Of values from a sample: three standard errors by batch means, and the sample's bias.
+
+        A batch's value is biased about as many times more than the whole sample's as there are batches.
+        """
+        whole, batches = self.measure(moves, value), np.random.default_rng(0).permutation(self.size) % _BATCHES
+        found = np.array([self.within(pack(batches == each)).measure(moves, value) for each in range(_BATCHES)])
+        errors: Floats = 3 * found.std(axis=0) / np.sqrt(_BATCHES - 1) + abs(found.mean(axis=0) - whole) / (
+            _BATCHES - 1
+        )
+        return errors
+
+
+_EXACT = (Forecast.information, Forecast.about_the_world)
+"""These are quick enough to measure for every move."""
 
 
 def sample_size(catalogue: Catalogue) -> int:
     """Worlds enough to rank its moves: more where a move can turn out in more ways."""
-    return min(max(_FEWEST_WORLDS, 32 * catalogue.breadth), 32768)
+    return int(np.clip(32 * catalogue.breadth, _FEWEST_WORLDS, _MOST_WORLDS))
 
 
-class Outlook:
-    """A catalogue's answers in some worlds: all that are possible, or a sample. Moves go by their place in it."""
-
-    def __init__(self, catalogue: Catalogue, worlds: Worlds) -> None:
-        self.catalogue = catalogue
-        secret = catalogue.secret(worlds)
-        counts = popcount(secret)
-        truth = unpack(secret[(counts > 0) & (counts < worlds.size)], worlds.size)
-        examples, secrets = group(truth)
-        self._pieces = truth[:, examples]
-        # Once worlds are sorted, a secret is a run of bits, and so is each weight within it.
-        order = np.lexsort([secrets] if worlds.weights is None else [worlds.weights, secrets])
-        self.worlds = worlds.take(order)
-        self.secrets = secrets[order]
-        """Of each world, its secret's place in `secret_odds`."""
-        self.columns = catalogue.evaluate(self.worlds)
-        self.secret_odds = np.bincount(self.secrets, self.worlds.weights).astype(np.float64)
-        self.secret_odds /= self.secret_odds.sum()
-
-    @property
-    def entropy(self) -> float:
-        """The bits that are still unknown about the secret. A sample shows no more than the logarithm of its size."""
-        return float(surprise(self.secret_odds).sum())
-
-    @property
-    def piecewise(self) -> bool:
-        """Whether the sample is too thin to tell whole secrets apart, so that their atoms are measured one by one."""
-        thin = len(self.secret_odds) * max(_FEWEST_WORLDS_A_SECRET, self.catalogue.breadth // 4) > self.worlds.size
-        return thin and not self.worlds.complete and not self._secret_is_world
-
-    @cached_property
-    def endings(self) -> tuple[Bits, Bits]:
-        """For each move, the worlds in which it wins, and those in which it loses."""
-        wins, losses = np.split(self.catalogue.endings(self.worlds), 2)
-        return wins, losses
-
-    def glance(self, worlds: int) -> "Outlook":
-        """The same on so many of its worlds, which is enough to sift moves by."""
-        return Outlook(self.catalogue, self.worlds.draw(worlds, np.random.default_rng(0)))
-
-    def forecast(self, moves: Sequence[int] | Indices) -> Forecast:
-        return self.catalogue.forecast(self.worlds, self.columns, np.asarray(moves, dtype=np.intp))
-
-    def information(self, moves: Sequence[int] | Indices) -> Floats:
-        """The mutual information of each move's answer and the secret."""
-        return self.measure(moves, self.information_of)
-
-    def best(self, moves: Sequence[int] | Indices, count: int, costs: Floats | None = None) -> tuple[Indices, Floats]:
-        """The `count` moves that tell most for their cost, and their bits. Equals stay in the order given."""
-        moves = np.asarray(moves, dtype=np.intp)
-        costs = np.ones(len(moves)) if costs is None else costs
-        breadth = self.catalogue.breadth
-        shortlist = max(count, _SHORTLIST if breadth <= _COSTLY_OUTCOMES else _SHORTLIST_IF_COSTLY)
-        if self.catalogue.parts > 1 and breadth > _MOST_OUTCOMES_UNSIFTED and len(moves) > shortlist:
-            kept = np.sort(descending(self._information_by_parts(moves) / costs)[:shortlist])
-            moves, costs = moves[kept], costs[kept]
-        bits = merit = self.information(moves)
-        if len(moves) and bits.max() < NOTHING:
-            # No single move bears on the secret, so learn about the world, which may open the way.
-            merit = self.measure(moves, _about_the_world)
-        order = descending(merit / costs)[:count]
-        return moves[order], bits[order]
-
-    def _information_by_parts(self, moves: Indices) -> Floats:
-        """Outcomes multiply with every part, so moves are sifted by what their parts tell one at a time."""
-        few = self.glance(_FEWEST_WORLDS) if self.worlds.size > _FEWEST_WORLDS else self
-        parts = [few.measure(moves, few.information_of, part) for part in range(self.catalogue.parts)]
-        bits: Floats = np.sum(parts, axis=0)
-        return bits
-
-    def measure(
-        self, moves: Sequence[int] | Indices, figures: Callable[[Forecast], Floats], part: int | None = None
-    ) -> Floats:
-        """A figure for each move. They go a few at a time, as many as the last few show to fit in the cache."""
-        distinct, groups = self.catalogue.twins(self._kinds, np.asarray(moves, dtype=np.intp))
-        found, start, step = [np.zeros(0)], 0, 8
-        while start < len(distinct):
-            forecast = self.catalogue.forecast(self.worlds, self.columns, distinct[start : start + step], part)
-            found.append(figures(forecast))
-            start += step
-            width = forecast.rows.shape[1] + (0 if self._secret_is_world else len(self.secret_odds))
-            step = min(8 * step, max(1, step * _WORDS_AT_ONCE // (len(forecast.rows) * width)))
-        return np.concatenate(found)[groups]
-
-    def information_of(self, forecast: Forecast) -> Floats:
-        if self._secret_is_world:
-            return _about_the_world(forecast)
-        joint, odds = self._joint(forecast), self.secret_odds
-        if self.piecewise:
-            joint, odds = self._pieces @ joint, self._pieces @ odds
-        pieces = odds.sum()
-        bits = forecast.by_move(joint.sum(axis=0) * -np.log2(forecast.odds) - surprise(joint).sum(axis=0))
-        bits += surprise(odds).sum()
-        if not self.worlds.complete:
-            # Chance alone makes answers and secrets seem related in a sample (Miller and Madow's correction). An
-            # answer that shares a world with others varies less, by its mean chance.
-            spread = forecast.by_outcome(forecast.row_odds * forecast.chances) / forecast.odds
-            cells = forecast.by_move(spread * (np.count_nonzero(joint, axis=0) - pieces))
-            freedom = cells - (len(odds) - pieces) * forecast.by_move(spread * forecast.odds)
-            bits -= np.maximum(freedom, 0) / (2 * np.log(2) * self.worlds.size)
-        # The parts of a secret may repeat each other, and their sum would then be more than an answer can carry.
-        return np.clip(bits, 0, _about_the_world(forecast) if self.piecewise else None)
-
-    def error_of(self, move: int) -> float | None:
-        """Three standard errors of its bits, by the delta method; None if the worlds are no sample."""
-        if self.worlds.complete:
-            return None
-        forecast, size = self.forecast([move]), self.worlds.size
-        odds, pointwise = forecast.odds[None], -np.log2(forecast.odds)[None]
-        cells = odds.size
-        if self.information_of(forecast)[0] < _about_the_world(forecast)[0] - NOTHING:
-            odds = self._joint(forecast)
-            joint = self._pieces @ odds if self.piecewise else odds
-            cells = int(np.count_nonzero(joint))
-            pointwise = pointwise + np.log2(np.maximum(joint / joint.sum(axis=1, keepdims=True), 1e-300))
-            pointwise = self._pieces.T @ pointwise if self.piecewise else pointwise
-        variance = float((odds * (pointwise - (odds * pointwise).sum()) ** 2).sum())
-        # The second term is all that is left where the first vanishes, as for answers that are equally likely.
-        return 3 * float(np.sqrt(variance / size + cells / 2 / (np.log(2) * size) ** 2))
-
-    def secrets_left(self, forecast: Forecast) -> Indices:
-        """How many of these worlds' secrets each outcome leaves."""
-        left: Indices = np.count_nonzero(self._joint(forecast), axis=0)
-        return left
-
-    def _joint(self, forecast: Forecast) -> Floats:
-        """The odds of each (secret, outcome)."""
-        ends, weights, firsts = self._runs
-        words = np.zeros((forecast.rows.shape[1] + 1, len(forecast.rows)), dtype=np.uint64)
-        words[:-1] = forecast.rows.T
-        before = np.zeros(words.shape, dtype=np.int32)
-        np.cumsum(np.bitwise_count(words[:-1]), axis=0, out=before[1:])
-        lower_bits = (np.uint64(1) << (ends & 63).astype(np.uint64)) - np.uint64(1)
-        counts = before[ends >> 6] + np.bitwise_count(words[ends >> 6] & lower_bits[:, None])
-        joint = forecast.by_outcome(np.diff(counts, axis=0)) * weights[:, None]
-        return joint if len(firsts) == len(weights) else np.add.reduceat(joint, firsts)
-
-    @cached_property
-    def _kinds(self) -> Indices:
-        """Answers of one kind are true in the same worlds, so moves made of the same kinds need measuring once."""
-        return numbered(self.columns)
-
-    @cached_property
-    def _runs(self) -> tuple[Indices, Floats, Indices]:
-        """Runs of worlds alike in secret and weight: their bounds, a world's odds in each, and each secret's first."""
-        weights = np.ones(self.worlds.size) if self.worlds.weights is None else self.worlds.weights
-        new_secret = np.diff(self.secrets, prepend=-1) != 0
-        starts = np.flatnonzero(new_secret | (np.diff(weights, prepend=-1) != 0))
-        return np.append(starts, self.worlds.size), weights[starts] / weights.sum(), np.flatnonzero(new_secret[starts])
-
-    @cached_property
-    def _secret_is_world(self) -> bool:
-        if self.worlds.complete:
-            return len(self.secret_odds) == self.worlds.size
-        program = self.catalogue.program
-        told = {abs(program.circuit.source(literal)) for literal in program.secret_atoms.values()}
-        return all(abs(program.circuit.source(literal)) in told for literal in program.world_atoms.values())
-
-
-def _about_the_world(forecast: Forecast) -> Floats:
-    """All that stays uncertain of an answer, given the world, is the choice among those that are true."""
-    bits = surprise(forecast.odds) - forecast.by_outcome(forecast.row_odds * -np.log2(forecast.chances))
-    return np.maximum(forecast.by_move(bits), 0)
+def sampled(worlds: Worlds, most: int, evenly: bool = False) -> Worlds:
+    """The worlds themselves if they are few enough and, with `evenly`, equally likely. Otherwise a sample of them."""
+    few = worlds.size <= most and not (evenly and worlds.weights is not None)
+    return worlds if few else worlds.draw(most, np.random.default_rng(0))
 
 
 def surprise(odds: Floats) -> Floats:
@@ -193,40 +306,12 @@ def surprise(odds: Floats) -> Floats:
     return -odds * np.log2(np.maximum(odds, 1e-300))
 
 
-def cost_in_words(cost: float) -> str:
-    return "nothing" if cost <= FREE else f"{cost:,.2f}".rstrip("0").rstrip(".")
+def descending(scores: Floats) -> Indices:
+    """Scores that differ only by rounding count as equal, so that every machine gives the same order."""
+    return np.argsort(-np.round(scores, 9), kind="stable")
 
 
-def measure_of(outlook: Outlook, secret: str, priced: bool) -> str:
-    """`secret` is the game's word for it."""
-    what = f"the parts of the {secret}, one by one" if outlook.piecewise else f"the {secret}"
-    return f"bits about {what}{' per unit of cost' if priced else ''}{basis_of(outlook)}"
-
-
-def basis_of(outlook: Outlook) -> str:
-    return "" if outlook.worlds.complete else f", from a sample of {outlook.worlds.size:,} worlds"
-
-
-def prospects(outlook: Outlook, forecast: Forecast, secret: str) -> list[str]:
-    """How near one move comes to the end. A sample misses rare secrets, so it says nothing."""
-    if not outlook.worlds.complete:
-        return []
-    left, now = outlook.secrets_left(forecast), len(outlook.secret_odds)
-    if left.max() == 1:
-        return [f"any answer settles the {secret}"]
-    if (settled := float(forecast.odds[left == 1].sum())) >= 0.05:
-        return [f"settles the {secret} {chance(settled)} of the time"]
-    mean = float(forecast.odds @ left)
-    return [f"leaves {mean:,.{1 if mean < 10 else 0}f} of {now:,} solutions on average, {left.max():,} at worst"]
-
-
-class Stakes(NamedTuple):
-    """Of each move, its odds of winning and of losing at once."""
-
-    win: Floats
-    lose: Floats
-
-
-def stakes_in(outlook: Outlook) -> Stakes:
-    """Of all the moves of a catalogue."""
-    return Stakes(*map(outlook.worlds.odds, outlook.endings))
+def _numbered(rows: NDArray[np.integer]) -> Indices:
+    """A number for each row, the same for equal rows. Hashing is faster here than numpy's sort."""
+    numbers: dict[bytes, int] = {}
+    return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in rows], dtype=np.intp)

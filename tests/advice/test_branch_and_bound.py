@@ -46,8 +46,8 @@ def test_few_worlds_are_searched_exactly(seed):
     splits = random_splits(seed)
     lost, cost = best_by_brute_force(splits)
     if found := plans(splits, effort=2):
-        assert found[0].value == (pytest.approx(lost), pytest.approx(cost), True)
-        assert plans(splits, effort=2, survival=True)[0].value.lost == pytest.approx(lost)
+        assert found[0][1:] == (pytest.approx(lost), pytest.approx(cost), True)
+        assert plans(splits, effort=2, survival=True)[0].lost == pytest.approx(lost)
     else:
         assert (lost, cost) == (1, 0)
 

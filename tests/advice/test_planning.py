@@ -8,7 +8,7 @@ import pytest
 import pyreason
 from benchmarks.general_play import mean_over_all_secrets
 from pyreason.advice.catalogue import Catalogue
-from pyreason.advice.outlook import Outlook
+from pyreason.advice.outlook import Forecast, Outlook
 from pyreason.games.reading import read_log
 from tests.advice import rewritten
 from tests.support import ROOT
@@ -99,12 +99,11 @@ def test_a_sampled_score_is_within_its_error(game):
     log, counts = read_log(game(rules)), [("count", last) for last in range(1, 13)]
     catalogue = Catalogue(log.game.setup.ground(("asked", move) for move in counts), counts)
     exact = Outlook(catalogue, log.knowledge.columns(4096))
-    assert exact.error_of(0) is None
     shares = []
     for seed in range(20):
         sample = Outlook(catalogue, log.knowledge.draw(1000, seed))
-        errors = np.abs(sample.information(range(12)) - exact.information(range(12)))
-        shares += [error / sample.error_of(move) for move, error in enumerate(errors)]
+        errors = np.abs(sample.measure(range(12)) - exact.measure(range(12)))
+        shares += list(errors / sample.errors(range(12), Forecast.information))
     assert np.mean(np.array(shares) > 1) <= 0.02
     assert np.mean(shares) > 0.1
 

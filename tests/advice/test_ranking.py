@@ -11,9 +11,8 @@ from benchmarks.clue_games import random_game
 from pyreason.advice.outlook import Outlook, sample_size
 from pyreason.engine.terms import name_term, parse
 from pyreason.games.clue.events import Suggestion
-from pyreason.games.clue.horizon import Horizon, features
+from pyreason.games.clue.horizon import Horizon, features, likely_deals
 from pyreason.games.clue.moves import catalogue_of, suggestions
-from pyreason.games.clue.ranking import likely_deals
 from pyreason.games.reading import read_log
 from tests.support import plain_worlds
 
@@ -74,7 +73,7 @@ def test_information_equals_brute_force(game, seed, players, turns):
     weights = [chance_of_what_was_shown(log, deal) for deal in deals]
     assert outlook.worlds.size == len(deals) > 0
     expected = [information(game, table, move, deals, weights) for move in moves]
-    assert outlook.information(range(len(moves))) == pytest.approx(expected, abs=1e-9)
+    assert outlook.measure(range(len(moves))) == pytest.approx(expected, abs=1e-9)
 
 
 def test_a_card_that_was_shown_makes_its_rivals_less_likely():
@@ -96,7 +95,7 @@ def test_a_sample_comes_close_to_the_exact_figures(game):
     assert whole.complete
     assert not sample.complete
     moves = range(0, 324, 7)
-    errors = Outlook(catalogue, sample).information(moves) - Outlook(catalogue, whole).information(moves)
+    errors = Outlook(catalogue, sample).measure(moves) - Outlook(catalogue, whole).measure(moves)
     assert np.abs(errors).max() < 0.07
     assert abs(errors.mean()) < 0.025
 
@@ -106,18 +105,20 @@ def test_sifting_by_parts_keeps_the_best_move():
     log = read_log(random_game(2, "master-detective", 7, 4, extra_header=deck).text())
     catalogue = catalogue_of(log.game.setup, suggestions(log.game.table, "Ann"))
     outlook = Outlook(catalogue, log.knowledge.columns(4096))
-    assert catalogue.parts == 6
-    assert outlook.best(range(64), 1)[1][0] == pytest.approx(outlook.information(range(64)).max())
-    assert outlook.entropy > 1
+    assert len(catalogue.numbers) == 6
+    assert max(outlook.best(dict.fromkeys(range(64), 1), 1).scores.values()) == pytest.approx(
+        outlook.measure(range(64)).max()
+    )
+    assert len(outlook.secret_odds) > 2
 
 
 def test_the_horizon_values_each_answer_as_it_would_the_sheet_after_it():
     log = read_log(random_game(5, "ultimate-detective", 3, 6).text())
     table, moves = log.game.table, suggestions(log.game.table, "Ann")
     catalogue = catalogue_of(log.game.setup, moves)
-    horizon = Horizon.of(catalogue.program, table, "Ann")
+    horizon = Horizon.of(catalogue, table, "Ann")
     outlook = Outlook(catalogue, log.knowledge.columns(10**6))
-    index = outlook.best(range(324), 1)[0][0]
+    (index,) = outlook.best(dict.fromkeys(range(324), 1), 1).scores
 
     def value(log):
         cells = [("holds", place, name_term(card)) for place in ("envelope", "bob", "cat") for card in table.deck.cards]
@@ -130,4 +131,4 @@ def test_the_horizon_values_each_answer_as_it_would_the_sheet_after_it():
     ]
     later = sum(after.knowledge.worlds * value(after) for after in afters if after.knowledge) / log.knowledge.worlds
     assert value(log) - later > 0.1
-    assert outlook.measure([index], horizon.saved_by)[0] == pytest.approx(value(log) - later)
+    assert outlook.measure([index], horizon)[0] == pytest.approx(value(log) - later)

@@ -1,73 +1,66 @@
 """Advice at a Clue table: what to show, whether to accuse, and what to ask."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-import numpy as np
-
-from pyreason.advice.base import MOST_ANSWERS, SURE, Advice, RankedMove, Request, chance
-from pyreason.advice.outlook import Outlook, Stakes, basis_of, cost_in_words, measure_of, prospects, stakes_in
+from pyreason.advice.base import NOTHING, SURE, Advice, RankedMove, Request, chance
+from pyreason.advice.outlook import Forecast, Outlook
+from pyreason.advice.reasons import Reasons, with_stakes
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.terms import Term, name_term, show
-from pyreason.engine.worlds import popcount
-from pyreason.games.clue.accusing import advice_on_accusing
-from pyreason.games.clue.choices import FEW_SUGGESTIONS, MOST_SUGGESTIONS, Choices, is_crowded, odds_of
-from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion, cards_term, move_term
-from pyreason.games.clue.game import Clue, table_of
-from pyreason.games.clue.horizon import Horizon
-from pyreason.games.clue.host import ClueHost
-from pyreason.games.clue.moves import Asking, entry_of, move_facts
-from pyreason.games.clue.ranking import KEY_PRICE, MoveRanking, errors_of, likely_deals, rank, worth_a_key
+from pyreason.engine.terms import Term, name_term
+from pyreason.games.clue.accusing import Accusing
+from pyreason.games.clue.choices import Choices
+from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion, cards_term
+from pyreason.games.clue.game import table_of
+from pyreason.games.clue.horizon import KEY_PRICE, Horizon, likely_deals, worth_a_key
+from pyreason.games.clue.moves import Asking, move_facts
 from pyreason.games.clue.table import ENVELOPE, TABLE
 from pyreason.games.clue.view import cards_shown, least_telling
 from pyreason.logs.words import listing
-from pyreason.play.turn import turn_of
 
-_MOST_CARDS_NAMED = 4
+MOST_SUGGESTIONS = 1_000
+_FEW_SUGGESTIONS = 36
+"""At a large table where everyone answers; and where clingo has to find the answers deal by deal, as with bluffs."""
+_MOST_REPLIES = 5_000
 _MOST_DEALS_IF_SOLVED, _MOST_DEALS_IF_CROWDED = 512, 8192
+_MOST_CARDS_NAMED = 4
 _BITS = "bits about the envelope"
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
-    host, turn, table = ClueHost.for_log(sheet.log), turn_of(sheet.log), table_of(sheet.log)
-    assert turn
-    player = table.me or turn.player or table.players[0]
-    choices = Choices(sheet, host, turn, player, request, FEW_SUGGESTIONS if is_crowded(table) else MOST_SUGGESTIONS)
-    choices.check()
-    notes: list[str] = []
-    extras: dict[str, Any] = {}
-    if table.me is None and not turn.over:
+    choices, notes, extras = Choices(sheet, request), list[str](), dict[str, Any]()
+    player, turn, no_moves = choices.player, choices.turn, Advice([], _BITS, notes, extras)
+    if choices.table.me is None and not turn.over:
         notes.append(f'The header has no "me:", so this is for {player}, who is next, from what the log tells.')
     if showing := card_to_show(sheet):
         notes.append(showing[0])
         extras["show"] = showing[1]
-    accusers = {event.player: event.right for event in sheet.log.events() if isinstance(event, Accusation)}
+    accused = {each.player: each.right for each in choices.events if isinstance(each, Accusation)}
     if player not in choices.playing:
-        how = (
-            f"accused {'rightly' if accusers[player] else 'wrongly'}" if player in accusers else "lost by a house rule"
-        )
-        return Advice([], _BITS, [*notes, f"{player} has {how}, and makes no more moves."], extras)
-    accusing = advice_on_accusing(choices)
+        how = {True: "accused rightly", False: "accused wrongly", None: "lost by a house rule"}[accused.get(player)]
+        notes.append(f"{player} has {how}, and makes no more moves.")
+        return no_moves
+    accusing = Accusing(choices)
     extras["accusation"] = accusing.to_dict()
     if turn.over:
-        wins = [f"{each} {'accused rightly' if accusers.get(each) else 'won by a house rule'}" for each in turn.winners]
-        return Advice([], _BITS, [*notes, f"The game is over: {listing(wins) if wins else 'nobody has won'}."], extras)
+        wins = [f"{each} {'accused rightly' if accused.get(each) else 'won by a house rule'}" for each in turn.winners]
+        notes.append(f"The game is over: {listing(wins or ['nobody has won'])}.")
+        return no_moves
     notes.append(accusing.note())
     if accusing.proved and accusing.stakes and not request.key:
         move = RankedMove(
-            accusing.move, 1.0, "Nothing else fits the log.", [("right", 1.0)], *accusing.stakes, rate=math.inf
+            accusing.move, 1, "Nothing else fits the log.", [("right", 1)], *accusing.stakes, rate=math.inf
         )
         return Advice([move], "the odds of being right", notes, extras)
-    if host.die:
+    if choices.host.die:
         extras["keys"] = choices.keys
         notes += _board_notes(choices)
-    if request.key and (accusing.proved or choices.keys[player] < 1):
-        return Advice([], _BITS, notes, extras)
-    asking = _asking(choices)
-    return Advice(asking.moves, asking.measure, [*notes, *asking.notes], extras)
+    if request.key and (accusing.proved or not choices.keys[player]):
+        return no_moves
+    return Advice(*_asking(choices, notes), notes, extras)
 
 
 def card_to_show(sheet: Sheet) -> tuple[str, dict[str, Any]] | None:
@@ -99,135 +92,110 @@ def _waits_for(me: str, move: Asking) -> bool:
 
 def _cards_to_show(sheet: Sheet, move: Asking, me: str) -> list[str]:
     """Those that the rules allow."""
-    last = next(entry for entry in reversed(sheet.log.entries) if entry.is_games_own)
-    earlier = sheet.log.keeping(entry for entry in sheet.log.entries if entry is not last)
-    program = sheet.log.game.setup.ground([*earlier.facts(), *move_facts("asked", [move])])
-    player, named, worlds = name_term(me), cards_term(move.cards), sheet.knowledge.columns(64)
+    log, player, named, worlds = sheet.log, name_term(me), cards_term(move.cards), sheet.knowledge.columns(64)
+    last = [entry for entry in log.entries if entry.is_games_own][-1]
+    earlier = log.keeping(entry for entry in log.entries if entry is not last)
+    program = log.game.setup.ground([*earlier.facts(), *move_facts("asked", [move])])
     literals = [program.literal(("refutes", player, named, ("shows", player, card))) for card in named[1:]]
-    counts = popcount(Evaluator(program, literals)(worlds))
-    return [card for card, count in zip(move.cards, counts, strict=True) if count == worlds.size]
-
-
-def _board_notes(choices: Choices) -> list[str]:
-    player, room, table = choices.player, choices.room, table_of(choices.sheet.log)
-    held = ", ".join(f"{each} {count}" for each, count in choices.keys.items())
-    if choices.request.key:
-        return [f"Keys: {held}." + f" {player} has none to spend." * (choices.keys[player] < 1)]
-    where = (
-        f"is in the {choices.host.game.item_name(room)}" if room else "has not been placed, so any room may be in reach"
-    )
-    notes = [f"{player}'s pawn {where}. Keys: {held}."]
-    if room and table.me and not table.my_pawn:
-        notes.append('Without "my pawn:" in the header, the suggestions that move it go unnoticed.')
-    return notes
-
-
-def _asking(choices: Choices) -> Advice:
-    sheet, table, request = choices.sheet, choices.host.game.table, choices.request
-    if choices.catalogue.evaluate.needs_clingo(worlds := sheet.knowledge.columns(_MOST_DEALS_IF_SOLVED)):
-        choices = replace(choices, most_suggestions=FEW_SUGGESTIONS)
-    elif is_crowded(table):
-        worlds = sheet.knowledge.columns(_MOST_DEALS_IF_CROWDED)
-    else:
-        worlds = likely_deals(choices.catalogue, sheet.knowledge.columns, sheet.log.events())
-    notes = [choices.family] if choices.family else []
-    costs = choices.legal(worlds)
-    if not costs:
-        return Advice([], _BITS, [*notes, "The rules allow no move that could tell anything."])
-    outlook = Outlook(choices.catalogue, worlds)
-    horizon = Horizon.of(choices.catalogue.program, table, choices.player)
-    ranking = rank(outlook, horizon, list(costs), request.top, np.array(list(costs.values())))
-    measure = _measure(outlook, ranking, request.key, priced=any(cost != 1 for cost in costs.values()))
-    if request.key:
-        best, ranking = ranking, worth_a_key(ranking)
-        if not len(ranking.moves):
-            notes.append(_why_keep(choices, best))
-    elif not ranking.scores.round(9).any():
-        notes.append("No single answer can tell anything more about the envelope.")
-    stakes, scored = stakes_in(outlook), zip(ranking.moves, ranking.scores.tolist(), strict=True)
-    if stakes.win.any() or stakes.lose.any():
-        measure += "; moves that may win come first, and those that may lose last"
-    ranked = [_ranked(choices, outlook, move, score, costs[move], stakes) for move, score in scored]
-    if ranked and not worlds.complete:
-        shown = choices.catalogue_of(tuple(choices.moves[move] for move in ranking.moves))
-        prices = np.array([costs[move] for move in ranking.moves])
-        ahead = horizon if ranking.in_suggestions else None
-        errors = errors_of(shown, worlds, ahead, ranking.scores * prices)
-        ranked = [replace(move, error=error) for move, error in zip(ranked, (errors / prices).tolist(), strict=True)]
-    return Advice(ranked, measure, notes)
-
-
-def _measure(outlook: Outlook, ranking: MoveRanking, key: bool, priced: bool) -> str:
-    if not ranking.in_suggestions:
-        return measure_of(outlook, "envelope", priced)
-    gain = "later suggestions that a move should save" + ", plus its chance to end the game" * key
-    return f"{gain}{' per unit of cost' * priced}{basis_of(outlook)}"
-
-
-def _why_keep(choices: Choices, best: MoveRanking) -> str:
-    if not best.in_suggestions:
-        return "Keep the key: no question bears on the envelope."
-    question = choices.host.game.write(choices.moves[best.moves[0]])
-    return (
-        f'Keep the key: it is worth {KEY_PRICE:g} later, and "{question}", the best now, scores {best.scores[0]:.2f}.'
-    )
-
-
-def _ranked(choices: Choices, outlook: Outlook, index: int, score: float, cost: float, stakes: Stakes) -> RankedMove:
-    game, move, forecast = choices.host.game, choices.moves[index], outlook.forecast([index])
-    answers = [
-        (
-            answer_in_words(game, move, outlook.catalogue.answer(forecast.answers[outcome])),
-            float(forecast.odds[outcome]),
-        )
-        for outcome in forecast.likeliest(0, MOST_ANSWERS)
+    return [
+        card for card, p in zip(move.cards, worlds.odds(Evaluator(program, literals)(worlds)), strict=True) if p > SURE
     ]
-    clauses = [*_purpose(choices.sheet, game, move), *prospects(outlook, forecast, "envelope")]
-    needed = choices.roll_needed(move)
-    if needed > min(choices.host.die, default=0) and choices.request.roll is None:
-        clauses.append(f"needs a roll of {needed}")
-    if cost != 1:
-        clauses.append(f"costs {cost_in_words(cost)}")
-    bits = float(outlook.information_of(forecast)[0])
-    reason = f"Tells {bits:.2f} bits: {'; '.join(clauses) or 'its answer is known'}."
-    win, lose = float(stakes.win[index]), float(stakes.lose[index])
-    risks = "".join(f"{verb} {chance(p)} of the time. " for verb, p in (("Wins", win), ("Loses", lose)) if p)
-    return RankedMove(
-        game.write(move), score, risks + reason, answers, win, lose, rate=math.inf if win > SURE else bits / cost
+
+
+def _board_notes(choices: Choices) -> Iterator[str]:
+    player, room = choices.player, choices.room
+    keys = "Keys: " + ", ".join(f"{each} {count}" for each, count in choices.keys.items())
+    if choices.request.key:
+        yield f"{keys}." + f" {player} has none to spend." * (not choices.keys[player])
+    elif not room:
+        yield f"{player}'s pawn has not been placed, so any room may be in reach. {keys}."
+    else:
+        yield f"{player}'s pawn is in the {choices.host.game.item_name(room)}. {keys}."
+        if choices.table.me and not choices.table.my_pawn:
+            yield 'Without "my pawn:" in the header, the suggestions that move it go unnoticed.'
+
+
+def _asking(choices: Choices, notes: list[str]) -> tuple[list[RankedMove], str]:
+    """The best suggestions or questions, and what their scores measure. It adds to the notes."""
+    table, request, deals = choices.table, choices.request, choices.sheet.knowledge.columns
+    # Where everyone answers, the replies grow with each player, and their combinations far faster.
+    replies = math.prod(map(len, table.deck.categories.values())) * (len(table.players) - 1)
+    crowded = table.answering == "everyone" and len(table.players) > 6 and replies > _MOST_REPLIES
+    moves, family = choices.moves(_FEW_SUGGESTIONS if crowded else MOST_SUGGESTIONS)
+    if (catalogue := choices.catalogue(moves)).evaluate.needs_clingo(worlds := deals(_MOST_DEALS_IF_SOLVED)):
+        moves, family = choices.moves(_FEW_SUGGESTIONS)
+        catalogue = choices.catalogue(moves)
+    else:
+        worlds = deals(_MOST_DEALS_IF_CROWDED) if crowded else likely_deals(catalogue, deals, choices.events)
+    notes += filter(None, [family])
+    if not (costs := choices.legal(moves, worlds)):
+        notes.append("The rules allow no move that could tell anything.")
+        return [], _BITS
+    outlook, reasons = Outlook(catalogue, worlds), _ClueReasons(choices)
+    best = outlook.best(costs, request.top, horizon := Horizon.of(catalogue, table, choices.player))
+    first, score = next(iter(best.scores.items()))
+    chosen = {move: costs[move] for move in (worth_a_key(best) if request.key else best.scores)}
+    if not chosen and best.value is horizon:
+        question = reasons.line(catalogue.moves[first])
+        notes.append(
+            f'Keep the key: it is worth {KEY_PRICE:g} later, and "{question}", the best now, scores {score:.2f}.'
+        )
+    elif max(best.scores.values()) < NOTHING:
+        notes.append("Keep the key. " * request.key + "No single answer can tell anything more about the envelope.")
+    gain = "later suggestions that a move should save" + ", plus its chance to end the game" * request.key
+    measure = reasons.measure(outlook, costs, gain * (best.value is horizon))
+    ranked = [
+        with_stakes(replace(move, rate=math.inf) if win > SURE else move, win, lose)
+        for move, win, lose in zip(
+            reasons.ranked(outlook, chosen, best.value), *outlook.stakes[:, list(chosen)], strict=True
+        )
+    ]
+    return ranked, measure + "; moves that may win come first, and those that may lose last" * bool(
+        outlook.stakes.any()
     )
 
 
-def answer_in_words(game: Clue, move: Asking, parts: list[Term]) -> str:
-    """What follows the colon in the log."""
-    entry = entry_of(game, move_term(move), ("", *parts))
-    assert isinstance(entry, Asking)
-    if entry == move:  # a house rule's own
-        return ", ".join(map(show, parts)) or "no answer"
-    shown = tuple(reply for reply in entry.replies if reply.kind == "shows")
-    if isinstance(entry, Suggestion) and game.table.answering != "next" and all(reply.card for reply in shown):
-        entry = replace(entry, replies=shown, nobody=not shown)  # whoever is not named passed
-    return game.write(entry).removeprefix(f"{game.write(move)}: ")
+class _ClueReasons(Reasons):
+    secret = "envelope"
 
+    def __init__(self, choices: Choices) -> None:
+        self._choices, self._entry, self._write = choices, choices.host.entry, choices.host.game.write
 
-def _purpose(sheet: Sheet, game: Clue, move: Asking) -> list[str]:
-    """Clauses that say what each card is there for."""
-    odds = partial(odds_of, sheet)
-    places = {card: next((at for at in game.table.places if odds(at, card) == 1), None) for card in move.cards}
-    suspects = [card for card in move.cards if places[card] is None and odds(ENVELOPE, card) > 0]
-    strays = [card for card in move.cards if places[card] is None and card not in suspects]
-    clauses = []
-    if len(suspects) > _MOST_CARDS_NAMED:
-        clauses.append(f"tests {len(suspects)} cards that may be hidden")
-    elif suspects:
-        named = listing([f"{card} ({chance(odds(ENVELOPE, card))})" for card in suspects])
-        clauses.append(f"tests {named} for the envelope")
-    if strays:
-        named = listing(strays) if len(strays) <= _MOST_CARDS_NAMED else f"{len(strays)} more cards"
-        clauses.append(f"helps to place {named}")
-    if isinstance(move, Suggestion):
-        blanks = {move.player: "yours", ENVELOPE: "solved", TABLE: "on the table"}
-        padding = [f"{card} ({blanks[place]})" for card, place in places.items() if place in blanks]
-        if padding and clauses:
+    def line(self, move: Term) -> str:
+        return self._choices.host.line(move)
+
+    def answer(self, move: Term, parts: list[Term]) -> str:
+        """What follows the colon in the log."""
+        entry: Any = self._entry(move, ("", *parts))
+        if entry == self._entry(move):  # a house rule's own
+            return super().answer(move, parts)
+        shown = tuple(reply for reply in entry.replies if reply.kind == "shows")
+        if (
+            isinstance(entry, Suggestion)
+            and self._choices.table.answering != "next"
+            and all(each.card for each in shown)
+        ):
+            entry = replace(entry, replies=shown, nobody=not shown)  # whoever is not named passed
+        return self._write(entry).removeprefix(f"{self.line(move)}: ")
+
+    def remarks(self, move: Term, forecast: Forecast) -> list[str]:
+        """What each card is there for."""
+        entry: Any = self._entry(move)
+        choices, odds, clauses = self._choices, self._choices.odds, []
+        placed = {card: place for card in entry.cards for place in choices.table.places if odds(place, card) == 1}
+        unplaced = [card for card in entry.cards if card not in placed]
+        if suspects := [f"{card} ({chance(p)})" for card in unplaced if (p := odds(ENVELOPE, card))]:
+            clauses.append(f"tests {_named(suspects)} for the envelope")
+        if strays := [card for card in unplaced if not odds(ENVELOPE, card)]:
+            clauses.append(f"helps to place {_named(strays)}")
+        blanks = {entry.player: "yours", ENVELOPE: "solved", TABLE: "on the table"}
+        if clauses and (padding := [f"{card} ({blanks[at]})" for card, at in placed.items() if at in blanks]):
             clauses[-1] += f", using {listing(padding)} to narrow the question"
-        clauses += [f"{card} is {place}'s" for card, place in places.items() if place and place not in blanks]
-    return clauses
+        clauses += [f"{card} is {place}'s" for card, place in placed.items() if place not in blanks]
+        if not choices.request.roll and (needed := choices.roll_needed(entry)) > min(choices.host.die, default=0):
+            clauses.append(f"needs a roll of {needed}")
+        return clauses
+
+
+def _named(cards: list[str]) -> str:
+    return listing(cards) if len(cards) <= _MOST_CARDS_NAMED else f"{len(cards)} cards"

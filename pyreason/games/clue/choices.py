@@ -1,202 +1,135 @@
 """Who is being advised, and which of their moves are ranked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from itertools import product
 from math import prod
 
-import numpy as np
-
 from pyreason.advice.base import Request
 from pyreason.advice.catalogue import Catalogue, legal_moves
+from pyreason.advice.generic import turn_on
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.rules.statements import predicate_of
-from pyreason.engine.terms import Term, name_term
+from pyreason.engine.terms import name_term
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
 from pyreason.games.clue.deck import Deck
-from pyreason.games.clue.events import Accusation, CardQuestion, Suggestion, move_term
+from pyreason.games.clue.events import CardQuestion, Suggestion, move_term
+from pyreason.games.clue.game import table_of
 from pyreason.games.clue.host import KEYS, LOCATED, STILL_PLAYING, ClueHost
 from pyreason.games.clue.moves import Asking, catalogue_of, key_questions, move_facts, suggestions
-from pyreason.games.clue.table import ENVELOPE, ClueTable
+from pyreason.games.clue.table import ENVELOPE
 from pyreason.logs.words import Cursor, listing
-from pyreason.play.turn import Turn
-
-MOST_SUGGESTIONS = 1_000
-FEW_SUGGESTIONS = 36
-"""At a large table where everyone answers; and where clingo has to find the answers deal by deal, as with bluffs."""
-_MOST_REPLIES = 5_000
-_WORLDS_FOR_STAKES = 4096
-_LISTS = (
-    "There are too many lists to rank. For each opponent these were tried: the cards that may be hidden and may be "
-    "theirs, all of them and the 1, 2, 3, 4, 8, 16, ... likeliest to be hidden; and all that may be theirs."
-)
-_SUGGESTIONS = (
-    "There are too many suggestions to rank. Those were tried that are made of the cards likeliest to be in the "
-    "envelope, and one of your own in each category."
-)
 
 
-def is_crowded(table: ClueTable) -> bool:
-    """Where everyone answers, the replies grow with each player, and their combinations far faster."""
-    replies = prod(map(len, table.deck.categories.values())) * (len(table.players) - 1)
-    return table.answering == "everyone" and len(table.players) > 6 and replies > _MOST_REPLIES
-
-
-def odds_of(sheet: Sheet, place: str, card: str) -> float:
-    mark = sheet.cells.get((name_term(place), name_term(card)))
-    return mark.p if mark else 0.0
-
-
-@dataclass(frozen=True, eq=False)
 class Choices:
     """Advice is for my next turn, whether or not that has come. In a spectator's log it is for whoever moves next."""
 
-    sheet: Sheet
-    host: ClueHost
-    turn: Turn
-    player: str
-    request: Request
-    most_suggestions: int
-    """Of those that are ranked."""
-
-    @cached_property
-    def playing(self) -> list[str]:
-        return [self.host.name(player) for (player,) in self.turn.state.true(STILL_PLAYING)]
+    def __init__(self, sheet: Sheet, request: Request) -> None:
+        """Refuses the options that do not apply."""
+        host, turn, table = ClueHost.for_log(sheet.log), turn_on(sheet), table_of(sheet.log)
+        self.sheet, self.request, self.host, self.turn, self.table = sheet, request, host, turn, table
+        self.player, self.events = table.me or turn.player or table.players[0], sheet.log.events()
+        self.playing = [host.name(player) for (player,) in turn.state.true(STILL_PLAYING)]
+        self.facts = host.facts_so_far(sheet.log, turn.state)
+        self.room = dict(turn.state.true(LOCATED)).get(name_term(self.player)) if host.die else None
+        """Where the player's pawn is, if the log tells."""
+        reach = sorted(host.constants.facts("reach", 3), reverse=True, key=lambda each: each[1])
+        self._rolls = {host.game.item_name(room): roll for start, roll, room in reach if start == self.room}
+        """The least roll that reaches each room in reach."""
+        name, roll = host.game.name, request.roll
+        if "room" not in table.deck.categories:
+            request.refuse(f"this game of {name} has no rooms", "rooms", "roll")
+        if not host.die:
+            request.refuse(f"the rules of {name} have no board; name the rooms in reach with --rooms", "roll")
+            request.refuse(f"{name} has no keys", "key")
+        if request.key:
+            request.refuse("a key can be spent from any room", "rooms", "roll")
+        if roll and roll not in host.die:
+            raise LogError(f"the die shows {listing(map(str, host.die), 'or')}, not {roll}")
+        if roll and self.room is None:
+            raise LogError(f'--roll needs to know where the pawn is: add an entry such as "{self.player} is in ROOM"')
+        self._rooms = {room for room, needed in self._rolls.items() if needed <= (roll or needed)}
+        """Those that a suggestion may name; empty for all."""
+        if request.rooms is not None:  # the user sees the board, so their list needs no roll
+            named = _read_rooms(", ".join(request.rooms), table.deck.categories["room"])
+            self._rooms = named & self._rooms if roll else named
+            if not self._rooms:
+                raise LogError(f"a roll of {roll} reaches none of the rooms that --rooms names")
 
     @cached_property
     def keys(self) -> dict[str, int]:
-        held = {self.host.name(player): count for player, count in self.turn.state.true(KEYS)}
-        return {player: held.get(player, 0) for player in self.host.players}
+        held = dict(self.turn.state.true(KEYS))
+        return {player: held.get(name_term(player), 0) for player in self.table.players}
 
-    @cached_property
-    def room(self) -> Term | None:
-        """Where the player's pawn is, if the log tells."""
-        return next((room for player, room in self.turn.state.true(LOCATED) if player == name_term(self.player)), None)
-
-    def check(self) -> None:
-        """Refuse the options that do not apply."""
-        request, name, die = self.request, self.host.game.name, self.host.die
-        if "room" not in self.host.table.deck.categories:
-            request.refuse(f"this game of {name} has no rooms", "rooms", "roll")
-        if not die:
-            request.refuse(f"the rules of {name} have no board; name the rooms in reach with --rooms", "roll")
-            request.refuse(f"{name} has no keys", "key")
-        elif request.key:
-            request.refuse("a key can be spent from any room", "rooms", "roll")
-        elif request.roll is not None and request.roll not in die:
-            raise LogError(f"the die shows {listing(map(str, die), 'or')}, not {request.roll}")
-        elif request.roll is not None and self.room is None:
-            raise LogError(f'--roll needs to know where the pawn is: add an entry such as "{self.player} is in ROOM"')
-        if self.rooms == set():
-            raise LogError(f"a roll of {request.roll} reaches none of the rooms that --rooms names")
-
-    @cached_property
-    def rolls_needed(self) -> dict[str, int]:
-        """The least roll that reaches each room in reach. Empty where the pawn's place is not known."""
-        reach = sorted(self.host.constants.facts("reach", 3), key=lambda each: -each[1])
-        return {self.host.game.item_name(room): roll for start, roll, room in reach if start == self.room}
+    def odds(self, place: str, card: str) -> float:
+        mark = self.sheet.cells.get((name_term(place), name_term(card)))
+        return mark.p if mark else 0.0
 
     def roll_needed(self, move: Asking) -> int:
         """0 where no roll is needed, or it is not known."""
-        return max(self.rolls_needed.get(card, 0) for card in move.cards) if isinstance(move, Suggestion) else 0
+        return 0 if self.request.key else max(self._rolls.get(card, 0) for card in move.cards)
 
-    @cached_property
-    def rooms(self) -> set[str] | None:
-        """Those that a suggestion may name; None for all. The user sees the board, so their list needs no roll."""
-        roll, named = self.request.roll, self.request.rooms
-        in_reach = {room for room, needed in self.rolls_needed.items() if roll is None or needed <= roll}
-        if named is None:
-            return in_reach or None
-        chosen = _read_rooms(", ".join(named), self.host.table.deck.categories["room"])
-        return chosen if roll is None else chosen & in_reach
-
-    @cached_property
-    def family(self) -> str | None:
-        """Where there are too many moves to rank them all, a note on those that are."""
-        if self.host.table.hidden:
-            return _LISTS
-        too_many = prod(map(len, self.host.table.deck.categories.values())) > self.most_suggestions
-        return _SUGGESTIONS if too_many and not self.request.key else None
-
-    @cached_property
-    def moves(self) -> tuple[Asking, ...]:
-        """In the order of the catalogue."""
-        table, player = self.host.table, self.player
+    def moves(self, most: int) -> tuple[tuple[Asking, ...], str]:
+        """With a note where they are only some of all that there are. There are at most `most` suggestions."""
+        table, player = self.table, self.player
         if table.hidden:
             lists = ((other, cards) for other in table.after(player) for cards in self._lists(other) if cards)
-            return tuple(
-                dict.fromkeys(CardQuestion(player, other, table.deck.in_order(cards)) for other, cards in lists)
+            questions = (CardQuestion(player, other, table.deck.in_order(cards)) for other, cards in lists)
+            return tuple(dict.fromkeys(questions)), (
+                "There are too many lists to rank. For each opponent these were tried: the cards that may be hidden "
+                "and may be theirs, all of them and the 1, 2, 3, 4, 8, 16, ... likeliest to be hidden; and all that "
+                "may be theirs."
             )
-        if self.family:
-            return tuple(Suggestion(player, cards) for cards in product(*self._likely_cards()))
-        return (key_questions if self.request.key else suggestions)(table, player)
+        if self.request.key or prod(map(len, table.deck.categories.values())) <= most:
+            return (key_questions if self.request.key else suggestions)(table, player), ""
+        piles = []
+        for pile in table.deck.categories.values():
+            cards = sorted(
+                [card for card in pile if card in self._rooms] or pile, key=partial(self._unlikely, ENVELOPE)
+            )
+            own = [card for card in cards if self.odds(player, card) == 1]
+            piles.append(list(dict.fromkeys([cards[0], *own[:1], *cards])))
+        while prod(map(len, piles)) > most:
+            max(piles, key=len).pop()
+        return tuple(Suggestion(player, cards) for cards in product(*piles)), (
+            "There are too many suggestions to rank. Those were tried that are made of the cards likeliest to be in "
+            "the envelope, and one of your own in each category."
+        )
 
-    def _likely_cards(self) -> list[list[str]]:
-        choices = []
-        for category, all_cards in self.host.table.deck.categories.items():
-            cards = [card for card in all_cards if category != "room" or self.rooms is None or card in self.rooms]
-            cards.sort(key=lambda card: -round(odds_of(self.sheet, ENVELOPE, card), 9))
-            own = [card for card in cards if odds_of(self.sheet, self.player, card) == 1]
-            choices.append(list(dict.fromkeys([cards[0], *own[:1], *cards])))
-        while prod(map(len, choices)) > self.most_suggestions:
-            max(choices, key=len).pop()
-        return choices
+    def _unlikely(self, place: str, card: str) -> float:
+        return -round(self.odds(place, card), 9)
 
     def _lists(self, other: str) -> Iterator[list[str]]:
-        sheet = self.sheet
-        unsettled = [card for card in self.host.table.deck.cards if 0 < odds_of(sheet, other, card) < 1]
-        suspects = [card for card in unsettled if odds_of(sheet, ENVELOPE, card) > 0]
-        suspects.sort(key=lambda card: [-round(odds_of(sheet, place, card), 9) for place in (ENVELOPE, other)])
-        for length in (1, 2, 3, *(2**power for power in range(2, len(suspects).bit_length()))):
+        unsettled = [card for card in self.table.deck.cards if 0 < self.odds(other, card) < 1]
+        suspects = [card for card in unsettled if self.odds(ENVELOPE, card)]
+        suspects.sort(key=lambda card: (self._unlikely(ENVELOPE, card), self._unlikely(other, card)))
+        for length in (3, *(2**power for power in range(len(suspects).bit_length() + 1))):
             yield suspects[:length]
-        yield suspects
         yield unsettled
 
-    @cached_property
-    def catalogue(self) -> Catalogue:
-        """With the lists that I asked before, which `likely_deals` weighs."""
-        asked = [
-            each for each in self.sheet.log.events() if isinstance(each, CardQuestion) and each.player == self.player
-        ]
-        earlier = [
-            replace(each, reply=None) for each in asked if self.host.table.hidden and each.reply and each.reply.card
-        ]
-        return self.catalogue_of(tuple(dict.fromkeys((*self.moves, *earlier))))
+    def catalogue(self, moves: tuple[Asking, ...]) -> Catalogue:
+        """These moves come first. Then come the lists that were asked for before, which `likely_deals` weighs."""
+        earlier = (
+            replace(each, reply=None) for each in self.events if self.table.hidden and type(each) is CardQuestion
+        )
+        every = tuple(dict.fromkeys((*moves, *(each for each in earlier if each.player == self.player))))
+        return catalogue_of(self.host.game.setup, every, self.facts * self.host.answers_follow_play)
 
-    def catalogue_of(self, moves: tuple[Asking, ...]) -> Catalogue:
-        return catalogue_of(self.host.game.setup, moves, self._facts if self.host.answers_follow_play else ())
-
-    @cached_property
-    def _facts(self) -> tuple[Term, ...]:
-        return self.host.facts_so_far(self.sheet.log, self.turn.state)
-
-    def stakes(self, accusation: Accusation) -> tuple[float, float] | None:
-        """Its odds of winning, or of taking a place in the ranks, and of losing. None if the rules do not allow it."""
-        term, worlds = move_term(accusation), self.sheet.knowledge.columns(_WORLDS_FOR_STAKES)
-        program = self.host.game.setup.ground([*self._facts, ("proposed", term), *move_facts("asked", [accusation])])
-        too_early = self.turn.mine and not self.host.table.hidden and term not in self.turn.offer
-        if too_early or term not in legal_moves(program, worlds):
-            return None
-        endings = [program.literal((each, term)) for each in ("winning", "losing", "finishing")]
-        winning, losing, finishing = Evaluator(program, endings)(worlds)
-        win, lose = worlds.odds(np.array([winning | (finishing & ~losing), losing & ~winning])).tolist()
-        return win, lose
-
-    def legal(self, worlds: Worlds) -> dict[int, float]:
-        """The cost of each legal move, by its place in the catalogue. Nearer rooms come first, and so win ties."""
-        rooms, setup = None if self.request.key else self.rooms, self.host.game.setup
-        proposed = [move for move in self.moves if rooms is None or not rooms.isdisjoint(move.cards)]
-        facts = [*self._facts, *move_facts("proposed", proposed)]
+    def legal(self, moves: tuple[Asking, ...], worlds: Worlds) -> dict[int, float]:
+        """The cost of each legal move, by its place among these. Nearer rooms come first, and so win ties."""
+        if self.turn.mine and not self.request.key and self.turn.decision not in ("suggest", "ask"):
+            return {}
+        anywhere, setup = self.request.key or not self._rooms, self.host.game.setup
+        proposed = {move: at for at, move in enumerate(moves) if anywhere or self._rooms.intersection(move.cards)}
+        facts = [*self.facts, *move_facts("proposed", proposed)]
         if self.request.roll:
             facts.append(("roll", name_term(self.player), self.request.roll))
         elif self.request.rooms:  # they override the ring, which lets a pawn that is not known be anywhere
             setup = replace(setup, facts=tuple(fact for fact in setup.facts if predicate_of(fact) != ("pawn", 2)))
-        costs, index = legal_moves(setup.ground(facts), worlds), self.catalogue.index
-        terms = [move_term(move) for move in sorted(proposed, key=self.roll_needed)]
-        return {index[term]: costs[term] for term in terms if term in costs}
+        costs, nearest_first = legal_moves(setup.ground(facts), worlds), sorted(proposed, key=self.roll_needed)
+        return {proposed[move]: cost for move in nearest_first if (cost := costs.get(move_term(move)))}
 
 
 def _read_rooms(text: str, rooms: tuple[str, ...]) -> set[str]:

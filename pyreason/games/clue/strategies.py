@@ -7,19 +7,16 @@ from statistics import fmean
 
 import numpy as np
 
-from pyreason.advice.catalogue import answer_atoms, descending
-from pyreason.advice.outlook import Outlook
-from pyreason.engine.evaluation import Evaluator
+from pyreason.advice.outlook import Best, Outlook, descending
 from pyreason.engine.knowledge import Listed
 from pyreason.engine.reasoning import reason
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Bits, Worlds, group, unpack
 from pyreason.errors import LogError
 from pyreason.games.clue.events import CardQuestion, Cards, Suggestion, move_term
-from pyreason.games.clue.horizon import Horizon
+from pyreason.games.clue.horizon import KEY_PRICE, Horizon, likely_deals, worth_a_key
 from pyreason.games.clue.kripke_model import KripkeModel
 from pyreason.games.clue.moves import Asking, catalogue_of, key_questions, suggestions
-from pyreason.games.clue.ranking import KEY_PRICE, MoveRanking, likely_deals, rank, worth_a_key
 from pyreason.games.clue.view import Habits, View
 from pyreason.play.host import Strategy
 from pyreason.play.referee import MOST_SHARED
@@ -44,26 +41,24 @@ class ClueAdviser(Habits, Strategy):
 
     def move(self, view: View) -> Cards:
         moves, legal = _legal_suggestions(view)
-        return moves[int(self._rank(view, moves, legal).moves[0])].cards
+        return moves[min(self._rank(view, moves, legal).scores)].cards
 
     def choose_question(self, view: View, questions: Sequence[tuple[str, str]]) -> tuple[str, str] | None:
         moves = key_questions(view.host.table, view.me)
         allowed = [moves.index(CardQuestion(view.me, asked, (card,))) for asked, card in questions]
         view.random.shuffle(allowed)
-        worthwhile = [moves[number] for number in worth_a_key(self._rank(view, moves, allowed), self._price).moves]
+        worthwhile = [moves[number] for number in worth_a_key(self._rank(view, moves, allowed), self._price)]
         return (worthwhile[0].asked, worthwhile[0].cards[0]) if worthwhile else None
 
-    def _rank(self, view: View, moves: tuple[Asking, ...], allowed: list[int]) -> MoveRanking:
+    def _rank(self, view: View, moves: tuple[Asking, ...], allowed: list[int]) -> Best:
         outlook, horizon = self.outlook(view, moves)
-        return rank(outlook, horizon, allowed, 1)
+        return outlook.best(dict.fromkeys(allowed, 1), 1, horizon)
 
     def outlook(self, view: View, moves: tuple[Asking, ...]) -> tuple[Outlook, Horizon | None]:
         host, seed = view.host, view.random.getrandbits(63)
         catalogue = catalogue_of(host.game.setup, moves, _past_of(view))
         worlds = likely_deals(catalogue, lambda most: view.seat.belief.worlds(most, seed), view.events)
-        return Outlook(catalogue, worlds), Horizon.of(
-            catalogue.program, host.table, view.me
-        ) if self._looks_further else None
+        return Outlook(catalogue, worlds), Horizon.of(catalogue, host.table, view.me) if self._looks_further else None
 
 
 def _legal_suggestions(view: View) -> tuple[tuple[Suggestion, ...], list[int]]:
@@ -110,16 +105,14 @@ def envelopes_left(view: View, worlds: Worlds, moves: Sequence[Asking], among: t
     Where the `worlds` are all that fit, one grounding of the moves `among` which these are serves every game.
     """
     if worlds.complete:
-        possible, program = None, catalogue_of(view.host.game.setup, among, _past_of(view)).program
+        possible, catalogue = None, catalogue_of(view.host.game.setup, among, _past_of(view))
     else:
         possible, facts = view.seat.belief.knowledge.secrets().number, view.host.facts_so_far(view.log(), view.state)
-        program = catalogue_of.__wrapped__(view.log().game.setup, tuple(moves), facts).program
-    envelopes = group(unpack(Evaluator(program, list(program.secret_atoms.values()))(worlds), worlds.size))[1]
-    atoms = list(answer_atoms(program, [*map(move_term, moves)]))
-    columns = Evaluator(program, [literal for *_, literal in atoms])(worlds)
-    parts: list[dict[Term | None, list[tuple[int, Bits]]]] = [{} for _ in moves]
-    for (move, part, _, literal), column in zip(atoms, columns, strict=True):
-        parts[move].setdefault(part, []).append((literal, column))
+        catalogue = catalogue_of.__wrapped__(view.log().game.setup, tuple(moves), facts)
+    program, envelopes = catalogue.program, group(unpack(catalogue.secret(worlds), worlds.size))[1]
+    columns = dict(zip(catalogue.literals, catalogue.evaluate(worlds), strict=True))
+    answers = (catalogue.answers_to(move_term(move)) for move in moves)
+    parts = [[[(each, columns[each]) for each in part.values()] for part in own] for own in answers]
 
     def counts(later: Sequence[list[tuple[int, Bits]]], deals: Bits, literals: list[int]) -> list[int]:
         if not deals.any() and not (possible and reason(program, literals)):
@@ -130,7 +123,7 @@ def envelopes_left(view: View, worlds: Worlds, moves: Sequence[Asking], among: t
         known = reason(program, literals) if possible and seen < possible else None
         return [known.secrets().number or seen if known else seen]
 
-    return [fmean(counts(list(own.values()), worlds.everything(), [])) for own in parts]
+    return [fmean(counts(own, worlds.everything(), [])) for own in parts]
 
 
 class Discreet(Habits, Strategy):
@@ -145,7 +138,7 @@ class Discreet(Habits, Strategy):
     def move(self, view: View) -> Cards:
         table, (moves, legal) = view.host.table, _legal_suggestions(view)
         worlds = view.seat.belief.worlds(MOST_SHARED)
-        scores = Outlook(catalogue_of(view.host.game.setup, moves), worlds).information(legal)
+        scores = Outlook(catalogue_of(view.host.game.setup, moves), worlds).measure(legal)
         if self._weight:
             model = self._updated(view)
             for listener in view.opponents[table.answering == "next" :]:  # whoever answers alone learns nothing by it

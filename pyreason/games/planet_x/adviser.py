@@ -5,7 +5,9 @@ from math import inf
 from random import Random
 from typing import Any
 
-from pyreason.advice.base import Advice, RankedMove, Request
+from pyreason.advice.base import NOTHING, Advice, RankedMove, Request
+from pyreason.advice.catalogue import ending_literals
+from pyreason.advice.outlook import descending, surprise
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.knowledge import MOST_WORLDS
 from pyreason.engine.terms import Term, name_term
@@ -14,13 +16,13 @@ from pyreason.games.planet_x.clues import write_clue
 from pyreason.games.planet_x.events import Action, object_name
 from pyreason.games.planet_x.host import sky_of
 from pyreason.games.planet_x.hunches import MOST_WEIGHED, POINTS_A_STEP, Bet, Hunches
-from pyreason.games.planet_x.planner import PlannedMove, Planner
+from pyreason.games.planet_x.planner import Planner
 from pyreason.games.planet_x.track import TimeTrack
 from pyreason.logs.words import listing
 from pyreason.play.state import Seat
 
 _MEASURE = "the time expected to pass until the right locate begins, so lower is better"
-_MOST_ANSWERS, _MOST_CLUES = 5, 2
+_MOST_CLUES = 2
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
@@ -31,42 +33,39 @@ def advise(sheet: Sheet, request: Request) -> Advice:
 
 class _Adviser:
     def __init__(self, sheet: Sheet) -> None:
-        self.track, knowledge = TimeTrack.of(sheet.log), sheet.knowledge
-        self.host = host = self.track.host
+        self.track = track = TimeTrack.of(sheet.log)
+        self.host = host = track.host
         if (me := host.me(sheet.log)) is None:
             cause = 'advice is for one of the players, so the header needs a line such as "me: Ann"'
             raise LogError(cause, sheet.log.game.header.fields[-1].line.number, sheet.log.source)
         seat, self.me, self.catalogue = Seat(me, 0, (), Random()), host.names[me], host.catalogue
-        seat.steps, seat.decision = self.track.state.history, self.track.offer(self.me, "move")
-        self.view, self.sky = host.view(seat), sky_of(self.track.state, me)
+        seat.steps, seat.decision = track.state.history, track.offer(self.me, "move")
+        self.view, self.sky = host.view(seat), sky_of(track.state, me)
         self.time, self.situation = self.view.turn.time, self.view.situation
-        maps = knowledge.columns(MOST_WORLDS if knowledge.exact else MOST_WEIGHED)
-        self.hunches = Hunches(self.catalogue, self.me, self.view.events, maps)
+        maps = sheet.knowledge.columns(MOST_WORLDS if sheet.knowledge.exact else MOST_WEIGHED)
+        self.hunches = Hunches(host.catalogue, self.me, self.view.events, maps)
 
     def turn(self, top: int) -> Advice:
-        own = self.catalogue.among(
-            {move for move in self.view.decision.moves if isinstance(self.view.entry(move), Action)}
-        )
-        plans = Planner(self.catalogue).rank(self.hunches.outlook, self.situation, self.hunches.prudent(own), top)
-        bets = self._bets(self.catalogue.figure("theories_a_phase", 1), POINTS_A_STEP)
-        chosen = [bet for bet in bets if bet.sure or (self.view.opponents and bet.worth > 0)]
-        notes = [*self._clock_notes()]
+        catalogue, view, planner = self.catalogue, self.view, Planner(self.catalogue)
+        own = catalogue.among({move for move in view.decision.moves if isinstance(view.entry(move), Action)})
+        times = planner.rank(self.hunches.outlook, self.situation, self.hunches.prudent(own), top)
+        bets, notes = self._bets(catalogue.figure("theories_a_phase", 1), POINTS_A_STEP), [*self._clock_notes()]
+        chosen = [bet for bet in bets if bet.sure or (view.opponents and bet.worth > 0)]
         if bets:
             place = _described(chosen) if chosen else f"nothing. The best bet is {_described(bets[:1])}"
             notes.append(f"At a theory phase, place {place}.")
-        notes += self._hint_notes()
         if untitled := [self.host.line(move)[-1] for move, title in self.situation.unread.items() if title is None]:
             notes.append(
                 f'Research is valued better once you log its titles: "topic {untitled[0]}: comets, asteroids".'
             )
-        return Advice([self._ranked(plan) for plan in plans], _MEASURE, notes, self._extras(chosen))
+        return self._advice([self._ranked(planner, *each) for each in times.items()], _MEASURE, notes, chosen)
 
     def ending(self, top: int) -> Advice:
         """No turn is to come, so at most a last chance is left."""
         behind, moves = self.track.behind.get(self.me, 0), self.track.offer(self.me, "last_chance").moves
         points = behind * self.catalogue.figure("bonus", 2, "late_locate")
         worth = f"Worth {points} points if it is right." if behind else "For the record."
-        locates = [self._move(move, p, worth) for move, _, p in self.hunches.outlook.likeliest(top) if move in moves]
+        locates = [self._move(move, p, worth) for move, p in self.hunches.outlook.likeliest(top) if move in moves]
         bets = self._bets(dict(self.track.state.standing["room", 2]).get(name_term(self.me), 0), step=0)
         if not behind:
             note = f"By this log you have no last chance. {self.track.notice}"
@@ -74,7 +73,7 @@ class _Adviser:
             note, bets = f"This is your last chance, {behind} behind. A locate is worth more than theories.", []
         else:
             note = f"This is your last chance, {behind} behind. Do not locate: place {_described(bets)}."
-        return Advice(locates, "the odds that the locate is right", [note, *self._hint_notes()], self._extras(bets))
+        return self._advice(locates, "the odds that the locate is right", [note], bets)
 
     def _bets(self, count: int, step: float) -> list[Bet]:
         """The best theories that the rules allow together: two may need the same last token."""
@@ -85,9 +84,11 @@ class _Adviser:
             chosen += self.hunches.bets(summary["may_place", 2], step)[:1]
         return chosen
 
-    def _extras(self, bets: Sequence[Bet]) -> dict[str, Any]:
+    def _advice(self, moves: list[RankedMove], measure: str, notes: list[str], bets: list[Bet]) -> Advice:
+        if hints := self.hunches.hints:
+            notes.append(f"Unlike the sheet, these odds allow for {listing(hints)}.")
         theories = [{"move": _line(bet), "p": bet.p, "sure": bet.sure, "points": bet.points} for bet in bets]
-        return {"time": self.time, "sky": self.sky, "theories": theories}
+        return Advice(moves, measure, notes, {"time": self.time, "sky": self.sky, "theories": theories})
 
     def _clock_notes(self) -> Iterator[str]:
         sky = self.sky
@@ -101,41 +102,39 @@ class _Adviser:
         if self.track.mover != self.me:
             yield f"By this log {self.track.mover} moves before you."
 
-    def _hint_notes(self) -> list[str]:
-        return [f"Unlike the sheet, these odds allow for {listing(hints)}."] if (hints := self.hunches.hints) else []
-
     def _move(self, move: Term, score: float, reason: str, answers: Any = (), rate: float = inf) -> RankedMove:
         catalogue, likely = self.catalogue, self.hunches.likely
-        stakes = [catalogue.program.literal((outcome, move)) for outcome in ("winning", "losing")]
-        p_win, p_lose = likely.odds(catalogue.columns(stakes, likely)).tolist()
-        return RankedMove(self.host.line(move), score, reason, answers, p_win, p_lose, rate=rate)
+        stakes = likely.odds(catalogue.columns(ending_literals(catalogue.program, [move]), likely)).tolist()
+        return RankedMove(self.host.line(move), score, reason, answers, *stakes, rate=rate)
 
-    def _ranked(self, plan: PlannedMove) -> RankedMove:
-        index = self.catalogue.index[plan.move]
-        kind, cost = self.catalogue.kinds[index], int(self.catalogue.costs[index])
-        likeliest = sorted(plan.outcomes, key=lambda pair: -pair[1])[
-            : _MOST_CLUES if kind == "research" else _MOST_ANSWERS
-        ]
-        answers = [(self._answer(row), p) for row, p in likeliest]
-        if kind == "locate" and plan.success == 1:
-            sure = self.hunches.likely.complete and self.hunches.outlook.scale == 1
-            return self._move(plan.move, 0.0, f"No other place is {'possible' if sure else 'likely'}.")
-        if kind == "locate":
+    def _ranked(self, planner: Planner, at: int, time: float) -> RankedMove:
+        catalogue, outlook = self.catalogue, self.hunches.outlook
+        move, cost = catalogue.moves[at], catalogue.costs.item(at)
+        if not time:
+            return self._move(move, 0.0, f"No other place is {'possible' if outlook.worlds.complete else 'likely'}.")
+        outcomes = planner.outcomes(outlook, self.situation, catalogue.among([move]))
+        assert outcomes
+        forecast, _, questions, odds, doubts, _ = outcomes
+        bits = max(0.0, surprise(outlook.secret_odds).sum() - odds @ doubts[:, 1])
+        if (questions != at).any():
+            clues = {
+                catalogue.research_clues[questions[each] - len(catalogue.moves)]: odds.item(each)
+                for each in descending(odds)[:_MOST_CLUES]
+            }
+            answers = [
+                (write_clue(clue, catalogue.board).removesuffix("."), p) for clue, p in clues.items() if p > NOTHING
+            ]
+        else:
+            answers = [(object_name(term), p) for each, p in forecast.likeliest() for term in each]
+        if catalogue.locates[at]:
             reason = f"A guess. If it is wrong it costs {cost}, and rules out only that."
-            answers = [("right", plan.success), ("wrong", 1 - plan.success)]
         elif not answers:
             reason = f"Tells nothing new, but lets the sky turn for a cost of {cost}."
         else:
-            reason = f"Costs {cost}, and should tell {plan.bits:.1f} bits about Planet X and its neighbours."
+            reason = f"Costs {cost}, and should tell {bits:.1f} bits about Planet X and its neighbours."
         if reached := [name for name, due in self.situation.conferences.items() if self.time < due <= self.time + cost]:
             reason += f" It takes you to conference {listing(reached)}."
-        return self._move(plan.move, round(plan.time, 3), reason, answers, plan.bits / cost)
-
-    def _answer(self, row: int) -> str:
-        scans = self.catalogue.row_answers
-        if row < len(scans):
-            return object_name(scans[row])
-        return write_clue(self.catalogue.research_clues[row - len(scans)], self.catalogue.board).removesuffix(".")
+        return self._move(move, round(time, 3), reason, answers, bits / cost)
 
 
 def _line(bet: Bet) -> str:

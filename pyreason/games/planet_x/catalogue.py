@@ -2,11 +2,14 @@
 
 from collections.abc import Container, Iterable
 from functools import cache, cached_property, lru_cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pyreason.advice import catalogue
+from pyreason.advice.catalogue import Floats, Indices, Mask
+from pyreason.advice.outlook import sampled
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import MOST_WORLDS, weigh
@@ -21,10 +24,6 @@ from pyreason.games.planet_x import mix
 from pyreason.games.planet_x.board import PlanetBoard
 from pyreason.games.planet_x.events import Clue, Conference, Research, SectorFact, answer_term, move_term, term_of
 from pyreason.model.game import AddedMove
-
-Indices = NDArray[np.intp]
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 
 CLOCK_FACTS: list[Term] = [
     *(("now", time) for time in range(256)),
@@ -45,7 +44,7 @@ class Clock(NamedTuple):
 
 
 class Catalogue:
-    """A scan is any move but research and a locate. A row is one answer to one scan, or one research clue."""
+    """`questions` has the answers: first to the `moves`, then to each research clue, and then to all else."""
 
     def __init__(self, setup: Setup, board: PlanetBoard) -> None:
         self.setup, self.board = setup, board
@@ -53,6 +52,7 @@ class Catalogue:
         self.moves = sorted({move for name in ("offered", "move") for (move,) in offers.atoms(name, 1)}, key=sort_key)
         self.index = {move: index for index, move in enumerate(self.moves)}
         self.kinds = np.array([predicate_of(move)[0] for move in self.moves])
+        self.locates, self.research = self.kinds == "locate", self.kinds == "research"
         prices: dict[Any, Any] = dict(offers.facts("cost", 2))
         self.costs = np.array([prices.get(move, 1) for move in self.moves])
         if self.costs.dtype.kind != "i" or self.costs.min() < 1:
@@ -60,20 +60,13 @@ class Catalogue:
         self.research_clues = list(mix.research_clues(board))
         self.conference_clues = list(mix.conference_clues(board))
         self.theories = [(sector, name) for sector in board.sectors for name in board.points]
-        claims = [term_of(clue) for clue in (*self.research_clues, *self.conference_clues)]
-        asked = [*self.moves, *(("theory", *term_of(cell)[1:]) for cell in self.theories)]  # type: ignore[index]
-        self.program = setup.ground(("asked", move) for move in (*asked, *(("clue", clue) for clue in claims)))
-        self._answers: dict[Term, dict[Term, int]] = {}
-        for (move, answer), literal in self.program.atoms("answer", 2).items():
-            self._answers.setdefault(move, {})[answer] = literal
-        scans = np.flatnonzero(~np.isin(self.kinds, ["research", "locate"])).tolist()
-        rows = [(scan, *pair) for scan in scans for pair in self._answers.get(self.moves[scan], {}).items()]
-        self.row_moves: Indices = np.array([row[0] for row in rows], dtype=np.intp)
-        """For each row of a scan, the move's place in `moves`. The clues' rows follow these."""
-        self.row_answers: list[Term] = [row[1] for row in rows]
-        self.rows = Evaluator(self.program, [*(row[2] for row in rows), *map(self._literal, self.research_clues)])
-        self.secret_terms = sorted(self.program.secret_atoms, key=sort_key)
-        self.secrets = Evaluator(self.program, [self.program.secret_atoms[term] for term in self.secret_terms])
+        clues = [("clue", term_of(clue)) for clue in (*self.research_clues, *self.conference_clues)]
+        asked = [*self.moves, *clues, *(("theory", sector, name_term(name)) for sector, name in self.theories)]
+        self.program = setup.ground(("asked", move) for move in asked)
+        self.questions = questions = catalogue.Catalogue(self.program, asked)
+        is_right = np.array([term == "right" for term in questions.terms])[questions.meanings]
+        self.right = (questions.numbers * is_right[questions.numbers]).max(axis=(0, 2))
+        """For each question, the number of its answer `right`."""
         self._evaluator = lru_cache(_KEPT_EVALUATORS)(partial(Evaluator, self.program))
         self.topic, self.forecast = cache(self._topic), cache(self._forecast)
 
@@ -126,7 +119,8 @@ class Catalogue:
 
     def answers(self, moves: Iterable[Term], maps: Worlds) -> Bits:
         """Maps that agree on all these columns give the same answers to these moves."""
-        return self.columns([TRUE, *(lit for move in moves for lit in self._answers.get(move, {}).values())], maps)
+        parts = (part.values() for move in moves for part in self.questions.answers_to(move))
+        return self.columns(chain([TRUE], *parts), maps)
 
     def truth(self, clues: Iterable[Clue], maps: Worlds) -> Bits:
         """A column for each clue."""
@@ -142,36 +136,35 @@ class Catalogue:
 
     def narrowed(self, maps: Worlds, events: Iterable[Any]) -> Worlds:
         """The maps that fit these entries. It is quicker than grounding their log, but knows only the usual moves."""
-        fitting, literals = maps.everything(), []
+        literals = []
         for event in events:
             if isinstance(event, SectorFact):
-                column = self.holding([(event.sector, event.object)], maps)[0]
-                fitting &= column if event.holds else ~column
+                literal = self.program.literal(("holds", event.sector, name_term(event.object)))
+                literals.append(literal if event.holds else -literal)
             elif isinstance(event, Research | Conference):
                 literals += [self._literal(event.clue)] if event.clue else []
             else:
                 move, answer = (
                     vars(event).values() if type(event) is AddedMove else (move_term(event), answer_term(event))
                 )
-                if answer not in (None, "unseen") and move in self._answers:
-                    literals.append(self._answers[move].get(answer, FALSE))
-        if literals:
-            fitting &= np.bitwise_and.reduce(self.columns(literals, maps))
+                if answer not in (None, "unseen"):
+                    literals += [part.get(answer, FALSE) for part in self.questions.answers_to(move)]
+        fitting = np.bitwise_and.reduce(self.columns(literals, maps)) if literals else maps.everything()
         return maps if np.array_equal(fitting, maps.everything()) else maps.where(fitting)
 
     def _topic(self, title: tuple[str, ...] | None) -> tuple[Indices, Floats]:
-        """The rows of the clues that a title may hide, and the weight of each. Any clue, if the title is unknown."""
+        """The question and the weight of each clue that a title may hide. Any clue, if the title is unknown."""
         usable = self._clue_weights > 0
         titled = usable & [mix.title_of(clue) == title for clue in self.research_clues]
         clues = np.flatnonzero(titled if titled.any() else usable)
-        return clues + len(self.row_moves), self._clue_weights[clues]
+        return clues + len(self.moves), self._clue_weights[clues]
 
     @cached_property
     def _clue_weights(self) -> Floats:
         """A kind's share is split among its clues that are true of a map. One that is true of all is no clue."""
         odds = np.full(len(self.research_clues), 0.5)
         if self.has_table:
-            odds = self.prior.odds(self.rows(self.prior)[len(self.row_moves) :]) % 1
+            odds = self.prior.odds(self.truth(self.research_clues, self.prior)) % 1
         kinds = np.array([mix.kind_of(clue) for clue in self.research_clues])
         return np.array(
             [p and mix.SHARES[kind] / odds[kinds == kind].sum() for kind, p in zip(kinds, odds, strict=True)]
@@ -179,14 +172,8 @@ class Catalogue:
 
     def _literal(self, clue: Clue) -> int:
         """A clue outside the mix is not grounded here, and rules nothing out."""
-        answers = self._answers.get(("clue", term_of(clue)))
-        return answers.get("right", FALSE) if answers else TRUE
-
-
-def sampled(maps: Worlds, most: int, evenly: bool = False) -> Worlds:
-    """The maps themselves if they are few enough and, with `evenly`, equally likely. Otherwise a sample of them."""
-    few = maps.size <= most and not (evenly and maps.weights is not None)
-    return maps if few else maps.draw(most, np.random.default_rng(0))
+        at = self.questions.index.get(("clue", term_of(clue)))
+        return TRUE if at is None else self.questions.literals[self.right[at]]
 
 
 @lru_cache(maxsize=4)

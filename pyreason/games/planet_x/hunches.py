@@ -12,11 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyreason.advice.catalogue import Floats, Mask
+from pyreason.advice.outlook import sampled
 from pyreason.engine.terms import Function, name_term
 from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
-from pyreason.games.planet_x.catalogue import Catalogue, Floats, Mask, sampled
+from pyreason.games.planet_x.catalogue import Catalogue
 from pyreason.games.planet_x.events import Conference, Locate, Survey, Target, Theory, move_term
-from pyreason.games.planet_x.outlook import MapOutlook
+from pyreason.games.planet_x.planner import MapOutlook
 
 MOST_WEIGHED = 30_000
 POINTS_A_STEP = 1.5
@@ -71,7 +73,7 @@ class Hunches:
 
     @cached_property
     def outlook(self) -> MapOutlook:
-        return MapOutlook.of(self.catalogue, self.likely, self.fitting.size)
+        return MapOutlook(self.catalogue, self.likely, self.fitting.size)
 
     def prudent(self, allowed: Mask) -> Mask:
         """The allowed moves that cannot put the player out, where a house rule has `losing/1`; or all, if each can."""
@@ -101,7 +103,7 @@ class Hunches:
 
     def locate_is_better(self, behind: int, theories: Sequence[Bet]) -> bool:
         """Whether a last chance should go to the likeliest locate, or else to these theories."""
-        worth = self.outlook.likeliest(1)[0][2] * behind * self.catalogue.figure("bonus", 2, "late_locate")
+        worth = self.outlook.likeliest(1)[0][1] * behind * self.catalogue.figure("bonus", 2, "late_locate")
         return worth >= sum(bet.p * bet.points for bet in theories)
 
     @cached_property
@@ -134,7 +136,7 @@ class Hunches:
         ]
         seen = partial(catalogue.answers, scans[-_MOST_SCANS:])
         named = partial(catalogue.holding, [(tell.sector, name) for name in catalogue.board.points])
-        claimed = named if isinstance(tell, Theory) else catalogue.secrets
+        claimed = named if isinstance(tell, Theory) else catalogue.questions.secret
         odds = (self._matches(catalogue.prior, seen, claimed) + 0.5) / (self._matches(catalogue.prior, seen) + 0.5)
         if isinstance(tell, Theory):
             odds *= odds * unpack(named(self._weighed), self._weighed.size).any(axis=0)

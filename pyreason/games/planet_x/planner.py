@@ -1,32 +1,37 @@
 """Ranks the legal moves by the time that is expected to pass before the right locate begins.
 
 The time that is left after a move is estimated as `doubts @ weights @ helps`: how much is unknown, times what help is
-in store. `fitting.py` makes the weights.
+in store. The weights are what the commands at the head of `benchmarks/adviser_strength.py` print.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from pyreason.advice.base import NOTHING, SURE
+from pyreason.advice.catalogue import Floats, Indices, Mask
+from pyreason.advice.outlook import Forecast, Outlook, descending, sampled, surprise
 from pyreason.engine.terms import Term
+from pyreason.engine.worlds import Worlds, group, pack, unpack
 from pyreason.errors import LogError
-from pyreason.games.planet_x.catalogue import Catalogue, Clock, Floats, Indices, Mask
-from pyreason.games.planet_x.outlook import MapOutlook, first_of_each
+from pyreason.games.planet_x.catalogue import Catalogue, Clock
 
-# A row for each of the doubts in `MapOutlook.after`, and a column for each of `Situation.helps`.
+# A row for each of `MapOutlook.doubts`, and a column for each of `Situation.helps`.
 WEIGHTS = {
     "standard": [
-        [-0.484, 0.911, -0.277, 0.06, 0.96],
-        [1.985, 0.478, 0.357, -0.503, -1.498],
-        [-0.336, -1.292, -0.943, -1.267, 0.816],
-        [2.666, -0.389, 0.781, 0.989, 0.404],
-        [0.1, -0.047, 0.061, 0.324, 0.51],
-        [-1.363, -0.178, -0.554, 0.422, 4.296],
+        [-0.406, 0.403, 0.066, 0.105, 0.378],
+        [2.677, 0.31, -0.663, -0.442, -1.53],
+        [-0.747, -0.755, -0.562, -0.931, 0.534],
+        [2.025, -0.198, 1.006, 1.099, 2.026],
+        [0.048, -0.001, 0.133, 0.154, 0.693],
+        [-0.415, -0.52, 0.54, -1.148, 3.761],
     ],
     "expert": [[1.5, -0.5, 0, 0, 0], [1.2, 0, 0, 0, 0], [0] * 5, [0] * 5, [0.5, 0, 0, 0, 0], [0] * 5],
 }
-_NO_ROW = -1
+SAMPLE = 4500
+"""More maps than this are stood for by a sample of that size. The standard board needs none."""
 _GUESSES = 2
 _PATIENT_LAPS = 2
 _LONG_WAIT = 12
@@ -34,6 +39,39 @@ _NEVER = 1000.0
 _MOST_BRANCHES = 8
 _MOST_MAPS_TO_SEARCH = 1500  # with more, the end is too far off for a second move to change the first
 _WIDTHS = {2: 8, 3: 4}  # how many of the best moves are looked into further, by the moves still to look ahead
+
+
+class MapOutlook(Outlook):
+    """The maps that a player thinks possible."""
+
+    def __init__(self, board: Catalogue, maps: Worlds, total: int) -> None:
+        """`total` is how many maps there are, since `maps` may be a sample."""
+        super().__init__(board.questions, sampled(maps, SAMPLE))
+        self._board, self._scale = board, total / self.size
+        looks = group(unpack(board.looks(self.worlds), self.size))[1]
+        self._ambiguous = pack(np.bincount(looks)[None, looks] > 1)
+
+    def doubts(self, forecast: Forecast) -> Floats:
+        """For each outcome, six measures of the doubt that it leaves. All are 0 once the secret is known.
+
+        They are 1, the bits of the secret, the root of those, the odds that the best guess is wrong, the bits of the
+        map, and the odds that scans cannot tell it from another.
+        """
+        odds, left, maps = forecast.odds, forecast.secrets_left, forecast.odds * self.size
+        bits = surprise(forecast.joint).sum(axis=0) / odds + np.log2(odds)
+        # A sample misses rare secrets, and so seems surer than it is (the Miller-Madow correction).
+        bits = abs(bits + (left - 1) * (1 - 1 / self._scale) / (2 * np.log(2) * np.maximum(maps, left)))
+        wrong, of_map = 1 - forecast.joint.max(axis=0) / odds, np.maximum(np.log2(maps * self._scale), bits)
+        doubts: Floats = np.array([left > 1, bits, np.sqrt(bits), wrong, of_map, *forecast.after(self._ambiguous)])
+        return (doubts * (left > 1)).T
+
+    def likeliest(self, count: int) -> list[tuple[Term, float]]:
+        """The locates that may be right, with their odds."""
+        locates = np.flatnonzero(self._board.locates)
+        (odds,) = self.odds_of_both(self.possible[None], self.columns[self._board.right[locates]] & self.possible)
+        return [
+            (self._board.moves[locates[at]], round(odds.item(at), 12)) for at in descending(odds)[:count] if odds[at]
+        ]
 
 
 class Situation(NamedTuple):
@@ -52,35 +90,24 @@ class Situation(NamedTuple):
         unread = {each: title for each, title in self.unread.items() if each != catalogue.moves[move]}
         return Situation(clock, unread, self.conferences)
 
-    def helps(self) -> list[float]:
-        """1, whether research is open, the share of topics unread, the conferences to come, and the wait for them."""
-        waits = [min(max(time - self.clock.time, 0) / _LONG_WAIT, 1) for time in self.conferences.values()]
-        return [1, bool(self.unread) and not self.clock.just_researched, len(self.unread) / 6, len(waits), sum(waits)]
+    def helps(self, costs: Indices, research: Mask, reading: Mask) -> Floats:
+        """After each move: 1, whether research is open, the topics unread, the conferences to come, and the wait."""
+        waits = np.subtract.outer([*self.conferences.values()], self.clock.time + costs) / _LONG_WAIT
+        unread = (len(self.unread) - reading) / 6
+        helps = np.broadcast_arrays(1, unread * ~research > 0, unread, len(waits), waits.clip(0, 1).sum(axis=0))
+        return np.transpose(helps)
 
 
-class _Outcomes(NamedTuple):
-    """Every way that the legal moves can turn out, but for a right locate, which ends the search."""
+class Outcomes(NamedTuple):
+    """Every way that some moves can turn out. Research is a question for each clue that its topic may hide."""
 
+    forecast: Forecast
     moves: Indices
-    """For each outcome, the move's place in the catalogue. A move's outcomes lie together."""
-    rows: Indices
-    truth: Mask
-    """(outcome, map)."""
+    questions: Indices
     odds: Floats
+    """0 for a clue that is false, and for a right locate, which ends the search."""
     doubts: Floats
     helps: Floats
-
-
-class PlannedMove(NamedTuple):
-    move: Term
-    time: float = 0.0
-    """Expected to pass, with this move, until the right locate begins."""
-    bits: float = 0.0
-    """What the move is expected to tell about the secret."""
-    outcomes: tuple[tuple[int, float], ...] = ()
-    """(the catalogue's row, odds)."""
-    success: float = 1.0
-    """The odds that it locates Planet X."""
 
 
 @dataclass
@@ -89,99 +116,77 @@ class Planner:
     depth: int = 2
     weights: Floats | None = None
 
-    def __post_init__(self) -> None:
-        catalogue = self.catalogue
-        self._weights = np.array(WEIGHTS[catalogue.board.name]) if self.weights is None else self.weights
-        self._topics = np.flatnonzero(catalogue.kinds == "research").tolist()
-        # Scans of one kind and cost leave the same help in store, so it is worked out once for them all.
-        alike = np.where(catalogue.kinds == "research", -np.arange(len(catalogue.moves)), catalogue.costs)
-        _, self._examples, self._kinds = np.unique(
-            np.char.add(catalogue.kinds, alike.astype(str)), return_index=True, return_inverse=True
-        )
-
-    def rank(self, outlook: MapOutlook, situation: Situation, allowed: Mask, count: int = 1) -> list[PlannedMove]:
-        """The best of the moves that are `allowed` now, best first."""
-        catalogue, ((locate, _, _),) = self.catalogue, outlook.likeliest(1)
-        if len(outlook.starts) == 1 and locate in catalogue.index and allowed[catalogue.index[locate]]:
-            return [PlannedMove(locate)]
-        outcomes = self.outcomes(outlook, situation, allowed)
-        if not len(outcomes.moves):
+    def rank(self, outlook: MapOutlook, situation: Situation, allowed: Mask, count: int = 1) -> dict[int, float]:
+        """The best of the moves that are `allowed` now, by their places in the catalogue, each with its time."""
+        depth = self.depth if len(outlook.examples) > 1 and outlook.size <= _MOST_MAPS_TO_SEARCH else 1
+        if not (times := self._search(outlook, situation, allowed, depth, count)):
             raise LogError(f"the rules allow no move at time {situation.clock.time}")
-        depth = self.depth if len(outlook.maps) <= _MOST_MAPS_TO_SEARCH else 1
-        before, plans = outlook.doubts()[1], list[PlannedMove]()
-        for move, time in self._search(outlook, situation, outcomes, depth, count):
-            if plans and time >= _NEVER:
-                break
-            own = outcomes.moves == move
-            odds = outcomes.odds[own]
-            bits = max(0.0, float(before - odds @ outcomes.doubts[own, 1]))
-            rows = (pair for pair in zip(outcomes.rows[own].tolist(), odds.tolist(), strict=True) if pair[0] != _NO_ROW)
-            plans.append(PlannedMove(catalogue.moves[move], time, bits, tuple(rows), max(0.0, 1 - float(odds.sum()))))
-        return plans
+        least = min(times.values())  # a sure locate is the only move worth listing
+        return {move: time for move, time in times.items() if time == least or (least and time < _NEVER)}
 
     def _search(
-        self, outlook: MapOutlook, situation: Situation, outcomes: _Outcomes, depth: int, count: int = 1
-    ) -> list[tuple[int, float]]:
-        """The best moves with their times. Past one move ahead, only the most promising are looked into."""
-        catalogue, starts = self.catalogue, first_of_each(outcomes.moves)
-        left = np.maximum(((outcomes.doubts @ self._weights) * outcomes.helps).sum(axis=1), 0)
-        moves = outcomes.moves[starts]
-        times = np.add.reduceat(outcomes.odds * (catalogue.costs[outcomes.moves] + left), starts)
+        self, outlook: MapOutlook, situation: Situation, allowed: Mask, depth: int, count: int = 1
+    ) -> dict[int, float]:
+        """Past one move ahead, only the most promising are looked into."""
+        catalogue = self.catalogue
+        if not (outcomes := self.outcomes(outlook, situation, allowed)):
+            return {}
+        forecast, moves, _, odds, doubts, helps = outcomes
+        weights = WEIGHTS[catalogue.board.name] if self.weights is None else self.weights
+        left = (doubts @ weights * helps).sum(axis=1).clip(0)
+        times = np.bincount(moves, odds * (catalogue.costs[moves] + left))
         if situation.clock.time >= _PATIENT_LAPS * catalogue.board.size:  # or a hopeful estimate could wait for ever
-            times += _NEVER * np.logical_and.reduceat(outcomes.truth.all(axis=1), starts)
+            times += _NEVER * (np.bincount(moves, odds * (forecast.odds > SURE)) > SURE)
         # Moves that are worth the same are nearly always one question put in different words, so one is kept.
         # The times are rounded so that ties fall alike on every machine.
-        order = np.unique(times.round(4), return_index=True)[1]
-        if depth > 1:
-            order = order[: max(count, _WIDTHS[depth])]
-            for place in order:
-                later = situation.after(catalogue, moves[place])
-                unsolved = np.flatnonzero((outcomes.moves == moves[place]) & (outcomes.doubts[:, 0] > 0))
-                for outcome, odds in _branches(unsolved, outcomes.odds[unsolved]):
-                    narrower = outlook.where(outcomes.truth[outcome])
-                    following = self.outcomes(narrower, later, catalogue.forecast(later.clock))
-                    found = (
-                        self._search(narrower, later, following, depth - 1)[0][1] if len(following.moves) else _NEVER
-                    )
-                    times[place] += odds * (found - left[outcome])
-            order = order[np.argsort(times[order].round(4), kind="stable")]
-        return list(zip(moves[order[:count]].tolist(), times[order[:count]].tolist(), strict=True))
+        best = (own := np.unique(moves))[np.unique(times[own].round(4), return_index=True)[1]]
+        best = best[: max(count, _WIDTHS.get(depth, 1))]
+        maps = np.bitwise_or.reduceat(forecast.rows, forecast.first_rows) if depth > 1 else forecast.rows
+        for move in best if depth > 1 else ():
+            later, unsolved = (
+                situation.after(catalogue, move),
+                np.flatnonzero((moves == move) * odds * doubts[:, 0] > NOTHING),
+            )
+            for outcome, p in _branches(unsolved, odds[unsolved]):
+                narrower = outlook.within(maps[outcome])
+                found = self._search(narrower, later, catalogue.forecast(later.clock), depth - 1)
+                times[move] += p * (min(found.values(), default=_NEVER) - left[outcome])
+        return {move: times.item(move) for move in best[descending(-times[best].round(4))[:count]].tolist()}
 
-    def outcomes(self, outlook: MapOutlook, situation: Situation, allowed: Mask) -> _Outcomes:
-        catalogue = self.catalogue
-        scans = np.flatnonzero(allowed[catalogue.row_moves])
-        questions = [(catalogue.row_moves[scans], scans, np.ones(len(scans)))]
-        topics = [topic for topic in self._topics if allowed[topic]]
-        unread = {
-            topic: situation.unread[move] for topic in topics if (move := catalogue.moves[topic]) in situation.unread
-        }
-        for title, topic in {title: topic for topic, title in reversed(unread.items())}.items():  # untitled are alike
+    def outcomes(self, outlook: MapOutlook, situation: Situation, allowed: Mask) -> Outcomes | None:
+        """Of the locates, only the likeliest are tried."""
+        catalogue, index = self.catalogue, self.catalogue.index
+        tried, guesses = allowed & ~catalogue.locates, [index[move] for move, _ in outlook.likeliest(_GUESSES)]
+        unread = {at: title for move, title in situation.unread.items() if move in index and allowed[at := index[move]]}
+        tried[guesses], tried[list(unread)] = allowed[guesses], False
+        asked = [(plain := np.flatnonzero(tried), plain, np.ones(len(plain)))]
+        for title, topic in {title: at for at, title in reversed(unread.items())}.items():  # untitled ones are alike
             clues, weights = catalogue.topic(title)
-            questions.append((np.full(len(clues), topic), clues, weights))
-        moves, rows, priors = map(np.concatenate, zip(*questions, strict=True))
-        truth = outlook.rows(rows)
-        possible = truth.any(axis=1)
-        moves, rows, priors, asked = moves[possible], rows[possible], priors[possible], possible.sum()
-        # What has no row: a wrong locate, and research that can only pass the time.
-        others = {
-            catalogue.index.get(move): outlook.secrets != secret for move, secret, _ in outlook.likeliest(_GUESSES)
-        }
-        others |= dict.fromkeys([each for each in topics if each not in unread][:1], outlook.secrets >= 0)
-        kept = {move: maps for move, maps in others.items() if move is not None and allowed[move] and maps.any()}
-        truth = np.vstack([truth[possible], *kept.values()])
-        odds, doubts = outlook.after(truth)
-        odds[:asked] *= priors
-        odds[:asked] /= np.bincount(moves, odds[:asked])[moves]
-        moves = np.append(moves, np.array(list(kept), dtype=np.intp))
-        helps = np.array([situation.after(catalogue, move).helps() for move in self._examples])[self._kinds[moves]]
-        return _Outcomes(moves, np.append(rows, np.full(len(kept), _NO_ROW)), truth, odds, doubts, helps)
+            asked.append((np.full(len(clues), topic), clues, weights))
+        moves, questions, priors = map(np.concatenate, zip(*asked, strict=True))
+        if not len(moves):
+            return None
+        forecast = outlook.forecast(questions)
+        moves, questions, odds = (
+            moves[forecast.moves],
+            questions[forecast.moves],
+            priors[forecast.moves] * forecast.odds,
+        )
+        right = forecast.answers[:, 0] == catalogue.questions.meanings[catalogue.right[questions]]
+        reading = moves != questions
+        odds[reading & ~right] *= NOTHING**2  # should no clue of its title be true, the topic tells nothing
+        odds /= np.bincount(moves, odds)[moves]
+        odds[right & catalogue.locates[moves]] = 0
+        helps = situation.helps(catalogue.costs[moves], catalogue.research[moves], reading)
+        return Outcomes(forecast, moves, questions, odds, outlook.doubts(forecast), helps)
 
 
-def _branches(outcomes: Indices, odds: Floats) -> list[tuple[int, float]]:
+def _branches(outcomes: Indices, odds: Floats) -> Iterable[tuple[int, float]]:
     """All the outcomes with their odds, or if they are many, a few that are spread evenly over the odds."""
     if len(outcomes) > _MOST_BRANCHES:
         step = odds.sum() / _MOST_BRANCHES
-        drawn = np.searchsorted(np.cumsum(odds), (np.arange(_MOST_BRANCHES) + 0.5) * step)
-        places, counts = np.unique(drawn, return_counts=True)
+        places, counts = np.unique(
+            odds.cumsum().searchsorted((np.arange(_MOST_BRANCHES) + 0.5) * step), return_counts=True
+        )
         outcomes, odds = outcomes[places], counts * step
-    return list(zip(outcomes.tolist(), odds.tolist(), strict=True))
+    return zip(outcomes, odds, strict=True)

@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from pyreason.engine.worlds import Bits, Worlds, popcount
+from pyreason.advice.base import SURE
+from pyreason.advice.catalogue import Floats
+from pyreason.advice.outlook import Forecast, Outlook, sampled
+from pyreason.engine.worlds import Worlds, popcount
 from pyreason.errors import LogError
-from pyreason.games.planet_x.catalogue import Catalogue, Floats, sampled
+from pyreason.games.planet_x.catalogue import Catalogue
 from pyreason.games.planet_x.events import Research, Theory
 from pyreason.games.planet_x.hunches import POINTS_A_STEP, Bet, Hunches
-from pyreason.games.planet_x.outlook import SAMPLE
-from pyreason.games.planet_x.planner import Planner
+from pyreason.games.planet_x.planner import SAMPLE, Planner
 from pyreason.games.planet_x.view import View
 from pyreason.play.host import Strategy
 
@@ -33,7 +35,9 @@ class Careful(Strategy):
     def locate(self, view: View) -> Any:
         """The locate that it is sure of, if that is legal."""
         maps = (hunches := self.hunches(view)).fitting
-        return set(popcount(view.catalogue.secrets(maps)).tolist()) <= {0, maps.size} and _likeliest(view, hunches)
+        return set(popcount(view.catalogue.questions.secret(maps)).tolist()) <= {0, maps.size} and _likeliest(
+            view, hunches
+        )
 
     def theories(self, view: View, count: int) -> Iterator[Theory]:
         """Each is chosen once the one before is placed, which may have taken the last token."""
@@ -102,20 +106,16 @@ class Publisher(Careful):
 @lru_cache(maxsize=32)  # the opening is the dearest turn, and the same in every game
 def _rates(catalogue: Catalogue, maps: Worlds, weights: tuple[float, ...], allowed: bytes) -> Floats:
     """For each of the catalogue's moves: the gain in score that it should bring for each unit of time."""
-    maps = sampled(maps, SAMPLE, evenly=True)
-    rows = catalogue.rows(maps)[: len(catalogue.row_moves)]
-    scans = np.frombuffer(allowed, np.bool_)[catalogue.row_moves] & rows.any(axis=1)
-    states = np.vstack([maps.everything(), rows[scans]])
-    sizes = popcount(states)
+    outlook = Outlook(catalogue.questions, sampled(maps, SAMPLE, evenly=True))
+    theories, rates = catalogue.holding(catalogue.theories, outlook.worlds), np.zeros(len(allowed))
+    now = weights @ np.array([(popcount(theories) == outlook.size).sum(), len(outlook.examples) == 1, 0])
 
-    def counts(columns: Bits) -> Any:
-        return np.array([popcount(states & column) for column in columns])
+    def gain(forecast: Forecast) -> Floats:
+        scores = [(forecast.after(theories) > SURE).sum(axis=0), forecast.secrets_left == 1, -np.log2(forecast.odds)]
+        return forecast.by_move(forecast.odds * (weights @ np.array(scores) - now))
 
-    safe = (counts(catalogue.holding(catalogue.theories, maps)) == sizes).sum(axis=0)
-    located = ~(counts(catalogue.secrets(maps)) % sizes).any(axis=0)
-    scores = weights @ np.array([safe, located, -np.log2(sizes)])
-    gains = np.bincount(catalogue.row_moves[scans], sizes[1:] / maps.size * (scores[1:] - scores[0]), len(allowed))
-    rates: Floats = np.maximum(gains, 0).round(9) / catalogue.costs
+    scans = np.flatnonzero(np.frombuffer(allowed, np.bool_) & ~catalogue.locates & ~catalogue.research)
+    rates[scans] = outlook.measure(scans, gain).clip(0).round(9) / catalogue.costs[scans]
     return rates
 
 
@@ -141,8 +141,8 @@ class Advised(Careful):
         hunches, situation, allowed = self.hunches(view), view.situation, view.allowed
         if not self._research:
             situation, allowed = situation._replace(unread={}), allowed & (view.catalogue.kinds != "research")
-        (best,) = _planner(view.catalogue, self._depth).rank(hunches.outlook, situation, hunches.prudent(allowed))
-        return view.entry(best.move)
+        (best,) = Planner(view.catalogue, self._depth).rank(hunches.outlook, situation, hunches.prudent(allowed))
+        return view.entry(view.catalogue.moves[best])
 
     def bets(self, view: View) -> list[Bet]:
         """Alone, only the time counts, so nothing is risked. With a last chance, time no longer counts."""
@@ -160,9 +160,6 @@ class Watchful(Advised):
     _listens = True
 
 
-_planner = lru_cache(maxsize=8)(Planner)
-
-
 def _likeliest(view: View, hunches: Hunches) -> Any:
-    ((move, _, _),) = hunches.outlook.likeliest(1)
+    ((move, _),) = hunches.outlook.likeliest(1)
     return move in view.decision.moves and view.entry(move)

@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 
 import pyreason
-from benchmarks.adviser_strength import TABLES, Suggested, fit, play
+from benchmarks.adviser_strength import SUBJECTS, Choice, fit
 from benchmarks.clue_games import random_game
-from pyreason.games.clue import adviser, ranking
+from pyreason.games.clue import adviser, horizon
 from tests.support import EXAMPLES, cases
 
 SMALL = "suspects: Plum, Green, White\nweapons: Rope, Pipe, Dagger\nrooms: Hall, Study, Lounge\n"
@@ -159,7 +160,7 @@ def test_a_huge_deck_gets_a_stated_family_of_suggestions(monkeypatch):
 def test_a_sampled_score_is_within_its_error(monkeypatch):
     text = "game: kripke-clue\nplayers: Ann, Bob, Cat\nAnn suggests Plum, Rope: Bob shows"
     sampled = advice(text, top=28)["moves"]
-    monkeypatch.setattr(ranking, "sample_size", lambda catalogue: 10**5)
+    monkeypatch.setattr(horizon, "sample_size", lambda catalogue: 10**5)
     exact = {move["move"]: move for move in advice(text, top=28)["moves"]}
     assert not any("error" in move for move in exact.values())
     assert all(abs(move["score"] - exact[move["move"]]["score"]) < move["error"] < 0.1 for move in sampled)
@@ -270,17 +271,16 @@ def test_the_outside_cases_get_advice(path, known):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["clue", "ultimate-detective"])
 def test_the_strength_benchmark_records_what_each_answer_brought(game):
-    games = play(game, 3, 3, 1, "adviser")
+    games = SUBJECTS[game].play(3, 3, 1, SUBJECTS[game].shipped.ravel())
     assert len(games) == 3
-    assert any(steps[-1].reached[0] == 1 for _, steps in games), "the first feature is that the envelope is proved"
-    assert not any(step.reached[0] for _, steps in games for step in steps[:-2])
+    assert any(steps[-1].reached[0] == 0 for steps in games), "the first feature is that the envelope is in doubt"
+    assert all(step.reached[0] for steps in games for step in steps[:-2])
 
 
 def test_the_fit_finds_a_planted_value():
-    """Games in which the first feature is exactly the number of suggestions to come."""
+    """Games in which the first feature is the number of moves to come. A second move is dearer, and gets no further."""
     games = [
-        (players, [Suggested([left, 0], [left, 0]) for left in reversed(range(length))])
-        for players in TABLES
+        [Choice(np.array([1, 2]), np.array([[left, 0]] * 2), np.array([left, 0.0])) for left in reversed(range(length))]
         for length in (2, 3, 5, 8) * 5
     ]
-    assert fit(games)[:, 0] == pytest.approx([1, 1], abs=0.01)
+    assert fit(games, np.zeros(2)) == pytest.approx([1, 0], abs=0.01)

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreason
+from benchmarks.adviser_strength import SUBJECTS, fitted
 from pyreason.advice import generic
 from pyreason.advice.base import Request
 from pyreason.analysis.sheet import sheet_of
 from pyreason.games.planet_x import strategies
 from pyreason.games.planet_x.events import Action, Locate, Research, Survey, Target, Theory
-from pyreason.games.planet_x.fitting import fit
 from pyreason.games.planet_x.host import PlanetHost
 from pyreason.games.planet_x.hunches import Hunches
 from pyreason.games.planet_x.maker import make_puzzle
@@ -198,6 +198,7 @@ def test_the_sheet_shows_the_time_track(cli):
 
 @pytest.mark.slow
 def test_the_fit_repeats_and_learns_that_doubt_takes_time():
-    weights = fit("standard", seed=1, rounds=(2, 2))
-    assert weights.tolist() == fit("standard", seed=1, rounds=(2, 2)).tolist()
+    brief = SUBJECTS["standard"]._replace(settings=(4,), rounds=(2, 2))
+    weights = fitted(brief, seed=1)
+    assert weights.tolist() == fitted(brief, seed=1).tolist()
     assert [1, 6, 2.5, 1, 12, 1] @ weights @ [1, 1, 1, 1, 1] > 5

@@ -35,7 +35,7 @@ from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.logs.words import listing
 from pyreason.views.render import render
-from pyreason.views.terminal import TEXT, console, plural, say, tabulated
+from pyreason.views.terminal import TEXT, console, plural, say, stacked, tabulated
 from pyreason.workbench.check import check_file, check_with_log
 from pyreason.workbench.diff import compare
 from pyreason.workbench.expectations import logs_in, run_tests
@@ -45,7 +45,6 @@ from pyreason.workbench.view import (
     render_difference,
     render_profile,
     render_verdicts,
-    stacked,
     verdict,
 )
 

@@ -46,8 +46,8 @@ class OpenEntry:
     def __init__(
         self, header: Program, rules: Rules, statements: list[Statement], facts: Iterable[Term], shown: Predicate
     ) -> None:
-        read = sorted({name for each in statements for name, _ in each.reads})
-        borrowed = tuple(pair for name in read for pair in header.named(name).items())
+        read = {name for each in statements for name, _ in each.reads}
+        borrowed = tuple(pair for pair in header.literals.items() if pair[0].partition("(")[0] in read)
         constants = [each for source in rules.sources for each in source.statements if each.text.startswith("#const")]
         self._header, self._shown = header, shown
         self._top = _top(text_of_statements(constants + statements, rules), rules, borrowed, tuple(facts), shown)

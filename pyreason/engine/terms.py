@@ -14,7 +14,7 @@ Term: TypeAlias = int | str | Function
 _CONSTANT = r"-?_*[a-z][A-Za-z0-9_']*|#inf|#sup"
 _STRING = r'"(?:[^"\\\n\x00]|\\["\\n])*"'
 _ATOMIC = re.compile(f"{_CONSTANT}|{_STRING}")
-_TOKEN = re.compile(rf"\s*(-?\d+|(?:{_CONSTANT}|-)?\s*\(|{_CONSTANT}|{_STRING}|[,)])", re.ASCII)
+_TOKEN = re.compile(rf"\s*(-?\d+|(?:{_CONSTANT}|-)?\s*\(|{_CONSTANT}|{_STRING}|[,)]|[^\s(][^(]{{0,29}})", re.ASCII)
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 _NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
 _DEEPEST = 100
@@ -59,39 +59,45 @@ def show(term: Term) -> str:
 @lru_cache(maxsize=1 << 15)
 def parse(text: str) -> Term:
     """The ground term that `text` spells. Raises ValueError for anything else; nothing is evaluated."""
-    open_terms: list[list[Term]] = [[]]
-    at, end, after_term = 0, len(text.rstrip()), False
-    while at < end:
-        match = _TOKEN.match(text, at)
-        if match is None or len(open_terms) > _DEEPEST:
-            raise ValueError(f"cannot read {text[at:].strip()[:30]!r}")
-        token, at = match[1], match.end()
-        if token == ")" and len(open_terms) > 1:
-            closed = open_terms.pop()
-            if closed[0] == "" and len(closed) == 2 and after_term:  # only parentheses
-                open_terms[-1].append(closed[1])
-            else:
-                open_terms[-1].append(closed[0] if len(closed) == 1 and closed[0] else tuple(closed))
-        elif (token == ",") != after_term or token == ")" or (token == "," and len(open_terms) == 1):
-            raise ValueError(f"did not expect {token!r}")
-        elif token[-1] == "(":
-            open_terms.append([token[:-1].strip()])
-        elif token != ",":
-            open_terms[-1].append(_atomic(token))
-        after_term = token != "," and token[-1] != "("
-    if len(open_terms) > 1 or not open_terms[0]:
-        raise ValueError("the term is not complete")
-    return open_terms[0][0]
+    tokens = ["", *reversed(_TOKEN.findall(text.strip()))]
+    term = _take_term(tokens, _DEEPEST)
+    if tokens[-1]:
+        raise _unexpected(tokens[-1])
+    return term
 
 
+def _take_term(tokens: list[str], room: int) -> Term:
+    """`tokens` has the next one last."""
+    if not (token := tokens.pop()).endswith("("):
+        return _atomic(token)
+    if not room:
+        raise ValueError("the term is nested too deeply")
+    name, arguments, comma = token[:-1].strip(), [], ","
+    while comma and tokens[-1] != ")":
+        arguments.append(_take_term(tokens, room - 1))
+        comma = tokens.pop() if tokens[-1] == "," else ""
+    if (token := tokens.pop()) != ")":
+        raise _unexpected(token)
+    if not (name or comma or arguments[1:]):  # only parentheses
+        return arguments[0]
+    return (name, *arguments) if arguments or name in ("", "-") else name
+
+
+@lru_cache(maxsize=4096)
 def _atomic(token: str) -> Term:
     if token == "not":
         raise ValueError('"not" is a keyword')
-    if not token.lstrip("-").isdigit():
+    if _ATOMIC.fullmatch(token):
         return token
+    if not re.fullmatch("-?[0-9]+", token):
+        raise _unexpected(token)
     if len(token) > 11 or not -(2**31) <= int(token) < 2**31:
         raise ValueError(f"{token[:30]} does not fit clingo's 32-bit numbers")
     return int(token)
+
+
+def _unexpected(token: str) -> ValueError:
+    return ValueError(f"did not expect {token!r}" if token else "the term is not complete")
 
 
 def sort_key(term: Term) -> tuple[Any, ...]:

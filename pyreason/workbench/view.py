@@ -6,7 +6,7 @@ from textwrap import shorten
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
@@ -20,7 +20,7 @@ from pyreason.logs.words import listing
 from pyreason.views.answers import world_lines
 from pyreason.views.render import render
 from pyreason.views.sheet import mark_text
-from pyreason.views.terminal import LABEL, NUMBER, TEXT, and_more, plural, printable, say, tabulated
+from pyreason.views.terminal import LABEL, NUMBER, TEXT, and_more, plural, printable, say, stacked, tabulated
 from pyreason.workbench.check import Findings
 from pyreason.workbench.diff import CellChange, Difference, Example
 from pyreason.workbench.expectations import Failure, Verdicts
@@ -30,10 +30,6 @@ NO_CHANGE = "No cell changes. An edit of moves or their costs shows in advice, a
 _MOST_FAULTS, _MOST_STATES, _MOST_ODDS = 20, 40, 6
 _AROUND_COLUMN = 60
 _MOST_RULES, _LONGEST_RULE = 10, 150
-
-
-def stacked(*parts: RenderableType) -> Group:
-    return Group(*(say(part) if isinstance(part, str) else part for part in parts))
 
 
 def fault_lines(faults: Sequence[Fault]) -> Iterator[Text]:

@@ -75,7 +75,8 @@ class Program:
     def named(self, predicate: str) -> dict[str, int]:
         """The atoms of a predicate that has arguments, by their printed form."""
         if predicate not in self._named:
-            found = re.findall(rf"\n4 \d+ ({re.escape(predicate)}\(.*\)) (?:1 (-?\d+)|0)", self._names)
+            pattern = rf"\n4 \d+ ({re.escape(predicate)}\(.*\)) (?:1 (-?\d+)|0)"
+            found = re.findall(pattern, self._names) if f" {predicate}(" in self._names else []  # slow to compile
             self._named[predicate] = {name: int(literal or TRUE) for name, literal in found}
         return self._named[predicate]
 

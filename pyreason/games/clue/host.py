@@ -12,7 +12,7 @@ from typing import Any, Self, TypeGuard
 import numpy as np
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.entries import ANY_LIST, Formula, folded, requiring
+from pyreason.engine.entries import ANY_LIST, Formula, OpenEntry, folded, requiring
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.reasoning import reason
@@ -125,9 +125,6 @@ class ClueHost(Host):
         if many and not _edits_touch(game, readers):
             self.open_facts = [("names", ANY_LIST, card) for card in game.item_names]
         self.moves_repeat = bool(self.open_facts or not self.unlisted)
-        self.evidence = None
-        if self.open_facts and not self.answers_follow_play:
-            self.evidence = open_entry(game.setup, header=self.constants)
         self.proved = lru_cache(maxsize=1 << 15)(self._proved)
         self.pawns: dict[Term, Term] = {}
         self.opening_log = lru_cache(maxsize=32)(self._opening_log)
@@ -188,6 +185,11 @@ class ClueHost(Host):
         return reduce(
             and_, (folded(each, count, column) for each in self.proved(step.move, step.answer)), rows.everything
         )
+
+    @cached_property
+    def evidence(self) -> OpenEntry | None:
+        plain = self.open_facts and not self.answers_follow_play
+        return open_entry(self.game.setup, header=self.constants) if plain else None
 
     def _proved(self, move: Term, heard: Term | None) -> list[Formula]:
         """What holds in the deals that fit this step, as a log would record it."""

@@ -104,14 +104,16 @@ class Circuit:
     def source(self, literal: int) -> int:
         """The literal that this one merely repeats, through rules such as `secret(C) :- holds(envelope, C)`."""
         chain, known = [], self._sources
+        if literal in known:
+            return known[literal]
         while literal not in known and (gate := self.gates.get(abs(literal))) is not None:
             bound, inputs, weights = gate
             if len(inputs) != 1 or bound != 1 or weights is not None:
                 break
             chain.append(literal)
             literal = inputs[0] if literal > 0 else -inputs[0]
-        known.update(dict.fromkeys(chain, literal := known.get(literal, literal)))
-        return literal
+        known.update(dict.fromkeys([literal, *chain], source := known.get(literal, literal)))
+        return source
 
 
 def build_circuit(aspif: str) -> Circuit:

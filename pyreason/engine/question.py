@@ -153,8 +153,8 @@ class Question:
     that read the log are grounded as the game goes, with only as much left open as differs between the worlds at hand.
     """
 
-    one_off = False
-    """Whether its facts seldom come twice. It is then grounded as if it read the log, which is far quicker."""
+    patience = 0.0
+    """For so many states it is grounded as if it read the log, which is far quicker than to leave them all open."""
 
     def __init__(self, game: OpenRules, wanted: Iterable[Predicate | None], by_case: bool = False) -> None:
         self.wanted = [each for each in wanted if each]
@@ -173,6 +173,7 @@ class Question:
         self.reads_log = bool(game.log & self._read)
         self._readings: dict[tuple[Facts, Facts], Reading] = {}
         self._of_logs: dict[tuple[Facts, Facts, int, int], Reading] = {}
+        self._asked: Counter[Facts] = Counter()
         self._surprises: Counter[str] = Counter()
         self._certain = []
         for name, arity in sorted(dealt):
@@ -248,11 +249,12 @@ class Question:
         It is grounded only if none is kept. `others` are cases that may come soon, and are grounded in the same batch.
         """
         mask = self.inputs.mask(self._open)
-        if log or self.one_off:
-            key = log + facts, case, varying & mask, bits & mask & ~varying
+        key = log + facts, case, varying & mask, bits & mask & ~varying
+        if log or key in self._of_logs or self._asked[facts] < self.patience:
             if key not in self._of_logs:
                 _make_room(self._of_logs, _MOST_KEPT_OF_LOGS)
                 (self._of_logs[key],) = self._ground(key[2], key[3], key[0], [case])
+                self._asked[facts] += 1
             return self._of_logs[key]
         if not ((known := self._readings.get((facts, case))) and known.holds_for(bits, varying)):
             left_open = (varying | self._foreseen(known, bits | varying)) & mask

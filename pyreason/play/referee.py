@@ -131,7 +131,7 @@ class Referee:
         self.legal = Question(rules, [words.legal, COST])
         self.proposal = Question(rules, [words.legal, FORBIDDEN], by_case=True)
         self.rulings = Question(rules, [*self.answering, *self.hearing, *self.effects], by_case=True)
-        self.rulings.one_off = self.proposal.one_off = not game.moves_repeat
+        self.rulings.patience = self.proposal.patience = 0 if game.moves_repeat else inf
         self.result, self.cells = Question(rules, [words.score, words.winner]), Question(rules, [HOLDS, DETAIL, SECRET])
         self.allowed, self.broken = Question(rules, [words.allowed]), Question(rules, [words.broken])
         self.watched = {each: Question(rules, [each]) for each in game.watched}

@@ -8,6 +8,7 @@ are looked up. Some of the tallies are the inputs of the usual circuits, for the
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from math import inf
 from random import Random
 from typing import Any, ClassVar
 
@@ -83,7 +84,6 @@ class TalliedState(State):
             referee.seats.get(player), player, word, {}, summary=self.standing | self.summary(player, word)
         )
         bits = self._inputs(decision)
-        referee.legal.one_off = not self.seats  # a circuit pays only in a whole game
         offers = referee.offers(player, word).at(bits, self._log(referee.legal, decision.seat))
         if referee.legal.world:
             raise LogError("the rules make the legal moves depend on the world, which a player cannot see")
@@ -208,7 +208,7 @@ class TallyReferee(Referee):
         self.watched = {each: Question(rules, [each]) for each in game.watched}
         self.result = Question(rules, [words.score, words.winner])
         for question in (*self.stages, *self.summaries.values(), *self.watched.values(), self.result):
-            question.one_off = True
+            question.patience = inf
         rules, effects = self._rules.without([*evidence, *self.tallies]), [*self.hearing, *self.effects]
         self.legal, self.proposal = Question(rules, [words.legal]), Question(rules, [words.legal, FORBIDDEN], True)
         self.rulings = Question(self._rules.without([*tallying, *self.tallies]), [*self.answering, *effects], True)

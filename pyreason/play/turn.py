@@ -100,6 +100,7 @@ def turn_of(log: Log) -> Turn | None:
 
 def _replayed(log: Log) -> Turn | None:
     host, belief = Host.for_log(log), None
+    host.referee.legal.patience = 1  # a command asks about one state, and only a table goes on to more
     if isinstance(host, TalliedHost):
         return _tallied(host, log) if log.knowledge else None
     referee, me = host.referee, host.me(log)

@@ -1,10 +1,11 @@
 """Who knows what: the Kripke model of a small game, how announcements change it, and questions on it."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import product, starmap
+from functools import lru_cache, reduce
+from itertools import compress, product, starmap
+from math import prod
+from operator import and_
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,8 @@ from pyreason.engine.rules.vocabulary import HOLDS
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import group, unpack
 from pyreason.errors import LimitError, LogError
-from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Location, Suggestion, move_term
-from pyreason.games.clue.game import Clue, table_of
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Suggestion, move_term
+from pyreason.games.clue.game import Clue
 from pyreason.games.clue.host import ClueHost
 from pyreason.games.clue.reader import ClueReader
 from pyreason.games.clue.table import ENVELOPE
@@ -27,7 +28,7 @@ from pyreason.limits import check_size
 from pyreason.logs.names import Names
 from pyreason.logs.words import words
 from pyreason.model.log import Log
-from pyreason.play.listing import Rows, truth_of
+from pyreason.play.listing import Rows, truth_of, union
 from pyreason.play.referee import MOST_SHARED
 from pyreason.play.state import Seat
 from pyreason.play.witness import Witness
@@ -41,12 +42,14 @@ Move = Suggestion | CardQuestion | Accusation
 _MOST_WORLDS = 3_000_000
 
 
-class _Answer(NamedTuple):
-    term: Term
-    deals: int
-    """The column of those in which it can be given."""
-    sounds: dict[str | None, Term]
-    """What each player hears of it, and under None a spectator."""
+class _Part(NamedTuple):
+    """The answers that one part of a move can get."""
+
+    terms: list[Term]
+    deals: list[int]
+    """For each, the column of the deals in which it can be given."""
+    sounds: dict[str | None, Labels]
+    """A number for what each player hears of each, and under None a spectator."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,17 +75,6 @@ class KripkeModel:
         odds = np.ones(listing.size) if listing.weights is None else np.exp(listing.weights)
         return cls(host, np.arange(listing.size), odds, _sights(host), np.ones(listing.size, dtype=np.bool_))
 
-    @classmethod
-    def of_log(cls, log: Log) -> "KripkeModel":
-        """The log must be consistent."""
-        model = cls.at_start(ClueHost.for_log(log))
-        worlds = model.host.referee.all_deals()
-        fitting = np.bitwise_and.reduce(Evaluator(log.program, log.program.circuit.required)(worlds))
-        model = model.seeing(unpack(fitting, worlds.size))
-        for event in log.events():
-            model = model.after(event, table_of(log).me)
-        return model
-
     def as_believed(self, seat: Seat) -> "KripkeModel":
         """Kept by this seat, which has seen all that its belief has."""
         _, offset, alive = seat.belief.window
@@ -97,17 +89,11 @@ class KripkeModel:
         return self.true_in(_cells(self.host).get((name_term(place), name_term(card)), 0))
 
     def knows(self, player: str, proposition: Truth) -> Truth:
-        cells = self.cells[player]
-        doubted = np.zeros(cells.max() + 1, dtype=np.bool_)
-        doubted[cells[~proposition]] = True
-        return ~doubted[cells]
+        return ~np.isin(self.cells[player], self.cells[player][~proposition])
 
     def knows_whether(self, player: str, propositions: Iterable[Truth]) -> Truth:
         """Of every one of them."""
-        known = np.ones(len(self.deals), dtype=np.bool_)
-        for proposition in propositions:
-            known &= self.knows(player, proposition) | self.knows(player, ~proposition)
-        return known
+        return reduce(and_, (self.knows(player, each) | self.knows(player, ~each) for each in propositions))
 
     def chance(self, proposition: Truth) -> float:
         """To whoever keeps the model."""
@@ -128,34 +114,31 @@ class KripkeModel:
         """Whoever keeps the model learns this, and no player's knowledge changes."""
         return replace(self, actual=self.actual & proposition)
 
-    def after(self, event: ClueEvent, me: str | None) -> "KripkeModel":
+    def after(self, events: Iterable[ClueEvent], me: str | None) -> "KripkeModel":
         """An answer that I missed was still heard by the others. Cards that I saw in some other way, I saw alone."""
-        if isinstance(event, Location) or not event.cards:
-            return self
         model = self
-        if isinstance(event, Holding):
-            for card in event.cards:
-                model = model.announce_to([me] if me else [], model.holds(event.place, card))
-            return model
-        absent = me if me != event.player and _missed(event) else None
-        for part in _answers(self.host, move_term(event)):
-            model = model._answered(event, part, absent)
+        for event in events:
+            if isinstance(event, Holding):
+                for card in event.cards:
+                    model = model.announce_to([me] if me else [], model.holds(event.place, card))
+            elif isinstance(event, Move) and event.cards:
+                for part in _answers(self.host, move_term(event)):
+                    model = model._answered(event, part, me if me != event.player and _missed(event) else None)
         return model
 
-    def _answered(self, move: Move, part: list[_Answer], absent: str | None) -> "KripkeModel":
-        true = np.array([self.true_in(answer.deals) for answer in part])
-        recorded = np.array([_agrees(move, answer.term) for answer in part])
-        heard = _sounds(part, None)
+    def _answered(self, move: Move, part: _Part, absent: str | None) -> "KripkeModel":
+        true, public = np.array([*map(self.true_in, part.deals)]), part.sounds[None]
+        recorded = np.array([_agrees(move, term) for term in part.terms])
         if absent is None:  # everyone tells apart what sounds different, so what sounds unlike the truth is gone
-            true[~np.isin(heard, heard[recorded & (true & self.actual).any(axis=1)])] = False
+            true[~np.isin(public, public[recorded & (true & self.actual).any(axis=1)])] = False
         said, worlds = true.nonzero()
         check_size(len(worlds), _MOST_WORLDS, "worlds in a Kripke model")
         model = self.take(worlds).seeing(recorded[said])
         model = replace(model, odds=model.odds / true.sum(axis=0)[worlds])
         for player in self.cells:
-            sounds = _sounds(part, player)
+            sounds = part.sounds[player]
             if player == absent:  # who still knows what was told to them alone
-                sounds = (sounds + 1) * np.array([each.sounds[player] != each.sounds[None] for each in part])
+                sounds = (sounds + 1) * (sounds != public)
             model = model.announce_to([player], sounds[said] - sounds[said].min())
         return model
 
@@ -170,32 +153,24 @@ class KripkeModel:
         I do not know what the listener knows, so this averages over all that they might. Where everyone answers, each
         player's answer is weighed by itself.
         """
-        cells, envelopes = self.cells[listener], self.envelopes
-        worlds = np.flatnonzero(np.isin(cells, cells[self.actual]))
-        keys = cells[worlds] * (envelopes.max() + 1) + envelopes[worlds]
-        order = np.argsort(keys, kind="stable")
-        worlds = worlds[order]
-        groups = np.flatnonzero(np.diff(keys[order], prepend=-1))
-        first_groups = np.flatnonzero(np.diff(cells[worlds[groups]], prepend=-1))
-        odds, mine = self.odds[worlds], np.flatnonzero(self.actual[worlds])
-        my_cells = np.searchsorted(groups[first_groups], mine, side="right") - 1
+        model = self.take(np.flatnonzero(np.isin(self.cells[listener], self.cells[listener][self.actual])))
+        cells, envelopes, actual = _renumbered(model.cells[listener]), model.envelopes, np.flatnonzero(model.actual)
+        shape = cells.max() + 1, envelopes.max() + 1
+        keys, mine = np.ravel_multi_index((cells, envelopes), shape), model.odds[actual] / model.odds[actual].sum()
 
-        def doubt(heard: Truth) -> float:
+        def doubt(column: int) -> float:
             """My odds that this is heard, times the listener's entropy if it is."""
-            joint = np.add.reduceat(odds * heard, groups)
-            total = np.add.reduceat(joint, first_groups)
-            entropy = (np.add.reduceat(surprise(joint), first_groups) - surprise(total)) / np.maximum(total, 1e-300)
-            return float((odds[mine] * heard[mine]) @ entropy[my_cells] / odds[mine].sum())
+            heard = model.true_in(column)
+            joint = np.bincount(keys, model.odds * heard, prod(shape)).reshape(shape)
+            entropy = surprise(joint / np.maximum(joint.sum(axis=1, keepdims=True), 1e-300)).sum(axis=1)
+            return float(mine * heard[actual] @ entropy[cells[actual]])
 
-        listened = self.take(worlds)
-        before, bits = doubt(np.ones(len(worlds), dtype=np.bool_)), np.zeros(len(moves))
-        for index, move in enumerate(moves):
-            for part in _answers(self.host, move_term(move)):
-                alike: defaultdict[Term, int] = defaultdict(int)
-                for answer in part:
-                    alike[answer.sounds[listener]] |= answer.deals
-                bits[index] += before - sum(doubt(listened.true_in(deals)) for deals in alike.values())
-        return bits
+        def gain(part: _Part) -> float:
+            sounds = part.sounds[listener]
+            return before - sum(doubt(union(compress(part.deals, sounds == each))) for each in set(sounds))
+
+        before = doubt(_deals(self.host).everything)
+        return np.array([sum(map(gain, _answers(self.host, move_term(move)))) for move in moves])
 
 
 def _deals(host: ClueHost) -> Rows:
@@ -228,26 +203,24 @@ def _envelopes(host: ClueHost) -> Labels:
 
 
 @lru_cache(maxsize=1024)
-def _answers(host: ClueHost, move: Term) -> list[list[_Answer]]:
+def _answers(host: ClueHost, move: Term) -> list[_Part]:
     """For each part of the move's answer."""
     rows, referee, mover = _deals(host), host.referee, move[1]  # type: ignore[index]
     ruling = referee.ruling(move, rows.public, (), rows.listing.varying)
     columns = rows.columns(ruling.reading.formulas(*referee.answering), added=referee.spelt(move).added)
 
-    def answer(term: Term, deals: int) -> _Answer:
-        sounds = {}
-        for name, player in [(None, None), *zip(host.players, host.seats, strict=True)]:
-            forms = Witness(referee, rows, player, ()).sounds(ruling, term, rows.everything * (player == mover))
-            sounds[name] = max(forms, key=lambda form: (forms[form] & deals).bit_count())
-        return _Answer(term, deals, sounds)
+    numbers: dict[Term, int] = {}
 
-    return [[answer(term, columns[predicate][of]) for predicate, of, term, _ in part] for part in ruling.parts(columns)]
+    def sound(player: Term | None, term: Term, deals: int) -> int:
+        forms = Witness(referee, rows, player, ()).sounds(ruling, term, rows.everything * (player == mover))
+        return numbers.setdefault(max(forms, key=lambda form: (forms[form] & deals).bit_count()), len(numbers))
 
-
-def _sounds(part: list[_Answer], witness: str | None) -> Labels:
-    """The same number for the answers that sound the same to this witness."""
-    sounds = [answer.sounds[witness] for answer in part]
-    return np.array([sounds.index(sound) for sound in sounds])
+    parts, witnesses = [], {None: None} | dict(zip(host.players, host.seats, strict=True))
+    for part in ruling.parts(columns):
+        answers = {term: columns[predicate][of] for predicate, of, term, _ in part}
+        sounds = {name: np.array([sound(who, *each) for each in answers.items()]) for name, who in witnesses.items()}
+        parts.append(_Part([*answers], [*answers.values()], sounds))
+    return parts
 
 
 def _renumbered(labels: Labels) -> Labels:
@@ -276,9 +249,13 @@ _DEEPEST = 50
 
 
 def model_of(log: Log) -> KripkeModel:
+    """The log must be consistent."""
     if not isinstance(log.game, Clue) or log.game.table.hidden:
         raise LogError(f"questions about knowledge are for kripke-clue and other small decks, not {log.game.name}")
-    return KripkeModel.of_log(log)
+    model = KripkeModel.at_start(host := ClueHost.for_log(log))
+    worlds = host.referee.all_deals()
+    fitting = np.bitwise_and.reduce(Evaluator(log.program, log.program.circuit.required)(worlds))
+    return model.seeing(unpack(fitting, worlds.size)).after(log.events(), log.game.table.me)
 
 
 def knows(log: Log, question: str) -> Verdict:

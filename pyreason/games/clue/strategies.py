@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 import numpy as np
 
 from pyreason.advice.outlook import Best, Outlook, descending
+from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import Listed
 from pyreason.engine.reasoning import reason
 from pyreason.engine.terms import Term, name_term
@@ -110,20 +111,21 @@ def envelopes_left(view: View, worlds: Worlds, moves: Sequence[Asking], among: t
         possible, facts = view.seat.belief.knowledge.secrets().number, view.host.facts_so_far(view.log(), view.state)
         catalogue = catalogue_of.__wrapped__(view.log().game.setup, tuple(moves), facts)
     program, envelopes = catalogue.program, group(unpack(catalogue.secret(worlds), worlds.size))[1]
-    columns = dict(zip(catalogue.literals, catalogue.evaluate(worlds), strict=True))
-    answers = (catalogue.answers_to(move_term(move)) for move in moves)
-    parts = [[[(each, columns[each]) for each in part.values()] for part in own] for own in answers]
+    answers = [catalogue.answers_to(move_term(move)) for move in moves]
+    wanted = [literal for parts in answers for part in parts for literal in part.values()]
+    columns = dict(zip(wanted, Evaluator(program, wanted)(worlds), strict=True))
 
-    def counts(later: Sequence[list[tuple[int, Bits]]], deals: Bits, literals: list[int]) -> list[int]:
-        if not deals.any() and not (possible and reason(program, literals)):
+    def counts(parts: Sequence[Mapping[Term | None, int]], deals: Bits, given: list[int]) -> list[int]:
+        """For each possible way to answer the remaining parts."""
+        if not deals.any() and not (possible and reason(program, given)):
             return []
-        if later:
-            return [n for literal, column in later[0] for n in counts(later[1:], deals & column, [*literals, literal])]
+        if parts:
+            return [n for each in parts[0].values() for n in counts(parts[1:], deals & columns[each], [*given, each])]
         seen = int(np.count_nonzero(np.bincount(envelopes[unpack(deals, worlds.size)])))
-        known = reason(program, literals) if possible and seen < possible else None
+        known = reason(program, given) if possible and seen < possible else None
         return [known.secrets().number or seen if known else seen]
 
-    return [fmean(counts(own, worlds.everything(), [])) for own in parts]
+    return [fmean(counts(parts, worlds.everything(), [])) for parts in answers]
 
 
 class Discreet(Habits, Strategy):
@@ -147,10 +149,8 @@ class Discreet(Habits, Strategy):
 
     def _updated(self, view: View) -> KripkeModel:
         model, events = (self._model or KripkeModel.at_start(view.host)).as_believed(view.seat), view.events
-        for event in events[self._entries_read :]:
-            model = model.after(event, view.me)
-        self._model, self._entries_read = model, len(events)
-        return model
+        self._model, self._entries_read = model.after(events[self._entries_read :], view.me), len(events)
+        return self._model
 
 
 def _number(name: str, value: float) -> float:

@@ -35,9 +35,8 @@ class Careful(Strategy):
     def locate(self, view: View) -> Any:
         """The locate that it is sure of, if that is legal."""
         maps = (hunches := self.hunches(view)).fitting
-        return set(popcount(view.catalogue.questions.secret(maps)).tolist()) <= {0, maps.size} and _likeliest(
-            view, hunches
-        )
+        in_doubt = popcount(view.catalogue.questions.secret(maps)) % maps.size
+        return not in_doubt.any() and _likeliest(view, hunches)
 
     def theories(self, view: View, count: int) -> Iterator[Theory]:
         """Each is chosen once the one before is placed, which may have taken the last token."""

@@ -74,8 +74,8 @@ def run() -> Iterator[Figure]:
             (reasoning.DIAGRAM, "Clue for six", random_game(1000, "clue", 6, 10).text()),
             (reasoning.PIECES, "Battleships", "game: ships.lp\nE5: hit"),
             (reasoning.COLUMNS, "Werewolf for five", day(FIVE, 5, 1, None)),
-            (reasoning.GIBBS, "Generalized Clue, 128 cards", large.text()),
-            (reasoning.IMPORTANCE, "Werewolf for ten", day(TEN, 10, 1, 0)),
+            (reasoning.SAMPLING, "Generalized Clue, 128 cards", large.text()),
+            (reasoning.SAMPLING, "Werewolf for ten", day(TEN, 10, 1, 0)),
         ]
         for backend, name, text in positions:
             _without(None, text, folder)  # imports, and the table

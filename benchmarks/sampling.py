@@ -1,6 +1,6 @@
 """How often the true odds lie outside a sample's stated error, on positions that can also be counted.
 
-Each sampler is forced in turn. Only open cells count, and only on sheets that state an error.
+Each proposal is forced in turn. Only open cells count, and only on sheets that state an error.
 """
 
 import random
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count, islice
+from unittest.mock import patch
 
 import numpy as np
 
@@ -16,12 +17,13 @@ from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, program_of
 from benchmarks.werewolf import TEN, Talker
 from pyreason.arena.match import Match
+from pyreason.engine.counting.candidates import Candidates
 from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, Listed
 from pyreason.engine.reasoning import Problem, reason
-from pyreason.engine.sampling.gibbs import GibbsSampler
-from pyreason.engine.sampling.importance import ImportanceSampler
+from pyreason.engine.sampling import importance
+from pyreason.engine.sampling.guide import guides
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
@@ -36,9 +38,20 @@ FENCES = {
 }
 """What keeps the regions apart: rows, the circuit alone, or rows in a program that clingo must test."""
 
-Sampler = type[ImportanceSampler | GibbsSampler]
+Sampler = Callable[[Candidates, int], Knowledge]
 Trial = tuple[Knowledge, Floats]
 """Sampled knowledge, and the true odds of its cells."""
+
+
+def unguided(candidates: Candidates, seed: int) -> Knowledge:
+    with patch.object(importance, "guides", lambda *_: iter(())):
+        return importance.Sampler(candidates, seed).sample()
+
+
+def guided(candidates: Candidates, seed: int) -> Knowledge:
+    sampler = importance.Sampler(candidates, seed)
+    sampler.guide = sampler.guide or next(guides(candidates, np.random.default_rng([seed, 1])))
+    return sampler.sample()
 
 
 def _odds(knowledge: Knowledge | None) -> Floats:
@@ -81,7 +94,7 @@ def werewolf(seed: int) -> Trial:
             candidates = Problem(program, []).candidates
             with suppress(OutOfBudgetError):
                 listed = Listed(program, [], candidates.all_worlds(_MOST_NIGHTS))
-                return ImportanceSampler(candidates, seed).sample(), _odds(listed)
+                return unguided(candidates, seed), _odds(listed)
     raise OutOfBudgetError
 
 
@@ -92,7 +105,7 @@ def clue(sampler: Sampler, seed: int) -> Trial:
     else:
         game = random_game(seed, "generalized-clue", 4, 25, extra_header="hands: 5\nhidden: 3", spectator=True)
     program = read_log(game.text()).program
-    return sampler(Problem(program, []).candidates, seed).sample(), _odds(reason(program, exact=True))
+    return sampler(Problem(program, []).candidates, seed), _odds(reason(program, exact=True))
 
 
 def regions_program(sizes: Sequence[int], factor: int = 1, form: str = "loop") -> tuple[Program, dict[str, float]]:
@@ -111,18 +124,18 @@ def regions(sampler: Sampler, seed: int) -> Trial:
     chance = random.Random(seed)
     least = chance.randint(*((22, 30) if seed % 2 else (3, 8)))
     sizes = [least + chance.randint(0, 6) for _ in range(chance.randint(2, 4))]
-    form = chance.choice(list(FENCES)) if sampler is ImportanceSampler else "clauses"
+    form = chance.choice(list(FENCES)) if sampler is unguided else "clauses"
     program, odds = regions_program(sizes, chance.choice([1, 1, 5]), form)
-    sampled = sampler(Problem(program, []).candidates, seed).sample()
+    sampled = sampler(Problem(program, []).candidates, seed)
     return sampled, np.array([odds[name] for name in _cells(sampled)])
 
 
 KINDS: dict[str, tuple[Callable[[int], Trial], int]] = {
-    "unlikely ten-player Werewolf nights, by importance": (werewolf, 16),
-    "Clue and Generalized Clue, by importance": (partial(clue, ImportanceSampler), 20),
-    "the same, by Gibbs sampling": (partial(clue, GibbsSampler), 20),
-    "two to four lopsided regions, by importance": (partial(regions, ImportanceSampler), 20),
-    "the same regions, by Gibbs sampling": (partial(regions, GibbsSampler), 20),
+    "unlikely ten-player Werewolf nights, by the mixture": (werewolf, 16),
+    "Clue and Generalized Clue, by the mixture": (partial(clue, unguided), 20),
+    "the same, by a guide": (partial(clue, guided), 20),
+    "two to four lopsided regions, by the mixture": (partial(regions, unguided), 20),
+    "the same regions, by a guide": (partial(regions, guided), 20),
 }
 
 

@@ -1,9 +1,11 @@
 """What follows from a program, from whichever backend could hold its worlds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -14,12 +16,14 @@ from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.consequences import State as State
-from pyreason.engine.solving.solver import Solver
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Term, show
 from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
 from pyreason.errors import LogError
 from pyreason.limits import MAX_SECRETS
 from pyreason.progress import progress
+
+Truth = NDArray[np.bool_]
 
 MOST_WORLDS = 3_000_000
 """In any listing."""
@@ -28,6 +32,7 @@ RANKED = 100
 """How many secrets are named where not all can be."""
 _POOL = 1 << 18
 _MOST_EXCLUDED = 1_000
+_FOR_LISTING = "--configuration=frumpy"  # it exhausts a search up to twice as fast as the default
 _NEGLIGIBLE = 42.0  # a factor of 1e-18
 
 
@@ -64,7 +69,7 @@ class Knowledge(ABC):
     `tally` takes the atoms of the world and of the secret, and the literals that `reason` was told to watch.
     """
 
-    worlds: int | None
+    worlds: int | None = None
     error: float = 0.0
     """For sampled odds: a bound on the error of any of them, three standard errors wide. 1 where none is known."""
     method = ""
@@ -77,7 +82,7 @@ class Knowledge(ABC):
         self.assumptions = list(assumptions)
         self.states: dict[int, State] = {}
         """What clingo has proved. It stands above any count."""
-        self._evaluators: dict[tuple[int, ...], Evaluator] = {}
+        self._counts: dict[int, tuple[int | None, float]] = {}
 
     @property
     def exact(self) -> bool:
@@ -88,8 +93,19 @@ class Knowledge(ABC):
         """False where the sampler may have missed some worlds altogether."""
         return self.error < 1
 
+    def tally(self, literals: Sequence[int]) -> list[Tally]:
+        if new := [literal for literal in literals if literal not in self._counts]:
+            self._counts.update(zip(new, self._count(new), strict=True))
+        tallies = []
+        for literal in literals:
+            count, p = self._counts[literal]
+            state = self.states.get(literal) or counted_state(count, self.worlds)
+            tallies.append(Tally(state, odds_in(state, p), count))
+        return tallies
+
     @abstractmethod
-    def tally(self, literals: Sequence[int]) -> list[Tally]: ...
+    def _count(self, literals: Sequence[int]) -> Iterable[tuple[int | None, float]]:
+        """The worlds in which each holds, and its odds. Where it cannot count them, it must set their `states`."""
 
     @abstractmethod
     def columns(self, most: int, seed: int = 0) -> Worlds:
@@ -102,52 +118,52 @@ class Knowledge(ABC):
         return replace(pool.take(random.choice(pool.size, count, p=odds)), weights=None, complete=False)
 
     def secrets(self) -> Secrets:
-        """The likeliest secrets, with odds from a sample. clingo finds how many are possible."""
-        return self._numbered(self.columns(SECRET_SAMPLES), [])
+        secrets, atoms = self.program.secret_atoms.values(), self.program.world_atoms.values()
+        if self.worlds and self.worlds > MAX_SECRETS and not self.program.weights and set(secrets) >= set(atoms):
+            # Each world is a secret of its own, so all are equally likely, and any will do.
+            truth, odds = self._distinct_secrets(self.columns(RANKED))
+            return Secrets(None, self._ranked(truth, np.full_like(odds, odds_in("open", 1 / self.worlds)), RANKED))
+        with suppress(OutOfBudgetError):
+            return self._weighed_secrets()
+        seen, odds = self._distinct_secrets(self.columns(SECRET_SAMPLES))
+        error = self.error or 3 * sqrt(odds.max() / SECRET_SAMPLES) + 9 / SECRET_SAMPLES
+        number = len(odds) if len(odds) > MAX_SECRETS else self._count_secrets(seen)
+        return Secrets(number if number <= MAX_SECRETS else None, self._ranked(seen, odds, RANKED), error)
 
-    def evaluate(self, literals: Sequence[int], worlds: Worlds) -> Bits:
+    def _weighed_secrets(self) -> Secrets:
+        """The secrets with exact odds. Raises OutOfBudgetError if that is too much work."""
+        raise OutOfBudgetError
+
+    def _evaluate(self, literals: Sequence[int], worlds: Worlds) -> Bits:
         """A column for each literal. Those of the world's own atoms need no circuit, which is slow to build."""
         if all(literal in self._names for literal in literals):
             return worlds.bits[[worlds.rows[self._names[literal]] for literal in literals]]
-        if (key := tuple(literals)) not in self._evaluators:
-            self._evaluators[key] = Evaluator(self.program, literals, self.assumptions)
-        return self._evaluators[key](worlds)
+        return Evaluator(self.program, literals, self.assumptions)(worlds)
 
     @cached_property
     def _names(self) -> dict[int, str]:
         return {literal: name for name, literal in self.program.world_atoms.items()}
 
-    def _distinct_secrets(self, worlds: Worlds) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+    def _distinct_secrets(self, worlds: Worlds) -> tuple[Truth, NDArray[np.float64]]:
         """The secrets that these worlds hold, as [term, secret], and their odds."""
-        truth = unpack(self.evaluate(list(self.program.secret_atoms.values()), worlds), worlds.size)
+        truth = unpack(self._evaluate(list(self.program.secret_atoms.values()), worlds), worlds.size)
         examples, groups = group(truth[truth.any(axis=1) & ~truth.all(axis=1)])
         odds = np.bincount(groups, worlds.weights)
         return truth[:, examples], odds / odds.sum()
 
-    def _ranked(self, truth: NDArray[np.bool_], odds: NDArray[np.float64], most: int) -> list[Secret]:
+    def _ranked(self, truth: Truth, odds: NDArray[np.float64], most: int) -> list[Secret]:
         terms, best = list(self.program.secret_atoms), np.argsort(-odds, kind="stable")[:most]
-        found = (tuple(map(terms.__getitem__, true.nonzero()[0].tolist())) for true in truth[:, best].T)
+        found = (tuple(compress(terms, true.tobytes())) for true in truth[:, best].T)
         return list(map(Secret, found, odds[best].tolist()))
-
-    def _numbered(self, sample: Worlds, witnesses: Sequence[Worlds]) -> Secrets:
-        """Secrets that the `witnesses` hold need not be searched for."""
-        seen, odds = self._distinct_secrets(sample)
-        likeliest = self._ranked(seen, odds, RANKED)
-        error = self.error or 3 * sqrt(likeliest[0].p / sample.size) + 9 / sample.size
-        if seen.shape[1] <= MAX_SECRETS:
-            seen = np.hstack([seen, *(self._distinct_secrets(each)[0] for each in witnesses)])
-            seen = seen[:, group(seen)[0]]
-        number = seen.shape[1] if seen.shape[1] > MAX_SECRETS else self._count_secrets(seen)
-        return Secrets(number if number <= MAX_SECRETS else None, likeliest, error)
 
     def _solver(self, shown: Sequence[int]) -> Solver:
         """A solver that is told the states which are already known, since proving those can be the hard part."""
-        solver = Solver(self.program, shown)
+        solver = Solver(self.program, shown, [_FOR_LISTING])
         solver.require(self.assumptions)
         solver.require(each if state == "yes" else -each for each, state in self.states.items() if state != "open")
         return solver
 
-    def _count_secrets(self, seen: NDArray[np.bool_]) -> int:
+    def _count_secrets(self, seen: Truth) -> int:
         """Count the possible secrets, stopping past MAX_SECRETS. The `seen` ones are known to be possible."""
         atoms = list(self.program.secret_atoms.values())
         known = [*self.program.atoms("holds", 2).values(), *atoms]
@@ -158,7 +174,7 @@ class Knowledge(ABC):
         return len(excluded) + len(solver.listing((), MAX_SECRETS + 1).T)
 
 
-def counted_state(count: int, worlds: int) -> State:
+def counted_state(count: float | None, worlds: float | None) -> State:
     return "no" if not count else "yes" if count == worlds else "open"
 
 
@@ -167,52 +183,17 @@ def odds_in(state: State, p: float) -> float:
     return min(max(p, 1e-300), 1 - 2**-53) if state == "open" else float(state == "yes")
 
 
-class Exact(Knowledge):
-    """Every world is counted."""
+class Listed(Knowledge):
+    """Every world, as columns."""
 
     worlds: int
 
-    def __init__(self, program: Program, assumptions: Sequence[int]) -> None:
-        super().__init__(program, assumptions)
-        self._counts: dict[int, tuple[int, float]] = {}
-
-    @abstractmethod
-    def _count(self, literals: Sequence[int]) -> Iterable[tuple[int, float]]:
-        """The worlds in which each holds, and its odds."""
-
-    def tally(self, literals: Sequence[int]) -> list[Tally]:
-        if new := [literal for literal in literals if literal not in self._counts]:
-            self._counts.update(zip(new, self._count(new), strict=True))
-        tallies = []
-        for literal in literals:
-            count, p = self._counts[literal]
-            state = self.states.get(literal) or counted_state(count, self.worlds)
-            tallies.append(Tally(state, odds_in(state, p), count))
-        return tallies
-
-    def secrets(self) -> Secrets:
-        secrets, atoms = self.program.secret_atoms.values(), self.program.world_atoms.values()
-        if self.worlds > MAX_SECRETS and not self.program.weights and set(secrets) >= set(atoms):
-            # Each world is a secret of its own, so all are equally likely, and any will do.
-            truth, odds = self._distinct_secrets(self.columns(RANKED))
-            return Secrets(None, self._ranked(truth, np.full(len(odds), odds_in("open", 1 / self.worlds)), RANKED))
-        return self._weighed_secrets() or super().secrets()
-
-    @abstractmethod
-    def _weighed_secrets(self) -> Secrets | None:
-        """The secrets with exact odds, or None if that is too much work."""
-
-
-class Listed(Exact):
-    """Every world, as columns."""
-
     def __init__(self, program: Program, assumptions: Sequence[int], listing: Worlds) -> None:
         super().__init__(program, assumptions)
-        self._listing = weigh(listing, program, assumptions)
-        self.worlds = listing.size
+        self._listing, self.worlds = weigh(listing, program, assumptions), listing.size
 
     def _count(self, literals: Sequence[int]) -> Iterable[tuple[int, float]]:
-        columns = self.evaluate(literals, self._listing)
+        columns = self._evaluate(literals, self._listing)
         return zip(popcount(columns).tolist(), self._listing.odds(columns).tolist(), strict=True)
 
     def columns(self, most: int, seed: int = 0) -> Worlds:
@@ -231,7 +212,7 @@ def list_worlds(
     """Every world as clingo lists it, unweighted, or None if there are more than `most`."""
     with progress("Listing the worlds") as advance:
         # To know whether clingo may look for equivalent atoms takes the circuit, which costs more than that gains.
-        truth = Solver(program, options=["--eq=0"]).listing(assumptions, most + 1, conflicts, advance)
+        truth = Solver(program, options=["--eq=0", _FOR_LISTING]).listing(assumptions, most + 1, conflicts, advance)
     return Worlds.from_truth(list(program.world_atoms), truth) if truth.shape[1] <= most else None
 
 
@@ -259,25 +240,25 @@ def require_some_weight(program: Program, assumptions: Sequence[int] = ()) -> No
         )
 
 
-class Weigher:
-    def __init__(self, program: Program, assumptions: Sequence[int] = ()) -> None:
-        logs = log_factors(program)
-        self._logs = [amount for _, amount in logs]
-        self._evaluator = Evaluator(program, [literal for literal, _ in logs], assumptions) if logs else None
+def weigher(program: Program, assumptions: Sequence[int] = ()) -> Callable[[Worlds], NDArray[np.float64]]:
+    """A function that gives the logarithm of each world's weight."""
+    factors = log_factors(program)
+    evaluate = Evaluator(program, [literal for literal, _ in factors], assumptions) if factors else lambda _: ()
 
-    def log_weights(self, worlds: Worlds) -> NDArray[np.float64]:
+    def log_weights(worlds: Worlds) -> NDArray[np.float64]:
         logs = np.zeros(worlds.size)
-        if self._evaluator:
-            for column, amount in zip(self._evaluator(worlds), self._logs, strict=True):
-                if column.any():
-                    logs += unpack(column, worlds.size) * amount
+        for column, (_, amount) in zip(evaluate(worlds), factors, strict=True):
+            if column.any():
+                logs += unpack(column, worlds.size) * amount
         return logs
+
+    return log_weights
 
 
 def weigh(worlds: Worlds, program: Program, assumptions: Sequence[int] = ()) -> Worlds:
     """The worlds with the program's factors multiplied in."""
     if not worlds.size or all(literal == TRUE for literal, _ in program.weights):
         return worlds
-    logs = Weigher(program, assumptions).log_weights(worlds)
+    logs = weigher(program, assumptions)(worlds)
     weights = np.exp(logs - logs.max())
     return replace(worlds, weights=weights if worlds.weights is None else weights * worlds.weights)

@@ -1,6 +1,6 @@
 """A program goes in, and knowledge comes out: from the first backend that can count it, and checked by clingo.
 
-There are seven backends. Each gives knowledge, or says why it declines. Their budgets count work and never seconds, so
+There are six backends. Each gives knowledge, or says why it declines. Their budgets count work and never seconds, so
 that a result does not depend on the machine.
 """
 
@@ -16,7 +16,7 @@ from pyreason.engine.counting.diagram import LARGE, SMALL
 from pyreason.engine.counting.linear import System, linearise
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge, Listed, counted_state, list_worlds, require_some_weight
+from pyreason.engine.knowledge import Knowledge, Listed, State, list_worlds, require_some_weight
 from pyreason.engine.setup import Setup
 from pyreason.engine.solving import consequences
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
@@ -24,7 +24,7 @@ from pyreason.engine.worlds import Worlds
 
 if TYPE_CHECKING:
     from pyreason.engine.counting.candidates import Candidates
-    from pyreason.engine.sampling.importance import ImportanceSampler
+    from pyreason.engine.sampling.importance import Sampler
 
 _VERY_FEW_WORLDS, _FEW_WORLDS = 20, 2_000
 _BRIEF_WORK, _MOST_CELLS = 30_000_000, 200_000_000  # worlds times bytes of rules; worlds times atoms
@@ -62,15 +62,14 @@ class Problem:
         return Candidates(self.program, self.assumptions, self.system)
 
     @cached_property
-    def sampler(self) -> "ImportanceSampler":
-        from pyreason.engine.sampling.importance import ImportanceSampler
+    def sampler(self) -> "Sampler":
+        from pyreason.engine.sampling.importance import Sampler
 
         try:
-            return ImportanceSampler(self.candidates)
+            return Sampler(self.candidates)
         except OutOfBudgetError:
-            return ImportanceSampler(self._cells_alone.candidates)
+            return Sampler(self._cells_alone.candidates)
 
-    @cached_property
     def sample(self) -> Knowledge:
         try:
             return self.sampler.sample()
@@ -120,19 +119,13 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
         if header and 0 < header.sampler.about <= _WORLDS_OF_A_TABLE:
             yield TABLE
     if 0 < about <= many:  # the estimate is rough
-        yield BY_CLINGO.within(most=2 * many)
-    if not (exact or problem.candidates.later) and problem.candidates.is_relaxed:
-        yield GIBBS
-    if not about:  # blind draws find no world, so there may be few after all
+        yield BY_CLINGO.within(most=2 * many, conflicts=_MOST_CONFLICTS)
+    if not about:  # no draw was a world, so there may be few after all
         conflicts = _MANY_CONFLICTS if problem.exceeds else _MOST_CONFLICTS
-        yield few if problem.candidates.later else BY_CLINGO.within(most=many // 10, conflicts=conflicts)
+        yield few if problem.candidates.later else BY_CLINGO.within(most=many, conflicts=conflicts)
         yield BY_CLINGO.within(most=_VERY_FEW_WORLDS, conflicts=None)
     if not exact:
-        yield IMPORTANCE
-    if not about and problem.exceeds >= many // 10:  # clingo was listing them quickly
-        yield BY_CLINGO.within(most=2 * many)
-    if not exact:  # odds without an error are the last resort
-        yield IMPORTANCE._replace(reason=lambda problem: problem.sample)
+        yield SAMPLING
 
 
 def _listed(problem: Problem, worlds: Worlds | None, otherwise: str) -> Knowledge:
@@ -173,26 +166,13 @@ def _on_columns(problem: Problem) -> Knowledge:
     return _listed(problem, worlds, "some constraint hangs on a choice that the worlds do not")
 
 
-def _by_gibbs(problem: Problem) -> Knowledge:
-    from pyreason.engine.sampling.gibbs import GibbsSampler
-
-    return _with_an_error(GibbsSampler(problem.candidates).sample())
-
-
-def _with_an_error(knowledge: Knowledge) -> Knowledge:
-    if not knowledge.error_trusted:
-        raise OutOfBudgetError("it may have missed some of the weight")
-    return knowledge
-
-
-BY_CLINGO, TABLE, DIAGRAM, PIECES, COLUMNS, GIBBS, IMPORTANCE = BACKENDS = (
+BY_CLINGO, TABLE, DIAGRAM, PIECES, COLUMNS, SAMPLING = BACKENDS = (
     Backend("listing by clingo", _by_clingo),
     Backend("a table of the header's worlds", _from_table),
     Backend("a decision diagram", _by_diagram, COMPLETION),
     Backend("placing pieces", _by_pieces, COMPLETION),
     Backend("listing on columns", _on_columns, FIXPOINT),
-    Backend("Gibbs sampling", _by_gibbs),
-    Backend("importance sampling", lambda problem: _with_an_error(problem.sample)),
+    Backend("importance sampling", Problem.sample),
 )
 
 
@@ -261,17 +241,14 @@ def checked(
     knowledge = count()
     if states is None or not (states or knowledge):
         return None
-    if knowledge:
-        knowledge.states |= states
-        if _agree(knowledge, [atom for atom in atoms if atom in states]):
-            return Checked(knowledge, len(states) == len(literals))
-    if not (again := reason(program.for_clingo_alone())):
+    if overruled := not (knowledge and _agree(knowledge, {atom: states[atom] for atom in atoms if atom in states})):
+        knowledge = reason(program.for_clingo_alone())
+    if not knowledge:
         return None
-    again.states |= states
-    return Checked(again, len(states) == len(literals), overruled=True)
+    knowledge.states |= states
+    return Checked(knowledge, len(states) == len(literals), overruled)
 
 
-def _agree(knowledge: Knowledge, atoms: Sequence[int]) -> bool:
-    worlds, tallies = knowledge.worlds, knowledge.tally(atoms)
-    found = (counted_state(tally.worlds or 0, worlds) if worlds else tally.state for tally in tallies)
-    return all(state == knowledge.states[atom] for atom, state in zip(atoms, found, strict=True))
+def _agree(knowledge: Knowledge, states: dict[int, State]) -> bool:
+    """A sample has no states of its own to differ by."""
+    return not knowledge.exact or [tally.state for tally in knowledge.tally(list(states))] == list(states.values())

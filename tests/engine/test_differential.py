@@ -8,7 +8,7 @@ import pyreason
 from benchmarks.measure import program_of
 from pyreason.engine import circuit
 from pyreason.engine.circuit import Construct
-from pyreason.engine.reasoning import BACKENDS, BY_CLINGO, DIAGRAM, GIBBS, IMPORTANCE, Problem, first_to_count, reason
+from pyreason.engine.reasoning import BACKENDS, BY_CLINGO, DIAGRAM, SAMPLING, Problem, first_to_count, reason
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.differential.checks import (
@@ -51,7 +51,7 @@ def test_every_exact_backend_agrees_with_clingo_on_every_construct():
     reached = Counter()
     assert list(run(counting, QUICK, reached)) == []
     assert set(Construct) - reached.keys() <= {Construct.UNKNOWN, Construct.LARGE_SUM}
-    assert {backend.name for backend in BACKENDS} - reached.keys() == {GIBBS.name, IMPORTANCE.name}
+    assert {backend.name for backend in BACKENDS} - reached.keys() == {SAMPLING.name}
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_questions_and_house_rules_agree_with_clingo(check, seeds, expected):
     assert expected <= reached.keys()
 
 
-def test_every_sampler_agrees_with_clingo():
+def test_the_sampler_agrees_with_clingo():
     reached = Counter()
     assert (
         fault_of(
@@ -78,7 +78,7 @@ def test_every_sampler_agrees_with_clingo():
         )
         is None
     )
-    assert reached.keys() == {GIBBS.name, IMPORTANCE.name}
+    assert reached.keys() == {SAMPLING.name}
 
 
 @pytest.mark.parametrize("statements", ONCE_WRONG)

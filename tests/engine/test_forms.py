@@ -3,12 +3,14 @@
 import math
 import sys
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
 import pyreason
 from benchmarks.measure import program_of
+from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting import diagram, product
 from pyreason.engine.counting.counted import Counted
 from pyreason.engine.counting.layers import by_blocks, by_rows
@@ -16,7 +18,7 @@ from pyreason.engine.counting.linear import linearise
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solving import consequences
-from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.programs import odds_of, random_program, weighted_worlds
 
@@ -58,7 +60,7 @@ def test_secrets_are_counted_exactly_where_they_cannot_be_weighed(monkeypatch):
     def too_wide(*_):
         raise OutOfBudgetError
 
-    monkeypatch.setattr("pyreason.engine.counting.counted._likeliest", too_wide)
+    monkeypatch.setattr("pyreason.engine.counting.counted._Projection.likeliest", too_wide)
     monkeypatch.setattr("pyreason.engine.knowledge.SECRET_SAMPLES", 2)
     monkeypatch.setattr("pyreason.engine.counting.counted._SECRETS_A_SWEEP", 5)
     beyond_the_sample = 0
@@ -123,10 +125,12 @@ def test_both_layouts_count_alike():
     for seed in range(150):
         program = program_of(random_program(seed))
         if system := linearise(program.circuit, (), program.world_atoms.values()):
-            diagrams = [diagram.build(layout(system), 10**6) for layout in (by_blocks, by_rows)]
-            one, other = (found and found.masses(system.meaning.values()) for found in diagrams)
-            assert one == other
-            counted += one is not None
+            masses = {}
+            for layout in (by_blocks, by_rows):
+                with suppress(NoWorldError):
+                    masses[layout] = list(map(diagram.build(layout(system)).mass, (TRUE, *system.meaning.values())))
+            assert masses.get(by_blocks) == masses.get(by_rows)
+            counted += bool(masses)
     assert counted > 100
 
 
@@ -158,7 +162,7 @@ def test_a_state_may_need_more_than_a_machine_word():
     layout = by_blocks(system)
     first = program.literal(("holds", "a", 0))
     layout.layers.sort(key=lambda layer: first not in layer.variables)
-    assert diagram.build(layout, 10**6).masses(())[0] == 2**70 + 1
+    assert diagram.build(layout, 10**6).mass(TRUE) == 2**70 + 1
 
 
 def test_helper_choices_cost_no_exactness():

@@ -6,13 +6,11 @@ import pytest
 import pyreason
 from benchmarks.clue_games import random_game
 from benchmarks.measure import program_of
-from benchmarks.sampling import regions_program
+from benchmarks.sampling import guided, regions_program, unguided
 from pyreason.engine.reasoning import Problem, reason
 from pyreason.engine.sampling import importance
-from pyreason.engine.sampling.gibbs import GibbsSampler
-from pyreason.engine.sampling.importance import ImportanceSampler
+from pyreason.engine.sampling.guide import guides
 from pyreason.engine.sampling.sampled import Sampled
-from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.games.reading import read_log
 
 PROGRAMS = {
@@ -28,11 +26,13 @@ PROGRAMS = {
 }
 LOOP = """{ holds(a,1..8) }. start(I) :- holds(a,I), not holds(a,J) : J = 1..I-1.
     reach(I) :- start(I). reach(I) :- reach(J), holds(a,I), |I - J| = 1..2. :- holds(a,I), not reach(I)."""
+QUEENS = ":- holds(R,C), holds(S,D), R < S, |C - D| = (0; S - R)."
+RANDOM = np.random.default_rng(0)
 TWINS = "{ at(S,1..6) } = 1 :- S = 1..3. holds(a,I) :- at(_,I)."
 
 
 def sampled(sampler, program):
-    return sampler(Problem(program, []).candidates).sample()
+    return sampler(Problem(program, []).candidates, 0)
 
 
 def odds_of(knowledge, names=None):
@@ -46,7 +46,7 @@ def assert_within_its_error(sampler, program):
     assert not knowledge.sample.bits[odds == 0].any()
 
 
-@pytest.mark.parametrize("sampler", [ImportanceSampler, GibbsSampler])
+@pytest.mark.parametrize("sampler", [unguided, guided])
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_odds_are_within_the_stated_error(sampler, name):
     assert_within_its_error(sampler, program_of(PROGRAMS[name]))
@@ -54,13 +54,13 @@ def test_odds_are_within_the_stated_error(sampler, name):
 
 @pytest.mark.parametrize("rules", [LOOP, TWINS], ids=["a positive loop", "helpers that repeat a world"])
 def test_programs_that_the_rows_do_not_describe(rules):
-    assert_within_its_error(ImportanceSampler, program_of(rules))
+    assert_within_its_error(unguided, program_of(rules))
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_game_with_many_open_answers(seed):
     game = random_game(seed, "generalized-clue", 4, 25, extra_header="hands: 5\nhidden: 3", spectator=True)
-    assert_within_its_error(GibbsSampler, read_log(game.text()).program)
+    assert_within_its_error(guided, read_log(game.text()).program)
 
 
 @pytest.mark.slow
@@ -71,9 +71,17 @@ def test_the_middle_of_the_largest_tournament_game_has_its_odds():
     assert all(cell["p"] > 0 for cell in sheet["cells"] if cell["item"] in game.deal[cell["place"]])
 
 
-def test_chains_that_find_no_world_give_up():
-    with pytest.raises(OutOfBudgetError):
-        sampled(GibbsSampler, program_of("{ holds(P,1..4) } = 1 :- P = 1..5. :- H = 1..4, 2 { holds(P,H) }."))
+def test_a_guide_draws_nothing_where_there_is_no_world():
+    program = program_of("{ holds(P,1..4) } = 1 :- P = 1..5. :- H = 1..4, 2 { holds(P,H) }.")
+    assert [guide.draw(100).worlds.size for guide in guides(Problem(program, []).candidates, RANDOM)] == [0, 0]
+
+
+@pytest.mark.slow
+def test_sixteen_queens_are_estimated_and_sampled():
+    problem = Problem(program_of("{ holds(R,1..16) } = 1 :- R = 1..16. " + QUEENS), [])
+    odds = odds_of(knowledge := problem.sample()).reshape(16, 16)
+    assert problem.sampler.about == pytest.approx(14_772_512, rel=0.4)
+    assert np.abs(odds - odds.T).max() < knowledge.error < 0.025
 
 
 def test_a_sample_proves_nothing():
@@ -86,7 +94,7 @@ def test_a_sample_proves_nothing():
 
 def test_each_region_gets_its_share():
     program, odds = regions_program([22, 24], factor=3)
-    knowledge = sampled(ImportanceSampler, program)
+    knowledge = sampled(unguided, program)
     assert np.abs(odds_of(knowledge, odds) - list(odds.values())).max() < knowledge.error < 0.02
 
 
@@ -96,27 +104,36 @@ def test_regions_that_only_clingo_can_test_get_their_share(write):
     assert abs(next(cell["p"] for cell in sheet["cells"] if cell["item"] == "a") - 0.8) < sheet["error"] < 0.02
 
 
-def test_chains_that_stay_in_their_regions_state_no_error(monkeypatch):
-    monkeypatch.setattr("pyreason.engine.sampling.gibbs._MOST_ROUNDS", 12)
-    assert not sampled(GibbsSampler, regions_program([30, 32], form="clauses")[0]).error_trusted
+def test_a_guide_gives_each_region_its_share():
+    program, odds = regions_program([30, 32], form="clauses")
+    knowledge = sampled(guided, program)
+    assert np.abs(odds_of(knowledge, odds) - list(odds.values())).max() < knowledge.error < 0.02
 
 
-def test_nor_does_a_mixture_with_too_many_regions_to_cover(monkeypatch):
+def test_a_guide_that_counts_one_constraint_many_times_notices_the_region_that_it_shuns():
+    """Both regions have as many worlds, but belief propagation takes the 60 limits on the second for independent."""
+    rules = """{ holds(0,0..1) } = 1. { holds(1..2,0) }. { holds(3..62,0) }. :- holds(0,0), holds(1,0).
+        :- I = 3..62, #sum { 2,a : holds(0,1); 2,b : holds(2,0); 1,c : holds(I,0) } > 3."""
+    knowledge = sampled(guided, program_of(rules))
+    assert abs(odds_of(knowledge, ["holds(0,1)"])[0] - 0.5) < knowledge.error < 0.02
+
+
+def test_a_mixture_with_too_many_regions_to_cover_states_no_error(monkeypatch):
     monkeypatch.setattr(importance, "MOST_REGIONS", 0)
-    assert sampled(ImportanceSampler, regions_program([22, 24])[0]).error == 1
+    assert sampled(unguided, regions_program([22, 24])[0]).error == 1
 
 
 def test_nor_one_that_only_comes_back_to_the_worlds_that_it_was_given():
     tours = """{ holds(P,1..14) } = 1 :- P = 1..14. seen(I) :- on(P), holds(P,I). :- I = 1..14, not seen(I).
         on(1). on(I) :- seen(I). :- I = 1..14, 2 { holds(P,I) : on(P) }."""
-    knowledge = sampled(ImportanceSampler, program_of(tours))
+    knowledge = sampled(unguided, program_of(tours))
     odds = odds_of(knowledge)
     assert np.abs(odds[odds > 0] - 1 / 13).max() < knowledge.error
 
 
 def test_a_light_region_leaves_the_error_trusted():
     program = program_of("{ holds(1..30,1) }. weight(P,1,1000000) :- holds(P,1), P < 9.")
-    knowledge = sampled(ImportanceSampler, program)
+    knowledge = sampled(unguided, program)
     assert knowledge.error < 0.02
     assert knowledge.tally([program.literal(("holds", 1, 1))])[0].p < 1e-4
 

@@ -7,7 +7,7 @@ from benchmarks.measure import program_of
 from benchmarks.werewolf import day
 from pyreason.engine.knowledge import list_worlds, weigh
 from pyreason.engine.reasoning import Problem
-from pyreason.engine.sampling.importance import ImportanceSampler
+from pyreason.engine.sampling.importance import Sampler
 from pyreason.games.reading import read_log
 
 DEAL = "{ holds(P,1..N) } = 1 :- P = 1..N, size(N). :- I = 1..N, size(N), #count { P : holds(P,I) } != 1."
@@ -35,7 +35,7 @@ def assert_sample_is_near(program, seeds=1):
     """As promised: under 1 cell in 100 is outside the stated error."""
     candidates = Problem(program, []).candidates
     exact = weigh(candidates.all_worlds(10**7), program)
-    samples = [ImportanceSampler(candidates, seed).sample() for seed in range(seeds)]
+    samples = [Sampler(candidates, seed).sample() for seed in range(seeds)]
     misses = np.abs([(exact.odds(exact.bits) - each.sample.odds(each.sample.bits)) / each.error for each in samples])
     assert (misses > 1).mean() < 0.01
     assert misses.max() < 1.5

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.measure import program_of
-from pyreason.engine.reasoning import BY_CLINGO, COLUMNS, DIAGRAM, IMPORTANCE, Problem, first_to_count, reason
+from pyreason.engine.reasoning import BY_CLINGO, COLUMNS, DIAGRAM, SAMPLING, Problem, first_to_count, reason
 from pyreason.errors import LogError
 
 ONE_OF_FOUR = "{ holds(a,1..4) } = 1. weight(odds,I,1) :- holds(a,I)."
@@ -23,7 +23,7 @@ SCALED = {
 }
 
 
-@pytest.mark.parametrize("backend", [DIAGRAM, COLUMNS, BY_CLINGO, IMPORTANCE], ids=lambda each: each.name)
+@pytest.mark.parametrize("backend", [DIAGRAM, COLUMNS, BY_CLINGO, SAMPLING], ids=lambda each: each.name)
 @pytest.mark.parametrize("case", SCALED)
 def test_odds_do_not_depend_on_the_scale(backend, case):
     rules, odds = SCALED[case]

@@ -7,29 +7,27 @@ chosen atoms cannot say when such a choice is made, so stage by stage the circui
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FIXPOINT, NEVER
-from pyreason.engine.counting.diagram import SMALL, Choices, Diagram, Floats, build, truth_of
+from pyreason.engine.counting.diagram import Diagram, Floats, build
 from pyreason.engine.counting.hidden_choices import independent_groups
-from pyreason.engine.counting.layers import Layout, by_blocks
+from pyreason.engine.counting.layers import Choices, Indices, Layer, Layout, by_blocks
 from pyreason.engine.counting.linear import System
 from pyreason.engine.evaluation import Plan
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Weigher
-from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
+from pyreason.engine.knowledge import weigher
+from pyreason.engine.sampling.sampled import effective
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
-
-Indices = NDArray[np.intp]
 
 CLOSED = -1
 """The value of a later layer whose choice is not to be made."""
 _CONFLICTS, _CONFLICTS_A_WORLD = 200, 100_000
-_TRIAL, _AT_ONCE = 2048, 1 << 16
+_TRIAL, _AT_ONCE, _HEAVIEST = 2048, 1 << 16, 16
 _MOST_CELLS_COMPARED = 200_000_000  # a byte each, to tell apart the worlds that hidden choices give
 _MOST_PUT_TO_CLINGO, _MOST_WAYS = 2_048, 1_000
 
@@ -44,20 +42,26 @@ class Later(NamedTuple):
 class Weighed(NamedTuple):
     """The candidates that are worlds."""
 
-    at: Indices
+    choices: Choices
     worlds: Worlds
     log_weights: Floats
+
+    @property
+    def worth(self) -> float:
+        return effective(self.log_weights)
+
+    def heaviest(self) -> Choices:
+        return self.choices[:, np.argsort(-self.log_weights, kind="stable")[:_HEAVIEST]]
 
 
 class Candidates:
     """They set the variables that a world's atoms depend on. Constraints on any others are left to clingo."""
 
     def __init__(self, program: Program, assumptions: list[int], system: System) -> None:
-        self.program, self.assumptions = program, assumptions
+        self.program, self.assumptions, self.system = program, assumptions, system
         circuit, atoms = program.circuit, list(program.world_atoms.values())
         chosen, below = circuit.variables - circuit.recursive.keys(), circuit.below(atoms)
         needed = below & chosen & set(system.variables)
-        self.layout = by_blocks(system.only(needed))
         self._fixed = [literal for literal in system.fixed if abs(literal) in chosen]
         self._helpers = sorted(needed - {abs(system.meaning[atom]) for atom in atoms})
         unknown = chosen - needed - set(map(abs, self._fixed))
@@ -71,19 +75,22 @@ class Candidates:
         self.decisive = self.thorough and not self._helpers
         """Whether each candidate that passes is a world, and a different one."""
         self._rows = {name: row for row, name in enumerate(program.world_atoms)}
+        self.layout = by_blocks(system.only(needed))
+        self.later: dict[int, Later] = {}
+        """These are the last layers."""
+        self._stages: list[tuple[range, Callable[[Choices], Bits]]] = []
+        if self.decisive and circuit.tight:
+            self._stage(dict(self._conditional_layers()))
         self._run = self._probe(atoms + tests)
-        self.later = dict(self._later_layers()) if self.decisive and circuit.tight else {}
-        self.opening = [depth for depth in range(len(self.layout.layers)) if depth not in self.later]
-        self._stages = list(self._in_stages())
 
     def _probe(self, literals: Sequence[int]) -> Callable[[Choices], Bits]:
         """A function from candidates to a column for each of these literals, with a bit for each candidate."""
-        variables = sorted(self.program.circuit.below(literals) & self.layout.places().keys())
+        variables = sorted(self.program.circuit.below(literals) & self.layout.places.keys())
         plan = Plan(self.program.circuit, variables + self._fixed, literals)
 
         def run(choices: Choices) -> Bits:
             everything = pack(np.ones(choices.shape[1], dtype=np.bool_))
-            given = pack(truth_of(self.layout, choices, variables))
+            given = pack(self.layout.truth(choices, variables))
             return plan.run(np.vstack([given, np.tile(everything, (len(self._fixed), 1))]), everything)
 
         return run
@@ -92,13 +99,13 @@ class Candidates:
     def _solver(self) -> Solver:
         return Solver(self.program, self._helpers)
 
-    def _later_layers(self) -> Iterator[tuple[int, Later]]:
+    def _conditional_layers(self) -> Iterator[tuple[Layer, Later]]:
         """The layers whose variables are all chosen on one condition. The circuit has it as "not chosen, or that"."""
         gates = self.program.circuit.gates
         clauses = (gates.get(literal, NEVER) for literal in self.program.circuit.required)
         pairs = (inputs for bound, inputs, weights in clauses if bound == 1 and len(inputs) == 2 and not weights)
         conditions = {-first: second for first, second in pairs if second in gates}
-        for depth, (variables, values) in enumerate(self.layout.layers):
+        for variables, values in self.layout.layers:
             bodies = {gates.get(conditions.get(variable, 0)) for variable in variables}
             if values > len(variables) and len(bodies) == 1 and (body := bodies.pop()):
                 (bound, literals, weights), optional = body, True
@@ -107,48 +114,45 @@ class Candidates:
                     with suppress(OutOfBudgetError):
                         none = [*self.assumptions, *literals, *(-variable for variable in variables)]
                         optional = self._solver.satisfiable(none, _CONFLICTS)
-                yield depth, Later(conditions[variables[0]], len(variables) + optional)
+                yield Layer(variables, values), Later(conditions[variables[0]], len(variables) + optional)
 
-    def _in_stages(self) -> Iterator[tuple[list[int], Callable[[Choices], Bits]]]:
-        places, below = self.layout.places(), self.program.circuit.below
-        reads = {
-            depth: {places[variable][0] for variable in below([later.condition]) & places.keys()}
-            for depth, later in self.later.items()
-        }
-        while ready := [depth for depth in reads if reads[depth].isdisjoint(reads)]:
-            reads = {depth: own for depth, own in reads.items() if depth not in ready}
-            yield ready, self._probe([self.later[depth].condition for depth in ready])
-        for depth in reads:  # they hang on each other, so they are chosen blindly
-            del self.later[depth]
-        self.opening = sorted([*self.opening, *reads])
+    def _stage(self, waiting: dict[Layer, Later]) -> None:
+        """Move each layer after those that its condition reads. Layers that hang on each other are chosen blindly."""
+        reads = {layer: self.program.circuit.below([later.condition]) for layer, later in waiting.items()}
+        stages = []
+        while unset := {variable for layer in reads for variable in layer.variables}:
+            if not (ready := [layer for layer in reads if reads[layer].isdisjoint(unset)]):
+                break
+            stages.append(ready)
+            reads = {layer: reads[layer] for layer in reads if layer not in ready}
+        layers = [layer for layer in self.layout.layers if layer in reads or layer not in waiting]
+        for stage in stages:
+            depths = range(len(layers), len(layers := layers + stage))
+            self.later.update(zip(depths, map(waiting.__getitem__, stage), strict=True))
+            self._stages.append((depths, self._probe([waiting[layer].condition for layer in stage])))
+        self.layout = Layout(layers, self.layout.rows)
 
     @cached_property
     def diagram(self) -> Diagram:
         """The diagram of the opening choices. If their rows make it too large, it leaves them to the test."""
-        layers = [self.layout.layers[depth] for depth in self.opening]
-        variables = {variable for layer in layers for variable in layer.variables}
-        rows = [row for row in self.layout.rows if variables.issuperset(map(abs, row.literals))]
+        layers = self.layout.layers[: min(self.later, default=None)]
         try:
-            found = build(Layout(layers, rows), SMALL)
+            return build(self.layout.over(layers))
         except OutOfBudgetError:
-            found = build(Layout(layers, []), SMALL)
-        if found is None:
-            raise NoWorldError
-        return found
-
-    @property
-    def is_relaxed(self) -> bool:
-        """Whether the diagram lacks some of the rows."""
-        return len(self.diagram.layout.rows) < len(self.layout.rows)
+            return build(Layout(layers, []))
 
     def completed(self, opening: Choices, pick: Callable[[int, Indices], NDArray[Any]]) -> Choices:
         """Add the later layers to opening choices. `pick(depth, candidates)` fills in those that are open."""
-        choices = np.full((len(self.layout.layers), opening.shape[1]), CLOSED, dtype=np.int16)
-        choices[self.opening] = opening
+        choices = np.pad(opening, ((0, len(self.later)), (0, 0)), constant_values=CLOSED)
         for depths, conditions in self._stages:
             for depth, is_open in zip(depths, unpack(conditions(choices), choices.shape[1]), strict=True):
                 choices[depth, is_open] = pick(depth, is_open.nonzero()[0])
         return choices
+
+    def reopened(self, choices: Choices) -> Choices:
+        """Open just the later layers that these choices call for. A layer that is newly opened picks nothing."""
+        picks = choices % self.layout.sizes.astype(np.int16)
+        return self.completed(choices[: len(self.diagram.edges)], lambda depth, at: picks[depth, at])
 
     def log_picks(self, choices: Choices) -> Floats:
         """For each candidate, the logarithm of the number of ways to fill in its open layers."""
@@ -185,8 +189,7 @@ class Candidates:
         return found if self.decisive else found.take(group(unpack(found.bits, found.size))[0])
 
     def _every_pick(self, opening: Choices) -> Choices:
-        choices = np.full((len(self.layout.layers), opening.shape[1]), CLOSED, dtype=np.int16)
-        choices[self.opening] = opening
+        choices = np.pad(opening, ((0, len(self.later)), (0, 0)), constant_values=CLOSED)
         for depths, conditions in self._stages:
             choices[depths] += unpack(conditions(choices), choices.shape[1])  # an open layer has its first pick
             ways = np.prod([np.where(choices[depth] == CLOSED, 1, self.later[depth].picks) for depth in depths], axis=0)
@@ -199,26 +202,29 @@ class Candidates:
         return choices
 
     @cached_property
-    def weigher(self) -> Weigher:
-        return Weigher(self.program, self.assumptions)
+    def log_weights(self) -> Callable[[Worlds], Floats]:
+        return weigher(self.program, self.assumptions)
 
-    def weighed(self, choices: Choices, random: np.random.Generator) -> Weighed:
-        """Where clingo must have a say, it gets a random part of them, whose weights make up for the rest."""
+    def weighed(self, choices: Choices, random: np.random.Generator, logs: Floats) -> Weighed:
+        """Test some candidates, and add the logarithms of the program's weights to their own.
+
+        Where clingo must have a say, it gets a random part of them, whose weights make up for the rest.
+        """
         worlds, broken = self.tested(choices)
         at = np.flatnonzero(~unpack(np.bitwise_or.reduce(broken, axis=0), worlds.size))
-        logs = np.zeros(len(at))
         if not self.decisive and len(at):
-            some = np.sort(random.permutation(at)[:_MOST_PUT_TO_CLINGO])
+            some = random.permutation(at)[:_MOST_PUT_TO_CLINGO]
             ways = np.array(list(self._ways(worlds.take(some), choices[:, some])))
-            at, logs = some[ways > 0], log(len(at) / len(some)) - np.log(ways[ways > 0])
-        worlds = worlds if len(at) == worlds.size else worlds.take(at)
-        return Weighed(at, worlds, logs + self.weigher.log_weights(worlds))
+            logs[some] += np.log(len(at) / len(some) / ways.clip(1))
+            at = some[ways > 0]
+        worlds = worlds.take(at)
+        return Weighed(choices[:, at], worlds, logs[at] + self.log_weights(worlds))
 
     def _ways(self, worlds: Worlds, choices: Choices) -> Iterator[int]:
         """For each candidate: 0 if clingo rejects it, and otherwise how many candidates give the same world."""
         atoms = np.array(list(self.program.world_atoms.values()))
         literals = np.where(unpack(worlds.bits, worlds.size).T, atoms, -atoms).tolist()
-        for world, helpers in zip(literals, truth_of(self.layout, choices, self._helpers).T, strict=True):
+        for world, helpers in zip(literals, self.layout.truth(choices, self._helpers).T, strict=True):
             if not self._helpers:
                 yield self._solver.satisfiable(self.assumptions + world, _CONFLICTS_A_WORLD)
                 continue

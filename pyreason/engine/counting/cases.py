@@ -14,18 +14,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.counting.diagram import Floats
+from pyreason.engine.counting.layers import Indices
 from pyreason.engine.counting.linear import System
+from pyreason.engine.knowledge import Truth
 from pyreason.engine.solving.solver import OutOfBudgetError
-from pyreason.engine.worlds import pack
-
-Indices = NDArray[np.intp]
-Truth = NDArray[np.bool_]
+from pyreason.engine.worlds import pack, unpack
 
 _MOST_PIECES, _MOST_POSITIONS = 8, 1_000
 _MOST_SPLITS, _MOST_OPEN_ROWS = 5_000, 500
 _MOST_VOLUME = 400_000_000_000
 MOST_PARTS = 5
-_AT_ONCE = 1 << 21
+_AT_ONCE = 1 << 22
 
 
 class Cases:
@@ -148,10 +147,10 @@ class Cases:
         allowed = self._allowed if allowed is None else allowed
         rows, positions = np.arange(len(allowed)), np.zeros((0, len(allowed)), dtype=np.intp)
         for own in sorted(map(np.flatnonzero, self._owned), key=lambda own: np.count_nonzero(allowed[:, own])):
-            fitting, compatible = allowed[:, own][rows], self._compatible[:, own]
+            fitting, compatible = pack(allowed[:, own]).take(rows, axis=0), pack(self._compatible[:, own])
             for earlier in positions:
-                fitting &= compatible[earlier]
-            at, values = np.divmod(np.flatnonzero(fitting), len(own))
+                fitting &= compatible.take(earlier, axis=0)
+            at, values = np.divmod(np.flatnonzero(unpack(fitting, len(own))), len(own))
             rows, positions = rows[at], np.vstack([positions[:, at], own[values]])
         in_a_case = np.bitwise_and.reduce(pack(self._allowed.T.copy())[positions]).any(axis=1)
         return rows[in_a_case], positions[:, in_a_case]
@@ -195,39 +194,28 @@ def count_cliques(values: Sequence[NDArray[np.intp]], compatible: NDArray[np.boo
     a, b = min(combinations(range(MOST_PARTS), 2), key=work)
     e, d, c = (part for part in range(MOST_PARTS) if part not in (a, b))
     # Single floats are twice as fast, and exact while no sum over three parts passes 2**24.
-    number: Any = np.float32 if max(sizes[a], sizes[b]) * sizes[d] * sizes[e] < 2**24 else np.float64
+    number: Any = np.float32 if max(sizes[a], sizes[b]) * sizes[c] * sizes[d] < 2**24 else np.float64
     triangles = (fits[c, d][:, :, None] & fits[c, e][:, None] & fits[d, e]).reshape(-1, sizes[e]).astype(number)
-    of_a, of_b = ([fits[one, other].astype(number) for other in (c, d, e)] for one in (a, b))
-    in_a, in_b = np.nonzero(~fits[a, b])
-    # A triangle is weighed by how many values of the other of the two parts allow it.
-    by_a, *rest = _weighed(triangles * (_pairs(*of_b[:2]).T @ of_b[2]), *of_a)
-    by_b = _weighed(triangles * (_pairs(*of_a[:2]).T @ of_a[2]), *of_b)[0]
-    by_clash, *excess = _weighed(triangles, *(one[in_a] * other[in_b] for one, other in zip(of_a, of_b, strict=True)))
-    counts = np.zeros(len(compatible))
-    counts[parts[a]] = by_a - np.bincount(in_a, by_clash, sizes[a])
-    counts[parts[b]] = by_b - np.bincount(in_b, by_clash, sizes[b])
-    for part, most, less in zip((c, d, e), rest, excess, strict=True):
-        counts[parts[part]] = most - less
+    counts, clashes = np.zeros(len(compatible)), np.argwhere(~fits[a, b])
+
+    def partners(fitting: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Of some rows of `compatible`: by [row, pair from C and D] and by [row, value of E]."""
+        in_c, in_d, in_e = (fitting[:, parts[each]].astype(number) for each in (c, d, e))
+        return (in_c[:, :, None] * in_d[:, None]).reshape(len(fitting), -1), in_e
+
+    (pairs_a, last_a), (pairs_b, last_b) = partners(compatible[parts[a]]), partners(compatible[parts[b]])
+    with_a, with_b = pairs_a.T @ last_a * triangles, pairs_b.T @ last_b * triangles
+    counts[parts[a]] = (pairs_a @ with_b * last_a).sum(axis=1, dtype=np.float64)
+    counts[parts[b]] = (pairs_b @ with_a * last_b).sum(axis=1, dtype=np.float64)
+    cliques, step = with_a * with_b, 1 + _AT_ONCE // len(triangles)
+    for start in range(0, len(clashes), step):
+        one, other = parts[a][clashes[start : start + step, 0]], parts[b][clashes[start : start + step, 1]]
+        pairs, last = partners(compatible[one] & compatible[other])
+        cliques -= pairs.T @ last
+        np.subtract.at(counts, np.array([one, other]).T, (pairs @ triangles * last).sum(1, np.float64, keepdims=True))
+    cliques = (cliques * triangles).reshape(sizes[c], sizes[d], sizes[e])
+    for part, others in ((c, (1, 2)), (d, (0, 2)), (e, (0, 1))):
+        counts[parts[part]] = cliques.sum(axis=others, dtype=np.float64)
     for single in parts[MOST_PARTS:]:
         counts[single] = counts[parts[a]].sum()
     return counts
-
-
-def _pairs(c: NDArray[Any], d: NDArray[Any]) -> NDArray[Any]:
-    pairs: NDArray[Any] = (c[:, :, None] * d[:, None]).reshape(len(c), -1)
-    return pairs
-
-
-def _weighed(triangles: NDArray[Any], *allowed: NDArray[Any]) -> list[Floats]:
-    """The weight of the triangles that each row allows; then the same by value of each part, over all rows."""
-    rows = len(allowed[0])
-    totals = [np.zeros(rows), *(np.zeros(each.shape[1]) for each in allowed)]
-    step = max(1, _AT_ONCE // len(triangles))
-    for start in range(0, rows, step):
-        c, d, e = (each[start : start + step] for each in allowed)
-        by_pair = (e @ triangles.T).reshape(len(c), c.shape[1], d.shape[1])
-        found = (by_pair @ d[:, :, None])[:, :, 0] * c, (c[:, None] @ by_pair)[:, 0] * d, (_pairs(c, d) @ triangles) * e
-        totals[0][start : start + step] = found[0].sum(axis=1, dtype=np.float64)
-        for total, own in zip(totals[1:], found, strict=True):
-            total += own.sum(axis=0, dtype=np.float64)
-    return totals

@@ -4,27 +4,26 @@ Few worlds are tested as columns. Of many, a conjunction's odds come from the ch
 distinct beginning; a gate too wide for any count is split on one of its inputs (Shannon expansion).
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cache, lru_cache
 from operator import neg
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyreason.engine.circuit import NEVER, TRUE
 from pyreason.engine.counting.counted import Counted
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge, Listed, odds_in
+from pyreason.engine.knowledge import Knowledge, Listed, counted_state, odds_in
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solving.consequences import State, states
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import OutOfBudgetError
-from pyreason.engine.worlds import Worlds, popcount
+from pyreason.engine.worlds import popcount
 
 _FEW_WORLDS, _MOST_WORLDS = 20_000, 2_000_000
 _SAMPLE = 100_000
-_CONFLICTS = 2_000
 _BITS_AT_ONCE = 1 << 28
 
 
@@ -42,69 +41,76 @@ class Findings(NamedTuple):
     """False where a literal hangs on choices that are no part of a world. Its odds are then that it can be true."""
 
 
-_YES, _NO = Odds("yes", 1.0), Odds("no", 0.0)
-
-
 def odds_of(literals: Sequence[int], program: Program, known: Knowledge) -> Findings:
     """`program` has the same worlds as `known`. States are clingo's; a count settles what is too hard for it."""
-    proved = states(program, literals, conflicts=_CONFLICTS) or {}
+    proved, prover = states(program, literals) or {}, cache(lambda: Prover(program))
+    found = {literal: Odds(state, odds_in(state, 0)) for literal, state in proved.items()}
     unproved = [literal for literal in dict.fromkeys(literals) if proved.get(literal, "open") == "open"]
-    counted, error, settled = _counted(unproved, program, known) if unproved else ([], 0.0, True)
-    found, prover = dict(zip(unproved, counted, strict=True)), cache(lambda: Prover(program))
-
-    def final(literal: int) -> Odds:
-        if literal not in found:
-            return _YES if proved[literal] == "yes" else _NO
-        state, p = found[literal]
-        if state == "open" or (literal not in proved and settled and not error):
-            return found[literal]
-        is_open = literal in proved or prover().satisfiable([-literal if state == "yes" else literal])
-        return _open(abs(p - bool(error) / (2 * _SAMPLE))) if is_open else found[literal]
-
-    return Findings(list(map(final, literals)), error or known.error, settled)
+    shares, error, settled = _shares(unproved, program, known) if unproved else ([], known.error, True)
+    for literal, share in zip(unproved, shares, strict=True):
+        state, margin = proved.get(literal) or counted_state(share, 1), bool(error) / (2 * _SAMPLE)
+        if state != "open" and (error or not settled) and prover().satisfiable([-literal if share else literal]):
+            state = "open"
+        found[literal] = Odds(state, odds_in(state, min(max(float(share), margin), 1 - margin)))
+    return Findings([found[literal] for literal in literals], error, settled)
 
 
-def _counted(literals: Sequence[int], program: Program, known: Knowledge) -> Findings:
-    """A state here tells only whether the literal can be true in all the worlds that were seen, or in none."""
-    if known.worlds is None:
-        return _on_columns(literals, program, known.columns(_SAMPLE), known.error)
-    if known.worlds > _FEW_WORLDS and not isinstance(known, Listed):
+def _shares(literals: Sequence[int], program: Program, known: Knowledge) -> tuple[Sequence[Any], float, bool]:
+    """Like `Findings`, but a share of 0 or 1 says only that the literal can be true in no world seen, or in all."""
+    size, error = known.worlds or _SAMPLE, known.error
+    if known.worlds and size > _FEW_WORLDS and not isinstance(known, Listed):
         with suppress(OutOfBudgetError):
             if Evaluator(program, literals).direct:
-                return Findings(_Conditioner(program).odds(literals), 0.0, True)
+                return _Conditioner(program).shares(literals), 0.0, True
             if not program.weights:
-                left = (reason(program, [literal], exact=True) for literal in literals)
-                counts = [each.worlds or 0 if each else 0 for each in left]
-                return Findings([_share(count, known.worlds, count / known.worlds) for count in counts], 0.0, False)
-        if known.worlds > _MOST_WORLDS:
-            return _on_columns(literals, program, known.columns(_SAMPLE), 1.5 / _SAMPLE**0.5)
-    return _on_columns(literals, program, known.columns(known.worlds), 0.0)
-
-
-def _open(p: float) -> Odds:
-    return Odds("open", odds_in("open", p))
-
-
-def _share(count: int, worlds: int, p: float) -> Odds:
-    return _NO if not count else _YES if count == worlds else _open(p)
-
-
-def _on_columns(literals: Sequence[int], program: Program, worlds: Worlds, error: float) -> Findings:
-    found, settled, step = [], True, max(1, _BITS_AT_ONCE // worlds.size)
+                return [Fraction(_worlds(program, [literal]), size) for literal in literals], 0.0, False
+        if size > _MOST_WORLDS:
+            size, error = _SAMPLE, 1.5 / _SAMPLE**0.5
+    worlds, shares, settled, step = known.columns(size), [], True, 1 + _BITS_AT_ONCE // size
     for start in range(0, len(literals), step):
         evaluator = Evaluator(program, literals[start : start + step])
-        columns = evaluator(worlds)
-        settled = settled and evaluator.settled_in(worlds)
-        pairs = zip(popcount(columns).tolist(), worlds.odds(columns).tolist(), strict=True)
-        found += [_share(count, worlds.size, p) for count, p in pairs]
-    return Findings(found, error, settled)
+        columns, settled = evaluator(worlds), settled and evaluator.settled_in(worlds)
+        for count, p in zip(popcount(columns).tolist(), worlds.odds(columns).tolist(), strict=True):
+            shares.append(odds_in(counted_state(count, worlds.size), p))
+    return shares, error, settled
+
+
+def _worlds(program: Program, given: Sequence[int]) -> int:
+    knowledge = reason(program, given, exact=True)
+    return knowledge.worlds or 0 if knowledge else 0
 
 
 class _Conditioner:
+    """Shares are fractions, so that no rounding makes one 0 or 1."""
+
     def __init__(self, program: Program) -> None:
         self._program, self._circuit = program, program.circuit
         self._of_world = {abs(self._circuit.source(literal)) for literal in program.world_atoms.values()} | {TRUE}
-        self._known = lru_cache(maxsize=8)(self._knowledge)
+        self._known, self._share = lru_cache(maxsize=8)(self._knowledge), cache(self._conditional)
+
+    def shares(self, literals: Sequence[int]) -> list[Fraction]:
+        """Atoms of the world are assumed first: one makes the count smaller, where a gate makes it larger."""
+        conjuncts = (set(self._conjuncts(literal)) for literal in literals)
+        ordered = [tuple(sorted(own, key=lambda each: (abs(each) not in self._of_world, each))) for own in conjuncts]
+        found = {each: self._chain_rule(each) for each in sorted(ordered)}  # those that begin alike share a count
+        return [found[each] for each in ordered]
+
+    def _conjuncts(self, literal: int) -> Iterator[int]:
+        stack = [literal]
+        while stack:
+            literal = self._circuit.source(stack.pop())
+            bound, inputs, weights = self._circuit.gates.get(abs(literal), NEVER)
+            is_gate = abs(literal) not in self._of_world and abs(literal) not in self._circuit.variables
+            if is_gate and weights is None and bound == (len(inputs) if literal > 0 else 1):
+                stack += inputs if literal > 0 else map(neg, inputs)
+            elif literal != TRUE:
+                yield literal
+
+    def _chain_rule(self, conjunction: tuple[int, ...]) -> Fraction:
+        share = Fraction(1)
+        for at, literal in enumerate(conjunction):
+            share = share and share * self._share(conjunction[:at], literal)
+        return share
 
     def _knowledge(self, given: tuple[int, ...]) -> Knowledge:
         """Count the worlds that have these literals; there must be some. An atom only narrows the last diagram."""
@@ -114,68 +120,19 @@ class _Conditioner:
         assert knowledge
         return knowledge
 
-    def odds(self, literals: Sequence[int]) -> list[Odds]:
-        conjunctions = [tuple(sorted(set(self._conjuncts(literal)), key=self._order)) for literal in literals]
-        found = self._chained((), set(conjunctions))
-        return [found[conjunction] for conjunction in conjunctions]
-
-    def _conjuncts(self, literal: int) -> Iterable[int]:
-        stack = [literal]
-        while stack:
-            literal = self._circuit.source(stack.pop())
-            bound, inputs, weights = self._circuit.gates.get(abs(literal), NEVER)
-            is_gate = abs(literal) not in self._of_world and abs(literal) not in self._circuit.variables
-            if is_gate and weights is None and bound == (len(inputs) if literal > 0 else 1):
-                stack += inputs if literal > 0 else [-each for each in inputs]
-            elif literal != TRUE:
-                yield literal
-
-    def _order(self, literal: int) -> tuple[bool, int]:
-        """Atoms of the world first: assuming one makes the count smaller, where a gate makes it larger."""
-        return abs(literal) not in self._of_world, abs(literal)
-
-    def _chained(self, given: tuple[int, ...], conjunctions: set[tuple[int, ...]]) -> dict[tuple[int, ...], Odds]:
-        rests = defaultdict(set)
-        for conjunction in filter(None, conjunctions):
-            rests[conjunction[0]].add(conjunction[1:])
-        found: dict[tuple[int, ...], Odds] = {(): _YES}
-        for first, odds in self._each(given, sorted(rests)).items():
-            if odds == _NO:
-                found |= {(first, *rest): _NO for rest in rests[first]}
-                continue
-            for rest, then in self._chained((*given, first), rests[first]).items():
-                found[first, *rest] = then if odds == _YES or then == _NO else _open(odds.p * then.p)
-        return found
-
-    def _each(self, given: tuple[int, ...], literals: Sequence[int]) -> dict[int, Odds]:
-        """The odds of each literal by itself, among the worlds that fit `given`. There must be some."""
-        if not literals:
-            return {}
-        atoms = [literal for literal in literals if abs(literal) in self._of_world]
-        knowledge = self._known(given)
-        found = {atom: Odds(*tally[:2]) for atom, tally in zip(atoms, knowledge.tally(atoms), strict=True)}
-        return {
-            literal: found.get(literal) or self._gate(given, literal, knowledge.worlds or 0) for literal in literals
-        }
-
-    def _gate(self, given: tuple[int, ...], gate: int, worlds: int) -> Odds:
-        """Denying an "or" leaves only small constraints, so without weights the worlds that lack it are counted."""
+    def _conditional(self, given: tuple[int, ...], literal: int) -> Fraction:
+        """The share of the worlds that fit `given` in which a literal holds."""
+        known: Knowledge | None = self._known(given)
         try:
-            if self._program.weights:
-                knowledge = reason(self._program, given, [gate], exact=True)
-                assert knowledge
-                return Odds(*knowledge.tally([gate])[0][:2])
-            lacking = reason(self._program, [*given, -gate], exact=True)
+            if abs(literal) not in self._of_world:
+                if not self._program.weights:  # denying an "or" leaves only small constraints
+                    return 1 - Fraction(_worlds(self._program, [*given, -literal]), self._known(given).worlds)
+                known = reason(self._program, given, [literal], exact=True)
         except OutOfBudgetError:
-            return self._split(given, gate)
-        count = worlds - (lacking.worlds or 0 if lacking else 0)
-        return _share(count, worlds, count / worlds)
-
-    def _split(self, given: tuple[int, ...], gate: int) -> Odds:
-        inputs = self._each(given, sorted(self._circuit.below([gate]) & self._of_world))
-        atom = min(inputs, key=lambda each: abs(inputs[each].p - 0.5))
-        if inputs[atom].state != "open":
-            raise OutOfBudgetError
-        true, false = (self._each((*given, side), [gate])[gate] for side in (atom, -atom))
-        p = inputs[atom].p
-        return true if true == false and true.state != "open" else _open(p * true.p + (1 - p) * false.p)
+            inputs = sorted(self._circuit.below([literal]) & self._of_world)
+            atom = min(inputs, key=lambda each: abs(self._share(given, each) - 0.5))
+            if (share := self._share(given, atom)) in (0, 1):
+                raise
+            return share * self._share((*given, atom), literal) + (1 - share) * self._share((*given, -atom), literal)
+        assert known
+        return Fraction(known.tally([literal])[0].p)

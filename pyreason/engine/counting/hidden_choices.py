@@ -64,23 +64,13 @@ def _at_least(bound: int, columns: Sequence[int], weights: Sequence[int], whole:
 
 def independent_groups(circuit: Circuit, literals: Sequence[int], variables: Set[int]) -> list[set[int]]:
     """These variables and the gates above them, as far as `literals` need any, in groups that share no atom."""
-    users = defaultdict(list)
-    needed = circuit.below(literals)
-    for atom in needed:
-        for literal in circuit.gates.get(atom, NEVER)[1]:
-            users[abs(literal)].append(atom)
-    group_of: dict[int, set[int]] = {}
-    for variable in sorted(variables & needed):
-        own, waiting = {variable}, [variable]
-        group_of[variable] = own
-        while waiting:
-            for user in users[waiting.pop()]:
-                if user not in group_of:
-                    group_of[user] = own
-                    own.add(user)
-                    waiting.append(user)
-                elif (other := group_of[user]) is not own:
-                    small, own = sorted((own, other), key=len)
-                    own |= small
-                    group_of.update(dict.fromkeys(small, own))
+    group_of = {variable: {variable} for variable in sorted(variables & circuit.below(literals))}
+    for atom in circuit.inputs_first(literals):
+        if inputs := group_of.keys() & map(abs, circuit.gates.get(atom, NEVER)[1]):
+            own = group_of[atom] = max(map(group_of.__getitem__, inputs), key=len)
+            own.add(atom)
+            for each in inputs:
+                if (other := group_of[each]) is not own:
+                    own |= other
+                    group_of.update(dict.fromkeys(other, own))
     return list({id(group): group for group in group_of.values()}.values())

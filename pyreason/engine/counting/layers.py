@@ -4,12 +4,24 @@ A layer decides a block of variables of which at most one is true, such as the p
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from heapq import heapify, heappop, heappush
 from math import log2
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting.linear import Row, System
 
+Choices = NDArray[np.int16]
+"""Solutions as the value of each layer: [layer, solution]."""
+Indices = NDArray[np.intp]
+
+MOST_GATES = 300
 _LONG_ROW = 200  # it hardly tells its layers apart, and updating them all would take quadratic time
 
 
@@ -20,11 +32,13 @@ class Layer(NamedTuple):
     values: int
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True)
+class Layout:
     layers: list[Layer]
     rows: list[Row]
     """Those that the layers do not enforce by themselves."""
 
+    @cached_property
     def places(self) -> dict[int, tuple[int, int]]:
         """Each variable's (layer, value)."""
         return {
@@ -33,36 +47,55 @@ class Layout(NamedTuple):
             for value, variable in enumerate(layer.variables)
         }
 
-    def added_to(self, row: Row, places: dict[int, tuple[int, int]]) -> dict[int, list[int]]:
-        """For each layer that a row reads, the weight that each value adds to it."""
-        added: dict[int, list[int]] = {}
-        for literal, weight in zip(row.literals, row.weights, strict=True):
-            depth, value = places[abs(literal)]
-            if depth not in added:
-                added[depth] = [0] * self.layers[depth].values
-            if literal < 0:
-                added[depth] = [each + weight for each in added[depth]]
-            added[depth][value] += weight if literal > 0 else -weight
+    @cached_property
+    def sizes(self) -> Indices:
+        """The number of each layer's values, as a column."""
+        return np.array([layer.values for layer in self.layers], dtype=np.intp)[:, None]
+
+    def over(self, layers: list[Layer]) -> "Layout":
+        """These layers, with the rows that read nothing else. They admit every solution, and perhaps more."""
+        variables = {variable for layer in layers for variable in layer.variables}
+        return Layout(layers, [row for row in self.rows if variables.issuperset(map(abs, row.literals))])
+
+    def added_by(self, terms: Iterable[tuple[int, Any]]) -> dict[int, list[Any]]:
+        """For each layer that some weighted literals read, the weight that each value adds to their sum."""
+        added: dict[int, list[Any]] = {}
+        for literal, weight in terms:
+            depth, value = self.places[abs(literal)]
+            amounts = added.setdefault(depth, [0] * self.layers[depth].values)
+            for each in (value,) if literal > 0 else {*range(len(amounts))} - {value}:
+                amounts[each] += weight
         return added
+
+    def truth(self, choices: Choices, literals: Sequence[int]) -> NDArray[np.bool_]:
+        """[literal, solution]."""
+        truth = np.empty((len(literals), choices.shape[1]), dtype=np.bool_)
+        for row, literal in zip(truth, literals, strict=True):
+            if abs(literal) == TRUE:
+                row[:] = literal == TRUE
+            else:
+                depth, value = self.places[abs(literal)]
+                (np.equal if literal > 0 else np.not_equal)(choices[depth], value, out=row)
+        return truth
 
 
 def by_blocks(system: System) -> Layout:
     """Few, wide layers, ordered to keep few rows half decided. In Clue: card by card."""
-    blocks = {
-        row: block for row in system.rows if (block := _at_most_one(row)) and system.gates.keys().isdisjoint(block)
-    }
-    uses = Counter(variable for block in blocks.values() for variable in block)
-    layers, taken, enforced = [], set[int](), set[Row]()
-    # The rows that overlap the fewest others leave room for the most blocks.
-    for row, block in sorted(blocks.items(), key=lambda pair: sum(uses[variable] - 1 for variable in pair[1])):
-        if taken.isdisjoint(block):
-            taken.update(block)
-            enforced.add(row)
-            exactly = row.low == 1 if row.literals[0] > 0 else row.high == len(block) - 1
-            layers.append(Layer(block, len(block) + (not exactly)))
-    layers += [Layer((variable,), 2) for variable in system.variables if variable not in taken]
-    rows = [row for row in system.rows if row not in enforced]
-    return _with_gates(_narrow_order(layers, rows, system), rows, system)
+    blocks = {row: found for row in system.rows if (found := _block(row, system))}
+    uses = Counter(variable for block in blocks.values() for variable in block.variables)
+
+    def rank(row: Row) -> tuple[bool, float]:
+        """Rows that ask for exactly one come first, and of those the ones that overlap the others least."""
+        return row.low != row.high, sum(map(uses.__getitem__, blocks[row].variables)) / len(row.literals)
+
+    layers, taken = dict[Row, Layer](), set[int]()
+    for row in sorted(blocks, key=rank):
+        if taken.isdisjoint(blocks[row].variables):
+            taken.update(blocks[row].variables)
+            layers[row] = blocks[row]
+    singles = [Layer((variable,), 2) for variable in system.variables if variable not in taken]
+    rows = [row for row in system.rows if row not in layers]
+    return with_gates(_narrow_order([*layers.values(), *singles], rows, system), rows, system)
 
 
 def by_rows(system: System) -> Layout:
@@ -71,27 +104,29 @@ def by_rows(system: System) -> Layout:
     counters = sorted((row for row in system.rows if not row.is_clause), key=lambda row: (-row.high, len(row.literals)))
     ordered = [sorted(map(abs, row.literals), key=lambda variable: -weight[variable]) for row in counters]
     variables = dict.fromkeys(variable for group in (*ordered, system.variables) for variable in group)
-    return _with_gates([Layer((each,), 2) for each in variables if each not in system.gates], system.rows, system)
+    return with_gates([Layer((each,), 2) for each in variables if each not in system.gates], system.rows, system)
 
 
-def _with_gates(layers: list[Layer], rows: list[Row], system: System) -> Layout:
-    """A gate gets a row that defines it, and a layer right after its last input, where only one value is left."""
+def with_gates(layers: list[Layer], rows: list[Row], system: System) -> Layout:
+    """A gate gets a row that defines it, and a layer right after its last input, where only one value is left.
+
+    Gates and rows that read a variable outside the layers are left out. So are all gates, if they are too many.
+    """
     depths = {variable: depth for depth, layer in enumerate(layers) for variable in layer.variables}
-    for node, (_, inputs, _) in system.gates.items():
-        depths[node] = max(depths[abs(literal)] for literal in inputs)
-    ordered = sorted(layers + [Layer((node,), 2) for node in system.gates], key=lambda each: depths[each.variables[0]])
-    return Layout(ordered, [*rows, *map(system.definition, system.gates)])
+    for node, (_, inputs, _) in system.gates.items() if len(system.gates) <= MOST_GATES else ():
+        if depths.keys() >= set(map(abs, inputs)):
+            depths[node] = max(depths[abs(literal)] for literal in inputs)
+            layers, rows = [*layers, Layer((node,), 2)], [*rows, system.definition(node)]
+    return Layout(layers, rows).over(sorted(layers, key=lambda layer: depths[layer.variables[0]]))
 
 
-def _at_most_one(row: Row) -> tuple[int, ...]:
-    literals = row.literals
-    if max(row.weights) > 1 or len(set(literals)) < len(literals):
-        return ()
-    if row.high == 1 and row.low <= 1 and min(literals) > 0:
-        return literals
-    if row.low == len(literals) - 1 <= row.high and max(literals) < 0:
-        return tuple(-literal for literal in literals)
-    return ()
+def _block(row: Row, system: System) -> Layer | None:
+    """The layer that enforces this row, if it says that at most one of some variables is true."""
+    literals, weights, low, high = row
+    if max(literals) < 0:
+        literals, low, high = tuple(map(abs, literals)), len(literals) - high, len(literals) - low
+    is_plain = max(weights) == 1 and min(literals) > 0 and len(set(literals) - system.gates.keys()) == len(literals)
+    return Layer(literals, len(literals) + (not low)) if is_plain and low <= high == 1 else None
 
 
 def _narrow_order(layers: list[Layer], rows: list[Row], system: System) -> list[Layer]:

@@ -48,8 +48,8 @@ class System:
 
     def only(self, variables: Set[int]) -> "System":
         """The rows on these variables alone. They admit every solution, and perhaps more."""
-        rows = [row for row in self.rows if all(abs(literal) in variables for literal in row.literals)]
-        return System([variable for variable in self.variables if variable in variables], rows, {}, {})
+        rows = [row for row in self.rows if variables >= set(map(abs, row.literals))]
+        return System(sorted(variables), rows, {}, {})
 
 
 def linearise(circuit: Circuit, assumptions: Iterable[int], watch: Iterable[int]) -> System | None:
@@ -71,21 +71,18 @@ def linearise(circuit: Circuit, assumptions: Iterable[int], watch: Iterable[int]
         bounds[inputs, weights] = (max(low, bound), high) if literal > 0 else (low, min(high, bound - 1))
     rows = [Row(*terms, *limits) for terms, limits in bounds.items()]
 
-    gates: dict[int, Gate] = {}
-    used = [*meaning.values(), *(literal for row in rows for literal in row.literals)]
-    for literal in used:
-        if (node := abs(literal)) in simplifier.simple and node not in gates:
-            gates[node] = simplifier.simple[node]
-            used += gates[node][1]
+    used = simplifier.graph.below([*meaning.values(), *(literal for row in rows for literal in row.literals)])
+    gates = {node: simplifier.simple[node] for node in sorted(used & simplifier.simple.keys())}
     values = [(variable, simplifier.fixed[variable]) for variable in sorted(circuit.variables - simplifier.forgotten)]
     free = [variable for variable, value in values if value == variable]
     fixed = tuple(variable * value for variable, value in values if value != variable)
-    return System(free, rows, meaning, dict(sorted(gates.items())), fixed)
+    return System(free, rows, meaning, gates, fixed)
 
 
 class _Simplifier:
     def __init__(self, circuit: Circuit) -> None:
-        self._gates = circuit.gates
+        self.graph = Circuit(gates=circuit.gates.copy())
+        """The gates of the circuit, and those of `simple`."""
         self.fixed = {sign * atom: sign * atom for atom in (TRUE, *circuit.variables) for sign in (1, -1)}
         self.simple: dict[int, Gate] = {}
         """Simplified gates, each stated once. An "and" is kept as a negated "or"."""
@@ -122,12 +119,7 @@ class _Simplifier:
 
     def forget_helpers(self, constraints: list[int], watch: list[int]) -> list[int] | None:
         """Quantify away the choices that nothing watched depends on, so that they do not multiply the worlds."""
-        needed = [abs(self.resolve(literal)) for literal in watch]
-        seen = set(needed)
-        for node in needed:
-            if node in self.simple:
-                needed += (inputs := set(map(abs, self.simple[node][1])) - seen)
-                seen |= inputs
+        seen = self.graph.below(map(self.resolve, watch))
         helpers = sorted(variable for variable in self._variables - seen if self.fixed[variable] == variable)
         if not 0 < len(helpers) <= _MOST_HELPERS:
             return constraints
@@ -150,10 +142,12 @@ class _Simplifier:
         known = self._known
         if literal in known:
             return known[literal]
-        if not room:
-            return self._resolve_from_below(literal)
+        if not room:  # a chain of derivations can be longer than Python's stack
+            for atom in self.graph.inputs_first([literal]):
+                self.resolve(atom)
+            return known[literal]
         atom = abs(literal)
-        bound, inputs, weights = self._gates.get(atom) or self.simple.get(atom) or NEVER
+        bound, inputs, weights = self.graph.gates.get(atom, NEVER)
         if bound == 1 == len(inputs) and not weights:
             result = known.get(inputs[0]) or self.resolve(inputs[0], room - 1)
         else:
@@ -161,18 +155,6 @@ class _Simplifier:
             result = self._weighted(bound, resolved, weights) if weights else self._counted(bound, resolved)
         known[atom], known[-atom] = result, -result
         return result if literal > 0 else -result
-
-    def _resolve_from_below(self, literal: int) -> int:
-        """For a chain of derivations that is longer than Python's stack. It is slower."""
-        stack = [literal]
-        while stack:
-            atom = abs(stack[-1])
-            inputs = () if atom in self._known else (self._gates.get(atom) or self.simple.get(atom) or NEVER)[1]
-            if waiting := [each for each in inputs if each not in self._known]:
-                stack += waiting[::-1]
-            else:
-                self.resolve(stack.pop())
-        return self._known[literal]
 
     def _counted(self, bound: int, inputs: list[int]) -> int:
         bound -= inputs.count(TRUE)
@@ -212,5 +194,5 @@ class _Simplifier:
         node = self._nodes.get(gate)
         if node is None:
             node = self._nodes[gate] = next(self._fresh)
-            self.simple[node] = gate
+            self.simple[node] = self.graph.gates[node] = gate
         return node

@@ -7,11 +7,12 @@ from math import sqrt
 import numpy as np
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.counting.cases import Cases, Indices, Truth
+from pyreason.engine.counting.cases import Cases
 from pyreason.engine.counting.diagram import Floats
+from pyreason.engine.counting.layers import Indices
 from pyreason.engine.counting.linear import System
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Exact, Knowledge, Listed, Secrets
+from pyreason.engine.knowledge import Knowledge, Listed, Secrets, Truth
 from pyreason.engine.sampling.sampled import Sampled
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import Worlds, group, pack, unpack
@@ -37,7 +38,7 @@ def placed(program: Program, assumptions: Sequence[int], system: System) -> Know
     return knowledge.distinct_worlds()
 
 
-class Placed(Exact):
+class Placed(Knowledge):
     """Each placement is a world. Draws need no count, so that waits until it is asked for."""
 
     def __init__(self, program: Program, assumptions: Sequence[int], system: System) -> None:
@@ -101,9 +102,10 @@ class Placed(Exact):
         bits[self._negated] ^= worlds.everything()
         return worlds
 
-    def _weighed_secrets(self) -> Secrets | None:
-        few = self._at_most(_MOST_LISTED)
-        return Listed(self.program, self.assumptions, self.columns(_MOST_LISTED)).secrets() if few else None
+    def _weighed_secrets(self) -> Secrets:
+        if not self._at_most(_MOST_LISTED):
+            raise OutOfBudgetError
+        return Listed(self.program, self.assumptions, self.columns(_MOST_LISTED)).secrets()
 
     def distinct_worlds(self) -> Sampled:
         """Where several placements give one world, a draw is kept with a chance of one over their number."""

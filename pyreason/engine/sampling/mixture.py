@@ -1,79 +1,151 @@
-"""A mixture proposal. Each component draws candidates with its own tilt on every value of every layer."""
+"""An adaptive proposal (population Monte Carlo): a mixture whose components each tilt every value of every layer.
+
+The first component draws blindly. Every other is centred on a world: at first on those that clingo finds, and then on
+the heaviest draws, which show what the mixture neglects.
+"""
 
 from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.counting.candidates import CLOSED, Candidates, Indices
-from pyreason.engine.counting.diagram import Choices, Floats
-from pyreason.engine.sampling.sampled import drawn_rows
+from pyreason.engine.counting.candidates import CLOSED, Candidates, Weighed
+from pyreason.engine.counting.diagram import Floats
+from pyreason.engine.counting.layers import Choices, Indices
+from pyreason.engine.sampling.sampled import drawn_rows, effective, normalised
 from pyreason.engine.terms import Term, parse
+from pyreason.engine.worlds import unpack
 
 Singles = NDArray[np.float32]
 
+_MOST_COMPONENTS, _MOST_SWEPT, _MOST_NEIGHBOURS = 100, 30_000_000, 100_000_000
+_LEVELLED, _STUDIED, _EM_STEPS = 10, 2_048, 10
+_BLIND, _EXPLORING = 0.03, 0.3  # shares of the draws: for the first component, and for all alike
+_BROKEN, _STEEPEST = 12.0, 3.0  # what a broken constraint costs, and the most that a change can gain, as logarithms
+_STRAYS, _SHARPER = 0.5, 1.5
 # What was learnt may be too sure, so these shares of the picks take it half as seriously, and not at all.
-_SOFT, _BLIND = 0.2, 0.08
-_SWEEPS, _STEP, _STEEPEST = 5, 0.6, 30
+_SOFT_PICKS, _BLIND_PICKS = 0.2, 0.08
+_SWEEPS, _STEP, _MOST_SCORE = 5, 0.6, 30
 
 
 class Mixture:
-    """`tilts` has a row for each value of each layer, and a column for each component.
+    """The diagram keeps the opening choices within their rows, and gives each component's total exactly.
 
-    The diagram keeps the opening choices within their rows, and gives each component's total exactly. A later layer
-    on which a component has no tilt is left to the `model`.
+    A later layer on which a component has no tilt is left to a model of the picks.
     """
 
-    def __init__(self, candidates: Candidates, tilts: Singles, model: "PickModel") -> None:
-        self._candidates, self._model = candidates, model
-        self._tilts = np.split(tilts, np.cumsum([layer.values for layer in candidates.layout.layers]))[:-1]
-        self._modelled = {}
-        for depth, (_, picks) in candidates.later.items():
-            self._modelled[depth] = np.ptp(self._tilts[depth], axis=0) == 0
+    def __init__(self, candidates: Candidates, random: np.random.Generator) -> None:
+        self._candidates, self._random, self._model = candidates, random, PickModel(candidates)
+        self._sizes, self._edges = candidates.layout.sizes.ravel(), candidates.diagram.edges
+        self._room = min(_MOST_COMPONENTS, _MOST_SWEPT // (1 + sum(edges.size for edges in self._edges)))
+        self._studied = np.zeros((len(self._sizes), 0), dtype=np.int16)
+        self._use(np.ones((self._sizes.sum(), 1), dtype=np.float32))
+
+    def _use(self, tilts: Singles) -> None:
+        """`tilts` has a row for each value of each layer, and a column for each component."""
+        self._all_tilts, self._tilts = tilts, np.split(tilts, self._sizes.cumsum())
+        self._shares, self._log_totals = np.full(tilts.shape[1], 1 / tilts.shape[1]), np.zeros(tilts.shape[1])
+        self._modelled = {depth: np.ptp(self._tilts[depth], axis=0) == 0 for depth in self._candidates.later}
+        for depth, (_, picks) in self._candidates.later.items():
             self._tilts[depth] = self._tilts[depth][:picks] / self._tilts[depth][:picks].sum(axis=0)
         self._below = [np.array([[0.0], [1.0]]).repeat(tilts.shape[1], axis=1)]
-        """For each opening layer, from the bottom: the weight below each state, by [state, component], rescaled."""
-        self._log_totals = np.zeros(tilts.shape[1])
-        for depth, edges in zip(candidates.opening[::-1], candidates.diagram.edges[::-1], strict=True):
+        """For each opening layer: the weight below each state, by [state, component], rescaled."""
+        for depth, edges in reversed(list(enumerate(self._edges))):
             here = np.zeros((edges.shape[1], tilts.shape[1]))
             for targets, tilt in zip(edges, self._tilts[depth], strict=True):
                 live = targets.nonzero()[0]
-                here[live] += self._below[-1][targets[live]] * tilt
+                here[live] += self._below[0][targets[live]] * tilt
             self._log_totals += np.log(scale := here.max(axis=0))
-            self._below.append(here / scale)
+            self._below.insert(0, here / scale)
 
-    def draw(self, counts: Indices, random: np.random.Generator) -> Choices:
-        """Draw `counts[i]` candidates from each component `i`."""
-        candidates, components = self._candidates, np.arange(len(counts)).repeat(counts)
-        opening = np.empty((len(candidates.opening), len(components)), dtype=np.int16)
-        states, draws = np.ones(len(components), dtype=np.intp), np.arange(len(components))
-        steps = zip(opening, candidates.opening, candidates.diagram.edges, self._below[-2::-1], strict=True)
-        for values, depth, edges, below in steps:
-            targets = edges.take(states, axis=1)
-            odds = below.take(targets * len(counts) + components) * self._tilts[depth].repeat(counts, axis=1)
-            values[:] = drawn_rows(odds, random)
-            states = targets[values, draws]
+    def draw(self, count: int) -> Weighed:
+        return self.weigh(self._drawn(self._random.multinomial(count, self._shares)))
+
+    def _drawn(self, counts: Indices) -> Choices:
+        """`counts[i]` candidates from each component `i`."""
+        components = np.arange(len(counts)).repeat(counts)
+        opening, states = np.empty((len(self._edges), len(components)), dtype=np.int16), np.ones_like(components)
+        for values, edges, below, tilts in zip(opening, self._edges, self._below[1:], self._tilts, strict=False):
+            odds = below.take(edges.take(states, axis=1) * len(counts) + components) * tilts.repeat(counts, axis=1)
+            values[:] = drawn_rows(odds, self._random)
+            states = edges[values, states]
         traits = self._model.traits(opening)
 
         def pick(depth: int, at: Indices) -> Choices:
             own, odds = components[at], self._model.odds(depth, traits[:, at])
-            return drawn_rows(np.where(self._modelled[depth][own], odds, self._tilts[depth][:, own]), random)
+            return drawn_rows(np.where(self._modelled[depth][own], odds, self._tilts[depth][:, own]), self._random)
 
-        return candidates.completed(opening, pick)
+        return self._candidates.completed(opening, pick)
 
-    def chances(self, choices: Choices) -> tuple[Singles, Floats]:
+    def weigh(self, choices: Choices) -> Weighed:
+        """Each weight is the world's own, over its chance of being drawn by the whole mixture."""
+        found = self._candidates.weighed(choices, self._random, np.zeros(choices.shape[1]))
+        chances, best = self._chances(found.choices)
+        return found._replace(log_weights=found.log_weights - best - np.log(chances @ self._shares.astype(np.float32)))
+
+    def _chances(self, choices: Choices) -> tuple[Singles, Singles]:
         """Each candidate's chance under each component, as a share of its best; and the logarithm of that best."""
-        logs = np.tile(-self._log_totals.astype(np.float32), (choices.shape[1], 1))
-        traits = self._model.traits(choices[self._candidates.opening])
-        for depth in self._candidates.opening:
-            logs += np.log(self._tilts[depth]).take(choices[depth], axis=0)
+        logs, traits = np.tile(-self._log_totals.astype(np.float32), (choices.shape[1], 1)), self._model.traits(choices)
+        for values, tilts in zip(choices[: len(self._edges)], self._tilts, strict=False):
+            logs += np.log(tilts).take(values, axis=0)
         for depth, modelled in self._modelled.items():
             at = np.flatnonzero(choices[depth] != CLOSED)
-            picks, odds = choices[depth, at], self._model.odds(depth, traits[:, at])
-            by_model = np.log(odds[picks, np.arange(len(at))])
+            picks = choices[depth, at]
+            by_model = np.log(self._model.odds(depth, traits[:, at])[picks, np.arange(len(at))])
             logs[at] += np.where(modelled, by_model[:, None], np.log(self._tilts[depth]).take(picks, axis=0))
         logs -= (best := logs.max(axis=1))[:, None]
-        return np.exp(logs.clip(-60, out=logs), out=logs), best.astype(np.float64)
+        return np.exp(logs.clip(-60, out=logs), out=logs), best
+
+    def surround(self, worlds: Choices) -> None:
+        """Add the first components to the blind one."""
+        # A constraint that no blind draw breaks is kept by the way of drawing, and says nothing of where to draw.
+        self._watched = self._candidates.tested(self._drawn(np.array([2 * _STUDIED])))[1].any(axis=1)
+        self._use(np.hstack([self._all_tilts, self._tilts_around(worlds)]))
+
+    def fit(self, batch: Weighed) -> None:
+        """Add components for the heaviest draws. Then fit the model, and the shares by EM, to the weighted draws."""
+        # A few draws must not decide everything, so the heaviest are all cut down to one weight.
+        logs = batch.log_weights.clip(max=np.sort(batch.log_weights)[-_LEVELLED:][0])
+        drawn = self._random.choice(len(logs), _STUDIED, p=normalised(logs))
+        self._studied = np.hstack([self._studied[:, ::2], batch.choices[:, drawn]])
+        self._model.fit(self._studied, 1 + self._studied.shape[1] / effective(logs))
+        kept = np.union1d(0, np.argsort(-self._shares, kind="stable")[: self._room])
+        self._use(np.hstack([self._all_tilts[:, kept], self._tilts_around(batch.heaviest())]))
+        chances, shares = self._chances(self._studied)[0], self._shares
+        for _ in range(_EM_STEPS):
+            shares *= 1 / (chances @ shares) @ chances / len(chances)
+        shares[:] = shares * (1 - _BLIND - _EXPLORING) + _EXPLORING / len(shares)
+        shares[0] += _BLIND
+
+    def _tilts_around(self, anchors: Choices) -> Singles:
+        """For each world, tilts by what it would weigh with one layer changed, as a Gibbs sampler would see it."""
+        candidates, sizes = self._candidates, self._sizes
+        depths, starts = np.arange(len(sizes)).repeat(sizes), sizes.cumsum() - sizes  # a row of the tilts is a value
+        anchors = anchors[:, : min(self._room, _MOST_NEIGHBOURS // (len(depths) * len(sizes) or 1))]
+        rows, columns = np.nonzero(anchors[depths] != CLOSED)
+        neighbours = anchors[:, columns]
+        neighbours[depths[rows], np.arange(len(rows))] = rows - starts[depths[rows]]
+        worlds, broken = candidates.tested(neighbours := candidates.reopened(neighbours))
+
+        def gains(scores: Floats) -> Floats:
+            table = np.zeros((len(depths), anchors.shape[1]))
+            table[rows, columns] = scores
+            own = np.take_along_axis(table, starts[:, None] + anchors.clip(0), axis=0)
+            np.exp((table - own[depths]).clip(-40, _STEEPEST), out=table)
+            return table
+
+        tilts = gains(-_BROKEN * unpack(broken[self._watched], worlds.size).sum(axis=0))
+        if candidates.later:
+            # A constraint on later picks has too many causes for a component each, so the model meets it instead.
+            usual = (tilts / np.add.reduceat(tilts, starts)[depths]).mean(axis=1, keepdims=True)
+            tilts = np.where(depths[:, None] < len(self._edges), usual**_SHARPER, 1)
+        weights = candidates.log_weights(worlds) if candidates.decisive else 0
+        tilts = tilts * gains(candidates.log_picks(neighbours) + weights)
+        tilts /= np.maximum.reduceat(tilts, starts)[depths]
+        # What one change cannot reach, several may. So some draws stray from what seems needed.
+        least, means = np.minimum.reduceat(tilts, starts), np.add.reduceat(tilts, starts) / sizes[:, None]
+        floors = _STRAYS / (np.count_nonzero(least < 0.05, axis=0) + 2) * means
+        return np.where(least[depths] > 0.5, 1, tilts + floors[depths]).astype(np.float32)
 
 
 class PickModel:
@@ -88,59 +160,54 @@ class PickModel:
     """
 
     def __init__(self, candidates: Candidates) -> None:
-        program, layers = candidates.program, candidates.layout.layers
-        names = {program.circuit.source(literal): name for name, literal in program.world_atoms.items()}
-        atoms = [
-            [parse(names.get(variable, "unnamed")) for variable in layer.variables]
-            for layer in layers
-            if candidates.later
-        ]
-        named = {depth: [_constants(atom) for atom in atoms[depth]] for depth in candidates.later}
-        differing = (set().union(*own) - set.intersection(*own) for own in named.values())
-        subjects = sorted(set().union(*differing), key=str)
-        self._subjects = len(subjects)
+        program, layers = candidates.program, candidates.layout.layers if candidates.later else []
+        names = {program.circuit.source(literal): name for name, literal in program.world_atoms.items() if layers}
+        atoms = [[parse(names.get(variable, "unnamed")) for variable in layer.variables] for layer in layers]
+        named = {depth: list(map(_constants, atoms[depth])) for depth in candidates.later}
+        subjects = sorted(
+            {each for own in named.values() for each in set.union(*own) - set.intersection(*own)}, key=str
+        )
         self._names: dict[int, Singles] = {}
         """By later layer: whether a pick names a subject, as [pick, subject]."""
         self._owners: dict[int, list[int]] = {}
-        owners: dict[Term, int] = {}
+        owners, traits, self._subjects = dict[Term, int](), dict[Term, int](), len(subjects)
         for depth, later in candidates.later.items():
             picks = [*named[depth], set()][: later.picks]
             self._names[depth] = np.array([[each in own for each in subjects] for own in picks], dtype=np.float32)
             keys = (depth, _without(atoms[depth][0], subjects))
             self._owners[depth] = [owners.setdefault(key, len(owners)) for key in keys]
-        traits: dict[Term, int] = {}
-        self._opening = candidates.opening if subjects else []
-        self._traits = [np.full((len(subjects), layers[depth].values), len(subjects)) for depth in self._opening]
+        self._traits = [np.full((len(subjects), layer.values), len(subjects)) for layer in layers[: -len(named)]]
         """By opening layer: the trait that a value gives a subject. Traits are numbered after the subjects."""
-        for depth, table in zip(self._opening, self._traits, strict=True):
-            for value, atom in enumerate(atoms[depth]):
+        for table, own in zip(self._traits, atoms, strict=False):
+            for value, atom in enumerate(own):
                 for each in sorted(_constants(atom).intersection(subjects), key=str):
                     table[subjects.index(each), value] += traits.setdefault(_without(atom, [each]), len(traits) + 1)
         self._logs = np.zeros((len(owners), len(subjects) + len(traits) + 1), dtype=np.float32)
 
-    def traits(self, opening: Choices) -> Indices:
+    def traits(self, choices: Choices) -> Indices:
         """[subject, candidate]. A subject that several opening atoms name shows only one of them."""
-        found: Indices = np.zeros((self._subjects, opening.shape[1]), dtype=np.intp)
-        for table, values in zip(self._traits, opening, strict=False):
-            found = np.maximum(found, table.take(values, axis=1))
+        found = np.full((self._subjects, choices.shape[1]), self._subjects)
+        for table, values in zip(self._traits, choices, strict=False):
+            np.maximum(found, table.take(values, axis=1), out=found)
         return found
 
     def odds(self, depth: int, traits: Indices) -> Singles:
         """[pick, candidate]."""
         sharp = self._unscaled(depth, traits)
         soft = np.sqrt(sharp)
-        odds: Singles = sharp * ((1 - _SOFT - _BLIND) / sharp.sum(axis=0)) + soft * (_SOFT / soft.sum(axis=0))
-        return odds + _BLIND / len(odds)
+        odds: Singles = sharp * ((1 - _SOFT_PICKS - _BLIND_PICKS) / sharp.sum(axis=0))
+        odds += soft * (_SOFT_PICKS / soft.sum(axis=0)) + _BLIND_PICKS / len(odds)
+        return odds
 
     def _unscaled(self, depth: int, traits: Indices) -> Singles:
         logs = self._logs[self._owners[depth]].sum(axis=0)
         scores: Singles = self._names[depth] @ (logs.take(traits) + logs[: len(traits), None])
-        np.exp(scores.clip(-_STEEPEST, _STEEPEST), out=scores)
+        np.exp(scores.clip(-_MOST_SCORE, _MOST_SCORE), out=scores)
         return scores
 
     def fit(self, choices: Choices, doubt: float) -> None:
         """Move towards these candidates by iterative scaling. What under `doubt` of them say counts for less."""
-        all_traits = self.traits(choices[self._opening])
+        all_traits = self.traits(choices)
         opened = {depth: at for depth in self._names if len(at := np.flatnonzero(choices[depth] != CLOSED))}
         for _ in range(_SWEEPS):
             seen, expected = np.full((2, *self._logs.shape), doubt)

@@ -1,10 +1,10 @@
 """Worlds that a blind draw would miss, found by clingo: those with many heavy weights, and those with a rare cell.
 
 Such worlds can have most of the weight and yet be far too rare to be drawn by chance, and a sample cannot tell that it
-missed them. So the samplers start from them too.
+missed them. So the sampler starts from them too, and checks its draws by them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
 from math import inf, log
 
 import numpy as np
@@ -12,12 +12,12 @@ from clingo import HeuristicType
 
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting.candidates import Candidates
-from pyreason.engine.counting.diagram import Choices
+from pyreason.engine.counting.layers import Choices
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
+from pyreason.engine.worlds import Worlds
 
 MOST_REGIONS = 64
 _HEAVY = 4.0
-_SEARCHES = 50
 _CONFLICTS, _SCATTERING = 3_000, 60
 
 
@@ -25,27 +25,32 @@ class WorldFinder(Solver):
     """Gives clingo's worlds as the value of each layer."""
 
     def __init__(self, candidates: Candidates, random: np.random.Generator) -> None:
-        program, self._random = candidates.program, random
-        self._layers, self._places = candidates.layout.layers, candidates.layout.places()
+        program, self._candidates, self._random = candidates.program, candidates, random
         self._heavy = {literal: log(factor) for literal, factor in program.weights if factor > _HEAVY}
-        self._later = candidates.later
-        super().__init__(program, [TRUE, *self._places, *self._heavy], ["--heuristic=Domain"])
+        # With later layers the cells follow from the picks, and a rare one shows no region of its own.
+        self._cells = {} if candidates.later else program.named("holds")
+        shown = [TRUE, *candidates.layout.places, *self._heavy, *self._cells.values()]
+        super().__init__(program, dict.fromkeys(shown), ["--heuristic=Domain"])
         self.require(candidates.assumptions)
         self._wishes: list[int] = []
         self._searches = 0
 
-    def modes(self) -> Choices:
-        """Randomised greedy MaxSAT: each search keeps each wish for a heavy weight that fits the earlier ones."""
+    def modes(self, count: int) -> Choices:
+        """Randomised greedy MaxSAT: each search keeps each wish for a heavy weight that fits the earlier ones.
+
+        Random wishes come last, so that the worlds are far apart. They are no fair sample.
+        """
         if (true := self.model()) is None:
             raise NoWorldError
-        found, uniform, heavy = [self._values(true)], self._random.uniform, self._heavy
+        found, uniform, heavy, layout = [], self._random.uniform, self._heavy, self._candidates.layout
         # Wishing that a family of later layers stays closed makes the worlds plain and varied.
-        families: dict[int, list[int]] = {}
-        for depth, later in self._later.items():
-            families.setdefault(later.picks, []).extend(self._layers[depth].variables)
+        families = defaultdict[int, list[int]](list)
+        for depth, later in self._candidates.later.items():
+            families[later.picks] += layout.layers[depth].variables
         closed = [-self.define(1, variables) for variables in families.values()]
         usual, turns = np.mean([*heavy.values()] or 1), dict.fromkeys(sorted(heavy, key=lambda each: -heavy[each]), 0)
-        for number in range(_SEARCHES):
+        opening = list(self._candidates.diagram.layout.places)
+        for number in range(count):
             urges = {literal: amount * uniform(0.3, 1) for literal, amount in heavy.items()}
             urges |= {literal: usual * uniform(-2.5, 1) for literal in closed}
             if number % 2 and (rivals := sorted(true & heavy.keys())):
@@ -54,29 +59,20 @@ class WorldFinder(Solver):
             if heavy:  # the most neglected goes first
                 urges[min(turns, key=turns.__getitem__)] = inf
             wishes = sorted(urges, key=urges.__getitem__, reverse=True)
-            # Without wishes to differ from the last world, clingo would meet a constraint the same way again.
-            wishes += (-self._random.permutation(sorted(true & self._places.keys()))[:4]).tolist()
-            found.append(self._values(true := self._wished(wishes)))
+            whims = self._random.permutation(opening * self._random.choice([1, -1], len(opening)))[:_SCATTERING]
+            found.append(true := self._wished(wishes + whims.tolist()))
             for literal in turns.keys() & {*true, *wishes[:1]}:
                 turns[literal] += 1
-        return np.column_stack(found)
+        return self._choices(found)
 
-    def scattered(self, count: int) -> Choices:
-        """Worlds that meet random wishes. They are far apart, and no fair sample."""
-        found = []
-        for _ in range(count):
-            variables = self._random.permutation(list(self._places))[:_SCATTERING]
-            found.append(
-                self._values(self._wished((variables * self._random.choice([1, -1], len(variables))).tolist()))
-            )
-        return np.column_stack(found)
-
-    def covering(self, literals: Sequence[int]) -> Iterator[Choices]:
-        """Worlds that each have some of these literals for the first time, until no other is possible."""
-        self.shown, missing = [*self.shown, *literals], list(literals)
-        while missing and (true := self._wished(missing[:_SCATTERING], self.define(1, missing))):
-            yield self._values(true)
-            missing = [literal for literal in missing if literal not in true]
+    def rare(self, seen: Worlds) -> Choices:
+        """Up to MOST_REGIONS worlds, each with a side of a cell that neither `seen` nor an earlier one has."""
+        shares, found = dict(zip(seen.rows, seen.odds(seen.bits).tolist(), strict=True)), list[set[int]]()
+        missing = [-atom if shares[name] else atom for name, atom in self._cells.items() if shares.get(name) in (0, 1)]
+        while len(found) < MOST_REGIONS and (true := self._wished(missing[:_SCATTERING], self.define(1, missing))):
+            found.append(true)
+            missing = [literal for literal in missing if (abs(literal) in true) != (literal > 0)]
+        return self._choices(found)
 
     def _wished(self, wishes: list[int], *required: int) -> set[int]:
         """Where all the wishes make the search too hard, it gives up the later ones. Empty if there is no world."""
@@ -86,9 +82,13 @@ class WorldFinder(Solver):
         except OutOfBudgetError:
             return self._wished(wishes[: len(wishes) // 4], *required)
 
-    def _values(self, true: set[int]) -> Choices:
-        values = dict(map(self._places.__getitem__, true & self._places.keys()))
-        return np.array([values.get(depth, layer.values - 1) for depth, layer in enumerate(self._layers)], np.int16)
+    def _choices(self, models: list[set[int]]) -> Choices:
+        layout = self._candidates.layout
+        choices = layout.sizes.astype(np.int16).repeat(len(models), axis=1) - 1
+        for values, true in zip(choices.T, models, strict=True):
+            for depth, value in map(layout.places.__getitem__, true & layout.places.keys()):
+                values[depth] = value
+        return self._candidates.reopened(choices)
 
     def _prefer(self, wishes: list[int]) -> None:
         """clingo decides on these first, in this order, and so gives one up only where the earlier ones forbid it."""

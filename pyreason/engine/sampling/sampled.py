@@ -1,22 +1,20 @@
 """Knowledge whose odds come from a sample. States stay exact: clingo settles what the sample shows only one way."""
 
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.counting.diagram import Choices, Floats
+from pyreason.engine.counting.diagram import Floats
+from pyreason.engine.counting.layers import Choices
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge, Secrets, Tally
+from pyreason.engine.knowledge import Knowledge, Truth
 from pyreason.engine.worlds import Worlds, popcount
+from pyreason.limits import MAX_SECRETS
 
 KEPT = 1 << 16
-GOOD_ERROR = 0.018
-FEWEST = 400
-"""Below this many effective draws, a few have all the weight, and say little about those that were not made."""
 
 
 class Sampled(Knowledge):
@@ -29,28 +27,28 @@ class Sampled(Knowledge):
         self, program: Program, assumptions: Sequence[int], sample: Worlds, error: float, *witnesses: Worlds
     ) -> None:
         super().__init__(program, assumptions)
-        self.worlds, self.sample, self.error, self._witnesses = None, sample, min(1.0, error), witnesses
+        self.sample, self.error, self._seen = sample, min(1.0, error), Worlds.joined([sample, *witnesses])
         self.states |= {TRUE: "yes", FALSE: "no"}
 
-    def tally(self, literals: Sequence[int]) -> list[Tally]:
-        size, counts = self.sample.size, popcount(self.evaluate(literals, self.sample))
-        seen = counts + sum(popcount(self.evaluate(literals, each)) for each in self._witnesses)
-        varied = (seen > 0) & (seen < size + sum(each.size for each in self._witnesses))
-        self.states |= dict.fromkeys(compress(literals, varied), "open")
-        # Each of the others has been seen one way, so only the other way has to be searched for.
-        others = (-literal if times else literal for literal, times in zip(literals, seen, strict=True))
-        if unseen := {each: other for each, other in zip(literals, others, strict=True) if each not in self.states}:
-            possible = self._solver(list(unseen.values())).possible()
-            for literal, other in unseen.items():
-                self.states[literal] = "open" if other in possible else "no" if other == literal else "yes"
-        odds = zip(map(self.states.__getitem__, literals), (counts.clip(0.5, size - 0.5) / size).tolist(), strict=True)
-        return [Tally(state, p if state == "open" else float(state == "yes"), None) for state, p in odds]
+    def _count(self, literals: Sequence[int]) -> Iterable[tuple[None, float]]:
+        columns, unseen = self._evaluate(literals, self._seen), {}
+        for literal, times in zip(literals, popcount(columns).tolist(), strict=True):
+            if 0 < times < self._seen.size:
+                self.states[literal] = "open"
+            elif literal not in self.states:  # it has been seen one way, so only the other has to be searched for
+                unseen[literal] = -literal if times else literal
+        possible = self._solver(list(unseen.values())).possible() if unseen else ()
+        for literal, other in unseen.items():
+            self.states[literal] = "open" if other in possible else "no" if other == literal else "yes"
+        size, drawn = self.sample.size, self.sample.everything()
+        return [(None, p) for p in (popcount(columns[:, : len(drawn)] & drawn).clip(0.5, size - 0.5) / size).tolist()]
 
     def columns(self, most: int, seed: int = 0) -> Worlds:
         return self.sample.draw(most, np.random.default_rng(seed))
 
-    def secrets(self) -> Secrets:
-        return self._numbered(self.sample, self._witnesses)
+    def _count_secrets(self, seen: Truth) -> int:
+        seen = self._distinct_secrets(self._seen)[0]
+        return seen.shape[1] if seen.shape[1] > MAX_SECRETS else super()._count_secrets(seen)
 
 
 def normalised(log_weights: Floats) -> Floats:
@@ -64,7 +62,7 @@ def effective(log_weights: Floats) -> float:
 
 
 def drawn_rows(odds: NDArray[Any], random: np.random.Generator) -> Choices:
-    """A row for each column, by these odds, which are used up."""
+    """A row for each column, by these odds, which are left as running totals."""
     for row in range(1, len(odds)):
         odds[row] += odds[row - 1]
     points = (1 - random.random(odds.shape[1], dtype=np.float32)) * odds[-1]

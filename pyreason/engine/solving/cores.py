@@ -6,7 +6,7 @@ from contextlib import suppress
 from pyreason.engine.counting.diagram import LARGE, SMALL, diagram_of
 from pyreason.engine.counting.linear import linearise
 from pyreason.engine.ground.program import Program
-from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
 
 _CONFLICTS = 2_000
 
@@ -30,12 +30,13 @@ class Prover:
         if (system := linearise(self.program.circuit, assumptions, ())) is None:
             return False
         for edges in (SMALL, LARGE):
-            with suppress(OutOfBudgetError):
-                if diagram_of(system, edges) is None:
-                    return False
-                if self.program.circuit.tight:
-                    return True
-                break
+            try:
+                diagram_of(system, edges)
+            except OutOfBudgetError:
+                continue
+            except NoWorldError:
+                return False
+            return self.program.circuit.tight or self._by_clingo(assumptions, None)
         return self._by_clingo(assumptions, None)
 
     def _by_clingo(self, assumptions: Sequence[int], conflicts: int | None) -> bool:

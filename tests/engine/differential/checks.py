@@ -18,7 +18,7 @@ from pyreason.analysis.why import explain
 from pyreason.api import Position
 from pyreason.engine.circuit import Construct
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.reasoning import BACKENDS, GIBBS, IMPORTANCE, Problem, checked, first_to_count, reason
+from pyreason.engine.reasoning import BACKENDS, SAMPLING, Problem, checked, first_to_count, reason
 from pyreason.engine.rules.files import Rules, Source, typed_rules
 from pyreason.engine.setup import Setup, Table
 from pyreason.engine.solving.cores import Prover
@@ -39,7 +39,7 @@ WEREWOLF_CELLS = [f"holds({place},{role})" for place in ("ann", "bob") for role 
 _MOVES = """move(look(P,I)) :- cell(P,I). move(probe).
 answer(look(P,I),yes) :- asked(look(P,I)), holds(P,I). answer(look(P,I),no) :- asked(look(P,I)), not holds(P,I).
 answer(probe,yes) :- asked(probe), q. answer(probe,no) :- asked(probe), not q."""
-_EXACT = [backend for backend in BACKENDS if backend not in (GIBBS, IMPORTANCE)]
+_EXACT = [backend for backend in BACKENDS if backend is not SAMPLING]
 _FOUND = {"yes": (True, True, False), "no": (False, False, True), "open": (True, False, True)}
 _COIN = """move(toss). chance(toss,tails,1) :- asked(toss).
 chance(toss,heads,3) :- asked(toss), holds(a,1). chance(toss,heads,1) :- asked(toss), not holds(a,1)."""
@@ -176,7 +176,7 @@ def sampling(seed, statements):
     program = _program(statements)
     if oracle := _oracle(text_of(statements), lambda: checked(program, lambda: reason(program))):
         problem = Problem(program, [])
-        yield from _forced(problem, [GIBBS, IMPORTANCE], oracle)
+        yield from _forced(problem, [SAMPLING], oracle)
 
 
 def questions(seed, statements):

@@ -11,7 +11,6 @@
 #defined asked/1.
 #defined winning/1.
 #defined losing/1.
-#defined polling/0.
 
 at_start(taken(0)).
 day_turn(Round, Nth, (Round - 1) * Players + Nth) :-
@@ -92,6 +91,7 @@ sees_at_start(Player, hiding) :- simulated, hides(Player).
 stands(Claim, true) :- weighed(Claim), claim(Claim, Player, _), changed_role(Player).
 stands(Claim, false) :- weighed(Claim), not stands(Claim, true).
 
-% Define: where advice tries out ballots, every vote is asked at once, and those of the ballot may win or lose outright.
-won_outright(Player) :- polling, votes(Player, Target), winning(vote(Player, Target)).
-put_out(Player) :- polling, votes(Player, Target), losing(vote(Player, Target)), not won_outright(Player).
+% Define: advice tries out a whole ballot by asking all its votes at once. Any of them may win or lose outright.
+cast(Player, vote(Player, Target)) :- asked(vote(Player, Target)), true_now(voted(Player, Target)).
+won_outright(Player) :- cast(Player, Vote), winning(Vote).
+put_out(Player) :- cast(Player, Vote), losing(Vote), not winning(Vote).

@@ -1,8 +1,7 @@
 % Daybreak: teams, the vote, and who wins it.
-% Input:  holds/2; logged(Step, vote(Player, Target), _); or polling, to leave the votes open for Python to fill in.
+% Input:  holds/2; logged(Step, vote(Player, Target), _); or votes(Player, Target), from play.lp.
 % Output: ends_as(Player, Role), side(Player, Team), changed_team(Player), dies(Player), wins(Player).
 #defined logged/3.
-#defined polling/0.
 #defined me/1.
 #defined changed_team/1.
 
@@ -19,8 +18,6 @@ move(vote(Player, Target)) :- me(Player), other(Player, Target).
 last_vote(Player, Last) :-
     logged(_, vote(Player, _), _), player(Player), Last = #max { Step : logged(Step, vote(Player, _), _) }.
 votes(Player, Target) :- last_vote(Player, Step), logged(Step, vote(Player, Target), _).
-{ votes(Player, Target) : other(Player, Target) } = 1 :- polling, player(Player).
-detail(votes(Player, Target)) :- polling, votes(Player, Target).
 all_voted :- player(_), votes(Player, _) : player(Player).
 
 % Define: those with most votes die, unless nobody has more than one. Roles may add later rounds of falls/2.

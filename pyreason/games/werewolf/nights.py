@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
-from itertools import permutations, product
+from itertools import product
 from math import log
 from typing import Any
 
@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.terms import Function, Term, name_term, parse, show
+from pyreason.engine.ground.grounding import RULE
+from pyreason.engine.terms import Function, Term, name_term, parse, show, string_term
 from pyreason.engine.worlds import Bits, Worlds, unpack
 from pyreason.games.werewolf.events import CENTERS, DID_NOTHING, SOME_CENTER, Claim, Part
 from pyreason.games.werewolf.game import Werewolf, claim_term, part_facts
@@ -24,6 +25,7 @@ Ballot = tuple[str, ...]
 """Whom each player votes for, in seat order."""
 
 _VERDICTS = ("true", "exposed", "borne_out")
+_OPEN_VOTES = "{ detail(voted(P, T)) } :- asked(vote(P, T)). true_now(voted(P, T)) :- detail(voted(P, T))."
 _CACHE_BYTES = 96 << 20
 _NEVER_SAID = 1e-18  # as in the engine, a weight of 0 makes a world unlikely, never impossible
 
@@ -149,16 +151,16 @@ class Nights:
         return alike
 
     def _winners(self, ballot: Ballot) -> Bits:
-        """A column for each seat. Under `polling` the votes are part of a world, so this ballot is added to each."""
-        votes = (("votes", *map(name_term, pair)) for pair in zip(self.table.players, ballot, strict=True))
+        """A column for each seat. The votes are left open as a part of the world, and this ballot is added to each."""
+        votes = (("voted", *map(name_term, pair)) for pair in zip(self.table.players, ballot, strict=True))
         rows = {**self.worlds.rows, **{show(("detail", vote)): len(self.worlds.bits) for vote in votes}}
         voted = replace(self.worlds, rows=rows, bits=np.vstack([self.worlds.bits, self.worlds.everything()]))
         return self._poll(voted)
 
     @cached_property
     def _poll(self) -> Evaluator:
-        asked = (("asked", ("vote", *pair)) for pair in permutations(map(name_term, self.table.players), 2))
-        return _evaluator(self.game, self._each_player("final_winner"), "polling", *asked)
+        asked = (("asked", ("vote", *pair)) for pair in product(map(name_term, self.table.players), repeat=2))
+        return _evaluator(self.game, self._each_player("final_winner"), (RULE, string_term(_OPEN_VOTES)), *asked)
 
     def _verdicts(self, claim: Claim) -> Bits:
         """Three columns: where the claim is true, where it is exposed, and where it is borne out (`exposure.lp`)."""

@@ -1,17 +1,19 @@
-"""The one cache on disk: parsed rule files, tables of worlds, and the games of an unfinished run.
+"""The one cache on disk: the shipped rules as read and grounded, tables of worlds, and an unfinished run's games.
 
 Whatever is wrong with it, be it damaged, full or read-only, only costs the time to do the work again.
 """
 
 import pickle
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from pyreason import __version__
 from pyreason.files import cache_folder
 
+Value = TypeVar("Value")
 _MOST_BYTES = 500 * 2**20
 _FAULTS = (OSError, RuntimeError)  # RuntimeError: there is no home folder
 
@@ -33,11 +35,11 @@ def load(*key: object) -> Any:
     """None unless it was stored, and is whole."""
     with suppress(*_FAULTS):
         path, label = _entry(key)
-        kept = memoryview(path.read_bytes())
-        if kept[4 : 4 + len(label)] == label and int.from_bytes(kept[:4]) == zlib.crc32(kept[4:]):
+        data = memoryview(path.read_bytes())
+        if data[4 : 4 + len(label)] == label and int.from_bytes(data[:4]) == zlib.crc32(data[4:]):
             with suppress(OSError):
                 path.touch()
-            return pickle.loads(kept[4 + len(label) :])
+            return pickle.loads(data[4 + len(label) :])
     return None
 
 
@@ -46,14 +48,21 @@ def store(value: object, *key: object) -> None:
     with suppress(*_FAULTS):
         path, label = _entry(key)
         path.parent.mkdir(parents=True, exist_ok=True)
-        kept = label + pickle.dumps(value)
-        path.write_bytes((checksum := zlib.crc32(kept)).to_bytes(4) + kept)
+        data = label + pickle.dumps(value)
+        path.write_bytes((checksum := zlib.crc32(data)).to_bytes(4) + data)
         # To measure every entry is slow, so the checksum draws lots: once for each fiftieth of the room that is filled.
-        if checksum % (_MOST_BYTES // 50) < len(kept):
+        if checksum % (_MOST_BYTES // 50) < len(data):
             room = _MOST_BYTES
             for entry in sorted(path.parent.iterdir(), key=lambda entry: -entry.stat().st_mtime):
                 if (room := room - entry.stat().st_size) < 0:
                     entry.unlink()
+
+
+def kept(make: Callable[[], Value], *key: object) -> Value:
+    """What `make` gives, from the cache if it is there."""
+    if (value := load(*key)) is None and (value := make()) is not None:
+        store(value, *key)
+    return cast(Value, value)
 
 
 def discard(*key: object) -> None:

@@ -83,7 +83,7 @@ class _Top:
     ) -> None:
         self._bits = {fact: 1 << at for at, fact in enumerate(facts)}
         atoms = [f"{name}." if literal == TRUE else f"{{ {name} }}." for name, literal in borrowed]
-        top = ground_text("\n".join([text, *atoms, *(f"{{ {show(fact)} }}." for fact in facts)]), rules)
+        top = ground_text("\n".join([text, *atoms, *(f"{{ {show(fact)} }}." for fact in facts)]), rules, lasting=True)
         self._circuit = top.circuit
         self._borrowed = {top.literals[name]: literal for name, literal in borrowed} | {TRUE: TRUE}
         self._opened = {top.literal(fact): bit for fact, bit in self._bits.items()}

@@ -97,7 +97,7 @@ class Setup:
         return ground(self.rules, (*self.facts, *facts), guarded)
 
     def catalogue(self, facts: Iterable[Term]) -> Program:
-        """Like `ground`, but kept: for a large grounding that is used again, such as the answers to every move."""
+        """Like `ground`, but kept: for a grounding that is used again, such as the answers to every move."""
         return _kept_program(self, tuple(facts))
 
     def table(self) -> Table | None:
@@ -121,14 +121,11 @@ class Setup:
         return sha256(repr(parts).encode()).hexdigest()
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _kept_program(setup: Setup, facts: tuple[Term, ...]) -> Program:
-    return setup.ground(facts)
+    return ground(setup.rules, (*setup.facts, *facts), lasting=True)
 
 
 @lru_cache(maxsize=4)
 def _kept_table(setup: Setup) -> Table | None:
-    table: Table | None = cache.load("table", setup.digest)
-    if table is None and (table := Table.of(setup.ground(), None if setup.tabulate else _CONFLICTS)):
-        cache.store(table, "table", setup.digest)
-    return table
+    return cache.kept(lambda: Table.of(setup.ground(), None if setup.tabulate else _CONFLICTS), "table", setup.digest)

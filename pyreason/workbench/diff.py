@@ -18,7 +18,7 @@ from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.statements import Span
 from pyreason.engine.rules.vocabulary import DETAIL, form_of
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
-from pyreason.engine.terms import parse, show
+from pyreason.engine.terms import show
 from pyreason.logs.lines import Line
 from pyreason.model.log import Log
 
@@ -53,26 +53,20 @@ class CellChange(NamedTuple):
 class Example(NamedTuple):
     """A world that only one side has."""
 
-    items: dict[str, list[str]] | None = None
-    """By place, in the game's words; None if no such world was found."""
+    cells: Sequence[Mark] | None = None
+    """Those that hold in it; None if no such world was found."""
     details: Sequence[str] = ()
     certain: bool = True
     """False when none was found, and yet there may be one."""
 
     @classmethod
-    def of(cls, sheet: Sheet, atoms: Sequence[str]) -> "Example":
-        true = set(map(parse, atoms))
-        items: dict[str, list[str]] = {}
-        for cell, mark in sheet.cells.items():
-            if ("holds", *cell) in true:
-                items.setdefault(mark.place, []).append(mark.item)
-        return cls(items, [atom for atom in atoms if atom.startswith("detail(")])
+    def of(cls, sheet: Sheet, atoms: Collection[str]) -> "Example":
+        cells = [mark for cell, mark in sheet.cells.items() if show(("holds", *cell)) in atoms]
+        return cls(cells, [atom for atom in atoms if atom.startswith("detail(")])
 
     def to_dict(self) -> dict[str, Any] | None:
-        if self.items is None:
-            return None
-        cells = [{"place": place, "item": item} for place, items in self.items.items() for item in items]
-        return {"cells": cells, "details": self.details}
+        cells = [{"place": mark.place, "item": mark.item} for mark in self.cells or ()]
+        return None if self.cells is None else {"cells": cells, "details": self.details}
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,8 +148,6 @@ def _example(side: Sheet | Conflict, log: Log, seed: int) -> Example:
     """
     if isinstance(side, Conflict):
         return Example()
-    if log.knowledge is None:  # known already, and it may have been hard to prove
-        return Example.of(side, side.knowledge.columns(1, seed).atoms_of(0))
     own, other, judge = side.knowledge.program, log.program, Solver(log.program)
     # A kind of detail that only one program has tells its worlds apart, and neither adds nor removes any.
     details = [[term for (term,) in program.atoms(*DETAIL)] for program in (own, other)]
@@ -167,9 +159,9 @@ def _example(side: Sheet | Conflict, log: Log, seed: int) -> Example:
 
     def among(most: int) -> Example:
         worlds = side.knowledge.columns(most, seed)
-        for atoms in map(worlds.atoms_of, range(worlds.size)):
-            true = set(atoms)
-            if not judge.satisfiable([literal if name in true else -literal for name, literal in compared.items()]):
+        for atoms in map(dict.fromkeys, map(worlds.atoms_of, range(worlds.size))):
+            as_drawn = [literal if name in atoms else -literal for name, literal in compared.items()]
+            if not (log.knowledge and judge.satisfiable(as_drawn)):
                 return Example.of(side, atoms)
         return Example(certain=worlds.complete)
 
@@ -177,7 +169,7 @@ def _example(side: Sheet | Conflict, log: Log, seed: int) -> Example:
         return found
     with suppress(OutOfBudgetError):
         atoms = _search(own, other.circuit, compared)
-        return Example() if atoms is None else Example.of(side, atoms)
+        return Example() if atoms is None else Example.of(side, dict.fromkeys(atoms))
     return among(_MANY)
 
 

@@ -1,6 +1,5 @@
 """A log to where its sheet's time goes: the rules that cost most to ground, and the way that its worlds are counted."""
 
-import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,12 +8,11 @@ from typing import Any, NamedTuple
 
 from pyreason.analysis.argument.claims import CitedRule, rules_at
 from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.engine.ground import sandbox
-from pyreason.engine.ground.grounder import MARK, ground_each
-from pyreason.engine.ground.grounding import RULE, fact_text
+from pyreason.engine.ground.grounder import MARK
+from pyreason.engine.ground.grounding import RULE, fact_text, timed_aspif
 from pyreason.engine.rules.files import statements_in
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.scan import bare, refuse_directives, without_comments
+from pyreason.engine.rules.scan import bare, without_comments
 from pyreason.engine.rules.statements import Statement, predicate_of
 from pyreason.engine.rules.tracing import originals
 from pyreason.limits import check_size
@@ -29,9 +27,6 @@ class Expense(NamedTuple):
     rules: int
     """Ground ones, facts included."""
     seconds: float
-
-    def to_dict(self) -> dict[str, Any]:
-        return self.rule._asdict() | {"ground_rules": self.rules, "seconds": self.seconds}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +48,7 @@ class Profile:
             "consistent": knowledge is not None,
             "ground_rules": self.ground_rules,
             "seconds": {"grounding": self.grounding, "counting": self.counting},
-            "rules": [each.to_dict() for each in self.expenses],
+            "rules": [rule._asdict() | {"ground_rules": count, "seconds": time} for rule, count, time in self.expenses],
             "counting": knowledge
             and {
                 "method": knowledge.method,
@@ -82,11 +77,9 @@ def _expenses(log: Log) -> list[Expense]:
     for number, (rule, statement) in enumerate(_statements(log)):
         copies[rule].append(_with_new_head(statement, number))
     check_size(len(copies), _MOST_RULES, "rules that can be profiled")
-    refuse_directives(text := rules.text + fact_text([*log.game.setup.facts, *log.facts()]), rules.title)
-    with sandbox.worker() as worker:
-        texts = list(map("\n".join, copies.values()))
-        timings = worker.run(f"profiling {rules.title}", ground_each, text, texts, worker.scratch.path)
-        parts = re.split(f"^{MARK}$", worker.scratch.take(), flags=re.MULTILINE)[1:]
+    text = rules.text + fact_text([*log.game.setup.facts, *log.facts()])
+    aspif, timings = timed_aspif(text, rules, list(map("\n".join, copies.values())))
+    parts = aspif.rpartition("\n1 ")[0].split(f"\n{MARK}")[1:]  # without the fact that closes the numbering
     expenses = map(Expense, copies, (part.count("\n1 ") for part in parts), timings)
     return [each for each in expenses if each.rules or each.seconds >= 0.01]
 

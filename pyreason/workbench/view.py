@@ -1,6 +1,8 @@
 """The workbench in a terminal: a file's faults, what an edit changes, test results and profiles."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from pathlib import PurePath
 from textwrap import shorten
 
@@ -105,13 +107,15 @@ def _mark(mark: Mark | None, change: CellChange) -> Text:
 
 
 def _example(example: Example, verb: str) -> list[RenderableType]:
-    if example.items is None:
+    if example.cells is None:
         return [
             f"It {verb} no world."
             if example.certain
             else f"No world that it {verb} was found, but a rare one may exist."
         ]
-    rows = [(place, ", ".join(items)) for place, items in example.items.items()]
+    rows = [
+        (place, ", ".join(mark.item for mark in marks)) for place, marks in groupby(example.cells, attrgetter("place"))
+    ]
     rows += [("", detail) for detail in example.details]
     return [f"A world that it {verb}:", Padding.indent(tabulated(rows or [("", "(nothing holds)")], TEXT, TEXT), 2)]
 

@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 import pyreason
-from pyreason import limits
+from pyreason import cache, limits
 from pyreason.engine.ground import sandbox
 from pyreason.engine.rules import files
-from pyreason.engine.rules.files import _cached, shipped_rules
+from pyreason.engine.rules.files import shipped_rules
 from tests.support import ROOT
 
 
@@ -42,12 +42,12 @@ def test_an_edit_counts_at_once_in_a_running_process(asp, kripke):
 
 def test_a_damaged_note_of_the_parse_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setenv("PYREASON_CACHE", str(tmp_path))
-    assert _cached("asp/a.lp", "a.", lambda: ["first"]) == ["first"]
-    assert _cached("asp/a.lp", "a.", lambda: ["second"]) == ["first"]
+    assert cache.kept(lambda: ["first"], "parsed", "a.") == ["first"]
+    assert cache.kept(lambda: ["second"], "parsed", "a.") == ["first"]
     (note,) = tmp_path.glob("kept/parsed-*")
     for damaged in (note.read_bytes().replace(b"first", b"fist"), b"[1", b""):
         note.write_bytes(damaged)
-        assert _cached("asp/a.lp", "a.", lambda: ["again"]) == ["again"]
+        assert cache.kept(lambda: ["again"], "parsed", "a.") == ["again"]
 
 
 def test_a_second_process_parses_no_shipped_file(tmp_path, monkeypatch):

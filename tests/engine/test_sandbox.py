@@ -115,7 +115,7 @@ def test_a_worker_that_died_while_idle_is_replaced(write, kripke):
     assert worlds(kripke, write("a.lp", "a.")) == 300
     (idle,) = workers()
     idle.kill()
-    wait_for(lambda: ended(idle))
+    wait_for(lambda: ended(idle) and not sandbox._idle[0].is_alive)  # a thread must notice that the pipe has closed
     assert worlds(kripke, write("b.lp", "b.")) == 300
 
 
@@ -151,9 +151,10 @@ def test_without_files_in_memory_a_temporary_one_is_used_and_removed(write, krip
 
 
 @posix_only
-def test_a_ground_program_that_is_cut_short_is_never_used():
+def test_a_ground_program_that_is_cut_short_is_never_used(monkeypatch, tmp_path):
     import resource
 
+    monkeypatch.setenv("PYREASON_CACHE", str(tmp_path))
     run = subprocess.run(
         [sys.executable, "-B", "-m", "pyreason", "sheet", EXAMPLES / "clue.log"],
         capture_output=True,

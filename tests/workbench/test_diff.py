@@ -64,9 +64,9 @@ def test_one_world_in_billions_is_found():
     hands = {"ann": "mustard plum green peacock scarlett dagger", "bob": "pipe revolver rope wrench hall study"}
     atoms = [f"holds({player}, {card})" for player, cards in hands.items() for card in cards.split()]
     other = edited(log, add=f":- {', '.join(atoms)}, holds(envelope, lounge).")
-    found = compare(log, other).removed.items
-    assert {card.lower() for card in found["Ann"] + found["Bob"]} == set(" ".join(hands.values()).split())
-    assert "Lounge" in found["envelope"]
+    found = cells(compare(log, other).removed.to_dict())
+    assert {card.lower() for place, card in found if place in ("Ann", "Bob")} == set(" ".join(hands.values()).split())
+    assert ("envelope", "Lounge") in found
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -80,8 +80,8 @@ def test_the_worlds_shown_are_those_that_clingo_alone_finds(write, monkeypatch, 
     difference = compare(*logs)
     for example, only in ((difference.removed, before - after), (difference.added, after - before)):
         assert example.certain
-        assert (example.items is None) == (not only)
-        assert not only or {f"holds({place},a)" for place in example.items} in only
+        assert (example.cells is None) == (not only)
+        assert not only or {f"holds({mark.place},a)" for mark in example.cells} in only
 
 
 def test_an_edit_that_clashes_with_the_log_says_so(cli, write):

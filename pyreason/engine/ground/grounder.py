@@ -13,46 +13,33 @@ MARK = "6 1 1"
 """aspif for "assume atom 1", which no rule file can ask for."""
 
 
-def write_aspif(text: str, path: str) -> None:
-    """Ground into a file, in clingo's own exchange format."""
+def write_aspif(text: str, parts: Sequence[str], path: str) -> list[float]:
+    """Ground into a file, in clingo's own exchange format.
+
+    For a profile, each of the `parts` is then grounded alone, after a `MARK`. Returns the seconds that each took.
+    """
+    timings = []
+    # On Windows clingo opens a path as narrow text, so a folder such as "Zoë" is entered instead of named.
+    folder, name = ("", path) if path.isascii() else os.path.split(path)
     with _control() as control:
-        _write_to(path, control)
+        with chdir(folder) if folder else nullcontext():
+            control.register_backend(clingo.BackendType.Aspif, name, replace=True)
         with control.backend() as backend:
             close_numbering(backend)  # atom 1 is TRUE
         control.add(text)
-        control.ground([("base", [])])
-        with control.backend() as backend:
-            close_numbering(backend)
-        control.solve()  # solves nothing, the solver being replaced, but ends the program
-
-
-def ground_each(text: str, parts: Sequence[str], path: str) -> list[float]:
-    """Ground the text into a file, and then each part alone, after a `MARK`. Gives the seconds that each part took."""
-    timings = []
-    with _control() as control:
-        _write_to(path, control)
-        with control.backend() as backend:
-            close_numbering(backend)
-        control.add(text)
         for number, part in enumerate(parts):
             control.add(f"part{number}", [], part)
-        control.ground([("base", [])])
+        control.ground()
         for number in range(len(parts)):
             with control.backend() as backend:
                 backend.add_assume([1])
             start = time.thread_time()
             control.ground([(f"part{number}", [])])
             timings.append(time.thread_time() - start)
-        control.solve()
-    del control, backend
+        with control.backend() as backend:
+            close_numbering(backend)
+        control.solve()  # solves nothing, the solver being replaced, but ends the program
     return timings
-
-
-def _write_to(path: str, control: clingo.Control) -> None:
-    """On Windows clingo opens a path as narrow text, so a folder such as "Zoë" is entered instead of named."""
-    folder, name = ("", path) if path.isascii() else os.path.split(path)
-    with chdir(folder) if folder else nullcontext():
-        control.register_backend(clingo.BackendType.Aspif, name, replace=True)
 
 
 def close_numbering(backend: clingo.Backend) -> None:
@@ -83,7 +70,7 @@ def undefined_operations(text: str) -> list[int]:
     options = ["--warn=none", "--warn=operation-undefined"]
     control = clingo.Control(options, lambda _, note: notes.append(note), message_limit=200)
     control.add(text)
-    control.ground([("base", [])])
+    control.ground()
     return [at for note in notes for at, _, _ in notes_in(note, text)]
 
 

@@ -1,10 +1,13 @@
 """Rules and facts to a ground program, by way of the sandbox."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 
+import clingo
+
+from pyreason import cache
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import write_aspif
 from pyreason.engine.ground.program import Program
@@ -38,7 +41,9 @@ def _statement(fact: Term, guard: str = "") -> str:
     return f"{show(fact)}{guard}."
 
 
-def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Iterable[Term]] | None = None) -> Program:
+def ground(
+    rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Iterable[Term]] | None = None, lasting: bool = False
+) -> Program:
     """Each group of `guarded` facts holds only while its literal in `Program.guards` is assumed."""
     facts, guarded = list(facts), {key: list(group) for key, group in (guarded or {}).items()}
     given = frozenset(map(predicate_of, chain(facts, *guarded.values(), ((GUARD, key) for key in guarded))))
@@ -47,7 +52,7 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
         # A user's program without facts has few rules that cannot fire, and may have too many to read them all.
         if (RULE, 1) not in given and (given or rules.sources[0].shipped):
             with suppress(ClingoError):  # the whole text fails too, and has the lines that a message needs
-                return ground_text(text_of_statements(live_statements(rules, given), rules) + text, rules)
+                return ground_text(text_of_statements(live_statements(rules, given), rules) + text, rules, lasting)
         return ground_text(rules.text + text, rules)
     except ClingoError as error:
         raise RuleError(*faults_of(error, rules.text, without_comments(rules.text), rules.locate)) from None
@@ -55,12 +60,19 @@ def ground(rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Itera
         raise LogError(f"a name holds {error.object[error.start]!a}, which is only half of a character") from None
 
 
-def ground_text(text: str, rules: Rules) -> Program:
-    """Ground some text that was taken from `rules`."""
+def ground_text(text: str, rules: Rules, lasting: bool = False) -> Program:
+    """Ground some text that was taken from `rules`. A `lasting` grounding of the shipped rules is kept on disk."""
+    if lasting and not rules.extended:
+        return Program(cache.kept(lambda: timed_aspif(text, rules)[0], "ground", clingo.__version__, text))
+    return Program(timed_aspif(text, rules)[0])
+
+
+def timed_aspif(text: str, rules: Rules, parts: Sequence[str] = ()) -> tuple[str, list[float]]:
+    """See `write_aspif`."""
     refuse_directives(text, rules.title)
     try:
         with sandbox.worker() as worker:
-            worker.run(f"grounding {rules.title}", write_aspif, text, worker.scratch.path)
+            timings = worker.run(f"grounding {rules.title}", write_aspif, text, parts, worker.scratch.path)
             aspif = worker.scratch.take()
     except LimitError as error:
         raise LimitError(f"{error}{runaway_hint(rules)}") from None
@@ -72,4 +84,4 @@ def ground_text(text: str, rules: Rules) -> Program:
             parse(name)
         except ValueError:
             raise LogError(f"{name[:40]}... is nested too deeply to be read", source=rules.title) from None
-    return Program(aspif)
+    return aspif, timings

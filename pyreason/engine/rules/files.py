@@ -3,12 +3,11 @@
 import os
 import re
 from bisect import bisect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import TypeVar, cast
 
 import clingo
 
@@ -28,7 +27,6 @@ from pyreason.logs.words import listing, quoted
 
 RULE_SUFFIXES = (".lp", ".lp4", ".asp", ".clingo")
 
-_Result = TypeVar("_Result")
 _Stamp = tuple[int, int] | None
 _kept: dict[Path, tuple["Rules", dict[str, _Stamp]]] = {}
 
@@ -158,12 +156,17 @@ def made_rules(name: str, lines: Sequence[str]) -> Rules:
 
 
 def shipped_rules(file: str) -> Rules:
-    """`file` is a path inside `asp/`. It is read again after an edit, which a prompt or a notebook may outlive."""
+    """`file` is a path inside `asp/`. It is read again after an edit, which a prompt or a notebook may outlive.
+
+    Every command reads a dozen of these files, so the result is kept on disk too, as Python keeps its bytecode.
+    """
     path = shipped("asp") / file
-    if path not in _kept or any(_stamp(each) != stamp for each, stamp in _kept[path][1].items()):
+    kept = _kept.get(path) or cache.load("rules", clingo.__version__, path)
+    if not kept or any(_stamp(each) != stamp for each, stamp in kept[1].items()):
         reader = _Reader(shipped("asp"))
-        _kept[path] = reader.rules(path, in_asp=True), reader.stamps
-    return _kept[path][0]
+        cache.store(kept := (reader.rules(path, in_asp=True), reader.stamps), "rules", clingo.__version__, path)
+    _kept[path] = kept
+    return kept[0]
 
 
 def rule_texts() -> dict[str, str]:
@@ -281,26 +284,16 @@ def statements_in(text: str, name: str = "the rules") -> list[Statement]:
         refuse_directives(text, name)
         return sandbox.run(f"reading {name}", syntax.statements, text)
 
-    return _cached(name, (Statement._fields, text), parse)
+    return (
+        cache.kept(parse, "parsed", clingo.__version__, Statement._fields, text) if name.startswith("asp/") else parse()
+    )
 
 
 @lru_cache(maxsize=256)
 def mistakes_in(text: str, name: str) -> list[Fault]:
     """Each file is parsed alone, so that one that stops in mid-rule cannot run on into the next."""
     try:
-        _cached(name, text, lambda: sandbox.run(f"reading {name}", proofread, text) or "sound")  # None is never kept
+        sandbox.run(f"reading {name}", proofread, text)
     except ClingoError as error:
         return faults_of(error, text, without_comments(text), partial(fault_in, text, name))
     return []
-
-
-def _cached(file: str, key: object, parse: Callable[[], _Result]) -> _Result:
-    """What clingo makes of a file in `asp/` is kept on disk, as Python keeps its bytecode, and made again if damaged.
-
-    Every command reads a dozen of these files, which would take a tenth of its time.
-    """
-    if not file.startswith("asp/"):
-        return parse()
-    if (result := cache.load("parsed", clingo.__version__, key)) is None:
-        cache.store(result := parse(), "parsed", clingo.__version__, key)
-    return cast(_Result, result)

@@ -23,7 +23,7 @@ def open_entry(setup: Setup, me: Term | None = None, header: Program | None = No
     statements = rules_reading(setup.rules, setup.facts, _OPEN)
     if crc32("".join(each.text for each in statements).encode()) != _TESTED:
         return None
-    header = header or setup.ground()
+    header = header or setup.catalogue(())
     players, cards = [player for (player,) in header.facts("player", 1)], [card for card, _ in header.facts("card", 2)]
     answers = {("suggest", player, ANY_LIST): ("answered", "nobody", "unseen") for player in players}
     answers |= {("ask", one, other, ANY_LIST): ("answered", "unseen") for one in players for other in players}

@@ -13,8 +13,6 @@ from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, StrPath
 from pyreason.limits import DEFAULT_SECONDS, MAX_PLAYERS, check_size, time_limit
 from pyreason.logs.decoding import read_text
-from pyreason.logs.header import Field
-from pyreason.logs.lines import Line
 from pyreason.logs.names import player_names
 from pyreason.model.game import Game
 from pyreason.play.host import Host
@@ -56,19 +54,18 @@ def _venue(
         folder = Path(setup).parent
         game = read_log(read_text(Path(setup)), fspath(setup), folder, options).game
         if header:
-            public = "\n".join(field.line.text for field in game.header.fields if field.key not in kind.private_keys)
+            public = "\n".join(field.line.text for field in game.header.without(kind.private_keys).fields)
             game = _game_from_text(name, seats, public, header, folder, options)
     game.check_playable()
     if Path(game.name).name != Path(name).name:
         raise LogError(f"the setup is a game of {game.name}, not of {name}")
-    players = game.header.players()[0].names if game.header.get("players") else player_names(seats)
+    public = game.header.without(kind.private_keys)
+    players = public.players()[0].names if public.get("players") else player_names(seats)
     if len(players) != seats:
         raise LogError(f"name a strategy for each of the setup's players: it has {len(players)}, not {seats}")
-    fields = tuple(field for field in game.header.fields if field.key not in kind.private_keys)
-    if game.built_in and "players" in game.header_keys and not game.header.get("players"):  # played alone
-        named = ", ".join(players)
-        fields += (Field("players", named, Line(fields[-1].line.number + 1, f"players: {named}")),)
-    return Venue(type(game), game.name, fields, game.written, tuple(players), folder)
+    if game.built_in and not public.get("players"):  # played alone
+        public = public.plus(f"players: {', '.join(players)}")
+    return Venue(type(game), game.name, public.fields, game.written, players, folder)
 
 
 def _key(line: str) -> str:

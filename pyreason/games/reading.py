@@ -7,7 +7,7 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
-from pyreason.engine.rules.files import Rules, names_rule_file
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.rules.vocabulary import CELL, HOLDS, waits_for_players
@@ -15,7 +15,7 @@ from pyreason.errors import LogError, located
 from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, rules_of, with_facts
 from pyreason.logs.decoding import check_bytes
-from pyreason.logs.header import COMMON_KEYS, Field, Header, as_field, is_key, misspelt_key
+from pyreason.logs.header import COMMON_KEYS, Header, as_field, is_key, misspelt_key
 from pyreason.logs.lines import Line, keyword_of, numbered_lines, split_lines
 from pyreason.logs.words import quoted
 from pyreason.model.game import Game, has_constant
@@ -35,9 +35,7 @@ def read_lines(
     lines: Sequence[Line], last_line: int, source: str, folder: Path | None = None, options: RuleOptions | None = None
 ) -> Log:
     with located(source=source):
-        start, game_field = _game_line(lines)
-        with game_field.reading():
-            name = find_game(game_field.value)
+        start, name = _game_line(lines)
         built_in = name in GAMES
         keys = keys_above = COMMON_KEYS + game_class(name).header_keys
         first, end = _end_of_title(lines, start, keys), start + 1
@@ -51,10 +49,10 @@ def read_lines(
                 keys_above = COMMON_KEYS
                 first = _end_of_title(lines, start, keys_above)
                 header = _header_of(lines[first:end])
-            if has_constant(rules, "fact"):  # a move of that name is no header line
-                owns = kind(name, header, rules).owns
+            if (facts := [*header.starting_with("fact")]) and has_constant(rules, "fact"):
+                owns = kind(name, header, rules).owns  # a move of that name is no header line
                 header = Header(
-                    [each for each in header.fields if each.key != "fact" or not owns("fact", each.line.text)]
+                    [each for each in header.fields if not (each in facts and owns("fact", each.line.text))]
                 )
             game = kind(name, header, with_facts(rules, header, source))
             game.check_house_rules()
@@ -76,7 +74,7 @@ def _end_of_title(lines: Sequence[Line], game_line: int, keys: Sequence[str]) ->
 
 
 def _header_of(lines: Sequence[Line]) -> Header:
-    return Header([field for line in lines if not _expects(line) and (field := as_field(line))])
+    return Header.of(filterfalse(_expects, lines))
 
 
 def _class_of(name: str, rules: Rules) -> type[Game[Any]]:
@@ -105,19 +103,23 @@ def _header_field(line: Line, keys: Sequence[str], but: str = "") -> bool:
     return field is not None and field.key != but and is_key(field.key, keys)
 
 
-def _game_line(lines: Sequence[Line]) -> tuple[int, Field]:
-    found = [(at, field) for at, line in enumerate(lines[:100]) if (field := as_field(line)) and field.key == "game"]
-    if not found:
-        misspelt = next(filter(None, (misspelt_key(line, ["game"], anything=False) for line in lines[:20])), None)
-        names = list(GAMES)
-        cause = f'a log begins with a line such as "game: {names[0]}"; the games are {", ".join(names)}, or a .lp file'
-        raise misspelt or LogError(cause, lines[0].number if lines else 1)
-    if len(found) > 1 and found[0][0] == 0 and not names_rule_file(found[0][1].value):
-        try:
-            find_game(found[0][1].value)
-        except LogError:  # a title such as "Game: Friday night"
-            return found[1]
-    return found[0]
+def _game_line(lines: Sequence[Line]) -> tuple[int, str]:
+    """Where it is, and the game that it names. The first line may be a title such as "Game: Friday night"."""
+    fault = None
+    for at, field in enumerate(map(as_field, lines[:100])):
+        if field and field.key == "game":
+            try:
+                with field.reading():
+                    return at, find_game(field.value)
+            except LogError as error:
+                if at:
+                    raise
+                fault = error
+    misspelt = (misspelt_key(line, ["game"], anything=False) for line in lines[:20])
+    cause = (
+        f'a log begins with a line such as "game: {next(iter(GAMES))}"; the games are {", ".join(GAMES)}, or a .lp file'
+    )
+    raise fault or next(filter(None, misspelt), LogError(cause, lines[0].number if lines else 1))
 
 
 def _check_title(lines: Sequence[Line], game: Game[Any], keys: Sequence[str]) -> None:
@@ -149,6 +151,6 @@ def read_program(path: Path, options: RuleOptions) -> Log:
 
 def own_game(name: str, rules: Rules, header: str = "", may_be_plain: bool = True) -> Log:
     """A game with these rules and header lines and, so far, no entries. Its house rules are not checked."""
-    fields = [field for line in numbered_lines(header, "<log>") if (field := as_field(line))]
+    stated = Header.of(numbered_lines(header, "<log>"))
     kind = _class_of(name, rules) if may_be_plain else game_class(name)
-    return Log(kind(name, Header(fields), rules), (), "<log>", len(fields))
+    return Log(kind(name, stated, rules), (), "<log>", len(stated.fields))

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from typing import TypeVar
+from functools import lru_cache
+from itertools import starmap
+from typing import NamedTuple, TypeVar
 
-from pyreason.errors import LogError, located
+from pyreason.errors import LogError, MissingLineError, located
 from pyreason.limits import MAX_PLAYERS, check_size
 from pyreason.logs.lines import Line
 from pyreason.logs.names import Names, is_near, unknown
@@ -21,8 +22,7 @@ _MARKS = re.compile(r"\s*[,;]\s*")
 _AND = re.compile(r"(?:^|\s+)(?:and|&)\s+", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     key: str
     """In lower case, with single spaces."""
     value: str
@@ -48,6 +48,7 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
+@lru_cache(maxsize=256)
 def as_field(line: Line) -> Field | None:
     key, colon, value = plain(line.text).partition(":")
     if not colon:
@@ -67,10 +68,21 @@ class Header:
         self.fields = tuple(fields)
         self._by_key: dict[str, Field] = {}
         for field in fields:
-            if field.key in self._by_key and field.key not in REPEATABLE:
-                earlier = self._by_key[field.key].line.number
-                raise LogError(f'"{field.key}:" was already given on line {earlier}', field.line.number)
+            if (earlier := self._by_key.get(field.key)) and field.key not in REPEATABLE:
+                raise LogError(f'"{field.key}:" was already given on line {earlier.line.number}', field.line.number)
             self._by_key[field.key] = field
+
+    @classmethod
+    def of(cls, lines: Iterable[Line]) -> "Header":
+        return cls([*filter(None, map(as_field, lines))])
+
+    def plus(self, *lines: str) -> "Header":
+        """With these lines at its end. Each replaces any that has its key."""
+        added = Header.of(starmap(Line, enumerate(lines, len(self.fields) + 1)))
+        return Header([*self.without(added._by_key).fields, *added.fields])
+
+    def without(self, keys: Collection[str]) -> "Header":
+        return Header([field for field in self.fields if field.key not in keys])
 
     def get(self, key: str) -> Field | None:
         """None too for a key that was left empty, as in a form."""
@@ -79,7 +91,7 @@ class Header:
 
     def require(self, key: str, example: str) -> Field:
         if not (field := self.get(key)):
-            raise self.fault(key, f'the header needs a line such as "{key}: {example}"')
+            raise self.fault(key, f'the header needs a line such as "{key}: {example}"', MissingLineError)
         return field
 
     def starting_with(self, word: str) -> Iterator[Field]:
@@ -92,9 +104,9 @@ class Header:
         with field.reading():
             return parse(field.value)
 
-    def fault(self, key: str, cause: str) -> LogError:
+    def fault(self, key: str, cause: str, kind: type[LogError] = LogError) -> LogError:
         """An error on that key's line, or without one on the header's last."""
-        return LogError(cause, self._by_key.get(key, self.fields[-1]).line.number)
+        return kind(cause, self._by_key.get(key, self.fields[-1]).line.number if self.fields else None)
 
     def choice(self, key: str, options: Iterable[str], default: str) -> str:
         return self.read(key, lambda value: Names(f'value for "{key}:"', options).find(value), default)

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property, lru_cache
+from heapq import nlargest
+from operator import eq
 
 from pyreason.errors import LogError
 from pyreason.logs.words import Words, joined, listing, quoted, words
@@ -14,7 +16,9 @@ _ALIKE = 0.66
 
 
 def nearest(text: str, names: Iterable[str], count: int = 3) -> list[str]:
-    by_key, typed = {name.casefold(): name for name in names}, text.casefold()[:80]
+    typed = text.casefold()[:80]
+    # A game may have a million moves, so only a few hundred are compared closely.
+    by_key = {name.casefold(): name for name in nlargest(200, names, lambda name: sum(map(eq, typed, name.casefold())))}
     close = get_close_matches(typed, by_key, count, cutoff=0.5) or get_close_matches(typed, by_key, count, cutoff=0)
     return [by_key[key] for key in close]
 

@@ -1,18 +1,17 @@
 """Entries of the form `MOVE: ANSWER`. Each side is a ground term, or the phrase that `wording/3` gives for one."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from heapq import nlargest
 
-from pyreason.engine.rules.vocabulary import WORDING_KINDS
 from pyreason.engine.terms import Function, Term, name_term, parse, show, sort_key, text_of
 from pyreason.errors import LogError
 from pyreason.logs.names import unknown
 from pyreason.logs.words import plain, quoted
 
-_BEFORE_COLON = re.compile(r'(?:[^":]|"(?:[^"\\]|\\.)*"|")*+')
+_MOVE_AND_ANSWER = re.compile(r'^((?:[^":]|"(?:[^"\\]|\\.)*"|")*+):?(.*)', re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _BETWEEN_SEMICOLONS = re.compile(rf"(?:{_STRING.pattern}|[^;；])+")
 _CAPITALISED = re.compile(r"(?<![\w'])_*[A-Z][\w']*")
@@ -31,17 +30,20 @@ class Turn:
 
 
 class Phrases:
-    def __init__(self, facts: Iterable[Function], file: str = "", names: Mapping[Term, str] | None = None) -> None:
+    def __init__(self, facts: Iterable[Function] = (), names: Mapping[Term, str] = {}) -> None:
         """`facts` are the arguments of `wording/3`. Of a term's several texts, all are read and one is written.
 
-        A piece that is one of the players is written as their name in `names`.
+        A text may be a tuple of pieces. A piece that is one of the players is written as their name in `names`.
         """
-        self._texts: dict[str, dict[Term, str]] = {kind: {} for kind in WORDING_KINDS}
-        self._terms: dict[str, dict[str, Term]] = {kind: {} for kind in WORDING_KINDS}
-        self._loosely: dict[str, dict[str, set[Term]]] = {kind: {} for kind in WORDING_KINDS}
-        for kind, term, text in facts:
-            if kind in WORDING_KINDS:
-                self._add(kind, term, _joined(text, names or {}), file)
+        self._texts = defaultdict[str, dict[Term, str]](dict)
+        self._terms: dict[tuple[Term, str], Term] = {}
+        self._loosely = defaultdict[tuple[str, str], set[Term]](set)
+        for kind, term, worded in facts:
+            pieces = worded[1:] if isinstance(worded, tuple) and not worded[0] else [worded]
+            text = plain("".join(names.get(piece) or text_of(piece) for piece in pieces))
+            self._texts[kind].setdefault(term, text)
+            if kind in _BARRED:
+                self._make_readable(kind, term, text)
         self.arguments: dict[str, list[dict[Term, str]]] = {}
         """By a move's name: for each of its arguments, the words of the terms that may stand there."""
         for term in sorted(self._texts["argument"], key=sort_key):
@@ -51,17 +53,15 @@ class Phrases:
                     words += ({} for _ in range(position - len(words)))
                     words[position - 1][value] = self._texts["argument"][term]
 
-    def _add(self, kind: str, term: Term, text: str, file: str) -> None:
-        if kind in _BARRED:
-            stated = f"the rules word the {kind} {show(term)} as {quoted(text)}"
-            if not _loose(text) or set(text) & set(_BARRED[kind]):
-                cause = f"a log could not hold that: it must not be empty, or have any of {' '.join(_BARRED[kind])}"
-                raise LogError(f"{stated}, but {cause}", source=file)
-            place = show(term[:3]) if kind == "argument" and isinstance(term, tuple) else ""
-            if (other := self._terms[kind].setdefault(place + text.rstrip("."), term)) != term:
-                raise LogError(f"{stated}, and {show(other)} too, so a log could not tell them apart", source=file)
-            self._loosely[kind].setdefault(_loose(text), set()).add(term)
-        self._texts[kind].setdefault(term, text)
+    def _make_readable(self, kind: str, term: Term, text: str) -> None:
+        stated = f"the rules word the {kind} {show(term)} as {quoted(text)}"
+        if not _loose(text) or set(text) & set(_BARRED[kind]):
+            cause = f"it must not be empty, or have any of {' '.join(_BARRED[kind])}"
+            raise LogError(f"{stated}, but a log could not hold that: {cause}")
+        place = term[:3] if kind == "argument" and isinstance(term, tuple) else kind
+        if (other := self._terms.setdefault((place, text.rstrip(".")), term)) != term:
+            raise LogError(f"{stated}, and {show(other)} too, so a log could not tell them apart")
+        self._loosely[kind, _loose(text)].add(term)
 
     def say(self, kind: str, term: Term, otherwise: str | None = None) -> str:
         return self._texts[kind].get(term) or (kind == "move" and self.spelt(term)) or otherwise or show(term)
@@ -84,47 +84,36 @@ class Phrases:
     def texts(self, kind: str) -> Collection[str]:
         return self._texts[kind].values()
 
-    def read(self, kind: str, text: str, as_term: Callable[[], Term]) -> Term:
-        """The term that is worded so, whatever the letter case and spacing; or else the one that `as_term` reads."""
-        if not (self._texts[kind] or self._texts["move"] or self.arguments):
-            return as_term()
-        if (term := self._terms[kind].get(text.rstrip("."))) is not None:
-            return term
-        if len(alike := self._loosely[kind].get(_loose(text), ())) == 1:
-            return next(iter(alike))
+    def read(self, kind: str, text: str) -> Term:
+        """The move or the answer that is worded so, whatever the letter case and spacing; or else that term."""
+        worded = self._texts[kind] or self._texts["move"] or self.arguments
+        alike = self._loosely.get((kind, _loose(text)), ()) if worded else ()
+        if alike and (len(alike) == 1 or (kind, text.rstrip(".")) in self._terms):
+            return self._terms.get((kind, text.rstrip(".")), next(iter(alike)))
         try:
-            return (kind == "move" and self._read_spelt(text)) or as_term()
+            if kind == "answer":  # "1, 0" can only mean the tuple
+                return read_term(f"({text})", text, "an answer, as in MOVE: ANSWER")
+            return self._read_spelt(text) or read_term(text, text, "a move, as in MOVE: ANSWER")
         except LogError:
-            if kind == "answer" and text.isascii() and text.isalpha():  # in a log of words, "Miss" is the answer miss
+            if worded and kind == "answer" and text.isascii() and text.isalpha():  # "Miss" is the answer miss
                 return name_term(text)
             if not self._texts[kind] or "(" in text or (kind == "answer" and text.isdecimal()):
                 raise
-            raise unknown(kind, text, likeliest(text, self.texts(kind))) from None
+            raise unknown(kind, text, self.texts(kind)) from None
+
+    def read_turn(self, text: str) -> Turn:
+        """Its move and its answer may each be a term or a phrase."""
+        with suppress(LogError):
+            return self._turn(text)  # as typed first, since a string may hold any mark
+        return self._turn(plain(text))
+
+    def _turn(self, text: str) -> Turn:
+        move, answer = map(str.strip, _MOVE_AND_ANSWER.split(text.strip().removesuffix("."))[1:3])
+        missed = not answer or (answer == "?" and ("answer", "?") not in self._loosely)
+        return Turn(self.read("move", move), None if missed else self.read("answer", answer))
 
 
-def read_turn(text: str, phrases: Phrases | None = None) -> Turn:
-    """Its move and its answer may each be a term, or one of the `phrases`."""
-    with suppress(LogError):
-        return _read(text, phrases or Phrases(()))  # as typed first, since a string may hold any mark
-    return _read(plain(text), phrases or Phrases(()))
-
-
-def _read(text: str, phrases: Phrases) -> Turn:
-    text = text.strip().removesuffix(".")
-    before = _BEFORE_COLON.match(text)
-    assert before
-    move, answer = before[0].strip(), text[before.end() + 1 :].strip()
-    made = phrases.read("move", move, lambda: read_term(move, move, "a move, as in MOVE: ANSWER"))
-    return Turn(made, _answer(answer, phrases) if answer else None)
-
-
-def _answer(text: str, phrases: Phrases) -> Term | None:
-    try:  # "1, 0" can only mean the tuple
-        return phrases.read("answer", text, lambda: read_term(f"({text})", text, "an answer, as in MOVE: ANSWER"))
-    except LogError:
-        if text == "?":  # an answer that was missed, unless the rules word one so
-            return None
-        raise
+read_turn = Phrases().read_turn
 
 
 def read_term(text: str, typed: str, what: str) -> Term:
@@ -153,16 +142,5 @@ def atoms_in(term: Term) -> Iterator[Term]:
         yield term
 
 
-def _joined(text: Term, names: Mapping[Term, str]) -> str:
-    """A tuple is its pieces, one after the other."""
-    pieces = text[1:] if isinstance(text, tuple) and not text[0] else (text,)
-    return plain("".join(names.get(piece) or text_of(piece) for piece in pieces))
-
-
 def _loose(text: str) -> str:
     return plain(text).casefold().replace(" ", "").rstrip(".")
-
-
-def likeliest(text: str, names: Collection[str]) -> list[str]:
-    """A few hundred that are worth comparing closely, since a game may have a million moves."""
-    return nlargest(200, names, key=lambda name: sum(map(str.__eq__, text, name)))

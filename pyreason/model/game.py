@@ -14,12 +14,12 @@ from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.setup import Setup
-from pyreason.engine.terms import Term, name_term, show, text_of
+from pyreason.engine.terms import Term, name_term, text_of
 from pyreason.errors import LogError
 from pyreason.limits import MAX_PLAYERS
-from pyreason.logs.header import Header, as_field
-from pyreason.logs.lines import Line
-from pyreason.logs.names import Names
+from pyreason.logs.header import Header
+from pyreason.logs.words import quoted
+from pyreason.model.entries import Turn
 
 if TYPE_CHECKING:
     from pyreason.engine.rules.conditions import Condition
@@ -40,15 +40,8 @@ class Given:
     condition: "Condition"
 
 
-@dataclass(frozen=True)
-class AddedMove:
+class AddedMove(Turn):
     """The event of `MOVE: ANSWER`, for a move that a house rule adds to a built-in game, whose code never gets one."""
-
-    move: Term
-    answer: Term | None
-
-    def __str__(self) -> str:
-        return show(self.move) if self.answer is None else f"{show(self.move)}: {show(self.answer)}"
 
 
 class Seats:
@@ -59,6 +52,11 @@ class Seats:
         self.names, self.me = header.players(reserved)
         self.players = self.names.names
         """In seat order."""
+        self.terms: dict[Term, str] = {}
+        for name in self.players:
+            if (other := self.terms.setdefault(term := name_term(name), name)) != name:
+                cause = f"the rules would know two players, {quoted(other)} and {quoted(name)}, as {term}"
+                raise header.fault("players", cause)
 
     def after(self, player: str) -> tuple[str, ...]:
         """The other players, from the one seated next."""
@@ -107,7 +105,11 @@ class Game(ABC, Generic[Event]):
         """As in a log's `game:` line."""
         self.built_in = bool(self.rule_file)
         self.header = header
-        self.added_moves = _added_moves(self.rule_file, rules)
+        self.added_moves: AddedMoves | None = None
+        if self.built_in and rules.extended:
+            from pyreason.model.added_moves import added_moves
+
+            self.added_moves = added_moves(rules, self.rule_file)
         self.rules = rules.plus(self.added_moves.evidence) if self.added_moves else rules
         self.written = rules
         """The rules as their author wrote them, without any that the reasoner adds."""
@@ -134,9 +136,7 @@ class Game(ABC, Generic[Event]):
 
     def with_header_lines(self, *lines: str) -> Self:
         """The same game under a header that says more. A line replaces any that has its key."""
-        added = [field for text in lines if (field := as_field(Line(len(self.header.fields) + 1, text)))]
-        kept = [field for field in self.header.fields if all(field.key != new.key for new in added)]
-        return self.remade(Header([*kept, *added]))
+        return self.remade(self.header.plus(*lines))
 
     @cached_property
     def cited(self) -> Rules:
@@ -228,10 +228,9 @@ class Game(ABC, Generic[Event]):
     def secret_in_words(self, terms: Sequence[Term]) -> str:
         return self.secret_name(terms)
 
+    @abstractmethod
     def find_cell(self, place: str, item: str, cells: Sequence[Cell]) -> Cell:
         """The cell that a user means, as in `why LOG PLACE ITEM`."""
-        places, items = [cell[0] for cell in cells], [cell[1] for cell in cells]
-        return _find("place", place, places, self.place_name), _find("item", item, items, self.item_name)
 
     def cell_named(self, atom: Term, cells: Sequence[Cell]) -> Cell | None:
         """The cell that holds exactly when this atom does."""
@@ -242,19 +241,6 @@ class Game(ABC, Generic[Event]):
         return [*self.place_names.values(), *self.item_names.values()]
 
 
-def _added_moves(rule_file: str, rules: Rules) -> "AddedMoves | None":
-    if not (rule_file and rules.extended):
-        return None
-    from pyreason.model.added_moves import added_moves
-
-    return added_moves(rules, rule_file)
-
-
 def has_constant(rules: Rules, name: str) -> bool:
     """Whether it is an argument somewhere in the rules."""
     return name in rules.text and bool(re.search(rf"[(,;=]\s*{name}\s*[),;]", without_comments(rules.text)))
-
-
-def _find(kind: str, text: str, terms: Sequence[Term], name_of: Callable[[Term], str]) -> Term:
-    named = {name_of(term): term for term in terms}
-    return named[text if text in named else Names(kind, named).find(text, prefix=True)]

@@ -52,7 +52,9 @@ class Lexicon:
         strangers, known = self.unknown_in(condition), self._given | self._outline.read
         for mention in condition.mentions:
             if mention.predicate not in known:
-                raise LogError(f"the rules have no {signature(mention.predicate)}{_nearest(mention.predicate, known)}")
+                raise LogError(
+                    f"the rules have no {signature(mention.predicate)}{nearest_hint(mention.predicate, known)}"
+                )
         for name in strangers:
             if cause := self._misspelling(name, self._names):
                 raise LogError(cause)
@@ -80,7 +82,7 @@ class Lexicon:
         known = self._given | INPUTS | ({ME} if PLAYER in self._given else set())
         mentions = [mention for statement in statements for mention in statement.body if mention.predicate not in known]
         for predicate, mention in {each.predicate: each for each in reversed(mentions)}.items():
-            hint = _nearest(predicate, known)
+            hint = nearest_hint(predicate, known)
             if predicate in (PLAYER, SEAT, ME):
                 hint = '; the reasoner gives it in a log that has "players:"'
             cause = f"{signature(predicate)} is used but never defined, so it is always false{hint}"
@@ -126,7 +128,7 @@ class Lexicon:
                 slip = any(_is_one_slip(name, other) for other, count in meant if count == arity)
                 fatal = self._rules.source_at(statement.line).house and (slip or name in dict(OUTPUTS | awaited & read))
                 way_out = f' (if it is meant, add "#defined {name}/{arity}.")' * fatal
-                cause = f"nothing reads {name}/{arity}{_nearest(head.predicate, meant)}{way_out}"
+                cause = f"nothing reads {name}/{arity}{nearest_hint(head.predicate, meant)}{way_out}"
                 yield self._rules.fault(head, cause, fatal)
 
     def _misspelling(self, name: str, known: frozenset[str]) -> str | None:
@@ -169,13 +171,9 @@ def capitalised(code: str, names: Collection[str]) -> Iterator[str]:
 
 def nearest_hint(predicate: Predicate, known: Iterable[Predicate | None]) -> str:
     """The end of a message about a misspelt predicate or form, as in "; the nearest is card/2"."""
-    close = nearest(signature(predicate), sorted(map(signature, filter(None, known))), 1)
-    return f"; the nearest is {close[0]}" if close else ""
-
-
-def _nearest(predicate: Predicate, known: Collection[Predicate]) -> str:
-    names = nearest(predicate[0], sorted({name for name, _ in known if name[0] != "_"}), count=1)
-    return f"; the nearest is {listing(sorted(signature(each) for each in known if each[0] in names), 'or')}"
+    usable = sorted(each for each in known if each and not each[0].startswith("_"))
+    names = nearest(predicate[0], dict(usable), count=1)
+    return f"; the nearest is {listing((signature(each) for each in usable if each[0] in names), 'or')}" * bool(names)
 
 
 def _is_one_slip(typed: str, meant: str) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 
 from pyreason.errors import LogError
-from pyreason.logs.grammar import Reader
+from pyreason.logs.grammar import Grammar, Reader
 from pyreason.logs.names import Names, distinct
 from pyreason.logs.words import Cursor, Words, words
 
@@ -53,9 +53,8 @@ class Deck:
 class CardReader(Reader):
     """A whole name is tried before anything else, since a card may be called Yes or No Exit. A prefix is tried last."""
 
-    grammar = (
-        Reader.grammar
-        + r"""
+    grammar = Grammar(
+        r"""
     CARDS       = LIST @cards
     LIST        = ({FILLER | PREPOSITION} RANGE | cards+=A_CARD) MORE
     MORE        = {JOINT} (RANGE | cards+=CARD [card]) MORE | {JOINT} cards+=A_CARD : | {JOINT}
@@ -67,7 +66,8 @@ class CardReader(Reader):
                 | my | his | her | their | card | cards
     PREPOSITION = at | on | by | near | inside | into | during | around | before | after | because | out | from | over
     NO_SURNAME  = FILLER | PREPOSITION | room | house | no | yes | one | none | nothing | right | wrong | me | to | or
-    """
+    """,
+        Reader.grammar,
     )
 
     def __init__(self, deck: Deck, kind: str = "card") -> None:
@@ -114,7 +114,7 @@ def usual_aliases(names: Sequence[str]) -> dict[str, str]:
     for name, start in [(each, start) for each in names for start in range(1, len(words(each)))]:
         surname = words(name)[start:]
         taken = any(each.startswith(" ".join(surname)) for each in beginnings)
-        if surname[0][0].isalpha() and not (taken or CardReader.may_begin("NO_SURNAME", surname[0])):
+        if surname[0][0].isalpha() and not (taken or CardReader.grammar.may_begin("NO_SURNAME", surname[0])):
             meanings[surname].add(name)
     # A deck with both a Dagger and a Knife, or a Mr and a Mrs White, means two cards by them.
     return {" ".join(alias): found.pop() for alias, found in meanings.items() if alias and len(found) == 1}

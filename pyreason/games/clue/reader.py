@@ -8,12 +8,13 @@ from pyreason.errors import LogError
 from pyreason.games.clue.deck import CardReader
 from pyreason.games.clue.events import Accusation, CardQuestion, Cards, Holding, Kind, Location, Reply, Suggestion
 from pyreason.games.clue.table import ClueTable
+from pyreason.logs.grammar import Grammar
 from pyreason.logs.names import Names, distinct
 from pyreason.logs.words import listing
 
 Asking = TypeVar("Asking", Suggestion, CardQuestion)
 
-_GRAMMAR = r"""
+_RULES = r"""
 ENTRY      = player=SOMEONE [:] (SUGGESTION | ACCUSATION | QUESTION | HOLDING | LOCATION | NO_VERB)
            | [the] player=PILE [:] (HOLDING | ?`the {player} can only be said to "have" or "lack" cards`)
            | player=(i'm @myself) in [:] room=A_CARD @location
@@ -69,7 +70,7 @@ ANYTHING   = anything | any [of them] | a card | one | it
 
 
 class ClueReader(CardReader):
-    grammar = CardReader.grammar + _GRAMMAR
+    grammar = Grammar(_RULES, CardReader.grammar)
 
     def __init__(self, table: ClueTable) -> None:
         super().__init__(table.deck)

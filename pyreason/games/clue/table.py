@@ -10,7 +10,7 @@ from pyreason.errors import LogError
 from pyreason.games.clue.deck import CardReader, Deck, card_names, usual_aliases
 from pyreason.games.clue.events import Cards, Reply
 from pyreason.limits import MAX_CARDS, check_size
-from pyreason.logs.grammar import Reader
+from pyreason.logs.grammar import Grammar, Reader
 from pyreason.logs.header import Field, Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import listing, words
@@ -52,13 +52,13 @@ _answer_order = lru_cache(maxsize=16)(AnswerOrder)
 
 
 class _Counts(Reader):
-    grammar = (
-        Reader.grammar
-        + r"""
+    grammar = Grammar(
+        r"""
     COUNT = digits=(DIGITS [cards | card] | (none | -) <0> | ?`expected a number of cards, found {found}`) @number
     HANDS = {sizes+=(digits=DIGITS @number) [cards | card] [each] {SEP | - | /}}
             (@hands | ?`expected the size of a hand, found {found}`)
-    """
+    """,
+        Reader.grammar,
     )
 
     def hands(self, sizes: Collection[int] = ()) -> tuple[int, ...]:

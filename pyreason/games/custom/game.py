@@ -1,9 +1,9 @@
 """A user's rule file as a `Game`. Everything about it is asked of the rules."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, islice
 from operator import itemgetter
@@ -50,14 +50,13 @@ from pyreason.engine.rules.vocabulary import (
     move_forms,
 )
 from pyreason.engine.setup import Setup
-from pyreason.engine.terms import Function, Term, name_term, parse, show, sort_key, text_of
-from pyreason.errors import LogError, MissingLineError
-from pyreason.logs.header import COMMON_KEYS, Field, Header
-from pyreason.logs.lines import Line
+from pyreason.engine.terms import Term, name_term, parse, show, sort_key, text_of
+from pyreason.errors import LogError, MissingLineError, located
+from pyreason.logs.header import COMMON_KEYS, Header
 from pyreason.logs.names import nearest, unknown
 from pyreason.logs.words import listing, plain, quoted
-from pyreason.model.entries import Phrases, Turn, atoms_in, likeliest, read_term, read_turn, split_terms
-from pyreason.model.game import Cell, Game, Given
+from pyreason.model.entries import Phrases, Turn, atoms_in, read_term, split_terms
+from pyreason.model.game import Cell, Game, Given, Seats, seat_facts
 from pyreason.model.log import Log
 
 if TYPE_CHECKING:
@@ -72,32 +71,17 @@ _NOTHING = "nothing"
 _LONG_LOG = 64  # up to here, clingo finds the states with no help from the referee
 
 
-@dataclass(frozen=True)
 class Seating:
-    """What the header of a game for several says with `players:` and `me:`."""
+    """What the header says with `players:` and `me:`. A game that is played alone has neither."""
 
-    players: Mapping[Term, str]
-    """Each one's name, in seat order. Empty in a game that is played alone."""
-    me: Term | None = None
-
-    @classmethod
-    def of(cls, header: Header) -> "Seating":
-        if not header.get("players"):
-            if field := header.get("me") or header.get("i see"):
-                raise LogError('this needs the players too, as in "players: Ann, Bob, Cat"', field.line.number)
-            return cls({})
-        names, me = header.players()
-        players: dict[Term, str] = {}
-        for name in names.names:
-            if (other := players.setdefault(name_term(name), name)) != name:
-                cause = f"the rules would know both {quoted(other)} and {quoted(name)} as {name_term(name)}"
-                raise LogError(cause, header.require("players", "").line.number)
-        return cls(players, None if me is None else name_term(me))
-
-    @cached_property
-    def facts(self) -> tuple[Term, ...]:
-        seats = (("seat", player, seat) for seat, player in enumerate(self.players, 1))
-        return (*(("player", player) for player in self.players), *seats)
+    def __init__(self, header: Header) -> None:
+        seats = Seats(header) if header.get("players") else None
+        if not seats and (field := header.get("me") or header.get("i see")):
+            raise header.fault(field.key, 'this needs the players too, as in "players: Ann, Bob, Cat"')
+        self.players = seats.terms if seats else {}
+        """Each one's name, in seat order."""
+        self.me = name_term(seats.me) if seats and seats.me else None
+        self.facts = tuple(seat_facts(self.players.values()))
 
 
 class CustomGame(Game[Turn]):
@@ -112,13 +96,12 @@ class CustomGame(Game[Turn]):
     header_keys = _KEYS
 
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
-        self.outline, self.seating = outline_of(rules), Seating.of(header)
+        self.outline, self.seating = outline_of(rules), Seating(header)
         self.me = self.seating.me
         self._seen: list[Term] | None = None
-        file = rules.sources[0].name
         if not self.seating.players and is_for_several(rules):
             cause = f'{name} is a game for several: the header needs a line such as "players: Ann, Bob, Cat"'
-            raise MissingLineError(cause, header.fields[-1].line.number if header.fields else None)
+            raise header.fault("players", cause, MissingLineError)
         self.used = in_use(rules, self.seating.facts)
         """The optional predicates that the rules derive about moves and players."""
         # A phrase for each of thousands of moves would be grounded again with every entry.
@@ -129,30 +112,42 @@ class CustomGame(Game[Turn]):
         self.written = rules
         self.place_names = {player: show(player) for player in self.seating.players}
         self.changing = self.outline.following([ASKED, LOGGED, *[TRUE_NOW] * self.is_changing])
-        self._check_rules(file)
-        self._seen = _read_seen(header, self.me, self.opening.atoms(*SEES_AT_START))
+        with located(source=rules.sources[0].name):
+            self._check_rules()
+        if field := header.get("i see"):
+            with field.reading():  # as typed, since a string may hold any mark
+                self._seen = self._read_seen(field.line.text.partition(":")[2].strip().removesuffix("."))
 
-    def _check_rules(self, file: str) -> None:
+    def _check_rules(self) -> None:
         for predicate, meaning in _NEEDED.items():
             if predicate not in self.outline.defined:
                 others = sorted(signature(each) for each in self.outline.defined if each[0] == predicate[0])
                 found = f"; they have only {listing(others)}" if others else ""
-                raise LogError(f"a game's rules must define {meaning}{found}", source=file)
+                raise LogError(f"a game's rules must define {meaning}{found}")
         if CELL not in self.changing and not self.opening.atoms(*CELL):
-            raise LogError(
-                'no rule for cell/2 ever applies, so the sheet is empty; try "pyreason rules check"', source=file
-            )
+            raise LogError('no rule for cell/2 ever applies, so the sheet is empty; try "pyreason rules check"')
         for move, cost in self.opening.atoms(*COST):
             if not isinstance(cost, int) or cost < 0:
-                cause = f"the rules derive {show(('cost', move, cost))}, but a cost is a number, 0 or more"
-                raise LogError(cause, source=file)
+                raise LogError(f"the rules derive {show(('cost', move, cost))}, but a cost is a number, 0 or more")
+
+    def _read_seen(self, typed: str) -> list[Term]:
+        if self.me is None:
+            raise LogError('"I see:" needs a line that says who I am, such as "me: Ann"')
+        mine = [term for player, term in self.opening.atoms(*SEES_AT_START) if player == self.me]
+        if plain(typed).casefold() == _NOTHING and _NOTHING not in mine:
+            return []
+        if not mine:
+            raise LogError(f"the rules never derive sees_at_start({show(self.me)}, Term), so I see nothing")
+        return [term for piece in split_terms(typed) for term in _seen_terms(piece, self.me, mine)]
 
     def seen_by(self, player: Term, seen: Sequence[Term]) -> Self:
         """The same game under the header of that player's log, without reading the rules again."""
         game = copy(self)
-        game.phrases = self.phrases
-        game.me, game._seen = player, list(seen) if SEES_AT_START in self.used else None
-        game.header = _header_of(self.header, self.seating.players[player], game._seen)
+        game.phrases, game.me = self.phrases, player
+        game.header = self.header.plus(f"me: {self.seating.players[player]}")
+        if SEES_AT_START in self.used:
+            game._seen = list(seen)
+            game.header = game.header.plus(f"I see: {'; '.join(map(show, seen)) or _NOTHING}")
         return game
 
     def public_facts(self) -> list[Term]:
@@ -168,11 +163,9 @@ class CustomGame(Game[Turn]):
     @cached_property
     def starts(self) -> Setup:
         """Its worlds are those before the first move."""
-        return (
-            Setup(with_first_sight(from_the_start(self.playable)), self.seating.facts)
-            if self.is_changing
-            else self.setup
-        )
+        if not self.is_changing:
+            return self.setup
+        return Setup(with_first_sight(from_the_start(self.playable)), self.seating.facts)
 
     def bounds(self, log: Log) -> list[Term]:
         if self.is_changing and len(log.entries) > _LONG_LOG:
@@ -216,10 +209,11 @@ class CustomGame(Game[Turn]):
 
     @cached_property
     def phrases(self) -> Phrases:
-        return Phrases(self.presentation.facts(*WORDING), self.written.sources[0].name, self.seating.players)
+        with located(source=self.written.sources[0].name):
+            return Phrases(self.presentation.facts(*WORDING), self.seating.players)
 
     def read(self, text: str) -> Turn:
-        turn = read_turn(text, self.phrases)
+        turn = self.phrases.read_turn(text)
         for term in (turn.move, turn.answer):
             if term is not None and (names := self.written.constant_names.intersection(atoms_in(term))):
                 raise LogError(f"{quoted(min(names))} is a #const of the rules; write its value")
@@ -237,8 +231,8 @@ class CustomGame(Game[Turn]):
             forms = move_forms(self.written)
             if None in forms or form_of(move) in forms:
                 return
-        known = self.first_moves if isinstance(move, tuple) else [*self.worded_moves()]
-        raise unknown("move", show(move), likeliest(show(move), known))
+        known = self.first_moves if isinstance(move, tuple) else self.worded_moves()
+        raise unknown("move", show(move), known)
 
     def worded_moves(self) -> Iterable[str]:
         """All that have a wording of their own, or else the first moves."""
@@ -303,8 +297,7 @@ class CustomGame(Game[Turn]):
 
 
 def custom_game(log: Log) -> CustomGame:
-    if not isinstance(log.game, CustomGame):
-        raise TypeError(f"{log.game.name} is not a game of the user's own")
+    assert isinstance(log.game, CustomGame)
     return log.game
 
 
@@ -313,48 +306,23 @@ def _find(kind: str, text: str, terms: Collection[Term], in_words: Callable[[Ter
         with suppress(ValueError):
             if parse(spelling) in terms:
                 return parse(spelling)
-    ordered = sorted(terms, key=sort_key)
-    for term in ordered:
-        worded = in_words(term) != show(term) and in_words(term).casefold() == plain(text).casefold()
-        if worded or text_of(term) == text:  # a shell has taken the quotes off a string
+    worded = {term: in_words(term) for term in sorted(terms, key=sort_key)}
+    for term, said in worded.items():
+        # A shell has taken the quotes off a string.
+        if text_of(term) == text or (said != show(term) and said.casefold() == plain(text).casefold()):
             return term
-    raise unknown(kind, text, likeliest(text, [in_words(term) for term in ordered]))
-
-
-def _read_seen(header: Header, me: Term | None, possible: Collection[Function]) -> list[Term] | None:
-    """The terms of `I see:`; None without that line. `possible` are the arguments that `sees_at_start/2` can have."""
-    field = header.get("i see")
-    if field is None:
-        return None
-    with field.reading():
-        if me is None:
-            raise LogError('"I see:" needs a line that says who I am, such as "me: Ann"')
-        mine = [term for player, term in possible if player == me]
-        typed = field.line.text.partition(":")[2].strip().removesuffix(".")
-        if plain(typed).casefold() == _NOTHING and _NOTHING not in mine:
-            return []
-        if not mine:
-            raise LogError(f"the rules never derive sees_at_start({show(me)}, Term), so I see nothing")
-        return [term for piece in split_terms(typed) for term in _seen_terms(piece, me, mine)]
+    raise unknown(kind, text, worded.values())
 
 
 def _seen_terms(typed: str, me: Term, mine: Collection[Term]) -> Sequence[Term]:
     """One term; or several with commas between them, and in any letter case, where that can mean nothing else."""
     for spelling in (typed, plain(typed), plain(typed).lower()):
         with suppress(LogError):
-            term = read_term(f"({spelling})", spelling, "")
-            if term in mine:
-                return [term]
-            if isinstance(term, tuple) and not term[0] and term[1:] and all(each in mine for each in term[1:]):
-                return term[1:]
+            match read_term(f"({spelling})", spelling, ""):
+                case term if term in mine:
+                    return [term]
+                case ("", *terms) if terms and set(terms) <= set(mine):
+                    return terms
     wrong = show(read_term(f"({typed})", typed, 'a term, as in "I see: TERM; TERM"'))
-    close = listing(nearest(wrong, likeliest(wrong, sorted(map(show, mine)))), "or")
+    close = listing(nearest(wrong, sorted(map(show, mine))), "or")
     raise LogError(f"the rules never derive sees_at_start({show(me)}, {wrong}); did you mean {close}?")
-
-
-def _header_of(public: Header, me: str, seen: Sequence[Term] | None) -> Header:
-    """The header of one player's log."""
-    values = {"me": me} if seen is None else {"me": me, "I see": "; ".join(map(show, seen)) or _NOTHING}
-    numbered = enumerate(values.items(), public.fields[-1].line.number + 1)
-    added = (Field(key.lower(), value, Line(number, f"{key}: {value}")) for number, (key, value) in numbered)
-    return Header([*public.fields, *added])

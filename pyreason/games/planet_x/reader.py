@@ -27,11 +27,11 @@ from pyreason.games.planet_x.events import (
     Theory,
     Title,
 )
-from pyreason.logs.grammar import Reader
+from pyreason.logs.grammar import Grammar, Reader
 from pyreason.logs.names import Names
 from pyreason.logs.words import joined, listing, quoted
 
-_GRAMMAR = r"""
+_RULES = r"""
 ENTRY      = NO_ENTRY | player=SOMEONE (MOVE | NO_MOVE) | player=<> MOVE | TITLE | CONFERENCE | FACT
 MOVE       = (survey | surveys | surveyed) SURVEY @survey
            | (target | targets | targeted) (sector=<None> | TARGET) @target
@@ -97,7 +97,7 @@ _ALIASES |= {f"truly empty{ending}": EMPTY for ending in ("", " sector", " secto
 
 
 class PlanetReader(Reader):
-    grammar = Reader.grammar + _GRAMMAR
+    grammar = Grammar(_RULES, Reader.grammar)
     target, research, theory, locate, passing, fact = Target, Research, Theory, Locate, Pass, SectorFact
     run, consecutive, band = Run, Consecutive, Band
 

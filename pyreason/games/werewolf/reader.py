@@ -23,10 +23,11 @@ from pyreason.games.werewolf.events import (
     WerewolfEvent,
 )
 from pyreason.games.werewolf.table import RoleReader, WerewolfTable
+from pyreason.logs.grammar import Grammar
 from pyreason.logs.names import distinct
 from pyreason.logs.words import listing, words
 
-_GRAMMAR = r"""
+_RULES = r"""
 ENTRY     = player=SOMEONE (DEAL | WAKING | ACTION | DECLINING @action | CLAIM | DAY | UNCLEAR)
 DEAL      = [is | am | was | got] dealt {MARK} (role=CARD | role=<None>) @deal
 WAKING    = WAKES [with | and (sees | see)] {MARK} (COMPANY | ALONE) @waking
@@ -115,7 +116,7 @@ def spelt_out(text: str, table: WerewolfTable) -> str:
 
 
 class WerewolfReader(RoleReader):
-    grammar = RoleReader.grammar + _GRAMMAR
+    grammar = Grammar(_RULES, RoleReader.grammar)
     deal, passing, told = Deal, Pass, Told
 
     def __init__(self, table: WerewolfTable) -> None:

@@ -7,11 +7,10 @@ from decimal import Decimal
 from typing import TypeAlias
 
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.terms import name_term
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import CENTERS, SOME_CENTER
 from pyreason.games.werewolf.roles import cast_of
-from pyreason.logs.grammar import Reader
+from pyreason.logs.grammar import Grammar, Reader
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names, distinct
 from pyreason.logs.words import quoted
@@ -31,9 +30,8 @@ Counted: TypeAlias = Sequence[tuple[str, int | None]]
 
 
 class RoleReader(Reader):
-    grammar = (
-        Reader.grammar
-        + r"""
+    grammar = Grammar(
+        r"""
     ROLES   = {roles+=(COUNTED @counted) {SEP}} @roles
     COUNTED = digits=(TIMES | COUNT) role=ROLE*
             | role=ROLE* (digits=TIMES | | digits=COUNT)   % in "Seer 2 Masons", the number belongs to what follows
@@ -41,7 +39,8 @@ class RoleReader(Reader):
     COUNT   = /[0-9]{1,4}/ [x | ×]
     SPELT   = one <1> | two <2> | three <3> | four <4>
     A_ROLE  = (ARTICLE | ~ARTICLE) ROLE*
-    """
+    """,
+        Reader.grammar,
     )
 
     def __init__(self, roles: Collection[str]) -> None:
@@ -60,8 +59,6 @@ class WerewolfTable(Seats):
 
     def __init__(self, header: Header, rules: Rules) -> None:
         super().__init__(header, _RESERVED)
-        if len(set(map(name_term, self.players))) < len(self.players):
-            raise header.fault("players", "two players' names differ only in a space or an underscore")
         self.places = (*self.players, *CENTERS)
         self.roles, program, self.targets = cast_of(rules, self.players)
         self.check_count("werewolf", program)

@@ -51,9 +51,8 @@ def read_lines(
                 header = _header_of(lines[first:end])
             if (facts := [*header.starting_with("fact")]) and has_constant(rules, "fact"):
                 owns = kind(name, header, rules).owns  # a move of that name is no header line
-                header = Header(
-                    [each for each in header.fields if not (each in facts and owns("fact", each.line.text))]
-                )
+                moves = {field for field in facts if owns("fact", field.line.text)}
+                header = Header([field for field in header.fields if field not in moves])
             game = kind(name, header, with_facts(rules, header, source))
             game.check_house_rules()
         except LogError as error:
@@ -116,9 +115,7 @@ def _game_line(lines: Sequence[Line]) -> tuple[int, str]:
                     raise
                 fault = error
     misspelt = (misspelt_key(line, ["game"], anything=False) for line in lines[:20])
-    cause = (
-        f'a log begins with a line such as "game: {next(iter(GAMES))}"; the games are {", ".join(GAMES)}, or a .lp file'
-    )
+    cause = f'a log begins with a line such as "game: {min(GAMES)}"; the games are {", ".join(GAMES)}, or a .lp file'
     raise fault or next(filter(None, misspelt), LogError(cause, lines[0].number if lines else 1))
 
 

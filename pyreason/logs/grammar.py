@@ -62,6 +62,9 @@ class Grammar:
         self.state: Callable[[Pieces], State] = lru_cache(4096)(lambda pieces: cache(partial(self._ways, pieces)))
         """The state in which these pieces are left to read. As in a lazy DFA, its ways on are found when needed."""
 
+    def __add__(self, text: str) -> "Grammar":
+        return Grammar(text, self)
+
     def _define(self, rule: str, pieces: Iterator[Piece]) -> None:
         """Takes pieces up to a closing bracket, or to their end."""
         self._rules[rule] = choices = [list[Piece]()]
@@ -209,9 +212,8 @@ class Reader:
             return unknown("word", run[0], close)
         if any(likeness.values()):
             return max(likeness, key=likeness.__getitem__).unknown(run)
-        wanted = (
-            "the end of the line" if _END in usual else listing([*map(quoted, filter(str.isalnum, usual))][:4], "or")
-        )
+        plain = [quoted(word) for word in usual if word.isalnum()]
+        wanted = "the end of the line" if _END in usual else listing(plain[:4], "or")
         for kind, piece, trail in pieces:
             if kind == "hint":
                 return self._refusal(piece, trail, typed[at:])

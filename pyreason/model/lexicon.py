@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
@@ -16,7 +17,7 @@ from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import names_in, without_comments
 from pyreason.engine.rules.statements import Predicate, Statement, predicate_of, signature
 from pyreason.engine.rules.vocabulary import ASKED, COST, HOLDS, LOGGED, ME, OUTPUTS, PLAYER, SEAT
-from pyreason.engine.terms import name_term, show, text_of
+from pyreason.engine.terms import Term, name_term, show, text_of
 from pyreason.errors import LogError
 from pyreason.logs.names import is_near, nearest, unknown
 from pyreason.logs.words import listing
@@ -35,26 +36,21 @@ class Lexicon:
 
     def __init__(self, rules: Rules, game: "Game[Any] | None" = None) -> None:
         self._rules, self._game, self._outline = rules, game, outline_of(rules)
-        facts = [*game.setup.facts, *game.private_facts()] if game else []
+        sources, facts, self._on_the_sheet = [*rules.sources], list[Term](), list[str]()
+        if game:
+            facts += (*game.setup.facts, *game.private_facts())
+            sources += (source for source in game.rules.sources if source.shipped and game.complete_alone)
+            self._on_the_sheet += (each for each in (*game.place_names, *game.item_names) if isinstance(each, str))
         self._stated = names_in(fact_text(facts))
-        self._on_the_sheet = (
-            [each for each in (*game.place_names, *game.item_names) if isinstance(each, str)] if game else []
-        )
-        made = [each for each in game.rules.sources if each.shipped] if game and game.complete_alone else []
-        heads = {
-            head.predicate for source in (*rules.sources, *made) for each in source.statements for head in each.heads
-        }
+        heads = {head.predicate for source in sources for each in source.statements for head in each.heads}
         self._given = heads | set(map(predicate_of, facts))
         """The predicates that something derives or declares."""
 
     def check(self, condition: Condition, stated: bool = False) -> None:
         """Nobody is shown an answer to a condition that is `stated`, so it must not name a stranger at all."""
         strangers, known = self.unknown_in(condition), self._given | self._outline.read
-        for mention in condition.mentions:
-            if mention.predicate not in known:
-                raise LogError(
-                    f"the rules have no {signature(mention.predicate)}{nearest_hint(mention.predicate, known)}"
-                )
+        for predicate in (each.predicate for each in condition.mentions if each.predicate not in known):
+            raise LogError(f"the rules have no {signature(predicate)}{nearest_hint(predicate, known)}")
         for name in strangers:
             if cause := self._misspelling(name, self._names):
                 raise LogError(cause)
@@ -158,14 +154,9 @@ def names_in_any_variant(but: str | None = None) -> set[str]:
 
 def capitalised(code: str, names: Collection[str]) -> Iterator[str]:
     """`holds(envelope, Rope)` is true of every deal, since Rope is a variable."""
-    words = re.findall(r"[\w']+", without_comments(code))
-    for word in words:
-        if (
-            len(word) > 2
-            and word[0].isupper()
-            and word.lower() in names
-            and words.count(word) == 1 > words.count(word.lower())
-        ):
+    uses = Counter(re.findall(r"[\w']+", without_comments(code)))
+    for word, count in uses.items():
+        if count == 1 and len(word) > 2 and word[0].isupper() and word.lower() in names and word.lower() not in uses:
             yield f'capitals make {word} a variable; write "{word.lower()}" for the name, or "_" for any value'
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 
 from pyreason.errors import LogError
-from pyreason.logs.grammar import Grammar, Reader
+from pyreason.logs.grammar import Reader
 from pyreason.logs.names import Names, distinct
 from pyreason.logs.words import Cursor, Words, words
 
@@ -34,6 +34,19 @@ _GROUPS = {words(name): group for group in _SAME_CARD for name in group}
 _TITLES = frozenset(
     {"the", "mr", "mrs", "ms", "miss", "dr", "doctor", "prof", "professor", "col", "colonel", "lady", "lord", "sir"}
 )
+_RULES = r"""
+CARDS       = LIST @cards
+LIST        = ({FILLER | PREPOSITION} RANGE | cards+=A_CARD) MORE
+MORE        = {JOINT} (RANGE | cards+=CARD [card]) MORE | {JOINT} cards+=A_CARD : | {JOINT}
+            | {JOINT | - | either=((or | nor) <True>)} LIST
+RANGE       = ranges+=(first=NUMERAL (- | to) last=NUMERAL @span)
+A_CARD      = CARD [card] | FILLER A_CARD | (PREPOSITION | CATEGORY) ~JOINT A_CARD | ~FILLER CARD* [card]
+JOINT       = SEP | / | +
+FILLER      = JOINT | with | in | the | a | an | using | did | it | was | of | that | for
+            | my | his | her | their | card | cards
+PREPOSITION = at | on | by | near | inside | into | during | around | before | after | because | out | from | over
+NO_SURNAME  = FILLER | PREPOSITION | room | house | no | yes | one | none | nothing | right | wrong | me | to | or
+"""
 
 
 class Deck:
@@ -53,22 +66,7 @@ class Deck:
 class CardReader(Reader):
     """A whole name is tried before anything else, since a card may be called Yes or No Exit. A prefix is tried last."""
 
-    grammar = Grammar(
-        r"""
-    CARDS       = LIST @cards
-    LIST        = ({FILLER | PREPOSITION} RANGE | cards+=A_CARD) MORE
-    MORE        = {JOINT} (RANGE | cards+=CARD [card]) MORE | {JOINT} cards+=A_CARD : | {JOINT}
-                | {JOINT | - | either=((or | nor) <True>)} LIST
-    RANGE       = ranges+=(first=NUMERAL (- | to) last=NUMERAL @span)
-    A_CARD      = CARD [card] | FILLER A_CARD | (PREPOSITION | CATEGORY) ~JOINT A_CARD | ~FILLER CARD* [card]
-    JOINT       = SEP | / | +
-    FILLER      = JOINT | with | in | the | a | an | using | did | it | was | of | that | for
-                | my | his | her | their | card | cards
-    PREPOSITION = at | on | by | near | inside | into | during | around | before | after | because | out | from | over
-    NO_SURNAME  = FILLER | PREPOSITION | room | house | no | yes | one | none | nothing | right | wrong | me | to | or
-    """,
-        Reader.grammar,
-    )
+    grammar = Reader.grammar + _RULES
 
     def __init__(self, deck: Deck, kind: str = "card") -> None:
         self.deck, self.card = deck, card_names(deck.cards, kind)

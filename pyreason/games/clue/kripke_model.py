@@ -25,7 +25,6 @@ from pyreason.games.clue.host import ClueHost
 from pyreason.games.clue.reader import ClueReader
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.limits import check_size
-from pyreason.logs.grammar import Grammar
 from pyreason.logs.names import Names
 from pyreason.logs.words import words
 from pyreason.model.log import Log
@@ -275,16 +274,16 @@ def ask(model: KripkeModel, question: str) -> Verdict:
 class _Reader(ClueReader):
     """Of a question such as "does Bob know that I know the weapon?"."""
 
-    grammar = Grammar(
-        """
+    grammar = (
+        ClueReader.grammar
+        + """
     QUERY  = [does | do] CLAUSE
     CLAUSE = who=PLACE [negated=(NOT <True>)] (HAS | KNOWS | ?`expected "knows", "has" or "lacks", found {found}`)
     NOT    = (does | do) not | doesn't | don't | not
     HAS    = (has | have | holds | hold | lacks=((lacks | lack) <True>)) card=A_CARD @has
     KNOWS  = (knows | know) ((whether | if) either=CLAUSE | where card=A_CARD [is] | the part=PART | [that] fact=CLAUSE)
              @knows
-    """,
-        ClueReader.grammar,
+    """
     )
 
     def __init__(self, model: KripkeModel) -> None:

@@ -8,7 +8,6 @@ from pyreason.errors import LogError
 from pyreason.games.clue.deck import CardReader
 from pyreason.games.clue.events import Accusation, CardQuestion, Cards, Holding, Kind, Location, Reply, Suggestion
 from pyreason.games.clue.table import ClueTable
-from pyreason.logs.grammar import Grammar
 from pyreason.logs.names import Names, distinct
 from pyreason.logs.words import listing
 
@@ -70,7 +69,7 @@ ANYTHING   = anything | any [of them] | a card | one | it
 
 
 class ClueReader(CardReader):
-    grammar = Grammar(_RULES, CardReader.grammar)
+    grammar = CardReader.grammar + _RULES
 
     def __init__(self, table: ClueTable) -> None:
         super().__init__(table.deck)

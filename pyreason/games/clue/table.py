@@ -10,7 +10,7 @@ from pyreason.errors import LogError
 from pyreason.games.clue.deck import CardReader, Deck, card_names, usual_aliases
 from pyreason.games.clue.events import Cards, Reply
 from pyreason.limits import MAX_CARDS, check_size
-from pyreason.logs.grammar import Grammar, Reader
+from pyreason.logs.grammar import Reader
 from pyreason.logs.header import Field, Header
 from pyreason.logs.names import Names
 from pyreason.logs.words import listing, words
@@ -22,6 +22,11 @@ HEADER_KEYS = (
     *("players", "hands", "me", "my cards", "face up", "face down", "edition", "suspects", "weapons", "rooms"),
     *("category *", "answers", "hidden", "my pawn"),
 )
+_RULES = r"""
+COUNT = digits=(DIGITS [cards | card] | (none | -) <0> | ?`expected a number of cards, found {found}`) @number
+HANDS = {sizes+=(digits=DIGITS @number) [cards | card] [each] {SEP | - | /}}
+        (@hands | ?`expected the size of a hand, found {found}`)
+"""
 
 
 class AnswerOrder:
@@ -52,14 +57,7 @@ _answer_order = lru_cache(maxsize=16)(AnswerOrder)
 
 
 class _Counts(Reader):
-    grammar = Grammar(
-        r"""
-    COUNT = digits=(DIGITS [cards | card] | (none | -) <0> | ?`expected a number of cards, found {found}`) @number
-    HANDS = {sizes+=(digits=DIGITS @number) [cards | card] [each] {SEP | - | /}}
-            (@hands | ?`expected the size of a hand, found {found}`)
-    """,
-        Reader.grammar,
-    )
+    grammar = Reader.grammar + _RULES
 
     def hands(self, sizes: Collection[int] = ()) -> tuple[int, ...]:
         return tuple(sizes)

@@ -23,44 +23,28 @@ def a_noun(name: str) -> str:
     return noun(name) if name == PLANET_X else f"{'an' if name[0] in 'aeiou' else 'a'} {noun(name)}"
 
 
-@dataclass(frozen=True)
 class PlanetBoard:
-    name: str
-    size: int
-    supply: Mapping[str, int]
-    """How many there are of each object, in the order of the sheet."""
-    points: Mapping[str, int]
-    """For a right theory, of the objects that a theory may name."""
-    looks: Mapping[str, str]
-    """What each object appears to be, to a survey or a target."""
-    topics: tuple[str, ...]
-    conferences: Mapping[str, int]
-    """The time of each, earliest first."""
+    def __init__(self, name: str, program: Program) -> None:
+        def numbers(predicate: str) -> dict[str, int]:
+            found = {object_name(term): number for term, number in program.facts(predicate, 2)}
+            if not all(isinstance(number, int) for number in found.values()):
+                raise LogError(f"the rules must give numbers in {predicate}/2")
+            return {each: found[each] for each in (*_SHEET_ORDER, *sorted(found)) if each in found}
 
-    @classmethod
-    def of(cls, name: str, program: Program) -> "PlanetBoard":
-        supply = {object_name(term): count for term, count in program.facts("supply", 2)}
-        sectors = [sector for (sector,) in program.facts("sector", 1)]
-        if not (sectors and supply and set(sectors) == set(range(1, len(sectors) + 1))):
+        self.name, self.size = name, len(program.facts("sector", 1))
+        self.sectors = range(1, self.size + 1)
+        self.supply = numbers("supply")
+        """How many there are of each object, in the order of the sheet."""
+        if not (self.size and self.supply and set(program.facts("sector", 1)) == set(zip(self.sectors))):
             raise LogError(f"the rules must give the {name} board its sector/1, numbered from 1, and its supply/2")
-        conferences = {text_of(term).upper(): time for term, time in program.facts("conference_at", 2)}
-        points = {object_name(term): points for term, points in program.facts("points", 2)}
-        if not all(isinstance(number, int) for table in (supply, conferences, points) for number in table.values()):
-            raise LogError("the rules must give numbers in supply/2, conference_at/2 and points/2")
-        order = [each for each in dict.fromkeys((*_SHEET_ORDER, *sorted(supply))) if each in supply]
-        return cls(
-            name,
-            len(sectors),
-            {each: supply[each] for each in order},
-            {each: points[each] for each in order if each in points},
-            {object_name(term): object_name(look) for term, look in program.facts("looks_like", 2)},
-            tuple(sorted(text_of(topic).upper() for (topic,) in program.facts("topic", 1))),
-            dict(sorted(conferences.items(), key=lambda conference: conference[1])),
-        )
-
-    @property
-    def sectors(self) -> range:
-        return range(1, self.size + 1)
+        self.points = {each: points for each, points in numbers("points").items() if each in self.supply}
+        """For a right theory, of the objects that a theory may name."""
+        self.looks = {object_name(term): object_name(look) for term, look in program.facts("looks_like", 2)}
+        """What each object appears to be, to a survey or a target."""
+        self.topics = tuple(sorted(text_of(topic).upper() for (topic,) in program.facts("topic", 1)))
+        times = numbers("conference_at")
+        self.conferences = {each.replace(" ", "_").upper(): times[each] for each in sorted(times, key=times.__getitem__)}
+        """The time of each, earliest first."""
 
     def span(self, first: int, last: int) -> list[int]:
         """Clockwise, with both ends."""

@@ -58,7 +58,7 @@ class PlanetX(Game[PlanetEvent]):
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
         super().__init__(name, header, rules)
         self._board_name = header.choice("board", BOARDS, default="standard")
-        self.board = PlanetBoard.of(self._board_name, self.setup.catalogue(()))
+        self.board = PlanetBoard(self._board_name, self.setup.catalogue(()))
         names, self.me = _players(header)
         self.players = names.names
         self.reader = PlanetReader(self.board, names)

@@ -27,7 +27,7 @@ from pyreason.games.planet_x.events import (
     Theory,
     Title,
 )
-from pyreason.logs.grammar import Grammar, Reader
+from pyreason.logs.grammar import Reader
 from pyreason.logs.names import Names
 from pyreason.logs.words import joined, listing, quoted
 
@@ -97,7 +97,7 @@ _ALIASES |= {f"truly empty{ending}": EMPTY for ending in ("", " sector", " secto
 
 
 class PlanetReader(Reader):
-    grammar = Grammar(_RULES, Reader.grammar)
+    grammar = Reader.grammar + _RULES
     target, research, theory, locate, passing, fact = Target, Research, Theory, Locate, Pass, SectorFact
     run, consecutive, band = Run, Consecutive, Band
 

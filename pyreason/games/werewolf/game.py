@@ -89,27 +89,29 @@ class Werewolf(Game[WerewolfEvent]):
                     raise LogError(fault)
 
     def facts(self, step: int, event: WerewolfEvent) -> list[Term]:
-        table, player = self.table, name_term(event.player)
+        def logged(verb: str, *arguments: Term, answer: Term = "done") -> Term:
+            return "logged", step, (verb, name_term(event.player), *arguments), answer
+
+        roles = self.table.roles
         match event:
             case Deal(_, role):
-                return [("logged", step, ("deal", player), table.roles[role].term if role else "unseen")]
+                return [logged("deal", answer=roles[role].term if role else "unseen")]
             case Waking(_, company):
                 seen = ("", *map(name_term, company))
-                return [("logged", step, ("wake", player), seen), *(("names", seen, other) for other in seen[1:])]
+                return [logged("wake", answer=seen), *(("names", seen, other) for other in seen[1:])]
             case Action(_, verb, ()):
-                return [("logged", step, ("decline", player, verb), "done")]
-            case Action():
-                deeds = [(verb, *map(name_term, places)) for verb, places in deeds_of(event)]
-                cards = [table.roles[card].term for card in event.cards] or ["unseen"] * len(deeds)
-                return [("logged", step, ("act", player, deed), card) for deed, card in zip(deeds, cards, strict=True)]
+                return [logged("decline", verb)]
+            case Action(_, verb, _, cards):
+                shown = (roles[card].term for card in cards)
+                deeds = ((verb, *map(name_term, deed.places)) for deed in deeds_of(event))
+                return [logged("act", deed, answer=next(shown, "unseen")) for deed in deeds]
             case Claim():
-                told = claim_term(table, event)
-                return [("logged", step, ("claim", player), told), *part_facts(told)]
+                told = claim_term(self.table, event)
+                return [logged("claim", answer=told), *part_facts(told)]
             case Accusation(_, target) | Vote(_, target):
-                verb = "vote" if isinstance(event, Vote) else "accuse"
-                return [("logged", step, (verb, player, name_term(target)), "done")]
+                return [logged("vote" if isinstance(event, Vote) else "accuse", name_term(target))]
             case Pass():
-                return [("logged", step, ("pass", player), "done")]
+                return [logged("pass")]
 
     def write(self, event: WerewolfEvent | AddedMove) -> str:
         match event:

@@ -23,7 +23,6 @@ from pyreason.games.werewolf.events import (
     WerewolfEvent,
 )
 from pyreason.games.werewolf.table import RoleReader, WerewolfTable
-from pyreason.logs.grammar import Grammar
 from pyreason.logs.names import distinct
 from pyreason.logs.words import listing, words
 
@@ -116,7 +115,7 @@ def spelt_out(text: str, table: WerewolfTable) -> str:
 
 
 class WerewolfReader(RoleReader):
-    grammar = Grammar(_RULES, RoleReader.grammar)
+    grammar = RoleReader.grammar + _RULES
     deal, passing, told = Deal, Pass, Told
 
     def __init__(self, table: WerewolfTable) -> None:

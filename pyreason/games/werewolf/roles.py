@@ -1,11 +1,11 @@
 """The roles, as the rule files state them. Python names none of them, so a new one needs only its rules."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
-from typing import NamedTuple
+from itertools import chain, groupby, product
+from typing import Any, NamedTuple
 
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.ground.program import Program
@@ -42,73 +42,52 @@ class Option(NamedTuple):
                 yield Action(player, verb, unseen)
 
 
-@dataclass(frozen=True, eq=False)
 class Role:
-    name: str
-    term: Term
-    team: str
-    kinds: frozenset[Term]
-    meets: frozenset[Term]
-    """The kinds of player that it sees awake."""
-    options: dict[str, list[Option]]
-    """By player. Empty if it does nothing."""
-    acts_alone: bool
-    sees_own_card: bool
-    may_decline: bool
-    single: bool
-    """Whether a game can have only one such card."""
-
-    @property
-    def copies(self) -> bool:
-        return any(deed.verb == "copy" for each in self.options.values() for option in each for deed in option.deeds)
+    def __init__(self, name: Term, term: Term, cast: "Cast") -> None:
+        self.name, self.term = text_of(name), term
+        self.team = next(map(text_of, cast.related("team")[term]), "")
+        self.kinds = frozenset(cast.related("counts_as")[term])
+        self.meets = frozenset(cast.related("meets")[term])
+        """The kinds of player that it sees awake."""
+        self.options = cast.options[term]
+        """By player. Empty if it does nothing."""
+        self.acts_alone, self.sees_own_card, self.may_decline, self.single = (
+            (term,) in cast.program.facts(trait, 1) for trait in ("acts_alone", "sees_own_card", "may_decline", "alters")
+        )
+        """A role is `single` if a game can have only one such card."""
+        self.copies = any(deed.verb == "copy" for option in chain(*self.options.values()) for deed in option.deeds)
 
 
-class Cast(NamedTuple):
-    roles: dict[str, Role]
-    program: Program
-    targets: dict[tuple[str, str], tuple[str, ...]]
-    """By ("accuse" or "vote", player): whom they may name."""
-
-
-@lru_cache(maxsize=16)
-def cast_of(rules: Rules, players: tuple[str, ...]) -> Cast:
+class Cast:
     """With players but no cards there is no deal to ground, only what each role may do."""
-    program = ground(rules, [("player", name_term(player)) for player in players])
-    places = {name_term(place): place for place in (*players, *CENTERS)}
 
-    def related(predicate: str) -> defaultdict[Term, list[Term]]:
+    def __init__(self, rules: Rules, players: tuple[str, ...]) -> None:
+        self.program = ground(rules, [("player", name_term(player)) for player in players])
+        places = {name_term(place): place for place in (*players, *CENTERS)}
+
+        def in_order(terms: Collection[Term]) -> tuple[str, ...]:
+            return tuple(name for term, name in places.items() if term in terms)
+
+        deeds, reveals = self.related("deed"), self.related("reveals")
+        self.options = defaultdict[Term, dict[str, list[Option]]](dict)
+        for role, player, action in self.program.facts("option", 3):
+            done = {Deed(deed[0], in_order(deed[1:])) for deed in deeds[action] if isinstance(deed, tuple) and deed[0] in VERBS}
+            if player in places:
+                option = Option(action, tuple(sorted(done)), in_order(reveals[action]))
+                self.options[role].setdefault(places[player], []).append(option)
+        self.roles = {text_of(name): Role(name, term, self) for term, name in self.program.facts("role", 2)}
+        named = self.program.atoms("may_name", 3)
+        self.targets = {
+            (stage, player): tuple(other for other in players if (stage, name_term(player), name_term(other)) in named)
+            for stage, player in product(("accuse", "vote"), players)
+        }
+        """By ("accuse" or "vote", player): whom they may name."""
+
+    def related(self, predicate: str) -> defaultdict[Term, list[Any]]:
         found = defaultdict(list)
-        for first, second in program.facts(predicate, 2):
+        for first, second in self.program.facts(predicate, 2):
             found[first].append(second)
         return found
 
-    def in_order(terms: list[Term]) -> tuple[str, ...]:
-        return tuple(name for term, name in places.items() if term in terms)
 
-    teams, kinds, meets, deeds, reveals = map(related, ("team", "counts_as", "meets", "deed", "reveals"))
-    options: defaultdict[Term, dict[str, list[Option]]] = defaultdict(dict)
-    for role, player, action in program.facts("option", 3):
-        known = {Deed(deed[0], in_order(list(deed[1:]))) for deed in deeds[action] if isinstance(deed, tuple)}
-        done = tuple(sorted(deed for deed in known if deed.verb in VERBS))
-        if player in places:
-            options[role].setdefault(places[player], []).append(Option(action, done, in_order(reveals[action])))
-    traits = [program.facts(trait, 1) for trait in ("acts_alone", "sees_own_card", "may_decline", "alters")]
-    roles = {
-        text_of(name): Role(
-            text_of(name),
-            role,
-            text_of(teams[role][0]) if teams[role] else "",
-            frozenset(kinds[role]),
-            frozenset(meets[role]),
-            options[role],
-            *((role,) in those for those in traits),
-        )
-        for role, name in program.facts("role", 2)
-    }
-    named = program.atoms("may_name", 3)
-    targets = {
-        (stage, player): tuple(other for other in players if (stage, name_term(player), name_term(other)) in named)
-        for stage in ("accuse", "vote")
-        for player in players
-    }
-    return Cast(roles, program, targets)
+cast_of = lru_cache(maxsize=16)(Cast)

@@ -10,7 +10,7 @@ from pyreason.engine.rules.files import Rules
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import CENTERS, SOME_CENTER
 from pyreason.games.werewolf.roles import cast_of
-from pyreason.logs.grammar import Grammar, Reader
+from pyreason.logs.grammar import Reader
 from pyreason.logs.header import Header
 from pyreason.logs.names import Names, distinct
 from pyreason.logs.words import quoted
@@ -27,21 +27,19 @@ _RATE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{1,6})?|\.[0-9]{1,6}) ?(%|percent)?"
 _MOST_SHARES = 100
 
 Counted: TypeAlias = Sequence[tuple[str, int | None]]
+_RULES = r"""
+ROLES   = {roles+=(COUNTED @counted) {SEP}} @roles
+COUNTED = digits=(TIMES | COUNT) role=ROLE*
+        | role=ROLE* (digits=TIMES | | digits=COUNT)   % in "Seer 2 Masons", the number belongs to what follows
+TIMES   = ((x | ×) (COUNT | SPELT) | /[x×]([0-9]{1,4})[x×]?/ | /([0-9]{1,4})[x×]/ | SPELT) [x | ×]
+COUNT   = /[0-9]{1,4}/ [x | ×]
+SPELT   = one <1> | two <2> | three <3> | four <4>
+A_ROLE  = (ARTICLE | ~ARTICLE) ROLE*
+"""
 
 
 class RoleReader(Reader):
-    grammar = Grammar(
-        r"""
-    ROLES   = {roles+=(COUNTED @counted) {SEP}} @roles
-    COUNTED = digits=(TIMES | COUNT) role=ROLE*
-            | role=ROLE* (digits=TIMES | | digits=COUNT)   % in "Seer 2 Masons", the number belongs to what follows
-    TIMES   = ((x | ×) (COUNT | SPELT) | /[x×]([0-9]{1,4})[x×]?/ | /([0-9]{1,4})[x×]/ | SPELT) [x | ×]
-    COUNT   = /[0-9]{1,4}/ [x | ×]
-    SPELT   = one <1> | two <2> | three <3> | four <4>
-    A_ROLE  = (ARTICLE | ~ARTICLE) ROLE*
-    """,
-        Reader.grammar,
-    )
+    grammar = Reader.grammar + _RULES
 
     def __init__(self, roles: Collection[str]) -> None:
         aliases = {alias: role for role in roles for alias in (f"{role}s", *_ALIASES.get(role, ()))}
@@ -60,8 +58,9 @@ class WerewolfTable(Seats):
     def __init__(self, header: Header, rules: Rules) -> None:
         super().__init__(header, _RESERVED)
         self.places = (*self.players, *CENTERS)
-        self.roles, program, self.targets = cast_of(rules, self.players)
-        self.check_count("werewolf", program)
+        cast = cast_of(rules, self.players)
+        self.roles, self.targets = cast.roles, cast.targets
+        self.check_count("werewolf", cast.program)
         header.require("roles", "Werewolf, Werewolf, Seer, Robber, Troublemaker, Villager")
         self.cards = header.read("roles", self._cards, dict[str, int]())
         """How many of each role are in play, in the order of the header. `roles` has all that the rules know."""

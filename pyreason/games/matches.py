@@ -54,8 +54,8 @@ def _venue(
         folder = Path(setup).parent
         game = read_log(read_text(Path(setup)), fspath(setup), folder, options).game
         if header:
-            public = "\n".join(field.line.text for field in game.header.without(kind.private_keys).fields)
-            game = _game_from_text(name, seats, public, header, folder, options)
+            text = "\n".join(field.line.text for field in game.header.without(kind.private_keys).fields)
+            game = _game_from_text(name, seats, text, header, folder, options)
     game.check_playable()
     if Path(game.name).name != Path(name).name:
         raise LogError(f"the setup is a game of {game.name}, not of {name}")

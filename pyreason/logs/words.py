@@ -56,13 +56,3 @@ def listing(names: Iterable[str], last: str = "and") -> str:
     """ "a", "a and b", "a, b and c"."""
     *rest, final = list(names) or [""]
     return f"{', '.join(rest)} {last} {final}" if rest else final
-
-
-class Cursor:
-    """Only until `--rooms` is read by `CardReader`."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-    def finish(self) -> None:
-        return

@@ -76,7 +76,7 @@ class NewGame(HeaderForm):
         try:
             return self._read()
         except LogError as error:
-            if not (isinstance(error, MissingLineError) or "the header needs" in error.cause):
+            if not isinstance(error, MissingLineError):
                 raise
         return None
 

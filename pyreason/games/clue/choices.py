@@ -13,14 +13,14 @@ from pyreason.analysis.sheet import Sheet
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import name_term
 from pyreason.engine.worlds import Worlds
-from pyreason.errors import LogError
-from pyreason.games.clue.deck import Deck
+from pyreason.errors import LogError, located
+from pyreason.games.clue.deck import CardReader, Deck
 from pyreason.games.clue.events import CardQuestion, Suggestion, move_term
 from pyreason.games.clue.game import table_of
 from pyreason.games.clue.host import KEYS, LOCATED, STILL_PLAYING, ClueHost
 from pyreason.games.clue.moves import Asking, catalogue_of, key_questions, move_facts, suggestions
 from pyreason.games.clue.table import ENVELOPE
-from pyreason.logs.words import Cursor, listing
+from pyreason.logs.words import listing
 
 
 class Choices:
@@ -133,11 +133,5 @@ class Choices:
 
 
 def _read_rooms(text: str, rooms: tuple[str, ...]) -> set[str]:
-    cursor = Cursor(text)
-    try:
-        named = Deck({"room": rooms}).take_cards(cursor)
-        cursor.finish()
-    except LogError as error:
-        cause = error.cause.replace("unknown card", "unknown room", 1).replace("expected a card", "expected a room", 1)
-        raise LogError(f"--rooms: {cause}") from None
-    return set(named)
+    with located(source="--rooms"):
+        return set(CardReader(Deck({"room": rooms}), "room").parse(text, "CARDS"))

@@ -8,7 +8,7 @@ from itertools import chain
 from pyreason.errors import LogError
 from pyreason.logs.grammar import Reader
 from pyreason.logs.names import Names, distinct
-from pyreason.logs.words import Cursor, Words, words
+from pyreason.logs.words import Words, words
 
 _SAME_CARD = (
     ("Mustard", "Colonel Mustard", "Col Mustard"),
@@ -58,9 +58,6 @@ class Deck:
 
     def in_order(self, cards: Sequence[str]) -> tuple[str, ...]:
         return tuple(sorted(cards, key=self.position.__getitem__))
-
-    def take_cards(self, cursor: Cursor) -> Sequence[str]:
-        return tuple(CardReader(self).parse(cursor.text, "CARDS"))
 
 
 class CardReader(Reader):

@@ -1,7 +1,6 @@
 """The board that a header sets up, as the rule files describe it, and the words for what is on it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from operator import itemgetter
 
 from pyreason.engine.ground.program import Program
 from pyreason.engine.terms import text_of
@@ -42,8 +41,8 @@ class PlanetBoard:
         self.looks = {object_name(term): object_name(look) for term, look in program.facts("looks_like", 2)}
         """What each object appears to be, to a survey or a target."""
         self.topics = tuple(sorted(text_of(topic).upper() for (topic,) in program.facts("topic", 1)))
-        times = numbers("conference_at")
-        self.conferences = {each.replace(" ", "_").upper(): times[each] for each in sorted(times, key=times.__getitem__)}
+        times = sorted(numbers("conference_at").items(), key=itemgetter(1))
+        self.conferences = {each.replace(" ", "_").upper(): time for each, time in times}
         """The time of each, earliest first."""
 
     def span(self, first: int, last: int) -> list[int]:

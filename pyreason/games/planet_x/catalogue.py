@@ -178,4 +178,4 @@ class Catalogue:
 
 @lru_cache(maxsize=4)
 def catalogue_of(setup: Setup, board: str) -> Catalogue:
-    return Catalogue(setup, PlanetBoard.of(board, setup.catalogue(())))
+    return Catalogue(setup, PlanetBoard(board, setup.catalogue(())))

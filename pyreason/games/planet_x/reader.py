@@ -11,6 +11,7 @@ from pyreason.games.planet_x.clues import clue_forms, write_clue
 from pyreason.games.planet_x.events import (
     EMPTY,
     PLANET_X,
+    Action,
     Band,
     Clue,
     Conference,
@@ -110,8 +111,8 @@ class PlanetReader(Reader):
 
     def read(self, text: str, me: str | None) -> PlanetEvent:
         """An entry without a name is `me`'s."""
-        event = self.parse(text)
-        if getattr(event, "player", None) == "":
+        event: PlanetEvent = self.parse(text)
+        if isinstance(event, Action | Theory | Pass) and not event.player:
             if me is None:
                 raise LogError('an entry without a name is mine, but the header has no "me:" line')
             event = replace(event, player=me)

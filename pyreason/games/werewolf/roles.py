@@ -2,17 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, groupby, product
 from typing import Any, NamedTuple
 
 from pyreason.engine.ground.grounding import ground
-from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, name_term, text_of
 from pyreason.games.werewolf.events import CENTERS, VERBS, Action
 
+_TRAITS = ("acts_alone", "sees_own_card", "may_decline", "alters")
 VILLAGE = "village"
 WEREWOLF = "werewolf"
 """The kind whose death wins the village the game."""
@@ -51,9 +50,8 @@ class Role:
         """The kinds of player that it sees awake."""
         self.options = cast.options[term]
         """By player. Empty if it does nothing."""
-        self.acts_alone, self.sees_own_card, self.may_decline, self.single = (
-            (term,) in cast.program.facts(trait, 1) for trait in ("acts_alone", "sees_own_card", "may_decline", "alters")
-        )
+        traits = ((term,) in cast.program.facts(trait, 1) for trait in _TRAITS)
+        self.acts_alone, self.sees_own_card, self.may_decline, self.single = traits
         """A role is `single` if a game can have only one such card."""
         self.copies = any(deed.verb == "copy" for option in chain(*self.options.values()) for deed in option.deeds)
 
@@ -71,7 +69,8 @@ class Cast:
         deeds, reveals = self.related("deed"), self.related("reveals")
         self.options = defaultdict[Term, dict[str, list[Option]]](dict)
         for role, player, action in self.program.facts("option", 3):
-            done = {Deed(deed[0], in_order(deed[1:])) for deed in deeds[action] if isinstance(deed, tuple) and deed[0] in VERBS}
+            known = (deed for deed in deeds[action] if isinstance(deed, tuple) and deed[0] in VERBS)
+            done = {Deed(verb, in_order(touched)) for verb, *touched in known}
             if player in places:
                 option = Option(action, tuple(sorted(done)), in_order(reveals[action]))
                 self.options[role].setdefault(places[player], []).append(option)

@@ -211,6 +211,7 @@ def test_refusals_name_the_line_and_the_cause(entry, cause):
         ("Ann has Rope\ngame: clue\nplayers: Ann, Bob", 1, "above the header"),
         ("game: clue\nplayers: Ann", 2, "2 to 6 players"),
         ("game: clue\nplayers: Ann, ANN", 2, "named twice"),
+        ("game: clue\nplayers: Ann Lee, Ann_Lee", 2, "two players"),
         ("game: clue\nplayers: Ann, Envelope", 2, "cannot be called"),
         ("game: clue\nplayers: Ann, Bob\nI have Rope", 3, 'needs a line "me:"'),
         ("game: kripke-clue\nplayers: Ann, Bob, Cat\nAnn suggests Plum, Axe: Cat shows", 3, "only Bob"),

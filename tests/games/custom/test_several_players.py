@@ -189,7 +189,7 @@ def test_nothing_in_a_view_leads_to_the_deal():
         (f"{TABLE}me: Ann\nI see: red(bob", 'line 4: expected a term, as in "I see: TERM; TERM"'),
         (f"{TABLE}poll\nme: Ann", 'line 4: "me:" belongs in the header'),
         ("poll\nplayers: Ann, Bob", "is a game for several"),
-        ("players: Ann Lee, ann_lee", "line 2: the rules would know both"),
+        ("players: Ann Lee, ann_lee", "line 2: the rules would know two players"),
     ],
 )
 def test_an_error_in_the_header_names_its_cause(play, header, cause):

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from pyreason.views.render import Answer
 
 STANDARD_INPUT = "-"
+RuleFiles = Iterable[StrPath] | StrPath | None
 _GAME_LINE = re.compile(r"^\ufeff?[ \t]*game\s*:(?!-)", re.IGNORECASE | re.MULTILINE)
 
 
@@ -61,46 +62,42 @@ class Result:
             return as_text(self)
 
 
+def _frame(rows: Iterable[Any], *columns: str) -> "pandas.DataFrame":
+    import pandas
+
+    return pandas.DataFrame(list(rows), columns=list(columns))
+
+
 class AskResult(Result):
     def to_frame(self) -> "pandas.DataFrame":
-        """A column a variable, then state and p. It has no rows on a contradiction."""
-        import pandas
-
+        """A column for each variable, then state and p. It has no rows on a contradiction."""
         from pyreason.analysis.ask import Reply
 
         variables = self._answer.condition.variables if isinstance(self._answer, Reply) else ()
-        rows = [(*row["bindings"].values(), row["state"], row["p"]) for row in self.to_dict().get("rows", [])]
-        return pandas.DataFrame(rows, columns=[*variables, "state", "p"])
+        rows = ((*row["bindings"].values(), row["state"], row["p"]) for row in self.to_dict().get("rows", ()))
+        return _frame(rows, *variables, "state", "p")
 
 
 class SheetResult(Result):
     def to_frame(self) -> "pandas.DataFrame":
-        """A row a cell: place, item, state, p. It has no rows on a contradiction."""
-        import pandas
-
-        return pandas.DataFrame(self.to_dict().get("cells", []), columns=["place", "item", "state", "p"])
+        """A row for each cell: place, item, state, p. It has no rows on a contradiction."""
+        return _frame(self.to_dict().get("cells", ()), "place", "item", "state", "p")
 
     def solutions(self) -> "pandas.DataFrame":
         """A row for each thing that the secret may be, likeliest first and at most 10,000: solution, p."""
-        import pandas
-
-        found = self._answer.solutions(MAX_SECRETS, as_data=True) if isinstance(self._answer, Sheet) else []
-        return pandas.DataFrame(found, columns=["solution", "p"])
+        found = self._answer.solutions(MAX_SECRETS, as_data=True) if isinstance(self._answer, Sheet) else ()
+        return _frame(found, "solution", "p")
 
     def pieces(self) -> "pandas.DataFrame":
         """A row for each atom of the secret, such as a card in the envelope: piece, state, p."""
-        import pandas
-
         rows = []
         if isinstance(sheet := self._answer, Sheet):
             game, atoms = sheet.log.game, sheet.log.program.secret_atoms
+            terms = [term for term in dict.fromkeys([*game.item_names, *sorted(atoms, key=sort_key)]) if term in atoms]
             with time_limit(self._seconds):
-                tallies = dict(zip(atoms, sheet.knowledge.tally(list(atoms.values())), strict=True))
-            in_order = dict.fromkeys(
-                [*(item for item in game.item_names if item in atoms), *sorted(atoms, key=sort_key)]
-            )
-            rows = [(game.secret_name([term]), *tallies[term][:2]) for term in in_order]
-        return pandas.DataFrame(rows, columns=["piece", "state", "p"])
+                tallies = sheet.knowledge.tally([atoms[term] for term in terms])
+            rows = [(game.secret_name([term]), *tally[:2]) for term, tally in zip(terms, tallies, strict=True)]
+        return _frame(rows, "piece", "state", "p")
 
     def to_chart(self) -> "altair.TopLevelMixin":
         """An Altair chart of the odds."""
@@ -244,7 +241,7 @@ def _settled(sheet: Sheet) -> Sheet:
 
 def load(
     path: StrPath,
-    rules: Iterable[StrPath] | StrPath | None = None,
+    rules: RuleFiles = None,
     asp: StrPath | None = None,
     *,
     program: str | None = None,
@@ -260,7 +257,7 @@ def load(
 
 def loads(
     text: str,
-    rules: Iterable[StrPath] | StrPath | None = None,
+    rules: RuleFiles = None,
     asp: StrPath | None = None,
     *,
     program: str | None = None,
@@ -282,7 +279,7 @@ def simulate(
     seed: int = 0,
     *,
     setup: StrPath | None = None,
-    rules: Iterable[StrPath] | StrPath | None = None,
+    rules: RuleFiles = None,
     asp: StrPath | None = None,
     program: str | None = None,
     rotate: bool = False,

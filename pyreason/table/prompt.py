@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from rich.console import RenderableType
 
 from pyreason.analysis.argument.claims import Fact
-from pyreason.analysis.conflict import Conflict, conflict_of
+from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.analysis.wording import grouped, wording_of
+from pyreason.analysis.wording import wording_of
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
 from pyreason.logs.words import whole_number
@@ -19,12 +20,13 @@ from pyreason.table.dialogue import Dialogue
 from pyreason.table.session import Session
 from pyreason.views.page import page_of
 from pyreason.views.render import render
-from pyreason.views.sheet import drawing_of
+from pyreason.views.sheet import STATES, drawing_of
 from pyreason.views.terminal import percent, plural, say, stacked
 from pyreason.views.why import labelled
 
 _MOST_NAMED = 6
 _REPAIRS = '"undo" takes back the last change, and "edit LINE" or "delete LINE" changes any line.'
+_conflict_of = lru_cache(maxsize=1)(conflict_of)  # "fix" need not search for the corrections again
 
 
 class LogDialogue(Dialogue):
@@ -36,7 +38,6 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
     redraws = True
     """Whether every change draws the sheet. If not, nothing is reasoned out until it is asked for."""
     _drawn: Sheet | None = None
-    _conflict: Conflict | None = None
 
     def prompt(self) -> str:
         return str(len(self.session.document.lines) + 1)
@@ -73,28 +74,32 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
         self.draw(told, short=self.out.is_terminal) if self.redraws else self.say(told)
 
     def draw(self, note: str = "", short: bool = False) -> bool:
-        """The sheet, or the clash that leaves none, and then the note. Returns whether the entries fit.
+        """The sheet, or the clash that leaves none, and then the note. Returns whether the entries fit."""
+        if sheet := sheet_of(self.session.log):
+            self.say(self._redrawn(sheet, self._drawn, note, short))
+            self._drawn = sheet
+        else:
+            conflict = _conflict_of(self.session.log)
+            repairs = '"fix N" makes correction N, ' * bool(conflict.corrections) + _REPAIRS
+            self.say(render(conflict), say(repairs * self.redraws, "bold"), note)
+        return bool(sheet)
 
-        With `short`, a sheet that would scroll may give way to its grid and one line of news.
-        """
-        if not (sheet := sheet_of(self.session.log)):
-            self._conflict = conflict_of(self.session.log)
-            repairs = '"fix N" makes correction N, ' * bool(self._conflict.corrections) + _REPAIRS
-            self.say(render(self._conflict), say(repairs * self.redraws, "bold"), note)
-            return False
-        changed, news = _news(self._drawn, sheet)
-        drawing, self._drawn = drawing_of(sheet, changed), sheet
-        parts = stacked(drawing, *filter(None, (say(news, "bold"), say(note, "yellow"))))
+    def _redrawn(self, sheet: Sheet, before: Sheet | None, note: str = "", short: bool = False) -> RenderableType:
+        """With `short`, a sheet that would scroll may give way to its grid and one line of news."""
+        earlier = (before or sheet).cells
+        changed = {cell for cell, mark in sheet.cells.items() if earlier.get(cell, mark).state != mark.state}
+        drawing, news = (
+            drawing_of(sheet, changed),
+            _news(sheet, changed) if before and before.log is not sheet.log else "",
+        )
+        whole = stacked(drawing, *filter(None, (say(news, "bold"), say(note, "yellow"))))
         grids = [replace(grid, compact=True) for grid in drawing.grids if grid.section_ends]
-        if short and grids and len(self.out.render_lines(parts, pad=False)) >= self.out.height:
-            best = (
-                f"Likeliest: {name} ({percent(p)})." if p < 1 else f"Solved: {name}." for name, p in sheet.solutions(1)
-            )
-            line = say(" ".join(filter(None, [note, news, *best])).replace("\n", " "), "bold")
-            line.truncate(self.out.width, overflow="ellipsis")
-            parts = stacked(*grids, line)
-        self.say(parts)
-        return True
+        if not (short and grids) or len(self.out.render_lines(whole, pad=False)) < self.out.height:
+            return whole
+        best = (f"Likeliest: {name} ({percent(p)})." if p < 1 else f"Solved: {name}." for name, p in sheet.solutions(1))
+        line = say(" ".join(" ".join([note, news, *best]).split()), "bold")
+        line.truncate(self.out.width, overflow="ellipsis")
+        return stacked(*grids, line)
 
     def _numbered(self, rest: str) -> tuple[int, str]:
         if self._was_overtaken:
@@ -130,12 +135,15 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
         """[N]: after a clash, make one of the corrections that were offered"""
         if self._was_overtaken:
             raise LogError('the corrections may be others now, so nothing was changed; "sheet" shows them')
-        if sheet_of(log := self.session.log):
+        if sheet_of(self.session.log):
             raise LogError("the entries do not clash, so there is nothing to fix")
-        conflict = self._conflict if self._conflict and self._conflict.log is log else conflict_of(log)
-        if not 1 <= (number := whole_number(rest or "1", "the number of a correction")) <= len(conflict.corrections):
+        corrections, number = (
+            _conflict_of(self.session.log).corrections,
+            whole_number(rest or "1", "the number of a correction"),
+        )
+        if not 1 <= number <= len(corrections):
             raise LogError(f"there is no correction {number}. {_REPAIRS}")
-        self._changed(self.session.edit(*conflict.corrections[number - 1].lines))
+        self._changed(self.session.edit(*corrections[number - 1].lines))
 
     def do_undo(self) -> None:
         """take back the last change"""
@@ -154,11 +162,8 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
         except LogError as error:
             self.draft = f"what if {rest}"
             raise self.session.unnumbered(error) from None
-        if sheet := sheet_of(supposed):
-            changed, news = _news(sheet_of(self.session.log), sheet)
-            self.say(drawing_of(sheet, changed), say(news, "bold"))
-        else:
-            self.say(render(conflict_of(supposed)))
+        sheet = sheet_of(supposed)
+        self.say(self._redrawn(sheet, sheet_of(self.session.log)) if sheet else render(conflict_of(supposed)))
         self.say(say(f'That was only supposed: "{rest}" is not in the log.', "bold yellow"))
 
     def do_log(self) -> RenderableType:
@@ -170,15 +175,12 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
         self.draw()
 
 
-def _news(before: Sheet | None, sheet: Sheet) -> tuple[Collection[Cell], str]:
-    """The cells whose state has changed, and that in words."""
-    if not before or before.log is sheet.log:
-        return (), ""
-    changed = [cell for cell, mark in sheet.cells.items() if before.cells.get(cell, mark).state != mark.state]
-    cells, wording, news = grouped(changed, lambda cell: sheet.cells[cell].state), wording_of(sheet.log), []
-    for state, words in (("yes", "proved"), ("no", "ruled out"), ("open", "open again")):
-        if state == "yes" and 0 < len(cells.get("yes", ())) <= _MOST_NAMED:
-            news.append(wording.facts([Fact("holds", *cell, True) for cell in cells["yes"]]))
-        elif state in cells:
-            news.append(f"{plural(len(cells[state]), 'cell')} {words}")
-    return set(changed), wording.sentences(*news or ["no cell has changed its state"])
+def _news(sheet: Sheet, changed: Collection[Cell]) -> str:
+    wording, news = wording_of(sheet.log), []
+    for state, words in (STATES | {"open": "open again"}).items():
+        cells = [cell for cell, mark in sheet.cells.items() if cell in changed and mark.state == state]
+        if state == "yes" and 0 < len(cells) <= _MOST_NAMED:
+            news.append(wording.facts([Fact("holds", *cell, True) for cell in cells]))
+        elif cells:
+            news.append(f"{plural(len(cells), 'cell')} {words}")
+    return wording.sentences(*news or ["no cell has changed its state"])

@@ -5,7 +5,7 @@ shows in the tooltip, so put the sample size in one. `low` and `high` hold the i
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 import altair as alt
@@ -88,7 +88,7 @@ def grid_chart(grid: Grid) -> alt.LayerChart:
     """A heat map, without the theme."""
     columns, rows = ({key: printable(name) for key, name in side.items()} for side in (grid.columns, grid.rows))
     tiles = [tile_of(each, column=columns[column], row=rows[row]) for (column, row), each in grid.squares.items()]
-    angle = -35 * any(len(name) > _LETTERS_A_COLUMN for name in columns.values())
+    angle = _slant(columns.values(), _LETTERS_A_COLUMN)
     plain_axis: dict[str, Any] = {"title": None, "ticks": False, "domain": False, "labelPadding": 6}
     base = alt.Chart(alt.InlineData(tiles)).encode(
         alt.X("column:N").scale(domain=[*columns.values()]).axis(orient="top", labelAngle=angle, **plain_axis),
@@ -120,7 +120,7 @@ def tile_of(square: Square, **position: object) -> dict[str, Any]:
 Baseline = tuple[float, str]
 """A value to compare with, and what it is called."""
 
-_INTERVAL = {"low", "high"}
+_INTERVAL, _MOST_TICKS = {"low", "high"}, 16
 
 
 def estimates(
@@ -134,19 +134,22 @@ def estimates(
     series: str | None = None,
 ) -> alt.LayerChart:
     """A dot with its interval for each `label`; with `series`, several side by side. `title` names the axis."""
-    scale, axis = alt.Scale(zero=False, nice=True, padding=12), alt.Axis(format=_tick_format(format), tickCount=8)
-    base = alt.Chart(frame).encode(
-        alt.Y(f"{label}:N", sort=_order(frame, label), title=None).axis(ticks=False, domain=False, labelPadding=8),
-        tooltip=_tooltips(frame, value, format),
+    base = _chart(frame, value, format, series).encode(
+        alt.Y(f"{label}:N", sort=None, title=None).axis(ticks=False, domain=False, labelPadding=8)
     )
     if series:
-        offset = alt.YOffset(f"{series}:N", sort=_order(frame, series)).scale(paddingOuter=0.6)
-        base = base.encode(_colours(frame, series), offset)
-    layers = [base.mark_circle(size=70, opacity=1).encode(alt.X(f"{value}:Q", title=title, scale=scale, axis=axis))]
+        base = base.encode(alt.YOffset(f"{series}:N", sort=None).scale(paddingOuter=0.6))
+    x = (
+        alt.X(f"{value}:Q")
+        .scale(zero=False, nice=True, padding=12)
+        .axis(title=title, format=_trimmed(format), tickCount=8)
+    )
+    layers = [base.mark_circle(size=70, opacity=1).encode(x)]
     if _INTERVAL.issubset(frame):
-        layers.append(base.mark_rule(strokeWidth=2, color=BLUE).encode(alt.X("low:Q", title=title), alt.X2("high:Q")))
-    rows = frame[label].nunique() * (14 + 14 * (frame[series].nunique() if series else 1))
-    return alt.LayerChart(layer=[*layers, *_baseline(baseline, "x", title)], width=WIDTH, height=max(rows, 40))
+        layers.append(base.mark_rule(strokeWidth=2, color=BLUE).encode(x="low:Q", x2="high:Q"))
+    height = frame[label].nunique() * (14 + 14 * (frame[series].nunique() if series else 1))
+    layers += _baseline(baseline, alt.X, y=-4, baseline="bottom")
+    return alt.LayerChart(layer=layers, width=WIDTH, height=max(height, 40))
 
 
 def curves(
@@ -163,24 +166,22 @@ def curves(
     steps: bool = False,
 ) -> alt.LayerChart:
     """`value` along a numeric `x`, with its interval as a band. With `steps`, a value holds until the next."""
-    xs = sorted(frame[x].unique().tolist())
-    ticks: dict[str, Any] = {"values": xs} if len(xs) <= 16 else {}
-    whole: dict[str, Any] = {"format": ",d", "tickMinStep": 1} if pd.api.types.is_integer_dtype(frame[x]) else {}
-    base = alt.Chart(frame).encode(
-        alt.X(f"{x}:Q", title=x_title, scale=_scale("x" in log, nice=False, padding=10)).axis(**ticks, **whole),
-        tooltip=_tooltips(frame, value, format),
+    along = alt.X(f"{x}:Q", title=x_title).scale(
+        type="log" if "x" in log else "linear", zero=False, nice=False, padding=10
     )
-    if series:
-        base = base.encode(_colours(frame, series))
-    y = alt.Y(f"{value}:Q", title=title, scale=_scale("y" in log, nice="y" not in log, padding=8)).axis(
-        format=_tick_format(format), tickCount=6
-    )
+    axis: dict[str, Any] = {"format": ",d", "tickMinStep": 1} if frame[x].dtype.kind in "iu" else {}
+    if frame[x].nunique() <= _MOST_TICKS:
+        axis["values"] = sorted(frame[x].unique().tolist())
+    base = _chart(frame, value, format, series).encode(along.axis(**axis))
+    y = alt.Y(f"{value}:Q").axis(title=title, format=_trimmed(format), tickCount=6)
+    y = y.scale(type="log" if "y" in log else "linear", zero=False, nice="y" not in log, padding=8)
     shape: Any = "step-after" if steps else "linear"
     layers = [base.mark_line(interpolate=shape).encode(y), base.mark_circle(size=36, opacity=1).encode(y)]
     if _INTERVAL.issubset(frame):
         band = base.mark_area(opacity=0.15, interpolate=shape)
-        layers.insert(0, band.encode(alt.Y("low:Q", title=title), alt.Y2("high:Q"), tooltip=alt.value(None)))
-    return alt.LayerChart(layer=[*layers, *_baseline(baseline, "y", title)], width=WIDTH, height=280)
+        layers.insert(0, band.encode(y="low:Q", y2="high:Q", tooltip=alt.value(None)))
+    layers += _baseline(baseline, alt.Y, x="width", dx=6, align="left")
+    return alt.LayerChart(layer=layers, width=WIDTH, height=280)
 
 
 def heat_map(
@@ -197,69 +198,52 @@ def heat_map(
 ) -> alt.LayerChart:
     """`value` in a grid, printed in each cell. Given the `middle`, or baseline, the colours part there."""
     least, most = float(frame[value].min()), float(frame[value].max())
-    legend: alt.Legend | None = alt.Legend(format=_tick_format(format), gradientLength=120)
-    if middle is None:
-        scale, dark = alt.Scale(), alt.datum[value] > least + 0.6 * (most - least)
-    else:
+    fill = alt.Color(f"{value}:Q", title=title).legend(format=_trimmed(format), gradientLength=120)
+    dark = alt.datum[value] > least + 0.6 * (most - least)
+    if middle is not None:
         reach = max(most - middle, middle - least) or 1
         # The scale is even about the middle, so one end may be no possible value. Each cell prints its own instead.
-        scale, legend = alt.Scale(domain=[middle - reach, middle + reach], range="diverging"), None
+        fill = fill.scale(domain=[middle - reach, middle + reach], range="diverging").legend(None)
         dark = alt.expr.abs(alt.datum[value] - middle) > 0.75 * reach
-    crowded = max(len(str(name)) for name in frame[x]) > 11
-    base = alt.Chart(frame).encode(
-        alt.X(f"{x}:N", sort=_order(frame, x), title=x_title).axis(labelAngle=-35 if crowded else 0, ticks=False),
-        alt.Y(f"{y}:N", sort=_order(frame, y), title=y_title).axis(ticks=False),
-        tooltip=_tooltips(frame, value, format),
+    base = _chart(frame, value, format).encode(
+        alt.X(f"{x}:N", sort=None, title=x_title).axis(labelAngle=_slant(frame[x], 11), ticks=False),
+        alt.Y(f"{y}:N", sort=None, title=y_title).axis(ticks=False),
     )
-    fill = alt.Color(f"{value}:Q", title=title, scale=scale, legend=legend)
     ink = alt.when(dark).then(alt.value("white")).otherwise(alt.value(INK))
+    layers = [
+        base.mark_rect(stroke="white", strokeWidth=2).encode(fill),
+        base.mark_text(fontSize=12).encode(alt.Text(f"{value}:Q", format=format), color=ink),
+    ]
     return alt.LayerChart(
-        layer=[
-            base.mark_rect(stroke="white", strokeWidth=2).encode(fill),
-            base.mark_text(fontSize=12).encode(alt.Text(f"{value}:Q", format=format), color=ink),
-        ],
-        width=alt.Step(min(76, max(36, WIDTH // frame[x].nunique()))),
-        height=alt.Step(32),
+        layer=layers, width=alt.Step(min(76, max(36, WIDTH // frame[x].nunique()))), height=alt.Step(32)
     )
 
 
-def _order(frame: pd.DataFrame, column: str) -> list[Any]:
-    return list(dict.fromkeys(frame[column].tolist()))
+def _chart(frame: pd.DataFrame, value: str, format: str, series: str | None = None) -> alt.Chart:
+    """With a colour for each of the `series`, and every column in the tooltip."""
+    tooltips = [
+        alt.Tooltip(field=column, type="quantitative", format=format if column in (value, *_INTERVAL) else ",.3~f")
+        if column == value or frame[column].dtype.kind in "iuf"
+        else alt.Tooltip(field=column, type="nominal")
+        for column in frame.columns
+    ]
+    chart: alt.Chart = alt.Chart(frame).encode(tooltip=tooltips)
+    colour = alt.Color(f"{series}:N", title=None, sort=None)
+    legend = colour.legend(orient="top", columns=4, symbolOpacity=1, symbolType="circle", offset=22)
+    return chart.encode(legend) if series else chart
 
 
-def _colours(frame: pd.DataFrame, series: str) -> alt.Color:
-    legend = alt.Legend(orient="top", columns=4, symbolOpacity=1, symbolType="circle", offset=22)
-    return alt.Color(f"{series}:N", title=None, scale=alt.Scale(domain=_order(frame, series)), legend=legend)
+def _slant(headings: Iterable[object], most_letters: int) -> int:
+    return -35 * any(len(str(heading)) > most_letters for heading in headings)
 
 
-def _scale(log: bool, **settings: Any) -> alt.Scale:
-    return alt.Scale(type="log", **settings) if log else alt.Scale(zero=False, **settings)
-
-
-def _tick_format(format: str) -> str:
+def _trimmed(format: str) -> str:
     """Without trailing zeros: 40%, not 40.0%."""
-    return format if "~" in format or not format[-1:].strip("0123456789,") else f"{format[:-1]}~{format[-1]}"
+    return re.sub(r"(?<!~)([a-z%])$", r"~\1", format)
 
 
-def _tooltips(frame: pd.DataFrame, value: str, format: str) -> list[alt.Tooltip]:
-    def tooltip(column: str) -> alt.Tooltip:
-        if column in (value, *_INTERVAL):
-            return alt.Tooltip(field=column, type="quantitative", format=format)
-        if frame[column].dtype.kind in "iuf":
-            return alt.Tooltip(field=column, type="quantitative", format=",.3~f")
-        return alt.Tooltip(field=column, type="nominal")
-
-    return [tooltip(column) for column in frame.columns]
-
-
-def _baseline(baseline: Baseline | None, channel: Literal["x", "y"], title: str) -> list[alt.Chart]:
+def _baseline(baseline: Baseline | None, channel: Callable[[str], Any], /, **placing: Any) -> list[alt.Chart]:
     if baseline is None:
         return []
-    base = alt.Chart(alt.InlineData([{"at": float(baseline[0]), "name": baseline[1]}]))
-    if channel == "x":
-        base = base.encode(alt.X("at:Q", title=title))
-        text = base.mark_text(color=GREY, y=-4, baseline="bottom")
-    else:
-        base = base.encode(alt.Y("at:Q", title=title))
-        text = base.mark_text(color=GREY, x="width", dx=6, align="left")
-    return [base.mark_rule(color=GREY, strokeDash=[5, 4]), text.encode(text="name:N")]
+    base = alt.Chart(alt.InlineData([{"at": float(baseline[0]), "name": baseline[1]}])).encode(channel("at:Q"))
+    return [base.mark_rule(color=GREY, strokeDash=[5, 4]), base.mark_text(color=GREY, **placing).encode(text="name:N")]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
+from rich.protocol import rich_cast
 from rich.table import Table
 from rich.text import Text
 
@@ -41,7 +42,7 @@ class Layout:
     """The squares of a board that have these names can be played."""
 
     def elements(self, *parts: RenderableType) -> list[Element]:
-        return [each for part in parts for each in self._elements(part)]
+        return [each for part in parts for each in self._elements(rich_cast(part))]
 
     def _elements(self, part: RenderableType) -> Iterator[Element]:
         match part:

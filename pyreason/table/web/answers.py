@@ -12,21 +12,19 @@ from rich.console import RenderableType
 
 from pyreason.advice.base import Request
 from pyreason.advice.generic import advice_on
-from pyreason.analysis.ask import condition_of
 from pyreason.analysis.conflict import conflict_of
-from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.analysis.why import explain, explain_condition
-from pyreason.engine.terms import show
+from pyreason.analysis.sheet import sheet_of
+from pyreason.api import Position
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
+from pyreason.limits import DEFAULT_SECONDS
 from pyreason.model.log import Log
 from pyreason.table.dialogue import advice_options
 from pyreason.table.new_game import NewGame
 from pyreason.views.answers import likely_answers
 from pyreason.views.elements import Element, Layout
 from pyreason.views.page import Page, UnansweredError, page_of
-from pyreason.views.render import render
 from pyreason.views.sheet import drawing_of
 from pyreason.views.why import conflict_parts
 from pyreason.workbench.diff import compare, edited
@@ -118,11 +116,6 @@ class Answers:
     def _page(self) -> Page:
         return page_of(self._log, self._order.picks)
 
-    def _sheet(self) -> Sheet:
-        if (sheet := sheet_of(self._log)) is None:
-            raise LogError("the entries clash; the sheet says which, and offers corrections")
-        return sheet
-
     def _elements(self, *parts: RenderableType, moves: Collection[str] = ()) -> list[Element]:
         return Layout(self._now.plain, self._order.width, moves).elements(*parts)
 
@@ -167,16 +160,13 @@ class Answers:
         return {"summary": self._elements(*drawing.summary), "sheet": body}
 
     def why(self) -> Reply:
-        sheet, atom = self._sheet(), self._order.name
-        mark = next((mark for cell, mark in sheet.cells.items() if show(("holds", *cell)) == atom), None)
-        found = (
-            explain(sheet, mark.place, mark.item) if mark else explain_condition(sheet, condition_of(sheet.log, atom))
-        )
-        return {"elements": self._elements(render(found))}
+        return {"elements": self._elements(Position(self._log, DEFAULT_SECONDS).why(self._order.name))}
 
     def advice(self) -> Reply:
         page, options = self._page, self._page.advice_options()
-        advice = advice_on(self._sheet(), Request(**advice_options(options.get(self._order.name, ""))))
+        if (sheet := sheet_of(self._log)) is None:
+            raise LogError("the entries clash; the sheet says which, and offers corrections")
+        advice = advice_on(sheet, Request(**advice_options(options.get(self._order.name, ""))))
         moves = [
             move.to_dict() | {"likely": likely_answers(move), "due": page.is_due(move.move)}
             for move in advice.worded or advice.moves

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pkgutil import resolve_name
-from typing import TextIO
+from typing import Any, TextIO
 
 from pyreason import __version__
 from pyreason.cli import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, LIMIT_REACHED, PIPE_CLOSED
@@ -53,7 +53,7 @@ def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.Argument
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"pyreason {__version__}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    subparsers = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
     for name, (home, summary) in COMMANDS.items():
         subparser = subparsers.add_parser(
             name, help=summary, formatter_class=parser.formatter_class, allow_abbrev=False
@@ -192,31 +192,30 @@ def _fail(message: str, status: int) -> int:
 @contextmanager
 def _progress_bar(label: str, total: int | None) -> Iterator[Advance]:
     """On standard error: a bar in a terminal, a line now and then elsewhere, and nothing for a short job."""
-    due = time.monotonic() + _QUIET_SECONDS
-    draw: Callable[[int, str], None] | None = None
+    due, bar = time.monotonic() + _QUIET_SECONDS, None
 
     def advance(done: int) -> None:
-        nonlocal due, draw
+        nonlocal due, bar
         if time.monotonic() < due:
             return
-        amount = f"{done:,} of {total:,}" if total else f"{done:,}"
+        text = f"{label}: {done:,} of {total:,}" if total else f"{label}: {done:,}"
         if sys.stderr.isatty():
-            draw = draw or _start_bar(stack, label, total)
-            draw(done, amount)
+            bar = bar or stack.enter_context(_bar(total))
+            bar.update(bar.task_ids[0], completed=done, description=text)
         else:
-            print(f"{label}: {amount}", file=sys.stderr, flush=True)
+            print(text, file=sys.stderr, flush=True)
             due = time.monotonic() + _SECONDS_A_LINE
 
     with ExitStack() as stack:
         yield advance
 
 
-def _start_bar(stack: ExitStack, label: str, total: int | None) -> Callable[[int, str], None]:
+def _bar(total: int | None) -> Any:
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     from pyreason.views.terminal import console
 
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
-    bar = stack.enter_context(Progress(*columns, console=console(sys.stderr), transient=True, redirect_stdout=False))
-    task = bar.add_task(label, total=total)
-    return lambda done, amount: bar.update(task, completed=done, description=f"{label}: {amount}")
+    bar = Progress(*columns, console=console(sys.stderr), transient=True, redirect_stdout=False)
+    bar.add_task("", total=total)
+    return bar

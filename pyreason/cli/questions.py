@@ -1,7 +1,8 @@
-"""The commands that put one question to a log. Each calls a method of `Position`, and its docstring is its help."""
+"""The commands that put one question to a log. Each calls its namesake in `Position`; its docstring is its help."""
 
-from abc import ABC, abstractmethod
 from argparse import ArgumentParser, Namespace
+from inspect import signature
+from typing import Any
 
 from pyreason.api import Position, Result
 from pyreason.cli import DISAGREED, DONE
@@ -10,7 +11,7 @@ from pyreason.engine.rules.files import names_rule_file
 from pyreason.errors import LogError
 
 
-class QuestionCommand(ABC):
+class QuestionCommand:
     takes_several_files = True
 
     @classmethod
@@ -29,11 +30,12 @@ class QuestionCommand(ABC):
 
     @staticmethod
     def add_arguments(parser: ArgumentParser) -> None:
-        return
+        """Each is named after a parameter of the method."""
 
     @staticmethod
-    @abstractmethod
-    def answer(position: Position, arguments: Namespace) -> Result: ...
+    def answer(position: Position, arguments: Namespace) -> Any:
+        method = getattr(position, arguments.command)
+        return method(*(getattr(arguments, name) for name in signature(method).parameters))
 
 
 class SheetCommand(QuestionCommand):
@@ -58,10 +60,6 @@ class AskCommand(QuestionCommand):
     def add_arguments(parser: ArgumentParser) -> None:
         parser.add_argument("condition", metavar="CONDITION", help="the body of a rule, over the game's predicates")
 
-    @staticmethod
-    def answer(position: Position, arguments: Namespace) -> Result:
-        return position.ask(arguments.condition)
-
 
 class WhyCommand(QuestionCommand):
     """Print the entries that prove a cell or a condition, and the argument; or if it is open, a world on each side."""
@@ -84,14 +82,9 @@ class WhyCommand(QuestionCommand):
     def run(cls, arguments: Namespace) -> int:
         if arguments.files and not names_rule_file(arguments.files[-1]):  # argparse takes a PLACE for one more FILE
             arguments.place, arguments.item = arguments.files.pop(), arguments.place
-        return super().run(arguments)
-
-    @staticmethod
-    def answer(position: Position, arguments: Namespace) -> Result:
-        # This is a name, since no condition is a variable alone.
-        if arguments.item is None and arguments.place.istitle() and arguments.place.isalpha():
+        if arguments.item is None and arguments.place.istitle() and arguments.place.isalpha():  # no condition is so
             raise LogError(f'expected an item after "{arguments.place}", or else a condition')
-        return position.why(arguments.place, arguments.item)
+        return super().run(arguments)
 
 
 class WorldsCommand(QuestionCommand):
@@ -105,10 +98,6 @@ class WorldsCommand(QuestionCommand):
         amount.add_argument("--sample", metavar="N", type=positive_int, help="how many to draw (default: 1)")
         amount.add_argument("--all", action="store_true", help="list each world once, the likeliest first")
         parser.add_argument("--seed", metavar="S", type=int, default=0, help="decides the draws (default: 0)")
-
-    @staticmethod
-    def answer(position: Position, arguments: Namespace) -> Result:
-        return position.worlds(arguments.sample, arguments.seed, arguments.all)
 
 
 class KnowsCommand(QuestionCommand):
@@ -135,10 +124,6 @@ class TurnCommand(QuestionCommand):
     takes_several_files = False
     EXAMPLES = ("pyreason turn asp/examples/missing_card.log", "pyreason turn asp/examples/minesweeper.log --json")
 
-    @staticmethod
-    def answer(position: Position, arguments: Namespace) -> Result:
-        return position.turn()
-
 
 class AdviseCommand(QuestionCommand):
     """Print the best moves, each with a reason and its likely answers; and when to accuse, and which card to show."""
@@ -157,14 +142,15 @@ class AdviseCommand(QuestionCommand):
         from pyreason.advice.base import MOST_EFFORT, Request
 
         add = parser.add_argument
-        add("--rooms", metavar="A,B", action="append", help="Clue: suggest only in these rooms")
+        add(
+            "--rooms",
+            metavar="A,B",
+            action="extend",
+            type=lambda text: text.split(","),
+            help="Clue: suggest only in these rooms",
+        )
         add("--roll", metavar="N", type=positive_int, help="Ultimate Detective: what the die shows")
         add("--key", action="store_true", help="Ultimate Detective: the best uses of a key, if any")
         add("--top", metavar="N", type=positive_int, default=Request.top, help="moves to list (default: 5)")
         effort = f"a rule file's game: how far to plan, from 0 (one move) to {MOST_EFFORT} (default: {Request.effort})"
         add("--effort", metavar="N", type=int, default=Request.effort, help=effort)
-
-    @staticmethod
-    def answer(position: Position, arguments: Namespace) -> Result:
-        rooms = arguments.rooms and ",".join(arguments.rooms)
-        return position.advise(rooms, arguments.roll, arguments.key, arguments.top, arguments.effort)

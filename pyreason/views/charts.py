@@ -73,7 +73,9 @@ TOOLTIP = ("place:N", "item:N", "state:N", alt.Tooltip("p:Q", title="odds", form
 
 def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
     drawing = drawing_of(sheet)
-    title = alt.Title("What is where", subtitle=as_text(stacked(*drawing.summary), _LETTERS_A_LINE).splitlines())
+    title = alt.Title(
+        "What is where", subtitle=as_text(stacked(*drawing.summary), _LETTERS_A_LINE).splitlines(), offset=12
+    )
     chart = sheet.log.game.part(draw_chart)(drawing.grids or [Grid.of(sheet.cells)])
     themed: alt.TopLevelMixin = chart.properties(title=title).configure(**CONFIG)
     return themed

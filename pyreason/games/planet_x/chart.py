@@ -40,7 +40,7 @@ def ring_chart(grids: Sequence[Grid]) -> alt.TopLevelMixin:
         thetaOffset=-wedge / 2, theta2Offset=wedge / 2, radiusOffset=_RING / 2, radius2Offset=-_RING / 2, stroke=PALE
     )
     colour = alt.Color("item:N").scale(domain=names, range=[_COLOURS.get(name, BLUE) for name in names])
-    shade = alt.FillOpacity("p:Q", legend=None).scale(domain=[0, 1], range=[0, 0.85])
+    shade = alt.FillOpacity("p:Q", legend=None).scale(type="sqrt", domain=[0, 1], range=[0, 0.85])
     return alt.LayerChart(
         layer=[
             wedges.encode(colour.legend(title="From the rim inward"), shade),

@@ -98,6 +98,7 @@ class Dialogue(ABC):
                 and is_near(word, self.commands)
                 and self.session.log.game.built_in
             ):
+                self.draft = ""
                 raise unknown("command", word, self.commands) from None
             raise
 

@@ -97,7 +97,7 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
         if not (short and grids) or len(self.out.render_lines(whole, pad=False)) < self.out.height:
             return whole
         best = (f"Likeliest: {name} ({percent(p)})." if p < 1 else f"Solved: {name}." for name, p in sheet.solutions(1))
-        line = say(" ".join(" ".join([note, news, *best]).split()), "bold")
+        line = say("  ".join(filter(None, [*note.splitlines(), news, *best])), "bold")
         line.truncate(self.out.width, overflow="ellipsis")
         return stacked(*grids, line)
 

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shutil
+from unittest.mock import Mock
 
 import pytest
 from rich.console import Console
@@ -116,6 +117,15 @@ def test_two_sessions_do_not_overwrite_each_others_moves(cli, tmp_path):
     assert "NOT SAVED" in out.getvalue()
     prompt.run("save other.json")
     assert (path.read_text(), len(json.loads((tmp_path / "other.json").read_text())["moves"])) == ("my notes", 4)
+
+
+def test_an_interrupted_undo_loses_no_move(cli, tmp_path, monkeypatch):
+    cli("solo", path := tmp_path / "game.json", *CLUE, stdin="plum rope study\n\n")
+    session = SoloSession(Save.of(text := path.read_text()), path, RuleOptions(), "clue", text)
+    monkeypatch.setattr(SoloSession, "apply", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        SoloDialogue(session, Console(file=io.StringIO()), 60).run("undo")
+    assert (path.read_text(), session.moves) == (text, Save.of(text).moves)
 
 
 @pytest.mark.parametrize(

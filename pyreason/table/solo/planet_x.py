@@ -22,7 +22,7 @@ from pyreason.games.planet_x.strategies import Publisher
 from pyreason.games.planet_x.track import TimeTrack
 from pyreason.games.planet_x.view import View, events_of
 from pyreason.games.rule_files import RuleOptions
-from pyreason.logs.words import quoted
+from pyreason.logs.words import listing, quoted
 from pyreason.play.referee import Decision
 from pyreason.play.state import State
 from pyreason.progress import progress
@@ -157,15 +157,18 @@ class _Replay(Publisher):
 class PlanetDialogue(SoloDialogue):
     session: PlanetSession
     advice = """\
-  survey comets 2-7     how many of an object, or "empty", lie in a visible range
-  target 4              what a visible sector appears to hold
-  research A            a topic's clue
-  locate 5 between asteroid and comet    Planet X, with sectors 4 and 6 in that order
-  theory 7 asteroid     in a theory phase; "pass" places no more"""
+  survey comets 2-7   how many of an object, or "empty", lie in a visible range
+  target 4            what a visible sector appears to hold
+  research A          a topic's clue
+  theory 7 asteroid   in a theory phase; "pass" places no more
+  locate 5 between asteroid and comet   Planet X, and then sectors 4 and 6
+"""
 
     def title(self) -> str:
-        old = " It keeps the rules it began under: endless theory tokens, and no early review."
-        return super().title() + old * self.session.terms.release_1
+        terms = self.session.terms
+        old = " It keeps the rules it began under: endless theory tokens, and no early review." * terms.release_1
+        against = terms.level or listing(terms.against)
+        return f"The Search for Planet X, game {terms.code}: the {BOARDS[terms.code[0]]} board, against {against}.{old}"
 
     def prompt(self) -> str:
         decision = self.session.state.decision

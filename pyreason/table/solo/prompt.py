@@ -29,7 +29,7 @@ class SoloDialogue(Dialogue):
     def title(self) -> str:
         terms, others = self.session.terms, [*self.session.host.players]
         me = others.pop(self.session.me)
-        against = listing(f"{name} ({terms.level or each})" for name, each in zip(others, terms.against, strict=False))
+        against = listing(f"{name} ({each})" for name, each in zip(others, terms.against, strict=False))
         return f"{terms.game}, game {terms.code}: " + (
             f"{me} (you) against {against}." if others else "you play alone."
         )

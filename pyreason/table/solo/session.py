@@ -6,6 +6,7 @@ import secrets
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from random import Random
 from typing import Literal, NamedTuple, Self
@@ -98,6 +99,12 @@ class SoloTurn(NamedTuple):
 
 class SoloSession:
     """`play` and `undo` change the game, `go_on` lets the others move, and `save` writes it."""
+
+    state: State
+    moves: list[Move]
+    _choices: list[int]
+    """Where in `moves` I had a choice."""
+    _players: list[object]
 
     def __init__(self, terms: Save, path: Path, options: RuleOptions, game: str, seen: str = "") -> None:
         """`game` is where a user's game is found, and `seen` is the text of the file if the save was read from it."""
@@ -229,9 +236,7 @@ class SoloSession:
     def go_on(self) -> None:
         """Until I have a choice to make, or the game is over."""
         state, seats = self.state, self.state.seats
-        self._players: list[object] = self._players or [
-            None if at == self.me else self.strategy(at) for at in range(len(seats))
-        ]
+        self._players = self._players or [None if at == self.me else self.strategy(at) for at in range(len(seats))]
         while True:
             for seat in seats:  # so that a game goes on the same way once it is resumed or a move is undone
                 seat.random.seed(f"{self.terms.code}/{len(self.moves)}/{seat.number}")
@@ -273,17 +278,20 @@ class SoloSession:
             return [(each.label, self.host.play_on(self.deal(), [each.make()]).rounds) for each in others]
 
     def _replay(self, moves: Sequence[Move]) -> None:
-        self.state, self.moves, self._choices, self._players = self.deal(), list[Move](), list[int](), []
-        for own in self.state.seats:
+        """It works on a copy, so that a failure or an interruption leaves no half of a game to be saved."""
+        fresh = copy(self)
+        fresh.state, fresh.moves, fresh._choices, fresh._players = self.deal(), [], [], []
+        for own in fresh.state.seats:
             own.view = self.host.view(own)
-        self.state.advance()
+        fresh.state.advance()
         for number, (seat, word, texts) in enumerate(moves, 1):
             try:
-                self._reach(seat, word)
+                fresh._reach(seat, word)
                 terms = [*map(parse, texts)]
-                self.apply(Speech(*terms[:2]) if terms[1:] else next(iter(terms), None))
+                fresh.apply(Speech(*terms[:2]) if terms[1:] else next(iter(terms), None))
             except ValueError as error:
                 raise LogError(f"move {number} cannot be replayed: {getattr(error, 'cause', error)}") from None
+        vars(self).update(vars(fresh))
 
     def _reach(self, seat: int, word: str) -> None:
         """A save does not hold the decisions that the others declined."""

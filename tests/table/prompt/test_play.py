@@ -155,6 +155,14 @@ def test_a_refused_line_changes_nothing(path, line, cause):
     assert path.read_text() == START
 
 
+def test_a_bad_entry_comes_back_but_a_misspelt_command_does_not(path):
+    prompt = Prompt(path)
+    for line, draft in (("Bob has Roap", "Bob has Roap"), ("sheat", "")):
+        with pytest.raises(LogError, match="the nearest"):
+            prompt(line)
+        assert prompt.commands.draft == draft
+
+
 def test_questions_change_nothing(path):
     prompt = Prompt(path)
     assert "Cat holds Billiard Room." in prompt("what if Cat has Billiard Room")

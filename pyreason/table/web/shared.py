@@ -141,7 +141,8 @@ class SharedSolo(Shared):
 
     def __init__(self, session: "SoloSession", seconds: float) -> None:
         super().__init__(seconds)
-        self._session, self.now = session, Snapshot(Path(session.game).parent / session.path.name, session.options)
+        self._session, self.now = session, Snapshot(session.path, session.options)
+        self._shown: object = None
 
     def _look(self, state: Reply) -> None:
         """The other seats move here, so that they also go on from a save that another session has written."""
@@ -153,9 +154,9 @@ class SharedSolo(Shared):
             state["fault"] = self.now.refusal(error)
         if cause := session.save():
             state["unsaved"] = _UNSAVED.format(self.now.plain(cause))
-        self.now = Snapshot(
-            self.now.path.with_name(session.path.name), session.options, "", session.text, session.turn()
-        )
+        if self._shown != (session.path, session.moves):
+            self._shown, path = (session.path, [*session.moves]), Path(session.game).with_name(session.path.name)
+            self.now = Snapshot(path, session.options, "", session.text, session.turn())
         story = "" if session.state.decision else session.host.story(session.state)
         state |= {"solo": True, "moves": len(session.moves), "last": split_lines(self.now.text)[-1], "story": story}
 

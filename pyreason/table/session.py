@@ -52,7 +52,7 @@ class Session(LogFile):
         super().__init__(path)
         self.options, self._stamps = options, dict[Path, int | None]()
         self._log: Log | None = None
-        self.done, self.undone = list[Changes](), list[Changes]()
+        self.to_undo, self.to_redo = list[Changes](), list[Changes]()
         if is_transcript(self.text):
             raise LogError("a transcript can be read, but entries cannot be added to it", source=str(path))
 
@@ -175,29 +175,28 @@ class Session(LogFile):
     # Undoing
 
     def _do(self, changes: Changes) -> str:
-        told = self._apply(changes)
-        self.done.append(changes)
-        self.undone.clear()
+        told = self._step([changes], self.to_undo)
+        self.to_redo.clear()
         return told
 
     def undo(self) -> str:
-        """Past the changes that are `done`, it takes back the last entry of the log."""
-        if not (self.done or self.log.entries):
+        """Past the changes of this session, it takes back the last entry of the log."""
+        if not (self.to_undo or self.log.entries):
             raise LogError("there is nothing to undo")
-        told = self._apply(
-            changes := _reversed(self.done.pop()) if self.done else self._deleting(self.log.entries[-1].line)
-        )
-        self.undone.append(_reversed(changes))
-        return told
+        return self._step(self.to_undo or [self._deleting(self.log.entries[-1].line)], self.to_redo)
 
     def redo(self) -> str:
-        if not self.undone:
+        if not self.to_redo:
             raise LogError("there is nothing to redo")
-        told = self._apply(changes := self.undone.pop())
-        self.done.append(changes)
-        return told
+        return self._step(self.to_redo, self.to_undo)
 
-    def _apply(self, changes: Changes) -> str:
+    def _step(self, source: list[Changes], back: list[Changes]) -> str:
+        """Make the last changes of one list, and note in the other how to take them back."""
+        self._apply(changes := source.pop())
+        back.append(_reversed(changes))
+        return in_words(changes)
+
+    def _apply(self, changes: Changes) -> None:
         document, was_readable, log = self.document, self._is_readable(), None
         lines = [each for each in changes if isinstance(each, Change)]
         with ExitStack() as putting_back:
@@ -225,7 +224,6 @@ class Session(LogFile):
             putting_back.pop_all()
         self.document, self._log = document, log
         self.unsaved += lines
-        return in_words(changes)
 
     def _is_readable(self) -> bool:
         with suppress(LogError, LimitError):

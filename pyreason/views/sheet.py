@@ -90,9 +90,9 @@ class Grid:
         if self.title:
             yield say(self.title, "bold")
         texts = {at: square.styled() for at, square in self.squares.items()}
-        margin = min(max(map(cell_len, self.rows.values()), default=0), max(8, options.max_width // 3))
+        margin = min(max(map(_length, self.rows.values()), default=0), max(8, options.max_width // 3))
         room = options.max_width - margin
-        least = min(room, max([_NARROWEST_COLUMN - self.is_board, *(cell_len(text) for text, _ in texts.values())]))
+        least = min(room, max([_NARROWEST_COLUMN - self.is_board, *(_length(text) for text, _ in texts.values())]))
         at_once = max(1, room // (least + 1))
         for start in range(0, len(self.columns), at_once):
             if start:
@@ -123,14 +123,22 @@ class Grid:
 
 def _widths(headings: Collection[str], least: int, room: int) -> list[int]:
     """Each column's width with the gap before it. The widest give way first."""
-    widths = [1 + max(least, min(room, 1 + cell_len(heading))) for heading in headings]
+    widths = [1 + max(least, min(room, 1 + _length(heading))) for heading in headings]
     while sum(widths) > room and max(widths) > least + 1:
         widths[widths.index(max(widths))] -= 1
     return widths
 
 
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def _length(text: str) -> int:
+    return cell_len(_one_line(text))
+
+
 def _folded(text: str, width: int) -> list[str]:
-    text = printable(text).replace("\n", "\\n")
+    text = _one_line(text)
     if cell_len(text) <= width:
         return [text]
     return [piece for line in wrap(text, max(1, width)) for piece in chop_cells(line, max(1, width))]

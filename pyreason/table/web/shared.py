@@ -84,7 +84,7 @@ class SharedLog(Shared):
         session = self._session
         try:
             if session.refresh():  # Undo then takes back the last entry, whoever made it
-                session.done, session.undone = [], []
+                session.to_undo, session.to_redo = [], []
             if cause := session.save():
                 state["unsaved"] = f"{_UNSAVED.format(self.now.plain(cause))}\n{in_words(session.unsaved)}"
             state |= {"new": session.is_new, "rules": self._rule_texts()}

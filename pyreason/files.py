@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,6 +24,7 @@ if not sys.stdin.read():
 """
 
 
+@cache
 def shipped(folder: str) -> Path:
     """`asp` or `notebooks`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).resolve().parent

@@ -62,7 +62,8 @@ class Program:
     def atoms(self, predicate: str, arity: int) -> dict[Function, int]:
         """The atoms of a predicate that may be true, by their arguments, in the order of grounding."""
         if (predicate, arity) not in self.by_predicate:
-            found = ((parse(name), literal) for name, literal in self.named(predicate).items())
+            # Under one name, atoms with the same arguments, as those of cell/2 and holds/2 have, are parsed only once.
+            found = ((parse(f"p{name[len(predicate) :]}"), literal) for name, literal in self.named(predicate).items())
             self.by_predicate[predicate, arity] = {
                 atom[1:]: literal for atom, literal in found if isinstance(atom, tuple) and len(atom) == arity + 1
             }

@@ -51,7 +51,7 @@ class PlainProgram:
         self.cited = replace(whole, sources=whole.sources[:own]).plus(_optimum(costs, written.title))
         """The program with its names out of the engine's way, and with the bounds on its cost."""
         cells = {_atom_cell(each, written.constant_names) for each in predicates} | set(map(_term_cell, self._terms))
-        lines = [*sorted(cells), "cell(Place, Item) :- holds(Place, Item)."]
+        lines = ["cell(Place, Item) :- holds(Place, Item).", *sorted(cells)]
         self.rules = self.cited.plus(Rules(whole.sources[own:])).plus(made_rules("the rules for the cells", lines))
 
     def shown_term(self, text: str) -> str | None:

@@ -25,7 +25,9 @@ def open_entry(setup: Setup, me: Term | None = None, header: Program | None = No
         return None
     header = header or setup.catalogue(())
     players, cards = [player for (player,) in header.facts("player", 1)], [card for card, _ in header.facts("card", 2)]
-    answers = {("suggest", player, ANY_LIST): ("answered", "nobody", "unseen") for player in players}
+    answers: dict[Term, tuple[str, ...]] = {
+        ("suggest", player, ANY_LIST): ("answered", "nobody", "unseen") for player in players
+    }
     answers |= {("ask", one, other, ANY_LIST): ("answered", "unseen") for one in players for other in players}
     answers |= {("accuse", player, ANY_LIST): ("right", "wrong", "unseen") for player in players}
     answers |= {("check", place, ANY_LIST): ("has", "lacks") for (place,) in header.facts("place", 1)}

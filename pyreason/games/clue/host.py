@@ -24,7 +24,7 @@ from pyreason.engine.rules.vocabulary import ANSWER, ASKED, GOALS, LOGGED, PART,
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Function, Term, name_term, show
 from pyreason.engine.worlds import Worlds
-from pyreason.games.clue.events import Accusation, CardQuestion, Cards, Holding, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, Cards, ClueEvent, Holding, Suggestion
 from pyreason.games.clue.evidence import open_entry
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.moves import entry_of, key_questions, move_facts, step_of, suggestions
@@ -193,8 +193,10 @@ class ClueHost(Host):
 
     def _proved(self, move: Term, heard: Term | None) -> list[Formula]:
         """What holds in the deals that fit this step, as a log would record it."""
-        assert self.evidence
-        return self.evidence.formulas(self.game.facts(1, event)) if (event := self.entry(move, heard)) else []
+        event = _names_cards(move) and self.entry(move, heard)
+        return (
+            self.evidence.formulas(self.game.facts(1, event)) if self.evidence and isinstance(event, ClueEvent) else []
+        )
 
     @cached_property
     def _positions(self) -> dict[int, int]:

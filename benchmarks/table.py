@@ -49,7 +49,7 @@ def _why() -> Iterator[Figure]:
     sheet = sheet_of(read_log(text))
     marks = random.Random(1).sample([mark for mark in sheet.cells.values() if mark.state != "open"], 30)
     yield Figure(
-        "why: the median of 30 cells", median(timed(explain, sheet, *mark[:2]) for mark in marks), _plain(text)
+        "why: the median of 30 cells", median(timed(explain, sheet.log, *mark[:2]) for mark in marks), _plain(text)
     )
     ours = timed(lambda: pyreason.loads(pigeonhole()).why("Jon", "Plum"))
     alone = timed(lambda: pyreason.loads(pigeonhole()).sheet())

@@ -182,11 +182,10 @@ class Position:
         from pyreason.analysis.ask import condition_of
         from pyreason.analysis.why import explain, explain_condition
 
-        if item is not None:
-            return self._result(lambda sheet: explain(sheet, str(place), str(item)), Result)
         with time_limit(self._seconds):
-            asked = condition_of(self._log, str(place))
-            return self._result(lambda sheet: explain_condition(sheet, asked), Result)
+            if item is None:
+                return Result(explain_condition(self._log, condition_of(self._log, str(place))), self._seconds)
+            return Result(explain(self._log, str(place), str(item)), self._seconds)
 
     def worlds(self, sample: int | None = None, seed: int = 0, all: bool = False) -> Result:
         """So many worlds (or one), drawn independently by their odds; or with `all`, each world once."""

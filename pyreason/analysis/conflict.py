@@ -32,7 +32,7 @@ class Conflict:
         """The user's own rules without which these entries would not clash."""
         needs_edits = any(isinstance(log.entry(line).event, AddedMove) for line in self.lines)
         self.fits_shipped_rules = (
-            bool(self.edits) and not needs_edits and not excerpts.prove(excerpts.lines, excerpts.edits.standard)
+            bool(self.edits) and not needs_edits and not excerpts.prove(excerpts.lines, excerpts.edits.shipped)
         )
 
     @cached_property

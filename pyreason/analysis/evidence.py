@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 
 from pyreason.analysis.argument.case import Case
-from pyreason.analysis.argument.claims import ATOM, ArgumentStep, Claim, Fact
+from pyreason.analysis.argument.claims import ATOM, ArgumentStep, Claim, Fact, Kind, rules_at
+from pyreason.analysis.argument.clues import irreducible
 from pyreason.analysis.excerpts import Excerpts
-from pyreason.analysis.wording import numbered, wording_of
+from pyreason.analysis.wording import numbered
+from pyreason.engine.circuit import TRUE
+from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.statements import predicate_of
-from pyreason.engine.rules.tracing import STATE, switches
+from pyreason.engine.rules.tracing import STATE, lines_deriving, switches
+from pyreason.engine.rules.vocabulary import ANSWER
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import sort_key
@@ -18,75 +23,34 @@ _OPENING = 200  # entries: these usually settle a game, and are few enough to se
 _STRETCH = 600
 _SHORT = 15  # steps
 _MOST_OTHERS = 3
+_EFFORT = 60_000  # in deductions, so that the same log always gets the same argument
+# Rules that clash by themselves are usually a bug, which their lines show well enough if the argument is not short.
+_EFFORT_WITHOUT_ENTRIES, _MOST_GROUND_RULES = 1_000, 3_000
+_CONFLICTS = 3_000_000  # for a try without one rule, divided by the number of ground rules
 
 
 class Evidence:
     """The log must prove the goal of its `excerpts`."""
 
     def __init__(self, excerpts: Excerpts) -> None:
-        self.excerpts = excerpts
-        self._suspects = self._narrowed()
-        program = excerpts.guarded(self._suspects)
-        self._prover, self._denial = Prover(program), excerpts.denial(program)
+        self._excerpts, self._game, self._suspects = excerpts, excerpts.log.game, _narrowed(excerpts)
+        program = self._program = excerpts.guarded(self._suspects)
+        self._prover, self._switches, self._size = Prover(program), switches(program), program.rules.count("\n")
+        self._denial = [*self._switches, -excerpts.literal(program)]
+        self._case = cache(lambda lines: Case(excerpts, program, lines, self._switches, _EFFORT))
         # Clues are reasoned on by clingo, which is worth doing only for the few entries that are needed.
-        self._whole = (
-            Case(excerpts, program) if excerpts.log.game.built_in and len(self._suspects) <= _OPENING else None
-        )
-        plain = self._plain = self._whole.plain_lines() if self._whole else None
-        self.lines = self._prover.irreducible(self._suspects if plain is None else plain, self._denial)
+        whole = self._case(self._suspects) if self._game.built_in and len(self._suspects) <= _OPENING else None
+        used = whole.direct_lines() if whole else None
+        self.lines = self._prover.irreducible(self._suspects if used is None else used, self._denial)
         """Entries that prove the goal, and no longer do with any one left out."""
-
-    def _narrowed(self) -> Sequence[int]:
-        """Guards make a long log several times slower to ground, so look first for a stretch that is enough."""
-        lines = self.excerpts.lines
-        if len(lines) > _OPENING + _STRETCH:
-            for end in (_OPENING, *range(len(lines), _OPENING, -_STRETCH)):
-                if self.excerpts.prove(some := [*lines[:_OPENING], *lines[max(_OPENING, end - _STRETCH) : end]]):
-                    return some
-        return lines
+        self._whole = whole if used == self.lines else None
 
     def culprits(self) -> list[int]:
         """The entries whose removal alone ends the clash. Each is in every clash, so only `lines` are tried."""
-        suspects, excerpts = set(self._suspects), self.excerpts
+        suspects, excerpts = set(self._suspects), self._excerpts
         found = [line for line in self.lines if self._prover.fits(suspects - {line}, self._denial)]
         return [
             line for line in found if len(suspects) == len(excerpts.lines) or not excerpts.prove(excerpts.without(line))
-        ]
-
-    def steps(self, lines: Sequence[int]) -> Sequence[ArgumentStep]:
-        if lines and self._prover.program.atoms(STATE, 2):
-            return self._forwards(lines)
-        if self._whole and lines in (self._plain, self._suspects):  # no need to ground those lines again
-            return self._whole.steps()
-        return Case(
-            self.excerpts, self._prover.program if lines == self._suspects else self.excerpts.guarded(lines)
-        ).steps()
-
-    def _forwards(self, lines: Sequence[int]) -> list[ArgumentStep]:
-        """Where state changes: what each line leaves possible, of the kinds of fact that the goal is about."""
-        log, goal, program = self.excerpts.log, self.excerpts.goal, self._prover.program
-        wording, states = wording_of(log), program.atoms(STATE, 2)
-        read = program.circuit.below([self.excerpts.literal(program)] if goal else program.atoms("holds", 2).values())
-        kinds = {predicate_of(fact) for (step, fact), each in states.items() if step > len(log.moves) and each in read}
-        states = {key: states[key] for key in sorted(states, key=sort_key) if predicate_of(key[1]) in kinds}
-        solver, steps = Solver(program, states.values()), list[ArgumentStep]()
-        for so_far in (tuple(lines[: at + 1]) for at in range(len(lines))):
-            guards = (each if line in so_far else -each for line, each in program.guards.items())
-            if found := solver.consequences([*switches(program), *guards]):
-                now = 1 + sum(move.line <= so_far[-1] for move in log.moves)
-                facts = {fact: each for (step, fact), each in states.items() if step == now}
-                possible, certain = ([fact for fact in facts if facts[fact] in true] for true in found)
-                settled = (fact for fact in facts if fact in certain or fact not in possible)
-                conclusion = tuple(Fact(ATOM, "", (STATE, now, fact), fact in certain) for fact in settled)
-                text = wording.after(so_far, possible, certain)
-                steps.append(ArgumentStep("follows", text, (Claim((), None, so_far),), (), (), conclusion))
-        since = ", whatever the later moves were" * any(move.line > lines[-1] for move in log.moves)
-        ending = f"so now {wording.statement(goal)}{since}" if goal else f"but then line {lines[-1]} cannot be so"
-        text = wording.sentences(f"{ending} ({numbered('line', lines) if len(lines) <= _SHORT else 'all these lines'})")
-        uses = (len(steps),) if steps else ()
-        return [
-            *steps,
-            ArgumentStep("follows", text, (Claim((), None, tuple(lines)),), uses, (), (goal,) if goal else None),
         ]
 
     def plainest(self) -> tuple[Sequence[int], Sequence[ArgumentStep]]:
@@ -99,10 +63,90 @@ class Evidence:
             for line in self.lines if len(self._suspects) <= _OPENING // 2 else ():
                 if len(proofs) > _MOST_OTHERS or min(map(_burden, proofs.values())) <= (False, _SHORT):
                     break
-                if not self._prover.fits(rest := self.excerpts.without(line)[::-1], self._denial):
+                if not self._prover.fits(rest := self._excerpts.without(line)[::-1], self._denial):
                     lines = sorted(self._prover.irreducible(rest, self._denial))
                     proofs[tuple(lines)] = proofs.get(tuple(lines)) or self.steps(lines)
         return min(proofs.items(), key=lambda proof: _burden(proof[1]))
+
+    def steps(self, lines: Sequence[int]) -> Sequence[ArgumentStep]:
+        excerpts, goal, program = self._excerpts, self._excerpts.goal, self._program
+        if lines and program.atoms(STATE, 2):
+            return self._forwards(lines)
+        if goal and abs(excerpts.literal(program)) == TRUE:
+            atom = ("holds", goal.place, goal.item) if self._game.complete_alone else goal.item
+            return [
+                self._one_step(
+                    "follows", lines, set() if self._game.built_in else lines_deriving(self._game.cited, atom)
+                )
+            ]
+        if goal or lines or self._game.built_in:
+            case = self._whole if self._whole and lines == self.lines else self._case(tuple(lines))
+            return case.steps() or [self._one_step("search", lines, self._rules_behind(lines))]
+        rules = self._rules_behind(lines)
+        on = [switch for switch, line in self._switches.items() if line in rules]
+        steps = self._size <= _MOST_GROUND_RULES and Case(excerpts, program, lines, on, _EFFORT_WITHOUT_ENTRIES).steps()
+        return steps or [self._one_step("search", lines, rules)]
+
+    def _rules_behind(self, lines: Sequence[int]) -> set[int]:
+        """The lines of a few rules that are enough whatever the others are, and of those that define their atoms."""
+        excerpts, guards = self._excerpts, self._program.guards
+        given = [
+            -excerpts.literal(self._program),
+            *(guards[line] if line in lines else -guards[line] for line in guards),
+        ]
+        kept = irreducible(
+            self._prover.solver, [*self._switches], given, _CONFLICTS // max(self._size, _MOST_GROUND_RULES)
+        )
+        needed = {self._switches[each] for each in kept}
+        outline = outline_of(self._game.rules)
+        read = (one for each in outline.statements if each.line in needed for one in each.reads | each.derives)
+        below = outline.needed_for([*read, *([*excerpts.present, ANSWER] if excerpts.goal or lines else ())])
+        return needed | {each.line for each in outline.statements if each.derives & below}.intersection(
+            self._switches.values()
+        )
+
+    def _one_step(self, kind: Kind, lines: Sequence[int], rules: set[int]) -> ArgumentStep:
+        excerpts, game = self._excerpts, self._game
+        cited = excerpts.edits_behind(lines) if game.built_in else rules_at(game.cited, frozenset(rules))
+        step = ArgumentStep(kind, [Claim(lines=tuple(lines), rules=cited)], [excerpts.goal] if excerpts.goal else [])
+        step.text = excerpts.wording.step(step)
+        return step
+
+    def _forwards(self, lines: Sequence[int]) -> list[ArgumentStep]:
+        """Where state changes: what each line leaves possible, of the kinds of fact that the goal is about."""
+        excerpts, program, states = self._excerpts, self._program, self._program.atoms(STATE, 2)
+        moves, goal, wording = excerpts.log.moves, excerpts.goal, excerpts.wording
+        read = program.circuit.below([excerpts.literal(program)] if goal else program.atoms("holds", 2).values())
+        kinds = {predicate_of(fact) for (step, fact), each in states.items() if step > len(moves) and each in read}
+        if not (states := {key: states[key] for key in sorted(states, key=sort_key) if predicate_of(key[1]) in kinds}):
+            return [self._one_step("follows", lines, set())]
+        solver, steps = Solver(program, states.values()), list[ArgumentStep]()
+        for so_far in (tuple(lines[: at + 1]) for at in range(len(lines))):
+            guards = (each if line in so_far else -each for line, each in program.guards.items())
+            if found := solver.consequences([*self._switches, *guards]):
+                now = 1 + sum(move.line <= so_far[-1] for move in moves)
+                facts = {fact: each for (step, fact), each in states.items() if step == now}
+                possible, certain = ([fact for fact in facts if facts[fact] in true] for true in found)
+                settled = (fact for fact in facts if fact in certain or fact not in possible)
+                conclusion = [Fact(ATOM, "", (STATE, now, fact), fact in certain) for fact in settled]
+                text = wording.after(so_far, possible, certain)
+                steps.append(ArgumentStep("follows", [Claim(lines=so_far)], conclusion, text=text))
+        since = ", whatever the later moves were" * any(move.line > lines[-1] for move in moves)
+        ending = f"So now {wording.statement(goal)}{since}" if goal else f"But then line {lines[-1]} cannot be so"
+        last = self._one_step("follows", lines, set())
+        last.uses = [len(steps)] * bool(steps)
+        last.text = f"{ending} ({numbered('line', lines) if len(lines) <= _SHORT else 'all these lines'})."
+        return [*steps, last]
+
+
+def _narrowed(excerpts: Excerpts) -> tuple[int, ...]:
+    """Guards make a long log several times slower to ground, so look first for a stretch that is enough."""
+    lines = excerpts.lines
+    if len(lines) > _OPENING + _STRETCH:
+        for end in (_OPENING, *range(len(lines), _OPENING, -_STRETCH)):
+            if excerpts.prove(some := (*lines[:_OPENING], *lines[max(_OPENING, end - _STRETCH) : end])):
+                return some
+    return tuple(lines)
 
 
 def _burden(steps: Sequence[ArgumentStep]) -> tuple[bool, int]:

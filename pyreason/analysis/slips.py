@@ -1,13 +1,13 @@
 """The slips that people make in writing a game down: mostly, one word for another of its kind."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
 from pyreason.analysis.argument.claims import Claim
-from pyreason.analysis.wording import wording_of
+from pyreason.analysis.wording import grouped, wording_of
 from pyreason.engine.rules.history import TOLD
 from pyreason.engine.rules.vocabulary import ANSWER, MOVE
 from pyreason.engine.terms import Term
@@ -39,25 +39,27 @@ class Confusion(NamedTuple):
     written: str = "{}"
     """What takes its place, given the word that was meant."""
 
-    def slips(self, line: str) -> Iterator[tuple[str, list[tuple[str, str]]]]:
-        """For each thing that was typed: it, and each (word, line) that may have been meant."""
+    def slips(self, line: str, read: Callable[[str], Any], suspects: Collection[str] | None = None) -> Iterator[Slip]:
+        """`read` gives None for a line that makes no sense. With `suspects`, a slip must add or remove one of those."""
         found = list(re.finditer(self.typed.format(any_of(self.words)), line))
-        for typed in found:
-            # A word that comes twice may be wrong in one place, or in both.
-            for wrong in dict.fromkeys([(typed,), tuple(each for each in found if each[0] == typed[0])]):
-                starts, ends = [0, *(each.end() for each in wrong)], [*(each.start() for each in wrong), None]
-                kept = [line[start:end] for start, end in zip(starts, ends, strict=True)]
-                yield (
-                    typed[0],
-                    [(word, self.written.format(word).join(kept)) for word in self.words if word != typed[0]],
-                )
+        # A word that comes twice may be wrong in one place, or in both.
+        alike = grouped(found, lambda each: each[0]).values()
+        for wrong in [*([each] for each in found), *(each for each in alike if each[1:])]:
+            typed, starts, ends = wrong[0][0], [each.end() for each in wrong], [each.start() for each in wrong]
+            kept = [line[start:end] for start, end in zip([0, *starts], [*ends, None], strict=True)]
+            meant = {word: read(self.written.format(word).join(kept)) for word in self.words if word != typed}
+            # A number is mostly mistaken for the next one.
+            weights = {
+                word: abs(int(word) - int(typed)) ** -3 if word.isdecimal() and typed.isdecimal() else 1
+                for word in filter(meant.get, meant)
+            }
+            for word, weight in weights.items():
+                if suspects is None or word in suspects or typed in suspects:
+                    rate = self.rate * weight / sum(weights.values())
+                    yield Slip(meant[word], self.change.format(meant=word, typed=typed), rate)
 
     def in_header(self, key: str, values: Iterable[str], suspects: Collection[str]) -> Iterator[Slip]:
-        """The slips in a header's list of values that add or remove one of the `suspects`."""
-        for typed, lines in self.slips(", ".join(values)):
-            for word, line in lines:
-                if word in suspects or typed in suspects:
-                    yield Slip({key: line}, self.change.format(meant=word, typed=typed), self.rate / len(lines))
+        return self.slips(", ".join(values), lambda line: {key: line}, suspects)
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -88,25 +90,15 @@ class Slips:
         return ()
 
     def of_entry(self, entry: Entry[Any]) -> Iterator[Slip]:
-        game = self.game
-        if not (game.built_in and entry.is_games_own):
-            yield from self._of_terms(entry)
-            return
-        for confusion in self.confusions(entry.event):
-            for typed, lines in confusion.slips(game.write(entry.event)):
-                events = {}
-                for word, line in lines:
-                    with suppress(LogError):
-                        if self.is_plausible(event := game.read(line), entry.event):
-                            events[word] = event
-                # A number is mostly mistaken for the next one.
-                weights = {
-                    word: abs(int(word) - int(typed)) ** -3 if (word + typed).isdecimal() and typed else 1
-                    for word in events
-                }
-                for word, event in events.items():
-                    rate = confusion.rate * weights[word] / sum(weights.values())
-                    yield Slip(event, confusion.change.format(meant=word, typed=typed), rate)
+        if not (self.game.built_in and entry.is_games_own):
+            return self._of_terms(entry)
+
+        def read(line: str) -> Any:
+            with suppress(LogError):
+                return event if self.is_plausible(event := self.game.read(line), entry.event) else None
+
+        line = self.game.write(entry.event)
+        return (slip for confusion in self.confusions(entry.event) for slip in confusion.slips(line, read))
 
     def of_header(self, clash: Sequence[Entry[Any]], claims: Sequence[Claim]) -> Iterable[Slip]:
         """Slips in the header. A correction must undo one of the `claims` that the argument for the clash rests on."""

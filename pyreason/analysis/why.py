@@ -2,26 +2,26 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import starmap
 from typing import Any
 
 from pyreason.analysis.argument.claims import CONDITION, ArgumentStep, Fact
-from pyreason.analysis.ask import program_with
+from pyreason.analysis.ask import odds_that, program_with
+from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.evidence import Evidence
 from pyreason.analysis.excerpts import Excerpts
-from pyreason.analysis.sheet import Sheet
+from pyreason.analysis.sheet import Sheet, cells_of, sheet_of
 from pyreason.analysis.wording import wording_of
-from pyreason.engine.counting.conditioning import odds_of
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.conditions import Condition
+from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import parse
 from pyreason.errors import LogError
-from pyreason.model.game import Cell
 from pyreason.model.log import Log
 
 _CONFLICTS = 5_000
@@ -59,40 +59,40 @@ class Explanation:
         return f"In this {wording.world}, which fits the log, {wording.statement(side)}. {rows}."
 
 
-def explain(sheet: Sheet, place: str, item: str) -> Explanation:
-    log = sheet.log
-    cell = log.game.find_cell(place, item, list(sheet.cells))
-    if cell not in sheet.cells:
-        raise LogError(f"the sheet has no cell for {log.game.place_name(cell[0])} and {log.game.item_name(cell[1])}")
-    return _explain_cell(sheet, cell)
+def explain(log: Log, place: str, item: str) -> Explanation | Conflict:
+    game, cells = log.game, cells_of(log.game, log.program)
+    if not (cells or sheet_of(log)):
+        return conflict_of(log)
+    if (cell := game.find_cell(place, item, cells)) not in cells:
+        raise LogError(f"the sheet has no cell for {game.place_name(cell[0])} and {game.item_name(cell[1])}")
+    return _explain(log, Fact("holds", *cell, True), {})
 
 
-def _explain_cell(sheet: Sheet, cell: Cell) -> Explanation:
-    return _explain(sheet, Fact("holds", *cell, True), sheet.cells[cell].to_dict(), sheet.log.program)
-
-
-def explain_condition(sheet: Sheet, condition: Condition) -> Explanation:
+def explain_condition(log: Log, condition: Condition) -> Explanation | Conflict:
     """That it holds for some values of its variables."""
-    log, cell = sheet.log, None
+    cell, asked = None, {"condition": condition.text}
     with suppress(ValueError):
-        cell = log.game.cell_named(parse(condition.text), list(sheet.cells))
+        cell = log.game.cell_named(parse(condition.text), cells_of(log.game, log.program))
     if cell:
-        found = _explain_cell(sheet, cell)
-        return replace(found, verdict={"condition": condition.text, **found.verdict})
-    program = program_with(log, condition.asked())
-    (odds,), _, _ = odds_of([condition.literal(program)], program, sheet.knowledge)
-    fact = Fact(CONDITION, condition.text, "", True)
-    return _explain(sheet, fact, {"condition": condition.text, **odds._asdict()}, program, condition)
+        return _explain(log, Fact("holds", *cell, True), asked)
+    return _explain(log, Fact(CONDITION, condition.text, condition.atom, True), asked, condition)
 
 
-def _explain(
-    sheet: Sheet, fact: Fact, verdict: dict[str, Any], program: Program, asked: Condition | None = None
-) -> Explanation:
-    if verdict["state"] == "open":
-        yes, no = _worlds_on_each_side(sheet, program, (asked or fact).literal(program))
-        return Explanation(sheet.log, fact, verdict, witnesses=[(fact, yes), (fact.opposite(), no)])
-    fact = fact._replace(true=verdict["state"] == "yes")
-    return Explanation(sheet.log, fact, verdict, *Evidence(Excerpts(sheet.log, fact, asked)).plainest())
+def _explain(log: Log, fact: Fact, asked: dict[str, Any], condition: Condition | None = None) -> Explanation | Conflict:
+    """What is settled needs no odds, and so no sheet."""
+    program = program_with(log, condition.asked()) if condition else log.program
+    if not condition:
+        asked |= {"place": log.game.place_name(fact.place), "item": log.game.item_name(fact.item)}
+    prover, literal = Prover(program), fact.literal(program)
+    can_hold, can_fail = prover.satisfiable([literal]), prover.satisfiable([-literal])
+    if can_hold != can_fail:
+        fact, verdict = fact._replace(true=can_hold), {"state": "yes" if can_hold else "no", "p": float(can_hold)}
+        return Explanation(log, fact, asked | verdict, *Evidence(Excerpts(log, fact, condition)).plainest())
+    if not (sheet := sheet_of(log)):
+        return conflict_of(log)
+    odds = odds_that(sheet, condition)[0] if condition else sheet.cells[fact.place, fact.item]
+    witnesses = zip((fact, fact.opposite()), _worlds_on_each_side(sheet, program, literal), strict=True)
+    return Explanation(log, fact, asked | {"state": "open", "p": odds.p}, witnesses=list(witnesses))
 
 
 def _worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> list[list[Fact]]:

@@ -4,22 +4,23 @@ Nothing here decides what follows. Each sentence reports a claim or a fact that 
 game's own phrase is used only for a claim that the shipped rules make too.
 """
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 from pathlib import PurePath
 from textwrap import shorten
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pyreason.analysis.argument.claims import (
     ATOM,
     CONDITION,
+    ArgumentStep,
     CitedRule,
     Claim,
     Fact,
-    Premise,
-    Share,
+    Premises,
     lines_of,
     rules_of,
     spelt,
@@ -27,19 +28,16 @@ from pyreason.analysis.argument.claims import (
 from pyreason.analysis.sheet import cells_of
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.ground.program import Program
-from pyreason.engine.rules.shown import as_typed
 from pyreason.engine.rules.statements import Predicate
-from pyreason.engine.rules.tracing import undecided
 from pyreason.engine.terms import Term, show
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 
-Conclusion = Sequence[Fact] | None
-"""None is a contradiction."""
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
-_NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ATOM = re.compile(r"[\w']+(\(| is (true|false)| and |, | at move)")
 _MOST_RESTATED = 12
 _MOST_SPELT_OUT = 9
 _MOST_QUOTED = 4
@@ -48,7 +46,13 @@ _LONGEST_COMMENT = 35  # words; a longer one is about more than this rule, and o
 
 
 def number(count: int) -> str:
-    return _NUMBERS[count] if 0 <= count < len(_NUMBERS) else str(count)
+    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
+
+
+def quantity(claim: Claim) -> str:
+    """Its floor or its ceiling, such as "at least two"."""
+    words = ("exactly", "only") if claim.exact else ("at least", "at most")
+    return f"{words[bool(claim.ceiling)]} {number(claim.ceiling or claim.least)}"
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -64,14 +68,15 @@ def numbered(noun: str, numbers: Iterable[int]) -> str:
     for _, pairs in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0]):
         run = [str(each) for _, each in pairs]
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
-    return f"{noun}{'s' * (len(ordered) > 1)} {listing(parts)}"
+    return f"{noun}{'s' * (len(ordered) > 1)} {listing(parts)}" if parts else ""
 
 
-def clauses(parts: Sequence[str], last: str = "and") -> str:
-    """A list whose parts may hold lists of their own."""
-    if len(parts) > 1 and any(" and " in part or " or " in part or "," in part for part in parts):
-        return f"{'; '.join(parts[:-1])}{';' if len(parts) > 2 else ','} {last} {parts[-1]}"
-    return listing(parts, last)
+def clauses(parts: Iterable[str], last: str = "and") -> str:
+    """A list whose parts may hold lists of their own. Empty parts are left out."""
+    *rest, final = list(filter(None, parts)) or [""]
+    if rest and re.search(" and | or |,", "".join([*rest, final])):
+        return f"{'; '.join(rest)}{';' if rest[1:] else ','} {last} {final}"
+    return listing([*rest, final], last)
 
 
 def _quoted(rule: CitedRule) -> str:
@@ -79,16 +84,10 @@ def _quoted(rule: CitedRule) -> str:
     return f'"{shorten(words, _LONGEST_QUOTE, placeholder=" ...")}" ({PurePath(rule.file).name}, line {rule.line})'
 
 
-def _distinct(facts: Iterable[Fact], field: str) -> list[Any]:
-    return list(grouped(facts, attrgetter(field)))
-
-
-def _sources(premises: Iterable[Premise]) -> str:
-    sources = dict.fromkeys(premise.source for premise in premises)
-    steps = [source for source in sources if isinstance(source, int)]
-    return ", ".join(
-        [source for source in sources if isinstance(source, str)] + [numbered("step", steps)] * bool(steps)
-    )
+def _sources(premises: Premises, facts: Iterable[Fact]) -> str:
+    sources = dict.fromkeys(premises[fact] for fact in facts)
+    steps = numbered("step", (source for source in sources if isinstance(source, int)))
+    return ", ".join(source for source in (*sources, steps) if source and isinstance(source, str))
 
 
 class Wording:
@@ -104,7 +103,7 @@ class Wording:
 
     def __init__(self, log: Log) -> None:
         self.log, self.game = log, log.game
-        self._atom_grids = (ATOM,) if log.game.complete_alone else (ATOM, "holds")
+        self._atom_grids = {ATOM} if log.game.complete_alone else {ATOM, "holds"}
 
     def spoken(self, program: Program) -> dict[Fact, int]:
         """All that this wording may say holds, in the order of the sheet, each with its literal."""
@@ -141,64 +140,52 @@ class Wording:
 
     def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool, last: str = "and") -> str:
         """That each of these places has all of these items, or none of them. With "or", one of them has one."""
+        if grid == CONDITION:
+            return f'"{places[0]}" {"holds" if true else "does not hold"}'
         if grid in self._atom_grids:
-            verb = "are" if len(items) > 1 and last == "and" else "is"
+            verb = "are" if items[1:] and last == "and" else "is"
             return f"{listing(map(spelt, items), last)} {verb} {'true' if true else 'false'}"
         several = len(places) > 1 and last == "and"
         return f"{self.places(places, last)} {self.predicate(grid, items, true, several, last if true else 'or')}"
 
-    def facts(self, facts: Sequence[Fact]) -> str:
-        by_place = grouped((fact for fact in facts if fact.grid != CONDITION), attrgetter("grid", "true", "place"))
-        alike = grouped(by_place, lambda key: (*key[:2], tuple(fact.item for fact in by_place[key])))
-        parts = [self.state(grid, [key[2] for key in keys], items, true) for (grid, true, items), keys in alike.items()]
-        conditions = (fact for fact in facts if fact.grid == CONDITION)
-        return clauses(parts + [f'"{fact.place}" {"holds" if fact.true else "does not hold"}' for fact in conditions])
+    def facts(self, facts: Iterable[Fact], premises: Premises | None = None) -> str:
+        """Places of which the same is so are named together. Facts that are `premises` come with their sources."""
+        parts, rows = [], grouped(facts, attrgetter("grid", "true", "place")).values()
+        by_items = grouped(rows, lambda row: (row[0].grid, row[0].true, tuple(fact.item for fact in row)))
+        for (grid, true, items), alike in by_items.items():
+            said = self.state(grid, [row[0].place for row in alike], items, true)
+            parts.append(
+                f"{said} ({_sources(premises, (fact for row in alike for fact in row))})" if premises else said
+            )
+        return clauses(parts)
 
     def statement(self, fact: Fact) -> str:
         return self.facts([fact])
 
-    def some(self, cells: Sequence[Fact], amount: str) -> str:
-        """That so many of these facts are so: `amount` is such as "at least two"."""
-        grid, places, items = cells[0].grid, _distinct(cells, "place"), _distinct(cells, "item")
-        several = not amount.endswith("one")
-        if all(cell.grid in self._atom_grids for cell in cells):
-            atoms = (f"{'not ' * (not cell.true)}{spelt(cell.item)}" for cell in cells)
-            return f"{amount} of {listing(atoms)} {'are' if several else 'is'} true"
-        if set(cells) == {Fact(grid, place, item, True) for place in places for item in items}:
-            if len(places) > 1:
-                return f"{amount} of {self.places(places)} {self.predicate(grid, items, True, several, 'or')}"
-            if grid == "holds":
-                return f"{self.places(places)} holds {amount} of {self.items(items)}"
-        return f"{amount} of these must be so: {'; '.join(map(self.statement, cells))}"
-
     def alternatives(self, facts: Sequence[Fact]) -> str:
-        grid, places, items = facts[0].grid, _distinct(facts, "place"), _distinct(facts, "item")
-        if all(fact.true and fact.grid == grid != CONDITION for fact in facts) and 1 in (len(places), len(items)):
-            return self.state(grid, places, items, True, "or")
-        return clauses(list(map(self.statement, facts)), "or")
+        cells = Claim(tuple(facts), 1)
+        if cells.floor and len(cells.grids) == 1 and 1 in (len(cells.places), len(cells.items)):
+            return self.state(facts[0].grid, cells.places, cells.items, True, "or")
+        return clauses(map(self.statement, facts), "or")
 
-    def header(self, fact: Fact) -> str | None:
-        """What to cite for a fact that needs no entry and no other fact; None if it deserves a step."""
-        return None
+    def premises(self, premises: Premises) -> str:
+        denied = [fact for fact in premises if not fact.true and len(premises) > _MOST_RESTATED]
+        rest = f"the other possibilities are ruled out ({_sources(premises, denied)})" if denied else ""
+        return clauses([self.facts((fact for fact in premises if fact not in denied), premises), rest])
 
     # Claims
 
+    def header(self, fact: Fact) -> str | None:
+        """Where the shipped rules and the header give this fact, if it deserves no step."""
+        return None
+
     def given(self, claim: Claim) -> str | None:
-        """What to cite for a claim of one fact that needs no entry; None if it deserves a step."""
+        """What to cite for a claim that needs no step, being one fact of the header or of the program."""
+        if claim.lines or len(claim.facts) != 1:
+            return None
         if not claim.rules:
             return self.header(claim.facts[0])
         return None if self.game.built_in or any(":" in rule.text for rule in claim.rules) else "given"
-
-    def cited(self, rules: Sequence[CitedRule], quoted: Sequence[CitedRule] = ()) -> list[str]:
-        """Cite the `quoted` rules by their text or comment, and others as in "the rules (cave.lp, lines 14 and 21)"."""
-        if self.game.built_in:
-            return [f"your rule{'s' * (len(rules) > 1)} ({'; '.join(map(str, rules))})"] * bool(rules)
-        rest = [rule for rule in rules if rule not in quoted]
-        by_file = grouped(rest, lambda rule: PurePath(rule.file).name).items()
-        places = "; ".join(f"{file}, {numbered('line', (rule.line or 0 for rule in own))}" for file, own in by_file)
-        return [_quoted(rule) for rule in rules if rule in quoted] + [
-            f"the rule{'s' * (len(rest) > 1)} ({places})"
-        ] * bool(rest)
 
     def is_obvious(self, claim: Claim) -> bool:
         """Whether a listener applies this claim without being told, to rule out one thing by another."""
@@ -212,126 +199,152 @@ class Wording:
         """The game's own words for what one line demands under the shipped rules."""
         return None
 
-    def content(self, claim: Claim) -> str | None:
-        """A claim told by its cells alone."""
-        if (
-            not claim.least
-            or not claim.facts
-            or (len(claim.facts) > _MOST_SPELT_OUT and len(claim.places) > 1 < len(claim.items))
-        ):
-            return None
-        if claim.least == len(claim.facts):
-            return self.facts(claim.facts)
-        if claim.floor:
-            return self.some(claim.facts, f"{'exactly' if claim.exact else 'at least'} {number(claim.floor)}")
-        if claim.ceiling:
-            cells = [fact.opposite() for fact in claim.facts]
-            return self.some(cells, f"{'exactly' if claim.exact else 'at most'} {number(claim.ceiling)}")
-        if claim.least > 1:
-            return self.some(claim.facts, f"at least {number(claim.least)}")
-        conditions = [fact.opposite() for fact in claim.facts if not fact.true]
-        return f"if {self.facts(conditions)}, then {self.alternatives([fact for fact in claim.facts if fact.true])}"
+    def content(self, claim: Claim) -> str:
+        """A plain count, told by its cells alone."""
+        facts, grid, places, items = claim.facts, claim.facts[0].grid, claim.places, claim.items
+        if claim.least == len(facts):
+            return self.facts(facts)
+        if claim.least == 1 and not claim.amount:
+            conditions = self.facts(fact.opposite() for fact in facts if not fact.true)
+            return f"if {conditions}, then {self.alternatives([fact for fact in facts if fact.true])}"
+        amount, several = quantity(claim), claim.amount != 1
+        if claim.amount and claim.grids <= self._atom_grids:
+            return f"{amount} of {listing(map(spelt, items))} {'are' if several else 'is'} true"
+        if claim.amount and claim.grids == {grid} and len(items) == 1:
+            return f"{amount} of {self.places(places)} {self.predicate(grid, items, True, several, 'or')}"
+        if claim.amount and claim.grids == {"holds"} and len(places) == 1:
+            return f"{self.places(places)} holds {amount} of {self.items(items)}"
+        counted = (self.statement(fact.opposite() if claim.ceiling else fact) for fact in facts)
+        return f"{amount} of these {'can' if claim.ceiling else 'must'} be so: {'; '.join(counted)}"
 
-    def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
-        """Say the claims, and cite their sources. Without `restate`, the conclusion will say what they demand."""
-        parts, taken, unsaid = [], [], []
+    def cited(self, claims: Sequence[Claim], quoted: Sequence[CitedRule] = ()) -> str:
+        """Their entries and rules. Rules that are not `quoted` go as in "the rules (cave.lp, lines 14 and 21)"."""
+        parts = [f'line {line} ("{self.log.entry(line).text}")' for line in lines_of(claims)]
+        parts += (_quoted(rule) for rule in rules_of(claims) if rule in quoted)
+        return listing(filter(None, [*parts, self._rules([rule for rule in rules_of(claims) if rule not in quoted])]))
+
+    def _rules(self, rules: Sequence[CitedRule]) -> str:
+        files = grouped(rules, lambda rule: PurePath(rule.file).name).items()
+        places = (f"{file}, {numbered('line', (rule.line or 0 for rule in own))}" for file, own in files)
+        whose, where = ("your", map(str, rules)) if self.game.built_in else ("the", places)
+        return f"{whose} rule{'s' * (len(rules) > 1)} ({'; '.join(where)})" if rules else ""
+
+    def reasons(self, claims: Sequence[Claim], restate: bool = True) -> tuple[str, str]:
+        """(the claims that can be said, with their sources; the sources of the others, as in "by line 7")."""
+        said, unsaid = [], []
         # A step that rests on no entry quotes the rules of its first claim, which is its clue.
-        quoted = claims[0].rules if claims and not lines_of(claims) and len(claims[0].rules) <= _MOST_QUOTED else ()
-        for (lines, edited), alike in grouped(
-            claims, lambda claim: (claim.lines, self.game.built_in and claim.rules)
-        ).items():
-            if not edited and (own := self._own_words(alike)):
-                parts += own
-                continue
-            source = [f'line {line} ("{self.log.entry(line).text}")' for line in lines]
-            if said := [text for claim in alike if restate and (text := self.content(claim))]:
-                parts.append(
-                    f"by {listing(source + self.cited(rules_of(alike), quoted) or ['the rules'])}, {clauses(said)}"
-                )
+        quotes = claims and not (self.game.built_in or lines_of(claims)) and len(claims[0].rules) <= _MOST_QUOTED
+        quoted = claims[0].rules if quotes else ()
+        for alike in grouped(claims, lambda claim: (claim.lines, self.game.built_in and claim.rules)).values():
+            if own := self._own_words(alike):
+                said += own
+            elif restate and all(claim.least and claim.facts for claim in alike):
+                said.append(f"by {self.cited(alike, quoted) or 'the rules'}, {clauses(map(self.content, alike))}")
             else:
-                taken += source or ["the rules"] * (not rules_of(alike))
                 unsaid += alike
-        taken += self.cited(rules_of(unsaid), quoted)
-        if taken and not parts:
-            return f"take {listing(taken)}"
-        return clauses(parts + [f"{listing(taken)} must be met"] * bool(taken))
+        return clauses(said), f"by {self.cited(unsaid, quoted) or 'the rules'}, " if unsaid else ""
 
     def _own_words(self, claims: Sequence[Claim]) -> list[str]:
         """The game's words for claims from one source. A rule about several places or items is said once."""
+        if rules_of(claims) or not all(claim.facts for claim in claims):
+            return []
         if lines := claims[0].lines:
             own = len(lines) == 1 and self.log.entry(lines[0]).is_games_own and self.entry(claims)
             return [f"{own} (line {lines[0]})"] if own else []
         subjects: dict[str, dict[str, None]] = {}
         for claim in claims:
-            if not (text := self.rule(claim)):
+            source = self.given(claim)
+            if not (text := f"{self.facts(claim.facts)} ({source})" if source else self.rule(claim)):
                 return []
-            names = (self.places(claim.places), self.items(claim.items))
-            subject = next((name for name in names if text.startswith(f"{name} ")), "")
-            subjects.setdefault(text.removeprefix(subject), {})[subject] = None
+            subject = self.places(claim.places)
+            subjects.setdefault(text.removeprefix(subject), {})[subject * text.startswith(subject)] = None
         return [f"{'each of ' * (len(names) > 1)}{listing(names)}{rest}" for rest, names in subjects.items()]
-
-    def premises(self, premises: Sequence[Premise]) -> str:
-        if len(premises) > _MOST_RESTATED:
-            held = [premise for premise in premises if premise.fact.true]
-            if len(held) < len(premises):
-                rest = f"the other possibilities are ruled out ({_sources(p for p in premises if not p.fact.true)})"
-                return clauses([self.premises(held), rest] if held else [rest])
-        by_place = grouped(premises, lambda premise: premise.fact._replace(item=0))
-        alike = grouped(by_place.values(), lambda group: tuple(each.fact._replace(place=0) for each in group))
-        groups = [[premise for group in groups for premise in group] for groups in alike.values()]
-        return clauses([f"{self.facts([each.fact for each in group])} ({_sources(group)})" for group in groups])
 
     # Steps
 
     @cached_property
     def _names(self) -> tuple[str, ...]:
-        """The names and atoms that keep their small letter at the start of a sentence."""
-        cells = self.log.program.atoms("cell", 2) if self.game.complete_alone else {}
-        names = {name for place, item in cells for name in (self.game.place_name(place), self.game.item_name(item))}
-        predicates = () if self.game.built_in else map(as_typed, undecided(self.log.program))
-        atoms = (name + gap for name in predicates for gap in ("(", " is ", " and ", ", ", " at "))
-        return (*atoms, *(name + gap for name in names for gap in " ,"))
+        """The names that keep their small letter at the start of a sentence."""
+        places = {self.game.place_name(place) for place, _ in self.log.program.atoms("cell", 2)}
+        return tuple(name + gap for name in (*places, *self.game.item_names.values()) for gap in " ,")
 
     def sentences(self, *sentences: str) -> str:
-        capitalised = (
-            each if each.startswith(self._names) else each[0].upper() + each[1:] for each in sentences if each
+        said = []
+        for each in filter(None, sentences):
+            is_name = each.startswith(self._names) or (not self.game.built_in and _ATOM.match(each))
+            said.append(f"{each if is_name else each[0].upper() + each[1:]}.")
+        return " ".join(said)
+
+    def step(self, step: ArgumentStep) -> str:
+        """Of any kind that closes no supposition."""
+        match step.kind:
+            case "suppose":
+                return f"Suppose that {self.facts(step.conclusion)}."
+            case "either":
+                said = self._inference(step, self.reasons(step.claims), self.alternatives(step.conclusion))
+                return f"{said} Take the {number(len(step.conclusion))} cases in turn."
+            case "search":
+                sources = filter(None, [numbered("line", step.lines), self._rules(step.rules) or "the rules"])
+                tried = f"{'With that, try' if step.premises else 'Try'} every {self.world} against {listing(sources)}"
+                outcome = f"in all that fit, {self.facts(step.conclusion)}" if step.conclusion else "none fits"
+                return self.sentences(self.premises(step.premises), f"{tried}: {outcome}")
+            case "count" if len(step.claims) > 2 or not step.conclusion:  # or it is too small to be told as a count
+                return self._count(step)
+        return self.follows(step)
+
+    def follows(self, step: ArgumentStep) -> str:
+        # What a condition says is in its own words. A bare fact needs no restating, nor does a rule that is no count.
+        claims = [claim for claim in step.claims if not (claim.is_shipped and CONDITION in claim.grids)]
+        restate = all(
+            (step.premises or not step.conclusion or claim.facts[1:])
+            and (len(claim.facts) <= _MOST_SPELT_OUT or 1 in (len(claim.places), len(claim.items)))
+            and (self.game.built_in or (len(claims) == 1 and (claim.lines or (claim.exact and claim.facts[2:]))))
+            for claim in claims
         )
-        return " ".join(f"{each}." for each in capitalised)
+        return self._inference(step, self.reasons(claims, restate), self.facts(step.conclusion))
 
-    def follows(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
-        bare = conclusion is not None and not premises and all(len(claim.facts) == 1 for claim in claims)
-        # What a condition says is in its own words, and a quoted rule needs no restating unless it is a count.
-        told = [claim for claim in claims if claim.lines or claim.rules or CONDITION not in claim.grids]
-        quoted = (
-            not self.game.built_in
-            and bool(rules_of(told))
-            and (len(told) > 1 or not (told[0].lines or (told[0].exact and told[0].facts[2:])))
+    def _inference(self, step: ArgumentStep, reasons: tuple[str, str], result: str) -> str:
+        (said, by), premises = reasons, self.premises(step.premises)
+        if premises and not (result or by):
+            return self.sentences(said, f"but {premises}: a contradiction")
+        if f"{result} (" in said and not (premises or by):
+            return self.sentences(said)
+        *first, last = list(filter(None, [said, premises])) or [""]
+        ending = f"{by}{result or 'there is a contradiction'}"
+        return self.sentences(*first, f"{last}, so {ending}" if last else ending if by else f"by the rules, {ending}")
+
+    def case(self, number: int, supposition: ArgumentStep) -> str:
+        return f"Case {number}: suppose that {self.facts(supposition.conclusion)}."
+
+    def closing(self, ends: Sequence[int], supposition: int | None, conclusion: Sequence[Fact]) -> str:
+        failed = f"{'Both cases fail' if len(ends) == 2 else 'Every case fails'} ({numbered('step', ends)})"
+        wrong = f"what step {supposition} supposed is wrong: {self.facts(conclusion)}."
+        return (
+            f"{failed}: a contradiction." if not conclusion else f"{failed}, so {wrong}" if ends[1:] else f"So {wrong}"
         )
-        return self._inference(self.claims(told, not (bare or quoted)), premises, conclusion and self.facts(conclusion))
 
-    def _inference(self, reason: str, premises: Sequence[Premise], result: str | Sequence[Fact] | None) -> str:
-        if not premises and (not reason or reason.startswith("take ")):
-            source = reason.removeprefix("take ") or "the header and the rules"
-            return self.sentences(f"by {source}, {result or 'there is a contradiction'}")
-        if not result:
-            return self.sentences(reason, f"but {self.premises(premises)}: a contradiction" if premises else "")
-        if not premises:
-            return self.sentences(reason if f"{result} (" in reason else f"{reason}, so {result}")
-        return self.sentences(reason, f"{self.premises(premises)}, so {result}")
-
-    def either(self, claims: Sequence[Claim], premises: Sequence[Premise], cases: Sequence[Fact]) -> str:
-        said = self._inference(self.claims(claims), premises, self.alternatives(cases))
-        return f"{said} Take the {number(len(cases))} cases in turn."
-
-    def suppose(self, fact: Fact, case: int | None) -> str:
-        return f"{f'Case {case}: suppose' if case else 'Suppose'} that {self.statement(fact)}."
-
-    def closing(self, ends: Sequence[int], supposition: int | None, conclusion: Conclusion) -> str:
-        failed = f"{'both cases fail' if len(ends) == 2 else 'every case fails'} ({numbered('step', ends)})"
-        if conclusion is None:
-            return self.sentences(f"{failed}: a contradiction")
-        wrong = f"what step {supposition} supposed is wrong: {self.facts(conclusion)}"
-        return self.sentences(f"{failed}, so {wrong}" if len(ends) > 1 else f"so {wrong}")
+    def _count(self, step: ArgumentStep) -> str:
+        needed, limits = [each for each in step.claims if each.floor], [each for each in step.claims if each.ceiling]
+        needs, room = ([claim.given(step.known) for claim in side] for side in (needed, limits))
+        limited = {fact.opposite() for claim in room for fact in claim.facts}
+        lone = [fact for claim in needs for fact in claim.facts if fact not in limited]
+        space = number(sum(claim.ceiling for claim in room) + len(lone))
+        wanted = number(sum(claim.least for claim in needs)) + (f" different {self.unit}s" if self.unit else " in all")
+        units = Claim(tuple(claim.facts[0] for claim in limits))
+        by_item, by_place = (
+            all(len(side(each)) == 1 for each in limits) for side in map(attrgetter, ("items", "places"))
+        )
+        if self.unit and not lone and all(map(self.is_obvious, limits)) and (by_item or by_place):
+            left = self.items(units.items) if by_item else self.places(units.places)
+            tally = f"that takes {wanted}, and only {space} can serve: {left}"
+        else:
+            each = (self.content(claim) if claim.least > 1 else self.alternatives(claim.facts) for claim in needs)
+            others = f"the only other way{'s are' if lone[1:] else ' is'} that {self.facts(lone)}" if lone else ""
+            tally = f"so {clauses(each)}: {wanted}. But {clauses([self.reasons(limits)[0], others])}"
+            tally += f", which leaves room for {space}"
+        facts = self.facts(step.conclusion)
+        ending = f"nothing is to spare, so {facts}" if facts else "that is too few: a contradiction"
+        return self.sentences(f"count: {self.reasons(needed)[0]}", self.premises(step.premises), tally, ending)
 
     def after(self, lines: Sequence[int], possible: Sequence[Term], certain: Sequence[Term]) -> str:
         """What the state may be just after the last of these lines."""
@@ -340,45 +353,8 @@ class Wording:
         parts = [self.state(ATOM, (), certain, True)] * bool(certain)
         if others := [fact for fact in possible if fact not in certain]:
             parts.append(f"{'besides that ' * bool(certain)}only {listing(map(show, others), 'or')} can be true")
-        source = f'after line {line} ("{self.log.entry(line).text}"){f", with {before}" * bool(earlier)}'
-        return self.sentences(f"{source}, {clauses(parts) or 'none of the facts that matter here is true'}")
-
-    def search(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
-        lines = lines_of(claims)
-        sources = [numbered("line", lines)] * bool(lines) + (self.cited(rules_of(claims)) or ["the rules"])
-        tried = f"{'with that, ' * bool(premises)}try every {self.world} against {listing(sources)}"
-        outcome = f"in all that fit, {self.facts(conclusion)}" if conclusion else "none fits, a contradiction"
-        return self.sentences(self.premises(premises), f"{tried}: {outcome}")
-
-    def count(
-        self, needs: Sequence[Share], room: Sequence[Share], premises: Sequence[Premise], conclusion: Conclusion
-    ) -> str:
-        needed, limits = ([share.claim for share in side if share.claim] for side in (needs, room))
-        if len(needs) == len(room) == 1 and conclusion:  # too small a count to be told as one
-            return self.follows(
-                needed + [claim for claim in limits if not self.is_obvious(claim)], premises, conclusion
-            )
-        wanted, space = (number(sum(share.amount for share in side)) for side in (needs, room))
-        wanted += f" different {self.unit}s" if self.unit else " in all"
-        if self.unit and len(limits) == len(room) and all(map(self.is_obvious, limits)) and (units := self.units(room)):
-            tally = f"that takes {wanted}, and only {space} can serve: {units}"
-        else:
-            each = (
-                self.some(cells, f"at least {number(amount)}") if amount > 1 else self.alternatives(cells)
-                for _, cells, amount in needs
-            )
-            but = [self.claims(limits)] if limits else []
-            if lone := [share.cells[0] for share in room if not share.claim]:
-                but.append(f"the only other way{'s are' if len(lone) > 1 else ' is'} that {self.facts(lone)}")
-            tally = f"so {clauses(list(each))}: {wanted}. But {clauses(but)}, which leaves room for {space}"
-        ending = (
-            f"nothing is to spare, so {self.facts(conclusion)}" if conclusion else "that is too few: a contradiction"
-        )
-        return self.sentences(f"count: {self.claims(needed)}", self.premises(premises), tally, ending)
-
-    def units(self, room: Sequence[Share]) -> str | None:
-        """The cards or the like that are left, if each share is one of them."""
-        return self.items([share.cells[0].item for share in room])
+        source = f"After {self.cited([Claim(lines=(line,))])}{f', with {before}' * bool(earlier)}"
+        return f"{source}, {clauses(parts) or 'none of the facts that matter here is true'}."
 
     # Worlds
 

@@ -146,7 +146,7 @@ def _evidence(expectation: Expectation, got: str, log: Log) -> Selection | Expla
         if condition and got == "open":
             return example_of(sheet, condition, true=expected == "no")
         if condition:
-            return explain_condition(sheet, condition)
+            return explain_condition(sheet.log, condition)
         if expected in (_CLASH, _worlds(0)):
             return example_of(sheet)
     return None

@@ -39,7 +39,7 @@ class Checker:
 
     def asserted(self, step):
         denied = [-fact.literal(self.program) for fact in step.supposing]
-        facts = [fact.literal(self.program) for fact in step.conclusion or ()]
+        facts = [fact.literal(self.program) for fact in step.conclusion]
         concluded = [self.solver.define(1 if step.kind == "either" else len(facts), facts)] if facts else []
         return self.solver.define(1, denied + concluded)
 
@@ -53,5 +53,5 @@ class Checker:
             assert all(0 < used < number for used in step.uses), step
             assert self.follows(step, steps), step
             assert all(str(line) in step.text for line in step.lines) or step.kind == "search", step
-        assert (steps[-1].supposing, steps[-1].conclusion) == ((), goal and (goal,))
+        assert (list(steps[-1].supposing), steps[-1].conclusion) == ([], [goal] if goal else [])
         assert sorted({line for step in steps for line in step.lines}) == list(lines)

@@ -48,7 +48,7 @@ def test_a_step_without_a_house_rule_holds_under_the_shipped_rules():
         standard = sheet_of(read_log(text))
         own, shipped = Checker(log), Checker(standard.log)
         for mark in [mark for cell, mark in sheet.cells.items() if mark.state != standard.cells[cell].state][:3]:
-            found = explain(sheet, mark.place, mark.item)
+            found = explain(sheet.log, mark.place, mark.item)
             own.assert_sound(found.steps, found.lines, found.fact)
             assert all(shipped.follows(step, found.steps) for step in found.steps if not step.rules)
             assert all((WEAPON.name in step.text) == bool(step.rules) for step in found.steps)

@@ -41,7 +41,7 @@ def opened(tmp_path):
 
 def test_a_grid_is_argued_clue_by_clue(opened):
     log = opened(BOATS)
-    found = explain(sheet_of(log), "row/3", "row(2,tern,tea)")
+    found = explain(log, "row/3", "row(2,tern,tea)")
     Checker(log).assert_sound(found.steps, [], found.fact)
     clues = [{rule.line for rule in step.rules} & {8, 9, 11} for step in found.steps]
     assert (set().union(*clues), max(map(len, clues))) == ({8, 9, 11}, 1)
@@ -76,7 +76,7 @@ def test_each_step_follows_from_the_one_clue_that_it_cites(opened, seed):
     sheet = sheet_of(opened("\n".join(rules + clues)))
     settled = [mark for mark in sheet.cells.values() if mark.state == "yes"]
     for mark in (settled or [mark for mark in sheet.cells.values() if mark.state == "no"])[-2:]:
-        steps = explain(sheet, mark.place, mark.item).steps
+        steps = explain(sheet.log, mark.place, mark.item).steps
         for step in steps:
             cited = [clues[rule.line - len(rules) - 1] for rule in step.rules if rule.line > len(rules)]
             assert len(cited) <= 1, step
@@ -88,12 +88,12 @@ def test_the_cages_of_one_rule_are_separate_clues(opened):
     log = opened(
         f"{{ x(P,1..4) }} = 1 :- P = 1..16. {cages}\n:- cage(P,Q,Sum), x(P,A), x(Q,B), A + B != Sum. #show x/2."
     )
-    assert [step.kind for step in explain(sheet_of(log), "x/2", "x(1,2)").steps] == ["follows"]
+    assert [step.kind for step in explain(log, "x/2", "x(1,2)").steps] == ["follows"]
 
 
 def test_a_loop_is_the_last_resort(opened):
     log = opened("{ a; b }.\nc :- d. d :- c.\nc :- a.\n:- not d.")
-    (step,) = explain(sheet_of(log), "a/0", "a").steps
+    (step,) = explain(log, "a/0", "a").steps
     assert (step.kind, {rule.line for rule in step.rules} >= {2, 3, 4}) == ("search", True)
 
 
@@ -110,7 +110,7 @@ def test_a_condition_is_argued_like_a_cell():
 
 def test_a_long_chain_of_definitions_is_one_step(opened):
     log = opened("{ a }.\np(0) :- a.\np(N + 1) :- p(N), N < 2000.\n:- not p(2000). #show a/0.")
-    (step,) = explain(sheet_of(log), "a/0", "a").steps
+    (step,) = explain(log, "a/0", "a").steps
     assert (step.kind, [rule.line for rule in step.rules]) == ("follows", [2, 3, 4])
 
 
@@ -152,7 +152,7 @@ def test_the_cited_lines_alone_prove_where_a_moving_target_is_now(opened, clock,
     settled = [hole for hole in range(1, 5) if len(states(hole, seen)) == 1]
     assert settled
     for hole in settled:
-        lines = explain(sheet, "mouse", str(hole)).lines
+        lines = explain(sheet.log, "mouse", str(hole)).lines
         assert states(hole, lines) == states(hole, seen)
         if clock != "answers":  # there, every answer is part of the time
             assert all(len(states(hole, set(lines) - {line})) == 2 for line in lines)
@@ -171,7 +171,7 @@ becomes_true(on(Pad \\ 5 + 1)) :- happened(hop, _), true_now(on(Pad)).
 
 def test_changing_state_is_argued_up_to_the_present(opened):
     log = opened(HOPPER, ["peek(4): no", "peek(2): yes", "hop", "peek(1): no", "hop"])
-    found = explain(sheet_of(log), "frog", "4")
+    found = explain(log, "frog", "4")
     Checker(log).assert_sound(found.steps, [3, 4, 6], found.fact)
     assert [step.text for step in found.steps] == [
         'After line 3 ("peek(2): yes"), on(2) is true.',

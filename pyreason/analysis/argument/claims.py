@@ -1,7 +1,7 @@
 """What an argument is made of: facts, the claims of entries and rules, and steps."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -19,7 +19,7 @@ Kind = Literal["follows", "count", "either", "suppose", "refuted", "cases", "sea
 ATOM = "atom"
 """The grid of a fact about an atom that the program chooses, and that is no cell. Its item is the atom."""
 CONDITION = "condition"
-"""The grid of a fact that says that a condition holds. Its place is the condition's text."""
+"""The grid of a fact that says that a condition holds. Its place is the text, and its item the atom."""
 
 
 class Fact(NamedTuple):
@@ -32,17 +32,12 @@ class Fact(NamedTuple):
     true: bool
 
     def opposite(self) -> "Fact":
-        return self._replace(true=not self.true)
-
-    @property
-    def atom(self) -> Term:
-        if self.grid == ATOM:
-            return self.item
-        name, _, arity = self.grid.partition("/")
-        return name, self.place, *(self.item[1:] if arity and isinstance(self.item, tuple) else (self.item,))
+        return Fact(self.grid, self.place, self.item, not self.true)
 
     def literal(self, program: Program) -> int:
-        literal = program.literal(self.atom)
+        name, _, arity = self.grid.partition("/")
+        atom = name, self.place, *(self.item[1:] if arity and isinstance(self.item, tuple) else (self.item,))
+        literal = program.literal(self.item if name in (ATOM, CONDITION) else atom)
         return literal if self.true else -literal
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
@@ -93,10 +88,10 @@ def rules_at(rules: Rules, lines: frozenset[int]) -> tuple[CitedRule, ...]:
 class Claim(NamedTuple):
     """What an entry or a rule demands: that at least `least` of these facts are so."""
 
-    facts: tuple[Fact, ...]
-    least: int | None
-    """None where it is no plain count. `facts` are then the cells that it speaks of."""
-    lines: tuple[int, ...]
+    facts: tuple[Fact, ...] = ()
+    least: int = 0
+    """0 where it is no plain count. `facts` are then the cells that it speaks of."""
+    lines: tuple[int, ...] = ()
     """Empty for what the rules and the header demand."""
     rules: tuple[CitedRule, ...] = ()
     """The user's own rules that it comes from. In a built-in game, those without which it would not be demanded."""
@@ -104,21 +99,23 @@ class Claim(NamedTuple):
     """The same source also demands that no more are so."""
 
     @property
-    def floor(self) -> int | None:
+    def floor(self) -> int:
         """N, if the claim is that at least N of these cells hold."""
-        return self.least if all(fact.true for fact in self.facts) else None
+        return self.least if all(fact.true for fact in self.facts) else 0
 
     @property
-    def ceiling(self) -> int | None:
+    def ceiling(self) -> int:
         """N, if the claim is that at most N of these cells hold."""
-        return None if self.least is None or any(fact.true for fact in self.facts) else len(self.facts) - self.least
+        return len(self.facts) - self.least if self.least and not any(fact.true for fact in self.facts) else 0
 
     @property
-    def quantifier(self) -> str:
-        """The words that stand before its floor or its ceiling."""
-        if self.exact:
-            return "" if self.floor else "only "
-        return "at least " if self.floor else "at most "
+    def amount(self) -> int:
+        return self.floor or self.ceiling
+
+    @property
+    def is_shipped(self) -> bool:
+        """Whether it comes from the header and the rules of a built-in game alone."""
+        return not (self.lines or self.rules)
 
     @property
     def grids(self) -> set[str]:
@@ -132,33 +129,25 @@ class Claim(NamedTuple):
     def items(self) -> list[Term]:
         return list(dict.fromkeys(fact.item for fact in self.facts))
 
-
-def lines_of(claims: Iterable[Claim]) -> tuple[int, ...]:
-    return tuple(sorted({line for claim in claims for line in claim.lines}))
-
-
-def rules_of(claims: Iterable[Claim]) -> tuple[CitedRule, ...]:
-    return tuple(
-        sorted({rule for claim in claims for rule in claim.rules}, key=lambda rule: (rule.file, rule.line or 0))
-    )
+    def given(self, known: set[Fact]) -> "Claim":
+        """What it still demands of its other facts."""
+        rest = tuple(fact for fact in self.facts if known.isdisjoint([fact, fact.opposite()]))
+        return Claim(rest, self.least - len(known.intersection(self.facts)))
 
 
-class Premise(NamedTuple):
-    fact: Fact
-    source: int | str
-    """The step that showed it, or where the header gives it, such as "my cards"."""
+def lines_of(claims: Iterable[Claim]) -> list[int]:
+    return sorted({line for claim in claims for line in claim.lines})
 
 
-class Share(NamedTuple):
-    """One side of a count: of a claim's cells, those still open, and how many of them must hold, or may."""
-
-    claim: Claim | None
-    """None for a lone cell, which holds once at most."""
-    cells: tuple[Fact, ...]
-    amount: int
+def rules_of(claims: Iterable[Claim]) -> list[CitedRule]:
+    return sorted({rule for claim in claims for rule in claim.rules}, key=lambda rule: (rule.file, rule.line or 0))
 
 
-@dataclass(frozen=True)
+Premises = Mapping[Fact, int | str]
+"""Each fact with the step that showed it, or with where the header gives it, such as "my cards"."""
+
+
+@dataclass
 class ArgumentStep:
     """It asserts that `conclusion` is so in every world where `supposing` is.
 
@@ -166,29 +155,32 @@ class ArgumentStep:
     """
 
     kind: Kind
-    text: str
-    claims: tuple[Claim, ...]
+    claims: Sequence[Claim]
     """All that it takes from the entries, the header and the rules."""
-    uses: tuple[int, ...]
+    conclusion: Sequence[Fact]
+    """All of these facts, or in a step of the kind `either`, one of them at least. With none, a contradiction."""
+    uses: Sequence[int] = ()
     """Steps count from 1."""
-    supposing: tuple[Fact, ...]
-    conclusion: tuple[Fact, ...] | None
-    """All of these facts, or in a step of the kind `either`, one of them at least. None is a contradiction."""
+    supposing: Sequence[Fact] = ()
+    premises: Premises = field(default_factory=dict)
+    known: set[Fact] = field(default_factory=set)
+    """What the premises say of the claims' own cells."""
+    text: str = ""
 
     @property
-    def lines(self) -> tuple[int, ...]:
+    def lines(self) -> list[int]:
         return lines_of(self.claims)
 
     @property
-    def rules(self) -> tuple[CitedRule, ...]:
+    def rules(self) -> list[CitedRule]:
         return rules_of(self.claims)
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
         return {
             "kind": self.kind,
-            "lines": list(self.lines),
+            "lines": self.lines,
             "uses": list(self.uses),
             "rules": [rule._asdict() for rule in self.rules],
             "supposing": [fact.to_dict(game) for fact in self.supposing],
-            "conclusion": None if self.conclusion is None else [fact.to_dict(game) for fact in self.conclusion],
+            "conclusion": [fact.to_dict(game) for fact in self.conclusion] or None,
         }

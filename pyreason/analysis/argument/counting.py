@@ -4,127 +4,102 @@ Needs are matched to room as in Hall's theorem. A search for one more match that
 fills all the room within its reach.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
 
+from pyreason.analysis.argument.claims import Fact
 from pyreason.analysis.argument.constraints import Constraint
-from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, Part, ProofState, cost_of
+from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, ProofState
+
+
+@dataclass(eq=False, slots=True)
+class _Part:
+    """A constraint's cells that are still open, and how many more of them it needs, or has room for."""
+
+    constraint: Constraint
+    cells: set[int]
+    amount: int
+
+
+_Packing = dict[int, _Part]
+"""Parts that share no cell, by their cells."""
 
 
 def counted(state: ProofState) -> list[Deduction]:
     """What counting adds to a state in which nothing more follows from one constraint alone."""
-    needs, room = _parts(state)
-    found: list[Deduction] = []
-    state.theory.effort -= len(state.theory.counts) // 32
-    for some_needs, some_room in product(_packings(needs, state), _packings(room, state)):
-        state.theory.effort -= sum(len(part.cells) for part in some_needs) // 8
-        found += _Matching(some_needs, some_room, state).deductions()
-    return found
-
-
-def _parts(state: ProofState) -> tuple[list[Part], list[Part]]:
-    needs, room, known = [], [], state.known
-    for constraint in state.theory.counts:
+    needs, room, known, theory = [], [], state.known, state.theory
+    for constraint in theory.counts:
         literals, _, bound = constraint.threshold
-        cells = tuple([abs(each) for each in literals if each not in known and -each not in known])
-        missing = bound - sum([each in known for each in literals])
-        if cells and literals[0] > 0 and missing > 0:
-            needs.append(Part(constraint, cells, missing))
-        elif cells and literals[-1] < 0 and missing >= 0:
-            room.append(Part(constraint, cells, len(cells) - missing))
-    return needs, room
+        if (missing := bound - len(known.keys() & literals)) > 0:
+            cells = {abs(each) for each in literals if each not in known and -each not in known}
+            if literals[0] > 0:
+                needs.append(_Part(constraint, cells, missing))
+            elif literals[-1] < 0:
+                room.append(_Part(constraint, cells, len(cells) - missing))
+    pairs = list(product(_packings(needs, theory.nodes.facts), _packings(room, theory.nodes.facts)))
+    theory.effort -= len(theory.counts) // 32 + sum(len(some) for some, _ in pairs) // 8
+    return [each for pair in pairs for each in _Matching(*pair, state).deductions()]
 
 
-def _packings(parts: Sequence[Part], state: ProofState) -> list[list[Part]]:
-    """A few sets of parts that share no cell: the rules by place or by item, alone or around what entries say."""
-    facts = state.theory.nodes.cells
-    by_place, by_item, others = [], [], []
-    for part in parts:
-        assert part.constraint
-        whole = [facts[abs(literal)] for literal in part.constraint.threshold.literals]
-        if not part.constraint.lines and all(fact.place == whole[0].place for fact in whole):
-            by_place.append(part)
-        elif not part.constraint.lines and all(fact.item == whole[0].item for fact in whole):
-            by_item.append(part)
-        else:
-            others.append(part)
-    others.sort(key=lambda part: sum(not set(part.cells).isdisjoint(other.cells) for other in others[:50]))
-    orders = [by_place, by_item, others + by_place, others + by_item, by_place[::-1]]
-    packings = {frozenset(packing): packing for order in orders if (packing := _disjoint(order))}
-    return list(packings.values())
-
-
-def _disjoint(parts: Sequence[Part]) -> list[Part]:
-    taken: set[int] = set()
-    packing = []
-    for part in parts:
-        if taken.isdisjoint(part.cells):
-            taken.update(part.cells)
-            packing.append(part)
-    return packing
+def _packings(parts: Sequence[_Part], facts: Mapping[int, Fact]) -> list[_Packing]:
+    """Greedy ones, that prefer either entries or rules, and either the parts about one place or the others."""
+    kinds = {part: (not part.constraint.lines, len({facts[cell].place for cell in part.cells}) > 1) for part in parts}
+    packings: list[_Packing] = []
+    for rules, across in product((False, True), repeat=2):
+        packing: _Packing = {}
+        for part in sorted(parts, key=lambda part: (kinds[part][0] != rules, kinds[part][1] != across)):
+            if packing.keys().isdisjoint(part.cells):
+                packing |= dict.fromkeys(part.cells, part)
+        if packing and packing not in packings:
+            packings.append(packing)
+    return packings
 
 
 class _Matching:
-    def __init__(self, needs: Sequence[Part], room: Sequence[Part], state: ProofState) -> None:
-        self._needs, self._room, self._known = needs, room, state.known
-        self._need_of = {cell: index for index, part in enumerate(needs) for cell in part.cells}
-        self._room_of = {cell: index for index, part in enumerate(room) for cell in part.cells}
-        self._taken: set[int] = set()
-        self._filling: list[list[int]] = [[] for _ in room]
+    """Each cell joins a need to a part of the room, or to none. Cells are taken along augmenting paths."""
+
+    def __init__(self, needs: _Packing, room: _Packing, state: ProofState) -> None:
+        self._needs, self._need_of, self._room_of = dict.fromkeys(needs.values()), needs, room
+        self._state, self._taken = state, set[int]()
 
     def deductions(self) -> Iterator[Deduction]:
-        for need, part in enumerate(self._needs):
-            for _ in range(part.amount):
-                if not self._extend(need, needs := set[int](), room := set[int](), take=True):
-                    yield from self._conclude(needs, room, overfull=True)
-                    return
-        tight: list[set[int]] = []
-        for need in range(len(self._needs)):
-            if not self._extend(need, needs := set[int](), room := set[int](), take=False) and needs not in tight:
-                tight.append(needs)
-                yield from self._conclude(needs, room, overfull=False)
+        for need in (part for part in self._needs for _ in range(part.amount)):
+            if not (path := self._path(need, visited := set[_Part]())):
+                yield from self._conclude(visited, overfull=True)
+                return
+            self._taken ^= path
+        tight: list[set[_Part]] = []
+        for need in self._needs:
+            if not self._path(need, visited := set[_Part]()) and visited not in tight:
+                tight.append(visited)
+                yield from self._conclude(visited, overfull=False)
 
-    def _extend(self, need: int, needs: set[int], room: set[int], take: bool) -> bool:
-        """Find one more cell for this need, moving others aside. `needs` and `room` gather what was visited."""
-        needs.add(need)
-        free = [(cell, self._room_of.get(cell)) for cell in self._needs[need].cells if cell not in self._taken]
-        for cell, at in free:
-            if at is None or len(self._filling[at]) < self._room[at].amount:
-                return not take or self._take(cell, at, None)
-        for cell, at in free:
-            if at is not None and at not in room:
-                room.add(at)
-                for other in self._filling[at]:
-                    if self._need_of[other] not in needs and self._extend(self._need_of[other], needs, room, take):
-                        return not take or self._take(cell, at, other)
-        return False
+    def _path(self, need: _Part, visited: set[_Part]) -> set[int]:
+        """The cells to take and to give up, so that this need has one more. It adds the parts that it visits."""
+        visited.add(need)
+        for cell in (free := need.cells - self._taken):
+            if not (room := self._room_of.get(cell)) or len(room.cells & self._taken) < room.amount:
+                return {cell}
+        for cell in free:
+            if (room := self._room_of[cell]) not in visited:
+                visited.add(room)
+                for other in room.cells & self._taken:
+                    if self._need_of[other] not in visited and (path := self._path(self._need_of[other], visited)):
+                        return path | {cell, other}
+        return set()
 
-    def _take(self, cell: int, at: int | None, instead_of: int | None) -> bool:
-        self._taken.add(cell)
-        if at is not None:
-            self._filling[at].append(cell)
-            if instead_of is not None:
-                self._filling[at].remove(instead_of)
-                self._taken.remove(instead_of)
-        return True
-
-    def _conclude(self, visited: set[int], reached: set[int], overfull: bool) -> Iterator[Deduction]:
-        needs = tuple(self._needs[index] for index in sorted(visited))
+    def _conclude(self, visited: set[_Part], overfull: bool) -> Iterator[Deduction]:
+        needs = [part for part in self._needs if part in visited]
         wanted = {cell for part in needs for cell in part.cells}
         # Room for one that these needs fill by themselves is better told as that room than as a lone cell.
-        reached |= {at for cell in wanted if (at := self._room_of.get(cell)) is not None and self._room[at].amount == 1}
-        lone = sorted(cell for cell in wanted if self._room_of.get(cell) not in reached)
-        room = (*(self._room[at] for at in sorted(reached)), *(Part(None, (cell,), 1) for cell in lone))
-        left_out = [-cell for part in room for cell in part.cells if cell not in wanted]
-        if literals := [CONTRADICTION] if overfull else lone + left_out:
-            constraints = tuple(part.constraint for part in (*needs, *room) if part.constraint)
-            premises = tuple(dict.fromkeys(self._premises(constraints)))
-            cost = cost_of(premises) + 1 + len(needs) / 2
-            for literal in literals:
-                yield Deduction("count", literal, constraints, premises, cost, needs=needs, room=room)
-
-    def _premises(self, constraints: Sequence[Constraint]) -> Iterator[Deduction]:
-        """Cells that hold use up needs and room alike. Those that do not only narrow a need."""
-        for constraint in constraints:
-            for literal in constraint.threshold.literals:
-                yield from (self._known[each] for each in {abs(literal), -literal} if each in self._known)
+        reached = filter(None, map(self._room_of.get, sorted(wanted)))
+        room = dict.fromkeys(part for part in reached if part in visited or part.amount == 1)
+        filled = {cell for part in room for cell in part.cells}
+        constraints, known = [part.constraint for part in (*needs, *room)], self._state.known
+        # Cells that hold use up needs and room alike. Those that do not only narrow a need.
+        read = (each for own in constraints for literal in own.threshold.literals for each in (abs(literal), -literal))
+        literals = [CONTRADICTION] if overfull else [*(wanted - filled), *(-cell for cell in filled - wanted)]
+        premises = list(filter(None, map(known.get, read))) if literals else []
+        for literal in literals:
+            yield self._state.deduce("count", literal, constraints, premises, 1 + len(needs) / 2)

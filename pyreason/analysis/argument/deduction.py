@@ -1,143 +1,116 @@
 """Forward reasoning from one constraint at a time, shortest derivation first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
 from heapq import heappop, heappush
-from itertools import chain, count
-from typing import TYPE_CHECKING, NamedTuple
 
 from pyreason.analysis.argument.claims import Kind
-from pyreason.analysis.argument.constraints import Constraint, Nodes
-
-if TYPE_CHECKING:
-    from pyreason.analysis.argument.subtheories import Subtheory
+from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold
 
 CONTRADICTION = 0
 _BARE_FACT = 0.3  # the cost of a fact that is read off a line, where a step that combines facts costs 1
+Deductions = tuple["Deduction", ...]
 
 
-class Part(NamedTuple):
-    """A constraint's cells that are still open, and how many of them must hold, or may."""
-
-    constraint: Constraint | None
-    cells: tuple[int, ...]
-    amount: int
-
-
-class Branch(NamedTuple):
-    supposition: "Deduction"
-    contradiction: "Deduction"
-
-
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Deduction:
     kind: Kind
     literal: int
     """What is deduced, which may be CONTRADICTION."""
-    constraints: tuple[Constraint, ...] = ()
-    premises: tuple["Deduction", ...] = ()
-    cost: float = 0.0
+    constraints: tuple[Constraint, ...]
+    premises: Deductions
+    cost: float
     """Roughly the length of the whole argument for it."""
-    branches: tuple[Branch, ...] = ()
-    needs: tuple[Part, ...] = ()
-    room: tuple[Part, ...] = ()
-    subtheory: "Subtheory | None" = None
-    """What it was deduced from, if its constraints have yet to be picked out."""
+    scope: Deductions
+    """The suppositions that are open, outermost first. A supposition is the last of its own scope."""
+    cases: Deductions = ()
+    """The contradictions to which the suppositions that it closes have led."""
 
-    @cached_property
-    def supposing(self) -> frozenset["Deduction"]:
-        """The open suppositions that it rests on."""
-        inner = (branch.contradiction.supposing - {branch.supposition} for branch in self.branches)
-        return frozenset([self] * (self.kind == "suppose")).union(*(each.supposing for each in self.premises), *inner)
-
-    def parents(self) -> Iterable["Deduction"]:
-        return chain(self.premises, *self.branches)
-
-    def tree(self, parents: Callable[["Deduction"], Iterable["Deduction"]] = parents) -> list["Deduction"]:
-        """This deduction and all that it rests on, breadth first."""
+    def tree(self, depth: int = 0) -> list["Deduction"]:
+        """This deduction and all that it rests on, without going past one that has fewer suppositions than `depth`."""
         found, queue = {self}, [self]
-        for deduction in queue:
-            for parent in parents(deduction):
-                if parent not in found:
-                    found.add(parent)
-                    queue.append(parent)
+        for each in queue:
+            if each is self or len(each.scope) >= depth:
+                queue += (fresh := [parent for parent in each.premises + each.cases if parent not in found])
+                found.update(fresh)
         return queue
 
-    def explained(self) -> list["Deduction"]:
-        """Its tree, with the constraints of each clue filled in. Finding those takes a search, so it is put off."""
-        for each in (tree := self.tree()):
-            if each.subtheory:
-                each.constraints = each.subtheory.needed(each.literal, [one.literal for one in each.premises])
-                each.subtheory = None
-        return tree
-
-
-def cost_of(premises: Iterable[Deduction]) -> float:
-    """Premises share most of their own arguments, so the plain sum would overstate it."""
-    costs = [premise.cost for premise in premises]
-    return (sum(costs) + max(costs, default=0)) / 2
+    def parts(self) -> tuple[list["Deduction"], list["Deduction"]]:
+        """(what its cases deduce, what it and they take from outside)."""
+        tree = self.tree(depth := len(self.scope) + 1)[1:]
+        return [each for each in tree if len(each.scope) >= depth], [each for each in tree if len(each.scope) < depth]
 
 
 class Theory:
     """Constraints, indexed for reasoning, with what is left of the effort that a search may spend on them."""
 
-    def __init__(
-        self, constraints: Sequence[Constraint], nodes: Nodes, effort: int, subtheories: Sequence["Subtheory"]
-    ) -> None:
-        self.constraints, self.nodes, self.effort, self.subtheories = constraints, nodes, effort, subtheories
+    def __init__(self, constraints: Sequence[Constraint], nodes: Nodes, effort: int) -> None:
+        self.constraints, self.nodes, self.effort = constraints, nodes, effort
+        self.counts = [each for each in constraints if nodes.is_count(each.threshold)]
+        self.thresholds = [each.threshold for each in constraints]
+        """Those of the constraints, and then those that tie each gate to its inputs."""
+        for gate in nodes.below(literal for each in self.thresholds for literal in each.literals):
+            for literal in (gate, -gate) * (gate in nodes.gates):
+                literals, weights, bound = nodes.threshold(literal)
+                self.thresholds.append(Threshold((*literals, -literal), (*weights, bound), bound))
+        self.heaviest = [max(each.weights, default=0) for each in self.thresholds]
         self.weakened: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-        """For each literal: (constraint, the weight that it loses when the literal is true)."""
-        for index, constraint in enumerate(constraints):
-            for literal, weight in zip(constraint.threshold.literals, constraint.threshold.weights, strict=True):
+        """For each literal: (a threshold, the weight that it loses when the literal is true)."""
+        for index, threshold in enumerate(self.thresholds):
+            for literal, weight in threshold.terms():
                 self.weakened[-literal].append((index, weight))
-        self.heaviest = [max(each.threshold.weights, default=0) for each in constraints]
-        self.counts = [each for each in constraints if each.spoken and nodes.is_count(each.threshold)]
 
 
 class ProofState:
-    """What has been deduced so far, under some suppositions."""
+    """What has been deduced so far, under some suppositions. In a puzzle, it takes `one_entry` to a step."""
 
-    supposition: Deduction
-    """The last of them. Only a state that `supposing` made has one."""
-
-    def __init__(self, theory: Theory, parent: "ProofState | None" = None) -> None:
-        self.theory = theory
-        self.known: dict[int, Deduction] = dict(parent.known) if parent else {}
+    def __init__(self, theory: Theory, one_entry: bool) -> None:
+        self.theory, self._one_entry = theory, one_entry
+        self.known: dict[int, Deduction] = {}
+        self.scope: Deductions = ()
         self._queue: list[tuple[float, int, Deduction]] = []
-        self._order = count()
-        if parent:
-            self._slack: list[int] = parent._slack.copy()
-        else:
-            self._slack = [each.threshold.total - each.threshold.bound for each in theory.constraints]
-            for index in range(len(self._slack)):
+        self._offered = 0
+        self._slack = [each.slack for each in theory.thresholds]
+        for index, slack in enumerate(self._slack):
+            if slack < theory.heaviest[index]:
                 self._examine(index)
-            for deduction in self.by_subtheories():
-                self.offer(deduction)
-
-    def by_subtheories(self) -> list[Deduction]:
-        return [deduction for each in self.theory.subtheories for deduction in each.deductions(self)]
 
     def supposing(self, literal: int) -> "ProofState":
-        state = ProofState(self.theory, self)
-        state.supposition = Deduction("suppose", literal, cost=1)
-        state.offer(state.supposition)
+        """A copy with all that follows from a supposition. For CONTRADICTION, nothing is supposed."""
+        state = copy(self)
+        state.known, state._slack, state._queue = self.known.copy(), self._slack.copy(), []
+        if literal != CONTRADICTION:
+            supposition = self.deduce("suppose", literal, (), (), 1)
+            state.scope = supposition.scope = (*self.scope, supposition)
+            state.propagate([supposition])
         return state
 
     @property
-    def failure(self) -> Branch | None:
-        """The last supposition, with the contradiction that it has led to, if it has."""
-        return Branch(self.supposition, self.known[CONTRADICTION]) if CONTRADICTION in self.known else None
+    def contradiction(self) -> Deduction | None:
+        return self.known.get(CONTRADICTION)
 
     def is_open(self, literal: int) -> bool:
         return literal not in self.known and -literal not in self.known
 
-    def offer(self, deduction: Deduction) -> None:
-        heappush(self._queue, (deduction.cost, next(self._order), deduction))
+    def deduce(
+        self, kind: Kind, literal: int, constraints: Iterable[Constraint], premises: Iterable[Deduction], cost: float
+    ) -> Deduction:
+        """`cost` is its own. Premises share most of their arguments, so the plain sum of theirs would overstate it."""
+        premises = tuple(dict.fromkeys(premises))
+        costs = [premise.cost for premise in premises]
+        cost += (sum(costs) + max(costs, default=0)) / 2
+        return Deduction(kind, literal, tuple(constraints), premises, cost, self.scope)
 
-    def propagate(self) -> None:
-        """Take the offered deductions, cheapest first, until nothing more follows or a contradiction does."""
+    def _offer(self, deduction: Deduction) -> None:
+        self._offered += 1
+        heappush(self._queue, (deduction.cost, self._offered, deduction))
+
+    def propagate(self, deductions: Iterable[Deduction]) -> None:
+        """Take these and their consequences, cheapest first, until nothing more follows or a contradiction does."""
+        for deduction in deductions:
+            self._offer(deduction)
         theory, slack = self.theory, self._slack
         while self._queue and CONTRADICTION not in self.known:
             deduction = heappop(self._queue)[2]
@@ -150,27 +123,21 @@ class ProofState:
                         self._examine(index)
 
     def _examine(self, index: int) -> None:
-        constraint, slack, known = self.theory.constraints[index], self._slack[index], self.known
-        literals, weights, _ = constraint.threshold
-        forced = [each for each, weight in zip(literals, weights, strict=True) if weight > slack and self.is_open(each)]
+        theory, slack, known = self.theory, self._slack[index], self.known
+        threshold = theory.thresholds[index]
+        forced = [
+            each for each, weight in threshold.terms() if weight > slack and each not in known and -each not in known
+        ]
         if slack >= 0 and not forced:
             return
-        constraints, premises = self._flattened(constraint, [known[-each] for each in literals if -each in known])
-        if self.theory.subtheories and len({each.lines for each in constraints} - {()}) > 1:
-            return  # one entry to a step
-        cost = cost_of(premises) + (len(constraints) if premises else _BARE_FACT * len(constraints))
-        for literal in [CONTRADICTION] if slack < 0 else forced:
-            self.offer(Deduction("follows", literal, constraints, premises, cost))
-
-    def _flattened(
-        self, constraint: Constraint, reasons: list[Deduction]
-    ) -> tuple[tuple[Constraint, ...], tuple[Deduction, ...]]:
-        """Only cells are spoken of, so the reasons for any other literal stand in for it."""
-        constraints, premises = [constraint] if constraint.spoken else [], []
-        for reason in reasons:
-            if abs(reason.literal) in self.theory.nodes.cells:
+        constraints, premises = dict.fromkeys(theory.constraints[index : index + 1]), []
+        for reason in [known[-each] for each in threshold.literals if -each in known]:
+            if reason.literal in theory.nodes.facts:
                 premises.append(reason)
-            else:
-                constraints += reason.constraints
+            else:  # only cells are spoken of, so the reasons for any other literal stand in for it
+                constraints |= dict.fromkeys(reason.constraints)
                 premises += reason.premises
-        return tuple(dict.fromkeys(constraints)), tuple(dict.fromkeys(premises))
+        if not (self._one_entry and len({each.lines for each in constraints if each.lines}) > 1):
+            for literal in [CONTRADICTION] if slack < 0 else forced:
+                cost = len(constraints) * (1 if premises else _BARE_FACT)
+                self._offer(self.deduce("follows", literal, constraints, premises, cost))

@@ -2,167 +2,115 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
+from pyreason.analysis.argument.clues import Clue
 from pyreason.analysis.argument.constraints import Constraint
 from pyreason.analysis.argument.counting import counted
-from pyreason.analysis.argument.deduction import CONTRADICTION, Branch, Deduction, ProofState, cost_of
+from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, ProofState, Theory
 
 _MOST_CASES = 5
 _MOST_SPLITS = 10
-_MOST_LEMMAS = 4
 _DEEPEST = 4
-_SHORT = 8
+_UNFINISHED = 1000  # more than the cost of any case that has already failed
+Splits = dict[tuple[int, ...], tuple[Constraint, ...]]
+"""Literals of which one is true, with the constraint that says so. Two opposites need none."""
 
 
-class _Split(NamedTuple):
-    """One of these literals is true: by a constraint and what is known, or because they are opposites."""
+class Search:
+    """For a `goal`, which is a literal or CONTRADICTION."""
 
-    literals: tuple[int, ...]
-    constraints: tuple[Constraint, ...] = ()
-    premises: tuple[Deduction, ...] = ()
+    def __init__(self, theory: Theory, clues: Sequence[Clue], goal: int) -> None:
+        self._theory, self._clues, self._goal = theory, clues, goal
+        self._state = ProofState(theory, one_entry=bool(clues))
+        self._state.propagate(self._by_clues(self._state))
+        self.direct = self._settle(self._state, goal)
+        """The shortest argument that needs no cases, if there is one."""
 
-
-def arguments(state: ProofState, goal: int) -> Iterator[Deduction]:
-    """Arguments for a literal or CONTRADICTION: one that rules out cell after cell, and one by nested cases.
-
-    Either may be missing, when it takes more than the theory's effort.
-    """
-    settle(state, goal)
-    effort = state.theory.effort
-    # A puzzle is solved forwards, fact by fact. Only if that fails is the goal's opposite supposed throughout.
-    forwards = ProofState(state.theory, state)
-    if found := state.known.get(goal) or (state.theory.subtheories and _prove(forwards, 1, True, goal)):
-        yield found
-        if not any(each.branches for each in found.tree()):
-            return
-    for lemmas in (True, False):
-        state.theory.effort = effort
-        supposed = state.supposing(-goal) if goal else ProofState(state.theory, state)
-        if contradiction := _prove(supposed, _DEEPEST, lemmas):
-            yield _refuted(Branch(supposed.supposition, contradiction)) if goal else contradiction
-            if contradiction.cost < _SHORT:
+    def arguments(self) -> Iterator[Deduction]:
+        """One that solves a puzzle forwards, and one that refutes the goal's opposite, as far as the effort goes."""
+        state, goal, effort = self._state, self._goal, self._theory.effort
+        if found := self.direct or (self._clues and self._forwards(state.supposing(CONTRADICTION), goal)):
+            yield found
+        for refute in () if self.direct else (self._by_cases, self._forwards):
+            self._theory.effort = effort
+            if found := refute(state.supposing(-goal)):
+                yield _refuted(state, -goal, found) if goal else found
                 return
 
+    def _settle(self, state: ProofState, goal: int = CONTRADICTION) -> Deduction | None:
+        """Deduce and count until the goal is reached or nothing more follows."""
+        while state.known.keys().isdisjoint([goal, CONTRADICTION]) and self._theory.effort > 0:
+            if not (found := self._by_clues(state) or counted(state)):
+                break
+            state.propagate(found)
+        return state.known.get(goal)
 
-def settle(state: ProofState, goal: int = CONTRADICTION) -> None:
-    """Deduce and count until the goal is reached or nothing more follows."""
-    state.propagate()
-    while (
-        goal not in state.known
-        and CONTRADICTION not in state.known
-        and (found := state.by_subtheories() or counted(state))
-    ):
-        for deduction in found:
-            state.offer(deduction)
-        state.propagate()
+    def _by_clues(self, state: ProofState) -> list[Deduction]:
+        return [each for clue in self._clues for each in clue.deductions(state)]
 
+    def _forwards(self, state: ProofState, goal: int = CONTRADICTION) -> Deduction | None:
+        """Refute one supposition after another, the short ones first: what follows from them may spare the others."""
+        while not (found := self._settle(state, goal)):
+            probes = self._probes(state, _splits(state))
+            lemmas = [_refuted(state, each, end) for each in probes if (end := probes[each].contradiction)]
+            if not lemmas:
+                break
+            lemmas.sort(key=lambda lemma: lemma.cost)
+            for lemma in (each for each in lemmas if each.cost <= 1.5 * lemmas[0].cost):
+                state.propagate([lemma])
+        return found
 
-def abridge(root: Deduction) -> bool:
-    """Turn the longer half of the innermost cases into single steps, in place. False if there are none left."""
-    nested = {each: _inside(each) for each in root.tree()[1:] if each.branches}
-    innermost = [each for each, inside in nested.items() if not any(one.branches for one in inside[1:])]
-    for deduction in sorted(innermost, key=lambda each: -each.cost)[: len(innermost) // 2 + 1]:
-        inside = dict.fromkeys(nested[deduction])
-        deduction.premises = tuple({one: None for each in inside for one in each.premises if one not in inside})
-        deduction.constraints = tuple({one: None for each in inside for one in each.constraints})
-        deduction.kind, deduction.branches = "search", ()
-    return bool(nested)
+    def _by_cases(self, state: ProofState, depth: int = _DEEPEST) -> Deduction | None:
+        """Split where the least is left open, and argue each case in full."""
+        if self._settle(state) or not depth:
+            return state.contradiction
+        probes = self._probes(state, splits := _splits(state))
+        splits |= {(cell, -cell): () for cell in probes if cell > 0}
+        if not splits or self._theory.effort <= 0:
+            return None
+        ways = min(splits, key=lambda ways: sum(_length_left(probes[each]) for each in ways))
+        cases = []
+        for each in ways:
+            if not (case := self._by_cases(probes[each], depth - 1)):
+                return None
+            cases.append(case)
+        read = (sign * each for own in splits[ways] for each in own.threshold.literals for sign in (1, -1))
+        cost = sum(case.cost + 1 for case in cases)
+        found = state.deduce("cases", CONTRADICTION, splits[ways], filter(None, map(state.known.get, read)), cost)
+        return replace(found, cases=tuple(cases))
 
-
-def _inside(deduction: Deduction) -> list[Deduction]:
-    """The deduction, and those below it that depend on the suppositions that it closes."""
-    return deduction.tree(lambda each: (one for one in each.parents() if not one.supposing <= deduction.supposing))
-
-
-def _refuted(branch: Branch) -> Deduction:
-    return Deduction("refuted", -branch.supposition.literal, cost=branch.contradiction.cost + 2, branches=(branch,))
-
-
-def _cases(split: _Split, branches: Sequence[Branch]) -> Deduction:
-    cost = cost_of(split.premises) + sum(branch.contradiction.cost + 1 for branch in branches)
-    return Deduction("cases", CONTRADICTION, split.constraints, split.premises, cost, tuple(branches))
-
-
-def _probe(state: ProofState, literal: int, counting: bool) -> ProofState:
-    state.theory.effort -= len(state.known) // 64 + 1
-    probe = state.supposing(literal)
-    if counting:
-        settle(probe)
-    else:
-        probe.propagate()
-    return probe
-
-
-def _prove(state: ProofState, depth: int, with_lemmas: bool, goal: int = CONTRADICTION) -> Deduction | None:
-    while True:
-        settle(state, goal)
-        if goal in state.known or state.theory.effort < 0:
-            return state.known.get(goal)
-        splits = _splits(state)
-        literals = dict.fromkeys(literal for split in splits for literal in split.literals)
-        probes = {literal: _probe(state, literal, counting=True) for literal in literals}
-        if closed := _closed(splits, probes):
-            return closed
-        cells = [cell for cell in state.theory.nodes.cells if cell in state.theory.weakened and state.is_open(cell)]
-        for literal in (sign * cell for cell in cells for sign in (1, -1)):
-            if literal not in probes and state.theory.effort > 0:
-                probes[literal] = _probe(state, literal, counting=False)
-        splits += [_Split((cell, -cell)) for cell in cells if cell in probes and -cell in probes]
-        if closed := _closed(splits, probes):
-            return closed
-        lemmas = [_refuted(branch) for probe in probes.values() if (branch := probe.failure)]
-        if not (lemmas and with_lemmas):
-            return _nested(state, splits, probes, depth - 1, with_lemmas) if splits and depth > 1 else None
-        # Short ones first: what follows from them may spare the long ones.
-        lemmas.sort(key=lambda lemma: len(_inside(lemma)) if goal else lemma.cost)
-        for lemma in lemmas[:_MOST_LEMMAS] if goal else (each for each in lemmas if each.cost <= 1.5 * lemmas[0].cost):
-            state.offer(lemma)
-            if goal:
-                settle(state, goal)
+    def _probes(self, state: ProofState, splits: Splits) -> dict[int, ProofState]:
+        """What follows from each open literal: in full for those of the splits, and otherwise without counting."""
+        theory, probes = self._theory, {}
+        ways = dict.fromkeys(each for own in splits for each in own)
+        for literal in filter(state.is_open, {**ways, **theory.nodes.facts}):
+            if theory.effort > 0 and (literal in theory.weakened or -literal in theory.weakened):
+                theory.effort -= len(state.known) // 64 + 1
+                probes[literal] = state.supposing(literal)
+                if literal in ways:
+                    self._settle(probes[literal])
+        return probes
 
 
-def _splits(state: ProofState) -> list[_Split]:
+def _refuted(state: ProofState, literal: int, contradiction: Deduction) -> Deduction:
+    return Deduction("refuted", -literal, (), (), contradiction.cost + 2, state.scope, (contradiction,))
+
+
+def _splits(state: ProofState) -> Splits:
     """Constraints that leave few ways to be met. Those of entries come first among equals."""
-    splits, known = [], state.known
+    splits = []
     for constraint in state.theory.counts:
         literals, _, bound = constraint.threshold
-        ways = tuple(each for each in literals if state.is_open(each))
-        if 1 < len(ways) <= _MOST_CASES and min(ways) > 0 and bound - sum(each in known for each in literals) == 1:
-            premises = tuple(known.get(each) or known[-each] for each in literals if each not in ways)
-            splits.append(_Split(ways, (constraint,), premises))
-    splits.sort(key=lambda split: (len(split.literals), not split.constraints[0].lines))
-    return splits[:_MOST_SPLITS]
+        ways = tuple(filter(state.is_open, literals))
+        if 1 < len(ways) <= _MOST_CASES and min(ways) > 0 and bound - len(state.known.keys() & literals) == 1:
+            splits.append((ways, (constraint,)))
+    return dict(sorted(splits, key=lambda split: (len(split[0]), not split[1][0].lines))[:_MOST_SPLITS])
 
 
-def _closed(splits: Sequence[_Split], probes: dict[int, ProofState]) -> Deduction | None:
-    found = []
-    for split in splits:
-        branches = [branch for literal in split.literals if (branch := probes[literal].failure)]
-        if len(branches) == len(split.literals):
-            found.append(_cases(split, branches))
-    return min(found, key=lambda deduction: deduction.cost, default=None)
-
-
-def _nested(
-    state: ProofState, splits: Sequence[_Split], probes: dict[int, ProofState], depth: int, with_lemmas: bool
-) -> Deduction | None:
-    """Split where the least is left open, and argue each case in full."""
-    cells = len(state.theory.nodes.cells)
-
-    def left(literal: int) -> float:
-        """About the length of this case."""
-        probe = probes[literal]
-        if probe.failure:
-            return probe.failure.contradiction.cost
-        undecided = cells - sum(abs(each) in state.theory.nodes.cells for each in probe.known)
-        return _SHORT * math.exp(12 * undecided / cells)
-
-    split = min(splits, key=lambda each: sum(map(left, each.literals)))
-    branches = []
-    for literal in split.literals:
-        contradiction = _prove(probes[literal], depth, with_lemmas)
-        if contradiction is None:
-            return None
-        branches.append(Branch(probes[literal].supposition, contradiction))
-    return _cases(split, branches)
+def _length_left(state: ProofState) -> float:
+    """A guess at the length of a case, by how much it leaves open."""
+    if state.contradiction:
+        return state.contradiction.cost + 1
+    facts = state.theory.nodes.facts
+    return _UNFINISHED * math.exp(12 * (1 - 2 * len(facts.keys() & state.known) / len(facts)))

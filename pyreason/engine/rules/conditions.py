@@ -42,7 +42,11 @@ class Condition:
 
     def literal(self, program: Program) -> int:
         """True where the condition holds for some values of its variables."""
-        return program.literal((_MET, self._key))
+        return program.literal(self.atom)
+
+    @property
+    def atom(self) -> Term:
+        return _MET, self._key
 
     def asked_by_row(self) -> list[Term]:
         """Facts with which `rows` can be read off a program."""

@@ -20,7 +20,7 @@ class Prover:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.solver = Solver(program)
+        self.solver = Solver(program, options=["--eq=0"])  # safe for any program, so no circuit need be built
         self._needed: Collection[int] = ()
 
     def satisfiable(self, assumptions: Sequence[int]) -> bool:

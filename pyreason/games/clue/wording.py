@@ -5,9 +5,9 @@ from itertools import combinations, permutations
 
 from pyreason.analysis.argument.claims import Claim, Fact
 from pyreason.analysis.slips import Confusion, Slip, Slips
-from pyreason.analysis.wording import Wording, clauses, grouped, number
+from pyreason.analysis.wording import Wording, clauses, quantity
 from pyreason.engine.terms import Term, name_term
-from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Suggestion
+from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE, TABLE
 from pyreason.model.log import Entry
@@ -34,55 +34,36 @@ class ClueWording(Wording):
         return "face up" if fact.place == TABLE and fact.true and card in table.face_up else None
 
     def is_obvious(self, claim: Claim) -> bool:
-        return not claim.lines and not claim.rules and claim.ceiling == 1 and self._is_one_card(claim)
-
-    def _is_one_card(self, claim: Claim) -> bool:
-        return len(claim.items) == 1 and len(claim.places) == len(self.game.table.places)
+        return claim.is_shipped and claim.ceiling == 1 and len(claim.items) == 1
 
     def rule(self, claim: Claim) -> str | None:
-        amount = claim.floor or claim.ceiling
-        if len(claim.facts) == 1 and (source := self.header(claim.facts[0])):
-            return f"{self.facts(claim.facts)} ({source})"
-        if amount == 1 and self._is_one_card(claim):
+        if claim.amount == 1 and len(claim.items) == 1 < len(claim.places):
             return f"{self.items(claim.items)} {'must be somewhere' if claim.floor else 'is in one place only'}"
-        if amount and (noun := self._whole_hand(claim)):
-            noun += "s" * (amount > 1 and not noun.endswith("s"))
-            return f"{self.place(claim.places[0])} holds {claim.quantifier}{number(amount)} {noun}"
+        deck = self.game.table.deck
+        nouns = {deck.cards: "card"} | {part: category for category, part in deck.categories.items()}
+        if claim.amount and len(claim.places) == 1 and (noun := nouns.get(tuple(map(self.item, claim.items)))):
+            noun += "s" * (claim.amount > 1 and not noun.endswith("s"))
+            return f"{self.places(claim.places)} holds {quantity(claim)} {noun}"
         return None
 
-    def _whole_hand(self, claim: Claim) -> str | None:
-        """ "card" or a category, if the claim counts all of those in one place."""
-        deck, cards = self.game.table.deck, tuple(map(self.item, claim.items))
-        nouns = {deck.cards: "card"} | {part: category for category, part in deck.categories.items()}
-        return nouns.get(cards) if len(claim.places) == 1 else None
-
     def entry(self, claims: Sequence[Claim]) -> str | None:
-        if len(claims) > 1 and all(len(claim.facts) > 1 for claim in claims):  # several players showed
-            said = [text for claim in claims if (text := self.entry([claim]))]
-            return clauses(said) if len(said) == len(claims) else None
-        facts, first = [fact for claim in claims for fact in claim.facts], claims[0]
-        event = self.log.entry(first.lines[0]).event
+        facts, event = [fact for claim in claims for fact in claim.facts], self.log.entry(claims[0].lines[0]).event
         named = [name_term(card) for card in getattr(event, "cards", ())]
         if any(claim.least != 1 for claim in claims) or not {fact.item for fact in facts} <= set(named):
             return None
-        who = self.places(list(grouped(facts, lambda fact: fact.place)))
         match event:
-            case Holding():
-                return self.facts(facts)
             case Accusation(player, _, right):
                 return f"{player} {'rightly' if right else 'wrongly'} named {self.items(named)}"
             case Suggestion() | CardQuestion() if not facts[0].true:
-                return f"{who} passed on {self.items(named)}"
-            case Suggestion() | CardQuestion() if len(claims) > 1 or len(facts) == 1:
-                shown = grouped(facts, lambda fact: fact.place).items()
-                verb = "said yes to" if self._aloud(event) else "showed"
-                return clauses([f"{self.place(place)} {verb} {self.items([one[0].item])}" for place, one in shown])
+                return f"{self.places(Claim(tuple(facts)).places)} passed on {self.items(named)}"
             case Suggestion() | CardQuestion():
-                return f"{who} {'said yes to' if self._aloud(event) else 'showed one of'} {self.items(named)}"
-        return None
+                return clauses(self._showed(event, claim, named) for claim in claims)
+        return self.facts(facts)
 
-    def _aloud(self, event: Suggestion | CardQuestion) -> bool:
-        return self.game.name == "ultimate-detective" and not any(reply.card for reply in event.replies)
+    def _showed(self, event: Suggestion | CardQuestion, claim: Claim, named: Sequence[Term]) -> str:
+        aloud = self.game.name == "ultimate-detective" and not any(reply.card for reply in event.replies)
+        verb = "said yes to" if aloud else "showed one of" if claim.items[1:] else "showed"
+        return f"{self.places(claim.places)} {verb} {self.items(named if claim.items[1:] else claim.items)}"
 
 
 class ClueSlips(Slips):
@@ -107,10 +88,10 @@ class ClueSlips(Slips):
 
     def of_header(self, clash: Sequence[Entry[ClueEvent]], claims: Sequence[Claim]) -> Iterator[Slip]:
         game, table, rules = self.game, self.game.table, [claim for claim in claims if not claim.lines]
-        anything = not claims or any(claim.least is None or claim.rules for claim in claims)
+        anything = not claims or any(not claim.least or claim.rules for claim in claims)
         counted = [game.place_name(each.places[0]) for each in rules if len(each.places) == 1 < len(each.facts)]
         yield from self._hands(table.players if anything else counted)
-        if anything or any(claim.lines and claim.ceiling == 0 for claim in claims):  # it rests on a pass
+        if anything or any(claim.lines and not claim.floor for claim in claims):  # it rests on a pass
             yield from self._seatings()
         used = [game.item_name(each.items[0]) for each in rules if len(each.facts) == 1]
         for cards in table.deck.categories.values():

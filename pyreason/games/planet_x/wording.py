@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from pyreason.analysis.argument.claims import Claim, Fact, Share
+from pyreason.analysis.argument.claims import Claim, Fact
 from pyreason.analysis.slips import Confusion, Slips, any_of
-from pyreason.analysis.wording import Wording, number, numbered
+from pyreason.analysis.wording import Wording, number, numbered, quantity
 from pyreason.engine.terms import Term
 from pyreason.games.planet_x.board import a_noun, noun, nouns
 from pyreason.games.planet_x.events import (
@@ -25,6 +25,12 @@ from pyreason.games.planet_x.events import (
 from pyreason.games.planet_x.game import PlanetX
 from pyreason.logs.words import listing
 
+_RULES: dict[frozenset[Term], str] = {
+    frozenset(["asteroid"]): "an asteroid needs another asteroid beside it",
+    frozenset(["gas_cloud", "empty"]): "a gas cloud needs a truly empty sector beside it",
+    frozenset(["dwarf_planet", "planet_x"]): "a dwarf planet cannot have Planet X beside it",
+    frozenset(["dwarf_planet"]): "the dwarf planets must fit their band",
+}
 _WORDS = [("right", "wrong"), ("No", "At least one", "Every"), ("is", "is not"), ("adjacent to", "directly opposite")]
 
 
@@ -44,11 +50,6 @@ class PlanetWording(Wording):
         names = map(self.item, items)
         return listing(("truly empty" if name == EMPTY else a_noun(name) for name in names), last)
 
-    def _many(self, count: int, item: Term) -> str:
-        name = self.item(item)
-        kind = "truly " * (name == EMPTY) + (noun if count == 1 else nouns)(name)
-        return f"{number(count) if count else 'no'} {kind}"
-
     def predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
         name = self.item(items[0])
         if several and len(items) == 1 and name != EMPTY:
@@ -66,37 +67,17 @@ class PlanetWording(Wording):
 
     def is_obvious(self, claim: Claim) -> bool:
         """One object to a sector, and that Planet X, being here, is nowhere else."""
-        only_one = len(claim.items) == 1 and len(claim.places) == self.game.board.size
-        return not claim.lines and not claim.rules and claim.ceiling == 1 and (only_one or len(claim.places) == 1)
+        return claim.is_shipped and claim.ceiling == 1 and 1 in (len(claim.items), len(claim.places))
 
     def rule(self, claim: Claim) -> str | None:
-        amount, first = claim.floor or claim.ceiling, claim.facts[0] if claim.facts else None
-        if first is None:
-            return None
-        if claim.least is None:
-            return "the dwarf planets must fit their band" if claim.items == ["dwarf_planet"] else None
-        if len(claim.facts) == 1 and self.header(first):
-            return f"{self.facts(claim.facts)} ({self.header(first)})"
-        if amount == 1 and len(claim.places) == 1:
-            return f"sector {first.place} holds {'some object' if claim.floor else 'one object only'}"
-        if amount and len(claim.items) == 1 and len(claim.places) == self.game.board.size:
-            if self.game.board.supply.get(self.item(first.item)) == 1 == amount and claim.floor:
-                return f"{a_noun(self.item(first.item))} lies somewhere"
-            return f"there {'is' if amount == 1 else 'are'} {claim.quantifier}{self._many(amount, first.item)}"
-        return self._neighbours(claim) if claim.least == 1 else None
-
-    def _neighbours(self, claim: Claim) -> str | None:
-        given, wanted = ([fact for fact in claim.facts if fact.true == true] for true in (False, True))
-        if not given or not isinstance(sector := given[0].place, int):
-            return None
-        size, names = self.game.board.size, [self.item(fact.item) for fact in (*given, *wanted)]
-        beside = {(sector - 2) % size + 1, sector % size + 1}
-        if len(given) == 2 and not wanted and given[1].place in beside:
-            return f"{a_noun(names[0])} in sector {sector} cannot have {a_noun(names[1])} beside it"
-        if len(given) == 1 and {fact.place for fact in wanted} == beside and len(set(names[1:])) == 1:
-            other = f"another {noun(names[1])}" if names[1] == names[0] else self._many(1, wanted[0].item)
-            return f"{a_noun(names[0])} in sector {sector} needs {other.replace('one ', 'a ', 1)} beside it"
-        return None
+        if claim.amount == 1 and len(claim.places) == 1:
+            return f"{self.places(claim.places)} holds {'some object' if claim.floor else 'one object only'}"
+        if claim.amount and len(claim.items) == 1:
+            name = self.item(claim.items[0])
+            if claim.amount == 1:
+                return f"{a_noun(name)} lies {'somewhere' if claim.floor else 'in one sector only'}"
+            return f"there are {quantity(claim)} {'truly ' * (name == EMPTY)}{nouns(name)}"
+        return _RULES.get(frozenset(claim.items))
 
     def entry(self, claims: Sequence[Claim]) -> str | None:
         match event := self.log.entry(claims[0].lines[0]).event:
@@ -107,7 +88,7 @@ class PlanetWording(Wording):
             case Target(_, sector, seen) if seen == EMPTY:
                 return f"sector {sector} appears empty"
             case Survey(_, name, first, last, int(count)):
-                found = f"{number(count) if count else 'no'} {'apparently ' * (name == EMPTY)}"
+                found = f"{number(count)} {'apparently ' * (name == EMPTY)}"
                 return f"a survey found {found}{(noun if count == 1 else nouns)(name)} in sectors {first} to {last}"
             case Research() | Conference():
                 clue = self.game.write_answer(event).removesuffix(".")
@@ -116,10 +97,6 @@ class PlanetWording(Wording):
                 where = f"in sector {sector} between {a_noun(before)} and {a_noun(after)}"
                 return f"Planet X is {'not ' * (not right)}{where}"
         return None
-
-    def units(self, room: Sequence[Share]) -> str | None:
-        sectors = [place for share in room if share.claim for place in share.claim.places]
-        return self.places(sectors) if len(sectors) == len(room) else None
 
     def row_name(self, place: Term) -> str:
         return self.place(place)

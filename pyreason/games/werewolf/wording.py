@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from pyreason.analysis.argument.claims import Claim, Fact, Premise, lines_of, rules_of
+from pyreason.analysis.argument.claims import ArgumentStep, Claim, Fact
 from pyreason.analysis.slips import Confusion, Slip, Slips
-from pyreason.analysis.wording import Conclusion, Wording, clauses, grouped, number
+from pyreason.analysis.wording import Wording, clauses, grouped, number
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.games.werewolf.events import CENTERS, NO_PLACE, Action, Deal, Waking, WerewolfEvent
 from pyreason.games.werewolf.findings import DECLINES_HINT, fits_if_someone_declined
@@ -75,85 +76,77 @@ class WerewolfWording(Wording):
 
     def is_obvious(self, claim: Claim) -> bool:
         """One card a place, one action a turn, one holder of a single card, and no action without its card."""
-        if claim.lines or claim.rules:
-            return False
-        grids = claim.grids
-        if claim.ceiling == 1:
-            return len(grids) == 1 and (len(claim.places) == 1 or (len(claim.items) == 1 and grids == {"dealt"}))
-        return claim.least == 1 and len(claim.facts) == 2 and grids == {"dealt", DOES} and len(claim.places) == 1
+        if claim.ceiling == 1 and len(claim.grids) == 1:
+            return claim.is_shipped and 1 in (len(claim.places), len(claim.items))
+        return claim.is_shipped and _ties(claim, DOES)
 
     def rule(self, claim: Claim) -> str | None:
-        grids, amount = claim.grids, claim.floor or claim.ceiling
-        if amount == 1 and grids == {"dealt"} and len(claim.places) == 1:
-            return f"{self.place(claim.places[0])} was dealt one card"
-        if claim.ceiling == 1 and grids == {"holds"} and len(claim.places) == 1:
-            return f"{self.place(claim.places[0])} ends the night with one card"
-        if amount and claim.exact and grids == {"dealt"} and len(claim.places) == len(self.game.place_names):
-            return f"the deck has {number(amount)} {self.items(claim.items)} card{'s' * (amount > 1)}"
-        if claim.least and len(claim.facts) == 2 and grids == {"dealt", "holds"} and len(claim.places) == 1:
-            return f"no role in play moves {self.place(claim.places[0])}'s card"
+        grids, place = claim.grids, self.place(claim.places[0])
+        if claim.amount == 1 and len(claim.places) == len(grids) == 1 and DOES not in grids:
+            return f"{place} {'was dealt' if 'dealt' in grids else 'ends the night with'} one card"
+        if claim.amount and claim.exact and grids == {"dealt"} and len(claim.items) == 1:
+            return f"the deck has {number(claim.amount)} {self.items(claim.items)} card{'s' * (claim.amount > 1)}"
+        if _ties(claim, "holds"):
+            return f"no role in play moves {place}'s card"
         if "holds" in grids:
             return _FOLLOW
         return "each player acts once, as the role that they were dealt" if DOES in grids else None
 
-    def claims(self, claims: Sequence[Claim], restate: bool = True) -> str:
-        """Following the cards is something to do, not something that is so, and takes the other rules in."""
-        if not any(self.rule(claim) == _FOLLOW for claim in claims if not (claim.lines or claim.rules)):
-            return super().claims(claims, restate)
-        rest = [claim for claim in claims if claim.lines or claim.rules]
-        return f"{super().claims(rest, restate)}. {_FOLLOW.capitalize()}" if rest else _FOLLOW
+    def _follows_cards(self, claim: Claim) -> bool:
+        return bool(claim.facts) and self.rule(claim) == _FOLLOW
 
-    def follows(self, claims: Sequence[Claim], premises: Sequence[Premise], conclusion: Conclusion) -> str:
-        if conclusion and not premises and len(lines_of(claims)) == 1 and not rules_of(claims):
+    def reasons(self, claims: Sequence[Claim], restate: bool = True) -> tuple[str, str]:
+        """Following the cards is something to do, not something that is so, and takes the other rules in."""
+        if not any(claim.is_shipped and self._follows_cards(claim) for claim in claims):
+            return super().reasons(claims, restate)
+        said, by = super().reasons([claim for claim in claims if not claim.is_shipped], restate)
+        return f"{said}. {_FOLLOW.capitalize()}" if said else _FOLLOW, by
+
+    def follows(self, step: ArgumentStep) -> str:
+        if step.conclusion and not (step.premises or step.rules) and len(step.lines) == 1:
             # The entry has just said what its player did.
-            news = [fact for fact in conclusion if not (fact.grid == DOES and fact.true)]
-            return super().follows(claims, (), news) if news else self.sentences(self.claims(claims))
-        if any(self.rule(claim) == _FOLLOW for claim in claims):
+            news = [fact for fact in step.conclusion if not _action(fact)]
+            return (
+                super().follows(replace(step, conclusion=news))
+                if news
+                else self.sentences(self.reasons(step.claims)[0])
+            )
+        if any(map(self._follows_cards, step.claims)):
             # As one would tell it: the deal, and then the night in its order.
-            premises = sorted(premises, key=lambda premise: self._time(premise.fact))
-            if conclusion and len(conclusion) == 1 and (trail := self._trail(claims, premises, conclusion[0])):
+            step = replace(step, premises={fact: step.premises[fact] for fact in sorted(step.premises, key=self._time)})
+            if len(step.conclusion) == 1 >= len(step.lines) and (trail := self._trail(step)):
                 return trail
-        return super().follows(claims, premises, conclusion)
+        return super().follows(step)
 
     def _time(self, fact: Fact) -> tuple[Any, ...]:
         return self._times.get(fact.item[1], ()) if fact.grid == DOES and isinstance(fact.item, tuple) else ()
 
-    def _trail(self, claims: Sequence[Claim], premises: Sequence[Premise], end: Fact) -> str | None:
+    def _trail(self, step: ArgumentStep) -> str | None:
         """A card's way to where it ends, move by move, from the deal or from where an entry saw it.
 
         None unless the premises hold all of that way.
         """
-        entries = [claim for claim in claims if claim.lines]
-        if end.grid != "holds" or not end.true or len(lines_of(entries)) > 1:
-            return None
-        place, way, start = end.place, dict[Premise, Term](), None
-        for premise in reversed(premises):
-            fact = premise.fact
-            if origin := self._origin(fact, place):
-                way[premise], place = place, origin
-            if self._saw(entries, fact, place, end.item) if entries else fact == Fact("dealt", place, end.item, True):
-                start = premise
-                break
-        if start is None:
-            return None
-        moves = (
-            f"{'then ' * bool(at)}{self.premises([premise])}, which moved that card to {self.place(way[premise])}"
-            for at, premise in enumerate(reversed(way))
-        )
-        rest = [each for each in premises if each != start and each not in way]
-        still = f"no {'other ' * bool(way)}move can change that" + (f", since {self.premises(rest)}" if rest else "")
-        first = self.claims(entries) if entries else self.premises([start])
-        edited = [claim for claim in claims if claim.rules and not claim.lines]
-        return self.sentences(self.claims(edited, restate=False), first, *moves, still, f"so {self.facts([end])}")
+        (grid, place, card, true), rest, moves = step.conclusion[0], dict(step.premises), list[str]()
+        origins = {(*action, to): origin for *action, origin, to in self.log.program.facts("moves", 4)}
+        for fact in reversed(list(rest)) if grid == "holds" and true else ():
+            said = self.facts([fact], step.premises)
+            if origin := origins.get((*_action(fact), place)):
+                moves.insert(0, f"{said}, which moved that card to {self.place(place)}")
+                place = origin
+                del rest[fact]
+            if self._saw(step.lines[0], fact, place, card) if step.lines else fact == ("dealt", place, card, True):
+                rest.pop(fact, None)
+                seen, by = self.reasons([claim for claim in step.claims if not claim.is_shipped], restate=False)
+                still = (
+                    f"no {'other ' * bool(moves)}move can change that{f', since {self.premises(rest)}' * bool(rest)}"
+                )
+                later = (f"then {move}" for move in moves[1:])
+                return self.sentences(seen or said, *moves[:1], *later, still, f"so {by}{self.facts(step.conclusion)}")
+        return None
 
-    def _origin(self, fact: Fact, place: Term) -> Term | None:
-        """If this is an action that puts a card in that place: where the card was."""
-        moves = self.log.program.facts("moves", 4)
-        return next((origin for *move, origin, to in moves if to == place and move == _action(fact)), None)
-
-    def _saw(self, entries: Sequence[Claim], fact: Fact, place: Term, card: Term) -> bool:
-        """Whether this is the action in which, by those entries, that card was seen in that place."""
-        event = self.log.entry(entries[0].lines[0]).event
+    def _saw(self, line: int, fact: Fact, place: Term, card: Term) -> bool:
+        """Whether this is the action in which, by the entry on that line, that card was seen in that place."""
+        event = self.log.entry(line).event
         if not (isinstance(event, Action) and (action := _action(fact)) and event.player == self.place(fact.place)):
             return False
         seen = dict(zip(event.places, event.cards, strict=False)).get(self.place(place))
@@ -182,6 +175,11 @@ class WerewolfWording(Wording):
             story = [f"dealt {dealt}", *deeds] if dealt != held else deeds
             rows.append((self.row_name(place), f"{held} ({', '.join(story)})" if story else held))
         return rows
+
+
+def _ties(claim: Claim, grid: str) -> bool:
+    """Whether it ties the card that one place was dealt to one other fact about that place."""
+    return claim.least == len(claim.places) == 1 and len(claim.facts) == 2 and claim.grids == {"dealt", grid}
 
 
 def _action(fact: Fact) -> list[Term]:

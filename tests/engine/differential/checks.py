@@ -201,7 +201,7 @@ def questions(seed, statements):
     assert not sheet.overruled, "overruled"
     _assert_same(sheet.knowledge, oracle)
     for cell in chance.sample(CELLS, 2):
-        why, state = explain(sheet, *map(show, parse(cell)[1:])), oracle.state(cell)
+        why, state = explain(sheet.log, *map(show, parse(cell)[1:])), oracle.state(cell)
         assert why.verdict["state"] == state, f"why {cell}"
         if state == "open":
             shown = [{show(("holds", each.place, each.item)) for each in cells} for _, cells in why.witnesses]

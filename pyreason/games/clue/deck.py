@@ -36,10 +36,11 @@ _TITLES = frozenset(
 )
 _RULES = r"""
 CARDS       = LIST @cards
+SOLUTION    = LIST {- {JOINT | -} LIST} @cards
 LIST        = ({FILLER | PREPOSITION} RANGE | cards+=A_CARD) MORE
 MORE        = {JOINT} (RANGE | cards+=CARD [card]) MORE | {JOINT} cards+=A_CARD : | {JOINT}
-            | {JOINT | - | either=((or | nor) <True>)} LIST
-RANGE       = ranges+=(first=NUMERAL (- | to) last=NUMERAL @span)
+            | {JOINT | either=((or | nor) <True>)} LIST
+RANGE       = ranges+=(first=NUMERAL (- | to) last=NUMERAL @span) [card]
 A_CARD      = CARD [card] | FILLER A_CARD | (PREPOSITION | CATEGORY) ~JOINT A_CARD | ~FILLER CARD* [card]
 JOINT       = SEP | / | +
 FILLER      = JOINT | with | in | the | a | an | using | did | it | was | of | that | for

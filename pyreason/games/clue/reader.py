@@ -22,8 +22,8 @@ NO_VERB    = (SHOWS | PASSES | SKIPPED)
              ?`an answer follows its suggestion, after a colon; or write "{player} has CARD" or "lacks"`
            | ?`expected "suggests", "accuses", "asks", "has", "lacks" or "is in", found {found}`
 
-SUGGESTION = (suggests | suggest | suggested) [:] cards=CARDS {PAUSE} [UNSEEN | REPLIES] @suggestion
-ACCUSATION = (accuses | accuse | accused | guesses | guess | guessed) [:] cards=CARDS {PAUSE} [UNSEEN | OUTCOME]
+SUGGESTION = (suggests | suggest | suggested) [:] cards=SOLUTION {PAUSE} [UNSEEN | REPLIES] @suggestion
+ACCUSATION = (accuses | accuse | accused | guesses | guess | guessed) [:] cards=SOLUTION {PAUSE} [UNSEEN | OUTCOME]
              @accusation
 QUESTION   = (asks | ask | asked) [:] asked=SOMEONE (TOPIC | {PAUSE} [UNSEEN] | NO_TOPIC) @question
 HOLDING    = (has | have) cards=(cards+=CARD [SEP LIST] @cards) @holding   % as in "has No Exit"

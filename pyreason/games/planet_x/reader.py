@@ -69,7 +69,7 @@ IT_IS      = THERE_IS | it [is] | it's | is | has | contains
 
 SECTOR     = [sectors | sector] (number=NUMBER | ?`expected a sector's number, found {found}`) @sector
 AN_OBJECT  = (ARTICLE | ~ARTICLE) OBJECT*
-SEEN       = [appears [to be] | apparently] (truly=([a] truly <True>) object=(empty [sector | sectors] <empty>)
+SEEN       = [appears [to be] | apparently] (truly=([a] truly <True>) object=([empty] [sector | sectors] <empty>)
              | object=AN_OBJECT) @seen
 CLAIMED    = object=AN_OBJECT @claimed
 NEIGHBOUR  = object=AN_OBJECT @neighbour

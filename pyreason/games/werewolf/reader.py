@@ -48,11 +48,13 @@ UNCLEAR   = IDLE ?`say what {player} declined: "robs nobody", "swaps nobody" or 
 CLAIM     = (claims | claim | claimed | says | say | said) [to be] {MARK} [I_AM | THEY_ARE] role=A_ROLE
             {MARK} {SEP} [but] ( | STORY | story+=(gist=<own> cards+=A_ROLE MORE @told) {SEP} [STORY]) @claim
 STORY     = story+=(PART MORE @told) {SEP | ")"} [STORY]
-PART      = ~PRONOUN place=PLACE [IS_ROLE]
+PART      = ~PRONOUN LOCATED
           | gist=(I_AM <i am> | THEY_ARE <own>) [still | now] cards+=A_ROLE
           | [PRONOUN] gist=(NOBODY <no one> | BARE_DEED NOBODY <saw no one> | (IDLE | NOTHING | DECLINED) <did nothing>)
-          | {FILLER} (ALONE gist=<nobody> | place=PLACE [IS_ROLE])
-          | FILLER {FILLER} ~DEED gist=<own> cards+=A_ROLE
+          | {FILLER} ALONE gist=<nobody>
+          | FILLER {FILLER} (LOCATED | ~DEED gist=<own> cards+=A_ROLE)
+          | LOCATED   % "I" is a place only if it begins nothing else
+LOCATED   = place=PLACE [IS_ROLE]
 DECLINED  = BARE_DEED NOTHING | NOT BARE_DEED [ANYTHING | PLACE !`a claim can only say what was done, or "did nothing"`]
 IS_ROLE   = each=((are | were) [both] <True> | : both <True>) cards+=A_ROLE | (IS | SAW) cards+=A_ROLE
 MORE      = | (")" {SEP} | SEP {SEP} | ~SHOWING) cards+=A_ROLE MORE

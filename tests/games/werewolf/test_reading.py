@@ -43,6 +43,7 @@ def refusal(text):
             "Bob claims Seer: center is Villager, center is Mason",
         ),
         ("Bob claims Insomniac: Robber", "Bob claims Insomniac: Bob is Robber"),
+        ("Bob claims Insomniac: I saw the Mason", "Bob claims Insomniac: Bob is Mason"),
         ("Bob claims Mason: no one", "Bob claims Mason: nobody"),
         ("I robbed Bob and got the Werewolf", "Ann robs Bob: Werewolf"),
         ("I saw center 1 (Mason), center 2 (Minion)", "Ann looks at center 1, center 2: Mason, Minion"),

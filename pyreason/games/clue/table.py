@@ -12,7 +12,7 @@ from pyreason.games.clue.events import Cards, Reply
 from pyreason.limits import MAX_CARDS, check_size
 from pyreason.logs.grammar import Reader
 from pyreason.logs.header import Field, Header
-from pyreason.logs.names import Names, player_names
+from pyreason.logs.names import Names
 from pyreason.logs.words import listing, words
 from pyreason.model.game import Seats, seat_facts
 
@@ -33,10 +33,8 @@ class AnswerOrder:
     """Who answers a suggestion, as the rule files have it. `stated` is the header's `answers:`, if it has one."""
 
     def __init__(self, rules: Rules, players: tuple[str, ...], stated: str) -> None:
-        # The shipped rules tell players apart only by their seats, so one grounding serves every group.
-        seated = players if rules.extended else player_names(len(players))
-        names = dict(zip(map(name_term, seated), players, strict=True))
-        asked = ["ordering_replies", *seat_facts(seated), *[("stated_answering", stated)] * bool(stated)]
+        names = {name_term(player): player for player in players}
+        asked = ["ordering_replies", *seat_facts(players), *[("stated_answering", stated)] * bool(stated)]
         self.program = ground(rules, asked, lasting=True)
         turns = sorted(self.program.facts("answers", 3), key=lambda turn: sort_key(turn[2]))
         self.answerers = {

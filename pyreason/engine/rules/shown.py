@@ -9,6 +9,7 @@ from functools import lru_cache
 from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import least_cost
 from pyreason.engine.ground.grounding import ground
+from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
@@ -37,11 +38,15 @@ class PlainProgram:
             helpers.append(sandbox.run(f"reading {written.title}", weak_constraints, written.text, _OBJECTIVE))
         whole = _out_of_the_way(written.plus(made_rules("the rules for #show and #minimize", helpers)))
         self._terms, self._atoms, costs = set[Term](), set[str](), dict[int, int]()
+        self.grounded: Program | None = None
+        """That of `rules`, where the first grounding lacks only the names of the cells."""
         if shows_all or helpers:  # only clingo can say what is shown, and what the optimum is
             program = ground(whole)
             self._terms = {term for (term,) in program.atoms(_SHOWN, 1)}
             self._atoms = {as_typed(each) for each in program.literals if not each.startswith((_SHOWN, _OBJECTIVE))}
             predicates |= {predicate_of(parse(atom)) for atom in self._atoms if shows_all}
+            if whole == written and written.constant_names.isdisjoint(name.lstrip("-") for name, _ in predicates):
+                self.grounded = _with_cells(program)
             if optimizes:
                 costs = sandbox.run(f"optimizing {written.title}", least_cost, program.aspif)
         self.cost = list(costs.values())
@@ -79,6 +84,13 @@ plain_program = lru_cache(maxsize=16)(PlainProgram)
 
 def as_typed(text: str) -> str:
     return text.replace(_OWN, "")
+
+
+def _with_cells(program: Program) -> Program:
+    """Each atom is named as a cell too. clingo would take longer over rules for that than over the program."""
+    cells = {f'("{_place_of(parse(atom))}",{atom})': literal for atom, literal in program.literals.items()}
+    names = "".join(f"4 0 cell{cell} 0\n4 0 holds{cell} 1 {literal}\n" for cell, literal in cells.items())
+    return Program(f"{program.aspif[:-2]}{names}0\n")
 
 
 def _is_reserved(predicate: Predicate) -> bool:

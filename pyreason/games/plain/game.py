@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, NoReturn
 
 from pyreason.analysis.sheet import Sheet
+from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.conditions import Condition, read_condition
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.shown import as_typed, plain_program
@@ -14,6 +15,7 @@ from pyreason.errors import LogError
 from pyreason.logs.header import COMMON_KEYS, Header, is_key
 from pyreason.logs.names import unknown
 from pyreason.model.game import Cell, Game
+from pyreason.model.log import Log
 
 NEEDED = "a game must define cell(Place, Item) and holds(Place, Item)"
 
@@ -44,6 +46,9 @@ class PlainGame(Game[None]):
 
     def facts(self, step: int, event: None) -> NoReturn:
         self.read("")
+
+    def ground(self, log: Log) -> Program:
+        return self.program.grounded if self.program.grounded and not log.entries else super().ground(log)
 
     def condition(self, text: str, stated: bool = False) -> Condition:
         if atom := self.program.shown_term(text.strip().removesuffix(".")):  # it may be a tuple, which is no condition

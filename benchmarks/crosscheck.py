@@ -5,8 +5,14 @@ from statistics import median
 
 from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure, plain_clingo_sheet, plain_program, timed
-from pyreason.crosscheck.judge import check_log
+from pyreason.crosscheck.findings import Findings
+from pyreason.crosscheck.judge import SAT_SOLVER, Judge
 from pyreason.games.reading import read_log
+from pyreason.model.log import Log
+
+
+def check_log(log: Log) -> None:
+    Judge(log, Findings(SAT_SOLVER)).glucose()
 
 
 def run() -> Iterator[Figure]:

@@ -13,9 +13,10 @@ from pysat.solvers import Minisat22
 
 from benchmarks.measure import Figure
 from examples.clue_solver import counts, solve
+from pyreason.crosscheck.findings import STYLES
 from pyreason.crosscheck.json_protocol import request_for
 from pyreason.crosscheck.judge import Judge
-from pyreason.crosscheck.positions import STYLES, Positions
+from pyreason.crosscheck.positions import Positions
 from pyreason.games.rule_files import RuleOptions
 
 POSITIONS, SEED = 600, 101
@@ -25,7 +26,13 @@ Data = dict[str, Any]
 def with_hands(change: Callable[[int, Data], Data]) -> Callable[[Data, list[Data]], object]:
     def faulty(header: Data, entries: list[Data]) -> object:
         hands = {player: change(seat, hand) for seat, (player, hand) in enumerate(header["hands"].items())}
-        return solve(header | {"hands": hands}, entries)
+        least = {player: hand["least"] for player, hand in hands.items()} | {
+            header["me"]: len(header["my_cards"] or ())
+        }
+        elsewhere = len(header["categories"]) + len(header["face_up"]) + header["face_down"]
+        # Hands that need more cards than there are make a pigeonhole, which would take the sample solver minutes.
+        fits = sum(least.values()) + elsewhere <= len(header["items"])
+        return solve(header | {"hands": hands}, entries) if fits else None
 
     return faulty
 
@@ -74,10 +81,10 @@ FAULTS = {
 
 
 def positions_a_catch(styles: Sequence[str]) -> dict[str, float]:
-    plan, caught = Positions(SEED, RuleOptions(), 600, ["clue"], styles=styles), dict.fromkeys(FAULTS, 0)
+    plan, caught = Positions(RuleOptions(), seed=SEED, game=["clue"], positions=styles), dict.fromkeys(FAULTS, 0)
     for number in range(1, POSITIONS + 1):
         trial = plan.blank(number)
-        judge = Judge(plan.read(number, plan.lines(number)), trial.findings)
+        judge = Judge(plan.read(trial, plan.lines(trial)), trial)
         request = json.loads(json.dumps(request_for(judge, trial)))
         right = solve(request["header"], request["entries"])
         for name, faulty in FAULTS.items():

@@ -7,11 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.measure import Figure
-from pyreason.crosscheck.campaign import CampaignTrial
 from pyreason.crosscheck.dimacs_protocol import DimacsProtocol
-from pyreason.crosscheck.positions import STYLES
+from pyreason.crosscheck.findings import Attempt
 from pyreason.crosscheck.process import HANG
-from pyreason.files import temporary_folder
 from pyreason.games.rule_files import RuleOptions
 
 SOLVERS = ("cadical", "picosat", "minisat {cnf} {result}")
@@ -28,10 +26,8 @@ DPLL = Path(__file__).parents[1] / "tests" / "crosscheck" / "dpll.py"
 POSITIONS, SEEDS = 108, range(201, 206)
 
 
-def trials(command: Sequence[str], seed: int) -> Iterator[CampaignTrial]:
-    with temporary_folder() as scratch:
-        plan = DimacsProtocol(seed, RuleOptions(), 5, styles=STYLES, command=command, scratch=scratch)
-        yield from plan.trials(range(1, POSITIONS + 1))
+def trials(command: Sequence[str], seed: int) -> Iterator[Attempt]:
+    return DimacsProtocol(RuleOptions(), time_limit=5, seed=seed, command=command).trials(range(1, POSITIONS + 1))
 
 
 def run() -> Iterator[Figure]:
@@ -43,6 +39,6 @@ def run() -> Iterator[Figure]:
     for fault in FAULTS:
         command = [sys.executable, "-S", str(DPLL), fault]
         first = max(
-            next(trial.number for trial in trials(command, seed) if set(trial.faults) - {HANG}) for seed in SEEDS
+            next(trial.number for trial in trials(command, seed) if set(trial.symptoms) - {HANG}) for seed in SEEDS
         )
         yield Figure(f"{fault}: first caught, at the worst of {len(SEEDS)} seeds", first, 20, "under 1x", "positions")

@@ -8,11 +8,10 @@ from collections.abc import Mapping, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
-from pyreason.crosscheck.cnf import Formula, negated
+from pyreason.crosscheck.cnf import Formula, all_of, negated, none_of
 from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Reply, Suggestion
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.table import ENVELOPE, TABLE, ClueTable
-from pyreason.model.log import Entry
 
 Categories = Mapping[str, Sequence[str]]
 
@@ -56,35 +55,48 @@ _HOLDERS = 7
 """The C solver keeps variables for the envelope and six players, however many play."""
 
 
-def encode(game: Clue, entries: Sequence[Entry[ClueEvent]]) -> Formula:
-    table, categories, hidden = game.table, _categories(game), game.table.hidden or 1
-    cards = list(chain(*categories.values()))
-    holders = [ENVELOPE, *table.players, *([TABLE] if table.table_size else [])]
-    formula = Formula(product(holders, cards))
-    formula.begin("an empty seat holds no card")
-    formula.none_of(formula.fresh(max(0, _HOLDERS - len(holders)) * len(cards)))
-    formula.begin("each card is in exactly one place")
-    for card in cards:
-        formula.exactly(1, formula.at(holders, card))
-    for category, part in categories.items():
-        formula.begin(f"the envelope holds {hidden} cards" if hidden > 1 else f"the envelope holds one {category}")
-        formula.exactly(hidden, formula.at([ENVELOPE], *part))
-    for player, (least, most) in hand_sizes(table, categories).items():
-        formula.begin(f"{player} has a hand of {least}" + (f" or {most}" if most > least else ""))
-        formula.between(least, most, formula.at([player], *cards))
-    if table.table_size:
-        formula.begin(f"the table holds {table.table_size} of the cards, among them all that lie face up")
-        formula.exactly(table.table_size, formula.at([TABLE], *cards))
-        formula.all_of(formula.at([TABLE], *table.face_up))
-    if table.my_cards is not None:
-        formula.begin(f'"my cards:" is the whole hand of {table.me}')
-        formula.all_of(formula.at([table.me], *table.my_cards))
-        formula.none_of(formula.at([table.me], *(card for card in cards if card not in table.my_cards)))
-    answering = table.answering if game.header.get("answers") else VARIANTS[game.name].answering
-    for entry in entries:
-        formula.begin(entry.text, entry.line)
-        _state(formula, entry.event, table.players, answering)
-    return formula
+class DealFormula(Formula):
+    """The rules of a table, to which entries can be added."""
+
+    def __init__(self, game: Clue) -> None:
+        table, categories = game.table, _categories(game)
+        cards, hidden = list(chain(*categories.values())), table.hidden or 1
+        holders = [ENVELOPE, *table.players, *[TABLE] * bool(table.table_size)]
+        super().__init__(product(holders, cards))
+        self.players = table.players
+        self.answering = table.answering if game.header.get("answers") else VARIANTS[game.name].answering
+        self.begin("an empty seat holds no card")
+        while self.variables < _HOLDERS * len(cards):
+            self.false()
+        self.begin("each card is in exactly one place")
+        for card in cards:
+            self.count(self.at(holders, card), 1)
+        for category, part in categories.items():
+            self.begin(f"the envelope holds {hidden} of the {category}s")
+            self.count(self.at([ENVELOPE], *part), hidden)
+        for player, (least, most) in hand_sizes(table, categories).items():
+            self.begin(f"{player} has a hand of {least}" + f" or {most}" * (most > least))
+            self.count(self.at([player], *cards), least, most)
+        if table.table_size:
+            self.begin(f"the table holds {table.table_size} of the cards, among them all that lie face up")
+            self.count(self.at([TABLE], *cards), table.table_size)
+            self.add(all_of(self.at([TABLE], *table.face_up)))
+        if (mine := table.my_cards) is not None:
+            self.begin(f'"my cards:" is the whole hand of {table.me}')
+            self.add(all_of(self.at([table.me], *mine)))
+            self.add(none_of(self.at([table.me], *(card for card in cards if card not in mine))))
+
+    def state(self, event: ClueEvent) -> None:
+        match event:
+            case Suggestion() | CardQuestion():
+                for player, kind, card in all_replies(event, self.players, self.answering):
+                    named = self.at([player], *[card] if card else event.cards)
+                    self.add({"shows": [named], "passes": none_of(named), "unknown": []}[kind])
+            case Accusation(_, cards, bool(right)):
+                named = self.at([ENVELOPE], *cards)
+                self.add(all_of(named) if right else [negated(named)])
+            case Holding(place, cards, has):
+                self.add((all_of if has else none_of)(self.at([place], *cards)))
 
 
 def _categories(game: Clue) -> Categories:
@@ -104,22 +116,6 @@ def hand_sizes(table: ClueTable, categories: Categories) -> dict[str, tuple[int,
     dealt = sum(len(part) - (table.hidden or 1) for part in categories.values()) - table.table_size
     share, spare = divmod(dealt, len(table.players))
     return dict.fromkeys(table.players, (share, share + bool(spare)))
-
-
-def _state(formula: Formula, event: ClueEvent, players: Sequence[str], answering: str) -> None:
-    match event:
-        case Suggestion() | CardQuestion():
-            for reply in all_replies(event, players, answering):
-                if reply.kind == "passes":
-                    formula.none_of(formula.at([reply.player], *event.cards))
-                elif reply.kind == "shows":
-                    formula.any_of(formula.at([reply.player], *[reply.card] if reply.card else event.cards))
-        case Accusation(right=True):
-            formula.all_of(formula.at([ENVELOPE], *event.cards))
-        case Accusation(right=False):
-            formula.any_of(negated(formula.at([ENVELOPE], *event.cards)))
-        case Holding():
-            (formula.all_of if event.has else formula.none_of)(formula.at([event.place], *event.cards))
 
 
 def who_answers(asker: str, players: Sequence[str], answering: str) -> list[str]:

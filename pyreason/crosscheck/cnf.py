@@ -1,17 +1,20 @@
 """A position as CNF, and what Glucose 4 from python-sat finds in it: models, the backbone and unit propagation."""
 
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import combinations
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from pysat.card import CardEnc, EncType
 from pysat.solvers import Glucose4
 
 from pyreason.engine.knowledge import State
 from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.model.log import Entry
 
 Clause = list[int]
+Literals = set[int]
+"""A model or a backbone. In a model, a variable that is left out is false."""
+Solve = Callable[[list[int]], Literals | None]
+"""Takes assumptions, and gives a model if there is one."""
 CellName = tuple[str, str]
 """(place, item), as the sheet prints them."""
 
@@ -23,6 +26,8 @@ DEPTHS = STATED, DIRECT, SUPPOSED, DEEP, UNMEASURED = (
     "not measured",
 )
 """How deep an argument a deduction needs, measured by how much of a SAT solver it takes to find it."""
+FALSUM = 0
+"""Stands among literals for a contradiction."""
 _SLICE = 5_000
 """The number of conflicts after which Glucose returns to Python, where the time limit and Ctrl-C can stop it."""
 
@@ -36,66 +41,59 @@ class ClauseGroup(NamedTuple):
 
 
 class Formula:
-    def __init__(self, cells: Iterable[CellName], independent: bool = True) -> None:
-        """The cells are numbered from 1. An independent formula is written apart from the rule files."""
+    independent = True
+    """Whether it is written apart from the rule files."""
+
+    def __init__(self, cells: Iterable[CellName]) -> None:
         self.cells = {cell: variable for variable, cell in enumerate(cells, 1)}
-        self.independent = independent
         self.variables = len(self.cells)
         self.groups: list[ClauseGroup] = []
+        self.clauses: list[Clause] = []
+        self.solver, self.propagator = SatSolver(self.clauses), Propagator(self.clauses)
 
-    def clauses(self) -> list[Clause]:
-        return [clause for group in self.groups for clause in group.clauses]
+    def take(self, entry: Entry[Any]) -> None:
+        self.begin(entry.text, entry.line)
+        self.state(entry.event)
+
+    def state(self, event: Any) -> None:
+        """Add the clauses of one of the game's events."""
+        raise NotImplementedError
 
     def begin(self, words: str, line: int | None = None) -> None:
         """Start the group of clauses that says this."""
         self.groups.append(ClauseGroup(words, line, []))
 
-    def fresh(self, count: int) -> range:
-        self.variables += count
-        return range(self.variables - count + 1, self.variables + 1)
+    def fresh(self) -> int:
+        self.variables += 1
+        return self.variables
 
     def at(self, places: Iterable[object], *items: str) -> list[int]:
         """The variables of these items in these places. An item that only edited rule files know is nowhere."""
-        return [self.cells.get((str(place), item)) or self._false() for place in places for item in items]
+        return [self.cells.get((str(place), item)) or self.false() for place in places for item in items]
 
-    def _false(self) -> int:
-        self.none_of(self.fresh(1))
+    def false(self) -> int:
+        self.add([[-self.fresh()]])
         return self.variables
 
-    def add(self, clauses: Iterable[Clause]) -> None:
+    def add(self, clauses: list[Clause]) -> None:
         self.groups[-1].clauses.extend(clauses)
+        self.clauses += clauses
 
-    def any_of(self, literals: Iterable[int]) -> None:
-        self.add([list(literals)])
-
-    def all_of(self, literals: Iterable[int]) -> None:
-        self.add([literal] for literal in literals)
-
-    def none_of(self, literals: Iterable[int]) -> None:
-        self.all_of(negated(literals))
-
-    def any_case(self, cases: Sequence[Iterable[Clause]]) -> None:
+    def any_case(self, cases: Sequence[list[Clause]]) -> None:
         """All the clauses of at least one case hold."""
-        chosen = self.fresh(len(cases))
-        self.any_of(chosen)
-        self.add([-choice, *clause] for choice, case in zip(chosen, cases, strict=True) for clause in case)
+        chosen = {self.fresh(): case for case in cases}
+        self.add([list(chosen), *([-choice, *clause] for choice, case in chosen.items() for clause in case)])
 
-    def exactly(self, count: int, literals: Sequence[int]) -> None:
-        if count == 1:
-            self.any_of(literals)
-            self.add(map(negated, combinations(literals, 2)))
-        else:
-            self.between(count, count, literals)
-
-    def between(self, least: int, most: int, literals: Sequence[int]) -> None:
-        """This uses Sinz's sequential counters (2005)."""
-        for bound, counted in (most, literals), (len(literals) - least, negated(literals)):
+    def count(self, literals: list[int], least: int, most: int | None = None) -> None:
+        """Exactly `least` of the literals are true, or up to `most`. This uses Sinz's sequential counters (2005)."""
+        for bound, counted in (least if most is None else most, literals), (len(literals) - least, negated(literals)):
             if bound < 0:
-                self.any_of([])
-            else:
-                counter = CardEnc.atmost(counted, bound, self.variables, encoding=EncType.seqcounter)
-                self.variables = max(self.variables, counter.nv)
-                self.add(counter.clauses)
+                return self.add([[]])
+            encoding = EncType.pairwise if bound == 1 else EncType.seqcounter
+            counter = CardEnc.atmost(counted, bound, self.variables, encoding=encoding)
+            self.variables = max(self.variables, counter.nv)
+            self.add(counter.clauses)
+        return None
 
     def deal_in(self, model: Collection[int]) -> list[CellName]:
         return [cell for cell, variable in self.cells.items() if variable in model]
@@ -103,87 +101,90 @@ class Formula:
     def broken_by(self, deal: Collection[CellName], groups: Iterable[ClauseGroup]) -> Iterator[ClauseGroup]:
         """Those of these rules and entries that do not hold in the deal."""
         literals = [variable if cell in deal else -variable for cell, variable in self.cells.items()]
-        return (group for group in groups if not SatSolver(group.clauses).solve(literals))
+        return (group for group in groups if SatSolver(group.clauses).solve(literals) is None)
 
-    def depths(self) -> dict[int, str]:
-        """The depth of each literal that can be found without search. The key 0 stands for a contradiction."""
-        propagator, literals = Propagator(self), [*self.cells.values(), *negated(self.cells.values())]
-        stated = {clause[0]: STATED for clause in self.clauses() if len(clause) == 1}
-        direct = dict.fromkeys(propagator.known, DIRECT)
-        while 0 not in propagator.known and (failed := list(filter(propagator.refutes, literals))):
-            propagator.learn(negated(failed))
-        return dict.fromkeys(propagator.known, SUPPOSED) | direct | stated
+    def depths(self, wanted: Literals) -> dict[int, str]:
+        """The depth of the literals that can be found without search. It stops once it has those that are wanted."""
+        propagator, supposed = self.propagator, list[int]()
+        known = direct = propagator.implied([])
+        while FALSUM not in known and not wanted <= known:
+            undecided = [each for each in self.cells.values() if state_in(known, each) == "open"]
+            if not (failed := [each for each in undecided + negated(undecided) if propagator.fails([*supposed, each])]):
+                break
+            supposed += negated(failed)
+            known = propagator.implied(supposed)
+        return dict.fromkeys(known, SUPPOSED) | dict.fromkeys(direct, DIRECT) | dict.fromkeys(propagator.units, STATED)
 
 
 def negated(literals: Iterable[int]) -> list[int]:
     return [-literal for literal in literals]
 
 
+def all_of(literals: Iterable[int]) -> list[Clause]:
+    return [[literal] for literal in literals]
+
+
+def none_of(literals: Iterable[int]) -> list[Clause]:
+    return all_of(negated(literals))
+
+
+def state_in(forced: Literals, variable: int) -> State:
+    return "yes" if variable in forced else "no" if -variable in forced else "open"
+
+
+def backbone(solve: Solve, variables: Iterable[int]) -> Literals | None:
+    """The literals of these variables that are true in every model; None if there is no model."""
+    if (model := solve([])) is None:
+        return None
+    forced = {variable if variable in model else -variable for variable in variables}
+    # False cells go first: making one true changes more of the deal, so one call settles more cells.
+    for literal in sorted(forced):
+        if literal in forced and (model := solve([-literal])) is not None:
+            forced = {each for each in forced if (abs(each) in model) == (each > 0)} - {literal}
+    return forced
+
+
 class SatSolver:
-    """Raises LimitError at the question's time limit, and OutOfBudgetError after about `conflicts`, if given."""
+    """The list of clauses may grow between calls. It raises OutOfBudgetError after about `conflicts`, if given."""
 
-    def __init__(self, clauses: Iterable[Clause], conflicts: int | None = None, with_proof: bool = False) -> None:
-        self._solver = Glucose4(bootstrap_with=clauses, with_proof=with_proof)
-        self._conflicts = conflicts
-        self.model: set[int] = set()
-        """The literals of the last solution that was found. A variable that is left out is false."""
+    def __init__(self, clauses: list[Clause], conflicts: int | None = None, with_proof: bool = False) -> None:
+        self._clauses, self._taken, self._conflicts = clauses, 0, conflicts
+        self._glucose = Glucose4(with_proof=with_proof)
 
-    def solve(self, assumptions: Sequence[int] = ()) -> bool:
-        while (found := self._attempt(assumptions)) is None:
-            pass
-        return found
+    def _new_clauses(self) -> list[Clause]:
+        new, self._taken = self._clauses[self._taken :], len(self._clauses)
+        return new
 
-    def backbone(self, variables: Iterable[int]) -> Iterator[tuple[int, State]]:
-        """The state of each variable, once `solve` has found a solution. The hard ones are put off to the end."""
-        literals = (variable if variable in self.model else -variable for variable in variables)
-        # False cells go first: making one true changes more of the deal, so one call settles more cells.
-        candidates = deque(sorted(literals))
-        while candidates:
-            literal = candidates.popleft()
-            found = self._attempt([-literal])
-            if found is None:
-                candidates.append(literal)
-            elif found:
-                flipped = {each for each in candidates if (abs(each) in self.model) != (each > 0)}
-                candidates = deque(each for each in candidates if each not in flipped)
-                yield from ((abs(each), "open") for each in (literal, *flipped))
-            else:
-                self._learn(literal)
-                yield abs(literal), "yes" if literal > 0 else "no"
+    def solve(self, assumptions: list[int]) -> Literals | None:
+        glucose, found = self._glucose, None
+        glucose.append_formula(self._new_clauses())
+        while found is None:
+            glucose.conf_budget(_SLICE)
+            # Without expect_interrupt, python-sat takes over Ctrl-C and turns it into an error of its own.
+            found = glucose.solve_limited(assumptions, expect_interrupt=True)
+            if self._conflicts and glucose.accum_stats()["conflicts"] > self._conflicts:
+                raise OutOfBudgetError
+        return set(glucose.get_model()) if found else None
 
-    def proof(self) -> str:
+    def refutation(self) -> str:
         """The DRAT proof that there is no solution. Deletions are left out, as checkers differ on their meaning."""
-        lemmas = (line for line in self._solver.get_proof() if line != "0" and not line.startswith("d"))
+        self.solve([])
+        lemmas = (line for line in self._glucose.get_proof() if line != "0" and not line.startswith("d"))
         return "\n".join([*lemmas, "0\n"])
 
-    def _learn(self, literal: int) -> None:
-        self._solver.add_clause([literal])
 
-    def _attempt(self, assumptions: Sequence[int]) -> bool | None:
-        self._solver.conf_budget(_SLICE)
-        # Without expect_interrupt, python-sat takes over Ctrl-C and turns it into an error of its own.
-        found: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)
-        if self._conflicts and self._solver.accum_stats()["conflicts"] > self._conflicts:
-            raise OutOfBudgetError
-        if found:
-            self.model = set(self._solver.get_model())
-        return found
+class Propagator(SatSolver):
+    """Unit propagation alone. Glucose reports only what follows from assumptions, so unit clauses become those."""
 
+    units: tuple[int, ...] = ()
 
-class Propagator:
-    """`known` has the literals that unit propagation gives, and 0 if it ends in a contradiction."""
+    def implied(self, literals: list[int]) -> Literals:
+        new = self._new_clauses()
+        self.units = tuple({*self.units, *(clause[0] for clause in new if len(clause) == 1)})
+        self._glucose.append_formula(clause for clause in new if len(clause) != 1)
+        fits, implied = self._glucose.propagate([*self.units, *literals])
+        return {*implied, *self.units} if fits else {FALSUM}
 
-    def __init__(self, formula: Formula) -> None:
-        switch = formula.variables + 1  # the solver reports only what follows from an assumption
-        self._solver = Glucose4(bootstrap_with=([-switch, *clause] for clause in formula.clauses()))
-        self._assumed: list[int] = []
-        self.learn([switch])
-
-    def learn(self, literals: list[int]) -> None:
-        self._assumed += literals
-        fits, implied = self._solver.propagate(self._assumed)
-        self.known = {*implied, *self._assumed} if fits else {0}
-
-    def refutes(self, literal: int) -> bool:
-        """Whether supposing it leads to a contradiction, though its opposite is not yet known."""
-        return -literal not in self.known and not self._solver.propagate([*self._assumed, literal])[0]
+    def fails(self, literals: list[int]) -> bool:
+        """Whether they lead to a contradiction, by the clauses that `implied` has seen."""
+        return not self._glucose.propagate([*self.units, *literals])[0]

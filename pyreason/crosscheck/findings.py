@@ -1,21 +1,39 @@
-"""What a cross-check found."""
+"""What a cross-check found: in one check, in one trial of a campaign, and in a whole campaign."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct, field, structs
 
 from pyreason.crosscheck.cnf import DEPTHS, CellName
 from pyreason.errors import LimitError
+from pyreason.views.terminal import plural
 
 CONSISTENT, CONTRADICTION = "consistent", "contradiction"
+OUTCOMES = ("agree", "differ", "undecided", "skipped")
+STYLES = ("random", "counting", "accusations", "full-hands", "unknown-hands", "contradiction")
+"""The kinds of random position."""
 _ARGUMENTS = (*DEPTHS, *(f"contradiction, {depth}" for depth in DEPTHS))
+_SYMPTOMS: dict[object, str] = {
+    ("unsound", CONTRADICTION): "finds a contradiction that is not there",
+    ("missed", CONSISTENT): "overlooks a contradiction",
+    "unsound": "marks a cell that does not follow",
+    "missed": "leaves a proved cell open",
+    "model": "gives a false model",
+    "odds": "gives a wrong number",
+    "advice": "departs from its own method",
+    "internal": "a fault in pyreason",
+}
 
+Row = dict[str, Any]
 Kind = Literal["unsound", "missed", "model", "odds", "advice", "internal"]
 """The table in docs/crosscheck.md says what each means."""
 Holdings = dict[str, list[str]]
 """A deal, as the items of each place."""
+Case = Mapping[CellName, bool]
+"""Some cells, each supposed to hold or not to hold."""
 
 
 class Standard(NamedTuple):
@@ -29,8 +47,7 @@ class Standard(NamedTuple):
 STRICT = Standard()
 
 
-@dataclass
-class Difference:
+class Difference(Struct):
     about: str
     ours: str | float
     theirs: str | float
@@ -44,95 +61,182 @@ class Difference:
     """Where their file makes the claim; with --every-turn, the last entry that was taken."""
     deal: Holdings | None = None
     """A deal that fits the log, and breaks their claim."""
-    lines: Mapping[int, str] | None = None
+    lines: dict[int, str] | None = None
     """With the header these entries prove our side, and with any one left out they do not."""
     their_deal: Holdings | None = None
     """A deal that they allow, and that does not fit the log."""
     variable: int | None = None
-    model: Sequence[int] | None = None
+    model: list[int] | None = None
     """A solution of the CNF that breaks their claim."""
     note: str | None = None
-    depth: str | None = None
-    """How deep an argument a missed deduction needs."""
+    denies: Mapping[object, list[Case]] = {}
+    """The cases that each answer rules out. The proofs are made from these."""
 
     def __post_init__(self) -> None:
         self.kind = self.kind or ("missed" if self.theirs in ("open", CONSISTENT) else "unsound")
 
-    def to_dict(self) -> dict[str, Any]:
-        given = {key: value for key, value in vars(self).items() if value is not None or key in ("place", "item")}
-        return given if self.lines is None else given | {"lines": list(self.lines)}
+    @property
+    def symptom(self) -> str:
+        return f"{self.kind}: {_SYMPTOMS.get((self.kind, self.theirs), _SYMPTOMS[self.kind])}"
+
+    def to_dict(self) -> Row:
+        fields = structs.asdict(self) | {"lines": None if self.lines is None else list(self.lines), "denies": None}
+        return {key: value for key, value in fields.items() if value is not None or key in ("place", "item")}
 
 
-def by_place(deal: Sequence[CellName]) -> Holdings:
-    places: Holdings = {}
-    for place, item in deal:
-        places.setdefault(place, []).append(item)
-    return places
-
-
-@dataclass
-class CheckFindings:
+class Findings(Struct):
     theirs: str
     """Who is checked, as in "the SAT solver"."""
     standard: Standard = STRICT
     unit: str = "cell"
-    proving: bool = True
-    """Whether differences get their proofs, which are not needed while a position is cut down."""
     checked: int = 0
-    """The number of units compared. A verdict counts as one where there is nothing else to compare."""
+    """The number of claims compared. A verdict counts as one where there is nothing else to compare."""
     positions: int = 0
     left_to_counts: int = 0
-    """The positions at which clingo used up its conflicts, and the exact counts alone gave our states."""
+    """The positions at which clingo used up its conflicts, and the exact counts gave the rest of our states."""
     contradiction: bool = False
     """Both sides find that the log's entries contradict each other."""
     undecided: str | None = None
     """The limit that ended the check early."""
-    differences: list[Difference] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    scope: dict[str, None] = field(default_factory=dict)
-    """Its keys say what the check does not cover, each once."""
+    failure: str | None = None
+    """What went wrong other than a difference, such as a crash."""
+    skipped: str | None = None
+    """Why the solver would not take the position."""
+    differences: list[Difference] = []
+    notes: list[str] = []
+    scope: set[str] = set()
+    """What the check does not cover."""
     deductions: Counter[tuple[str, bool]] = field(default_factory=Counter)
     """Where missed deductions are allowed: their number by depth of argument, and by whether they were found."""
-    turns: list[dict[str, Any]] = field(default_factory=list)
-    advice: list[dict[str, Any]] = field(default_factory=list)
+    turns: list[Row] = []
+    advice: list[Row] = []
 
     def add(self, difference: Difference) -> bool:
-        """Record it, unless missed deductions are allowed. Return whether the caller should add its proof."""
-        if difference.kind == "missed" and self.standard.allow_missed:
-            return False
-        self.differences.append(difference)
-        return self.proving
+        """Record it, unless missed deductions are allowed. Return whether it counts."""
+        if counts := not (difference.kind == "missed" and self.standard.allow_missed):
+            self.differences.append(difference)
+        return counts
 
     @contextmanager
-    def until_the_limit(self) -> Iterator["CheckFindings"]:
+    def until_the_limit(self) -> Iterator[None]:
         """Keep what was found before a limit was reached."""
         try:
-            yield self
+            yield
         except LimitError as error:
             self.undecided = str(error)
 
     @property
-    def missed(self) -> int:
-        return sum(count for (_, found), count in self.deductions.items() if not found)
+    def outcome(self) -> str:
+        if self.differences or self.failure:
+            return "differ"
+        return "undecided" if self.undecided else "skipped" if self.skipped else "agree"
 
-    def by_depth(self) -> Iterator[dict[str, Any]]:
+    @property
+    def missed(self) -> int:
+        return sum(self.deductions[depth, False] for depth in _ARGUMENTS)
+
+    def by_depth(self) -> Iterator[Row]:
         for depth in _ARGUMENTS:
             found = self.deductions[depth, True]
             if total := found + self.deductions[depth, False]:
                 yield {"depth": depth, "deductions": total, "found": found, "share": found / total}
 
-    def to_dict(self) -> dict[str, Any]:
+    def amount(self) -> str:
+        return plural(self.checked, self.unit) + f" at {self.positions:,} positions" * (self.positions > 1)
+
+    def fields(self, *names: str) -> Row:
+        return {name: getattr(self, name) for name in names}
+
+    def to_dict(self) -> Row:
         result = {
-            "agree": not (self.differences or self.undecided),
-            "checked": self.checked,
-            "positions": self.positions,
+            "agree": self.outcome == "agree",
+            **self.fields("checked", "positions", "contradiction", "left_to_counts", "notes", "turns", "advice"),
             "differences": [difference.to_dict() for difference in self.differences],
             "undecided": bool(self.undecided),
-            "contradiction": self.contradiction,
-            "left_to_counts": self.left_to_counts,
-            "notes": self.notes,
-            "scope": list(self.scope),
+            "scope": sorted(self.scope),
         }
         if total := self.deductions.total():
             result |= {"missed": self.missed, "share_found": 1 - self.missed / total, "by_depth": [*self.by_depth()]}
-        return result | {name: rows for name, rows in (("turns", self.turns), ("advice", self.advice)) if rows}
+        return result
+
+
+class Attempt(Findings, kw_only=True):
+    """One trial of a campaign: a position, or a game with the C solver."""
+
+    number: int
+    name: str
+    """Its files are named so."""
+    group: str
+    """The row of the summary in which it is counted."""
+    style: str = "random"
+    log: list[str] = []
+    breakdown: str | None = None
+    """The symptom of a failure that is no difference."""
+    asked: Any = None
+    """What the solver was asked, in the form that its protocol needs to bring a fault about again."""
+    attachments: dict[str, str | bytes] = {}
+    """What is to be saved beside the log, by suffix."""
+    files: list[str] = []
+
+    @property
+    def symptoms(self) -> list[str]:
+        found = [*(each.symptom for each in self.differences), self.breakdown or (self.undecided and "undecided")]
+        return list(dict.fromkeys(filter(None, found)))
+
+    @property
+    def cause(self) -> str | None:
+        return self.failure or self.undecided or self.skipped
+
+    def row(self) -> Row:
+        fields = self.fields("number", "group", "style", "outcome", "checked", "symptoms", "cause")
+        return fields | {"differences": len(self.differences)}
+
+
+class Summary(Findings, kw_only=True):
+    """The sums over the trials of a campaign. Its `unit` is what one trial is of."""
+
+    seed: int
+    source: str
+    """The log that the positions come from, unless they are random."""
+    trials: list[Attempt] = []
+    saved: list[Attempt] = []
+    """The first few trials with each symptom, cut down."""
+    interrupted: bool = False
+
+    def count(self, trial: Attempt) -> None:
+        self.trials.append(trial)
+        self.positions += 1
+        self.checked += trial.checked
+        self.left_to_counts += trial.left_to_counts
+        self.deductions += trial.deductions
+        self.scope |= trial.scope
+        self.advice += ({self.unit: trial.number} | row for row in trial.advice)
+        if trial.outcome == "differ":
+            self.failure = f"{trial.name} differs"
+        elif trial.undecided:
+            self.undecided = trial.undecided
+
+    def amount(self) -> str:
+        count = sum(not trial.skipped for trial in self.trials)
+        if self.source:
+            return f"{plural(count, self.unit)} of {self.source}"
+        return f"{plural(count, f'random {self.unit}')} (seed {self.seed})"
+
+    def groups(self) -> dict[str, Counter[str]]:
+        """For each group: how many trials had each outcome, and how much was checked."""
+        groups = {trial.group: Counter(dict.fromkeys(OUTCOMES, 0)) for trial in self.trials}
+        for trial in self.trials:
+            groups[trial.group].update({trial.outcome: 1, "checked": trial.checked})
+        return groups
+
+    def to_dict(self) -> Row:
+        return super().to_dict() | {
+            f"{self.unit}s": self.positions,
+            "differences": [
+                {self.unit: trial.number} | each.to_dict() for trial in self.saved for each in trial.differences
+            ],
+            "seed": self.seed,
+            "groups": self.groups(),
+            "failures": [trial.row() | trial.fields("files", "log", "notes") for trial in self.saved],
+            "rows": [trial.row() for trial in self.trials],
+        }

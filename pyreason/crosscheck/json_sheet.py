@@ -7,14 +7,13 @@ from typing import Annotated, Any
 import msgspec
 
 from pyreason.analysis.conflict import conflict_of
-from pyreason.analysis.sheet import Sheet
+from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.crosscheck.cnf import CellName
-from pyreason.crosscheck.findings import CheckFindings, Difference, Standard
+from pyreason.crosscheck.findings import Difference, Row
 from pyreason.crosscheck.judge import Judge, about_cell
 from pyreason.engine.knowledge import State
-from pyreason.errors import LogError, located
+from pyreason.errors import LogError
 from pyreason.logs.words import listing, quoted
-from pyreason.model.log import Log
 
 _NO_CLAIMS = {"id", "consistent", "cells", "exact", "error", "error_trusted", "states_by"}
 
@@ -31,52 +30,47 @@ class ClaimedSheet(msgspec.Struct):
     cells: list[ClaimedCell] | None = None
 
 
-def json_object(text: str) -> dict[str, Any]:
+def json_object(text: str) -> Row:
     try:
-        return msgspec.convert(json.loads(text, object_pairs_hook=_without_repeats), dict[str, Any])
+        return msgspec.convert(json.loads(text, object_pairs_hook=_without_repeats), Row)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         cause = f"expected a JSON object, found {quoted(text.strip())}: {getattr(error, 'msg', error)}"
         raise LogError(cause, getattr(error, "lineno", 1)) from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Row:
     if len(found := dict(pairs)) < len(pairs):
         raise ValueError("an object has the same key twice, so that one of its values would go unread")
     return found
 
 
-def check_json_sheet(log: Log, text: str, source: str, standard: Standard) -> CheckFindings:
-    """The text holds a sheet, or a request with its reply."""
-    with CheckFindings("the sheet", standard).until_the_limit() as findings, located(source=source):
-        data = json_object(text)
-        judge_sheet(Judge(log, findings), data["reply"] if data.keys() == {"request", "reply"} else data)
-    return findings
-
-
-def judge_sheet(judge: Judge, data: dict[str, Any]) -> None:
+def judge_sheet(judge: Judge, data: Row) -> None:
     try:
         claimed = msgspec.convert(data, ClaimedSheet)
     except msgspec.ValidationError as error:
         raise LogError(str(error)) from None
-    cells, more = _by_cell(claimed, judge), {key: data[key] for key in data if key not in _NO_CLAIMS}
+    cells, findings = _by_cell(claimed, judge), judge.findings
+    more = {key: value for key, value in data.items() if key not in _NO_CLAIMS and value is not None}
+    known, tolerance = {}, findings.standard.tolerance + 1e-12
     if judge.verdict(claimed.consistent):
-        return
-    if not claimed.consistent:
-        judge.findings.contradiction = True
-        _judge_keys(more, {"culprits": conflict_of(judge.log).culprits} if more else {}, 0, judge.findings)
-        return
-    odds = {}
-    for name in judge.cells:
-        cell = cells.get(name, ClaimedCell(*name))
-        wrong = judge.mark(name, cell.state)
-        if cell.p is not None and not (wrong and wrong.kind == "unsound"):
-            odds[name] = cell.p
-    if (more or odds) and (sheet := judge.sheet):
-        judge.own_counts()
-        # A sample's stated error is three standard errors, which a campaign of a million cells would often pass.
-        tolerance = judge.findings.standard.tolerance + 2 * sheet.knowledge.error + 1e-12
-        judge.findings.differences += _wrong_odds(odds, sheet, tolerance)
-        _judge_keys(more, _totals(sheet) if more else {}, tolerance, judge.findings)
+        for name in judge.cells:
+            judge.mark(name, cells[name].state if name in cells else "open")
+        unsound = {(each.place, each.item) for each in judge.differences if each.kind == "unsound"}
+        odds = {name: cell.p for name, cell in cells.items() if cell.p is not None and name not in unsound}
+        if more or odds:
+            judge.own_counts()
+        if (more or odds) and (sheet := sheet_of(judge.log)):
+            # A sample's stated error is three standard errors, which a campaign of a million cells would often pass.
+            tolerance += 2 * sheet.knowledge.error
+            findings.differences += _wrong_odds(odds, sheet, tolerance)
+            known = _totals(sheet) if more else {}
+    elif judge.states is None and not claimed.consistent:
+        findings.contradiction = True
+        known = {"culprits": conflict_of(judge.log).culprits} if more else {}
+    for key in filter(known.__contains__, more):
+        findings.differences += _mismatches(key, known[key], more[key], tolerance)
+    if others := [quoted(key) for key in more if known and key not in known]:
+        findings.scope.add(f"These keys were not checked: {listing(others[:20])}.")
 
 
 def _by_cell(claimed: ClaimedSheet, judge: Judge) -> dict[CellName, ClaimedCell]:
@@ -91,18 +85,17 @@ def _by_cell(claimed: ClaimedSheet, judge: Judge) -> dict[CellName, ClaimedCell]
 
 
 def _wrong_odds(odds: dict[CellName, float], sheet: Sheet, tolerance: float) -> Iterator[Difference]:
-    for mark in sheet.cells.values():
-        cell = mark.place, mark.item
-        if abs(odds.get(cell, mark.p) - mark.p) > tolerance:
-            if mark.worlds is None:
+    for place, item, _, p, worlds in sheet.cells.values():
+        if abs((theirs := odds.get((place, item), p)) - p) > tolerance:
+            if worlds is None:
                 note = f"Our odds come from a sample, and are within {sheet.knowledge.error:.3f}."
             else:
-                weighted = ", which the rules weigh unequally" if sheet.log.program.weights else ""
-                note = f"It holds in {mark.worlds:,} of the {sheet.knowledge.worlds:,} worlds{weighted}."
-            yield Difference(about_cell(cell), mark.p, odds[cell], *cell, kind="odds", note=note)
+                weighted = ", which the rules weigh unequally" * bool(sheet.log.program.weights)
+                note = f"It holds in {worlds:,} of the {sheet.knowledge.worlds:,} worlds{weighted}."
+            yield Difference(about_cell((place, item)), p, theirs, place, item, "odds", note=note)
 
 
-def _totals(sheet: Sheet) -> dict[str, Any]:
+def _totals(sheet: Sheet) -> Row:
     """What our sheet says exactly beyond its cells, with all of its solutions and not only the likeliest."""
     known, solutions = sheet.to_dict(), sheet.solutions(len(sheet.secrets.likeliest), as_data=True)
     known["solutions"] = [{"solution": name, "p": p} for name, p in solutions]
@@ -111,13 +104,6 @@ def _totals(sheet: Sheet) -> dict[str, Any]:
     if not sheet.secrets.exact or sheet.secrets.number is None:
         del known["solutions"]
     return known
-
-
-def _judge_keys(theirs: dict[str, Any], known: dict[str, Any], tolerance: float, findings: CheckFindings) -> None:
-    for key in filter(known.__contains__, theirs):
-        findings.differences += _mismatches(key, known[key], theirs[key], tolerance)
-    if others := [quoted(key) for key in theirs if key not in known and theirs[key] is not None]:
-        findings.scope[f"These keys were not checked: {listing(others[:20])}."] = None
 
 
 def _mismatches(path: str, ours: Any, theirs: Any, tolerance: float) -> Iterator[Difference]:

@@ -1,65 +1,43 @@
 """Claims about one position, judged by what clingo proves from the rule files. Each difference gets its proof."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import accumulate
+from typing import Any
 
-from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.crosscheck.cnf import DEEP, UNMEASURED, CellName, Formula, SatSolver
+from pyreason.crosscheck.cnf import DEEP, FALSUM, UNMEASURED, CellName, Formula, Literals, Solve, backbone, state_in
 from pyreason.crosscheck.encoding import cell_literals, encode
-from pyreason.crosscheck.findings import (
-    CONSISTENT,
-    CONTRADICTION,
-    STRICT,
-    CheckFindings,
-    Difference,
-    Standard,
-    by_place,
-)
+from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Case, Difference, Findings, Holdings, Kind
 from pyreason.crosscheck.translation import UntranslatableError
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.knowledge import State
+from pyreason.engine.solving import consequences
 from pyreason.engine.solving.cores import Prover
-from pyreason.engine.solving.solver import OutOfBudgetError, Solver
-from pyreason.model.log import Log
+from pyreason.model.log import Entry, Log
 from pyreason.progress import progress
 
-Case = Mapping[CellName, bool]
-"""Some cells, each supposed to hold or not to hold."""
+States = dict[CellName, State]
 
 SAT_SOLVER = "the SAT solver"
 TRANSLATED = (
     "The SAT solver was given a translation of the ground program. That checks clingo's solver and pyreason's counts, "
     "but not the grounder, nor that the rules say what you mean."
 )
+VERDICTS = {True: CONSISTENT, False: CONTRADICTION}
 _CONFLICTS = 20_000
 
 
-def check_log(log: Log, every_turn: bool = False, standard: Standard = STRICT) -> CheckFindings:
-    """Compare clingo on the rule files with Glucose on the CNF."""
-    with CheckFindings(SAT_SOLVER, standard).until_the_limit() as findings:
-        if every_turn:
-            _check_turns(log, findings)
-        else:
-            Judge(log, findings).glucose()
-    return findings
-
-
-def _check_turns(log: Log, findings: CheckFindings) -> None:
-    header_end = max((field.line.number for field in log.game.header.fields), default=1)
+def check_every_turn(log: Log, findings: Findings) -> None:
+    line = max((field.line.number for field in log.game.header.fields), default=1)
     with progress("Checking each turn", len(log.entries) + 1) as advance:
-        for taken, line in enumerate([header_end, *(entry.line for entry in log.entries)]):
-            judge = Judge(log.keeping(log.entries[:taken]), findings)
-            checked, before = findings.checked, len(findings.differences)
+        for judge in accumulate(log.entries, Judge.after, initial=Judge(log.keeping([]), findings)):
+            checked, line = findings.checked, judge.log.entries[-1].line if judge.log.entries else line
             judge.glucose(line)
-            proved = Counter(judge.depth(cell) for cell, state in judge.states.items() if state != "open")
-            row = {
-                "line": line,
-                "checked": findings.checked - checked,
-                "differences": len(findings.differences) - before,
-            }
-            findings.turns.append(row | {"proved": proved.total(), "by_depth": dict(proved)})
-            advance(taken + 1)
+            proved = Counter(judge.depths.values() if judge.states else ())
+            row = {"line": line, "checked": findings.checked - checked, "differences": len(judge.differences)}
+            findings.turns.append(row | {"proved": proved.total(), "by_depth": proved})
+            advance(findings.positions)
 
 
 def about_cell(cell: CellName) -> str:
@@ -67,183 +45,184 @@ def about_cell(cell: CellName) -> str:
     return f"{'sector ' * place.isdecimal()}{place} holds {item}"
 
 
-def verdict_word(consistent: bool) -> str:
-    return CONSISTENT if consistent else CONTRADICTION
+def by_place(deal: Iterable[CellName]) -> Holdings:
+    places = defaultdict(list)
+    for place, item in deal:
+        places[place].append(item)
+    return places
 
 
 class Judge:
     """It adds what it finds to `findings`. A cell that the rule files do not have holds in no world."""
 
-    def __init__(self, log: Log, findings: CheckFindings) -> None:
-        self.log, self.findings = log, findings
-        self._deals: list[list[CellName]] = []
+    def __init__(self, log: Log, findings: Findings, proving: bool = True) -> None:
+        """Proofs are not needed while a position is being cut down."""
+        self.log, self.findings, self.proving = log, findings, proving
+        self.cells = cell_literals(log, log.program)
+        self.differences: list[Difference] = []
+        """Those of the findings that are about this position."""
         findings.positions += 1
 
-    @cached_property
-    def cells(self) -> dict[CellName, int]:
-        return cell_literals(self.log, self.log.program)
+    def after(self, entry: Entry[Any]) -> "Judge":
+        """The judge of the next position. Where it can, it takes over this CNF, with all that Glucose has learnt."""
+        judge = Judge(self.log.keeping([*self.log.entries, entry]), self.findings)
+        if self.formula.independent and entry.is_games_own:
+            judge.formula = self.formula
+            judge.formula.take(entry)
+        return judge
+
+    # Our side
 
     @cached_property
     def formula(self) -> Formula:
         return encode(self.log)
 
     @cached_property
-    def sheet(self) -> Sheet | None:
-        return sheet_of(self.log)
-
-    @cached_property
-    def states(self) -> dict[CellName, State]:
-        """Each cell's state, by clingo's brave and cautious consequences. It is empty if the entries clash."""
-        try:
-            found = Solver(self.log.program, self.cells.values()).consequences(conflicts=_CONFLICTS)
-        except OutOfBudgetError:
-            self.findings.left_to_counts += 1
-            return self._counted()
+    def states(self) -> States | None:
+        """Each cell's state, by clingo's brave and cautious consequences; None if the entries clash."""
+        found = consequences.states(self.log.program, [FALSE, *self.cells.values()], conflicts=_CONFLICTS)
         if found is None:
-            return {}
-        brave, cautious = found
-        return {cell: "yes" if of in cautious else "open" if of in brave else "no" for cell, of in self.cells.items()}
-
-    def _counted(self) -> dict[CellName, State]:
-        return {(mark.place, mark.item): mark.state for mark in self.sheet.cells.values()} if self.sheet else {}
-
-    def depth(self, cell: CellName | None = None) -> str:
-        """How deep an argument a proved cell needs, or without a cell, the contradiction."""
-        if self._depths is None:
-            return UNMEASURED
-        variable = self.formula.cells.get(cell, 0) if cell else 0
-        return self._depths.get(variable) or self._depths.get(-variable, DEEP)
+            return None
+        states = {cell: found[literal] for cell, literal in self.cells.items() if literal in found}
+        if len(states) == len(self.cells):
+            return states
+        self.findings.left_to_counts += 1
+        return self._counted and self._counted | states
 
     @cached_property
-    def _depths(self) -> dict[int, str] | None:
-        try:
-            return self.formula.depths()
-        except UntranslatableError:
+    def _counted(self) -> States | None:
+        """The states by the counts behind the sheet's odds."""
+        if not (knowledge := self.log.knowledge):
             return None
+        tallies = knowledge.tally(list(self.cells.values()))
+        return {cell: tally.state for cell, tally in zip(self.cells, tallies, strict=True)}
+
+    def state(self, cell: CellName) -> State:
+        return (self.states or {}).get(cell, "no")
+
+    @cached_property
+    def depths(self) -> dict[CellName | None, str]:
+        """How deep an argument each proved cell needs. A contradiction has the key None."""
+        try:
+            variables = self.formula.cells
+        except UntranslatableError:
+            return {}
+        signs = {"yes": 1, "no": -1, "open": 0}
+        proved = {cell: literal for cell, each in variables.items() if (literal := each * signs[self.state(cell)])}
+        literals: Mapping[Any, int] = {None: FALSUM} if self.states is None else proved
+        depths = self.formula.depths(set(literals.values()))
+        return {cell: depths.get(literal, DEEP) for cell, literal in literals.items()}
 
     def possible(self, case: Case) -> bool:
         return self._prover.satisfiable(_assumptions(self.cells, case))
 
     def deal(self, case: Case, conflicts: int | None = None) -> list[CellName] | None:
-        """A deal that fits the log and the case. An earlier one is used again, to leave fewer to read."""
-        for deal in self._deals[:20]:
-            if all((cell in deal) == holds for cell, holds in case.items()):
-                return deal
+        """A deal that fits the log and the case."""
         true = self._prover.solver.model(_assumptions(self.cells, case), conflicts)
-        if true is None:
-            return None
-        self._deals.append([cell for cell, literal in self.cells.items() if literal in true])
-        return self._deals[-1]
-
-    def entries_against(self, cases: Sequence[Case]) -> dict[int, str]:
-        """An irreducible set of entries that rules out each of these cases, by their lines."""
-        prover, cells = self._guarded
-        assumed = [_assumptions(cells, case) for case in cases]
-        lines = {line for given in assumed for line in prover.irreducible(list(prover.program.guards), given)}
-        for line in sorted(lines, reverse=True) if len(assumed) > 1 else ():
-            if not any(prover.fits(lines - {line}, given) for given in assumed):
-                lines.remove(line)
-        return {entry.line: entry.text for entry in self.log.entries if entry.line in lines}
+        return None if true is None else [cell for cell, literal in self.cells.items() if literal in true]
 
     @cached_property
     def _prover(self) -> Prover:
         return Prover(self.log.program)
 
+    # Their claims
+
+    def claim(self, difference: Difference) -> None:
+        """Count a claim, and record it if the two sides differ."""
+        self.findings.checked += 1
+        if difference.ours != difference.theirs:
+            self.record(difference)
+
+    def record(self, difference: Difference) -> None:
+        if self.findings.add(difference):
+            self.differences.append(difference)
+            if self.proving:
+                self.prove(difference)
+
+    def verdict(self, consistent: bool, line: int | None = None) -> bool:
+        """Judge their verdict on the whole log. Return whether both sides find it consistent."""
+        ours = self.states is not None
+        if self.findings.standard.allow_missed and not ours:
+            self.findings.deductions[f"contradiction, {self.depths.get(None, UNMEASURED)}", not consistent] += 1
+        if not (ours and consistent):
+            sides = VERDICTS[ours], VERDICTS[consistent]
+            self.claim(Difference("the entries as a whole", *sides, line=line, denies={CONTRADICTION: [{}]}))
+        return ours and consistent
+
+    def mark(self, cell: CellName, theirs: State, line: int | None = None, variable: int | None = None) -> None:
+        """Judge the state that they give to a cell of a consistent log."""
+        ours = self.state(cell)
+        if self.findings.standard.allow_missed and ours != "open":
+            self.findings.deductions[self.depths.get(cell, UNMEASURED), ours == theirs] += 1
+        denies: dict[object, list[Case]] = {"yes": [{cell: False}], "no": [{cell: True}]}
+        self.claim(Difference(about_cell(cell), ours, theirs, *cell, line=line, variable=variable, denies=denies))
+
+    def whole_deal(self, case: Case, kind: Kind) -> None:
+        """Judge a deal that the other side allows."""
+        if not self.possible(case):
+            deal = by_place(filter(case.get, case))
+            self.record(Difference("one whole deal", "no", "open", kind=kind, their_deal=deal, denies={"no": [case]}))
+
+    def own_counts(self) -> None:
+        """The counts behind the odds that users see must say what clingo says."""
+        for cell in self.cells:
+            ours, theirs = (states[cell] if states else CONTRADICTION for states in (self.states, self._counted))
+            if ours != theirs:
+                self.record(Difference(about_cell(cell), ours, theirs, *cell, kind="internal"))
+
+    def glucose(self, line: int | None = None) -> None:
+        self.own_counts()
+        self.sat_solver(self.formula.solver.solve, line)
+
+    def sat_solver(self, solve: Solve, line: int | None = None) -> None:
+        """Judge the sheet that a SAT solver finds in the position's CNF."""
+        formula, findings = self.formula, self.findings
+        if not formula.independent:
+            findings.scope.add(TRANSLATED)
+        forced = backbone(solve, formula.cells.values())
+        findings.contradiction = forced is None and self.states is None
+        if self.verdict(forced is not None, line):
+            self.backbone(forced or set(), formula.cells, line)
+            for cell in sorted(self.cells.keys() - formula.cells):
+                self.mark(cell, "no", line)
+        # Someone who edits the rules wants to see the rule that was dropped, or a deal that is now forbidden.
+        for difference in self.differences if self.proving else ():
+            if difference.deal is not None:
+                difference.note = self.broken_rule(difference.deal)
+            for case in difference.denies.get(difference.ours, []) if difference.deal is None else ():
+                model = formula.solver.solve(_assumptions(formula.cells, case))
+                difference.their_deal = by_place(formula.deal_in(model)) if model else None
+
+    def backbone(self, forced: Literals, variables: dict[CellName, int], line: int | None = None) -> None:
+        for cell, variable in variables.items():
+            self.mark(cell, state_in(forced, variable), line, variable)
+
+    # Proofs
+
+    def prove(self, difference: Difference) -> None:
+        """Give it a deal that breaks their claim, and an irreducible set of entries that prove ours."""
+        deals = (deal for case in difference.denies.get(difference.theirs, ()) if (deal := self.deal(case)) is not None)
+        difference.deal = next(map(by_place, deals), difference.deal)
+        if cases := difference.denies.get(difference.ours):
+            prover, cells = self._guarded
+            assumed = [_assumptions(cells, case) for case in cases]
+            lines = {line for given in assumed for line in prover.irreducible(list(prover.program.guards), given)}
+            for line in sorted(lines, reverse=True) if len(assumed) > 1 else ():
+                if not any(prover.fits(lines - {line}, given) for given in assumed):
+                    lines.remove(line)
+            difference.lines = {line: self.log.entry(line).text for line in sorted(lines)}
+
     @cached_property
     def _guarded(self) -> tuple[Prover, dict[CellName, int]]:
         return Prover(self.log.guarded_program), cell_literals(self.log, self.log.guarded_program)
 
-    def claim(self, difference: Difference, denies: Mapping[str | float, Sequence[Case]]) -> Difference | None:
-        """Record a claim, and return it if the two sides differ. `denies` has the cases that each side rules out."""
-        self.findings.checked += 1
-        if difference.ours == difference.theirs:
-            return None
-        if self.findings.add(difference):
-            deals = (self.deal(case) for case in denies.get(difference.theirs, ()))
-            difference.deal = next((by_place(deal) for deal in deals if deal is not None), None)
-            if difference.ours in denies:
-                difference.lines = self.entries_against(denies[difference.ours])
-        return difference
-
-    def verdict(self, consistent: bool, line: int | None = None) -> Difference | None:
-        """Judge their verdict on the whole log."""
-        ours = self.possible({})
-        if ours and consistent:
-            return None
-        if self.findings.standard.allow_missed and not ours:
-            self.findings.deductions[f"contradiction, {self.depth()}", not consistent] += 1
-        difference = Difference("the entries as a whole", verdict_word(ours), verdict_word(consistent), line=line)
-        return self.claim(difference, {CONTRADICTION: [{}]})
-
-    def mark(self, cell: CellName, theirs: State, line: int | None = None) -> Difference | None:
-        """Judge the state that they give to a cell of a consistent log."""
-        ours = self.states.get(cell, "no")
-        if self.findings.standard.allow_missed and ours != "open":
-            self.findings.deductions[self.depth(cell), ours == theirs] += 1
-        difference = Difference(about_cell(cell), ours, theirs, *cell, line=line)
-        return self.claim(difference, {"yes": [{cell: False}], "no": [{cell: True}]})
-
-    def whole_deal(self, case: Case) -> Difference | None:
-        """The difference, if the rule files forbid a deal that the other side allows."""
-        if self.possible(case):
-            return None
-        deal = by_place([cell for cell in case if case[cell]])
-        return Difference("one whole deal", "no", "open", their_deal=deal, lines=self.entries_against([case]))
-
-    def broken_rule(self, deal: Mapping[str, Sequence[str]]) -> str | None:
+    def broken_rule(self, deal: Holdings) -> str:
         """The first rule or entry of the CNF that the deal breaks, in words."""
-        for group in self.formula.broken_by(
-            {(place, item) for place in deal for item in deal[place]}, self.formula.groups
-        ):
-            return f"That deal breaks {f'line {group.line}' if group.line else 'a rule of the CNF'}: {group.words}"
-        return None
-
-    def own_counts(self) -> None:
-        """The sheet that users see must say what clingo says, and so must the counts behind its odds."""
-        counted, differences = self._counted(), self.findings.differences
-        if self.sheet and self.sheet.overruled:
-            differences.append(Difference("the first way of counting is right", "no", "yes", kind="internal"))
-        for cell in self.cells:
-            ours, theirs = self.states.get(cell, CONTRADICTION), counted.get(cell, CONTRADICTION)
-            if ours != theirs:
-                differences.append(Difference(about_cell(cell), ours, theirs, *cell, kind="internal"))
-
-    def glucose(self, line: int | None = None) -> None:
-        solver = SatSolver(self.formula.clauses())
-        self.own_counts()
-        self.sat_solver(solver, line)
-
-    def sat_solver(self, solver: SatSolver, line: int | None = None) -> None:
-        """Judge the sheet that a SAT solver finds in the position's CNF."""
-        formula, findings = self.formula, self.findings
-        if not formula.independent:
-            findings.scope[TRANSLATED] = None
-
-        def explain(difference: Difference, against_ours: list[int]) -> None:
-            """Someone who edits the rules wants to see the rule that was dropped, or a deal that is now forbidden."""
-            if difference.deal is not None:
-                difference.note = self.broken_rule(difference.deal)
-            elif findings.proving and solver.solve(against_ours):
-                difference.their_deal = by_place(formula.deal_in(solver.model))
-
-        consistent = solver.solve()
-        if difference := self.verdict(consistent, line):
-            return explain(difference, [])
-        if not consistent:
-            findings.contradiction = True
-            return None
-        cells, start = list(formula.cells), len(findings.differences)
-        for cell in self.cells:
-            if cell not in formula.cells and (difference := self.mark(cell, "no", line)):
-                difference.note = "The CNF has no such cell."
-        for variable, state in solver.backbone(formula.cells.values()):
-            if difference := self.mark(cells[variable - 1], state, line):
-                difference.variable = variable
-                explain(difference, [-variable if difference.ours == "yes" else variable])
-        # The solver settles cells in an order of its own.
-        findings.differences[start:] = sorted(findings.differences[start:], key=lambda each: each.variable or 0)
-        return None
+        cells = {(place, item) for place in deal for item in deal[place]}
+        for words, line, _ in self.formula.broken_by(cells, self.formula.groups):
+            return f"That deal breaks {f'line {line}' if line else 'a rule of the CNF'}: {words}"
+        return "The CNF has no such deal."
 
 
-def _assumptions(cells: Mapping[CellName, int], case: Case) -> list[int]:
+def _assumptions(cells: dict[CellName, int], case: Case) -> list[int]:
     return [cells.get(cell, FALSE) * (1 if holds else -1) for cell, holds in case.items()]

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from itertools import product
 
-from pyreason.crosscheck.cnf import Clause, Formula, negated
+from pyreason.crosscheck.cnf import Clause, Formula, all_of, negated, none_of
 from pyreason.games.planet_x import events
 from pyreason.games.planet_x.events import EMPTY, PLANET_X, Band, Consecutive, Relation, Run
-from pyreason.model.log import Log
 
 ASTEROID, COMET, DWARF, CLOUD = "asteroid", "comet", "dwarf planet", "gas cloud"
 SUPPLIES = {
@@ -24,14 +23,6 @@ _NEIGHBOURS = {
 }
 
 
-def encode(log: Log) -> Formula:
-    sky = SkyFormula(log.game.header.choice("board", list(SUPPLIES), "standard"))
-    for entry in log.entries:
-        sky.begin(entry.text, entry.line)
-        sky.state(entry.event)
-    return sky
-
-
 class SkyFormula(Formula):
     """A board's rules, to which entries can be added."""
 
@@ -42,10 +33,10 @@ class SkyFormula(Formula):
         super().__init__(product(map(str, self.sectors), self.supply))
         self.begin("each sector holds one object")
         for sector in self.sectors:
-            self.exactly(1, self.at([sector], *self.supply))
+            self.count(self.at([sector], *self.supply), 1)
         for kind, count in self.supply.items():
             self.begin(f'the board has {count} of "{kind}"')
-            self.exactly(count, self.at(self.sectors, kind))
+            self.count(self.at(self.sectors, kind), count)
         self.begin("comets are only in prime sectors")
         self.add(self._none_outside(COMET, COMET_SECTORS))
         for words, relation in _NEIGHBOURS.items():
@@ -53,8 +44,8 @@ class SkyFormula(Formula):
             self._relation(relation)
         if board == "expert":
             self.begin(f"the dwarf planets span exactly {_DWARF_SPAN} sectors")
-            spans = self._arcs(_DWARF_SPAN)
-            self.any_case([self._all_in(DWARF, [arc[0], arc[-1]]) + self._none_outside(DWARF, arc) for arc in spans])
+            arcs = self._arcs(_DWARF_SPAN)
+            self.any_case([all_of(self.at([arc[0], arc[-1]], DWARF)) + self._none_outside(DWARF, arc) for arc in arcs])
 
     def arc(self, first: int, length: int) -> list[int]:
         return [(first + step - 1) % self.size + 1 for step in range(min(length, self.size))]
@@ -65,17 +56,17 @@ class SkyFormula(Formula):
     def state(self, event: events.PlanetEvent | events.Clue | None) -> None:
         match event:
             case events.SectorFact(sector, kind, holds) | events.Theory(_, sector, str(kind), bool(holds)):
-                (self.all_of if holds else self.none_of)(self.at([sector], kind))
+                self.add((all_of if holds else none_of)(self.at([sector], kind)))
             case events.Theory(_, sector, None, True):
-                self.any_of(self.at([sector], *THEORIES))
+                self.add([self.at([sector], *THEORIES)])
             case events.Survey(_, kind, first, last, int(count)):
-                self.exactly(count, self._appearing(kind, self.arc(first, (last - first) % self.size + 1)))
+                self.count(self._appearing(kind, self.arc(first, (last - first) % self.size + 1)), count)
             case events.Target(_, int(sector), str(kind)):
-                self.any_of(self._appearing(kind, [sector]))
+                self.add([self._appearing(kind, [sector])])
             case events.Locate(_, int(sector), str(before), str(after), bool(right)):
                 earlier, _, later = self.arc(sector - 1, 3)
                 named = self.at([earlier], before) + self.at([sector], PLANET_X) + self.at([later], after)
-                self.add([[cell] for cell in named] if right else [negated(named)])
+                self.add(all_of(named) if right else [negated(named)])
             case events.Research() | events.Conference():
                 self.state(event.clue)
             case Relation():
@@ -85,32 +76,25 @@ class SkyFormula(Formula):
             case Consecutive(kind):
                 self.state(Band(kind, self.supply.get(kind, 0)))
             case Run(kind, length):
-                self.any_case([self._all_in(kind, arc) for arc in self._arcs(length)])
+                self.any_case([all_of(self.at(arc, kind)) for arc in self._arcs(length)])
 
     def _appearing(self, kind: str, sectors: Sequence[int]) -> list[int]:
         """Planet X appears empty. A sector holds one object, so at most one literal a sector is true."""
         return self.at(sectors, EMPTY, PLANET_X) if kind == EMPTY else self.at(sectors, kind)
 
     def _relation(self, relation: Relation) -> None:
-        within = range(1, (relation.distance or 0) + 1)
-        distances = {"adjacent": [1], "opposite": [self.size // 2], "within": within}[relation.position]
+        reach = relation.distance or 1
+        steps = [self.size // 2] if relation.position == "opposite" else [*range(-reach, 0), *range(1, reach + 1)]
         partners = {
-            subject: self.at(self._at_distance(sector, distances), relation.other)
+            subject: self.at({(sector + step - 1) % self.size + 1 for step in steps} - {sector}, relation.other)
             for sector, subject in enumerate(self.at(self.sectors, relation.subject), 1)
         }
         if relation.quantifier == "some":
             self.any_case([[[subject], others] for subject, others in partners.items()])
         elif relation.quantifier == "every":
-            self.add([-subject, *others] for subject, others in partners.items())
+            self.add([[-subject, *others] for subject, others in partners.items()])
         else:
-            self.add([-subject, -other] for subject, others in partners.items() for other in others)
-
-    def _at_distance(self, sector: int, distances: Sequence[int]) -> list[int]:
-        ring = enumerate(self.arc(sector, self.size))
-        return [other for steps, other in ring if min(steps, self.size - steps) in distances]
-
-    def _all_in(self, kind: str, sectors: Sequence[int]) -> list[Clause]:
-        return [[cell] for cell in self.at(sectors, kind)]
+            self.add([[-subject, -other] for subject, others in partners.items() for other in others])
 
     def _none_outside(self, kind: str, sectors: Sequence[int]) -> list[Clause]:
-        return [[-cell] for cell in self.at((each for each in self.sectors if each not in sectors), kind)]
+        return none_of(self.at((each for each in self.sectors if each not in sectors), kind))

@@ -31,7 +31,8 @@ CRASH, NOISE, STALE, HANG, GAVE_UP = (
 SECONDS_TO_END = 2.0
 _WINDOWS = sys.platform == "win32"
 _LONGEST_OUTPUT = 32 * 2**20
-_KEPT_BYTES = 1000
+_KEPT_BYTES, _KEPT_LINES = 1000, 6
+_ESCAPE = re.compile(r"\x1b\[[0-?]*[@-~]")
 
 
 def command_line(command: str) -> list[str]:
@@ -52,9 +53,9 @@ def command_line(command: str) -> list[str]:
 
 
 class BreakdownError(Exception):
-    def __init__(self, symptom: str, detail: str, last_output: str) -> None:
+    def __init__(self, symptom: str, detail: str, last_words: list[str]) -> None:
         super().__init__(f"the solver {detail}")
-        self.symptom, self.last_output = symptom, last_output
+        self.symptom, self.last_words = symptom, last_words
 
 
 class SolverProcess:
@@ -63,21 +64,20 @@ class SolverProcess:
     def __init__(self, command: Sequence[str], seconds: float, on_terminal: bool = False) -> None:
         """It may take `seconds` over each reply. Windows has no terminal to give it, and uses pipes."""
         self._command, self.seconds, self._on_terminal = command, seconds, on_terminal and not _WINDOWS
-        self._process: Any = None
-        self.sent: list[str] = []
-        """All that the present process has been sent."""
+        self.process: Any = None
+        self.unread = bytearray()
 
     @clock_stopped()
     def ask(self, text: str, end: re.Pattern[bytes] | None = None, awaited: str = "reply") -> str:
         """Send the text, and return the output up to `end`. Without one, close its input and wait until it exits."""
-        if not self._process:
+        if not self.process:
             self._start()
         self.sent.append(text)
         deadline = time.monotonic() + self.seconds
         # Either pipe may block, and only a thread can be given up on under every system.
-        talker = Thread(target=_talk, args=[self._process, text, end, self.unread], daemon=True)
+        talker = Thread(target=_talk, args=[self.process, text, end, self.unread], daemon=True)
         talker.start()
-        while talker.is_alive() and self.status is None:
+        while talker.is_alive() and self.process.poll() is None:
             if time.monotonic() > deadline:
                 cause = f"gave no {awaited} within the time limit of {self.seconds:g} s; --time-limit raises it"
                 raise self.breakdown(HANG, cause)
@@ -85,23 +85,20 @@ class SolverProcess:
         talker.join(SECONDS_TO_END)  # it has exited, but a child of its own may hold the pipe open
         if len(self.unread) > _LONGEST_OUTPUT:
             raise self.breakdown(NOISE, "printed without end")
-        if end and not (found := end.search(self.unread)):
-            raise self.crash(awaited)
-        reply = self.unread[: found.end() if end and found else None]
+        reply = self.unread
         if end:
-            del self.unread[: len(reply)]
+            if not (found := end.search(reply)):
+                raise self.crash(awaited)
+            reply, self.unread = reply[: found.end()], reply[found.end() :]
         return reply.decode("utf-8-sig", errors="replace")
-
-    @property
-    def status(self) -> int | None:
-        status: int | None = self._process.poll()
-        return status
 
     def crash(self, awaited: str = "reply") -> BreakdownError:
         """The error for a solver that has exited too soon. A negative status is a signal's."""
-        status = self._process.wait()
+        status = self.process.wait()
         how = (
-            f"crashed: {signal.strsignal(-status)} (signal {-status})" if status < 0 else f"exited with status {status}"
+            f"crashed with signal {-status} ({signal.strsignal(-status)})"
+            if status < 0
+            else f"exited with status {status}"
         )
         return self.breakdown(CRASH, f"{how}, without a {awaited}")
 
@@ -109,12 +106,12 @@ class SolverProcess:
         """Stop the solver, and make the error to raise. `detail` completes "the solver ..."."""
         self.close()
         self._listener.join(SECONDS_TO_END)
-        last = self.unread[-_KEPT_BYTES:] + bytes(self._errors)
-        return BreakdownError(symptom, detail, last.decode(errors="replace"))
+        last = (self.unread[-_KEPT_BYTES:] + bytes(self._errors)).decode(errors="replace")
+        return BreakdownError(symptom, detail, _ESCAPE.sub("", last).strip().splitlines()[-_KEPT_LINES:])
 
     def close(self) -> None:
         """Kill the solver and all that it started."""
-        process, self._process, self.sent = self._process, None, []
+        process, self.process = self.process, None
         if not process:
             return
         with suppress(psutil.Error):
@@ -136,12 +133,14 @@ class SolverProcess:
             options = {"stdin": theirs, "env": plain, "preexec_fn": _take_the_terminal}
         try:
             # In a session of its own, Ctrl-C comes to us alone, and is not taken for a crash.
-            process = self._process = Popen(self._command, 0, stderr=PIPE, start_new_session=True, **options)
+            process = self.process = Popen(self._command, 0, stderr=PIPE, start_new_session=True, **options)
         except OSError as error:
             raise LogError(f"--solver {quoted(self._command[0])} cannot be started: {error.strerror}") from None
         if self._on_terminal:
             os.close(theirs)
             process.stdin = process.stdout = os.fdopen(ours, "r+b", 0)
+        self.sent: list[str] = []
+        """All that this process has been sent."""
         self.unread, self._errors = bytearray(), deque[int](maxlen=_KEPT_BYTES)
         # The listener takes the pipe over, so that closing the process does not lose its last words.
         self._listener = Thread(target=_keep_the_end, args=[process.stderr, self._errors], daemon=True)

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 from pysat.solvers import Glucose4
 
-from pyreason.crosscheck.cnf import Formula, SatSolver
+from pyreason.crosscheck.cnf import Formula, backbone, state_in
 from pyreason.crosscheck.encoding import encode
 from pyreason.games.reading import read_log
 from tests.support import EXAMPLES, cases
@@ -11,16 +11,13 @@ from tests.support import EXAMPLES, cases
 
 def states(log):
     formula = encode(log)
-    solver = SatSolver(formula.clauses())
-    if not solver.solve():
-        return None
-    found = dict(solver.backbone(formula.cells.values()))
-    return {cell: found[variable] for cell, variable in formula.cells.items()}
+    forced = backbone(formula.solver.solve, formula.cells.values())
+    return None if forced is None else {cell: state_in(forced, variable) for cell, variable in formula.cells.items()}
 
 
 def count_worlds(log):
     formula, count = encode(log), 0
-    with Glucose4(bootstrap_with=formula.clauses()) as solver:
+    with Glucose4(bootstrap_with=formula.clauses) as solver:
         while solver.solve():
             solver.add_clause([-literal for literal in solver.get_model()[: len(formula.cells)] if literal > 0])
             count += 1
@@ -32,11 +29,10 @@ def test_counters_allow_just_the_counts_in_range(size):
     for least, most in product(range(-1, size + 2), repeat=2):
         formula = Formula(("", str(variable)) for variable in range(size))
         formula.begin("")
-        formula.between(least, most, list(formula.cells.values()))
-        solver = SatSolver(formula.clauses())
+        formula.count(list(formula.cells.values()), least, most)
         for signs in product((1, -1), repeat=size):
-            found = solver.solve([sign * variable for variable, sign in enumerate(signs, 1)])
-            assert found == (least <= signs.count(1) <= most)
+            found = formula.solver.solve([sign * variable for variable, sign in enumerate(signs, 1)])
+            assert (found is not None) == (least <= signs.count(1) <= most)
 
 
 def test_cells_are_numbered_as_by_the_c_solver():

@@ -43,8 +43,8 @@ def test_a_disagreement_is_saved_with_a_short_log(play, cli):
     log, transcript = run.json["failures"][0]["files"]
     first = run.json["differences"][0]
     assert (run.status, first["kind"]) == (1, "missed")
-    assert cli("why", log, first["place"], first["item"], "--json").json["lines"] == [7, 8]
-    assert Path(log).read_text("utf-8").count("\n") == 8  # six of them the header
+    assert cli("why", log, first["place"], first["item"], "--json").json["lines"] == [7]
+    assert Path(log).read_text("utf-8").count("\n") == 7  # six of them the header
     assert {"game": 1} | cli("crosscheck", transcript, "--json").json["differences"][0] == first
 
 
@@ -68,8 +68,8 @@ def test_a_faulty_solver_is_caught(play, fault, games, expected):
 
 @pytest.mark.slow
 def test_false_answers_test_the_finding_of_contradictions(play):
-    assert play("honest", 1, "--seed", 4).status == 0
-    [difference] = play("blind", 1, "--seed", 4, "--json").json["differences"]
+    assert play("honest", 1, "--seed", 6).status == 0
+    [difference] = play("blind", 1, "--seed", 6, "--json").json["differences"]
     assert (difference["kind"], difference["ours"]) == ("missed", "contradiction")
 
 
@@ -121,7 +121,7 @@ def test_a_program_that_is_not_the_c_solver_is_told_the_protocols(cli, monkeypat
 
 
 def test_the_run_stops_at_the_third_failure(play):
-    assert "Stopped after 3 failures, at game 3 of 50" in play("exit", 50).out
+    assert "Stopped at game 3 of 50" in play("exit", 50).out
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no signals")
@@ -134,4 +134,4 @@ def test_under_nohup_the_solver_still_ends_with_its_terminal(cli, tmp_path):
         )
     finally:
         signal.signal(signal.SIGHUP, before)
-    assert "(signal 1)" in run.err
+    assert "signal 1 " in run.err

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from pysat.formula import CNF
 from pysat.solvers import Minisat22
 
-from pyreason.crosscheck.cnf import SatSolver
+from pyreason.crosscheck.cnf import SatSolver, backbone
 from pyreason.crosscheck.dimacs_check import check_dimacs, read_map
 from pyreason.crosscheck.dimacs_reader import read_dimacs
 from pyreason.crosscheck.encoding import encode, export_dimacs
+from pyreason.crosscheck.findings import Findings
 from pyreason.engine.solving.solver import CnfSolver
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
@@ -25,7 +26,8 @@ SMALL = "c sat\nc backbone 1\nc backbone -2\np cnf 4 3\n1 0\n-1 -2 0\n2 3 4 0\n"
 
 
 def check(text, log=None):
-    return check_dimacs([read_dimacs(text, "a.cnf")], log and read_log(log)).to_dict()
+    check_dimacs([read_dimacs(text, "a.cnf")], findings := Findings("the file"), log and read_log(log), None)
+    return findings.to_dict()
 
 
 @needs_cases
@@ -213,7 +215,7 @@ def renumbered(log):
     formula = encode(read_log(log))
     last = formula.variables + 1
     clauses = [
-        " ".join(str(last - each if each > 0 else -last - each) for each in clause) for clause in formula.clauses()
+        " ".join(str(last - each if each > 0 else -last - each) for each in clause) for clause in formula.clauses
     ]
     return "".join([f"p cnf {last} {len(clauses)}\n", *(f"{clause} 0\n" for clause in clauses)]), {
         last - variable: cell for cell, variable in formula.cells.items()
@@ -301,13 +303,8 @@ def test_both_solvers_find_the_backbone_of_any_cnf(clauses):
         {variable if bits >> variable & 1 else -variable for variable in range(1, 7)} for bits in range(0, 128, 2)
     ]
     solutions = [world for world in worlds if all(world.intersection(clause) for clause in clauses)]
-    backbone = set.intersection(*solutions) if solutions else None
-    assert CnfSolver(clauses, range(1, 7)).backbone() == backbone
-    solver = SatSolver(clauses)
-    assert (not solver.solve()) == (backbone is None)
-    if solutions:
-        states = dict(solver.backbone(range(1, 7)))
-        assert {each if states[each] == "yes" else -each for each in range(1, 7) if states[each] != "open"} == backbone
+    forced = set.intersection(*solutions) if solutions else None
+    assert CnfSolver(clauses, range(1, 7)).backbone() == forced == backbone(SatSolver(clauses).solve, range(1, 7))
 
 
 @pytest.mark.slow

@@ -110,7 +110,7 @@ def test_a_false_verdict_is_cut_down_until_no_clause_can_go(test, tmp_path):
     ],
 )
 def test_each_planted_fault_is_caught_within_20_positions(test, monkeypatch, fault, status, kinds):
-    monkeypatch.setattr("pyreason.crosscheck.campaign.CampaignPlan.gives_up", lambda *_: True)
+    monkeypatch.setattr("pyreason.crosscheck.campaign.Campaign.gives_up", lambda _, trials: trials[-1].symptoms)
     run = test(dpll(fault), "--random", 20, "--json")
     [failure] = run.json["failures"]
     assert (run.status, {each["kind"] for each in run.json["differences"]} <= kinds) == (status, True)
@@ -121,7 +121,11 @@ def test_a_solver_that_calls_everything_satisfiable_has_missed(test):
     run = test(python("-c", "import sys; sys.exit(10)"), "-", "--json", stdin=f"{PIGEONHOLE}B lacks Plum, Rope, Hall")
     clauses = clauses_in(run.json["failures"][0]["files"][1])
     assert (run.status, [each["kind"] for each in run.json["differences"]]) == (1, ["missed"])
-    assert [SatSolver(each).solve() for each in (clauses, clauses[1:], clauses[:-1])] == [False, True, True]
+    assert [SatSolver(each).solve([]) is not None for each in (clauses, clauses[1:], clauses[:-1])] == [
+        False,
+        True,
+        True,
+    ]
 
 
 def test_a_model_that_edited_rules_forbid_is_no_world(test, write):
@@ -139,7 +143,7 @@ def test_a_model_that_edited_rules_forbid_is_no_world(test, write):
         ("import sys; sys.exit('Assertion failed')", 1, "  Assertion failed"),
         ("import sys; print('s UNSATISFIABLE'); sys.exit(10)", 1, "status 10, which its reply contradicts"),
         ("print('s SATISFIABLE'); print('v 1 x 0')", 1, 'not a reply: expected a literal, a whole number, found "x"'),
-        ("print('s SATISFIABLE'); print('v 0')", 1, "model: gives a model that breaks a clause"),
+        ("print('s SATISFIABLE'); print('v 0')", 1, "model: gives a false model"),
     ],
 )
 def test_a_solver_that_breaks_down_is_saved_with_a_formula(test, tmp_path, script, status, says):

@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreason
-from pyreason.crosscheck.findings import STRICT
-from pyreason.crosscheck.json_sheet import check_json_sheet
-from pyreason.errors import LogError
+from pyreason.crosscheck.findings import Findings
+from pyreason.crosscheck.json_sheet import json_object, judge_sheet
+from pyreason.crosscheck.judge import Judge
+from pyreason.errors import LogError, located
 from pyreason.games.reading import read_log
 
 TEXT = "game: kripke-clue\nplayers: Ann, Bob, Cat\nme: Ann\nmy cards: Green, Rope, Axe\n"
@@ -25,7 +26,9 @@ def sheet_text(text=TEXT):
 
 
 def kinds(sheet, text=TEXT):
-    return {each.kind for each in check_json_sheet(log_of(text), json.dumps(sheet), "a.json", STRICT).differences}
+    with located(source="a.json"):
+        judge_sheet(Judge(log_of(text), findings := Findings("")), json_object(json.dumps(sheet)))
+    return {each.kind for each in findings.differences}
 
 
 def cell(sheet, place, item, grid="cells"):

@@ -1,9 +1,9 @@
 """`crosscheck LOG`, and the campaign of random positions."""
 
 import pytest
+from pysat.solvers import Glucose4
 
 from pyreason.api import log_from_file
-from pyreason.crosscheck.cnf import SatSolver
 from pyreason.crosscheck.positions import Positions
 from pyreason.engine.counting.counted import Counted
 from pyreason.engine.knowledge import Tally
@@ -110,7 +110,9 @@ def test_the_outside_pigeonhole_agrees(cli):
 
 def test_what_the_sat_solver_cannot_finish_is_undecided(cli, monkeypatch, time_is_up):
     attempts = set()
-    monkeypatch.setattr(SatSolver, "_attempt", lambda solver, _: attempts.add(solver))  # which decides nothing
+    monkeypatch.setattr(
+        Glucose4, "solve_limited", lambda solver, *_, **__: attempts.add(solver)
+    )  # which decides nothing
     time_is_up(lambda: attempts)
     run = cli("crosscheck", "-", "--json", "--time-limit", 2, stdin=pigeonhole(5))
     assert (run.status, run.json["agree"], run.json["undecided"], run.json["differences"]) == (3, False, True, [])
@@ -121,8 +123,8 @@ def test_what_the_sat_solver_cannot_finish_is_undecided(cli, monkeypatch, time_i
     ("arguments", "cause"),
     [
         ([], "give a LOG"),
-        (["--sheet", CLUE], "needs the game's LOG"),
-        ([CLUE, "--random", 1], "takes no LOG"),
+        (["--sheet", CLUE], "can only go with a LOG"),
+        ([CLUE, "--random", 1], "cannot go with a LOG"),
         ([CLUE, "--seed", 1], "only go with --random"),
         (["--random", 1, "--game", "werewolf", "--positions", "counting"], "only random or contradiction"),
         (["--random", 1, "--game", "clue", "--players", 9], "dealt here for 2, 3, 4, 5 or 6 players"),
@@ -162,10 +164,10 @@ def test_workers_change_nothing(cli):
 
 
 def test_an_interrupted_campaign_reports_what_it_has(cli, monkeypatch):
-    def lines(self, number, whole=Positions.lines):
-        if number == 3:
+    def lines(self, trial, whole=Positions.lines):
+        if trial.number == 3:
             raise KeyboardInterrupt
-        return whole(self, number)
+        return whole(self, trial)
 
     monkeypatch.setattr(Positions, "lines", lines)
     run = cli("crosscheck", "--random", 9, "--game", "kripke-clue", "--json")
@@ -173,9 +175,9 @@ def test_an_interrupted_campaign_reports_what_it_has(cli, monkeypatch):
 
 
 def test_a_seed_fixes_each_position():
-    one, other = (Positions(seed, RuleOptions(), 60) for seed in (1, 2))
-    for number in range(1, 7):
-        assert one.lines(number) == one.lines(number) != other.lines(number)
+    one, other = (Positions(RuleOptions(), seed=seed) for seed in (1, 2))
+    for trial in map(one.blank, range(1, 7)):
+        assert one.lines(trial) == one.lines(trial) != other.lines(trial)
 
 
 def test_a_disagreement_is_shrunk_and_saved(cli, edited_asp, tmp_path, monkeypatch):

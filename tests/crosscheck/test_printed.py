@@ -122,7 +122,7 @@ def test_the_envelope_is_read_from_the_colours(check_sheet):
         (re.sub(" +", " ", PLAIN), "line 4: this row's columns do not line up"),
         (PLAIN.replace("│ Y ", "│ Z "), 'line 6: expected Y, X, ? or a blank, found "Z"'),
         (PLAIN.replace("A  B  C", "B  A  C"), "line 2: the columns are headed B, A and C"),
-        (PLAIN.replace(" │\n", "    │\n"), "line 2: the sheet has columns for 4 players"),
+        (PLAIN.replace(" │\n", "    │\n"), "line 4: this row has columns for 4 players"),
     ],
     ids=range(8),
 )
@@ -271,7 +271,7 @@ def test_a_contradiction_that_the_solver_finds_is_agreement(cli):
         ("".join(LINES[:8]) + "Your card 2?> ", "line 9: the transcript ends before a game is set up"),
         ("".join(LINES[:60]), "line 60: the text ends inside a sheet"),
         ("".join(LINES[:44]) + "Room guess?> Lib", "line 45: the transcript is cut short"),
-        ("".join(LINES[:76]), 'line 76: the transcript is cut short: "Your dice roll?>" should come next'),
+        ("".join(LINES[:76]), 'line 76: the transcript is cut short after "== Your turn =="'),
         ("".join(LINES[41:]), "line 1: the beginning of this game is missing"),
         ("".join(LINES[20:144]) + THREE_TURNS, "the next game begins on line 126"),
         ("".join(LINES[:79] + LINES[80:]), "line 80: expected the answer of Bob"),

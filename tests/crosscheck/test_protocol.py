@@ -15,12 +15,11 @@ import pytest
 
 import pyreason
 from examples.clue_solver import solve
-from pyreason.crosscheck.campaign import CampaignTrial
 from pyreason.crosscheck.cnf import DEEP, DIRECT, STATED, SUPPOSED
-from pyreason.crosscheck.findings import CheckFindings
+from pyreason.crosscheck.findings import STYLES, Attempt, Findings
 from pyreason.crosscheck.json_protocol import request_for
 from pyreason.crosscheck.judge import Judge
-from pyreason.crosscheck.positions import STYLES, Positions
+from pyreason.crosscheck.positions import Positions
 from pyreason.crosscheck.process import command_line
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
@@ -56,12 +55,12 @@ def test(cli, tmp_path, monkeypatch):
 
 
 def judge_of(text):
-    return Judge(read_log(text), CheckFindings(""))
+    return Judge(read_log(text), Findings(""))
 
 
 def data(text):
     return json.loads(
-        json.dumps(request_for(judge_of(text), CampaignTrial(1, "", CheckFindings(""), text.splitlines())))
+        json.dumps(request_for(judge_of(text), Attempt("", number=1, name="", group="", log=text.splitlines())))
     )
 
 
@@ -76,7 +75,7 @@ def test_the_sample_solver_agrees_on_every_kind_of_position(cli):
 def test_a_false_mark_is_cut_down_until_no_line_can_go(test):
     found = test("hasty", 3, *SMALL, "--positions", "accusations", "--json").json
     [failure], [difference] = found["failures"], found["differences"]
-    assert [each["symptom"] for each in found["symptoms"]] == ["unsound: marks a cell that does not follow"]
+    assert failure["symptoms"] == ["unsound: marks a cell that does not follow"]
     assert [line.split()[0 if line.split()[0].endswith(":") else 1] for line in failure["log"]] == [
         "game:",
         "players:",
@@ -91,11 +90,11 @@ def test_missed_deductions_fail_unless_they_are_allowed(test):
     options = (*SMALL, "--positions", "full-hands", "--json")
     strict, lenient = test("uncounted", 2, *options), test("uncounted", 2, *options, "--allow-missed")
     assert (strict.status, {each["kind"] for each in strict.json["differences"]}) == (1, {"missed"})
-    assert all(each["depth"] and "lines" in each for each in strict.json["differences"])
+    assert all("lines" in each for each in strict.json["differences"])
     assert (lenient.status, lenient.json["agree"], lenient.json["differences"]) == (0, True, [])
     assert lenient.json["missed"] == sum(row["differences"] for row in strict.json["rows"]) > 0
     assert lenient.json["by_depth"][0]["share"] == 1 > lenient.json["share_found"]
-    assert test("hasty", 1, *SMALL, "--positions", "accusations", "--allow-missed").status == 1
+    assert test("hasty", 3, *SMALL, "--positions", "accusations", "--allow-missed").status == 1
 
 
 def test_odds_are_checked_to_the_tolerance(test):
@@ -112,7 +111,9 @@ def test_odds_that_are_two_points_off_are_caught(test):
 @pytest.mark.slow
 def test_three_faults_are_few_symptoms(test):
     found = test("hasty uncounted rare", 200, "--json").json
-    assert len(found["failures"]) == len(found["symptoms"]) < 8 < sum(row["differences"] for row in found["rows"]) / 20
+    symptoms = {symptom for row in found["rows"] for symptom in row["symptoms"]}
+    assert {failure["symptoms"][0] for failure in found["failures"]} == symptoms
+    assert len(found["failures"]) < 8 < sum(row["differences"] for row in found["rows"]) / 20
 
 
 @pytest.mark.slow
@@ -122,7 +123,7 @@ def test_a_false_mark_in_one_position_of_fifty_is_caught(test):
 
 def test_state_that_leaks_is_saved_with_the_requests_before_it(test):
     failure = test("stale", 2, *SMALL, "--positions", "counting", "--json").json["failures"][0]
-    assert "after 1 earlier request" in failure["notes"][0]
+    assert "requests that led to it" in failure["notes"][-1]
     requests = Path(failure["files"][-1]).read_text("utf-8").splitlines()
     assert [json.loads(request)["id"] for request in requests] == [1, 2]
 
@@ -131,7 +132,7 @@ def test_a_fault_that_does_not_come_again_still_has_its_proof(test, tmp_path, mo
     monkeypatch.setenv("ONCE", str(tmp_path / "once"))
     found = test("once", 1, *SMALL, "--positions", "counting", "--json").json
     [failure], [difference] = found["failures"], found["differences"]
-    assert "did not happen again" in failure["notes"][0]
+    assert "no such fault" in failure["notes"][0]
     assert_proved(read_log("\n".join(failure["log"])), difference)
 
 
@@ -168,7 +169,7 @@ def test_a_program_that_never_replies_stops_the_campaign(cli, tmp_path, monkeypa
         tmp_path,
     )
     assert run.status == 1
-    assert all(part in run.out for part in ("Stopped after 3", "exited with status 1", "no such deck"))
+    assert all(part in run.out for part in ("Stopped at position 3 of 50", "exited with status 1", "no such deck"))
 
 
 def has_ended(pids):
@@ -316,16 +317,16 @@ def test_a_claim_has_its_type_and_named_parts():
     ],
 )
 def test_the_depth_of_an_argument(entries, cell, depth):
-    assert judge_of(f"game: clue\nplayers: A, B, C, D, E, F\n{entries}").depth(cell) == depth
+    assert judge_of(f"game: clue\nplayers: A, B, C, D, E, F\n{entries}").depths[cell] == depth
 
 
 @pytest.mark.parametrize("game", ["clue", "master-detective", "kripke-clue", "generalized-clue"])
 def test_built_positions_are_true_unless_they_are_meant_to_clash(game):
-    plan, clashes = Positions(5, RuleOptions(), 60, [game], styles=STYLES[1:], players=(3, 4)), []
-    for number in range(1, 16):
-        request = data("\n".join(plan.lines(number)))
+    plan, clashes = Positions(RuleOptions(), seed=5, game=[game], positions=STYLES[1:], players=(3, 4)), []
+    for trial in map(plan.blank, range(1, 16)):
+        request = data("\n".join(plan.lines(trial)))
         if solve(request["header"], request["entries"]) is None:
-            clashes.append(plan.game_and_style(number)[1])
+            clashes.append(trial.style)
     assert set(clashes) == {"contradiction"}
 
 

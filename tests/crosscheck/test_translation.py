@@ -7,9 +7,8 @@ import clingo
 import pytest
 
 from benchmarks.measure import program_of
-from pyreason.crosscheck.cnf import SatSolver
 from pyreason.crosscheck.judge import TRANSLATED
-from pyreason.crosscheck.translation import UntranslatableError, translate
+from pyreason.crosscheck.translation import Translation, UntranslatableError
 from tests.crosscheck.proofs import clauses_in, refutes
 from tests.support import EXAMPLES, ROOT
 
@@ -53,8 +52,8 @@ def answer_sets(text):
 
 def solutions(text):
     program = program_of(text)
-    formula = translate(program.rules, {(atom, ""): program.literal(atom) for atom in ATOMS})
-    solver, found = SatSolver(formula.clauses()), set()
+    formula = Translation(program.rules, {(atom, ""): program.literal(atom) for atom in ATOMS})
+    solver, found = formula.solver, set()
     for bits in range(2 ** len(ATOMS)):
         if solver.solve([each if bits >> each - 1 & 1 else -each for each in formula.cells.values()]):
             found.add(frozenset(atom for at, atom in enumerate(ATOMS) if bits >> at & 1))

@@ -61,9 +61,9 @@ EXPECTED = {
     "my turn": '"== Your turn =="',
     "turn": "the next turn",
     "my guess": '"You should guess: ..."',
-    "envelope": '"Envelope is known"',
     "ended": '"== Game ended ..."',
     "sheet": "a sheet",
+    "start": '"== Start of game =="',
 }
 """How an error names what is missing."""
 _CARD = rf"\b(?:{'|'.join(CARDS)})\b"
@@ -73,6 +73,7 @@ _LIKE_A_CLAIM = re.compile(
     rf"|\b(?:envelope|solution|accus\w+|should|key|has|holds|have|hold|lacks)\b.*{_CARD}|{_CARD}.*\benvelope\b",
     re.IGNORECASE,
 )
+ENDINGS = ("ended", "impossible")
 _INTERRUPT = re.compile(r"\^[CDZ\\]")
 PROMPT_END = "?>"
 
@@ -95,10 +96,10 @@ def said_in(text: str, source: str, *, wrapped: bool = False) -> Iterator[Said]:
 
     One that looks like a deduction is given as "unread".
     """
-    rows = screen_rows(text, source)
+    rows = list(screen_rows(text, source))
     for part in sheets_and_rows(unwrapped(rows, _starts_line) if wrapped else rows):
         if isinstance(part, PrintedSheet):
-            yield Said(part.line, "sheet", "a sheet", sheet=part)
+            yield Said(part.line, "sheet", "", sheet=part)
         elif said := _recognise(part):
             yield said
 
@@ -117,7 +118,7 @@ def split_games(lines: Iterable[Said]) -> list[list[Said]]:
             game[-1:] = [prompt._replace(typed="") if prompt.typed else prompt for prompt in game[-1:]]
         elif said.kind == "hands refused":
             game[:] = [earlier for earlier in game if earlier.kind != "hand"]
-        elif said.kind == "unknown" and (not game or unanswered or game[-1].kind in ("ended", "impossible")):
+        elif said.kind == "unknown" and (not game or unanswered or game[-1].kind in ENDINGS):
             continue  # the prompt of some other program
         elif unanswered is None:
             game.append(said)

@@ -2,14 +2,14 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import cycle
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pyreason.crosscheck.clue import CARDS, ROOMS, SUSPECTS, WEAPONS
-from pyreason.crosscheck.csolver.lines import EXPECTED, Said, said_in, split_games
-from pyreason.crosscheck.csolver.screen import screen_lines
+from pyreason.crosscheck.csolver.lines import ENDINGS, EXPECTED, Said, said_in, split_games
+from pyreason.crosscheck.csolver.screen import PrintedSheet, screen_lines
 from pyreason.errors import LogError, located
 from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Location, Reply, Suggestion
 from pyreason.games.clue.game import Clue
@@ -48,243 +48,208 @@ def read_transcript(text: str, source: str, options: RuleOptions, *, cut_short: 
 
 
 def _games(text: str, source: str, options: RuleOptions, cut_short: bool, *, wrapped: bool) -> list[PlayedGame]:
-    last_line = len(screen_lines(text.rstrip()))
+    games, last_line = [], len(screen_lines(text.rstrip()))
     with located(source=source):
         runs = split_games(said_in(text, source, wrapped=wrapped))
         if runs and runs[0][0].kind != "seat":  # a terminal keeps only so many lines
             whole = [run[0].line for run in runs[1:] if any(said.sheet for said in run)]
             later = f"; the next game begins on line {whole[0]}, so cut off what is above it" if whole else ""
             raise LogError(f"the beginning of this game is missing, with its players and cards{later}", runs[0][0].line)
-        games = [game for run in runs if (game := _GameReader(run, cut_short).read(source, options, last_line))]
+        for run in runs:
+            reader, last = _GameReader(run), run[-1]
+            if not (cut_short or last.typed == "" or last.sheet or last.kind in ENDINGS):
+                raise LogError(f"the transcript is cut short after {quoted(last.text)}", last.line)
+            with suppress(_StoppedError):
+                reader.read(source, options, last_line)
+            if reader.rest:
+                raise reader.unexpected("start")
+            if hasattr(reader, "log"):
+                games.append(PlayedGame(reader.log, reader.claims, last.kind in ENDINGS))
         if not games:
             raise LogError("the transcript ends before a game is set up", last_line)
     return games
 
 
-def _in_reach(room: str | None, roll: int) -> Iterable[str]:
-    """A pawn goes either way round the ring of rooms."""
-    steps = range(-roll, roll + 1)
-    return dict.fromkeys(ROOMS[(ROOMS.index(room) + step) % len(ROOMS)] for step in steps) if room else ROOMS
-
-
 class _StoppedError(Exception):
-    """The user left the solver at a prompt, which is the only way to leave it."""
+    """The game has come to a contradiction, or its transcript to an end."""
 
 
 class _GameReader:
-    def __init__(self, run: Sequence[Said], cut_short: bool) -> None:
-        self.rest, self.cut_short, self.line = deque(run), cut_short, run[0].line
+    """It follows the solver's dialogue prompt by prompt, so that a missing part is not taken for a fault."""
+
+    log: Log
+
+    def __init__(self, run: list[Said]) -> None:
+        self.rest, self.said = deque(run), run[0]
+        """What has not been read, and the last that has."""
         self.names: list[str] = []
         self.eliminated: set[str] = set()
         self.room: str | None = None
         """Where my pawn is."""
         self.claims: list[tuple[Said, Log]] = []
-        self.finished = False
 
-    def read(self, source: str, options: RuleOptions, last_line: int) -> PlayedGame | None:
-        try:
-            header = self._header()
-        except _StoppedError:
-            return None
-        self.log = read_lines(header, last_line, source, options=options)
-        assert isinstance(self.log.game, Clue)
-        self.table = self.log.game.table
-        self.me = str(self.table.me)
-        if len(self.table.players) != len(self.names):
-            raise LogError(f'a name with "and" in it reads as two players: {quoted(self.names[-1])}', header[0].number)
-        with suppress(_StoppedError):
-            self._turns(self._player(self._typed("starts")))
-        if self.rest:
-            raise self._unexpected('"== Start of game =="')
-        return PlayedGame(self.log, self.claims, self.finished)
-
-    def _take(self, kind: str) -> Said | None:
-        if not self.rest or self.rest[0].kind != kind:
-            return None
-        self.line = self.rest[0].line
-        return self.rest.popleft()
+    def _take(self, kind: str) -> bool:
+        if found := bool(self.rest) and self.rest[0].kind == kind:
+            self.said = self.rest.popleft()
+        return found
 
     def _expect(self, kind: str) -> Said:
-        if said := self._take(kind):
-            return said
-        if self.rest:
-            raise self._unexpected(EXPECTED[kind])
-        if self.cut_short:
-            raise _StoppedError
-        raise LogError(f"the transcript is cut short: {EXPECTED[kind]} should come next", self.line)
+        if not self._take(kind):
+            raise self.unexpected(kind) if self.rest else _StoppedError
+        return self.said
 
-    def _unexpected(self, wanted: str) -> LogError:
+    def unexpected(self, kind: str) -> LogError:
         said = self.rest[0]
-        return LogError(f"expected {wanted}, found {said.text if said.sheet else quoted(said.text)}{GAP}", said.line)
+        return LogError(
+            f"expected {EXPECTED[kind]}, found {'a sheet' if said.sheet else quoted(said.text)}{GAP}", said.line
+        )
 
-    def _answer_to(self, prompt: Said) -> str:
+    def _typed(self, kind: str | None = None) -> str:
+        """The answer to the next prompt, which is of this kind, or else to the last one."""
+        prompt = self._expect(kind) if kind else self.said
         if not prompt.typed:
             raise _StoppedError
-        if not self.rest and not self.cut_short:  # the solver always has more to say
-            raise LogError(f"the transcript is cut short after {quoted(prompt.text)}", prompt.line)
         return prompt.typed
 
-    def _typed(self, kind: str) -> str:
-        return self._answer_to(self._expect(kind))
+    def _first(self, pattern: str, what: str, kind: str | None) -> str:
+        """The solver reads only the beginning of a number, or of a yes or no."""
+        if not (found := re.match(pattern, typed := self._typed(kind), re.IGNORECASE)):
+            raise LogError(f"expected {what}, found {quoted(typed)}", self.said.line)
+        return found[1].lower()
 
-    def _yes(self, prompt: Said) -> bool:
-        letter = self._answer_to(prompt)[0].lower()
-        if letter not in "yn":
-            raise LogError(f"expected y or n, found {quoted(prompt.typed or '')}", prompt.line)
-        return letter == "y"
+    def _yes(self, kind: str | None = None) -> bool:
+        return self._first("([yn])", "y or n", kind) == "y"
 
-    def _find(self, kind: str, text: str, names: Sequence[str]) -> int:
-        for index, name in enumerate(names):
+    def _number(self, kind: str) -> int:
+        return int(self._first("[+0]*([1-9])", "a number", kind))
+
+    def _find(self, text: str, names: Sequence[str] = CARDS, kind: str = "card") -> str:
+        for name in names:
             if name.lower() == text.lower():
-                return index
-        with located(self.line):
+                return name
+        with located(self.said.line):
             raise unknown(kind, text, names)
 
-    def _card(self, text: str, cards: Sequence[str] = CARDS) -> str:
-        return cards[self._find("card", text, cards)]
-
     def _player(self, text: str) -> str:
-        return self.table.players[self._find("player", text, self.names)]
+        return self.table.players[self.names.index(self._find(text, self.names, "player"))]
 
     def _triple(self, texts: Iterable[str]) -> tuple[str, ...]:
-        return tuple(self._card(text, cards) for text, cards in zip(texts, _CATEGORIES, strict=True))
+        return tuple(map(self._find, texts, _CATEGORIES))
 
-    def _header(self) -> list[Line]:
-        first, names = self.line, self.names
-        while len(names) < _MOST_PLAYERS and (name := self._typed("seat"))[0] not in "xX":
-            names.append(name)
-        if len(names) < 2:
-            raise LogError(f"a game needs at least two players{GAP}", self.line)
-        # Some builds take two players, which Ultimate Detective does not.
-        game = ["game: ultimate-detective"] if len(names) > 2 else ["game: clue", "answers: everyone"]
-        seats = [" ".join(re.sub("[,;]", " ", name).split()) for name in names]  # these marks would end a name
-        header = [Line(first, text) for text in (*game, f"players: {', '.join(seats)}")]
-        share, spare = divmod(_DEALT, len(names))
-        hands = [self._number("hand", "a number of cards") if spare else share for _ in names]
-        header.append(Line(self.line, f"hands: {', '.join(map(str, hands))}"))
-        me = self._find("player", self._typed("me"), names)
-        header.append(Line(self.line, f"me: {seats[me]}"))
-        pawn = self._card(self._typed("pawn"), SUSPECTS)
-        header.append(Line(self.line, f"my pawn: {pawn}"))
-        cards = [self._card(self._typed("card")) for _ in range(hands[me])]
-        return [*header, Line(self.line, f"my cards: {', '.join(cards)}")]
-
-    def _number(self, kind: str, what: str) -> int:
-        typed = self._typed(kind)
-        digits = typed.lstrip("+0")[:1]  # as C's atoi reads the numbers that the solver takes
-        if not (digits.isascii() and digits.isdecimal()):
-            raise LogError(f"expected {what}, found {quoted(typed)}", self.line)
-        return int(digits)
+    def _claim(self, *parts: str) -> None:
+        self.claims.append((self.said._replace(parts=parts), self.log))
 
     def _record(self, line: int, event: ClueEvent) -> None:
         earlier = [entry for entry in self.log.entries if entry.line != line]  # a suggestion grows with each answer
         check_size(len(earlier) + 1, MAX_ENTRIES, "entries in a log")
         self.log = self.log.keeping([*earlier, Entry(line, self.log.game.write(event), event)])
+        if self._take("impossible"):
+            self._claim()
+            raise _StoppedError
 
-    def _claim(self, said: Said, *parts: str) -> None:
-        self.claims.append((said._replace(parts=parts), self.log))
+    def read(self, source: str, options: RuleOptions, last_line: int) -> None:
+        header = [Line(self.said.line, text) for text in self._header()]
+        self.log = read_lines(header, last_line, source, options=options)
+        self.table = cast(Clue, self.log.game).table
+        self.me = str(self.table.me)
+        if len(self.table.players) != len(self.names):
+            raise LogError('a name with "and" in it reads as two players', header[0].number)
+        first = self._player(self._typed("starts"))
+        self._sheet()
+        for player in cycle((first, *self.table.after(first))):
+            if player not in self.eliminated:
+                if self._my_turn() if player == self.me else self._turn(player):
+                    self._expect("ended")
+                    return
+            elif self.rest and self.rest[0].sheet:  # some builds print one for a turn that is skipped
+                self._sheet()
+
+    def _header(self) -> Iterator[str]:
+        names = self.names
+        while len(names) < _MOST_PLAYERS and (name := self._typed("seat"))[0] not in "xX":
+            names.append(name)
+        if len(names) < 2:
+            raise LogError(f"a game needs at least two players{GAP}", self.said.line)
+        # Some builds take two players, which Ultimate Detective does not.
+        yield from ["game: ultimate-detective"] if len(names) > 2 else ["game: clue", "answers: everyone"]
+        seats = [" ".join(re.sub("[,;]", " ", name).split()) for name in names]  # these marks would end a name
+        yield f"players: {', '.join(seats)}"
+        share, spare = divmod(_DEALT, len(names))
+        hands = [self._number("hand") if spare else share for _ in names]
+        yield f"hands: {', '.join(map(str, hands))}"
+        me = names.index(self._find(self._typed("me"), names, "player"))
+        yield f"me: {seats[me]}"
+        yield f"my pawn: {self._find(self._typed('pawn'), SUSPECTS)}"
+        yield f"my cards: {', '.join([self._find(self._typed('card')) for _ in range(hands[me])])}"
 
     def _sheet(self) -> None:
-        said = self._expect("sheet")
-        assert said.sheet
-        said.sheet.check_players(self.names)
-        self._claim(said)
+        cast(PrintedSheet, self._expect("sheet").sheet).check_players(self.names)
+        self._claim()
 
-    def _impossible(self) -> bool:
-        if said := self._take("impossible"):
-            self._claim(said)
-            self.finished = True
-        return self.finished
-
-    def _turns(self, first: str) -> None:
-        """Read the turns in seat order, so that a missing turn is not taken for a fault in the next sheet."""
-        skipped = False
-        for player in cycle((first, *self.table.after(first))):
-            if not skipped or self.rest[0].kind == "sheet":  # some builds print one for a turn that is skipped
-                self._sheet()
-            skipped = player in self.eliminated
-            if not self.rest:
-                return
-            if player == self.me:
-                self._my_turn()
-            elif not skipped:
-                self._turn(player)
-            if self.finished:
-                return
-
-    def _my_turn(self) -> None:
-        me = self.me
+    def _my_turn(self) -> bool:
+        """Returns whether it ends the game."""
         self._expect("my turn")
-        if room := self._take("room"):
-            self.room = self._card(self._answer_to(room), ROOMS)
-            self._record(room.line, Location(me, self.room))
-        rooms = _in_reach(self.room, self._number("roll", "a roll of the die"))
-        guess = self._expect("my guess")
-        cards = self._triple(guess.parts)
-        self._claim(guess, *cards, *rooms)
-        self._answers(guess.line, me, cards)
-        while not self._impossible() and (key := self._take("my key")):
-            asked, card = self._player(key.parts[0]), self._card(key.parts[1])
-            self._claim(key, asked, card)
-            reply = self._reply(asked, [card], hint_is_owed=False)
-            self._record(key.line, CardQuestion(me, asked, (card,), reply))
-        if self.finished:
-            return
-        if len(self.rest) > 1 and self.rest[1].kind == "envelope":
-            self._sheet()
-            known = self._expect("envelope")
-            self._claim(known, *self._triple(known.parts))
-            self._end()
-        elif len(self.rest) > 1:
-            self._claim(Said(self.rest[1].line, "envelope", ""))  # by its silence, it does not know the envelope
+        if self._take("room"):
+            self.room = self._find(self._typed(), ROOMS)
+            self._record(self.said.line, Location(self.me, self.room))
+        roll = self._number("roll")
+        # A pawn goes either way round the ring of rooms.
+        steps = [ROOMS.index(self.room) + step for step in range(-roll, roll + 1)] if self.room else range(len(ROOMS))
+        cards = self._triple(self._expect("my guess").parts)
+        self._claim(*cards, *dict.fromkeys(ROOMS[step % len(ROOMS)] for step in steps))
+        self._answers(self.said.line, self.me, cards)
+        while self._take("my key"):
+            line, asked, card = self.said.line, self._player(self.said.parts[0]), self._find(self.said.parts[1])
+            self._claim(asked, card)
+            self._record(line, CardQuestion(self.me, asked, (card,), self._reply(asked, [card])))
+        self._sheet()
+        if known := self._take("envelope"):
+            self._claim(*self._triple(self.said.parts))
+        elif self.rest:  # by its silence, it does not know the envelope
+            self.claims.append((Said(self.rest[0].line, "envelope", ""), self.log))
+        return known
 
-    def _turn(self, player: str) -> None:
-        turn = self._expect("turn")
-        if self._player(turn.parts[0]) != player:
-            raise LogError(f"expected the turn of {player}, found {quoted(turn.text)}{GAP}", turn.line)
-        line = self.rest[0].line if self.rest else self.line
-        self._answers(line, player, self._triple(self._typed("guess") for _ in _CATEGORIES))
-        if self._impossible():
-            return
-        while key := self._take("key"):
-            name = self._answer_to(key)
-            if name[0] not in "nN" and (asked := self._player(name)) != player:
-                self._record(key.line, CardQuestion(player, asked))
-        if not self._yes(self._expect("accuses")):
-            return
-        if self._yes(self._expect("correct")):
-            self._sheet()
-            self._end()
-        else:
-            line = self.rest[0].line if self.rest else self.line
-            self._record(line, Accusation(player, self._triple(self._typed("accusation") for _ in _CATEGORIES), False))
+    def _turn(self, player: str) -> bool:
+        self._expect_of("turn", player)
+        line, cards = self._typed_triple("guess")
+        self._answers(line, player, cards)
+        while self._take("key"):
+            if self._typed()[0] not in "nN" and (asked := self._player(self._typed())) != player:
+                self._record(self.said.line, CardQuestion(player, asked))
+        accuses = self._yes("accuses")
+        right = accuses and self._yes("correct")
+        if accuses and not right:
+            line, cards = self._typed_triple("accusation")
+            self._record(line, Accusation(player, cards, False))
             self.eliminated.add(player)
-            self._impossible()
+        self._sheet()
+        return right
 
-    def _end(self) -> None:
-        self._expect("ended")
-        self.finished = True
+    def _typed_triple(self, kind: str) -> tuple[int, tuple[str, ...]]:
+        line = self.rest[0].line if self.rest else 0
+        return line, self._triple(self._typed(kind) for _ in _CATEGORIES)
 
-    def _reply(self, player: str, cards: Sequence[str], hint_is_owed: bool = True) -> Reply:
-        prompt = self._expect("answer")
-        name, hint = prompt.parts
-        if self._player(name) != player:
-            raise LogError(f"expected the answer of {player}, found {quoted(prompt.text)}", prompt.line)
-        if hint or hint_is_owed:
-            self._claim(prompt, player, hint, *cards)
-        return Reply(player, "shows" if self._yes(prompt) else "passes")
+    def _expect_of(self, kind: str, player: str) -> Said:
+        said = self._expect(kind)
+        if self._player(said.parts[0]) != player:
+            raise LogError(f"expected the {kind} of {player}, found {quoted(said.text)}{GAP}", said.line)
+        return said
+
+    def _reply(self, player: str, cards: Sequence[str]) -> Reply:
+        hint = self._expect_of("answer", player).parts[1]
+        if hint or len(cards) > 1:  # at a key, no hint is owed
+            self._claim(player, hint, *cards)
+        return Reply(player, "shows" if self._yes() else "passes")
 
     def _answers(self, line: int, asker: str, cards: tuple[str, ...]) -> None:
         """The solver asks in seat order, and reasons after each answer. Mine follows from my hand."""
-        me = self.me
-        if asker == me or self.table.my_pawn in cards:
+        if asker == self.me or self.table.my_pawn in cards:
             self.room = cards[-1]
-        replies = {player: Reply(player, "unknown") for player in self.table.after(asker)}
-        if me in replies:
-            replies[me] = Reply(me, "passes" if set(cards).isdisjoint(self.table.my_cards or ()) else "shows")
-        for player in [player for player in self.table.players if player not in (asker, me)] or [me]:
-            if player != me:
-                if self.rest and self.rest[0].kind == "impossible":
-                    return
+        mine = Reply(self.me, "shows" if set(cards) & set(self.table.my_cards or ()) else "passes")
+        replies = {
+            player: mine if player == self.me else Reply(player, "unknown") for player in self.table.after(asker)
+        }
+        for player in [player for player in self.table.players if player not in (asker, self.me)] or [self.me]:
+            if player != self.me:
                 replies[player] = self._reply(player, cards)
             self._record(line, Suggestion(asker, cards, tuple(replies.values())))

@@ -29,6 +29,7 @@ from pyreason.errors import LimitError, LogError, located
 from pyreason.files import check_output, note_input, write_whole
 from pyreason.limits import MAX_PLAYERS, time_limit
 from pyreason.logs.words import listing
+from pyreason.model.log import Log
 from pyreason.progress import showing_progress
 
 EXAMPLES = (
@@ -128,7 +129,7 @@ def run(arguments: Namespace) -> int:
             findings: Findings = _campaign(arguments, standard)
         else:
             findings = Findings(SAT_SOLVER, standard)
-            with time_limit(arguments.time_limit):
+            with findings.until_the_limit(), time_limit(arguments.time_limit):
                 _check(arguments, findings)
     _report(findings, arguments)
     if isinstance(findings, Summary) and findings.interrupted:
@@ -183,41 +184,40 @@ def _is_log(name: str) -> bool:
 
 
 def _check(arguments: Namespace, findings: Findings) -> None:
-    options = rule_options(arguments)
     if arguments.dimacs:
-        files, log = read_dimacs_files(arguments.dimacs), open_log(arguments) if arguments.log else None
         findings.theirs, findings.unit = "the file", "claim"
-        with findings.until_the_limit():
-            return check_dimacs(files, findings, log, text_of_file(arguments.map)[:2] if arguments.map else None)
-        return None
-    if arguments.sheet is not None:
-        log, (text, source, _), findings.theirs = open_log(arguments), text_of_file(arguments.sheet), "the sheet"
-        with findings.until_the_limit(), located(source=source):
+        files, log = read_dimacs_files(arguments.dimacs), open_log(arguments) if arguments.log else None
+        check_dimacs(files, findings, log, text_of_file(arguments.map)[:2] if arguments.map else None)
+    elif arguments.sheet is not None:
+        findings.theirs, log, (text, source, _) = "the sheet", open_log(arguments), text_of_file(arguments.sheet)
+        with located(source=source):
             if text.lstrip().startswith("{") or '"consistent"' in text:
                 data = json_object(text)  # a sheet, or a request with its reply
                 judge_sheet(Judge(log, findings), data["reply"] if data.keys() == {"request", "reply"} else data)
             else:
-                check_sheet(log, text, source, options, findings)
-        return None
-    text, source, folder = text_of_file(arguments.log)
-    games = read_transcript(text, source, options) if is_transcript(text) else []
-    for mark, usage in _NOT_LOGS.items():
-        if not games and re.search(mark, text, re.MULTILINE):
-            raise LogError(usage, source=source)
-    if arguments.advice and not games:
-        raise LogError("--advice needs a transcript of the C solver, and this is a log", source=source)
-    log = games[-1].log if games else log_from_text(text, source, folder, options)
-    with findings.until_the_limit():
-        if games:
-            findings.theirs, findings.unit = C_SOLVER, "deduction"
-            check_games(games, findings)
-        elif arguments.every_turn:
-            check_every_turn(log, findings)
-        else:
-            Judge(log, findings).glucose()
+                check_sheet(log, text, source, rule_options(arguments), findings)
+    else:
+        log = _check_log(arguments, findings, *text_of_file(arguments.log))
         if folder := arguments.proof:
             findings.notes.append(f"DRAT proofs written to {folder}: {write_proofs(encode(log), folder)}.")
-    return None
+
+
+def _check_log(arguments: Namespace, findings: Findings, text: str, source: str, folder: Path | None) -> Log:
+    if is_transcript(text):
+        findings.theirs, findings.unit = C_SOLVER, "deduction"
+        check_games(games := read_transcript(text, source, rule_options(arguments)), findings)
+        return games[-1].log
+    for mark, usage in _NOT_LOGS.items():
+        if re.search(mark, text, re.MULTILINE):
+            raise LogError(usage, source=source)
+    if arguments.advice:
+        raise LogError("--advice needs a transcript of the C solver, and this is a log", source=source)
+    log = log_from_text(text, source, folder, rule_options(arguments))
+    if arguments.every_turn:
+        check_every_turn(log, findings)
+    else:
+        Judge(log, findings).glucose()
+    return log
 
 
 def _campaign(arguments: Namespace, standard: Standard) -> Summary:

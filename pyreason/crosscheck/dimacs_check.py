@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 
-from pyreason.crosscheck.cnf import UNMEASURED, CellName, Clause, Formula, Literals, negated, none_of, state_in
+from pyreason.crosscheck.cnf import UNMEASURED, CellName, Clause, Formula, negated, none_of, state_in
 from pyreason.crosscheck.dimacs_reader import DimacsFile
 from pyreason.crosscheck.encoding import as_comment
 from pyreason.crosscheck.findings import Difference, Findings, Kind
-from pyreason.crosscheck.judge import VERDICTS, Judge, about_cell, by_place
+from pyreason.crosscheck.judge import VERDICTS, Judge, by_place
 from pyreason.engine.solving.solver import CnfSolver, OutOfBudgetError
 from pyreason.errors import LogError, located
 from pyreason.logs.lines import Line, numbered_lines
@@ -30,7 +30,9 @@ _MAP_HINT = 'name each in a comment such as "c cell 7 PLACE: ITEM", or in a file
 def check_dimacs(files: Sequence[DimacsFile], findings: Findings, log: Log | None, map_file: MapFile | None) -> None:
     for file in files:
         notes, differences = len(findings.notes), len(findings.differences)
-        _check_file(file, findings, Judge(log, findings) if log else None, map_file)
+        _check_claims(file, findings)
+        if log:
+            _check_game(file, Judge(log, findings), map_file)
         if len(files) > 1:
             findings.notes[notes:] = [f"{file.source}: {note}" for note in findings.notes[notes:]]
             for difference in findings.differences[differences:]:
@@ -54,57 +56,57 @@ def wrong_model(model: list[int], clauses: list[Clause], kind: Kind, line: int |
     return [Difference("this is a solution", "no", "yes", kind=kind, line=line, note=note) for note in notes[:1]]
 
 
-def _check_file(file: DimacsFile, findings: Findings, judge: Judge | None, map_file: MapFile | None) -> None:
-    mapped = read_map(judge.formula.cells, file, map_file) if judge else {}
-    cells = mapped or dict(enumerate(judge.formula.cells if judge else (), 1))
-    solver = CnfSolver(file.clauses, [*map(abs, file.backbone or ()), *cells])
+def _check_claims(file: DimacsFile, findings: Findings) -> None:
+    solver = CnfSolver(file.clauses, map(abs, file.backbone or ()))
     model = solver.model()
-    if judge and not mapped and model is not None and not _is_numbered_as(judge.formula, file, model):
-        cause = f"its numbering of the cells does not match ours, or it is for another header; {_MAP_HINT}"
-        raise LogError(cause, source=file.source)
     findings.notes.append(f"clingo finds that the clauses are {'un' * (model is None)}satisfiable.")
     if file.satisfiable is not None:
         findings.checked += len(file.models) + (model is None or not file.backbone)
         findings.differences += wrong_verdict(file.satisfiable, model, file.verdict_line)
-    for line, claimed in file.models.items():
-        findings.differences += wrong_model(claimed, file.clauses, "unsound", line)
-    forced = solver.backbone() if file.backbone is not None or judge else None
-    if forced is not None and file.backbone is not None:
-        for difference in _wrong_backbone(file.backbone, forced, solver, findings):
-            if cell := cells.get(difference.variable or 0):
-                (difference.place, difference.item), difference.about = cell, f"{difference.about} ({about_cell(cell)})"
-            findings.add(difference)
-    if not judge:
+    for line, solution in file.models.items():
+        findings.differences += wrong_model(solution, file.clauses, "unsound", line)
+    if (claimed := file.backbone) is None or (forced := solver.backbone()) is None:
         return
-    judge.own_counts()
-    if judge.verdict(forced is not None):
-        judge.backbone(forced or set(), {cell: variable for variable, cell in cells.items()})
-        _try_deals(judge, file, solver, cells)
-    if unnamed := len(judge.formula.cells) - len(cells):
-        findings.notes.append(f"The map gives no variable to {unnamed:,} of the log's cells.")
-    if judge.differences:
-        hint = f" If its numbering of the cells does not match ours, {_MAP_HINT}." * (not mapped)
-        findings.notes.append(f"The clauses do not encode the log's game.{hint}")
-    elif forced is None:
-        findings.notes.append("The log's entries contradict each other too.")
-    else:
-        findings.notes.append(f"The clauses give the log's {len(cells)} cells, and no deal tried tells them apart.")
-
-
-def _wrong_backbone(
-    claimed: dict[int, int], forced: Literals, solver: CnfSolver, findings: Findings
-) -> Iterable[Difference]:
     false = claimed.keys() - forced
     missing = forced.difference(claimed, negated(false))
     findings.checked += len(claimed) + len(missing)
     if findings.standard.allow_missed:
         findings.deductions.update((UNMEASURED, literal in claimed) for literal in forced)
     for literal in sorted(false | missing, key=abs):
-        variable, line = abs(literal), claimed.get(literal)
-        ours, theirs = state_in(forced, variable), state_in({literal} & false, variable)
-        model = solver.model([-literal]) if line else None
-        note = None if line else f'The clauses have no solution with {-literal}, so "c backbone {literal}" is missing.'
-        yield Difference(f"variable {variable}", ours, theirs, line=line, variable=variable, model=model, note=note)
+        variable = abs(literal)
+        sides = state_in(forced, variable), state_in({literal} & false, variable)
+        findings.add(wrong := Difference(f"variable {variable}", *sides, line=claimed.get(literal), variable=variable))
+        if literal in false:
+            wrong.model = solver.model([-literal])
+        else:
+            wrong.note = f'The clauses have no solution with {-literal}, so "c backbone {literal}" is missing.'
+
+
+def _check_game(file: DimacsFile, judge: Judge, map_file: MapFile | None) -> None:
+    formula, notes = judge.formula, judge.findings.notes
+    mapped = read_map(formula.cells, file, map_file)
+    cells = mapped or dict(enumerate(formula.cells, 1))
+    solver = CnfSolver(file.clauses, cells)
+    if not mapped and (model := solver.model()) is not None and not _is_numbered_as(formula, file, model):
+        cause = f"its numbering of the cells does not match ours, or it is for another header; {_MAP_HINT}"
+        raise LogError(cause, source=file.source)
+    if unnamed := len(formula.cells) - len(cells):
+        notes.append(f"The map gives no variable to {unnamed:,} of the log's cells.")
+    for wrong in judge.findings.differences:  # a literal of this file's backbone may stand for a cell
+        if not wrong.file and wrong.variable in cells:
+            wrong.place, wrong.item = cells[wrong.variable]
+    judge.own_counts()
+    forced = solver.backbone()
+    if judge.verdict(forced is not None):
+        judge.backbone(forced or set(), {cell: variable for variable, cell in cells.items()})
+        _try_deals(judge, file, solver, cells)
+    if judge.differences:
+        hint = f" If its numbering of the cells does not match ours, {_MAP_HINT}." * (not mapped)
+        notes.append(f"The clauses do not encode the log's game.{hint}")
+    elif forced is None:
+        notes.append("The log's entries contradict each other too.")
+    else:
+        notes.append(f"The clauses give the log's {len(cells)} cells, and no deal tried tells them apart.")
 
 
 def _try_deals(judge: Judge, file: DimacsFile, solver: CnfSolver, cells: Numbering) -> None:

@@ -7,14 +7,16 @@ import lzma
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from itertools import chain
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from pyreason.crosscheck.cnf import Clause
-from pyreason.errors import LimitError, LogError, located
+from pyreason.errors import LimitError, LogError
 from pyreason.files import note_input
 from pyreason.limits import MAX_LINE_CHARACTERS
 from pyreason.logs.decoding import encoding_of
@@ -26,7 +28,7 @@ _PACKED: dict[bytes, Callable[[io.BytesIO], Any]] = {b"\x1f\x8b": gzip.open, b"B
 # A comment may have lost its line break: "c backbone 2779c backbone 148".
 _RUN_TOGETHER = re.compile(r"(?<=[\dt])\s*(?=c\s+(?:backbone\b|(?:un)?sat\s*(?:$|c\s|p\s))|p\s+cnf\s+\d+\s+\d+\s*$)")
 _PROBLEM = re.compile(r"p\s+cnf\s+([0-9]{1,9})\s+([0-9]{1,9})", re.IGNORECASE)
-_NO_LITERAL = re.compile(r"(?<!\S)(?![-+]?[0-9]{1,10}(?!\S))\S+")
+_LITERAL = re.compile(r"[-+]?[0-9]{1,10}")
 # It keeps the claims among all that a solver prints: its "s", "v" and "b" lines, or a bare verdict and its model.
 _REPLY = re.compile(
     r"^[ \t]*([sv][ \t].*|(?:b|c backbone) -?\d.*"
@@ -35,7 +37,8 @@ _REPLY = re.compile(
 )
 
 # Claims are matched in lower case, without the "c" of a comment.
-_LIST = re.compile(r"(?:expected )?(b|backbones?(?: literals?)?|v|model|solution|assignment)\b ?[:=]? ?([-+\d].*)?")
+_BACKBONE = re.compile(r"(?:expected )?(?:b(?= [-+\d]| ?[:=])|backbones?(?: literals?)?)\b ?[:=]? ?([-+\d].*|)")
+_MODEL = re.compile(r"(?:expected )?(?:v|model|solution|assignment)\b ?[:=]? ?([-+\d].*)")
 _VERDICT = re.compile(
     r"(?:(?:s|expect(?:ed)?|result|status|answer|verdict|note|known|the|this|it|formula|instance|problem|is|to|should|be)"
     r"[ :=_]+)*(?P<not>not |un)?sat(?:isfiable)?(?:[ :=?]+(?:yes|true|(?P<no>no|false)))?[.!]?"
@@ -52,116 +55,111 @@ _LIKE_A_CLAIM = re.compile(
 _UNDERSTOOD = '"c sat", "c unsat", "c backbone LITERAL", and the lines "s", "v" and "b" of a solver'
 
 
-class DimacsFile:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.variables = 0
-        self.clauses: list[Clause] = []
-        self.satisfiable: bool | None = None
-        """The verdict that the file claims, if it claims one."""
-        self.gave_up = False
-        self.verdict_line: int | None = None
-        self.backbone: dict[int, int] | None = None
-        """Each literal that is claimed, with the first line that claims it. An empty one claims that none is forced."""
-        self.models: dict[int, list[int]] = {}
-        """Each solution that is claimed, by its first line."""
-        self.remarks: list[Line] = []
-        """The other comments, which may name the variables."""
-        self._promised: int | None = None
-        self._clause: Clause = []
-        self._model_is_due = False
-        self._model: list[int] | None = None
-        """The solution whose closing 0 has not come yet."""
+class DimacsFile(Struct):
+    source: str
+    variables: int = 0
+    clauses: list[Clause] = []
+    satisfiable: bool | None = None
+    """The verdict that the file claims, if it claims one."""
+    gave_up: bool = False
+    verdict_line: int | None = None
+    backbone: dict[int, int] | None = None
+    """Each literal that is claimed, with the first line that claims it. An empty one claims that none is forced."""
+    models: dict[int, list[int]] = {}
+    """Each solution that is claimed, by its first line."""
+    remarks: list[Line] = []
+    """The other comments, which may name the variables."""
+    _promised: int | None = None
+    _unfinished: list[int] = []
+    """The clause whose closing 0 has not come yet."""
+    _model_goes_on: bool = False
+    _model_is_due: bool = False
+    _highest: tuple[int, int] = 0, 0
+    """The highest variable so far, with its line."""
 
     def read(self, text: str, source: str) -> None:
         """Read the problem, or after that the file in which a solver answered it."""
-        statements, last = list(_statements(text)), 1
+        statements, line = list(_statements(text)), 1
         # Of files that were joined, the second one's claims come before its "p" line, and would pass for the first's.
-        if again := [line for line, statement in statements if _PROBLEM.fullmatch(statement)][1:]:
-            raise LogError('this is a second "p" line; put each problem in a file of its own', again[0], source)
-        for last, statement in statements:
-            with located(last, source):
-                self._statement(statement, last)
-        with located(last, source):
+        for again in _problem_lines(statements)[1:]:
+            raise LogError('this is a second "p" line; put each problem in a file of its own', again, source)
+        try:
+            for line, statement in statements:
+                self._statement(statement, line)
             self._finish()
+        except LogError as error:
+            raise LogError(error.cause, error.line or line, source) from None
 
     def _statement(self, statement: str, line: int) -> None:
         if statement[0] in "cC":
-            self._comment(statement[1:].strip(), line)
+            text = statement[1:].strip()
+            if not self._claim(words := text.lower(), line):
+                if not _REMARK.fullmatch(words) and _LIKE_A_CLAIM.search(words[:MAX_LINE_CHARACTERS]):
+                    raise LogError(f"{quoted(text)} looks like a claim, but is none that can be checked: {_UNDERSTOOD}")
+                self.remarks.append(Line(line, text))
         elif statement[0].isalpha() and self._claim(statement.lower(), line):
-            return
+            # In the result files of MiniSat and z3, the model follows the verdict without a "v".
+            self._model_is_due = bool(self.satisfiable)
         elif self._promised is None:
-            problem = _PROBLEM.fullmatch(statement)
-            if problem is None:
+            if not (problem := _PROBLEM.fullmatch(statement)):
                 raise LogError(f'expected a comment or "p cnf VARIABLES CLAUSES", found {quoted(statement)}')
             self.variables, self._promised = map(int, problem.groups())
         elif len(self.clauses) == self._promised and self._model_is_due:
-            self._add_to_model(_literals(statement), line)
+            self._add_to_model(self._literals(statement, line), line)
         else:
-            for literal in self._in_range(_literals(statement)):
+            for literal in self._literals(statement, line):
                 if len(self.clauses) == self._promised:
                     raise LogError(f'there are more clauses than the {self._promised:,} that the "p" line gives')
                 if literal:
-                    self._clause.append(literal)
+                    self._unfinished.append(literal)
                 else:
-                    self.clauses.append(self._clause)
-                    self._clause = []
+                    self.clauses.append(self._unfinished)
+                    self._unfinished = []
 
-    def _comment(self, text: str, line: int) -> None:
-        words = text.lower()
-        if self._claim(words, line, in_comment=True):
-            return
-        if not _REMARK.fullmatch(words) and _LIKE_A_CLAIM.search(words[:MAX_LINE_CHARACTERS]):
-            raise LogError(f"{quoted(text)} looks like a claim, but is none that can be checked: {_UNDERSTOOD}")
-        self.remarks.append(Line(line, text))
-
-    def _claim(self, words: str, line: int, in_comment: bool = False) -> bool:
+    def _claim(self, words: str, line: int) -> bool:
         """Returns whether the words make a claim."""
         if verdict := _VERDICT.fullmatch(words):
             satisfiable = bool(verdict["not"]) == bool(verdict["no"])
             if self.satisfiable == (not satisfiable):
                 raise LogError(f"this verdict is the opposite of the one on line {self.verdict_line}")
             self.satisfiable, self.verdict_line = satisfiable, line
-            # In the result files of MiniSat and z3, the model follows the verdict without a "v".
-            self._model_is_due = satisfiable and not in_comment
         elif _UNKNOWN.fullmatch(words):
             self.gave_up = True
-        elif (listed := _LIST.fullmatch(words)) and (listed[2] or listed[1].startswith("backbone")):
-            literals = _literals((listed[2] or "").replace(",", " "))
-            if not literals:
-                raise LogError('"c backbone" needs a literal')
-            if listed[1].startswith("b"):
-                self.backbone = self.backbone or {}
-                self.backbone |= {each: line for each in literals if each and each not in self.backbone}
-            else:
-                self._add_to_model(literals, line)
+        elif listed := _BACKBONE.fullmatch(words):
+            self.backbone = self.backbone or {}
+            for literal in filter(None, self._literals(listed[1], line)):
+                self.backbone.setdefault(literal, line)
+        elif listed := _MODEL.fullmatch(words):
+            self._add_to_model(self._literals(listed[1], line), line)
         else:
             return False
         return True
 
+    def _literals(self, text: str, line: int) -> list[int]:
+        words = text.replace(",", " ").split()
+        for word in filterfalse(_LITERAL.fullmatch, words or [text]):
+            raise LogError(f"expected a literal, a whole number, found {quoted(word)}")
+        literals = list(map(int, words))
+        self._highest = max(self._highest, (max(map(abs, literals)), line))
+        return literals
+
     def _add_to_model(self, literals: list[int], line: int) -> None:
         if 0 in literals[:-1]:
             raise LogError("a solution ends at its 0; put the next one on a line of its own")
-        model = self.models.setdefault(line, []) if self._model is None else self._model
-        model += filter(None, literals)
-        self._model = model if literals[-1] else None
-
-    def _in_range(self, literals: list[int], line: int | None = None) -> list[int]:
-        if (last := max(map(abs, literals), default=0)) > self.variables:
-            raise LogError(f'variable {last} is beyond the {self.variables} that the "p" line gives', line)
-        return literals
+        first = next(reversed(self.models)) if self._model_goes_on else line
+        self.models.setdefault(first, []).extend(filter(None, literals))
+        self._model_goes_on = bool(literals[-1])
 
     def _finish(self) -> None:
         if self._promised is None:
             raise LogError('the file ends without a line "p cnf VARIABLES CLAUSES"')
-        if self._clause:
+        if self._unfinished:
             raise LogError("the file ends inside a clause: its closing 0 is missing")
         if (found := len(self.clauses)) < self._promised:
             raise LogError(f'the file ends after {found:,} of the {self._promised:,} clauses that the "p" line gives')
-        for literal, line in (self.backbone or {}).items():
-            self._in_range([literal], line)
-        for line, model in self.models.items():
-            self._in_range(model, line)
+        variable, line = self._highest
+        if variable > self.variables:
+            raise LogError(f'variable {variable} is beyond the {self.variables} that the "p" line gives', line)
         if self.satisfiable is None and (self.backbone is not None or self.models):
             self.satisfiable = True
 
@@ -184,8 +182,7 @@ def read_dimacs_files(names: Sequence[str]) -> list[DimacsFile]:
     for name in chain(*map(_files_in, names)):
         source = "<stdin>" if name == "-" else name
         text = _text_of(name, source)
-        is_problem = any(_PROBLEM.fullmatch(statement) for _, statement in _statements(text))
-        if files and not is_problem and (reply := _REPLY.sub(r"\1", text)).strip():
+        if files and not _problem_lines(_statements(text)) and (reply := _REPLY.sub(r"\1", text)).strip():
             files[-1].read(reply, source)
         else:
             files.append(read_dimacs(text, source))
@@ -230,7 +227,5 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
         yield from ((number, part) for part in (_RUN_TOGETHER.split(content) if is_claim else [content]) if part)
 
 
-def _literals(text: str) -> list[int]:
-    if word := _NO_LITERAL.search(text):
-        raise LogError(f"expected a literal, a whole number, found {quoted(word[0])}")
-    return list(map(int, text.split()))
+def _problem_lines(statements: Iterable[tuple[int, str]]) -> list[int]:
+    return [line for line, statement in statements if _PROBLEM.fullmatch(statement)]

@@ -9,7 +9,7 @@ import msgspec
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.crosscheck.cnf import CellName
-from pyreason.crosscheck.findings import Difference, Row
+from pyreason.crosscheck.findings import Difference, Findings, Row
 from pyreason.crosscheck.judge import Judge, about_cell
 from pyreason.engine.knowledge import State
 from pyreason.errors import LogError
@@ -51,25 +51,28 @@ def judge_sheet(judge: Judge, data: Row) -> None:
         raise LogError(str(error)) from None
     cells, findings = _by_cell(claimed, judge), judge.findings
     more = {key: value for key, value in data.items() if key not in _NO_CLAIMS and value is not None}
-    known, tolerance = {}, findings.standard.tolerance + 1e-12
-    if judge.verdict(claimed.consistent):
-        for name in judge.cells:
-            judge.mark(name, cells[name].state if name in cells else "open")
-        unsound = {(each.place, each.item) for each in judge.differences if each.kind == "unsound"}
-        odds = {name: cell.p for name, cell in cells.items() if cell.p is not None and name not in unsound}
-        if more or odds:
-            judge.own_counts()
-        if (more or odds) and (sheet := sheet_of(judge.log)):
+    if not judge.verdict(claimed.consistent):
+        findings.contradiction = not claimed.consistent and judge.states is None
+        if more and findings.contradiction:
+            _judge_keys(more, {"culprits": conflict_of(judge.log).culprits}, 0, findings)
+        return
+    for name in judge.cells:
+        judge.mark(name, cells[name].state if name in cells else "open")
+    unsound = {(each.place, each.item) for each in judge.differences if each.kind == "unsound"}
+    odds = {name: cell.p for name, cell in cells.items() if cell.p is not None and name not in unsound}
+    if more or odds:
+        judge.own_counts()
+        if sheet := sheet_of(judge.log):
             # A sample's stated error is three standard errors, which a campaign of a million cells would often pass.
-            tolerance += 2 * sheet.knowledge.error
+            tolerance = findings.standard.tolerance + 2 * sheet.knowledge.error + 1e-12
             findings.differences += _wrong_odds(odds, sheet, tolerance)
-            known = _totals(sheet) if more else {}
-    elif judge.states is None and not claimed.consistent:
-        findings.contradiction = True
-        known = {"culprits": conflict_of(judge.log).culprits} if more else {}
-    for key in filter(known.__contains__, more):
-        findings.differences += _mismatches(key, known[key], more[key], tolerance)
-    if others := [quoted(key) for key in more if known and key not in known]:
+            _judge_keys(more, _totals(sheet) if more else {}, tolerance, findings)
+
+
+def _judge_keys(theirs: Row, known: Row, tolerance: float, findings: Findings) -> None:
+    for key in filter(known.__contains__, theirs):
+        findings.differences += _mismatches(key, known[key], theirs[key], tolerance)
+    if others := [quoted(key) for key in theirs if key not in known]:
         findings.scope.add(f"These keys were not checked: {listing(others[:20])}.")
 
 

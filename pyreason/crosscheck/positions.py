@@ -24,7 +24,6 @@ from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.logs.decoding import read_text
-from pyreason.logs.names import player_names
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 
@@ -66,10 +65,11 @@ class Positions(Campaign):
         return [style for style in self.positions if game in VARIANTS or style in ("random", "contradiction")]
 
     def _sizes(self, game: str) -> Sequence[int]:
-        """A size of 0 is a game for one."""
         if game in VARIANTS:
             return [size for size in VARIANTS[game].players if size in self.players or not self.players]
-        return self.players or ((3, 4, 5) if game in registry.GAMES else [3 * is_for_several(user_rules(Path(game)))])
+        return self.players or (
+            (3, 4, 5) if game in registry.GAMES else [3 if is_for_several(user_rules(Path(game))) else 1]
+        )
 
     def blank(self, number: int) -> Attempt:
         """The games take turns, and so do the styles of each."""
@@ -99,7 +99,8 @@ class Positions(Campaign):
     def _deal(self, game: str, style: str, chance: Random) -> list[str]:
         if game == "planet-x":
             return lines_of(random_planet_x.random_log(chance))
-        size = chance.choice(self._sizes(game))
+        sizes = self._sizes(game)
+        [size] = chance.choices(sizes, [1 if size > 6 else 3 for size in sizes])  # large tables are slow
         if game in VARIANTS:
             return random_clue.random_log(game, size, style, chance)
         match = _match(game, size, self.setup, self.options, self.time_limit)
@@ -151,19 +152,17 @@ class Positions(Campaign):
         if trial.undecided or symptom == REFUSED:
             return trial
         fixed = len(self.given[0].game.header.fields) if self.given else 1
-        number, head = trial.number, trial.log[:fixed]
+        number, head, notes = trial.number, trial.log[:fixed], list[str]()
         with self.session() as check:
             rest = self.cut_down(
-                trial.log[fixed:],
-                lambda rest: symptom in self.attempt(number, check, head + rest).symptoms,
-                trial.notes,
+                trial.log[fixed:], lambda rest: symptom in self.attempt(number, check, head + rest).symptoms, notes
             )
         for lines in head + rest, trial.log:
             with self.session(number) as check:
                 again = self.attempt(number, check, lines, proving=True)
             if symptom in again.symptoms:
                 again.differences.sort(key=lambda each: each.symptom != symptom)
-                again.notes = list(dict.fromkeys(again.notes + trial.notes[bool(trial.breakdown) :]))
+                again.notes += notes
                 return again
         with trial.until_the_limit(), time_limit(self.time_limit):
             judge = Judge(self.read(trial, trial.log), trial)
@@ -196,10 +195,7 @@ def _in_a_log(game: str) -> str:
 @lru_cache(maxsize=16)
 def _match(game: str, size: int, setup: Path | None, options: RuleOptions, seconds: float) -> Match:
     """A match between players who move at random."""
-    header: Path | str | None = setup
     if setup:
-        table = read_log(read_text(setup), str(setup), setup.parent, options).game.header
-        size = len(table.players()[0].names) if table.get("players") else 0
-    elif size and game not in registry.GAMES:
-        header = f"players: {', '.join(player_names(size))}\n"
-    return match_of(game, ["random"] * (size or 1), setup=header, options=options, seconds=seconds)
+        header = read_log(read_text(setup), str(setup), setup.parent, options).game.header
+        size = len(header.players()[0].names) if header.get("players") else 1
+    return match_of(game, ["random"] * size, setup=setup, options=options, seconds=seconds)

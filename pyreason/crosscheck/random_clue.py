@@ -99,14 +99,14 @@ class DealtGame:
         return f"{player} {'guesses' if self.numbered else 'accuses'} {', '.join(cards)}{outcome}"
 
     def question(self, player: str, cards: Sequence[str]) -> str:
-        asker = self.table.after(player)[-1]
+        asker = self._asker(player)
         return f"{asker} asks {player} about {', '.join(cards)}: {self._reply(asker, player, cards)}"
 
     def put_to(self, player: str, cards: Sequence[str]) -> str:
-        """A suggestion from the seat before the player. Some who passed are left for the reader to work out."""
+        """A suggestion that comes to the player. Some who passed are left for the reader to work out."""
         if self.numbered:
             return self.question(player, cards)
-        asker, said, shown = self.table.after(player)[-1], [], False
+        asker, said, shown = self._asker(player), [], False
         for other in who_answers(asker, self.players, self.table.answering):
             if not shown or self.table.answering == "everyone":
                 reply = self._reply(asker, other, cards)
@@ -114,6 +114,11 @@ class DealtGame:
                 shown |= reply.startswith("shows")
         said += ["nobody shows"] * (not shown and not self.sometimes(0.4))
         return f"{asker} suggests {', '.join(cards)}: {', '.join(said)}".removesuffix(": ")
+
+    def _asker(self, player: str) -> str:
+        """The player before. A plain game passes me over where it can, since I would see the card."""
+        *earlier, before = self.table.after(player)
+        return earlier[-1] if self.plain and before == self.me and earlier and self.game != "kripke-clue" else before
 
     def _reply(self, asker: str, player: str, cards: Sequence[str]) -> str:
         held = [card for card in self.deal[player] if card in cards]
@@ -126,10 +131,10 @@ class _ArgumentGame(DealtGame):
 
     def arguments(self, style: str) -> list[Argument]:
         self.others = self.table.after(self.me)[::-1]
-        """The last is the one whose cards I would be shown."""
         first, pair = self.others[0], self.others[:2]
         few = sum(len(self.deal[player]) for player in pair) <= _MOST_CONFINED
-        counting = [self.used_up(first, self.chance.randint(2, 3)), self.shared_cards(), *[self.confined(*pair)] * few]
+        counting = [self.used_up(first, self.chance.randint(2, 3)), self.shared_cards()]
+        counting.append(self.confined(*pair) if few else self.shared_cards())
         full = [self.used_up(first, 0), self.used_up(first, 1), self.confined(first)]
         styles = {"counting": counting, "full-hands": full, "accusations": [self.wrong_accusations()]}
         styles |= {"contradiction": list(chain(*styles.values())), "unknown-hands": [self.uneven_hands()]}

@@ -124,7 +124,7 @@ def test_files_as_they_come(text):
         ("3 4", "3 x", 7, 'found "x"'),
         ("backbone 1", "backbone 9", 2, "variable 9 is beyond"),
         ("backbone 1", "backbone 1x", 2, 'found "1x"'),
-        ("backbone 1", "backbone", 2, "needs a literal"),
+        ("backbone 1", "backbone", 2, "expected a literal"),
         ("c backbone 1", "c unsat", 2, "opposite of the one on line 1"),
         ("4 0\n", "4 0\np cnf 1 1\n", 8, 'second "p" line'),
         ("4 0\n", "4 0\nc unsat\np cnf 1 1\n0\n", 9, 'second "p" line'),

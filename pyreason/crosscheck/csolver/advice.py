@@ -6,7 +6,7 @@ cell that leaves fewest, averaged over yes and no. It may break ties in any way.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import chain, filterfalse, islice, product
@@ -14,16 +14,17 @@ from itertools import chain, filterfalse, islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.advice.base import RankedMove, Request
+from pyreason.advice.base import Request
 from pyreason.advice.generic import advice_on
 from pyreason.analysis.sheet import sheet_of
 from pyreason.crosscheck.clue import CARDS, SUSPECTS, WEAPONS
 from pyreason.crosscheck.csolver.lines import Said
-from pyreason.crosscheck.findings import Difference
+from pyreason.crosscheck.findings import Difference, Row
 from pyreason.crosscheck.judge import Judge
 from pyreason.engine.solving.solver import Solver
 from pyreason.games.clue.events import CardQuestion, Suggestion
 from pyreason.games.clue.table import ENVELOPE, ClueTable
+from pyreason.model.log import Log
 
 _SHORTLIST = 5
 _ALL_MOVES = 1_000
@@ -41,38 +42,50 @@ def check_advice(judge: Judge, said: Said, table: ClueTable) -> None:
         answers = _outcomes(judge, questions)[len(CARDS) :]
         return Fraction(answers.shape[1], np.unique(answers, axis=1).shape[1])
 
-    def no_better(other: Move) -> bool:
-        return left(other) >= left(move)
-
     if rooms:
         kind, text, words = "suggestion", game.write(Suggestion(me, move)), "{}, {}, {}"
-        envelopes = dict(zip(CARDS, _outcomes(judge, []).sum(axis=1).tolist(), strict=True))
-        counts = Counter[Move](
-            {cards: sum(map(envelopes.__getitem__, cards)) for cards in product(SUSPECTS, WEAPONS, rooms)}
-        )
-        least = sorted(counts.values())[-_SHORTLIST]
-        certain, tied = ([each for each in counts if test(counts[each])] for test in (least.__lt__, least.__eq__))
-        # Ties for the shortlist are broken in the solver's favour.
-        shortlist = [*islice(chain(certain, filter(no_better, tied), filterfalse(no_better, tied)), _SHORTLIST)]
-        why = None if move in counts else f"The roll reaches only {', '.join(rooms)}."
-        if not why and counts[move] < least:
-            why = f"Its cards occur {counts[move]} times in the possible envelopes; five others', {least} or more."
+        shortlist, why = _shortlist(judge, move, rooms, lambda other: left(other) < left(move))
     else:
         kind, text, words = "key", game.write(CardQuestion(me, move[0], move[1:])), "ask {} about {}"
         shortlist = [cell for cell in product(table.after(me), CARDS) if judge.state(cell) == "open"]
         why = None if move in shortlist else "The answer is known already."
     best = min(shortlist, key=left, default=("nobody", "anything"))
-    if not why and not no_better(best):
+    if not why and left(best) < left(move):
         why = f"It leaves {float(left(move)):.4g} envelopes on average, and the other {float(left(best)):.4g}."
     ours, theirs = words.format(*best if why else move), words.format(*move)
     judge.claim(Difference(f"which {kind} is best", ours, theirs, kind="advice", line=said.line, note=why))
-    ranked: Sequence[RankedMove] = []
-    if (rooms or game.name == "ultimate-detective") and (sheet := sheet_of(judge.log)):
-        ranked = advice_on(sheet, Request(rooms=rooms or None, key=not rooms, top=_ALL_MOVES)).moves
-    score = next((each.score for each in ranked if each.move == text), None)
-    rank = None if score is None else 1 + sum(each.score > score + 1e-9 for each in ranked)
-    row = {"line": said.line, "kind": kind, "move": text, "by_its_method": not why, "rank": rank, "score": score}
-    judge.findings.advice.append(row | ({"our_move": ranked[0].move, "our_score": ranked[0].score} if ranked else {}))
+    row = {"line": said.line, "kind": kind, "move": text, "by_its_method": not why}
+    judge.findings.advice.append(row | _rank(judge.log, text, rooms))
+
+
+def _shortlist(
+    judge: Judge, move: Move, rooms: Sequence[str], is_better: Callable[[Move], bool]
+) -> tuple[list[Move], str | None]:
+    """The five suggestions, with ties broken in favour of the move, and why it cannot be among them."""
+    envelopes = dict(zip(CARDS, _outcomes(judge, []).sum(axis=1).tolist(), strict=True))
+    counts = Counter[Move](
+        {cards: sum(envelopes[card] for card in cards) for cards in product(SUSPECTS, WEAPONS, rooms)}
+    )
+    least = sorted(counts.values())[-_SHORTLIST]
+    certain, tied = (
+        [each for each in counts if counts[each] > least],
+        [each for each in counts if counts[each] == least],
+    )
+    five = list(islice(chain(certain, filterfalse(is_better, tied), filter(is_better, tied)), _SHORTLIST))
+    if move not in counts:
+        return five, f"The roll reaches only {', '.join(rooms)}."
+    rare = f"Its cards occur {counts[move]} times in the possible envelopes; five others', {least} or more."
+    return five, rare if counts[move] < least else None
+
+
+def _rank(log: Log, move: str, rooms: tuple[str, ...]) -> Row:
+    """Its place in our own advice. A game for two has no keys."""
+    scores = {}
+    if (rooms or log.game.name == "ultimate-detective") and (sheet := sheet_of(log)):
+        advice = advice_on(sheet, Request(rooms=rooms or None, key=not rooms, top=_ALL_MOVES))
+        scores = {each.move: each.score for each in advice.moves}
+    rank = 1 + sum(score > scores[move] + 1e-9 for score in scores.values()) if move in scores else None
+    return {"rank": rank, "score": scores.get(move), "our_move": next(iter(scores), None)}
 
 
 def _outcomes(judge: Judge, questions: Sequence[Sequence[Move]]) -> NDArray[np.bool_]:

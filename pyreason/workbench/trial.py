@@ -34,6 +34,7 @@ from pyreason.model.log import Log
 from pyreason.play.host import Host
 from pyreason.play.state import State
 
+_FAULTS = made_rules("the faults", [Path(__file__).with_name("faults.lp").read_text("utf-8")])
 _MOST_BLAMED = 40
 _GAMES, _MOVES = 12, 40
 _WORLDS_TRIED, _MOST_ASKED = 200, 500
@@ -65,35 +66,33 @@ class Trial:
     def __init__(self, log: Log, named: Path, guessed: bool) -> None:
         """The log has no entries. `named` is the file to be checked. `guessed` says that the players are made up."""
         game = self._game = log.game
-        self._rules, self._outline, self._own = (
-            game.written,
-            outline_of(game.written),
-            own_statements(game.written, named),
-        )
+        self._rules, self._outline = game.written, outline_of(game.written)
+        self._own = own_statements(self._rules, named)
         self._of_variants = names_in_any_variant(asp_path(str(named))) if game.built_in else set()
         self._used = words.in_use(self._rules, game.setup.facts)
         self._changing = self._outline.following([words.LOGGED, words.ME, words.TRUE_NOW])
         self._has_state = not game.built_in and words.is_changing(self._rules)
 
-        facts = game.private_facts()
-        if self._has_state and Prover(log.program).satisfiable(()):
+        self._opening = self._with_faults(facts := game.private_facts())
+        if self._has_state and Prover(self._opening).satisfiable(()):
             facts = facts + _reached_state(log)
-        self._moves = [move for (move,) in game.setup.ground(facts).atoms(*words.MOVE)]
+        offering = game.setup.ground(facts) if self._has_state else self._opening
+        self._moves = [move for (move,) in offering.atoms(*words.MOVE)]
         self._asked = self._moves[:_MOST_ASKED] if self._has_state else words.some_moves(self._moves)
         self._facts = [*facts, *(("asked", move) for move in self._asked)]
-        self._program = self._with_faults()
+        self._program = self._with_faults(self._facts)
         self._players = {player for (player,) in self._program.atoms(*words.PLAYER)}
         self._made_up = set(map(show, self._players)) if guessed else set()
 
-    def _with_faults(self) -> Program:
-        defined, setup = self._outline.defined, self._game.setup
-        facts: list[Term] = [("_in_use", name) for name, _ in self._used]
-        facts += ["_own_game"] * (not self._game.built_in) + ["_steady_movers"] * (words.MOVER not in self._changing)
-        facts += ["_expects_answers"] * bool(
-            not self._has_state and (words.CHANCE in self._used or defined & {words.ANSWER, words.PART})
-        )
-        faults = made_rules("the faults", [Path(__file__).with_name("faults.lp").read_text("utf-8")])
-        return replace(setup, rules=setup.rules.plus(faults)).ground([*self._facts, *facts])
+    def _with_faults(self, facts: Sequence[Term]) -> Program:
+        answers = words.CHANCE in self._used or self._outline.defined & {words.ANSWER, words.PART}
+        traits = {
+            "_own_game": not self._game.built_in,
+            "_steady_movers": words.MOVER not in self._changing,
+            "_expects_answers": answers and not self._has_state,
+        }
+        inputs = [*facts, *compress(traits, traits.values()), *(("_in_use", name) for name, _ in self._used)]
+        return replace(self._game.setup, rules=self._game.setup.rules.plus(_FAULTS)).ground(inputs)
 
     def faults(self) -> Iterator[Fault]:
         _ = self._program.weights  # raises LogError for one that is no fraction
@@ -182,14 +181,14 @@ class Trial:
                 yield self._rules.locate(at, cause)._replace(fatal=False)
 
     def _in_some_world(self) -> Iterator[Fault]:
-        """The first of each kind in `faults.lp`."""
-        prover, told = Prover(self._program), set()
-        for severity in ("_error", "_warning"):
-            for (atom, (_, text, *terms)), literal in self._program.atoms(severity, 2).items():
+        """The first of each kind in `faults.lp`. An open state may be unreachable, so it proves no error."""
+        for name, program in (("_seen_error", self._opening), ("_seen_warning", self._program)):
+            prover, told = Prover(program), set()
+            for (atom, (_, text, *terms)), literal in program.atoms(name, 2).items():
                 if text not in told and prover.satisfiable([literal]):
                     told.add(text)
                     cause = text_of(text).format(*map(show, terms))
-                    yield self._blaming(predicate_of(atom), cause, atom[1:])._replace(fatal=severity == "_error")
+                    yield self._blaming(predicate_of(atom), cause, atom[1:])._replace(fatal=name == "_seen_error")
 
     def _unsettled(self) -> Iterator[Fault]:
         """A world has one secret, one weight, and one result for each move, however many answer sets make it."""

@@ -72,3 +72,13 @@ def test_a_house_rule_that_answers_no_move(cli, tmp_path):
     (tmp_path / "peek.lp").write_text("answer(peek(P), C) :- asked(peek(P)), holds(P, C), card(C, weapon).")
     (fault,) = cli("rules", "check", tmp_path / "peek.lp", "--json").json["faults"]
     assert "move/1 never offers peek/1" in fault["cause"]
+
+
+def test_a_state_that_no_game_reaches_proves_no_error(check):
+    rules = """
+    cell(total, 1..2). at_start(worth(1)). move(swap). answer(swap, done) :- asked(swap).
+    holds(total, N) :- N = #sum { W : true_now(worth(W)) }.
+    becomes_true(worth(3 - W)) :- happened(swap, _), true_now(worth(W)), W < 3.
+    becomes_false(worth(W)) :- happened(swap, _), true_now(worth(W)).
+    """
+    assert [fault for fault in check(rules) if fault["severity"] == "error"] == []

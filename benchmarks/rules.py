@@ -22,13 +22,13 @@ def run() -> Iterator[Figure]:
 
     with TemporaryDirectory() as folder:
         chain, house = Path(folder, "chain.lp"), Path(folder, "house.lp")
-        chain.write_text("{ a0 }.\n" + "".join(f"a{step + 1} :- a{step}.\n" for step in range(10_000)))
+        chain.write_text("{ a0(1) }.\n" + "".join(f"a{step + 1}(X) :- a{step}(X).\n" for step in range(10_000)))
         house.write_text("".join(f"armed{rule}(P) :- player(P), holds(P, rope).\n" for rule in range(100)))
         long, check = (
             min(process("-m", "pyreason", *each)[0] for _ in range(3))
             for each in (("sheet", str(chain)), ("rules", "check", str(house)))
         )
-    yield Figure("`pyreason sheet` of 10,000 one-line rules, against a Clue sheet", long, plain, "8x")
+    yield Figure("`pyreason sheet` of 10,000 one-line rules and predicates, against a Clue sheet", long, plain, "8x")
     yield Figure("`pyreason rules check` of 100 house rules, against a Clue sheet", check, plain)
 
     log = log_from_file(str(_ROOT / "asp" / "examples" / "mastermind.log"), RuleOptions())

@@ -1,14 +1,18 @@
 """A log that is put together from ready formulas has the worlds of the whole program."""
 
 import random
+from zlib import crc32
 
 import pytest
 
 import pyreason
 from benchmarks.clue_games import random_game
 from pyreason.analysis.sheet import Sheet, sheet_of
+from pyreason.engine.entries import rules_reading
 from pyreason.engine.reasoning import reason
+from pyreason.engine.rules.files import shipped_rules
 from pyreason.engine.terms import name_term
+from pyreason.games.clue import evidence
 from pyreason.games.clue.evidence import HINTS, open_entry
 from pyreason.games.reading import read_log
 
@@ -20,6 +24,13 @@ TABLES = [
     ("ultimate-detective", 3, ""),
     ("generalized-clue", 3, "hands: 3\nhidden: 2"),
 ]
+
+
+def test_the_checksum_is_that_of_the_shipped_rules():
+    statements = rules_reading(
+        shipped_rules("clue/classic.lp"), read_log("game: clue\nplayers: A, B, C").game.setup.facts, evidence._OPEN
+    )
+    assert crc32("".join(each.text for each in statements).encode()) == evidence._TESTED
 
 
 def assert_as_whole(log):

@@ -1,4 +1,4 @@
-"""The one cache on disk: the shipped rules as read and grounded, tables of worlds, and an unfinished run's games.
+"""The one cache on disk: the shipped rules as read, lasting groundings, tables, and an unfinished run's games.
 
 Whatever is wrong with it, be it damaged, full or read-only, only costs the time to do the work again.
 """

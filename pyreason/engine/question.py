@@ -11,6 +11,7 @@ from contextlib import suppress
 from copy import copy
 from functools import cache, cached_property
 from itertools import compress, islice
+from math import inf
 from typing import Any, Generic, TypeVar
 
 from pyreason.engine.circuit import TRUE
@@ -253,7 +254,8 @@ class Question:
         if log or key in self._of_logs or self._asked[facts] < self.patience:
             if key not in self._of_logs:
                 _make_room(self._of_logs, _MOST_KEPT_OF_LOGS)
-                (self._of_logs[key],) = self._ground(key[2], key[3], key[0], [case])
+                lasting = not log and self.patience < inf  # then there are only a few such groundings
+                (self._of_logs[key],) = self._ground(key[2], key[3], key[0], [case], lasting)
                 self._asked[facts] += 1
             return self._of_logs[key]
         if not ((known := self._readings.get((facts, case))) and known.holds_for(bits, varying)):
@@ -286,14 +288,16 @@ class Question:
         ]
         return inputs.bits(coming) | sum(1 << at for at, name in enumerate(inputs.names) if _kind(name) not in endless)
 
-    def _ground(self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts]) -> list["Reading"]:
+    def _ground(
+        self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts], lasting: bool = False
+    ) -> list["Reading"]:
         inputs, lines = self.inputs, [self._text, fact_text(facts)]
         lines += [f"{inputs.names[at]}." for at in positions(true)]
         lines += [f"{{ {inputs.names[at]} }}." for at in positions(left_open)]
         for number, case in enumerate(cases):
             copies = ((past(predicate_of(fact)[0]), number, *_arguments(fact)) for fact in case)
             lines += [f"{_CASE}({number}).", fact_text(copies)]
-        program = ground_text("\n".join(lines), self._game.rules)
+        program = ground_text("\n".join(lines), self._game.rules, lasting)
         grounding = Grounding(program, inputs, left_open, self._has_constraints)
         fixed = ~(left_open | ((1 << len(inputs.names)) - 1) & ~inputs.mask(self._open))
         return [Reading(grounding, str(number), fixed, true) for number in range(len(cases))]

@@ -108,7 +108,7 @@ class Referee:
         self.game, self.words = game, (words := game.words)
         self.seats = {player: seat for seat, player in enumerate(game.seats)}
         opening, facts = game.opening(), (*game.game.setup.facts, *game.facts)
-        header = ground(opening.rules if words.allowed else game.rules, facts)
+        header = ground(opening.rules if words.allowed else game.rules, facts, lasting=True)
         self.effects = [(f"{each}becomes_{to}", 1) for each in words.states for to in ("true", "false")]
         states = [(f"{each}true_now", 1) for each in words.states]
         inputs = {*states, *map(predicate_of, game.open_facts), *filter(None, [words.knows])}

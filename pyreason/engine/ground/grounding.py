@@ -61,8 +61,8 @@ def ground(
 
 
 def ground_text(text: str, rules: Rules, lasting: bool = False) -> Program:
-    """Ground some text that was taken from `rules`. A `lasting` grounding of the shipped rules is kept on disk."""
-    if lasting and not rules.extended:
+    """Ground some text that was taken from `rules`. A `lasting` grounding is kept on disk."""
+    if lasting:
         return Program(cache.kept(lambda: timed_aspif(text, rules)[0], "ground", clingo.__version__, text))
     return Program(timed_aspif(text, rules)[0])
 

@@ -113,7 +113,7 @@ class ClueHost(Host):
         numbered = (each for cards in game.table.deck.categories.values() for each in enumerate(cards, 1))
         # Only the files of earlier releases read `overhearing`.
         self.facts = ["refereeing", "overhearing", *(("card_number", name_term(card), n) for n, card in numbered)]
-        self.constants = game.setup.ground(self.facts)
+        self.constants = game.setup.catalogue(self.facts)
         """What holds for the whole game, such as the rooms that a roll reaches."""
         self.entry = lru_cache(maxsize=1 << 14)(partial(entry_of, game))
         self.die = sorted(pips for (pips,) in self.constants.facts("die", 1))

@@ -44,10 +44,13 @@ def move_facts(predicate: str, moves: Iterable[Asking | Accusation]) -> list[Ter
 
 
 @lru_cache(maxsize=16)
-def catalogue_of(setup: Setup, moves: tuple[Asking, ...], facts: Sequence[Term] = ()) -> Catalogue:
+def catalogue_of(
+    setup: Setup, moves: tuple[Asking, ...], facts: Sequence[Term] = (), lasting: bool = False
+) -> Catalogue:
     """The moves keep their order. `facts` are those of the game so far, for rules whose answers depend on it."""
     answering = replace(setup, rules=sliced(setup.rules, (ANSWER, PART, CHANCE, WINNING, LOSING, SECRET, *WORLD)))
-    return Catalogue(answering.ground(["refereeing", *facts, *move_facts("asked", moves)]), [*map(move_term, moves)])
+    ground = answering.catalogue if lasting else answering.ground
+    return Catalogue(ground(["refereeing", *facts, *move_facts("asked", moves)]), [*map(move_term, moves)])
 
 
 def step_of(event: ClueEvent | AddedMove) -> Step:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pyreason.engine.rules.files import Rules
@@ -73,11 +74,8 @@ class NewGame(HeaderForm):
         return read_log("\n".join(self.lines), str(self._path), self._path.parent, self._options)
 
     def log(self) -> Log | None:
-        try:
+        with suppress(MissingLineError):
             return self._read()
-        except LogError as error:
-            if not isinstance(error, MissingLineError):
-                raise
         return None
 
     def rules(self) -> Rules:

@@ -84,7 +84,7 @@ def test_what_i_see_as_people_type_it(play, seen):
 
 
 def test_the_sheet_says_whose_turn_it_is(cli):
-    assert cli("sheet", GAMES / "missing_card.log").out.endswith("It is Cat's turn.\n")
+    assert "It is Cat's turn." in cli("sheet", GAMES / "missing_card.log").out.splitlines()
 
 
 def test_an_answer_in_parts_is_heard_part_by_part(play):

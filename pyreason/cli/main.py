@@ -53,7 +53,7 @@ def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.Argument
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"pyreason {__version__}")
-    subparsers = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, (home, summary) in COMMANDS.items():
         subparser = subparsers.add_parser(
             name, help=summary, formatter_class=parser.formatter_class, allow_abbrev=False
@@ -62,7 +62,7 @@ def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.Argument
             command = resolve_name(f"pyreason.cli.{home}")
             subparser.description = command.__doc__
             subparser.epilog = "examples:\n" + "\n".join(f"  {example}" for example in command.EXAMPLES)
-            subparser.set_defaults(run=command.run)
+            subparser.set_defaults(run=command.run, command=name)
             command.configure(subparser)
     return parser
 

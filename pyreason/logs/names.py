@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property, lru_cache
@@ -36,7 +37,7 @@ def unknown(kind: str, text: str, names: Iterable[str], advice: str = "") -> Log
 
 def distinct(names: Sequence[str]) -> Sequence[str]:
     if len(set(names)) < len(names):
-        raise LogError(f"{max(names, key=names.count)} is named twice")
+        raise LogError(f"{Counter(names).most_common(1)[0][0]} is named twice")
     return names
 
 

@@ -139,6 +139,7 @@ def test_numbered_cards():
     )
     assert rewritten("Bob guesses 3 and 1: wrong", header) == "Bob guesses 1, 3: wrong"
     assert rewritten("Bob lacks the cards 3-5", header) == "Bob lacks 3, 4, 5"
+    assert "1 is named twice" in refusal(header.replace("5", "99") + "Ann has " + "1-200 " * 600)[1]
     assert 'unknown card "13"' in refusal(header + "Ann has 13")[1]
     assert len(read_log(header + "face up: 1-3").game.table.deck.cards) == 15
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from pyreason.engine.circuit import NEVER, RELAXATION, TRUE, Circuit
 from pyreason.engine.counting.hidden_choices import forced_columns, independent_groups
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
-from pyreason.engine.worlds import Bits, Worlds, carry_out, group, pack, unpack
+from pyreason.engine.worlds import Bits, Worlds, at_least, carry_out, group, pack, unpack
 
 _WORDS_AT_ONCE = 1 << 20  # of all gates together: keeps the work near the processor's cache
 _MOST_CHOICES_TOGETHER = 8
@@ -177,16 +176,10 @@ def _expression(bound: int, inputs: Sequence[str], weights: Sequence[int]) -> st
 @lru_cache(maxsize=1024)
 def _compiled(source: str) -> Callable[..., list[int]]:
     """Moves of one form have circuits of one shape, and so share their code."""
-    space: dict[str, Any] = {"at_least": _at_least}
+    space: dict[str, Any] = {"at_least": at_least}
     exec(source, space)
     run: Callable[..., list[int]] = space["run"]
     return run
-
-
-def _at_least(bound: int, weights: Sequence[int], everything: int, columns: Sequence[int]) -> int:
-    if everything == 1:
-        return sum(compress(weights, columns)) >= bound
-    return carry_out(columns, weights, bound, everything)
 
 
 def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int]) -> Callable[..., list[int]]:

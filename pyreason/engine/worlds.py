@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from itertools import compress
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,11 @@ def pack(truth: NDArray[np.bool_]) -> Bits:
 def unpack(bits: Bits, size: int) -> NDArray[np.bool_]:
     as_bytes = np.ascontiguousarray(bits).view(np.uint8)
     return np.unpackbits(as_bytes, axis=-1, count=size, bitorder="little").view(np.bool_)
+
+
+def as_int(bits: NDArray[Any]) -> int:
+    """A column as a Python integer."""
+    return int.from_bytes(bits.tobytes(), "little")
 
 
 def popcount(bits: Bits) -> NDArray[np.int64]:
@@ -48,6 +54,15 @@ def carry_out(columns: Iterable[Column], weights: Sequence[int], bound: int, eve
                     digits[place] ^= before
                 overflow |= carry
     return overflow
+
+
+def at_least(bound: int, weights: Sequence[int], everything: int, columns: Sequence[int]) -> int:
+    """Like `carry_out`, for any bound, on columns that are Python integers."""
+    if everything == 1:
+        return sum(compress(weights, columns)) >= bound
+    if 2 * bound > (total := sum(weights)) + 1:  # counting the false ones takes fewer digits
+        return everything ^ at_least(total - bound + 1, weights, everything, [everything ^ each for each in columns])
+    return carry_out(columns, weights, bound, everything) if bound > 0 else everything
 
 
 def group(truth: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

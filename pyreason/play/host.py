@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from inspect import ismethod
 from random import Random
-from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -63,6 +63,9 @@ class Strategy(ABC):
 class LogicStrategy:
     """A rule file that stands for a strategy. Where it prefers no legal move, the `defaults` decide."""
 
+    preferences: Preferences
+    """Its rules, as read for the game that it is seated at."""
+
     def __init__(self, rules: Rules, defaults: object, explained: bool = True) -> None:
         """A story tells why each of its moves was drawn only if it is `explained`, as a built-in strategy is not."""
         self.rules, self.defaults, self.explained = rules, defaults, explained
@@ -74,20 +77,6 @@ class Believing(NamedTuple):
 
     strategy: Any
     rules: Rules
-
-
-class Played(Protocol):
-    def rows(self) -> list[Row]:
-        """A row a seat, all with the same keys: `won`, `rounds`, and whatever else the game measures."""
-
-    def log(self, seat: int | None) -> str:
-        """The whole text of the log that this seat would have kept; for None, a spectator's."""
-
-    def view(self, seat: int) -> Any:
-        """What this seat's strategy was given."""
-
-    def story(self) -> str:
-        """The game for someone from whom nothing is hidden."""
 
 
 class Host(Translation, ABC):
@@ -146,9 +135,12 @@ class Host(Translation, ABC):
     def name(self, player: Term | None) -> str:
         return self.players[self.seats.index(player)] if player in self.seats else show(player or "nobody")
 
-    @abstractmethod
+    def step_of(self, event: Any) -> Step:
+        """An entry as a move. This serves for those that are written as terms."""
+        return Step(None, event.move, event.answer)
+
     def steps(self, log: Log) -> Iterable[Step]:
-        """A log's entries as moves."""
+        return (self.step_of(entry.event)._replace(line=entry.line) for entry in log.moves)
 
     def follow(self, log: Log) -> Iterator[Belief]:
         """The log's belief before its first move and after each, whether or not the moves are legal."""
@@ -230,8 +222,8 @@ class Host(Translation, ABC):
         known = not (referee.sight.reads_log or (referee.sight.world | referee.cells.world) & referee.unsettled)
         return [_Partition(referee, player) if known else None for player in self.seats]
 
-    def play(self, seeds: Seeds, strategies: Sequence[Any]) -> Played:
-        return Finished(self, self.play_on(self.start(seeds), strategies), strategies)
+    def play(self, seeds: Seeds, strategies: Sequence[Any]) -> "Played":
+        return Played(self, self.play_on(self.start(seeds), strategies), strategies)
 
     def play_on(
         self,
@@ -245,6 +237,8 @@ class Host(Translation, ABC):
         for own, each in zip(state.seats, strategies, strict=True):
             if isinstance(each, Believing):
                 strategies[own.number], own.belief = each.strategy, Weighed(own.belief, each.rules)
+            if isinstance(plain := strategies[own.number], LogicStrategy):
+                plain.preferences = self.preferences(plain.rules)
         views = views or [self.view(seat) for seat in state.seats]
         for own, view in zip(state.seats, views, strict=False):
             own.view, own.waiting = view, () if strategies[own.number] is None else self.waiting(strategies[own.number])
@@ -271,22 +265,12 @@ class Host(Translation, ABC):
         """Why the game stops at this illegal move. None lets the strategy try again."""
         return error.cause
 
-    def preferences(self, rules: Rules) -> Preferences:
-        if (found := self._preferences.get(id(rules))) is None:
-            found = self._preferences[id(rules)] = self._read_preferences(rules), rules
-        return found[0]
-
     @cached_property
-    def _preferences(self) -> dict[int, tuple[Preferences, Rules]]:
-        """The strategies that have been read, by the identity of their rules, which are slow to hash."""
-        return {}
-
-    @cached_property
-    def _read_preferences(self) -> Callable[[Rules], Preferences]:
+    def preferences(self) -> Callable[[Rules], Preferences]:
         return cache(partial(Preferences, referee=self.referee))
 
     def _preferred(self, strategy: LogicStrategy, seat: Seat, view: Any, decision: Decision) -> Term | None:
-        if draw := self.preferences(strategy.rules).draw(seat, decision):
+        if draw := strategy.preferences.draw(seat, decision):
             strategy.draws.append(draw)
             return draw.move
         if (decision.optional or decision.word not in self.turn_words) and self.defaults is not object:
@@ -301,7 +285,7 @@ class Host(Translation, ABC):
         lines = []
         for strategy in (each for each in plain if isinstance(each, LogicStrategy) and each.explained):
             for draw in strategy.draws:
-                reason = self.preferences(strategy.rules).reason_for(draw)
+                reason = strategy.preferences.reason_for(draw)
                 lines.append(f'{self.name(draw.decision.player)}\'s move "{self.line(draw.move)}" had {reason}')
         return "\n".join(["", "Why:", *lines, ""]) if lines else ""
 
@@ -313,21 +297,28 @@ class Host(Translation, ABC):
         return LogError(cause)
 
 
-class Finished(NamedTuple):
+@dataclass
+class Played:
+    """A game that is over."""
+
     host: Host
     state: State
-    strategies: Sequence[Any] = ()
+    strategies: Sequence[Any]
 
     def rows(self) -> list[Row]:
+        """A row a seat, all with the same keys: `won`, `rounds`, and whatever else the game measures."""
         return self.host.rows(self.state)
 
     def log(self, seat: int | None) -> str:
+        """The whole text of the log that this seat would have kept; for None, a spectator's."""
         return self.host.log_text(self.state, seat)
 
     def view(self, seat: int) -> Any:
+        """What this seat's strategy was given."""
         return self.state.seats[seat].view
 
     def story(self) -> str:
+        """The game for someone from whom nothing is hidden."""
         return self.host.story(self.state) + self.host.reasons(self.strategies)
 
 

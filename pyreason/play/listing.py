@@ -10,16 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.question import Columns, Formulas, positions
+from pyreason.engine.worlds import as_int
 
 Floats = NDArray[np.float64]
 Matrix = NDArray[np.uint8]
 """By row and byte, lowest bit first."""
 _MOST_BITS_KEPT = 1 << 30
 _BITS_OF_BYTES = np.arange(256, dtype=np.uint64)[:, None] >> np.arange(8, dtype=np.uint64) & np.uint64(1)
-
-
-def as_int(bits: NDArray[Any]) -> int:
-    return int.from_bytes(bits.tobytes(), "little")
 
 
 def truth_of(column: int, size: int) -> NDArray[np.bool_]:

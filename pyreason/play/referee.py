@@ -21,9 +21,9 @@ from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, COST, DETAIL, HAPPENED, HOLDS, ME, PART, SECRET
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Function, Term, parse, show, sort_key
-from pyreason.engine.worlds import Worlds, unpack
+from pyreason.engine.worlds import Worlds, as_int, unpack
 from pyreason.errors import LogError
-from pyreason.play.listing import Listing, as_int, union
+from pyreason.play.listing import Listing, union
 from pyreason.play.translation import Step, Translation
 
 MOST_SHARED = 1 << 18

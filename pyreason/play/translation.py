@@ -138,10 +138,6 @@ class Translation:
         """Whether a step rules out no world that was possible at the start. The sheet may still weigh it."""
         return False
 
-    def step_of(self, event: Any) -> Step | None:
-        """One entry as a move, in a game that may leave it out of a log's steps while it has no answer."""
-        return None
-
     def logged(self, steps: Sequence[Step]) -> Iterable[Term]:
         """A history as the facts of a log."""
         for number, step in enumerate(steps, 1):

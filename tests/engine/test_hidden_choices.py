@@ -9,11 +9,10 @@ import pytest
 
 import pyreason
 from benchmarks.measure import program_of
-from pyreason.engine.counting.hidden_choices import _at_least
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import Problem
 from pyreason.engine.solving.solver import Solver
-from pyreason.engine.worlds import Worlds, unpack
+from pyreason.engine.worlds import Worlds, at_least, unpack
 from tests.engine.programs import odds_of, random_program, weighted_worlds
 
 SHIPS = """
@@ -61,7 +60,7 @@ def test_weighing_columns(weights):
     columns = [sum(setting[at] << world for world, setting in enumerate(settings)) for at in range(len(weights))]
     for bound in range(-1, sum(weights) + 3):
         expected = sum(int(np.dot(setting, weights) >= bound) << world for world, setting in enumerate(settings))
-        assert _at_least(bound, columns, weights, 2 ** len(settings) - 1) == expected
+        assert at_least(bound, weights, 2 ** len(settings) - 1, columns) == expected
 
 
 @pytest.mark.parametrize(

@@ -11,14 +11,14 @@ from collections.abc import Sequence, Set
 import numpy as np
 
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
-from pyreason.engine.worlds import Bits, carry_out
+from pyreason.engine.worlds import Bits, as_int, at_least
 
 
 def forced_columns(circuit: Circuit, literals: Sequence[int], columns: Bits, everything: Bits) -> dict[int, Bits]:
     """Given the columns of `literals`: those of the variables that then have only one value in each world."""
-    whole = _number(everything)
+    whole = as_int(everything)
     known: defaultdict[int, int] = defaultdict(int, dict.fromkeys((TRUE, *circuit.required), whole))
-    for literal, column in zip(literals, map(_number, columns), strict=True):
+    for literal, column in zip(literals, map(as_int, columns), strict=True):
         known[literal] |= column
         known[-literal] |= whole & ~column
     gates = []
@@ -37,29 +37,17 @@ def forced_columns(circuit: Circuit, literals: Sequence[int], columns: Bits, eve
     return {each: np.frombuffer(known[each].to_bytes(size, "little"), dtype=np.uint64) for each in settled}
 
 
-def _number(column: Bits) -> int:
-    return int.from_bytes(column.tobytes(), "little")
-
-
 def _propagate(
     known: dict[int, int], whole: int, gate: int, bound: int, inputs: Sequence[int], weights: Sequence[int]
 ) -> None:
     """`known` has, for each literal, the worlds in which it is known to be true."""
-    known[gate] |= _at_least(bound, [known[each] for each in inputs], weights, whole)
+    known[gate] |= at_least(bound, weights, whole, [known[each] for each in inputs])
     if not known[gate]:
         return
     lost, spare = [known[-each] for each in inputs], sum(weights) - bound
-    needed = {weight: known[gate] & _at_least(spare - weight + 1, lost, weights, whole) for weight in set(weights)}
+    needed = {weight: known[gate] & at_least(spare - weight + 1, weights, whole, lost) for weight in set(weights)}
     for each, weight, false in zip(inputs, weights, lost, strict=True):
         known[each] |= needed[weight] & ~false
-
-
-def _at_least(bound: int, columns: Sequence[int], weights: Sequence[int], whole: int) -> int:
-    """The worlds in which the true columns weigh this much."""
-    total = sum(weights)
-    if 2 * bound > total + 1:  # counting the false ones takes fewer digits
-        return whole ^ _at_least(total - bound + 1, [whole ^ column for column in columns], weights, whole)
-    return carry_out(columns, weights, bound, whole) if bound > 0 else whole
 
 
 def independent_groups(circuit: Circuit, literals: Sequence[int], variables: Set[int]) -> list[set[int]]:

@@ -33,7 +33,7 @@ class SuggestionHost(ClueHost):
         return View(self, seat)
 
     def waiting(self, strategy: Any) -> Collection[str]:
-        if type(strategy) is LogicStrategy and not self.preferences(strategy.rules).may_prefer([("accuse", 2)]):
+        if type(strategy) is LogicStrategy and not strategy.preferences.may_prefer([("accuse", 2)]):
             strategy = strategy.defaults
         by_habit = isinstance(strategy, Habits) and type(strategy).accuse is Habits.accuse and strategy.accuses
         by_habit = by_habit or not (isinstance(strategy, LogicStrategy) or hasattr(strategy, "accuse"))

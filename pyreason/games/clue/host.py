@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache, partial, reduce
-from itertools import chain, pairwise, takewhile
+from itertools import chain, takewhile
 from math import prod
 from operator import and_
 from random import Random
@@ -23,13 +23,13 @@ from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, GOALS, LOGGED, PART, TRUE_NOW, WORLD
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Function, Term, name_term, show
-from pyreason.engine.worlds import Worlds
+from pyreason.engine.worlds import Worlds, at_least
 from pyreason.games.clue.events import Accusation, CardQuestion, Cards, ClueEvent, Holding, Suggestion
 from pyreason.games.clue.evidence import open_entry
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.moves import entry_of, key_questions, move_facts, step_of, suggestions
 from pyreason.games.clue.table import ENVELOPE, TABLE, ClueTable
-from pyreason.model.game import Game
+from pyreason.model.game import AddedMove, Game
 from pyreason.model.log import Log
 from pyreason.play.host import Host
 from pyreason.play.listing import Rows
@@ -177,14 +177,10 @@ class ClueHost(Host):
             return found if literal > 0 else rows.everything ^ found
 
         def count(bound: int, columns: list[int]) -> int:
-            reached = [rows.everything] + [0] * bound
-            for each in columns:
-                reached[1:] = [more | fewer & each for fewer, more in pairwise(reached)]
-            return reached[bound]
+            return at_least(bound, [1] * len(columns), rows.everything, columns)
 
-        return reduce(
-            and_, (folded(each, count, column) for each in self.proved(step.move, step.answer)), rows.everything
-        )
+        formulas = self.proved(step.move, step.answer)
+        return reduce(and_, (folded(each, count, column) for each in formulas), rows.everything)
 
     @cached_property
     def evidence(self) -> OpenEntry | None:
@@ -212,10 +208,10 @@ class ClueHost(Host):
     def steps(self, log: Log) -> Iterable[Step]:
         """An accusation whose outcome was not seen puts nobody out."""
         seen = (each for each in log.moves if not isinstance(each.event, Accusation) or each.event.right is not None)
-        return [step_of(entry.event)._replace(line=entry.line) for entry in seen]
+        return super().steps(log.keeping(seen))
 
     def step_of(self, event: Any) -> Step:
-        return step_of(event)
+        return super().step_of(event) if isinstance(event, AddedMove) else step_of(event)
 
     def entries(self, steps: Iterable[Step]) -> list[Any]:
         return [entry for step in steps if (entry := self.entry(step.move, step.answer))]

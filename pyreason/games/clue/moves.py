@@ -53,12 +53,10 @@ def catalogue_of(
     return Catalogue(ground(["refereeing", *facts, *move_facts("asked", moves)]), [*map(move_term, moves)])
 
 
-def step_of(event: ClueEvent | AddedMove) -> Step:
+def step_of(event: ClueEvent) -> Step:
     """What was typed of the replies becomes the parts of the answer, so that `entry_of` gives the same entry back."""
     answer: Term | None = None
     match event:
-        case AddedMove():
-            return Step(None, event.move, event.answer)
         case Holding(has=has):
             answer = "has" if has else "lacks"
         case Accusation(right=bool(right)):

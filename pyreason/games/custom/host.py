@@ -5,11 +5,11 @@ It is played at one table under `players:`, and otherwise as a race in which eac
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from random import Random
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from pyreason.advice import generic
 from pyreason.advice.base import Advice, RankedMove, Request
@@ -154,9 +154,6 @@ class RuleFileHost(Host):
         turns = enumerate((Turn(step.move, step.answer) for step in steps), 1)
         return [fact for number, turn in turns for fact in (*self.game.facts(number, turn), ("_made_mine", number))]
 
-    def steps(self, log: Log) -> Iterable[Step]:
-        return (Step(None, entry.event.move, entry.event.answer, line=entry.line) for entry in log.moves)
-
     def follow(self, log: Log) -> Iterator[Belief]:
         return self._forward(log) if self.game.is_changing else super().follow(log)
 
@@ -167,7 +164,7 @@ class RuleFileHost(Host):
         yield (belief := Belief(referee, self.me(log), [], lambda: log, None))
         for line, event in ((entry.line, entry.event) for entry in log.entries):
             if not isinstance(event, Given):
-                belief.steps.append(Step(None, event.move, event.answer, line=line))
+                belief.steps.append(self.step_of(event)._replace(line=line))
             elif belief.window.alive:
                 met = belief.columns(referee.watched[_GIVEN], _GIVEN)[_GIVEN]
                 column = met.get((conditions.index(event.condition.body),), 0)
@@ -210,7 +207,7 @@ class RuleFileHost(Host):
         if not self._alone:
             return super().play(seeds, strategies)
         states = [self.play_on(self._alone_in(seeds, seat), [each]) for seat, each in enumerate(strategies)]
-        return Race(self, self._racers, states, strategies)
+        return Race(self, states[0], strategies, self._racers, states)
 
     def _alone_in(self, seeds: Seeds, seat: int) -> State:
         """Every seat meets the same deal, with luck of its own."""
@@ -268,13 +265,13 @@ def _with_conditions(plain: RuleFileHost, conditions: tuple[str, ...]) -> Host:
     return host
 
 
-class Race(NamedTuple):
+@dataclass
+class Race(Played):
     """Every seat has played the same deal alone, and the cheapest to solve it wins."""
 
     host: RuleFileHost
     players: Sequence[str]
     states: Sequence[State]
-    strategies: Sequence[Any]
 
     def rows(self) -> list[Row]:
         rows = [self.host.rows(state)[0] for state in self.states]
@@ -289,7 +286,7 @@ class Race(NamedTuple):
         return self.host.view(self.states[seat].seats[0])
 
     def story(self) -> str:
-        lines = [self.host.deal_in_words(self.states[0])]
+        lines = [self.host.deal_in_words(self.state)]
         for player, state, row in zip(self.players, self.states, self.rows(), strict=True):
             ending = "wins" if row["won"] else "solves it" if row["solved"] else "fails"
             entries = (entry.text for entry in state.seats[0].belief.log.entries)

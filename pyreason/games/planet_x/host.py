@@ -179,15 +179,12 @@ class PlanetHost(TalliedHost):
 
     def step_of(self, event: Any) -> Step:
         if isinstance(event, AddedMove):
-            return Step(None, event.move, event.answer)
+            return super().step_of(event)
         move, answer = move_term(event), answer_term(event)
         if isinstance(event, Theory) and event.right is None:
             move = ("place", *move[1:])
         player = name_term(event.player) if isinstance(event, Action | Theory | Pass) else None
         return Step(player, move, None if answer == UNSEEN else answer)
-
-    def steps(self, log: Log) -> Iterator[Step]:
-        return (self.step_of(entry.event)._replace(line=entry.line) for entry in log.moves)
 
     def logged(self, steps: Sequence[Step]) -> Iterator[Term]:
         """Turns and theories also have predicates of their own, so that they cost nothing to rules that ignore them."""

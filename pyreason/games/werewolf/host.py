@@ -112,6 +112,9 @@ class WerewolfHost(Host):
     def is_talk(self, step: Step) -> bool:
         return not isinstance(day_event(self.game, step.move, step.answer), AddedMove)
 
+    def step_of(self, event: Any) -> Step:
+        return steps_of(self.game, event)[-1]
+
     def steps(self, log: Log) -> Iterator[Step]:
         """A player may change their vote, so only the last is a move."""
         if me := self.me(log):

@@ -10,7 +10,7 @@ import numpy as np
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.rules.vocabulary import form_of
 from pyreason.engine.terms import Function, Term, name_term, show, sort_key, text_of
-from pyreason.engine.worlds import unpack
+from pyreason.engine.worlds import as_int, unpack
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import Accusation, Action, Claim, Deal, NightEvent, Pass, Vote, Waking
 from pyreason.games.werewolf.game import Werewolf, claim_of
@@ -19,7 +19,6 @@ from pyreason.games.werewolf.roles import Role
 from pyreason.games.werewolf.stories import bluffs, honest_claim
 from pyreason.model.game import AddedMove
 from pyreason.play.belief import Belief, Weighed, Window
-from pyreason.play.listing import as_int
 from pyreason.play.referee import Referee
 from pyreason.play.state import Seat
 from pyreason.play.translation import Step

@@ -173,8 +173,8 @@ class SoloSession:
         """A move as in a log, or enough of its words to tell it from the other legal ones."""
         host, log, refusal = self.host, self.log, f"{quoted(line)} is no move"
         try:
-            for entry in log.add(line).entries[len(log.entries) :]:
-                step = host.step_of(entry.event) or [*host.steps(log.keeping([entry]))][-1]
+            for entry in log.add(line).moves[len(log.moves) :]:
+                step = host.step_of(entry.event)
                 if step.answer is not None and not (
                     entry.is_games_own and host.game.write(entry.event) == host.line(step.move)
                 ):
@@ -183,8 +183,8 @@ class SoloSession:
                     raise LogError("give the move alone, without an answer")
                 if isinstance(step.move, tuple):  # a single word or number may be short for a move
                     return step.move
-        except (LogError, IndexError) as error:
-            refusal = getattr(error, "cause", refusal)
+        except LogError as error:
+            refusal = error.cause
         typed, words = _words(line), {move: _words(host.line(move)) for move in decision.moves}
         fitting = [move for move in words if typed == words[move]]
         if not fitting and _is_meant(decision, line):

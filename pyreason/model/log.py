@@ -67,12 +67,14 @@ class Log:
         """The event of one entry: the game's own, or one that any game may have."""
         if self._keyword(text) == "given":
             return self._given(keyword_of(text)[1])
-        try:
-            return self._move(text)
-        except LogError:  # as typed first, since "- a" is a term too
-            if not (bullet := BULLET.match(text)):
-                raise
-        return self._move(text[bullet.end() :].strip())
+        for _ in range(2):  # as typed first, since "- a" is a term too; a nested list has two bullets
+            try:
+                return self._move(text)
+            except LogError:
+                if not (bullet := BULLET.match(text)):
+                    raise
+                text = text[bullet.end() :].strip()
+        return self._move(text)
 
     def _move(self, text: str) -> Any:
         try:

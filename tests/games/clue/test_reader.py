@@ -37,6 +37,7 @@ def refusal(text):
         "Ann\tsuggests\tScarlett，Pipe，Billiard-Room：Cat shows Pipe  # at last",
         "I suggest that Scarlett did it with the pipe in the billiard room. Cat shows me her Pipe card.",
         "12. Ann suggests: Scarlett/Pipe/Billiard Room -> Cat has the Pipe",
+        "3. - Ann suggests Scarlett, Pipe, Billiard Room: Cat shows Pipe",
         "• Ann suggests Scarlett - Pipe - Billiard Room (Cat shows Pipe)",
     ],
 )

@@ -103,7 +103,8 @@ class State:
         varying = referee.world if log and self.seats and referee.shared else 0
         _, added, _, rulings = referee.spelt(speech if speech and referee.game.reads_speech else move)
         self._added, self._said = added, speech or (Speech(move, SAID) if added else None)
-        ruling = rulings.at(bits := self.bits | added, log, varying, map(referee.case_of, decision.moves))
+        others = decision.moves or referee.game.unlisted_forms
+        ruling = rulings.at(bits := self.bits | added, log, varying, map(referee.case_of, others))
         self._answer(decision, ruling, ruling.options[bits & ruling.options.reads], [])
 
     def decline(self) -> None:

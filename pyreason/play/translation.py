@@ -93,6 +93,8 @@ class Translation:
     """Those that `State.true` may be asked for."""
     unlisted: Collection[str] = ()
     """The decisions whose moves are too many to list. Each is checked when it is made."""
+    unlisted_forms: Sequence[Term] = ()
+    """One such move of each form that `spell` gives, so that the forms can be grounded in batches."""
     turn_words: Collection[str] = ("move",)
     """The decisions that count as a turn, for the rounds and their limit."""
     reads_speech = False

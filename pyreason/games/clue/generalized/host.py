@@ -1,5 +1,7 @@
 """Simulated games of Generalized Clue, in which a turn is one question or one guess, about any list of cards."""
 
+from functools import cached_property
+from itertools import permutations
 from numbers import Integral
 from typing import Any
 
@@ -24,6 +26,10 @@ class GeneralizedHost(ClueHost):
     @classmethod
     def default_header(cls, game: str, seats: int) -> str:
         return "hands: 5\nhidden: 2"
+
+    @cached_property
+    def unlisted_forms(self) -> list[Term]:  # type: ignore[override]
+        return [("ask", *pair, ("", 1)) for pair in permutations(self.seats, 2)] if self.open_facts else []
 
     def view(self, seat: Seat) -> View:
         return View(self, seat)

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import NamedTuple
 
 from pyreason.analysis.argument.claims import Fact
-from pyreason.engine.circuit import FALSE, NEVER, TRUE
+from pyreason.engine.circuit import FALSE, NEVER, TRUE, Circuit
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.tracing import switches
 
@@ -14,6 +15,8 @@ Terms = Iterable[tuple[int, int]]
 """Literals with their weights."""
 Sources = frozenset[frozenset[int]]
 """Sets of entries' guards and rules' switches. One of each set is needed."""
+Folded = tuple[int, Sources]
+"""The node that a literal comes to, with the sources that must be on for that."""
 
 
 class Threshold(NamedTuple):
@@ -115,58 +118,43 @@ class Nodes:
 
 
 class _Folding:
-    """The circuit as nodes, with each guard and switch folded away. It stops at cells, even those that rules derive."""
+    """A circuit as nodes, with each guard and switch folded away. It stops at cells, even those that rules derive."""
 
-    def __init__(self, program: Program, nodes: Nodes, leaves: dict[int, int], on: Iterable[int]) -> None:
-        self._circuit, self._nodes, self._leaves = program.circuit, nodes, leaves
-        self._folded = {atom: (node, Sources()) for atom, node in leaves.items()}
-        self._folded |= {source: (TRUE, Sources([frozenset([source])])) for source in on}
+    def __init__(self, circuit: Circuit, nodes: Nodes, leaves: Mapping[int, Folded], atoms: Iterable[int]) -> None:
+        """`atoms` are in topological order."""
+        self._gates, self._nodes, self._leaves, self._folded = circuit.gates, nodes, leaves, dict[int, Folded]()
+        for atom in atoms:
+            node, sources = self._folded[atom] = leaves.get(atom) or self.definition(atom)
+            self._folded[-atom] = -node, sources
 
-    def fold(self, literal: int) -> tuple[int, Sources]:
-        """Its node, and the sources that must be on for it to be that node."""
-        folded, stack = self._folded, [abs(literal)]
-        while stack:
-            if (atom := stack.pop()) not in folded:
-                if waiting := [
-                    abs(each) for each in self._circuit.gates.get(atom, NEVER)[1] if abs(each) not in folded
-                ]:
-                    stack += [atom, *waiting]
-                else:
-                    folded[atom] = self.definition(atom)
-        node, sources = folded[abs(literal)]
-        return node if literal > 0 else -node, sources
+    def definition(self, atom: int) -> Folded:
+        bound, inputs, weights = self._gates.get(atom, NEVER)
+        folded = [self._folded[each] for each in inputs]
+        if not weights and bound in (1, len(inputs)):  # one input can decide an "or" or an "and"
+            if len(inputs) == bound == 1:
+                return folded[0]
+            value = TRUE if bound == 1 else FALSE
+            if decisive := [sources for node, sources in folded if node == value]:
+                if all(len(each) == 1 for each in decisive):  # two entries name the same cards, say
+                    return value, Sources([frozenset(source for (some,) in decisive for source in some)])
+                return value, min(decisive, key=len)
+        terms = zip((node for node, _ in folded), weights or repeat(1), strict=False)
+        return self._nodes.gate(terms, bound), Sources().union(*(sources for _, sources in folded))
 
-    def _gate(self, literal: int) -> Threshold:
-        bound, inputs, weights = self._circuit.gates.get(abs(literal), NEVER)
-        gate = Threshold(inputs, weights or (1,) * len(inputs), bound)
-        return gate if literal > 0 else gate.negated()
-
-    def definition(self, atom: int) -> tuple[int, Sources]:
-        gate = self._gate(atom)
-        terms, sources, decisive = [], Sources(), []
-        for literal, weight in gate.terms():
-            node, needed = self.fold(literal)
-            terms.append((node, weight))
-            sources |= needed
-            if (node == TRUE and weight >= gate.bound) or (node == FALSE and weight > gate.slack):
-                decisive.append(needed)
-        if decisive[1:] and all(len(each) == 1 for each in decisive):  # two entries name the same cards, say
-            decisive = [Sources([frozenset(source for (some,) in decisive for source in some)])]
-        return self._nodes.gate(terms, gate.bound), min(decisive, key=len, default=sources)
-
-    def demands(self, root: int) -> Iterator[tuple[int, Sources]]:
+    def demands(self, root: int) -> Iterator[Folded]:
         """What a required literal demands, in separate parts. Of `solved :- clue1, clue2.` each cites its own clue."""
         stack = [(root, Sources())]
         while stack:
             literal, passed = stack.pop()
-            node, sources = self.fold(literal)
+            node, sources = self._folded[literal]
             if abs(node) != TRUE and abs(literal) not in self._leaves:
-                gate = self._gate(literal)
-                inputs = [(each, weight, *self.fold(each)) for each, weight in gate.terms()]
-                slack = gate.slack - sum(weight for _, weight, value, _ in inputs if value == FALSE)
-                if all(weight > slack for _, weight, value, _ in inputs if abs(value) != TRUE):
-                    passed = passed.union(*(needed for *_, value, needed in inputs if abs(value) == TRUE))
-                    stack += ((each, passed) for each, _, value, _ in inputs if abs(value) != TRUE)
+                bound, inputs, weights = self._gates[abs(literal)]
+                inputs = inputs if literal > 0 else tuple(-each for each in inputs)
+                live = [each for each in inputs if abs(self._folded[each][0]) != TRUE]
+                needs_all = bound == (len(inputs) if literal > 0 else 1) and not weights
+                if needs_all or len(live) == 1:
+                    passed = passed.union(*(self._folded[each][1] for each in set(inputs).difference(live)))
+                    stack += ((each, passed) for each in live)
                     continue
             yield node, passed | sources
 
@@ -178,12 +166,15 @@ def constraints_of(
     circuit, rules = program.circuit, switches(program)
     lines = {guard: line for line, guard in program.guards.items()}
     names = {literal: name for name, literal in program.literals.items()}
-    leaves = {atom: nodes.number(names.get(atom, atom)) for atom in sorted(circuit.variables - cells.keys())}
-    folding = _Folding(program, nodes, {**leaves, **cells, **dict.fromkeys(lines | rules, FALSE), TRUE: TRUE}, on)
-    demands = [each for root in circuit.required for each in folding.demands(root)]
+    values = {atom: nodes.number(names.get(atom, atom)) for atom in sorted(circuit.variables - cells.keys())}
+    values |= {**cells, **dict.fromkeys(lines | rules, FALSE), TRUE: TRUE}
+    leaves = {atom: (node, Sources()) for atom, node in values.items()}
+    leaves |= {source: (TRUE, Sources([frozenset([source])])) for source in on}
     # A derived cell that no test reads, such as a row that is only shown, can tell nothing of the others.
-    read = circuit.below([*circuit.required, goal]) if rules else cells
-    for atom in (each for each in cells if each in circuit.gates and each in read):
+    atoms = circuit.inputs_first([*circuit.required, goal, *(() if rules else cells)])
+    folding = _Folding(circuit, nodes, leaves, atoms)
+    demands = [each for root in circuit.required for each in folding.demands(root)]
+    for atom in sorted(cells.keys() & atoms & circuit.gates.keys()):
         definition, needed = folding.definition(atom)
         demands += ((nodes.gate([(sign * cells[atom], 1), (-sign * definition, 1)], 1), needed) for sign in (1, -1))
     found: dict[Threshold, Constraint] = {}

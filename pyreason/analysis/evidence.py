@@ -1,6 +1,6 @@
 """Which entries of a log a fact or a contradiction needs, and the argument from those."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -25,7 +25,8 @@ _SHORT = 15  # steps
 _MOST_OTHERS = 3
 _EFFORT = 60_000  # in deductions, so that the same log always gets the same argument
 # Rules that clash by themselves are usually a bug, which their lines show well enough if the argument is not short.
-_EFFORT_WITHOUT_ENTRIES, _MOST_GROUND_RULES = 1_000, 3_000
+_EFFORT_WITHOUT_ENTRIES = 1_000
+_SMALL = 3_000  # ground rules
 _CONFLICTS = 3_000_000  # for a try without one rule, divided by the number of ground rules
 
 
@@ -35,13 +36,15 @@ class Evidence:
     def __init__(self, excerpts: Excerpts) -> None:
         self._excerpts, self._game, self._suspects = excerpts, excerpts.log.game, _narrowed(excerpts)
         program = self._program = excerpts.guarded(self._suspects)
-        self._prover, self._switches, self._size = Prover(program), switches(program), program.rules.count("\n")
+        self._prover, self._switches, self._states = Prover(program), switches(program), program.atoms(STATE, 2)
         self._denial = [*self._switches, -excerpts.literal(program)]
         self._case = cache(lambda lines: Case(excerpts, program, lines, self._switches, _EFFORT))
         # Clues are reasoned on by clingo, which is worth doing only for the few entries that are needed.
         whole = self._case(self._suspects) if self._game.built_in and len(self._suspects) <= _OPENING else None
         used = whole.direct_lines() if whole else None
-        self.lines = self._prover.irreducible(self._suspects if used is None else used, self._denial)
+        # Early entries are preferred, unless state changes: the present follows most easily from the latest.
+        suspects = self._suspects[:: -1 if self._states else 1] if used is None else used
+        self.lines = sorted(self._prover.irreducible(suspects, self._denial))
         """Entries that prove the goal, and no longer do with any one left out."""
         self._whole = whole if used == self.lines else None
 
@@ -60,7 +63,7 @@ class Evidence:
         """
         proofs = {tuple(self.lines): self.steps(self.lines)}
         with suppress(LimitError):  # those found so far will do
-            for line in self.lines if len(self._suspects) <= _OPENING // 2 else ():
+            for line in self.lines if len(self._suspects) <= _OPENING // 2 and not self._states else ():
                 if len(proofs) > _MOST_OTHERS or min(map(_burden, proofs.values())) <= (False, _SHORT):
                     break
                 if not self._prover.fits(rest := self._excerpts.without(line)[::-1], self._denial):
@@ -69,43 +72,35 @@ class Evidence:
         return min(proofs.items(), key=lambda proof: _burden(proof[1]))
 
     def steps(self, lines: Sequence[int]) -> Sequence[ArgumentStep]:
-        excerpts, goal, program = self._excerpts, self._excerpts.goal, self._program
-        if lines and program.atoms(STATE, 2):
+        excerpts, game, goal, program = self._excerpts, self._game, self._excerpts.goal, self._program
+        if lines and self._states:
             return self._forwards(lines)
-        if goal and abs(excerpts.literal(program)) == TRUE:
-            atom = ("holds", goal.place, goal.item) if self._game.complete_alone else goal.item
-            return [
-                self._one_step(
-                    "follows", lines, set() if self._game.built_in else lines_deriving(self._game.cited, atom)
-                )
-            ]
-        if goal or lines or self._game.built_in:
+        if goal and abs(excerpts.literal(program)) == TRUE:  # grounding alone settles it
+            atom = ("holds", goal.place, goal.item) if game.complete_alone else goal.item
+            return [self._one_step("follows", lines, () if game.built_in else lines_deriving(game.cited, atom))]
+        if goal or lines or game.built_in:
             case = self._whole if self._whole and lines == self.lines else self._case(tuple(lines))
             return case.steps() or [self._one_step("search", lines, self._rules_behind(lines))]
-        rules = self._rules_behind(lines)
+        rules, is_small = self._rules_behind(lines), program.rules.count("\n") <= _SMALL
         on = [switch for switch, line in self._switches.items() if line in rules]
-        steps = self._size <= _MOST_GROUND_RULES and Case(excerpts, program, lines, on, _EFFORT_WITHOUT_ENTRIES).steps()
+        steps = is_small and Case(excerpts, program, lines, on, _EFFORT_WITHOUT_ENTRIES).steps()
         return steps or [self._one_step("search", lines, rules)]
 
     def _rules_behind(self, lines: Sequence[int]) -> set[int]:
         """The lines of a few rules that are enough whatever the others are, and of those that define their atoms."""
-        excerpts, guards = self._excerpts, self._program.guards
-        given = [
-            -excerpts.literal(self._program),
-            *(guards[line] if line in lines else -guards[line] for line in guards),
-        ]
-        kept = irreducible(
-            self._prover.solver, [*self._switches], given, _CONFLICTS // max(self._size, _MOST_GROUND_RULES)
-        )
-        needed = {self._switches[each] for each in kept}
-        outline = outline_of(self._game.rules)
-        read = (one for each in outline.statements if each.line in needed for one in each.reads | each.derives)
+        excerpts, program, outline = self._excerpts, self._program, outline_of(self._game.rules)
+        given = [-excerpts.literal(program), *self._guards(lines)]
+        conflicts = _CONFLICTS // max(program.rules.count("\n"), _SMALL)
+        core = {self._switches[each] for each in irreducible(self._prover.solver, [*self._switches], given, conflicts)}
+        read = (one for each in outline.statements if each.line in core for one in each.reads | each.derives)
         below = outline.needed_for([*read, *([*excerpts.present, ANSWER] if excerpts.goal or lines else ())])
-        return needed | {each.line for each in outline.statements if each.derives & below}.intersection(
-            self._switches.values()
-        )
+        defining = {each.line for each in outline.statements if each.derives & below}
+        return core | defining.intersection(self._switches.values())
 
-    def _one_step(self, kind: Kind, lines: Sequence[int], rules: set[int]) -> ArgumentStep:
+    def _guards(self, lines: Sequence[int]) -> list[int]:
+        return [guard if line in lines else -guard for line, guard in self._program.guards.items()]
+
+    def _one_step(self, kind: Kind, lines: Sequence[int], rules: Iterable[int] = ()) -> ArgumentStep:
         excerpts, game = self._excerpts, self._game
         cited = excerpts.edits_behind(lines) if game.built_in else rules_at(game.cited, frozenset(rules))
         step = ArgumentStep(kind, [Claim(lines=tuple(lines), rules=cited)], [excerpts.goal] if excerpts.goal else [])
@@ -114,16 +109,15 @@ class Evidence:
 
     def _forwards(self, lines: Sequence[int]) -> list[ArgumentStep]:
         """Where state changes: what each line leaves possible, of the kinds of fact that the goal is about."""
-        excerpts, program, states = self._excerpts, self._program, self._program.atoms(STATE, 2)
+        excerpts, program, states = self._excerpts, self._program, self._states
         moves, goal, wording = excerpts.log.moves, excerpts.goal, excerpts.wording
         read = program.circuit.below([excerpts.literal(program)] if goal else program.atoms("holds", 2).values())
         kinds = {predicate_of(fact) for (step, fact), each in states.items() if step > len(moves) and each in read}
         if not (states := {key: states[key] for key in sorted(states, key=sort_key) if predicate_of(key[1]) in kinds}):
-            return [self._one_step("follows", lines, set())]
+            return [self._one_step("follows", lines)]
         solver, steps = Solver(program, states.values()), list[ArgumentStep]()
         for so_far in (tuple(lines[: at + 1]) for at in range(len(lines))):
-            guards = (each if line in so_far else -each for line, each in program.guards.items())
-            if found := solver.consequences([*self._switches, *guards]):
+            if found := solver.consequences([*self._switches, *self._guards(so_far)]):
                 now = 1 + sum(move.line <= so_far[-1] for move in moves)
                 facts = {fact: each for (step, fact), each in states.items() if step == now}
                 possible, certain = ([fact for fact in facts if facts[fact] in true] for true in found)
@@ -133,7 +127,7 @@ class Evidence:
                 steps.append(ArgumentStep("follows", [Claim(lines=so_far)], conclusion, text=text))
         since = ", whatever the later moves were" * any(move.line > lines[-1] for move in moves)
         ending = f"So now {wording.statement(goal)}{since}" if goal else f"But then line {lines[-1]} cannot be so"
-        last = self._one_step("follows", lines, set())
+        last = self._one_step("follows", lines)
         last.uses = [len(steps)] * bool(steps)
         last.text = f"{ending} ({numbered('line', lines) if len(lines) <= _SHORT else 'all these lines'})."
         return [*steps, last]

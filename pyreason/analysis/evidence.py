@@ -44,7 +44,7 @@ class Evidence:
         used = whole.direct_lines() if whole else None
         # Early entries are preferred, unless state changes: the present follows most easily from the latest.
         suspects = self._suspects[:: -1 if self._states else 1] if used is None else used
-        self.lines = sorted(self._prover.irreducible(suspects, self._denial))
+        self.lines = excerpts.kept + sorted(self._prover.irreducible(suspects, self._denial))
         """Entries that prove the goal, and no longer do with any one left out."""
         self._whole = whole if used == self.lines else None
 
@@ -116,7 +116,7 @@ class Evidence:
         if not (states := {key: states[key] for key in sorted(states, key=sort_key) if predicate_of(key[1]) in kinds}):
             return [self._one_step("follows", lines)]
         solver, steps = Solver(program, states.values()), list[ArgumentStep]()
-        for so_far in (tuple(lines[: at + 1]) for at in range(len(lines))):
+        for so_far in (tuple(lines[:count]) for count in range(len(excerpts.kept) or 1, len(lines) + 1)):
             if found := solver.consequences([*self._switches, *self._guards(so_far)]):
                 now = 1 + sum(move.line <= so_far[-1] for move in moves)
                 facts = {fact: each for (step, fact), each in states.items() if step == now}

@@ -15,13 +15,14 @@ from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.rules.files import Rules, Source, shipped_rules
 from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.statements import Statement, predicate_of
-from pyreason.engine.rules.tracing import traced, undecided, with_every_move
+from pyreason.engine.rules.tracing import STATE, traced, undecided, with_every_move
 from pyreason.engine.rules.vocabulary import HOLDS
 from pyreason.engine.solving.cores import Prover
 from pyreason.errors import LogError
 from pyreason.model.game import Game, Given
 from pyreason.model.log import Log
 
+_LONG, _LATEST = 30, 10  # entries
 _MOST_TRIED = 16  # each costs a grounding; past this many, only the files are named
 
 
@@ -34,9 +35,15 @@ class Excerpts:
     def __init__(self, log: Log, goal: Fact | None, asked: Condition | None = None) -> None:
         self.log, self.goal, self.wording, self.edits = log, goal, wording_of(log), Edits(log.game)
         self._facts = log.facts_by_line()
-        self.lines = list(self._facts)
+        # Where state changes, clingo can do without the start of a long log only by an induction over all its moves.
+        is_long = goal and len(log.entries) > _LONG and log.program.named(STATE)
+        start = log.keeping(log.entries[:-_LATEST] if is_long else ())
+        self.kept = [entry.line for entry in start.entries]
+        """The lines that are never left out."""
+        self.lines = list(self._facts)[len(self.kept) :]
         moves = (fact for facts in self._facts.values() for fact in facts if predicate_of(fact)[0] == MADE)
-        self._given = [*log.game.private_facts(), *moves, *(asked.asked() if asked else ())]
+        self._given = [*log.game.private_facts(), *moves, *(asked.asked() if asked else ()), *log.game.bounds(start)]
+        self._given += (fact for line in self.kept for fact in self._facts[line])
         conditions = [asked, *(entry.event.condition for entry in log.entries if isinstance(entry.event, Given))]
         self.present = frozenset([HOLDS, *(each.predicate for one in conditions if one for each in one.mentions)])
         """The predicates that the goal and the `given:` lines read."""

@@ -6,6 +6,7 @@ import random
 import pytest
 
 import pyreason
+from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.games.reading import read_log
@@ -179,3 +180,28 @@ def test_changing_state_is_argued_up_to_the_present(opened):
         'After line 6 ("hop"), with lines 3 and 4, on(4) is true.',
         "So now frog holds 4 (lines 3, 4 and 6).",
     ]
+
+
+def test_a_long_history_is_argued_from_its_last_entries(opened):
+    log = opened(HOPPER, ["peek(1): no", *["hop"] * 35, "peek(2): yes", "hop"])
+    found = explain(log, "frog", "3")
+    assert found.lines == (*range(2, 30), 38, 39)
+    assert all(Checker(log).follows(step, found.steps) for step in found.steps)
+    assert found.steps[-2].text == 'After line 39 ("hop"), with the lines before it, on(3) is true.'
+
+
+PIGEONS = """\
+{{ in(P, 1..{holes}) }} = 1 :- P = 1..{holes}.
+{{ grey(P) }} :- P = 1..{holes}.
+:- in(P, H), in(Q, H), P < Q.
+:- grey(1).
+:- not in(2, 1).
+:- not in(1, 1).
+"""
+
+
+@pytest.mark.parametrize(("holes", "spelt_out"), [(5, True), (25, False)])
+def test_a_program_without_an_answer_set_names_the_rules_that_clash(opened, holes, spelt_out):
+    steps = conflict_of(opened(PIGEONS.format(holes=holes))).steps
+    assert {rule.line for step in steps for rule in step.rules} - {1} == {3, 5, 6}
+    assert (steps[-1].kind != "search") == spelt_out

@@ -73,6 +73,7 @@ def test_a_pigeonhole_is_one_count_and_not_a_search():
     found = why(pigeonhole(), "Jon", "Plum")
     assert (found["state"], len(found["lines"])) == ("no", 5)
     assert [step["kind"] for step in found["argument"]] == ["follows"] * 5 + ["count"]
+    assert [len(step["lines"]) for step in found["argument"]] == [1] * 5 + [0]  # all five name the same cards
     assert "15 different cards, and only 15 can serve" in found["steps"][-1]
 
 

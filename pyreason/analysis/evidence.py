@@ -6,7 +6,7 @@ from functools import cache
 
 from pyreason.analysis.argument.case import Case
 from pyreason.analysis.argument.claims import ATOM, ArgumentStep, Claim, Fact, Kind, rules_at
-from pyreason.analysis.argument.clues import irreducible
+from pyreason.analysis.argument.subtheories import irreducible
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.wording import numbered
 from pyreason.engine.circuit import TRUE

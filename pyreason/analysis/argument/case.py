@@ -6,10 +6,10 @@ from functools import cache
 from heapq import nlargest
 
 from pyreason.analysis.argument.claims import ATOM, CONDITION, ArgumentStep, Claim, Fact, rules_at
-from pyreason.analysis.argument.clues import clues_of
 from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold, constraints_of
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, Theory
 from pyreason.analysis.argument.search import Search
+from pyreason.analysis.argument.subtheories import subtheories_of
 from pyreason.analysis.argument.telling import Telling
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.engine.circuit import TRUE
@@ -35,8 +35,8 @@ class Case:
         literal = nodes.literal(goal) if goal else CONTRADICTION
         # A built-in game has words for each of its constraints, but a condition is the user's own.
         about = abs(literal) if game.built_in and goal and goal.grid == CONDITION else None
-        clues = clues_of(constraints, nodes, about) if about or not game.built_in else []
-        self._search = Search(Theory(constraints, nodes, effort), clues, literal)
+        subtheories = subtheories_of(constraints, nodes, about) if about or not game.built_in else []
+        self._search = Search(Theory(constraints, nodes, effort), subtheories, literal)
         self._demanded, self._claim = cache(self._demanded_under), cache(self._claim_of)
 
     def direct_lines(self) -> list[int] | None:

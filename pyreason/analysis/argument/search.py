@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pyreason.analysis.argument.clues import Clue
 from pyreason.analysis.argument.constraints import Constraint
 from pyreason.analysis.argument.counting import counted
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, ProofState, Theory
+from pyreason.analysis.argument.subtheories import Subtheory
 
 _MOST_CASES = 5
 _MOST_SPLITS = 10
@@ -20,17 +20,17 @@ Splits = dict[tuple[int, ...], tuple[Constraint, ...]]
 class Search:
     """For a `goal`, which is a literal or CONTRADICTION."""
 
-    def __init__(self, theory: Theory, clues: Sequence[Clue], goal: int) -> None:
-        self._theory, self._clues, self._goal = theory, clues, goal
-        self._state = ProofState(theory, one_entry=bool(clues))
-        self._state.propagate(self._by_clues(self._state))
+    def __init__(self, theory: Theory, subtheories: Sequence[Subtheory], goal: int) -> None:
+        self._theory, self._subtheories, self._goal = theory, subtheories, goal
+        self._state = ProofState(theory, one_entry=bool(subtheories))
+        self._state.propagate(self._by_subtheories(self._state))
         self.direct = self._settle(self._state, goal)
         """The shortest argument that needs no cases, if there is one."""
 
     def arguments(self) -> Iterator[Deduction]:
         """One that solves a puzzle forwards, and one that refutes the goal's opposite, as far as the effort goes."""
         state, goal, effort = self._state, self._goal, self._theory.effort
-        if found := self.direct or (self._clues and self._forwards(state.supposing(CONTRADICTION), goal)):
+        if found := self.direct or (self._subtheories and self._forwards(state.supposing(CONTRADICTION), goal)):
             yield found
         for refute in () if self.direct else (self._by_cases, self._forwards):
             self._theory.effort = effort
@@ -41,13 +41,13 @@ class Search:
     def _settle(self, state: ProofState, goal: int = CONTRADICTION) -> Deduction | None:
         """Deduce and count until the goal is reached or nothing more follows."""
         while state.known.keys().isdisjoint([goal, CONTRADICTION]) and self._theory.effort > 0:
-            if not (found := self._by_clues(state) or counted(state)):
+            if not (found := self._by_subtheories(state) or counted(state)):
                 break
             state.propagate(found)
         return state.known.get(goal)
 
-    def _by_clues(self, state: ProofState) -> list[Deduction]:
-        return [each for clue in self._clues for each in clue.deductions(state)]
+    def _by_subtheories(self, state: ProofState) -> list[Deduction]:
+        return [each for own in self._subtheories for each in own.deductions(state)]
 
     def _forwards(self, state: ProofState, goal: int = CONTRADICTION) -> Deduction | None:
         """Refute one supposition after another, the short ones first: what follows from them may spare the others."""

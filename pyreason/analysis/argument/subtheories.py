@@ -16,7 +16,7 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 
 _MOST_THINGS = 7  # a rule about more is no clue that a person takes in at once, and is applied one instance at a time
-_MOST_CLUES = 200
+_MOST_SUBTHEORIES = 200
 _CONFLICTS = 2_000
 _EFFORT = 8  # of one call of clingo, in deductions
 
@@ -32,7 +32,7 @@ def irreducible(solver: Solver, literals: Sequence[int], given: Sequence[int], c
     return kept
 
 
-class Clue:
+class Subtheory:
     """Some constraints in a solver of their own, in which each entry and each rule is one assumption."""
 
     def __init__(self, constraints: Sequence[Constraint], nodes: Nodes, about: Collection[int] = ()) -> None:
@@ -83,8 +83,8 @@ class Clue:
         return {literal: [-atom] for literal, atom in self._atoms.items() if atom in settled}
 
 
-def clues_of(constraints: Sequence[Constraint], nodes: Nodes, condition: int | None = None) -> list[Clue]:
-    """A clue for each entry and each small rule, or else just one for the definition of a `condition`."""
+def subtheories_of(constraints: Sequence[Constraint], nodes: Nodes, condition: int | None = None) -> list[Subtheory]:
+    """A subtheory for each entry and each small rule, or else just one for the definition of a `condition`."""
     below = {each: set(nodes.below(each.threshold.literals)).difference(nodes.gates) for each in constraints}
     reads = {each: nodes.facts.keys() & below[each] for each in constraints}
     rules = [each for each in constraints if not each.lines]
@@ -98,19 +98,19 @@ def clues_of(constraints: Sequence[Constraint], nodes: Nodes, condition: int | N
     def is_small(some: Sequence[Constraint]) -> bool:
         return 0 < sum(1 / widths.get(cell, 3) for cell in cells_in(some)) <= _MOST_THINGS
 
-    def clue(own: list[Constraint]) -> Clue:
+    def subtheory(own: list[Constraint]) -> Subtheory:
         cells = cells_in(own)
         if hidden := {node for each in own if each.lines for node in below[each]} - cells:
             # An entry about an unseen move or choice needs all the rules, and tells of the cells that those tie to it.
-            return Clue(own + rules, nodes, cells | cells_in(each for each in rules if below[each] & hidden))
+            return Subtheory(own + rules, nodes, cells | cells_in(each for each in rules if below[each] & hidden))
         # A puzzler takes for granted that a house has just one colour.
-        return Clue(own + [each for each in basic if len(reads[each] & cells) > 1 and each not in own], nodes)
+        return Subtheory(own + [each for each in basic if len(reads[each] & cells) > 1 and each not in own], nodes)
 
     groups: list[list[Constraint]] = []
     chosen = (each for each in constraints if (condition in reads[each] if condition else each not in basic))
     for own in grouped(chosen, lambda each: each.lines or each.rules).values():
         groups += [own] if own[0].lines or is_small(own) else filter(is_small, _components(own, reads))
-    return list(map(clue, sorted(groups, key=lambda own: not own[0].lines)[:_MOST_CLUES]))
+    return list(map(subtheory, sorted(groups, key=lambda own: not own[0].lines)[:_MOST_SUBTHEORIES]))
 
 
 def _components(constraints: Sequence[Constraint], reads: Mapping[Constraint, set[int]]) -> Iterable[list[Constraint]]:

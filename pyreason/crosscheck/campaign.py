@@ -62,9 +62,6 @@ class Campaign(ABC):
     batch = 8
     """The number of trials that a worker takes at a time."""
 
-    def __post_init__(self) -> None:  # noqa: B027
-        """Refuse what cannot be run."""
-
     @abstractmethod
     def trials(self, numbers: range) -> Trials: ...
 

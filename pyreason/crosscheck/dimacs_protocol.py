@@ -91,15 +91,17 @@ class DimacsProtocol(Positions):
         # A fault that depends on a clause's place resists cutting, but often shows in a few clauses alone.
         samples = [whole[at : at + 3] for at in range(0, len(whole), len(whole) // 20 + 1)]
         with temporary_folder() as scratch:
-            if symptom != HANG and (failing := next(filter(fails, [*samples, whole]), None)):
-                again = attempt(few := self.cut_down(failing, fails, notes))
-                short, clauses = (again, few) if symptom in again.symptoms else (trial, whole)
-        if short is trial and symptom != HANG:
-            notes.append("It did not happen again when the solver was sent the same CNF.")
+            if symptom != HANG:
+                failing = next(filter(fails, [*samples, whole]), None)
+                few = self.cut_down(failing, fails, notes) if failing else whole
+                if symptom in (again := attempt(few)).symptoms:
+                    short, clauses = again, few
+                else:
+                    notes.append("It did not happen again when the solver was sent the same CNF.")
         command = shlex.join(self._words(self.out / trial.name))
         short.notes += [*notes, f"The CNF has {len(clauses):,} of its {len(whole):,} clauses. Run: {command}"]
         short.log = trial.log
-        short.attachments[".cnf"] = dimacs_text(formula, clauses, [f"run: {command}", *cell_names(formula)])
+        short.attachments[".cnf"] = dimacs_text(formula, clauses, [f"run: {command}", *cell_names(formula, clauses)])
         return short
 
     def _words(self, stem: Path) -> list[str]:

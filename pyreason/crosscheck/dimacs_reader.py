@@ -9,7 +9,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from itertools import chain, filterfalse
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,7 @@ _PACKED: dict[bytes, Callable[[io.BytesIO], Any]] = {b"\x1f\x8b": gzip.open, b"B
 # A comment may have lost its line break: "c backbone 2779c backbone 148".
 _RUN_TOGETHER = re.compile(r"(?<=[\dt])\s*(?=c\s+(?:backbone\b|(?:un)?sat\s*(?:$|c\s|p\s))|p\s+cnf\s+\d+\s+\d+\s*$)")
 _PROBLEM = re.compile(r"p\s+cnf\s+([0-9]{1,9})\s+([0-9]{1,9})", re.IGNORECASE)
-_LITERAL = re.compile(r"[-+]?[0-9]{1,10}")
+_NO_LITERAL = re.compile(r"(?<!\S)(?![-+]?[0-9]{1,10}(?!\S))\S+|^$")
 # It keeps the claims among all that a solver prints: its "s", "v" and "b" lines, or a bare verdict and its model.
 _REPLY = re.compile(
     r"^[ \t]*([sv][ \t].*|(?:b|c backbone) -?\d.*"
@@ -136,10 +136,9 @@ class DimacsFile(Struct):
         return True
 
     def _literals(self, text: str, line: int) -> list[int]:
-        words = text.replace(",", " ").split()
-        for word in filterfalse(_LITERAL.fullmatch, words or [text]):
-            raise LogError(f"expected a literal, a whole number, found {quoted(word)}")
-        literals = list(map(int, words))
+        if word := _NO_LITERAL.search(text := text.replace(",", " ").strip()):
+            raise LogError(f"expected a literal, a whole number, found {quoted(word[0])}")
+        literals = list(map(int, text.split()))
         self._highest = max(self._highest, (max(map(abs, literals)), line))
         return literals
 

@@ -52,7 +52,10 @@ def cell_literals(log: Log, program: Program) -> dict[CellName, int]:
 def export_dimacs(log: Log) -> str:
     """The CNF, with Glucose's verdict and backbone as comments where it finds them quickly."""
     formula = encode(log)
-    comments = [f"{log.game.name[-100:]}, {len(log.entries)} entries, exported by pyreason", *cell_names(formula)]
+    comments = [
+        f"{log.game.name[-100:]}, {len(log.entries)} entries, exported by pyreason",
+        *cell_names(formula, formula.clauses),
+    ]
     if not formula.independent:
         comments.append("translated from the ground program, so not independent of the rule files")
     if formula.variables <= _EXPORT_VARIABLES:
@@ -79,14 +82,16 @@ def save_proof(formula: Formula, supposed: list[int], proof: str | bytes, folder
     for literal in supposed:
         cell = re.sub(r"\W+", "-", " ".join(*formula.deal_in([abs(literal)])))[:50].strip("-")
         name = f"{abs(literal)}-{cell}-{'no' if literal > 0 else 'yes'}"
-    cnf = dimacs_text(formula, formula.clauses + all_of(supposed), [*cell_names(formula), "unsat"])
+    cnf = dimacs_text(formula, formula.clauses + all_of(supposed), [*cell_names(formula, formula.clauses), "unsat"])
     folder.mkdir(parents=True, exist_ok=True)
     write_whole(folder / f"{name}.cnf", cnf)
     write_whole(folder / f"{name}.drat", proof)
 
 
-def cell_names(formula: Formula) -> list[str]:
-    return [f"cell {variable} {place}: {item}"[:200] for (place, item), variable in formula.cells.items()]
+def cell_names(formula: Formula, clauses: list[Clause]) -> list[str]:
+    """Comments that name the cells which these clauses have."""
+    cells = formula.deal_in({abs(literal) for clause in clauses for literal in clause})
+    return [f"cell {formula.cells[place, item]} {place}: {item}"[:200] for place, item in cells]
 
 
 def as_comment(text: str) -> str:

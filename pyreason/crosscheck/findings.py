@@ -34,6 +34,8 @@ Holdings = dict[str, list[str]]
 """A deal, as the items of each place."""
 Case = Mapping[CellName, bool]
 """Some cells, each supposed to hold or not to hold."""
+Denials = dict[object, list[Case]]
+"""The cases that each answer to a question rules out."""
 
 
 class Standard(NamedTuple):
@@ -69,8 +71,8 @@ class Difference(Struct):
     model: list[int] | None = None
     """A solution of the CNF that breaks their claim."""
     note: str | None = None
-    denies: Mapping[object, list[Case]] = {}
-    """The cases that each answer rules out. The proofs are made from these."""
+    denies: Denials = {}
+    """The proofs are made from these."""
 
     def __post_init__(self) -> None:
         self.kind = self.kind or ("missed" if self.theirs in ("open", CONSISTENT) else "unsound")

@@ -8,7 +8,7 @@ from typing import Any
 
 from pyreason.crosscheck.cnf import DEEP, FALSUM, UNMEASURED, CellName, Formula, Literals, Solve, backbone, state_in
 from pyreason.crosscheck.encoding import cell_literals, encode
-from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Case, Difference, Findings, Holdings, Kind
+from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Case, Denials, Difference, Findings, Holdings, Kind
 from pyreason.crosscheck.translation import UntranslatableError
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.knowledge import State
@@ -154,7 +154,7 @@ class Judge:
         ours = self.state(cell)
         if self.findings.standard.allow_missed and ours != "open":
             self.findings.deductions[self.depths.get(cell, UNMEASURED), ours == theirs] += 1
-        denies: dict[object, list[Case]] = {"yes": [{cell: False}], "no": [{cell: True}]}
+        denies: Denials = {"yes": [{cell: False}], "no": [{cell: True}]}
         self.claim(Difference(about_cell(cell), ours, theirs, *cell, line=line, variable=variable, denies=denies))
 
     def whole_deal(self, case: Case, kind: Kind) -> None:

@@ -6,7 +6,7 @@ from typing import cast
 from pyreason.crosscheck.clue import CARDS
 from pyreason.crosscheck.csolver.lines import Said, said_in, unread
 from pyreason.crosscheck.csolver.transcript import PlayedGame, read_transcript
-from pyreason.crosscheck.findings import Case, Difference, Findings, Standard
+from pyreason.crosscheck.findings import Denials, Difference, Findings, Standard
 from pyreason.crosscheck.judge import Judge
 from pyreason.errors import LogError
 from pyreason.games.clue.game import Clue
@@ -90,7 +90,7 @@ def _check_hint(judge: Judge, line: int, player: str, hint: str, *cards: str) ->
     states = set(map(judge.state, holds_none))
     must = "yes" in states or (hint and not judge.possible(holds_none))
     ours, named = "no" if states == {"no"} else "yes" if must else "open", ", ".join(cards)
-    denies: dict[object, list[Case]] = {"yes": [holds_none], "no": [{cell: True} for cell in holds_none]}
+    denies: Denials = {"yes": [holds_none], "no": [{cell: True} for cell in holds_none]}
     judge.claim(
         Difference(f"{player} holds one of {named}", ours, hint or "open", player, named, line=line, denies=denies)
     )
@@ -102,7 +102,7 @@ def _check_envelope(judge: Judge, line: int, cards: Sequence[str]) -> None:
     if not cards:
         proved = [card for card in CARDS if judge.state((ENVELOPE, card)) == "yes"]
         named, ours = ", ".join(proved), "yes" if len(proved) == 3 else "open"
-        denies: dict[object, list[Case]] = {"yes": [{(ENVELOPE, card): False} for card in proved]}
+        denies: Denials = {"yes": [{(ENVELOPE, card): False} for card in proved]}
         judge.claim(
             Difference(f"the envelope is known: {named}", ours, "open", ENVELOPE, named, line=line, denies=denies)
         )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from random import Random
 
 from pyreason.crosscheck import campaign
@@ -33,6 +34,7 @@ _SLIPS = 0.2
 """The share of games in which some answers are mistyped, so that the solver must find contradictions too."""
 
 
+@dataclass
 class DialogueProtocol(Campaign):
     """Each game gets a fresh process, and is checked from its transcript like any saved run."""
 

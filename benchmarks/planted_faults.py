@@ -19,7 +19,7 @@ from pyreason.crosscheck.judge import Judge
 from pyreason.crosscheck.positions import Positions
 from pyreason.games.rule_files import RuleOptions
 
-POSITIONS, SEED = 600, 101
+POSITIONS, SEED = 600, 102
 Data = dict[str, Any]
 
 

@@ -85,7 +85,8 @@ def _rank(log: Log, move: str, rooms: tuple[str, ...]) -> Row:
         advice = advice_on(sheet, Request(rooms=rooms or None, key=not rooms, top=_ALL_MOVES))
         scores = {each.move: each.score for each in advice.moves}
     rank = 1 + sum(score > scores[move] + 1e-9 for score in scores.values()) if move in scores else None
-    return {"rank": rank, "score": scores.get(move), "our_move": next(iter(scores), None)}
+    best = next(iter(scores), "")
+    return {"rank": rank, "score": scores.get(move), "our_move": best or None, "our_score": scores.get(best)}
 
 
 def _outcomes(judge: Judge, questions: Sequence[Sequence[Move]]) -> NDArray[np.bool_]:

@@ -173,8 +173,8 @@ class Subject(NamedTuple):
 SUBJECTS = {
     name: Subject(partial(play, name), settings, rounds, np.array(weights[name], dtype=float))
     for name, play, settings, rounds, weights in (
-        ("clue", play_clue, tuple(horizon.PLAYERS), (40, 100, 200), horizon.WEIGHTS),
-        ("ultimate-detective", play_clue, tuple(horizon.PLAYERS), (30, 60, 90), horizon.WEIGHTS),
+        ("clue", play_clue, tuple(horizon.PLAYERS), (40, 120, 300), horizon.WEIGHTS),
+        ("ultimate-detective", play_clue, tuple(horizon.PLAYERS), (25, 50, 90), horizon.WEIGHTS),
         ("standard", play_planet_x, (0, 4, 8), (4, 20, 60, 120), planner.WEIGHTS),
         ("expert", play_planet_x, (0, 4, 8), (3, 12, 35, 60), planner.WEIGHTS),
     )
@@ -192,10 +192,10 @@ def fitted(subject: Subject, seed: int) -> Floats:
     return weights.reshape(subject.shipped.shape)
 
 
-def measured(subject: Subject, setting: int, count: int, seed: int) -> Floats:
+def measured(subject: Subject, setting: int, count: int, seed: int, plain: bool) -> Floats:
     """For each game, its cost, and the same less the luck of the answers, which is a control variate."""
     weights, found = subject.shipped.ravel(), []
-    for game in subject.play(setting, count, seed, weights):
+    for game in subject.play(setting, count, seed, weights * (not plain)):
         expected = sum(each.costs[0] for each in game)
         luck = sum(weights @ (each.reached - each.expected[0]) for each in game)
         found.append((expected, expected - luck))
@@ -208,6 +208,7 @@ def main() -> None:
     parser.add_argument("game", choices=SUBJECTS)
     parser.add_argument("--games", type=int, default=100, help="to measure, for each setting")
     parser.add_argument("--settings", type=int, nargs="+", help="to measure: numbers of players, or of starting facts")
+    parser.add_argument("--plain", action="store_true", help="measure without weights, which in Clue goes by the bits")
     parser.add_argument("--seed", type=int, default=2)
     arguments = parser.parse_args()
     subject = SUBJECTS[arguments.game]
@@ -215,7 +216,7 @@ def main() -> None:
         print(fitted(subject, arguments.seed).round(3).tolist())
         return
     settings = arguments.settings or subject.settings
-    found = np.array([measured(subject, setting, arguments.games, arguments.seed) for setting in settings])
+    found = np.array([measured(subject, each, arguments.games, arguments.seed, arguments.plain) for each in settings])
     margins = 1.96 * np.sqrt(found.var(axis=1, ddof=1).mean(axis=0) / found[..., 0].size)
     print("By setting:", dict(zip(settings, found[..., 0].mean(axis=1).round(2).tolist(), strict=True)))
     for name, mean, margin in zip(("Mean", "With luck taken out"), found.mean(axis=(0, 1)), margins, strict=True):

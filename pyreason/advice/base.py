@@ -80,5 +80,5 @@ class Advice:
 
 
 def chance(p: float) -> str:
-    """Only certainty is "100%"."""
-    return "<1%" if p < 0.01 else ">99%" if 0.99 < p < SURE else f"{p:.0%}"
+    """Only certainty is "0%" or "100%"."""
+    return "<1%" if NOTHING < p < 0.01 else ">99%" if 0.99 < p < SURE else f"{abs(p):.0%}"

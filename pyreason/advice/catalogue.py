@@ -1,7 +1,7 @@
 """The answers that moves can get, grounded once and then read off any set of worlds. Every adviser works from one."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,13 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.rules.vocabulary import CHANCE, COST, MOVE, MOVER
 from pyreason.engine.terms import Function, Term, parse, show
-from pyreason.engine.worlds import Worlds
+from pyreason.engine.worlds import Bits, Worlds
 from pyreason.play.referee import priced
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+_KEPT_EVALUATORS = 1024
 
 
 class Catalogue:
@@ -52,6 +53,9 @@ class Catalogue:
         self.breadth = np.count_nonzero(self.numbers, axis=2).clip(1).prod(axis=0, dtype=np.float64).max(initial=1)
         """A bound on the outcomes of one move."""
         self.secret = Evaluator(program, list(program.secret_atoms.values()))
+        told = {abs(program.circuit.source(literal)) for literal in program.secret_atoms.values()}
+        self.secret_is_world = all(abs(program.circuit.source(each)) in told for each in program.world_atoms.values())
+        self._evaluator = lru_cache(_KEPT_EVALUATORS)(partial(Evaluator, program))
 
     def _atoms(self) -> Iterator[tuple[int, Term | None, Term, int, int]]:
         """(move, part, answer, weight, literal). Finding the move by its text is far faster than parsing every atom."""
@@ -78,6 +82,10 @@ class Catalogue:
     def endings(self) -> Evaluator:
         """Worlds to a column for each move's `winning/1`, and then for each one's `losing/1`."""
         return Evaluator(self.program, ending_literals(self.program, self.moves))
+
+    def columns(self, literals: Iterable[int], worlds: Worlds) -> Bits:
+        """Of a few of the program's literals."""
+        return self._evaluator(tuple(literals))(worlds)
 
     def answers_to(self, move: Term) -> list[dict[Term | None, int]]:
         """For each part of a move's answer, the literal of each value. A move that is not listed has none."""

@@ -4,11 +4,11 @@ Nothing here is given the true world, so nothing that is worked out from it can 
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import product
-from operator import mul, or_
+from operator import mul
 from random import Random
-from typing import NamedTuple, NoReturn, cast
+from typing import Any, NamedTuple, NoReturn, cast
 
 import numpy as np
 
@@ -19,12 +19,11 @@ from pyreason.engine.rules.history import IN_PLAY
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import ANSWER, CHANCE, GOALS, HEARING, HOLDS, LOGGED, PART, SECRET
 from pyreason.engine.solving.solver import OutOfBudgetError
-from pyreason.engine.terms import Term
-from pyreason.engine.worlds import group
+from pyreason.engine.terms import Term, show
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief, Window
 from pyreason.play.host import Host
-from pyreason.play.listing import Rows, truth_of
+from pyreason.play.listing import Rows, union
 from pyreason.play.referee import Referee, Ruling
 from pyreason.play.state import Seat, State
 from pyreason.play.translation import Step
@@ -148,8 +147,11 @@ class Imagination:
         seat.belief = Belief(self.referee, seat.player, seat.steps, _too_slow, scene.windows[number])
         return seat
 
-    def unknown_to_rivals(self, moves: Iterable[Term], count: int) -> tuple[Floats, Floats]:
-        """The bits of the secret that each has still to learn, by (scene, rival): now, and after each move."""
+    def unknown_to_rivals(self, moves: Iterable[Term], count: int, lucky: bool) -> tuple[Floats, Floats]:
+        """The bits of the secret that each has still to learn, by (scene, rival): now, and after each move.
+
+        Unless the answers are `lucky`, scenes that are alike turn out alike, and are played once.
+        """
         referee, scenes = self.referee, [*map(self.scene, range(count))]
 
         def unknown(scene: Scene) -> list[float]:
@@ -158,8 +160,11 @@ class Imagination:
             rivals = (each for each in zip(referee.seats, scene.windows, strict=True) if each[0] != self.me)
             return [_entropy(referee, window) if (player,) in playing else _FAR for player, window in rivals]
 
-        luck = Random(0)
-        after = [[unknown(self.after(scene, Step(self.me, move), luck)) for scene in scenes] for move in moves]
+        luck, keys = Random(0), [at if lucky else (scene.bits, *scene.seen) for at, scene in enumerate(scenes)]
+        unlike, after = dict(zip(keys, scenes, strict=True)), []
+        for move in moves:
+            found = {key: unknown(self.after(scene, Step(self.me, move), luck)) for key, scene in unlike.items()}
+            after.append([found[key] for key in keys])
         return np.array([*map(unknown, scenes)]), np.array(after)
 
     def endings(self, seat: Seat, moves: Iterable[Term]) -> Iterable[tuple[int, int]]:
@@ -177,20 +182,23 @@ class Imagination:
 def endings_in(rows: Rows, ruling: Ruling, answers: Iterable[Term] = ()) -> list[int]:
     """The column of the rows in which a move wins, and of those in which it loses, as `asp/play.lp` records it."""
     effects = rows.columns(ruling.reading.formulas(_RECORDED), ruling.happened(answers))[_RECORDED]
-    return [reduce(or_, (effects[of] for of in effects if of[0][0] == end), 0) for end in ("won", "out")]
+    return [union(effects[of] for of in effects if of[0][0] == end) for end in ("won", "out")]
 
 
 @lru_cache(maxsize=1 << 12)
 def _entropy(referee: Referee, window: Window) -> float:
     """Of the secret, in bits."""
-    rows, offset, alive = window
-    if SECRET not in rows.kept:
-        cells = rows.columns(referee.cells(rows.public, rows.listing.varying).formulas(SECRET, HOLDS))
-        truths = [truth_of(each, rows.listing.size) for each in (0, *(cells[SECRET] or cells[HOLDS]).values())]
-        rows.keep(SECRET, group(np.array(truths))[1])
-    fitting, logs = offset + np.flatnonzero(truth_of(alive, alive.bit_length())), rows.listing.weights
-    odds = np.bincount(rows.kept[SECRET][fitting], None if logs is None else np.exp(logs[fitting]))
+    belief = Belief(referee, None, [], _too_slow, window)
+    odds: Any = belief.as_worlds(
+        {show(atom): own for atom, own in secret_columns(belief).items()}, distinct=True
+    ).weights
     return float(surprise(odds / odds.sum()).sum())
+
+
+def secret_columns(belief: Belief) -> dict[Term, int]:
+    """Over the rows of its window."""
+    cells = belief.columns(belief.referee.cells, SECRET, HOLDS)
+    return {("secret", ("", *of)): column for of, column in (cells[SECRET] or cells[HOLDS]).items()}
 
 
 def _too_slow() -> NoReturn:

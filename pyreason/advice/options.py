@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyreason.advice.catalogue import Catalogue, Floats, Indices, Mask
-from pyreason.advice.imagining import endings_in
+from pyreason.advice.imagining import endings_in, secret_columns
 from pyreason.advice.outlook import Outlook
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.grounding import ground
@@ -22,7 +22,6 @@ from pyreason.engine.rules.vocabulary import (
     CHANCE,
     FINAL_SCORE,
     GOALS,
-    HOLDS,
     LOGGED,
     ME,
     MOVE,
@@ -77,24 +76,25 @@ class Options:
     def outlook(self) -> Outlook:
         if self.state_changes:
             return self._refereed[0]
-        # Rules that read the log would be grounded for each step that the belief has to catch up on.
-        counted = self.sheet.knowledge if self.sheet else self.belief.referee.rulings.reads_log and self.log.knowledge
-        knowledge = counted or self.belief.knowledge
-        catalogue = self._catalogue()
+        catalogue, belief, most = self._catalogue(), self.belief, _FEWEST_WORLDS << self.effort
         if not catalogue.numbers.any() and not self.used & {*GOALS, FINAL_SCORE}:
             raise LogError("the rules derive no answer(Move, Answer) for any move, so there is nothing to rank them by")
-        listed = (knowledge.worlds or np.inf) <= min(_MOST_LISTED, _MOST_PAIRS / len(self.terms))
-        worlds = knowledge.columns(_MOST_LISTED if listed else _FEWEST_WORLDS << self.effort)
-        if not catalogue.evaluate.settled_in(worlds):
+        some = belief.worlds
+        if self.sheet or not (self.against_rivals and belief.referee.shared):
+            # Rules that read the log would be grounded for each step that the belief has to catch up on.
+            counted = self.sheet.knowledge if self.sheet else belief.referee.rulings.reads_log and self.log.knowledge
+            some = (knowledge := counted or belief.knowledge).columns
+            if (knowledge.worlds or np.inf) <= min(_MOST_LISTED, _MOST_PAIRS / len(self.terms)):
+                most = _MOST_LISTED
+        if not catalogue.evaluate.settled_in(worlds := some(most)):
             # The answers hang on choices that are no part of a world, and the entries may have ruled some of those out.
             catalogue = self._catalogue(whole_log=True)
-        if catalogue.evaluate.needs_clingo(worlds):
-            worlds = knowledge.columns(_MOST_WORLDS_ONE_BY_ONE)
-        return Outlook(catalogue, worlds)
+        return Outlook(catalogue, some(_MOST_WORLDS_ONE_BY_ONE) if catalogue.evaluate.needs_clingo(worlds) else worlds)
 
     def _catalogue(self, whole_log: bool = False) -> Catalogue:
         """Grounded with as little of the log as the answers depend on, so that one may serve a whole game."""
-        game, moves, history = self.log.game, self.terms, self.log.game.private_facts()
+        game, moves = self.log.game, self.terms
+        history = [fact for fact in game.private_facts() if form_of(fact) == ME]
         timeless = self.changing.isdisjoint(_READ)
         if whole_log or game.built_in or not (timeless or only_answers_count(game.written)):
             return _grounded(game.setup, tuple(moves), tuple(self.log.facts()))
@@ -114,8 +114,7 @@ class Options:
         """
         belief, referee = self.belief, self.belief.referee
         rows, weights, log = belief.window.rows, belief.weights(), referee.log_for(referee.rulings, belief.steps)
-        cells, stakes = belief.columns(referee.cells, SECRET, HOLDS), np.zeros((2, len(self.terms)))
-        columns: dict[Term, int] = {("secret", ("", *of)): own for of, own in (cells[SECRET] or cells[HOLDS]).items()}
+        columns, stakes = secret_columns(belief), np.zeros((2, len(self.terms)))
         for at, move in enumerate(self.terms):
             ruling = referee.ruling(move, rows.public, log, rows.listing.varying, self.terms)
             given, chances = rows.columns(ruling.reading.formulas(*referee.answering)), defaultdict[Term, Any](float)

@@ -106,7 +106,7 @@ class Forecast:
             freedom = spread * (np.count_nonzero(joint, axis=0) - pieces - (len(odds) - pieces) * self.odds)
             bits -= self.by_move(freedom).clip(0) / (2 * np.log(2) * outlook.size)
         # The parts of a secret may repeat each other, and their sum would then be more than an answer can carry.
-        return bits.clip(0, self.about_the_world())
+        return np.maximum(np.minimum(bits, self.about_the_world()) if outlook.piecewise else bits, 0)
 
     def about_the_world(self) -> Floats:
         """All that stays uncertain of an answer, given the world, is the choice among those that are true."""
@@ -134,12 +134,8 @@ class Outlook:
         """By world. The pieces are those of the secret's atoms that are in doubt."""
         self.columns = catalogue.evaluate(self.worlds)
         self._keep(worlds.everything())
-        count, program = len(self.examples), catalogue.program
-        told, whole = (
-            {abs(program.circuit.source(literal)) for literal in atoms.values()}
-            for atoms in (program.secret_atoms, program.world_atoms)
-        )
-        self.secret_is_world = count == worlds.size if worlds.complete else whole <= told
+        count = len(self.examples)
+        self.secret_is_world = count == worlds.size if worlds.complete else catalogue.secret_is_world
         thin = count * max(_FEWEST_WORLDS_A_SECRET, catalogue.breadth // 4) > worlds.size
         self.piecewise = thin and not worlds.complete and not self.secret_is_world
         """Whether the sample is too thin to tell whole secrets apart, so that their atoms are measured one by one."""
@@ -164,7 +160,7 @@ class Outlook:
     @cached_property
     def endings(self) -> Bits:
         """For each move, the worlds in which it wins; and for each, those in which it loses."""
-        return np.array(np.split(self.catalogue.endings(self.worlds), 2))
+        return self.catalogue.endings(self.worlds).reshape(2, -1, len(self.possible))
 
     @cached_property
     def stakes(self) -> Floats:
@@ -219,7 +215,8 @@ class Outlook:
         if weights.any():  # a move's chances take the place of its plain answers
             plain = weights[..., None] == 0
             true &= ~(np.bitwise_or.reduce(true * ~plain, axis=1, keepdims=True) * plain)
-        weights = weights.clip(1).astype(small := np.min_scalar_type(weights.clip(1).sum(axis=1).max()))
+        weights = np.maximum(weights, 1)
+        weights = weights.astype(small := np.min_scalar_type(weights.sum(axis=1).max()))
         totals = (unpack(true, self.worlds.size).view(np.uint8) * weights[..., None]).sum(axis=1, dtype=small)
         levels = np.unique(totals[totals > 0])
         ways = true[:, :, None] & pack(totals[:, None] == levels[:, None])[:, None]
@@ -232,7 +229,8 @@ class Outlook:
         groups = _numbered(np.sort(self._kinds[self.catalogue.numbers[:, moves]]).swapaxes(0, 1))
         distinct = np.asarray(moves)[np.unique(groups, return_index=True)[1]]
         width = len(self.possible) + len(self.examples) * (not self.secret_is_world)
-        step = int(_WORDS_AT_ONCE / width / self.catalogue.breadth) + 1
+        # Chances may split each answer into any number of rows.
+        step = 1 if self.catalogue.weights.any() else int(_WORDS_AT_ONCE / width / self.catalogue.breadth) + 1
         found = [value(self.forecast(distinct[at : at + step], parts)) for at in range(0, len(distinct), step)]
         return np.concatenate(found or [[]])[groups]
 

@@ -103,15 +103,14 @@ class Circuit:
 
     def source(self, literal: int) -> int:
         """The literal that this one merely repeats, through rules such as `secret(C) :- holds(envelope, C)`."""
-        chain, known = [], self._sources
-        if literal in known:
-            return known[literal]
+        if found := self._sources.get(literal):
+            return found
+        chain, known = [literal], self._sources
         while literal not in known and (gate := self.gates.get(abs(literal))) is not None:
             bound, inputs, weights = gate
             if len(inputs) != 1 or bound != 1 or weights is not None:
                 break
-            chain.append(literal)
-            literal = inputs[0] if literal > 0 else -inputs[0]
+            chain.append(literal := inputs[0] if literal > 0 else -inputs[0])
         known.update(dict.fromkeys([literal, *chain], source := known.get(literal, literal)))
         return source
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,20 +37,20 @@ class UndeterminedError(Exception):
     """A literal depends on a variable whose column is not given."""
 
 
-def _in_order(circuit: Circuit, known: Iterable[int], outputs: Iterable[int]) -> list[int]:
-    """The gates between the `known` atoms and the outputs, each after its inputs."""
-    source, done, gates = circuit.source, set(known), []
-    stack = [abs(source(literal)) for literal in outputs]
+def _in_order(circuit: Circuit, known: Iterable[int], outputs: Iterable[int]) -> dict[int, int]:
+    """The gates between the `known` atoms and the outputs, each after its inputs, and with its depth."""
+    source, depths, gates = circuit.source, dict.fromkeys(known, 0), {}
+    stack, opaque = [*map(abs, map(source, outputs))], not circuit.constructs <= RELAXATION
     while stack:
-        if (atom := stack[-1]) in done:
-            stack.pop()
-        elif atom in circuit.variables or not circuit.constructs <= RELAXATION:
+        if (atom := stack.pop()) in depths:
+            continue
+        if opaque or atom in circuit.variables:
             raise UndeterminedError
-        elif waiting := [at for each in circuit.gates.get(atom, NEVER)[1] if (at := abs(source(each))) not in done]:
-            stack += waiting
+        inputs = [*map(abs, map(source, circuit.gates.get(atom, NEVER)[1]))]
+        if waiting := [*filterfalse(depths.__contains__, inputs)]:
+            stack += atom, *waiting
         else:
-            done.add(atom)
-            gates.append(atom)
+            depths[atom] = gates[atom] = 1 + max(map(depths.__getitem__, inputs), default=0)
     return gates
 
 
@@ -63,35 +64,34 @@ class Plan:
         self._recursive = len(recursive)
         given, outputs = [*recursive, *given], [*(circuit.recursive[atom] for atom in recursive), *outputs]
         self._given = len(given)
-        self._rows: dict[int, tuple[int, bool]] = {TRUE: (len(given), False)}  # atom: (row, negated)
+        self._rows: dict[int, int] = {TRUE: 2 * len(given)}  # by atom: twice its row, and 1 more if negated
         for row, literal in enumerate(given):
             source = circuit.source(literal)
-            self._rows.setdefault(abs(source), (row, source < 0))
+            self._rows.setdefault(abs(source), 2 * row + (source < 0))
         self._height = len(given) + 1
         self._batches = [self._batch(shape, atoms) for shape, atoms in sorted(self._shapes(outputs).items())]
         self._outputs = self._locate(outputs)
 
     def _shapes(self, outputs: Sequence[int]) -> dict[tuple[int, int, tuple[int, ...]], list[int]]:
         """The gates that the outputs need, by (depth, bound, weights)."""
-        circuit, depths, shapes = self._circuit, dict.fromkeys(self._rows, 0), defaultdict(list)
-        for atom in _in_order(circuit, self._rows, outputs):
-            bound, literals, weights = circuit.gates.get(atom, NEVER)
-            depths[atom] = 1 + max([depths[abs(circuit.source(each))] for each in literals], default=0)
-            shapes[depths[atom], bound, weights or (1,) * len(literals)].append(atom)
+        shapes = defaultdict(list)
+        for atom, depth in _in_order(self._circuit, self._rows, outputs).items():
+            bound, literals, weights = self._circuit.gates.get(atom, NEVER)
+            shapes[depth, bound, weights or (1,) * len(literals)].append(atom)
         return shapes
 
     def _batch(self, shape: tuple[int, int, tuple[int, ...]], atoms: list[int]) -> _Batch:
         _, bound, weights = shape
         rows, flips = self._locate([each for atom in atoms for each in self._circuit.gates.get(atom, NEVER)[1]])
         start, size = self._height, (len(atoms), len(weights))
-        self._rows.update({atom: (row, False) for row, atom in enumerate(atoms, start)})
+        self._rows.update({atom: 2 * row for row, atom in enumerate(atoms, start)})
         self._height += len(atoms)
         return _Batch(start, bound, weights, rows.reshape(size).T.copy(), flips.reshape(size).T[..., None].copy())
 
     def _locate(self, literals: Sequence[int]) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
-        sources = [self._circuit.source(literal) for literal in literals]
-        places = np.array([self._rows[abs(source)] for source in sources], dtype=np.intp).reshape(-1, 2)
-        return places[:, 0], (places[:, 1] != (np.array(sources) < 0)) * _ONES
+        sources = np.fromiter(map(self._circuit.source, literals), np.intp)
+        places = np.fromiter(map(self._rows.__getitem__, abs(sources).tolist()), np.intp)
+        return places >> 1, (places & 1 != (sources < 0)) * _ONES
 
     def run(self, given: Bits, everything: Bits) -> Bits:
         """`everything` has a bit set for each world."""

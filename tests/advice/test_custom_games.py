@@ -136,3 +136,10 @@ def test_a_solved_game_and_a_game_without_moves(advise):
 def test_faults_are_named(advise, rules, options, cause):
     with pytest.raises(pyreason.LogError, match=cause):
         advise(rules, **options)
+
+
+def test_chances_weigh_the_answers_in_the_worlds_that_have_them(advise):
+    rules = """move(shake). answer(shake, no) :- asked(shake), not holds(1, coin).
+        chance(shake, yes, 1000000000; shake, no, 500000000) :- asked(shake), holds(1, coin)."""
+    answers = advise(BOXES + rules)["moves"][0]["answers"]
+    assert answers == [{"answer": "no", "p": pytest.approx(5 / 6)}, {"answer": "yes", "p": pytest.approx(1 / 6)}]

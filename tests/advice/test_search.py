@@ -2,6 +2,7 @@
 
 import pytest
 
+import pyreason
 from benchmarks.rivals import advised, value_against_random
 from pyreason.games.custom.host import RuleFileHost
 from pyreason.games.reading import read_log
@@ -128,3 +129,32 @@ def test_liars_dice_is_won_against_a_random_player_however_it_is_written(game, r
     first, second = value_against_random(read_log(game(rules) + "players: Ann, Bob"))
     assert first > 0.85
     assert second > 0.81
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "header", "shipped", "other"),
+    [
+        (
+            "courtiers",
+            rewritten.COURTIERS,
+            ANN,
+            "Ann draws: priest\nBob draws\nAnn draws: guard\nAnn plays priest on Bob: king\nBob draws\n"
+            "Bob plays countess\nAnn draws: baron",
+            "take(ann): 2\ntake(bob)\ntake(ann): 1\npeek(ann): 6\ntake(bob)\ndrop(bob,7)\ntake(ann): 3",
+        ),
+        ("pursuit", rewritten.PURSUIT, "players: Ann, Bob\nme: Bob\n", "thief takes tram", "fast"),
+    ],
+    ids=["courtiers", "pursuit"],
+)
+def test_the_odds_of_a_position_do_not_depend_on_how_the_game_is_written(game, name, rules, header, shipped, other):
+    one, two = (moves(game(each) + header + entries)[0] for each, entries in ((name, shipped), (rules, other)))
+    assert one["p_success"] == pytest.approx(two["p_success"], abs=max(one["p_success_error"], 0.02))
+    assert one["score"] == pytest.approx(two["score"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [rewritten.COURTIERS, rewritten.PURSUIT], ids=["courtiers", "pursuit"])
+def test_a_rewritten_game_is_won_against_a_random_player(game, rules):
+    game(rules)
+    rows = pyreason.simulate("game.lp", ["adviser:effort=1", "random"], 60, seed=1, rotate=True, workers=1)
+    assert rows[rows["entrant"] == 1]["won"].mean() > 0.65

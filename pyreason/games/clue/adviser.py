@@ -119,7 +119,7 @@ def _asking(choices: Choices, notes: list[str]) -> tuple[list[RankedMove], str]:
     """The best suggestions or questions, and what their scores measure. It adds to the notes."""
     table, request, deals = choices.table, choices.request, choices.sheet.knowledge.columns
     # Where everyone answers, the replies grow with each player, and their combinations far faster.
-    replies = math.prod(map(len, table.deck.categories.values())) * (len(table.players) - 1)
+    replies = choices.suggestions * (len(table.players) - 1)
     crowded = table.answering == "everyone" and len(table.players) > 6 and replies > _MOST_REPLIES
     moves, family = choices.moves(_FEW_SUGGESTIONS if crowded else MOST_SUGGESTIONS)
     if (catalogue := choices.catalogue(moves)).evaluate.needs_clingo(worlds := deals(_MOST_DEALS_IF_SOLVED)):

@@ -32,6 +32,8 @@ class Choices:
         self.sheet, self.request, self.host, self.turn, self.table = sheet, request, host, turn, table
         self.player, self.events = table.me or turn.player or table.players[0], sheet.log.events()
         self.playing = [host.name(player) for (player,) in turn.state.true(STILL_PLAYING)]
+        self.suggestions = prod(map(len, table.deck.categories.values()))
+        """How many the deck has."""
         self.facts = host.facts_so_far(sheet.log, turn.state)
         self.room = dict(turn.state.true(LOCATED)).get(name_term(self.player)) if host.die else None
         """Where the player's pawn is, if the log tells."""
@@ -53,7 +55,9 @@ class Choices:
         self._rooms = {room for room, needed in self._rolls.items() if needed <= (roll or needed)}
         """Those that a suggestion may name; empty for all."""
         if request.rooms is not None:  # the user sees the board, so their list needs no roll
-            named = _read_rooms(", ".join(request.rooms), table.deck.categories["room"])
+            with located(source="--rooms"):
+                reader = CardReader(Deck({"room": table.deck.categories["room"]}), "room")
+                named = set(reader.parse(", ".join(request.rooms), "CARDS"))
             self._rooms = named & self._rooms if roll else named
             if not self._rooms:
                 raise LogError(f"a roll of {roll} reaches none of the rooms that --rooms names")
@@ -82,7 +86,7 @@ class Choices:
                 "and may be theirs, all of them and the 1, 2, 3, 4, 8, 16, ... likeliest to be hidden; and all that "
                 "may be theirs."
             )
-        if self.request.key or prod(map(len, table.deck.categories.values())) <= most:
+        if self.request.key or self.suggestions <= most:
             return (key_questions if self.request.key else suggestions)(table, player), ""
         piles = []
         for pile in table.deck.categories.values():
@@ -115,7 +119,8 @@ class Choices:
             replace(each, reply=None) for each in self.events if self.table.hidden and type(each) is CardQuestion
         )
         every = tuple(dict.fromkeys((*moves, *(each for each in earlier if each.player == self.player))))
-        return catalogue_of(self.host.game.setup, every, self.facts * self.host.answers_follow_play)
+        facts = self.facts * self.host.answers_follow_play
+        return catalogue_of(self.host.game.setup, every, facts, lasting=not facts and len(moves) == self.suggestions)
 
     def legal(self, moves: tuple[Asking, ...], worlds: Worlds) -> dict[int, float]:
         """The cost of each legal move, by its place among these. Nearer rooms come first, and so win ties."""
@@ -130,8 +135,3 @@ class Choices:
             setup = replace(setup, facts=tuple(fact for fact in setup.facts if predicate_of(fact) != ("pawn", 2)))
         costs, nearest_first = legal_moves(setup.ground(facts), worlds), sorted(proposed, key=self.roll_needed)
         return {proposed[move]: cost for move in nearest_first if (cost := costs.get(move_term(move)))}
-
-
-def _read_rooms(text: str, rooms: tuple[str, ...]) -> set[str]:
-    with located(source="--rooms"):
-        return set(CardReader(Deck({"room": rooms}), "room").parse(text, "CARDS"))

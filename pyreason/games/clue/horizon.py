@@ -7,14 +7,12 @@ the weights are what the commands at the head of `benchmarks/adviser_strength.py
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 
 from pyreason.advice.base import NOTHING
 from pyreason.advice.catalogue import Catalogue, Floats
 from pyreason.advice.outlook import Best, Forecast, sample_size, sampled, surprise
-from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import name_term
 from pyreason.engine.worlds import Worlds, unpack
@@ -27,12 +25,12 @@ PLAYERS = range(3, 7)
 # In the order of `features`, the weights at the smallest and the largest table. Those between are interpolated.
 WEIGHTS = {
     "clue": [
-        [0.819, -0.051, 0.233, -0.418, 0.568, 0.139, 0.197, 0.039, 0.12, -0.141, 0.023, 0.085],
-        [0.972, 0.065, -0.215, -0.555, 0.008, -0.083, 0.037, 0.041, 0.174, -0.069, -0.004, -0.013],
+        [0.696, 0.125, 0.068, -0.105, -0.135, 0.018, 0.274, 0.027, 0.01, 0.002, -0.021, 0.099],
+        [1.0, 0.065, -0.002, 0.038, -0.8, -0.082, -0.07, 0.047, 0.025, -0.017, 0.022, 0.053],
     ],
     "ultimate-detective": [
-        [1.028, -0.281, -0.107, 0.154, 0.476, 0.441, 0.35, 0.057, 0.434, -0.341, 0.253, 0.17],
-        [0.342, -0.033, 0.272, -0.454, -0.079, -0.04, 0.357, 0.058, -0.087, 0.032, 0.027, -0.12],
+        [1.115, -0.17, -0.136, -0.187, -0.727, -0.182, 0.436, 0.085, 0.017, 0.004, 0.287, 0.23],
+        [0.756, 0.099, 0.133, 0.039, -0.344, -0.29, -0.264, 0.05, -0.006, -0.017, -0.066, -0.076],
     ],
 }
 _DECK = [6, 6, 9]
@@ -44,31 +42,29 @@ def features(odds: Floats, sizes: Sequence[int]) -> Floats:
 
     Cards come by category, and `sizes` says how many each has. All features are 0 once the envelope is proved.
     """
-    hidden, held = odds[0], odds[1:]
+    hidden, cuts = odds[0], np.cumsum(sizes)[:-1]
     doubtful = (hidden > NOTHING) & (hidden < 1 - NOTHING)
-    holder = held * (doubtful / np.maximum(1 - hidden, NOTHING))
-    holder_entropy = surprise(holder).sum(axis=0)
-    categories = np.split(hidden, np.cumsum(sizes)[:-1])
-    entropies = np.array([surprise(category).sum(axis=0) for category in categories])
-    favourites = np.array([category.max(axis=0, initial=0) for category in categories])
-    in_doubt = doubtful.any(axis=0)
+    held, categories = odds[1:] * doubtful, np.split(hidden, cuts)
+    entropies = np.add.reduceat(surprise(hidden), [0, *cuts])
+    holders = np.add.reduceat(surprise(held / np.maximum(1 - hidden, NOTHING)).sum(axis=0), [0, *cuts])
+    favourites, hands = np.maximum.reduceat(hidden, [0, *cuts]), held.sum(axis=1)
     found: Floats = np.array(
         [
-            in_doubt,
-            sum(np.sqrt(each).sum(axis=0) ** 2 for each in categories),  # the candidates; the unlikely count less
+            doubtful.any(axis=0),
+            (entropies**2).sum(axis=0),  # a suggestion works on all categories at once, so the hardest counts most
+            entropies.max(axis=0),
+            entropies.min(axis=0),
             favourites.min(axis=0),  # the odds of the weakest favourite
             favourites.prod(axis=0),  # and of them all
             sum(np.arange(len(each)) @ -np.sort(-each, axis=0) for each in categories),  # the wrong guesses to come
-            np.sqrt(abs(entropies)).sum(axis=0),  # steep near 0, since the last doubt takes a suggestion too
-            entropies.max(axis=0),  # the hardest category, since a suggestion works on all of them at once
-            holder_entropy.sum(axis=0),  # how unsure it is who would hold a candidate
-            (hidden * holder_entropy).sum(axis=0),  # and a likely one
-            (hidden * (holder > NOTHING).sum(axis=0)).sum(axis=0),  # the hands that a likely one must be missing from
-            (held * doubtful).sum(axis=1).max(axis=0),  # the most candidates in one hand
-            (held[0] * doubtful).sum(axis=0),  # those with the player who answers first
+            holders.sum(axis=0),  # how unsure it is who would hold a candidate
+            holders.max(axis=0),
+            (hands**2).sum(axis=0),  # of two candidates in one hand, only one is shown
+            hands.max(axis=0),
+            hands[0],  # the candidates with the player who answers first
         ]
     )
-    return found * in_doubt
+    return found * doubtful.any(axis=0)
 
 
 @dataclass
@@ -126,7 +122,7 @@ def likely_deals(catalogue: Catalogue, deals: Callable[[int], Worlds], events: I
     """
     size = sample_size(catalogue)
     choices = [
-        list(part.values())
+        part.values()
         for move in events
         for player, _, card in getattr(move, "replies", ())
         if card
@@ -136,7 +132,8 @@ def likely_deals(catalogue: Catalogue, deals: Callable[[int], Worlds], events: I
     if not choices:
         return deals(size)
     worlds = deals(2 * size)
-    true = unpack(Evaluator(catalogue.program, [*chain(*choices)])(worlds), worlds.size)
-    logs = -sum(np.log(each.sum(axis=0).clip(1)) for each in np.split(true, np.cumsum([*map(len, choices)])[:-1]))
+    logs = -sum(
+        np.log(np.maximum(unpack(catalogue.columns(each, worlds), worlds.size).sum(axis=0), 1)) for each in choices
+    )
     worlds = replace(worlds, weights=np.exp(logs - logs.max()) * (1 if worlds.weights is None else worlds.weights))
     return sampled(worlds, size, evenly=worlds.size > _MOST_WEIGHTED)

@@ -1,7 +1,7 @@
 """Every move and clue of a board, with its cost and the answer that it gets on any map. Grounded once a board."""
 
 from collections.abc import Container, Iterable
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -11,7 +11,6 @@ from pyreason.advice import catalogue
 from pyreason.advice.catalogue import Floats, Indices, Mask
 from pyreason.advice.outlook import sampled
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.knowledge import MOST_WORLDS, weigh
 from pyreason.engine.question import OpenRules, Question
 from pyreason.engine.rules.statements import predicate_of
@@ -32,7 +31,6 @@ CLOCK_FACTS: list[Term] = [
 ]
 """They are left open in the rules for moves, so that another turn needs no grounding."""
 _PRIOR_SAMPLE = 16_384
-_KEPT_EVALUATORS = 1024
 
 
 class Clock(NamedTuple):
@@ -67,7 +65,7 @@ class Catalogue:
         is_right = np.array([term == "right" for term in questions.terms])[questions.meanings]
         self.right = (questions.numbers * is_right[questions.numbers]).max(axis=(0, 2))
         """For each question, the number of its answer `right`."""
-        self._evaluator = lru_cache(_KEPT_EVALUATORS)(partial(Evaluator, self.program))
+        self.columns = questions.columns
         self.topic, self.forecast = cache(self._topic), cache(self._forecast)
 
     def figure(self, predicate: str, arity: int, key: str | None = None) -> int:
@@ -113,9 +111,6 @@ class Catalogue:
     def prior(self) -> Worlds:
         """Equally likely maps that stand for them all."""
         return sampled(self.all_maps, _PRIOR_SAMPLE, evenly=True)
-
-    def columns(self, literals: Iterable[int], maps: Worlds) -> Bits:
-        return self._evaluator(tuple(literals))(maps)
 
     def answers(self, moves: Iterable[Term], maps: Worlds) -> Bits:
         """Maps that agree on all these columns give the same answers to these moves."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyreason.advice.base import Advice, RankedMove, Request
+from pyreason.advice.base import Advice, RankedMove, Request, chance
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Bits, unpack
@@ -47,21 +47,21 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     for target in (*table.others(me), me):
         if ("vote", name_term(me), name_term(target)) in moves:
             score = odds.wins(led_by(table, me, target, known))
-            reason = f"the odds that {target} is a Werewolf: {_percent(odds.werewolves[target])}"
+            reason = f"the odds that {target} is a Werewolf: {chance(odds.werewolves[target])}"
             if target == table.others(me)[0] and (spared := odds.wins(circle(table, known))) > score:
                 score, reason = spared, "ask everyone to vote for the next player, so that nobody has two votes"
             votes.append(RankedMove(game.write(Vote(me, target)), round(score, 9), reason))
     votes.sort(key=lambda move: -move.score)
-    if votes and (chance := odds.wins(against(table, me, known))) > votes[0].score + _CLEARLY:
+    if votes and (drawn := odds.wins(against(table, me, known))) > votes[0].score + _CLEARLY:
         notes.append(
-            f"Better than any vote of mine is to draw theirs: if they all vote for me, my chance is {_percent(chance)}."
+            f"Better than any vote of mine is to draw theirs: if they all vote for me, my chance is {chance(drawn)}."
         )
 
     to_claim = ("claim", name_term(me)) in moves and not any(_is_mine(each, Claim, me) for each in log.events())
     claims = _ranked_claims(log, game, me, odds.village > _LIKELY)[: request.top] if to_claim else []
     for rank, claim in enumerate(claims[:_CLAIMS_IN_WORDS]):
-        kind, risk = "the truth" if claim["true"] else "a bluff", _percent(1 - claim["safety"])
-        outlook = f"my team then wins {_percent(claim['chance'])}, and the risk of being called out is {risk}"
+        kind, risk = "the truth" if claim["true"] else "a bluff", chance(1 - claim["safety"])
+        outlook = f"my team then wins {chance(claim['chance'])}, and the risk of being called out is {risk}"
         notes.append(f"{'Or' if rank else 'The best claim'}: {claim['claim']} ({kind}; {outlook})")
     return Advice(votes[: request.top], _MEASURE, notes, {"claims": claims})
 
@@ -71,18 +71,16 @@ def _is_mine(event: Any, kind: Any, me: str) -> bool:
 
 
 def _moves_to_come(now: State, me: Term) -> set[Term]:
-    """All that the rules will offer me in the rest of the day, if everyone passes who can."""
+    """All that the rules will offer me up to my vote, if everyone passes who can."""
     state, moves = State(now.referee, now.bits, Random(0), history=now.history), set[Term]()
     while decision := state.advance():
         if decision.player == me:
             moves.update(decision.moves)
+            if decision.word == "vote":
+                break
         passing = ("pass", decision.player)
         state.apply(passing if passing in decision.moves else next(iter(decision.moves)))
     return moves
-
-
-def _percent(p: float) -> str:
-    return "under 1%" if 1e-9 < p < 0.01 else "over 99%" if 0.99 < p < 1 - 1e-9 else f"{abs(p):.0%}"
 
 
 def _ranked_claims(log: Log, game: Werewolf, me: str, with_village: bool) -> list[dict[str, Any]]:

@@ -127,6 +127,19 @@ def test_the_accusation_is_the_move_once_the_envelope_is_known():
     assert moves(numbered) == ["Ann guesses 5, 6"]
 
 
+def test_an_accusation_waits_for_my_turn():
+    solved = CLASSIC + LATE + "envelope has White\n"
+    bobs, mine = "Bob suggests Plum, Rope, Lounge: Cat passes, Ann shows", "Ann suggests Plum, Rope, Hall: nobody shows"
+    assert advice(solved + bobs + " Plum")["notes"] == ["Accuse on your turn: it is White, Dagger, Lounge."]
+    assert advice(solved + mine)["notes"] == ["Accuse now: it is White, Dagger, Lounge."]
+
+
+def test_a_player_who_must_skip_is_advised_no_suggestion():
+    position = pyreason.loads(CLASSIC, program="due(ann, skip, 0) :- next_turn(ann).")
+    assert position.turn().to_dict()["decision"] == "skip"
+    assert position.advise().to_dict()["moves"] == []
+
+
 def test_a_gamble_is_advised_only_when_an_opponent_is_about_to_win():
     toss_up = CLASSIC + LATE + "Bob has Mustard, Peacock\n"
     mine = "Ann suggests Mustard, Rope, Hall: Bob shows Mustard"

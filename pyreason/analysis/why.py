@@ -24,7 +24,7 @@ from pyreason.engine.terms import parse
 from pyreason.errors import LogError
 from pyreason.model.log import Log
 
-_CONFLICTS = 5_000
+_CONFLICTS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,20 +79,29 @@ def explain_condition(log: Log, condition: Condition) -> Explanation | Conflict:
 
 
 def _explain(log: Log, fact: Fact, asked: dict[str, Any], condition: Condition | None = None) -> Explanation | Conflict:
-    """What is settled needs no odds, and so no sheet."""
     program = program_with(log, condition.asked()) if condition else log.program
     if not condition:
         asked |= {"place": log.game.place_name(fact.place), "item": log.game.item_name(fact.item)}
-    prover, literal = Prover(program), fact.literal(program)
-    can_hold, can_fail = prover.satisfiable([literal]), prover.satisfiable([-literal])
-    if can_hold != can_fail:
-        fact, verdict = fact._replace(true=can_hold), {"state": "yes" if can_hold else "no", "p": float(can_hold)}
-        return Explanation(log, fact, asked | verdict, *Evidence(Excerpts(log, fact, condition)).plainest())
-    if not (sheet := sheet_of(log)):
-        return conflict_of(log)
-    odds = odds_that(sheet, condition)[0] if condition else sheet.cells[fact.place, fact.item]
-    witnesses = zip((fact, fact.opposite()), _worlds_on_each_side(sheet, program, literal), strict=True)
-    return Explanation(log, fact, asked | {"state": "open", "p": odds.p}, witnesses=list(witnesses))
+    literal = fact.literal(program)
+    if (true := _settled(program, literal)) is None:
+        if not (sheet := sheet_of(log)):
+            return conflict_of(log)
+        odds = odds_that(sheet, condition)[0] if condition else sheet.cells[fact.place, fact.item]
+        if odds.state == "open":
+            witnesses = zip((fact, fact.opposite()), _worlds_on_each_side(sheet, program, literal), strict=True)
+            return Explanation(log, fact, asked | {"state": "open", "p": odds.p}, witnesses=list(witnesses))
+        true = odds.state == "yes"
+    fact, verdict = fact._replace(true=true), {"state": "yes" if true else "no", "p": float(true)}
+    return Explanation(log, fact, asked | verdict, *Evidence(Excerpts(log, fact, condition)).plainest())
+
+
+def _settled(program: Program, literal: int) -> bool | None:
+    """Its value, if clingo soon proves that it has just one. Then the worlds need not be counted."""
+    with suppress(OutOfBudgetError):
+        solver = Prover(program).solver
+        if (can_hold := solver.satisfiable([literal], _CONFLICTS)) != solver.satisfiable([-literal], _CONFLICTS):
+            return can_hold
+    return None
 
 
 def _worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> list[list[Fact]]:
@@ -105,18 +114,18 @@ def _worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> list[li
         columns = Evaluator(program, literals)(knowledge.columns(1))
         return {literal for literal, column in zip(literals, columns, strict=True) if column[0]}
 
-    first, second, solver = true_in(sheet.knowledge), None, Solver(program, literals)
+    first, solver = true_in(sheet.knowledge), Solver(program, literals)
     # What is proved spares clingo from proving it again, which can be the hard part.
     settled = (Fact("holds", *each, mark.state == "yes") for each, mark in sheet.cells.items() if mark.state != "open")
     given = [-target if target in first else target, *(fact.literal(program) for fact in settled)]
-    with suppress(OutOfBudgetError):
-        second = solver.model(given, _CONFLICTS)
-    for wish in [each for each in facts.values() if each in first and second is not None]:
+    try:
+        second = solver.model(given, 10 * _CONFLICTS) or set()
+    except OutOfBudgetError:
+        second = true_in(reason(program, given[:1], setup=sheet.log.game.setup))
+    for wish in filter(first.__contains__, facts.values()):
         with suppress(OutOfBudgetError):
-            if found := second if second and wish in second else solver.model([*given, wish], _CONFLICTS // 10):
+            if found := second if wish in second else solver.model([*given, wish], _CONFLICTS):
                 second = found
                 given.append(wish)
-    if second is None:
-        second = true_in(reason(program, given[:1], setup=sheet.log.game.setup))
     pair = (first, second) if target in first else (second, first)
     return [[fact for fact, literal in facts.items() if literal in true] for true in pair]

@@ -61,10 +61,13 @@ class Explanation:
 
 def explain(log: Log, place: str, item: str) -> Explanation | Conflict:
     game, cells = log.game, cells_of(log.game, log.program)
-    if not (cells or sheet_of(log)):
-        return conflict_of(log)
-    if (cell := game.find_cell(place, item, cells)) not in cells:
-        raise LogError(f"the sheet has no cell for {game.place_name(cell[0])} and {game.item_name(cell[1])}")
+    try:
+        if (cell := game.find_cell(place, item, cells)) not in cells:
+            raise LogError(f"the sheet has no cell for {game.place_name(cell[0])} and {game.item_name(cell[1])}")
+    except LogError:
+        if sheet_of(log):
+            raise
+        return conflict_of(log)  # the grounder stops at a clash that it sees, so cells may be missing
     return _explain(log, Fact("holds", *cell, True), {})
 
 

@@ -286,7 +286,8 @@ class Wording:
             case "search":
                 sources = filter(None, [numbered("line", step.lines), self._rules(step.rules) or "the rules"])
                 tried = f"{'With that, try' if step.premises else 'Try'} every {self.world} against {listing(sources)}"
-                outcome = f"in all that fit, {self.facts(step.conclusion)}" if step.conclusion else "none fits"
+                facts = self.facts(step.conclusion)
+                outcome = f"in all that fit, {facts}" if facts else "none fits, a contradiction"
                 return self.sentences(self.premises(step.premises), f"{tried}: {outcome}")
             case "count" if len(step.claims) > 2 or not step.conclusion:  # or it is too small to be told as a count
                 return self._count(step)

@@ -205,3 +205,7 @@ def test_a_program_without_an_answer_set_names_the_rules_that_clash(opened, hole
     steps = conflict_of(opened(PIGEONS.format(holes=holes))).steps
     assert {rule.line for step in steps for rule in step.rules} - {1} == {3, 5, 6}
     assert (steps[-1].kind != "search") == spelt_out
+
+
+def test_a_clash_that_the_grounder_sees_is_the_answer_to_any_question(opened):
+    assert explain(opened("a. :- a. { b }."), "b/0", "b").to_dict()["consistent"] is False

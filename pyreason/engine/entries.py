@@ -129,7 +129,7 @@ class _Top:
         return _Node(reads, {}, self._needs(atom), bound if sign > 0 else len(inputs) - bound + 1, inputs)
 
 
-_top = lru_cache(maxsize=16)(_Top)  # headers that differ only in the sizes of the hands share one
+_top = lru_cache(maxsize=64)(_Top)  # headers that differ only in the sizes of the hands share one
 
 
 class _Node(dict[int, Formula]):

@@ -14,7 +14,7 @@ from pyreason.engine.circuit import NEVER, RELAXATION, TRUE, Circuit
 from pyreason.engine.counting.hidden_choices import forced_columns, independent_groups
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
-from pyreason.engine.worlds import Bits, Worlds, at_least, carry_out, group, pack, unpack
+from pyreason.engine.worlds import Bits, Worlds, as_bits, as_int, at_least, carry_out
 
 _WORDS_AT_ONCE = 1 << 20  # of all gates together: keeps the work near the processor's cache
 _MOST_CHOICES_TOGETHER = 8
@@ -187,24 +187,22 @@ def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int]) ->
     solver = Solver(program, outputs)
 
     def run(everything: int, *columns: int) -> list[int]:
-        found = [0] * len(outputs)
+        found = dict.fromkeys(outputs, 0)
         while everything:
             first, alike = everything & -everything, everything
             for column in columns:
                 alike &= column if column & first else ~column
             everything ^= alike
-            brave = _brave(solver, [each if col & first else -each for each, col in zip(given, columns, strict=True)])
-            found = [column | alike * (each in brave) for each, column in zip(outputs, found, strict=True)]
-        return found
+            world = [each if column & first else -each for each, column in zip(given, columns, strict=True)]
+            try:  # with a budget it needs no thread, which would cost more than the search
+                possible = solver.possible(world, _CONFLICTS)
+            except OutOfBudgetError:
+                possible = solver.possible(world)
+            for literal in possible:
+                found[literal] |= alike
+        return [found[literal] for literal in outputs]
 
     return run
-
-
-def _brave(solver: Solver, assumptions: Sequence[int]) -> set[int]:
-    try:  # with a budget it needs no thread, which would cost more than the search
-        return solver.possible(assumptions, _CONFLICTS)
-    except OutOfBudgetError:
-        return solver.possible(assumptions)
 
 
 class _Cases:
@@ -252,11 +250,11 @@ class Evaluator:
 
     def __init__(self, program: Program, literals: Sequence[int], assumptions: Collection[int] = ()) -> None:
         self._program, self._literals = program, list(literals)
-        self._names, self._atoms = list(program.world_atoms), list(program.world_atoms.values())
-        self._assumptions = [literal for literal in assumptions if abs(literal) in program.circuit.variables]
+        fixed = (literal for literal in assumptions if abs(literal) in program.circuit.variables)
+        self._known = [*program.world_atoms.values(), *fixed]
         self._direct: Plan | None = None
         with suppress(UndeterminedError):
-            self._direct = Plan(program.circuit, self._atoms + self._assumptions, self._literals)
+            self._direct = Plan(program.circuit, self._known, self._literals)
         self._last: tuple[list[int], Plan | _Cases | None] | None = None
 
     @property
@@ -266,9 +264,10 @@ class Evaluator:
 
     def __call__(self, worlds: Worlds) -> Bits:
         plan, given = self._prepared(worlds)
-        if plan is None:
-            return self._one_by_one(unpack(given[: len(self._names)], worlds.size))
-        return plan.run(given, worlds.everything())
+        if plan:
+            return plan.run(given, worlds.everything())
+        solve = by_clingo(self._program, self._known, self._literals)
+        return as_bits(solve((1 << worlds.size) - 1, *map(as_int, given[: len(self._known)])), given.shape[1])
 
     def settled_in(self, worlds: Worlds) -> bool:
         """Whether no choice that the literals hang on was left free in these worlds."""
@@ -280,30 +279,18 @@ class Evaluator:
 
     def _prepared(self, worlds: Worlds) -> tuple[Plan | _Cases | None, Bits]:
         everything = worlds.everything()
-        given = np.zeros((len(self._names) + len(self._assumptions), len(everything)), dtype=np.uint64)
-        for index, name in enumerate(self._names):
-            if (row := worlds.rows.get(name)) is not None:
-                given[index] = worlds.bits[row]
-        given[len(self._names) :] = everything
+        given = np.tile(everything, (len(self._known), 1))
+        for index, name in enumerate(self._program.world_atoms):
+            given[index] = worlds.bits[worlds.rows[name]] if name in worlds.rows else 0
         if self._direct:
             return self._direct, given
-        forced = forced_columns(self._program.circuit, self._atoms + self._assumptions, given, everything)
+        forced = forced_columns(self._program.circuit, self._known, given, everything)
         if not self._last or self._last[0] != list(forced):
             self._last = list(forced), self._plan_given(list(forced))
-        return self._last[1], np.vstack([given, *forced.values()])
+        return self._last[1], np.vstack([given, as_bits(forced.values(), len(everything))])
 
     def _plan_given(self, forced: list[int]) -> Plan | _Cases | None:
         for kind in (Plan, _Cases):
             with suppress(UndeterminedError):
-                return kind(self._program.circuit, [*self._atoms, *self._assumptions, *forced], self._literals)
+                return kind(self._program.circuit, self._known + forced, self._literals)
         return None
-
-    def _one_by_one(self, truth: NDArray[np.bool_]) -> Bits:
-        solver, atoms = Solver(self._program, self._literals), np.array(self._atoms)
-        examples, groups = group(truth)
-        result = np.zeros((len(self._literals), len(examples)), dtype=np.bool_)
-        for index, example in enumerate(examples):
-            world = self._assumptions + np.where(truth[:, example], atoms, -atoms).tolist()
-            brave = _brave(solver, world)
-            result[:, index] = [literal in brave for literal in self._literals]
-        return pack(result[:, groups])

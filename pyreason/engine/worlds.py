@@ -1,6 +1,6 @@
 """A set of worlds as bit columns: a column an atom, a bit a world."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any, TypeVar
@@ -30,6 +30,11 @@ def unpack(bits: Bits, size: int) -> NDArray[np.bool_]:
 def as_int(bits: NDArray[Any]) -> int:
     """A column as a Python integer."""
     return int.from_bytes(bits.tobytes(), "little")
+
+
+def as_bits(columns: Collection[int], words: int) -> Bits:
+    data = bytearray().join(column.to_bytes(8 * words, "little") for column in columns)
+    return np.frombuffer(data, dtype=np.uint64).reshape(len(columns), words)
 
 
 def popcount(bits: Bits) -> NDArray[np.int64]:

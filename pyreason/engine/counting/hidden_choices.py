@@ -8,13 +8,11 @@ cost for each call would be most of the work.
 from collections import defaultdict
 from collections.abc import Sequence, Set
 
-import numpy as np
-
 from pyreason.engine.circuit import NEVER, TRUE, Circuit
 from pyreason.engine.worlds import Bits, as_int, at_least
 
 
-def forced_columns(circuit: Circuit, literals: Sequence[int], columns: Bits, everything: Bits) -> dict[int, Bits]:
+def forced_columns(circuit: Circuit, literals: Sequence[int], columns: Bits, everything: Bits) -> dict[int, int]:
     """Given the columns of `literals`: those of the variables that then have only one value in each world."""
     whole = as_int(everything)
     known: defaultdict[int, int] = defaultdict(int, dict.fromkeys((TRUE, *circuit.required), whole))
@@ -32,9 +30,7 @@ def forced_columns(circuit: Circuit, literals: Sequence[int], columns: Bits, eve
         for gate in gates:
             _propagate(known, whole, *gate)
         gates.reverse()
-    size = everything.nbytes
-    settled = (each for each in sorted(circuit.variables) if known[each] | known[-each] == whole)
-    return {each: np.frombuffer(known[each].to_bytes(size, "little"), dtype=np.uint64) for each in settled}
+    return {each: known[each] for each in sorted(circuit.variables) if known[each] | known[-each] == whole}
 
 
 def _propagate(

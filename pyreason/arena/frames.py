@@ -23,8 +23,9 @@ def mean(values: "pandas.Series[float]") -> Estimate:
     """Student's interval. With fewer than two values its ends are NaN."""
     from scipy.special import stdtrit
 
-    centre, margin = float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * values.sem())
-    return Estimate(centre, centre - margin, centre + margin, len(values))
+    centre, n = float(values.mean()), len(values)
+    margin = float(stdtrit(n - 1, 0.975) * values.std() / max(n, 1) ** 0.5)
+    return Estimate(centre, centre - margin, centre + margin, n)
 
 
 def estimate(rows: pandas.DataFrame, value: str = "won") -> Estimate:

@@ -56,7 +56,7 @@ class Summary:
             _, totals, counts = self._entrants[row["entrant"] - 1]
             for name, value in row.items():
                 if isinstance(value, int | float) and name not in _LABELS and not isnan(value):
-                    totals[name] += value  # type: ignore[assignment]
+                    totals[name] += value
                     counts[name] += 1
 
     def to_dict(self) -> dict[str, Any]:

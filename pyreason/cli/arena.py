@@ -87,7 +87,7 @@ def _play(match: Match, arguments: Namespace) -> None:
             with tempfile.TemporaryFile() as draft:
                 for _, rows in batches:
                     if path:
-                        lines = [] if summary.games else [[*rows[0], "format"]]
+                        lines: list[list[object]] = [] if summary.games else [[*rows[0], "format"]]
                         lines += [[*row.values(), _FORMAT] for row in rows]
                         draft.write(csv_text(lines[0], lines[1:]).encode())
                     summary.add(rows)

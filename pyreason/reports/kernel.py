@@ -12,6 +12,7 @@ from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
+from pyreason.engine.rules.files import shipped_in_use
 from pyreason.progress import Advance, showing_progress
 
 PART = "application/vnd.pyreason.report+json"
@@ -73,4 +74,5 @@ def finish() -> None:
     package = str(Path(__file__).parents[1])
     installed = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"), package)
     own = {path for path in paths if path.is_relative_to(Path.cwd()) and not str(path).startswith(installed)}
-    display({PART: {"kind": "read", "files": sorted(map(str, (_read | own) - _written))}}, raw=True)  # type: ignore[no-untyped-call]
+    read = (_read | own | shipped_in_use()) - _written
+    display({PART: {"kind": "read", "files": sorted(map(str, read))}}, raw=True)  # type: ignore[no-untyped-call]

@@ -169,6 +169,11 @@ def shipped_rules(file: str) -> Rules:
     return kept[0]
 
 
+def shipped_in_use() -> set[Path]:
+    """The files behind all that `shipped_rules` has given, which it need not have opened."""
+    return {Path(file) for _, stamps in _kept.values() for file in stamps}
+
+
 def rule_texts() -> dict[str, str]:
     """What is in `asp/` now, by path."""
     asp = shipped("asp")

@@ -42,14 +42,13 @@ class WorldFinder(Solver):
         """
         if (true := self.model()) is None:
             raise NoWorldError
-        found, uniform, heavy, layout = [], self._random.uniform, self._heavy, self._candidates.layout
+        found, uniform, heavy, layout = list[set[int]](), self._random.uniform, self._heavy, self._candidates.layout
         # Wishing that a family of later layers stays closed makes the worlds plain and varied.
         families = defaultdict[int, list[int]](list)
         for depth, later in self._candidates.later.items():
             families[later.picks] += layout.layers[depth].variables
         closed = [-self.define(1, variables) for variables in families.values()]
         usual, turns = np.mean([*heavy.values()] or 1), dict.fromkeys(sorted(heavy, key=lambda each: -heavy[each]), 0)
-        opening = list(self._candidates.diagram.layout.places)
         for number in range(count):
             urges = {literal: amount * uniform(0.3, 1) for literal, amount in heavy.items()}
             urges |= {literal: usual * uniform(-2.5, 1) for literal in closed}
@@ -59,11 +58,16 @@ class WorldFinder(Solver):
             if heavy:  # the most neglected goes first
                 urges[min(turns, key=turns.__getitem__)] = inf
             wishes = sorted(urges, key=urges.__getitem__, reverse=True)
-            whims = self._random.permutation(opening * self._random.choice([1, -1], len(opening)))[:_SCATTERING]
-            found.append(true := self._wished(wishes + whims.tolist()))
+            found.append(true := self._wished(wishes + self._whims(true)))
             for literal in turns.keys() & {*true, *wishes[:1]}:
                 turns[literal] += 1
         return self._choices(found)
+
+    def _whims(self, last: set[int]) -> list[int]:
+        variables = self._random.permutation(list(self._candidates.layout.places)).tolist()
+        if self._candidates.later:  # without wishes to differ, clingo would meet a constraint the same way again
+            return [-variable for variable in variables if variable in last][:4]
+        return [variable * int(self._random.choice([1, -1])) for variable in variables[:_SCATTERING]]
 
     def rare(self, seen: Worlds) -> Choices:
         """Up to MOST_REGIONS worlds, each with a side of a cell that neither `seen` nor an earlier one has."""

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _VERY_FEW_WORLDS, _FEW_WORLDS = 20, 2_000
 _BRIEF_WORK, _MOST_CELLS = 30_000_000, 200_000_000  # worlds times bytes of rules; worlds times atoms
 _MANY_POSITIONS = 40  # a diagram is slow even to decline pieces with so many
-_FEW_CONFLICTS, _MANY_CONFLICTS, _MOST_CONFLICTS = 2_000, 100_000, 1_000_000
+_FEW_CONFLICTS, _MANY_CONFLICTS, _MOST_CONFLICTS = 12_000, 100_000, 1_000_000
 # A game at the table must answer while the players wait. A user's own rules are worth a longer wait for exact odds.
 _MANY_WORLDS, _MANY_WORLDS_IF_OWN, _WORLDS_OF_A_TABLE = 30_000, 300_000, 1_500_000
 _MOST_CANDIDATES, _MOST_WORK = 6_000_000, 25_600_000_000  # work is candidates times gates

@@ -143,3 +143,9 @@ def test_hidden_choices_that_are_too_many_to_weigh():
     rules = "{ works(D,1..24) } :- D = 1..60. :- D = 1..60, { works(D,H) } < 2. holds(busy,H) :- works(_,H)."
     knowledge = reason(program_of(rules))
     assert np.abs(odds_of(knowledge) - 0.5).max() < knowledge.error < 0.02
+
+
+def test_a_loop_through_negation_is_cut_at_an_atom_that_clingo_knows():
+    rules = """{ holds(a,1..3) }. holds(b,1) :- holds(a,1), not off. holds(b,1) :- holds(a,2), not off.
+        off :- not holds(b,1), holds(a,3). off :- not holds(b,1), holds(a,1). weight(b,9,1) :- holds(b,1)."""
+    assert_within_its_error(unguided, program_of(rules))

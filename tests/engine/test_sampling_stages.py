@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.measure import program_of
-from benchmarks.werewolf import day
+from benchmarks.werewolf import TEN, day
 from pyreason.engine.knowledge import list_worlds, weigh
 from pyreason.engine.reasoning import Problem
 from pyreason.engine.sampling.importance import Sampler
@@ -25,6 +25,28 @@ NEEDLES = """weight(a,900,1) :- holds(1,1), holds(2,5), detail(pick(3)).
 CROWDED = """:- 3 { holds(4,4); holds(5,5); holds(6,6) }.
     weight(a,60,1) :- holds(4,4), holds(1,2). weight(b,60,1) :- holds(5,5), holds(2,3).
     weight(c,60,1) :- holds(6,6), holds(7,1)."""
+NEEDLE_NIGHT = f"""game: werewolf
+players: Ann, Bob, Cat, Dan, Eve, Fay, Gus, Hal, Ivy, Jon
+roles: {TEN}
+Cat is dealt Robber
+Cat robs Gus: Doppelganger
+Ivy is dealt Seer
+Ivy looks at Gus: Doppelganger
+Ann is dealt Hunter
+Bob is dealt Troublemaker
+Bob swaps Dan, Hal
+Dan is dealt Minion
+Dan wakes with Jon
+Gus claims Insomniac: Gus is Insomniac
+Dan claims Mason: Eve
+Bob claims Werewolf: Gus
+Fay claims Hunter
+Eve claims Troublemaker: Gus, Jon
+Cat claims Robber: Fay is Hunter
+Ann claims Mason: nobody
+Hal claims Drunk: center 2
+Jon claims Robber: Cat is Insomniac
+Ivy claims Drunk: center 1"""
 
 
 def as_set(worlds):
@@ -81,3 +103,9 @@ def test_programs_of_other_shapes(rules):
 def test_werewolf_with_a_doppelganger_and_every_claim(game):
     roles = "2 Werewolves, Doppelganger, Seer, Robber, Troublemaker, Insomniac, 2 Masons"
     assert_sample_is_near(read_log(day(roles, 6, game, 0)).program)
+
+
+@pytest.mark.slow
+def test_a_deal_that_is_heavy_only_with_two_picks_of_the_doppelganger():
+    """Gus was dealt the Tanner in 4.5% of the weight, which a quarter of all samples once missed."""
+    assert_sample_is_near(read_log(NEEDLE_NIGHT).program, seeds=8)

@@ -28,6 +28,9 @@ _MOST_READINGS = 10_000  # of a layer by an automaton
 
 def guides(candidates: Candidates, random: np.random.Generator) -> Iterator["Guide"]:
     """One that begins with the layers in many short rows, and ends with free ones. Then one in the diagram's order."""
+    is_narrow = candidates.diagram.layout.rows == candidates.layout.rows
+    if candidates.later or (is_narrow and not candidates.thorough):  # then it is not rows that most draws fail
+        return
     system, layers, strain = candidates.system, candidates.layout.layers, Counter[int]()
     for row in candidates.layout.rows:
         strain.update(dict.fromkeys(map(abs, row.literals), 10**6 // len(row.literals) ** 2))

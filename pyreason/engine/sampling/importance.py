@@ -37,7 +37,7 @@ class Sampler:
         self.guide: Guide | None = None
         self._first = self._mixture.draw(trial)
         others = guides(candidates, self._random)
-        while not candidates.later and self._first.worth < trial / 8 and (guide := next(others, None)):
+        while self._first.worth < trial / 8 and (guide := next(others, None)):
             if (guided := guide.draw(trial)).worth > 1.5 * self._first.worth + 2:
                 self.guide, self._first = guide, guided
         self._witnesses = [self._first.worlds]
@@ -64,13 +64,17 @@ class Sampler:
     def _adapted(self) -> Sampled:
         candidates, finder = self._candidates, self._finder
         modes = finder.modes(_MODES)
-        rare = finder.rare(Worlds.joined([self._first.worlds, candidates.tested(modes)[0]]))
-        self._mixture.surround(anchors := np.hstack([rare, modes, self._first.heaviest()]))
-        self._witnesses.append(candidates.tested(anchors)[0])
+        shown = candidates.tested(modes)[0]
+        # A blind draw seldom has the picks that make its opening heavy, so with later layers it shows nothing.
+        rare = finder.rare(shown if candidates.later else Worlds.joined([shown, self._first.worlds]))
+        self._mixture.surround(rare, np.hstack([modes, self._first.heaviest()]))
+        self._witnesses += [shown, candidates.tested(rare)[0]]
         drawn = self._drawn(self._mixture, adapting=True)
         mean = np.logaddexp.reduce(drawn.log_weights) - log(self._draws)
-        trusted = drawn.worth >= _FEWEST / 10 and rare.shape[1] < MOST_REGIONS
-        if trusted and (candidates.later or self._misses_nothing(self._mixture, drawn, mean)):
+        trusted = candidates.later or (
+            rare.shape[1] < MOST_REGIONS and self._misses_nothing(self._mixture, drawn, mean)
+        )
+        if trusted and drawn.worth >= _FEWEST / 10:
             return self._sampled(drawn)
         scattered = finder.modes(2 * _MODES)  # they are biased, but at least they differ
         return self._sampled(Weighed(scattered, candidates.tested(scattered)[0], np.zeros(2 * _MODES)), trusted=False)

@@ -96,11 +96,11 @@ class Mixture:
         logs -= (best := logs.max(axis=1))[:, None]
         return np.exp(logs.clip(-60, out=logs), out=logs), best
 
-    def surround(self, worlds: Choices) -> None:
-        """Add the first components to the blind one."""
+    def surround(self, rare: Choices, heavy: Choices) -> None:
+        """Add the first components to the blind one. That of a rare world keeps to its way of meeting constraints."""
         # A constraint that no blind draw breaks is kept by the way of drawing, and says nothing of where to draw.
         self._watched = self._candidates.tested(self._drawn(np.array([2 * _STUDIED])))[1].any(axis=1)
-        self._use(np.hstack([self._all_tilts, self._tilts_around(worlds)]))
+        self._use(np.hstack([self._all_tilts, self._tilts_around(rare, pooling=False), self._tilts_around(heavy)]))
 
     def fit(self, batch: Weighed) -> None:
         """Add components for the heaviest draws. Then fit the model, and the shares by EM, to the weighted draws."""
@@ -117,7 +117,7 @@ class Mixture:
         shares[:] = shares * (1 - _BLIND - _EXPLORING) + _EXPLORING / len(shares)
         shares[0] += _BLIND
 
-    def _tilts_around(self, anchors: Choices) -> Singles:
+    def _tilts_around(self, anchors: Choices, pooling: bool = True) -> Singles:
         """For each world, tilts by what it would weigh with one layer changed, as a Gibbs sampler would see it."""
         candidates, sizes = self._candidates, self._sizes
         depths, starts = np.arange(len(sizes)).repeat(sizes), sizes.cumsum() - sizes  # a row of the tilts is a value
@@ -135,7 +135,7 @@ class Mixture:
             return table
 
         tilts = gains(-_BROKEN * unpack(broken[self._watched], worlds.size).sum(axis=0))
-        if candidates.later:
+        if pooling and candidates.later:
             # A constraint on later picks has too many causes for a component each, so the model meets it instead.
             usual = (tilts / np.add.reduceat(tilts, starts)[depths]).mean(axis=1, keepdims=True)
             tilts = np.where(depths[:, None] < len(self._edges), usual**_SHARPER, 1)

@@ -27,8 +27,10 @@ class WorldFinder(Solver):
     def __init__(self, candidates: Candidates, random: np.random.Generator) -> None:
         program, self._candidates, self._random = candidates.program, candidates, random
         self._heavy = {literal: log(factor) for literal, factor in program.weights if factor > _HEAVY}
-        # With later layers the cells follow from the picks, and a rare one shows no region of its own.
-        self._cells = {} if candidates.later else program.named("holds")
+        self._cells = program.named("holds")
+        if candidates.later:  # then the cells follow from the picks, and it is a rare opening that shows a region
+            opening, source = candidates.diagram.layout.places, program.circuit.source
+            self._cells = {name: atom for name, atom in program.world_atoms.items() if source(atom) in opening}
         shown = [TRUE, *candidates.layout.places, *self._heavy, *self._cells.values()]
         super().__init__(program, dict.fromkeys(shown), ["--heuristic=Domain"])
         self.require(candidates.assumptions)

@@ -62,15 +62,14 @@ class Solver:
         self, assumptions: Sequence[int] = (), conflicts: int | None = None
     ) -> tuple[set[int], set[int]] | None:
         """The shown literals that are (brave, cautious) consequences; None when there is no answer set."""
-        if (brave := self._last_consequences("brave", assumptions, conflicts)) is None:
-            return None
-        return brave, self._last_consequences("cautious", assumptions, conflicts) or set()
+        brave = self._consequences("brave", assumptions, conflicts)
+        return None if brave is None else (brave, self._consequences("cautious", assumptions, conflicts) or set())
 
     def possible(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> set[int]:
         """The shown literals that are brave consequences."""
-        return self._last_consequences("brave", assumptions, conflicts) or set()
+        return self._consequences("brave", assumptions, conflicts) or set()
 
-    def _last_consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
+    def _consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
         atoms, true = self._projected, set[int]()
 
         def read(model: clingo.Model) -> None:
@@ -187,29 +186,23 @@ class CnfSolver:
 
     def __init__(self, clauses: Sequence[Sequence[int]], also: Iterable[int] = ()) -> None:
         variables = sorted({abs(literal) for clause in clauses for literal in clause} | set(also))
-        self._atoms = {variable: atom for atom, variable in enumerate(variables, TRUE + 1)}
-        rules = [f"1 0 1 {TRUE} 0 0", *(f"1 1 1 {atom} 0 0" for atom in self._atoms.values())]
-        for clause in clauses:
-            body = self._literals(-literal for literal in clause) or [TRUE]
-            rules.append(f"1 0 0 0 {len(body)} {' '.join(map(str, body))}")
-        self._solver = Solver(Program("\n".join(["asp 1 0 0", *rules, "0\n"])), self._atoms.values())
+        self._atoms = {sign * each: sign * atom for atom, each in enumerate(variables, TRUE + 1) for sign in (1, -1)}
+        rules = [f"1 0 1 {TRUE} 0 0", *(f"1 1 1 {self._atoms[variable]} 0 0" for variable in variables)]
+        rules += (
+            f"1 0 0 0 {len(each) + 1} {TRUE} {' '.join(str(self._atoms[-at]) for at in each)}" for each in clauses
+        )
+        program = Program("\n".join(["asp 1 0 0", *map(str.strip, rules), "0\n"]))
+        self._solver = Solver(program, self._atoms.values())
 
     def satisfiable(self, assumptions: Iterable[int] = (), conflicts: int | None = None) -> bool:
-        return self._solver.satisfiable(self._literals(assumptions), conflicts)
+        return self._solver.satisfiable([self._atoms[each] for each in assumptions], conflicts)
 
     def model(self, assumptions: Iterable[int] = (), conflicts: int | None = None) -> list[int] | None:
         """A literal for each variable."""
-        true = self._solver.model(self._literals(assumptions), conflicts)
-        return None if true is None else [each if atom in true else -each for each, atom in self._atoms.items()]
+        true = self._solver.model([self._atoms[each] for each in assumptions], conflicts)
+        return None if true is None else [each for each, atom in self._atoms.items() if atom in true]
 
     def backbone(self) -> set[int] | None:
         """The literals that are true in every solution; None when there is no solution."""
-        found = self._solver.consequences()
-        if found is None:
-            return None
-        brave, cautious = found
-        forced = {variable for variable, atom in self._atoms.items() if atom in cautious}
-        return forced | {-variable for variable, atom in self._atoms.items() if atom not in brave}
-
-    def _literals(self, literals: Iterable[int]) -> list[int]:
-        return [self._atoms[literal] if literal > 0 else -self._atoms[-literal] for literal in literals]
+        possible = self._solver.possible()
+        return {each for each, atom in self._atoms.items() if -atom not in possible} if self.satisfiable() else None

@@ -249,7 +249,7 @@ def _loop_heads(inputs: dict[int, tuple[int, ...]]) -> set[int]:
     heads = set()
     on_path: set[int] = set()
     unseen = dict(inputs)
-    for root in inputs:
+    for root in sorted(inputs):  # so each loop is entered, and cut, at an atom that clingo knows too
         if root not in unseen:
             continue
         path = [(root, iter(unseen.pop(root)))]

@@ -33,7 +33,7 @@ class Odds(NamedTuple):
     """0 or 1 only when proved."""
 
 
-class Findings(NamedTuple):
+class Estimates(NamedTuple):
     odds: list[Odds]
     error: float
     """0 where the worlds were counted; otherwise three standard errors."""
@@ -41,7 +41,7 @@ class Findings(NamedTuple):
     """False where a literal hangs on choices that are no part of a world. Its odds are then that it can be true."""
 
 
-def odds_of(literals: Sequence[int], program: Program, known: Knowledge) -> Findings:
+def odds_of(literals: Sequence[int], program: Program, known: Knowledge) -> Estimates:
     """`program` has the same worlds as `known`. States are clingo's; a count settles what is too hard for it."""
     proved, prover = states(program, literals) or {}, cache(lambda: Prover(program))
     found = {literal: Odds(state, odds_in(state, 0)) for literal, state in proved.items()}
@@ -52,11 +52,11 @@ def odds_of(literals: Sequence[int], program: Program, known: Knowledge) -> Find
         if state != "open" and (error or not settled) and prover().satisfiable([-literal if share else literal]):
             state = "open"
         found[literal] = Odds(state, odds_in(state, min(max(float(share), margin), 1 - margin)))
-    return Findings([found[literal] for literal in literals], error, settled)
+    return Estimates([found[literal] for literal in literals], error, settled)
 
 
 def _shares(literals: Sequence[int], program: Program, known: Knowledge) -> tuple[Sequence[Any], float, bool]:
-    """Like `Findings`, but a share of 0 or 1 says only that the literal can be true in no world seen, or in all."""
+    """Like `Estimates`, but a share of 0 or 1 says only that the literal can be true in no world seen, or in all."""
     size, error = known.worlds or _SAMPLE, known.error
     if known.worlds and size > _FEW_WORLDS and not isinstance(known, Listed):
         with suppress(OutOfBudgetError):

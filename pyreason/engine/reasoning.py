@@ -50,10 +50,7 @@ class Problem:
     def system(self) -> System:
         program = self.program
         watched = [*program.world_atoms.values(), *program.secret_atoms.values(), *self.watch]
-        system = linearise(program.circuit, self.assumptions, watched + [literal for literal, _ in program.weights])
-        if system is None:
-            raise NoWorldError
-        return system
+        return linearise(program.circuit, self.assumptions, watched + [literal for literal, _ in program.weights])
 
     @cached_property
     def candidates(self) -> "Candidates":

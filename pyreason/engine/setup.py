@@ -63,8 +63,8 @@ class Table:
 
 def _worlds_of(program: Program, conflicts: int | None) -> Worlds | None:
     with suppress(OutOfBudgetError, NoWorldError):
-        if program.circuit.tight and (system := linearise(program.circuit, (), program.world_atoms.values())):
-            knowledge = counted(program, (), system, LARGE)
+        if program.circuit.tight:
+            knowledge = counted(program, (), linearise(program.circuit, (), program.world_atoms.values()), LARGE)
             return knowledge.listing() if knowledge.worlds <= MOST_WORLDS else None
     return list_worlds(program, conflicts=conflicts)
 

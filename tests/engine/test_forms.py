@@ -124,13 +124,13 @@ def test_both_layouts_count_alike():
     counted = 0
     for seed in range(150):
         program = program_of(random_program(seed))
-        if system := linearise(program.circuit, (), program.world_atoms.values()):
-            masses = {}
-            for layout in (by_blocks, by_rows):
-                with suppress(NoWorldError):
-                    masses[layout] = list(map(diagram.build(layout(system)).mass, (TRUE, *system.meaning.values())))
-            assert masses.get(by_blocks) == masses.get(by_rows)
-            counted += bool(masses)
+        masses = {}
+        for layout in (by_blocks, by_rows):
+            with suppress(NoWorldError):
+                system = linearise(program.circuit, (), program.world_atoms.values())
+                masses[layout] = list(map(diagram.build(layout(system)).mass, (TRUE, *system.meaning.values())))
+        assert masses.get(by_blocks) == masses.get(by_rows)
+        counted += bool(masses)
     assert counted > 100
 
 

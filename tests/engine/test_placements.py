@@ -10,7 +10,7 @@ from benchmarks.measure import program_of
 from pyreason.engine.counting import pieces as module
 from pyreason.engine.counting.linear import linearise
 from pyreason.engine.counting.pieces import placed
-from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
 from tests.engine.programs import odds_of, weighted_worlds
 
 FLEET = """
@@ -34,10 +34,7 @@ def sea(size, lengths, *rules):
 
 def knowledge_of(text):
     program = program_of(text)
-    system = linearise(program.circuit, (), program.world_atoms.values())
-    if system is None:
-        raise OutOfBudgetError
-    return placed(program, [], system)
+    return placed(program, [], linearise(program.circuit, (), program.world_atoms.values()))
 
 
 def random_sea(seed):
@@ -68,7 +65,7 @@ def test_counts_and_worlds_are_clingos():
         text = random_sea(seed)
         try:
             knowledge = knowledge_of(text)
-        except OutOfBudgetError:
+        except (NoWorldError, OutOfBudgetError):
             continue
         counted += 1
         worlds, atoms = weighted_worlds(text), knowledge.program.world_atoms

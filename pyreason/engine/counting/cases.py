@@ -6,8 +6,7 @@ is split, as in DPLL: the first ship covers it, or that one does not and the sec
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
-from math import prod
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -176,46 +175,35 @@ def _pieces(system: System) -> list[tuple[int, ...]]:
 def count_cliques(values: Sequence[NDArray[np.intp]], compatible: NDArray[np.bool_]) -> Floats:
     """For each value, the cliques that hold it. `values` has those of each part, as rows of `compatible`.
 
-    For two parts, A and B, inclusion and exclusion turn the count into all pairs, less those that clash. The first is
-    a product of two sums, and clashes are few. What is left of each is a count of triangles in the other three parts,
-    which matrix products give.
+    For the two largest parts, A and B, inclusion and exclusion turn the count into all pairs, less those that clash.
+    The first is a product of two sums, and clashes are few. What is left of each is a count of triangles in the next
+    three parts, which matrix products give.
 
-    Any part beyond the five largest must have one value, which goes with all values of the others. The last row of
-    `compatible` goes with everything, and stands in for the parts that are lacking.
+    Any further part must have one value, which goes with all values of the others. The last row of `compatible` goes
+    with everything, and stands in for the parts that are lacking.
     """
-    parts = [*sorted(values, key=len, reverse=True), *[np.array([-1])] * (MOST_PARTS - len(values))]
-    sizes = list(map(len, parts))
-    fits = {(i, j): compatible[parts[i]][:, parts[j]] for i, j in permutations(range(MOST_PARTS), 2)}
-
-    def work(pair: tuple[int, int]) -> float:
-        clashes = fits[pair].size - np.count_nonzero(fits[pair])
-        return float((clashes + 2 * sum(fits[pair].shape) + 100) * prod(sizes) / fits[pair].size)
-
-    a, b = min(combinations(range(MOST_PARTS), 2), key=work)
-    e, d, c = (part for part in range(MOST_PARTS) if part not in (a, b))
+    a, b, e, d, c, *singles = sorted([*values, *[np.array([-1])] * MOST_PARTS], key=len, reverse=True)
     # Single floats are twice as fast, and exact while no sum over three parts passes 2**24.
-    number: Any = np.float32 if max(sizes[a], sizes[b]) * sizes[c] * sizes[d] < 2**24 else np.float64
-    triangles = (fits[c, d][:, :, None] & fits[c, e][:, None] & fits[d, e]).reshape(-1, sizes[e]).astype(number)
-    counts, clashes = np.zeros(len(compatible)), np.argwhere(~fits[a, b])
+    number: Any = np.float32 if len(a) * len(c) * len(d) < 2**24 else np.float64
 
-    def partners(fitting: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Of some rows of `compatible`: by [row, pair from C and D] and by [row, value of E]."""
-        in_c, in_d, in_e = (fitting[:, parts[each]].astype(number) for each in (c, d, e))
-        return (in_c[:, :, None] * in_d[:, None]).reshape(len(fitting), -1), in_e
+    def partners(rows: Truth) -> tuple[NDArray[Any], NDArray[Any]]:
+        """What goes with some rows of `compatible`, as [row, pair from C and D] and [row, value of E]."""
+        in_c, in_d, in_e = (rows[:, part].astype(number) for part in (c, d, e))
+        return (in_c[:, :, None] * in_d[:, None]).reshape(-1, len(c) * len(d)), in_e
 
-    (pairs_a, last_a), (pairs_b, last_b) = partners(compatible[parts[a]]), partners(compatible[parts[b]])
+    triangles = partners(compatible[e])[0].T * compatible[c][:, d].reshape(-1, 1)  # [pair, value of E]
+    (pairs_a, last_a), (pairs_b, last_b) = partners(compatible[a]), partners(compatible[b])
     with_a, with_b = pairs_a.T @ last_a * triangles, pairs_b.T @ last_b * triangles
-    counts[parts[a]] = (pairs_a @ with_b * last_a).sum(axis=1, dtype=np.float64)
-    counts[parts[b]] = (pairs_b @ with_a * last_b).sum(axis=1, dtype=np.float64)
-    cliques, step = with_a * with_b, 1 + _AT_ONCE // len(triangles)
-    for start in range(0, len(clashes), step):
-        one, other = parts[a][clashes[start : start + step, 0]], parts[b][clashes[start : start + step, 1]]
-        pairs, last = partners(compatible[one] & compatible[other])
+    counts, cliques = np.zeros(len(compatible)), with_a * with_b
+    counts[a] = (pairs_a @ with_b * last_a).sum(axis=1, dtype=np.float64)
+    counts[b] = (pairs_b @ with_a * last_b).sum(axis=1, dtype=np.float64)
+    in_a, in_b = np.nonzero(~compatible[a][:, b])
+    for clashes in np.array_split(np.column_stack([a[in_a], b[in_b]]), 1 + len(in_a) * len(triangles) // _AT_ONCE):
+        pairs, last = partners(compatible[clashes].all(axis=1))
         cliques -= pairs.T @ last
-        np.subtract.at(counts, np.array([one, other]).T, (pairs @ triangles * last).sum(1, np.float64, keepdims=True))
-    cliques = (cliques * triangles).reshape(sizes[c], sizes[d], sizes[e])
+        np.subtract.at(counts, clashes, (pairs @ triangles * last).sum(axis=1, dtype=np.float64, keepdims=True))
+    cliques = (cliques * triangles).reshape(len(c), len(d), len(e))
     for part, others in ((c, (1, 2)), (d, (0, 2)), (e, (0, 1))):
-        counts[parts[part]] = cliques.sum(axis=others, dtype=np.float64)
-    for single in parts[MOST_PARTS:]:
-        counts[single] = counts[parts[a]].sum()
+        counts[part] = cliques.sum(axis=others, dtype=np.float64)
+    counts[np.concatenate(singles)] = counts[a].sum()
     return counts

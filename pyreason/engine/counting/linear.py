@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from pyreason.engine.circuit import FALSE, NEVER, TRUE, Circuit, Gate
+from pyreason.engine.solving.solver import NoWorldError
 
 _MOST_HELPERS = 150
 _MOST_NEW_NODES = 3_000
@@ -52,16 +53,14 @@ class System:
         return System(sorted(variables), rows, {}, {})
 
 
-def linearise(circuit: Circuit, assumptions: Iterable[int], watch: Iterable[int]) -> System | None:
-    """None when propagation alone finds a contradiction."""
+def linearise(circuit: Circuit, assumptions: Iterable[int], watch: Iterable[int]) -> System:
+    """Raises NoWorldError when propagation alone finds a contradiction."""
     simplifier = _Simplifier(circuit)
     watch = list(watch)
     # The last literal is taken first, and evidence, which is grounded last, fixes most.
     constraints = simplifier.propagate([*circuit.required, *assumptions])
-    if constraints is not None and circuit.tight and watch:
+    if circuit.tight and watch:
         constraints = simplifier.forget_helpers(constraints, watch)
-    if constraints is None:
-        return None
     meaning = {literal: simplifier.resolve(literal) for literal in watch}
     bounds: dict[tuple[tuple[int, ...], tuple[int, ...]], tuple[int, int]] = {}
     for literal in constraints:
@@ -92,7 +91,7 @@ class _Simplifier:
         self._variables = circuit.variables
         self.forgotten: set[int] = set()
 
-    def propagate(self, pending: list[int]) -> list[int] | None:
+    def propagate(self, pending: list[int]) -> list[int]:
         """Fix variables until nothing changes. Returns the literals of `simple` that must still be made true."""
         fixed, simple = self.fixed, self.simple
         while True:
@@ -104,7 +103,7 @@ class _Simplifier:
                 if literal == TRUE:
                     continue
                 if literal == FALSE:
-                    return None
+                    raise NoWorldError
                 if literal in fixed:
                     fixed[literal] = known[literal] = TRUE
                     fixed[-literal] = known[-literal] = FALSE
@@ -117,7 +116,7 @@ class _Simplifier:
                 return list(remaining)
             pending, self._known = list(remaining)[::-1], dict(fixed)
 
-    def forget_helpers(self, constraints: list[int], watch: list[int]) -> list[int] | None:
+    def forget_helpers(self, constraints: list[int], watch: list[int]) -> list[int]:
         """Quantify away the choices that nothing watched depends on, so that they do not multiply the worlds."""
         seen = self.graph.below(map(self.resolve, watch))
         helpers = sorted(variable for variable in self._variables - seen if self.fixed[variable] == variable)

@@ -19,7 +19,7 @@ from pyreason.engine.counting.product import DEAD, automata
 from pyreason.engine.sampling.sampled import drawn_rows, effective, normalised
 from pyreason.engine.solving.solver import OutOfBudgetError
 
-_ROUNDS, _TINY = 3, 1e-300
+_ROUNDS, _TINY = 4, 1e-300
 _TRUST = 0.85  # an exponent: rows that overlap make belief propagation too sure
 _LEAST_EFFECTIVE = 0.6
 _HOPELESS = -1e5  # the logarithm of the dead state's weight
@@ -91,12 +91,12 @@ class Guide:
             cavities[depth] = (cavities[depth] + np.exp(others - np.logaddexp.reduce(others, 1, keepdims=True))) / 2
             return cavities[depth][owners]
 
-        for number in range(_ROUNDS + 1):
-            for depth, (_, states, owners, targets) in reversed(list(enumerate(self._steps))):
-                below[states] = (below[targets] * (updated(depth) if number else cavities[depth][owners])).sum(axis=1)
+        for _ in range(_ROUNDS):
             above[:], above[self._starts] = 0, 1
-            for depth, (_, states, _, targets) in enumerate(self._steps if number < _ROUNDS else ()):
+            for depth, (_, states, _, targets) in enumerate(self._steps):
                 np.add.at(above, targets, above[states, None] * updated(depth))
+            for depth, (_, states, _, targets) in reversed(list(enumerate(self._steps))):
+                below[states] = (below[targets] * updated(depth)).sum(axis=1)
         return below
 
     def draw(self, count: int) -> Weighed:

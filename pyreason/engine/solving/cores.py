@@ -27,11 +27,9 @@ class Prover:
         self._needed = set(assumptions)
         with suppress(OutOfBudgetError):
             return self._by_clingo(assumptions, _CONFLICTS)
-        if (system := linearise(self.program.circuit, assumptions, ())) is None:
-            return False
         for edges in (SMALL, LARGE):
             try:
-                diagram_of(system, edges)
+                diagram_of(linearise(self.program.circuit, assumptions, ()), edges)
             except OutOfBudgetError:
                 continue
             except NoWorldError:

@@ -13,6 +13,7 @@ from benchmarks.clue_games import random_game
 from benchmarks.measure import Figure
 from benchmarks.werewolf import FIVE, TEN, day
 from pyreason.engine import reasoning
+from pyreason.engine.sampling import importance
 from pyreason.files import shipped
 from pyreason.games.reading import read_log
 from pyreason.limits import TimeLimitError, time_limit
@@ -36,7 +37,8 @@ def _without(backend: reasoning.Backend | None, text: str, folder: str) -> tuple
         with patch.object(reasoning, "attempts", others), time_limit(_SECONDS):
             knowledge = log.knowledge
             knowledge.tally(list(log.program.atoms("holds", 2).values()))
-        result = "exact" if knowledge.exact else f"within {knowledge.error:.3f}"
+        sampled = f"within {knowledge.error:.3f}" if knowledge.error_trusted else "error unknown"
+        result = "exact" if knowledge.exact else sampled
     except TimeLimitError:
         result = "stopped"
     except reasoning.OutOfBudgetError:
@@ -74,13 +76,16 @@ def run() -> Iterator[Figure]:
             (reasoning.DIAGRAM, "Clue for six", random_game(1000, "clue", 6, 10).text()),
             (reasoning.PIECES, "Battleships", "game: ships.lp\nE5: hit"),
             (reasoning.COLUMNS, "Werewolf for five", day(FIVE, 5, 1, None)),
-            (reasoning.SAMPLING, "Generalized Clue, 128 cards", large.text()),
             (reasoning.SAMPLING, "Werewolf for ten", day(TEN, 10, 1, 0)),
         ]
         for backend, name, text in positions:
             _without(None, text, folder)  # imports, and the table
             (ours, result), (theirs, otherwise) = _without(None, text, folder), _without(backend, text, folder)
             yield Figure(f"{name} ({result}), against the same without {backend.name} ({otherwise})", ours, theirs)
+        ours, result = _without(None, large.text(), folder)
+        with patch.object(importance, "guides", lambda *_: iter(())):
+            theirs, otherwise = _without(None, large.text(), folder)
+        yield Figure(f"Generalized Clue, 128 cards ({result}), against the same unguided ({otherwise})", ours, theirs)
 
         clue = _whole("sheet", written("clue.log", random_game(1000, "clue", 4, 20).text()))
         yield Figure("the loop puzzle, against a Clue sheet", _whole("sheet", Path(folder, "loop.lp")), clue, "3x")

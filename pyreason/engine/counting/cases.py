@@ -23,7 +23,7 @@ _MOST_PIECES, _MOST_POSITIONS = 8, 1_000
 _MOST_SPLITS, _MOST_OPEN_ROWS = 5_000, 500
 _MOST_VOLUME = 400_000_000_000
 MOST_PARTS = 5
-_AT_ONCE = 1 << 22
+_AT_ONCE, _TRIAL = 1 << 22, 256
 
 
 class Cases:
@@ -145,8 +145,8 @@ class Cases:
         """Every placement within each row of `allowed`, or else of all cases: (its row, [piece, placement])."""
         allowed = self._allowed if allowed is None else allowed
         rows, positions = np.arange(len(allowed)), np.zeros((0, len(allowed)), dtype=np.intp)
-        for own in sorted(map(np.flatnonzero, self._owned), key=lambda own: np.count_nonzero(allowed[:, own])):
-            fitting, compatible = pack(allowed[:, own]).take(rows, axis=0), pack(self._compatible[:, own])
+        for own in sorted(map(np.flatnonzero, self._owned), key=lambda own: np.count_nonzero(allowed[:_TRIAL, own])):
+            fitting, compatible = pack(allowed.take(own, axis=1))[rows], pack(self._compatible.take(own, axis=1))
             for earlier in positions:
                 fitting &= compatible.take(earlier, axis=0)
             at, values = np.divmod(np.flatnonzero(unpack(fitting, len(own))), len(own))

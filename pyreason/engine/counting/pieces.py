@@ -21,7 +21,7 @@ _TRIAL, _LEAST_ACCEPTED = 4_096, 16
 _MOST_TRIED = 1 << 18
 _MOST_LISTED = 200_000
 _WANTED = 90_000  # independent worlds: three standard errors are then 0.005
-_BATCH, _MOST_DRAWS = 1 << 13, 1 << 20
+_BATCH, _MOST_DRAWS = 1 << 12, 1 << 20
 
 
 def placed(program: Program, assumptions: Sequence[int], system: System) -> Knowledge:

@@ -230,9 +230,14 @@ def _campaign(arguments: Namespace, standard: Standard) -> Summary:
     from pyreason.crosscheck.process import command_line
 
     kind: type[Campaign]
-    settings: dict[str, Any] = vars(arguments) | {"options": rule_options(arguments), "standard": standard}
+    settings: dict[str, Any] = vars(arguments) | {
+        "options": rule_options(arguments),
+        "standard": standard,
+        "command": (),
+    }
     if arguments.solver is not None:
-        kind = {"dimacs": DimacsProtocol, "json": JsonProtocol, None: DialogueProtocol}[arguments.protocol]
+        protocols: dict[str, type[Campaign]] = {"dimacs": DimacsProtocol, "json": JsonProtocol}
+        kind = protocols.get(arguments.protocol, DialogueProtocol)
         settings["command"] = command_line(arguments.solver)
         for word in settings["command"]:
             note_input(Path(word))

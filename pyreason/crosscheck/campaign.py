@@ -81,14 +81,14 @@ class Campaign(ABC):
         summary = Summary(
             self.theirs, unit=self.unit, seed=self.seed, source=self.given[0].source if self.given else ""
         )
-        numbers, seen = range(1, count + 1), Counter[str]()
+        numbers, saved = range(1, count + 1), Counter[str]()
         trials = self._until_it_gives_up(self.trials(numbers) if workers == 1 else self._on_workers(numbers, workers))
         try:
             with progress(f"Checking {self.unit}s", count) as advance, closing(trials):
                 for trial in trials:
                     summary.count(trial)
-                    seen.update(trial.symptoms)
-                    if trial.symptoms and seen[rarest := min(trial.symptoms, key=seen.__getitem__)] <= MOST_SAVED:
+                    if trial.symptoms and saved[rarest := min(trial.symptoms, key=saved.__getitem__)] < MOST_SAVED:
+                        saved[rarest] += 1
                         self._keep(self.shrunk(trial, rarest), summary)
                     advance(trial.number)
         except KeyboardInterrupt:  # what was found so far is still worth a report

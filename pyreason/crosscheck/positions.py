@@ -174,7 +174,7 @@ class Positions(Campaign):
     def save(self, trial: Attempt, folder: Path) -> None:
         """A log needs its rule file beside it. Only a copy is ever replaced."""
         super().save(trial, folder)
-        if trial.group not in registry.GAMES and trial.log[0].lower().startswith("game"):
+        if trial.group not in registry.GAMES and trial.log:
             rules = Path(self.given[0].source).parent / trial.group if self.given else Path(trial.group)
             path = folder / _in_a_log(trial.group)
             if not path.exists() or path.read_bytes().startswith(_COPY.encode()):

@@ -117,6 +117,11 @@ def test_each_planted_fault_is_caught_within_20_positions(test, monkeypatch, fau
     assert len(clauses_in(failure["files"][1])) < 100
 
 
+def test_a_failure_on_a_plain_program_is_saved(test, write):
+    run = test(python("-c", "print('UNSAT')"), write("pair.lp", "1 { a; b } 1."), "--json")
+    assert (run.status, Path(run.json["failures"][0]["files"][-1]).suffix) == (1, ".cnf")
+
+
 def test_a_solver_that_calls_everything_satisfiable_has_missed(test):
     run = test(python("-c", "import sys; sys.exit(10)"), "-", "--json", stdin=f"{PIGEONHOLE}B lacks Plum, Rope, Hall")
     clauses = clauses_in(run.json["failures"][0]["files"][1])

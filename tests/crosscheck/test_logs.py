@@ -1,9 +1,13 @@
 """`crosscheck LOG`, and the campaign of random positions."""
 
+from collections import Counter
+
 import pytest
 from pysat.solvers import Glucose4
 
 from pyreason.api import log_from_file
+from pyreason.crosscheck.findings import Findings
+from pyreason.crosscheck.judge import Judge, check_every_turn
 from pyreason.crosscheck.positions import Positions
 from pyreason.engine.counting.counted import Counted
 from pyreason.engine.knowledge import Tally
@@ -29,6 +33,15 @@ def test_every_turn_checks_the_header_and_each_entry(cli):
     assert (found["agree"], found["positions"], found["checked"]) == (True, 13, 13 * 105)
     cells = cli("sheet", CLUE, "--json").json["cells"]
     assert found["turns"][-1]["proved"] == sum(cell["state"] != "open" for cell in cells) > found["turns"][0]["proved"]
+
+
+@pytest.mark.parametrize("name", ["ultimate-detective", "planet-x"])
+def test_a_cnf_that_is_carried_from_turn_to_turn_finds_what_a_fresh_one_does(name):
+    log = log_from_file(str(EXAMPLES / f"{name}.log"), RuleOptions())
+    check_every_turn(log, findings := Findings(""))
+    fresh = (Judge(log.keeping(log.entries[:taken]), Findings("")) for taken in range(len(log.entries) + 1))
+    assert [turn["by_depth"] for turn in findings.turns] == [Counter(judge.depths.values()) for judge in fresh]
+    assert findings.outcome == "agree"
 
 
 def test_a_dropped_rule_is_caught_and_named(cli, edited_asp):

@@ -127,6 +127,13 @@ def test_each_proved_cell_has_a_proof(cli, write):
     assert all(refutes(path.read_text(), clauses_in(path.with_suffix(".cnf"))) for path in proofs)
 
 
+def test_each_random_position_gets_a_folder_of_proofs(cli, tmp_path):
+    options = ("--game", "kripke-clue", "--positions", "contradiction", "--proof", tmp_path)
+    assert cli("crosscheck", "--random", 1, *options).status == 0
+    proof = tmp_path / "position-1-1" / "contradiction.drat"
+    assert refutes(proof.read_text(), clauses_in(proof.with_suffix(".cnf")))
+
+
 def test_a_game_whose_state_changes_is_translated(cli, write):
     rules = """
     cell(ball, 1..4).  1 { at_start(at(1..4)) } 1.  holds(ball, Cup) :- true_now(at(Cup)).

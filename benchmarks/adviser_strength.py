@@ -1,6 +1,6 @@
 """How long the advisers of Clue and Planet X take to find the secret, and the fit of their value functions.
 
-Too slow for `make bench`, so run on demand. The first four commands print the shipped weights:
+Too slow for `make bench`, so run on demand. The shipped weights come from the first four commands:
 
     python -m benchmarks.adviser_strength fit clue
     python -m benchmarks.adviser_strength fit ultimate-detective

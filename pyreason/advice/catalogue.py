@@ -90,7 +90,8 @@ class Catalogue:
     def answers_to(self, move: Term) -> list[dict[Term | None, int]]:
         """For each part of a move's answer, the literal of each value. A move that is not listed has none."""
         parts = self.parts[self.index[move]].values() if move in self.index else ()
-        return [{self.terms[self.meanings[each]]: self.literals[each] for each in numbers[1:]} for numbers in parts]
+        plain = ([each for each in numbers[1:] if not self.weights[each]] for numbers in parts)
+        return [{self.terms[self.meanings[each]]: self.literals[each] for each in numbers} for numbers in plain]
 
 
 def ending_literals(program: Program, moves: Sequence[Term]) -> list[int]:

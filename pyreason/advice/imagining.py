@@ -189,9 +189,8 @@ def endings_in(rows: Rows, ruling: Ruling, answers: Iterable[Term] = ()) -> list
 def _entropy(referee: Referee, window: Window) -> float:
     """Of the secret, in bits."""
     belief = Belief(referee, None, [], _too_slow, window)
-    odds: Any = belief.as_worlds(
-        {show(atom): own for atom, own in secret_columns(belief).items()}, distinct=True
-    ).weights
+    columns = {show(atom): own for atom, own in secret_columns(belief).items()}
+    odds: Any = belief.as_worlds(columns, distinct=True).weights
     return float(surprise(odds / odds.sum()).sum())
 
 

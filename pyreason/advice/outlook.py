@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -151,7 +151,7 @@ class Outlook:
         self.secret_odds: Floats = np.add.reduceat(weights, np.flatnonzero(new_secret)) / self._total
         self._runs = np.append(kept[starts], self.worlds.size), weights[starts], np.flatnonzero(new_secret[starts])
 
-    def within(self, column: Bits) -> "Outlook":
+    def within(self, column: Bits) -> Self:
         """The same, if only the worlds of this column were possible. It copies none of them."""
         narrower = copy(self)
         narrower._keep(column & self.possible)
@@ -226,11 +226,13 @@ class Outlook:
     def measure(self, moves: Moves, value: Value = Forecast.information, parts: slice = slice(None)) -> Floats:
         """Each move's value. They go a few at a time, so that the work stays in the processor's cache."""
         # Moves whose answers are true in the same worlds are measured once.
-        groups = _numbered(np.sort(self._kinds[self.catalogue.numbers[:, moves]]).swapaxes(0, 1))
+        numbers = self.catalogue.numbers[parts][:, moves]
+        groups = _numbered(np.sort(self._kinds[numbers]).swapaxes(0, 1))
         distinct = np.asarray(moves)[np.unique(groups, return_index=True)[1]]
         width = len(self.possible) + len(self.examples) * (not self.secret_is_world)
+        breadth = min(self.catalogue.breadth, numbers.shape[2] ** len(numbers))
         # Chances may split each answer into any number of rows.
-        step = 1 if self.catalogue.weights.any() else int(_WORDS_AT_ONCE / width / self.catalogue.breadth) + 1
+        step = 1 if self.catalogue.weights.any() else int(_WORDS_AT_ONCE / width / breadth) + 1
         found = [value(self.forecast(distinct[at : at + step], parts)) for at in range(0, len(distinct), step)]
         return np.concatenate(found or [[]])[groups]
 
@@ -278,9 +280,8 @@ class Outlook:
         """
         whole, batches = self.measure(moves, value), np.random.default_rng(0).permutation(self.size) % _BATCHES
         found = np.array([self.within(pack(batches == each)).measure(moves, value) for each in range(_BATCHES)])
-        errors: Floats = 3 * found.std(axis=0) / np.sqrt(_BATCHES - 1) + abs(found.mean(axis=0) - whole) / (
-            _BATCHES - 1
-        )
+        bias = abs(found.mean(axis=0) - whole) / (_BATCHES - 1)
+        errors: Floats = 3 * found.std(axis=0) / np.sqrt(_BATCHES - 1) + bias
         return errors
 
 

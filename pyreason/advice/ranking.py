@@ -250,11 +250,9 @@ def _by_discretion(options: Options, imagination: Imagination, moves: Indices) -
     (win, lose), picks = options.stakes, []
     moves = moves[lose[moves] <= lose[moves[0]] + NOTHING]
     with suppress(OutOfBudgetError):
-        terms, lucky = (
-            [options.terms[move] for move in moves],
-            options.outlook.forecast(options.places[moves]).chances < 1,
-        )
-        now, after = imagination.unknown_to_rivals(terms, _WORLDS_TO_WEIGH_BY * options.effort, bool(lucky.any()))
+        lucky = options.outlook.forecast(options.places[moves]).chances.min() < 1
+        terms = [options.terms[move] for move in moves]
+        now, after = imagination.unknown_to_rivals(terms, _WORLDS_TO_WEIGH_BY * options.effort, lucky)
         nearness = np.exp2(-now.mean(axis=0))
         told = (now - after).mean(axis=1).clip(0) @ nearness / nearness.sum()
         gains, knows = (options.bits + win)[moves], (after < NOTHING).any(axis=2).mean(axis=1)

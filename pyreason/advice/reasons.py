@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from math import inf
+from typing import Any
 
 from pyreason.advice.base import SURE, RankedMove, chance
 from pyreason.advice.outlook import Forecast, Outlook, Value
@@ -54,7 +56,7 @@ class Reasons:
             mean = forecast.odds @ left
             yield f"leaves {mean:,.{int(mean < 10)}f} of {now:,} solutions on average, {left.max():,} at worst"
 
-    def measure(self, outlook: Outlook, costs: Mapping[object, float], gain: str = "") -> str:
+    def measure(self, outlook: Outlook, costs: Mapping[Any, float], gain: str = "") -> str:
         """What the scores are: bits, unless another `gain` is named."""
         about = f"the parts of the {self.secret}, one by one" if outlook.piecewise else f"the {self.secret}"
         per_cost = " per unit of cost" * any(cost != 1 for cost in costs.values())
@@ -67,4 +69,5 @@ def with_stakes(move: RankedMove, win: float, lose: float, otherwise: str = "", 
     stakes = ((verb, p) for verb, p in (("wins", win), ("loses", lose)) if p > 0)
     clauses = (f"{verb} for certain" if p > SURE else f"{verb} {chance(p)} of the time" for verb, p in stakes)
     said = " and ".join(clauses).capitalize() or otherwise
-    return replace(move, reason=f"{said}{basis}. " * bool(said) + move.reason, p_win=float(win), p_lose=float(lose))
+    reason = f"{said}{basis}. " * bool(said) + move.reason
+    return replace(move, reason=reason, p_win=float(win), p_lose=float(lose), rate=inf if win > SURE else move.rate)

@@ -51,9 +51,8 @@ def advise(sheet: Sheet, request: Request) -> Advice:
         return no_moves
     notes.append(accusing.note())
     if accusing.proved and accusing.stakes and not request.key:
-        move = RankedMove(
-            accusing.move, 1, "Nothing else fits the log.", [("right", 1)], *accusing.stakes, rate=math.inf
-        )
+        sure = RankedMove(accusing.move, 1.0, "Nothing else fits the log.", [("right", 1.0)])
+        move = replace(sure, p_win=accusing.stakes[0], p_lose=accusing.stakes[1], rate=math.inf)
         return Advice([move], "the odds of being right", notes, extras)
     if choices.host.die:
         extras["keys"] = choices.keys
@@ -144,15 +143,10 @@ def _asking(choices: Choices, notes: list[str]) -> tuple[list[RankedMove], str]:
         notes.append("Keep the key. " * request.key + "No single answer can tell anything more about the envelope.")
     gain = "later suggestions that a move should save" + ", plus its chance to end the game" * request.key
     measure = reasons.measure(outlook, costs, gain * (best.value is horizon))
-    ranked = [
-        with_stakes(replace(move, rate=math.inf) if win > SURE else move, win, lose)
-        for move, win, lose in zip(
-            reasons.ranked(outlook, chosen, best.value), *outlook.stakes[:, list(chosen)], strict=True
-        )
-    ]
-    return ranked, measure + "; moves that may win come first, and those that may lose last" * bool(
-        outlook.stakes.any()
-    )
+    if outlook.stakes.any():
+        measure += "; moves that may win come first, and those that may lose last"
+    ranked = zip(reasons.ranked(outlook, chosen, best.value), *outlook.stakes[:, list(chosen)], strict=True)
+    return [with_stakes(*each) for each in ranked], measure
 
 
 class _ClueReasons(Reasons):
@@ -170,11 +164,8 @@ class _ClueReasons(Reasons):
         if entry == self._entry(move):  # a house rule's own
             return super().answer(move, parts)
         shown = tuple(reply for reply in entry.replies if reply.kind == "shows")
-        if (
-            isinstance(entry, Suggestion)
-            and self._choices.table.answering != "next"
-            and all(each.card for each in shown)
-        ):
+        by_several = isinstance(entry, Suggestion) and self._choices.table.answering != "next"
+        if by_several and all(each.card for each in shown):
             entry = replace(entry, replies=shown, nobody=not shown)  # whoever is not named passed
         return self._write(entry).removeprefix(f"{self.line(move)}: ")
 

@@ -11,7 +11,7 @@ from pyreason.advice.catalogue import Catalogue, legal_moves
 from pyreason.advice.generic import turn_on
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.rules.statements import predicate_of
-from pyreason.engine.terms import name_term
+from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError, located
 from pyreason.games.clue.deck import CardReader, Deck
@@ -35,7 +35,7 @@ class Choices:
         self.suggestions = prod(map(len, table.deck.categories.values()))
         """How many the deck has."""
         self.facts = host.facts_so_far(sheet.log, turn.state)
-        self.room = dict(turn.state.true(LOCATED)).get(name_term(self.player)) if host.die else None
+        self.room = dict[Term, Term](turn.state.true(LOCATED)).get(name_term(self.player)) if host.die else None
         """Where the player's pawn is, if the log tells."""
         reach = sorted(host.constants.facts("reach", 3), reverse=True, key=lambda each: each[1])
         self._rolls = {host.game.item_name(room): roll for start, roll, room in reach if start == self.room}
@@ -64,7 +64,7 @@ class Choices:
 
     @cached_property
     def keys(self) -> dict[str, int]:
-        held = dict(self.turn.state.true(KEYS))
+        held = dict[Term, int](self.turn.state.true(KEYS))
         return {player: held.get(name_term(player), 0) for player in self.table.players}
 
     def odds(self, place: str, card: str) -> float:
@@ -90,9 +90,8 @@ class Choices:
             return (key_questions if self.request.key else suggestions)(table, player), ""
         piles = []
         for pile in table.deck.categories.values():
-            cards = sorted(
-                [card for card in pile if card in self._rooms] or pile, key=partial(self._unlikely, ENVELOPE)
-            )
+            cards = [card for card in pile if card in self._rooms] or list(pile)
+            cards.sort(key=partial(self._unlikely, ENVELOPE))
             own = [card for card in cards if self.odds(player, card) == 1]
             piles.append(list(dict.fromkeys([cards[0], *own[:1], *cards])))
         while prod(map(len, piles)) > most:
@@ -115,10 +114,8 @@ class Choices:
 
     def catalogue(self, moves: tuple[Asking, ...]) -> Catalogue:
         """These moves come first. Then come the lists that were asked for before, which `likely_deals` weighs."""
-        earlier = (
-            replace(each, reply=None) for each in self.events if self.table.hidden and type(each) is CardQuestion
-        )
-        every = tuple(dict.fromkeys((*moves, *(each for each in earlier if each.player == self.player))))
+        asked = (each for each in self.events if isinstance(each, CardQuestion) and each.player == self.player)
+        every = tuple(dict.fromkeys([*moves, *(replace(each, reply=None) for each in asked if self.table.hidden)]))
         facts = self.facts * self.host.answers_follow_play
         return catalogue_of(self.host.game.setup, every, facts, lasting=not facts and len(moves) == self.suggestions)
 

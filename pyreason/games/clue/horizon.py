@@ -2,7 +2,7 @@
 
 A game ends with proof, not with good odds, and what others overhear for me depends on what I know of their hands.
 Entropy sees neither. The estimate here is a weighted sum of a few features, fitted to simulated games;
-the weights are what the commands at the head of `benchmarks/adviser_strength.py` print.
+the weights come from the commands at the head of `benchmarks/adviser_strength.py`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -64,7 +64,8 @@ def features(odds: Floats, sizes: Sequence[int]) -> Floats:
             hands[0],  # the candidates with the player who answers first
         ]
     )
-    return found * doubtful.any(axis=0)
+    found *= doubtful.any(axis=0)
+    return found
 
 
 @dataclass
@@ -86,7 +87,8 @@ class Horizon:
         envelope = {literal for (place, _), literal in program.atoms("holds", 2).items() if place == ENVELOPE}
         if envelope != set(map(program.circuit.source, program.secret_atoms.values())):
             return None
-        weights = np.linspace(*WEIGHTS[fitted], len(PLAYERS))[PLAYERS.index(len(table.players))]
+        smallest, largest = WEIGHTS[fitted]
+        weights = np.linspace(smallest, largest, len(PLAYERS))[PLAYERS.index(len(table.players))]
         # A key that proves the envelope wins the race, before the opponent who receives it can use it.
         weights[0] += predicate_of(catalogue.moves[0])[0] == "ask"
         return cls(weights, table, player)
@@ -132,8 +134,7 @@ def likely_deals(catalogue: Catalogue, deals: Callable[[int], Worlds], events: I
     if not choices:
         return deals(size)
     worlds = deals(2 * size)
-    logs = -sum(
-        np.log(np.maximum(unpack(catalogue.columns(each, worlds), worlds.size).sum(axis=0), 1)) for each in choices
-    )
+    options = [unpack(catalogue.columns(each, worlds), worlds.size).sum(axis=0) for each in choices]
+    logs = -np.log(np.maximum(options, 1)).sum(axis=0)
     worlds = replace(worlds, weights=np.exp(logs - logs.max()) * (1 if worlds.weights is None else worlds.weights))
     return sampled(worlds, size, evenly=worlds.size > _MOST_WEIGHTED)

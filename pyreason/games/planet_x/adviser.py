@@ -104,8 +104,8 @@ class _Adviser:
 
     def _move(self, move: Term, score: float, reason: str, answers: Any = (), rate: float = inf) -> RankedMove:
         catalogue, likely = self.catalogue, self.hunches.likely
-        stakes = likely.odds(catalogue.columns(ending_literals(catalogue.program, [move]), likely)).tolist()
-        return RankedMove(self.host.line(move), score, reason, answers, *stakes, rate=rate)
+        win, lose = likely.odds(catalogue.columns(ending_literals(catalogue.program, [move]), likely)).tolist()
+        return RankedMove(self.host.line(move), score, reason, answers, win, lose, rate=rate)
 
     def _ranked(self, planner: Planner, at: int, time: float) -> RankedMove:
         catalogue, outlook = self.catalogue, self.hunches.outlook

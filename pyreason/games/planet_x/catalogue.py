@@ -142,8 +142,8 @@ class Catalogue:
                 move, answer = (
                     vars(event).values() if type(event) is AddedMove else (move_term(event), answer_term(event))
                 )
-                if answer not in (None, "unseen"):
-                    literals += [part.get(answer, FALSE) for part in self.questions.answers_to(move)]
+                if answer not in (None, "unseen") and len(parts := self.questions.answers_to(move)) == 1:
+                    literals.append(parts[0].get(answer, FALSE))
         fitting = np.bitwise_and.reduce(self.columns(literals, maps)) if literals else maps.everything()
         return maps if np.array_equal(fitting, maps.everything()) else maps.where(fitting)
 

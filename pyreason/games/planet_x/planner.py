@@ -1,9 +1,10 @@
 """Ranks the legal moves by the time that is expected to pass before the right locate begins.
 
 The time that is left after a move is estimated as `doubts @ weights @ helps`: how much is unknown, times what help is
-in store. The weights are what the commands at the head of `benchmarks/adviser_strength.py` print.
+in store. The weights come from the commands at the head of `benchmarks/adviser_strength.py`.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -141,23 +142,22 @@ class Planner:
         forecast, moves, _, odds, doubts, helps = outcomes
         weights = WEIGHTS[catalogue.board.name] if self.weights is None else self.weights
         left = (doubts @ weights * helps).sum(axis=1).clip(0)
-        times = np.bincount(moves, odds * (catalogue.costs[moves] + left))
+        times = np.bincount(moves, odds * (catalogue.costs[moves] + left)).astype(np.float64)
         if situation.clock.time >= _PATIENT_LAPS * catalogue.board.size:  # or a hopeful estimate could wait for ever
             times += _NEVER * (np.bincount(moves, odds * (forecast.odds > SURE)) > SURE)
         # Moves that are worth the same are nearly always one question put in different words, so one is kept.
         # The times are rounded so that ties fall alike on every machine.
         best = (own := np.unique(moves))[np.unique(times[own].round(4), return_index=True)[1]]
         best = best[: max(count, _WIDTHS.get(depth, 1))]
-        maps = np.bitwise_or.reduceat(forecast.rows, forecast.first_rows) if depth > 1 else forecast.rows
-        for move in best if depth > 1 else ():
-            later, unsolved = (
-                situation.after(catalogue, move),
-                np.flatnonzero((moves == move) * odds * doubts[:, 0] > NOTHING),
-            )
-            for outcome, p in _branches(unsolved, odds[unsolved]):
-                narrower = outlook.within(maps[outcome])
-                found = self._search(narrower, later, catalogue.forecast(later.clock), depth - 1)
-                times[move] += p * (min(found.values(), default=_NEVER) - left[outcome])
+        if depth > 1:
+            maps = np.bitwise_or.reduceat(forecast.rows, forecast.first_rows)
+            for move in best:
+                later = situation.after(catalogue, move)
+                for outcome, p in _branches(odds * (moves == move) * doubts[:, 0]):
+                    found = self._search(
+                        outlook.within(maps[outcome]), later, catalogue.forecast(later.clock), depth - 1
+                    )
+                    times[move] += p * (min(found.values(), default=_NEVER) - left[outcome])
         return {move: times.item(move) for move in best[descending(-times[best].round(4))[:count]].tolist()}
 
     def outcomes(self, outlook: MapOutlook, situation: Situation, allowed: Mask) -> Outcomes | None:
@@ -174,11 +174,8 @@ class Planner:
         if not len(moves):
             return None
         forecast = outlook.forecast(questions)
-        moves, questions, odds = (
-            moves[forecast.moves],
-            questions[forecast.moves],
-            priors[forecast.moves] * forecast.odds,
-        )
+        moves, questions = moves[forecast.moves], questions[forecast.moves]
+        odds = priors[forecast.moves] * forecast.odds
         right = forecast.answers[:, 0] == catalogue.questions.meanings[catalogue.right[questions]]
         reading = moves != questions
         odds[reading & ~right] *= NOTHING**2  # should no clue of its title be true, the topic tells nothing
@@ -188,12 +185,10 @@ class Planner:
         return Outcomes(forecast, moves, questions, odds, outlook.doubts(forecast), helps)
 
 
-def _branches(outcomes: Indices, odds: Floats) -> Iterable[tuple[int, float]]:
-    """All the outcomes with their odds, or if they are many, a few that are spread evenly over the odds."""
-    if len(outcomes) > _MOST_BRANCHES:
-        step = odds.sum() / _MOST_BRANCHES
-        places, counts = np.unique(
-            odds.cumsum().searchsorted((np.arange(_MOST_BRANCHES) + 0.5) * step), return_counts=True
-        )
-        outcomes, odds = outcomes[places], counts * step
-    return zip(outcomes, odds, strict=True)
+def _branches(odds: Floats) -> Iterable[tuple[int, float]]:
+    """The outcomes that have any odds or, if they are many, a few that are spread evenly over the odds."""
+    if len(outcomes := np.flatnonzero(odds > NOTHING)) <= _MOST_BRANCHES:
+        return zip(outcomes, odds[outcomes], strict=True)
+    step = odds.sum() / _MOST_BRANCHES
+    drawn = Counter(odds.cumsum().searchsorted((np.arange(_MOST_BRANCHES) + 0.5) * step).tolist())
+    return ((outcome, count * step) for outcome, count in drawn.items())

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+from pyreason.advice.catalogue import Mask
 from pyreason.engine.knowledge import MOST_WORLDS
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
-from pyreason.games.planet_x.catalogue import Catalogue, Clock, Mask
+from pyreason.games.planet_x.catalogue import Catalogue, Clock
 from pyreason.games.planet_x.events import Conference, Research, Theory, Title, event_of, object_name
 from pyreason.games.planet_x.planner import Situation
 from pyreason.model.game import AddedMove

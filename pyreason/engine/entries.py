@@ -52,6 +52,11 @@ class OpenEntry:
         self._header, self._shown = header, shown
         self._top = _top(text_of_statements(constants + statements, rules), rules, borrowed, tuple(facts), shown)
 
+    @property
+    def is_respelt(self) -> bool:
+        """Whether a `#const` has replaced a word of the open facts, which then cannot be found."""
+        return FALSE in self._top.opened
+
     def formulas(self, facts: Iterable[Term]) -> list[Formula]:
         """What must hold for an entry, given as step 1. Raises KeyError for a fact that was not left open."""
         return self._top.reduced(tuple(facts))[0]
@@ -86,7 +91,7 @@ class _Top:
         top = ground_text("\n".join([text, *atoms, *(f"{{ {show(fact)} }}." for fact in facts)]), rules, lasting=True)
         self._circuit = top.circuit
         self._borrowed = {top.literals[name]: literal for name, literal in borrowed} | {TRUE: TRUE}
-        self._opened = {top.literal(fact): bit for fact, bit in self._bits.items()}
+        self.opened = {top.literal(fact): bit for fact, bit in self._bits.items()}
         self._rules: dict[int, list[tuple[int, int, Function | None]]] = defaultdict(list)
         """Each constraint, and each shown atom with its arguments, under the last of the facts that it needs."""
         shown_atoms = ((literal, of[1:]) for of, literal in top.atoms(*shown).items())
@@ -113,13 +118,13 @@ class _Top:
         bound, inputs, _ = self._circuit.gates.get(abs(literal), NEVER)
         if bound != len(inputs):
             return 0
-        return reduce(or_, [self._opened.get(each) or self._needs(each) for each in inputs if each > 0], 0)
+        return reduce(or_, [self.opened.get(each) or self._needs(each) for each in inputs if each > 0], 0)
 
     def _make_node(self, literal: int) -> "_Node":
         atom, sign = abs(literal), 1 if literal > 0 else -1
         if atom in self._borrowed:
             return _Node(0, {0: sign * self._borrowed[atom]})
-        if bit := self._opened.get(atom):
+        if bit := self.opened.get(atom):
             return _Node(bit, {0: sign * FALSE, bit: sign * TRUE})
         bound, literals, _ = self._circuit.gates.get(atom, NEVER)
         inputs = [self._node(sign * each) for each in literals]

@@ -36,4 +36,5 @@ def open_entry(setup: Setup, me: Term | None = None, header: Program | None = No
     facts += [("logged", 1, move, answer) for move, own in answers.items() for answer in own]
     facts += [("said", 1, player, reply) for player in players for reply in replies]
     facts += [("own_card", me, card) for card in cards if me is not None]
-    return OpenEntry(header, setup.rules, statements, facts, HINTS)
+    entry = OpenEntry(header, setup.rules, statements, facts, HINTS)
+    return None if entry.is_respelt else entry

@@ -91,3 +91,19 @@ def test_a_house_rule_that_relates_two_entries_is_heeded(kripke):
     position = pyreason.load(kripke, program=rule).add("Bob has Plum").add("Cat has Dagger")
     assert open_entry(position._log.game.setup, name_term("Ann")) is None
     assert position.sheet().to_dict()["worlds"] == 48 - 8
+
+
+@pytest.mark.parametrize("word", ["passes", "unknown", "shows", "nobody", "wrong", "lacks"])
+def test_a_constant_that_is_named_like_a_word_of_the_entries_changes_nothing(word):
+    text = """game: kripke-clue
+    players: Ann, Bob, Cat
+    answers: first
+    Ann suggests Plum, Rope: Bob unknown, Cat shows
+    Bob suggests Green, Axe: Cat passes
+    Cat suggests Scarlett, Pipe: nobody shows
+    Ann accuses Green, Axe: wrong
+    Bob lacks Dagger
+    """
+    assert (
+        pyreason.loads(text, program=f"#const {word} = 2.").sheet().to_dict() == pyreason.loads(text).sheet().to_dict()
+    )

@@ -9,7 +9,7 @@ from benchmarks.measure import program_of
 from benchmarks.sampling import guided, regions_program, unguided
 from pyreason.engine.reasoning import Problem, reason
 from pyreason.engine.sampling import importance
-from pyreason.engine.sampling.guide import guides
+from pyreason.engine.sampling.guide import Guide
 from pyreason.engine.sampling.sampled import Sampled
 from pyreason.games.reading import read_log
 
@@ -27,7 +27,6 @@ PROGRAMS = {
 LOOP = """{ holds(a,1..8) }. start(I) :- holds(a,I), not holds(a,J) : J = 1..I-1.
     reach(I) :- start(I). reach(I) :- reach(J), holds(a,I), |I - J| = 1..2. :- holds(a,I), not reach(I)."""
 QUEENS = ":- holds(R,C), holds(S,D), R < S, |C - D| = (0; S - R)."
-RANDOM = np.random.default_rng(0)
 TWINS = "{ at(S,1..6) } = 1 :- S = 1..3. holds(a,I) :- at(_,I)."
 
 
@@ -73,7 +72,8 @@ def test_the_middle_of_the_largest_tournament_game_has_its_odds():
 
 def test_a_guide_draws_nothing_where_there_is_no_world():
     program = program_of("{ holds(P,1..4) } = 1 :- P = 1..5. :- H = 1..4, 2 { holds(P,H) }.")
-    assert [guide.draw(100).worlds.size for guide in guides(Problem(program, []).candidates, RANDOM)] == [0, 0]
+    candidates = Problem(program, []).candidates
+    assert Guide(candidates, candidates.layout, np.random.default_rng(0)).draw(100).worlds.size == 0
 
 
 @pytest.mark.slow

@@ -12,17 +12,18 @@ from numpy.typing import NDArray
 from pyreason.engine.counting.candidates import CLOSED, Candidates, Weighed
 from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.counting.layers import Choices, Indices
-from pyreason.engine.sampling.sampled import drawn_rows, effective, normalised
+from pyreason.engine.sampling.sampled import drawn_rows, normalised
 from pyreason.engine.terms import Term, parse
 from pyreason.engine.worlds import unpack
 
 Singles = NDArray[np.float32]
 
 _MOST_COMPONENTS, _MOST_SWEPT, _MOST_NEIGHBOURS = 100, 30_000_000, 100_000_000
-_LEVELLED, _STUDIED, _EM_STEPS = 10, 2_048, 10
+_STUDIED, _EM_STEPS = 2_048, 10
 _BLIND, _EXPLORING = 0.03, 0.3  # shares of the draws: for the first component, and for all alike
-_BROKEN, _STEEPEST = 12.0, 3.0  # what a broken constraint costs, and the most that a change can gain, as logarithms
+_BROKEN, _STEEPEST = 12.0, 2.0  # what a broken constraint costs, and the most that a change can gain, as logarithms
 _STRAYS, _SHARPER = 0.5, 1.5
+_TILTING_STEP, _DOUBT = 0.4, 4
 # What was learnt may be too sure, so these shares of the picks take it half as seriously, and not at all.
 _SOFT_PICKS, _BLIND_PICKS = 0.2, 0.08
 _SWEEPS, _STEP, _MOST_SCORE = 5, 0.6, 30
@@ -39,7 +40,9 @@ class Mixture:
         self._sizes, self._edges = candidates.layout.sizes.ravel(), candidates.diagram.edges
         self._room = min(_MOST_COMPONENTS, _MOST_SWEPT // (1 + sum(edges.size for edges in self._edges)))
         self._studied = np.zeros((len(self._sizes), 0), dtype=np.int16)
-        self._use(np.ones((self._sizes.sum(), 1), dtype=np.float32))
+        self._common = np.ones((self._sizes.sum(), 1), dtype=np.float32)
+        """A tilt that is learnt for all components but the blind one."""
+        self._use(self._common.copy())
 
     def _use(self, tilts: Singles) -> None:
         """`tilts` has a row for each value of each layer, and a column for each component."""
@@ -103,19 +106,29 @@ class Mixture:
         self._use(np.hstack([self._all_tilts, self._tilts_around(rare, pooling=False), self._tilts_around(heavy)]))
 
     def fit(self, batch: Weighed) -> None:
-        """Add components for the heaviest draws. Then fit the model, and the shares by EM, to the weighted draws."""
-        # A few draws must not decide everything, so the heaviest are all cut down to one weight.
-        logs = batch.log_weights.clip(max=np.sort(batch.log_weights)[-_LEVELLED:][0])
-        drawn = self._random.choice(len(logs), _STUDIED, p=normalised(logs))
-        self._studied = np.hstack([self._studied[:, ::2], batch.choices[:, drawn]])
-        self._model.fit(self._studied, 1 + self._studied.shape[1] / effective(logs))
-        kept = np.union1d(0, np.argsort(-self._shares, kind="stable")[: self._room])
-        self._use(np.hstack([self._all_tilts[:, kept], self._tilts_around(batch.heaviest())]))
+        """Add components for the heaviest draws. Fit the model, the common tilt and the shares to the weighted draws."""
+        drawn = batch.choices[:, self._random.choice(batch.worlds.size, _STUDIED, p=normalised(batch.log_weights))]
+        self._studied = np.hstack([self._studied[:, ::2], drawn])
+        self._model.fit(self._studied, 1 + self._studied.shape[1] / batch.worth)
+        # Without later layers each component has its own way of meeting the constraints, and they share nothing.
+        step = self._shortfalls(drawn, _DOUBT * _STUDIED / batch.worth) ** (_TILTING_STEP if self._modelled else 0)
+        self._common *= step
+        kept = self._all_tilts[:, 1 + np.argsort(-self._shares[1:], kind="stable")[: self._room]]
+        self._use(np.hstack([np.ones_like(step), kept * step, self._tilts_around(batch.heaviest()) * self._common]))
         chances, shares = self._chances(self._studied)[0], self._shares
-        for _ in range(_EM_STEPS):
+        for _ in range(_EM_STEPS):  # expectation maximisation
             shares *= 1 / (chances @ shares) @ chances / len(chances)
         shares[:] = shares * (1 - _BLIND - _EXPLORING) + _EXPLORING / len(shares)
         shares[0] += _BLIND
+
+    def _shortfalls(self, wanted: Choices, doubt: float) -> Singles:
+        """For each opening value, how many times as often these candidates have it as the mixture draws it."""
+        own, opening = self._drawn(self._random.multinomial(_STUDIED, self._shares)), slice(len(self._edges))
+        starts = (self._sizes.cumsum() - self._sizes)[:, None]
+        seen, expected = (
+            np.bincount((each + starts)[opening].ravel(), minlength=len(self._common)) + doubt for each in (wanted, own)
+        )
+        return np.asarray(seen / expected, dtype=np.float32)[:, None]
 
     def _tilts_around(self, anchors: Choices, pooling: bool = True) -> Singles:
         """For each world, tilts by what it would weigh with one layer changed, as a Gibbs sampler would see it."""

@@ -106,7 +106,7 @@ class Mixture:
         self._use(np.hstack([self._all_tilts, self._tilts_around(rare, pooling=False), self._tilts_around(heavy)]))
 
     def fit(self, batch: Weighed) -> None:
-        """Add components for the heaviest draws. Fit the model, the common tilt and the shares to the weighted draws."""
+        """Add components for the heaviest draws. Then fit the model, the common tilt and the shares to all."""
         drawn = batch.choices[:, self._random.choice(batch.worlds.size, _STUDIED, p=normalised(batch.log_weights))]
         self._studied = np.hstack([self._studied[:, ::2], drawn])
         self._model.fit(self._studied, 1 + self._studied.shape[1] / batch.worth)

@@ -44,7 +44,7 @@ class Forecast:
     rows: Bits
     chances: Floats
 
-    def by_outcome(self, amounts: NDArray[np.number]) -> Floats:
+    def by_outcome(self, amounts: Floats) -> Floats:
         """Add up an amount of each row (the last axis), weighed by the row's chance."""
         weighed: Floats = amounts * self.chances
         return weighed if len(self.rows) == len(self.moves) else np.add.reduceat(weighed, self.first_rows, axis=-1)
@@ -234,7 +234,7 @@ class Outlook:
         # Chances may split each answer into any number of rows.
         step = 1 if self.catalogue.weights.any() else int(_WORDS_AT_ONCE / width / breadth) + 1
         found = [value(self.forecast(distinct[at : at + step], parts)) for at in range(0, len(distinct), step)]
-        return np.concatenate(found or [[]])[groups]
+        return np.concatenate(found or [np.zeros(0)])[groups]
 
     @cached_property
     def _kinds(self) -> Indices:

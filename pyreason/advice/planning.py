@@ -61,7 +61,9 @@ class Splits(NamedTuple):
                 plane = np.bitwise_or.reduce(true[:, np.arange(slots) >> digit & 1 > 0], axis=1)
                 outcomes += unpack(plane, size) * np.uint16(1 << digit)
         if parts > 1:  # most combinations of them do not occur
-            outcomes = (np.bincount(outcomes.ravel()) > 0).cumsum(dtype=np.uint16).take(outcomes) - 1
+            occurs = np.zeros(slots**parts, dtype=np.bool_)
+            occurs[outcomes] = True
+            outcomes = (occurs.cumsum(dtype=np.uint16) - 1)[outcomes]
         outcomes += LOST + 1
         for ending in (LOST, WON):
             outcomes[unpack(outlook.endings[ending, moves], size)] = ending
@@ -115,7 +117,7 @@ class _BranchAndBound:
         self._one_at_a_time = self._even and self._distinct and wins.sum(axis=0).max() == 1 and not by_knowing
         counts = np.arange(size + 1)
         self._bits = np.log2(counts.clip(1))
-        self._floor = (counts > by_knowing) * self._cheapest
+        self._floor: Floats = (counts > by_knowing) * self._cheapest
         """A bound on the mean cost to finish a set, by the number of its secrets."""
         if self._one_at_a_time:  # at best one world is won by the first move, one for each answer by the second, ...
             reached = np.cumsum(float(max(self._breadth - 2, 1)) ** counts.clip(max=32))
@@ -216,14 +218,19 @@ class _BranchAndBound:
         (outcomes, weights, secrets, costs, by_knowing), size = self._splits, len(worlds)
         self._spend((size + min(size, self._breadth) * 2) * len(costs) + 8 * _WORK_OF_A_CALL)
         outcomes, weights, secrets = outcomes[worlds], weights[worlds], secrets[worlds]
-        if self._distinct and size * size <= 4 * self._breadth:  # it is fastest to compare every pair of worlds
+        if self._distinct and size < self._breadth:  # then a row for each world is less than one for each answer
             masses, lost = weights[:, None], weights @ (outcomes == LOST)
-            left = (outcomes[:, None] == outcomes).sum(axis=0, dtype=np.uint16) * (outcomes > LOST)
+            if size * size <= 4 * self._breadth:  # it is fastest to compare every pair of worlds
+                left = (outcomes[:, None] == outcomes).sum(axis=0, dtype=np.uint16).astype(np.intp)
+            else:
+                bins = outcomes + np.arange(len(costs)) * self._breadth
+                left = np.bincount(bins.ravel()).take(bins)
+            left *= outcomes > LOST
         else:
             blocks = np.array_split(outcomes, outcomes.size // _ENTRIES_AT_ONCE + 1, axis=1)
             masses, left = map(np.hstack, zip(*(self._parts(each, weights, secrets) for each in blocks), strict=True))
-            lost, left[: LOST + 1] = masses[LOST].copy(), 0
-        total, left = weights.sum(), left.astype(np.intp)
+            lost, left[: LOST + 1] = masses[LOST], 0
+        total = weights.sum()
         useful = np.flatnonzero(((outcomes != outcomes[0]).any(axis=0) | (outcomes[0] == WON)) & (lost < total - _TIE))
         if self._survival and (safe := useful[lost[useful] == 0]).size:
             useful = safe[:1]  # to know more at no risk never hurts
@@ -247,12 +254,12 @@ class _BranchAndBound:
         moves = outcomes.shape[1]
         bins, size = outcomes * np.intp(moves) + np.arange(moves), moves * self._breadth
         counts = np.bincount(bins.ravel(), minlength=size)
-        masses = counts * 1.0 if self._even else np.bincount(bins.ravel(), weights.repeat(moves), size)
+        masses = counts if self._even else np.bincount(bins.ravel(), weights.repeat(moves), size)
         if not self._distinct:
             seen = np.zeros((secrets.max() + 1, size), dtype=np.bool_)
             seen[secrets[:, None], bins] = True
             counts = seen.sum(axis=0)
-        return masses.reshape(-1, moves), counts.reshape(-1, moves)
+        return masses.reshape(-1, moves).astype(np.float64), counts.reshape(-1, moves)
 
     def _spend(self, entries: int) -> None:
         self.work -= entries + _WORK_OF_A_CALL

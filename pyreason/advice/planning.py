@@ -117,7 +117,7 @@ class _BranchAndBound:
         self._one_at_a_time = self._even and self._distinct and wins.sum(axis=0).max() == 1 and not by_knowing
         counts = np.arange(size + 1)
         self._bits = np.log2(counts.clip(1))
-        self._floor: Floats = (counts > by_knowing) * self._cheapest
+        self._floor: Floats = np.where(counts > by_knowing, self._cheapest, 0.0)
         """A bound on the mean cost to finish a set, by the number of its secrets."""
         if self._one_at_a_time:  # at best one world is won by the first move, one for each answer by the second, ...
             reached = np.cumsum(float(max(self._breadth - 2, 1)) ** counts.clip(max=32))

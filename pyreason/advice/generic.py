@@ -20,7 +20,7 @@ from pyreason.engine.rules.vocabulary import FINAL_SCORE, GOALS, LOSING, ME, WIN
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.play.belief import Belief
 from pyreason.play.host import Host
-from pyreason.play.referee import Offer
+from pyreason.play.translation import Offer
 from pyreason.play.turn import Turn, turn_of
 
 _WORLDS_FOR_ADDED_MOVES = 4_096

@@ -24,7 +24,8 @@ from pyreason.model.log import Log
 from pyreason.play.belief import Belief, Window
 from pyreason.play.host import Host
 from pyreason.play.listing import Rows, union
-from pyreason.play.referee import Referee, Ruling
+from pyreason.play.referee import Referee
+from pyreason.play.ruling import Ruling
 from pyreason.play.state import Seat, State
 from pyreason.play.translation import Step
 

@@ -42,7 +42,7 @@ from pyreason.errors import LogError
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief
 from pyreason.play.listing import truth_of
-from pyreason.play.referee import Offer
+from pyreason.play.translation import Offer
 
 MOST_MOVES = 2_500
 _FEWEST_WORLDS, _MOST_LISTED, _MOST_PAIRS = 2_048, 32_768, 1 << 25

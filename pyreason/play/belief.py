@@ -25,8 +25,8 @@ from pyreason.errors import LimitError, LogError
 from pyreason.model.game import Cell
 from pyreason.model.log import Log
 from pyreason.play.listing import Floats, Listing, Rows, truth_of
-from pyreason.play.referee import Offer, Referee, priced
-from pyreason.play.translation import Step
+from pyreason.play.referee import Referee, priced
+from pyreason.play.translation import Offer, Step
 from pyreason.play.witness import Observation, Witness, summed
 
 MOST_STATES = 1_000_000

@@ -22,9 +22,9 @@ from pyreason.model.log import Log
 from pyreason.play.belief import Belief, Weighed, Window
 from pyreason.play.listing import truth_of
 from pyreason.play.preferences import Draw, Preferences
-from pyreason.play.referee import Decision, Referee
+from pyreason.play.referee import Referee
 from pyreason.play.state import IllegalMoveError, Seat, State
-from pyreason.play.translation import Step, Translation
+from pyreason.play.translation import Decision, Step, Translation
 
 Row = dict[str, Any]
 """Its values are numbers, booleans, strings or None."""

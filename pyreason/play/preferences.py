@@ -19,8 +19,9 @@ from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
 from pyreason.logs.words import listing
 from pyreason.model.lexicon import nearest_hint
-from pyreason.play.referee import Decision, Offer, Referee
+from pyreason.play.referee import Referee
 from pyreason.play.state import Seat
+from pyreason.play.translation import Decision, Offer
 
 PREFER, LEGAL = ("prefer", 2), ("legal", 1)
 CERTAIN, POSSIBLE, ODDS, I_KNOW = ("certain", 2), ("possible", 2), ("odds", 3), ("i_know", 1)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache, partial
-from itertools import compress, product
+from functools import cache, cached_property, lru_cache
+from itertools import compress
 from math import inf
 from random import Random
 from typing import Any, NamedTuple
@@ -13,25 +13,24 @@ import numpy as np
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Prepared, Question, Reading
+from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Prepared, Question
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import made_rules
-from pyreason.engine.rules.history import CHANCE_ANSWERS, DONE, UNSEEN
+from pyreason.engine.rules.history import CHANCE_ANSWERS, DONE
 from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, COST, DETAIL, HAPPENED, HOLDS, ME, PART, SECRET
 from pyreason.engine.solving.solver import Solver
-from pyreason.engine.terms import Function, Term, parse, show, sort_key
+from pyreason.engine.terms import Function, Term, show, sort_key
 from pyreason.engine.worlds import Worlds, as_int, unpack
 from pyreason.errors import LogError
 from pyreason.play.listing import Listing, union
-from pyreason.play.translation import Step, Translation
+from pyreason.play.ruling import Ruling, fact_name
+from pyreason.play.translation import Decision, Step, Translation
 
 MOST_SHARED = 1 << 18
 PROPOSED, FORBIDDEN = ("proposed", 1), ("forbidden", 2)
 FREE = 0.01
 """What a cost of 0 counts as, so that the bits for each unit of cost stay a number."""
-Offer = Mapping[Term, float]
-"""Legal moves, with their costs."""
 Result = tuple[dict[Term, int], list[Term]]
 """The scores and the winners, in seat order."""
 _CONFLICTS, _MOST_MOVES = 100_000, 16_384
@@ -40,22 +39,6 @@ _ANY_ANSWER = f"""\
 {{ happened(Move, Answer) }} :- asked(Move), answer(Move, Answer).
 {{ happened(Move, Answer) }} :- asked(Move), answer(Move, _, Answer).
 {{ happened(Move, {DONE}) }} :- asked(Move)."""
-
-
-class Decision(NamedTuple):
-    """What a game waits for."""
-
-    seat: int | None
-    """From 0. None where the referee itself draws one of the moves."""
-    player: Term
-    word: str
-    moves: Offer
-    """The legal ones, with their costs. Equal offers are one object, which nobody may change."""
-    about: Term | None = None
-    """The move that is being answered, where this decision picks its answer."""
-    optional: bool = False
-    summary: Mapping[Any, Sequence[Any]] = {}
-    """What the rules make of the log for this decision, in a game that keeps tallies."""
 
 
 class Due(NamedTuple):
@@ -75,30 +58,7 @@ class Spelling(NamedTuple):
     added: int
     """Those of its facts that are inputs."""
     case: Facts
-    rulings: Prepared["Ruling"]
-
-
-class Options(NamedTuple):
-    """The answers that a move can get, or one part of it."""
-
-    answers: Sequence[Term]
-    weights: Sequence[int] | None
-    picks: Mapping[Term, "Picking"]
-    """For each answer that a player would pick among others."""
-
-
-class Picking(NamedTuple):
-    decision: Decision
-    answers: Mapping[Term, Term]
-    """By the moves that pick them."""
-
-
-class Outcome(NamedTuple):
-    kept: int
-    added: int
-    step: Step
-    seen: Sequence[Sequence[Step]]
-    """What each seat may see of it, and last a spectator."""
+    rulings: Prepared[Ruling]
 
 
 class Referee:
@@ -281,7 +241,7 @@ class Referee:
         given = (fact for fact in (*facts, (PROPOSED[0], move), ("me", player)) if predicate_of(fact) != ASKED)
         return self.proposal.digested(objections, case=self.proposal.among(given))
 
-    def ruling(self, move: Term, bits: int, log: Facts = (), varying: int = 0, others: Iterable[Term] = ()) -> "Ruling":
+    def ruling(self, move: Term, bits: int, log: Facts = (), varying: int = 0, others: Iterable[Term] = ()) -> Ruling:
         """`others` are moves that may be asked about soon."""
         _, added, _, rulings = self.spelt(move)
         return rulings.at(bits | added, log, varying, map(self.case_of, others))
@@ -323,109 +283,3 @@ def priced(moves: Iterable[Term], costs: Mapping[Function, float]) -> dict[Term,
             if stated[move] > 1 + 1e-9:
                 raise LogError(f"the rules give {show(move)} more than one cost")
     return {move: max(cost, FREE) for move, cost in total.items()}
-
-
-class Ruling:
-    """On one move: the answers that it can get, and for each what changes and what everyone sees."""
-
-    def __init__(self, reading: Reading, referee: Referee, term: Term) -> None:
-        self._referee, self.term, self.reading = referee, term, reading
-        self.options = Lookup(reading.formulas(*referee.answering), self._read_options)
-        """For each part of the answer. A move without parts has one, and a move without an answer none."""
-        self._outcomes: dict[tuple[Any, ...], Lookup[Outcome]] = {}
-        answers = (atom for atom in map(parse, reading.named("answer")) if atom[1] == term)  # type: ignore[index]
-        self.in_parts = set(map(predicate_of, answers)) == {PART}
-        for name, _ in referee.effects[::2] * (not referee.rulings.reads_log):
-            referee.inputs.foresee(each.replace("becomes_true", "true_now", 1) for each in reading.named(name))
-
-    def own(self, atoms: Mapping[Any, Iterable[Function]], predicate: Predicate | None, at: int = 0) -> list[Function]:
-        """The arguments of those atoms that are about this move."""
-        return [of for of in atoms.get(predicate, ()) if of[at] == self.term]
-
-    def parts(self, atoms: Mapping[Any, Iterable[Function]]) -> list[list[tuple[Predicate, Function, Term, int]]]:
-        """For each part of the answer, in order, its possible values as (predicate, arguments, answer, weight)."""
-        chance = self._referee.words.chance
-        parts: dict[Function, list[tuple[Predicate, Function, Term, int]]] = defaultdict(list)
-        chances = [of for of in self.own(atoms, chance) if isinstance(of[2], int) and of[2] > 0]
-        for of in chances:
-            parts[()].append((chance or ANSWER, of, of[1], of[2]))
-        for predicate in (ANSWER, PART):
-            for of in self.own(atoms, predicate):
-                if all(of[1] != each[1] for each in chances):
-                    parts[of[1:-1]].append((predicate, of, of[-1], 1))
-        return [parts[()]] if () in parts else list(parts.values())
-
-    def _read_options(self, atoms: Atoms) -> list[Options]:
-        found = []
-        for part in self.parts(atoms):
-            answers, weights = [each[2] for each in part], [each[3] for each in part]
-            by_player: dict[Term, dict[Term, Term]] = defaultdict(dict)
-            for choice, player, _, answer in self.own(atoms, self._referee.words.picks, 2) if answers[1:] else ():
-                by_player[player] |= {choice: answer} if answer in answers else {}
-            pickings = [self._picking(player, own) for player, own in by_player.items() if len(own) > 1]
-            picks = {answer: picking for picking in pickings for answer in picking.answers.values()}
-            found.append(Options(answers, weights if max(weights) > 1 else None, picks))
-        return found
-
-    def _picking(self, player: Term, answers: dict[Term, Term]) -> Picking:
-        word, moves = predicate_of(next(iter(answers)))[0], dict.fromkeys(answers, 0.0)
-        return Picking(Decision(self._referee.seats.get(player), player, word, moves, self.term), answers)
-
-    def happened(self, answers: Iterable[Term]) -> list[str]:
-        names = [show(("happened", self.term, each)) for each in answers]
-        return [name for name in names if name in self.reading.named("happened")] or [
-            show(("happened", self.term, DONE))
-        ]
-
-    def outcomes(self, player: Term, word: str, answers: tuple[Term, ...]) -> Lookup[Outcome]:
-        if (found := self._outcomes.get(key := (player, word, answers))) is None:
-            if len(self._outcomes) > 256:
-                self._outcomes.clear()
-            formulas = self.reading.formulas(*self._referee.hearing, *self._referee.effects)
-            found = self._outcomes[key] = Lookup(formulas, partial(self._read_outcome, *key), self.happened(answers))
-        return found
-
-    def _read_outcome(self, player: Term, word: str, answers: tuple[Term, ...], atoms: Atoms) -> Outcome:
-        referee, words = self._referee, self._referee.words
-        added, removed = (
-            union(referee.bit_of(each, of) for each in referee.effects[side::2] for of in atoms[each])
-            for side in (0, 1)
-        )
-        whole, seen, alike = Step(player, self.term, self._joined(answers), word), [], dict[Any, list[Step]]()
-        looks = _by_witness(self.own(atoms, words.seen), self.own(atoms, words.seen_by_one, 1))
-        public = [of for of in self.own(atoms, words.heard) if of[1] in answers]
-        sounds = _by_witness(public, [of for of in self.own(atoms, words.heard_by_one, 1) if of[2] in answers])
-        told_apart = {key[0] for key in (*looks, *sounds)}
-        for witness in (*referee.seats, None):
-            if witness != player and (key := witness if witness in told_apart else None) not in alike:
-                moves = looks.get((key,)) or looks.get((None,)) or [self.term]
-                heard = [
-                    sounds.get((key, each)) or sounds.get((None, each)) or [UNSEEN if words.heard else each]
-                    for each in answers
-                ]
-                ways = product(moves, product(*heard))
-                alike[key] = [Step(player, move, self._joined(told), word) for move, told in ways]
-            seen.append([whole] if witness == player else alike[key])
-        return Outcome(~removed, added, whole, seen)
-
-    def split(self, answer: Term | None) -> Sequence[Term]:
-        """An answer as those of its parts. The inverse of `_joined`."""
-        return answer[1:] if self.in_parts and isinstance(answer, tuple) else [] if answer is None else [answer]
-
-    def _joined(self, answers: Sequence[Term]) -> Term | None:
-        if answers.count(UNSEEN) == len(answers):
-            return None
-        return ("", *answers) if self.in_parts else answers[0]
-
-
-def _by_witness(public: Iterable[Function], own: Iterable[Function]) -> dict[Function, list[Term]]:
-    """The last arguments of `heard/3` and `heard/4` or the like, by the witness and any answer. None is everyone."""
-    found: dict[Function, list[Term]] = defaultdict(list)
-    for witness, _, *rest in (*((None, *of) for of in public), *own):
-        found[witness, *rest[:-1]].append(rest[-1])
-    return found
-
-
-def fact_name(effect: Predicate, arguments: Function) -> str:
-    """The input that a `becomes_true/1` or `becomes_false/1` atom is about."""
-    return show((f"{effect[0].partition('becomes')[0]}true_now", *arguments))

@@ -12,8 +12,9 @@ from pyreason.engine.terms import Function, Term, show, sort_key
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_ENTRIES
 from pyreason.play.belief import Belief
-from pyreason.play.referee import Decision, Offer, Options, Referee, Result, Ruling
-from pyreason.play.translation import SAID, Speech, Step
+from pyreason.play.referee import Referee, Result
+from pyreason.play.ruling import Options, Ruling
+from pyreason.play.translation import SAID, Decision, Offer, Speech, Step
 
 _MOST_STEPS = 10 * MAX_ENTRIES
 

@@ -19,9 +19,10 @@ from pyreason.engine.terms import Function, Term, show, sort_key, string_term
 from pyreason.errors import LogError
 from pyreason.model.log import Log
 from pyreason.play.host import Host
-from pyreason.play.referee import FORBIDDEN, Decision, Outcome, Referee, Result, Ruling
+from pyreason.play.referee import FORBIDDEN, Referee, Result
+from pyreason.play.ruling import Outcome, Ruling
 from pyreason.play.state import IllegalMoveError, State
-from pyreason.play.translation import Step
+from pyreason.play.translation import Decision, Step
 
 _FEW_MOVES, _MOST_ENTRIES = 64, 1_000
 Tallies = dict[Predicate, list[Any]]

@@ -1,6 +1,6 @@
 """What the referee must be told of a game: its rules, and how its moves and its log are written as facts."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pyreason.engine.rules import vocabulary
@@ -12,6 +12,8 @@ from pyreason.engine.terms import Term, name_term
 from pyreason.model.game import Game
 from pyreason.play.listing import Rows
 
+Offer = Mapping[Term, float]
+"""Legal moves, with their costs."""
 SAID = "_said"
 """The answer that `spell` gives the move of a `Speech`, where the rules are not told its words."""
 
@@ -27,6 +29,22 @@ class Step(NamedTuple):
     decision: str = "move"
     line: int | None = None
     """Of its entry, if it comes from a log."""
+
+
+class Decision(NamedTuple):
+    """What a game waits for."""
+
+    seat: int | None
+    """From 0. None where the referee itself draws one of the moves."""
+    player: Term
+    word: str
+    moves: Offer
+    """The legal ones, with their costs. Equal offers are one object, which nobody may change."""
+    about: Term | None = None
+    """The move that is being answered, where this decision picks its answer."""
+    optional: bool = False
+    summary: Mapping[Any, Sequence[Any]] = {}
+    """What the rules make of the log for this decision, in a game that keeps tallies."""
 
 
 class Speech(NamedTuple):

@@ -17,9 +17,10 @@ from pyreason.model.log import Log
 from pyreason.play.belief import Belief, knows_secret
 from pyreason.play.host import Host
 from pyreason.play.listing import truth_of, union
-from pyreason.play.referee import Decision, Offer, Result
+from pyreason.play.referee import Result
 from pyreason.play.state import State
 from pyreason.play.tally import TalliedHost
+from pyreason.play.translation import Decision, Offer
 
 _VOTERS = 32
 _turns: "WeakKeyDictionary[Log, Turn | None]" = WeakKeyDictionary()

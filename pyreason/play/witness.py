@@ -10,7 +10,8 @@ from pyreason.engine.rules.history import DONE, UNSEEN
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.terms import Term
 from pyreason.play.listing import Change, Floats, Rows, truth_of, union
-from pyreason.play.referee import Referee, Ruling, fact_name
+from pyreason.play.referee import Referee
+from pyreason.play.ruling import Ruling, fact_name
 from pyreason.play.translation import Step
 
 

@@ -10,8 +10,8 @@ from pyreason.games.clue.strategies import STRATEGIES
 from pyreason.games.clue.view import Habits, View
 from pyreason.logs.words import listing
 from pyreason.play.host import LogicStrategy, Row
-from pyreason.play.referee import Decision
 from pyreason.play.state import IllegalMoveError, Seat, State
+from pyreason.play.translation import Decision
 
 _METHODS = {
     "suggest": ("move", "suggests", "view.suggestions"),

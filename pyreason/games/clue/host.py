@@ -33,9 +33,9 @@ from pyreason.model.game import AddedMove, Game
 from pyreason.model.log import Log
 from pyreason.play.host import Host
 from pyreason.play.listing import Rows
-from pyreason.play.referee import PROPOSED, Offer
+from pyreason.play.referee import PROPOSED
 from pyreason.play.state import Seat, State
-from pyreason.play.translation import Step, Words
+from pyreason.play.translation import Offer, Step, Words
 
 _MOST_SHUFFLES, _CONFLICTS = 200, 2_000
 STILL_PLAYING, LOCATED, KEYS = ("still_playing", 1), ("located", 2), ("keys", 2)

@@ -31,9 +31,8 @@ from pyreason.model.game import Given
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief
 from pyreason.play.host import Host, Played, Row, Seeds, Strategy
-from pyreason.play.referee import Decision
 from pyreason.play.state import IllegalMoveError, Seat, State
-from pyreason.play.translation import Step, Words
+from pyreason.play.translation import Decision, Step, Words
 from pyreason.play.turn import turn_of
 
 MOST_MOVES = 100

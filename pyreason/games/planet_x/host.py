@@ -23,10 +23,9 @@ from pyreason.logs.words import listing, whole_number
 from pyreason.model.game import AddedMove
 from pyreason.model.log import Log
 from pyreason.play.host import Row, Seeds
-from pyreason.play.referee import Decision
 from pyreason.play.state import IllegalMoveError, Seat, State
 from pyreason.play.tally import TalliedHost, TalliedState, refusal
-from pyreason.play.translation import Step, Words
+from pyreason.play.translation import Decision, Step, Words
 
 MOST_SEATS = 4
 _CLOCK = (("now", 1), ("targets_made", 1), ("just_researched", 0))

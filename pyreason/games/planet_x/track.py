@@ -7,9 +7,9 @@ from pyreason.engine.terms import name_term, text_of
 from pyreason.games.planet_x.host import PlanetHost, sky_of
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
-from pyreason.play.referee import Decision
 from pyreason.play.state import State
 from pyreason.play.tally import TalliedState
+from pyreason.play.translation import Decision
 from pyreason.play.turn import turn_of
 
 

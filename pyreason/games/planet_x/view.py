@@ -15,9 +15,8 @@ from pyreason.games.planet_x.events import Conference, Research, Theory, Title, 
 from pyreason.games.planet_x.planner import Situation
 from pyreason.model.game import AddedMove
 from pyreason.play.belief import Weighed
-from pyreason.play.referee import Decision
 from pyreason.play.state import Seat
-from pyreason.play.translation import Step
+from pyreason.play.translation import Decision, Step
 
 
 class View:

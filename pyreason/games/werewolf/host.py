@@ -31,9 +31,9 @@ from pyreason.model.game import AddedMove
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief
 from pyreason.play.host import Host, LogicStrategy, Row, Seeds
-from pyreason.play.referee import Decision, Referee
+from pyreason.play.referee import Referee
 from pyreason.play.state import IllegalMoveError, Seat, State
-from pyreason.play.translation import SAID, Speech, Step, Words
+from pyreason.play.translation import SAID, Decision, Speech, Step, Words
 
 # A table takes as many of these as it needs.
 _USUAL_ROLES = (

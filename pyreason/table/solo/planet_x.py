@@ -23,8 +23,8 @@ from pyreason.games.planet_x.track import TimeTrack
 from pyreason.games.planet_x.view import View, events_of
 from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.words import listing, quoted
-from pyreason.play.referee import Decision
 from pyreason.play.state import State
+from pyreason.play.translation import Decision
 from pyreason.progress import progress
 from pyreason.table.solo.prompt import SoloDialogue
 from pyreason.table.solo.session import FORMAT, Save, SoloSession, new_code

@@ -28,9 +28,8 @@ from pyreason.logs.decoding import read_text
 from pyreason.logs.words import quoted
 from pyreason.model.log import Log
 from pyreason.play.host import Host, Seeds
-from pyreason.play.referee import Decision
 from pyreason.play.state import IllegalMoveError, State
-from pyreason.play.translation import Speech
+from pyreason.play.translation import Decision, Speech
 from pyreason.play.turn import result_in_words
 from pyreason.views.page import Page, TurnNotice
 from pyreason.views.terminal import scores_in_words

@@ -11,8 +11,8 @@ from pyreason.games.clue.generalized.view import Ask, Guess, View
 from pyreason.games.clue.host import ClueHost
 from pyreason.logs.words import listing
 from pyreason.play.host import Row
-from pyreason.play.referee import Decision
 from pyreason.play.state import IllegalMoveError, Seat, State
+from pyreason.play.translation import Decision
 
 _MOST_TRIES = 50
 

@@ -94,7 +94,8 @@ class Campaign(ABC):
         except KeyboardInterrupt:  # what was found so far is still worth a report
             summary.interrupted, summary.undecided = True, "the run was interrupted"
         if summary.positions < count:
-            summary.notes.append(f"Stopped at {self.unit} {summary.positions} of {count}.")
+            cause = "" if summary.interrupted else ", since the solver hangs or keeps failing"
+            summary.notes.append(f"Stopped at {self.unit} {summary.positions} of {count}{cause}.")
         elif all(trial.skipped for trial in summary.trials):
             summary.undecided = f"the solver skipped every {self.unit}"
         return summary

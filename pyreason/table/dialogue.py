@@ -44,6 +44,7 @@ class Dialogue(ABC):
     """What the help says before it lists the commands."""
     overtaken: str
     """What to say when another program has written the file."""
+    unsaved = "The file is as it was; the change is kept here, and saving is tried again after every line."
 
     def __init__(self, session: "Session | SoloSession", out: Console, seconds: float) -> None:
         self.session, self.out, self.errors, self.seconds = session, out, out, seconds
@@ -112,8 +113,7 @@ class Dialogue(ABC):
 
     def save(self) -> None:
         if cause := self.session.save():
-            advice = "The file is as it was; the change is kept here, and saving is tried again after every line."
-            self.errors.print(say(f"NOT SAVED: {self.session.path}: {cause}. {advice}", "bold red"))
+            self.errors.print(say(f"NOT SAVED: {self.session.path}: {cause}. {self.unsaved}", "bold red"))
 
     def say(self, *parts: RenderableType | None) -> None:
         self.out.print(stacked(*filter(None, parts)))

@@ -170,6 +170,7 @@ def test_a_program_that_never_replies_stops_the_campaign(cli, tmp_path, monkeypa
     )
     assert run.status == 1
     assert all(part in run.out for part in ("Stopped at position 3 of 50", "exited with status 1", "no such deck"))
+    assert "keeps failing" in run.out
 
 
 def has_ended(pids):

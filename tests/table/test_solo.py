@@ -115,6 +115,7 @@ def test_two_sessions_do_not_overwrite_each_others_moves(cli, tmp_path):
     path.write_text("my notes")
     prompt.run("guess(6,6,6,6)")
     assert "NOT SAVED" in out.getvalue()
+    assert '"save FILE"' in " ".join(out.getvalue().split())
     prompt.run("save other.json")
     assert (path.read_text(), len(json.loads((tmp_path / "other.json").read_text())["moves"])) == ("my notes", 4)
 

@@ -22,6 +22,7 @@ class SoloDialogue(Dialogue):
     session: SoloSession
     advice = 'Type a move as in a log, without its answer. Enough of its words will do: "moves" lists them.'
     overtaken = "was played on by another session. Its moves stand, and no move or undo that you just typed is made."
+    unsaved = 'Saving is tried again after every line, and "save FILE" tries another place.'
     _shown: Sequence[str] = ()
     _explained: Sequence[str] = ()
     """The decisions for which examples of a move have been given."""

@@ -57,8 +57,9 @@ def _report(findings: Findings) -> Parts:
     yield from (*findings.notes, *sorted(findings.scope))
     for kind, rows in grouped(findings.advice, itemgetter("kind")).items():
         right, ranks = sum(row["by_its_method"] for row in rows), [row["rank"] for row in rows if row["rank"]]
-        ours = f"puts {ranks.count(1)} first, and ranks them {median(ranks):g} at the median" if ranks else "ranks none"
-        ours += f"; it would not make {len(rows) - len(ranks)} of the moves" * (len(ranks) < len(rows))
+        ours = f"would make {len(ranks)} of the moves"
+        if ranks:
+            ours += f", puts {ranks.count(1)} first, and ranks them {median(ranks):g} at the median"
         yield f"By its own method: {right} of {plural(len(rows), kind)}. Our adviser {ours}."
     # The share is rounded down, so that only all is 100%.
     shares = ((row | {"share": f"{int(1000 * row['share']) / 10}%"}).values() for row in findings.by_depth())

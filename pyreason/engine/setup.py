@@ -26,7 +26,6 @@ from pyreason.engine.worlds import Worlds
 
 _CONFLICTS = 100_000
 """For a table that nothing needs, and that a sample can stand in for."""
-_OF_THE_WORLDS = {"cell", "holds", "detail", "secret", "weight"}
 
 
 @dataclass(frozen=True)

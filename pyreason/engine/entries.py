@@ -51,11 +51,8 @@ class OpenEntry:
         constants = [each for source in rules.sources for each in source.statements if each.text.startswith("#const")]
         self._header, self._shown = header, shown
         self._top = _top(text_of_statements(constants + statements, rules), rules, borrowed, tuple(facts), shown)
-
-    @property
-    def is_respelt(self) -> bool:
+        self.is_respelt = FALSE in self._top.opened
         """Whether a `#const` has replaced a word of the open facts, which then cannot be found."""
-        return FALSE in self._top.opened
 
     def formulas(self, facts: Iterable[Term]) -> list[Formula]:
         """What must hold for an entry, given as step 1. Raises KeyError for a fact that was not left open."""

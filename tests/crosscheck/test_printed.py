@@ -358,6 +358,7 @@ def test_advice_is_held_to_the_solvers_own_method(cli):
         return cli("crosscheck", "-", "--advice", "--json", stdin=text).json["differences"]
 
     assert "--advice checks them" in cli("crosscheck", "-", stdin=edited({}, 110)).out
+    assert "1 of 1 key. Our adviser would make " in cli("crosscheck", "-", "--advice", stdin=edited({}, 110)).out
     [key] = advice("Hall")
     assert advice("Mustard") == []
     [game] = games(edited({}, 110))

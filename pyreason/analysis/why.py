@@ -73,11 +73,14 @@ def explain(log: Log, place: str, item: str) -> Explanation | Conflict:
 
 def explain_condition(log: Log, condition: Condition) -> Explanation | Conflict:
     """That it holds for some values of its variables."""
-    cell, asked = None, {"condition": condition.text}
+    cell, grid, asked = None, "holds", {"condition": condition.text}
     with suppress(ValueError):
-        cell = log.game.cell_named(parse(condition.text), cells_of(log.game, log.program))
+        atom = parse(condition.text)
+        if isinstance(atom, tuple) and atom[0] in log.game.extra_grids:
+            grid, atom = atom[0], (grid, *atom[1:])
+        cell = log.game.cell_named(atom, cells_of(log.game, log.program))
     if cell:
-        return _explain(log, Fact("holds", *cell, True), asked)
+        return _explain(log, Fact(grid, *cell, True), asked)
     return _explain(log, Fact(CONDITION, condition.text, condition.atom, True), asked, condition)
 
 
@@ -89,7 +92,7 @@ def _explain(log: Log, fact: Fact, asked: dict[str, Any], condition: Condition |
     if (true := _settled(program, literal)) is None:
         if not (sheet := sheet_of(log)):
             return conflict_of(log)
-        odds = odds_that(sheet, condition)[0] if condition else sheet.cells[fact.place, fact.item]
+        odds = odds_that(sheet, condition)[0] if condition else sheet.grid(fact.grid)[fact.place, fact.item]
         if odds.state == "open":
             witnesses = zip((fact, fact.opposite()), _worlds_on_each_side(sheet, program, literal), strict=True)
             return Explanation(log, fact, asked | {"state": "open", "p": odds.p}, witnesses=list(witnesses))

@@ -9,6 +9,7 @@ from pyreason.engine.rules.history import UNSEEN
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, name_term
+from pyreason.errors import LogError
 from pyreason.model.game import Game
 from pyreason.play.listing import Rows
 
@@ -125,6 +126,8 @@ class Translation:
     """Whether a log does no more than rule out the worlds that cannot give its answers."""
 
     def __init__(self, game: Game[Any], players: Sequence[str]) -> None:
+        if names := game.rules.constant_names.intersection([*game.place_names, *game.item_names]):
+            raise LogError(f"the #const {min(names)} has the name of a player or a card; rename one", source=game.name)
         self.game, self.players = game, tuple(players)
         self.seats: tuple[Term, ...] = tuple(map(name_term, players))
         """The players, as the rules know them."""

@@ -68,6 +68,12 @@ def test_a_player_with_no_legal_suggestion_is_skipped():
     assert (turn["decision"], advised(advice)) == ("skip", [])
 
 
+@pytest.mark.parametrize("name", ["rope", "bob"])
+def test_a_constant_may_not_have_the_name_of_a_card_or_a_player(name):
+    with pytest.raises(pyreason.LogError, match=f"the #const {name} has the name of"):
+        played(f"#const {name} = 3.", count=1)
+
+
 def test_next_turn():
     rule = "next_turn(cat) :- refereeing, not last_turn(_)."
     assert [move.player for move in moves(played(rule)[0])[:3]] == ["Cat", "Ann", "Bob"]

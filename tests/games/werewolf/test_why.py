@@ -22,6 +22,12 @@ def test_a_card_is_followed_move_by_move():
     )
 
 
+def test_a_cell_of_the_deal_is_explained_in_words():
+    position = pyreason.loads(plain.header(ROLES, "Ann is dealt Robber"))
+    assert position.why("dealt(bob,robber)").to_dict()["steps"][-1].endswith("so Bob was not dealt Robber.")
+    assert position.why("dealt(bob,seer)").to_dict()["p"] == pytest.approx(1 / 6)
+
+
 def test_a_look_is_said_once_and_needs_no_supposition():
     found = steps(ROLES, "Ann takes center 2 / Bob looks at center 1, center 2: Robber, Werewolf", "Ann", "Werewolf")
     assert found[:2] == [

@@ -33,7 +33,7 @@ def has(*key: object) -> bool:
 
 def load(*key: object) -> Any:
     """None unless it was stored, and is whole."""
-    with suppress(*_FAULTS):
+    with suppress(*_FAULTS, AttributeError, ImportError, TypeError):  # in a checkout, a class may have changed since
         path, label = _entry(key)
         data = memoryview(path.read_bytes())
         if data[4 : 4 + len(label)] == label and int.from_bytes(data[:4]) == zlib.crc32(data[4:]):

@@ -70,10 +70,10 @@ class SolverProcess:
     @clock_stopped()
     def ask(self, text: str, end: re.Pattern[bytes] | None = None, awaited: str = "reply") -> str:
         """Send the text, and return the output up to `end`. Without one, close its input and wait until it exits."""
+        deadline = time.monotonic() + self.seconds
         if not self.process:
             self._start()
         self.sent.append(text)
-        deadline = time.monotonic() + self.seconds
         # Either pipe may block, and only a thread can be given up on under every system.
         talker = Thread(target=_talk, args=[self.process, text, end, self.unread], daemon=True)
         talker.start()

@@ -97,21 +97,24 @@ def test_two_processes_write_at_once(folder, afresh):
     assert len(list(folder.glob("kept/*table*"))) == 1
 
 
-def test_the_tables_least_lately_used_make_room(folder, afresh, tmp_path, monkeypatch):
+def test_the_entries_least_lately_used_make_room(folder, monkeypatch):
+    for age, name in enumerate(("used", "unused"), 1):
+        cache.store(bytes(10_000), name)
+        os.utime(next(folder.glob(f"kept/{name}-*")), (age, age))
+    (folder / "notes").write_bytes(bytes(50_000))
+    assert cache.load("used")
+    monkeypatch.setattr(cache, "_MOST_BYTES", 25_000)
+    cache.store(bytes(10_000), "new")
+    assert [cache.has(name) for name in ("used", "unused", "new")] == [True, False, True]
+    assert (folder / "notes").exists()
+
+
+def test_a_table_of_a_class_that_is_gone_is_passed_over(folder, afresh, monkeypatch):
     afresh()
-    (used,) = folder.glob("kept/table-*")
-    unused, other = used.with_name("table-0"), folder / "notes"
-    draft = used.with_name(".table-1.99999999-01234567.tmp")  # of a process that was killed
-    for path in (unused, draft, other):
-        path.write_bytes(used.read_bytes())
-    for age, path in enumerate((used, unused, draft, other), 1):
-        os.utime(path, (age, age))
-    afresh()
-    in_use = sum(path.stat().st_size for path in (used, *folder.glob("kept/parsed-*")))
-    monkeypatch.setattr(cache, "_MOST_BYTES", 1.5 * used.stat().st_size + in_use)
-    (tmp_path / "house.lp").write_text("% nothing")
-    afresh(rules=[tmp_path / "house.lp"])
-    assert [path.exists() for path in (used, unused, draft, other)] == [True, False, False, True]
+    entry = "table", read_log(LOG).game.setup.digest
+    assert cache.load(*entry)
+    monkeypatch.delattr(setup, "Table")
+    assert cache.load(*entry) is None
 
 
 def worlds_of(worlds):

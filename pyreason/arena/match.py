@@ -4,7 +4,7 @@ import hashlib
 import sys
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from threading import get_ident
 from typing import Any
@@ -53,9 +53,9 @@ class Match:
         deal, shift = divmod(game - 1, seats) if self.rotate else (game - 1, 0)
         return deal + 1, [(seat - shift) % seats + 1 for seat in range(seats)]
 
-    def play(self, game: int) -> Played:
-        """Any one game, without those before it."""
-        host, (deal, seated) = self.host, self.seating(game)
+    def play(self, game: int, host: Host | None = None) -> Played:
+        """Any one game, without those before it. To pass the `host` saves looking it up for each of many."""
+        host, (deal, seated) = host or self.host, self.seating(game)
         try:
             # What a strategy prints must not get into a log, JSON or a report.
             with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
@@ -71,7 +71,7 @@ class Match:
 
     def rows(self, games: range) -> list[Row]:
         """Where all seats have the same strategy, the rotations of a deal are one game, which is played once."""
-        seats, play = len(self.entrants), lru_cache(maxsize=1)(self.play)
+        seats, play = len(self.entrants), lru_cache(maxsize=1)(partial(self.play, host=self.host))
         copies = seats if self.rotate and self.entrants.count(self.entrants[0]) == seats else 1
         return [row for game in games for row in self.rows_of(game, play(game - (game - 1) % copies))]
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
-from itertools import chain, compress, count, product
+from itertools import chain, compress, product
 from typing import Any, cast, get_args
 
 from pyreason.engine.rules.outline import outline_of
@@ -65,7 +65,7 @@ class WerewolfHost(Host):
 
     def __init__(self, game: Werewolf, players: Sequence[str]) -> None:
         super().__init__(game, players)
-        self._move = lru_cache(4096)(self._move_of)
+        self._move, self._lots = lru_cache(4096)(self._move_of), lru_cache(4096)(self._lots_drawn)
         blank = cache(lambda me: Log(game.with_header_lines(f"me: {me}"), (), "<arena>", 0))
         self._log = lru_cache(16)(lambda me, *events: blank(me).add_events(events))  # kept, so that it is counted once
 
@@ -138,9 +138,11 @@ class WerewolfHost(Host):
             seat.steps += own.steps
             seat.belief = Belief(self.referee, player, seat.steps, partial(self.log_of, seat), own.window)
             seats.append(seat)
-        lots = zip(luck.sample(self.seats, len(self.seats)), count(1))
-        drawn = self.referee.inputs.bits([show(("true_now", ("lot", *lot))) for lot in lots])
+        drawn = self._lots(*luck.sample(self.seats, len(self.seats)))
         return State(self.referee, known.listing.under().bits(row) | drawn, luck, seats, (("night", row),))
+
+    def _lots_drawn(self, *speakers: Term) -> int:
+        return self.referee.inputs.bits(show(("true_now", ("lot", each, n))) for n, each in enumerate(speakers, 1))
 
     @cached_property
     def _deck(self) -> tuple[Any, Any]:

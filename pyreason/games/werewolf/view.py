@@ -161,7 +161,8 @@ class View:
         self.hiding = "hiding" in seat.sees
         """Whether, for all that the night told me, I am against the village."""
         self.stage = "claim"
-        self._seat, self._read, self._events = seat, len(own.steps), list[DayEvent]()
+        self._seat, self._read = seat, len(own.steps)
+        self._events: list[DayEvent] = []
         self._odds: dict[Function, Odds] = {}
 
     @property

@@ -117,7 +117,7 @@ def test_a_run_goes_on_after_an_interrupt(played):
 def test_equal_seats_play_each_rotated_deal_once(monkeypatch):
     match, numbers, play = match_of("kripke-clue", ["unknown"] * 3, 3, rotate=True), [], Match.play
     every = [row for game in range(2, 8) for row in match.rows_of(game, match.play(game))]
-    monkeypatch.setattr(Match, "play", lambda match, game: numbers.append(game) or play(match, game))
+    monkeypatch.setattr(Match, "play", lambda match, game, host: numbers.append(game) or play(match, game, host))
     assert (match.rows(range(2, 8)), numbers) == (every, [1, 4, 7])
 
 

@@ -18,6 +18,7 @@ from pyreason.engine.rules.vocabulary import ASKED, CELL, LOGGED, ME, PLAYER, SE
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
 from pyreason.logs.words import listing
+from pyreason.model.game import seat_facts
 from pyreason.model.lexicon import nearest_hint
 from pyreason.play.referee import Referee
 from pyreason.play.state import Seat
@@ -66,7 +67,7 @@ class Preferences:
         public = self._read - GIVEN - {*game.move_predicates, *game.log_predicates}
         mentions = {each.predicate: each for one in self._outline.statements[::-1] for each in one.body[::-1]}
         facts = [fact for predicate in sorted(public) for fact in self._public(mentions[predicate])]
-        facts += [fact for n, each in enumerate(game.seats, 1) for fact in (("player", each), ("seat", each, n))]
+        facts += seat_facts(game.players)
         state, of_moves = [CERTAIN, POSSIBLE, I_KNOW, _BARRED], [_OFFERED, ASKED, ME, *game.move_predicates]
         self._open = partial(
             OpenRules, facts=facts, header=Program(""), state=state, log=[ODDS, *game.log_predicates], move=of_moves

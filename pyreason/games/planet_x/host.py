@@ -20,7 +20,7 @@ from pyreason.games.planet_x.maker import Puzzle, make_puzzle, starting_facts
 from pyreason.games.planet_x.strategies import Advised, Publisher, RandomScanner, Watchful
 from pyreason.games.planet_x.view import View, entry_of, events_of, is_unheard
 from pyreason.logs.words import listing, whole_number
-from pyreason.model.game import AddedMove
+from pyreason.model.game import AddedMove, seat_facts
 from pyreason.model.log import Log
 from pyreason.play.host import Row, Seeds
 from pyreason.play.state import IllegalMoveError, Seat, State
@@ -90,7 +90,7 @@ class PlanetHost(TalliedHost):
         super().__init__(game, players)
         self.names = dict[Any, str](zip(self.seats, players, strict=True))
         board, seats = game.board, self.seats
-        self.facts = [fact for at, seat in enumerate(seats, 1) for fact in (("player", seat), ("seat", seat, at))]
+        self.facts = seat_facts(players)
         match game.setup.catalogue(()).facts("theory_phases", 3):
             case [(int(interval), int(), int())] if interval > 0:
                 self.interval = interval

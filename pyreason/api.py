@@ -39,7 +39,8 @@ class Result:
     """It prints as the command would. Some of its reasoning is left until then, and has the same time limit."""
 
     def __init__(self, answer: "Answer", seconds: float) -> None:
-        self._answer, self._seconds = answer, seconds
+        self._answer = answer
+        self._seconds = seconds
 
     @property
     def consistent(self) -> bool:
@@ -92,7 +93,8 @@ class SheetResult(Result):
         """A row for each atom of the secret, such as a card in the envelope: piece, state, p."""
         rows = []
         if isinstance(sheet := self._answer, Sheet):
-            game, atoms = sheet.log.game, sheet.log.program.secret_atoms
+            game = sheet.log.game
+            atoms = sheet.log.program.secret_atoms
             terms = [term for term in dict.fromkeys([*game.item_names, *sorted(atoms, key=sort_key)]) if term in atoms]
             with time_limit(self._seconds):
                 tallies = sheet.knowledge.tally([atoms[term] for term in terms])

@@ -61,7 +61,8 @@ class TimeLimitError(LimitError):
     def __init__(self, message: str = "") -> None:
         if not message:
             clock = _clocks[threading.get_ident()]
-            message, clock.unheard_since = _time_is_up(clock), None
+            message = _time_is_up(clock)
+            clock.unheard_since = None
         super().__init__(message)
 
     def during(self, activity: str) -> "TimeLimitError":
@@ -96,7 +97,8 @@ def time_limit(
 def clock_stopped() -> Iterator[None]:
     """The question's time does not run meanwhile. This is for waiting on a program that has a time limit of its own."""
     clock = _clocks.get(threading.get_ident()) or _Clock(0, 0, None)
-    left, clock.due = clock.due - time.monotonic(), float("inf")
+    left = clock.due - time.monotonic()
+    clock.due = float("inf")
     try:
         yield
     finally:

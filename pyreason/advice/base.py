@@ -8,7 +8,8 @@ from pyreason.errors import LogError
 from pyreason.limits import check_whole
 
 MOST_EFFORT = 5
-SURE, NOTHING = 1 - 1e-12, 1e-9
+SURE = 1 - 1e-12
+NOTHING = 1e-9
 
 
 @dataclass(frozen=True)

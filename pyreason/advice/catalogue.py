@@ -30,11 +30,15 @@ class Catalogue:
     """
 
     def __init__(self, program: Program, moves: Sequence[Term]) -> None:
-        self.program, self.moves = program, list(moves)
+        self.program = program
+        self.moves = list(moves)
         self.index = {move: index for index, move in enumerate(moves)}
         self.parts: list[dict[Term | None, list[int]]] = [{} for _ in moves]
         """For each move, the numbers of the answers to each of its parts."""
-        self.literals, weights, meanings, terms = [FALSE], [0], [0], dict[Term | None, int]({None: 0})
+        self.literals = [FALSE]
+        weights = [0]
+        meanings = [0]
+        terms = dict[Term | None, int]({None: 0})
         for move, part, answer, weight, literal in self._atoms():
             self.parts[move].setdefault(part, [0]).append(len(self.literals))
             self.literals.append(literal)

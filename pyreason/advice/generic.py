@@ -28,7 +28,9 @@ _WORLDS_FOR_ADDED_MOVES = 4_096
 
 def advice_on(sheet: Sheet, request: Request) -> Advice:
     """The game's own advice. A move that a house rule adds takes its place by what it tells for its cost."""
-    log, added, top = sheet.log, sheet.log.game.added_moves, request.top
+    log = sheet.log
+    added = sheet.log.game.added_moves
+    top = request.top
     log.game.check_playable()
     advice = log.game.part(advise)(sheet, request)
     if not added:
@@ -39,7 +41,9 @@ def advice_on(sheet: Sheet, request: Request) -> Advice:
         return advice
     rated = (extra := ranked(sheet, turn_on(sheet).belief, {move: costs[move] for move in legal}, top)).moves
     moves = list(islice(merge(advice.moves, rated, key=lambda move: -round(move.rate, 9)), top))
-    left_out = [f"The best of the house rules' moves is {rated[0].move}. {rated[0].reason}"] * (rated[0] not in moves)
+    left_out = (
+        [f"The best of the house rules' moves is {rated[0].move}. {rated[0].reason}"] if rated[0] not in moves else []
+    )
     return replace(
         advice,
         moves=moves,
@@ -57,13 +61,15 @@ def turn_on(sheet: Sheet) -> Turn:
 
 def advise(sheet: Sheet, request: Request) -> Advice:
     """For the player whose log it is, from the rules alone. A built-in game has its own."""
-    log, used = sheet.log, used_in(sheet.log)
+    log = sheet.log
+    used = used_in(sheet.log)
     request.refuse(f"{log.game.name} has no rooms, die or keys", "rooms", "roll", "key")
     measure = "bits about the secret"
     if not used & {WINNING, FINAL_SCORE} and sheet.secrets.number == 1:
         note = f"There is nothing left to find out: {sheet.solutions(1)[0][0]}."
         return Advice([], measure, [note], {"solution": sheet.solutions(1, as_data=True)[0][0]})
-    turn, me = turn_on(sheet), Host.for_log(log).me(log)
+    turn = turn_on(sheet)
+    me = Host.for_log(log).me(log)
     if not (costs := turn.offer if turn.mine or me is None else turn.belief.offer(turn.state.bits, me, "move")):
         cause = "you no move now" if log.game.header.get("players") else "no move now: move/1 holds of nothing"
         return Advice([], measure, [f"The rules allow {cause}."])
@@ -72,11 +78,13 @@ def advise(sheet: Sheet, request: Request) -> Advice:
 
 def ranked(sheet: Sheet, belief: Belief, costs: Offer, top: int, effort: int = 0) -> Advice:
     """The best of these moves. Whatever the order goes by, a move's score is the bits that it tells for its cost."""
-    options, notes = Options(belief, costs, effort, sheet), []
+    options = Options(belief, costs, effort, sheet)
+    notes = []
     if len(options.terms) < len(costs):
         notes.append(f"Of the {len(costs):,} legal moves, {len(options.terms):,} drawn at random were ranked.")
     picks, order = rank(options, top)
-    chosen, reasons = [pick.move for pick in picks], Reasons()
+    chosen = [pick.move for pick in picks]
+    reasons = Reasons()
     prices = {options.places[move]: options.costs.item(move) for move in chosen}
     moves = list(reasons.ranked(options.outlook, prices, Forecast.information))
     if options.used & GOALS:
@@ -91,15 +99,17 @@ def ranked(sheet: Sheet, belief: Belief, costs: Offer, top: int, effort: int = 0
 
 
 def _with_stakes(sheet: Sheet, options: Options, chosen: list[int], moves: list[RankedMove]) -> Iterator[RankedMove]:
-    outlook, stakes = options.outlook, options.stakes[:, chosen]
+    outlook = options.outlook
+    stakes = options.stakes[:, chosen]
     if not (exact := outlook.worlds.complete) and sheet.knowledge.exact:  # a few moves can be counted as the sheet is
         terms = [options.terms[move] for move in chosen]
         program = sheet.log.game.setup.ground([*sheet.log.facts(), *(("asked", move) for move in terms)])
         with suppress(OutOfBudgetError):
             if knowledge := reason(program, watch=(literals := ending_literals(program, terms)), exact=True):
-                stakes, exact = np.reshape([tally.p for tally in knowledge.tally(literals)], (2, -1)), True
+                stakes = np.reshape([tally.p for tally in knowledge.tally(literals)], (2, -1))
+                exact = True
     by_knowing = not (options.used & {WINNING, FINAL_SCORE} or options.state_changes)
     for move, place, win, lose in zip(moves, options.places[chosen], *stakes, strict=True):
         if by_knowing and outlook.worlds.complete:
             win = min(outlook.forecast([place]).settling, 1 - lose)
-        yield with_stakes(move, win, lose, "Safe" * (LOSING in options.used), " in the sample" * (not exact))
+        yield with_stakes(move, win, lose, "Safe" if LOSING in options.used else "", "" if exact else " in the sample")

@@ -55,15 +55,21 @@ class Imagination:
     """Its work is counted and not timed, so that results repeat. Raises OutOfBudgetError once that is spent."""
 
     def __init__(self, belief: Belief, log: Log, effort: int, with_beliefs: bool) -> None:
-        self._belief, self.referee, self._host = belief, (referee := belief.referee), cast(Host, belief.referee.game)
+        self._belief = belief
+        self.referee = referee = belief.referee
+        self._host = cast(Host, belief.referee.game)
         self.me = self._host.me(log) or self._host.seats[0]
-        self.seat, self.work = referee.seats[self.me], _WORK << 2 * effort
-        self._changing, self._cumulative = bool(referee.words.allowed), belief.weights().cumsum()
-        self.with_beliefs, self.has_goals = with_beliefs, bool(GOALS & outline_of(log.game.written).defined)
+        self.seat = referee.seats[self.me]
+        self.work = _WORK << 2 * effort
+        self._changing = bool(referee.words.allowed)
+        self._cumulative = belief.weights().cumsum()
+        self.with_beliefs = with_beliefs
+        self.has_goals = bool(GOALS & outline_of(log.game.written).defined)
         following = outline_of(log.game.written).following([LOGGED])
         self._timeless = following.isdisjoint({ANSWER, PART, CHANCE, *HEARING})
         self._scenes: list[Scene] = []
-        self._drawn, self._grounded = 0, set[Hashable]()
+        self._drawn = 0
+        self._grounded = set[Hashable]()
         self._reading_log = [each for each in (referee.agenda, referee.legal, referee.rulings) if each.reads_log]
 
     def spend(self, history: Sequence[Step], bits: int) -> None:
@@ -89,11 +95,14 @@ class Imagination:
             scene = self._scene_in(self._belief.window.rows.bits(int(row)), luck := Random(self._drawn))
             self.spend((), 0)
             over = (self._changing or self.referee.knowing) and not self.state(scene, luck).decision
-            self._scenes += [scene] * (not over)
+            if not over:
+                self._scenes.append(scene)
         return self._scenes[number]
 
     def _scene_in(self, bits: int, luck: Random) -> Scene:
-        referee, sees, seats = self.referee, self.referee.words.sees, self.referee.seats
+        referee = self.referee
+        sees = self.referee.words.sees
+        seats = self.referee.seats
         bits &= -1 if self._changing else referee.world
         if self.with_beliefs and (len(seats) > 1 or not self._changing):
             sights, windows = zip(*self._starts(bits), strict=True)
@@ -118,7 +127,8 @@ class Imagination:
 
     def after(self, scene: Scene, step: Step, luck: Random) -> Scene:
         """A move is taken as it stands, since logs skip entries. It gets an answer that fits what I heard."""
-        referee, bits = self.referee, scene.bits
+        referee = self.referee
+        bits = scene.bits
         # Where the log changes no answer, my own will do for who moves and what changes, and serves every world.
         earlier = self._belief.steps[: len(scene.history)] if self._timeless else scene.history
         earlier = () if self._timeless and len(earlier) == len(self._belief.steps) else earlier
@@ -153,7 +163,8 @@ class Imagination:
 
         Unless the answers are `lucky`, scenes that are alike turn out alike, and are played once.
         """
-        referee, scenes = self.referee, [*map(self.scene, range(count))]
+        referee = self.referee
+        scenes = [*map(self.scene, range(count))]
 
         def unknown(scene: Scene) -> list[float]:
             """Who is out has no use for them, and never gets there."""
@@ -161,8 +172,10 @@ class Imagination:
             rivals = (each for each in zip(referee.seats, scene.windows, strict=True) if each[0] != self.me)
             return [_entropy(referee, window) if (player,) in playing else _FAR for player, window in rivals]
 
-        luck, keys = Random(0), [at if lucky else (scene.bits, *scene.seen) for at, scene in enumerate(scenes)]
-        unlike, after = dict(zip(keys, scenes, strict=True)), []
+        luck = Random(0)
+        keys = [at if lucky else (scene.bits, *scene.seen) for at, scene in enumerate(scenes)]
+        unlike = dict(zip(keys, scenes, strict=True))
+        after = []
         for move in moves:
             found = {key: unknown(self.after(scene, Step(self.me, move), luck)) for key, scene in unlike.items()}
             after.append([found[key] for key in keys])
@@ -170,7 +183,8 @@ class Imagination:
 
     def endings(self, seat: Seat, moves: Iterable[Term]) -> Iterable[tuple[int, int]]:
         """For each move, the rows of a seat's window in which it wins, and those in which it loses."""
-        (rows, offset, alive), referee = seat.belief.window, self.referee
+        rows, offset, alive = seat.belief.window
+        referee = self.referee
         log = referee.log_for(referee.rulings, seat.steps)
         for move in moves:
             if log:

@@ -45,7 +45,9 @@ from pyreason.play.listing import truth_of
 from pyreason.play.translation import Offer
 
 MOST_MOVES = 2_500
-_FEWEST_WORLDS, _MOST_LISTED, _MOST_PAIRS = 2_048, 32_768, 1 << 25
+_FEWEST_WORLDS = 2_048
+_MOST_LISTED = 32_768
+_MOST_PAIRS = 1 << 25
 _MOST_WORLDS_ONE_BY_ONE = 512
 _READ = {ANSWER, PART, CHANCE, SECRET, *GOALS, *WORLD}
 _AS_A_WORLD = """#defined given/1. { detail(Atom) } :- given(Atom). secret(Term) :- detail(secret(Term)).
@@ -58,10 +60,14 @@ class Options:
 
     def __init__(self, belief: Belief, offer: Offer, effort: int, sheet: Sheet | None = None) -> None:
         """A `sheet` is given where the reasons are wanted too. A strategy needs only the move."""
-        self.belief, self.offer, self.effort, self.sheet = belief, offer, effort, sheet
+        self.belief = belief
+        self.offer = offer
+        self.effort = effort
+        self.sheet = sheet
         self.log = sheet.log if sheet else belief.log
         game = self.log.game
-        self.used, self.state_changes = used_in(self.log), is_changing(game.written) and not game.built_in
+        self.used = used_in(self.log)
+        self.state_changes = is_changing(game.written) and not game.built_in
         self.changing = outline_of(game.written).following([LOGGED]) - (GOALS - self.used)
         """The predicates that depend on the log."""
         forms = [form_of(fact) for fact in (*game.setup.facts, *game.private_facts())]
@@ -76,7 +82,9 @@ class Options:
     def outlook(self) -> Outlook:
         if self.state_changes:
             return self._refereed[0]
-        catalogue, belief, most = self._catalogue(), self.belief, _FEWEST_WORLDS << self.effort
+        catalogue = self._catalogue()
+        belief = self.belief
+        most = _FEWEST_WORLDS << self.effort
         if not catalogue.numbers.any() and not self.used & {*GOALS, FINAL_SCORE}:
             raise LogError("the rules derive no answer(Move, Answer) for any move, so there is nothing to rank them by")
         some = belief.worlds
@@ -93,7 +101,8 @@ class Options:
 
     def _catalogue(self, whole_log: bool = False) -> Catalogue:
         """Grounded with as little of the log as the answers depend on, so that one may serve a whole game."""
-        game, moves = self.log.game, self.terms
+        game = self.log.game
+        moves = self.terms
         history = [fact for fact in game.private_facts() if form_of(fact) == ME]
         timeless = self.changing.isdisjoint(_READ)
         if whole_log or game.built_in or not (timeless or only_answers_count(game.written)):
@@ -112,12 +121,17 @@ class Options:
 
         What it says in each possible state is then the whole of a world, for a catalogue that only copies it.
         """
-        belief, referee = self.belief, self.belief.referee
-        rows, weights, log = belief.window.rows, belief.weights(), referee.log_for(referee.rulings, belief.steps)
-        columns, stakes = secret_columns(belief), np.zeros((2, len(self.terms)))
+        belief = self.belief
+        referee = self.belief.referee
+        rows = belief.window.rows
+        weights = belief.weights()
+        log = referee.log_for(referee.rulings, belief.steps)
+        columns = secret_columns(belief)
+        stakes = np.zeros((2, len(self.terms)))
         for at, move in enumerate(self.terms):
             ruling = referee.ruling(move, rows.public, log, rows.listing.varying, self.terms)
-            given, chances = rows.columns(ruling.reading.formulas(*referee.answering)), defaultdict[Term, Any](float)
+            given = rows.columns(ruling.reading.formulas(*referee.answering))
+            chances = defaultdict[Term, Any](float)
             for predicate, of, answer, weight in chain(*ruling.parts(given)):
                 columns[predicate[0], *of] = given[predicate][of]
                 chances[answer] += weight * truth_of(given[predicate][of], len(weights))

@@ -93,7 +93,8 @@ class Forecast:
         outlook = self.outlook
         if outlook.secret_is_world:
             return self.about_the_world()
-        joint, odds = self.joint, outlook.secret_odds
+        joint = self.joint
+        odds = outlook.secret_odds
         if outlook.piecewise:
             joint, odds = (outlook.pieces[:, outlook.examples] @ each for each in (joint, odds))
         pieces = odds.sum()
@@ -126,10 +127,12 @@ class Outlook:
     def __init__(self, catalogue: Catalogue, worlds: Worlds) -> None:
         secret = catalogue.secret(worlds)
         truth = unpack(secret[popcount(secret) % worlds.size > 0], worlds.size)
-        secrets, weights = group(truth)[1], np.ones(worlds.size) if worlds.weights is None else worlds.weights
+        secrets = group(truth)[1]
+        weights = np.ones(worlds.size) if worlds.weights is None else worlds.weights
         # Once worlds are sorted, a secret is a run of bits, and so is each weight within it.
         order = np.lexsort([weights, secrets])
-        self.catalogue, self.worlds = catalogue, worlds.take(order)
+        self.catalogue = catalogue
+        self.worlds = worlds.take(order)
         self.secrets, self.weights, self.pieces = secrets[order], weights[order], truth[:, order]
         """By world. The pieces are those of the secret's atoms that are in doubt."""
         self.columns = catalogue.evaluate(self.worlds)
@@ -142,10 +145,13 @@ class Outlook:
 
     def _keep(self, column: Bits) -> None:
         kept = np.flatnonzero(unpack(column, self.worlds.size))
-        weights, secrets = self.weights[kept], self.secrets[kept]
+        weights = self.weights[kept]
+        secrets = self.secrets[kept]
         new_secret = np.append(True, secrets[1:] != secrets[:-1])
         starts = new_secret | np.append(True, weights[1:] != weights[:-1])
-        self.possible, self.size, self._total = column, len(kept), weights.sum()
+        self.possible = column
+        self.size = len(kept)
+        self._total = weights.sum()
         self.examples = kept[new_secret]
         """A world for each secret that is possible."""
         self.secret_odds: Floats = np.add.reduceat(weights, np.flatnonzero(new_secret)) / self._total
@@ -190,14 +196,17 @@ class Outlook:
 
     def forecast(self, moves: Moves, parts: slice = slice(None)) -> Forecast:
         """With `parts`, as if only those parts of the answers were heard."""
-        owners, chances, answers = np.arange(len(moves)), np.ones(len(moves)), list[Indices]()
+        owners = np.arange(len(moves))
+        chances = np.ones(len(moves))
+        answers = list[Indices]()
         rows = self.possible
         for numbers in self.catalogue.numbers[parts][:, moves]:
             ways, meanings, shares = self._ways(numbers)
             if answers:
                 ways = ways[owners] & rows[:, None]
             origins, slots = np.nonzero(ways.any(axis=2))
-            rows, owners = ways[origins, slots], owners[origins]
+            rows = ways[origins, slots]
+            owners = owners[origins]
             chances = chances[origins] * shares[owners, slots]
             answers = [*(each[origins] for each in answers), meanings[owners, slots]]
         order = np.lexsort([*answers, owners])
@@ -207,7 +216,8 @@ class Outlook:
 
     def _ways(self, numbers: Indices) -> tuple[Bits, Indices, Floats]:
         """By (move, way) for one part: the worlds in which an answer has one chance, the answer, and that chance."""
-        true, meanings = self.columns[numbers] & self.possible, self.catalogue.meanings[numbers]
+        true = self.columns[numbers] & self.possible
+        meanings = self.catalogue.meanings[numbers]
         true[:, 0] = self.possible & ~np.bitwise_or.reduce(true, axis=1)
         if np.bitwise_count(true).sum() == len(numbers) * self.size:
             return true, meanings, np.ones(numbers.shape)
@@ -246,14 +256,16 @@ class Outlook:
         Those that are likelier to win than to lose come first, whatever they are worth. If `value` finds nothing in any
         move, they go by their information, and failing that by what they tell of the world, which may open the way.
         """
-        moves, prices = np.array(list(costs), dtype=np.intp), np.array(list(costs.values()))
+        moves = np.array(list(costs), dtype=np.intp)
+        prices = np.array(list(costs.values()))
         risks = (self.stakes[1] - self.stakes[0])[moves].round(9)
         for way in filter(None, (value, Forecast.information, Forecast.about_the_world)):
             kept = self._shortlist(moves, prices, risks, count, way)
             merit = self.measure(moves[kept], way) / prices[kept]
             if merit.max(initial=0) > NOTHING:
                 break
-        order, telling = np.lexsort([-merit.round(9), risks[kept]])[:count], way is not Forecast.about_the_world
+        order = np.lexsort([-merit.round(9), risks[kept]])[:count]
+        telling = way is not Forecast.about_the_world
         scores = dict(zip(moves[kept[order]].tolist(), (merit[order] * telling).tolist(), strict=True))
         return Best(scores, way if telling else Forecast.information)
 
@@ -262,7 +274,8 @@ class Outlook:
 
         Outcomes multiply with every part of an answer, so where they are many each part is valued by itself.
         """
-        catalogue, parts = self.catalogue, [slice(None)]
+        catalogue = self.catalogue
+        parts = [slice(None)]
         count = max(count, _SHORTLIST if catalogue.breadth <= _COSTLY_OUTCOMES else _SHORTLIST_IF_COSTLY)
         if by_parts := len(catalogue.numbers) > 1 and catalogue.breadth > _MOST_OUTCOMES_UNSIFTED:
             parts = [slice(part, part + 1) for part in range(len(catalogue.numbers))]
@@ -278,7 +291,8 @@ class Outlook:
 
         A batch's value is biased about as many times more than the whole sample's as there are batches.
         """
-        whole, batches = self.measure(moves, value), np.random.default_rng(0).permutation(self.size) % _BATCHES
+        whole = self.measure(moves, value)
+        batches = np.random.default_rng(0).permutation(self.size) % _BATCHES
         found = np.array([self.within(pack(batches == each)).measure(moves, value) for each in range(_BATCHES)])
         bias = abs(found.mean(axis=0) - whole) / (_BATCHES - 1)
         errors: Floats = 3 * found.std(axis=0) / np.sqrt(_BATCHES - 1) + bias

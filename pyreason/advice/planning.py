@@ -23,7 +23,9 @@ from pyreason.engine.worlds import popcount, unpack
 WON, LOST = 0, 1
 """The two outcomes that end a game. All others are answers."""
 
-_MOST_ENTRIES, _MOST_COUNTERS, _MOST_OUTCOMES = 1 << 25, 1 << 22, 65_000
+_MOST_ENTRIES = 1 << 25
+_MOST_COUNTERS = 1 << 22
+_MOST_OUTCOMES = 65_000
 _PASSES = ((1, 0), (2, 6), (3, 10), (5, 14), (8, 20), (14, 30), (30, 60))
 """(The moves followed from a set of worlds, the size up to which all of a set's moves are.) An effort adds one."""
 _WORK = 20_000_000
@@ -49,7 +51,9 @@ class Splits(NamedTuple):
     @classmethod
     def of(cls, outlook: Outlook, moves: Indices, costs: Floats, by_knowing: bool) -> "Splits | None":
         """None if the worlds are a sample, or too many, or if a world leaves some answer to chance."""
-        size, secrets, (parts, _, slots) = outlook.size, len(outlook.examples), outlook.catalogue.numbers.shape
+        size = outlook.size
+        secrets = len(outlook.examples)
+        parts, _, slots = outlook.catalogue.numbers.shape
         if not outlook.worlds.complete or size * len(moves) > _MOST_ENTRIES or slots**parts > _MOST_OUTCOMES:
             return None
         outcomes = np.zeros((len(moves), size), dtype=np.uint16)
@@ -85,7 +89,9 @@ def plans(splits: Splits | None, effort: int, survival: bool = False) -> list[Pl
     """Best first; none if the budget does not reach the end of the game. For `survival`, costs do not count."""
     if splits is None:
         return []
-    size, total, found = len(splits.weights), float(splits.weights.sum()), list[PlanOfPlay]()
+    size = len(splits.weights)
+    total = float(splits.weights.sum())
+    found = list[PlanOfPlay]()
     search = _BranchAndBound(splits, budget := _WORK << 2 * effort, survival)
     with suppress(OutOfBudgetError):
         for width, few in [*_PASSES[: effort + 2], *[(size, size)] * (size <= _FEW_WORLDS << effort)]:
@@ -103,14 +109,18 @@ def plans(splits: Splits | None, effort: int, survival: bool = False) -> list[Pl
 class _BranchAndBound:
     def __init__(self, splits: Splits, work: int, survival: bool) -> None:
         outcomes, weights, secrets, costs, by_knowing = self._splits = splits
-        self.work, self._survival, size = work, survival, len(weights)
+        self.work = work
+        self._survival = survival
+        size = len(weights)
         self._paid = costs * (not survival)
         self._breadth = int(outcomes.max(initial=LOST)) + 1
-        self._even, self._distinct = (weights == 1).all(), len(set(secrets.tolist())) == size
+        self._even = (weights == 1).all()
+        self._distinct = len(set(secrets.tolist())) == size
         self._cheapest = float(self._paid.min())
         self._ruin = 1e6 * float(costs.max())
         """What a lost game counts as, so that the chance to win comes before any cost."""
-        wins, by_cost = outcomes == WON, np.argsort(costs, kind="stable")
+        wins = outcomes == WON
+        by_cost = np.argsort(costs, kind="stable")
         self._winners = by_cost[wins.take(by_cost, axis=1).argmax(axis=1)]
         self._finishing = np.where(wins.any(axis=1), self._paid[self._winners], inf)
         """For each world, what it costs to win there at once."""
@@ -133,11 +143,13 @@ class _BranchAndBound:
         """One pass. It gives up on none of the moves that it follows, as they are all listed."""
         self._width, self._few, worlds, least = width, few, np.arange(len(self._winners)), inf
         self._plans = {key: plan for key, plan in self._plans.items() if plan.exact}
-        most, followed = inf if len(worlds) <= few else max(_FIRST_MOVES, 2 * width), 0
+        most = inf if len(worlds) <= few else max(_FIRST_MOVES, 2 * width)
+        followed = 0
         for move, bound in self._unlike(worlds, *self._candidates(worlds)):
             if followed < _FIRST_MOVES or (followed < most and bound < least - _TIE):
                 yield (plan := self._after(worlds, move, inf, bound))
-                least, followed = min(least, self.loss(plan)), followed + 1
+                least = min(least, self.loss(plan))
+                followed = followed + 1
 
     def _best(self, worlds: Indices) -> PlanOfPlay:
         if (key := worlds.tobytes()) not in self._plans:
@@ -148,7 +160,9 @@ class _BranchAndBound:
 
     def _plain_cost(self, worlds: Indices) -> float:
         """Most sets are small, and are settled without a look at every move. For the others it is endless."""
-        (outcomes, weights, secrets, _, by_knowing), size, first = self._splits, len(worlds), worlds[0]
+        outcomes, weights, secrets, _, by_knowing = self._splits
+        size = len(worlds)
+        first = worlds[0]
         if by_knowing:
             return 0 if size == 1 or (secrets[worlds] == secrets[first]).all() else inf
         if size == 1:
@@ -161,14 +175,18 @@ class _BranchAndBound:
 
     def _searched(self, worlds: Indices) -> PlanOfPlay:
         moves, estimates, bounds = self._candidates(worlds)
-        best, least, unproved = PlanOfPlay(0, float(self._splits.weights[worlds].sum()), 0, True), inf, inf
-        lowest, thorough = bounds.min(initial=inf), len(worlds) <= self._few
+        best = PlanOfPlay(0, float(self._splits.weights[worlds].sum()), 0, True)
+        least = inf
+        unproved = inf
+        lowest = bounds.min(initial=inf)
+        thorough = len(worlds) <= self._few
         for move, bound in islice(self._unlike(worlds, moves, estimates, bounds), None if thorough else self._width):
             if bound < least - _TIE:
                 plan = self._after(worlds, move, least, bound)
                 unproved = unproved if plan.exact else min(unproved, bound)
                 if self.loss(plan) < least - _TIE:
-                    best, least = plan, self.loss(plan)
+                    best = plan
+                    least = self.loss(plan)
             if least <= lowest + _TIE:
                 break
         return best._replace(exact=least <= (unproved if thorough else lowest) + _TIE)
@@ -176,16 +194,20 @@ class _BranchAndBound:
     def _after(self, worlds: Indices, move: int, limit: float, bound: float) -> PlanOfPlay:
         """Gives up, as if all were lost, once it cannot get under `limit`."""
         self._spend(len(worlds))
-        (outcomes, weights, secrets, *_), parts = self._splits, defaultdict(list)
+        outcomes, weights, secrets, *_ = self._splits
+        parts = defaultdict(list)
         for world, outcome in zip(worlds.tolist(), outcomes[worlds, move].tolist(), strict=True):
             parts[outcome].append(world)
         parts.pop(WON, None)
-        lost, exact = float(weights[parts.pop(LOST)].sum()) if LOST in parts else 0.0, True
+        lost = float(weights[parts.pop(LOST)].sum()) if LOST in parts else 0.0
+        exact = True
         cost = float(self._paid[move] * weights[worlds].sum())
         self._depth += 1
         for part in map(np.array, sorted(parts.values(), key=len, reverse=True)):
             plan = self._best(part)
-            lost, cost, exact = lost + plan.lost, cost + plan.cost, exact and plan.exact
+            lost = lost + plan.lost
+            cost = cost + plan.cost
+            exact = exact and plan.exact
             if limit < inf:
                 bound += self.loss(plan) - self._floor[len(set(secrets[part].tolist()))] * weights[part].sum()
                 if bound >= limit:
@@ -215,11 +237,15 @@ class _BranchAndBound:
         """The moves that get somewhere, most promising first, with an estimate of each one's loss and a bound on it."""
         if (key := worlds.tobytes()) in self._ranked:
             return self._ranked[key]
-        (outcomes, weights, secrets, costs, by_knowing), size = self._splits, len(worlds)
+        outcomes, weights, secrets, costs, by_knowing = self._splits
+        size = len(worlds)
         self._spend((size + min(size, self._breadth) * 2) * len(costs) + 8 * _WORK_OF_A_CALL)
-        outcomes, weights, secrets = outcomes[worlds], weights[worlds], secrets[worlds]
+        outcomes = outcomes[worlds]
+        weights = weights[worlds]
+        secrets = secrets[worlds]
         if self._distinct and size < self._breadth:  # then a row for each world is less than one for each answer
-            masses, lost = weights[:, None], weights @ (outcomes == LOST)
+            masses = weights[:, None]
+            lost = weights @ (outcomes == LOST)
             if size * size <= 4 * self._breadth:  # it is fastest to compare every pair of worlds
                 left = (outcomes[:, None] == outcomes).sum(axis=0, dtype=np.uint16).astype(np.intp)
             else:
@@ -229,7 +255,8 @@ class _BranchAndBound:
         else:
             blocks = np.array_split(outcomes, outcomes.size // _ENTRIES_AT_ONCE + 1, axis=1)
             masses, left = map(np.hstack, zip(*(self._parts(each, weights, secrets) for each in blocks), strict=True))
-            lost, left[: LOST + 1] = masses[LOST], 0
+            lost = masses[LOST]
+            left[: LOST + 1] = 0
         total = weights.sum()
         useful = np.flatnonzero(((outcomes != outcomes[0]).any(axis=0) | (outcomes[0] == WON)) & (lost < total - _TIE))
         if self._survival and (safe := useful[lost[useful] == 0]).size:
@@ -242,7 +269,8 @@ class _BranchAndBound:
         # A part is reckoned to take its bits, at the best rate to be had now, and then the move that wins.
         rate = ((self._bits[len(set(secrets.tolist()))] - summed(self._bits) / total) / costs[useful]).max(initial=1e-3)
         reckoned = np.maximum(self._floor, self._bits / rate + self._cheapest * (not by_knowing))
-        reckoned[0], spent = 0, (lost * self._ruin + total * self._paid)[useful]
+        reckoned[0] = 0
+        spent = (lost * self._ruin + total * self._paid)[useful]
         order = np.argsort(estimates := (spent + summed(reckoned)).round(6), kind="stable")
         found = useful[order], estimates[order], (spent + summed(self._floor))[order]
         if size > self._breadth:  # the smaller sets are too many to keep
@@ -252,7 +280,8 @@ class _BranchAndBound:
     def _parts(self, outcomes: NDArray[np.uint16], weights: Floats, secrets: Indices) -> tuple[Floats, Indices]:
         """By (outcome, move), the weight of its worlds and the number of their secrets."""
         moves = outcomes.shape[1]
-        bins, size = outcomes * np.intp(moves) + np.arange(moves), moves * self._breadth
+        bins = outcomes * np.intp(moves) + np.arange(moves)
+        size = moves * self._breadth
         counts = np.bincount(bins.ravel(), minlength=size)
         masses = counts if self._even else np.bincount(bins.ravel(), weights.repeat(moves), size)
         if not self._distinct:

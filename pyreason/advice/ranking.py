@@ -60,7 +60,8 @@ class Pick(NamedTuple):
 
 def rank(options: Options, top: int) -> tuple[list[Pick], str]:
     """The best moves, and what their order goes by if not by their bits. The first does not depend on `top`."""
-    picks, order = list[Pick](), "safe moves first" if options.used & GOALS else ""
+    picks = list[Pick]()
+    order = "safe moves first" if options.used & GOALS else ""
     for way, basis in _ways(options) if options.effort else ():
         if picks := list(way(options)):
             order = basis
@@ -72,7 +73,8 @@ def rank(options: Options, top: int) -> tuple[list[Pick], str]:
 
 
 def _ways(options: Options) -> Iterator[tuple[Callable[[Options], Iterator[Pick]], str]]:
-    used, by_points = options.used, options.state_changes or FINAL_SCORE in options.used
+    used = options.used
+    by_points = options.state_changes or FINAL_SCORE in options.used
     knowing = bool(options.belief.referee.knowing)
     can_be_won = knowing or used & {WINNING, FINAL_SCORE}
     if options.against_rivals:
@@ -109,13 +111,15 @@ def _one_move_ahead(options: Options, count: int) -> Indices:
     if not options.used & GOALS:
         best = options.outlook.best(dict(zip(options.places, options.costs, strict=True)), count)
         return np.searchsorted(options.places, list(best.scores))
-    (win, lose), bits = options.stakes, options.bits
+    win, lose = options.stakes
+    bits = options.bits
     useful = (lose < SURE) & (options.advancing | (bits + win > NOTHING))
     return np.lexsort(np.round([-(bits + win) / options.costs, lose, ~useful, win < SURE], 9))[:count]
 
 
 def _by_plan(options: Options) -> Iterator[Pick]:
-    by_knowing, log = WINNING not in options.used, options.log
+    by_knowing = WINNING not in options.used
+    log = options.log
     if by_knowing and {ANSWER, PART} & options.changing:
         return
     found = plans(Splits.of(options.outlook, options.places, options.costs, by_knowing), options.effort)
@@ -128,7 +132,8 @@ def _by_plan(options: Options) -> Iterator[Pick]:
     )
     if found and found[0].lost > (SURE if steady or LOSING in options.used else 0):
         return  # these moves do not lead to the goal, though later ones may
-    goal, unit = "find the secret" if by_knowing else "win", "moves" if (options.costs == 1).all() else "in cost"
+    goal = "find the secret" if by_knowing else "win"
+    unit = "moves" if (options.costs == 1).all() else "in cost"
     for move, lost, cost, exact in found:
         mean = f"{cost:,.2f} {unit} on average"
         grounds = f"Goes on to {goal} {chance(1 - lost)} of the time, for {mean}" if lost else f"Takes {mean} to {goal}"
@@ -143,7 +148,9 @@ def _basis(exact: bool) -> str:
 
 def _by_survival(options: Options) -> Iterator[Pick]:
     """Where no move is safe. One who knows the world is taken to be out of danger."""
-    risks, outlook, places = options.stakes[1], options.outlook, options.places
+    risks = options.stakes[1]
+    outlook = options.outlook
+    places = options.places
     useful = np.flatnonzero((risks < SURE) & (options.advancing | (risks > 0)))
     if not (least := risks[useful].min(initial=1) % 1):
         return
@@ -153,7 +160,8 @@ def _by_survival(options: Options) -> Iterator[Pick]:
             grounds = f"Goes on to find the secret without losing {chance(1 - lost)} of the time ({_basis(exact)})."
             yield Pick(useful[at], grounds, {"p_success": 1 - lost, "exact": exact})
         return
-    (wins, losses), odds = outlook.endings[:, places], {}
+    wins, losses = outlook.endings[:, places]
+    odds = {}
     for move in useful[risks[useful] <= least + _MOST_RISK_ABOVE_THE_LEAST]:
         forecast = outlook.within(~losses[move]).forecast(places[[move]])
         next_risks = forecast.after(losses[useful[useful != move]] & ~wins[move]).min(axis=0, initial=1)
@@ -184,7 +192,8 @@ def _wasted_answer(referee: Referee) -> list[Term] | None:
 
     The rules do not say, so it is found by trial: a player who sees the world can win without ever getting it.
     """
-    (bits, _), answers = referee.deal(Random(0)), {}
+    bits, _ = referee.deal(Random(0))
+    answers = {}
     opening = State(referee, bits, Random(0)).decision
     for move in (moves := opening.moves if opening else ()):
         ruling = referee.ruling(move, bits, others=moves)
@@ -208,21 +217,27 @@ def _by_simulation(options: Options) -> Iterator[Pick]:
 
 def _by_telling(options: Options) -> Iterator[Pick]:
     """Playouts see little of what information is worth, so a move that tells most gives way only to a clear gain."""
-    (win, _), terms, moves = options.stakes, options.terms, _one_move_ahead(options, _MOST_WEIGHED)
+    win, _ = options.stakes
+    terms = options.terms
+    moves = _one_move_ahead(options, _MOST_WEIGHED)
     with_beliefs = bool(options.belief.referee.knowing) or not (options.state_changes or FINAL_SCORE in options.used)
     imagination = Imagination(options.belief, options.log, options.effort, with_beliefs)
     weighed = _by_discretion(options, imagination, moves) if options.against_rivals else []
-    picks, gamble = weighed or [*map(Pick, moves)], Pick(int(descending(win)[0]))
+    picks = weighed or [*map(Pick, moves)]
+    gamble = Pick(int(descending(win)[0]))
     first, _, extras = picks[0]
     at_a_loss = not weighed and options.bits[first] + win[first] < NOTHING
     if (p := win[gamble.move]) and all(pick.move != gamble.move for pick in picks[:_MOST_SEARCHED]):
-        picks, place = [pick for pick in picks if pick.move != gamble.move], _MOST_SEARCHED
+        picks = [pick for pick in picks if pick.move != gamble.move]
+        place = _MOST_SEARCHED
         if weighed and p > _odds_by_waiting(options, first, knows := extras["p_rival_knows"]):
             grounds = f"Worth the gamble: if you wait, a rival knows the secret {chance(knows)} of the time."
-            gamble, place = Pick(gamble.move, grounds, {"p_rival_knows": knows}), 0
+            gamble = Pick(gamble.move, grounds, {"p_rival_knows": knows})
+            place = 0
         picks.insert(place, gamble)
     tried = picks if at_a_loss else picks[: _MOST_SEARCHED + (gamble in picks)]
-    offer, in_doubt = {terms[pick.move]: options.costs[pick.move] for pick in tried}, not weighed or 0 < p < SURE
+    offer = {terms[pick.move]: options.costs[pick.move] for pick in tried}
+    in_doubt = not weighed or 0 < p < SURE
     found = simulated_odds(imagination, offer, options.effort + 1) if in_doubt or options.sheet else {}
     if any(each.wins for each in found.values()):
         best = max(found, key=lambda move: found[move].bound())
@@ -247,7 +262,8 @@ def _with_odds(pick: Pick, prospect: Prospect) -> Pick:
 
 def _by_discretion(options: Options, imagination: Imagination, moves: Indices) -> list[Pick]:
     """The safest moves, by what they tell me less what they tell the others, of whom the best informed counts most."""
-    (win, lose), picks = options.stakes, []
+    win, lose = options.stakes
+    picks = []
     moves = moves[lose[moves] <= lose[moves[0]] + NOTHING]
     with suppress(OutOfBudgetError):
         lucky = options.outlook.forecast(options.places[moves]).chances.min() < 1
@@ -255,11 +271,12 @@ def _by_discretion(options: Options, imagination: Imagination, moves: Indices) -
         now, after = imagination.unknown_to_rivals(terms, _WORLDS_TO_WEIGH_BY * options.effort, lucky)
         nearness = np.exp2(-now.mean(axis=0))
         told = (now - after).mean(axis=1).clip(0) @ nearness / nearness.sum()
-        gains, knows = (options.bits + win)[moves], (after < NOTHING).any(axis=2).mean(axis=1)
+        gains = (options.bits + win)[moves]
+        knows = (after < NOTHING).any(axis=2).mean(axis=1)
         merit = (gains - _WEIGHT_OF_RIVALS * np.minimum(told, gains)) / options.costs[moves]
         for at in np.lexsort(np.round([told, -merit, win[moves] < SURE], 9)):
             amount = f"some {told[at]:.2f} bits" if round(told[at], 2) else "next to nothing"
-            end = f", and one of them then knows the secret {chance(knows[at])} of the time" * bool(knows[at])
+            end = f", and one of them then knows the secret {chance(knows[at])} of the time" if knows[at] else ""
             extras = {"bits_to_others": float(told[at]), "p_rival_knows": float(knows[at]), "exact": False}
             picks.append(Pick(moves[at], f"The others learn {amount}{end}.", extras))
     return picks

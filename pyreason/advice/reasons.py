@@ -31,8 +31,10 @@ class Reasons:
         """For each of these places in the catalogue."""
         errors = None if outlook.worlds.complete else outlook.errors(list(costs), value)
         for at, (place, cost) in enumerate(costs.items()):
-            move, forecast = outlook.catalogue.moves[place], outlook.forecast([place])
-            bits, price = forecast.information().item(), "nothing" if cost <= FREE else f"{round(cost, 2):,.12g}"
+            move = outlook.catalogue.moves[place]
+            forecast = outlook.forecast([place])
+            bits = forecast.information().item()
+            price = "nothing" if cost <= FREE else f"{round(cost, 2):,.12g}"
             clauses = [*self.remarks(move, forecast), *self._prospects(forecast), *[f"costs {price}"] * (cost != 1)]
             yield RankedMove(
                 self.line(move),
@@ -47,7 +49,8 @@ class Reasons:
         """How near one move comes to the end. A sample misses rare secrets, so it says nothing."""
         if not forecast.outlook.worlds.complete:
             return
-        left, now = forecast.secrets_left, len(forecast.outlook.secret_odds)
+        left = forecast.secrets_left
+        now = len(forecast.outlook.secret_odds)
         if left.max() == 1:
             yield f"any answer settles the {self.secret}"
         elif forecast.settling >= _WORTH_SAYING:
@@ -59,7 +62,7 @@ class Reasons:
     def measure(self, outlook: Outlook, costs: Mapping[Any, float], gain: str = "") -> str:
         """What the scores are: bits, unless another `gain` is named."""
         about = f"the parts of the {self.secret}, one by one" if outlook.piecewise else f"the {self.secret}"
-        per_cost = " per unit of cost" * any(cost != 1 for cost in costs.values())
+        per_cost = " per unit of cost" if any(cost != 1 for cost in costs.values()) else ""
         basis = "" if outlook.worlds.complete else f", from a sample of {outlook.size:,} worlds"
         return f"{gain or f'bits about {about}'}{per_cost}{basis}"
 

@@ -59,13 +59,16 @@ class Prospect:
 
 class _Node:
     def __init__(self, size: int, visits: float) -> None:
-        self.visits, self.totals = [visits] * size, [visits / 2] * size
+        self.visits = [visits] * size
+        self.totals = [visits / 2] * size
 
 
 def simulated_odds(imagination: Imagination, costs: Mapping[Term, float], effort: int) -> dict[Term, Prospect]:
     """Of these moves of mine. Empty if the budget does not allow each a few playouts."""
-    search, found = _TreeSearch(imagination, costs), {move: Prospect() for move in costs}
-    opening, each = [*costs] * _FEWEST_PLAYOUTS, _PLAYOUTS * 4**effort * len(costs)
+    search = _TreeSearch(imagination, costs)
+    found = {move: Prospect() for move in costs}
+    opening = [*costs] * _FEWEST_PLAYOUTS
+    each = _PLAYOUTS * 4**effort * len(costs)
     if not imagination.affords(len(opening)):
         return {}
     with suppress(OutOfBudgetError):
@@ -79,14 +82,17 @@ def simulated_odds(imagination: Imagination, costs: Mapping[Term, float], effort
 
 class _TreeSearch:
     def __init__(self, imagination: Imagination, costs: Mapping[Term, float]) -> None:
-        self._imagination, self._costs = imagination, costs
+        self._imagination = imagination
+        self._costs = costs
         self._mean_cost = sum(costs.values()) / len(costs)
         self._nodes: dict[Hashable, _Node] = {}
         self.steps = 0
 
     def playout(self, move: Term, prospect: Prospect) -> None:
         """Each move's first playout meets the same world and luck, and so on, so that moves compare well."""
-        imagination, luck, path = self._imagination, Random(number := len(prospect.worths)), []
+        imagination = self._imagination
+        luck = Random(number := len(prospect.worths))
+        path = []
         state = imagination.state(scene := imagination.scene(number), luck)
         assert state.decision
         state.decision = state.decision._replace(seat=imagination.seat, player=imagination.me, moves=self._costs)
@@ -99,7 +105,8 @@ class _TreeSearch:
             if not (decision := state.decision):
                 break
             trails = [hash((trail, ways[0])) for trail, ways in zip(trails, state.seen, strict=False)]
-            seat, moves = decision.seat or 0, tuple(decision.moves)
+            seat = decision.seat or 0
+            moves = tuple(decision.moves)
             moves = (
                 self._sensible(state.seats[seat], moves, doubts[seat])
                 if state.seats and imagination.has_goals

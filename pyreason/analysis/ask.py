@@ -67,10 +67,11 @@ def program_with(log: Log, facts: Sequence[Term]) -> Program:
 def ask(sheet: Sheet, condition: Condition) -> Reply:
     program = program_with(sheet.log, [*condition.asked(), *condition.asked_by_row() * bool(condition.variables)])
     rows = sorted(condition.rows(program).items(), key=lambda row: [*map(sort_key, row[0])])
-    overall = [condition.literal(program)] * (len(rows) <= _MOST_ROWS_SUMMED)
+    overall = [condition.literal(program)] if len(rows) <= _MOST_ROWS_SUMMED else []
     odds, error, settled = odds_of([*(literal for _, literal in rows), *overall], program, sheet.knowledge)
     possible = [(values, each) for (values, _), each in zip(rows, odds, strict=False) if each.state != "no"]
-    shown, unknown = possible if condition.variables else [((), odds[0])], sheet.log.game.lexicon.unknown_in(condition)
+    shown = possible if condition.variables else [((), odds[0])]
+    unknown = sheet.log.game.lexicon.unknown_in(condition)
     return Reply(condition, shown, odds[-1] if overall else None, error, settled, unknown)
 
 

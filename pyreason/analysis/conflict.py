@@ -23,7 +23,8 @@ class Conflict:
         from pyreason.analysis.excerpts import Excerpts
 
         excerpts = Excerpts(log, None)
-        self.log, self._evidence = log, Evidence(excerpts)
+        self.log = log
+        self._evidence = Evidence(excerpts)
         self.lines = self._evidence.lines
         """Entries that clash, and no longer do with any one left out. Empty when the header and the rules clash."""
         self.culprits = self._evidence.culprits()

@@ -60,7 +60,8 @@ def corrections_of(
 class _Search:
     def __init__(self, slips: Slips, clash: Sequence[int]) -> None:
         log = self._log = slips.log
-        self._slips, self._clash = slips, list(map(log.entry, clash))
+        self._slips = slips
+        self._clash = list(map(log.entry, clash))
         self.found: dict[Correction, float] = {}
         """The corrections that work, with their odds."""
         cells = self._cells = len(log.program.named("cell"))
@@ -69,7 +70,8 @@ class _Search:
         )
 
     def entries(self, culprits: Sequence[Entry[Any]]) -> None:
-        candidates, game = {}, self._log.game
+        candidates = {}
+        game = self._log.game
         weigh = not (self._slips.independent and all(entry.is_games_own for entry in culprits))
         for entry in culprits:
             likeliest = sorted(self._slips.of_entry(entry), key=lambda slip: -slip.rate)[:_MOST_SLIPS]
@@ -81,7 +83,8 @@ class _Search:
         self._verify(candidates, weigh)
 
     def header(self, claims: Sequence[Claim]) -> None:
-        candidates, fields = {}, self._log.game.header.fields
+        candidates = {}
+        fields = self._log.game.header.fields
         for (values, change, rate), *_ in grouped(
             self._slips.of_header(self._clash, claims), lambda slip: slip.change
         ).values():
@@ -93,7 +96,9 @@ class _Search:
 
     def _verify(self, candidates: Mapping[Correction, float], weigh: bool) -> None:
         """Keep the candidates after which the log fits. With `weigh`, multiply their odds by the worlds left."""
-        entries, found, wasted = self._log.entries, 0, 0
+        entries = self._log.entries
+        found = 0
+        wasted = 0
         # Most fail on the clash itself, or soon after, which in a long log is far quicker to see.
         opening = sorted({*self._clash, *entries[:_OPENING]}, key=lambda entry: entry.line)
         parts = [
@@ -111,7 +116,8 @@ class _Search:
 
     def _fitting(self, entries: Sequence[Entry[Any]], correction: Correction) -> Log | None:
         """The log of these entries, corrected, if it fits. Under another header, all are read again."""
-        log, changed = self._log, {line.number: line for line in correction.lines}
+        log = self._log
+        changed = {line.number: line for line in correction.lines}
         with suppress(LogError):
             if any(field.line.number in changed for field in log.game.header.fields):
                 fields = [as_field(changed.get(each.line.number, each.line)) or each for each in log.game.header.fields]
@@ -140,13 +146,15 @@ class _Search:
             return repeat(1)
         groups = {step: game.facts(step, slip.meant) for step, slip in enumerate(slips, 1)}
         program = game.setup.ground(game.private_facts(), groups)
-        atoms, guards = program.world_atoms, [program.guards[step] for step in groups]
+        atoms = program.world_atoms
+        guards = [program.guards[step] for step in groups]
         try:
             plan = Plan(program.circuit, [*atoms.values(), *guards], program.circuit.required)
         except UndeterminedError:
             return repeat(1)
         # All at once: the worlds are laid side by side, once for each entry, with only its guard on.
-        everything, absent = worlds.everything(), np.zeros_like(worlds.everything())
+        everything = worlds.everything()
+        absent = np.zeros_like(worlds.everything())
         columns = np.array([worlds.bits[worlds.rows[name]] if name in worlds.rows else absent for name in atoms])
         given = np.vstack([np.tile(columns, len(guards)), np.kron(np.eye(len(guards), dtype=np.uint64), everything)])
         fitting = np.bitwise_and.reduce(plan.run(given, np.tile(everything, len(guards)))).reshape(len(guards), -1)

@@ -34,9 +34,13 @@ class Evidence:
     """The log must prove the goal of its `excerpts`."""
 
     def __init__(self, excerpts: Excerpts) -> None:
-        self._excerpts, self._game, self._suspects = excerpts, excerpts.log.game, _narrowed(excerpts)
+        self._excerpts = excerpts
+        self._game = excerpts.log.game
+        self._suspects = _narrowed(excerpts)
         program = self._program = excerpts.guarded(self._suspects)
-        self._prover, self._switches, self._states = Prover(program), switches(program), program.atoms(STATE, 2)
+        self._prover = Prover(program)
+        self._switches = switches(program)
+        self._states = program.atoms(STATE, 2)
         self._denial = [*self._switches, -excerpts.literal(program)]
         self._case = cache(lambda lines: Case(excerpts, program, lines, self._switches, _EFFORT))
         # Clues are reasoned on by clingo, which is worth doing only for the few entries that are needed.
@@ -50,7 +54,8 @@ class Evidence:
 
     def culprits(self) -> list[int]:
         """The entries whose removal alone ends the clash. Each is in every clash, so only `lines` are tried."""
-        suspects, excerpts = set(self._suspects), self._excerpts
+        suspects = set(self._suspects)
+        excerpts = self._excerpts
         found = [line for line in self.lines if self._prover.fits(suspects - {line}, self._denial)]
         return [
             line for line in found if len(suspects) == len(excerpts.lines) or not excerpts.prove(excerpts.without(line))
@@ -72,7 +77,10 @@ class Evidence:
         return min(proofs.items(), key=lambda proof: _burden(proof[1]))
 
     def steps(self, lines: Sequence[int]) -> Sequence[ArgumentStep]:
-        excerpts, game, goal, program = self._excerpts, self._game, self._excerpts.goal, self._program
+        excerpts = self._excerpts
+        game = self._game
+        goal = self._excerpts.goal
+        program = self._program
         if lines and self._states:
             return self._forwards(lines)
         if goal and abs(excerpts.literal(program)) == TRUE:  # grounding alone settles it
@@ -81,14 +89,17 @@ class Evidence:
         if goal or lines or game.built_in:
             case = self._whole if self._whole and lines == self.lines else self._case(tuple(lines))
             return case.steps() or [self._one_step("search", lines, self._rules_behind(lines))]
-        rules, is_small = self._rules_behind(lines), program.rules.count("\n") <= _SMALL
+        rules = self._rules_behind(lines)
+        is_small = program.rules.count("\n") <= _SMALL
         on = [switch for switch, line in self._switches.items() if line in rules]
         steps = is_small and Case(excerpts, program, lines, on, _EFFORT_WITHOUT_ENTRIES).steps()
         return steps or [self._one_step("search", lines, rules)]
 
     def _rules_behind(self, lines: Sequence[int]) -> set[int]:
         """The lines of a few rules that are enough whatever the others are, and of those that define their atoms."""
-        excerpts, program, outline = self._excerpts, self._program, outline_of(self._game.rules)
+        excerpts = self._excerpts
+        program = self._program
+        outline = outline_of(self._game.rules)
         given = [-excerpts.literal(program), *self._guards(lines)]
         conflicts = _CONFLICTS // max(program.rules.count("\n"), _SMALL)
         core = {self._switches[each] for each in irreducible(self._prover.solver, [*self._switches], given, conflicts)}
@@ -101,7 +112,8 @@ class Evidence:
         return [guard if line in lines else -guard for line, guard in self._program.guards.items()]
 
     def _one_step(self, kind: Kind, lines: Sequence[int], rules: Iterable[int] = ()) -> ArgumentStep:
-        excerpts, game = self._excerpts, self._game
+        excerpts = self._excerpts
+        game = self._game
         cited = excerpts.edits_behind(lines) if game.built_in else rules_at(game.cited, frozenset(rules))
         step = ArgumentStep(kind, [Claim(lines=tuple(lines), rules=cited)], [excerpts.goal] if excerpts.goal else [])
         step.text = excerpts.wording.step(step)
@@ -109,13 +121,18 @@ class Evidence:
 
     def _forwards(self, lines: Sequence[int]) -> list[ArgumentStep]:
         """Where state changes: what each line leaves possible, of the kinds of fact that the goal is about."""
-        excerpts, program, states = self._excerpts, self._program, self._states
-        moves, goal, wording = excerpts.log.moves, excerpts.goal, excerpts.wording
+        excerpts = self._excerpts
+        program = self._program
+        states = self._states
+        moves = excerpts.log.moves
+        goal = excerpts.goal
+        wording = excerpts.wording
         read = program.circuit.below([excerpts.literal(program)] if goal else program.atoms("holds", 2).values())
         kinds = {predicate_of(fact) for (step, fact), each in states.items() if step > len(moves) and each in read}
         if not (states := {key: states[key] for key in sorted(states, key=sort_key) if predicate_of(key[1]) in kinds}):
             return [self._one_step("follows", lines)]
-        solver, steps = Solver(program, states.values()), list[ArgumentStep]()
+        solver = Solver(program, states.values())
+        steps = list[ArgumentStep]()
         for so_far in (tuple(lines[:count]) for count in range(len(excerpts.kept) or 1, len(lines) + 1)):
             if found := solver.consequences([*self._switches, *self._guards(so_far)]):
                 now = 1 + sum(move.line <= so_far[-1] for move in moves)
@@ -125,10 +142,10 @@ class Evidence:
                 conclusion = [Fact(ATOM, "", (STATE, now, fact), fact in certain) for fact in settled]
                 text = wording.after(so_far, possible, certain)
                 steps.append(ArgumentStep("follows", [Claim(lines=so_far)], conclusion, text=text))
-        since = ", whatever the later moves were" * any(move.line > lines[-1] for move in moves)
+        since = ", whatever the later moves were" if any(move.line > lines[-1] for move in moves) else ""
         ending = f"So now {wording.statement(goal)}{since}" if goal else f"But then line {lines[-1]} cannot be so"
         last = self._one_step("follows", lines)
-        last.uses = [len(steps)] * bool(steps)
+        last.uses = [len(steps)] if steps else []
         last.text = f"{ending} ({numbered('line', lines) if len(lines) <= _SHORT else 'all these lines'})."
         return [*steps, last]
 

@@ -33,7 +33,10 @@ class Excerpts:
     """
 
     def __init__(self, log: Log, goal: Fact | None, asked: Condition | None = None) -> None:
-        self.log, self.goal, self.wording, self.edits = log, goal, wording_of(log), Edits(log.game)
+        self.log = log
+        self.goal = goal
+        self.wording = wording_of(log)
+        self.edits = Edits(log.game)
         self._facts = log.facts_by_line()
         # Where state changes, clingo can do without the start of a long log only by an induction over all its moves.
         is_long = goal and len(log.entries) > _LONG and log.program.named(STATE)
@@ -50,7 +53,8 @@ class Excerpts:
 
     def guarded(self, lines: Collection[int], rules: Rules | None = None) -> Program:
         """Ground these lines, each behind its guard. A game that has no words for its rules gets a switch in each."""
-        game, rules = self.log.game, self._under(rules)
+        game = self.log.game
+        rules = self._under(rules)
         if not game.built_in:
             rules = traced(rules, game.cited, undecided(self.log.program))
         return replace(game.setup, rules=rules).ground(self._given, {line: self._facts[line] for line in lines})
@@ -90,8 +94,10 @@ class Edits:
         self._undone: dict[CitedRule, tuple[Source, Source]] = {}
         """For each rule that was added or changed: its file, and that file without this edit."""
         for source in (each for each in rules.sources if each not in (*self.shipped.sources, *made)):
-            old, new = _statements(missing.get(PurePath(source.name).parts[-2:])), _statements(source)
-            self._files += [CitedRule(source.name, None, "")] * (old.keys() != new.keys())
+            old = _statements(missing.get(PurePath(source.name).parts[-2:]))
+            new = _statements(source)
+            if old.keys() != new.keys():
+                self._files.append(CitedRule(source.name, None, ""))
             for text in [each for each in new if each not in old][: _MOST_TRIED + 1]:
                 replaced = (each for each in old.keys() - new if old[each].derives == new[text].derives)
                 undone = replace(source, text="\n".join([*(each for each in new if each != text), *replaced]))
@@ -105,7 +111,8 @@ class Edits:
         for edit, (source, undone) in self._undone.items() if len(self._undone) <= _MOST_TRIED else ():
             sources = tuple(undone if each is source else each for each in self._rules.sources)
             with suppress(LogError):  # the other edits make no sense without it
-                needed += [edit] * (not holds(replace(self._rules, sources=sources)))
+                if not holds(replace(self._rules, sources=sources)):
+                    needed.append(edit)
         # Where no single edit is needed, either of several would do, or a rule was removed.
         return tuple(needed or self._files)
 

@@ -59,7 +59,8 @@ class Sheet:
 
     def grid(self, predicate: str) -> dict[Cell, Mark]:
         """`holds`, or one of the game's `extra_grids`."""
-        game, tallies = self.log.game, self.tallies(predicate, 2)
+        game = self.log.game
+        tallies = self.tallies(predicate, 2)
         return {
             cell: Mark(game.place_name(cell[0]), game.item_name(cell[1]), *tallies.get(cell, _NEVER))
             for cell in cells_of(game, self.knowledge.program)

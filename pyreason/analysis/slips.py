@@ -45,7 +45,9 @@ class Confusion(NamedTuple):
         # A word that comes twice may be wrong in one place, or in both.
         alike = grouped(found, lambda each: each[0]).values()
         for wrong in [*([each] for each in found), *(each for each in alike if each[1:])]:
-            typed, starts, ends = wrong[0][0], [each.end() for each in wrong], [each.start() for each in wrong]
+            typed = wrong[0][0]
+            starts = [each.end() for each in wrong]
+            ends = [each.start() for each in wrong]
             kept = [line[start:end] for start, end in zip([0, *starts], [*ends, None], strict=True)]
             meant = {word: read(self.written.format(word).join(kept)) for word in self.words if word != typed}
             # A number is mostly mistaken for the next one.
@@ -72,7 +74,8 @@ class Slips:
     """Whether, under the shipped rules, what an entry demands does not depend on the others."""
 
     def __init__(self, log: Log) -> None:
-        self.log, self.game = log, log.game
+        self.log = log
+        self.game = log.game
 
     def confusions(self, event: Any) -> Iterable[Confusion]:
         """The words that may be wrong in this entry. Lines that do not read back, or still clash, are dropped later."""
@@ -106,7 +109,9 @@ class Slips:
 
     def _of_terms(self, entry: Entry[Any]) -> Iterator[Slip]:
         """The slips in a `MOVE: ANSWER` line: another answer that the move can get, or one argument of the move."""
-        log, event, say = self.log, entry.event, wording_of(self.log).say
+        log = self.log
+        event = entry.event
+        say = wording_of(self.log).say
         with suppress(LogError):
             earlier = log.keeping(each for each in log.entries if each.line < entry.line)
             program = log.game.setup.ground([*earlier.facts(), ("asked", event.move)])

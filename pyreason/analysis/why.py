@@ -60,7 +60,8 @@ class Explanation:
 
 
 def explain(log: Log, place: str, item: str) -> Explanation | Conflict:
-    game, cells = log.game, cells_of(log.game, log.program)
+    game = log.game
+    cells = cells_of(log.game, log.program)
     try:
         if (cell := game.find_cell(place, item, cells)) not in cells:
             raise LogError(f"the sheet has no cell for {game.place_name(cell[0])} and {game.item_name(cell[1])}")
@@ -73,7 +74,9 @@ def explain(log: Log, place: str, item: str) -> Explanation | Conflict:
 
 def explain_condition(log: Log, condition: Condition) -> Explanation | Conflict:
     """That it holds for some values of its variables."""
-    cell, grid, asked = None, "holds", {"condition": condition.text}
+    cell = None
+    grid = "holds"
+    asked = {"condition": condition.text}
     with suppress(ValueError):
         atom = parse(condition.text)
         if isinstance(atom, tuple) and atom[0] in log.game.extra_grids:
@@ -97,7 +100,8 @@ def _explain(log: Log, fact: Fact, asked: dict[str, Any], condition: Condition |
             witnesses = zip((fact, fact.opposite()), _worlds_on_each_side(sheet, program, literal), strict=True)
             return Explanation(log, fact, asked | {"state": "open", "p": odds.p}, witnesses=list(witnesses))
         true = odds.state == "yes"
-    fact, verdict = fact._replace(true=true), {"state": "yes" if true else "no", "p": float(true)}
+    fact = fact._replace(true=true)
+    verdict = {"state": "yes" if true else "no", "p": float(true)}
     return Explanation(log, fact, asked | verdict, *Evidence(Excerpts(log, fact, condition)).plainest())
 
 
@@ -120,7 +124,8 @@ def _worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> list[li
         columns = Evaluator(program, literals)(knowledge.columns(1))
         return {literal for literal, column in zip(literals, columns, strict=True) if column[0]}
 
-    first, solver = true_in(sheet.knowledge), Solver(program, literals)
+    first = true_in(sheet.knowledge)
+    solver = Solver(program, literals)
     # What is proved spares clingo from proving it again, which can be the hard part.
     settled = (Fact("holds", *each, mark.state == "yes") for each, mark in sheet.cells.items() if mark.state != "open")
     given = [-target if target in first else target, *(fact.literal(program) for fact in settled)]

@@ -64,7 +64,8 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 def numbered(noun: str, numbers: Iterable[int]) -> str:
     """ "line 7", "steps 1 to 4 and 6"."""
-    ordered, parts = sorted(set(numbers)), []
+    ordered = sorted(set(numbers))
+    parts = []
     for _, pairs in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0]):
         run = [str(each) for _, each in pairs]
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
@@ -102,12 +103,14 @@ class Wording:
     """What is done to a culprit's line."""
 
     def __init__(self, log: Log) -> None:
-        self.log, self.game = log, log.game
+        self.log = log
+        self.game = log.game
         self._atom_grids = {ATOM} if log.game.complete_alone else {ATOM, "holds"}
 
     def spoken(self, program: Program) -> dict[Fact, int]:
         """All that this wording may say holds, in the order of the sheet, each with its literal."""
-        cells, grids = cells_of(self.game, program), ("holds", *self.game.extra_grids)
+        cells = cells_of(self.game, program)
+        grids = ("holds", *self.game.extra_grids)
         facts = {Fact(grid, *cell, True): program.atoms(grid, 2).get(cell, FALSE) for grid in grids for cell in cells}
         for name, arity in self.also_speaks_of:
             atoms = program.atoms(name, arity).items()
@@ -150,7 +153,8 @@ class Wording:
 
     def facts(self, facts: Iterable[Fact], premises: Premises | None = None) -> str:
         """Places of which the same is so are named together. Facts that are `premises` come with their sources."""
-        parts, rows = [], grouped(facts, attrgetter("grid", "true", "place")).values()
+        parts = []
+        rows = grouped(facts, attrgetter("grid", "true", "place")).values()
         by_items = grouped(rows, lambda row: (row[0].grid, row[0].true, tuple(fact.item for fact in row)))
         for (grid, true, items), alike in by_items.items():
             said = self.state(grid, [row[0].place for row in alike], items, true)
@@ -201,13 +205,17 @@ class Wording:
 
     def content(self, claim: Claim) -> str:
         """A plain count, told by its cells alone."""
-        facts, grid, places, items = claim.facts, claim.facts[0].grid, claim.places, claim.items
+        facts = claim.facts
+        grid = claim.facts[0].grid
+        places = claim.places
+        items = claim.items
         if claim.least == len(facts):
             return self.facts(facts)
         if claim.least == 1 and not claim.amount:
             conditions = self.facts(fact.opposite() for fact in facts if not fact.true)
             return f"if {conditions}, then {self.alternatives([fact for fact in facts if fact.true])}"
-        amount, several = quantity(claim), claim.amount != 1
+        amount = quantity(claim)
+        several = claim.amount != 1
         if claim.amount and claim.grids <= self._atom_grids:
             return f"{amount} of {listing(map(spelt, items))} {'are' if several else 'is'} true"
         if claim.amount and claim.grids == {grid} and len(items) == 1:
@@ -305,7 +313,8 @@ class Wording:
         return self._inference(step, self.reasons(claims, restate), self.facts(step.conclusion))
 
     def _inference(self, step: ArgumentStep, reasons: tuple[str, str], result: str) -> str:
-        (said, by), premises = reasons, self.premises(step.premises)
+        said, by = reasons
+        premises = self.premises(step.premises)
         if premises and not (result or by):
             return self.sentences(said, f"but {premises}: a contradiction")
         if f"{result} (" in said and not (premises or by):
@@ -325,7 +334,8 @@ class Wording:
         )
 
     def _count(self, step: ArgumentStep) -> str:
-        needed, limits = [each for each in step.claims if each.floor], [each for each in step.claims if each.ceiling]
+        needed = [each for each in step.claims if each.floor]
+        limits = [each for each in step.claims if each.ceiling]
         needs, room = ([claim.given(step.known) for claim in side] for side in (needed, limits))
         limited = {fact.opposite() for claim in room for fact in claim.facts}
         lone = [fact for claim in needs for fact in claim.facts if fact not in limited]
@@ -351,7 +361,7 @@ class Wording:
         """What the state may be just after the last of these lines."""
         *earlier, line = lines
         before = "the lines before it" if len(earlier) > _MOST_SPELT_OUT else numbered("line", earlier)
-        parts = [self.state(ATOM, (), certain, True)] * bool(certain)
+        parts = [self.state(ATOM, (), certain, True)] if certain else []
         if others := [fact for fact in possible if fact not in certain]:
             parts.append(f"{'besides that ' * bool(certain)}only {listing(map(show, others), 'or')} can be true")
         source = f"After {self.cited([Claim(lines=(line,))])}{f', with {before}' * bool(earlier)}"

@@ -43,7 +43,8 @@ class Selection:
 
     def facts(self) -> list[list[Fact]]:
         """Of each world, those that hold in it and that the game has words for."""
-        program, found = self.sheet.log.program, [list[Fact]() for _ in self.worlds]
+        program = self.sheet.log.program
+        found = [list[Fact]() for _ in self.worlds]
         spoken = wording_of(self.sheet.log).spoken(program)
         columns = Evaluator(program, list(spoken.values()))(self.columns)
         for fact, column in zip(spoken, columns, strict=True):
@@ -85,9 +86,11 @@ def every_world(sheet: Sheet) -> Selection:
     if count is None or count > MAX_WORLDS:
         amount = "too many worlds to count" if count is None else f"{count:,} worlds"
         raise LimitError(f"there are {amount}, and the limit for a list of them is {MAX_WORLDS:,}; draw a sample")
-    columns, order = sheet.knowledge.columns(count), {cell: index for index, cell in enumerate(sheet.cells)}
+    columns = sheet.knowledge.columns(count)
+    order = {cell: index for index, cell in enumerate(sheet.cells)}
     weights = np.ones(count) if columns.weights is None else columns.weights
-    worlds, odds = _worlds_in(columns, list(order)), (weights / weights.sum()).tolist()
+    worlds = _worlds_in(columns, list(order))
+    odds = (weights / weights.sum()).tolist()
 
     def rank(at: int) -> tuple[float, list[int], list[str]]:
         return -float(f"{odds[at]:.9e}"), [order[cell] for cell in worlds[at].cells], worlds[at].details

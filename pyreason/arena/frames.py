@@ -23,14 +23,16 @@ def mean(values: "pandas.Series[float]") -> Estimate:
     """Student's interval. With fewer than two values its ends are NaN."""
     from scipy.special import stdtrit
 
-    centre, n = float(values.mean()), len(values)
+    centre = float(values.mean())
+    n = len(values)
     margin = float(stdtrit(n - 1, 0.975) * values.std() / max(n, 1) ** 0.5)
     return Estimate(centre, centre - margin, centre + margin, n)
 
 
 def estimate(rows: pandas.DataFrame, value: str = "won") -> Estimate:
     """Rows of one deal are not independent, so each deal counts once, by its mean."""
-    column, by_deal = rows[value].dropna(), _by_deal(rows, value)
+    column = rows[value].dropna()
+    by_deal = _by_deal(rows, value)
     if not pandas.api.types.is_bool_dtype(column) or column.empty:
         return mean(by_deal)
     if len(by_deal) == len(column) or by_deal.nunique() == 1:

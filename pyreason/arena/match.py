@@ -55,7 +55,8 @@ class Match:
 
     def play(self, game: int, host: Host | None = None) -> Played:
         """Any one game, without those before it. To pass the `host` saves looking it up for each of many."""
-        host, (deal, seated) = host or self.host, self.seating(game)
+        host = host or self.host
+        deal, seated = self.seating(game)
         try:
             # What a strategy prints must not get into a log, JSON or a report.
             with time_limit(self.seconds), blaming(self.entrants), redirect_stdout(sys.stderr):
@@ -71,7 +72,8 @@ class Match:
 
     def rows(self, games: range) -> list[Row]:
         """Where all seats have the same strategy, the rotations of a deal are one game, which is played once."""
-        seats, play = len(self.entrants), lru_cache(maxsize=1)(partial(self.play, host=self.host))
+        seats = len(self.entrants)
+        play = lru_cache(maxsize=1)(partial(self.play, host=self.host))
         copies = seats if self.rotate and self.entrants.count(self.entrants[0]) == seats else 1
         return [row for game in games for row in self.rows_of(game, play(game - (game - 1) % copies))]
 
@@ -85,7 +87,8 @@ class Match:
 
     def series(self, games: int) -> Series:
         """Its first games. Its digest is shared only by matches that give the same rows."""
-        seats, venue = [each.identity for each in self.entrants], self.venue
+        seats = [each.identity for each in self.entrants]
+        venue = self.venue
         header = [(field.key, field.value) for field in venue.fields]
         parts = _code_digest(), venue.name, header, venue.rules.digest, seats, self.seed, self.rotate
         return Series(games, self.rows, None if None in seats else hashlib.sha256(ascii(parts).encode()).hexdigest())

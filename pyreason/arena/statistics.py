@@ -35,7 +35,8 @@ class Estimate(NamedTuple):
 
 def proportion(successes: float, n: int) -> Estimate:
     """Wilson's interval, as SciPy gives it. Importing `scipy.stats` would take longer than most runs of the arena."""
-    p, spread = successes / n, Z * Z / n
+    p = successes / n
+    spread = Z * Z / n
     centre = (p + spread / 2) / (1 + spread)
     margin = Z * sqrt(p * (1 - p) / n + spread / (4 * n)) / (1 + spread)
     return Estimate(p, min(p, max(0.0, centre - margin)), max(p, min(1.0, centre + margin)), n)

@@ -51,7 +51,8 @@ def playing(
 
     def batches() -> Iterator[tuple[int, range, tuple[object, ...]]]:
         for at, each in enumerate(series):
-            games, size = range(1, each.games + 1), min(ceil(each.games / shares), _MOST_GAMES_A_BATCH)
+            games = range(1, each.games + 1)
+            size = min(ceil(each.games / shares), _MOST_GAMES_A_BATCH)
             for start in range(0, each.games, size):
                 yield at, (own := games[start : start + size]), ("games", each.digest, own)
 

@@ -79,7 +79,8 @@ def run(arguments: Namespace) -> int:
 
 def _play(match: Match, arguments: Namespace) -> None:
     """The rows wait in a file without a name, so that a run which is killed leaves nothing behind."""
-    summary, path = Summary([entrant.label for entrant in match.entrants]), arguments.rows
+    summary = Summary([entrant.label for entrant in match.entrants])
+    path = arguments.rows
     if path:
         check_output(path)
     with playing([match.series(arguments.games)], arguments.workers, arguments.scheduler) as batches:

@@ -185,11 +185,15 @@ def _is_log(name: str) -> bool:
 
 def _check(arguments: Namespace, findings: Findings) -> None:
     if arguments.dimacs:
-        findings.theirs, findings.unit = "the file", "claim"
-        files, log = read_dimacs_files(arguments.dimacs), open_log(arguments) if arguments.log else None
+        findings.theirs = "the file"
+        findings.unit = "claim"
+        files = read_dimacs_files(arguments.dimacs)
+        log = open_log(arguments) if arguments.log else None
         check_dimacs(files, findings, log, text_of_file(arguments.map)[:2] if arguments.map else None)
     elif arguments.sheet is not None:
-        findings.theirs, log, (text, source, _) = "the sheet", open_log(arguments), text_of_file(arguments.sheet)
+        findings.theirs = "the sheet"
+        log = open_log(arguments)
+        text, source, _ = text_of_file(arguments.sheet)
         with located(source=source):
             if text.lstrip().startswith("{") or '"consistent"' in text:
                 data = json_object(text)  # a sheet, or a request with its reply
@@ -204,7 +208,8 @@ def _check(arguments: Namespace, findings: Findings) -> None:
 
 def _check_log(arguments: Namespace, findings: Findings, text: str, source: str, folder: Path | None) -> Log:
     if is_transcript(text):
-        findings.theirs, findings.unit = C_SOLVER, "deduction"
+        findings.theirs = C_SOLVER
+        findings.unit = "deduction"
         check_games(games := read_transcript(text, source, rule_options(arguments)), findings)
         return games[-1].log
     for mark, usage in _NOT_LOGS.items():
@@ -242,9 +247,11 @@ def _campaign(arguments: Namespace, standard: Standard) -> Summary:
         for word in settings["command"]:
             note_input(Path(word))
     elif arguments.corpus:
-        kind, settings["out"] = Corpus, arguments.corpus
+        kind = Corpus
+        settings["out"] = arguments.corpus
     else:
-        kind, settings["positions"] = Positions, arguments.positions or STYLES[:1]
+        kind = Positions
+        settings["positions"] = arguments.positions or STYLES[:1]
     if arguments.log:
         log = open_log(arguments)
         ends = range(0 if arguments.every_turn else len(log.entries), len(log.entries) + 1)

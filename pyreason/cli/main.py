@@ -165,7 +165,8 @@ class _HeldOutput(io.TextIOWrapper):
 
     def __init__(self, stream: TextIO) -> None:
         super().__init__(held := io.BytesIO(), stream.encoding, "backslashreplace", write_through=True)
-        self._held, self._stream = held, stream
+        self._held = held
+        self._stream = stream
 
     def isatty(self) -> bool:
         return self._stream.isatty()
@@ -192,7 +193,8 @@ def _fail(message: str, status: int) -> int:
 @contextmanager
 def _progress_bar(label: str, total: int | None) -> Iterator[Advance]:
     """On standard error: a bar in a terminal, a line now and then elsewhere, and nothing for a short job."""
-    due, bar = time.monotonic() + _QUIET_SECONDS, None
+    due = time.monotonic() + _QUIET_SECONDS
+    bar = None
 
     def advance(done: int) -> None:
         nonlocal due, bar

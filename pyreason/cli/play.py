@@ -78,8 +78,11 @@ def _at_terminal(dialogue: LogDialogue) -> int:
 
 
 def _from_pipe(dialogue: LogDialogue) -> int:
-    dialogue.errors, dialogue.redraws = console(sys.stderr), False
-    lines, header, status = piped_lines(), list[str](), DONE
+    dialogue.errors = console(sys.stderr)
+    dialogue.redraws = False
+    lines = piped_lines()
+    header = list[str]()
+    status = DONE
     if dialogue.session.is_new:
         header, lines = _split_header(lines)
         with time_limit(dialogue.seconds):

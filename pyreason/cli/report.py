@@ -109,7 +109,7 @@ def _rerun(page: Path, arguments: Namespace) -> int:
     if folder and not (differing and (folder / f"{name}.html").resolve() == page.resolve()):
         _publish(report, folder)
     if arguments.check:
-        causes = was.differences(report.recipe) or ["no version and no rule file differs"] * bool(differing)
+        causes = was.differences(report.recipe) or (["no version and no rule file differs"] if differing else [])
         verdict = f"{page}: the rerun differs." if differing else f"{page}: the rerun has the same rows."
         print(printable("\n".join((verdict, *(f"  {line}" for line in (*differing, *causes))))))
     return DISAGREED if differing else DONE

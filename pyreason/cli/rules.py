@@ -111,7 +111,8 @@ def _print(arguments: Namespace, fields: dict[str, Any], text: RenderableType) -
 
 def _list(arguments: Namespace) -> int:
     """List the shipped rule files, and what each is for."""
-    games, texts = {game_class(name).rule_file: name for name in GAMES}, rule_texts()
+    games = {game_class(name).rule_file: name for name in GAMES}
+    texts = rule_texts()
     paths = sorted(
         texts, key=lambda path: (path.startswith("examples/"), PurePosixPath(path).parent, path not in games)
     )
@@ -130,7 +131,8 @@ def _summary(text: str) -> str:
 
 def _copy(arguments: Namespace) -> int:
     """Copy the shipped rule files into a folder, for --asp to read. An edited file is never written over."""
-    asp, folder = shipped("asp"), Path(arguments.folder)
+    asp = shipped("asp")
+    folder = Path(arguments.folder)
     files = [path.relative_to(asp).as_posix() for path in sorted(asp.rglob("*")) if path.suffix in (".lp", ".log")]
     present = [file for file in files if lexists(folder / file)]
     _, edited, unreadable = cmpfiles(asp, folder, present, shallow=False)
@@ -147,7 +149,8 @@ def _copy(arguments: Namespace) -> int:
 
 def _check(arguments: Namespace) -> int:
     """Find a rule file's faults. Exit status: 2 an error, 1 a clash with the log."""
-    path, asp = Path(arguments.file), Path(arguments.asp) if arguments.asp else None
+    path = Path(arguments.file)
+    asp = Path(arguments.asp) if arguments.asp else None
     if path.suffix.lower() == ".log":
         raise LogError(f"{path} is a log; the rule file comes first, as in: pyreason rules check FILE.lp {path}")
     if arguments.log:

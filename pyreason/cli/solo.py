@@ -119,7 +119,8 @@ def _begun(arguments: Namespace, options: RuleOptions) -> SoloSession:
 
 
 def _resumed(arguments: Namespace, options: RuleOptions) -> SoloSession:
-    path, chosen = arguments.file, _chosen(arguments)
+    path = arguments.file
+    chosen = _chosen(arguments)
     with located(source=str(path)):
         terms = Save.of(text := read_text(path))
         if not 1 <= terms.format <= FORMAT:

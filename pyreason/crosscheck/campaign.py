@@ -81,7 +81,8 @@ class Campaign(ABC):
         summary = Summary(
             self.theirs, unit=self.unit, seed=self.seed, source=self.given[0].source if self.given else ""
         )
-        numbers, saved = range(1, count + 1), Counter[str]()
+        numbers = range(1, count + 1)
+        saved = Counter[str]()
         trials = self._until_it_gives_up(self.trials(numbers) if workers == 1 else self._on_workers(numbers, workers))
         try:
             with progress(f"Checking {self.unit}s", count) as advance, closing(trials):
@@ -92,7 +93,8 @@ class Campaign(ABC):
                         self._keep(self.shrunk(trial, rarest), summary)
                     advance(trial.number)
         except KeyboardInterrupt:  # what was found so far is still worth a report
-            summary.interrupted, summary.undecided = True, "the run was interrupted"
+            summary.interrupted = True
+            summary.undecided = "the run was interrupted"
         if summary.positions < count:
             cause = "" if summary.interrupted else ", since the solver hangs or keeps failing"
             summary.notes.append(f"Stopped at {self.unit} {summary.positions} of {count}{cause}.")
@@ -136,9 +138,11 @@ class Campaign(ABC):
 
     def cut_down(self, parts: list[Part], fails: Callable[[list[Part]], bool], notes: list[str]) -> list[Part]:
         """Drop lines or clauses until no single one can go and leave the fault. This is Zeller's delta debugging."""
-        size, deadline = len(parts), time.monotonic() + self.time_limit
+        size = len(parts)
+        deadline = time.monotonic() + self.time_limit
         while True:
-            size, before = max(1, size // 2), len(parts)
+            size = max(1, size // 2)
+            before = len(parts)
             for start in reversed(range(0, before, size)):
                 if fails(rest := parts[:start] + parts[start + size :]):
                     parts = rest

@@ -59,8 +59,10 @@ class DealFormula(Formula):
     """The rules of a table, to which entries can be added."""
 
     def __init__(self, game: Clue) -> None:
-        table, categories = game.table, _categories(game)
-        cards, hidden = list(chain(*categories.values())), table.hidden or 1
+        table = game.table
+        categories = _categories(game)
+        cards = list(chain(*categories.values()))
+        hidden = table.hidden or 1
         holders = [ENVELOPE, *table.players, *[TABLE] * bool(table.table_size)]
         super().__init__(product(holders, cards))
         self.players = table.players
@@ -128,7 +130,8 @@ def all_replies(event: Suggestion | CardQuestion, players: Sequence[str], answer
     """The replies in the order asked. Whoever had to answer a suggestion, and is not named, passed."""
     if isinstance(event, CardQuestion):
         return list(event.replies)
-    queue, said = who_answers(event.player, players, answering), {reply.player: reply for reply in event.replies}
+    queue = who_answers(event.player, players, answering)
+    said = {reply.player: reply for reply in event.replies}
     named = [turn for turn, player in enumerate(queue) if player in said]
     showing = [turn for turn in named if said[queue[turn]].kind == "shows"]
     if event.nobody or (showing and answering == "everyone"):

@@ -49,7 +49,8 @@ class Formula:
         self.variables = len(self.cells)
         self.groups: list[ClauseGroup] = []
         self.clauses: list[Clause] = []
-        self.solver, self.propagator = SatSolver(self.clauses), Propagator(self.clauses)
+        self.solver = SatSolver(self.clauses)
+        self.propagator = Propagator(self.clauses)
 
     def take(self, entry: Entry[Any]) -> None:
         self.begin(entry.text, entry.line)
@@ -105,7 +106,8 @@ class Formula:
 
     def depths(self, wanted: Literals) -> dict[int, str]:
         """The depth of the literals that can be found without search. It stops once it has those that are wanted."""
-        propagator, supposed = self.propagator, list[int]()
+        propagator = self.propagator
+        supposed = list[int]()
         known = direct = propagator.implied([])
         while FALSUM not in known and not wanted <= known:
             undecided = [each for each in self.cells.values() if state_in(known, each) == "open"]
@@ -148,15 +150,19 @@ class SatSolver:
     """The list of clauses may grow between calls. It raises OutOfBudgetError after about `conflicts`, if given."""
 
     def __init__(self, clauses: list[Clause], conflicts: int | None = None, with_proof: bool = False) -> None:
-        self._clauses, self._taken, self._conflicts = clauses, 0, conflicts
+        self._clauses = clauses
+        self._taken = 0
+        self._conflicts = conflicts
         self._glucose = Glucose4(with_proof=with_proof)
 
     def _new_clauses(self) -> list[Clause]:
-        new, self._taken = self._clauses[self._taken :], len(self._clauses)
+        new = self._clauses[self._taken :]
+        self._taken = len(self._clauses)
         return new
 
     def solve(self, assumptions: list[int]) -> Literals | None:
-        glucose, found = self._glucose, None
+        glucose = self._glucose
+        found = None
         glucose.append_formula(self._new_clauses())
         while found is None:
             glucose.conf_budget(_SLICE)

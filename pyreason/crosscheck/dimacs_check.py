@@ -29,7 +29,8 @@ _MAP_HINT = 'name each in a comment such as "c cell 7 PLACE: ITEM", or in a file
 
 def check_dimacs(files: Sequence[DimacsFile], findings: Findings, log: Log | None, map_file: MapFile | None) -> None:
     for file in files:
-        notes, differences = len(findings.notes), len(findings.differences)
+        notes = len(findings.notes)
+        differences = len(findings.differences)
         _check_claims(file, findings)
         if log:
             _check_game(file, Judge(log, findings), map_file)
@@ -41,15 +42,16 @@ def check_dimacs(files: Sequence[DimacsFile], findings: Findings, log: Log | Non
 
 def wrong_verdict(claimed: bool, model: list[int] | None, line: int | None = None) -> list[Difference]:
     """`model` is a solution of the clauses, if they have one."""
-    ours, note = model is not None, "clingo finds that the clauses have no solution." if claimed else None
+    ours = model is not None
+    note = "clingo finds that the clauses have no solution." if claimed else None
     wrong = Difference("the clauses as a whole", VERDICTS[ours], VERDICTS[claimed], line=line, model=model, note=note)
-    return [wrong] * (ours != claimed)
+    return [wrong] if ours != claimed else []
 
 
 def wrong_model(model: list[int], clauses: list[Clause], kind: Kind, line: int | None = None) -> list[Difference]:
     """The first fault of the model, if it has one. It may leave out variables that are false or do not matter."""
     true = set(model)
-    notes = ["It gives a variable both values."] * (not true.isdisjoint(negated(model)))
+    notes = [] if true.isdisjoint(negated(model)) else ["It gives a variable both values."]
     for clause in filter(true.isdisjoint, clauses):
         if all(each > 0 or -each in true for each in clause):
             notes.append(f'It breaks the clause "{" ".join(map(str, [*clause[:30], 0]))}".')
@@ -83,7 +85,8 @@ def _check_claims(file: DimacsFile, findings: Findings) -> None:
 
 
 def _check_game(file: DimacsFile, judge: Judge, map_file: MapFile | None) -> None:
-    formula, notes = judge.formula, judge.findings.notes
+    formula = judge.formula
+    notes = judge.findings.notes
     mapped = read_map(formula.cells, file, map_file)
     cells = mapped or dict(enumerate(formula.cells, 1))
     solver = CnfSolver(file.clauses, cells)
@@ -101,7 +104,7 @@ def _check_game(file: DimacsFile, judge: Judge, map_file: MapFile | None) -> Non
         judge.backbone(forced or set(), {cell: variable for variable, cell in cells.items()})
         _try_deals(judge, file, solver, cells)
     if judge.differences:
-        hint = f" If its numbering of the cells does not match ours, {_MAP_HINT}." * (not mapped)
+        hint = "" if mapped else f" If its numbering of the cells does not match ours, {_MAP_HINT}."
         notes.append(f"The clauses do not encode the log's game.{hint}")
     elif forced is None:
         notes.append("The log's entries contradict each other too.")
@@ -135,7 +138,8 @@ def _is_numbered_as(formula: Formula, file: DimacsFile, model: list[int]) -> boo
 
     They do if the solution keeps at least half of the header's rules, and some solution keeps them all.
     """
-    rules, last = [group for group in formula.groups if group.line is None], len(formula.cells)
+    rules = [group for group in formula.groups if group.line is None]
+    last = len(formula.cells)
     if file.variables < last or 2 * len([*formula.broken_by(formula.deal_in(set(model)), rules)]) > len(rules):
         return False
     shift = {sign * each: sign * file.variables for each in range(last + 1, formula.variables + 1) for sign in (1, -1)}

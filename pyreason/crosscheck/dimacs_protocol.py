@@ -41,7 +41,9 @@ class DimacsProtocol(Positions):
 
     def _search(self, scratch: Path, judge: Judge, trial: Attempt) -> None:
         """Find the backbone by asking the solver. A cell that unit propagation settles needs no call."""
-        formula, proved, chance = judge.formula, list[int](), self.chance(trial.number)
+        formula = judge.formula
+        proved = list[int]()
+        chance = self.chance(trial.number)
         known = formula.propagator.implied(proved)
         # Many clauses follow from the others. To catch a solver that loses one, the order turns from call to call.
         starts = cycle([0, -1, None])
@@ -49,14 +51,16 @@ class DimacsProtocol(Positions):
         def solve(supposed: list[int]) -> Literals | None:
             if not known.isdisjoint(negated(supposed)):
                 return None
-            clauses, start = formula.clauses + all_of(supposed), next(starts)
+            clauses = formula.clauses + all_of(supposed)
+            start = next(starts)
             start = chance.randrange(len(clauses)) if start is None else start
             trial.asked = clauses[start:] + clauses[:start]
             reply = self._ask(scratch, formula, trial.asked, trial)
             case = {cell: literal > 0 for literal in supposed for cell in formula.deal_in([abs(literal)])}
             if reply.models or reply.satisfiable != judge.possible(case):
                 _judge_reply(reply, clauses, trial)
-            trial.asked, proof = None, trial.attachments.pop(".drat")
+            trial.asked = None
+            proof = trial.attachments.pop(".drat")
             if reply.satisfiable is False:
                 if self.proof and not judge.proving:
                     save_proof(formula, supposed, proof, self.proof / trial.name)
@@ -78,7 +82,10 @@ class DimacsProtocol(Positions):
     def shrunk(self, trial: Attempt, symptom: str) -> Attempt:
         if not (whole := trial.asked):  # no reply was wrong, but the rule files and the CNF may differ
             return super().shrunk(trial, symptom)
-        formula, short, clauses, notes = encode(self.read(trial, trial.log)), trial, whole, list[str]()
+        formula = encode(self.read(trial, trial.log))
+        short = trial
+        clauses = whole
+        notes = list[str]()
 
         def attempt(clauses: list[Clause]) -> Attempt:
             with recording(self.blank(trial.number)) as again, time_limit(self.time_limit), suppress(_WrongReplyError):
@@ -116,7 +123,8 @@ class DimacsProtocol(Positions):
             earlier.unlink(missing_ok=True)
         question.write_bytes(dimacs_text(formula, clauses).encode())
         with closing(SolverProcess(self._words(scratch / "question"), self.time_limit)) as solver:
-            output, status = solver.ask(""), solver.process.poll()
+            output = solver.ask("")
+            status = solver.process.poll()
             trial.attachments[".drat"] = proof.read_bytes() if proof.exists() else b""
             if status not in _STATUSES:
                 raise solver.crash()

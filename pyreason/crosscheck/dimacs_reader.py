@@ -79,7 +79,8 @@ class DimacsFile(Struct):
 
     def read(self, text: str, source: str) -> None:
         """Read the problem, or after that the file in which a solver answered it."""
-        statements, line = list(_statements(text)), 1
+        statements = list(_statements(text))
+        line = 1
         # Of files that were joined, the second one's claims come before its "p" line, and would pass for the first's.
         for again in _problem_lines(statements)[1:]:
             raise LogError('this is a second "p" line; put each problem in a file of its own', again, source)
@@ -122,7 +123,8 @@ class DimacsFile(Struct):
             satisfiable = bool(verdict["not"]) == bool(verdict["no"])
             if self.satisfiable == (not satisfiable):
                 raise LogError(f"this verdict is the opposite of the one on line {self.verdict_line}")
-            self.satisfiable, self.verdict_line = satisfiable, line
+            self.satisfiable = satisfiable
+            self.verdict_line = line
         elif _UNKNOWN.fullmatch(words):
             self.gave_up = True
         elif listed := _BACKBONE.fullmatch(words):
@@ -218,7 +220,8 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(split_lines(text), 1):
         content = " ".join(line.strip("\ufeff\x1a").split())
         if content.startswith("%"):  # SATLIB's files end with "%" and "0"
-            ended, content = True, f"c {content[1:]}"
+            ended = True
+            content = f"c {content[1:]}"
         elif ended and content == "0":
             continue
         # Only a claim is split, so that a name in another comment cannot pass for one.

@@ -42,7 +42,8 @@ def encode(log: Log) -> Formula:
 
 def cell_literals(log: Log, program: Program) -> dict[CellName, int]:
     """The literal of each cell in one of the log's groundings."""
-    game, holds = log.game, program.atoms("holds", 2)
+    game = log.game
+    holds = program.atoms("holds", 2)
     return {
         (game.place_name(place), game.item_name(item)): holds.get((place, item), FALSE)
         for place, item in cells_of(game, program)

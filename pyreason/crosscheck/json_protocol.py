@@ -103,7 +103,8 @@ def _attach_exchange(judge: Judge, trial: Attempt) -> None:
 
 def request_for(judge: Judge, trial: Attempt) -> Row:
     """The position as data, so that a solver needs no parser."""
-    game, entries = judge.log.game, judge.log.entries
+    game = judge.log.game
+    entries = judge.log.entries
     header = {
         "places": list(dict.fromkeys(place for place, _ in judge.cells)),
         "items": list(dict.fromkeys(item for _, item in judge.cells)),
@@ -141,7 +142,8 @@ def _header(game: Game[Any]) -> Row:
 def _entry(event: Any, game: Game[Any]) -> Row:
     """A term is a tuple, so JSON has guess(1, red) as ["guess", 1, "red"]."""
     if isinstance(event, Turn | AddedMove):
-        move, answer = event.move, event.answer
+        move = event.move
+        answer = event.answer
         return {"type": "move", "move": show(move), "answer": _text(answer), "move_term": move, "answer_term": answer}
     data: Row = {"type": _type_of(event)} | ({} if isinstance(event, Given) else _as_data(event))
     if isinstance(event, Suggestion | CardQuestion) and isinstance(game, Clue):

@@ -49,7 +49,8 @@ def judge_sheet(judge: Judge, data: Row) -> None:
         claimed = msgspec.convert(data, ClaimedSheet)
     except msgspec.ValidationError as error:
         raise LogError(str(error)) from None
-    cells, findings = _by_cell(claimed, judge), judge.findings
+    cells = _by_cell(claimed, judge)
+    findings = judge.findings
     more = {key: value for key, value in data.items() if key not in _NO_CLAIMS and value is not None}
     if not judge.verdict(claimed.consistent):
         findings.contradiction = not claimed.consistent and judge.states is None
@@ -93,14 +94,15 @@ def _wrong_odds(odds: dict[CellName, float], sheet: Sheet, tolerance: float) -> 
             if worlds is None:
                 note = f"Our odds come from a sample, and are within {sheet.knowledge.error:.3f}."
             else:
-                weighted = ", which the rules weigh unequally" * bool(sheet.log.program.weights)
+                weighted = ", which the rules weigh unequally" if sheet.log.program.weights else ""
                 note = f"It holds in {worlds:,} of the {sheet.knowledge.worlds:,} worlds{weighted}."
             yield Difference(about_cell((place, item)), p, theirs, place, item, "odds", note=note)
 
 
 def _totals(sheet: Sheet) -> Row:
     """What our sheet says exactly beyond its cells, with all of its solutions and not only the likeliest."""
-    known, solutions = sheet.to_dict(), sheet.solutions(len(sheet.secrets.likeliest), as_data=True)
+    known = sheet.to_dict()
+    solutions = sheet.solutions(len(sheet.secrets.likeliest), as_data=True)
     known["solutions"] = [{"solution": name, "p": p} for name, p in solutions]
     if not sheet.knowledge.exact:
         del known["worlds"]
@@ -111,7 +113,8 @@ def _totals(sheet: Sheet) -> Row:
 
 def _mismatches(path: str, ours: Any, theirs: Any, tolerance: float) -> Iterator[Difference]:
     """Null claims nothing. Whole numbers must be equal, and others near."""
-    ours, theirs = _by_name(ours), _by_name(theirs)
+    ours = _by_name(ours)
+    theirs = _by_name(theirs)
     if isinstance(ours, dict) and isinstance(theirs, dict):
         for key, value in theirs.items():
             yield from _mismatches(f"{path} / {key}", ours.get(key), value, tolerance)

@@ -32,7 +32,8 @@ def check_every_turn(log: Log, findings: Findings) -> None:
     line = max((field.line.number for field in log.game.header.fields), default=1)
     with progress("Checking each turn", len(log.entries) + 1) as advance:
         for judge in accumulate(log.entries, Judge.after, initial=Judge(log.keeping([]), findings)):
-            checked, line = findings.checked, judge.log.entries[-1].line if judge.log.entries else line
+            checked = findings.checked
+            line = judge.log.entries[-1].line if judge.log.entries else line
             judge.glucose(line)
             proved = Counter(judge.depths.values() if judge.states else ())
             row = {"line": line, "checked": findings.checked - checked, "differences": len(judge.differences)}
@@ -57,7 +58,9 @@ class Judge:
 
     def __init__(self, log: Log, findings: Findings, proving: bool = True) -> None:
         """Proofs are not needed while a position is being cut down."""
-        self.log, self.findings, self.proving = log, findings, proving
+        self.log = log
+        self.findings = findings
+        self.proving = proving
         self.cells = cell_literals(log, log.program)
         self.differences: list[Difference] = []
         """Those of the findings that are about this position."""
@@ -176,7 +179,8 @@ class Judge:
 
     def sat_solver(self, solve: Solve, line: int | None = None) -> None:
         """Judge the sheet that a SAT solver finds in the position's CNF."""
-        formula, findings = self.formula, self.findings
+        formula = self.formula
+        findings = self.findings
         if not formula.independent:
             findings.scope.add(TRANSLATED)
         forced = backbone(solve, formula.cells.values())

@@ -74,17 +74,23 @@ class Positions(Campaign):
     def blank(self, number: int) -> Attempt:
         """The games take turns, and so do the styles of each."""
         turn, at = divmod(number - 1, len(self.games))
-        game, styles = self.games[at], self._styles(self.games[at])
-        stem, style = f"position-{self.seed}", styles[turn % len(styles)]
+        game = self.games[at]
+        styles = self._styles(self.games[at])
+        stem = f"position-{self.seed}"
+        style = styles[turn % len(styles)]
         for log in self.given[:1]:
-            stem, game, style = Path(log.source).stem.strip("<>"), log.game.name, "given"
+            stem = Path(log.source).stem.strip("<>")
+            game = log.game.name
+            style = "given"
         return Attempt(self.theirs, self.standard, number=number, name=f"{stem}-{number}", group=game, style=style)
 
     def lines(self, trial: Attempt) -> list[str]:
         """A false entry is one from another deal that the reader takes."""
         if self.given:
             return lines_of(self.given[trial.number - 1])
-        game, style, chance = trial.group, trial.style, self.chance(trial.number)
+        game = trial.group
+        style = trial.style
+        chance = self.chance(trial.number)
         lines = self._deal(game, style, chance)
         mixed = style == "contradiction" and game not in VARIANTS
         if mixed or (style == "random" and game in DEALT_GAMES and chance.random() < 0.1):
@@ -141,7 +147,8 @@ class Positions(Campaign):
                 # A rule file that fails only once lines are cut from the header has no fault of its own.
                 if lines is None and (error.source != trial.name or not error.line):
                     raise
-                trial.breakdown, trial.failure = REFUSED, f"the rule files refuse line {error.line}: {error.cause}"
+                trial.breakdown = REFUSED
+                trial.failure = f"the rule files refuse line {error.line}: {error.cause}"
             else:
                 if self.proof and lines is None and not self.command:
                     write_proofs(judge.formula, self.proof / trial.name)
@@ -152,7 +159,9 @@ class Positions(Campaign):
         if trial.undecided or symptom == REFUSED:
             return trial
         fixed = len(self.given[0].game.header.fields) if self.given else 1
-        number, head, notes = trial.number, trial.log[:fixed], list[str]()
+        number = trial.number
+        head = trial.log[:fixed]
+        notes = list[str]()
         with self.session() as check:
             rest = self.cut_down(
                 trial.log[fixed:], lambda rest: symptom in self.attempt(number, check, head + rest).symptoms, notes

@@ -38,9 +38,11 @@ _ESCAPE = re.compile(r"\x1b\[[0-?]*[@-~]")
 def command_line(command: str) -> list[str]:
     """Split as a shell would, but run by none. The program's path may have spaces, with or without quotes."""
     lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     if _WINDOWS:  # where a backslash is part of a path, and so is an apostrophe
-        lexer.escape, lexer.quotes = "", '"'
+        lexer.escape = ""
+        lexer.quotes = '"'
     try:
         words = [command] if shutil.which(command) else list(lexer)
     except ValueError as error:
@@ -55,7 +57,8 @@ def command_line(command: str) -> list[str]:
 class BreakdownError(Exception):
     def __init__(self, symptom: str, detail: str, last_words: list[str]) -> None:
         super().__init__(f"the solver {detail}")
-        self.symptom, self.last_words = symptom, last_words
+        self.symptom = symptom
+        self.last_words = last_words
 
 
 class SolverProcess:
@@ -63,7 +66,9 @@ class SolverProcess:
 
     def __init__(self, command: Sequence[str], seconds: float, on_terminal: bool = False) -> None:
         """It may take `seconds` over each reply. Windows has no terminal to give it, and uses pipes."""
-        self._command, self.seconds, self._on_terminal = command, seconds, on_terminal and not _WINDOWS
+        self._command = command
+        self.seconds = seconds
+        self._on_terminal = on_terminal and not _WINDOWS
         self.process: Any = None
         self.unread = bytearray()
 
@@ -111,7 +116,8 @@ class SolverProcess:
 
     def close(self) -> None:
         """Kill the solver and all that it started."""
-        process, self.process = self.process, None
+        process = self.process
+        self.process = None
         if not process:
             return
         with suppress(psutil.Error):
@@ -141,7 +147,8 @@ class SolverProcess:
             process.stdin = process.stdout = os.fdopen(ours, "r+b", 0)
         self.sent: list[str] = []
         """All that this process has been sent."""
-        self.unread, self._errors = bytearray(), deque[int](maxlen=_KEPT_BYTES)
+        self.unread = bytearray()
+        self._errors = deque[int](maxlen=_KEPT_BYTES)
         # The listener takes the pipe over, so that closing the process does not lose its last words.
         self._listener = Thread(target=_keep_the_end, args=[process.stderr, self._errors], daemon=True)
         process.stderr = None

@@ -41,15 +41,20 @@ class DealtGame:
     """A deal, and true entries about it. A `plain` one has the printed deck, stated hands, my own, and no lapses."""
 
     def __init__(self, game: str, size: int, chance: Random, plain: bool = True) -> None:
-        self.game, self.chance, self.plain, self.players = game, chance, plain, player_names(size)
-        self.numbered, on_table = game == "generalized-clue", chance.choice([1, 2, 4]) * self.sometimes(0.25)
+        self.game = game
+        self.chance = chance
+        self.plain = plain
+        self.players = player_names(size)
+        self.numbered = game == "generalized-clue"
+        on_table = chance.choice([1, 2, 4]) * self.sometimes(0.25)
         self.header: dict[str, object] = {"game": game, "players": ", ".join(self.players), "face down": on_table}
         if self.numbered:
             self.header |= {"hidden": chance.randint(1, 4), "hands": chance.randint(1, 5)}
         else:
             self.header |= {key: chance.choice(values) for key, values in _OTHER_DECKS.items() if self.sometimes(0.08)}
         self.table = cast(Clue, read_log("\n".join(self.header_lines())).game).table
-        self.cards, self.categories = self.table.deck.cards, list(self.table.deck.categories.values())
+        self.cards = self.table.deck.cards
+        self.categories = list(self.table.deck.categories.values())
         self.secret = [card for part in self.categories for card in chance.sample(part, self.table.hidden or 1)]
         rest = self.all_but(self.secret)
         chance.shuffle(rest)
@@ -81,7 +86,8 @@ class DealtGame:
         return sorted([*cards, *map(self.chance.choice, parts)], key=self.cards.index)
 
     def entry(self) -> str:
-        chance, player = self.chance, self.chance.choice(self.players)
+        chance = self.chance
+        player = self.chance.choice(self.players)
         if self.sometimes(0.08):
             return self.accusation(player, self.naming(chance.sample(self.secret, len(self.secret) - 1)))
         if self.sometimes(0.1):
@@ -106,13 +112,17 @@ class DealtGame:
         """A suggestion that comes to the player. Some who passed are left for the reader to work out."""
         if self.numbered:
             return self.question(player, cards)
-        asker, said, shown = self._asker(player), [], False
+        asker = self._asker(player)
+        said = []
+        shown = False
         for other in who_answers(asker, self.players, self.table.answering):
             if not shown or self.table.answering == "everyone":
                 reply = self._reply(asker, other, cards)
-                said += [f"{other} {reply}"] * (reply != "passes" or self.sometimes(0.4))
+                if reply != "passes" or self.sometimes(0.4):
+                    said.append(f"{other} {reply}")
                 shown |= reply.startswith("shows")
-        said += ["nobody shows"] * (not shown and not self.sometimes(0.4))
+        if not shown and not self.sometimes(0.4):
+            said.append("nobody shows")
         return f"{asker} suggests {', '.join(cards)}: {', '.join(said)}".removesuffix(": ")
 
     def _asker(self, player: str) -> str:
@@ -131,7 +141,8 @@ class _ArgumentGame(DealtGame):
 
     def arguments(self, style: str) -> list[Argument]:
         self.others = self.table.after(self.me)[::-1]
-        first, pair = self.others[0], self.others[:2]
+        first = self.others[0]
+        pair = self.others[:2]
         few = sum(len(self.deal[player]) for player in pair) <= _MOST_CONFINED
         counting = [self.used_up(first, self.chance.randint(2, 3)), self.shared_cards()]
         counting.append(self.confined(*pair) if few else self.shared_cards())

@@ -17,7 +17,9 @@ _TRIES = 20
 
 def random_log(chance: Random) -> Log:
     board = "expert" if chance.random() < 0.25 else "standard"
-    log, sky, chosen = read_log(f"game: planet-x\nboard: {board}"), SkyFormula(board), list[int]()
+    log = read_log(f"game: planet-x\nboard: {board}")
+    sky = SkyFormula(board)
+    chosen = list[int]()
     # Cells are tried in a random order, so that the map does not depend on the solver's own choices.
     for cell in chance.sample(list(sky.cells.values()), len(sky.cells)):
         if sky.solver.solve([*chosen, cell]):
@@ -36,8 +38,12 @@ def random_log(chance: Random) -> Log:
 
 
 def _candidate(kind: str, objects: list[str], chance: Random) -> events.PlanetEvent:
-    size, thing, seen = len(objects), chance.choice(THEORIES), chance.choice([*THEORIES, EMPTY])
-    sector, number, holds = chance.randint(1, size), chance.randint(2, size // 2 - 1), chance.random() < 0.4
+    size = len(objects)
+    thing = chance.choice(THEORIES)
+    seen = chance.choice([*THEORIES, EMPTY])
+    sector = chance.randint(1, size)
+    number = chance.randint(2, size // 2 - 1)
+    holds = chance.random() < 0.4
     planet = objects.index(PLANET_X)
     clue = chance.choice(list(clue_forms(PLANET_X if kind == "conference" else thing, seen, number)))
     candidates: dict[str, events.PlanetEvent] = {

@@ -45,7 +45,8 @@ def _rules(aspif: str) -> list[_Rule]:
             externals[numbers[0]] = numbers[1]
             continue
         end = 2 + numbers[1]
-        heads, (weighted, bound, *body) = list(dict.fromkeys(numbers[2:end])), numbers[end:]
+        heads = list(dict.fromkeys(numbers[2:end]))
+        weighted, bound, *body = numbers[end:]
         terms = list(zip(body[1::2], body[2::2], strict=True)) if weighted else [(literal, 1) for literal in body]
         rules.append(_Rule(bool(numbers[0]), heads, bound, terms))
     assumed = [_Rule(value == _FREE, [atom], 0, []) for atom, value in externals.items() if value in (_FREE, _TRUE)]
@@ -79,11 +80,13 @@ class Translation(Formula):
         """`cells` has the program's literal for each cell."""
         super().__init__(cells)
         self.begin("the ground program")
-        self._true, rules = -self.false(), _rules(aspif)
+        self._true = -self.false()
+        rules = _rules(aspif)
         facts = {rule.heads[0] for rule in rules if len(rule.heads) == 1 and not rule.choice and rule.bound <= 0}
         self._atoms = {head: self._true if head in facts else self.fresh() for head in _heads(rules)}
         self._gates: dict[frozenset[int], int] = {}
-        loop_of, loops = _components(rules), defaultdict[int, Loop](dict)
+        loop_of = _components(rules)
+        loops = defaultdict[int, Loop](dict)
         for rule in rules:
             if not rule.choice:
                 self._require([-self._body(rule, {}), *map(self.literal, rule.heads)])
@@ -126,7 +129,8 @@ class Translation(Formula):
         # For each total that may yet reach the bound: whether some of the true literals so far make it up.
         totals = {0: self._true}
         for literal, weight in terms:
-            left, before = left - weight, totals
+            left = left - weight
+            before = totals
             totals = {total: made for total, made in before.items() if total + left >= bound}
             for total, made in before.items():
                 higher = min(total + weight, bound)

@@ -32,7 +32,8 @@ def render(findings: Findings) -> RenderableType:
 
 
 def _headline(findings: Findings) -> str:
-    theirs, amount = findings.theirs, findings.amount()
+    theirs = findings.theirs
+    amount = findings.amount()
     if findings.outcome == "differ":
         if isinstance(findings, Summary):
             differing = sum(trial.outcome == "differ" for trial in findings.trials)
@@ -56,7 +57,8 @@ def _report(findings: Findings) -> Parts:
         yield f"At {plural(findings.left_to_counts, 'position')} clingo ran out of conflicts, and the counts decided."
     yield from (*findings.notes, *sorted(findings.scope))
     for kind, rows in grouped(findings.advice, itemgetter("kind")).items():
-        right, ranks = sum(row["by_its_method"] for row in rows), [row["rank"] for row in rows if row["rank"]]
+        right = sum(row["by_its_method"] for row in rows)
+        ranks = [row["rank"] for row in rows if row["rank"]]
         ours = f"would make {len(ranks)} of the moves"
         if ranks:
             ours += f", puts {ranks.count(1)} first, and ranks them {median(ranks):g} at the median"
@@ -70,7 +72,8 @@ def _report(findings: Findings) -> Parts:
 
 
 def _campaign(summary: Summary) -> Parts:
-    trials, units = summary.trials, f"{summary.unit}s"
+    trials = summary.trials
+    units = f"{summary.unit}s"
     yield from _table(
         ("", *OUTCOMES, "deductions checked"), ((key, *row.values()) for key, row in summary.groups().items())
     )
@@ -104,7 +107,8 @@ def _differences(findings: Findings, most_proved: int, most_listed: int) -> Part
     ours_first = sorted(findings.differences, key=lambda each: each.kind != "internal")
     runs = list(grouped(ours_first, attrgetter("file", "kind", "about", "ours", "theirs")).values())
     for index, (first, *again) in enumerate(runs[:most_listed]):
-        yield from [""] * (index <= most_proved)
+        if index <= most_proved:
+            yield ""
         yield _claim(first, findings.theirs) + f" ({plural(len(again), 'more time')})" * bool(again)
         if index < most_proved:
             yield from (f"  {line}" for line in _proof(first, findings.theirs))
@@ -113,7 +117,9 @@ def _differences(findings: Findings, most_proved: int, most_listed: int) -> Part
 
 
 def _claim(difference: Difference, who: str) -> Text:
-    about, kind, line = difference.about, str(difference.kind), difference.line
+    about = difference.about
+    kind = str(difference.kind)
+    line = difference.line
     ours, theirs = (
         _SAYS.get(side) or f"says {side:{'.4g' if isinstance(side, float) else ''}}"
         for side in (difference.ours, difference.theirs)

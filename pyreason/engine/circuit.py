@@ -92,7 +92,8 @@ class Circuit:
 
     def inputs_first(self, literals: Iterable[int]) -> list[int]:
         """The atoms of these literals and all their inputs, in topological order. Variables count as having none."""
-        done, stack = dict[int, None](), list(map(abs, literals))
+        done = dict[int, None]()
+        stack = list(map(abs, literals))
         while stack:
             if (atom := stack.pop()) not in done:
                 if waiting := [abs(each) for each in self.gates.get(atom, NEVER)[1] if abs(each) not in done]:
@@ -105,7 +106,8 @@ class Circuit:
         """The literal that this one merely repeats, through rules such as `secret(C) :- holds(envelope, C)`."""
         if found := self._sources.get(literal):
             return found
-        chain, known = [literal], self._sources
+        chain = [literal]
+        known = self._sources
         while literal not in known and (gate := self.gates.get(abs(literal))) is not None:
             bound, inputs, weights = gate
             if len(inputs) != 1 or bound != 1 or weights is not None:
@@ -199,7 +201,8 @@ class _Builder:
         return (1, (bodies[0],), None) if isinstance(bodies[0], int) else bodies[0]
 
     def _complete(self) -> None:
-        required, facts = self.circuit.required, self._facts
+        required = self.circuit.required
+        facts = self._facts
         for atom, permits in self._permits.items():
             if atom in facts:
                 continue

@@ -49,7 +49,8 @@ class OpenEntry:
         read = {name for each in statements for name, _ in each.reads}
         borrowed = tuple(pair for pair in header.literals.items() if pair[0].partition("(")[0] in read)
         constants = [each for source in rules.sources for each in source.statements if each.text.startswith("#const")]
-        self._header, self._shown = header, shown
+        self._header = header
+        self._shown = shown
         self._top = _top(text_of_statements(constants + statements, rules), rules, borrowed, tuple(facts), shown)
         self.is_respelt = FALSE in self._top.opened
         """Whether a `#const` has replaced a word of the open facts, which then cannot be found."""
@@ -94,12 +95,15 @@ class _Top:
         shown_atoms = ((literal, of[1:]) for of, literal in top.atoms(*shown).items())
         for literal, of in (*zip(top.circuit.required, repeat(None)), *shown_atoms):
             self._rules[(needs := self._needs(literal)).bit_length()].append((needs, literal, of))
-        self._node, self.reduced = cache(self._make_node), lru_cache(_MOST_KEPT)(self._reduced)
+        self._node = cache(self._make_node)
+        self.reduced = lru_cache(_MOST_KEPT)(self._reduced)
 
     def _reduced(self, entry: tuple[Term, ...]) -> tuple[list[Formula], list[Function]]:
         """An entry's formulas, and the other arguments of its shown facts."""
         bits = [self._bits.get(fact) or self._bits[_without_tuples(fact)] for fact in entry]
-        facts, formulas, shown = reduce(or_, bits, 0), list[Formula](), []
+        facts = reduce(or_, bits, 0)
+        formulas = list[Formula]()
+        shown = []
         for bit in (0, *bits):
             for needs, literal, of in self._rules[bit.bit_length()]:
                 if needs & facts == needs:
@@ -118,7 +122,8 @@ class _Top:
         return reduce(or_, [self.opened.get(each) or self._needs(each) for each in inputs if each > 0], 0)
 
     def _make_node(self, literal: int) -> "_Node":
-        atom, sign = abs(literal), 1 if literal > 0 else -1
+        atom = abs(literal)
+        sign = 1 if literal > 0 else -1
         if atom in self._borrowed:
             return _Node(0, {0: sign * self._borrowed[atom]})
         if bit := self.opened.get(atom):
@@ -141,10 +146,15 @@ class _Node(dict[int, Formula]):
         self, reads: int, known: dict[int, Formula], needs: int = 0, bound: int = 0, inputs: Sequence["_Node"] = ()
     ) -> None:
         super().__init__(known)
-        self.reads, self.needs, self._bound, self._inputs = reads, needs, bound, inputs
+        self.reads = reads
+        self.needs = needs
+        self._bound = bound
+        self._inputs = inputs
 
     def __missing__(self, facts: int) -> Formula:
-        bound, spare, parts = self._bound, len(self._inputs) - self._bound, []
+        bound = self._bound
+        spare = len(self._inputs) - self._bound
+        parts = []
         for each in self._inputs:
             if bound <= 0 or spare < 0:
                 break

@@ -39,8 +39,11 @@ class UndeterminedError(Exception):
 
 def _in_order(circuit: Circuit, known: Iterable[int], outputs: Iterable[int]) -> dict[int, int]:
     """The gates between the `known` atoms and the outputs, each after its inputs, and with its depth."""
-    source, depths, gates = circuit.source, dict.fromkeys(known, 0), {}
-    stack, opaque = [*map(abs, map(source, outputs))], not circuit.constructs <= RELAXATION
+    source = circuit.source
+    depths = dict.fromkeys(known, 0)
+    gates = {}
+    stack = [*map(abs, map(source, outputs))]
+    opaque = not circuit.constructs <= RELAXATION
     while stack:
         if (atom := stack.pop()) in depths:
             continue
@@ -62,7 +65,8 @@ class Plan:
         loops = circuit.recursive.keys() - {abs(circuit.source(literal)) for literal in given}
         recursive = sorted(loops & circuit.below(outputs)) if loops else []
         self._recursive = len(recursive)
-        given, outputs = [*recursive, *given], [*(circuit.recursive[atom] for atom in recursive), *outputs]
+        given = [*recursive, *given]
+        outputs = [*(circuit.recursive[atom] for atom in recursive), *outputs]
         self._given = len(given)
         self._rows: dict[int, int] = {TRUE: 2 * len(given)}  # by atom: twice its row, and 1 more if negated
         for row, literal in enumerate(given):
@@ -83,7 +87,8 @@ class Plan:
     def _batch(self, shape: tuple[int, int, tuple[int, ...]], atoms: list[int]) -> _Batch:
         _, bound, weights = shape
         rows, flips = self._locate([each for atom in atoms for each in self._circuit.gates.get(atom, NEVER)[1]])
-        start, size = self._height, (len(atoms), len(weights))
+        start = self._height
+        size = (len(atoms), len(weights))
         self._rows.update({atom: 2 * row for row, atom in enumerate(atoms, start)})
         self._height += len(atoms)
         return _Batch(start, bound, weights, rows.reshape(size).T.copy(), flips.reshape(size).T[..., None].copy())
@@ -153,7 +158,8 @@ class StraightLine:
         def listed(literals: Iterable[int]) -> list[str]:
             return [names[each] if each > 0 else f"(v0 ^ {names[-each]})" for each in map(circuit.source, literals)]
 
-        definitions, lines = [circuit.recursive[atom] for atom in loops], []
+        definitions = [circuit.recursive[atom] for atom in loops]
+        lines = []
         for atom in _in_order(circuit, names, [*outputs, *definitions]):
             bound, literals, weights = circuit.gates.get(atom, NEVER)
             names[atom] = f"v{len(names)}"
@@ -189,7 +195,8 @@ def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int]) ->
     def run(everything: int, *columns: int) -> list[int]:
         found = dict.fromkeys(outputs, 0)
         while everything:
-            first, alike = everything & -everything, everything
+            first = everything & -everything
+            alike = everything
             for column in columns:
                 alike &= column if column & first else ~column
             everything ^= alike
@@ -249,7 +256,8 @@ class Evaluator:
     """
 
     def __init__(self, program: Program, literals: Sequence[int], assumptions: Collection[int] = ()) -> None:
-        self._program, self._literals = program, list(literals)
+        self._program = program
+        self._literals = list(literals)
         fixed = (literal for literal in assumptions if abs(literal) in program.circuit.variables)
         self._known = [*program.world_atoms.values(), *fixed]
         self._direct: Plan | None = None

@@ -113,12 +113,14 @@ class Knowledge(ABC):
 
     def draw(self, count: int, seed: int = 0) -> Worlds:
         """Worlds drawn by their odds, each independently of the others."""
-        pool, random = self.columns(self.worlds or _POOL, seed), np.random.default_rng(seed)
+        pool = self.columns(self.worlds or _POOL, seed)
+        random = np.random.default_rng(seed)
         odds = None if pool.weights is None else pool.weights / pool.weights.sum()
         return replace(pool.take(random.choice(pool.size, count, p=odds)), weights=None, complete=False)
 
     def secrets(self) -> Secrets:
-        secrets, atoms = self.program.secret_atoms.values(), self.program.world_atoms.values()
+        secrets = self.program.secret_atoms.values()
+        atoms = self.program.world_atoms.values()
         if self.worlds and self.worlds > MAX_SECRETS and not self.program.weights and set(secrets) >= set(atoms):
             # Each world is a secret of its own, so all are equally likely, and any will do.
             truth, odds = self._distinct_secrets(self.columns(RANKED))
@@ -152,7 +154,8 @@ class Knowledge(ABC):
         return truth[:, examples], odds / odds.sum()
 
     def _ranked(self, truth: Truth, odds: NDArray[np.float64], most: int) -> list[Secret]:
-        terms, best = list(self.program.secret_atoms), np.argsort(-odds, kind="stable")[:most]
+        terms = list(self.program.secret_atoms)
+        best = np.argsort(-odds, kind="stable")[:most]
         found = (tuple(compress(terms, true.tobytes())) for true in truth[:, best].T)
         return list(map(Secret, found, odds[best].tolist()))
 
@@ -190,7 +193,8 @@ class Listed(Knowledge):
 
     def __init__(self, program: Program, assumptions: Sequence[int], listing: Worlds) -> None:
         super().__init__(program, assumptions)
-        self._listing, self.worlds = weigh(listing, program, assumptions), listing.size
+        self._listing = weigh(listing, program, assumptions)
+        self.worlds = listing.size
 
     def _count(self, literals: Sequence[int]) -> Iterable[tuple[int, float]]:
         columns = self._evaluate(literals, self._listing)

@@ -97,8 +97,14 @@ class OpenRules:
 
         The `evidence` predicates only hold the worlds to the log, so most questions do without them.
         """
-        self.rules, self.facts, self.header, self.inputs = rules, facts, header, Inputs()
-        self.state, self.log, self.move, self.evidence = {*state}, {*log}, {*move}, {*evidence}
+        self.rules = rules
+        self.facts = facts
+        self.header = header
+        self.inputs = Inputs()
+        self.state = {*state}
+        self.log = {*log}
+        self.move = {*move}
+        self.evidence = {*evidence}
         self.given = {*state, *log, *move}
         self.dealt: dict[int, int] = {}
         """The inputs that a deal settles, by position, each with its literal in the header."""
@@ -139,7 +145,9 @@ class OpenRules:
         """The same inputs, with no rules for these predicates. The `given` ones come as facts, as the log does."""
         other = copy(self)
         vars(other).pop("_outline", None)
-        other.evidence, other.log, other.given = {*cut, *given}, {*self.log, *given}, {*self.given, *given}
+        other.evidence = {*cut, *given}
+        other.log = {*self.log, *given}
+        other.given = {*self.given, *given}
         return other
 
     def deal(self, name: str, literal: int) -> None:
@@ -160,12 +168,16 @@ class Question:
     def __init__(self, game: OpenRules, wanted: Iterable[Predicate | None], by_case: bool = False) -> None:
         self.wanted = [each for each in wanted if each]
         statements, dealt = game.slice(self.wanted)
-        outline, self._game, self.inputs = Outline(statements), game, game.inputs
+        outline = Outline(statements)
+        self._game = game
+        self.inputs = game.inputs
         self._read = outline.read | {*self.wanted}
         self._open = dealt | game.state & self._read
         self._stepped = outline.following(game.move) if by_case else set()
         self._has_constraints = any(each.kind == "constraint" for each in statements)
-        self._statements, self._dealt, self._derived = statements, dealt, outline.defined | dealt
+        self._statements = statements
+        self._dealt = dealt
+        self._derived = outline.defined | dealt
         mentions = (each for statement in statements for each in statement.body)
         self._forms = {
             (each.predicate, each.arguments[_ABOUT[each.predicate]]) for each in mentions if each.predicate in _ABOUT
@@ -188,7 +200,8 @@ class Question:
 
     @cached_property
     def _text(self) -> str:
-        game, guard = self._game, f"{_CASE}({STEP})"
+        game = self._game
+        guard = f"{_CASE}({STEP})"
         plain = [each for each in self._statements if self._stepped.isdisjoint(each.reads | each.derives)]
         lines = [stepped(each, self._stepped, guard) for each in self._statements if each not in plain]
         shared = sorted(game.move & self._stepped & self._read - {HAPPENED})
@@ -291,7 +304,8 @@ class Question:
     def _ground(
         self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts], lasting: bool = False
     ) -> list["Reading"]:
-        inputs, lines = self.inputs, [self._text, fact_text(facts)]
+        inputs = self.inputs
+        lines = [self._text, fact_text(facts)]
         lines += [f"{inputs.names[at]}." for at in positions(true)]
         lines += [f"{{ {inputs.names[at]} }}." for at in positions(left_open)]
         for number, case in enumerate(cases):
@@ -309,7 +323,11 @@ class Prepared(Generic[Value]):
     _value: Value
 
     def __init__(self, question: Question, facts: Facts, case: Facts, make: Callable[..., Value], *arguments: Any):
-        self._question, self._facts, self._case, self._make, self._arguments = question, facts, case, make, arguments
+        self._question = question
+        self._facts = facts
+        self._case = case
+        self._make = make
+        self._arguments = arguments
         self._fixed, self._true = _NO_BITS
 
     def at(self, bits: int, log: Facts = (), varying: int = 0, others: Iterable[Facts] = ()) -> Value:
@@ -340,7 +358,8 @@ class Grounding:
     """A ground program with its inputs, and its atoms sorted by case."""
 
     def __init__(self, program: Program, inputs: Inputs, left_open: int, has_constraints: bool) -> None:
-        self.program, self.has_constraints = program, has_constraints
+        self.program = program
+        self.has_constraints = has_constraints
         self.inputs = {program.literals[inputs.names[at]]: at for at in positions(left_open)}
         self.atoms: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
         """By case and by the name of the predicate. Those that are the same in every case are under ""."""
@@ -363,7 +382,10 @@ class Reading:
     """What the rules say of one case. It holds while `bits & fixed == true`."""
 
     def __init__(self, grounding: Grounding, case: str, fixed: int, true: int) -> None:
-        self.grounding, self._case, self.fixed, self.true = grounding, case, fixed, true
+        self.grounding = grounding
+        self._case = case
+        self.fixed = fixed
+        self.true = true
         self.kept: dict[Any, Any] = {}
         """For whatever its users work out from it."""
 
@@ -389,10 +411,12 @@ class Formulas:
     """Some atoms as functions of the inputs, and of which `happened/2` atoms are true."""
 
     def __init__(self, reading: Reading, atoms: dict[str, int]) -> None:
-        grounding, happened = reading.grounding, {lit: name for name, lit in reading.named(HAPPENED[0]).items()}
+        grounding = reading.grounding
+        happened = {lit: name for name, lit in reading.named(HAPPENED[0]).items()}
         ordered = sorted(atoms, key=lambda name: sort_key(parse(name)))
         self._atoms = [(predicate_of(each), _arguments(each)) for each in map(parse, ordered)]
-        outputs, run = [atoms[name] for name in ordered], None
+        outputs = [atoms[name] for name in ordered]
+        run = None
         given: Sequence[int] = ()
         self._run: Callable[..., Sequence[int]] = lambda everything: [everything] * len(outputs)
         if set(outputs) - {TRUE}:
@@ -445,7 +469,10 @@ class Lookup(dict[int, Value], Generic[Value]):
     """What `digest` makes of some formulas' atoms, kept by the inputs that they read: `lookup[bits & lookup.reads]`."""
 
     def __init__(self, formulas: Formulas, digest: Callable[[Atoms], Value], happened: Collection[str] = ()) -> None:
-        self.formulas, self.reads, self._digest, self._happened = formulas, formulas.reads, digest, happened
+        self.formulas = formulas
+        self.reads = formulas.reads
+        self._digest = digest
+        self._happened = happened
         self._by_truths: dict[bytes, Value] = {}
 
     def __missing__(self, bits: int) -> Value:

@@ -109,7 +109,8 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
     yield from [PIECES, *quick] if wide else [*quick, PIECES]
     large = DIAGRAM.within(edges=LARGE)  # choices that hang on earlier ones make it wide
     yield from (COLUMNS, large) if problem.candidates.later else (large, COLUMNS)
-    many, about = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS, problem.sampler.about
+    many = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS
+    about = problem.sampler.about
     # Listing the header's worlds once spares each later log a listing of its own.
     header = Problem(setup.ground(), []) if setup and is_own and 0 < about <= _WORLDS_OF_A_TABLE else None
     with suppress(NoWorldError):
@@ -205,7 +206,8 @@ def first_to_count(problem: Problem, backends: Iterable[Backend]) -> Knowledge |
             else:
                 require_some_weight(problem.program, problem.assumptions)
                 declined.pop(name, None)
-                knowledge.method, knowledge.declined = name, tuple(declined.items())
+                knowledge.method = name
+                knowledge.declined = tuple(declined.items())
                 return knowledge
         raise OutOfBudgetError(why)
     return None
@@ -229,7 +231,8 @@ def checked(
 
     With `count_first` it waits for `count`, and has nothing to check if it was clingo that listed the worlds.
     """
-    atoms, count = list(program.atoms("holds", 2).values()), cache(count)
+    atoms = list(program.atoms("holds", 2).values())
+    count = cache(count)
     if count_first and (knowledge := count()) and knowledge.method == BY_CLINGO.name:
         return Checked(knowledge, by_clingo=True)
     literals = list(dict.fromkeys([TRUE, *atoms, *watch]))

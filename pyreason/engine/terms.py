@@ -72,7 +72,9 @@ def _take_term(tokens: list[str], room: int) -> Term:
         return _atomic(token)
     if not room:
         raise ValueError("the term is nested too deeply")
-    name, arguments, comma = token[:-1].strip(), [], ","
+    name = token[:-1].strip()
+    arguments = []
+    comma = ","
     while comma and tokens[-1] != ")":
         arguments.append(_take_term(tokens, room - 1))
         comma = tokens.pop() if tokens[-1] == "," else ""

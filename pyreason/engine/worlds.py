@@ -107,7 +107,8 @@ class Worlds:
     @classmethod
     def joined(cls, parts: Sequence["Worlds"]) -> "Worlds":
         """Put several sets of worlds together. They must have the same rows, and all have weights or none."""
-        first, size = parts[0], sum(part.size for part in parts)
+        first = parts[0]
+        size = sum(part.size for part in parts)
         if all(part.size % 64 == 0 for part in parts[:-1]):
             bits = np.concatenate([part.bits for part in parts], axis=1)
         else:
@@ -147,7 +148,9 @@ class Worlds:
 
     def take(self, worlds: NDArray[np.intp]) -> "Worlds":
         """These worlds, in this order."""
-        as_bytes, byte, bit = self.bits.view(np.uint8), worlds >> 3, (1 << (worlds & 7)).astype(np.uint8)
+        as_bytes = self.bits.view(np.uint8)
+        byte = worlds >> 3
+        bit = (1 << (worlds & 7)).astype(np.uint8)
         bits = np.empty((len(self.bits), -(-len(worlds) // 64)), dtype=np.uint64)
         step = max(1, 2**22 // max(1, len(worlds)))  # bounds the memory
         for start in range(0, len(bits), step):

@@ -38,7 +38,8 @@ def read_lines(
         start, name = _game_line(lines)
         built_in = name in GAMES
         keys = keys_above = COMMON_KEYS + game_class(name).header_keys
-        first, end = _end_of_title(lines, start, keys), start + 1
+        first = _end_of_title(lines, start, keys)
+        end = start + 1
         while end < len(lines) and (_header_field(lines[end], keys) or _expects(lines[end])):
             end += 1
         header = _header_of(lines[first:end])

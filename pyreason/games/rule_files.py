@@ -141,7 +141,8 @@ def _inside(folder: Path, relative: str) -> Path:
 
 def _constant(name: str, value: str, rules: Rules) -> dict[str, Term]:
     """As in clingo, a user's program may leave a constant without `#const`. It must be a name that the program uses."""
-    typed, declared = name.strip(), sorted(rules.constant_names)
+    typed = name.strip()
+    declared = sorted(rules.constant_names)
     fits = [typed] if typed in declared else [each for each in declared if each.casefold() == typed.casefold()]
     users = (without_comments(source.text) for source in rules.sources if not source.shipped)
     if not fits and any(typed in _NAME_ALONE.findall(code) for code in users):
@@ -175,6 +176,6 @@ def _fact(field: Field) -> str:
     with field.reading():
         fact = one_statement(re.split("[:：]", field.line.text, maxsplit=1)[-1], "a fact")
         if variable := _VARIABLE.search(without_comments(fact)):
-            hint = f"; a name starts with a small letter: {quoted(variable[0].lower())}" * (len(variable[0]) > 1)
+            hint = f"; a name starts with a small letter: {quoted(variable[0].lower())}" if len(variable[0]) > 1 else ""
             raise LogError(f"a fact has no variables, but {variable[0]} is one{hint}")
     return f"{fact}."

@@ -86,7 +86,8 @@ class Grammar:
         return any(piece == ("word", word) for _, piece, _ in self.state((("rule", rule),))(word))
 
     def _ways(self, pieces: Pieces, word: str | None, passed: Pieces = ()) -> list[tuple[Pieces, Piece, State]]:
-        first, rest = pieces[0], pieces[1:]
+        first = pieces[0]
+        rest = pieces[1:]
         match first:
             case "word", other if word not in (other, None):
                 return []
@@ -129,7 +130,9 @@ class Reader:
 
     def parse(self, text: str, rule: str = "ENTRY") -> Any:
         """The last value of the rule, which must cover the whole text."""
-        typed, known, reached = (*words(text), _END), self.grammar.words, dict[tuple[int, State], Trail]()
+        typed = (*words(text), _END)
+        known = self.grammar.words
+        reached = dict[tuple[int, State], Trail]()
         stack: list[tuple[int, Any, Trail]] = []
         """For each word so far: where it is, the ways on that are still to be tried there, and the trail to it."""
 
@@ -161,7 +164,9 @@ class Reader:
 
     def _evaluate(self, trail: Trail) -> tuple[Any, list[dict[str, Any]]]:
         """Runs the methods of a reading. It gives the last value, and the fields that no method has taken."""
-        steps, value, frames = [], None, [dict[str, Any]()]
+        steps = []
+        value = None
+        frames = [dict[str, Any]()]
         while trail:
             steps.append(trail)
             trail = trail[0]
@@ -171,13 +176,15 @@ class Reader:
                     frames.append({})
                 elif kind == "keep":
                     frames.pop()
-                    fields, name = frames[0 if text[0] == "^" else -1], text.strip("^+")
+                    fields = frames[0 if text[0] == "^" else -1]
+                    name = text.strip("^+")
                     if text[-1] == "+":
                         fields.setdefault(name, []).append(value)
                     elif fields.setdefault(name, value) is not value and fields[name] != value:
                         raise LogError(f"the answer names another {name} than the move does")
                 elif kind == "method":
-                    value, frames[-1] = getattr(self, text)(**frames[-1]), {}
+                    value = getattr(self, text)(**frames[-1])
+                    frames[-1] = {}
                 else:
                     value = _CONSTANTS.get(text, text)
             if read:
@@ -204,7 +211,8 @@ class Reader:
         cut = (names for kind, names, _ in awaited(at - 1) if kind == "prefix" and not names.match(typed, at - 1))
         if is_strange(typed[at]) and any(names.match(typed, at - 1, prefix=True) for names in cut):
             at -= 1  # "Village Idiot" is no Villager
-        run, pieces = (typed[at], *takewhile(is_strange, typed[at + 1 : at + 3])), list(awaited(at))
+        run = (typed[at], *takewhile(is_strange, typed[at + 1 : at + 3]))
+        pieces = list(awaited(at))
         usual = dict.fromkeys(text for kind, text, _ in pieces if kind == "word")
         slots = dict.fromkeys(piece for _, piece, _ in pieces if isinstance(piece, Names) and run[0][0].isalnum())
         likeness = {names: names.likeness(run) for names in slots}

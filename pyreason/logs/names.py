@@ -57,7 +57,9 @@ class Names:
     def __init__(
         self, kind: str, names: Iterable[str], aliases: Mapping[str, str] | None = None, advice: str = ""
     ) -> None:
-        self.kind, self.names, self._advice = kind, tuple(names), advice
+        self.kind = kind
+        self.names = tuple(names)
+        self._advice = advice
         self._own: dict[str, str] = {}
         for name in self.names:
             if not (key := _key(name)):

@@ -82,7 +82,8 @@ def added_moves(rules: Rules, rule_file: str) -> AddedMoves | None:
     forms = _forms(own, _ABOUT_A_MOVE) - _forms(outline_of(shipped).statements, {*_ABOUT_A_MOVE, LOGGED, COST, MOVER})
     if not forms:
         return None
-    outline, helpers = Outline(own), _helpers(own, outline_of(rules))
+    outline = Outline(own)
+    helpers = _helpers(own, outline_of(rules))
     others = (each for each in outline_of(rules).statements if each not in own and not each.derives & helpers)
     house = rules.without(each.span for each in others if each.kind != "other")
     made = with_evidence(house).sources[len(house.sources) :]

@@ -66,9 +66,10 @@ class Seats:
     def check_count(self, game: str, rules: Program, lifted: bool = False) -> None:
         """Against the rules' `player_range/2`, whose upper end may be `lifted`."""
         ranges = (pair for pair in rules.facts("player_range", 2) if all(isinstance(end, int) for end in pair))
-        (least, most), count = next(ranges, (2, MAX_PLAYERS)), len(self.players)
+        least, most = next(ranges, (2, MAX_PLAYERS))
+        count = len(self.players)
         if count < least or (count > most and not lifted):
-            hint = "; put commas between the names" * (count == 1 and " " in self.players[0])
+            hint = "; put commas between the names" if count == 1 and " " in self.players[0] else ""
             raise self.header.fault(
                 "players", f"{game} takes {least} to {most} players, but the header names {count}{hint}"
             )

@@ -35,8 +35,12 @@ class Lexicon:
     """The predicates and the names of some rules. Their game, if they make one, adds those of its header."""
 
     def __init__(self, rules: Rules, game: "Game[Any] | None" = None) -> None:
-        self._rules, self._game, self._outline = rules, game, outline_of(rules)
-        sources, facts, self._on_the_sheet = [*rules.sources], list[Term](), list[str]()
+        self._rules = rules
+        self._game = game
+        self._outline = outline_of(rules)
+        sources = [*rules.sources]
+        facts = list[Term]()
+        self._on_the_sheet = list[str]()
         if game:
             facts += (*game.setup.facts, *game.private_facts())
             sources += (source for source in game.rules.sources if source.shipped and game.complete_alone)
@@ -48,7 +52,8 @@ class Lexicon:
 
     def check(self, condition: Condition, stated: bool = False) -> None:
         """Nobody is shown an answer to a condition that is `stated`, so it must not name a stranger at all."""
-        strangers, known = self.unknown_in(condition), self._given | self._outline.read
+        strangers = self.unknown_in(condition)
+        known = self._given | self._outline.read
         for predicate in (each.predicate for each in condition.mentions if each.predicate not in known):
             raise LogError(f"the rules have no {signature(predicate)}{nearest_hint(predicate, known)}")
         for name in strangers:
@@ -101,7 +106,8 @@ class Lexicon:
         others = names_in("\n".join(each.text for each in self._outline.statements if each.span not in spans))
         if self._game and self._game.built_in:  # its strings are for people: the card "Rope" is the term rope
             others = frozenset(name for name in others if name[0] != '"')
-        known, used = set(others | self._stated | _GIVEN_NAMES | self._rules.constant_names), dict[str, Statement]()
+        known = set(others | self._stated | _GIVEN_NAMES | self._rules.constant_names)
+        used = dict[str, Statement]()
         for statement in reversed(own):
             neck = without_comments(statement.text).find(":-")
             head = names_in(statement.text[:neck]) if statement.derives - {COST} else frozenset()
@@ -113,7 +119,9 @@ class Lexicon:
         return {name: used[name] for name in sorted(used.keys() - known)}, frozenset(known)
 
     def _heads_that_nothing_reads(self, own: Sequence[Statement]) -> Iterator[Fault]:
-        spans, read, shown = {each.span for each in own}, self._outline.read, names_in(" ".join(self._rules.shows))
+        spans = {each.span for each in own}
+        read = self._outline.read
+        shown = names_in(" ".join(self._rules.shows))
         others = (each for each in self._outline.statements if each.span not in spans or each.kind == "declaration")
         awaited = OUTPUTS | {head.predicate for each in others for head in each.heads}
         heads = {head.predicate: (head, each) for each in reversed(own) for head in each.heads}
@@ -164,7 +172,9 @@ def nearest_hint(predicate: Predicate, known: Iterable[Predicate | None]) -> str
     """The end of a message about a misspelt predicate or form, as in "; the nearest is card/2"."""
     usable = sorted(each for each in known if each and not each[0].startswith("_"))
     names = nearest(predicate[0], dict(usable), count=1)
-    return f"; the nearest is {listing((signature(each) for each in usable if each[0] in names), 'or')}" * bool(names)
+    return (
+        f"; the nearest is {listing((signature(each) for each in usable if each[0] in names), 'or')}" if names else ""
+    )
 
 
 def _is_one_slip(typed: str, meant: str) -> bool:

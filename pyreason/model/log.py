@@ -47,7 +47,9 @@ class Log:
 
     def add_lines(self, lines: Sequence[Line], last_line: int) -> "Log":
         check_size(len(self.entries) + len(self.expectations) + len(lines), MAX_ENTRIES, "entries in a log")
-        entries, events, expectations = list(self.entries), self.events(), list(self.expectations)
+        entries = list(self.entries)
+        events = self.events()
+        expectations = list(self.expectations)
         for line in lines:
             if self._keyword(line.text) == "expect":
                 expectations.append(line)
@@ -130,7 +132,8 @@ class Log:
             if isinstance(entry.event, Given):
                 facts[entry.line] = self.game.given_facts(entry.event, step if step <= len(self.moves) else None)
             else:
-                facts[entry.line], step = self._facts(step, entry.event), step + 1
+                facts[entry.line] = self._facts(step, entry.event)
+                step = step + 1
         return facts
 
     def _facts(self, step: int, event: Any) -> list[Term]:

@@ -54,7 +54,10 @@ class Belief:
         self, referee: Referee, player: Term | None, steps: list[Step], log: Callable[[], Log], start: Window | None
     ) -> None:
         """A `player` of None is a spectator. Without a `start`, the log's header tells what was seen at the start."""
-        self.referee, self._player, self.steps, self._log = referee, player, steps, log
+        self.referee = referee
+        self._player = player
+        self.steps = steps
+        self._log = log
         self._rows: Rows | None
         self._rows, self._offset, self._alive = start or (None, 0, 0)
         self._span = self._alive.bit_length()
@@ -67,7 +70,10 @@ class Belief:
             self._fitting = start.rows.kept.setdefault((bytes, player), {})
             self._bytes = slice(self._offset >> 3, (self._offset + self._span + 7) >> 3)
         self._likelihoods: list[Floats] = []
-        self._complete, self._read, self._doubt, self._varying = start is not None, 0, 0, 0
+        self._complete = start is not None
+        self._read = 0
+        self._doubt = 0
+        self._varying = 0
         self._counted: Knowledge | None = None
         self._swayed = False
         self.variance = 0.0
@@ -151,9 +157,11 @@ class Belief:
         if self._cut[0] is self._rows and not self.referee.cells.reads_log:
             return self._cut[1]
         assert self._rows
-        question, key = self.referee.cells, (HOLDS, self._offset, self._span, self._history(self.referee.cells))
+        question = self.referee.cells
+        key = (HOLDS, self._offset, self._span, self._history(self.referee.cells))
         if (cut := self._rows.kept.get(key)) is None:
-            whole, window = self.columns(question, *_OF_CELLS), (1 << self._span) - 1
+            whole = self.columns(question, *_OF_CELLS)
+            window = (1 << self._span) - 1
             cut = {
                 name: {of: own for of, column in whole[name].items() if (own := column >> self._offset & window)}
                 for name in _OF_CELLS
@@ -168,7 +176,8 @@ class Belief:
     def columns(self, question: Question, *wanted: Predicate | None) -> Columns:
         """Over the rows of `window`."""
         assert self._rows
-        rows, log = self._rows, self._history(question)
+        rows = self._rows
+        log = self._history(question)
         own = question.as_seen_by(self._player)
         if (found := rows.kept.get(key := (question, log, own, wanted))) is None:
             reading = question(rows.public, rows.listing.varying | self._varying, log, own)
@@ -181,7 +190,8 @@ class Belief:
 
     def facts(self) -> dict[Term, int]:
         """The column of each fact of the state that is true in some row, where hidden state changes."""
-        rows, inputs = self.window.rows, self.referee.inputs
+        rows = self.window.rows
+        inputs = self.referee.inputs
         held = positions((rows.public | rows.listing.varying) & inputs.mask([TRUE_NOW]))
         return {inputs.atom(at)[1]: rows.column(at) for at in held}
 
@@ -216,7 +226,8 @@ class Belief:
         weights = self.weights()[fitting + offset] if rows.listing.weights is not None or self._likelihoods else None
         if distinct:
             examples, groups = group(truth[truth.any(axis=1) & ~truth.all(axis=1)])
-            truth, weights = truth[:, examples], np.bincount(groups, weights).astype(np.float64)
+            truth = truth[:, examples]
+            weights = np.bincount(groups, weights).astype(np.float64)
         return replace(Worlds.from_truth(list(columns), truth), weights=weights)
 
     @property
@@ -236,7 +247,8 @@ class Belief:
         A player is offered only the first kind, or the list would give a hint. `bits` has the public state.
         `true` are the moves that are legal in the true world, which it is quicker to confirm than to work out.
         """
-        (rows, offset, alive), referee = self.window, self.referee
+        rows, offset, alive = self.window
+        referee = self.referee
         if not referee.words.allowed:
             rows = rows.listing.under(rows.public & ~referee.state | bits & referee.state)
         offers = referee.offers(player, word).at(rows.public, self._history(referee.legal), rows.listing.varying)
@@ -259,7 +271,8 @@ class Belief:
 
     def grant(self, step: Step) -> None:
         """Take a step as it stands, legal or not. The rows must be known to fit it."""
-        rows, referee = self.window.rows, self.referee
+        rows = self.window.rows
+        referee = self.referee
         # With the whole world left open, the groundings serve again when the log has grown.
         self._varying = referee.world * referee.reads_log
         changes = [Witness(referee, rows, self._player, self.steps, self._varying).granting(step)]
@@ -306,8 +319,12 @@ class Belief:
         return log.knowledge
 
     def _start_with(self, listing: Listing) -> None:
-        self._rows, self._offset, self._alive = listing.under(), 0, listing.everything
-        self._span, self._likelihoods, self._doubt = listing.size, [], 0
+        self._rows = listing.under()
+        self._offset = 0
+        self._alive = listing.everything
+        self._span = listing.size
+        self._likelihoods = []
+        self._doubt = 0
 
     def _catch_up(self) -> None:
         following = self.referee.words.allowed
@@ -319,7 +336,8 @@ class Belief:
             elif following:
                 self._follow(step)
             elif self.referee.game.is_talk(step):
-                self._swayed, self._counted = True, None
+                self._swayed = True
+                self._counted = None
             elif step.answer is not None or not self.referee.game.narrows:
                 self._hear(step)
             self._read += 1
@@ -333,10 +351,15 @@ class Belief:
             if self._bytes.stop and evidence.likelihood is None and len(self._fitting) < _MOST_KEPT:
                 self._fitting[step] = evidence.fits.to_bytes(self._rows.listing.size // 8 + 1, "little")
         else:
-            self._rows, self._alive, self._complete, self._fitting, self._bytes = None, 0, False, {}, slice(0)
+            self._rows = None
+            self._alive = 0
+            self._complete = False
+            self._fitting = {}
+            self._bytes = slice(0)
 
     def _evidence(self, step: Step, weigh: Callable[["Witness", Step], Observation | None]) -> Observation | None:
-        rows, referee = self._rows, self.referee
+        rows = self._rows
+        referee = self.referee
         assert rows
         key = (self._player, step[:3], *self.steps[: self._read]) if referee.reads_log else (self._player, step[:3])
         if (found := rows.kept.get(key, key)) is key:
@@ -356,7 +379,8 @@ class Belief:
     def _follow(self, step: Step) -> None:
         if not self._alive:
             return
-        rows, evidence = self._rows, self._evidence(step, Witness.following)
+        rows = self._rows
+        evidence = self._evidence(step, Witness.following)
         self._doubt *= not (self.referee.cells.reads_state or self.referee.cells.reads_log)
         assert rows
         assert evidence
@@ -396,7 +420,8 @@ class Belief:
     def _resample(self) -> None:
         """Systematic resampling, as in a particle filter."""
         assert self._rows
-        size, random = MOST_STATES // 4, np.random.default_rng(self._read)
+        size = MOST_STATES // 4
+        random = np.random.default_rng(self._read)
         points = (np.arange(size) + random.random()) / size
         drawn = np.searchsorted(self._weights(self._rows, 0, self._alive).cumsum(), points).clip(
             max=self._rows.listing.size - 1
@@ -411,7 +436,8 @@ class Weighed(Belief):
 
     def __init__(self, plain: Belief, rules: Rules) -> None:
         vars(self).update(vars(plain), _likelihoods=list(plain._likelihoods))
-        self._house_rules, self._weighed = rules, dict[int, Log]()
+        self._house_rules = rules
+        self._weighed = dict[int, Log]()
 
     @property
     def log(self) -> Log:

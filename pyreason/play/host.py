@@ -68,7 +68,9 @@ class LogicStrategy:
 
     def __init__(self, rules: Rules, defaults: object, explained: bool = True) -> None:
         """A story tells why each of its moves was drawn only if it is `explained`, as a built-in strategy is not."""
-        self.rules, self.defaults, self.explained = rules, defaults, explained
+        self.rules = rules
+        self.defaults = defaults
+        self.explained = explained
         self.draws: list[Draw] = []
 
 
@@ -191,7 +193,8 @@ class Host(Translation, ABC):
 
     def start(self, seeds: Seeds) -> State:
         """The deal has a stream of its own, and each seat another, so that no strategy moves the deal."""
-        luck, lucks = seeds.random("deal"), [seeds.random("seat", seat) for seat in range(len(self.seats))]
+        luck = seeds.random("deal")
+        lucks = [seeds.random("seat", seat) for seat in range(len(self.seats))]
         return self.dealt(luck, lucks, self.world(luck))
 
     def world(self, luck: Random) -> Worlds | None:
@@ -200,12 +203,15 @@ class Host(Translation, ABC):
 
     def dealt(self, luck: Random, lucks: Sequence[Random], world: Worlds | None = None, facts: Facts = ()) -> State:
         """A game in a world that is drawn with `luck`, or else given, perhaps with facts that come with it."""
-        (bits, row), (added, facts) = self.referee.deal(luck, world), self.referee.split(facts)
+        bits, row = self.referee.deal(luck, world)
+        added, facts = self.referee.split(facts)
         seats = [self._seated(number, bits | added, row, facts, own) for number, own in enumerate(lucks)]
         return self.state_kind(self.referee, bits | added, luck, seats, facts)
 
     def _seated(self, number: int, bits: int, row: int | None, dealt: Facts, luck: Random) -> Seat:
-        referee, player, window = self.referee, self.seats[number], None
+        referee = self.referee
+        player = self.seats[number]
+        window = None
         if row is not None and (partition := self.partitions[number]):
             sees, window = partition.part(partition.labels[row])
         else:
@@ -236,7 +242,8 @@ class Host(Translation, ABC):
         strategies = list(strategies)
         for own, each in zip(state.seats, strategies, strict=True):
             if isinstance(each, Believing):
-                strategies[own.number], own.belief = each.strategy, Weighed(own.belief, each.rules)
+                strategies[own.number] = each.strategy
+                own.belief = Weighed(own.belief, each.rules)
             if isinstance(plain := strategies[own.number], LogicStrategy):
                 plain.preferences = self.preferences(plain.rules)
         views = views or [self.view(seat) for seat in state.seats]
@@ -327,7 +334,8 @@ class _Partition:
 
     def __init__(self, referee: Referee, player: Term) -> None:
         assert referee.shared
-        rows, sees = referee.shared.under(), referee.words.sees
+        rows = referee.shared.under()
+        sees = referee.words.sees
         reading = referee.sight(rows.public, rows.listing.varying)
         columns = rows.columns(reading.formulas(sees, first=player)).get(sees or ("", 0), {})
         self._terms = sorted((of[1] for of in columns), key=sort_key)

@@ -45,21 +45,27 @@ class Change(NamedTuple):
 
 class Listing:
     def __init__(self, matrix: Matrix, weights: Floats | None = None) -> None:
-        self.matrix, common = matrix, as_int(np.bitwise_and.reduce(matrix)) if len(matrix) else 0
+        self.matrix = matrix
+        common = as_int(np.bitwise_and.reduce(matrix)) if len(matrix) else 0
         self._hold(len(matrix), weights, common, as_int(np.bitwise_or.reduce(matrix)), {})
 
     def _hold(self, size: int, weights: Floats | None, common: int, anywhere: int, columns: dict[int, int]) -> None:
-        self.size, self.everything, self.common, self.varying = size, (1 << size) - 1, common, anywhere & ~common
+        self.size = size
+        self.everything = (1 << size) - 1
+        self.common = common
+        self.varying = anywhere & ~common
         self.weights = weights
         """As logarithms, since a long log may leave some rows less likely than a float can say. None if all equal."""
-        self._columns, self._rows = columns, dict[int, Rows]()
+        self._columns = columns
+        self._rows = dict[int, Rows]()
         self.kept = 0
         """How many results its `Rows` keep."""
 
     @classmethod
     def of(cls, columns: dict[int, int], size: int, weights: Floats | None) -> "Listing":
         """From the column of each input, by position. Most such listings never need their rows."""
-        listing, everything = cls.__new__(cls), (1 << size) - 1
+        listing = cls.__new__(cls)
+        everything = (1 << size) - 1
         common = sum(1 << at for at, column in columns.items() if column == everything and size)
         with np.errstate(divide="ignore"):
             logs = None if weights is None else np.log(weights)
@@ -87,7 +93,8 @@ class Listing:
         if self.kept * self.size > _MOST_BITS_KEPT or self.kept > 1 << 17:
             for each in self._rows.values():
                 each.kept.clear()
-            self._rows, self.kept = {}, 0
+            self._rows = {}
+            self.kept = 0
         return self._rows.get(public) or self._rows.setdefault(public, Rows(self, public))
 
     @cached_property
@@ -100,7 +107,9 @@ class Rows:
     """A listing at one point of a game. What all its rows share is kept apart, so a public move copies none of them."""
 
     def __init__(self, listing: Listing, public: int) -> None:
-        self.listing, self.public, self.everything = listing, public, listing.everything
+        self.listing = listing
+        self.public = public
+        self.everything = listing.everything
         self.kept: dict[Any, Any] = {}
         """For whatever is worked out from it. A shared listing serves many games."""
 
@@ -136,7 +145,10 @@ class Rows:
 
     def after(self, changes: Iterable[Change], alive: int, weights: Floats, kept: int, names: list[str]) -> Listing:
         """A row for each way in which an `alive` one can have gone. Those that agree on the `kept` bits are merged."""
-        size, width, matrices, logs = self.listing.size, kept.bit_length() // 8 + 1, [], []
+        size = self.listing.size
+        width = kept.bit_length() // 8 + 1
+        matrices = []
+        logs = []
         varying, public = (
             np.frombuffer((each & kept).to_bytes(width, "little"), dtype=np.uint8)
             for each in (self.listing.varying, self.public)
@@ -163,7 +175,8 @@ def merged(matrix: Matrix, weights: Floats, names: Sequence[str]) -> Listing:
     """
     if not len(matrix):
         return Listing(matrix)
-    hashes, keys = np.zeros(8 * matrix.shape[1], dtype=np.uint64), np.zeros(len(matrix), dtype=np.uint64)
+    hashes = np.zeros(8 * matrix.shape[1], dtype=np.uint64)
+    keys = np.zeros(len(matrix), dtype=np.uint64)
     for at in positions(Listing(matrix).varying):
         hashes[at] = _hash(names[at])
     differing = np.flatnonzero(hashes.reshape(-1, 8).any(axis=1))

@@ -24,10 +24,15 @@ from pyreason.play.referee import Referee
 from pyreason.play.state import Seat
 from pyreason.play.translation import Decision, Offer
 
-PREFER, LEGAL = ("prefer", 2), ("legal", 1)
-CERTAIN, POSSIBLE, ODDS, I_KNOW = ("certain", 2), ("possible", 2), ("odds", 3), ("i_know", 1)
+PREFER = ("prefer", 2)
+LEGAL = ("legal", 1)
+CERTAIN = ("certain", 2)
+POSSIBLE = ("possible", 2)
+ODDS = ("odds", 3)
+I_KNOW = ("i_know", 1)
 GIVEN = {LEGAL, CERTAIN, POSSIBLE, ODDS, I_KNOW, ASKED, ME, PLAYER, SEAT, LOGGED}
-_OFFERED, _BARRED = ("_entry_offered", 1), ("_entry_barred", 1)
+_OFFERED = ("_entry_offered", 1)
+_BARRED = ("_entry_barred", 1)
 _LEGAL = made_rules("the legal moves", ["legal(Move) :- _entry_offered(Move), not _entry_barred(Move)."])
 _MOST_OFFERS = 4_096
 
@@ -59,8 +64,11 @@ class Preferences:
     """One strategy's rules, under one header. Raises RuleError for anything that they read and may not."""
 
     def __init__(self, rules: Rules, referee: Referee) -> None:
-        self._rules, self._referee, self._outline = rules, referee, outline_of(rules)
-        self._read, game = self._outline.read - self._outline.defined, referee.game
+        self._rules = rules
+        self._referee = referee
+        self._outline = outline_of(rules)
+        self._read = self._outline.read - self._outline.defined
+        game = referee.game
         self._forms = {head.arguments[0] for head in heads_of(self._outline.statements, PREFER)}
         if not self._forms:
             raise LogError("a strategy derives prefer(Move, Weight), and no rule here does", source=rules.title)
@@ -68,7 +76,8 @@ class Preferences:
         mentions = {each.predicate: each for one in self._outline.statements[::-1] for each in one.body[::-1]}
         facts = [fact for predicate in sorted(public) for fact in self._public(mentions[predicate])]
         facts += seat_facts(game.players)
-        state, of_moves = [CERTAIN, POSSIBLE, I_KNOW, _BARRED], [_OFFERED, ASKED, ME, *game.move_predicates]
+        state = [CERTAIN, POSSIBLE, I_KNOW, _BARRED]
+        of_moves = [_OFFERED, ASKED, ME, *game.move_predicates]
         self._open = partial(
             OpenRules, facts=facts, header=Program(""), state=state, log=[ODDS, *game.log_predicates], move=of_moves
         )
@@ -77,7 +86,8 @@ class Preferences:
         self._offers: dict[int, tuple[Offer, Prepared[Lookup[Lottery]] | None, int]] = {}
         """By identity, which is far quicker than to hash the moves."""
         self._widest: dict[Any, _Grounded] = {}
-        self._reads_state, self._reads_odds = I_KNOW in self._read, ODDS in self._read
+        self._reads_state = I_KNOW in self._read
+        self._reads_odds = ODDS in self._read
         self._cells = list(referee.header.atoms(*CELL))
         self._bits = {
             kind: {cell: self._inputs.bit(show((kind[0], *cell))) for cell in self._cells}
@@ -86,8 +96,10 @@ class Preferences:
 
     def _public(self, mention: Mention) -> Iterator[Term]:
         """The atoms of a predicate of the game, which must be facts once the header is grounded."""
-        referee, (name, arity) = self._referee, (predicate := mention.predicate)
-        game, header = outline_of(referee.game.rules), referee.header
+        referee = self._referee
+        name, arity = (predicate := mention.predicate)
+        game = outline_of(referee.game.rules)
+        header = referee.header
         atoms = header.atoms(name, arity) if arity else {(): header.literal(name)}
         declared = {head.predicate for each in self._outline.statements for head in each.heads}
         if predicate in referee.in_play | WORLD or set(atoms.values()) - {TRUE, FALSE}:
@@ -128,8 +140,10 @@ class Preferences:
         The moves are kept so that no other object takes their identity.
         """
         if len(self._offers) > _MOST_OFFERS:
-            self._offers, self._widest = {}, {}
-        moves, grounded = decision.moves, self._widest.get(key := (decision.player, decision.word, decision.about))
+            self._offers = {}
+            self._widest = {}
+        moves = decision.moves
+        grounded = self._widest.get(key := (decision.player, decision.word, decision.about))
         if grounded is None or not moves.keys() <= grounded.moves.keys():
             lotteries = None
             if self.may_prefer(map(predicate_of, moves)):
@@ -148,7 +162,8 @@ class Preferences:
             yield from ((predicate, move), *self._referee.game.describe(move))
 
     def _lottery(self, atoms: Atoms) -> Lottery:
-        weights, legal = dict[Term, int](), set(atoms[LEGAL])
+        weights = dict[Term, int]()
+        legal = set(atoms[LEGAL])
         for move, weight in atoms[PREFER]:
             if not isinstance(weight, int):
                 cause = f"the rules derive {show(('prefer', move, weight))}, but a weight is a number"
@@ -159,10 +174,12 @@ class Preferences:
 
     def reason_for(self, draw: Draw) -> str:
         """Why a move was drawn, as in "weight 2 of 24, among 12 preferred of 18 legal, by careful.lp, line 3"."""
-        (moves, cumulative), (question, places) = draw.lottery, self._by_rule
+        moves, cumulative = draw.lottery
+        question, places = self._by_rule
         bits = question.inputs.bits(self._inputs.names[at] for at in positions(draw.bits))
         reading = question(bits, 0, draw.log, question.among(self._offered(draw.decision)))
-        atoms, at = reading.formulas(*places).atoms(bits), moves.index(draw.move)
+        atoms = reading.formulas(*places).atoms(bits)
+        at = moves.index(draw.move)
         rules = dict.fromkeys(place for name, place in places.items() if any(of[0] == draw.move for of in atoms[name]))
         weight = f"weight {cumulative[at] - (cumulative[at - 1] if at else 0)} of {cumulative[-1]}"
         return f"{weight}, among {len(moves)} preferred of {len(draw.decision.moves)} legal, by {listing(rules)}"

@@ -28,7 +28,8 @@ from pyreason.play.ruling import Ruling, fact_name
 from pyreason.play.translation import Decision, Step, Translation
 
 MOST_SHARED = 1 << 18
-PROPOSED, FORBIDDEN = ("proposed", 1), ("forbidden", 2)
+PROPOSED = ("proposed", 1)
+FORBIDDEN = ("forbidden", 2)
 FREE = 0.01
 """What a cost of 0 counts as, so that the bits for each unit of cost stay a number."""
 Result = tuple[dict[Term, int], list[Term]]
@@ -65,9 +66,11 @@ class Referee:
     """Made once for a header, and shared by all its games. Everything in it is common knowledge."""
 
     def __init__(self, game: Translation) -> None:
-        self.game, self.words = game, (words := game.words)
+        self.game = game
+        self.words = words = game.words
         self.seats = {player: seat for seat, player in enumerate(game.seats)}
-        opening, facts = game.opening(), (*game.game.setup.facts, *game.facts)
+        opening = game.opening()
+        facts = (*game.game.setup.facts, *game.facts)
         header = ground(opening.rules if words.allowed else game.rules, facts, lasting=True)
         self.effects = [(f"{each}becomes_{to}", 1) for each in words.states for to in ("true", "false")]
         states = [(f"{each}true_now", 1) for each in words.states]
@@ -78,7 +81,8 @@ class Referee:
         self._rules = rules = OpenRules(
             written, facts, header, inputs, game.log_predicates, of_moves, game.evidence_only
         )
-        self.inputs, self.header = rules.inputs, header
+        self.inputs = rules.inputs
+        self.header = header
         self._open_facts = {fact: self.inputs.bit(show(fact)) for fact in game.open_facts}
         self.knowing = [self.inputs.bit(show((words.knows[0], each))) for each in game.seats] if words.knows else []
         for each in words.states:
@@ -92,8 +96,10 @@ class Referee:
         self.proposal = Question(rules, [words.legal, FORBIDDEN], by_case=True)
         self.rulings = Question(rules, [*self.answering, *self.hearing, *self.effects], by_case=True)
         self.rulings.patience = self.proposal.patience = 0 if game.moves_repeat else inf
-        self.result, self.cells = Question(rules, [words.score, words.winner]), Question(rules, [HOLDS, DETAIL, SECRET])
-        self.allowed, self.broken = Question(rules, [words.allowed]), Question(rules, [words.broken])
+        self.result = Question(rules, [words.score, words.winner])
+        self.cells = Question(rules, [HOLDS, DETAIL, SECRET])
+        self.allowed = Question(rules, [words.allowed])
+        self.broken = Question(rules, [words.broken])
         self.watched = {each: Question(rules, [each]) for each in game.watched}
         lasting = self.inputs.mask(states)
         self.sight = Question(rules, [words.sees])
@@ -111,7 +117,8 @@ class Referee:
         """Of the input that an effect is about."""
         self.due = self.agenda.digested(self._read_agenda)
         """The decisions that may come next, in order. There are none once the game is over."""
-        self.offers, self.spelt = cache(self._offers), lru_cache(_MOST_MOVES)(self._spelt)
+        self.offers = cache(self._offers)
+        self.spelt = lru_cache(_MOST_MOVES)(self._spelt)
         self._rulings = lru_cache(_MOST_MOVES)(lambda term, case: Prepared(self.rulings, (), case, Ruling, self, term))
         self._checks = lru_cache(_MOST_MOVES)(self._check)
 
@@ -146,7 +153,8 @@ class Referee:
     @cached_property
     def unsettled(self) -> int:
         """The inputs that hang on a choice which is no part of a world."""
-        dealt, groups = self._rules.dealt, defaultdict(list)
+        dealt = self._rules.dealt
+        groups = defaultdict(list)
         if self._dealing.direct or self._dealing.settled_in(world := self.deals.columns(64)):
             return 0
         for at in dealt:
@@ -203,7 +211,8 @@ class Referee:
         return question.of_log([*dealt, *self.game.logged(steps)]) if question.reads_log else ()
 
     def _read_agenda(self, atoms: Atoms) -> list[Due]:
-        seat, words = self.seats.get, self.words
+        seat = self.seats.get
+        words = self.words
         limit = min((number(of[0], "round_limit/1") for of in atoms[words.round_limit]), default=inf)
         due = [
             (of[0], show(of[1]), kind == words.invited)
@@ -229,7 +238,9 @@ class Referee:
         """None if the move is legal. Otherwise the reasons that `forbidden/2` gives, which may be none."""
         term, added, case, _ = self.spelt(move)
         if not self.game.unlisted:
-            term, added, case = move, 0, tuple(self.game.describe(move))
+            term = move
+            added = 0
+            case = tuple(self.game.describe(move))
         found = self._checks(player, term, case).at(bits := bits | added, log)
         return found[bits & found.reads]
 

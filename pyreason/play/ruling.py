@@ -45,7 +45,9 @@ class Ruling:
     """It serves every world in which its reading holds, and every move that the rules are given as the same term."""
 
     def __init__(self, reading: Reading, referee: "Referee", term: Term) -> None:
-        self._referee, self.term, self.reading = referee, term, reading
+        self._referee = referee
+        self.term = term
+        self.reading = reading
         self.options = Lookup(reading.formulas(*referee.answering), self._read_options)
         """For each part of the answer. A move without parts has one, and a move without an answer none."""
         self._outcomes: dict[tuple[Any, ...], Lookup[Outcome]] = {}
@@ -74,7 +76,8 @@ class Ruling:
     def _read_options(self, atoms: Atoms) -> list[Options]:
         found = []
         for part in self.parts(atoms):
-            answers, weights = [each[2] for each in part], [each[3] for each in part]
+            answers = [each[2] for each in part]
+            weights = [each[3] for each in part]
             by_player: dict[Term, dict[Term, Term]] = defaultdict(dict)
             for choice, player, _, answer in self.own(atoms, self._referee.words.picks, 2) if answers[1:] else ():
                 by_player[player] |= {choice: answer} if answer in answers else {}
@@ -84,7 +87,8 @@ class Ruling:
         return found
 
     def _picking(self, player: Term, answers: dict[Term, Term]) -> Picking:
-        word, moves = predicate_of(next(iter(answers)))[0], dict.fromkeys(answers, 0.0)
+        word = predicate_of(next(iter(answers)))[0]
+        moves = dict.fromkeys(answers, 0.0)
         return Picking(Decision(self._referee.seats.get(player), player, word, moves, self.term), answers)
 
     def happened(self, answers: Iterable[Term]) -> list[str]:
@@ -102,12 +106,15 @@ class Ruling:
         return found
 
     def _read_outcome(self, player: Term, word: str, answers: tuple[Term, ...], atoms: Atoms) -> Outcome:
-        referee, words = self._referee, self._referee.words
+        referee = self._referee
+        words = self._referee.words
         added, removed = (
             union(referee.bit_of(each, of) for each in referee.effects[side::2] for of in atoms[each])
             for side in (0, 1)
         )
-        whole, seen, alike = Step(player, self.term, self._joined(answers), word), [], dict[Any, list[Step]]()
+        whole = Step(player, self.term, self._joined(answers), word)
+        seen = []
+        alike = dict[Any, list[Step]]()
         looks = _by_witness(self.own(atoms, words.seen), self.own(atoms, words.seen_by_one, 1))
         public = [of for of in self.own(atoms, words.heard) if of[1] in answers]
         sounds = _by_witness(public, [of for of in self.own(atoms, words.heard_by_one, 1) if of[2] in answers])

@@ -38,7 +38,9 @@ class Seat:
     """The bits of the state at its last decision, in a game whose state is public."""
 
     def __init__(self, player: Term, number: int, sees: tuple[Term, ...], random: Random) -> None:
-        self.player, self.number, self.random = player, number, random
+        self.player = player
+        self.number = number
+        self.random = random
         self.sees = sees
         """The terms of `sees_at_start/2`."""
         self.steps: list[Step] = []
@@ -60,7 +62,11 @@ class State:
         turns: Iterable[tuple[Term, int]] = (),
     ) -> None:
         """`dealt` are facts that come with the world, and that only the referee knows."""
-        self.referee, self.bits, self.luck, self.seats, self.dealt = referee, bits, luck, seats, dealt
+        self.referee = referee
+        self.bits = bits
+        self.luck = luck
+        self.seats = seats
+        self.dealt = dealt
         self.start = bits
         self.history = list(history)
         """Every move, with nothing hidden."""
@@ -103,7 +109,8 @@ class State:
         # A grounding with the world left open serves the beliefs too.
         varying = referee.world if log and self.seats and referee.shared else 0
         _, added, _, rulings = referee.spelt(speech if speech and referee.game.reads_speech else move)
-        self._added, self._said = added, speech or (Speech(move, SAID) if added else None)
+        self._added = added
+        self._said = speech or (Speech(move, SAID) if added else None)
         others = decision.moves or referee.game.unlisted_forms
         ruling = rulings.at(bits := self.bits | added, log, varying, map(referee.case_of, others))
         self._answer(decision, ruling, ruling.options[bits & ruling.options.reads], [])
@@ -119,7 +126,8 @@ class State:
         return self.decision
 
     def _check(self, decision: Decision, move: Term) -> None:
-        referee, reasons = self.referee, None
+        referee = self.referee
+        reasons = None
         if not self._answering:
             log = self._log(referee.proposal, decision.seat)
             reasons = referee.objections(decision.player, move, self.bits, log)
@@ -134,13 +142,15 @@ class State:
         for choices, weights, picks in parts[len(answers) :]:
             answer = choices[0] if len(choices) == 1 else self.luck.choices(choices, weights)[0]
             if answer in picks:
-                self._answering, (picking, self._picked) = (decision, ruling, parts, answers), picks[answer]
+                self._answering = (decision, ruling, parts, answers)
+                picking, self._picked = picks[answer]
                 self._put(picking._replace(about=self._said.move) if self._said else picking)
                 return
             answers.append(answer)
         outcomes = ruling.outcomes(decision.player, decision.word, tuple(answers))
         kept, added, step, seen = outcomes[(self.bits | self._added) & outcomes.reads]
-        self.bits, self._answering = self.bits & kept | added, None
+        self.bits = self.bits & kept | added
+        self._answering = None
         if self._said:
             step, seen = self._said.filling(step, seen)
         self.history.append(step)
@@ -153,10 +163,13 @@ class State:
         self._decide()
 
     def _decide(self, start: int = 0) -> None:
-        referee, seats, self.decision = self.referee, self.seats, None
+        referee = self.referee
+        seats = self.seats
+        self.decision = None
         for each, bit in zip(seats, referee.knowing):  # noqa: B905 (most games have no such bits)
             self.bits = self.bits & ~bit if each.belief.secret() is None else self.bits | bit
-        bits, by_log = self.bits, referee.reads_log
+        bits = self.bits
+        by_log = referee.reads_log
         agenda = referee.due.at(bits, self._log(referee.agenda) if by_log else ())
         due = agenda[bits & agenda.reads]
         for self._waiting in range(start, len(due)):
@@ -186,7 +199,8 @@ class State:
         self.decision = decision
         if self.seats and decision.seat is not None:
             seat = self.seats[decision.seat]
-            seat.decision, seat.public = decision, self.bits & self.referee.public
+            seat.decision = decision
+            seat.public = self.bits & self.referee.public
 
     def _log(self, question: Question, seat: int | None = None) -> Facts:
         """A player's legal moves follow from their own log, and all else from the true history."""

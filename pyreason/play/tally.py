@@ -52,7 +52,8 @@ class TalliedState(State):
     @cached_property
     def standing(self) -> Tallies:
         """The atoms of the game's `stages`."""
-        referee, standing = self.referee, Tallies()
+        referee = self.referee
+        standing = Tallies()
         facts = self._facts(self.history, referee.seats)
         for question in referee.stages:
             standing |= (found := self._ask(question, facts))
@@ -99,21 +100,22 @@ class TalliedState(State):
         return {each: atoms[each] for each in question.wanted}
 
     def _inputs(self, decision: Decision) -> int:
-        referee, player = self.referee, decision.player
+        referee = self.referee
+        player = decision.player
         tallies = {each: own for each, own in decision.summary.items() if each in referee.tallies}
-        tallies[referee.words.due], tallies["to_move", 1] = (
-            [(player, decision.word)],
-            [(player,)] * (player in referee.seats),
-        )
+        tallies[referee.words.due] = [(player, decision.word)]
+        tallies["to_move", 1] = [(player,)] if player in referee.seats else []
         return self.bits & ~referee.tallied | referee.inputs.bits(map(show, _as_facts(tallies)))
 
     def _check(self, decision: Decision, move: Term) -> None:
-        game, log = self.referee.game, self._log(self.referee.proposal, decision.seat)
+        game = self.referee.game
+        log = self._log(self.referee.proposal, decision.seat)
         forbidden = self.referee.objections(decision.player, move, self.bits, log) or ()
         raise refusal(game.line(move), game.why_not(self, decision, move, forbidden))
 
     def apply(self, move: Term) -> None:
-        decision, referee = self.decision, self.referee
+        decision = self.decision
+        referee = self.referee
         assert decision
         if move not in decision.moves:
             self._check(decision, move)
@@ -132,7 +134,8 @@ class TalliedState(State):
 
     def outcome(self, step: Step) -> Outcome:
         """What a step would change and what each seat would see, if it is taken as it stands."""
-        player, answers = step.player or 0, () if step.answer is None else (step.answer,)
+        player = step.player or 0
+        answers = () if step.answer is None else (step.answer,)
         bits = self._inputs(Decision(None, player, step.decision, {}, summary=self.standing))
         outcomes = self._told(step.move, answers, bits).outcomes(player, step.decision, answers)
         return outcomes[bits & outcomes.reads]
@@ -198,8 +201,11 @@ class TallyReferee(Referee):
 
     def __init__(self, game: TalliedHost) -> None:
         super().__init__(game)
-        self.tallies, words, evidence = set(map(predicate_of, game.open_facts)), self.words, game.evidence_only
-        tallying, given = [*evidence, *game.offers_only], list[Predicate]()
+        self.tallies = set(map(predicate_of, game.open_facts))
+        words = self.words
+        evidence = game.evidence_only
+        tallying = [*evidence, *game.offers_only]
+        given = list[Predicate]()
         self.stages = []
         for wanted in game.stages:
             self.stages.append(Question(self._rules.without(tallying, given), wanted))
@@ -210,8 +216,10 @@ class TallyReferee(Referee):
         self.result = Question(rules, [words.score, words.winner])
         for question in (*self.stages, *self.summaries.values(), *self.watched.values(), self.result):
             question.patience = inf
-        rules, effects = self._rules.without([*evidence, *self.tallies]), [*self.hearing, *self.effects]
-        self.legal, self.proposal = Question(rules, [words.legal]), Question(rules, [words.legal, FORBIDDEN], True)
+        rules = self._rules.without([*evidence, *self.tallies])
+        effects = [*self.hearing, *self.effects]
+        self.legal = Question(rules, [words.legal])
+        self.proposal = Question(rules, [words.legal, FORBIDDEN], True)
         self.rulings = Question(self._rules.without([*tallying, *self.tallies]), [*self.answering, *effects], True)
         self.told = Question(self._rules.without([*tallying, *self.tallies, ANSWER]), [ANSWER, *effects], True)
         """What a move does when its answer is given."""

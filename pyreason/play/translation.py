@@ -128,7 +128,8 @@ class Translation:
     def __init__(self, game: Game[Any], players: Sequence[str]) -> None:
         if names := game.rules.constant_names.intersection([*game.place_names, *game.item_names]):
             raise LogError(f"the #const {min(names)} has the name of a player or a card; rename one", source=game.name)
-        self.game, self.players = game, tuple(players)
+        self.game = game
+        self.players = tuple(players)
         self.seats: tuple[Term, ...] = tuple(map(name_term, players))
         """The players, as the rules know them."""
         self.rules: Rules = game.rules

@@ -62,7 +62,7 @@ class Turn:
                 else f"Nobody is to move{f': a {self.decision} is due' * bool(self.decision)}."
             )
         if not self.settled:
-            known = f" besides {listing(self.winners)}" * bool(self.winners)
+            known = f" besides {listing(self.winners)}" if self.winners else ""
             return f"The game is over, but the log does not tell who has won{known}."
         return result_in_words(self.winners, self.state.referee.game.players, self.line)
 
@@ -100,11 +100,13 @@ def turn_of(log: Log) -> Turn | None:
 
 
 def _replayed(log: Log) -> Turn | None:
-    host, belief = Host.for_log(log), None
+    host = Host.for_log(log)
+    belief = None
     host.referee.legal.patience = 1  # a command asks about one state, and only a table goes on to more
     if isinstance(host, TalliedHost):
         return _tallied(host, log) if log.knowledge else None
-    referee, me = host.referee, host.me(log)
+    referee = host.referee
+    me = host.me(log)
     for belief in host.follow(log):
         if not belief.window.alive:
             return None
@@ -118,27 +120,34 @@ def _replayed(log: Log) -> Turn | None:
 def _tallied(host: TalliedHost, log: Log) -> Turn:
     """Where such a game stands is public, so one state serves for every world."""
     state = host.replay(log)
-    decision, belief = state.decision, Belief(host.referee, host.me(log), state.history, lambda: log, None)
+    decision = state.decision
+    belief = Belief(host.referee, host.me(log), state.history, lambda: log, None)
     return _named(log, state, belief, not decision, decision, decision.moves if decision else {}, state.result())
 
 
 def _going_on(belief: Belief) -> int:
     """The column of the rows in which the game has not ended."""
-    referee, words, alive = belief.referee, belief.referee.words, belief.window.alive
+    referee = belief.referee
+    words = belief.referee.words
+    alive = belief.window.alive
     columns = belief.columns(referee.agenda, words.due, words.over)
     due = belief.columns(referee.allowed, words.allowed)[words.allowed] if words.allowed else columns[words.due]
     return alive & union(due.values()) & ~columns[words.over].get((), 0)
 
 
 def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
-    referee, me, (rows, _, alive) = belief.referee, host.me(log), belief.window
+    referee = belief.referee
+    me = host.me(log)
+    rows, _, alive = belief.window
     weights = belief.weights() * truth_of(going_on or alive, rows.listing.size)
     drawn = np.searchsorted(weights.cumsum(), (np.arange(_VOTERS) + 0.5) / _VOTERS * weights.sum())
     votes: Counter[Any] = Counter()
-    states, read = {}, referee.agenda.world | referee.legal.world | referee.state
+    states = {}
+    read = referee.agenda.world | referee.legal.world | referee.state
     turns = Counter(step.player for step in belief.steps if step.player and step.decision in host.turn_words)
     for bits, count in Counter(rows.bits(row) & (read | rows.public) for row in drawn.tolist()).items():
-        state, invited = State(referee, bits, Random(0), history=belief.steps, turns=turns.items()), []
+        state = State(referee, bits, Random(0), history=belief.steps, turns=turns.items())
+        invited = []
         while state.decision and state.decision.optional:
             invited.append(state.decision)
             state.decline()
@@ -147,13 +156,15 @@ def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
     state, invited = states[max(votes, key=lambda key: (key is not None, votes[key]))]
     decision = state.decision if going_on else None
     over = decision is None and not (going_on and not referee.legal.derives(MOVE))
-    columns, doubted = belief.columns(referee.result, referee.words.score, referee.words.winner), _doubted(log, belief)
+    columns = belief.columns(referee.result, referee.words.score, referee.words.winner)
+    doubted = _doubted(log, belief)
     certain = {
         name: [of for of in own if own[of] & alive == alive and of[:1] not in doubted] for name, own in columns.items()
     }
     result = referee.read_result(defaultdict(list, certain))
     settled = not doubted and all(each & alive in (0, alive) for each in columns[referee.words.winner].values())
-    mine, offer = decision is not None and decision.player == me, dict[Term, float]()
+    mine = decision is not None and decision.player == me
+    offer = dict[Term, float]()
     for each in [decision, *(each for each in invited if mine and each.player == me)] if decision else ():
         offer |= belief.offer(state.bits, each.player, each.word, going_on, surely=mine)
     return replace(_named(log, state, belief, over, decision, offer, result, invited), settled=settled)
@@ -181,7 +192,8 @@ def _named(
     invited: Sequence[Decision] = (),
 ) -> Turn:
     """Put the referee's terms into the names and words of the log."""
-    host, (scores, winners) = Host.for_log(log), result
+    host = Host.for_log(log)
+    scores, winners = result
     mine = decision is not None and decision.player == host.me(log)
     return Turn(
         over,

@@ -30,15 +30,22 @@ class Witness:
     """A player, or with None a spectator, who has seen the `earlier` steps and thinks these rows possible."""
 
     def __init__(self, referee: Referee, rows: Rows, player: Term | None, earlier: Sequence[Step], varying: int = 0):
-        self._referee, self._words = referee, referee.words
-        self._rows, self._player, self._earlier = rows, player, earlier
-        self._log, self._varying = referee.log_for(referee.rulings, earlier), varying | rows.listing.varying
+        self._referee = referee
+        self._words = referee.words
+        self._rows = rows
+        self._player = player
+        self._earlier = earlier
+        self._log = referee.log_for(referee.rulings, earlier)
+        self._varying = varying | rows.listing.varying
         self._heard: dict[Any, Columns] = {}
         self._added = 0
 
     def hearing(self, step: Step) -> Observation | None:
         """In a game whose worlds stay as they are, only the answer is evidence. None if only the sheet can tell."""
-        rows, ruling, fits, likelihood = self._rows, self._ruling(step.move), self._rows.everything, None
+        rows = self._rows
+        ruling = self._ruling(step.move)
+        fits = self._rows.everything
+        likelihood = None
         reads = ruling.reading.formulas(*self._referee.answering).reads
         if not (mine := step.player == self._player):
             reads |= ruling.reading.formulas(self._words.heard, self._words.heard_by_one).reads
@@ -49,7 +56,8 @@ class Witness:
         if len(parts := ruling.parts(columns)) != len(heard):
             return None
         for part, sound in zip(parts, heard, strict=True):
-            ways, by_chance = [], part[0][0] == self._words.chance
+            ways = []
+            by_chance = part[0][0] == self._words.chance
             plain = ((answer, columns[predicate][of], 1.0) for predicate, of, answer, _ in part)
             for answer, where, chance in self._answers(part, columns) if by_chance else plain:
                 sounds = self.sounds(ruling, answer, rows.everything * mine)
@@ -62,7 +70,9 @@ class Witness:
 
     def following(self, step: Step) -> Observation:
         """Where state changes: find each legal move that looks like the step, with each answer that sounds like it."""
-        rows, referee, words = self._rows, self._referee, self._words
+        rows = self._rows
+        referee = self._referee
+        words = self._words
         log = referee.log_for(referee.allowed, self._earlier)
         asking = referee.allowed(rows.public, self._varying, log, referee.allowed.as_seen_by(self._player))
         legal = {move: where for (move,), where in rows.columns(asking.formulas(words.allowed))[words.allowed].items()}
@@ -75,7 +85,8 @@ class Witness:
             looks = self._forms(ruling, columns, (words.seen, words.seen_by_one), (), move, move, mine)
             if where := legal[move] & looks.get(step.move, 0):
                 alike.append((ruling, mine, where, self._shares(looks.values())))
-        even, changes = self._shares(where for _, _, where, _ in alike), []
+        even = self._shares(where for _, _, where, _ in alike)
+        changes = []
         for ruling, mine, where, share in alike:
             columns = self._columns(ruling, referee.answering)
             answers = [each for part in ruling.parts(columns) for each in self._answers(part, columns)]
@@ -83,7 +94,8 @@ class Witness:
                 if fit := where & given:
                     sounds = self.sounds(ruling, answer, mine)
                     if step.answer is not None:
-                        fit, chance = fit & sounds.get(step.answer, 0), chance * self._shares(sounds.values())
+                        fit = fit & sounds.get(step.answer, 0)
+                        chance = chance * self._shares(sounds.values())
                     changes += [Change(fit, even * share * chance, self.effects(ruling, [answer]))] if fit else []
         same = all(isinstance(each.chance, float) for each in changes) and _are_apart(each.where for each in changes)
         after = rows.after_all(changes)
@@ -97,9 +109,11 @@ class Witness:
 
     def expecting(self, move: Term, alive: int) -> list[set[Term]]:
         """What may be heard of each part of a move's answer, in some of the `alive` rows."""
-        ruling, made_by = self._ruling(move), self._words.made_by
+        ruling = self._ruling(move)
+        made_by = self._words.made_by
         columns = self._columns(ruling, (*self._referee.answering, made_by))
-        mine, found = columns[made_by].get((self._player,), 0), []
+        mine = columns[made_by].get((self._player,), 0)
+        found = []
         for part in ruling.parts(columns):
             ways = ((where, self.sounds(ruling, answer, mine)) for answer, where, _ in self._answers(part, columns))
             found.append({form for where, sounds in ways for form in sounds if sounds[form] & where & alive} - {UNSEEN})
@@ -107,11 +121,14 @@ class Witness:
 
     def effects(self, ruling: Ruling, answers: Iterable[Term]) -> dict[int, int]:
         """The new columns of the facts that a move changes, by position. True wins over false."""
-        rows, referee, changed = self._rows, self._referee, dict[int, int]()
+        rows = self._rows
+        referee = self._referee
+        changed = dict[int, int]()
         columns = self._columns(ruling, referee.effects, ruling.happened(answers))
         for effect in (*referee.effects[1::2], *referee.effects[::2]):
             for arguments, column in columns[effect].items():
-                name, true = fact_name(effect, arguments), effect in referee.effects[::2]
+                name = fact_name(effect, arguments)
+                true = effect in referee.effects[::2]
                 if true or name in referee.inputs.position:
                     at = referee.inputs.bit(name).bit_length() - 1
                     old = changed.get(at, rows.column(at))
@@ -148,7 +165,8 @@ class Witness:
         formulas = ruling.reading.formulas(words.heard, words.heard_by_one)
         if (key := (ruling, formulas.heeded(ruling.happened([answer])))) not in self._heard:
             self._heard[key] = self._rows.columns(formulas, key[1], self._added)
-        columns, hearing = self._heard[key], (words.heard, words.heard_by_one)
+        columns = self._heard[key]
+        hearing = (words.heard, words.heard_by_one)
         return self._forms(ruling, columns, hearing, (answer,), answer, UNSEEN if words.heard else answer, mine)
 
     def _forms(
@@ -162,7 +180,8 @@ class Witness:
         mine: int,
     ) -> dict[Term, int]:
         """How a move looks to me, or an answer sounds. The mover gets the whole; then a rule for me comes first."""
-        left, forms = self._rows.everything & ~mine, {whole: mine}
+        left = self._rows.everything & ~mine
+        forms = {whole: mine}
         for predicate, start in (
             (predicates[1], (self._player, ruling.term, *of)),
             (predicates[0], (ruling.term, *of)),

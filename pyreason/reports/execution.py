@@ -108,7 +108,8 @@ def _kernel(scratch: Path, settings: dict[str, str]) -> Iterator[_Kernel]:
     kernel.kernel_spec.env |= settings | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "IPYTHONDIR": str(scratch)}
     kernel.connection_file = str(scratch / "kernel.json")
     if os.name != "nt" and len(os.fsencode(scratch)) < 90:  # opens no port, but a socket's path must be short
-        kernel.transport, kernel.ip = "ipc", str(scratch / "k")
+        kernel.transport = "ipc"
+        kernel.ip = str(scratch / "k")
     try:
         yield kernel
     finally:

@@ -181,7 +181,9 @@ def compare(before: Position, after: Position, *, seed: int = 0, show: bool = Tr
 
 
 def _show_difference(found: diff.Difference) -> None:
-    before, after, changes = found.before, found.after, found.changes
+    before = found.before
+    after = found.after
+    changes = found.changes
     if isinstance(before, Sheet) and isinstance(after, Sheet):
         states = sum(change.of_state for change in changes)
         note = f"{plural(states, 'cell')} changed state (framed). The odds of {len(changes) - states:,} more moved."

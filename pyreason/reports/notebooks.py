@@ -168,7 +168,8 @@ def open_notebook(argument: str) -> Notebook:
         node = _read(path)
         for cell in node.cells:
             if cell.cell_type == "code":
-                cell.outputs, cell.execution_count = [], None
+                cell.outputs = []
+                cell.execution_count = None
         tagged = [cell.source for cell in node.cells if "parameters" in cell.metadata.get("tags", ())]
         if len(tagged) > 1:
             raise LogError(f"{len(tagged)} cells are tagged `parameters`; a report has one")

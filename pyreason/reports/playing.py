@@ -30,7 +30,9 @@ class Played:
     """One finished game. Seats count from 1, as in the rows."""
 
     def __init__(self, match: Match, options: RuleOptions, number: int) -> None:
-        self._match, self._options, self._state = match, options, match.play(number)
+        self._match = match
+        self._options = options
+        self._state = match.play(number)
         self.rows = match.rows_of(number, self._state)
 
     def story(self) -> str:
@@ -117,7 +119,8 @@ class Table:
         found: list[Row] = []
         with playing(series, cores() if sum(sizes) > _TOO_FEW_FOR_WORKERS else 1, self.scheduler) as batches:
             for at, rows in batches:
-                shift, labels = planned[at].stream * max(sizes), planned[at].labels or {}
+                shift = planned[at].stream * max(sizes)
+                labels = planned[at].labels or {}
                 found += ({**row, "deal": row["deal"] + shift, **labels} for row in rows)
         return pd.DataFrame(found)
 

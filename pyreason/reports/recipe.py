@@ -125,11 +125,13 @@ def _paths_in(item: str) -> list[str]:
 def _held_as(path: Path, named: Iterable[Path]) -> str | None:
     """A file's path from the working directory of a rerun. None for one of the project's, or one that is elsewhere."""
     for each in sorted(named, key=lambda each: each.resolve() != path):
-        there, here = each.resolve(), Path(as_typed(str(each)))
+        there = each.resolve()
+        here = Path(as_typed(str(each)))
         if there == path:
             return here.as_posix()
         if there.is_file():  # what it includes, or its header names, lies beside it
-            there, here = there.parent, here.parent
+            there = there.parent
+            here = here.parent
         if path.is_relative_to(there) and (there.is_relative_to(_ASP) or not path.is_relative_to(_ASP)):
             return (here / path.relative_to(there)).as_posix()
     if path.is_relative_to(Path.cwd()) and not path.is_relative_to(_ASP):

@@ -80,7 +80,7 @@ class Report:
     def command(self) -> str:
         recipe = self.recipe
         typed = [word for pair in recipe.values.items() for word in ("-p", *pair)]
-        renamed = ["--name", recipe.name] * (recipe.name != PurePath(recipe.notebook).stem)
+        renamed = ["--name", recipe.name] if recipe.name != PurePath(recipe.notebook).stem else []
         return shlex.join(["pyreason", "report", recipe.notebook, *typed, *renamed])
 
     @property
@@ -113,7 +113,8 @@ def assemble(notebook: Notebook, values: Mapping[str, Any], cells: Sequence[Any]
                 text = text.replace(f"attachment:{name}", _image(data) or "")
             report.blocks.append(("markdown", text))
         elif cell.cell_type == "code":
-            report.blocks += [("code", cell.source)] * bool(cell.source.strip())
+            if cell.source.strip():
+                report.blocks.append(("code", cell.source))
             for output in cell.outputs:
                 _add(report, output.get("data", {}).get(PART, output))
     tables = {f"the data of figure {number}": figure.csv for number, figure in enumerate(report.figures, 1)}
@@ -134,7 +135,8 @@ def _add(report: Report, output: Mapping[str, Any]) -> None:
             cause = "the notebook calls rows() twice; join the frames, as a report has one CSV"
             raise LogError(cause, source=report.name)
         case {"kind": "rows", "count": count, "csv": csv}:
-            report.rows, report.csv = count, csv
+            report.rows = count
+            report.csv = csv
         case {"name": "stdout", "text": text}:  # standard error holds warnings, with this machine's paths in them
             # How the kernel cuts a stream into messages depends on the clock.
             earlier = report.blocks.pop()[1] if report.blocks[-1][0] == "text" else ""

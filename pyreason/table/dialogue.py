@@ -47,7 +47,10 @@ class Dialogue(ABC):
     unsaved = "The file is as it was; the change is kept here, and saving is tried again after every line."
 
     def __init__(self, session: "Session | SoloSession", out: Console, seconds: float) -> None:
-        self.session, self.out, self.errors, self.seconds = session, out, out, seconds
+        self.session = session
+        self.out = out
+        self.errors = out
+        self.seconds = seconds
         self.commands = {
             name[3:].replace("_", " "): getattr(self, name) for name in dir(self) if name.startswith("do_")
         }
@@ -69,8 +72,10 @@ class Dialogue(ABC):
 
     def run(self, line: str) -> None:
         """Raises LogError or LimitError for a line that is refused."""
-        word, rest = _FIRST_WORD.findall(text := line.strip())[0], _FIRST_WORD.sub("", text, 1).strip()
-        name, self.draft = " ".join(word.lower().split()), ""
+        word = _FIRST_WORD.findall(text := line.strip())[0]
+        rest = _FIRST_WORD.sub("", text, 1).strip()
+        name = " ".join(word.lower().split())
+        self.draft = ""
         name = _ALIASES.get(name, name)
         try:
             with time_limit(self.seconds):
@@ -135,7 +140,8 @@ class Dialogue(ABC):
     def do_ask(self, rest: str) -> RenderableType:
         """CONDITION: whether the body of a rule holds, and its odds"""
         self.draft = f"ask {rest}"
-        result, self.draft = self.position.ask(rest), ""
+        result = self.position.ask(rest)
+        self.draft = ""
         return result
 
     def do_worlds(self, rest: str) -> RenderableType:
@@ -167,7 +173,9 @@ def _is_entry(session: "Session | SoloSession", text: str) -> bool:
 
 def _cell(text: str, log: Log) -> tuple[str, str]:
     """(place, item). Either may have spaces, so every gap is tried; the two may come in either order."""
-    cells, text, errors = cells_of(log.game, log.program), text.rstrip("? "), []
+    cells = cells_of(log.game, log.program)
+    text = text.rstrip("? ")
+    errors = []
     gaps = [*_GAP.finditer(text), *re.finditer(r"\s+", text)][:_MOST_GAPS]
     for order in (1, -1):
         found = {}

@@ -72,7 +72,9 @@ class Document:
 
     def changed(self, change: Change) -> "Document":
         """A line is found by its text, so a change still applies after another program has moved it."""
-        lines, ends, usual = [*self.lines], [*self.ends], next(filter(None, self.ends), os.linesep)
+        lines = [*self.lines]
+        ends = [*self.ends]
+        usual = next(filter(None, self.ends), os.linesep)
         if change.old is None:
             at = len(lines) if change.at_end else change.number - 1
             lines.insert(at, change.new or "")
@@ -101,8 +103,11 @@ class LogFile:
         if path.exists() and not path.is_file():
             raise LogError("is not a file that a log can be kept in", source=str(path))
         clear_drafts(path)
-        self.path, self._seen, self._written = path, contents(path), b""
-        self.document, self.unsaved = Document.of(self._seen or b"", str(path)), list[Change]()
+        self.path = path
+        self._seen = contents(path)
+        self._written = b""
+        self.document = Document.of(self._seen or b"", str(path))
+        self.unsaved = list[Change]()
 
     def refresh(self) -> bool:
         """Take in what another program has written. Returns whether there was anything."""
@@ -111,7 +116,9 @@ class LogFile:
             self._seen = data
             return False
         if data == self._written:  # a save that was interrupted just as it ended
-            self._seen, self._written, self.unsaved = data, b"", []
+            self._seen = data
+            self._written = b""
+            self.unsaved = []
             return False
         document = Document.of(data, str(self.path))
         for change in self.unsaved:
@@ -120,7 +127,8 @@ class LogFile:
             except LogError:  # both changed one line; theirs stands, and mine is kept beside it
                 if change.new is not None:
                     document = document.changed(Change(change.number + 1, None, f"# not saved: {change.new}"))
-        self.document, self._seen = document, data
+        self.document = document
+        self._seen = data
         return True
 
     @property
@@ -148,4 +156,6 @@ class LogFile:
             if contents(self.path) != self._seen:  # an editor takes no lock
                 raise LogError("another program is writing it")
             self._written = data
-        self._seen, self._written, self.unsaved = data, b"", []
+        self._seen = data
+        self._written = b""
+        self.unsaved = []

@@ -22,14 +22,17 @@ _DEALT_KEYS = ("my cards", "face up", "hands", "i see")
 class NewGame(HeaderForm):
     def __init__(self, path: Path, options: RuleOptions, earlier: Sequence[Field] = ()) -> None:
         """Given the header of an `earlier` game, it asks again only for what that said of the deal."""
-        self._path, self._options = path, options
+        self._path = path
+        self._options = options
         self._earlier = {field.key: field.value for field in earlier}
         self._kept = [field.line.text for field in earlier if field.key not in _DEALT_KEYS]
 
     def after(self, picks: list[str]) -> tuple[Step | None, str]:
         """The next question, if any, and why an answer was refused. That answer and those after it leave `picks`."""
         super().__init__(picks)
-        self.lines, self._pick_by_line, self._asked = [*self._kept], dict[int | None, int](), 0
+        self.lines = [*self._kept]
+        self._pick_by_line = dict[int | None, int]()
+        self._asked = 0
         try:
             return self._next_question(), ""
         except (LogError, LimitError) as error:
@@ -37,7 +40,8 @@ class NewGame(HeaderForm):
                 raise
             cause, line = str(error), None  # a rule file's fault keeps its file and line
             if isinstance(error, LogError) and error.source == str(self._path):
-                cause, line = error.cause, error.line
+                cause = error.cause
+                line = error.line
         del picks[self._pick_by_line.get(line, -1) :]
         return self.after(picks)[0], cause
 

@@ -53,7 +53,8 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
     def enter(self, text: str) -> None:
         if not text.strip():
             return self._changed("")
-        before, length = page_of(self.session.log), len(self.session.document.lines)
+        before = page_of(self.session.log)
+        length = len(self.session.document.lines)
         try:
             told = self.session.add(text)
         except LogError:
@@ -88,10 +89,8 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
         """With `short`, a sheet that would scroll may give way to its grid and one line of news."""
         earlier = (before or sheet).cells
         changed = {cell for cell, mark in sheet.cells.items() if earlier.get(cell, mark).state != mark.state}
-        drawing, news = (
-            drawing_of(sheet, changed),
-            _news(sheet, changed) if before and before.log is not sheet.log else "",
-        )
+        drawing = drawing_of(sheet, changed)
+        news = _news(sheet, changed) if before and before.log is not sheet.log else ""
         whole = stacked(drawing, *filter(None, (say(news, "bold"), say(note, "yellow"))))
         grids = [replace(grid, compact=True) for grid in drawing.grids if grid.section_ends]
         if not (short and grids) or len(self.out.render_lines(whole, pad=False)) < self.out.height:
@@ -115,7 +114,8 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
         number, text = self._numbered(rest)
         self.draft = f"edit {number} {text or self.session.line(number).strip()}"
         if text:
-            told, self.draft = self.session.edit((number, text)), ""
+            told = self.session.edit((number, text))
+            self.draft = ""
             self._changed(told)
         elif not self.redraws:
             raise LogError(f'expected the new text, as in "{self.draft}"')
@@ -137,10 +137,8 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
             raise LogError('the corrections may be others now, so nothing was changed; "sheet" shows them')
         if sheet_of(self.session.log):
             raise LogError("the entries do not clash, so there is nothing to fix")
-        corrections, number = (
-            _conflict_of(self.session.log).corrections,
-            whole_number(rest or "1", "the number of a correction"),
-        )
+        corrections = _conflict_of(self.session.log).corrections
+        number = whole_number(rest or "1", "the number of a correction")
         if not 1 <= number <= len(corrections):
             raise LogError(f"there is no correction {number}. {_REPAIRS}")
         self._changed(self.session.edit(*corrections[number - 1].lines))
@@ -176,7 +174,8 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
 
 
 def _news(sheet: Sheet, changed: Collection[Cell]) -> str:
-    wording, news = wording_of(sheet.log), []
+    wording = wording_of(sheet.log)
+    news = []
     for state, words in (STATES | {"open": "open again"}).items():
         cells = [cell for cell, mark in sheet.cells.items() if cell in changed and mark.state == state]
         if state == "yes" and 0 < len(cells) <= _MOST_NAMED:

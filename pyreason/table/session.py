@@ -50,9 +50,11 @@ class Session(LogFile):
 
     def __init__(self, path: Path, options: RuleOptions) -> None:
         super().__init__(path)
-        self.options, self._stamps = options, dict[Path, int | None]()
+        self.options = options
+        self._stamps = dict[Path, int | None]()
         self._log: Log | None = None
-        self.to_undo, self.to_redo = list[Changes](), list[Changes]()
+        self.to_undo = list[Changes]()
+        self.to_redo = list[Changes]()
         if is_transcript(self.text):
             raise LogError("a transcript can be read, but entries cannot be added to it", source=str(path))
 
@@ -101,7 +103,8 @@ class Session(LogFile):
             raise self.unnumbered(error) from None
 
     def _adding(self, text: str) -> list[Change]:
-        game, field = self.log.game, as_field(Line(0, split_comment(text)[0]))
+        game = self.log.game
+        field = as_field(Line(0, split_comment(text)[0]))
         if field is None or not is_key(field.key, COMMON_KEYS + game.header_keys):
             return self._appending(text)
         for each in game.header.fields:
@@ -141,8 +144,10 @@ class Session(LogFile):
     def rename(self, old: str, new: str) -> str:
         """A card may have a player's name, so each line takes the spelling that reads under the new header."""
         header = self.log.game.header
-        names, texts = header.players()[0], {field.line.number: field.line.text for field in header.fields}
-        old, new = names.find(old.strip()), _one_line(new)
+        names = header.players()[0]
+        texts = {field.line.number: field.line.text for field in header.fields}
+        old = names.find(old.strip())
+        new = _one_line(new)
 
         def seated(text: str) -> Log:
             log = self._read(text)
@@ -151,7 +156,8 @@ class Session(LogFile):
             return log
 
         lines = _renamed("\n".join(texts.values()), old, new, seated)
-        texts, renamed = dict(zip(texts, lines.split("\n"), strict=True)), seated(lines)
+        texts = dict(zip(texts, lines.split("\n"), strict=True))
+        renamed = seated(lines)
         texts |= {entry.line: _renamed(entry.text, old, new, renamed.read) for entry in self.log.entries}
         texts |= {line.number: _renamed(line.text, old, new, str) for line in self.log.expectations}
         return self.edit(*sorted(texts.items() - set(numbered_lines(self.text, ""))))
@@ -166,7 +172,8 @@ class Session(LogFile):
         if self.is_new:
             self._apply(self._appending(*header))
             return ""
-        data, names = self.document.data(), (self.path.with_stem(f"{self.path.stem}-{number}") for number in count(1))
+        data = self.document.data()
+        names = (self.path.with_stem(f"{self.path.stem}-{number}") for number in count(1))
         write_whole(kept := next(name for name in names if contents(name) in (None, data)), data)
         cleared = [Change(number, None, line) for number, line in enumerate(self.document.lines, 1)]
         self._do([*_reversed(cleared), *self._appending(*header)])
@@ -197,7 +204,9 @@ class Session(LogFile):
         return in_words(changes)
 
     def _apply(self, changes: Changes) -> None:
-        document, was_readable, log = self.document, self._is_readable(), None
+        document = self.document
+        was_readable = self._is_readable()
+        log = None
         lines = [each for each in changes if isinstance(each, Change)]
         with ExitStack() as putting_back:
             for change in changes:
@@ -222,7 +231,8 @@ class Session(LogFile):
                 ):
                     raise
             putting_back.pop_all()
-        self.document, self._log = document, log
+        self.document = document
+        self._log = log
         self.unsaved += lines
 
     def _is_readable(self) -> bool:
@@ -248,7 +258,8 @@ def _comment(line: str) -> str:
 def _renamed(text: str, old: str, new: str, read: Callable[[str], object]) -> str:
     """With as many of the old name's uses replaced as still reads. Inside parentheses a player is a term."""
     first, *rest = re.split(rf"(?i)(?<!\w)({re.escape(old)}|{re.escape(show(name_term(old)))})(?!\w)", text)
-    pieces, refusal = [[first]], ""
+    pieces = [[first]]
+    refusal = ""
     for use, after in zip(rest[::2], rest[1::2], strict=True):
         before = "".join(each[0] for each in pieces)
         pieces += [[show(name_term(new)) if before.count("(") > before.count(")") else new, use], [after]]

@@ -34,7 +34,8 @@ class PhraseCompleter(Completer):
     """A phrase may have spaces, so the longest ending of the line that begins one is completed."""
 
     def __init__(self, phrases: Collection[str], openings: Collection[str] = ()) -> None:
-        self._phrases, self._openings = phrases, openings
+        self._phrases = phrases
+        self._openings = openings
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor
@@ -51,14 +52,16 @@ class PhraseCompleter(Completer):
 def set_up(session: Session, out: Console, seconds: float) -> None:
     """An answer that is refused, or gone back to, is offered again. Raises EOFError if the player gives up."""
     out.print(say(f'A new game, to be kept in {session.path}. "{_BACK}" goes back a question.'))
-    game, picks, earlier = NewGame(session.path, session.options), list[str](), defaultdict[str, str](str)
+    game = NewGame(session.path, session.options)
+    picks = list[str]()
+    earlier = defaultdict[str, str](str)
     while True:
         with time_limit(seconds):
             step, refusal = game.after(picks)
             if step is None:
                 session.start([*game.lines, ""])
                 return
-        question = say(step.question, "bold") + say(f" (Enter alone: {step.blank})" * bool(step.blank))
+        question = say(step.question, "bold") + say(f" (Enter alone: {step.blank})" if step.blank else "")
         listed = ", ".join(step.choices) * (len(step.choices) <= _MOST_LISTED)
         out.print(*filter(None, (say(refusal, "red"), question, say(listed, "dim"))), sep="\n")
         completer = PhraseCompleter(step.choices)
@@ -72,9 +75,13 @@ def set_up(session: Session, out: Console, seconds: float) -> None:
 
 def converse(dialogue: Dialogue, *lines: str) -> None:
     """It begins with these lines. Several lines come together when they are pasted."""
-    session, keys, vocabulary = dialogue.session, KeyBindings(), lru_cache(maxsize=1)(lambda game: game.vocabulary())
+    session = dialogue.session
+    keys = KeyBindings()
+    vocabulary = lru_cache(maxsize=1)(lambda game: game.vocabulary())
     prompt = PromptSession[str](complete_style=_STYLE, key_bindings=keys)
-    words, opening, warned = "", "", False
+    words = ""
+    opening = ""
+    warned = False
     offering = Condition(lambda: bool(opening) and not prompt.default_buffer.text)
     keys.add("tab", filter=offering)(lambda event: event.current_buffer.insert_text(opening))
     while True:
@@ -96,6 +103,7 @@ def converse(dialogue: Dialogue, *lines: str) -> None:
             typed = prompt.prompt(f"{dialogue.prompt()}> ", default=dialogue.draft, placeholder=offer)
             lines = tuple(split_lines(typed) or [""])
         except KeyboardInterrupt:
-            lines, dialogue.draft = (), ""
+            lines = ()
+            dialogue.draft = ""
         except EOFError:
             lines = ("quit",)

@@ -80,9 +80,10 @@ def _advice(advice: Advice) -> Parts:
         table = tabulated((), LABEL, TEXT)
         for place, move in enumerate(advice.worded or advice.moves):
             score = f"{move.score:.2f}" + (f"\n±{max(move.error, 0.01):.2f}" if move.error else "")
-            likely = [say(likely_answers(move), "dim")] * bool(move.answers)
+            likely = [say(likely_answers(move), "dim")] if move.answers else []
             table.add_row(score, stacked(say(move.move, "bold" if place else "bold green"), move.reason, *likely))
-        yield from [""] * bool(advice.notes)
+        if advice.notes:
+            yield ""
         yield from (table, "", say(f"Score: {advice.measure}.", "dim"))
 
 
@@ -92,8 +93,11 @@ def likely_answers(move: RankedMove) -> str:
 
 
 def _selection(selection: Selection) -> Parts:
-    world, count, odds = wording_of(selection.sheet.log).world, selection.sheet.knowledge.worlds, selection.odds
-    amount, source = plural(len(selection.worlds), world), "which are sampled" if count is None else f"from {count:,}"
+    world = wording_of(selection.sheet.log).world
+    count = selection.sheet.knowledge.worlds
+    odds = selection.odds
+    amount = plural(len(selection.worlds), world)
+    source = "which are sampled" if count is None else f"from {count:,}"
     yield say(f"The log leaves {amount}." if odds else f"{amount} drawn by the odds, {source}.", "bold")
     rows = []
     for index, lines in enumerate(world_lines(selection)):

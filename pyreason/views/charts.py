@@ -98,7 +98,8 @@ def grid_chart(grid: Grid) -> alt.LayerChart:
         tooltip=[*TOOLTIP],
     )
     odds = alt.Color("p:Q", title="Odds").scale(domain=[0, 1]).legend(format="%", gradientLength=120)
-    state, tile = alt.datum.state, base.mark_rect(stroke="white", strokeWidth=2)
+    state = alt.datum.state
+    tile = base.mark_rect(stroke="white", strokeWidth=2)
     settled = alt.when(state == STATES["yes"]).then(alt.value(GREEN)).otherwise(alt.value(PALE))
     ink = alt.when(alt.datum.p > 0.55).then(alt.value("white")).when(state == STATES["no"]).then(alt.value(GREY))
     width, height = _COLUMN_WIDTH, _ROW_HEIGHT
@@ -122,7 +123,8 @@ def tile_of(square: Square, **position: object) -> dict[str, Any]:
 Baseline = tuple[float, str]
 """A value to compare with, and what it is called."""
 
-_INTERVAL, _MOST_TICKS = {"low", "high"}, 16
+_INTERVAL = {"low", "high"}
+_MOST_TICKS = 16
 
 
 def estimates(
@@ -199,7 +201,8 @@ def heat_map(
     middle: float | None = None,
 ) -> alt.LayerChart:
     """`value` in a grid, printed in each cell. Given the `middle`, or baseline, the colours part there."""
-    least, most = float(frame[value].min()), float(frame[value].max())
+    least = float(frame[value].min())
+    most = float(frame[value].max())
     fill = alt.Color(f"{value}:Q", title=title).legend(format=_trimmed(format), gradientLength=120)
     dark = alt.datum[value] > least + 0.6 * (most - least)
     if middle is not None:

@@ -86,7 +86,7 @@ class Layout:
                     "tr",
                     element("th", name, scope="row"),
                     *(element("td", self._button(grid.squares.get((column, row)), grid)) for column in shown),
-                    class_="section-end" * (name in grid.section_ends),
+                    class_="section-end" if name in grid.section_ends else "",
                 )
                 for row, name in grid.rows.items()
             )
@@ -98,7 +98,8 @@ class Layout:
     def _button(self, square: Square | None, grid: Grid) -> Element | str:
         if square is None:
             return ""
-        mark, note = square.mark, {"queried": ", may explain a yes", "played": f"; {square.label}"}.get(square.kind, "")
+        mark = square.mark
+        note = {"queried": ", may explain a yes", "played": f"; {square.label}"}.get(square.kind, "")
         return element(
             "button",
             square.sign,

@@ -56,7 +56,8 @@ def _packed_vega() -> str:
 
 
 def sheet_html(sheet: Sheet) -> str:
-    game, spec = sheet.log.game, chart_spec(sheet_chart(sheet))
+    game = sheet.log.game
+    spec = chart_spec(sheet_chart(sheet))
     return page(
         "sheet.html",
         title=f"The sheet of a game of {PurePath(game.name).name}",

@@ -61,7 +61,8 @@ class Form:
 
     def __init__(self, picks: Iterable[str] = ()) -> None:
         self._picks = iter(picks)
-        self._opening, self._chosen = "", list[str]()
+        self._opening = ""
+        self._chosen = list[str]()
 
     def ask(self, step: Step) -> str:
         if (pick := next(self._picks, None)) is None:
@@ -73,7 +74,8 @@ class Form:
     ) -> Value:
         """By label. A player may be called what one of the `others` is, and then both stay within reach."""
         if so_far:
-            self._opening, self._chosen = so_far, []
+            self._opening = so_far
+            self._chosen = []
         rest = {f"{label}…" if label in choices else label: value for label, value in (others or {}).items()}
         label = self.ask(
             Step(question, [*choices], others=[*rest], so_far=f"{self._opening} {', '.join(self._chosen)}")
@@ -83,7 +85,8 @@ class Form:
             return choices[label]
         if label not in rest:
             raise LogError("that choice is no longer offered")
-        self._opening, self._chosen = "", []
+        self._opening = ""
+        self._chosen = []
         return rest[label]
 
     def one_of(
@@ -94,7 +97,8 @@ class Form:
     def some_of(self, question: str, names: Collection[str], so_far: str, least: int = 1, most: int = 0) -> list[str]:
         chosen: list[str] = []
         while len(chosen) < (most or len(names)):
-            left, done = (name for name in names if name not in chosen), {_DONE: None} if len(chosen) >= least else {}
+            left = (name for name in names if name not in chosen)
+            done = {_DONE: None} if len(chosen) >= least else {}
             if (name := self.one_of(question, left, so_far * (not chosen), done)) is None:
                 break
             chosen.append(name)
@@ -116,10 +120,12 @@ class Form:
         if len(phrases) <= _FEW:
             return self.one_of(question, phrases, so_far, rest)
         word = re.compile("|".join([*(rf"\W*{re.escape(name)}" for name in whole), _WORD]))
-        left, begun = [tuple(word.findall(phrase)) for phrase in dict.fromkeys(phrases)], ""
+        left = [tuple(word.findall(phrase)) for phrase in dict.fromkeys(phrases)]
+        begun = ""
         while left[1:]:
             shared = common_start(left)
-            left, begun = [words[len(shared) :] for words in left], begun + "".join(shared)
+            left = [words[len(shared) :] for words in left]
+            begun = begun + "".join(shared)
             if len({words[:1] for words in left}) > _MANY:  # then only the first letter is asked for
                 left = [
                     tuple(filter(None, (words[0][:1], words[0][1:], *words[1:]))) if words else () for words in left
@@ -176,7 +182,8 @@ class Page(Form):
 
     def __init__(self, log: Log, picks: Iterable[str] = ()) -> None:
         super().__init__(picks)
-        self.log, self.game = log, log.game
+        self.log = log
+        self.game = log.game
 
     @classmethod
     def set_up(cls, header: HeaderForm) -> None:
@@ -220,7 +227,8 @@ class Page(Form):
         """Whether a move that I am advised can be made now."""
         if not self.due:
             return not self.turn().over
-        event, header = self._own_event(move), self.game.header
+        event = self._own_event(move)
+        header = self.game.header
         mover = self.mover(event) if event else self.due
         return not mover or {mover, (header.get("players") and header.players()[1]) or mover} == {self.due}
 

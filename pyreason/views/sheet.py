@@ -75,9 +75,12 @@ class Grid:
         predicate: str = "holds",
     ) -> "Grid":
         """A column for each place and a row for each item, or the other way round."""
-        places, items, squares = {}, {}, {}
+        places = {}
+        items = {}
+        squares = {}
         for cell, mark in cells.items():
-            places[cell[0]], items[cell[1]] = mark.place, mark.item
+            places[cell[0]] = mark.place
+            items[cell[1]] = mark.item
             kind = "queried" if cell in queried and mark.state == "open" else ""
             square = Square(
                 (predicate, *cell), mark, mark_label(mark), mark_label(mark, "✓", "–"), cell in changed, kind
@@ -107,7 +110,7 @@ class Grid:
                     yield rule
                 ruled = name in self.section_ends
                 cells = (texts.get((column, row), ("", "")) for column in shown)
-                yield from self._line([(name, "underline" * (ruled and self.compact)), *cells], widths)
+                yield from self._line([(name, "underline" if ruled and self.compact else ""), *cells], widths)
 
     def _line(self, cells: Sequence[tuple[str, str]], widths: Sequence[int]) -> Iterator[Segment]:
         """The first cell is aligned to the left, and the others to the right, with at least a space before each."""
@@ -156,8 +159,10 @@ class Drawing(NamedTuple):
     def __rich__(self) -> Group:
         squares = [square for grid in self.grids for square in grid.squares.values()]
         legend = "YES proved   - ruled out   25% the odds"
-        legend += "   ? may explain a yes" * any(square.kind == "queried" for square in squares)
-        legend += "   * changed" * any(square.changed for square in squares)
+        if any(square.kind == "queried" for square in squares):
+            legend += "   ? may explain a yes"
+        if any(square.changed for square in squares):
+            legend += "   * changed"
         return stacked(*self.summary, "", *self.body, *[say(legend, "dim")] * bool(squares))
 
 

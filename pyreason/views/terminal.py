@@ -50,7 +50,8 @@ class Lines:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
         for label, text, style in self.rows:
-            width, shown = max(1, options.max_width - len(label)), printable(text)
+            width = max(1, options.max_width - len(label))
+            shown = printable(text)
             for at, line in enumerate(
                 [shown] if cell_len(shown) <= width else map(str, Text(shown).wrap(console, width))
             ):

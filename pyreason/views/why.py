@@ -64,7 +64,10 @@ def explanation_parts(explanation: Explanation) -> Parts:
 
 def conflict_parts(conflict: Conflict) -> Parts:
     """The corrections are the last two parts."""
-    log, lines, edits, wording = conflict.log, conflict.lines, conflict.edits, wording_of(conflict.log)
+    log = conflict.log
+    lines = conflict.lines
+    edits = conflict.edits
+    wording = wording_of(conflict.log)
     title, *more = _headline(conflict).split("\n")
     yield say(title, "bold red")
     yield from more
@@ -92,7 +95,8 @@ def conflict_parts(conflict: Conflict) -> Parts:
 
 
 def _headline(conflict: Conflict) -> str:
-    edits, world = conflict.edits, wording_of(conflict.log).world
+    edits = conflict.edits
+    world = wording_of(conflict.log).world
     rules = f"your rule{'s' * (len(edits) > 1)}" if edits else "the rules"
     if conflict.illegal:
         return f"{conflict.illegal}\nIt rests on:"

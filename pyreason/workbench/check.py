@@ -65,8 +65,11 @@ class Findings:
 
     def try_as(self, title: str, game: str, rules: Rules, may_be_plain: bool = False) -> None:
         """Check a whole program under made-up headers. `title` completes "checked as ..."."""
-        self.checked_as += [title] * (title not in self.checked_as)
-        logs, refusals, headers = [], [], _sample_headers(game, rules)
+        if title not in self.checked_as:
+            self.checked_as.append(title)
+        logs = []
+        refusals = []
+        headers = _sample_headers(game, rules)
         for header in headers:
             try:
                 logs.append(own_game(game, rules, header, may_be_plain))
@@ -88,12 +91,14 @@ def check_file(path: Path, asp: Path | None = None) -> Findings:
     if _is_strategy(path):
         game, rules = _best_fit(path, asp)
         return _check_strategy(path, own_game(game, rules, _sample_headers(game, rules)[0]).game, _NAME_A_LOG)
-    findings, (copy, games) = Findings(str(path)), _copy_around(path)
+    findings = Findings(str(path))
+    copy, games = _copy_around(path)
     loose = [] if games else [path]
     if path.is_dir():
         if not games:
             raise LogError(f"{path} is a folder, but no copy of asp/; name a rule file in it")
-        asp, loose = path, sorted(file for file in path.glob("examples/*.lp") if is_inside(file, path))
+        asp = path
+        loose = sorted(file for file in path.glob("examples/*.lp") if is_inside(file, path))
     for game in games:  # each is read by itself, so that one game's errors do not hide another's
         with findings.collecting():
             findings.try_as(game, game, game_rules(game, RuleOptions(asp=copy)))
@@ -134,7 +139,8 @@ def _has_world(log: Log) -> bool:
 
 def _faults(logs: Sequence[Log], named: Path, guessed: bool) -> Iterator[Fault]:
     """Faults are looked for under the first log's header, and a world under any of them."""
-    game, rules = logs[0].game, logs[0].game.written
+    game = logs[0].game
+    rules = logs[0].game.written
     if undefined := list(game.lexicon.undefined(outline_of(rules).statements)):
         yield from undefined  # whatever else is wrong may only follow from these
         return
@@ -162,7 +168,8 @@ def _check_strategy(path: Path, game: Game[Any], hint: str = "") -> Findings:
     findings = Findings(str(path), [f"a strategy for {game.name}{hint}"])
     with findings.collecting():
         players = game.header.players()[0].names if game.header.get("players") else player_names(1)
-        host, rules = Host.of(type(game))(game, players), user_rules(path)
+        host = Host.of(type(game))(game, players)
+        rules = user_rules(path)
         host.preferences(rules)
         host.play(Seeds(0, 1), [LogicStrategy(rules, host.defaults()) for _ in players])
     return findings
@@ -213,13 +220,15 @@ def _best_fit(path: Path, asp: Path | None) -> tuple[str, Rules]:
         return len(names & names_in(rules.text) - defined), len(names & defined)
 
     game = max(GAMES, key=lambda game: fit(_names_of(game)))
-    best, known = (game, game_rules(game, RuleOptions(asp=asp))), fit(_names_of(game))
+    best = (game, game_rules(game, RuleOptions(asp=asp)))
+    known = fit(_names_of(game))
     for file in sorted(filter(is_rule_file, path.parent.glob("*")))[:_MOST_NEIGHBOURS]:
         with suppress(LogError):
             other = user_rules(file, path.parent)
             names = names_in(other.text)  # quick to find, where a large file is slow to outline
             if "cell" in names and fit(names) > known and {CELL, HOLDS} <= outline_of(other).defined:
-                best, known = (str(file), other), fit(names)
+                best = (str(file), other)
+                known = fit(names)
     return best
 
 

@@ -82,7 +82,8 @@ class Difference:
         if not (isinstance(self.before, Sheet) and isinstance(self.after, Sheet)):
             return []
         noise = self.before.knowledge.error + self.after.knowledge.error + _ROUNDING
-        old, new = self.before.cells, self.after.cells
+        old = self.before.cells
+        new = self.after.cells
         pairs = [CellChange(mark.place, mark.item, old.get(cell), new.get(cell)) for cell, mark in (old | new).items()]
         changes = [change for change in pairs if change.of_state or abs(change.shift) > noise]
         return sorted(changes, key=lambda change: -2 if change.of_state else -round(abs(change.shift), 9))
@@ -103,7 +104,8 @@ def edited(log: Log, add: str = "", remove: str = "") -> Log:
     rules = log.game.written
     if remove.strip():
         unwanted = typed_rules(remove, "the rules to remove")
-        rules, hidden = rules.without(_spans_of(unwanted, rules)), set(map(bare, unwanted.shows))
+        rules = rules.without(_spans_of(unwanted, rules))
+        hidden = set(map(bare, unwanted.shows))
         sources = (
             replace(of, shows=tuple(each for each in of.shows if bare(each) not in hidden)) for of in rules.sources
         )
@@ -148,7 +150,9 @@ def _example(side: Sheet | Conflict, log: Log, seed: int) -> Example:
     """
     if isinstance(side, Conflict):
         return Example()
-    own, other, judge = side.knowledge.program, log.program, Solver(log.program)
+    own = side.knowledge.program
+    other = log.program
+    judge = Solver(log.program)
     # A kind of detail that only one program has tells its worlds apart, and neither adds nor removes any.
     details = [[term for (term,) in program.atoms(*DETAIL)] for program in (own, other)]
     lone = set(map(form_of, details[0])) ^ set(map(form_of, details[1]))
@@ -200,7 +204,8 @@ def _defined(
     circuit: Circuit, wanted: Collection[int], variables: dict[int, int], define: Callable[[int, tuple[int, ...]], int]
 ) -> dict[int, int]:
     """The solver's literal for each that the constraints and `wanted` need, given those for the `variables`."""
-    known, literals = variables | {TRUE: TRUE}, dict[int, int]()
+    known = variables | {TRUE: TRUE}
+    literals = dict[int, int]()
     for atom in circuit.inputs_first([TRUE, *wanted, *circuit.required]):
         if atom not in known:
             bound, inputs, weights = circuit.gates.get(atom, NEVER)

@@ -73,7 +73,8 @@ def profile(log: Log) -> Profile:
 
 def _expenses(log: Log) -> list[Expense]:
     """The whole is grounded first. Then a copy of each rule is grounded on top, alone, and is timed and measured."""
-    rules, copies = log.game.setup.rules, defaultdict[CitedRule, list[str]](list)
+    rules = log.game.setup.rules
+    copies = defaultdict[CitedRule, list[str]](list)
     for number, (rule, statement) in enumerate(_statements(log)):
         copies[rule].append(_with_new_head(statement, number))
     check_size(len(copies), _MOST_RULES, "rules that can be profiled")
@@ -86,9 +87,11 @@ def _expenses(log: Log) -> list[Expense]:
 
 def _statements(log: Log) -> Iterator[tuple[CitedRule, Statement]]:
     """Each statement with the rule that it is charged to. A copy made for the entries is charged to its original."""
-    rules, cited = log.game.setup.rules, log.game.cited
+    rules = log.game.setup.rules
+    cited = log.game.cited
     statements = [each for each in outline_of(rules).statements if each.kind in ("rule", "choice", "constraint")]
-    copied, lines = originals(rules), sorted({each.line for each in statements if each.line < cited.first_lines[-1]})
+    copied = originals(rules)
+    lines = sorted({each.line for each in statements if each.line < cited.first_lines[-1]})
     by_line = dict(zip(lines, rules_at(cited, frozenset(lines)), strict=True))
     for each in statements:
         rule = by_line.get(copied.get(each.line, each.line), _REASONERS)

@@ -66,7 +66,8 @@ class Trial:
     def __init__(self, log: Log, named: Path, guessed: bool) -> None:
         """The log has no entries. `named` is the file to be checked. `guessed` says that the players are made up."""
         game = self._game = log.game
-        self._rules, self._outline = game.written, outline_of(game.written)
+        self._rules = game.written
+        self._outline = outline_of(game.written)
         self._own = own_statements(self._rules, named)
         self._of_variants = names_in_any_variant(asp_path(str(named))) if game.built_in else set()
         self._used = words.in_use(self._rules, game.setup.facts)
@@ -106,7 +107,8 @@ class Trial:
 
     def no_world(self) -> Fault:
         """Names constraints that leave no world, and would leave one if any were dropped."""
-        game, header = self._game, "; ".join(field.line.text for field in self._game.header.fields)
+        game = self._game
+        header = "; ".join(field.line.text for field in self._game.header.fields)
         cause = "the rules admit no world" + f" under the header ({header})" * bool(header)
         tests = [each for each in self._own if each.kind == "constraint"]
 
@@ -119,7 +121,7 @@ class Trial:
         for test in reversed(tests):
             if not has_world(others := [each for each in blamed if each != test]):
                 blamed = others
-        company = f", together with {listing(map(self._rules.where, blamed[:-1]))}," * bool(blamed[1:])
+        company = f", together with {listing(map(self._rules.where, blamed[:-1]))}," if blamed[1:] else ""
         return self._rules.fault(blamed[-1], f"{cause}: this constraint{company} rules out every one")
 
     def _at(self, place: Mention | Statement, cause: str) -> Fault:
@@ -183,7 +185,8 @@ class Trial:
     def _in_some_world(self) -> Iterator[Fault]:
         """The first of each kind in `faults.lp`. An open state may be unreachable, so it proves no error."""
         for name, program in (("_seen_error", self._opening), ("_seen_warning", self._program)):
-            prover, told = Prover(program), set()
+            prover = Prover(program)
+            told = set()
             for (atom, (_, text, *terms)), literal in program.atoms(name, 2).items():
                 if text not in told and prover.satisfiable([literal]):
                     told.add(text)
@@ -243,7 +246,8 @@ class Trial:
 
     def _idle_moves(self) -> Iterator[Fault]:
         """A rule that names a constant may apply under another header, and one that reads the log later in the game."""
-        forms, constants = {None, *map(form_of, self._moves)}, self._rules.constant_names
+        forms = {None, *map(form_of, self._moves)}
+        constants = self._rules.constant_names
         fixed = (each for each in self._own if not (each.reads & self._changing or constants & names_in(each.text)))
         for head in heads_of(fixed, words.MOVE):
             if not self._moves or head.arguments[0] not in forms:
@@ -267,7 +271,8 @@ class Trial:
 
     def _idle_predicates(self) -> Iterator[Fault]:
         for predicate in self._outline.defined - self._outline.read - self._used:
-            place, name = words.MOVE_ARGUMENT.get(predicate), signature(predicate)
+            place = words.MOVE_ARGUMENT.get(predicate)
+            name = signature(predicate)
             if predicate in words.OF_SEVERAL_PLAYERS and not self._game.header.get("players"):
                 yield self._blaming(predicate, f'{name} counts only in a log that has "players:"')
             elif place is not None and not any(head.arguments[place] for head in heads_of(self._own, predicate)):

@@ -40,7 +40,8 @@ def fault_lines(faults: Sequence[Fault]) -> Iterator[Text]:
         severity = say("error: ", "bold red") if fault.fatal else say("warning: ", "bold yellow")
         yield Text.assemble(say(f"{fault.where}: ", "bold"), severity, say(fault.cause))
         if fault.column and fault.quote.strip():
-            quote, at = fault.quote.replace("\t", " "), fault.column - 1
+            quote = fault.quote.replace("\t", " ")
+            at = fault.column - 1
             start = max(0, at - _AROUND_COLUMN)
             yield say(f"    {quote[start : at + _AROUND_COLUMN].rstrip()}")
             yield say(f"    {' ' * cell_len(printable(quote[start:at]))}^", "bold green")
@@ -64,14 +65,15 @@ def render_difference(difference: Difference) -> RenderableType:
     odds = difference.changes[len(states) :]
     parts += _changes(f"{plural(len(states), 'cell')} changed state:", states, _MOST_STATES)
     parts += _changes(f"The odds of {plural(len(odds), 'other cell' if states else 'cell')} moved:", odds, _MOST_ODDS)
-    parts += [NO_CHANGE] * (isinstance(difference.before, Sheet) and not difference.changes)
+    if isinstance(difference.before, Sheet) and not difference.changes:
+        parts.append(NO_CHANGE)
     return stacked(*parts, *example_parts(difference))
 
 
 def example_parts(difference: Difference) -> list[RenderableType]:
     if difference.removed == difference.added == Example():
         counts = {side.knowledge.worlds for side in (difference.before, difference.after) if isinstance(side, Sheet)}
-        told_apart = " It only changes which worlds are told apart." * (len(counts - {None}) > 1)
+        told_apart = " It only changes which worlds are told apart." if len(counts - {None}) > 1 else ""
         return ["", f"It adds no world, and removes none.{told_apart}"]
     return ["", *_example(difference.removed, "removes"), "", *_example(difference.added, "adds")]
 
@@ -79,7 +81,8 @@ def example_parts(difference: Difference) -> list[RenderableType]:
 def headline(difference: Difference) -> str:
     match difference.before, difference.after:
         case Sheet() as before, Sheet() as after:
-            old, new = size_of(before), size_of(after)
+            old = size_of(before)
+            new = size_of(after)
             return f"There are still {new}." if old == new else f"From {old} to {new}."
         case Sheet() as before, _:
             return f"The edit clashes with the log: without it there are {size_of(before)}."
@@ -89,7 +92,8 @@ def headline(difference: Difference) -> str:
 
 
 def size_of(sheet: Sheet) -> str:
-    number, worlds = sheet.secrets.number, sheet.knowledge.worlds
+    number = sheet.secrets.number
+    worlds = sheet.knowledge.worlds
     solutions = f"over {MAX_SECRETS:,} solutions" if number is None else plural(number, "solution")
     return solutions if worlds is None else f"{plural(worlds, 'world')} and {solutions}"
 
@@ -123,7 +127,8 @@ def _example(example: Example, verb: str) -> list[RenderableType]:
 def render_verdicts(outcome: Verdicts) -> RenderableType:
     if not outcome.checked:
         return say('Nothing was checked: no log has a line such as "expect yes: CONDITION".', "bold yellow")
-    checked, failed = f"{plural(outcome.checked, 'expectation')} in {plural(outcome.logs, 'log')}", outcome.failures
+    checked = f"{plural(outcome.checked, 'expectation')} in {plural(outcome.logs, 'log')}"
+    failed = outcome.failures
     verdict = say(f"{checked}: {len(failed):,} failed.", "bold red") if failed else say(f"{checked}: all met.", "green")
     return stacked(*map(_failure, failed), verdict)
 

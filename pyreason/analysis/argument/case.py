@@ -28,7 +28,9 @@ class Case:
     def __init__(
         self, excerpts: Excerpts, program: Program, lines: Collection[int], on: Collection[int], effort: int
     ) -> None:
-        self._excerpts, self._lines, self._on = excerpts, lines, on
+        self._excerpts = excerpts
+        self._lines = lines
+        self._on = on
         game, goal, nodes = self._game, _, self._nodes = excerpts.log.game, excerpts.goal, Nodes()
         constraints = self._constraints_of(program)
         self._lines_of = {each.threshold: each.lines for each in constraints}
@@ -37,7 +39,8 @@ class Case:
         about = abs(literal) if game.built_in and goal and goal.grid == CONDITION else None
         subtheories = subtheories_of(constraints, nodes, about) if about or not game.built_in else []
         self._search = Search(Theory(constraints, nodes, effort), subtheories, literal)
-        self._demanded, self._claim = cache(self._demanded_under), cache(self._claim_of)
+        self._demanded = cache(self._demanded_under)
+        self._claim = cache(self._claim_of)
 
     def direct_lines(self) -> list[int] | None:
         """Those of the shortest argument that needs no cases, if there is one."""
@@ -60,7 +63,10 @@ class Case:
         return min(told, key=lambda each: each[:2])[2] if told else None
 
     def _claim_of(self, constraint: Constraint) -> Claim:
-        game, nodes, threshold, lines = self._game, self._nodes, constraint.threshold, constraint.lines
+        game = self._game
+        nodes = self._nodes
+        threshold = constraint.threshold
+        lines = constraint.lines
         if game.built_in:
             rules = self._excerpts.edits.behind(lambda rules: self._demanded(rules).get(threshold) in ((), lines))
         else:
@@ -76,7 +82,9 @@ class Case:
         return {each.threshold: each.lines for each in self._constraints_of(self._excerpts.guarded(self._lines, rules))}
 
     def _constraints_of(self, program: Program) -> list[Constraint]:
-        game, goal, source = self._game, self._excerpts.goal, program.circuit.source
+        game = self._game
+        goal = self._excerpts.goal
+        source = program.circuit.source
         # The order of the sheet becomes the order of speech.
         cells = {atom: self._nodes.literal(fact) for fact, atom in self._excerpts.wording.spoken(program).items()}
         chosen = {} if game.built_in else chosen_atoms(program, set(map(source, cells)))
@@ -97,4 +105,6 @@ def _abridge(root: Deduction) -> None:
     for longest in nlargest(1, nested, key=lambda each: len(each.parts()[0])):
         inside, outside = longest.parts()
         longest.constraints = tuple(own for each in (longest, *inside) for own in each.constraints)
-        longest.kind, longest.premises, longest.cases = "search", tuple(outside), ()
+        longest.kind = "search"
+        longest.premises = tuple(outside)
+        longest.cases = ()

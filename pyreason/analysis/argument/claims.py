@@ -45,9 +45,11 @@ class Fact(NamedTuple):
         if self.grid == CONDITION:
             return {"condition": self.place, "state": state}
         if self.grid == ATOM:
-            place, item = as_typed(signature(predicate_of(self.item))).removeprefix("_past_"), spelt(self.item)
+            place = as_typed(signature(predicate_of(self.item))).removeprefix("_past_")
+            item = spelt(self.item)
         else:
-            place, item = game.place_name(self.place), game.item_name(self.item)
+            place = game.place_name(self.place)
+            item = game.item_name(self.item)
         return {"grid": self.grid, "place": place, "item": item, "state": state}
 
 

@@ -73,7 +73,7 @@ class Nodes:
         """What it takes for this literal to be true."""
         if -literal in self.gates:
             return self.gates[-literal].negated()
-        return self.gates.get(literal) or _at_least(1, [literal] * (literal != FALSE))
+        return self.gates.get(literal) or _at_least(1, [literal] if literal != FALSE else [])
 
     def gate(self, terms: Terms, bound: int) -> int:
         """A literal that is true when the terms reach the bound. An "and" is the negation of an "or"."""
@@ -85,7 +85,8 @@ class Nodes:
         if bound <= 0 or bound > sum(live.values()):
             return TRUE if bound <= 0 else FALSE
         if len(sizes := set(live.values())) == 1:
-            live, bound = dict.fromkeys(live, 1), -(-bound // sizes.pop())
+            live = dict.fromkeys(live, 1)
+            bound = -(-bound // sizes.pop())
         if bound == sum(live.values()):
             return -self.any_of(-literal for literal in live)
         return self.any_of(live) if bound == 1 else self._gate(Threshold(tuple(live), tuple(live.values()), bound))
@@ -122,7 +123,10 @@ class _Folding:
 
     def __init__(self, circuit: Circuit, nodes: Nodes, leaves: Mapping[int, Folded], atoms: Iterable[int]) -> None:
         """`atoms` are in topological order."""
-        self._gates, self._nodes, self._leaves, self._folded = circuit.gates, nodes, leaves, dict[int, Folded]()
+        self._gates = circuit.gates
+        self._nodes = nodes
+        self._leaves = leaves
+        self._folded = dict[int, Folded]()
         for atom in atoms:
             node, sources = self._folded[atom] = leaves.get(atom) or self.definition(atom)
             self._folded[-atom] = -node, sources
@@ -163,7 +167,8 @@ def constraints_of(
     program: Program, cells: Mapping[int, int], nodes: Nodes, on: Iterable[int], goal: int
 ) -> list[Constraint]:
     """With only the guards and switches that are `on`. `cells` has the node of each atom to speak of."""
-    circuit, rules = program.circuit, switches(program)
+    circuit = program.circuit
+    rules = switches(program)
     lines = {guard: line for line, guard in program.guards.items()}
     names = {literal: name for name, literal in program.literals.items()}
     values = {atom: nodes.number(names.get(atom, atom)) for atom in sorted(circuit.variables - cells.keys())}

@@ -28,7 +28,10 @@ _Packing = dict[int, _Part]
 
 def counted(state: ProofState) -> list[Deduction]:
     """What counting adds to a state in which nothing more follows from one constraint alone."""
-    needs, room, known, theory = [], [], state.known, state.theory
+    needs = []
+    room = []
+    known = state.known
+    theory = state.theory
     for constraint in theory.counts:
         literals, _, bound = constraint.threshold
         if (missing := bound - len(known.keys() & literals)) > 0:
@@ -60,8 +63,11 @@ class _Matching:
     """Each cell joins a need to a part of the room, or to none. Cells are taken along augmenting paths."""
 
     def __init__(self, needs: _Packing, room: _Packing, state: ProofState) -> None:
-        self._needs, self._need_of, self._room_of = dict.fromkeys(needs.values()), needs, room
-        self._state, self._taken = state, set[int]()
+        self._needs = dict.fromkeys(needs.values())
+        self._need_of = needs
+        self._room_of = room
+        self._state = state
+        self._taken = set[int]()
 
     def deductions(self) -> Iterator[Deduction]:
         for need in (part for part in self._needs for _ in range(part.amount)):
@@ -96,7 +102,8 @@ class _Matching:
         reached = filter(None, map(self._room_of.get, sorted(wanted)))
         room = dict.fromkeys(part for part in reached if part in visited or part.amount == 1)
         filled = {cell for part in room for cell in part.cells}
-        constraints, known = [part.constraint for part in (*needs, *room)], self._state.known
+        constraints = [part.constraint for part in (*needs, *room)]
+        known = self._state.known
         # Cells that hold use up needs and room alike. Those that do not only narrow a need.
         read = (each for own in constraints for literal in own.threshold.literals for each in (abs(literal), -literal))
         literals = [CONTRADICTION] if overfull else [*(wanted - filled), *(-cell for cell in filled - wanted)]

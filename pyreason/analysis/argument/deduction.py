@@ -30,7 +30,8 @@ class Deduction:
 
     def tree(self, depth: int = 0) -> list["Deduction"]:
         """This deduction and all that it rests on, without going past one that has fewer suppositions than `depth`."""
-        found, queue = {self}, [self]
+        found = {self}
+        queue = [self]
         for each in queue:
             if each is self or len(each.scope) >= depth:
                 queue += (fresh := [parent for parent in each.premises + each.cases if parent not in found])
@@ -47,12 +48,14 @@ class Theory:
     """Constraints, indexed for reasoning, with what is left of the effort that a search may spend on them."""
 
     def __init__(self, constraints: Sequence[Constraint], nodes: Nodes, effort: int) -> None:
-        self.constraints, self.nodes, self.effort = constraints, nodes, effort
+        self.constraints = constraints
+        self.nodes = nodes
+        self.effort = effort
         self.counts = [each for each in constraints if nodes.is_count(each.threshold)]
         self.thresholds = [each.threshold for each in constraints]
         """Those of the constraints, and then those that tie each gate to its inputs."""
         for gate in nodes.below(literal for each in self.thresholds for literal in each.literals):
-            for literal in (gate, -gate) * (gate in nodes.gates):
+            for literal in (gate, -gate) if gate in nodes.gates else ():
                 literals, weights, bound = nodes.threshold(literal)
                 self.thresholds.append(Threshold((*literals, -literal), (*weights, bound), bound))
         self.heaviest = [max(each.weights, default=0) for each in self.thresholds]
@@ -67,7 +70,8 @@ class ProofState:
     """What has been deduced so far, under some suppositions. In a puzzle, it takes `one_entry` to a step."""
 
     def __init__(self, theory: Theory, one_entry: bool) -> None:
-        self.theory, self._one_entry = theory, one_entry
+        self.theory = theory
+        self._one_entry = one_entry
         self.known: dict[int, Deduction] = {}
         self.scope: Deductions = ()
         self._queue: list[tuple[float, int, Deduction]] = []
@@ -111,7 +115,8 @@ class ProofState:
         """Take these and their consequences, cheapest first, until nothing more follows or a contradiction does."""
         for deduction in deductions:
             self._offer(deduction)
-        theory, slack = self.theory, self._slack
+        theory = self.theory
+        slack = self._slack
         while self._queue and CONTRADICTION not in self.known:
             deduction = heappop(self._queue)[2]
             if self.is_open(deduction.literal):
@@ -123,14 +128,17 @@ class ProofState:
                         self._examine(index)
 
     def _examine(self, index: int) -> None:
-        theory, slack, known = self.theory, self._slack[index], self.known
+        theory = self.theory
+        slack = self._slack[index]
+        known = self.known
         threshold = theory.thresholds[index]
         forced = [
             each for each, weight in threshold.terms() if weight > slack and each not in known and -each not in known
         ]
         if slack >= 0 and not forced:
             return
-        constraints, premises = dict.fromkeys(theory.constraints[index : index + 1]), []
+        constraints = dict.fromkeys(theory.constraints[index : index + 1])
+        premises = []
         for reason in [known[-each] for each in threshold.literals if -each in known]:
             if reason.literal in theory.nodes.facts:
                 premises.append(reason)

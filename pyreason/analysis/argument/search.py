@@ -21,7 +21,9 @@ class Search:
     """For a `goal`, which is a literal or CONTRADICTION."""
 
     def __init__(self, theory: Theory, subtheories: Sequence[Subtheory], goal: int) -> None:
-        self._theory, self._subtheories, self._goal = theory, subtheories, goal
+        self._theory = theory
+        self._subtheories = subtheories
+        self._goal = goal
         self._state = ProofState(theory, one_entry=bool(subtheories))
         self._state.propagate(self._by_subtheories(self._state))
         self.direct = self._settle(self._state, goal)
@@ -29,7 +31,9 @@ class Search:
 
     def arguments(self) -> Iterator[Deduction]:
         """One that solves a puzzle forwards, and one that refutes the goal's opposite, as far as the effort goes."""
-        state, goal, effort = self._state, self._goal, self._theory.effort
+        state = self._state
+        goal = self._goal
+        effort = self._theory.effort
         if found := self.direct or (self._subtheories and self._forwards(state.supposing(CONTRADICTION), goal)):
             yield found
         for refute in () if self.direct else (self._by_cases, self._forwards):
@@ -82,7 +86,8 @@ class Search:
 
     def _probes(self, state: ProofState, splits: Splits) -> dict[int, ProofState]:
         """What follows from each open literal: in full for those of the splits, and otherwise without counting."""
-        theory, probes = self._theory, {}
+        theory = self._theory
+        probes = {}
         ways = dict.fromkeys(each for own in splits for each in own)
         for literal in filter(state.is_open, {**ways, **theory.nodes.facts}):
             if theory.effort > 0 and (literal in theory.weakened or -literal in theory.weakened):

@@ -62,7 +62,8 @@ class Subtheory:
         premises = {self._atoms[each.literal]: each for each in known}
         if (facts := tuple(premises)) not in self._found:
             # Costly facts are the first to be done without, and then the later rules.
-            suspects, solver = [*facts, *reversed(self._sources)], self._solver
+            suspects = [*facts, *reversed(self._sources)]
+            solver = self._solver
             denials = self._consequences(facts).items()
             self._found[facts] = {each: irreducible(solver, suspects, denial, _CONFLICTS) for each, denial in denials}
             state.theory.effort -= _EFFORT * (2 + sum(map(len, self._found[facts].values())))

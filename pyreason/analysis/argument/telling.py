@@ -12,7 +12,9 @@ class Telling:
     def __init__(
         self, root: Deduction, facts: Mapping[int, Fact], claim_of: Callable[[Constraint], Claim], wording: Wording
     ) -> None:
-        self._facts, self._claim, self._wording = facts, claim_of, wording
+        self._facts = facts
+        self._claim = claim_of
+        self._wording = wording
         self.steps: list[ArgumentStep] = []
         self._told: dict[Hashable, int] = {}
         said = (self._cause(premise) for each in root.tree() for premise in each.premises)
@@ -76,7 +78,9 @@ class Telling:
 
     def _tell_cases(self, deduction: Deduction) -> None:
         """If a supposition fails by cases, one step closes both."""
-        refuted, listed, ends = None, [], []
+        refuted = None
+        listed = []
+        ends = []
         split = deduction
         if deduction.kind == "refuted":
             refuted = self._tell((split := deduction.cases[0]).scope[-1])

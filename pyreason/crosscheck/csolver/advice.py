@@ -34,7 +34,10 @@ Move = tuple[str, ...]
 
 def check_advice(judge: Judge, said: Said, table: ClueTable) -> None:
     """After its move, a suggestion's parts have the rooms that are in reach."""
-    move, rooms, me, game = said.parts[:3], said.parts[3:], str(table.me), judge.log.game
+    move = said.parts[:3]
+    rooms = said.parts[3:]
+    me = str(table.me)
+    game = judge.log.game
 
     @cache
     def left(move: Move) -> Fraction:
@@ -43,16 +46,21 @@ def check_advice(judge: Judge, said: Said, table: ClueTable) -> None:
         return Fraction(answers.shape[1], np.unique(answers, axis=1).shape[1])
 
     if rooms:
-        kind, text, words = "suggestion", game.write(Suggestion(me, move)), "{}, {}, {}"
+        kind = "suggestion"
+        text = game.write(Suggestion(me, move))
+        words = "{}, {}, {}"
         shortlist, why = _shortlist(judge, move, rooms, lambda other: left(other) < left(move))
     else:
-        kind, text, words = "key", game.write(CardQuestion(me, move[0], move[1:])), "ask {} about {}"
+        kind = "key"
+        text = game.write(CardQuestion(me, move[0], move[1:]))
+        words = "ask {} about {}"
         shortlist = [cell for cell in product(table.after(me), CARDS) if judge.state(cell) == "open"]
         why = None if move in shortlist else "The answer is known already."
     best = min(shortlist, key=left, default=("nobody", "anything"))
     if not why and left(best) < left(move):
         why = f"It leaves {float(left(move)):.4g} envelopes on average, and the other {float(left(best)):.4g}."
-    ours, theirs = words.format(*best if why else move), words.format(*move)
+    ours = words.format(*best if why else move)
+    theirs = words.format(*move)
     judge.claim(Difference(f"which {kind} is best", ours, theirs, kind="advice", line=said.line, note=why))
     row = {"line": said.line, "kind": kind, "move": text, "by_its_method": not why}
     judge.findings.advice.append(row | _rank(judge.log, text, rooms))
@@ -67,10 +75,8 @@ def _shortlist(
         {cards: sum(envelopes[card] for card in cards) for cards in product(SUSPECTS, WEAPONS, rooms)}
     )
     least = sorted(counts.values())[-_SHORTLIST]
-    certain, tied = (
-        [each for each in counts if counts[each] > least],
-        [each for each in counts if counts[each] == least],
-    )
+    certain = [each for each in counts if counts[each] > least]
+    tied = [each for each in counts if counts[each] == least]
     five = list(islice(chain(certain, filterfalse(is_better, tied), filter(is_better, tied)), _SHORTLIST))
     if move not in counts:
         return five, f"The roll reaches only {', '.join(rooms)}."

@@ -64,7 +64,8 @@ def _check_claims(claims: Iterable[tuple[Said, Log]], findings: Findings) -> Non
             findings.scope.add("Its recommendations were not checked; with a whole transcript, --advice checks them.")
             continue
         if judge is None or judge.log is not log:
-            judge, table = Judge(log, findings), cast(Clue, log.game).table
+            judge = Judge(log, findings)
+            table = cast(Clue, log.game).table
         if not judge.verdict(said.kind != "impossible", said.line):
             return  # from a contradiction, anything follows
         if said.sheet:
@@ -89,7 +90,8 @@ def _check_hint(judge: Judge, line: int, player: str, hint: str, *cards: str) ->
     holds_none = {(player, card): False for card in cards}
     states = set(map(judge.state, holds_none))
     must = "yes" in states or (hint and not judge.possible(holds_none))
-    ours, named = "no" if states == {"no"} else "yes" if must else "open", ", ".join(cards)
+    ours = "no" if states == {"no"} else "yes" if must else "open"
+    named = ", ".join(cards)
     denies: Denials = {"yes": [holds_none], "no": [{cell: True} for cell in holds_none]}
     judge.claim(
         Difference(f"{player} holds one of {named}", ours, hint or "open", player, named, line=line, denies=denies)
@@ -101,7 +103,8 @@ def _check_envelope(judge: Judge, line: int, cards: Sequence[str]) -> None:
         judge.mark((ENVELOPE, card), "yes", line)
     if not cards:
         proved = [card for card in CARDS if judge.state((ENVELOPE, card)) == "yes"]
-        named, ours = ", ".join(proved), "yes" if len(proved) == 3 else "open"
+        named = ", ".join(proved)
+        ours = "yes" if len(proved) == 3 else "open"
         denies: Denials = {"yes": [{(ENVELOPE, card): False} for card in proved]}
         judge.claim(
             Difference(f"the envelope is known: {named}", ours, "open", ENVELOPE, named, line=line, denies=denies)

@@ -62,7 +62,9 @@ class DialogueProtocol(Campaign):
 
     def _game(self, number: int) -> Attempt:
         sizes = self.players or _PLAYERS
-        size, text, name = sizes[(number - 1) % len(sizes)], "", f"game-{self.seed}-{number}"
+        size = sizes[(number - 1) % len(sizes)]
+        text = ""
+        name = f"game-{self.seed}-{number}"
         trial = Attempt(C_SOLVER, self.standard, number=number, name=name, group=f"{size} players")
         with recording(trial), closing(SolverProcess(self.command, self.time_limit, on_terminal=True)) as solver:
             for piece in _dialogue(solver, Opponents(size, self.chance(number))):
@@ -129,7 +131,9 @@ class Opponents(DealtGame):
     def __init__(self, size: int, chance: Random) -> None:
         super().__init__("ultimate-detective", size, chance)
         self.slips = chance.random() < _SLIPS
-        self.rounds, self.eliminated, self.mover = 0.0, 0, self.me
+        self.rounds = 0.0
+        self.eliminated = 0
+        self.mover = self.me
         self.named: list[str] = []
         """The cards of the present suggestion, key or accusation."""
         self.suspected: list[str] = []
@@ -151,7 +155,9 @@ class Opponents(DealtGame):
 
     def answer(self, prompt: Said) -> str:
         """What to type; nothing at a prompt that makes no sense in this game."""
-        chance, players, hand = self.chance, self.players, self.deal[self.me]
+        chance = self.chance
+        players = self.players
+        hand = self.deal[self.me]
         match prompt.kind, *prompt.parts:
             case "seat", seat:
                 return dict(enumerate(players, 1)).get(int(seat), "x")

@@ -64,10 +64,13 @@ def _edited(line: str, width: int) -> str:
     """Apply the control codes that readline prints while a line is edited. A line wraps at `width`."""
     shown, at = "", 0
     for piece in _PIECE.finditer(line):
-        count, left, right = int(piece["count"] or 1), shown[:at], shown[at:]
+        count = int(piece["count"] or 1)
+        left = shown[:at]
+        right = shown[at:]
         match piece["command"] or ("text" if piece["text"] else piece[0]):
             case "text":
-                shown, at = left.ljust(at) + piece[0] + right[len(piece[0]) :], at + len(piece[0])
+                shown = left.ljust(at) + piece[0] + right[len(piece[0]) :]
+                at = at + len(piece[0])
             case "K":
                 shown = "" if count == 2 else left
             case "P":
@@ -83,7 +86,9 @@ def _edited(line: str, width: int) -> str:
 
 def unwrapped(rows: list[ScreenRow], starts_line: Callable[[ScreenRow], bool]) -> list[ScreenRow]:
     """Join the lines that a terminal broke at its width, which is taken to be that of the longest row."""
-    width, joined, full = max(len(row.text) for row in rows), list[ScreenRow](), False
+    width = max(len(row.text) for row in rows)
+    joined = list[ScreenRow]()
+    full = False
     for row in rows:
         if full and not starts_line(row):
             above = joined[-1].text  # a space at the end of a row is not copied
@@ -119,7 +124,8 @@ class PrintedSheet(NamedTuple):
                 raise LogError(
                     f"this row has columns for {len(marks) - 1} players, but the game has {len(players)}", line
                 )
-        initials, found = [player[0].upper() for player in players], self.heading.upper().split()
+        initials = [player[0].upper() for player in players]
+        found = self.heading.upper().split()
         # The solver prints a name's first byte, which is no letter if the name does not begin in ASCII.
         if all(map(str.isascii, initials)) and found and found != initials:
             raise LogError(
@@ -129,7 +135,8 @@ class PrintedSheet(NamedTuple):
 
 def sheets_and_rows(screen: list[ScreenRow]) -> Iterator[PrintedSheet | ScreenRow]:
     """The rows that have words, with those of each sheet gathered into it. A copy may begin inside a sheet."""
-    rows, above = (row for row in screen if re.search("[A-Za-z]", row.text)), None
+    rows = (row for row in screen if re.search("[A-Za-z]", row.text))
+    above = None
     for row in rows:
         if (match := _ROW.search(row.text)) and (card := match["card"].title()) in CARDS:
             due = CARDS if above else CARDS[CARDS.index(card) :]

@@ -48,7 +48,8 @@ def read_transcript(text: str, source: str, options: RuleOptions, *, cut_short: 
 
 
 def _games(text: str, source: str, options: RuleOptions, cut_short: bool, *, wrapped: bool) -> list[PlayedGame]:
-    games, last_line = [], len(screen_lines(text.rstrip()))
+    games = []
+    last_line = len(screen_lines(text.rstrip()))
     with located(source=source):
         runs = split_games(said_in(text, source, wrapped=wrapped))
         if runs and runs[0][0].kind != "seat":  # a terminal keeps only so many lines
@@ -56,7 +57,8 @@ def _games(text: str, source: str, options: RuleOptions, cut_short: bool, *, wra
             later = f"; the next game begins on line {whole[0]}, so cut off what is above it" if whole else ""
             raise LogError(f"the beginning of this game is missing, with its players and cards{later}", runs[0][0].line)
         for run in runs:
-            reader, last = _GameReader(run), run[-1]
+            reader = _GameReader(run)
+            last = run[-1]
             if not (cut_short or last.typed == "" or last.sheet or last.kind in ENDINGS):
                 raise LogError(f"the transcript is cut short after {quoted(last.text)}", last.line)
             with suppress(_StoppedError):
@@ -199,7 +201,9 @@ class _GameReader:
         self._claim(*cards, *dict.fromkeys(ROOMS[step % len(ROOMS)] for step in steps))
         self._answers(self.said.line, self.me, cards)
         while self._take("my key"):
-            line, asked, card = self.said.line, self._player(self.said.parts[0]), self._find(self.said.parts[1])
+            line = self.said.line
+            asked = self._player(self.said.parts[0])
+            card = self._find(self.said.parts[1])
             self._claim(asked, card)
             self._record(line, CardQuestion(self.me, asked, (card,), self._reply(asked, [card])))
         self._sheet()

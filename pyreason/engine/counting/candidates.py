@@ -27,7 +27,9 @@ from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
 CLOSED = -1
 """The value of a later layer whose choice is not to be made."""
 _CONFLICTS, _CONFLICTS_A_WORLD = 200, 100_000
-_TRIAL, _AT_ONCE, _HEAVIEST = 2048, 1 << 16, 16
+_TRIAL = 2048
+_AT_ONCE = 1 << 16
+_HEAVIEST = 16
 _MOST_CELLS_COMPARED = 200_000_000  # a byte each, to tell apart the worlds that hidden choices give
 _MOST_PUT_TO_CLINGO, _MOST_WAYS = 2_048, 1_000
 
@@ -58,9 +60,13 @@ class Candidates:
     """They set the variables that a world's atoms depend on. Constraints on any others are left to clingo."""
 
     def __init__(self, program: Program, assumptions: list[int], system: System) -> None:
-        self.program, self.assumptions, self.system = program, assumptions, system
-        circuit, atoms = program.circuit, list(program.world_atoms.values())
-        chosen, below = circuit.variables - circuit.recursive.keys(), circuit.below(atoms)
+        self.program = program
+        self.assumptions = assumptions
+        self.system = system
+        circuit = program.circuit
+        atoms = list(program.world_atoms.values())
+        chosen = circuit.variables - circuit.recursive.keys()
+        below = circuit.below(atoms)
         needed = below & chosen & set(system.variables)
         self._fixed = [literal for literal in system.fixed if abs(literal) in chosen]
         self._helpers = sorted(needed - {abs(system.meaning[atom]) for atom in atoms})
@@ -108,7 +114,8 @@ class Candidates:
         for variables, values in self.layout.layers:
             bodies = {gates.get(conditions.get(variable, 0)) for variable in variables}
             if values > len(variables) and len(bodies) == 1 and (body := bodies.pop()):
-                (bound, literals, weights), optional = body, True
+                bound, literals, weights = body
+                optional = True
                 # clingo does not know the circuit's own nodes, so the condition is put to it by its literals.
                 if bound == len(literals) and not weights and all(abs(literal) < 1 << 30 for literal in literals):
                     with suppress(OutOfBudgetError):

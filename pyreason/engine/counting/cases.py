@@ -23,7 +23,8 @@ _MOST_PIECES, _MOST_POSITIONS = 8, 1_000
 _MOST_SPLITS, _MOST_OPEN_ROWS = 5_000, 500
 _MOST_VOLUME = 400_000_000_000
 MOST_PARTS = 5
-_AT_ONCE, _TRIAL = 1 << 22, 256
+_AT_ONCE = 1 << 22
+_TRIAL = 256
 
 
 class Cases:
@@ -31,7 +32,8 @@ class Cases:
 
     def __init__(self, system: System) -> None:
         blocks = _pieces(system)
-        self.pieces, rows = len(blocks), list(system.rows)
+        self.pieces = len(blocks)
+        rows = list(system.rows)
         # A gate that no cover describes is one more piece, with the positions true and false.
         while node := self._first_without_cover(blocks, system):
             blocks.append((node, -node))
@@ -102,22 +104,27 @@ class Cases:
             if not waiting:
                 return
             allowed, sums = waiting.pop()
-            amounts, before = sums[:, :-1], ~allowed
+            amounts = sums[:, :-1]
+            before = ~allowed
             while allowed.any() and not np.array_equal(allowed, before):  # unit propagation and arc consistency
                 best = np.maximum.reduceat(amounts * allowed, self._starts, axis=1)
                 slack = best.sum(axis=1) - sums[:, -1]
                 reaching = (best[:, self.piece] - amounts <= slack[:, None]).all(axis=0)
-                before, allowed = allowed, allowed & reaching & ((self._owned & allowed) @ partners).all(axis=0)
+                before = allowed
+                allowed = allowed & reaching & ((self._owned & allowed) @ partners).all(axis=0)
             if not allowed.any():
                 continue
             worst = np.minimum.reduceat(np.where(allowed, amounts, best[:, self.piece]), self._starts, axis=1)
-            is_open, sizes = worst.sum(axis=1) < sums[:, -1], np.bincount(self.piece, allowed)
+            is_open = worst.sum(axis=1) < sums[:, -1]
+            sizes = np.bincount(self.piece, allowed)
             if is_open.any():
                 undecided = (worst < best)[is_open]
                 row = undecided.sum(axis=1).argmin()
-                own, keys = self._owned[undecided[row].argmax()], amounts[is_open][row]
+                own = self._owned[undecided[row].argmax()]
+                keys = amounts[is_open][row]
             elif np.count_nonzero(sizes > 1) > MOST_PARTS:
-                own, keys = self._owned[np.where(sizes > 1, sizes, np.inf).argmin()], np.arange(len(allowed))
+                own = self._owned[np.where(sizes > 1, sizes, np.inf).argmin()]
+                keys = np.arange(len(allowed))
             else:
                 yield allowed
                 continue
@@ -132,9 +139,11 @@ class Cases:
 
     def tried(self, count: int, random: np.random.Generator) -> Indices:
         """The placements among this many uniform draws from the cases, as [piece, placement] (rejection sampling)."""
-        cases, drawn = random.choice(len(self._volumes), count, p=self._volumes / self.volume), []
+        cases = random.choice(len(self._volumes), count, p=self._volumes / self.volume)
+        drawn = []
         for own in self._owned:
-            sizes = (allowed := self._allowed & own).sum(axis=1)
+            allowed = self._allowed & own
+            sizes = allowed.sum(axis=1)
             drawn.append(allowed.nonzero()[1][(sizes.cumsum() - sizes)[cases] + random.integers(sizes[cases])])
         positions = np.array(drawn)
         for one, other in combinations(range(len(positions)), 2):
@@ -144,13 +153,16 @@ class Cases:
     def placements(self, allowed: Truth | None = None) -> tuple[Indices, Indices]:
         """Every placement within each row of `allowed`, or else of all cases: (its row, [piece, placement])."""
         allowed = self._allowed if allowed is None else allowed
-        rows, positions = np.arange(len(allowed)), np.zeros((0, len(allowed)), dtype=np.intp)
+        rows = np.arange(len(allowed))
+        positions = np.zeros((0, len(allowed)), dtype=np.intp)
         for own in sorted(map(np.flatnonzero, self._owned), key=lambda own: np.count_nonzero(allowed[:_TRIAL, own])):
-            fitting, compatible = pack(allowed.take(own, axis=1))[rows], pack(self._compatible.take(own, axis=1))
+            fitting = pack(allowed.take(own, axis=1))[rows]
+            compatible = pack(self._compatible.take(own, axis=1))
             for earlier in positions:
                 fitting &= compatible.take(earlier, axis=0)
             at, values = np.divmod(np.flatnonzero(unpack(fitting, len(own))), len(own))
-            rows, positions = rows[at], np.vstack([positions[:, at], own[values]])
+            rows = rows[at]
+            positions = np.vstack([positions[:, at], own[values]])
         in_a_case = np.bitwise_and.reduce(pack(self._allowed.T.copy())[positions]).any(axis=1)
         return rows[in_a_case], positions[:, in_a_case]
 
@@ -192,9 +204,12 @@ def count_cliques(values: Sequence[NDArray[np.intp]], compatible: NDArray[np.boo
         return (in_c[:, :, None] * in_d[:, None]).reshape(-1, len(c) * len(d)), in_e
 
     triangles = partners(compatible[e])[0].T * compatible[c][:, d].reshape(-1, 1)  # [pair, value of E]
-    (pairs_a, last_a), (pairs_b, last_b) = partners(compatible[a]), partners(compatible[b])
-    with_a, with_b = pairs_a.T @ last_a * triangles, pairs_b.T @ last_b * triangles
-    counts, cliques = np.zeros(len(compatible)), with_a * with_b
+    pairs_a, last_a = partners(compatible[a])
+    pairs_b, last_b = partners(compatible[b])
+    with_a = pairs_a.T @ last_a * triangles
+    with_b = pairs_b.T @ last_b * triangles
+    counts = np.zeros(len(compatible))
+    cliques = with_a * with_b
     counts[a] = (pairs_a @ with_b * last_a).sum(axis=1, dtype=np.float64)
     counts[b] = (pairs_b @ with_a * last_b).sum(axis=1, dtype=np.float64)
     in_a, in_b = np.nonzero(~compatible[a][:, b])

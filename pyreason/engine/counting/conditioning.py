@@ -43,12 +43,14 @@ class Estimates(NamedTuple):
 
 def odds_of(literals: Sequence[int], program: Program, known: Knowledge) -> Estimates:
     """`program` has the same worlds as `known`. States are clingo's; a count settles what is too hard for it."""
-    proved, prover = states(program, literals) or {}, cache(lambda: Prover(program))
+    proved = states(program, literals) or {}
+    prover = cache(lambda: Prover(program))
     found = {literal: Odds(state, odds_in(state, 0)) for literal, state in proved.items()}
     unproved = [literal for literal in dict.fromkeys(literals) if proved.get(literal, "open") == "open"]
     shares, error, settled = _shares(unproved, program, known) if unproved else ([], known.error, True)
     for literal, share in zip(unproved, shares, strict=True):
-        state, margin = proved.get(literal) or counted_state(share, 1), bool(error) / (2 * _SAMPLE)
+        state = proved.get(literal) or counted_state(share, 1)
+        margin = bool(error) / (2 * _SAMPLE)
         if state != "open" and (error or not settled) and prover().satisfiable([-literal if share else literal]):
             state = "open"
         found[literal] = Odds(state, odds_in(state, min(max(float(share), margin), 1 - margin)))
@@ -57,7 +59,8 @@ def odds_of(literals: Sequence[int], program: Program, known: Knowledge) -> Esti
 
 def _shares(literals: Sequence[int], program: Program, known: Knowledge) -> tuple[Sequence[Any], float, bool]:
     """Like `Estimates`, but a share of 0 or 1 says only that the literal can be true in no world seen, or in all."""
-    size, error = known.worlds or _SAMPLE, known.error
+    size = known.worlds or _SAMPLE
+    error = known.error
     if known.worlds and size > _FEW_WORLDS and not isinstance(known, Listed):
         with suppress(OutOfBudgetError):
             if Evaluator(program, literals).direct:
@@ -65,11 +68,16 @@ def _shares(literals: Sequence[int], program: Program, known: Knowledge) -> tupl
             if not program.weights:
                 return [Fraction(_worlds(program, [literal]), size) for literal in literals], 0.0, False
         if size > _MOST_WORLDS:
-            size, error = _SAMPLE, 1.5 / _SAMPLE**0.5
-    worlds, shares, settled, step = known.columns(size), [], True, 1 + _BITS_AT_ONCE // size
+            size = _SAMPLE
+            error = 1.5 / _SAMPLE**0.5
+    worlds = known.columns(size)
+    shares = []
+    settled = True
+    step = 1 + _BITS_AT_ONCE // size
     for start in range(0, len(literals), step):
         evaluator = Evaluator(program, literals[start : start + step])
-        columns, settled = evaluator(worlds), settled and evaluator.settled_in(worlds)
+        columns = evaluator(worlds)
+        settled = settled and evaluator.settled_in(worlds)
         for count, p in zip(popcount(columns).tolist(), worlds.odds(columns).tolist(), strict=True):
             shares.append(odds_in(counted_state(count, worlds.size), p))
     return shares, error, settled
@@ -84,9 +92,11 @@ class _Conditioner:
     """Shares are fractions, so that no rounding makes one 0 or 1."""
 
     def __init__(self, program: Program) -> None:
-        self._program, self._circuit = program, program.circuit
+        self._program = program
+        self._circuit = program.circuit
         self._of_world = {abs(self._circuit.source(literal)) for literal in program.world_atoms.values()} | {TRUE}
-        self._known, self._share = lru_cache(maxsize=8)(self._knowledge), cache(self._conditional)
+        self._known = lru_cache(maxsize=8)(self._knowledge)
+        self._share = cache(self._conditional)
 
     def shares(self, literals: Sequence[int]) -> list[Fraction]:
         """Atoms of the world are assumed first: one makes the count smaller, where a gate makes it larger."""

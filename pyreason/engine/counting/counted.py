@@ -16,10 +16,12 @@ from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import Worlds, group, pack, popcount
 from pyreason.limits import MAX_SECRETS
 
-_MOST_ADDITIONS, _MOST_FLOATS = 150_000_000, 1 << 23
+_MOST_ADDITIONS = 150_000_000
+_MOST_FLOATS = 1 << 23
 _BEAM = 2_000
 _ENOUGH_RANKED = 5
-_SECRETS_A_SWEEP, _PATHS_AT_ONCE = 1024, 1 << 16
+_SECRETS_A_SWEEP = 1024
+_PATHS_AT_ONCE = 1 << 16
 
 
 def counted(program: Program, assumptions: Sequence[int], system: System, most_edges: int) -> "Counted":
@@ -36,7 +38,9 @@ class Counted(Knowledge):
         self, program: Program, assumptions: Sequence[int], diagram: Diagram, meaning: Mapping[int, int]
     ) -> None:
         super().__init__(program, assumptions)
-        self._diagram, self._meaning, self.worlds = diagram, meaning, diagram.mass(TRUE)
+        self._diagram = diagram
+        self._meaning = meaning
+        self.worlds = diagram.mass(TRUE)
 
     def given(self, literal: int) -> "Counted":
         """The knowledge once a watched literal, which must be possible, is true. It reuses the diagram."""
@@ -99,10 +103,12 @@ class _Projection:
     """The settings that a diagram's solutions give to some literals."""
 
     def __init__(self, diagram: Diagram, literals: list[int]) -> None:
-        self._diagram, self._literals = diagram, literals
+        self._diagram = diagram
+        self._literals = literals
         self._alike: list[list[list[int]]] = []
         """For each layer, its values in groups that agree on the literals. Each group is a value of `_layout`."""
-        variables, layers = set(map(abs, literals)), []
+        variables = set(map(abs, literals))
+        layers = []
         for layer in diagram.layout.layers:
             own = {value: each for value, each in enumerate(layer.variables) if each in variables}
             others = [value for value in range(layer.values) if value not in own]
@@ -117,12 +123,15 @@ class _Projection:
         search. It then returns only the settings that are at least as likely as any that it dropped could have become.
         """
         diagram, below, steps = self._diagram, np.array([[0.0], [1.0]]), []  # [state, setting]
-        work, edges_left, dropped = _MOST_ADDITIONS, sum(edges.size for edges in diagram.edges), 0.0
+        work = _MOST_ADDITIONS
+        edges_left = sum(edges.size for edges in diagram.edges)
+        dropped = 0.0
         for depth, edges in reversed(list(enumerate(diagram.edges))):
             width = below.shape[1]
             if edges_left * width > work or edges.shape[1] * width > _MOST_FLOATS:
                 raise OutOfBudgetError
-            work, edges_left = work - edges.size * width, edges_left - edges.size
+            work = work - edges.size * width
+            edges_left = edges_left - edges.size
             reached = (
                 sum(diagram.along(depth, below.take(edges[value], axis=0), (value, ..., None)) for value in values)
                 for values in self._alike[depth]
@@ -132,13 +141,16 @@ class _Projection:
             if len(kept) > (_BEAM if dropped else MAX_SECRETS):
                 bounds = self._ceilings[depth] @ below + np.finfo(float).tiny
                 order = np.argsort(-bounds, kind="stable")
-                kept, dropped = order[:_BEAM], max(dropped, bounds[order[_BEAM]])
+                kept = order[:_BEAM]
+                dropped = max(dropped, bounds[order[_BEAM]])
             below = below.take(kept, axis=1)
             steps.append(np.divmod(kept, width))
         at = np.flatnonzero(below[1] > dropped * (1 - 1e-9))
-        odds, choices = below[1, at] / diagram.total, np.empty((len(steps), len(at)), dtype=np.int16)
+        odds = below[1, at] / diagram.total
+        choices = np.empty((len(steps), len(at)), dtype=np.int16)
         for row, (values, earlier) in zip(choices, reversed(steps), strict=True):
-            row[:], at = values[at], earlier[at]
+            row[:] = values[at]
+            at = earlier[at]
         return self._layout.truth(choices, self._literals), odds, not dropped
 
     @cached_property
@@ -146,7 +158,8 @@ class _Projection:
         """For each layer and state: at least the weight of the paths to it, under any one setting."""
         ceilings = [np.array([0.0, 1.0])]
         for depth, edges in enumerate(self._diagram.edges):
-            flow, states = self._diagram.along(depth, ceilings[-1] * np.ones(edges.shape)), edges.max() + 1
+            flow = self._diagram.along(depth, ceilings[-1] * np.ones(edges.shape))
+            states = edges.max() + 1
             reached = [np.bincount(edges[each].ravel(), flow[each].ravel(), states) for each in self._alike[depth]]
             ceilings.append(np.max(reached, axis=0))
         return ceilings
@@ -155,7 +168,8 @@ class _Projection:
         """How many settings there are. The rows on the literals alone admit them all, and perhaps more."""
         if (relaxed := build(self._layout)).total > 10 * MAX_SECRETS:
             raise OutOfBudgetError
-        choices, known = relaxed.paths(np.arange(relaxed.total)), len(seen.T)
+        choices = relaxed.paths(np.arange(relaxed.total))
+        known = len(seen.T)
         groups = group(np.hstack([seen, self._layout.truth(choices, self._literals)]))[1]
         unseen = choices[:, ~np.isin(groups[known:], groups[:known])]
         starts = range(0, unseen.shape[1], _SECRETS_A_SWEEP)
@@ -165,7 +179,8 @@ class _Projection:
         """How many of these settings have a solution. Each takes one bit of a sweep."""
         below = pack(np.array([[False], [True]]).repeat(settings.shape[1], axis=1))  # [state, setting]
         for depth, edges in reversed(list(enumerate(self._diagram.edges))):
-            after, below = below, np.zeros((edges.shape[1], below.shape[1]), dtype=np.uint64)
+            after = below
+            below = np.zeros((edges.shape[1], below.shape[1]), dtype=np.uint64)
             for setting, values in enumerate(self._alike[depth]):
                 for targets in edges[values]:
                     below |= after.take(targets, axis=0) & pack(settings[depth] == setting)

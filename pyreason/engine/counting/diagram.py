@@ -54,7 +54,8 @@ class Diagram:
         An edge's factor is its chance, given its state. Those come from a sweep in logarithms, which cannot overflow.
         """
         added = self.layout.added_by(each for each in log_weights if abs(each[0]) != TRUE)
-        below, factors = np.array([-np.inf, 0.0]), []
+        below = np.array([-np.inf, 0.0])
+        factors = []
         for depth, edges in reversed(list(enumerate(self.edges))):
             reached = below.take(edges) + np.vstack(added.get(depth, [0]))
             below = np.logaddexp.reduce(reached)
@@ -106,11 +107,14 @@ class Diagram:
 
     def _sweep_down(self, below: list[NDArray[Any]]) -> dict[int, Any]:
         """For each variable, and for TRUE, the weight of the paths on which it is true."""
-        above, masses = below[-1], {TRUE: below[0].item(1)}
+        above = below[-1]
+        masses = {TRUE: below[0].item(1)}
         for depth, (layer, stored) in enumerate(zip(self.layout.layers, self.edges, strict=True)):
-            edges, after = stored.astype(np.intp, copy=False), below[depth + 1]
+            edges = stored.astype(np.intp, copy=False)
+            after = below[depth + 1]
             masses.update(zip(layer.variables, (self.along(depth, after.take(edges)) @ above).tolist(), strict=False))
-            flow, above = self.along(depth, above[None].repeat(layer.values, axis=0)), np.zeros_like(after)
+            flow = self.along(depth, above[None].repeat(layer.values, axis=0))
+            above = np.zeros_like(after)
             np.add.at(above, edges.ravel(), flow.ravel())
             above[0] = 0
         return masses
@@ -121,11 +125,13 @@ class Diagram:
         A float cannot name one of very many paths, so `random`, where given, takes over once its digits run out.
         """
         choices = np.zeros((len(self.edges), len(ranks)), dtype=np.int16)
-        states, scale = np.ones(len(ranks), dtype=np.intp), self.total
+        states = np.ones(len(ranks), dtype=np.intp)
+        scale = self.total
         for depth, (edges, values) in enumerate(zip(self.edges, choices, strict=True)):
             here = self._below[depth].take(states)
             if random and (self.factors or here.min(initial=scale) < scale / 2**32):
-                ranks, scale = random.random(len(ranks)) * here, here.max(initial=0)
+                ranks = random.random(len(ranks)) * here
+                scale = here.max(initial=0)
             masses = self.along(depth, self._below[depth + 1].take(edges))
             ends = masses.cumsum(axis=0)
             starts = ends - masses
@@ -133,5 +139,6 @@ class Diagram:
             for end in ends[:-1]:
                 values += ranks >= end.take(states)
             edge = values.astype(np.intp) * edges.shape[1] + states
-            ranks, states = np.maximum(ranks - starts.take(edge), 0), edges.take(edge)
+            ranks = np.maximum(ranks - starts.take(edge), 0)
+            states = edges.take(edge)
         return choices

@@ -40,7 +40,8 @@ def _propagate(
     known[gate] |= at_least(bound, weights, whole, [known[each] for each in inputs])
     if not known[gate]:
         return
-    lost, spare = [known[-each] for each in inputs], sum(weights) - bound
+    lost = [known[-each] for each in inputs]
+    spare = sum(weights) - bound
     needed = {weight: known[gate] & at_least(spare - weight + 1, weights, whole, lost) for weight in set(weights)}
     for each, weight, false in zip(inputs, weights, lost, strict=True):
         known[each] |= needed[weight] & ~false

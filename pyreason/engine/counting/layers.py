@@ -88,7 +88,8 @@ def by_blocks(system: System) -> Layout:
         """Rows that ask for exactly one come first, and of those the ones that overlap the others least."""
         return row.low != row.high, sum(map(uses.__getitem__, blocks[row].variables)) / len(row.literals)
 
-    layers, taken = dict[Row, Layer](), set[int]()
+    layers = dict[Row, Layer]()
+    taken = set[int]()
     for row in sorted(blocks, key=rank):
         if taken.isdisjoint(blocks[row].variables):
             taken.update(blocks[row].variables)
@@ -116,7 +117,8 @@ def with_gates(layers: list[Layer], rows: list[Row], system: System) -> Layout:
     for node, (_, inputs, _) in system.gates.items() if len(system.gates) <= MOST_GATES else ():
         if depths.keys() >= set(map(abs, inputs)):
             depths[node] = max(depths[abs(literal)] for literal in inputs)
-            layers, rows = [*layers, Layer((node,), 2)], [*rows, system.definition(node)]
+            layers = [*layers, Layer((node,), 2)]
+            rows = [*rows, system.definition(node)]
     return Layout(layers, rows).over(sorted(layers, key=lambda layer: depths[layer.variables[0]]))
 
 
@@ -139,12 +141,14 @@ def _narrow_order(layers: list[Layer], rows: list[Row], system: System) -> list[
     bits = [1.0 if row.is_clause else log2(1 + max(1, min(row.high, len(row.literals) - row.low))) for row in rows]
     bits += [1.0] * len(system.gates)
     shares = [cost - cost / len(group) for cost, group in zip(bits, members, strict=True)]
-    scores, rows_of = dict.fromkeys(range(len(layers)), 0.0), defaultdict(list)
+    scores = dict.fromkeys(range(len(layers)), 0.0)
+    rows_of = defaultdict(list)
     for row, group in enumerate(members):
         for index in group:
             rows_of[index].append(row)
             scores[index] += shares[row]
-    order, waiting = [], [(score, index) for index, score in scores.items()]
+    order = []
+    waiting = [(score, index) for index, score in scores.items()]
     heapify(waiting)
     while scores:
         _, chosen = heappop(waiting)  # scores only fall, so a layer's newest entry comes out first

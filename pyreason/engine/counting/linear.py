@@ -93,9 +93,12 @@ class _Simplifier:
 
     def propagate(self, pending: list[int]) -> list[int]:
         """Fix variables until nothing changes. Returns the literals of `simple` that must still be made true."""
-        fixed, simple = self.fixed, self.simple
+        fixed = self.fixed
+        simple = self.simple
         while True:
-            known, changed, remaining = self._known, False, dict[int, None]()
+            known = self._known
+            changed = False
+            remaining = dict[int, None]()
             while pending:
                 literal = pending.pop()
                 literal = known.get(literal) or self.resolve(literal)
@@ -114,7 +117,8 @@ class _Simplifier:
                     remaining[literal] = None
             if not changed:
                 return list(remaining)
-            pending, self._known = list(remaining)[::-1], dict(fixed)
+            pending = list(remaining)[::-1]
+            self._known = dict(fixed)
 
     def forget_helpers(self, constraints: list[int], watch: list[int]) -> list[int]:
         """Quantify away the choices that nothing watched depends on, so that they do not multiply the worlds."""
@@ -152,7 +156,8 @@ class _Simplifier:
         else:
             resolved = [known.get(each) or self.resolve(each, room - 1) for each in inputs]
             result = self._weighted(bound, resolved, weights) if weights else self._counted(bound, resolved)
-        known[atom], known[-atom] = result, -result
+        known[atom] = result
+        known[-atom] = -result
         return result if literal > 0 else -result
 
     def _counted(self, bound: int, inputs: list[int]) -> int:
@@ -182,7 +187,8 @@ class _Simplifier:
         return self._node((bound, literals, weights))
 
     def _any(self, inputs: list[int]) -> int:
-        simple, flat = self.simple, set(inputs)
+        simple = self.simple
+        flat = set(inputs)
         for each in inputs:
             if each in simple and simple[each][0] == 1:
                 flat.discard(each)

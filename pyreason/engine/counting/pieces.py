@@ -21,7 +21,8 @@ _TRIAL, _LEAST_ACCEPTED = 4_096, 16
 _MOST_TRIED = 1 << 18
 _MOST_LISTED = 200_000
 _WANTED = 90_000  # independent worlds: three standard errors are then 0.005
-_BATCH, _MOST_DRAWS = 1 << 12, 1 << 20
+_BATCH = 1 << 12
+_MOST_DRAWS = 1 << 20
 
 
 def placed(program: Program, assumptions: Sequence[int], system: System) -> Knowledge:
@@ -43,7 +44,8 @@ class Placed(Knowledge):
 
     def __init__(self, program: Program, assumptions: Sequence[int], system: System) -> None:
         super().__init__(program, assumptions)
-        self._cases, self._meaning = Cases(system), system.meaning
+        self._cases = Cases(system)
+        self._meaning = system.meaning
         self._covers, self._negated = self._covering(list(program.world_atoms.values()))
         self._acceptance = self._cases.tried(_TRIAL, np.random.default_rng(0)).shape[1] / _TRIAL
         if self._acceptance * _TRIAL < _LEAST_ACCEPTED:
@@ -52,13 +54,15 @@ class Placed(Knowledge):
 
     def _covering(self, literals: Sequence[int]) -> tuple[Truth, Truth]:
         """The positions that make each true, as [literal, position]; and whether they make it false instead."""
-        meant, covers = [self._meaning[literal] for literal in literals], self._cases.covers
+        meant = [self._meaning[literal] for literal in literals]
+        covers = self._cases.covers
         truth = [self._cases.piece == 0 if abs(literal) == TRUE else covers[abs(literal)] for literal in meant]
         return np.array(truth, dtype=np.bool_).reshape(-1, len(self._cases.piece)), np.less(meant, 0)
 
     def shows_every_piece(self) -> bool:
         """Whether the atoms that hang on one piece alone tell all its positions apart."""
-        covers, piece = self._covers[:, self._cases.possible], self._cases.piece[self._cases.possible]
+        covers = self._covers[:, self._cases.possible]
+        piece = self._cases.piece[self._cases.possible]
         owns = (piece == each for each in range(self._cases.pieces))
         return all(len(group(covers[~covers[:, ~own].any(axis=1)][:, own])[0]) == own.sum() for own in owns)
 
@@ -88,7 +92,8 @@ class Placed(Knowledge):
         return self._worlds(self._cases.placements()[1], True) if self._at_most(most) else self.draw(most, seed)
 
     def draw(self, count: int, seed: int = 0) -> Worlds:
-        random, parts = np.random.default_rng(seed), [np.zeros((self._cases.piece[-1] + 1, 0), dtype=np.intp)]
+        random = np.random.default_rng(seed)
+        parts = [np.zeros((self._cases.piece[-1] + 1, 0), dtype=np.intp)]
         while (lacking := count - sum(part.shape[1] for part in parts)) > 0:
             parts.append(self._cases.tried(min(_MOST_TRIED, int(1.1 * lacking / self._acceptance)), random))
         return self._worlds(np.hstack(parts)[:, :count])
@@ -96,7 +101,8 @@ class Placed(Knowledge):
     def _worlds(self, positions: Indices, complete: bool = False) -> Worlds:
         taken = np.zeros((len(self._cases.piece), positions.shape[1]), dtype=np.bool_)
         np.put_along_axis(taken, positions, True, axis=0)
-        packed, rows = pack(taken), {name: row for row, name in enumerate(self.program.world_atoms)}
+        packed = pack(taken)
+        rows = {name: row for row, name in enumerate(self.program.world_atoms)}
         bits = np.array([np.bitwise_or.reduce(packed[cover]) for cover in self._covers])
         worlds = Worlds(rows, bits, positions.shape[1], None, complete)
         bits[self._negated] ^= worlds.everything()
@@ -109,7 +115,9 @@ class Placed(Knowledge):
 
     def distinct_worlds(self) -> Sampled:
         """Where several placements give one world, a draw is kept with a chance of one over their number."""
-        random, parts, ways = np.random.default_rng(0), list[Worlds](), np.zeros(0)
+        random = np.random.default_rng(0)
+        parts = list[Worlds]()
+        ways = np.zeros(0)
         kept = np.zeros(0, dtype=np.intp)
         while len(kept) < _WANTED and len(ways) < _MOST_DRAWS:
             parts.append(worlds := self.draw(_BATCH, len(parts) + 1))

@@ -47,7 +47,8 @@ def automata(layout: Layout, most_steps: int) -> list[Automaton]:
         variables = set(map(abs, clause.literals))
         neighbours = by_layers[frozenset(layout.places[each][0] for each in variables)]
         next((rows for scope, rows in hosts if variables <= scope), neighbours).append(clause)
-    built, groups = [], [rows for _, rows in hosts] + list(filter(None, by_layers.values()))
+    built = []
+    groups = [rows for _, rows in hosts] + list(filter(None, by_layers.values()))
     for row, *clauses in groups:
         try:
             built.append(_automaton(layout, row, clauses))
@@ -146,9 +147,11 @@ def _distinct(keys: Keys, key_bits: int) -> tuple[Keys, Edges]:
         distinct, targets = np.unique(keys, return_inverse=True)
         return distinct, targets.astype(np.int32) if keys.size > _WIDE else targets
     # They fill much of their range, so marking beats sorting.
-    slots, marked = keys.astype(np.intp) - DEAD, np.zeros((1 << key_bits) + 1, dtype=np.bool_)
+    slots = keys.astype(np.intp) - DEAD
+    marked = np.zeros((1 << key_bits) + 1, dtype=np.bool_)
     marked[slots] = True
-    distinct, numbers = marked.nonzero()[0], np.empty(len(marked), dtype=np.int32)
+    distinct = marked.nonzero()[0]
+    numbers = np.empty(len(marked), dtype=np.int32)
     numbers[distinct] = np.arange(len(distinct))
     return (distinct + DEAD).astype(keys.dtype), numbers.take(slots)
 
@@ -158,10 +161,13 @@ def _fields(machines: Sequence[Automaton]) -> tuple[dict[int, list[tuple[Keys, i
 
     Returns (table, shift, mask) for the automata that read each layer, and the bits that a key needs.
     """
-    readers, key_bits = defaultdict(list), 0
+    readers = defaultdict(list)
+    key_bits = 0
     busy: list[tuple[int, int]] = []  # (last depth, bits)
     for machine in sorted(machines, key=min):
-        first, mask, shift = min(machine), (1 << (max(map(len, machine.values())) - 1).bit_length()) - 1, 0
+        first = min(machine)
+        mask = (1 << (max(map(len, machine.values())) - 1).bit_length()) - 1
+        shift = 0
         busy = [(last, bits) for last, bits in busy if last >= first]
         used = sum(bits for _, bits in busy)
         while used >> shift & mask:

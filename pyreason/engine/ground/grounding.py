@@ -45,7 +45,8 @@ def ground(
     rules: Rules, facts: Iterable[Term] = (), guarded: Mapping[int, Iterable[Term]] | None = None, lasting: bool = False
 ) -> Program:
     """Each group of `guarded` facts holds only while its literal in `Program.guards` is assumed."""
-    facts, guarded = list(facts), {key: list(group) for key, group in (guarded or {}).items()}
+    facts = list(facts)
+    guarded = {key: list(group) for key, group in (guarded or {}).items()}
     given = frozenset(map(predicate_of, chain(facts, *guarded.values(), ((GUARD, key) for key in guarded))))
     try:
         text = fact_text(facts, guarded)

@@ -19,7 +19,8 @@ class Program:
     """A literal is a signed atom number: `TRUE` for a fact, `FALSE` for an atom that no rule can derive."""
 
     def __init__(self, aspif: str) -> None:
-        self.aspif, self._names = aspif, aspif[aspif.find("\n4 ") :]
+        self.aspif = aspif
+        self._names = aspif[aspif.find("\n4 ") :]
         self._named: dict[str, dict[str, int]] = {}
         self.by_predicate: MutableMapping[tuple[str, int], dict[Function, int]] = {}
 

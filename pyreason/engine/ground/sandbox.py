@@ -80,7 +80,8 @@ class _Forked:
     """The little of `Popen` that a worker needs, for a copy of this process."""
 
     def __init__(self, scratch_path: str) -> None:
-        jobs, replies = os.pipe(), os.pipe()
+        jobs = os.pipe()
+        replies = os.pipe()
         self.pid = os.fork()
         if not self.pid:
             try:
@@ -91,7 +92,8 @@ class _Forked:
                 os._exit(1)
         os.close(jobs[0])
         os.close(replies[1])
-        self.stdin, self.stdout = os.fdopen(jobs[1], "wb"), os.fdopen(replies[0], "rb")
+        self.stdin = os.fdopen(jobs[1], "wb")
+        self.stdout = os.fdopen(replies[0], "rb")
 
     def kill(self) -> None:
         os.kill(self.pid, signal.SIGKILL)
@@ -121,7 +123,8 @@ class Worker:
         self.memory = 0
         """In bytes, when last looked at."""
         self.process = _Forked(self.scratch.path) if fork else _spawned(self.scratch)
-        self._jobs, self._replies = cast(BufferedWriter, self.process.stdin), SimpleQueue[bytes]()
+        self._jobs = cast(BufferedWriter, self.process.stdin)
+        self._replies = SimpleQueue[bytes]()
         # Windows cannot wait on a pipe with a timeout, but any system can wait on a queue.
         self._listener = threading.Thread(target=_listen, args=(self.process.stdout, self._replies), daemon=True)
         self._listener.start()
@@ -287,7 +290,8 @@ def _listen(stream: IO[bytes], messages: "SimpleQueue[bytes]") -> None:
 def serve(most_bytes: int, scratch_path: str, jobs_pipe: int, replies_pipe: int) -> None:
     """The worker's end: run one job after another until the parent closes the pipe, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
-    incoming, outgoing = os.fdopen(os.dup(jobs_pipe), "rb"), os.fdopen(os.dup(replies_pipe), "wb")
+    incoming = os.fdopen(os.dup(jobs_pipe), "rb")
+    outgoing = os.fdopen(os.dup(replies_pipe), "wb")
     # On Windows, importing numpy hangs while another thread waits on standard input. And clingo prints when it crashes.
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (jobs_pipe, replies_pipe, 0, 1, 2):

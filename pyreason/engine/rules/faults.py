@@ -65,7 +65,11 @@ def solver_errors() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
-        hint = "; the weights of one #sum must add up to less than 2,147,483,648" * ("overflow" in str(error).lower())
+        hint = (
+            "; the weights of one #sum must add up to less than 2,147,483,648"
+            if "overflow" in str(error).lower()
+            else ""
+        )
         raise LogError(f"clingo's solver refuses these rules ({str(error).rpartition(': ')[2]}){hint}") from None
 
 
@@ -117,7 +121,8 @@ def _syntax_hint(code: str, token: str) -> str:
         return '; a ")" is missing before it'
     if token == "(" and re.search(r"\b[A-Z]\w*\s*$", before):
         return "; a predicate's name starts with a small letter"
-    above, begins_rule = above.rstrip(), "." not in before and (token == ":-" or not before.strip())
+    above = above.rstrip()
+    begins_rule = "." not in before and (token == ":-" or not before.strip())
     if begins_rule and above and not above.endswith((".", ",", ";", ":-")):
         return f"; a full stop or a comma may be missing at the end of line {len(above.splitlines())}"
     return ""

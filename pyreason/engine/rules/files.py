@@ -182,7 +182,8 @@ def rule_texts() -> dict[str, str]:
 
 def asp_path(file: str) -> str | None:
     """A file's path inside `asp/`, if it lies there."""
-    path, asp = Path(file).resolve(), shipped("asp").resolve()
+    path = Path(file).resolve()
+    asp = shipped("asp").resolve()
     return path.relative_to(asp).as_posix() if path.is_relative_to(asp) else None
 
 
@@ -263,7 +264,8 @@ class _Reader:
                 self._read(found, found_in_asp)
 
     def _find(self, relative: str, beside: Path, in_asp: bool) -> tuple[Path, bool]:
-        near, asp = Path(os.path.normpath(beside / relative)), shipped("asp")
+        near = Path(os.path.normpath(beside / relative))
+        asp = shipped("asp")
         allowed = is_inside(near, asp if in_asp else self._folder)
         if allowed and is_rule_file(near):
             return near, in_asp

@@ -188,7 +188,8 @@ def with_first_sight(rules: Rules) -> Rules:
 def with_defaults(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
     """The rules, and `asp/play.lp` with the facts that fit them."""
     lines = ["_several. _seat(Player, Seat) :- seat(Player, Seat)." if seating else "_seat(me, 1)."]
-    lines += ["_calls_each_turn."] * (NEXT_TURN in in_use(rules, seating))
+    if NEXT_TURN in in_use(rules, seating):
+        lines.append("_calls_each_turn.")
     if is_changing(rules):
         tests = (each.text for each in _tests_of_state(outline_of(rules)) if each.text.startswith(":-"))
         lines += ["_changing.", *(f"_broken {test}" for test in tests)]
@@ -221,7 +222,8 @@ def with_choices_apart(rules: Rules) -> Rules:
 
 def condition_at(rules: Rules, step: int, facts: Iterable[Term]) -> list[Term]:
     """The facts of a condition, made to hold just before an earlier step of a changing game."""
-    changing, moved = outline_of(rules).following(_IN_PLAY), list[Term]([("_made_point", step)])
+    changing = outline_of(rules).following(_IN_PLAY)
+    moved = list[Term]([("_made_point", step)])
     for fact in facts:
         if isinstance(fact, tuple) and fact[0] == RULE:
             (statement,) = statements_in(text_of(fact[1]))
@@ -233,7 +235,9 @@ def condition_at(rules: Rules, step: int, facts: Iterable[Term]) -> list[Term]:
 @lru_cache(maxsize=16)
 def with_evidence(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
     """The rules, and those that make `entry_facts` count. `seating` is `player/1` and `seat/2`, for several players."""
-    used, changes, templates = in_use(rules, seating), is_changing(rules), list(_templates(rules, seating))
+    used = in_use(rules, seating)
+    changes = is_changing(rules)
+    templates = list(_templates(rules, seating))
     own = with_answers(without_rules_for(rules, {WEIGHT}) if changes else rules, seating)
     named = {each[0]: each for each in (ANSWER, CHANCE, TOLD, ("_seen_given", 2), ("_mover", 1), ALLOWED, SEEN_AS)}
     named |= {name: (name, 1) for name in ("becomes_true", "becomes_false", "_becomes_true", "_becomes_false")}
@@ -248,11 +252,14 @@ def with_evidence(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
 
 
 def _templates(rules: Rules, seating: tuple[Term, ...]) -> Iterator[str]:
-    used, outline, changes = in_use(rules, seating), outline_of(rules), is_changing(rules)
+    used = in_use(rules, seating)
+    outline = outline_of(rules)
+    changes = is_changing(rules)
     private = bool(used & HEARING)
     answers = outline.defined & {ANSWER, PART} | ({ANSWER} if CHANCE in used else set())
     yield from ["#defined me/1."] * bool(seating) + [_MY_MOVES] * bool(seating and (private or changes))
-    yield from [_INERTIA.replace("STATE", "_").replace("NEXT", "_past__true_now")] * (private or changes)
+    if private or changes:
+        yield _INERTIA.replace("STATE", "_").replace("NEXT", "_past__true_now")
     yield from [_AT_START] * (SEES_AT_START in used) + [_PRIVATE] * private
     if changes:
         hidden = seating and outline.defined & {SEEN_AS, SEEN_BY_ONE}
@@ -266,8 +273,9 @@ def _templates(rules: Rules, seating: tuple[Term, ...]) -> Iterator[str]:
         yield from [_HEARD_WHOLE] * (ANSWER in answers) + [_UNHEARD_PART] * (PART in answers)
     if PART in answers:
         yield _IN_PARTS.replace("{fits}", "_seen_part_as(Step, Answer, Heard)") if private else _IN_PARTS
-    misfits = ["not {answer}Move, Answer)"] * (ANSWER in answers and not private)
-    misfits += ["not _seen_fits(Step)"] * (PART in answers or (private and bool(answers)))
+    misfits = ["not {answer}Move, Answer)"] if ANSWER in answers and not private else []
+    if PART in answers or (private and bool(answers)):
+        misfits.append("not _seen_fits(Step)")
     if misfits:
         yield f":- logged(Step, Move, Answer), _seen(Step), {', '.join(misfits)}."
 
@@ -277,7 +285,8 @@ def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> 
 
     `own` are those of the `rules` that stay in the program. Of the others, it has only what the copies need.
     """
-    whole, kept = outline_of(rules), len(outline_of(own).statements)
+    whole = outline_of(rules)
+    kept = len(outline_of(own).statements)
     known = whole.defined | {*_IN_PLAY, OWN_STATE, PLAYER, SEAT, ME}
     outline = Outline([*whole.statements[:kept], *(each for each in whole.statements[kept:] if each.needs <= known)])
     asking = outline.following([ASKED], but=outline.chosen & WORLD)
@@ -286,7 +295,8 @@ def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> 
     tests = [each for each in outline.statements if each.kind == "constraint" and each.reads & asking]
     tests += [each for each in _tests_of_state(outline) if changes and each not in tests]
     needed = outline.needed_for(wanted.union(*(test.reads for test in tests)), but=outline.defined - changing)
-    steps, lines = changing if changes else needed & changing, []
+    steps = changing if changes else needed & changing
+    lines = []
     for index, each in enumerate(outline.statements):
         # A test binds only while its entry is switched on; a definition can stay, and so be simplified by the grounder.
         if each in tests:
@@ -294,7 +304,8 @@ def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> 
         elif each.kind in ("rule", "choice") and each.derives & steps and (index < kept or each.derives & needed):
             guard = f"_made_point({STEP})" if not each.derives & needed else _AT_STEP[changes]
         else:
-            lines += [each.text] * (index >= kept and not each.derives & changing)
+            if index >= kept and not each.derives & changing:
+                lines.append(each.text)
             continue
         lines.append(bare(stepped(each, steps, guard), " ") + f" % line {each.line}" * (index < kept))
     if LOGGED in steps & outline.read:
@@ -304,7 +315,8 @@ def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> 
 
 def _tests_of_state(outline: Outline) -> list[Statement]:
     """The constraints that every state must meet."""
-    moving, reading = outline.following([ASKED, HAPPENED]), outline.following([TRUE_NOW])
+    moving = outline.following([ASKED, HAPPENED])
+    reading = outline.following([TRUE_NOW])
     tests = (each for each in outline.statements if each.kind == "constraint")
     return [each for each in tests if each.reads & reading and not each.reads & moving]
 
@@ -315,7 +327,8 @@ def sum_facts(rules: Rules, seating: tuple[Term, ...], step: int, move: Term, an
     Without them the grounder makes a rule for every sum of any of the weights: thousands, where the worlds give a
     dozen. There are no facts where the header alone does not tell the values.
     """
-    totals, shares = set(), set()
+    totals = set()
+    shares = set()
     for weights in _distributions(rules, seating, move):
         totals.add(weights.total())
         own = {weights[answer]}

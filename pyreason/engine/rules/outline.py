@@ -44,7 +44,8 @@ class Outline:
 def _reached(
     start: Iterable[Predicate], edges: Mapping[Predicate, set[Predicate]], but: Collection[Predicate]
 ) -> set[Predicate]:
-    reached, stack = set(), list(start)
+    reached = set()
+    stack = list(start)
     while stack:
         predicate = stack.pop()
         if predicate not in reached and predicate not in but:
@@ -79,7 +80,8 @@ def live_statements(
     if any(each.fragile for each in statements):
         return statements
     waiting: dict[Predicate, list[Statement]] = defaultdict(list)
-    possible, unseen = set(given), list(statements)
+    possible = set(given)
+    unseen = list(statements)
     while unseen:
         statement = unseen.pop()
         if missing := statement.needs - possible:

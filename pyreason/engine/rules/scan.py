@@ -117,9 +117,12 @@ def names_in(text: str) -> frozenset[str]:
 
 def _separate(text: str, file: str) -> tuple[str, str]:
     """The text with a word processor's marks made plain, and a copy of it with comments and strings emptied."""
-    typed, code, at = [], [], 0
+    typed = []
+    code = []
+    at = 0
     while match := _NOT_CODE.search(text, at):
-        start, mark = match.start(), match[0]
+        start = match.start()
+        mark = match[0]
         if mark in ("%*", "%", "#!"):
             end = _comment_end(text, start, file)
             piece = _HARMFUL_IN_COMMENT.sub(" ", text[start:end])
@@ -129,9 +132,12 @@ def _separate(text: str, file: str) -> tuple[str, str]:
             if string is None:
                 cause = r"this string is not closed on its line, or has a \ that is not part of \", \\ or \n"
                 raise RuleError(fault_in(text, file, start, cause))
-            end, piece, emptied = string.end(), f'"{string[1]}"', f'"{" " * len(string[1])}"'
+            end = string.end()
+            piece = f'"{string[1]}"'
+            emptied = f'"{" " * len(string[1])}"'
         else:
-            end, piece = match.end(), plain(mark) or " "
+            end = match.end()
+            piece = plain(mark) or " "
             emptied = piece
             if piece not in (" ", "-", "'"):
                 cause = f'{mark!r} can stand only in a comment or between double quotes, as in "Zoë"'

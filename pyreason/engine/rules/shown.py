@@ -19,7 +19,8 @@ from pyreason.engine.terms import Term, parse, show, string_term
 from pyreason.errors import LogError
 
 _OWN = "_entry_own_"
-_SHOWN, _OBJECTIVE = "_entry_shown", f"{_OWN}objective"
+_SHOWN = "_entry_shown"
+_OBJECTIVE = f"{_OWN}objective"
 _RESERVED = {("cell", 2), ("holds", 2), ("detail", 1), ("secret", 1), ("weight", 3)}
 """What the engine reads. To a plain program these are names like any other, so its own get a prefix."""
 _SIGNATURE = re.compile(r"(-? ?_*[a-z][\w']*) ?/ ?(\d+)")
@@ -37,7 +38,9 @@ class PlainProgram:
 
             helpers.append(sandbox.run(f"reading {written.title}", weak_constraints, written.text, _OBJECTIVE))
         whole = _out_of_the_way(written.plus(made_rules("the rules for #show and #minimize", helpers)))
-        self._terms, self._atoms, costs = set[Term](), set[str](), dict[int, int]()
+        self._terms = set[Term]()
+        self._atoms = set[str]()
+        costs = dict[int, int]()
         self.grounded: Program | None = None
         """That of `rules`, where the first grounding lacks only the names of the cells."""
         if shows_all or helpers:  # only clingo can say what is shown, and what the optimum is
@@ -68,9 +71,11 @@ class PlainProgram:
 
     def translated(self, condition: Condition) -> Condition:
         """The condition with its atoms renamed as in `rules`. Only the program's own atoms stay among its mentions."""
-        atoms, edits = [], dict[Span, str]()
+        atoms = []
+        edits = dict[Span, str]()
         for mention in condition.mentions:
-            typed, place = bare(condition.body[mention.start : mention.end]), signature(mention.predicate)
+            typed = bare(condition.body[mention.start : mention.end])
+            place = signature(mention.predicate)
             if place in self._places and (typed not in self._atoms or self.shown_term(typed)):
                 edits[mention.start, mention.end] = f"holds({string_term(place)}, {typed})"
             else:
@@ -139,7 +144,8 @@ def _place_of(term: Term) -> str:
 def _pattern(predicate: Predicate, prefix: str = "") -> str:
     """An atom or a tuple with a variable for each argument."""
     name, arity = predicate
-    sign, name = "-" * name.startswith("-"), name.lstrip("-")
+    sign = "-" * name.startswith("-")
+    name = name.lstrip("-")
     arguments = ",".join(f"X{index}" for index in range(arity)) + "," * (not name and arity == 1)
     return f"{sign}{prefix}{name}({arguments})"
 

@@ -22,7 +22,8 @@ def past(name: str) -> str:
 
 def stepped(statement: Statement, predicates: Collection[Predicate], guard: str) -> str:
     """A copy in which `p(X)` is `_past_p(_Step, X)` for each of the `predicates`. The `guard` binds `_Step`."""
-    code, edits = without_comments(statement.text), dict[Span, str]()
+    code = without_comments(statement.text)
+    edits = dict[Span, str]()
     for mention in (*statement.heads, *statement.body):
         if mention.predicate in predicates and (name := _NAME.match(code, mention.start - statement.start)):
             opens = name[0].endswith("(")

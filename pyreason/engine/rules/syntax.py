@@ -33,7 +33,8 @@ def weak_constraints(text: str, predicate: str) -> str:
     rules = []
     for node in _parse(text):
         if node.ast_type == ASTType.Minimize:
-            terms, body = "".join(f"{term}," for term in node.terms), "; ".join(map(str, node.body))
+            terms = "".join(f"{term}," for term in node.terms)
+            body = "; ".join(map(str, node.body))
             rules.append(f"{predicate}({node.priority}, {node.weight}, ({terms})) :- {body}.")
     return "\n".join(rules)
 
@@ -60,7 +61,8 @@ def _statement(node: AST, text: str, starts: Sequence[int]) -> Statement:
         )
 
     start, end = span(node)
-    blank, kind = Statement("rule", node.location.begin.line, start, text[start:end]), node.ast_type
+    blank = Statement("rule", node.location.begin.line, start, text[start:end])
+    kind = node.ast_type
     if fact := _fact(blank):
         return blank._replace(heads=(fact,))
     if kind == ASTType.Defined:
@@ -74,11 +76,10 @@ def _statement(node: AST, text: str, starts: Sequence[int]) -> Statement:
         return blank._replace(kind=_KINDS.get(kind, "other"), body=mentions(_atoms([node])))
     elements = list(_find(ASTType.ConditionalLiteral, [node.head], ASTType.Literal))
     conditions = [literal for each in elements for literal in each.condition]
-    (derived, denied), (needed, others) = (
-        _signed([each.literal for each in elements] or [node.head]),
-        _signed(node.body),
-    )
-    plain, form = mentions(needed), node.head.ast_type
+    derived, denied = _signed([each.literal for each in elements] or [node.head])
+    needed, others = _signed(node.body)
+    plain = mentions(needed)
+    form = node.head.ast_type
     # A pool such as `p(1; 2, 3)` needs neither of its two predicates.
     needs = (one.predicate for one in plain if all(one[0] == other[0] or one.start != other.start for other in plain))
     return blank._replace(

@@ -68,7 +68,8 @@ def with_every_move(rules: Rules, present: frozenset[Predicate]) -> Rules:
     So a target that moves is where the whole log leaves it. Where they read an answer too, an entry that is switched
     off may or may not be there, so that nothing is proved by its absence.
     """
-    outline, edits = outline_of(rules), dict[Span, str]()
+    outline = outline_of(rules)
+    edits = dict[Span, str]()
     needed = outline.needed_for(present)
     if LOGGED not in needed - outline.defined:
         return rules
@@ -87,7 +88,8 @@ def traced(rules: Rules, written: Rules, names: frozenset[str]) -> Rules:
 
     One in any other rule would turn facts into open atoms, and the grounding could grow without end.
     """
-    edits, marked = {}, set()
+    edits = {}
+    marked = set()
     for statement in outline_of(written).statements:
         defines = statement.kind == "rule" and any(name.lstrip("-") in names for name, _ in statement.derives)
         if defines or statement.kind in ("choice", "constraint"):

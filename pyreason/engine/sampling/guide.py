@@ -31,7 +31,9 @@ def guides(candidates: Candidates, random: np.random.Generator) -> Iterator["Gui
     is_narrow = candidates.diagram.layout.rows == candidates.layout.rows
     if candidates.later or (is_narrow and not candidates.thorough):  # then it is not rows that most draws fail
         return
-    system, layers, strain = candidates.system, candidates.layout.layers, Counter[int]()
+    system = candidates.system
+    layers = candidates.layout.layers
+    strain = Counter[int]()
     for row in candidates.layout.rows:
         strain.update(dict.fromkeys(map(abs, row.literals), 10**6 // len(row.literals) ** 2))
     hardest = sorted(layers, key=lambda layer: -sum(map(strain.__getitem__, layer.variables)) / layer.values)
@@ -55,15 +57,19 @@ class Guide:
     """Raises OutOfBudgetError if the automata are too large, and NoWorldError if one accepts nothing."""
 
     def __init__(self, candidates: Candidates, layout: Layout, random: np.random.Generator) -> None:
-        self._candidates, self._random = candidates, random
+        self._candidates = candidates
+        self._random = random
         self._depths = [layout.places[layer.variables[0]][0] for layer in candidates.layout.layers]
-        machines, size = automata(layout, 5 * SMALL), 2
+        machines = automata(layout, 5 * SMALL)
+        size = 2
         if sum(map(len, machines)) > _MOST_READINGS:
             raise OutOfBudgetError
-        self._starts, self._steps = np.ones(len(machines), dtype=np.intp), list[_Step]()
+        self._starts = np.ones(len(machines), dtype=np.intp)
+        self._steps = list[_Step]()
         for depth, layer in reversed(list(enumerate(layout.layers))):
             tables = {reader: machine[depth] for reader, machine in enumerate(machines) if depth in machine}
-            targets, owners = [np.zeros((0, layer.values), dtype=np.intp)], list[int]()
+            targets = [np.zeros((0, layer.values), dtype=np.intp)]
+            owners = list[int]()
             for owner, (reader, table) in enumerate(tables.items()):
                 targets.append(np.where(table == DEAD, 0, table + self._starts[reader]))
                 self._starts[reader] = size + len(owners)
@@ -77,7 +83,8 @@ class Guide:
 
     def _futures(self, size: int) -> Floats:
         """Each state's chance to be accepted, if each later value is drawn by what the other automata make of it."""
-        above, below = np.ones(size), np.minimum(np.arange(size), 1.0)
+        above = np.ones(size)
+        below = np.minimum(np.arange(size), 1.0)
         cavities = [
             np.ones((len(readers), targets.shape[1])) / targets.shape[1] for readers, *_, targets in self._steps
         ]
@@ -92,7 +99,8 @@ class Guide:
             return cavities[depth][owners]
 
         for _ in range(_ROUNDS):
-            above[:], above[self._starts] = 0, 1
+            above[:] = 0
+            above[self._starts] = 1
             for depth, (_, states, _, targets) in enumerate(self._steps):
                 np.add.at(above, targets, above[states, None] * updated(depth))
             for depth, (_, states, _, targets) in reversed(list(enumerate(self._steps))):
@@ -116,18 +124,23 @@ class Guide:
 
     def _walk(self, count: int, given: dict[int, Choices]) -> tuple[Choices, Floats, Indices]:
         """Draw the layers that are not given. Returns the draws, their log weights, and their first ancestors."""
-        at, ancestors = self._starts.astype(np.int32)[:, None].repeat(count, axis=1), np.arange(count)
-        choices, logs = np.zeros((len(self._steps), count), dtype=np.int16), np.full(count, self._log_start)
+        at = self._starts.astype(np.int32)[:, None].repeat(count, axis=1)
+        ancestors = np.arange(count)
+        choices = np.zeros((len(self._steps), count), dtype=np.int16)
+        logs = np.full(count, self._log_start)
         for depth, ((readers, states, _, targets), gains) in enumerate(zip(self._steps, self._gains, strict=True)):
             if not given and effective(logs) < _LEAST_EFFECTIVE * count:  # systematic resampling
                 copies = normalised(logs).cumsum()[:-1].searchsorted((np.arange(count) + self._random.random()) / count)
-                at, choices, ancestors = at.take(copies, axis=1), choices.take(copies, axis=1), ancestors[copies]
+                at = at.take(copies, axis=1)
+                choices = choices.take(copies, axis=1)
+                ancestors = ancestors[copies]
                 logs[:] = np.logaddexp.reduce(logs) - np.log(count)
             here = at[readers] - states.start  # a dead draw goes on anywhere, with its weight of nothing
             scores = np.zeros((count, gains.shape[1]), dtype=np.float32)
             for own in here:
                 scores += gains.take(own, axis=0, mode="clip")
-            best = (scores := scores.T.copy()).max(axis=0)
+            scores = scores.T.copy()
+            best = scores.max(axis=0)
             choices[depth] = given.get(depth, drawn_rows(odds := np.exp(scores - best), self._random))
             logs += best + np.log(odds[-1])
             at[readers] = targets.take(here * len(odds) + choices[depth], mode="clip")

@@ -18,7 +18,10 @@ from pyreason.engine.sampling.sampled import KEPT, Sampled, effective, normalise
 from pyreason.engine.worlds import Worlds
 from pyreason.progress import progress
 
-_BATCH, _MOST_BATCHES, _MOST_BATCHES_BY_CLINGO, _MOST_VALUES_DRAWN = 1 << 14, 22, 8, 60_000_000
+_BATCH = 1 << 14
+_MOST_BATCHES = 22
+_MOST_BATCHES_BY_CLINGO = 8
+_MOST_VALUES_DRAWN = 60_000_000
 _WANTED = 8_700  # effective draws, for an error of about 0.017
 _FEWEST = 400  # with fewer, a few draws have all the weight, and say little about those that were not made
 _HEAVIEST_SHARE = 0.004
@@ -28,18 +31,21 @@ _SURPRISING = 300
 
 class Sampler:
     def __init__(self, candidates: Candidates, seed: int = 0) -> None:
-        self._candidates, self._random = candidates, np.random.default_rng(seed)
+        self._candidates = candidates
+        self._random = np.random.default_rng(seed)
         batches = _MOST_BATCHES if candidates.decisive else _MOST_BATCHES_BY_CLINGO
         draws = min(_BATCH * batches, _MOST_VALUES_DRAWN // (len(candidates.layout.layers) or 1))
         self._size = min(_BATCH, draws // _MOST_BATCHES_BY_CLINGO)
-        self._batches, trial = draws // self._size, self._size // 4
+        self._batches = draws // self._size
+        trial = self._size // 4
         self._mixture = Mixture(candidates, self._random)
         self.guide: Guide | None = None
         self._first = self._mixture.draw(trial)
         others = guides(candidates, self._random)
         while self._first.worth < trial / 8 and (guide := next(others, None)):
             if (guided := guide.draw(trial)).worth > 1.5 * self._first.worth + 2:
-                self.guide, self._first = guide, guided
+                self.guide = guide
+                self._first = guided
         self._witnesses = [self._first.worlds]
         logs = self._first.log_weights - candidates.log_weights(self._first.worlds)
         self.about = float(np.exp(logs.clip(max=600)).sum() / trial)
@@ -62,7 +68,8 @@ class Sampler:
         return self._sampled(drawn, self._misses_nothing(guide, drawn, own.log_weights.max()))
 
     def _adapted(self) -> Sampled:
-        candidates, finder = self._candidates, self._finder
+        candidates = self._candidates
+        finder = self._finder
         modes = finder.modes(_MODES)
         shown = candidates.tested(modes)[0]
         # A blind draw seldom has the picks that make its opening heavy, so with later layers it shows nothing.
@@ -88,7 +95,8 @@ class Sampler:
 
         One of them may be an outlier, unless it has a cell that no draw had.
         """
-        rare, scattered = self._finder.rare(drawn.worlds), self._finder.modes(_HELD_OUT)
+        rare = self._finder.rare(drawn.worlds)
+        scattered = self._finder.modes(_HELD_OUT)
         weights = proposal.weigh(np.hstack([rare, rare, scattered])).log_weights
         return bool(np.count_nonzero(weights > usual + log(_SURPRISING)) < 2)
 
@@ -102,15 +110,18 @@ class Sampler:
                 logs = np.concatenate([each.log_weights for each in batches])
                 # One heavy draw can sway an atom by more than the number of effective draws shows.
                 worth = min(effective(logs), _WANTED * _HEAVIEST_SHARE / normalised(logs).max(initial=1e-9))
-                rate, left = worth / len(batches), self._batches - done
+                rate = worth / len(batches)
+                left = self._batches - done
                 is_slow = (rate * left < 2 * _WANTED and done < left) or (rate < _FEWEST / 2 and left > 3)
                 if adapting and batch.worlds.size and (done < 2 or (is_slow and worth < _WANTED)):
                     self._mixture.fit(batch)
-                    self._witnesses += [batch.worlds] * (done < 2)
+                    if done < 2:
+                        self._witnesses.append(batch.worlds)
                     batches.clear()
                 elif worth >= _WANTED:
                     break
-        self._draws, (choices, worlds, _) = self._size * len(batches), zip(*batches, strict=True)
+        self._draws = self._size * len(batches)
+        choices, worlds, _ = zip(*batches, strict=True)
         return Weighed(np.hstack(choices), Worlds.joined(worlds), logs)
 
     def _sampled(self, drawn: Weighed, trusted: bool = True) -> Sampled:
@@ -120,7 +131,8 @@ class Sampler:
         """
         kept = replace(drawn.worlds, weights=normalised(drawn.log_weights)).draw(KEPT, self._random)
         heavy = replace(drawn.worlds, weights=normalised(2 * drawn.log_weights)).draw(_STUDIED, self._random)
-        odds, among_heavy = kept.odds(kept.bits), heavy.odds(heavy.bits)
+        odds = kept.odds(kept.bits)
+        among_heavy = heavy.odds(heavy.bits)
         variance = (among_heavy * (1 - odds) ** 2 + (1 - among_heavy) * odds**2).max(initial=0.25)
         error = 3 * sqrt(variance / drawn.worth + 0.25 / KEPT) if trusted and drawn.worth >= _FEWEST else 1
         return Sampled(self._candidates.program, self._candidates.assumptions, kept, error, *self._witnesses)

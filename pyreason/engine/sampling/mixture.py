@@ -36,8 +36,11 @@ class Mixture:
     """
 
     def __init__(self, candidates: Candidates, random: np.random.Generator) -> None:
-        self._candidates, self._random, self._model = candidates, random, PickModel(candidates)
-        self._sizes, self._edges = candidates.layout.sizes.ravel(), candidates.diagram.edges
+        self._candidates = candidates
+        self._random = random
+        self._model = PickModel(candidates)
+        self._sizes = candidates.layout.sizes.ravel()
+        self._edges = candidates.diagram.edges
         self._room = min(_MOST_COMPONENTS, _MOST_SWEPT // (1 + sum(edges.size for edges in self._edges)))
         self._studied = np.zeros((len(self._sizes), 0), dtype=np.int16)
         self._common = np.ones((self._sizes.sum(), 1), dtype=np.float32)
@@ -47,7 +50,8 @@ class Mixture:
     def _use(self, tilts: Singles) -> None:
         """`tilts` has a row for each value of each layer, and a column for each component."""
         self._all_tilts, self._tilts = tilts, np.split(tilts, self._sizes.cumsum())
-        self._shares, self._log_totals = np.full(tilts.shape[1], 1 / tilts.shape[1]), np.zeros(tilts.shape[1])
+        self._shares = np.full(tilts.shape[1], 1 / tilts.shape[1])
+        self._log_totals = np.zeros(tilts.shape[1])
         self._modelled = {depth: np.ptp(self._tilts[depth], axis=0) == 0 for depth in self._candidates.later}
         for depth, (_, picks) in self._candidates.later.items():
             self._tilts[depth] = self._tilts[depth][:picks] / self._tilts[depth][:picks].sum(axis=0)
@@ -67,7 +71,8 @@ class Mixture:
     def _drawn(self, counts: Indices) -> Choices:
         """`counts[i]` candidates from each component `i`."""
         components = np.arange(len(counts)).repeat(counts)
-        opening, states = np.empty((len(self._edges), len(components)), dtype=np.int16), np.ones_like(components)
+        opening = np.empty((len(self._edges), len(components)), dtype=np.int16)
+        states = np.ones_like(components)
         for values, edges, below, tilts in zip(opening, self._edges, self._below[1:], self._tilts, strict=False):
             odds = below.take(edges.take(states, axis=1) * len(counts) + components) * tilts.repeat(counts, axis=1)
             values[:] = drawn_rows(odds, self._random)
@@ -75,7 +80,8 @@ class Mixture:
         traits = self._model.traits(opening)
 
         def pick(depth: int, at: Indices) -> Choices:
-            own, odds = components[at], self._model.odds(depth, traits[:, at])
+            own = components[at]
+            odds = self._model.odds(depth, traits[:, at])
             return drawn_rows(np.where(self._modelled[depth][own], odds, self._tilts[depth][:, own]), self._random)
 
         return self._candidates.completed(opening, pick)
@@ -88,7 +94,8 @@ class Mixture:
 
     def _chances(self, choices: Choices) -> tuple[Singles, Singles]:
         """Each candidate's chance under each component, as a share of its best; and the logarithm of that best."""
-        logs, traits = np.tile(-self._log_totals.astype(np.float32), (choices.shape[1], 1)), self._model.traits(choices)
+        logs = np.tile(-self._log_totals.astype(np.float32), (choices.shape[1], 1))
+        traits = self._model.traits(choices)
         for values, tilts in zip(choices[: len(self._edges)], self._tilts, strict=False):
             logs += np.log(tilts).take(values, axis=0)
         for depth, modelled in self._modelled.items():
@@ -115,7 +122,8 @@ class Mixture:
         self._common *= step
         kept = self._all_tilts[:, 1 + np.argsort(-self._shares[1:], kind="stable")[: self._room]]
         self._use(np.hstack([np.ones_like(step), kept * step, self._tilts_around(batch.heaviest()) * self._common]))
-        chances, shares = self._chances(self._studied)[0], self._shares
+        chances = self._chances(self._studied)[0]
+        shares = self._shares
         for _ in range(_EM_STEPS):  # expectation maximisation
             shares *= 1 / (chances @ shares) @ chances / len(chances)
         shares[:] = shares * (1 - _BLIND - _EXPLORING) + _EXPLORING / len(shares)
@@ -123,7 +131,8 @@ class Mixture:
 
     def _shortfalls(self, wanted: Choices, doubt: float) -> Singles:
         """For each opening value, how many times as often these candidates have it as the mixture draws it."""
-        own, opening = self._drawn(self._random.multinomial(_STUDIED, self._shares)), slice(len(self._edges))
+        own = self._drawn(self._random.multinomial(_STUDIED, self._shares))
+        opening = slice(len(self._edges))
         starts = (self._sizes.cumsum() - self._sizes)[:, None]
         seen, expected = (
             np.bincount((each + starts)[opening].ravel(), minlength=len(self._common)) + doubt for each in (wanted, own)
@@ -132,7 +141,8 @@ class Mixture:
 
     def _tilts_around(self, anchors: Choices, pooling: bool = True) -> Singles:
         """For each world, tilts by what it would weigh with one layer changed, as a Gibbs sampler would see it."""
-        candidates, sizes = self._candidates, self._sizes
+        candidates = self._candidates
+        sizes = self._sizes
         depths, starts = np.arange(len(sizes)).repeat(sizes), sizes.cumsum() - sizes  # a row of the tilts is a value
         anchors = anchors[:, : min(self._room, _MOST_NEIGHBOURS // (len(depths) * len(sizes) or 1))]
         rows, columns = np.nonzero(anchors[depths] != CLOSED)
@@ -156,7 +166,8 @@ class Mixture:
         tilts = tilts * gains(candidates.log_picks(neighbours) + weights)
         tilts /= np.maximum.reduceat(tilts, starts)[depths]
         # What one change cannot reach, several may. So some draws stray from what seems needed.
-        least, means = np.minimum.reduceat(tilts, starts), np.add.reduceat(tilts, starts) / sizes[:, None]
+        least = np.minimum.reduceat(tilts, starts)
+        means = np.add.reduceat(tilts, starts) / sizes[:, None]
         floors = _STRAYS / (np.count_nonzero(least < 0.05, axis=0) + 2) * means
         return np.where(least[depths] > 0.5, 1, tilts + floors[depths]).astype(np.float32)
 
@@ -173,7 +184,8 @@ class PickModel:
     """
 
     def __init__(self, candidates: Candidates) -> None:
-        program, layers = candidates.program, candidates.layout.layers if candidates.later else []
+        program = candidates.program
+        layers = candidates.layout.layers if candidates.later else []
         names = {program.circuit.source(literal): name for name, literal in program.world_atoms.items() if layers}
         atoms = [[parse(names.get(variable, "unnamed")) for variable in layer.variables] for layer in layers]
         named = {depth: list(map(_constants, atoms[depth])) for depth in candidates.later}
@@ -183,7 +195,9 @@ class PickModel:
         self._names: dict[int, Singles] = {}
         """By later layer: whether a pick names a subject, as [pick, subject]."""
         self._owners: dict[int, list[int]] = {}
-        owners, traits, self._subjects = dict[Term, int](), dict[Term, int](), len(subjects)
+        owners = dict[Term, int]()
+        traits = dict[Term, int]()
+        self._subjects = len(subjects)
         for depth, later in candidates.later.items():
             picks = [*named[depth], set()][: later.picks]
             self._names[depth] = np.array([[each in own for each in subjects] for own in picks], dtype=np.float32)
@@ -225,7 +239,8 @@ class PickModel:
         for _ in range(_SWEEPS):
             seen, expected = np.full((2, *self._logs.shape), doubt)
             for depth, at in opened.items():
-                traits, names = all_traits[:, at], self._names[depth].T
+                traits = all_traits[:, at]
+                names = self._names[depth].T
                 odds = self._unscaled(depth, traits)
                 for total, uses in ((seen, names[:, choices[depth, at]]), (expected, names @ odds / odds.sum(axis=0))):
                     counts = np.bincount(traits.ravel(), uses.ravel(), total.shape[1])

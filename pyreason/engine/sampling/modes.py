@@ -25,11 +25,14 @@ class WorldFinder(Solver):
     """Gives clingo's worlds as the value of each layer."""
 
     def __init__(self, candidates: Candidates, random: np.random.Generator) -> None:
-        program, self._candidates, self._random = candidates.program, candidates, random
+        program = candidates.program
+        self._candidates = candidates
+        self._random = random
         self._heavy = {literal: log(factor) for literal, factor in program.weights if factor > _HEAVY}
         self._cells = program.named("holds")
         if candidates.later:  # then the cells follow from the picks, and it is a rare opening that shows a region
-            opening, source = candidates.diagram.layout.places, program.circuit.source
+            opening = candidates.diagram.layout.places
+            source = program.circuit.source
             self._cells = {name: atom for name, atom in program.world_atoms.items() if source(atom) in opening}
         shown = [TRUE, *candidates.layout.places, *self._heavy, *self._cells.values()]
         super().__init__(program, dict.fromkeys(shown), ["--heuristic=Domain"])
@@ -44,13 +47,17 @@ class WorldFinder(Solver):
         """
         if (true := self.model()) is None:
             raise NoWorldError
-        found, uniform, heavy, layout = list[set[int]](), self._random.uniform, self._heavy, self._candidates.layout
+        found = list[set[int]]()
+        uniform = self._random.uniform
+        heavy = self._heavy
+        layout = self._candidates.layout
         # Wishing that a family of later layers stays closed makes the worlds plain and varied.
         families = defaultdict[int, list[int]](list)
         for depth, later in self._candidates.later.items():
             families[later.picks] += layout.layers[depth].variables
         closed = [-self.define(1, variables) for variables in families.values()]
-        usual, turns = np.mean([*heavy.values()] or 1), dict.fromkeys(sorted(heavy, key=lambda each: -heavy[each]), 0)
+        usual = np.mean([*heavy.values()] or 1)
+        turns = dict.fromkeys(sorted(heavy, key=lambda each: -heavy[each]), 0)
         for number in range(count):
             urges = {literal: amount * uniform(0.3, 1) for literal, amount in heavy.items()}
             urges |= {literal: usual * uniform(-2.5, 1) for literal in closed}
@@ -73,7 +80,8 @@ class WorldFinder(Solver):
 
     def rare(self, seen: Worlds) -> Choices:
         """Up to MOST_REGIONS worlds, each with a side of a cell that neither `seen` nor an earlier one has."""
-        shares, found = dict(zip(seen.rows, seen.odds(seen.bits).tolist(), strict=True)), list[set[int]]()
+        shares = dict(zip(seen.rows, seen.odds(seen.bits).tolist(), strict=True))
+        found = list[set[int]]()
         missing = [-atom if shares[name] else atom for name, atom in self._cells.items() if shares.get(name) in (0, 1)]
         while len(found) < MOST_REGIONS and (true := self._wished(missing[:_SCATTERING], self.define(1, missing))):
             found.append(true)
@@ -99,7 +107,8 @@ class WorldFinder(Solver):
     def _prefer(self, wishes: list[int]) -> None:
         """clingo decides on these first, in this order, and so gives one up only where the earlier ones forbid it."""
         levels = dict.fromkeys(self._wishes, 0) | {wish: len(wishes) - rank for rank, wish in enumerate(wishes)}
-        self._wishes, self._searches = wishes, self._searches + 1
+        self._wishes = wishes
+        self._searches = self._searches + 1
         with self._control.backend() as backend:
             for wish, level in levels.items():
                 for kind, bias in ((HeuristicType.Level, level), (HeuristicType.Sign, wish // abs(wish) * bool(level))):

@@ -27,11 +27,14 @@ class Sampled(Knowledge):
         self, program: Program, assumptions: Sequence[int], sample: Worlds, error: float, *witnesses: Worlds
     ) -> None:
         super().__init__(program, assumptions)
-        self.sample, self.error, self._seen = sample, min(1.0, error), Worlds.joined([sample, *witnesses])
+        self.sample = sample
+        self.error = min(1.0, error)
+        self._seen = Worlds.joined([sample, *witnesses])
         self.states |= {TRUE: "yes", FALSE: "no"}
 
     def _count(self, literals: Sequence[int]) -> Iterable[tuple[None, float]]:
-        columns, unseen = self._evaluate(literals, self._seen), {}
+        columns = self._evaluate(literals, self._seen)
+        unseen = {}
         for literal, times in zip(literals, popcount(columns).tolist(), strict=True):
             if 0 < times < self._seen.size:
                 self.states[literal] = "open"
@@ -40,7 +43,8 @@ class Sampled(Knowledge):
         possible = self._solver(list(unseen.values())).possible() if unseen else ()
         for literal, other in unseen.items():
             self.states[literal] = "open" if other in possible else "no" if other == literal else "yes"
-        size, drawn = self.sample.size, self.sample.everything()
+        size = self.sample.size
+        drawn = self.sample.everything()
         return [(None, p) for p in (popcount(columns[:, : len(drawn)] & drawn).clip(0.5, size - 0.5) / size).tolist()]
 
     def columns(self, most: int, seed: int = 0) -> Worlds:

@@ -54,7 +54,8 @@ class Prover:
 
         Later groups are dropped first, so the result leans to the earliest moment at which the clash was there.
         """
-        guards, kept = self.program.guards, list(entries)
+        guards = self.program.guards
+        kept = list(entries)
         necessary: set[int] = set()
         run = len(kept)  # drop a run at a time, so that a long log with a short core takes few calls
         while untried := [key for key in kept if key not in necessary]:

@@ -70,7 +70,8 @@ class Solver:
         return self._consequences("brave", assumptions, conflicts) or set()
 
     def _consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
-        atoms, true = self._projected, set[int]()
+        atoms = self._projected
+        true = set[int]()
 
         def read(model: clingo.Model) -> None:
             true.update(literal for literal, atom in atoms.items() if model.is_consequence(atom))
@@ -86,7 +87,9 @@ class Solver:
         advance: Advance | None = None,
     ) -> NDArray[np.bool_]:
         """Up to `limit` (0: all) distinct settings of the shown literals: a row a literal, a column a setting."""
-        levels, costs, found = self._levels, array("l"), 0
+        levels = self._levels
+        costs = array("l")
+        found = 0
 
         def read(model: clingo.Model) -> None:
             nonlocal found

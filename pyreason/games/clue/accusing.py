@@ -30,13 +30,17 @@ class Accusing:
     """The likeliest accusation, and whether to make it."""
 
     def __init__(self, choices: Choices) -> None:
-        sheet, table, turn = choices.sheet, choices.table, choices.turn
+        sheet = choices.sheet
+        table = choices.table
+        turn = choices.turn
         odds = {card: choices.odds(ENVELOPE, card) for card in table.deck.cards}
         self.proved = set(odds.values()) <= {0, 1}
-        self._cards, self.p = tuple(card for card in odds if odds[card]), 1.0
+        self._cards = tuple(card for card in odds if odds[card])
+        self.p = 1.0
         if not self.proved:
             terms, p = sheet.secrets.likeliest[0]
-            self._cards, self.p = tuple(card for card in odds if name_term(card) in terms), min(p, 1 - 1e-9)
+            self._cards = tuple(card for card in odds if name_term(card) in terms)
+            self.p = min(p, 1 - 1e-9)
         accusation = Accusation(choices.player, self._cards)
         self.move = choices.host.game.write(accusation)
         self.stakes = _stakes(choices, accusation) if self.p >= WORTH_WEIGHING else []
@@ -75,7 +79,9 @@ class Accusing:
 
 def _stakes(choices: Choices, accusation: Accusation) -> list[float]:
     """To take a place in the ranks counts as a win."""
-    term, worlds, turn = move_term(accusation), choices.sheet.knowledge.columns(_DEALS_FOR_STAKES), choices.turn
+    term = move_term(accusation)
+    worlds = choices.sheet.knowledge.columns(_DEALS_FOR_STAKES)
+    turn = choices.turn
     program = choices.host.game.setup.ground([*choices.facts, ("proposed", term), *move_facts("asked", [accusation])])
     if (turn.mine and not choices.table.hidden and term not in turn.offer) or term not in legal_moves(program, worlds):
         return []
@@ -88,7 +94,10 @@ class _Rival:
     """The game as an opponent sees it. What I cannot see, such as their hand, is taken from a sampled deal."""
 
     def __init__(self, choices: Choices, name: str) -> None:
-        self._name, self._table, self._end, game = name, choices.table, len(choices.events), choices.host.game
+        self._name = name
+        self._table = choices.table
+        self._end = len(choices.events)
+        game = choices.host.game
         seen = {at: each for at, event in enumerate(choices.events) if (each := self._seen(event))}
         self._own = {at: each for at, each in seen.items() if each.player == name and not isinstance(each, Accusation)}
         self._program = game.setup.ground(guarded={at: game.facts(at + 1, event) for at, event in seen.items()})

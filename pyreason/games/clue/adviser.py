@@ -31,8 +31,12 @@ _BITS = "bits about the envelope"
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
-    choices, notes, extras = Choices(sheet, request), list[str](), dict[str, Any]()
-    player, turn, no_moves = choices.player, choices.turn, Advice([], _BITS, notes, extras)
+    choices = Choices(sheet, request)
+    notes = list[str]()
+    extras = dict[str, Any]()
+    player = choices.player
+    turn = choices.turn
+    no_moves = Advice([], _BITS, notes, extras)
     if choices.table.me is None and not turn.over:
         notes.append(f'The header has no "me:", so this is for {player}, who is next, from what the log tells.')
     if showing := card_to_show(sheet):
@@ -64,7 +68,8 @@ def advise(sheet: Sheet, request: Request) -> Advice:
 
 def card_to_show(sheet: Sheet) -> tuple[str, dict[str, Any]] | None:
     """In words and as JSON, if the last entry waits for my answer."""
-    me, events = table_of(sheet.log).me, sheet.log.events()
+    me = table_of(sheet.log).me
+    events = sheet.log.events()
     move = events[-1] if events else None
     if not (me and isinstance(move, Asking) and _waits_for(me, move) and (cards := _cards_to_show(sheet, move, me))):
         return None
@@ -91,7 +96,10 @@ def _waits_for(me: str, move: Asking) -> bool:
 
 def _cards_to_show(sheet: Sheet, move: Asking, me: str) -> list[str]:
     """Those that the rules allow."""
-    log, player, named, worlds = sheet.log, name_term(me), cards_term(move.cards), sheet.knowledge.columns(64)
+    log = sheet.log
+    player = name_term(me)
+    named = cards_term(move.cards)
+    worlds = sheet.knowledge.columns(64)
     last = [entry for entry in log.entries if entry.is_games_own][-1]
     earlier = log.keeping(entry for entry in log.entries if entry is not last)
     program = log.game.setup.ground([*earlier.facts(), *move_facts("asked", [move])])
@@ -102,7 +110,8 @@ def _cards_to_show(sheet: Sheet, move: Asking, me: str) -> list[str]:
 
 
 def _board_notes(choices: Choices) -> Iterator[str]:
-    player, room = choices.player, choices.room
+    player = choices.player
+    room = choices.room
     keys = "Keys: " + ", ".join(f"{each} {count}" for each, count in choices.keys.items())
     if choices.request.key:
         yield f"{keys}." + f" {player} has none to spend." * (not choices.keys[player])
@@ -116,7 +125,9 @@ def _board_notes(choices: Choices) -> Iterator[str]:
 
 def _asking(choices: Choices, notes: list[str]) -> tuple[list[RankedMove], str]:
     """The best suggestions or questions, and what their scores measure. It adds to the notes."""
-    table, request, deals = choices.table, choices.request, choices.sheet.knowledge.columns
+    table = choices.table
+    request = choices.request
+    deals = choices.sheet.knowledge.columns
     # Where everyone answers, the replies grow with each player, and their combinations far faster.
     replies = choices.suggestions * (len(table.players) - 1)
     crowded = table.answering == "everyone" and len(table.players) > 6 and replies > _MOST_REPLIES
@@ -130,7 +141,8 @@ def _asking(choices: Choices, notes: list[str]) -> tuple[list[RankedMove], str]:
     if not (costs := choices.legal(moves, worlds)):
         notes.append("The rules allow no move that could tell anything.")
         return [], _BITS
-    outlook, reasons = Outlook(catalogue, worlds), _ClueReasons(choices)
+    outlook = Outlook(catalogue, worlds)
+    reasons = _ClueReasons(choices)
     best = outlook.best(costs, request.top, horizon := Horizon.of(catalogue, table, choices.player))
     first, score = next(iter(best.scores.items()))
     chosen = {move: costs[move] for move in (worth_a_key(best) if request.key else best.scores)}
@@ -153,7 +165,9 @@ class _ClueReasons(Reasons):
     secret = "envelope"
 
     def __init__(self, choices: Choices) -> None:
-        self._choices, self._entry, self._write = choices, choices.host.entry, choices.host.game.write
+        self._choices = choices
+        self._entry = choices.host.entry
+        self._write = choices.host.game.write
 
     def line(self, move: Term) -> str:
         return self._choices.host.line(move)
@@ -172,7 +186,9 @@ class _ClueReasons(Reasons):
     def remarks(self, move: Term, forecast: Forecast) -> list[str]:
         """What each card is there for."""
         entry: Any = self._entry(move)
-        choices, odds, clauses = self._choices, self._choices.odds, []
+        choices = self._choices
+        odds = self._choices.odds
+        clauses = []
         placed = {card: place for card in entry.cards for place in choices.table.places if odds(place, card) == 1}
         unplaced = [card for card in entry.cards if card not in placed]
         if suspects := [f"{card} ({chance(p)})" for card in unplaced if (p := odds(ENVELOPE, card))]:

@@ -62,7 +62,8 @@ class SuggestionHost(ClueHost):
             raise IllegalMoveError(f"{verb} {chosen!r}, which is not one of {allowed}") from None
 
     def rows(self, state: State) -> list[Row]:
-        winners, rounds = state.result()[1], state.rounds
+        winners = state.result()[1]
+        rounds = state.rounds
         made = Counter((step.player, step.move[0]) for step in state.history)  # type: ignore[index]
         return [
             {"won": player in winners, "rounds": rounds, "suggestions": made[player, "suggest"]}
@@ -71,7 +72,8 @@ class SuggestionHost(ClueHost):
         ]
 
     def story(self, state: State) -> str:
-        lines, roll = [*(f"{place}: {', '.join(cards)}" for place, cards in self.hands(state).items()), ""], ""
+        lines = [*(f"{place}: {', '.join(cards)}" for place, cards in self.hands(state).items()), ""]
+        roll = ""
         for step in state.history:
             if step.decision == "roll":
                 roll = f" (after a roll of {step.move[1]})"  # type: ignore[index]

@@ -28,9 +28,16 @@ class Choices:
 
     def __init__(self, sheet: Sheet, request: Request) -> None:
         """Refuses the options that do not apply."""
-        host, turn, table = ClueHost.for_log(sheet.log), turn_on(sheet), table_of(sheet.log)
-        self.sheet, self.request, self.host, self.turn, self.table = sheet, request, host, turn, table
-        self.player, self.events = table.me or turn.player or table.players[0], sheet.log.events()
+        host = ClueHost.for_log(sheet.log)
+        turn = turn_on(sheet)
+        table = table_of(sheet.log)
+        self.sheet = sheet
+        self.request = request
+        self.host = host
+        self.turn = turn
+        self.table = table
+        self.player = table.me or turn.player or table.players[0]
+        self.events = sheet.log.events()
         self.playing = [host.name(player) for (player,) in turn.state.true(STILL_PLAYING)]
         self.suggestions = prod(map(len, table.deck.categories.values()))
         """How many the deck has."""
@@ -40,7 +47,8 @@ class Choices:
         reach = sorted(host.constants.facts("reach", 3), reverse=True, key=lambda each: each[1])
         self._rolls = {host.game.item_name(room): roll for start, roll, room in reach if start == self.room}
         """The least roll that reaches each room in reach."""
-        name, roll = host.game.name, request.roll
+        name = host.game.name
+        roll = request.roll
         if "room" not in table.deck.categories:
             request.refuse(f"this game of {name} has no rooms", "rooms", "roll")
         if not host.die:
@@ -77,7 +85,8 @@ class Choices:
 
     def moves(self, most: int) -> tuple[tuple[Asking, ...], str]:
         """With a note where they are only some of all that there are. There are at most `most` suggestions."""
-        table, player = self.table, self.player
+        table = self.table
+        player = self.player
         if table.hidden:
             lists = ((other, cards) for other in table.after(player) for cards in self._lists(other) if cards)
             questions = (CardQuestion(player, other, table.deck.in_order(cards)) for other, cards in lists)
@@ -123,12 +132,14 @@ class Choices:
         """The cost of each legal move, by its place among these. Nearer rooms come first, and so win ties."""
         if self.turn.mine and not self.request.key and self.turn.decision not in ("suggest", "ask"):
             return {}
-        anywhere, setup = self.request.key or not self._rooms, self.host.game.setup
+        anywhere = self.request.key or not self._rooms
+        setup = self.host.game.setup
         proposed = {move: at for at, move in enumerate(moves) if anywhere or self._rooms.intersection(move.cards)}
         facts = [*self.facts, *move_facts("proposed", proposed)]
         if self.request.roll:
             facts.append(("roll", name_term(self.player), self.request.roll))
         elif self.request.rooms:  # they override the ring, which lets a pawn that is not known be anywhere
             setup = replace(setup, facts=tuple(fact for fact in setup.facts if predicate_of(fact) != ("pawn", 2)))
-        costs, nearest_first = legal_moves(setup.ground(facts), worlds), sorted(proposed, key=self.roll_needed)
+        costs = legal_moves(setup.ground(facts), worlds)
+        nearest_first = sorted(proposed, key=self.roll_needed)
         return {proposed[move]: cost for move in nearest_first if (cost := costs.get(move_term(move)))}

@@ -67,12 +67,14 @@ class CardReader(Reader):
     grammar = Reader.grammar + _RULES
 
     def __init__(self, deck: Deck, kind: str = "card") -> None:
-        self.deck, self.card = deck, card_names(deck.cards, kind)
+        self.deck = deck
+        self.card = card_names(deck.cards, kind)
         self.numeral = card_names(tuple(filter(str.isdecimal, deck.cards)), kind)
         self.category = Names("category", deck.categories, {name.removesuffix("s"): name for name in deck.categories})
 
     def span(self, first: str, last: str) -> Sequence[str]:
-        start, end = self.deck.position[first], self.deck.position[last]
+        start = self.deck.position[first]
+        end = self.deck.position[last]
         if start > end:
             raise LogError(f"the range {first}-{last} runs backwards")
         return self.deck.cards[start : end + 1]

@@ -24,7 +24,8 @@ def open_entry(setup: Setup, me: Term | None = None, header: Program | None = No
     if crc32("".join(each.text for each in statements).encode()) != _TESTED:
         return None
     header = header or setup.catalogue(())
-    players, cards = [player for (player,) in header.facts("player", 1)], [card for card, _ in header.facts("card", 2)]
+    players = [player for (player,) in header.facts("player", 1)]
+    cards = [card for card, _ in header.facts("card", 2)]
     answers: dict[Term, tuple[str, ...]] = {
         ("suggest", player, ANY_LIST): ("answered", "nobody", "unseen") for player in players
     }

@@ -90,7 +90,8 @@ class Clue(Game[ClueEvent]):
         return entry_facts(step, event)
 
     def ground(self, log: Log) -> Program:
-        me, events = self.table.me, log.events()
+        me = self.table.me
+        events = log.events()
         if len(events) == len(log.entries) and (entry := open_entry(self.setup, name_term(me) if me else None)):
             entries = [self.facts(1, event) for event in events if not isinstance(event, Location)]
             with suppress(KeyError):  # a house rule has taken a place out of the header

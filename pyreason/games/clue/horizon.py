@@ -42,12 +42,15 @@ def features(odds: Floats, sizes: Sequence[int]) -> Floats:
 
     Cards come by category, and `sizes` says how many each has. All features are 0 once the envelope is proved.
     """
-    hidden, cuts = odds[0], np.cumsum(sizes)[:-1]
+    hidden = odds[0]
+    cuts = np.cumsum(sizes)[:-1]
     doubtful = (hidden > NOTHING) & (hidden < 1 - NOTHING)
-    held, categories = odds[1:] * doubtful, np.split(hidden, cuts)
+    held = odds[1:] * doubtful
+    categories = np.split(hidden, cuts)
     entropies = np.add.reduceat(surprise(hidden), [0, *cuts])
     holders = np.add.reduceat(surprise(held / np.maximum(1 - hidden, NOTHING)).sum(axis=0), [0, *cuts])
-    favourites, hands = np.maximum.reduceat(hidden, [0, *cuts]), held.sum(axis=1)
+    favourites = np.maximum.reduceat(hidden, [0, *cuts])
+    hands = held.sum(axis=1)
     found: Floats = np.array(
         [
             doubtful.any(axis=0),
@@ -79,7 +82,8 @@ class Horizon:
     @classmethod
     def of(cls, catalogue: Catalogue, table: ClueTable, player: str) -> "Horizon | None":
         """None for a game unlike those that the weights were fitted to."""
-        program, sizes = catalogue.program, list(map(len, table.deck.categories.values()))
+        program = catalogue.program
+        sizes = list(map(len, table.deck.categories.values()))
         aloud = program.literal("no_card_is_shown") > 0
         fitted = {("first", False): "clue", ("everyone", True): "ultimate-detective"}.get((table.answering, aloud))
         if not fitted or len(table.players) not in PLAYERS or sizes != _DECK or table.table_size:
@@ -99,8 +103,10 @@ class Horizon:
 
     def features_of(self, forecast: Forecast) -> Floats:
         """Now, and then after each outcome."""
-        outlook, places = forecast.outlook, [*map(name_term, (ENVELOPE, *self.table.after(self.player)))]
-        column, deck = outlook.worlds.column, self.table.deck.categories.values()
+        outlook = forecast.outlook
+        places = [*map(name_term, (ENVELOPE, *self.table.after(self.player)))]
+        column = outlook.worlds.column
+        deck = self.table.deck.categories.values()
         # Only cards that may be in the envelope count, and most of their cells are settled.
         piles = [[card for card in map(name_term, pile) if column(("holds", ENVELOPE, card)).any()] for pile in deck]
         cells = np.array([column(("holds", place, card)) for place in places for pile in piles for card in pile])

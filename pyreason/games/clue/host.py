@@ -38,7 +38,9 @@ from pyreason.play.state import Seat, State
 from pyreason.play.translation import Offer, Step, Words
 
 _MOST_SHUFFLES, _CONFLICTS = 200, 2_000
-STILL_PLAYING, LOCATED, KEYS = ("still_playing", 1), ("located", 2), ("keys", 2)
+STILL_PLAYING = ("still_playing", 1)
+LOCATED = ("located", 2)
+KEYS = ("keys", 2)
 NAMES = ("names", 2)
 _MOST_OFFERS, _MOST_GROUNDED_APART = 1_024, 64
 
@@ -51,7 +53,9 @@ class Dealer:
     """
 
     def __init__(self, program: Program, table: ClueTable) -> None:
-        self._atoms, self._table, self._solver = program.world_atoms, table, Solver(program)
+        self._atoms = program.world_atoms
+        self._table = table
+        self._solver = Solver(program)
         self._names = {
             (place, card): show(("holds", name_term(place), name_term(card)))
             for place in table.places
@@ -77,7 +81,8 @@ class Dealer:
         return None
 
     def _allows_only_shuffles(self, solver: Solver) -> bool:
-        table, cards = self._table, self._table.deck.cards
+        table = self._table
+        cards = self._table.deck.cards
         counts = [([place], cards, size) for place, size in table.sizes.items()]
         counts += [([ENVELOPE], pile, table.hidden or 1) for pile in table.deck.categories.values()]
         counts += [(list(table.places), (card,), 1) for card in cards] + [
@@ -149,7 +154,8 @@ class ClueHost(Host):
         return Dealer(self.constants, self.table)
 
     def proposals(self, player: Term, decision: str) -> Iterable[Term]:
-        name, deciding = self.name(player), ("deciding", decision)
+        name = self.name(player)
+        deciding = ("deciding", decision)
         if self.table.hidden or decision not in ("suggest", "ask", "accuse", "accuse_first"):
             return [deciding]
         if decision.startswith("accuse"):
@@ -259,7 +265,9 @@ class ClueHost(Host):
 
     def cards_seen(self, sees: Iterable[Term]) -> dict[str, Cards]:
         """By place, from the terms of `sees_at_start/2`. A log can record nothing else of them."""
-        places, items, seen = self.game.place_names, self.game.item_names, set(sees)
+        places = self.game.place_names
+        items = self.game.item_names
+        seen = set(sees)
         held = {
             name: [items[card] for card in items if ("holds", place, card) in seen] for place, name in places.items()
         }
@@ -269,7 +277,8 @@ class ClueHost(Host):
         return self.opening_log(seat.player, seat.sees).add_events(self.entries(seat.steps))
 
     def _opening_log(self, player: Term, sees: tuple[Term, ...]) -> Log:
-        me, seen = self.name(player), self.cards_seen(sees)
+        me = self.name(player)
+        seen = self.cards_seen(sees)
         pawn = [f"my pawn: {self.game.item_name(self.pawns[player])}"] if player in self.pawns else []
         whole = len(seen.get(me, ())) == self.table.sizes[me] > 0  # a house rule may hide some of it
         hand = [f"my cards: {', '.join(seen.pop(me))}"] if whole else []
@@ -287,7 +296,8 @@ class ClueHost(Host):
         return self.written(header, takewhile(lambda step: step.move != ("leave_table", own.player), own.steps))
 
     def written(self, header: list[str], steps: Iterable[Step]) -> str:
-        lines, last = [*header, ""], None
+        lines = [*header, ""]
+        last = None
         for step in steps:
             match step.move:
                 case ("leave_table", player):
@@ -304,7 +314,8 @@ class ClueHost(Host):
 
 def _edits_touch(game: Clue, inputs: Iterable[Predicate]) -> bool:
     """Whether a statement that the user added or removed names one of these predicates, or what follows from them."""
-    shipped, used = outline_of(shipped_rules(game.rule_file)), outline_of(game.rules)
+    shipped = outline_of(shipped_rules(game.rule_file))
+    used = outline_of(game.rules)
     edits = {bare(each.text, " ") for each in shipped.statements} ^ {bare(each.text, " ") for each in used.statements}
     names = re.findall(r"\w+", " ".join(edits))
     return any(name in names for name, _ in shipped.following(inputs))

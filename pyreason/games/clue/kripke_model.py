@@ -127,7 +127,8 @@ class KripkeModel:
         return model
 
     def _answered(self, move: Move, part: _Part, absent: str | None) -> "KripkeModel":
-        true, public = np.array([*map(self.true_in, part.deals)]), part.sounds[None]
+        true = np.array([*map(self.true_in, part.deals)])
+        public = part.sounds[None]
         recorded = np.array([_agrees(move, term) for term in part.terms])
         if absent is None:  # everyone tells apart what sounds different, so what sounds unlike the truth is gone
             true[~np.isin(public, public[recorded & (true & self.actual).any(axis=1)])] = False
@@ -154,9 +155,12 @@ class KripkeModel:
         player's answer is weighed by itself.
         """
         model = self.take(np.flatnonzero(np.isin(self.cells[listener], self.cells[listener][self.actual])))
-        cells, envelopes, actual = _renumbered(model.cells[listener]), model.envelopes, np.flatnonzero(model.actual)
+        cells = _renumbered(model.cells[listener])
+        envelopes = model.envelopes
+        actual = np.flatnonzero(model.actual)
         shape = cells.max() + 1, envelopes.max() + 1
-        keys, mine = np.ravel_multi_index((cells, envelopes), shape), model.odds[actual] / model.odds[actual].sum()
+        keys = np.ravel_multi_index((cells, envelopes), shape)
+        mine = model.odds[actual] / model.odds[actual].sum()
 
         def doubt(column: int) -> float:
             """My odds that this is heard, times the listener's entropy if it is."""
@@ -215,7 +219,8 @@ def _answers(host: ClueHost, move: Term) -> list[_Part]:
         forms = Witness(referee, rows, player, ()).sounds(ruling, term, rows.everything * (player == mover))
         return numbers.setdefault(max(forms, key=lambda form: (forms[form] & deals).bit_count()), len(numbers))
 
-    parts, witnesses = [], {None: None} | dict(zip(host.players, host.seats, strict=True))
+    parts = []
+    witnesses = {None: None} | dict(zip(host.players, host.seats, strict=True))
     for part in ruling.parts(columns):
         answers = {term: columns[predicate][of] for predicate, of, term, _ in part}
         sounds = {name: np.array([sound(who, *each) for each in answers.items()]) for name, who in witnesses.items()}
@@ -288,7 +293,8 @@ class _Reader(ClueReader):
 
     def __init__(self, model: KripkeModel) -> None:
         super().__init__(model.host.table)
-        self.model, self._parts = model, {**self.deck.categories, ENVELOPE: self.deck.cards}
+        self.model = model
+        self._parts = {**self.deck.categories, ENVELOPE: self.deck.cards}
         self.part = Names("category", self._parts, {"secret": ENVELOPE, "solution": ENVELOPE})
 
     def has(self, who: str, card: str, lacks: bool = False, negated: bool = False) -> Truth:

@@ -75,13 +75,16 @@ def _reply_term(reply: Reply) -> Term:
 
 def entry_of(game: Clue, move: Term, answer: Term | None = None) -> ClueEvent | AddedMove | None:
     """None for what a log does not record, such as a roll, or a guess whose cards were not seen."""
-    place, item = game.place_name, game.item_name
+    place = game.place_name
+    item = game.item_name
     parts = answer[1:] if isinstance(answer, tuple) and not answer[0] else (answer,)
     match move:
         case ("suggest", player, (_, *cards)):
-            asked, replies = game.table.order.answerers[place(player)], _replies(game, parts)
+            asked = game.table.order.answerers[place(player)]
+            replies = _replies(game, parts)
             if "nobody" in parts and game.table.answering == "next":
-                replies, parts = {each: Reply(each, "passes") for each in asked}, ()
+                replies = {each: Reply(each, "passes") for each in asked}
+                parts = ()
             elif replies and UNSEEN in parts:  # whoever is not named would be taken to have passed
                 replies = {each: Reply(each, "unknown") for each in asked} | replies
             in_turn = tuple(replies[each] for each in game.table.after(place(player)) if each in replies)

@@ -94,7 +94,8 @@ class CluePage(Page):
         return self._deck.in_order(self.some_of(question, self._deck.cards, so_far, least, most))
 
     def _accusation(self, player: str | None = None) -> Accusation:
-        player, hidden = player or self.one_of("Who accuses?", self._table.players, "Accusation:"), self._table.hidden
+        player = player or self.one_of("Who accuses?", self._table.players, "Accusation:")
+        hidden = self._table.hidden
         cards = self._cards("Which cards?", f"{player} guesses", hidden, hidden) if hidden else self._one_of_each()
         return Accusation(player, cards)
 
@@ -110,7 +111,8 @@ class CluePage(Page):
         return CardQuestion(player, asked, cards)
 
     def _news(self) -> Any:
-        table, rooms = self._table, self._deck.categories.get("room", ())
+        table = self._table
+        rooms = self._deck.categories.get("room", ())
         kinds = {"Has cards": "has", "Lacks cards": "lacks", "Asks one player": "asks"}
         verb = self.choose("What is known?", kinds | ({"Is in a room": "is in"} if rooms else {}))
         who = self.one_of(f"Who {verb}?", table.places if verb in ("has", "lacks") else table.players)
@@ -139,8 +141,10 @@ class CluePage(Page):
 
     def _further_replies(self, move: Suggestion, waiting: tuple[str, ...]) -> Suggestion:
         """Where the first card ends the asking, to name its holder says that those before them passed."""
-        order, passes = self._table.order, [Reply(player, "passes") for player in waiting]
-        implied, unknown = passes if order.not_asked else [], [Reply(player, "unknown") for player in waiting]
+        order = self._table.order
+        passes = [Reply(player, "passes") for player in waiting]
+        implied = passes if order.not_asked else []
+        unknown = [Reply(player, "unknown") for player in waiting]
         choices = {f"{each} shows": [*implied[:at], Reply(each, "shows")] for at, each in enumerate(waiting)}
         choices["Nobody else" if any(reply.kind == "shows" for reply in move.replies) else "Nobody"] = passes
         others = {f"{waiting[0]} passes": passes[:1], f"Skip {waiting[0]}": unknown[:1], NOT_SEEN: unknown}
@@ -157,7 +161,8 @@ class CluePage(Page):
             self.hint = partial(self._which_to_show, move)
             likely = [card for card in cards if card in (self._table.my_cards or ())] or cards
         others = {**{card: card for card in cards if card not in likely}, NOT_SEEN: None}
-        card, self.hint = self.one_of("Which card?", likely, self.game.write(move), others), None
+        card = self.one_of("Which card?", likely, self.game.write(move), others)
+        self.hint = None
         return reply._replace(card=card)
 
     def _cards_in_sight(self, move: Suggestion | CardQuestion, shower: str) -> list[str]:

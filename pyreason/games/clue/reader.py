@@ -73,7 +73,8 @@ class ClueReader(CardReader):
 
     def __init__(self, table: ClueTable) -> None:
         super().__init__(table.deck)
-        self.table, self.player = table, table.names
+        self.table = table
+        self.player = table.names
         self.pile = Names("place", table.places[len(table.players) :])
 
     def holding(self, player: str, cards: Cards, has: bool = True) -> Holding:
@@ -140,7 +141,8 @@ class ClueReader(CardReader):
                 raise LogError(f"{move} names one {category}, but this one names {listing(named) or 'none'}")
 
     def _check_order(self, asker: str, answered: Sequence[str], showing: Sequence[str]) -> None:
-        order, hint = self.table.order, 'check the order of "players:", or add "answers: everyone" to the header'
+        order = self.table.order
+        hint = 'check the order of "players:", or add "answers: everyone" to the header'
         asked = order.answerers[asker]
         for player in answered:
             if player not in asked:

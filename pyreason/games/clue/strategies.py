@@ -38,7 +38,8 @@ class ClueAdviser(Habits, Strategy):
         super().__init__(show, keys, accuse)
         if depth not in (1, 2):
             raise LogError(f"depth is 1 or 2, not {depth}")
-        self._looks_further, self._price = depth == 2, _number("price", price)
+        self._looks_further = depth == 2
+        self._price = _number("price", price)
 
     def move(self, view: View) -> Cards:
         moves, legal = _legal_suggestions(view)
@@ -56,7 +57,8 @@ class ClueAdviser(Habits, Strategy):
         return outlook.best(dict.fromkeys(allowed, 1), 1, horizon)
 
     def outlook(self, view: View, moves: tuple[Asking, ...]) -> tuple[Outlook, Horizon | None]:
-        host, seed = view.host, view.random.getrandbits(63)
+        host = view.host
+        seed = view.random.getrandbits(63)
         catalogue = catalogue_of(host.game.setup, moves, _past_of(view))
         worlds = likely_deals(catalogue, lambda most: view.seat.belief.worlds(most, seed), view.events)
         return Outlook(catalogue, worlds), Horizon.of(catalogue, host.table, view.me) if self._looks_further else None
@@ -64,7 +66,8 @@ class ClueAdviser(Habits, Strategy):
 
 def _legal_suggestions(view: View) -> tuple[tuple[Suggestion, ...], list[int]]:
     """(all, the places of the legal ones). These are shuffled, or ties would always go to the same cards."""
-    moves, allowed = suggestions(view.host.table, view.me), set(view.suggestions)
+    moves = suggestions(view.host.table, view.me)
+    allowed = set(view.suggestions)
     legal = [at for at, move in enumerate(moves) if move.cards in allowed]
     view.random.shuffle(legal)
     return moves, legal
@@ -83,7 +86,8 @@ class FiveTriples(Habits, Strategy):
     """
 
     def move(self, view: View) -> Cards:
-        worlds, (moves, legal) = _deals(view), _legal_suggestions(view)
+        worlds = _deals(view)
+        moves, legal = _legal_suggestions(view)
         known = Listed(view.host.constants, (), worlds) if worlds.complete else view.seat.belief.knowledge
         counts = Counter(card for secret in known.secrets().likeliest for card in secret.terms)
         legal.sort(key=lambda at: -sum(counts[name_term(card)] for card in moves[at].cards))
@@ -106,11 +110,14 @@ def envelopes_left(view: View, worlds: Worlds, moves: Sequence[Asking], among: t
     Where the `worlds` are all that fit, one grounding of the moves `among` which these are serves every game.
     """
     if worlds.complete:
-        possible, catalogue = None, catalogue_of(view.host.game.setup, among, _past_of(view))
+        possible = None
+        catalogue = catalogue_of(view.host.game.setup, among, _past_of(view))
     else:
-        possible, facts = view.seat.belief.knowledge.secrets().number, view.host.facts_so_far(view.log(), view.state)
+        possible = view.seat.belief.knowledge.secrets().number
+        facts = view.host.facts_so_far(view.log(), view.state)
         catalogue = catalogue_of.__wrapped__(view.log().game.setup, tuple(moves), facts)
-    program, envelopes = catalogue.program, group(unpack(catalogue.secret(worlds), worlds.size))[1]
+    program = catalogue.program
+    envelopes = group(unpack(catalogue.secret(worlds), worlds.size))[1]
     answers = [catalogue.answers_to(move_term(move)) for move in moves]
     wanted = [literal for parts in answers for part in parts for literal in part.values()]
     columns = dict(zip(wanted, Evaluator(program, wanted)(worlds), strict=True))
@@ -138,7 +145,8 @@ class Discreet(Habits, Strategy):
         self._entries_read = 0
 
     def move(self, view: View) -> Cards:
-        table, (moves, legal) = view.host.table, _legal_suggestions(view)
+        table = view.host.table
+        moves, legal = _legal_suggestions(view)
         worlds = view.seat.belief.worlds(MOST_SHARED)
         scores = Outlook(catalogue_of(view.host.game.setup, moves), worlds).measure(legal)
         if self._weight:
@@ -148,8 +156,10 @@ class Discreet(Habits, Strategy):
         return moves[legal[int(descending(scores)[0])]].cards
 
     def _updated(self, view: View) -> KripkeModel:
-        model, events = (self._model or KripkeModel.at_start(view.host)).as_believed(view.seat), view.events
-        self._model, self._entries_read = model.after(events[self._entries_read :], view.me), len(events)
+        model = (self._model or KripkeModel.at_start(view.host)).as_believed(view.seat)
+        events = view.events
+        self._model = model.after(events[self._entries_read :], view.me)
+        self._entries_read = len(events)
         return self._model
 
 

@@ -70,7 +70,8 @@ class ClueTable(Seats):
         self.order = _answer_order(rules, self.players, stated)
         self.answering = stated or self._usual("default_answering") or "first"
         """first, everyone or next."""
-        own_parts, count = _deck_fields(header), partial(_Counts().parse, rule="COUNT")
+        own_parts = _deck_fields(header)
+        count = partial(_Counts().parse, rule="COUNT")
         # The printed game's upper limit comes from its deck, so another deck lifts it.
         self.check_count(game, self.order.program, lifted=bool(own_parts or header.get("edition")))
         self.hands = header.read("hands", self._hands, None)
@@ -117,10 +118,8 @@ class ClueTable(Seats):
             )
         printed = self.order.program.facts("deck", 3)
         editions = dict.fromkeys(text_of(deck) for deck, _, _ in printed)
-        edition, categories = (
-            self.header.choice("edition", editions, self._usual("default_deck")),
-            dict[str, list[str]](),
-        )
+        edition = self.header.choice("edition", editions, self._usual("default_deck"))
+        categories = dict[str, list[str]]()
         for deck, category, names in printed:
             if text_of(deck) == edition:
                 cards = names[1:] if isinstance(names, tuple) else [names]

@@ -24,7 +24,10 @@ class View:
     """Players and cards go by the names that the sheet prints. Nothing in it leads to the deal, or to another view."""
 
     def __init__(self, host: ClueHost, seat: Seat) -> None:
-        self.host, self.seat, self.random, self.me = host, seat, seat.random, host.players[seat.number]
+        self.host = host
+        self.seat = seat
+        self.random = seat.random
+        self.me = host.players[seat.number]
         self.cards = host.table.deck.cards
         self._places: tuple[int, dict[str, tuple[str, ...]]] = (-1, {})
 
@@ -91,7 +94,8 @@ class View:
     def places(self, card: str) -> tuple[str, ...]:
         """Where it may be: players, "envelope" or "table"."""
         if self._places[0] != len(self.seat.steps):
-            game, possible = self.host.game, self.seat.belief.possible
+            game = self.host.game
+            possible = self.seat.belief.possible
             places = game.place_names.items()
             found = {name: tuple(at for p, at in places if (p, c) in possible) for c, name in game.item_names.items()}
             self._places = len(self.seat.steps), found
@@ -135,7 +139,9 @@ class Habits:
         for name, value in (("keys", keys), ("accuse", accuse)):
             if value not in (True, False):
                 raise LogError(f"{name} is true or false, not {value}")
-        self._shows_again, self._spends_keys, self.accuses = show == "again", keys, accuse
+        self._shows_again = show == "again"
+        self._spends_keys = keys
+        self.accuses = accuse
         self._suspected: dict[str, tuple[str, ...]] = {}
         self._suspected_since = 0
 
@@ -166,7 +172,8 @@ class Habits:
         suspected = {card: view.places(card) for card in view.cards if ENVELOPE in view.places(card)}
         suggestions = sum(isinstance(event, Suggestion) and event.player == view.me for event in view.events)
         if suspected != self._suspected:
-            self._suspected, self._suspected_since = suspected, suggestions
+            self._suspected = suspected
+            self._suspected_since = suggestions
         in_no_hand = all({*places} <= {ENVELOPE, TABLE} for places in suspected.values())
         return in_no_hand or suggestions - self._suspected_since >= _PATIENCE
 

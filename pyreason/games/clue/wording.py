@@ -28,7 +28,8 @@ class ClueWording(Wording):
         return f"card{'s' * (len(items) > 1 and last == 'and')} {cards}" if self.game.table.hidden else cards
 
     def header(self, fact: Fact) -> str | None:
-        table, card = self.game.table, self.item(fact.item)
+        table = self.game.table
+        card = self.item(fact.item)
         if table.my_cards is not None and self.game.place_name(fact.place) == table.me:
             return "my cards"
         return "face up" if fact.place == TABLE and fact.true and card in table.face_up else None
@@ -42,12 +43,14 @@ class ClueWording(Wording):
         deck = self.game.table.deck
         nouns = {deck.cards: "card"} | {part: category for category, part in deck.categories.items()}
         if claim.amount and len(claim.places) == 1 and (noun := nouns.get(tuple(map(self.item, claim.items)))):
-            noun += "s" * (claim.amount > 1 and not noun.endswith("s"))
+            if claim.amount > 1 and not noun.endswith("s"):
+                noun += "s"
             return f"{self.places(claim.places)} holds {quantity(claim)} {noun}"
         return None
 
     def entry(self, claims: Sequence[Claim]) -> str | None:
-        facts, event = [fact for claim in claims for fact in claim.facts], self.log.entry(claims[0].lines[0]).event
+        facts = [fact for claim in claims for fact in claim.facts]
+        event = self.log.entry(claims[0].lines[0]).event
         named = [name_term(card) for card in getattr(event, "cards", ())]
         if any(claim.least != 1 for claim in claims) or not {fact.item for fact in facts} <= set(named):
             return None
@@ -73,7 +76,8 @@ class ClueSlips(Slips):
     game: Clue
 
     def confusions(self, event: ClueEvent) -> Iterator[Confusion]:
-        table, players = self.game.table, self.game.table.players
+        table = self.game.table
+        players = self.game.table.players
         yield Confusion(players, 2, "{}(?= shows| yes)", "{meant} showed, not {typed}")
         yield Confusion(table.deck.cards, 1, "(?<=shows ){}", "the card shown was {meant}, not {typed}")
         yield from (Confusion(cards, 1) for cards in table.deck.categories.values())
@@ -87,7 +91,9 @@ class ClueSlips(Slips):
         yield Confusion(players, 0.02, "(?<=: )", "{meant} was skipped, or passed by mistake", "{} unknown, ")
 
     def of_header(self, clash: Sequence[Entry[ClueEvent]], claims: Sequence[Claim]) -> Iterator[Slip]:
-        game, table, rules = self.game, self.game.table, [claim for claim in claims if not claim.lines]
+        game = self.game
+        table = self.game.table
+        rules = [claim for claim in claims if not claim.lines]
         anything = not claims or any(not claim.least or claim.rules for claim in claims)
         counted = [game.place_name(each.places[0]) for each in rules if len(each.places) == 1 < len(each.facts)]
         yield from self._hands(table.players if anything else counted)
@@ -100,7 +106,8 @@ class ClueSlips(Slips):
         yield from Confusion(("first", "everyone"), 0.1).in_header("answers", [table.answering], ["first"])
 
     def _hands(self, counted: Sequence[str]) -> Iterator[Slip]:
-        players, hands = self.game.table.players, self.game.table.hands or ()
+        players = self.game.table.players
+        hands = self.game.table.hands or ()
         for more, fewer in permutations(range(len(hands)), 2):
             if players[more] in counted or players[fewer] in counted:
                 sizes = [size + (seat == more) - (seat == fewer) for seat, size in enumerate(hands)]
@@ -110,7 +117,8 @@ class ClueSlips(Slips):
                 yield Slip({"hands": ", ".join(map(str, sizes))}, change, rate)
 
     def _seatings(self) -> Iterator[Slip]:
-        players, count = self.game.table.players, len(self.game.table.players)
+        players = self.game.table.players
+        count = len(self.game.table.players)
         seatings = {(0, *range(count - 1, 0, -1)): ("play goes round the other way", _SEATING / 2)}
         for one, other in combinations(range(count), 2):
             rate = _SEATING / count / (1 if other - one in (1, count - 1) else 4)

@@ -19,7 +19,8 @@ _MOST_SQUARES, _MOST_COLUMNS = 40_000, 12
 
 
 def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
-    game, body = custom_game(sheet.log), list[RenderableType]()
+    game = custom_game(sheet.log)
+    body = list[RenderableType]()
     cells = {
         (place, item): mark._replace(place=game.place_in_words(place), item=game.item_in_words(item))
         for (place, item), mark in sheet.cells.items()
@@ -36,7 +37,8 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
 
 def _spots(log: Log, places: Collection[Term]) -> dict[Term, list[Cell]]:
     """The column and the row of each place that is on the board. Empty if the board would be too large."""
-    game, taken = custom_game(log), dict[Cell, Term]()
+    game = custom_game(log)
+    taken = dict[Cell, Term]()
     for place, column, row in sorted(game.presentation.facts(*SHEET_SQUARE), key=lambda of: sort_key(of[0])):
         if place in places and (other := taken.setdefault((column, row), place)) != place:
             cause = f"sheet_square/3 puts both {show(other)} and {show(place)} at {show(('', column, row))}"
@@ -47,17 +49,20 @@ def _spots(log: Log, places: Collection[Term]) -> dict[Term, list[Cell]]:
 
 def _board(log: Log, spots: Mapping[Term, list[Cell]], cells: Mapping[Cell, Mark], changed: Collection[Cell]) -> Grid:
     """A square that was played shows its answer. Any other shows what is proved there, or else the likeliest item."""
-    say, squares = custom_game(log).phrases.say, dict[Cell, Square]()
+    say = custom_game(log).phrases.say
+    squares = dict[Cell, Square]()
     answers = {say("move", turn.move): turn.answer for turn in log.events() if turn.answer is not None}
     for place, own in grouped((cell for cell in cells if cell[0] in spots), lambda cell: cell[0]).items():
         best = max(own, key=lambda cell: cells[cell].p)
-        mark, kind = cells[best], ""
+        mark = cells[best]
+        kind = ""
         label = mark_label(mark)
         if own[1:] and mark.state != "no":
             label = " ".join(cells[cell].item for cell in own if cells[cell].state == "yes") or f"{mark.item} {label}"
         sign = {"YES": say("sign", best[1], mark.item), "-": "·"}.get(label, label)
         if (answer := answers.get(mark.place)) is not None:
-            label, kind = say("answer", answer), "played"
+            label = say("answer", answer)
+            kind = "played"
             sign = say("sign", answer, label)
         square = Square(("holds", *best), mark, label, sign, any(cell in changed for cell in own), kind)
         squares |= dict.fromkeys(spots[place], square)

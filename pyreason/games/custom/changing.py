@@ -22,7 +22,9 @@ from pyreason.play.turn import turn_of
 @lru_cache(maxsize=1)
 def followed(log: Log) -> tuple[Belief, list[Term]]:
     """(the belief after the log, what can be true after each move for as long as every possible state is known)."""
-    beliefs, bounds, step = Host.for_log(log).follow(log), [], 1
+    beliefs = Host.for_log(log).follow(log)
+    bounds = []
+    step = 1
     belief = next(beliefs)
     for entry, belief in zip(log.entries, beliefs, strict=True):
         _, offset, alive = belief.window
@@ -41,7 +43,8 @@ def present(log: Log) -> Knowledge | None:
     columns |= {show((name[0], *of)): column for name in (HOLDS, DETAIL) for of, column in cells[name].items()}
     columns |= {show(("detail", ("secret", *of))): column for of, column in cells[SECRET].items()}
     columns |= {show(("detail", ("true_now", fact))): column for fact, column in belief.facts().items()}
-    worlds, error = belief.as_worlds(columns, distinct=True), 3 * (belief.variance + 1 / (4 * KEPT)) ** 0.5
+    worlds = belief.as_worlds(columns, distinct=True)
+    error = 3 * (belief.variance + 1 / (4 * KEPT)) ** 0.5
     knowledge: Knowledge = (
         Sampled(log.program, (), worlds.draw(KEPT, np.random.default_rng(0)), error)
         if belief.variance
@@ -56,15 +59,18 @@ def illegal_move(log: Log) -> str | None:
     count = next((at for at, each in enumerate(Host.for_log(log).follow(log)) if not each.window.alive), 0)
     if not count or (entry := log.entries[count - 1]) not in log.moves:
         return None
-    before, unanswered = log.keeping(log.entries[: count - 1]), replace(entry.event, answer=None)
+    before = log.keeping(log.entries[: count - 1])
+    unanswered = replace(entry.event, answer=None)
     if followed(before.add_events([unanswered]))[0].window.alive or not (turn := turn_of(before)):
         return None
-    name, rules = (form_of(unanswered.move) or ("",))[0], log.game.written
+    name = (form_of(unanswered.move) or ("",))[0]
+    rules = log.game.written
     heads = [(each.line, head) for each in outline_of(rules).statements if each.derives for head in each.heads]
     offering = [(line, head.arguments[0]) for line, head in heads if head.predicate in (MOVE, MOVER)]
     lines = [line for line, form in offering if form and form[0] == name] or [line for line, _ in offering]
     cause = f"no rule allows {log.game.write(unanswered)} now{f' ({turn.player} is to move)' * bool(turn.player)}"
     if turn.over:
-        lines, cause = [line for line, head in heads if head.predicate in (GAME_OVER, WINNING)], "the game is over"
+        lines = [line for line, head in heads if head.predicate in (GAME_OVER, WINNING)]
+        cause = "the game is over"
     cited = "".join(f"\n  {rule}: {rule.text}" for rule in rules_at(rules, frozenset(lines)))
     return f"Line {entry.line} is an illegal move: {cause}.{cited}"

@@ -96,7 +96,8 @@ class CustomGame(Game[Turn]):
     header_keys = _KEYS
 
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
-        self.outline, self.seating = outline_of(rules), Seating(header)
+        self.outline = outline_of(rules)
+        self.seating = Seating(header)
         self.me = self.seating.me
         self._seen: list[Term] | None = None
         if not self.seating.players and is_for_several(rules):
@@ -105,7 +106,8 @@ class CustomGame(Game[Turn]):
         self.used = in_use(rules, self.seating.facts)
         """The optional predicates that the rules derive about moves and players."""
         # A phrase for each of thousands of moves would be grounded again with every entry.
-        reasoning, self.is_changing = without_rules_for(rules, {WORDING} - self.outline.read), is_changing(rules)
+        reasoning = without_rules_for(rules, {WORDING} - self.outline.read)
+        self.is_changing = is_changing(rules)
         self.playable = with_choices_apart(reasoning) if self.is_changing else reasoning
         """The rules that play needs."""
         super().__init__(name, header, with_evidence(self.playable, self.seating.facts))
@@ -143,7 +145,8 @@ class CustomGame(Game[Turn]):
     def seen_by(self, player: Term, seen: Sequence[Term]) -> Self:
         """The same game under the header of that player's log, without reading the rules again."""
         game = copy(self)
-        game.phrases, game.me = self.phrases, player
+        game.phrases = self.phrases
+        game.me = player
         game.header = self.header.plus(f"me: {self.seating.players[player]}")
         if SEES_AT_START in self.used:
             game._seen = list(seen)

@@ -48,7 +48,8 @@ class View:
     """Terms are given as clingo prints them."""
 
     def __init__(self, seat: Seat, alone: bool) -> None:
-        self.seat, self.random = seat, seat.random
+        self.seat = seat
+        self.random = seat.random
         self.me = None if alone else show(seat.player)
         """My term in the rules; None in a game that is played alone."""
 
@@ -86,7 +87,8 @@ class Adviser(Strategy):
         self._planned: Iterator[Term] = iter(())
 
     def move(self, view: View) -> Term:
-        seat, game = view.seat, view.seat.belief.referee.game.game
+        seat = view.seat
+        game = view.seat.belief.referee.game.game
         assert seat.decision
         if (move := next((each for each in self._planned if each in seat.decision.moves), None)) is not None:
             return move
@@ -105,9 +107,12 @@ class RuleFileHost(Host):
     game: CustomGame
 
     def __init__(self, game: CustomGame, players: Sequence[str]) -> None:
-        self._racers, self._alone = players, not game.seating.players
+        self._racers = players
+        self._alone = not game.seating.players
         super().__init__(game, ["me"] if self._alone else players)
-        used, outline, changing = game.used, game.outline, game.is_changing
+        used = game.used
+        outline = game.outline
+        changing = game.is_changing
         following = outline.following([names.LOGGED, names.TRUE_NOW])
         ends_itself = {names.MOVE, names.MOVER} & following or names.NEXT_TURN in used
         by_knowing = names.WINNING not in used and not (names.FINAL_SCORE in used and ends_itself)
@@ -222,7 +227,9 @@ class RuleFileHost(Host):
         return state
 
     def rows(self, state: State) -> list[Row]:
-        (scores, winners), solved, rounds = state.result(), state.true(SOLVED), state.rounds
+        scores, winners = state.result()
+        solved = state.true(SOLVED)
+        rounds = state.rounds
         return [
             {
                 "won": player in winners,
@@ -236,11 +243,13 @@ class RuleFileHost(Host):
 
     def log_text(self, state: State, seat: int | None) -> str:
         log = self._log(self.game, state.public) if seat is None else self.log_of(state.seats[seat])
-        header, entries = (field.line.text for field in log.game.header.fields), (entry.text for entry in log.entries)
+        header = (field.line.text for field in log.game.header.fields)
+        entries = (entry.text for entry in log.entries)
         return "\n".join([*header, "", *entries, ""])
 
     def story(self, state: State) -> str:
-        write, playing = self.game.write, state.true(IN_PLAY)
+        write = self.game.write
+        playing = state.true(IN_PLAY)
         told = ((self.name(step.player), write(Turn(step.move, step.answer))) for step in state.history)
         lines = [line if line.startswith(f"{name} ") else f"{name} plays {line}" for name, line in told]
         for player, row in zip(self.seats, self.rows(state), strict=True):
@@ -256,11 +265,10 @@ class RuleFileHost(Host):
 
 @lru_cache(maxsize=8)
 def _with_conditions(plain: RuleFileHost, conditions: tuple[str, ...]) -> Host:
-    host, rules = (
-        RuleFileHost(plain.game, plain.players),
-        [f"_given({n}) :- {body}." for n, body in enumerate(conditions)],
-    )
-    host.rules, host.watched = host.rules.plus(made_rules("the conditions", rules)), (*host.watched, _GIVEN)
+    host = RuleFileHost(plain.game, plain.players)
+    rules = [f"_given({n}) :- {body}." for n, body in enumerate(conditions)]
+    host.rules = host.rules.plus(made_rules("the conditions", rules))
+    host.watched = (*host.watched, _GIVEN)
     return host
 
 

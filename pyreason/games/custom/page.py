@@ -32,7 +32,7 @@ class CustomPage(Page):
         return [self.game.phrases.say("move", move) for move in self.standing.offer] if self.standing else []
 
     def opening(self) -> str:
-        return f"{self.due} " * all(move.startswith(f"{self.due} ") for move in self.moves() or [""])
+        return f"{self.due} " if all(move.startswith(f"{self.due} ") for move in self.moves() or [""]) else ""
 
     def mover(self, event: Any) -> str | None:
         players = self.game.seating.players
@@ -61,7 +61,8 @@ class CustomPage(Page):
         return begun and " ".join([begun, *(self.one_of("Which move?", words.values()) for words in rest)])
 
     def answer(self, event: Any) -> str:
-        move, terms = self.game.write(event), list[Term]()
+        move = self.game.write(event)
+        terms = list[Term]()
         if not (turn := self.standing or self._unanswered):
             return self.typed_answer(move)
         parts = turn.answers(event.move)

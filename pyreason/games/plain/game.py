@@ -33,7 +33,8 @@ class PlainGame(Game[None]):
                 raise LogError(f'{name} is a plain program, and has no "{field.key}:"; {NEEDED}', field.line.number)
         self.program = plain_program(rules)
         super().__init__(name, header, self.program.rules)
-        self.written, self.cited = rules, self.program.cited
+        self.written = rules
+        self.cited = self.program.cited
 
     def check_playable(self) -> NoReturn:
         raise LogError(f"this is a plain program, which has no moves; {NEEDED}", source=self.name)

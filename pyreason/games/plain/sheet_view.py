@@ -13,7 +13,8 @@ _STYLES = {"YES": "bold green", "no": "dim"}
 
 
 def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
-    knowledge, cost = sheet.knowledge, sheet.extra_fields.get("cost")
+    knowledge = sheet.knowledge
+    cost = sheet.extra_fields.get("cost")
     noun = "optimal answer set" if cost else "answer set"
     if knowledge.worlds is None:
         title = f"Too many {noun}s to count. The odds are sampled, to within {knowledge.error:.1%}."
@@ -21,7 +22,8 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
         title = f"{plural(knowledge.worlds, noun)}, told apart by the shown atoms."
     if cost:
         title += f" The cost is {' '.join(map(str, cost))}."
-    rows, starred = [], {sheet.cells[cell] for cell in changed}
+    rows = []
+    starred = {sheet.cells[cell] for cell in changed}
     places = grouped(
         sheet.cells.values(), lambda mark: "without arguments" if mark.place.endswith("/0") else mark.place
     )

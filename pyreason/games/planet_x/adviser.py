@@ -38,18 +38,26 @@ class _Adviser:
         if (me := host.me(sheet.log)) is None:
             cause = 'advice is for one of the players, so the header needs a line such as "me: Ann"'
             raise LogError(cause, sheet.log.game.header.fields[-1].line.number, sheet.log.source)
-        seat, self.me, self.catalogue = Seat(me, 0, (), Random()), host.names[me], host.catalogue
-        seat.steps, seat.decision = track.state.history, track.offer(self.me, "move")
-        self.view, self.sky = host.view(seat), sky_of(track.state, me)
-        self.time, self.situation = self.view.turn.time, self.view.situation
+        seat = Seat(me, 0, (), Random())
+        self.me = host.names[me]
+        self.catalogue = host.catalogue
+        seat.steps = track.state.history
+        seat.decision = track.offer(self.me, "move")
+        self.view = host.view(seat)
+        self.sky = sky_of(track.state, me)
+        self.time = self.view.turn.time
+        self.situation = self.view.situation
         maps = sheet.knowledge.columns(MOST_WORLDS if sheet.knowledge.exact else MOST_WEIGHED)
         self.hunches = Hunches(host.catalogue, self.me, self.view.events, maps)
 
     def turn(self, top: int) -> Advice:
-        catalogue, view, planner = self.catalogue, self.view, Planner(self.catalogue)
+        catalogue = self.catalogue
+        view = self.view
+        planner = Planner(self.catalogue)
         own = catalogue.among({move for move in view.decision.moves if isinstance(view.entry(move), Action)})
         times = planner.rank(self.hunches.outlook, self.situation, self.hunches.prudent(own), top)
-        bets, notes = self._bets(catalogue.figure("theories_a_phase", 1), POINTS_A_STEP), [*self._clock_notes()]
+        bets = self._bets(catalogue.figure("theories_a_phase", 1), POINTS_A_STEP)
+        notes = [*self._clock_notes()]
         chosen = [bet for bet in bets if bet.sure or (view.opponents and bet.worth > 0)]
         if bets:
             place = _described(chosen) if chosen else f"nothing. The best bet is {_described(bets[:1])}"
@@ -62,7 +70,8 @@ class _Adviser:
 
     def ending(self, top: int) -> Advice:
         """No turn is to come, so at most a last chance is left."""
-        behind, moves = self.track.behind.get(self.me, 0), self.track.offer(self.me, "last_chance").moves
+        behind = self.track.behind.get(self.me, 0)
+        moves = self.track.offer(self.me, "last_chance").moves
         points = behind * self.catalogue.figure("bonus", 2, "late_locate")
         worth = f"Worth {points} points if it is right." if behind else "For the record."
         locates = [self._move(move, p, worth) for move, p in self.hunches.outlook.likeliest(top) if move in moves]
@@ -70,7 +79,8 @@ class _Adviser:
         if not behind:
             note = f"By this log you have no last chance. {self.track.notice}"
         elif not bets or (locates and self.hunches.locate_is_better(behind, bets)):
-            note, bets = f"This is your last chance, {behind} behind. A locate is worth more than theories.", []
+            note = f"This is your last chance, {behind} behind. A locate is worth more than theories."
+            bets = []
         else:
             note = f"This is your last chance, {behind} behind. Do not locate: place {_described(bets)}."
         return self._advice(locates, "the odds that the locate is right", [note], bets)
@@ -103,13 +113,16 @@ class _Adviser:
             yield f"By this log {self.track.mover} moves before you."
 
     def _move(self, move: Term, score: float, reason: str, answers: Any = (), rate: float = inf) -> RankedMove:
-        catalogue, likely = self.catalogue, self.hunches.likely
+        catalogue = self.catalogue
+        likely = self.hunches.likely
         win, lose = likely.odds(catalogue.columns(ending_literals(catalogue.program, [move]), likely)).tolist()
         return RankedMove(self.host.line(move), score, reason, answers, win, lose, rate=rate)
 
     def _ranked(self, planner: Planner, at: int, time: float) -> RankedMove:
-        catalogue, outlook = self.catalogue, self.hunches.outlook
-        move, cost = catalogue.moves[at], catalogue.costs.item(at)
+        catalogue = self.catalogue
+        outlook = self.hunches.outlook
+        move = catalogue.moves[at]
+        cost = catalogue.costs.item(at)
         if not time:
             return self._move(move, 0.0, f"No other place is {'possible' if outlook.worlds.complete else 'likely'}.")
         outcomes = planner.outcomes(outlook, self.situation, catalogue.among([move]))

@@ -30,7 +30,8 @@ class PlanetBoard:
                 raise LogError(f"the rules must give numbers in {predicate}/2")
             return {each: found[each] for each in (*_SHEET_ORDER, *sorted(found)) if each in found}
 
-        self.name, self.size = name, len(program.facts("sector", 1))
+        self.name = name
+        self.size = len(program.facts("sector", 1))
         self.sectors = range(1, self.size + 1)
         self.supply = numbers("supply")
         """How many there are of each object, in the order of the sheet."""

@@ -45,12 +45,14 @@ class Catalogue:
     """`questions` has the answers: first to the `moves`, then to each research clue, and then to all else."""
 
     def __init__(self, setup: Setup, board: PlanetBoard) -> None:
-        self.setup, self.board = setup, board
+        self.setup = setup
+        self.board = board
         offers = setup.catalogue(["playing"])
         self.moves = sorted({move for name in ("offered", "move") for (move,) in offers.atoms(name, 1)}, key=sort_key)
         self.index = {move: index for index, move in enumerate(self.moves)}
         self.kinds = np.array([predicate_of(move)[0] for move in self.moves])
-        self.locates, self.research = self.kinds == "locate", self.kinds == "research"
+        self.locates = self.kinds == "locate"
+        self.research = self.kinds == "research"
         prices: dict[Any, Any] = dict(offers.facts("cost", 2))
         self.costs = np.array([prices.get(move, 1) for move in self.moves])
         if self.costs.dtype.kind != "i" or self.costs.min() < 1:
@@ -66,7 +68,8 @@ class Catalogue:
         self.right = (questions.numbers * is_right[questions.numbers]).max(axis=(0, 2))
         """For each question, the number of its answer `right`."""
         self.columns = questions.columns
-        self.topic, self.forecast = cache(self._topic), cache(self._forecast)
+        self.topic = cache(self._topic)
+        self.forecast = cache(self._forecast)
 
     def figure(self, predicate: str, arity: int, key: str | None = None) -> int:
         """The number that ends the one fact of this predicate, or the one that begins with `key`."""
@@ -87,7 +90,8 @@ class Catalogue:
 
     @cached_property
     def _later_moves(self) -> tuple[Question, Any]:
-        facts, clock = [*self.setup.facts, "playing"], set(map(predicate_of, CLOCK_FACTS))
+        facts = [*self.setup.facts, "playing"]
+        clock = set(map(predicate_of, CLOCK_FACTS))
         rules = OpenRules(self.setup.rules, facts, self.setup.catalogue(()), clock, (), ())
         rules.inputs.bits(map(show, CLOCK_FACTS))
         return Question(rules, [MOVE]), rules.inputs

@@ -21,7 +21,8 @@ _RING, _ROOM_A_LABEL = 28, 30
 
 
 def ring_chart(grids: Sequence[Grid]) -> alt.TopLevelMixin:
-    sectors, objects = list(grids[0].rows), list(grids[0].columns)
+    sectors = list(grids[0].rows)
+    objects = list(grids[0].columns)
     names = list(map(printable, grids[0].columns.values()))
     wedge = math.tau / len(sectors)
     edge = max(60, round(_ROOM_A_LABEL / wedge)) + _RING * len(objects)

@@ -83,14 +83,16 @@ class PlanetX(Game[PlanetEvent]):
         """As in that player's own log."""
         if isinstance(event, AddedMove):
             return str(event)
-        verb, answer = move_term(event)[0], self.write_answer(event)
+        verb = move_term(event)[0]
+        answer = self.write_answer(event)
         if (player := getattr(event, "player", me)) != me:
             verb = f"{player} {_DOES[verb]}"
         match event:
             case SectorFact(sector, name, holds):
                 return f"sector {sector} is {'not ' * (not holds)}{a_noun(name)}"
             case Title(topic):
-                verb, parts = "topic", [topic]
+                verb = "topic"
+                parts = [topic]
             case Survey(_, name, first, last):
                 parts = [name if name == EMPTY else nouns(name), f"{first}-{last}"]
             case Locate(_, int(sector), before, after):

@@ -89,7 +89,8 @@ class PlanetHost(TalliedHost):
     def __init__(self, game: PlanetX, players: Sequence[str]) -> None:
         super().__init__(game, players)
         self.names = dict[Any, str](zip(self.seats, players, strict=True))
-        board, seats = game.board, self.seats
+        board = game.board
+        seats = self.seats
         self.facts = seat_facts(players)
         match game.setup.catalogue(()).facts("theory_phases", 3):
             case [(int(interval), int(), int())] if interval > 0:
@@ -131,7 +132,8 @@ class PlanetHost(TalliedHost):
     @cached_property
     def _handicaps(self) -> list[int]:
         """How many starting facts each seat is dealt. A log of a real game has them as entries."""
-        seats, field = len(self.seats), self.game.header.get("starting facts")
+        seats = len(self.seats)
+        field = self.game.header.get("starting facts")
         if seats > MOST_SEATS:
             raise LogError(f"Planet X has 1 to {MOST_SEATS} seats, not {seats}")
         if LOGGED in outline_of(self.rules).needed_for([ANSWER], but=[("wanted", 1), ("range", 2)]):
@@ -179,7 +181,8 @@ class PlanetHost(TalliedHost):
     def step_of(self, event: Any) -> Step:
         if isinstance(event, AddedMove):
             return super().step_of(event)
-        move, answer = move_term(event), answer_term(event)
+        move = move_term(event)
+        answer = answer_term(event)
         if isinstance(event, Theory) and event.right is None:
             move = ("place", *move[1:])
         player = name_term(event.player) if isinstance(event, Action | Theory | Pass) else None
@@ -187,9 +190,14 @@ class PlanetHost(TalliedHost):
 
     def logged(self, steps: Sequence[Step]) -> Iterator[Term]:
         """Turns and theories also have predicates of their own, so that they cost nothing to rules that ignore them."""
-        phase, laid, face_down = 1, dict[int, Any](), defaultdict[Term, list[int]](list)
+        phase = 1
+        laid = dict[int, Any]()
+        face_down = defaultdict[Term, list[int]](list)
         for number, step in enumerate(steps, 1):
-            player, move, answer, kind = step.player, cast(Function, step.move), step.answer, _kind(step.move)
+            player = step.player
+            move = cast(Function, step.move)
+            answer = step.answer
+            kind = _kind(step.move)
             phase += move == ("close", ("theory_phase", phase))
             if kind in ("close", "pass") or is_unheard(step):
                 continue
@@ -197,14 +205,17 @@ class PlanetHost(TalliedHost):
                 # A log need not say which theory a review is of: it is the player's earliest on that sector.
                 move, earlier = ("theory", *move[1:]), face_down[player, move[1]]
                 at = earlier.pop(0) if answer and earlier else number
-                earlier += [at] * (answer is None)
+                if answer is None:
+                    earlier.append(at)
                 laid[at] = move, laid[at][1] if at in laid else phase, answer or UNSEEN
                 yield from [("placed_by", at, player), *[("turned_up", at)] * bool(answer)]
-                yield from [("wrong_theory", number, player)] * (answer == "wrong")
+                if answer == "wrong":
+                    yield ("wrong_theory", number, player)
             elif player in self.names:
                 yield "action", number, player, move
             yield "logged", number, move, UNSEEN if answer is None else answer
-            yield from [("by", number, player)] * (player in self.names)
+            if player in self.names:
+                yield ("by", number, player)
         yield from (("placed", at, *theory) for at, theory in laid.items())
 
     def take(self, state: TalliedState, step: Step) -> None:
@@ -293,7 +304,8 @@ class PlanetHost(TalliedHost):
         return step.move
 
     def why_not(self, state: TalliedState, decision: Decision, move: Term, forbidden: Sequence[Term]) -> list[str]:
-        facts, sky = decision.summary, sky_of(state, decision.player) or [0]
+        facts = decision.summary
+        sky = sky_of(state, decision.player) or [0]
         if decision.word != "move" and _kind(move) != "locate":
             forbidden = [each[2] for each in facts["barred", 3] if ("place", *each[:2]) == move]
         elif not forbidden and decision.word == "move" and move in self.catalogue.index:
@@ -307,7 +319,8 @@ class PlanetHost(TalliedHost):
 
     def rows(self, state: State) -> list[Row]:
         assert isinstance(state, TalliedState)
-        (scores, winners), facts = state.result(), state.standing
+        scores, winners = state.result()
+        facts = state.standing
         if not facts[GAME_OVER]:
             raise LogError("the rules give next_turn/1 to no player who is still in the game")
         rows = []

@@ -77,15 +77,19 @@ class Hunches:
 
     def prudent(self, allowed: Mask) -> Mask:
         """The allowed moves that cannot put the player out, where a house rule has `losing/1`; or all, if each can."""
-        catalogue, losing = self.catalogue, self.catalogue.program.atoms("losing", 1).items()
+        catalogue = self.catalogue
+        losing = self.catalogue.program.atoms("losing", 1).items()
         risky = {move for (move,), literal in losing if catalogue.columns([literal], self.fitting).any()}
         safe: Mask = allowed & ~catalogue.among(risky)
         return safe if safe.any() else allowed
 
     def bets(self, may_place: Container[Function], step: float = POINTS_A_STEP) -> list[Bet]:
         """The theories that may be placed and may be right, best first. `step` prices a unit of time."""
-        catalogue, fitting, bets = self.catalogue, self.fitting, []
-        first, penalty = catalogue.figure("bonus", 2, "first_theory"), catalogue.figure("theory_phases", 3)
+        catalogue = self.catalogue
+        fitting = self.fitting
+        bets = []
+        first = catalogue.figure("bonus", 2, "first_theory")
+        penalty = catalogue.figure("theory_phases", 3)
         claims: Counter[int] = Counter()  # the others' theories on each sector that have not been found wrong
         for event in self.events:
             if isinstance(event, Theory) and event.player != self.player:
@@ -130,7 +134,8 @@ class Hunches:
 
     def _confidence(self, place: int) -> Floats:
         """On each map: the odds that the opponent's own scans would give to what is really there."""
-        catalogue, tell = self.catalogue, self.events[place]
+        catalogue = self.catalogue
+        tell = self.events[place]
         scans = [
             move_term(e) for e in self.events[:place] if isinstance(e, Survey | Target) and e.player == tell.player
         ]

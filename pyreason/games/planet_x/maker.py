@@ -48,8 +48,10 @@ def starting_facts(catalogue: Catalogue, puzzle: Puzzle, player: str) -> list[tu
 
 def _draw_map(catalogue: Catalogue, random: Random) -> tuple[tuple[str, ...], Worlds]:
     """Sector by sector, so that the order in which the table lists the maps makes no difference."""
-    maps, names = catalogue.all_maps, list(catalogue.board.supply)
-    fitting, objects = maps.everything(), []
+    maps = catalogue.all_maps
+    names = list(catalogue.board.supply)
+    fitting = maps.everything()
+    objects = []
     for sector in catalogue.board.sectors:
         columns = catalogue.holding([(sector, name) for name in names], maps) & fitting
         odds = maps.odds(columns).tolist()

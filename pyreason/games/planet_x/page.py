@@ -57,7 +57,8 @@ class PlanetPage(Page):
         return TimeTrack.of(self.log)
 
     def heading(self) -> str:
-        track, alone = self._track, len(self.game.players) == 1
+        track = self._track
+        alone = len(self.game.players) == 1
         if not (player := track.mover):
             return f"{'You' if alone else track.finder} found Planet X. " * bool(track.finder) + track.notice
         sky = f", sky {track.sky[0]} to {track.sky[-1]}" if track.sky else ""
@@ -78,7 +79,8 @@ class PlanetPage(Page):
 
     def entry(self) -> str:
         """What the game's app has to tell comes first: a starting fact, a conference or a review."""
-        decision, news = self._track.state.decision, None
+        decision = self._track.state.decision
+        news = None
         player, word = (self._track.host.name(decision.player), decision.word) if decision else ("", "")
         if self.game.me and not any(map(self.mover, self.log.events())):
             news = self._fact("A starting fact, about which sector?", {"No more facts": None})
@@ -91,7 +93,8 @@ class PlanetPage(Page):
 
     def _decision(self, player: str | None = None, word: str = "move") -> Any:
         """Without a `word`, every move is offered, whatever the rules allow."""
-        board, player = self.game.board, player or self.one_of("Who moves?", self.game.players)
+        board = self.game.board
+        player = player or self.one_of("Who moves?", self.game.players)
         theories = (("place", *each) for each in product(board.sectors, map(name_term, board.points)))
         moves = self._track.offer(player, word).moves if word else [*self._track.host.catalogue.moves, *theories]
         kinds = grouped((entry_of(player, move, None) for move in moves), type)
@@ -100,7 +103,8 @@ class PlanetPage(Page):
         }
         if ("pass", name_term(player)) in moves:
             choices["Pass"] = partial(Pass, player)
-        others, several = {}, len(self.game.players) > 1
+        others = {}
+        several = len(self.game.players) > 1
         if word == "theory":
             others[_GO_ON] = partial(self._decision, self.due)
         elif several and word != "last_chance":
@@ -124,7 +128,8 @@ class PlanetPage(Page):
 
     def _as_seen(self, event: Action | Theory) -> Any:
         """The entry as the rules let it reach this log."""
-        host, me = self._track.host, self._track.host.me(self.log)
+        host = self._track.host
+        me = self._track.host.me(self.log)
         step = self._track.state.outcome(host.step_of(event)).seen[-1 if me is None else host.seats.index(me)][0]
         return entry_of(event.player, step.move, step.answer)
 
@@ -153,7 +158,8 @@ class PlanetPage(Page):
         return self.game.write(self._with_answer(event))
 
     def _with_answer(self, event: Any) -> Any:
-        board, entries = self.game.board, dict[str, Any]()
+        board = self.game.board
+        entries = dict[str, Any]()
         match event:
             case Research() if self._as_seen(replace(event, clue=Consecutive(PLANET_X))).clue:
                 return self._with_clue(event, board.supply)
@@ -161,15 +167,11 @@ class PlanetPage(Page):
                 question = "How many?"
                 entries = {str(count): replace(event, count=count) for count in range(len(board.span(first, last)) + 1)}
             case Target(_, int()):
-                question, entries = (
-                    "What is there?",
-                    {look: replace(event, object=look) for look in board.looks.values()},
-                )
+                question = "What is there?"
+                entries = {look: replace(event, object=look) for look in board.looks.values()}
             case Locate():
-                question, entries = (
-                    "Was it right?",
-                    {word: replace(event, right=right) for word, right in _VERDICTS.items()},
-                )
+                question = "Was it right?"
+                entries = {word: replace(event, right=right) for word, right in _VERDICTS.items()}
         if any(self._as_seen(entry) != event for entry in entries.values()):
             return self.choose(question, entries, self.game.write(event), {NOT_SEEN: event})
         return event
@@ -192,7 +194,10 @@ class PlanetPage(Page):
 
     def _ring(self, sheet: Sheet) -> Element:
         """Sector 1 begins at the top. Each shows what is proved there, or else the odds of Planet X."""
-        size, sky, parts, labels = self.game.board.size, self._track.sky, [], {}
+        size = self.game.board.size
+        sky = self._track.sky
+        parts = []
+        labels = {}
         for (sector, _), mark in sheet.cells.items():
             if mark.state == "yes":
                 labels[sector] = "X" if mark.item == PLANET_X else mark.item.split()[0]

@@ -55,7 +55,8 @@ class MapOutlook(Outlook):
     def __init__(self, board: Catalogue, maps: Worlds, total: int) -> None:
         """`total` is how many maps there are, since `maps` may be a sample."""
         super().__init__(board.questions, sampled(maps, SAMPLE))
-        self._board, self._scale = board, total / self.size
+        self._board = board
+        self._scale = total / self.size
         looks = group(unpack(board.looks(self.worlds), self.size))[1]
         self._ambiguous = pack(np.bincount(looks)[None, looks] > 1)
 
@@ -65,11 +66,14 @@ class MapOutlook(Outlook):
         They are 1, the bits of the secret, the root of those, the odds that the best guess is wrong, the bits of the
         map, and the odds that scans cannot tell it from another.
         """
-        odds, left, maps = forecast.odds, forecast.secrets_left, forecast.odds * self.size
+        odds = forecast.odds
+        left = forecast.secrets_left
+        maps = forecast.odds * self.size
         bits = surprise(forecast.joint).sum(axis=0) / odds + np.log2(odds)
         # A sample misses rare secrets, and so seems surer than it is (the Miller-Madow correction).
         bits = abs(bits + (left - 1) * (1 - 1 / self._scale) / (2 * np.log(2) * np.maximum(maps, left)))
-        wrong, of_map = 1 - forecast.joint.max(axis=0) / odds, np.maximum(np.log2(maps * self._scale), bits)
+        wrong = 1 - forecast.joint.max(axis=0) / odds
+        of_map = np.maximum(np.log2(maps * self._scale), bits)
         doubts: Floats = np.array([left > 1, bits, np.sqrt(bits), wrong, of_map, *forecast.after(self._ambiguous)])
         return (doubts * (left > 1)).T
 
@@ -93,7 +97,8 @@ class Situation(NamedTuple):
 
     def after(self, catalogue: Catalogue, move: int) -> "Situation":
         """A forecast, for looking ahead. A move that is really made is timed by the rules."""
-        (time, targets, _), kind = self.clock, str(catalogue.kinds[move])
+        time, targets, _ = self.clock
+        kind = str(catalogue.kinds[move])
         clock = Clock(time + int(catalogue.costs[move]), targets + (kind == "target"), kind == "research")
         unread = {each: title for each, title in self.unread.items() if each != catalogue.moves[move]}
         return Situation(clock, unread, self.conferences)
@@ -162,10 +167,13 @@ class Planner:
 
     def outcomes(self, outlook: MapOutlook, situation: Situation, allowed: Mask) -> Outcomes | None:
         """Of the locates, only the likeliest are tried."""
-        catalogue, index = self.catalogue, self.catalogue.index
-        tried, guesses = allowed & ~catalogue.locates, [index[move] for move, _ in outlook.likeliest(_GUESSES)]
+        catalogue = self.catalogue
+        index = self.catalogue.index
+        tried = allowed & ~catalogue.locates
+        guesses = [index[move] for move, _ in outlook.likeliest(_GUESSES)]
         unread = {at: title for move, title in situation.unread.items() if move in index and allowed[at := index[move]]}
-        tried[guesses], tried[list(unread)] = allowed[guesses], False
+        tried[guesses] = allowed[guesses]
+        tried[list(unread)] = False
         asked = [(plain := np.flatnonzero(tried), plain, np.ones(len(plain)))]
         for title, topic in {title: at for at, title in reversed(unread.items())}.items():  # untitled ones are alike
             clues, weights = catalogue.topic(title)
@@ -174,7 +182,8 @@ class Planner:
         if not len(moves):
             return None
         forecast = outlook.forecast(questions)
-        moves, questions = moves[forecast.moves], questions[forecast.moves]
+        moves = moves[forecast.moves]
+        questions = questions[forecast.moves]
         odds = priors[forecast.moves] * forecast.odds
         right = forecast.answers[:, 0] == catalogue.questions.meanings[catalogue.right[questions]]
         reading = moves != questions

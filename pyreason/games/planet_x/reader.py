@@ -99,11 +99,20 @@ _ALIASES |= {f"truly empty{ending}": EMPTY for ending in ("", " sector", " secto
 
 class PlanetReader(Reader):
     grammar = Reader.grammar + _RULES
-    target, research, theory, locate, passing, fact = Target, Research, Theory, Locate, Pass, SectorFact
-    run, consecutive, band = Run, Consecutive, Band
+    target = Target
+    research = Research
+    theory = Theory
+    locate = Locate
+    passing = Pass
+    fact = SectorFact
+    run = Run
+    consecutive = Consecutive
+    band = Band
 
     def __init__(self, board: PlanetBoard, players: Names) -> None:
-        self.board, self.player, self.topic = board, players, Names("topic", board.topics)
+        self.board = board
+        self.player = players
+        self.topic = Names("topic", board.topics)
         self.meeting = Names("conference", board.conferences, {name[1:]: name for name in board.conferences})
         aliases = {form(name): name for name in board.supply for form in (noun, nouns)}
         aliases |= {alias: name for alias, name in _ALIASES.items() if name in board.supply}
@@ -136,7 +145,7 @@ class PlanetReader(Reader):
 
     def sector(self, number: int) -> int:
         if number not in self.board.sectors:
-            hint = '; for the larger one, put "board: expert" in the header' * (self.board.name == "standard")
+            hint = '; for the larger one, put "board: expert" in the header' if self.board.name == "standard" else ""
             raise LogError(f"there is no sector {number}: the {self.board.name} board has 1 to {self.board.size}{hint}")
         return number
 

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 def safe_theories(sheet: Sheet) -> list[Mark]:
     """Those that are proved, unless a review has already shown the sector, or I have no token left for one."""
-    game, theories = sheet.log.game, [event for event in sheet.log.events() if isinstance(event, Theory)]
+    game = sheet.log.game
+    theories = [event for event in sheet.log.events() if isinstance(event, Theory)]
     assert isinstance(game, PlanetX)
     shown = {theory.sector for theory in theories if theory.right}
     proved = {
@@ -56,7 +57,8 @@ def _track(sheet: Sheet) -> "TimeTrack":
 
 
 def _in_words(track: "TimeTrack") -> str:
-    alone, sky = len(track.times) == 1, track.sky
+    alone = len(track.times) == 1
+    sky = track.sky
     times = ", ".join(str(time) if alone else f"{player} {time}" for player, time in track.times.items())
     parts = [
         track.mover and not alone and f"{track.mover} to move.",

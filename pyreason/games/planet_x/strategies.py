@@ -46,7 +46,8 @@ class Careful(Strategy):
             yield bets[0].theory
 
     def last_chance(self, view: View, count: int, behind: int) -> Any:
-        locate, bets = self.locate(view), self.bets(view)[:count]
+        locate = self.locate(view)
+        bets = self.bets(view)[:count]
         return locate if locate and self.hunches(view).locate_is_better(behind, bets) else self.theories(view, count)
 
 
@@ -54,7 +55,8 @@ class RandomScanner(Careful):
     """Any kind of legal move, then any move of that kind, until it is sure where Planet X is."""
 
     def move(self, view: View) -> Any:
-        unread, kinds = view.situation.unread, dict[str, list[Any]]()
+        unread = view.situation.unread
+        kinds = dict[str, list[Any]]()
         for move in view.decision.moves:
             kind = move if isinstance(move, str) else move[0]  # type: ignore[index]
             if kind not in ("locate", "research") or move in unread:
@@ -82,12 +84,16 @@ class Publisher(Careful):
     ) -> None:
         if not all(isinstance(each, int | float) and each >= 0 for each in (theory, located, maps, research, noise)):
             raise LogError("the publisher's parameters are numbers, 0 or more")
-        self._weights, self._research, self._noise, self._listens = (theory, located, maps), research, noise, listens
+        self._weights = (theory, located, maps)
+        self._research = research
+        self._noise = noise
+        self._listens = listens
 
     def move(self, view: View) -> Any:
         if locate := self.locate(view):
             return locate
-        catalogue, allowed = view.catalogue, view.allowed
+        catalogue = view.catalogue
+        allowed = view.allowed
         topics = [move for move in view.situation.unread if move in view.decision.moves]
         read = sum(isinstance(event, Research) and event.player == view.player for event in view.events)
         if topics and read < self._research and view.turn.time:
@@ -106,7 +112,8 @@ class Publisher(Careful):
 def _rates(catalogue: Catalogue, maps: Worlds, weights: tuple[float, ...], allowed: bytes) -> Floats:
     """For each of the catalogue's moves: the gain in score that it should bring for each unit of time."""
     outlook = Outlook(catalogue.questions, sampled(maps, SAMPLE, evenly=True))
-    theories, rates = catalogue.holding(catalogue.theories, outlook.worlds), np.zeros(len(allowed))
+    theories = catalogue.holding(catalogue.theories, outlook.worlds)
+    rates = np.zeros(len(allowed))
     now = weights @ np.array([(popcount(theories) == outlook.size).sum(), len(outlook.examples) == 1, 0])
 
     def gain(forecast: Forecast) -> Floats:
@@ -130,16 +137,22 @@ class Advised(Careful):
     ) -> None:
         if depth not in (1, 2, 3) or not isinstance(step, int | float):
             raise LogError("the adviser's depth is 1, 2 or 3, and its step is a number of points")
-        self._depth, self._research, self._trusting, self._step = int(depth), research, trusting, step
+        self._depth = int(depth)
+        self._research = research
+        self._trusting = trusting
+        self._step = step
 
     def hunches(self, view: View) -> Hunches:
         maps = view.maps if self._listens else view.own_maps
         return Hunches(view.catalogue, view.player, view.events, maps, self._listens, self._trusting)
 
     def move(self, view: View) -> Any:
-        hunches, situation, allowed = self.hunches(view), view.situation, view.allowed
+        hunches = self.hunches(view)
+        situation = view.situation
+        allowed = view.allowed
         if not self._research:
-            situation, allowed = situation._replace(unread={}), allowed & (view.catalogue.kinds != "research")
+            situation = situation._replace(unread={})
+            allowed = allowed & (view.catalogue.kinds != "research")
         (best,) = Planner(view.catalogue, self._depth).rank(hunches.outlook, situation, hunches.prudent(allowed))
         return view.entry(view.catalogue.moves[best])
 

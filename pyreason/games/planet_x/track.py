@@ -17,8 +17,11 @@ class TimeTrack:
     def __init__(self, state: State) -> None:
         assert isinstance(state, TalliedState)
         assert isinstance(state.referee.game, PlanetHost)
-        self.state, self.host, facts = state, state.referee.game, state.standing
-        names, times = self.host.names, dict(facts["time", 2])
+        self.state = state
+        self.host = state.referee.game
+        facts = state.standing
+        names = self.host.names
+        times = dict(facts["time", 2])
         self.times = {name: times.get(seat, 0) for seat, name in names.items()}
         self.finder = next((names[seat] for (seat,) in facts["finder", 1]), None)
         going_on = not (self.finder or facts[GAME_OVER])
@@ -44,7 +47,8 @@ class TimeTrack:
     @property
     def notice(self) -> str:
         """What is due other than a turn, or how the game ended."""
-        facts, names = self.state.standing, self.host.names
+        facts = self.state.standing
+        names = self.host.names
         if not facts["due", 2]:
             winners = [names[seat] for seat in self.state.result()[1] if len(names) > 1]
             return f"The game is over: {self.host.score(self.state)}." + f" {listing(winners)} won." * bool(winners)

@@ -21,10 +21,14 @@ from pyreason.play.translation import Decision, Step
 
 class View:
     def __init__(self, catalogue: Catalogue, names: Mapping[Any, str], seat: Seat) -> None:
-        self.catalogue, self._names, self.seat = catalogue, names, seat
-        self.player, self.random = names[seat.player], seat.random
+        self.catalogue = catalogue
+        self._names = names
+        self.seat = seat
+        self.player = names[seat.player]
+        self.random = seat.random
         self.opponents = tuple(name for name in names.values() if name != self.player)
-        self._events, self._read = list[Any](), 0
+        self._events = list[Any]()
+        self._read = 0
         self._narrowed: dict[bool, tuple[Worlds, int]] = {}
         self.theories_to_place: Iterator[Any] = iter(())
         """The rest of the strategy's reply in this theory phase, since the referee takes one theory at a time."""
@@ -72,7 +76,8 @@ class View:
 
     @property
     def situation(self) -> Situation:
-        board, events = self.catalogue.board, self.events
+        board = self.catalogue.board
+        events = self.events
         titles = {event.topic: event.objects for event in events if isinstance(event, Title)}
         known = {event.topic for event in events if isinstance(event, Research) and event.clue}
         heard = {event.name for event in events if isinstance(event, Conference) and event.clue}

@@ -127,7 +127,8 @@ class PlanetSlips(Slips):
 
     def is_plausible(self, meant: PlanetEvent, typed: PlanetEvent) -> bool:
         """No survey is wider than the sky, and nobody says "at least one Planet X", or "another Planet X"."""
-        line, single = self.game.write(meant), (name for name, count in self.game.board.supply.items() if count == 1)
+        line = self.game.write(meant)
+        single = (name for name, count in self.game.board.supply.items() if count == 1)
         if isinstance(meant, Title) or any(
             f"{word} {noun(name)}" in line for name in single for word in ("one", "another")
         ):

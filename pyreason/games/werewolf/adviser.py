@@ -28,12 +28,14 @@ _DIGITS = 6  # odds that differ by less are tied
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:
-    log, game = sheet.log, sheet.log.game
+    log = sheet.log
+    game = sheet.log.game
     assert isinstance(game, Werewolf)
     request.refuse("Werewolf has no board and no keys", "rooms", "roll", "key")
     if (me := game.table.me) is None:
         raise LogError('advice needs a line "me:" in the header that says which player I am', source=log.source)
-    table, turn = game.table, turn_of(log)
+    table = game.table
+    turn = turn_of(log)
     assert turn
     if turn.over:
         return Advice([], _MEASURE, ["The game is over."], {"claims": []})
@@ -43,7 +45,9 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     moves = _moves_to_come(turn.state, name_term(me))
 
     nights = Nights(game, sheet.knowledge.columns(_MOST_WORLDS if sheet.knowledge.exact else _SAMPLE))
-    odds, votes, notes = Odds(nights, me, nights.weights), [], []
+    odds = Odds(nights, me, nights.weights)
+    votes = []
+    notes = []
     for target in (*table.others(me), me):
         if ("vote", name_term(me), name_term(target)) in moves:
             score = odds.wins(led_by(table, me, target, known))
@@ -60,7 +64,8 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     to_claim = ("claim", name_term(me)) in moves and not any(_is_mine(each, Claim, me) for each in log.events())
     claims = _ranked_claims(log, game, me, odds.village > _LIKELY)[: request.top] if to_claim else []
     for rank, claim in enumerate(claims[:_CLAIMS_IN_WORDS]):
-        kind, risk = "the truth" if claim["true"] else "a bluff", chance(1 - claim["safety"])
+        kind = "the truth" if claim["true"] else "a bluff"
+        risk = chance(1 - claim["safety"])
         outlook = f"my team then wins {chance(claim['chance'])}, and the risk of being called out is {risk}"
         notes.append(f"{'Or' if rank else 'The best claim'}: {claim['claim']} ({kind}; {outlook})")
     return Advice(votes[: request.top], _MEASURE, notes, {"claims": claims})
@@ -72,7 +77,8 @@ def _is_mine(event: Any, kind: Any, me: str) -> bool:
 
 def _moves_to_come(now: State, me: Term) -> set[Term]:
     """All that the rules will offer me up to my vote, if everyone passes who can."""
-    state, moves = State(now.referee, now.bits, Random(0), history=now.history), set[Term]()
+    state = State(now.referee, now.bits, Random(0), history=now.history)
+    moves = set[Term]()
     while decision := state.advance():
         if decision.player == me:
             moves.update(decision.moves)
@@ -109,7 +115,8 @@ def _chances(mine: Nights, public: Nights, me: str, claims: Sequence[Claim]) -> 
 
     That listener knows their own card, weighs all the claims by the model of lying, and picks whom to kill, if anyone.
     """
-    table, seat = mine.table, mine.table.players.index(me)
+    table = mine.table
+    seat = mine.table.players.index(me)
     ballots = [circle(table, {}), *(against(table, player, {}) for player in table.players)]
 
     def listeners(nights: Nights) -> Bits:

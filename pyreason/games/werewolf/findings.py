@@ -25,7 +25,8 @@ _NEVER = Tally("no", 0.0, 0)
 
 
 def extra_fields(sheet: Sheet) -> dict[str, Any]:
-    log, table = sheet.log, table_of(sheet.log.game)
+    log = sheet.log
+    table = table_of(sheet.log.game)
     changed, sides, true, dies, wins = (sheet.tallies(*predicate) for predicate in log.game.watched)
     teams = {(player, text_of(team)): tally.p for (player, team), tally in sides.items()}
     all_voted = {event.player for event in log.events() if isinstance(event, Vote)} == set(table.players)
@@ -63,7 +64,8 @@ def _grounded(log: Log, claims: Collection[Claim], *given: str) -> Program:
 
     Two claims of one player must be true of the same look, so their looks are chosen here, and not left open.
     """
-    players, speakers = table_of(log.game).players, [claim.player for claim in claims]
+    players = table_of(log.game).players
+    speakers = [claim.player for claim in claims]
     facts = [(predicate, name_term(player)) for predicate in given for player in players]
     facts += [("followed", name_term(player)) for player in players if speakers.count(player) > 1]
     return log.game.setup.ground([*log.facts(), *facts]) if facts else log.program
@@ -71,8 +73,10 @@ def _grounded(log: Log, claims: Collection[Claim], *given: str) -> Program:
 
 def _disputes(log: Log, claims: Mapping[int, Claim]) -> tuple[list[list[int]], bool, list[list[str]]]:
     """The lines of each set of claims that clash, whether those are all, and the smallest sets of liars."""
-    table, distinct = table_of(log.game), list(dict.fromkeys(claims.values()))
-    first_lines, program = {claim: line for line, claim in reversed(list(claims.items()))}, _grounded(log, distinct)
+    table = table_of(log.game)
+    distinct = list(dict.fromkeys(claims.values()))
+    first_lines = {claim: line for line, claim in reversed(list(claims.items()))}
+    program = _grounded(log, distinct)
     true = {claim: program.literal(("true", claim_term(table, claim))) for claim in distinct}
     solver = Solver(program, true.values())
     clashes, repairs, complete = _search(solver, [{literal} for literal in true.values()], _MOST_CLASHES)
@@ -102,7 +106,10 @@ def _search(solver: Solver, groups: Sequence[set[int]], most: int | None) -> tup
         model = solver.model([literal for index in sorted(indices) for literal in groups[index]])
         return None if model is None else frozenset(at for at, group in enumerate(groups) if group <= model)
 
-    clashes, repairs, untried, everything = list[Indices](), list[Indices](), [Indices()], Indices(range(len(groups)))
+    clashes = list[Indices]()
+    repairs = list[Indices]()
+    untried = [Indices()]
+    everything = Indices(range(len(groups)))
     while untried and not (
         most and (len(clashes) >= most or max(len(repairs) * len(groups), len(untried)) > _MOST_SOLVES)
     ):
@@ -128,7 +135,8 @@ def _assuming_action(
     sheet: Sheet, claims: Mapping[int, Claim], verdicts: Mapping[int, str], clashes: Sequence[Sequence[int]]
 ) -> dict[str, list[Any]]:
     """The proved cells of each grid, and the lines of claims, that would be open if anyone might have declined."""
-    table, found = table_of(sheet.log.game), {key: list[Any]() for key in (*_GRIDS, "claims")}
+    table = table_of(sheet.log.game)
+    found = {key: list[Any]() for key in (*_GRIDS, "claims")}
     true = {line: ("true", claim_term(table, claim)) for line, claim in claims.items()}
     findings: list[tuple[str, Any, Function, str]] = [
         (key, {"place": mark.place, "item": mark.item, "state": mark.state}, (grid, *cell), mark.state)
@@ -144,14 +152,16 @@ def _assuming_action(
         return found
     program = _grounded(sheet.log, list(claims.values()), "open_to_decline")
     denials = [-program.literal(atom) if state == "yes" else program.literal(atom) for _, _, atom, state in proofs]
-    solver, standing = Solver(program, denials), set(denials)
+    solver = Solver(program, denials)
+    standing = set(denials)
     try:
         while standing and (model := solver.model([solver.define(1, sorted(standing))], _CONFLICTS)) is not None:
             standing -= model
     except OutOfBudgetError:  # what is left undecided is listed too, so that none is missed
         standing.clear()
     for (key, finding, _, _), denial in zip(proofs, denials, strict=True):
-        found[key] += [finding] * (denial not in standing)
+        if denial not in standing:
+            found[key].append(finding)
     mended = [clash for clash in clashes if solver.satisfiable([program.literal(true[line]) for line in clash])]
     return found | {"claims": sorted(set(found["claims"]).union(*mended))}
 

@@ -67,7 +67,8 @@ class Werewolf(Game[WerewolfEvent]):
         self.item_names = {self.table.roles[role].term: role for role in self.table.cards}
 
     def public_facts(self) -> list[Term]:
-        table, facts = self.table, seat_facts(self.table.players)
+        table = self.table
+        facts = seat_facts(self.table.players)
         facts += [("cards", table.roles[role].term, number) for role, number in table.cards.items()]
         facts += [("stated_rate", who, percent) for who, percent in table.rates.items()]
         return facts + [("stated_bluff", table.roles[role].term, shares) for role, shares in table.bluffs.items()]
@@ -120,7 +121,8 @@ class Werewolf(Game[WerewolfEvent]):
             case Waking(player, company):
                 return f"{player} wakes with {', '.join(company) or NOBODY}"
             case Action(player, verb, places, cards):
-                move, answer = f"{player} {VERBS[verb]} {', '.join(places) or NO_PLACE[verb]}", ", ".join(cards)
+                move = f"{player} {VERBS[verb]} {', '.join(places) or NO_PLACE[verb]}"
+                answer = ", ".join(cards)
             case Claim(player, role, parts):
                 move = f"{player} claims {role}"
                 answer = ", ".join(f"{place} is {card}" if card else place for place, card in parts)

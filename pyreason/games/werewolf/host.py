@@ -40,7 +40,8 @@ _USUAL_ROLES = (
     *("Werewolf", "Werewolf", "Seer", "Robber", "Troublemaker", "Villager", "Insomniac", "Villager"),
     *("Minion", "Mason", "Mason", "Drunk", "Hunter", "Tanner", "Villager"),
 )
-_DIES, _PARTS = ("dies", 1), (("part", 4), ("declining", 1))
+_DIES = ("dies", 1)
+_PARTS = (("part", 4), ("declining", 1))
 _TALK = Claim | Accusation | AddedMove
 _DAY_EVENTS = frozenset(get_args(DayEvent))
 
@@ -65,7 +66,8 @@ class WerewolfHost(Host):
 
     def __init__(self, game: Werewolf, players: Sequence[str]) -> None:
         super().__init__(game, players)
-        self._move, self._lots = lru_cache(4096)(self._move_of), lru_cache(4096)(self._lots_drawn)
+        self._move = lru_cache(4096)(self._move_of)
+        self._lots = lru_cache(4096)(self._lots_drawn)
         blank = cache(lambda me: Log(game.with_header_lines(f"me: {me}"), (), "<arena>", 0))
         self._log = lru_cache(16)(lambda me, *events: blank(me).add_events(events))  # kept, so that it is counted once
 
@@ -88,7 +90,8 @@ class WerewolfHost(Host):
     @cached_property
     def reads_speech(self) -> bool:  # type: ignore[override]
         """Only a rule that names `told`, or reads the log, can tell two claims apart."""
-        outline, referee = outline_of(self.rules), self.referee
+        outline = outline_of(self.rules)
+        referee = self.referee
         needed = outline.needed_for(filter(None, (*referee.hearing, *referee.effects)))
         return referee.rulings.reads_log or any(
             "told(" in each.text for each in outline.statements if each.derives & needed
@@ -129,12 +132,16 @@ class WerewolfHost(Host):
         return self.game.write(event) if event else f"{self.name(cast(Function, move)[1])} claims ROLE"
 
     def start(self, seeds: Seeds) -> State:
-        known, luck, (rows, cumulative) = self.common_knowledge, seeds.random("deal"), self._deck
-        row, seats = int(rows[cumulative.searchsorted(luck.random() * cumulative[-1])]), []
+        known = self.common_knowledge
+        luck = seeds.random("deal")
+        rows, cumulative = self._deck
+        row = int(rows[cumulative.searchsorted(luck.random() * cumulative[-1])])
+        seats = []
         sights = known.nights.true_in(row, "sees_at_start")
         for number, player in enumerate(self.seats):
             sees = luck.choice(_sights(*[term for _, who, term in sights if who == player]))
-            seat, own = Seat(player, number, sees, seeds.random("seat", number)), known.own_night(player, sees)
+            seat = Seat(player, number, sees, seeds.random("seat", number))
+            own = known.own_night(player, sees)
             seat.steps += own.steps
             seat.belief = Belief(self.referee, player, seat.steps, partial(self.log_of, seat), own.window)
             seats.append(seat)
@@ -147,7 +154,8 @@ class WerewolfHost(Host):
     @cached_property
     def _deck(self) -> tuple[Any, Any]:
         """The rows of the nights, and their cumulative odds. They are sorted, so no solver's order moves a deal."""
-        nights, worlds = self.common_knowledge.nights, self.common_knowledge.nights.worlds
+        nights = self.common_knowledge.nights
+        worlds = self.common_knowledge.nights.worlds
         _, places = group(unpack(worlds.bits[[row for _, row in sorted(worlds.rows.items())]], worlds.size))
         return (rows := places.argsort()), nights.weights[rows].cumsum()
 
@@ -162,7 +170,8 @@ class WerewolfHost(Host):
         return View(self.common_knowledge, seat)
 
     def choose(self, strategy: Any, view: View, decision: Decision) -> Term:
-        passing, view.stage = ("pass", decision.player), decision.word
+        passing = ("pass", decision.player)
+        view.stage = decision.word
         if len(decision.moves) == 1 and passing in decision.moves:
             return passing
         choice = strategy.move(view)
@@ -210,7 +219,9 @@ class WerewolfHost(Host):
         return len(rules) > 1 or not all(score.endswith((",0)", ",1)")) for score in scores)
 
     def rows(self, state: State) -> list[Row]:
-        (dealt, daybreak, teams), (scores, winners), dead = self._grids(state), state.result(), state.true(_DIES)
+        dealt, daybreak, teams = self._grids(state)
+        scores, winners = state.result()
+        dead = state.true(_DIES)
         claims = self._events([step for step in state.history if type(step.answer) is tuple], Claim)
         liars = {claim.player for claim in claims if self._is_lie(claim, state)}
         return [
@@ -229,18 +240,25 @@ class WerewolfHost(Host):
 
     def log_text(self, state: State, seat: int | None) -> str:
         """Once the game is over, all the votes are known."""
-        header, own, steps = self.header(), [], state.public
+        header = self.header()
+        own = []
+        steps = state.public
         if seat is not None:
-            view, steps = self.view(state.seats[seat]), state.seats[seat].steps
+            view = self.view(state.seats[seat])
+            steps = state.seats[seat].steps
             seen = (f"given: {show(('sees_at_start', self.seats[seat], term))}" for term in view.sees)
-            header, own = self.header(f"me: {view.me}"), [*map(self.game.write, view.night), *seen]
+            header = self.header(f"me: {view.me}")
+            own = [*map(self.game.write, view.night), *seen]
         votes = self._events(steps if state.decision else state.history, Vote)
         parts = (header, own, map(self.game.write, (*self._events(steps, _TALK), *votes)))
         return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
     def story(self, state: State) -> str:
-        (dealt, daybreak, teams), write, places = self._grids(state), self.game.write, self.game.place_names.items()
-        views, rows = list(map(self.view, state.seats)), self.rows(state)
+        dealt, daybreak, teams = self._grids(state)
+        write = self.game.write
+        places = self.game.place_names.items()
+        views = list(map(self.view, state.seats))
+        rows = self.rows(state)
         turns = zip(*(view.own_night.turns for view in views), strict=True)
         acts = [write(entry) for turn in turns for entry in chain(*turn)]
         moved = [f"{name} holds the {daybreak[at]}" for at, name in places if daybreak[at] != dealt[at]]
@@ -274,5 +292,6 @@ def _sights(*terms: Term) -> list[tuple[Term, ...]]:
 
 
 def _odds(view: View) -> str:
-    now, before = view.odds().werewolves, view.odds(()).werewolves
+    now = view.odds().werewolves
+    before = view.odds(()).werewolves
     return f"{view.me}: " + ", ".join(f"{player} {p:.0%} ({before[player]:.0%})" for player, p in now.items())

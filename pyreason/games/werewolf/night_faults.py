@@ -80,7 +80,8 @@ def _ability(table: WerewolfTable, player: str, options: Iterable[Option]) -> st
 
 
 def _kinds(table: WerewolfTable, player: str, places: Sequence[str]) -> str:
-    centers, own = sum(map(table.is_center, places)), player in places
+    centers = sum(map(table.is_center, places))
+    own = player in places
     others = len(places) - centers - own
     kinds = (
         own and "their own card",

@@ -105,13 +105,18 @@ class Nights:
     """A listing or a sample of nights. Each column is worked out when it is first wanted."""
 
     def __init__(self, game: Werewolf, worlds: Worlds) -> None:
-        self.game, self.table, self.worlds = game, game.table, worlds
+        self.game = game
+        self.table = game.table
+        self.worlds = worlds
         self.weights = np.ones(worlds.size) if worlds.weights is None else worlds.weights
         room = _CACHE_BYTES // worlds.size
-        self.players, self.cards, self.bluffs = cache(self._players), cache(self._cards), cache(self._bluffs)
+        self.players = cache(self._players)
+        self.cards = cache(self._cards)
+        self.bluffs = cache(self._bluffs)
         self.winners = lru_cache(8 * room // len(self.table.players))(self._winners)
         self.log_likelihood = lru_cache(room // 4)(self._log_likelihood)
-        self._pairs, self.true_in = cache(self._pairs_of), lru_cache(4096)(self._true_in)
+        self._pairs = cache(self._pairs_of)
+        self.true_in = lru_cache(4096)(self._true_in)
         self.verdicts = lru_cache(4096)(self._verdicts)
         self._heard = lru_cache(64)(lambda hearing: hearing.evaluator(worlds))
 
@@ -127,7 +132,8 @@ class Nights:
 
     def _cards(self, predicate: str) -> Bits:
         """The columns of `dealt/2` or `holds/2`, by place and role."""
-        places, roles = self.game.place_names, self.game.item_names
+        places = self.game.place_names
+        roles = self.game.item_names
         columns = self._columns((predicate, at, role) for at in places for role in roles)
         return columns.reshape(len(places), len(roles), -1)
 
@@ -144,7 +150,8 @@ class Nights:
 
     def seeing(self, player: Term, sees: Collection[Term]) -> Bits:
         """The nights in which the player could have seen just this. It says nothing of looks that they did not take."""
-        alike, (atoms, columns) = self.worlds.everything(), self._pairs("sees_at_start")
+        alike = self.worlds.everything()
+        atoms, columns = self._pairs("sees_at_start")
         for at, (_, who, term) in enumerate(atoms):
             if who == player and (term in sees or not choice_in(term)):
                 alike &= columns[at] if term in sees else ~columns[at]
@@ -188,9 +195,14 @@ class Odds:
         """There is a weight for each of the nights, or else for those whose indices are `among`."""
         if among is None:
             weights = weights[among := np.flatnonzero(weights)]
-        self._nights, self._me, self._among, self._weights = nights, me, among, weights / weights.sum()
-        self._table, self._seat = nights.table, nights.table.players.index(me)
-        self._bytes, self._bits = among >> 3, (1 << (among & 7)).astype(np.uint8)
+        self._nights = nights
+        self._me = me
+        self._among = among
+        self._weights = weights / weights.sum()
+        self._table = nights.table
+        self._seat = nights.table.players.index(me)
+        self._bytes = among >> 3
+        self._bits = (1 << (among & 7)).astype(np.uint8)
         self._wins: dict[Ballot, float] = {}
 
     def after(self, claims: Sequence[tuple[Claim, bool]]) -> "Odds":

@@ -49,10 +49,12 @@ class WerewolfPage(Page):
     def opening(self) -> str:
         if self._stage == "night" and not self._my_night:
             return f"{self.due} is dealt "
-        return f"{self.due} votes " * (self._stage == "vote")
+        return f"{self.due} votes " if self._stage == "vote" else ""
 
     def entry(self) -> str:
-        table, me, events = self.game.table, self.game.table.me, []
+        table = self.game.table
+        me = self.game.table.me
+        events = []
         if place := self._to_turn_over:
             card = self.one_of(f"Which card does {place} end with?", table.cards)
             return f"given: {show(('holds', name_term(place), table.roles[card].term))}"
@@ -66,7 +68,9 @@ class WerewolfPage(Page):
         return "\n".join(map(self.game.write, events or [self._talk()]))
 
     def _night(self, me: str, name: str) -> list[Any]:
-        table, role, events = self.game.table, self.game.table.roles[name], list[NightEvent]()
+        table = self.game.table
+        role = self.game.table.roles[name]
+        events = list[NightEvent]()
         if role.meets:
             company = self.some_of("Who else was awake?", table.others(me), f"{me} wakes with", least=0)
             events.append(Waking(me, tuple(company)))
@@ -100,7 +104,8 @@ class WerewolfPage(Page):
         return self.move(speaker) if speaker else self._vote(self.one_of("Who votes?", players))
 
     def move(self, player: str) -> Any:
-        table, others = self.game.table, dict[str, Claim | None]()
+        table = self.game.table
+        others = dict[str, Claim | None]()
         if player == table.me and (truth := honest_claim(self._my_night)):
             others["The truth"] = truth
         role = self.one_of("Which role?", table.cards, f"{player} claims", others | {"Accuses": None})

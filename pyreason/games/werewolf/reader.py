@@ -118,7 +118,9 @@ def spelt_out(text: str, table: WerewolfTable) -> str:
 
 class WerewolfReader(RoleReader):
     grammar = RoleReader.grammar + _RULES
-    deal, passing, told = Deal, Pass, Told
+    deal = Deal
+    passing = Pass
+    told = Told
 
     def __init__(self, table: WerewolfTable) -> None:
         super().__init__(table.roles)
@@ -165,7 +167,8 @@ class WerewolfReader(RoleReader):
         return Waking(player, tuple(sorted(company, key=self.table.players.index)))
 
     def action(self, player: str, verb: str, places: Sequence[Typed] = (), cards: Sequence[list[str]] = ()) -> Action:
-        named, seen = list[str](), list(chain(*cards))
+        named = list[str]()
+        seen = list(chain(*cards))
         for place in places:
             named.append(self.numbered(_place(place, player, named)))
         if verb != "look" and len(named) not in (0, wanted := 2 if verb == "swap" else 1):

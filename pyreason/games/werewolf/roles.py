@@ -43,7 +43,8 @@ class Option(NamedTuple):
 
 class Role:
     def __init__(self, name: Term, term: Term, cast: "Cast") -> None:
-        self.name, self.term = text_of(name), term
+        self.name = text_of(name)
+        self.term = term
         self.team = next(map(text_of, cast.related("team")[term]), "")
         self.kinds = frozenset(cast.related("counts_as")[term])
         self.meets = frozenset(cast.related("meets")[term])
@@ -66,7 +67,8 @@ class Cast:
         def in_order(terms: Collection[Term]) -> tuple[str, ...]:
             return tuple(name for term, name in places.items() if term in terms)
 
-        deeds, reveals = self.related("deed"), self.related("reveals")
+        deeds = self.related("deed")
+        reveals = self.related("reveals")
         self.options = defaultdict[Term, dict[str, list[Option]]](dict)
         for role, player, action in self.program.facts("option", 3):
             known = (deed for deed in deeds[action] if isinstance(deed, tuple) and deed[0] in VERBS)

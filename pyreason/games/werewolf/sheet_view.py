@@ -18,11 +18,14 @@ _MOST_CLAIMS, _MOST_LISTED = 24, 6
 
 
 def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
-    fields, dealt, daybreak = sheet.extra_fields, sheet.grid("dealt"), Grid.of(sheet.cells, changed)
+    fields = sheet.extra_fields
+    dealt = sheet.grid("dealt")
+    daybreak = Grid.of(sheet.cells, changed)
     cards: list[RenderableType] = [daybreak]
     if dealt != sheet.cells:
         as_dealt = Grid.of(dealt, predicate="dealt")
-        daybreak.title, as_dealt.title = "The cards at daybreak", "The cards as dealt"
+        daybreak.title = "The cards at daybreak"
+        as_dealt.title = "The cards as dealt"
         cards += ["", as_dealt]
     return Drawing([*_summary(sheet)], [*_vote(sheet), *_claims(fields), *_assumptions(fields), *cards])
 
@@ -52,7 +55,8 @@ def _summary(sheet: Sheet) -> Parts:
 
 
 def _vote(sheet: Sheet) -> Parts:
-    players, write = sheet.extra_fields["players"], sheet.log.game.write
+    players = sheet.extra_fields["players"]
+    write = sheet.log.game.write
     for key, title in (("dies", "Dead"), ("wins", "Winners")):
         if key in players[0]:
             names = (row["player"] + f" {percent(row[key])}" * (row[key] < 1) for row in players if row[key])

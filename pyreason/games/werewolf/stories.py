@@ -23,7 +23,10 @@ Story = tuple[Part, ...]
 
 def honest_claim(events: Iterable[NightEvent]) -> Claim | None:
     """All that one player's night entries say. None if they do not name the role."""
-    deal, copied, company, cards = None, [], [], dict[str, str | None]()
+    deal = None
+    copied = []
+    company = []
+    cards = dict[str, str | None]()
     for event in dict.fromkeys(events):
         match event:
             case Deal(_, role) if role:

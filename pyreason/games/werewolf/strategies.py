@@ -91,14 +91,16 @@ class Baseline(RandomPlayer):
     def claim(self, view: View) -> Claim | None:
         if not view.hiding:
             return view.truth
-        table, odds = view.table, view.odds(())
+        table = view.table
+        odds = view.odds(())
         held = odds.dealt[[table.players.index(other) for other in view.others]].sum(axis=0).round(_DIGITS)
         contested = dict(zip(table.cards, held.tolist(), strict=True))
         role = best(list(_by_role(table, view.me)), lambda role: -contested[role], view.random)
         return view.random.choice(_likeliest_stories(view.common_knowledge.nights, view.me, role))
 
     def vote(self, view: View) -> str:
-        odds, claims = view.odds(()), view.claims
+        odds = view.odds(())
+        claims = view.claims
 
         def suspicion(other: str) -> tuple[float, int, int]:
             werewolf = round(odds.werewolves[other], _DIGITS)
@@ -122,7 +124,8 @@ def _likeliest_stories(nights: Nights, player: str, role: str) -> list[Claim]:
 @lru_cache(4096)
 def _statements(table: WerewolfTable, claim: Claim) -> list[tuple[str, str]]:
     """What a claim says of the deal, as (place, role). A center card checks out if it is anywhere in the center."""
-    role, found = table.roles[claim.role], [(claim.player, claim.role)]
+    role = table.roles[claim.role]
+    found = [(claim.player, claim.role)]
     for place, card in claim.parts:
         if place not in (claim.player, DID_NOTHING) and (card or role.meets & role.kinds):
             found.append((SOME_CENTER if table.is_center(place) or place == NOBODY else place, card or claim.role))
@@ -136,7 +139,9 @@ class ModelLiar(Baseline):
     """
 
     def claim(self, view: View) -> Claim | None:
-        rates, roles, truth = view.common_knowledge.rates, view.table.roles, view.truth
+        rates = view.common_knowledge.rates
+        roles = view.table.roles
+        truth = view.truth
         if view.random.random() >= rates["wolves" if view.hiding else "villagers"]:
             return truth
         role = _draw(view, view.common_knowledge.bluff_shares)
@@ -190,7 +195,9 @@ class Reasoner(RandomPlayer):
 
     def accuse(self, view: View) -> str | None:
         """An accusation is taken for a promise to vote so. Those who have yet to speak may follow me."""
-        odds, table, me = self.odds(view), view.table, view.me
+        odds = self.odds(view)
+        table = view.table
+        me = view.me
         guesses = _guesses(view)
 
         def worth(other: str) -> float:
@@ -203,7 +210,9 @@ class Reasoner(RandomPlayer):
 
     def vote(self, view: View) -> str:
         """As promised, unless another vote wins more, now that everyone has spoken."""
-        odds, guesses, promised = self.odds(view), _guesses(view), view.accusations.get(view.me)
+        odds = self.odds(view)
+        guesses = _guesses(view)
+        promised = view.accusations.get(view.me)
 
         def worth(other: str) -> float:
             chance = odds.wins(*[led_by(view.table, view.me, other, known) for known in guesses])
@@ -275,7 +284,8 @@ class Bluffer(Reasoner):
         roles = {name: text_of(role.term) for name, role in view.table.roles.items()}
         for name in self.preferences.keys() - {*EVOLVED, *roles.values()}:
             raise unknown("preference", name, (*EVOLVED, *roles.values()))
-        odds, stories = self.odds(view), _by_role(view.table, view.me)
+        odds = self.odds(view)
+        stories = _by_role(view.table, view.me)
         # A role with many stories is no likelier for that.
         likings = [self.preferences.get(roles[role], 0.0) - log(len(own)) for role, own in stories.items()]
         scores = np.repeat(likings, list(map(len, stories.values())))
@@ -311,7 +321,8 @@ class Sides(Strategy):
             if side not in parameters or not name:
                 raise LogError(f"sides has no parameter {key}; it takes village, wolves, village_NAME and wolves_NAME")
             parameters[side][name] = value
-        self._village, self._wolves = _side(village, parameters["village"]), _side(wolves, parameters["wolves"])
+        self._village = _side(village, parameters["village"])
+        self._wolves = _side(wolves, parameters["wolves"])
 
     def move(self, view: View) -> Any:
         return (self._wolves if view.hiding else self._village).move(view)

@@ -59,7 +59,8 @@ class WerewolfTable(Seats):
         super().__init__(header, _RESERVED)
         self.places = (*self.players, *CENTERS)
         cast = cast_of(rules, self.players)
-        self.roles, self.targets = cast.roles, cast.targets
+        self.roles = cast.roles
+        self.targets = cast.targets
         self.check_count("werewolf", cast.program)
         header.require("roles", "Werewolf, Werewolf, Seer, Robber, Troublemaker, Villager")
         self.cards = header.read("roles", self._cards, dict[str, int]())

@@ -25,10 +25,15 @@ from pyreason.play.translation import Step
 
 DayEvent: TypeAlias = Claim | Accusation | Vote | Pass | AddedMove
 
-STANDS, SPEAKER, CURRENT_ROUND = ("stands", 2), ("speaker", 2), ("current_round", 2)
+STANDS = ("stands", 2)
+SPEAKER = ("speaker", 2)
+CURRENT_ROUND = ("current_round", 2)
 _USUAL_SIGHTS = (("hiding", 0), ("meeting", 1), ("awake", 1), ("did", 2), ("saw", 4))
-_MOST_NIGHTS, _NIGHTS_TO_DEAL_FROM, _NIGHTS_A_SEAT = 500_000, 1 << 16, 1 << 12
-_CACHED_CELLS, _KEPT = 1 << 26, 1 << 16
+_MOST_NIGHTS = 500_000
+_NIGHTS_TO_DEAL_FROM = 1 << 16
+_NIGHTS_A_SEAT = 1 << 12
+_CACHED_CELLS = 1 << 26
+_KEPT = 1 << 16
 
 
 @lru_cache(_KEPT)
@@ -55,12 +60,15 @@ class CommonKnowledge:
     """What anyone could work out before the deal. It is shared by all the games of one header."""
 
     def __init__(self, game: Werewolf, referee: Referee) -> None:
-        self.game, self.table, self._referee = game, game.table, referee
+        self.game = game
+        self.table = game.table
+        self._referee = referee
         self.exact = (referee.deals.worlds or np.inf) <= _MOST_NIGHTS
         self.nights = Nights(game, referee.deals.columns(_MOST_NIGHTS if self.exact else _NIGHTS_TO_DEAL_FROM))
         """All of them if `exact`, and otherwise a sample."""
         self.listing = referee.listing_of(self.nights.worlds)
-        facts, name = referee.header.facts, game.item_name
+        facts = referee.header.facts
+        name = game.item_name
         self.rates = {text_of(who): percent / 100 for who, percent in facts("rate", 2)}
         """Those of the model of lying, like the shares below: see `asp/werewolf/lying.lp`."""
         self.rates["declines"] = sum(percent for (percent,) in facts("decline_rate", 1)) / 100
@@ -74,7 +82,8 @@ class CommonKnowledge:
         self.weighed = lru_cache(1024 if self.listing.size < 50_000 else 32)(
             lambda odds, *claims: odds.after(self.standing(claims))
         )
-        self.true, self._standing = lru_cache(_KEPT)(self._true), lru_cache(_KEPT)(self._standing_of_one)
+        self.true = lru_cache(_KEPT)(self._true)
+        self._standing = lru_cache(_KEPT)(self._standing_of_one)
 
     def _true(self, predicate: Predicate, bits: int, steps: tuple[Step, ...]) -> list[Function]:
         question = self._referee.watched[predicate]
@@ -103,7 +112,10 @@ class OwnNight:
     """What one player saw at night. It is shared by all the games in which they see the same."""
 
     def __init__(self, known: CommonKnowledge, player: Term, sees: tuple[Term, ...]) -> None:
-        self._known, self._sees, self._player, self.me = known, sees, player, known.game.place_name(player)
+        self._known = known
+        self._sees = sees
+        self._player = player
+        self.me = known.game.place_name(player)
         self.turns = [list(self._entries(*turn)) for turn in known.turns.items()]
         """The entries of a log for each turn of the night."""
         cards: dict[Term, Deal] = {
@@ -112,7 +124,8 @@ class OwnNight:
         self.entries = (*(cards[term] for term in sees if term in cards), *chain(*self.turns))
         if (truth := honest_claim(self.entries)) is None:
             raise LogError(f"the rules do not show {self.me} their own card, which a strategy needs")
-        self.truth, self.steps = truth, [step for entry in self.entries for step in steps_of(known.game, entry)]
+        self.truth = truth
+        self.steps = [step for entry in self.entries for step in steps_of(known.game, entry)]
         self.extras = tuple(term for term in sees if term not in cards and form_of(term) not in _USUAL_SIGHTS)
         """The terms that no entry can say."""
         self.window = (
@@ -121,7 +134,9 @@ class OwnNight:
         self._unswayed: dict[Function, Odds | None] = {}
 
     def _entries(self, turn: Term, role: Role) -> Iterator[NightEvent]:
-        me, sees, game = self.me, self._sees, self._known.game
+        me = self.me
+        sees = self._sees
+        game = self._known.game
         if ("meeting", turn) in sees:
             yield Waking(me, tuple(other for other in game.table.players if ("awake", name_term(other)) in sees))
         options = role.options.get(me, [])
@@ -151,9 +166,13 @@ class View:
     """One player's. `move` returns a line of a log, or its event, or None to pass."""
 
     def __init__(self, common_knowledge: CommonKnowledge, seat: Seat) -> None:
-        self.common_knowledge, self.table, self.random = common_knowledge, common_knowledge.table, seat.random
+        self.common_knowledge = common_knowledge
+        self.table = common_knowledge.table
+        self.random = seat.random
         self.own_night = own = common_knowledge.own_night(seat.player, seat.sees)
-        self.me, self.others, self.night = own.me, self.table.others(own.me), own.entries
+        self.me = own.me
+        self.others = self.table.others(own.me)
+        self.night = own.entries
         self.truth = own.truth
         """My whole night, as a claim."""
         self.sees = own.extras
@@ -161,7 +180,8 @@ class View:
         self.hiding = "hiding" in seat.sees
         """Whether, for all that the night told me, I am against the village."""
         self.stage = "claim"
-        self._seat, self._read = seat, len(own.steps)
+        self._seat = seat
+        self._read = len(own.steps)
         self._events: list[DayEvent] = []
         self._odds: dict[Function, Odds] = {}
 
@@ -196,7 +216,9 @@ class View:
     @property
     def targets(self) -> tuple[str, ...]:
         """Whom I may accuse or vote for, from the one seated next."""
-        stage, me, legal = self.stage, self._seat.player, self._legal
+        stage = self.stage
+        me = self._seat.player
+        legal = self._legal
         return tuple([other for other in (*self.others, self.me) if (stage, me, name_term(other)) in legal])
 
     @property
@@ -208,7 +230,8 @@ class View:
     @property
     def events(self) -> list[DayEvent]:
         """All that I have noticed of the day."""
-        steps, game = self._seat.steps, self.common_knowledge.game
+        steps = self._seat.steps
+        game = self.common_knowledge.game
         if self._read < len(steps):
             self._events += filter(None, [day_event(game, step.move, step.answer) for step in steps[self._read :]])
             self._read = len(steps)
@@ -235,7 +258,8 @@ class View:
 
     def odds(self, weighing: Iterable[Claim | Accusation] | None = None) -> Odds:
         """My sheet's odds: from my night and all the claims that I have heard, or only those given here."""
-        events, me = self.events, self.me
+        events = self.events
+        me = self.me
         claims = [
             each for each in (events if weighing is None else weighing) if type(each) is Claim and each.player != me
         ]

@@ -81,7 +81,8 @@ class WerewolfWording(Wording):
         return claim.is_shipped and _ties(claim, DOES)
 
     def rule(self, claim: Claim) -> str | None:
-        grids, place = claim.grids, self.place(claim.places[0])
+        grids = claim.grids
+        place = self.place(claim.places[0])
         if claim.amount == 1 and len(claim.places) == len(grids) == 1 and DOES not in grids:
             return f"{place} {'was dealt' if 'dealt' in grids else 'ends the night with'} one card"
         if claim.amount and claim.exact and grids == {"dealt"} and len(claim.items) == 1:
@@ -126,7 +127,9 @@ class WerewolfWording(Wording):
 
         None unless the premises hold all of that way.
         """
-        (grid, place, card, true), rest, moves = step.conclusion[0], dict(step.premises), list[str]()
+        grid, place, card, true = step.conclusion[0]
+        rest = dict(step.premises)
+        moves = list[str]()
         origins = {(*action, to): origin for *action, origin, to in self.log.program.facts("moves", 4)}
         for fact in reversed(list(rest)) if grid == "holds" and true else ():
             said = self.facts([fact], step.premises)

@@ -63,7 +63,8 @@ class PlanetSession(SoloSession):
     host: PlanetHost
 
     def __init__(self, terms: Save, path: Path, options: RuleOptions, game: str, seen: str = "") -> None:
-        board, others = BOARDS[read_code(terms.code, None)[0]], len(terms.against)
+        board = BOARDS[read_code(terms.code, None)[0]]
+        others = len(terms.against)
         names = ["Bot"] if others == 1 else [f"Bot {letter}" for letter in "ABCDEFGHIJKL"[:others]]
         facts = [str(_BOT_FACTS[board])] * others
         names.insert(terms.seat - 1, "You")
@@ -74,13 +75,12 @@ class PlanetSession(SoloSession):
 
     @classmethod
     def migrated(cls, text: str, path: Path, options: RuleOptions) -> Self:
-        old, terms = EarlierSave.of(text), Save.of(text)
-        terms.format, terms.against, terms.release_1, terms.fingerprint = (
-            FORMAT,
-            [LEVELS[old.level]],
-            old.format == 1,
-            "",
-        )
+        old = EarlierSave.of(text)
+        terms = Save.of(text)
+        terms.format = FORMAT
+        terms.against = [LEVELS[old.level]]
+        terms.release_1 = old.format == 1
+        terms.fingerprint = ""
         session = cls(terms, path, options, "planet-x", text)
         _, objects, topics, conferences, luck = session.puzzle
         made = repr((objects, [*topics.values(), *conferences.values()], luck))
@@ -126,10 +126,12 @@ class PlanetSession(SoloSession):
     @cached_property
     def chosen_run(self) -> State:
         """Of the publisher's method alone: the first that is kept, or else the nearest. No single move is judged."""
-        host, runs = PlanetHost(self.host.game, ["Bot"]), {}
+        host = PlanetHost(self.host.game, ["Bot"])
+        runs = {}
         with progress("Trying runs of the bot") as advance:
             for number in range(_MOST_RUNS):
-                luck, facts = Random(f"{self.puzzle.luck}/run/{number}"), _BOT_FACTS[host.game.board.name]
+                luck = Random(f"{self.puzzle.luck}/run/{number}")
+                facts = _BOT_FACTS[host.game.board.name]
                 (row,) = host.rows(
                     run := host.play_on(host.begin(self.puzzle, [luck], [facts]), [Publisher(noise=_NOISE)])
                 )
@@ -189,7 +191,8 @@ class PlanetDialogue(SoloDialogue):
 
     def do_score(self) -> RenderableType:
         """the points so far"""
-        state, names = self.session.state, self.session.host.names
+        state = self.session.state
+        names = self.session.host.names
         earned = {(player, kind): str(points) for player, kind, points in state.true(("earned", 3))}
         rows = (
             [names[player], *(earned.get((player, kind), "") for kind in ("theories", "firsts", "locate")), str(total)]
@@ -204,19 +207,22 @@ class PlanetDialogue(SoloDialogue):
 
     def do_sky(self) -> RenderableType:
         """the visible sky and the time track"""
-        host, state = self.session.host, self.session.state
-        track, board = TimeTrack(state), host.game.board
-        now, comets = min(track.times.values()), host.catalogue.program.facts("comet_sector", 1)
+        host = self.session.host
+        state = self.session.state
+        track = TimeTrack(state)
+        board = host.game.board
+        now = min(track.times.values())
+        comets = host.catalogue.program.facts("comet_sector", 1)
         # One lap of the ring, cut where the rearmost pawn stands, so that time runs from left to right.
         ring = {time: time % board.size + 1 for time in range(now, now + board.size)}
         conferences = {time: name for name, time in board.conferences.items()}
         rows: dict[str, Iterable[object]] = {
             "sky": ("###" if sector in track.sky else "." for sector in ring.values()),
             "sector": ring.values(),
-            "comets": ("*" * ((sector,) in comets) for sector in ring.values()),
+            "comets": (("*" if (sector,) in comets else "") for sector in ring.values()),
             "time": ring,
             "events": (("T" * (time % host.interval == 0) + conferences.get(time, "")) * (time > now) for time in ring),
-            **{player: ["@" * (pawn == time) for time in ring] for player, pawn in track.times.items()},
+            **{player: [("@" if pawn == time else "") for time in ring] for player, pawn in track.times.items()},
         }
         reviews = (each for each in events_of(state.public, host.names) if isinstance(each, Theory) and each.right)
         waiting = (

@@ -28,7 +28,8 @@ class SoloDialogue(Dialogue):
     """The decisions for which examples of a move have been given."""
 
     def title(self) -> str:
-        terms, others = self.session.terms, [*self.session.host.players]
+        terms = self.session.terms
+        others = [*self.session.host.players]
         me = others.pop(self.session.me)
         against = listing(f"{name} ({each})" for name, each in zip(others, terms.against, strict=False))
         return f"{terms.game}, game {terms.code}: " + (
@@ -53,7 +54,9 @@ class SoloDialogue(Dialogue):
         self._show_news()
         if self.session.state.decision:
             return self.say(self.standing())
-        host, state, (words, _, scores) = self.session.host, self.session.state, self.session.turn().notice
+        host = self.session.host
+        state = self.session.state
+        words, _, scores = self.session.turn().notice
         race = [] if host.seats[1:] else [("You", state.rounds), *self.session.race()]
         self.finished = True
         return self.say(
@@ -76,12 +79,14 @@ class SoloDialogue(Dialogue):
 
     def standing(self) -> RenderableType:
         turn = self.session.turn()
-        is_known, self._explained = turn.word in self._explained, [*self._explained, turn.word]
+        is_known = turn.word in self._explained
+        self._explained = [*self._explained, turn.word]
         moves = "" if is_known and len(turn.moves or ()) > _FEW_MOVES else self._moves(_FEW_MOVES)
         return f"{turn.about and f'{turn.about}. '}{moves}"
 
     def _moves(self, most: int) -> str:
-        host, decision = self.session.host, self.session.state.decision
+        host = self.session.host
+        decision = self.session.state.decision
         if not (decision and (moves := [*map(host.line, decision.moves)])):
             return ""
         many = f"You have {len(moves):,} moves, such as: {'; '.join(moves[: most // 4])}"

@@ -107,15 +107,21 @@ class SoloSession:
 
     def __init__(self, terms: Save, path: Path, options: RuleOptions, game: str, seen: str = "") -> None:
         """`game` is where a user's game is found, and `seen` is the text of the file if the save was read from it."""
-        self.terms, self.path, self.options, self.game, self._seen = terms, path, options, game, seen
-        kind, seats = Host.of(game_class(game)), [*terms.against]
+        self.terms = terms
+        self.path = path
+        self.options = options
+        self.game = game
+        self._seen = seen
+        kind = Host.of(game_class(game))
+        seats = [*terms.against]
         if not 1 <= terms.seat <= len(seats) + 1:
             raise LogError(f"there is no seat {terms.seat}: the game has {len(seats) + 1}")
         if not seats and (game in GAMES or kind.default_header(game, 1)):
             raise LogError(f"name a strategy for each other seat, as in --against {','.join(kind.usual_seats)}")
         seats.insert(terms.seat - 1, kind.usual_seats[-1])  # mine, which is never asked
         match = match_of(game, seats, setup="\n".join([*terms.setup, ""]) or None, options=options)
-        self.host, self._entrants = match.host, match.entrants
+        self.host = match.host
+        self._entrants = match.entrants
         self.me = (terms.seat - 1) % len(self.host.seats)  # in a game for one, the others race on the deal afterwards
         self._replay(terms.moves)
         if terms.fingerprint not in ("", self._fingerprint()):
@@ -134,7 +140,8 @@ class SoloSession:
         return self.host.log_text(self.state, self.me)
 
     def turn(self) -> SoloTurn:
-        host, state = self.host, self.state
+        host = self.host
+        state = self.state
         if not (decision := state.decision):
             winners = [name for name, row in zip(host.players, host.rows(state), strict=True) if row["won"]]
             scores = {host.name(player): score for player, score in state.result()[0].items()}
@@ -155,7 +162,9 @@ class SoloSession:
 
     def deal(self) -> State:
         """A game with a dealer of its own must keep its deals from release to release. Any other's is saved."""
-        seeds, host, terms = Seeds(zlib.crc32(self.terms.code.encode()), 1), self.host, self.terms
+        seeds = Seeds(zlib.crc32(self.terms.code.encode()), 1)
+        host = self.host
+        terms = self.terms
         if type(host).start is not Host.start:
             return host.start(seeds)
         if not terms.deal:
@@ -170,7 +179,9 @@ class SoloSession:
 
     def read(self, line: str, decision: Decision) -> Term:
         """A move as in a log, or enough of its words to tell it from the other legal ones."""
-        host, log, refusal = self.host, self.log, f"{quoted(line)} is no move"
+        host = self.host
+        log = self.log
+        refusal = f"{quoted(line)} is no move"
         try:
             for entry in log.add(line).moves[len(log.moves) :]:
                 step = host.step_of(entry.event)
@@ -184,7 +195,8 @@ class SoloSession:
                     return step.move
         except LogError as error:
             refusal = error.cause
-        typed, words = _words(line), {move: _words(host.line(move)) for move in decision.moves}
+        typed = _words(line)
+        words = {move: _words(host.line(move)) for move in decision.moves}
         fitting = [move for move in words if typed == words[move]]
         if not fitting and _is_meant(decision, line):
             fitting = [move for move in words if _are_among(typed, words[move])]
@@ -221,7 +233,8 @@ class SoloSession:
 
     def apply(self, move: Term | None) -> None:
         """Make anyone's move, and then the referee's own. None declines."""
-        decision, state = self.state.decision, self.state
+        decision = self.state.decision
+        state = self.state
         if decision is None or decision.seat is None or (move is None and not decision.optional):
             raise LogError("no such decision is due")
         state.decline() if move is None else state.apply(move)
@@ -234,7 +247,8 @@ class SoloSession:
 
     def go_on(self) -> None:
         """Until I have a choice to make, or the game is over."""
-        state, seats = self.state, self.state.seats
+        state = self.state
+        seats = self.state.seats
         self._players = self._players or [None if at == self.me else self.strategy(at) for at in range(len(seats))]
         while True:
             for seat in seats:  # so that a game goes on the same way once it is resumed or a move is undone
@@ -279,7 +293,10 @@ class SoloSession:
     def _replay(self, moves: Sequence[Move]) -> None:
         """It works on a copy, so that a failure or an interruption leaves no half of a game to be saved."""
         fresh = copy(self)
-        fresh.state, fresh.moves, fresh._choices, fresh._players = self.deal(), [], [], []
+        fresh.state = self.deal()
+        fresh.moves = []
+        fresh._choices = []
+        fresh._players = []
         for own in fresh.state.seats:
             own.view = self.host.view(own)
         fresh.state.advance()
@@ -322,7 +339,8 @@ class SoloSession:
             return False
         with located(source=str(self.path)):
             self._replay(theirs.moves)
-        self._seen, self._saved_moves = text, theirs.moves
+        self._seen = text
+        self._saved_moves = theirs.moves
         return True
 
     def save(self) -> str:
@@ -343,7 +361,9 @@ class SoloSession:
         write_whole(
             path, text := msgspec.json.format(msgspec.json.encode(save), indent=1).decode() + "\n", editing=True
         )
-        self.path, self._seen, self._saved_moves = path, text, [*self.moves]
+        self.path = path
+        self._seen = text
+        self._saved_moves = [*self.moves]
 
 
 def _is_meant(decision: Decision, line: str) -> bool:

@@ -70,14 +70,16 @@ class Snapshot(NamedTuple):
 
     def plain(self, message: str) -> str:
         """Without what only someone at the server's terminal could use: its folders, flags and commands."""
-        home, options = self.path.parent, self.options
+        home = self.path.parent
+        options = self.options
         folders = {home, home.resolve(), options.asp or home, *(file.parent for file in options.rules)}
         for folder in sorted((str(each) for each in folders if each.name), key=len, reverse=True):
             message = re.sub(rf"(?<![\w/]){re.escape(folder + os.sep)}", "", message)
         return _FOR_A_TERMINAL.sub("", message.replace(f" in {home.resolve()}", " in the log's folder"))
 
     def refusal(self, error: Exception) -> Reply:
-        file, line = getattr(error, "source", None) or "", getattr(error, "line", None)
+        file = getattr(error, "source", None) or ""
+        line = getattr(error, "line", None)
         return {
             "error": self.plain(getattr(error, "strerror", None) or str(error)),
             "file": self.plain(file),
@@ -94,7 +96,8 @@ class Answers:
     def __init__(self, now: Snapshot, order: Order) -> None:
         if order.supposed is not None:  # the player then gives every answer, even in solo play
             now = now._replace(text="\n".join([now.text.removesuffix("\n"), *order.supposed, ""]), solo=None)
-        self._now, self._order = now, order
+        self._now = now
+        self._order = order
 
     @cached_property
     def _log(self) -> Log:
@@ -121,7 +124,8 @@ class Answers:
 
     def set_up(self) -> Reply:
         """The next question about a new game, or its header. An answer that is refused is asked for again."""
-        picks, earlier = [*self._order.picks], self._log.game.header.fields if self._order.next else ()
+        picks = [*self._order.picks]
+        earlier = self._log.game.header.fields if self._order.next else ()
         game = NewGame(self._now.path, self._now.options, earlier if self._order.next == "same" else ())
         step, refusal = game.after(picks)
         if step is None:
@@ -131,7 +135,9 @@ class Answers:
 
     def step(self) -> Reply:
         """What to ask after these choices, or the lines that they add up to."""
-        page, solo, move = self._page, self._now.solo, self._order.move
+        page = self._page
+        solo = self._now.solo
+        move = self._order.move
         try:
             entry = solo.entry(page, move) if solo else page.answered(move) if move else page.entry()
         except UnansweredError as unanswered:
@@ -163,7 +169,8 @@ class Answers:
         return {"elements": self._elements(Position(self._log, DEFAULT_SECONDS).why(self._order.name))}
 
     def advice(self) -> Reply:
-        page, options = self._page, self._page.advice_options()
+        page = self._page
+        options = self._page.advice_options()
         if (sheet := sheet_of(self._log)) is None:
             raise LogError("the entries clash; the sheet says which, and offers corrections")
         advice = advice_on(sheet, Request(**advice_options(options.get(self._order.name, ""))))

@@ -50,7 +50,8 @@ def _guard(hosts: Collection[str], secret: str) -> None:
 
 
 def create_app(table: Shared, hosts: Collection[str] = THIS_MACHINE, secret: str = "") -> Flask:
-    app, routes = Flask(__name__, static_folder=None), Blueprint("table", __name__)
+    app = Flask(__name__, static_folder=None)
+    routes = Blueprint("table", __name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_LOG_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(lambda: _guard(hosts, secret))
@@ -87,7 +88,8 @@ def create_app(table: Shared, hosts: Collection[str] = THIS_MACHINE, secret: str
 
     @routes.post(f"/api/ask/<any({', '.join(_QUESTIONS)}):kind>")
     def ask(kind: str) -> ResponseReturnValue:
-        abandoned, order = request.environ.get("waitress.client_disconnected", bool), _order()
+        abandoned = request.environ.get("waitress.client_disconnected", bool)
+        order = _order()
         with table.current(order.version):
             question = getattr(Answers(table.now, order), kind)
         reply: Reply = pools[_QUESTIONS[kind]].run(abandoned, question)

@@ -35,7 +35,8 @@ class Shared(ABC):
     now: Snapshot
 
     def __init__(self, seconds: float) -> None:
-        self.seconds, self._lock = seconds, RLock()
+        self.seconds = seconds
+        self._lock = RLock()
         self._made: dict[str, str] = {}
         """What was said of each change, by its id. A page that missed the reply sends the change again."""
 
@@ -76,7 +77,8 @@ class SharedLog(Shared):
 
     def __init__(self, session: Session, seconds: float) -> None:
         super().__init__(seconds)
-        self._session, self.now = session, Snapshot(session.path, session.options)
+        self._session = session
+        self.now = Snapshot(session.path, session.options)
         self._broken: dict[Path, None] = {}
         """The rule files that a fault has been found in. They can be mended, even if the header does not name them."""
 
@@ -84,13 +86,15 @@ class SharedLog(Shared):
         session = self._session
         try:
             if session.refresh():  # Undo then takes back the last entry, whoever made it
-                session.to_undo, session.to_redo = [], []
+                session.to_undo = []
+                session.to_redo = []
             if cause := session.save():
                 state["unsaved"] = f"{_UNSAVED.format(self.now.plain(cause))}\n{in_words(session.unsaved)}"
             state |= {"new": session.is_new, "rules": self._rule_texts()}
             if not state["new"]:
                 log = session.log
-                self.now, players = self.now._replace(rules=log.game.written.digest), log.game.header.get("players")
+                self.now = self.now._replace(rules=log.game.written.digest)
+                players = log.game.header.get("players")
                 state |= {"last": log.entries and log.entries[-1].text, "players": players and players.items()}
         except (LogError, LimitError) as error:
             state["fault"] = self.now.refusal(error)
@@ -123,7 +127,9 @@ class SharedLog(Shared):
 
     def _rule_files(self) -> dict[str, Path]:
         """The user's own, found without reading them. If none is a house rule, a file that does not exist yet too."""
-        path, added, lines = self.now.path, self.now.options.rules, numbered_lines(self._session.text, "")
+        path = self.now.path
+        added = self.now.options.rules
+        lines = numbered_lines(self._session.text, "")
         fields = [field for line in lines[:200] if (field := as_field(line)) and field.key in ("game", "rules")]
         named = [*(path.parent / name for field in fields for name in (field.value, *field.items())), *self._broken]
         files = [*(file for file in named if is_inside(file, path.parent) and is_rule_file(file)), *added]
@@ -141,7 +147,8 @@ class SharedSolo(Shared):
 
     def __init__(self, session: "SoloSession", seconds: float) -> None:
         super().__init__(seconds)
-        self._session, self.now = session, Snapshot(session.path, session.options)
+        self._session = session
+        self.now = Snapshot(session.path, session.options)
         self._shown: object = None
 
     def _look(self, state: Reply) -> None:
@@ -155,13 +162,15 @@ class SharedSolo(Shared):
         if cause := session.save():
             state["unsaved"] = _UNSAVED.format(self.now.plain(cause))
         if self._shown != (session.path, session.moves):
-            self._shown, path = (session.path, [*session.moves]), Path(session.game).with_name(session.path.name)
+            self._shown = (session.path, [*session.moves])
+            path = Path(session.game).with_name(session.path.name)
             self.now = Snapshot(path, session.options, "", session.text, session.turn())
         story = "" if session.state.decision else session.host.story(session.state)
         state |= {"solo": True, "moves": len(session.moves), "last": split_lines(self.now.text)[-1], "story": story}
 
     def _change(self, kind: str, order: Order) -> str:
-        session, before = self._session, split_lines(self.now.text)
+        session = self._session
+        before = split_lines(self.now.text)
         match kind, order.lines:
             case "add", [line]:
                 session.play(line)

@@ -27,15 +27,18 @@ class Workers:
     """For one kind of job. The worker that was used last is used next, since it still has the log."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds, self._idle = seconds, list[Worker]()
-        self._room, self._threads = BoundedSemaphore(MOST_AT_ONCE), ThreadPoolExecutor(MOST_AT_ONCE)
+        self._seconds = seconds
+        self._idle = list[Worker]()
+        self._room = BoundedSemaphore(MOST_AT_ONCE)
+        self._threads = ThreadPoolExecutor(MOST_AT_ONCE)
 
     def run(self, abandoned: Callable[[], bool], job: Callable[..., Any], *arguments: object) -> Any:
         if not self._room.acquire(timeout=2 * _SECONDS_TO_FINISH):
             raise LimitError(f"the limit of {MOST_AT_ONCE} questions at once was reached; cancel one, or wait for it")
         try:
             worker = self._take()
-            started, running = time.monotonic(), self._threads.submit(self._run, worker, job, *arguments)
+            started = time.monotonic()
+            running = self._threads.submit(self._run, worker, job, *arguments)
             while not wait([running], _SECONDS_BETWEEN_LOOKS).done:
                 if time.monotonic() - started > _SECONDS_TO_FINISH and abandoned():
                     worker.process.kill()

@@ -39,7 +39,8 @@ class GeneralizedHost(ClueHost):
         if decision.about:
             return view.random.choice(list(decision.moves))
         view.catch_up()
-        view.latest, move = None, strategy.move(view)
+        view.latest = None
+        move = strategy.move(view)
         if isinstance(move, str) and move in view.added_moves:
             return self.choices(decision.moves)[move]
         if not isinstance(move, Ask | Guess):
@@ -49,7 +50,8 @@ class GeneralizedHost(ClueHost):
             raise IllegalMoveError(f"named {list(move.cards)}; a move names cards 1 to {len(view.cards)}")
         if isinstance(move, Ask) and move.asked not in self.players:
             raise IllegalMoveError(f"asked {move.asked!r}, but the players are {listing(self.players)}")
-        view.latest, cards = move, ("", *map(int, move.cards))
+        view.latest = move
+        cards = ("", *map(int, move.cards))
         if isinstance(move, Guess):
             return "accuse", decision.player, cards
         return "ask", decision.player, name_term(move.asked), cards
@@ -66,7 +68,8 @@ class GeneralizedHost(ClueHost):
 
     def rows(self, state: State) -> list[Row]:
         """Whoever has no score ranks last, and equals share a rank."""
-        (scores, winners), right = state.result(), [step.player for step in state.history if step.answer == "right"]
+        scores, winners = state.result()
+        right = [step.player for step in state.history if step.answer == "right"]
         ranks = {player: 1 + sum(other > score for other in scores.values()) for player, score in scores.items()}
         return [
             {

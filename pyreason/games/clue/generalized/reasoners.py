@@ -23,7 +23,9 @@ class Notes:
     """
 
     def __init__(self, view: View, disjunctions: bool = True) -> None:
-        self._me, self._sizes, self._keeps_disjunctions = view.me, view.sizes, disjunctions
+        self._me = view.me
+        self._sizes = view.sizes
+        self._keeps_disjunctions = disjunctions
         self.deck = mask_of(view.cards)
         self.holds = dict.fromkeys(view.sizes, 0)
         self.may_hold = dict.fromkeys(view.sizes, self.deck)
@@ -65,7 +67,8 @@ class Notes:
 
     def _deduce(self) -> bool:
         """One pass. Whether it found anything."""
-        holds, may_hold = self.holds, self.may_hold
+        holds = self.holds
+        may_hold = self.may_hold
         before = (*holds.values(), *may_hold.values())
         placed = somewhere = in_several = 0
         for place in self._sizes:
@@ -92,7 +95,9 @@ class Complete:
     """
 
     def __init__(self, view: View, conflicts: int) -> None:
-        self._view, self._conflicts, self._read = view, conflicts, 0
+        self._view = view
+        self._conflicts = conflicts
+        self._read = 0
         self._start(view.host.constants)
         self._solver.require([each for place, cards in view.seen.items() for each in self._hand(place, cards)])
 
@@ -143,7 +148,8 @@ class Omissions:
     """
 
     def __init__(self, view: View) -> None:
-        self._view, self._lists = view, Counter[str]()
+        self._view = view
+        self._lists = Counter[str]()
         self._likelihoods = {player: np.ones((4, len(_HABITS), len(view.cards))) for player in view.opponents}
         for states in self._likelihoods.values():
             states[_SEEN] = 0
@@ -152,7 +158,8 @@ class Omissions:
         view = self._view
         for event in events:
             if isinstance(event, Answered) and event.asker != view.me:
-                states, asked = self._likelihoods[event.asker], self._among(event.mask)
+                states = self._likelihoods[event.asker]
+                asked = self._among(event.mask)
                 states[_HIDDEN::2] *= np.where(asked, 1 - _UNPLACED, _UNPLACED)
                 states[_HELD::2] *= np.where(asked, 1 - _PLACED, _PLACED)
                 # About one card is shown for each list.
@@ -164,7 +171,8 @@ class Omissions:
 
     def likeliest(self, notes: Notes) -> tuple[list[int], float]:
         """The likeliest hidden cards, and a lower bound on the chance that they all are."""
-        sure, wanted = cards_in(notes.holds[ENVELOPE]), notes.missing(ENVELOPE)
+        sure = cards_in(notes.holds[ENVELOPE])
+        wanted = notes.missing(ENVELOPE)
         against = self._odds_against(notes)
         doubtful = sorted(cards_in(notes.unknown(ENVELOPE)), key=against.__getitem__)
         # Swapping one card of the guess for another has these odds in all, and exp() bounds larger swaps too.
@@ -173,7 +181,8 @@ class Omissions:
 
     def _odds_against(self, notes: Notes) -> dict[int, float]:
         """In proportion to the odds that each card is in some other place, and not hidden."""
-        all_unheld, some_holder = np.ones(len(self._view.cards)), np.zeros(len(self._view.cards))
+        all_unheld = np.ones(len(self._view.cards))
+        some_holder = np.zeros(len(self._view.cards))
         for place in filter(ENVELOPE.__ne__, self._view.sizes):
             held, unheld = self._against_hidden(place) if place in self._likelihoods else (1.0, 1.0)
             some_holder += self._among(notes.unknown(place)) * notes.missing(place) * held / unheld
@@ -182,7 +191,8 @@ class Omissions:
 
     def _against_hidden(self, player: str) -> tuple[Floats, Floats]:
         """How much likelier the player's lists are if they hold a card, or someone else does, than if it is hidden."""
-        (hidden, held, not_yet_seen, seen), sizes = self._likelihoods[player], self._view.sizes
+        hidden, held, not_yet_seen, seen = self._likelihoods[player]
+        sizes = self._view.sizes
         unheld = not_yet_seen + seen
         fit = np.log(sizes[ENVELOPE] * hidden + sizes[player] * held + self._elsewhere(player) * unheld + _TINY).sum(1)
         odds = np.exp(fit - fit.max())

@@ -37,7 +37,8 @@ class Asker(Strategy):
 
     def move(self, view: View) -> Move:
         self._catch_up(view)
-        notes, random = self._notes, view.random
+        notes = self._notes
+        random = view.random
         if not view.refused and (secret := self._secret(view)) and len(secret) == view.sizes[ENVELOPE]:
             return view.guess(secret)
         opponents = [player for player in view.opponents if notes.unknown(player)]
@@ -59,7 +60,8 @@ class Asker(Strategy):
             self._notes = Notes(view, disjunctions=self.reasoner != "facts")
             self._complete = Complete(view, self.conflicts) if self.reasoner == "complete" else None
             self._omissions = Omissions(view) if self.reasoner == "reader" else None
-        events, self._taken = view.history[self._taken :], len(view.history)
+        events = view.history[self._taken :]
+        self._taken = len(view.history)
         for reasoner in (self._notes, self._complete, self._omissions):
             if reasoner:
                 reasoner.take(events)

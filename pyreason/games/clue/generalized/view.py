@@ -67,7 +67,10 @@ class View:
     """Players go by their names, and cards by their numbers."""
 
     def __init__(self, host: ClueHost, seat: Seat) -> None:
-        self.host, self.seat, self.random, self.me = host, seat, seat.random, host.players[seat.number]
+        self.host = host
+        self.seat = seat
+        self.random = seat.random
+        self.me = host.players[seat.number]
         self.seen = {place: tuple(map(int, cards)) for place, cards in host.cards_seen(seat.sees).items()}
         """The cards that I see at the start, by place."""
         self.hand = self.seen.get(self.me, ())
@@ -91,7 +94,8 @@ class View:
 
     def catch_up(self) -> None:
         """Take in the moves since my last."""
-        name, steps = self.host.game.place_names, self.seat.steps
+        name = self.host.game.place_names
+        steps = self.seat.steps
         for _, move, answer, *_ in steps[self._read :]:
             self.refused = []
             match move:

@@ -1,10 +1,11 @@
 """A ground program as plain data: its rules, and the literals of its named atoms."""
 
 import re
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Collection, Iterable, Mapping, MutableMapping
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from itertools import repeat
 
 from pyreason.engine.circuit import FALSE, RELAXATION, TRUE, Circuit, Construct, Gate, build_circuit
 from pyreason.engine.terms import Function, Term, parse, show
@@ -34,16 +35,21 @@ class Program:
         """The grounder ends with a fact."""
         return max(map(int, re.findall(r"\n1 0 1 (\d+) 0 0", self.aspif)))
 
+    @classmethod
+    def of(
+        cls, variables: Collection[int], gates: Mapping[int, Gate], clauses: Iterable[Iterable[int]] = ()
+    ) -> "Program":
+        """A program of free variables, gates and clauses. Its atoms have no names, and are numbered after `TRUE`."""
+        choices = "".join(f"1 1 1 {atom} 0 0\n" for atom in variables)
+        last_atom = max([TRUE, *variables, *gates])
+        return cls(f"asp 1 0 0\n1 0 1 {TRUE} 0 0\n{choices}{_last_rules(gates, clauses, last_atom)}")
+
     def constrained(self, gates: dict[int, Gate], required: list[int]) -> "Program":
-        """A copy with more constraints, and with the unweighted gates for them, numbered after `last_atom`."""
+        """A copy with more constraints, and with the gates for them, numbered after `last_atom`."""
         _ = self.world_atoms, self.secret_atoms  # found once, for all the copies
-        rules = [
-            f"1 0 1 {atom} 1 {bound} {len(of)} {' 1 '.join(map(str, of))} 1\n" for atom, (bound, of, _) in gates.items()
-        ]
-        rules += [f"1 0 0 0 1 {-literal}\n" for literal in required]
         circuit = replace(self.circuit, gates=self.circuit.gates | gates, required=self.circuit.required + required)
         other = copy(self)
-        other.aspif = other.rules = f"{self.rules[:-2]}{''.join(rules)}1 0 1 {self.last_atom + len(gates) + 1} 0 0\n0\n"
+        other.aspif = other.rules = self.rules[:-2] + _last_rules(gates, zip(required), self.last_atom + len(gates))
         other.circuit = circuit
         return other
 
@@ -126,3 +132,15 @@ class Program:
     def _opaque(self, constructs: set[Construct]) -> Circuit:
         """A circuit that says nothing of the rules: every atom is a variable."""
         return Circuit(set(map(abs, self.literals.values())) - {TRUE}, constructs=constructs)
+
+
+def _last_rules(gates: Mapping[int, Gate], clauses: Iterable[Iterable[int]], last_atom: int) -> str:
+    """Gates and clauses in aspif, and the end of a program: see `close_numbering` for its last fact."""
+    lines = []
+    for atom, (bound, inputs, weights) in gates.items():
+        terms = "".join(map(" {} {}".format, inputs, weights or repeat(1)))
+        lines.append(f"1 0 1 {atom} 1 {bound} {len(inputs)}{terms}\n")
+    for clause in clauses:
+        body = [f" {-literal}" for literal in clause]
+        lines.append(f"1 0 0 0 {len(body)}{''.join(body)}\n")
+    return f"{''.join(lines)}1 0 1 {last_atom + 1} 0 0\n0\n"

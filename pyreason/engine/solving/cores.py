@@ -1,14 +1,40 @@
 """Which assumptions clash: satisfiability that survives counting arguments, and irreducible cores."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from pyreason.engine.counting.diagram import LARGE, SMALL, diagram_of
 from pyreason.engine.counting.linear import linearise
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
 
+Suspect = TypeVar("Suspect")
+
 _CONFLICTS = 2_000
+
+
+def irreducible(
+    suspects: Sequence[Suspect], core_of: Callable[[list[Suspect]], Collection[Suspect] | None]
+) -> list[Suspect]:
+    """Shrink suspects that clash, until leaving out any one more would end the clash. Later ones are dropped first.
+
+    `core_of` gives None for suspects that fit together, and otherwise some of them that clash, if need be all.
+    """
+    necessary: list[Suspect] = []
+    untried = list(suspects)
+    run = len(untried)  # drop a run at a time, so that many suspects with a small core take few calls
+    while untried:
+        run = max(1, min(run, len(untried) // 2))
+        if (core := core_of(untried[:-run] + necessary)) is not None:
+            untried = list(filter(set(core).__contains__, untried))
+            necessary = [each for each in necessary if each in core]
+            run *= 2
+        elif run == 1:
+            necessary.insert(0, untried.pop())
+        else:
+            run //= 2
+    return necessary
 
 
 class Prover:
@@ -50,24 +76,13 @@ class Prover:
         )
 
     def irreducible(self, entries: Sequence[int], given: Sequence[int] = ()) -> list[int]:
-        """Shrink some guarded groups that clash with `given`, until leaving out any one more would end the clash.
+        """Shrink some guarded groups that clash with `given`, leaning to the earliest moment at which they did."""
 
-        Later groups are dropped first, so the result leans to the earliest moment at which the clash was there.
-        """
-        guards = self.program.guards
-        kept = list(entries)
-        necessary: set[int] = set()
-        run = len(kept)  # drop a run at a time, so that a long log with a short core takes few calls
-        while untried := [key for key in kept if key not in necessary]:
-            run = max(1, min(run, len(untried) // 2))
-            dropped = set(untried[-run:])
-            rest = [key for key in kept if key not in dropped]
-            if not self.fits(rest, given):
-                needed = [key for key in rest if guards[key] in self._needed]
-                kept = needed if len(needed) < len(rest) and not self.fits(needed, given) else rest
-                run *= 2
-            elif run == 1:
-                necessary |= dropped
-            else:
-                run //= 2
-        return kept
+        def core_of(some: list[int]) -> list[int] | None:
+            if self.fits(some, given):
+                return None
+            # Switching a group off can end a clash too, so clingo's core has to be tried.
+            needed = [key for key in some if self.program.guards[key] in self._needed]
+            return needed if len(needed) < len(some) and not self.fits(needed, given) else some
+
+        return irreducible(entries, core_of)

@@ -190,12 +190,9 @@ class CnfSolver:
     def __init__(self, clauses: Sequence[Sequence[int]], also: Iterable[int] = ()) -> None:
         variables = sorted({abs(literal) for clause in clauses for literal in clause} | set(also))
         self._atoms = {sign * each: sign * atom for atom, each in enumerate(variables, TRUE + 1) for sign in (1, -1)}
-        rules = [f"1 0 1 {TRUE} 0 0", *(f"1 1 1 {self._atoms[variable]} 0 0" for variable in variables)]
-        rules += (
-            f"1 0 0 0 {len(each) + 1} {TRUE} {' '.join(str(self._atoms[-at]) for at in each)}" for each in clauses
-        )
-        program = Program("\n".join(["asp 1 0 0", *map(str.strip, rules), "0\n"]))
-        self._solver = Solver(program, self._atoms.values())
+        renumbered = (map(self._atoms.__getitem__, clause) for clause in clauses)
+        program = Program.of([self._atoms[each] for each in variables], {}, renumbered)
+        self._solver = Solver(program, self._atoms.values(), ["--eq=0"])
 
     def satisfiable(self, assumptions: Iterable[int] = (), conflicts: int | None = None) -> bool:
         return self._solver.satisfiable([self._atoms[each] for each in assumptions], conflicts)

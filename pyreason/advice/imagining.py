@@ -143,7 +143,7 @@ class Imagination:
         (way,) = luck.choices(ways, fitting if any(fitting := [*map(mul, odds, fits)]) else odds) if ways[1:] else ways
         seen = [(*own, luck.choice(now)) for own, now in zip(scene.seen, way.seen, strict=False)]
         windows = [
-            Belief(referee, player, [*(own[-1:] if self._timeless else own)], _too_slow, window).window
+            self._host.belief_kind(referee, player, [*(own[-1:] if self._timeless else own)], _too_slow, window).window
             for player, own, window in zip(referee.seats, seen, scene.windows, strict=False)
         ]
         return Scene(bits & way.kept | way.added, (*scene.history, way.step), seen, scene.sights, windows)
@@ -155,7 +155,7 @@ class Imagination:
     def _seated(self, scene: Scene, number: int, luck: Random) -> Seat:
         seat = Seat(self._host.seats[number], number, scene.sights[number], luck)
         seat.steps += scene.seen[number]
-        seat.belief = Belief(self.referee, seat.player, seat.steps, _too_slow, scene.windows[number])
+        seat.belief = self._host.belief_kind(self.referee, seat.player, seat.steps, _too_slow, scene.windows[number])
         return seat
 
     def unknown_to_rivals(self, moves: Iterable[Term], count: int, lucky: bool) -> tuple[Floats, Floats]:

@@ -102,8 +102,9 @@ def _unexpected(token: str) -> ValueError:
     return ValueError(f"did not expect {token!r}" if token else "the term is not complete")
 
 
+@lru_cache(maxsize=1 << 15)
 def sort_key(term: Term) -> tuple[Any, ...]:
     """Numbers, then constants, then functions."""
     if isinstance(term, tuple):
-        return (2, term[0], [sort_key(argument) for argument in term[1:]])
+        return 2, term[0], *map(sort_key, term[1:])
     return (0, term) if isinstance(term, int) else (1, term)

@@ -88,6 +88,13 @@ def group(truth: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]
     return examples, groups
 
 
+def spread(weights: NDArray[np.float64], count: int, shift: NDArray[np.float64] | float = 0.5) -> NDArray[np.intp]:
+    """Systematic sampling: so many indices at even steps through the weights, each moved by a `shift` below 1."""
+    points = (np.arange(count) + shift) / count * weights.sum()
+    chosen: NDArray[np.intp] = weights.cumsum().searchsorted(points, side="right").clip(max=len(weights) - 1)
+    return chosen
+
+
 @dataclass(frozen=True, eq=False)
 class Worlds:
     """Atoms go by their printed names, so that worlds of one grounding can be put to the questions of another."""
@@ -160,9 +167,9 @@ class Worlds:
 
     def draw(self, count: int, random: "np.random.Generator") -> "Worlds":
         """A sample of equally weighted worlds, spread evenly over the odds, in no random order."""
-        points = (np.arange(count) + random.random(count)) / count
+        shifts = random.random(count)
         if self.weights is None:
-            chosen = (points * self.size).astype(np.intp)
+            chosen = ((np.arange(count) + shifts) / count * self.size).astype(np.intp).clip(max=self.size - 1)
         else:
-            chosen = np.searchsorted(np.cumsum(self.weights), points * self.weights.sum(), side="right")
-        return replace(self.take(np.minimum(chosen, self.size - 1)), weights=None, complete=False)
+            chosen = spread(self.weights, count, shifts)
+        return replace(self.take(chosen), weights=None, complete=False)

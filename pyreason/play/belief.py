@@ -1,8 +1,7 @@
 """What one player knows: the worlds that fit all that they have seen.
 
-Where the worlds are few, a belief is a column over a listing that all games share. Where hidden state changes, it
-carries the states and their weights forward a move at a time, as the forward algorithm does. Otherwise it is the sheet
-of the player's own log, and a few worlds drawn from that serve as witnesses until the rest are few enough to list.
+Where the worlds are few, a belief is a column over a listing that all games share. Otherwise it is the sheet of the
+player's own log, and a few worlds drawn from that serve as witnesses until the rest are few enough to list.
 """
 
 from collections.abc import Callable, Mapping
@@ -13,23 +12,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, Listed
 from pyreason.engine.question import Columns, Facts, Question, positions
-from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.rules.vocabulary import COST, DETAIL, HOLDS, SECRET, TRUE_NOW
 from pyreason.engine.terms import Term, show
 from pyreason.engine.worlds import Worlds, group
-from pyreason.errors import LimitError, LogError
+from pyreason.errors import LogError
 from pyreason.model.game import Cell
 from pyreason.model.log import Log
 from pyreason.play.listing import Floats, Listing, Rows, truth_of
 from pyreason.play.referee import Referee, priced
 from pyreason.play.translation import Offer, Step
-from pyreason.play.witness import Observation, Witness, summed
+from pyreason.play.witness import Observation, Witness
 
-MOST_STATES = 1_000_000
 _MOST_LISTED = 32_768  # to list these costs about as much as to count them three times
 _MOST_KEPT = 4_096
 _WITNESSES = 256
@@ -49,6 +47,22 @@ class Belief:
 
     count: Callable[[], Knowledge | None] | None = None
     """A quicker way to the worlds that fit than to ground the log, where it gives any."""
+    believes: Rules | None = None
+    """A house rule under which the odds are worked out. What is possible stays as it was."""
+    variance = 0.0
+    """A bound on the variance of any odds, where the states were too many and had to be sampled."""
+
+    _read = 0
+    """How many of the steps it has taken in."""
+    _doubt = 0
+    """A column of the secret that was open when last looked at. It is likely to be open still."""
+    _varying = 0
+    _counted: Knowledge | None = None
+    _swayed = False
+    """Whether talk has weighed the worlds, which the listing cannot show."""
+    _cut: tuple[Rows, Columns] | None = None
+    """The latest result of `_cells`, with the rows that it is of."""
+    _believed: tuple[int, Log] | None = None
 
     def __init__(
         self, referee: Referee, player: Term | None, steps: list[Step], log: Callable[[], Log], start: Window | None
@@ -61,36 +75,37 @@ class Belief:
         self._rows: Rows | None
         self._rows, self._offset, self._alive = start or (None, 0, 0)
         self._span = self._alive.bit_length()
-        self._fitting: dict[Step, bytes] = {}
+        self._complete = start is not None
+        self._likelihoods: list[Floats] = []
+        self._fitting: dict[Step, bytes] | None = None
         """The rows that each step fits, for all games of a shared listing. A window is quicker to cut from bytes."""
-        self._bytes = slice(0)
-        self._cut: tuple[object, Columns] = ((), {})
-        """The latest result of `_cells`, with the rows that it is of."""
-        if start and not (referee.reads_log or referee.words.allowed):
+        if start and not referee.reads_log:
             self._fitting = start.rows.kept.setdefault((bytes, player), {})
             self._bytes = slice(self._offset >> 3, (self._offset + self._span + 7) >> 3)
-        self._likelihoods: list[Floats] = []
-        self._complete = start is not None
-        self._read = 0
-        self._doubt = 0
-        self._varying = 0
-        self._counted: Knowledge | None = None
-        self._swayed = False
-        self.variance = 0.0
-        """A bound on that of any odds, where the states were too many and had to be sampled."""
 
     @property
     def log(self) -> Log:
-        return self._log()
+        """The player's log, under any house rule that they believe."""
+        if not self.believes:
+            return self._log()
+        if not self._believed or self._believed[0] != len(self.steps):
+            log = self._log()
+            game = log.game.remade(rules=log.game.written.with_house_rules(self.believes))
+            self._believed = len(self.steps), replace(log, game=game)
+        return self._believed[1]
 
     @property
     def window(self) -> Window:
         """The rows that fit. They are only a sample where there are too many."""
-        self._catch_up()
-        if not self._alive and not self.referee.words.allowed:
-            self._count()
+        self._refresh()
         assert self._rows
         return Window(self._rows, self._offset, self._alive)
+
+    def _refresh(self) -> None:
+        """Take in the new steps, and draw new witnesses if those have ruled out all the old ones."""
+        self._catch_up()
+        if not self._alive:
+            self._count()
 
     @property
     def possible(self) -> set[Cell]:
@@ -121,15 +136,22 @@ class Belief:
 
     def weights(self) -> Floats:
         """The odds of each row of `window`."""
-        return self._weights(*self.window)
+        self._refresh()
+        return self._weights()
+
+    def _weights(self) -> Floats:
+        logs = self._log_weights()
+        logs = np.where(truth_of(self._alive << self._offset, len(logs)), logs, -np.inf)
+        weights: Floats = np.exp(logs - logs.max())
+        weights /= weights.sum()
+        return weights
 
     def _log_weights(self) -> Floats:
         assert self._rows
         listing = self._rows.listing
+        prior = np.zeros(listing.size) if listing.weights is None else listing.weights
         with np.errstate(divide="ignore"):
-            return sum(
-                map(np.log, self._likelihoods), np.zeros(listing.size) if listing.weights is None else listing.weights
-            )
+            return sum(map(np.log, self._likelihoods), prior)
 
     def secret(self) -> list[Term] | None:
         """The secret's terms, or None until they are the same in every world that fits."""
@@ -140,25 +162,22 @@ class Belief:
         if counted := self._count():
             states = _states(counted, counted.program.secret_atoms)
             return None if "open" in states.values() else [term for term, state in states.items() if state == "yes"]
-        return (
-            None
-            if self._in_doubt()
-            else [term for term, column in self._cells()[SECRET].items() if self._alive & column]
-        )
+        if self._in_doubt():
+            return None
+        return [term for term, column in self._cells()[SECRET].items() if self._alive & column]
 
     def _in_doubt(self) -> bool:
-        """The column that shows it is tried first next time."""
         alive = self._alive
         self._doubt = next((column for column in self._cells()[SECRET].values() if 0 != alive & column != alive), 0)
         return bool(self._doubt)
 
     def _cells(self) -> Columns:
         """The columns of the world's atoms and of the secret's terms, cut to the window."""
-        if self._cut[0] is self._rows and not self.referee.cells.reads_log:
+        if self._cut and self._cut[0] is self._rows and not self.referee.cells.reads_log:
             return self._cut[1]
         assert self._rows
         question = self.referee.cells
-        key = (HOLDS, self._offset, self._span, self._history(self.referee.cells))
+        key = (HOLDS, self._offset, self._span, self._history(question))
         if (cut := self._rows.kept.get(key)) is None:
             whole = self.columns(question, *_OF_CELLS)
             window = (1 << self._span) - 1
@@ -197,23 +216,29 @@ class Belief:
 
     def known(self) -> list[Term]:
         """The facts of the state that are true in every world that fits."""
-        tracking = self
-        if not self.referee.words.allowed:
-            tracking = Belief(self.referee, self._player, [], self._log, self.window)
-            for step in self.steps:
-                tracking.grant(step)
+        tracking = self._with_state()
         _, offset, alive = tracking.window
         return [fact for fact, column in tracking.facts().items() if column >> offset & alive == alive]
+
+    def _with_state(self) -> "Belief":
+        """The rows keep the state in which the game began, so the steps are made again on a copy."""
+        tracking = Belief(self.referee, self._player, [], self._log, self.window)
+        for step in self.steps:
+            tracking.grant(step)
+        return tracking
 
     def worlds(self, most: int, seed: int = 0) -> Worlds:
         """All that fit, with their weights, if there are at most `most`. Otherwise that many, drawn by their odds."""
         if counted := self._weigh():
             return counted.columns(most, seed)
-        cells = self.columns(self.referee.cells, *_OF_CELLS)
-        columns = dict.fromkeys(self.referee.deals.program.world_atoms, 0)
-        columns |= {show((name[0], *of)): column for name in (HOLDS, DETAIL) for of, column in cells[name].items()}
-        worlds = self.as_worlds(columns)
+        worlds = self.as_worlds(self.world_columns(self.referee.deals.program))
         return worlds if worlds.size <= most else worlds.draw(most, np.random.default_rng(seed))
+
+    def world_columns(self, program: Program) -> dict[str, int]:
+        """The column of each `holds/2` and `detail/1` atom of a program, over the rows of `window`."""
+        cells = self.columns(self.referee.cells, *_OF_CELLS)
+        true = {show((name[0], *of)): column for name in (HOLDS, DETAIL) for of, column in cells[name].items()}
+        return dict.fromkeys(program.world_atoms, 0) | true
 
     def as_worlds(self, columns: Mapping[str, int], distinct: bool = False) -> Worlds:
         """The rows that fit, as these atoms tell of them. With `distinct`, those that agree on all are one world."""
@@ -235,7 +260,7 @@ class Belief:
         """The states and odds that the sheet of the player's log would show."""
         if counted := self._weigh():
             return counted
-        if self.referee.words.allowed or self._alive.bit_count() > _MOST_LISTED:
+        if self._alive.bit_count() > _MOST_LISTED:
             return self._of_log()
         return Listed(self.log.program, (), replace(self.worlds(_MOST_LISTED), weights=None))
 
@@ -247,27 +272,32 @@ class Belief:
         A player is offered only the first kind, or the list would give a hint. `bits` has the public state.
         `true` are the moves that are legal in the true world, which it is quicker to confirm than to work out.
         """
-        rows, offset, alive = self.window
+        _, offset, alive = self.window
+        rows = self._rows_in(bits)
         referee = self.referee
-        if not referee.words.allowed:
-            rows = rows.listing.under(rows.public & ~referee.state | bits & referee.state)
         offers = referee.offers(player, word).at(rows.public, self._history(referee.legal), rows.listing.varying)
         if not offers.reads & rows.listing.varying:
             return offers[rows.public & offers.reads].moves
         columns = rows.kept.get(offers.formulas) or rows.keep(offers.formulas, rows.columns(offers.formulas))
+        legal = columns[referee.words.legal]
         alive &= among >> offset
         if true and not columns[COST]:
-            if (key := (offers.formulas, id(true))) not in rows.kept:
-                rows.keep(
-                    key, (reduce(and_, (columns[referee.words.legal].get((player, move), 0) for move in true)), true)
-                )
-            if rows.kept[key][0] >> offset & alive == alive:
+            key = offers.formulas, id(true)  # the offer is kept too, so that no other takes its identity
+            all_legal, _ = rows.kept.get(key) or rows.keep(
+                key, (reduce(and_, (legal.get((player, move), 0) for move in true)), true)
+            )
+            if all_legal >> offset & alive == alive:
                 return true
-        found = ((move, column >> offset & alive) for (_, move), column in columns[referee.words.legal].items())
+        found = ((move, column >> offset & alive) for (_, move), column in legal.items())
         moves = tuple(move for move, column in found if column == alive or (column and not surely))
         if costs := {of: self.odds_of(column) for of, column in columns[COST].items()}:
             return priced(moves, costs)
         return _at_unit_cost(moves)
+
+    def _rows_in(self, bits: int) -> Rows:
+        """The rows of `window`, in the public state that these bits have."""
+        rows, state = self.window.rows, self.referee.state
+        return rows.listing.under(rows.public & ~state | bits & state)
 
     def grant(self, step: Step) -> None:
         """Take a step as it stands, legal or not. The rows must be known to fit it."""
@@ -309,8 +339,12 @@ class Belief:
         return self._counted
 
     def _weigh(self) -> Knowledge | None:
-        """Like `_count`, but also counts the log where talk has weighed the worlds, which the listing cannot show."""
-        return self._count() or (self._of_log() if self._swayed else None)
+        """Like `_count`, but it also counts the log where the listing cannot show the odds."""
+        if not self.believes:
+            return self._count() or (self._of_log() if self._swayed else None)
+        if self.log.knowledge is None:
+            raise LogError("believes= may weigh worlds, but this rules them out", source=self.believes.title)
+        return self.log.knowledge
 
     def _of_log(self) -> Knowledge:
         if (log := self._log()).knowledge is None:
@@ -327,14 +361,9 @@ class Belief:
         self._doubt = 0
 
     def _catch_up(self) -> None:
-        following = self.referee.words.allowed
-        if following and not self._rows:
-            self._start()
         for step in self.steps[self._read :]:
-            if fits := self._fitting.get(step):
+            if self._fitting and (fits := self._fitting.get(step)):
                 self._alive &= int.from_bytes(fits[self._bytes], "little") >> (self._offset & 7)
-            elif following:
-                self._follow(step)
             elif self.referee.game.is_talk(step):
                 self._swayed = True
                 self._counted = None
@@ -348,55 +377,22 @@ class Belief:
             self.narrow(fits)
         elif self._rows and self.referee.game.narrows and (evidence := self._evidence(step, Witness.hearing)):
             self.narrow(evidence.fits, evidence.likelihood)
-            if self._bytes.stop and evidence.likelihood is None and len(self._fitting) < _MOST_KEPT:
+            if self._fitting is not None and evidence.likelihood is None and len(self._fitting) < _MOST_KEPT:
                 self._fitting[step] = evidence.fits.to_bytes(self._rows.listing.size // 8 + 1, "little")
-        else:
-            self._rows = None
+        else:  # only the sheet can tell what it proves
+            self._rows = self._fitting = None
             self._alive = 0
             self._complete = False
-            self._fitting = {}
-            self._bytes = slice(0)
 
-    def _evidence(self, step: Step, weigh: Callable[["Witness", Step], Observation | None]) -> Observation | None:
+    def _evidence(self, step: Step, weigh: Callable[[Witness, Step], Observation | None]) -> Observation | None:
         rows = self._rows
         referee = self.referee
         assert rows
-        key = (self._player, step[:3], *self.steps[: self._read]) if referee.reads_log else (self._player, step[:3])
-        if (found := rows.kept.get(key, key)) is key:
-            found = rows.keep(key, weigh(Witness(referee, rows, self._player, self.steps[: self._read]), step))
-        evidence: Observation | None = found
+        key = self._player, step[:3], *(self.steps[: self._read] if referee.reads_log else ())
+        if key not in rows.kept:
+            rows.keep(key, weigh(Witness(referee, rows, self._player, self.steps[: self._read]), step))
+        evidence: Observation | None = rows.kept[key]
         return evidence
-
-    def _start(self) -> None:
-        opening = self.referee.game.opening()
-        starts = reason(opening.ground(self._log().game.private_facts()), setup=opening)
-        worlds = starts and starts.columns(MOST_STATES)
-        self._start_with(self.referee.listing_of(worlds) if worlds else Listing(np.zeros((0, 1), dtype=np.uint8)))
-        self._complete = True
-        if starts and worlds and not worlds.complete:
-            self.variance = (starts.error / 3) ** 2 + 1 / (4 * worlds.size)
-
-    def _follow(self, step: Step) -> None:
-        if not self._alive:
-            return
-        rows = self._rows
-        evidence = self._evidence(step, Witness.following)
-        self._doubt *= not (self.referee.cells.reads_state or self.referee.cells.reads_log)
-        assert rows
-        assert evidence
-        if self.variance:  # the fewer of a sample that fit, the less they tell
-            likelihood = summed(evidence.changes, rows.listing.size)
-            self.variance /= max(1e-300, float(self._weights(rows, self._offset, self._alive) @ likelihood))
-        self._move(evidence)
-        if self._alive and self.referee.broken.derives(broken := self.referee.words.broken):
-            self._read += 1
-            self.narrow(~self.columns(self.referee.broken, broken)[broken].get((), 0))
-            self._read -= 1
-        if self._alive.bit_length() > MOST_STATES:
-            self._resample()
-        if self.variance and not self._alive:
-            cause = "and none of a sample of them fits the log. Draw each card or die with chance/3 when it is needed"
-            raise LimitError(f"the game has over {MOST_STATES:,} possible states, {cause}")
 
     def _move(self, evidence: Observation) -> None:
         assert self._rows
@@ -404,53 +400,10 @@ class Belief:
             self._rows = evidence.rows
             self.narrow(evidence.fits, evidence.likelihood)
         else:
-            kept = ((1 << len(self.referee.inputs.names)) - 1) & ~self.referee.passing
-            self._start_with(
-                self._rows.after(
-                    evidence.changes, self._alive << self._offset, self._log_weights(), kept, self.referee.inputs.names
-                )
-            )
-
-    def _weights(self, rows: Rows, offset: int, alive: int) -> Floats:
-        logs = np.where(truth_of(alive << offset, rows.listing.size), self._log_weights(), -np.inf)
-        weights: Floats = np.exp(logs - logs.max())
-        weights /= weights.sum()
-        return weights
-
-    def _resample(self) -> None:
-        """Systematic resampling, as in a particle filter."""
-        assert self._rows
-        size = MOST_STATES // 4
-        random = np.random.default_rng(self._read)
-        points = (np.arange(size) + random.random()) / size
-        drawn = np.searchsorted(self._weights(self._rows, 0, self._alive).cumsum(), points).clip(
-            max=self._rows.listing.size - 1
-        )
-        rows, counts = np.unique(drawn, return_counts=True)
-        self._start_with(Listing(self._rows.listing.matrix[rows], np.log(counts)))
-        self.variance += 1 / (4 * size)
-
-
-class Weighed(Belief):
-    """A belief whose odds come from the player's log under further rules. What is possible stays as it was."""
-
-    def __init__(self, plain: Belief, rules: Rules) -> None:
-        vars(self).update(vars(plain), _likelihoods=list(plain._likelihoods))
-        self._house_rules = rules
-        self._weighed = dict[int, Log]()
-
-    @property
-    def log(self) -> Log:
-        if len(self.steps) not in self._weighed:
-            log = self._log()
-            game = log.game.remade(rules=log.game.written.with_house_rules(self._house_rules))
-            self._weighed = {len(self.steps): replace(log, game=game)}
-        return self._weighed[len(self.steps)]
-
-    def _weigh(self) -> Knowledge:
-        if self.log.knowledge is None:
-            raise LogError("believes= may weigh worlds, but this rules them out", source=self._house_rules.title)
-        return self.log.knowledge
+            names = self.referee.inputs.names
+            kept = ((1 << len(names)) - 1) & ~self.referee.passing
+            alive = self._alive << self._offset
+            self._start_with(self._rows.after(evidence.changes, alive, self._log_weights(), kept, names))
 
 
 @lru_cache(_MOST_KEPT)

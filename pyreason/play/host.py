@@ -19,7 +19,7 @@ from pyreason.engine.worlds import Worlds, group
 from pyreason.errors import LogError
 from pyreason.model.game import Game
 from pyreason.model.log import Log
-from pyreason.play.belief import Belief, Weighed, Window
+from pyreason.play.belief import Belief, Window
 from pyreason.play.listing import truth_of
 from pyreason.play.preferences import Draw, Preferences
 from pyreason.play.referee import Referee
@@ -97,6 +97,7 @@ class Host(Translation, ABC):
     """The header keys that tell of one player. They are dropped from `--setup LOG`."""
 
     state_kind: ClassVar[type[State]] = State
+    belief_kind = Belief
 
     @classmethod
     def of(cls, kind: type[Game[Any]]) -> type[Self]:
@@ -121,6 +122,7 @@ class Host(Translation, ABC):
             if len(_hosts) >= _MOST_HOSTS:
                 del _hosts[next(iter(_hosts))]
             _hosts[key] = cls.of(type(game))(game, players)
+            _hosts[key].patience = 1
         return cast(Self, _hosts[key])
 
     @cached_property
@@ -218,7 +220,7 @@ class Host(Translation, ABC):
             atoms = referee.sight.atoms(bits, referee.log_for(referee.sight, (), dealt))
             sees = tuple(sorted((of[1] for of in atoms.get(self.words.sees, ()) if of[0] == player), key=sort_key))
         seat = Seat(player, number, sees, luck)
-        seat.belief = Belief(referee, player, seat.steps, partial(self.log_of, seat), window)
+        seat.belief = self.belief_kind(referee, player, seat.steps, partial(self.log_of, seat), window)
         seat.belief.count = partial(self.knowledge_of, seat)
         return seat
 
@@ -243,7 +245,7 @@ class Host(Translation, ABC):
         for own, each in zip(state.seats, strategies, strict=True):
             if isinstance(each, Believing):
                 strategies[own.number] = each.strategy
-                own.belief = Weighed(own.belief, each.rules)
+                own.belief.believes = each.rules
             if isinstance(plain := strategies[own.number], LogicStrategy):
                 plain.preferences = self.preferences(plain.rules)
         views = views or [self.view(seat) for seat in state.seats]

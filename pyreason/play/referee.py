@@ -93,6 +93,7 @@ class Referee:
         self.hearing = [words.seen, words.seen_by_one, words.heard, words.heard_by_one, words.made_by]
         self.agenda = Question(rules, [words.due, words.invited, words.over, words.round_limit])
         self.legal = Question(rules, [words.legal, COST])
+        self.legal.patience = game.patience
         self.proposal = Question(rules, [words.legal, FORBIDDEN], by_case=True)
         self.rulings = Question(rules, [*self.answering, *self.hearing, *self.effects], by_case=True)
         self.rulings.patience = self.proposal.patience = 0 if game.moves_repeat else inf

@@ -8,10 +8,9 @@ from random import Random
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from pyreason.engine.rules.vocabulary import MOVE
 from pyreason.engine.terms import Function, Term, sort_key
+from pyreason.engine.worlds import spread
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief, knows_secret
@@ -102,7 +101,6 @@ def turn_of(log: Log) -> Turn | None:
 def _replayed(log: Log) -> Turn | None:
     host = Host.for_log(log)
     belief = None
-    host.referee.legal.patience = 1  # a command asks about one state, and only a table goes on to more
     if isinstance(host, TalliedHost):
         return _tallied(host, log) if log.knowledge else None
     referee = host.referee
@@ -140,7 +138,7 @@ def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
     me = host.me(log)
     rows, _, alive = belief.window
     weights = belief.weights() * truth_of(going_on or alive, rows.listing.size)
-    drawn = np.searchsorted(weights.cumsum(), (np.arange(_VOTERS) + 0.5) / _VOTERS * weights.sum())
+    drawn = spread(weights, _VOTERS)
     votes: Counter[Any] = Counter()
     states = {}
     read = referee.agenda.world | referee.legal.world | referee.state

@@ -124,7 +124,7 @@ def test_a_counter_may_run_past_all_that_is_left_open(write, by):
 def test_past_the_most_states_the_odds_are_sampled_within_their_error(monkeypatch):
     log = f"{CHASE}thief takes bus\nguard goes to 2: empty\nthief takes bus\nguard goes to 3: empty"
     exact = {(cell["place"], cell["item"]): cell for cell in pyreason.loads(log).sheet().to_dict()["cells"]}
-    monkeypatch.setattr("pyreason.play.belief.MOST_STATES", 8)
+    monkeypatch.setattr("pyreason.play.forward.MOST_STATES", 8)
     sampled = pyreason.loads(log).sheet().to_dict()
     assert not sampled["exact"]
     for cell in sampled["cells"]:

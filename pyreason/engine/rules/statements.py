@@ -42,6 +42,9 @@ class Statement(NamedTuple):
     text: str
     heads: tuple[Mention, ...] = ()
     body: tuple[Mention, ...] = ()
+    derives: frozenset[Predicate] = frozenset()
+    """The predicates of its heads, unless it only declares them."""
+    reads: frozenset[Predicate] = frozenset()
     needs: frozenset[Predicate] = frozenset()
     """The plain positive literals of its body, without which it cannot fire."""
     fragile: bool = False
@@ -50,14 +53,6 @@ class Statement(NamedTuple):
     @property
     def span(self) -> Span:
         return self.start, self.start + len(self.text)
-
-    @property
-    def derives(self) -> set[Predicate]:
-        return set() if self.kind == "declaration" else {mention.predicate for mention in self.heads}
-
-    @property
-    def reads(self) -> set[Predicate]:
-        return {mention.predicate for mention in self.body}
 
     def moved(self, lines: int, characters: int) -> "Statement":
         heads, body = (tuple(each.moved(characters) for each in part) for part in (self.heads, self.body))

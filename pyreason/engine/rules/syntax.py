@@ -19,7 +19,12 @@ _KINDS: dict[ASTType, Kind] = {ASTType.Minimize: "preference", ASTType.Heuristic
 def statements(text: str) -> list[Statement]:
     code = without_comments(text)  # all ASCII, so that clingo's columns count characters
     starts = list(accumulate((len(line) + 1 for line in f"\n{code}".split("\n")), initial=-2))
-    return [_statement(node, text, starts) for node in _parse(code)]
+    return [_with_predicates(_statement(node, text, starts)) for node in _parse(code)]
+
+
+def _with_predicates(statement: Statement) -> Statement:
+    derives, reads = (frozenset(each.predicate for each in part) for part in (statement.heads, statement.body))
+    return statement._replace(derives=frozenset() if statement.kind == "declaration" else derives, reads=reads)
 
 
 def global_variables(rule: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from pyreason.analysis.argument.claims import rules_at
 from pyreason.engine.knowledge import Knowledge, Listed
 from pyreason.engine.rules.history import bound_facts
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.vocabulary import DETAIL, GAME_OVER, HOLDS, MOVE, MOVER, SECRET, WINNING, form_of
+from pyreason.engine.rules.vocabulary import GAME_OVER, MOVE, MOVER, SECRET, WINNING, form_of
 from pyreason.engine.sampling.sampled import KEPT, Sampled
 from pyreason.engine.terms import Term, show
 from pyreason.model.game import Given
@@ -38,10 +38,9 @@ def present(log: Log) -> Knowledge | None:
     """A world is one state with its `holds/2`, `detail/1` and secret. None if the entries leave none."""
     if not (belief := followed(log)[0]).window.alive:
         return None
-    cells = belief.columns(belief.referee.cells, HOLDS, DETAIL, SECRET)
-    columns = dict.fromkeys(log.program.world_atoms, 0)
-    columns |= {show((name[0], *of)): column for name in (HOLDS, DETAIL) for of, column in cells[name].items()}
-    columns |= {show(("detail", ("secret", *of))): column for of, column in cells[SECRET].items()}
+    columns = belief.world_columns(log.program)
+    secret = belief.columns(belief.referee.cells, SECRET)[SECRET]
+    columns |= {show(("detail", ("secret", *of))): column for of, column in secret.items()}
     columns |= {show(("detail", ("true_now", fact))): column for fact, column in belief.facts().items()}
     worlds = belief.as_worlds(columns, distinct=True)
     error = 3 * (belief.variance + 1 / (4 * KEPT)) ** 0.5

@@ -30,6 +30,7 @@ from pyreason.model.entries import Turn
 from pyreason.model.game import Given
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief
+from pyreason.play.forward import ForwardBelief
 from pyreason.play.host import Host, Played, Row, Seeds, Strategy
 from pyreason.play.state import IllegalMoveError, Seat, State
 from pyreason.play.translation import Decision, Step, Words
@@ -121,6 +122,7 @@ class RuleFileHost(Host):
         # Nothing else would end such a game, so it is over when its scores appear.
         by_scores = by_knowing and names.FINAL_SCORE in used and not game.opening.atoms(*names.FINAL_SCORE)
         cells = len(game.opening.named("cell")) * (names.WINNING in following & used)
+        self.belief_kind = ForwardBelief if changing else Belief
         self.narrows = changing or names.only_answers_count(game.written)
         self.rules = with_defaults(game.playable if self.narrows else game.rules, game.seating.facts)
         ending = ["_ends_on_scores"] if by_scores else ["_won_by_knowing"] * by_knowing
@@ -165,7 +167,7 @@ class RuleFileHost(Host):
         """Where state changes, each entry is evidence as it comes, and a `given:` line holds at its place."""
         conditions = tuple(entry.event.condition.body for entry in log.entries if isinstance(entry.event, Given))
         referee = _with_conditions(self, conditions).referee if conditions else self.referee
-        yield (belief := Belief(referee, self.me(log), [], lambda: log, None))
+        yield (belief := ForwardBelief(referee, self.me(log), [], lambda: log, None))
         for line, event in ((entry.line, entry.event) for entry in log.entries):
             if not isinstance(event, Given):
                 belief.steps.append(self.step_of(event)._replace(line=line))

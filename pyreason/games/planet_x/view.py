@@ -14,7 +14,6 @@ from pyreason.games.planet_x.catalogue import Catalogue, Clock
 from pyreason.games.planet_x.events import Conference, Research, Theory, Title, event_of, object_name
 from pyreason.games.planet_x.planner import Situation
 from pyreason.model.game import AddedMove
-from pyreason.play.belief import Weighed
 from pyreason.play.state import Seat
 from pyreason.play.translation import Decision, Step
 
@@ -62,7 +61,7 @@ class View:
         return self._maps(all_reviews=False)
 
     def _maps(self, all_reviews: bool) -> Worlds:
-        if isinstance(self.seat.belief, Weighed):
+        if self.seat.belief.believes:
             return self.seat.belief.worlds(MOST_WORLDS)
         maps, read = self._narrowed.get(all_reviews, (self.catalogue.all_maps, 0))
         events = self.events

@@ -18,7 +18,7 @@ from pyreason.games.werewolf.nights import Nights, Odds
 from pyreason.games.werewolf.roles import Role
 from pyreason.games.werewolf.stories import bluffs, honest_claim
 from pyreason.model.game import AddedMove
-from pyreason.play.belief import Belief, Weighed, Window
+from pyreason.play.belief import Belief, Window
 from pyreason.play.referee import Referee
 from pyreason.play.state import Seat
 from pyreason.play.translation import Step
@@ -149,7 +149,7 @@ class OwnNight:
     def odds(self, belief: Belief, claims: Sequence[Claim], added: Function) -> Odds:
         """The belief's, with the weights of the claims on top. Where it lists no nights, they are the log's."""
         known = self._known
-        if known.exact and not isinstance(belief, Weighed):
+        if known.exact and not belief.believes:
             if added not in self._unswayed:
                 shared = belief.window.rows.listing is known.listing
                 self._unswayed[added] = Odds(known.nights, self.me, belief.weights()) if shared else None

@@ -1,0 +1,83 @@
+"""What one player knows where hidden state changes.
+
+The possible states and their weights are carried forward a move at a time, as the forward algorithm does. Past a
+million of them it goes on with a sample, as a particle filter.
+"""
+
+import numpy as np
+
+from pyreason.engine.knowledge import Knowledge
+from pyreason.engine.reasoning import reason
+from pyreason.engine.worlds import spread
+from pyreason.errors import LimitError
+from pyreason.play.belief import Belief
+from pyreason.play.listing import Listing, Rows
+from pyreason.play.translation import Step
+from pyreason.play.witness import Witness, summed
+
+MOST_STATES = 1_000_000
+
+
+class ForwardBelief(Belief):
+    """Its rows are the states that the game may now be in. It has none once the steps fit no state."""
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self._weigh() or self._of_log()
+
+    def _refresh(self) -> None:
+        self._catch_up()
+
+    def _with_state(self) -> Belief:
+        return self
+
+    def _rows_in(self, bits: int) -> Rows:
+        return self.window.rows
+
+    def _catch_up(self) -> None:
+        if not self._rows:
+            self._start()
+        for step in self.steps[self._read :]:
+            if self._alive:
+                self._follow(step)
+            else:
+                self._read += 1
+
+    def _start(self) -> None:
+        opening = self.referee.game.opening()
+        starts = reason(opening.ground(self._log().game.private_facts()), setup=opening)
+        self._complete = True
+        if not starts:
+            self._start_with(Listing(np.zeros((0, 1), dtype=np.uint8)))
+            return
+        worlds = starts.columns(MOST_STATES)
+        self._start_with(self.referee.listing_of(worlds))
+        if not worlds.complete:
+            self.variance = (starts.error / 3) ** 2 + 1 / (4 * worlds.size)
+
+    def _follow(self, step: Step) -> None:
+        referee = self.referee
+        evidence = self._evidence(step, Witness.following)
+        assert evidence
+        if referee.cells.reads_state or referee.cells.reads_log:
+            self._doubt = 0
+        self._read += 1
+        if self.variance:  # the fewer of a sample that fit, the less they tell
+            weights = self._weights()
+            self.variance /= max(1e-300, float(weights @ summed(evidence.changes, len(weights))))
+        self._move(evidence)
+        if self._alive and referee.broken.derives(broken := referee.words.broken):
+            self.narrow(~self.columns(referee.broken, broken)[broken].get((), 0))
+        if self._alive.bit_length() > MOST_STATES:
+            self._resample()
+        if self.variance and not self._alive:
+            cause = "and none of a sample of them fits the log. Draw each card or die with chance/3 when it is needed"
+            raise LimitError(f"the game has over {MOST_STATES:,} possible states, {cause}")
+
+    def _resample(self) -> None:
+        assert self._rows
+        size = MOST_STATES // 4
+        drawn = spread(self._weights(), size, np.random.default_rng(self._read).random())
+        rows, counts = np.unique(drawn, return_counts=True)
+        self._start_with(Listing(self._rows.listing.matrix[rows], np.log(counts)))
+        self.variance += 1 / (4 * size)

@@ -7,7 +7,7 @@ A grammar is EBNF, with `|`, `( )`, `[optional]`, `{repeated}` and `%` comments,
     NAMES*         the same, or a prefix that fits only one name
     /pattern/      a word that matches it
     <text>         no word; the value is the text, or True, False or None
-    ~RULE          no word, and only where that rule cannot begin with a word of its own
+    ~RULE          no word, and only where that rule cannot begin with a word of its own, or none of those names comes
     field=PIECE    reads the piece, and keeps its last value; `field+=PIECE` adds that to a list
     ^field=PIECE   the same, but among the fields of the whole line
     @method        the value is what the reader's method makes of the fields that were kept
@@ -67,14 +67,17 @@ class Grammar:
 
     def _define(self, rule: str, pieces: Iterator[Piece]) -> None:
         """Takes pieces up to a closing bracket, or to their end."""
-        self._rules[rule] = choices = [list[Piece]()]
+        choices: list[list[Piece]] = [[]]
+        self._rules[rule] = choices
         for kind, text in pieces:
             if kind == "bracket" and text in "([{":
-                choices[-1].append(("rule", inner := str(len(self._rules))))
+                inner = str(len(self._rules))
+                choices[-1].append(("rule", inner))
                 self._define(inner, pieces)
             elif kind == "bracket":
-                for choice in choices if text == "}" else ():
-                    choice.append(("rule", rule))
+                if text == "}":
+                    for choice in choices:
+                        choice.append(("rule", rule))
                 if text != ")":
                     choices.append([])
                 if text != "|":
@@ -97,7 +100,7 @@ class Grammar:
                 return self._ways((rest[0], ("keep", name), *rest[1:]), word, (*passed, first))
             case "constant" | "method" | "keep", _:
                 return self._ways(rest, word, (*passed, first))
-            case "unless", rule:
+            case "unless", rule if rule in self._rules:
                 return [] if self.may_begin(rule, word) else self._ways(rest, word, passed)
         return [(passed, first, self.state(rest))]
 
@@ -132,7 +135,7 @@ class Reader:
         """The last value of the rule, which must cover the whole text."""
         typed = (*words(text), _END)
         known = self.grammar.words
-        reached = dict[tuple[int, State], Trail]()
+        reached: dict[tuple[int, State], Trail] = {}
         stack: list[tuple[int, Any, Trail]] = []
         """For each word so far: where it is, the ways on that are still to be tried there, and the trail to it."""
 
@@ -160,13 +163,17 @@ class Reader:
         """The value of the words from `at` on, and where they end; or None."""
         if kind in _NAMED:
             return getattr(self, name.lower()).match(typed, at, kind == "prefix")
-        return kind == "pattern" and (found := re.fullmatch(name, typed[at])) and (found[found.re.groups], at + 1)
+        if kind == "unless":
+            return None if self._match("rule", name, typed, at) else (None, at)
+        if kind == "pattern" and (found := re.fullmatch(name, typed[at])):
+            return found[found.re.groups], at + 1
+        return None
 
     def _evaluate(self, trail: Trail) -> tuple[Any, list[dict[str, Any]]]:
         """Runs the methods of a reading. It gives the last value, and the fields that no method has taken."""
         steps = []
         value = None
-        frames = [dict[str, Any]()]
+        frames: list[dict[str, Any]] = [{}]
         while trail:
             steps.append(trail)
             trail = trail[0]
@@ -201,8 +208,9 @@ class Reader:
 
         def awaited(at: int) -> Iterator[tuple[str, Any, Trail]]:
             for (where, state), trail in reached.items():
-                for passed, (kind, text), _ in state(None) if where == at else ():
-                    yield kind, getattr(self, text.lower()) if kind in _NAMED else text, (trail, passed, None)
+                if where == at:
+                    for passed, (kind, text), _ in state(None):
+                        yield kind, getattr(self, text.lower()) if kind in _NAMED else text, (trail, passed, None)
 
         def is_strange(word: str) -> bool:
             return word.isalpha() and word not in self.grammar.words

@@ -36,7 +36,6 @@ _TITLES = frozenset(
 )
 _RULES = r"""
 CARDS       = LIST @cards
-SOLUTION    = LIST {- {JOINT | -} LIST} @cards
 LIST        = ({FILLER | PREPOSITION} RANGE | cards+=A_CARD) MORE
 MORE        = {JOINT} (RANGE | cards+=CARD [card]) MORE | {JOINT} cards+=A_CARD : | {JOINT}
             | {JOINT | either=((or | nor) <True>)} LIST

@@ -1,6 +1,7 @@
 """One entry of a Clue log, in the log's own form or in table speech."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from typing import TypeVar
 
@@ -8,8 +9,9 @@ from pyreason.errors import LogError
 from pyreason.games.clue.deck import CardReader
 from pyreason.games.clue.events import Accusation, CardQuestion, Cards, Holding, Kind, Location, Reply, Suggestion
 from pyreason.games.clue.table import ClueTable
+from pyreason.logs.grammar import Grammar
 from pyreason.logs.names import Names, distinct
-from pyreason.logs.words import listing
+from pyreason.logs.words import listing, words
 
 Asking = TypeVar("Asking", Suggestion, CardQuestion)
 
@@ -31,11 +33,12 @@ HOLDING    = (has | have) cards=(cards+=CARD [SEP LIST] @cards) @holding   % as 
            | ((has | have) [got] | holds | hold) [:] cards=CARDS @holding
 LOCATION   = ((is | am) in | (moves | move | moved) to | enters | enter | entered) [:] room=A_CARD @location
 
+SOLUTION   = (ENOUGH | LIST {- {JOINT | -} LIST}) @cards
 PLACE      = SOMEONE | [the] PILE
 PAUSE      = COLON | SEP | "("
 OUTCOME    = ( | (player=PLAYER | he | she | it | that) (is | am | was)) right=RIGHT [")"]
 TOPIC      = [about | for | (if | whether) ((he | she) has | they have)] cards=(LIST @alternatives)
-             {PAUSE} [( | answerer=PLAYER | he | she | they) ANSWER [")"]]
+             ({PAUSE} | ({PAUSE} | {SEP} beside=PLAYER | {PAUSE} (answerer=PLAYER | he | she | they)) ANSWER [")"])
 NO_TOPIC   = : ?`an answer needs the cards that were asked about: "{player} asks {asked} about ..."`
 LACKS      = lacks | lack | (doesn't | don't | (does | do) not) have | (hasn't | haven't) got
            | (has | have) (no | none of | neither | not got)
@@ -66,13 +69,19 @@ HELP       = show | help | answer | refute | disprove
 SOMETHING  = a card | something | one [of them] | it | ?
 ANYTHING   = anything | any [of them] | a card | one | it
 """
+_GRAMMAR = CardReader.grammar + _RULES
+
+
+@cache
+def _grammar(categories: int) -> Grammar:
+    """Once a suggestion has a card of each category, a name that could be a card or a player is the player."""
+    return _GRAMMAR + f"ENOUGH = {' {JOINT | -} '.join(['cards+=A_CARD'] * categories)}"
 
 
 class ClueReader(CardReader):
-    grammar = CardReader.grammar + _RULES
-
     def __init__(self, table: ClueTable) -> None:
         super().__init__(table.deck)
+        self.grammar = _grammar(len(table.deck.categories))
         self.table = table
         self.player = table.names
         self.pile = Names("place", table.places[len(table.players) :])
@@ -98,11 +107,17 @@ class ClueReader(CardReader):
         player: str,
         asked: str,
         cards: Cards = (),
+        beside: str = "",
         answerer: str = "",
         kind: Kind | None = None,
         card: str | None = None,
         receivers: Sequence[str] = (),
     ) -> CardQuestion:
+        """A name that stands `beside` the cards, with no colon between, is short for a card unless it was asked."""
+        if beside not in ("", asked) and (short := self.card.match(words(beside), 0, prefix=True)):
+            cards = self.alternatives([*cards, short[0]])
+        elif beside:
+            answerer = beside
         if asked == player:
             raise LogError(f"{player} asks {player}, but a question goes to another player")
         if answerer not in ("", asked):

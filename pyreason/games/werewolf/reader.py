@@ -51,13 +51,16 @@ STORY     = story+=(PART MORE @told) {SEP | ")"} [STORY]
 PART      = ~PRONOUN LOCATED
           | gist=(I_AM <i am> | THEY_ARE <own>) [still | now] cards+=A_ROLE
           | [PRONOUN] gist=(NOBODY <no one> | BARE_DEED NOBODY <saw no one> | (IDLE | NOTHING | DECLINED) <did nothing>)
-          | {FILLER} ALONE gist=<nobody>
-          | FILLER {FILLER} (LOCATED | ~DEED gist=<own> cards+=A_ROLE)
+          | PADDED
+PADDED    = ALONE gist=<nobody>
+          | FILLER (~PRONOUN LOCATED | PADDED | ~DEED gist=<own> cards+=A_ROLE)   % in "swapped Rob", Rob is a player
           | LOCATED   % "I" is a place only if it begins nothing else
-LOCATED   = place=PLACE [IS_ROLE]
+LOCATED   = place=PLACE (IS_ROLE | {SEP} ~PLAYER ~NO_ROLE cards+=A_ROLE | ~LINK)   % "Cat rob" is short for Robber
+NO_ROLE   = LINK | IDLE | PRONOUN
+LINK      = were | see
 DECLINED  = BARE_DEED NOTHING | NOT BARE_DEED [ANYTHING | PLACE !`a claim can only say what was done, or "did nothing"`]
 IS_ROLE   = each=((are | were) [both] <True> | : both <True>) cards+=A_ROLE | (IS | SAW) cards+=A_ROLE
-MORE      = | (")" {SEP} | SEP {SEP} | ~SHOWING) cards+=A_ROLE MORE
+MORE      = | [")"] {SEP} cards+=A_ROLE MORE
 FILLER    = [PRONOUN] (WAKES | DEED) | with | still | now   % in a claim, the role says what was done
 
 PLACE     = PLAYER | CENTER | OWN_CARD <None> | digits=SMALL @number | SOMEONE
@@ -167,7 +170,7 @@ class WerewolfReader(RoleReader):
         return Waking(player, tuple(sorted(company, key=self.table.players.index)))
 
     def action(self, player: str, verb: str, places: Sequence[Typed] = (), cards: Sequence[list[str]] = ()) -> Action:
-        named = list[str]()
+        named: list[str] = []
         seen = list(chain(*cards))
         for place in places:
             named.append(self.numbered(_place(place, player, named)))

@@ -126,6 +126,19 @@ def test_a_cards_name_may_begin_like_something_else(card):
         assert pyreason.loads(header + entry).why("Bob", card).to_dict()["state"] == "yes"
 
 
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("Ann suggests Green Rope Kit and Hal pass", "Ann suggests Green, Rope, Kitchen: Hal passes"),
+        ("Ann suggests Green, Rope, Hall, Plum unknown", "Ann suggests Green, Rope, Hall: Plum unknown"),
+        ("Ann asks Kit about Rope, Hal no", "Ann asks Kit about Rope, Hall: no"),
+        ("Ann asks Hal about Rope, Hal shows", "Ann asks Hal about Rope: yes"),
+    ],
+)
+def test_without_a_colon_a_name_may_be_a_player_or_a_card(typed, clean):
+    assert rewritten(typed, "game: clue\nplayers: Ann, Hal, Plum, Kit\n") == clean
+
+
 def test_has_no_denies_even_beside_dr_no():
     position = pyreason.loads(
         "game: clue\nplayers: Ann, Bob\nsuspects: Dr No, Jaws, Oddjob\nBob has no Rope\nAnn has No"

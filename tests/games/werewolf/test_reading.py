@@ -109,6 +109,21 @@ def test_an_unknown_role_is_quoted_whole(text, role):
     assert "To add a role" in cause
 
 
+@pytest.mark.parametrize(
+    ("third", "typed", "clean"),
+    [
+        ("Rob", "Troublemaker: I swapped Rob with Ann", "Troublemaker: Rob, Ann"),
+        ("Rob", "Troublemaker: Ann Rob", "Troublemaker: Ann, Rob"),
+        ("Cat", "Doppelganger: Cat rob Ann", "Doppelganger: Cat is Robber, Ann"),
+        ("Cat", "Seer: center 1, center 2: Mason were", "Seer: center 1 is Mason, center 2 is Werewolf"),
+        ("Cat", "Robber: rob Cat", "Robber: Cat"),
+    ],
+)
+def test_a_word_may_be_a_verb_a_player_or_short_for_a_role(third, typed, clean):
+    log = read_log(f"{SMALL.replace('Cat', third)}Bob claims {typed}")
+    assert log.game.write(log.entries[0].event) == f"Bob claims {clean}"
+
+
 def test_a_role_may_be_cut_short():
     game = read_log(SMALL.replace("Mason, Mason", "vill x2")).game
     assert game.write(game.read("Bob claims trouble Ann Cat")) == "Bob claims Troublemaker: Ann, Cat"

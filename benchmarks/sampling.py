@@ -91,9 +91,9 @@ def werewolf(seed: int) -> Trial:
         lines += night
         if told >= 3:
             program = read_log("\n".join(lines + claims)).program
-            candidates = Problem(program, []).candidates
+            candidates = Problem(program).candidates
             with suppress(OutOfBudgetError):
-                listed = Listed(program, [], candidates.all_worlds(_MOST_NIGHTS))
+                listed = Listed(program, candidates.all_worlds(_MOST_NIGHTS))
                 return unguided(candidates, seed), _odds(listed)
     raise OutOfBudgetError
 
@@ -105,7 +105,7 @@ def clue(sampler: Sampler, seed: int) -> Trial:
     else:
         game = random_game(seed, "generalized-clue", 4, 25, extra_header="hands: 5\nhidden: 3", spectator=True)
     program = read_log(game.text()).program
-    return sampler(Problem(program, []).candidates, seed), _odds(reason(program, exact=True))
+    return sampler(Problem(program).candidates, seed), _odds(reason(program, exact=True))
 
 
 def regions_program(sizes: Sequence[int], factor: int = 1, form: str = "loop") -> tuple[Program, dict[str, float]]:
@@ -126,7 +126,7 @@ def regions(sampler: Sampler, seed: int) -> Trial:
     sizes = [least + chance.randint(0, 6) for _ in range(chance.randint(2, 4))]
     form = chance.choice(list(FENCES)) if sampler is unguided else "clauses"
     program, odds = regions_program(sizes, chance.choice([1, 1, 5]), form)
-    sampled = sampler(Problem(program, []).candidates, seed)
+    sampled = sampler(Problem(program).candidates, seed)
     return sampled, np.array([odds[name] for name in _cells(sampled)])
 
 

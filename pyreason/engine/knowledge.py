@@ -2,11 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import compress
-from math import log, sqrt
+from math import inf, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.consequences import State as State
-from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Term, show
 from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
 from pyreason.errors import LogError
@@ -76,10 +75,11 @@ class Knowledge(ABC):
     """The name of the backend that gave it."""
     declined: tuple[tuple[str, str], ...] = ()
     """The backends that came before that one, each with its reason."""
+    _most_listed: float = 200_000
+    """The odds of the secrets come from a listing of up to so many worlds, and otherwise from a sample."""
 
-    def __init__(self, program: Program, assumptions: Sequence[int]) -> None:
+    def __init__(self, program: Program) -> None:
         self.program = program
-        self.assumptions = list(assumptions)
         self.states: dict[int, State] = {}
         """What clingo has proved. It stands above any count."""
         self._counts: dict[int, tuple[int | None, float]] = {}
@@ -124,23 +124,22 @@ class Knowledge(ABC):
         if self.worlds and self.worlds > MAX_SECRETS and not self.program.weights and set(secrets) >= set(atoms):
             # Each world is a secret of its own, so all are equally likely, and any will do.
             truth, odds = self._distinct_secrets(self.columns(RANKED))
-            return Secrets(None, self._ranked(truth, np.full_like(odds, odds_in("open", 1 / self.worlds)), RANKED))
-        with suppress(OutOfBudgetError):
-            return self._weighed_secrets()
-        seen, odds = self._distinct_secrets(self.columns(SECRET_SAMPLES))
-        error = self.error or 3 * sqrt(odds.max() / SECRET_SAMPLES) + 9 / SECRET_SAMPLES
-        number = len(odds) if len(odds) > MAX_SECRETS else self._count_secrets(seen)
-        return Secrets(number if number <= MAX_SECRETS else None, self._ranked(seen, odds, RANKED), error)
+            return self._ranked(truth, np.full_like(odds, odds_in("open", 1 / self.worlds)), self.worlds)
+        return self._weighed_secrets()
 
     def _weighed_secrets(self) -> Secrets:
-        """The secrets with exact odds. Raises OutOfBudgetError if that is too much work."""
-        raise OutOfBudgetError
+        if self.worlds and self.worlds <= self._most_listed:
+            truth, odds = self._distinct_secrets(self.columns(self.worlds))
+            return self._ranked(truth, odds, len(odds))
+        truth, odds = self._distinct_secrets(self.columns(SECRET_SAMPLES))
+        error = self.error or 3 * sqrt(odds.max() / SECRET_SAMPLES) + 9 / SECRET_SAMPLES
+        return self._ranked(truth, odds, len(odds) if len(odds) > MAX_SECRETS else self._count_secrets(truth), error)
 
     def _evaluate(self, literals: Sequence[int], worlds: Worlds) -> Bits:
         """A column for each literal. Those of the world's own atoms need no circuit, which is slow to build."""
         if all(literal in self._names for literal in literals):
             return worlds.bits[[worlds.rows[self._names[literal]] for literal in literals]]
-        return Evaluator(self.program, literals, self.assumptions)(worlds)
+        return Evaluator(self.program, literals)(worlds)
 
     @cached_property
     def _names(self) -> dict[int, str]:
@@ -153,16 +152,17 @@ class Knowledge(ABC):
         odds = np.bincount(groups, worlds.weights)
         return truth[:, examples], odds / odds.sum()
 
-    def _ranked(self, truth: Truth, odds: NDArray[np.float64], most: int) -> list[Secret]:
+    def _ranked(self, truth: Truth, odds: NDArray[np.float64], number: int, error: float = 0.0) -> Secrets:
+        """`truth` has some of the `number` of possible secrets."""
+        too_many = number > MAX_SECRETS
         terms = list(self.program.secret_atoms)
-        best = np.argsort(-odds, kind="stable")[:most]
+        best = np.argsort(-odds, kind="stable")[: RANKED if too_many or error else number]
         found = (tuple(compress(terms, true.tobytes())) for true in truth[:, best].T)
-        return list(map(Secret, found, odds[best].tolist()))
+        return Secrets(None if too_many else number, list(map(Secret, found, odds[best].tolist())), error)
 
     def _solver(self, shown: Sequence[int]) -> Solver:
         """A solver that is told the states which are already known, since proving those can be the hard part."""
         solver = Solver(self.program, shown, [_FOR_LISTING])
-        solver.require(self.assumptions)
         solver.require(each if state == "yes" else -each for each, state in self.states.items() if state != "open")
         return solver
 
@@ -190,10 +190,11 @@ class Listed(Knowledge):
     """Every world, as columns."""
 
     worlds: int
+    _most_listed = inf
 
-    def __init__(self, program: Program, assumptions: Sequence[int], listing: Worlds) -> None:
-        super().__init__(program, assumptions)
-        self._listing = weigh(listing, program, assumptions)
+    def __init__(self, program: Program, listing: Worlds) -> None:
+        super().__init__(program)
+        self._listing = weigh(listing, program)
         self.worlds = listing.size
 
     def _count(self, literals: Sequence[int]) -> Iterable[tuple[int, float]]:
@@ -203,20 +204,12 @@ class Listed(Knowledge):
     def columns(self, most: int, seed: int = 0) -> Worlds:
         return self._listing if self.worlds <= most else self._listing.draw(most, np.random.default_rng(seed))
 
-    def _weighed_secrets(self) -> Secrets:
-        truth, odds = self._distinct_secrets(self._listing)
-        if len(odds) > MAX_SECRETS:
-            return Secrets(None, self._ranked(truth, odds, RANKED))
-        return Secrets(len(odds), self._ranked(truth, odds, MAX_SECRETS))
 
-
-def list_worlds(
-    program: Program, assumptions: Sequence[int] = (), most: int = MOST_WORLDS, conflicts: int | None = None
-) -> Worlds | None:
+def list_worlds(program: Program, most: int = MOST_WORLDS, conflicts: int | None = None) -> Worlds | None:
     """Every world as clingo lists it, unweighted, or None if there are more than `most`."""
     with progress("Listing the worlds") as advance:
         # To know whether clingo may look for equivalent atoms takes the circuit, which costs more than that gains.
-        truth = Solver(program, options=["--eq=0", _FOR_LISTING]).listing(assumptions, most + 1, conflicts, advance)
+        truth = Solver(program, options=["--eq=0", _FOR_LISTING]).listing((), most + 1, conflicts, advance)
     return Worlds.from_truth(list(program.world_atoms), truth) if truth.shape[1] <= most else None
 
 
@@ -232,10 +225,10 @@ def log_factors(program: Program) -> list[tuple[int, float]]:
     return [(literal, log(factor) if factor else nothing) for literal, factor in factors]
 
 
-def require_some_weight(program: Program, assumptions: Sequence[int] = ()) -> None:
+def require_some_weight(program: Program) -> None:
     """Raise LogError if every world has a factor of 0. The program must have a world."""
     zeros = [literal for literal, factor in program.weights if not factor]
-    if zeros and not (solver := Solver(program)).satisfiable([*assumptions, *(-literal for literal in zeros)]):
+    if zeros and not (solver := Solver(program)).satisfiable([-literal for literal in zeros]):
         weights = program.atoms("weight", 3).items()
         to_blame = [show(("weight", *of)) for of, literal in weights if of[1] == 0 and -literal in solver.core]
         raise LogError(
@@ -244,10 +237,10 @@ def require_some_weight(program: Program, assumptions: Sequence[int] = ()) -> No
         )
 
 
-def weigher(program: Program, assumptions: Sequence[int] = ()) -> Callable[[Worlds], NDArray[np.float64]]:
+def weigher(program: Program) -> Callable[[Worlds], NDArray[np.float64]]:
     """A function that gives the logarithm of each world's weight."""
     factors = log_factors(program)
-    evaluate = Evaluator(program, [literal for literal, _ in factors], assumptions) if factors else lambda _: ()
+    evaluate = Evaluator(program, [literal for literal, _ in factors]) if factors else lambda _: ()
 
     def log_weights(worlds: Worlds) -> NDArray[np.float64]:
         logs = np.zeros(worlds.size)
@@ -259,10 +252,10 @@ def weigher(program: Program, assumptions: Sequence[int] = ()) -> Callable[[Worl
     return log_weights
 
 
-def weigh(worlds: Worlds, program: Program, assumptions: Sequence[int] = ()) -> Worlds:
+def weigh(worlds: Worlds, program: Program) -> Worlds:
     """The worlds with the program's factors multiplied in."""
     if not worlds.size or all(literal == TRUE for literal, _ in program.weights):
         return worlds
-    logs = weigher(program, assumptions)(worlds)
+    logs = weigher(program)(worlds)
     weights = np.exp(logs - logs.max())
     return replace(worlds, weights=weights if worlds.weights is None else weights * worlds.weights)

@@ -40,7 +40,6 @@ class Problem:
     """A program, and the work that several backends share. What the usual sheet never needs is imported late."""
 
     program: Program
-    assumptions: list[int]
     watch: Sequence[int] = ()
     setup: Setup | None = None
     exceeds: int = 0
@@ -50,13 +49,13 @@ class Problem:
     def system(self) -> System:
         program = self.program
         watched = [*program.world_atoms.values(), *program.secret_atoms.values(), *self.watch]
-        return linearise(program.circuit, self.assumptions, watched + [literal for literal, _ in program.weights])
+        return linearise(program.circuit, watched + [literal for literal, _ in program.weights])
 
     @cached_property
     def candidates(self) -> "Candidates":
         from pyreason.engine.counting.candidates import Candidates
 
-        return Candidates(self.program, self.assumptions, self.system)
+        return Candidates(self.program, self.system)
 
     @cached_property
     def sampler(self) -> "Sampler":
@@ -76,7 +75,7 @@ class Problem:
     @property
     def _cells_alone(self) -> "Problem":
         """For hidden choices that are too many to weigh: the cells are drawn instead, and clingo tests each draw."""
-        return Problem(self.program.for_clingo_alone(), self.assumptions)
+        return Problem(self.program.for_clingo_alone())
 
 
 class Backend(NamedTuple):
@@ -112,7 +111,7 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
     many = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS
     about = problem.sampler.about
     # Listing the header's worlds once spares each later log a listing of its own.
-    header = Problem(setup.ground(), []) if setup and is_own and 0 < about <= _WORLDS_OF_A_TABLE else None
+    header = Problem(setup.ground()) if setup and is_own and 0 < about <= _WORLDS_OF_A_TABLE else None
     with suppress(NoWorldError):
         if header and 0 < header.sampler.about <= _WORLDS_OF_A_TABLE:
             yield TABLE
@@ -131,29 +130,29 @@ def _listed(problem: Problem, worlds: Worlds | None, otherwise: str) -> Knowledg
         raise OutOfBudgetError(otherwise)
     if not worlds.size:
         raise NoWorldError
-    return Listed(problem.program, problem.assumptions, worlds)
+    return Listed(problem.program, worlds)
 
 
 def _by_clingo(problem: Problem, most: int = _FEW_WORLDS, conflicts: int | None = _MANY_CONFLICTS) -> Knowledge:
     most = min(most, _MOST_CELLS // (len(problem.program.world_atoms) or 1)) or 1
-    worlds = list_worlds(problem.program, problem.assumptions, most, conflicts) if most > problem.exceeds else None
+    worlds = list_worlds(problem.program, most, conflicts) if most > problem.exceeds else None
     problem.exceeds = max(problem.exceeds, most)
     return _listed(problem, worlds, f"there are over {problem.exceeds:,} worlds")
 
 
 def _from_table(problem: Problem) -> Knowledge:
-    worlds = problem.setup.narrowed(problem.program, problem.assumptions) if problem.setup else None
+    worlds = problem.setup.narrowed(problem.program) if problem.setup else None
     return _listed(problem, worlds, "the header has too many worlds, or the log does more than rule some out")
 
 
 def _by_diagram(problem: Problem, edges: int = SMALL) -> Knowledge:
-    return counted(problem.program, problem.assumptions, problem.system, edges)
+    return counted(problem.program, problem.system, edges)
 
 
 def _by_pieces(problem: Problem) -> Knowledge:
     from pyreason.engine.counting.pieces import placed
 
-    return placed(problem.program, problem.assumptions, problem.system)
+    return placed(problem.program, problem.system)
 
 
 def _on_columns(problem: Problem) -> Knowledge:
@@ -185,7 +184,7 @@ def reason(
 
     With `exact`, it raises OutOfBudgetError where it would have to sample.
     """
-    problem = Problem(program, list(assumptions), list(watch), setup)
+    problem = Problem(program.given(assumptions), list(watch), setup)
     knowledge = first_to_count(problem, attempts(problem, exact))
     if exact and knowledge and not knowledge.exact:
         raise OutOfBudgetError
@@ -204,7 +203,7 @@ def first_to_count(problem: Problem, backends: Iterable[Backend]) -> Knowledge |
             except OutOfBudgetError as error:
                 declined[name] = why = str(error) or "it would take too much work"
             else:
-                require_some_weight(problem.program, problem.assumptions)
+                require_some_weight(problem.program)
                 declined.pop(name, None)
                 knowledge.method = name
                 knowledge.declined = tuple(declined.items())

@@ -2,7 +2,7 @@
 
 import sys
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -44,7 +44,7 @@ class Table:
                 return cls(worlds, frozenset(_fingerprints(program)))
         return None
 
-    def narrowed(self, program: Program, assumptions: Sequence[int] = ()) -> Worlds | None:
+    def narrowed(self, program: Program) -> Worlds | None:
         """The worlds of a program that adds constraints to the header's; None if it does anything else."""
         if not program.circuit.constructs <= FIXPOINT:  # a fingerprint would not show what else rules a world out
             return None
@@ -52,9 +52,9 @@ class Table:
         if not (self.fingerprints <= fingerprints.keys() and program.world_atoms.keys() <= self.worlds.rows.keys()):
             return None
         added = [literal for mark, literal in fingerprints.items() if literal and mark not in self.fingerprints]
-        if not added and not assumptions:
+        if not added:
             return self.worlds
-        evaluator = Evaluator(program, [*added, *assumptions], assumptions)
+        evaluator = Evaluator(program, added)
         if not evaluator.direct:
             return None
         return self.worlds.where(np.bitwise_and.reduce(evaluator(self.worlds)))
@@ -63,7 +63,7 @@ class Table:
 def _worlds_of(program: Program, conflicts: int | None) -> Worlds | None:
     with suppress(OutOfBudgetError, NoWorldError):
         if program.circuit.tight:
-            knowledge = counted(program, (), linearise(program.circuit, (), program.world_atoms.values()), LARGE)
+            knowledge = counted(program, linearise(program.circuit, program.world_atoms.values()), LARGE)
             return knowledge.listing() if knowledge.worlds <= MOST_WORLDS else None
     return list_worlds(program, conflicts=conflicts)
 
@@ -103,10 +103,10 @@ class Setup:
         """Every world before anything is seen, from the cache if it is there; None if there are too many."""
         return _kept_table(self)
 
-    def narrowed(self, program: Program, assumptions: Sequence[int] = ()) -> Worlds | None:
+    def narrowed(self, program: Program) -> Worlds | None:
         """A program's worlds, from the table; None if there is no table, or the program does more than narrow it."""
         table = self.table()
-        return table.narrowed(program, assumptions) if table else None
+        return table.narrowed(program) if table else None
 
     def has_table(self) -> bool:
         return cache.has("table", self.digest)

@@ -262,7 +262,7 @@ class Belief:
             return counted
         if self._alive.bit_count() > _MOST_LISTED:
             return self._of_log()
-        return Listed(self.log.program, (), replace(self.worlds(_MOST_LISTED), weights=None))
+        return Listed(self.log.program, replace(self.worlds(_MOST_LISTED), weights=None))
 
     def offer(
         self, bits: int, player: Term, word: str, among: int = -1, surely: bool = True, true: Offer | None = None

@@ -150,7 +150,7 @@ def test_counts_settle_what_clingo_cannot_within_its_budget(write):
 
 def test_each_backend_says_why_it_declined():
     program = program_of("{ holds(a,1..3) }. #edge (1,2) : holds(a,1). #edge (2,1) : holds(a,2).")
-    knowledge = first_to_count(Problem(program, []), [DIAGRAM, BY_CLINGO])
+    knowledge = first_to_count(Problem(program), [DIAGRAM, BY_CLINGO])
     assert (knowledge.method, knowledge.worlds) == ("listing by clingo", 6)
     assert dict(knowledge.declined)["a decision diagram"] == "the rules have #edge"
 
@@ -158,7 +158,7 @@ def test_each_backend_says_why_it_declined():
 def test_independent_draws_follow_the_odds():
     program = program_of("{ holds(a,1..2) }. weight(x,3,1) :- holds(a,1).")
     for backend in (DIAGRAM, BY_CLINGO):
-        drawn = first_to_count(Problem(program, []), [backend]).draw(8_000, seed=1)
+        drawn = first_to_count(Problem(program), [backend]).draw(8_000, seed=1)
         first = unpack(drawn.column(("holds", "a", 1)), drawn.size)
         assert first.mean() == pytest.approx(3 / 4, abs=0.02)
         assert (first[1:] & first[:-1]).mean() == pytest.approx(9 / 16, abs=0.025)

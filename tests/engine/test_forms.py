@@ -62,6 +62,7 @@ def test_secrets_are_counted_exactly_where_they_cannot_be_weighed(monkeypatch):
 
     monkeypatch.setattr("pyreason.engine.counting.counted._Projection.likeliest", too_wide)
     monkeypatch.setattr("pyreason.engine.knowledge.SECRET_SAMPLES", 2)
+    monkeypatch.setattr(Counted, "_most_listed", 0)
     monkeypatch.setattr("pyreason.engine.counting.counted._SECRETS_A_SWEEP", 5)
     beyond_the_sample = 0
     for seed in range(150):
@@ -81,6 +82,7 @@ def test_the_likeliest_of_too_many_secrets_are_the_true_ones(weights, monkeypatc
     for weight, secret in weighted_worlds(text).values():
         secrets[secret] += weight
     monkeypatch.setattr("pyreason.engine.counting.counted.MAX_SECRETS", 40)
+    monkeypatch.setattr("pyreason.engine.knowledge.MAX_SECRETS", 40)
     monkeypatch.setattr("pyreason.engine.counting.counted._BEAM", 30)
     found = reason(program_of(text)).secrets()
     assert (found.number, found.exact) == (None, True)
@@ -127,7 +129,7 @@ def test_both_layouts_count_alike():
         masses = {}
         for layout in (by_blocks, by_rows):
             with suppress(NoWorldError):
-                system = linearise(program.circuit, (), program.world_atoms.values())
+                system = linearise(program.circuit, program.world_atoms.values())
                 masses[layout] = list(map(diagram.build(layout(system)).mass, (TRUE, *system.meaning.values())))
         assert masses.get(by_blocks) == masses.get(by_rows)
         counted += bool(masses)
@@ -136,7 +138,7 @@ def test_both_layouts_count_alike():
 
 def test_marking_gives_the_same_edges_as_sorting(monkeypatch):
     program = program_of("{ holds(1..5,C) } = 1 :- C = 1..11. :- P = 1..5, not 1 { holds(P,C) } 3.")
-    layout, built = by_blocks(linearise(program.circuit, (), program.world_atoms.values())), []
+    layout, built = by_blocks(linearise(program.circuit, program.world_atoms.values())), []
     for wide in (10**9, 20):
         monkeypatch.setattr(product, "_WIDE", wide)
         built.append([edges.tolist() for edges in product.product_edges(layout, 10**7)])
@@ -158,7 +160,7 @@ def test_a_state_may_need_more_than_a_machine_word():
     # Seventy clauses stay open together, yet the first choice leaves them only two states.
     rules = "{ holds(a,0..70) }. :- I = 1..70, not holds(a,0), not holds(a,I)."
     program = program_of(rules)
-    system = linearise(program.circuit, (), program.world_atoms.values())
+    system = linearise(program.circuit, program.world_atoms.values())
     layout = by_blocks(system)
     first = program.literal(("holds", "a", 0))
     layout.layers.sort(key=lambda layer: first not in layer.variables)

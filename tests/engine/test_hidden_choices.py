@@ -88,7 +88,7 @@ def test_an_answer_that_each_move_chooses_is_not_put_to_clingo(write, monkeypatc
 
 def test_placements_that_cover_the_same_squares_are_one_world():
     program, worlds = program_of(SHIPS), weighted_worlds(SHIPS)
-    listed = Problem(program, []).candidates.all_worlds(10**6)
+    listed = Problem(program).candidates.all_worlds(10**6)
     assert listed.size == len(worlds) == 215
     assert {frozenset(listed.atoms_of(index)) for index in range(listed.size)} == worlds.keys()
 
@@ -97,7 +97,7 @@ def test_a_sample_weighs_each_world_once_however_many_placements_give_it(monkeyp
     monkeypatch.setattr("pyreason.engine.sampling.importance._WANTED", 3_000)
     text = SHIPS + ":- not holds(2, 2). :- not holds(2, 3)."
     program, odds = program_of(text), odds_of(weighted_worlds(text))
-    sampler = Problem(program, []).sampler
+    sampler = Problem(program).sampler
     knowledge = sampler.sample()
     sample, error = knowledge.sample, knowledge.error
     assert sampler.about == pytest.approx(len(weighted_worlds(text)), rel=0.2)

@@ -34,7 +34,7 @@ def sea(size, lengths, *rules):
 
 def knowledge_of(text):
     program = program_of(text)
-    return placed(program, [], linearise(program.circuit, (), program.world_atoms.values()))
+    return placed(program, linearise(program.circuit, program.world_atoms.values()))
 
 
 def random_sea(seed):

@@ -31,7 +31,7 @@ TWINS = "{ at(S,1..6) } = 1 :- S = 1..3. holds(a,I) :- at(_,I)."
 
 
 def sampled(sampler, program):
-    return sampler(Problem(program, []).candidates, 0)
+    return sampler(Problem(program).candidates, 0)
 
 
 def odds_of(knowledge, names=None):
@@ -72,13 +72,13 @@ def test_the_middle_of_the_largest_tournament_game_has_its_odds():
 
 def test_a_guide_draws_nothing_where_there_is_no_world():
     program = program_of("{ holds(P,1..4) } = 1 :- P = 1..5. :- H = 1..4, 2 { holds(P,H) }.")
-    candidates = Problem(program, []).candidates
+    candidates = Problem(program).candidates
     assert Guide(candidates, candidates.layout, np.random.default_rng(0)).draw(100).worlds.size == 0
 
 
 @pytest.mark.slow
 def test_sixteen_queens_are_estimated_and_sampled():
-    problem = Problem(program_of("{ holds(R,1..16) } = 1 :- R = 1..16. " + QUEENS), [])
+    problem = Problem(program_of("{ holds(R,1..16) } = 1 :- R = 1..16. " + QUEENS))
     odds = odds_of(knowledge := problem.sample()).reshape(16, 16)
     assert problem.sampler.about == pytest.approx(14_772_512, rel=0.4)
     assert np.abs(odds - odds.T).max() < knowledge.error < 0.025
@@ -87,7 +87,7 @@ def test_sixteen_queens_are_estimated_and_sampled():
 def test_a_sample_proves_nothing():
     program = program_of("{ holds(a,1..3) }. :- holds(a,2). :- not holds(a,3).")
     one_sided = reason(program, [program.literal(("holds", "a", 1))]).columns(10)
-    tallies = Sampled(program, [], one_sided, 0.1).tally(list(program.world_atoms.values()))
+    tallies = Sampled(program, one_sided, 0.1).tally(list(program.world_atoms.values()))
     assert [tally.state for tally in tallies] == ["open", "no", "yes"]
     assert 0 < tallies[0].p < 1
 

@@ -55,7 +55,7 @@ def as_set(worlds):
 
 def assert_sample_is_near(program, seeds=1):
     """As promised: under 1 cell in 100 is outside the stated error."""
-    candidates = Problem(program, []).candidates
+    candidates = Problem(program).candidates
     exact = weigh(candidates.all_worlds(10**7), program)
     samples = [Sampler(candidates, seed).sample() for seed in range(seeds)]
     misses = np.abs([(exact.odds(exact.bits) - each.sample.odds(each.sample.bits)) / each.error for each in samples])
@@ -66,7 +66,7 @@ def assert_sample_is_near(program, seeds=1):
 
 def test_listing_matches_clingo():
     program = program_of(f"size(4). {DEAL} {STAGED}")
-    candidates = Problem(program, []).candidates
+    candidates = Problem(program).candidates
     worlds = candidates.all_worlds(10**6)
     assert sorted(later.picks for later in candidates.later.values()) == [3, 3, 4]
     assert as_set(worlds) == as_set(list_worlds(program))

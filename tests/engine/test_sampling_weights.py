@@ -27,7 +27,7 @@ SCALED = {
 @pytest.mark.parametrize("case", SCALED)
 def test_odds_do_not_depend_on_the_scale(backend, case):
     rules, odds = SCALED[case]
-    problem = Problem(program_of(f"{ONE_OF_FOUR} {rules}"), [])
+    problem = Problem(program_of(f"{ONE_OF_FOUR} {rules}"))
     knowledge = first_to_count(problem, [backend])
     tallies = knowledge.tally([problem.program.literal(("holds", "a", item)) for item in range(1, 5)])
     assert [tally.p for tally in tallies] == pytest.approx(odds, abs=knowledge.error + 1e-9)

@@ -59,9 +59,8 @@ class Weighed(NamedTuple):
 class Candidates:
     """They set the variables that a world's atoms depend on. Constraints on any others are left to clingo."""
 
-    def __init__(self, program: Program, assumptions: list[int], system: System) -> None:
+    def __init__(self, program: Program, system: System) -> None:
         self.program = program
-        self.assumptions = assumptions
         self.system = system
         circuit = program.circuit
         atoms = list(program.world_atoms.values())
@@ -72,7 +71,7 @@ class Candidates:
         self._helpers = sorted(needed - {abs(system.meaning[atom]) for atom in atoms})
         unknown = chosen - needed - set(map(abs, self._fixed))
         self._fixed += sorted(unknown & below)  # what is fixed leaves these no say, so any value will do
-        tests = [*circuit.required, *assumptions]
+        tests = circuit.required
         if unknown:
             tainted = set().union(*independent_groups(circuit, tests, unknown | circuit.recursive.keys()))
             tests = [literal for literal in tests if abs(literal) not in tainted]
@@ -119,7 +118,7 @@ class Candidates:
                 # clingo does not know the circuit's own nodes, so the condition is put to it by its literals.
                 if bound == len(literals) and not weights and all(abs(literal) < 1 << 30 for literal in literals):
                     with suppress(OutOfBudgetError):
-                        none = [*self.assumptions, *literals, *(-variable for variable in variables)]
+                        none = [*literals, *(-variable for variable in variables)]
                         optional = self._solver.satisfiable(none, _CONFLICTS)
                 yield Layer(variables, values), Later(conditions[variables[0]], len(variables) + optional)
 
@@ -210,7 +209,7 @@ class Candidates:
 
     @cached_property
     def log_weights(self) -> Callable[[Worlds], Floats]:
-        return weigher(self.program, self.assumptions)
+        return weigher(self.program)
 
     def weighed(self, choices: Choices, random: np.random.Generator, logs: Floats) -> Weighed:
         """Test some candidates, and add the logarithms of the program's weights to their own.
@@ -233,9 +232,9 @@ class Candidates:
         literals = np.where(unpack(worlds.bits, worlds.size).T, atoms, -atoms).tolist()
         for world, helpers in zip(literals, self.layout.truth(choices, self._helpers).T, strict=True):
             if not self._helpers:
-                yield self._solver.satisfiable(self.assumptions + world, _CONFLICTS_A_WORLD)
+                yield self._solver.satisfiable(world, _CONFLICTS_A_WORLD)
                 continue
-            ways = self._solver.listing(self.assumptions + world, _MOST_WAYS, _CONFLICTS_A_WORLD)
+            ways = self._solver.listing(world, _MOST_WAYS, _CONFLICTS_A_WORLD)
             if ways.shape[1] == _MOST_WAYS:
                 raise OutOfBudgetError("too many hidden choices give the same world")
             yield ways.shape[1] * bool((helpers == ways.T).all(axis=1).any())

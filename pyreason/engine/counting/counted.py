@@ -11,7 +11,7 @@ from pyreason.engine.counting.diagram import Diagram, Floats, build, diagram_of
 from pyreason.engine.counting.layers import Choices, Layer
 from pyreason.engine.counting.linear import System
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import RANKED, Knowledge, Secrets, Truth, log_factors, weigh
+from pyreason.engine.knowledge import Knowledge, Secrets, Truth, log_factors, weigh
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import Worlds, group, pack, popcount
 from pyreason.limits import MAX_SECRETS
@@ -24,20 +24,18 @@ _SECRETS_A_SWEEP = 1024
 _PATHS_AT_ONCE = 1 << 16
 
 
-def counted(program: Program, assumptions: Sequence[int], system: System, most_edges: int) -> "Counted":
+def counted(program: Program, system: System, most_edges: int) -> "Counted":
     """Count a tight program's worlds. Raises OutOfBudgetError to decline, and NoWorldError if there are none."""
     if not {abs(system.meaning[literal]) for literal in program.world_atoms.values()}.issuperset(system.variables):
         raise OutOfBudgetError("some choice is no holds/2 or detail/1, so that one world could be counted twice")
-    return Counted(program, assumptions, diagram_of(system, most_edges), system.meaning)
+    return Counted(program, diagram_of(system, most_edges), system.meaning)
 
 
 class Counted(Knowledge):
     worlds: int
 
-    def __init__(
-        self, program: Program, assumptions: Sequence[int], diagram: Diagram, meaning: Mapping[int, int]
-    ) -> None:
-        super().__init__(program, assumptions)
+    def __init__(self, program: Program, diagram: Diagram, meaning: Mapping[int, int]) -> None:
+        super().__init__(program)
         self._diagram = diagram
         self._meaning = meaning
         self.worlds = diagram.mass(TRUE)
@@ -47,7 +45,7 @@ class Counted(Knowledge):
         if self._meaning[literal] == TRUE:
             return self
         diagram = self._diagram.given(self._meaning[literal])
-        return Counted(self.program, [*self.assumptions, literal], diagram, self._meaning)
+        return Counted(self.program.given([literal]), diagram, self._meaning)
 
     @cached_property
     def _weighted(self) -> Diagram:
@@ -69,7 +67,7 @@ class Counted(Knowledge):
 
     def columns(self, most: int, seed: int = 0) -> Worlds:
         if self.worlds <= most:
-            return weigh(self.listing(), self.program, self.assumptions)
+            return weigh(self.listing(), self.program)
         random = np.random.default_rng(seed)
         points = (np.arange(most) + random.random(most)) / most
         return self._worlds(self._weighted.paths(points * self._weighted.total, random))
@@ -87,10 +85,11 @@ class Counted(Knowledge):
         return _Projection(self._weighted, self._meant(self.program.secret_atoms.values()))
 
     def _weighed_secrets(self) -> Secrets:
-        truth, odds, whole = self._secret.likeliest()
-        if not whole and len(odds) < _ENOUGH_RANKED:
-            raise OutOfBudgetError
-        return Secrets(len(odds) if whole else None, self._ranked(truth, odds, len(odds) if whole else RANKED))
+        with suppress(OutOfBudgetError):
+            truth, odds, whole = self._secret.likeliest()
+            if whole or len(odds) >= _ENOUGH_RANKED:
+                return self._ranked(truth, odds, len(odds) if whole else MAX_SECRETS + 1)
+        return super()._weighed_secrets()
 
     def _count_secrets(self, seen: Truth) -> int:
         """Count the secrets by the diagram where possible, since full hands can hold clingo up for minutes."""

@@ -12,7 +12,7 @@ from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.counting.layers import Indices
 from pyreason.engine.counting.linear import System
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge, Listed, Secrets, Truth
+from pyreason.engine.knowledge import Knowledge, Listed, Truth
 from pyreason.engine.sampling.sampled import Sampled
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import Worlds, group, pack, unpack
@@ -25,15 +25,15 @@ _BATCH = 1 << 12
 _MOST_DRAWS = 1 << 20
 
 
-def placed(program: Program, assumptions: Sequence[int], system: System) -> Knowledge:
+def placed(program: Program, system: System) -> Knowledge:
     """Raises OutOfBudgetError for a program of another kind, and for one that seems to have no world."""
     if program.weights:
         raise OutOfBudgetError("it takes no weights")
-    knowledge = Placed(program, assumptions, system)
+    knowledge = Placed(program, system)
     if knowledge.shows_every_piece():
         return knowledge
     if knowledge.about < _MOST_LISTED and (worlds := knowledge.columns(2 * _MOST_LISTED)).complete:
-        return Listed(program, assumptions, worlds.take(group(unpack(worlds.bits, worlds.size))[0]))
+        return Listed(program, worlds.take(group(unpack(worlds.bits, worlds.size))[0]))
     if knowledge.about < 20 * _MOST_LISTED:
         raise OutOfBudgetError("a world does not show where each piece lies, and there are few enough to list")
     return knowledge.distinct_worlds()
@@ -42,8 +42,8 @@ def placed(program: Program, assumptions: Sequence[int], system: System) -> Know
 class Placed(Knowledge):
     """Each placement is a world. Draws need no count, so that waits until it is asked for."""
 
-    def __init__(self, program: Program, assumptions: Sequence[int], system: System) -> None:
-        super().__init__(program, assumptions)
+    def __init__(self, program: Program, system: System) -> None:
+        super().__init__(program)
         self._cases = Cases(system)
         self._meaning = system.meaning
         self._covers, self._negated = self._covering(list(program.world_atoms.values()))
@@ -108,11 +108,6 @@ class Placed(Knowledge):
         bits[self._negated] ^= worlds.everything()
         return worlds
 
-    def _weighed_secrets(self) -> Secrets:
-        if not self._at_most(_MOST_LISTED):
-            raise OutOfBudgetError
-        return Listed(self.program, self.assumptions, self.columns(_MOST_LISTED)).secrets()
-
     def distinct_worlds(self) -> Sampled:
         """Where several placements give one world, a draw is kept with a chance of one over their number."""
         random = np.random.default_rng(0)
@@ -127,4 +122,4 @@ class Placed(Knowledge):
             differing = np.bitwise_or.reduce(self._worlds(positions).bits ^ worlds.take(at).bits)
             ways = np.concatenate([ways, np.bincount(at, ~unpack(differing, len(at)), worlds.size)])
             kept = np.flatnonzero(random.random(len(ways)) * ways < ways.min())
-        return Sampled(self.program, self.assumptions, Worlds.joined(parts).take(kept), 1.5 / sqrt(len(kept)))
+        return Sampled(self.program, Worlds.joined(parts).take(kept), 1.5 / sqrt(len(kept)))

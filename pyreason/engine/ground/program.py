@@ -51,7 +51,12 @@ class Program:
         other = copy(self)
         other.aspif = other.rules = self.rules[:-2] + _last_rules(gates, zip(required), self.last_atom + len(gates))
         other.circuit = circuit
+        other.last_atom = self.last_atom + len(gates) + 1
         return other
+
+    def given(self, literals: Iterable[int]) -> "Program":
+        """The program whose answer sets are those in which these literals are true."""
+        return self.constrained({}, required) if (required := list(literals)) else self
 
     def showing(self, literals: Iterable[int]) -> str:
         """The rules, with each of these literals shown as its own number."""

@@ -135,4 +135,4 @@ class Sampler:
         among_heavy = heavy.odds(heavy.bits)
         variance = (among_heavy * (1 - odds) ** 2 + (1 - among_heavy) * odds**2).max(initial=0.25)
         error = 3 * sqrt(variance / drawn.worth + 0.25 / KEPT) if trusted and drawn.worth >= _FEWEST else 1
-        return Sampled(self._candidates.program, self._candidates.assumptions, kept, error, *self._witnesses)
+        return Sampled(self._candidates.program, kept, error, *self._witnesses)

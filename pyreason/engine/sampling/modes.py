@@ -36,7 +36,6 @@ class WorldFinder(Solver):
             self._cells = {name: atom for name, atom in program.world_atoms.items() if source(atom) in opening}
         shown = [TRUE, *candidates.layout.places, *self._heavy, *self._cells.values()]
         super().__init__(program, dict.fromkeys(shown), ["--heuristic=Domain"])
-        self.require(candidates.assumptions)
         self._wishes: list[int] = []
         self._searches = 0
 

@@ -23,10 +23,8 @@ class Sampled(Knowledge):
     A weighted sample seldom holds an unlikely world, and clingo is slow to find each one. They spare it most of that.
     """
 
-    def __init__(
-        self, program: Program, assumptions: Sequence[int], sample: Worlds, error: float, *witnesses: Worlds
-    ) -> None:
-        super().__init__(program, assumptions)
+    def __init__(self, program: Program, sample: Worlds, error: float, *witnesses: Worlds) -> None:
+        super().__init__(program)
         self.sample = sample
         self.error = min(1.0, error)
         self._seen = Worlds.joined([sample, *witnesses])

@@ -55,7 +55,7 @@ class Prover:
             return self._by_clingo(assumptions, _CONFLICTS)
         for edges in (SMALL, LARGE):
             try:
-                diagram_of(linearise(self.program.circuit, assumptions, ()), edges)
+                diagram_of(linearise(self.program.given(assumptions).circuit), edges)
             except OutOfBudgetError:
                 continue
             except NoWorldError:

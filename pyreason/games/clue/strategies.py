@@ -88,7 +88,7 @@ class FiveTriples(Habits, Strategy):
     def move(self, view: View) -> Cards:
         worlds = _deals(view)
         moves, legal = _legal_suggestions(view)
-        known = Listed(view.host.constants, (), worlds) if worlds.complete else view.seat.belief.knowledge
+        known = Listed(view.host.constants, worlds) if worlds.complete else view.seat.belief.knowledge
         counts = Counter(card for secret in known.secrets().likeliest for card in secret.terms)
         legal.sort(key=lambda at: -sum(counts[name_term(card)] for card in moves[at].cards))
         shortlist = [moves[at] for at in legal[:_SHORTLIST]]

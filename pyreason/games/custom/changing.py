@@ -45,9 +45,9 @@ def present(log: Log) -> Knowledge | None:
     worlds = belief.as_worlds(columns, distinct=True)
     error = 3 * (belief.variance + 1 / (4 * KEPT)) ** 0.5
     knowledge: Knowledge = (
-        Sampled(log.program, (), worlds.draw(KEPT, np.random.default_rng(0)), error)
+        Sampled(log.program, worlds.draw(KEPT, np.random.default_rng(0)), error)
         if belief.variance
-        else Listed(log.program, (), worlds)
+        else Listed(log.program, worlds)
     )
     knowledge.method = "carrying the states forward"
     return knowledge

@@ -145,7 +145,7 @@ def counting(seed, statements):
     yield from program.circuit.constructs
     forced = _EXACT[seed % len(_EXACT)]
     header = _Header(_rules(statements[: 1 + seed % len(statements)]), (), tabulate=True)
-    yield from _forced(Problem(program, [], setup=header), [forced], oracle)
+    yield from _forced(Problem(program, setup=header), [forced], oracle)
     knowledge = reason(program)
     _assert_same(knowledge, oracle)
     result = checked(program, lambda: knowledge, program.literals.values())
@@ -175,7 +175,7 @@ def counting(seed, statements):
 def sampling(seed, statements):
     program = _program(statements)
     if oracle := _oracle(text_of(statements), lambda: checked(program, lambda: reason(program))):
-        problem = Problem(program, [])
+        problem = Problem(program)
         yield from _forced(problem, [SAMPLING], oracle)
 
 

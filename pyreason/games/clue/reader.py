@@ -69,19 +69,20 @@ HELP       = show | help | answer | refute | disprove
 SOMETHING  = a card | something | one [of them] | it | ?
 ANYTHING   = anything | any [of them] | a card | one | it
 """
-_GRAMMAR = CardReader.grammar + _RULES
 
 
 @cache
-def _grammar(categories: int) -> Grammar:
+def _counting(grammar: Grammar, categories: int) -> Grammar:
     """Once a suggestion has a card of each category, a name that could be a card or a player is the player."""
-    return _GRAMMAR + f"ENOUGH = {' {JOINT | -} '.join(['cards+=A_CARD'] * categories)}"
+    return grammar + f"ENOUGH = {' {JOINT | -} '.join(['cards+=A_CARD'] * categories)}"
 
 
 class ClueReader(CardReader):
+    grammar = CardReader.grammar + _RULES
+
     def __init__(self, table: ClueTable) -> None:
         super().__init__(table.deck)
-        self.grammar = _grammar(len(table.deck.categories))
+        self.grammar = _counting(self.grammar, len(table.deck.categories))
         self.table = table
         self.player = table.names
         self.pile = Names("place", table.places[len(table.players) :])

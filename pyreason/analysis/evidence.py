@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import partial
 
 from pyreason.analysis.argument.case import Case
 from pyreason.analysis.argument.claims import ATOM, ArgumentStep, Claim, Fact, Kind, rules_at
-from pyreason.analysis.argument.subtheories import irreducible
+from pyreason.analysis.argument.subtheories import core_of
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.wording import numbered
 from pyreason.engine.circuit import TRUE
@@ -14,7 +14,7 @@ from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.rules.tracing import STATE, lines_deriving, switches
 from pyreason.engine.rules.vocabulary import ANSWER
-from pyreason.engine.solving.cores import Prover
+from pyreason.engine.solving.cores import Prover, irreducible
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import sort_key
 from pyreason.errors import LimitError
@@ -27,7 +27,7 @@ _EFFORT = 60_000  # in deductions, so that the same log always gets the same arg
 # Rules that clash by themselves are usually a bug, which their lines show well enough if the argument is not short.
 _EFFORT_WITHOUT_ENTRIES = 1_000
 _SMALL = 3_000  # ground rules
-_CONFLICTS = 3_000_000  # for a try without one rule, divided by the number of ground rules
+_MOST_WORK = 500_000  # in shrinking a core: its rules, each of which takes a try, times the ground rules
 
 
 class Evidence:
@@ -38,19 +38,20 @@ class Evidence:
         self._game = excerpts.log.game
         self._suspects = _narrowed(excerpts)
         program = self._program = excerpts.guarded(self._suspects)
+        self._size = program.rules.count("\n")
         self._prover = Prover(program)
         self._switches = switches(program)
         self._states = program.atoms(STATE, 2)
         self._denial = [*self._switches, -excerpts.literal(program)]
-        self._case = cache(lambda lines: Case(excerpts, program, lines, self._switches, _EFFORT))
         # Clues are reasoned on by clingo, which is worth doing only for the few entries that are needed.
-        whole = self._case(self._suspects) if self._game.built_in and len(self._suspects) <= _OPENING else None
-        used = whole.direct_lines() if whole else None
-        # Early entries are preferred, unless state changes: the present follows most easily from the latest.
-        suspects = self._suspects[:: -1 if self._states else 1] if used is None else used
+        is_quick = self._game.built_in and len(self._suspects) <= _OPENING
+        self._whole = Case(excerpts, program, self._suspects, (), _EFFORT) if is_quick else None
+        suspects = self._whole.direct_lines() if self._whole else None
+        if suspects is None:
+            # Early entries are preferred, unless state changes: the present follows most easily from the latest.
+            suspects = sorted(self._suspects, reverse=bool(self._states))
         self.lines = excerpts.kept + sorted(self._prover.irreducible(suspects, self._denial))
         """Entries that prove the goal, and no longer do with any one left out."""
-        self._whole = whole if used == self.lines else None
 
     def culprits(self) -> list[int]:
         """The entries whose removal alone ends the clash. Each is in every clash, so only `lines` are tried."""
@@ -87,22 +88,22 @@ class Evidence:
             atom = ("holds", goal.place, goal.item) if game.complete_alone else goal.item
             return [self._one_step("follows", lines, () if game.built_in else lines_deriving(game.cited, atom))]
         if goal or lines or game.built_in:
-            case = self._whole if self._whole and lines == self.lines else self._case(tuple(lines))
-            return case.steps() or [self._one_step("search", lines, self._rules_behind(lines))]
+            case = self._whole or Case(excerpts, program, lines, self._switches, _EFFORT)
+            return case.steps(lines) or [self._one_step("search", lines, self._rules_behind(lines))]
         rules = self._rules_behind(lines)
-        is_small = program.rules.count("\n") <= _SMALL
         on = [switch for switch, line in self._switches.items() if line in rules]
-        steps = is_small and Case(excerpts, program, lines, on, _EFFORT_WITHOUT_ENTRIES).steps()
+        steps = self._size <= _SMALL and Case(excerpts, program, lines, on, _EFFORT_WITHOUT_ENTRIES).steps(lines)
         return steps or [self._one_step("search", lines, rules)]
 
     def _rules_behind(self, lines: Sequence[int]) -> set[int]:
         """The lines of a few rules that are enough whatever the others are, and of those that define their atoms."""
         excerpts = self._excerpts
-        program = self._program
         outline = outline_of(self._game.rules)
-        given = [-excerpts.literal(program), *self._guards(lines)]
-        conflicts = _CONFLICTS // max(program.rules.count("\n"), _SMALL)
-        core = {self._switches[each] for each in irreducible(self._prover.solver, [*self._switches], given, conflicts)}
+        clashing = partial(core_of, self._prover.solver, [-excerpts.literal(self._program), *self._guards(lines)])
+        enough = clashing([*self._switches]) or [*self._switches]
+        if len(enough) * self._size <= _MOST_WORK:
+            enough = irreducible(enough, clashing)
+        core = {self._switches[each] for each in enough}
         read = (one for each in outline.statements if each.line in core for one in each.reads | each.derives)
         below = outline.needed_for([*read, *([*excerpts.present, ANSWER] if excerpts.goal or lines else ())])
         defining = {each.line for each in outline.statements if each.derives & below}

@@ -9,7 +9,7 @@ from typing import Any
 from pyreason.analysis.argument.claims import CitedRule, Fact
 from pyreason.analysis.wording import wording_of
 from pyreason.engine.circuit import FALSE
-from pyreason.engine.ground.grounding import MADE
+from pyreason.engine.ground.grounding import MADE, fact_text, ground, ground_text
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.rules.files import Rules, Source, shipped_rules
@@ -45,7 +45,8 @@ class Excerpts:
         """The lines that are never left out."""
         self.lines = list(self._facts)[len(self.kept) :]
         moves = (fact for facts in self._facts.values() for fact in facts if predicate_of(fact)[0] == MADE)
-        self._given = [*log.game.private_facts(), *moves, *(asked.asked() if asked else ()), *log.game.bounds(start)]
+        self._given = [*log.game.setup.facts, *log.game.private_facts(), *moves, *log.game.bounds(start)]
+        self._given += asked.asked() if asked else ()
         self._given += (fact for line in self.kept for fact in self._facts[line])
         conditions = [asked, *(entry.event.condition for entry in log.entries if isinstance(entry.event, Given))]
         self.present = frozenset([HOLDS, *(each.predicate for one in conditions if one for each in one.mentions)])
@@ -55,17 +56,19 @@ class Excerpts:
         """Ground these lines, each behind its guard. A game that has no words for its rules gets a switch in each."""
         game = self.log.game
         rules = self._under(rules)
-        if not game.built_in:
-            rules = traced(rules, game.cited, undecided(self.log.program))
-        return replace(game.setup, rules=rules).ground(self._given, {line: self._facts[line] for line in lines})
+        entries = {line: self._facts[line] for line in lines}
+        if game.built_in:
+            return ground(rules, self._given, entries)
+        return ground_text(
+            traced(rules, game.cited, undecided(self.log.program)) + fact_text(self._given, entries), rules
+        )
 
     def literal(self, program: Program) -> int:
         """The goal's literal. That of a contradiction is never true."""
         return self.goal.literal(program) if self.goal else FALSE
 
     def prove(self, lines: Collection[int], rules: Rules | None = None) -> bool:
-        facts = [*self._given, *(fact for line in lines for fact in self._facts[line])]
-        program = replace(self.log.game.setup, rules=self._under(rules)).ground(facts)
+        program = ground(self._under(rules), [*self._given, *(fact for line in lines for fact in self._facts[line])])
         return not Prover(program).satisfiable([-self.literal(program)])
 
     def edits_behind(self, lines: Collection[int]) -> tuple[CitedRule, ...]:

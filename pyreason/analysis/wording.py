@@ -240,9 +240,10 @@ class Wording:
     def reasons(self, claims: Sequence[Claim], restate: bool = True) -> tuple[str, str]:
         """(the claims that can be said, with their sources; the sources of the others, as in "by line 7")."""
         said, unsaid = [], []
-        # A step that rests on no entry quotes the rules of its first claim, which is its clue.
-        quotes = claims and not (self.game.built_in or lines_of(claims)) and len(claims[0].rules) <= _MOST_QUOTED
-        quoted = claims[0].rules if quotes else ()
+        # A step that rests on no entry quotes its clues, but not the bounds of choices that it takes for granted.
+        quoted = rules_of([claim for claim in claims if not claim.exact] or claims[:1])
+        if self.game.built_in or lines_of(claims) or len(quoted) > _MOST_QUOTED:
+            quoted = []
         for alike in grouped(claims, lambda claim: (claim.lines, self.game.built_in and claim.rules)).values():
             if own := self._own_words(alike):
                 said += own

@@ -45,9 +45,11 @@ def test_a_grid_is_argued_clue_by_clue(opened):
     found = explain(log, "row/3", "row(2,tern,tea)")
     Checker(log).assert_sound(found.steps, [], found.fact)
     clues = [{rule.line for rule in step.rules} & {8, 9, 11} for step in found.steps]
-    assert (set().union(*clues), max(map(len, clues))) == ({8, 9, 11}, 1)
-    assert len(found.steps) <= 12
-    assert "search" not in {step.kind for step in found.steps}
+    assert set().union(*clues) == {8, 9, 11}
+    # No clue alone tells whether the tern or the gull is first, so one step takes two.
+    assert [each for each in clues if len(each) > 1] == [{8, 9}]
+    assert len(found.steps) <= 8
+    assert {step.kind for step in found.steps} == {"follows"}
     text = " ".join(step.text for step in found.steps)
     assert '"The wool comes in just after the tern." (rules.lp, line 8)' in text
     assert '"The gull has the salt." (rules.lp, line 9)' in text
@@ -72,7 +74,7 @@ def random_grid(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_each_step_follows_from_the_one_clue_that_it_cites(opened, seed):
+def test_each_step_follows_from_the_one_or_two_clues_that_it_cites(opened, seed):
     rules, clues = random_grid(seed)
     sheet = sheet_of(opened("\n".join(rules + clues)))
     settled = [mark for mark in sheet.cells.values() if mark.state == "yes"]
@@ -80,8 +82,10 @@ def test_each_step_follows_from_the_one_clue_that_it_cites(opened, seed):
         steps = explain(sheet.log, mark.place, mark.item).steps
         for step in steps:
             cited = [clues[rule.line - len(rules) - 1] for rule in step.rules if rule.line > len(rules)]
-            assert len(cited) <= 1, step
+            assert len(cited) <= 2, step
             assert Checker(opened("\n".join(rules + cited))).follows(step, steps), step
+            if len(cited) == 2:
+                assert not any(Checker(opened("\n".join([*rules, one]))).follows(step, steps) for one in cited), step
 
 
 def test_the_cages_of_one_rule_are_separate_clues(opened):

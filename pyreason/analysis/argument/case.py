@@ -1,15 +1,15 @@
 """The argument for one fact, or for a contradiction, from some entries of a log."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cache
 from heapq import nlargest
 
 from pyreason.analysis.argument.claims import ATOM, CONDITION, ArgumentStep, Claim, Fact, rules_at
-from pyreason.analysis.argument.constraints import Constraint, Nodes, Threshold, constraints_of
+from pyreason.analysis.argument.constraints import Constraint, Folding, Nodes
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, Theory
 from pyreason.analysis.argument.search import Search
-from pyreason.analysis.argument.subtheories import subtheories_of
+from pyreason.analysis.argument.subtheories import Clues
 from pyreason.analysis.argument.telling import Telling
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.engine.circuit import TRUE
@@ -23,65 +23,74 @@ _MOST_ATOMS = 150  # a game that chooses among more, such as the words of a list
 
 
 class Case:
-    """It argues from the `lines` of a guarded program, and from the rules whose switches are `on`."""
+    """It argues from the `lines` of a guarded program or some of them, and from the rules whose switches are `on`."""
 
     def __init__(
-        self, excerpts: Excerpts, program: Program, lines: Collection[int], on: Collection[int], effort: int
+        self, excerpts: Excerpts, program: Program, lines: Sequence[int], on: Collection[int], effort: int
     ) -> None:
         self._excerpts = excerpts
-        self._lines = lines
+        self._game = excerpts.log.game
+        self._lines = tuple(lines)
         self._on = on
-        game, goal, nodes = self._game, _, self._nodes = excerpts.log.game, excerpts.goal, Nodes()
-        constraints = self._constraints_of(program)
-        self._lines_of = {each.threshold: each.lines for each in constraints}
-        literal = nodes.literal(goal) if goal else CONTRADICTION
-        # A built-in game has words for each of its constraints, but a condition is the user's own.
-        about = abs(literal) if game.built_in and goal and goal.grid == CONDITION else None
-        subtheories = subtheories_of(constraints, nodes, about) if about or not game.built_in else []
-        self._search = Search(Theory(constraints, nodes, effort), subtheories, literal)
-        self._demanded = cache(self._demanded_under)
+        self._effort = effort
+        self._nodes = Nodes()
+        self._constraints = cache(self._folded(program).constraints)
+        self._search = cache(self._search_from)
+        self._under = cache(lambda rules: self._folded(excerpts.guarded(lines, rules)).constraints(lines))
         self._claim = cache(self._claim_of)
 
     def direct_lines(self) -> list[int] | None:
         """Those of the shortest argument that needs no cases, if there is one."""
-        if not (root := self._search.direct):
+        if not (root := self._search(self._lines).direct):
             return None
         return sorted({line for each in root.tree() for constraint in each.constraints for line in constraint.lines})
 
-    def steps(self) -> list[ArgumentStep] | None:
+    def steps(self, lines: Sequence[int]) -> list[ArgumentStep] | None:
         """None if it finds no argument that is short enough to read."""
+        search = self._search(self._lines if lines == self.direct_lines() else tuple(lines))
         most = _MOST_SUPPOSED if self._game.complete_alone else _MOST_IN_A_PUZZLE
-        told: list[tuple[int, int, list[ArgumentStep]]] = []
         with suppress(RecursionError):  # a chain of hundreds of steps, which nobody would read
-            for root in self._search.arguments():
-                for searches in range(1 + _MOST_SEARCHES):
+            if root := search.argument(is_puzzle=not (self._game.built_in or self._excerpts.log.moves)):
+                for _ in range(1 + _MOST_SEARCHES):
                     steps = Telling(root, self._nodes.facts, self._claim, self._excerpts.wording).steps
-                    if (supposed := sum(bool(step.supposing) for step in steps)) <= most:
-                        told.append((searches, len(steps) + supposed, steps))
-                        break
+                    if sum(bool(step.supposing) for step in steps) <= most:
+                        return steps
                     _abridge(root)
-        return min(told, key=lambda each: each[:2])[2] if told else None
+        return None
+
+    def _search_from(self, lines: tuple[int, ...]) -> Search:
+        nodes = self._nodes
+        goal = self._excerpts.goal
+        constraints = list(self._constraints(lines).values())
+        literal = nodes.literal(goal) if goal else CONTRADICTION
+        clues = None
+        if not self._game.built_in:
+            clues = Clues(constraints, nodes)
+        elif goal and goal.grid == CONDITION:  # the game has words for its own constraints, but not for the user's
+            clues = Clues(constraints, nodes, abs(literal))
+        return Search(Theory(constraints, nodes, self._effort), clues, literal)
 
     def _claim_of(self, constraint: Constraint) -> Claim:
-        game = self._game
         nodes = self._nodes
-        threshold = constraint.threshold
+        literals, _, bound = constraint.threshold
         lines = constraint.lines
-        if game.built_in:
-            rules = self._excerpts.edits.behind(lambda rules: self._demanded(rules).get(threshold) in ((), lines))
+
+        def is_demanded_under(rules: Rules) -> bool:
+            same = self._under(rules).get(constraint.threshold)
+            return bool(same and same.lines in ((), lines))
+
+        if self._game.built_in:
+            rules = self._excerpts.edits.behind(is_demanded_under)
         else:
-            rules = rules_at(game.cited, constraint.rules)
-        if not nodes.is_count(threshold):
-            cells = sorted(nodes.facts.keys() & nodes.below(threshold.literals))
+            rules = rules_at(self._game.cited, constraint.rules)
+        if not nodes.is_count(constraint.threshold):
+            cells = sorted(nodes.facts.keys() & nodes.below(literals))
             return Claim(tuple(nodes.facts[each] for each in cells), 0, lines, rules)
-        converse = threshold._replace(bound=threshold.bound + 1).negated()
-        facts = tuple(nodes.facts[each] for each in sorted(threshold.literals, key=abs))
-        return Claim(facts, threshold.bound, lines, rules, self._lines_of.get(converse) == lines)
+        no_more = self._constraints(self._lines).get(nodes.threshold(-nodes.at_least(bound + 1, list(literals))))
+        facts = tuple(nodes.facts[each] for each in sorted(literals, key=abs))
+        return Claim(facts, bound, lines, rules, exact=bool(no_more and no_more.lines == lines))
 
-    def _demanded_under(self, rules: Rules) -> dict[Threshold, tuple[int, ...]]:
-        return {each.threshold: each.lines for each in self._constraints_of(self._excerpts.guarded(self._lines, rules))}
-
-    def _constraints_of(self, program: Program) -> list[Constraint]:
+    def _folded(self, program: Program) -> Folding:
         game = self._game
         goal = self._excerpts.goal
         source = program.circuit.source
@@ -91,12 +100,12 @@ class Case:
         if len(chosen) <= _MOST_ATOMS or not game.complete_alone:
             cells |= {each: self._nodes.literal(Fact(ATOM, "", atom, True)) for each, atom in chosen.items()}
         if goal and goal.grid == CONDITION:
-            cells[goal.literal(program) * (1 if goal.true else -1)] = abs(self._nodes.literal(goal))
+            cells[program.literal(goal.item)] = abs(self._nodes.literal(goal))
         if not game.built_in:  # rules speak of the atoms that cells only repeat
             cells = {source(atom): cells[atom] for atom in reversed(cells)} | cells
-        on = frozenset([*self._on, *(program.guards[line] for line in self._lines)])
+        on = {*self._on, *(program.guards[line] for line in self._lines)}
         cells = {atom: node for atom, node in cells.items() if atom > TRUE and atom not in on}
-        return constraints_of(program, cells, self._nodes, on, self._excerpts.literal(program))
+        return Folding(program, cells, self._nodes, on, self._excerpts.literal(program))
 
 
 def _abridge(root: Deduction) -> None:

@@ -67,7 +67,7 @@ class _Matching:
         self._need_of = needs
         self._room_of = room
         self._state = state
-        self._taken = set[int]()
+        self._taken: set[int] = set()
 
     def deductions(self) -> Iterator[Deduction]:
         for need in (part for part in self._needs for _ in range(part.amount)):

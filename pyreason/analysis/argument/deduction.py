@@ -54,8 +54,9 @@ class Theory:
         self.counts = [each for each in constraints if nodes.is_count(each.threshold)]
         self.thresholds = [each.threshold for each in constraints]
         """Those of the constraints, and then those that tie each gate to its inputs."""
-        for gate in nodes.below(literal for each in self.thresholds for literal in each.literals):
-            for literal in (gate, -gate) if gate in nodes.gates else ():
+        read = nodes.below(literal for each in self.thresholds for literal in each.literals)
+        for gate in sorted(nodes.gates.keys() & read):
+            for literal in (gate, -gate):
                 literals, weights, bound = nodes.threshold(literal)
                 self.thresholds.append(Threshold((*literals, -literal), (*weights, bound), bound))
         self.heaviest = [max(each.weights, default=0) for each in self.thresholds]
@@ -84,7 +85,9 @@ class ProofState:
     def supposing(self, literal: int) -> "ProofState":
         """A copy with all that follows from a supposition. For CONTRADICTION, nothing is supposed."""
         state = copy(self)
-        state.known, state._slack, state._queue = self.known.copy(), self._slack.copy(), []
+        state.known = self.known.copy()
+        state._slack = self._slack.copy()
+        state._queue = []
         if literal != CONTRADICTION:
             supposition = self.deduce("suppose", literal, (), (), 1)
             state.scope = supposition.scope = (*self.scope, supposition)

@@ -1,13 +1,12 @@
 """Finding an argument: deduction, whole clues and counting where they are enough, and otherwise cases."""
 
 import math
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pyreason.analysis.argument.constraints import Constraint
 from pyreason.analysis.argument.counting import counted
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, ProofState, Theory
-from pyreason.analysis.argument.subtheories import Subtheory
+from pyreason.analysis.argument.subtheories import Clues
 
 _MOST_CASES = 5
 _MOST_SPLITS = 10
@@ -18,44 +17,46 @@ Splits = dict[tuple[int, ...], tuple[Constraint, ...]]
 
 
 class Search:
-    """For a `goal`, which is a literal or CONTRADICTION."""
+    """For a `goal`, which is a literal or CONTRADICTION. There are `clues` where the rules have no words."""
 
-    def __init__(self, theory: Theory, subtheories: Sequence[Subtheory], goal: int) -> None:
+    def __init__(self, theory: Theory, clues: Clues | None, goal: int) -> None:
         self._theory = theory
-        self._subtheories = subtheories
+        self._clues = clues
         self._goal = goal
-        self._state = ProofState(theory, one_entry=bool(subtheories))
-        self._state.propagate(self._by_subtheories(self._state))
+        self._state = ProofState(theory, one_entry=bool(clues))
+        self._state.propagate(clues.singly(self._state) if clues else ())
         self.direct = self._settle(self._state, goal)
-        """The shortest argument that needs no cases, if there is one."""
+        """The shortest argument that takes one clue at a time and needs no cases, if there is one."""
 
-    def arguments(self) -> Iterator[Deduction]:
-        """One that solves a puzzle forwards, and one that refutes the goal's opposite, as far as the effort goes."""
+    def argument(self, is_puzzle: bool) -> Deduction | None:
+        """A puzzle takes two clues at a time where one gives nothing. Failing that, the goal's opposite is refuted."""
         state = self._state
         goal = self._goal
         effort = self._theory.effort
-        if found := self.direct or (self._subtheories and self._forwards(state.supposing(CONTRADICTION), goal)):
-            yield found
-        for refute in () if self.direct else (self._by_cases, self._forwards):
+        found = self.direct
+        while not found and is_puzzle and self._clues and (deduction := self._clues.in_pairs(state)):
+            state.propagate([deduction])
+            found = self._settle(state, goal)
+        if found:
+            return found
+        for refute in (self._by_cases, self._forwards):
             self._theory.effort = effort
             if found := refute(state.supposing(-goal)):
-                yield _refuted(state, -goal, found) if goal else found
-                return
+                return _refuted(state, -goal, found) if goal else found
+        return None
 
     def _settle(self, state: ProofState, goal: int = CONTRADICTION) -> Deduction | None:
         """Deduce and count until the goal is reached or nothing more follows."""
         while state.known.keys().isdisjoint([goal, CONTRADICTION]) and self._theory.effort > 0:
-            if not (found := self._by_subtheories(state) or counted(state)):
+            found = (self._clues and self._clues.singly(state)) or counted(state)
+            if not found:
                 break
             state.propagate(found)
         return state.known.get(goal)
 
-    def _by_subtheories(self, state: ProofState) -> list[Deduction]:
-        return [each for own in self._subtheories for each in own.deductions(state)]
-
-    def _forwards(self, state: ProofState, goal: int = CONTRADICTION) -> Deduction | None:
+    def _forwards(self, state: ProofState) -> Deduction | None:
         """Refute one supposition after another, the short ones first: what follows from them may spare the others."""
-        while not (found := self._settle(state, goal)):
+        while not (found := self._settle(state)):
             probes = self._probes(state, _splits(state))
             lemmas = [_refuted(state, each, end) for each in probes if (end := probes[each].contradiction)]
             if not lemmas:

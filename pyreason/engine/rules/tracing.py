@@ -6,13 +6,13 @@ from functools import lru_cache
 from itertools import takewhile
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.ground.grounding import MADE, ground
+from pyreason.engine.ground.grounding import MADE, ground_text
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules, made_rules
-from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.outline import outline_of, text_of_statements
 from pyreason.engine.rules.scan import without_comments
 from pyreason.engine.rules.shown import as_typed
-from pyreason.engine.rules.statements import Predicate, Span, spliced
+from pyreason.engine.rules.statements import Predicate, Span, Statement, spliced
 from pyreason.engine.rules.vocabulary import LOGGED, form_of
 from pyreason.engine.terms import Term, parse, show
 
@@ -38,8 +38,7 @@ def originals(rules: Rules) -> dict[int, int]:
 
 def undecided(program: Program) -> frozenset[str]:
     """The names of the predicates that grounding does not settle."""
-    names = {name.partition("(")[0] for name, literal in program.literals.items() if literal != TRUE}
-    return frozenset(name.lstrip("-").removeprefix("_past_") for name in names)
+    return frozenset(_written_name(name.partition("(")[0]) for name, each in program.literals.items() if each != TRUE)
 
 
 def chosen_atoms(program: Program, but: Collection[int]) -> dict[int, Term]:
@@ -69,7 +68,7 @@ def with_every_move(rules: Rules, present: frozenset[Predicate]) -> Rules:
     off may or may not be there, so that nothing is proved by its absence.
     """
     outline = outline_of(rules)
-    edits = dict[Span, str]()
+    edits: dict[Span, str] = {}
     needed = outline.needed_for(present)
     if LOGGED not in needed - outline.defined:
         return rules
@@ -79,45 +78,42 @@ def with_every_move(rules: Rules, present: frozenset[Predicate]) -> Rules:
             edits[mention.start, mention.start + len("logged")] = f"{name:>6}"
     maybe = [f"{{ {_MAYBE}(S, M, A) }} :- {MADE}(S, M, A).", f"{_MAYBE}(S, M, A) :- logged(S, M, A)."]
     text = spliced(rules.text, edits)
-    return rules.with_text(text).plus(made_rules("the entries that are left out", maybe * (_MAYBE in text)))
+    return rules.with_text(text).plus(made_rules("the entries that are left out", maybe if _MAYBE in text else []))
 
 
 @lru_cache(maxsize=8)
-def traced(rules: Rules, written: Rules, names: frozenset[str]) -> Rules:
+def traced(rules: Rules, written: Rules, names: frozenset[str]) -> str:
     """`rules` begin with the `written` ones. Only tests, choices and the rules for `names` get a switch.
 
     One in any other rule would turn facts into open atoms, and the grounding could grow without end.
     """
+    copied = originals(rules)
     edits = {}
-    marked = set()
-    for statement in outline_of(written).statements:
-        defines = statement.kind == "rule" and any(name.lstrip("-") in names for name, _ in statement.derives)
-        if defines or statement.kind in ("choice", "constraint"):
-            marked.add(statement.line)
-            stop = statement.span[1] - 1
-            if rules.text[stop] == ".":  # or a copy has taken its place
-                edits[stop, stop] = _switch(without_comments(statement.text), statement.line)
-    lines = spliced(rules.text, edits).split("\n")
-    for line, original in originals(rules).items():
-        if original in marked:
-            code = _COPY.sub("", lines[line - 1])
-            lines[line - 1] = f"{code}{_switch(code, original)}."
-    choices = made_rules("the switches of the rules", [f"{{ {_SWITCH}({line}) }}." for line in sorted(marked)])
-    return rules.with_text("\n".join(lines)).plus(choices)
+    for each in outline_of(rules).statements:
+        line = copied.get(each.line, each.line)
+        defines = each.kind == "rule" and any(_written_name(name) in names for name, _ in each.derives)
+        if line < written.first_lines[-1] and (defines or each.kind in ("choice", "constraint")):
+            edits[each.span] = _switched(each, line)
+    return spliced(rules.text, edits)
 
 
-def _switch(code: str, line: int) -> str:
-    _, has_body, body = code.removesuffix(".").partition(":-")
-    return f"{'; ' if body.strip() else ' ' if has_body else ' :- '}{_SWITCH}({line})"
+def _switched(statement: Statement, line: int) -> str:
+    _, has_body, body = without_comments(statement.text).removesuffix(".").partition(":-")
+    joint = "; " if body.strip() else " " if has_body else " :- "
+    return f"{statement.text[:-1]}{joint}{_SWITCH}({line}). {{ {_SWITCH}({line}) }}."
+
+
+def _written_name(name: str) -> str:
+    return name.lstrip("-").removeprefix("_past_")
 
 
 def lines_deriving(rules: Rules, atom: Term) -> set[int]:
     """For an atom that grounding alone settles: the lines that state it, or else the rules that may derive it."""
-    statements = [each for each in outline_of(rules).statements if each.kind != "other"]
+    statements = outline_of(rules).statements
     deriving = {each for each in statements if form_of(atom) in {(as_typed(name), n) for name, n in each.derives}}
     stating = {each for each in deriving if each.kind == "rule" and not each.body}
-    facts = rules.without(each.span for each in statements if each not in stating)
-    program = ground(traced(facts, facts, frozenset(name.lstrip("-") for each in stating for name, _ in each.derives)))
+    constants = text_of_statements((each for each in statements if each.kind == "other"), rules)
+    program = ground_text(constants + "\n".join(_switched(each, each.line) for each in stating), rules)
     causes = program.circuit.below(each for name, each in program.literals.items() if as_typed(name) == show(atom))
     stated = {line for switch, line in switches(program).items() if switch in causes}
     return stated or {each.line for each in (deriving - stating or deriving)}

@@ -6,12 +6,11 @@ and grounds them to a `Reading`. That gives the true atoms in one world, or a co
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from copy import copy
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import compress, islice
-from math import inf
 from typing import Any, Generic, TypeVar
 
 from pyreason.engine.circuit import TRUE
@@ -19,7 +18,7 @@ from pyreason.engine.evaluation import StraightLine, UndeterminedError, by_cling
 from pyreason.engine.ground.grounding import fact_text, ground_text
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.outline import Outline, live_statements, text_of_statements
+from pyreason.engine.rules.outline import Outline, live_statements
 from pyreason.engine.rules.statements import Predicate, Statement, predicate_of
 from pyreason.engine.rules.stepping import PAST, STEP, past, pattern, stepped
 from pyreason.engine.rules.vocabulary import HAPPENED, LOGGED, TRUE_NOW, form_of
@@ -46,6 +45,10 @@ _NO_BITS = 0, 1
 def positions(bits: int) -> Iterator[int]:
     """The positions of the bits that are set."""
     return (at for at, bit in enumerate(bin(bits)[:1:-1]) if bit == "1")
+
+
+def as_facts(atoms: Mapping[Any, Iterable[Function]]) -> list[Term]:
+    return [(name, *of) if of else name for (name, _), own in atoms.items() for of in own]
 
 
 class Inputs:
@@ -80,47 +83,39 @@ class Inputs:
         self.bits(islice(names, max(0, _MOST_FORESEEN - len(self.names))))
 
 
+@dataclass(eq=False)
 class OpenRules:
     """A game's rules with its header's facts, and the predicates through which play reaches them."""
 
-    def __init__(
-        self,
-        rules: Rules,
-        facts: Sequence[Term],
-        header: Program,
-        state: Collection[Predicate],
-        log: Collection[Predicate],
-        move: Collection[Predicate],
-        evidence: Collection[Predicate] = (),
-    ) -> None:
-        """The atoms of `state` are inputs. Those of `log` come as facts, and those of `move` as the facts of a case.
-
-        The `evidence` predicates only hold the worlds to the log, so most questions do without them.
-        """
-        self.rules = rules
-        self.facts = facts
-        self.header = header
-        self.inputs = Inputs()
-        self.state = {*state}
-        self.log = {*log}
-        self.move = {*move}
-        self.evidence = {*evidence}
-        self.given = {*state, *log, *move}
-        self.dealt: dict[int, int] = {}
-        """The inputs that a deal settles, by position, each with its literal in the header."""
-        self._uncertain = {name.partition("(")[0] for name, literal in header.literals.items() if literal != TRUE}
+    rules: Rules
+    facts: Sequence[Term]
+    header: Program
+    state: Collection[Predicate]
+    """Their atoms are inputs."""
+    log: Collection[Predicate] = ()
+    """Their atoms come as facts."""
+    move: Collection[Predicate] = ()
+    """Their atoms come as the facts of a case."""
+    cut: Collection[Predicate] = ()
+    """Their rules are left out, unless a question makes a choice that the log's evidence may bind."""
+    lasting: bool = False
+    """Whether all its groundings are kept on disk, for the next command on the same log or a longer one."""
+    inputs: Inputs = field(default_factory=Inputs)
+    dealt: dict[int, int] = field(default_factory=dict)
+    """The inputs that a deal settles, by position, each with its literal in the header."""
 
     @property
     def in_play(self) -> set[Predicate]:
         """The predicates that change as a game goes on."""
-        return self._outline(True)[1]
+        return self._whole[1]
 
     def slice(self, wanted: Collection[Predicate]) -> tuple[list[Statement], set[Predicate]]:
         """The statements that `wanted` needs, and the predicates that they take from the deal.
 
         A choice that is made during play brings in the constraints that bind it, and so the evidence of the log.
         """
-        for outline, changing in map(self._outline, (False, True)):
+        for is_whole in (False, True):
+            outline, changing = self._whole if is_whole else self._lean
             dealt = {each for each in outline.defined - changing if each[0] in self._uncertain}
             needed = outline.needed_for(wanted, but=dealt)
             if not (bound := outline.following(needed & changing & outline.chosen - {HAPPENED})):
@@ -131,24 +126,40 @@ class OpenRules:
         return kept + tests, dealt & {*wanted}.union(*(each.reads for each in kept + tests))
 
     @cached_property
-    def _outline(self) -> Callable[[bool], tuple[Outline, set[Predicate]]]:
-        """Gives the outline of the rules that can fire, with or without the evidence, and what changes in play."""
+    def _uncertain(self) -> set[str]:
+        return {name.partition("(")[0] for name, literal in self.header.literals.items() if literal != TRUE}
 
-        def outline(with_evidence: bool) -> tuple[Outline, set[Predicate]]:
-            given = frozenset({*self.given, *map(predicate_of, self.facts)})
-            found = Outline(live_statements(self.rules, given, frozenset(() if with_evidence else self.evidence)))
-            return found, found.following(self.given)
+    @cached_property
+    def _whole(self) -> tuple[Outline, set[Predicate]]:
+        return self._outline(cut=())
 
-        return cache(outline)
+    @cached_property
+    def _lean(self) -> tuple[Outline, set[Predicate]]:
+        return self._outline(self.cut)
+
+    def _outline(self, cut: Iterable[Predicate]) -> tuple[Outline, set[Predicate]]:
+        """That of the rules which can fire, and the predicates that change in play."""
+        given = {*self.state, *self.log, *self.move}
+        with_facts = frozenset([*given, *map(predicate_of, self.facts)])
+        outline = Outline(live_statements(self.rules, with_facts, frozenset(cut)))
+        return outline, outline.following(given)
+
+    def summary_for(self, wanted: Collection[Predicate]) -> set[Predicate]:
+        """The predicates that follow from the log alone, and that say all that `wanted` needs of it, if there are any.
+
+        They take far fewer values than the log does, so groundings that are given them serve again.
+        """
+        statements, dealt = self.slice(wanted)
+        outline = Outline(statements)
+        choices = (each for each in statements if each.kind != "rule" or outline.is_recursive(each))
+        unsure = {*self.state, *self.move, *dealt}.union(*(each.derives for each in choices))
+        of_log = outline.following(self.log) - outline.following(unsure)
+        read = of_log & {*wanted}.union(*(each.reads for each in statements if not each.derives & of_log))
+        return read if read.isdisjoint(self.log) else set()
 
     def without(self, cut: Collection[Predicate], given: Collection[Predicate] = ()) -> "OpenRules":
         """The same inputs, with no rules for these predicates. The `given` ones come as facts, as the log does."""
-        other = copy(self)
-        vars(other).pop("_outline", None)
-        other.evidence = {*cut, *given}
-        other.log = {*self.log, *given}
-        other.given = {*self.given, *given}
-        return other
+        return replace(self, cut={*cut, *given}, log={*self.log, *given})
 
     def deal(self, name: str, literal: int) -> None:
         """Make an atom an input, with the value that a literal of the header has in the world."""
@@ -162,17 +173,18 @@ class Question:
     that read the log are grounded as the game goes, with only as much left open as differs between the worlds at hand.
     """
 
-    patience = 0.0
-    """For so many states it is grounded as if it read the log, which is far quicker than to leave them all open."""
-
-    def __init__(self, game: OpenRules, wanted: Iterable[Predicate | None], by_case: bool = False) -> None:
+    def __init__(
+        self, game: OpenRules, wanted: Iterable[Predicate | None], by_case: bool = False, patience: float = 0
+    ) -> None:
+        """For the first `patience` states it is grounded as if it read the log, with none of the state left open."""
+        self._patience = patience
         self.wanted = [each for each in wanted if each]
         statements, dealt = game.slice(self.wanted)
         outline = Outline(statements)
         self._game = game
         self.inputs = game.inputs
         self._read = outline.read | {*self.wanted}
-        self._open = dealt | game.state & self._read
+        self._open = dealt | self._read.intersection(game.state)
         self._stepped = outline.following(game.move) if by_case else set()
         self._has_constraints = any(each.kind == "constraint" for each in statements)
         self._statements = statements
@@ -182,10 +194,10 @@ class Question:
         self._forms = {
             (each.predicate, each.arguments[_ABOUT[each.predicate]]) for each in mentions if each.predicate in _ABOUT
         }
-        self.reads_state = not game.state.isdisjoint(self._read)
-        self.reads_log = bool(game.log & self._read)
+        self.reads_state = not self._read.isdisjoint(game.state)
+        self.reads_log = not self._read.isdisjoint(game.log)
         self._readings: dict[tuple[Facts, Facts], Reading] = {}
-        self._of_logs: dict[tuple[Facts, Facts, int, int], Reading] = {}
+        self._of_logs: dict[tuple[int, int, Facts, Facts], Reading] = {}
         self._asked: Counter[Facts] = Counter()
         self._surprises: Counter[str] = Counter()
         self._certain = []
@@ -202,14 +214,18 @@ class Question:
     def _text(self) -> str:
         game = self._game
         guard = f"{_CASE}({STEP})"
-        plain = [each for each in self._statements if self._stepped.isdisjoint(each.reads | each.derives)]
-        lines = [stepped(each, self._stepped, guard) for each in self._statements if each not in plain]
-        shared = sorted(game.move & self._stepped & self._read - {HAPPENED})
+        lines = [
+            stepped(each, self._stepped, guard) if self._stepped & (each.reads | each.derives) else each.text
+            for each in self._statements
+        ]
+        shared = sorted(self._stepped.intersection(game.move, self._read) - {HAPPENED})
         lines += [f"{pattern(each, past(each[0]), STEP)} :- {pattern(each)}, {guard}." for each in shared]
         for name, arity in sorted({*self.wanted, *self._open, HAPPENED}):  # to name the rest would double the time
-            lines += [f"#show {name}/{arity}.", *[f"#show {past(name)}/{arity + 1}."] * bool(self._stepped)]
+            lines.append(f"#show {name}/{arity}.")
+            if self._stepped:
+                lines.append(f"#show {past(name)}/{arity + 1}.")
         facts = [fact for fact in game.facts if predicate_of(fact) in self._read - self._dealt]
-        return "\n".join([text_of_statements(plain, game.rules), *lines, fact_text([*facts, *self._certain]), ""])
+        return "\n".join([*lines, *game.rules.overrides, fact_text([*facts, *self._certain]), ""])
 
     def of_log(self, facts: Iterable[Term]) -> Facts:
         """The facts of a log that this question reads. Most rules ask the log about only a few kinds of move."""
@@ -263,27 +279,28 @@ class Question:
         It is grounded only if none is kept. `others` are cases that may come soon, and are grounded in the same batch.
         """
         mask = self.inputs.mask(self._open)
-        key = log + facts, case, varying & mask, bits & mask & ~varying
-        if log or key in self._of_logs or self._asked[facts] < self.patience:
-            if key not in self._of_logs:
-                _make_room(self._of_logs, _MOST_KEPT_OF_LOGS)
-                lasting = not log and self.patience < inf  # then there are only a few such groundings
-                (self._of_logs[key],) = self._ground(key[2], key[3], key[0], [case], lasting)
-                self._asked[facts] += 1
+        key = varying & mask, bits & mask & ~varying, log + facts, case
+        if key not in self._of_logs and (log or self._asked[facts] < self._patience):
+            _make_room(self._of_logs, _MOST_KEPT_OF_LOGS)
+            (self._of_logs[key],) = self._ground(*key[:3], [case])
+            self._asked[facts] += 1
+        if key in self._of_logs:
             return self._of_logs[key]
-        if not ((known := self._readings.get((facts, case))) and known.holds_for(bits, varying)):
-            left_open = (varying | self._foreseen(known, bits | varying)) & mask
+        if not self._holds((facts, case), bits, varying):
+            left_open = (varying | self._foreseen(self._readings.get((facts, case)), bits | varying)) & mask
+            true = bits & mask & ~left_open
             stale = (each for each in others if each != case and not self._holds((facts, each), bits, varying))
             # A grounding that fixes an input is soon stale. Only a belief is sure to ask for every case by then.
-            batch = 0 if bits & mask & ~left_open and not varying else min(len(self._readings), _MOST_CASES_AT_ONCE)
+            batch = 0 if true and not varying else min(len(self._readings), _MOST_CASES_AT_ONCE)
             cases = [case, *islice(stale, batch)]
             _make_room(self._readings, _MOST_KEPT)
-            readings = self._ground(left_open, bits & mask & ~left_open, facts, cases)
+            readings = self._ground(left_open, true, facts, cases)
             self._readings.update(zip([(facts, each) for each in cases], readings, strict=True))
         return self._readings[facts, case]
 
     def _holds(self, key: tuple[Facts, Facts], bits: int, varying: int) -> bool:
-        return key in self._readings and self._readings[key].holds_for(bits, varying)
+        reading = self._readings.get(key)
+        return reading is not None and bits & reading.fixed == reading.true and not varying & reading.fixed
 
     def _foreseen(self, stale: "Reading | None", bits: int) -> int:
         """Every input so far. Of a kind of fact that keeps taking new values, as a counter does, only the next few."""
@@ -301,9 +318,7 @@ class Question:
         ]
         return inputs.bits(coming) | sum(1 << at for at, name in enumerate(inputs.names) if _kind(name) not in endless)
 
-    def _ground(
-        self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts], lasting: bool = False
-    ) -> list["Reading"]:
+    def _ground(self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts]) -> list["Reading"]:
         inputs = self.inputs
         lines = [self._text, fact_text(facts)]
         lines += [f"{inputs.names[at]}." for at in positions(true)]
@@ -311,7 +326,7 @@ class Question:
         for number, case in enumerate(cases):
             copies = ((past(predicate_of(fact)[0]), number, *_arguments(fact)) for fact in case)
             lines += [f"{_CASE}({number}).", fact_text(copies)]
-        program = ground_text("\n".join(lines), self._game.rules, lasting)
+        program = ground_text("\n".join(lines), self._game.rules, self._game.lasting)
         grounding = Grounding(program, inputs, left_open, self._has_constraints)
         fixed = ~(left_open | ((1 << len(inputs.names)) - 1) & ~inputs.mask(self._open))
         return [Reading(grounding, str(number), fixed, true) for number in range(len(cases))]
@@ -388,9 +403,6 @@ class Reading:
         self.true = true
         self.kept: dict[Any, Any] = {}
         """For whatever its users work out from it."""
-
-    def holds_for(self, bits: int, varying: int) -> bool:
-        return bits & self.fixed == self.true and not varying & self.fixed
 
     def named(self, name: str) -> dict[str, int]:
         """The atoms that may be true, as clingo prints them, with their literals."""

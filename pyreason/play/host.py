@@ -122,7 +122,7 @@ class Host(Translation, ABC):
             if len(_hosts) >= _MOST_HOSTS:
                 del _hosts[next(iter(_hosts))]
             _hosts[key] = cls.of(type(game))(game, players)
-            _hosts[key].patience = 1
+            _hosts[key].serves_logs = True
         return cast(Self, _hosts[key])
 
     @cached_property

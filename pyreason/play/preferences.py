@@ -76,10 +76,10 @@ class Preferences:
         mentions = {each.predicate: each for one in self._outline.statements[::-1] for each in one.body[::-1]}
         facts = [fact for predicate in sorted(public) for fact in self._public(mentions[predicate])]
         facts += seat_facts(game.players)
-        state = [CERTAIN, POSSIBLE, I_KNOW, _BARRED]
-        of_moves = [_OFFERED, ASKED, ME, *game.move_predicates]
+        state = {CERTAIN, POSSIBLE, I_KNOW, _BARRED}
+        of_moves = {_OFFERED, ASKED, ME, *game.move_predicates}
         self._open = partial(
-            OpenRules, facts=facts, header=Program(""), state=state, log=[ODDS, *game.log_predicates], move=of_moves
+            OpenRules, facts=facts, header=Program(""), state=state, log={ODDS, *game.log_predicates}, move=of_moves
         )
         self._inputs = (game_of_one := self._open(rules.plus(_LEGAL))).inputs
         self._question = Question(game_of_one, [PREFER, LEGAL])

@@ -13,7 +13,7 @@ import numpy as np
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Prepared, Question
+from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Prepared, Question, as_facts
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import made_rules
 from pyreason.engine.rules.history import CHANCE_ANSWERS, DONE
@@ -75,12 +75,20 @@ class Referee:
         self.effects = [(f"{each}becomes_{to}", 1) for each in words.states for to in ("true", "false")]
         states = [(f"{each}true_now", 1) for each in words.states]
         inputs = {*states, *map(predicate_of, game.open_facts), *filter(None, [words.knows])}
-        answers = [CHANCE_ANSWERS] * bool(words.chance) + [_ANY_ANSWER] * ("" in words.states)
+        answers = [CHANCE_ANSWERS] if words.chance else []
+        of_moves = {ASKED, PROPOSED, ME, *game.move_predicates}
+        if "" in words.states:
+            answers.append(_ANY_ANSWER)
+            of_moves.add(HAPPENED)
         written = game.rules.plus(made_rules("the answer that a move gets", answers))
-        of_moves = {ASKED, PROPOSED, ME, *game.move_predicates, *[HAPPENED] * ("" in words.states)}
-        self._rules = rules = OpenRules(
-            written, facts, header, inputs, game.log_predicates, of_moves, game.evidence_only
+        rules = OpenRules(
+            written, facts, header, inputs, game.log_predicates, of_moves, game.evidence_only, game.serves_logs
         )
+        self.answering = [ANSWER, PART, words.chance, words.picks]
+        self.hearing = [words.seen, words.seen_by_one, words.heard, words.heard_by_one, words.made_by]
+        ruled = [each for each in (*self.answering, *self.hearing, *self.effects) if each]
+        self._summary = Question(rules, rules.summary_for(ruled))
+        self._rules = rules = rules.without(rules.cut, self._summary.wanted) if self._summary.wanted else rules
         self.inputs = rules.inputs
         self.header = header
         self._open_facts = {fact: self.inputs.bit(show(fact)) for fact in game.open_facts}
@@ -89,14 +97,11 @@ class Referee:
             self.inputs.bits(show((f"{each}true_now", *of)) for of in header.atoms(f"{each}fluent", 1))
             for of, literal in header.atoms(f"{each}at_start", 1).items():
                 rules.deal(show((f"{each}true_now", *of)), literal)
-        self.answering = [ANSWER, PART, words.chance, words.picks]
-        self.hearing = [words.seen, words.seen_by_one, words.heard, words.heard_by_one, words.made_by]
         self.agenda = Question(rules, [words.due, words.invited, words.over, words.round_limit])
-        self.legal = Question(rules, [words.legal, COST])
-        self.legal.patience = game.patience
-        self.proposal = Question(rules, [words.legal, FORBIDDEN], by_case=True)
-        self.rulings = Question(rules, [*self.answering, *self.hearing, *self.effects], by_case=True)
-        self.rulings.patience = self.proposal.patience = 0 if game.moves_repeat else inf
+        self.legal = Question(rules, [words.legal, COST], patience=game.serves_logs)
+        patience = 0 if game.moves_repeat else inf
+        self.proposal = Question(rules, [words.legal, FORBIDDEN], True, patience)
+        self.rulings = Question(rules, ruled, True, patience)
         self.result = Question(rules, [words.score, words.winner])
         self.cells = Question(rules, [HOLDS, DETAIL, SECRET])
         self.allowed = Question(rules, [words.allowed])
@@ -111,7 +116,7 @@ class Referee:
         self.world = sum(1 << at for at in rules.dealt) & ~lasting
         self.hidden = -1 if words.allowed else self.world
         """The inputs that a player may not know."""
-        self.public = ~self.world * game.state_is_public
+        self.public = ~self.world if game.state_is_public else 0
         """Those that a seat is told."""
         self._states = states
         self.bit_of = cache(lambda effect, arguments: self.inputs.bit(fact_name(effect, arguments)))
@@ -209,7 +214,12 @@ class Referee:
         return bits, tuple(rest)
 
     def log_for(self, question: Question, steps: Sequence[Step], dealt: Facts = ()) -> Facts:
-        return question.of_log([*dealt, *self.game.logged(steps)]) if question.reads_log else ()
+        if not question.reads_log:
+            return ()
+        facts = [*dealt, *self.game.logged(steps)]
+        if self._summary.wanted:
+            facts += as_facts(self._summary.atoms(0, self._summary.of_log(facts)))
+        return question.of_log(facts)
 
     def _read_agenda(self, atoms: Atoms) -> list[Due]:
         seat = self.seats.get

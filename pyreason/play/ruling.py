@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -48,13 +48,16 @@ class Ruling:
         self._referee = referee
         self.term = term
         self.reading = reading
-        self.options = Lookup(reading.formulas(*referee.answering), self._read_options)
-        """For each part of the answer. A move without parts has one, and a move without an answer none."""
         self._outcomes: dict[tuple[Any, ...], Lookup[Outcome]] = {}
         answers = (atom for atom in map(parse, reading.named("answer")) if atom[1] == term)  # type: ignore[index]
         self.in_parts = set(map(predicate_of, answers)) == {PART}
         for name, _ in referee.effects[::2] * (not referee.rulings.reads_log):
             referee.inputs.foresee(each.replace("becomes_true", "true_now", 1) for each in reading.named(name))
+
+    @cached_property
+    def options(self) -> Lookup[list[Options]]:
+        """For each part of the answer. A move without parts has one, and a move without an answer none."""
+        return Lookup(self.reading.formulas(*self._referee.answering), self._read_options)
 
     def own(self, atoms: Mapping[Any, Iterable[Function]], predicate: Predicate | None, at: int = 0) -> list[Function]:
         """The arguments of those atoms that are about this move."""

@@ -7,12 +7,12 @@ are looked up. Some of the tallies are the inputs of the usual circuits, for the
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from math import inf
 from random import Random
 from typing import Any, ClassVar
 
-from pyreason.engine.question import Prepared, Question
+from pyreason.engine.question import Prepared, Question, as_facts
 from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER
 from pyreason.engine.terms import Function, Term, show, sort_key, string_term
@@ -57,7 +57,7 @@ class TalliedState(State):
         facts = self._facts(self.history, referee.seats)
         for question in referee.stages:
             standing |= (found := self._ask(question, facts))
-            facts += _as_facts(found)
+            facts += as_facts(found)
         return standing
 
     @cached_property
@@ -105,7 +105,7 @@ class TalliedState(State):
         tallies = {each: own for each, own in decision.summary.items() if each in referee.tallies}
         tallies[referee.words.due] = [(player, decision.word)]
         tallies["to_move", 1] = [(player,)] if player in referee.seats else []
-        return self.bits & ~referee.tallied | referee.inputs.bits(map(show, _as_facts(tallies)))
+        return self.bits & ~referee.tallied | referee.inputs.bits(map(show, as_facts(tallies)))
 
     def _check(self, decision: Decision, move: Term) -> None:
         game = self.referee.game
@@ -154,10 +154,6 @@ class TalliedState(State):
         return self.referee.read_result(self._ask(self.referee.result, self._facts(self.history, self.referee.seats)))
 
 
-def _as_facts(atoms: Mapping[Predicate, Iterable[Function]]) -> list[Term]:
-    return [(name, *of) if of else name for (name, _), own in atoms.items() for of in own]
-
-
 class TalliedHost(Host):
     """Its `open_facts` are the tallies that the circuits take as inputs, with `due/2` and `to_move/1`."""
 
@@ -182,18 +178,21 @@ class TalliedHost(Host):
     def take(self, state: TalliedState, step: Step) -> None:
         """Force an entry of a log, after any steps that people leave unwritten."""
 
-    def replay(self, log: Log) -> TalliedState:
-        """Where a log's game stands. No log says `close(Event)`, so it is made whenever it is due for `under_way/1`."""
-        if len(log.moves) > _MOST_ENTRIES:  # each is grounded with all before it
-            raise LogError(f"the turn is followed for {_MOST_ENTRIES:,} entries at most", source=log.source)
-        referee = self.referee
-        known = any(each.world for each in (*referee.stages, referee.told, referee.result)) and log.knowledge
-        state = TalliedState(referee, referee.deal(Random(0), known.columns(1))[0] if known else 0, Random(0))
-        for step in self.steps(log):
-            self.take(state, step)
-        while any(word == "close" for _, word in state.standing[self.words.due]):
-            state.force(Step(None, ("close", *state.standing["under_way", 1][0])))
-        return state
+
+@lru_cache(maxsize=4)
+def replayed(log: Log) -> TalliedState:
+    """Where a log's game stands. No log says `close(Event)`, so it is made whenever it is due for `under_way/1`."""
+    if len(log.moves) > _MOST_ENTRIES:  # each is grounded with all before it
+        raise LogError(f"the turn is followed for {_MOST_ENTRIES:,} entries at most", source=log.source)
+    host = TalliedHost.for_log(log)
+    referee = host.referee
+    known = any(each.world for each in (*referee.stages, referee.told, referee.result)) and log.knowledge
+    state = TalliedState(referee, referee.deal(Random(0), known.columns(1))[0] if known else 0, Random(0))
+    for step in host.steps(log):
+        host.take(state, step)
+    while any(word == "close" for _, word in state.standing[host.words.due]):
+        state.force(Step(None, ("close", *state.standing["under_way", 1][0])))
+    return state
 
 
 class TallyReferee(Referee):
@@ -203,25 +202,22 @@ class TallyReferee(Referee):
         super().__init__(game)
         self.tallies = set(map(predicate_of, game.open_facts))
         words = self.words
-        evidence = game.evidence_only
-        tallying = [*evidence, *game.offers_only]
-        given = list[Predicate]()
-        self.stages = []
+        tallying = [*game.evidence_only, *game.offers_only]
+        self.stages: list[Question] = []
         for wanted in game.stages:
-            self.stages.append(Question(self._rules.without(tallying, given), wanted))
-            given += wanted
-        rules = self._rules.without(tallying)
-        self.summaries = {word: Question(rules, wanted) for word, wanted in game.summaries.items()}
-        self.watched = {each: Question(rules, [each]) for each in game.watched}
-        self.result = Question(rules, [words.score, words.winner])
-        for question in (*self.stages, *self.summaries.values(), *self.watched.values(), self.result):
-            question.patience = inf
-        rules = self._rules.without([*evidence, *self.tallies])
+            earlier = [each for stage in self.stages for each in stage.wanted]
+            self.stages.append(Question(self._rules.without(tallying, earlier), wanted, patience=inf))
+        of_log = partial(Question, self._rules.without(tallying), patience=inf)
+        self.summaries = {word: of_log(wanted) for word, wanted in game.summaries.items()}
+        self.watched = {each: of_log([each]) for each in game.watched}
+        self.result = of_log([words.score, words.winner])
+        offering = self._rules.without([*game.evidence_only, *self.tallies])
+        self.legal = Question(offering, [words.legal], patience=game.serves_logs)
+        self.proposal = Question(offering, [words.legal, FORBIDDEN], by_case=True)
+        cut = [*tallying, *self.tallies]
         effects = [*self.hearing, *self.effects]
-        self.legal = Question(rules, [words.legal])
-        self.proposal = Question(rules, [words.legal, FORBIDDEN], True)
-        self.rulings = Question(self._rules.without([*tallying, *self.tallies]), [*self.answering, *effects], True)
-        self.told = Question(self._rules.without([*tallying, *self.tallies, ANSWER]), [ANSWER, *effects], True)
+        self.rulings = Question(self._rules.without(cut), [*self.answering, *effects], by_case=True)
+        self.told = Question(self._rules.without([*cut, ANSWER]), [ANSWER, *effects], by_case=True, patience=inf)
         """What a move does when its answer is given."""
         self.reads = cache(lambda question: lru_cache(maxsize=1 << 12)(question.reads))
         self.dealt = sum(1 << at for at in self._rules.dealt)

@@ -120,8 +120,8 @@ class Translation:
     """Whether `spell` is given a whole `Speech`. If not, all words share one circuit."""
     moves_repeat = True
     """Whether the terms that `spell` gives come up again, so that it pays to ground them for every world."""
-    patience = 0
-    """For so many states the legal moves are grounded anew. A command asks about one, and a run of games about many."""
+    serves_logs = False
+    """Whether it follows logs. A command asks about one state, where a run of games asks about many."""
     state_is_public = False
     """Whether every player knows all of `true_now/1`, so that a seat may be told it."""
     narrows = True

@@ -18,7 +18,7 @@ from pyreason.play.host import Host
 from pyreason.play.listing import truth_of, union
 from pyreason.play.referee import Result
 from pyreason.play.state import State
-from pyreason.play.tally import TalliedHost
+from pyreason.play.tally import TalliedHost, replayed
 from pyreason.play.translation import Decision, Offer
 
 _VOTERS = 32
@@ -88,36 +88,40 @@ def turn_of(log: Log) -> Turn | None:
     A game that has ended stays ended, whatever follows.
     """
     if log not in _turns:
-        turn = _replayed(log)
-        if turn is None and log.entries:
-            parts = [log.keeping(log.entries[:end]) for end in range(len(log.entries))]
-            fitting = bisect_left(parts, True, key=lambda part: part.knowledge is None)
-            turn = (fitting and _replayed(parts[fitting - 1])) or None
-            turn = turn if turn and turn.over else None
-        _turns[log] = turn
+        _turns[log] = _followed(log) or _ended_earlier(log)
     return _turns[log]
 
 
-def _replayed(log: Log) -> Turn | None:
+def _ended_earlier(log: Log) -> Turn | None:
+    """Of a log whose entries clash: the end of its game, if that came before the clash."""
+    parts = [log.keeping(log.entries[:end]) for end in range(len(log.entries))]
+    fitting = bisect_left(parts, True, key=lambda part: part.knowledge is None)
+    turn = _followed(parts[fitting - 1]) if fitting else None
+    return turn if turn and turn.over else None
+
+
+def _followed(log: Log) -> Turn | None:
     host = Host.for_log(log)
-    belief = None
     if isinstance(host, TalliedHost):
         return _tallied(host, log) if log.knowledge else None
     referee = host.referee
     me = host.me(log)
+    belief = None
     for belief in host.follow(log):
         if not belief.window.alive:
             return None
         if not _going_on(belief):
             return _turn(host, log, belief, 0)
-    if belief and referee.knowing and me is not None and log.knowledge and knows_secret(log.knowledge):
+    if not belief:
+        return None
+    if referee.knowing and me is not None and log.knowledge and knows_secret(log.knowledge):
         belief.assume(referee.knowing[referee.seats[me]])
-    return _turn(host, log, belief, _going_on(belief)) if belief else None
+    return _turn(host, log, belief, _going_on(belief))
 
 
 def _tallied(host: TalliedHost, log: Log) -> Turn:
     """Where such a game stands is public, so one state serves for every world."""
-    state = host.replay(log)
+    state = replayed(log)
     decision = state.decision
     belief = Belief(host.referee, host.me(log), state.history, lambda: log, None)
     return _named(log, state, belief, not decision, decision, decision.moves if decision else {}, state.result())
@@ -134,38 +138,51 @@ def _going_on(belief: Belief) -> int:
 
 
 def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
+    state, invited = _likeliest_state(belief, going_on or belief.window.alive)
+    decision = state.decision if going_on else None
+    # Where anything may be typed as a move, the rules offer none, and yet the game goes on.
+    over = not going_on or (decision is None and belief.referee.legal.derives(MOVE))
+    offer: dict[Term, float] = {}
+    if decision:
+        mine = decision.player == host.me(log)
+        for each in (decision, *(each for each in invited if mine and each.player == decision.player)):
+            offer |= belief.offer(state.bits, each.player, each.word, going_on, surely=mine)
+    result, settled = _certain_result(log, belief)
+    return replace(_named(log, state, belief, over, decision, offer, result), invited=invited, settled=settled)
+
+
+def _likeliest_state(belief: Belief, among: int) -> tuple[State, list[Decision]]:
+    """A state with the decision that is due in most of these rows, and the invitations that come before it."""
     referee = belief.referee
-    me = host.me(log)
-    rows, _, alive = belief.window
-    weights = belief.weights() * truth_of(going_on or alive, rows.listing.size)
-    drawn = spread(weights, _VOTERS)
+    rows = belief.window.rows
+    drawn = spread(belief.weights() * truth_of(among, rows.listing.size), _VOTERS)
+    read = referee.agenda.world | referee.legal.world | referee.state | rows.public
+    turns = Counter(step.player for step in belief.steps if step.player and step.decision in referee.game.turn_words)
     votes: Counter[Any] = Counter()
     states = {}
-    read = referee.agenda.world | referee.legal.world | referee.state
-    turns = Counter(step.player for step in belief.steps if step.player and step.decision in host.turn_words)
-    for bits, count in Counter(rows.bits(row) & (read | rows.public) for row in drawn.tolist()).items():
+    for bits, count in Counter(rows.bits(row) & read for row in drawn.tolist()).items():
         state = State(referee, bits, Random(0), history=belief.steps, turns=turns.items())
         invited = []
         while state.decision and state.decision.optional:
             invited.append(state.decision)
             state.decline()
-        votes[key := state.decision and state.decision[:3]] += count
-        states[key] = state, invited
-    state, invited = states[max(votes, key=lambda key: (key is not None, votes[key]))]
-    decision = state.decision if going_on else None
-    over = decision is None and not (going_on and not referee.legal.derives(MOVE))
+        due = state.decision and state.decision[:3]
+        votes[due] += count
+        states[due] = state, invited
+    return states[max(votes, key=lambda due: (due is not None, votes[due]))]
+
+
+def _certain_result(log: Log, belief: Belief) -> tuple[Result, bool]:
+    """The scores and the winners that every world has, and whether there can be no other winners."""
+    referee = belief.referee
+    alive = belief.window.alive
     columns = belief.columns(referee.result, referee.words.score, referee.words.winner)
     doubted = _doubted(log, belief)
     certain = {
         name: [of for of in own if own[of] & alive == alive and of[:1] not in doubted] for name, own in columns.items()
     }
-    result = referee.read_result(defaultdict(list, certain))
     settled = not doubted and all(each & alive in (0, alive) for each in columns[referee.words.winner].values())
-    mine = decision is not None and decision.player == me
-    offer = dict[Term, float]()
-    for each in [decision, *(each for each in invited if mine and each.player == me)] if decision else ():
-        offer |= belief.offer(state.bits, each.player, each.word, going_on, surely=mine)
-    return replace(_named(log, state, belief, over, decision, offer, result, invited), settled=settled)
+    return referee.read_result(defaultdict(list, certain)), settled
 
 
 def _doubted(log: Log, belief: Belief) -> set[Function]:
@@ -180,24 +197,16 @@ def _doubted(log: Log, belief: Belief) -> set[Function]:
 
 
 def _named(
-    log: Log,
-    state: State,
-    belief: Belief,
-    over: bool,
-    decision: Decision | None,
-    offer: Offer,
-    result: Result,
-    invited: Sequence[Decision] = (),
+    log: Log, state: State, belief: Belief, over: bool, decision: Decision | None, offer: Offer, result: Result
 ) -> Turn:
     """Put the referee's terms into the names and words of the log."""
     host = Host.for_log(log)
     scores, winners = result
     mine = decision is not None and decision.player == host.me(log)
+    has_name = decision and decision.seat is not None and log.game.header.get("players")
     return Turn(
         over,
-        host.name(decision.player)
-        if decision and decision.seat is not None and log.game.header.get("players")
-        else None,
+        host.name(decision.player) if decision and has_name else None,
         decision and host.decision_name(decision.word, offer),
         None if decision and mine and decision.word in host.unlisted else [host.line(move) for move in offer if mine],
         {host.name(player): score for player, score in scores.items()},
@@ -207,5 +216,4 @@ def _named(
         state,
         belief,
         next((step.line for step in reversed(belief.steps) if step.line), None),
-        invited,
     )

@@ -8,9 +8,8 @@ from pyreason.games.planet_x.host import PlanetHost, sky_of
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 from pyreason.play.state import State
-from pyreason.play.tally import TalliedState
+from pyreason.play.tally import TalliedState, replayed
 from pyreason.play.translation import Decision
-from pyreason.play.turn import turn_of
 
 
 class TimeTrack:
@@ -33,8 +32,7 @@ class TimeTrack:
     @classmethod
     def of(cls, log: Log) -> "TimeTrack":
         """The pawns stand where they do even if the answers clash."""
-        turn = turn_of(log)
-        return cls(turn.state if turn else PlanetHost.for_log(log).replay(log))
+        return cls(replayed(log))
 
     def offer(self, player: str, word: str) -> Decision:
         """What this player could do, if such a decision were theirs now."""

@@ -9,14 +9,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from pkgutil import resolve_name
 from typing import Any, TextIO
 
 from pyreason import __version__
 from pyreason.cli import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, LIMIT_REACHED, PIPE_CLOSED
 from pyreason.errors import LimitError, LogError
-from pyreason.files import guarding_inputs
-from pyreason.limits import time_limit
 from pyreason.progress import Advance, showing_progress
 
 COMMANDS = {
@@ -59,6 +56,8 @@ def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.Argument
             name, help=summary, formatter_class=parser.formatter_class, allow_abbrev=False
         )
         if name in commands:
+            from pkgutil import resolve_name  # `pyreason --help` imports as little as it can
+
             command = resolve_name(f"pyreason.cli.{home}")
             subparser.description = command.__doc__
             subparser.epilog = "examples:\n" + "\n".join(f"  {example}" for example in command.EXAMPLES)
@@ -148,9 +147,11 @@ def _run(argv: list[str], when_stuck: Callable[[LimitError], object] | None) -> 
         return BAD_INPUT
     arguments, rest = parser.parse_known_args(argv)
     if rest:  # as in clingo, options may stand between the files of a program
-        arguments = (
-            arguments.parser.parse_intermixed_args(argv[1:]) if "parser" in arguments else parser.parse_args(argv)
-        )
+        takes_files = "parser" in arguments
+        arguments = arguments.parser.parse_intermixed_args(argv[1:]) if takes_files else parser.parse_args(argv)
+
+    from pyreason.files import guarding_inputs
+    from pyreason.limits import time_limit
 
     run: Callable[[argparse.Namespace], int] = arguments.run
     with showing_progress(_progress_bar), guarding_inputs():
@@ -164,8 +165,8 @@ class _HeldOutput(io.TextIOWrapper):
     """Written when it is closed, so that the time limit neither cuts an answer short nor counts a pager's time."""
 
     def __init__(self, stream: TextIO) -> None:
-        super().__init__(held := io.BytesIO(), stream.encoding, "backslashreplace", write_through=True)
-        self._held = held
+        self._held = io.BytesIO()
+        super().__init__(self._held, stream.encoding, "backslashreplace", write_through=True)
         self._stream = stream
 
     def isatty(self) -> bool:

@@ -6,8 +6,8 @@ From a pipe it reads one entry or command a line (a new log's header first), and
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain
+from contextlib import contextmanager, suppress
+from itertools import chain, takewhile
 from pathlib import Path
 
 from pyreason.api import STANDARD_INPUT
@@ -19,6 +19,7 @@ from pyreason.limits import MAX_LOG_BYTES, time_limit
 from pyreason.logs.decoding import decode
 from pyreason.logs.header import COMMON_KEYS, as_field, is_key
 from pyreason.logs.lines import Line, split_lines
+from pyreason.table.dialogue import Dialogue
 from pyreason.table.prompt import LogDialogue
 from pyreason.table.session import Session
 from pyreason.views.terminal import console, printable, say
@@ -34,7 +35,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.set_defaults(times_itself=True)
 
 
-def open_session(arguments: Namespace, *mendable: type[LogError]) -> Session:
+@contextmanager
+def kept_session(arguments: Namespace, *mendable: type[LogError]) -> Iterator[Session]:
+    """The log must read, but for a `mendable` fault. Changes that are unsaved at the end are printed, and not lost."""
     path = Path(arguments.log)
     if arguments.log == STANDARD_INPUT:
         raise LogError("this needs a file to keep the game in; standard input cannot be written to")
@@ -43,14 +46,12 @@ def open_session(arguments: Namespace, *mendable: type[LogError]) -> Session:
     session = Session(path, rule_options(arguments))
     if not session.is_new:
         with time_limit(arguments.time_limit), suppress(*mendable):
-            session.log  # noqa: B018 (a log that cannot be read is refused before anything is added to it)
-    return session
-
-
-def report_unsaved(session: Session) -> None:
-    for change in session.unsaved:
-        lost = change.new if change.new is not None else f"(removed) {change.old}"
-        print(printable(f"not saved, line {change.number}: {lost}"), file=sys.stderr)
+            session.log  # noqa: B018 (reading it is the check)
+    try:
+        yield session
+    finally:
+        for change in session.unsaved:
+            print(printable(f"Not saved. {change.in_words()}"), file=sys.stderr)
 
 
 def is_interactive() -> bool:
@@ -58,11 +59,9 @@ def is_interactive() -> bool:
 
 
 def run(arguments: Namespace) -> int:
-    dialogue = LogDialogue(session := open_session(arguments), console(), arguments.time_limit)
-    try:
+    with kept_session(arguments) as session:
+        dialogue = LogDialogue(session, console(), arguments.time_limit)
         status = _at_terminal(dialogue) if is_interactive() else _from_pipe(dialogue)
-    finally:
-        report_unsaved(session)
     return status if session.is_saved else BAD_INPUT
 
 
@@ -80,8 +79,8 @@ def _at_terminal(dialogue: LogDialogue) -> int:
 def _from_pipe(dialogue: LogDialogue) -> int:
     dialogue.errors = console(sys.stderr)
     dialogue.redraws = False
-    lines = piped_lines()
-    header = list[str]()
+    lines = piped_lines(dialogue)
+    header: list[str] = []
     status = DONE
     if dialogue.session.is_new:
         header, lines = _split_header(lines)
@@ -94,16 +93,16 @@ def _from_pipe(dialogue: LogDialogue) -> int:
         except (LogError, LimitError) as error:
             print(printable(f"pyreason: {_STDIN}, line {number}: {error}"), file=sys.stderr)
             status = max(status, BAD_INPUT if isinstance(error, LogError) else LIMIT_REACHED)
-        if dialogue.finished:
-            break
     with time_limit(dialogue.seconds):
         return max(status, DONE if dialogue.draw() else DISAGREED)
 
 
-def piped_lines() -> Iterator[str]:
-    """Each line as soon as it arrives. UTF-16, as PowerShell sends it, is read all at once."""
-    while sys.stdin and (data := sys.stdin.buffer.readline(MAX_LOG_BYTES + 1)):
-        yield from split_lines(decode(data + sys.stdin.buffer.read(MAX_LOG_BYTES) if b"\0" in data else data, _STDIN))
+def piped_lines(dialogue: Dialogue) -> Iterator[str]:
+    """Each line as soon as it arrives, until the dialogue is finished."""
+    while sys.stdin and not dialogue.finished and (data := sys.stdin.buffer.readline(MAX_LOG_BYTES + 1)):
+        if b"\0" in data:  # UTF-16, as PowerShell sends it, can only be read all at once
+            data += sys.stdin.buffer.read(MAX_LOG_BYTES)
+        yield from takewhile(lambda _: not dialogue.finished, split_lines(decode(data, _STDIN)))
 
 
 def _split_header(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
@@ -114,7 +113,8 @@ def _split_header(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
     for line in lines:
         content = line.partition("#")[0].strip()
         field = as_field(Line(0, content))
-        if (begun and content and not (field and is_key(field.key, keys))) or len(header) == _MOST_HEADER_LINES:
+        is_entry = content and not (field and is_key(field.key, keys))
+        if (begun and is_entry) or len(header) == _MOST_HEADER_LINES:
             return header, chain([line], lines)
         begun = begun or (field is not None and field.key == "game")
         header.append(line)

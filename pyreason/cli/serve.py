@@ -8,27 +8,21 @@ import logging
 import secrets
 import socket
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from pyreason.cli import BAD_INPUT, DONE
 from pyreason.cli.common import add_rule_options
-from pyreason.cli.play import open_session, report_unsaved
+from pyreason.cli.play import kept_session
 from pyreason.engine.ground.sandbox import stop_workers
 from pyreason.engine.rules.faults import RuleError
 from pyreason.errors import LogError
+from pyreason.limits import check_whole
 
 if TYPE_CHECKING:
     from pyreason.table.web.shared import Shared
 
 EXAMPLES = ("pyreason serve friday.log", "pyreason serve friday.log --lan")
-_PORT = 8765
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and len(text) < 6 and int(text) < 2**16):
-        raise ArgumentTypeError(f"expected a port from 0 to 65535, found {text!r}")
-    return int(text)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,14 +33,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def add_server_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--port", metavar="N", type=_port, default=_PORT, help="0 takes a free one (default: %(default)s)"
-    )
+    parser.add_argument("--port", metavar="N", type=int, default=8765, help="0 takes a free one (default: %(default)s)")
     parser.add_argument("--lan", action="store_true", help="admit other devices, through a secret in the address")
 
 
 def network_addresses() -> list[str]:
-    """This machine's. Those of a home network, 192.168.x.x, come first."""
+    """This machine's addresses. Those of a home network, 192.168.x.x, come first."""
     import psutil
 
     up = {name for name, status in psutil.net_if_stats().items() if status.isup}
@@ -59,11 +51,8 @@ def network_addresses() -> list[str]:
 def run(arguments: Namespace) -> int:
     from pyreason.table.web.shared import SharedLog
 
-    session = open_session(arguments, RuleError)  # which the page's editor can mend
-    try:
+    with kept_session(arguments, RuleError) as session:  # the page's editor can mend a rule file
         serve(SharedLog(session, arguments.time_limit), arguments)
-    finally:
-        report_unsaved(session)
     return DONE if session.is_saved else BAD_INPUT
 
 
@@ -74,6 +63,7 @@ def serve(table: "Shared", arguments: Namespace) -> None:
     from pyreason.table.web.app import THIS_MACHINE, create_app
     from pyreason.table.web.workers import MOST_AT_ONCE
 
+    check_whole("--port", arguments.port, 0, 65535)
     lan = network_addresses() if arguments.lan else []
     secret = secrets.token_urlsafe(16) if arguments.lan else ""
     app = create_app(table, (*THIS_MACHINE, *lan), secret)
@@ -90,12 +80,11 @@ def serve(table: "Shared", arguments: Namespace) -> None:
         channel_request_lookahead=1,
         max_request_body_size=app.config["MAX_CONTENT_LENGTH"],
     )
-    address, *others = (
-        f"http://{host}:{listener.getsockname()[1]}/{secret}{'/' * bool(secret)}" for host in lan or ["127.0.0.1"]
-    )
-    print(address, *others, sep="\n")
+    route = f"/{secret}/" if secret else "/"
+    addresses = [f"http://{host}:{listener.getsockname()[1]}{route}" for host in lan or ["127.0.0.1"]]
+    print(*addresses, sep="\n")
     if lan:
-        segno.make_qr(address).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+        segno.make_qr(addresses[0]).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
         print("Whoever has this address can read and change the game.")
     elif arguments.lan:
         print("This machine is on no network, so no other device can reach it.")

@@ -38,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     save_help = "where the game is saved; if it is there, the game goes on (default: GAME-CODE.json)"
     parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help=save_help)
     parser.add_argument("--game", help=f"a built-in game, or a rule file (default: {_PLANET_X})")
-    parser.add_argument("--against", metavar="A,B", help="a strategy for each other seat, as in the arena")
+    parser.add_argument("--against", metavar="A,B", type=split_seats, help="a strategy for each other seat")
     parser.add_argument("--seat", metavar="N", type=int, help="yours (default: 1)")
     parser.add_argument("--setup", metavar="LOG", type=Path, help="a log whose header sets up the game")
     parser.add_argument("--code", help="the game to play: a code such as S7K2Q, or any number (default: a new one)")
@@ -55,8 +55,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.lan and not arguments.serve:
         raise LogError("--lan goes with --serve")
+    begin = _resumed if arguments.file and arguments.file.exists() else _begun
     with time_limit(arguments.time_limit):
-        begin = _resumed if arguments.file and arguments.file.exists() else _begun
         session = begin(arguments, rule_options(arguments))
     if arguments.serve:
         from pyreason.table.web.shared import SharedSolo
@@ -78,8 +78,7 @@ def _play(dialogue: SoloDialogue) -> None:
         from pyreason.table.terminal import converse
 
         converse(dialogue)
-    lines = piped_lines()
-    while not dialogue.finished and (line := next(lines, None)) is not None:
+    for line in piped_lines(dialogue):
         dialogue.say(f"{dialogue.prompt()}> {line.strip()}")  # so that the output reads as a dialogue
         dialogue.attempt(line)
     if session.state.decision and session.is_saved and session.path.exists():
@@ -88,28 +87,21 @@ def _play(dialogue: SoloDialogue) -> None:
 
 def _chosen(arguments: Namespace) -> dict[str, Any]:
     """The fields of a save that the options set."""
-    chosen = {option: getattr(arguments, option) for option in ("code", "seat", "level", "facts")}
-    chosen["against"] = arguments.against and split_seats(arguments.against)
-    return {option: value for option, value in chosen.items() if value not in (None, "")}
+    options = {name: getattr(arguments, name) for name in ("code", "seat", "level", "facts", "against")}
+    return {name: value for name, value in options.items() if value not in (None, "")}
 
 
 def _begun(arguments: Namespace, options: RuleOptions) -> SoloSession:
     game = find_game(arguments.game or _PLANET_X)
-    for option in ("setup",) if game == _PLANET_X else ("board", "level", "facts"):
-        if getattr(arguments, option) is not None:
-            raise LogError(f"--{option} does not go with {game}")
+    foreign = ["setup"] if game == _PLANET_X else ["board", "level", "facts"]
+    if given := [option for option in foreign if getattr(arguments, option) is not None]:
+        raise LogError(f"--{given[0]} does not go with {game}")
     if arguments.level and arguments.against:
         raise LogError("--level does not go with --against")
-    fields: dict[str, Any] = {"code": new_code()} | _chosen(arguments)
+    code = read_code(arguments.code, arguments.board) if game == _PLANET_X else arguments.code or new_code()
+    path = arguments.file or _unused_name(game, code)
+    fields: dict[str, Any] = _chosen(arguments) | {"code": code}
     terms = Save(kind="pyreason solo", format=FORMAT, game=game, own_rules=options != RuleOptions(), **fields)
-    if game == _PLANET_X:
-        terms.code = read_code(arguments.code, arguments.board)
-        if not terms.against:
-            terms.level = terms.level or "publisher"
-            terms.against = [LEVELS[terms.level]]
-    stem = "-".join(filter(str.isalnum, (*re.split("[-_]", Path(game).stem), terms.code)))
-    names = (Path(f"{stem}{f'-{number}' * (number > 1)}.json") for number in count(1))
-    path = arguments.file or next(name for name in names if not name.exists())
     if game not in GAMES:
         terms.game = Path(os.path.relpath(game, path.parent)).as_posix()
     if setup := arguments.setup:
@@ -118,11 +110,18 @@ def _begun(arguments: Namespace, options: RuleOptions) -> SoloSession:
     return (PlanetSession if game == _PLANET_X else SoloSession)(terms, path, options, game)
 
 
+def _unused_name(game: str, code: str) -> Path:
+    stem = re.sub(r"[\W_]+", "-", f"{Path(game).stem}-{code}")
+    names = (Path(f"{stem}-{number}.json" if number > 1 else f"{stem}.json") for number in count(1))
+    return next(name for name in names if not name.exists())
+
+
 def _resumed(arguments: Namespace, options: RuleOptions) -> SoloSession:
     path = arguments.file
     chosen = _chosen(arguments)
     with located(source=str(path)):
-        terms = Save.of(text := read_text(path))
+        text = read_text(path)
+        terms = Save.of(text)
         if not 1 <= terms.format <= FORMAT:
             raise LogError(f"it is in format {terms.format}, and this version of pyreason reads 1 to {FORMAT}")
         if terms.own_rules != (options != RuleOptions()):
@@ -132,7 +131,8 @@ def _resumed(arguments: Namespace, options: RuleOptions) -> SoloSession:
         game = find_game(arguments.game or (terms.game if terms.game in GAMES else str(path.parent / terms.game)))
         if not (game in GAMES or arguments.game or is_inside(Path(game), path.parent)):
             raise LogError(f"its game is outside the save's folder; to go on, add --game {game}")
-        if re.search(r"\.[^\d]", against := ",".join(terms.against)) and not arguments.against:
+        against = ",".join(terms.against)
+        if re.search(r"\.[^\d]", against) and not arguments.against:
             raise LogError(f"its strategies name files; to go on, add --against {against}")
         if GAMES.keys() & {game, terms.game}:
             chosen["game"] = game

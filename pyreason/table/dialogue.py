@@ -31,10 +31,13 @@ _ALIASES = {
     "?": "help",
     "advice": "advise",
 }
-_WORLDS, _MOST_GAPS = 3, 12
+_LONG_TO_TYPE = ("ask", "what if", "rename")
+"""The commands that come back to be mended if they are refused."""
+_WORLDS = 3
+_MOST_GAPS = 12
 _GAP = re.compile(r"\s*,\s*|\s+(?:has|have|holds|lacks|is not|is|not)\s+|\s+", re.IGNORECASE)
 _OPTION = re.compile(r"(?<!\S)(?:--)?(key|roll|top|effort|rooms)(?:[=:]|(?!\S))", re.IGNORECASE)
-_FIRST_WORD = re.compile(r"what\s+if(?!\S)|\S*", re.IGNORECASE)
+_FIRST_WORD_AND_REST = re.compile(r"(what\s+if(?!\S)|\S*)\s*(.*)", re.IGNORECASE | re.DOTALL)
 
 
 class Dialogue(ABC):
@@ -51,10 +54,10 @@ class Dialogue(ABC):
         self.out = out
         self.errors = out
         self.seconds = seconds
-        self.commands = {
-            name[3:].replace("_", " "): getattr(self, name) for name in dir(self) if name.startswith("do_")
-        }
-        self.finished = self._was_overtaken = False
+        methods = (name for name in dir(self) if name.startswith("do_"))
+        self.commands = {name.removeprefix("do_").replace("_", " "): getattr(self, name) for name in methods}
+        self.finished = False
+        self._was_overtaken = False
         self.draft = ""
         """What the next prompt should begin with."""
         self._samples = count()
@@ -64,7 +67,7 @@ class Dialogue(ABC):
 
     @abstractmethod
     def enter(self, text: str) -> None:
-        """A line that is no command."""
+        """Take a line that is not a command."""
 
     def offer(self) -> tuple[str, str]:
         """What the empty prompt says, and what Tab then types."""
@@ -72,19 +75,16 @@ class Dialogue(ABC):
 
     def run(self, line: str) -> None:
         """Raises LogError or LimitError for a line that is refused."""
-        word = _FIRST_WORD.findall(text := line.strip())[0]
-        rest = _FIRST_WORD.sub("", text, 1).strip()
+        word, rest = _FIRST_WORD_AND_REST.findall(line.strip())[0]
         name = " ".join(word.lower().split())
-        self.draft = ""
         name = _ALIASES.get(name, name)
+        self.draft = ""
         try:
             with time_limit(self.seconds):
-                self._was_overtaken = (
-                    name != "quit" and self.session.refresh()
-                )  # to quit must work whatever the file holds
+                self._was_overtaken = name != "quit" and self.session.refresh()  # quit works whatever the file holds
                 if self._was_overtaken:
                     self.errors.print(say(f"{self.session.path} {self.overtaken}", "yellow"))
-                if name not in self.commands or (rest and _is_entry(self.session, text)):
+                if name not in self.commands or (rest and self._is_entry(line)):
                     self._enter(line)
                 elif signature(self.commands[name]).parameters:
                     self.say(self.commands[name](rest))
@@ -92,18 +92,27 @@ class Dialogue(ABC):
                     raise LogError(f'"{name}" takes nothing after it')
                 else:
                     self.say(self.commands[name]())
+        except LogError:
+            if name in _LONG_TO_TYPE:
+                self.draft = line
+            raise
         finally:
             self.save()
 
+    def _is_entry(self, line: str) -> bool:
+        """A player may be called Edit, and a move of a user's game may be `fix 1`."""
+        with suppress(LogError):
+            self.session.log.read(split_comment(line.strip())[0])
+            return True
+        return False
+
     def _enter(self, line: str) -> None:
+        """In a built-in game, a single word that is refused is more likely a misspelt command than an entry."""
         try:
             self.enter(line)
         except LogError:
-            if (
-                (word := line.strip().lower()).isalpha()
-                and is_near(word, self.commands)
-                and self.session.log.game.built_in
-            ):
+            word = line.strip().lower()
+            if word.isalpha() and is_near(word, self.commands) and self.session.log.game.built_in:
                 self.draft = ""
                 raise unknown("command", word, self.commands) from None
             raise
@@ -130,7 +139,7 @@ class Dialogue(ABC):
     def do_why(self, rest: str) -> RenderableType:
         """PLACE ITEM: the argument for a cell; or for a CONDITION"""
         try:
-            return self.position.why(*_cell(rest, self.session.log))
+            return self.position.why(*_cell(rest.rstrip("? "), self.session.log))
         except LogError as no_cell:
             try:
                 return self.position.why(rest)
@@ -139,10 +148,7 @@ class Dialogue(ABC):
 
     def do_ask(self, rest: str) -> RenderableType:
         """CONDITION: whether the body of a rule holds, and its odds"""
-        self.draft = f"ask {rest}"
-        result = self.position.ask(rest)
-        self.draft = ""
-        return result
+        return self.position.ask(rest)
 
     def do_worlds(self, rest: str) -> RenderableType:
         """[N]: a few whole worlds, drawn by their odds"""
@@ -163,24 +169,15 @@ class Dialogue(ABC):
         self.finished = True
 
 
-def _is_entry(session: "Session | SoloSession", text: str) -> bool:
-    """A player may be called Edit, and a move of a user's game `fix 1`."""
-    with suppress(LogError):
-        session.log.read(split_comment(text)[0])
-        return True
-    return False
-
-
 def _cell(text: str, log: Log) -> tuple[str, str]:
-    """(place, item). Either may have spaces, so every gap is tried; the two may come in either order."""
+    """The place and the item. Either may have spaces, so every gap is tried, and failing that the other order."""
     cells = cells_of(log.game, log.program)
-    text = text.rstrip("? ")
-    errors = []
     gaps = [*_GAP.finditer(text), *re.finditer(r"\s+", text)][:_MOST_GAPS]
-    for order in (1, -1):
+    splits = [(text[: gap.start()], text[gap.end() :]) for gap in gaps]
+    errors = []
+    for pairs in (splits, [(last, first) for first, last in splits]):
         found = {}
-        for gap in gaps:
-            place, item = (text[: gap.start()], text[gap.end() :])[::order]
+        for place, item in pairs:
             try:
                 found[log.game.find_cell(place, item, cells)] = place, item
             except LogError as error:

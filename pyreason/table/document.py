@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,14 +46,15 @@ class Change(NamedTuple):
 class Document:
     lines: Sequence[str]
     ends: Sequence[str]
-    """Of each line. The last may have none."""
+    """The line break after each line. The last line may have none."""
     encoding: str
     mark: bytes
+    """The byte order mark, if the file has one."""
 
     @classmethod
     def of(cls, data: bytes, source: str) -> "Document":
         parts = _ROWS.split(decode(data, source))
-        parts = [*parts, ""] if parts[-1] else parts[:-1]
+        parts = [*parts, ""] if parts[-1] else parts[:-1]  # a line and its end, in turns
         mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
         document = cls(parts[::2], parts[1::2], _MARKS.get(mark) or encoding_of(data), mark)
         # A file that two editors wrote in two encodings can only be kept in one.
@@ -63,7 +65,7 @@ class Document:
         return "".join(map(str.__add__, self.lines, self.ends))
 
     def data(self) -> bytes:
-        """A code page gives way to UTF-8, marked so that Notepad knows it, if a line would not read back."""
+        """If the file's code page lacks a letter of the text, it becomes UTF-8, with a mark that Notepad knows."""
         text = self.text
         data = self.mark + text.encode(self.encoding, errors="replace")
         if not self.encoding.startswith("utf") and decode(data, "") != text:
@@ -105,38 +107,31 @@ class LogFile:
         clear_drafts(path)
         self.path = path
         self._seen = contents(path)
-        self._written = b""
+        self._writing = b""
         self.document = Document.of(self._seen or b"", str(path))
-        self.unsaved = list[Change]()
+        self.unsaved: list[Change] = []
 
     def refresh(self) -> bool:
         """Take in what another program has written. Returns whether there was anything."""
-        data = contents(self.path)
-        if data == self._seen or not data:  # deleted, or an editor is saving it: the next save puts it back
-            self._seen = data
-            return False
-        if data == self._written:  # a save that was interrupted just as it ended
-            self._seen = data
-            self._written = b""
+        return self._take_in(contents(self.path))
+
+    def _take_in(self, data: bytes | None) -> bool:
+        """A file that is gone or empty is passed over: an editor may be saving it. If not, we save it again."""
+        is_theirs = data not in (None, b"", self._seen, self._writing)
+        if data and is_theirs:
+            self.document = reduce(_merged, self.unsaved, Document.of(data, str(self.path)))
+        elif data and data == self._writing:  # even if that save was interrupted just as it ended
             self.unsaved = []
-            return False
-        document = Document.of(data, str(self.path))
-        for change in self.unsaved:
-            try:
-                document = document.changed(change)
-            except LogError:  # both changed one line; theirs stands, and mine is kept beside it
-                if change.new is not None:
-                    document = document.changed(Change(change.number + 1, None, f"# not saved: {change.new}"))
-        self.document = document
         self._seen = data
-        return True
+        self._writing = b""
+        return is_theirs
 
     @property
     def is_saved(self) -> bool:
         return not self.unsaved and bool(self._seen or not self.document.lines)
 
     def save(self) -> str:
-        """Returns why it failed, if it did. The file is then as it was, and the changes wait for the next call."""
+        """Returns the cause of a failure, or "". The file is then as it was, and the changes wait for the next call."""
         try:
             if not self.is_saved:
                 with locked(self.path):
@@ -155,7 +150,13 @@ class LogFile:
             os.fsync(stream.fileno())  # the slow part comes before the last look, not after it
             if contents(self.path) != self._seen:  # an editor takes no lock
                 raise LogError("another program is writing it")
-            self._written = data
-        self._seen = data
-        self._written = b""
-        self.unsaved = []
+            self._writing = data
+        self._take_in(data)
+
+
+def _merged(theirs: Document, mine: Change) -> Document:
+    """If both changed one line, theirs stands, and mine is kept beside it as a comment."""
+    try:
+        return theirs.changed(mine)
+    except LogError:
+        return theirs if mine.new is None else theirs.changed(Change(mine.number + 1, None, f"# not saved: {mine.new}"))

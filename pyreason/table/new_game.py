@@ -28,33 +28,29 @@ class NewGame(HeaderForm):
         self._kept = [field.line.text for field in earlier if field.key not in _DEALT_KEYS]
 
     def after(self, picks: list[str]) -> tuple[Step | None, str]:
-        """The next question, if any, and why an answer was refused. That answer and those after it leave `picks`."""
+        """The next question, if any, and why the last answer was refused, if it was. It is then taken off `picks`."""
         super().__init__(picks)
         self.lines = [*self._kept]
-        self._pick_by_line = dict[int | None, int]()
-        self._asked = 0
         try:
             return self._next_question(), ""
         except (LogError, LimitError) as error:
             if not picks:
                 raise
-            cause, line = str(error), None  # a rule file's fault keeps its file and line
-            if isinstance(error, LogError) and error.source == str(self._path):
-                cause = error.cause
-                line = error.line
-        del picks[self._pick_by_line.get(line, -1) :]
-        return self.after(picks)[0], cause
+            picks.pop()
+            return self.after(picks)[0], self._cause(error)
+
+    def _cause(self, error: Exception) -> str:
+        """A fault in a rule file keeps its file and line."""
+        return error.cause if isinstance(error, LogError) and error.source == str(self._path) else str(error)
 
     def _next_question(self) -> Step | None:
         files = sorted(file.name for file in self._path.parent.glob("*.lp"))
         try:
-            self.game = find_game(
-                self.line("game", Step("Which game (a built-in one, or a .lp file)?", [*GAMES, *files]))
-            )
-            self._pick_by_line.clear()  # a fault that no one line has is laid on this one
+            typed = self.line("game", Step("Which game (a built-in one, or a .lp file)?", [*GAMES, *files]))
+            self.game = find_game(typed)
             game_class(self.game).part(Page).set_up(self)
         except UnansweredError as unanswered:
-            if self._asked:
+            if self.lines != self._kept:
                 self.log()
             return unanswered.step
         self._read()
@@ -65,13 +61,13 @@ class NewGame(HeaderForm):
         if self._earlier and not (self.key in _DEALT_KEYS and self.key in self._earlier):
             return self._earlier.get(self.key, "")
         answer = " ".join(self.ask(step._replace(so_far="; ".join(self.lines))).split())
-        if "#" in answer or not (answer or step.blank):
-            raise LogError('a "#" would begin a comment' if answer else "this needs an answer")
+        if "#" in answer:
+            raise LogError('a "#" would begin a comment')
         if answer:
             answer = _WORDS.sub(lambda typed: _spelt_out(typed[0], step.choices), answer)
             self.lines.append(f"{key}: {answer}")
-            self._pick_by_line[len(self.lines)] = self._asked
-        self._asked += 1
+        elif not step.blank:
+            raise LogError("this needs an answer")
         return answer
 
     def _read(self) -> Log:

@@ -17,6 +17,7 @@ from pyreason.limits import time_limit
 from pyreason.logs.words import whole_number
 from pyreason.model.game import Cell
 from pyreason.table.dialogue import Dialogue
+from pyreason.table.document import Change
 from pyreason.table.session import Session
 from pyreason.views.page import page_of
 from pyreason.views.render import render
@@ -52,27 +53,32 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
 
     def enter(self, text: str) -> None:
         if not text.strip():
-            return self._changed("")
+            self._changed("")
+            return
         before = page_of(self.session.log)
-        length = len(self.session.document.lines)
         try:
             told = self.session.add(text)
         except LogError:
-            if not (self.redraws and (told := self.session.answer(text))):
+            told = self.session.answer(text) if self.redraws else ""
+            if not told:
                 self.draft = text
                 raise
-        if self.session.document.lines[length:] == [text.strip()]:
-            told = ""
         self.session.save()
+        if told == Change(len(self.session.document.lines), None, text.strip()).in_words():
+            told = ""  # it went to the end as it was typed
         # This is only a warning: people do miss turns, and a turn may pass with nothing to write down.
-        if self.redraws and any(map(before.skips_a_turn, self.session.log.events()[len(before.log.events()) :])):
+        new_events = self.session.log.events()[len(before.log.events()) :]
+        if self.redraws and any(map(before.skips_a_turn, new_events)):
             told = f"Was {before.due}'s turn skipped?"
-        return self._changed(told)
+        self._changed(told)
 
     def _changed(self, told: str) -> None:
         """The log is saved before anything is reasoned out, which may be slow or be interrupted."""
         self.session.save()  # if it fails, `run` tries again and says so
-        self.draw(told, short=self.out.is_terminal) if self.redraws else self.say(told)
+        if self.redraws:
+            self.draw(told, short=self.out.is_terminal)
+        else:
+            self.say(told)
 
     def draw(self, note: str = "", short: bool = False) -> bool:
         """The sheet, or the clash that leaves none, and then the note. Returns whether the entries fit."""
@@ -81,8 +87,8 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
             self._drawn = sheet
         else:
             conflict = _conflict_of(self.session.log)
-            repairs = '"fix N" makes correction N, ' * bool(conflict.corrections) + _REPAIRS
-            self.say(render(conflict), say(repairs * self.redraws, "bold"), note)
+            repairs = f'"fix N" makes correction N, {_REPAIRS}' if conflict.corrections else _REPAIRS
+            self.say(render(conflict), say(repairs, "bold") if self.redraws else None, note)
         return bool(sheet)
 
     def _redrawn(self, sheet: Sheet, before: Sheet | None, note: str = "", short: bool = False) -> RenderableType:
@@ -101,6 +107,7 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
         return stacked(*grids, line)
 
     def _numbered(self, rest: str) -> tuple[int, str]:
+        """The line that a command names, or else the last entry's, and the text that follows."""
         if self._was_overtaken:
             raise LogError('its lines may have moved, so nothing was changed; "log" shows them')
         if match := re.fullmatch(r"(?i)(?:line\s+)?(\d+):*(?:\s+(.*))?", rest):
@@ -129,7 +136,10 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
 
     def do_rename(self, rest: str) -> None:
         """OLD, NEW: give a player another name, in the whole log"""
-        self._changed(self.session.rename(*rest.partition(",")[::2]))
+        old, comma, new = rest.partition(",")
+        if not comma:
+            raise LogError('expected the old name and the new one, as in "rename Bob, Robert"')
+        self._changed(self.session.rename(old, new))
 
     def do_fix(self, rest: str) -> None:
         """[N]: after a clash, make one of the corrections that were offered"""
@@ -158,7 +168,6 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
         try:
             supposed = self.session.log.add(rest)
         except LogError as error:
-            self.draft = f"what if {rest}"
             raise self.session.unnumbered(error) from None
         sheet = sheet_of(supposed)
         self.say(self._redrawn(sheet, sheet_of(self.session.log)) if sheet else render(conflict_of(supposed)))
@@ -174,6 +183,7 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
 
 
 def _news(sheet: Sheet, changed: Collection[Cell]) -> str:
+    """The cells that were just proved, by name if they are few, and how many others have changed."""
     wording = wording_of(sheet.log)
     news = []
     for state, words in (STATES | {"open": "open again"}).items():

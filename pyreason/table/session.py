@@ -35,14 +35,50 @@ class RuleEdit(NamedTuple):
     def make(self) -> None:
         if contents(self.path) != self.old:
             raise LogError(f"{self.path.name} has since been changed by another program, and is left as it is")
-        self.path.unlink() if self.new is None else write_whole(self.path, self.new, editing=True)
+        if self.new is None:
+            self.path.unlink()
+        else:
+            write_whole(self.path, self.new, editing=True)
 
 
 Changes = Sequence[Change | RuleEdit]
 
 
 def in_words(changes: Changes) -> str:
-    return "\n".join(each.in_words() for each in changes) if len(changes) <= _MOST_TOLD else f"{len(changes)} changes."
+    if len(changes) > _MOST_TOLD:
+        return f"{len(changes)} lines were changed."
+    return "\n".join(each.in_words() for each in changes)
+
+
+class LogReader:
+    """Reads the text of one log as it changes. It keeps the last log, and so all that was reasoned out about it."""
+
+    def __init__(self, path: Path, options: RuleOptions) -> None:
+        self._path = path
+        self._options = options
+        self._text = ""
+        self._log: Log | None = None
+        self._stamps: list[int] = []
+
+    def read(self, text: str) -> Log:
+        """Only the new entries are read, unless another line has changed or a rule file has been edited."""
+        log = self._log
+        if log and _stamps(log) != self._stamps:
+            log = None
+        if log and text == self._text:
+            return log
+        if log and log.entries and self._text.endswith("\n") and text.startswith(self._text):
+            log = log.add(text.removeprefix(self._text))
+        else:
+            log = read_log(text, str(self._path), self._path.parent, self._options)
+        self._text, self._log, self._stamps = text, log, _stamps(log)  # at once, since Ctrl-C may come at any time
+        return log
+
+
+def _stamps(log: Log) -> list[int]:
+    """When each of its rule files was last written."""
+    files = (Path(source.name) for source in log.game.written.sources)
+    return [file.stat().st_mtime_ns for file in files if file.is_file()]
 
 
 class Session(LogFile):
@@ -51,10 +87,9 @@ class Session(LogFile):
     def __init__(self, path: Path, options: RuleOptions) -> None:
         super().__init__(path)
         self.options = options
-        self._stamps = dict[Path, int | None]()
-        self._log: Log | None = None
-        self.to_undo = list[Changes]()
-        self.to_redo = list[Changes]()
+        self._read = LogReader(path, options).read
+        self.to_undo: list[Changes] = []
+        self.to_redo: list[Changes] = []
         if is_transcript(self.text):
             raise LogError("a transcript can be read, but entries cannot be added to it", source=str(path))
 
@@ -69,19 +104,7 @@ class Session(LogFile):
     @property
     def log(self) -> Log:
         """Raises LogError while another program's edit has left the file unreadable."""
-        self._log = self._log or self._read(self.text)
-        return self._log
-
-    def _read(self, text: str) -> Log:
-        log = read_log(text, str(self.path), self.path.parent, self.options)
-        self._stamps = {file: _stamp(file) for file in (Path(source.name) for source in log.game.written.sources)}
-        return log
-
-    def refresh(self) -> bool:
-        """The log is also read again if one of its rule files has been edited."""
-        if (changed := super().refresh()) or any(_stamp(file) != stamp for file, stamp in self._stamps.items()):
-            self._log = None
-        return changed
+        return self._read(self.text)
 
     def line(self, number: int) -> str:
         if not 1 <= number <= len(self.document.lines):
@@ -89,7 +112,7 @@ class Session(LogFile):
         return self.document.lines[number - 1]
 
     def unnumbered(self, error: LogError) -> LogError:
-        """A line that is only being typed has no number yet."""
+        """The error without its place, if it is about a line that is being typed, which has no number yet."""
         is_typed = error.source == str(self.path) and (error.line or 0) > len(self.document.lines)
         return LogError(error.cause) if is_typed else error
 
@@ -108,7 +131,7 @@ class Session(LogFile):
         if field is None or not is_key(field.key, COMMON_KEYS + game.header_keys):
             return self._appending(text)
         for each in game.header.fields:
-            if each.key == field.key not in REPEATABLE:
+            if each.key == field.key and field.key not in REPEATABLE:
                 return [self._editing(each.line.number, text)]
         return [Change(game.header.fields[-1].line.number + 1, None, _one_line(text))]
 
@@ -121,7 +144,8 @@ class Session(LogFile):
         with suppress(LogError):
             if self.log.entries and not split_comment(text)[1]:
                 last = self.log.entries[-1]
-                answered = f"{last.text.rstrip(':.')}{',' if ':' in last.text.rstrip(':') else ':'} {text.strip()}"
+                begun = last.text.rstrip(":.")
+                answered = f"{begun}{',' if ':' in begun else ':'} {text.strip()}"
                 if self.log.game.read(answered) != last.event:
                     return self.edit((last.line, answered))
         return ""
@@ -143,27 +167,27 @@ class Session(LogFile):
 
     def rename(self, old: str, new: str) -> str:
         """A card may have a player's name, so each line takes the spelling that reads under the new header."""
-        header = self.log.game.header
-        names = header.players()[0]
-        texts = {field.line.number: field.line.text for field in header.fields}
+        log = self.log
+        names = log.game.header.players()[0]
         old = names.find(old.strip())
         new = _one_line(new)
 
-        def seated(text: str) -> Log:
-            log = self._read(text)
-            if list(log.game.header.players()[0].names) != [new if name == old else name for name in names.names]:
+        def seated(header: str) -> Log:
+            renamed = self._read(header)
+            if list(renamed.game.header.players()[0].names) != [new if name == old else name for name in names.names]:
                 raise LogError("expected one name")
-            return log
+            return renamed
 
-        lines = _renamed("\n".join(texts.values()), old, new, seated)
-        texts = dict(zip(texts, lines.split("\n"), strict=True))
-        renamed = seated(lines)
-        texts |= {entry.line: _renamed(entry.text, old, new, renamed.read) for entry in self.log.entries}
-        texts |= {line.number: _renamed(line.text, old, new, str) for line in self.log.expectations}
-        return self.edit(*sorted(texts.items() - set(numbered_lines(self.text, ""))))
+        fields = {field.line.number: field.line.text for field in log.game.header.fields}
+        header = _renamed("\n".join(fields.values()), old, new, seated)
+        texts = dict(zip(fields, header.split("\n"), strict=True))
+        texts |= {entry.line: _renamed(entry.text, old, new, seated(header).read) for entry in log.entries}
+        texts |= {line.number: _renamed(line.text, old, new, str) for line in log.expectations}
+        self.edit(*sorted(texts.items() - set(numbered_lines(self.text, ""))))
+        return f"{old} is now called {new}."
 
     def keep_rules(self, file: Path, text: str) -> str:
-        """A new file is named in the header."""
+        """Save a rule file. One that is new is also named in the header."""
         naming = [] if file.exists() else self._adding(f"rules: {file.name}")
         return self._do([RuleEdit(file, contents(file), text.encode()), *naming])
 
@@ -174,7 +198,8 @@ class Session(LogFile):
             return ""
         data = self.document.data()
         names = (self.path.with_stem(f"{self.path.stem}-{number}") for number in count(1))
-        write_whole(kept := next(name for name in names if contents(name) in (None, data)), data)
+        kept = next(name for name in names if contents(name) in (None, data))
+        write_whole(kept, data)
         cleared = [Change(number, None, line) for number, line in enumerate(self.document.lines, 1)]
         self._do([*_reversed(cleared), *self._appending(*header)])
         return f"The last game is kept in {kept.name}."
@@ -199,45 +224,39 @@ class Session(LogFile):
 
     def _step(self, source: list[Changes], back: list[Changes]) -> str:
         """Make the last changes of one list, and note in the other how to take them back."""
-        self._apply(changes := source.pop())
+        changes = source.pop()
+        self._apply(changes)
         back.append(_reversed(changes))
         return in_words(changes)
 
     def _apply(self, changes: Changes) -> None:
+        """Make all of the changes or none. A log that already has a fault may keep it, so that two can be mended."""
         document = self.document
         was_readable = self._is_readable()
-        log = None
         lines = [each for each in changes if isinstance(each, Change)]
+        touched = {(str(self.path), each.number) for each in lines if each.new}
+        files = [each for each in changes if isinstance(each, RuleEdit)]
+        for change in lines:
+            document = document.changed(change)
+        for data in (document.data(), document.text.encode(errors="replace")):
+            check_bytes(len(data), str(self.path))
         with ExitStack() as putting_back:
-            for change in changes:
-                if isinstance(change, Change):
-                    document = document.changed(change)
-                else:
-                    change.make()
-                    putting_back.callback(change._replace(old=change.new, new=change.old).make)
-            check_bytes(max(len(document.data()), len(document.text.encode(errors="replace"))), str(self.path))
+            for file in files:
+                file.make()
+                putting_back.callback(RuleEdit(file.path, file.new, file.old).make)
             try:
-                match changes:
-                    case [Change(_, None, str(text), True)] if self._log:  # the lines before need no second reading
-                        log = self._log.add(text)
-                    case _:
-                        log = self._read(document.text)
-            except LogError as error:  # a log with two faults is mended one at a time
-                touched = [(str(self.path), each.number) for each in lines if each.new]
-                if (
-                    was_readable
-                    or (error.source, error.line) in touched
-                    or error.source in [str(each[0]) for each in changes]
-                ):
+                self._read(document.text)
+            except LogError as error:
+                in_edited_file = any(error.source == str(file.path) for file in files)
+                if was_readable or in_edited_file or (error.source, error.line) in touched:
                     raise
             putting_back.pop_all()
         self.document = document
-        self._log = log
         self.unsaved += lines
 
     def _is_readable(self) -> bool:
         with suppress(LogError, LimitError):
-            return bool(self._log or self.is_new or self.log)
+            return bool(self.is_new or self.log)
         return False
 
 
@@ -245,24 +264,21 @@ def _reversed(changes: Changes) -> Changes:
     return [change._replace(old=change.new, new=change.old) for change in reversed(changes)]  # type: ignore[arg-type]
 
 
-def _stamp(file: Path) -> int | None:
-    return file.stat().st_mtime_ns if file.is_file() else None
-
-
 def _comment(line: str) -> str:
-    """One that follows an entry, with the space before it."""
+    """The comment that follows an entry, with the space before it."""
     said, comment = split_comment(line)
-    return said.strip() and comment and line.removeprefix(said.rstrip())
+    return line.removeprefix(said.rstrip()) if said.strip() and comment else ""
 
 
 def _renamed(text: str, old: str, new: str, read: Callable[[str], object]) -> str:
-    """With as many of the old name's uses replaced as still reads. Inside parentheses a player is a term."""
+    """The text with as many uses of the old name replaced as `read` accepts. In parentheses a player is a term."""
     first, *rest = re.split(rf"(?i)(?<!\w)({re.escape(old)}|{re.escape(show(name_term(old)))})(?!\w)", text)
     pieces = [[first]]
     refusal = ""
     for use, after in zip(rest[::2], rest[1::2], strict=True):
         before = "".join(each[0] for each in pieces)
-        pieces += [[show(name_term(new)) if before.count("(") > before.count(")") else new, use], [after]]
+        is_term = before.count("(") > before.count(")")
+        pieces += [[show(name_term(new)) if is_term else new, use], [after]]
     for spelling in map("".join, islice(product(*pieces), _MOST_SPELLINGS)):
         try:
             read(spelling)

@@ -1,7 +1,6 @@
 """The prompt at a real terminal."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -25,7 +24,9 @@ from pyreason.table.session import Session
 from pyreason.views.terminal import printable, say
 
 _BACK = "<"
-_MOST_LISTED, _LONGEST = 20, 60
+_OFFER_STYLE = "italic fg:ansibrightblack"
+_MOST_LISTED = 20
+_LONGEST_PHRASE = 60
 _WORD_START = re.compile(r"(?<![^\s,;:])(?![\s,;:])")
 _STYLE = CompleteStyle.READLINE_LIKE  # it completes at once, so keys that are typed ahead land after the name
 
@@ -39,12 +40,12 @@ class PhraseCompleter(Completer):
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor
-        for start in _WORD_START.finditer(text, max(0, len(text) - _LONGEST)) if "#" not in text else ():
+        if "#" in text:
+            return
+        for start in _WORD_START.finditer(text, max(0, len(text) - _LONGEST_PHRASE)):
             typed = text[start.start() :]
-            offered = dict.fromkeys(
-                self._phrases if text[: start.start()].strip() else [*self._phrases, *self._openings]
-            )
-            if fitting := [phrase for phrase in offered if phrase.casefold().startswith(typed.casefold())]:
+            offered = [*self._phrases, *self._openings] if typed == text.lstrip() else self._phrases
+            if fitting := [each for each in dict.fromkeys(offered) if each.casefold().startswith(typed.casefold())]:
                 yield from (Completion(phrase, -len(typed), printable(phrase)) for phrase in fitting)
                 return
 
@@ -53,8 +54,8 @@ def set_up(session: Session, out: Console, seconds: float) -> None:
     """An answer that is refused, or gone back to, is offered again. Raises EOFError if the player gives up."""
     out.print(say(f'A new game, to be kept in {session.path}. "{_BACK}" goes back a question.'))
     game = NewGame(session.path, session.options)
-    picks = list[str]()
-    earlier = defaultdict[str, str](str)
+    picks: list[str] = []
+    earlier: dict[str, str] = {}
     while True:
         with time_limit(seconds):
             step, refusal = game.after(picks)
@@ -62,10 +63,10 @@ def set_up(session: Session, out: Console, seconds: float) -> None:
                 session.start([*game.lines, ""])
                 return
         question = say(step.question, "bold") + say(f" (Enter alone: {step.blank})" if step.blank else "")
-        listed = ", ".join(step.choices) * (len(step.choices) <= _MOST_LISTED)
+        listed = ", ".join(step.choices) if len(step.choices) <= _MOST_LISTED else ""
         out.print(*filter(None, (say(refusal, "red"), question, say(listed, "dim"))), sep="\n")
         completer = PhraseCompleter(step.choices)
-        answer = ask_once("> ", default=earlier[step.question], completer=completer, complete_style=_STYLE)
+        answer = ask_once("> ", default=earlier.get(step.question, ""), completer=completer, complete_style=_STYLE)
         if answer.strip().endswith(_BACK):
             del picks[-1:]
         else:
@@ -74,7 +75,7 @@ def set_up(session: Session, out: Console, seconds: float) -> None:
 
 
 def converse(dialogue: Dialogue, *lines: str) -> None:
-    """It begins with these lines. Several lines come together when they are pasted."""
+    """Run these lines, and then each that is typed, until the player quits. Pasted lines come several at a time."""
     session = dialogue.session
     keys = KeyBindings()
     vocabulary = lru_cache(maxsize=1)(lambda game: game.vocabulary())
@@ -93,12 +94,13 @@ def converse(dialogue: Dialogue, *lines: str) -> None:
             dialogue.say("Interrupted.")
         if dialogue.finished and (session.is_saved or warned):
             return
-        if warned := dialogue.finished:
+        warned = dialogue.finished
+        if warned:
             dialogue.say(say("Quit again to leave without saving, or mend the fault and press Enter.", "bold red"))
         dialogue.finished = False
         with suppress(LogError, LimitError):  # the line that was just run has said so
             prompt.completer = PhraseCompleter(vocabulary(session.log.game), dialogue.commands)
-        offer = FormattedText([("italic fg:ansibrightblack", printable(words + f" Tab: {opening}" * bool(opening)))])
+        offer = FormattedText([(_OFFER_STYLE, printable(f"{words} Tab: {opening}" if opening else words))])
         try:
             typed = prompt.prompt(f"{dialogue.prompt()}> ", default=dialogue.draft, placeholder=offer)
             lines = tuple(split_lines(typed) or [""])

@@ -10,13 +10,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.analysis.wording import grouped
 from pyreason.engine.rules.files import Rules
 from pyreason.errors import LogError
+from pyreason.logs.words import Words
 from pyreason.model.log import Entry, Log
 from pyreason.play.turn import Turn, turn_of
 from pyreason.views.terminal import scores_in_words
@@ -29,7 +29,10 @@ Value = TypeVar("Value")
 NOT_SEEN = "Not seen"
 _DONE = "That is all"
 _WORD = r"\W*(?:\d+|[^\W\d]+)|\W+"
-_FEW, _MANY = 9, 36
+_FEW = 9
+"""So many phrases are offered whole."""
+_MANY = 36
+"""Of more words than this, only the first letters are offered."""
 
 
 class Step(NamedTuple):
@@ -57,12 +60,11 @@ class UnansweredError(Exception):
 
 
 class Form:
-    """A question shows the entry `so_far`. Without that, it shows the last one with the choices made since."""
+    """A question is shown after the entry `so_far`. Without one, it is shown after the last, and the choices since."""
 
     def __init__(self, picks: Iterable[str] = ()) -> None:
         self._picks = iter(picks)
-        self._opening = ""
-        self._chosen = list[str]()
+        self._so_far = ""
 
     def ask(self, step: Step) -> str:
         if (pick := next(self._picks, None)) is None:
@@ -72,21 +74,17 @@ class Form:
     def choose(
         self, question: str, choices: Mapping[str, Value], so_far: str = "", others: Mapping[str, Value] | None = None
     ) -> Value:
-        """By label. A player may be called what one of the `others` is, and then both stay within reach."""
+        """The value whose label is picked. A player may have the name of one of the `others`, which is then marked."""
         if so_far:
-            self._opening = so_far
-            self._chosen = []
+            self._so_far = f"{so_far} "
         rest = {f"{label}…" if label in choices else label: value for label, value in (others or {}).items()}
-        label = self.ask(
-            Step(question, [*choices], others=[*rest], so_far=f"{self._opening} {', '.join(self._chosen)}")
-        )
+        label = self.ask(Step(question, [*choices], others=[*rest], so_far=self._so_far.removesuffix(", ")))
         if label in choices:
-            self._chosen.append(label)
+            self._so_far += f"{label}, "
             return choices[label]
         if label not in rest:
             raise LogError("that choice is no longer offered")
-        self._opening = ""
-        self._chosen = []
+        self._so_far = ""
         return rest[label]
 
     def one_of(
@@ -95,11 +93,13 @@ class Form:
         return self.choose(question, {str(value): value for value in values}, so_far, others)
 
     def some_of(self, question: str, names: Collection[str], so_far: str, least: int = 1, most: int = 0) -> list[str]:
+        """Several names, one at a time. `most` is 0 for any number."""
         chosen: list[str] = []
+        self._so_far = f"{so_far} "
         while len(chosen) < (most or len(names)):
             left = (name for name in names if name not in chosen)
-            done = {_DONE: None} if len(chosen) >= least else {}
-            if (name := self.one_of(question, left, so_far * (not chosen), done)) is None:
+            name = self.one_of(question, left, others={_DONE: None} if len(chosen) >= least else {})
+            if name is None:
                 break
             chosen.append(name)
         return chosen
@@ -111,36 +111,38 @@ class Form:
         so_far: str = "",
         others: Iterable[str] = (),
         whole: Iterable[str] = (),
-    ) -> Any:
+    ) -> str:
         """One of any number of phrases, from left to right; or one of the `others`, which only the first step offers.
 
         The names in `whole` have several words, which stay together.
         """
         rest: dict[str, Any] = {each: each for each in others}
         if len(phrases) <= _FEW:
-            return self.one_of(question, phrases, so_far, rest)
+            return str(self.one_of(question, phrases, so_far, rest))
         word = re.compile("|".join([*(rf"\W*{re.escape(name)}" for name in whole), _WORD]))
         left = [tuple(word.findall(phrase)) for phrase in dict.fromkeys(phrases)]
         begun = ""
-        while left[1:]:
+        while len(left) > 1:
             shared = common_start(left)
-            left = [words[len(shared) :] for words in left]
-            begun = begun + "".join(shared)
-            if len({words[:1] for words in left}) > _MANY:  # then only the first letter is asked for
-                left = [
-                    tuple(filter(None, (words[0][:1], words[0][1:], *words[1:]))) if words else () for words in left
-                ]
-            groups = grouped(left, itemgetter(slice(1 if len(left) > _FEW else None))).values()
-            choices = {"".join(common_start(group)) or _DONE: group for group in groups}
-            bare = {label.strip(" ,:.()") or _DONE: group for label, group in choices.items()}
-            left = self.choose(question, bare if len(bare) == len(choices) else choices, f"{so_far} {begun}", rest)
-            if isinstance(left, str):
+            begun += "".join(shared)
+            left = self.choose(question, _branches([words[len(shared) :] for words in left]), f"{so_far} {begun}", rest)
+            if isinstance(left, str):  # one of the others
                 return left
             rest = {}
         return begun + "".join(left[0])
 
     def typed_answer(self, move: str) -> str:
         return f"{move}: {self.ask(Step('Type the answer.', so_far=f'{move}:'))}"
+
+
+def _branches(phrases: list[Words]) -> dict[str, list[Words]]:
+    """The phrases grouped by how they begin. Each group is labelled with the words that its members share."""
+    if len({words[:1] for words in phrases}) > _MANY:
+        phrases = [tuple(filter(None, (words[0][:1], words[0][1:], *words[1:]))) if words else () for words in phrases]
+    groups = grouped(phrases, lambda words: words[:1] if len(phrases) > _FEW else words).values()
+    labelled = {"".join(common_start(group)) or _DONE: group for group in groups}
+    without_marks = {label.strip(" ,:.()") or _DONE: group for label, group in labelled.items()}
+    return without_marks if len(without_marks) == len(labelled) else labelled
 
 
 class HeaderForm(Form, ABC):
@@ -164,7 +166,7 @@ class HeaderForm(Form, ABC):
         """The players, and which of them I am."""
         typed = self.line("players", Step("Who plays, in seat order (with commas)?", blank=blank))
         players = [name.strip() for name in typed.split(",")]
-        return players, typed and self.line("me", Step("Which of them are you?", players, "spectator"))
+        return players, self.line("me", Step("Which of them are you?", players, "spectator")) if typed else ""
 
 
 class TurnNotice(NamedTuple):
@@ -175,7 +177,7 @@ class TurnNotice(NamedTuple):
 
 
 class Page(Form):
-    """Of one log, whose entries may clash. These defaults suit a game that has no moves."""
+    """The forms for one log, whose entries may clash. These defaults suit a game that has no moves."""
 
     hint: Callable[[], str] | None = None
     """Advice on the last question that was asked, which may take a while."""
@@ -191,7 +193,7 @@ class Page(Form):
 
     @cached_property
     def standing(self) -> Turn | None:
-        """The referee's word. Without it, as when the entries clash, the forms ask who moves."""
+        """Where the game stands. It is None when the entries clash, and the forms then ask who moves."""
         with suppress(LogError):
             return turn_of(self.log) if "Host" in self.game.parts else None
         return None
@@ -203,9 +205,9 @@ class Page(Form):
     def turn(self) -> TurnNotice:
         if not (turn := self.standing):
             return TurnNotice("" if self.log.knowledge else "The entries clash.")
-        return (
-            TurnNotice(turn.in_words(), True, scores_in_words(turn.scores)) if turn.over else TurnNotice(self.heading())
-        )
+        if turn.over:
+            return TurnNotice(turn.in_words(), True, scores_in_words(turn.scores))
+        return TurnNotice(self.heading())
 
     def heading(self) -> str:
         """What is due in a game that goes on."""
@@ -228,13 +230,14 @@ class Page(Form):
         if not self.due:
             return not self.turn().over
         event = self._own_event(move)
-        header = self.game.header
         mover = self.mover(event) if event else self.due
-        return not mover or {mover, (header.get("players") and header.players()[1]) or mover} == {self.due}
+        me = self.game.header.players()[1] if self.game.header.get("players") else None
+        return mover is None or (mover == self.due and me in (None, mover))
 
     def _own_event(self, move: str) -> Any:
         """None for a move that a house rule adds."""
-        return event if Entry(0, move, event := self.log.read(move)).is_games_own else None
+        event = self.log.read(move)
+        return event if Entry(0, move, event).is_games_own else None
 
     def moves(self) -> Collection[str]:
         """The legal ones, in a game whose board can be tapped."""
@@ -243,14 +246,17 @@ class Page(Form):
     def entry(self) -> str:
         return "given: " + self.ask(Step("What else holds? Type the body of a rule.", so_far="given:"))
 
-    def answered(self, move: str) -> str:
-        """The whole entry, for a line that is still without its answer."""
-        return self.answer(event) if (event := self._own_event(move)) else self.typed_answer(move)
+    def entry_for(self, move: str) -> str:
+        """The whole entry for a move that only lacks its answer, or with "" for whatever comes next."""
+        if not move:
+            return self.entry()
+        event = self._own_event(move)
+        return self.answer(event) if event else self.typed_answer(move)
 
     def answer(self, event: Any) -> str:
         return self.game.write(event)
 
-    def listed(self, moves: Collection[str], so_far: str = "", others: Sequence[str] = ()) -> Any:
+    def listed(self, moves: Collection[str], so_far: str = "", others: Sequence[str] = ()) -> str:
         """One of these lines, or of the `others`."""
         return self.phrase("Which move?", moves, so_far, others)
 
@@ -267,7 +273,7 @@ class Page(Form):
         return {}
 
     def pictures(self, sheet: Sheet) -> "list[Element]":
-        """They stand between the sheet's summary and its grid."""
+        """What the page draws between the sheet's summary and its grid."""
         return []
 
 

@@ -140,10 +140,11 @@ class Worker:
         job: Callable[..., Result],
         *arguments: object,
         meanwhile: Callable[[], object] = lambda: None,
+        abandoned: Callable[[], bool] = bool,
     ) -> Result:
         """Run `job`, a module's function on plain values, while this process calls `meanwhile`.
 
-        `activity` completes "while ..." if a limit is reached.
+        `activity` completes "while ..." if a limit is reached. The job is stopped as soon as it is `abandoned`.
         """
         failure: Exception | None = None
         try:
@@ -156,7 +157,7 @@ class Worker:
                     raise
                 except Exception as error:  # no reason to lose the worker
                     failure = error
-                reply = self._wait(activity)
+                reply = self._wait(activity, abandoned)
         except BaseException:
             self.stop()
             raise
@@ -168,7 +169,7 @@ class Worker:
             raise failure
         return cast(Result, result)
 
-    def _wait(self, activity: str) -> bytes:
+    def _wait(self, activity: str, abandoned: Callable[[], bool]) -> bytes:
         reply = None
         try:
             while reply is None:
@@ -176,6 +177,8 @@ class Worker:
                     reply = self._replies.get(timeout=_SECONDS_BETWEEN_LOOKS)
                 except Empty:
                     self._measure()
+                    if abandoned():
+                        raise LimitError(f"stopped while {activity}, since nobody waits for the answer") from None
                 if self.scratch.size() > (most := limits.MAX_GROUNDING_BYTES // _GROWTH):
                     raise _out_of_memory(activity, f": the ground program passed {most // 2**20} MB as text")
                 if self.memory > limits.MAX_GROUNDING_BYTES:
@@ -230,10 +233,10 @@ def fork_worker() -> None:
 
 
 @contextmanager
-def worker() -> Iterator[Worker]:
-    """A worker that no other thread is using."""
+def worker(idle: list[Worker] = _idle) -> Iterator[Worker]:
+    """A worker that no other thread is using: the one of `idle` that was used last, or a new one."""
     try:
-        taken = _idle.pop()
+        taken = idle.pop()
     except IndexError:
         taken = Worker()
     if not taken.is_alive:
@@ -245,7 +248,7 @@ def worker() -> Iterator[Worker]:
         if taken.memory * _GROWTH > limits.MAX_GROUNDING_BYTES:  # it would not give that back
             taken.stop()
         if taken in _running:
-            _idle.append(taken)
+            idle.append(taken)
 
 
 def run(activity: str, job: Callable[..., Result], *arguments: object) -> Result:

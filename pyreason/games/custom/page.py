@@ -9,7 +9,7 @@ from pyreason.engine.rules.vocabulary import MOVER, SEES_AT_START, SHEET_SQUARE
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.games.custom.game import CustomGame, custom_game
 from pyreason.play.turn import Turn
-from pyreason.views.page import NOT_SEEN, HeaderForm, Page, Step
+from pyreason.views.page import NOT_SEEN, HeaderForm, Page, Step, common_start
 
 _LISTED, _ANY_MOVE, _ANOTHER = "From a list", "Any move", "Another answer"
 
@@ -19,9 +19,11 @@ class CustomPage(Page):
 
     @classmethod
     def set_up(cls, header: HeaderForm) -> None:
-        if (log := header.log()) and not log.game.header.get("players"):
+        log = header.log()
+        if log and not log.game.header.get("players"):
             return
-        if header.seats()[1] and (log := header.log()):
+        _, me = header.seats()
+        if me and (log := header.log()):
             game = custom_game(log)
             views = game.setup.catalogue(game.private_facts()).atoms(*SEES_AT_START)
             if terms := sorted((term for player, term in views if player == game.me), key=sort_key):
@@ -32,7 +34,7 @@ class CustomPage(Page):
         return [self.game.phrases.say("move", move) for move in self.standing.offer] if self.standing else []
 
     def opening(self) -> str:
-        return f"{self.due} " if all(move.startswith(f"{self.due} ") for move in self.moves() or [""]) else ""
+        return f"{self.due} " if "".join(common_start(self.moves())).startswith(f"{self.due} ") else ""
 
     def mover(self, event: Any) -> str | None:
         players = self.game.seating.players
@@ -49,7 +51,7 @@ class CustomPage(Page):
             move = self.phrase("Which move?", every)
         return self.answer(self.game.read(move))
 
-    def listed(self, moves: Collection[str], so_far: str = "", others: Sequence[str] = ()) -> Any:
+    def listed(self, moves: Collection[str], so_far: str = "", others: Sequence[str] = ()) -> str:
         if {self.game.place_in_words(of[0]) for of in self.game.presentation.facts(*SHEET_SQUARE)} & set(moves):
             self.choose("Tap a square.", {}, others={_LISTED: None})
         return super().listed(moves, so_far, others)
@@ -62,8 +64,9 @@ class CustomPage(Page):
 
     def answer(self, event: Any) -> str:
         move = self.game.write(event)
-        terms = list[Term]()
-        if not (turn := self.standing or self._unanswered):
+        terms: list[Term] = []
+        turn = self.standing or self._unanswered
+        if not turn:
             return self.typed_answer(move)
         parts = turn.answers(event.move)
         while len(terms) < len(parts) and parts[len(terms)]:
@@ -77,7 +80,9 @@ class CustomPage(Page):
                 parts = wider
             else:
                 return self.typed_answer(move)
-        return self.game.write(replace(event, answer=("", *terms) if terms[1:] else terms[0])) if terms else move
+        if not terms:
+            return move
+        return self.game.write(replace(event, answer=("", *terms) if len(terms) > 1 else terms[0]))
 
     @cached_property
     def _unanswered(self) -> Turn | None:

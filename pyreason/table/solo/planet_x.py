@@ -2,13 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, Literal, Self
+from string import ascii_uppercase
+from typing import Any, Self
 
+import msgspec
 from rich import box
 from rich.console import RenderableType
 
@@ -31,12 +33,14 @@ from pyreason.table.solo.session import FORMAT, Save, SoloSession, new_code
 from pyreason.views.terminal import NUMBER, TEXT, plural, say, stacked, tabulated
 
 LEVELS = {"easy": "random", "publisher": "publisher", "hard": "adviser", "master": "watchful"}
-"""The bot's strategy at each."""
+"""The bot's strategy at each level."""
 BOARDS = {"S": "standard", "E": "expert"}
 _BOT_FACTS = {"standard": 0, "expert": 4}  # as in the publisher's stored runs
-SOONEST, LATEST, FEWEST_THEORIES = 18, 22, 3
+SOONEST, LATEST = 18, 22
+FEWEST_THEORIES = 3
 """The publisher's level keeps a run whose locate begins between these times, and that has this many theories."""
-_MOST_RUNS, _NOISE = 20, 0.15
+_MOST_RUNS = 20
+_NOISE = 0.15
 
 
 def read_code(text: str | None, board: str | None) -> str:
@@ -54,9 +58,13 @@ def read_code(text: str | None, board: str | None) -> str:
 class EarlierSave(Save, kw_only=True):
     """Formats 1 and 2. The choices of format 1 were made under the rules of release 1, and may be illegal today."""
 
-    level: Literal["easy", "publisher", "hard", "master"]
     choices: list[list[str]]
     """Each is a move, or all the theories that one player placed in one phase."""
+
+
+def _room(decision: Decision) -> int:
+    """How many theories its player may still place."""
+    return int(dict(decision.summary["room", 2]).get(decision.player, 0))
 
 
 class PlanetSession(SoloSession):
@@ -64,23 +72,22 @@ class PlanetSession(SoloSession):
 
     def __init__(self, terms: Save, path: Path, options: RuleOptions, game: str, seen: str = "") -> None:
         board = BOARDS[read_code(terms.code, None)[0]]
+        if not terms.against:
+            terms.level = terms.level or "publisher"
+            terms.against = [LEVELS[terms.level]]
         others = len(terms.against)
-        names = ["Bot"] if others == 1 else [f"Bot {letter}" for letter in "ABCDEFGHIJKL"[:others]]
-        facts = [str(_BOT_FACTS[board])] * others
-        names.insert(terms.seat - 1, "You")
-        facts.insert(terms.seat - 1, str(terms.facts))
+        bots = ["Bot"] if others == 1 else [f"Bot {letter}" for letter in ascii_uppercase[:others]]
+        names = terms.seated("You", bots)
+        facts = terms.seated(str(terms.facts), [str(_BOT_FACTS[board])] * others)
         terms.setup = [f"board: {board}", f"players: {', '.join(names)}", f"starting facts: {', '.join(facts)}"]
-        waivers = [shipped("asp") / "planet_x" / "release_1.lp"] * terms.release_1
-        super().__init__(terms, path, replace(options, rules=(*options.rules, *waivers)), game, seen)
+        if terms.release_1:
+            options = replace(options, rules=(*options.rules, shipped("asp") / "planet_x" / "release_1.lp"))
+        super().__init__(terms, path, options, game, seen)
 
     @classmethod
     def migrated(cls, text: str, path: Path, options: RuleOptions) -> Self:
         old = EarlierSave.of(text)
-        terms = Save.of(text)
-        terms.format = FORMAT
-        terms.against = [LEVELS[old.level]]
-        terms.release_1 = old.format == 1
-        terms.fingerprint = ""
+        terms = msgspec.structs.replace(Save.of(text), format=FORMAT, release_1=old.format == 1, fingerprint="")
         session = cls(terms, path, options, "planet-x", text)
         _, objects, topics, conferences, luck = session.puzzle
         made = repr((objects, [*topics.values(), *conferences.values()], luck))
@@ -98,9 +105,10 @@ class PlanetSession(SoloSession):
         """Those formats hold neither the reviews, nor the pass that follows fewer theories than were allowed."""
         if (first := self.state.decision) is None:
             raise LogError("the game is over")
-        short = first.word != "move" and len(lines) < max(1, dict(first.summary["room", 2])[first.player])
         moves = [self.read(line, first) for line in lines]
-        for move in [*moves, *[("pass", first.player)] * (short and all(move[0] == "place" for move in moves))]:
+        if first.word != "move" and all(move[0] == "place" for move in moves) and len(moves) < max(1, _room(first)):
+            moves.append(("pass", first.player))
+        for move in moves:
             self.apply(move)
         while (decision := self.state.decision) and decision.word == "review":
             self.apply(next(iter(decision.moves)))
@@ -125,16 +133,15 @@ class PlanetSession(SoloSession):
 
     @cached_property
     def chosen_run(self) -> State:
-        """Of the publisher's method alone: the first that is kept, or else the nearest. No single move is judged."""
+        """The publisher's method plays this game alone several times. This is the first run kept, or the nearest."""
         host = PlanetHost(self.host.game, ["Bot"])
+        facts = _BOT_FACTS[host.game.board.name]
         runs = {}
         with progress("Trying runs of the bot") as advance:
             for number in range(_MOST_RUNS):
                 luck = Random(f"{self.puzzle.luck}/run/{number}")
-                facts = _BOT_FACTS[host.game.board.name]
-                (row,) = host.rows(
-                    run := host.play_on(host.begin(self.puzzle, [luck], [facts]), [Publisher(noise=_NOISE)])
-                )
+                run = host.play_on(host.begin(self.puzzle, [luck], [facts]), [Publisher(noise=_NOISE)])
+                (row,) = host.rows(run)
                 time = row["located_at"] or 0
                 runs[run] = max(SOONEST - time, time - LATEST, 0) + max(FEWEST_THEORIES - row["right_theories"], 0)
                 if not runs[run]:
@@ -168,9 +175,11 @@ class PlanetDialogue(SoloDialogue):
 
     def title(self) -> str:
         terms = self.session.terms
-        old = " It keeps the rules it began under: endless theory tokens, and no early review." * terms.release_1
         against = terms.level or listing(terms.against)
-        return f"The Search for Planet X, game {terms.code}: the {BOARDS[terms.code[0]]} board, against {against}.{old}"
+        title = f"The Search for Planet X, game {terms.code}: the {BOARDS[terms.code[0]]} board, against {against}."
+        if terms.release_1:
+            return f"{title} It keeps the rules it began under: endless theory tokens, and no early review."
+        return title
 
     def prompt(self) -> str:
         decision = self.session.state.decision
@@ -179,10 +188,11 @@ class PlanetDialogue(SoloDialogue):
     def standing(self) -> RenderableType:
         if not (decision := self.session.state.decision) or decision.word == "move":
             return self.do_sky()
-        count, behind = (dict(decision.summary[name, 2]).get(decision.player, 0) for name in ("room", "chance_left"))
+        count = _room(decision)
         place = f'place up to {count} {"theory" if count == 1 else "theories"}, as in "theory 7 asteroid", or "pass".'
         if decision.word == "theory" or decision.summary["just_placed", 1]:
             return f"Theory phase: {place}"
+        behind = dict(decision.summary["chance_left", 2])[decision.player]
         points = behind * self.session.host.catalogue.figure("bonus", 2, "late_locate")
         return f"Last chance: locate Planet X for {plural(points, 'point')}, {place}"
 
@@ -207,35 +217,41 @@ class PlanetDialogue(SoloDialogue):
 
     def do_sky(self) -> RenderableType:
         """the visible sky and the time track"""
-        host = self.session.host
         state = self.session.state
-        track = TimeTrack(state)
-        board = host.game.board
-        now = min(track.times.values())
-        comets = host.catalogue.program.facts("comet_sector", 1)
-        # One lap of the ring, cut where the rearmost pawn stands, so that time runs from left to right.
-        ring = {time: time % board.size + 1 for time in range(now, now + board.size)}
-        conferences = {time: name for name, time in board.conferences.items()}
-        rows: dict[str, Iterable[object]] = {
-            "sky": ("###" if sector in track.sky else "." for sector in ring.values()),
-            "sector": ring.values(),
-            "comets": (("*" if (sector,) in comets else "") for sector in ring.values()),
-            "time": ring,
-            "events": (("T" * (time % host.interval == 0) + conferences.get(time, "")) * (time > now) for time in ring),
-            **{player: [("@" if pawn == time else "") for time in ring] for player, pawn in track.times.items()},
-        }
-        reviews = (each for each in events_of(state.public, host.names) if isinstance(each, Theory) and each.right)
-        waiting = (
-            state.history[step - 1] for step, *_, verdict in sorted(state.true(("placed", 4))) if verdict == "unseen"
-        )
-        facts = {
-            "Score": host.score(state),
-            "Shown by reviews": ", ".join({f"{each.sector} {each.object}": None for each in reviews}),
-            "Face down": ", ".join(f"{step.move[1]} ({host.names[step.player]})" for step in waiting),
-        }
+        facts = {"Score": self.session.host.score(state), **_theories(state, self.session.host.names)}
         return stacked(
             "",
-            *(f"{label:9}{''.join(f'{cell:>3}' for cell in cells)}".rstrip() for label, cells in rows.items()),
+            *_chart_of(TimeTrack(state)),
             *(f"{label}: {text}" for label, text in facts.items() if text),
             say("# visible   * may hold a comet   T theory phase   X conference", "dim"),
         )
+
+
+def _chart_of(track: TimeTrack) -> Iterator[str]:
+    """One lap of the ring, cut where the rearmost pawn stands, so that time runs from left to right."""
+    board = track.host.game.board
+    now = min(track.times.values())
+    times = range(now, now + board.size)
+    sectors = [time % board.size + 1 for time in times]
+    comets = track.host.catalogue.program.facts("comet_sector", 1)
+    events = {time: "T" for time in times if time % track.host.interval == 0}
+    for name, time in board.conferences.items():
+        events[time] = events.get(time, "") + name
+    rows: dict[str, Iterable[object]] = {
+        "sky": ["###" if sector in track.sky else "." for sector in sectors],
+        "sector": sectors,
+        "comets": ["*" if (sector,) in comets else "" for sector in sectors],
+        "time": times,
+        "events": ["", *(events.get(time, "") for time in times[1:])],
+        **{player: ["@" if pawn == time else "" for time in times] for player, pawn in track.times.items()},
+    }
+    return (f"{label:9}{''.join(f'{cell:>3}' for cell in cells)}".rstrip() for label, cells in rows.items())
+
+
+def _theories(state: State, names: Mapping[Any, str]) -> dict[str, str]:
+    right = [each for each in events_of(state.public, names) if isinstance(each, Theory) and each.right]
+    waiting = [state.history[at - 1] for at, *_, verdict in sorted(state.true(("placed", 4))) if verdict == "unseen"]
+    return {
+        "Shown by reviews": ", ".join(dict.fromkeys(f"{each.sector} {each.object}" for each in right)),
+        "Face down": ", ".join(f"{step.move[1]} ({names[step.player]})" for step in waiting),
+    }

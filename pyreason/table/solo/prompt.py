@@ -11,11 +11,13 @@ from pyreason.files import write_whole
 from pyreason.limits import MAX_LINE_CHARACTERS, check_size
 from pyreason.logs.words import listing
 from pyreason.table.dialogue import Dialogue
-from pyreason.table.solo.session import SoloSession
+from pyreason.table.solo.session import SoloSession, SoloTurn
 from pyreason.views.page import common_start
 from pyreason.views.terminal import plural, say, scores_in_words
 
-_HINTS, _FEW_MOVES, _MOST_MOVES = 3, 7, 120
+_HINTS = 3
+_FEW_MOVES = 7
+_MOST_MOVES = 120
 
 
 class SoloDialogue(Dialogue):
@@ -32,13 +34,11 @@ class SoloDialogue(Dialogue):
         others = [*self.session.host.players]
         me = others.pop(self.session.me)
         against = listing(f"{name} ({each})" for name, each in zip(others, terms.against, strict=False))
-        return f"{terms.game}, game {terms.code}: " + (
-            f"{me} (you) against {against}." if others else "you play alone."
-        )
+        return f"{terms.game}, game {terms.code}: {f'{me} (you) against {against}' if others else 'you play alone'}."
 
     def prompt(self) -> str:
-        decision = self.session.state.decision
-        return self.session.turn().word + "?" * bool(decision and decision.optional)
+        turn = self.session.turn()
+        return f"{turn.word}?" if turn.optional else turn.word
 
     def enter(self, text: str) -> None:
         check_size(len(text), MAX_LINE_CHARACTERS, "characters in a line")
@@ -52,16 +52,14 @@ class SoloDialogue(Dialogue):
         self._show_news()
         self.session.go_on()
         self._show_news()
-        if self.session.state.decision:
-            return self.say(self.standing())
-        host = self.session.host
-        state = self.session.state
-        words, _, scores = self.session.turn().notice
-        race = [] if host.seats[1:] else [("You", state.rounds), *self.session.race()]
-        self.finished = True
-        return self.say(
-            self.story(), say(words, "bold"), scores, *(f"{who}: {plural(moves, 'move')}." for who, moves in race)
-        )
+        words, self.finished, scores = self.session.turn().notice
+        if not self.finished:
+            self.say(self.standing())
+            return
+        self.say(self.story(), say(words, "bold"), scores)
+        if len(self.session.host.seats) == 1:
+            race = [("You", self.session.state.rounds), *self.session.race()]
+            self.say(*(f"{who}: {plural(moves, 'move')}." for who, moves in race))
 
     def story(self) -> RenderableType:
         return f"\n{self.session.host.story(self.session.state)}"
@@ -78,24 +76,16 @@ class SoloDialogue(Dialogue):
         self._shown = lines
 
     def standing(self) -> RenderableType:
+        """What I am to answer, and my moves. Where they are many, examples are given only the first time."""
         turn = self.session.turn()
-        is_known = turn.word in self._explained
+        is_known = turn.word in self._explained and len(turn.moves) > _FEW_MOVES
         self._explained = [*self._explained, turn.word]
-        moves = "" if is_known and len(turn.moves or ()) > _FEW_MOVES else self._moves(_FEW_MOVES)
-        return f"{turn.about and f'{turn.about}. '}{moves}"
-
-    def _moves(self, most: int) -> str:
-        host = self.session.host
-        decision = self.session.state.decision
-        if not (decision and (moves := [*map(host.line, decision.moves)])):
-            return ""
-        many = f"You have {len(moves):,} moves, such as: {'; '.join(moves[: most // 4])}"
-        declining = '\nEnter or "pass" declines.' * decision.optional
-        return (many if moves[most:] else f"You may play: {'; '.join(moves)}") + declining
+        about = f"{turn.about}. " if turn.about else ""
+        return about if is_known else about + _moves(turn, _FEW_MOVES)
 
     def do_moves(self) -> str:
         """the moves that you may make"""
-        return self._moves(_MOST_MOVES)
+        return _moves(self.session.turn(), _MOST_MOVES)
 
     def do_sheet(self) -> RenderableType:
         """what is certain, and the odds"""
@@ -117,9 +107,10 @@ class SoloDialogue(Dialogue):
 
     def do_log(self, name: str) -> str:
         """[FILE]: all that you have seen, as a log for the other commands"""
-        if name:
-            write_whole(_new_file(name), self.session.text)
-        return f"Written to {name}." if name else self.session.text.rstrip()
+        if not name:
+            return self.session.text.rstrip()
+        write_whole(_new_file(name), self.session.text)
+        return f"Written to {name}."
 
     def do_save(self, name: str) -> str:
         """[FILE]: every move is saved anyway; with FILE, from now on there"""
@@ -128,6 +119,14 @@ class SoloDialogue(Dialogue):
         elif not self.session.path.exists():
             self.session.write(self.session.path)
         return "" if self.session.save() else f"Saved to {self.session.path}."
+
+
+def _moves(turn: SoloTurn, most: int) -> str:
+    if len(turn.moves) > most:
+        text = f"You have {len(turn.moves):,} moves, such as: {'; '.join(turn.moves[: most // 4])}"
+    else:
+        text = f"You may play: {'; '.join(turn.moves)}" if turn.moves else ""
+    return f'{text}\nEnter or "pass" declines.' if turn.optional else text
 
 
 def _new_file(name: str) -> Path:

@@ -4,8 +4,7 @@ import hashlib
 import re
 import secrets
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from copy import copy
 from pathlib import Path
 from random import Random
@@ -55,7 +54,7 @@ class Save(msgspec.Struct, kw_only=True):
     """The lines of the header."""
     deal: bytes = b""
     """The world's atoms, so that the game outlasts a change of dealer. In base64 they spoil nothing."""
-    level: str | None = None
+    level: Literal["easy", "publisher", "hard", "master"] | None = None
     facts: int = 0
     release_1: bool = False
     moves: list[Move] = []
@@ -69,31 +68,44 @@ class Save(msgspec.Struct, kw_only=True):
         except (msgspec.DecodeError, RecursionError) as error:
             raise LogError(f"this is not a saved solo game, or it is damaged: {error}") from None
 
+    def seated(self, mine: str, others: Sequence[str]) -> list[str]:
+        """Something of mine and of each other player's, in seat order."""
+        if not 1 <= self.seat <= len(others) + 1:
+            raise LogError(f"there is no seat {self.seat}: the game has {len(others) + 1}")
+        return [*others[: self.seat - 1], mine, *others[self.seat - 1 :]]
+
 
 def new_code() -> str:
     return "".join(secrets.choice(_PLAIN_LETTERS) for _ in range(4))
 
 
 class SoloTurn(NamedTuple):
-    """Where the game stands, for the page. The referee knows more than my log can tell."""
+    """Where the game stands, in words. It comes from the referee, who knows more than my log can tell."""
 
     notice: TurnNotice
     player: str = ""
     word: str = ""
-    moves: Sequence[str] | None = ()
-    """None where they are too many to list."""
+    """What is due, such as "suggest"."""
+    moves: Sequence[str] = ()
     passes: Sequence[str] = ()
+    """Those of the moves that do nothing."""
+    optional: bool = False
+    unlisted: bool = False
+    """Whether there are more moves than could be listed."""
     about: str = ""
     """The move that I am to answer."""
 
     def entry(self, page: Page, move: str) -> str:
-        """The program gives the answer. A move that was tapped elsewhere takes a second tap."""
+        """The form for my move, whose answer the program gives. A `move` that was tapped elsewhere is confirmed."""
         if move:
             return page.choose("Play it?", {"Play": move}, move)
-        choices = {self.word.capitalize(): "", **{line: line for line in self.passes}}
-        if self.passes and (line := page.choose("What will you do?", choices)):
-            return line
-        return page.game.write(page.move(self.player)) if self.moves is None else page.listed(self.moves, self.about)
+        passes = ["Pass"] if self.optional else self.passes
+        choice = page.one_of("What will you do?", [self.word.capitalize(), *passes]) if passes else ""
+        if choice in passes:
+            return choice
+        if self.unlisted:
+            return page.game.write(page.move(self.player))
+        return page.listed([line for line in self.moves if line not in self.passes] or self.moves, self.about)
 
 
 class SoloSession:
@@ -113,21 +125,16 @@ class SoloSession:
         self.game = game
         self._seen = seen
         kind = Host.of(game_class(game))
-        seats = [*terms.against]
-        if not 1 <= terms.seat <= len(seats) + 1:
-            raise LogError(f"there is no seat {terms.seat}: the game has {len(seats) + 1}")
-        if not seats and (game in GAMES or kind.default_header(game, 1)):
+        seats = terms.seated(kind.usual_seats[-1], terms.against)  # the strategy in my seat is never asked
+        if not terms.against and (game in GAMES or kind.default_header(game, 1)):
             raise LogError(f"name a strategy for each other seat, as in --against {','.join(kind.usual_seats)}")
-        seats.insert(terms.seat - 1, kind.usual_seats[-1])  # mine, which is never asked
         match = match_of(game, seats, setup="\n".join([*terms.setup, ""]) or None, options=options)
         self.host = match.host
         self._entrants = match.entrants
         self.me = (terms.seat - 1) % len(self.host.seats)  # in a game for one, the others race on the deal afterwards
         self._replay(terms.moves)
         if terms.fingerprint not in ("", self._fingerprint()):
-            raise LogError(
-                "its moves now get other answers: it is damaged, or the rules have changed since it was saved"
-            )
+            raise LogError("its moves now get other answers: it is damaged, or the rules have changed since")
         self._saved_moves = terms.moves
 
     @property
@@ -148,13 +155,14 @@ class SoloSession:
             return SoloTurn(TurnNotice(result_in_words(winners, host.players), True, scores_in_words(scores)))
         word = host.decision_name(decision.word, decision.moves).replace("_", " ")
         passes = [host.line(move) for move in decision.moves if predicate_of(move)[0] == "pass"]
-        moves = [line for line in map(host.line, decision.moves) if line not in passes] or passes
         return SoloTurn(
             TurnNotice(f"Your turn: {word}."),
             host.players[self.me],
             word,
-            None if decision.word in host.unlisted else moves,
-            passes + ["Pass"] * decision.optional,
+            [*map(host.line, decision.moves)],
+            passes,
+            decision.optional,
+            decision.word in host.unlisted,
             host.line(decision.about) if decision.about else "",
         )
 
@@ -179,32 +187,29 @@ class SoloSession:
 
     def read(self, line: str, decision: Decision) -> Term:
         """A move as in a log, or enough of its words to tell it from the other legal ones."""
+        try:
+            return self._read_as_entry(line, decision)
+        except LogError:
+            fitting = _fitting(line, {move: self.host.line(move) for move in decision.moves}, _is_meant(decision, line))
+            if not fitting:
+                raise
+        if len(fitting) > 1:
+            raise LogError(f"{quoted(line)} fits {len(fitting)} moves, such as {quoted(self.host.line(fitting[0]))}")
+        return fitting[0]
+
+    def _read_as_entry(self, line: str, decision: Decision) -> Term:
         host = self.host
         log = self.log
-        refusal = f"{quoted(line)} is no move"
-        try:
-            for entry in log.add(line).moves[len(log.moves) :]:
-                step = host.step_of(entry.event)
-                if step.answer is not None and not (
-                    entry.is_games_own and host.game.write(entry.event) == host.line(step.move)
-                ):
-                    if decision.word in host.unlisted and step.move in decision.moves:
-                        return Speech(step.move, step.answer)
-                    raise LogError("give the move alone, without an answer")
-                if isinstance(step.move, tuple):  # a single word or number may be short for a move
-                    return step.move
-        except LogError as error:
-            refusal = error.cause
-        typed = _words(line)
-        words = {move: _words(host.line(move)) for move in decision.moves}
-        fitting = [move for move in words if typed == words[move]]
-        if not fitting and _is_meant(decision, line):
-            fitting = [move for move in words if _are_among(typed, words[move])]
-        if fitting[1:]:
-            raise LogError(f"{quoted(line)} fits {len(fitting)} moves, such as {quoted(host.line(fitting[0]))}")
-        if not fitting:
-            raise LogError(refusal)
-        return fitting[0]
+        for entry in log.add(line).moves[len(log.moves) :]:
+            step = host.step_of(entry.event)
+            is_bare = entry.is_games_own and host.game.write(entry.event) == host.line(step.move)
+            if step.answer is not None and not is_bare:
+                if decision.word in host.unlisted and step.move in decision.moves:
+                    return Speech(step.move, step.answer)
+                raise LogError("give the move alone, without an answer")
+            if isinstance(step.move, tuple):  # a single word or number may be short for a move
+                return step.move
+        raise LogError(f"{quoted(line)} is no move")
 
     def play(self, line: str) -> None:
         """Raises LogError, and changes nothing, for a move that I may not make.
@@ -227,28 +232,34 @@ class SoloSession:
             try:
                 return self.play(line)
             except LogError as error:
-                cause = error.cause if self.state.decision and self.state.decision.seat == self.me else cause
+                if self.state.decision and self.state.decision.seat == self.me:
+                    cause = error.cause
                 self.undo()
         raise LogError(cause)
 
     def apply(self, move: Term | None) -> None:
         """Make anyone's move, and then the referee's own. None declines."""
-        decision = self.state.decision
         state = self.state
+        decision = state.decision
         if decision is None or decision.seat is None or (move is None and not decision.optional):
             raise LogError("no such decision is due")
-        state.decline() if move is None else state.apply(move)
-        if decision.seat == self.me and not self._is_forced(decision):
+        is_mine = decision.seat == self.me
+        if move is None:
+            state.decline()
+            terms = []
+        else:
+            state.apply(move)
+            terms = [*map(show, move)] if isinstance(move, Speech) else [show(move)]
+        if is_mine and not self._is_forced(decision):
             self._choices.append(len(self.moves))
-        if move is not None or decision.seat == self.me:
-            terms = move if isinstance(move, Speech) else [] if move is None else [move]
-            self.moves.append((decision.seat + 1, decision.word, [*map(show, terms)]))
+        if is_mine or terms:
+            self.moves.append((decision.seat + 1, decision.word, terms))
         state.advance()
 
     def go_on(self) -> None:
-        """Until I have a choice to make, or the game is over."""
+        """Let the others move, until I have a choice to make or the game is over."""
         state = self.state
-        seats = self.state.seats
+        seats = state.seats
         self._players = self._players or [None if at == self.me else self.strategy(at) for at in range(len(seats))]
         while True:
             for seat in seats:  # so that a game goes on the same way once it is resumed or a move is undone
@@ -264,7 +275,7 @@ class SoloSession:
             self.apply(next(iter(state.decision.moves)))
 
     def _is_forced(self, decision: Decision) -> bool:
-        """A turn is always mine to type, even with one move left."""
+        """Whether my only move may be made for me. A turn is always mine to type, unless I can only pass."""
         asks = decision.optional or decision.word in (*self.host.unlisted, *self.host.turn_words)
         return len(decision.moves) == 1 and (not asks or ("pass", decision.player) in decision.moves)
 
@@ -332,10 +343,12 @@ class SoloSession:
 
     def refresh(self) -> bool:
         """Take in the moves that another session has saved, in place of any that were not. True if there were any."""
-        theirs = None
-        with suppress(LogError):
-            theirs = Save.of(text := self._changed_text())
-        if not theirs or replace(theirs, moves=self.terms.moves, fingerprint=self.terms.fingerprint) != self.terms:
+        try:
+            text = self._changed_text()
+            theirs = Save.of(text)
+        except LogError:  # it is unchanged, or else no save at all, which `save` then reports
+            return False
+        if replace(theirs, moves=self.terms.moves, fingerprint=self.terms.fingerprint) != self.terms:
             return False
         with located(source=str(self.path)):
             self._replay(theirs.moves)
@@ -344,7 +357,7 @@ class SoloSession:
         return True
 
     def save(self) -> str:
-        """Returns why it failed, if it did."""
+        """Returns the cause of a failure, or an empty string."""
         try:
             if not self.is_saved:
                 with locked(self.path):
@@ -358,9 +371,8 @@ class SoloSession:
     def write(self, path: Path) -> None:
         """The game is saved there from now on."""
         save = replace(self.terms, moves=self.moves, fingerprint=self._fingerprint())
-        write_whole(
-            path, text := msgspec.json.format(msgspec.json.encode(save), indent=1).decode() + "\n", editing=True
-        )
+        text = msgspec.json.format(msgspec.json.encode(save), indent=1).decode() + "\n"
+        write_whole(path, text, editing=True)
         self.path = path
         self._seen = text
         self._saved_moves = [*self.moves]
@@ -371,6 +383,13 @@ def _is_meant(decision: Decision, line: str) -> bool:
     return not decision.optional or decision.word.partition("_")[0] in line.lower()
 
 
+def _fitting(typed: str, lines: Mapping[Term, str], partly: bool) -> list[Term]:
+    """The moves whose line has just the typed words, or failing that, if `partly`, has them among others."""
+    words = _words(typed)
+    exact = [move for move, line in lines.items() if words == _words(line)]
+    return exact or [move for move, line in lines.items() if partly and _are_among(words, _words(line))]
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
@@ -378,6 +397,5 @@ def _words(text: str) -> list[str]:
 def _are_among(typed: Sequence[str], words: Sequence[str]) -> bool:
     """In the same order. A word may be cut short, but not a number."""
     rest = iter(words)
-    return bool(typed) and all(
-        any(word == own or (own.isalpha() and word.startswith(own)) for word in rest) for own in typed
-    )
+    found = (any(word == own or (own.isalpha() and word.startswith(own)) for word in rest) for own in typed)
+    return bool(typed) and all(found)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,12 +16,12 @@ from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import sheet_of
 from pyreason.api import Position
 from pyreason.errors import LogError
-from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import DEFAULT_SECONDS
 from pyreason.model.log import Log
 from pyreason.table.dialogue import advice_options
 from pyreason.table.new_game import NewGame
+from pyreason.table.session import LogReader
 from pyreason.views.answers import likely_answers
 from pyreason.views.elements import Element, Layout
 from pyreason.views.page import Page, UnansweredError, page_of
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 Reply = dict[str, Any]
 _FLAG = r"--(?=(?:asp|game|json|key|roll|rooms|rules|time-limit)\b)"
 _FOR_A_TERMINAL = re.compile(rf'; [^;\n]*(?:{_FLAG}|"pyreason )[^;\n]*|{_FLAG}')
+_reader = lru_cache(maxsize=1)(LogReader)  # each worker keeps its own
 
 
 class Order(Struct, frozen=True):
@@ -61,37 +62,30 @@ class Order(Struct, frozen=True):
 
 
 class Snapshot(NamedTuple):
+    """All that a worker needs to know of the game."""
+
     path: Path
     options: RuleOptions
-    rules: str = ""
-    """The digest of its rule files."""
     text: str = ""
     solo: "SoloTurn | None" = None
 
     def plain(self, message: str) -> str:
         """Without what only someone at the server's terminal could use: its folders, flags and commands."""
         home = self.path.parent
-        options = self.options
-        folders = {home, home.resolve(), options.asp or home, *(file.parent for file in options.rules)}
+        folders = {home, home.resolve(), self.options.asp or home, *(file.parent for file in self.options.rules)}
         for folder in sorted((str(each) for each in folders if each.name), key=len, reverse=True):
             message = re.sub(rf"(?<![\w/]){re.escape(folder + os.sep)}", "", message)
         return _FOR_A_TERMINAL.sub("", message.replace(f" in {home.resolve()}", " in the log's folder"))
 
     def refusal(self, error: Exception) -> Reply:
-        file = getattr(error, "source", None) or ""
-        line = getattr(error, "line", None)
-        return {
-            "error": self.plain(getattr(error, "strerror", None) or str(error)),
-            "file": self.plain(file),
-            "line": line,
-        }
+        reply = {"error": self.plain(getattr(error, "strerror", None) or str(error))}
+        if isinstance(error, LogError):
+            return reply | {"file": self.plain(error.source or ""), "line": error.line}
+        return reply
 
 
 class Answers:
     """Each public method is one of the page's questions."""
-
-    _last: tuple[Snapshot, Log] | None = None
-    """The last log that this process read, with all that was reasoned out about it."""
 
     def __init__(self, now: Snapshot, order: Order) -> None:
         if order.supposed is not None:  # the player then gives every answer, even in solo play
@@ -101,19 +95,7 @@ class Answers:
 
     @cached_property
     def _log(self) -> Log:
-        """Entries at the end of the last one need no second reading of it."""
-        path, options, _, text, _ = now = self._now
-        match self._last:
-            case (kept, log) if kept[:4] == now[:4]:
-                return log
-            case (kept, log) if (
-                kept[:3] == now[:3] and log.entries and kept.text.endswith("\n") and text.startswith(kept.text)
-            ):
-                log = log.add(text.removeprefix(kept.text))
-            case _:
-                log = read_log(text, str(path), path.parent, options)
-        Answers._last = now, log
-        return log
+        return _reader(self._now.path, self._now.options).read(self._now.text)
 
     @cached_property
     def _page(self) -> Page:
@@ -139,7 +121,7 @@ class Answers:
         solo = self._now.solo
         move = self._order.move
         try:
-            entry = solo.entry(page, move) if solo else page.answered(move) if move else page.entry()
+            entry = solo.entry(page, move) if solo else page.entry_for(move)
         except UnansweredError as unanswered:
             turn = solo.notice if solo else page.turn()
             return unanswered.step._asdict() | {"hint": bool(page.hint), "turn": turn._asdict()}
@@ -152,25 +134,26 @@ class Answers:
     def sheet(self) -> Reply:
         """Or the clash that leaves none, with its corrections."""
         if (sheet := sheet_of(self._log)) is None:
-            conflict = conflict_of(self._log)
-            corrections = [each.to_dict() for each in conflict.corrections]
-            told = self._elements(*conflict_parts(conflict))[: -2 if corrections else None]
-            return {"clash": told[:2], "corrections": corrections, "argument": told[2:]}
+            return self._clash()
         drawing = drawing_of(sheet)
+        summary = self._elements(*drawing.summary)
         if any(grid.is_board for grid in drawing.grids):  # which fills the view, and so comes first
-            return {
-                "summary": [],
-                "sheet": self._elements(*drawing.body, *drawing.summary, moves=set(self._page.moves())),
-            }
-        body = [*self._page.pictures(sheet), *self._elements(*drawing.body)]
-        return {"summary": self._elements(*drawing.summary), "sheet": body}
+            return {"summary": [], "sheet": self._elements(*drawing.body, moves=set(self._page.moves())) + summary}
+        return {"summary": summary, "sheet": self._page.pictures(sheet) + self._elements(*drawing.body)}
+
+    def _clash(self) -> Reply:
+        """The corrections become buttons, which stand between the lines that clash and the argument."""
+        conflict = conflict_of(self._log)
+        told = self._elements(*conflict_parts(conflict))[: -2 if conflict.corrections else None]
+        corrections = [each.to_dict() for each in conflict.corrections]
+        return {"clash": told[:2], "corrections": corrections, "argument": told[2:]}
 
     def why(self) -> Reply:
         return {"elements": self._elements(Position(self._log, DEFAULT_SECONDS).why(self._order.name))}
 
     def advice(self) -> Reply:
         page = self._page
-        options = self._page.advice_options()
+        options = page.advice_options()
         if (sheet := sheet_of(self._log)) is None:
             raise LogError("the entries clash; the sheet says which, and offers corrections")
         advice = advice_on(sheet, Request(**advice_options(options.get(self._order.name, ""))))

@@ -2,12 +2,11 @@
 
 import hmac
 from collections.abc import Collection
-from importlib.resources import files
+from mimetypes import add_type
 from urllib.parse import urlsplit
 
 import msgspec
-from flask import Blueprint, Flask, Response, abort, request
-from flask.typing import ResponseReturnValue
+from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
 from pyreason.errors import LimitError, LogError
@@ -17,7 +16,6 @@ from pyreason.table.web.shared import Shared, StaleError
 from pyreason.table.web.workers import Workers
 
 THIS_MACHINE = ("localhost", "127.0.0.1")
-_FILES = {"": "text/html", "page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml"}
 _QUESTIONS = {"set_up": "forms", "step": "forms", "sheet": "sheets"}
 _QUESTIONS |= dict.fromkeys(("hint", "why", "advice", "rules"), "others")
 """The methods of `Answers`, each with the workers that run it, so that a slow kind holds up no other."""
@@ -50,8 +48,9 @@ def _guard(hosts: Collection[str], secret: str) -> None:
 
 
 def create_app(table: Shared, hosts: Collection[str] = THIS_MACHINE, secret: str = "") -> Flask:
-    app = Flask(__name__, static_folder=None)
-    routes = Blueprint("table", __name__)
+    root = f"/{secret}" if secret else ""
+    app = Flask(__name__, static_url_path=root)
+    add_type("text/javascript", ".js")  # Windows may have another on record, which a browser would refuse to run
     app.config["MAX_CONTENT_LENGTH"] = MAX_LOG_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(lambda: _guard(hosts, secret))
@@ -68,32 +67,28 @@ def create_app(table: Shared, hosts: Collection[str] = THIS_MACHINE, secret: str
     for refusal in (LogError, LimitError, OSError):
         app.register_error_handler(refusal, lambda error: table.now.refusal(error))
 
-    @routes.get("/")
-    @routes.get("/<name>")
-    def file(name: str = "") -> ResponseReturnValue:
-        if name not in _FILES:
-            abort(404)
-        return Response((files(__package__) / "static" / (name or "page.html")).read_bytes(), mimetype=_FILES[name])
+    @app.get(f"{root}/")
+    def page() -> Response:
+        return app.send_static_file("page.html")
 
-    @routes.get("/api/state")
-    def state() -> ResponseReturnValue:
+    @app.get(f"{root}/api/state")
+    def state() -> Reply:
         current = table.state()
         if request.args.get("known") == current["version"]:
             del current["lines"], current["rules"]
         return current
 
-    @routes.post("/api/change/<kind>")
-    def change(kind: str) -> ResponseReturnValue:
+    @app.post(f"{root}/api/change/<kind>")
+    def change(kind: str) -> Reply:
         return table.change(kind, _order())
 
-    @routes.post(f"/api/ask/<any({', '.join(_QUESTIONS)}):kind>")
-    def ask(kind: str) -> ResponseReturnValue:
-        abandoned = request.environ.get("waitress.client_disconnected", bool)
+    @app.post(f"{root}/api/ask/<any({', '.join(_QUESTIONS)}):kind>")
+    def ask(kind: str) -> Reply:
+        hung_up = request.environ.get("waitress.client_disconnected", bool)
         order = _order()
         with table.current(order.version):
             question = getattr(Answers(table.now, order), kind)
-        reply: Reply = pools[_QUESTIONS[kind]].run(abandoned, question)
+        reply: Reply = pools[_QUESTIONS[kind]].run(hung_up, question)
         return reply
 
-    app.register_blueprint(routes, url_prefix=f"/{secret}" if secret else None)
     return app

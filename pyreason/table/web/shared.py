@@ -3,7 +3,7 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, filterfalse
 from os.path import lexists
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from pyreason.table.solo.session import SoloSession
 
 _MOST_TOLD = 4
-_UNSAVED = "Not saved yet: {}. Trying again every second."
+_MOST_HEADER_LINES = 200
 
 
 class StaleError(Exception):
@@ -32,33 +32,41 @@ class StaleError(Exception):
 
 
 class Shared(ABC):
-    now: Snapshot
-
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, session: "Session | SoloSession", seconds: float) -> None:
+        self.session = session
         self.seconds = seconds
+        self.now = Snapshot(session.path, session.options)
         self._lock = RLock()
         self._made: dict[str, str] = {}
         """What was said of each change, by its id. A page that missed the reply sends the change again."""
 
     @abstractmethod
     def _look(self, state: Reply) -> None:
-        """Save the game, bring `now` up to date, and add to `state` what else a page should know."""
+        """Bring the game and `now` up to date, and add to `state` what else a page should know."""
 
     @abstractmethod
     def _change(self, kind: str, order: Order) -> str:
-        """Returns what was done, in words."""
+        """Returns what was done, in words. The change is saved by the look that follows it."""
 
     @contextmanager
     def current(self, version: str | None = None) -> Iterator[Reply]:
+        """Keeps other threads out, and gives what a page should show. Raises StaleError for an old `version`."""
         with self._lock, time_limit(self.seconds):
-            state: Reply = {"new": False, "fault": None, "unsaved": "", "rules": {}, "last": "", "players": []}
-            self._look(state)
-            digest = hashlib.sha256(ascii((self.now[2:4], state["rules"], state.get("moves"))).encode()).hexdigest()[
-                :16
-            ]
-            if version not in (None, digest):
+            state: Reply = {"new": False, "fault": None, "rules": {}, "last": "", "players": []}
+            try:
+                self._look(state)
+            except (LogError, LimitError) as error:
+                state["fault"] = self.now.refusal(error)
+            identity = ascii((self.now.text, state["rules"], state.get("edition")))
+            state["version"] = hashlib.sha256(identity.encode()).hexdigest()[:16]
+            state["unsaved"] = self._save()
+            if version not in (None, state["version"]):
                 raise StaleError
-            yield state | {"version": digest, "name": self.now.path.name, "lines": split_lines(self.now.text)}
+            yield state | {"name": self.now.path.name, "lines": split_lines(self.now.text)}
+
+    def _save(self) -> str:
+        cause = self.session.save()
+        return f"Not saved yet: {self.now.plain(cause)}. Trying again every second." if cause else ""
 
     def state(self) -> Reply:
         with self.current() as state:
@@ -75,35 +83,35 @@ class Shared(ABC):
 class SharedLog(Shared):
     """A game at a real table, which is kept in a log."""
 
-    def __init__(self, session: Session, seconds: float) -> None:
-        super().__init__(seconds)
-        self._session = session
-        self.now = Snapshot(session.path, session.options)
-        self._broken: dict[Path, None] = {}
-        """The rule files that a fault has been found in. They can be mended, even if the header does not name them."""
+    session: Session
+    _broken: Sequence[Path] = ()
+    """The rule files that a fault has been found in. They can be mended, even if the header does not name them."""
 
     def _look(self, state: Reply) -> None:
-        session = self._session
-        try:
-            if session.refresh():  # Undo then takes back the last entry, whoever made it
-                session.to_undo = []
-                session.to_redo = []
-            if cause := session.save():
-                state["unsaved"] = f"{_UNSAVED.format(self.now.plain(cause))}\n{in_words(session.unsaved)}"
-            state |= {"new": session.is_new, "rules": self._rule_texts()}
-            if not state["new"]:
-                log = session.log
-                self.now = self.now._replace(rules=log.game.written.digest)
-                players = log.game.header.get("players")
-                state |= {"last": log.entries and log.entries[-1].text, "players": players and players.items()}
-        except (LogError, LimitError) as error:
-            state["fault"] = self.now.refusal(error)
-            self._broken[Path(getattr(error, "source", None) or "")] = None
+        session = self.session
+        if session.refresh():  # Undo then takes back the last entry, whoever made it
+            session.to_undo.clear()
+            session.to_redo.clear()
         self.now = self.now._replace(text=session.text)
+        state |= {"new": session.is_new, "rules": self._rule_texts()}
+        if state["new"]:
+            return
+        try:
+            log = session.log
+        except LogError as error:
+            self._broken = list({*self._broken, Path(error.source or "")})
+            raise
+        players = log.game.header.get("players")
+        state["players"] = players.items() if players else []
+        state["last"] = log.entries[-1].text if log.entries else ""
+        state["edition"] = log.game.written.digest
+
+    def _save(self) -> str:
+        warning = super()._save()
+        return f"{warning}\n{in_words(self.session.unsaved)}" if warning else ""
 
     def _change(self, kind: str, order: Order) -> str:
-        """It is saved by the look that follows, before anything is reasoned out."""
-        session = self._session
+        session = self.session
         match kind:
             case "add" if any(map(str.strip, order.lines)):
                 return session.add(*order.lines)
@@ -126,17 +134,17 @@ class SharedLog(Shared):
         raise LogError("there is nothing to add")
 
     def _rule_files(self) -> dict[str, Path]:
-        """The user's own, found without reading them. If none is a house rule, a file that does not exist yet too."""
+        """The user's own rule files, found without reading them. With no house rule yet, a new file is offered too."""
         path = self.now.path
         added = self.now.options.rules
-        lines = numbered_lines(self._session.text, "")
-        fields = [field for line in lines[:200] if (field := as_field(line)) and field.key in ("game", "rules")]
-        named = [*(path.parent / name for field in fields for name in (field.value, *field.items())), *self._broken]
-        files = [*(file for file in named if is_inside(file, path.parent) and is_rule_file(file)), *added]
-        if not (added or any(field.key == "rules" and field.value for field in fields)):
+        fields = [field for field in map(as_field, numbered_lines(self.now.text, "")[:_MOST_HEADER_LINES]) if field]
+        naming = [field for field in fields if field.key in ("game", "rules") and field.value]
+        named = [path.parent / name for field in naming for name in (field.value, *field.items())]
+        files = [file for file in (*named, *self._broken) if is_inside(file, path.parent) and is_rule_file(file)]
+        if not (added or any(field.key == "rules" for field in naming)):
             stem = re.sub(r"[\W_]", "-", path.stem)
             files.append(next(filterfalse(lexists, (path.with_name(f"{stem}-rules-{n}.lp") for n in count(1)))))
-        return {self.now.plain(str(file)): file for file in files}
+        return {self.now.plain(str(file)): file for file in (*files, *added)}
 
     def _rule_texts(self) -> dict[str, str]:
         return {name: read_text(file) if file.exists() else "" for name, file in self._rule_files().items()}
@@ -145,31 +153,22 @@ class SharedLog(Shared):
 class SharedSolo(Shared):
     """A game against the program."""
 
-    def __init__(self, session: "SoloSession", seconds: float) -> None:
-        super().__init__(seconds)
-        self._session = session
-        self.now = Snapshot(session.path, session.options)
-        self._shown: object = None
+    session: "SoloSession"
 
     def _look(self, state: Reply) -> None:
         """The other seats move here, so that they also go on from a save that another session has written."""
-        session = self._session
+        session = self.session
         try:
             session.refresh()
             session.go_on()
-        except (LogError, LimitError) as error:
-            state["fault"] = self.now.refusal(error)
-        if cause := session.save():
-            state["unsaved"] = _UNSAVED.format(self.now.plain(cause))
-        if self._shown != (session.path, session.moves):
-            self._shown = (session.path, [*session.moves])
+        finally:
             path = Path(session.game).with_name(session.path.name)
-            self.now = Snapshot(path, session.options, "", session.text, session.turn())
-        story = "" if session.state.decision else session.host.story(session.state)
-        state |= {"solo": True, "moves": len(session.moves), "last": split_lines(self.now.text)[-1], "story": story}
+            self.now = Snapshot(path, session.options, session.text, session.turn())
+            state |= {"solo": True, "edition": len(session.moves), "last": split_lines(self.now.text)[-1]}
+        state["story"] = "" if session.state.decision else session.host.story(session.state)
 
     def _change(self, kind: str, order: Order) -> str:
-        session = self._session
+        session = self.session
         before = split_lines(self.now.text)
         match kind, order.lines:
             case "add", [line]:
@@ -178,7 +177,7 @@ class SharedSolo(Shared):
             case "undo", _:
                 return session.undo()
             case "start", _:
-                self._session = session.again()
-                self._session.write(self._session.path)
+                self.session = session.again()
+                self.session.write(self.session.path)
                 return f"The last game is kept in {session.path.name}."
         raise LogError("a game against the program cannot be changed in that way")

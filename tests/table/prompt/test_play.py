@@ -208,7 +208,7 @@ def test_a_full_disk_keeps_the_last_good_save(cli, path, monkeypatch):
         patch.setattr(os, "fsync", full)
         assert "NOT SAVED" in prompt("Cat has Hall")
         run = cli("play", path, stdin="Dan has Study")
-    assert (run.status, "not saved, line 9: Dan has Study" in run.err) == (2, True)
+    assert (run.status, "Not saved. Line 9 is now: Dan has Study" in run.err) == (2, True)
     assert (path.read_text(), list(path.parent.iterdir())) == (START, [path])
     path.write_text(START + "# made room\n")
     prompt("")
@@ -379,5 +379,5 @@ def test_a_users_game_for_several_from_a_pipe(cli, write):
 
 
 def test_a_player_is_renamed(path):
-    Prompt(path)("rename bob, Robert")
+    assert Prompt(path)("rename bob, Robert") == "Bob is now called Robert.\n"
     assert path.read_text() == START.replace("Bob", "Robert")

@@ -7,6 +7,7 @@ import shutil
 import threading
 import time
 from contextlib import closing
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,7 +16,7 @@ from urllib.request import urlopen
 import pytest
 
 from pyreason.engine.terms import name_term, show
-from pyreason.errors import LogError
+from pyreason.errors import LimitError
 from pyreason.games.rule_files import RuleOptions
 from pyreason.table.session import Session
 from pyreason.table.web import workers
@@ -37,7 +38,7 @@ def path(tmp_path):
 def in_this_process(monkeypatch, request):
     """Starting workers would take most of the time. Tests with "worker" in their name have real ones."""
     if "worker" not in request.node.name:
-        monkeypatch.setattr(workers.Workers, "run", lambda _, abandoned, job, *arguments: job(*arguments))
+        monkeypatch.setattr(workers.Workers, "run", lambda _, hung_up, job: job())
 
 
 class Phone:
@@ -289,15 +290,15 @@ def test_a_worker_is_stopped_once_nobody_waits_and_holds_up_no_other(monkeypatch
     pool, hung_up, ended = workers.Workers(600), threading.Event(), []
 
     def slow():
-        with pytest.raises(LogError):
-            pool.run(hung_up.is_set, time.sleep, 600)
+        with pytest.raises(LimitError, match="nobody waits"):
+            pool.run(hung_up.is_set, partial(time.sleep, 600))
         ended.append(True)
 
     (thread := threading.Thread(target=slow, daemon=True)).start()
-    assert (pool.run(bool, abs, -1), ended) == (1, [])
+    assert (pool.run(bool, partial(abs, -1)), ended) == (1, [])
     hung_up.set()
     thread.join(60)
-    assert (pool.run(bool, abs, -2), ended) == (2, [True])
+    assert (pool.run(bool, partial(abs, -2)), ended) == (2, [True])
 
 
 def test_the_first_line_is_the_address_and_a_large_body_is_refused_unread(path):

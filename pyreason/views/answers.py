@@ -5,7 +5,7 @@ from typing import Any
 
 from rich import box
 
-from pyreason.advice.base import Advice, RankedMove
+from pyreason.advice.base import SURE, Advice, RankedMove
 from pyreason.analysis.ask import Reply, Verdict
 from pyreason.analysis.wording import wording_of
 from pyreason.analysis.worlds import Selection
@@ -13,6 +13,7 @@ from pyreason.engine.counting.conditioning import Odds
 from pyreason.engine.terms import show
 from pyreason.logs.words import listing
 from pyreason.play.turn import Turn
+from pyreason.views.sheet import mark_label
 from pyreason.views.terminal import (
     LABEL,
     TEXT,
@@ -27,7 +28,8 @@ from pyreason.views.terminal import (
     tabulated,
 )
 
-_MOST_ROWS, _MOST_MOVES = 200, 20
+_MOST_ROWS = 200
+_MOST_MOVES = 20
 
 
 def _turn(turn: Turn) -> Parts:
@@ -43,23 +45,23 @@ def _turn(turn: Turn) -> Parts:
 
 
 def _verdict(verdict: Verdict | Odds) -> Parts:
-    yield {"yes": "Yes.", "no": "No."}.get(
-        verdict.state, f"The log does not settle it: the odds are {percent(verdict.p)}."
-    )
+    is_open = verdict.state == "open"
+    yield f"The log does not settle it: the odds are {percent(verdict.p)}." if is_open else f"{verdict.state.title()}."
 
 
 def _reply(reply: Reply) -> Parts:
-    if not (variables := reply.condition.variables):
+    variables = reply.condition.variables
+    if not variables:
         yield from _verdict(reply.rows[0][1])
     elif not reply.rows:
         yield "No: it holds for no values of its variables."
     else:
         likeliest = sorted(reply.rows, key=lambda row: -round(row[1].p, 9))
-        rows = ([*map(show, values), _amount(odds)] for values, odds in likeliest[:_MOST_ROWS])
+        rows = ([*map(show, values), mark_label(odds)] for values, odds in likeliest[:_MOST_ROWS])
         yield tabulated(rows, *[TEXT] * len(variables), LABEL, headings=[*variables, "odds"], box=box.SIMPLE_HEAD)
         yield from and_more(len(likeliest), _MOST_ROWS, "less likely rows")
         if reply.overall and reply.rows[1:]:
-            yield f"\nFor some values: {_amount(reply.overall)}"
+            yield f"\nFor some values: {mark_label(reply.overall)}"
     if reply.unknown_names:
         yield say(f"The rules and the header never mention {listing(reply.unknown_names, 'or')}.", "dim")
     if any(odds.state == "open" for _, odds in reply.rows):
@@ -67,10 +69,6 @@ def _reply(reply: Reply) -> Parts:
             yield say(f"The odds are sampled, to within {reply.error:.1%}.", "dim")
         if not reply.settled:
             yield say("It hangs on choices that are no part of a world. The odds are that it can hold.", "dim")
-
-
-def _amount(odds: Odds) -> str:
-    return "YES" if odds.state == "yes" else percent(odds.p)
 
 
 def _advice(advice: Advice) -> Parts:
@@ -88,8 +86,8 @@ def _advice(advice: Advice) -> Parts:
 
 
 def likely_answers(move: RankedMove) -> str:
-    odds = "; ".join(f"{answer} ({'certain' if p > 1 - 1e-12 else percent(p)})" for answer, p in move.answers)
-    return odds and f"Likely: {odds}"
+    odds = "; ".join(f"{answer} ({'certain' if p > SURE else percent(p)})" for answer, p in move.answers)
+    return f"Likely: {odds}" if odds else ""
 
 
 def _selection(selection: Selection) -> Parts:

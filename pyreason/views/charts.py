@@ -66,16 +66,18 @@ def chart_bundle(chart: alt.TopLevelMixin) -> dict[str, Any]:
     return {VEGA_LITE: spec, "image/svg+xml": chart_svg(spec)}
 
 
-_COLUMN_WIDTH, _ROW_HEIGHT, _LETTERS_A_COLUMN = 64, 22, 9
-_SMALLEST_SQUARE, _A_LETTER, _LETTERS_A_LINE = 40, 7, 90
+_COLUMN_WIDTH, _ROW_HEIGHT = 64, 22  # in pixels, as are the next two
+_SMALLEST_SQUARE = 40
+_LETTER_WIDTH = 7
+_LETTERS_A_COLUMN = 9
+_LETTERS_A_LINE = 90
 TOOLTIP = ("place:N", "item:N", "state:N", alt.Tooltip("p:Q", title="odds", format=".2%"))
 
 
 def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
     drawing = drawing_of(sheet)
-    title = alt.Title(
-        "What is where", subtitle=as_text(stacked(*drawing.summary), _LETTERS_A_LINE).splitlines(), offset=12
-    )
+    summary = as_text(stacked(*drawing.summary), _LETTERS_A_LINE)
+    title = alt.Title("What is where", subtitle=summary.splitlines(), offset=12)
     chart = sheet.log.game.part(draw_chart)(drawing.grids or [Grid.of(sheet.cells)])
     themed: alt.TopLevelMixin = chart.properties(title=title).configure(**CONFIG)
     return themed
@@ -83,7 +85,7 @@ def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
 
 def draw_chart(grids: Sequence[Grid]) -> alt.TopLevelMixin:
     """A game may have its own version of this."""
-    return alt.vconcat(*map(grid_chart, grids), spacing=28) if grids[1:] else grid_chart(grids[0])
+    return alt.vconcat(*map(grid_chart, grids), spacing=28) if len(grids) > 1 else grid_chart(grids[0])
 
 
 def grid_chart(grid: Grid) -> alt.LayerChart:
@@ -104,7 +106,7 @@ def grid_chart(grid: Grid) -> alt.LayerChart:
     ink = alt.when(alt.datum.p > 0.55).then(alt.value("white")).when(state == STATES["no"]).then(alt.value(GREY))
     width, height = _COLUMN_WIDTH, _ROW_HEIGHT
     if grid.is_board:
-        width = max(_SMALLEST_SQUARE, *(_A_LETTER * len(each["label"]) for each in tiles))
+        width = max(_SMALLEST_SQUARE, *(_LETTER_WIDTH * len(each["label"]) for each in tiles))
         height = min(width, 2 * _SMALLEST_SQUARE)
     layers = [
         tile.encode(odds),
@@ -239,7 +241,7 @@ def _chart(frame: pd.DataFrame, value: str, format: str, series: str | None = No
 
 
 def _slant(headings: Iterable[object], most_letters: int) -> int:
-    return -35 * any(len(str(heading)) > most_letters for heading in headings)
+    return -35 if any(len(str(heading)) > most_letters for heading in headings) else 0
 
 
 def _trimmed(format: str) -> str:

@@ -1,6 +1,6 @@
 """What a terminal would be shown, as the elements of a page, so that the two use the same words."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple
@@ -61,14 +61,16 @@ class Layout:
                 yield element("pre", as_text(part))
 
     def _table(self, table: Table) -> Element:
-        def row(tag: str, parts: Sequence[RenderableType]) -> Element:
+        styles = ["label" if column.no_wrap else None for column in table.columns]
+
+        def row(tag: str, parts: Iterable[RenderableType]) -> Element:
             cells = (
-                element(tag, *self.elements(part), class_="label" * column.no_wrap) if part else element("td")
-                for column, part in zip(table.columns, parts, strict=True)
+                element(tag, *self.elements(part), class_=style) if part else element("td")
+                for style, part in zip(styles, parts, strict=True)
             )
             return element("tr", *cells)
 
-        heads = [row("th", [column.header for column in table.columns])] * table.show_header
+        heads = [row("th", (column.header for column in table.columns))] if table.show_header else []
         rows = (row("td", parts) for parts in zip(*(column.cells for column in table.columns), strict=True))
         return element("table", *heads, *rows, role=None if heads else "presentation", class_="plain")
 
@@ -92,7 +94,8 @@ class Layout:
             )
             style = "board" if grid.is_board else "grid"
             yield element("table", element("thead", heads), element("tbody", *rows), class_=style)
-        if grid.is_board and len(items := {square.mark.item for square in grid.squares.values()}) == 1:
+        items = {square.mark.item for square in grid.squares.values()}
+        if grid.is_board and len(items) == 1:
             yield element("p", f"The odds of: {items.pop()}", class_="dim")
 
     def _button(self, square: Square | None, grid: Grid) -> Element | str:
@@ -105,7 +108,7 @@ class Layout:
             square.sign,
             aria_label=f"{mark.place}, {mark.item}: {mark_label(mark, 'proved', 'ruled out')}{note}",
             tabindex=-1,
-            class_=square.kind + " short" * (len(square.sign) < 3),
+            class_=f"{square.kind} short" if len(square.sign) < 3 else square.kind,
             data_key=show(square.atom),
             data_state=mark.state,
             data_p=round(mark.p, 2),

@@ -1,10 +1,10 @@
 """The sheet as a summary and some grids. This draws them in a terminal; the page and the charts use the same grids."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from textwrap import wrap
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console, ConsoleOptions, Group, RenderableType
@@ -18,15 +18,20 @@ from pyreason.limits import MAX_SECRETS
 from pyreason.model.game import Cell
 from pyreason.views.terminal import LABEL, TEXT, Parts, percent, plural, printable, say, stacked, tabulated
 
+if TYPE_CHECKING:
+    from pyreason.engine.counting.conditioning import Odds
+
+Styled = tuple[str, str]
+"""A text and its style."""
 STATES = {"yes": "proved", "no": "ruled out", "open": "open"}
 _STYLES = {"yes": "bold green", "no": "dim", "open": ""}
 _OVERRULED = " The fast counter differed from clingo on these rules, so clingo alone was used. Please report this."
 _MOST_SOLUTIONS = 5
 _TOO_RARE_TO_RANK = 0.001
-_NARROWEST_COLUMN = 5
+_NARROWEST_COLUMN, _NARROWEST_SQUARE = 5, 4
 
 
-def mark_label(mark: Mark, yes: str = "YES", no: str = "-") -> str:
+def mark_label(mark: "Mark | Odds", yes: str = "YES", no: str = "-") -> str:
     return {"yes": yes, "no": no}.get(mark.state) or percent(mark.p)
 
 
@@ -44,9 +49,9 @@ class Square(NamedTuple):
     kind: str
     """An open cell of Clue may be "queried", and a square of a board "played"."""
 
-    def styled(self) -> tuple[str, str]:
+    def styled(self) -> Styled:
         style = "cyan" if self.kind == "played" and self.mark.state != "yes" else _STYLES[self.mark.state]
-        text = "?" * (self.kind == "queried") + self.label
+        text = f"?{self.label}" if self.kind == "queried" else self.label
         return (f"*{text}", f"{style} reverse") if self.changed else (text, style)
 
 
@@ -82,9 +87,8 @@ class Grid:
             places[cell[0]] = mark.place
             items[cell[1]] = mark.item
             kind = "queried" if cell in queried and mark.state == "open" else ""
-            square = Square(
-                (predicate, *cell), mark, mark_label(mark), mark_label(mark, "✓", "–"), cell in changed, kind
-            )
+            sign = mark_label(mark, "✓", "–")
+            square = Square((predicate, *cell), mark, mark_label(mark), sign, cell in changed, kind)
             squares[cell[::-1] if rows_are_places else cell] = square
         return cls(items, places, squares) if rows_are_places else cls(places, items, squares)
 
@@ -95,31 +99,31 @@ class Grid:
         texts = {at: square.styled() for at, square in self.squares.items()}
         margin = min(max(map(_length, self.rows.values()), default=0), max(8, options.max_width // 3))
         room = options.max_width - margin
-        least = min(room, max([_NARROWEST_COLUMN - self.is_board, *(_length(text) for text, _ in texts.values())]))
+        narrowest = _NARROWEST_SQUARE if self.is_board else _NARROWEST_COLUMN
+        least = min(room, max([narrowest, *(_length(text) for text, _ in texts.values())]))
         at_once = max(1, room // (least + 1))
         for start in range(0, len(self.columns), at_once):
             if start:
                 yield Segment.line()
             shown = dict(islice(self.columns.items(), start, start + at_once))
-            widths = [margin, *_widths(shown.values(), least, room)]
-            rule = Segment(("-" if options.ascii_only else "─") * sum(widths) + "\n")
-            yield from self._line([(heading, "bold") for heading in ("", *shown.values())], widths)
+            widths = _widths(shown.values(), least, room)
+            rule = Segment(("-" if options.ascii_only else "─") * (margin + sum(widths)) + "\n")
+            yield from self._line(("", ""), margin, ((heading, "bold") for heading in shown.values()), widths)
             ruled = not self.is_board
             for row, name in self.rows.items():
                 if ruled and not self.compact:
                     yield rule
                 ruled = name in self.section_ends
                 cells = (texts.get((column, row), ("", "")) for column in shown)
-                yield from self._line([(name, "underline" if ruled and self.compact else ""), *cells], widths)
+                yield from self._line((name, "underline" if ruled and self.compact else ""), margin, cells, widths)
 
-    def _line(self, cells: Sequence[tuple[str, str]], widths: Sequence[int]) -> Iterator[Segment]:
-        """The first cell is aligned to the left, and the others to the right, with at least a space before each."""
-        folded = (
-            _folded(text, width - bool(at)) for at, ((text, _), width) in enumerate(zip(cells, widths, strict=True))
-        )
-        for first, *rest in islice(zip_longest(*folded, fillvalue=""), 1 if self.compact else None):
-            yield Segment(set_cell_size(first, widths[0]), Style.parse(cells[0][1]))
-            for piece, (_, style), width in zip(rest, cells[1:], widths[1:], strict=True):
+    def _line(self, name: Styled, margin: int, cells: Iterable[Styled], widths: Sequence[int]) -> Iterator[Segment]:
+        """The name is aligned to the left, and the cells to the right, with at least a space before each."""
+        columns = [(_folded(text, width - 1), style, width) for (text, style), width in zip(cells, widths, strict=True)]
+        lines = zip_longest(_folded(name[0], margin), *(pieces for pieces, _, _ in columns), fillvalue="")
+        for first, *rest in islice(lines, 1 if self.compact else None):
+            yield Segment(set_cell_size(first, margin), Style.parse(name[1]))
+            for piece, (_, style, width) in zip(rest, columns, strict=True):
                 yield from (Segment(" " * (width - cell_len(piece))), Segment(piece, Style.parse(style)))
             yield Segment.line()
 
@@ -163,7 +167,7 @@ class Drawing(NamedTuple):
             legend += "   ? may explain a yes"
         if any(square.changed for square in squares):
             legend += "   * changed"
-        return stacked(*self.summary, "", *self.body, *[say(legend, "dim")] * bool(squares))
+        return stacked(*self.summary, "", *self.body, *([say(legend, "dim")] if squares else []))
 
 
 def drawing_of(sheet: Sheet, changed: Collection[Cell] = ()) -> Drawing:
@@ -176,19 +180,17 @@ def draw_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
     return Drawing([*solutions(sheet)], [Grid.of(sheet.cells, changed)])
 
 
-def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "world") -> Parts:
+def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "world", solved: str = "Solved") -> Parts:
     number, likeliest, error = sheet.secrets
     amount = f"over {MAX_SECRETS:,}" if number is None else f"{number:,}"
     if number == 1:
-        yield say(f"Solved: {sheet.solutions(1)[0][0]}", "bold green")
-    elif likeliest[0].p <= max(error, _TOO_RARE_TO_RANK * (number is None)):
+        yield say(f"{solved}: {sheet.solutions(1)[0][0]}", "bold green")
+    elif likeliest[0].p <= error or (number is None and likeliest[0].p <= _TOO_RARE_TO_RANK):
         yield say(f"{amount.capitalize()} solutions are possible, and none stands out.", "bold")
     else:
         yield say(f"{title}, of {amount}:", "bold")
-        rows = (
-            ("about " * bool(error) + ("<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{p:.1%}"), name)
-            for name, p in sheet.solutions(_MOST_SOLUTIONS)
-        )
+        about = "about " if error else ""
+        rows = ((about + percent(p, decimals=1), name) for name, p in sheet.solutions(_MOST_SOLUTIONS))
         yield tabulated(rows, LABEL, TEXT, pad_edge=True)
     yield accuracy(sheet, worlds)
 
@@ -203,4 +205,4 @@ def accuracy(sheet: Sheet, worlds: str = "world") -> str:
         text = (
             f"The odds are rough: sampling may have missed some {worlds}s, so their error is unknown. Proofs are exact."
         )
-    return text + _OVERRULED * sheet.overruled
+    return text + _OVERRULED if sheet.overruled else text

@@ -52,9 +52,8 @@ class Lines:
         for label, text, style in self.rows:
             width = max(1, options.max_width - len(label))
             shown = printable(text)
-            for at, line in enumerate(
-                [shown] if cell_len(shown) <= width else map(str, Text(shown).wrap(console, width))
-            ):
+            lines = [shown] if cell_len(shown) <= width else map(str, Text(shown).wrap(console, width))
+            for at, line in enumerate(lines):
                 yield Segment(" " * len(label) if at else label, Style.parse("dim"))
                 yield from (Segment(line.rstrip(), Style.parse(style)), Segment.line())
 
@@ -94,14 +93,16 @@ def as_text(renderable: RenderableType, width: int = 80) -> str:
     return "\n".join(line.rstrip() for line in stream.getvalue().splitlines())
 
 
-def percent(p: float) -> str:
+def percent(p: float, decimals: int = 0) -> str:
     """The odds of something that is still open, which are never shown as "0%" or "100%"."""
-    return "<1%" if p < 0.01 else ">99%" if p > 0.99 else f"{p:.0%}"
+    least = 0.01 / 10**decimals
+    shown = min(max(p, least), 1 - least)
+    return f"{'<' if p < shown else '>' if p > shown else ''}{shown:.{decimals}%}"
 
 
 def scores_in_words(scores: Mapping[str, int]) -> str:
     ranked = ", ".join(f"{player} {scores[player]}" for player in sorted(scores, key=scores.__getitem__, reverse=True))
-    return ranked and f"Scores: {ranked}."
+    return f"Scores: {ranked}." if scores else ""
 
 
 def plural(count: int, noun: str) -> str:

@@ -30,7 +30,8 @@ class CluePage(Page):
     @classmethod
     def set_up(cls, header: HeaderForm) -> None:
         def pick(key: str, question: str, blank: str, category: str = "") -> None:
-            deck = (log := header.log()) and table_of(log).deck
+            log = header.log()
+            deck = table_of(log).deck if log else None
             cards = deck.categories.get(category, deck.cards) if deck else ()
             header.line(key, Step(question, cards, blank, "" if category else ", "))
 
@@ -100,7 +101,7 @@ class CluePage(Page):
         return Accusation(player, cards)
 
     def _key(self, player: str) -> CardQuestion:
-        """Only the two whom it concerns know the card."""
+        """Only the two players whom a key concerns know its card."""
         asked = self.one_of("On whom?", self._table.after(player), f"{player} uses a key")
         return (
             self._question(player, asked, most=1) if self._table.me in (player, asked) else CardQuestion(player, asked)
@@ -140,7 +141,7 @@ class CluePage(Page):
         return self.game.write(event)
 
     def _further_replies(self, move: Suggestion, waiting: tuple[str, ...]) -> Suggestion:
-        """Where the first card ends the asking, to name its holder says that those before them passed."""
+        """One more tap. Where the first card ends the asking, naming its holder says that those before them passed."""
         order = self._table.order
         passes = [Reply(player, "passes") for player in waiting]
         implied = passes if order.not_asked else []
@@ -166,12 +167,14 @@ class CluePage(Page):
         return reply._replace(card=card)
 
     def _cards_in_sight(self, move: Suggestion | CardQuestion, shower: str) -> list[str]:
-        """Those that the rules would let me see, if this player showed them."""
+        """The cards of the move that the rules would let me see, if this player showed them."""
         me = self._table.me
         program = self.game.setup.catalogue((*ClueHost.for_log(self.log).facts, *move_facts("asked", [move])))
-        told = [*program.atoms("heard", 3), *(of for of in program.atoms("heard", 4) if me and of[0] == name_term(me))]
         if move.player == me:
             told = [*program.atoms("answer", 2), *program.atoms("answer", 3)]
+        else:
+            to_me = (of for of in program.atoms("heard", 4) if me and of[0] == name_term(me))
+            told = [*program.atoms("heard", 3), *to_me]
         answers = {of[-1] for of in told}
         return [card for card in move.cards if ("shows", name_term(shower), name_term(card)) in answers]
 
@@ -179,7 +182,8 @@ class CluePage(Page):
         from pyreason.games.clue.adviser import card_to_show
 
         sheet = sheet_of(self.log.add_events([move]))
-        return showing[0] if sheet and (showing := card_to_show(sheet)) else ""
+        showing = card_to_show(sheet) if sheet else None
+        return showing[0] if showing else ""
 
     def advice_options(self) -> Mapping[str, str]:
         options = {f"In the {room}": f"rooms {room}" for room in self._deck.categories.get("room", ())}

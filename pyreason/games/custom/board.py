@@ -15,12 +15,13 @@ from pyreason.model.log import Log
 from pyreason.play.turn import turn_of
 from pyreason.views.sheet import Drawing, Grid, Square, mark_label, solutions
 
-_MOST_SQUARES, _MOST_COLUMNS = 40_000, 12
+_MOST_SQUARES = 40_000
+_MOST_COLUMNS = 12
 
 
 def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
     game = custom_game(sheet.log)
-    body = list[RenderableType]()
+    body: list[RenderableType] = []
     cells = {
         (place, item): mark._replace(place=game.place_in_words(place), item=game.item_in_words(item))
         for (place, item), mark in sheet.cells.items()
@@ -38,7 +39,7 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
 def _spots(log: Log, places: Collection[Term]) -> dict[Term, list[Cell]]:
     """The column and the row of each place that is on the board. Empty if the board would be too large."""
     game = custom_game(log)
-    taken = dict[Cell, Term]()
+    taken: dict[Cell, Term] = {}
     for place, column, row in sorted(game.presentation.facts(*SHEET_SQUARE), key=lambda of: sort_key(of[0])):
         if place in places and (other := taken.setdefault((column, row), place)) != place:
             cause = f"sheet_square/3 puts both {show(other)} and {show(place)} at {show(('', column, row))}"
@@ -50,14 +51,14 @@ def _spots(log: Log, places: Collection[Term]) -> dict[Term, list[Cell]]:
 def _board(log: Log, spots: Mapping[Term, list[Cell]], cells: Mapping[Cell, Mark], changed: Collection[Cell]) -> Grid:
     """A square that was played shows its answer. Any other shows what is proved there, or else the likeliest item."""
     say = custom_game(log).phrases.say
-    squares = dict[Cell, Square]()
+    squares: dict[Cell, Square] = {}
     answers = {say("move", turn.move): turn.answer for turn in log.events() if turn.answer is not None}
     for place, own in grouped((cell for cell in cells if cell[0] in spots), lambda cell: cell[0]).items():
         best = max(own, key=lambda cell: cells[cell].p)
         mark = cells[best]
         kind = ""
         label = mark_label(mark)
-        if own[1:] and mark.state != "no":
+        if len(own) > 1 and mark.state != "no":
             label = " ".join(cells[cell].item for cell in own if cells[cell].state == "yes") or f"{mark.item} {label}"
         sign = {"YES": say("sign", best[1], mark.item), "-": "·"}.get(label, label)
         if (answer := answers.get(mark.place)) is not None:
@@ -66,8 +67,6 @@ def _board(log: Log, spots: Mapping[Term, list[Cell]], cells: Mapping[Cell, Mark
             sign = say("sign", answer, label)
         square = Square(("holds", *best), mark, label, sign, any(cell in changed for cell in own), kind)
         squares |= dict.fromkeys(spots[place], square)
-    columns, rows = (
-        {term: say(side, term) for term in sorted(set(terms), key=sort_key)}
-        for side, terms in zip(("column", "row"), zip(*squares, strict=True), strict=True)
-    )
+    columns = {column: say("column", column) for column in sorted({at[0] for at in squares}, key=sort_key)}
+    rows = {row: say("row", row) for row in sorted({at[1] for at in squares}, key=sort_key)}
     return Grid(columns, rows, squares, is_board=True)

@@ -31,7 +31,7 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
         rows += [("", "", ""), ("", place, "bold")]
         likeliest_first = sorted(marks, key=lambda mark: -round(mark.p, 9))
         for label, alike in grouped(likeliest_first, lambda mark: mark_label(mark, no="no")).items():
-            atoms = " ".join("*" * (mark in starred) + mark.item for mark in alike)
+            atoms = " ".join(f"*{mark.item}" if mark in starred else mark.item for mark in alike)
             if label == "no" and len(alike) > _MOST_FALSE:
                 atoms = f"the other {len(alike):,}"
             rows.append((f"{label:>6} ", atoms, _STYLES.get(label, "")))

@@ -9,15 +9,10 @@ from pyreason.views.charts import AMBER, BLUE, GREEN, GREY, ORANGE, PALE, PINK, 
 from pyreason.views.sheet import Grid
 from pyreason.views.terminal import printable
 
-_COLOURS = {
-    "asteroid": AMBER,
-    "comet": SKY,
-    "dwarf planet": PINK,
-    "gas cloud": GREEN,
-    "empty": GREY,
-    "planet x": ORANGE,
-}
-_RING, _ROOM_A_LABEL = 28, 30
+_COLOURS = [AMBER, SKY, PINK, GREEN, GREY, ORANGE, BLUE]
+"""In the order of the sheet's objects. The last is for one that a house rule adds."""
+_RING = 28
+_ROOM_A_LABEL = 30
 
 
 def ring_chart(grids: Sequence[Grid]) -> alt.TopLevelMixin:
@@ -40,7 +35,7 @@ def ring_chart(grids: Sequence[Grid]) -> alt.TopLevelMixin:
     wedges = centres.encode(theta2="angle:Q", radius2="radius:Q").mark_arc(
         thetaOffset=-wedge / 2, theta2Offset=wedge / 2, radiusOffset=_RING / 2, radius2Offset=-_RING / 2, stroke=PALE
     )
-    colour = alt.Color("item:N").scale(domain=names, range=[_COLOURS.get(name, BLUE) for name in names])
+    colour = alt.Color("item:N").scale(domain=names, range=_COLOURS)
     shade = alt.FillOpacity("p:Q", legend=None).scale(type="sqrt", domain=[0, 1], range=[0, 0.85])
     return alt.LayerChart(
         layer=[

@@ -1,6 +1,6 @@
 """Planet X at the table: its set-up, the ring with the visible sky, the time track, and an entry as a few choices."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import product
@@ -9,7 +9,7 @@ from typing import Any
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.analysis.wording import grouped
-from pyreason.engine.terms import name_term
+from pyreason.engine.terms import Term, name_term
 from pyreason.errors import LogError
 from pyreason.games.planet_x.clues import clue_forms, write_clue
 from pyreason.games.planet_x.events import (
@@ -57,12 +57,7 @@ class PlanetPage(Page):
         return TimeTrack.of(self.log)
 
     def heading(self) -> str:
-        track = self._track
-        alone = len(self.game.players) == 1
-        if not (player := track.mover):
-            return f"{'You' if alone else track.finder} found Planet X. " * bool(track.finder) + track.notice
-        sky = f", sky {track.sky[0]} to {track.sky[-1]}" if track.sky else ""
-        return f"{track.notice} {'Time' if alone else f'{player} to move: time'} {track.times[player]}{sky}.".lstrip()
+        return self._track.in_words()
 
     @property
     def due(self) -> str | None:
@@ -79,62 +74,68 @@ class PlanetPage(Page):
 
     def entry(self) -> str:
         """What the game's app has to tell comes first: a starting fact, a conference or a review."""
+        if news := self._news():
+            return self.game.write(news)
         decision = self._track.state.decision
-        news = None
-        player, word = (self._track.host.name(decision.player), decision.word) if decision else ("", "")
+        if decision and decision.word in ("theory", "last_chance"):
+            return self.game.write(self._decision(self._track.host.name(decision.player), decision.word))
+        return self.game.write(self._decision(self.due))
+
+    def _news(self) -> Any:
+        """None if nothing of the kind is due, or the player goes past it."""
         if self.game.me and not any(map(self.mover, self.log.events())):
-            news = self._fact("A starting fact, about which sector?", {"No more facts": None})
-        elif decision and word in ("conference", "review"):
-            event = entry_of(player, next(iter(decision.moves)), None)
-            news = self._with_clue(event, [PLANET_X]) if isinstance(event, Conference) else self._review(event)
-        return self.game.write(
-            news or (self._decision(player, word) if word in ("theory", "last_chance") else self._decision(self.due))
-        )
+            return self._fact("A starting fact, about which sector?", {"No more facts": None})
+        decision = self._track.state.decision
+        if not decision or decision.word not in ("conference", "review"):
+            return None
+        event = entry_of(self._track.host.name(decision.player), next(iter(decision.moves)), None)
+        return self._with_clue(event, [PLANET_X]) if isinstance(event, Conference) else self._review(event)
 
     def _decision(self, player: str | None = None, word: str = "move") -> Any:
-        """Without a `word`, every move is offered, whatever the rules allow."""
-        board = self.game.board
+        """One of the moves that the rules allow, or else another kind of entry."""
         player = player or self.one_of("Who moves?", self.game.players)
-        theories = (("place", *each) for each in product(board.sectors, map(name_term, board.points)))
-        moves = self._track.offer(player, word).moves if word else [*self._track.host.catalogue.moves, *theories]
-        kinds = grouped((entry_of(player, move, None) for move in moves), type)
-        choices: dict[str, Any] = {
-            kind.__name__: partial(self._action, kinds[kind]) for kind in _QUESTIONS if kind in kinds
-        }
-        if ("pass", name_term(player)) in moves:
-            choices["Pass"] = partial(Pass, player)
-        others = {}
-        several = len(self.game.players) > 1
+        others: dict[str, Any] = {}
         if word == "theory":
             others[_GO_ON] = partial(self._decision, self.due)
-        elif several and word != "last_chance":
-            others["Another player"] = partial(self._decision, None, word)
+        elif word == "move" and len(self.game.players) > 1:
+            others["Another player"] = self._decision
         others["More"] = partial(self._more, player)
-        return self.choose("Which action?", choices, f"{player}:" * several, others)()
+        return self._one_move(player, self._track.offer(player, word).moves, others)
+
+    def _any_move(self, player: str) -> Any:
+        """Any move, whether or not the rules allow it now."""
+        board = self.game.board
+        theories = (("place", sector, name_term(name)) for sector in board.sectors for name in board.points)
+        return self._one_move(player, [*self._track.host.catalogue.moves, *theories], {})
+
+    def _one_move(self, player: str, moves: Collection[Term], others: Mapping[str, Any]) -> Any:
+        kinds = grouped((entry_of(player, move, None) for move in moves), type)
+        forms = {kind.__name__: partial(self._action, kinds[kind]) for kind in _QUESTIONS if kind in kinds}
+        if ("pass", name_term(player)) in moves:
+            forms["Pass"] = partial(Pass, player)
+        return self.choose("Which action?", forms, f"{player}:" if len(self.game.players) > 1 else "", others)()
 
     def _more(self, player: str) -> Any:
         forms: dict[str, Any] = {"Sector fact": self._fact, "Topic title": self._title}
-        return self.choose("What is known?", forms, others={"Any move": partial(self._decision, player, "")})()
+        return self.choose("What is known?", forms, others={"Any move": partial(self._any_move, player)})()
 
     def _review(self, theory: Theory) -> Theory | None:
-        if not theory.object:
-            name = self.one_of(
-                "Which object does it name?", self.game.board.points, self.game.write(theory), {_GO_ON: None}
-            )
-            if not (theory := replace(theory, object=name)).object:
-                return None
-        right = self.choose("Was it right?", _VERDICTS, self.game.write(theory), {_GO_ON: None})
+        write = self.game.write
+        skip = {_GO_ON: None}
+        name = theory.object or self.one_of("Which object does it name?", self.game.board.points, write(theory), skip)
+        theory = replace(theory, object=name)
+        right = self.choose("Was it right?", _VERDICTS, write(theory), skip) if name else None
         return None if right is None else replace(theory, right=right)
 
     def _as_seen(self, event: Action | Theory) -> Any:
         """The entry as the rules let it reach this log."""
         host = self._track.host
-        me = self._track.host.me(self.log)
+        me = host.me(self.log)
         step = self._track.state.outcome(host.step_of(event)).seen[-1 if me is None else host.seats.index(me)][0]
         return entry_of(event.player, step.move, step.answer)
 
     def _action(self, actions: list[Any]) -> Any:
-        """It asks only for what this log sees of the move."""
+        """One of these moves, which are of one kind. It asks only for the parts that this log sees."""
         seen = self._as_seen(actions[0])
         for field, question in _QUESTIONS[type(seen)].items():
             if getattr(seen, field) is not None:
@@ -144,9 +145,8 @@ class PlanetPage(Page):
 
     def _fact(self, question: str = "Which sector?", others: dict[str, None] | None = None) -> Any:
         sector = self.one_of(question, self.game.board.sectors, "Sector", others)
-        return sector and self.choose(
-            "What is known of it?", {f"Not {name}": SectorFact(sector, name) for name in self.game.board.supply}
-        )
+        facts = {f"Not {name}": SectorFact(sector, name) for name in self.game.board.supply}
+        return self.choose("What is known of it?", facts) if sector else None
 
     def _title(self) -> Title:
         topic = self.one_of("Which topic?", self.game.board.topics)
@@ -159,7 +159,7 @@ class PlanetPage(Page):
 
     def _with_answer(self, event: Any) -> Any:
         board = self.game.board
-        entries = dict[str, Any]()
+        entries: dict[str, Any] = {}
         match event:
             case Research() if self._as_seen(replace(event, clue=Consecutive(PLANET_X))).clue:
                 return self._with_clue(event, board.supply)
@@ -193,39 +193,17 @@ class PlanetPage(Page):
             return []
 
     def _ring(self, sheet: Sheet) -> Element:
-        """Sector 1 begins at the top. Each shows what is proved there, or else the odds of Planet X."""
         size = self.game.board.size
         sky = self._track.sky
-        parts = []
-        labels = {}
-        for (sector, _), mark in sheet.cells.items():
-            if mark.state == "yes":
-                labels[sector] = "X" if mark.item == PLANET_X else mark.item.split()[0]
-            elif mark.item == PLANET_X and mark.state == "open":
-                labels[sector] = f"X {percent(mark.p)}"
-        # A wedge is one dash of a circle with a thick line.
-        wedge = element(
-            "circle",
-            r=71,
-            pathLength=size,
-            stroke_dasharray=f".96 {size}",
-            transform=f"rotate({-90 - 0.48 * 360 / size})",
-        )
-        for sector in self.game.board.sectors:
-            angle = (sector - 0.5) * 360 / size
-            texts = (
-                element("text", words, class_=style, transform=f"translate(0 -{radius}) rotate({-angle})")
-                for words, radius, style in ((str(sector), 56, "strong"), (labels.get(sector, ""), 80, "small"))
-            )
-            parts.append(
-                element("g", wedge, *texts, class_="lit" if sector in sky else "unlit", transform=f"rotate({angle})")
-            )
+        labels = _labels(sheet)
+        wedges = (_wedge(sector, size, labels.get(sector, ""), sector in sky) for sector in self.game.board.sectors)
         visible = f"{sky[0]} to {sky[-1]}" if sky else "none"
-        parts += [element("text", "Visible sky", y=-9, class_="small"), element("text", visible, y=6, class_="strong")]
         told = ", ".join(f"sector {sector} {label}" for sector, label in labels.items())
         return element(
             "svg",
-            *parts,
+            *wedges,
+            element("text", "Visible sky", y=-9, class_="small"),
+            element("text", visible, y=6, class_="strong"),
             viewBox="-100 -100 200 200",
             role="img",
             aria_label=f"The ring. Visible sky: {visible}. {told}",
@@ -243,3 +221,28 @@ class PlanetPage(Page):
             for name in sorted(marks, key=marks.__getitem__)
         )
         return element("table", element("caption", "Time track"), *rows, class_="track")
+
+
+def _labels(sheet: Sheet) -> dict[Term, str]:
+    """By sector: what is proved there, or else the odds of Planet X."""
+    labels = {}
+    for (sector, _), mark in sheet.cells.items():
+        if mark.state == "yes":
+            labels[sector] = "X" if mark.item == PLANET_X else mark.item.split()[0]
+        elif mark.item == PLANET_X and mark.state == "open":
+            labels[sector] = f"X {percent(mark.p)}"
+    return labels
+
+
+def _wedge(sector: int, sectors: int, label: str, is_visible: bool) -> Element:
+    """It is one dash of a circle with a thick line. Sector 1 begins at the top."""
+    angle = (sector - 0.5) * 360 / sectors
+    centred = f"rotate({-90 - 0.48 * 360 / sectors})"
+    return element(
+        "g",
+        element("circle", r=71, pathLength=sectors, stroke_dasharray=f".96 {sectors}", transform=centred),
+        element("text", str(sector), class_="strong", transform=f"translate(0 -56) rotate({-angle})"),
+        element("text", label, class_="small", transform=f"translate(0 -80) rotate({-angle})"),
+        class_="lit" if is_visible else "unlit",
+        transform=f"rotate({angle})",
+    )

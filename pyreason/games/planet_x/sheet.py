@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def safe_theories(sheet: Sheet) -> list[Mark]:
-    """Those that are proved, unless a review has already shown the sector, or I have no token left for one."""
+    """The theories that are proved, unless a review has shown the sector or I have no token left for them."""
     game = sheet.log.game
     theories = [event for event in sheet.log.events() if isinstance(event, Theory)]
     assert isinstance(game, PlanetX)
@@ -42,11 +42,14 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> "Drawing":
 
     safe = ", ".join(f"{mark.place} {mark.item}" for mark in safe_theories(sheet))
     try:
-        track = _in_words(_track(sheet))
+        track = _track(sheet)
+        standing = track.in_words()
+        if len(track.times) > 1:
+            standing += f" Times: {', '.join(f'{player} {time}' for player, time in track.times.items())}."
     except LogError as error:
-        track = f"No time track: {error.cause}."
+        standing = f"No time track: {error.cause}."
     theories = say(f"Safe theories: {safe}", "bold") if safe else "No theory is safe."
-    summary = [*solutions(sheet, "Likeliest places for Planet X", "map"), theories, track]
+    summary = [*solutions(sheet, "Likeliest places for Planet X", "map"), theories, standing]
     return Drawing(summary, [Grid.of(sheet.cells, changed, rows_are_places=True)])
 
 
@@ -54,17 +57,3 @@ def _track(sheet: Sheet) -> "TimeTrack":
     from pyreason.games.planet_x.track import TimeTrack  # the JSON of most sheets needs no referee
 
     return TimeTrack.of(sheet.log)
-
-
-def _in_words(track: "TimeTrack") -> str:
-    alone = len(track.times) == 1
-    sky = track.sky
-    times = ", ".join(str(time) if alone else f"{player} {time}" for player, time in track.times.items())
-    parts = [
-        track.mover and not alone and f"{track.mover} to move.",
-        f"Time: {times}.",
-        sky and f"Visible: sectors {sky[0]} to {sky[-1]}.",
-        track.finder and "Planet X is found.",
-        track.notice,
-    ]
-    return " ".join(str(part) for part in parts if part)

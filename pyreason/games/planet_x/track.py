@@ -42,6 +42,15 @@ class TimeTrack:
     def sky(self) -> list[int]:
         return sky_of(self.state, name_term(self.mover)) if self.mover else []
 
+    def in_words(self) -> str:
+        """Where the game stands, short enough for a phone's heading."""
+        alone = len(self.times) == 1
+        if self.mover:
+            whose = "Time" if alone else f"{self.mover} to move: time"
+            sky = f", sky {self.sky[0]} to {self.sky[-1]}" if self.sky else ""
+            return f"{self.notice} {whose} {self.times[self.mover]}{sky}.".lstrip()
+        return f"{'You' if alone else self.finder} found Planet X. {self.notice}" if self.finder else self.notice
+
     @property
     def notice(self) -> str:
         """What is due other than a turn, or how the game ended."""

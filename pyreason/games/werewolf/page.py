@@ -35,7 +35,7 @@ class WerewolfPage(Page):
     @cached_property
     def _to_turn_over(self) -> str | None:
         """After the vote, a player whose card is not known, for as long as it is open who has won."""
-        sheet = self.standing and self.standing.over and sheet_of(self.log)
+        sheet = sheet_of(self.log) if self.standing and self.standing.over else None
         if not sheet or all(row.get("wins", 0) in (0, 1) for row in sheet.extra_fields["players"]):
             return None
         return next((mark.place for mark in sheet.cells.values() if mark.state == "open"), None)
@@ -53,7 +53,7 @@ class WerewolfPage(Page):
 
     def entry(self) -> str:
         table = self.game.table
-        me = self.game.table.me
+        me = table.me
         events = []
         if place := self._to_turn_over:
             card = self.one_of(f"Which card does {place} end with?", table.cards)
@@ -69,8 +69,8 @@ class WerewolfPage(Page):
 
     def _night(self, me: str, name: str) -> list[Any]:
         table = self.game.table
-        role = self.game.table.roles[name]
-        events = list[NightEvent]()
+        role = table.roles[name]
+        events: list[NightEvent] = []
         if role.meets:
             company = self.some_of("Who else was awake?", table.others(me), f"{me} wakes with", least=0)
             events.append(Waking(me, tuple(company)))
@@ -80,9 +80,8 @@ class WerewolfPage(Page):
             return events
         phrases = {"; ".join(map(self._deed, option.entries(me, {}))): option for option in options}
         declined = Action(me, options[0].deeds[0].verb, ())
-        phrase = self.phrase(
-            "What did you do?", phrases, f"As the {name}", [self._deed(declined)] * role.may_decline, CENTERS
-        )
+        others = [self._deed(declined)] if role.may_decline else []
+        phrase = self.phrase("What did you do?", phrases, f"As the {name}", others, CENTERS)
         if not (option := phrases.get(phrase)):
             return [*events, declined]
         seen = {
@@ -105,15 +104,16 @@ class WerewolfPage(Page):
 
     def move(self, player: str) -> Any:
         table = self.game.table
-        others = dict[str, Claim | None]()
+        others: dict[str, Claim | None] = {}
         if player == table.me and (truth := honest_claim(self._my_night)):
             others["The truth"] = truth
         role = self.one_of("Which role?", table.cards, f"{player} claims", others | {"Accuses": None})
-        if not isinstance(role, str):
-            return role or Accusation(
-                player, self.one_of("Whom?", table.targets["accuse", player], f"{player} accuses")
-            )
-        opening = f"{self.game.write(claim := Claim(player, role))}:"
+        if role is None:
+            return Accusation(player, self.one_of("Whom?", table.targets["accuse", player], f"{player} accuses"))
+        if isinstance(role, Claim):
+            return role
+        claim = Claim(player, role)
+        opening = f"{self.game.write(claim)}:"
         told = (each for each in all_claims(table, player) if each.role == role and each.parts)
         if stories := {self.game.write(each).removeprefix(opening).strip(): each for each in told}:
             return stories.get(self.phrase("And the night?", stories, opening, ["Only the role"], CENTERS), claim)

@@ -14,7 +14,8 @@ from pyreason.model.game import Cell
 from pyreason.views.sheet import Drawing, Grid, accuracy, solutions
 from pyreason.views.terminal import LABEL, TEXT, Parts, and_more, percent, plural, say, tabulated
 
-_MOST_CLAIMS, _MOST_LISTED = 24, 6
+_MOST_CLAIMS = 24
+_MOST_LISTED = 6
 
 
 def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
@@ -30,28 +31,27 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
     return Drawing([*_summary(sheet)], [*_vote(sheet), *_claims(fields), *_assumptions(fields), *cards])
 
 
-def _odds(p: float) -> str:
-    return "100%" if p == 1 else percent(p)
-
-
 def _some(texts: Sequence[str], separator: str, rest: str) -> str:
+    """The first few, and then `rest` with the number of the others."""
     left_out = len(texts) - _MOST_LISTED
-    return separator.join([*texts[:_MOST_LISTED], *[rest.format(left_out)] * (left_out > 0)])
+    return separator.join([*texts[:_MOST_LISTED], rest.format(left_out)] if left_out > 0 else texts)
 
 
 def _summary(sheet: Sheet) -> Parts:
-    if not sheet.log.program.atoms("secret", 1):
-        yield accuracy(sheet, "night")
-    elif sheet.secrets.number == 1:
-        yield say(f"Werewolves at daybreak: {sheet.solutions(1)[0][0]}", "bold green")
-        yield accuracy(sheet, "night")
+    if sheet.log.program.atoms("secret", 1):
+        yield from solutions(sheet, "Likeliest Werewolves at daybreak", "night", solved="Werewolves at daybreak")
     else:
-        yield from solutions(sheet, "Likeliest Werewolves at daybreak", "night")
+        yield accuracy(sheet, "night")
     for row in sheet.extra_fields["players"]:
         if row["player"] == table_of(sheet.log.game).me:
-            teams = ", ".join(f"{team} {_odds(p)}" for team, p in row["teams"].items() if p)
-            change = {0: "I have not changed team.", 1: "I have changed team."}.get(p := row["changed_team"])
+            teams = ", ".join(_with_odds(team, p) for team, p in row["teams"].items() if p)
+            p = row["changed_team"]
+            change = {0: "I have not changed team.", 1: "I have changed team."}.get(p)
             yield f"My team: {teams}. {change or f'The odds that I have changed team: {percent(p)}.'}"
+
+
+def _with_odds(name: str, p: float) -> str:
+    return f"{name} {percent(p)}" if p < 1 else name
 
 
 def _vote(sheet: Sheet) -> Parts:
@@ -59,7 +59,7 @@ def _vote(sheet: Sheet) -> Parts:
     write = sheet.log.game.write
     for key, title in (("dies", "Dead"), ("wins", "Winners")):
         if key in players[0]:
-            names = (row["player"] + f" {percent(row[key])}" * (row[key] < 1) for row in players if row[key])
+            names = (_with_odds(row["player"], row[key]) for row in players if row[key])
             yield f"{title}: {', '.join(names) or 'nobody'}."
     if votes := {each.player: f"{write(each)}." for each in sheet.log.events() if isinstance(each, Vote)}:
         yield from (" ".join(votes.values()), "")
@@ -94,6 +94,7 @@ def _assumptions(fields: dict[str, Any]) -> Parts:
         for grid, verbs in (("cells", ("ends as", "does not end as")), ("dealt", ("was dealt", "was not dealt")))
         for cell in assumed[grid]
     ]
-    if proofs := proofs + [f"what is said of line {line}" for line in assumed["claims"]]:
+    proofs += [f"what is said of line {line}" for line in assumed["claims"]]
+    if proofs:
         yield f"These proofs assume that the others acted: {_some(proofs, '; ', 'and {} more')}."
         yield from (say(DECLINES_HINT, "dim"), "")

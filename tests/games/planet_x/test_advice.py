@@ -193,7 +193,7 @@ def test_the_time_track_of_a_log(lines, track):
 
 def test_the_sheet_shows_the_time_track(cli):
     run = cli("sheet", "-", stdin="\n".join(("game: planet-x", *TABLE, "target 1", "Bob researches A")))
-    assert "Bob to move. Time: Ann 4, Bob 1. Visible: sectors 2 to 7." in run.out
+    assert "Bob to move: time 1, sky 2 to 7. Times: Ann 4, Bob 1." in run.out
 
 
 @pytest.mark.slow

@@ -27,7 +27,7 @@ POSITIONS, SEEDS = 108, range(201, 206)
 
 
 def trials(command: Sequence[str], seed: int) -> Iterator[Attempt]:
-    return DimacsProtocol(RuleOptions(), time_limit=5, seed=seed, command=command).trials(range(1, POSITIONS + 1))
+    return DimacsProtocol(RuleOptions(), time_limit=5, seed=seed, solver=command).trials(range(1, POSITIONS + 1))
 
 
 def run() -> Iterator[Figure]:

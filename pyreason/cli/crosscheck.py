@@ -12,7 +12,6 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import nullcontext
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 from pyreason.api import STANDARD_INPUT, is_transcript, log_from_text, text_of_file
 from pyreason.cli import DISAGREED, DONE
@@ -22,12 +21,12 @@ from pyreason.crosscheck.csolver.transcript import read_transcript
 from pyreason.crosscheck.dimacs_check import check_dimacs
 from pyreason.crosscheck.dimacs_reader import read_dimacs_files
 from pyreason.crosscheck.encoding import encode, write_proofs
-from pyreason.crosscheck.findings import STRICT, STYLES, Findings, Standard, Summary
+from pyreason.crosscheck.findings import INTERRUPTED, STRICT, STYLES, Findings, Standard, Summary
 from pyreason.crosscheck.json_sheet import json_object, judge_sheet
 from pyreason.crosscheck.judge import SAT_SOLVER, Judge, check_every_turn
 from pyreason.errors import LimitError, LogError, located
 from pyreason.files import check_output, note_input, write_whole
-from pyreason.limits import MAX_PLAYERS, time_limit
+from pyreason.limits import time_limit
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 from pyreason.progress import showing_progress
@@ -52,8 +51,9 @@ _ONLY_WITH = {
 }
 _NEVER_WITH = {
     "--random": {"a LOG", "--every-turn", "--sheet", "--dimacs"},
-    "--sheet": {"--every-turn", "--dimacs", "--solver"},
-    "--dimacs": {"--every-turn", "--solver"},
+    "--every-turn": {"--sheet", "--dimacs", "--solver"},
+    "--sheet": {"--dimacs", "--solver"},
+    "--dimacs": {"--solver"},
     "--proof": {"--corpus", "--sheet", "--dimacs"},
     "--corpus": {"--solver", "--allow-missed"},
     "--setup": {"--players"},
@@ -107,15 +107,12 @@ def _tolerance(text: str) -> float:
     return float(text)
 
 
-def _sizes(text: str) -> tuple[int, ...]:
-    sizes = tuple(dict.fromkeys(positive_int(size.strip()) for size in text.split(",")))
-    if max(sizes) > MAX_PLAYERS:
-        raise ArgumentTypeError(f"a table has at most {MAX_PLAYERS} players")
-    return sizes
+def _sizes(text: str) -> list[int]:
+    return [positive_int(size.strip()) for size in text.split(",")]
 
 
-def _styles(text: str) -> tuple[str, ...]:
-    styles = tuple(dict.fromkeys(style.strip().lower() for style in text.split(",")))
+def _styles(text: str) -> list[str]:
+    styles = [style.strip() for style in text.lower().split(",")]
     if not set(styles) <= set(STYLES):
         raise ArgumentTypeError(f"expected some of {listing(STYLES)}, found {text!r}")
     return styles
@@ -132,7 +129,7 @@ def run(arguments: Namespace) -> int:
             with findings.until_the_limit(), time_limit(arguments.time_limit):
                 _check(arguments, findings)
     _report(findings, arguments)
-    if isinstance(findings, Summary) and findings.interrupted:
+    if findings.undecided == INTERRUPTED:
         raise KeyboardInterrupt
     if findings.outcome == "differ" or findings.contradiction:
         return DISAGREED
@@ -187,9 +184,10 @@ def _check(arguments: Namespace, findings: Findings) -> None:
     if arguments.dimacs:
         findings.theirs = "the file"
         findings.unit = "claim"
-        files = read_dimacs_files(arguments.dimacs)
         log = open_log(arguments) if arguments.log else None
-        check_dimacs(files, findings, log, text_of_file(arguments.map)[:2] if arguments.map else None)
+        map_file = text_of_file(arguments.map)[:2] if arguments.map else None
+        for file in read_dimacs_files(arguments.dimacs):
+            check_dimacs(file, findings, log, map_file)
     elif arguments.sheet is not None:
         findings.theirs = "the sheet"
         log = open_log(arguments)
@@ -210,7 +208,8 @@ def _check_log(arguments: Namespace, findings: Findings, text: str, source: str,
     if is_transcript(text):
         findings.theirs = C_SOLVER
         findings.unit = "deduction"
-        check_games(games := read_transcript(text, source, rule_options(arguments)), findings)
+        games = read_transcript(text, source, rule_options(arguments))
+        check_games(games, findings)
         return games[-1].log
     for mark, usage in _NOT_LOGS.items():
         if re.search(mark, text, re.MULTILINE):
@@ -234,33 +233,23 @@ def _campaign(arguments: Namespace, standard: Standard) -> Summary:
     from pyreason.crosscheck.positions import Positions
     from pyreason.crosscheck.process import command_line
 
-    kind: type[Campaign]
-    settings: dict[str, Any] = vars(arguments) | {
-        "options": rule_options(arguments),
-        "standard": standard,
-        "command": (),
-    }
+    given = open_log(arguments) if arguments.log else None
+    settings = vars(arguments) | {"options": rule_options(arguments), "standard": standard, "given": given}
+    kind: type[Campaign] = Positions
     if arguments.solver is not None:
         protocols: dict[str, type[Campaign]] = {"dimacs": DimacsProtocol, "json": JsonProtocol}
         kind = protocols.get(arguments.protocol, DialogueProtocol)
-        settings["command"] = command_line(arguments.solver)
-        for word in settings["command"]:
-            note_input(Path(word))
+        settings["solver"] = command_line(arguments.solver)
     elif arguments.corpus:
         kind = Corpus
         settings["out"] = arguments.corpus
     else:
-        kind = Positions
-        settings["positions"] = arguments.positions or STYLES[:1]
-    if arguments.log:
-        log = open_log(arguments)
-        ends = range(0 if arguments.every_turn else len(log.entries), len(log.entries) + 1)
-        settings["given"] = [log.keeping(log.entries[:end]) for end in ends]
-    campaign = kind(**{each.name: settings[each.name] for each in fields(kind) if settings.get(each.name) is not None})
+        settings["positions"] = arguments.positions or ["random"]
+    campaign = kind(**{each.name: settings[each.name] for each in fields(kind) if settings[each.name] is not None})
     # CI cancels a job with SIGTERM. The solver is in a session of its own, so it would outlive us.
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        summary = campaign.run(arguments.random or len(settings["given"]), arguments.workers or 1)
+        summary = campaign.run(arguments.random or 1, arguments.workers or 1)
     finally:
         signal.signal(signal.SIGTERM, usual)
     summary.contradiction = bool(arguments.log) and any(trial.contradiction for trial in summary.trials)

@@ -8,12 +8,13 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from math import ceil
 from pathlib import Path
 from random import Random
 from typing import TypeVar
 
 from pyreason.arena.workers import on_cores
-from pyreason.crosscheck.findings import STRICT, Attempt, Standard, Summary
+from pyreason.crosscheck.findings import INTERRUPTED, STRICT, Attempt, Standard, Summary
 from pyreason.crosscheck.process import GAVE_UP, HANG, BreakdownError
 from pyreason.errors import LimitError, LogError
 from pyreason.files import write_whole
@@ -52,13 +53,14 @@ class Campaign(ABC):
     seed: int = 1
     players: Sequence[int] = ()
     """The sizes of table; by default, all."""
-    command: Sequence[str] = ()
-    """The solver under test, if it is not our own."""
+    solver: Sequence[str] = ()
+    """The command of the solver under test, if it is not our own."""
     out: Path = Path("disagreements")
-    given: Sequence[Log] = ()
-    """Positions to take in place of random ones."""
+    given: Log | None = None
+    """A position to take in place of random ones."""
 
-    theirs, unit = "the solver", "position"
+    theirs = "the solver"
+    unit = "position"
     batch = 8
     """The number of trials that a worker takes at a time."""
 
@@ -74,30 +76,31 @@ class Campaign(ABC):
 
     def gives_up(self, trials: list[Attempt]) -> bool:
         """We stop at a hang, since each takes the whole time limit, and at a program that never gives a reply."""
-        broken = [trial.number for trial in trials[:3] if trial.failure and self.command]
+        broken = [trial.number for trial in trials[:3] if trial.failure and self.solver]
         return trials[-1].breakdown == HANG or broken == [1, 2, 3]
 
     def run(self, count: int, workers: int = 1) -> Summary:
-        summary = Summary(
-            self.theirs, unit=self.unit, seed=self.seed, source=self.given[0].source if self.given else ""
-        )
+        if self.given:
+            summary = Summary(self.theirs, unit=self.unit, origin=self.given.source)
+        else:
+            summary = Summary(self.theirs, unit=f"random {self.unit}", origin=f"seed {self.seed}")
         numbers = range(1, count + 1)
-        saved = Counter[str]()
+        saved: Counter[str] = Counter()
         trials = self._until_it_gives_up(self.trials(numbers) if workers == 1 else self._on_workers(numbers, workers))
         try:
             with progress(f"Checking {self.unit}s", count) as advance, closing(trials):
                 for trial in trials:
                     summary.count(trial)
-                    if trial.symptoms and saved[rarest := min(trial.symptoms, key=saved.__getitem__)] < MOST_SAVED:
+                    rarest = min(trial.symptoms, key=saved.__getitem__, default=None)
+                    if rarest and saved[rarest] < MOST_SAVED:
                         saved[rarest] += 1
                         self._keep(self.shrunk(trial, rarest), summary)
                     advance(trial.number)
         except KeyboardInterrupt:  # what was found so far is still worth a report
-            summary.interrupted = True
-            summary.undecided = "the run was interrupted"
+            summary.undecided = INTERRUPTED
+            return summary
         if summary.positions < count:
-            cause = "" if summary.interrupted else ", since the solver hangs or keeps failing"
-            summary.notes.append(f"Stopped at {self.unit} {summary.positions} of {count}{cause}.")
+            summary.notes.append(f"Stopped at {summary.positions} of {count}, as the solver hangs or keeps failing.")
         elif all(trial.skipped for trial in summary.trials):
             summary.undecided = f"the solver skipped every {self.unit}"
         return summary
@@ -113,7 +116,7 @@ class Campaign(ABC):
 
     def _on_workers(self, numbers: range, workers: int) -> Trials:
         # Each worker gets one batch at a time, so that a campaign that stops early leaves no solver running.
-        size = min(self.batch, -(-len(numbers) // workers))
+        size = min(self.batch, ceil(len(numbers) / workers))
         jobs = [partial(self._batch, numbers[start : start + size]) for start in range(0, len(numbers), size)]
         for start in range(0, len(jobs), workers):
             yield from chain(*on_cores(jobs[start : start + workers], workers))
@@ -133,7 +136,8 @@ class Campaign(ABC):
         folder.mkdir(parents=True, exist_ok=True)
         for suffix, content in {".log": "\n".join([*trial.log, ""]), **trial.attachments}.items():
             if content:
-                write_whole(path := folder / (trial.name + suffix), content)
+                path = folder / (trial.name + suffix)
+                write_whole(path, content)
                 trial.files.append(str(path))
 
     def cut_down(self, parts: list[Part], fails: Callable[[list[Part]], bool], notes: list[str]) -> list[Part]:
@@ -144,7 +148,8 @@ class Campaign(ABC):
             size = max(1, size // 2)
             before = len(parts)
             for start in reversed(range(0, before, size)):
-                if fails(rest := parts[:start] + parts[start + size :]):
+                rest = parts[:start] + parts[start + size :]
+                if fails(rest):
                     parts = rest
                 if time.monotonic() > deadline:
                     notes.append("The time limit ended the cutting down; --time-limit raises it.")

@@ -63,7 +63,7 @@ class DealFormula(Formula):
         categories = _categories(game)
         cards = list(chain(*categories.values()))
         hidden = table.hidden or 1
-        holders = [ENVELOPE, *table.players, *[TABLE] * bool(table.table_size)]
+        holders = list(dict.fromkeys([ENVELOPE, *table.places]))
         super().__init__(product(holders, cards))
         self.players = table.players
         self.answering = table.answering if game.header.get("answers") else VARIANTS[game.name].answering
@@ -77,7 +77,7 @@ class DealFormula(Formula):
             self.begin(f"the envelope holds {hidden} of the {category}s")
             self.count(self.at([ENVELOPE], *part), hidden)
         for player, (least, most) in hand_sizes(table, categories).items():
-            self.begin(f"{player} has a hand of {least}" + f" or {most}" * (most > least))
+            self.begin(f"{player} has a hand of at least {least} and at most {most}")
             self.count(self.at([player], *cards), least, most)
         if table.table_size:
             self.begin(f"the table holds {table.table_size} of the cards, among them all that lie face up")

@@ -1,6 +1,7 @@
 """A position as CNF, and what Glucose 4 from python-sat finds in it: models, the backbone and unit propagation."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from math import inf
 from typing import Any, NamedTuple
 
 from pysat.card import CardEnc, EncType
@@ -86,15 +87,19 @@ class Formula:
         self.add([list(chosen), *([-choice, *clause] for choice, case in chosen.items() for clause in case)])
 
     def count(self, literals: list[int], least: int, most: int | None = None) -> None:
-        """Exactly `least` of the literals are true, or up to `most`. This uses Sinz's sequential counters (2005)."""
-        for bound, counted in (least if most is None else most, literals), (len(literals) - least, negated(literals)):
-            if bound < 0:
-                return self.add([[]])
+        """Exactly `least` of the literals are true, or up to `most`."""
+        self._at_most(least if most is None else most, literals)
+        self._at_most(len(literals) - least, negated(literals))
+
+    def _at_most(self, bound: int, literals: list[int]) -> None:
+        """This uses Sinz's sequential counters (2005)."""
+        if bound < 0:
+            self.add([[]])
+        else:
             encoding = EncType.pairwise if bound == 1 else EncType.seqcounter
-            counter = CardEnc.atmost(counted, bound, self.variables, encoding=encoding)
+            counter = CardEnc.atmost(literals, bound, self.variables, encoding=encoding)
             self.variables = max(self.variables, counter.nv)
             self.add(counter.clauses)
-        return None
 
     def deal_in(self, model: Collection[int]) -> list[CellName]:
         return [cell for cell, variable in self.cells.items() if variable in model]
@@ -107,14 +112,15 @@ class Formula:
     def depths(self, wanted: Literals) -> dict[int, str]:
         """The depth of the literals that can be found without search. It stops once it has those that are wanted."""
         propagator = self.propagator
-        supposed = list[int]()
+        proved: list[int] = []
         known = direct = propagator.implied([])
         while FALSUM not in known and not wanted <= known:
             undecided = [each for each in self.cells.values() if state_in(known, each) == "open"]
-            if not (failed := [each for each in undecided + negated(undecided) if propagator.fails([*supposed, each])]):
+            failed = [each for each in undecided + negated(undecided) if propagator.fails([*proved, each])]
+            if not failed:
                 break
-            supposed += negated(failed)
-            known = propagator.implied(supposed)
+            proved += negated(failed)
+            known = propagator.implied(proved)
         return dict.fromkeys(known, SUPPOSED) | dict.fromkeys(direct, DIRECT) | dict.fromkeys(propagator.units, STATED)
 
 
@@ -147,9 +153,9 @@ def backbone(solve: Solve, variables: Iterable[int]) -> Literals | None:
 
 
 class SatSolver:
-    """The list of clauses may grow between calls. It raises OutOfBudgetError after about `conflicts`, if given."""
+    """The list of clauses may grow between calls. It raises OutOfBudgetError after about this many `conflicts`."""
 
-    def __init__(self, clauses: list[Clause], conflicts: int | None = None, with_proof: bool = False) -> None:
+    def __init__(self, clauses: list[Clause], conflicts: float = inf, with_proof: bool = False) -> None:
         self._clauses = clauses
         self._taken = 0
         self._conflicts = conflicts
@@ -162,15 +168,14 @@ class SatSolver:
 
     def solve(self, assumptions: list[int]) -> Literals | None:
         glucose = self._glucose
-        found = None
         glucose.append_formula(self._new_clauses())
-        while found is None:
+        while glucose.accum_stats()["conflicts"] <= self._conflicts:
             glucose.conf_budget(_SLICE)
             # Without expect_interrupt, python-sat takes over Ctrl-C and turns it into an error of its own.
             found = glucose.solve_limited(assumptions, expect_interrupt=True)
-            if self._conflicts and glucose.accum_stats()["conflicts"] > self._conflicts:
-                raise OutOfBudgetError
-        return set(glucose.get_model()) if found else None
+            if found is not None:
+                return set(glucose.get_model()) if found else None
+        raise OutOfBudgetError
 
     def refutation(self) -> str:
         """The DRAT proof that there is no solution. Deletions are left out, as checkers differ on their meaning."""

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 
 from pyreason.crosscheck.cnf import UNMEASURED, CellName, Clause, Formula, negated, none_of, state_in
 from pyreason.crosscheck.dimacs_reader import DimacsFile
 from pyreason.crosscheck.encoding import as_comment
-from pyreason.crosscheck.findings import Difference, Findings, Kind
+from pyreason.crosscheck.findings import Difference, Findings
 from pyreason.crosscheck.judge import VERDICTS, Judge, by_place
 from pyreason.engine.solving.solver import CnfSolver, OutOfBudgetError
 from pyreason.errors import LogError, located
@@ -22,22 +22,20 @@ Numbering = dict[int, CellName]
 MapFile = tuple[str, str]
 """The text and the name of a file that says which variable is which cell."""
 
+A_SOLUTION = "this is a solution"
 _PROBE_CONFLICTS = 1_000
 _NAMING = re.compile(r"(?:c\s+)?(cell|var|variable|map)?\s*\"?([0-9]{1,9})\b\"?[\s=:,;>-]*(.+)", re.IGNORECASE)
 _MAP_HINT = 'name each in a comment such as "c cell 7 PLACE: ITEM", or in a file given as --map FILE'
 
 
-def check_dimacs(files: Sequence[DimacsFile], findings: Findings, log: Log | None, map_file: MapFile | None) -> None:
-    for file in files:
-        notes = len(findings.notes)
-        differences = len(findings.differences)
-        _check_claims(file, findings)
-        if log:
-            _check_game(file, Judge(log, findings), map_file)
-        if len(files) > 1:
-            findings.notes[notes:] = [f"{file.source}: {note}" for note in findings.notes[notes:]]
-            for difference in findings.differences[differences:]:
-                difference.file = file.source
+def check_dimacs(file: DimacsFile, findings: Findings, log: Log | None, map_file: MapFile | None) -> None:
+    earlier = len(findings.differences)
+    if log:
+        _check_game(file, Judge(log, findings), map_file)
+    else:
+        _check_claims(file, findings, {})
+    for difference in findings.differences[earlier:]:
+        difference.file = file.source
 
 
 def wrong_verdict(claimed: bool, model: list[int] | None, line: int | None = None) -> list[Difference]:
@@ -48,26 +46,29 @@ def wrong_verdict(claimed: bool, model: list[int] | None, line: int | None = Non
     return [wrong] if ours != claimed else []
 
 
-def wrong_model(model: list[int], clauses: list[Clause], kind: Kind, line: int | None = None) -> list[Difference]:
+def wrong_model(model: list[int], clauses: list[Clause]) -> str | None:
     """The first fault of the model, if it has one. It may leave out variables that are false or do not matter."""
     true = set(model)
-    notes = [] if true.isdisjoint(negated(model)) else ["It gives a variable both values."]
+    if not true.isdisjoint(negated(model)):
+        return "It gives a variable both values."
     for clause in filter(true.isdisjoint, clauses):
         if all(each > 0 or -each in true for each in clause):
-            notes.append(f'It breaks the clause "{" ".join(map(str, [*clause[:30], 0]))}".')
-    return [Difference("this is a solution", "no", "yes", kind=kind, line=line, note=note) for note in notes[:1]]
+            return f"It breaks the clause {clause[:30]}."
+    return None
 
 
-def _check_claims(file: DimacsFile, findings: Findings) -> None:
+def _check_claims(file: DimacsFile, findings: Findings, cells: Numbering) -> None:
     solver = CnfSolver(file.clauses, map(abs, file.backbone or ()))
     model = solver.model()
-    findings.notes.append(f"clingo finds that the clauses are {'un' * (model is None)}satisfiable.")
+    findings.notes.append(f"clingo finds that {file.source} is {'un' * (model is None)}satisfiable.")
     if file.satisfiable is not None:
         findings.checked += len(file.models) + (model is None or not file.backbone)
         findings.differences += wrong_verdict(file.satisfiable, model, file.verdict_line)
     for line, solution in file.models.items():
-        findings.differences += wrong_model(solution, file.clauses, "unsound", line)
-    if (claimed := file.backbone) is None or (forced := solver.backbone()) is None:
+        if fault := wrong_model(solution, file.clauses):
+            findings.add(Difference(A_SOLUTION, "no", "yes", line=line, note=fault))
+    claimed = file.backbone
+    if claimed is None or (forced := solver.backbone()) is None:
         return
     false = claimed.keys() - forced
     missing = forced.difference(claimed, negated(false))
@@ -77,39 +78,36 @@ def _check_claims(file: DimacsFile, findings: Findings) -> None:
     for literal in sorted(false | missing, key=abs):
         variable = abs(literal)
         sides = state_in(forced, variable), state_in({literal} & false, variable)
-        findings.add(wrong := Difference(f"variable {variable}", *sides, line=claimed.get(literal), variable=variable))
+        wrong = Difference(f"variable {variable}", *sides, line=claimed.get(literal), variable=variable)
+        wrong.place, wrong.item = cells.get(variable, (None, None))
         if literal in false:
             wrong.model = solver.model([-literal])
         else:
             wrong.note = f'The clauses have no solution with {-literal}, so "c backbone {literal}" is missing.'
+        findings.add(wrong)
 
 
 def _check_game(file: DimacsFile, judge: Judge, map_file: MapFile | None) -> None:
-    formula = judge.formula
-    notes = judge.findings.notes
-    mapped = read_map(formula.cells, file, map_file)
-    cells = mapped or dict(enumerate(formula.cells, 1))
+    mapped = read_map(judge.formula.cells, file, map_file)
+    cells = mapped or dict(enumerate(judge.formula.cells, 1))
+    variables = {cell: variable for variable, cell in cells.items()}
     solver = CnfSolver(file.clauses, cells)
-    if not mapped and (model := solver.model()) is not None and not _is_numbered_as(formula, file, model):
+    if not mapped and not _is_numbered_as(judge.formula, file, solver.model()):
         cause = f"its numbering of the cells does not match ours, or it is for another header; {_MAP_HINT}"
         raise LogError(cause, source=file.source)
-    if unnamed := len(formula.cells) - len(cells):
-        notes.append(f"The map gives no variable to {unnamed:,} of the log's cells.")
-    for wrong in judge.findings.differences:  # a literal of this file's backbone may stand for a cell
-        if not wrong.file and wrong.variable in cells:
-            wrong.place, wrong.item = cells[wrong.variable]
+    _check_claims(file, judge.findings, cells)
     judge.own_counts()
     forced = solver.backbone()
     if judge.verdict(forced is not None):
-        judge.backbone(forced or set(), {cell: variable for variable, cell in cells.items()})
+        judge.backbone(forced or set(), variables)
         _try_deals(judge, file, solver, cells)
     if judge.differences:
-        hint = "" if mapped else f" If its numbering of the cells does not match ours, {_MAP_HINT}."
-        notes.append(f"The clauses do not encode the log's game.{hint}")
+        note = f"The clauses do not encode the log's game. If the cells are numbered in another way, {_MAP_HINT}."
     elif forced is None:
-        notes.append("The log's entries contradict each other too.")
+        note = "The log's entries contradict each other too."
     else:
-        notes.append(f"The clauses give the log's {len(cells)} cells, and no deal tried tells them apart.")
+        note = f"The clauses give {len(cells)} of the {len(judge.cells)} cells, and no deal tried tells them apart."
+    judge.findings.notes.append(note)
 
 
 def _try_deals(judge: Judge, file: DimacsFile, solver: CnfSolver, cells: Numbering) -> None:
@@ -126,22 +124,26 @@ def _try_deals(judge: Judge, file: DimacsFile, solver: CnfSolver, cells: Numberi
             deal = judge.deal({cells[abs(each)]: each < 0 for each in clause}, _PROBE_CONFLICTS)
             if deal and not solver.satisfiable(each if cells[each] in deal else -each for each in cells):
                 judge.record(Difference("one whole deal", "open", "no", deal=by_place(deal)))
-            if model := solver.model(negated(clause), _PROBE_CONFLICTS):
-                judge.whole_deal({cells[abs(each)]: each > 0 for each in model if abs(each) in cells}, "missed")
+            if model := set(solver.model(negated(clause), _PROBE_CONFLICTS) or ()):
+                judge.whole_deal({cell: each in model for each, cell in cells.items()}, "missed")
     for difference in judge.differences:
         if difference.their_deal and not difference.lines and len(cells) == len(judge.formula.cells):
             difference.note = judge.broken_rule(difference.their_deal)
 
 
-def _is_numbered_as(formula: Formula, file: DimacsFile, model: list[int]) -> bool:
+def _is_numbered_as(formula: Formula, file: DimacsFile, model: list[int] | None) -> bool:
     """Whether our numbers make sense of a file that has this solution, though it may have lost or gained clauses.
 
     They do if the solution keeps at least half of the header's rules, and some solution keeps them all.
     """
+    if model is None:
+        return True
     rules = [group for group in formula.groups if group.line is None]
     last = len(formula.cells)
-    if file.variables < last or 2 * len([*formula.broken_by(formula.deal_in(set(model)), rules)]) > len(rules):
+    broken = list(formula.broken_by(formula.deal_in(set(model)), rules))
+    if file.variables < last or 2 * len(broken) > len(rules):
         return False
+    # Our helper variables are moved past all of theirs.
     shift = {sign * each: sign * file.variables for each in range(last + 1, formula.variables + 1) for sign in (1, -1)}
     ours = [[literal + shift.get(literal, 0) for literal in clause] for rule in rules for clause in rule.clauses]
     return CnfSolver(file.clauses + ours).satisfiable()
@@ -151,7 +153,8 @@ def read_map(cells: Iterable[CellName], file: DimacsFile, map_file: MapFile | No
     """Read the map file, or else the CNF's comments. A comment that does not say "cell" may name a helper variable."""
     spellings: dict[str, CellName | None] = {}
     for cell in cells:
-        words = _words(name := ": ".join(cell))
+        name = ": ".join(cell)
+        words = _words(name)
         spellings |= {name: cell, as_comment(name): cell, words: None if words in spellings else cell}
     lines, source = (_map_lines(*map_file, spellings), map_file[1]) if map_file else (file.remarks, file.source)
     numbering: Numbering = {}
@@ -159,7 +162,8 @@ def read_map(cells: Iterable[CellName], file: DimacsFile, map_file: MapFile | No
         naming = _NAMING.fullmatch(text)
         with located(number, source):
             if naming and (found := spellings.get(naming[3]) or spellings.get(_words(naming[3]))):
-                if not 0 < (variable := int(naming[2])) <= file.variables:
+                variable = int(naming[2])
+                if not 0 < variable <= file.variables:
                     raise LogError(f'variable {variable} is not among the {file.variables} that the "p" line gives')
                 if numbering.get(variable) != found and (variable in numbering or found in numbering.values()):
                     raise LogError(f"{quoted(naming[3])} or variable {variable} has been named before, in another way")

@@ -5,15 +5,14 @@ import shlex
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from itertools import cycle
 from pathlib import Path
 
 from pyreason.crosscheck.campaign import recording
 from pyreason.crosscheck.cnf import Clause, Formula, Literals, all_of, negated
-from pyreason.crosscheck.dimacs_check import wrong_model, wrong_verdict
+from pyreason.crosscheck.dimacs_check import A_SOLUTION, wrong_model, wrong_verdict
 from pyreason.crosscheck.dimacs_reader import DimacsFile, read_reply
 from pyreason.crosscheck.encoding import cell_names, dimacs_text, encode, save_proof
-from pyreason.crosscheck.findings import Attempt
+from pyreason.crosscheck.findings import Attempt, Difference
 from pyreason.crosscheck.judge import Judge
 from pyreason.crosscheck.positions import Check, Positions
 from pyreason.crosscheck.process import GAVE_UP, HANG, NOISE, SolverProcess
@@ -42,18 +41,16 @@ class DimacsProtocol(Positions):
     def _search(self, scratch: Path, judge: Judge, trial: Attempt) -> None:
         """Find the backbone by asking the solver. A cell that unit propagation settles needs no call."""
         formula = judge.formula
-        proved = list[int]()
+        proved: list[int] = []
         chance = self.chance(trial.number)
         known = formula.propagator.implied(proved)
-        # Many clauses follow from the others. To catch a solver that loses one, the order turns from call to call.
-        starts = cycle([0, -1, None])
 
         def solve(supposed: list[int]) -> Literals | None:
             if not known.isdisjoint(negated(supposed)):
                 return None
             clauses = formula.clauses + all_of(supposed)
-            start = next(starts)
-            start = chance.randrange(len(clauses)) if start is None else start
+            # Many clauses follow from the others. To catch a solver that loses one, the order turns from call to call.
+            start = chance.choice([0, -1, chance.randrange(len(clauses))])
             trial.asked = clauses[start:] + clauses[:start]
             reply = self._ask(scratch, formula, trial.asked, trial)
             case = {cell: literal > 0 for literal in supposed for cell in formula.deal_in([abs(literal)])}
@@ -85,7 +82,7 @@ class DimacsProtocol(Positions):
         formula = encode(self.read(trial, trial.log))
         short = trial
         clauses = whole
-        notes = list[str]()
+        notes: list[str] = []
 
         def attempt(clauses: list[Clause]) -> Attempt:
             with recording(self.blank(trial.number)) as again, time_limit(self.time_limit), suppress(_WrongReplyError):
@@ -113,7 +110,7 @@ class DimacsProtocol(Positions):
 
     def _words(self, stem: Path) -> list[str]:
         """The command, with the paths of the files in it."""
-        words = self.command if "{cnf}" in "".join(self.command) else [*self.command, "{cnf}"]
+        words = self.solver if "{cnf}" in "".join(self.solver) else [*self.solver, "{cnf}"]
         return [re.sub("|".join(_SUFFIXES), lambda found: f"{stem}{_SUFFIXES[found[0]]}", word) for word in words]
 
     def _ask(self, scratch: Path, formula: Formula, clauses: list[Clause], trial: Attempt) -> DimacsFile:
@@ -145,7 +142,8 @@ class DimacsProtocol(Positions):
 
 def _judge_reply(reply: DimacsFile, clauses: list[Clause], trial: Attempt) -> None:
     """A model is checked against the clauses. Any other reply is checked by solving them with clingo."""
-    wrong = [difference for model in reply.models.values() for difference in wrong_model(model, clauses, "model")]
+    faults = filter(None, (wrong_model(model, clauses) for model in reply.models.values()))
+    wrong = [Difference(A_SOLUTION, "no", "yes", kind="model", note=fault) for fault in faults]
     if reply.satisfiable is not None and (wrong or not (reply.models and reply.satisfiable)):
         wrong = wrong_verdict(reply.satisfiable, CnfSolver(clauses).model()) or wrong
     if wrong:

@@ -7,7 +7,7 @@ import lzma
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
@@ -28,7 +28,11 @@ _PACKED: dict[bytes, Callable[[io.BytesIO], Any]] = {b"\x1f\x8b": gzip.open, b"B
 # A comment may have lost its line break: "c backbone 2779c backbone 148".
 _RUN_TOGETHER = re.compile(r"(?<=[\dt])\s*(?=c\s+(?:backbone\b|(?:un)?sat\s*(?:$|c\s|p\s))|p\s+cnf\s+\d+\s+\d+\s*$)")
 _PROBLEM = re.compile(r"p\s+cnf\s+([0-9]{1,9})\s+([0-9]{1,9})", re.IGNORECASE)
+_HAS_PROBLEM = re.compile(r"(?:^\W*|[\dt])p\s+cnf\s+\d+\s+\d+\s*$", re.IGNORECASE | re.MULTILINE)
 _NO_LITERAL = re.compile(r"(?<!\S)(?![-+]?[0-9]{1,10}(?!\S))\S+|^$")
+# In the result files of MiniSat and z3, the model follows a bare verdict without a "v".
+_BARE_MODEL = re.compile(r"^[ \t]*sat(?:isfiable)?[ \t\r]*$(?:\n[-\d \t\r]*$)*", re.IGNORECASE | re.MULTILINE)
+_SATLIB_ENDING = re.compile(r"%(\s*[\r\n]\s*)0\b")
 # It keeps the claims among all that a solver prints: its "s", "v" and "b" lines, or a bare verdict and its model.
 _REPLY = re.compile(
     r"^[ \t]*([sv][ \t].*|(?:b|c backbone) -?\d.*"
@@ -57,65 +61,52 @@ _UNDERSTOOD = '"c sat", "c unsat", "c backbone LITERAL", and the lines "s", "v" 
 
 class DimacsFile(Struct):
     source: str
-    variables: int = 0
+    variables: int
     clauses: list[Clause] = []
     satisfiable: bool | None = None
     """The verdict that the file claims, if it claims one."""
     gave_up: bool = False
     verdict_line: int | None = None
     backbone: dict[int, int] | None = None
-    """Each literal that is claimed, with the first line that claims it. An empty one claims that none is forced."""
+    """Each literal that is claimed, with a line that claims it. An empty one claims that none is forced."""
     models: dict[int, list[int]] = {}
     """Each solution that is claimed, by its first line."""
     remarks: list[Line] = []
     """The other comments, which may name the variables."""
-    _promised: int | None = None
-    _unfinished: list[int] = []
-    """The clause whose closing 0 has not come yet."""
-    _model_goes_on: bool = False
-    _model_is_due: bool = False
-    _highest: tuple[int, int] = 0, 0
-    """The highest variable so far, with its line."""
+    _open_clause: list[int] = []
+    _open_model: list[int] = []
+    """These two have the literals whose closing 0 has not come yet."""
 
-    def read(self, text: str, source: str) -> None:
+    def read(self, statements: list[Line], source: str) -> None:
         """Read the problem, or after that the file in which a solver answered it."""
-        statements = list(_statements(text))
-        line = 1
-        # Of files that were joined, the second one's claims come before its "p" line, and would pass for the first's.
-        for again in _problem_lines(statements)[1:]:
-            raise LogError('this is a second "p" line; put each problem in a file of its own', again, source)
         try:
             for line, statement in statements:
                 self._statement(statement, line)
-            self._finish()
+            if self._open_clause:
+                raise LogError("the file ends inside a clause: its closing 0 is missing")
         except LogError as error:
-            raise LogError(error.cause, error.line or line, source) from None
+            raise LogError(error.cause, line, source) from None
+        if self.satisfiable is None and (self.backbone is not None or self.models):
+            self.satisfiable = True
 
     def _statement(self, statement: str, line: int) -> None:
-        if statement[0] in "cC":
+        if statement[0] in "cC%":
             text = statement[1:].strip()
-            if not self._claim(words := text.lower(), line):
+            words = text.lower()
+            if not self._claim(words, line):
                 if not _REMARK.fullmatch(words) and _LIKE_A_CLAIM.search(words[:MAX_LINE_CHARACTERS]):
                     raise LogError(f"{quoted(text)} looks like a claim, but is none that can be checked: {_UNDERSTOOD}")
                 self.remarks.append(Line(line, text))
-        elif statement[0].isalpha() and self._claim(statement.lower(), line):
-            # In the result files of MiniSat and z3, the model follows the verdict without a "v".
-            self._model_is_due = bool(self.satisfiable)
-        elif self._promised is None:
-            if not (problem := _PROBLEM.fullmatch(statement)):
-                raise LogError(f'expected a comment or "p cnf VARIABLES CLAUSES", found {quoted(statement)}')
-            self.variables, self._promised = map(int, problem.groups())
-        elif len(self.clauses) == self._promised and self._model_is_due:
-            self._add_to_model(self._literals(statement, line), line)
+        elif statement[0].isalpha():
+            if not (self._claim(statement.lower(), line) or _PROBLEM.fullmatch(statement)):
+                raise LogError(f"expected a comment, a clause or a solver's claim, found {quoted(statement)}")
         else:
-            for literal in self._literals(statement, line):
-                if len(self.clauses) == self._promised:
-                    raise LogError(f'there are more clauses than the {self._promised:,} that the "p" line gives')
+            for literal in self._literals(statement):
                 if literal:
-                    self._unfinished.append(literal)
+                    self._open_clause.append(literal)
                 else:
-                    self.clauses.append(self._unfinished)
-                    self._unfinished = []
+                    self.clauses.append(self._open_clause)
+                    self._open_clause = []
 
     def _claim(self, words: str, line: int) -> bool:
         """Returns whether the words make a claim."""
@@ -129,45 +120,47 @@ class DimacsFile(Struct):
             self.gave_up = True
         elif listed := _BACKBONE.fullmatch(words):
             self.backbone = self.backbone or {}
-            for literal in filter(None, self._literals(listed[1], line)):
-                self.backbone.setdefault(literal, line)
+            self.backbone |= dict.fromkeys(filter(None, self._literals(listed[1])), line)
         elif listed := _MODEL.fullmatch(words):
-            self._add_to_model(self._literals(listed[1], line), line)
+            self._add_to_model(listed[1], line)
         else:
             return False
         return True
 
-    def _literals(self, text: str, line: int) -> list[int]:
-        if word := _NO_LITERAL.search(text := text.replace(",", " ").strip()):
+    def _literals(self, text: str) -> list[int]:
+        text = text.replace(",", " ").strip()
+        if word := _NO_LITERAL.search(text):
             raise LogError(f"expected a literal, a whole number, found {quoted(word[0])}")
         literals = list(map(int, text.split()))
-        self._highest = max(self._highest, (max(map(abs, literals)), line))
+        if (highest := max(map(abs, literals))) > self.variables:
+            raise LogError(f'variable {highest} is beyond the {self.variables} that the "p" line gives')
         return literals
 
-    def _add_to_model(self, literals: list[int], line: int) -> None:
+    def _add_to_model(self, text: str, line: int) -> None:
+        literals = self._literals(text)
         if 0 in literals[:-1]:
             raise LogError("a solution ends at its 0; put the next one on a line of its own")
-        first = next(reversed(self.models)) if self._model_goes_on else line
-        self.models.setdefault(first, []).extend(filter(None, literals))
-        self._model_goes_on = bool(literals[-1])
-
-    def _finish(self) -> None:
-        if self._promised is None:
-            raise LogError('the file ends without a line "p cnf VARIABLES CLAUSES"')
-        if self._unfinished:
-            raise LogError("the file ends inside a clause: its closing 0 is missing")
-        if (found := len(self.clauses)) < self._promised:
-            raise LogError(f'the file ends after {found:,} of the {self._promised:,} clauses that the "p" line gives')
-        variable, line = self._highest
-        if variable > self.variables:
-            raise LogError(f'variable {variable} is beyond the {self.variables} that the "p" line gives', line)
-        if self.satisfiable is None and (self.backbone is not None or self.models):
-            self.satisfiable = True
+        if not self._open_model:
+            self.models[line] = self._open_model
+        self._open_model += filter(None, literals)
+        if not literals[-1]:
+            self._open_model = []
 
 
 def read_dimacs(text: str, source: str) -> DimacsFile:
-    file = DimacsFile(source)
-    file.read(text, source)
+    statements = _statements(text)
+    problems = {line: found for line, statement in statements if (found := _PROBLEM.fullmatch(statement))}
+    if not problems:
+        first = next((line for line, statement in statements if statement[0] not in "cC%"), 1)
+        raise LogError('expected a line "p cnf VARIABLES CLAUSES"', first, source)
+    line, problem = problems.popitem()
+    if problems:
+        raise LogError('this is a second "p" line; put each problem in a file of its own', line, source)
+    variables, promised = map(int, problem.groups())
+    file = DimacsFile(source, variables)
+    file.read(statements, source)
+    if len(file.clauses) != promised:
+        raise LogError(f"this line gives {promised:,} clauses, but the file has {len(file.clauses):,}", line, source)
     return file
 
 
@@ -183,7 +176,7 @@ def read_dimacs_files(names: Sequence[str]) -> list[DimacsFile]:
     for name in chain(*map(_files_in, names)):
         source = "<stdin>" if name == "-" else name
         text = _text_of(name, source)
-        if files and not _problem_lines(_statements(text)) and (reply := _REPLY.sub(r"\1", text)).strip():
+        if files and not _HAS_PROBLEM.search(text) and (reply := _statements(_REPLY.sub(r"\1", text))):
             files[-1].read(reply, source)
         else:
             files.append(read_dimacs(text, source))
@@ -215,19 +208,14 @@ def _text_of(name: str, source: str) -> str:
     return data.decode(encoding_of(data), errors="replace")
 
 
-def _statements(text: str) -> Iterator[tuple[int, str]]:
-    ended = False
+def _statements(text: str) -> list[Line]:
+    """The lines that say something, in the usual form of DIMACS."""
+    text = _BARE_MODEL.sub(lambda found: re.sub(r"\n(?=.*\d)", "\nv ", found[0]), text)
+    text = _SATLIB_ENDING.sub(r"%\1", text)
+    statements: list[Line] = []
     for number, line in enumerate(split_lines(text), 1):
         content = " ".join(line.strip("\ufeff\x1a").split())
-        if content.startswith("%"):  # SATLIB's files end with "%" and "0"
-            ended = True
-            content = f"c {content[1:]}"
-        elif ended and content == "0":
-            continue
         # Only a claim is split, so that a name in another comment cannot pass for one.
-        is_claim = content.startswith(("c backbone", "c sat", "c unsat"))
-        yield from ((number, part) for part in (_RUN_TOGETHER.split(content) if is_claim else [content]) if part)
-
-
-def _problem_lines(statements: Iterable[tuple[int, str]]) -> list[int]:
-    return [line for line, statement in statements if _PROBLEM.fullmatch(statement)]
+        parts = _RUN_TOGETHER.split(content) if content.startswith(("c backbone", "c sat", "c unsat")) else [content]
+        statements += (Line(number, part) for part in parts if part)
+    return statements

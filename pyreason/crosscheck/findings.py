@@ -11,8 +11,9 @@ from pyreason.crosscheck.cnf import DEPTHS, CellName
 from pyreason.errors import LimitError
 from pyreason.views.terminal import plural
 
-CONSISTENT, CONTRADICTION = "consistent", "contradiction"
-OUTCOMES = ("agree", "differ", "undecided", "skipped")
+CONSISTENT = "consistent"
+CONTRADICTION = "contradiction"
+INTERRUPTED = "the run was interrupted"
 STYLES = ("random", "counting", "accusations", "full-hands", "unknown-hands", "contradiction")
 """The kinds of random position."""
 _ARGUMENTS = (*DEPTHS, *(f"contradiction, {depth}" for depth in DEPTHS))
@@ -28,8 +29,6 @@ _SYMPTOMS: dict[object, str] = {
 }
 
 Row = dict[str, Any]
-Kind = Literal["unsound", "missed", "model", "odds", "advice", "internal"]
-"""The table in docs/crosscheck.md says what each means."""
 Holdings = dict[str, list[str]]
 """A deal, as the items of each place."""
 Case = Mapping[CellName, bool]
@@ -55,10 +54,10 @@ class Difference(Struct):
     theirs: str | float
     place: str | None = None
     item: str | None = None
-    kind: Kind | None = None
-    """By default it is "missed" or "unsound", according to what they say."""
+    kind: Literal["", "unsound", "missed", "model", "odds", "advice", "internal"] = ""
+    """docs/crosscheck.md says what each means. By default it is "missed" or "unsound", according to what they say."""
     file: str | None = None
-    """Which of several files makes the claim."""
+    """The DIMACS file that makes the claim."""
     line: int | None = None
     """Where their file makes the claim; with --every-turn, the last entry that was taken."""
     deal: Holdings | None = None
@@ -91,6 +90,7 @@ class Findings(Struct):
     """Who is checked, as in "the SAT solver"."""
     standard: Standard = STRICT
     unit: str = "cell"
+    """What `checked` counts."""
     checked: int = 0
     """The number of claims compared. A verdict counts as one where there is nothing else to compare."""
     positions: int = 0
@@ -143,8 +143,13 @@ class Findings(Struct):
             if total := found + self.deductions[depth, False]:
                 yield {"depth": depth, "deductions": total, "found": found, "share": found / total}
 
+    def differing(self) -> int:
+        """How many of the `amount` differ."""
+        return len(self.differences)
+
     def amount(self) -> str:
-        return plural(self.checked, self.unit) + f" at {self.positions:,} positions" * (self.positions > 1)
+        checked = plural(self.checked, self.unit)
+        return f"{checked} at {self.positions:,} positions" if self.positions > 1 else checked
 
     def fields(self, *names: str) -> Row:
         return {name: getattr(self, name) for name in names}
@@ -169,7 +174,7 @@ class Attempt(Findings, kw_only=True):
     name: str
     """Its files are named so."""
     group: str
-    """The row of the summary in which it is counted."""
+    """Its game, or for the C solver the size of its table."""
     style: str = "random"
     log: list[str] = []
     breakdown: str | None = None
@@ -195,15 +200,13 @@ class Attempt(Findings, kw_only=True):
 
 
 class Summary(Findings, kw_only=True):
-    """The sums over the trials of a campaign. Its `unit` is what one trial is of."""
+    """The sums over the trials of a campaign. Its `unit` is what one trial is of, as in "random game"."""
 
-    seed: int
-    source: str
-    """The log that the positions come from, unless they are random."""
+    origin: str
+    """The seed or the log that the trials come from."""
     trials: list[Attempt] = []
     saved: list[Attempt] = []
     """The first few trials with each symptom, cut down."""
-    interrupted: bool = False
 
     def count(self, trial: Attempt) -> None:
         self.trials.append(trial)
@@ -212,33 +215,23 @@ class Summary(Findings, kw_only=True):
         self.left_to_counts += trial.left_to_counts
         self.deductions += trial.deductions
         self.scope |= trial.scope
-        self.advice += ({self.unit: trial.number} | row for row in trial.advice)
+        self.advice += ({"game": trial.number} | row for row in trial.advice)
         if trial.outcome == "differ":
-            self.failure = f"{trial.name} differs"
+            self.failure = trial.name
         elif trial.undecided:
             self.undecided = trial.undecided
 
-    def amount(self) -> str:
-        count = sum(not trial.skipped for trial in self.trials)
-        if self.source:
-            return f"{plural(count, self.unit)} of {self.source}"
-        return f"{plural(count, f'random {self.unit}')} (seed {self.seed})"
+    def differing(self) -> int:
+        return sum(trial.outcome == "differ" for trial in self.trials)
 
-    def groups(self) -> dict[str, Counter[str]]:
-        """For each group: how many trials had each outcome, and how much was checked."""
-        groups = {trial.group: Counter(dict.fromkeys(OUTCOMES, 0)) for trial in self.trials}
-        for trial in self.trials:
-            groups[trial.group].update({trial.outcome: 1, "checked": trial.checked})
-        return groups
+    def amount(self) -> str:
+        return f"{plural(sum(not trial.skipped for trial in self.trials), self.unit)} ({self.origin})"
 
     def to_dict(self) -> Row:
         return super().to_dict() | {
-            f"{self.unit}s": self.positions,
             "differences": [
-                {self.unit: trial.number} | each.to_dict() for trial in self.saved for each in trial.differences
+                {"number": trial.number} | each.to_dict() for trial in self.saved for each in trial.differences
             ],
-            "seed": self.seed,
-            "groups": self.groups(),
             "failures": [trial.row() | trial.fields("files", "log", "notes") for trial in self.saved],
             "rows": [trial.row() for trial in self.trials],
         }

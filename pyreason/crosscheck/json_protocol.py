@@ -36,12 +36,13 @@ _TYPES = {"cardquestion": "question", "sectorfact": "fact"}
 class JsonProtocol(Positions):
     """One process serves all positions, unless it breaks down."""
 
-    theirs, batch = "the solver", 100
+    theirs = "the solver"
+    batch = 100
     usual_games = DEALT_GAMES[:1]  # most solvers that know a game know only Clue
 
     @contextmanager
     def session(self, last: int = 0) -> Iterator[Check]:
-        with closing(SolverProcess(self.command, self.time_limit)) as solver:
+        with closing(SolverProcess(self.solver, self.time_limit)) as solver:
             yield partial(_put, solver, last)
 
     def shrunk(self, trial: Attempt, symptom: str) -> Attempt:
@@ -96,7 +97,8 @@ class Corpus(Positions):
 
 
 def _attach_exchange(judge: Judge, trial: Attempt) -> None:
-    reply = sheet.to_dict() if (sheet := sheet_of(judge.log)) else {"consistent": False}
+    sheet = sheet_of(judge.log)
+    reply = sheet.to_dict() if sheet else {"consistent": False}
     exchange = {"request": request_for(judge, trial), "reply": {"id": trial.number, **reply}}
     trial.attachments[".json"] = json.dumps(exchange) + "\n"
 

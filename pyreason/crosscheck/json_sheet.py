@@ -39,7 +39,8 @@ def json_object(text: str) -> Row:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Row:
-    if len(found := dict(pairs)) < len(pairs):
+    found = dict(pairs)
+    if len(found) < len(pairs):
         raise ValueError("an object has the same key twice, so that one of its values would go unread")
     return found
 
@@ -70,11 +71,17 @@ def judge_sheet(judge: Judge, data: Row) -> None:
             _judge_keys(more, _totals(sheet) if more else {}, tolerance, findings)
 
 
-def _judge_keys(theirs: Row, known: Row, tolerance: float, findings: Findings) -> None:
-    for key in filter(known.__contains__, theirs):
-        findings.differences += _mismatches(key, known[key], theirs[key], tolerance)
-    if others := [quoted(key) for key in theirs if key not in known]:
+def _judge_keys(claims: Row, known: Row, tolerance: float, findings: Findings) -> None:
+    """Null claims nothing. Whole numbers must be equal, and others near."""
+    if others := [quoted(key) for key in claims if key not in known]:
         findings.scope.add(f"These keys were not checked: {listing(others[:20])}.")
+    for key in filter(known.__contains__, claims):
+        values = dict(_leaves(key, known[key]))
+        for path, theirs in _leaves(key, claims[key]):
+            ours: Any = values.get(path)
+            is_number = isinstance(ours, float) and isinstance(theirs, int | float)
+            if theirs not in (None, ours) and not (is_number and ours - tolerance <= theirs <= ours + tolerance):
+                findings.add(Difference(path, json.dumps(ours)[:200], json.dumps(theirs)[:200], kind="odds"))
 
 
 def _by_cell(claimed: ClaimedSheet, judge: Judge) -> dict[CellName, ClaimedCell]:
@@ -90,12 +97,12 @@ def _by_cell(claimed: ClaimedSheet, judge: Judge) -> dict[CellName, ClaimedCell]
 
 def _wrong_odds(odds: dict[CellName, float], sheet: Sheet, tolerance: float) -> Iterator[Difference]:
     for place, item, _, p, worlds in sheet.cells.values():
-        if abs((theirs := odds.get((place, item), p)) - p) > tolerance:
+        theirs = odds.get((place, item), p)
+        if abs(theirs - p) > tolerance:
             if worlds is None:
                 note = f"Our odds come from a sample, and are within {sheet.knowledge.error:.3f}."
             else:
-                weighted = ", which the rules weigh unequally" if sheet.log.program.weights else ""
-                note = f"It holds in {worlds:,} of the {sheet.knowledge.worlds:,} worlds{weighted}."
+                note = f"It holds in {worlds:,} of the {sheet.knowledge.worlds:,} worlds, before any weights."
             yield Difference(about_cell((place, item)), p, theirs, place, item, "odds", note=note)
 
 
@@ -111,23 +118,13 @@ def _totals(sheet: Sheet) -> Row:
     return known
 
 
-def _mismatches(path: str, ours: Any, theirs: Any, tolerance: float) -> Iterator[Difference]:
-    """Null claims nothing. Whole numbers must be equal, and others near."""
-    ours = _by_name(ours)
-    theirs = _by_name(theirs)
-    if isinstance(ours, dict) and isinstance(theirs, dict):
-        for key, value in theirs.items():
-            yield from _mismatches(f"{path} / {key}", ours.get(key), value, tolerance)
-        return
-    near = isinstance(ours, float) and type(theirs) in (int, float) and ours - tolerance <= theirs <= ours + tolerance
-    if not near and theirs not in (None, ours):
-        ours, theirs = (json.dumps(each, ensure_ascii=False)[:200] for each in (ours, theirs))
-        yield Difference(path, ours, theirs, kind="odds")
-
-
-def _by_name(value: Any) -> Any:
-    """The order of a list of cells or of solutions means nothing, so they are compared by their names."""
-    if not (value and isinstance(value, list) and all(isinstance(each, dict) for each in value)):
-        return value
-    names = (": ".join(str(each[key]) for key in ("place", "item", "solution") if key in each) for each in value)
-    return {name or index: value[index] for index, name in enumerate(names)}
+def _leaves(path: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """The plain values in some JSON, by their paths. Cells and solutions go by their names, so their order is free."""
+    if value and isinstance(value, list) and all(isinstance(each, dict) for each in value):
+        names = (": ".join(str(each[key]) for key in ("place", "item", "solution") if key in each) for each in value)
+        value = {name or index: value[index] for index, name in enumerate(names)}
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from _leaves(f"{path} / {key}", each)
+    else:
+        yield path, value

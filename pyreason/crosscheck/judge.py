@@ -1,19 +1,19 @@
 """Claims about one position, judged by what clingo proves from the rule files. Each difference gets its proof."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, Literal
 
 from pyreason.crosscheck.cnf import DEEP, FALSUM, UNMEASURED, CellName, Formula, Literals, Solve, backbone, state_in
 from pyreason.crosscheck.encoding import cell_literals, encode
-from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Case, Denials, Difference, Findings, Holdings, Kind
+from pyreason.crosscheck.findings import CONSISTENT, CONTRADICTION, Case, Denials, Difference, Findings, Holdings
 from pyreason.crosscheck.translation import UntranslatableError
 from pyreason.engine.circuit import FALSE
 from pyreason.engine.knowledge import State
 from pyreason.engine.solving import consequences
-from pyreason.engine.solving.cores import Prover
+from pyreason.engine.solving.cores import Prover, irreducible
 from pyreason.model.log import Entry, Log
 from pyreason.progress import progress
 
@@ -34,7 +34,9 @@ def check_every_turn(log: Log, findings: Findings) -> None:
         for judge in accumulate(log.entries, Judge.after, initial=Judge(log.keeping([]), findings)):
             checked = findings.checked
             line = judge.log.entries[-1].line if judge.log.entries else line
-            judge.glucose(line)
+            judge.glucose()
+            for difference in judge.differences:
+                difference.line = line
             proved = Counter(judge.depths.values() if judge.states else ())
             row = {"line": line, "checked": findings.checked - checked, "differences": len(judge.differences)}
             findings.turns.append(row | {"proved": proved.total(), "by_depth": proved})
@@ -110,9 +112,10 @@ class Judge:
             variables = self.formula.cells
         except UntranslatableError:
             return {}
-        signs = {"yes": 1, "no": -1, "open": 0}
-        proved = {cell: literal for cell, each in variables.items() if (literal := each * signs[self.state(cell)])}
-        literals: Mapping[Any, int] = {None: FALSUM} if self.states is None else proved
+        literals: dict[CellName | None, int] = {None: FALSUM}
+        if self.states is not None:
+            proved = {cell: variable for cell, variable in variables.items() if self.state(cell) != "open"}
+            literals = {cell: each if self.state(cell) == "yes" else -each for cell, each in proved.items()}
         depths = self.formula.depths(set(literals.values()))
         return {cell: depths.get(literal, DEEP) for cell, literal in literals.items()}
 
@@ -160,7 +163,7 @@ class Judge:
         denies: Denials = {"yes": [{cell: False}], "no": [{cell: True}]}
         self.claim(Difference(about_cell(cell), ours, theirs, *cell, line=line, variable=variable, denies=denies))
 
-    def whole_deal(self, case: Case, kind: Kind) -> None:
+    def whole_deal(self, case: Case, kind: Literal["missed", "model"]) -> None:
         """Judge a deal that the other side allows."""
         if not self.possible(case):
             deal = by_place(filter(case.get, case))
@@ -173,48 +176,53 @@ class Judge:
             if ours != theirs:
                 self.record(Difference(about_cell(cell), ours, theirs, *cell, kind="internal"))
 
-    def glucose(self, line: int | None = None) -> None:
+    def glucose(self) -> None:
         self.own_counts()
-        self.sat_solver(self.formula.solver.solve, line)
+        self.sat_solver(self.formula.solver.solve)
 
-    def sat_solver(self, solve: Solve, line: int | None = None) -> None:
+    def sat_solver(self, solve: Solve) -> None:
         """Judge the sheet that a SAT solver finds in the position's CNF."""
         formula = self.formula
-        findings = self.findings
         if not formula.independent:
-            findings.scope.add(TRANSLATED)
+            self.findings.scope.add(TRANSLATED)
         forced = backbone(solve, formula.cells.values())
-        findings.contradiction = forced is None and self.states is None
-        if self.verdict(forced is not None, line):
-            self.backbone(forced or set(), formula.cells, line)
+        self.findings.contradiction = forced is None and self.states is None
+        if self.verdict(forced is not None):
+            self.backbone(forced or set(), formula.cells)
             for cell in sorted(self.cells.keys() - formula.cells):
-                self.mark(cell, "no", line)
-        # Someone who edits the rules wants to see the rule that was dropped, or a deal that is now forbidden.
-        for difference in self.differences if self.proving else ():
-            if difference.deal is not None:
-                difference.note = self.broken_rule(difference.deal)
-            for case in difference.denies.get(difference.ours, []) if difference.deal is None else ():
-                model = formula.solver.solve(_assumptions(formula.cells, case))
-                difference.their_deal = by_place(formula.deal_in(model)) if model else None
+                self.mark(cell, "no")
+        if self.proving:
+            for difference in self.differences:
+                self._explain_by_the_cnf(difference)
 
-    def backbone(self, forced: Literals, variables: dict[CellName, int], line: int | None = None) -> None:
+    def backbone(self, forced: Literals, variables: dict[CellName, int]) -> None:
         for cell, variable in variables.items():
-            self.mark(cell, state_in(forced, variable), line, variable)
+            self.mark(cell, state_in(forced, variable), variable=variable)
 
     # Proofs
 
     def prove(self, difference: Difference) -> None:
         """Give it a deal that breaks their claim, and an irreducible set of entries that prove ours."""
-        deals = (deal for case in difference.denies.get(difference.theirs, ()) if (deal := self.deal(case)) is not None)
-        difference.deal = next(map(by_place, deals), difference.deal)
+        for case in difference.denies.get(difference.theirs, ()):
+            if difference.deal is None and (deal := self.deal(case)) is not None:
+                difference.deal = by_place(deal)
         if cases := difference.denies.get(difference.ours):
             prover, cells = self._guarded
-            assumed = [_assumptions(cells, case) for case in cases]
-            lines = {line for given in assumed for line in prover.irreducible(list(prover.program.guards), given)}
-            for line in sorted(lines, reverse=True) if len(assumed) > 1 else ():
-                if not any(prover.fits(lines - {line}, given) for given in assumed):
-                    lines.remove(line)
+
+            def if_they_prove_it(lines: list[int]) -> list[int] | None:
+                return None if any(prover.fits(lines, _assumptions(cells, case)) for case in cases) else lines
+
+            lines = irreducible(list(prover.program.guards), if_they_prove_it)
             difference.lines = {line: self.log.entry(line).text for line in sorted(lines)}
+
+    def _explain_by_the_cnf(self, difference: Difference) -> None:
+        """Someone who edits the rules wants to see the rule that was dropped, or a deal that is now forbidden."""
+        if difference.deal is not None:
+            difference.note = self.broken_rule(difference.deal)
+            return
+        for case in difference.denies.get(difference.ours, ()):
+            if model := self.formula.solver.solve(_assumptions(self.formula.cells, case)):
+                difference.their_deal = by_place(self.formula.deal_in(model))
 
     @cached_property
     def _guarded(self) -> tuple[Prover, dict[CellName, int]]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from random import Random
 
+from pyreason.api import log_from_file
 from pyreason.arena.match import Match
 from pyreason.crosscheck import random_clue, random_planet_x
 from pyreason.crosscheck.campaign import Campaign, Trials, recording
@@ -23,7 +24,6 @@ from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
-from pyreason.logs.decoding import read_text
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 
@@ -51,7 +51,7 @@ class Positions(Campaign):
         self.positions = self.positions or STYLES
         usual = [game for game in self.usual_games if not self._refusal(game)] or self.usual_games
         self.games = list(dict.fromkeys(map(registry.find_game, self.game or usual)))
-        for cause in filter(None, map(self._refusal, self.games)):
+        if cause := next(filter(None, map(self._refusal, self.games)), None):
             raise LogError(cause)
 
     def _refusal(self, game: str) -> str | None:
@@ -67,27 +67,28 @@ class Positions(Campaign):
     def _sizes(self, game: str) -> Sequence[int]:
         if game in VARIANTS:
             return [size for size in VARIANTS[game].players if size in self.players or not self.players]
-        return self.players or (
-            (3, 4, 5) if game in registry.GAMES else [3 if is_for_several(user_rules(Path(game))) else 1]
-        )
+        if self.players or game in registry.GAMES:
+            return self.players or (3, 4, 5)
+        return [3 if is_for_several(user_rules(Path(game))) else 1]
 
     def blank(self, number: int) -> Attempt:
         """The games take turns, and so do the styles of each."""
-        turn, at = divmod(number - 1, len(self.games))
-        game = self.games[at]
-        styles = self._styles(self.games[at])
-        stem = f"position-{self.seed}"
-        style = styles[turn % len(styles)]
-        for log in self.given[:1]:
-            stem = Path(log.source).stem.strip("<>")
-            game = log.game.name
+        if self.given:
+            stem = Path(self.given.source).stem.strip("<>")
+            game = self.given.game.name
             style = "given"
+        else:
+            turn, at = divmod(number - 1, len(self.games))
+            stem = f"position-{self.seed}"
+            game = self.games[at]
+            styles = self._styles(game)
+            style = styles[turn % len(styles)]
         return Attempt(self.theirs, self.standard, number=number, name=f"{stem}-{number}", group=game, style=style)
 
     def lines(self, trial: Attempt) -> list[str]:
         """A false entry is one from another deal that the reader takes."""
         if self.given:
-            return lines_of(self.given[trial.number - 1])
+            return lines_of(self.given)
         game = trial.group
         style = trial.style
         chance = self.chance(trial.number)
@@ -117,8 +118,7 @@ class Positions(Campaign):
 
     def read(self, trial: Attempt, lines: list[str]) -> Log:
         if self.given:
-            log = self.given[trial.number - 1]
-            return log.keeping(entry for entry in log.entries if entry.text in lines)
+            return self.given.keeping(entry for entry in self.given.entries if entry.text in lines)
         return self._read(trial.group, "\n".join(lines), trial.name)
 
     def _read(self, game: str, text: str, source: str) -> Log:
@@ -142,7 +142,8 @@ class Positions(Campaign):
         with recording(self.blank(number)) as trial, time_limit(self.time_limit):
             try:
                 trial.log = self.lines(trial) if lines is None else lines
-                check(judge := Judge(self.read(trial, trial.log), trial, proving), trial)
+                judge = Judge(self.read(trial, trial.log), trial, proving)
+                check(judge, trial)
             except LogError as error:
                 # A rule file that fails only once lines are cut from the header has no fault of its own.
                 if lines is None and (error.source != trial.name or not error.line):
@@ -150,7 +151,7 @@ class Positions(Campaign):
                 trial.breakdown = REFUSED
                 trial.failure = f"the rule files refuse line {error.line}: {error.cause}"
             else:
-                if self.proof and lines is None and not self.command:
+                if self.proof and lines is None and not self.solver:
                     write_proofs(judge.formula, self.proof / trial.name)
         return trial
 
@@ -158,10 +159,10 @@ class Positions(Campaign):
         """Starting a solver may be slow, so one process serves the cutting. A fresh one must then show the fault."""
         if trial.undecided or symptom == REFUSED:
             return trial
-        fixed = len(self.given[0].game.header.fields) if self.given else 1
+        fixed = len(self.given.game.header.fields) if self.given else 1
         number = trial.number
         head = trial.log[:fixed]
-        notes = list[str]()
+        notes: list[str] = []
         with self.session() as check:
             rest = self.cut_down(
                 trial.log[fixed:], lambda rest: symptom in self.attempt(number, check, head + rest).symptoms, notes
@@ -184,7 +185,7 @@ class Positions(Campaign):
         """A log needs its rule file beside it. Only a copy is ever replaced."""
         super().save(trial, folder)
         if trial.group not in registry.GAMES and trial.log:
-            rules = Path(self.given[0].source).parent / trial.group if self.given else Path(trial.group)
+            rules = Path(self.given.source).parent / trial.group if self.given else Path(trial.group)
             path = folder / _in_a_log(trial.group)
             if not path.exists() or path.read_bytes().startswith(_COPY.encode()):
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -205,6 +206,6 @@ def _in_a_log(game: str) -> str:
 def _match(game: str, size: int, setup: Path | None, options: RuleOptions, seconds: float) -> Match:
     """A match between players who move at random."""
     if setup:
-        header = read_log(read_text(setup), str(setup), setup.parent, options).game.header
+        header = log_from_file(str(setup), options).game.header
         size = len(header.players()[0].names) if header.get("players") else 1
     return match_of(game, ["random"] * size, setup=setup, options=options, seconds=seconds)

@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from subprocess import PIPE, Popen
 from threading import Thread
 from typing import Any
@@ -17,21 +18,21 @@ from typing import Any
 import psutil
 
 from pyreason.errors import LogError
+from pyreason.files import note_input
 from pyreason.limits import clock_stopped
 from pyreason.logs.words import quoted
 
-CRASH, NOISE, STALE, HANG, GAVE_UP = (
-    "ends without a reply",
-    "prints what is not a reply",
-    "replies to another request",
-    "gives no reply in time",
-    "gives up",
-)
-"""The symptoms of a solver that breaks down."""
+# The symptoms of a solver that breaks down.
+CRASH = "ends without a reply"
+NOISE = "prints what is not a reply"
+STALE = "replies to another request"
+HANG = "gives no reply in time"
+GAVE_UP = "gives up"
 SECONDS_TO_END = 2.0
 _WINDOWS = sys.platform == "win32"
 _LONGEST_OUTPUT = 32 * 2**20
-_KEPT_BYTES, _KEPT_LINES = 1000, 6
+_KEPT_BYTES = 1000
+_KEPT_LINES = 6
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[@-~]")
 
 
@@ -49,6 +50,8 @@ def command_line(command: str) -> list[str]:
         raise LogError(f"--solver {quoted(command)} cannot be read: {error}") from None
     for end in range(1, len(words) + 1):
         if program := shutil.which(os.path.expanduser(" ".join(words[:end]))):  # noqa: PTH111 (Path drops a leading ./)
+            for word in program, *words[end:]:
+                note_input(Path(word))
             return [program, *words[end:]]
     hint = "; for one in this folder, put ./" if words and shutil.which(f"./{words[0]}") else ""
     raise LogError(f"--solver {quoted(command)} is not a program that can be run{hint}")
@@ -100,11 +103,9 @@ class SolverProcess:
     def crash(self, awaited: str = "reply") -> BreakdownError:
         """The error for a solver that has exited too soon. A negative status is a signal's."""
         status = self.process.wait()
-        how = (
-            f"crashed with signal {-status} ({signal.strsignal(-status)})"
-            if status < 0
-            else f"exited with status {status}"
-        )
+        how = f"exited with status {status}"
+        if status < 0:
+            how = f"crashed with signal {-status} ({signal.strsignal(-status)})"
         return self.breakdown(CRASH, f"{how}, without a {awaited}")
 
     def breakdown(self, symptom: str, detail: str) -> BreakdownError:
@@ -121,9 +122,10 @@ class SolverProcess:
         if not process:
             return
         with suppress(psutil.Error):
-            for child in psutil.Process(process.pid).children(recursive=True) if process.poll() is None else ():
-                with suppress(psutil.Error):
-                    child.kill()
+            if process.poll() is None:
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    with suppress(psutil.Error):
+                        child.kill()
         if sys.platform != "win32":
             with suppress(OSError):  # what a wrapper left behind when it died is nobody's child
                 os.killpg(process.pid, signal.SIGKILL)

@@ -7,10 +7,9 @@ solvers often lack, among ordinary entries.
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, cycle, product
 from random import Random
-from typing import cast
 
 from pyreason.crosscheck.clue import who_answers
-from pyreason.games.clue.game import Clue
+from pyreason.games.clue.game import table_of
 from pyreason.games.clue.table import ENVELOPE, TABLE
 from pyreason.games.reading import read_log
 from pyreason.logs.names import player_names
@@ -30,11 +29,14 @@ Argument = Iterator[str]
 def random_log(game: str, size: int, style: str, chance: Random) -> list[str]:
     dealt = _ArgumentGame(game, size, chance, plain=style != "random")
     if style == "random":
-        return [*dealt.header_lines(), *(dealt.entry() for _ in range(chance.randint(0, 5 + 4 * size)))]
-    *entries, denial = chance.choice(dealt.arguments(style))
-    # These come first, since a player who has accused makes no more moves.
-    ordinary = [dealt.put_to(chance.choice(dealt.players), dealt.naming([])) for _ in range(chance.randint(0, 4))]
-    return [*dealt.header_lines(), *ordinary, *entries, *[denial] * (style == "contradiction")]
+        entries = [dealt.entry() for _ in range(chance.randint(0, 5 + 4 * size))]
+    else:
+        # Ordinary entries come first, since a player who has accused makes no more moves.
+        entries = [dealt.entry() for _ in range(chance.randint(0, 4))]
+        entries += chance.choice(dealt.arguments(style))
+        if style != "contradiction":
+            entries.pop()
+    return dealt.header_lines() + entries
 
 
 class DealtGame:
@@ -46,26 +48,27 @@ class DealtGame:
         self.plain = plain
         self.players = player_names(size)
         self.numbered = game == "generalized-clue"
-        on_table = chance.choice([1, 2, 4]) * self.sometimes(0.25)
+        on_table = chance.choice([1, 2, 4]) if self.sometimes(0.25) else 0
         self.header: dict[str, object] = {"game": game, "players": ", ".join(self.players), "face down": on_table}
         if self.numbered:
             self.header |= {"hidden": chance.randint(1, 4), "hands": chance.randint(1, 5)}
         else:
             self.header |= {key: chance.choice(values) for key, values in _OTHER_DECKS.items() if self.sometimes(0.08)}
-        self.table = cast(Clue, read_log("\n".join(self.header_lines())).game).table
+        self.table = table_of(read_log("\n".join(self.header_lines())))
         self.cards = self.table.deck.cards
         self.categories = list(self.table.deck.categories.values())
         self.secret = [card for part in self.categories for card in chance.sample(part, self.table.hidden or 1)]
         rest = self.all_but(self.secret)
         chance.shuffle(rest)
         order = enumerate(chance.sample(self.players, size), on_table)  # so that anyone may have the larger hands
-        self.deal = {ENVELOPE: self.secret, TABLE: rest[:on_table]} | {player: rest[at::size] for at, player in order}
+        self.deal = {player: rest[at::size] for at, player in order}
         self.me = "" if self.sometimes(0.15) else chance.choice(self.players)
         up = chance.randint(0, on_table)
         self.header |= {"face up": ", ".join(rest[:up]), "face down": on_table - up, "me": self.me}
         self.header["my cards"] = ", ".join(self.deal.get(self.me, ()))
         if not self.numbered and not self.sometimes(0.3):
             self.header["hands"] = ", ".join(str(len(self.deal[player])) for player in self.players)
+        self.deal |= {ENVELOPE: self.secret, TABLE: rest[:on_table]}
 
     def header_lines(self) -> list[str]:
         return [f"{key}: {value}" for key, value in self.header.items() if value]
@@ -87,32 +90,27 @@ class DealtGame:
 
     def entry(self) -> str:
         chance = self.chance
-        player = self.chance.choice(self.players)
+        player = chance.choice(self.players)
+        card = chance.choice(self.cards)
         if self.sometimes(0.08):
             return self.accusation(player, self.naming(chance.sample(self.secret, len(self.secret) - 1)))
         if self.sometimes(0.1):
-            card = chance.choice(self.cards)
-            place = chance.choice([place for place, cards in self.deal.items() if cards])
+            place = chance.choice(self.table.places)
             return f"{place} {'has' if card in self.deal[place] else 'lacks'} {card}"
         if self.numbered:
-            return self.question(player, chance.sample(self.cards, chance.randint(1, len(self.cards) // 2)))
-        if self.game == "ultimate-detective" and self.sometimes(0.2):
-            return self.question(player, [chance.choice(self.cards)])
-        return self.put_to(player, self.naming([]))
+            return self.put_to(player, chance.sample(self.cards, chance.randint(1, len(self.cards) // 2)))
+        is_key = self.game == "ultimate-detective" and self.sometimes(0.2)
+        return self.put_to(player, [card] if is_key else self.naming([]))
 
     def accusation(self, player: str, cards: Sequence[str]) -> str:
         outcome = "" if self.sometimes(0.1) else ": right" if {*cards} == {*self.secret} else ": wrong"
-        return f"{player} {'guesses' if self.numbered else 'accuses'} {', '.join(cards)}{outcome}"
-
-    def question(self, player: str, cards: Sequence[str]) -> str:
-        asker = self._asker(player)
-        return f"{asker} asks {player} about {', '.join(cards)}: {self._reply(asker, player, cards)}"
+        return f"{player} accuses {', '.join(cards)}{outcome}"
 
     def put_to(self, player: str, cards: Sequence[str]) -> str:
-        """A suggestion that comes to the player. Some who passed are left for the reader to work out."""
-        if self.numbered:
-            return self.question(player, cards)
-        asker = self._asker(player)
+        """A question by the player before. Some who passed are left for the reader to work out."""
+        asker = self.table.after(player)[-1]
+        if self.numbered or len(cards) == 1:
+            return f"{asker} asks {player} about {', '.join(cards)}: {self._reply(asker, player, cards)}"
         said = []
         shown = False
         for other in who_answers(asker, self.players, self.table.answering):
@@ -125,15 +123,14 @@ class DealtGame:
             said.append("nobody shows")
         return f"{asker} suggests {', '.join(cards)}: {', '.join(said)}".removesuffix(": ")
 
-    def _asker(self, player: str) -> str:
-        """The player before. A plain game passes me over where it can, since I would see the card."""
-        *earlier, before = self.table.after(player)
-        return earlier[-1] if self.plain and before == self.me and earlier and self.game != "kripke-clue" else before
-
     def _reply(self, asker: str, player: str, cards: Sequence[str]) -> str:
+        """In a plain game I do not note the card that I am shown, which would give the argument away."""
         held = [card for card in self.deal[player] if card in cards]
-        seen = self.me in (asker, player) and self.game != "ultimate-detective"
-        return "unknown" if self.sometimes(0.05) else "passes" if not held else f"shows {held[0]}" if seen else "shows"
+        if self.sometimes(0.05):
+            return "unknown"
+        if held and self.me in (asker, player) and self.sometimes(0.8):
+            return f"shows {held[0]}"
+        return "shows" if held else "passes"
 
 
 class _ArgumentGame(DealtGame):

@@ -26,7 +26,7 @@ def play(cli, tmp_path):
 def test_an_honest_solver_agrees(play, monkeypatch, tmp_path, pty):
     monkeypatch.setattr("pyreason.crosscheck.process._WINDOWS", not pty)
     run = play("honest", 1, "--json")
-    assert (run.status, run.json["agree"], run.json["games"]) == (0, True, 1)
+    assert (run.status, run.json["agree"], run.json["positions"]) == (0, True, 1)
     assert run.json["checked"] > 500
     assert not list(tmp_path.iterdir())
 
@@ -34,7 +34,7 @@ def test_an_honest_solver_agrees(play, monkeypatch, tmp_path, pty):
 @pytest.mark.slow
 def test_an_honest_solver_agrees_at_every_size_of_table(play):
     found = play("honest", 8, "--json").json
-    assert (found["agree"], len(found["groups"])) == (True, 4)
+    assert (found["agree"], len({row["group"] for row in found["rows"]})) == (True, 4)
 
 
 @pytest.mark.slow
@@ -45,7 +45,7 @@ def test_a_disagreement_is_saved_with_a_short_log(play, cli):
     assert (run.status, first["kind"]) == (1, "missed")
     assert cli("why", log, first["place"], first["item"], "--json").json["lines"] == [7]
     assert Path(log).read_text("utf-8").count("\n") == 7  # six of them the header
-    assert {"game": 1} | cli("crosscheck", transcript, "--json").json["differences"][0] == first
+    assert {"number": 1} | cli("crosscheck", transcript, "--json").json["differences"][0] == first
 
 
 @pytest.mark.slow
@@ -121,7 +121,7 @@ def test_a_program_that_is_not_the_c_solver_is_told_the_protocols(cli, monkeypat
 
 
 def test_the_run_stops_at_the_third_failure(play):
-    assert "Stopped at game 3 of 50" in play("exit", 50).out
+    assert "Stopped at 3 of 50" in play("exit", 50).out
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no signals")

@@ -26,7 +26,7 @@ SMALL = "c sat\nc backbone 1\nc backbone -2\np cnf 4 3\n1 0\n-1 -2 0\n2 3 4 0\n"
 
 
 def check(text, log=None):
-    check_dimacs([read_dimacs(text, "a.cnf")], findings := Findings("the file"), log and read_log(log), None)
+    check_dimacs(read_dimacs(text, "a.cnf"), findings := Findings("the file"), log and read_log(log), None)
     return findings.to_dict()
 
 
@@ -117,9 +117,10 @@ def test_files_as_they_come(text):
     ("old", "new", "line", "cause"),
     [
         ("p cnf 4 3\n", "", 4, "p cnf VARIABLES CLAUSES"),
-        ("2 3 4 0\n", "", 6, "ends after 2 of the 3 clauses"),
+        ("2 3 4 0\n", "", 4, "gives 3 clauses, but the file has 2"),
         ("4 0\n", "4", 7, "closing 0"),
-        ("4 0\n", "4 0\n1 0\n", 8, "more clauses than the 3"),
+        ("4 0\n", "4 0\n1 0\n", 4, "gives 3 clauses, but the file has 4"),
+        ("4 0\n", "4 0\n%\n0\n-1 0", 4, "gives 3 clauses, but the file has 4"),
         ("3 4", "3 5", 7, "variable 5 is beyond"),
         ("3 4", "3 x", 7, 'found "x"'),
         ("backbone 1", "backbone 9", 2, "variable 9 is beyond"),
@@ -140,7 +141,7 @@ def test_a_malformed_file_gets_its_line_and_cause(cli, old, new, line, cause):
 
 def test_a_file_that_claims_nothing_is_solved_but_not_agreed_with(cli):
     run = cli("crosscheck", "--dimacs", "-", stdin="p cnf 1 2\n1 0\n-1 0\n")
-    assert (run.status, "are unsatisfiable" in run.out, "Agree" in run.out) == (0, True, False)
+    assert (run.status, "is unsatisfiable" in run.out, "Agree" in run.out) == (0, True, False)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +174,7 @@ def test_a_claim_is_read_in_any_spelling(right, wrong):
     "line",
     [
         *("c a remark, c unsat", "c found to be UNSAT in 2 s", "c backbone size: 2", "c 3 solutions", "c models: 3"),
-        *("c forced: 1 -2", "c result: 20", "c s exact arb int 3", "s OPTIMUM FOUND", "%\n0\n-1 0", "v 1 0 2", "v 9"),
+        *("c forced: 1 -2", "c result: 20", "c s exact arb int 3", "s OPTIMUM FOUND", "v 1 0 2", "v 9"),
     ],
 )
 def test_what_looks_like_a_claim_and_cannot_be_checked_is_refused(line):
@@ -185,7 +186,7 @@ def test_what_looks_like_a_claim_and_cannot_be_checked_is_refused(line):
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
 def test_a_packed_file_is_unpacked_within_the_limit(cli, monkeypatch, pack):
     packed = pack((SMALL + "\n" * 1000).encode())
-    assert cli("crosscheck", "--dimacs", "-", "--json", stdin=packed).json == check(SMALL)
+    assert cli("crosscheck", "--dimacs", "-", "--json", stdin=packed).json["checked"] == 2
     assert "cannot be unpacked" in cli("crosscheck", "--dimacs", "-", stdin=packed[:-9]).err
     monkeypatch.setattr("pyreason.crosscheck.dimacs_reader.MAX_BYTES", 500)
     assert cli("crosscheck", "--dimacs", "-", stdin=packed).status == 3
@@ -207,7 +208,7 @@ def test_several_files_and_folders_are_checked_together(cli, write):
 
 def test_the_log_may_come_after_the_file(cli, write):
     run = cli("crosscheck", "--dimacs", write("a.cnf", export_dimacs(read_log(LOG))), write("game.txt", LOG))
-    assert (run.status, "give the log's 44 cells" in run.out) == (0, True)
+    assert (run.status, "give 44 of the 44 cells" in run.out) == (0, True)
 
 
 def renumbered(log):

@@ -48,7 +48,8 @@ def test(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize("command", [*map(installed, ["cadical", "picosat", "minisat {cnf} {result}", "minisat"])])
 def test_real_solvers_pass_as_they_are(test, command):
     run = test(command, "--random", 6, "--positions", "counting,contradiction", "--players", 3, "--json")
-    assert (run.status, run.json["agree"], len(run.json["groups"]), run.json["checked"] > 300) == (0, True, 6, True)
+    games = {row["group"] for row in run.json["rows"]}
+    assert (run.status, run.json["agree"], len(games), run.json["checked"] > 300) == (0, True, 6, True)
     assert ["gave no model" in note for note in run.json["scope"]] == [True] * (command == "minisat")
 
 
@@ -64,14 +65,14 @@ def test_a_log_is_put_to_the_solver_in_few_calls(test, monkeypatch):
     calls, ask = [], SolverProcess.ask
     monkeypatch.setattr(SolverProcess, "ask", lambda *given: calls.append(1) or ask(*given))
     run = test(dpll("honest"), EXAMPLES / "kripke-clue.log")
-    assert (run.status, run.out.startswith("Agree: clingo and the solver, on 1 position of ")) == (0, True)
+    assert (run.status, run.out.startswith("Agree: clingo and the solver, on 1 position (")) == (0, True)
     assert 1 < len(calls) < 44 / 3
 
 
-def test_every_turn_of_a_log_is_a_position(test):
+def test_a_log_that_both_find_contradictory_ends_with_status_1(test):
     text = "game: kripke-clue\nplayers: A, B, C\nme: A\nmy cards: Green, Rope, Axe\nB has Plum\nC has Plum"
-    run = test(dpll("honest"), "-", "--every-turn", "--json", stdin=text)
-    assert [row["checked"] for row in run.json["rows"]] == [44, 44, 1]
+    run = test(dpll("honest"), "-", "--json", stdin=text)
+    assert [row["checked"] for row in run.json["rows"]] == [1]
     assert (run.status, run.json["agree"], run.json["contradiction"]) == (1, True, True)
 
 

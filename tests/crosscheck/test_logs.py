@@ -159,14 +159,18 @@ def test_random_positions_agree(cli, tmp_path):
     games = [word for game in CLUE_FAMILY for word in ("--game", game)]
     run = cli("crosscheck", "--random", 16, *games, "--seed", 2, "--out", tmp_path / "out", "--json")
     assert (run.status, run.json["agree"], run.json["positions"]) == (0, True, 16)
-    assert all(group["checked"] for group in run.json["groups"].values())
+    assert {row["group"] for row in run.json["rows"] if row["checked"]} == set(CLUE_FAMILY)
     assert not (tmp_path / "out").exists()
 
 
 @pytest.mark.slow
 def test_hundreds_of_positions_of_every_game_agree(cli, tmp_path):
     run = cli("crosscheck", "--random", 360, "--seed", 3, "--time-limit", 600, "--out", tmp_path, "--json")
-    assert (run.json["failures"], run.json["positions"], len(run.json["groups"])) == ([], 360, 6)
+    assert (run.json["failures"], run.json["positions"], len({row["group"] for row in run.json["rows"]})) == (
+        [],
+        360,
+        6,
+    )
 
 
 @pytest.mark.slow

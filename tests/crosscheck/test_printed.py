@@ -14,6 +14,7 @@ import pyreason
 from pyreason.analysis.sheet import sheet_of
 from pyreason.crosscheck.clue import CARDS
 from pyreason.crosscheck.csolver.lines import said_in
+from pyreason.crosscheck.csolver.screen import screen_rows
 from pyreason.crosscheck.csolver.transcript import read_transcript
 from pyreason.errors import LogError
 from pyreason.games.rule_files import RuleOptions
@@ -119,8 +120,8 @@ def test_the_envelope_is_read_from_the_colours(check_sheet):
         (PLAIN[: PLAIN.index("│ Rope")], "line 14: the text ends inside a sheet, before the row for Rope"),
         (PLAIN[PLAIN.index("│ Rope") :], "line 1: there is no whole sheet"),
         (PLAIN.replace("Rope", "Roap"), "line 15: expected the sheet's whole row for Rope"),
-        (re.sub(" +", " ", PLAIN), "line 4: this row's columns do not line up"),
-        (PLAIN.replace("│ Y ", "│ Z "), 'line 6: expected Y, X, ? or a blank, found "Z"'),
+        (re.sub(" +", " ", PLAIN), "line 4: expected Y, X, ? or a blank in columns that are 3 wide"),
+        (PLAIN.replace("│ Y ", "│ Z "), "line 6: expected Y, X, ? or a blank"),
         (PLAIN.replace("A  B  C", "B  A  C"), "line 2: the columns are headed B, A and C"),
         (PLAIN.replace(" │\n", "    │\n"), "line 4: this row has columns for 4 players"),
     ],
@@ -204,6 +205,12 @@ def test_an_answer_that_is_corrected_past_the_edge_of_a_terminal():
     assert game.log.game.table.players == ("Ann", "Bob", "Cat")
 
 
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from([*"\x1b[?;13KP@ADJ]a李\u0301\b\r\t\x07\x9b", "\x1b[", "\x1b[1"])).map("".join))
+def test_any_control_codes_leave_a_line_of_text(line):
+    assert all(row.text.isprintable() for row in screen_rows(f"{line}\n", ""))
+
+
 @pytest.mark.parametrize(
     ("text", "option"), [(SHEET, "--sheet"), ("c sat\np cnf 1 1\n1 0\n", "--dimacs")], ids=range(2)
 )
@@ -234,7 +241,7 @@ def test_each_of_several_games_is_checked(cli):
     text = edited({183: ("to be no", "to be yes")}) + "\n" + THREE_TURNS
     run = cli("crosscheck", "-", "--json", stdin=text)
     assert [(each["line"], each["ours"], each["theirs"]) for each in run.json["differences"]] == [(183, "no", "yes")]
-    assert run.json["notes"] == ["Games: 2 (1 unfinished). Sheets: 19."]
+    assert run.json["notes"] == ["Games: 2. Sheets: 19."]
     assert len(pyreason.loads(text)._log.entries) == 5
 
 
@@ -278,7 +285,7 @@ def test_a_contradiction_that_the_solver_finds_is_agreement(cli):
         ("".join(LINES[:41] + LINES[48:]), "line 43: expected the next turn, found a sheet"),
         ("".join(LINES[:110] + LINES[144:]), "line 111: expected the turn of Bob"),
         (edited({3: ("Bob", "")}), 'line 3: "Player at position 2?>" has no answer'),
-        (edited({44: ("Rope", "Roap")}), 'line 44: unknown card "Roap"'),
+        (edited({44: ("Rope", "Roap")}), 'line 44: unknown weapon "Roap"'),
     ],
     ids=range(12),
 )
@@ -358,7 +365,7 @@ def test_advice_is_held_to_the_solvers_own_method(cli):
         return cli("crosscheck", "-", "--advice", "--json", stdin=text).json["differences"]
 
     assert "--advice checks them" in cli("crosscheck", "-", stdin=edited({}, 110)).out
-    assert "1 of 1 key. Our adviser would make " in cli("crosscheck", "-", "--advice", stdin=edited({}, 110)).out
+    assert "1 of 1 suggestion.\nOur adviser puts " in cli("crosscheck", "-", "--advice", stdin=edited({}, 110)).out
     [key] = advice("Hall")
     assert advice("Mustard") == []
     [game] = games(edited({}, 110))

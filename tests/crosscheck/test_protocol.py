@@ -169,7 +169,7 @@ def test_a_program_that_never_replies_stops_the_campaign(cli, tmp_path, monkeypa
         tmp_path,
     )
     assert run.status == 1
-    assert all(part in run.out for part in ("Stopped at position 3 of 50", "exited with status 1", "no such deck"))
+    assert all(part in run.out for part in ("Stopped at 3 of 50", "exited with status 1", "no such deck"))
     assert "keeps failing" in run.out
 
 
@@ -214,10 +214,11 @@ def test_ctrl_c_leaves_no_solver_running(tmp_path, send, name, workers):
 
 def test_skipped_positions_are_counted_and_are_no_agreement(test, tmp_path):
     some = test("picky", 4, "--players", "3,4", "--json", "--junit", tmp_path / "report.xml")
-    assert (some.status, 0 < some.json["groups"]["clue"]["skipped"] < 4) == (0, True)
+    skipped = sum(row["outcome"] == "skipped" for row in some.json["rows"])
+    assert (some.status, 0 < skipped < 4) == (0, True)
     root = ElementTree.parse(tmp_path / "report.xml").getroot()
     assert root.attrib == {"name": "pyreason crosscheck", "tests": "4", "failures": "0", "errors": "0"}
-    assert root.find("testsuite").get("skipped") == str(some.json["groups"]["clue"]["skipped"])
+    assert root.find("testsuite").get("skipped") == str(skipped)
     every = test("picky", 1, "--players", 4, "--json")
     assert (every.status, every.json["agree"]) == (3, False)
 

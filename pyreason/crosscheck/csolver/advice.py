@@ -5,9 +5,7 @@ the one that leaves fewest envelopes, averaged evenly over the possible patterns
 cell that leaves fewest, averaged over yes and no. It may break ties in any way.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import cache
 from itertools import chain, filterfalse, islice, product
 
@@ -19,11 +17,12 @@ from pyreason.advice.generic import advice_on
 from pyreason.analysis.sheet import sheet_of
 from pyreason.crosscheck.clue import CARDS, SUSPECTS, WEAPONS
 from pyreason.crosscheck.csolver.lines import Said
-from pyreason.crosscheck.findings import Difference, Row
+from pyreason.crosscheck.findings import Difference
 from pyreason.crosscheck.judge import Judge
 from pyreason.engine.solving.solver import Solver
-from pyreason.games.clue.events import CardQuestion, Suggestion
-from pyreason.games.clue.table import ENVELOPE, ClueTable
+from pyreason.games.clue.events import Suggestion
+from pyreason.games.clue.game import table_of
+from pyreason.games.clue.table import ENVELOPE
 from pyreason.model.log import Log
 
 _SHORTLIST = 5
@@ -32,38 +31,39 @@ Move = tuple[str, ...]
 """The three cards of a suggestion, or the player and the card of a key."""
 
 
-def check_advice(judge: Judge, said: Said, table: ClueTable) -> None:
+def check_advice(judge: Judge, said: Said) -> None:
     """After its move, a suggestion's parts have the rooms that are in reach."""
     move = said.parts[:3]
     rooms = said.parts[3:]
+    table = table_of(judge.log)
     me = str(table.me)
-    game = judge.log.game
 
     @cache
-    def left(move: Move) -> Fraction:
+    def left(move: Move) -> float:
         questions = [[(player, card) for card in move] for player in table.after(me)] if rooms else [[move]]
         answers = _outcomes(judge, questions)[len(CARDS) :]
-        return Fraction(answers.shape[1], np.unique(answers, axis=1).shape[1])
+        return len(answers.T) / len(np.unique(answers.T, axis=0))
 
     if rooms:
         kind = "suggestion"
-        text = game.write(Suggestion(me, move))
         words = "{}, {}, {}"
+        text = judge.log.game.write(Suggestion(me, move))
         shortlist, why = _shortlist(judge, move, rooms, lambda other: left(other) < left(move))
     else:
         kind = "key"
-        text = game.write(CardQuestion(me, move[0], move[1:]))
         words = "ask {} about {}"
+        text = f"{me} asks {move[0]} about {move[1]}"
         shortlist = [cell for cell in product(table.after(me), CARDS) if judge.state(cell) == "open"]
         why = None if move in shortlist else "The answer is known already."
     best = min(shortlist, key=left, default=("nobody", "anything"))
     if not why and left(best) < left(move):
-        why = f"It leaves {float(left(move)):.4g} envelopes on average, and the other {float(left(best)):.4g}."
+        why = f"It leaves {left(move):.4g} envelopes on average, and the other {left(best):.4g}."
     ours = words.format(*best if why else move)
-    theirs = words.format(*move)
-    judge.claim(Difference(f"which {kind} is best", ours, theirs, kind="advice", line=said.line, note=why))
-    row = {"line": said.line, "kind": kind, "move": text, "by_its_method": not why}
-    judge.findings.advice.append(row | _rank(judge.log, text, rooms))
+    judge.claim(Difference(f"which {kind} is best", ours, words.format(*move), kind="advice", line=said.line, note=why))
+    rank = _rank(judge.log, text, rooms)
+    judge.findings.advice.append(
+        {"line": said.line, "kind": kind, "move": text, "by_its_method": not why, "rank": rank}
+    )
 
 
 def _shortlist(
@@ -71,9 +71,9 @@ def _shortlist(
 ) -> tuple[list[Move], str | None]:
     """The five suggestions, with ties broken in favour of the move, and why it cannot be among them."""
     envelopes = dict(zip(CARDS, _outcomes(judge, []).sum(axis=1).tolist(), strict=True))
-    counts = Counter[Move](
-        {cards: sum(envelopes[card] for card in cards) for cards in product(SUSPECTS, WEAPONS, rooms)}
-    )
+    counts: dict[Move, int] = {
+        cards: sum(envelopes[card] for card in cards) for cards in product(SUSPECTS, WEAPONS, rooms)
+    }
     least = sorted(counts.values())[-_SHORTLIST]
     certain = [each for each in counts if counts[each] > least]
     tied = [each for each in counts if counts[each] == least]
@@ -84,15 +84,14 @@ def _shortlist(
     return five, rare if counts[move] < least else None
 
 
-def _rank(log: Log, move: str, rooms: tuple[str, ...]) -> Row:
-    """Its place in our own advice. A game for two has no keys."""
-    scores = {}
-    if (rooms or log.game.name == "ultimate-detective") and (sheet := sheet_of(log)):
-        advice = advice_on(sheet, Request(rooms=rooms or None, key=not rooms, top=_ALL_MOVES))
-        scores = {each.move: each.score for each in advice.moves}
-    rank = 1 + sum(score > scores[move] + 1e-9 for score in scores.values()) if move in scores else None
-    best = next(iter(scores), "")
-    return {"rank": rank, "score": scores.get(move), "our_move": best or None, "our_score": scores.get(best)}
+def _rank(log: Log, move: str, rooms: tuple[str, ...]) -> int | None:
+    """Its place in our own advice, if it has one. A game for two has no keys."""
+    sheet = sheet_of(log)
+    if not sheet or not (rooms or log.game.name == "ultimate-detective"):
+        return None
+    advice = advice_on(sheet, Request(rooms=rooms or None, key=not rooms, top=_ALL_MOVES))
+    scores = {each.move: each.score for each in advice.moves}
+    return 1 + sum(score > scores[move] + 1e-9 for score in scores.values()) if move in scores else None
 
 
 def _outcomes(judge: Judge, questions: Sequence[Sequence[Move]]) -> NDArray[np.bool_]:

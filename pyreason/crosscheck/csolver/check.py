@@ -1,15 +1,15 @@
 """What the C solver printed, against what clingo proves from the entries typed by then."""
 
 from collections.abc import Iterable, Sequence
-from typing import cast
 
 from pyreason.crosscheck.clue import CARDS
 from pyreason.crosscheck.csolver.lines import Said, said_in, unread
+from pyreason.crosscheck.csolver.screen import PrintedSheet
 from pyreason.crosscheck.csolver.transcript import PlayedGame, read_transcript
 from pyreason.crosscheck.findings import Denials, Difference, Findings, Standard
 from pyreason.crosscheck.judge import Judge
 from pyreason.errors import LogError
-from pyreason.games.clue.game import Clue
+from pyreason.games.clue.game import Clue, table_of
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.words import quoted
@@ -20,9 +20,8 @@ _ADVICE = ("my guess", "my key")
 
 
 def check_games(games: Sequence[PlayedGame], findings: Findings) -> None:
-    sheets = sum(bool(said.sheet) for game in games for said, _ in game.claims)
-    unfinished = sum(not game.finished for game in games)
-    findings.notes.append(f"Games: {len(games)}{f' ({unfinished} unfinished)' * bool(unfinished)}. Sheets: {sheets}.")
+    sheets = [said for game in games for said, _ in game.claims if said.sheet]
+    findings.notes.append(f"Games: {len(games)}. Sheets: {len(sheets)}.")
     for game in games:
         _check_claims(game.claims, findings)
 
@@ -35,16 +34,16 @@ def check_sheet(log: Log, text: str, source: str, options: RuleOptions, findings
     sheets = [said for said in lines if said.sheet and len(said.sheet.rows) == len(CARDS)]
     if not sheets:
         raise LogError('there is no whole sheet here: expected rows such as "│ Mustard       │ Y  X  X │"', 1)
-    if len(sheets) > 1:
-        findings.notes.append(f"Of {len(sheets)} sheets, the last was checked, on line {sheets[-1].line}.")
-    _check_claims([(sheets[-1], log)], findings)
+    last = sheets[-1]
+    findings.notes.append(f"The sheet on line {last.line} stands for the log.")
+    _check_claims([(last, log)], findings)
     if any(said.kind == "seat" for said in lines):  # a whole transcript says what was known when
         games = [game.claims for game in read_transcript(text, source, options, cut_short=True)]
     else:
         games = [[(said, log) for said in filter(_stands_alone, lines)]]
     around = Findings(C_SOLVER, Standard(allow_missed=True), differences=findings.differences, scope=findings.scope)
     for claims in games:
-        _check_claims((claim for claim in claims if claim[0].line != sheets[-1].line), around)
+        _check_claims((claim for claim in claims if claim[0].line != last.line), around)
 
 
 def _stands_alone(said: Said) -> bool:
@@ -65,16 +64,10 @@ def _check_claims(claims: Iterable[tuple[Said, Log]], findings: Findings) -> Non
             continue
         if judge is None or judge.log is not log:
             judge = Judge(log, findings)
-            table = cast(Clue, log.game).table
         if not judge.verdict(said.kind != "impossible", said.line):
             return  # from a contradiction, anything follows
         if said.sheet:
-            said.sheet.check_players(table.players)
-            if not said.sheet.coloured:
-                findings.scope.add("Without colours a sheet does not show the envelope, so that was not checked.")
-            judge.own_counts()
-            for mark in said.sheet.marks(table.players):
-                judge.mark(*mark)
+            _check_marks(judge, said.sheet)
         elif said.kind == "answer":
             _check_hint(judge, said.line, *said.parts)
         elif said.kind == "envelope":
@@ -82,15 +75,29 @@ def _check_claims(claims: Iterable[tuple[Said, Log]], findings: Findings) -> Non
         else:
             from pyreason.crosscheck.csolver.advice import check_advice
 
-            check_advice(judge, said, table)
+            check_advice(judge, said)
+
+
+def _check_marks(judge: Judge, sheet: PrintedSheet) -> None:
+    players = table_of(judge.log).players
+    sheet.check_players(players)
+    judge.own_counts()
+    coloured = any(row.envelope != "open" for row in sheet.rows)
+    if not coloured:
+        judge.findings.scope.add("Without colours a sheet does not show the envelope, so that was not checked.")
+    for line, card, marks, envelope in sheet.rows:
+        for player, mark in zip(players, marks, strict=True):
+            judge.mark((player, card), mark, line)
+        if coloured:
+            judge.mark((ENVELOPE, card), envelope, line)
 
 
 def _check_hint(judge: Judge, line: int, player: str, hint: str, *cards: str) -> None:
     """The solver takes its hints from single cells. A yes that needs more is right if given, but may be left out."""
     holds_none = {(player, card): False for card in cards}
     states = set(map(judge.state, holds_none))
-    must = "yes" in states or (hint and not judge.possible(holds_none))
-    ours = "no" if states == {"no"} else "yes" if must else "open"
+    must_hold_one = "yes" in states or (hint and not judge.possible(holds_none))
+    ours = "no" if states == {"no"} else "yes" if must_hold_one else "open"
     named = ", ".join(cards)
     denies: Denials = {"yes": [holds_none], "no": [{cell: True} for cell in holds_none]}
     judge.claim(

@@ -26,7 +26,8 @@ _WAITING = re.compile(
     rb"(?:\?> |Press enter for next round\.)(?:\x1b\[[0-?]*[@-~])*\Z|(?:== Game ended|This is not possible).*\n"
 )
 _SECONDS_TO_START = 5.0
-_MOST_PROMPTS, _MOST_UNREAD = 5_000, 2_000
+_MOST_PROMPTS = 5_000
+_MOST_UNREAD = 2_000
 _SOURCE = "the transcript"
 _MOST_ROUNDS = 20
 """Then an opponent wins, so that a solver that learns nothing still comes to an end."""
@@ -38,13 +39,14 @@ _SLIPS = 0.2
 class DialogueProtocol(Campaign):
     """Each game gets a fresh process, and is checked from its transcript like any saved run."""
 
-    theirs, unit = C_SOLVER, "game"
+    theirs = C_SOLVER
+    unit = "game"
 
     def __post_init__(self) -> None:
         """Find out at once whether the program holds the dialogue, rather than wait for it in game after game."""
         if not set(self.players) <= set(_PLAYERS):
             raise LogError(f"the C solver's game takes {min(_PLAYERS)} to {max(_PLAYERS)} players")
-        with closing(SolverProcess(self.command, _SECONDS_TO_START, on_terminal=True)) as solver:
+        with closing(SolverProcess(self.solver, _SECONDS_TO_START, on_terminal=True)) as solver:
             try:
                 solver.ask("", _WAITING, "prompt")
             except BreakdownError as error:
@@ -66,10 +68,11 @@ class DialogueProtocol(Campaign):
         text = ""
         name = f"game-{self.seed}-{number}"
         trial = Attempt(C_SOLVER, self.standard, number=number, name=name, group=f"{size} players")
-        with recording(trial), closing(SolverProcess(self.command, self.time_limit, on_terminal=True)) as solver:
+        with recording(trial), closing(SolverProcess(self.solver, self.time_limit, on_terminal=True)) as solver:
             for piece in _dialogue(solver, Opponents(size, self.chance(number))):
                 text += piece
-        trial.attachments[".txt"] = text + solver.unread[:_MOST_UNREAD].decode(errors="replace") * bool(trial.cause)
+        unread = solver.unread[:_MOST_UNREAD] if trial.cause else b""
+        trial.attachments[".txt"] = text.encode() + unread
         while text:
             try:
                 self._check(trial, text)
@@ -92,7 +95,8 @@ class DialogueProtocol(Campaign):
             game = read_transcript(text, _SOURCE, self.options, cut_short=True)[-1]
             trial.log = lines_of(game.log)
             check_games([game], trial)
-            for first in () if trial.cause else trial.differences[:1]:
+            if trial.differences and not trial.cause:
+                first = trial.differences[0]
                 log = next((log for said, log in reversed(game.claims) if said.line <= (first.line or 0)), game.log)
                 if first.kind == "missed" and first.lines is not None:
                     log = log.keeping(map(log.entry, first.lines))
@@ -119,7 +123,8 @@ def _dialogue(solver: SolverProcess, opponents: "Opponents") -> Iterator[str]:
             opponents.hear(said)
         if not lines or lines[-1].typed is None:
             raise solver.breakdown(NOISE, "left the game without ending it")
-        if not (typed := opponents.answer(lines[-1])):
+        typed = opponents.answer(lines[-1])
+        if not typed:
             raise solver.breakdown(NOISE, f"asked what this game has no answer to: {quoted(lines[-1].text)}")
         yield f"{typed}\r\n"
     raise solver.breakdown(NOISE, f"did not end the game within {_MOST_PROMPTS:,} prompts")
@@ -141,15 +146,14 @@ class Opponents(DealtGame):
 
     def hear(self, said: Said) -> None:
         if said.sheet:
-            self.suspected = self.all_but(
-                [*self.secret, *(row.card for row in said.sheet.rows if row.marks[-1] == "no")]
-            )
+            ruled_out = [row.card for row in said.sheet.rows if row.envelope == "no"]
+            self.suspected = self.all_but(self.secret + ruled_out)
         elif said.kind in ("turn", "my turn"):
             self.rounds += 1 / len(self.players)
             self.mover = said.parts[0] if said.parts else self.me
             # Answers prove more about cards that no other opponent holds.
-            others = [card for player in {*self.players} - {self.me, self.mover} for card in self.deal[player]]
-            self.named = self.naming([], avoiding=[card for card in sorted(others) if self.chance.random() < 2 / 3])
+            others = self.all_but(self.secret + self.deal[self.me] + self.deal.get(self.mover, []))
+            self.named = self.naming([], avoiding=self.chance.sample(others, 2 * len(others) // 3))
         elif said.kind in ("my guess", "my key"):
             self.named = list(said.parts)
 

@@ -97,7 +97,7 @@ def said_in(text: str, source: str, *, wrapped: bool = False) -> Iterator[Said]:
     One that looks like a deduction is given as "unread".
     """
     rows = list(screen_rows(text, source))
-    for part in sheets_and_rows(unwrapped(rows, _starts_line) if wrapped else rows):
+    for part in sheets_and_rows(unwrapped(rows, _is_known) if wrapped else rows):
         if isinstance(part, PrintedSheet):
             yield Said(part.line, "sheet", "", sheet=part)
         elif said := _recognise(part):
@@ -140,21 +140,23 @@ def _is_known(row: ScreenRow) -> bool:
     return said is not None and said.kind not in ("unknown", "unread")
 
 
-def _starts_line(row: ScreenRow) -> bool:
-    return _is_known(row) or row.text.startswith(("┌", "│", "├", "└"))
-
-
 def _recognise(row: ScreenRow) -> Said | None:
     text = row.text.strip().lstrip("> ")  # as a mail or a forum quotes it
     words, prompted, rest = text.partition(PROMPT_END)
     # After Ctrl-D the prompt comes again on the same line.
-    typed = "" if _INTERRUPT.search(rest) else rest.rpartition(words + prompted)[2].strip() if prompted else None
+    answer = "" if _INTERRUPT.search(rest) else rest.rpartition(words + PROMPT_END)[2]
+    typed = _as_a_name(answer) if prompted else None
     for kind, pattern in (_PROMPTS if prompted else _MESSAGES).items():
         if match := re.fullmatch(pattern, words):
-            return Said(row.number, kind, text, tuple(part.strip() for part in match.groups("")), typed)
+            return Said(row.number, kind, text, tuple(map(_as_a_name, match.groups(""))), typed)
     if _LIKE_A_CLAIM.search(words[:500]):
         return Said(row.number, "unread", text, (), typed)
     return Said(row.number, "unknown", text, (), typed) if prompted else None
+
+
+def _as_a_name(text: str) -> str:
+    """In a log, a comma or a semicolon would end a player's name."""
+    return re.sub(r"[\s,;]+", " ", text).strip()
 
 
 def unread(said: Said) -> LogError:

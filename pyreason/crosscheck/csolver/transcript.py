@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import cycle
 from typing import NamedTuple, cast
 
@@ -12,19 +11,18 @@ from pyreason.crosscheck.csolver.lines import ENDINGS, EXPECTED, Said, said_in, 
 from pyreason.crosscheck.csolver.screen import PrintedSheet, screen_lines
 from pyreason.errors import LogError, located
 from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Location, Reply, Suggestion
-from pyreason.games.clue.game import Clue
+from pyreason.games.clue.game import table_of
 from pyreason.games.reading import read_lines
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import MAX_ENTRIES, check_size
 from pyreason.logs.decoding import check_bytes
 from pyreason.logs.lines import Line
-from pyreason.logs.names import unknown
+from pyreason.logs.names import Names
 from pyreason.logs.words import quoted
 from pyreason.model.log import Entry, Log
 
 GAP = "; is a part missing?"
-_CATEGORIES = (SUSPECTS, WEAPONS, ROOMS)
-_MOST_PLAYERS = 6
+_CATEGORIES = Names("suspect", SUSPECTS), Names("weapon", WEAPONS), Names("room", ROOMS)
 _DEALT = len(CARDS) - len(_CATEGORIES)
 
 
@@ -32,7 +30,6 @@ class PlayedGame(NamedTuple):
     log: Log
     claims: Sequence[tuple[Said, Log]]
     """Each thing that the solver claimed, with its names spelt as in the log, and what had been typed by then."""
-    finished: bool
 
 
 def read_transcript(text: str, source: str, options: RuleOptions, *, cut_short: bool = False) -> list[PlayedGame]:
@@ -53,20 +50,23 @@ def _games(text: str, source: str, options: RuleOptions, cut_short: bool, *, wra
     with located(source=source):
         runs = split_games(said_in(text, source, wrapped=wrapped))
         if runs and runs[0][0].kind != "seat":  # a terminal keeps only so many lines
-            whole = [run[0].line for run in runs[1:] if any(said.sheet for said in run)]
-            later = f"; the next game begins on line {whole[0]}, so cut off what is above it" if whole else ""
+            later = f"; the next game begins on line {runs[1][0].line}, so cut off what is above it" if runs[1:] else ""
             raise LogError(f"the beginning of this game is missing, with its players and cards{later}", runs[0][0].line)
         for run in runs:
             reader = _GameReader(run)
             last = run[-1]
             if not (cut_short or last.typed == "" or last.sheet or last.kind in ENDINGS):
                 raise LogError(f"the transcript is cut short after {quoted(last.text)}", last.line)
-            with suppress(_StoppedError):
+            try:
                 reader.read(source, options, last_line)
+            except _StoppedError:
+                pass
+            except LogError as error:
+                raise LogError(error.cause, error.line or reader.said.line, error.source) from None
             if reader.rest:
                 raise reader.unexpected("start")
             if hasattr(reader, "log"):
-                games.append(PlayedGame(reader.log, reader.claims, last.kind in ENDINGS))
+                games.append(PlayedGame(reader.log, reader.claims))
         if not games:
             raise LogError("the transcript ends before a game is set up", last_line)
     return games
@@ -82,9 +82,9 @@ class _GameReader:
     log: Log
 
     def __init__(self, run: list[Said]) -> None:
-        self.rest, self.said = deque(run), run[0]
-        """What has not been read, and the last that has."""
-        self.names: list[str] = []
+        self.rest = deque(run)
+        self.said = run[0]
+        """The last that was read."""
         self.eliminated: set[str] = set()
         self.room: str | None = None
         """Where my pawn is."""
@@ -113,30 +113,16 @@ class _GameReader:
             raise _StoppedError
         return prompt.typed
 
-    def _first(self, pattern: str, what: str, kind: str | None) -> str:
+    def _all_typed(self, kind: str) -> Iterator[str]:
+        while self._take(kind):
+            yield self._typed()
+
+    def _first(self, kind: str | None, pattern: str = "([yn])", what: str = "y or n") -> str:
         """The solver reads only the beginning of a number, or of a yes or no."""
-        if not (found := re.match(pattern, typed := self._typed(kind), re.IGNORECASE)):
-            raise LogError(f"expected {what}, found {quoted(typed)}", self.said.line)
-        return found[1].lower()
-
-    def _yes(self, kind: str | None = None) -> bool:
-        return self._first("([yn])", "y or n", kind) == "y"
-
-    def _number(self, kind: str) -> int:
-        return int(self._first("[+0]*([1-9])", "a number", kind))
-
-    def _find(self, text: str, names: Sequence[str] = CARDS, kind: str = "card") -> str:
-        for name in names:
-            if name.lower() == text.lower():
-                return name
-        with located(self.said.line):
-            raise unknown(kind, text, names)
-
-    def _player(self, text: str) -> str:
-        return self.table.players[self.names.index(self._find(text, self.names, "player"))]
-
-    def _triple(self, texts: Iterable[str]) -> tuple[str, ...]:
-        return tuple(map(self._find, texts, _CATEGORIES))
+        found = re.match(pattern, self._typed(kind).lower())
+        if not found:
+            raise LogError(f"expected {what} in {quoted(self.said.text)}")
+        return found[1]
 
     def _claim(self, *parts: str) -> None:
         self.claims.append((self.said._replace(parts=parts), self.log))
@@ -151,12 +137,11 @@ class _GameReader:
 
     def read(self, source: str, options: RuleOptions, last_line: int) -> None:
         header = [Line(self.said.line, text) for text in self._header()]
+        self._expect("starts")
         self.log = read_lines(header, last_line, source, options=options)
-        self.table = cast(Clue, self.log.game).table
+        self.table = table_of(self.log)
         self.me = str(self.table.me)
-        if len(self.table.players) != len(self.names):
-            raise LogError('a name with "and" in it reads as two players', header[0].number)
-        first = self._player(self._typed("starts"))
+        first = self.table.names.find(self._typed())
         self._sheet()
         for player in cycle((first, *self.table.after(first))):
             if player not in self.eliminated:
@@ -167,48 +152,43 @@ class _GameReader:
                 self._sheet()
 
     def _header(self) -> Iterator[str]:
-        names = self.names
-        while len(names) < _MOST_PLAYERS and (name := self._typed("seat"))[0] not in "xX":
-            names.append(name)
-        if len(names) < 2:
-            raise LogError(f"a game needs at least two players{GAP}", self.said.line)
+        """The reader of logs finds the names in it, and checks the numbers."""
+        names = [name for name in self._all_typed("seat") if name[0] not in "xX"]
+        if len(names) < 2 or re.search(r"(?i)(?:^| )(?:and|&) ", names[-1]):
+            raise LogError('a game needs at least two players, and the last cannot have "and" in their name')
         # Some builds take two players, which Ultimate Detective does not.
         yield from ["game: ultimate-detective"] if len(names) > 2 else ["game: clue", "answers: everyone"]
-        seats = [" ".join(re.sub("[,;]", " ", name).split()) for name in names]  # these marks would end a name
-        yield f"players: {', '.join(seats)}"
-        share, spare = divmod(_DEALT, len(names))
-        hands = [self._number("hand") if spare else share for _ in names]
-        yield f"hands: {', '.join(map(str, hands))}"
-        me = names.index(self._find(self._typed("me"), names, "player"))
-        yield f"me: {seats[me]}"
-        yield f"my pawn: {self._find(self._typed('pawn'), SUSPECTS)}"
-        yield f"my cards: {', '.join([self._find(self._typed('card')) for _ in range(hands[me])])}"
+        yield f"players: {', '.join(names)}"
+        yield f"hands: {', '.join(self._all_typed('hand')) or _DEALT // len(names)}"
+        yield f"me: {self._typed('me')}"
+        yield f"my pawn: {self._typed('pawn')}"
+        yield f"my cards: {', '.join([self._typed('card'), *self._all_typed('card')])}"
 
     def _sheet(self) -> None:
-        cast(PrintedSheet, self._expect("sheet").sheet).check_players(self.names)
+        cast(PrintedSheet, self._expect("sheet").sheet).check_players(self.table.players)
         self._claim()
 
     def _my_turn(self) -> bool:
         """Returns whether it ends the game."""
         self._expect("my turn")
         if self._take("room"):
-            self.room = self._find(self._typed(), ROOMS)
+            self.room = _CATEGORIES[-1].find(self._typed())
             self._record(self.said.line, Location(self.me, self.room))
-        roll = self._number("roll")
+        roll = int(self._first("roll", "[+0]*([1-9])", "a number"))
         # A pawn goes either way round the ring of rooms.
         steps = [ROOMS.index(self.room) + step for step in range(-roll, roll + 1)] if self.room else range(len(ROOMS))
-        cards = self._triple(self._expect("my guess").parts)
+        cards = _triple(self._expect("my guess").parts)
         self._claim(*cards, *dict.fromkeys(ROOMS[step % len(ROOMS)] for step in steps))
         self._answers(self.said.line, self.me, cards)
         while self._take("my key"):
             line = self.said.line
-            asked = self._player(self.said.parts[0])
-            card = self._find(self.said.parts[1])
+            asked = self.table.names.find(self.said.parts[0])
+            card = Names("card", CARDS).find(self.said.parts[1])
             self._claim(asked, card)
             self._record(line, CardQuestion(self.me, asked, (card,), self._reply(asked, [card])))
         self._sheet()
         if known := self._take("envelope"):
-            self._claim(*self._triple(self.said.parts))
+            self._claim(*_triple(self.said.parts))
         elif self.rest:  # by its silence, it does not know the envelope
             self.claims.append((Said(self.rest[0].line, "envelope", ""), self.log))
         return known
@@ -217,11 +197,12 @@ class _GameReader:
         self._expect_of("turn", player)
         line, cards = self._typed_triple("guess")
         self._answers(line, player, cards)
-        while self._take("key"):
-            if self._typed()[0] not in "nN" and (asked := self._player(self._typed())) != player:
+        for typed in self._all_typed("key"):
+            asked = player if typed[0] in "nN" else self.table.names.find(typed)
+            if asked != player:
                 self._record(self.said.line, CardQuestion(player, asked))
-        accuses = self._yes("accuses")
-        right = accuses and self._yes("correct")
+        accuses = self._first("accuses") == "y"
+        right = accuses and self._first("correct") == "y"
         if accuses and not right:
             line, cards = self._typed_triple("accusation")
             self._record(line, Accusation(player, cards, False))
@@ -231,11 +212,11 @@ class _GameReader:
 
     def _typed_triple(self, kind: str) -> tuple[int, tuple[str, ...]]:
         line = self.rest[0].line if self.rest else 0
-        return line, self._triple(self._typed(kind) for _ in _CATEGORIES)
+        return line, _triple(self._typed(kind) for _ in _CATEGORIES)
 
     def _expect_of(self, kind: str, player: str) -> Said:
         said = self._expect(kind)
-        if self._player(said.parts[0]) != player:
+        if self.table.names.find(said.parts[0]) != player:
             raise LogError(f"expected the {kind} of {player}, found {quoted(said.text)}{GAP}", said.line)
         return said
 
@@ -243,7 +224,7 @@ class _GameReader:
         hint = self._expect_of("answer", player).parts[1]
         if hint or len(cards) > 1:  # at a key, no hint is owed
             self._claim(player, hint, *cards)
-        return Reply(player, "shows" if self._yes() else "passes")
+        return Reply(player, "shows" if self._first(None) == "y" else "passes")
 
     def _answers(self, line: int, asker: str, cards: tuple[str, ...]) -> None:
         """The solver asks in seat order, and reasons after each answer. Mine follows from my hand."""
@@ -257,3 +238,7 @@ class _GameReader:
             if player != self.me:
                 replies[player] = self._reply(player, cards)
             self._record(line, Suggestion(asker, cards, tuple(replies.values())))
+
+
+def _triple(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(Names.find, _CATEGORIES, texts))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import PurePath
+from functools import cached_property
 from typing import Any
 
 from pyreason.analysis.argument.claims import CitedRule, Fact
@@ -12,9 +12,10 @@ from pyreason.engine.circuit import FALSE
 from pyreason.engine.ground.grounding import MADE, fact_text, ground, ground_text
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.conditions import Condition
-from pyreason.engine.rules.files import Rules, Source, shipped_rules
+from pyreason.engine.rules.files import Rules, made_rules, shipped_rules
+from pyreason.engine.rules.outline import statements_only_in
 from pyreason.engine.rules.scan import bare
-from pyreason.engine.rules.statements import Statement, predicate_of
+from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.rules.tracing import STATE, traced, undecided, with_every_move
 from pyreason.engine.rules.vocabulary import HOLDS
 from pyreason.engine.solving.cores import Prover
@@ -91,34 +92,35 @@ class Edits:
         # A plain program has no house rules: a file that is added to it is usually its instance.
         own = tuple(source for source in rules.sources if not (source.house and game.complete_alone))
         self.shipped = replace(rules, sources=shipped_rules(game.rule_file).sources if game.built_in else own)
-        made = game.added_moves.evidence.sources if game.added_moves else ()
-        missing = {PurePath(each.name).parts[-2:]: each for each in self.shipped.sources if each not in rules.sources}
-        self._files: list[CitedRule] = []
-        self._undone: dict[CitedRule, tuple[Source, Source]] = {}
-        """For each rule that was added or changed: its file, and that file without this edit."""
-        for source in (each for each in rules.sources if each not in (*self.shipped.sources, *made)):
-            old = _statements(missing.get(PurePath(source.name).parts[-2:]))
-            new = _statements(source)
-            if old.keys() != new.keys():
-                self._files.append(CitedRule(source.name, None, ""))
-            for text in [each for each in new if each not in old][: _MOST_TRIED + 1]:
-                replaced = (each for each in old.keys() - new if old[each].derives == new[text].derives)
-                undone = replace(source, text="\n".join([*(each for each in new if each != text), *replaced]))
-                self._undone[CitedRule(source.name, new[text].line, text)] = source, undone
+        self._end = game.written.first_lines[-1]  # the reasoner's own rules follow
 
     def behind(self, holds: Callable[[Rules], bool]) -> tuple[CitedRule, ...]:
         """The edits that something rests on, given that it `holds` under the rules in use."""
-        if not self._files or holds(self.shipped):
+        if self.shipped == self._rules or holds(self.shipped):
             return ()
         needed = []
-        for edit, (source, undone) in self._undone.items() if len(self._undone) <= _MOST_TRIED else ():
-            sources = tuple(undone if each is source else each for each in self._rules.sources)
+        for edit, rules in self._undone:
             with suppress(LogError):  # the other edits make no sense without it
-                if not holds(replace(self._rules, sources=sources)):
+                if not holds(rules):
                     needed.append(edit)
-        # Where no single edit is needed, either of several would do, or a rule was removed.
-        return tuple(needed or self._files)
+        if needed:
+            return tuple(needed)
+        # Either of several edits would do, or a rule was removed.
+        unchanged = {bare(source.text) for source in self.shipped.sources}
+        changed = (source for source in self._rules.sources if not (source.shipped or bare(source.text) in unchanged))
+        return tuple(CitedRule(source.name, None, "") for source in changed)
 
-
-def _statements(source: Source | None) -> dict[str, Statement]:
-    return {bare(each.text, " "): each for each in source.statements} if source else {}
+    @cached_property
+    def _undone(self) -> list[tuple[CitedRule, Rules]]:
+        """Each rule that was added or changed, with the rules as they would be without that edit."""
+        rules = self._rules
+        added = [each for each in statements_only_in(rules, self.shipped) if each.line < self._end]
+        if len(added) > _MOST_TRIED:
+            return []
+        removed = statements_only_in(self.shipped, rules)
+        undone = []
+        for edit in added:
+            replaced = made_rules("the shipped rule", [each.text for each in removed if each.derives == edit.derives])
+            cited = CitedRule(*rules.place_of(edit.line), bare(edit.text, " "))
+            undone.append((cited, rules.without([edit.span]).plus(replaced)))
+        return undone

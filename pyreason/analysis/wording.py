@@ -51,8 +51,9 @@ def number(count: int) -> str:
 
 def quantity(claim: Claim) -> str:
     """Its floor or its ceiling, such as "at least two"."""
-    words = ("exactly", "only") if claim.exact else ("at least", "at most")
-    return f"{words[bool(claim.ceiling)]} {number(claim.ceiling or claim.least)}"
+    if claim.ceiling:
+        return f"{'only' if claim.exact else 'at most'} {number(claim.ceiling)}"
+    return f"{'exactly' if claim.exact else 'at least'} {number(claim.least)}"
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -239,7 +240,8 @@ class Wording:
 
     def reasons(self, claims: Sequence[Claim], restate: bool = True) -> tuple[str, str]:
         """(the claims that can be said, with their sources; the sources of the others, as in "by line 7")."""
-        said, unsaid = [], []
+        said = []
+        unsaid = []
         # A step that rests on no entry quotes its clues, but not the bounds of choices that it takes for granted.
         quoted = rules_of([claim for claim in claims if not claim.exact] or claims[:1])
         if self.game.built_in or lines_of(claims) or len(quoted) > _MOST_QUOTED:
@@ -265,16 +267,17 @@ class Wording:
             source = self.given(claim)
             if not (text := f"{self.facts(claim.facts)} ({source})" if source else self.rule(claim)):
                 return []
-            subject = self.places(claim.places)
-            subjects.setdefault(text.removeprefix(subject), {})[subject * text.startswith(subject)] = None
-        return [f"{'each of ' * (len(names) > 1)}{listing(names)}{rest}" for rest, names in subjects.items()]
+            subject = next(filter(text.startswith, [self.places(claim.places), self.items(claim.items)]), "")
+            subjects.setdefault(text.removeprefix(subject), {})[subject] = None
+        return [f"{'each of ' if len(names) > 1 else ''}{listing(names)}{rest}" for rest, names in subjects.items()]
 
     # Steps
 
     @cached_property
     def _names(self) -> tuple[str, ...]:
         """The names that keep their small letter at the start of a sentence."""
-        places = {self.game.place_name(place) for place, _ in self.log.program.atoms("cell", 2)}
+        cells = self.log.program.atoms("cell", 2) if self.game.complete_alone else {}
+        places = {self.game.place_name(place) for place, _ in cells}
         return tuple(name + gap for name in (*places, *self.game.item_names.values()) for gap in " ,")
 
     def sentences(self, *sentences: str) -> str:
@@ -303,15 +306,20 @@ class Wording:
         return self.follows(step)
 
     def follows(self, step: ArgumentStep) -> str:
-        # What a condition says is in its own words. A bare fact needs no restating, nor does a rule that is no count.
+        # What a condition says is in its own words.
         claims = [claim for claim in step.claims if not (claim.is_shipped and CONDITION in claim.grids)]
-        restate = all(
-            (step.premises or not step.conclusion or claim.facts[1:])
-            and (len(claim.facts) <= _MOST_SPELT_OUT or 1 in (len(claim.places), len(claim.items)))
-            and (self.game.built_in or (len(claims) == 1 and (claim.lines or (claim.exact and claim.facts[2:]))))
-            for claim in claims
-        )
-        return self._inference(step, self.reasons(claims, restate), self.facts(step.conclusion))
+
+        def needs_restating(claim: Claim) -> bool:
+            is_the_conclusion = step.conclusion and not (step.premises or claim.facts[1:])
+            is_short = len(claim.facts) <= _MOST_SPELT_OUT or 1 in (len(claim.places), len(claim.items))
+            if self.game.built_in:
+                says_more = claim.amount or not claim.lines
+            else:  # the quoted rule or entry will do, unless the step is one plain count
+                says_more = len(claims) == 1 and bool(claim.lines or (claim.exact and claim.facts[2:]))
+            return bool(says_more and is_short and not is_the_conclusion)
+
+        reasons = self.reasons(claims, all(map(needs_restating, claims)))
+        return self._inference(step, reasons, self.facts(step.conclusion))
 
     def _inference(self, step: ArgumentStep, reasons: tuple[str, str], result: str) -> str:
         said, by = reasons
@@ -320,9 +328,11 @@ class Wording:
             return self.sentences(said, f"but {premises}: a contradiction")
         if f"{result} (" in said and not (premises or by):
             return self.sentences(said)
-        *first, last = list(filter(None, [said, premises])) or [""]
-        ending = f"{by}{result or 'there is a contradiction'}"
-        return self.sentences(*first, f"{last}, so {ending}" if last else ending if by else f"by the rules, {ending}")
+        ending = result or "there is a contradiction"
+        if not (said or premises):
+            return self.sentences(f"{by or 'by the rules, '}{ending}")
+        *first, last = filter(None, [said, premises])
+        return self.sentences(*first, f"{last}, so {by}{ending}")
 
     def case(self, number: int, supposition: ArgumentStep) -> str:
         return f"Case {number}: suppose that {self.facts(supposition.conclusion)}."
@@ -330,9 +340,9 @@ class Wording:
     def closing(self, ends: Sequence[int], supposition: int | None, conclusion: Sequence[Fact]) -> str:
         failed = f"{'Both cases fail' if len(ends) == 2 else 'Every case fails'} ({numbered('step', ends)})"
         wrong = f"what step {supposition} supposed is wrong: {self.facts(conclusion)}."
-        return (
-            f"{failed}: a contradiction." if not conclusion else f"{failed}, so {wrong}" if ends[1:] else f"So {wrong}"
-        )
+        if not conclusion:
+            return f"{failed}: a contradiction."
+        return f"{failed}, so {wrong}" if ends[1:] else f"So {wrong}"
 
     def _count(self, step: ArgumentStep) -> str:
         needed = [each for each in step.claims if each.floor]
@@ -340,23 +350,17 @@ class Wording:
         needs, room = ([claim.given(step.known) for claim in side] for side in (needed, limits))
         limited = {fact.opposite() for claim in room for fact in claim.facts}
         lone = [fact for claim in needs for fact in claim.facts if fact not in limited]
-        space = number(sum(claim.ceiling for claim in room) + len(lone))
         wanted = number(sum(claim.least for claim in needs)) + (f" different {self.unit}s" if self.unit else " in all")
-        units = Claim(tuple(claim.facts[0] for claim in limits))
-        by_item, by_place = (
-            all(len(side(each)) == 1 for each in limits) for side in map(attrgetter, ("items", "places"))
-        )
-        if self.unit and not lone and all(map(self.is_obvious, limits)) and (by_item or by_place):
-            left = self.items(units.items) if by_item else self.places(units.places)
-            tally = f"that takes {wanted}, and only {space} can serve: {left}"
-        else:
-            each = (self.content(claim) if claim.least > 1 else self.alternatives(claim.facts) for claim in needs)
-            others = f"the only other way{'s are' if lone[1:] else ' is'} that {self.facts(lone)}" if lone else ""
-            tally = f"so {clauses(each)}: {wanted}. But {clauses([self.reasons(limits)[0], others])}"
-            tally += f", which leaves room for {space}"
+        others = f"the only other way{'s are' if lone[1:] else ' is'} that {self.facts(lone)}" if lone else ""
+        space = number(sum(claim.ceiling for claim in room) + len(lone))
         facts = self.facts(step.conclusion)
-        ending = f"nothing is to spare, so {facts}" if facts else "that is too few: a contradiction"
-        return self.sentences(f"count: {self.reasons(needed)[0]}", self.premises(step.premises), tally, ending)
+        return self.sentences(
+            f"count: {self.reasons(needed)[0]}",
+            self.premises(step.premises),
+            f"that {'still ' if step.premises else ''}takes {wanted}",
+            f"but {clauses([self.reasons(limits)[0], others])}, which leaves room for {space}",
+            f"nothing is to spare, so {facts}" if facts else "that is too few: a contradiction",
+        )
 
     def after(self, lines: Sequence[int], possible: Sequence[Term], certain: Sequence[Term]) -> str:
         """What the state may be just after the last of these lines."""
@@ -364,8 +368,8 @@ class Wording:
         before = "the lines before it" if len(earlier) > _MOST_SPELT_OUT else numbered("line", earlier)
         parts = [self.state(ATOM, (), certain, True)] if certain else []
         if others := [fact for fact in possible if fact not in certain]:
-            parts.append(f"{'besides that ' * bool(certain)}only {listing(map(show, others), 'or')} can be true")
-        source = f"After {self.cited([Claim(lines=(line,))])}{f', with {before}' * bool(earlier)}"
+            parts.append(f"{'besides that ' if certain else ''}only {listing(map(show, others), 'or')} can be true")
+        source = f"After {self.cited([Claim(lines=(line,))])}{f', with {before}' if earlier else ''}"
         return f"{source}, {clauses(parts) or 'none of the facts that matter here is true'}."
 
     # Worlds
@@ -373,10 +377,7 @@ class Wording:
     def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
         """A world, from the cells that hold in it: (place, what it has)."""
         rows = grouped(facts, attrgetter("place")).items()
-        return [(self.row_name(place), ", ".join(self.item(each.item) for each in own)) for place, own in rows]
-
-    def row_name(self, place: Term) -> str:
-        return self.game.place_name(place)
+        return [(self.place(place), ", ".join(self.item(each.item) for each in own)) for place, own in rows]
 
 
 def wording_of(log: Log) -> Wording:

@@ -12,8 +12,7 @@ from pyreason.engine.ground.grounding import MADE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules, Source, shipped_rules
 from pyreason.engine.rules.history import entry_facts, with_evidence
-from pyreason.engine.rules.outline import Outline, outline_of
-from pyreason.engine.rules.scan import bare
+from pyreason.engine.rules.outline import Outline, outline_of, statements_only_in
 from pyreason.engine.rules.statements import Predicate, Statement
 from pyreason.engine.rules.vocabulary import (
     ANSWER,
@@ -77,8 +76,7 @@ def added_moves(rules: Rules, rule_file: str) -> AddedMoves | None:
     texts = {source.text for source in shipped.sources}
     if not any(_MAY_ADD_A_MOVE.search(source.text) for source in rules.sources if source.text not in texts):
         return None
-    known = {bare(each.text) for each in outline_of(shipped).statements}
-    own = [each for each in outline_of(rules).statements if bare(each.text) not in known]
+    own = statements_only_in(rules, shipped)
     forms = _forms(own, _ABOUT_A_MOVE) - _forms(outline_of(shipped).statements, {*_ABOUT_A_MOVE, LOGGED, COST, MOVER})
     if not forms:
         return None

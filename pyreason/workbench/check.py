@@ -13,7 +13,7 @@ from pyreason.engine.rules.faults import Fault, RuleError, in_order
 from pyreason.engine.rules.files import Rules, is_inside, is_rule_file, user_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import names_in
-from pyreason.engine.rules.vocabulary import CELL, HOLDS, is_for_several
+from pyreason.engine.rules.vocabulary import CELL, HOLDS, OF_SEVERAL_PLAYERS, is_for_several
 from pyreason.engine.solving.cores import Prover
 from pyreason.errors import LogError
 from pyreason.games.reading import opens_as_plain, own_game
@@ -140,21 +140,27 @@ def _has_world(log: Log) -> bool:
 def _faults(logs: Sequence[Log], named: Path, guessed: bool) -> Iterator[Fault]:
     """Faults are looked for under the first log's header, and a world under any of them."""
     game = logs[0].game
-    rules = logs[0].game.written
+    rules = game.written
     if undefined := list(game.lexicon.undefined(outline_of(rules).statements)):
         yield from undefined  # whatever else is wrong may only follow from these
         return
     has_world = any(map(_has_world, logs))
     if game.complete_alone:
-        yield from (trial := Trial(logs[0], named, guessed)).faults()
-        yield from () if has_world else [trial.no_world()]
+        trial = Trial(logs[0], named, guessed)
+        yield from trial.faults()
+        if not has_world:
+            yield trial.no_world()
     else:  # a plain program has no moves or players to try
         yield from game.lexicon.near_misses(own_statements(rules, named))
-        yield from () if has_world else [Fault('the program has no answer set; "pyreason sheet" says why', rules.title)]
+        if not has_world:
+            yield Fault('the program has no answer set; "pyreason sheet" says why', rules.title)
 
 
 def _sample_headers(game: str, rules: Rules) -> Sequence[str]:
-    return game_class(game).sample_headers or (_TABLES if is_for_several(rules) else ("",))
+    """A user's game gets players if it waits for them, or says something that counts only where there are some."""
+    outline = outline_of(rules)
+    needs_players = is_for_several(rules) or OF_SEVERAL_PLAYERS & (outline.defined - outline.read)
+    return game_class(game).sample_headers or (_TABLES if needs_players else ("",))
 
 
 def _is_strategy(path: Path) -> bool:

@@ -1,31 +1,35 @@
 """An edit of the rules, and what it changes on a log's sheet."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from pyreason.analysis.conflict import Conflict, conflict_of
 from pyreason.analysis.sheet import Mark, Sheet, sheet_of
+from pyreason.analysis.worlds import Selection
 from pyreason.engine.circuit import FALSE, NEVER, TRUE, Circuit
+from pyreason.engine.counting.linear import Gates
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import RuleError
 from pyreason.engine.rules.files import Rules, typed_rules
-from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.outline import outline_of, statements_only_in
 from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.statements import Span
 from pyreason.engine.rules.vocabulary import DETAIL, form_of
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import show
+from pyreason.engine.worlds import Worlds
 from pyreason.logs.lines import Line
 from pyreason.model.log import Log
 
 _ROUNDING = 1e-9
 _FEW, _MANY = 24, 2_000
 _CONFLICTS = 20_000
-_HEAVIEST_GATE = 100_000
 
 
 class CellChange(NamedTuple):
@@ -53,20 +57,12 @@ class CellChange(NamedTuple):
 class Example(NamedTuple):
     """A world that only one side has."""
 
-    cells: Sequence[Mark] | None = None
-    """Those that hold in it; None if no such world was found."""
-    details: Sequence[str] = ()
+    world: Selection | None = None
     certain: bool = True
     """False when none was found, and yet there may be one."""
 
-    @classmethod
-    def of(cls, sheet: Sheet, atoms: Collection[str]) -> "Example":
-        cells = [mark for cell, mark in sheet.cells.items() if show(("holds", *cell)) in atoms]
-        return cls(cells, [atom for atom in atoms if atom.startswith("detail(")])
-
     def to_dict(self) -> dict[str, Any] | None:
-        cells = [{"place": mark.place, "item": mark.item} for mark in self.cells or ()]
-        return None if self.cells is None else {"cells": cells, "details": self.details}
+        return self.world.to_dict()["worlds"][0] if self.world else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,15 +115,13 @@ def edited(log: Log, add: str = "", remove: str = "") -> Log:
 
 
 def _spans_of(unwanted: Rules, rules: Rules) -> list[Span]:
-    texts = {each: bare(each.text) for each in outline_of(rules).statements}
-    wanted = {bare(each.text): each for each in outline_of(unwanted).statements}
-    for text, statement in wanted.items():
-        if text not in texts.values():
-            spelt = {bare(each.text, " "): each for each in texts}
-            (close,) = get_close_matches(bare(statement.text, " "), spelt, n=1, cutoff=0)
-            cause = f"no rule is spelt so; the nearest is in {rules.where(spelt[close])}: {close}"
-            raise RuleError(unwanted.fault(statement, cause))
-    return [each.span for each, text in texts.items() if text in wanted]
+    statements = outline_of(rules).statements
+    if missing := statements_only_in(unwanted, rules):
+        spelt = {bare(each.text, " "): each for each in statements}
+        (close,) = get_close_matches(bare(missing[0].text, " "), spelt, n=1, cutoff=0)
+        cause = f"no rule is spelt so; the nearest is in {rules.where(spelt[close])}: {close}"
+        raise RuleError(unwanted.fault(missing[0], cause))
+    return [each.span for each in set(statements).difference(statements_only_in(rules, unwanted))]
 
 
 def compare(before: Log, after: Log, seed: int = 0) -> Difference:
@@ -152,7 +146,7 @@ def _example(side: Sheet | Conflict, log: Log, seed: int) -> Example:
         return Example()
     own = side.knowledge.program
     other = log.program
-    judge = Solver(log.program)
+    judge = Solver(other)
     # A kind of detail that only one program has tells its worlds apart, and neither adds nor removes any.
     details = [[term for (term,) in program.atoms(*DETAIL)] for program in (own, other)]
     lone = set(map(form_of, details[0])) ^ set(map(form_of, details[1]))
@@ -163,56 +157,49 @@ def _example(side: Sheet | Conflict, log: Log, seed: int) -> Example:
 
     def among(most: int) -> Example:
         worlds = side.knowledge.columns(most, seed)
-        for atoms in map(dict.fromkeys, map(worlds.atoms_of, range(worlds.size))):
+        for index in range(worlds.size):
+            atoms = set(worlds.atoms_of(index))
             as_drawn = [literal if name in atoms else -literal for name, literal in compared.items()]
             if not (log.knowledge and judge.satisfiable(as_drawn)):
-                return Example.of(side, atoms)
+                return Example(Selection.of(side, worlds.take(np.array([index]))))
         return Example(certain=worlds.complete)
 
     if (found := among(_FEW)).certain:
         return found
     with suppress(OutOfBudgetError):
-        atoms = _search(own, other.circuit, compared)
-        return Example() if atoms is None else Example.of(side, dict.fromkeys(atoms))
+        worlds = _search(own, other.circuit, compared)
+        return Example(Selection.of(side, worlds) if worlds.size else None)
     return among(_MANY)
 
 
-def _search(own: Program, other: Circuit, compared: dict[str, int]) -> list[str] | None:
+def _search(own: Program, other: Circuit, compared: dict[str, int]) -> Worlds:
     """Ask clingo for a world of `own` that breaks a constraint of `other`, or in which `other` derives something else.
 
-    The gates of both are defined in one solver, equal gates only once, so that a shared constraint needs no proof.
+    The gates of both go into one program, equal gates only once, so that a shared constraint needs no proof.
     """
-    if not (own.circuit.tight and other.tight):
-        raise OutOfBudgetError
-    solver = Solver(own)
-    define = cache(solver.define)
-    ours = _defined(own.circuit, own.world_atoms.values(), {atom: atom for atom in own.circuit.variables}, define)
+    gates = Gates(own.last_atom + 1)
+    variables = own.circuit.variables
+    ours = _copied(own.circuit, own.world_atoms.values(), {atom: atom for atom in variables}, gates)
     pairs = [(ours[own.world_atoms.get(name, FALSE)], literal) for name, literal in compared.items()]
     sources = {sign * other.source(literal): sign * mine for mine, literal in pairs for sign in (1, -1)}
-    theirs = _defined(
-        other, compared.values(), {atom: sources[atom] for atom in other.variables & sources.keys()}, define
+    theirs = _copied(
+        other, compared.values(), {atom: sources[atom] for atom in other.variables & sources.keys()}, gates
     )
-    ways: list[tuple[int, ...]] = [
-        (-each,) for each in {theirs[each] for each in other.required} - {ours[each] for each in own.circuit.required}
-    ]
-    ways += [(sign * mine, -sign * theirs[its]) for mine, its in pairs if mine != theirs[its] for sign in (1, -1)]
-    model = solver.model([define(1, tuple(define(len(way), way) for way in ways))], _CONFLICTS)
-    return None if model is None else [name for name, literal in own.world_atoms.items() if literal in model]
+    differences = [-theirs[each] for each in other.required]
+    differences += (gates.at_least(2, [sign * mine, -sign * theirs[its]]) for mine, its in pairs for sign in (1, -1))
+    program = Program.of(variables, gates.gates, [*([ours[each]] for each in own.circuit.required), differences])
+    solver = Solver(program, [ours[each] for each in own.world_atoms.values()], ["--eq=0"])
+    return Worlds.from_truth(list(own.world_atoms), solver.listing((), 1, _CONFLICTS))
 
 
-def _defined(
-    circuit: Circuit, wanted: Collection[int], variables: dict[int, int], define: Callable[[int, tuple[int, ...]], int]
-) -> dict[int, int]:
-    """The solver's literal for each that the constraints and `wanted` need, given those for the `variables`."""
-    known = variables | {TRUE: TRUE}
-    literals = dict[int, int]()
+def _copied(circuit: Circuit, wanted: Collection[int], variables: dict[int, int], gates: Gates) -> dict[int, int]:
+    """The literal in `gates` of each that the constraints and `wanted` need, given those of the `variables`."""
+    literals: dict[int, int] = {}
     for atom in circuit.inputs_first([TRUE, *wanted, *circuit.required]):
-        if atom not in known:
-            bound, inputs, weights = circuit.gates.get(atom, NEVER)
-            if atom in circuit.variables or sum(weights or ()) > _HEAVIEST_GATE:
-                raise OutOfBudgetError  # the world's atoms do not settle this constraint, or it is too large
-            weighed = zip(inputs, weights or [1] * len(inputs), strict=True)
-            repeated = tuple(sorted(literals[each] for each, weight in weighed for _ in range(weight)))
-            known[atom] = repeated[0] if bound == 1 == len(repeated) else define(bound, repeated)
-        literals |= {atom: known[atom], -atom: -known[atom]}
+        if not circuit.tight or (atom in circuit.variables and atom not in variables):
+            raise OutOfBudgetError  # the world's atoms do not settle the constraints
+        bound, inputs, weights = circuit.gates.get(atom, NEVER)
+        copies = [literals[each] for each in inputs]
+        literals[atom] = variables.get(atom) or gates.weighing_at_least(bound, copies, weights or [1] * len(inputs))
+        literals[-atom] = -literals[atom]
     return literals

@@ -23,7 +23,7 @@ from pyreason.engine.rules.outline import grows_without_bound, outline_of
 from pyreason.engine.rules.scan import bare, names_in
 from pyreason.engine.rules.statements import Mention, Predicate, Statement, heads_of, predicate_of, signature
 from pyreason.engine.rules.vocabulary import form_of
-from pyreason.engine.solving.cores import Prover
+from pyreason.engine.solving.cores import Prover, irreducible
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Function, Term, show, string_term, text_of
 from pyreason.engine.worlds import Worlds
@@ -35,7 +35,6 @@ from pyreason.play.host import Host
 from pyreason.play.state import State
 
 _FAULTS = made_rules("the faults", [Path(__file__).with_name("faults.lp").read_text("utf-8")])
-_MOST_BLAMED = 40
 _GAMES, _MOVES = 12, 40
 _WORLDS_TRIED, _MOST_ASKED = 200, 500
 _ABOUT_A_MOVE = dict.fromkeys([words.ASKED, words.ANSWER, words.PART, words.COST], 0) | words.MOVE_ARGUMENT
@@ -74,7 +73,8 @@ class Trial:
         self._changing = self._outline.following([words.LOGGED, words.ME, words.TRUE_NOW])
         self._has_state = not game.built_in and words.is_changing(self._rules)
 
-        self._opening = self._with_faults(facts := game.private_facts())
+        facts = game.private_facts()
+        self._opening = self._with_faults(facts)
         if self._has_state and Prover(self._opening).satisfiable(()):
             facts = facts + _reached_state(log)
         offering = game.setup.ground(facts) if self._has_state else self._opening
@@ -98,31 +98,33 @@ class Trial:
     def faults(self) -> Iterator[Fault]:
         _ = self._program.weights  # raises LogError for one that is no fraction
         checks = [self._names, self._helpers, self._ignored_by_clingo, self._in_some_world, self._unsettled]
-        checks += [self._moves_never_offered, self._strays_for_players]
+        checks.append(self._moves_never_offered)
+        if self._game.header.get("players"):
+            checks.append(self._strays_for_players)
         if not self._game.built_in:
             self._game.vocabulary()  # raises LogError for wording that a log could not hold
-            checks += [self._idle_moves, self._idle_predicates, self._hearing, self._presentation]
-            checks += [self._state, self._hiding_nothing] * self._has_state
+            checks += [self._idle_moves, self._idle_answers, self._idle_predicates, self._hearing, self._presentation]
+        if self._has_state:
+            checks += [self._state, self._hiding_nothing]
         return (fault for check in checks for fault in check())
 
     def no_world(self) -> Fault:
         """Names constraints that leave no world, and would leave one if any were dropped."""
         game = self._game
-        header = "; ".join(field.line.text for field in self._game.header.fields)
-        cause = "the rules admit no world" + f" under the header ({header})" * bool(header)
+        header = "; ".join(field.line.text for field in game.header.fields)
+        cause = f"the rules admit no world under the header ({header})" if header else "the rules admit no world"
         tests = [each for each in self._own if each.kind == "constraint"]
 
-        def has_world(kept: Collection[Statement]) -> bool:
-            rules = game.rules.without(each.span for each in tests if each not in kept)
-            return Prover(replace(game.setup, rules=rules).ground(game.private_facts())).satisfiable(())
+        def if_clashing(kept: list[Statement]) -> list[Statement] | None:
+            rules = game.rules.without(each.span for each in set(tests).difference(kept))
+            program = replace(game.setup, rules=rules).ground(game.private_facts())
+            return None if Prover(program).satisfiable(()) else kept
 
-        if len(blamed := tests) > _MOST_BLAMED or not has_world(()):
+        if not (blamed := irreducible(tests, if_clashing)):
             return Fault(f"{cause}; a choice may ask for more than there is to choose from", self._rules.title)
-        for test in reversed(tests):
-            if not has_world(others := [each for each in blamed if each != test]):
-                blamed = others
-        company = f", together with {listing(map(self._rules.where, blamed[:-1]))}," if blamed[1:] else ""
-        return self._rules.fault(blamed[-1], f"{cause}: this constraint{company} rules out every one")
+        *others, last = blamed
+        company = f", together with {listing(map(self._rules.where, others))}," if others else ""
+        return self._rules.fault(last, f"{cause}: this constraint{company} rules out every one")
 
     def _at(self, place: Mention | Statement, cause: str) -> Fault:
         return self._rules.fault(place, cause, fatal=False)
@@ -148,7 +150,8 @@ class Trial:
     def _names(self) -> Iterator[Fault]:
         """A misspelt name is no error to clingo: the rule just never applies."""
         lexicon = self._game.lexicon
-        yield from (told := list(lexicon.near_misses(self._own, self._made_up)))
+        told = list(lexicon.near_misses(self._own, self._made_up))
+        yield from told
         on_the_sheet = {show(term) for cell in self._program.atoms(*words.CELL) for term in cell}
         yield from (self._at(each, cause) for each in self._own for cause in capitalised(each.text, on_the_sheet))
         for name, statement in lexicon.strangers(self._own)[0].items():
@@ -169,9 +172,9 @@ class Trial:
         helpers = {head: source.name for source in base for each in source.statements for head in each.derives}
         house = [each for each in self._own if self._rules.source_at(each.line).house]
         for predicate in helpers.keys() - words.OUTPUTS:
-            for head in heads_of(house, predicate)[: predicate[0] not in listed]:
+            if predicate[0] not in listed and (heads := heads_of(house, predicate)):
                 cause = f"{signature(predicate)} is a helper of {helpers[predicate]}, so this changes the game's rules"
-                yield self._at(head, f"{cause}; for a word of your own, choose another name")
+                yield self._at(heads[0], f"{cause}; for a word of your own, choose another name")
 
     def _ignored_by_clingo(self) -> Iterator[Fault]:
         cause = "this has no effect in a game: every answer set is a world; weight/3 makes some likelier than others"
@@ -211,8 +214,10 @@ class Trial:
 
     def _strays(self, mentions: Sequence[Mention], known: Collection[Predicate | None], cause: str) -> Iterator[Fault]:
         """The first use of each form of move or of state that is not `known`."""
+        if None in known:
+            return
         firsts = {each.arguments[_ABOUT_A_MOVE.get(each.predicate, 0)]: each for each in reversed(mentions)}
-        for form, mention in firsts.items() if None not in known else ():
+        for form, mention in firsts.items():
             if form and form not in known and form[0] not in self._rules.constant_names | self._of_variants:
                 yield self._at(mention, cause.format(signature(form)) + nearest_hint(form, known))
 
@@ -238,7 +243,7 @@ class Trial:
             yield from self._strays(mentions, self._offered(), "move/1 never offers {}, so this rule is ignored")
 
     def _strays_for_players(self) -> Iterator[Fault]:
-        for predicate, place in words.PLAYER_ARGUMENT.items() if self._game.header.get("players") else ():
+        for predicate, place in words.PLAYER_ARGUMENT.items():
             stray = next((of for of in self._program.atoms(*predicate) if of[place] not in self._players), None)
             if stray and heads_of(self._own, predicate) and self._is_for_the_reasoner(predicate):
                 cause = f"{show((predicate[0], *stray))} does not count, since {show(stray[place])} is no player"
@@ -252,9 +257,13 @@ class Trial:
         for head in heads_of(fixed, words.MOVE):
             if not self._moves or head.arguments[0] not in forms:
                 yield self._at(head, "this rule never applies, so its move is never offered")
-        for goal in sorted(self._used & words.GOALS)[-1:] if words.MOVE not in self._outline.defined else ():
-            yield self._blaming(goal, "move/1 offers no move, so advice and the arena have none that could win or lose")
-        # Several answers that are all possible in every world: the rules most likely forgot to look at holds/2.
+        goals = self._used & words.GOALS
+        if goals and words.MOVE not in self._outline.defined:
+            cause = "move/1 offers no move, so advice and the arena have none that could win or lose"
+            yield self._blaming(max(goals), cause)
+
+    def _idle_answers(self) -> Iterator[Fault]:
+        """Several answers that are all possible in every world: the rules most likely forgot to look at holds/2."""
         answers = defaultdict(list)
         for (move, _), literal in self._program.atoms(*words.ANSWER).items():
             answers[move].append(literal)
@@ -293,7 +302,7 @@ class Trial:
                 yield self._blaming(words.HEARD, cause.format(*map(show, heard[0])))
 
     def _presentation(self) -> Iterator[Fault]:
-        for head in heads_of(self._own, words.WORDING) if words.WORDING not in self._outline.read else ():
+        for head in heads_of(self._own, *{words.WORDING} - self._outline.read):
             if head.arguments[0] and head.arguments[0][0] not in words.WORDING_KINDS:
                 yield self._at(head, f"the kinds of wording/3 are {listing(words.WORDING_KINDS)}")
         for cell in [cell for cell, literal in self._program.atoms(*words.CELL).items() if literal != TRUE][:1]:
@@ -302,9 +311,8 @@ class Trial:
 
     def _state(self) -> Iterator[Fault]:
         cause = "this state grows without end, so each move makes a log slower to read than the last"
-        for head in heads_of(
-            (each for each in self._own if grows_without_bound(each, self._outline)), words.BECOMES_TRUE
-        ):
+        growing = (each for each in self._own if grows_without_bound(each, self._outline))
+        for head in heads_of(growing, words.BECOMES_TRUE):
             yield self._at(head, f"{cause}; bound it, as in N < 100")
         mentions = [*heads_of(self._own, words.BECOMES_FALSE), *self._reading(words.TRUE_NOW)]
         cause = "no at_start/1 or becomes_true/1 gives {}, so it is never true"

@@ -1,8 +1,6 @@
 """The workbench in a terminal: a file's faults, what an edit changes, test results and profiles."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import attrgetter
 from pathlib import PurePath
 from textwrap import shorten
 
@@ -111,17 +109,11 @@ def _mark(mark: Mark | None, change: CellChange) -> Text:
 
 
 def _example(example: Example, verb: str) -> list[RenderableType]:
-    if example.cells is None:
-        return [
-            f"It {verb} no world."
-            if example.certain
-            else f"No world that it {verb} was found, but a rare one may exist."
-        ]
-    rows = [
-        (place, ", ".join(mark.item for mark in marks)) for place, marks in groupby(example.cells, attrgetter("place"))
+    if example.world:
+        return [f"A world that it {verb}:", *next(world_lines(example.world))]
+    return [
+        f"It {verb} no world." if example.certain else f"No world that it {verb} was found, but a rare one may exist."
     ]
-    rows += [("", detail) for detail in example.details]
-    return [f"A world that it {verb}:", Padding.indent(tabulated(rows or [("", "(nothing holds)")], TEXT, TEXT), 2)]
 
 
 def render_verdicts(outcome: Verdicts) -> RenderableType:

@@ -74,7 +74,7 @@ def test_a_pigeonhole_is_one_count_and_not_a_search():
     assert (found["state"], len(found["lines"])) == ("no", 5)
     assert [step["kind"] for step in found["argument"]] == ["follows"] * 5 + ["count"]
     assert [len(step["lines"]) for step in found["argument"]] == [1] * 5 + [0]  # all five name the same cards
-    assert "15 different cards, and only 15 can serve" in found["steps"][-1]
+    assert all(words in found["steps"][-1] for words in ("takes 15 different cards", "leaves room for 15"))
 
 
 def test_wrong_accusations_are_argued_by_cases():
@@ -158,7 +158,7 @@ def test_planet_x_speaks_of_sectors():
 def test_what_one_clue_rules_out_is_said_at_once():
     log = "game: planet-x\ntarget 11: comet\nconference X1: Planet X is not within 4 sectors of a comet."
     steps = pyreason.loads(log).sheet().to_dict()["steps"]
-    assert steps[1].endswith("so none of sectors 1, 2, 3, 7 to 10 and 12 is Planet X.")
+    assert steps[1].endswith("so sectors 1, 2, 3, 7 to 10 and 12 are not Planet X.")
 
 
 def test_the_plainest_set_of_lines_is_chosen(monkeypatch):

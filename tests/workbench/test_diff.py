@@ -80,8 +80,8 @@ def test_the_worlds_shown_are_those_that_clingo_alone_finds(write, monkeypatch, 
     difference = compare(*logs)
     for example, only in ((difference.removed, before - after), (difference.added, after - before)):
         assert example.certain
-        assert (example.cells is None) == (not only)
-        assert not only or {f"holds({mark.place},a)" for mark in example.cells} in only
+        assert (example.world is None) == (not only)
+        assert not only or {f"holds({place},a)" for place, _ in cells(example.to_dict())} in only
 
 
 def test_an_edit_that_clashes_with_the_log_says_so(cli, write):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate, chain
 
 from pyreason.engine.rules.files import Rules, Source
-from pyreason.engine.rules.scan import without_comments
+from pyreason.engine.rules.scan import bare, without_comments
 from pyreason.engine.rules.statements import Predicate, Statement
 from pyreason.errors import LimitError, LogError
 
@@ -65,6 +65,12 @@ def outline_of(rules: Rules) -> Outline:
 def _statements_at(source: Source, first_line: int, start: int) -> list[Statement]:
     """A source's statements, placed as if it began on this line and at this offset of `Rules.text`."""
     return [each.moved(first_line - 1, start) for each in source.statements] if start else source.statements
+
+
+def statements_only_in(rules: Rules, other: Rules) -> list[Statement]:
+    """Those of `rules` that `other` lacks, whatever their spacing and comments."""
+    known = {bare(each.text) for each in outline_of(other).statements}
+    return [each for each in outline_of(rules).statements if bare(each.text) not in known]
 
 
 @lru_cache(maxsize=64)

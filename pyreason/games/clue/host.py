@@ -1,6 +1,5 @@
 """The Clue family in play: its moves, logs and results, to and from the referee's terms. `asp/clue/` has the rules."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache, partial, reduce
 from itertools import chain, takewhile
@@ -17,8 +16,7 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import shipped_rules
-from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.scan import bare
+from pyreason.engine.rules.outline import outline_of, statements_only_in
 from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, GOALS, LOGGED, PART, TRUE_NOW, WORLD
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
@@ -314,8 +312,7 @@ class ClueHost(Host):
 
 def _edits_touch(game: Clue, inputs: Iterable[Predicate]) -> bool:
     """Whether a statement that the user added or removed names one of these predicates, or what follows from them."""
-    shipped = outline_of(shipped_rules(game.rule_file))
-    used = outline_of(game.rules)
-    edits = {bare(each.text, " ") for each in shipped.statements} ^ {bare(each.text, " ") for each in used.statements}
-    names = re.findall(r"\w+", " ".join(edits))
-    return any(name in names for name, _ in shipped.following(inputs))
+    shipped = shipped_rules(game.rule_file)
+    affected = outline_of(shipped).following(inputs)
+    edits = statements_only_in(game.rules, shipped) + statements_only_in(shipped, game.rules)
+    return any(affected & (each.derives | each.reads) for each in edits)

@@ -25,9 +25,6 @@ class CustomWording(Wording):
     def item(self, item: Term) -> str:
         return self.game.item_in_words(item)
 
-    def row_name(self, place: Term) -> str:
-        return self.game.place_in_words(place)
-
 
 class CustomSlips(Slips):
     game: CustomGame

@@ -12,13 +12,9 @@ from pyreason.games.planet_x.events import (
     EMPTY,
     PLANET_X,
     Conference,
-    Locate,
     PlanetEvent,
     Research,
-    SectorFact,
     Survey,
-    Target,
-    Theory,
     Title,
     move_term,
 )
@@ -46,21 +42,12 @@ class PlanetWording(Wording):
         numbers = [place for place in places if isinstance(place, int)]
         return numbered("sector", numbers) if numbers and last == "and" else f"sector {listing(map(str, places), last)}"
 
-    def items(self, items: Sequence[Term], last: str = "and") -> str:
-        names = map(self.item, items)
-        return listing(("truly empty" if name == EMPTY else a_noun(name) for name in names), last)
+    def items(self, items: Sequence[Term], last: str = "and", several: bool = False) -> str:
+        in_words = nouns if several else a_noun
+        return listing(("truly empty" if name == EMPTY else in_words(name) for name in map(self.item, items)), last)
 
     def predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
-        name = self.item(items[0])
-        if several and len(items) == 1 and name != EMPTY:
-            return f"are {nouns(name)}"
-        return f"{'are' if several else 'is'} {'not ' * (not true)}{self.items(items, last)}"
-
-    def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool, last: str = "and") -> str:
-        if true or len(places) == 1:
-            return super().state(grid, places, items, true, last)
-        none = f"neither {self.places(places, 'nor')}" if len(places) == 2 else f"none of {self.places(places)}"
-        return f"{none} is {self.items(items, 'or')}"
+        return f"{'are' if several else 'is'} {'' if true else 'not '}{self.items(items, last, several)}"
 
     def header(self, fact: Fact) -> str | None:
         return "the comet rule" if fact.item == "comet" and not fact.true else None
@@ -76,30 +63,18 @@ class PlanetWording(Wording):
             name = self.item(claim.items[0])
             if claim.amount == 1:
                 return f"{a_noun(name)} lies {'somewhere' if claim.floor else 'in one sector only'}"
-            return f"there are {quantity(claim)} {'truly ' * (name == EMPTY)}{nouns(name)}"
+            return f"there are {quantity(claim)} {'truly ' if name == EMPTY else ''}{nouns(name)}"
         return _RULES.get(frozenset(claim.items))
 
     def entry(self, claims: Sequence[Claim]) -> str | None:
         match event := self.log.entry(claims[0].lines[0]).event:
-            case SectorFact() | Theory() | Target() if all(len(claim.facts) == 1 for claim in claims):
-                facts = self.facts([claim.facts[0] for claim in claims])
-                how = {Theory: "a reviewed theory says that ", Target: "a target found that "}
-                return how.get(type(event), "") + facts
-            case Target(_, sector, seen) if seen == EMPTY:
-                return f"sector {sector} appears empty"
             case Survey(_, name, first, last, int(count)):
-                found = f"{number(count)} {'apparently ' * (name == EMPTY)}"
+                found = f"{number(count)} {'apparently ' if name == EMPTY else ''}"
                 return f"a survey found {found}{(noun if count == 1 else nouns)(name)} in sectors {first} to {last}"
             case Research() | Conference():
                 clue = self.game.write_answer(event).removesuffix(".")
                 return clue if clue.startswith("Planet X") else clue[:1].lower() + clue[1:]
-            case Locate(_, int(sector), str(before), str(after), right):
-                where = f"in sector {sector} between {a_noun(before)} and {a_noun(after)}"
-                return f"Planet X is {'not ' * (not right)}{where}"
         return None
-
-    def row_name(self, place: Term) -> str:
-        return self.place(place)
 
 
 class PlanetSlips(Slips):

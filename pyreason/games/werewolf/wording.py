@@ -10,7 +10,7 @@ from pyreason.analysis.argument.claims import ArgumentStep, Claim, Fact
 from pyreason.analysis.slips import Confusion, Slip, Slips
 from pyreason.analysis.wording import Wording, clauses, grouped, number
 from pyreason.engine.terms import Term, show, sort_key
-from pyreason.games.werewolf.events import CENTERS, NO_PLACE, Action, Deal, Waking, WerewolfEvent
+from pyreason.games.werewolf.events import CENTERS, Action, WerewolfEvent
 from pyreason.games.werewolf.findings import DECLINES_HINT, fits_if_someone_declined
 from pyreason.games.werewolf.game import Werewolf
 from pyreason.logs.words import listing
@@ -68,9 +68,9 @@ class WerewolfWording(Wording):
         if grid == DOES:
             turns = grouped(items, lambda item: self._turn(item, true)).items()
             deeds = [listing((self._deed(item, past=true) for item in own), last) + turn for turn, own in turns]
-            return "did not " * (not true) + clauses(deeds, last)
+            return ("" if true else "did not ") + clauses(deeds, last)
         if grid == "dealt":
-            return f"{'were' if several else 'was'} {'not ' * (not true)}dealt {self.items(items, last)}"
+            return f"{'were' if several else 'was'} {'' if true else 'not '}dealt {self.items(items, last)}"
         verb = ("end" if true else "do not end") if several else ("ends" if true else "does not end")
         return f"{verb} the night as {self.items(items, last)}"
 
@@ -104,18 +104,10 @@ class WerewolfWording(Wording):
         return f"{said}. {_FOLLOW.capitalize()}" if said else _FOLLOW, by
 
     def follows(self, step: ArgumentStep) -> str:
-        if step.conclusion and not (step.premises or step.rules) and len(step.lines) == 1:
-            # The entry has just said what its player did.
-            news = [fact for fact in step.conclusion if not _action(fact)]
-            return (
-                super().follows(replace(step, conclusion=news))
-                if news
-                else self.sentences(self.reasons(step.claims)[0])
-            )
         if any(map(self._follows_cards, step.claims)):
             # As one would tell it: the deal, and then the night in its order.
             step = replace(step, premises={fact: step.premises[fact] for fact in sorted(step.premises, key=self._time)})
-            if len(step.conclusion) == 1 >= len(step.lines) and (trail := self._trail(step)):
+            if len(step.conclusion) == 1 and len(step.lines) <= 1 and (trail := self._trail(step)):
                 return trail
         return super().follows(step)
 
@@ -128,10 +120,12 @@ class WerewolfWording(Wording):
         None unless the premises hold all of that way.
         """
         grid, place, card, true = step.conclusion[0]
+        if grid != "holds" or not true:
+            return None
         rest = dict(step.premises)
-        moves = list[str]()
+        moves: list[str] = []
         origins = {(*action, to): origin for *action, origin, to in self.log.program.facts("moves", 4)}
-        for fact in reversed(list(rest)) if grid == "holds" and true else ():
+        for fact in reversed(list(rest)):
             said = self.facts([fact], step.premises)
             if origin := origins.get((*_action(fact), place)):
                 moves.insert(0, f"{said}, which moved that card to {self.place(place)}")
@@ -139,12 +133,12 @@ class WerewolfWording(Wording):
                 del rest[fact]
             if self._saw(step.lines[0], fact, place, card) if step.lines else fact == ("dealt", place, card, True):
                 rest.pop(fact, None)
-                seen, by = self.reasons([claim for claim in step.claims if not claim.is_shipped], restate=False)
-                still = (
-                    f"no {'other ' * bool(moves)}move can change that{f', since {self.premises(rest)}' * bool(rest)}"
-                )
+                if step.lines:
+                    said = f"by {self.cited(step.claims)}, {self.place(place)} had the {self.item(card)}"
+                since = f", since {self.premises(rest)}" if rest else ""
+                still = f"no {'other ' if moves else ''}move can change that{since}"
                 later = (f"then {move}" for move in moves[1:])
-                return self.sentences(seen or said, *moves[:1], *later, still, f"so {by}{self.facts(step.conclusion)}")
+                return self.sentences(said, *moves[:1], *later, still, f"so {self.facts(step.conclusion)}")
         return None
 
     def _saw(self, line: int, fact: Fact, place: Term, card: Term) -> bool:
@@ -155,20 +149,6 @@ class WerewolfWording(Wording):
         seen = dict(zip(event.places, event.cards, strict=False)).get(self.place(place))
         return seen == self.item(card) and (action[1], place) in self.log.program.atoms("reveals", 2)
 
-    def entry(self, claims: Sequence[Claim]) -> str | None:
-        match self.log.entry(claims[0].lines[0]).event:
-            case Deal(player, str(role)):
-                return f"{player} was dealt {role}"
-            case Waking(player, company):
-                return f"{player} woke {f'with {listing(company)}' if company else 'alone'}"
-            case Action(player, verb, places, cards):
-                whose = " with ".join if verb == "swap" else listing
-                what = whose(["their own card" if each == player else each for each in places])
-                return f"{player} {_VERBS[verb][1]} {what or NO_PLACE[verb]}" + (
-                    f" and saw {listing(cards)}" if cards else ""
-                )
-        return None
-
     def world_rows(self, facts: Sequence[Fact]) -> list[tuple[str, str]]:
         rows = []
         for place, own in grouped(facts, lambda fact: fact.place).items():
@@ -176,7 +156,7 @@ class WerewolfWording(Wording):
             dealt, held = (self.items([fact.item for fact in by_grid.get(grid, ())]) for grid in ("dealt", "holds"))
             deeds = [self._deed(fact.item, past=True) for fact in by_grid.get(DOES, ())]
             story = [f"dealt {dealt}", *deeds] if dealt != held else deeds
-            rows.append((self.row_name(place), f"{held} ({', '.join(story)})" if story else held))
+            rows.append((self.place(place), f"{held} ({', '.join(story)})" if story else held))
         return rows
 
 

@@ -33,7 +33,6 @@ def check(cli, tmp_path):
         ("{ luck }. winning(look(B)) :- holds(B, coin), luck.", "can be true or false with the same holds/2"),
         ("move(toss). chance(toss, up, 1; toss, down, 0).", "chance(toss,down,0) gives no answer"),
         ("chance(look(B), no, 2) :- asked(look(B)).", "can get yes by answer/2, which has none"),
-        ("heard(M, yes, no) :- move(M).", 'heard/3 counts only in a log that has "players:"'),
         (SEATED + "mover(M, 1) :- move(M).", "since 1 is no player"),
         (SEATED + "mover(look(1), P) :- seat(P, 1).", "gives look(2) to nobody"),
         (SEATED + "heard(M, noise, yes) :- move(M).", "noise is no answer to look(1)"),
@@ -57,10 +56,17 @@ def test_a_misuse_is_a_warning_at_its_line(check, added, cause):
         "move(dig) :- logged(_, _, no). answer(dig, B) :- asked(dig), holds(B, coin).",
         "#const hard = 0. move(peek) :- hard = 1. answer(peek, B) :- asked(peek), holds(B, coin).",
         SEATED + "secret(P) :- me(P).",
+        "heard(M, yes, no) :- move(M).",
     ],
 )
 def test_sound_rules_raise_no_alarm(check, added):
     assert check(BOXES + added) == []
+
+
+def test_a_predicate_for_several_is_a_warning_in_a_log_for_one(cli, write):
+    game = write("game.lp", BOXES + "heard(M, yes, no) :- move(M).")
+    (fault,) = cli("rules", "check", game, write("alone.log", "game: game.lp"), "--json").json["faults"]
+    assert (fault["line"], fault["cause"]) == (5, 'heard/3 counts only in a log that has "players:"')
 
 
 def test_wording_that_a_log_could_not_hold_is_an_error(check):

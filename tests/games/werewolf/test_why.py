@@ -28,11 +28,12 @@ def test_a_cell_of_the_deal_is_explained_in_words():
     assert position.why("dealt(bob,seer)").to_dict()["p"] == pytest.approx(1 / 6)
 
 
-def test_a_look_is_said_once_and_needs_no_supposition():
+def test_a_look_takes_one_step_and_needs_no_supposition():
     found = steps(ROLES, "Ann takes center 2 / Bob looks at center 1, center 2: Robber, Werewolf", "Ann", "Werewolf")
     assert found[:2] == [
-        "Ann took center 2 (line 4).",
-        "Bob looked at center 1 and center 2 and saw Robber and Werewolf (line 5), so center 2 was dealt Werewolf.",
+        'By line 4 ("Ann takes center 2"), Ann took center 2.',
+        'By line 5 ("Bob looks at center 1, center 2: Robber, Werewolf"), '
+        "center 2 was dealt Werewolf, and Bob looked at center 1 and center 2.",
     ]
     assert len(found) == 3
 

@@ -87,7 +87,7 @@ becomes_false(unwritten(Player, Turn)) :- asked(decline(Player, _)), turn(Turn, 
 becomes_true(daylight) :- made_by(_).
 
 % Define: what a seat is told beside its observations, and which claims it weighs.
-sees_at_start(Player, hiding) :- simulated, hides(Player).
+sees_at_start(Player, hiding) :- hides(Player).
 stands(Claim, true) :- weighed(Claim), claim(Claim, Player, _), changed_role(Player).
 stands(Claim, false) :- weighed(Claim), not stands(Claim, true).
 

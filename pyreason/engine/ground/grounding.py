@@ -53,7 +53,8 @@ def ground(
         # A user's program without facts has few rules that cannot fire, and may have too many to read them all.
         if (RULE, 1) not in given and (given or rules.sources[0].shipped):
             with suppress(ClingoError):  # the whole text fails too, and has the lines that a message needs
-                return ground_text(text_of_statements(live_statements(rules, given), rules) + text, rules, lasting)
+                live = live_statements(rules, given, rules.on_request)
+                return ground_text(text_of_statements(live, rules) + text, rules, lasting)
         return ground_text(rules.text + text, rules)
     except ClingoError as error:
         raise RuleError(*faults_of(error, rules.text, without_comments(rules.text), rules.locate)) from None

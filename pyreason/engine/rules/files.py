@@ -16,7 +16,7 @@ from pyreason.engine.ground import sandbox
 from pyreason.engine.ground.grounder import proofread
 from pyreason.engine.rules.faults import ClingoError, Fault, RuleError, fault_in, faults_of
 from pyreason.engine.rules.scan import MAX_FILES, blanked, refuse_directives, scan, without_comments
-from pyreason.engine.rules.statements import Mention, Span, Statement
+from pyreason.engine.rules.statements import Mention, Predicate, Span, Statement
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
 from pyreason.files import shipped
@@ -57,6 +57,8 @@ class Rules:
     constants: tuple[tuple[str, Term], ...] = ()
     optimal: bool = True
     """Whether a plain program's worlds are its optimal answer sets, or all of them."""
+    on_request: frozenset[Predicate] = frozenset()
+    """Predicates that no statement reads. Their rules are grounded only beside a condition, which may read them."""
 
     @cached_property
     def extended(self) -> bool:

@@ -29,7 +29,7 @@ _DIGITS = 6  # odds that differ by less are tied
 
 def advise(sheet: Sheet, request: Request) -> Advice:
     log = sheet.log
-    game = sheet.log.game
+    game = log.game
     assert isinstance(game, Werewolf)
     request.refuse("Werewolf has no board and no keys", "rooms", "roll", "key")
     if (me := game.table.me) is None:
@@ -99,7 +99,8 @@ def _ranked_claims(log: Log, game: Werewolf, me: str, with_village: bool) -> lis
     overheard = log.keeping(entry for entry in log.entries if isinstance(entry.event, Claim))
     assert log.knowledge
     assert overheard.knowledge
-    mine, public = (Nights(game, each.columns(_SAMPLE_FOR_STORIES)) for each in (log.knowledge, overheard.knowledge))
+    mine = Nights(game, log.knowledge.columns(_SAMPLE_FOR_STORIES), claims)
+    public = Nights(game, overheard.knowledge.columns(_SAMPLE_FOR_STORIES), claims)
     chances = _chances(mine, public, me, claims).round(_DIGITS)
     _, exposed, borne_out = np.transpose([mine.worlds.odds(mine.verdicts(claim)) for claim in claims]).round(_DIGITS)
     lies = np.array([claim != truth for claim in claims])

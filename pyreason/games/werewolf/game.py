@@ -1,10 +1,12 @@
 """One Night Ultimate Werewolf as a `Game`: its header and entries as facts. `asp/werewolf/` says what each means."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from typing import Any, ClassVar
 
 from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.vocabulary import SEES_AT_START
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Function, Term, name_term
 from pyreason.errors import LogError
@@ -61,6 +63,9 @@ class Werewolf(Game[WerewolfEvent]):
 
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
         super().__init__(name, header, rules)
+        # What the players see matters only in simulated games, and would make a sheet's program half as large again.
+        if not any(SEES_AT_START in each.reads for source in rules.sources for each in source.statements):
+            self.rules = replace(self.rules, on_request=frozenset({SEES_AT_START}))
         self.table = WerewolfTable(header, rules)
         self.reader = WerewolfReader(self.table)
         self.place_names = {name_term(place): place for place in self.table.places}

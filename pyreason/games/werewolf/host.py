@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain, compress, product
-from typing import Any, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import ANSWER, FINAL_SCORE, LOGGED
 from pyreason.engine.terms import Function, Term, show
-from pyreason.engine.worlds import group, unpack
+from pyreason.engine.worlds import as_int, group, unpack
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import Accusation, Claim, Vote
 from pyreason.games.werewolf.game import Werewolf, part_facts
-from pyreason.games.werewolf.nights import choice_in, in_night
+from pyreason.games.werewolf.nights import choice_in
 from pyreason.games.werewolf.stories import all_claims
 from pyreason.games.werewolf.strategies import STRATEGIES, Baseline
 from pyreason.games.werewolf.view import (
@@ -46,6 +46,17 @@ _TALK = Claim | Accusation | AddedMove
 _DAY_EVENTS = frozenset(get_args(DayEvent))
 
 
+class _Night(NamedTuple):
+    row: int
+    """In the listing of `CommonKnowledge`."""
+    bits: int
+    sights: list[list[tuple[Term, ...]]]
+    """For each seat, what it sees after each of the looks that it may take."""
+    dealt: dict[Term, str]
+    holds: dict[Term, str]
+    side: dict[Term, str]
+
+
 class WerewolfHost(Host):
     strategies = STRATEGIES
     usual_seats = ("reasoner", "baseline", "baseline")
@@ -68,6 +79,8 @@ class WerewolfHost(Host):
         super().__init__(game, players)
         self._move = lru_cache(4096)(self._move_of)
         self._lots = lru_cache(4096)(self._lots_drawn)
+        self._night = lru_cache(4096)(self._night_in)
+        self._where_true = lru_cache(4096)(lambda claim: as_int(self.common_knowledge.nights.verdicts(claim)[0]))
         blank = cache(lambda me: Log(game.with_header_lines(f"me: {me}"), (), "<arena>", 0))
         self._log = lru_cache(16)(lambda me, *events: blank(me).add_events(events))  # kept, so that it is counted once
 
@@ -132,39 +145,45 @@ class WerewolfHost(Host):
         return self.game.write(event) if event else f"{self.name(cast(Function, move)[1])} claims ROLE"
 
     def start(self, seeds: Seeds) -> State:
-        known = self.common_knowledge
         luck = seeds.random("deal")
         rows, cumulative = self._deck
-        row = int(rows[cumulative.searchsorted(luck.random() * cumulative[-1])])
+        night = self._night(luck.choices(rows, cum_weights=cumulative)[0])
         seats = []
-        sights = known.nights.true_in(row, "sees_at_start")
         for number, player in enumerate(self.seats):
-            sees = luck.choice(_sights(*[term for _, who, term in sights if who == player]))
-            seat = Seat(player, number, sees, seeds.random("seat", number))
-            own = known.own_night(player, sees)
+            seat = Seat(player, number, luck.choice(night.sights[number]), seeds.random("seat", number))
+            own = self.common_knowledge.own_night(player, seat.sees)
             seat.steps += own.steps
             seat.belief = Belief(self.referee, player, seat.steps, partial(self.log_of, seat), own.window)
             seats.append(seat)
-        drawn = self._lots(*luck.sample(self.seats, len(self.seats)))
-        return State(self.referee, known.listing.under().bits(row) | drawn, luck, seats, (("night", row),))
+        lots = self._lots(*luck.sample(self.seats, len(self.seats)))
+        return State(self.referee, night.bits | lots, luck, seats, (("night", night.row),))
 
     def _lots_drawn(self, *speakers: Term) -> int:
         return self.referee.inputs.bits(show(("true_now", ("lot", each, n))) for n, each in enumerate(speakers, 1))
 
     @cached_property
-    def _deck(self) -> tuple[Any, Any]:
+    def _deck(self) -> tuple[list[int], list[float]]:
         """The rows of the nights, and their cumulative odds. They are sorted, so no solver's order moves a deal."""
         nights = self.common_knowledge.nights
-        worlds = self.common_knowledge.nights.worlds
+        worlds = nights.worlds
         _, places = group(unpack(worlds.bits[[row for _, row in sorted(worlds.rows.items())]], worlds.size))
-        return (rows := places.argsort()), nights.weights[rows].cumsum()
+        rows = places.argsort()
+        return rows.tolist(), nights.weights[rows].cumsum().tolist()
 
-    def _grids(self, state: State) -> Iterable[dict[Term, str]]:
-        """By place: the cards as dealt, the cards at daybreak, and the teams."""
-        grids: dict[str, dict[Term, str]] = {"dealt": {}, "holds": {}, "side": {}}
-        for name, place, item in self.common_knowledge.nights.true_in(_row(state), *grids):
-            grids[name][place] = self.game.item_name(item)
-        return grids.values()
+    def _night_in(self, row: int) -> _Night:
+        known = self.common_knowledge
+        seen = defaultdict(list)
+        grids: defaultdict[str, dict[Term, str]] = defaultdict(dict)
+        for name, place, item in known.nights.record_of(row):
+            if name == "sees_at_start":
+                seen[place].append(item)
+            else:
+                grids[name][place] = self.game.item_name(item)
+        sights = [_sights(*seen[player]) for player in self.seats]
+        return _Night(row, known.listing.under().bits(row), sights, **grids)
+
+    def _night_of(self, state: State) -> _Night:
+        return self._night(cast(Function, state.dealt[0])[1])
 
     def view(self, seat: Seat) -> View:
         return View(self.common_knowledge, seat)
@@ -206,10 +225,10 @@ class WerewolfHost(Host):
         events = (day_event(self.game, step.move, step.answer) for step in steps)
         return [event for event in events if isinstance(event, kind)]
 
-    def _is_lie(self, event: DayEvent, state: State) -> bool:
-        if not isinstance(event, Claim) or event == state.seats[self.players.index(event.player)].view.truth:
-            return False
-        return not in_night(self.common_knowledge.nights.verdicts(event)[0], _row(state))
+    def _lies(self, state: State, night: _Night) -> list[Claim]:
+        truths = [seat.view.truth for seat in state.seats]
+        claims = self._events([step for step in state.history if type(step.answer) is tuple], Claim)
+        return [claim for claim in claims if claim not in truths and not self._where_true(claim) >> night.row & 1]
 
     @cached_property
     def _scores_in_points(self) -> bool:
@@ -219,18 +238,17 @@ class WerewolfHost(Host):
         return len(rules) > 1 or not all(score.endswith((",0)", ",1)")) for score in scores)
 
     def rows(self, state: State) -> list[Row]:
-        dealt, daybreak, teams = self._grids(state)
+        night = self._night_of(state)
         scores, winners = state.result()
         dead = state.true(_DIES)
-        claims = self._events([step for step in state.history if type(step.answer) is tuple], Claim)
-        liars = {claim.player for claim in claims if self._is_lie(claim, state)}
+        liars = {claim.player for claim in self._lies(state, night)}
         return [
             {
                 "won": player in winners,
                 "rounds": 1,
-                "dealt": dealt[player],
-                "daybreak": daybreak[player],
-                "team": teams[player],
+                "dealt": night.dealt[player],
+                "daybreak": night.holds[player],
+                "team": night.side[player],
                 "died": (player,) in dead,
                 "lied": name in liars,
                 **({"score": scores.get(player, 0)} if self._scores_in_points else {}),
@@ -254,18 +272,19 @@ class WerewolfHost(Host):
         return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
     def story(self, state: State) -> str:
-        dealt, daybreak, teams = self._grids(state)
+        night = self._night_of(state)
+        lies = self._lies(state, night)
         write = self.game.write
         places = self.game.place_names.items()
         views = list(map(self.view, state.seats))
         rows = self.rows(state)
         turns = zip(*(view.own_night.turns for view in views), strict=True)
         acts = [write(entry) for turn in turns for entry in chain(*turn)]
-        moved = [f"{name} holds the {daybreak[at]}" for at, name in places if daybreak[at] != dealt[at]]
-        said = [write(event) + " (a lie)" * self._is_lie(event, state) for event in self._events(state.history, _TALK)]
-        sides = ", ".join(f"{name} {teams[at]}" for at, name in places if at in teams)
+        moved = [f"{name} holds the {night.holds[at]}" for at, name in places if night.holds[at] != night.dealt[at]]
+        said = [write(event) + (" (a lie)" if event in lies else "") for event in self._events(state.history, _TALK)]
+        sides = ", ".join(f"{name} {night.side[at]}" for at, name in places if at in night.side)
         sections = {
-            "The deal": [f"{name}: {dealt[at]}" for at, name in places],
+            "The deal": [f"{name}: {night.dealt[at]}" for at, name in places],
             "The night": [*(acts or ["Nobody wakes."]), *([f"At daybreak {listing(moved)}."] if moved else [])],
             "The day": said or ["Nobody speaks."],
             "Who is a Werewolf, as each player's sheet has it (from their night alone, in brackets)": map(_odds, views),
@@ -274,11 +293,6 @@ class WerewolfHost(Host):
         dead, winners = (listing(compress(self.players, [row[key] for row in rows])) for key in ("died", "won"))
         end = f"Dead: {dead or 'nobody'}. Winners: {winners or 'nobody'}."
         return "\n\n".join((*("\n  ".join((title, *lines)) for title, lines in sections.items()), end)) + "\n"
-
-
-def _row(state: State) -> int:
-    """That of its night, in the listing."""
-    return cast(int, cast(Function, state.dealt[0])[1])
 
 
 @lru_cache(4096)

@@ -82,16 +82,12 @@ class CommonKnowledge:
         self.weighed = lru_cache(1024 if self.listing.size < 50_000 else 32)(
             lambda odds, *claims: odds.after(self.standing(claims))
         )
-        self.true = lru_cache(_KEPT)(self._true)
         self._standing = lru_cache(_KEPT)(self._standing_of_one)
 
-    def _true(self, predicate: Predicate, bits: int, steps: tuple[Step, ...]) -> list[Function]:
+    def true(self, predicate: Predicate, bits: int, steps: Sequence[Step]) -> list[Function]:
+        """The true atoms of a predicate of the day, in a public state and after these steps."""
         question = self._referee.watched[predicate]
         return question.atoms(bits, self._referee.log_for(question, steps))[predicate]
-
-    def public(self, predicate: Predicate, seat: Seat) -> list[Function]:
-        """The true atoms of a predicate of the day, at a seat's last decision."""
-        return self.true(predicate, seat.public, tuple(seat.steps) if self._referee.reads_log else ())
 
     def standing(self, heard: Iterable[object]) -> list[tuple[Claim, bool]]:
         """The claims that the rules weigh, each with whether its maker has changed role."""
@@ -102,8 +98,8 @@ class CommonKnowledge:
         return [each for claims in said.values() for each in self._standing(*claims)]
 
     def _standing_of_one(self, *claims: Claim) -> list[tuple[Claim, bool]]:
-        steps = tuple(step for claim in claims for step in steps_of(self.game, claim))
-        changed = {claim_of(self.table, told): flag == "true" for told, flag in self._true(STANDS, 0, steps)}
+        steps = [step for claim in claims for step in steps_of(self.game, claim)]
+        changed = {claim_of(self.table, told): flag == "true" for told, flag in self.true(STANDS, 0, steps)}
         weighed = [claim for claim in dict.fromkeys(claims) if claim in changed]
         return [(claim, changed[claim] and claim is weighed[0]) for claim in weighed]
 
@@ -193,12 +189,12 @@ class View:
     @property
     def order(self) -> tuple[str, ...]:
         """In which the players speak."""
-        speakers = sorted(self.common_knowledge.public(SPEAKER, self._seat))
+        speakers = sorted(self.common_knowledge.true(SPEAKER, self._seat.public, self._seat.steps))
         return tuple([self.common_knowledge.game.place_name(player) for _, player in speakers])
 
     @property
     def round(self) -> int:
-        number: int = self.common_knowledge.public(CURRENT_ROUND, self._seat)[0][0]
+        number: int = self.common_knowledge.true(CURRENT_ROUND, self._seat.public, self._seat.steps)[0][0]
         return number
 
     @property

@@ -8,6 +8,7 @@ import pytest
 
 import pyreason
 from pyreason.games.matches import match_of
+from pyreason.games.reading import read_log
 from pyreason.games.registry import game_class
 from pyreason.games.rule_files import RuleOptions
 from pyreason.games.werewolf.events import Accusation, Claim
@@ -110,6 +111,15 @@ def test_a_house_rule_shows_a_card(house):
         assert {"center 1": card}.items() <= {
             cell["place"]: cell["item"] for cell in cells.sheet().to_dict()["dealt"] if cell["state"] == "yes"
         }.items()
+
+
+def test_a_sheet_grounds_what_players_see_only_where_something_reads_it():
+    header = f"game: werewolf\nplayers: Ann, Bob, Cat\n{SETUP}"
+    assert not read_log(f"{header}Ann is dealt Seer").program.named("sees_at_start")
+    seen = "sees_at_start(ann, awake(bob))"
+    for position in (pyreason.loads(f"{header}given: {seen}"), pyreason.loads(header, program=f":- not {seen}.")):
+        dealt = position.sheet().to_dict()["dealt"]
+        assert {"place": "Bob", "item": "Werewolf", "state": "yes", "p": 1.0} in dealt
 
 
 def test_what_is_heard(edit):

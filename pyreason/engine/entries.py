@@ -16,8 +16,8 @@ from pyreason.engine.circuit import FALSE, NEVER, TRUE, Gate
 from pyreason.engine.ground.grounding import ground_text
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.outline import Outline, live_statements, text_of_statements
-from pyreason.engine.rules.statements import Predicate, Statement, predicate_of
+from pyreason.engine.rules.outline import Outline, text_of_statements
+from pyreason.engine.rules.statements import Predicate, Statement
 from pyreason.engine.terms import Function, Term, show
 
 Formula: TypeAlias = "int | tuple[int, tuple[Formula, ...]]"
@@ -28,9 +28,8 @@ ANY_LIST = "_entry_list"
 _MOST_KEPT = 1 << 14
 
 
-def rules_reading(rules: Rules, header: Iterable[Term], opened: Collection[Predicate]) -> list[Statement]:
-    """The statements that can fire, and that name these predicates or any that follow from them."""
-    outline = Outline(live_statements(rules, frozenset([*opened, *map(predicate_of, header)])))
+def rules_reading(outline: Outline, opened: Collection[Predicate]) -> list[Statement]:
+    """The statements that name these predicates, or any that follow from them."""
     names = {name for name, _ in outline.following(opened)}
     return [
         each for each in outline.statements if any(name.lstrip("-") in names for name, _ in each.reads | each.derives)

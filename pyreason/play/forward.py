@@ -59,12 +59,12 @@ class ForwardBelief(Belief):
         referee = self.referee
         evidence = self._evidence(step, Witness.following)
         assert evidence
+        assert self._rows
         if referee.cells.reads_state or referee.cells.reads_log:
             self._doubt = 0
         self._read += 1
         if self.variance:  # the fewer of a sample that fit, the less they tell
-            weights = self._weights()
-            self.variance /= max(1e-300, float(weights @ summed(evidence.changes, len(weights))))
+            self.variance /= max(1e-300, float(self._weights() @ summed(evidence.changes, self._rows)))
         self._move(evidence)
         if self._alive and referee.broken.derives(broken := referee.words.broken):
             self.narrow(~self.columns(referee.broken, broken)[broken].get((), 0))

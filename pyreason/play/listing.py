@@ -123,10 +123,8 @@ class Rows:
             return self.listing.column(position)
         return self.everything * (self.public >> position & 1)
 
-    def columns(self, formulas: Formulas, happened: Sequence[str] = (), added: int = 0) -> Columns:
-        """The columns of some formulas' atoms, with the `added` inputs true in every row."""
-        column = (Rows(self.listing, self.public | added) if added else self).column
-        return formulas.columns(column, self.everything, happened)
+    def columns(self, formulas: Formulas, happened: Sequence[str] = ()) -> Columns:
+        return formulas.columns(self.column, self.everything, happened)
 
     def bits(self, row: int) -> int:
         return as_int(self.listing.matrix[row]) & self.listing.varying | self.public

@@ -1,6 +1,8 @@
 """What seeing one move tells a player about many possible worlds at once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +10,7 @@ import numpy as np
 from pyreason.engine.question import Columns
 from pyreason.engine.rules.history import DONE, UNSEEN
 from pyreason.engine.rules.statements import Predicate
-from pyreason.engine.terms import Term
+from pyreason.engine.terms import Function, Term
 from pyreason.play.listing import Change, Floats, Rows, truth_of, union
 from pyreason.play.referee import Referee
 from pyreason.play.ruling import Ruling, fact_name
@@ -26,180 +28,208 @@ class Observation(NamedTuple):
     changes: Sequence[Change] = ()
 
 
+class Way(NamedTuple):
+    """An answer that a move can get."""
+
+    answer: Term
+    where: int
+    """The column of the rows in which it can."""
+    weight: int
+
+
 class Witness:
     """A player, or with None a spectator, who has seen the `earlier` steps and thinks these rows possible."""
 
     def __init__(self, referee: Referee, rows: Rows, player: Term | None, earlier: Sequence[Step], varying: int = 0):
-        self._referee = referee
-        self._words = referee.words
-        self._rows = rows
-        self._player = player
+        self.referee = referee
+        self.rows = rows
+        self.player = player
         self._earlier = earlier
         self._log = referee.log_for(referee.rulings, earlier)
         self._varying = varying | rows.listing.varying
-        self._heard: dict[Any, Columns] = {}
-        self._added = 0
+
+    def sighting(self, move: Term, others: Iterable[Term] = ()) -> "Sighting":
+        """`others` are moves that may be asked about soon."""
+        return Sighting(self, move, self.referee.ruling(move, self.rows.public, self._log, self._varying, others))
 
     def hearing(self, step: Step) -> Observation | None:
         """In a game whose worlds stay as they are, only the answer is evidence. None if only the sheet can tell."""
-        rows = self._rows
-        ruling = self._ruling(step.move)
-        fits = self._rows.everything
-        likelihood = None
-        reads = ruling.reading.formulas(*self._referee.answering).reads
-        if not (mine := step.player == self._player):
-            reads |= ruling.reading.formulas(self._words.heard, self._words.heard_by_one).reads
-        if ruling.reading.grounding.has_constraints or reads & (self._referee.unsettled | self._referee.state):
+        referee, rows = self.referee, self.rows
+        mine = rows.everything if step.player == self.player else 0
+        sighting = self.sighting(step.move)
+        ruling = sighting.ruling
+        reads = ruling.reading.formulas(*referee.answering).reads
+        if not mine:
+            reads |= ruling.reading.formulas(*sighting.hearing).reads
+        if ruling.reading.grounding.has_constraints or reads & (referee.unsettled | referee.state):
             return None
-        columns = self._columns(ruling, self._referee.answering)
         heard = ruling.split(step.answer)
-        if len(parts := ruling.parts(columns)) != len(heard):
+        if len(sighting.parts) != len(heard):
             return None
-        for part, sound in zip(parts, heard, strict=True):
-            ways = []
-            by_chance = part[0][0] == self._words.chance
-            plain = ((answer, columns[predicate][of], 1.0) for predicate, of, answer, _ in part)
-            for answer, where, chance in self._answers(part, columns) if by_chance else plain:
-                sounds = self.sounds(ruling, answer, rows.everything * mine)
-                ways.append(Change(where & sounds.get(sound, 0), chance, {}))
-            if ruling.in_parts and union(columns[each[0]][each[1]] for each in part) != rows.everything:
+        fits = rows.everything
+        likelihood = None
+        for part, sound in zip(sighting.parts, heard, strict=True):
+            if ruling.in_parts and union(way.where for way in part) != rows.everything:
                 return None  # a log counts parts by position, and some world lacks this one
-            fits &= union(way.where for way in ways)
-            likelihood = summed(ways, rows.listing.size) if by_chance else likelihood
+            fitting = [way.where & sighting.sounds(way.answer, mine).get(sound, 0) for way in part]
+            fits &= union(fitting)
+            if sighting.by_chance:
+                likelihood = summed(zip(fitting, self._chances(part), strict=True), rows)
         return Observation(fits, likelihood, rows) if fits else None
 
     def following(self, step: Step) -> Observation:
         """Where state changes: find each legal move that looks like the step, with each answer that sounds like it."""
-        rows = self._rows
-        referee = self._referee
-        words = self._words
-        log = referee.log_for(referee.allowed, self._earlier)
-        asking = referee.allowed(rows.public, self._varying, log, referee.allowed.as_seen_by(self._player))
-        legal = {move: where for (move,), where in rows.columns(asking.formulas(words.allowed))[words.allowed].items()}
-        candidates = list(legal) if words.seen or words.seen_by_one else [step.move] * (step.move in legal)
-        alike = []
-        for move in candidates:
-            ruling = self._ruling(move, candidates)
-            columns = self._columns(ruling, (words.seen, words.seen_by_one, words.made_by), ruling.happened(()))
-            mine = columns[words.made_by].get((self._player,), 0)
-            looks = self._forms(ruling, columns, (words.seen, words.seen_by_one), (), move, move, mine)
-            if where := legal[move] & looks.get(step.move, 0):
-                alike.append((ruling, mine, where, self._shares(looks.values())))
-        even = self._shares(where for _, _, where, _ in alike)
+        alike = list(self._lookalikes(step.move))
+        even = self._shares([where for _, where, _ in alike])
         changes = []
-        for ruling, mine, where, share in alike:
-            columns = self._columns(ruling, referee.answering)
-            answers = [each for part in ruling.parts(columns) for each in self._answers(part, columns)]
-            for answer, given, chance in [*answers, (DONE, ~union(each[1] for each in answers), 1.0)]:
-                if fit := where & given:
-                    sounds = self.sounds(ruling, answer, mine)
-                    if step.answer is not None:
-                        fit = fit & sounds.get(step.answer, 0)
-                        chance = chance * self._shares(sounds.values())
-                    changes += [Change(fit, even * share * chance, self.effects(ruling, [answer]))] if fit else []
-        same = all(isinstance(each.chance, float) for each in changes) and _are_apart(each.where for each in changes)
-        after = rows.after_all(changes)
-        likelihood = None if same or not after else summed(changes, rows.listing.size)
-        return Observation(union(each.where for each in changes), likelihood, after, changes)
+        for sighting, where, share in alike:
+            ways = [each for part in sighting.parts for each in zip(part, self._chances(part), strict=True)]
+            unanswered = Way(DONE, ~union(way.where for way, _ in ways), 1)
+            for (answer, given, _), chance in (*ways, (unanswered, 1.0)):
+                fits = where & given
+                if fits and step.answer is not None:
+                    sounds = sighting.sounds(answer, sighting.mine)
+                    fits &= sounds.get(step.answer, 0)
+                    chance = chance * self._shares(sounds.values())
+                if fits:
+                    changes.append(Change(fits, even * share * chance, sighting.effects([answer])))
+        fitting = [each.where for each in changes]
+        evenly = all(isinstance(each.chance, float) for each in changes) and _are_apart(fitting)
+        after = self.rows.after_all(changes)
+        likelihood = summed(changes, self.rows) if after and not evenly else None
+        return Observation(union(fitting), likelihood, after, changes)
+
+    def _lookalikes(self, seen: Term) -> Iterator[tuple["Sighting", int, Floats | float]]:
+        """Each move that looks so, with the rows in which it is legal and does, and the chance that it does."""
+        question, words = self.referee.allowed, self.referee.words
+        log = self.referee.log_for(question, self._earlier)
+        reading = question(self.rows.public, self._varying, log, question.as_seen_by(self.player))
+        allowed = self.rows.columns(reading.formulas(words.allowed))[words.allowed]
+        legal = {move: where for (move,), where in allowed.items() if words.seen or words.seen_by_one or move == seen}
+        for move in legal:
+            sighting = self.sighting(move, legal)
+            looks = sighting.looks()
+            if where := legal[move] & looks.get(seen, 0):
+                yield sighting, where, self._shares(looks.values())
 
     def granting(self, step: Step) -> Change:
         """What a step changes if it is taken as it stands, legal or not, in rows that are known to fit it."""
-        ruling = self._ruling(step.move)
-        return Change(self._rows.everything, 1.0, self.effects(ruling, ruling.split(step.answer)))
+        sighting = self.sighting(step.move)
+        return Change(self.rows.everything, 1.0, sighting.effects(sighting.ruling.split(step.answer)))
 
     def expecting(self, move: Term, alive: int) -> list[set[Term]]:
         """What may be heard of each part of a move's answer, in some of the `alive` rows."""
-        ruling = self._ruling(move)
-        made_by = self._words.made_by
-        columns = self._columns(ruling, (*self._referee.answering, made_by))
-        mine = columns[made_by].get((self._player,), 0)
-        found = []
-        for part in ruling.parts(columns):
-            ways = ((where, self.sounds(ruling, answer, mine)) for answer, where, _ in self._answers(part, columns))
-            found.append({form for where, sounds in ways for form in sounds if sounds[form] & where & alive} - {UNSEEN})
-        return found
+        sighting = self.sighting(move)
 
-    def effects(self, ruling: Ruling, answers: Iterable[Term]) -> dict[int, int]:
-        """The new columns of the facts that a move changes, by position. True wins over false."""
-        rows = self._rows
-        referee = self._referee
-        changed = dict[int, int]()
-        columns = self._columns(ruling, referee.effects, ruling.happened(answers))
+        def heard(way: Way) -> set[Term]:
+            sounds = sighting.sounds(way.answer, sighting.mine)
+            return {sound for sound, where in sounds.items() if where & way.where & alive}
+
+        return [set().union(*map(heard, part)) - {UNSEEN} for part in sighting.parts]
+
+    def _chances(self, part: Sequence[Way]) -> list[Floats | float]:
+        """Of each answer, for each row in which it can be given."""
+        shares = self._shares([way.where for way in part], [way.weight for way in part])
+        return [shares if isinstance(shares, float) else shares * way.weight for way in part]
+
+    def _shares(self, columns: Collection[int], weights: Iterable[int] = ()) -> Floats | float:
+        """For each row, one over the weight of the columns that have it; or 1.0 if no two share a row."""
+        if _are_apart(columns):
+            return 1.0
+        shares: Floats = 1 / summed(zip(columns, weights or repeat(1), strict=False), self.rows).clip(min=1)
+        return shares
+
+
+class Sighting:
+    """One move as a witness would see and hear it, in each of their rows."""
+
+    def __init__(self, witness: Witness, move: Term, ruling: Ruling) -> None:
+        self._referee = referee = witness.referee
+        self._player = witness.player
+        self._move = move
+        self._rows = Rows(witness.rows.listing, witness.rows.public | referee.spelt(move).added)
+        self._heard: dict[tuple[str, ...], Columns] = {}
+        self.ruling = ruling
+        self.hearing = referee.words.heard_by_one, referee.words.heard
+
+    @cached_property
+    def _answers(self) -> Columns:
+        return self._rows.columns(self.ruling.reading.formulas(*self._referee.answering))
+
+    @cached_property
+    def parts(self) -> list[list[Way]]:
+        """For each part of the answer, the ways in which it can go."""
+        return [
+            [Way(answer, self._answers[predicate][of], weight) for predicate, of, answer, weight in part]
+            for part in self.ruling.parts(self._answers)
+        ]
+
+    @property
+    def by_chance(self) -> bool:
+        return bool(self.ruling.own(self._answers, self._referee.words.chance))
+
+    @cached_property
+    def _seen(self) -> Columns:
+        words = self._referee.words
+        formulas = self.ruling.reading.formulas(words.seen, words.seen_by_one, words.made_by)
+        return self._rows.columns(formulas, self.ruling.happened(()))
+
+    @property
+    def mine(self) -> int:
+        """The rows in which the rules make it the witness's own move."""
+        return self._seen[self._referee.words.made_by].get((self._player,), 0)
+
+    def looks(self) -> dict[Term, int]:
+        """What the witness sees of the move, with the rows in which they do."""
+        words = self._referee.words
+        return self._forms(self._seen, (words.seen_by_one, words.seen), (), {self._move: self.mine}, self._move)
+
+    def sounds(self, answer: Term, mine: int) -> dict[Term, int]:
+        """What the witness hears of an answer, with the rows in which they do. In those of `mine` they moved."""
+        if answer == DONE or mine == self._rows.everything or not any(self.hearing):
+            return {answer: self._rows.everything}
+        formulas = self.ruling.reading.formulas(*self.hearing)
+        happened = formulas.heeded(self.ruling.happened([answer]))
+        if happened not in self._heard:
+            self._heard[happened] = self._rows.columns(formulas, happened)
+        otherwise = UNSEEN if self._referee.words.heard else answer
+        return self._forms(self._heard[happened], self.hearing, (answer,), {answer: mine}, otherwise)
+
+    def _forms(
+        self, columns: Columns, told: Sequence[Predicate | None], of: Function, forms: dict[Term, int], otherwise: Term
+    ) -> dict[Term, int]:
+        """Add to the mover's `forms`: first what is `told` to this witness alone, and then what is told to all."""
+        left = self._rows.everything & ~union(forms.values())
+        public = self.ruling.term, *of
+        for predicate, start in zip(told, ((self._player, *public), public), strict=True):
+            found = {each[-1]: column & left for each, column in columns[predicate].items() if each[:-1] == start}
+            forms |= {form: forms.get(form, 0) | column for form, column in found.items()}
+            left &= ~union(found.values())
+        return forms | {otherwise: forms.get(otherwise, 0) | left}
+
+    def effects(self, answers: Iterable[Term]) -> dict[int, int]:
+        """The new columns of the facts that the move changes, by position. True wins over false."""
+        rows, referee = self._rows, self._referee
+        columns = rows.columns(self.ruling.reading.formulas(*referee.effects), self.ruling.happened(answers))
+        changed: dict[int, int] = {}
         for effect in (*referee.effects[1::2], *referee.effects[::2]):
+            true = effect in referee.effects[::2]
             for arguments, column in columns[effect].items():
                 name = fact_name(effect, arguments)
-                true = effect in referee.effects[::2]
                 if true or name in referee.inputs.position:
                     at = referee.inputs.bit(name).bit_length() - 1
                     old = changed.get(at, rows.column(at))
                     changed[at] = old | column if true else old & ~column
         return {at: column for at, column in changed.items() if column != rows.column(at)}
 
-    def _ruling(self, move: Term, others: Iterable[Term] = ()) -> Ruling:
-        self._added = self._referee.spelt(move).added
-        return self._referee.ruling(move, self._rows.public, self._log, self._varying, others)
 
-    def _columns(self, ruling: Ruling, wanted: Iterable[Predicate | None], happened: Sequence[str] = ()) -> Columns:
-        return self._rows.columns(ruling.reading.formulas(*wanted), happened, self._added)
-
-    def _answers(self, part: Sequence[Any], columns: Columns) -> Iterator[tuple[Term, int, Floats | float]]:
-        """The answers to one part, each with the rows in which it can be given and its chance in each row."""
-        given = [(answer, columns[predicate][of], weight) for predicate, of, answer, weight in part]
-        shares = self._shares([where for _, where, _ in given], [weight for _, _, weight in given])
-        return ((answer, where, shares if isinstance(shares, float) else shares * n) for answer, where, n in given)
-
-    def _shares(self, columns: Iterable[int], weights: Iterable[int] = ()) -> Floats | float:
-        """For each row, one over the weight of the columns that have it; or 1.0 if no two share a row."""
-        if _are_apart(columns := list(columns)):
-            return 1.0
-        weighted = zip(columns, weights or [1] * len(columns), strict=True)
-        total = summed([Change(column, float(weight), {}) for column, weight in weighted], self._rows.listing.size)
-        shares: Floats = 1 / total.clip(min=1)
-        return shares
-
-    def sounds(self, ruling: Ruling, answer: Term, mine: int) -> dict[Term, int]:
-        """What I hear of an answer, with the rows in which I do. `mine` are those in which I made the move."""
-        words = self._words
-        if answer == DONE or mine == self._rows.everything or not (words.heard or words.heard_by_one):
-            return {answer: self._rows.everything}
-        formulas = ruling.reading.formulas(words.heard, words.heard_by_one)
-        if (key := (ruling, formulas.heeded(ruling.happened([answer])))) not in self._heard:
-            self._heard[key] = self._rows.columns(formulas, key[1], self._added)
-        columns = self._heard[key]
-        hearing = (words.heard, words.heard_by_one)
-        return self._forms(ruling, columns, hearing, (answer,), answer, UNSEEN if words.heard else answer, mine)
-
-    def _forms(
-        self,
-        ruling: Ruling,
-        columns: Columns,
-        predicates: tuple[Predicate | None, Predicate | None],
-        of: tuple[Term, ...],
-        whole: Term,
-        otherwise: Term,
-        mine: int,
-    ) -> dict[Term, int]:
-        """How a move looks to me, or an answer sounds. The mover gets the whole; then a rule for me comes first."""
-        left = self._rows.everything & ~mine
-        forms = {whole: mine}
-        for predicate, start in (
-            (predicates[1], (self._player, ruling.term, *of)),
-            (predicates[0], (ruling.term, *of)),
-        ):
-            found = {each[-1]: column & left for each, column in columns[predicate].items() if each[:-1] == start}
-            forms |= {form: forms.get(form, 0) | column for form, column in found.items()}
-            left &= ~union(found.values())
-        return forms | {otherwise: forms.get(otherwise, 0) | left}
-
-
-def summed(changes: Iterable[Change], size: int) -> Floats:
-    """For each row, the chance that one of these happens."""
-    total = np.zeros(size)
-    for where, chance, _ in changes:
-        total += truth_of(where, size) * chance
+def summed(ways: Iterable[Sequence[Any]], rows: Rows) -> Floats:
+    """For each row, the chance that one of these happens. Each begins with its column and its chance."""
+    total = np.zeros(rows.listing.size)
+    for where, chance, *_ in ways:
+        total += truth_of(where, rows.listing.size) * chance
     return total
 
 
-def _are_apart(columns: Iterable[int]) -> bool:
-    columns = list(columns)
+def _are_apart(columns: Collection[int]) -> bool:
     return sum(columns) == union(columns)

@@ -88,3 +88,8 @@ def test_an_edit_that_relates_two_entries_counts(asp, kripke):
     rule = ":- logged(S, check(P, _), has), logged(T, check(Q, _), has), S < T, holds(P, pipe), holds(Q, wrench)."
     append(asp / "clue/evidence.lp", rule)
     assert pyreason.load(kripke).add("Bob has Plum").add("Cat has Dagger").sheet().to_dict()["worlds"] == 48 - 8
+
+
+def test_an_edit_that_looks_into_the_cards_of_a_move_counts_in_play(asp):
+    append(asp / "clue/turns.lp", "winning(Move) :- asked(Move), Move = suggest(_, (_, _, _)).")
+    assert set(pyreason.simulate("clue", "random,random,random", 2, workers=1)["rounds"]) == {1}

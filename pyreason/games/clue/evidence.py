@@ -1,27 +1,40 @@
 """The facts that a Clue entry may have, with which `asp/clue/evidence.lp` is grounded once for all logs of a table."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from zlib import crc32
 
 from pyreason.engine.entries import ANY_LIST, OpenEntry, rules_reading
 from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.outline import Outline, live_statements
+from pyreason.engine.rules.statements import Statement, predicate_of
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term
 
 HINTS = ("yes_may_be_about", 3)
 _OPEN = (("logged", 3), ("said", 3), ("names", 2), ("own_card", 2))
-_TESTED = 3164146881
-"""The checksum of the rules for entries under which tests/games/clue/test_entries.py shows each to stand alone.
+TESTED = {2225823299, 3164146881, 4186996276, 4284539319}
+"""The checksums of the shipped rules for entries, and of each variant's for moves, which the tests have tried.
 
-Other rules may relate two entries, so after any edit or house rule that touches these, a log is grounded whole.
+They see cards only through `names/2`, and take each entry alone. An edit or a house rule may do neither, so after any
+that touches them, a log is grounded whole and each move by itself.
 """
+
+
+def checksum(statements: Iterable[Statement]) -> int:
+    return crc32("".join(each.text for each in statements).encode())
+
+
+def rules_for_entries(setup: Setup) -> list[Statement]:
+    given = frozenset([*_OPEN, *map(predicate_of, setup.facts)])
+    return rules_reading(Outline(live_statements(setup.rules, given)), _OPEN)
 
 
 @lru_cache(maxsize=32)
 def open_entry(setup: Setup, me: Term | None = None, header: Program | None = None) -> OpenEntry | None:
     """None where the rules for entries are not the tested ones. The hand of `me` may be given as an entry too."""
-    statements = rules_reading(setup.rules, setup.facts, _OPEN)
-    if crc32("".join(each.text for each in statements).encode()) != _TESTED:
+    statements = rules_for_entries(setup)
+    if checksum(statements) not in TESTED:
         return None
     header = header or setup.catalogue(())
     players = [player for (player,) in header.facts("player", 1)]

@@ -11,19 +11,18 @@ from typing import Any, Self, TypeGuard
 import numpy as np
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.entries import ANY_LIST, Formula, OpenEntry, folded, requiring
+from pyreason.engine.entries import ANY_LIST, Formula, OpenEntry, folded, requiring, rules_reading
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.reasoning import reason
-from pyreason.engine.rules.files import shipped_rules
-from pyreason.engine.rules.outline import outline_of, statements_only_in
-from pyreason.engine.rules.statements import Predicate, predicate_of
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.statements import Statement, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, GOALS, LOGGED, PART, TRUE_NOW, WORLD
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.terms import Function, Term, name_term, show
 from pyreason.engine.worlds import Worlds, at_least
 from pyreason.games.clue.events import Accusation, CardQuestion, Cards, ClueEvent, Holding, Suggestion
-from pyreason.games.clue.evidence import open_entry
+from pyreason.games.clue.evidence import TESTED, checksum, open_entry
 from pyreason.games.clue.game import Clue
 from pyreason.games.clue.moves import entry_of, key_questions, move_facts, step_of, suggestions
 from pyreason.games.clue.table import ENVELOPE, TABLE, ClueTable
@@ -121,17 +120,17 @@ class ClueHost(Host):
         self.entry = lru_cache(maxsize=1 << 14)(partial(entry_of, game))
         self.die = sorted(pips for (pips,) in self.constants.facts("die", 1))
         """Empty without a board."""
-        # The shipped rules see a move's cards only through names/2, so one grounding serves for all. An edit may look
-        # at the tuple itself.
         many = self.unlisted or prod(map(len, game.table.deck.categories.values())) > _MOST_GROUNDED_APART
-        readers = (ASKED, LOGGED, PROPOSED) if self.unlisted else (ASKED, LOGGED)
-        if many and not _edits_touch(game, readers):
+        if many and checksum(self.rules_for_moves()) in TESTED:  # then one grounding serves for all of a form
             self.open_facts = [("names", ANY_LIST, card) for card in game.item_names]
         self.moves_repeat = bool(self.open_facts or not self.unlisted)
         self.proved = lru_cache(maxsize=1 << 15)(self._proved)
         self.pawns: dict[Term, Term] = {}
         self.opening_log = lru_cache(maxsize=32)(self._opening_log)
         self._choices: dict[int, tuple[Offer, dict[Any, Term]]] = {}
+
+    def rules_for_moves(self) -> list[Statement]:
+        return rules_reading(outline_of(self.rules), (ASKED, LOGGED, PROPOSED) if self.unlisted else (ASKED, LOGGED))
 
     @classmethod
     def set_up(cls, game: Game[Any], players: Sequence[str]) -> Self:
@@ -308,11 +307,3 @@ class ClueHost(Host):
     def hands(self, state: State) -> dict[str, Cards]:
         """The cards of every place."""
         return self.cards_seen(state.world())
-
-
-def _edits_touch(game: Clue, inputs: Iterable[Predicate]) -> bool:
-    """Whether a statement that the user added or removed names one of these predicates, or what follows from them."""
-    shipped = shipped_rules(game.rule_file)
-    affected = outline_of(shipped).following(inputs)
-    edits = statements_only_in(game.rules, shipped) + statements_only_in(shipped, game.rules)
-    return any(affected & (each.derives | each.reads) for each in edits)

@@ -31,7 +31,7 @@ from pyreason.model.log import Log
 from pyreason.play.listing import Rows, truth_of, union
 from pyreason.play.referee import MOST_SHARED
 from pyreason.play.state import Seat
-from pyreason.play.witness import Witness
+from pyreason.play.witness import Way, Witness
 
 Truth = NDArray[np.bool_]
 """A proposition: its truth in each world."""
@@ -45,9 +45,7 @@ _MOST_WORLDS = 3_000_000
 class _Part(NamedTuple):
     """The answers that one part of a move can get."""
 
-    terms: list[Term]
-    deals: list[int]
-    """For each, the column of the deals in which it can be given."""
+    ways: list[Way]
     sounds: dict[str | None, Labels]
     """A number for what each player hears of each, and under None a spectator."""
 
@@ -127,9 +125,9 @@ class KripkeModel:
         return model
 
     def _answered(self, move: Move, part: _Part, absent: str | None) -> "KripkeModel":
-        true = np.array([*map(self.true_in, part.deals)])
+        true = np.array([self.true_in(way.where) for way in part.ways])
         public = part.sounds[None]
-        recorded = np.array([_agrees(move, term) for term in part.terms])
+        recorded = np.array([_agrees(move, way.answer) for way in part.ways])
         if absent is None:  # everyone tells apart what sounds different, so what sounds unlike the truth is gone
             true[~np.isin(public, public[recorded & (true & self.actual).any(axis=1)])] = False
         said, worlds = true.nonzero()
@@ -171,7 +169,8 @@ class KripkeModel:
 
         def gain(part: _Part) -> float:
             sounds = part.sounds[listener]
-            return before - sum(doubt(union(compress(part.deals, sounds == each))) for each in set(sounds))
+            alike = (compress(part.ways, sounds == each) for each in set(sounds))
+            return before - sum(doubt(union(way.where for way in ways)) for ways in alike)
 
         before = doubt(_deals(self.host).everything)
         return np.array([sum(map(gain, _answers(self.host, move_term(move)))) for move in moves])
@@ -209,23 +208,20 @@ def _envelopes(host: ClueHost) -> Labels:
 @lru_cache(maxsize=1024)
 def _answers(host: ClueHost, move: Term) -> list[_Part]:
     """For each part of the move's answer."""
-    rows, referee, mover = _deals(host), host.referee, move[1]  # type: ignore[index]
-    ruling = referee.ruling(move, rows.public, (), rows.listing.varying)
-    columns = rows.columns(ruling.reading.formulas(*referee.answering), added=referee.spelt(move).added)
-
+    rows = _deals(host)
+    mover = host.name(move[1])  # type: ignore[index]
+    seats = {None: None} | dict(zip(host.players, host.seats, strict=True))
+    sightings = {name: Witness(host.referee, rows, seat, ()).sighting(move) for name, seat in seats.items()}
     numbers: dict[Term, int] = {}
 
-    def sound(player: Term | None, term: Term, deals: int) -> int:
-        forms = Witness(referee, rows, player, ()).sounds(ruling, term, rows.everything * (player == mover))
-        return numbers.setdefault(max(forms, key=lambda form: (forms[form] & deals).bit_count()), len(numbers))
+    def sound(name: str | None, way: Way) -> int:
+        sounds = sightings[name].sounds(way.answer, rows.everything if name == mover else 0)
+        return numbers.setdefault(max(sounds, key=lambda each: (sounds[each] & way.where).bit_count()), len(numbers))
 
-    parts = []
-    witnesses = {None: None} | dict(zip(host.players, host.seats, strict=True))
-    for part in ruling.parts(columns):
-        answers = {term: columns[predicate][of] for predicate, of, term, _ in part}
-        sounds = {name: np.array([sound(who, *each) for each in answers.items()]) for name, who in witnesses.items()}
-        parts.append(_Part([*answers], [*answers.values()], sounds))
-    return parts
+    return [
+        _Part(part, {name: np.array([sound(name, way) for way in part]) for name in seats})
+        for part in sightings[None].parts
+    ]
 
 
 def _renumbered(labels: Labels) -> Labels:

@@ -1,20 +1,18 @@
 """A log that is put together from ready formulas has the worlds of the whole program."""
 
 import random
-from zlib import crc32
 
 import pytest
 
 import pyreason
 from benchmarks.clue_games import random_game
 from pyreason.analysis.sheet import Sheet, sheet_of
-from pyreason.engine.entries import rules_reading
 from pyreason.engine.reasoning import reason
-from pyreason.engine.rules.files import shipped_rules
 from pyreason.engine.terms import name_term
-from pyreason.games.clue import evidence
-from pyreason.games.clue.evidence import HINTS, open_entry
+from pyreason.games.clue.evidence import HINTS, TESTED, checksum, open_entry, rules_for_entries
+from pyreason.games.clue.host import ClueHost
 from pyreason.games.reading import read_log
+from pyreason.logs.names import player_names
 
 TABLES = [
     ("clue", 4, ""),
@@ -26,11 +24,13 @@ TABLES = [
 ]
 
 
-def test_the_checksum_is_that_of_the_shipped_rules():
-    statements = rules_reading(
-        shipped_rules("clue/classic.lp"), read_log("game: clue\nplayers: A, B, C").game.setup.facts, evidence._OPEN
-    )
-    assert crc32("".join(each.text for each in statements).encode()) == evidence._TESTED
+def test_the_checksums_are_those_of_the_shipped_rules():
+    """After a change of those rules, see that the other tests here and in test_arena.py pass with the new ones."""
+    tables = [*TABLES, ("master-detective", 3, "")]
+    headers = (f"game: {name}\nplayers: {', '.join(player_names(seats))}\n{more}" for name, seats, more in tables)
+    hosts = [ClueHost.for_log(read_log(header)) for header in headers]
+    sliced = [each for host in hosts for each in (rules_for_entries(host.game.setup), host.rules_for_moves())]
+    assert set(map(checksum, sliced)) == TESTED
 
 
 def assert_as_whole(log):

@@ -32,8 +32,7 @@ def test_a_look_takes_one_step_and_needs_no_supposition():
     found = steps(ROLES, "Ann takes center 2 / Bob looks at center 1, center 2: Robber, Werewolf", "Ann", "Werewolf")
     assert found[:2] == [
         'By line 4 ("Ann takes center 2"), Ann took center 2.',
-        'By line 5 ("Bob looks at center 1, center 2: Robber, Werewolf"), '
-        "center 2 was dealt Werewolf, and Bob looked at center 1 and center 2.",
+        'By line 5 ("Bob looks at center 1, center 2: Robber, Werewolf"), center 2 was dealt Werewolf.',
     ]
     assert len(found) == 3
 

@@ -57,8 +57,13 @@ def note_input(path: Path) -> None:
 
 
 def check_output(path: Path) -> None:
-    """Raise LogError if this is an input of the command, under any of its names."""
-    if not ((inputs := _inputs.get()) and path.is_file()):
+    """Raise LogError if there can be no such file, or it is an input of the command under any of its names."""
+    if path.is_dir():
+        raise LogError("this is a folder, where a file is to be written", source=str(path))
+    if not path.parent.is_dir():
+        raise LogError("there is no such folder", source=str(path.parent))
+    inputs = _inputs.get()
+    if not (inputs and path.is_file()):
         return
     modules = list(sys.modules.values()) if path.suffix == ".py" else []  # a strategy may import the user's own
     target = path.stat()

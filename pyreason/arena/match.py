@@ -47,6 +47,11 @@ class Match:
     def host(self) -> Host:
         return _host(self.venue, get_ident())
 
+    @property
+    def title(self) -> str:
+        title = f"{self.venue.name}, seed {self.seed}"
+        return f"{title}, seats rotated" if self.rotate else title
+
     def seating(self, game: int) -> tuple[int, list[int]]:
         """The deal that a game is played on, and the entrant in each seat. Games, deals and entrants count from 1."""
         seats = len(self.entrants)
@@ -64,7 +69,7 @@ class Match:
         except RuleError:
             raise
         except Exception as error:
-            where = f"in game {game} of {self.venue.name}, seed {self.seed}{', seats rotated' * self.rotate}"
+            where = f"in game {game} of {self.title}"
             if isinstance(error, LogError):
                 raise LogError(f"{error.cause} ({where})", error.line, error.source) from error.__cause__
             error.add_note(where)  # it is from a class that was given in Python, whose author wants the traceback

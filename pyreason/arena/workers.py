@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from math import ceil, inf
 from typing import Any, NamedTuple, TypeVar
 
@@ -25,7 +25,9 @@ Job = Callable[[], Result]
 SECONDS_TO_WAIT = 10
 """For a scheduler to answer, and for its first or next worker."""
 _SECONDS_BEFORE_WORKERS = 2.0  # a run that ends sooner would only be slowed by starting them
-_BATCHES, _BATCHES_ON_A_CLUSTER, _MOST_GAMES_A_BATCH = 128, 2048, 2000
+_BATCHES = 128
+_BATCHES_ON_A_CLUSTER = 2048
+_MOST_GAMES_A_BATCH = 2000
 
 Rows = list[dict[str, Any]]
 
@@ -48,29 +50,29 @@ def playing(
     until the block ends without an error, so that the same run goes on where it stopped.
     """
     shares = ceil((_BATCHES_ON_A_CLUSTER if scheduler else _BATCHES) / len(series))
+    batches: list[tuple[int, range]] = []
+    for at, each in enumerate(series):
+        games = range(1, each.games + 1)
+        size = min(ceil(each.games / shares), _MOST_GAMES_A_BATCH)
+        batches += ((at, games[start : start + size]) for start in range(0, each.games, size))
 
-    def batches() -> Iterator[tuple[int, range, tuple[object, ...]]]:
-        for at, each in enumerate(series):
-            games = range(1, each.games + 1)
-            size = min(ceil(each.games / shares), _MOST_GAMES_A_BATCH)
-            for start in range(0, each.games, size):
-                yield at, (own := games[start : start + size]), ("games", each.digest, own)
+    def job(at: int, games: range) -> Job[Rows]:
+        kept: Rows | None = cache.load("games", series[at].digest, games)
+        return kept.copy if kept else partial(series[at].rows, games)
 
     def played() -> Iterator[tuple[int, Rows]]:
-        jobs = (
-            kept.copy if (kept := cache.load(*key)) else partial(series[at].rows, games) for at, games, key in batches()
-        )
         done = 0
-        for (at, games, key), rows in zip(batches(), _results(jobs, workers, scheduler), strict=True):
-            if series[at].digest:
-                cache.store(rows, *key)
-            advance(done := done + len(games))
+        for (at, games), rows in zip(batches, _results(starmap(job, batches), workers, scheduler), strict=True):
+            if digest := series[at].digest:
+                cache.store(rows, "games", digest, games)
+            done += len(games)
+            advance(done)
             yield at, rows
 
     with progress("Playing games", sum(each.games for each in series)) as advance:
         yield played()
-    for _, _, key in batches():
-        cache.discard(*key)
+    for at, games in batches:
+        cache.discard("games", series[at].digest, games)
 
 
 def _results(jobs: Iterator[Job[Result]], workers: int | None, scheduler: str | None) -> Iterator[Result]:

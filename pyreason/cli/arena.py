@@ -4,11 +4,10 @@ import shutil
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 
 from pyreason.arena.match import Match
 from pyreason.arena.statistics import Summary
@@ -20,10 +19,9 @@ from pyreason.files import check_output, replacing
 from pyreason.games.matches import match_of
 from pyreason.logs.names import Names
 from pyreason.views.export import csv_text
-from pyreason.views.terminal import NUMBER, TEXT, plural, printable, say, tabulated
+from pyreason.views.terminal import NUMBER, TEXT, plural, printable, stacked, tabulated
 
 _FORMAT = 1
-_MOST_MEASURES_BESIDE = 3
 EXAMPLES = (
     "pyreason arena kripke-clue --seats unknown,random,random --games 2000 --seed 1",
     "pyreason arena clue --seats reasoning,unknown:show=random,unknown --games 12 --rotate",
@@ -59,8 +57,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.player is not None and not arguments.log:
         raise LogError("--as goes with --log N")
-    if arguments.rows and not arguments.rows.parent.is_dir():
-        raise LogError("there is no such folder for --rows", source=str(arguments.rows.parent))
     match = match_of(
         arguments.game,
         arguments.seats,
@@ -88,9 +84,8 @@ def _play(match: Match, arguments: Namespace) -> None:
             with tempfile.TemporaryFile() as draft:
                 for _, rows in batches:
                     if path:
-                        lines: list[list[object]] = [] if summary.games else [[*rows[0], "format"]]
-                        lines += [[*row.values(), _FORMAT] for row in rows]
-                        draft.write(csv_text(lines[0], lines[1:]).encode())
+                        heading = [] if summary.games else [[*rows[0], "format"]]
+                        draft.write(csv_text(heading + [[*row.values(), _FORMAT] for row in rows]).encode())
                     summary.add(rows)
                 if path:
                     draft.seek(0)
@@ -117,41 +112,31 @@ def _print_game(match: Match, arguments: Namespace) -> None:
 
 
 def _seat(text: str, players: tuple[str, ...]) -> int:
-    numbers = {str(seat): player for seat, player in enumerate(players, 1) if str(seat) not in players}
-    return players.index(numbers.get(text) or Names("player", players).find(text))
+    numbers = {str(seat): player for seat, player in enumerate(players, 1)}
+    return players.index(Names("player", players, numbers).find(text))
 
 
 def _render(match: Match, summary: Summary) -> RenderableType:
+    """A table of wins, with a row for each seat, and one of the game's other measures, with a column for each."""
     result = summary.to_dict()
     seats = result["seats"]
     names = [str(number) for number in range(1, len(seats) + 1)] if match.rotate else match.venue.players
-    columns = {
-        "entrant" if match.rotate else "seat": names,
-        "strategy": [each["strategy"] for each in seats],
-        "wins": [f"{each['win_rate']:.1%}" for each in seats],
-        "95% interval": ["{:.1%} to {:.1%}".format(*each["ci"]) for each in seats],
-    }
-    measures = {
-        name.replace("_", " "): [f"{each['means'][name]:.2f}" if name in each["means"] else "" for each in seats]
-        for seat in seats
-        for name in seat["means"]
-        if name != "rounds"
-    }
-    title = (
-        f"{plural(summary.games, 'game')} of {match.venue.name}, seed {match.seed}{', seats rotated' * match.rotate}"
+    wins = (
+        (name, seat["strategy"], f"{seat['win_rate']:.1%}", "{:.1%} to {:.1%}".format(*seat["ci"]))
+        for name, seat in zip(names, seats, strict=True)
     )
-    parts: list[RenderableType] = [say(f"{title}: {result['mean_rounds']:.2f} rounds on average")]
-    if len(measures) <= _MOST_MEASURES_BESIDE:
-        parts.append(_table(columns | measures))
-    else:
-        rows = [(name, *values) for name, values in measures.items()]
-        by_seat = tabulated(rows, TEXT, *[NUMBER] * len(names), headings=["on average", *names], box=None)
-        parts += [_table(columns), say(""), by_seat]
+    headings = ["entrant" if match.rotate else "seat", "strategy", "wins", "95% interval"]
+    parts: list[RenderableType] = [
+        f"{plural(summary.games, 'game')} of {match.title}: {result['mean_rounds']:.2f} rounds on average",
+        tabulated(wins, TEXT, TEXT, NUMBER, NUMBER, headings=headings, box=None),
+    ]
+    means = [seat["means"] for seat in seats]
+    if measures := dict.fromkeys(name for each in means for name in each if name != "rounds"):
+        rows = (
+            [name.replace("_", " "), *(f"{each[name]:.2f}" if name in each else "" for each in means)]
+            for name in measures
+        )
+        parts += ["", tabulated(rows, TEXT, *[NUMBER] * len(names), headings=["on average", *names], box=None)]
     if drawn := summary.games - summary.with_a_winner:
-        parts.append(say(f"Nobody won {plural(drawn, 'game')}."))
-    return Group(*parts)
-
-
-def _table(columns: Mapping[str, Sequence[str]]) -> RenderableType:
-    rows = zip(*columns.values(), strict=True)
-    return tabulated(rows, TEXT, TEXT, *[NUMBER] * (len(columns) - 2), headings=list(columns), box=None)
+        parts.append(f"Nobody won {plural(drawn, 'game')}.")
+    return stacked(*parts)

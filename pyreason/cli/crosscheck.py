@@ -12,6 +12,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import nullcontext
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from pyreason.api import STANDARD_INPUT, is_transcript, log_from_text, text_of_file
 from pyreason.cli import DISAGREED, DONE
@@ -168,8 +169,7 @@ def _check_usage(arguments: Namespace) -> None:
     for name in filter(None, inputs):
         note_input(Path(name))
     if arguments.junit:  # it is refused now, and not after a long run
-        if arguments.junit.is_dir():
-            raise LogError("this is a folder; --junit names a file", source=str(arguments.junit))
+        arguments.junit.parent.mkdir(parents=True, exist_ok=True)
         check_output(arguments.junit)
 
 
@@ -233,8 +233,8 @@ def _campaign(arguments: Namespace, standard: Standard) -> Summary:
     from pyreason.crosscheck.positions import Positions
     from pyreason.crosscheck.process import command_line
 
-    given = open_log(arguments) if arguments.log else None
-    settings = vars(arguments) | {"options": rule_options(arguments), "standard": standard, "given": given}
+    settings: dict[str, Any] = vars(arguments) | {"options": rule_options(arguments), "standard": standard}
+    settings["given"] = open_log(arguments) if arguments.log else None
     kind: type[Campaign] = Positions
     if arguments.solver is not None:
         protocols: dict[str, type[Campaign]] = {"dimacs": DimacsProtocol, "json": JsonProtocol}
@@ -264,6 +264,5 @@ def _report(findings: Findings, arguments: Namespace) -> None:
     else:
         show(findings, arguments.json, render, wrap=False)  # paths and log lines stay whole, to be copied
     if arguments.junit:
-        arguments.junit.parent.mkdir(parents=True, exist_ok=True)
         name = arguments.sheet or " ".join(arguments.dimacs or ()) or arguments.log or "the whole run"
         write_whole(arguments.junit, junit_xml(findings, name))

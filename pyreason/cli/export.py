@@ -16,7 +16,6 @@ from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import sheet_of
 from pyreason.cli import DISAGREED, DONE
 from pyreason.cli.common import add_log, add_rule_options, open_log
-from pyreason.errors import LogError
 from pyreason.files import check_output, write_whole
 from pyreason.model.log import Log
 
@@ -40,7 +39,7 @@ def run(arguments: Namespace) -> int:
     log = open_log(arguments)
     out = None if arguments.out == "-" else Path(arguments.out)
     if out:
-        _check_target(out)
+        check_output(out)
     text = _exported(log, arguments.to)
     if text is None:
         from pyreason.views.render import render
@@ -54,14 +53,6 @@ def run(arguments: Namespace) -> int:
     else:
         sys.stdout.buffer.write(data)
     return DONE
-
-
-def _check_target(out: Path) -> None:
-    if out.is_dir():
-        raise LogError("this is a folder; --out names a file", source=str(out))
-    if not out.parent.is_dir():
-        raise LogError(f"there is no folder {out.parent}", source=str(out))
-    check_output(out)
 
 
 def _exported(log: Log, form: str) -> str | None:

@@ -6,15 +6,14 @@ import gc
 import io
 import os
 import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from typing import Any, TextIO
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout, suppress
+from typing import TextIO
 
 from pyreason import __version__
 from pyreason.cli import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, LIMIT_REACHED, PIPE_CLOSED
 from pyreason.errors import LimitError, LogError
-from pyreason.progress import Advance, showing_progress
+from pyreason.progress import progress_bar, showing_progress
 
 COMMANDS = {
     "sheet": ("questions:SheetCommand", "what is certain, what is ruled out, and the odds of the rest"),
@@ -36,8 +35,6 @@ COMMANDS = {
 }
 """Where each is in this package, and its summary. It has a docstring, `EXAMPLES`, `configure` and `run`."""
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_QUIET_SECONDS = 0.7
-_SECONDS_A_LINE = 5.0
 
 
 def build_parser(commands: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
@@ -154,7 +151,7 @@ def _run(argv: list[str], when_stuck: Callable[[LimitError], object] | None) -> 
     from pyreason.limits import time_limit
 
     run: Callable[[argparse.Namespace], int] = arguments.run
-    with showing_progress(_progress_bar), guarding_inputs():
+    with showing_progress(progress_bar), guarding_inputs():
         if "time_limit" not in arguments or "times_itself" in arguments:
             return run(arguments)
         with _HeldOutput(sys.stdout) as held, redirect_stdout(held), time_limit(arguments.time_limit, when_stuck):
@@ -189,36 +186,3 @@ def _fail(message: str, status: int) -> int:
     with suppress(OSError):
         print(f"pyreason: {printable(message)}", file=sys.stderr)
     return status
-
-
-@contextmanager
-def _progress_bar(label: str, total: int | None) -> Iterator[Advance]:
-    """On standard error: a bar in a terminal, a line now and then elsewhere, and nothing for a short job."""
-    due = time.monotonic() + _QUIET_SECONDS
-    bar = None
-
-    def advance(done: int) -> None:
-        nonlocal due, bar
-        if time.monotonic() < due:
-            return
-        text = f"{label}: {done:,} of {total:,}" if total else f"{label}: {done:,}"
-        if sys.stderr.isatty():
-            bar = bar or stack.enter_context(_bar(total))
-            bar.update(bar.task_ids[0], completed=done, description=text)
-        else:
-            print(text, file=sys.stderr, flush=True)
-            due = time.monotonic() + _SECONDS_A_LINE
-
-    with ExitStack() as stack:
-        yield advance
-
-
-def _bar(total: int | None) -> Any:
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-    from pyreason.views.terminal import console
-
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
-    bar = Progress(*columns, console=console(sys.stderr), transient=True, redirect_stdout=False)
-    bar.add_task("", total=total)
-    return bar

@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 from random import Random
 
-from pyreason.api import log_from_file
 from pyreason.arena.match import Match
 from pyreason.crosscheck import random_clue, random_planet_x
 from pyreason.crosscheck.campaign import Campaign, Trials, recording
@@ -24,6 +23,7 @@ from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
+from pyreason.logs.decoding import read_text
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
 
@@ -206,6 +206,6 @@ def _in_a_log(game: str) -> str:
 def _match(game: str, size: int, setup: Path | None, options: RuleOptions, seconds: float) -> Match:
     """A match between players who move at random."""
     if setup:
-        header = log_from_file(str(setup), options).game.header
+        header = read_log(read_text(setup), str(setup), setup.parent, options).game.header
         size = len(header.players()[0].names) if header.get("players") else 1
     return match_of(game, ["random"] * size, setup=setup, options=options, seconds=seconds)

@@ -22,7 +22,8 @@ from pyreason.reports.report import Report
 from pyreason.views.charts import chart_svg
 from pyreason.views.html import page
 
-INDEX, SUMMARY, PICTURES, DATA = "index.html", "README.md", "charts", "data"
+INDEX = "index.html"
+SUMMARY = "README.md"
 _MARKS = {INDEX: '<meta name="generator" content="pyreason', SUMMARY: "<!-- Written by `pyreason report`. -->"}
 _TITLE = "Reports"
 # A code span, an escaped character, or else a tag's first character, which a code host would not show.
@@ -48,17 +49,18 @@ class Abstract(msgspec.Struct):
 
     def picture_files(self) -> dict[str, Picture]:
         """A page may have been edited, so the files that it owns follow from its name, and not from its word."""
-        return {f"{PICTURES}/{self.name}.{number}.svg": each for number, each in enumerate(self.pictures, 1)}
+        return {f"charts/{self.name}.{number}.svg": each for number, each in enumerate(self.pictures, 1)}
 
     def caption(self, picture: Picture) -> str:
         """Its claim, unless the answer has just said so."""
         return "" if picture.claim in self.answer.replace("**", "") else picture.claim
 
     def data_files(self) -> list[str]:
-        return [f"{DATA}/{self.name}.{number + 1}.csv" for number in range(self.figures)]
+        return [f"data/{self.name}.{number + 1}.csv" for number in range(self.figures)]
 
     def files(self) -> set[str]:
-        return {*self.picture_files(), *self.data_files(), *[f"{self.name}.csv"] * (self.rows is not None)}
+        rows = [] if self.rows is None else [f"{self.name}.csv"]
+        return {*self.picture_files(), *self.data_files(), *rows}
 
 
 def held_in(page: str, part: str) -> str:
@@ -70,12 +72,8 @@ def held_in(page: str, part: str) -> str:
 def prepare_folder(folder: Path, names: list[str]) -> None:
     """Fail now, not after the run."""
     for name in names:
-        if f"{name.lower()}.html" == INDEX:
-            raise LogError(f"a report cannot be called index, as {INDEX} lists the others; give another --name")
-        if not re.fullmatch(r'(?!\.)[^\\/:*?"<>|\x00-\x1f]{1,100}', name):
-            raise LogError(f"a report cannot be called {quoted(name)}: its name is that of a file, without a folder")
-    if folder.exists() and not folder.is_dir():
-        raise LogError("this is not a folder", source=str(folder))
+        if not re.fullmatch(r'(?i)(?!\.|index$)[^\\/:*?"<>|\x00-\x1f]{1,100}', name):
+            raise LogError(f"a report cannot be called {quoted(name)}; --name takes any file's name but index")
     nearest = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
     try:
         tempfile.TemporaryFile(dir=nearest).close()
@@ -119,7 +117,8 @@ def _summaries(folder: Path) -> dict[str, Abstract]:
     summaries = {}
     for path in folder.glob("*.html"):
         with suppress(msgspec.DecodeError, RecursionError):
-            if (summary := msgspec.json.decode(held_in(_text(path), "summary"), type=Abstract)).name == path.stem:
+            summary = msgspec.json.decode(held_in(_text(path), "summary"), type=Abstract)
+            if summary.name == path.stem:
                 summaries[path.stem] = summary
     return summaries
 
@@ -149,8 +148,6 @@ def _write_together(folder: Path, files: Mapping[str, str]) -> None:
     """No old file is replaced until every new one is written."""
     with ExitStack() as drafts:
         for name, text in files.items():
-            if (folder / name).is_dir():
-                raise LogError("a folder is in the way of the report", source=str(folder / name))
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             stream = drafts.enter_context(replacing(folder / name))
             stream.write(text.encode(errors="backslashreplace"))

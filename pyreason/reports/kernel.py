@@ -5,20 +5,17 @@ import os
 import site
 import sys
 import sysconfig
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
 from pyreason.engine.rules.files import shipped_in_use
-from pyreason.progress import Advance, showing_progress
+from pyreason.progress import progress_bar, showing_progress
 
 PART = "application/vnd.pyreason.report+json"
 """The type of the outputs that `kit` hands to the runner."""
 
-_SECONDS_A_LINE = 10
 _while_running = ExitStack()
 _read: set[Path] = set()
 _written: set[Path] = set()
@@ -40,7 +37,8 @@ def prepare() -> None:
     altair.data_transformers.disable_max_rows()
     gc.set_threshold(100_000)  # games keep many objects, and leave few cycles
     sys.addaudithook(_note_reading)
-    _while_running.enter_context(showing_progress(_progress_lines))
+    name = os.environ["PYREASON_REPORT"]  # several reports may share the terminal
+    _while_running.enter_context(showing_progress(lambda label, total: progress_bar(f"{name}: {label}", total)))
 
 
 def _note_reading(event: str, arguments: tuple[Any, ...]) -> None:
@@ -48,21 +46,6 @@ def _note_reading(event: str, arguments: tuple[Any, ...]) -> None:
     path = arguments[0] if event == "open" else None
     if isinstance(path, str | PurePath) and str(path).lower().endswith((".lp", ".log")):
         (_written if arguments[2] & (os.O_WRONLY | os.O_RDWR) else _read).add(Path(path).absolute())
-
-
-@contextmanager
-def _progress_lines(label: str, total: int | None) -> Iterator[Advance]:
-    """Lines and not a bar, since several reports may share the terminal."""
-    due = time.monotonic() + _SECONDS_A_LINE
-
-    def advance(done: int) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            amount = f"{done:,} of {total:,}" if total else f"{done:,}"
-            print(f"{os.environ['PYREASON_REPORT']}: {label}: {amount}", file=sys.stderr)
-            due = time.monotonic() + _SECONDS_A_LINE
-
-    yield advance
 
 
 def finish() -> None:

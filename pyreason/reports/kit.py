@@ -139,7 +139,7 @@ def rows(frame: pd.DataFrame) -> None:
         return _display(shown)
     rounded = frame.round(dict.fromkeys(frame.select_dtypes("float").columns, _DIGITS_IN_ROWS))
     values = rounded.astype(object).where(rounded.notna(), None).itertuples(index=False)
-    return _show(shown, kind="rows", count=len(frame), csv=csv_text(frame.columns, values))
+    return _show(shown, kind="rows", count=len(frame), csv=csv_text([frame.columns, *values]))
 
 
 def rules_used(*games: str, rules: Iterable[StrPath] | StrPath | None = None, asp: StrPath | None = None) -> None:

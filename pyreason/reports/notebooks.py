@@ -4,7 +4,7 @@ import ast
 import json
 import math
 from collections import UserString
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from configparser import ConfigParser
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from pyreason.arena.entrants import with_paths
 from pyreason.errors import LogError, located
 from pyreason.files import shipped
 from pyreason.logs.decoding import encoding_of
-from pyreason.logs.names import Names, nearest
+from pyreason.logs.names import Names, unknown
 from pyreason.logs.words import listing, quoted
 
 _NOT_REPORTS = {"workbench", "template"}
@@ -71,13 +71,10 @@ def read_parameters(cell: str) -> dict[str, Parameter]:
     return parameters
 
 
-def check_names(typed: Iterable[str], known: Iterable[str], owner: str) -> None:
-    """`owner` completes "... has no parameter"."""
-    names = list(known)
+def check_names(typed: Iterable[str], known: Collection[str], owner: str) -> None:
     for name in typed:
-        if name not in names:
-            hint = f"the nearest is {nearest(name, names, 1)[0]}, of {listing(names)}" if names else ""
-            raise LogError(f"{owner} has no parameter {quoted(name)}; {hint or 'it has no cell tagged `parameters`'}")
+        if name not in known:
+            raise unknown("parameter", name, known, f"; {owner} has {listing(known) or 'no cell tagged `parameters`'}")
 
 
 def read_values(parameters: Mapping[str, Parameter], typed: Iterable[tuple[str, str]]) -> dict[str, Any]:

@@ -35,8 +35,10 @@ class Figure(NamedTuple):
         """All that it draws. Where its layers have data of their own, a column numbers them."""
         layers = list(_datasets(self.spec))
         rows = [{"layer": number} | row for number, rows in enumerate(layers, 1) for row in rows]
-        columns = list(dict.fromkeys(column for row in rows for column in row))[len(layers) == 1 :]
-        return csv_text(columns, ([_rounded(row.get(column)) for column in columns] for row in rows))
+        columns = list(dict.fromkeys(column for row in rows for column in row))
+        if len(layers) == 1:
+            del columns[0]
+        return csv_text([columns, *([_rounded(row.get(column)) for column in columns] for row in rows)])
 
 
 def _datasets(part: Any) -> Iterator[list[dict[str, Any]]]:
@@ -45,8 +47,9 @@ def _datasets(part: Any) -> Iterator[list[dict[str, Any]]]:
         found = [*part.get("datasets", {}).values(), part.get("values")]
         yield from (rows for rows in found if isinstance(rows, list) and rows and isinstance(rows[0], dict))
         part = [value for key, value in part.items() if key not in ("datasets", "values")]
-    for each in part if isinstance(part, list) else ():
-        yield from _datasets(each)
+    if isinstance(part, list):
+        for each in part:
+            yield from _datasets(each)
 
 
 def _rounded(value: Any) -> Any:
@@ -85,9 +88,8 @@ class Report:
 
     @property
     def check_command(self) -> str:
-        return shlex.join(
-            ["pyreason", "report", f"{self.name}.html", "--check", *["--trust"] * bool(self.recipe.programs())]
-        )
+        command = f"pyreason report {shlex.quote(f'{self.name}.html')} --check"
+        return f"{command} --trust" if self.recipe.programs() else command
 
     @property
     def figures(self) -> list[Figure]:

@@ -83,7 +83,8 @@ def _unpacked(recipe: Recipe) -> Iterator[None]:
         folder = scratch.resolve().joinpath(*"in" * (_DEPTH // 2))
         folder.mkdir(parents=True)
         for name, text in recipe.files.items():
-            (path := (folder / name).resolve()).parent.mkdir(parents=True, exist_ok=True)
+            path = (folder / name).resolve()
+            path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, text)
         with chdir(folder):
             yield

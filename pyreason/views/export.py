@@ -30,14 +30,18 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 def lp_text(log: Log) -> str:
     game = log.game
-    title = f"A game of {PurePath(game.name).name}"
-    parts = [f"{_comment(f'{title}, exported by pyreason {__version__}. It needs no other file.')}\n{_USAGE}"]
-    parts += [f"{_comment('---- The rules')}\n{_tidy(game.setup.rules)}", "#program base."]
-    parts.append(f"{_comment('---- The header')}\n{fact_text([*game.setup.facts, *game.private_facts()])}")
     facts = log.facts_by_line()
-    parts.append(_comment("---- The entries"))
-    parts += [f"{_comment(f'Line {each.line}: {each.text}')}\n{fact_text(facts[each.line])}" for each in log.entries]
-    return "\n\n".join(part.rstrip() for part in (*parts, _SHOW)) + "\n"
+    title = f"A game of {PurePath(game.name).name}, exported by pyreason {__version__}. It needs no other file."
+    parts = [
+        f"% {_one_line(title)}\n{_USAGE}",
+        f"% ---- The rules\n{_tidy(game.setup.rules)}",
+        "#program base.",
+        f"% ---- The header\n{fact_text([*game.setup.facts, *game.private_facts()])}",
+        "% ---- The entries",
+        *(f"% Line {each.line}: {_one_line(each.text)}\n{fact_text(facts[each.line])}" for each in log.entries),
+        _SHOW,
+    ]
+    return "\n\n".join(map(str.rstrip, parts)) + "\n"
 
 
 def _tidy(rules: Rules) -> str:
@@ -49,23 +53,20 @@ def _tidy(rules: Rules) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip(" ") for line in text.split("\n"))).strip()
 
 
-def _comment(text: str) -> str:
-    """The space keeps `%*`, which would open a block, from ever forming."""
-    return "% " + printable(text).replace("\n", " ")
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
 
 
-def csv_text(columns: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """A spreadsheet opens it without running any of it."""
     stream = io.StringIO()
-    writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(map(_field, columns))
-    writer.writerows(map(_field, row) for row in rows)
+    csv.writer(stream, lineterminator="\n").writerows(map(_field, row) for row in rows)
     return stream.getvalue()
 
 
 def sheet_csv(sheet: Sheet) -> str:
-    """A row a cell."""
-    return csv_text(("place", "item", "state", "p"), (mark[:4] for mark in sheet.cells.values()))
+    """A row for each cell."""
+    return csv_text([("place", "item", "state", "p"), *(mark[:4] for mark in sheet.cells.values())])
 
 
 def _field(value: object) -> object:

@@ -79,13 +79,16 @@ def test_a_path_is_shown_without_the_machines_folders(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["mine.ipynb", "-p", "gmaes", "4"], 'no parameter "gmaes"; the nearest is games, of seed, games, strategies'),
+        (
+            ["mine.ipynb", "-p", "gmaes", "4"],
+            'parameter "gmaes"; the nearest are games and asp; mine.ipynb has seed, games,',
+        ),
         (["mine.ipynb", "-p", "games", "many"], "takes a whole number"),
         (["mine.ipynb", "-p", "games", "0"], "1 or more"),
         (["mine.ipynb", "-p", "strategies", ","], "at least one"),
-        (["mine.ipynb", "--out", "mine.ipynb"], "not a folder"),
+        (["mine.ipynb", "--out", "mine.ipynb"], "cannot be written"),
         (["mine.ipynb", "--out", "mine.ipynb/deeper"], "cannot be written"),
-        (["--all", "-p", "sede", "4"], "the nearest is seed"),
+        (["--all", "-p", "sede", "4"], "the nearest are seed"),
         (["game-reveiw"], "the nearest"),
         (["lost.ipynb"], "lost.ipynb: cannot be read"),
         (["-p", "seed", "1"], "name a report"),

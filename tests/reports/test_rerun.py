@@ -98,7 +98,7 @@ def test_a_changed_rule_file_is_named():
         ({"values": {"rules": "a.lp:n=" + "/.." * 20 + "/a.lp"}}, "outside its folder"),
         ({"values": {"scheduler": "tcp://127.0.0.1:1"}}, "scheduler"),
         ({"name": "../up"}, "cannot be called"),
-        ({"values": {"gmaes": "1"}}, "no parameter"),
+        ({"values": {"gmaes": "1"}}, "unknown parameter"),
         ({"values": {"games": 1}}, "damaged"),
         ({"files": []}, "damaged"),
         ({"format": 2}, "later pyreason"),

@@ -101,7 +101,7 @@ def test_a_name_is_no_formula(cli):
 
 @given(st.text() | st.text("=+-@\t\r\n \",'a", max_size=5), st.integers())
 def test_any_text_is_one_harmless_field(text, number):
-    header, (field, written) = csv.reader(io.StringIO(csv_text(["a", "b"], [[text, number]]), newline=""))
+    header, (field, written) = csv.reader(io.StringIO(csv_text([["a", "b"], [text, number]]), newline=""))
     assert not field.lstrip().startswith(("=", "+", "-", "@"))
     assert "\t" not in field
     assert "\r" not in field

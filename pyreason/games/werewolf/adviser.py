@@ -132,6 +132,7 @@ def _chances(mine: Nights, public: Nights, me: str, claims: Sequence[Claim]) -> 
     i_win = np.array([mine.winners(ballot)[seat] for ballot in ballots])
     chances = np.zeros(len(claims))
     for theirs, in_mine in zip(unpack(listeners(public), public.worlds.size), listeners(mine), strict=True):
-        liking = (likelihoods[:, theirs] @ weighted_wins[:, theirs].T).clip(1e-60) ** _DECISIVENESS
+        believed = likelihoods.compress(theirs, axis=1) @ weighted_wins.compress(theirs, axis=1).T
+        liking = believed.clip(1e-60) ** _DECISIVENESS
         chances += liking @ mine.worlds.odds(i_win & in_mine) / liking.sum(axis=1)
     return chances / (mine.worlds.odds(listeners(mine)).sum() or 1)

@@ -184,10 +184,9 @@ class Nights:
     def _log_likelihood(self, claim: Claim, changed_role: bool = False) -> NDArray[np.float32]:
         """What the model of lying makes of this claim in each night, and of its maker's having claimed two roles."""
         hearing = self._hearing(claim)
-        total = np.zeros(self.worlds.size, dtype=np.float32)
-        for weighed in (claim, None) if changed_role else (claim,):
-            for row, amount in hearing.weights[weighed]:
-                total += unpack(self._heard(hearing)[row], self.worlds.size) * np.float32(amount)
+        weights = hearing.weights[claim] + (hearing.weights[None] if changed_role else [])
+        truth = unpack(self._heard(hearing)[[row for row, _ in weights]], self.worlds.size)
+        total: NDArray[np.float32] = np.einsum("r,rw->w", np.float32([amount for _, amount in weights]), truth)
         return total
 
 

@@ -95,6 +95,7 @@ def as_text(renderable: RenderableType, width: int = 80) -> str:
 
 def percent(p: float, decimals: int = 0) -> str:
     """The odds of something that is still open, which are never shown as "0%" or "100%"."""
+    p = round(p, 9)  # equal odds may differ in their last bits, and 62.5% must not be both 62% and 63%
     least = 0.01 / 10**decimals
     shown = min(max(p, least), 1 - least)
     return f"{'<' if p < shown else '>' if p > shown else ''}{shown:.{decimals}%}"

@@ -156,7 +156,7 @@ class SoloSession:
         word = host.decision_name(decision.word, decision.moves).replace("_", " ")
         passes = [host.line(move) for move in decision.moves if predicate_of(move)[0] == "pass"]
         return SoloTurn(
-            TurnNotice(f"Your turn: {word}."),
+            TurnNotice(f"Your turn: you may {word}." if decision.optional else f"Your turn: {word}."),
             host.players[self.me],
             word,
             [*map(host.line, decision.moves)],

@@ -137,7 +137,7 @@ def _header(game: Game[Any]) -> Row:
         case CustomGame():
             seen = game.header.get("i see")
             terms = split_terms(seen.line.text.partition(":")[2]) if seen and seen.value != "nothing" else ()
-            return {"players": [*map(show, game.seating.players)], "me": _text(game.me), "seen": [*map(parse, terms)]}
+            return {"players": [*map(show, game.players)], "me": _text(game.me), "seen": [*map(parse, terms)]}
     return {}
 
 

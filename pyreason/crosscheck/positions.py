@@ -207,5 +207,5 @@ def _match(game: str, size: int, setup: Path | None, options: RuleOptions, secon
     """A match between players who move at random."""
     if setup:
         header = read_log(read_text(setup), str(setup), setup.parent, options).game.header
-        size = len(header.players()[0].names) if header.get("players") else 1
+        size = len(header.seated.names) or 1
     return match_of(game, ["random"] * size, setup=setup, options=options, seconds=seconds)

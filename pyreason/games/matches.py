@@ -60,7 +60,7 @@ def _venue(
     if Path(game.name).name != Path(name).name:
         raise LogError(f"the setup is a game of {game.name}, not of {name}")
     public = game.header.without(kind.private_keys)
-    players = public.players()[0].names if public.get("players") else player_names(seats)
+    players = public.seated.names or player_names(seats)
     if len(players) != seats:
         raise LogError(f"name a strategy for each of the setup's players: it has {len(players)}, not {seats}")
     if game.built_in and not public.get("players"):  # played alone

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import starmap
 from typing import NamedTuple, TypeVar
 
@@ -111,18 +111,30 @@ class Header:
     def choice(self, key: str, options: Iterable[str], default: str) -> str:
         return self.read(key, lambda value: Names(f'value for "{key}:"', options).find(value), default)
 
-    def players(self, reserved: Collection[str] = ()) -> tuple[Names, str | None]:
-        """The players in seat order, and which of them I am. "I" and "me" then name that player too."""
-        field = self.require("players", "Ann, Bob, Cat")
+    @cached_property
+    def seated(self) -> Names:
+        """The players in seat order, or none without `players:`. "I" and "me" name the one that `me:` does."""
+        if not (field := self.get("players")):
+            return Names("player", ())
         with field.reading():
-            names = field.items()
-            check_size(len(names), MAX_PLAYERS, "players")
-            for name in names:
-                if " ".join(words(name)) in (*reserved, "nobody"):
-                    raise LogError(f"a player cannot be called {quoted(name)}: the word has a meaning in this game")
-            players = Names("player", names)
-        me = self.read("me", players.find, "")
-        return (players.with_aliases({"I": me, "me": me}), me) if me else (players, None)
+            check_size(len(field.items()), MAX_PLAYERS, "players")
+            players = Names("player", field.items())
+        self.reserve(["nobody"], players.names)
+        me = self.read("me", players.find, None)
+        return players.with_aliases({"I": me, "me": me}) if me else players
+
+    @property
+    def me(self) -> str | None:
+        return self.seated.aliases.get("me")
+
+    def reserve(self, reserved: Collection[str], players: Iterable[str]) -> None:
+        for name in players:
+            if " ".join(words(name)) in reserved:
+                cause = f"a player cannot be called {quoted(name)}: the word has a meaning in this game"
+                raise self.fault("players", cause)
+
+    def players(self) -> tuple[Names, str | None]:
+        return self.seated, self.me
 
 
 def misspelt_key(line: Line, keys: Collection[str], *, anything: bool) -> LogError | None:

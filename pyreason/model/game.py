@@ -49,12 +49,15 @@ class Seats:
 
     def __init__(self, header: Header, reserved: Collection[str] = ()) -> None:
         self.header = header
-        self.names, self.me = header.players(reserved)
+        self.names = header.seated
+        self.me = header.me
         self.players = self.names.names
         """In seat order."""
+        header.reserve(reserved, self.players)
         self.terms: dict[Term, str] = {}
         for name in self.players:
-            if (other := self.terms.setdefault(term := name_term(name), name)) != name:
+            term = name_term(name)
+            if (other := self.terms.setdefault(term, name)) != name:
                 cause = f"the rules would know two players, {quoted(other)} and {quoted(name)}, as {term}"
                 raise header.fault("players", cause)
 

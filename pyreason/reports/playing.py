@@ -99,7 +99,7 @@ class Table:
         """Quick strategies of this game, one for each player of the set-up."""
         seats = self._host.usual_seats
         header = log_from_file(fspath(self.setup), self._options).game.header if self.setup else None
-        players = header.players()[0].names if header and header.get("players") else seats
+        players = header.seated.names if header and header.get("players") else seats
         return list(islice(cycle(seats), len(players)))
 
     def strategy(self, seat: Seat) -> Callable[[], Strategy]:

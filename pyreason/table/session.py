@@ -168,13 +168,13 @@ class Session(LogFile):
     def rename(self, old: str, new: str) -> str:
         """A card may have a player's name, so each line takes the spelling that reads under the new header."""
         log = self.log
-        names = log.game.header.players()[0]
+        names = log.game.header.seated
         old = names.find(old.strip())
         new = _one_line(new)
 
         def seated(header: str) -> Log:
             renamed = self._read(header)
-            if list(renamed.game.header.players()[0].names) != [new if name == old else name for name in names.names]:
+            if list(renamed.game.header.seated.names) != [new if name == old else name for name in names.names]:
                 raise LogError("expected one name")
             return renamed
 

@@ -231,7 +231,7 @@ class Page(Form):
             return not self.turn().over
         event = self._own_event(move)
         mover = self.mover(event) if event else self.due
-        me = self.game.header.players()[1] if self.game.header.get("players") else None
+        me = self.game.header.me
         return mover is None or (mover == self.due and me in (None, mover))
 
     def _own_event(self, move: str) -> Any:

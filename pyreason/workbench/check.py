@@ -173,7 +173,7 @@ def _check_strategy(path: Path, game: Game[Any], hint: str = "") -> Findings:
     """Play one game with the strategy in every seat."""
     findings = Findings(str(path), [f"a strategy for {game.name}{hint}"])
     with findings.collecting():
-        players = game.header.players()[0].names if game.header.get("players") else player_names(1)
+        players = game.header.seated.names or player_names(1)
         host = Host.of(type(game))(game, players)
         rules = user_rules(path)
         host.preferences(rules)

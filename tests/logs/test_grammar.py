@@ -30,6 +30,13 @@ def test_fields_lists_and_methods():
     }
 
 
+def test_a_reading_may_be_barred_where_a_name_comes():
+    class Choosy(Orders):
+        grammar = Orders.grammar + "WORD = ~PLAYER /.+/ | PLAYER <a player>"
+
+    assert [Choosy().parse(word, "WORD") for word in ("tea", "ann")] == ["tea", "a player"]
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -57,7 +64,6 @@ def test_a_grammar_names_only_what_its_reader_has(game):
         if kind == "method":
             assert callable(getattr(reader, text)), text
         elif kind in ("rule", "prefix", "unless") and text not in rules:
-            assert kind != "unless"
             assert isinstance(getattr(reader, text.lower()), Names), text
 
 

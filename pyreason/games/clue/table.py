@@ -65,6 +65,7 @@ class _Counts(Reader):
 
 class ClueTable(Seats):
     def __init__(self, game: str, header: Header, rules: Rules) -> None:
+        header.require("players", "Ann, Bob, Cat")
         super().__init__(header, reserved=(ENVELOPE, TABLE))
         stated = header.choice("answers", ("first", "everyone", "next"), "")
         self.order = _answer_order(rules, self.players, stated)

@@ -32,7 +32,7 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
     if rest := {cell: mark for cell, mark in cells.items() if cell[0] not in spots}:
         places, items = map(set, zip(*rest, strict=True))
         body += [Grid.of(rest, changed, rows_are_places=len(places) > max(len(items), _MOST_COLUMNS)), ""]
-    turn = turn_of(sheet.log) if game.seating.players else None
+    turn = turn_of(sheet.log) if game.players else None
     return Drawing([*solutions(sheet), *([turn.in_words()] if turn else ())], body[:-1])
 
 

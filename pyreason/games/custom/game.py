@@ -71,19 +71,6 @@ _NOTHING = "nothing"
 _LONG_LOG = 64  # up to here, clingo finds the states with no help from the referee
 
 
-class Seating:
-    """What the header says with `players:` and `me:`. A game that is played alone has neither."""
-
-    def __init__(self, header: Header) -> None:
-        seats = Seats(header) if header.get("players") else None
-        if not seats and (field := header.get("me") or header.get("i see")):
-            raise header.fault(field.key, 'this needs the players too, as in "players: Ann, Bob, Cat"')
-        self.players = seats.terms if seats else {}
-        """Each one's name, in seat order."""
-        self.me = name_term(seats.me) if seats and seats.me else None
-        self.facts = tuple(seat_facts(self.players.values()))
-
-
 class CustomGame(Game[Turn]):
     parts: ClassVar = {
         "Wording": "pyreason.games.custom.wording:CustomWording",
@@ -97,23 +84,27 @@ class CustomGame(Game[Turn]):
 
     def __init__(self, name: str, header: Header, rules: Rules) -> None:
         self.outline = outline_of(rules)
-        self.seating = Seating(header)
-        self.me = self.seating.me
+        self.players = Seats(header).terms
+        """Each one's name, in seat order. A game that is played alone has none."""
+        self.seat_facts = tuple(seat_facts(self.players.values()))
+        self.me = name_term(header.me) if header.me else None
         self._seen: list[Term] | None = None
-        if not self.seating.players and is_for_several(rules):
+        if not self.players and (field := header.get("me") or header.get("i see")):
+            raise header.fault(field.key, 'this needs the players too, as in "players: Ann, Bob, Cat"')
+        if not self.players and is_for_several(rules):
             cause = f'{name} is a game for several: the header needs a line such as "players: Ann, Bob, Cat"'
             raise header.fault("players", cause, MissingLineError)
-        self.used = in_use(rules, self.seating.facts)
+        self.used = in_use(rules, self.seat_facts)
         """The optional predicates that the rules derive about moves and players."""
         # A phrase for each of thousands of moves would be grounded again with every entry.
         reasoning = without_rules_for(rules, {WORDING} - self.outline.read)
         self.is_changing = is_changing(rules)
         self.playable = with_choices_apart(reasoning) if self.is_changing else reasoning
         """The rules that play needs."""
-        super().__init__(name, header, with_evidence(self.playable, self.seating.facts))
+        super().__init__(name, header, with_evidence(self.playable, self.seat_facts))
         self.written = rules
-        self.place_names = {player: show(player) for player in self.seating.players}
-        self.changing = self.outline.following([ASKED, LOGGED, *[TRUE_NOW] * self.is_changing])
+        self.place_names = {player: show(player) for player in self.players}
+        self.changing = self.outline.following([ASKED, LOGGED, TRUE_NOW] if self.is_changing else [ASKED, LOGGED])
         with located(source=rules.sources[0].name):
             self._check_rules()
         if field := header.get("i see"):
@@ -147,17 +138,17 @@ class CustomGame(Game[Turn]):
         game = copy(self)
         game.phrases = self.phrases
         game.me = player
-        game.header = self.header.plus(f"me: {self.seating.players[player]}")
+        game.header = self.header.plus(f"me: {self.players[player]}")
         if SEES_AT_START in self.used:
             game._seen = list(seen)
             game.header = game.header.plus(f"I see: {'; '.join(map(show, seen)) or _NOTHING}")
         return game
 
     def public_facts(self) -> list[Term]:
-        return list(self.seating.facts)
+        return list(self.seat_facts)
 
     def private_facts(self) -> list[Term]:
-        return view_facts(self.me, self._seen) if self.seating.players else []
+        return view_facts(self.me, self._seen) if self.players else []
 
     @cached_property
     def opening(self) -> Program:
@@ -168,7 +159,7 @@ class CustomGame(Game[Turn]):
         """Its worlds are those before the first move."""
         if not self.is_changing:
             return self.setup
-        return Setup(with_first_sight(from_the_start(self.playable)), self.seating.facts)
+        return Setup(with_first_sight(from_the_start(self.playable)), self.seat_facts)
 
     def bounds(self, log: Log) -> list[Term]:
         if self.is_changing and len(log.entries) > _LONG_LOG:
@@ -208,12 +199,12 @@ class CustomGame(Game[Turn]):
         """What the rules say of wording and of the sheet's layout."""
         if self.outline.defined.isdisjoint({WORDING, SHEET_SQUARE}):
             return Program("")
-        return Setup(sliced(self.written, {WORDING, SHEET_SQUARE}), self.seating.facts).catalogue(())
+        return Setup(sliced(self.written, {WORDING, SHEET_SQUARE}), self.seat_facts).catalogue(())
 
     @cached_property
     def phrases(self) -> Phrases:
         with located(source=self.written.sources[0].name):
-            return Phrases(self.presentation.facts(*WORDING), self.seating.players)
+            return Phrases(self.presentation.facts(*WORDING), self.players)
 
     def read(self, text: str) -> Turn:
         turn = self.phrases.read_turn(text)
@@ -222,7 +213,8 @@ class CustomGame(Game[Turn]):
                 raise LogError(f"{quoted(min(names))} is a #const of the rules; write its value")
         self._check_move(turn.move)
         answered = {ANSWER, PART} & self.outline.defined or CHANCE in self.used
-        if turn.answer not in (None, *[DONE] * self.is_changing) and not answered and LOGGED not in self.outline.read:
+        tells_nothing = turn.answer is None or (self.is_changing and turn.answer == DONE)
+        if not (tells_nothing or answered or LOGGED in self.outline.read):
             raise LogError(f"{self.name} defines no answer(Move, Answer), so this answer would prove nothing")
         return turn
 
@@ -230,7 +222,7 @@ class CustomGame(Game[Turn]):
         """Where the moves depend on the log or on whose it is, only their form can be checked: people skip entries."""
         if MOVE not in self.outline.defined or show(move) in self.first_moves or self.phrases.spelt(move):
             return
-        if self.is_changing or MOVE in self.outline.following([ASKED, LOGGED, *[ME] * bool(self.seating.players)]):
+        if self.is_changing or MOVE in self.changing or (self.players and MOVE in self.outline.following([ME])):
             forms = move_forms(self.written)
             if None in forms or form_of(move) in forms:
                 return
@@ -251,7 +243,7 @@ class CustomGame(Game[Turn]):
     def facts(self, step: int, event: Turn) -> list[Term]:
         facts = entry_facts(step, event.move, event.answer, PART in self.outline.defined)
         if CHANCE in self.used and event.answer is not None and not self.is_changing:
-            facts += sum_facts(self.written, self.seating.facts, step, event.move, event.answer)
+            facts += sum_facts(self.written, self.seat_facts, step, event.move, event.answer)
         return facts
 
     def place_name(self, place: Term) -> str:
@@ -262,10 +254,10 @@ class CustomGame(Game[Turn]):
         return show(item)
 
     def place_in_words(self, place: Term) -> str:
-        return self.phrases.say("place", place, self.seating.players.get(place))
+        return self.phrases.say("place", place, self.players.get(place))
 
     def item_in_words(self, item: Term) -> str:
-        return self.phrases.say("item", item, self.seating.players.get(item))
+        return self.phrases.say("item", item, self.players.get(item))
 
     def secret_name(self, terms: Sequence[Term]) -> str:
         return self._secret(terms, show, show)

@@ -109,7 +109,7 @@ class RuleFileHost(Host):
 
     def __init__(self, game: CustomGame, players: Sequence[str]) -> None:
         self._racers = players
-        self._alone = not game.seating.players
+        self._alone = not game.players
         super().__init__(game, ["me"] if self._alone else players)
         used = game.used
         outline = game.outline
@@ -124,7 +124,7 @@ class RuleFileHost(Host):
         cells = len(game.opening.named("cell")) * (names.WINNING in following & used)
         self.belief_kind = ForwardBelief if changing else Belief
         self.narrows = changing or names.only_answers_count(game.written)
-        self.rules = with_defaults(game.playable if self.narrows else game.rules, game.seating.facts)
+        self.rules = with_defaults(game.playable if self.narrows else game.rules, game.seat_facts)
         ending = ["_ends_on_scores"] if by_scores else ["_won_by_knowing"] * by_knowing
         self.facts = [("_round_limit", MOST_MOVES * (10 if changing else 1) + cells), *ending]
         if not self.narrows:
@@ -308,7 +308,7 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     game = custom_game(sheet.log)
     if game.me is None and game.used & OF_SEVERAL_PLAYERS:
         raise LogError('advice is for one player: say who in the header, as in "me: Ann"', source=sheet.log.source)
-    turn = turn_of(sheet.log) if game.seating.players or game.used & GOALS or game.is_changing else None
+    turn = turn_of(sheet.log) if game.players or game.used & GOALS or game.is_changing else None
     if turn and (turn.over or (game.me is not None and (game.me,) not in turn.state.true(IN_PLAY))):
         request.refuse(f"{game.name} is not a game of Clue", "rooms", "roll", "key")
         ending = turn.in_words() if turn.over else "You are out of the game."

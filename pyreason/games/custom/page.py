@@ -37,7 +37,7 @@ class CustomPage(Page):
         return f"{self.due} " if "".join(common_start(self.moves())).startswith(f"{self.due} ") else ""
 
     def mover(self, event: Any) -> str | None:
-        players = self.game.seating.players
+        players = self.game.players
         movers = [players.get(who) for move, who in self.log.program.atoms(*MOVER) if move == event.move]
         return movers[0] if movers and self.due not in movers else self.due
 

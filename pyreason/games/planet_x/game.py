@@ -59,7 +59,10 @@ class PlanetX(Game[PlanetEvent]):
         super().__init__(name, header, rules)
         self._board_name = header.choice("board", BOARDS, default="standard")
         self.board = PlanetBoard(self._board_name, self.setup.catalogue(()))
-        names, self.me = _players(header)
+        names = header.seated
+        if not names.names:  # someone who plays alone is `me` to the rules, whatever their name
+            names = Names("player", [ALONE], dict.fromkeys(["I", header.read("me", str, "I")], ALONE))
+        self.me = names.aliases.get("i")
         self.players = names.names
         self.reader = PlanetReader(self.board, names)
         self.place_names = {sector: str(sector) for sector in self.board.sectors}
@@ -125,11 +128,3 @@ class PlanetX(Game[PlanetEvent]):
         others = [player for player in self.players if player != self.me]
         objects = dict.fromkeys((*self.board.supply, *map(nouns, self.board.supply)))
         return [*others, *_DOES, *(_DOES.values() if others else ()), *objects, *_PHRASES]
-
-
-def _players(header: Header) -> tuple[Names, str | None]:
-    """Someone who plays alone is `me` to the rules, whatever their name."""
-    if header.get("players"):
-        return header.players()
-    aliases = dict.fromkeys(["I", header.read("me", str, "I")], ALONE)
-    return Names("player", [ALONE], aliases), ALONE

@@ -56,6 +56,7 @@ class WerewolfTable(Seats):
     others = Seats.after
 
     def __init__(self, header: Header, rules: Rules) -> None:
+        header.require("players", "Ann, Bob, Cat")
         super().__init__(header, _RESERVED)
         self.places = (*self.players, *CENTERS)
         cast = cast_of(rules, self.players)

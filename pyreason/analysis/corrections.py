@@ -21,6 +21,7 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
+from pyreason.engine.terms import parse
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LimitError, LogError
 from pyreason.logs.header import Header, as_field
@@ -64,17 +65,14 @@ class _Search:
         self._clash = list(map(log.entry, clash))
         self.found: dict[Correction, float] = {}
         """The corrections that work, with their odds."""
-        cells = self._cells = len(log.program.named("cell"))
-        self._countable = (
-            slips.independent and cells <= _MOST_COUNTED_CELLS and len(log.entries) <= _MOST_COUNTED_ENTRIES
-        )
+        self._cells = len(log.program.named("cell"))
 
     def entries(self, culprits: Sequence[Entry[Any]]) -> None:
         candidates = {}
         game = self._log.game
         weigh = not (self._slips.independent and all(entry.is_games_own for entry in culprits))
         for entry in culprits:
-            likeliest = sorted(self._slips.of_entry(entry), key=lambda slip: -slip.rate)[:_MOST_SLIPS]
+            likeliest = nlargest(_MOST_SLIPS, self._slips.of_entry(entry), key=lambda slip: slip.rate)
             slips = [alike[0] for alike in grouped(likeliest, lambda slip: slip.meant).values()]
             shares = repeat(1) if weigh or not slips else self._shares(entry, slips)
             for slip, worlds in zip(slips, shares, strict=False):
@@ -84,13 +82,11 @@ class _Search:
 
     def header(self, claims: Sequence[Claim]) -> None:
         candidates = {}
-        fields = self._log.game.header.fields
-        for (values, change, rate), *_ in grouped(
-            self._slips.of_header(self._clash, claims), lambda slip: slip.change
-        ).values():
-            if lines := tuple(
-                Line(each.line.number, f"{each.key}: {values[each.key]}") for each in fields if each.key in values
-            ):
+        slips = self._slips.of_header(self._clash, claims)
+        for alike in grouped(slips, lambda slip: slip.change).values():
+            values, change, rate = alike[0]
+            changed = (field for field in self._log.game.header.fields if field.key in values)
+            if lines := tuple(Line(field.line.number, f"{field.key}: {values[field.key]}") for field in changed):
                 candidates[Correction(lines, change)] = rate
         self._verify(candidates, weigh=True)
 
@@ -104,8 +100,9 @@ class _Search:
         parts = [
             part for part in (self._clash, opening) if self._slips.independent and len(entries) > 50 + 2 * len(part)
         ]
+        enough = 2 * MOST_CORRECTIONS if weigh else MOST_CORRECTIONS  # weighing may change their order
         for correction in sorted(filter(candidates.get, candidates), key=lambda each: -candidates[each]):
-            if found == MOST_CORRECTIONS * (1 + weigh) or wasted > _EFFORT / (4 if found and not weigh else 1):
+            if found == enough or wasted > _EFFORT / (4 if found and not weigh else 1):
                 break
             failed = next((part for part in parts if not self._fitting(part, correction)), None)
             if failed is None and (corrected := self._fitting(entries, correction)):
@@ -128,7 +125,7 @@ class _Search:
                 log = log.keeping(
                     Entry(number, text, log.read(text)) if each.line == number else each for each in entries
                 )
-                earlier = list[Any]()
+                earlier: list[Any] = []
                 for event in log.events():
                     log.game.check_sequence(earlier, event)
                     earlier.append(event)
@@ -139,9 +136,8 @@ class _Search:
     def _shares(self, culprit: Entry[Any], slips: Sequence[Slip]) -> Iterable[float]:
         """For each entry that might replace the culprit: about how many worlds it leaves."""
         game = self._log.game
-        count, worlds = self._worlds(
-            self._log.keeping(each for each in self._log.entries if each is not culprit).program
-        )
+        without_it = self._log.keeping(each for each in self._log.entries if each is not culprit)
+        count, worlds = self._worlds(without_it.program)
         if worlds is None:
             return repeat(1)
         groups = {step: game.facts(step, slip.meant) for step, slip in enumerate(slips, 1)}
@@ -154,8 +150,7 @@ class _Search:
             return repeat(1)
         # All at once: the worlds are laid side by side, once for each entry, with only its guard on.
         everything = worlds.everything()
-        absent = np.zeros_like(worlds.everything())
-        columns = np.array([worlds.bits[worlds.rows[name]] if name in worlds.rows else absent for name in atoms])
+        columns = np.array([worlds.column(parse(name)) for name in atoms])
         given = np.vstack([np.tile(columns, len(guards)), np.kron(np.eye(len(guards), dtype=np.uint64), everything)])
         fitting = np.bitwise_and.reduce(plan.run(given, np.tile(everything, len(guards)))).reshape(len(guards), -1)
         unseen = 0 if worlds.complete else 0.1 / worlds.size
@@ -163,7 +158,8 @@ class _Search:
 
     def _worlds(self, program: Program) -> tuple[float, Worlds | None]:
         """The number of worlds, or a lower bound where counting would take long; and a sample of them."""
-        if self._countable and (knowledge := reason(program, setup=self._log.game.setup)):
+        is_small = self._cells <= _MOST_COUNTED_CELLS and len(self._log.entries) <= _MOST_COUNTED_ENTRIES
+        if self._slips.independent and is_small and (knowledge := reason(program, setup=self._log.game.setup)):
             return float(knowledge.worlds or _SAMPLE), knowledge.columns(_SAMPLE)
         try:
             truth = Solver(program).listing((), _SAMPLE, _CONFLICTS)

@@ -1,5 +1,6 @@
 """Which entries of a log a fact or a contradiction needs, and the argument from those."""
 
+import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -58,9 +59,9 @@ class Evidence:
         suspects = set(self._suspects)
         excerpts = self._excerpts
         found = [line for line in self.lines if self._prover.fits(suspects - {line}, self._denial)]
-        return [
-            line for line in found if len(suspects) == len(excerpts.lines) or not excerpts.prove(excerpts.without(line))
-        ]
+        if len(suspects) == len(excerpts.lines):
+            return found
+        return [line for line in found if not excerpts.prove(excerpts.without(line))]
 
     def plainest(self) -> tuple[Sequence[int], Sequence[ArgumentStep]]:
         """(lines, steps). Several irreducible sets may prove one fact, and some make a far shorter argument.
@@ -68,11 +69,14 @@ class Evidence:
         Each other set does without one of the first lines, and leans to late entries, which say more outright.
         """
         proofs = {tuple(self.lines): self.steps(self.lines)}
+        may_try_others = len(self._suspects) <= _OPENING // 2 and not self._states
         with suppress(LimitError):  # those found so far will do
-            for line in self.lines if len(self._suspects) <= _OPENING // 2 and not self._states else ():
-                if len(proofs) > _MOST_OTHERS or min(map(_burden, proofs.values())) <= (False, _SHORT):
+            for line in self.lines:
+                is_plain = min(map(_burden, proofs.values())) <= _SHORT
+                if is_plain or not may_try_others or len(proofs) > _MOST_OTHERS:
                     break
-                if not self._prover.fits(rest := self._excerpts.without(line)[::-1], self._denial):
+                rest = self._excerpts.without(line)[::-1]
+                if not self._prover.fits(rest, self._denial):
                     lines = sorted(self._prover.irreducible(rest, self._denial))
                     proofs[tuple(lines)] = proofs.get(tuple(lines)) or self.steps(lines)
         return min(proofs.items(), key=lambda proof: _burden(proof[1]))
@@ -80,12 +84,12 @@ class Evidence:
     def steps(self, lines: Sequence[int]) -> Sequence[ArgumentStep]:
         excerpts = self._excerpts
         game = self._game
-        goal = self._excerpts.goal
+        goal = excerpts.goal
         program = self._program
         if lines and self._states:
             return self._forwards(lines)
         if goal and abs(excerpts.literal(program)) == TRUE:  # grounding alone settles it
-            atom = ("holds", goal.place, goal.item) if game.complete_alone else goal.item
+            atom = goal.atom if game.complete_alone else goal.item
             return [self._one_step("follows", lines, () if game.built_in else lines_deriving(game.cited, atom))]
         if goal or lines or game.built_in:
             case = self._whole or Case(excerpts, program, lines, self._switches, _EFFORT)
@@ -124,17 +128,20 @@ class Evidence:
         """Where state changes: what each line leaves possible, of the kinds of fact that the goal is about."""
         excerpts = self._excerpts
         program = self._program
-        states = self._states
         moves = excerpts.log.moves
         goal = excerpts.goal
         wording = excerpts.wording
         read = program.circuit.below([excerpts.literal(program)] if goal else program.atoms("holds", 2).values())
-        kinds = {predicate_of(fact) for (step, fact), each in states.items() if step > len(moves) and each in read}
-        if not (states := {key: states[key] for key in sorted(states, key=sort_key) if predicate_of(key[1]) in kinds}):
+        kinds = {
+            predicate_of(fact) for (step, fact), each in self._states.items() if step > len(moves) and each in read
+        }
+        if not kinds:
             return [self._one_step("follows", lines)]
+        states = {key: self._states[key] for key in sorted(self._states, key=sort_key) if predicate_of(key[1]) in kinds}
         solver = Solver(program, states.values())
-        steps = list[ArgumentStep]()
-        for so_far in (tuple(lines[:count]) for count in range(len(excerpts.kept) or 1, len(lines) + 1)):
+        steps = []
+        for count in range(len(excerpts.kept) or 1, len(lines) + 1):
+            so_far = tuple(lines[:count])
             if found := solver.consequences([*self._switches, *self._guards(so_far)]):
                 now = 1 + sum(move.line <= so_far[-1] for move in moves)
                 facts = {fact: each for (step, fact), each in states.items() if step == now}
@@ -151,16 +158,17 @@ class Evidence:
         return [*steps, last]
 
 
-def _narrowed(excerpts: Excerpts) -> tuple[int, ...]:
+def _narrowed(excerpts: Excerpts) -> list[int]:
     """Guards make a long log several times slower to ground, so look first for a stretch that is enough."""
     lines = excerpts.lines
     if len(lines) > _OPENING + _STRETCH:
         for end in (_OPENING, *range(len(lines), _OPENING, -_STRETCH)):
-            if excerpts.prove(some := (*lines[:_OPENING], *lines[max(_OPENING, end - _STRETCH) : end])):
+            some = lines[:_OPENING] + lines[max(_OPENING, end - _STRETCH) : end]
+            if excerpts.prove(some):
                 return some
-    return tuple(lines)
+    return lines
 
 
-def _burden(steps: Sequence[ArgumentStep]) -> tuple[bool, int]:
-    """A sort key: a shorter argument is better, and any that is spelt out is better than one with a search step."""
-    return (True, 0) if any(step.kind == "search" for step in steps) else (False, len(steps))
+def _burden(steps: Sequence[ArgumentStep]) -> float:
+    """A shorter argument is better, and any that is spelt out is better than one with a search step."""
+    return math.inf if any(step.kind == "search" for step in steps) else len(steps)

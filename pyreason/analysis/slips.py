@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 from pyreason.analysis.argument.claims import Claim
 from pyreason.analysis.wording import grouped, wording_of
 from pyreason.engine.rules.history import TOLD
+from pyreason.engine.rules.statements import spliced
 from pyreason.engine.rules.vocabulary import ANSWER, MOVE
 from pyreason.engine.terms import Term
 from pyreason.errors import LogError
@@ -46,10 +47,9 @@ class Confusion(NamedTuple):
         alike = grouped(found, lambda each: each[0]).values()
         for wrong in [*([each] for each in found), *(each for each in alike if each[1:])]:
             typed = wrong[0][0]
-            starts = [each.end() for each in wrong]
-            ends = [each.start() for each in wrong]
-            kept = [line[start:end] for start, end in zip([0, *starts], [*ends, None], strict=True)]
-            meant = {word: read(self.written.format(word).join(kept)) for word in self.words if word != typed}
+            spans = [each.span() for each in wrong]
+            others = (word for word in self.words if word != typed)
+            meant = {word: read(spliced(line, dict.fromkeys(spans, self.written.format(word)))) for word in others}
             # A number is mostly mistaken for the next one.
             weights = {
                 word: abs(int(word) - int(typed)) ** -3 if word.isdecimal() and typed.isdecimal() else 1
@@ -98,7 +98,8 @@ class Slips:
 
         def read(line: str) -> Any:
             with suppress(LogError):
-                return event if self.is_plausible(event := self.game.read(line), entry.event) else None
+                event = self.game.read(line)
+                return event if self.is_plausible(event, entry.event) else None
 
         line = self.game.write(entry.event)
         return (slip for confusion in self.confusions(entry.event) for slip in confusion.slips(line, read))
@@ -111,7 +112,7 @@ class Slips:
         """The slips in a `MOVE: ANSWER` line: another answer that the move can get, or one argument of the move."""
         log = self.log
         event = entry.event
-        say = wording_of(self.log).say
+        say = wording_of(log).say
         with suppress(LogError):
             earlier = log.keeping(each for each in log.entries if each.line < entry.line)
             program = log.game.setup.ground([*earlier.facts(), ("asked", event.move)])
@@ -122,9 +123,8 @@ class Slips:
                 typed = getattr(event, part)
                 for meant in (each for each in others if typed not in (None, each)):
                     change = f"the {part} was {say(part, meant)}, not {say(part, typed)}"
-                    yield Slip(
-                        replace(event, **{part: meant}), change, rate / len(others) / _differences(meant, typed) ** 2
-                    )
+                    share = rate / len(others) / _differences(meant, typed) ** 2
+                    yield Slip(replace(event, **{part: meant}), change, share)
 
 
 def _differences(one: Term, other: Term) -> int:

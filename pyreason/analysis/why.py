@@ -48,8 +48,7 @@ class Explanation:
             "steps": [step.text for step in self.steps] or list(starmap(self._in_words, self.witnesses)),
             "argument": [step.to_dict(game) for step in self.steps],
             "worlds": [
-                {"state": "yes" if side.true else "no", "cells": [cell.to_dict(game) for cell in cells]}
-                for side, cells in self.witnesses
+                {"state": side.state, "cells": [cell.to_dict(game) for cell in cells]} for side, cells in self.witnesses
             ],
         }
 
@@ -61,9 +60,10 @@ class Explanation:
 
 def explain(log: Log, place: str, item: str) -> Explanation | Conflict:
     game = log.game
-    cells = cells_of(log.game, log.program)
+    cells = cells_of(game, log.program)
     try:
-        if (cell := game.find_cell(place, item, cells)) not in cells:
+        cell = game.find_cell(place, item, cells)
+        if cell not in cells:
             raise LogError(f"the sheet has no cell for {game.place_name(cell[0])} and {game.item_name(cell[1])}")
     except LogError:
         if sheet_of(log):
@@ -101,15 +101,16 @@ def _explain(log: Log, fact: Fact, asked: dict[str, Any], condition: Condition |
             return Explanation(log, fact, asked | {"state": "open", "p": odds.p}, witnesses=list(witnesses))
         true = odds.state == "yes"
     fact = fact._replace(true=true)
-    verdict = {"state": "yes" if true else "no", "p": float(true)}
-    return Explanation(log, fact, asked | verdict, *Evidence(Excerpts(log, fact, condition)).plainest())
+    lines, steps = Evidence(Excerpts(log, fact, condition)).plainest()
+    return Explanation(log, fact, asked | {"state": fact.state, "p": float(true)}, lines, steps)
 
 
 def _settled(program: Program, literal: int) -> bool | None:
     """Its value, if clingo soon proves that it has just one. Then the worlds need not be counted."""
     with suppress(OutOfBudgetError):
         solver = Prover(program).solver
-        if (can_hold := solver.satisfiable([literal], _CONFLICTS)) != solver.satisfiable([-literal], _CONFLICTS):
+        can_hold = solver.satisfiable([literal], _CONFLICTS)
+        if can_hold != solver.satisfiable([-literal], _CONFLICTS):
             return can_hold
     return None
 
@@ -135,8 +136,9 @@ def _worlds_on_each_side(sheet: Sheet, program: Program, target: int) -> list[li
         second = true_in(reason(program, given[:1], setup=sheet.log.game.setup))
     for wish in filter(first.__contains__, facts.values()):
         with suppress(OutOfBudgetError):
-            if found := second if wish in second else solver.model([*given, wish], _CONFLICTS):
-                second = found
-                given.append(wish)
+            if wish not in second:
+                second = solver.model([*given, wish], _CONFLICTS) or second
+        if wish in second:
+            given.append(wish)
     pair = (first, second) if target in first else (second, first)
     return [[fact for fact, literal in facts.items() if literal in true] for true in pair]

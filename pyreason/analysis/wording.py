@@ -7,7 +7,7 @@ game's own phrase is used only for a claim that the shipped rules make too.
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import PurePath
 from textwrap import shorten
@@ -64,7 +64,7 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 
 def numbered(noun: str, numbers: Iterable[int]) -> str:
-    """ "line 7", "steps 1 to 4 and 6"."""
+    """Such as "line 7" or "steps 1 to 4 and 6"."""
     ordered = sorted(set(numbers))
     parts = []
     for _, pairs in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0]):
@@ -159,9 +159,7 @@ class Wording:
         by_items = grouped(rows, lambda row: (row[0].grid, row[0].true, tuple(fact.item for fact in row)))
         for (grid, true, items), alike in by_items.items():
             said = self.state(grid, [row[0].place for row in alike], items, true)
-            parts.append(
-                f"{said} ({_sources(premises, (fact for row in alike for fact in row))})" if premises else said
-            )
+            parts.append(f"{said} ({_sources(premises, chain(*alike))})" if premises else said)
         return clauses(parts)
 
     def statement(self, fact: Fact) -> str:
@@ -207,7 +205,7 @@ class Wording:
     def content(self, claim: Claim) -> str:
         """A plain count, told by its cells alone."""
         facts = claim.facts
-        grid = claim.facts[0].grid
+        grid = facts[0].grid
         places = claim.places
         items = claim.items
         if claim.least == len(facts):
@@ -235,8 +233,8 @@ class Wording:
     def _rules(self, rules: Sequence[CitedRule]) -> str:
         files = grouped(rules, lambda rule: PurePath(rule.file).name).items()
         places = (f"{file}, {numbered('line', (rule.line or 0 for rule in own))}" for file, own in files)
-        whose, where = ("your", map(str, rules)) if self.game.built_in else ("the", places)
-        return f"{whose} rule{'s' * (len(rules) > 1)} ({'; '.join(where)})" if rules else ""
+        where = "; ".join(map(str, rules) if self.game.built_in else places)
+        return f"{'your' if self.game.built_in else 'the'} rule{'s' * (len(rules) > 1)} ({where})" if rules else ""
 
     def reasons(self, claims: Sequence[Claim], restate: bool = True) -> tuple[str, str]:
         """(the claims that can be said, with their sources; the sources of the others, as in "by line 7")."""

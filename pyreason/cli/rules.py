@@ -26,6 +26,7 @@ from pyreason.cli.common import (
     open_log,
     print_json,
     rule_options,
+    show,
 )
 from pyreason.engine.rules.files import rule_texts
 from pyreason.errors import LogError
@@ -117,7 +118,7 @@ def _list(arguments: Namespace) -> int:
         texts, key=lambda path: (path.startswith("examples/"), PurePosixPath(path).parent, path not in games)
     )
     files = [{"path": path, "game": games.get(path), "summary": _summary(texts[path])} for path in paths]
-    rows = ((path, _summary(texts[path]) + f" (game: {games.get(path)})" * (path in games)) for path in paths)
+    rows = ((path, _summary(texts[path]) + (f" (game: {games[path]})" if path in games else "")) for path in paths)
     hint = say('"pyreason rules copy DIR" makes a copy to edit; --asp DIR then reads it.', "dim")
     _print(arguments, {"files": files}, stacked(tabulated(rows, TEXT | {"no_wrap": True}, TEXT), "", hint))
     return DONE
@@ -180,7 +181,7 @@ def _diff(arguments: Namespace) -> int:
     if arguments.asp and before.game.name not in GAMES:
         raise LogError("--asp replaces the built-in games; name an edited version of your own with --game FILE")
     difference = compare(before, read(edit))
-    _print(arguments, difference.to_dict(), render_difference(difference))
+    show(difference, arguments.json, render_difference)
     return DISAGREED if isinstance(difference.after, Conflict) else DONE
 
 
@@ -189,7 +190,7 @@ def _test(arguments: Namespace) -> int:
     read = partial(log_from_file, options=rule_options(arguments))
     outcome = run_tests(list(dict.fromkeys(logs_in(arguments.paths))), read, arguments.time_limit)
     with time_limit(arguments.time_limit):
-        _print(arguments, outcome.to_dict(), render_verdicts(outcome))
+        show(outcome, arguments.json, render_verdicts)
     return DISAGREED if outcome.failures else DONE
 
 
@@ -197,5 +198,5 @@ def _profile(arguments: Namespace) -> int:
     """Print the rules that cost most to ground, how the log's worlds are counted, and why not in a faster way."""
     log = open_log(arguments)
     found = profile(log)
-    _print(arguments, found.to_dict(), render_profile(found))
+    show(found, arguments.json, render_profile)
     return DONE if found.sheet else DISAGREED

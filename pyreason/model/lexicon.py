@@ -39,8 +39,8 @@ class Lexicon:
         self._game = game
         self._outline = outline_of(rules)
         sources = [*rules.sources]
-        facts = list[Term]()
-        self._on_the_sheet = list[str]()
+        facts: list[Term] = []
+        self._on_the_sheet: list[str] = []
         if game:
             facts += (*game.setup.facts, *game.private_facts())
             sources += (source for source in game.rules.sources if source.shipped and game.complete_alone)
@@ -52,16 +52,15 @@ class Lexicon:
 
     def check(self, condition: Condition, stated: bool = False) -> None:
         """Nobody is shown an answer to a condition that is `stated`, so it must not name a stranger at all."""
-        strangers = self.unknown_in(condition)
         known = self._given | self._outline.read
-        for predicate in (each.predicate for each in condition.mentions if each.predicate not in known):
+        if predicate := next((each.predicate for each in condition.mentions if each.predicate not in known), None):
             raise LogError(f"the rules have no {signature(predicate)}{nearest_hint(predicate, known)}")
-        for name in strangers:
+        for name in self.unknown_in(condition):
             if cause := self._misspelling(name, self._names):
                 raise LogError(cause)
             if stated and any(each.predicate == HOLDS and (name, 0) in each.arguments for each in condition.mentions):
                 raise unknown("name", name, self._on_the_sheet or sorted(self._names))
-        for cause in capitalised(condition.text, self._on_the_sheet) if stated else ():
+        if stated and (cause := next(capitalised(condition.text, self._on_the_sheet), None)):
             raise LogError(cause)
 
     def unknown_in(self, condition: Condition) -> list[str]:
@@ -107,7 +106,7 @@ class Lexicon:
         if self._game and self._game.built_in:  # its strings are for people: the card "Rope" is the term rope
             others = frozenset(name for name in others if name[0] != '"')
         known = set(others | self._stated | _GIVEN_NAMES | self._rules.constant_names)
-        used = dict[str, Statement]()
+        used: dict[str, Statement] = {}
         for statement in reversed(own):
             neck = without_comments(statement.text).find(":-")
             head = names_in(statement.text[:neck]) if statement.derives - {COST} else frozenset()
@@ -131,23 +130,26 @@ class Lexicon:
             if name not in shown and is_near(name, dict(meant)):
                 slip = any(_is_one_slip(name, other) for other, count in meant if count == arity)
                 fatal = self._rules.source_at(statement.line).house and (slip or name in dict(OUTPUTS | awaited & read))
-                way_out = f' (if it is meant, add "#defined {name}/{arity}.")' * fatal
+                way_out = f' (if it is meant, add "#defined {name}/{arity}.")' if fatal else ""
                 cause = f"nothing reads {name}/{arity}{nearest_hint(head.predicate, meant)}{way_out}"
                 yield self._rules.fault(head, cause, fatal)
 
     def _misspelling(self, name: str, known: frozenset[str]) -> str | None:
         """What is wrong with a name that is not known, if it is near enough to one that is."""
         terms = sorted(known - {each for each, _ in self._given} | known.intersection(self._on_the_sheet))
-        if len(letters := _letters(name)) > 2 and (same := [each for each in terms if _letters(each) == letters]):
+        letters = _letters(name)
+        same = [each for each in terms if _letters(each) == letters]
+        if same and len(letters) > 2:
             return f"the rules know {name} as {same[0]}"
         if len(name) < _SHORTEST_NAME or name[0] == '"':
             return None
-        if game := self._game:  # a log may have other names for an item, such as Knife for the dagger
-            for place in list(game.place_names)[:1]:
-                with suppress(LogError):
-                    cells = [(place, item) for item in game.item_names]
-                    item = game.find_cell(game.place_name(place), name.replace("_", " "), cells)[1]
-                    return f"the rules know {name} as {show(item)}"
+        game = self._game
+        if game and game.place_names:  # a log may have other names for an item, such as Knife for the dagger
+            place = next(iter(game.place_names))
+            with suppress(LogError):
+                cells = [(place, item) for item in game.item_names]
+                _, item = game.find_cell(game.place_name(place), name.replace("_", " "), cells)
+                return f"the rules know {name} as {show(item)}"
         close = get_close_matches(name, terms, 1, cutoff=0.75)
         if close and not (game and game.built_in and name in names_in_any_variant()):
             return unknown("name", name, close).cause
@@ -172,9 +174,8 @@ def nearest_hint(predicate: Predicate, known: Iterable[Predicate | None]) -> str
     """The end of a message about a misspelt predicate or form, as in "; the nearest is card/2"."""
     usable = sorted(each for each in known if each and not each[0].startswith("_"))
     names = nearest(predicate[0], dict(usable), count=1)
-    return (
-        f"; the nearest is {listing((signature(each) for each in usable if each[0] in names), 'or')}" if names else ""
-    )
+    near = [signature(each) for each in usable if each[0] in names]
+    return f"; the nearest is {listing(near, 'or')}" if near else ""
 
 
 def _is_one_slip(typed: str, meant: str) -> bool:

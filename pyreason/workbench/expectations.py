@@ -30,7 +30,7 @@ _CLASH = "clash"
 class Expectation(NamedTuple):
     line: Line
     expected: str
-    """ "yes", "no", "open", "25%", "12 worlds" or "clash"."""
+    """One of yes, no, open and clash, or a figure such as "25%" or "12 worlds"."""
     condition: Condition | None = None
 
 
@@ -67,12 +67,11 @@ def logs_in(paths: Sequence[str]) -> Iterator[str]:
     for path in paths:
         if path == "-" or not Path(path).is_dir():
             yield path
-        elif found := sorted(
-            each for each in Path(path).rglob("*") if each.suffix.lower() == ".log" and each.is_file()
-        ):
-            yield from (str(each) for each in found if "expect" in read_text(each).lower())
-        else:
+            continue
+        found = sorted(each for each in Path(path).rglob("*") if each.suffix.lower() == ".log" and each.is_file())
+        if not found:
             raise LogError(f"the folder {path} has no log, whose name would end in .log")
+        yield from (str(each) for each in found if "expect" in read_text(each).lower())
 
 
 def run_tests(files: Sequence[str], read: Callable[[str], Log], seconds: float) -> Verdicts:
@@ -111,7 +110,8 @@ def _read(line: Line, log: Log) -> Expectation:
                 raise LogError('"expect clash" is about the entries above it, and takes no condition')
             return Expectation(line, kind)
         if kind == "worlds":
-            if not _COUNT.fullmatch(count := plain(rest).removesuffix(".")):
+            count = plain(rest).removesuffix(".")
+            if not _COUNT.fullmatch(count):
                 raise LogError(f"expected a number of worlds, found {quoted(count)}")
             return Expectation(line, _worlds(int(re.sub(r"\D", "", count))))
         return Expectation(line, kind, log.game.condition(rest, stated=True))

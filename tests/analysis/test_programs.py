@@ -6,11 +6,13 @@ import random
 import pytest
 
 import pyreason
+from pyreason.analysis import evidence
 from pyreason.analysis.conflict import conflict_of
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.games.reading import read_log
 from tests.analysis.checks import Checker
+from tests.support import ROOT
 
 BOATS = """\
 boat(tern; gull; auk). cargo(salt; wool; tea). slot(1..3).
@@ -94,6 +96,12 @@ def test_the_cages_of_one_rule_are_separate_clues(opened):
         f"{{ x(P,1..4) }} = 1 :- P = 1..16. {cages}\n:- cage(P,Q,Sum), x(P,A), x(Q,B), A + B != Sum. #show x/2."
     )
     assert [step.kind for step in explain(log, "x/2", "x(1,2)").steps] == ["follows"]
+
+
+def test_a_step_that_needs_distinct_digits_cites_the_rule_for_them():
+    log = read_log("game: bulls_and_cows.lp\n1456: 1 bull, 0 cows", folder=ROOT / "asp/examples")
+    (step,) = explain(log, "3", "4").steps
+    assert "Test: no digit is used twice." in {rule.comment for rule in step.rules}
 
 
 def test_a_loop_is_the_last_resort(opened):
@@ -209,6 +217,12 @@ def test_a_program_without_an_answer_set_names_the_rules_that_clash(opened, hole
     steps = conflict_of(opened(PIGEONS.format(holes=holes))).steps
     assert {rule.line for step in steps for rule in step.rules} - {1} == {3, 5, 6}
     assert (steps[-1].kind != "search") == spelt_out
+
+
+def test_a_large_program_names_the_rules_of_clingos_first_core(opened, monkeypatch):
+    monkeypatch.setattr(evidence, "_MOST_WORK", 0)
+    (step,) = conflict_of(opened(PIGEONS.format(holes=25))).steps
+    assert {rule.line for rule in step.rules} >= {3, 5, 6}
 
 
 def test_a_clash_that_the_grounder_sees_is_the_answer_to_any_question(opened):

@@ -34,29 +34,37 @@ class Fact(NamedTuple):
     def opposite(self) -> "Fact":
         return Fact(self.grid, self.place, self.item, not self.true)
 
-    def literal(self, program: Program) -> int:
+    @property
+    def state(self) -> str:
+        return "yes" if self.true else "no"
+
+    @property
+    def atom(self) -> Term:
+        if self.grid in (ATOM, CONDITION):
+            return self.item
         name, _, arity = self.grid.partition("/")
-        atom = name, self.place, *(self.item[1:] if arity and isinstance(self.item, tuple) else (self.item,))
-        literal = program.literal(self.item if name in (ATOM, CONDITION) else atom)
-        return literal if self.true else -literal
+        return name, self.place, *(self.item[1:] if arity and isinstance(self.item, tuple) else (self.item,))
+
+    def literal(self, program: Program) -> int:
+        return program.literal(self.atom) * (1 if self.true else -1)
 
     def to_dict(self, game: Game[Any]) -> dict[str, Any]:
-        state = "yes" if self.true else "no"
         if self.grid == CONDITION:
-            return {"condition": self.place, "state": state}
+            return {"condition": self.place, "state": self.state}
         if self.grid == ATOM:
             place = as_typed(signature(predicate_of(self.item))).removeprefix("_past_")
             item = spelt(self.item)
         else:
             place = game.place_name(self.place)
             item = game.item_name(self.item)
-        return {"grid": self.grid, "place": place, "item": item, "state": state}
+        return {"grid": self.grid, "place": place, "item": item, "state": self.state}
 
 
 def spelt(atom: Term) -> str:
     """An atom as the rules spell it. The reasoner's copy of it for one entry has the step as its first argument."""
     if isinstance(atom, tuple) and atom[0].startswith("_past_"):
-        name, step, *arguments = atom[0].removeprefix("_past_"), *atom[1:]
+        name = atom[0].removeprefix("_past_")
+        step, *arguments = atom[1:]
         return f"{show((name, *arguments) if arguments else name)} at move {step}"
     return as_typed(show(atom))
 

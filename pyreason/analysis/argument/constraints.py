@@ -50,7 +50,8 @@ class Nodes(Gates):
         super().__init__(TRUE + 1)
         self.facts: dict[int, Fact] = {}
         """Of both literals of each cell."""
-        self.below = Circuit(gates=self.gates).below
+        self.circuit = Circuit(gates=self.gates)
+        self.below = self.circuit.below
 
     def literal(self, fact: Fact) -> int:
         other = fact.opposite()

@@ -14,6 +14,7 @@ from pyreason.analysis.argument.constraints import Constraint, Nodes
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, ProofState
 from pyreason.analysis.wording import grouped
 from pyreason.engine.circuit import TRUE
+from pyreason.engine.counting.hidden_choices import independent_groups
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.cores import irreducible
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
@@ -143,9 +144,8 @@ class Clues:
 
     def _components(self, constraints: Sequence[Constraint]) -> Iterable[list[Constraint]]:
         """The parts of a rule that share no atom, such as the cages of a puzzle."""
-        joined: dict[int, frozenset[int]] = {}
-        for cells in map(self._reads.__getitem__, constraints):
-            if not cells <= joined.get(min(cells, default=0), set()):
-                whole = frozenset(cells).union(*{joined[cell] for cell in cells if cell in joined})
-                joined |= dict.fromkeys(whole, whole)
-        return grouped(constraints, lambda each: joined.get(min(self._reads[each], default=0))).values()
+        groups = independent_groups(
+            self._nodes.circuit, [each.literal for each in constraints], self._nodes.facts.keys()
+        )
+        group_of = {node: index for index, group in enumerate(groups) for node in group}
+        return grouped(constraints, lambda each: group_of.get(abs(each.literal))).values()

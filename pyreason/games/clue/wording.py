@@ -38,7 +38,7 @@ class ClueWording(Wording):
         return claim.is_shipped and claim.ceiling == 1 and len(claim.items) == 1
 
     def rule(self, claim: Claim) -> str | None:
-        if claim.amount == 1 and len(claim.items) == 1 < len(claim.places):
+        if claim.amount == len(claim.items) == 1 and len(claim.places) > 1:
             return f"{self.items(claim.items)} {'must be somewhere' if claim.floor else 'is in one place only'}"
         deck = self.game.table.deck
         nouns = {deck.cards: "card"} | {part: category for category, part in deck.categories.items()}
@@ -77,7 +77,7 @@ class ClueSlips(Slips):
 
     def confusions(self, event: ClueEvent) -> Iterator[Confusion]:
         table = self.game.table
-        players = self.game.table.players
+        players = table.players
         yield Confusion(players, 2, "{}(?= shows| yes)", "{meant} showed, not {typed}")
         yield Confusion(table.deck.cards, 1, "(?<=shows ){}", "the card shown was {meant}, not {typed}")
         yield from (Confusion(cards, 1) for cards in table.deck.categories.values())
@@ -92,7 +92,7 @@ class ClueSlips(Slips):
 
     def of_header(self, clash: Sequence[Entry[ClueEvent]], claims: Sequence[Claim]) -> Iterator[Slip]:
         game = self.game
-        table = self.game.table
+        table = game.table
         rules = [claim for claim in claims if not claim.lines]
         anything = not claims or any(not claim.least or claim.rules for claim in claims)
         counted = [game.place_name(each.places[0]) for each in rules if len(each.places) == 1 < len(each.facts)]
@@ -118,16 +118,16 @@ class ClueSlips(Slips):
 
     def _seatings(self) -> Iterator[Slip]:
         players = self.game.table.players
-        count = len(self.game.table.players)
+        hands = self.game.table.hands
+        count = len(players)
         seatings = {(0, *range(count - 1, 0, -1)): ("play goes round the other way", _SEATING / 2)}
         for one, other in combinations(range(count), 2):
             rate = _SEATING / count / (1 if other - one in (1, count - 1) else 4)
             change = f"{players[one]} and {players[other]} sit in each other's seats"
-            seatings.setdefault(
-                tuple({one: other, other: one}.get(seat, seat) for seat in range(count)), (change, rate)
-            )
+            swapped = tuple({one: other, other: one}.get(seat, seat) for seat in range(count))
+            seatings.setdefault(swapped, (change, rate))
         for seats, (change, rate) in seatings.items():
             values = {"players": ", ".join(players[seat] for seat in seats)}
-            if (hands := self.game.table.hands) and (sizes := tuple(hands[seat] for seat in seats)) != hands:
-                values["hands"] = ", ".join(map(str, sizes))
+            if hands and any(hands[seat] != size for seat, size in zip(seats, hands, strict=True)):
+                values["hands"] = ", ".join(str(hands[seat]) for seat in seats)
             yield Slip(values, change, rate)

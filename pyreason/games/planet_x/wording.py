@@ -103,9 +103,7 @@ class PlanetSlips(Slips):
     def is_plausible(self, meant: PlanetEvent, typed: PlanetEvent) -> bool:
         """No survey is wider than the sky, and nobody says "at least one Planet X", or "another Planet X"."""
         line = self.game.write(meant)
-        single = (name for name, count in self.game.board.supply.items() if count == 1)
-        if isinstance(meant, Title) or any(
-            f"{word} {noun(name)}" in line for name in single for word in ("one", "another")
-        ):
+        single = [noun(name) for name, count in self.game.board.supply.items() if count == 1]
+        if isinstance(meant, Title) or any(f"one {name}" in line or f"another {name}" in line for name in single):
             return False
         return move_term(meant) in self._offered or move_term(typed) not in self._offered

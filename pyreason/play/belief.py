@@ -45,8 +45,6 @@ class Window(NamedTuple):
 class Belief:
     """One player's possible worlds. It reads their `steps` only when asked, and has no way to the true world."""
 
-    count: Callable[[], Knowledge | None] | None = None
-    """A quicker way to the worlds that fit than to ground the log, where it gives any."""
     believes: Rules | None = None
     """A house rule under which the odds are worked out. What is possible stays as it was."""
     variance = 0.0
@@ -331,7 +329,7 @@ class Belief:
         if self._complete and not self._alive:
             self._of_log()
         if not self._complete and self._counted is None:
-            known = (self.count and self.count()) or self._of_log()
+            known = self._of_log()
             self._complete = self.referee.game.narrows and (known.worlds or np.inf) <= _MOST_LISTED
             self._start_with(self.referee.listing_of(known.columns(_MOST_LISTED if self._complete else _WITNESSES)))
             self._complete &= not self.referee.cells.world & self.referee.unsettled

@@ -11,7 +11,6 @@ from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 
-from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.question import Facts
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Term, show, sort_key
@@ -164,10 +163,6 @@ class Host(Translation, ABC):
     def log_of(self, seat: Seat) -> Log:
         """The log that a player has kept so far."""
 
-    def knowledge_of(self, seat: Seat) -> Knowledge | None:
-        """What follows from that log, if the game has a quicker way than to ground it."""
-        return None
-
     @abstractmethod
     def line(self, move: Term) -> str:
         """A move as a line of a log, without its answer."""
@@ -221,7 +216,6 @@ class Host(Translation, ABC):
             sees = tuple(sorted((of[1] for of in atoms.get(self.words.sees, ()) if of[0] == player), key=sort_key))
         seat = Seat(player, number, sees, luck)
         seat.belief = self.belief_kind(referee, player, seat.steps, partial(self.log_of, seat), window)
-        seat.belief.count = partial(self.knowledge_of, seat)
         return seat
 
     @cached_property

@@ -11,10 +11,8 @@ from typing import Any, Self, TypeGuard
 import numpy as np
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.entries import ANY_LIST, Formula, OpenEntry, folded, requiring, rules_reading
+from pyreason.engine.entries import ANY_LIST, Formula, OpenEntry, folded, rules_reading
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge
-from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.statements import Statement, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, GOALS, LOGGED, PART, TRUE_NOW, WORLD
@@ -200,13 +198,6 @@ class ClueHost(Host):
     @cached_property
     def _positions(self) -> dict[int, int]:
         return {literal: self.referee.inputs.position[name] for name, literal in self.constants.world_atoms.items()}
-
-    def knowledge_of(self, seat: Seat) -> Knowledge | None:
-        if self.unlisted or not self.evidence:
-            return None
-        formulas = [each for step in seat.steps for each in self.proved(step.move, step.answer)]
-        seen = [literal for term in seat.sees if (literal := self.constants.world_atoms.get(show(term)))]
-        return reason(requiring(self.constants, formulas), seen)
 
     def steps(self, log: Log) -> Iterable[Step]:
         """An accusation whose outcome was not seen puts nobody out."""

@@ -13,9 +13,11 @@ import numpy as np
 
 from pyreason.engine.question import Facts
 from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.history import DONE
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.engine.worlds import Worlds, group
 from pyreason.errors import LogError
+from pyreason.model.entries import Turn
 from pyreason.model.game import Game
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief, Window
@@ -159,9 +161,22 @@ class Host(Translation, ABC):
         """The game's own word for a decision among these moves."""
         return word
 
-    @abstractmethod
+    def entries(self, steps: Iterable[Step]) -> Iterable[Any]:
+        """The events that a log would record of some steps. This serves for those that are written as terms."""
+        return (Turn(step.move, None if step.answer == DONE else step.answer) for step in steps)
+
+    def game_of(self, seat: Seat) -> Game[Any]:
+        """The game under the header of that player's log."""
+        return self.game.with_header_lines(f"me: {self.name(seat.player)}")
+
     def log_of(self, seat: Seat) -> Log:
         """The log that a player has kept so far."""
+        return log_with(self.game_of(seat), self.entries(seat.steps))
+
+    def log_text(self, state: State, seat: int | None) -> str:
+        log = log_with(self.game, self.entries(state.public)) if seat is None else self.log_of(state.seats[seat])
+        header = (field.line.text for field in log.game.header.fields)
+        return "\n".join([*header, "", *(entry.text for entry in log.entries), ""])
 
     @abstractmethod
     def line(self, move: Term) -> str:
@@ -177,9 +192,6 @@ class Host(Translation, ABC):
 
     @abstractmethod
     def rows(self, state: State) -> list[Row]: ...
-
-    @abstractmethod
-    def log_text(self, state: State, seat: int | None) -> str: ...
 
     @abstractmethod
     def story(self, state: State) -> str: ...
@@ -235,30 +247,37 @@ class Host(Translation, ABC):
         make: Callable[[Term | None], None] | None = None,
     ) -> State:
         """Until the game is over, or a seat is to decide whose strategy is None. `make` makes each move, if given."""
-        strategies = list(strategies)
-        for own, each in zip(state.seats, strategies, strict=True):
-            if isinstance(each, Believing):
-                strategies[own.number] = each.strategy
-                own.belief.believes = each.rules
-            if isinstance(plain := strategies[own.number], LogicStrategy):
-                plain.preferences = self.preferences(plain.rules)
         views = views or [self.view(seat) for seat in state.seats]
-        for own, view in zip(state.seats, views, strict=False):
-            own.view, own.waiting = view, () if strategies[own.number] is None else self.waiting(strategies[own.number])
-        while (decision := state.advance()) and (strategy := strategies[seat := decision.seat or 0]) is not None:
+        strategies = list(map(self._sit, state.seats, views, strategies))
+        while decision := state.advance():
+            seat = state.seats[decision.seat or 0]
+            if (strategy := strategies[seat.number]) is None:
+                break
             try:
                 if type(strategy) is LogicStrategy:
-                    move = self._preferred(strategy, state.seats[seat], views[seat], decision)
+                    move = self._preferred(strategy, seat, seat.view, decision)
                 else:
-                    move = self.choose(strategy, views[seat], decision)
+                    move = self.choose(strategy, seat.view, decision)
                 if make:
                     make(move)
+                elif move is None:
+                    state.decline()
                 else:
-                    state.decline() if move is None else state.apply(move)
+                    state.apply(move)
             except IllegalMoveError as error:
-                if cause := self.refusal(views[seat], error):
+                if cause := self.refusal(seat.view, error):
                     raise self._blamed(strategy, decision, cause) from None
         return state
+
+    def _sit(self, seat: Seat, view: Any, strategy: Any) -> Any:
+        """Make a seat ready for its strategy, and give that without its wrapping."""
+        if isinstance(strategy, Believing):
+            strategy, seat.belief.believes = strategy
+        if isinstance(strategy, LogicStrategy):
+            strategy.preferences = self.preferences(strategy.rules)
+        seat.view = view
+        seat.waiting = () if strategy is None else self.waiting(strategy)
+        return strategy
 
     def waiting(self, strategy: Any) -> Collection[str]:
         """The invitations that a strategy is sure to decline until it knows the secret. They are not put to it."""
@@ -298,6 +317,12 @@ class Host(Translation, ABC):
         if ismethod(method) and not method.__module__.startswith("pyreason."):
             return LogError(cause, method.__code__.co_firstlineno, method.__code__.co_filename)
         return LogError(cause)
+
+
+def log_with(game: Game[Any], events: Iterable[Any] = ()) -> Log:
+    """A log of a simulated game."""
+    last_line = max((field.line.number for field in game.header.fields), default=0)
+    return Log(game, (), "<arena>", last_line).add_events(events)
 
 
 @dataclass

@@ -50,14 +50,8 @@ class SuggestionHost(ClueHost):
         elif (chosen := method(view)) is None and decision.optional:
             return None
         try:
-            key = (
-                chosen
-                if isinstance(chosen, str)
-                else tuple(chosen)
-                if name == "ask"
-                else self.table.deck.in_order(chosen)
-            )
-            return self.choices(decision.moves)[key]
+            in_order = tuple if name == "ask" else self.table.deck.in_order
+            return self.choices(decision.moves)[chosen if isinstance(chosen, str) else in_order(chosen)]
         except (KeyError, TypeError):
             raise IllegalMoveError(f"{verb} {chosen!r}, which is not one of {allowed}") from None
 
@@ -78,7 +72,7 @@ class SuggestionHost(ClueHost):
             if step.decision == "roll":
                 roll = f" (after a roll of {step.move[1]})"  # type: ignore[index]
             elif entry := self.entry(step.move, step.answer):
-                lines.append(self.game.write(entry) + roll * (step.decision == "suggest"))
+                lines.append(self.game.write(entry) + (roll if step.decision == "suggest" else ""))
         winners = [*map(self.name, state.result()[1])] or ["Nobody"]
         return "\n".join(
             [*lines, "", f"{listing(winners)} win{'s' * (len(winners) == 1)}, in round {state.rounds}.", ""]

@@ -26,7 +26,7 @@ from pyreason.games.clue.moves import entry_of, key_questions, move_facts, step_
 from pyreason.games.clue.table import ENVELOPE, TABLE, ClueTable
 from pyreason.model.game import AddedMove, Game
 from pyreason.model.log import Log
-from pyreason.play.host import Host
+from pyreason.play.host import Host, log_with
 from pyreason.play.listing import Rows
 from pyreason.play.referee import PROPOSED
 from pyreason.play.state import Seat, State
@@ -211,7 +211,7 @@ class ClueHost(Host):
         return [entry for step in steps if (entry := self.entry(step.move, step.answer))]
 
     def logged(self, steps: Sequence[Step]) -> Iterable[Term]:
-        return chain(*Log(self.game, (), "<arena>", 0).add_events(self.entries(steps)).facts_by_line().values())
+        return chain(*log_with(self.game, self.entries(steps)).facts_by_line().values())
 
     @cached_property
     def answers_follow_play(self) -> bool:
@@ -271,8 +271,7 @@ class ClueHost(Host):
         whole = len(seen.get(me, ())) == self.table.sizes[me] > 0  # a house rule may hide some of it
         hand = [f"my cards: {', '.join(seen.pop(me))}"] if whole else []
         game = self.game.with_header_lines(f"me: {me}", *hand, *pawn)
-        log = Log(game, (), "<arena>", len(game.header.fields))
-        return log.add_events(Holding(place, cards, has=True) for place, cards in seen.items())
+        return log_with(game, (Holding(place, cards, has=True) for place, cards in seen.items()))
 
     def log_text(self, state: State, seat: int | None) -> str:
         """A player's log ends if they leave the table."""

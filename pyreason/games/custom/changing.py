@@ -67,7 +67,9 @@ def illegal_move(log: Log) -> str | None:
     heads = [(each.line, head) for each in outline_of(rules).statements if each.derives for head in each.heads]
     offering = [(line, head.arguments[0]) for line, head in heads if head.predicate in (MOVE, MOVER)]
     lines = [line for line, form in offering if form and form[0] == name] or [line for line, _ in offering]
-    cause = f"no rule allows {log.game.write(unanswered)} now{f' ({turn.player} is to move)' * bool(turn.player)}"
+    cause = f"no rule allows {log.game.write(unanswered)} now"
+    if turn.player:
+        cause += f" ({turn.player} is to move)"
     if turn.over:
         lines = [line for line, head in heads if head.predicate in (GAME_OVER, WINNING)]
         cause = "the game is over"

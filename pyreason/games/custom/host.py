@@ -18,7 +18,7 @@ from pyreason.advice.ranking import best_moves
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.rules import vocabulary as names
 from pyreason.engine.rules.files import is_rule_file, made_rules, user_rules
-from pyreason.engine.rules.history import DONE, IN_PLAY, with_defaults
+from pyreason.engine.rules.history import IN_PLAY, with_defaults
 from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import GOALS, OF_SEVERAL_PLAYERS
 from pyreason.engine.setup import Setup
@@ -41,6 +41,22 @@ MOST_MOVES = 100
 SOLVED = ("_solved", 1)
 _GIVEN = ("_given", 1)
 _MOST_KEPT = 20_000
+_LASTING = Words(
+    due=("_due", 3),
+    invited=None,
+    legal=("_legal", 2),
+    over=("_over", 0),
+    round_limit=("_round_limit", 1),
+    picks=None,
+    score=("_score", 2),
+    winner=("_winner", 1),
+    made_by=("_mover", 1),
+    states=("_",),
+)
+"""The predicates of `asp/play.lp`, for a game whose worlds stay as they are."""
+_CHANGING = _LASTING._replace(allowed=("_allowed", 1), broken=("_broken", 0), states=("", "_"))
+_OPTIONAL = ("chance", "seen", "seen_by_one", "heard", "heard_by_one", "sees")
+"""A user's rules may have helpers of the same names, which then mean nothing to the referee."""
 _advised: dict[Any, list[Term]] = {}
 """By position. Games pass through the same openings, and those take the most planning."""
 
@@ -111,40 +127,22 @@ class RuleFileHost(Host):
         self._racers = players
         self._alone = not game.players
         super().__init__(game, ["me"] if self._alone else players)
-        used = game.used
-        outline = game.outline
         changing = game.is_changing
-        following = outline.following([names.LOGGED, names.TRUE_NOW])
-        ends_itself = {names.MOVE, names.MOVER} & following or names.NEXT_TURN in used
-        by_knowing = names.WINNING not in used and not (names.FINAL_SCORE in used and ends_itself)
-        if changing:
-            by_knowing &= outline.defined & {names.SECRET, names.GAME_OVER, names.FINAL_SCORE} == {names.SECRET}
-        # Nothing else would end such a game, so it is over when its scores appear.
-        by_scores = by_knowing and names.FINAL_SCORE in used and not game.opening.atoms(*names.FINAL_SCORE)
-        cells = len(game.opening.named("cell")) * (names.WINNING in following & used)
         self.belief_kind = ForwardBelief if changing else Belief
         self.narrows = changing or names.only_answers_count(game.written)
         self.rules = with_defaults(game.playable if self.narrows else game.rules, game.seat_facts)
-        ending = ["_ends_on_scores"] if by_scores else ["_won_by_knowing"] * by_knowing
-        self.facts = [("_round_limit", MOST_MOVES * (10 if changing else 1) + cells), *ending]
         if not self.narrows:
             self.log_predicates = (names.LOGGED, ("_made", 3), ("_seen", 1), ("_seen_part", 3), ("_made_mine", 1))
-        self.words = Words(
-            *(("_due", 3), None, ("_legal", 2), ("_over", 0), ("_round_limit", 1), None),
-            chance=names.CHANCE if names.CHANCE in used else None,
-            seen=names.SEEN_AS if changing and names.SEEN_AS in outline.defined else None,
-            seen_by_one=names.SEEN_BY_ONE if changing and names.SEEN_BY_ONE in outline.defined else None,
-            heard=names.HEARD if names.HEARD in used else None,
-            heard_by_one=names.HEARD_BY_ONE if names.HEARD_BY_ONE in used else None,
-            sees=names.SEES_AT_START if names.SEES_AT_START in used else None,
-            score=("_score", 2),
-            winner=("_winner", 1),
-            made_by=("_mover", 1),
-            knows=("_knows", 1) if by_knowing and not by_scores else None,
-            allowed=("_allowed", 1) if changing else None,
-            broken=("_broken", 0) if changing else None,
-            states=("", "_") if changing else ("_",),
-        )
+        in_play = game.outline.following([names.LOGGED, names.TRUE_NOW])
+        most_moves = MOST_MOVES * (10 if changing else 1)
+        if names.WINNING in in_play & game.used:
+            most_moves += len(game.opening.named("cell"))
+        ending = _ending(game, in_play)
+        self.facts = [("_round_limit", most_moves), *ending]
+        used = game.used | (game.outline.defined & {names.SEEN_AS, names.SEEN_BY_ONE} if changing else set())
+        words = _CHANGING if changing else _LASTING
+        absent: dict[str, Any] = {name: None for name in _OPTIONAL if getattr(words, name) not in used}
+        self.words = words._replace(knows=("_knows", 1) if "_won_by_knowing" in ending else None, **absent)
 
     @classmethod
     def default_header(cls, game: str, seats: int) -> str:
@@ -167,26 +165,22 @@ class RuleFileHost(Host):
         """Where state changes, each entry is evidence as it comes, and a `given:` line holds at its place."""
         conditions = tuple(entry.event.condition.body for entry in log.entries if isinstance(entry.event, Given))
         referee = _with_conditions(self, conditions).referee if conditions else self.referee
-        yield (belief := ForwardBelief(referee, self.me(log), [], lambda: log, None))
-        for line, event in ((entry.line, entry.event) for entry in log.entries):
-            if not isinstance(event, Given):
-                belief.steps.append(self.step_of(event)._replace(line=line))
+        belief = ForwardBelief(referee, self.me(log), [], lambda: log, None)
+        yield belief
+        for entry in log.entries:
+            if not isinstance(entry.event, Given):
+                belief.steps.append(self.step_of(entry.event)._replace(line=entry.line))
             elif belief.window.alive:
                 met = belief.columns(referee.watched[_GIVEN], _GIVEN)[_GIVEN]
-                column = met.get((conditions.index(event.condition.body),), 0)
-                belief.narrow(column)
+                belief.narrow(met.get((conditions.index(entry.event.condition.body),), 0))
             yield belief
 
     def decision_name(self, word: str, moves: Iterable[Term]) -> str:
         kinds = {predicate_of(move)[0] for move in moves}
         return kinds.pop() if len(kinds) == 1 and min(kinds).isidentifier() else word
 
-    def log_of(self, seat: Seat) -> Log:
-        return self._log(self.game if self._alone else self.game.seen_by(seat.player, seat.sees), seat.steps)
-
-    def _log(self, game: CustomGame, steps: Iterable[Step]) -> Log:
-        log = Log(game, (), "<arena>", game.header.fields[-1].line.number if game.header.fields else 0)
-        return log.add_events(Turn(step.move, None if step.answer == DONE else step.answer) for step in steps)
+    def game_of(self, seat: Seat) -> CustomGame:
+        return self.game if self._alone else self.game.seen_by(seat.player, seat.sees)
 
     def line(self, move: Term) -> str:
         return self.game.write(Turn(move))
@@ -197,14 +191,12 @@ class RuleFileHost(Host):
     def choose(self, strategy: Any, view: View, decision: Decision) -> Term:
         move: Term = strategy.move(view)
         with suppress(TypeError, LogError):
-            if move in decision.moves or (isinstance(move, str) and (move := self._read(move)) in decision.moves):
+            if isinstance(move, str) and move not in decision.moves:
+                move = self.game.read(move).move
+            if move in decision.moves:
                 return move
-        raise IllegalMoveError(
-            f"plays {move if not isinstance(move, tuple) else show(move)!r}, which is not in view.moves"
-        )
-
-    def _read(self, text: str) -> Term:
-        return self.game.read(text).move
+        shown = show(move) if isinstance(move, tuple) else move
+        raise IllegalMoveError(f"plays {shown!r}, which is not in view.moves")
 
     def play(self, seeds: Seeds, strategies: Sequence[Any]) -> Played:
         if self.game.outline.following([names.LOGGED]) & names.WORLD:
@@ -243,12 +235,6 @@ class RuleFileHost(Host):
             for player in self.seats
         ]
 
-    def log_text(self, state: State, seat: int | None) -> str:
-        log = self._log(self.game, state.public) if seat is None else self.log_of(state.seats[seat])
-        header = (field.line.text for field in log.game.header.fields)
-        entries = (entry.text for entry in log.entries)
-        return "\n".join([*header, "", *entries, ""])
-
     def story(self, state: State) -> str:
         write = self.game.write
         playing = state.true(IN_PLAY)
@@ -263,6 +249,19 @@ class RuleFileHost(Host):
     def deal_in_words(self, state: State) -> str:
         start = State(self.referee, state.start, Random(0))
         return " ".join(map(show, [*start.world(), *(("true_now", fact) for fact in start.facts())]))
+
+
+def _ending(game: CustomGame, in_play: set[Predicate]) -> list[str]:
+    """The fact of `asp/play.lp` that ends a game which has no end of its own."""
+    used = game.used
+    runs_out = names.NEXT_TURN in used or not in_play.isdisjoint({names.MOVE, names.MOVER})
+    if names.WINNING in used or (names.FINAL_SCORE in used and runs_out):
+        return []
+    goals = game.outline.defined & {names.SECRET, names.GAME_OVER, names.FINAL_SCORE}
+    if game.is_changing and goals != {names.SECRET}:
+        return []
+    scores_come_later = names.FINAL_SCORE in used and not game.opening.atoms(*names.FINAL_SCORE)
+    return ["_ends_on_scores" if scores_come_later else "_won_by_knowing"]
 
 
 @lru_cache(maxsize=8)

@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import cached_property
+from itertools import product
 from random import Random
 from typing import Any, ClassVar, cast
 
@@ -21,10 +22,9 @@ from pyreason.games.planet_x.strategies import Advised, Publisher, RandomScanner
 from pyreason.games.planet_x.view import View, entry_of, events_of, is_unheard
 from pyreason.logs.words import listing, whole_number
 from pyreason.model.game import AddedMove, seat_facts
-from pyreason.model.log import Log
-from pyreason.play.host import Row, Seeds
+from pyreason.play.host import Row, Seeds, log_with
 from pyreason.play.state import IllegalMoveError, Seat, State
-from pyreason.play.tally import TalliedHost, TalliedState, refusal
+from pyreason.play.tally import TalliedHost, TalliedState, Tallies, refusal
 from pyreason.play.translation import Decision, Step, Words
 
 MOST_SEATS = 4
@@ -88,9 +88,7 @@ class PlanetHost(TalliedHost):
 
     def __init__(self, game: PlanetX, players: Sequence[str]) -> None:
         super().__init__(game, players)
-        self.names = dict[Any, str](zip(self.seats, players, strict=True))
-        board = game.board
-        seats = self.seats
+        self.names: dict[Any, str] = dict(zip(self.seats, players, strict=True))
         self.facts = seat_facts(players)
         match game.setup.catalogue(()).facts("theory_phases", 3):
             case [(int(interval), int(), int())] if interval > 0:
@@ -98,26 +96,21 @@ class PlanetHost(TalliedHost):
             case _:
                 raise LogError("the rules must give one theory_phases/3 of whole numbers, with an interval above 0")
         # Only a move that a house rule adds can ask whether a clue is true.
-        self.evidence_only = [("seen", 2), *[("clue", 1)] * (not game.added_moves)]
-        theories = [(sector, name_term(name)) for sector in board.sectors for name in (*board.points, UNSEEN)]
-        events = [
-            "last_chances",
-            *(("theory_phase", n) for n in range(70)),
-            *(("conference", name_term(name)) for name in board.conferences),
-        ]
-        self.open_facts = [
-            *CLOCK_FACTS,
-            *(
-                fact
-                for cell in theories
-                for fact in (("may_place", *cell), ("just_placed", cell[0]), ("next_review", ("theory", *cell)))
-            ),
-            *(("under_way", event) for event in events),
-            *((name, seat, number) for name in ("room", "chance_left") for seat in seats for number in range(6)),
-            *(fact for seat in seats for fact in (("reviewer", seat), ("to_move", seat))),
-            *(("due", seat, word) for seat in seats for word in ("move", "theory", "review", "last_chance")),
-            *(("due", ("the", "table"), word) for word in ("conference", "close")),
-        ]
+        self.evidence_only = [("seen", 2)] if game.added_moves else [("seen", 2), ("clue", 1)]
+        self.open_facts = [*CLOCK_FACTS, *self._tallies()]
+
+    def _tallies(self) -> Iterator[Term]:
+        """The values that the tallies usually take. To know them beforehand saves grounding the circuits again."""
+        board = self.game.board
+        for sector, name in product(board.sectors, map(name_term, (*board.points, UNSEEN))):
+            yield from (("may_place", sector, name), ("just_placed", sector), ("next_review", ("theory", sector, name)))
+        yield "under_way", "last_chances"
+        yield from (("under_way", ("theory_phase", number)) for number in range(70))
+        yield from (("under_way", ("conference", name_term(name))) for name in board.conferences)
+        yield from product(("room", "chance_left"), self.seats, range(6))
+        yield from product(("reviewer", "to_move"), self.seats)
+        yield from product(["due"], self.seats, ("move", "theory", "review", "last_chance"))
+        yield from product(["due"], [("the", "table")], ("conference", "close"))
 
     @property
     def catalogue(self) -> Catalogue:
@@ -191,47 +184,45 @@ class PlanetHost(TalliedHost):
     def logged(self, steps: Sequence[Step]) -> Iterator[Term]:
         """Turns and theories also have predicates of their own, so that they cost nothing to rules that ignore them."""
         phase = 1
-        laid = dict[int, Any]()
-        face_down = defaultdict[Term, list[int]](list)
+        laid: dict[int, Any] = {}
+        face_down: defaultdict[Term, list[int]] = defaultdict(list)
         for number, step in enumerate(steps, 1):
-            player = step.player
+            player, answer = step.player, step.answer
             move = cast(Function, step.move)
-            answer = step.answer
-            kind = _kind(step.move)
-            phase += move == ("close", ("theory_phase", phase))
+            kind = _kind(move)
+            if move == ("close", ("theory_phase", phase)):
+                phase += 1
             if kind in ("close", "pass") or is_unheard(step):
                 continue
             if kind in ("place", "theory"):
                 # A log need not say which theory a review is of: it is the player's earliest on that sector.
-                move, earlier = ("theory", *move[1:]), face_down[player, move[1]]
+                move = "theory", *move[1:]
+                earlier = face_down[player, move[1]]
                 at = earlier.pop(0) if answer and earlier else number
                 if answer is None:
                     earlier.append(at)
                 laid[at] = move, laid[at][1] if at in laid else phase, answer or UNSEEN
-                yield from [("placed_by", at, player), *[("turned_up", at)] * bool(answer)]
+                yield "placed_by", at, player
+                if answer:
+                    yield "turned_up", at
                 if answer == "wrong":
-                    yield ("wrong_theory", number, player)
+                    yield "wrong_theory", number, player
             elif player in self.names:
                 yield "action", number, player, move
             yield "logged", number, move, UNSEEN if answer is None else answer
             if player in self.names:
-                yield ("by", number, player)
+                yield "by", number, player
         yield from (("placed", at, *theory) for at, theory in laid.items())
 
     def take(self, state: TalliedState, step: Step) -> None:
         """People do not log that a phase has ended, so an entry that cannot belong to an event closes it."""
-        if (kind := _kind(step.move)) in ("title", "fact"):
-            return state.history.append(step)
-        while events := (facts := state.standing)["under_way", 1]:
-            belongs = {
-                "locate": step.player in dict(facts["chance_left", 2]),
-                "theory": isinstance(step.move, tuple) and (step.player, *step.move[1:2]) in facts["awaits_review", 2],
-                **dict.fromkeys(("place", "pass"), step.player in dict(facts["room", 2])),
-            }
-            conference = _kind(events[0][0]) == "conference"
-            if belongs.get(kind) or (conference and kind in ("conference", "theory", "place", "pass")):
-                break
+        kind = _kind(step.move)
+        if kind in ("title", "fact"):
+            state.history.append(step)
+            return
+        while (events := state.standing["under_way", 1]) and not _belongs(step, events[0][0], state.standing):
             state.force(Step(None, ("close", *events[0])))
+        facts = state.standing
         if kind != "conference" and step.player is None:  # a house rule's move is logged without a name
             step = step._replace(player=min(facts["turn_of", 1], default=self.seats)[0])
         if kind == "theory" and facts[self.words.due]:
@@ -239,28 +230,20 @@ class PlanetHost(TalliedHost):
                 state.force(step)
         elif not facts[GAME_OVER]:
             state.force(step)
-        return None
 
     def line(self, move: Term) -> str:
         return "pass" if _kind(move) == "pass" else self.game.write_as("", entry_of("", move, None))
 
-    def _lines(self, steps: Iterable[Step], me: str | None = None) -> list[str]:
-        return [self.game.write_as(me, event) for event in events_of(steps, self.names)]
-
-    def log_of(self, seat: Seat) -> Log:
-        game = self.game.with_header_lines(f"me: {self.names[seat.player]}")
-        return Log(game, (), "<log>", len(game.header.fields)).add_events(events_of(seat.steps, self.names))
-
-    def log_text(self, state: State, seat: int | None) -> str:
-        steps, me = (state.public, None) if seat is None else (state.seats[seat].steps, self.players[seat])
-        return "\n".join([*self.header(*[f"me: {me}"] * bool(me)), *self._lines(steps, me), ""])
+    def entries(self, steps: Iterable[Step]) -> list[Any]:
+        return events_of(steps, self.names)
 
     def map_in_words(self, state: State) -> str:
         return "The map: " + ", ".join(f"{sector} {object_name(term)}" for sector, term in sorted(state.true(HOLDS)))
 
     def story(self, state: State) -> str:
         sky = (f"# {line}" for line in textwrap.wrap(self.map_in_words(state), 78))
-        return "\n".join([*self.header(), *sky, *self._lines(state.history), f"# The score: {self.score(state)}", ""])
+        entries = map(self.game.write, self.entries(state.history))
+        return "\n".join([*self.header(), *sky, *entries, f"# The score: {self.score(state)}", ""])
 
     def score(self, state: State) -> str:
         return ", ".join(f"{self.names[player]} {points}" for player, points in state.result()[0].items())
@@ -293,7 +276,7 @@ class PlanetHost(TalliedHost):
         player = self.names[decision.player]
         if isinstance(reply, str):
             added = self.game.added_moves and self.game.added_moves.begins(reply)
-            reply = Log(self.game, (), "", 0).read(reply) if added else self.game.reader.read(reply, player)
+            reply = log_with(self.game).read(reply) if added else self.game.reader.read(reply, player)
         if not isinstance(reply, Action | Theory | Pass | AddedMove):
             raise refusal(f"{reply!r:.80}", [_EXPECTED[decision.word]])
         step = self.step_of(reply)
@@ -310,9 +293,8 @@ class PlanetHost(TalliedHost):
             forbidden = [each[2] for each in facts["barred", 3] if ("place", *each[:2]) == move]
         elif not forbidden and decision.word == "move" and move in self.catalogue.index:
             forbidden = ["someone_elses"]
-        comets = [
-            str(each) for each in self.game.board.sectors if (each,) in self.catalogue.program.facts("comet_sector", 1)
-        ]
+        allowed = self.catalogue.program.facts("comet_sector", 1)
+        comets = (str(sector) for sector in self.game.board.sectors if (sector,) in allowed)
         names = {"first": sky[0], "last": sky[-1], "comets": listing(comets, "or")}
         worded = (_REASONS[each].format_map(names) if each in _REASONS else text_of(each) for each in forbidden)
         return sorted(worded) or [_EXPECTED[decision.word]]
@@ -343,6 +325,18 @@ class PlanetHost(TalliedHost):
                 }
             )
         return rows
+
+
+def _belongs(step: Step, event: Term, standing: Tallies) -> bool:
+    """Whether a step can be part of the event that is under way."""
+    match step.move:
+        case ("conference" | "theory" | "place" | "pass", *_) if _kind(event) == "conference":
+            return True
+        case ("locate", *_):
+            return step.player in dict(standing["chance_left", 2])
+        case ("theory", sector, *_):
+            return (step.player, sector) in standing["awaits_review", 2]
+    return _kind(step.move) in ("place", "pass") and step.player in dict(standing["room", 2])
 
 
 def _kind(move: Any) -> Any:

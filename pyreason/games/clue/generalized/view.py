@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pyreason.engine.question import positions
 from pyreason.games.clue.host import ClueHost
 from pyreason.play.state import Seat
 
@@ -16,7 +17,7 @@ def mask_of(cards: Iterable[int]) -> int:
 
 
 def cards_in(mask: int) -> list[int]:
-    return [card for card, bit in enumerate(bin(mask)[:1:-1]) if bit == "1"]
+    return list(positions(mask))
 
 
 class Ask(NamedTuple):

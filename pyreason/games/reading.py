@@ -36,34 +36,38 @@ def read_lines(
 ) -> Log:
     with located(source=source):
         start, name = _game_line(lines)
-        built_in = name in GAMES
         keys = keys_above = COMMON_KEYS + game_class(name).header_keys
-        first = _end_of_title(lines, start, keys)
         end = start + 1
         while end < len(lines) and (_header_field(lines[end], keys) or _expects(lines[end])):
             end += 1
+        first = _end_of_title(lines, start, keys)
         header = _header_of(lines[first:end])
         try:
             rules = rules_of(name, header, folder or Path(), options or RuleOptions())
-            kind = _class_of(name, rules)
-            if not built_in and not waits_for_players(rules):  # then "Players: us two" on top is a title
+            if name not in GAMES and not waits_for_players(rules):  # then "Players: us two" on top is a title
                 keys_above = COMMON_KEYS
                 first = _end_of_title(lines, start, keys_above)
                 header = _header_of(lines[first:end])
-            if (facts := [*header.starting_with("fact")]) and has_constant(rules, "fact"):
-                owns = kind(name, header, rules).owns  # a move of that name is no header line
-                moves = {field for field in facts if owns("fact", field.line.text)}
-                header = Header([field for field in header.fields if field not in moves])
-            game = kind(name, header, with_facts(rules, header, source))
-            game.check_house_rules()
+            game = _game_of(name, header, rules, source)
         except LogError as error:
             # A misspelt key ends the header early, and is the cause of whatever seems to be missing.
-            suspect = not error.source and end < len(lines) and not keyword_of(lines[end].text)[0]
-            misspelt = suspect and misspelt_key(lines[end], keys, anything=built_in)
-            raise misspelt or error from None
+            if not error.source and end < len(lines) and not keyword_of(lines[end].text)[0]:
+                raise misspelt_key(lines[end], keys, anything=name in GAMES) or error from None
+            raise
         _check_title(lines[:first], game, keys_above)
-    in_header = {field.line for field in header.fields}
+    in_header = {field.line for field in game.header.fields}
     return Log(game, (), source, last_line).add_lines([*filterfalse(in_header.__contains__, lines[first:])], last_line)
+
+
+def _game_of(name: str, header: Header, rules: Rules, source: str) -> Game[Any]:
+    kind = _class_of(name, rules)
+    if (facts := list(header.starting_with("fact"))) and has_constant(rules, "fact"):
+        owns = kind(name, header, rules).owns  # a move of that name is no header line
+        moves = [field for field in facts if owns("fact", field.line.text)]
+        header = Header([field for field in header.fields if field not in moves])
+    game = kind(name, header, with_facts(rules, header, source))
+    game.check_house_rules()
+    return game
 
 
 def _end_of_title(lines: Sequence[Line], game_line: int, keys: Sequence[str]) -> int:

@@ -71,7 +71,8 @@ def rules_of(name: str, header: Header, folder: Path, options: RuleOptions) -> R
     constants: dict[str, Term] = {}
     for field in header.starting_with("const"):
         with field.reading():
-            constants |= _constant(field.argument, field.value, rules) if field.value else {}
+            if field.value:
+                constants |= _constant(field.argument, field.value, rules)
     for constant, value in options.constants:
         with located(source=f"-c {constant}={value}"):
             constants |= _constant(constant, value, rules)
@@ -167,7 +168,7 @@ def with_facts(rules: Rules, header: Header, source: str) -> Rules:
         (stated,) = typed_rules(text, source).sources
     except LogError as error:
         raise LogError(error.cause, error.line) from None  # its column is not the log's
-    for line in sorted(facts.keys() - {each.line for each in stated.statements if each.kind == "rule"}):
+    if line := min(facts.keys() - {each.line for each in stated.statements if each.kind == "rule"}, default=0):
         raise LogError(f'expected one fact, as in "fact: wall(2, 3)", found {quoted(facts[line])}', line)
     return rules.plus(Rules((replace(stated, name=source),)))
 

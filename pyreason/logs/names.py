@@ -102,8 +102,9 @@ class Names:
         if key in self._exact:
             return [self._exact[key]]
         fits = self._loosely.get(_loose(key), [])
-        for names in (self._own, self.aliases) if prefix and key and not key.isdecimal() else ():
-            fits = fits or [name for known, name in names.items() if known.startswith(key)]
+        if prefix and key and not key.isdecimal():
+            for names in (self._own, self.aliases):
+                fits = fits or [name for known, name in names.items() if known.startswith(key)]
         return list(dict.fromkeys(fits))
 
     @cached_property
@@ -127,7 +128,7 @@ class Names:
         def score(length: int) -> float:
             text = " ".join(typed[:length])[:80]
             if fits := self._fits(text, prefix=True):
-                return _ALIKE * (len(fits) > 1 or length == len(typed))
+                return _ALIKE if len(fits) > 1 or length == len(typed) else 0
             close = get_close_matches(text, self._exact, 1, _ALIKE)
             return SequenceMatcher(None, close[0], text).ratio() if close else 0
 

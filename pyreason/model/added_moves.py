@@ -95,9 +95,8 @@ def added_moves(rules: Rules, rule_file: str) -> AddedMoves | None:
 def _forms(statements: Iterable[Statement], predicates: set[Predicate]) -> set[Predicate]:
     """Of the moves that these predicates are said of."""
     mentions = (each for statement in statements for each in (*statement.heads, *statement.body))
-    moves = (
-        each.arguments[each.predicate == LOGGED] for each in mentions if each.predicate in predicates and each.arguments
-    )
+    about_a_move = (each for each in mentions if each.predicate in predicates and each.arguments)
+    moves = (each.arguments[1 if each.predicate == LOGGED else 0] for each in about_a_move)
     return {form for form in moves if form}
 
 

@@ -35,9 +35,9 @@ class Phrases:
 
         A text may be a tuple of pieces. A piece that is one of the players is written as their name in `names`.
         """
-        self._texts = defaultdict[str, dict[Term, str]](dict)
-        self._terms: dict[tuple[Term, str], Term] = {}
-        self._loosely = defaultdict[tuple[str, str], set[Term]](set)
+        self._texts: defaultdict[str, dict[Term, str]] = defaultdict(dict)
+        self._alike: dict[tuple[Term, str], dict[str, Term]] = {}
+        """For texts that differ only in letter case and spacing: the term of each."""
         for kind, term, worded in facts:
             pieces = worded[1:] if isinstance(worded, tuple) and not worded[0] else [worded]
             text = plain("".join(names.get(piece) or text_of(piece) for piece in pieces))
@@ -59,19 +59,21 @@ class Phrases:
             cause = f"it must not be empty, or have any of {' '.join(_BARRED[kind])}"
             raise LogError(f"{stated}, but a log could not hold that: {cause}")
         place = term[:3] if kind == "argument" and isinstance(term, tuple) else kind
-        if (other := self._terms.setdefault((place, text.rstrip(".")), term)) != term:
+        other = self._alike.setdefault((place, _loose(text)), {}).setdefault(text.rstrip("."), term)
+        if other != term:
             raise LogError(f"{stated}, and {show(other)} too, so a log could not tell them apart")
-        self._loosely[kind, _loose(text)].add(term)
 
     def say(self, kind: str, term: Term, otherwise: str | None = None) -> str:
-        return self._texts[kind].get(term) or (kind == "move" and self.spelt(term)) or otherwise or show(term)
+        spelt = self.spelt(term) if kind == "move" else ""
+        return self._texts[kind].get(term) or spelt or otherwise or show(term)
 
     def spelt(self, move: Term) -> str:
         """As the words of its arguments, if all have one. Single characters stand together, as in a word."""
-        if not (isinstance(move, tuple) and len(words := self.arguments.get(move[0], [])) == len(move) - 1):
+        if not (isinstance(move, tuple) and len(self.arguments.get(move[0], [])) == len(move) - 1 > 0):
             return ""
-        texts = [own.get(term, "") for own, term in zip(words, move[1:], strict=True)]
-        return ("" if all(len(text) == 1 for text in texts) else " ").join(texts) * all(texts)
+        texts = [words.get(term, "") for words, term in zip(self.arguments[move[0]], move[1:], strict=True)]
+        gap = "" if all(len(text) == 1 for text in texts) else " "
+        return gap.join(texts) if all(texts) else ""
 
     def _read_spelt(self, text: str) -> Term | None:
         for name, words in self.arguments.items():
@@ -86,16 +88,16 @@ class Phrases:
 
     def read(self, kind: str, text: str) -> Term:
         """The move or the answer that is worded so, whatever the letter case and spacing; or else that term."""
-        worded = self._texts[kind] or self._texts["move"] or self.arguments
-        alike = self._loosely.get((kind, _loose(text)), ()) if worded else ()
-        if alike and (len(alike) == 1 or (kind, text.rstrip(".")) in self._terms):
-            return self._terms.get((kind, text.rstrip(".")), next(iter(alike)))
+        alike = self._alike.get((kind, _loose(text)), {})
+        for spelling, term in alike.items():
+            if spelling == text.rstrip(".") or set(alike.values()) == {term}:
+                return term
         try:
             if kind == "answer":  # "1, 0" can only mean the tuple
                 return read_term(f"({text})", text, "an answer, as in MOVE: ANSWER")
             return self._read_spelt(text) or read_term(text, text, "a move, as in MOVE: ANSWER")
         except LogError:
-            if worded and kind == "answer" and text.isascii() and text.isalpha():  # "Miss" is the answer miss
+            if self._alike and kind == "answer" and text.isascii() and text.isalpha():  # "Miss" is the answer miss
                 return name_term(text)
             if not self._texts[kind] or "(" in text or (kind == "answer" and text.isdecimal()):
                 raise
@@ -109,7 +111,7 @@ class Phrases:
 
     def _turn(self, text: str) -> Turn:
         move, answer = map(str.strip, _MOVE_AND_ANSWER.split(text.strip().removesuffix("."))[1:3])
-        missed = not answer or (answer == "?" and ("answer", "?") not in self._loosely)
+        missed = not answer or (answer == "?" and ("answer", "?") not in self._alike)
         return Turn(self.read("move", move), None if missed else self.read("answer", answer))
 
 

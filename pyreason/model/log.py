@@ -127,13 +127,14 @@ class Log:
         return [{"line": line, "text": self.entry(line).text} for line in lines]
 
     def facts_by_line(self) -> dict[int, list[Term]]:
-        facts, step = {}, 1
+        facts = {}
+        step = 1
         for entry in self.entries:
             if isinstance(entry.event, Given):
                 facts[entry.line] = self.game.given_facts(entry.event, step if step <= len(self.moves) else None)
             else:
                 facts[entry.line] = self._facts(step, entry.event)
-                step = step + 1
+                step += 1
         return facts
 
     def _facts(self, step: int, event: Any) -> list[Term]:

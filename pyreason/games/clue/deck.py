@@ -105,8 +105,10 @@ def usual_aliases(names: Sequence[str]) -> dict[str, str]:
     meanings: defaultdict[Words, set[str]] = defaultdict(set)
     for name in names:
         first, *rest = words(name) or ("",)
-        for alias in (*map(words, _GROUPS.get(words(name), ())), *[tuple(rest)] * (first in _TITLES)):
-            meanings[alias].add(name)
+        for alias in _GROUPS.get(words(name), ()):
+            meanings[words(alias)].add(name)
+        if first in _TITLES:
+            meanings[tuple(rest)].add(name)
     beginnings = [" ".join(name) for name in (*map(words, names), *meanings)]
     for name, start in [(each, start) for each in names for start in range(1, len(words(each)))]:
         surname = words(name)[start:]

@@ -108,7 +108,7 @@ class Clue(Game[ClueEvent]):
             case Suggestion():
                 move = f"{event.player} suggests {cards}"
                 answers = [f"{reply.player} {self._reply(reply)}" for reply in event.replies]
-                answer = ", ".join(answers + ["nobody shows"] * event.nobody)
+                answer = ", ".join([*answers, "nobody shows"] if event.nobody else answers)
             case CardQuestion():
                 move = f"{event.player} asks {event.asked}" + (f" about {cards}" if cards else "")
                 answer = self._reply(event.reply, aloud=True) if event.reply else ""

@@ -34,7 +34,9 @@ class AnswerOrder:
 
     def __init__(self, rules: Rules, players: tuple[str, ...], stated: str) -> None:
         names = {name_term(player): player for player in players}
-        asked = ["ordering_replies", *seat_facts(players), *[("stated_answering", stated)] * bool(stated)]
+        asked = ["ordering_replies", *seat_facts(players)]
+        if stated:
+            asked.append(("stated_answering", stated))
         self.program = ground(rules, asked, lasting=True)
         turns = sorted(self.program.facts("answers", 3), key=lambda turn: sort_key(turn[2]))
         self.answerers = {
@@ -88,7 +90,7 @@ class ClueTable(Seats):
         forms = set(map(words, (*suspects.names, *suspects.aliases)))
         self.names = self.names.with_aliases(usual_aliases([name for name in self.players if words(name) in forms]))
         self.table_size = len(self.face_up) + self.face_down
-        self.places = (*self.players, ENVELOPE, *[TABLE] * bool(self.table_size))
+        self.places = (*self.players, ENVELOPE, TABLE) if self.table_size else (*self.players, ENVELOPE)
         secret = self.hidden or len(self.deck.categories)
         dealt = self._dealt(secret)
         even = [dealt // len(self.players)] * len(self.players)
@@ -120,7 +122,7 @@ class ClueTable(Seats):
         printed = self.order.program.facts("deck", 3)
         editions = dict.fromkeys(text_of(deck) for deck, _, _ in printed)
         edition = self.header.choice("edition", editions, self._usual("default_deck"))
-        categories = dict[str, list[str]]()
+        categories: dict[str, list[str]] = {}
         for deck, category, names in printed:
             if text_of(deck) == edition:
                 cards = names[1:] if isinstance(names, tuple) else [names]
@@ -138,7 +140,7 @@ class ClueTable(Seats):
         return Deck(categories)
 
     def _numbered_deck(self, own_parts: dict[str, Field]) -> Deck:
-        for field in filter(None, (*own_parts.values(), self.header.get("edition"))):
+        if field := next(iter(own_parts.values()), self.header.get("edition")):
             raise self.header.fault(
                 field.key, f'"{field.key}:" does not apply to generalized-clue, whose cards are numbers'
             )

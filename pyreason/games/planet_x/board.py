@@ -15,7 +15,7 @@ def noun(name: str) -> str:
 
 
 def nouns(name: str) -> str:
-    return noun(name) + "s" * (name != PLANET_X)
+    return noun(name) if name == PLANET_X else f"{noun(name)}s"
 
 
 def a_noun(name: str) -> str:

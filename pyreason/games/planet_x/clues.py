@@ -22,7 +22,7 @@ def write_clue(clue: Clue, board: PlanetBoard) -> str:
     other = f"another {noun(clue.other)}" if clue.other == clue.subject else _named(clue.other, board)
     if board.supply[clue.subject] == 1 and clue.quantifier != "some":
         subject = _named(clue.subject, board)
-        return f"{subject[0].upper()}{subject[1:]} is {'not ' * (clue.quantifier == 'no')}{where} {other}."
+        return f"{subject[0].upper()}{subject[1:]} is {'not ' if clue.quantifier == 'no' else ''}{where} {other}."
     return f"{_OPENINGS[clue.quantifier]} {noun(clue.subject)} is {where} {other}."
 
 
@@ -33,7 +33,8 @@ def _named(name: str, board: PlanetBoard) -> str:
 def clue_forms(subject: str, other: str, number: int) -> Iterator[Clue]:
     """A clue of each form, about these objects and with this number where it has one."""
     for quantifier in _OPENINGS:
-        for position in get_args(Position) if (quantifier, subject) != ("some", PLANET_X) else ():
-            yield Relation(quantifier, subject, position, other, number if position == "within" else None)
+        if (quantifier, subject) != ("some", PLANET_X):
+            for position in get_args(Position):
+                yield Relation(quantifier, subject, position, other, number if position == "within" else None)
     if subject != PLANET_X:
         yield from (Band(subject, number), Consecutive(subject), Run(subject, number))

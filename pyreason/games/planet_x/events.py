@@ -198,7 +198,9 @@ def event_of(player: str, move: Term, answer: Term | None = None) -> Any:
     """The reverse of `move_term` and `answer_term`. None for a move of any other form."""
     if not (isinstance(move, tuple) and (kind := _KINDS.get(move[0]))):
         return None
-    values = [player] * ("player" in kind.__match_args__) + [*map(value_of, move[1:])]
+    values = list(map(value_of, move[1:]))
+    if "player" in kind.__match_args__:
+        values.insert(0, player)
     if len(values) + 1 != len(kind.__match_args__):
         return None
     if kind in (Title, Conference, Research):  # topics and conferences are written in capitals

@@ -29,8 +29,14 @@ from pyreason.logs.names import Names
 from pyreason.model.game import AddedMove, Cell, Game
 
 BOARDS = ("standard", "expert")
-_DOES = {"survey": "surveys", "target": "targets", "research": "researches", "theory": "theorizes"}
-_DOES |= {"locate": "locates", "pass": "passes"}
+_DOES = {
+    "survey": "surveys",
+    "target": "targets",
+    "research": "researches",
+    "theory": "theorizes",
+    "locate": "locates",
+    "pass": "passes",
+}
 _PHRASES = (
     *("conference", "topic", "sector", "between", "right", "wrong"),
     *("No", "At least one", "Every", "All the", "There are", "Planet X", "is adjacent to", "is directly opposite"),
@@ -92,7 +98,7 @@ class PlanetX(Game[PlanetEvent]):
             verb = f"{player} {_DOES[verb]}"
         match event:
             case SectorFact(sector, name, holds):
-                return f"sector {sector} is {'not ' * (not holds)}{a_noun(name)}"
+                return f"sector {sector} is {'' if holds else 'not '}{a_noun(name)}"
             case Title(topic):
                 verb = "topic"
                 parts = [topic]
@@ -102,7 +108,8 @@ class PlanetX(Game[PlanetEvent]):
                 parts = [f"{sector} between {before} and {after}"]
             case _:
                 parts = [str(part) for part in arguments_of(event) if part is not None]
-        return " ".join([verb, *parts]) + f": {answer}" * bool(answer)
+        move = " ".join([verb, *parts])
+        return f"{move}: {answer}" if answer else move
 
     def write_answer(self, event: PlanetEvent) -> str:
         """What follows the colon; "" where nothing does."""

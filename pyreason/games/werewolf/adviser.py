@@ -1,6 +1,6 @@
 """Werewolf advice: the vote, and until I have claimed the story, with the best chance for my team."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -19,10 +19,12 @@ from pyreason.model.log import Log
 from pyreason.play.state import State
 from pyreason.play.turn import turn_of
 
-_MOST_WORLDS, _SAMPLE, _SAMPLE_FOR_STORIES = 1_000_000, 60_000, 20_000
+_MOST_WORLDS = 1_000_000
+_SAMPLE = 60_000
+_SAMPLE_FOR_STORIES = 20_000
 _MEASURE = "the chance that my team wins, if the players who have not voted follow me"
-_CLEARLY, _LIKELY = 0.05, 0.5
-_CLAIMS_IN_WORDS = 3
+_CLEARLY = 0.05
+_LIKELY = 0.5
 _DECISIVENESS = 4  # a listener picks a vote with odds in proportion to this power of the village's chance
 _DIGITS = 6  # odds that differ by less are tied
 
@@ -34,7 +36,6 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     request.refuse("Werewolf has no board and no keys", "rooms", "roll", "key")
     if (me := game.table.me) is None:
         raise LogError('advice needs a line "me:" in the header that says which player I am', source=log.source)
-    table = game.table
     turn = turn_of(log)
     assert turn
     if turn.over:
@@ -43,32 +44,34 @@ def advise(sheet: Sheet, request: Request) -> Advice:
     if known.pop(me, None):  # I may still change it
         turn = turn_of(log.keeping(each for each in log.entries if not _is_mine(each.event, Vote, me))) or turn
     moves = _moves_to_come(turn.state, name_term(me))
-
     nights = Nights(game, sheet.knowledge.columns(_MOST_WORLDS if sheet.knowledge.exact else _SAMPLE))
     odds = Odds(nights, me, nights.weights)
-    votes = []
+
+    targets = [each for each in (*game.table.others(me), me) if ("vote", name_term(me), name_term(each)) in moves]
+    votes = sorted((_rated(game, Vote(me, each), odds, known) for each in targets), key=lambda move: -move.score)
     notes = []
-    for target in (*table.others(me), me):
-        if ("vote", name_term(me), name_term(target)) in moves:
-            score = odds.wins(led_by(table, me, target, known))
-            reason = f"the odds that {target} is a Werewolf: {chance(odds.werewolves[target])}"
-            if target == table.others(me)[0] and (spared := odds.wins(circle(table, known))) > score:
-                score, reason = spared, "ask everyone to vote for the next player, so that nobody has two votes"
-            votes.append(RankedMove(game.write(Vote(me, target)), round(score, 9), reason))
-    votes.sort(key=lambda move: -move.score)
-    if votes and (drawn := odds.wins(against(table, me, known))) > votes[0].score + _CLEARLY:
+    if votes and (drawn := odds.wins(against(game.table, me, known))) > votes[0].score + _CLEARLY:
         notes.append(
             f"Better than any vote of mine is to draw theirs: if they all vote for me, my chance is {chance(drawn)}."
         )
-
     to_claim = ("claim", name_term(me)) in moves and not any(_is_mine(each, Claim, me) for each in log.events())
     claims = _ranked_claims(log, game, me, odds.village > _LIKELY)[: request.top] if to_claim else []
-    for rank, claim in enumerate(claims[:_CLAIMS_IN_WORDS]):
+    for opening, claim in zip(("The best claim", "Or", "Or"), claims, strict=False):
         kind = "the truth" if claim["true"] else "a bluff"
         risk = chance(1 - claim["safety"])
         outlook = f"my team then wins {chance(claim['chance'])}, and the risk of being called out is {risk}"
-        notes.append(f"{'Or' if rank else 'The best claim'}: {claim['claim']} ({kind}; {outlook})")
+        notes.append(f"{opening}: {claim['claim']} ({kind}; {outlook})")
     return Advice(votes[: request.top], _MEASURE, notes, {"claims": claims})
+
+
+def _rated(game: Werewolf, vote: Vote, odds: Odds, known: Mapping[str, str]) -> RankedMove:
+    table = game.table
+    score = odds.wins(led_by(table, vote.player, vote.target, known))
+    reason = f"the odds that {vote.target} is a Werewolf: {chance(odds.werewolves[vote.target])}"
+    if vote.target == table.others(vote.player)[0] and (spared := odds.wins(circle(table, known))) > score:
+        score = spared
+        reason = "ask everyone to vote for the next player, so that nobody has two votes"
+    return RankedMove(game.write(vote), round(score, 9), reason)
 
 
 def _is_mine(event: Any, kind: Any, me: str) -> bool:
@@ -78,7 +81,7 @@ def _is_mine(event: Any, kind: Any, me: str) -> bool:
 def _moves_to_come(now: State, me: Term) -> set[Term]:
     """All that the rules will offer me up to my vote, if everyone passes who can."""
     state = State(now.referee, now.bits, Random(0), history=now.history)
-    moves = set[Term]()
+    moves: set[Term] = set()
     while decision := state.advance():
         if decision.player == me:
             moves.update(decision.moves)
@@ -92,8 +95,8 @@ def _moves_to_come(now: State, me: Term) -> set[Term]:
 def _ranked_claims(log: Log, game: Werewolf, me: str, with_village: bool) -> list[dict[str, Any]]:
     """The best story for each village role. For the village the truth comes first, as later speakers build on it."""
     truth = honest_claim(event for event in log.events() if _is_mine(event, NightEvent, me))
-    whole = (claim for claim in all_claims(game.table, me) if not is_vague(claim))
-    claims = [claim for claim in dict.fromkeys([*filter(None, [truth]), *whole]) if is_innocent(game.table, claim)]
+    lies = [claim for claim in all_claims(game.table, me) if not is_vague(claim) and claim != truth]
+    claims = [claim for claim in (truth, *lies) if claim and is_innocent(game.table, claim)]
     if not claims:
         return []
     overheard = log.keeping(entry for entry in log.entries if isinstance(entry.event, Claim))
@@ -103,9 +106,9 @@ def _ranked_claims(log: Log, game: Werewolf, me: str, with_village: bool) -> lis
     public = Nights(game, overheard.knowledge.columns(_SAMPLE_FOR_STORIES), claims)
     chances = _chances(mine, public, me, claims).round(_DIGITS)
     _, exposed, borne_out = np.transpose([mine.worlds.odds(mine.verdicts(claim)) for claim in claims]).round(_DIGITS)
-    lies = np.array([claim != truth for claim in claims])
+    false = np.array([claim != truth for claim in claims])
     best: dict[str, dict[str, Any]] = {}
-    for at in np.lexsort((-borne_out, exposed, lies, -chances, lies & with_village)):
+    for at in np.lexsort((-borne_out, exposed, false, -chances, false & with_village)):
         figures = {"chance": float(chances[at]), "safety": 1 - float(exposed[at])}
         best.setdefault(claims[at].role, {"claim": game.write(claims[at]), **figures, "true": claims[at] == truth})
     return list(best.values())
@@ -117,7 +120,7 @@ def _chances(mine: Nights, public: Nights, me: str, claims: Sequence[Claim]) -> 
     That listener knows their own card, weighs all the claims by the model of lying, and picks whom to kill, if anyone.
     """
     table = mine.table
-    seat = mine.table.players.index(me)
+    seat = table.players.index(me)
     ballots = [circle(table, {}), *(against(table, player, {}) for player in table.players)]
 
     def listeners(nights: Nights) -> Bits:

@@ -73,7 +73,7 @@ class Werewolf(Game[WerewolfEvent]):
 
     def public_facts(self) -> list[Term]:
         table = self.table
-        facts = seat_facts(self.table.players)
+        facts = seat_facts(table.players)
         facts += [("cards", table.roles[role].term, number) for role, number in table.cards.items()]
         facts += [("stated_rate", who, percent) for who, percent in table.rates.items()]
         return facts + [("stated_bluff", table.roles[role].term, shares) for role, shares in table.bluffs.items()]

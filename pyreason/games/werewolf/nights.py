@@ -186,7 +186,8 @@ class Nights:
         hearing = self._hearing(claim)
         weights = hearing.weights[claim] + (hearing.weights[None] if changed_role else [])
         truth = unpack(self._heard(hearing)[[row for row, _ in weights]], self.worlds.size)
-        total: NDArray[np.float32] = np.einsum("r,rw->w", np.float32([amount for _, amount in weights]), truth)
+        amounts = np.array([amount for _, amount in weights], dtype=np.float32)
+        total: NDArray[np.float32] = np.einsum("r,rw->w", amounts, truth)
         return total
 
 

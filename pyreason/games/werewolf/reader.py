@@ -141,7 +141,7 @@ class WerewolfReader(RoleReader):
         return role
 
     def seen(self, card: str, both: bool = False) -> list[str]:
-        return [card] * (1 + both)
+        return [card, card] if both else [card]
 
     def center(self, digits: str = "") -> str:
         if digits and f"center {int(digits[:9])}" not in CENTERS:
@@ -174,7 +174,8 @@ class WerewolfReader(RoleReader):
         seen = list(chain(*cards))
         for place in places:
             named.append(self.numbered(_place(place, player, named)))
-        if verb != "look" and len(named) not in (0, wanted := 2 if verb == "swap" else 1):
+        wanted = 2 if verb == "swap" else 1
+        if verb != "look" and len(named) not in (0, wanted):
             raise LogError(f'"{VERBS[verb]}" takes {"two places" if wanted == 2 else "one place"}, not {len(named)}')
         if seen and verb in ("swap", "take"):
             raise LogError(f"a player who {VERBS[verb]} cards does not see them")

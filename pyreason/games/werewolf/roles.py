@@ -35,7 +35,8 @@ class Option(NamedTuple):
         """As a log has it, given the cards that were seen, by place."""
         for verb, deeds in groupby(sorted(self.deeds, key=lambda deed: deed.verb != "look"), lambda deed: deed.verb):
             places = [place for deed in deeds for place in deed.places]
-            if shown := tuple(place for place in places if place in seen and verb not in ("swap", "take")):
+            shown = tuple(place for place in places if place in seen and verb not in ("swap", "take"))
+            if shown:
                 yield Action(player, verb, shown, tuple(seen[place] for place in shown))
             if unseen := tuple(place for place in places if place not in shown):
                 yield Action(player, verb, unseen)
@@ -69,7 +70,7 @@ class Cast:
 
         deeds = self.related("deed")
         reveals = self.related("reveals")
-        self.options = defaultdict[Term, dict[str, list[Option]]](dict)
+        self.options: defaultdict[Term, dict[str, list[Option]]] = defaultdict(dict)
         for role, player, action in self.program.facts("option", 3):
             known = (deed for deed in deeds[action] if isinstance(deed, tuple) and deed[0] in VERBS)
             done = {Deed(verb, in_order(touched)) for verb, *touched in known}

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, product, starmap
 
 from pyreason.games.werewolf.events import (
     DID_NOTHING,
@@ -26,7 +26,7 @@ def honest_claim(events: Iterable[NightEvent]) -> Claim | None:
     deal = None
     copied = []
     company = []
-    cards = dict[str, str | None]()
+    cards: dict[str, str | None] = {}
     for event in dict.fromkeys(events):
         match event:
             case Deal(_, role) if role:
@@ -39,7 +39,7 @@ def honest_claim(events: Iterable[NightEvent]) -> Claim | None:
                 copied = [Part(places[0], *seen)]
             case Action(_, _, places, seen):
                 cards |= zip(places, seen or map(cards.get, places), strict=True)
-    return deal and Claim(deal.player, deal.role, (*copied, *company, *(Part(*pair) for pair in cards.items())))
+    return deal._replace(parts=(*copied, *company, *starmap(Part, cards.items()))) if deal else None
 
 
 def places_of(option: Option) -> list[str]:

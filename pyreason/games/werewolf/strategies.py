@@ -60,10 +60,10 @@ class RandomPlayer(Strategy):
     """
 
     def move(self, view: View) -> Claim | Accusation | Vote | str | None:
-        if (added := view.added_moves) and (
-            not (view.may_claim or view.targets) or (type(self) is RandomPlayer and view.random.random() < 0.5)
-        ):
-            return view.random.choice(added)
+        if added := view.added_moves:
+            forced = not (view.may_claim or view.targets)
+            if forced or (type(self) is RandomPlayer and view.random.random() < 0.5):
+                return view.random.choice(added)
         if view.stage == "vote":
             return Vote(view.me, self.vote(view))
         if view.stage == "accuse":
@@ -282,8 +282,9 @@ class Bluffer(Reasoner):
 
     def bluff(self, view: View) -> Claim:
         roles = {name: text_of(role.term) for name, role in view.table.roles.items()}
-        for name in self.preferences.keys() - {*EVOLVED, *roles.values()}:
-            raise unknown("preference", name, (*EVOLVED, *roles.values()))
+        known = {*EVOLVED, *roles.values()}
+        if strange := self.preferences.keys() - known:
+            raise unknown("preference", min(strange), sorted(known))
         odds = self.odds(view)
         stories = _by_role(view.table, view.me)
         # A role with many stories is no likelier for that.

@@ -64,11 +64,11 @@ class WerewolfTable(Seats):
         self.targets = cast.targets
         self.check_count("werewolf", cast.program)
         header.require("roles", "Werewolf, Werewolf, Seer, Robber, Troublemaker, Villager")
-        self.cards = header.read("roles", self._cards, dict[str, int]())
+        self.cards: dict[str, int] = header.read("roles", self._cards, {})
         """How many of each role are in play, in the order of the header. `roles` has all that the rules know."""
         self.rates = {who: header.read(key, _percent, 0) for key, who in RATES.items() if header.get(key)}
         """Those that the header states, in percent."""
-        self.bluffs = header.read("bluffs", self._bluffs, dict[str, int]())
+        self.bluffs: dict[str, int] = header.read("bluffs", self._bluffs, {})
 
     def is_center(self, place: str) -> bool:
         return place in (*CENTERS, SOME_CENTER)
@@ -79,7 +79,7 @@ class WerewolfTable(Seats):
         return found
 
     def _cards(self, text: str) -> dict[str, int]:
-        cards = Counter[str]()
+        cards: Counter[str] = Counter()
         for role, number in self._counted(text):
             cards[role] += 1 if number is None else number
         if cards.total() != len(self.places):

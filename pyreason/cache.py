@@ -24,13 +24,6 @@ def _entry(key: tuple[object, ...]) -> tuple[Path, bytes]:
     return cache_folder() / "kept" / f"{key[0]}-{zlib.crc32(label):08x}", label
 
 
-def has(*key: object) -> bool:
-    """Whether it seems to be stored, without reading it."""
-    with suppress(*_FAULTS):
-        return _entry(key)[0].is_file()
-    return False
-
-
 def load(*key: object) -> Any:
     """None unless it was stored, and is whole."""
     with suppress(*_FAULTS, AttributeError, ImportError, TypeError):  # in a checkout, a class may have changed since

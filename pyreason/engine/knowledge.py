@@ -207,9 +207,13 @@ class Listed(Knowledge):
 
 def list_worlds(program: Program, most: int = MOST_WORLDS, conflicts: int | None = None) -> Worlds | None:
     """Every world as clingo lists it, unweighted, or None if there are more than `most`."""
+    solver = Solver(program, (), [_FOR_LISTING])
+    if not solver.satisfiable((), conflicts):  # asked first, since to read the atoms can take far longer
+        program.is_refuted = True
+        return Worlds.from_truth([], np.zeros((0, 0), dtype=np.bool_))
+    solver.shown += program.world_atoms.values()
     with progress("Listing the worlds") as advance:
-        # To know whether clingo may look for equivalent atoms takes the circuit, which costs more than that gains.
-        truth = Solver(program, options=["--eq=0", _FOR_LISTING]).listing((), most + 1, conflicts, advance)
+        truth = solver.listing((), most + 1, conflicts, advance)
     return Worlds.from_truth(list(program.world_atoms), truth) if truth.shape[1] <= most else None
 
 

@@ -26,13 +26,17 @@ if TYPE_CHECKING:
     from pyreason.engine.counting.candidates import Candidates
     from pyreason.engine.sampling.importance import Sampler
 
-_VERY_FEW_WORLDS, _FEW_WORLDS = 20, 2_000
-_BRIEF_WORK, _MOST_CELLS = 30_000_000, 200_000_000  # worlds times bytes of rules; worlds times atoms
-_MANY_POSITIONS = 40  # a diagram is slow even to decline pieces with so many
-_FEW_CONFLICTS, _MANY_CONFLICTS, _MOST_CONFLICTS = 12_000, 100_000, 1_000_000
-# A game at the table must answer while the players wait. A user's own rules are worth a longer wait for exact odds.
-_MANY_WORLDS, _MANY_WORLDS_IF_OWN, _WORLDS_OF_A_TABLE = 30_000, 300_000, 1_500_000
-_MOST_CANDIDATES, _MOST_WORK = 6_000_000, 25_600_000_000  # work is candidates times gates
+_VERY_FEW_WORLDS = 20
+_FEW_WORLDS = 2_000
+_MANY_WORLDS = 30_000  # a game at the table must answer while the players wait
+_MANY_WORLDS_IF_OWN = 300_000  # a user's own rules are worth a longer wait for exact odds
+_BRIEF_WORK = 30_000_000  # worlds times bytes of rules
+_MOST_CELLS = 200_000_000  # worlds times atoms
+_FEW_CONFLICTS = 12_000
+_MANY_CONFLICTS = 100_000
+_MOST_CONFLICTS = 1_000_000
+_MOST_CANDIDATES = 6_000_000
+_MOST_WORK = 25_600_000_000  # candidates times gates
 
 
 @dataclass(eq=False)
@@ -94,27 +98,21 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
 
     A user's rules go to clingo first, since most programs have few worlds. Those of the built-in games have many.
     """
-    setup = problem.setup
-    is_own = bool(setup and setup.rules.extended)
-    if setup and (setup.tabulate or (is_own and setup.has_table())):
+    is_own = problem.setup and problem.setup.rules.extended
+    if problem.setup and problem.setup.tabulate:
         yield TABLE
     size = len(problem.program.rules)  # clingo's time for a world grows with it, and so does that of the circuit
     few = BY_CLINGO.within(most=min(_FEW_WORLDS, _VERY_FEW_WORLDS + _BRIEF_WORK // size))
     if is_own:
         yield few.within(conflicts=_FEW_CONFLICTS + size // 20)
-    rows = problem.system.rows if problem.program.circuit.tight else []
-    wide = any(row.low == row.high == 1 and len(row.literals) > _MANY_POSITIONS for row in rows)
-    quick = [DIAGRAM, few] if is_own else [DIAGRAM]
-    yield from [PIECES, *quick] if wide else [*quick, PIECES]
+    yield DIAGRAM
+    if is_own:
+        yield few
+    yield PIECES
     large = DIAGRAM.within(edges=LARGE)  # choices that hang on earlier ones make it wide
     yield from (COLUMNS, large) if problem.candidates.later else (large, COLUMNS)
     many = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS
     about = problem.sampler.about
-    # Listing the header's worlds once spares each later log a listing of its own.
-    header = Problem(setup.ground()) if setup and is_own and 0 < about <= _WORLDS_OF_A_TABLE else None
-    with suppress(NoWorldError):
-        if header and 0 < header.sampler.about <= _WORLDS_OF_A_TABLE:
-            yield TABLE
     if 0 < about <= many:  # the estimate is rough
         yield BY_CLINGO.within(most=2 * many, conflicts=_MOST_CONFLICTS)
     if not about:  # no draw was a world, so there may be few after all
@@ -134,14 +132,15 @@ def _listed(problem: Problem, worlds: Worlds | None, otherwise: str) -> Knowledg
 
 
 def _by_clingo(problem: Problem, most: int = _FEW_WORLDS, conflicts: int | None = _MANY_CONFLICTS) -> Knowledge:
-    most = min(most, _MOST_CELLS // (len(problem.program.world_atoms) or 1)) or 1
+    most = min(most, _MOST_CELLS // (len(problem.program.named("holds")) or 1)) or 1
     worlds = list_worlds(problem.program, most, conflicts) if most > problem.exceeds else None
     problem.exceeds = max(problem.exceeds, most)
     return _listed(problem, worlds, f"there are over {problem.exceeds:,} worlds")
 
 
 def _from_table(problem: Problem) -> Knowledge:
-    worlds = problem.setup.narrowed(problem.program) if problem.setup else None
+    table = problem.setup and problem.setup.table()
+    worlds = table.narrowed(problem.program) if table else None
     return _listed(problem, worlds, "the header has too many worlds, or the log does more than rule some out")
 
 
@@ -201,14 +200,14 @@ def first_to_count(problem: Problem, backends: Iterable[Backend]) -> Knowledge |
                     raise OutOfBudgetError(f"the rules have {' and '.join(sorted(foreign))}")
                 knowledge = attempt(problem)
             except OutOfBudgetError as error:
-                declined[name] = why = str(error) or "it would take too much work"
+                declined[name] = str(error) or "it would take too much work"
             else:
                 require_some_weight(problem.program)
                 declined.pop(name, None)
                 knowledge.method = name
                 knowledge.declined = tuple(declined.items())
                 return knowledge
-        raise OutOfBudgetError(why)
+        raise OutOfBudgetError(declined[name])
     return None
 
 
@@ -230,17 +229,20 @@ def checked(
 
     With `count_first` it waits for `count`, and has nothing to check if it was clingo that listed the worlds.
     """
-    atoms = list(program.atoms("holds", 2).values())
     count = cache(count)
     if count_first and (knowledge := count()) and knowledge.method == BY_CLINGO.name:
         return Checked(knowledge, by_clingo=True)
+    if program.is_refuted:
+        return None
+    atoms = list(program.atoms("holds", 2).values())
     literals = list(dict.fromkeys([TRUE, *atoms, *watch]))
     with sandbox.worker() as worker:
         states = worker.run("solving", consequences.states, Program(program.rules), literals, meanwhile=count)
     knowledge = count()
     if states is None or not (states or knowledge):
         return None
-    if overruled := not (knowledge and _agree(knowledge, {atom: states[atom] for atom in atoms if atom in states})):
+    overruled = not knowledge or _differs(knowledge, [atom for atom in atoms if atom in states], states)
+    if overruled:
         knowledge = reason(program.for_clingo_alone())
     if not knowledge:
         return None
@@ -248,6 +250,6 @@ def checked(
     return Checked(knowledge, len(states) == len(literals), overruled)
 
 
-def _agree(knowledge: Knowledge, states: dict[int, State]) -> bool:
+def _differs(knowledge: Knowledge, atoms: list[int], states: dict[int, State]) -> bool:
     """A sample has no states of its own to differ by."""
-    return not knowledge.exact or [tally.state for tally in knowledge.tally(list(states))] == list(states.values())
+    return knowledge.exact and [tally.state for tally in knowledge.tally(atoms)] != [states[atom] for atom in atoms]

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import clingo
 import numpy as np
@@ -16,16 +16,13 @@ from pyreason.engine.counting.counted import counted
 from pyreason.engine.counting.diagram import LARGE
 from pyreason.engine.counting.linear import linearise
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.ground.grounding import fact_text, ground
+from pyreason.engine.ground.grounding import ground
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import MOST_WORLDS, list_worlds
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
 from pyreason.engine.terms import Term
 from pyreason.engine.worlds import Worlds
-
-_CONFLICTS = 100_000
-"""For a table that nothing needs, and that a sample can stand in for."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +34,10 @@ class Table:
     """Of the header's ground program. Another program that has them all has no worlds but these."""
 
     @classmethod
-    def of(cls, program: Program, conflicts: int | None = None) -> "Table | None":
-        """List a header's worlds. None if there are too many, or if clingo needs more `conflicts` for it."""
-        with suppress(OutOfBudgetError):
-            if program.circuit.constructs <= FIXPOINT and (worlds := _worlds_of(program, conflicts)):
-                return cls(worlds, frozenset(_fingerprints(program)))
+    def of(cls, program: Program) -> "Table | None":
+        """List a header's worlds. None if there are too many."""
+        if program.circuit.constructs <= FIXPOINT and (worlds := _worlds_of(program)):
+            return cls(worlds, frozenset(_fingerprints(program)))
         return None
 
     def narrowed(self, program: Program) -> Worlds | None:
@@ -60,12 +56,12 @@ class Table:
         return self.worlds.where(np.bitwise_and.reduce(evaluator(self.worlds)))
 
 
-def _worlds_of(program: Program, conflicts: int | None) -> Worlds | None:
+def _worlds_of(program: Program) -> Worlds | None:
     with suppress(OutOfBudgetError, NoWorldError):
         if program.circuit.tight:
             knowledge = counted(program, linearise(program.circuit, program.world_atoms.values()), LARGE)
             return knowledge.listing() if knowledge.worlds <= MOST_WORLDS else None
-    return list_worlds(program, conflicts=conflicts)
+    return list_worlds(program)
 
 
 def _fingerprints(program: Program) -> dict[int, int]:
@@ -103,22 +99,6 @@ class Setup:
         """Every world before anything is seen, from the cache if it is there; None if there are too many."""
         return _kept_table(self)
 
-    def narrowed(self, program: Program) -> Worlds | None:
-        """A program's worlds, from the table; None if there is no table, or the program does more than narrow it."""
-        table = self.table()
-        return table.narrowed(program) if table else None
-
-    def has_table(self) -> bool:
-        return cache.has("table", self.digest)
-
-    @cached_property
-    def digest(self) -> str:
-        from hashlib import sha256  # slow to import, and only tables need it
-
-        # Fingerprints use Python's hash of tuples, which may change with its version.
-        parts = (clingo.__version__, Table.__module__, sys.version_info[:2], self.rules.digest, fact_text(self.facts))
-        return sha256(repr(parts).encode()).hexdigest()
-
 
 @lru_cache(maxsize=32)
 def _kept_program(setup: Setup, facts: tuple[Term, ...]) -> Program:
@@ -127,4 +107,6 @@ def _kept_program(setup: Setup, facts: tuple[Term, ...]) -> Program:
 
 @lru_cache(maxsize=4)
 def _kept_table(setup: Setup) -> Table | None:
-    return cache.kept(lambda: Table.of(setup.ground(), None if setup.tabulate else _CONFLICTS), "table", setup.digest)
+    # Fingerprints use Python's hash of tuples, which may change with its version.
+    versions = clingo.__version__, sys.version_info[:2]
+    return cache.kept(lambda: Table.of(setup.ground()), "table", versions, setup.rules.digest, setup.facts)

@@ -188,7 +188,7 @@ def _search(own: Program, other: Circuit, compared: dict[str, int]) -> Worlds:
     differences = [-theirs[each] for each in other.required]
     differences += (gates.at_least(2, [sign * mine, -sign * theirs[its]]) for mine, its in pairs for sign in (1, -1))
     program = Program.of(variables, gates.gates, [*([ours[each]] for each in own.circuit.required), differences])
-    solver = Solver(program, [ours[each] for each in own.world_atoms.values()], ["--eq=0"])
+    solver = Solver(program, [ours[each] for each in own.world_atoms.values()])
     return Worlds.from_truth(list(own.world_atoms), solver.listing((), 1, _CONFLICTS))
 
 

@@ -3,7 +3,6 @@
 import math
 import sys
 from collections import Counter
-from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -13,12 +12,12 @@ from benchmarks.measure import program_of
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting import diagram, product
 from pyreason.engine.counting.counted import Counted
-from pyreason.engine.counting.layers import by_blocks, by_rows
+from pyreason.engine.counting.layers import by_blocks
 from pyreason.engine.counting.linear import linearise
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.reasoning import reason
 from pyreason.engine.solving import consequences
-from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
+from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.programs import odds_of, random_program, weighted_worlds
 
@@ -120,20 +119,6 @@ def test_few_worlds_need_no_circuit(write, monkeypatch):
     monkeypatch.delattr("pyreason.engine.ground.program.build_circuit")
     queens = "{ q(R,1..8) } = 1 :- R = 1..8. :- q(R,C), q(S,D), R < S, |C - D| = (0; S - R)."
     assert pyreason.load(write("queens.lp", queens)).sheet().to_dict()["worlds"] == 92
-
-
-def test_both_layouts_count_alike():
-    counted = 0
-    for seed in range(150):
-        program = program_of(random_program(seed))
-        masses = {}
-        for layout in (by_blocks, by_rows):
-            with suppress(NoWorldError):
-                system = linearise(program.circuit, program.world_atoms.values())
-                masses[layout] = list(map(diagram.build(layout(system)).mass, (TRUE, *system.meaning.values())))
-        assert masses.get(by_blocks) == masses.get(by_rows)
-        counted += bool(masses)
-    assert counted > 100
 
 
 def test_marking_gives_the_same_edges_as_sorting(monkeypatch):

@@ -67,11 +67,10 @@ def test_all_rules_share_one_worker(write, kripke):
     assert workers() == first
 
 
-def test_a_failure_of_this_process_does_not_cost_the_worker():
-    with sandbox.worker() as worker:
-        with pytest.raises(ZeroDivisionError):
-            worker.run("counting", len, "abc", meanwhile=lambda: 1 / 0)
-        assert worker.run("counting", len, "ab") == 2
+def test_a_failure_of_this_process_leaves_no_stale_reply():
+    with sandbox.worker() as worker, pytest.raises(ZeroDivisionError):
+        worker.run("counting", len, "abc", meanwhile=lambda: 1 / 0)
+    assert sandbox.run("counting", len, "ab") == 2
 
 
 def test_the_time_limit_stops_grounding_and_the_next_question_works(write, kripke, time_is_up):

@@ -53,7 +53,7 @@ class Subtheory:
         self._atoms = {literal: atom for literal, atom in atoms.items() if literal in nodes.facts}
         self._sources = {atoms[node]: own for node, own in sources.items()}
         shown = (atoms[cell] for cell in about or self._atoms if cell > 0)
-        self._solver = Solver(Program.of(variables, gates), shown, ["--eq=0"])
+        self._solver = Solver(Program.of(variables, gates), shown)
         self._found: dict[tuple[int, ...], dict[int, list[int]]] = {}
         """By the known facts: each literal that follows, with the facts and the sources that it needs."""
 

@@ -26,12 +26,14 @@ from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
 
 CLOSED = -1
 """The value of a later layer whose choice is not to be made."""
-_CONFLICTS, _CONFLICTS_A_WORLD = 200, 100_000
+_CONFLICTS = 200
+_CONFLICTS_A_WORLD = 100_000
 _TRIAL = 2048
 _AT_ONCE = 1 << 16
 _HEAVIEST = 16
 _MOST_CELLS_COMPARED = 200_000_000  # a byte each, to tell apart the worlds that hidden choices give
-_MOST_PUT_TO_CLINGO, _MOST_WAYS = 2_048, 1_000
+_MOST_PUT_TO_CLINGO = 2_048
+_MOST_WAYS = 1_000
 
 
 class Later(NamedTuple):

@@ -19,8 +19,10 @@ from pyreason.engine.knowledge import Truth
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import pack, unpack
 
-_MOST_PIECES, _MOST_POSITIONS = 8, 1_000
-_MOST_SPLITS, _MOST_OPEN_ROWS = 5_000, 500
+_MOST_PIECES = 8
+_MOST_POSITIONS = 1_000
+_MOST_SPLITS = 5_000
+_MOST_OPEN_ROWS = 500
 _MOST_VOLUME = 400_000_000_000
 MOST_PARTS = 5
 _AT_ONCE = 1 << 22

@@ -22,7 +22,8 @@ from pyreason.engine.solving.cores import Prover
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import popcount
 
-_FEW_WORLDS, _MOST_WORLDS = 20_000, 2_000_000
+_FEW_WORLDS = 20_000
+_MOST_WORLDS = 2_000_000
 _SAMPLE = 100_000
 _BITS_AT_ONCE = 1 << 28
 

@@ -1,7 +1,6 @@
 """A layered decision diagram: every path from top to bottom is one solution. Sweeps of it count, weigh and list."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.counting.layers import MOST_GATES, Choices, Layout, by_blocks, by_rows
+from pyreason.engine.counting.layers import MOST_GATES, Choices, Layout, by_blocks
 from pyreason.engine.counting.linear import System
 from pyreason.engine.counting.product import Edges, product_edges
 from pyreason.engine.solving.solver import OutOfBudgetError
@@ -20,18 +19,14 @@ Floats = NDArray[np.float64]
 
 SMALL, LARGE = 600_000, 26_000_000
 """Budgets, in edges."""
-_MOST_EDGES_BY_ROWS = 6_000_000
 _MOST_EDGES_IF_LONG = 8_000_000  # the longest counts are swept as Python integers, which are ten times slower
 
 
 def diagram_of(system: System, most_edges: int) -> "Diagram":
-    """Build the diagram in the first of two variable orders that fits. Raises as `build` does."""
+    """Raises as `build` does."""
     if len(system.gates) > MOST_GATES:
         raise OutOfBudgetError(f"the constraints hang on {len(system.gates):,} derived atoms; it takes {MOST_GATES:,}")
-    for layout, most in ((by_blocks, most_edges), (by_rows, min(most_edges, _MOST_EDGES_BY_ROWS))):
-        with suppress(OutOfBudgetError):
-            return build(layout(system), most)
-    raise OutOfBudgetError("too many constraints are half decided at once, so that it would be too wide")
+    return build(by_blocks(system), most_edges)
 
 
 def build(layout: Layout, most_edges: int = SMALL) -> "Diagram":

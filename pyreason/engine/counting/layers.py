@@ -99,22 +99,14 @@ def by_blocks(system: System) -> Layout:
     return with_gates(_narrow_order([*layers.values(), *singles], rows, system), rows, system)
 
 
-def by_rows(system: System) -> Layout:
-    """A variable a layer, finishing the longest rows first. In Clue: hand by hand, which suits many open clauses."""
-    weight = Counter(abs(literal) for row in system.rows if row.is_clause for literal in row.literals)
-    counters = sorted((row for row in system.rows if not row.is_clause), key=lambda row: (-row.high, len(row.literals)))
-    ordered = [sorted(map(abs, row.literals), key=lambda variable: -weight[variable]) for row in counters]
-    variables = dict.fromkeys(variable for group in (*ordered, system.variables) for variable in group)
-    return with_gates([Layer((each,), 2) for each in variables if each not in system.gates], system.rows, system)
-
-
 def with_gates(layers: list[Layer], rows: list[Row], system: System) -> Layout:
     """A gate gets a row that defines it, and a layer right after its last input, where only one value is left.
 
     Gates and rows that read a variable outside the layers are left out. So are all gates, if they are too many.
     """
     depths = {variable: depth for depth, layer in enumerate(layers) for variable in layer.variables}
-    for node, (_, inputs, _) in system.gates.items() if len(system.gates) <= MOST_GATES else ():
+    gates = system.gates if len(system.gates) <= MOST_GATES else {}
+    for node, (_, inputs, _) in gates.items():
         if depths.keys() >= set(map(abs, inputs)):
             depths[node] = max(depths[abs(literal)] for literal in inputs)
             layers = [*layers, Layer((node,), 2)]
@@ -126,7 +118,8 @@ def _block(row: Row, system: System) -> Layer | None:
     """The layer that enforces this row, if it says that at most one of some variables is true."""
     literals, weights, low, high = row
     if max(literals) < 0:
-        literals, low, high = tuple(map(abs, literals)), len(literals) - high, len(literals) - low
+        literals = tuple(map(abs, literals))
+        low, high = len(literals) - high, len(literals) - low
     is_plain = max(weights) == 1 and min(literals) > 0 and len(set(literals) - system.gates.keys()) == len(literals)
     return Layer(literals, len(literals) + (not low)) if is_plain and low <= high == 1 else None
 

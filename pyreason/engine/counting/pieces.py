@@ -17,7 +17,8 @@ from pyreason.engine.sampling.sampled import Sampled
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.worlds import Worlds, group, pack, unpack
 
-_TRIAL, _LEAST_ACCEPTED = 4_096, 16
+_TRIAL = 4_096
+_LEAST_ACCEPTED = 16
 _MOST_TRIED = 1 << 18
 _MOST_LISTED = 200_000
 _WANTED = 90_000  # independent worlds: three standard errors are then 0.005

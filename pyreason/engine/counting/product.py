@@ -20,7 +20,9 @@ from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError
 
 DEAD = -1
 _MOST_SHARED_STATES = 3_000
-_MOST_STATES, _MOST_KEY_BITS = 200_000, 400
+_MOST_STATES = 200_000
+_MOST_KEY_BITS = 400
+_TOO_WIDE = "too many constraints are half decided at once, so that it would be too wide"
 
 _Effect = tuple[int, int]
 """What a value does: (the weight that it adds, the clauses that it satisfies as bits)."""
@@ -42,21 +44,24 @@ Automaton = dict[int, NDArray[np.int64]]
 def automata(layout: Layout, most_steps: int) -> list[Automaton]:
     """Raises NoWorldError if one accepts nothing, and OutOfBudgetError once their tables pass `most_steps` in all."""
     hosts = [(set(map(abs, row.literals)), [row]) for row in layout.rows if not row.is_clause]
-    by_layers = defaultdict[frozenset[int], list[Row]](list)
+    by_layers = defaultdict(list)
     for clause in (row for row in layout.rows if row.is_clause):
         variables = set(map(abs, clause.literals))
-        neighbours = by_layers[frozenset(layout.places[each][0] for each in variables)]
-        next((rows for scope, rows in hosts if variables <= scope), neighbours).append(clause)
+        if host := next((rows for scope, rows in hosts if variables <= scope), None):
+            host.append(clause)
+        else:
+            by_layers[frozenset(layout.places[each][0] for each in variables)].append(clause)
     built = []
-    groups = [rows for _, rows in hosts] + list(filter(None, by_layers.values()))
+    groups = [rows for _, rows in hosts] + list(by_layers.values())
     for row, *clauses in groups:
         try:
             built.append(_automaton(layout, row, clauses))
         except OutOfBudgetError:
             built.append(_automaton(layout, row, []))
             groups += ([clause] for clause in clauses)
-        if (most_steps := most_steps - sum(table.size for table in built[-1].values())) < 0:
-            raise OutOfBudgetError
+        most_steps -= sum(table.size for table in built[-1].values())
+        if most_steps < 0:
+            raise OutOfBudgetError(_TOO_WIDE)
     return built
 
 
@@ -101,7 +106,7 @@ def _tables(steps: tuple[_Step, ...], low: int, high: int, clauses: int) -> tupl
         if not following:
             raise NoWorldError
         if len(following) > (_MOST_SHARED_STATES if clauses else _MOST_STATES):
-            raise OutOfBudgetError
+            raise OutOfBudgetError(_TOO_WIDE)
         explored.append((columns, [distinct.index(effect) for effect in effects]))
         states = following
 
@@ -119,8 +124,10 @@ def product_edges(layout: Layout, most_edges: int) -> list[Edges]:
     """Raises as `automata` does."""
     machines = automata(layout, most_edges // _COST_OF_A_STEP)
     readers, key_bits = _fields(machines)
-    key_type = np.int32 if key_bits < 31 else np.int64 if key_bits < 63 else object
-    most_edges //= 1 if key_bits < 63 else _COST_OF_A_LONG_KEY
+    key_type: Any = np.int32 if key_bits < 31 else np.int64
+    if key_bits >= 63:
+        key_type = object
+        most_edges //= _COST_OF_A_LONG_KEY
     # The dead state's key is negative, as is any key that a dead automaton is or-ed into.
     keys: Keys = np.array([DEAD, 0], dtype=key_type)
     edges = []
@@ -128,7 +135,7 @@ def product_edges(layout: Layout, most_edges: int) -> list[Edges]:
         most_edges -= len(keys) * values
         # A diagram that is wide with most of its layers still to come is hopeless, so it is given up early.
         if most_edges < len(keys) * values * max(0, len(layout.layers) / 2 - depth):
-            raise OutOfBudgetError
+            raise OutOfBudgetError(_TOO_WIDE)
         # By [value, key], which leaves long sorted runs that merge fast.
         following = (keys & ~sum(mask << shift for _, shift, mask in readers[depth]))[None].repeat(values, axis=0)
         for table, shift, mask in readers[depth]:
@@ -175,6 +182,7 @@ def _fields(machines: Sequence[Automaton]) -> tuple[dict[int, list[tuple[Keys, i
         for depth, table in machine.items():
             readers[depth].append((table, shift, mask))
         busy.append((max(machine), mask << shift))
-        if (key_bits := max(key_bits, (mask << shift).bit_length())) > _MOST_KEY_BITS:
-            raise OutOfBudgetError
+        key_bits = max(key_bits, (mask << shift).bit_length())
+        if key_bits > _MOST_KEY_BITS:
+            raise OutOfBudgetError(_TOO_WIDE)
     return readers, key_bits

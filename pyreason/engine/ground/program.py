@@ -19,6 +19,9 @@ _NAMED = re.compile(r"^4 \d+ (.*) (?:1 (-?\d+)|0)$", re.MULTILINE)
 class Program:
     """A literal is a signed atom number: `TRUE` for a fact, `FALSE` for an atom that no rule can derive."""
 
+    is_refuted = False
+    """Whether clingo has already found that it has no answer set."""
+
     def __init__(self, aspif: str) -> None:
         self.aspif = aspif
         self._names = aspif[aspif.find("\n4 ") :]

@@ -60,11 +60,11 @@ class Scratch:
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
 
     def size(self) -> int:
-        return Path(self.path).stat().st_size
+        return os.stat(self.path).st_size  # noqa: PTH116 (pathlib would take a fifth of a small grounding)
 
     def take(self) -> str:
         """What was written. The file is left empty."""
-        with Path(self.path).open("r+b") as stream:
+        with open(self.path, "r+b", buffering=0) as stream:  # noqa: PTH123
             text = stream.read().decode(errors="replace")
             stream.truncate(0)
         return text.replace("\r\n", "\n") if os.name == "nt" else text
@@ -124,7 +124,7 @@ class Worker:
         """In bytes, when last looked at."""
         self.process = _Forked(self.scratch.path) if fork else _spawned(self.scratch)
         self._jobs = cast(BufferedWriter, self.process.stdin)
-        self._replies = SimpleQueue[bytes]()
+        self._replies: SimpleQueue[bytes] = SimpleQueue()
         # Windows cannot wait on a pipe with a timeout, but any system can wait on a queue.
         self._listener = threading.Thread(target=_listen, args=(self.process.stdout, self._replies), daemon=True)
         self._listener.start()
@@ -146,17 +146,11 @@ class Worker:
 
         `activity` completes "while ..." if a limit is reached. The job is stopped as soon as it is `abandoned`.
         """
-        failure: Exception | None = None
         try:
             with limits.time_limit():
                 with suppress(OSError):  # the worker has died
                     _send(self._jobs, (job, arguments))
-                try:
-                    meanwhile()
-                except limits.TimeLimitError:
-                    raise
-                except Exception as error:  # no reason to lose the worker
-                    failure = error
+                meanwhile()
                 reply = self._wait(activity, abandoned)
         except BaseException:
             self.stop()
@@ -165,8 +159,8 @@ class Worker:
         if isinstance(fault, MemoryError | RecursionError):
             self.stop()
             raise self._cause_of(fault, activity)
-        if failure := fault or failure:
-            raise failure
+        if fault:
+            raise fault
         return cast(Result, result)
 
     def _wait(self, activity: str, abandoned: Callable[[], bool]) -> bytes:

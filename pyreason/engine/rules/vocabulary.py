@@ -7,7 +7,7 @@ from functools import lru_cache
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.statements import Predicate, heads_of
+from pyreason.engine.rules.statements import Predicate, heads_of, predicate_of
 from pyreason.engine.terms import Term
 
 CELL = ("cell", 2)
@@ -59,9 +59,7 @@ _TRIED_OF_A_FORM = 16
 
 def form_of(term: Term) -> Predicate | None:
     """The name and arity of a function or a constant; None for a number or a string."""
-    if isinstance(term, tuple):
-        return term[0], len(term) - 1
-    return (term, 0) if isinstance(term, str) and not term.startswith('"') else None
+    return None if isinstance(term, int) or term[0] == '"' else predicate_of(term)
 
 
 def move_forms(rules: Rules) -> set[Predicate | None]:

@@ -19,7 +19,8 @@ from pyreason.engine.counting.product import DEAD, automata
 from pyreason.engine.sampling.sampled import drawn_rows, effective, normalised
 from pyreason.engine.solving.solver import OutOfBudgetError
 
-_ROUNDS, _TINY = 4, 1e-300
+_ROUNDS = 4
+_TINY = 1e-300
 _TRUST = 0.85  # an exponent: rows that overlap make belief propagation too sure
 _LEAST_EFFECTIVE = 0.6
 _HOPELESS = -1e5  # the logarithm of the dead state's weight

@@ -25,7 +25,9 @@ _MOST_VALUES_DRAWN = 60_000_000
 _WANTED = 8_700  # effective draws, for an error of about 0.017
 _FEWEST = 400  # with fewer, a few draws have all the weight, and say little about those that were not made
 _HEAVIEST_SHARE = 0.004
-_MODES, _HELD_OUT, _STUDIED = 50, 20, 2_048
+_MODES = 50
+_HELD_OUT = 20
+_STUDIED = 2_048
 _SURPRISING = 300
 
 

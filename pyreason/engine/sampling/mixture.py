@@ -18,15 +18,23 @@ from pyreason.engine.worlds import unpack
 
 Singles = NDArray[np.float32]
 
-_MOST_COMPONENTS, _MOST_SWEPT, _MOST_NEIGHBOURS = 100, 30_000_000, 100_000_000
-_STUDIED, _EM_STEPS = 2_048, 10
+_MOST_COMPONENTS = 100
+_MOST_SWEPT = 30_000_000
+_MOST_NEIGHBOURS = 100_000_000
+_STUDIED = 2_048
+_EM_STEPS = 10
 _BLIND, _EXPLORING = 0.03, 0.3  # shares of the draws: for the first component, and for all alike
 _BROKEN, _STEEPEST = 12.0, 2.0  # what a broken constraint costs, and the most that a change can gain, as logarithms
-_STRAYS, _SHARPER = 0.5, 1.5
-_TILTING_STEP, _DOUBT = 0.4, 4
+_STRAYS = 0.5
+_SHARPER = 1.5
+_TILTING_STEP = 0.4
+_DOUBT = 4
 # What was learnt may be too sure, so these shares of the picks take it half as seriously, and not at all.
-_SOFT_PICKS, _BLIND_PICKS = 0.2, 0.08
-_SWEEPS, _STEP, _MOST_SCORE = 5, 0.6, 30
+_SOFT_PICKS = 0.2
+_BLIND_PICKS = 0.08
+_SWEEPS = 5
+_STEP = 0.6
+_MOST_SCORE = 30
 
 
 class Mixture:

@@ -4,7 +4,6 @@ Such worlds can have most of the weight and yet be far too rare to be drawn by c
 missed them. So the sampler starts from them too, and checks its draws by them.
 """
 
-from collections import defaultdict
 from math import inf, log
 
 import numpy as np
@@ -18,7 +17,8 @@ from pyreason.engine.worlds import Worlds
 
 MOST_REGIONS = 64
 _HEAVY = 4.0
-_CONFLICTS, _SCATTERING = 3_000, 60
+_CONFLICTS = 3_000
+_SCATTERING = 60
 
 
 class WorldFinder(Solver):
@@ -49,17 +49,9 @@ class WorldFinder(Solver):
         found = list[set[int]]()
         uniform = self._random.uniform
         heavy = self._heavy
-        layout = self._candidates.layout
-        # Wishing that a family of later layers stays closed makes the worlds plain and varied.
-        families = defaultdict[int, list[int]](list)
-        for depth, later in self._candidates.later.items():
-            families[later.picks] += layout.layers[depth].variables
-        closed = [-self.define(1, variables) for variables in families.values()]
-        usual = np.mean([*heavy.values()] or 1)
         turns = dict.fromkeys(sorted(heavy, key=lambda each: -heavy[each]), 0)
         for number in range(count):
             urges = {literal: amount * uniform(0.3, 1) for literal, amount in heavy.items()}
-            urges |= {literal: usual * uniform(-2.5, 1) for literal in closed}
             if number % 2 and (rivals := sorted(true & heavy.keys())):
                 # Lighter weights may together outweigh one that rules them out, so that one waits until last.
                 urges[max(rivals, key=lambda literal: urges[literal] * uniform())] = -inf

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from pyreason.engine.counting.diagram import LARGE, SMALL, diagram_of
+from pyreason.engine.counting.diagram import LARGE, diagram_of
 from pyreason.engine.counting.linear import linearise
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import NoWorldError, OutOfBudgetError, Solver
@@ -46,22 +46,20 @@ class Prover:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.solver = Solver(program, options=["--eq=0"])  # safe for any program, so no circuit need be built
+        self.solver = Solver(program, ())
         self._needed: Collection[int] = ()
 
     def satisfiable(self, assumptions: Sequence[int]) -> bool:
         self._needed = set(assumptions)
         with suppress(OutOfBudgetError):
             return self._by_clingo(assumptions, _CONFLICTS)
-        for edges in (SMALL, LARGE):
-            try:
-                diagram_of(linearise(self.program.given(assumptions).circuit), edges)
-            except OutOfBudgetError:
-                continue
-            except NoWorldError:
-                return False
-            return self.program.circuit.tight or self._by_clingo(assumptions, None)
-        return self._by_clingo(assumptions, None)
+        try:
+            diagram_of(linearise(self.program.given(assumptions).circuit), LARGE)
+        except OutOfBudgetError:
+            return self._by_clingo(assumptions, None)
+        except NoWorldError:
+            return False
+        return self.program.circuit.tight or self._by_clingo(assumptions, None)
 
     def _by_clingo(self, assumptions: Sequence[int], conflicts: int | None) -> bool:
         found = self.solver.satisfiable(assumptions, conflicts)

@@ -1,6 +1,5 @@
 """clingo's solver on a ground program: models, cores, consequences and listing, all under assumptions."""
 
-import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,7 +17,6 @@ from pyreason.engine.rules.faults import solver_errors
 from pyreason.progress import Advance
 
 _BITS_A_LEVEL = 30  # clingo's weights are 32-bit
-_DISJUNCTION = re.compile(r"\n1 0 (?![01] )")
 
 
 class OutOfBudgetError(Exception):
@@ -41,9 +39,7 @@ class Solver:
         self.core: list[int] = []
         """After an unsatisfiable call: the assumptions that it needed. Not minimal."""
         # With its search for equivalent atoms, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop.
-        if "--eq=0" not in options and (_DISJUNCTION.search(program.rules) or not program.circuit.tight):
-            options = [*options, "--eq=0"]
-        self._control = clingo.Control(["--warn=none", *options])
+        self._control = clingo.Control(["--warn=none", "--eq=0", *options])
         with solver_errors():
             self._control.add(program.rules)  # the parser recognises aspif
         self._options: Any = self._control.configuration.solve
@@ -165,10 +161,12 @@ class Solver:
         with solver_errors():
             handle: Any = self._control.solve([*assumptions], on_model=on_model, async_=threaded, yield_=not threaded)
         with handle:
-            while threaded and not handle.wait(0.05):
-                pass
-            for _ in () if threaded else handle:
-                pass
+            if threaded:
+                while not handle.wait(0.05):
+                    pass
+            else:
+                for _ in handle:
+                    pass
             result = handle.get()
             self.core = list(handle.core()) if result.unsatisfiable else []
             if on_last and result.satisfiable:
@@ -192,7 +190,7 @@ class CnfSolver:
         self._atoms = {sign * each: sign * atom for atom, each in enumerate(variables, TRUE + 1) for sign in (1, -1)}
         renumbered = (map(self._atoms.__getitem__, clause) for clause in clauses)
         program = Program.of([self._atoms[each] for each in variables], {}, renumbered)
-        self._solver = Solver(program, self._atoms.values(), ["--eq=0"])
+        self._solver = Solver(program, self._atoms.values())
 
     def satisfiable(self, assumptions: Iterable[int] = (), conflicts: int | None = None) -> bool:
         return self._solver.satisfiable([self._atoms[each] for each in assumptions], conflicts)

@@ -32,7 +32,7 @@ def afresh(monkeypatch):
     """Count the worlds as a new process would: (worlds, how often they were listed)."""
     monkeypatch.setattr(setup, "_kept_table", setup._kept_table.__wrapped__)
     listings, of = [], Table.of
-    monkeypatch.setattr(Table, "of", lambda program, budget=None: listings.append(program) or of(program, budget))
+    monkeypatch.setattr(Table, "of", lambda program: listings.append(program) or of(program))
 
     def count(**options):
         listings.clear()
@@ -105,16 +105,15 @@ def test_the_entries_least_lately_used_make_room(folder, monkeypatch):
     assert cache.load("used")
     monkeypatch.setattr(cache, "_MOST_BYTES", 25_000)
     cache.store(bytes(10_000), "new")
-    assert [cache.has(name) for name in ("used", "unused", "new")] == [True, False, True]
+    assert [cache.load(name) is not None for name in ("used", "unused", "new")] == [True, False, True]
     assert (folder / "notes").exists()
 
 
 def test_a_table_of_a_class_that_is_gone_is_passed_over(folder, afresh, monkeypatch):
-    afresh()
-    entry = "table", read_log(LOG).game.setup.digest
-    assert cache.load(*entry)
+    cache.store(read_log(LOG).game.setup.table(), "table")
+    assert cache.load("table")
     monkeypatch.delattr(setup, "Table")
-    assert cache.load(*entry) is None
+    assert cache.load("table") is None
 
 
 def worlds_of(worlds):

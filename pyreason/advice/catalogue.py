@@ -11,7 +11,7 @@ from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.statements import Predicate
-from pyreason.engine.rules.vocabulary import CHANCE, COST, MOVE, MOVER
+from pyreason.engine.rules.vocabulary import COST, MOVE, MOVER
 from pyreason.engine.terms import Function, Term, parse, show
 from pyreason.engine.worlds import Bits, Worlds
 from pyreason.play.referee import priced
@@ -19,6 +19,8 @@ from pyreason.play.referee import priced
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+AnswerAtom = tuple[int, Term | None, Term, int, int]
+"""The move's place, the part, the answer, its weight and its literal."""
 _KEPT_EVALUATORS = 1024
 
 
@@ -38,14 +40,16 @@ class Catalogue:
         self.literals = [FALSE]
         weights = [0]
         meanings = [0]
-        terms = dict[Term | None, int]({None: 0})
+        terms: dict[Term | None, int] = {None: 0}
         for move, part, answer, weight, literal in self._atoms():
             self.parts[move].setdefault(part, [0]).append(len(self.literals))
             self.literals.append(literal)
             weights.append(weight)
             meanings.append(terms.setdefault(answer, len(terms)))
-        self.terms, self.meanings = list(terms), np.array(meanings)
-        """The different answers, and the place among them of each number's."""
+        self.terms = list(terms)
+        """The different answers."""
+        self.meanings = np.array(meanings)
+        """For each number, its answer's place in `terms`."""
         self.weights = np.array(weights)
         """From `chance/3`; 0 for a plain answer."""
         widest = max((len(numbers) for parts in self.parts for numbers in parts.values()), default=1)
@@ -61,21 +65,16 @@ class Catalogue:
         self.secret_is_world = all(abs(program.circuit.source(each)) in told for each in program.world_atoms.values())
         self._evaluator = lru_cache(_KEPT_EVALUATORS)(partial(Evaluator, program))
 
-    def _atoms(self) -> Iterator[tuple[int, Term | None, Term, int, int]]:
-        """(move, part, answer, weight, literal). Finding the move by its text is far faster than parsing every atom."""
-        starts = {f"answer({show(move)},": index for move, index in self.index.items()}
-        lengths = set(map(len, starts))
-        for name, literal in self.program.named("answer").items():
-            for length in lengths:
-                if (index := starts.get(name[:length])) is not None:
-                    match parse(f"answer({name[length:]}"):
-                        case (_, answer):
-                            yield index, None, answer, 0, literal
-                        case (_, part, answer):
-                            yield index, part, answer, 0, literal
-        for (move, answer, weight), literal in self.program.atoms(*CHANCE).items():
-            if move in self.index and isinstance(weight, int) and weight > 0:
-                yield self.index[move], None, answer, weight, literal
+    def _atoms(self) -> Iterator[AnswerAtom]:
+        for name in ("answer", "chance"):
+            for move, rest, literal in atoms_about(self.program, name, self.moves):
+                match parse(f"{name}(move{rest}"):
+                    case ("answer", _, answer):
+                        yield move, None, answer, 0, literal
+                    case ("answer", _, part, answer):
+                        yield move, part, answer, 0, literal
+                    case ("chance", _, answer, int(weight)) if weight > 0:
+                        yield move, None, answer, weight, literal
 
     @cached_property
     def evaluate(self) -> Evaluator:
@@ -96,6 +95,19 @@ class Catalogue:
         parts = self.parts[self.index[move]].values() if move in self.index else ()
         plain = ([each for each in numbers[1:] if not self.weights[each]] for numbers in parts)
         return [{self.terms[self.meanings[each]]: self.literals[each] for each in numbers} for numbers in plain]
+
+
+def atoms_about(program: Program, predicate: str, moves: Sequence[Term]) -> Iterator[tuple[int, str, int]]:
+    """For each atom whose first argument is one of the moves: its place, the text that follows it, and the literal.
+
+    To find the move by its text is far faster than to parse every atom.
+    """
+    starts = {f"{predicate}({show(move)}{mark}": index for index, move in enumerate(moves) for mark in ",)"}
+    lengths = set(map(len, starts))
+    for name, literal in program.named(predicate).items():
+        for length in lengths:
+            if length <= len(name) and name[:length] in starts:
+                yield starts[name[:length]], name[length - 1 :], literal
 
 
 def ending_literals(program: Program, moves: Sequence[Term]) -> list[int]:

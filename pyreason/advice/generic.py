@@ -1,56 +1,52 @@
 """Advice on a sheet: the best moves, each with its reason in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from heapq import merge
-from itertools import islice
+from math import inf
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyreason.advice.base import NOTHING, Advice, RankedMove, Request
+from pyreason.advice.base import NOTHING, SURE, Advice, RankedMove, Request, chance
 from pyreason.advice.catalogue import ending_literals, legal_moves
-from pyreason.advice.options import Options, used_in
-from pyreason.advice.outlook import Forecast
-from pyreason.advice.ranking import rank
-from pyreason.advice.reasons import Reasons, with_stakes
+from pyreason.advice.outlook import Forecast, Outlook, Value
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.reasoning import reason
-from pyreason.engine.rules.vocabulary import FINAL_SCORE, GOALS, LOSING, ME, WINNING
+from pyreason.engine.rules.vocabulary import FINAL_SCORE, GOALS, LOSING, ME, WINNING, in_use
 from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.terms import Term, show
 from pyreason.play.belief import Belief
 from pyreason.play.host import Host
+from pyreason.play.referee import FREE
 from pyreason.play.translation import Offer
 from pyreason.play.turn import Turn, turn_of
 
+if TYPE_CHECKING:
+    from pyreason.advice.options import Options
+
 _WORLDS_FOR_ADDED_MOVES = 4_096
+_WORTH_SAYING = 0.05
 
 
 def advice_on(sheet: Sheet, request: Request) -> Advice:
     """The game's own advice. A move that a house rule adds takes its place by what it tells for its cost."""
     log = sheet.log
-    added = sheet.log.game.added_moves
-    top = request.top
     log.game.check_playable()
     advice = log.game.part(advise)(sheet, request)
-    if not added:
+    if not log.game.added_moves:
         return advice
     me = next((player for (player,) in log.program.facts(*ME)), None)
     costs = legal_moves(log.program, sheet.knowledge.columns(_WORLDS_FOR_ADDED_MOVES), me)
-    if not (legal := added.among(costs)):
+    if not (legal := log.game.added_moves.among(costs)):
         return advice
-    rated = (extra := ranked(sheet, turn_on(sheet).belief, {move: costs[move] for move in legal}, top)).moves
-    moves = list(islice(merge(advice.moves, rated, key=lambda move: -round(move.rate, 9)), top))
-    left_out = (
-        [f"The best of the house rules' moves is {rated[0].move}. {rated[0].reason}"] if rated[0] not in moves else []
-    )
-    return replace(
-        advice,
-        moves=moves,
-        measure=f"{advice.measure}; for a house rule's move, {extra.measure}",
-        notes=[*advice.notes, *left_out],
-        extras={**advice.extras, "added_moves": [move.to_dict() for move in rated]},
-    )
+    added = ranked(sheet, turn_on(sheet).belief, {move: costs[move] for move in legal}, request.top)
+    moves = list(merge(advice.moves, added.moves, key=lambda move: -round(move.rate, 9)))[: request.top]
+    best = added.moves[0]
+    left_out = [] if best in moves else [f"The best of the house rules' moves is {best.move}. {best.reason}"]
+    measure = f"{advice.measure}; for a house rule's move, {added.measure}"
+    return replace(advice, moves=moves, measure=measure, notes=[*advice.notes, *left_out])
 
 
 def turn_on(sheet: Sheet) -> Turn:
@@ -62,7 +58,7 @@ def turn_on(sheet: Sheet) -> Turn:
 def advise(sheet: Sheet, request: Request) -> Advice:
     """For the player whose log it is, from the rules alone. A built-in game has its own."""
     log = sheet.log
-    used = used_in(sheet.log)
+    used = in_use(log.game.written, log.game.setup.facts)
     request.refuse(f"{log.game.name} has no rooms, die or keys", "rooms", "roll", "key")
     measure = "bits about the secret"
     if not used & {WINNING, FINAL_SCORE} and sheet.secrets.number == 1:
@@ -70,7 +66,8 @@ def advise(sheet: Sheet, request: Request) -> Advice:
         return Advice([], measure, [note], {"solution": sheet.solutions(1, as_data=True)[0][0]})
     turn = turn_on(sheet)
     me = Host.for_log(log).me(log)
-    if not (costs := turn.offer if turn.mine or me is None else turn.belief.offer(turn.state.bits, me, "move")):
+    costs = turn.offer if turn.mine or me is None else turn.belief.offer(turn.state.bits, me, "move")
+    if not costs:
         cause = "you no move now" if log.game.header.get("players") else "no move now: move/1 holds of nothing"
         return Advice([], measure, [f"The rules allow {cause}."])
     return ranked(sheet, turn.belief, costs, request.top, request.effort)
@@ -78,6 +75,9 @@ def advise(sheet: Sheet, request: Request) -> Advice:
 
 def ranked(sheet: Sheet, belief: Belief, costs: Offer, top: int, effort: int = 0) -> Advice:
     """The best of these moves. Whatever the order goes by, a move's score is the bits that it tells for its cost."""
+    from pyreason.advice.options import Options  # a built-in game seldom needs these, and starts sooner without
+    from pyreason.advice.ranking import rank
+
     options = Options(belief, costs, effort, sheet)
     notes = []
     if len(options.terms) < len(costs):
@@ -98,18 +98,83 @@ def ranked(sheet: Sheet, belief: Belief, costs: Offer, top: int, effort: int = 0
     return Advice(moves, "; ".join(filter(None, [reasons.measure(options.outlook, costs), order])), notes)
 
 
-def _with_stakes(sheet: Sheet, options: Options, chosen: list[int], moves: list[RankedMove]) -> Iterator[RankedMove]:
+def _with_stakes(sheet: Sheet, options: "Options", chosen: list[int], moves: list[RankedMove]) -> Iterator[RankedMove]:
     outlook = options.outlook
     stakes = options.stakes[:, chosen]
-    if not (exact := outlook.worlds.complete) and sheet.knowledge.exact:  # a few moves can be counted as the sheet is
+    basis = "" if outlook.worlds.complete else " in the sample"
+    if basis and sheet.knowledge.exact:  # a few moves can be counted as the sheet is
         terms = [options.terms[move] for move in chosen]
         program = sheet.log.game.setup.ground([*sheet.log.facts(), *(("asked", move) for move in terms)])
+        literals = ending_literals(program, terms)
         with suppress(OutOfBudgetError):
-            if knowledge := reason(program, watch=(literals := ending_literals(program, terms)), exact=True):
+            if knowledge := reason(program, watch=literals, exact=True):
                 stakes = np.reshape([tally.p for tally in knowledge.tally(literals)], (2, -1))
-                exact = True
-    by_knowing = not (options.used & {WINNING, FINAL_SCORE} or options.state_changes)
+                basis = ""
+    by_knowing = WINNING not in options.used and not options.by_points
     for move, place, win, lose in zip(moves, options.places[chosen], *stakes, strict=True):
         if by_knowing and outlook.worlds.complete:
             win = min(outlook.forecast([place]).settling, 1 - lose)
-        yield with_stakes(move, win, lose, "Safe" if LOSING in options.used else "", "" if exact else " in the sample")
+        yield with_stakes(move, win, lose, "Safe" if LOSING in options.used else "", basis)
+
+
+class Reasons:
+    """Words the ranked moves in the terms of the rules. A built-in game overrides what it has its own words for."""
+
+    secret = "secret"
+
+    def line(self, move: Term) -> str:
+        return show(move)
+
+    def answer(self, move: Term, parts: list[Term]) -> str:
+        return ", ".join(map(show, parts)) or "no answer"
+
+    def remarks(self, move: Term, forecast: Forecast) -> list[str]:
+        return ["its answer is certain" if len(forecast.odds) == 1 else f"gets one of {len(forecast.odds):,} answers"]
+
+    def ranked(self, outlook: Outlook, costs: Mapping[int, float], value: Value) -> Iterator[RankedMove]:
+        """For each of these places in the catalogue."""
+        errors = None if outlook.worlds.complete else outlook.errors(list(costs), value)
+        for at, (place, cost) in enumerate(costs.items()):
+            move = outlook.catalogue.moves[place]
+            forecast = outlook.forecast([place])
+            bits = forecast.information().item()
+            clauses = self.remarks(move, forecast)
+            if outlook.worlds.complete:  # a sample misses rare secrets
+                clauses.append(self._prospects(forecast))
+            if cost != 1:
+                clauses.append("costs nothing" if cost <= FREE else f"costs {round(cost, 2):,.12g}")
+            yield RankedMove(
+                self.line(move),
+                value(forecast).item() / cost,
+                f"Tells {bits:.2f} bits: {'; '.join(clauses) or 'its answer is known'}.",
+                [(self.answer(move, parts), p) for parts, p in forecast.likeliest()],
+                error=None if errors is None else errors.item(at) / cost,
+                rate=bits / cost,
+            )
+
+    def _prospects(self, forecast: Forecast) -> str:
+        """How near one move comes to the end."""
+        left = forecast.secrets_left
+        if left.max() == 1:
+            return f"any answer settles the {self.secret}"
+        if forecast.settling >= _WORTH_SAYING:
+            return f"settles the {self.secret} {chance(forecast.settling)} of the time"
+        mean = forecast.odds @ left
+        now = len(forecast.outlook.secret_odds)
+        return f"leaves {mean:,.{int(mean < 10)}f} of {now:,} solutions on average, {left.max():,} at worst"
+
+    def measure(self, outlook: Outlook, costs: Mapping[Any, float], gain: str = "") -> str:
+        """What the scores are: bits, unless another `gain` is named."""
+        about = f"the parts of the {self.secret}, one by one" if outlook.piecewise else f"the {self.secret}"
+        per_cost = " per unit of cost" if any(cost != 1 for cost in costs.values()) else ""
+        basis = "" if outlook.worlds.complete else f", from a sample of {outlook.size:,} worlds"
+        return f"{gain or f'bits about {about}'}{per_cost}{basis}"
+
+
+def with_stakes(move: RankedMove, win: float, lose: float, otherwise: str = "", basis: str = "") -> RankedMove:
+    """`otherwise` is said of a move that can neither win nor lose."""
+    stakes = ((verb, p) for verb, p in (("wins", win), ("loses", lose)) if p > 0)
+    clauses = (f"{verb} for certain" if p > SURE else f"{verb} {chance(p)} of the time" for verb, p in stakes)
+    said = " and ".join(clauses).capitalize() or otherwise
+    reason = f"{said}{basis}. {move.reason}" if said else move.reason
+    return replace(move, reason=reason, p_win=float(win), p_lose=float(lose), rate=inf if win > SURE else move.rate)

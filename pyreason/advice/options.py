@@ -1,6 +1,7 @@
 """A player's legal moves, with their answers in the worlds that the player thinks possible."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import chain
 from random import Random
@@ -9,19 +10,18 @@ from typing import Any
 import numpy as np
 
 from pyreason.advice.catalogue import Catalogue, Floats, Indices, Mask
-from pyreason.advice.imagining import endings_in, secret_columns
-from pyreason.advice.outlook import Outlook
+from pyreason.advice.outlook import Outlook, sampled
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.grounding import ground
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.history import DONE, with_answers
 from pyreason.engine.rules.outline import outline_of, sliced
-from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.rules.vocabulary import (
     ANSWER,
     CHANCE,
     FINAL_SCORE,
     GOALS,
+    HOLDS,
     LOGGED,
     ME,
     MOVE,
@@ -37,12 +37,13 @@ from pyreason.engine.rules.vocabulary import (
 )
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, show, sort_key
-from pyreason.engine.worlds import popcount
+from pyreason.engine.worlds import Worlds, popcount
 from pyreason.errors import LogError
-from pyreason.model.log import Log
 from pyreason.play.belief import Belief
-from pyreason.play.listing import truth_of
+from pyreason.play.listing import Rows, truth_of, union
+from pyreason.play.ruling import Ruling
 from pyreason.play.translation import Offer
+from pyreason.play.witness import Witness
 
 MOST_MOVES = 2_500
 _FEWEST_WORLDS = 2_048
@@ -50,9 +51,9 @@ _MOST_LISTED = 32_768
 _MOST_PAIRS = 1 << 25
 _MOST_WORLDS_ONE_BY_ONE = 512
 _READ = {ANSWER, PART, CHANCE, SECRET, *GOALS, *WORLD}
-_AS_A_WORLD = """#defined given/1. { detail(Atom) } :- given(Atom). secret(Term) :- detail(secret(Term)).
-answer(Move, Answer) :- detail(answer(Move, Answer)). answer(Move, Part, Answer) :- detail(answer(Move, Part, Answer)).
-chance(Move, Answer, N) :- detail(chance(Move, Answer, N))."""
+_RECORDED = ("_becomes_true", 1)
+_AS_A_WORLD = """#defined given/1. { detail(Atom) } :- given(Atom).
+secret(Term) :- detail(secret(Term)). chance(Move, Answer, Weight) :- detail(chance(Move, Answer, Weight))."""
 
 
 class Options:
@@ -66,8 +67,10 @@ class Options:
         self.sheet = sheet
         self.log = sheet.log if sheet else belief.log
         game = self.log.game
-        self.used = used_in(self.log)
+        self.used = in_use(game.written, game.setup.facts)
         self.state_changes = is_changing(game.written) and not game.built_in
+        self.by_points = self.state_changes or FINAL_SCORE in self.used
+        """Whether there may be more to winning than to find the secret."""
         self.changing = outline_of(game.written).following([LOGGED]) - (GOALS - self.used)
         """The predicates that depend on the log."""
         forms = [form_of(fact) for fact in (*game.setup.facts, *game.private_facts())]
@@ -83,21 +86,26 @@ class Options:
         if self.state_changes:
             return self._refereed[0]
         catalogue = self._catalogue()
-        belief = self.belief
-        most = _FEWEST_WORLDS << self.effort
         if not catalogue.numbers.any() and not self.used & {*GOALS, FINAL_SCORE}:
             raise LogError("the rules derive no answer(Move, Answer) for any move, so there is nothing to rank them by")
-        some = belief.worlds
-        if self.sheet or not (self.against_rivals and belief.referee.shared):
-            # Rules that read the log would be grounded for each step that the belief has to catch up on.
-            counted = self.sheet.knowledge if self.sheet else belief.referee.rulings.reads_log and self.log.knowledge
-            some = (knowledge := counted or belief.knowledge).columns
-            if (knowledge.worlds or np.inf) <= min(_MOST_LISTED, _MOST_PAIRS / len(self.terms)):
-                most = _MOST_LISTED
-        if not catalogue.evaluate.settled_in(worlds := some(most)):
+        worlds = self._worlds(_FEWEST_WORLDS << self.effort)
+        if not catalogue.evaluate.settled_in(worlds):
             # The answers hang on choices that are no part of a world, and the entries may have ruled some of those out.
             catalogue = self._catalogue(whole_log=True)
-        return Outlook(catalogue, some(_MOST_WORLDS_ONE_BY_ONE) if catalogue.evaluate.needs_clingo(worlds) else worlds)
+        if catalogue.evaluate.needs_clingo(worlds):
+            worlds = sampled(worlds, _MOST_WORLDS_ONE_BY_ONE)
+        return Outlook(catalogue, worlds)
+
+    def _worlds(self, sample: int) -> Worlds:
+        """All of them if a plan could take so many, and otherwise a sample."""
+        referee = self.belief.referee
+        if not self.sheet and self.against_rivals and referee.shared:
+            return self.belief.worlds(sample)
+        # Rules that read the log would be grounded for each step that the belief has to catch up on.
+        by_log = self.sheet.knowledge if self.sheet else referee.rulings.reads_log and self.log.knowledge
+        knowledge = by_log or self.belief.knowledge
+        listable = (knowledge.worlds or np.inf) <= min(_MOST_LISTED, _MOST_PAIRS / len(self.terms))
+        return knowledge.columns(_MOST_LISTED if listable else sample)
 
     def _catalogue(self, whole_log: bool = False) -> Catalogue:
         """Grounded with as little of the log as the answers depend on, so that one may serve a whole game."""
@@ -109,7 +117,7 @@ class Options:
             return _grounded(game.setup, tuple(moves), tuple(self.log.facts()))
         if not timeless:
             history += [("logged", *entry) for entry in self.log.program.facts(*LOGGED)]
-        elif MOVE in self.changing and not history:
+        elif MOVE in self.changing and not history:  # the opening's moves may include all later ones
             first = {move for (move,) in game.setup.catalogue(()).atoms(*MOVE)}
             if len(first) <= 4 * MOST_MOVES and first.issuperset(moves):
                 moves = sorted(first, key=sort_key)
@@ -122,22 +130,20 @@ class Options:
         What it says in each possible state is then the whole of a world, for a catalogue that only copies it.
         """
         belief = self.belief
-        referee = self.belief.referee
         rows = belief.window.rows
         weights = belief.weights()
-        log = referee.log_for(referee.rulings, belief.steps)
+        witness = Witness(belief.referee, rows, None, belief.steps)
         columns = secret_columns(belief)
         stakes = np.zeros((2, len(self.terms)))
         for at, move in enumerate(self.terms):
-            ruling = referee.ruling(move, rows.public, log, rows.listing.varying, self.terms)
-            given = rows.columns(ruling.reading.formulas(*referee.answering))
-            chances = defaultdict[Term, Any](float)
-            for predicate, of, answer, weight in chain(*ruling.parts(given)):
-                columns[predicate[0], *of] = given[predicate][of]
-                chances[answer] += weight * truth_of(given[predicate][of], len(weights))
+            sighting = witness.sighting(move, self.terms)
+            chances: dict[Term, Any] = defaultdict(float)
+            for answer, where, weight in chain(*sighting.parts):
+                columns["chance", move, answer, weight] = where
+                chances[answer] += weight * truth_of(where, len(weights))
             chances[DONE] += sum(chances.values()) == 0
             for answer, chance in chances.items():  # whether a move wins may hang on the answer that it happens to get
-                endings = [truth_of(column, len(weights)) for column in endings_in(rows, ruling, [answer])]
+                endings = [truth_of(column, len(weights)) for column in endings_in(rows, sighting.ruling, [answer])]
                 stakes[:, at] += endings @ (weights * chance / sum(chances.values()))
         program = ground(made_rules("the answers", [_AS_A_WORLD]), [("given", atom) for atom in columns])
         worlds = belief.as_worlds({show(("detail", atom)): own for atom, own in columns.items()}, distinct=True)
@@ -173,8 +179,16 @@ class Options:
         return np.array([self.built_up and move not in made for move in self.terms])
 
 
-def used_in(log: Log) -> frozenset[Predicate]:
-    return in_use(log.game.written, log.game.setup.facts)
+def endings_in(rows: Rows, ruling: Ruling, answers: Iterable[Term] = ()) -> list[int]:
+    """The column of the rows in which a move wins, and of those in which it loses, as `asp/play.lp` records it."""
+    effects = rows.columns(ruling.reading.formulas(_RECORDED), ruling.happened(answers))[_RECORDED]
+    return [union(effects[of] for of in effects if of[0][0] == end) for end in ("won", "out")]
+
+
+def secret_columns(belief: Belief) -> dict[Term, int]:
+    """Over the rows of its window."""
+    cells = belief.columns(belief.referee.cells, SECRET, HOLDS)
+    return {("secret", ("", *of)): column for of, column in (cells[SECRET] or cells[HOLDS]).items()}
 
 
 @lru_cache(maxsize=8)

@@ -27,7 +27,10 @@ _MOST_ENTRIES = 1 << 25
 _MOST_COUNTERS = 1 << 22
 _MOST_OUTCOMES = 65_000
 _PASSES = ((1, 0), (2, 6), (3, 10), (5, 14), (8, 20), (14, 30), (30, 60))
-"""(The moves followed from a set of worlds, the size up to which all of a set's moves are.) An effort adds one."""
+"""For each pass: how many moves it follows from a set of worlds, and the size of the sets in which it follows all.
+
+Each step of effort allows one more pass.
+"""
 _WORK = 20_000_000
 """Entries of the table that may be read, times 4 for each step of effort."""
 _WORK_OF_A_CALL = 4_000  # what Python's own overhead comes to, in entries
@@ -35,6 +38,7 @@ _FEW_WORLDS = 16
 _FIRST_MOVES = 5
 _DEEPEST = 120
 _ENTRIES_AT_ONCE = 1 << 18
+_MOVES_AT_ONCE = 64
 _TIE = 1e-7
 
 
@@ -56,24 +60,36 @@ class Splits(NamedTuple):
         parts, _, slots = outlook.catalogue.numbers.shape
         if not outlook.worlds.complete or size * len(moves) > _MOST_ENTRIES or slots**parts > _MOST_OUTCOMES:
             return None
-        outcomes = np.zeros((len(moves), size), dtype=np.uint16)
-        for true in outlook.columns[outlook.catalogue.numbers[:, moves]]:
-            if popcount(true).sum() > popcount(np.bitwise_or.reduce(true, axis=1)).sum():
+        outcomes = np.zeros((size, len(moves)), dtype=np.uint16)
+        for start in range(0, len(moves), _MOVES_AT_ONCE):  # so that the work stays in the processor's cache
+            some = slice(start, start + _MOVES_AT_ONCE)
+            if (answers := _answers(outlook, moves[some])) is None:
                 return None
-            outcomes *= slots
-            for digit in range(slots.bit_length()):  # the true slot's number is read a bit at a time
-                plane = np.bitwise_or.reduce(true[:, np.arange(slots) >> digit & 1 > 0], axis=1)
-                outcomes += unpack(plane, size) * np.uint16(1 << digit)
-        if parts > 1:  # most combinations of them do not occur
-            occurs = np.zeros(slots**parts, dtype=np.bool_)
-            occurs[outcomes] = True
-            outcomes = (occurs.cumsum(dtype=np.uint16) - 1)[outcomes]
-        outcomes += LOST + 1
-        for ending in (LOST, WON):
-            outcomes[unpack(outlook.endings[ending, moves], size)] = ending
+            outcomes[:, some] = answers.T
         if secrets < size and secrets * len(moves) * int(outcomes.max()) > _MOST_COUNTERS:
             return None
-        return cls(outcomes.T.copy(), outlook.weights / outlook.weights.mean(), outlook.secrets, costs, by_knowing)
+        return cls(outcomes, outlook.weights / outlook.weights.mean(), outlook.secrets, costs, by_knowing)
+
+
+def _answers(outlook: Outlook, moves: Indices) -> NDArray[np.uint16] | None:
+    """The outcomes by (move, world), or None if a world gives some move several answers."""
+    parts, _, slots = outlook.catalogue.numbers.shape
+    outcomes = np.zeros((len(moves), outlook.size), dtype=np.uint16)
+    for true in outlook.columns[outlook.catalogue.numbers[:, moves]]:
+        if popcount(true).sum() > popcount(np.bitwise_or.reduce(true, axis=1)).sum():
+            return None
+        outcomes *= slots
+        for digit in range(slots.bit_length()):  # the true slot's number is read a bit at a time
+            plane = np.bitwise_or.reduce(true[:, np.arange(slots) >> digit & 1 > 0], axis=1)
+            outcomes += unpack(plane, outlook.size) * np.uint16(1 << digit)
+    if parts > 1:  # most combinations of them do not occur
+        occurs = np.zeros(slots**parts, dtype=np.bool_)
+        occurs[outcomes] = True
+        outcomes = (occurs.cumsum(dtype=np.uint16) - 1)[outcomes]
+    outcomes += LOST + 1
+    for ending in (LOST, WON):
+        outcomes[unpack(outlook.endings[ending, moves], outlook.size)] = ending
+    return outcomes
 
 
 class PlanOfPlay(NamedTuple):
@@ -90,25 +106,33 @@ def plans(splits: Splits | None, effort: int, survival: bool = False) -> list[Pl
     if splits is None:
         return []
     size = len(splits.weights)
-    total = float(splits.weights.sum())
-    found = list[PlanOfPlay]()
-    search = _BranchAndBound(splits, budget := _WORK << 2 * effort, survival)
+    passes = list(_PASSES[: effort + 2])
+    if size <= _FEW_WORLDS << effort:
+        passes.append((size, size))
+    budget = _WORK << 2 * effort
+    search = _BranchAndBound(splits, budget, survival)
+    found: list[PlanOfPlay] = []
+    favourite = None
     with suppress(OutOfBudgetError):
-        for width, few in [*_PASSES[: effort + 2], *[(size, size)] * (size <= _FEW_WORLDS << effort)]:
-            wider, before = [] if found else found, search.work  # even a part of the first pass is worth having
-            wider += search.first_moves(width, few)
-            earlier, found = found, wider
-            agreed = earlier is not found and min(earlier, key=search.loss).move == min(found, key=search.loss).move
+        for width, few in passes:
+            before = search.work
+            if found:
+                found = list(search.first_moves(width, few))
+            else:  # even a part of the first pass is worth having
+                found.extend(search.first_moves(width, few))
+            earlier, favourite = favourite, found and min(found, key=search.loss).move
             # A wider pass would not get to its end; or it would cost much, when the last one changed nothing.
-            if 2 * search.work < before or (agreed and 3 * search.work < 2 * budget):
+            if 2 * search.work < before or (favourite == earlier and 3 * search.work < 2 * budget):
                 break
+    total = float(splits.weights.sum())
     found.sort(key=lambda plan: round(search.loss(plan) / total, 7))
     return [PlanOfPlay(move, lost / total, cost / total, bool(exact)) for move, lost, cost, exact in found]
 
 
 class _BranchAndBound:
     def __init__(self, splits: Splits, work: int, survival: bool) -> None:
-        outcomes, weights, secrets, costs, by_knowing = self._splits = splits
+        outcomes, weights, secrets, costs, by_knowing = splits
+        self._splits = splits
         self.work = work
         self._survival = survival
         size = len(weights)
@@ -125,6 +149,7 @@ class _BranchAndBound:
         self._finishing = np.where(wins.any(axis=1), self._paid[self._winners], inf)
         """For each world, what it costs to win there at once."""
         self._one_at_a_time = self._even and self._distinct and wins.sum(axis=0).max() == 1 and not by_knowing
+        """Whether it is a game of guesses, in which each move wins in one world at most."""
         counts = np.arange(size + 1)
         self._bits = np.log2(counts.clip(1))
         self._floor: Floats = np.where(counts > by_knowing, self._cheapest, 0.0)
@@ -140,16 +165,20 @@ class _BranchAndBound:
         return plan.lost * self._ruin + plan.cost
 
     def first_moves(self, width: int, few: int) -> Iterator[PlanOfPlay]:
-        """One pass. It gives up on none of the moves that it follows, as they are all listed."""
-        self._width, self._few, worlds, least = width, few, np.arange(len(self._winners)), inf
+        """One pass. It follows a few first moves whatever their bounds, so that there are some to list."""
+        self._width = width
+        self._few = few
+        worlds = np.arange(len(self._winners))
+        least = inf
         self._plans = {key: plan for key, plan in self._plans.items() if plan.exact}
         most = inf if len(worlds) <= few else max(_FIRST_MOVES, 2 * width)
         followed = 0
         for move, bound in self._unlike(worlds, *self._candidates(worlds)):
             if followed < _FIRST_MOVES or (followed < most and bound < least - _TIE):
-                yield (plan := self._after(worlds, move, inf, bound))
+                plan = self._after(worlds, move)
                 least = min(least, self.loss(plan))
-                followed = followed + 1
+                followed += 1
+                yield plan
 
     def _best(self, worlds: Indices) -> PlanOfPlay:
         if (key := worlds.tobytes()) not in self._plans:
@@ -159,7 +188,7 @@ class _BranchAndBound:
         return self._plans[key]
 
     def _plain_cost(self, worlds: Indices) -> float:
-        """Most sets are small, and are settled without a look at every move. For the others it is endless."""
+        """The cost to finish a small set, where that is plain without a look at every move. Otherwise infinity."""
         outcomes, weights, secrets, _, by_knowing = self._splits
         size = len(worlds)
         first = worlds[0]
@@ -182,8 +211,9 @@ class _BranchAndBound:
         thorough = len(worlds) <= self._few
         for move, bound in islice(self._unlike(worlds, moves, estimates, bounds), None if thorough else self._width):
             if bound < least - _TIE:
-                plan = self._after(worlds, move, least, bound)
-                unproved = unproved if plan.exact else min(unproved, bound)
+                plan = self._after(worlds, move)
+                if not plan.exact:
+                    unproved = min(unproved, bound)
                 if self.loss(plan) < least - _TIE:
                     best = plan
                     least = self.loss(plan)
@@ -191,28 +221,21 @@ class _BranchAndBound:
                 break
         return best._replace(exact=least <= (unproved if thorough else lowest) + _TIE)
 
-    def _after(self, worlds: Indices, move: int, limit: float, bound: float) -> PlanOfPlay:
-        """Gives up, as if all were lost, once it cannot get under `limit`."""
+    def _after(self, worlds: Indices, move: int) -> PlanOfPlay:
         self._spend(len(worlds))
-        outcomes, weights, secrets, *_ = self._splits
+        outcomes, weights, *_ = self._splits
         parts = defaultdict(list)
         for world, outcome in zip(worlds.tolist(), outcomes[worlds, move].tolist(), strict=True):
             parts[outcome].append(world)
         parts.pop(WON, None)
         lost = float(weights[parts.pop(LOST)].sum()) if LOST in parts else 0.0
-        exact = True
         cost = float(self._paid[move] * weights[worlds].sum())
+        exact = True
         self._depth += 1
-        for part in map(np.array, sorted(parts.values(), key=len, reverse=True)):
-            plan = self._best(part)
-            lost = lost + plan.lost
-            cost = cost + plan.cost
-            exact = exact and plan.exact
-            if limit < inf:
-                bound += self.loss(plan) - self._floor[len(set(secrets[part].tolist()))] * weights[part].sum()
-                if bound >= limit:
-                    lost = inf
-                    break
+        for plan in map(self._best, map(np.array, parts.values())):
+            lost += plan.lost
+            cost += plan.cost
+            exact &= plan.exact
         self._depth -= 1
         return PlanOfPlay(move, lost, cost, exact)
 
@@ -246,11 +269,8 @@ class _BranchAndBound:
         if self._distinct and size < self._breadth:  # then a row for each world is less than one for each answer
             masses = weights[:, None]
             lost = weights @ (outcomes == LOST)
-            if size * size <= 4 * self._breadth:  # it is fastest to compare every pair of worlds
-                left = (outcomes[:, None] == outcomes).sum(axis=0, dtype=np.uint16).astype(np.intp)
-            else:
-                bins = outcomes + np.arange(len(costs)) * self._breadth
-                left = np.bincount(bins.ravel()).take(bins)
+            bins = outcomes + np.arange(len(costs)) * self._breadth
+            left = np.bincount(bins.ravel()).take(bins)
             left *= outcomes > LOST
         else:
             blocks = np.array_split(outcomes, outcomes.size // _ENTRIES_AT_ONCE + 1, axis=1)
@@ -258,7 +278,8 @@ class _BranchAndBound:
             lost = masses[LOST]
             left[: LOST + 1] = 0
         total = weights.sum()
-        useful = np.flatnonzero(((outcomes != outcomes[0]).any(axis=0) | (outcomes[0] == WON)) & (lost < total - _TIE))
+        advancing = (outcomes != outcomes[0]).any(axis=0) | (outcomes[0] == WON)
+        useful = np.flatnonzero(advancing & (lost < total - _TIE))
         if self._survival and (safe := useful[lost[useful] == 0]).size:
             useful = safe[:1]  # to know more at no risk never hurts
 
@@ -267,11 +288,13 @@ class _BranchAndBound:
             return sums[useful]
 
         # A part is reckoned to take its bits, at the best rate to be had now, and then the move that wins.
-        rate = ((self._bits[len(set(secrets.tolist()))] - summed(self._bits) / total) / costs[useful]).max(initial=1e-3)
+        gains = self._bits[len(set(secrets.tolist()))] - summed(self._bits) / total
+        rate = (gains / costs[useful]).max(initial=1e-3)
         reckoned = np.maximum(self._floor, self._bits / rate + self._cheapest * (not by_knowing))
         reckoned[0] = 0
         spent = (lost * self._ruin + total * self._paid)[useful]
-        order = np.argsort(estimates := (spent + summed(reckoned)).round(6), kind="stable")
+        estimates = (spent + summed(reckoned)).round(6)
+        order = np.argsort(estimates, kind="stable")
         found = useful[order], estimates[order], (spent + summed(self._floor))[order]
         if size > self._breadth:  # the smaller sets are too many to keep
             self._ranked[key] = found

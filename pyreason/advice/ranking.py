@@ -5,8 +5,7 @@ position that it does not fit. The look one move ahead takes any, and places the
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
@@ -60,26 +59,29 @@ class Pick(NamedTuple):
 
 def rank(options: Options, top: int) -> tuple[list[Pick], str]:
     """The best moves, and what their order goes by if not by their bits. The first does not depend on `top`."""
-    picks = list[Pick]()
+    picks: dict[int, Pick] = {}
     order = "safe moves first" if options.used & GOALS else ""
-    for way, basis in _ways(options) if options.effort else ():
-        if picks := list(way(options)):
+    for way, basis in _ways(options):
+        for pick in way(options):
+            picks.setdefault(pick.move, pick)
+        if picks:
             order = basis
             break
     if len(picks) < min(top, len(options.terms)):
-        picked = {pick.move for pick in picks}
-        picks += [Pick(move) for move in _one_move_ahead(options, top).tolist() if move not in picked]
-    return picks[:top], order
+        for move in _one_move_ahead(options, top):
+            picks.setdefault(move, Pick(move))
+    return list(picks.values())[:top], order
 
 
-def _ways(options: Options) -> Iterator[tuple[Callable[[Options], Iterator[Pick]], str]]:
+def _ways(options: Options) -> Iterator[tuple[Callable[[Options], Iterable[Pick]], str]]:
     used = options.used
-    by_points = options.state_changes or FINAL_SCORE in options.used
-    knowing = bool(options.belief.referee.knowing)
+    knowing = options.belief.referee.knowing
     can_be_won = knowing or used & {WINNING, FINAL_SCORE}
+    if not options.effort:
+        return
     if options.against_rivals:
-        if knowing or (can_be_won and not by_points):
-            yield _by_telling, "the order also weighs what the others hear, and any simulated games"
+        if knowing or (can_be_won and not options.by_points):
+            yield _by_race, "the order also weighs what the others hear, and any simulated games"
         elif can_be_won:
             yield _by_simulation, "in order of the odds of winning, from simulated games"
     elif options.built_up and LOSING in used:
@@ -87,10 +89,11 @@ def _ways(options: Options) -> Iterator[tuple[Callable[[Options], Iterator[Pick]
     elif options.built_up:
         yield _by_progress, "in order of the odds of bringing the win nearer"
     else:
-        if not by_points:
+        if not options.by_points:
             yield _by_plan, "in order of the chance to win, then of the expected cost to finish"
-        if can_be_won if options.state_changes else WINNING in used and (CHANCE in used or MOVE in options.changing):
-            yield _by_telling, "a move that does better in simulated games comes first"
+        beyond_a_plan = WINNING in used and (CHANCE in used or MOVE in options.changing)
+        if beyond_a_plan or (options.state_changes and can_be_won):
+            yield _by_trial, "a move that does better in simulated games comes first"
 
 
 def best_moves(options: Options) -> list[Term]:
@@ -101,8 +104,8 @@ def best_moves(options: Options) -> list[Term]:
     if LOSING in options.used and not options.against_rivals and options.built_up:
         safe = (options.stakes[1] == 0) & options.advancing & _ANSWERING.isdisjoint(options.changing)
         telling = safe & (options.bits > NOTHING)
-        more = _one_move_ahead(options, len(safe))
-        moves += more[(telling if telling.any() else safe)[more] & (more != moves[0])].tolist()
+        following = telling if telling.any() else safe
+        moves += [move for move in _one_move_ahead(options, len(safe)) if following[move] and move != moves[0]]
     return [options.terms[move] for move in moves]
 
 
@@ -152,7 +155,8 @@ def _by_survival(options: Options) -> Iterator[Pick]:
     outlook = options.outlook
     places = options.places
     useful = np.flatnonzero((risks < SURE) & (options.advancing | (risks > 0)))
-    if not (least := risks[useful].min(initial=1) % 1):
+    least = risks[useful].min(initial=1)
+    if not 0 < least < 1:
         return
     splits = Splits.of(outlook, places[useful], options.costs[useful], by_knowing=True)
     if found := plans(splits if _ANSWERING.isdisjoint(options.changing) else None, options.effort, survival=True):
@@ -161,21 +165,25 @@ def _by_survival(options: Options) -> Iterator[Pick]:
             yield Pick(useful[at], grounds, {"p_success": 1 - lost, "exact": exact})
         return
     wins, losses = outlook.endings[:, places]
-    odds = {}
+    picks = {}
     for move in useful[risks[useful] <= least + _MOST_RISK_ABOVE_THE_LEAST]:
         forecast = outlook.within(~losses[move]).forecast(places[[move]])
         next_risks = forecast.after(losses[useful[useful != move]] & ~wins[move]).min(axis=0, initial=1)
-        odds[move] = ((1 - risks[move]) * forecast.odds @ np.array([1 - next_risks, next_risks == 0]).T).tolist()
-    for move in sorted(odds, key=lambda move: -round(odds[move][0] * (1 + _WORTH_OF_A_SURE_STEP * odds[move][1]), 9)):
-        both, sure = odds[move]
-        grounds = f"Survives this move and the safest next one {chance(both)} of the time, and leads to a safe one"
-        yield Pick(move, f"{grounds} {chance(sure)} of the time.", {"p_two_safe": both, "exact": False})
+        surviving = (1 - risks[move]) * forecast.odds
+        both = float(surviving @ (1 - next_risks))
+        sure = surviving @ (next_risks == 0)
+        grounds = (
+            f"Survives this move and the safest next one {chance(both)} of the time, "
+            f"and leads to a safe one {chance(sure)} of the time."
+        )
+        worth = round(both * (1 + _WORTH_OF_A_SURE_STEP * sure), 9)
+        picks[-worth, move] = Pick(move, grounds, {"p_two_safe": both, "exact": False})
+    yield from map(picks.__getitem__, sorted(picks))
 
 
 def _by_progress(options: Options) -> Iterator[Pick]:
     if (waste := _wasted_answer(options.belief.referee)) is None:
         return
-
     forecast = options.outlook.forecast(options.places)
     helping = [forecast.answer(outcome) != waste for outcome in range(len(forecast.odds))]
     needed = forecast.by_move(forecast.odds * helping) * options.advancing
@@ -195,7 +203,8 @@ def _wasted_answer(referee: Referee) -> list[Term] | None:
     bits, _ = referee.deal(Random(0))
     answers = {}
     opening = State(referee, bits, Random(0)).decision
-    for move in (moves := opening.moves if opening else ()):
+    moves = opening.moves if opening else {}
+    for move in moves:
         ruling = referee.ruling(move, bits, others=moves)
         answers[move] = tuple(part.answers[0] for part in ruling.options[bits & ruling.options.reads])
     for waste, _ in Counter(answers.values()).most_common(_ANSWERS_TRIED):
@@ -208,50 +217,61 @@ def _wasted_answer(referee: Referee) -> list[Term] | None:
     return None
 
 
-def _by_simulation(options: Options) -> Iterator[Pick]:
-    imagination = Imagination(options.belief, options.log, options.effort, with_beliefs=False)
-    found = simulated_odds(imagination, {move: options.offer[move] for move in options.terms}, options.effort)
-    for move in sorted(found, key=lambda move: -found[move].bound()):
-        yield _with_odds(Pick(options.terms.index(move)), found[move])
+def _by_simulation(options: Options) -> list[Pick]:
+    found = simulated_odds(Imagination(options), range(len(options.terms)), options.effort)
+    return [_with_odds(Pick(move), prospect) for move, prospect in found.items()]
 
 
-def _by_telling(options: Options) -> Iterator[Pick]:
-    """Playouts see little of what information is worth, so a move that tells most gives way only to a clear gain."""
-    win, _ = options.stakes
-    terms = options.terms
-    moves = _one_move_ahead(options, _MOST_WEIGHED)
-    with_beliefs = bool(options.belief.referee.knowing) or not (options.state_changes or FINAL_SCORE in options.used)
-    imagination = Imagination(options.belief, options.log, options.effort, with_beliefs)
-    weighed = _by_discretion(options, imagination, moves) if options.against_rivals else []
-    picks = weighed or [*map(Pick, moves)]
-    gamble = Pick(int(descending(win)[0]))
+def _by_trial(options: Options) -> list[Pick]:
+    """For one who plays alone. Only the playouts can choose among moves that tell nothing."""
+    moves = _one_move_ahead(options, _MOST_SEARCHED)
+    if (options.bits + options.stakes[0])[moves[0]] < NOTHING:
+        return _by_simulation(options)
+    return _tried(Imagination(options), [*map(Pick, moves)], in_doubt=True)
+
+
+def _by_race(options: Options) -> list[Pick]:
+    imagination = Imagination(options)
+    try:
+        picks = list(_by_discretion(imagination))
+    except OutOfBudgetError:
+        return []
     first, _, extras = picks[0]
-    at_a_loss = not weighed and options.bits[first] + win[first] < NOTHING
-    if (p := win[gamble.move]) and all(pick.move != gamble.move for pick in picks[:_MOST_SEARCHED]):
-        picks = [pick for pick in picks if pick.move != gamble.move]
-        place = _MOST_SEARCHED
-        if weighed and p > _odds_by_waiting(options, first, knows := extras["p_rival_knows"]):
+    gamble = _likeliest_win(options)
+    p = options.stakes[0, gamble]
+    in_doubt = 0 < p < SURE
+    if in_doubt and gamble != first:
+        # A rival who knows the secret wins before my next turn. If nobody knows it by then, all have the same chance.
+        knows = extras["p_rival_knows"]
+        settled = options.outlook.forecast(options.places[[first]]).settling
+        if p > (1 - knows) * (settled + (1 - settled) / len(imagination.referee.seats)):
             grounds = f"Worth the gamble: if you wait, a rival knows the secret {chance(knows)} of the time."
-            gamble = Pick(gamble.move, grounds, {"p_rival_knows": knows})
-            place = 0
-        picks.insert(place, gamble)
-    tried = picks if at_a_loss else picks[: _MOST_SEARCHED + (gamble in picks)]
-    offer = {terms[pick.move]: options.costs[pick.move] for pick in tried}
-    in_doubt = not weighed or 0 < p < SURE
-    found = simulated_odds(imagination, offer, options.effort + 1) if in_doubt or options.sheet else {}
-    if any(each.wins for each in found.values()):
-        best = max(found, key=lambda move: found[move].bound())
-        if at_a_loss or (in_doubt and found[best].beats(found[terms[picks[0].move]])):
-            picks.sort(key=lambda pick: terms[pick.move] != best)
-        yield from (_with_odds(pick, found[terms[pick.move]]) if pick in tried else pick for pick in picks)
-    elif weighed:
-        yield from picks
+            picks.insert(0, Pick(gamble, grounds, {"p_rival_knows": knows}))
+    return _tried(imagination, picks, in_doubt) + picks if in_doubt or options.sheet else picks
 
 
-def _odds_by_waiting(options: Options, move: int, rival_knows: float) -> float:
-    """A rival who knows the secret wins before my next turn. If nobody knows it by then, all have the same chance."""
-    settled = options.outlook.forecast(options.places[[move]]).settling
-    return (1 - rival_knows) * (settled + (1 - settled) / len(options.belief.referee.seats))
+def _likeliest_win(options: Options) -> int:
+    return int(descending(options.stakes[0])[0])
+
+
+def _tried(imagination: Imagination, picks: list[Pick], in_doubt: bool) -> list[Pick]:
+    """The first few picks and the likeliest win, with their odds in simulated games. None if no game was won.
+
+    Playouts see little of what information is worth, so the first pick gives way only to a clear gain.
+    """
+    options = imagination.options
+    gamble = _likeliest_win(options)
+    tried: dict[int, Pick] = {}
+    for pick in picks[:_MOST_SEARCHED]:
+        tried.setdefault(pick.move, pick)
+    if options.stakes[0, gamble]:
+        tried.setdefault(gamble, Pick(gamble))
+    found = simulated_odds(imagination, tried, options.effort + 1)
+    if not any(each.wins for each in found.values()):
+        return []
+    best = next(iter(found))
+    order = [best, *tried] if in_doubt and found[best].beats(found[picks[0].move]) else tried
+    return [_with_odds(tried[move], found[move]) for move in order]
 
 
 def _with_odds(pick: Pick, prospect: Prospect) -> Pick:
@@ -260,23 +280,20 @@ def _with_odds(pick: Pick, prospect: Prospect) -> Pick:
     return Pick(pick.move, grounds, {**pick.extras, **extras})
 
 
-def _by_discretion(options: Options, imagination: Imagination, moves: Indices) -> list[Pick]:
+def _by_discretion(imagination: Imagination) -> Iterator[Pick]:
     """The safest moves, by what they tell me less what they tell the others, of whom the best informed counts most."""
+    options = imagination.options
     win, lose = options.stakes
-    picks = []
+    moves = _one_move_ahead(options, _MOST_WEIGHED)
     moves = moves[lose[moves] <= lose[moves[0]] + NOTHING]
-    with suppress(OutOfBudgetError):
-        lucky = options.outlook.forecast(options.places[moves]).chances.min() < 1
-        terms = [options.terms[move] for move in moves]
-        now, after = imagination.unknown_to_rivals(terms, _WORLDS_TO_WEIGH_BY * options.effort, lucky)
-        nearness = np.exp2(-now.mean(axis=0))
-        told = (now - after).mean(axis=1).clip(0) @ nearness / nearness.sum()
-        gains = (options.bits + win)[moves]
-        knows = (after < NOTHING).any(axis=2).mean(axis=1)
-        merit = (gains - _WEIGHT_OF_RIVALS * np.minimum(told, gains)) / options.costs[moves]
-        for at in np.lexsort(np.round([told, -merit, win[moves] < SURE], 9)):
-            amount = f"some {told[at]:.2f} bits" if round(told[at], 2) else "next to nothing"
-            end = f", and one of them then knows the secret {chance(knows[at])} of the time" if knows[at] else ""
-            extras = {"bits_to_others": float(told[at]), "p_rival_knows": float(knows[at]), "exact": False}
-            picks.append(Pick(moves[at], f"The others learn {amount}{end}.", extras))
-    return picks
+    now, after = imagination.unknown_to_rivals(moves, _WORLDS_TO_WEIGH_BY * options.effort)
+    nearness = np.exp2(-now.mean(axis=0))
+    told = (now - after).mean(axis=1).clip(0) @ nearness / nearness.sum()
+    gains = (options.bits + win)[moves]
+    knows = (after < NOTHING).any(axis=2).mean(axis=1)
+    merit = (gains - _WEIGHT_OF_RIVALS * np.minimum(told, gains)) / options.costs[moves]
+    for at in np.lexsort(np.round([told, -merit, win[moves] < SURE], 9)):
+        amount = f"some {told[at]:.2f} bits" if round(told[at], 2) else "next to nothing"
+        end = f", and one of them then knows the secret {chance(knows[at])} of the time" if knows[at] else ""
+        extras = {"bits_to_others": float(told[at]), "p_rival_knows": float(knows[at]), "exact": False}
+        yield Pick(moves[at], f"The others learn {amount}{end}.", extras)

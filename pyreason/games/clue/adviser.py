@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from pyreason.advice.base import NOTHING, SURE, Advice, RankedMove, Request, chance
+from pyreason.advice.generic import Reasons, with_stakes
 from pyreason.advice.outlook import Forecast, Outlook
-from pyreason.advice.reasons import Reasons, with_stakes
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import Term, name_term

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from pyreason.advice.catalogue import Catalogue, Floats, Indices, Mask
+from pyreason.advice.lifting import FEWEST_MOVES, lifted
 from pyreason.advice.outlook import Outlook, sampled
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.grounding import ground
@@ -198,4 +199,6 @@ def _answering(rules: Rules, facts: tuple[Term, ...]) -> Setup:
 
 @lru_cache(maxsize=4)
 def _grounded(setup: Setup, moves: tuple[Term, ...], history: tuple[Term, ...]) -> Catalogue:
+    if len(moves) >= FEWEST_MOVES and (catalogue := lifted(setup, moves, history)):
+        return catalogue
     return Catalogue(setup.ground([*history, *(("asked", move) for move in moves)]), moves)

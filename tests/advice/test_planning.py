@@ -7,7 +7,8 @@ import pytest
 
 import pyreason
 from benchmarks.general_play import mean_over_all_secrets
-from pyreason.advice.catalogue import Catalogue
+from pyreason.advice.catalogue import Catalogue, legal_moves
+from pyreason.advice.lifting import lifted
 from pyreason.advice.outlook import Forecast, Outlook
 from pyreason.games.reading import read_log
 from tests.advice import rewritten
@@ -128,3 +129,49 @@ def test_of_equal_risks_the_one_that_may_open_the_field_comes_first(game):
     assert best["p_lose"] == pytest.approx(9 / 77)
     assert best["move"] in {"open(1,9)", "open(9,1)", "open(9,9)", "open(1,3)", "open(3,1)"}
     assert 0.8 < best["p_two_safe"] < 1 - best["p_lose"]
+
+
+FEW_GUESSES = """cell(1..2, 1..3). { holds(P, 1..3) } = 1 :- P = 1..2. move(guess(1..3, 1..3)).
+    puts(G, 1, A; G, 2, B) :- asked(G), G = guess(A, B). hit(G, P) :- puts(G, P, D), holds(P, D).
+    answer(G, N) :- asked(G), N = #count { P : hit(G, P) }."""
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_lifted"),
+    [
+        (rewritten.MASTERMIND, True),
+        (rewritten.BULLS_AND_COWS, True),
+        (FEW_GUESSES + "winning(G) :- answer(G, 2). losing(G) :- puts(G, 1, D), puts(G, 2, D).", True),
+        (FEW_GUESSES + "chance(G, blank, 2) :- puts(G, 1, 1). chance(G, P, 1) :- hit(G, P).", True),
+        (FEW_GUESSES + "losing(guess(1, B)) :- hit(guess(1, B), 1).", False),
+        (FEW_GUESSES + "losing(G) :- hit(G, 1), G != guess(1, 1).", False),
+        (FEW_GUESSES + "losing(G) :- asked(G), hit(H, 1), puts(H, 2, 3).", False),
+        (FEW_GUESSES + "losing(G; guess(1, 1)) :- hit(G, 1).", False),
+        (FEW_GUESSES + "{ answer(G, lie) } :- asked(G).", False),
+        (FEW_GUESSES + "answer(G, N - 1) :- answer(G, N), N > 0.", False),
+        (FEW_GUESSES + "winning(G) :- puts(G, 1, A), puts(G, 2, B), holds(1, C), holds(2, D), A + B < C + D.", True),
+    ],
+)
+def test_a_lifted_catalogue_equals_the_one_that_grounds_every_move(game, rules, is_lifted):
+    log = read_log(game(rules))
+    worlds = log.knowledge.columns(1000)
+    legal = list(legal_moves(log.program, worlds))
+
+    def meaning(catalogue):
+        outlook = Outlook(catalogue, worlds)
+        forecast = outlook.forecast(range(len(legal)))
+        answers = [(move, *forecast.answer(at)) for at, move in enumerate(forecast.moves)]
+        return dict(zip(answers, forecast.joint.T.round(9).tolist(), strict=True)), outlook.endings.tolist()
+
+    catalogue = lifted(log.game.setup, legal, ())
+    assert (catalogue is not None) == is_lifted
+    if catalogue:
+        assert meaning(catalogue) == meaning(Catalogue(log.game.setup.ground(("asked", each) for each in legal), legal))
+
+
+def test_rules_that_would_ground_to_millions_are_not_lifted(game):
+    rules = """cell(1..6, 0..29). { holds(1, 0..1) } = 1. move(say(0..999)).
+        puts(M, P, (N * P + N / 30) \\ 30) :- asked(M), M = say(N), P = 1..6.
+        answer(M, (A, B, C, D, E, F)) :-
+            holds(1, 0), puts(M, 1, A), puts(M, 2, B), puts(M, 3, C), puts(M, 4, D), puts(M, 5, E), puts(M, 6, F)."""
+    assert lifted(read_log(game(rules)).game.setup, [("say", n) for n in range(1000)], ()) is None

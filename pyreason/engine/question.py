@@ -459,10 +459,6 @@ class Formulas:
             atoms[predicate].append(arguments)
         return atoms
 
-    def heeded(self, happened: Iterable[str]) -> tuple[str, ...]:
-        """The `happened/2` atoms among these that the formulas read."""
-        return tuple(name for name in happened if name in self._happenings)
-
     def columns(self, column_of: ColumnOf, everything: int, happened: Collection[str] = ()) -> Columns:
         """The column of each atom that is true in some of the worlds."""
         values = [column_of(at) if isinstance(at, int) else everything * (at in happened) for at in self._given]

@@ -133,9 +133,6 @@ class Header:
                 cause = f"a player cannot be called {quoted(name)}: the word has a meaning in this game"
                 raise self.fault("players", cause)
 
-    def players(self) -> tuple[Names, str | None]:
-        return self.seated, self.me
-
 
 def misspelt_key(line: Line, keys: Collection[str], *, anything: bool) -> LogError | None:
     """The error for a line that is no entry, if it was meant for the header.

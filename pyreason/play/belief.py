@@ -6,8 +6,7 @@ player's own log, and a few worlds drawn from that serve as witnesses until the 
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import lru_cache, reduce
-from operator import and_
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -262,13 +261,10 @@ class Belief:
             return self._of_log()
         return Listed(self.log.program, replace(self.worlds(_MOST_LISTED), weights=None))
 
-    def offer(
-        self, bits: int, player: Term, word: str, among: int = -1, surely: bool = True, true: Offer | None = None
-    ) -> Offer:
+    def offer(self, bits: int, player: Term, word: str, among: int = -1, surely: bool = True) -> Offer:
         """A player's moves that are legal in every world that fits, or else in some, with their mean costs.
 
         A player is offered only the first kind, or the list would give a hint. `bits` has the public state.
-        `true` are the moves that are legal in the true world, which it is quicker to confirm than to work out.
         """
         _, offset, alive = self.window
         rows = self._rows_in(bits)
@@ -277,16 +273,8 @@ class Belief:
         if not offers.reads & rows.listing.varying:
             return offers[rows.public & offers.reads].moves
         columns = rows.kept.get(offers.formulas) or rows.keep(offers.formulas, rows.columns(offers.formulas))
-        legal = columns[referee.words.legal]
         alive &= among >> offset
-        if true and not columns[COST]:
-            key = offers.formulas, id(true)  # the offer is kept too, so that no other takes its identity
-            all_legal, _ = rows.kept.get(key) or rows.keep(
-                key, (reduce(and_, (legal.get((player, move), 0) for move in true)), true)
-            )
-            if all_legal >> offset & alive == alive:
-                return true
-        found = ((move, column >> offset & alive) for (_, move), column in legal.items())
+        found = ((move, column >> offset & alive) for (_, move), column in columns[referee.words.legal].items())
         moves = tuple(move for move, column in found if column == alive or (column and not surely))
         if costs := {of: self.odds_of(column) for of, column in columns[COST].items()}:
             return priced(moves, costs)

@@ -48,7 +48,7 @@ class ForwardBelief(Belief):
         starts = reason(opening.ground(self._log().game.private_facts()), setup=opening)
         self._complete = True
         if not starts:
-            self._start_with(Listing(np.zeros((0, 1), dtype=np.uint8)))
+            self._start_with(Listing.of_columns({}, size=0))
             return
         worlds = starts.columns(MOST_STATES)
         self._start_with(self.referee.listing_of(worlds))
@@ -79,5 +79,5 @@ class ForwardBelief(Belief):
         size = MOST_STATES // 4
         drawn = spread(self._weights(), size, np.random.default_rng(self._read).random())
         rows, counts = np.unique(drawn, return_counts=True)
-        self._start_with(Listing(self._rows.listing.matrix[rows], np.log(counts)))
+        self._start_with(Listing.of_rows(self._rows.listing.matrix[rows], np.log(counts)))
         self.variance += 1 / (4 * size)

@@ -118,7 +118,7 @@ class Host(Translation, ABC):
     def for_log(cls, log: Log) -> Self:
         """The host for a log. It is kept, and shared by all logs with the same rules and public facts."""
         game = log.game
-        players = tuple(game.header.players()[0].names) if game.header.get("players") else ("me",)
+        players = game.header.seated.names or ("me",)
         if (key := (type(game), game.setup, players)) not in _hosts:
             if len(_hosts) >= _MOST_HOSTS:
                 del _hosts[next(iter(_hosts))]
@@ -132,10 +132,10 @@ class Host(Translation, ABC):
 
     def me(self, log: Log) -> Term | None:
         """Whose log it is. None for a spectator's."""
-        if not log.game.header.get("players"):
+        header = log.game.header
+        if not header.seated.names:
             return self.seats[0]
-        me = log.game.header.players()[1]
-        return None if me is None else self.seats[self.players.index(me)]
+        return None if header.me is None else self.seats[self.players.index(header.me)]
 
     def name(self, player: Term | None) -> str:
         return self.players[self.seats.index(player)] if player in self.seats else show(player or "nobody")

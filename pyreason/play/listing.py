@@ -44,32 +44,37 @@ class Change(NamedTuple):
 
 
 class Listing:
-    def __init__(self, matrix: Matrix, weights: Floats | None = None) -> None:
-        self.matrix = matrix
-        common = as_int(np.bitwise_and.reduce(matrix)) if len(matrix) else 0
-        self._hold(len(matrix), weights, common, as_int(np.bitwise_or.reduce(matrix)), {})
+    """It is made from its rows or from its columns, and works out the others when they are needed."""
 
-    def _hold(self, size: int, weights: Floats | None, common: int, anywhere: int, columns: dict[int, int]) -> None:
+    def __init__(self, size: int, weights: Floats | None, common: int, anywhere: int) -> None:
         self.size = size
         self.everything = (1 << size) - 1
         self.common = common
+        """The inputs that are true in every row."""
         self.varying = anywhere & ~common
         self.weights = weights
         """As logarithms, since a long log may leave some rows less likely than a float can say. None if all equal."""
-        self._columns = columns
-        self._rows = dict[int, Rows]()
+        self._columns: dict[int, int] = {}
+        self._rows: dict[int, Rows] = {}
         self.kept = 0
         """How many results its `Rows` keep."""
 
     @classmethod
-    def of(cls, columns: dict[int, int], size: int, weights: Floats | None) -> "Listing":
-        """From the column of each input, by position. Most such listings never need their rows."""
-        listing = cls.__new__(cls)
+    def of_rows(cls, matrix: Matrix, weights: Floats | None = None) -> "Listing":
+        common = as_int(np.bitwise_and.reduce(matrix)) if len(matrix) else 0
+        listing = cls(len(matrix), weights, common, as_int(np.bitwise_or.reduce(matrix)))
+        listing.matrix = matrix
+        return listing
+
+    @classmethod
+    def of_columns(cls, columns: dict[int, int], size: int, weights: Floats | None = None) -> "Listing":
+        """From the column of each input, by position. The weights are not yet logarithms."""
         everything = (1 << size) - 1
         common = sum(1 << at for at, column in columns.items() if column == everything and size)
         with np.errstate(divide="ignore"):
             logs = None if weights is None else np.log(weights)
-        listing._hold(size, logs, common, sum(1 << at for at, column in columns.items() if column), columns)
+        listing = cls(size, logs, common, sum(1 << at for at, column in columns.items() if column))
+        listing._columns = columns
         return listing
 
     @cached_property
@@ -85,7 +90,7 @@ class Listing:
         return self._columns[position]
 
     def take(self, rows: NDArray[np.intp]) -> "Listing":
-        return Listing(self.matrix[rows], None if self.weights is None else self.weights[rows])
+        return Listing.of_rows(self.matrix[rows], None if self.weights is None else self.weights[rows])
 
     def under(self, public: int | None = None) -> "Rows":
         """The same rows at another point of the game, where `public` has the bits that they all share."""
@@ -172,17 +177,17 @@ def merged(matrix: Matrix, weights: Floats, names: Sequence[str]) -> Listing:
     and a seeded draw from the rows must not.
     """
     if not len(matrix):
-        return Listing(matrix)
+        return Listing.of_rows(matrix)
     hashes = np.zeros(8 * matrix.shape[1], dtype=np.uint64)
     keys = np.zeros(len(matrix), dtype=np.uint64)
-    for at in positions(Listing(matrix).varying):
+    for at in positions(Listing.of_rows(matrix).varying):
         hashes[at] = _hash(names[at])
     differing = np.flatnonzero(hashes.reshape(-1, 8).any(axis=1))
     for byte in differing:
         keys += (_BITS_OF_BYTES @ hashes[8 * byte : 8 * byte + 8])[matrix[:, byte]]
     in_order = matrix[order := np.argsort(keys)]
     starts = np.flatnonzero(np.append(True, np.diff(in_order[:, differing], axis=0).any(axis=1)))
-    return Listing(in_order[starts], np.logaddexp.reduceat(weights[order], starts))
+    return Listing.of_rows(in_order[starts], np.logaddexp.reduceat(weights[order], starts))
 
 
 @cache

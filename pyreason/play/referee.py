@@ -175,7 +175,7 @@ class Referee:
     def listing_of(self, worlds: Worlds) -> Listing:
         """A listing of these worlds at the start of a game."""
         columns = map(as_int, self._dealing(worlds)) if self._rules.dealt else ()
-        return Listing.of(dict(zip(self._rules.dealt, columns, strict=True)), worlds.size, worlds.weights)
+        return Listing.of_columns(dict(zip(self._rules.dealt, columns, strict=True)), worlds.size, worlds.weights)
 
     def deal(self, luck: Random, world: Worlds | None = None) -> tuple[int, int | None]:
         """The bits of a world, which is drawn by its odds unless given, and its row in the shared listing if known."""
@@ -247,12 +247,12 @@ class Referee:
 
     def objections(self, player: Term, move: Term, bits: int, log: Facts = ()) -> list[Term] | None:
         """None if the move is legal. Otherwise the reasons that `forbidden/2` gives, which may be none."""
-        term, added, case, _ = self.spelt(move)
-        if not self.game.unlisted:
-            term = move
-            added = 0
+        if self.game.unlisted:
+            move, added, case, _ = self.spelt(move)
+            bits |= added
+        else:
             case = tuple(self.game.describe(move))
-        found = self._checks(player, term, case).at(bits := bits | added, log)
+        found = self._checks(player, move, case).at(bits, log)
         return found[bits & found.reads]
 
     def _check(self, player: Term, move: Term, facts: Facts) -> Prepared[Lookup[list[Term] | None]]:

@@ -81,10 +81,15 @@ class State:
         """None once the game is over."""
         self._legal: Offer = {}
         self._answering: tuple[Decision, Ruling, Sequence[Options], list[Term]] | None = None
+        """A move whose answer waits for a player's pick: the arguments with which `_answer` is to go on."""
         self._said: Speech | None = None
         """The move that is being made and its words, where the rules are given placeholders for either."""
         self._picked: Mapping[Term, Term] = {}
-        self._waiting = self._added = 0
+        """The answer that each move of a pick stands for."""
+        self._added = 0
+        """The inputs that come with the move that is being made."""
+        self._place = 0
+        """That of the decision, on the agenda."""
         self._decide()
 
     @property
@@ -99,7 +104,8 @@ class State:
         if move not in decision.moves:
             self._check(decision, move)
         if self._answering:
-            self._answering[3].append(self._picked[move])
+            *_, answers = self._answering
+            answers.append(self._picked[move])
             self._answer(*self._answering)
             return
         referee = self.referee
@@ -117,7 +123,7 @@ class State:
 
     def decline(self) -> None:
         """Pass over a decision to which the player is only invited."""
-        self._decide(self._waiting + 1)
+        self._decide(self._place + 1)
 
     def advance(self) -> Decision | None:
         """Make the referee's own moves, up to the next decision of a player."""
@@ -172,8 +178,8 @@ class State:
         by_log = referee.reads_log
         agenda = referee.due.at(bits, self._log(referee.agenda) if by_log else ())
         due = agenda[bits & agenda.reads]
-        for self._waiting in range(start, len(due)):
-            number, word, offering, round_limit = due[self._waiting]
+        for place in range(start, len(due)):
+            number, word, offering, round_limit = due[place]
             seat = seats[number] if seats and number is not None else None
             if seat and word in seat.waiting and seat.belief.secret() is None:
                 continue
@@ -184,16 +190,17 @@ class State:
                 decision = self._as_known(seat, decision)
             if decision.moves or word in referee.game.unlisted:
                 if self.turns[decision.player] < round_limit:
+                    self._place = place
                     self._put(decision)
                 return
 
     def _as_known(self, seat: Seat, decision: Decision) -> Decision:
         """With only the moves that its player knows to be legal."""
-        moves = seat.belief.offer(self.bits, seat.player, decision.word, true=decision.moves)
+        moves = seat.belief.offer(self.bits, seat.player, decision.word)
         if not moves and self.referee.words.allowed:
             cause = f"{show(seat.player)} has legal moves, but the rules do not let them know any to be legal"
             raise LogError(cause, source=self.referee.game.game.name)
-        return decision if moves is decision.moves else decision._replace(moves=moves)
+        return decision._replace(moves=moves)
 
     def _put(self, decision: Decision) -> None:
         self.decision = decision

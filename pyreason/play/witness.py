@@ -188,10 +188,9 @@ class Sighting:
         """What the witness hears of an answer, with the rows in which they do. In those of `mine` they moved."""
         if answer == DONE or mine == self._rows.everything or not any(self.hearing):
             return {answer: self._rows.everything}
-        formulas = self.ruling.reading.formulas(*self.hearing)
-        happened = formulas.heeded(self.ruling.happened([answer]))
+        happened = tuple(self.ruling.happened([answer]))
         if happened not in self._heard:
-            self._heard[happened] = self._rows.columns(formulas, happened)
+            self._heard[happened] = self._rows.columns(self.ruling.reading.formulas(*self.hearing), happened)
         otherwise = UNSEEN if self._referee.words.heard else answer
         return self._forms(self._heard[happened], self.hearing, (answer,), {answer: mine}, otherwise)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from pyreason.errors import LogError
 from pyreason.limits import check_whole
+from pyreason.logs.words import percent
 
 MOST_EFFORT = 5
 SURE = 1 - 1e-12
@@ -82,4 +83,4 @@ class Advice:
 
 def chance(p: float) -> str:
     """Only certainty is "0%" or "100%"."""
-    return "<1%" if NOTHING < p < 0.01 else ">99%" if 0.99 < p < SURE else f"{abs(p):.0%}"
+    return percent(p) if NOTHING < p < SURE else f"{abs(p):.0%}"

@@ -14,6 +14,7 @@ from pyreason.api import STANDARD_INPUT
 from pyreason.cli import BAD_INPUT, DISAGREED, DONE, LIMIT_REACHED
 from pyreason.cli.common import add_rule_options, rule_options
 from pyreason.errors import LimitError, LogError
+from pyreason.files import check_output
 from pyreason.games.registry import GAMES, game_class
 from pyreason.limits import MAX_LOG_BYTES, time_limit
 from pyreason.logs.decoding import decode
@@ -41,8 +42,7 @@ def kept_session(arguments: Namespace, *mendable: type[LogError]) -> Iterator[Se
     path = Path(arguments.log)
     if arguments.log == STANDARD_INPUT:
         raise LogError("this needs a file to keep the game in; standard input cannot be written to")
-    if not path.resolve().parent.is_dir():
-        raise LogError("there is no such folder", source=str(path.parent))
+    check_output(path)
     session = Session(path, rule_options(arguments))
     if not session.is_new:
         with time_limit(arguments.time_limit), suppress(*mendable):

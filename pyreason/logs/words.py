@@ -56,3 +56,11 @@ def listing(names: Iterable[str], last: str = "and") -> str:
     """ "a", "a and b", "a, b and c"."""
     *rest, final = list(names) or [""]
     return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def percent(p: float, decimals: int = 0) -> str:
+    """The odds of something that is still open, which are never shown as "0%" or "100%"."""
+    least = 0.01 / 10**decimals
+    p = round(p, 9)  # equal odds may differ in their last bits, and 62.5% must not be both 62% and 63%
+    mark = "<" if p < least else ">" if p > 1 - least else ""
+    return f"{mark}{min(max(p, least), 1 - least):.{decimals}%}"

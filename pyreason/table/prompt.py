@@ -14,7 +14,7 @@ from pyreason.analysis.sheet import Sheet, sheet_of
 from pyreason.analysis.wording import wording_of
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import time_limit
-from pyreason.logs.words import whole_number
+from pyreason.logs.words import percent, whole_number
 from pyreason.model.game import Cell
 from pyreason.table.dialogue import Dialogue
 from pyreason.table.document import Change
@@ -22,7 +22,7 @@ from pyreason.table.session import Session
 from pyreason.views.page import page_of
 from pyreason.views.render import render
 from pyreason.views.sheet import STATES, drawing_of
-from pyreason.views.terminal import percent, plural, say, stacked
+from pyreason.views.terminal import plural, say, stacked
 from pyreason.views.why import labelled
 
 _MOST_NAMED = 6

@@ -11,7 +11,7 @@ from pyreason.analysis.wording import wording_of
 from pyreason.analysis.worlds import Selection
 from pyreason.engine.counting.conditioning import Odds
 from pyreason.engine.terms import show
-from pyreason.logs.words import listing
+from pyreason.logs.words import listing, percent
 from pyreason.play.turn import Turn
 from pyreason.views.sheet import mark_label
 from pyreason.views.terminal import (
@@ -20,7 +20,6 @@ from pyreason.views.terminal import (
     Lines,
     Parts,
     and_more,
-    percent,
     plural,
     say,
     scores_in_words,

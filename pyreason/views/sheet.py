@@ -15,8 +15,9 @@ from rich.text import Text
 from pyreason.analysis.sheet import Mark, Sheet
 from pyreason.engine.terms import Term
 from pyreason.limits import MAX_SECRETS
+from pyreason.logs.words import percent
 from pyreason.model.game import Cell
-from pyreason.views.terminal import LABEL, TEXT, Parts, percent, plural, printable, say, stacked, tabulated
+from pyreason.views.terminal import LABEL, TEXT, Parts, plural, printable, say, stacked, tabulated
 
 if TYPE_CHECKING:
     from pyreason.engine.counting.conditioning import Odds

@@ -93,14 +93,6 @@ def as_text(renderable: RenderableType, width: int = 80) -> str:
     return "\n".join(line.rstrip() for line in stream.getvalue().splitlines())
 
 
-def percent(p: float, decimals: int = 0) -> str:
-    """The odds of something that is still open, which are never shown as "0%" or "100%"."""
-    p = round(p, 9)  # equal odds may differ in their last bits, and 62.5% must not be both 62% and 63%
-    least = 0.01 / 10**decimals
-    shown = min(max(p, least), 1 - least)
-    return f"{'<' if p < shown else '>' if p > shown else ''}{shown:.{decimals}%}"
-
-
 def scores_in_words(scores: Mapping[str, int]) -> str:
     ranked = ", ".join(f"{player} {scores[player]}" for player in sorted(scores, key=scores.__getitem__, reverse=True))
     return f"Scores: {ranked}." if scores else ""

@@ -11,9 +11,9 @@ from pyreason.analysis.argument.claims import ArgumentStep, rules_of
 from pyreason.analysis.conflict import Conflict
 from pyreason.analysis.why import Explanation
 from pyreason.analysis.wording import wording_of
-from pyreason.logs.words import listing
+from pyreason.logs.words import listing, percent
 from pyreason.model.log import Log
-from pyreason.views.terminal import LABEL, TEXT, Parts, percent, say, stacked, tabulated
+from pyreason.views.terminal import LABEL, TEXT, Parts, say, stacked, tabulated
 
 
 def labelled(rows: Iterable[tuple[str, RenderableType]]) -> RenderableType:

@@ -15,6 +15,7 @@ from pyreason.analysis.sheet import sheet_of
 from pyreason.api import log_from_file
 from pyreason.engine.terms import show
 from pyreason.games.rule_files import RuleOptions
+from pyreason.logs.words import percent
 from pyreason.views.export import csv_text
 from tests.support import EXAMPLES, ROOT
 
@@ -155,3 +156,11 @@ def test_a_sheet_shows_in_jupyter_without_a_network():
         cell["state"] == "yes" for cell in pyreason.load(CLUE).sheet().to_dict()["cells"]
     )
     assert picture.index(">Mustard<") < picture.index(">Candlestick<") < picture.index(">Kitchen<")
+
+
+@pytest.mark.parametrize(
+    ("p", "decimals", "text"),
+    [(0.625 + 1e-15, 0, "62%"), (0.625 - 1e-15, 0, "62%"), (1e-12, 0, "<1%"), (0.99, 0, "99%"), (0.9995, 1, ">99.9%")],
+)
+def test_open_odds_in_words(p, decimals, text):
+    assert percent(p, decimals) == text

@@ -12,7 +12,6 @@ from pyreason.errors import LogError
 from pyreason.games.custom.game import custom_game
 from pyreason.model.game import Cell
 from pyreason.model.log import Log
-from pyreason.play.turn import turn_of
 from pyreason.views.sheet import Drawing, Grid, Square, mark_label, solutions
 
 _MOST_SQUARES = 40_000
@@ -32,8 +31,13 @@ def render_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
     if rest := {cell: mark for cell, mark in cells.items() if cell[0] not in spots}:
         places, items = map(set, zip(*rest, strict=True))
         body += [Grid.of(rest, changed, rows_are_places=len(places) > max(len(items), _MOST_COLUMNS)), ""]
-    turn = turn_of(sheet.log) if game.players else None
-    return Drawing([*solutions(sheet), *([turn.in_words()] if turn else ())], body[:-1])
+    summary = [*solutions(sheet)]
+    if game.players:
+        from pyreason.play.turn import turn_of  # the sheet of a game for one needs no referee
+
+        if turn := turn_of(sheet.log):
+            summary.append(turn.in_words())
+    return Drawing(summary, body[:-1])
 
 
 def _spots(log: Log, places: Collection[Term]) -> dict[Term, list[Cell]]:

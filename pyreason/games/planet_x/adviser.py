@@ -18,7 +18,7 @@ from pyreason.games.planet_x.host import sky_of
 from pyreason.games.planet_x.hunches import MOST_WEIGHED, POINTS_A_STEP, Bet, Hunches
 from pyreason.games.planet_x.planner import Planner
 from pyreason.games.planet_x.track import TimeTrack
-from pyreason.logs.words import listing
+from pyreason.logs.words import listing, percent
 from pyreason.play.state import Seat
 
 _MEASURE = "the time expected to pass until the right locate begins, so lower is better"
@@ -155,5 +155,5 @@ def _line(bet: Bet) -> str:
 
 
 def _described(bets: Sequence[Bet]) -> str:
-    odds = {bet: "sure" if bet.sure else f"{min(max(bet.p, 0.01), 0.99):.0%}" for bet in bets}
+    odds = {bet: "sure" if bet.sure else percent(bet.p) for bet in bets}
     return listing(f"{_line(bet)} ({p}, {bet.points} points)" for bet, p in odds.items())

@@ -29,9 +29,9 @@ from pyreason.games.planet_x.events import (
 from pyreason.games.planet_x.game import BOARDS, PlanetX
 from pyreason.games.planet_x.track import TimeTrack
 from pyreason.games.planet_x.view import entry_of
+from pyreason.logs.words import percent
 from pyreason.views.elements import Element, element
 from pyreason.views.page import NOT_SEEN, HeaderForm, Page, Step
-from pyreason.views.terminal import percent
 
 _QUESTIONS: dict[type, dict[str, str]] = {
     Survey: {"object": "For what?", "first": "From which sector?", "last": "To which sector?"},

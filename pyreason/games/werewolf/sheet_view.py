@@ -9,10 +9,10 @@ from pyreason.analysis.sheet import Sheet
 from pyreason.games.werewolf.events import Vote
 from pyreason.games.werewolf.findings import DECLINES_HINT
 from pyreason.games.werewolf.game import table_of
-from pyreason.logs.words import listing
+from pyreason.logs.words import listing, percent
 from pyreason.model.game import Cell
 from pyreason.views.sheet import Drawing, Grid, accuracy, solutions
-from pyreason.views.terminal import LABEL, TEXT, Parts, and_more, percent, plural, say, tabulated
+from pyreason.views.terminal import LABEL, TEXT, Parts, and_more, plural, say, tabulated
 
 _MOST_CLAIMS = 24
 _MOST_LISTED = 6

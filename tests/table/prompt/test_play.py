@@ -19,7 +19,7 @@ from pyreason.errors import LimitError, LogError
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
 from pyreason.table.prompt import LogDialogue
-from pyreason.table.session import Session
+from pyreason.table.session import LogReader, Session
 from pyreason.table.terminal import PhraseCompleter, set_up
 from pyreason.views.terminal import console
 from tests.analysis.checks import CLUE
@@ -146,6 +146,7 @@ def test_undo_goes_on_into_an_earlier_session(path):
         ("why Bob", "expected a place and an item"),
         ("advise roll", "expected a number"),
         ("hands: 1", "the hands add up to 4"),
+        ("rename Bob", "the old name and the new one"),
         ("undo 3", "takes nothing after it"),
     ],
 )
@@ -157,7 +158,11 @@ def test_a_refused_line_changes_nothing(path, line, cause):
 
 def test_a_bad_entry_comes_back_but_a_misspelt_command_does_not(path):
     prompt = Prompt(path)
-    for line, draft in (("Bob has Roap", "Bob has Roap"), ("sheat", "")):
+    for line, draft in (
+        ("Bob has Roap", "Bob has Roap"),
+        ("what if Bob has Roap", "what if Bob has Roap"),
+        ("sheat", ""),
+    ):
         with pytest.raises(LogError, match="the nearest"):
             prompt(line)
         assert prompt.commands.draft == draft
@@ -381,3 +386,18 @@ def test_a_users_game_for_several_from_a_pipe(cli, write):
 def test_a_player_is_renamed(path):
     assert Prompt(path)("rename bob, Robert") == "Bob is now called Robert.\n"
     assert path.read_text() == START.replace("Bob", "Robert")
+
+
+@pytest.mark.parametrize("text", [START, CLUE, START.removesuffix("\n"), START.replace("\n", "\r\n")])
+@pytest.mark.parametrize("more", ["", ", Pipe\n", "\n\n# late\nCat has Hall\n", "edition: 2016\n", "expect clash\n"])
+def test_a_log_that_has_grown_reads_as_it_would_afresh(path, text, more):
+    def outcome(reader):
+        try:
+            log = reader.read(text + more)
+        except LogError as error:
+            return str(error)
+        return log.game.header.fields, log.entries, log.expectations, log.last_line
+
+    reader = LogReader(path, RuleOptions())
+    reader.read(text)
+    assert outcome(reader) == outcome(LogReader(path, RuleOptions()))

@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from pyreason.engine.rules.faults import RuleError
-from pyreason.engine.rules.files import Rules, is_inside, shipped_rules, user_rules
+from pyreason.engine.rules.files import Rules, is_inside, names_rule_file, shipped_rules, user_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import HOLDS
 from pyreason.engine.terms import Term, parse
@@ -43,30 +43,30 @@ class FileClass(NamedTuple):
 @dataclass(frozen=True)
 class Entrant:
     label: str
-    kind: type[Strategy] | FileClass | Rules
+    kind: type | FileClass
+    """For a rule file, this takes the parameters, and makes the decisions that the file leaves open."""
     parameters: dict[str, Any] = field(default_factory=dict)
-    defaults: type = object
-    """For a rule file: the class that takes the parameters, and makes the decisions that the file leaves open."""
+    rules: Rules | None = None
+    explained: bool = False
+    """Whether a story says why the rules drew each move."""
     believes: Rules | None = None
 
     def make(self) -> Any:
         strategy = self._class(**self.parameters)
-        if isinstance(self.kind, Rules):
-            strategy = LogicStrategy(self.kind, strategy, explained=_suffix(self.label) == ".lp")
+        if self.rules:
+            strategy = LogicStrategy(self.rules, strategy, self.explained)
         return Believing(strategy, self.believes) if self.believes else strategy
 
     @property
-    def _class(self) -> Any:
-        if isinstance(self.kind, FileClass):
-            return _class_in(*self.kind)
-        return self.defaults if isinstance(self.kind, Rules) else self.kind
+    def _class(self) -> type:
+        return _class_in(*self.kind) if isinstance(self.kind, FileClass) else self.kind
 
     @property
     def identity(self) -> str | None:
         """Text that two entrants share only if they play alike. None for a class given in Python, which may change."""
-        if isinstance(self.kind, type) and not self.kind.__module__.startswith("pyreason."):
+        if isinstance(self.kind, type) and not (self.rules or self.kind.__module__.startswith("pyreason.")):
             return None
-        return "\n".join([self.label, *(getattr(each, "text", "") for each in (self.kind, self.believes))])
+        return "\n".join([self.label, *(getattr(each, "text", "") for each in (self.kind, self.rules, self.believes))])
 
     def check_parameters(self) -> None:
         signature = inspect.signature(self._class)
@@ -75,7 +75,7 @@ class Entrant:
         except TypeError as error:
             strange = [key for key in self.parameters if key not in signature.parameters]
             cause = f"there is no parameter {quoted(strange[0])}" if strange else error
-            takes = listing([*sorted(getattr(self.kind, "constant_names", ())), *signature.parameters])
+            takes = listing([*sorted(self.rules.constant_names if self.rules else ()), *signature.parameters])
             raise LogError(f"{self.label}: {cause}; it takes {takes or 'none'}") from None
         self.make()
 
@@ -94,10 +94,6 @@ def with_paths(seat: str, change: Callable[[str], str]) -> str:
     return ":".join([change(name.strip()), *parts])
 
 
-def _suffix(seat: str) -> str:
-    return _COLON.split(seat)[0].strip()[-3:].lower()
-
-
 def entrant(seat: Seat, host: type[Host]) -> Entrant:
     found = _from_text(seat, host) if isinstance(seat, str) else Entrant(_checked(seat, repr(seat)).__name__, seat)
     with blaming([found]):
@@ -106,26 +102,31 @@ def entrant(seat: Seat, host: type[Host]) -> Entrant:
 
 
 def _from_text(seat: str, host: type[Host]) -> Entrant:
-    kind: type[Strategy] | FileClass | Rules
-    name, *parts = (part.strip() for part in _COLON.split(seat))
-    if _suffix(name) == ".lp":
-        kind = _rules_in(name)
-    elif _suffix(name) == ".py":
+    kind: type | FileClass = host.defaults
+    rules = None
+    name, *parts = map(str.strip, _COLON.split(seat))
+    if is_users_file := names_rule_file(name):
+        rules = _rules_in(name)
+    elif name.lower().endswith(".py"):
         if not (parts and parts[0]):
             raise LogError(f"name the class too, as in {name}:MyStrategy")
         kind = FileClass(name, _read_python(name), parts.pop(0))
         name += f":{kind.name}"
     else:
         name = _built_in(name, host.strategies)
-        kind = shipped_rules(named) if isinstance(named := host.strategies[name], str) else named
+        built_in = host.strategies[name]
+        if isinstance(built_in, str):
+            rules = shipped_rules(built_in)
+        else:
+            kind = built_in
     settings = dict(map(_setting, filter(None, parts)))
     label = with_paths(":".join([name, *map("=".join, settings.items())]), _shown)
     believes = _beliefs(settings.pop(_BELIEVES)) if _BELIEVES in settings else None
-    if isinstance(kind, Rules):
-        own = [key for key in settings if key in kind.constant_names]
-        kind = replace(kind, constants=tuple((key, _constant(key, settings.pop(key))) for key in own))
+    if rules:
+        own = [key for key in settings if key in rules.constant_names]
+        rules = replace(rules, constants=tuple((key, _constant(key, settings.pop(key))) for key in own))
     parameters = {key.replace("-", "_"): _value(value) for key, value in settings.items()}
-    return Entrant(label, kind, parameters, host.defaults, believes)
+    return Entrant(label, kind, parameters, rules, is_users_file, believes)
 
 
 def _built_in(name: str, names: Iterable[str]) -> str:
@@ -144,7 +145,8 @@ def _shown(path: str) -> str:
 def _rules_in(path: str) -> Rules:
     """A user's file, or else a shipped one by its path in `rules list`."""
     inside = path.removeprefix("asp/")
-    if not Path(path).exists() and is_inside(file := shipped("asp") / inside, shipped("asp")) and file.is_file():
+    file = shipped("asp") / inside
+    if not Path(path).exists() and is_inside(file, shipped("asp")) and file.is_file():
         return shipped_rules(inside)
     return user_rules(Path(path))
 
@@ -158,7 +160,7 @@ def _beliefs(path: str) -> Rules:
 
 
 def _setting(text: str) -> tuple[str, str]:
-    key, _, value = (part.strip() for part in text.partition("="))
+    key, _, value = map(str.strip, text.partition("="))
     if not (key and value):
         raise LogError(f"a strategy's parameter is written NAME:KEY=VALUE, but found {quoted(text)}")
     return key, value

@@ -47,7 +47,9 @@ class Summary:
 
     def __init__(self, strategies: Sequence[str]) -> None:
         self._entrants = [(strategy, Counter[str](), Counter[str]()) for strategy in strategies]
-        self.games = self.with_a_winner = 0
+        """Each with the totals of its columns, and the number of values in each total."""
+        self.games = 0
+        self.with_a_winner = 0
 
     def add(self, rows: Sequence[Row]) -> None:
         """The rows of the next few games."""

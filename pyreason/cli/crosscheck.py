@@ -25,6 +25,7 @@ from pyreason.crosscheck.encoding import encode, write_proofs
 from pyreason.crosscheck.findings import INTERRUPTED, STRICT, STYLES, Findings, Standard, Summary
 from pyreason.crosscheck.json_sheet import json_object, judge_sheet
 from pyreason.crosscheck.judge import SAT_SOLVER, Judge, check_every_turn
+from pyreason.engine.rules.files import names_rule_file
 from pyreason.errors import LimitError, LogError, located
 from pyreason.files import check_output, note_input, write_whole
 from pyreason.limits import time_limit
@@ -120,7 +121,12 @@ def _styles(text: str) -> list[str]:
 
 
 def run(arguments: Namespace) -> int:
+    files = arguments.dimacs or []
+    # In `--dimacs FILE LOG`, argparse takes the log for one more file.
+    if len(files) > 1 and not arguments.log and _is_log(files[-1]):
+        arguments.log = files.pop()
     _check_usage(arguments)
+    _check_files(arguments, [arguments.log, arguments.sheet, arguments.map, arguments.setup, *files, *arguments.rules])
     standard = Standard(arguments.allow_missed, arguments.tolerance, arguments.advice)
     with nullcontext() if sys.stderr.isatty() else showing_progress(None):  # in a CI log, progress is only noise
         if arguments.random or arguments.solver:
@@ -140,10 +146,6 @@ def run(arguments: Namespace) -> int:
 
 
 def _check_usage(arguments: Namespace) -> None:
-    files = arguments.dimacs or []
-    # In `--dimacs FILE LOG`, argparse takes the log for one more file.
-    if len(files) > 1 and not arguments.log and _is_log(files[-1]):
-        arguments.log = files.pop()
     given = {
         "a LOG" if name == "log" else f"--{name.replace('_', '-')}"
         for name, value in vars(arguments).items()
@@ -161,9 +163,11 @@ def _check_usage(arguments: Namespace) -> None:
         raise LogError("--proof keeps a solver's proofs only under --protocol dimacs, with {proof} in its command")
     if arguments.advice and arguments.random and "--solver" not in given:
         raise LogError("--advice needs a transcript of the C solver, or --solver")
-    if not (arguments.log or arguments.random or files):
+    if given.isdisjoint({"a LOG", "--dimacs", "--random"}):
         raise LogError("give a LOG, --dimacs or --random")
-    inputs = [arguments.log, arguments.sheet, arguments.map, arguments.setup, *files, *arguments.rules]
+
+
+def _check_files(arguments: Namespace, inputs: list[Any]) -> None:
     if inputs.count(STANDARD_INPUT) > 1:
         raise LogError("only one file can come from standard input")
     for name in filter(None, inputs):
@@ -174,8 +178,10 @@ def _check_usage(arguments: Namespace) -> None:
 
 
 def _is_log(name: str) -> bool:
-    if not Path(name).is_file() or name.endswith(".lp"):
-        return name.endswith((STANDARD_INPUT, ".lp"))
+    if name == STANDARD_INPUT or names_rule_file(name):
+        return True
+    if not Path(name).is_file():
+        return False
     with Path(name).open("rb") as stream:
         return bool(re.search(rb"(?im)^\W*game\s*:|\?> ", stream.read(2**16)))
 

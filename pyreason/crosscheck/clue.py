@@ -83,7 +83,8 @@ class DealFormula(Formula):
             self.begin(f"the table holds {table.table_size} of the cards, among them all that lie face up")
             self.count(self.at([TABLE], *cards), table.table_size)
             self.add(all_of(self.at([TABLE], *table.face_up)))
-        if (mine := table.my_cards) is not None:
+        mine = table.my_cards
+        if mine is not None:
             self.begin(f'"my cards:" is the whole hand of {table.me}')
             self.add(all_of(self.at([table.me], *mine)))
             self.add(none_of(self.at([table.me], *(card for card in cards if card not in mine))))
@@ -123,7 +124,8 @@ def hand_sizes(table: ClueTable, categories: Categories) -> dict[str, tuple[int,
 def who_answers(asker: str, players: Sequence[str], answering: str) -> list[str]:
     """Those who may have to answer a suggestion, in the order in which they are asked."""
     seat = players.index(asker)
-    return [*players[seat + 1 :], *players[:seat]][: 1 if answering == "next" else None]
+    others = [*players[seat + 1 :], *players[:seat]]
+    return others[:1] if answering == "next" else others
 
 
 def all_replies(event: Suggestion | CardQuestion, players: Sequence[str], answering: str) -> list[Reply]:

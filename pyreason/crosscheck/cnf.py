@@ -147,7 +147,8 @@ def backbone(solve: Solve, variables: Iterable[int]) -> Literals | None:
     forced = {variable if variable in model else -variable for variable in variables}
     # False cells go first: making one true changes more of the deal, so one call settles more cells.
     for literal in sorted(forced, key=lambda each: (each > 0, abs(each))):
-        if literal in forced and (model := solve([-literal])) is not None:
+        model = solve([-literal]) if literal in forced else None
+        if model is not None:
             forced = {each for each in forced if (abs(each) in model) == (each > 0)} - {literal}
     return forced
 

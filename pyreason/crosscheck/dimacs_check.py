@@ -67,9 +67,12 @@ def _check_claims(file: DimacsFile, findings: Findings, cells: Numbering) -> Non
     for line, solution in file.models.items():
         if fault := wrong_model(solution, file.clauses):
             findings.add(Difference(A_SOLUTION, "no", "yes", line=line, note=fault))
-    claimed = file.backbone
-    if claimed is None or (forced := solver.backbone()) is None:
-        return
+    if file.backbone is not None and model is not None:
+        _check_backbone(file.backbone, solver, findings, cells)
+
+
+def _check_backbone(claimed: dict[int, int], solver: CnfSolver, findings: Findings, cells: Numbering) -> None:
+    forced = solver.backbone() or set()
     false = claimed.keys() - forced
     missing = forced.difference(claimed, negated(false))
     findings.checked += len(claimed) + len(missing)
@@ -160,8 +163,9 @@ def read_map(cells: Iterable[CellName], file: DimacsFile, map_file: MapFile | No
     numbering: Numbering = {}
     for number, text in lines:
         naming = _NAMING.fullmatch(text)
+        found = naming and (spellings.get(naming[3]) or spellings.get(_words(naming[3])))
         with located(number, source):
-            if naming and (found := spellings.get(naming[3]) or spellings.get(_words(naming[3]))):
+            if naming and found:
                 variable = int(naming[2])
                 if not 0 < variable <= file.variables:
                     raise LogError(f'variable {variable} is not among the {file.variables} that the "p" line gives')

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from pyreason.crosscheck.campaign import recording
-from pyreason.crosscheck.cnf import Clause, Formula, Literals, all_of, negated
+from pyreason.crosscheck.cnf import Clause, Literals, all_of, negated
 from pyreason.crosscheck.dimacs_check import A_SOLUTION, wrong_model, wrong_verdict
 from pyreason.crosscheck.dimacs_reader import DimacsFile, read_reply
-from pyreason.crosscheck.encoding import cell_names, dimacs_text, encode, save_proof
+from pyreason.crosscheck.encoding import dimacs_text, save_proof
 from pyreason.crosscheck.findings import Attempt, Difference
 from pyreason.crosscheck.judge import Judge
 from pyreason.crosscheck.positions import Check, Positions
@@ -51,8 +51,8 @@ class DimacsProtocol(Positions):
             clauses = formula.clauses + all_of(supposed)
             # Many clauses follow from the others. To catch a solver that loses one, the order turns from call to call.
             start = chance.choice([0, -1, chance.randrange(len(clauses))])
-            trial.asked = clauses[start:] + clauses[:start]
-            reply = self._ask(scratch, formula, trial.asked, trial)
+            trial.asked = formula.variables, clauses[start:] + clauses[:start]
+            reply = self._ask(scratch, trial, *trial.asked)
             case = {cell: literal > 0 for literal in supposed for cell in formula.deal_in([abs(literal)])}
             if reply.models or reply.satisfiable != judge.possible(case):
                 _judge_reply(reply, clauses, trial)
@@ -64,48 +64,47 @@ class DimacsProtocol(Positions):
                 proved.extend(negated(supposed))
                 known.update(formula.propagator.implied(proved))
                 return None
-            for model in map(set, reply.models.values()):
-                if not judge.differences:
-                    judge.whole_deal({cell: variable in model for cell, variable in formula.cells.items()}, "model")
-                return model
-            # The search goes on from a model of our own, and a cell that was given up on stays open.
-            if reply.satisfiable:
-                trial.scope.add(_NO_MODEL)
-            return formula.solver.solve(supposed if reply.satisfiable else []) or set()
+            if not reply.models:  # the search goes on from a model of our own; a cell that was given up on stays open
+                if reply.satisfiable:
+                    trial.scope.add(_NO_MODEL)
+                return formula.solver.solve(supposed if reply.satisfiable else []) or set()
+            model = set(reply.models.popitem()[1])
+            if not judge.differences:
+                judge.whole_deal({cell: variable in model for cell, variable in formula.cells.items()}, "model")
+            return model
 
         with suppress(_WrongReplyError):
             judge.sat_solver(solve)
 
     def shrunk(self, trial: Attempt, symptom: str) -> Attempt:
-        if not (whole := trial.asked):  # no reply was wrong, but the rule files and the CNF may differ
+        if not trial.asked:  # no reply was wrong, but the rule files and the CNF may differ
             return super().shrunk(trial, symptom)
-        formula = encode(self.read(trial, trial.log))
+        variables, whole = trial.asked
         short = trial
-        clauses = whole
+        fewest = whole
         notes: list[str] = []
 
-        def attempt(clauses: list[Clause]) -> Attempt:
-            with recording(self.blank(trial.number)) as again, time_limit(self.time_limit), suppress(_WrongReplyError):
-                _judge_reply(self._ask(scratch, formula, clauses, again), clauses, again)
-            return again
-
         def fails(clauses: list[Clause]) -> bool:
-            return symptom in attempt(clauses).symptoms
+            nonlocal short, fewest
+            with recording(self.blank(trial.number)) as again, time_limit(self.time_limit), suppress(_WrongReplyError):
+                _judge_reply(self._ask(scratch, again, variables, clauses), clauses, again)
+            if symptom in again.symptoms:
+                short = again
+                fewest = clauses
+            return short is again
 
         # A fault that depends on a clause's place resists cutting, but often shows in a few clauses alone.
         samples = [whole[at : at + 3] for at in range(0, len(whole), len(whole) // 20 + 1)]
-        with temporary_folder() as scratch:
-            if symptom != HANG:
-                failing = next(filter(fails, [*samples, whole]), None)
-                few = self.cut_down(failing, fails, notes) if failing else whole
-                if symptom in (again := attempt(few)).symptoms:
-                    short, clauses = again, few
+        if symptom != HANG:
+            with temporary_folder() as scratch:
+                if failing := next(filter(fails, [*samples, whole]), None):
+                    self.cut_down(failing, fails, notes)
                 else:
                     notes.append("It did not happen again when the solver was sent the same CNF.")
         command = shlex.join(self._words(self.out / trial.name))
-        short.notes += [*notes, f"The CNF has {len(clauses):,} of its {len(whole):,} clauses. Run: {command}"]
+        short.notes += [*notes, f"The CNF has {len(fewest):,} of its {len(whole):,} clauses. Run: {command}"]
         short.log = trial.log
-        short.attachments[".cnf"] = dimacs_text(formula, clauses, [f"run: {command}", *cell_names(formula, clauses)])
+        short.attachments[".cnf"] = dimacs_text(variables, fewest, [f"run: {command}"])
         return short
 
     def _words(self, stem: Path) -> list[str]:
@@ -113,12 +112,12 @@ class DimacsProtocol(Positions):
         words = self.solver if "{cnf}" in "".join(self.solver) else [*self.solver, "{cnf}"]
         return [re.sub("|".join(_SUFFIXES), lambda found: f"{stem}{_SUFFIXES[found[0]]}", word) for word in words]
 
-    def _ask(self, scratch: Path, formula: Formula, clauses: list[Clause], trial: Attempt) -> DimacsFile:
+    def _ask(self, scratch: Path, trial: Attempt, variables: int, clauses: list[Clause]) -> DimacsFile:
         """Run the solver on these clauses. If it writes a proof, that is attached to the trial."""
         question, result, proof = (scratch / f"question{suffix}" for suffix in _SUFFIXES.values())
         for earlier in result, proof:
             earlier.unlink(missing_ok=True)
-        question.write_bytes(dimacs_text(formula, clauses).encode())
+        question.write_bytes(dimacs_text(variables, clauses).encode())
         with closing(SolverProcess(self._words(scratch / "question"), self.time_limit)) as solver:
             output = solver.ask("")
             status = solver.process.poll()

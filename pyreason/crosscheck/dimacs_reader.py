@@ -176,7 +176,8 @@ def read_dimacs_files(names: Sequence[str]) -> list[DimacsFile]:
     for name in chain(*map(_files_in, names)):
         source = "<stdin>" if name == "-" else name
         text = _text_of(name, source)
-        if files and not _HAS_PROBLEM.search(text) and (reply := _statements(_REPLY.sub(r"\1", text))):
+        reply = [] if _HAS_PROBLEM.search(text) else _statements(_REPLY.sub(r"\1", text))
+        if files and reply:
             files[-1].read(reply, source)
         else:
             files.append(read_dimacs(text, source))

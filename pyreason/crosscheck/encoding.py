@@ -55,7 +55,7 @@ def export_dimacs(log: Log) -> str:
     formula = encode(log)
     comments = [
         f"{log.game.name[-100:]}, {len(log.entries)} entries, exported by pyreason",
-        *cell_names(formula, formula.clauses),
+        *_cell_names(formula),
     ]
     if not formula.independent:
         comments.append("translated from the ground program, so not independent of the rule files")
@@ -64,7 +64,7 @@ def export_dimacs(log: Log) -> str:
             forced = backbone(SatSolver(formula.clauses, _EXPORT_CONFLICTS).solve, range(1, formula.variables + 1))
             comments += (f"backbone {literal}" for literal in sorted(forced or (), key=abs))
             comments.append("unsat" if forced is None else "sat")  # last, where the C solver's test program looks
-    return dimacs_text(formula, formula.clauses, comments)
+    return dimacs_text(formula.variables, formula.clauses, comments)
 
 
 def write_proofs(formula: Formula, folder: Path) -> int:
@@ -83,16 +83,14 @@ def save_proof(formula: Formula, supposed: list[int], proof: str | bytes, folder
     for literal in supposed:
         cell = re.sub(r"\W+", "-", " ".join(*formula.deal_in([abs(literal)])))[:50].strip("-")
         name = f"{abs(literal)}-{cell}-{'no' if literal > 0 else 'yes'}"
-    cnf = dimacs_text(formula, formula.clauses + all_of(supposed), [*cell_names(formula, formula.clauses), "unsat"])
+    cnf = dimacs_text(formula.variables, formula.clauses + all_of(supposed), [*_cell_names(formula), "unsat"])
     folder.mkdir(parents=True, exist_ok=True)
     write_whole(folder / f"{name}.cnf", cnf)
     write_whole(folder / f"{name}.drat", proof)
 
 
-def cell_names(formula: Formula, clauses: list[Clause]) -> list[str]:
-    """Comments that name the cells which these clauses have."""
-    cells = formula.deal_in({abs(literal) for clause in clauses for literal in clause})
-    return [f"cell {formula.cells[place, item]} {place}: {item}"[:200] for place, item in cells]
+def _cell_names(formula: Formula) -> list[str]:
+    return [f"cell {variable} {place}: {item}"[:200] for (place, item), variable in formula.cells.items()]
 
 
 def as_comment(text: str) -> str:
@@ -100,9 +98,8 @@ def as_comment(text: str) -> str:
     return text.encode("unicode_escape").decode()
 
 
-def dimacs_text(formula: Formula, clauses: list[Clause], comments: Iterable[str] = ()) -> str:
-    """A DIMACS file with these clauses, over the formula's variables."""
+def dimacs_text(variables: int, clauses: list[Clause], comments: Iterable[str] = ()) -> str:
     head = "".join(f"c {as_comment(comment)}\n" for comment in comments)
     # A solver under test gets a file for each question, and JSON lines are written many times faster than with `join`.
     body = msgspec.json.Encoder().encode_lines(clauses).decode().replace("[", "").replace(",", " ").replace("]", " 0")
-    return f"{head}p cnf {formula.variables} {len(clauses)}\n{body}"
+    return f"{head}p cnf {variables} {len(clauses)}\n{body}"

@@ -203,9 +203,8 @@ class Judge:
 
     def prove(self, difference: Difference) -> None:
         """Give it a deal that breaks their claim, and an irreducible set of entries that prove ours."""
-        for case in difference.denies.get(difference.theirs, ()):
-            if difference.deal is None and (deal := self.deal(case)) is not None:
-                difference.deal = by_place(deal)
+        deals = map(self.deal, difference.denies.get(difference.theirs, ()))
+        difference.deal = next((by_place(deal) for deal in deals if deal is not None), difference.deal)
         if cases := difference.denies.get(difference.ours):
             prover, cells = self._guarded
 

@@ -154,7 +154,8 @@ class _ArgumentGame(DealtGame):
         yield from (f"{player} has {card}" for card in hand[unseen:])
         named = list(hand)
         for card in hand[:unseen] * (2 if unseen == 1 else 1):
-            named += (cards := self.naming([card], avoiding=named))
+            cards = self.naming([card], avoiding=named)
+            named += cards
             yield self.put_to(player, cards)
         yield f"{player} has {self.chance.choice(self.all_but(named) or self.secret)}"
 

@@ -19,7 +19,7 @@ def random_log(chance: Random) -> Log:
     board = "expert" if chance.random() < 0.25 else "standard"
     log = read_log(f"game: planet-x\nboard: {board}")
     sky = SkyFormula(board)
-    chosen = list[int]()
+    chosen: list[int] = []
     # Cells are tried in a random order, so that the map does not depend on the solver's own choices.
     for cell in chance.sample(list(sky.cells.values()), len(sky.cells)):
         if sky.solver.solve([*chosen, cell]):
@@ -29,7 +29,8 @@ def random_log(chance: Random) -> Log:
     for kind in chance.choices(_KINDS, k=chance.randint(0, sky.size)):
         for _ in range(_TRIES):
             sky.begin(kind)
-            sky.state(event := _candidate(kind, objects, chance))
+            event = _candidate(kind, objects, chance)
+            sky.state(event)
             if not any(sky.broken_by(true, sky.groups[-1:])):
                 with suppress(LogError):  # the game has no such move or clue
                     log = log.add(log.game.write(event))

@@ -4,6 +4,7 @@ It is Clark's completion, with disjunctions shifted into the body (Ben-Eliyahu a
 unrolled into the steps of its least fixpoint. It reads aspif itself, so that it shares no code with the counters.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -13,8 +14,10 @@ from pyreason.errors import LogError
 from pyreason.limits import check_size
 
 _MOST_CLAUSES = 3_000_000
-_EXTERNAL, _EDGE = "5", "8"
-_FREE, _TRUE = 0, 1
+_EXTERNAL = 5
+_EDGE = 8
+_FREE = 0
+_TRUE = 1
 
 
 class UntranslatableError(LogError):
@@ -36,9 +39,10 @@ Loop = dict[int, list[_Rule]]
 
 
 def _rules(aspif: str) -> list[_Rule]:
-    rules, externals = [], {}
-    for kind, *rest in (line.split() for line in aspif.splitlines() if line[:2] in ("1 ", "5 ", "8 ")):
-        numbers = list(map(int, rest))
+    rules = []
+    externals = {}
+    for line in re.findall(r"(?m)^[158] .*", aspif):
+        kind, *numbers = map(int, line.split())
         if kind == _EDGE:
             raise UntranslatableError("#edge")
         if kind == _EXTERNAL:
@@ -124,12 +128,13 @@ class Translation(Formula):
         terms = [(founded.get(each) or self.literal(each), weight) for each, weight in rule.body if weight]
         bound = rule.bound - sum(weight for literal, weight in terms if literal == self._true)
         terms = [(literal, weight) for literal, weight in terms if abs(literal) != abs(self._true)]
-        if (left := sum(weight for _, weight in terms)) == bound:
+        left = sum(weight for _, weight in terms)
+        if left == bound:
             return self._all(literal for literal, _ in terms)
         # For each total that may yet reach the bound: whether some of the true literals so far make it up.
         totals = {0: self._true}
         for literal, weight in terms:
-            left = left - weight
+            left -= weight
             before = totals
             totals = {total: made for total, made in before.items() if total + left >= bound}
             for total, made in before.items():

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
-from pyreason.engine.rules.files import shipped_in_use
+from pyreason.engine.rules.files import RULE_SUFFIXES, shipped_in_use
 from pyreason.progress import progress_bar, showing_progress
 
 PART = "application/vnd.pyreason.report+json"
@@ -44,8 +44,9 @@ def prepare() -> None:
 def _note_reading(event: str, arguments: tuple[Any, ...]) -> None:
     """Every rule file and log that is opened, so that any notebook has its provenance without asking for it."""
     path = arguments[0] if event == "open" else None
-    if isinstance(path, str | PurePath) and str(path).lower().endswith((".lp", ".log")):
-        (_written if arguments[2] & (os.O_WRONLY | os.O_RDWR) else _read).add(Path(path).absolute())
+    if isinstance(path, str | PurePath) and str(path).lower().endswith((*RULE_SUFFIXES, ".log")):
+        files = _written if arguments[2] & (os.O_WRONLY | os.O_RDWR) else _read
+        files.add(Path(path).absolute())
 
 
 def finish() -> None:

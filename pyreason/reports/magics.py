@@ -58,7 +58,8 @@ class Cells(Magics):
         with _reading(cell):
             if given.on:
                 before = self._variable(given.on, Position)
-                position = _checked(edited(before._log, *(("", cell) if given.remove else (cell, ""))))
+                added, removed = ("", cell) if given.remove else (cell, "")
+                position = _checked(edited(before._log, added, removed))
                 compare(before, position)
             else:
                 position = _checked(own_game("your game", typed_rules(cell, "your game")))
@@ -67,7 +68,8 @@ class Cells(Magics):
 
     def _variable(self, name: str, kind: type) -> Any:
         assert self.shell
-        if not isinstance(value := self.shell.user_ns.get(name), kind):
+        value = self.shell.user_ns.get(name)
+        if not isinstance(value, kind):
             raise UsageError(f"{name} is not a {kind.__name__}; run the cell that makes it")
         return value
 

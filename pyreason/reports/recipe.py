@@ -11,6 +11,7 @@ from typing import Any
 
 from pyreason import __version__
 from pyreason.arena.entrants import with_paths
+from pyreason.engine.rules.files import RULE_SUFFIXES
 from pyreason.errors import LimitError, LogError
 from pyreason.files import note_input, shipped
 from pyreason.logs.decoding import read_text
@@ -22,8 +23,9 @@ _ASP = shipped("asp")
 _LIBRARIES = ("clingo", "python-sat", "numpy", "scipy", "pandas", "altair", "vl-convert-python", "papermill")
 _PRIVATE = ("scheduler",)
 """Parameters that change no row, and say where the run was."""
+_SOURCES = (*RULE_SUFFIXES, ".py")
 _NAMING_LOGS = ("log", "setup")
-_INERT = (".lp", ".log", ".txt", "")
+_INERT = (*RULE_SUFFIXES, ".log", ".txt", "")
 
 
 @dataclass
@@ -46,8 +48,11 @@ class Recipe:
         """Of a copy of `asp/`, only those that differ."""
         as_shipped = {_text(path) for path in _ASP.rglob("*.lp")}
         copy = f"{self.values.get('asp')}/"
-        own = {name: text for name, text in self.files.items() if not (name.startswith(copy) and text in as_shipped)}
-        return {name: text for name, text in own.items() if name != self.notebook}
+        return {
+            name: text
+            for name, text in self.files.items()
+            if name != self.notebook and not (name.startswith(copy) and text in as_shipped)
+        }
 
     def named(self) -> list[str]:
         """Whatever in the values may be a path."""
@@ -87,17 +92,19 @@ def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]
     else:
         recipe.files[recipe.notebook] = notebook.text
     named = dict(_named_paths({key: each.default for key, each in notebook.parameters.items()} | dict(values)))
-    own = (path.resolve() for path, key in named.items() if path.suffix in (".lp", ".py") or key in _NAMING_LOGS)
+    own = (path.resolve() for path, key in named.items() if path.suffix in _SOURCES or key in _NAMING_LOGS)
     for path in sorted({*map(Path, read), *own}):
         held = _held_as(path.resolve(), named)
+        text = _text(path)
         if held is None and path.is_relative_to(_ASP):
-            recipe.shipped[path.relative_to(_ASP.parent).as_posix()] = digest(_text(path))
-        elif held and (text := _text(path)) and recipe.files.setdefault(held, text) != text:
+            recipe.shipped[path.relative_to(_ASP.parent).as_posix()] = digest(text)
+        elif held and text and recipe.files.setdefault(held, text) != text:
             raise LogError(f"two of the files are called {held}; name them from the working directory")
     digests = {name: digest(text) for name, text in recipe.edited_files().items()}
     for path in filter(Path.is_file, named):
         note_input(path)
-        if (name := as_typed(str(path))) not in recipe.files:
+        name = as_typed(str(path))
+        if name not in recipe.files:
             digests[name] = hashlib.sha256(path.read_bytes()).hexdigest()
     return recipe, digests
 

@@ -71,8 +71,8 @@ def _check_safe(recipe: Recipe, trusted: bool) -> None:
             raise LogError(f"the page names {quoted(name)}, which is outside its folder")
     if "scheduler" in recipe.values:
         raise LogError("a page may not name a scheduler")
-    if (programs := recipe.programs()) and not trusted:
-        held = listing(programs)
+    held = listing(recipe.programs())
+    if held and not trusted:
         raise LogError(f"the page holds a program, which would run as you: {held}. Read it, and give --trust")
 
 
@@ -80,7 +80,7 @@ def _check_safe(recipe: Recipe, trusted: bool) -> None:
 def _unpacked(recipe: Recipe) -> Iterator[None]:
     """The working directory is then a new one with the page's files."""
     with temporary_folder() as scratch:
-        folder = scratch.resolve().joinpath(*"in" * (_DEPTH // 2))
+        folder = scratch.resolve().joinpath(*["in"] * _DEPTH)
         folder.mkdir(parents=True)
         for name, text in recipe.files.items():
             path = (folder / name).resolve()

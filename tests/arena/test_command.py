@@ -73,6 +73,12 @@ def test_a_story_explains_only_the_moves_of_a_rule_file_that_was_named(arena):
     assert {line.partition("'s move")[0] for line in why.strip().splitlines()} == {"Bob"}
 
 
+@pytest.mark.parametrize("name", ["mine.lp4", "mine.asp", "mine.CLINGO"])
+def test_a_strategy_may_have_any_suffix_of_a_rule_file(arena, write, name):
+    seat = write(name, (EXAMPLES.parent / "asp/clue/strategies/random.lp").read_text("utf-8"))
+    assert "Why:" in arena(f"{seat},random,random", "--story", 1).out
+
+
 def test_a_path_may_have_a_colon(arena, mine, tmp_path):
     (tmp_path / "12:30").mkdir()
     seats = arena(f"{mine(name='12:30/mine.py')}:offset=3,random,random", "--json").json["seats"]

@@ -116,13 +116,13 @@ def test_the_envelope_is_read_from_the_colours(check_sheet):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("no sheet", "line 1: there is no whole sheet"),
-        (PLAIN[: PLAIN.index("│ Rope")], "line 14: the text ends inside a sheet, before the row for Rope"),
-        (PLAIN[PLAIN.index("│ Rope") :], "line 1: there is no whole sheet"),
-        (PLAIN.replace("Rope", "Roap"), "line 15: expected the sheet's whole row for Rope"),
-        (re.sub(" +", " ", PLAIN), "line 4: expected Y, X, ? or a blank in columns that are 3 wide"),
-        (PLAIN.replace("│ Y ", "│ Z "), "line 6: expected Y, X, ? or a blank"),
-        (PLAIN.replace("A  B  C", "B  A  C"), "line 2: the columns are headed B, A and C"),
+        ("no sheet", "line 1: this does not end with a whole sheet"),
+        (PLAIN + PLAIN[: PLAIN.index("│ Rope")], "line 41: this does not end with a whole sheet"),
+        (PLAIN[PLAIN.index("│ Rope") :], "line 12: this does not end with a whole sheet"),
+        (PLAIN.replace("Rope", "Roap"), 'line 15: "│ Roap          │ X  X    │" looks like a deduction'),
+        (re.sub(" +", " ", PLAIN), 'line 4: "│ Mustard │ X X X │" looks like a deduction'),
+        (PLAIN.replace("│ Y ", "│ Z "), "rows have Y, X, ? or a blank, with all spaces kept"),
+        (PLAIN.replace("A  B  C", "B  A  C"), "line 2: the columns should be headed A B C"),
         (PLAIN.replace(" │\n", "    │\n"), "line 4: this row has columns for 4 players"),
     ],
     ids=range(8),
@@ -276,18 +276,19 @@ def test_a_contradiction_that_the_solver_finds_is_agreement(cli):
     [
         ("".join(LINES[:9]), 'line 9: the transcript is cut short after "Your card 2?> Study"'),
         ("".join(LINES[:8]) + "Your card 2?> ", "line 9: the transcript ends before a game is set up"),
-        ("".join(LINES[:60]), "line 60: the text ends inside a sheet"),
+        ("".join(LINES[:60]), "line 60: the transcript is cut short"),
         ("".join(LINES[:44]) + "Room guess?> Lib", "line 45: the transcript is cut short"),
         ("".join(LINES[:76]), 'line 76: the transcript is cut short after "== Your turn =="'),
         ("".join(LINES[41:]), "line 1: the beginning of this game is missing"),
         ("".join(LINES[20:144]) + THREE_TURNS, "the next game begins on line 126"),
         ("".join(LINES[:79] + LINES[80:]), "line 80: expected the answer of Bob"),
-        ("".join(LINES[:41] + LINES[48:]), "line 43: expected the next turn, found a sheet"),
+        ("".join(LINES[:41] + LINES[48:]), "line 43: expected the next turn, found"),
+        ("".join(LINES[:19] + LINES[20:]), "line 20: expected the sheet's row for"),
         ("".join(LINES[:110] + LINES[144:]), "line 111: expected the turn of Bob"),
         (edited({3: ("Bob", "")}), 'line 3: "Player at position 2?>" has no answer'),
         (edited({44: ("Rope", "Roap")}), 'line 44: unknown weapon "Roap"'),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_broken_transcript_gets_its_line_and_cause(cli, text, message):
     run = cli("crosscheck", "-", stdin=text)

@@ -35,8 +35,8 @@ def moved(page, folder, monkeypatch):
 def test_a_users_notebook_has_its_provenance_without_asking(
     cli, notebook, write, tmp_path, tmp_path_factory, monkeypatch
 ):
-    write("logs/game.log", (EXAMPLES / "clue.log").read_text().replace("game: clue", "game: clue\nrules: house.lp"))
-    write("logs/house.lp", ":- holds(envelope, revolver).")
+    write("logs/game.log", (EXAMPLES / "clue.log").read_text().replace("game: clue", "game: clue\nrules: house.asp"))
+    write("logs/house.asp", ":- holds(envelope, revolver).")
     write("mine_too.py", "FACTOR = 2")
     elsewhere = shutil.copy(EXAMPLES / "clue.log", tmp_path_factory.mktemp("elsewhere"))
     name = notebook(STUDY, parameters="games = 1\nlog = None")
@@ -90,6 +90,7 @@ def test_a_changed_rule_file_is_named():
         ({"files": {"pandas.py": ""}}, "--trust"),
         ({"files": {"pandas.PYC": ""}}, "--trust"),
         ({"values": {"strategies": "random, theirs.py:Bold"}}, "--trust"),
+        ({"files": {"house.clingo": ""}, "values": {"gmaes": "1"}}, "unknown parameter"),  # and not --trust
         ({"files": {"/elsewhere/a.lp": ""}}, "outside its folder"),
         ({"files": {"../" * 20 + "a.lp": ""}}, "outside its folder"),
         ({"values": {"rules": "a.lp,/elsewhere/a.lp"}}, "outside its folder"),

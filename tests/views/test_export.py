@@ -136,7 +136,7 @@ def test_a_contradiction_is_a_program_without_answer_sets(cli):
 
 @pytest.mark.parametrize(
     ("out", "cause"),
-    [("game.log", "will not replace"), ("house.lp", "will not replace"), (".", "a folder"), ("no/x", "no folder")],
+    [("game.log", "will not replace"), ("house.lp", "will not replace"), (".", "a folder"), ("no/x", "no such")],
 )
 def test_a_bad_target_is_refused(cli, tmp_path, monkeypatch, out, cause):
     monkeypatch.chdir(tmp_path)

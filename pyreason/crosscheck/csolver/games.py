@@ -10,7 +10,7 @@ from pyreason.crosscheck import campaign
 from pyreason.crosscheck.campaign import Campaign, Trials, recording
 from pyreason.crosscheck.clue import ROOMS, SUSPECTS
 from pyreason.crosscheck.csolver.check import C_SOLVER, check_games
-from pyreason.crosscheck.csolver.lines import ENDINGS, Said, said_in
+from pyreason.crosscheck.csolver.lines import ENDINGS, RED, Said, said_in
 from pyreason.crosscheck.csolver.transcript import GAP, read_transcript
 from pyreason.crosscheck.findings import Attempt
 from pyreason.crosscheck.positions import lines_of
@@ -112,13 +112,13 @@ def _dialogue(solver: SolverProcess, opponents: "Opponents") -> Iterator[str]:
         output = re.sub(rf"\A{re.escape(typed)}\r?\n", "", output) if typed else output
         try:
             lines = list(said_in(output, _SOURCE))
-        except (LogError, LimitError) as error:
-            raise solver.breakdown(NOISE, f"printed what cannot be read: {getattr(error, 'cause', error)}") from None
+        except LimitError as error:
+            raise solver.breakdown(NOISE, f"printed what cannot be read: {error}") from None
         yield output
         for said in lines:
             if said.kind in ENDINGS:
                 return
-            if said.kind in ("refused", "hands refused"):
+            if said.kind == "refused":
                 raise solver.breakdown(NOISE, f"refused the answer {quoted(typed)}: {quoted(said.text)}")
             opponents.hear(said)
         if not lines or lines[-1].typed is None:
@@ -138,16 +138,21 @@ class Opponents(DealtGame):
         self.slips = chance.random() < _SLIPS
         self.rounds = 0.0
         self.eliminated = 0
+        self.in_turn = {
+            "seat": iter([*self.players, "x"]),
+            "hand": (str(len(self.deal[player])) for player in self.players),
+            "card": iter(self.deal[self.me]),
+        }
+        """The answers to the prompts that come several times in a row."""
         self.mover = self.me
         self.named: list[str] = []
         """The cards of the present suggestion, key or accusation."""
-        self.suspected: list[str] = []
-        """The cards that the solver's last sheet wrongly allows in the envelope."""
+        self.suspected = self.all_but(self.secret)
+        """The cards that the solver's sheets wrongly allow in the envelope."""
 
     def hear(self, said: Said) -> None:
-        if said.sheet:
-            ruled_out = [row.card for row in said.sheet.rows if row.envelope == "no"]
-            self.suspected = self.all_but(self.secret + ruled_out)
+        if said.kind == "row" and said.parts[1] == RED:
+            self.suspected = [card for card in self.suspected if card != said.parts[0]]
         elif said.kind in ("turn", "my turn"):
             self.rounds += 1 / len(self.players)
             self.mover = said.parts[0] if said.parts else self.me
@@ -161,14 +166,9 @@ class Opponents(DealtGame):
         """What to type; nothing at a prompt that makes no sense in this game."""
         chance = self.chance
         players = self.players
-        hand = self.deal[self.me]
         match prompt.kind, *prompt.parts:
-            case "seat", seat:
-                return dict(enumerate(players, 1)).get(int(seat), "x")
-            case "hand", player if player in players:
-                return str(len(self.deal[player]))
-            case "card", number:
-                return dict(enumerate(hand, 1)).get(int(number), "")
+            case kind, _ if kind in self.in_turn:
+                return next(self.in_turn[kind], "")
             case "guess" | "accusation", category:
                 return dict(zip(self.table.deck.categories, self.named, strict=False)).get(category.lower(), "")
             case "answer", player, hint if player in players:

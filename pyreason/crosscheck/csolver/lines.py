@@ -1,18 +1,14 @@
-"""The C solver's prompts and messages, recognised one line at a time."""
+"""The C solver's prompts, messages and sheets, recognised one line at a time.
+
+A sheet has a row for each card and a column for each player. The envelope shows only in the colours of the names.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pyreason.crosscheck.clue import CARDS
-from pyreason.crosscheck.csolver.screen import (
-    PrintedSheet,
-    ScreenRow,
-    screen_lines,
-    screen_rows,
-    sheets_and_rows,
-    unwrapped,
-)
+from pyreason.crosscheck.csolver.screen import ScreenRow, screen_lines, screen_rows, unwrapped
 from pyreason.errors import LogError
 from pyreason.logs.words import quoted
 
@@ -43,7 +39,7 @@ _MESSAGES = {
     "ended": r"== Game ended: .* ==",
     "impossible": r"This is not possible, .*",
     "refused": r"Invalid input\.|(?:Card|Name) already entered\.|Not possible\.|At least \d+ players are required\.",
-    "hands refused": r"Not exactly \d+ cards assigned to players\.",
+    "heading": r".*?[│|] +[│|]((?: \S )+)[│|].*",
 }
 EXPECTED = {
     "seat": '"Player at position ...?>"',
@@ -62,7 +58,7 @@ EXPECTED = {
     "turn": "the next turn",
     "my guess": '"You should guess: ..."',
     "ended": '"== Game ended ..."',
-    "sheet": "a sheet",
+    "row": "a sheet",
     "start": '"== Start of game =="',
 }
 """How an error names what is missing."""
@@ -70,25 +66,29 @@ _CARD = rf"\b(?:{'|'.join(CARDS)})\b"
 _LIKE_A_CLAIM = re.compile(
     r"\benvelope (?:is|has|holds|contains|must)\b|\bknown to\b"
     r"|\b(?:not possible|impossible|contradiction|software defect)\b"
-    rf"|\b(?:envelope|solution|accus\w+|should|key|has|holds|have|hold|lacks)\b.*{_CARD}|{_CARD}.*\benvelope\b",
+    rf"|\b(?:envelope|solution|accus\w+|should|key|has|holds|have|hold|lacks)\b.*{_CARD}|{_CARD}.*\benvelope\b"
+    rf"|[│|] *{_CARD} *[│|]|(?:{_CARD}[ :│|]+|^\W*\w[\w ]*[│|] *)(?-i:[YX](?:[ │|]+[YX?])*)[ │|]*$",
     re.IGNORECASE,
 )
+# A blank is told from its neighbours by position alone, so a row that has lost spaces cannot be read.
+_ROW = re.compile(rf"[│|] *({_CARD}) *[│|]((?:[YX? ]  | [YX?] |  [YX?])*)[│|](?!.*\b[YX]\b)", re.IGNORECASE)
+GREEN = "40"
+RED = "196"
 ENDINGS = ("ended", "impossible")
 _INTERRUPT = re.compile(r"\^[CDZ\\]")
 PROMPT_END = "?>"
 
 
 class Said(NamedTuple):
-    """A prompt, a message or a sheet."""
+    """A prompt, a message, or a line of a sheet."""
 
     line: int
     kind: str
     text: str
     parts: tuple[str, ...] = ()
-    """The names and cards in it. One that is absent is empty."""
+    """The names and cards in it. One that is absent is empty. A row has its card, its colour and its marks."""
     typed: str | None = None
     """At a prompt: the answer, empty if none was given."""
-    sheet: PrintedSheet | None = None
 
 
 def said_in(text: str, source: str, *, wrapped: bool = False) -> Iterator[Said]:
@@ -97,11 +97,7 @@ def said_in(text: str, source: str, *, wrapped: bool = False) -> Iterator[Said]:
     One that looks like a deduction is given as "unread".
     """
     rows = list(screen_rows(text, source))
-    for part in sheets_and_rows(unwrapped(rows, _is_known) if wrapped else rows):
-        if isinstance(part, PrintedSheet):
-            yield Said(part.line, "sheet", "", sheet=part)
-        elif said := _recognise(part):
-            yield said
+    return filter(None, map(_recognise, unwrapped(rows, _is_known) if wrapped else rows))
 
 
 def split_games(lines: Iterable[Said]) -> list[list[Said]]:
@@ -116,8 +112,6 @@ def split_games(lines: Iterable[Said]) -> list[list[Said]]:
             raise unread(said)
         elif said.kind == "refused":
             game[-1:] = [prompt._replace(typed="") if prompt.typed else prompt for prompt in game[-1:]]
-        elif said.kind == "hands refused":
-            game[:] = [earlier for earlier in game if earlier.kind != "hand"]
         elif said.kind == "unknown" and (not game or unanswered or game[-1].kind in ENDINGS):
             continue  # the prompt of some other program
         elif unanswered is None:
@@ -142,6 +136,9 @@ def _is_known(row: ScreenRow) -> bool:
 
 def _recognise(row: ScreenRow) -> Said | None:
     text = row.text.strip().lstrip("> ")  # as a mail or a forum quotes it
+    if marked := _ROW.search(text):
+        marks = map(str.strip, re.findall("...", marked[2].upper()))
+        return Said(row.number, "row", text, (marked[1].title(), row.colour, *marks))
     words, prompted, rest = text.partition(PROMPT_END)
     # After Ctrl-D the prompt comes again on the same line.
     answer = "" if _INTERRUPT.search(rest) else rest.rpartition(words + PROMPT_END)[2]
@@ -160,4 +157,5 @@ def _as_a_name(text: str) -> str:
 
 
 def unread(said: Said) -> LogError:
-    return LogError(f"{quoted(said.text)} looks like a deduction, but is in no form that can be checked", said.line)
+    hint = "; a sheet's rows have Y, X, ? or a blank, with all spaces kept" if re.search("[│|]", said.text) else ""
+    return LogError(f"{quoted(said.text)} looks like a deduction, but cannot be checked{hint}", said.line)

@@ -3,12 +3,12 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import cycle
-from typing import NamedTuple, cast
 
 from pyreason.crosscheck.clue import CARDS, ROOMS, SUSPECTS, WEAPONS
 from pyreason.crosscheck.csolver.lines import ENDINGS, EXPECTED, Said, said_in, split_games
-from pyreason.crosscheck.csolver.screen import PrintedSheet, screen_lines
+from pyreason.crosscheck.csolver.screen import screen_lines
 from pyreason.errors import LogError, located
 from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Location, Reply, Suggestion
 from pyreason.games.clue.game import table_of
@@ -23,88 +23,81 @@ from pyreason.model.log import Entry, Log
 
 GAP = "; is a part missing?"
 _CATEGORIES = Names("suspect", SUSPECTS), Names("weapon", WEAPONS), Names("room", ROOMS)
+_END = Said(0, "end", "")
 _DEALT = len(CARDS) - len(_CATEGORIES)
 
 
-class PlayedGame(NamedTuple):
-    log: Log
-    claims: Sequence[tuple[Said, Log]]
-    """Each thing that the solver claimed, with its names spelt as in the log, and what had been typed by then."""
+def read_transcript(text: str, source: str, options: RuleOptions, *, cut_short: bool = False) -> "list[PlayedGame]":
+    """There is at least one game. Only with `cut_short` may the text end where the solver was not waiting.
 
-
-def read_transcript(text: str, source: str, options: RuleOptions, *, cut_short: bool = False) -> list[PlayedGame]:
-    """There is at least one game. Only with `cut_short` may the text end where the solver was not waiting."""
+    The text is tried as it is, and then as the copy of a narrow screen. The error of the one that gets further is told.
+    """
     check_bytes(len(text.encode(errors="replace")), source)
-    try:
-        return _games(text, source, options, cut_short, wrapped=False)
-    except LogError as as_it_is:
-        try:
-            return _games(text, source, options, cut_short, wrapped=True)
-        except LogError as unwrapped:
-            raise max(as_it_is, unwrapped, key=lambda error: error.line or 0) from None
-
-
-def _games(text: str, source: str, options: RuleOptions, cut_short: bool, *, wrapped: bool) -> list[PlayedGame]:
-    games = []
     last_line = len(screen_lines(text.rstrip()))
-    with located(source=source):
-        runs = split_games(said_in(text, source, wrapped=wrapped))
-        if runs and runs[0][0].kind != "seat":  # a terminal keeps only so many lines
-            later = f"; the next game begins on line {runs[1][0].line}, so cut off what is above it" if runs[1:] else ""
-            raise LogError(f"the beginning of this game is missing, with its players and cards{later}", runs[0][0].line)
-        for run in runs:
-            reader = _GameReader(run)
-            last = run[-1]
-            if not (cut_short or last.typed == "" or last.sheet or last.kind in ENDINGS):
-                raise LogError(f"the transcript is cut short after {quoted(last.text)}", last.line)
-            try:
-                reader.read(source, options, last_line)
-            except _StoppedError:
-                pass
-            except LogError as error:
-                raise LogError(error.cause, error.line or reader.said.line, error.source) from None
-            if reader.rest:
-                raise reader.unexpected("start")
-            if hasattr(reader, "log"):
-                games.append(PlayedGame(reader.log, reader.claims))
-        if not games:
+    errors = []
+    for wrapped in False, True:
+        try:
+            runs = split_games(said_in(text, source, wrapped=wrapped))
+            _check_whole(runs, cut_short)
+            games = [PlayedGame(run, source, options, last_line) for run in runs]
+            if set_up := [game for game in games if hasattr(game, "log")]:
+                return set_up
             raise LogError("the transcript ends before a game is set up", last_line)
-    return games
+        except LogError as error:
+            errors.append(error)
+    with located(source=source):
+        raise max(errors, key=lambda error: error.line or 0)
+
+
+def _check_whole(runs: list[list[Said]], cut_short: bool) -> None:
+    if runs and runs[0][0].kind != "seat":  # a terminal keeps only so many lines
+        later = f"; the next game begins on line {runs[1][0].line}, so cut off what is above it" if runs[1:] else ""
+        raise LogError(f"the beginning of this game is missing, with its players and cards{later}", runs[0][0].line)
+    for *_, last in runs:
+        ends_a_sheet = last.kind == "row" and last.parts[0] == CARDS[-1]
+        if not (cut_short or ends_a_sheet or last.typed == "" or last.kind in ENDINGS):
+            raise LogError(f"the transcript is cut short after {quoted(last.text)}", last.line)
 
 
 class _StoppedError(Exception):
     """The game has come to a contradiction, or its transcript to an end."""
 
 
-class _GameReader:
-    """It follows the solver's dialogue prompt by prompt, so that a missing part is not taken for a fault."""
+class PlayedGame:
+    """It is read prompt by prompt, in the order of the solver's dialogue, so that a gap is not taken for a fault."""
 
     log: Log
+    """A game whose transcript ends while it is being set up has none."""
 
-    def __init__(self, run: list[Said]) -> None:
-        self.rest = deque(run)
+    def __init__(self, run: list[Said], source: str, options: RuleOptions, last_line: int) -> None:
+        self.claims: list[tuple[Said, Log]] = []
+        """Each thing that the solver claimed, with its names spelt as in the log, and what had been typed by then."""
+        self.rest = deque([*run, _END])
         self.said = run[0]
         """The last that was read."""
         self.eliminated: set[str] = set()
         self.room: str | None = None
         """Where my pawn is."""
-        self.claims: list[tuple[Said, Log]] = []
+        try:
+            with suppress(_StoppedError):
+                self._play(source, options, last_line)
+            with suppress(_StoppedError):
+                self._expect("start")
+        except LogError as error:
+            raise LogError(error.cause, error.line or self.said.line, error.source) from None
 
     def _take(self, kind: str) -> bool:
-        if found := bool(self.rest) and self.rest[0].kind == kind:
+        if found := self.rest[0].kind == kind:
             self.said = self.rest.popleft()
         return found
 
     def _expect(self, kind: str) -> Said:
-        if not self._take(kind):
-            raise self.unexpected(kind) if self.rest else _StoppedError
-        return self.said
-
-    def unexpected(self, kind: str) -> LogError:
-        said = self.rest[0]
-        return LogError(
-            f"expected {EXPECTED[kind]}, found {'a sheet' if said.sheet else quoted(said.text)}{GAP}", said.line
-        )
+        if self._take(kind):
+            return self.said
+        found = self.rest[0]
+        if found is _END:
+            raise _StoppedError
+        raise LogError(f"expected {EXPECTED[kind]}, found {quoted(found.text)}{GAP}", found.line)
 
     def _typed(self, kind: str | None = None) -> str:
         """The answer to the next prompt, which is of this kind, or else to the last one."""
@@ -135,7 +128,7 @@ class _GameReader:
             self._claim()
             raise _StoppedError
 
-    def read(self, source: str, options: RuleOptions, last_line: int) -> None:
+    def _play(self, source: str, options: RuleOptions, last_line: int) -> None:
         header = [Line(self.said.line, text) for text in self._header()]
         self._expect("starts")
         self.log = read_lines(header, last_line, source, options=options)
@@ -148,7 +141,7 @@ class _GameReader:
                 if self._my_turn() if player == self.me else self._turn(player):
                     self._expect("ended")
                     return
-            elif self.rest and self.rest[0].sheet:  # some builds print one for a turn that is skipped
+            elif self.rest[0].kind in ("heading", "row"):  # some builds print one all the same
                 self._sheet()
 
     def _header(self) -> Iterator[str]:
@@ -159,14 +152,19 @@ class _GameReader:
         # Some builds take two players, which Ultimate Detective does not.
         yield from ["game: ultimate-detective"] if len(names) > 2 else ["game: clue", "answers: everyone"]
         yield f"players: {', '.join(names)}"
-        yield f"hands: {', '.join(self._all_typed('hand')) or _DEALT // len(names)}"
+        hands = list(self._all_typed("hand"))[-len(names) :]  # they are all typed again if they do not add up
+        yield f"hands: {', '.join(hands) or _DEALT // len(names)}"
         yield f"me: {self._typed('me')}"
         yield f"my pawn: {self._typed('pawn')}"
         yield f"my cards: {', '.join([self._typed('card'), *self._all_typed('card')])}"
 
     def _sheet(self) -> None:
-        cast(PrintedSheet, self._expect("sheet").sheet).check_players(self.table.players)
-        self._claim()
+        if self._take("heading"):
+            self._claim(*self.said.parts)
+        for card in CARDS:
+            if self._expect("row").parts[0] != card:
+                raise LogError(f"expected the sheet's row for {card}{GAP}")
+            self._claim(*self.said.parts)
 
     def _my_turn(self) -> bool:
         """Returns whether it ends the game."""
@@ -187,9 +185,10 @@ class _GameReader:
             self._claim(asked, card)
             self._record(line, CardQuestion(self.me, asked, (card,), self._reply(asked, [card])))
         self._sheet()
-        if known := self._take("envelope"):
+        known = self._take("envelope")
+        if known:
             self._claim(*_triple(self.said.parts))
-        elif self.rest:  # by its silence, it does not know the envelope
+        elif self.rest[0] is not _END:  # by its silence, it does not know the envelope
             self.claims.append((Said(self.rest[0].line, "envelope", ""), self.log))
         return known
 
@@ -211,7 +210,7 @@ class _GameReader:
         return right
 
     def _typed_triple(self, kind: str) -> tuple[int, tuple[str, ...]]:
-        line = self.rest[0].line if self.rest else 0
+        line = self.rest[0].line
         return line, _triple(self._typed(kind) for _ in _CATEGORIES)
 
     def _expect_of(self, kind: str, player: str) -> Said:

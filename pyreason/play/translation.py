@@ -54,15 +54,16 @@ class Speech(NamedTuple):
     move: Term
     words: Term
 
-    def filling(self, whole: Step, seen: Iterable[Iterable[Step]]) -> tuple[Step, list[list[Step]]]:
+    def filling(self, whole: Step, seen: Sequence[Sequence[Step]]) -> tuple[Step, list[list[Step]]]:
         """The steps that the referee made of it, with the move where it was seen whole, and the words where heard."""
 
         def filled(step: Step) -> Step:
             move = self.move if step.move == whole.move else step.move
             return Step(step.player, move, self.words if step.answer == SAID else step.answer, step.decision)
 
-        own = filled(whole)
-        return own, [[own if way == whole else filled(way) for way in ways] for ways in seen]
+        own = [filled(whole)]
+        in_full = [whole]
+        return own[0], [own if ways == in_full else list(map(filled, ways)) for ways in seen]
 
 
 class Words(NamedTuple):

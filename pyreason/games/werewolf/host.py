@@ -1,5 +1,6 @@
 """Werewolf in play: dealing a night, turning a strategy's lines into moves, and writing up a finished game."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
@@ -147,7 +148,7 @@ class WerewolfHost(Host):
     def start(self, seeds: Seeds) -> State:
         luck = seeds.random("deal")
         rows, cumulative = self._deck
-        night = self._night(luck.choices(rows, cum_weights=cumulative)[0])
+        night = self._night(rows[bisect_left(cumulative, luck.random() * cumulative[-1])])
         seats = []
         for number, player in enumerate(self.seats):
             seat = Seat(player, number, luck.choice(night.sights[number]), seeds.random("seat", number))
@@ -191,9 +192,10 @@ class WerewolfHost(Host):
     def choose(self, strategy: Any, view: View, decision: Decision) -> Term:
         passing = ("pass", decision.player)
         view.stage = decision.word
-        if len(decision.moves) == 1 and passing in decision.moves:
+        may_pass = passing in decision.moves
+        choice = None if may_pass and len(decision.moves) == 1 else strategy.move(view)
+        if choice is None and may_pass:
             return passing
-        choice = strategy.move(view)
         try:
             move = passing if choice is None else self._move(choice if type(choice) in _DAY_EVENTS else str(choice))
         except LogError as error:
@@ -227,8 +229,9 @@ class WerewolfHost(Host):
 
     def _lies(self, state: State, night: _Night) -> list[Claim]:
         truths = [seat.view.truth for seat in state.seats]
-        claims = self._events([step for step in state.history if type(step.answer) is tuple], Claim)
-        return [claim for claim in claims if claim not in truths and not self._where_true(claim) >> night.row & 1]
+        said = [day_event(self.game, step.move, step.answer) for step in state.history if type(step.answer) is tuple]
+        doubted = [claim for claim in said if type(claim) is Claim and claim not in truths]
+        return [claim for claim in doubted if not self._where_true(claim) >> night.row & 1]
 
     @cached_property
     def _scores_in_points(self) -> bool:

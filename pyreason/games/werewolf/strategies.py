@@ -1,12 +1,11 @@
 """The built-in ways to play. Each can play any card, since the deal decides its side."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from itertools import groupby, takewhile
 from math import isfinite, log
 from pathlib import Path
-from random import Random
 from typing import Any, TypeVar
 
 import numpy as np
@@ -36,10 +35,11 @@ EVOLVED_FILE = Path(__file__).with_name("bluffer.json")
 EVOLVED: dict[str, float] = json.loads(EVOLVED_FILE.read_bytes())
 
 
-def best(options: Sequence[Option], score: Callable[[Option], Any], random: Random) -> Option:
-    scores = [score(option) for option in options]
-    top = max(scores)
-    return random.choice([option for option, each in zip(options, scores, strict=True) if each == top])
+def _best(options: Iterable[Option], score: Callable[[Option], Any]) -> list[Option]:
+    """All that tie for the highest score."""
+    scores = {option: score(option) for option in options}
+    top = max(scores.values())
+    return [option for option in scores if scores[option] == top]
 
 
 @lru_cache(64)
@@ -91,11 +91,7 @@ class Baseline(RandomPlayer):
     def claim(self, view: View) -> Claim | None:
         if not view.hiding:
             return view.truth
-        table = view.table
-        odds = view.odds(())
-        held = odds.dealt[[table.players.index(other) for other in view.others]].sum(axis=0).round(_DIGITS)
-        contested = dict(zip(table.cards, held.tolist(), strict=True))
-        role = best(list(_by_role(table, view.me)), lambda role: -contested[role], view.random)
+        role = view.random.choice(_safest_roles(view.table, view.me, view.odds(())))
         return view.random.choice(_likeliest_stories(view.common_knowledge.nights, view.me, role))
 
     def vote(self, view: View) -> str:
@@ -104,12 +100,18 @@ class Baseline(RandomPlayer):
 
         def suspicion(other: str) -> tuple[float, int, int]:
             werewolf = round(odds.werewolves[other], _DIGITS)
-            checked = (
-                [odds.certain.get(each) for each in _statements(view.table, claims[other])] if other in claims else []
-            )
+            checked = list(map(odds.certain.get, _statements(view.table, claims[other]))) if other in claims else []
             return -werewolf if view.hiding else werewolf, checked.count(False) - checked.count(True), -len(checked)
 
-        return best(view.targets, suspicion, view.random)
+        return view.random.choice(_best(view.targets, suspicion))
+
+
+@lru_cache(256)
+def _safest_roles(table: WerewolfTable, player: str, odds: Odds) -> list[str]:
+    """The village roles that another player is least likely to have been dealt."""
+    held = odds.dealt[[table.players.index(other) for other in table.others(player)]].sum(axis=0).round(_DIGITS)
+    contested = dict(zip(table.cards, held, strict=True))
+    return _best(_by_role(table, player), lambda role: -contested[role])
 
 
 @lru_cache(256)
@@ -204,9 +206,9 @@ class Reasoner(RandomPlayer):
             chance = odds.wins(*[led_by(table, me, other, known) for known in guesses])
             if other == view.others[0]:
                 chance = max(chance, odds.wins(*[circle(table, known) for known in guesses]))
-            return chance + _OWN_MIND * odds.wins(led_by(table, me, other, {})) + self.leaning(view, other)
+            return chance + _OWN_MIND * odds.wins(led_by(table, me, other, {}))
 
-        return best(view.targets, lambda other: round(worth(other), _DIGITS), view.random)
+        return self._pick(view, worth)
 
     def vote(self, view: View) -> str:
         """As promised, unless another vote wins more, now that everyone has spoken."""
@@ -216,9 +218,13 @@ class Reasoner(RandomPlayer):
 
         def worth(other: str) -> float:
             chance = odds.wins(*[led_by(view.table, view.me, other, known) for known in guesses])
-            return chance + _OWN_MIND * (other == promised) + self.leaning(view, other)
+            return chance + _OWN_MIND if other == promised else chance
 
-        return best(view.targets, lambda other: round(worth(other), _DIGITS), view.random)
+        return self._pick(view, worth)
+
+    def _pick(self, view: View, worth: Callable[[str], float]) -> str:
+        best = _best(view.targets, lambda other: round(worth(other) + self.leaning(view, other), _DIGITS))
+        return view.random.choice(best)
 
     def leaning(self, view: View, other: str) -> float:
         return 0.0

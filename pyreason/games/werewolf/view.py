@@ -87,7 +87,7 @@ class CommonKnowledge:
     def true(self, predicate: Predicate, bits: int, steps: Sequence[Step]) -> list[Function]:
         """The true atoms of a predicate of the day, in a public state and after these steps."""
         question = self._referee.watched[predicate]
-        return question.atoms(bits, self._referee.log_for(question, steps))[predicate]
+        return question.atoms(bits, self._referee.log_for(question, steps) if question.reads_log else ())[predicate]
 
     def standing(self, heard: Iterable[object]) -> list[tuple[Claim, bool]]:
         """The claims that the rules weigh, each with whether its maker has changed role."""
@@ -112,6 +112,7 @@ class OwnNight:
         self._sees = sees
         self._player = player
         self.me = known.game.place_name(player)
+        self.others = known.table.others(self.me)
         self.turns = [list(self._entries(*turn)) for turn in known.turns.items()]
         """The entries of a log for each turn of the night."""
         cards: dict[Term, Deal] = {
@@ -167,7 +168,7 @@ class View:
         self.random = seat.random
         self.own_night = own = common_knowledge.own_night(seat.player, seat.sees)
         self.me = own.me
-        self.others = self.table.others(own.me)
+        self.others = own.others
         self.night = own.entries
         self.truth = own.truth
         """My whole night, as a claim."""
@@ -212,10 +213,9 @@ class View:
     @property
     def targets(self) -> tuple[str, ...]:
         """Whom I may accuse or vote for, from the one seated next."""
-        stage = self.stage
-        me = self._seat.player
         legal = self._legal
-        return tuple([other for other in (*self.others, self.me) if (stage, me, name_term(other)) in legal])
+        candidates = (*self.others, self.me)
+        return tuple([other for other in candidates if (self.stage, self._seat.player, name_term(other)) in legal])
 
     @property
     def added_moves(self) -> list[str]:
@@ -255,11 +255,10 @@ class View:
     def odds(self, weighing: Iterable[Claim | Accusation] | None = None) -> Odds:
         """My sheet's odds: from my night and all the claims that I have heard, or only those given here."""
         events = self.events
-        me = self.me
-        claims = [
-            each for each in (events if weighing is None else weighing) if type(each) is Claim and each.player != me
-        ]
+        heard = events if weighing is None else weighing
+        claims = [each for each in heard if type(each) is Claim and each.player != self.me]
         added = tuple([each for each in events if type(each) is AddedMove])
-        if (odds := self._odds.get(key := (*claims, *added))) is None:
+        key = (*claims, *added)
+        if (odds := self._odds.get(key)) is None:
             odds = self._odds[key] = self.own_night.odds(self._seat.belief, claims, added)
         return odds

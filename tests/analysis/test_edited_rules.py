@@ -1,12 +1,14 @@
 """An argument names the user's rule where it rests on one, and only there."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
 import pyreason
 from benchmarks.clue_games import random_game
 from pyreason.analysis.conflict import conflict_of
+from pyreason.analysis.excerpts import Edits
 from pyreason.analysis.sheet import sheet_of
 from pyreason.analysis.why import explain
 from pyreason.games.reading import read_log
@@ -108,3 +110,17 @@ def test_a_rule_added_to_a_game_of_ones_own(tmp_path):
     (log := tmp_path / "game.log").write_text("game: mastermind.lp\nguess(1,1,1,1): (2,0)")
     found = pyreason.load(log, rules=[rule]).sheet().to_dict()
     assert (found["conflict"], [each["file"] for each in found["rules"]]) == ([2], [str(rule)])
+
+
+def test_where_either_of_two_rules_would_do_only_their_file_is_named(tmp_path):
+    (rules := tmp_path / "house.lp").write_text(":- holds(bob, rope).\n:- holds(bob, C), card(C, weapon).")
+    found = pyreason.loads(CLUE + "Bob has Rope", rules=[rules]).sheet().to_dict()
+    assert [(rule["file"], rule["line"]) for rule in found["rules"]] == [(str(rules), None)]
+
+
+def test_a_removed_rule_is_cited_by_its_file_and_a_changed_comment_is_no_edit(edited):
+    copy, _ = edited("planet_x/objects.lp", ":- holds(Sector, comet), not comet_sector(Sector).", "")
+    (copy / "planet_x/time.lp").write_text("% Our copy.\n" + (copy / "planet_x/time.lp").read_text("utf-8"), "utf-8")
+    edits = Edits(read_log("game: planet-x", options=RuleOptions(asp=copy)).game)
+    cited = edits.behind(lambda rules: "not comet_sector(Sector)" not in rules.text)
+    assert [(Path(rule.file).name, rule.line) for rule in cited] == [("objects.lp", None)]

@@ -181,7 +181,8 @@ class Session(LogFile):
         fields = {field.line.number: field.line.text for field in log.game.header.fields}
         header = _renamed("\n".join(fields.values()), old, new, seated)
         texts = dict(zip(fields, header.split("\n"), strict=True))
-        texts |= {entry.line: _renamed(entry.text, old, new, seated(header).read) for entry in log.entries}
+        read_entry = seated(header).read
+        texts |= {entry.line: _renamed(entry.text, old, new, read_entry) for entry in log.entries}
         texts |= {line.number: _renamed(line.text, old, new, str) for line in log.expectations}
         self.edit(*sorted(texts.items() - set(numbered_lines(self.text, ""))))
         return f"{old} is now called {new}."

@@ -88,7 +88,7 @@ def converse(dialogue: Dialogue, *lines: str) -> None:
     while True:
         try:
             for line in lines:
-                dialogue.attempt(line, line if lines[1:] else "Refused")
+                dialogue.attempt(line, line if len(lines) > 1 else "Refused")
             words, opening = dialogue.offer()
         except KeyboardInterrupt:
             dialogue.say("Interrupted.")

@@ -59,7 +59,7 @@ def _reply(reply: Reply) -> Parts:
         rows = ([*map(show, values), mark_label(odds)] for values, odds in likeliest[:_MOST_ROWS])
         yield tabulated(rows, *[TEXT] * len(variables), LABEL, headings=[*variables, "odds"], box=box.SIMPLE_HEAD)
         yield from and_more(len(likeliest), _MOST_ROWS, "less likely rows")
-        if reply.overall and reply.rows[1:]:
+        if reply.overall and len(reply.rows) > 1:
             yield f"\nFor some values: {mark_label(reply.overall)}"
     if reply.unknown_names:
         yield say(f"The rules and the header never mention {listing(reply.unknown_names, 'or')}.", "dim")

@@ -67,6 +67,13 @@ def test_clue_goes_on_as_if_unbroken_and_nobody_accuses_by_accident(cli, tmp_pat
     assert pyreason.load("mine.log").sheet().consistent
 
 
+@pytest.mark.parametrize("typed", ["rope", "I show Rope", "Ann shows Rope"])
+def test_the_card_to_show_is_offered_in_words(cli, typed):
+    run = cli("solo", *CLUE[:-1], 3, stdin=f"\nplum rope study\n\n{typed}\n")
+    assert "You may play: Ann shows Ballroom; Ann shows Rope" in " ".join(run.out.split())
+    assert "Cat suggests Scarlett, Rope, Ballroom: Ann shows Rope" in news(run)
+
+
 def test_a_wrong_accusation_can_be_made(cli):
     run = cli("solo", *CLUE, "--seat", 2, stdin="accuse plum rope kitchen\n")
     assert re.search(r"Bob accuses Plum, Rope, Kitchen: (wrong|right)", run.out)

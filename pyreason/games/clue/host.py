@@ -248,6 +248,9 @@ class ClueHost(Host):
         return [], show(move), move
 
     def line(self, move: Term) -> str:
+        match move:
+            case ("show", player, card):
+                return f"{self.name(player)} shows {self.game.item_name(card)}"
         entry = self.entry(move)
         return self.game.write(entry) if entry else show(move)
 

@@ -155,7 +155,8 @@ class CluePage(Page):
         return replace(move, replies=tuple(replies))
 
     def _with_card(self, move: Suggestion | CardQuestion, reply: Reply) -> Reply:
-        if reply.kind != "shows" or not (cards := self._cards_in_sight(move, reply.player)):
+        cards = self._cards_in_sight(move, reply.player) if reply.kind == "shows" else []
+        if not cards:
             return reply
         likely = cards
         if reply.player == self._table.me:

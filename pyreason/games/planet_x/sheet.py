@@ -22,14 +22,17 @@ def safe_theories(sheet: Sheet) -> list[Mark]:
     theories = [event for event in sheet.log.events() if isinstance(event, Theory)]
     assert isinstance(game, PlanetX)
     shown = {theory.sector for theory in theories if theory.right}
-    proved = {
-        cell: mark for cell, mark in sheet.cells.items() if mark.state == "yes" and mark.item in game.board.points
+    safe = {
+        cell: mark
+        for cell, mark in sheet.cells.items()
+        if mark.state == "yes" and mark.item in game.board.points and cell[0] not in shown
     }
-    if proved and game.me and any(theory.player == game.me for theory in theories):
+    if safe and game.me and any(theory.player == game.me for theory in theories):
         with suppress(LogError):  # a fault in the rules of play takes nothing from the sheet
             bars = _track(sheet).state.summary(name_term(game.me), "theory")["barred", 3]
-            proved = {cell: proved[cell] for cell in proved if [of[2] for of in bars if of[:2] == cell] != ["no_token"]}
-    return [mark for (sector, _), mark in proved.items() if sector not in shown]
+            reasons = {cell: [bar[2] for bar in bars if bar[:2] == cell] for cell in safe}
+            return [mark for cell, mark in safe.items() if reasons[cell] != ["no_token"]]
+    return list(safe.values())
 
 
 def extra_fields(sheet: Sheet) -> dict[str, Any]:

@@ -58,7 +58,7 @@ class WerewolfPage(Page):
         if place := self._to_turn_over:
             card = self.one_of(f"Which card does {place} end with?", table.cards)
             return f"given: {show(('holds', name_term(place), table.roles[card].term))}"
-        if self._stage == "night" and me and not self._my_night[1:]:
+        if self._stage == "night" and me and len(self._my_night) <= 1:
             if told := honest_claim(self._my_night):  # the deal was typed
                 events = self._night(me, told.role)
             elif name := self.one_of("Which card were you dealt?", table.cards, others={"Skip to the day": None}):

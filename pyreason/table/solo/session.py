@@ -35,6 +35,7 @@ from pyreason.views.terminal import scores_in_words
 
 FORMAT = 3
 _PLAIN_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that is easily taken for another
+_I_BEFORE_A_VERB = re.compile(r"^I (?=[a-z]{3})", re.IGNORECASE)  # a line has my name there
 Move = tuple[int, str, list[str]]
 """The seat from 1, the decision, and as terms the move and any words of a `Speech`. With no terms it declines."""
 
@@ -280,7 +281,7 @@ class SoloSession:
         return len(decision.moves) == 1 and (not asks or ("pass", decision.player) in decision.moves)
 
     def undo(self) -> str:
-        """Takes back my last choice and all that followed it."""
+        """Take back my last choice and all that followed it."""
         if not self._choices:
             raise LogError("there is nothing to undo")
         *kept, (seat, word, undone) = self.moves[: self._choices[-1] + 1]
@@ -315,7 +316,7 @@ class SoloSession:
             try:
                 fresh._reach(seat, word)
                 terms = [*map(parse, texts)]
-                fresh.apply(Speech(*terms[:2]) if terms[1:] else next(iter(terms), None))
+                fresh.apply(Speech(*terms[:2]) if len(terms) > 1 else next(iter(terms), None))
             except ValueError as error:
                 raise LogError(f"move {number} cannot be replayed: {getattr(error, 'cause', error)}") from None
         vars(self).update(vars(fresh))
@@ -387,7 +388,8 @@ def _fitting(typed: str, lines: Mapping[Term, str], partly: bool) -> list[Term]:
     """The moves whose line has just the typed words, or failing that, if `partly`, has them among others."""
     words = _words(typed)
     exact = [move for move, line in lines.items() if words == _words(line)]
-    return exact or [move for move, line in lines.items() if partly and _are_among(words, _words(line))]
+    some = _words(_I_BEFORE_A_VERB.sub("", typed))
+    return exact or [move for move, line in lines.items() if partly and _are_among(some, _words(line))]
 
 
 def _words(text: str) -> list[str]:

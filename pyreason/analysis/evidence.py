@@ -11,7 +11,7 @@ from pyreason.analysis.argument.subtheories import core_of
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.wording import numbered
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.outline import outline_of, sliced
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.rules.tracing import STATE, lines_deriving, switches
 from pyreason.engine.rules.vocabulary import ANSWER
@@ -38,7 +38,11 @@ class Evidence:
         self._excerpts = excerpts
         self._game = excerpts.log.game
         self._suspects = _narrowed(excerpts)
-        program = self._program = excerpts.guarded(self._suspects)
+        # Most of a large plain program may be rules that only show something, and those have no part in a clash.
+        is_bare_clash = not (excerpts.goal or excerpts.lines or self._game.complete_alone)
+        self._is_sliced = is_bare_clash and excerpts.log.program.rules.count("\n") > _SMALL
+        rules = sliced(self._game.rules, ()) if self._is_sliced else None
+        program = self._program = excerpts.guarded(self._suspects, rules)
         self._size = program.rules.count("\n")
         self._prover = Prover(program)
         self._switches = switches(program)
@@ -95,8 +99,10 @@ class Evidence:
             case = self._whole or Case(excerpts, program, lines, self._switches, _EFFORT)
             return case.steps(lines) or [self._one_step("search", lines, self._rules_behind(lines))]
         rules = self._rules_behind(lines)
-        on = [switch for switch, line in self._switches.items() if line in rules]
-        steps = self._size <= _SMALL and Case(excerpts, program, lines, on, _EFFORT_WITHOUT_ENTRIES).steps(lines)
+        steps = None
+        if self._size <= _SMALL and not self._is_sliced:
+            on = [switch for switch, line in self._switches.items() if line in rules]
+            steps = Case(excerpts, program, lines, on, _EFFORT_WITHOUT_ENTRIES).steps(lines)
         return steps or [self._one_step("search", lines, rules)]
 
     def _rules_behind(self, lines: Sequence[int]) -> set[int]:

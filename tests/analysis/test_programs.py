@@ -225,5 +225,12 @@ def test_a_large_program_names_the_rules_of_clingos_first_core(opened, monkeypat
     assert {rule.line for rule in step.rules} >= {3, 5, 6}
 
 
+def test_a_clash_is_traced_without_the_rows_that_are_only_shown(opened):
+    rows = "row(A, B, C) :- in(3, A), in(4, B), in(5, C), pad(1..40). { pad(1..40) }. #show row/3."
+    conflict = conflict_of(opened(PIGEONS.format(holes=5) + rows))
+    assert {rule.line for step in conflict.steps for rule in step.rules} - {1} == {3, 5, 6}
+    assert not conflict._evidence._program.named("row")
+
+
 def test_a_clash_that_the_grounder_sees_is_the_answer_to_any_question(opened):
     assert explain(opened("a. :- a. { b }."), "b/0", "b").to_dict()["consistent"] is False

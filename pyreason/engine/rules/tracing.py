@@ -38,7 +38,8 @@ def originals(rules: Rules) -> dict[int, int]:
 
 def undecided(program: Program) -> frozenset[str]:
     """The names of the predicates that grounding does not settle."""
-    return frozenset(_written_name(name.partition("(")[0]) for name, each in program.literals.items() if each != TRUE)
+    names = {name.partition("(")[0] for name, literal in program.literals.items() if literal != TRUE}
+    return frozenset(map(_written_name, names))
 
 
 def chosen_atoms(program: Program, but: Collection[int]) -> dict[int, Term]:

@@ -51,6 +51,12 @@ class Positions(Campaign):
         self.positions = self.positions or STYLES
         usual = [game for game in self.usual_games if not self._refusal(game)] or self.usual_games
         self.games = list(dict.fromkeys(map(registry.find_game, self.game or usual)))
+        self.folder = self.setup and self.setup.parent
+        """Where the paths in a position's header start."""
+        if self.given:
+            self.folder = Path(self.given.source).parent
+            name = self.given.game.name
+            self.games = [name if name in (*registry.GAMES, self.given.source) else str(self.folder / name)]
         if cause := next(filter(None, map(self._refusal, self.games)), None):
             raise LogError(cause)
 
@@ -73,23 +79,18 @@ class Positions(Campaign):
 
     def blank(self, number: int) -> Attempt:
         """The games take turns, and so do the styles of each."""
-        if self.given:
-            stem = Path(self.given.source).stem.strip("<>")
-            game = self.given.game.name
-            style = "given"
-        else:
-            turn, at = divmod(number - 1, len(self.games))
-            stem = f"position-{self.seed}"
-            game = self.games[at]
-            styles = self._styles(game)
-            style = styles[turn % len(styles)]
-        return Attempt(self.theirs, self.standard, number=number, name=f"{stem}-{number}", group=game, style=style)
+        turn, at = divmod(number - 1, len(self.games))
+        game = self.games[at]
+        styles = self._styles(game)
+        style = "given" if self.given else styles[turn % len(styles)]
+        name = f"position-{self.seed}-{number}"
+        return Attempt(self.theirs, self.standard, number=number, name=name, group=game, style=style)
 
     def lines(self, trial: Attempt) -> list[str]:
         """A false entry is one from another deal that the reader takes."""
-        if self.given:
-            return lines_of(self.given)
         game = trial.group
+        if self.given:
+            return lines_of(self.given, game)
         style = trial.style
         chance = self.chance(trial.number)
         lines = self._deal(game, style, chance)
@@ -113,17 +114,14 @@ class Positions(Campaign):
         match = _match(game, size, self.setup, self.options, self.time_limit)
         text = match.play(chance.randrange(1, 2**31)).log(chance.randrange(len(match.entrants)))
         log = self._read(game, text, "the simulated game")
-        lines = lines_of(log.keeping(log.entries[: chance.randint(0, len(log.entries))]))
-        return [f"game: {_in_a_log(game)}", *(line for line in lines if not line.startswith("game:"))]
+        return lines_of(log.keeping(log.entries[: chance.randint(0, len(log.entries))]), game)
 
     def read(self, trial: Attempt, lines: list[str]) -> Log:
-        if self.given:
-            return self.given.keeping(entry for entry in self.given.entries if entry.text in lines)
         return self._read(trial.group, "\n".join(lines), trial.name)
 
     def _read(self, game: str, text: str, source: str) -> Log:
         options = self.options if game in registry.GAMES else replace(self.options, game=Path(game))
-        return read_log(text, source, self.setup and self.setup.parent, options)
+        return read_log(text, source, self.folder, options)
 
     def session(self, last: int = 0) -> AbstractContextManager[Check]:
         """A way to check positions one after another, up to the one of this number."""
@@ -159,13 +157,12 @@ class Positions(Campaign):
         """Starting a solver may be slow, so one process serves the cutting. A fresh one must then show the fault."""
         if trial.undecided or symptom == REFUSED:
             return trial
-        fixed = len(self.given.game.header.fields) if self.given else 1
         number = trial.number
-        head = trial.log[:fixed]
+        head = trial.log[:1]
         notes: list[str] = []
         with self.session() as check:
             rest = self.cut_down(
-                trial.log[fixed:], lambda rest: symptom in self.attempt(number, check, head + rest).symptoms, notes
+                trial.log[1:], lambda rest: symptom in self.attempt(number, check, head + rest).symptoms, notes
             )
         for lines in head + rest, trial.log:
             with self.session(number) as check:
@@ -184,16 +181,17 @@ class Positions(Campaign):
     def save(self, trial: Attempt, folder: Path) -> None:
         """A log needs its rule file beside it. Only a copy is ever replaced."""
         super().save(trial, folder)
-        if trial.group not in registry.GAMES and trial.log:
-            rules = Path(self.given.source).parent / trial.group if self.given else Path(trial.group)
+        if trial.group not in registry.GAMES:
             path = folder / _in_a_log(trial.group)
             if not path.exists() or path.read_bytes().startswith(_COPY.encode()):
                 path.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(path, _COPY + user_rules(rules).text)
+                write_whole(path, _COPY + user_rules(Path(trial.group)).text)
 
 
-def lines_of(log: Log) -> list[str]:
-    return [*(field.line.text for field in log.game.header.fields), *(entry.text for entry in log.entries)]
+def lines_of(log: Log, game: str = "") -> list[str]:
+    """The first names the game, as a log that is saved beside its rule file must."""
+    header = (field.line.text for field in log.game.header.fields if field.key != "game")
+    return [f"game: {_in_a_log(game or log.game.name)}", *header, *(entry.text for entry in log.entries)]
 
 
 def _in_a_log(game: str) -> str:

@@ -126,8 +126,7 @@ class Translation(Formula):
     def _body(self, rule: _Rule, founded: Mapping[int, int]) -> int:
         """A literal for the sum, by a sequential weight counter. No weight is negative in aspif."""
         terms = [(founded.get(each) or self.literal(each), weight) for each, weight in rule.body if weight]
-        bound = rule.bound - sum(weight for literal, weight in terms if literal == self._true)
-        terms = [(literal, weight) for literal, weight in terms if abs(literal) != abs(self._true)]
+        bound = rule.bound
         left = sum(weight for _, weight in terms)
         if left == bound:
             return self._all(literal for literal, _ in terms)

@@ -98,9 +98,8 @@ class Table:
     def usual_seats(self) -> list[str]:
         """Quick strategies of this game, one for each player of the set-up."""
         seats = self._host.usual_seats
-        header = log_from_file(fspath(self.setup), self._options).game.header if self.setup else None
-        players = header.seated.names if header and header.get("players") else seats
-        return list(islice(cycle(seats), len(players)))
+        players = log_from_file(fspath(self.setup), self._options).game.header.seated.names if self.setup else ()
+        return list(islice(cycle(seats), len(players or seats)))
 
     def strategy(self, seat: Seat) -> Callable[[], Strategy]:
         """What makes the strategy that a seat names, for one of your own to build on."""

@@ -265,7 +265,7 @@ def test_a_log_is_put_to_a_solver_and_saved_with_its_rule_file(cli, write):
     found = cli("crosscheck", log, "--solver", python("-S", "-c", script), "--protocol", "json", "--json").json
     assert [each["kind"] for each in found["differences"]] == ["missed", "missed"]
     assert found["failures"][0]["log"] == ["game: coin.lp", "given: holds(coin,h)"]
-    assert pyreason.load("disagreements/toss-1.log").sheet().to_dict()["worlds"] == 1
+    assert pyreason.load("disagreements/position-1-1.log").sheet().to_dict()["worlds"] == 1
 
 
 def test_a_users_game_for_several_is_seen_from_one_seat(cli, tmp_path):

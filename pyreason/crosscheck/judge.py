@@ -14,6 +14,7 @@ from pyreason.engine.circuit import FALSE
 from pyreason.engine.knowledge import State
 from pyreason.engine.solving import consequences
 from pyreason.engine.solving.cores import Prover, irreducible
+from pyreason.engine.solving.solver import Solver
 from pyreason.model.log import Entry, Log
 from pyreason.progress import progress
 
@@ -124,8 +125,12 @@ class Judge:
 
     def deal(self, case: Case, conflicts: int | None = None) -> list[CellName] | None:
         """A deal that fits the log and the case."""
-        true = self._prover.solver.model(_assumptions(self.cells, case), conflicts)
+        true = self._solver.model(_assumptions(self.cells, case), conflicts)
         return None if true is None else [cell for cell, literal in self.cells.items() if literal in true]
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver(self.log.program, self.cells.values())
 
     @cached_property
     def _prover(self) -> Prover:

@@ -68,8 +68,8 @@ def test_a_faulty_solver_is_caught(play, fault, games, expected):
 
 @pytest.mark.slow
 def test_false_answers_test_the_finding_of_contradictions(play):
-    assert play("honest", 1, "--seed", 6).status == 0
-    [difference] = play("blind", 1, "--seed", 6, "--json").json["differences"]
+    assert play("honest", 1, "--seed", 10).status == 0
+    [difference] = play("blind", 1, "--seed", 10, "--json").json["differences"]
     assert (difference["kind"], difference["ours"]) == ("missed", "contradiction")
 
 

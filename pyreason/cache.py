@@ -42,12 +42,14 @@ def store(value: object, *key: object) -> None:
         path, label = _entry(key)
         path.parent.mkdir(parents=True, exist_ok=True)
         data = label + pickle.dumps(value)
-        path.write_bytes((checksum := zlib.crc32(data)).to_bytes(4) + data)
+        checksum = zlib.crc32(data)
+        path.write_bytes(checksum.to_bytes(4) + data)
         # To measure every entry is slow, so the checksum draws lots: once for each fiftieth of the room that is filled.
         if checksum % (_MOST_BYTES // 50) < len(data):
             room = _MOST_BYTES
             for entry in sorted(path.parent.iterdir(), key=lambda entry: -entry.stat().st_mtime):
-                if (room := room - entry.stat().st_size) < 0:
+                room -= entry.stat().st_size
+                if room < 0:
                     entry.unlink()
 
 

@@ -65,7 +65,8 @@ def program_with(log: Log, facts: Sequence[Term]) -> Program:
 
 
 def ask(sheet: Sheet, condition: Condition) -> Reply:
-    program = program_with(sheet.log, [*condition.asked(), *condition.asked_by_row() * bool(condition.variables)])
+    by_row = condition.asked_by_row() if condition.variables else []
+    program = program_with(sheet.log, condition.asked() + by_row)
     rows = sorted(condition.rows(program).items(), key=lambda row: [*map(sort_key, row[0])])
     overall = [condition.literal(program)] if len(rows) <= _MOST_ROWS_SUMMED else []
     odds, error, settled = odds_of([*(literal for _, literal in rows), *overall], program, sheet.knowledge)

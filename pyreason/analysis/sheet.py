@@ -121,4 +121,5 @@ def sheet_of(log: Log) -> Sheet | None:
     if log not in _checked:
         grids = (log.program.atoms(grid, 2).values() for grid in log.game.extra_grids)
         _checked[log] = checked(log.program, lambda: log.knowledge, chain(*grids), count_first=log.game.rules.extended)
-    return Sheet(log, *found) if (found := _checked[log]) else None
+    found = _checked[log]
+    return Sheet(log, *found) if found else None

@@ -44,7 +44,7 @@ class Selection:
     def facts(self) -> list[list[Fact]]:
         """Of each world, those that hold in it and that the game has words for."""
         program = self.sheet.log.program
-        found = [list[Fact]() for _ in self.worlds]
+        found: list[list[Fact]] = [[] for _ in self.worlds]
         spoken = wording_of(self.sheet.log).spoken(program)
         columns = Evaluator(program, list(spoken.values()))(self.columns)
         for fact, column in zip(spoken, columns, strict=True):

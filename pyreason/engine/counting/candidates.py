@@ -128,16 +128,19 @@ class Candidates:
         """Move each layer after those that its condition reads. Layers that hang on each other are chosen blindly."""
         reads = {layer: self.program.circuit.below([later.condition]) for layer, later in waiting.items()}
         stages = []
-        while unset := {variable for layer in reads for variable in layer.variables}:
-            if not (ready := [layer for layer in reads if reads[layer].isdisjoint(unset)]):
+        while True:
+            unset = {variable for layer in reads for variable in layer.variables}
+            ready = [layer for layer in reads if reads[layer].isdisjoint(unset)]
+            if not ready:
                 break
             stages.append(ready)
             reads = {layer: reads[layer] for layer in reads if layer not in ready}
         layers = [layer for layer in self.layout.layers if layer in reads or layer not in waiting]
         for stage in stages:
-            depths = range(len(layers), len(layers := layers + stage))
-            self.later.update(zip(depths, map(waiting.__getitem__, stage), strict=True))
-            self._stages.append((depths, self._probe([waiting[layer].condition for layer in stage])))
+            first = len(layers)
+            layers += stage
+            self.later.update(enumerate(map(waiting.__getitem__, stage), first))
+            self._stages.append((range(first, len(layers)), self._probe([waiting[each].condition for each in stage])))
         self.layout = Layout(layers, self.layout.rows)
 
     @cached_property
@@ -239,4 +242,4 @@ class Candidates:
             ways = self._solver.listing(world, _MOST_WAYS, _CONFLICTS_A_WORLD)
             if ways.shape[1] == _MOST_WAYS:
                 raise OutOfBudgetError("too many hidden choices give the same world")
-            yield ways.shape[1] * bool((helpers == ways.T).all(axis=1).any())
+            yield ways.shape[1] if (helpers == ways.T).all(axis=1).any() else 0

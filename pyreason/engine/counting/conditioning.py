@@ -49,10 +49,11 @@ def odds_of(literals: Sequence[int], program: Program, known: Knowledge) -> Esti
     found = {literal: Odds(state, odds_in(state, 0)) for literal, state in proved.items()}
     unproved = [literal for literal in dict.fromkeys(literals) if proved.get(literal, "open") == "open"]
     shares, error, settled = _shares(unproved, program, known) if unproved else ([], known.error, True)
+    margin = 0.5 / _SAMPLE if error else 0  # what no draw had may still be as likely as half a draw
     for literal, share in zip(unproved, shares, strict=True):
         state = proved.get(literal) or counted_state(share, 1)
-        margin = bool(error) / (2 * _SAMPLE)
-        if state != "open" and (error or not settled) and prover().satisfiable([-literal if share else literal]):
+        is_doubtful = state != "open" and (error or not settled)
+        if is_doubtful and prover().satisfiable([-literal if share else literal]):
             state = "open"
         found[literal] = Odds(state, odds_in(state, min(max(float(share), margin), 1 - margin)))
     return Estimates([found[literal] for literal in literals], error, settled)
@@ -86,7 +87,7 @@ def _shares(literals: Sequence[int], program: Program, known: Knowledge) -> tupl
 
 def _worlds(program: Program, given: Sequence[int]) -> int:
     knowledge = reason(program, given, exact=True)
-    return knowledge.worlds or 0 if knowledge else 0
+    return (knowledge.worlds or 0) if knowledge else 0
 
 
 class _Conditioner:

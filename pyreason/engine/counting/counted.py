@@ -111,7 +111,8 @@ class _Projection:
         for layer in diagram.layout.layers:
             own = {value: each for value, each in enumerate(layer.variables) if each in variables}
             others = [value for value in range(layer.values) if value not in own]
-            self._alike.append([[value] for value in own] + [others] * bool(others))
+            alike = [[value] for value in own]
+            self._alike.append([*alike, others] if others else alike)
             layers.append(Layer(tuple(own.values()), len(self._alike[-1])))
         self._layout = diagram.layout.over(layers)
 
@@ -121,7 +122,9 @@ class _Projection:
         One sweep from the bottom carries a column for each setting of the layers below. Past MAX_SECRETS it is a beam
         search. It then returns only the settings that are at least as likely as any that it dropped could have become.
         """
-        diagram, below, steps = self._diagram, np.array([[0.0], [1.0]]), []  # [state, setting]
+        diagram = self._diagram
+        below = np.array([[0.0], [1.0]])  # [state, setting]
+        steps = []
         work = _MOST_ADDITIONS
         edges_left = sum(edges.size for edges in diagram.edges)
         dropped = 0.0
@@ -129,8 +132,8 @@ class _Projection:
             width = below.shape[1]
             if edges_left * width > work or edges.shape[1] * width > _MOST_FLOATS:
                 raise OutOfBudgetError
-            work = work - edges.size * width
-            edges_left = edges_left - edges.size
+            work -= edges.size * width
+            edges_left -= edges.size
             reached = (
                 sum(diagram.along(depth, below.take(edges[value], axis=0), (value, ..., None)) for value in values)
                 for values in self._alike[depth]

@@ -17,8 +17,8 @@ from pyreason.engine.solving.solver import OutOfBudgetError
 
 Floats = NDArray[np.float64]
 
-SMALL, LARGE = 600_000, 26_000_000
-"""Budgets, in edges."""
+SMALL = 600_000  # budgets, in edges
+LARGE = 26_000_000
 _MOST_EDGES_IF_LONG = 8_000_000  # the longest counts are swept as Python integers, which are ten times slower
 
 

@@ -63,7 +63,8 @@ class Layout:
         for literal, weight in terms:
             depth, value = self.places[abs(literal)]
             amounts = added.setdefault(depth, [0] * self.layers[depth].values)
-            for each in (value,) if literal > 0 else {*range(len(amounts))} - {value}:
+            true_at = [value] if literal > 0 else [each for each in range(len(amounts)) if each != value]
+            for each in true_at:
                 amounts[each] += weight
         return added
 
@@ -88,8 +89,8 @@ def by_blocks(system: System) -> Layout:
         """Rows that ask for exactly one come first, and of those the ones that overlap the others least."""
         return row.low != row.high, sum(map(uses.__getitem__, blocks[row].variables)) / len(row.literals)
 
-    layers = dict[Row, Layer]()
-    taken = set[int]()
+    layers = {}
+    taken: set[int] = set()
     for row in sorted(blocks, key=rank):
         if taken.isdisjoint(blocks[row].variables):
             taken.update(blocks[row].variables)
@@ -148,7 +149,7 @@ def _narrow_order(layers: list[Layer], rows: list[Row], system: System) -> list[
         if scores.pop(chosen, None) is None:
             continue
         order.append(layers[chosen])
-        changed = set[int]()
+        changed = set()
         for row in rows_of[chosen]:
             group = members[row]
             group.remove(chosen)

@@ -112,11 +112,12 @@ class Placed(Knowledge):
     def distinct_worlds(self) -> Sampled:
         """Where several placements give one world, a draw is kept with a chance of one over their number."""
         random = np.random.default_rng(0)
-        parts = list[Worlds]()
+        parts: list[Worlds] = []
         ways = np.zeros(0)
         kept = np.zeros(0, dtype=np.intp)
         while len(kept) < _WANTED and len(ways) < _MOST_DRAWS:
-            parts.append(worlds := self.draw(_BATCH, len(parts) + 1))
+            worlds = self.draw(_BATCH, len(parts) + 1)
+            parts.append(worlds)
             # A piece can lie only where it covers nothing that is uncovered.
             uncovered = self._negated == unpack(worlds.bits, worlds.size).T
             at, positions = self._cases.placements(uncovered.astype(np.float32) @ self._covers == 0)

@@ -1,7 +1,7 @@
 """A ground program as plain data: its rules, and the literals of its named atoms."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, MutableMapping
+from collections.abc import Collection, Iterable, Mapping, MutableMapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -57,9 +57,9 @@ class Program:
         other.last_atom = self.last_atom + len(gates) + 1
         return other
 
-    def given(self, literals: Iterable[int]) -> "Program":
+    def given(self, literals: Sequence[int]) -> "Program":
         """The program whose answer sets are those in which these literals are true."""
-        return self.constrained({}, required) if (required := list(literals)) else self
+        return self.constrained({}, list(literals)) if literals else self
 
     def showing(self, literals: Iterable[int]) -> str:
         """The rules, with each of these literals shown as its own number."""

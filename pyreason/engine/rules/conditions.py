@@ -15,7 +15,9 @@ from pyreason.engine.rules.statements import Mention
 from pyreason.engine.terms import Term, string_term
 from pyreason.errors import LogError
 
-_MET, _ROW, _GIVEN = "_entry_met", "_entry_row", "_entry_given"
+_MET = "_entry_met"
+_ROW = "_entry_row"
+_GIVEN = "_entry_given"
 _NECK = ":-\n"
 
 
@@ -37,7 +39,7 @@ class Condition:
     def required(self, true: bool = True) -> list[Term]:
         """Facts that keep only the worlds in which it holds, or only the others."""
         switch = f"{_GIVEN}({self._key},{int(true)})"
-        test = _rule(f":- {switch}, {'not ' * true}{_MET}({self._key}).")
+        test = _rule(f":- {switch}, {'not ' if true else ''}{_MET}({self._key}).")
         return [*self.asked(), test, (_GIVEN, self._key, int(true))]
 
     def literal(self, program: Program) -> int:
@@ -73,8 +75,8 @@ def read_condition(text: str) -> Condition:
     if not body:
         raise LogError("expected a condition, which is the body of a rule, such as: holds(Place, Item)")
     rule = f"{_NECK}{body}."
-    for fault in mistakes_in(rule, "a condition"):
-        cause = fault.cause.replace('did not expect "."', "the condition ends too soon").replace(" before it", "")
+    if faults := mistakes_in(rule, "a condition"):
+        cause = faults[0].cause.replace('did not expect "."', "the condition ends too soon").replace(" before it", "")
         raise LogError(cause.replace("the rule's body", "the condition"))
     from pyreason.engine.rules import syntax  # slow to import, and a sheet has no use for it
 

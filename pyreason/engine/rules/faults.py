@@ -86,7 +86,8 @@ def notes_in(message: str, text: str) -> Iterator[tuple[int, str, str]]:
     """The parts of clingo's message about a text, each as (the offset, the words that stand there, what it says)."""
     for line, column, end, remark in _MESSAGE.findall(message):
         *above, own = f"{text}\n".split("\n", int(line))[: int(line)]
-        start, data = int(column) - 1, own.encode()  # clingo counts bytes
+        start = int(column) - 1
+        data = own.encode()  # clingo counts bytes
         at = len("\n".join([*above, data[:start].decode(errors="ignore")]))
         yield at, data[start : int(end) - 1 if end else None].decode(errors="ignore"), " ".join(remark.split())
 

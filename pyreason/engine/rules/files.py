@@ -166,7 +166,8 @@ def shipped_rules(file: str) -> Rules:
     kept = _kept.get(path) or cache.load("rules", clingo.__version__, path)
     if not kept or any(_stamp(each) != stamp for each, stamp in kept[1].items()):
         reader = _Reader(shipped("asp"))
-        cache.store(kept := (reader.rules(path, in_asp=True), reader.stamps), "rules", clingo.__version__, path)
+        kept = reader.rules(path, in_asp=True), reader.stamps
+        cache.store(kept, "rules", clingo.__version__, path)
     _kept[path] = kept
     return kept[0]
 

@@ -15,6 +15,7 @@ from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare, without_comments
 from pyreason.engine.rules.statements import Mention, Predicate, Span, predicate_of, signature, spliced
+from pyreason.engine.rules.stepping import pattern
 from pyreason.engine.terms import Term, parse, show, string_term
 from pyreason.errors import LogError
 
@@ -33,14 +34,15 @@ class PlainProgram:
         predicates = {(found[1].replace(" ", ""), int(found[2])) for found in map(_SIGNATURE.fullmatch, shows) if found}
         shows_all = not predicates and "" not in shows
         helpers = [_shown_rule(each) for each in shows if each and not _SIGNATURE.fullmatch(each)]
-        if optimizes := written.optimal and _OPTIMIZES.search(without_comments(written.text)):
+        optimizes = written.optimal and _OPTIMIZES.search(without_comments(written.text))
+        if optimizes:
             from pyreason.engine.rules.syntax import weak_constraints  # slow to import
 
             helpers.append(sandbox.run(f"reading {written.title}", weak_constraints, written.text, _OBJECTIVE))
         whole = _out_of_the_way(written.plus(made_rules("the rules for #show and #minimize", helpers)))
-        self._terms = set[Term]()
-        self._atoms = set[str]()
-        costs = dict[int, int]()
+        self._terms: set[Term] = set()
+        self._atoms: set[str] = set()
+        costs = {}
         self.grounded: Program | None = None
         """That of `rules`, where the first grounding lacks only the names of the cells."""
         if shows_all or helpers:  # only clingo can say what is shown, and what the optimum is
@@ -72,7 +74,7 @@ class PlainProgram:
     def translated(self, condition: Condition) -> Condition:
         """The condition with its atoms renamed as in `rules`. Only the program's own atoms stay among its mentions."""
         atoms = []
-        edits = dict[Span, str]()
+        edits = {}
         for mention in condition.mentions:
             typed = bare(condition.body[mention.start : mention.end])
             place = signature(mention.predicate)
@@ -141,22 +143,17 @@ def _place_of(term: Term) -> str:
     return "terms" if re.match(r'-?[\d"#]', show(term)) else signature(predicate_of(term))
 
 
-def _pattern(predicate: Predicate, prefix: str = "") -> str:
-    """An atom or a tuple with a variable for each argument."""
-    name, arity = predicate
-    sign = "-" * name.startswith("-")
-    name = name.lstrip("-")
-    arguments = ",".join(f"X{index}" for index in range(arity)) + "," * (not name and arity == 1)
-    return f"{sign}{prefix}{name}({arguments})"
-
-
 def _atom_cell(predicate: Predicate, constants: set[str]) -> str:
     """As a term, the name of a constant would be replaced by its value, so there it gets the prefix."""
-    item = _pattern(predicate, _OWN * (not predicate[1] and predicate[0].lstrip("-") in constants))
-    atom = _pattern(predicate, _OWN * _is_reserved(predicate))
-    return f"holds({string_term(signature(predicate))}, {item}) :- {atom}."
+    name, arity = predicate
+    plain = pattern(predicate)
+    prefixed = re.sub("^-?", rf"\g<0>{_OWN}", plain)
+    item = prefixed if not arity and name.lstrip("-") in constants else plain
+    return f"holds({string_term(signature(predicate))}, {item}) :- {prefixed if _is_reserved(predicate) else plain}."
 
 
 def _term_cell(term: Term) -> str:
-    item = show(term) if (place := _place_of(term)) == "terms" else _pattern(predicate_of(term))
+    place = _place_of(term)
+    item = show(term) if place == "terms" else pattern(predicate_of(term))
+    item = re.sub(r"^(-?\(X0)\)", r"\1,)", item)  # a tuple of one needs its comma
     return f"holds({string_term(place)}, {item}) :- {_SHOWN}({item})."

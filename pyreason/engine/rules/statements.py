@@ -66,7 +66,8 @@ def heads_of(statements: Iterable[Statement], *predicates: Predicate) -> list[Me
 
 def spliced(text: str, edits: Mapping[Span, str]) -> str:
     """Replace parts of a text, which must not overlap. An empty span is an insertion."""
-    pieces, at = [], 0
+    pieces = []
+    at = 0
     for (start, end), new in sorted(edits.items()):
         pieces += [text[at:start], new]
         at = end

@@ -71,7 +71,7 @@ def _statement(node: AST, text: str, starts: Sequence[int]) -> Statement:
     if fact := _fact(blank):
         return blank._replace(heads=(fact,))
     if kind == ASTType.Defined:
-        declared = Mention(("-" * (not node.positive) + node.name, node.arity), start, end)
+        declared = Mention((node.name if node.positive else f"-{node.name}", node.arity), start, end)
         return blank._replace(kind="declaration", heads=(declared,))
     if kind == ASTType.External:
         return blank._replace(
@@ -107,7 +107,8 @@ def _fact(statement: Statement) -> Mention | None:
 
 def _signed(literals: Iterable[AST]) -> tuple[list[AST], list[AST]]:
     """The atoms of the literals that are positive atoms, and all the other literals."""
-    plain, others = [], []
+    plain = []
+    others = []
     for literal in literals:
         if literal.ast_type == ASTType.Literal and not literal.sign and literal.atom.ast_type == ASTType.SymbolicAtom:
             plain.append(literal.atom)

@@ -34,7 +34,7 @@ def guides(candidates: Candidates, random: np.random.Generator) -> Iterator["Gui
         return
     system = candidates.system
     layers = candidates.layout.layers
-    strain = Counter[int]()
+    strain: Counter[int] = Counter()
     for row in candidates.layout.rows:
         strain.update(dict.fromkeys(map(abs, row.literals), 10**6 // len(row.literals) ** 2))
     hardest = sorted(layers, key=lambda layer: -sum(map(strain.__getitem__, layer.variables)) / layer.values)
@@ -62,20 +62,21 @@ class Guide:
         self._random = random
         self._depths = [layout.places[layer.variables[0]][0] for layer in candidates.layout.layers]
         machines = automata(layout, 5 * SMALL)
-        size = 2
         if sum(map(len, machines)) > _MOST_READINGS:
             raise OutOfBudgetError
+        size = 2
         self._starts = np.ones(len(machines), dtype=np.intp)
-        self._steps = list[_Step]()
+        self._steps: list[_Step] = []
         for depth, layer in reversed(list(enumerate(layout.layers))):
             tables = {reader: machine[depth] for reader, machine in enumerate(machines) if depth in machine}
             targets = [np.zeros((0, layer.values), dtype=np.intp)]
-            owners = list[int]()
+            owners: list[int] = []
             for owner, (reader, table) in enumerate(tables.items()):
                 targets.append(np.where(table == DEAD, 0, table + self._starts[reader]))
                 self._starts[reader] = size + len(owners)
                 owners += [owner] * len(table)
-            states = slice(size, size := size + len(owners))
+            states = slice(size, size + len(owners))
+            size = states.stop
             self._steps.insert(0, _Step(list(tables), states, np.array(owners, dtype=np.intp), np.vstack(targets)))
         logs = _TRUST * np.log(self._futures(size) + _TINY)
         logs[0] = _HOPELESS
@@ -142,7 +143,8 @@ class Guide:
                 scores += gains.take(own, axis=0, mode="clip")
             scores = scores.T.copy()
             best = scores.max(axis=0)
-            choices[depth] = given.get(depth, drawn_rows(odds := np.exp(scores - best), self._random))
-            logs += best + np.log(odds[-1])
+            odds = np.exp(scores - best)
+            choices[depth] = given.get(depth, drawn_rows(odds, self._random))
+            logs += best + np.log(odds[-1])  # `drawn_rows` has left their total there
             at[readers] = targets.take(here * len(odds) + choices[depth], mode="clip")
         return choices[self._depths], logs, ancestors

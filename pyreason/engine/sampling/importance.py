@@ -108,7 +108,8 @@ class Sampler:
         with progress("Sampling", self._batches) as advance:
             for done in range(self._batches):
                 advance(done)
-                batches.append(batch := proposal.draw(self._size))
+                batch = proposal.draw(self._size)
+                batches.append(batch)
                 logs = np.concatenate([each.log_weights for each in batches])
                 # One heavy draw can sway an atom by more than the number of effective draws shows.
                 worth = min(effective(logs), _WANTED * _HEAVIEST_SHARE / normalised(logs).max(initial=1e-9))

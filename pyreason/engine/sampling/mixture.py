@@ -23,8 +23,10 @@ _MOST_SWEPT = 30_000_000
 _MOST_NEIGHBOURS = 100_000_000
 _STUDIED = 2_048
 _EM_STEPS = 10
-_BLIND, _EXPLORING = 0.03, 0.3  # shares of the draws: for the first component, and for all alike
-_BROKEN, _STEEPEST = 12.0, 2.0  # what a broken constraint costs, and the most that a change can gain, as logarithms
+_BLIND = 0.03  # the share of the draws that is kept for the first component
+_EXPLORING = 0.3  # and the share that all components get alike
+_BROKEN = 12.0  # what a broken constraint costs, as a logarithm
+_STEEPEST = 2.0  # and the most that a change can gain
 _STRAYS = 0.5
 _SHARPER = 1.5
 _TILTING_STEP = 0.4
@@ -48,6 +50,8 @@ class Mixture:
         self._random = random
         self._model = PickModel(candidates)
         self._sizes = candidates.layout.sizes.ravel()
+        self._starts = self._sizes.cumsum() - self._sizes
+        """The first row of each layer, in a table that has a row for each value of each layer."""
         self._edges = candidates.diagram.edges
         self._room = min(_MOST_COMPONENTS, _MOST_SWEPT // (1 + sum(edges.size for edges in self._edges)))
         self._studied = np.zeros((len(self._sizes), 0), dtype=np.int16)
@@ -57,7 +61,8 @@ class Mixture:
 
     def _use(self, tilts: Singles) -> None:
         """`tilts` has a row for each value of each layer, and a column for each component."""
-        self._all_tilts, self._tilts = tilts, np.split(tilts, self._sizes.cumsum())
+        self._all_tilts = tilts
+        self._tilts = np.split(tilts, self._starts[1:])
         self._shares = np.full(tilts.shape[1], 1 / tilts.shape[1])
         self._log_totals = np.zeros(tilts.shape[1])
         self._modelled = {depth: np.ptp(self._tilts[depth], axis=0) == 0 for depth in self._candidates.later}
@@ -70,7 +75,8 @@ class Mixture:
             for targets, tilt in zip(edges, self._tilts[depth], strict=True):
                 live = targets.nonzero()[0]
                 here[live] += self._below[0][targets[live]] * tilt
-            self._log_totals += np.log(scale := here.max(axis=0))
+            scale = here.max(axis=0)
+            self._log_totals += np.log(scale)
             self._below.insert(0, here / scale)
 
     def draw(self, count: int) -> Weighed:
@@ -111,7 +117,8 @@ class Mixture:
             picks = choices[depth, at]
             by_model = np.log(self._model.odds(depth, traits[:, at])[picks, np.arange(len(at))])
             logs[at] += np.where(modelled, by_model[:, None], np.log(self._tilts[depth]).take(picks, axis=0))
-        logs -= (best := logs.max(axis=1))[:, None]
+        best = logs.max(axis=1)
+        logs -= best[:, None]
         return np.exp(logs.clip(-60, out=logs), out=logs), best
 
     def surround(self, rare: Choices, heavy: Choices) -> None:
@@ -140,23 +147,22 @@ class Mixture:
     def _shortfalls(self, wanted: Choices, doubt: float) -> Singles:
         """For each opening value, how many times as often these candidates have it as the mixture draws it."""
         own = self._drawn(self._random.multinomial(_STUDIED, self._shares))
-        opening = slice(len(self._edges))
-        starts = (self._sizes.cumsum() - self._sizes)[:, None]
-        seen, expected = (
-            np.bincount((each + starts)[opening].ravel(), minlength=len(self._common)) + doubt for each in (wanted, own)
-        )
+        rows = ((each + self._starts[:, None])[: len(self._edges)] for each in (wanted, own))
+        seen, expected = (np.bincount(each.ravel(), minlength=len(self._common)) + doubt for each in rows)
         return np.asarray(seen / expected, dtype=np.float32)[:, None]
 
     def _tilts_around(self, anchors: Choices, pooling: bool = True) -> Singles:
         """For each world, tilts by what it would weigh with one layer changed, as a Gibbs sampler would see it."""
         candidates = self._candidates
         sizes = self._sizes
-        depths, starts = np.arange(len(sizes)).repeat(sizes), sizes.cumsum() - sizes  # a row of the tilts is a value
+        starts = self._starts
+        depths = np.arange(len(sizes)).repeat(sizes)  # of each row of the tilts
         anchors = anchors[:, : min(self._room, _MOST_NEIGHBOURS // (len(depths) * len(sizes) or 1))]
         rows, columns = np.nonzero(anchors[depths] != CLOSED)
         neighbours = anchors[:, columns]
         neighbours[depths[rows], np.arange(len(rows))] = rows - starts[depths[rows]]
-        worlds, broken = candidates.tested(neighbours := candidates.reopened(neighbours))
+        neighbours = candidates.reopened(neighbours)
+        worlds, broken = candidates.tested(neighbours)
 
         def gains(scores: Floats) -> Floats:
             table = np.zeros((len(depths), anchors.shape[1]))
@@ -203,8 +209,8 @@ class PickModel:
         self._names: dict[int, Singles] = {}
         """By later layer: whether a pick names a subject, as [pick, subject]."""
         self._owners: dict[int, list[int]] = {}
-        owners = dict[Term, int]()
-        traits = dict[Term, int]()
+        owners: dict[Term, int] = {}
+        traits: dict[Term, int] = {}
         self._subjects = len(subjects)
         for depth, later in candidates.later.items():
             picks = [*named[depth], set()][: later.picks]
@@ -243,7 +249,7 @@ class PickModel:
     def fit(self, choices: Choices, doubt: float) -> None:
         """Move towards these candidates by iterative scaling. What under `doubt` of them say counts for less."""
         all_traits = self.traits(choices)
-        opened = {depth: at for depth in self._names if len(at := np.flatnonzero(choices[depth] != CLOSED))}
+        opened = {depth: np.flatnonzero(choices[depth] != CLOSED) for depth in self._names}
         for _ in range(_SWEEPS):
             seen, expected = np.full((2, *self._logs.shape), doubt)
             for depth, at in opened.items():

@@ -44,9 +44,10 @@ class WorldFinder(Solver):
 
         Random wishes come last, so that the worlds are far apart. They are no fair sample.
         """
-        if (true := self.model()) is None:
+        true = self.model()
+        if true is None:
             raise NoWorldError
-        found = list[set[int]]()
+        found = []
         uniform = self._random.uniform
         heavy = self._heavy
         turns = dict.fromkeys(sorted(heavy, key=lambda each: -heavy[each]), 0)
@@ -58,7 +59,8 @@ class WorldFinder(Solver):
             if heavy:  # the most neglected goes first
                 urges[min(turns, key=turns.__getitem__)] = inf
             wishes = sorted(urges, key=urges.__getitem__, reverse=True)
-            found.append(true := self._wished(wishes + self._whims(true)))
+            true = self._wished(wishes + self._whims(true))
+            found.append(true)
             for literal in turns.keys() & {*true, *wishes[:1]}:
                 turns[literal] += 1
         return self._choices(found)
@@ -72,7 +74,7 @@ class WorldFinder(Solver):
     def rare(self, seen: Worlds) -> Choices:
         """Up to MOST_REGIONS worlds, each with a side of a cell that neither `seen` nor an earlier one has."""
         shares = dict(zip(seen.rows, seen.odds(seen.bits).tolist(), strict=True))
-        found = list[set[int]]()
+        found: list[set[int]] = []
         missing = [-atom if shares[name] else atom for name, atom in self._cells.items() if shares.get(name) in (0, 1)]
         while len(found) < MOST_REGIONS and (true := self._wished(missing[:_SCATTERING], self.define(1, missing))):
             found.append(true)
@@ -99,8 +101,9 @@ class WorldFinder(Solver):
         """clingo decides on these first, in this order, and so gives one up only where the earlier ones forbid it."""
         levels = dict.fromkeys(self._wishes, 0) | {wish: len(wishes) - rank for rank, wish in enumerate(wishes)}
         self._wishes = wishes
-        self._searches = self._searches + 1
+        self._searches += 1  # a later heuristic needs a higher priority to replace an earlier one
         with self._control.backend() as backend:
             for wish, level in levels.items():
-                for kind, bias in ((HeuristicType.Level, level), (HeuristicType.Sign, wish // abs(wish) * bool(level))):
-                    backend.add_heuristic(abs(wish), kind, bias, self._searches, [])
+                sign = wish // abs(wish) if level else 0
+                backend.add_heuristic(abs(wish), HeuristicType.Level, level, self._searches, [])
+                backend.add_heuristic(abs(wish), HeuristicType.Sign, sign, self._searches, [])

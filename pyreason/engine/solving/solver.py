@@ -67,7 +67,7 @@ class Solver:
 
     def _consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
         atoms = self._projected
-        true = set[int]()
+        true: set[int] = set()
 
         def read(model: clingo.Model) -> None:
             true.update(literal for literal, atom in atoms.items() if model.is_consequence(atom))

@@ -71,7 +71,7 @@ def test_a_clash_that_a_decline_would_end_says_so(cli, night, hinted):
 def test_why_and_advice_after_a_decline():
     roles = ("Robber", "Werewolf", "Werewolf", "Seer", "Villager", "Villager")
     position = pyreason.loads(plain.header(roles, "me: Ann", "Ann is dealt Robber", "Ann robs nobody"))
-    assert "Ann robbed nobody" in " ".join(position.why("Ann", "Robber").to_dict()["steps"])
+    assert '("Ann robs nobody"), Ann did nothing.' in " ".join(position.why("Ann", "Robber").to_dict()["steps"])
     assert position.advise().to_dict()["claims"][0] == {
         "claim": "Ann claims Robber: did nothing",
         "chance": ANY,

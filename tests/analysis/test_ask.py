@@ -221,3 +221,22 @@ def test_too_many_worlds_to_list(cli):
         run = cli("worlds", "-", *amount, stdin=CLUE)
         assert (run.status, "100,000" in run.err) == (3, True)
     assert cli("worlds", "-", "--seed", "-1", stdin=KRIPKE).status == 2
+
+
+@pytest.mark.parametrize("weights", ["", WEIGHTS])
+def test_a_gate_that_is_too_wide_to_count_is_split(weights, monkeypatch):
+    reason, refused = conditioning.reason, []
+
+    def without_room_at_first(program, given, watch=(), exact=False):
+        if len(watch) <= 1 and len(given) + len(watch) == 1:
+            refused.append(given)
+            raise OutOfBudgetError
+        return reason(program, given, watch, exact=exact)
+
+    monkeypatch.setattr("pyreason.engine.reasoning._FEW_WORLDS", 1)  # or clingo would list them
+    monkeypatch.setattr(conditioning, "_FEW_WORLDS", 0)
+    monkeypatch.setattr(conditioning, "reason", without_room_at_first)
+    position = pyreason.loads(KRIPKE, program=weights)
+    condition = "2 { holds(bob, mustard); holds(cat, plum); holds(envelope, dagger) }"
+    assert position.ask(condition).to_dict()["any"]["p"] == pytest.approx(by_clingo(position, condition, ())[None])
+    assert refused

@@ -4,7 +4,7 @@ Nothing here is given the true world, so nothing that is worked out from it can 
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 from random import Random
 from typing import Any, NamedTuple, NoReturn, cast
@@ -62,6 +62,7 @@ class Imagination:
         self._with_beliefs = bool(referee.knowing) or not options.by_points
         self._timeless = options.changing.isdisjoint({ANSWER, PART, CHANCE, *HEARING})
         """Whether a move's answer, and what is heard of it, are the same whatever came before."""
+        self._log_for = cache(partial(referee.log_for, referee.rulings))
         self._scenes: list[Scene] = []
         self._drawn = 0
         self._grounded: set[Hashable] = set()
@@ -128,7 +129,7 @@ class Imagination:
         referee = self.referee
         bits = scene.bits
         self.spend(() if self._timeless else [*earlier, step], 0)
-        ruling = referee.ruling(step.move, bits, referee.log_for(referee.rulings, earlier), referee.world)
+        ruling = referee.ruling(step.move, bits, self._log_for(tuple(earlier)), referee.world)
         made_by = referee.words.made_by
         mover = step.player or ruling.reading.formulas(made_by).atoms(bits)[made_by][0][0]
         parts = ruling.options[bits & ruling.options.reads]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -133,8 +134,11 @@ class Outlook:
         order = np.lexsort([weights, secrets])
         self.catalogue = catalogue
         self.worlds = worlds.take(order)
-        self.secrets, self.weights, self.pieces = secrets[order], weights[order], truth[:, order]
-        """By world. The pieces are those of the secret's atoms that are in doubt."""
+        self.secrets = secrets[order]
+        """For each world, a number for its secret."""
+        self.weights = weights[order]
+        self.pieces = truth[:, order]
+        """By (atom, world), those of the secret's atoms that are in doubt."""
         self.columns = catalogue.evaluate(self.worlds)
         self._keep(worlds.everything())
         count = len(self.examples)
@@ -198,7 +202,7 @@ class Outlook:
         """With `parts`, as if only those parts of the answers were heard."""
         owners = np.arange(len(moves))
         chances = np.ones(len(moves))
-        answers = list[Indices]()
+        answers: list[Indices] = []
         rows = self.possible
         for numbers in self.catalogue.numbers[parts][:, moves]:
             ways, meanings, shares = self._ways(numbers)
@@ -226,16 +230,17 @@ class Outlook:
             plain = weights[..., None] == 0
             true &= ~(np.bitwise_or.reduce(true * ~plain, axis=1, keepdims=True) * plain)
         weights = np.maximum(weights, 1)
-        weights = weights.astype(small := np.min_scalar_type(weights.sum(axis=1).max()))
+        small = np.min_scalar_type(weights.sum(axis=1).max())
+        weights = weights.astype(small)
         totals = (unpack(true, self.worlds.size).view(np.uint8) * weights[..., None]).sum(axis=1, dtype=small)
-        levels = np.unique(totals[totals > 0])
+        levels, _ = np.unique_counts(totals[totals > 0])  # a plain np.unique would import numpy.ma, which is slow
         ways = true[:, :, None] & pack(totals[:, None] == levels[:, None])[:, None]
         slots, level = np.nonzero(ways.any(axis=(0, 3)))
         return ways[:, slots, level], meanings[:, slots], weights[:, slots] / levels[level].astype(np.float64)
 
     def measure(self, moves: Moves, value: Value = Forecast.information, parts: slice = slice(None)) -> Floats:
         """Each move's value. They go a few at a time, so that the work stays in the processor's cache."""
-        # Moves whose answers are true in the same worlds are measured once.
+        # Moves whose answers are true in the same worlds are measured once, which in Master Detective saves half.
         numbers = self.catalogue.numbers[parts][:, moves]
         groups = _numbered(np.sort(self._kinds[numbers]).swapaxes(0, 1))
         distinct = np.asarray(moves)[np.unique(groups, return_index=True)[1]]
@@ -248,6 +253,7 @@ class Outlook:
 
     @cached_property
     def _kinds(self) -> Indices:
+        """The same number for plain answers that are true in the same worlds."""
         return np.where(self.catalogue.weights, -np.arange(len(self.columns)), _numbered(self.columns))
 
     def best(self, costs: Mapping[int, float], count: int, value: Value | None = None) -> Best:
@@ -275,16 +281,15 @@ class Outlook:
         Outcomes multiply with every part of an answer, so where they are many each part is valued by itself.
         """
         catalogue = self.catalogue
-        parts = [slice(None)]
         count = max(count, _SHORTLIST if catalogue.breadth <= _COSTLY_OUTCOMES else _SHORTLIST_IF_COSTLY)
-        if by_parts := len(catalogue.numbers) > 1 and catalogue.breadth > _MOST_OUTCOMES_UNSIFTED:
-            parts = [slice(part, part + 1) for part in range(len(catalogue.numbers))]
-        few = _FEWEST_WORLDS if by_parts else _GLANCE
-        if len(moves) <= 2 * count or risks.any() or not (by_parts or (self.size > 2 * few and value not in _EXACT)):
+        by_parts = len(catalogue.numbers) > 1 and catalogue.breadth > _MOST_OUTCOMES_UNSIFTED
+        slow = by_parts or (self.size > 2 * _GLANCE and value not in _EXACT)
+        if not slow or len(moves) <= 2 * count or risks.any():
             return np.arange(len(moves))
-        glance = Outlook(catalogue, sampled(self.worlds, few))
+        parts = [slice(part, part + 1) for part in range(len(catalogue.numbers))] if by_parts else [slice(None)]
+        glance = Outlook(catalogue, sampled(self.worlds, _FEWEST_WORLDS if by_parts else _GLANCE))
         scores = (sum(glance.measure(moves, value, part) for part in parts) / prices).round(9)
-        return np.flatnonzero(scores >= np.unique(scores)[-count:][0])
+        return np.flatnonzero(scores >= min(nlargest(count, set(scores))))
 
     def errors(self, moves: Moves, value: Value) -> Floats:
         """Of values from a sample: three standard errors by batch means, and the sample's bias.

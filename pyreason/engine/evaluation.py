@@ -249,17 +249,15 @@ class _Cases:
 class Evaluator:
     """Gives a column for each of `literals`, in the worlds of any grounding of the same game.
 
-    `assumptions` fix variables that are no part of a world, such as guards. Making the plan costs more than running
-    it, so keep the evaluator. Where a literal hangs on choices that are no atoms of the world, those are propagated
-    from the world's. Where that leaves some free, the literal counts as true if it can be: a few are tried in every
-    way, and otherwise clingo is asked world by world.
+    Making the plan costs more than running it, so keep the evaluator. Where a literal hangs on choices that are no
+    atoms of the world, those are propagated from the world's. Where that leaves some free, the literal counts as true
+    if it can be: a few are tried in every way, and otherwise clingo is asked world by world.
     """
 
-    def __init__(self, program: Program, literals: Sequence[int], assumptions: Collection[int] = ()) -> None:
+    def __init__(self, program: Program, literals: Sequence[int]) -> None:
         self._program = program
         self._literals = list(literals)
-        fixed = (literal for literal in assumptions if abs(literal) in program.circuit.variables)
-        self._known = [*program.world_atoms.values(), *fixed]
+        self._known = list(program.world_atoms.values())
         self._direct: Plan | None = None
         with suppress(UndeterminedError):
             self._direct = Plan(program.circuit, self._known, self._literals)
@@ -287,9 +285,10 @@ class Evaluator:
 
     def _prepared(self, worlds: Worlds) -> tuple[Plan | _Cases | None, Bits]:
         everything = worlds.everything()
-        given = np.tile(everything, (len(self._known), 1))
+        given = np.zeros((len(self._known), len(everything)), dtype=np.uint64)
         for index, name in enumerate(self._program.world_atoms):
-            given[index] = worlds.bits[worlds.rows[name]] if name in worlds.rows else 0
+            if name in worlds.rows:
+                given[index] = worlds.bits[worlds.rows[name]]
         if self._direct:
             return self._direct, given
         forced = forced_columns(self._program.circuit, self._known, given, everything)

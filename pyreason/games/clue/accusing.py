@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from math import prod
 from random import Random
 from statistics import fmean
@@ -30,30 +31,23 @@ class Accusing:
     """The likeliest accusation, and whether to make it."""
 
     def __init__(self, choices: Choices) -> None:
-        sheet = choices.sheet
-        table = choices.table
         turn = choices.turn
-        odds = {card: choices.odds(ENVELOPE, card) for card in table.deck.cards}
+        odds = {card: choices.odds(ENVELOPE, card) for card in choices.table.deck.cards}
         self.proved = set(odds.values()) <= {0, 1}
         self._cards = tuple(card for card in odds if odds[card])
         self.p = 1.0
         if not self.proved:
-            terms, p = sheet.secrets.likeliest[0]
+            terms, p = choices.sheet.secrets.likeliest[0]
             self._cards = tuple(card for card in odds if name_term(card) in terms)
             self.p = min(p, 1 - 1e-9)
         accusation = Accusation(choices.player, self._cards)
         self.move = choices.host.game.write(accusation)
         self.stakes = _stakes(choices, accusation) if self.p >= WORTH_WEIGHING else []
         """Its odds of winning and of losing. Empty where it is not worth weighing, or the rules do not allow it."""
-        self.risk = None
+        self.risk: float | None = None
         """That an opponent wins before my next turn. It is weighed only at the end of my turn, and with fair odds."""
-        last = next((each for each in reversed(choices.events) if isinstance(each, Asking | Accusation)), None)
-        answered = isinstance(last, Asking) and last.player == table.me and (last.replies or vars(last).get("nobody"))
-        if self.stakes and answered and not self.proved:
-            sample = sheet.knowledge.columns(_DEALS)
-            deals = [set(sample.atoms_of(deal)) for deal in range(sample.size)]
-            rivals = (_Rival(choices, name) for name in choices.playing if name != choices.player)
-            self.risk = 1 - prod(1.0 - rival.chance_to_finish(deals) for rival in rivals)
+        if self.stakes and not self.proved and _ends_my_turn(choices):
+            self.risk = _risk(choices)
         # Waiting wins at most when no opponent gets there first.
         pressed = self.risk is not None and self.p > min(1 - self.risk, _AS_GOOD_AS_SURE)
         self.now = bool(self.stakes) and (self.proved or pressed)
@@ -82,12 +76,28 @@ def _stakes(choices: Choices, accusation: Accusation) -> list[float]:
     term = move_term(accusation)
     worlds = choices.sheet.knowledge.columns(_DEALS_FOR_STAKES)
     turn = choices.turn
+    if turn.mine and not choices.table.hidden and term not in turn.offer:
+        return []
     program = choices.host.game.setup.ground([*choices.facts, ("proposed", term), *move_facts("asked", [accusation])])
-    if (turn.mine and not choices.table.hidden and term not in turn.offer) or term not in legal_moves(program, worlds):
+    if term not in legal_moves(program, worlds):
         return []
     endings = [program.literal((each, term)) for each in ("winning", "losing", "finishing")]
     winning, losing, finishing = Evaluator(program, endings)(worlds)
     return [*map(float, worlds.odds(np.array([winning | (finishing & ~losing), losing & ~winning])))]
+
+
+def _ends_my_turn(choices: Choices) -> bool:
+    """Whether the log's last move is a question of mine that has been answered."""
+    last = next((each for each in reversed(choices.events) if isinstance(each, Asking | Accusation)), None)
+    answered = getattr(last, "replies", ()) or getattr(last, "nobody", False)
+    return bool(last and answered and last.player == choices.table.me)
+
+
+def _risk(choices: Choices) -> float:
+    sample = choices.sheet.knowledge.columns(_DEALS)
+    deals = [set(sample.atoms_of(deal)) for deal in range(sample.size)]
+    rivals = (_Rival(choices, name) for name in choices.playing if name != choices.player)
+    return 1 - prod(1.0 - rival.chance_to_finish(deals) for rival in rivals)
 
 
 class _Rival:
@@ -98,7 +108,7 @@ class _Rival:
         self._table = choices.table
         self._end = len(choices.events)
         game = choices.host.game
-        seen = {at: each for at, event in enumerate(choices.events) if (each := self._seen(event))}
+        seen = {at: event for at, event in enumerate(map(self._seen, choices.events)) if event}
         self._own = {at: each for at, each in seen.items() if each.player == name and not isinstance(each, Accusation)}
         self._program = game.setup.ground(guarded={at: game.facts(at + 1, event) for at, event in seen.items()})
         self._solver = Solver(self._program, self._program.secret_atoms.values())
@@ -133,14 +143,16 @@ class _Rival:
             return most
 
     def _known(self, deal: set[str], before: int) -> Iterator[int]:
-        """From the entries before that index: those, their hand, and the cards that they were shown out of my sight."""
+        """The entries before that index, their hand, and the cards that they were shown in those out of my sight."""
         atoms = self._program.world_atoms
         yield from (guard if at < before else -guard for at, guard in self._program.guards.items())
-        hand = (atom for card in self._table.deck.cards if (atom := _holds(self._name, card)) in atoms)
-        yield from (atoms[atom] if atom in deal else -atoms[atom] for atom in hand)
-        for at, event in self._own.items() if self._program.literal("no_card_is_shown") < 0 else ():
+        hand = atoms.keys() & {_holds(self._name, card) for card in self._table.deck.cards}
+        yield from (atoms[atom] if atom in deal else -atoms[atom] for atom in sorted(hand))
+        if self._program.literal("no_card_is_shown") > 0:
+            return
+        for at, event in self._own.items():
             for player, kind, card in event.replies:
-                held = [atom for each in event.cards if (atom := _holds(player, each)) in deal]
+                held = [atom for atom in map(partial(_holds, player), event.cards) if atom in deal]
                 if at < before and held and kind == "shows" and card is None:
                     yield atoms[Random(at).choice(held)]
 

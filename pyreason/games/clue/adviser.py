@@ -1,22 +1,24 @@
 """Advice at a Clue table: what to show, whether to accuse, and what to ask."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
-from pyreason.advice.base import NOTHING, SURE, Advice, RankedMove, Request, chance
-from pyreason.advice.generic import Reasons, with_stakes
+from pyreason.advice.base import NOTHING, Advice, RankedMove, Request, chance
+from pyreason.advice.generic import Reasons, turn_on, with_stakes
 from pyreason.advice.outlook import Forecast, Outlook
 from pyreason.analysis.sheet import Sheet
-from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import Term, name_term
 from pyreason.games.clue.accusing import Accusing
 from pyreason.games.clue.choices import Choices
-from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion, cards_term
+from pyreason.games.clue.events import Accusation, CardQuestion, Reply, Suggestion, move_term
 from pyreason.games.clue.game import table_of
 from pyreason.games.clue.horizon import KEY_PRICE, Horizon, likely_deals, worth_a_key
-from pyreason.games.clue.moves import Asking, move_facts
+from pyreason.games.clue.host import KEYS
+from pyreason.games.clue.moves import Asking
 from pyreason.games.clue.table import ENVELOPE, TABLE
 from pyreason.games.clue.view import cards_shown, least_telling
 from pyreason.logs.words import listing
@@ -32,8 +34,8 @@ _BITS = "bits about the envelope"
 
 def advise(sheet: Sheet, request: Request) -> Advice:
     choices = Choices(sheet, request)
-    notes = list[str]()
-    extras = dict[str, Any]()
+    notes: list[str] = []
+    extras: dict[str, Any] = {}
     player = choices.player
     turn = choices.turn
     no_moves = Advice([], _BITS, notes, extras)
@@ -55,14 +57,15 @@ def advise(sheet: Sheet, request: Request) -> Advice:
         return no_moves
     notes.append(accusing.note())
     if accusing.proved and accusing.stakes and not request.key:
-        sure = RankedMove(accusing.move, 1.0, "Nothing else fits the log.", [("right", 1.0)])
-        move = replace(sure, p_win=accusing.stakes[0], p_lose=accusing.stakes[1], rate=math.inf)
+        win, lose = accusing.stakes
+        move = RankedMove(accusing.move, 1.0, "Nothing else fits the log.", [("right", 1.0)], win, lose, rate=math.inf)
         return Advice([move], "the odds of being right", notes, extras)
     if choices.host.die:
-        extras["keys"] = choices.keys
-        notes += _board_notes(choices)
-    if request.key and (accusing.proved or not choices.keys[player]):
-        return no_moves
+        held = dict[Term, int](turn.state.true(KEYS))
+        extras["keys"] = keys = {each: held.get(name_term(each), 0) for each in choices.table.players}
+        notes += _board_notes(choices, keys)
+        if request.key and (accusing.proved or not keys[player]):
+            return no_moves
     return Advice(*_asking(choices, notes), notes, extras)
 
 
@@ -71,7 +74,9 @@ def card_to_show(sheet: Sheet) -> tuple[str, dict[str, Any]] | None:
     me = table_of(sheet.log).me
     events = sheet.log.events()
     move = events[-1] if events else None
-    if not (me and isinstance(move, Asking) and _waits_for(me, move) and (cards := _cards_to_show(sheet, move, me))):
+    if not (me and isinstance(move, Asking) and _waits_for(me, move)):
+        return None
+    if not (cards := _cards_to_show(sheet, move, name_term(me))):
         return None
     shown = cards_shown(events, me)
     card, *others = dict.fromkeys([*least_telling(cards, move.player, shown), *cards])
@@ -94,31 +99,22 @@ def _waits_for(me: str, move: Asking) -> bool:
     return move.player != me and not move.nobody and all(reply.kind != "shows" for reply in move.replies)
 
 
-def _cards_to_show(sheet: Sheet, move: Asking, me: str) -> list[str]:
-    """Those that the rules allow."""
-    log = sheet.log
-    player = name_term(me)
-    named = cards_term(move.cards)
-    worlds = sheet.knowledge.columns(64)
-    last = [entry for entry in log.entries if entry.is_games_own][-1]
-    earlier = log.keeping(entry for entry in log.entries if entry is not last)
-    program = log.game.setup.ground([*earlier.facts(), *move_facts("asked", [move])])
-    literals = [program.literal(("refutes", player, named, ("shows", player, card))) for card in named[1:]]
-    return [
-        card for card, p in zip(move.cards, worlds.odds(Evaluator(program, literals)(worlds)), strict=True) if p > SURE
-    ]
+def _cards_to_show(sheet: Sheet, move: Asking, me: Term) -> list[str]:
+    """Those that I am known to hold, and that the rules let me show."""
+    answers = set(chain(*turn_on(sheet).answers(move_term(move))))
+    showable = (card for card in move.cards if ("shows", me, name_term(card)) in answers)
+    return [card for card in showable if sheet.cells[me, name_term(card)].state == "yes"]
 
 
-def _board_notes(choices: Choices) -> Iterator[str]:
+def _board_notes(choices: Choices, keys: dict[str, int]) -> Iterator[str]:
     player = choices.player
-    room = choices.room
-    keys = "Keys: " + ", ".join(f"{each} {count}" for each, count in choices.keys.items())
+    counts = "Keys: " + ", ".join(f"{each} {count}" for each, count in keys.items())
     if choices.request.key:
-        yield f"{keys}." + f" {player} has none to spend." * (not choices.keys[player])
-    elif not room:
-        yield f"{player}'s pawn has not been placed, so any room may be in reach. {keys}."
+        yield f"{counts}." if keys[player] else f"{counts}. {player} has none to spend."
+    elif not choices.room:
+        yield f"{player}'s pawn has not been placed, so any room may be in reach. {counts}."
     else:
-        yield f"{player}'s pawn is in the {choices.host.game.item_name(room)}. {keys}."
+        yield f"{player}'s pawn is in the {choices.host.game.item_name(choices.room)}. {counts}."
         if choices.table.me and not choices.table.my_pawn:
             yield 'Without "my pawn:" in the header, the suggestions that move it go unnoticed.'
 
@@ -126,13 +122,14 @@ def _board_notes(choices: Choices) -> Iterator[str]:
 def _asking(choices: Choices, notes: list[str]) -> tuple[list[RankedMove], str]:
     """The best suggestions or questions, and what their scores measure. It adds to the notes."""
     table = choices.table
-    request = choices.request
+    key = choices.request.key
     deals = choices.sheet.knowledge.columns
     # Where everyone answers, the replies grow with each player, and their combinations far faster.
     replies = choices.suggestions * (len(table.players) - 1)
     crowded = table.answering == "everyone" and len(table.players) > 6 and replies > _MOST_REPLIES
     moves, family = choices.moves(_FEW_SUGGESTIONS if crowded else MOST_SUGGESTIONS)
-    if (catalogue := choices.catalogue(moves)).evaluate.needs_clingo(worlds := deals(_MOST_DEALS_IF_SOLVED)):
+    catalogue = choices.catalogue(moves)
+    if not catalogue.evaluate.direct and catalogue.evaluate.needs_clingo(worlds := deals(_MOST_DEALS_IF_SOLVED)):
         moves, family = choices.moves(_FEW_SUGGESTIONS)
         catalogue = choices.catalogue(moves)
     else:
@@ -143,18 +140,19 @@ def _asking(choices: Choices, notes: list[str]) -> tuple[list[RankedMove], str]:
         return [], _BITS
     outlook = Outlook(catalogue, worlds)
     reasons = _ClueReasons(choices)
-    best = outlook.best(costs, request.top, horizon := Horizon.of(catalogue, table, choices.player))
+    horizon = Horizon.of(catalogue, table, choices.player)
+    best = outlook.best(costs, choices.request.top, horizon)
     first, score = next(iter(best.scores.items()))
-    chosen = {move: costs[move] for move in (worth_a_key(best) if request.key else best.scores)}
-    if not chosen and best.value is horizon:
-        question = reasons.line(catalogue.moves[first])
-        notes.append(
-            f'Keep the key: it is worth {KEY_PRICE:g} later, and "{question}", the best now, scores {score:.2f}.'
-        )
+    chosen = {move: costs[move] for move in (worth_a_key(best) if key else best.scores)}
+    gain = ""
+    if best.value is horizon:
+        gain = f"later suggestions that a move should save{', plus its chance to end the game' if key else ''}"
+    if gain and not chosen:
+        line = reasons.line(catalogue.moves[first])
+        notes.append(f'Keep the key: it is worth {KEY_PRICE:g} later, and "{line}", the best now, scores {score:.2f}.')
     elif max(best.scores.values()) < NOTHING:
-        notes.append("Keep the key. " * request.key + "No single answer can tell anything more about the envelope.")
-    gain = "later suggestions that a move should save" + ", plus its chance to end the game" * request.key
-    measure = reasons.measure(outlook, costs, gain * (best.value is horizon))
+        notes.append(f"{'Keep the key. ' if key else ''}No single answer can tell anything more about the envelope.")
+    measure = reasons.measure(outlook, costs, gain)
     if outlook.stakes.any():
         measure += "; moves that may win come first, and those that may lose last"
     ranked = zip(reasons.ranked(outlook, chosen, best.value), *outlook.stakes[:, list(chosen)], strict=True)
@@ -187,22 +185,23 @@ class _ClueReasons(Reasons):
         """What each card is there for."""
         entry: Any = self._entry(move)
         choices = self._choices
-        odds = self._choices.odds
-        clauses = []
-        placed = {card: place for card in entry.cards for place in choices.table.places if odds(place, card) == 1}
-        unplaced = [card for card in entry.cards if card not in placed]
-        if suspects := [f"{card} ({chance(p)})" for card in unplaced if (p := odds(ENVELOPE, card))]:
-            clauses.append(f"tests {_named(suspects)} for the envelope")
-        if strays := [card for card in unplaced if not odds(ENVELOPE, card)]:
-            clauses.append(f"helps to place {_named(strays)}")
         blanks = {entry.player: "yours", ENVELOPE: "solved", TABLE: "on the table"}
-        if clauses and (padding := [f"{card} ({blanks[at]})" for card, at in placed.items() if at in blanks]):
-            clauses[-1] += f", using {listing(padding)} to narrow the question"
-        clauses += [f"{card} is {place}'s" for card, place in placed.items() if place not in blanks]
-        if not choices.request.roll and (needed := choices.roll_needed(entry)) > min(choices.host.die, default=0):
-            clauses.append(f"needs a roll of {needed}")
+        roles = defaultdict(list)
+        for card in entry.cards:
+            place = next((each for each in choices.table.places if choices.odds(each, card) == 1), None)
+            if place in blanks:
+                roles["uses {} to narrow the question"].append(f"{card} ({blanks[place]})")
+            elif place:
+                roles["names {}"].append(f"{card} ({place}'s)")
+            elif p := choices.odds(ENVELOPE, card):
+                roles["tests {} for the envelope"].append(f"{card} ({chance(p)})")
+            else:
+                roles["helps to place {}"].append(card)
+        clauses = [
+            role.format(listing(cards) if len(cards) <= _MOST_CARDS_NAMED else f"{len(cards)} cards")
+            for role, cards in roles.items()
+        ]
+        roll = choices.roll_needed(entry)
+        if not choices.request.roll and roll > min(choices.host.die, default=0):
+            clauses.append(f"needs a roll of {roll}")
         return clauses
-
-
-def _named(cards: list[str]) -> str:
-    return listing(cards) if len(cards) <= _MOST_CARDS_NAMED else f"{len(cards)} cards"

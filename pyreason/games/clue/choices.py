@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import product
 from math import prod
 
@@ -17,7 +17,7 @@ from pyreason.errors import LogError, located
 from pyreason.games.clue.deck import CardReader, Deck
 from pyreason.games.clue.events import CardQuestion, Suggestion, move_term
 from pyreason.games.clue.game import table_of
-from pyreason.games.clue.host import KEYS, LOCATED, STILL_PLAYING, ClueHost
+from pyreason.games.clue.host import LOCATED, STILL_PLAYING, ClueHost
 from pyreason.games.clue.moves import Asking, catalogue_of, key_questions, move_facts, suggestions
 from pyreason.games.clue.table import ENVELOPE
 from pyreason.logs.words import listing
@@ -28,14 +28,11 @@ class Choices:
 
     def __init__(self, sheet: Sheet, request: Request) -> None:
         """Refuses the options that do not apply."""
-        host = ClueHost.for_log(sheet.log)
-        turn = turn_on(sheet)
-        table = table_of(sheet.log)
         self.sheet = sheet
         self.request = request
-        self.host = host
-        self.turn = turn
-        self.table = table
+        self.host = host = ClueHost.for_log(sheet.log)
+        self.turn = turn = turn_on(sheet)
+        self.table = table = table_of(sheet.log)
         self.player = table.me or turn.player or table.players[0]
         self.events = sheet.log.events()
         self.playing = [host.name(player) for (player,) in turn.state.true(STILL_PLAYING)]
@@ -47,33 +44,35 @@ class Choices:
         reach = sorted(host.constants.facts("reach", 3), reverse=True, key=lambda each: each[1])
         self._rolls = {host.game.item_name(room): roll for start, roll, room in reach if start == self.room}
         """The least roll that reaches each room in reach."""
-        name = host.game.name
-        roll = request.roll
-        if "room" not in table.deck.categories:
+        self._check(request)
+        self._rooms = self._open_rooms(request.roll, request.rooms)
+        """Those that a suggestion may name; empty for all."""
+
+    def _check(self, request: Request) -> None:
+        name = self.host.game.name
+        die = self.host.die
+        if "room" not in self.table.deck.categories:
             request.refuse(f"this game of {name} has no rooms", "rooms", "roll")
-        if not host.die:
+        if not die:
             request.refuse(f"the rules of {name} have no board; name the rooms in reach with --rooms", "roll")
             request.refuse(f"{name} has no keys", "key")
         if request.key:
             request.refuse("a key can be spent from any room", "rooms", "roll")
-        if roll and roll not in host.die:
-            raise LogError(f"the die shows {listing(map(str, host.die), 'or')}, not {roll}")
-        if roll and self.room is None:
+        if request.roll and request.roll not in die:
+            raise LogError(f"the die shows {listing(map(str, die), 'or')}, not {request.roll}")
+        if request.roll and self.room is None:
             raise LogError(f'--roll needs to know where the pawn is: add an entry such as "{self.player} is in ROOM"')
-        self._rooms = {room for room, needed in self._rolls.items() if needed <= (roll or needed)}
-        """Those that a suggestion may name; empty for all."""
-        if request.rooms is not None:  # the user sees the board, so their list needs no roll
-            with located(source="--rooms"):
-                reader = CardReader(Deck({"room": table.deck.categories["room"]}), "room")
-                named = set(reader.parse(", ".join(request.rooms), "CARDS"))
-            self._rooms = named & self._rooms if roll else named
-            if not self._rooms:
-                raise LogError(f"a roll of {roll} reaches none of the rooms that --rooms names")
 
-    @cached_property
-    def keys(self) -> dict[str, int]:
-        held = dict[Term, int](self.turn.state.true(KEYS))
-        return {player: held.get(name_term(player), 0) for player in self.table.players}
+    def _open_rooms(self, roll: int | None, names: tuple[str, ...] | None) -> set[str]:
+        reached = {room for room, needed in self._rolls.items() if not roll or needed <= roll}
+        if names is None:
+            return reached
+        with located(source="--rooms"):
+            reader = CardReader(Deck({"room": self.table.deck.categories["room"]}), "room")
+            named = set(reader.parse(", ".join(names), "CARDS"))
+        if roll and not named & reached:
+            raise LogError(f"a roll of {roll} reaches none of the rooms that --rooms names")
+        return named & reached if roll else named  # the user sees the board, so their list needs no roll
 
     def odds(self, place: str, card: str) -> float:
         mark = self.sheet.cells.get((name_term(place), name_term(card)))
@@ -122,11 +121,8 @@ class Choices:
         yield unsettled
 
     def catalogue(self, moves: tuple[Asking, ...]) -> Catalogue:
-        """These moves come first. Then come the lists that were asked for before, which `likely_deals` weighs."""
-        asked = (each for each in self.events if isinstance(each, CardQuestion) and each.player == self.player)
-        every = tuple(dict.fromkeys([*moves, *(replace(each, reply=None) for each in asked if self.table.hidden)]))
-        facts = self.facts * self.host.answers_follow_play
-        return catalogue_of(self.host.game.setup, every, facts, lasting=not facts and len(moves) == self.suggestions)
+        facts = self.facts if self.host.answers_follow_play else ()
+        return catalogue_of(self.host.game.setup, moves, facts, lasting=not facts and len(moves) == self.suggestions)
 
     def legal(self, moves: tuple[Asking, ...], worlds: Worlds) -> dict[int, float]:
         """The cost of each legal move, by its place among these. Nearer rooms come first, and so win ties."""

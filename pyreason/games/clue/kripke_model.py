@@ -15,7 +15,6 @@ from pyreason.advice.catalogue import Floats
 from pyreason.advice.outlook import surprise
 from pyreason.analysis.ask import Verdict
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.rules.vocabulary import HOLDS
 from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import group, unpack
 from pyreason.errors import LimitError, LogError
@@ -29,7 +28,7 @@ from pyreason.logs.names import Names
 from pyreason.logs.words import words
 from pyreason.model.log import Log
 from pyreason.play.listing import Rows, truth_of, union
-from pyreason.play.referee import MOST_SHARED
+from pyreason.play.referee import MOST_SHARED, Referee
 from pyreason.play.state import Seat
 from pyreason.play.witness import Way, Witness
 
@@ -40,6 +39,8 @@ Labels = NDArray[np.intp]
 Move = Suggestion | CardQuestion | Accusation
 
 _MOST_WORLDS = 3_000_000
+_DEEPEST = 50
+_all_deals = lru_cache(maxsize=4)(Referee.all_deals)
 
 
 class _Part(NamedTuple):
@@ -60,23 +61,18 @@ class KripkeModel:
     host: ClueHost
     deals: Labels
     """Each world's place in the referee's shared listing."""
-    odds: NDArray[np.float64]
+    envelopes: Labels
+    """The same number in worlds whose envelopes are the same."""
+    odds: Floats
     cells: dict[str, Labels]
     """A player cannot tell apart the worlds that have the same number."""
     actual: Truth
     """The worlds that may be the real one, as far as whoever keeps this model has seen."""
 
-    @classmethod
-    def at_start(cls, host: ClueHost) -> "KripkeModel":
-        """After the deal, when each player has seen only what `sees_at_start/2` gives them."""
-        listing = _deals(host).listing
-        odds = np.ones(listing.size) if listing.weights is None else np.exp(listing.weights)
-        return cls(host, np.arange(listing.size), odds, _sights(host), np.ones(listing.size, dtype=np.bool_))
-
     def as_believed(self, seat: Seat) -> "KripkeModel":
         """Kept by this seat, which has seen all that its belief has."""
         _, offset, alive = seat.belief.window
-        rows = _rows_by_sight(self.host, seat.number)
+        rows = _rows_by_sight(self.host, self.host.players[seat.number])
         return self.seeing(truth_of(alive << offset, len(rows))[rows[self.deals]])
 
     def true_in(self, column: int) -> Truth:
@@ -84,7 +80,7 @@ class KripkeModel:
         return truth_of(column, _deals(self.host).listing.size)[self.deals]
 
     def holds(self, place: str, card: str) -> Truth:
-        return self.true_in(_cells(self.host).get((name_term(place), name_term(card)), 0))
+        return _holds(self.host, place, card)[self.deals]
 
     def knows(self, player: str, proposition: Truth) -> Truth:
         return ~np.isin(self.cells[player], self.cells[player][~proposition])
@@ -96,11 +92,6 @@ class KripkeModel:
     def chance(self, proposition: Truth) -> float:
         """To whoever keeps the model."""
         return float(self.odds[self.actual & proposition].sum() / self.odds[self.actual].sum())
-
-    @property
-    def envelopes(self) -> Labels:
-        """The same number in worlds whose envelopes are the same."""
-        return _envelopes(self.host)[self.deals]
 
     def announce_to(self, players: Iterable[str], value: Truth | Labels) -> "KripkeModel":
         """In private: these players learn its value. The others know that they do, but not what it is."""
@@ -120,8 +111,9 @@ class KripkeModel:
                 for card in event.cards:
                     model = model.announce_to([me] if me else [], model.holds(event.place, card))
             elif isinstance(event, Move) and event.cards:
+                absent = me if me != event.player and _missed(event) else None
                 for part in _answers(self.host, move_term(event)):
-                    model = model._answered(event, part, me if me != event.player and _missed(event) else None)
+                    model = model._answered(event, part, absent)
         return model
 
     def _answered(self, move: Move, part: _Part, absent: str | None) -> "KripkeModel":
@@ -144,7 +136,8 @@ class KripkeModel:
     def take(self, worlds: Labels) -> "KripkeModel":
         """These worlds, in this order. One may be taken twice."""
         cells = {player: labels[worlds] for player, labels in self.cells.items()}
-        return KripkeModel(self.host, self.deals[worlds], self.odds[worlds], cells, self.actual[worlds])
+        deals = self.deals[worlds]
+        return KripkeModel(self.host, deals, self.envelopes[worlds], self.odds[worlds], cells, self.actual[worlds])
 
     def told(self, listener: str, moves: list[Suggestion]) -> Floats:
         """The bits about the envelope that I expect the listener to gain from overhearing each move.
@@ -154,10 +147,9 @@ class KripkeModel:
         """
         model = self.take(np.flatnonzero(np.isin(self.cells[listener], self.cells[listener][self.actual])))
         cells = _renumbered(model.cells[listener])
-        envelopes = model.envelopes
         actual = np.flatnonzero(model.actual)
-        shape = cells.max() + 1, envelopes.max() + 1
-        keys = np.ravel_multi_index((cells, envelopes), shape)
+        shape = cells.max() + 1, model.envelopes.max() + 1
+        keys = np.ravel_multi_index((cells, model.envelopes), shape)
         mine = model.odds[actual] / model.odds[actual].sum()
 
         def doubt(column: int) -> float:
@@ -183,26 +175,25 @@ def _deals(host: ClueHost) -> Rows:
 
 
 @lru_cache(maxsize=4)
-def _cells(host: ClueHost) -> dict[tuple[Term, ...], int]:
-    rows = _deals(host)
-    return rows.columns(host.referee.cells(rows.public, rows.listing.varying).formulas(HOLDS))[HOLDS]
+def model_at_start(host: ClueHost) -> KripkeModel:
+    """After the deal, when each player has seen only what `sees_at_start/2` gives them."""
+    listing = _deals(host).listing
+    _, envelopes = group(np.array([_holds(host, ENVELOPE, card) for card in host.table.deck.cards]))
+    odds = np.ones(listing.size) if listing.weights is None else np.exp(listing.weights)
+    cells = {name: np.array(part.labels) for name, part in zip(host.players, host.partitions, strict=True) if part}
+    return KripkeModel(host, np.arange(listing.size), envelopes, odds, cells, np.ones(listing.size, dtype=np.bool_))
 
 
-@lru_cache(maxsize=4)
-def _sights(host: ClueHost) -> dict[str, Labels]:
-    return {name: np.array(part.labels) for name, part in zip(host.players, host.partitions, strict=True) if part}
+def _holds(host: ClueHost, place: str, card: str) -> Truth:
+    """In each deal of the shared listing."""
+    worlds = _all_deals(host.referee)
+    return unpack(worlds.column(("holds", name_term(place), name_term(card))), worlds.size)
 
 
 @lru_cache(maxsize=16)
-def _rows_by_sight(host: ClueHost, seat: int) -> Labels:
-    """The place of each deal in the seat's own listing, which is sorted by what it sees."""
-    return np.argsort(np.argsort(_sights(host)[host.players[seat]], kind="stable"))
-
-
-@lru_cache(maxsize=4)
-def _envelopes(host: ClueHost) -> Labels:
-    size = _deals(host).listing.size
-    return group(np.array([truth_of(deals, size) for cell, deals in _cells(host).items() if cell[0] == ENVELOPE]))[1]
+def _rows_by_sight(host: ClueHost, player: str) -> Labels:
+    """The place of each deal in the player's own listing, which is sorted by what they see."""
+    return np.argsort(np.argsort(model_at_start(host).cells[player], kind="stable"))
 
 
 @lru_cache(maxsize=1024)
@@ -246,15 +237,12 @@ def _agrees(move: Move, answer: Term) -> bool:
     return True
 
 
-_DEEPEST = 50
-
-
 def model_of(log: Log) -> KripkeModel:
     """The log must be consistent."""
     if not isinstance(log.game, Clue) or log.game.table.hidden:
         raise LogError(f"questions about knowledge are for kripke-clue and other small decks, not {log.game.name}")
-    model = KripkeModel.at_start(host := ClueHost.for_log(log))
-    worlds = host.referee.all_deals()
+    model = model_at_start(ClueHost.for_log(log))
+    worlds = _all_deals(model.host.referee)
     fitting = np.bitwise_and.reduce(Evaluator(log.program, log.program.circuit.required)(worlds))
     return model.seeing(unpack(fitting, worlds.size)).after(log.events(), log.game.table.me)
 

@@ -16,7 +16,7 @@ from pyreason.engine.worlds import Bits, Worlds, group, unpack
 from pyreason.errors import LogError
 from pyreason.games.clue.events import CardQuestion, Cards, Suggestion, move_term
 from pyreason.games.clue.horizon import KEY_PRICE, Horizon, likely_deals, worth_a_key
-from pyreason.games.clue.kripke_model import KripkeModel
+from pyreason.games.clue.kripke_model import KripkeModel, model_at_start
 from pyreason.games.clue.moves import Asking, catalogue_of, key_questions, suggestions
 from pyreason.games.clue.view import Habits, View
 from pyreason.play.host import Strategy
@@ -145,18 +145,18 @@ class Discreet(Habits, Strategy):
         self._entries_read = 0
 
     def move(self, view: View) -> Cards:
-        table = view.host.table
         moves, legal = _legal_suggestions(view)
         worlds = view.seat.belief.worlds(MOST_SHARED)
         scores = Outlook(catalogue_of(view.host.game.setup, moves), worlds).measure(legal)
         if self._weight:
             model = self._updated(view)
-            for listener in view.opponents[table.answering == "next" :]:  # whoever answers alone learns nothing by it
+            # Whoever answers alone learns nothing by it.
+            for listener in view.opponents[1:] if view.host.table.answering == "next" else view.opponents:
                 scores -= self._weight * model.told(listener, [moves[number] for number in legal])
         return moves[legal[int(descending(scores)[0])]].cards
 
     def _updated(self, view: View) -> KripkeModel:
-        model = (self._model or KripkeModel.at_start(view.host)).as_believed(view.seat)
+        model = (self._model or model_at_start(view.host)).as_believed(view.seat)
         events = view.events
         self._model = model.after(events[self._entries_read :], view.me)
         self._entries_read = len(events)

@@ -75,7 +75,7 @@ class Catalogue:
         """The number that ends the one fact of this predicate, or the one that begins with `key`."""
         found = [of[-1] for of in self.program.facts(predicate, arity) if key in (None, of[0])]
         if len(found) != 1 or not isinstance(found[0], int):
-            raise LogError(f"the rules must give one {predicate}/{arity}{f' for {key}' * bool(key)}, with a number")
+            raise LogError(f"the rules must give one {predicate}/{arity}{f' for {key}' if key else ''}, with a number")
         return found[0]
 
     def among(self, moves: Container[Term]) -> Mask:
@@ -84,7 +84,9 @@ class Catalogue:
     def _forecast(self, clock: Clock) -> Mask:
         """The moves that a later turn will allow, going by its clock alone."""
         question, inputs = self._later_moves
-        facts = [("now", clock.time), ("targets_made", clock.targets), *["just_researched"] * clock.just_researched]
+        facts: list[Term] = [("now", clock.time), ("targets_made", clock.targets)]
+        if clock.just_researched:
+            facts.append("just_researched")
         bits = inputs.bits(map(show, facts))
         return self.among({move for (move,) in question(bits).formulas(MOVE).atoms(bits)[MOVE]})
 
@@ -143,10 +145,10 @@ class Catalogue:
             elif isinstance(event, Research | Conference):
                 literals += [self._literal(event.clue)] if event.clue else []
             else:
-                move, answer = (
-                    vars(event).values() if type(event) is AddedMove else (move_term(event), answer_term(event))
-                )
-                if answer not in (None, "unseen") and len(parts := self.questions.answers_to(move)) == 1:
+                added = type(event) is AddedMove
+                parts = self.questions.answers_to(event.move if added else move_term(event))
+                answer = event.answer if added else answer_term(event)
+                if answer not in (None, "unseen") and len(parts) == 1:
                     literals.append(parts[0].get(answer, FALSE))
         fitting = np.bitwise_and.reduce(self.columns(literals, maps)) if literals else maps.everything()
         return maps if np.array_equal(fitting, maps.everything()) else maps.where(fitting)
@@ -165,9 +167,8 @@ class Catalogue:
         if self.has_table:
             odds = self.prior.odds(self.truth(self.research_clues, self.prior)) % 1
         kinds = np.array([mix.kind_of(clue) for clue in self.research_clues])
-        return np.array(
-            [p and mix.SHARES[kind] / odds[kinds == kind].sum() for kind, p in zip(kinds, odds, strict=True)]
-        )
+        shares = [mix.SHARES[kind] / (odds[kinds == kind].sum() or 1) for kind in kinds]
+        return np.where(odds > 0, shares, 0)
 
     def _literal(self, clue: Clue) -> int:
         """A clue outside the mix is not grounded here, and rules nothing out."""

@@ -57,11 +57,14 @@ class Hunches:
     def hints(self) -> dict[str, Floats]:
         """What makes `likely` differ from `fitting`, in words, with the weights that it puts on the maps."""
         hints = {}
-        if self.watchful and (tells := list(self._tells())[:_MOST_TELLS]) and self.catalogue.has_table:
+        tells = list(self._tells())[:_MOST_TELLS]
+        if self.watchful and tells and self.catalogue.has_table:
             weights = np.prod([_BLUFF + self._confidence(tell) for tell in tells], axis=0)
             hints["what your opponents' theories and locates give away"] = weights
-        if self.trusting and 0 < (unplayable := self._unplayable()).sum() < len(unplayable):
-            hints["the conferences being enough to solve the game"] = np.where(unplayable, _UNPLAYABLE, 1.0)
+        if self.trusting:
+            unplayable = self._unplayable()
+            if unplayable.any() and not unplayable.all():
+                hints["the conferences being enough to solve the game"] = np.where(unplayable, _UNPLAYABLE, 1.0)
         return hints
 
     @cached_property
@@ -78,7 +81,7 @@ class Hunches:
     def prudent(self, allowed: Mask) -> Mask:
         """The allowed moves that cannot put the player out, where a house rule has `losing/1`; or all, if each can."""
         catalogue = self.catalogue
-        losing = self.catalogue.program.atoms("losing", 1).items()
+        losing = catalogue.program.atoms("losing", 1).items()
         risky = {move for (move,), literal in losing if catalogue.columns([literal], self.fitting).any()}
         safe: Mask = allowed & ~catalogue.among(risky)
         return safe if safe.any() else allowed
@@ -100,9 +103,8 @@ class Hunches:
             if count and (sector, name_term(name)) in may_place:
                 points = catalogue.board.points[name] + first * (claims[sector] <= 0)
                 worth = round(p * points - (1 - p) * penalty * step, 6)
-                bets.append(
-                    Bet(Theory(self.player, sector, name), p, fitting.complete and count == fitting.size, points, worth)
-                )
+                sure = fitting.complete and count == fitting.size
+                bets.append(Bet(Theory(self.player, sector, name), p, sure, points, worth))
         return sorted(bets, key=lambda bet: -bet.worth)
 
     def locate_is_better(self, behind: int, theories: Sequence[Bet]) -> bool:

@@ -48,11 +48,9 @@ def research_clues(board: PlanetBoard) -> Iterator[Clue]:
 
 
 def conference_clues(board: PlanetBoard) -> Iterator[Clue]:
-    for other in board.supply if PLANET_X in board.supply else ():
-        if other != PLANET_X:
-            for clue in _relations(PLANET_X, other, board):
-                if clue.quantifier == "no" or clue.position == "within":
-                    yield clue
+    if PLANET_X in board.supply:
+        clues = (clue for other in board.supply if other != PLANET_X for clue in _relations(PLANET_X, other, board))
+        yield from (clue for clue in clues if clue.quantifier == "no" or clue.position == "within")
 
 
 def _relations(subject: str, other: str, board: PlanetBoard) -> Iterator[Relation]:

@@ -4,7 +4,6 @@ The time that is left after a move is estimated as `doubts @ weights @ helps`: h
 in store. The weights come from the commands at the head of `benchmarks/adviser_strength.py`.
 """
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from pyreason.advice.base import NOTHING, SURE
 from pyreason.advice.catalogue import Floats, Indices, Mask
 from pyreason.advice.outlook import Forecast, Outlook, descending, sampled, surprise
 from pyreason.engine.terms import Term
-from pyreason.engine.worlds import Worlds, group, pack, unpack
+from pyreason.engine.worlds import Worlds, group, pack, spread, unpack
 from pyreason.errors import LogError
 from pyreason.games.planet_x.catalogue import Catalogue, Clock
 
@@ -152,29 +151,31 @@ class Planner:
             times += _NEVER * (np.bincount(moves, odds * (forecast.odds > SURE)) > SURE)
         # Moves that are worth the same are nearly always one question put in different words, so one is kept.
         # The times are rounded so that ties fall alike on every machine.
-        best = (own := np.unique(moves))[np.unique(times[own].round(4), return_index=True)[1]]
-        best = best[: max(count, _WIDTHS.get(depth, 1))]
+        tried = np.flatnonzero(np.bincount(moves))
+        _, unlike = np.unique(times[tried].round(4), return_index=True)
+        best = tried[unlike[: max(count, _WIDTHS.get(depth, 1))]]
         if depth > 1:
             maps = np.bitwise_or.reduceat(forecast.rows, forecast.first_rows)
             for move in best:
                 later = situation.after(catalogue, move)
+                allowed_later = catalogue.forecast(later.clock)
                 for outcome, p in _branches(odds * (moves == move) * doubts[:, 0]):
-                    found = self._search(
-                        outlook.within(maps[outcome]), later, catalogue.forecast(later.clock), depth - 1
-                    )
+                    found = self._search(outlook.within(maps[outcome]), later, allowed_later, depth - 1)
                     times[move] += p * (min(found.values(), default=_NEVER) - left[outcome])
         return {move: times.item(move) for move in best[descending(-times[best].round(4))[:count]].tolist()}
 
     def outcomes(self, outlook: MapOutlook, situation: Situation, allowed: Mask) -> Outcomes | None:
         """Of the locates, only the likeliest are tried."""
         catalogue = self.catalogue
-        index = self.catalogue.index
+        index = catalogue.index
         tried = allowed & ~catalogue.locates
         guesses = [index[move] for move, _ in outlook.likeliest(_GUESSES)]
-        unread = {at: title for move, title in situation.unread.items() if move in index and allowed[at := index[move]]}
+        unread = {index[move]: title for move, title in situation.unread.items() if move in index}
+        unread = {at: title for at, title in unread.items() if allowed[at]}
         tried[guesses] = allowed[guesses]
         tried[list(unread)] = False
-        asked = [(plain := np.flatnonzero(tried), plain, np.ones(len(plain)))]
+        plain = np.flatnonzero(tried)
+        asked = [(plain, plain, np.ones(len(plain)))]
         for title, topic in {title: at for at, title in reversed(unread.items())}.items():  # untitled ones are alike
             clues, weights = catalogue.topic(title)
             asked.append((np.full(len(clues), topic), clues, weights))
@@ -196,8 +197,8 @@ class Planner:
 
 def _branches(odds: Floats) -> Iterable[tuple[int, float]]:
     """The outcomes that have any odds or, if they are many, a few that are spread evenly over the odds."""
-    if len(outcomes := np.flatnonzero(odds > NOTHING)) <= _MOST_BRANCHES:
-        return zip(outcomes, odds[outcomes], strict=True)
-    step = odds.sum() / _MOST_BRANCHES
-    drawn = Counter(odds.cumsum().searchsorted((np.arange(_MOST_BRANCHES) + 0.5) * step).tolist())
-    return ((outcome, count * step) for outcome, count in drawn.items())
+    outcomes = np.flatnonzero(odds > NOTHING)
+    if len(outcomes) > _MOST_BRANCHES:
+        odds = np.bincount(spread(odds, _MOST_BRANCHES)) * odds.sum() / _MOST_BRANCHES
+        outcomes = np.flatnonzero(odds)
+    return zip(outcomes, odds[outcomes], strict=True)

@@ -10,6 +10,7 @@ import numpy as np
 from pyreason.advice.base import SURE
 from pyreason.advice.catalogue import Floats
 from pyreason.advice.outlook import Forecast, Outlook, sampled
+from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.worlds import Worlds, popcount
 from pyreason.errors import LogError
 from pyreason.games.planet_x.catalogue import Catalogue
@@ -24,18 +25,20 @@ class Careful(Strategy):
     """Places only sure theories, and takes a last chance only if it is sure. A subclass chooses the moves."""
 
     _listens = False
+    """Whether it learns from the reviews of its opponents' theories."""
+    _watchful = _trusting = False
 
     def hunches(self, view: View) -> Hunches:
         maps = view.maps if self._listens else view.own_maps
-        return Hunches(view.catalogue, view.player, view.events, maps, watchful=False, trusting=False)
+        return Hunches(view.catalogue, view.player, view.events, maps, self._watchful, self._trusting)
 
     def bets(self, view: View) -> list[Bet]:
         return [bet for bet in self.hunches(view).bets(view.decision.summary["may_place", 2]) if bet.sure]
 
     def locate(self, view: View) -> Any:
         """The locate that it is sure of, if that is legal."""
-        maps = (hunches := self.hunches(view)).fitting
-        in_doubt = popcount(view.catalogue.questions.secret(maps)) % maps.size
+        hunches = self.hunches(view)
+        in_doubt = popcount(view.catalogue.questions.secret(hunches.fitting)) % hunches.fitting.size
         return not in_doubt.any() and _likeliest(view, hunches)
 
     def theories(self, view: View, count: int) -> Iterator[Theory]:
@@ -56,9 +59,9 @@ class RandomScanner(Careful):
 
     def move(self, view: View) -> Any:
         unread = view.situation.unread
-        kinds = dict[str, list[Any]]()
+        kinds: dict[str, list[Any]] = {}
         for move in view.decision.moves:
-            kind = move if isinstance(move, str) else move[0]  # type: ignore[index]
+            kind, _ = predicate_of(move)
             if kind not in ("locate", "research") or move in unread:
                 kinds.setdefault(kind, []).append(move)
         moves = view.random.choice([*kinds.values()] or [[*view.decision.moves]])
@@ -100,10 +103,9 @@ class Publisher(Careful):
             return view.entry(view.random.choice(topics))
         rates = _rates(catalogue, self.hunches(view).fitting, self._weights, allowed.tobytes())
         if not rates.any():  # nothing in sight tells it anything, so it lets the sky turn
-            scans = compress(catalogue.moves, allowed & np.isin(catalogue.kinds, ["survey", "target"]))
-            return view.entry(
-                min([*scans] or view.decision.moves, key=lambda move: catalogue.costs[catalogue.index.get(move, 0)])
-            )
+            scans = [*compress(catalogue.moves, allowed & np.isin(catalogue.kinds, ["survey", "target"]))]
+            cheapest = min(scans or view.decision.moves, key=lambda move: catalogue.costs[catalogue.index.get(move, 0)])
+            return view.entry(cheapest)
         blur = np.random.default_rng(view.random.getrandbits(63)).normal(0, self._noise, len(rates))
         return view.entry(catalogue.moves[np.argmax((rates * np.exp(blur)).round(6))])
 
@@ -142,17 +144,13 @@ class Advised(Careful):
         self._trusting = trusting
         self._step = step
 
-    def hunches(self, view: View) -> Hunches:
-        maps = view.maps if self._listens else view.own_maps
-        return Hunches(view.catalogue, view.player, view.events, maps, self._listens, self._trusting)
-
     def move(self, view: View) -> Any:
         hunches = self.hunches(view)
         situation = view.situation
         allowed = view.allowed
         if not self._research:
             situation = situation._replace(unread={})
-            allowed = allowed & (view.catalogue.kinds != "research")
+            allowed &= ~view.catalogue.research
         (best,) = Planner(view.catalogue, self._depth).rank(hunches.outlook, situation, hunches.prudent(allowed))
         return view.entry(view.catalogue.moves[best])
 
@@ -169,7 +167,7 @@ class Advised(Careful):
 class Watchful(Advised):
     """All of `pyreason advise`: it also learns from the reviews of opponents' theories, and from where they act."""
 
-    _listens = True
+    _listens = _watchful = True
 
 
 def _likeliest(view: View, hunches: Hunches) -> Any:

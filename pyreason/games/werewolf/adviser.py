@@ -134,7 +134,9 @@ def _chances(mine: Nights, public: Nights, me: str, claims: Sequence[Claim]) -> 
     likelihoods = np.exp([public.log_likelihood(claim) for claim in claims])
     i_win = np.array([mine.winners(ballot)[seat] for ballot in ballots])
     chances = np.zeros(len(claims))
-    for theirs, in_mine in zip(unpack(listeners(public), public.worlds.size), listeners(mine), strict=True):
+    possible = listeners(mine).any(axis=1)
+    in_public = unpack(listeners(public)[possible], public.worlds.size)
+    for theirs, in_mine in zip(in_public, listeners(mine)[possible], strict=True):
         believed = likelihoods.compress(theirs, axis=1) @ weighted_wins.compress(theirs, axis=1).T
         liking = believed.clip(1e-60) ** _DECISIVENESS
         chances += liking @ mine.worlds.odds(i_win & in_mine) / liking.sum(axis=1)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, compress, product
 from typing import Any, NamedTuple, cast, get_args
 
@@ -23,6 +23,7 @@ from pyreason.games.werewolf.view import (
     STANDS,
     CommonKnowledge,
     DayEvent,
+    OwnNight,
     View,
     day_event,
     steps_of,
@@ -31,7 +32,7 @@ from pyreason.logs.words import listing
 from pyreason.model.game import AddedMove
 from pyreason.model.log import Log
 from pyreason.play.belief import Belief
-from pyreason.play.host import Host, LogicStrategy, Row, Seeds
+from pyreason.play.host import Host, LogicStrategy, Row, Seeds, log_with
 from pyreason.play.referee import Referee
 from pyreason.play.state import IllegalMoveError, Seat, State
 from pyreason.play.translation import SAID, Decision, Speech, Step, Words
@@ -82,8 +83,8 @@ class WerewolfHost(Host):
         self._lots = lru_cache(4096)(self._lots_drawn)
         self._night = lru_cache(4096)(self._night_in)
         self._where_true = lru_cache(4096)(lambda claim: as_int(self.common_knowledge.nights.verdicts(claim)[0]))
-        blank = cache(lambda me: Log(game.with_header_lines(f"me: {me}"), (), "<arena>", 0))
-        self._log = lru_cache(16)(lambda me, *events: blank(me).add_events(events))  # kept, so that it is counted once
+        # A seat's latest log is kept, so that it is counted once.
+        self._log = lru_cache(16)(lambda me, *events: log_with(game.with_header_lines(f"me: {me}"), events))
 
     @classmethod
     def default_header(cls, game: str, seats: int) -> str:
@@ -154,7 +155,7 @@ class WerewolfHost(Host):
             seat = Seat(player, number, luck.choice(night.sights[number]), seeds.random("seat", number))
             own = self.common_knowledge.own_night(player, seat.sees)
             seat.steps += own.steps
-            seat.belief = Belief(self.referee, player, seat.steps, partial(self.log_of, seat), own.window)
+            seat.belief = Belief(self.referee, player, seat.steps, partial(self._log_of, own, seat.steps), own.window)
             seats.append(seat)
         lots = self._lots(*luck.sample(self.seats, len(self.seats)))
         return State(self.referee, night.bits | lots, luck, seats, (("night", night.row),))
@@ -191,7 +192,7 @@ class WerewolfHost(Host):
 
     def choose(self, strategy: Any, view: View, decision: Decision) -> Term:
         passing = ("pass", decision.player)
-        view.stage = decision.word
+        view.present(decision)
         may_pass = passing in decision.moves
         choice = None if may_pass and len(decision.moves) == 1 else strategy.move(view)
         if choice is None and may_pass:
@@ -209,7 +210,7 @@ class WerewolfHost(Host):
         """An unusual event goes by way of its line, since only the reader knows whether it is well formed."""
         event = choice
         if not (isinstance(choice, Claim) and choice in all_claims(self.game.table, choice.player)):
-            event = Log(self.game, (), "", 0).read(choice if isinstance(choice, str) else self.game.write(choice))
+            event = log_with(self.game).read(choice if isinstance(choice, str) else self.game.write(choice))
         if not isinstance(event, DayEvent):
             raise LogError("that is no move of the day")
         (step,) = steps_of(self.game, event)
@@ -217,11 +218,15 @@ class WerewolfHost(Host):
 
     def _preferred(self, strategy: LogicStrategy, seat: Seat, view: View, decision: Decision) -> Term | None:
         """A rule file chooses whether to claim, and the baseline what to say."""
+        view.present(decision)
         move = super()._preferred(strategy, seat, view, decision)
         return self._move(Baseline().claim(view)) if move == ("claim", seat.player) else move
 
     def log_of(self, seat: Seat) -> Log:
-        return self._log(seat.view.me, *seat.view.night, *seat.view.events)
+        return seat.belief.log
+
+    def _log_of(self, own: OwnNight, steps: Iterable[Step]) -> Log:
+        return self._log(own.me, *own.entries, *self._events(steps, DayEvent))
 
     def _events(self, steps: Iterable[Step], kind: Any) -> list[Any]:
         events = (day_event(self.game, step.move, step.answer) for step in steps)

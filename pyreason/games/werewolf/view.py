@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from typing import Any, TypeAlias
+from weakref import ref
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from pyreason.model.game import AddedMove
 from pyreason.play.belief import Belief, Window
 from pyreason.play.referee import Referee
 from pyreason.play.state import Seat
-from pyreason.play.translation import Step
+from pyreason.play.translation import Decision, Offer, Step
 
 DayEvent: TypeAlias = Claim | Accusation | Vote | Pass | AddedMove
 
@@ -177,10 +178,23 @@ class View:
         self.hiding = "hiding" in seat.sees
         """Whether, for all that the night told me, I am against the village."""
         self.stage = "claim"
-        self._seat = seat
+        self._seat = ref(seat)  # the seat holds this view, and a cycle in every game would slow the arena by a tenth
+        self._player = seat.player
+        self._steps = seat.steps
+        self._belief = seat.belief
+        self._legal: Offer = {}
+        self._public = 0
         self._read = len(own.steps)
         self._events: list[DayEvent] = []
         self._odds: dict[Function, Odds] = {}
+
+    def present(self, decision: Decision) -> None:
+        """The host calls this before it asks for a move."""
+        seat = self._seat()
+        assert seat
+        self.stage = decision.word
+        self._legal = decision.moves
+        self._public = seat.public
 
     @property
     def bluffs(self) -> list[Claim]:
@@ -190,32 +204,28 @@ class View:
     @property
     def order(self) -> tuple[str, ...]:
         """In which the players speak."""
-        speakers = sorted(self.common_knowledge.true(SPEAKER, self._seat.public, self._seat.steps))
+        speakers = sorted(self.common_knowledge.true(SPEAKER, self._public, self._steps))
         return tuple([self.common_knowledge.game.place_name(player) for _, player in speakers])
 
     @property
     def round(self) -> int:
-        number: int = self.common_knowledge.true(CURRENT_ROUND, self._seat.public, self._seat.steps)[0][0]
+        number: int = self.common_knowledge.true(CURRENT_ROUND, self._public, self._steps)[0][0]
         return number
 
     @property
-    def _legal(self) -> Mapping[Term, float]:
-        return self._seat.decision.moves if self._seat.decision else {}
-
-    @property
     def may_claim(self) -> bool:
-        return ("claim", self._seat.player) in self._legal
+        return ("claim", self._player) in self._legal
 
     @property
     def may_pass(self) -> bool:
-        return ("pass", self._seat.player) in self._legal
+        return ("pass", self._player) in self._legal
 
     @property
     def targets(self) -> tuple[str, ...]:
         """Whom I may accuse or vote for, from the one seated next."""
         legal = self._legal
         candidates = (*self.others, self.me)
-        return tuple([other for other in candidates if (self.stage, self._seat.player, name_term(other)) in legal])
+        return tuple([other for other in candidates if (self.stage, self._player, name_term(other)) in legal])
 
     @property
     def added_moves(self) -> list[str]:
@@ -226,7 +236,7 @@ class View:
     @property
     def events(self) -> list[DayEvent]:
         """All that I have noticed of the day."""
-        steps = self._seat.steps
+        steps = self._steps
         game = self.common_knowledge.game
         if self._read < len(steps):
             self._events += filter(None, [day_event(game, step.move, step.answer) for step in steps[self._read :]])
@@ -260,5 +270,5 @@ class View:
         added = tuple([each for each in events if type(each) is AddedMove])
         key = (*claims, *added)
         if (odds := self._odds.get(key)) is None:
-            odds = self._odds[key] = self.own_night.odds(self._seat.belief, claims, added)
+            odds = self._odds[key] = self.own_night.odds(self._belief, claims, added)
         return odds

@@ -20,7 +20,7 @@ twice at one word, so the time is linear. Methods run only once a reading has wo
 
 import re
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache, partial
 from itertools import chain, takewhile
@@ -152,7 +152,8 @@ class Reader:
                     return self._evaluate((trail, passed, None))[0]
                 if kind == "refusal":
                     raise self._refusal(name, (trail, passed, None), typed[at:])
-                if found := (None, at + 1) if kind == "word" else self._match(kind, name, typed, at):
+                found = (None, at + 1) if kind == "word" else self._match(kind, name, typed, at)
+                if found:
                     reach(found[1], state, (trail, passed, found[0]))
                     break
             else:
@@ -212,30 +213,35 @@ class Reader:
                     for passed, (kind, text), _ in state(None):
                         yield kind, getattr(self, text.lower()) if kind in _NAMED else text, (trail, passed, None)
 
-        def is_strange(word: str) -> bool:
-            return word.isalpha() and word not in self.grammar.words
-
         at = max(at for at, _ in reached)
         cut = (names for kind, names, _ in awaited(at - 1) if kind == "prefix" and not names.match(typed, at - 1))
-        if is_strange(typed[at]) and any(names.match(typed, at - 1, prefix=True) for names in cut):
+        if self._is_strange(typed[at]) and any(names.match(typed, at - 1, prefix=True) for names in cut):
             at -= 1  # "Village Idiot" is no Villager
-        run = (typed[at], *takewhile(is_strange, typed[at + 1 : at + 3]))
-        pieces = list(awaited(at))
-        usual = dict.fromkeys(text for kind, text, _ in pieces if kind == "word")
-        slots = dict.fromkeys(piece for _, piece, _ in pieces if isinstance(piece, Names) and run[0][0].isalnum())
+        return self._unexpected(typed[at:], list(awaited(at)))
+
+    def _is_strange(self, word: str) -> bool:
+        return word.isalpha() and word not in self.grammar.words
+
+    def _unexpected(self, rest: Words, awaited: Sequence[tuple[str, Any, Trail]]) -> LogError:
+        """A slip in a word or a name that was awaited; or else the grammar's own hint, or what should have come."""
+        word = rest[0]
+        run = (word, *takewhile(self._is_strange, rest[1:3]))
+        usual = dict.fromkeys(text for kind, text, _ in awaited if kind == "word")
+        slots = dict.fromkeys(piece for _, piece, _ in awaited if isinstance(piece, Names) and word[0].isalnum())
         likeness = {names: names.likeness(run) for names in slots}
-        if is_strange(run[0]) and (close := get_close_matches(run[0][:80], usual, 1, max([0.8, *likeness.values()]))):
-            return unknown("word", run[0], close)
+        close = get_close_matches(word[:80], usual, 1, max([0.8, *likeness.values()]))
+        if close and self._is_strange(word):
+            return unknown("word", word, close)
         if any(likeness.values()):
             return max(likeness, key=likeness.__getitem__).unknown(run)
-        plain = [quoted(word) for word in usual if word.isalnum()]
+        plain = [quoted(each) for each in usual if each.isalnum()]
         wanted = "the end of the line" if _END in usual else listing(plain[:4], "or")
-        for kind, piece, trail in pieces:
+        for kind, piece, trail in awaited:
             if kind == "hint":
-                return self._refusal(piece, trail, typed[at:])
+                return self._refusal(piece, trail, rest)
             if isinstance(piece, Names) and piece.names:
                 if likeness:
                     return piece.unknown(run)
                 wanted = f"{'an' if piece.kind[0] in 'aeiou' else 'a'} {piece.kind}"
                 break
-        return self._refusal(f"expected {wanted}, found {{found}}", None, typed[at:])
+        return self._refusal(f"expected {wanted}, found {{found}}", None, rest)

@@ -13,7 +13,7 @@ from pyreason.engine.ground.grounder import write_aspif
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import ClingoError, RuleError, faults_of
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.outline import live_statements, runaway_hint, text_of_statements
+from pyreason.engine.rules.outline import live_statements, runaway_hint, text_of_statements, without_rules_for
 from pyreason.engine.rules.scan import refuse_directives, without_comments
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import Term, parse, show, text_of
@@ -55,7 +55,8 @@ def ground(
             with suppress(ClingoError):  # the whole text fails too, and has the lines that a message needs
                 live = live_statements(rules, given, rules.on_request)
                 return ground_text(text_of_statements(live, rules) + text, rules, lasting)
-        return ground_text(rules.text + text, rules)
+        unasked = {predicate for predicate in rules.on_request if predicate[0] not in text}
+        return ground_text((without_rules_for(rules, unasked) if unasked else rules).text + text, rules)
     except ClingoError as error:
         raise RuleError(*faults_of(error, rules.text, without_comments(rules.text), rules.locate)) from None
     except UnicodeEncodeError as error:  # from Python or a command line: a file that was decoded has no such thing

@@ -102,22 +102,23 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
     if problem.setup and problem.setup.tabulate:
         yield TABLE
     size = len(problem.program.rules)  # clingo's time for a world grows with it, and so does that of the circuit
-    few = BY_CLINGO.within(most=min(_FEW_WORLDS, _VERY_FEW_WORLDS + _BRIEF_WORK // size))
+    few = min(_FEW_WORLDS, _VERY_FEW_WORLDS + _BRIEF_WORK // size)
     if is_own:
-        yield few.within(conflicts=_FEW_CONFLICTS + size // 20)
-    yield DIAGRAM
-    if is_own:
-        yield few
-    yield PIECES
+        yield BY_CLINGO.within(most=few, conflicts=_FEW_CONFLICTS + size // 20)
+    yield from (DIAGRAM, PIECES)
     large = DIAGRAM.within(edges=LARGE)  # choices that hang on earlier ones make it wide
     yield from (COLUMNS, large) if problem.candidates.later else (large, COLUMNS)
+    if is_own:  # the estimate below costs more than this
+        yield BY_CLINGO.within(most=5 * few)
     many = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS
     about = problem.sampler.about
     if 0 < about <= many:  # the estimate is rough
         yield BY_CLINGO.within(most=2 * many, conflicts=_MOST_CONFLICTS)
     if not about:  # no draw was a world, so there may be few after all
-        conflicts = _MANY_CONFLICTS if problem.exceeds else _MOST_CONFLICTS
-        yield few if problem.candidates.later else BY_CLINGO.within(most=many, conflicts=conflicts)
+        if problem.candidates.later:
+            yield BY_CLINGO.within(most=few)
+        else:
+            yield BY_CLINGO.within(most=many, conflicts=_MANY_CONFLICTS if problem.exceeds else _MOST_CONFLICTS)
         yield BY_CLINGO.within(most=_VERY_FEW_WORLDS, conflicts=None)
     if not exact:
         yield SAMPLING

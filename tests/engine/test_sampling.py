@@ -149,3 +149,13 @@ def test_a_loop_through_negation_is_cut_at_an_atom_that_clingo_knows():
     rules = """{ holds(a,1..3) }. holds(b,1) :- holds(a,1), not off. holds(b,1) :- holds(a,2), not off.
         off :- not holds(b,1), holds(a,3). off :- not holds(b,1), holds(a,1). weight(b,9,1) :- holds(b,1)."""
     assert_within_its_error(unguided, program_of(rules))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sample_without_one_world_is_no_cause_for_a_warning(monkeypatch):
+    monkeypatch.setattr(importance, "_BATCH", 64)
+    rules = "{ holds(1..40,1) }. #edge (1,1) : holds(I,1), I > 2."  # only clingo can tell that few draws are worlds
+    knowledge = sampled(unguided, program_of(rules))
+    assert knowledge.error == 1
+    tallies = knowledge.tally([knowledge.program.literal(("holds", place, 1)) for place in (2, 3)])
+    assert [tally.state for tally in tallies] == ["open", "no"]

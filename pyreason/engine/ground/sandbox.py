@@ -11,6 +11,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedWriter
@@ -34,6 +35,7 @@ from pyreason.engine.ground.sandbox import serve
 serve(int(most_bytes), scratch_path, 0, 1)
 """
 _SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_UNMEASURED = 0.2  # so short a job cannot fill the memory, and psutil is slow to import
 _GROWTH = 16  # about how much larger a ground program is once it has been read than as text
 _idle: list["Worker"] = []
 _running: set["Worker"] = set()
@@ -165,12 +167,14 @@ class Worker:
 
     def _wait(self, activity: str, abandoned: Callable[[], bool]) -> bytes:
         reply = None
+        first_measure = time.monotonic() + _SECONDS_UNMEASURED
         try:
             while reply is None:
                 try:
                     reply = self._replies.get(timeout=_SECONDS_BETWEEN_LOOKS)
                 except Empty:
-                    self._measure()
+                    if time.monotonic() > first_measure:
+                        self._measure()
                     if abandoned():
                         raise LimitError(f"stopped while {activity}, since nobody waits for the answer") from None
                 if self.scratch.size() > (most := limits.MAX_GROUNDING_BYTES // _GROWTH):

@@ -79,12 +79,10 @@ class Sampler:
         self._mixture.surround(rare, np.hstack([modes, self._first.heaviest()]))
         self._witnesses += [shown, candidates.tested(rare)[0]]
         drawn = self._drawn(self._mixture, adapting=True)
-        mean = np.logaddexp.reduce(drawn.log_weights) - log(self._draws)
-        trusted = candidates.later or (
-            rare.shape[1] < MOST_REGIONS and self._misses_nothing(self._mixture, drawn, mean)
-        )
-        if trusted and drawn.worth >= _FEWEST / 10:
-            return self._sampled(drawn)
+        if drawn.worth >= _FEWEST / 10:
+            mean = np.logaddexp.reduce(drawn.log_weights) - log(self._draws)
+            if candidates.later or (rare.shape[1] < MOST_REGIONS and self._misses_nothing(self._mixture, drawn, mean)):
+                return self._sampled(drawn)
         scattered = finder.modes(2 * _MODES)  # they are biased, but at least they differ
         return self._sampled(Weighed(scattered, candidates.tested(scattered)[0], np.zeros(2 * _MODES)), trusted=False)
 

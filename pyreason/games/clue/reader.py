@@ -33,7 +33,7 @@ HOLDING    = (has | have) cards=(cards+=CARD [SEP LIST] @cards) @holding   % as 
            | ((has | have) [got] | holds | hold) [:] cards=CARDS @holding
 LOCATION   = ((is | am) in | (moves | move | moved) to | enters | enter | entered) [:] room=A_CARD @location
 
-SOLUTION   = (ENOUGH | LIST {- {JOINT | -} LIST}) @cards
+SOLUTION   = (ENOUGH {JOINT} | LIST {- {JOINT | -} LIST}) @cards
 PLACE      = SOMEONE | [the] PILE
 PAUSE      = COLON | SEP | "("
 OUTCOME    = ( | (player=PLAYER | he | she | it | that) (is | am | was)) right=RIGHT [")"]

@@ -131,6 +131,7 @@ def test_a_cards_name_may_begin_like_something_else(card):
     [
         ("Ann suggests Green Rope Kit and Hal pass", "Ann suggests Green, Rope, Kitchen: Hal passes"),
         ("Ann suggests Green, Rope, Hall, Plum unknown", "Ann suggests Green, Rope, Hall: Plum unknown"),
+        ("Ann suggests Green/Rope/Hall/Plum ?", "Ann suggests Green, Rope, Hall: Plum unknown"),
         ("Ann asks Kit about Rope, Hal no", "Ann asks Kit about Rope, Hall: no"),
         ("Ann asks Hal about Rope, Hal shows", "Ann asks Hal about Rope: yes"),
     ],

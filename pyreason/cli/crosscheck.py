@@ -192,8 +192,7 @@ def _check(arguments: Namespace, findings: Findings) -> None:
         findings.unit = "claim"
         log = open_log(arguments) if arguments.log else None
         map_file = text_of_file(arguments.map)[:2] if arguments.map else None
-        for file in read_dimacs_files(arguments.dimacs):
-            check_dimacs(file, findings, log, map_file)
+        check_dimacs(read_dimacs_files(arguments.dimacs), findings, log, map_file)
     elif arguments.sheet is not None:
         findings.theirs = "the sheet"
         log = open_log(arguments)

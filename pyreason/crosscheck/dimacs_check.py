@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -28,14 +28,18 @@ _NAMING = re.compile(r"(?:c\s+)?(cell|var|variable|map)?\s*\"?([0-9]{1,9})\b\"?[
 _MAP_HINT = 'name each in a comment such as "c cell 7 PLACE: ITEM", or in a file given as --map FILE'
 
 
-def check_dimacs(file: DimacsFile, findings: Findings, log: Log | None, map_file: MapFile | None) -> None:
-    earlier = len(findings.differences)
-    if log:
-        _check_game(file, Judge(log, findings), map_file)
-    else:
-        _check_claims(file, findings, {})
-    for difference in findings.differences[earlier:]:
-        difference.file = file.source
+def check_dimacs(files: Sequence[DimacsFile], findings: Findings, log: Log | None, map_file: MapFile | None) -> None:
+    for file in files:
+        notes = len(findings.notes)
+        differences = len(findings.differences)
+        if log:
+            _check_game(file, Judge(log, findings), map_file)
+        else:
+            _check_claims(file, findings, {})
+        if len(files) > 1:
+            findings.notes[notes:] = [f"{file.source}: {note}" for note in findings.notes[notes:]]
+            for difference in findings.differences[differences:]:
+                difference.file = file.source
 
 
 def wrong_verdict(claimed: bool, model: list[int] | None, line: int | None = None) -> list[Difference]:
@@ -60,7 +64,7 @@ def wrong_model(model: list[int], clauses: list[Clause]) -> str | None:
 def _check_claims(file: DimacsFile, findings: Findings, cells: Numbering) -> None:
     solver = CnfSolver(file.clauses, map(abs, file.backbone or ()))
     model = solver.model()
-    findings.notes.append(f"clingo finds that {file.source} is {'un' * (model is None)}satisfiable.")
+    findings.notes.append(f"clingo finds that the clauses are {'un' * (model is None)}satisfiable.")
     if file.satisfiable is not None:
         findings.checked += len(file.models) + (model is None or not file.backbone)
         findings.differences += wrong_verdict(file.satisfiable, model, file.verdict_line)

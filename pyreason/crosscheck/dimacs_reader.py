@@ -20,19 +20,22 @@ from pyreason.errors import LimitError, LogError
 from pyreason.files import note_input
 from pyreason.limits import MAX_LINE_CHARACTERS
 from pyreason.logs.decoding import encoding_of
-from pyreason.logs.lines import Line, split_lines
+from pyreason.logs.lines import LINE_BREAK, Line
 from pyreason.logs.words import quoted
+
+Statements = list[tuple[int, str]]
+"""Each with the number of its line."""
 
 MAX_BYTES = 32 * 2**20
 _PACKED: dict[bytes, Callable[[io.BytesIO], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 # A comment may have lost its line break: "c backbone 2779c backbone 148".
 _RUN_TOGETHER = re.compile(r"(?<=[\dt])\s*(?=c\s+(?:backbone\b|(?:un)?sat\s*(?:$|c\s|p\s))|p\s+cnf\s+\d+\s+\d+\s*$)")
 _PROBLEM = re.compile(r"p\s+cnf\s+([0-9]{1,9})\s+([0-9]{1,9})", re.IGNORECASE)
-_HAS_PROBLEM = re.compile(r"(?:^\W*|[\dt])p\s+cnf\s+\d+\s+\d+\s*$", re.IGNORECASE | re.MULTILINE)
+_HAS_PROBLEM = re.compile(r"(?:^[^\w\n]*|[\dt])p\s+cnf\s+\d+\s+\d+\s*$", re.IGNORECASE | re.MULTILINE)
 _NO_LITERAL = re.compile(r"(?<!\S)(?![-+]?[0-9]{1,10}(?!\S))\S+|^$")
 # In the result files of MiniSat and z3, the model follows a bare verdict without a "v".
-_BARE_MODEL = re.compile(r"^[ \t]*sat(?:isfiable)?[ \t\r]*$(?:\n[-\d \t\r]*$)*", re.IGNORECASE | re.MULTILINE)
-_SATLIB_ENDING = re.compile(r"%(\s*[\r\n]\s*)0\b")
+_BARE_MODEL = re.compile(r"^[ \t]*sat(?:isfiable)?[ \t]*$(?:\n[-\d \t]*$)*", re.IGNORECASE | re.MULTILINE)
+_SATLIB_ENDING = re.compile(r"^([ \t]*%.*\n\s*+)0[ \t\x1a]*$", re.MULTILINE)
 # It keeps the claims among all that a solver prints: its "s", "v" and "b" lines, or a bare verdict and its model.
 _REPLY = re.compile(
     r"^[ \t]*([sv][ \t].*|(?:b|c backbone) -?\d.*"
@@ -77,7 +80,7 @@ class DimacsFile(Struct):
     _open_model: list[int] = []
     """These two have the literals whose closing 0 has not come yet."""
 
-    def read(self, statements: list[Line], source: str) -> None:
+    def read(self, statements: Statements, source: str) -> None:
         """Read the problem, or after that the file in which a solver answered it."""
         try:
             for line, statement in statements:
@@ -209,14 +212,17 @@ def _text_of(name: str, source: str) -> str:
     return data.decode(encoding_of(data), errors="replace")
 
 
-def _statements(text: str) -> list[Line]:
+def _statements(text: str) -> Statements:
     """The lines that say something, in the usual form of DIMACS."""
+    text = LINE_BREAK.sub("\n", text)
     text = _BARE_MODEL.sub(lambda found: re.sub(r"\n(?=.*\d)", "\nv ", found[0]), text)
-    text = _SATLIB_ENDING.sub(r"%\1", text)
-    statements: list[Line] = []
-    for number, line in enumerate(split_lines(text), 1):
+    text = _SATLIB_ENDING.sub(r"\1", text)
+    statements: Statements = []
+    for number, line in enumerate(text.split("\n"), 1):
         content = " ".join(line.strip("\ufeff\x1a").split())
         # Only a claim is split, so that a name in another comment cannot pass for one.
-        parts = _RUN_TOGETHER.split(content) if content.startswith(("c backbone", "c sat", "c unsat")) else [content]
-        statements += (Line(number, part) for part in parts if part)
+        if content.startswith(("c backbone", "c sat", "c unsat")):
+            statements += ((number, part) for part in _RUN_TOGETHER.split(content) if part)
+        elif content:
+            statements.append((number, content))
     return statements

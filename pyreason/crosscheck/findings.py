@@ -57,7 +57,7 @@ class Difference(Struct):
     kind: Literal["", "unsound", "missed", "model", "odds", "advice", "internal"] = ""
     """docs/crosscheck.md says what each means. By default it is "missed" or "unsound", according to what they say."""
     file: str | None = None
-    """The DIMACS file that makes the claim."""
+    """Which of several files makes the claim."""
     line: int | None = None
     """Where their file makes the claim; with --every-turn, the last entry that was taken."""
     deal: Holdings | None = None

@@ -26,7 +26,7 @@ SMALL = "c sat\nc backbone 1\nc backbone -2\np cnf 4 3\n1 0\n-1 -2 0\n2 3 4 0\n"
 
 
 def check(text, log=None):
-    check_dimacs(read_dimacs(text, "a.cnf"), findings := Findings("the file"), log and read_log(log), None)
+    check_dimacs([read_dimacs(text, "a.cnf")], findings := Findings("the file"), log and read_log(log), None)
     return findings.to_dict()
 
 
@@ -84,6 +84,7 @@ def test_a_missing_and_a_flipped_literal():
     ("text", "kinds"),
     [
         ("c unsat\np cnf 3 1\n0", []),
+        ("c unsat\np cnf 3 1\nc 100%\n0", []),
         ("c sat\np cnf 3 0", []),
         ("c sat\np cnf 999999999 1\n999999999 0", []),
         ("c unsat\np cnf 1 1\n1 0", ["unsound"]),
@@ -141,7 +142,7 @@ def test_a_malformed_file_gets_its_line_and_cause(cli, old, new, line, cause):
 
 def test_a_file_that_claims_nothing_is_solved_but_not_agreed_with(cli):
     run = cli("crosscheck", "--dimacs", "-", stdin="p cnf 1 2\n1 0\n-1 0\n")
-    assert (run.status, "is unsatisfiable" in run.out, "Agree" in run.out) == (0, True, False)
+    assert (run.status, "are unsatisfiable" in run.out, "Agree" in run.out) == (0, True, False)
 
 
 @pytest.mark.parametrize(
@@ -150,6 +151,7 @@ def test_a_file_that_claims_nothing_is_solved_but_not_agreed_with(cli):
         ("s SATISFIABLE", "s UNSATISFIABLE"),
         ("SAT", "UNSAT"),
         ("SAT\n1 -2 3 -4 0", "SAT\n1 -2 -3 -4 0"),
+        ("SAT\r1 -2\r3 -4 0\r%\r0\r", "SAT\r1 -2\r-3 -4 0\r%\r0\r"),
         ("sat\n1 -2\n3 -4", "sat\n1 2\n3 4"),
         ("c Expected result: SAT", "c Expected result: UNSAT"),
         ("c NOTE: Satisfiable", "c NOTE: Not satisfiable"),
@@ -186,7 +188,7 @@ def test_what_looks_like_a_claim_and_cannot_be_checked_is_refused(line):
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
 def test_a_packed_file_is_unpacked_within_the_limit(cli, monkeypatch, pack):
     packed = pack((SMALL + "\n" * 1000).encode())
-    assert cli("crosscheck", "--dimacs", "-", "--json", stdin=packed).json["checked"] == 2
+    assert cli("crosscheck", "--dimacs", "-", "--json", stdin=packed).json == check(SMALL)
     assert "cannot be unpacked" in cli("crosscheck", "--dimacs", "-", stdin=packed[:-9]).err
     monkeypatch.setattr("pyreason.crosscheck.dimacs_reader.MAX_BYTES", 500)
     assert cli("crosscheck", "--dimacs", "-", stdin=packed).status == 3

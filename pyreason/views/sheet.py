@@ -184,7 +184,9 @@ def draw_sheet(sheet: Sheet, changed: Collection[Cell]) -> Drawing:
 def solutions(sheet: Sheet, title: str = "Likeliest solutions", worlds: str = "world", solved: str = "Solved") -> Parts:
     number, likeliest, error = sheet.secrets
     amount = f"over {MAX_SECRETS:,}" if number is None else f"{number:,}"
-    if number == 1:
+    if number == 1 and not (likeliest[0].terms or sheet.log.program.atoms("secret", 1)):
+        yield say("No cell holds.", "bold")
+    elif number == 1:
         yield say(f"{solved}: {sheet.solutions(1)[0][0]}", "bold green")
     elif likeliest[0].p <= error or (number is None and likeliest[0].p <= _TOO_RARE_TO_RANK):
         yield say(f"{amount.capitalize()} solutions are possible, and none stands out.", "bold")

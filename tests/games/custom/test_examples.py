@@ -127,3 +127,8 @@ def test_a_solution_is_worded_as_a_guess():
 def test_minesweeper_names_its_columns_past_z():
     log = read_log("game: minesweeper.lp\nconst columns: 54\nZ1: 0\nAA1: 0\nbb9: 1\n", folder=GAMES)
     assert [entry.event.move for entry in log.entries] == [("open", 26, 1), ("open", 27, 1), ("open", 54, 9)]
+
+
+def test_a_game_in_which_nothing_is_dealt_yet_is_not_called_solved():
+    sheet = sheet_of(read_log("game: courtiers.lp\nplayers: Ann, Bob\nme: Ann", folder=GAMES))
+    assert as_text(render(sheet)).startswith("No cell holds.")

@@ -80,7 +80,8 @@ def explain_condition(log: Log, condition: Condition) -> Explanation | Conflict:
     with suppress(ValueError):
         atom = parse(condition.text)
         if isinstance(atom, tuple) and atom[0] in log.game.extra_grids:
-            grid, atom = atom[0], (grid, *atom[1:])
+            grid = atom[0]
+            atom = ("holds", *atom[1:])
         cell = log.game.cell_named(atom, cells_of(log.game, log.program))
     if cell:
         return _explain(log, Fact(grid, *cell, True), asked)

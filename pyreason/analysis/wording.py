@@ -138,8 +138,11 @@ class Wording:
 
     def predicate(self, grid: str, items: Sequence[Term], true: bool, several: bool, last: str) -> str:
         """What is said of one place or of `several`: "holds Rope", "do not hold Rope or Pipe"."""
-        if true or len(items) > 2:
-            return f"hold{'s' * (not several)} {self.items(items, last) if true else f'none of {self.items(items)}'}"
+        verb = "hold" if several else "holds"
+        if true:
+            return f"{verb} {self.items(items, last)}"
+        if len(items) > 2:
+            return f"{verb} none of {self.items(items)}"
         return f"{'do' if several else 'does'} not hold {self.items(items, last)}"
 
     def state(self, grid: str, places: Sequence[Term], items: Sequence[Term], true: bool, last: str = "and") -> str:

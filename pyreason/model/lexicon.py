@@ -129,7 +129,8 @@ class Lexicon:
             meant = awaited if statement.body else awaited | read  # a fact is there for some rule to read
             if name not in shown and is_near(name, dict(meant)):
                 slip = any(_is_one_slip(name, other) for other, count in meant if count == arity)
-                fatal = self._rules.source_at(statement.line).house and (slip or name in dict(OUTPUTS | awaited & read))
+                has_wrong_arity = name in dict(OUTPUTS | awaited & read)
+                fatal = self._rules.source_at(statement.line).house and (slip or has_wrong_arity)
                 way_out = f' (if it is meant, add "#defined {name}/{arity}.")' if fatal else ""
                 cause = f"nothing reads {name}/{arity}{nearest_hint(head.predicate, meant)}{way_out}"
                 yield self._rules.fault(head, cause, fatal)

@@ -206,10 +206,11 @@ def _try_loose(findings: Findings, path: Path, asp: Path | None) -> None:
     rules = user_rules(path)
     outline = outline_of(rules)
     has_own_cells = CELL in outline.defined and opens_as_plain(rules)
+    # A plain program shows something, or reasons from its own choices, and needs nothing from a game.
+    stands_alone = outline.read <= outline.defined and bool(rules.shows or (outline.read and outline.chosen))
     if _is_whole_game(rules) and not has_own_cells:
         findings.try_as(f"the game {path.name}", str(path), rules)
-    # A plain program shows something, or reasons from its own choices, and needs nothing from a game.
-    elif has_own_cells or (outline.read <= outline.defined and ((outline.read and outline.chosen) or rules.shows)):
+    elif has_own_cells or stands_alone:
         findings.try_as("a plain program", str(path), rules, may_be_plain=True)
     else:
         game, base = _best_fit(path, asp)

@@ -132,11 +132,12 @@ class Trial:
     def _blaming(self, predicate: Predicate, cause: str, arguments: Function = ()) -> Fault:
         """A warning at one of the user's rules for this predicate: the one whose head best fits these arguments."""
 
-        def misfit(head: Mention) -> int:
+        def fit(head: Mention) -> tuple[bool, int]:
             pairs = zip(head.arguments, map(form_of, arguments), strict=False)
-            return sum(-1 if written == form else 9 * bool(written) for written, form in pairs)
+            matches = [written == form for written, form in pairs if written]
+            return all(matches), sum(matches)
 
-        head = min(heads_of(self._own, predicate), key=misfit, default=None)
+        head = max(heads_of(self._own, predicate), key=fit, default=None)
         return self._at(head, cause) if head else Fault(cause, self._rules.title, fatal=False)
 
     def _forms(self, *predicates: Predicate) -> set[Predicate | None]:
@@ -202,7 +203,10 @@ class Trial:
         for predicate in [words.SECRET, words.WEIGHT, *self._used & {words.CHANCE, *words.GOALS}]:
             atoms = {of: literal for of, literal in program.atoms(*predicate).items() if literal != TRUE}
             can_be = Evaluator(program, [sign * literal for sign in (1, -1) for literal in atoms.values()])
-            if not can_be.direct and (truth := Solver(program).listing((), _WORLDS_TRIED)).size:
+            if can_be.direct:
+                continue
+            truth = Solver(program).listing((), _WORLDS_TRIED)
+            if truth.size:
                 true, false = np.split(can_be(Worlds.from_truth(list(program.world_atoms), truth)), 2)
                 for of in islice(compress(atoms, map(np.any, true & false)), 1):
                     cause = f"{show((predicate[0], *of))} can be true or false with the same holds/2 and detail/1"

@@ -86,8 +86,10 @@ class CitedRule(NamedTuple):
 @lru_cache(maxsize=256)
 def rules_at(rules: Rules, lines: frozenset[int]) -> tuple[CitedRule, ...]:
     """The rules that begin on these lines of `rules.text`."""
+    if not lines:  # a large program is slow to outline
+        return ()
     texts: dict[int, list[str]] = {line: [] for line in sorted(lines)}
-    for statement in outline_of(rules).statements if lines else ():
+    for statement in outline_of(rules).statements:
         if statement.line in lines:
             texts[statement.line].append(as_typed(bare(statement.text, " ")))
     return tuple(

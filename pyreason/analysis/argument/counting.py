@@ -71,21 +71,26 @@ class _Matching:
 
     def deductions(self) -> Iterator[Deduction]:
         for need in (part for part in self._needs for _ in range(part.amount)):
-            if not (path := self._path(need, visited := set[_Part]())):
+            visited: set[_Part] = set()
+            path = self._path(need, visited)
+            if not path:
                 yield from self._conclude(visited, overfull=True)
                 return
             self._taken ^= path
         tight: list[set[_Part]] = []
         for need in self._needs:
-            if not self._path(need, visited := set[_Part]()) and visited not in tight:
+            visited = set()
+            if not self._path(need, visited) and visited not in tight:
                 tight.append(visited)
                 yield from self._conclude(visited, overfull=False)
 
     def _path(self, need: _Part, visited: set[_Part]) -> set[int]:
         """The cells to take and to give up, so that this need has one more. It adds the parts that it visits."""
         visited.add(need)
-        for cell in (free := need.cells - self._taken):
-            if not (room := self._room_of.get(cell)) or len(room.cells & self._taken) < room.amount:
+        free = need.cells - self._taken
+        for cell in free:
+            room = self._room_of.get(cell)
+            if not room or len(room.cells & self._taken) < room.amount:
                 return {cell}
         for cell in free:
             if (room := self._room_of[cell]) not in visited:

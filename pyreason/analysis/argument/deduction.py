@@ -34,13 +34,15 @@ class Deduction:
         queue = [self]
         for each in queue:
             if each is self or len(each.scope) >= depth:
-                queue += (fresh := [parent for parent in each.premises + each.cases if parent not in found])
+                fresh = [parent for parent in each.premises + each.cases if parent not in found]
+                queue += fresh
                 found.update(fresh)
         return queue
 
     def parts(self) -> tuple[list["Deduction"], list["Deduction"]]:
         """(what its cases deduce, what it and they take from outside)."""
-        tree = self.tree(depth := len(self.scope) + 1)[1:]
+        depth = len(self.scope) + 1
+        tree = self.tree(depth)[1:]
         return [each for each in tree if len(each.scope) >= depth], [each for each in tree if len(each.scope) < depth]
 
 

@@ -48,8 +48,8 @@ class Search:
     def _settle(self, state: ProofState, goal: int = CONTRADICTION) -> Deduction | None:
         """Deduce and count until the goal is reached or nothing more follows."""
         while state.known.keys().isdisjoint([goal, CONTRADICTION]) and self._theory.effort > 0:
-            found = (self._clues and self._clues.singly(state)) or counted(state)
-            if not found:
+            by_clues = self._clues.singly(state) if self._clues else []
+            if not (found := by_clues or counted(state)):
                 break
             state.propagate(found)
         return state.known.get(goal)
@@ -70,7 +70,8 @@ class Search:
         """Split where the least is left open, and argue each case in full."""
         if self._settle(state) or not depth:
             return state.contradiction
-        probes = self._probes(state, splits := _splits(state))
+        splits = _splits(state)
+        probes = self._probes(state, splits)
         splits |= {(cell, -cell): () for cell in probes if cell > 0}
         if not splits or self._theory.effort <= 0:
             return None

@@ -41,8 +41,9 @@ class Telling:
 
     def _source(self, deduction: Deduction) -> int | str:
         """What to cite for a premise: where the header gives it, or else its step, which is told if need be."""
-        claim = not deduction.premises and self._only_claim(deduction)
-        return (claim and self._wording.given(claim)) or self._tell(deduction)
+        claim = None if deduction.premises else self._only_claim(deduction)
+        given = self._wording.given(claim) if claim else None
+        return given or self._tell(deduction)
 
     def _tell(self, deduction: Deduction) -> int:
         if (key := self._key(deduction)) not in self._told:
@@ -83,7 +84,8 @@ class Telling:
         ends = []
         split = deduction
         if deduction.kind == "refuted":
-            refuted = self._tell((split := deduction.cases[0]).scope[-1])
+            (split,) = deduction.cases
+            refuted = self._tell(split.scope[-1])
             if split.kind != "cases":
                 ends.append(self._tell(split))
         if split.kind == "cases":

@@ -144,7 +144,8 @@ class WerewolfWording(Wording):
     def _saw(self, line: int, fact: Fact, place: Term, card: Term) -> bool:
         """Whether this is the action in which, by the entry on that line, that card was seen in that place."""
         event = self.log.entry(line).event
-        if not (isinstance(event, Action) and (action := _action(fact)) and event.player == self.place(fact.place)):
+        action = _action(fact)
+        if not (action and isinstance(event, Action) and event.player == self.place(fact.place)):
             return False
         seen = dict(zip(event.places, event.cards, strict=False)).get(self.place(place))
         return seen == self.item(card) and (action[1], place) in self.log.program.atoms("reveals", 2)

@@ -32,6 +32,7 @@ _MANY_WORLDS = 30_000  # a game at the table must answer while the players wait
 _MANY_WORLDS_IF_OWN = 300_000  # a user's own rules are worth a longer wait for exact odds
 _BRIEF_WORK = 30_000_000  # worlds times bytes of rules
 _MOST_CELLS = 200_000_000  # worlds times atoms
+_MANY_POSITIONS = 40  # a diagram is slow even to decline pieces with so many
 _FEW_CONFLICTS = 12_000
 _MANY_CONFLICTS = 100_000
 _MOST_CONFLICTS = 1_000_000
@@ -105,7 +106,9 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
     few = min(_FEW_WORLDS, _VERY_FEW_WORLDS + _BRIEF_WORK // size)
     if is_own:
         yield BY_CLINGO.within(most=few, conflicts=_FEW_CONFLICTS + size // 20)
-    yield from (DIAGRAM, PIECES)
+    rows = problem.system.rows if problem.program.circuit.tight else []
+    is_wide = any(row.low == row.high == 1 and len(row.literals) > _MANY_POSITIONS for row in rows)
+    yield from (PIECES, DIAGRAM) if is_wide else (DIAGRAM, PIECES)
     large = DIAGRAM.within(edges=LARGE)  # choices that hang on earlier ones make it wide
     yield from (COLUMNS, large) if problem.candidates.later else (large, COLUMNS)
     if is_own:  # the estimate below costs more than this

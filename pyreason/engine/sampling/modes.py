@@ -4,6 +4,7 @@ Such worlds can have most of the weight and yet be far too rare to be drawn by c
 missed them. So the sampler starts from them too, and checks its draws by them.
 """
 
+from collections import defaultdict
 from math import inf, log
 
 import numpy as np
@@ -50,9 +51,12 @@ class WorldFinder(Solver):
         found = []
         uniform = self._random.uniform
         heavy = self._heavy
+        closed = self._closed_families()
+        usual = np.mean([*heavy.values()] or 1)
         turns = dict.fromkeys(sorted(heavy, key=lambda each: -heavy[each]), 0)
         for number in range(count):
             urges = {literal: amount * uniform(0.3, 1) for literal, amount in heavy.items()}
+            urges |= {literal: usual * uniform(-2.5, 1) for literal in closed}
             if number % 2 and (rivals := sorted(true & heavy.keys())):
                 # Lighter weights may together outweigh one that rules them out, so that one waits until last.
                 urges[max(rivals, key=lambda literal: urges[literal] * uniform())] = -inf
@@ -64,6 +68,13 @@ class WorldFinder(Solver):
             for literal in turns.keys() & {*true, *wishes[:1]}:
                 turns[literal] += 1
         return self._choices(found)
+
+    def _closed_families(self) -> list[int]:
+        """Wishes that no later layer of some size is open. They make the worlds plain and varied."""
+        families: dict[int, list[int]] = defaultdict(list)
+        for depth, later in self._candidates.later.items():
+            families[later.picks] += self._candidates.layout.layers[depth].variables
+        return [-self.define(1, variables) for variables in families.values()]
 
     def _whims(self, last: set[int]) -> list[int]:
         variables = self._random.permutation(list(self._candidates.layout.places)).tolist()

@@ -138,7 +138,7 @@ def _built_in(name: str, names: Iterable[str]) -> str:
 
 
 def _shown(path: str) -> str:
-    """Two versions of a strategy may differ only in their folders. An absolute path is this machine's business."""
+    """A path for a label. Its folders are kept, to tell two versions of a file apart, unless it is absolute."""
     return Path(path).name if Path(path).is_absolute() else Path(path).as_posix()
 
 

@@ -91,7 +91,7 @@ class Match:
         return rows
 
     def series(self, games: int) -> Series:
-        """Its first games. Its digest is shared only by matches that give the same rows."""
+        """The match's first games, with a digest that only a match with the same rows shares."""
         seats = [each.identity for each in self.entrants]
         venue = self.venue
         header = [(field.key, field.value) for field in venue.fields]
@@ -101,7 +101,7 @@ class Match:
 
 @lru_cache
 def _code_digest() -> str:
-    """The version would not do: in a checkout, a referee or a strategy may be edited between two runs."""
+    """A hash of the package's source. The version would not do, as a checkout may be edited between two runs."""
     files = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 

@@ -112,7 +112,7 @@ def on_cores(jobs: Iterable[Job[Result]], workers: int) -> Iterator[Result]:
 
 
 def _start(parent: int) -> None:
-    """A worker ends with its parent, which it would otherwise outlive if that were killed."""
+    """Set up a worker. It watches its parent, so that it does not live on if the parent is killed."""
     import psutil
 
     gc.set_threshold(100_000)  # games keep many objects, and leave few cycles

@@ -230,7 +230,7 @@ def _check_log(arguments: Namespace, findings: Findings, text: str, source: str,
 
 
 def _campaign(arguments: Namespace, standard: Standard) -> Summary:
-    """These modules bring in the arena and psutil, which a single check would only wait for."""
+    """Its modules are imported here, as they bring in the arena and psutil, which a single check does not need."""
     from pyreason.crosscheck.campaign import Campaign
     from pyreason.crosscheck.csolver.games import DialogueProtocol
     from pyreason.crosscheck.dimacs_protocol import DimacsProtocol

@@ -141,7 +141,7 @@ class Campaign(ABC):
                 trial.files.append(str(path))
 
     def cut_down(self, parts: list[Part], fails: Callable[[list[Part]], bool], notes: list[str]) -> list[Part]:
-        """Drop lines or clauses until no single one can go and leave the fault. This is Zeller's delta debugging."""
+        """Drop lines or clauses until the fault needs each one that is left. This is Zeller's delta debugging."""
         size = len(parts)
         deadline = time.monotonic() + self.time_limit
         while True:

@@ -62,7 +62,7 @@ class Formula:
         raise NotImplementedError
 
     def begin(self, words: str, line: int | None = None) -> None:
-        """Start the group of clauses that says this."""
+        """Start a new group of clauses. The words say what it means, for a report."""
         self.groups.append(ClauseGroup(words, line, []))
 
     def fresh(self) -> int:
@@ -70,7 +70,7 @@ class Formula:
         return self.variables
 
     def at(self, places: Iterable[object], *items: str) -> list[int]:
-        """The variables of these items in these places. An item that only edited rule files know is nowhere."""
+        """The variables of these items in these places. One that is not in the CNF's deck gets a false variable."""
         return [self.cells.get((str(place), item)) or self.false() for place in places for item in items]
 
     def false(self) -> int:

@@ -57,10 +57,10 @@ def by_place(deal: Iterable[CellName]) -> Holdings:
 
 
 class Judge:
-    """It adds what it finds to `findings`. A cell that the rule files do not have holds in no world."""
+    """Judges claims about one position, into `findings`. A cell that the rule files lack holds in no world."""
 
     def __init__(self, log: Log, findings: Findings, proving: bool = True) -> None:
-        """Proofs are not needed while a position is being cut down."""
+        """Without `proving`, differences get no proofs, which saves time while a position is being cut down."""
         self.log = log
         self.findings = findings
         self.proving = proving

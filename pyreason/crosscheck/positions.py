@@ -78,7 +78,7 @@ class Positions(Campaign):
         return [3 if is_for_several(user_rules(Path(game))) else 1]
 
     def blank(self, number: int) -> Attempt:
-        """The games take turns, and so do the styles of each."""
+        """The trial of this number, before it is dealt. The games take turns, and so do the styles of each."""
         turn, at = divmod(number - 1, len(self.games))
         game = self.games[at]
         styles = self._styles(game)
@@ -87,7 +87,7 @@ class Positions(Campaign):
         return Attempt(self.theirs, self.standard, number=number, name=name, group=game, style=style)
 
     def lines(self, trial: Attempt) -> list[str]:
-        """A false entry is one from another deal that the reader takes."""
+        """Deal the trial's position. Where it is to have false entries, they are taken from a second deal."""
         game = trial.group
         if self.given:
             return lines_of(self.given, game)
@@ -124,7 +124,7 @@ class Positions(Campaign):
         return read_log(text, source, self.folder, options)
 
     def session(self, last: int = 0) -> AbstractContextManager[Check]:
-        """A way to check positions one after another, up to the one of this number."""
+        """Start the other side, and give the function that checks a position. `last` is the last one's number."""
         return nullcontext(self.check)
 
     def check(self, judge: Judge, trial: Attempt) -> None:
@@ -179,7 +179,7 @@ class Positions(Campaign):
         return trial
 
     def save(self, trial: Attempt, folder: Path) -> None:
-        """A log needs its rule file beside it. Only a copy is ever replaced."""
+        """Also copy a user's rule file beside the log. A file that is there is replaced only if it is such a copy."""
         super().save(trial, folder)
         if trial.group not in registry.GAMES:
             path = folder / _in_a_log(trial.group)
@@ -189,13 +189,13 @@ class Positions(Campaign):
 
 
 def lines_of(log: Log, game: str = "") -> list[str]:
-    """The first names the game, as a log that is saved beside its rule file must."""
+    """The lines of a log, beginning with `game:`. A rule file is named as it will be beside the saved log."""
     header = (field.line.text for field in log.game.header.fields if field.key != "game")
     return [f"game: {_in_a_log(game or log.game.name)}", *header, *(entry.text for entry in log.entries)]
 
 
 def _in_a_log(game: str) -> str:
-    """A log can name only a rule file in or below its own folder."""
+    """How a saved log names the game. It can name only a rule file in or below its own folder."""
     path = Path(game)
     return path.name if path.is_absolute() or ".." in path.parts else path.as_posix()
 

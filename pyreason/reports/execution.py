@@ -34,7 +34,7 @@ Outcome = list[Any] | LogError | LimitError
 
 
 def execute_all(jobs: Sequence[tuple[Notebook, Values]]) -> Iterator[Outcome]:
-    """Two at a time, each on half of the cores, so that none is idle while a notebook starts or draws its charts."""
+    """Run two notebooks at a time, each on half of the cores, so that no core idles while one starts or draws."""
     share = max(1, cores() // 2)
     return on_cores((partial(_attempt, *job, share, Path.cwd()) for job in jobs), min(2, cores()))
 
@@ -48,7 +48,7 @@ def _attempt(notebook: Notebook, values: Values, share: int, folder: Path) -> Ou
 
 
 def execute(notebook: Notebook, values: Values, most_cores: int | None = None) -> list[Any]:
-    """Its cells with their outputs. Whatever stops it is raised as a LogError or a LimitError."""
+    """Run a notebook, and give its cells with their outputs. A failure is raised as a LogError or a LimitError."""
     v4: Any = nbformat.v4
     first, last = (v4.new_code_cell(_CALL.format(name)) for name in ("prepare", "finish"))
     cells = [cell | {"id": f"cell-{at}"} for at, cell in enumerate([first, *_own(notebook.node.cells), last])]
@@ -82,7 +82,7 @@ def execute(notebook: Notebook, values: Values, most_cores: int | None = None) -
 
 
 def _own(cells: list[Any]) -> list[Any]:
-    """Without the values that this run of papermill, or an earlier one, has put in."""
+    """The notebook's own cells, without the cell of values that a run of papermill puts in."""
     return [cell for cell in cells if "injected-parameters" not in cell.metadata.get("tags", ())]
 
 
@@ -132,7 +132,7 @@ def _failure(error: Any, notebook: Notebook) -> Exception:
 
 
 class _StandardError(TextIOBase):
-    """Passes on the kernel's, without any control code but the return that redraws a progress bar."""
+    """Passes on the kernel's standard error, with no control code but the return that redraws a progress bar."""
 
     def write(self, text: str) -> int:
         print(*map(printable, COLOUR_CODES.sub("", text).split("\r")), sep="\r", end="", file=sys.stderr, flush=True)

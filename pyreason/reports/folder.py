@@ -48,11 +48,11 @@ class Abstract(msgspec.Struct):
     figures: Annotated[int, msgspec.Meta(le=1000)] = 0
 
     def picture_files(self) -> dict[str, Picture]:
-        """A page may have been edited, so the files that it owns follow from its name, and not from its word."""
+        """The paths come from the report's name, so that an edited page cannot have other files deleted."""
         return {f"charts/{self.name}.{number}.svg": each for number, each in enumerate(self.pictures, 1)}
 
     def caption(self, picture: Picture) -> str:
-        """Its claim, unless the answer has just said so."""
+        """The picture's claim, or nothing if the report's answer has the same words."""
         return "" if picture.claim in self.answer.replace("**", "") else picture.claim
 
     def data_files(self) -> list[str]:
@@ -70,7 +70,7 @@ def held_in(page: str, part: str) -> str:
 
 
 def prepare_folder(folder: Path, names: list[str]) -> None:
-    """Fail now, not after the run."""
+    """Check that reports with these names can be written there, before minutes are spent on running them."""
     for name in names:
         if not re.fullmatch(r'(?i)(?!\.|index$)[^\\/:*?"<>|\x00-\x1f]{1,100}', name):
             raise LogError(f"a report cannot be called {quoted(name)}; --name takes any file's name but index")

@@ -42,7 +42,7 @@ def prepare() -> None:
 
 
 def _note_reading(event: str, arguments: tuple[Any, ...]) -> None:
-    """Every rule file and log that is opened, so that any notebook has its provenance without asking for it."""
+    """An audit hook that notes each rule file and log that is opened, so that a notebook need not list them."""
     path = arguments[0] if event == "open" else None
     if isinstance(path, str | PurePath) and str(path).lower().endswith((*RULE_SUFFIXES, ".log")):
         files = _written if arguments[2] & (os.O_WRONLY | os.O_RDWR) else _read

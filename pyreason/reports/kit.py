@@ -96,7 +96,7 @@ def interval(found: Any, unit: str = "points") -> str:
 
 
 def tied(ranked: pd.DataFrame) -> str:
-    """Of a `ranking`: a sentence that names those whom chance could put level with the best, or else nothing."""
+    """A sentence that names the rows of a `ranking` that may be level with the best, or nothing if none may."""
     level = ranked[~ranked["behind"]].iloc[1:, 0]
     return f"These games cannot tell it from {names(level, 'or')}." if len(level) else ""
 

@@ -36,7 +36,7 @@ class Parameter:
     """The comment on its line."""
 
     def read(self, text: str) -> Any:
-        """A value of the default's type. A list is typed with commas, and in a mixed one each item is as it looks."""
+        """Read a value of the default's type. A list is typed with commas; in a mixed list, types are guessed."""
         if not isinstance(self.default, list | tuple):
             return self._scalar(text, type(self.default))
         items = [item.strip() for item in text.split(",") if item.strip()]
@@ -99,7 +99,7 @@ def as_typed(value: Any) -> str:
 
 
 def _portable(text: str) -> str:
-    """An absolute path says more about its owner than about the result, so it is cut down."""
+    """An absolute path would tell of the user's machine, so it is made relative, or cut down to the file's name."""
     path = Path(text)
     if not path.is_absolute():
         return text
@@ -121,7 +121,7 @@ def _number(text: str, kind: type) -> Any:
 
 
 def _guessed(text: str) -> Any:
-    """Where the default gives no type: a number if it is written as Python writes one, nothing if it is empty."""
+    """The value of a parameter whose default gives no type: a number if it looks like one, and None if empty."""
     numbers = (_number(text, kind) for kind in (int, float))
     return next((number for number in numbers if number is not None and str(number) == text), text or None)
 

@@ -59,7 +59,7 @@ Measure = Callable[[Played], Iterable[Row]]
 
 @dataclass(frozen=True)
 class Trial:
-    """So many games between these seats. `labels` become columns of its rows.
+    """A number of games between these seats. `labels` become columns of its rows.
 
     Trials of one `stream` meet the same deals. `table` takes the place of the one that plays it.
     """
@@ -102,7 +102,7 @@ class Table:
         return list(islice(cycle(seats), len(players or seats)))
 
     def strategy(self, seat: Seat) -> Callable[[], Strategy]:
-        """What makes the strategy that a seat names, for one of your own to build on."""
+        """The factory of the strategy that a seat names, for a strategy of your own to build on."""
         return entrant(seat, self._host).make
 
     def play(self, trials: Iterable[Trial], measure: Measure | None = None) -> pd.DataFrame:

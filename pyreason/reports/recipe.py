@@ -45,7 +45,7 @@ class Recipe:
     format: int = FORMAT
 
     def edited_files(self) -> dict[str, str]:
-        """Of a copy of `asp/`, only those that differ."""
+        """The user's files that the page prints. Of a copy of `asp/`, these are only the files that were edited."""
         as_shipped = {_text(path) for path in _ASP.rglob("*.lp")}
         copy = f"{self.values.get('asp')}/"
         return {
@@ -55,7 +55,7 @@ class Recipe:
         }
 
     def named(self) -> list[str]:
-        """Whatever in the values may be a path."""
+        """Every part of the parameters' values that may be a path."""
         return [path for value in self.values.values() for item in value.split(",") for path in _paths_in(item)]
 
     def programs(self) -> list[str]:
@@ -80,7 +80,7 @@ def digest(text: str) -> str:
 
 
 def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]) -> tuple[Recipe, dict[str, str]]:
-    """Also the digests of the user's files. One that is only data may be private, and the page has no more of it.
+    """The recipe of a run, and the digests of the user's files. A data file may be private, so it has only a digest.
 
     `read` are the absolute paths of the files that the run opened.
     """
@@ -110,7 +110,7 @@ def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]
 
 
 def _named_paths(values: Mapping[str, Any]) -> Iterator[tuple[Path, str]]:
-    """Each with the parameter that names it."""
+    """The files and folders that the parameters name, each with its parameter."""
     for key, value in values.items():
         for item in value if isinstance(value, list | tuple) else [value]:
             paths = _paths_in(item) if isinstance(item, str) else ()
@@ -147,7 +147,7 @@ def _held_as(path: Path, named: Iterable[Path]) -> str | None:
 
 
 def _text(path: Path) -> str:
-    """Alike on every system. A file that is gone, or is no text, is not held."""
+    """A file's text with Unix line ends. It is empty if the file is gone or is not text, and is then not held."""
     try:
         return "".join(f"{line}\n" for line in split_lines(read_text(path))) or "\n"
     except (LogError, LimitError):

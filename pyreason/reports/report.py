@@ -32,7 +32,7 @@ class Figure(NamedTuple):
 
     @property
     def csv(self) -> str:
-        """All that it draws. Where its layers have data of their own, a column numbers them."""
+        """The data that the figure draws. Where its layers have data of their own, a column numbers them."""
         layers = list(_datasets(self.spec))
         rows = [{"layer": number} | row for number, rows in enumerate(layers, 1) for row in rows]
         columns = list(dict.fromkeys(column for row in rows for column in row))
@@ -42,7 +42,7 @@ class Figure(NamedTuple):
 
 
 def _datasets(part: Any) -> Iterator[list[dict[str, Any]]]:
-    """Vega-Lite has them by name at the top, or in place anywhere."""
+    """The tables of data in a chart. Vega-Lite has them under `datasets`, or as `values` at any depth."""
     if isinstance(part, dict):
         found = [*part.get("datasets", {}).values(), part.get("values")]
         yield from (rows for rows in found if isinstance(rows, list) and rows and isinstance(rows[0], dict))
@@ -53,7 +53,7 @@ def _datasets(part: Any) -> Iterator[list[dict[str, Any]]]:
 
 
 def _rounded(value: Any) -> Any:
-    """The last digits of a sum depend on the processor."""
+    """Floats are rounded, as the last digits of a sum depend on the processor."""
     return float(f"{value:.9g}") + 0.0 if isinstance(value, float) else value
 
 
@@ -125,7 +125,7 @@ def assemble(notebook: Notebook, values: Mapping[str, Any], cells: Sequence[Any]
 
 
 def _add(report: Report, output: Mapping[str, Any]) -> None:
-    """A part that the kit made, or any other output of a cell."""
+    """Add a cell's output to the report, whether it is a part that the kit made or any other."""
     match output:
         case {"kind": "answer", "text": text}:
             report.answer = f"{report.answer}\n\n{text}".strip()

@@ -48,7 +48,7 @@ def read_recipe(page: Path) -> Recipe:
 
 
 def rerun(recipe: Recipe, changed: Sequence[tuple[str, str]], trusted: bool) -> Report:
-    """The `changed` parameters take the place of the page's, and the files that they name are this machine's."""
+    """Make a page's report again. The `changed` parameters replace the page's, and may name local files."""
     _check_safe(recipe, trusted)
     typed = [pair for pair in recipe.values.items() if pair[0] not in dict(changed)]
     typed += [(key, ",".join(with_paths(item, _absolute) for item in value.split(","))) for key, value in changed]
@@ -78,7 +78,7 @@ def _check_safe(recipe: Recipe, trusted: bool) -> None:
 
 @contextmanager
 def _unpacked(recipe: Recipe) -> Iterator[None]:
-    """The working directory is then a new one with the page's files."""
+    """Change to a new working directory that has the page's files."""
     with temporary_folder() as scratch:
         folder = scratch.resolve().joinpath(*["in"] * _DEPTH)
         folder.mkdir(parents=True)

@@ -45,7 +45,7 @@ def lp_text(log: Log) -> str:
 
 
 def _tidy(rules: Rules) -> str:
-    """Without costs and projections, which would change what clingo's commands count, and without the gaps."""
+    """The rules without blank runs, and without costs and projections, which would change what clingo counts."""
     idle = (
         each for each in outline_of(rules).statements if each.kind == "preference" or each.text.startswith("#project")
     )
@@ -58,7 +58,7 @@ def _one_line(text: str) -> str:
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    """A spreadsheet opens it without running any of it."""
+    """The rows as CSV, in which no field can be run as a spreadsheet's formula."""
     stream = io.StringIO()
     csv.writer(stream, lineterminator="\n").writerows(map(_field, row) for row in rows)
     return stream.getvalue()

@@ -80,6 +80,9 @@ class Belief:
             self._fitting = start.rows.kept.setdefault((bytes, player), {})
             self._bytes = slice(self._offset >> 3, (self._offset + self._span + 7) >> 3)
 
+    def believe(self, rules: Rules) -> None:
+        self.believes = rules
+
     @property
     def log(self) -> Log:
         """The player's log, under any house rule that they believe."""

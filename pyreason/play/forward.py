@@ -4,11 +4,16 @@ The possible states and their weights are carried forward a move at a time, as t
 million of them it goes on with a sample, as a particle filter.
 """
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 import numpy as np
 
 from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.reasoning import reason
-from pyreason.engine.worlds import spread
+from pyreason.engine.rules.files import Rules, made_rules
+from pyreason.engine.terms import Term, show
+from pyreason.engine.worlds import Worlds, as_int, group, spread, unpack
 from pyreason.errors import LimitError
 from pyreason.play.belief import Belief
 from pyreason.play.listing import Listing, Rows
@@ -24,6 +29,13 @@ class ForwardBelief(Belief):
     @property
     def knowledge(self) -> Knowledge:
         return self._weigh() or self._of_log()
+
+    def believe(self, rules: Rules) -> None:
+        """They weigh the starts, so the steps are taken in again."""
+        if rules != self.believes:
+            self.believes = rules
+            self._rows = None
+            self._read = 0
 
     def _refresh(self) -> None:
         self._catch_up()
@@ -44,15 +56,26 @@ class ForwardBelief(Belief):
                 self._read += 1
 
     def _start(self) -> None:
-        opening = self.referee.game.opening()
+        referee = self.referee
+        opening = referee.game.opening()
+        if self.believes:
+            opening = replace(opening, rules=opening.rules.with_house_rules(self.believes))
+        # Play may read a choice that is no part of a world. Each way to make it then needs a row of its own.
+        details = {at: ("detail", ("_made_input", at)) for at in referee.indirect}
+        if details:
+            rules = [f"{show(detail)} :- {referee.inputs.names[at]}." for at, detail in details.items()]
+            opening = replace(opening, rules=opening.rules.plus(made_rules("the choices that play reads", rules)))
         starts = reason(opening.ground(self._log().game.private_facts()), setup=opening)
         self._complete = True
         if not starts:
             self._start_with(Listing.of_columns({}, size=0))
             return
         worlds = starts.columns(MOST_STATES)
-        self._start_with(self.referee.listing_of(worlds))
+        self._start_with(_sharing_their_starts(worlds, details) if details else referee.listing_of(worlds))
         if not worlds.complete:
+            if referee.unsettled:
+                cause = "and play reads a choice that does not tell them apart. Derive a detail/1 for that choice"
+                raise LimitError(f"the game has over {MOST_STATES:,} possible starts, {cause}")
             self.variance = (starts.error / 3) ** 2 + 1 / (4 * worlds.size)
 
     def _follow(self, step: Step) -> None:
@@ -81,3 +104,14 @@ class ForwardBelief(Belief):
         rows, counts = np.unique(drawn, return_counts=True)
         self._start_with(Listing.of_rows(self._rows.listing.matrix[rows], np.log(counts)))
         self.variance += 1 / (4 * size)
+
+
+def _sharing_their_starts(worlds: Worlds, details: Mapping[int, Term]) -> Listing:
+    """A listing whose inputs are these details. Worlds that differ in nothing else share the weight of one start."""
+    weights = worlds.weights
+    if worlds.complete:
+        added = set(map(show, details.values()))
+        own = [row for name, row in worlds.rows.items() if name not in added]
+        _, starts = group(unpack(worlds.bits[own], worlds.size))
+        weights = (1 if weights is None else weights) / np.bincount(starts)[starts]
+    return Listing.of_columns({at: as_int(worlds.column(each)) for at, each in details.items()}, worlds.size, weights)

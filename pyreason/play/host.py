@@ -13,7 +13,6 @@ import numpy as np
 
 from pyreason.engine.question import Facts
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.history import DONE
 from pyreason.engine.terms import Term, show, sort_key
 from pyreason.engine.worlds import Worlds, group
 from pyreason.errors import LogError
@@ -163,7 +162,7 @@ class Host(Translation, ABC):
 
     def entries(self, steps: Iterable[Step]) -> Iterable[Any]:
         """The events that a log would record of some steps. This serves for those that are written as terms."""
-        return (Turn(step.move, None if step.answer == DONE else step.answer) for step in steps)
+        return (Turn(step.move, step.answer) for step in steps)
 
     def game_of(self, seat: Seat) -> Game[Any]:
         """The game under the header of that player's log."""
@@ -272,7 +271,8 @@ class Host(Translation, ABC):
     def _sit(self, seat: Seat, view: Any, strategy: Any) -> Any:
         """Make a seat ready for its strategy, and give that without its wrapping."""
         if isinstance(strategy, Believing):
-            strategy, seat.belief.believes = strategy
+            seat.belief.believe(strategy.rules)
+            strategy = strategy.strategy
         if isinstance(strategy, LogicStrategy):
             strategy.preferences = self.preferences(strategy.rules)
         seat.view = view
@@ -301,14 +301,15 @@ class Host(Translation, ABC):
             raise IllegalMoveError(f"is a rule file, but the moves to {decision.word} are too many to list for legal/1")
         return None if decision.optional else seat.random.choice(list(decision.moves))
 
-    def reasons(self, strategies: Sequence[Any]) -> str:
+    def reasons(self, strategies: Sequence[Any], players: Sequence[str]) -> str:
         """Why each move of a rule file was drawn, for the end of a story."""
         plain = (each.strategy if isinstance(each, Believing) else each for each in strategies)
         lines = []
-        for strategy in (each for each in plain if isinstance(each, LogicStrategy) and each.explained):
-            for draw in strategy.draws:
-                reason = strategy.preferences.reason_for(draw)
-                lines.append(f'{self.name(draw.decision.player)}\'s move "{self.line(draw.move)}" had {reason}')
+        for player, strategy in zip(players, plain, strict=True):
+            if isinstance(strategy, LogicStrategy) and strategy.explained:
+                for draw in strategy.draws:
+                    reason = strategy.preferences.reason_for(draw)
+                    lines.append(f'{player}\'s move "{self.line(draw.move)}" had {reason}')
         return "\n".join(["", "Why:", *lines, ""]) if lines else ""
 
     def _blamed(self, strategy: Any, decision: Decision, what: str) -> LogError:
@@ -347,7 +348,7 @@ class Played:
 
     def story(self) -> str:
         """The game for someone from whom nothing is hidden."""
-        return self.host.story(self.state) + self.host.reasons(self.strategies)
+        return self.host.story(self.state) + self.host.reasons(self.strategies, self.host.players)
 
 
 class _Partition:

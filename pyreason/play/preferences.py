@@ -121,7 +121,7 @@ class Preferences:
             bits |= sum(map(by_cell.__getitem__, belief.certain if kind == CERTAIN else belief.possible))
         if self._reads_state:
             bits |= self._inputs.bits(show(("i_know", fact)) for fact in belief.known())
-        log = self._referee.log_for(self._question, seat.steps) if self._question.reads_log else ()
+        log = self._question.of_log(self._referee.game.logged(seat.steps)) if self._question.reads_log else ()
         if self._reads_odds:
             log += tuple(("odds", *cell, round(100 * belief.odds(cell))) for cell in self._cells)
         found = lotteries.at(bits, log)

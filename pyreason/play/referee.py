@@ -168,6 +168,11 @@ class Referee:
         evaluators = ((Evaluator(self.header, [dealt[at] for at in some]), some) for some in groups.values())
         return sum(1 << at for evaluator, some in evaluators if not evaluator.settled_in(world) for at in some)
 
+    @property
+    def indirect(self) -> list[int]:
+        """The positions of the dealt inputs, unless the atoms of any world give them all directly."""
+        return [] if self._dealing.direct else list(self._rules.dealt)
+
     @cached_property
     def _dealing(self) -> Evaluator:
         return Evaluator(self.header, list(self._rules.dealt.values()))

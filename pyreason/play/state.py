@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import repeat
 from random import Random
 from typing import Any
 
 from pyreason.engine.question import Facts, Question, positions
+from pyreason.engine.rules.history import DONE
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.rules.vocabulary import DETAIL, HOLDS, TRUE_NOW
 from pyreason.engine.terms import Function, Term, show, sort_key
@@ -159,6 +161,8 @@ class State:
         self._answering = None
         if self._said:
             step, seen = self._said.filling(step, seen)
+        if not answers and self.seats and self.referee.words.allowed:
+            seen = [*map(self._noting_silence, self.seats, seen, repeat(step)), seen[-1]]
         self.history.append(step)
         self.seen = seen
         for seat, ways in zip(self.seats, seen):  # noqa: B905 (the last is a spectator's)
@@ -167,6 +171,13 @@ class State:
         if len(self.public) > _MOST_STEPS:
             raise LimitError(f"under these rules the game has not ended after {_MOST_STEPS:,} moves")
         self._decide()
+
+    def _noting_silence(self, seat: Seat, ways: Sequence[Step], whole: Step) -> Sequence[Step]:
+        """Where state changes, a move without an answer gets `done`. A seat notes that if it could have heard one."""
+        hears_all = seat.player == whole.player or not self.referee.words.heard
+        if hears_all and ways == [whole] and any(seat.belief.expecting(whole.move)):
+            return [whole._replace(answer=DONE)]
+        return ways
 
     def _decide(self, start: int = 0) -> None:
         referee = self.referee

@@ -84,8 +84,7 @@ class Witness:
         changes = []
         for sighting, where, share in alike:
             ways = [each for part in sighting.parts for each in zip(part, self._chances(part), strict=True)]
-            unanswered = Way(DONE, ~union(way.where for way, _ in ways), 1)
-            for (answer, given, _), chance in (*ways, (unanswered, 1.0)):
+            for (answer, given, _), chance in ways:
                 fits = where & given
                 if fits and step.answer is not None:
                     sounds = sighting.sounds(answer, sighting.mine)
@@ -93,6 +92,9 @@ class Witness:
                     chance = chance * self._shares(sounds.values())
                 if fits:
                     changes.append(Change(fits, even * share * chance, sighting.effects([answer])))
+            unanswered = where & ~union(way.where for way, _ in ways)
+            if unanswered and step.answer in (None, DONE):
+                changes.append(Change(unanswered, even * share, sighting.effects([DONE])))
         fitting = [each.where for each in changes]
         evenly = all(isinstance(each.chance, float) for each in changes) and _are_apart(fitting)
         after = self.rows.after_all(changes)
@@ -186,7 +188,7 @@ class Sighting:
 
     def sounds(self, answer: Term, mine: int) -> dict[Term, int]:
         """What the witness hears of an answer, with the rows in which they do. In those of `mine` they moved."""
-        if answer == DONE or mine == self._rows.everything or not any(self.hearing):
+        if mine == self._rows.everything or not any(self.hearing):
             return {answer: self._rows.everything}
         happened = tuple(self.ruling.happened([answer]))
         if happened not in self._heard:

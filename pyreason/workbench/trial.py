@@ -323,7 +323,9 @@ class Trial:
         yield from self._strays(mentions, self._forms(words.AT_START, words.BECOMES_TRUE), cause)
 
     def _hiding_nothing(self) -> Iterator[Fault]:
-        for head in heads_of(self._own, words.SEEN_AS, words.SEEN_BY_ONE):
+        # Beside seen_as/2, the point of seen_as/3 may be to show one player the whole move.
+        hiding = words.SEEN_AS if words.SEEN_AS in self._outline.defined else words.SEEN_BY_ONE
+        for head in heads_of(self._own, hiding):
             alike = defaultdict(list)
             for *witness, move, seen in self._program.atoms(*head.predicate):
                 if move in self._asked and head.arguments[-1] in (None, form_of(seen)):

@@ -177,6 +177,61 @@ def test_a_counter_leaves_a_long_log_linear(write):
     assert long.ask("true_now(count(400))").to_dict()["rows"][0]["state"] == "yes"
 
 
+LIAR = """
+cell(die, 1..3). { at_start(shows(1..3)) } = 1. holds(die, N) :- true_now(shows(N)).
+{ liar } :- at_start(shows(1..2)).
+move(look). answer(look, N) :- asked(look), holds(die, N), not liar. answer(look, 3) :- asked(look), liar.
+"""
+
+
+@pytest.mark.parametrize(
+    ("entries", "odds"),
+    [("", (1 / 3, 1 / 3, 1 / 3)), ("look: 3", (1 / 4, 1 / 4, 1 / 2)), ("look: 3\nlook: 3", (1 / 4, 1 / 4, 1 / 2))],
+)
+def test_a_choice_that_is_no_part_of_a_start_shares_its_weight_and_lasts(write, entries, odds):
+    write("a.lp", LIAR)
+    sheet = pyreason.load(write("a.log", f"game: a.lp\n{entries}\n")).sheet().to_dict()
+    assert tuple(odds_on(sheet).values()) == pytest.approx(odds)
+
+
+def test_too_many_starts_to_share_their_weights_are_refused(write, monkeypatch):
+    monkeypatch.setattr("pyreason.play.forward.MOST_STATES", 4)
+    write("a.lp", LIAR)
+    with pytest.raises(pyreason.LimitError, match="Derive a detail/1"):
+        pyreason.load(write("a.log", "game: a.lp\nlook\n")).sheet()
+
+
+def test_a_seat_notes_that_a_move_got_no_answer_where_that_is_telling(write):
+    rules = """cell(mole, 1..3). { at_start(in(1..3)) } = 1. holds(mole, N) :- true_now(in(N)).
+    move(dig(1..3); wait). answer(dig(N), caught) :- asked(dig(N)), holds(mole, N)."""
+    host = match_of(write("game.lp", rules), "random,random", setup="players: Ann, Bob\n").host
+    state = host.start(Seeds(0, 1))
+    empty = state.world()[0][2] % 3 + 1
+    state.apply(("dig", empty))
+    state.apply("wait")
+    for seat in state.seats:
+        assert host.log_text(state, seat.number).endswith(f"dig({empty}): done\nwait\n")
+        assert ("mole", empty) not in seat.belief.possible
+
+
+@pytest.mark.parametrize(
+    "start", ["{ holds(die, 1..2) } = 1.", "{ at_start(1..2) } = 1. holds(die, N) :- true_now(N)."]
+)
+def test_done_is_an_answer_like_any_other_where_the_rules_give_it(write, start):
+    rules = """cell(die, 1..2). move(try(1..2)). winning(try(3)) :- asked(try(3)). move(try(3)).
+    answer(try(N), done) :- asked(try(N)), holds(die, N). answer(try(N), failed) :- asked(try(N)), not holds(die, N).
+    heard(Move, Answer, mumble) :- answer(Move, Answer)."""
+    host = match_of(write("game.lp", start + rules), "random,random", setup="players: Ann, Bob\n").host
+    state = host.start(Seeds(0, 1))
+    number = state.world()[0][2]
+    state.apply(("try", number))
+    for seat, heard, odds in [(0, "done", 1), (1, "mumble", 0.5)]:
+        text = host.log_text(state, seat)
+        assert text.endswith(f"try({number}): {heard}\n")
+        assert odds_on(pyreason.loads(text).sheet().to_dict())["die", str(number)] == odds
+        assert state.seats[seat].belief.odds(("die", number)) == odds
+
+
 @needs_cases
 @pytest.mark.parametrize("log", sorted((CASES / "state").glob("*.log")), ids=lambda log: log.stem)
 def test_a_known_case(log):

@@ -101,3 +101,24 @@ def test_a_seat_believes_a_house_rule_of_weights(write):
     write("sure.lp", "% It is never there.\n:- holds(2, prize).")
     with pytest.raises(pyreason.LogError, match=re.escape("sure.lp, line 2")):
         moves(write, likeliest, parameters=":believes=sure.lp")
+
+
+@pytest.mark.parametrize("start", ["{ holds(D, prize)", "holds(D, prize) :- true_now(D). { at_start(D)"])
+def test_the_adviser_plays_by_what_its_own_seat_believes(write, start):
+    write("hunch.lp", "weight(hunch, 90, 1) :- holds(2, prize).")
+    game = write("game.lp", DOORS.replace("{ holds(D, prize)", start))
+    race = match_of(game, "adviser,adviser:believes=hunch.lp").play(1)
+    assert [state.history[0].move for state in race.states] == [("open", 4), ("open", 2)]
+
+
+def test_a_helper_of_the_game_is_not_one_of_the_strategy(write):
+    game = DOORS + "tried(D) :- logged(_, open(D), _). answer(open(D), again) :- asked(open(D)), tried(D)."
+    strategy = """tried(D) :- logged(_, open(D), yes).
+    prefer(open(1), 1) :- not logged(2, _, _), not tried(1). prefer(open(4), 1) :- logged(2, _, _).
+    prefer(open(3), 1) :- tried(1)."""
+    assert moves(write, strategy, game + " :- not holds(4, prize).")[0] == [1, 1, 4]
+
+
+def test_the_story_of_a_race_names_the_seat_of_each_reason(write):
+    seats = ["random", write("mine.lp", "prefer(Move, 1) :- legal(Move).")]
+    assert "\nWhy:\nBob's move" in match_of(write("game.lp", DOORS), seats).play(1).story()

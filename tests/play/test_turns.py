@@ -174,3 +174,9 @@ def test_liars_dice_goes_as_openspiels_does():
             other.apply_action(actions[name])
         assert other.is_terminal()
         assert [row["won"] for row in host.rows(state)] == [each > 0 for each in other.returns()]
+
+
+def test_to_show_one_player_the_whole_move_is_no_slip(cli, write):
+    shown = "move(go(1..2)). seen_as(go(N), go) :- asked(go(N)). seen_as(P, M, M) :- asked(M), seat(P, 1)."
+    write("sky.log", "game: sky.lp\nplayers: Ann, Bob\n")
+    assert "no faults" in cli("rules", "check", write("sky.lp", SKY + shown), "sky.log").out

@@ -95,7 +95,7 @@ detail(secret(Term)) :- secret(Term).
 _made_answer(Step, Move, Answer) :- _past_asked(Step, Move), {{answer}}Move, Answer).
 {{{{ _past_happened(Step, Move, Answer) : _made_answer(Step, Move, Answer) }}}} = 1 :- _made_answer(Step, Move, _).
 _past_happened(Step, Move, {DONE}) :- _past_asked(Step, Move), not _made_answer(Step, Move, _).
-_seen_fits(Step) :- _made(Step, _, {DONE}), _past_happened(Step, _, {DONE}).
+_seen_fits(Step) :- _made(Step, _, {DONE}), _past_asked(Step, Move), not _made_answer(Step, Move, _).
 _seen_fits(Step) :- _made(Step, _, Heard), _past_happened(Step, _, Answer), {{fits}}.
 :- logged(Step, _, _), _seen(Step), not _seen_fits(Step)."""
 _IN_VIEW = "{{ _past_asked(Step, Move) }} :- _made(Step, Move, _), {_allowed}Move)."

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from pyreason.advice.catalogue import Catalogue
-from pyreason.engine.rules.history import DONE, UNSEEN
+from pyreason.engine.rules.history import UNSEEN
 from pyreason.engine.rules.outline import sliced
 from pyreason.engine.rules.vocabulary import ANSWER, CHANCE, LOSING, PART, SECRET, WINNING, WORLD
 from pyreason.engine.setup import Setup
@@ -104,7 +104,7 @@ def entry_of(game: Clue, move: Term, answer: Term | None = None) -> ClueEvent | 
             return Holding(place(player), hand, has=True) if hand else None
         case ("roll_die" | "skip_turn", _):
             return None
-    return AddedMove(move, None if answer == DONE else answer)
+    return AddedMove(move, answer)
 
 
 def _replies(game: Clue, parts: Iterable[Term | None]) -> dict[str, Reply]:

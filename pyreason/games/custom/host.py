@@ -109,7 +109,8 @@ class Adviser(Strategy):
         assert seat.decision
         if (move := next((each for each in self._planned if each in seat.decision.moves), None)) is not None:
             return move
-        if (moves := _advised.get(key := (game.setup, view.me, seat.sees, *seat.steps, self.effort))) is None:
+        key = game.setup, seat.belief.believes, view.me, seat.sees, *seat.steps, self.effort
+        if (moves := _advised.get(key)) is None:
             moves = best_moves(Options(seat.belief, seat.decision.moves, self.effort))
             if len(_advised) < _MOST_KEPT:
                 _advised[key] = moves
@@ -299,7 +300,7 @@ class Race(Played):
             ending = "wins" if row["won"] else "solves it" if row["solved"] else "fails"
             entries = (entry.text for entry in state.seats[0].belief.log.entries)
             lines += ["", f"{player} {ending}, at a cost of {row['cost']:g}:", *entries]
-        return "\n".join([*lines, ""]) + self.host.reasons(self.strategies)
+        return "\n".join([*lines, ""]) + self.host.reasons(self.strategies, self.players)
 
 
 def advise(sheet: Sheet, request: Request) -> Advice:

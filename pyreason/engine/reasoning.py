@@ -108,10 +108,11 @@ def attempts(problem: Problem, exact: bool = False) -> Iterator[Backend]:
         yield BY_CLINGO.within(most=few, conflicts=_FEW_CONFLICTS + size // 20)
     rows = problem.system.rows if problem.program.circuit.tight else []
     is_wide = any(row.low == row.high == 1 and len(row.literals) > _MANY_POSITIONS for row in rows)
-    yield from (PIECES, DIAGRAM) if is_wide else (DIAGRAM, PIECES)
+    quick = [DIAGRAM, BY_CLINGO.within(most=few)] if is_own else [DIAGRAM]  # a hard puzzle needs more conflicts
+    yield from [PIECES, *quick] if is_wide else [*quick, PIECES]
     large = DIAGRAM.within(edges=LARGE)  # choices that hang on earlier ones make it wide
     yield from (COLUMNS, large) if problem.candidates.later else (large, COLUMNS)
-    if is_own:  # the estimate below costs more than this
+    if problem.exceeds:  # there may be only a few more, and the estimate below costs more than those
         yield BY_CLINGO.within(most=5 * few)
     many = _MANY_WORLDS_IF_OWN if is_own else _MANY_WORLDS
     about = problem.sampler.about

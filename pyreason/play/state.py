@@ -161,9 +161,11 @@ class State:
         self._answering = None
         if self._said:
             step, seen = self._said.filling(step, seen)
-        if not answers and self.seats and self.referee.words.allowed:
-            seen = [*map(self._noting_silence, self.seats, seen, repeat(step)), seen[-1]]
         self.history.append(step)
+        if self.referee.words.allowed and self.seats:
+            self._check_constraints(step)
+            if not answers:
+                seen = [*map(self._noting_silence, self.seats, seen, repeat(step)), seen[-1]]
         self.seen = seen
         for seat, ways in zip(self.seats, seen):  # noqa: B905 (the last is a spectator's)
             seat.steps.append(ways[0] if len(ways) == 1 else self.luck.choice(ways))
@@ -171,6 +173,12 @@ class State:
         if len(self.public) > _MOST_STEPS:
             raise LimitError(f"under these rules the game has not ended after {_MOST_STEPS:,} moves")
         self._decide()
+
+    def _check_constraints(self, step: Step) -> None:
+        question, broken = self.referee.broken, self.referee.words.broken
+        if question.derives(broken) and question.atoms(self.bits, self._log(question))[broken]:
+            cause = f"move/1 allows {show(step.move)}, but a constraint rules out that move or the state after it"
+            raise LogError(cause, source=self.referee.game.game.name)
 
     def _noting_silence(self, seat: Seat, ways: Sequence[Step], whole: Step) -> Sequence[Step]:
         """Where state changes, a move without an answer gets `done`. A seat notes that if it could have heard one."""

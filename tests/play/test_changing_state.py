@@ -201,6 +201,26 @@ def test_too_many_starts_to_share_their_weights_are_refused(write, monkeypatch):
         pyreason.load(write("a.log", "game: a.lp\nlook\n")).sheet()
 
 
+@pytest.mark.parametrize(
+    "constraint",
+    [
+        ":- true_now(turned), holds(die, 1).",
+        ":- happened(turn, done), holds(die, 1).",
+        ":- asked(turn), holds(die, 1).",
+        ":- logged(_, turn, _), holds(die, 1).",
+    ],
+)
+def test_a_constraint_on_play_is_evidence_in_a_log_and_an_error_in_the_arena(write, constraint):
+    rules = """cell(die, 1..3). { holds(die, 1..3) } = 1. weight(high, 3, 1) :- holds(die, 3).
+    move(turn). becomes_true(turned) :- happened(turn, _). game_over :- true_now(turned)."""
+    game = write("a.lp", rules + constraint)
+    position = pyreason.load(write("a.log", "game: a.lp\nturn\n"))
+    assert odds_on(position.sheet().to_dict()) == pytest.approx({("die", "2"): 0.25, ("die", "3"): 0.75})
+    assert position.why("die", "1").to_dict()["lines"] == [2]
+    with pytest.raises(pyreason.LogError, match="move/1 allows turn, but a constraint"):
+        pyreason.simulate(game, ["random"], games=40, workers=1)
+
+
 def test_a_seat_notes_that_a_move_got_no_answer_where_that_is_telling(write):
     rules = """cell(mole, 1..3). { at_start(in(1..3)) } = 1. holds(mole, N) :- true_now(in(N)).
     move(dig(1..3); wait). answer(dig(N), caught) :- asked(dig(N)), holds(mole, N)."""

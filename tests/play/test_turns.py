@@ -141,6 +141,8 @@ def test_past_the_most_states_the_odds_are_sampled_within_their_error(monkeypatc
         ("move(go(1..2)) :- player(_). seen_as(go(N), went(N)) :- asked(go(N)).", 0, "hides nothing"),
         ("{ becomes_true(fog) } :- happened(wait, _).", 2, "later luck is chance/3"),
         ("at_start(fog) :- true_now(sky(rain)).", 2, "at_start/1 cannot hang on the state"),
+        ("weight(S, 2, 1) :- logged(S, wait, sun), holds(today, sun).", 2, "weight/3 weighs the starts"),
+        ("#false :- true_now(sky(rain)).", 2, "must have an empty head"),
         ("answer(wait, 1, yes) :- asked(wait).", 2, "an answer has no parts"),
     ],
 )

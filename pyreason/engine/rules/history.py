@@ -191,8 +191,14 @@ def with_defaults(rules: Rules, seating: tuple[Term, ...] = ()) -> Rules:
     if NEXT_TURN in in_use(rules, seating):
         lines.append("_calls_each_turn.")
     if is_changing(rules):
-        tests = (each.text for each in _tests_of_state(outline_of(rules)) if each.text.startswith(":-"))
-        lines += ["_changing.", *(f"_broken {test}" for test in tests)]
+        outline = outline_of(rules)
+        moving = outline.following([ASKED, HAPPENED])
+        lines.append("_changing.")
+        for test in _tests_in_play(outline):
+            if test.reads & moving:
+                lines += [f"_becomes_true(broken) {test.text}", "_broken :- _true_now(broken)."]
+            else:
+                lines.append(f"_broken {test.text}")
     return rules.plus(shipped_rules("play.lp")).plus(made_rules("the kind of game", lines))
 
 
@@ -203,11 +209,16 @@ def with_choices_apart(rules: Rules) -> Rules:
     """
     outline = outline_of(rules)
     changing = outline.following(_IN_PLAY)
+    of_moves = outline.following([ASKED, HAPPENED, LOGGED], but=WORLD)
     for each in outline.statements:
         if each.kind == "choice" and each.reads & changing:
             cause = "this choice hangs on the state or a move, but only the start is chosen; later luck is chance/3"
         elif AT_START in each.derives and each.reads & changing:
             cause = "at_start/1 cannot hang on the state or on a move, as it comes before them"
+        elif WEIGHT in each.derives and each.reads & of_moves:
+            cause = "where state changes, weight/3 weighs the starts and cannot hang on a move; later luck is chance/3"
+        elif each.kind == "constraint" and each.reads & changing and not each.text.startswith(":-"):
+            cause = 'a constraint on the state or a move must have an empty head, as in ":- BODY."'
         elif PART in each.derives and (ASKED in each.reads or each.reads & changing):
             cause = "where state changes, an answer has no parts; make it one tuple, with answer/2"
         else:
@@ -293,7 +304,7 @@ def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> 
     # What is chosen for a move is chosen anew each time that it is made. Any other choice is made once a game.
     changing = outline.following([*(_IN_PLAY if changes else (ASKED, LOGGED)), OWN_STATE], but=outline.chosen - asking)
     tests = [each for each in outline.statements if each.kind == "constraint" and each.reads & asking]
-    tests += [each for each in _tests_of_state(outline) if changes and each not in tests]
+    tests += [each for each in _tests_in_play(outline) if changes and each not in tests]
     needed = outline.needed_for(wanted.union(*(test.reads for test in tests)), but=outline.defined - changing)
     steps = changing if changes else needed & changing
     lines = []
@@ -313,12 +324,10 @@ def _copies(rules: Rules, own: Rules, wanted: set[Predicate], changes: bool) -> 
     return steps, lines
 
 
-def _tests_of_state(outline: Outline) -> list[Statement]:
-    """The constraints that every state must meet."""
-    moving = outline.following([ASKED, HAPPENED])
-    reading = outline.following([TRUE_NOW])
-    tests = (each for each in outline.statements if each.kind == "constraint")
-    return [each for each in tests if each.reads & reading and not each.reads & moving]
+def _tests_in_play(outline: Outline) -> list[Statement]:
+    """The constraints that every state and every move must meet."""
+    changing = outline.following(_IN_PLAY)
+    return [each for each in outline.statements if each.kind == "constraint" and each.reads & changing]
 
 
 def sum_facts(rules: Rules, seating: tuple[Term, ...], step: int, move: Term, answer: Term) -> list[Term]:

@@ -31,6 +31,7 @@ RANKED = 100
 """How many secrets are named where not all can be."""
 _POOL = 1 << 18
 _MOST_EXCLUDED = 1_000
+_MANY_ATOMS = 2_000
 _FOR_LISTING = "--configuration=frumpy"  # it exhausts a search up to twice as fast as the default
 _NEGLIGIBLE = 42.0  # a factor of 1e-18
 
@@ -208,8 +209,8 @@ class Listed(Knowledge):
 def list_worlds(program: Program, most: int = MOST_WORLDS, conflicts: int | None = None) -> Worlds | None:
     """Every world as clingo lists it, unweighted, or None if there are more than `most`."""
     solver = Solver(program, (), [_FOR_LISTING])
-    if not solver.satisfiable((), conflicts):  # asked first, since to read the atoms can take far longer
-        program.is_refuted = True
+    # A search of its own slows the listing down, but many atoms take longer to read than a clash takes to find.
+    if len(program.named("holds")) > _MANY_ATOMS and not solver.satisfiable((), conflicts):
         return Worlds.from_truth([], np.zeros((0, 0), dtype=np.bool_))
     solver.shown += program.world_atoms.values()
     with progress("Listing the worlds") as advance:

@@ -140,6 +140,7 @@ def _by_clingo(problem: Problem, most: int = _FEW_WORLDS, conflicts: int | None 
     most = min(most, _MOST_CELLS // (len(problem.program.named("holds")) or 1)) or 1
     worlds = list_worlds(problem.program, most, conflicts) if most > problem.exceeds else None
     problem.exceeds = max(problem.exceeds, most)
+    problem.program.is_refuted = worlds is not None and not worlds.size
     return _listed(problem, worlds, f"there are over {problem.exceeds:,} worlds")
 
 

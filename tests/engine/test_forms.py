@@ -15,7 +15,7 @@ from pyreason.engine.counting.counted import Counted
 from pyreason.engine.counting.layers import by_blocks
 from pyreason.engine.counting.linear import linearise
 from pyreason.engine.evaluation import Evaluator
-from pyreason.engine.reasoning import reason
+from pyreason.engine.reasoning import BY_CLINGO, Problem, checked, first_to_count, reason
 from pyreason.engine.solving import consequences
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import unpack
@@ -200,3 +200,10 @@ def test_a_search_for_states_that_is_cut_short_proves_nothing(monkeypatch, capfd
     monkeypatch.setattr(consequences, "_MOST_WORK", 3 * len(atoms))
     assert set(consequences.states(program, atoms).values()) == {"open"}
     assert not capfd.readouterr().err
+
+
+def test_a_program_without_an_answer_set_is_refuted_once_and_before_its_atoms_are_read(monkeypatch):
+    program = program_of("{ holds(a,1..3000) }. :- holds(a,1). :- not holds(a,1).")
+    monkeypatch.delattr("pyreason.engine.ground.program.parse")
+    monkeypatch.delattr(consequences, "states")
+    assert checked(program, lambda: first_to_count(Problem(program), [BY_CLINGO]), count_first=True) is None

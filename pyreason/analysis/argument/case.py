@@ -9,7 +9,7 @@ from pyreason.analysis.argument.claims import ATOM, CONDITION, ArgumentStep, Cla
 from pyreason.analysis.argument.constraints import Constraint, Folding, Nodes
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, Theory
 from pyreason.analysis.argument.search import Search
-from pyreason.analysis.argument.subtheories import Clues
+from pyreason.analysis.argument.subtheories import Subtheories
 from pyreason.analysis.argument.telling import Telling
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.engine.circuit import TRUE
@@ -63,12 +63,12 @@ class Case:
         goal = self._excerpts.goal
         constraints = list(self._constraints(lines).values())
         literal = nodes.literal(goal) if goal else CONTRADICTION
-        clues = None
+        subtheories = None
         if not self._game.built_in:
-            clues = Clues(constraints, nodes)
+            subtheories = Subtheories(constraints, nodes)
         elif goal and goal.grid == CONDITION:  # the game has words for its own constraints, but not for the user's
-            clues = Clues(constraints, nodes, abs(literal))
-        return Search(Theory(constraints, nodes, self._effort), clues, literal)
+            subtheories = Subtheories(constraints, nodes, abs(literal))
+        return Search(Theory(constraints, nodes, self._effort), subtheories, literal)
 
     def _claim_of(self, constraint: Constraint) -> Claim:
         nodes = self._nodes

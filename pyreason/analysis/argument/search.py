@@ -6,7 +6,7 @@ from dataclasses import replace
 from pyreason.analysis.argument.constraints import Constraint
 from pyreason.analysis.argument.counting import counted
 from pyreason.analysis.argument.deduction import CONTRADICTION, Deduction, ProofState, Theory
-from pyreason.analysis.argument.subtheories import Clues
+from pyreason.analysis.argument.subtheories import Subtheories
 
 _MOST_CASES = 5
 _MOST_SPLITS = 10
@@ -17,14 +17,14 @@ Splits = dict[tuple[int, ...], tuple[Constraint, ...]]
 
 
 class Search:
-    """For a `goal`, which is a literal or CONTRADICTION. There are `clues` where the rules have no words."""
+    """For a `goal`, which is a literal or CONTRADICTION. There are `subtheories` where the rules have no words."""
 
-    def __init__(self, theory: Theory, clues: Clues | None, goal: int) -> None:
+    def __init__(self, theory: Theory, subtheories: Subtheories | None, goal: int) -> None:
         self._theory = theory
-        self._clues = clues
+        self._subtheories = subtheories
         self._goal = goal
-        self._state = ProofState(theory, one_entry=bool(clues))
-        self._state.propagate(clues.singly(self._state) if clues else ())
+        self._state = ProofState(theory, one_entry=bool(subtheories))
+        self._state.propagate(subtheories.singly(self._state) if subtheories else ())
         self.direct = self._settle(self._state, goal)
         """The shortest argument that takes one clue at a time and needs no cases, if there is one."""
 
@@ -34,7 +34,7 @@ class Search:
         goal = self._goal
         effort = self._theory.effort
         found = self.direct
-        while not found and is_puzzle and self._clues and (deduction := self._clues.in_pairs(state)):
+        while not found and is_puzzle and self._subtheories and (deduction := self._subtheories.in_pairs(state)):
             state.propagate([deduction])
             found = self._settle(state, goal)
         if found:
@@ -48,8 +48,8 @@ class Search:
     def _settle(self, state: ProofState, goal: int = CONTRADICTION) -> Deduction | None:
         """Deduce and count until the goal is reached or nothing more follows."""
         while state.known.keys().isdisjoint([goal, CONTRADICTION]) and self._theory.effort > 0:
-            by_clues = self._clues.singly(state) if self._clues else []
-            if not (found := by_clues or counted(state)):
+            by_clingo = self._subtheories.singly(state) if self._subtheories else []
+            if not (found := by_clingo or counted(state)):
                 break
             state.propagate(found)
         return state.known.get(goal)

@@ -19,10 +19,11 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.cores import irreducible
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 
-Clue = tuple[Constraint, ...]
+Group = tuple[Constraint, ...]
+"""The constraints of one clue, or of two."""
 
 _MOST_THINGS = 7  # a rule about more is no clue that a person takes in at once, and is applied one instance at a time
-_MOST_CLUES = 200
+_MOST_SUBTHEORIES = 200
 _CONFLICTS = 2_000
 _EFFORT = 8  # of one call of clingo, in deductions
 
@@ -87,8 +88,8 @@ class Subtheory:
         return {literal: enough_to_refute(-atom) for literal, atom in self._atoms.items() if atom in settled}
 
 
-class Clues:
-    """Each entry and each small rule, or else just the definition of a `condition`."""
+class Subtheories:
+    """One for each entry and each small rule, or else just one for the definition of a `condition`."""
 
     def __init__(self, constraints: Sequence[Constraint], nodes: Nodes, condition: int | None = None) -> None:
         self._nodes = nodes
@@ -99,36 +100,36 @@ class Clues:
         narrowest_first = sorted(map(self._reads.__getitem__, self._basic), key=len)
         self._widths = {cell: len(values) for values in narrowest_first for cell in values}
 
-        clues: list[list[Constraint]] = []
+        groups: list[list[Constraint]] = []
         chosen = (
             each for each in constraints if (condition in self._reads[each] if condition else each not in self._basic)
         )
         for own in grouped(chosen, lambda each: each.lines or each.rules).values():
-            clues += [own] if own[0].lines or self._is_small(own) else filter(self._is_small, self._components(own))
-        self._clues = sorted(map(tuple, clues), key=lambda own: not own[0].lines)[:_MOST_CLUES]
+            groups += [own] if own[0].lines or self._is_small(own) else filter(self._is_small, self._components(own))
+        self._groups = sorted(map(tuple, groups), key=lambda own: not own[0].lines)[:_MOST_SUBTHEORIES]
         self._subtheory = cache(self._subtheory_of)
 
     def singly(self, state: ProofState) -> list[Deduction]:
-        return [each for clue in self._clues for each in self._subtheory(clue).deductions(state)]
+        return [each for group in self._groups for each in self._subtheory(group).deductions(state)]
 
     def in_pairs(self, state: ProofState) -> Deduction | None:
         """The simplest fact that follows from the first two clues that give any. Single clues can go on from there."""
-        unfinished = [clue for clue in self._clues if any(map(state.is_open, self._cells_in(clue)))]
+        unfinished = [group for group in self._groups if any(map(state.is_open, self._cells_in(group)))]
         for one, other in combinations(unfinished, 2):
             if state.theory.effort > 0 and (found := list(self._subtheory(one + other).deductions(state))):
                 return min(found, key=lambda each: (each.cost, len(each.constraints)))
         return None
 
-    def _subtheory_of(self, clue: Clue) -> Subtheory:
+    def _subtheory_of(self, group: Group) -> Subtheory:
         nodes = self._nodes
-        cells = self._cells_in(clue)
-        if hidden := nodes.below(each.literal for each in clue if each.lines).difference(nodes.gates, cells, [TRUE]):
+        cells = self._cells_in(group)
+        if hidden := nodes.below(each.literal for each in group if each.lines).difference(nodes.gates, cells, [TRUE]):
             # An entry about an unseen move or choice needs all the rules, and tells of the cells that those tie to it.
             tied = (each for each in self._rules if nodes.below([each.literal]) & hidden)
-            return Subtheory([*clue, *self._rules], nodes, cells | self._cells_in(tied))
+            return Subtheory([*group, *self._rules], nodes, cells | self._cells_in(tied))
         # A puzzler takes for granted that a house has just one colour.
-        granted = (each for each in self._basic if len(self._reads[each] & cells) > 1 and each not in clue)
-        return Subtheory([*clue, *granted], nodes)
+        granted = (each for each in self._basic if len(self._reads[each] & cells) > 1 and each not in group)
+        return Subtheory([*group, *granted], nodes)
 
     def _cells_in(self, constraints: Iterable[Constraint]) -> set[int]:
         return {cell for each in constraints for cell in self._reads[each]}

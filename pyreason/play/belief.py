@@ -107,6 +107,10 @@ class Belief:
         if not self._alive:
             self._count()
 
+    def _require_a_row(self) -> None:
+        if not self.window.alive:
+            self._of_log()  # raises LogError
+
     @property
     def possible(self) -> set[Cell]:
         if counted := self._count():
@@ -136,7 +140,7 @@ class Belief:
 
     def weights(self) -> Floats:
         """The odds of each row of `window`."""
-        self._refresh()
+        self._require_a_row()
         return self._weights()
 
     def _weights(self) -> Floats:
@@ -269,6 +273,7 @@ class Belief:
 
         A player is offered only the first kind, or the list would give a hint. `bits` has the public state.
         """
+        self._require_a_row()
         _, offset, alive = self.window
         rows = self._rows_in(bits)
         referee = self.referee
@@ -338,6 +343,8 @@ class Belief:
     def _of_log(self) -> Knowledge:
         if (log := self._log()).knowledge is None:
             what = f'their own answer "{log.entries[-1].text}"' if log.entries else "what a player sees at the start"
+            if self.referee.reads_log and len(self.referee.seats) > 1:
+                what += ", perhaps because logged/3 has only what that player saw and heard"
             raise LogError(f"the rules rule out {what}", source=log.game.name)
         return log.knowledge
 

@@ -114,8 +114,9 @@ class Referee:
         """The inputs that only the start needs."""
         self.reads_log = any(each.reads_log for each in (self.agenda, self.legal, self.rulings))
         self.world = sum(1 << at for at in rules.dealt) & ~lasting
-        self.hidden = -1 if words.allowed else self.world
-        """The inputs that a player may not know."""
+        reads_hidden_state = bool(words.allowed) and self.legal.reads_state
+        self.offers_may_tell = reads_hidden_state or bool(self.reads_log and self.legal.world)
+        """Whether the legal moves may hang on something hidden, even where their grounding leaves none of it open."""
         self.public = ~self.world if game.state_is_public else 0
         """Those that a seat is told."""
         self._states = states

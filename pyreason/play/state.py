@@ -205,7 +205,7 @@ class State:
             offers = offering.at(bits, self._log(referee.legal, number) if by_log else ())
             decision = offers[bits & offers.reads]
             self._legal = decision.moves
-            if seat and self._legal and (offers.reads & referee.hidden or (by_log and referee.legal.world)):
+            if seat and self._legal and (offers.reads & referee.world or referee.offers_may_tell):
                 decision = self._as_known(seat, decision)
             if decision.moves or word in referee.game.unlisted:
                 if self.turns[decision.player] < round_limit:

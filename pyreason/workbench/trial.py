@@ -105,7 +105,7 @@ class Trial:
             self._game.vocabulary()  # raises LogError for wording that a log could not hold
             checks += [self._idle_moves, self._idle_answers, self._idle_predicates, self._hearing, self._presentation]
         if self._has_state:
-            checks += [self._state, self._hiding_nothing]
+            checks += [self._state, self._hiding_nothing, self._reading_the_hidden]
         return (fault for check in checks for fault in check())
 
     def no_world(self) -> Fault:
@@ -321,6 +321,13 @@ class Trial:
         mentions = [*heads_of(self._own, words.BECOMES_FALSE), *self._reading(words.TRUE_NOW)]
         cause = "no at_start/1 or becomes_true/1 gives {}, so it is never true"
         yield from self._strays(mentions, self._forms(words.AT_START, words.BECOMES_TRUE), cause)
+
+    def _reading_the_hidden(self) -> Iterator[Fault]:
+        hidden = {head.arguments[-2] for head in heads_of(self._own, words.SEEN_AS, words.SEEN_BY_ONE)} - {None}
+        for mention in self._reading(words.LOGGED):
+            if (form := mention.arguments[1]) and form in hidden:
+                cause = f"seen_as hides {signature(form)}, so logged/3 differs from one player's log to another's"
+                yield self._at(mention, f"{cause}; keep what you need in the state")
 
     def _hiding_nothing(self) -> Iterator[Fault]:
         # Beside seen_as/2, the point of seen_as/3 may be to show one player the whole move.

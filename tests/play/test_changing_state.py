@@ -258,3 +258,11 @@ def test_a_known_case(log):
     known = json.loads(log.with_suffix(".json").read_text())["p_by_cell"]
     expected = {(place, item): p for place, items in known.items() for item, p in items.items() if p}
     assert odds_on(pyreason.load(log).sheet().to_dict()) == pytest.approx(expected)
+
+
+def test_the_moves_on_offer_tell_nothing_of_the_state_where_they_read_the_log_too(write):
+    rules = """cell(die, 1..2). { at_start(1..2) } = 1. holds(die, N) :- true_now(N).
+    move(wait). move(name(N)) :- true_now(N), logged(_, wait, _)."""
+    state = match_of(write("game.lp", rules), "random").host.start(Seeds(0, 1))
+    state.apply("wait")
+    assert list(state.decision.moves) == ["wait"]

@@ -143,6 +143,12 @@ def test_past_the_most_states_the_odds_are_sampled_within_their_error(monkeypatc
         ("at_start(fog) :- true_now(sky(rain)).", 2, "at_start/1 cannot hang on the state"),
         ("weight(S, 2, 1) :- logged(S, wait, sun), holds(today, sun).", 2, "weight/3 weighs the starts"),
         ("#false :- true_now(sky(rain)).", 2, "must have an empty head"),
+        ("move(go(P)) :- player(P), me(P).", 2, "move/1 cannot hang on me/1"),
+        (
+            "move(go(1..2)) :- player(_), not logged(_, go(_), _). seen_as(go(N), go) :- asked(go(N)).",
+            0,
+            "seen_as hides go/1, so logged/3 differs",
+        ),
         ("answer(wait, 1, yes) :- asked(wait).", 2, "an answer has no parts"),
     ],
 )
@@ -182,3 +188,11 @@ def test_to_show_one_player_the_whole_move_is_no_slip(cli, write):
     shown = "move(go(1..2)). seen_as(go(N), go) :- asked(go(N)). seen_as(P, M, M) :- asked(M), seat(P, 1)."
     write("sky.log", "game: sky.lp\nplayers: Ann, Bob\n")
     assert "no faults" in cli("rules", "check", write("sky.lp", SKY + shown), "sky.log").out
+
+
+def test_a_seat_whose_log_cannot_fit_stops_the_arena_with_the_likely_cause(write):
+    rules = """move(go(1..2)) :- not logged(_, go(_), _). seen_as(go(N), go) :- asked(go(N)).
+    move(stop) :- logged(_, go(_), _), true_now(sky(_)). seen_as(stop, stop)."""
+    game = write("sky.lp", SKY.replace("move(wait).", "") + rules)
+    with pytest.raises(pyreason.LogError, match="logged/3 has only what that player saw"):
+        pyreason.simulate(game, ["random", "random"], games=1, setup="players: Ann, Bob\n", workers=1)

@@ -45,6 +45,13 @@ def test_a_game_for_one_is_played_to_its_end_and_raced(cli):
     assert re.search(rf"you won\.\nYou: {len(news(run))} moves?\.\nadviser: [123] moves?\.", run.out)
 
 
+def test_a_race_says_who_lost(cli, write):
+    write("trap.lp", "cell(a, 1..2). { holds(a, 1..2) } = 1. move(jump). losing(jump) :- asked(jump).")
+    run = cli("solo", "--game", "trap.lp", "--against", "random", stdin="jump\n")
+    assert "You: lost after 1 move.\nrandom: lost after 1 move." in run.out
+    assert "me plays" not in run.out
+
+
 def test_the_save_holds_the_deal_and_finds_its_game_from_anywhere(cli, tmp_path, monkeypatch):
     shutil.copy(shipped("asp") / "examples" / "mastermind.lp", tmp_path)
     first = cli("solo", "game.json", "--game", "mastermind.lp", stdin="red red green green\n")

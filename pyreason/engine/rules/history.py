@@ -28,6 +28,7 @@ from pyreason.engine.rules.vocabulary import (
     HEARING,
     LOGGED,
     ME,
+    MOVE,
     NEXT_TURN,
     PART,
     PLAYER,
@@ -210,6 +211,7 @@ def with_choices_apart(rules: Rules) -> Rules:
     outline = outline_of(rules)
     changing = outline.following(_IN_PLAY)
     of_moves = outline.following([ASKED, HAPPENED, LOGGED], but=WORLD)
+    of_one_player = outline.following({ME} - outline.defined)
     for each in outline.statements:
         if each.kind == "choice" and each.reads & changing:
             cause = "this choice hangs on the state or a move, but only the start is chosen; later luck is chance/3"
@@ -219,6 +221,8 @@ def with_choices_apart(rules: Rules) -> Rules:
             cause = "where state changes, weight/3 weighs the starts and cannot hang on a move; later luck is chance/3"
         elif each.kind == "constraint" and each.reads & changing and not each.text.startswith(":-"):
             cause = 'a constraint on the state or a move must have an empty head, as in ":- BODY."'
+        elif MOVE in each.derives and each.reads & of_one_player:
+            cause = "where state changes, every player's move must be legal, so move/1 cannot hang on me/1; use mover/2"
         elif PART in each.derives and (ASKED in each.reads or each.reads & changing):
             cause = "where state changes, an answer has no parts; make it one tuple, with answer/2"
         else:

@@ -238,6 +238,8 @@ class RuleFileHost(Host):
 
     def story(self, state: State) -> str:
         write = self.game.write
+        if self._alone:
+            return "\n".join([self.deal_in_words(state), "", *map(write, self.entries(state.history)), ""])
         playing = state.true(IN_PLAY)
         told = ((self.name(step.player), write(Turn(step.move, step.answer))) for step in state.history)
         lines = [line if line.startswith(f"{name} ") else f"{name} plays {line}" for name, line in told]

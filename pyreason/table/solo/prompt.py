@@ -58,8 +58,9 @@ class SoloDialogue(Dialogue):
             return
         self.say(self.story(), say(words, "bold"), scores)
         if len(self.session.host.seats) == 1:
-            race = [("You", self.session.state.rounds), *self.session.race()]
-            self.say(*(f"{who}: {plural(moves, 'move')}." for who, moves in race))
+            for who, state in [("You", self.session.state), *self.session.race()]:
+                _, winners = state.result()
+                self.say(f"{who}: {'' if winners else 'lost after '}{plural(state.rounds, 'move')}.")
 
     def story(self) -> RenderableType:
         return f"\n{self.session.host.story(self.session.state)}"

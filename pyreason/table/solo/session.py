@@ -296,11 +296,11 @@ class SoloSession:
         terms = replace(self.terms, code=code, deal=b"", moves=[], fingerprint="")
         return self.again() if path.exists() else type(self)(terms, path, self.options, self.game)
 
-    def race(self) -> list[tuple[str, int]]:
-        """In a game for one: the moves that each of the other strategies takes on the same deal."""
+    def race(self) -> list[tuple[str, State]]:
+        """In a game for one: the game that each of the other strategies plays on the same deal."""
         others = [each for seat, each in enumerate(self._entrants, 1) if seat != self.terms.seat]
         with blaming(others):
-            return [(each.label, self.host.play_on(self.deal(), [each.make()]).rounds) for each in others]
+            return [(each.label, self.host.play_on(self.deal(), [each.make()])) for each in others]
 
     def _replay(self, moves: Sequence[Move]) -> None:
         """It works on a copy, so that a failure or an interruption leaves no half of a game to be saved."""

@@ -232,7 +232,9 @@ class Host(Translation, ABC):
     @cached_property
     def partitions(self) -> "list[_Partition | None]":
         referee = self.referee
-        known = not (referee.sight.reads_log or (referee.sight.world | referee.cells.world) & referee.unsettled)
+        # A belief that carries the state forward reads every input of its rows.
+        read = referee.world if self.words.allowed else referee.sight.world | referee.cells.world
+        known = not (referee.sight.reads_log or read & referee.unsettled)
         return [_Partition(referee, player) if known else None for player in self.seats]
 
     def play(self, seeds: Seeds, strategies: Sequence[Any]) -> "Played":

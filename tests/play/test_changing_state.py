@@ -194,6 +194,14 @@ def test_a_choice_that_is_no_part_of_a_start_shares_its_weight_and_lasts(write, 
     assert tuple(odds_on(sheet).values()) == pytest.approx(odds)
 
 
+def test_a_seat_does_not_know_a_choice_that_is_no_part_of_a_start(write):
+    rules = """cell(ship, 0..2). at_start(0). holds(ship, N) :- true_now(N). { wind(1..2) } = 1.
+    move(drift). becomes_false(0) :- happened(drift, _). becomes_true(N) :- happened(drift, _), wind(N)."""
+    state = match_of(write("game.lp", rules), "random").host.start(Seeds(0, 1))
+    state.apply("drift")
+    assert [state.seats[0].belief.odds(("ship", at)) for at in range(3)] == [0, 0.5, 0.5]
+
+
 def test_too_many_starts_to_share_their_weights_are_refused(write, monkeypatch):
     monkeypatch.setattr("pyreason.play.forward.MOST_STATES", 4)
     write("a.lp", LIAR)

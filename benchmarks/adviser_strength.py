@@ -72,10 +72,9 @@ def fit(games: list[Game], weights: Floats) -> Floats:
 
 
 def play_clue(game: str, players: int, count: int, seed: int, weights: Floats, learning: bool = False) -> list[Game]:
-    """The weights are those of the smallest table and then of the largest, and so the features come twice."""
+    """The rows of weights come one after another, and so the features are repeated for each row."""
     games: list[Game] = []
-    share = horizon.PLAYERS.index(players) / (len(horizon.PLAYERS) - 1)
-    shares = np.array([1 - share, share])
+    shares = horizon.shares(players, len(horizon.WEIGHTS[game]))
 
     class Recorded(ClueAdviser):
         pending = None
@@ -85,11 +84,14 @@ def play_clue(game: str, players: int, count: int, seed: int, weights: Floats, l
                 games.append([])
             moves = suggestions(view.host.table, view.me)
             outlook, value = self.outlook(view, moves)
-            value.weights = shares @ weights.reshape(2, -1)
+            value.weights = shares @ weights.reshape(len(shares), -1)
             order = dict.fromkeys(view.random.sample(range(len(moves)), len(moves)), 1)
             scores = outlook.best(order, len(moves) if outlook.size < 1000 else 24, value).scores
             unlike = list({round(score, 9): move for move, score in reversed(scores.items())}.values())[::-1]
             best = unlike[: _MOVES_KEPT if learning else 1]
+            if not learning:
+                # A move is chosen partly for its luck in the sample, which would flatter the control variate.
+                outlook, _ = self.outlook(view, moves)
             forecast = outlook.forecast(best)
             self.pending = forecast, np.kron(shares, value.features_of(forecast).T[1:])
             return moves[best[0]].cards
@@ -174,7 +176,7 @@ SUBJECTS = {
     name: Subject(partial(play, name), settings, rounds, np.array(weights[name], dtype=float))
     for name, play, settings, rounds, weights in (
         ("clue", play_clue, tuple(horizon.PLAYERS), (40, 120, 300), horizon.WEIGHTS),
-        ("ultimate-detective", play_clue, tuple(horizon.PLAYERS), (25, 50, 90), horizon.WEIGHTS),
+        ("ultimate-detective", play_clue, tuple(horizon.PLAYERS), (40, 120, 300), horizon.WEIGHTS),
         ("standard", play_planet_x, (0, 4, 8), (4, 20, 60, 120), planner.WEIGHTS),
         ("expert", play_planet_x, (0, 4, 8), (3, 12, 35, 60), planner.WEIGHTS),
     )

@@ -22,15 +22,18 @@ from pyreason.games.clue.table import ENVELOPE, ClueTable
 KEY_PRICE = 0.45
 """The score that a question must reach. The key goes to an opponent, and a later question may end the game."""
 PLAYERS = range(3, 7)
-# In the order of `features`, the weights at the smallest and the largest table. Those between are interpolated.
+# A row has a weight for each of `features`. The rows run from the smallest table to the largest: see `shares`.
+# Where everyone answers, three players are too unlike six for two rows to serve.
 WEIGHTS = {
     "clue": [
-        [0.696, 0.125, 0.068, -0.105, -0.135, 0.018, 0.274, 0.027, 0.01, 0.002, -0.021, 0.099],
-        [1.0, 0.065, -0.002, 0.038, -0.8, -0.082, -0.07, 0.047, 0.025, -0.017, 0.022, 0.053],
+        [0.263, -0.087, 1.269, 0.035, -0.179, -0.117, 0.141, 0.063, 0.11],
+        [-0.071, -0.563, 1.416, 0.057, -0.066, 0.009, 0.149, 0.035, 0.071],
     ],
     "ultimate-detective": [
-        [1.115, -0.17, -0.136, -0.187, -0.727, -0.182, 0.436, 0.085, 0.017, 0.004, 0.287, 0.23],
-        [0.756, 0.099, 0.133, 0.039, -0.344, -0.29, -0.264, 0.05, -0.006, -0.017, -0.066, -0.076],
+        [0.049, -0.134, 1.458, 0.016, -0.207, -0.031, 0.256, 0.036, 0.059],
+        [-0.061, -0.576, 1.774, 0.057, -0.245, -0.069, 0.158, 0.082, 0.013],
+        [-0.209, -0.671, 1.609, 0.062, -0.158, -0.092, 0.121, 0.095, 0.003],
+        [-0.053, -0.263, 0.765, 0.019, -0.012, -0.008, 0.085, 0.012, 0.022],
     ],
 }
 _DECK = [6, 6, 9]
@@ -42,33 +45,34 @@ def features(odds: Floats, sizes: Sequence[int]) -> Floats:
 
     Cards come by category, and `sizes` says how many each has. All features are 0 once the envelope is proved.
     """
-    hidden = odds[0]
-    cuts = np.cumsum(sizes)[:-1]
-    doubtful = (hidden > NOTHING) & (hidden < 1 - NOTHING)
+    doubtful = (odds[0] > NOTHING) & (odds[0] < 1 - NOTHING)
+    hidden = odds[0] * doubtful
     held = odds[1:] * doubtful
-    categories = np.split(hidden, cuts)
-    entropies = np.add.reduceat(surprise(hidden), [0, *cuts])
-    holders = np.add.reduceat(surprise(held / np.maximum(1 - hidden, NOTHING)).sum(axis=0), [0, *cuts])
-    favourites = np.maximum.reduceat(hidden, [0, *cuts])
-    hands = held.sum(axis=1)
-    found: Floats = np.array(
+    cuts = np.cumsum(sizes)[:-1]
+    doubts = surprise(hidden)  # each candidate's part in the entropy of its category
+    holders = held / (1 - hidden)  # who holds a candidate, if it is not in the envelope
+    entropies = np.add.reduceat(doubts, [0, *cuts])
+    # The wrong guesses to expect in each category, if its likeliest cards are tried first.
+    guesses = np.array([np.arange(len(each)) @ -np.sort(-each, axis=0) for each in np.split(hidden, cuts)])
+    return np.array(
         [
             doubtful.any(axis=0),
-            (entropies**2).sum(axis=0),  # a suggestion works on all categories at once, so the hardest counts most
-            entropies.max(axis=0),
+            guesses.sum(axis=0),
+            np.sqrt(guesses.sum(axis=0)),
+            (guesses**2).sum(axis=0),  # a suggestion works on all categories at once, so the hardest counts most
+            np.sqrt(entropies).sum(axis=0),  # the root is steep near 0, as the last doubt still takes a move
             entropies.min(axis=0),
-            favourites.min(axis=0),  # the odds of the weakest favourite
-            favourites.prod(axis=0),  # and of them all
-            sum(np.arange(len(each)) @ -np.sort(-each, axis=0) for each in categories),  # the wrong guesses to come
-            holders.sum(axis=0),  # how unsure it is who would hold a candidate
-            holders.max(axis=0),
-            (hands**2).sum(axis=0),  # of two candidates in one hand, only one is shown
-            hands.max(axis=0),
-            hands[0],  # the candidates with the player who answers first
+            (surprise(holders).sum(axis=0) * doubts).sum(axis=0),  # how unsure it is who would hold the candidates
+            ((holders * doubts).sum(axis=1) ** 2).sum(axis=0),  # of two candidates in one hand, only one is shown
+            held[0].sum(axis=0),  # the candidates with the player who answers first
         ]
     )
-    found *= doubtful.any(axis=0)
-    return found
+
+
+def shares(players: int, rows: int) -> Floats:
+    """How much each row of weights counts at this table. A table between two rows is interpolated."""
+    place = np.linspace(0, rows - 1, len(PLAYERS))[PLAYERS.index(players)]
+    return np.array([max(0, 1 - abs(row - place)) for row in range(rows)])
 
 
 @dataclass
@@ -91,8 +95,7 @@ class Horizon:
         envelope = {literal for (place, _), literal in program.atoms("holds", 2).items() if place == ENVELOPE}
         if envelope != set(map(program.circuit.source, program.secret_atoms.values())):
             return None
-        smallest, largest = WEIGHTS[fitted]
-        weights = np.linspace(smallest, largest, len(PLAYERS))[PLAYERS.index(len(table.players))]
+        weights = shares(len(table.players), len(WEIGHTS[fitted])) @ WEIGHTS[fitted]
         # A key that proves the envelope wins the race, before the opponent who receives it can use it.
         weights[0] += predicate_of(catalogue.moves[0])[0] == "ask"
         return cls(weights, table, player)
@@ -127,6 +130,7 @@ def likely_deals(catalogue: Catalogue, deals: Callable[[int], Worlds], events: I
     The sheet counts every deal that fits alike. But a player who held two of the cards named would have shown this one
     only half of the time, so a deal is weighed here by the chance of the cards that were shown. The look-ahead
     counts on that evidence from each answer, and would seek it again and again if it were then forgotten.
+    Without these weights, a game of Clue takes about 0.04 suggestions more.
     """
     size = sample_size(catalogue)
     choices = [

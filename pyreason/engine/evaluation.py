@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pyreason.engine.circuit import NEVER, RELAXATION, TRUE, Circuit
 from pyreason.engine.counting.hidden_choices import forced_columns, independent_groups
 from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.faults import Fault, RuleError
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Bits, Worlds, as_bits, as_int, at_least, carry_out
 
@@ -188,9 +189,15 @@ def _compiled(source: str) -> Callable[..., list[int]]:
     return run
 
 
-def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int]) -> Callable[..., list[int]]:
-    """Like `StraightLine.run`, for rules that no circuit expresses. An output counts as true where it can be."""
-    solver = Solver(program, outputs)
+def by_clingo(
+    program: Program, given: Sequence[int], outputs: Sequence[int], if_open: Fault | None = None
+) -> Callable[..., list[int]]:
+    """Like `StraightLine.run`, for rules that no circuit expresses.
+
+    An output counts as true where it can be. Given `if_open`, it is that fault if it can be false there too.
+    """
+    denials = {-literal for literal in outputs if if_open}
+    solver = Solver(program, [*outputs, *denials])
 
     def run(everything: int, *columns: int) -> list[int]:
         found = dict.fromkeys(outputs, 0)
@@ -205,7 +212,9 @@ def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int]) ->
                 possible = solver.possible(world, _CONFLICTS)
             except OutOfBudgetError:
                 possible = solver.possible(world)
-            for literal in possible:
+            for literal in possible & found.keys():
+                if if_open and -literal in possible:
+                    raise RuleError(if_open)
                 found[literal] |= alike
         return [found[literal] for literal in outputs]
 

@@ -17,11 +17,12 @@ from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import StraightLine, UndeterminedError, by_clingo
 from pyreason.engine.ground.grounding import fact_text, ground_text
 from pyreason.engine.ground.program import Program
+from pyreason.engine.rules.faults import Fault
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.outline import Outline, live_statements
+from pyreason.engine.rules.outline import Outline, live_statements, outline_of
 from pyreason.engine.rules.statements import Predicate, Statement, predicate_of
 from pyreason.engine.rules.stepping import PAST, STEP, past, pattern, stepped
-from pyreason.engine.rules.vocabulary import HAPPENED, LOGGED, TRUE_NOW, form_of
+from pyreason.engine.rules.vocabulary import HAPPENED, LOGGED, TRUE_NOW, form_of, is_changing
 from pyreason.engine.terms import Function, Term, parse, show, sort_key
 
 Value = TypeVar("Value")
@@ -38,6 +39,7 @@ _ABOUT = {LOGGED: 1, TRUE_NOW: 0}
 """The argument whose form tells which facts of these predicates a rule reads."""
 _MOST_CASES_AT_ONCE, _MOST_KEPT, _MOST_KEPT_OF_LOGS = 512, 20_000, 1_024
 _MOST_FORESEEN, _MOST_SURPRISES = 4_096, 64
+_LOOP_CHOOSES = "this loop through not makes a choice in play, but only the start is chosen; later luck is chance/3"
 _NO_BITS = 0, 1
 """No bits have this value under this mask."""
 
@@ -186,7 +188,7 @@ class Question:
         self._read = outline.read | {*self.wanted}
         self._open = dealt | self._read.intersection(game.state)
         self._stepped = outline.following(game.move) if by_case else set()
-        self._has_constraints = any(each.kind == "constraint" for each in statements)
+        self.has_constraints = any(each.kind == "constraint" for each in statements)
         self._statements = statements
         self._dealt = dealt
         self._derived = outline.defined | dealt
@@ -226,6 +228,17 @@ class Question:
                 lines.append(f"#show {past(name)}/{arity + 1}.")
         facts = [fact for fact in game.facts if predicate_of(fact) in self._read - self._dealt]
         return "\n".join([*lines, *game.rules.overrides, fact_text([*facts, *self._certain]), ""])
+
+    @cached_property
+    def loop_fault(self) -> Fault | None:
+        """Where state changes, what is wrong if a loop through `not` leaves some atom open."""
+        rules = self._game.rules
+        outline = outline_of(rules)
+        in_play = self._derived & self._game.in_play if is_changing(rules) else set()
+        for each in outline.statements:
+            if each.kind == "rule" and each.derives & in_play & outline.needed_for(each.reads - each.needs):
+                return rules.fault(each, _LOOP_CHOOSES)
+        return None
 
     def of_log(self, facts: Iterable[Term]) -> Facts:
         """The facts of a log that this question reads. Most rules ask the log about only a few kinds of move."""
@@ -327,7 +340,7 @@ class Question:
             copies = ((past(predicate_of(fact)[0]), number, *_arguments(fact)) for fact in case)
             lines += [f"{_CASE}({number}).", fact_text(copies)]
         program = ground_text("\n".join(lines), self._game.rules, self._game.lasting)
-        grounding = Grounding(program, inputs, left_open, self._has_constraints)
+        grounding = Grounding(program, self, left_open)
         fixed = ~(left_open | ((1 << len(inputs.names)) - 1) & ~inputs.mask(self._open))
         return [Reading(grounding, str(number), fixed, true) for number in range(len(cases))]
 
@@ -372,10 +385,10 @@ def _make_room(kept: dict[Any, Any], most: int) -> None:
 class Grounding:
     """A ground program with its inputs, and its atoms sorted by case."""
 
-    def __init__(self, program: Program, inputs: Inputs, left_open: int, has_constraints: bool) -> None:
+    def __init__(self, program: Program, question: Question, left_open: int) -> None:
         self.program = program
-        self.has_constraints = has_constraints
-        self.inputs = {program.literals[inputs.names[at]]: at for at in positions(left_open)}
+        self.question = question
+        self.inputs = {program.literals[question.inputs.names[at]]: at for at in positions(left_open)}
         self.atoms: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
         """By case and by the name of the predicate. Those that are the same in every case are under ""."""
         for text, literal in program.literals.items():
@@ -432,11 +445,11 @@ class Formulas:
         given: Sequence[int] = ()
         self._run: Callable[..., Sequence[int]] = lambda everything: [everything] * len(outputs)
         if set(outputs) - {TRUE}:
-            if not grounding.has_constraints:
+            if not grounding.question.has_constraints:
                 with suppress(UndeterminedError):
                     run = StraightLine(grounding.program, grounding.inputs.keys() | happened.keys(), outputs)
             given = run.given if run else grounding.in_use([*grounding.inputs, *happened], outputs)
-            self._run = run.run if run else by_clingo(grounding.program, given, outputs)
+            self._run = run.run if run else by_clingo(grounding.program, given, outputs, grounding.question.loop_fault)
         self._given = [grounding.inputs.get(literal, happened.get(literal)) for literal in given]
         self._masks = [1 << at if isinstance(at, int) else 0 for at in self._given]
         self._happenings = {name: at for at, name in enumerate(self._given) if isinstance(name, str)}

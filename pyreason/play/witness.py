@@ -61,7 +61,7 @@ class Witness:
         reads = ruling.reading.formulas(*referee.answering).reads
         if not mine:
             reads |= ruling.reading.formulas(*sighting.hearing).reads
-        if ruling.reading.grounding.has_constraints or reads & (referee.unsettled | referee.state):
+        if ruling.reading.grounding.question.has_constraints or reads & (referee.unsettled | referee.state):
             return None
         heard = ruling.split(step.answer)
         if len(sighting.parts) != len(heard):

@@ -140,6 +140,7 @@ def test_past_the_most_states_the_odds_are_sampled_within_their_error(monkeypatc
         ("answer(wait, odd) :- asked(wait), true_now(skye(sun)).", 0, "the nearest is sky/1"),
         ("move(go(1..2)) :- player(_). seen_as(go(N), went(N)) :- asked(go(N)).", 0, "hides nothing"),
         ("{ becomes_true(fog) } :- happened(wait, _).", 2, "later luck is chance/3"),
+        ("a :- not b, happened(wait, _). b :- not a. becomes_true(fog) :- a.", 2, "loop through not makes a choice"),
         ("at_start(fog) :- true_now(sky(rain)).", 2, "at_start/1 cannot hang on the state"),
         ("weight(S, 2, 1) :- logged(S, wait, sun), holds(today, sun).", 2, "weight/3 weighs the starts"),
         ("#false :- true_now(sky(rain)).", 2, "must have an empty head"),
@@ -157,6 +158,13 @@ def test_a_slip_gets_a_message_with_its_line(cli, write, slip, status, cause):
     run = cli("rules", "check", write("sky.lp", SKY + slip), *["sky.log"] * ("player" in slip))
     assert run.status == status
     assert any("line 4" in line and cause in line for line in (run.out + run.err).replace("\n ", "").splitlines())
+
+
+def test_a_loop_through_not_is_allowed_where_each_state_settles_it(write):
+    loop = "a :- not b, true_now(sky(sun)). b :- not a, true_now(sky(rain)). becomes_true(fine) :- a."
+    write("sky.lp", f"{SKY}{loop} cell(day, fine). holds(day, fine) :- true_now(fine).")
+    cells = pyreason.loads("game: sky.lp\nwait: sun\n").sheet().to_dict()["cells"]
+    assert [cell["p"] for cell in cells if cell["item"] == "fine"] == [pytest.approx(0.75)]
 
 
 def test_rules_check_knows_a_strategy(cli, write):

@@ -4,7 +4,7 @@ Where the worlds are few, a belief is a column over a listing that all games sha
 player's own log, and a few worlds drawn from that serve as witnesses until the rest are few enough to list.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -307,6 +307,10 @@ class Belief:
     def expecting(self, move: Term) -> list[set[Term]]:
         rows, offset, alive = self.window
         return Witness(self.referee, rows, self._player, self.steps, self._varying).expecting(move, alive << offset)
+
+    def appearances(self, moves: Collection[Term]) -> dict[Term, list[Term]]:
+        rows, offset, alive = self.window
+        return Witness(self.referee, rows, self._player, self.steps, self._varying).appearances(moves, alive << offset)
 
     def assume(self, bits: int) -> None:
         """Take some inputs to be true in every row."""

@@ -1,5 +1,6 @@
 """What seeing one move tells a player about many possible worlds at once."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
@@ -101,13 +102,30 @@ class Witness:
         likelihood = summed(changes, self.rows) if after and not evenly else None
         return Observation(union(fitting), likelihood, after, changes)
 
-    def _lookalikes(self, seen: Term) -> Iterator[tuple["Sighting", int, Floats | float]]:
-        """Each move that looks so, with the rows in which it is legal and does, and the chance that it does."""
+    def _legal(self) -> dict[Term, int]:
+        """Where state changes: each move, with the rows in which it is legal."""
         question, words = self.referee.allowed, self.referee.words
         log = self.referee.log_for(question, self._earlier)
         reading = question(self.rows.public, self._varying, log, question.as_seen_by(self.player))
         allowed = self.rows.columns(reading.formulas(words.allowed))[words.allowed]
-        legal = {move: where for (move,), where in allowed.items() if words.seen or words.seen_by_one or move == seen}
+        return {move: where for (move,), where in allowed.items()}
+
+    def appearances(self, moves: Collection[Term], alive: int) -> dict[Term, list[Term]]:
+        """What may be seen of these moves in some of the `alive` rows, each with the moves that look so."""
+        if not (self.referee.words.seen or self.referee.words.seen_by_one):
+            return {move: [move] for move in moves}
+        legal = self._legal()
+        found = defaultdict(list)
+        for move in moves:
+            for seen, where in self.sighting(move, moves).looks().items():
+                if where & legal.get(move, 0) & alive:
+                    found[seen].append(move)
+        return found
+
+    def _lookalikes(self, seen: Term) -> Iterator[tuple["Sighting", int, Floats | float]]:
+        """Each move that looks so, with the rows in which it is legal and does, and the chance that it does."""
+        words = self.referee.words
+        legal = {move: rows for move, rows in self._legal().items() if words.seen or words.seen_by_one or move == seen}
         for move in legal:
             sighting = self.sighting(move, legal)
             looks = sighting.looks()

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 from pyreason.engine.rules.vocabulary import MOVER, SEES_AT_START, SHEET_SQUARE
@@ -31,7 +32,9 @@ class CustomPage(Page):
                 header.line("I see", Step(question, [*map(show, terms)], "not said", "; "))
 
     def moves(self) -> list[str]:
-        return [self.game.phrases.say("move", move) for move in self.standing.offer] if self.standing else []
+        """Another player's are as I would see them."""
+        seen = self.standing.belief.appearances(self.standing.offer) if self.standing else {}
+        return [self.game.phrases.say("move", move) for move in seen]
 
     def opening(self) -> str:
         return f"{self.due} " if "".join(common_start(self.moves())).startswith(f"{self.due} ") else ""
@@ -68,7 +71,7 @@ class CustomPage(Page):
         turn = self.standing or self._unanswered
         if not turn:
             return self.typed_answer(move)
-        parts = turn.answers(event.move)
+        parts = _answers(turn, event.move)
         while len(terms) < len(parts) and parts[len(terms)]:
             answers = {self.game.phrases.say("answer", each): each for each in parts[len(terms)]}
             text = self.phrase("Which answer?", answers, f"{move}: {', '.join(map(show, terms))}", [_ANOTHER, NOT_SEEN])
@@ -76,7 +79,7 @@ class CustomPage(Page):
                 terms.append(answers[text])
             elif text == NOT_SEEN:
                 return move
-            elif self._unanswered and (wider := self._unanswered.answers(event.move)) != parts:
+            elif self._unanswered and (wider := _answers(self._unanswered, event.move)) != parts:
                 parts = wider
             else:
                 return self.typed_answer(move)
@@ -89,3 +92,9 @@ class CustomPage(Page):
         """The game as if no answer had been heard. After a wrong entry, the true answer may be possible only there."""
         moves = (replace(entry, event=replace(entry.event, answer=None)) for entry in self.log.moves)
         return Page(self.log.keeping(moves)).standing
+
+
+def _answers(turn: Turn, seen: Term) -> list[list[Term]]:
+    """What I may be told, part by part, of any move that looks so."""
+    moves = turn.belief.appearances(turn.offer).get(seen, [seen])
+    return [sorted(set().union(*part), key=sort_key) for part in zip_longest(*map(turn.answers, moves), fillvalue=())]

@@ -105,6 +105,17 @@ def test_choices_make_an_entry(text, picks, lines):
     assert entry(text, picks.split("|")) == lines
 
 
+def test_a_move_that_is_partly_hidden_is_offered_as_it_is_seen():
+    guard = "game: pursuit.lp\nplayers: Ann, Bob\nme: Bob\nI see: nothing\n"
+    thief = "game: pursuit.lp\nplayers: Ann, Bob\nme: Ann\nI see: 4\n"
+    two_rides = "thief takes tram\nguard goes to 5: empty\nthief takes tram\nguard goes to 4: empty\n"
+    assert entry(guard).choices == ["thief takes bus", "thief takes tram"]
+    assert entry(thief).choices == ["thief takes bus to 3", "thief takes bus to 5"]
+    assert "thief takes bus to 2" in page(guard + two_rides).moves()
+    noisy = "answer(ride(Kind, 7), bell) :- asked(ride(Kind, 7))."
+    assert entry(guard, ["thief takes tram", "bell"], program=noisy) == "thief takes tram: bell"
+
+
 def test_the_choices_follow_the_rules():
     assert entry(PLANET, ["No more facts", "Target"]).choices == list("123456")
     assert "Research" not in entry("game: planet-x\nresearch A", []).choices

@@ -45,6 +45,11 @@ def test_a_game_for_one_is_played_to_its_end_and_raced(cli):
     assert re.search(rf"you won\.\nYou: {len(news(run))} moves?\.\nadviser: [123] moves?\.", run.out)
 
 
+def test_a_puzzle_without_moves_is_refused_and_not_given_away(cli):
+    run = cli("solo", "--game", shipped("asp") / "examples" / "logic_grid.lp", stdin="")
+    assert (run.status, run.out, "no first move" in run.err) == (2, "", True)
+
+
 def test_a_race_says_who_lost(cli, write):
     write("trap.lp", "cell(a, 1..2). { holds(a, 1..2) } = 1. move(jump). losing(jump) :- asked(jump).")
     run = cli("solo", "--game", "trap.lp", "--against", "random", stdin="jump\n")

@@ -134,6 +134,8 @@ class SoloSession:
         self._entrants = match.entrants
         self.me = (terms.seat - 1) % len(self.host.seats)  # in a game for one, the others race on the deal afterwards
         self._replay(terms.moves)
+        if not (self.state.decision or self.state.history):
+            raise LogError("its rules allow no first move, so there is nothing to play", source=game)
         if terms.fingerprint not in ("", self._fingerprint()):
             raise LogError("its moves now get other answers: it is damaged, or the rules have changed since")
         self._saved_moves = terms.moves

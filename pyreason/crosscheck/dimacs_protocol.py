@@ -39,14 +39,19 @@ class DimacsProtocol(Positions):
             yield partial(self._search, scratch)
 
     def _search(self, scratch: Path, judge: Judge, trial: Attempt) -> None:
-        """Find the backbone by asking the solver. A cell that unit propagation settles needs no call."""
+        """Find the backbone by asking the solver.
+
+        Once it has refuted something, a cell that unit propagation settles needs no call. It is asked all the same
+        where its share of the deductions is counted, or its proofs are kept.
+        """
         formula = judge.formula
         proved: list[int] = []
         chance = self.chance(trial.number)
         known = formula.propagator.implied(proved)
+        asks_all = self.standard.allow_missed or self.proof
 
         def solve(supposed: list[int]) -> Literals | None:
-            if not known.isdisjoint(negated(supposed)):
+            if proved and not asks_all and not known.isdisjoint(negated(supposed)):
                 return None
             clauses = formula.clauses + all_of(supposed)
             # Many clauses follow from the others. To catch a solver that loses one, the order turns from call to call.

@@ -134,6 +134,14 @@ def test_a_solver_that_calls_everything_satisfiable_has_missed(test):
     ]
 
 
+def test_a_solver_is_not_credited_with_what_unit_propagation_finds(test):
+    log = EXAMPLES / "kripke-clue.log"
+    hopeful = test(python("-c", "print('SAT')"), log, "--json")
+    silent = test(python("-c", "print('s UNKNOWN')"), log, "--allow-missed", "--json")
+    assert (hopeful.status, [each["kind"] for each in hopeful.json["differences"]]) == (1, ["missed"])
+    assert (silent.status, {row["found"] for row in silent.json["by_depth"]}) == (0, {0})
+
+
 def test_a_model_that_edited_rules_forbid_is_no_world(test, write):
     text = "game: kripke-clue\nplayers: A, B, C\nme: A\nmy cards: Green, Rope, Axe\nenvelope has Plum"
     run = test(dpll("honest"), "-", "--rules", write("house.lp", ":- holds(B, pipe), player(B)."), "--json", stdin=text)
@@ -189,6 +197,8 @@ def test_a_solvers_proofs_are_kept_for_a_checker(test, tmp_path, command):
     assert test(command, "-", "--proof", tmp_path / "proofs", stdin=PIGEONHOLE).status == 0
     proofs = sorted(tmp_path.glob("proofs/*/*.drat"))
     assert any(path.stem.endswith("-envelope-Rope-no") for path in proofs)
+    assert test(command, EXAMPLES / "kripke-clue.log", "--proof", tmp_path / "easy").status == 0
+    assert any(tmp_path.glob("easy/*/*.drat"))
     assert refutes(proofs[0].read_text(), clauses_in(proofs[0].with_suffix(".cnf")))
 
 

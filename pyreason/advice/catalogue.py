@@ -12,7 +12,7 @@ from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.rules.vocabulary import COST, MOVE, MOVER
-from pyreason.engine.terms import Function, Term, parse, show
+from pyreason.engine.terms import Function, Term, parse, show, sort_key
 from pyreason.engine.worlds import Bits, Worlds
 from pyreason.play.referee import priced
 
@@ -54,10 +54,10 @@ class Catalogue:
         """From `chance/3`; 0 for a plain answer."""
         widest = max((len(numbers) for parts in self.parts for numbers in parts.values()), default=1)
         self.numbers = np.zeros((max([1, *map(len, self.parts)]), len(moves), widest), dtype=np.intp)
-        """The same as `parts`, by (part, move, slot), and padded with silence."""
+        """The same as `parts`, by (part, move, slot), and padded with silence. The parts are in a log's order."""
         for move, parts in enumerate(self.parts):
-            for part, numbers in enumerate(parts.values()):
-                self.numbers[part, move, : len(numbers)] = numbers
+            for place, part in enumerate(sorted(parts, key=lambda part: () if part is None else sort_key(part))):
+                self.numbers[place, move, : len(parts[part])] = parts[part]
         self.breadth = np.count_nonzero(self.numbers, axis=2).clip(1).prod(axis=0, dtype=np.float64).max(initial=1)
         """A bound on the outcomes of one move."""
         self.secret = Evaluator(program, list(program.secret_atoms.values()))

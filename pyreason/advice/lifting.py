@@ -51,6 +51,8 @@ def lifted(setup: Setup, moves: Sequence[Term], history: Sequence[Term]) -> Cata
             if literal != TRUE:
                 return None
             facts[f"{name}({_ANY_MOVE}{rest}"] |= 1 << move
+    if not facts:
+        return None
     choices = [f"{{ {fact} }}." for fact in facts]
     # A rule that joins many open facts could ground to millions, so a few are tried first.
     for step in (len(facts) // 10 + 1, len(facts) // 30 + 1, 1):
@@ -81,7 +83,7 @@ class _LiftedCatalogue(Catalogue):
         super().__init__(program, [_ANY_MOVE])
         self.moves = list(moves)
         self.index = {move: index for index, move in enumerate(moves)}
-        self.numbers = self.numbers * len(moves) + np.arange(len(moves))[:, None]
+        self.numbers = self.numbers * len(moves) + np.arange(len(moves))[:, None] * (self.numbers > 0)
         self.meanings = self.meanings.repeat(len(moves))
         self.weights = self.weights.repeat(len(moves))
         truths = {literal: truth_of(column, len(moves)) for literal, column in facts.items()}

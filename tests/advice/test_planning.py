@@ -169,6 +169,22 @@ def test_a_lifted_catalogue_equals_the_one_that_grounds_every_move(game, rules, 
         assert meaning(catalogue) == meaning(Catalogue(log.game.setup.ground(("asked", each) for each in legal), legal))
 
 
+@pytest.mark.parametrize(
+    "answers", ["", "puts(M, 1, N) :- asked(M), M = say(N), N < 2. answer(M, X) :- puts(M, 2, X), holds(1, X)."]
+)
+def test_thousands_of_moves_without_an_answer_are_refused_like_a_few(game, answers):
+    with pytest.raises(pyreason.LogError, match="derive no answer"):
+        moves(game("cell(1, 0..1). { holds(1, 0..1) } = 1. move(say(0..999)). " + answers))
+
+
+def test_advice_gives_the_parts_of_an_answer_in_the_order_of_a_log(game):
+    text = game("""cell(1, 0..1). { holds(1, 0..1) } = 1. move(poll).
+        answer(poll, 3, b(X); poll, 10, c(X); poll, 2, a(X)) :- asked(poll), holds(1, X).""")
+    answers = {each["answer"] for each in moves(text)[0]["answers"]}
+    assert answers == {"a(0), b(0), c(0)", "a(1), b(1), c(1)"}
+    assert all(pyreason.loads(f"{text}poll: {answer}").sheet().consistent for answer in answers)
+
+
 def test_rules_that_would_ground_to_millions_are_not_lifted(game):
     rules = """cell(1..6, 0..29). { holds(1, 0..1) } = 1. move(say(0..999)).
         puts(M, P, (N * P + N / 30) \\ 30) :- asked(M), M = say(N), P = 1..6.

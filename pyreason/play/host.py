@@ -156,6 +156,10 @@ class Host(Translation, ABC):
                 belief.grant(step)
                 yield belief
 
+    def unproved(self, log: Log) -> set[Term]:
+        """The players whose result depends on something that neither the world nor the log records."""
+        return set()
+
     def decision_name(self, word: str, moves: Iterable[Term]) -> str:
         """The game's own word for a decision among these moves."""
         return word

@@ -177,7 +177,7 @@ def _certain_result(log: Log, belief: Belief) -> tuple[Result, bool]:
     referee = belief.referee
     alive = belief.window.alive
     columns = belief.columns(referee.result, referee.words.score, referee.words.winner)
-    doubted = _doubted(log, belief)
+    doubted = _doubted(log, belief) | {(player,) for player in Host.for_log(log).unproved(log)}
     certain = {
         name: [of for of in own if own[of] & alive == alive and of[:1] not in doubted] for name, own in columns.items()
     }

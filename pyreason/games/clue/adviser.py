@@ -46,7 +46,8 @@ def advise(sheet: Sheet, request: Request) -> Advice:
         extras["show"] = showing[1]
     accused = {each.player: each.right for each in choices.events if isinstance(each, Accusation)}
     if player not in choices.playing:
-        how = {True: "accused rightly", False: "accused wrongly", None: "lost by a house rule"}[accused.get(player)]
+        verdicts = {True: "accused rightly", False: "accused wrongly", None: "lost by a house rule"}
+        how = "guessed" if Accusation(player, ()) in choices.events else verdicts[accused.get(player)]
         notes.append(f"{player} has {how}, and makes no more moves.")
         return no_moves
     accusing = Accusing(choices)

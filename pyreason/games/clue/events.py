@@ -47,6 +47,7 @@ class CardQuestion:
 class Accusation:
     player: str
     cards: Cards
+    """None are known of a private guess in Generalized Clue."""
     right: bool | None = None
 
 

@@ -113,7 +113,7 @@ class Clue(Game[ClueEvent]):
                 move = f"{event.player} asks {event.asked}" + (f" about {cards}" if cards else "")
                 answer = self._reply(event.reply, aloud=True) if event.reply else ""
             case Accusation():
-                move = f"{event.player} {'guesses' if self.table.hidden else 'accuses'} {cards}"
+                move = f"{event.player} {'guesses' if self.table.hidden else 'accuses'} {cards}".rstrip()
                 answer = {True: "right", False: "wrong", None: ""}[event.right]
             case Holding():
                 return f"{event.place} {'has' if event.has else 'lacks'} {cards}"

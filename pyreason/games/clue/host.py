@@ -200,9 +200,12 @@ class ClueHost(Host):
         return {literal: self.referee.inputs.position[name] for name, literal in self.constants.world_atoms.items()}
 
     def steps(self, log: Log) -> Iterable[Step]:
-        """An accusation whose outcome was not seen puts nobody out."""
-        seen = (each for each in log.moves if not isinstance(each.event, Accusation) or each.event.right is not None)
-        return super().steps(log.keeping(seen))
+        """An accusation whose outcome was not seen puts nobody out, but whoever guesses in private leaves the table."""
+        for step in super().steps(log):
+            if predicate_of(step.move) != ("accuse", 2) or step.answer:
+                yield step
+            elif step.move == ("accuse", step.player, ("",)):
+                yield from (step._replace(move=(name, step.player)) for name in ("skip_turn", "leave_table"))
 
     def step_of(self, event: Any) -> Step:
         return super().step_of(event) if isinstance(event, AddedMove) else step_of(event)
@@ -287,13 +290,10 @@ class ClueHost(Host):
 
     def written(self, header: list[str], steps: Iterable[Step]) -> str:
         lines = [*header, ""]
-        last = None
         for step in steps:
             match step.move:
                 case ("leave_table", player):
-                    lines.append(f"# {self.name(player)} {'guesses, and leaves' if last == 'accuse' else 'is out'}.")
-                case (last, *_):
-                    pass
+                    lines.append(f"# {self.name(player)} is out.")
             lines += map(self.game.write, self.entries([step]))
         return "\n".join([*lines, ""])
 

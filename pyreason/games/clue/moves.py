@@ -74,7 +74,7 @@ def _reply_term(reply: Reply) -> Term:
 
 
 def entry_of(game: Clue, move: Term, answer: Term | None = None) -> ClueEvent | AddedMove | None:
-    """None for what a log does not record, such as a roll, or a guess whose cards were not seen."""
+    """None for what a log does not record, such as a roll, or an accusation whose cards were not seen."""
     place = game.place_name
     item = game.item_name
     parts = answer[1:] if isinstance(answer, tuple) and not answer[0] else (answer,)
@@ -93,8 +93,8 @@ def entry_of(game: Clue, move: Term, answer: Term | None = None) -> ClueEvent | 
             reply = Reply(place(other), "passes") if "nobody" in parts else _replies(game, parts).get(place(other))
             return CardQuestion(place(player), place(other), tuple(map(item, cards)), reply)
         case ("accuse", player, (_, *cards)):
-            right = None if answer is None else answer == "right"
-            return Accusation(place(player), tuple(map(item, cards)), right) if cards else None
+            right = answer == "right" if cards and answer else None
+            return Accusation(place(player), tuple(map(item, cards)), right) if cards or game.table.hidden else None
         case ("check", player, (_, *cards)):
             return Holding(place(player), tuple(map(item, cards)), answer == "has")
         case ("enter", player, room):

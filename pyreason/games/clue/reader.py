@@ -27,6 +27,7 @@ NO_VERB    = (SHOWS | PASSES | SKIPPED)
 SUGGESTION = (suggests | suggest | suggested) [:] cards=SOLUTION {PAUSE} [UNSEEN | REPLIES] @suggestion
 ACCUSATION = (accuses | accuse | accused | guesses | guess | guessed) [:] cards=SOLUTION {PAUSE} [UNSEEN | OUTCOME]
              @accusation
+           | (guesses | guessed) {PAUSE} [UNSEEN] @private_guess
 QUESTION   = (asks | ask | asked) [:] asked=SOMEONE (TOPIC | {PAUSE} [UNSEEN] | NO_TOPIC) @question
 HOLDING    = (has | have) cards=(cards+=CARD [SEP LIST] @cards) @holding   % as in "has No Exit"
            | LACKS [:] cards=(LIST @alternatives) has=<False> @holding
@@ -102,6 +103,11 @@ class ClueReader(CardReader):
         elif len(cards) != hidden:
             raise LogError(f"a guess names all {hidden} hidden cards, but this one names {len(cards)}")
         return Accusation(player, cards, right)
+
+    def private_guess(self, player: str) -> Accusation:
+        if not self.table.hidden:
+            raise LogError("an accusation names its cards")
+        return Accusation(player, ())
 
     def question(
         self,

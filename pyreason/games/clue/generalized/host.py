@@ -1,15 +1,17 @@
 """Simulated games of Generalized Clue, in which a turn is one question or one guess, about any list of cards."""
 
 from functools import cached_property
-from itertools import permutations
+from itertools import dropwhile, permutations
 from numbers import Integral
 from typing import Any
 
 from pyreason.engine.terms import Term, name_term
+from pyreason.games.clue.events import Accusation
 from pyreason.games.clue.generalized.strategies import STRATEGIES
 from pyreason.games.clue.generalized.view import Ask, Guess, View
 from pyreason.games.clue.host import ClueHost
 from pyreason.logs.words import listing
+from pyreason.model.log import Log
 from pyreason.play.host import Row
 from pyreason.play.state import IllegalMoveError, Seat, State
 from pyreason.play.translation import Decision
@@ -65,6 +67,11 @@ class GeneralizedHost(ClueHost):
         usual = f"as a rule it can ask {listing(view.opponents, 'or') or 'nobody'} about one or more cards, or guess"
         cause = f"tried {_MOST_TRIES} moves that the rules forbid, the last {view.latest}"
         return f"{cause}; {usual}, and the envelope has {self.table.hidden}"
+
+    def unproved(self, log: Log) -> set[Term]:
+        """A private guess may have been right, so no rank is known from then on."""
+        guesses = [entry.event for entry in log.moves if isinstance(entry.event, Accusation)]
+        return {name_term(guess.player) for guess in dropwhile(lambda guess: guess.cards, guesses)}
 
     def rows(self, state: State) -> list[Row]:
         """Whoever has no score ranks last, and equals share a rank."""

@@ -150,6 +150,22 @@ def test_a_solver_out_of_conflicts_says_so_and_plays_on():
     assert rows["right"].all()
 
 
+def test_a_private_guess_takes_its_player_off_the_table_and_proves_no_rank():
+    start = pyreason.loads(
+        f"game: {GAME}\nplayers: Ann, Bob, Cat\nhands: 1\nhidden: 1\nme: Bob\nmy cards: 2\nAnn guesses"
+    )
+    assert start.sheet().to_dict()["worlds"] == 6
+    assert start.add("Bob asks Cat about 1: no\nCat asks Bob about 3: no").turn().to_dict()["player"] == "Bob"
+    end = start.add("Bob guesses 1: right\nCat guesses").turn().to_dict()
+    assert (end["over"], end["scores"], end["winners"]) == (True, {}, [])
+    with pytest.raises(pyreason.LogError, match="card"):
+        pyreason.loads("game: clue\nplayers: Ann, Bob, Cat\nAnn guesses")
+
+
+def test_a_spectators_log_of_a_simulated_game_comes_to_its_end():
+    assert pyreason.loads(match(["forcing"] * 3).play(1).log(None)).turn().to_dict()["over"]
+
+
 def test_a_house_rule_on_moves_binds_the_game(house):
     rule = house("forbidden(ask(A, B, L)) :- proposed(ask(A, B, L)), #count { C : names(L, C) } > 2.")
     played = match(["forcing", "pad-all"], "hands: 2\nhidden: 2\n", [rule]).play(1)

@@ -199,10 +199,19 @@ def test_a_copy_of_a_narrow_screen(width):
     assert (len(game.claims), game.claims[-1][0].parts) == (len(clean.claims), clean.claims[-1][0].parts)
 
 
-def test_an_answer_that_is_corrected_past_the_edge_of_a_terminal():
-    text = edited({4: ("Cat", "junk\r\x1b[C\x1b[KCat")}, 144)
-    [game] = games(f'Script started on 2020-01-01 [TERM="xterm" COLUMNS="50" LINES="30"]\n{text}')
+@pytest.mark.parametrize(
+    ("columns", "typed"),
+    [
+        (50, "junk\r\x1b[C\x1b[KCat"),
+        (53, "junk" + "\b \b" * 4 + "Cat"),
+        *((55, f"nonsense{up}\r\x1b[51C\x1b[K\r\n\r\x1b[K{up}\x1b[51CCat") for up in ("\x1bM", "\x1b[A")),
+    ],
+)
+def test_an_answer_that_is_corrected_past_the_edge_of_a_terminal(columns, typed):
+    text = edited({4: ("Cat", typed)}, 144)
+    [game] = games(f'Script started on 2020-01-01 [TERM="xterm" COLUMNS="{columns}" LINES="30"]\n{text}')
     assert game.log.game.table.players == ("Ann", "Bob", "Cat")
+    assert game.claims[-1][0].line == games(edited({}, 144))[0].claims[-1][0].line + 1 + typed.count("\n")
 
 
 @settings(max_examples=200)

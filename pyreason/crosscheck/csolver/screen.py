@@ -11,9 +11,12 @@ from pyreason.limits import MAX_LINE_CHARACTERS
 _SPELT_COLOUR = re.compile(r"(?:\x1b|\^\[|\\033|\\x1[bB]|\\e|\u241b|ESC)?(\[(?:38;5;\d{1,3}|0|39)m)")
 # All control codes but those that move the cursor within a line, or insert or delete there.
 _NO_EDIT = re.compile(
-    r"^(?:\r|\x1b\[\?\d+l)+|\r+$|[\x00-\x07\x0a-\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f\ufeff\u200b]"
-    r"|\x1b(?!\[(?:[0-2]?K|[0-9]{0,2}[P@DCA]))(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*|[ -/]*[0-~])?"
+    r"^(?:\r|\x1b\[\?\d+l)+|\r+$|[\x00-\x07\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f\ufeff\u200b]"
+    r"|\x1b(?!M|\[(?:[0-2]?K|[0-9]{0,2}[P@DCA]))(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*|[ -/]*[0-~])?"
 )
+# To clear the second row of a long answer, readline goes down with a line feed, and comes straight back up.
+_NEW_LINE = re.compile(r"\n(?!\r?\x1b\[K\x1b(?:M|\[A))")
+_CHANGES_ROW = re.compile(r"\r|\x1b(?:M|\[\d*A)")
 _COLOURED_WORD = re.compile(r"\x1b\[(?:[\d;]*;)?38[;:]5[;:](\d+)(?:;[\d;]*)?m *[A-Za-z]{2}")
 # The sheet's upright, as UTF-8 looks when it is taken for Windows-1252, Latin-1 or code page 437.
 _GARBLED_BARS = re.compile("â”‚|â\x94\x82|Γöé")
@@ -38,12 +41,14 @@ def screen_rows(text: str, source: str) -> Iterator[ScreenRow]:
     """The rows are numbered as in an editor."""
     stated = _SCRIPT_COLUMNS.match(text)
     width = int(stated[1]) if stated else _LONGEST_WRAPPED
-    for number, raw in enumerate(screen_lines(text), 1):
+    number = 1
+    for raw in _NEW_LINE.split("\n".join(screen_lines(text))):
         if len(raw) > MAX_LINE_CHARACTERS:
             raise LimitError(f"{source}, line {number}: over the limit of {MAX_LINE_CHARACTERS:,} characters a line")
         line = _GARBLED_BARS.sub("│", _SPELT_COLOUR.sub("\x1b\\1", raw)).replace("\xa0", " ")
         coloured = _COLOURED_WORD.search(line)
         yield ScreenRow(number, _edited(_NO_EDIT.sub("", line), width), coloured[1] if coloured else "")
+        number += 1 + raw.count("\n")
 
 
 def _edited(line: str, width: int) -> str:
@@ -52,7 +57,9 @@ def _edited(line: str, width: int) -> str:
         return line
     import pyte
 
-    screen = pyte.Screen(width, len(line) // width + 2)
+    if not _CHANGES_ROW.search(line):  # without readline, a backspace erases even what has wrapped out of its reach
+        width = 2 * len(line)
+    screen = pyte.Screen(width, len(line) // width + 3)
     pyte.Stream(screen).feed(line)
     return "".join(screen.buffer[y][x].data for y in range(screen.lines) for x in range(width)).rstrip()
 

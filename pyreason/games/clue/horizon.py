@@ -130,7 +130,6 @@ def likely_deals(catalogue: Catalogue, deals: Callable[[int], Worlds], events: I
     The sheet counts every deal that fits alike. But a player who held two of the cards named would have shown this one
     only half of the time, so a deal is weighed here by the chance of the cards that were shown. The look-ahead
     counts on that evidence from each answer, and would seek it again and again if it were then forgotten.
-    Without these weights, a game of Clue takes about 0.04 suggestions more.
     """
     size = sample_size(catalogue)
     choices = [

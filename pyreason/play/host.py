@@ -319,7 +319,8 @@ class Host(Translation, ABC):
         return "\n".join(["", "Why:", *lines, ""]) if lines else ""
 
     def _blamed(self, strategy: Any, decision: Decision, what: str) -> LogError:
-        cause = f"{self.name(decision.player)}'s strategy, {type(strategy).__name__}, {what}"
+        name = strategy.preferences.title if isinstance(strategy, LogicStrategy) else type(strategy).__name__
+        cause = f"{self.name(decision.player)}'s strategy, {name}, {what}"
         method = getattr(strategy, decision.word, None) or getattr(strategy, "move", None)
         if ismethod(method) and not method.__module__.startswith("pyreason."):
             return LogError(cause, method.__code__.co_firstlineno, method.__code__.co_filename)

@@ -34,6 +34,7 @@ GIVEN = {LEGAL, CERTAIN, POSSIBLE, ODDS, I_KNOW, ASKED, ME, PLAYER, SEAT, LOGGED
 _OFFERED = ("_entry_offered", 1)
 _BARRED = ("_entry_barred", 1)
 _LEGAL = made_rules("the legal moves", ["legal(Move) :- _entry_offered(Move), not _entry_barred(Move)."])
+_UNHEEDED = "this would have no effect on which move is drawn; say it in a rule for prefer/2"
 _MOST_OFFERS = 4_096
 
 
@@ -64,6 +65,7 @@ class Preferences:
     """One strategy's rules, under one header. Raises RuleError for anything that they read and may not."""
 
     def __init__(self, rules: Rules, referee: Referee) -> None:
+        self.title = rules.title
         self._rules = rules
         self._referee = referee
         self._outline = outline_of(rules)
@@ -83,6 +85,10 @@ class Preferences:
         )
         self._inputs = (game_of_one := self._open(rules.plus(_LEGAL))).inputs
         self._question = Question(game_of_one, [PREFER, LEGAL])
+        heeded = {each.text for each in game_of_one.slice([PREFER])[0]}
+        for each in self._outline.statements:
+            if each.kind in ("constraint", "preference") and each.text not in heeded:
+                raise RuleError(rules.fault(each, _UNHEEDED))
         self._offers: dict[int, tuple[Offer, Prepared[Lookup[Lottery]] | None, int]] = {}
         """By identity, which is far quicker than to hash the moves."""
         self._widest: dict[Any, _Grounded] = {}

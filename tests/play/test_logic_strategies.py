@@ -54,6 +54,11 @@ def test_it_knows_the_state_that_is_the_same_in_every_world(write):
     assert moves(write, "prefer(say(N), 1) :- i_know(count(N)).", COUNTER) == [[0, 1, 2]]
 
 
+def test_a_move_is_preferred_if_any_answer_set_prefers_it(write):
+    rules = "{ prefer(M, 1) : legal(M) } = 1. :- prefer(open(D), _), D < 3, not logged(_, _, _)."
+    assert {opened[0] for opened in moves(write, rules, games=12)} == {3, 4}
+
+
 def test_a_parameter_sets_a_constant(write):
     rules = "#const first = 1. prefer(open(first), 1) :- not logged(_, _, _)."
     assert moves(write, rules, parameters=":first=3")[0][0] == 3
@@ -70,6 +75,8 @@ def test_a_parameter_sets_a_constant(write):
         (DOORS, "prefer(M, 1) :- legall(M).", "line 1.*the nearest is legal/1"),
         (DOORS, "perfer(M, 1) :- legal(M).", "no rule here does"),
         (DOORS, "prefer(M, high) :- legal(M).", "a weight is a number"),
+        (DOORS, "prefer(M, 1) :- legal(M).\n:- prefer(open(1), _).", "line 2.*no effect"),
+        (DOORS, "{ prefer(M, 1) } :- legal(M).\n#maximize { D : prefer(open(D), _) }.", "line 2.*no effect"),
     ],
 )
 def test_a_slip_is_named(write, game, rules, cause):

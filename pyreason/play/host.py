@@ -164,6 +164,10 @@ class Host(Translation, ABC):
         """The game's own word for a decision among these moves."""
         return word
 
+    def rooms_in_reach(self, decision: Decision) -> Sequence[str]:
+        """Their names, if a roll that no log records has left the mover only some of a board's rooms."""
+        return ()
+
     def entries(self, steps: Iterable[Step]) -> Iterable[Any]:
         """The events that a log would record of some steps. This serves for those that are written as terms."""
         return (Turn(step.move, step.answer) for step in steps)

@@ -156,7 +156,10 @@ class Dialogue(ABC):
 
     def do_advise(self, rest: str) -> RenderableType:
         """[OPTIONS]: the best moves; the options are key, roll N, top N, effort N and rooms A, B"""
-        return self.position.advise(**advice_options(rest))
+        return self.advice_for(advice_options(rest))
+
+    def advice_for(self, options: dict[str, Any]) -> RenderableType:
+        return self.position.advise(**options)
 
     def do_help(self) -> RenderableType:
         """this list"""

@@ -86,6 +86,18 @@ def test_the_card_to_show_is_offered_in_words(cli, typed):
     assert "Cat suggests Scarlett, Rope, Ballroom: Ann shows Rope" in news(run)
 
 
+def test_a_roll_is_told_and_hints_keep_within_its_reach(cli):
+    game = "--game", "ultimate-detective", "--against", "random,random", "--code", 3
+    cli("solo", "game.json", *game, stdin="plum rope ballroom\n")
+    out = " ".join(cli("solo", "game.json", stdin="plum rope hall\n\n\n\nplum rope hall\nadvise top 30\n").out.split())
+    assert 'Refused: to accuse, begin with "accuse"' in out
+    told, refused = re.findall(r"Your roll reaches (.*?)\.", out)
+    advised = set(re.findall(r"\d Ann suggests \w+, \w+, (\w+)", out))
+    assert (told, "Hall" in told) == (refused, False)
+    assert advised
+    assert all(room in told for room in advised)
+
+
 def test_a_wrong_accusation_can_be_made(cli):
     run = cli("solo", *CLUE, "--seat", 2, stdin="accuse plum rope kitchen\n")
     assert re.search(r"Bob accuses Plum, Rope, Kitchen: (wrong|right)", run.out)

@@ -30,7 +30,7 @@ from pyreason.play.host import Host, log_with
 from pyreason.play.listing import Rows
 from pyreason.play.referee import PROPOSED
 from pyreason.play.state import Seat, State
-from pyreason.play.translation import Offer, Step, Words
+from pyreason.play.translation import Decision, Offer, Step, Words
 
 _MOST_SHUFFLES, _CONFLICTS = 200, 2_000
 STILL_PLAYING = ("still_playing", 1)
@@ -159,6 +159,14 @@ class ClueHost(Host):
             deciding,
             *move_facts("proposed", (key_questions if decision == "ask" else suggestions)(self.table, name)),
         ]
+
+    def rooms_in_reach(self, decision: Decision) -> Sequence[str]:
+        if not (self.die and decision.word == "suggest"):
+            return ()
+        named = {card for move in decision.moves if _names_cards(move) for card in move[-1][1:]}
+        rooms = self.table.deck.categories.get("room", ())
+        reached = [room for room in rooms if name_term(room) in named]
+        return reached if len(reached) < len(rooms) else ()
 
     def describe(self, move: Term) -> Iterable[Term]:
         return [("names", move[-1], card) for card in move[-1][1:]] if _names_cards(move) else ()

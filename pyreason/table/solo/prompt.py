@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from os.path import expanduser, lexists
 from pathlib import Path
+from typing import Any
 
 from rich.console import RenderableType
 
@@ -11,7 +12,7 @@ from pyreason.files import write_whole
 from pyreason.limits import MAX_LINE_CHARACTERS, check_size
 from pyreason.logs.words import listing
 from pyreason.table.dialogue import Dialogue
-from pyreason.table.solo.session import SoloSession, SoloTurn
+from pyreason.table.solo.session import SoloSession, SoloTurn, reach_in_words
 from pyreason.views.page import common_start
 from pyreason.views.terminal import plural, say, scores_in_words
 
@@ -81,8 +82,8 @@ class SoloDialogue(Dialogue):
         turn = self.session.turn()
         is_known = turn.word in self._explained and len(turn.moves) > _FEW_MOVES
         self._explained = [*self._explained, turn.word]
-        about = f"{turn.about}. " if turn.about else ""
-        return about if is_known else about + _moves(turn, _FEW_MOVES)
+        about = f"{turn.about}." if turn.about else reach_in_words(turn.rooms)
+        return about if is_known else f"{about} {_moves(turn, _FEW_MOVES)}".strip()
 
     def do_moves(self) -> str:
         """the moves that you may make"""
@@ -94,7 +95,10 @@ class SoloDialogue(Dialogue):
 
     def do_hint(self) -> RenderableType:
         """what the adviser would do"""
-        return self.position.advise(top=_HINTS)
+        return self.do_advise(f"top {_HINTS}")
+
+    def advice_for(self, options: dict[str, Any]) -> RenderableType:
+        return super().advice_for(self.session.turn().within_reach(options))
 
     def do_score(self) -> RenderableType:
         """the points so far, as far as your log tells"""

@@ -4,11 +4,11 @@ import hashlib
 import re
 import secrets
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
 from random import Random
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import msgspec
 import numpy as np
@@ -24,7 +24,7 @@ from pyreason.games.matches import match_of
 from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions
 from pyreason.logs.decoding import read_text
-from pyreason.logs.words import quoted
+from pyreason.logs.words import listing, quoted
 from pyreason.model.log import Log
 from pyreason.play.host import Host, Seeds
 from pyreason.play.state import IllegalMoveError, State
@@ -95,6 +95,12 @@ class SoloTurn(NamedTuple):
     """Whether there are more moves than could be listed."""
     about: str = ""
     """The move that I am to answer."""
+    rooms: Sequence[str] = ()
+    """Those that my roll reaches, unless it reaches all."""
+
+    def within_reach(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Options for advice. My log does not hold the roll, so the adviser has to be told the rooms."""
+        return options if options.keys() & {"key", "roll", "rooms"} else options | {"rooms": self.rooms or None}
 
     def entry(self, page: Page, move: str) -> str:
         """The form for my move, whose answer the program gives. A `move` that was tapped elsewhere is confirmed."""
@@ -158,8 +164,10 @@ class SoloSession:
             return SoloTurn(TurnNotice(result_in_words(winners, host.players), True, scores_in_words(scores)))
         word = host.decision_name(decision.word, decision.moves).replace("_", " ")
         passes = [host.line(move) for move in decision.moves if predicate_of(move)[0] == "pass"]
+        rooms = host.rooms_in_reach(decision)
+        due = f"Your turn: you may {word}." if decision.optional else f"Your turn: {word}."
         return SoloTurn(
-            TurnNotice(f"Your turn: you may {word}." if decision.optional else f"Your turn: {word}."),
+            TurnNotice(f"{due} {reach_in_words(rooms)}".strip()),
             host.players[self.me],
             word,
             [*map(host.line, decision.moves)],
@@ -167,6 +175,7 @@ class SoloSession:
             decision.optional,
             decision.word in host.unlisted,
             host.line(decision.about) if decision.about else "",
+            rooms,
         )
 
     # Playing
@@ -192,13 +201,21 @@ class SoloSession:
         """A move as in a log, or enough of its words to tell it from the other legal ones."""
         try:
             return self._read_as_entry(line, decision)
-        except LogError:
-            fitting = _fitting(line, {move: self.host.line(move) for move in decision.moves}, _is_meant(decision, line))
+        except LogError as error:
+            fitting = self._fitting(line, decision, _is_meant(decision, line))
             if not fitting:
-                raise
+                raise LogError(f"that fits no legal move (read as an entry: {error.cause})") from None
         if len(fitting) > 1:
             raise LogError(f"{quoted(line)} fits {len(fitting)} moves, such as {quoted(self.host.line(fitting[0]))}")
         return fitting[0]
+
+    def _fitting(self, typed: str, decision: Decision, partly: bool) -> list[Term]:
+        """The moves whose line has just the typed words, or failing that, if `partly`, has them among others."""
+        lines = {move: self.host.line(move) for move in decision.moves}
+        words = _words(typed)
+        exact = [move for move, line in lines.items() if words == _words(line)]
+        some = _words(_I_BEFORE_A_VERB.sub("", typed))
+        return exact or [move for move, line in lines.items() if partly and _are_among(some, _words(line))]
 
     def _read_as_entry(self, line: str, decision: Decision) -> Term:
         host = self.host
@@ -230,12 +247,18 @@ class SoloSession:
             cause = "; ".join(map(text_of, error.reasons)) or "the rules do not allow that now"
         except LogError as error:
             cause = error.cause
+        if rooms := self.host.rooms_in_reach(decision):
+            cause += f". {reach_in_words(rooms)}"
         if not _is_meant(decision, line):
+            word = decision.word.partition("_")[0]
+            if self._fitting(line, decision, partly=True):
+                cause = f'to {word}, begin with "{word}"; Enter or "pass" declines'
             self.apply(None)
             try:
                 return self.play(line)
             except LogError as error:
-                if self.state.decision and self.state.decision.seat == self.me:
+                following = self.state.decision
+                if following and following.seat == self.me and _is_meant(following, line):
                     cause = error.cause
                 self.undo()
         raise LogError(cause)
@@ -381,17 +404,13 @@ class SoloSession:
         self._saved_moves = [*self.moves]
 
 
+def reach_in_words(rooms: Sequence[str]) -> str:
+    return f"Your roll reaches {listing(rooms)}." if rooms else ""
+
+
 def _is_meant(decision: Decision, line: str) -> bool:
     """A decision that may be declined must be named, so that nobody accuses by accident."""
     return not decision.optional or decision.word.partition("_")[0] in line.lower()
-
-
-def _fitting(typed: str, lines: Mapping[Term, str], partly: bool) -> list[Term]:
-    """The moves whose line has just the typed words, or failing that, if `partly`, has them among others."""
-    words = _words(typed)
-    exact = [move for move, line in lines.items() if words == _words(line)]
-    some = _words(_I_BEFORE_A_VERB.sub("", typed))
-    return exact or [move for move, line in lines.items() if partly and _are_among(some, _words(line))]
 
 
 def _words(text: str) -> list[str]:

@@ -156,7 +156,8 @@ class Answers:
         options = page.advice_options()
         if (sheet := sheet_of(self._log)) is None:
             raise LogError("the entries clash; the sheet says which, and offers corrections")
-        advice = advice_on(sheet, Request(**advice_options(options.get(self._order.name, ""))))
+        chosen = advice_options(options.get(self._order.name, ""))
+        advice = advice_on(sheet, Request(**(self._now.solo.within_reach(chosen) if self._now.solo else chosen)))
         moves = [
             move.to_dict() | {"likely": likely_answers(move), "due": page.is_due(move.move)}
             for move in advice.worded or advice.moves

@@ -173,7 +173,10 @@ class SharedSolo(Shared):
         match kind, order.lines:
             case "add", [line]:
                 session.play(line)
-                return "\n".join(self.state()["lines"][len(before) :][-_MOST_TOLD:])
+                news = self.state()["lines"][len(before) :]
+                if len(news) > _MOST_TOLD:  # the first has the answer to my move
+                    news = [news[0], "…", *news[2 - _MOST_TOLD :]]
+                return "\n".join(news)
             case "undo", _:
                 return session.undo()
             case "start", _:

@@ -285,6 +285,16 @@ def test_solo_play_is_tapped_to_its_end_and_goes_on(game, against, cli, monkeypa
     assert len(list(tmp_path.glob("a*.json"))) == 2
 
 
+def test_solo_play_tells_the_answer_to_my_move_however_many_others_follow(cli, monkeypatch, tmp_path):
+    tables = []
+    monkeypatch.setattr("pyreason.cli.solo.serve", lambda table, _: tables.append(table))
+    cli(
+        "solo", tmp_path / "a.json", "--serve", "--game", "planet-x", "--against", "random,random,random", "--code", "7"
+    )
+    told = Phone(tables[0]).post("change/add", lines=["target 1"])["told"].splitlines()
+    assert (told[0].startswith("target 1: "), told[1]) == (True, "…")
+
+
 def test_a_worker_is_stopped_once_nobody_waits_and_holds_up_no_other(monkeypatch):
     monkeypatch.setattr(workers, "_SECONDS_TO_FINISH", 0.01)
     pool, hung_up, ended = workers.Workers(600), threading.Event(), []

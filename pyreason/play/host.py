@@ -307,8 +307,6 @@ class Host(Translation, ABC):
             return draw.move
         if (decision.optional or decision.word not in self.turn_words) and self.defaults is not object:
             return self.choose(strategy.defaults, view, decision)
-        if not decision.moves:
-            raise IllegalMoveError(f"is a rule file, but the moves to {decision.word} are too many to list for legal/1")
         return None if decision.optional else seat.random.choice(list(decision.moves))
 
     def reasons(self, strategies: Sequence[Any], players: Sequence[str]) -> str:

@@ -117,9 +117,12 @@ class Preferences:
             return ((name, *of) for of, literal in atoms.items() if literal == TRUE)
         raise RuleError(self._rules.fault(mention, f"{signature(predicate)} {cause}"))
 
-    def draw(self, seat: Seat, decision: Decision) -> Draw | None:
-        """Draw one of the legal moves by its weight. None if the strategy prefers none of them."""
-        _, lotteries, bits = self._offers.get(id(decision.moves)) or self._offer(decision)
+    def draw(self, seat: Seat, decision: Decision, unlisted: bool = False) -> Draw | None:
+        """Draw one of the legal moves by its weight. None if the strategy prefers none of them.
+
+        Where the legal moves are `unlisted`, it draws from all that it prefers, and the move is still to be checked.
+        """
+        _, lotteries, bits = self._offers.get(id(decision.moves)) or self._offer(decision, unlisted)
         if not lotteries:
             return None
         belief = seat.belief
@@ -140,7 +143,7 @@ class Preferences:
         """Whether any of its rules is about a move of one of these forms."""
         return None in self._forms or not self._forms.isdisjoint(forms)
 
-    def _offer(self, decision: Decision) -> tuple[Offer, Prepared[Lookup[Lottery]] | None, int]:
+    def _offer(self, decision: Decision, unlisted: bool) -> tuple[Offer, Prepared[Lookup[Lottery]] | None, int]:
         """A decision's moves, the grounding that covers them, and the bits that bar that grounding's other moves.
 
         The moves are kept so that no other object takes their identity.
@@ -152,8 +155,9 @@ class Preferences:
         grounded = self._widest.get(key := (decision.player, decision.word, decision.about))
         if grounded is None or not moves.keys() <= grounded.moves.keys():
             lotteries = None
-            if self.may_prefer(map(predicate_of, moves)):
-                lotteries = self._question.digested(self._lottery, self._question.among(self._offered(decision)))
+            if unlisted or self.may_prefer(map(predicate_of, moves)):
+                facts = self._question.among(self._offered(decision))
+                lotteries = self._question.digested(partial(self._lottery, unlisted), facts)
             grounded = self._widest[key] = _Grounded(moves, lotteries)
         wider = grounded.moves if grounded.lotteries and len(moves) < len(grounded.moves) else ()
         bars = {move: self._inputs.bit(show((_BARRED[0], move))) for move in wider}
@@ -167,14 +171,14 @@ class Preferences:
         for predicate, move in (*((_OFFERED[0], move) for move in decision.moves), *asked):
             yield from ((predicate, move), *self._referee.game.describe(move))
 
-    def _lottery(self, atoms: Atoms) -> Lottery:
+    def _lottery(self, unlisted: bool, atoms: Atoms) -> Lottery:
         weights = dict[Term, int]()
         legal = set(atoms[LEGAL])
         for move, weight in atoms[PREFER]:
             if not isinstance(weight, int):
                 cause = f"the rules derive {show(('prefer', move, weight))}, but a weight is a number"
                 raise LogError(cause, source=self._rules.title)
-            if weight > 0 and (move,) in legal:
+            if weight > 0 and (unlisted or (move,) in legal):
                 weights[move] = weights.get(move, 0) + weight
         return Lottery(list(weights), list(accumulate(weights.values())))
 
@@ -188,7 +192,8 @@ class Preferences:
         at = moves.index(draw.move)
         rules = dict.fromkeys(place for name, place in places.items() if any(of[0] == draw.move for of in atoms[name]))
         weight = f"weight {cumulative[at] - (cumulative[at - 1] if at else 0)} of {cumulative[-1]}"
-        return f"{weight}, among {len(moves)} preferred of {len(draw.decision.moves)} legal, by {listing(rules)}"
+        legal = f" of {len(draw.decision.moves)} legal" if draw.move in draw.decision.moves else ""
+        return f"{weight}, among {len(moves)} preferred{legal}, by {listing(rules)}"
 
     @cached_property
     def _by_rule(self) -> tuple[Question, dict[Predicate, str]]:

@@ -5,23 +5,25 @@ from itertools import dropwhile, permutations
 from numbers import Integral
 from typing import Any
 
-from pyreason.engine.terms import Term, name_term
+from pyreason.engine.terms import Term, name_term, show
 from pyreason.games.clue.events import Accusation
-from pyreason.games.clue.generalized.strategies import STRATEGIES
+from pyreason.games.clue.generalized.strategies import STRATEGIES, RandomList
 from pyreason.games.clue.generalized.view import Ask, Guess, View
 from pyreason.games.clue.host import ClueHost
 from pyreason.logs.words import listing
 from pyreason.model.log import Log
-from pyreason.play.host import Row
+from pyreason.play.host import LogicStrategy, Row
 from pyreason.play.state import IllegalMoveError, Seat, State
 from pyreason.play.translation import Decision
 
 _MOST_TRIES = 50
+_MOST_DRAWS = 25  # then the default has its tries
 
 
 class GeneralizedHost(ClueHost):
     strategies = STRATEGIES
     usual_seats = ("forcing", "pad-all", "random-list")
+    defaults = RandomList
     unlisted = turn_words = ("ask",)
     narrows = False  # no strategy asks its belief, so the deals need not be counted
 
@@ -37,12 +39,39 @@ class GeneralizedHost(ClueHost):
         return View(self, seat)
 
     def choose(self, strategy: Any, view: View, decision: Decision) -> Term:
-        """It checks only what is wrong in itself. Whether a move is allowed is for the rule files."""
         if decision.about:
             return view.random.choice(list(decision.moves))
         view.catch_up()
+        return self._term(strategy.move(view), view, decision)
+
+    def _preferred(self, strategy: LogicStrategy, seat: Seat, view: View, decision: Decision) -> Term | None:
+        """A rule file spells out its own lists. Unless it has a rule about guessing, the default says when to guess."""
+        if decision.about:
+            return super()._preferred(strategy, seat, view, decision)
+        usual = self.choose(strategy.defaults, view, decision)
+        guesses = isinstance(view.latest, Guess) and not strategy.preferences.may_prefer([("accuse", 2)])
+        draw = strategy.preferences.draw(seat, decision, unlisted=True)
+        if guesses or not draw:
+            return usual
+        if 0 < len(view.refused) <= _MOST_DRAWS:
+            del strategy.draws[-1:]  # it was not made, and needs no reason
+        if len(view.refused) >= _MOST_DRAWS:
+            return usual
+        strategy.draws.append(draw)
+        match draw.move:
+            case ("ask", seat.player, asked, ("", *cards)) if view.deck.issuperset(cards):
+                return self._term(view.ask(self.name(asked), cards), view, decision)
+            case ("accuse", seat.player, ("", *cards)) if view.deck.issuperset(cards):
+                return self._term(view.guess(cards), view, decision)
         view.latest = None
-        move = strategy.move(view)
+        if draw.move not in decision.moves:
+            forms = "ask(Me, Other, Cards) or accuse(Me, Cards), where Cards is a tuple of cards such as (1, 4) or (4,)"
+            raise IllegalMoveError(f"prefers {show(draw.move)}; a move is {forms}")
+        return draw.move
+
+    def _term(self, move: object, view: View, decision: Decision) -> Term:
+        """It checks only what is wrong in itself. Whether a move is allowed is for the rule files."""
+        view.latest = None
         if isinstance(move, str) and move in view.added_moves:
             return self.choices(decision.moves)[move]
         if not isinstance(move, Ask | Guess):

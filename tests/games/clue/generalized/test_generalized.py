@@ -224,3 +224,36 @@ def test_a_game_does_not_depend_on_those_before_it():
 def test_the_largest_setting_finishes():
     rows = simulate([*STRATEGIES, "complete"], 1, "hands: 16\nhidden: 16\n", time_limit=600)
     assert rows[rows["strategy"] != "reader"]["right"].all()
+
+
+ONE_CARD = (
+    "prefer(ask(Me, Other, (Card,)), 1) :- me(Me), player(Other), possible(Other, Card), not certain(Other, Card)."
+)
+
+
+def asks_of_ann(rule, house):
+    played = match([str(house(rule)), "forcing", "forcing"]).play(1)
+    return [step for step in played.state.history if step.player == "ann" and step.decision == "ask"], played
+
+
+def test_a_rule_file_spells_out_its_lists_and_the_default_guesses(house):
+    (*asks, guess), _ = asks_of_ann(ONE_CARD, house)
+    assert {(step.move[0], len(step.move[-1][1:])) for step in asks} == {("ask", 1)}
+    assert (guess.move[0], guess.answer) == ("accuse", "right")
+
+
+def test_a_rule_file_may_guess_by_itself(house):
+    steps, _ = asks_of_ann("prefer(accuse(Me, (2, 1)), 1) :- me(Me).", house)
+    assert [step.move for step in steps] == [("accuse", "ann", ("", 1, 2))]
+
+
+def test_a_forbidden_list_is_never_played_or_explained(house):
+    steps, played = asks_of_ann("prefer(ask(Me, Me, (1,)), 1) :- me(Me).", house)
+    assert all(step.move[2] != "ann" for step in steps)
+    assert played.strategies[0].draws == []
+
+
+@pytest.mark.parametrize("move", ["wait", "ask(ann, bob, 1)", "ask(ann, bob, (99,))", "ask(bob, cat, (1,))"])
+def test_a_rule_file_is_told_the_form_of_a_move(house, move):
+    with pytest.raises(pyreason.LogError, match="Cards is a tuple"):
+        asks_of_ann(f"prefer({move}, 1).", house)

@@ -3,10 +3,13 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
+from pyreason.engine.ground.grounding import ground_text
+from pyreason.engine.rules.faults import ClingoError
 from pyreason.engine.rules.files import (
     RULE_SUFFIXES,
     Rules,
@@ -28,6 +31,7 @@ from pyreason.logs.words import listing, quoted
 
 StrPath = str | PathLike[str]
 _NAME_ALONE = re.compile(r"(?<![\w'#])(?!not\b)_*[a-z][\w']*+(?!\()")
+_ARITHMETIC = re.compile(r"(?:[0-9]{1,9}(?![0-9])|[-+*/\\() ])+")
 _VARIABLE = re.compile(r"(?<![\w'])(?:_*[A-Z][\w']*|_(?![\w']))")
 
 
@@ -155,6 +159,10 @@ def _constant(name: str, value: str, rules: Rules) -> dict[str, Term]:
     try:
         return {fits[0]: parse(value)}
     except ValueError as error:
+        if _ARITHMETIC.fullmatch(value):
+            with suppress(ClingoError, ValueError):
+                ((number,),) = ground_text(f"value({value}).", rules).facts("value", 1)
+                return {fits[0]: number}
         raise LogError(f"expected a number or another term as the value of {fits[0]}: {error}") from None
 
 

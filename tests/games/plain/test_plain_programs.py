@@ -198,6 +198,8 @@ def test_several_files_and_constants_go_as_in_clingo(cli, write, suffix):
     assert cli("ask", files[0], "--const", "n=4", files[1], "lead(2)", "--json").json["any"]["p"] == 1 / 4
     for question in (["lead(1)"], ["lead/1", "lead(1)"]):
         assert cli("why", *files, *question, "-cn=1", "--json").json["state"] == "yes"
+    assert cli("ask", files[0], "-c", "n=2*3-1", files[1], "lead(2)", "--json").json["any"]["p"] == 1 / 5
+    assert cli("sheet", *files, "-c", "n=1/0").status == 2
     assert 'unknown constant "m"' in cli("sheet", *files, "-c", "m=3").err
     assert cli("sheet", *files, "-c", "n").status == cli("sheet", *files, "-c", "n=X").status == 2
 

@@ -233,8 +233,10 @@ class Question:
     def loop_fault(self) -> Fault | None:
         """Where state changes, what is wrong if a loop through `not` leaves some atom open."""
         rules = self._game.rules
+        in_play = self._derived & self._game.in_play
+        if not is_changing(rules) or Outline(self._statements).chosen & in_play - {HAPPENED}:
+            return None  # a built-in game's house rule may choose, as for a bluff
         outline = outline_of(rules)
-        in_play = self._derived & self._game.in_play if is_changing(rules) else set()
         for each in outline.statements:
             if each.kind == "rule" and each.derives & in_play & outline.needed_for(each.reads - each.needs):
                 return rules.fault(each, _LOOP_CHOOSES)

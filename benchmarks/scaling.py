@@ -23,7 +23,7 @@ from pyreason.table.web.shared import SharedLog
 _USUAL = 20
 _ANY_GAME = ("sheet LOG", "worlds LOG --sample 100", "advise LOG", "turn LOG", "export LOG --to lp", "crosscheck LOG")
 _CLUE = (
-    "why LOG envelope Plum",
+    "why LOG Bob Mustard",  # proved at both lengths, since an open cell needs no argument
     "ask LOG holds(P,plum),holds(P,rope)",
     "export LOG --to dimacs",
     "export LOG --to html",
@@ -92,7 +92,7 @@ def _jobs(commands: tuple[str, ...], atom: str) -> Iterator[tuple[str, Callable[
 
 def run() -> Iterator[Figure]:
     games = {
-        "Clue for six": (_clue("clue", 6), (*_ANY_GAME, *_CLUE), "holds(envelope,plum)"),
+        "Clue for six": (_clue("clue", 6), (*_ANY_GAME, *_CLUE), "holds(bob,mustard)"),
         "Kripke Clue": (_clue("kripke-clue", 3), ("knows LOG 'Bob knows the weapon'",), ""),
         "Planet X": (_planet_x, _ANY_GAME[:4], "holds(3,comet)"),
         "Werewolf": (_werewolf, _ANY_GAME[:4], "holds(bob,seer)"),

@@ -19,7 +19,7 @@ from pyreason.games.planet_x.events import Action, Pass, Theory, answer_term, mo
 from pyreason.games.planet_x.game import PlanetX
 from pyreason.games.planet_x.maker import Puzzle, make_puzzle, starting_facts
 from pyreason.games.planet_x.strategies import Advised, Publisher, RandomScanner, Watchful
-from pyreason.games.planet_x.view import View, entry_of, events_of, is_unheard
+from pyreason.games.planet_x.view import View, entries_of, entry_of, events_of, is_unheard
 from pyreason.logs.words import listing, whole_number
 from pyreason.model.game import AddedMove, seat_facts
 from pyreason.play.host import Row, Seeds, log_with
@@ -235,14 +235,14 @@ class PlanetHost(TalliedHost):
         return "pass" if _kind(move) == "pass" else self.game.write_as("", entry_of("", move, None))
 
     def entries(self, steps: Iterable[Step]) -> list[Any]:
-        return events_of(steps, self.names)
+        return entries_of(steps, self.names)
 
     def map_in_words(self, state: State) -> str:
         return "The map: " + ", ".join(f"{sector} {object_name(term)}" for sector, term in sorted(state.true(HOLDS)))
 
     def story(self, state: State) -> str:
         sky = (f"# {line}" for line in textwrap.wrap(self.map_in_words(state), 78))
-        entries = map(self.game.write, self.entries(state.history))
+        entries = map(self.game.write, events_of(state.history, self.names))
         return "\n".join([*self.header(), *sky, *entries, f"# The score: {self.score(state)}", ""])
 
     def score(self, state: State) -> str:

@@ -11,7 +11,7 @@ from pyreason.engine.terms import Term, name_term
 from pyreason.engine.worlds import Worlds
 from pyreason.errors import LogError
 from pyreason.games.planet_x.catalogue import Catalogue, Clock
-from pyreason.games.planet_x.events import Conference, Research, Theory, Title, event_of, object_name
+from pyreason.games.planet_x.events import Conference, Pass, Research, Theory, Title, event_of, object_name
 from pyreason.games.planet_x.planner import Situation
 from pyreason.model.game import AddedMove
 from pyreason.play.state import Seat
@@ -39,7 +39,7 @@ class View:
 
     @property
     def events(self) -> list[Any]:
-        """This player's log."""
+        """This player's log, without the passes."""
         self._events += events_of(self.seat.steps[self._read :], self._names)
         self._read = len(self.seat.steps)
         return list(self._events)
@@ -110,6 +110,8 @@ class View:
 def entry_of(player: str, move: Term, answer: Term | None) -> Any:
     """A step as an entry of a log. There, a theory is placed by writing it without a verdict."""
     match move:
+        case ("pass", _):
+            return Pass(player)
         case ("place", *theory):
             move = ("theory", *theory)
     return event_of(player, move, answer) or AddedMove(move, answer)
@@ -120,8 +122,12 @@ def is_unheard(step: Step) -> bool:
     return step.answer is None and predicate_of(step.move) in (("theory", 2), ("conference", 1))
 
 
-def events_of(steps: Iterable[Step], names: Mapping[Any, str]) -> list[Any]:
-    kept = (
-        step for step in steps if not is_unheard(step) and predicate_of(step.move) not in (("pass", 1), ("close", 1))
-    )
+def entries_of(steps: Iterable[Step], names: Mapping[Any, str]) -> list[Any]:
+    """What a log records of these steps. Without the passes it would not tell whose decision is due."""
+    kept = (step for step in steps if not is_unheard(step) and predicate_of(step.move) != ("close", 1))
     return [entry_of(names.get(step.player, ""), step.move, step.answer) for step in kept]
+
+
+def events_of(steps: Iterable[Step], names: Mapping[Any, str]) -> list[Any]:
+    """The entries other than passes."""
+    return entries_of((step for step in steps if predicate_of(step.move) != ("pass", 1)), names)

@@ -12,7 +12,7 @@ from pyreason.engine.rules.vocabulary import ANSWER, FINAL_SCORE, LOGGED
 from pyreason.engine.terms import Function, Term, show
 from pyreason.engine.worlds import as_int, group, unpack
 from pyreason.errors import LogError
-from pyreason.games.werewolf.events import Accusation, Claim, Vote
+from pyreason.games.werewolf.events import Accusation, Claim, Pass, Vote
 from pyreason.games.werewolf.game import Werewolf, part_facts
 from pyreason.games.werewolf.nights import choice_in
 from pyreason.games.werewolf.stories import all_claims
@@ -276,7 +276,7 @@ class WerewolfHost(Host):
             header = self.header(f"me: {view.me}")
             own = [*map(self.game.write, view.night), *seen]
         votes = self._events(steps if state.decision else state.history, Vote)
-        parts = (header, own, map(self.game.write, (*self._events(steps, _TALK), *votes)))
+        parts = (header, own, map(self.game.write, (*self._events(steps, _TALK | Pass), *votes)))
         return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
     def story(self, state: State) -> str:

@@ -5,6 +5,7 @@ import pytest
 import pyreason
 from pyreason.games.matches import match_of
 from pyreason.games.rule_files import RuleOptions
+from pyreason.play.host import Seeds
 
 TABLE = "game: planet-x\nplayers: Ann, Bob\nme: Ann\n"
 # Each entry, with the player and the decision that are due after it.
@@ -119,6 +120,22 @@ class Plodder(pyreason.Strategy):
 
     def theories(self, view, count):
         return [f"theory {sector} {name}" for sector, name in sorted(view.placeable)[:1]]
+
+
+@pytest.mark.parametrize("seats", [["publisher", Plodder], ["random", "publisher", "publisher"]])
+def test_a_seats_log_of_a_simulated_game_tells_each_of_its_decisions(seats):
+    match = match_of("planet-x", seats, setup="const last_time: 14\n")
+    host = match.host
+    state = host.start(Seeds(1, 1))
+
+    def make(move):
+        if (decision := state.decision).seat == 0:
+            found = pyreason.loads(host.log_text(state, 0)).turn().to_dict()
+            assert (found["player"], found["decision"]) == ("Ann", decision.word)
+        state.apply(move)
+
+    host.play_on(state, [each.make() for each in match.entrants], make=make)
+    assert pyreason.loads(host.log_text(state, None)).turn().to_dict()["over"]
 
 
 def kinds(moves):

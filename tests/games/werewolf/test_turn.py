@@ -6,6 +6,7 @@ import pyreason
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.rule_files import RuleOptions
+from pyreason.play.host import Seeds
 from pyreason.views.page import UnansweredError, page_of
 from tests.games.werewolf import plain_night as plain
 from tests.games.werewolf.test_arena import those_who, votes
@@ -92,6 +93,19 @@ def test_the_logs_of_simulated_games_end_as_the_games_did():
         nights = [line for seat in (1, 2) for line in game.log(seat).split("\n\n")[1].splitlines()]
         turn = pyreason.loads(game.log(0) + "\n".join(nights)).turn().to_dict()
         assert (turn["over"], turn["winners"]) == (True, those_who("won", game))
+
+
+@pytest.mark.parametrize("deal", range(1, 4))
+def test_a_seats_log_of_a_simulated_game_tells_each_of_its_decisions(deal):
+    match = match_of("werewolf", ["baseline", "random", "baseline"], 1, setup=SETUP)
+    state = match.host.start(Seeds(1, deal))
+
+    def make(move):
+        if (decision := state.decision).seat == 0:
+            assert due("", None, match.host.log_text(state, 0)) == ("Ann", decision.word)
+        state.apply(move)
+
+    match.host.play_on(state, [each.make() for each in match.entrants], make=make)
 
 
 class Rules:

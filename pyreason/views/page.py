@@ -92,13 +92,16 @@ class Form:
     ) -> Any:
         return self.choose(question, {str(value): value for value in values}, so_far, others)
 
-    def some_of(self, question: str, names: Collection[str], so_far: str, least: int = 1, most: int = 0) -> list[str]:
-        """Several names, one at a time. `most` is 0 for any number."""
+    def some_of(
+        self, question: str, names: Collection[str], so_far: str, least: int = 1, most: int = 0, none: str = ""
+    ) -> list[str]:
+        """Several names, one at a time. `most` is 0 for any number. `none` labels a choice of no name at all."""
         chosen: list[str] = []
         self._so_far = f"{so_far} "
         while len(chosen) < (most or len(names)):
             left = (name for name in names if name not in chosen)
-            name = self.one_of(question, left, others={_DONE: None} if len(chosen) >= least else {})
+            ending = _DONE if len(chosen) >= least else "" if chosen else none
+            name = self.one_of(question, left, others={ending: None} if ending else {})
             if name is None:
                 break
             chosen.append(name)

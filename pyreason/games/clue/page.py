@@ -96,9 +96,11 @@ class CluePage(Page):
 
     def _accusation(self, player: str | None = None) -> Accusation:
         player = player or self.one_of("Who accuses?", self._table.players, "Accusation:")
-        hidden = self._table.hidden
-        cards = self._cards("Which cards?", f"{player} guesses", hidden, hidden) if hidden else self._one_of_each()
-        return Accusation(player, cards)
+        if not (hidden := self._table.hidden):
+            return Accusation(player, self._one_of_each())
+        unseen = "" if player == self._table.me else NOT_SEEN
+        cards = self.some_of("Which cards?", self._deck.cards, f"{player} guesses", hidden, hidden, unseen)
+        return Accusation(player, self._deck.in_order(cards))
 
     def _key(self, player: str) -> CardQuestion:
         """Only the two players whom a key concerns know its card."""
@@ -128,7 +130,7 @@ class CluePage(Page):
     def answer(self, event: Any) -> str:
         so_far = self.game.write(event)
         match event:
-            case Accusation():
+            case Accusation(_, (_, *_)):
                 right = self.choose("Was it right?", {"Right": True, "Wrong": False}, so_far, {NOT_SEEN: None})
                 event = replace(event, right=right)
             case CardQuestion(_, asked, (_, *_)):

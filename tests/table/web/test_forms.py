@@ -63,6 +63,11 @@ def entry(text, picks=(), **options):
             "Bob|4|2|That is all|Yes|4",
             "Ann asks Bob about 2, 4: shows 4",
         ),
+        (
+            "game: generalized-clue\nplayers: Ann, Bob\nhands: 2\nhidden: 2\nme: Ann",
+            "Accusation|Bob|Not seen",
+            "Bob guesses",
+        ),
         (PLANET, "3|Not gas cloud", "sector 3 is not a gas cloud"),
         (PLANET, "No more facts|Survey|comet|2|5|1", "survey comets 2-5: 1"),
         (PLANET + "target 1: empty", "Target|3", "Bob targets 3"),

@@ -102,6 +102,10 @@ class SoloTurn(NamedTuple):
         """Options for advice. My log does not hold the roll, so the adviser has to be told the rooms."""
         return options if options.keys() & {"key", "roll", "rooms"} else options | {"rooms": self.rooms or None}
 
+    def may_play(self, move: str) -> bool:
+        """Whether an advised move can belong to my decision, or to the one that follows if I may decline this."""
+        return move in self.moves or self.optional or (self.unlisted and not self.moves)
+
     def entry(self, page: Page, move: str) -> str:
         """The form for my move, whose answer the program gives. A `move` that was tapped elsewhere is confirmed."""
         if move:

@@ -159,11 +159,16 @@ class Answers:
         chosen = advice_options(options.get(self._order.name, ""))
         advice = advice_on(sheet, Request(**(self._now.solo.within_reach(chosen) if self._now.solo else chosen)))
         moves = [
-            move.to_dict() | {"likely": likely_answers(move), "due": page.is_due(move.move)}
+            move.to_dict() | {"likely": likely_answers(move), "due": self._is_due(move.move)}
             for move in advice.worded or advice.moves
         ]
         notes = [(self._now.plain(note), page.move_in(note, advice)) for note in advice.notes]
         return {"notes": notes, "moves": moves, "measure": advice.measure, "options": list(options)}
+
+    def _is_due(self, move: str) -> bool:
+        """A table may go on to a turn without logging what comes before it, but solo play may not."""
+        solo = self._now.solo
+        return self._page.is_due(move) and (not solo or solo.may_play(move))
 
     def rules(self) -> Reply:
         """What an edit of a rule file would change."""

@@ -295,6 +295,26 @@ def test_solo_play_tells_the_answer_to_my_move_however_many_others_follow(cli, m
     assert (told[0].startswith("target 1: "), told[1]) == (True, "…")
 
 
+@pytest.mark.parametrize(
+    ("game", "against", "line", "due"),
+    [
+        ("planet-x", "random", "target 1", [True, False]),  # and then a theory phase
+        ("werewolf", "baseline,baseline", "Ann passes", [False, False]),  # the advised moves are votes
+    ],
+)
+def test_solo_play_offers_advice_only_for_the_decision_that_is_due(
+    game, against, line, due, cli, monkeypatch, tmp_path
+):
+    tables = []
+    monkeypatch.setattr("pyreason.cli.solo.serve", lambda table, _: tables.append(table))
+    cli("solo", tmp_path / "a.json", "--serve", "--game", game, "--against", against, "--code", "7")
+    phone = Phone(tables[0])
+    before = phone.post("ask/advice")["moves"]
+    phone.post("change/add", lines=[line])
+    after = phone.post("ask/advice")["moves"]
+    assert [{move["due"] for move in moves} for moves in (before, after)] == [{each} for each in due]
+
+
 def test_a_worker_is_stopped_once_nobody_waits_and_holds_up_no_other(monkeypatch):
     monkeypatch.setattr(workers, "_SECONDS_TO_FINISH", 0.01)
     pool, hung_up, ended = workers.Workers(600), threading.Event(), []

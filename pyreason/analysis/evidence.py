@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from pyreason.analysis.argument.case import Case
-from pyreason.analysis.argument.claims import ATOM, ArgumentStep, Claim, Fact, Kind, rules_at
+from pyreason.analysis.argument.claims import ATOM, ArgumentStep, Claim, Fact, Kind, rules_at, spelt
 from pyreason.analysis.argument.subtheories import core_of
 from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.wording import numbered
@@ -17,7 +17,7 @@ from pyreason.engine.rules.tracing import STATE, lines_deriving, switches
 from pyreason.engine.rules.vocabulary import ANSWER
 from pyreason.engine.solving.cores import Prover, irreducible
 from pyreason.engine.solving.solver import Solver
-from pyreason.engine.terms import sort_key
+from pyreason.engine.terms import Term, parse, sort_key
 from pyreason.errors import LimitError
 
 _OPENING = 200  # entries: these usually settle a game, and are few enough to seek the shortest argument among
@@ -98,12 +98,22 @@ class Evidence:
         if goal or lines or game.built_in:
             case = self._whole or Case(excerpts, program, lines, self._switches, _EFFORT)
             return case.steps(lines) or [self._one_step("search", lines, self._rules_behind(lines))]
+        if opposites := self._opposites():
+            step = self._one_step("follows", lines, (at for of in opposites for at in lines_deriving(game.cited, of)))
+            step.text += " Both {} and {} are derived.".format(*map(spelt, opposites))
+            return [step]
         rules = self._rules_behind(lines)
         steps = None
         if self._size <= _SMALL and not self._is_sliced:
             on = [switch for switch, line in self._switches.items() if line in rules]
             steps = Case(excerpts, program, lines, on, _EFFORT_WITHOUT_ENTRIES).steps(lines)
         return steps or [self._one_step("search", lines, rules)]
+
+    def _opposites(self) -> list[Term]:
+        """An atom and its classical negation that grounding alone makes true, if there are such."""
+        facts = {name for name, literal in self._program.literals.items() if literal == TRUE}
+        name = min((each for each in facts if f"-{each}" in facts), default=None)
+        return [parse(name), parse(f"-{name}")] if name else []
 
     def _rules_behind(self, lines: Sequence[int]) -> set[int]:
         """The lines of a few rules that are enough whatever the others are, and of those that define their atoms."""
@@ -114,8 +124,13 @@ class Evidence:
         if len(enough) * self._size <= _MOST_WORK:
             enough = irreducible(enough, clashing)
         core = {self._switches[each] for each in enough}
+        core |= {each.line for each in outline.statements if each.text.startswith("#edge")}  # these have no switch
         read = (one for each in outline.statements if each.line in core for one in each.reads | each.derives)
-        below = outline.needed_for([*read, *([*excerpts.present, ANSWER] if excerpts.goal or lines else ())])
+        goal = excerpts.goal
+        asked = [*excerpts.present, ANSWER] if goal or lines else []
+        if goal and not (lines or self._game.complete_alone) and predicate_of(goal.item) in outline.defined:
+            asked = [predicate_of(goal.item)]  # a plain program's other shown atoms have no part in it
+        below = outline.needed_for([*read, *asked])
         defining = {each.line for each in outline.statements if each.derives & below}
         return core | defining.intersection(self._switches.values())
 

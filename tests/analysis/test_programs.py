@@ -234,3 +234,33 @@ def test_a_clash_is_traced_without_the_rows_that_are_only_shown(opened):
 
 def test_a_clash_that_the_grounder_sees_is_the_answer_to_any_question(opened):
     assert explain(opened("a. :- a. { b }."), "b/0", "b").to_dict()["consistent"] is False
+
+
+def test_rules_are_argued_in_their_own_atoms_and_not_in_shown_terms(opened):
+    log = opened("{ s(1..3) } = 2.\n:- s(1).\n#show.\n#show t(X * 2) : s(X).")
+    found = explain(log, "t/1", "t(4)")
+    Checker(log).assert_sound(found.steps, [], found.fact)
+    assert [fact["item"] for step in found.to_dict()["argument"] for fact in step["conclusion"]] == [
+        "s(1)",
+        "s(2)",
+        "t(4)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "atom", "lines"),
+    [
+        ("#external e.\na :- e.\n{ b }.", "a", {2}),
+        ("{ a; b }.\n#edge (1, 2) : a.\n#edge (2, 1) : b.\n:- not a.", "b", {1, 2, 3, 4}),
+        ("{ a }.\nb :- c.\nc :- b.\nb :- a.\n:- not c.\n{ z }.\ny :- z.", "a", {1, 2, 3, 4, 5}),
+    ],
+)
+def test_the_rules_that_a_proof_needs_are_cited_and_no_others(opened, rules, atom, lines):
+    steps = explain(opened(rules), f"{atom}/0", atom).steps
+    assert {rule.line for step in steps for rule in step.rules} == lines
+
+
+def test_an_atom_and_its_classical_negation_are_named(opened):
+    (step,) = conflict_of(opened("bird(t).\nflies(X) :- bird(X).\n-flies(X) :- bird(X).")).steps
+    assert [rule.line for rule in step.rules] == [2, 3]
+    assert "flies(t) and -flies(t)" in step.text

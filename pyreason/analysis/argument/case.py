@@ -15,7 +15,7 @@ from pyreason.analysis.excerpts import Excerpts
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.tracing import chosen_atoms
+from pyreason.engine.rules.tracing import chosen_atoms, shown_terms
 
 _MOST_SUPPOSED, _MOST_IN_A_PUZZLE = 60, 150  # steps under a supposition
 _MOST_SEARCHES = 2
@@ -96,13 +96,15 @@ class Case:
         source = program.circuit.source
         # The order of the sheet becomes the order of speech.
         cells = {atom: self._nodes.literal(fact) for fact, atom in self._excerpts.wording.spoken(program).items()}
-        chosen = {} if game.built_in else chosen_atoms(program, set(map(source, cells)))
+        # `#show (X, Y) : queen(X, Y).` makes cells of which no rule speaks, so the argument keeps to the queens.
+        renamed = set() if game.complete_alone else shown_terms(program)
+        chosen = {} if game.built_in else chosen_atoms(program, set(map(source, cells.keys() - renamed)))
         if len(chosen) <= _MOST_ATOMS or not game.complete_alone:
             cells |= {each: self._nodes.literal(Fact(ATOM, "", atom, True)) for each, atom in chosen.items()}
         if goal and goal.grid == CONDITION:
             cells[program.literal(goal.item)] = abs(self._nodes.literal(goal))
         if not game.built_in:  # rules speak of the atoms that cells only repeat
-            cells = {source(atom): cells[atom] for atom in reversed(cells)} | cells
+            cells = {source(atom): cells[atom] for atom in reversed(cells) if atom not in renamed} | cells
         on = {*self._on, *(program.guards[line] for line in self._lines)}
         cells = {atom: node for atom, node in cells.items() if atom > TRUE and atom not in on}
         return Folding(program, cells, self._nodes, on, self._excerpts.literal(program))

@@ -105,7 +105,7 @@ class Folding:
             self._folded[-atom] = -node, sources
 
         self._demands = [each for root in circuit.required for each in self._demands_of(root)]
-        for atom in sorted(cells.keys() & atoms & circuit.gates.keys()):  # a derived cell must equal its definition
+        for atom in sorted((cells.keys() & atoms) - circuit.variables):  # a derived cell must equal its definition
             node, sources = self._definition(atom)
             self._demands += ((nodes.at_least(1, [sign * cells[atom], -sign * node]), sources) for sign in (1, -1))
 

@@ -20,7 +20,7 @@ from pyreason.engine.terms import Term, parse, show, string_term
 from pyreason.errors import LogError
 
 _OWN = "_entry_own_"
-_SHOWN = "_entry_shown"
+SHOWN = "_entry_shown"
 _OBJECTIVE = f"{_OWN}objective"
 _RESERVED = {("cell", 2), ("holds", 2), ("detail", 1), ("secret", 1), ("weight", 3)}
 """What the engine reads. To a plain program these are names like any other, so its own get a prefix."""
@@ -47,8 +47,8 @@ class PlainProgram:
         """That of `rules`, where the first grounding lacks only the names of the cells."""
         if shows_all or helpers:  # only clingo can say what is shown, and what the optimum is
             program = ground(whole)
-            self._terms = {term for (term,) in program.atoms(_SHOWN, 1)}
-            self._atoms = {as_typed(each) for each in program.literals if not each.startswith((_SHOWN, _OBJECTIVE))}
+            self._terms = {term for (term,) in program.atoms(SHOWN, 1)}
+            self._atoms = {as_typed(each) for each in program.literals if not each.startswith((SHOWN, _OBJECTIVE))}
             predicates |= {predicate_of(parse(atom)) for atom in self._atoms if shows_all}
             if whole == written and written.constant_names.isdisjoint(name.lstrip("-") for name, _ in predicates):
                 self.grounded = _with_cells(program)
@@ -122,7 +122,7 @@ def _prefixes(text: str, mentions: Iterable[Mention]) -> dict[Span, str]:
 def _shown_rule(shown: str) -> str:
     """The rule that stands for `#show TERM : BODY`."""
     end = without_comments(f"{shown}:").index(":")
-    return f"{_SHOWN}({shown[:end]}) :- {shown[end + 1 :]}."
+    return f"{SHOWN}({shown[:end]}) :- {shown[end + 1 :]}."
 
 
 def _optimum(costs: Mapping[int, int], title: str) -> Rules:
@@ -156,4 +156,4 @@ def _term_cell(term: Term) -> str:
     place = _place_of(term)
     item = show(term) if place == "terms" else pattern(predicate_of(term))
     item = re.sub(r"^(-?\(X0)\)", r"\1,)", item)  # a tuple of one needs its comma
-    return f"holds({string_term(place)}, {item}) :- {_SHOWN}({item})."
+    return f"holds({string_term(place)}, {item}) :- {SHOWN}({item})."

@@ -11,9 +11,9 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of, text_of_statements
 from pyreason.engine.rules.scan import without_comments
-from pyreason.engine.rules.shown import as_typed
+from pyreason.engine.rules.shown import SHOWN, as_typed
 from pyreason.engine.rules.statements import Predicate, Span, Statement, spliced
-from pyreason.engine.rules.vocabulary import LOGGED, form_of
+from pyreason.engine.rules.vocabulary import HOLDS, LOGGED, form_of
 from pyreason.engine.terms import Term, parse, show
 
 _SWITCH = "_entry_line"
@@ -50,6 +50,12 @@ def chosen_atoms(program: Program, but: Collection[int]) -> dict[int, Term]:
         for name, each in program.literals.items()
         if each in chosen and not _OURS.match(as_typed(name))
     }
+
+
+def shown_terms(program: Program) -> set[int]:
+    """The literals of a plain program's cells that are terms of a `#show`, and not atoms of the program."""
+    terms = program.atoms(SHOWN, 1)
+    return {each for (_, item), each in program.atoms(*HOLDS).items() if (item,) in terms}
 
 
 def comment_on(rules: Rules, line: int) -> str:

@@ -94,6 +94,9 @@ class Lexicon:
         In a house rule, those that are beyond fair doubt are errors.
         """
         yield from self._heads_that_nothing_reads(own)
+        yield from self.misspelt_names(own, made_up)
+
+    def misspelt_names(self, own: Sequence[Statement], made_up: Collection[str] = ()) -> Iterator[Fault]:
         strangers, known = self.strangers(own)
         for name, statement in strangers.items():
             if cause := self._misspelling(name, known.difference(made_up)):

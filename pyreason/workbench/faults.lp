@@ -1,6 +1,6 @@
 % The faults of a game that one world can show. `rules check` adds these rules to the game's, asks a few moves, and
 % reports each kind of fault that is a brave consequence.
-% Input:  _own_game, unless the game is a built-in one;
+% Input:  _own_game, unless the game is a built-in one; _added(Move), for an asked move that a house rule adds;
 %         _in_use(Name), for an optional predicate that the game derives in the reasoner's sense;
 %         _expects_answers, if it answers moves and has no state; _steady_movers, if no move changes mover/2.
 % Output: _seen_error(Atom, Message) and _seen_warning(Atom, Message). The rule that derives Atom gets the blame.
@@ -14,8 +14,10 @@ _seen_warning(sheet_square(Place, X, Y), ("sheet_square/3 lays out {}, which is 
     _own_game, sheet_square(Place, X, Y), not cell(Place, _).
 
 % A move that ends its mover's game needs no answer.
+_needs_answer(Move) :- _own_game, move(Move).
+_needs_answer(Move) :- _added(Move).
 _seen_warning(move(Move), ("{} is a move, but gets no answer in some worlds", Move)) :-
-    _own_game, _expects_answers, move(Move), asked(Move),
+    _expects_answers, _needs_answer(Move), asked(Move),
     not answer(Move, _), not answer(Move, _, _), not winning(Move), not losing(Move).
 _seen_warning(losing(Move), ("in one world {} both wins and loses; it counts as a win", Move)) :-
     _own_game, asked(Move), winning(Move), losing(Move).

@@ -81,7 +81,10 @@ class Trial:
         self._moves = [move for (move,) in offering.atoms(*words.MOVE)]
         self._asked = self._moves[:_MOST_ASKED] if self._has_state else words.some_moves(self._moves)
         self._facts = [*facts, *(("asked", move) for move in self._asked)]
-        self._program = self._with_faults(self._facts)
+        house = [each for each in self._own if self._rules.source_at(each.line).house]
+        added = {head.arguments[0] for head in heads_of(house, words.MOVE)}
+        marks = [("_added", move) for move in self._asked if form_of(move) in added]
+        self._program = self._with_faults([*self._facts, *marks])
         self._players = {player for (player,) in self._program.atoms(*words.PLAYER)}
         self._made_up = set(map(show, self._players)) if guessed else set()
 
@@ -98,7 +101,7 @@ class Trial:
     def faults(self) -> Iterator[Fault]:
         _ = self._program.weights  # raises LogError for one that is no fraction
         checks = [self._names, self._helpers, self._ignored_by_clingo, self._in_some_world, self._unsettled]
-        checks.append(self._moves_never_offered)
+        checks += [self._moves_never_offered, self._swapped_cells]
         if self._game.header.get("players"):
             checks.append(self._strays_for_players)
         if not self._game.built_in:
@@ -165,6 +168,17 @@ class Trial:
                     yield fault._replace(
                         cause=f"{signature(use.predicate)} never has {name} there; did you mean {hint}?"
                     )
+
+    def _swapped_cells(self) -> Iterator[Fault]:
+        """`holds(rope, Player)` is never true, though the game knows each of its names."""
+        cells = self._program.atoms(*words.CELL)
+        places = {form_of(place) for place, _ in cells} - {None}
+        items = {form_of(item) for _, item in cells} - {None}
+        for mention in self._reading(words.HOLDS):
+            place, item = mention.arguments
+            one_fits = place in places or item in items
+            if not one_fits and (place in items or item in places) and words.CELL not in self._changing:
+                yield self._at(mention, "this is never true; in holds/2 the place comes first, and then the item")
 
     def _helpers(self) -> Iterator[Fault]:
         """A built-in game's files list their inputs and outputs at their heads. What else they derive is their own."""

@@ -182,3 +182,25 @@ def test_a_fact_that_just_misses_is_a_warning(cli, write, fact, predicate):
     assert [(fault["line"], fault["cause"]) for fault in faults] == [
         (3, f"nothing reads {predicate}; the nearest is banned/1")
     ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        (":- holds(revolver, envelope).", "the place comes first"),
+        (":- player(P), holds(rope, P), holds(P, pipe).", "the place comes first"),
+        ("move(peek(C)) :- card(C, weapon).", "gets no answer"),
+        ("prefer(suggest(Cards), 1) :- legal(suggest(Cards)).", "no move has the form suggest/1"),
+        ("prefer(suggest(Me, Cards), 1) :- legal(sugest(Me, Cards)).", "the nearest is suggest"),
+        ("prefer(M, 1) :- legal(M), possible(envelop, rope).", "the nearest is envelope"),
+        ("prefers(M, 1) :- legal(M).", "a strategy derives prefer(Move, Weight)"),
+        ("prefer(M) :- legal(M).", "a strategy derives prefer(Move, Weight)"),
+    ],
+)
+def test_a_slip_that_leaves_a_rule_idle_is_told(cli, write, rules, cause):
+    (fault,) = cli("rules", "check", write("mine.lp", rules), "--json").json["faults"]
+    assert cause in fault["cause"]
+
+
+def test_a_player_may_have_the_name_of_a_card(cli, write):
+    assert cli("rules", "check", write("mine.lp", ":- holds(scarlett, rope)."), "--json").json["faults"] == []

@@ -57,7 +57,8 @@ Tab begins the next player's entry, and completes names. Ctrl-C clears the line.
             return
         before = page_of(self.session.log)
         try:
-            told = self.session.add(text)
+            told = self.session.answer(text) if self.redraws and before.is_answer(text) else ""
+            told = told or self.session.add(text)
         except LogError:
             told = self.session.answer(text) if self.redraws else ""
             if not told:

@@ -228,6 +228,10 @@ class Page(Form):
         """Whether this next event is not by the player who is due. Anyone may have the first turn."""
         return bool(self.due) and self.mover(event) not in (None, self.due) and any(map(self.mover, self.log.events()))
 
+    def is_answer(self, text: str) -> bool:
+        """Whether this line is meant as the last entry's answer, though it might read as an entry of its own."""
+        return False
+
     def is_due(self, move: str) -> bool:
         """Whether a move that I am advised can be made now."""
         if not self.due:

@@ -1,6 +1,7 @@
 """A user's game at the table: its seats and its moves, all from its rule file."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import zip_longest
@@ -8,6 +9,7 @@ from typing import Any
 
 from pyreason.engine.rules.vocabulary import MOVER, SEES_AT_START, SHEET_SQUARE
 from pyreason.engine.terms import Term, show, sort_key
+from pyreason.errors import LogError
 from pyreason.games.custom.game import CustomGame, custom_game
 from pyreason.play.turn import Turn
 from pyreason.views.page import NOT_SEEN, HeaderForm, Page, Step, common_start
@@ -43,6 +45,17 @@ class CustomPage(Page):
         players = self.game.players
         movers = [players.get(who) for move, who in self.log.program.atoms(*MOVER) if move == event.move]
         return movers[0] if movers and self.due not in movers else self.due
+
+    def is_answer(self, text: str) -> bool:
+        """Some rules let any term be read as a move. After a move alone, an unknown word or number is its answer."""
+        if not (self.log.moves and self.log.moves[-1].event.answer is None):
+            return False
+        with suppress(LogError):
+            event = self.game.read(text)
+            if event.answer is None and not isinstance(event.move, tuple):
+                known = {*self.game.worded_moves(), *self.moves()}  # none, where anything is meant to be a move
+                return bool(known) and self.game.phrases.say("move", event.move) not in known
+        return False
 
     def entry(self) -> str:
         move = self._spelt_move() if len(self.game.phrases.arguments) == 1 else None

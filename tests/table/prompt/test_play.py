@@ -61,6 +61,14 @@ def test_an_answer_alone_completes_the_last_entry(path):
         Prompt(path)("Dan passes")  # from a pipe, nobody would see which entry it went to
 
 
+def test_an_answer_alone_is_not_taken_for_a_move_of_a_users_game(tmp_path):
+    shutil.copy(ROOT / "asp/examples/liars_dice.lp", tmp_path)
+    header = "game: liars_dice.lp\nplayers: Ann, Bob\nme: Ann\nI see: 4\n"
+    (path := tmp_path / "dice.log").write_text(header)
+    Prompt(path, redraw=True)("Ann bids 1 x 4", "# bold", "Bob bids 2 x 4", "Ann calls", "2")
+    assert path.read_text() == header + "Ann bids 1 x 4\n# bold\nBob bids 2 x 4\nAnn calls: 2\n"
+
+
 def test_a_stray_card_is_never_added_to_the_last_entry(path):
     with pytest.raises(LogError, match='unknown player "hall"'):
         Prompt(path, redraw=True)("Hall")

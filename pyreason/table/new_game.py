@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.files import Rules, user_rules
 from pyreason.errors import LimitError, LogError, MissingLineError
 from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES, find_game, game_class
@@ -13,6 +13,7 @@ from pyreason.games.rule_files import RuleOptions, game_rules
 from pyreason.logs.header import Field
 from pyreason.model.log import Log
 from pyreason.views.page import HeaderForm, Page, Step, UnansweredError
+from pyreason.workbench.check import adds_to_a_game
 
 _WORDS = re.compile(r"[^,; ][^,;]*")
 _DEALT_KEYS = ("my cards", "face up", "hands", "i see")
@@ -50,11 +51,20 @@ class NewGame(HeaderForm):
             self.game = find_game(typed)
             game_class(self.game).part(Page).set_up(self)
         except UnansweredError as unanswered:
+            if self.key == "game":  # the files are read only for this question, as a large one takes a while
+                return unanswered.step._replace(choices=[*GAMES, *filter(self._may_be_game, files)])
             if self.lines != self._kept:
                 self.log()
             return unanswered.step
         self._read()
         return None
+
+    def _may_be_game(self, name: str) -> bool:
+        """A file that cannot be read is offered, so that choosing it tells what is wrong."""
+        folder = self._path.parent
+        with suppress(LogError, LimitError):
+            return not adds_to_a_game(user_rules(folder / name, folder))
+        return True
 
     def line(self, key: str, step: Step) -> str:
         self.key = key.lower()

@@ -227,17 +227,25 @@ def _includes(game: str, copy: Path, path: Path) -> bool:
 def _try_loose(findings: Findings, path: Path, asp: Path | None) -> None:
     """As a whole game, a plain program, or a house rule for the game that knows most of its words."""
     rules = user_rules(path)
-    outline = outline_of(rules)
-    has_own_cells = CELL in outline.defined and opens_as_plain(rules)
-    # A plain program shows something, or reasons from its own choices, and needs nothing from a game.
-    stands_alone = outline.read <= outline.defined and bool(rules.shows or (outline.read and outline.chosen))
-    if _is_whole_game(rules) and not has_own_cells:
-        findings.try_as(f"the game {path.name}", str(path), rules)
-    elif has_own_cells or stands_alone:
-        findings.try_as("a plain program", str(path), rules, may_be_plain=True)
-    else:
+    if adds_to_a_game(rules):
         game, base = _best_fit(path, asp)
         findings.try_as(f"a house rule for {game}{_NAME_A_LOG}", game, base.with_house_rules(rules))
+    elif _is_whole_game(rules) and not _has_own_cells(rules):
+        findings.try_as(f"the game {path.name}", str(path), rules)
+    else:
+        findings.try_as("a plain program", str(path), rules, may_be_plain=True)
+
+
+def adds_to_a_game(rules: Rules) -> bool:
+    """Whether the file is neither a game nor a plain program, as a house rule or a strategy is."""
+    outline = outline_of(rules)
+    # A plain program shows something, or reasons from its own choices, and needs nothing from a game.
+    stands_alone = outline.read <= outline.defined and bool(rules.shows or (outline.read and outline.chosen))
+    return not (stands_alone or _has_own_cells(rules) or _is_whole_game(rules))
+
+
+def _has_own_cells(rules: Rules) -> bool:
+    return CELL in outline_of(rules).defined and opens_as_plain(rules)
 
 
 def _best_fit(path: Path, asp: Path | None) -> tuple[str, Rules]:

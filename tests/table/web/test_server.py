@@ -18,6 +18,7 @@ import pytest
 from pyreason.engine.terms import name_term, show
 from pyreason.errors import LimitError
 from pyreason.games.rule_files import RuleOptions
+from pyreason.table.new_game import NewGame
 from pyreason.table.session import Session
 from pyreason.table.web import workers
 from pyreason.table.web.app import create_app
@@ -313,6 +314,21 @@ def test_solo_play_offers_advice_only_for_the_decision_that_is_due(
     phone.post("change/add", lines=[line])
     after = phone.post("ask/advice")["moves"]
     assert [{move["due"] for move in moves} for moves in (before, after)] == [{each} for each in due]
+
+
+def test_the_set_up_offers_games_and_no_house_rules(tmp_path):
+    files = {
+        "coin.lp": "cell(coin, (heads; tails)). { holds(coin, Side) : cell(coin, Side) } = 1.",
+        "plain.lp": "{ a; b }. :- a, b.",
+        "broken.lp": "cell(",
+        "house.lp": ":- holds(ann, rope).",
+        "bold.lp": "prefer(Move, 1) :- legal(Move).",
+        "empty.lp": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    step, _ = NewGame(tmp_path / "new.log", RuleOptions()).after([])
+    assert [each for each in step.choices if each in files] == ["broken.lp", "coin.lp", "plain.lp"]
 
 
 def test_a_worker_is_stopped_once_nobody_waits_and_holds_up_no_other(monkeypatch):

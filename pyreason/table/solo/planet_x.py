@@ -181,6 +181,11 @@ class PlanetDialogue(SoloDialogue):
             return f"{title} It keeps the rules it began under: endless theory tokens, and no early review."
         return title
 
+    def lines(self) -> list[str]:
+        """The log needs its passes to tell whose turn it is, but they are no news."""
+        passes = {"pass", *(f"{player} passes" for player in self.session.host.players)}
+        return [line for line in super().lines() if line not in passes]
+
     def prompt(self) -> str:
         decision = self.session.state.decision
         return f"time {decision.summary['now', 1][0][0]}" if decision and decision.word == "move" else super().prompt()

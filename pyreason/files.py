@@ -61,7 +61,7 @@ def check_output(path: Path) -> None:
     if path.is_dir():
         raise LogError("this is a folder, where a file is to be written", source=str(path))
     if not path.parent.is_dir():
-        raise LogError(f"there is no folder {path.parent}", source=str(path))
+        raise LogError(f"there is no such folder as {path.parent}", source=str(path))
     inputs = _inputs.get()
     if not (inputs and path.is_file()):
         return

@@ -123,7 +123,11 @@ def test_a_setup_gives_the_table_but_not_my_hand(arena, tmp_path):
         ("random,random,random", ("--setup", EXAMPLES / "ultimate-detective.log"), "not of kripke-clue"),
         ("random,random,random", ("--log", 1, "--as", "Bobb"), "Bob"),
         ("random,random,random", ("--as", "Bob"), "--log"),
-        ("random,random,random", ("--rows", "nowhere/rows.csv"), "nowhere/rows.csv: there is no folder nowhere"),
+        (
+            "random,random,random",
+            ("--rows", "nowhere/rows.csv"),
+            "nowhere/rows.csv: there is no such folder as nowhere",
+        ),
         ("random,random,random", ("--scheduler", "nonsense://"), "no Dask scheduler"),
     ],
 )

@@ -205,7 +205,7 @@ def test_any_entry_is_refused_or_written_back_as_itself(text):
         ("guess(1,1,2,2): (pegs,0)", "#const"),
         ("guess(1,1,2,2): 99999999999", "32-bit"),
         ("const peg: 5", "the nearest is pegs"),
-        ("const pegs: 2+3", "expected a number"),
+        ("const pegs: 2+", "expected a number"),
     ],
 )
 def test_a_bad_line_is_refused_by_its_number(lines, cause):

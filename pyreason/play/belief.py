@@ -299,18 +299,22 @@ class Belief:
         referee = self.referee
         # With the whole world left open, the groundings serve again when the log has grown.
         self._varying = referee.world * referee.reads_log
-        changes = [Witness(referee, rows, self._player, self.steps, self._varying).granting(step)]
+        changes = [self._witness(rows).granting(step)]
         self._move(Observation(rows.everything, None, rows.after_all(changes), changes))
         self.steps.append(step)
         self._read += 1
 
     def expecting(self, move: Term) -> list[set[Term]]:
         rows, offset, alive = self.window
-        return Witness(self.referee, rows, self._player, self.steps, self._varying).expecting(move, alive << offset)
+        return self._witness(rows).expecting(move, alive << offset)
 
     def appearances(self, moves: Collection[Term]) -> dict[Term, list[Term]]:
         rows, offset, alive = self.window
-        return Witness(self.referee, rows, self._player, self.steps, self._varying).appearances(moves, alive << offset)
+        return self._witness(rows).appearances(moves, alive << offset)
+
+    def _witness(self, rows: Rows) -> Witness:
+        """The player as a witness of the next move."""
+        return Witness(self.referee, rows, self._player, self.steps, self._varying)
 
     def assume(self, bits: int) -> None:
         """Take some inputs to be true in every row."""

@@ -51,8 +51,9 @@ class Ruling:
         self._outcomes: dict[tuple[Any, ...], Lookup[Outcome]] = {}
         answers = (atom for atom in map(parse, reading.named("answer")) if atom[1] == term)  # type: ignore[index]
         self.in_parts = set(map(predicate_of, answers)) == {PART}
-        for name, _ in referee.effects[::2] * (not referee.rulings.reads_log):
-            referee.inputs.foresee(each.replace("becomes_true", "true_now", 1) for each in reading.named(name))
+        if not referee.rulings.reads_log:
+            for name, _ in referee.effects[::2]:
+                referee.inputs.foresee(each.replace("becomes_true", "true_now", 1) for each in reading.named(name))
 
     @cached_property
     def options(self) -> Lookup[list[Options]]:

@@ -49,9 +49,9 @@ class GeneralizedHost(ClueHost):
         if decision.about:
             return super()._preferred(strategy, seat, view, decision)
         usual = self.choose(strategy.defaults, view, decision)
-        guesses = isinstance(view.latest, Guess) and not strategy.preferences.may_prefer([("accuse", 2)])
-        draw = strategy.preferences.draw(seat, decision, unlisted=True)
-        if guesses or not draw:
+        if isinstance(view.latest, Guess) and not strategy.preferences.may_prefer([("accuse", 2)]):
+            return usual
+        if not (draw := strategy.preferences.draw(seat, decision, unlisted=True)):
             return usual
         if 0 < len(view.refused) <= _MOST_DRAWS:
             del strategy.draws[-1:]  # it was not made, and needs no reason

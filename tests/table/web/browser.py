@@ -111,7 +111,8 @@ class Player:
         self.page.evaluate("window.quick = false")
 
     def settle(self):
-        self.page.wait_for_selector("#entry[aria-busy=false]", state="attached")
+        """Waits until the last change is confirmed and its sheet drawn, since either replaces what is on the page."""
+        self.page.wait_for_selector("#app:has(#entry[aria-busy=false]):not(:has(#sheet-wait .wait))", state="attached")
         faults = [*(self.page.evaluate(_FAULTS) if self._phone and not self._reloading else ()), *self.errors]
         assert not faults, faults
 

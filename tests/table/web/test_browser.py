@@ -323,7 +323,7 @@ def test_by_keyboard(sit, log):
     ann.sees("is now: Ann suggests Mustard, Candlestick, Kitchen: Bob shows Mustard")
     expect(ann.page.locator("#question")).to_be_focused()
     ann.tap("Undo")
-    ann.sees("Likeliest solutions")
+    ann.settle()
     ann.page.locator("summary").focus()
     for key in ("Tab", "ArrowDown", "ArrowDown", "Enter"):
         ann.page.keyboard.press(key)

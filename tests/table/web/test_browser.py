@@ -1,6 +1,7 @@
 """An evening on the page, in Chromium. One browser and one server do for nearly all of it."""
 
 import shutil
+from threading import Event
 
 import psutil
 import pytest
@@ -188,13 +189,14 @@ def test_a_what_if_lasts_until_it_is_left(sit, log):
 def test_an_entry_that_is_not_saved_says_so_and_is_sent_again(sit, log):
     ann = sit(KRIPKE)
     ann.tap("Plum", "Rope")
-    ann.page.route("**/api/change/*", lambda route: route.abort())
+    connected = Event()
+    ann.page.route("**/api/change/*", lambda route: route.continue_() if connected.is_set() else route.abort())
     ann.tap("Nobody")
     ann.sees("Not saved yet: Ann suggests Plum, Rope: Bob passes", "#trouble")
     ann.page.reload()
     ann.sees("Not saved yet: Ann suggests Plum, Rope: Bob passes", "#trouble")
     assert log.read_text() == KRIPKE
-    ann.page.unroute("**/api/change/*")
+    connected.set()
     ann.sees("Bob to move")
     ann.tap("Green", "Undo")
     ann.sees("Which suspect?")

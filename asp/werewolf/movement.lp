@@ -22,3 +22,12 @@ holds(Place, Card) :- previous(#sup, Last), lies(Last, Place, Card).
 % Test: no card is made or lost. This is implied, but clingo would take minutes to find it out.
 :- cards(Card, Number), #count { Place : holds(Place, Card) } != Number.
 :- cell(Place, _), #count { Card : holds(Place, Card) } != 1.
+
+% Test: no more cards change places at one time than one action can move. This is implied too. It speaks of cards and
+% not of players, so a proof that a card cannot get somewhere need not try each player in each role.
+moves_at_once(Role, Number) :-
+    in_play(Role), moves_cards(Role), option(Role, Player, Action),
+    Number = #count { From : moves(Player, Action, From, _) }.
+:- move_time(Time), Most = #max { Number : turn(_, Role, Time), moves_at_once(Role, Number) },
+    #count { Card : disturbed(Time, Place), lies(Time, Place, Card);
+             Card : disturbed(Time, Place), previous(Time, Last), lies(Last, Place, Card) } > Most.

@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 
 from pyreason.analysis.sheet import sheet_of
+from pyreason.engine.solving.solver import Solver
 from pyreason.games.reading import read_log
 from pyreason.games.werewolf.events import CENTERS
 from tests.games.werewolf import plain_night as plain
@@ -33,6 +34,9 @@ def test_two_players_who_each_saw_a_moved_card():
             expected = sum(exact[each, role] for each in alike) / len(alike)
             assert mark.p == pytest.approx(expected, abs=sheet.knowledge.error)
             assert (mark.state == "no") == (expected == 0)
+    # To try each player in each role, in proving that the Tanner is not in the center, takes 40,000 conflicts.
+    cells = log.program.named("holds")
+    assert cells["holds(center_1,tanner)"] not in Solver(log.program, cells.values()).possible(conflicts=15_000)
 
 
 def test_stories_that_seem_to_clash_but_fit_together_through_a_moved_card():

@@ -38,6 +38,14 @@ def edited(tmp_path, name, old, new):
     return copy
 
 
+def test_one_action_may_move_four_cards(write):
+    juggler = 'role(juggler, "Juggler"). team(juggler, village). wakes(juggler, 65).'
+    rules = write("juggler.lp", f"{juggler} option(juggler, ann, both(swap(ann, bob), swap(center_1, center_2))).")
+    roles = ("Juggler", "Werewolf", "Minion", "Seer", "Tanner", "Villager")
+    sheet = sheet_of(read_log(plain.header(roles, "Ann is dealt Juggler"), options=RuleOptions.of(rules, None)))
+    assert (sheet.knowledge.worlds, by_name(sheet)["Bob", "Juggler"].state) == (120, "yes")
+
+
 def test_new_roles_on_the_sheet(more):
     options = RuleOptions.of(more, None)
     sheet = sheet_of(read_log(plain.header(ROLES, *WITCH, "Cat claims Witch: center 1 is Seer, Ann"), options=options))

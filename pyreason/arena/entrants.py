@@ -18,11 +18,11 @@ from pyreason.engine.rules.faults import RuleError
 from pyreason.engine.rules.files import Rules, is_inside, names_rule_file, shipped_rules, user_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.vocabulary import HOLDS
-from pyreason.engine.terms import Term, parse
 from pyreason.errors import LimitError, LogError
 from pyreason.files import note_input, shipped
 from pyreason.logs.names import Names, unknown
 from pyreason.logs.words import listing, quoted
+from pyreason.model.entries import read_constant
 from pyreason.play.host import Believing, Host, LogicStrategy, Strategy
 
 Seat = str | type[Strategy]
@@ -124,7 +124,7 @@ def _from_text(seat: str, host: type[Host]) -> Entrant:
     believes = _beliefs(settings.pop(_BELIEVES)) if _BELIEVES in settings else None
     if rules:
         own = [key for key in settings if key in rules.constant_names]
-        rules = replace(rules, constants=tuple((key, _constant(key, settings.pop(key))) for key in own))
+        rules = replace(rules, constants=tuple((key, read_constant(key, settings.pop(key), rules)) for key in own))
     parameters = {key.replace("-", "_"): _value(value) for key, value in settings.items()}
     return Entrant(label, kind, parameters, rules, is_users_file, believes)
 
@@ -164,13 +164,6 @@ def _setting(text: str) -> tuple[str, str]:
     if not (key and value):
         raise LogError(f"a strategy's parameter is written NAME:KEY=VALUE, but found {quoted(text)}")
     return key, value
-
-
-def _constant(name: str, text: str) -> Term:
-    try:
-        return parse(text)
-    except ValueError as error:
-        raise LogError(f"the #const {name} is a number or another term, not {quoted(text)}: {error}") from None
 
 
 def _value(text: str) -> Any:

@@ -1,11 +1,11 @@
 """From the name of a game, a set-up and a strategy for each seat to a `Match`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import fspath
 from pathlib import Path
 from typing import Any
 
-from pyreason.arena.entrants import Seat, entrant, split_seats
+from pyreason.arena.entrants import Entrant, Seat, entrant, split_seats
 from pyreason.arena.match import Match, Venue
 from pyreason.errors import LogError
 from pyreason.games.reading import read_log
@@ -40,13 +40,19 @@ def match_of(
         raise LogError("name a strategy for each seat")
     check_size(len(entrants), MAX_PLAYERS, "players")
     with time_limit(seconds):
-        venue = _venue(name, kind, len(entrants), setup, header or {}, options or RuleOptions())
+        venue = _venue(name, kind, entrants, setup, header or {}, options or RuleOptions())
     return Match(venue, entrants, seed, rotate, seconds)
 
 
 def _venue(
-    name: str, kind: type[Host], seats: int, setup: StrPath | None, header: Mapping[str, str], options: RuleOptions
+    name: str,
+    kind: type[Host],
+    entrants: Sequence[Entrant],
+    setup: StrPath | None,
+    header: Mapping[str, str],
+    options: RuleOptions,
 ) -> Venue:
+    seats = len(entrants)
     if setup is None or (isinstance(setup, str) and "\n" in setup):
         folder = Path() if name in GAMES else Path(name).parent  # the user chose this file, so it may be anywhere
         game = _game_from_text(name, seats, setup or kind.default_header(name, seats), header, folder, options)
@@ -59,6 +65,8 @@ def _venue(
     game.check_playable()
     if Path(game.name).name != Path(name).name:
         raise LogError(f"the setup is a game of {game.name}, not of {name}")
+    for believed in {each.believes for each in entrants if each.believes}:
+        game.remade(rules=game.written.with_house_rules(believed)).check_house_rules()
     public = game.header.without(kind.private_keys)
     players = public.seated.names or player_names(seats)
     if len(players) != seats:

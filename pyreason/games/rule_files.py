@@ -3,13 +3,10 @@
 import os
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from pyreason.engine.ground.grounding import ground_text
-from pyreason.engine.rules.faults import ClingoError
 from pyreason.engine.rules.files import (
     RULE_SUFFIXES,
     Rules,
@@ -21,17 +18,17 @@ from pyreason.engine.rules.files import (
     user_rules,
 )
 from pyreason.engine.rules.scan import one_statement, without_comments
-from pyreason.engine.terms import Term, parse
+from pyreason.engine.terms import Term
 from pyreason.errors import LogError, located
 from pyreason.files import shipped
 from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.logs.header import Field, Header
 from pyreason.logs.names import nearest, unknown
 from pyreason.logs.words import listing, quoted
+from pyreason.model.entries import read_constant
 
 StrPath = str | PathLike[str]
 _NAME_ALONE = re.compile(r"(?<![\w'#])(?!not\b)_*[a-z][\w']*+(?!\()")
-_ARITHMETIC = re.compile(r"(?:[0-9]{1,9}(?![0-9])|[-+*/\\() ])+")
 _VARIABLE = re.compile(r"(?<![\w'])(?:_*[A-Z][\w']*|_(?![\w']))")
 
 
@@ -156,14 +153,7 @@ def _constant(name: str, value: str, rules: Rules) -> dict[str, Term]:
         raise LogError(f"unknown constant {quoted(typed)}: these rules have no #const, and no such name")
     if len(fits) != 1:
         raise unknown("constant", typed, declared)
-    try:
-        return {fits[0]: parse(value)}
-    except ValueError as error:
-        if _ARITHMETIC.fullmatch(value):
-            with suppress(ClingoError, ValueError):
-                ((number,),) = ground_text(f"value({value}).", rules).facts("value", 1)
-                return {fits[0]: number}
-        raise LogError(f"expected a number or another term as the value of {fits[0]}: {error}") from None
+    return {fits[0]: read_constant(fits[0], value, rules)}
 
 
 def with_facts(rules: Rules, header: Header, source: str) -> Rules:

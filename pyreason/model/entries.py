@@ -6,6 +6,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from pyreason.engine.ground.grounding import ground_text
+from pyreason.engine.rules.faults import ClingoError
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.terms import Function, Term, name_term, parse, show, sort_key, text_of
 from pyreason.errors import LogError
 from pyreason.logs.names import unknown
@@ -15,6 +18,7 @@ _MOVE_AND_ANSWER = re.compile(r'^((?:[^":]|"(?:[^"\\]|\\.)*"|")*+):?(.*)', re.DO
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _BETWEEN_SEMICOLONS = re.compile(rf"(?:{_STRING.pattern}|[^;；])+")
 _CAPITALISED = re.compile(r"(?<![\w'])_*[A-Z][\w']*")
+_ARITHMETIC = re.compile(r"(?:[0-9]{1,9}(?![0-9])|[-+*/\\() ])+")
 _BARRED = {"move": '#:"', "argument": '#:"', "answer": "#"}  # these would end the phrase in a log
 _MOST_ARGUMENTS = 100
 
@@ -128,6 +132,18 @@ def read_term(text: str, typed: str, what: str) -> Term:
             cause = f"letter case counts, and a name starts with a small letter: {quoted(capital[0].lower())}"
         raise LogError(f"expected {what}, found {quoted(typed)}; {cause}") from None
     return term
+
+
+def read_constant(name: str, text: str, rules: Rules) -> Term:
+    """The value that a user gives a `#const`: a term, or arithmetic on numbers."""
+    try:
+        return parse(text)
+    except ValueError as error:
+        if _ARITHMETIC.fullmatch(text):
+            with suppress(ClingoError, ValueError):
+                ((number,),) = ground_text(f"value({text}).", rules).facts("value", 1)
+                return int(number)
+        raise LogError(f"expected a number or another term as the value of {name}: {error}") from None
 
 
 def split_terms(text: str) -> list[str]:

@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Prepared, Question, positions
-from pyreason.engine.rules.faults import RuleError
+from pyreason.engine.rules.faults import Fault, RuleError, in_order
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.statements import Mention, Predicate, heads_of, predicate_of, signature
 from pyreason.engine.rules.stepping import with_heads_prefixed
-from pyreason.engine.rules.vocabulary import ASKED, CELL, LOGGED, ME, PLAYER, SEAT, WORLD
+from pyreason.engine.rules.vocabulary import ASKED, CELL, LOGGED, ME, MOVE, PLAYER, SEAT, WORLD
 from pyreason.engine.terms import Term, show
 from pyreason.errors import LogError
-from pyreason.logs.words import listing
+from pyreason.logs.names import is_near
+from pyreason.logs.words import listing, quoted
 from pyreason.model.game import seat_facts
-from pyreason.model.lexicon import nearest_hint
+from pyreason.model.lexicon import Lexicon, names_in_any_variant, nearest_hint
 from pyreason.play.referee import Referee
 from pyreason.play.state import Seat
 from pyreason.play.translation import Decision, Offer
@@ -80,6 +81,8 @@ class Preferences:
         facts += seat_facts(game.players)
         state = {CERTAIN, POSSIBLE, I_KNOW, _BARRED}
         of_moves = {_OFFERED, ASKED, ME, *game.move_predicates}
+        if slips := in_order(self._slips()):
+            raise RuleError(*slips)
         self._open = partial(
             OpenRules, facts=facts, header=Program(""), state=state, log={ODDS, *game.log_predicates}, move=of_moves
         )
@@ -116,6 +119,37 @@ class Preferences:
         else:
             return ((name, *of) for of, literal in atoms.items() if literal == TRUE)
         raise RuleError(self._rules.fault(mention, f"{signature(predicate)} {cause}"))
+
+    def _slips(self) -> Iterator[Fault]:
+        """A rule that misspells a name or a move prefers nothing, and the strategy would then play at random."""
+        game = self._referee.game.game
+        whole = game.written.with_house_rules(self._rules)
+        lines = range(game.written.first_lines[-1], whole.first_lines[-1])
+        # A preferred move is one of the game's, so that head brings in no name.
+        own = [
+            each._replace(body=each.heads + each.body, derives=frozenset()) if each.derives == {PREFER} else each
+            for each in outline_of(whole).statements
+            if each.line in lines
+        ]
+        lexicon = Lexicon(whole, game)
+        yield from (misspelt := list(lexicon.misspelt_names(own)))
+        strangers = lexicon.strangers(own)[0].keys() - (names_in_any_variant() if game.built_in else ())
+        # A move that is not offered at the start may still be spelt out by a rule that offers it later.
+        mentions = (one for each in outline_of(game.rules).statements for one in each.heads + each.body)
+        forms = {form for mention in mentions for form in mention.arguments if form}
+        forms.update(predicate_of(move) for (move,) in self._referee.header.atoms(*MOVE))
+        for rule, mention in ((each, one) for each in own if not misspelt for one in each.heads + each.body):
+            predicate = mention.predicate
+            is_of_a_move = predicate in (LEGAL, PREFER)
+            arguments = mention.arguments[:1] if is_of_a_move else mention.arguments
+            if is_of_a_move or predicate in GIVEN:
+                for form in set(filter(None, arguments)) - forms:
+                    if form[0] in strangers:
+                        yield whole.fault(rule, f"the game has no name {quoted(form[0])}")
+                    elif is_of_a_move and form[0] in dict(forms):
+                        yield whole.fault(rule, f"no move has the form {signature(form)}{nearest_hint(form, forms)}")
+            elif predicate not in self._outline.read and is_near(predicate[0], [PREFER[0]]):
+                yield whole.fault(rule, f"nothing reads {signature(predicate)}; a strategy derives prefer/2")
 
     def draw(self, seat: Seat, decision: Decision, unlisted: bool = False) -> Draw | None:
         """Draw one of the legal moves by its weight. None if the strategy prefers none of them.

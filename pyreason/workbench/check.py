@@ -13,8 +13,7 @@ from pyreason.engine.rules.faults import Fault, RuleError, in_order
 from pyreason.engine.rules.files import Rules, is_inside, is_rule_file, user_rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import names_in
-from pyreason.engine.rules.statements import signature
-from pyreason.engine.rules.vocabulary import CELL, HOLDS, MOVE, OF_SEVERAL_PLAYERS, form_of, is_for_several
+from pyreason.engine.rules.vocabulary import CELL, HOLDS, OF_SEVERAL_PLAYERS, is_for_several
 from pyreason.engine.solving.cores import Prover
 from pyreason.errors import LogError
 from pyreason.games.reading import opens_as_plain, own_game
@@ -22,7 +21,7 @@ from pyreason.games.registry import GAMES, game_class
 from pyreason.games.rule_files import RuleOptions, copied_rules, game_rules
 from pyreason.logs.names import is_near, player_names
 from pyreason.model.game import Game
-from pyreason.model.lexicon import INPUTS, Lexicon, nearest_hint
+from pyreason.model.lexicon import INPUTS, Lexicon
 from pyreason.model.log import Log
 from pyreason.play.host import Host, LogicStrategy, Seeds
 from pyreason.play.preferences import LEGAL, PREFER
@@ -179,29 +178,8 @@ def _check_strategy(path: Path, game: Game[Any], hint: str = "") -> Findings:
         players = game.header.seated.names or player_names(1)
         host = Host.of(type(game))(game, players)
         rules = user_rules(path)
-        host.preferences(rules)
-        findings.faults += _slips_of_strategy(rules, game, host)
         host.play(Seeds(0, 1), [LogicStrategy(rules, host.defaults()) for _ in players])
     return findings
-
-
-def _slips_of_strategy(rules: Rules, game: Game[Any], host: Host) -> Iterator[Fault]:
-    """A rule that misspells a name or a move prefers nothing, and the strategy then plays at random."""
-    whole = game.written.with_house_rules(rules)
-    own = [each for each in outline_of(whole).statements if each.line >= game.written.first_lines[-1]]
-    misspelt = [fault._replace(fatal=False) for fault in Lexicon(whole, game).misspelt_names(own)]
-    yield from misspelt
-    # A move that is not offered at the start may still be spelt out by a rule that offers it later.
-    mentions = (one for each in outline_of(game.rules).statements for one in (*each.heads, *each.body))
-    forms = {form for mention in mentions for form in mention.arguments}
-    forms |= {form_of(move) for (move,) in host.referee.header.atoms(*MOVE)}
-    for mention in (one for each in own for one in each.body if one.predicate == LEGAL):
-        form = mention.arguments[0]
-        if form and form not in forms and form[0] not in whole.constant_names:
-            hint = nearest_hint(form, (each for each in forms if each and each[1]))
-            fault = whole.fault(mention, f"no move has the form {signature(form)}{hint}", fatal=False)
-            if all(fault.line != each.line for each in misspelt):
-                yield fault
 
 
 def _copy_around(path: Path) -> tuple[Path | None, list[str]]:

@@ -129,3 +129,33 @@ def test_a_helper_of_the_game_is_not_one_of_the_strategy(write):
 def test_the_story_of_a_race_names_the_seat_of_each_reason(write):
     seats = ["random", write("mine.lp", "prefer(Move, 1) :- legal(Move).")]
     assert "\nWhy:\nBob's move" in match_of(write("game.lp", DOORS), seats).play(1).story()
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ("prefer(M, 1) :- legal(M), possible(1, prise).", "the nearest is prize"),
+        ("prefer(M, 1) :- legal(M), possible(1, gold).", 'the game has no name "gold"'),
+        ("prefer(M, 1) :- legal(M), M = opem(1).", "the nearest is open"),
+        ("prefer(opem(D), 1) :- legal(open(D)).", "the nearest is open"),
+        ("prefer(try(1), 1).", 'the game has no name "try"'),
+        ("prefer(open(D, prize), 1) :- door(D).", "no move has the form open/2; the nearest is open/1"),
+        ("prefer(open(1), 1). prefr(open(2), 5).", "nothing reads prefr/2"),
+        ("prefer(open(1), 1). prefer(open(2)).", "nothing reads prefer/1"),
+    ],
+)
+def test_the_arena_refuses_a_strategy_with_a_rule_that_can_never_count(cli, write, rules, cause):
+    run = cli("arena", write("game.lp", DOORS), "--seats", write("mine.lp", f"\n{rules}"), "--games", 1)
+    assert (run.status, "mine.lp, line 2" in run.err, cause in run.err) == (2, True, True)
+
+
+def test_a_strategy_may_have_names_of_its_own_and_a_seat_sets_them_as_c_does(write):
+    rules = """#const mood = shy. #const first = 1. style(mood). preferred(first).
+    prefer(open(D), 1) :- preferred(D), style(bold)."""
+    assert {each[0] for each in moves(write, rules, games=6, parameters=":mood=bold:first=2*3-2")} == {4}
+
+
+def test_a_misspelt_belief_is_refused(write):
+    belief = write("hunch.lp", "weight(hunch, 3, 1) :- holds(1, prise).")
+    with pytest.raises(pyreason.LogError, match="hunch.lp, line 1.*the nearest is prize"):
+        match_of(write("game.lp", DOORS), [f"adviser:believes={belief}"])

@@ -253,7 +253,7 @@ def test_a_forbidden_list_is_never_played_or_explained(house):
     assert played.strategies[0].draws == []
 
 
-@pytest.mark.parametrize("move", ["wait", "ask(ann, bob, 1)", "ask(ann, bob, (99,))", "ask(bob, cat, (1,))"])
+@pytest.mark.parametrize("move", ["skip_turn(ann)", "ask(ann, bob, 1)", "ask(ann, bob, (99,))", "ask(bob, cat, (1,))"])
 def test_a_rule_file_is_told_the_form_of_a_move(house, move):
     with pytest.raises(pyreason.LogError, match="Cards is a tuple"):
         asks_of_ann(f"prefer({move}, 1).", house)

@@ -91,9 +91,11 @@ seen_as(Move, ask(Asker, Player, ())) :- asked(Move), Move = ask(Asker, Player, 
 seen_as(Move, accuse(Player, ())) :- asked(Move), Move = accuse(Player, _), not heard(Move, _, _).
 seen_as(Player, Move, Move) :- seen_as(Move, _), heard(Player, Move, _, _).
 
-% Define: a house rule's score takes the place of the usual one.
+% Define: a house rule's score takes the place of the usual one, and the highest wins.
 standing_score(Player, Score) :- final_score(Player, Score).
 standing_score(Player, Score) :- usual_score(Player, Score), not final_score(Player, _).
+final_winner(Player) :-
+    standing_score(Player, Score), player(Player), Score >= Other : standing_score(Rival, Other), player(Rival).
 
 % The facts that the state may come to hold. To list them only saves time.
 fluent(last_turn(Player); won(Player); lost(Player); added_move_made) :- player(Player).

@@ -50,7 +50,7 @@ class Conflict:
 
     @cached_property
     def illegal(self) -> str | None:
-        return self._slips.illegal_move()
+        return self._slips.illegal_move(self.lines)
 
     @cached_property
     def corrections(self) -> Sequence["Correction"]:

@@ -84,8 +84,8 @@ class Slips:
     def is_plausible(self, meant: Any, typed: Any) -> bool:
         return True
 
-    def illegal_move(self) -> str | None:
-        """A sentence on the entry that the rules do not allow at all, if that is what the clash comes to."""
+    def illegal_move(self, lines: Sequence[int]) -> str | None:
+        """A sentence on the entry that the rules do not allow at all, if the clash of these lines comes to that."""
         return None
 
     def hints(self) -> Iterable[str]:

@@ -11,9 +11,9 @@ from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 
-from pyreason.engine.question import Facts
+from pyreason.engine.question import Facts, positions
 from pyreason.engine.rules.files import Rules
-from pyreason.engine.terms import Term, show, sort_key
+from pyreason.engine.terms import Term, show, sort_key, text_of
 from pyreason.engine.worlds import Worlds, group
 from pyreason.errors import LogError
 from pyreason.model.entries import Turn
@@ -155,6 +155,20 @@ class Host(Translation, ABC):
             for step in self.steps(log):
                 belief.grant(step)
                 yield belief
+
+    def objections(self, log: Log) -> Iterator[tuple[Step, str]]:
+        """Each move of a log, with why it was illegal in every world that fits, or else with an empty string."""
+        for belief, step in zip(self.follow(log), self.steps(log), strict=False):
+            yield step, self.objection(belief, step)
+
+    def objection(self, belief: Belief, step: Step) -> str:
+        """People move out of turn and skip entries, so only what `forbidden` says counts."""
+        referee = self.referee
+        rows, offset, alive = belief.window
+        log = referee.log_for(referee.proposal, belief.steps)
+        player = step.player or self.seats[0]
+        found = (referee.objections(player, step.move, rows.bits(row), log) for row in positions(alive << offset))
+        return "; ".join(map(text_of, reasons)) if (reasons := next(found)) and all(found) else ""
 
     def unproved(self, log: Log) -> set[Term]:
         """The players whose result depends on something that neither the world nor the log records."""

@@ -1,7 +1,7 @@
 """The questions that every game puts to its rules: who decides, what is legal, what a move does, and who has won."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import compress
 from math import inf
@@ -15,12 +15,14 @@ from pyreason.engine.ground.grounding import ground
 from pyreason.engine.knowledge import Knowledge
 from pyreason.engine.question import Atoms, Facts, Lookup, OpenRules, Prepared, Question, as_facts
 from pyreason.engine.reasoning import reason
-from pyreason.engine.rules.files import made_rules
+from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.history import CHANCE_ANSWERS, DONE
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.scan import bare
 from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, COST, DETAIL, HAPPENED, HOLDS, ME, PART, SECRET
 from pyreason.engine.solving.solver import Solver
-from pyreason.engine.terms import Function, Term, show, sort_key
+from pyreason.engine.terms import Function, Term, show, sort_key, string_term
 from pyreason.engine.worlds import Worlds, as_int, unpack
 from pyreason.errors import LogError
 from pyreason.play.listing import Listing, union
@@ -80,6 +82,8 @@ class Referee:
         if "" in words.states:
             answers.append(_ANY_ANSWER)
             of_moves.add(HAPPENED)
+        if game.game.built_in:
+            answers += _with_their_lines(game.rules)
         written = game.rules.plus(made_rules("the answer that a move gets", answers))
         rules = OpenRules(
             written, facts, header, inputs, game.log_predicates, of_moves, game.evidence_only, game.serves_logs
@@ -287,9 +291,16 @@ class Referee:
         for player, score in (of for player in self.seats for of in atoms[self.words.score] if of[0] == player):
             if scores.setdefault(player, number(score, "final_score/2")) != score:
                 raise LogError(f"the rules give {show(player)} more than one final_score", source=self.game.game.name)
-        if self.result.derives(self.words.winner):
-            return scores, [player for player in self.seats if (player,) in atoms[self.words.winner]]
-        return scores, [player for player, score in scores.items() if score == max(scores.values())]
+        return scores, [player for player in self.seats if (player,) in atoms[self.words.winner]]
+
+
+def _with_their_lines(rules: Rules) -> Iterator[str]:
+    """A copy of each rule for `forbidden/1` that gives its own line as the reason."""
+    for each in outline_of(rules).statements:
+        if each.kind == "rule" and ("forbidden", 1) in each.derives:
+            head, _, body = bare(each.text, " ")[:-1].partition(":-")
+            reason = string_term(f"{rules.where(each)} forbids it")
+            yield f"forbidden({head.removeprefix('forbidden')}, {reason}) :- proposed(_); {body or '#true'}."
 
 
 def number(term: Term, where: str) -> int:

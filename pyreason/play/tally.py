@@ -108,10 +108,13 @@ class TalliedState(State):
         return self.bits & ~referee.tallied | referee.inputs.bits(map(show, as_facts(tallies)))
 
     def _check(self, decision: Decision, move: Term) -> None:
-        game = self.referee.game
+        raise refusal(self.referee.game.line(move), self.why_not(decision, move))
+
+    def why_not(self, decision: Decision, move: Term) -> list[str]:
+        """Of a move that is not among the decision's."""
         log = self._log(self.referee.proposal, decision.seat)
-        forbidden = self.referee.objections(decision.player, move, self.bits, log) or ()
-        raise refusal(game.line(move), game.why_not(self, decision, move, forbidden))
+        forbidden = self.referee.objections(decision.player, move, self._inputs(decision), log) or ()
+        return self.referee.game.why_not(self, decision, move, forbidden)
 
     def apply(self, move: Term) -> None:
         decision = self.decision
@@ -179,15 +182,19 @@ class TalliedHost(Host):
         """Force an entry of a log, after any steps that people leave unwritten."""
 
 
+def first_state(log: Log) -> TalliedState:
+    if len(log.moves) > _MOST_ENTRIES:  # each is grounded with all before it
+        raise LogError(f"the turn is followed for {_MOST_ENTRIES:,} entries at most", source=log.source)
+    referee = TalliedHost.for_log(log).referee
+    known = any(each.world for each in (*referee.stages, referee.told, referee.result)) and log.knowledge
+    return TalliedState(referee, referee.deal(Random(0), known.columns(1))[0] if known else 0, Random(0))
+
+
 @lru_cache(maxsize=4)
 def replayed(log: Log) -> TalliedState:
     """Where a log's game stands. No log says `close(Event)`, so it is made whenever it is due for `under_way/1`."""
-    if len(log.moves) > _MOST_ENTRIES:  # each is grounded with all before it
-        raise LogError(f"the turn is followed for {_MOST_ENTRIES:,} entries at most", source=log.source)
     host = TalliedHost.for_log(log)
-    referee = host.referee
-    known = any(each.world for each in (*referee.stages, referee.told, referee.result)) and log.knowledge
-    state = TalliedState(referee, referee.deal(Random(0), known.columns(1))[0] if known else 0, Random(0))
+    state = first_state(log)
     for step in host.steps(log):
         host.take(state, step)
     while any(word == "close" for _, word in state.standing[host.words.due]):

@@ -86,7 +86,6 @@ class Words(NamedTuple):
     sees: Predicate | None = vocabulary.SEES_AT_START
     score: Predicate = vocabulary.FINAL_SCORE
     winner: Predicate = ("winner", 1)
-    """Where the rules never derive it, the highest score wins."""
     made_by: Predicate | None = None
     """Who makes the asked move, for a log that does not say."""
     knows: Predicate | None = None

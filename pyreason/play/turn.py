@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -52,6 +53,21 @@ class Turn:
     settled: bool = True
     """Whether the log tells of every player if they have won."""
 
+    @cached_property
+    def illegal(self) -> dict[int, str]:
+        """A sentence for each line whose move the rules did not allow. Such an entry is evidence all the same."""
+        log = self.belief.log
+        return {
+            step.line: f"Line {step.line} is an illegal move: {cause}."
+            for step, cause in Host.for_log(log).objections(log)
+            if cause and step.line and step.line <= (self.line or 0)
+        }
+
+    @cached_property
+    def appearances(self) -> dict[Term, list[Term]]:
+        """What I may see of the mover's moves, each with the moves that look so."""
+        return self.belief.appearances(self.offer)
+
     def in_words(self) -> str:
         if not self.over:
             whose = "your" if self.mine else self.player and f"{self.player}'s"
@@ -72,6 +88,7 @@ class Turn:
     def to_dict(self) -> dict[str, Any]:
         moves = None if self.moves is None else list(self.moves)
         stands = {"over": self.over, "player": self.player, "decision": self.decision, "moves": moves}
+        stands |= {"illegal": [*self.illegal.values()]} if self.illegal else {}
         return stands | {"scores": dict(self.scores), "winners": list(self.winners)}
 
 

@@ -157,5 +157,5 @@ def test_a_strategy_may_have_names_of_its_own_and_a_seat_sets_them_as_c_does(wri
 
 def test_a_misspelt_belief_is_refused(write):
     belief = write("hunch.lp", "weight(hunch, 3, 1) :- holds(1, prise).")
-    with pytest.raises(pyreason.LogError, match="hunch.lp, line 1.*the nearest is prize"):
+    with pytest.raises(pyreason.LogError, match=r"hunch.lp, line 1.*the nearest is prize"):
         match_of(write("game.lp", DOORS), [f"adviser:believes={belief}"])

@@ -8,6 +8,7 @@ import pytest
 import pyreason
 from pyreason.games.matches import match_of
 from pyreason.play.host import Seeds
+from pyreason.views.page import page_of
 from tests.support import ROOT
 
 GAMES = ROOT / "asp" / "examples"
@@ -204,3 +205,50 @@ def test_a_seat_whose_log_cannot_fit_stops_the_arena_with_the_likely_cause(write
     game = write("sky.lp", SKY.replace("move(wait).", "") + rules)
     with pytest.raises(pyreason.LogError, match="logged/3 has only what that player saw"):
         pyreason.simulate(game, ["random", "random"], games=1, setup="players: Ann, Bob\n", workers=1)
+
+
+SKY_LOG = "game: planet-x\nplayers: Ann, Bob\nme: Ann\nsurvey comets 2-5: 1\n"
+CLUE = (
+    "game: clue\nplayers: Ann, Bob, Cat\nme: Ann\nmy cards: Mustard, Plum, Candlestick, Dagger, Ballroom, Lounge\n"
+    "Ann suggests Green, Pipe, Kitchen: Bob shows Green\n"
+)
+BOARD = "game: ultimate-detective\nplayers: Ann, Bob, Cat\nAnn asks Bob\n"
+NIGHT = "game: werewolf\nroles: Villager x3, Werewolf x2, Seer\nplayers: Ann, Bob, Cat\n"
+NOT_OWN = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), names(Cards, Card), holds(P, Card)."
+
+
+@pytest.mark.parametrize(
+    ("log", "program", "legal", "illegal", "cause"),
+    [
+        (SKY_LOG, "", "Bob surveys comets 2-5", "Bob surveys comets 5-7", "only sectors 1 to 6 are visible"),
+        (SKY_LOG, "", "Bob targets", "Bob targets 12", "only sectors 1 to 6 are visible"),
+        (f"{SKY_LOG}Bob researches A\n", "", "Bob targets 3", "Bob researches B", "twice running"),
+        (CLUE, NOT_OWN, "Bob suggests White, Rope, Hall", "Bob suggests Green, Rope, Hall", "<program>, line 1"),
+        (BOARD, "", "Bob asks Cat about Rope", "Ann asks Cat about Rope", "asp/clue/ring.lp, line"),
+        (NIGHT, "forbidden(accuse(cat, (ann; dan))).", "Cat accuses Bob", "Cat accuses Ann", "<program>, line 1"),
+        ("game: hot_and_cold.lp\ndig 3, 3: warmer\n", "", "dig 3, 4", "dig 3, 3", "hot_and_cold.lp, line 20"),
+    ],
+)
+def test_an_illegal_move_is_told_in_every_game(log, program, legal, illegal, cause):
+    assert "illegal" not in turn(log + legal, program=program)
+    (told,) = turn(log + illegal, program=program)["illegal"]
+    assert told.startswith(f"Line {len(log.splitlines()) + 1} is an illegal move: ")
+    assert cause in told
+    position = pyreason.loads(log + illegal, program=program)
+    assert told in " ".join(repr(position.turn()).split())
+    assert page_of(position._log).turn().words.startswith(told)
+
+
+def test_an_illegal_move_that_gets_no_answer_is_no_bare_contradiction(write):
+    rules = """cell(a, 1..3). { holds(a, 1..3) } = 1.
+    move(try(N)) :- cell(a, N), not logged(_, try(N), _).
+    answer(try(N), no) :- asked(try(N)), move(try(N)), not holds(a, N)."""
+    write("once.lp", rules)
+    clash = pyreason.loads("game: once.lp\ntry(1): no\ntry(1): no").sheet().to_dict()
+    assert clash["illegal"] == "Line 3 is an illegal move: no rule allows try(1) now (once.lp, line 2)."
+
+
+def test_nobody_is_said_to_have_won_by_a_score_that_a_hidden_one_may_beat():
+    rooms = "final_score(P, N) :- refereeing, player(P), N = #count { C : holds(P, C), card(C, room) }."
+    ended = turn(f"{CLUE}Ann accuses Peacock, Revolver, Library: right", program=rooms)
+    assert (ended["over"], ended["scores"], ended["winners"]) == (True, {"Ann": 2}, [])

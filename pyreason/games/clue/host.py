@@ -26,6 +26,7 @@ from pyreason.games.clue.moves import entry_of, key_questions, move_facts, step_
 from pyreason.games.clue.table import ENVELOPE, TABLE, ClueTable
 from pyreason.model.game import AddedMove, Game
 from pyreason.model.log import Log
+from pyreason.play.belief import Belief
 from pyreason.play.host import Host, log_with
 from pyreason.play.listing import Rows
 from pyreason.play.referee import PROPOSED
@@ -98,7 +99,13 @@ def _names_cards(move: Term) -> TypeGuard[Function]:
 
 
 class ClueHost(Host):
-    words = Words(due=("due", 3), heard=("all_hear", 3), heard_by_one=("one_hears", 4), score=("standing_score", 2))
+    words = Words(
+        due=("due", 3),
+        heard=("all_hear", 3),
+        heard_by_one=("one_hears", 4),
+        score=("standing_score", 2),
+        winner=("final_winner", 1),
+    )
     log_predicates = (LOGGED, ("said", 3))
     move_predicates = (NAMES, ("deciding", 1))
     evidence_only = (("question", 3),)
@@ -214,6 +221,10 @@ class ClueHost(Host):
                 yield step
             elif step.move == ("accuse", step.player, ("",)):
                 yield from (step._replace(move=(name, step.player)) for name in ("skip_turn", "leave_table"))
+
+    def objection(self, belief: Belief, step: Step) -> str:
+        """A move whose cards were not seen cannot be judged."""
+        return "" if _names_cards(step.move) and step.move[-1] == ("",) else super().objection(belief, step)
 
     def step_of(self, event: Any) -> Step:
         return super().step_of(event) if isinstance(event, AddedMove) else step_of(event)

@@ -1,15 +1,19 @@
 """The log of a game whose state changes: the states that are now possible, or else the move that was illegal."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from pyreason.analysis.argument.claims import rules_at
+from pyreason.analysis.argument.claims import CitedRule, rules_at
 from pyreason.engine.knowledge import Knowledge, Listed
+from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.history import bound_facts
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.vocabulary import GAME_OVER, MOVE, MOVER, SECRET, WINNING, form_of
+from pyreason.engine.rules.scan import names_in
+from pyreason.engine.rules.statements import predicate_of
+from pyreason.engine.rules.vocabulary import GAME_OVER, MOVE, MOVER, SECRET, WINNING
 from pyreason.engine.sampling.sampled import KEPT, Sampled
 from pyreason.engine.terms import Term, show
 from pyreason.model.game import Given
@@ -62,16 +66,19 @@ def illegal_move(log: Log) -> str | None:
     unanswered = replace(entry.event, answer=None)
     if followed(before.add_events([unanswered]))[0].window.alive or not (turn := turn_of(before)):
         return None
-    name = (form_of(unanswered.move) or ("",))[0]
-    rules = log.game.written
-    heads = [(each.line, head) for each in outline_of(rules).statements if each.derives for head in each.heads]
-    offering = [(line, head.arguments[0]) for line, head in heads if head.predicate in (MOVE, MOVER)]
-    lines = [line for line, form in offering if form and form[0] == name] or [line for line, _ in offering]
     cause = f"no rule allows {log.game.write(unanswered)} now"
+    rules = offering(log.game.written, unanswered.move)
     if turn.player:
         cause += f" ({turn.player} is to move)"
     if turn.over:
-        lines = [line for line, head in heads if head.predicate in (GAME_OVER, WINNING)]
+        ending = (each.line for each in outline_of(log.game.written).statements if each.derives & {GAME_OVER, WINNING})
+        rules = rules_at(log.game.written, frozenset(ending))
         cause = "the game is over"
-    cited = "".join(f"\n  {rule}: {rule.text}" for rule in rules_at(rules, frozenset(lines)))
-    return f"Line {entry.line} is an illegal move: {cause}.{cited}"
+    return f"Line {entry.line} is an illegal move: {cause}." + "".join(f"\n  {rule}: {rule.text}" for rule in rules)
+
+
+def offering(rules: Rules, move: Term) -> Sequence[CitedRule]:
+    """The rules that offer a move of this name, or else all that offer moves."""
+    own = [each for each in outline_of(rules).statements if each.derives & {MOVE, MOVER}]
+    named = [each for each in own if predicate_of(move)[0] in names_in(each.text)]
+    return rules_at(rules, frozenset(each.line for each in named or own))

@@ -24,6 +24,7 @@ from pyreason.engine.rules.vocabulary import GOALS, OF_SEVERAL_PLAYERS
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, parse, show
 from pyreason.errors import LogError
+from pyreason.games.custom.changing import offering
 from pyreason.games.custom.game import CustomGame, custom_game
 from pyreason.logs.names import player_names
 from pyreason.model.entries import Turn
@@ -175,6 +176,20 @@ class RuleFileHost(Host):
                 met = belief.columns(referee.watched[_GIVEN], _GIVEN)[_GIVEN]
                 belief.narrow(met.get((conditions.index(entry.event.condition.body),), 0))
             yield belief
+
+    def objections(self, log: Log) -> Iterator[tuple[Step, str]]:
+        """Where state changes, an illegal move is a contradiction. No log has what the others heard."""
+        game = self.game
+        is_private = self.referee.legal.reads_log and game.used & names.HEARING
+        is_open = names.MOVE not in game.outline.defined or game.phrases.arguments
+        return iter(()) if game.is_changing or is_private or is_open else super().objections(log)
+
+    def objection(self, belief: Belief, step: Step) -> str:
+        offers = (belief.offer(belief.window.rows.public, player, "move", surely=False) for player in self.seats)
+        if any(step.move in each for each in offers):
+            return ""
+        rules = "; ".join(map(str, offering(self.game.written, step.move)))
+        return f"no rule allows {self.line(step.move)} now ({rules})"
 
     def decision_name(self, word: str, moves: Iterable[Term]) -> str:
         kinds = {predicate_of(move)[0] for move in moves}

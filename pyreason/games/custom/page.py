@@ -35,7 +35,7 @@ class CustomPage(Page):
 
     def moves(self) -> list[str]:
         """Another player's are as I would see them."""
-        seen = self.standing.belief.appearances(self.standing.offer) if self.standing else {}
+        seen = self.standing.appearances if self.standing else {}
         return [self.game.phrases.say("move", move) for move in seen]
 
     def opening(self) -> str:
@@ -109,5 +109,5 @@ class CustomPage(Page):
 
 def _answers(turn: Turn, seen: Term) -> list[list[Term]]:
     """What I may be told, part by part, of any move that looks so."""
-    moves = turn.belief.appearances(turn.offer).get(seen, [seen])
+    moves = turn.appearances.get(seen, [seen])
     return [sorted(set().union(*part), key=sort_key) for part in zip_longest(*map(turn.answers, moves), fillvalue=())]

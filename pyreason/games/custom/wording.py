@@ -1,9 +1,15 @@
 """Arguments about a program of the user's own, which has no words but its atoms and what `wording/3` gives."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
 from pyreason.analysis.slips import Slips
 from pyreason.analysis.wording import Wording
 from pyreason.engine.terms import Term
+from pyreason.errors import LogError
 from pyreason.games.custom.game import CustomGame
+from pyreason.model.entries import Turn
 
 
 class CustomWording(Wording):
@@ -29,9 +35,15 @@ class CustomWording(Wording):
 class CustomSlips(Slips):
     game: CustomGame
 
-    def illegal_move(self) -> str | None:
-        if not self.game.is_changing:
-            return None
-        from pyreason.games.custom.changing import illegal_move  # only such games need the referee
+    def illegal_move(self, lines: Sequence[int]) -> str | None:
+        from pyreason.games.custom.changing import illegal_move  # only a clash needs the referee
+        from pyreason.play.turn import turn_of
 
-        return illegal_move(self.log)
+        if self.game.is_changing:
+            return illegal_move(self.log)
+        with suppress(LogError):  # a fault in the rules of play takes nothing from the clash
+            for entry in (each for each in self.log.moves if each.line in lines[-1:]):
+                earlier = (each for each in self.log.entries if each.line < entry.line)
+                turn = turn_of(self.log.keeping([*earlier, replace(entry, event=Turn(entry.event.move))]))
+                return turn.illegal.get(entry.line) if turn else None
+        return None

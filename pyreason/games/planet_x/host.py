@@ -22,15 +22,17 @@ from pyreason.games.planet_x.strategies import Advised, Publisher, RandomScanner
 from pyreason.games.planet_x.view import View, entries_of, entry_of, events_of, is_unheard
 from pyreason.logs.words import listing, whole_number
 from pyreason.model.game import AddedMove, seat_facts
+from pyreason.model.log import Log
 from pyreason.play.host import Row, Seeds, log_with
 from pyreason.play.state import IllegalMoveError, Seat, State
-from pyreason.play.tally import TalliedHost, TalliedState, Tallies, refusal
+from pyreason.play.tally import TalliedHost, TalliedState, Tallies, first_state, refusal
 from pyreason.play.translation import Decision, Step, Words
 
 MOST_SEATS = 4
 _CLOCK = (("now", 1), ("targets_made", 1), ("just_researched", 0))
 _TRACK = (("time", 2), ("in_line", 2), ("rearmost", 1), ("in_play", 1), ("finder", 1), ("endless", 0))
 _THEORIES = (("may_place", 2), ("barred", 3), ("just_placed", 1))
+_JUDGED = {"survey": "move", "target": "move", "research": "move", "locate": "move", "place": "theory"}
 _REASONS = {
     "out_of_sight": "only sectors {first} to {last} are visible",
     "comet_range": "a survey for comets begins and ends in {comets}",
@@ -230,6 +232,15 @@ class PlanetHost(TalliedHost):
                 state.force(step)
         elif not facts[GAME_OVER]:
             state.force(step)
+
+    def objections(self, log: Log) -> Iterator[tuple[Step, str]]:
+        """A move is judged as if it were its player's turn, and only if all of it was seen."""
+        state = first_state(log)
+        for step in self.steps(log):
+            if step.player and (word := _JUDGED.get(_kind(step.move))) and UNSEEN not in cast(Function, step.move):
+                decision = state.offer(step.player, word)
+                yield step, "" if step.move in decision.moves else "; ".join(state.why_not(decision, step.move))
+            self.take(state, step)
 
     def line(self, move: Term) -> str:
         return "pass" if _kind(move) == "pass" else self.game.write_as("", entry_of("", move, None))

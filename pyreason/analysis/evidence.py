@@ -12,6 +12,7 @@ from pyreason.analysis.excerpts import Excerpts
 from pyreason.analysis.wording import numbered
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.rules.outline import outline_of, sliced
+from pyreason.engine.rules.shown import SHOWN
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.rules.tracing import STATE, lines_deriving, switches
 from pyreason.engine.rules.vocabulary import ANSWER
@@ -94,7 +95,8 @@ class Evidence:
             return self._forwards(lines)
         if goal and abs(excerpts.literal(program)) == TRUE:  # grounding alone settles it
             atom = goal.atom if game.complete_alone else goal.item
-            return [self._one_step("follows", lines, () if game.built_in else lines_deriving(game.cited, atom))]
+            deriving = (at for of in (atom, (SHOWN, atom)) for at in lines_deriving(game.cited, of))
+            return [self._one_step("follows", lines, () if game.built_in else deriving)]
         if goal or lines or game.built_in:
             case = self._whole or Case(excerpts, program, lines, self._switches, _EFFORT)
             return case.steps(lines) or [self._one_step("search", lines, self._rules_behind(lines))]

@@ -250,7 +250,7 @@ def test_rules_are_argued_in_their_own_atoms_and_not_in_shown_terms(opened):
 @pytest.mark.parametrize(
     ("rules", "atom", "lines"),
     [
-        ("#external e.\na :- e.\n{ b }.", "a", {2}),
+        ("#external e.\na :- e.\n{ b }.", "a", {1, 2}),
         ("{ a; b }.\n#edge (1, 2) : a.\n#edge (2, 1) : b.\n:- not a.", "b", {1, 2, 3, 4}),
         ("{ a }.\nb :- c.\nc :- b.\nb :- a.\n:- not c.\n{ z }.\ny :- z.", "a", {1, 2, 3, 4, 5}),
     ],

@@ -15,6 +15,8 @@ from pyreason.analysis.excerpts import Excerpts
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
+from pyreason.engine.rules.outline import outline_of
+from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.rules.tracing import chosen_atoms, shown_terms
 
 _MOST_SUPPOSED, _MOST_IN_A_PUZZLE = 60, 150  # steps under a supposition
@@ -82,13 +84,22 @@ class Case:
         if self._game.built_in:
             rules = self._excerpts.edits.behind(is_demanded_under)
         else:
-            rules = rules_at(self._game.cited, constraint.rules)
+            rules = rules_at(self._game.cited, constraint.rules or self._externals(literals))
         if not nodes.is_count(constraint.threshold):
             cells = sorted(nodes.facts.keys() & nodes.below(literals))
             return Claim(tuple(nodes.facts[each] for each in cells), 0, lines, rules)
         no_more = self._constraints(self._lines).get(nodes.threshold(-nodes.at_least(bound + 1, list(literals))))
         facts = tuple(nodes.facts[each] for each in sorted(literals, key=abs))
         return Claim(facts, bound, lines, rules, exact=bool(no_more and no_more.lines == lines))
+
+    def _externals(self, literals: Sequence[int]) -> frozenset[int]:
+        """The lines that may give a lone atom its value from outside. They have no switch to trace."""
+        fact = self._nodes.facts.get(literals[0]) if len(literals) == 1 else None
+        if not fact:
+            return frozenset()
+        predicate = predicate_of(fact.atom if self._game.complete_alone else fact.item)
+        statements = outline_of(self._game.cited).statements
+        return frozenset(each.line for each in statements if each.kind == "external" and predicate in each.derives)
 
     def _folded(self, program: Program) -> Folding:
         game = self._game

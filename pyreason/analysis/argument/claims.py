@@ -1,5 +1,6 @@
 """What an argument is made of: facts, the claims of entries and rules, and steps."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -8,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.scan import bare
-from pyreason.engine.rules.shown import as_typed
+from pyreason.engine.rules.scan import bare, without_comments
+from pyreason.engine.rules.shown import OPTIMIZES, OPTIMUM, SHOWN, as_typed
 from pyreason.engine.rules.statements import predicate_of, signature
 from pyreason.engine.rules.tracing import comment_on
 from pyreason.engine.terms import Term, show
@@ -20,6 +21,7 @@ ATOM = "atom"
 """The grid of a fact about an atom that the program chooses, and that is no cell. Its item is the atom."""
 CONDITION = "condition"
 """The grid of a fact that says that a condition holds. Its place is the text, and its item the atom."""
+_SHOW = re.compile(rf"^{SHOWN}\((.*?) ?\) :-")
 
 
 class Fact(NamedTuple):
@@ -91,10 +93,16 @@ def rules_at(rules: Rules, lines: frozenset[int]) -> tuple[CitedRule, ...]:
     texts: dict[int, list[str]] = {line: [] for line in sorted(lines)}
     for statement in outline_of(rules).statements:
         if statement.line in lines:
-            texts[statement.line].append(as_typed(bare(statement.text, " ")))
-    return tuple(
-        CitedRule(*rules.place_of(line), " ".join(text), comment_on(rules, line)) for line, text in texts.items()
-    )
+            text = _SHOW.sub(r"#show \1 :", bare(statement.text, " ")).replace(" : .", ".")
+            texts[statement.line].append(as_typed(text))
+    cited = (CitedRule(*rules.place_of(line), " ".join(text), comment_on(rules, line)) for line, text in texts.items())
+    return tuple(_objective(rules, each.comment) if each.file == OPTIMUM else each for each in cited)
+
+
+def _objective(rules: Rules, comment: str) -> CitedRule:
+    """The reasoner writes the bounds on the cost, so the user's first line of the objective is cited for them."""
+    first = rules.locate(len(OPTIMIZES.split(without_comments(rules.text))[0]), "")
+    return CitedRule(str(first.file), first.line, as_typed(first.quote.strip()), comment)
 
 
 class Claim(NamedTuple):

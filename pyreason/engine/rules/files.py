@@ -41,6 +41,8 @@ class Source:
     """Whether it lies in the project's `asp/`, or was made by the reasoner. Either may have been edited."""
     shows: tuple[str, ...] = ()
     """Its `#show` statements, which make the cells of a plain program."""
+    show_starts: tuple[int, ...] = ()
+    """Where in `text` they stood."""
     house: bool = False
     """Whether it is a house rule: a file of the user's that is added to a game."""
 
@@ -257,7 +259,7 @@ class _Reader:
         name = f"asp/{asp_path(real)}" if in_asp else str(path)
         scanned = scan(text, name)
         self._faults += mistakes_in(scanned.typed, name)
-        self._sources.append(Source(name, scanned.text, in_asp, scanned.shows))
+        self._sources.append(Source(name, scanned.text, in_asp, tuple(scanned.shows.values()), tuple(scanned.shows)))
         for at, included in scanned.includes.items():
             try:
                 found, found_in_asp = self._find(included.replace("\\", "/"), path.parent, in_asp)

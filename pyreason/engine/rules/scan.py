@@ -53,7 +53,7 @@ class Scanned(NamedTuple):
     """Without `#show` too, which would hide atoms from the engine or make some up."""
     includes: dict[int, str]
     """The paths, by their offsets."""
-    shows: tuple[str, ...]
+    shows: dict[int, str]
 
 
 def scan(text: str, file: str) -> Scanned:
@@ -67,7 +67,7 @@ def scan(text: str, file: str) -> Scanned:
         if ("@" in code or "@" not in pattern) and (refused := re.search(pattern, code)):
             raise RuleError(fault_in(typed, file, refused.start(refused.lastgroup or 0), cause))
     shown = [each.span() for each in _SHOW.finditer(code)]
-    return Scanned(rest, blanked(rest, shown), includes, tuple(rest[start:end] for start, end in shown))
+    return Scanned(rest, blanked(rest, shown), includes, {start: rest[start:end] for start, end in shown})
 
 
 def blanked(text: str, spans: Iterable[Span]) -> str:

@@ -21,36 +21,39 @@ from pyreason.errors import LogError
 
 _OWN = "_entry_own_"
 SHOWN = "_entry_shown"
+OPTIMUM = "the optimum"
 _OBJECTIVE = f"{_OWN}objective"
 _RESERVED = {("cell", 2), ("holds", 2), ("detail", 1), ("secret", 1), ("weight", 3)}
 """What the engine reads. To a plain program these are names like any other, so its own get a prefix."""
-_SIGNATURE = re.compile(r"(-? ?_*[a-z][\w']*) ?/ ?(\d+)")
-_OPTIMIZES = re.compile(r":~|#m(?:in|ax)imi[sz]e")
+SIGNATURE = re.compile(r"(-? ?_*[a-z][\w']*) ?/ ?(\d+)")
+OPTIMIZES = re.compile(r":~|#m(?:in|ax)imi[sz]e")
 
 
 class PlainProgram:
     def __init__(self, written: Rules) -> None:
-        shows = [bare(each, " ").removeprefix("#show")[:-1].strip() for each in written.shows]
-        predicates = {(found[1].replace(" ", ""), int(found[2])) for found in map(_SIGNATURE.fullmatch, shows) if found}
+        """Each `#show TERM : BODY` must already have a rule for `SHOWN` in its place."""
+        shows = list(map(what_is_shown, written.shows))
+        predicates = {(found[1].replace(" ", ""), int(found[2])) for found in map(SIGNATURE.fullmatch, shows) if found}
         shows_all = not predicates and "" not in shows
-        helpers = [_shown_rule(each) for each in shows if each and not _SIGNATURE.fullmatch(each)]
-        optimizes = written.optimal and _OPTIMIZES.search(without_comments(written.text))
+        objective = []
+        optimizes = written.optimal and OPTIMIZES.search(without_comments(written.text))
         if optimizes:
             from pyreason.engine.rules.syntax import weak_constraints  # slow to import
 
-            helpers.append(sandbox.run(f"reading {written.title}", weak_constraints, written.text, _OBJECTIVE))
-        whole = _out_of_the_way(written.plus(made_rules("the rules for #show and #minimize", helpers)))
+            objective.append(sandbox.run(f"reading {written.title}", weak_constraints, written.text, _OBJECTIVE))
+        whole = _out_of_the_way(written.plus(made_rules("the rules for #minimize", objective)))
         self._terms: set[Term] = set()
         self._atoms: set[str] = set()
         costs = {}
         self.grounded: Program | None = None
         """That of `rules`, where the first grounding lacks only the names of the cells."""
-        if shows_all or helpers:  # only clingo can say what is shown, and what the optimum is
+        if shows_all or optimizes or SHOWN in written.text:  # only clingo can say what is shown, and the optimum
             program = ground(whole)
             self._terms = {term for (term,) in program.atoms(SHOWN, 1)}
             self._atoms = {as_typed(each) for each in program.literals if not each.startswith((SHOWN, _OBJECTIVE))}
             predicates |= {predicate_of(parse(atom)) for atom in self._atoms if shows_all}
-            if whole == written and written.constant_names.isdisjoint(name.lstrip("-") for name, _ in predicates):
+            is_as_written = whole == written and not self._terms
+            if is_as_written and written.constant_names.isdisjoint(name.lstrip("-") for name, _ in predicates):
                 self.grounded = _with_cells(program)
             if optimizes:
                 costs = sandbox.run(f"optimizing {written.title}", least_cost, program.aspif)
@@ -119,10 +122,8 @@ def _prefixes(text: str, mentions: Iterable[Mention]) -> dict[Span, str]:
     return {(at, at): _OWN for at in starts}
 
 
-def _shown_rule(shown: str) -> str:
-    """The rule that stands for `#show TERM : BODY`."""
-    end = without_comments(f"{shown}:").index(":")
-    return f"{SHOWN}({shown[:end]}) :- {shown[end + 1 :]}."
+def what_is_shown(statement: str) -> str:
+    return bare(statement, " ").removeprefix("#show")[:-1].strip()
 
 
 def _optimum(costs: Mapping[int, int], title: str) -> Rules:
@@ -135,7 +136,7 @@ def _optimum(costs: Mapping[int, int], title: str) -> Rules:
             f"% Only the optimal answer sets count, and at priority {priority} they cost {cost}.",
             f":- #sum {{ Weight, Terms : {_OBJECTIVE}({priority}, Weight, Terms) }} > {cost}.",
         ]
-    return made_rules("the optimum", lines)
+    return made_rules(OPTIMUM, lines)
 
 
 def _place_of(term: Term) -> str:

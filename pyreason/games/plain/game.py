@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar, NoReturn, cast
 
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.conditions import Condition, read_condition
-from pyreason.engine.rules.files import Rules
-from pyreason.engine.rules.shown import as_typed, plain_program
+from pyreason.engine.rules.files import Rules, Source
+from pyreason.engine.rules.scan import without_comments
+from pyreason.engine.rules.shown import SHOWN, SIGNATURE, as_typed, plain_program, what_is_shown
+from pyreason.engine.rules.statements import spliced
 from pyreason.engine.terms import Term, parse, show, sort_key
 from pyreason.errors import LogError
 from pyreason.logs.header import COMMON_KEYS, Header, is_key
@@ -31,7 +33,7 @@ class PlainGame(Game[None]):
         for field in header.fields:
             if not is_key(field.key, COMMON_KEYS):
                 raise LogError(f'{name} is a plain program, and has no "{field.key}:"; {NEEDED}', field.line.number)
-        self.program = plain_program(rules)
+        self.program = plain_program(replace(rules, sources=tuple(map(_with_rules_for_terms, rules.sources))))
         super().__init__(name, header, self.program.rules)
         self.written = rules
         self.cited = self.program.cited
@@ -79,6 +81,16 @@ class PlainGame(Game[None]):
         raise unknown("atom", item, [self.item_name(atom) for _, atom in cells[:2_000]])
 
 
+def _with_rules_for_terms(source: Source) -> Source:
+    """A rule takes the place of each `#show TERM : BODY`, so that an argument can cite its line."""
+    rules = {}
+    for at, shown in zip(source.show_starts, map(what_is_shown, source.shows), strict=False):
+        if shown and not SIGNATURE.fullmatch(shown):
+            end = without_comments(f"{shown}:").index(":")
+            rules[at, at] = f"{SHOWN}({shown[:end]}) :- {shown[end + 1 :]}."
+    return replace(source, text=spliced(source.text, rules))
+
+
 def findings(sheet: Sheet) -> dict[str, Any]:
-    cost = plain_program(sheet.log.game.written).cost
+    cost = cast(PlainGame, sheet.log.game).program.cost
     return {"cost": cost} if cost else {}

@@ -185,7 +185,7 @@ def test_the_worlds_are_the_optimal_answer_sets(cli, write):
     assert (best.json["worlds"], best.json["cost"]) == (1, [-9, 2])
     assert odds(best) == {"pack(a)": 0, "pack(b)": 1, "pack(c)": 1}
     assert "1 optimal answer set, told apart by the shown atoms. The cost is -9 2." in cli("sheet", bag).out
-    assert "the optimum" in cli("why", bag, "pack(b)").out
+    assert "Only the optimal answer sets count" in " ".join(cli("why", bag, "pack(b)").out.split())
     every = cli("sheet", bag, "--opt-mode", "ignore", "--json").json
     assert (every["worlds"], "cost" in every) == (5, False)
 
@@ -216,3 +216,22 @@ def test_incmode_is_refused_with_a_way_round_that_works(cli, write):
     assert (run.status, "inc.lp, line 1" in run.err, "T = 1..n" in run.err) == (2, True, True)
     fixed = "at(0,0). { at(P+1,T); at(P+2,T) } = 1 :- at(P,T-1), T = 1..n. :- not at(3,T), T = n."
     assert cli("sheet", write("fixed.lp", fixed), "-c", "n=2", "--json").json["worlds"] == 2
+
+
+@pytest.mark.parametrize(
+    ("program", "atom", "line"),
+    [
+        ("{ a; b }. :- not a.\n#show.\n#show good : a.\n#show good(1) : b.", "good", 3),
+        ("{ a }.\n\n#show fixed.", "fixed", 3),
+        ("{ a }. b :- a, e.\n#external e.", "b", 2),
+        ("{ a }.\n#external f. [true]", "f", 2),
+        ("{ a; b }. :- not a, not b.\n\n#minimize { 2 : a; 1 : b }.\n#show a/0.", "a", 3),
+    ],
+)
+def test_an_argument_cites_the_directive_that_it_rests_on(cli, write, program, atom, line):
+    file = write("mine.lp", program)
+    rules = [rule for step in cli("why", file, atom, "--json").json["argument"] for rule in step["rules"]]
+    cited = {rule["line"]: rule["text"] for rule in rules}
+    assert {rule["file"] for rule in rules} == {"mine.lp"}
+    assert cited[line] == program.splitlines()[line - 1]
+    assert 4 not in cited

@@ -10,13 +10,27 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pyreason.engine.ground.grounding import fact_text
+from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.conditions import Condition
 from pyreason.engine.rules.faults import Fault, RuleError, in_order
 from pyreason.engine.rules.files import Rules, rule_texts
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import names_in, without_comments
-from pyreason.engine.rules.statements import Predicate, Statement, predicate_of, signature
-from pyreason.engine.rules.vocabulary import ASKED, COST, HOLDS, LOGGED, ME, OUTPUTS, PLAYER, SEAT
+from pyreason.engine.rules.statements import Mention, Predicate, Statement, predicate_of, signature
+from pyreason.engine.rules.vocabulary import (
+    ASKED,
+    CELL,
+    COST,
+    HAPPENED,
+    HOLDS,
+    LOGGED,
+    ME,
+    OUTPUTS,
+    PLAYER,
+    SEAT,
+    TRUE_NOW,
+    form_of,
+)
 from pyreason.engine.terms import Term, name_term, show, text_of
 from pyreason.errors import LogError
 from pyreason.logs.names import is_near, nearest, unknown
@@ -25,8 +39,9 @@ from pyreason.logs.words import listing
 if TYPE_CHECKING:
     from pyreason.model.game import Game
 
-INPUTS = {ASKED, LOGGED, ("true_now", 1), ("happened", 2)}
+INPUTS = {ASKED, LOGGED, TRUE_NOW, HAPPENED}
 """What the reasoner gives to any game."""
+SWAPPED = "this is never true; in holds/2 the place comes first, and then the item"
 _GIVEN_NAMES = {"unseen", "done"}
 _SHORTEST_NAME = 4  # any shorter name is near some other
 
@@ -172,6 +187,15 @@ def capitalised(code: str, names: Collection[str]) -> Iterator[str]:
     for word, count in uses.items():
         if count == 1 and len(word) > 2 and word[0].isupper() and word.lower() in names and word.lower() not in uses:
             yield f'capitals make {word} a variable; write "{word.lower()}" for the name, or "_" for any value'
+
+
+def swapped(mentions: Iterable[Mention], program: Program) -> Iterator[Mention]:
+    """`holds(rope, Player)` is never true, though the game knows each of its names."""
+    places, items = ({form_of(cell[side]) for cell in program.atoms(*CELL)} - {None} for side in (0, 1))
+    for mention in (each for each in mentions if each.predicate == HOLDS):
+        place, item = mention.arguments
+        if place not in places and item not in items and (place in items or item in places):
+            yield mention
 
 
 def nearest_hint(predicate: Predicate, known: Iterable[Predicate | None]) -> str:

@@ -19,6 +19,7 @@ from pyreason.logs.decoding import read_text
 from pyreason.logs.lines import Line, keyword_of
 from pyreason.logs.names import unknown
 from pyreason.logs.words import plain, quoted
+from pyreason.model.lexicon import SWAPPED, swapped
 from pyreason.model.log import Log
 
 _ODDS = re.compile(r"(\d{1,3}|(?=[.,]\d))(?:[.,](\d{1,15}))? ?%", re.ASCII)
@@ -80,16 +81,18 @@ def run_tests(files: Sequence[str], read: Callable[[str], Log], seconds: float) 
     for file in files:
         with time_limit(seconds):
             log = read(file)
-            expectations = [_read(line, log) for line in log.expectations]
+            above = log.keeping(())
+            expectations = [_read(line, above) for line in log.expectations]
         outcome.logs += bool(expectations)
         outcome.checked += len(expectations)
-        above = log.keeping(())
         for expectation in expectations:
             entries = [entry for entry in log.entries if entry.line < expectation.line.number]
             above = above if len(entries) == len(above.entries) else log.keeping(entries)
             with time_limit(seconds):
                 if got := _mismatch(expectation, sheet_of(above)):
                     outcome.failures.append(Failure(log.source, expectation, got, _evidence(expectation, got, above)))
+    if not outcome.checked:
+        raise LogError('nothing was checked: no log has a line such as "expect yes: CONDITION"')
     return outcome
 
 
@@ -114,7 +117,10 @@ def _read(line: Line, log: Log) -> Expectation:
             if not _COUNT.fullmatch(count):
                 raise LogError(f"expected a number of worlds, found {quoted(count)}")
             return Expectation(line, _worlds(int(re.sub(r"\D", "", count))))
-        return Expectation(line, kind, log.game.condition(rest, stated=True))
+        condition = log.game.condition(rest, stated=True)
+        if log.game.complete_alone and any(swapped(condition.mentions, log.program)):
+            raise LogError(SWAPPED)
+        return Expectation(line, kind, condition)
 
 
 def _worlds(count: int) -> str:

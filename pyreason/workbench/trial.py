@@ -29,7 +29,7 @@ from pyreason.engine.terms import Function, Term, show, string_term, text_of
 from pyreason.engine.worlds import Worlds
 from pyreason.logs.names import nearest
 from pyreason.logs.words import listing
-from pyreason.model.lexicon import capitalised, names_in_any_variant, nearest_hint
+from pyreason.model.lexicon import SWAPPED, capitalised, names_in_any_variant, nearest_hint, swapped
 from pyreason.model.log import Log
 from pyreason.play.host import Host
 from pyreason.play.state import State
@@ -170,15 +170,8 @@ class Trial:
                     )
 
     def _swapped_cells(self) -> Iterator[Fault]:
-        """`holds(rope, Player)` is never true, though the game knows each of its names."""
-        cells = self._program.atoms(*words.CELL)
-        places = {form_of(place) for place, _ in cells} - {None}
-        items = {form_of(item) for _, item in cells} - {None}
-        for mention in self._reading(words.HOLDS):
-            place, item = mention.arguments
-            one_fits = place in places or item in items
-            if not one_fits and (place in items or item in places) and words.CELL not in self._changing:
-                yield self._at(mention, "this is never true; in holds/2 the place comes first, and then the item")
+        if words.CELL not in self._changing:
+            yield from (self._at(each, SWAPPED) for each in swapped(self._reading(words.HOLDS), self._program))
 
     def _helpers(self) -> Iterator[Fault]:
         """A built-in game's files list their inputs and outputs at their heads. What else they derive is their own."""

@@ -117,8 +117,6 @@ def _example(example: Example, verb: str) -> list[RenderableType]:
 
 
 def render_verdicts(outcome: Verdicts) -> RenderableType:
-    if not outcome.checked:
-        return say('Nothing was checked: no log has a line such as "expect yes: CONDITION".', "bold yellow")
     checked = f"{plural(outcome.checked, 'expectation')} in {plural(outcome.logs, 'log')}"
     failed = outcome.failures
     verdict = say(f"{checked}: {len(failed):,} failed.", "bold red") if failed else say(f"{checked}: all met.", "green")

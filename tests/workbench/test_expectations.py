@@ -68,6 +68,7 @@ def test_a_failure_shows_a_world_or_the_proof(cli, write):
         ("expect 101%: holds(bob, axe)", "100% at most"),
         ("expect worlds: many", "a number of worlds"),
         ("expect clash: holds(bob, axe)", "takes no condition"),
+        ("expect no: holds(axe, bob)", "the place comes first"),
         ("expect no: holds(bob, X), Y > 1", "unsafe variable Y"),
     ],
 )
@@ -79,7 +80,8 @@ def test_a_bad_expectation(cli, line, cause):
 def test_nothing_to_check(cli, write):
     write("empty/rules.lp", "")
     assert cli("rules", "test", "empty").status == cli("rules", "test", "missing.log").status == 2
-    assert "Nothing was checked" in cli("rules", "test", "-", stdin=KRIPKE).out
+    run = cli("rules", "test", "-", "--json", stdin=KRIPKE)
+    assert (run.status, run.out, "nothing was checked" in run.err) == (2, "", True)
 
 
 def test_the_profile_counts_ground_rules_by_line(cli, write):

@@ -118,7 +118,9 @@ class CustomGame(Game[Turn]):
                 found = f"; they have only {listing(others)}" if others else ""
                 raise LogError(f"a game's rules must define {meaning}{found}")
         if CELL not in self.changing and not self.opening.atoms(*CELL):
-            raise LogError('no rule for cell/2 ever applies, so the sheet is empty; try "pyreason rules check"')
+            file, line = self.written.place_of(min(one.line for one in self.outline.statements if CELL in one.derives))
+            cause = "no rule for cell/2 ever applies, so the sheet is empty; a predicate or a #const may be undefined"
+            raise LogError(cause, line, file)
         for move, cost in self.opening.atoms(*COST):
             if not isinstance(cost, int) or cost < 0:
                 raise LogError(f"the rules derive {show(('cost', move, cost))}, but a cost is a number, 0 or more")

@@ -274,7 +274,7 @@ def _position(text: str, source: str, folder: Path | None, options: RuleOptions,
 
 
 def simulate(
-    game: str,
+    game: StrPath,
     seats: "Iterable[Seat] | str",
     games: int = 1000,
     seed: int = 0,
@@ -304,7 +304,7 @@ def simulate(
     if not isinstance(seed, Integral):
         raise LogError(f"the seed must be a whole number, not {seed!r}")
     options = RuleOptions.of(rules, asp, program)
-    match = match_of(game, seats, int(seed), setup=setup, options=options, rotate=rotate, seconds=time_limit)
+    match = match_of(fspath(game), seats, int(seed), setup=setup, options=options, rotate=rotate, seconds=time_limit)
     with playing([match.series(int(games))], workers, scheduler) as batches:
         return frame_of(row for _, rows in batches for row in rows)
 

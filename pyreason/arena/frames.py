@@ -31,11 +31,10 @@ def mean(values: "pandas.Series[float]") -> Estimate:
 
 def estimate(rows: pandas.DataFrame, value: str = "won") -> Estimate:
     """Rows of one deal are not independent, so each deal counts once, by its mean."""
-    column = rows[value].dropna()
     by_deal = _by_deal(rows, value)
-    if not pandas.api.types.is_bool_dtype(column) or column.empty:
+    if not _is_yes_or_no(rows[value]) or by_deal.empty:
         return mean(by_deal)
-    if len(by_deal) == len(column) or by_deal.nunique() == 1:
+    if len(by_deal) == rows[value].count() or by_deal.nunique() == 1:
         return proportion(by_deal.sum(), len(by_deal))
     found = mean(by_deal)
     return found._replace(low=max(0.0, found.low), high=min(1.0, found.high))
@@ -61,13 +60,18 @@ def ranking(
 def difference(first: pandas.DataFrame, second: pandas.DataFrame, value: str = "won") -> Estimate:
     """First minus second, paired over the deals that both met."""
     found = mean((_by_deal(first, value) - _by_deal(second, value)).dropna())
-    if not (found.n and pandas.api.types.is_bool_dtype(first[value])):
+    if not (found.n and _is_yes_or_no(first[value])):
         return found
     if found.margin > _NO_SPREAD:
         return found._replace(low=max(-1.0, found.low), high=min(1.0, found.high))
     # Deals that all agree show no spread, yet a share of others may differ by as much as wins can.
     unseen = proportion(0, found.n).high
     return found._replace(low=found.mean - unseen * (1 + found.mean), high=found.mean + unseen * (1 - found.mean))
+
+
+def _is_yes_or_no(column: "pandas.Series[bool]") -> bool:
+    """By its values, since a column with gaps has no boolean dtype."""
+    return pandas.api.types.infer_dtype(column) == "boolean"
 
 
 def _by_deal(rows: pandas.DataFrame, value: str) -> "pandas.Series[float]":

@@ -99,6 +99,8 @@ def _rerun(page: Path, arguments: Namespace) -> int:
     if arguments.check and arguments.typed:
         raise LogError("--check compares a run with the page's own parameters, so it takes no others")
     was = read_recipe(page)
+    if arguments.check and not was.tables:
+        raise LogError("there is nothing to compare: the notebook has no figure, and no kit.rows()", source=str(page))
     name = was.name if arguments.name is None else arguments.name
     folder = arguments.out or (None if arguments.check else _USUAL_FOLDER)
     if folder:

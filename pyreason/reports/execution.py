@@ -21,7 +21,7 @@ from nbclient.exceptions import DeadKernelError
 
 from pyreason.arena.workers import cores, on_cores
 from pyreason.errors import LimitError, LogError
-from pyreason.files import temporary_folder
+from pyreason.files import shipped, temporary_folder
 from pyreason.reports.notebooks import Notebook
 from pyreason.views.terminal import printable
 
@@ -122,12 +122,17 @@ def _kernel(scratch: Path, settings: dict[str, str]) -> Iterator[_Kernel]:
 def _failure(error: Any, notebook: Notebook) -> Exception:
     if error.ename in ("LimitError", "TimeLimitError", "MemoryError"):
         return LimitError(f"{notebook.argument}: {error.evalue or 'memory ran out'}")
-    if error.ename in ("LogError", "RuleError"):
-        return LogError(error.evalue)
-    trace = COLOUR_CODES.sub("", "\n".join(error.traceback[2:-1])).strip()
     # The runner's own cells are not counted.
     sources = [cell.source for cell in notebook.node.cells if cell.cell_type == "code"]
     where = f"code cell {sources.index(error.source) + 1}" if error.source in sources else "setting up"
+    if error.ename in ("LogError", "RuleError"):
+        return LogError(error.evalue if notebook.is_shipped else f"{error.evalue} (in {where} of {notebook.argument})")
+    trace = COLOUR_CODES.sub("", "\n".join(error.traceback[2:-1])).strip()
+    if error.ename in ("ImportError", "ModuleNotFoundError") and "'pyreason." in error.evalue:
+        trace += (
+            "\nOnly the names in the manual last from one release to the next. If this is a copy of a notebook that "
+            f"an earlier release shipped, copy it again from {shipped('notebooks')}, and redo your edit."
+        )
     return LogError(f"{where} failed with {error.ename}: {error.evalue}\n{trace}".strip(), source=notebook.argument)
 
 

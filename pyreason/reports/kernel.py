@@ -42,11 +42,14 @@ def prepare() -> None:
 
 
 def _note_reading(event: str, arguments: tuple[Any, ...]) -> None:
-    """An audit hook that notes each rule file and log that is opened, so that a notebook need not list them."""
-    path = arguments[0] if event == "open" else None
-    if isinstance(path, str | PurePath) and str(path).lower().endswith((*RULE_SUFFIXES, ".log")):
+    """An audit hook that notes the rule files, logs and data that are opened, so that a notebook need not list them.
+
+    Libraries open their own files by absolute paths, so a relative path is the user's, whatever its suffix.
+    """
+    path = Path(arguments[0]) if event == "open" and isinstance(arguments[0], str | PurePath) else None
+    if path and (path.suffix.lower() in (*RULE_SUFFIXES, ".log", ".csv") or not path.is_absolute()):
         files = _written if arguments[2] & (os.O_WRONLY | os.O_RDWR) else _read
-        files.add(Path(path).absolute())
+        files.add(path.absolute())
 
 
 def finish() -> None:

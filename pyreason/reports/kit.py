@@ -121,9 +121,8 @@ def figure(chart: alt.TopLevelMixin, claim: str, note: str = "", *, headline: bo
 
 def table(frame: pd.DataFrame, formats: Mapping[str, str] | str | None = None) -> None:
     """A small table. `formats` are format specifications such as ".1%", by column or for all numbers."""
-    named = isinstance(frame.index, pd.MultiIndex) or frame.index.name or frame.index.dtype.kind != "i"
     by_column = dict.fromkeys(frame.columns, formats) if isinstance(formats, str) else formats or {}
-    frame = frame.reset_index(names=[name or "" for name in frame.index.names]) if named else frame
+    frame = _with_labels(frame)
     body = [
         [_cell(value, by_column.get(column)) for column, value in zip(frame.columns, row, strict=True)]
         for row in frame.itertuples(index=False)
@@ -134,6 +133,7 @@ def table(frame: pd.DataFrame, formats: Mapping[str, str] | str | None = None) -
 
 def rows(frame: pd.DataFrame) -> None:
     """The raw rows behind the report, which become NAME.csv. Call it once."""
+    frame = _with_labels(frame)
     shown = {"text/plain": f"{len(frame):,} rows of {', '.join(map(str, frame.columns))}"}
     if not in_report():
         return _display(shown)
@@ -153,6 +153,13 @@ def rerun(name: str) -> None:
     """The command that makes this report. The report itself ends with the exact one, parameters and all."""
     if not in_report():
         say(f"To rerun this as a report: `pyreason report {name}`")
+
+
+def _with_labels(frame: pd.DataFrame) -> pd.DataFrame:
+    """The index becomes the first columns, unless it only numbers the rows."""
+    if frame.index.name or frame.index.dtype.kind != "i":
+        return frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
+    return frame
 
 
 def _cell(value: Any, specification: str | None) -> str:

@@ -37,6 +37,8 @@ class Cells(Magics):
     def log(self, line: str, cell: str) -> None:
         """The cell is a log."""
         given = parse_argstring(self.log, line)
+        if given.on and given.using:
+            raise UsageError("--using goes with a whole log; with --on, the position keeps its own rules")
         with _reading(cell):
             if given.on:
                 position = self._variable(given.on, Position).add(cell)
@@ -55,14 +57,15 @@ class Cells(Magics):
         given = parse_argstring(self.rules, line)
         if given.remove and not given.on:
             raise UsageError("--remove goes with --on POSITION")
-        with _reading(cell):
-            if given.on:
-                before = self._variable(given.on, Position)
+        before = given.on and self._variable(given.on, Position)
+        seconds = before._seconds if before else DEFAULT_SECONDS
+        with _reading(cell), time_limit(seconds):
+            if before:
                 added, removed = ("", cell) if given.remove else (cell, "")
-                position = _checked(edited(before._log, added, removed))
+                position = _checked(edited(before._log, added, removed), seconds)
                 compare(before, position)
             else:
-                position = _checked(own_game("your game", typed_rules(cell, "your game")))
+                position = _checked(own_game("your game", typed_rules(cell, "your game")), seconds)
                 display(position.sheet())
         self._keep(given.name, position)
 
@@ -78,13 +81,13 @@ class Cells(Magics):
             self.shell.user_ns[name] = position
 
 
-def _checked(log: Log) -> Position:
+def _checked(log: Log, seconds: float) -> Position:
     faults = check_log(log).faults
     if any(fault.fatal for fault in faults):
         raise RuleError(*faults)
     if faults:
         kit.lines(line.plain for line in fault_lines(faults))
-    return Position(log, DEFAULT_SECONDS)
+    return Position(log, seconds)
 
 
 @contextmanager
@@ -93,8 +96,7 @@ def _reading(cell: str) -> Iterator[None]:
     if in_report():  # which hides the cells themselves
         kit.lines(cell.strip())
     try:
-        with time_limit():
-            yield
+        yield
     except (LogError, LimitError) as error:
         lines = [line.plain for line in fault_lines(error.faults)] if isinstance(error, RuleError) else [str(error)]
         vars(error)["_render_traceback_"] = lambda: list(map(printable, lines))

@@ -74,7 +74,8 @@ def read_parameters(cell: str) -> dict[str, Parameter]:
 def check_names(typed: Iterable[str], known: Collection[str], owner: str) -> None:
     for name in typed:
         if name not in known:
-            raise unknown("parameter", name, known, f"; {owner} has {listing(known) or 'no cell tagged `parameters`'}")
+            names = listing(known) or "none: a cell tagged `parameters` declares them, as one NAME = VALUE a line"
+            raise unknown("parameter", name, known, f"; {owner} has {names}")
 
 
 def read_values(parameters: Mapping[str, Parameter], typed: Iterable[tuple[str, str]]) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, StrPath
-from pyreason.limits import time_limit
+from pyreason.limits import check_whole, time_limit
 from pyreason.play.host import Host, Row, Strategy
 
 _SECONDS_A_GAME = 600.0
@@ -41,7 +41,7 @@ class Played:
 
     def log(self, seat: int | None = None) -> str:
         """The log that this seat, or else a spectator, would have kept."""
-        return self._state.log(seat and seat - 1)
+        return self._state.log(None if seat is None else self._index(seat))
 
     def position(self, seat: int | None = None) -> Position:
         """That log, under the rules of the game."""
@@ -51,7 +51,11 @@ class Played:
 
     def view(self, seat: int) -> Any:
         """What this seat's strategy was last given."""
-        return self._state.view(seat - 1)
+        return self._state.view(self._index(seat))
+
+    def _index(self, seat: int) -> int:
+        check_whole("seat", seat, most=len(self.rows))
+        return seat - 1
 
 
 Measure = Callable[[Played], Iterable[Row]]
@@ -76,7 +80,7 @@ class Trial:
 class Table:
     """A game as it is set up. `header` has lines such as {"deck": "2016"}, and those that are empty are left out."""
 
-    game: str
+    game: StrPath
     seed: int = 0
     header: Mapping[str, Any] | None = None
     setup: StrPath | None = None
@@ -88,11 +92,12 @@ class Table:
     @property
     def title(self) -> str:
         """The game's name in a sentence: "Ultimate Detective", or the name of its rule file."""
-        name = find_game(self.game)
+        name = self._name
         return name.replace("-", " ").title() if name in GAMES else PurePath(name).name
 
     def replay(self, seats: Sequence[Seat], number: int = 1, *, rotate: bool = False, stream: int = 0) -> Played:
         """Any one game of a trial, without playing those before it."""
+        check_whole("number", number)
         return Played(self._match(seats, rotate, stream), self._options, number)
 
     def usual_seats(self) -> list[str]:
@@ -124,8 +129,12 @@ class Table:
         return pd.DataFrame(found)
 
     @property
+    def _name(self) -> str:
+        return find_game(fspath(self.game))
+
+    @property
     def _host(self) -> type[Host]:
-        return Host.of(game_class(find_game(self.game)))
+        return Host.of(game_class(self._name))
 
     @property
     def _options(self) -> RuleOptions:
@@ -144,7 +153,7 @@ class Table:
             if value not in (None, "", [], ())
         }
         return match_of(
-            self.game,
+            self._name,
             seats,
             self.seed + (stream << 64),
             setup=self.setup or None,

@@ -23,7 +23,7 @@ _ASP = shipped("asp")
 _LIBRARIES = ("clingo", "python-sat", "numpy", "scipy", "pandas", "altair", "vl-convert-python", "papermill")
 _PRIVATE = ("scheduler",)
 """Parameters that change no row, and say where the run was."""
-_SOURCES = (*RULE_SUFFIXES, ".py")
+_SOURCES = (*RULE_SUFFIXES, ".log", ".py")
 _NAMING_LOGS = ("log", "setup")
 _INERT = (*RULE_SUFFIXES, ".log", ".txt", "")
 
@@ -42,6 +42,8 @@ class Recipe:
     versions: dict[str, str] = field(default_factory=dict)
     tables: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of the rows, and of each figure's data."""
+    data: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of the user's other files. They may be private, so the page does not hold them."""
     format: int = FORMAT
 
     def edited_files(self) -> dict[str, str]:
@@ -68,7 +70,7 @@ class Recipe:
         """What could make a later run come out otherwise."""
         names = changed(self.versions, later.versions)
         found = [f"{name} was {self.versions.get(name)}, and is {later.versions.get(name)} here" for name in names]
-        return found + [f"{name} differs" for name in changed(self.shipped, later.shipped)]
+        return found + [f"{name} differs" for name in changed(self.shipped | self.data, later.shipped | later.data)]
 
 
 def changed(was: dict[str, str], now: dict[str, str]) -> list[str]:
@@ -79,11 +81,8 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
 
 
-def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]) -> tuple[Recipe, dict[str, str]]:
-    """The recipe of a run, and the digests of the user's files. A data file may be private, so it has only a digest.
-
-    `read` are the absolute paths of the files that the run opened.
-    """
+def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]) -> Recipe:
+    """The recipe of a run. `read` are the absolute paths of the files that it opened."""
     typed = {key: as_typed(values[key]) for key in notebook.parameters if key in values and key not in _PRIVATE}
     versions = {"pyreason": __version__, "Python": platform.python_version()} | {n: version(n) for n in _LIBRARIES}
     recipe = Recipe(notebook.name, as_typed(notebook.argument), typed, versions=versions)
@@ -92,21 +91,19 @@ def recipe_of(notebook: Notebook, values: Mapping[str, Any], read: Iterable[str]
     else:
         recipe.files[recipe.notebook] = notebook.text
     named = dict(_named_paths({key: each.default for key, each in notebook.parameters.items()} | dict(values)))
-    own = (path.resolve() for path, key in named.items() if path.suffix in _SOURCES or key in _NAMING_LOGS)
-    for path in sorted({*map(Path, read), *own}):
-        held = _held_as(path.resolve(), named)
-        text = _text(path)
-        if held is None and path.is_relative_to(_ASP):
-            recipe.shipped[path.relative_to(_ASP.parent).as_posix()] = digest(text)
-        elif held and text and recipe.files.setdefault(held, text) != text:
-            raise LogError(f"two of the files are called {held}; name them from the working directory")
-    digests = {name: digest(text) for name, text in recipe.edited_files().items()}
-    for path in filter(Path.is_file, named):
+    logs = {path.resolve() for path, key in named.items() if key in _NAMING_LOGS}
+    for path in filter(Path.is_file, sorted({*map(Path, read), *map(Path.resolve, named)})):
         note_input(path)
-        name = as_typed(str(path))
-        if name not in recipe.files:
-            digests[name] = hashlib.sha256(path.read_bytes()).hexdigest()
-    return recipe, digests
+        held = _held_as(path.resolve(), named)
+        text = _text(path) if path.suffix.lower() in _SOURCES or path.resolve() in logs else ""
+        if held is None:
+            if path.is_relative_to(_ASP):
+                recipe.shipped[path.relative_to(_ASP.parent).as_posix()] = digest(text)
+        elif not text:
+            recipe.data[held] = hashlib.sha256(path.read_bytes()).hexdigest()
+        elif recipe.files.setdefault(held, text) != text:
+            raise LogError(f"two of the files are called {held}; name them from the working directory")
+    return recipe
 
 
 def _named_paths(values: Mapping[str, Any]) -> Iterator[tuple[Path, str]]:
@@ -147,7 +144,7 @@ def _held_as(path: Path, named: Iterable[Path]) -> str | None:
 
 
 def _text(path: Path) -> str:
-    """A file's text with Unix line ends. It is empty if the file is gone or is not text, and is then not held."""
+    """A file's text with Unix line ends. It is empty if the file is too large or is not text, and is then not held."""
     try:
         return "".join(f"{line}\n" for line in split_lines(read_text(path))) or "\n"
     except (LogError, LimitError):

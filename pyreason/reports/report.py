@@ -9,14 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
-from altair.utils import update_nested
-
 from pyreason.errors import LogError
 from pyreason.reports.execution import COLOUR_CODES
 from pyreason.reports.kernel import PART
 from pyreason.reports.notebooks import Notebook, as_typed
 from pyreason.reports.recipe import Recipe, digest, recipe_of
-from pyreason.views.charts import CONFIG, Spec
+from pyreason.views.charts import Spec, themed
 from pyreason.views.export import csv_text
 
 _SETUP = ("rules", "asp", "setup", "players", "deck", "hands", "hidden", "board", "roles")
@@ -102,11 +100,12 @@ class Report:
 
 def assemble(notebook: Notebook, values: Mapping[str, Any], cells: Sequence[Any]) -> Report:
     parts = (output.get("data", {}).get(PART, {}) for cell in cells for output in cell.get("outputs", ()))
-    recipe, digests = recipe_of(notebook, values, [file for part in parts for file in part.get("files", ())])
+    recipe = recipe_of(notebook, values, [file for part in parts for file in part.get("files", ())])
     usual = {key: as_typed(parameter.default) for key, parameter in notebook.parameters.items()}
     used = usual | recipe.values
     parameters = [(key, value, notebook.parameters[key].meaning) for key, value in used.items()]
     unusual = [(key, used[key], usual[key]) for key in _SETUP if used.get(key) != usual.get(key)]
+    digests = {name: digest(text) for name, text in recipe.edited_files().items()} | recipe.data
     report = Report(recipe, notebook.question, parameters, unusual, digests)
     for cell in cells:
         if cell.cell_type == "markdown":
@@ -150,8 +149,7 @@ def _add(report: Report, output: Mapping[str, Any]) -> None:
 def _block(data: Mapping[str, Any]) -> Block | None:
     """The richest form of an output that needs no network."""
     if kind := next(filter(_VEGA_LITE.fullmatch, data), None):
-        spec = json.loads(data[kind]) if isinstance(data[kind], str) else data[kind]
-        return "figure", Figure({**spec, "config": update_nested(CONFIG, spec.get("config", {}), copy=True)})
+        return "figure", Figure(themed(json.loads(data[kind]) if isinstance(data[kind], str) else data[kind]))
     if image := _image(data):
         return "image", image
     match data:

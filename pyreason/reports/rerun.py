@@ -1,6 +1,8 @@
-"""A page in, its report out again: in a new folder that has nothing but what the page holds."""
+"""A page in, its report out again: in a new folder that has only the files of its run."""
 
+import html
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import replace
@@ -11,7 +13,7 @@ import msgspec
 
 from pyreason.arena.entrants import with_paths
 from pyreason.errors import LogError, located
-from pyreason.files import temporary_folder, write_whole
+from pyreason.files import note_input, temporary_folder, write_whole
 from pyreason.limits import check_size
 from pyreason.logs.words import listing, quoted
 from pyreason.reports.execution import execute
@@ -35,9 +37,8 @@ def read_recipe(page: Path) -> Recipe:
         text = page.read_bytes().decode(errors="replace")
         if not (held := held_in(text, "recipe")):
             if command := re.search(r"<pre>(pyreason report [^<]*)</pre>\s*</main>", text):
-                raise LogError(
-                    f"this page is from pyreason 1.0, and does not hold its run. It was made by: {command[1]}"
-                )
+                cause = "this page is from pyreason 1.0, and does not hold its run. To make it again, run"
+                raise LogError(f"{cause}: {html.unescape(command[1])}")
             raise LogError("this is not a page that `pyreason report` wrote")
         try:
             if msgspec.json.decode(held, type=_Stored).format != FORMAT:
@@ -52,7 +53,7 @@ def rerun(recipe: Recipe, changed: Sequence[tuple[str, str]], trusted: bool) -> 
     _check_safe(recipe, trusted)
     typed = [pair for pair in recipe.values.items() if pair[0] not in dict(changed)]
     typed += [(key, ",".join(with_paths(item, _absolute) for item in value.split(","))) for key, value in changed]
-    with _unpacked(recipe):
+    with _unpacked(recipe, trusted):
         notebook = replace(open_notebook(recipe.notebook), name=recipe.name)
         check_names([key for key, _ in typed], notebook.parameters, recipe.notebook)
         values = read_values(notebook.parameters, typed)
@@ -65,9 +66,9 @@ def _absolute(path: str) -> str:
 
 def _check_safe(recipe: Recipe, trusted: bool) -> None:
     """A stranger's page may name no file but those that it holds, and runs no code of its own unless trusted."""
-    for name in (recipe.notebook, *recipe.files, *recipe.named()):
+    for name in (recipe.notebook, *recipe.files, *recipe.data, *recipe.named()):
         path = PureWindowsPath(name)  # which knows both kinds of slash
-        if path.root or path.parts.count("..") > _DEPTH or (path.drive and name in recipe.files):
+        if path.root or path.parts.count("..") > _DEPTH or (path.drive and name in recipe.files | recipe.data):
             raise LogError(f"the page names {quoted(name)}, which is outside its folder")
     if "scheduler" in recipe.values:
         raise LogError("a page may not name a scheduler")
@@ -77,14 +78,18 @@ def _check_safe(recipe: Recipe, trusted: bool) -> None:
 
 
 @contextmanager
-def _unpacked(recipe: Recipe) -> Iterator[None]:
-    """Change to a new working directory that has the page's files."""
+def _unpacked(recipe: Recipe, trusted: bool) -> Iterator[None]:
+    """Change to a new working directory that has the page's files. A trusted page gets its data from the old one."""
     with temporary_folder() as scratch:
         folder = scratch.resolve().joinpath(*["in"] * _DEPTH)
         folder.mkdir(parents=True)
-        for name, text in recipe.files.items():
+        for name in (*recipe.files, *recipe.data):
             path = (folder / name).resolve()
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, text)
+            if name in recipe.files:
+                write_whole(path, recipe.files[name])
+            elif trusted and Path(name).is_file():
+                note_input(Path(name))
+                shutil.copyfile(name, path)
         with chdir(folder):
             yield

@@ -14,6 +14,7 @@ import vl_convert
 from altair.utils import update_nested
 
 from pyreason.analysis.sheet import Sheet
+from pyreason.logs.names import unknown
 from pyreason.views.sheet import STATES, Grid, Square, drawing_of
 from pyreason.views.terminal import as_text, printable, stacked
 
@@ -47,10 +48,14 @@ _SVG_ID = re.compile(r'(id="|url\(#)((?:clip|gradient_)\d+)')
 
 
 def chart_spec(chart: alt.TopLevelMixin) -> Spec:
-    """The chart as Vega-Lite, with its data and our theme. The chart's own configuration overrides the theme."""
+    """The chart as Vega-Lite, with its data and our theme."""
     with alt.data_transformers.enable("default", max_rows=None), alt.theme.enable("none"):
-        spec = chart.to_dict()
-    return spec | {"config": update_nested(CONFIG, spec.get("config", {}), copy=True)}
+        return themed(chart.to_dict())
+
+
+def themed(spec: Spec) -> Spec:
+    """The chart's own configuration overrides the theme."""
+    return {**spec, "config": update_nested(CONFIG, spec.get("config", {}), copy=True)}
 
 
 def chart_svg(spec: Spec) -> str:
@@ -79,8 +84,8 @@ def sheet_chart(sheet: Sheet) -> alt.TopLevelMixin:
     summary = as_text(stacked(*drawing.summary), _LETTERS_A_LINE)
     title = alt.Title("What is where", subtitle=summary.splitlines(), offset=12)
     chart = sheet.log.game.part(draw_chart)(drawing.grids or [Grid.of(sheet.cells)])
-    themed: alt.TopLevelMixin = chart.properties(title=title).configure(**CONFIG)
-    return themed
+    titled: alt.TopLevelMixin = chart.properties(title=title).configure(**CONFIG)
+    return titled
 
 
 def draw_chart(grids: Sequence[Grid]) -> alt.TopLevelMixin:
@@ -228,6 +233,8 @@ def heat_map(
 
 def _chart(frame: pd.DataFrame, value: str, format: str, series: str | None = None) -> alt.Chart:
     """With a colour for each of the `series`, and every column in the tooltip."""
+    if value not in frame:  # Vega would draw an empty chart
+        raise unknown("column", value, frame.columns)
     tooltips = [
         alt.Tooltip(field=column, type="quantitative", format=format if column in (value, *_INTERVAL) else ",.3~f")
         if column == value or frame[column].dtype.kind in "iuf"

@@ -109,6 +109,18 @@ def test_a_failure_to_write_one_file_replaces_none(report, tmp_path, contents, m
     assert contents(out) == before
 
 
+def test_rows_keep_the_labels_of_their_groups(report):
+    assert report(lambda: kit.rows(WINS.assign(seat=[1, 2]).groupby("seat")[["mean"]].max())).csv == (
+        "seat,mean\n1,0.25\n2,0.5\n"
+    )
+    assert report(lambda: kit.rows(WINS[["mean"]][1:])).csv == "mean\n0.5\n"
+
+
+def test_a_chart_of_a_column_that_is_not_there_is_refused():
+    with pytest.raises(LogError, match='unknown column "won"'):
+        charts.estimates(WINS, "strategy", "won", title="Won")
+
+
 def test_rows_given_twice_are_refused(report):
     with pytest.raises(LogError, match="twice"):
         report(lambda: (kit.rows(WINS), kit.rows(WINS)))

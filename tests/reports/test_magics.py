@@ -43,10 +43,21 @@ def test_a_whole_game_with_entries_and_a_plain_program(cells):
     assert [worlds(cells, name) for name in ("coins", "seen", "puzzle")] == [8, 4, 3]
 
 
+def test_no_keyword_of_a_log_is_dropped(cells):
+    cells.shell.user_ns["patient"] = {"time_limit": 500}
+    cells.log("game --using patient", (EXAMPLES / "kripke-clue.log").read_text())
+    cells.rules("edited --on game", "weight(again, 2, 1) :- holds(envelope, rope).")
+    assert cells.shell.user_ns["edited"]._seconds == 500
+    with pytest.raises(UsageError, match="--using"):
+        cells.log("--on game --using patient", "")
+
+
 def test_a_mistake_is_shown_without_a_traceback(cells):
     with pytest.raises(pyreason.LogError) as refusal:
         cells.rules("", f"{COINS}secret(S) :- hold(1, S).")
     assert "line 2, column 14: error: hold/2" in refusal.value._render_traceback_()[0]
+    with pytest.raises(pyreason.LogError, match=r"line 2: no rule for cell/2 ever applies.*#const"):
+        cells.rules("", "coin(1..n).\ncell(C, up) :- coin(C). { holds(C, up) } :- coin(C).")
     with pytest.raises(UsageError, match="nowhere"):
         cells.rules("--on nowhere", ":- a.")
 

@@ -76,6 +76,32 @@ def test_a_check_says_what_differs(cli, tmp_path, monkeypatch):
     assert "clingo was 5.0" in differing.out
 
 
+@pytest.mark.slow
+def test_data_is_kept_out_of_the_page_is_never_replaced_and_serves_a_rerun(cli, notebook, write):
+    write("mine.csv", "won\n31415926\n2\n")
+    write("in/factor.json", "2")
+    study = "import json, pandas as pd\nfrom pyreason.reports import kit\n"
+    name = notebook(study + "kit.rows(pd.read_csv('mine.csv') * json.load(open('in/factor.json')))")
+    assert "will not replace it" in cli("report", name, "--out", ".").err
+    assert cli("report", name).status == 0
+    page = Path("reports/mine.html").read_text("utf-8")
+    assert "does not hold in/factor.json, mine.csv" in page
+    assert "31415926" not in page
+
+    assert cli("report", "reports/mine.html", "--check", "--trust").status == 0
+    assert "will not replace it" in cli("report", "reports/mine.html", "--trust", "--out", ".").err
+    assert Path("mine.csv").read_text() == "won\n31415926\n2\n"
+    write("in/factor.json", "3")
+    differing = cli("report", "reports/mine.html", "--check", "--trust")
+    assert (differing.status, "in/factor.json differs" in differing.out) == (1, True)
+
+
+def test_a_page_with_nothing_to_compare_does_not_pass_a_check(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = cli("report", page_of(asdict(Recipe("mine", "template", {}))), "--check")
+    assert (run.status, "nothing to compare" in run.err) == (2, True)
+
+
 def test_a_changed_rule_file_is_named():
     was = Recipe("a", "a", {}, shipped={"asp/clue/deal.lp": "1", "asp/clue/ring.lp": "2"})
     assert was.differences(replace(was, shipped=was.shipped | {"asp/clue/deal.lp": "3"})) == [
@@ -92,6 +118,7 @@ def test_a_changed_rule_file_is_named():
         ({"values": {"strategies": "random, theirs.py:Bold"}}, "--trust"),
         ({"files": {"house.clingo": ""}, "values": {"gmaes": "1"}}, "unknown parameter"),  # and not --trust
         ({"files": {"/elsewhere/a.lp": ""}}, "outside its folder"),
+        ({"data": {"/elsewhere/a.csv": ""}}, "outside its folder"),
         ({"files": {"../" * 20 + "a.lp": ""}}, "outside its folder"),
         ({"values": {"rules": "a.lp,/elsewhere/a.lp"}}, "outside its folder"),
         ({"values": {"strategies": "a.lp:n=1: believes = /elsewhere/a.lp"}}, "outside its folder"),
@@ -113,7 +140,10 @@ def test_a_strangers_page_is_refused_before_anything_runs(cli, tmp_path, monkeyp
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("<p>Hello</p>", "not a page"), ("<pre>pyreason report planet-x -p seed 2</pre>\n</main>", "planet-x -p seed 2")],
+    [
+        ("<p>Hello</p>", "not a page"),
+        ("<pre>pyreason report game-review -p log &#39;a b.log&#39;</pre>\n</main>", "game-review -p log 'a b.log'"),
+    ],
 )
 def test_a_page_without_a_recipe(cli, write, text, cause):
     assert cause in cli("report", write("page.html", text)).err

@@ -70,6 +70,8 @@ def test_one_seed_gives_the_same_bytes(cli, tmp_path, contents):
     [
         ("1 / 0", 2, "mine.ipynb: code cell 3 failed with ZeroDivisionError"),
         ("import pyreason; pyreason.loads('game: glue')", 2, 'line 1: unknown game "glue"'),
+        ("import pyreason; pyreason.load('gone.log')", 2, "(in code cell 3 of mine.ipynb)"),
+        ("from pyreason.reports.studies import werewolf", 2, "copy it again from"),  # as in every notebook of 1.0
         ("import pyreason; raise pyreason.LimitError('too far')", 3, "too far"),
         ("import pyreason; pyreason.loads('game: clue', rules='bad.lp')", 2, "pyreason: bad.lp, line 1"),
         ("import os; os._exit(1)", 3, "died"),

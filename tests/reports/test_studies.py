@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyreason import LogError
+from pyreason import LogError, simulate
 from pyreason.arena.statistics import Estimate
 from pyreason.reports import kit
 from tests.support import EXAMPLES, ROOT
@@ -26,6 +26,22 @@ HOT_AND_COLD = ROOT / "asp" / "examples" / "hot_and_cold.lp"
 def test_an_interval_shows_which_side_of_zero_it_ends_on():
     assert kit.interval(Estimate(0.0003, -0.0002, 0.0008, 9)) == "+0.03 points (95% interval -0.02 to +0.08)"
     assert kit.interval(Estimate(0.031, 0.012, 0.05, 9)) == "+3.1 points (95% interval +1.2 to +5.0)"
+
+
+def test_wins_with_gaps_among_them_have_the_interval_of_wins():
+    whole = pd.DataFrame({"deal": [1, 2, 3], "won": True})
+    gapped = pd.concat([whole, pd.DataFrame({"deal": [4], "won": [None]})])
+    assert kit.estimate(gapped) == pytest.approx((1, 0.4385, 1, 3), abs=1e-4)
+    assert kit.difference(gapped, gapped) == kit.difference(whole, whole)
+
+
+def test_games_and_seats_count_from_one():
+    table = kit.Table(ROOT / "asp/examples/mastermind.lp")
+    game = table.replay(["random"])
+    assert simulate(table.game, ["random"], 1, workers=1).to_dict("records") == game.rows
+    for wrong in (lambda: table.replay(["random"], 0), lambda: game.log(0), lambda: game.view(2)):
+        with pytest.raises(LogError, match="a whole number"):
+            wrong()
 
 
 def test_a_lead_within_chance_is_called_so():

@@ -20,6 +20,7 @@ from pyreason.games.registry import GAMES, find_game
 from pyreason.games.rule_files import RuleOptions
 from pyreason.limits import time_limit
 from pyreason.logs.decoding import read_text
+from pyreason.logs.header import Field
 from pyreason.table.solo.planet_x import BOARDS, LEVELS, PlanetDialogue, PlanetSession, read_code
 from pyreason.table.solo.prompt import SoloDialogue
 from pyreason.table.solo.session import FORMAT, Save, SoloSession, new_code
@@ -106,8 +107,16 @@ def _begun(arguments: Namespace, options: RuleOptions) -> SoloSession:
         terms.game = Path(os.path.relpath(game, path.parent)).as_posix()
     if setup := arguments.setup:
         header = read_log(read_text(setup), str(setup), setup.parent, options).game.header
-        terms.setup = [field.line.text for field in header.fields if field.key != "game"]
+        folder = Path(os.path.relpath(setup.parent, Path(game).parent))
+        terms.setup = [_moved(field, folder) for field in header.fields if field.key != "game"]
     return (PlanetSession if game == _PLANET_X else SoloSession)(terms, path, options, game)
+
+
+def _moved(field: Field, folder: Path) -> str:
+    """A line of a log in `folder`. A save's paths start beside the user's game, or else in the working directory."""
+    if field.key in ("rules", "asp") and folder.parts:
+        return f"{field.key}: {', '.join((folder / each).as_posix() for each in field.items())}"
+    return field.line.text
 
 
 def _unused_name(game: str, code: str) -> Path:

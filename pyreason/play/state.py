@@ -142,7 +142,8 @@ class State:
             if reasons is None and decision.word in referee.game.unlisted:
                 return
         error = IllegalMoveError(f"plays {show(move)}, which the rules do not allow now")
-        error.reasons = reasons or ()
+        if reasons and not (referee.proposal.world or referee.offers_may_tell):  # or they may give the world away
+            error.reasons = reasons
         raise error
 
     def _answer(self, decision: Decision, ruling: Ruling, parts: Sequence[Options], answers: list[Term]) -> None:

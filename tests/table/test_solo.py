@@ -183,3 +183,30 @@ def test_a_bad_save_is_refused(cli, tmp_path, edit, cause):
 def test_bad_options(cli, arguments, cause):
     run = cli("solo", *arguments)
     assert (run.status, cause in run.err) == (2, True)
+
+
+def test_a_refusal_cites_its_rule_unless_that_would_tell_of_the_deal(cli, write):
+    def refusals(body):
+        rules = write("house.lp", f"forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), {body}.")
+        weapons = "Axe", "Dagger", "Pipe", "Revolver", "Rope", "Wrench"
+        typed = "".join(f"Ann suggests Plum, {each}\n" for each in weapons)
+        game = "--game", "kripke-clue", "--against", "random,random", "--code", 2
+        return re.findall("Refused: (.*)", cli("solo", *game, "--rules", rules, stdin=f"\n{typed}").out)
+
+    assert refusals("names(Cards, plum)") == ["house.lp, line 1 forbids it"] * 6
+    hidden = refusals("names(Cards, Card), card(Card, weapon), holds(envelope, Card)")
+    assert hidden == ["the rules do not allow that now"] * 6
+
+
+def test_the_house_rules_of_a_setup_are_those_beside_it(cli, write, tmp_path):
+    (tmp_path / "club").mkdir()
+    write("house.lp", "% Another file of the same name.")
+    write("club/house.lp", "move(peek). answer(peek, Place) :- asked(peek), holds(Place, rope).")
+    write("club/table.log", "game: clue\nrules: house.lp\nplayers: Ann, Bob, Cat")
+    first = cli("solo", "game.json", *CLUE, "--setup", "club/table.log", stdin="\npeek\n")
+    assert news(first)[-1].startswith("peek: ")
+    assert news(cli("solo", "game.json"))[-1] == news(first)[-1]
+
+
+def test_a_hint_says_which_card_to_show(cli):
+    assert "Show Cat " in cli("solo", *CLUE[:-1], 3, stdin="\nplum rope study\n\nhint\n").out

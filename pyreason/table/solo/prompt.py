@@ -98,7 +98,9 @@ class SoloDialogue(Dialogue):
         return self.do_advise(f"top {_HINTS}")
 
     def advice_for(self, options: dict[str, Any]) -> RenderableType:
-        return super().advice_for(self.session.turn().within_reach(options))
+        """A move that I am to answer is not yet in my log."""
+        turn = self.session.turn()
+        return self.position.add(turn.about).advise(**turn.within_reach(options))
 
     def do_score(self) -> RenderableType:
         """the points so far, as far as your log tells"""

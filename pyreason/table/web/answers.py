@@ -154,10 +154,11 @@ class Answers:
     def advice(self) -> Reply:
         page = self._page
         options = page.advice_options()
-        if (sheet := sheet_of(self._log)) is None:
+        solo = self._now.solo
+        if (sheet := sheet_of(self._log.add(solo.about) if solo and solo.about else self._log)) is None:
             raise LogError("the entries clash; the sheet says which, and offers corrections")
         chosen = advice_options(options.get(self._order.name, ""))
-        advice = advice_on(sheet, Request(**(self._now.solo.within_reach(chosen) if self._now.solo else chosen)))
+        advice = advice_on(sheet, Request(**(solo.within_reach(chosen) if solo else chosen)))
         moves = [
             move.to_dict() | {"likely": likely_answers(move), "due": self._is_due(move.move)}
             for move in advice.worded or advice.moves

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import pyreason
-from pyreason.advice.catalogue import Floats
+from pyreason.engine.worlds import Floats
 from pyreason.games.clue import horizon
 from pyreason.games.clue.events import Cards
 from pyreason.games.clue.moves import suggestions

@@ -18,13 +18,13 @@ from benchmarks.measure import Figure, program_of
 from benchmarks.werewolf import TEN, Talker
 from pyreason.arena.match import Match
 from pyreason.engine.counting.candidates import Candidates
-from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import Knowledge, Listed
 from pyreason.engine.reasoning import Problem, reason
 from pyreason.engine.sampling import importance
 from pyreason.engine.sampling.guide import guides
 from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.worlds import Floats
 from pyreason.games.matches import match_of
 from pyreason.games.reading import read_log
 

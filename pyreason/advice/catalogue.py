@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyreason.advice.base import SURE
 from pyreason.engine.circuit import FALSE, TRUE
@@ -16,9 +15,6 @@ from pyreason.engine.terms import Function, Term, parse, show, sort_key
 from pyreason.engine.worlds import Bits, Worlds
 from pyreason.play.referee import priced
 
-Indices = NDArray[np.intp]
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 AnswerAtom = tuple[int, Term | None, Term, int, int]
 """The move's place, the part, the answer, its weight and its literal."""
 _KEPT_EVALUATORS = 1024

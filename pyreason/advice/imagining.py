@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, NoReturn, cast
 
 import numpy as np
 
-from pyreason.advice.catalogue import Floats
 from pyreason.advice.options import Options, endings_in, secret_columns
 from pyreason.advice.outlook import surprise
 from pyreason.engine.question import positions
@@ -19,6 +18,7 @@ from pyreason.engine.rules.history import IN_PLAY
 from pyreason.engine.rules.vocabulary import ANSWER, CHANCE, HEARING, PART
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.terms import Term, show
+from pyreason.engine.worlds import Floats
 from pyreason.play.belief import Belief, Window
 from pyreason.play.host import Host
 from pyreason.play.referee import Referee

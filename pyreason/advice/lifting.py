@@ -13,7 +13,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyreason.advice.catalogue import AnswerAtom, Catalogue, Mask, atoms_about, ending_literals
+from pyreason.advice.catalogue import AnswerAtom, Catalogue, atoms_about, ending_literals
 from pyreason.engine.circuit import TRUE, Circuit, Gate
 from pyreason.engine.evaluation import Evaluator, Plan, UndeterminedError
 from pyreason.engine.ground.program import Program
@@ -23,7 +23,7 @@ from pyreason.engine.rules.statements import Predicate, Statement
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, CHANCE, GOALS, PART, SECRET, WORLD
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term
-from pyreason.engine.worlds import Bits, Worlds, at_least
+from pyreason.engine.worlds import Bits, Truth, Worlds, at_least
 from pyreason.play.listing import truth_of
 
 FEWEST_MOVES = 1_000
@@ -117,10 +117,10 @@ def _simplified(circuit: Circuit, facts: Mapping[int, int], all_moves: int) -> C
 class _PairEvaluator(Evaluator):
     """Gives, for each literal, a column for each move. Raises UndeterminedError unless the world settles them."""
 
-    def __init__(self, program: Program, literals: Sequence[int], facts: Mapping[int, Mask]) -> None:
+    def __init__(self, program: Program, literals: Sequence[int], facts: Mapping[int, Truth]) -> None:
         super().__init__(program, [])
         self._plan = Plan(program.circuit, [*program.world_atoms.values(), *facts], literals)
-        self._facts = np.array([*facts.values()]) * ~np.uint64(0)
+        self._facts = np.array([*facts.values()], dtype=np.uint64)
 
     def __call__(self, worlds: Worlds) -> Bits:
         _, atoms = self._prepared(worlds)
@@ -129,6 +129,6 @@ class _PairEvaluator(Evaluator):
         found = []
         for facts in np.array_split(self._facts, self._facts.shape[1] * words // _WORDS_AT_ONCE + 1, axis=1):
             moves = facts.shape[1]
-            given = np.vstack([np.tile(atoms, moves), facts.repeat(words, axis=1)])
-            found.append(self._plan.run(given, np.tile(everything, moves)))
+            given = np.vstack([np.tile(atoms, moves), np.kron(facts, everything)])
+            found.append(self._plan(given, np.tile(everything, moves)))
         return np.hstack(found).reshape(-1, words)

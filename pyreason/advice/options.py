@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyreason.advice.catalogue import Catalogue, Floats, Indices, Mask
+from pyreason.advice.catalogue import Catalogue
 from pyreason.advice.lifting import FEWEST_MOVES, lifted
 from pyreason.advice.outlook import Outlook, sampled
 from pyreason.analysis.sheet import Sheet
@@ -38,7 +38,7 @@ from pyreason.engine.rules.vocabulary import (
 )
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, show, sort_key
-from pyreason.engine.worlds import Worlds, popcount
+from pyreason.engine.worlds import Floats, Indices, Truth, Worlds, popcount
 from pyreason.errors import LogError
 from pyreason.play.belief import Belief
 from pyreason.play.listing import Rows, truth_of, union
@@ -174,7 +174,7 @@ class Options:
         return bool(popcount(np.bitwise_or.reduce(self.outlook.endings[0, self.places])) < self.outlook.size)
 
     @cached_property
-    def advancing(self) -> Mask:
+    def advancing(self) -> Truth:
         """Of each move, whether it helps to build up the win even when it tells nothing. A repeated one does not."""
         made = {step.move for step in self.belief.steps}
         return np.array([self.built_up and move not in made for move in self.terms])

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.advice.base import NOTHING
-from pyreason.advice.catalogue import Catalogue, Floats, Indices
+from pyreason.advice.catalogue import Catalogue
 from pyreason.engine.terms import Term
-from pyreason.engine.worlds import Bits, Worlds, group, pack, popcount, unpack
+from pyreason.engine.worlds import Bits, Floats, Indices, Worlds, group, pack, popcount, unpack
 
 Moves = Sequence[int] | Indices
 """Places in a catalogue."""

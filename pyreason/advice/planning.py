@@ -15,10 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.advice.catalogue import Floats, Indices
 from pyreason.advice.outlook import Outlook
 from pyreason.engine.solving.solver import OutOfBudgetError
-from pyreason.engine.worlds import popcount, unpack
+from pyreason.engine.worlds import Floats, Indices, popcount, unpack
 
 WON, LOST = 0, 1
 """The two outcomes that end a game. All others are answers."""

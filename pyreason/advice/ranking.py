@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyreason.advice.base import NOTHING, SURE, chance
-from pyreason.advice.catalogue import Indices
 from pyreason.advice.imagining import Imagination
 from pyreason.advice.options import Options
 from pyreason.advice.outlook import descending
@@ -35,6 +34,7 @@ from pyreason.engine.rules.vocabulary import (
 )
 from pyreason.engine.solving.solver import OutOfBudgetError
 from pyreason.engine.terms import Term, show
+from pyreason.engine.worlds import Indices
 from pyreason.play.referee import Referee
 from pyreason.play.state import State
 

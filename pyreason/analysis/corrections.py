@@ -152,7 +152,7 @@ class _Search:
         everything = worlds.everything()
         columns = np.array([worlds.column(parse(name)) for name in atoms])
         given = np.vstack([np.tile(columns, len(guards)), np.kron(np.eye(len(guards), dtype=np.uint64), everything)])
-        fitting = np.bitwise_and.reduce(plan.run(given, np.tile(everything, len(guards)))).reshape(len(guards), -1)
+        fitting = np.bitwise_and.reduce(plan(given, np.tile(everything, len(guards)))).reshape(len(guards), -1)
         unseen = 0 if worlds.complete else 0.1 / worlds.size
         return [count * (share or unseen) for share in worlds.odds(fitting).tolist()]
 

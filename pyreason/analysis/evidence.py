@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from operator import neg
 
 from pyreason.analysis.argument.case import Case
 from pyreason.analysis.argument.claims import ATOM, ArgumentStep, Claim, Fact, Kind, rules_at, spelt
@@ -161,14 +162,15 @@ class Evidence:
         if not kinds:
             return [self._one_step("follows", lines)]
         states = {key: self._states[key] for key in sorted(self._states, key=sort_key) if predicate_of(key[1]) in kinds}
-        solver = Solver(program, states.values())
+        solver = Solver(program, [*states.values(), *map(neg, states.values())])
         steps = []
         for count in range(len(excerpts.kept) or 1, len(lines) + 1):
             so_far = tuple(lines[:count])
-            if found := solver.consequences([*self._switches, *self._guards(so_far)]):
+            if brave := solver.possible([*self._switches, *self._guards(so_far)]):
                 now = 1 + sum(move.line <= so_far[-1] for move in moves)
                 facts = {fact: each for (step, fact), each in states.items() if step == now}
-                possible, certain = ([fact for fact in facts if facts[fact] in true] for true in found)
+                possible = [fact for fact in facts if facts[fact] in brave]
+                certain = [fact for fact in facts if -facts[fact] not in brave]
                 settled = (fact for fact in facts if fact in certain or fact not in possible)
                 conclusion = [Fact(ATOM, "", (STATE, now, fact), fact in certain) for fact in settled]
                 text = wording.after(so_far, possible, certain)

@@ -33,14 +33,8 @@ _FREE, _ON = "0", "1"
 
 
 class Construct(StrEnum):
-    """What a ground program can be made of. Each fast path lists those that it understands, and declines the rest."""
+    """What the completion does not capture. Each fast path lists those that it understands, and declines the rest."""
 
-    RULE = "normal rules"
-    CHOICE = "choice rules"
-    CONSTRAINT = "constraints"
-    SUM = "aggregates"
-    DISJUNCTION = "disjunction"
-    EXTERNAL = "#external"
     RECURSION = "positive recursion"
     LOOP = "positive recursion that is entangled with a choice, a disjunction or a negation"
     DERIVED_EXTERNAL = "an #external atom that also has a rule or a second value"
@@ -49,9 +43,7 @@ class Construct(StrEnum):
     UNKNOWN = "a statement that only clingo can read"
 
 
-COMPLETION = frozenset(
-    {Construct.RULE, Construct.CHOICE, Construct.CONSTRAINT, Construct.SUM, Construct.DISJUNCTION, Construct.EXTERNAL}
-)
+COMPLETION: frozenset[Construct] = frozenset()
 """The circuit's solutions are the answer sets."""
 FIXPOINT = COMPLETION | {Construct.RECURSION}
 """They are, once atoms on a loop are computed as a least fixpoint."""
@@ -78,7 +70,7 @@ class Circuit:
     @property
     def tight(self) -> bool:
         """False when the circuit may admit settings that are no answer sets."""
-        return self.constructs <= COMPLETION
+        return not self.constructs
 
     def below(self, literals: Iterable[int]) -> set[int]:
         """The atoms that these literals depend on, with their own."""
@@ -90,9 +82,10 @@ class Circuit:
             seen |= unseen
         return seen
 
-    def inputs_first(self, literals: Iterable[int]) -> list[int]:
-        """The atoms of these literals and all their inputs, in topological order. Variables count as having none."""
-        done = dict[int, None]()
+    def inputs_first(self, literals: Iterable[int], known: Iterable[int] = ()) -> list[int]:
+        """The atoms of these literals and all their inputs, in topological order. It stops short of those `known`."""
+        done = dict.fromkeys(known)
+        first = len(done)
         stack = list(map(abs, literals))
         while stack:
             if (atom := stack.pop()) not in done:
@@ -100,7 +93,7 @@ class Circuit:
                     stack += [atom, *waiting]
                 else:
                     done[atom] = None
-        return list(done)
+        return list(done)[first:]
 
     def source(self, literal: int) -> int:
         """The literal that this one merely repeats, through rules such as `secret(C) :- holds(envelope, C)`."""
@@ -131,7 +124,6 @@ class _Builder:
         self._supports: dict[int, int] = {}
         self._facts = set(map(int, _FACT.findall(aspif)))
         self._found = self.circuit.constructs
-        self._found.add(Construct.RULE)
         for head, body in _COPY.findall(aspif):
             self._causes[int(head)].append(int(body))
         for line in _OTHER_RULE.findall(aspif):
@@ -154,22 +146,19 @@ class _Builder:
         else:
             weights = numbers[end + 4 :: 2]
             body = (numbers[end + 1], numbers[end + 3 :: 2], None if set(weights) <= {1} else weights)
-            fits = sum(weights) < 2**31 and min(weights, default=0) >= 0  # the grounder's own sums wrap round
-            self._found.add(Construct.SUM if fits else Construct.LARGE_SUM)
+            if sum(weights) >= 2**31 or min(weights, default=0) < 0:  # the grounder's own sums wrap round
+                self._found.add(Construct.LARGE_SUM)
         if numbers[0] == 1:
-            self._found.add(Construct.CHOICE)
             for head in heads:
                 self._permits[head].append(body)
         elif len(heads := tuple(dict.fromkeys(heads))) == 1:
             self._causes[heads[0]].append(body)
         elif not heads:
-            self._found.add(Construct.CONSTRAINT)
             self.circuit.required.append(-self._node(body))
         else:
             self._read_disjunction(heads, self._node(body))
 
     def _read_disjunction(self, heads: tuple[int, ...], body: int) -> None:
-        self._found.add(Construct.DISJUNCTION)
         # The rule supports a head only while the other heads are false.
         for head in heads:
             self._permits[head].append((len(heads), (body, *(-other for other in heads if other != head)), None))
@@ -182,7 +171,8 @@ class _Builder:
         for atom, given in values.items():
             # Whether a rule takes over from the declaration hangs on how clingo simplifies it, so both are allowed.
             unclear = len(given) > 1 or atom in self._causes or atom in self._permits
-            self._found.add(Construct.DERIVED_EXTERNAL if unclear else Construct.EXTERNAL)
+            if unclear:
+                self._found.add(Construct.DERIVED_EXTERNAL)
             if unclear or given == {_FREE}:
                 self._permits[atom].append(TRUE)
             elif given == {_ON}:

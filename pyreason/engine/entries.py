@@ -62,19 +62,16 @@ class OpenEntry:
         """The header's, with all that these entries prove. Of their own atoms it names only the `shown` facts."""
         reduced = [self._top.reduced(tuple(facts)) for facts in entries]
         shown = {(step, *of): TRUE for step, (_, own) in enumerate(reduced, 1) for of in own}
-        program = requiring(self._header, (each for own, _ in reduced for each in own))
+        gates: dict[int, Gate] = {}
+
+        def define(bound: int, parts: list[int]) -> int:
+            gates[atom := self._header.last_atom + len(gates) + 1] = bound, tuple(parts), None
+            return atom
+
+        formulas = dict.fromkeys(each for own, _ in reduced for each in own)
+        program = self._header.constrained(gates, [folded(each, define) for each in formulas])
         program.by_predicate = ChainMap(program.by_predicate, {self._shown: shown})
         return program
-
-
-def requiring(header: Program, formulas: Iterable[Formula]) -> Program:
-    gates: dict[int, Gate] = {}
-
-    def define(bound: int, parts: list[int]) -> int:
-        gates[atom := header.last_atom + len(gates) + 1] = bound, tuple(parts), None
-        return atom
-
-    return header.constrained(gates, [folded(each, define) for each in dict.fromkeys(formulas)])
 
 
 class _Top:

@@ -1,198 +1,114 @@
 """The truth of any literals in many worlds at once, by running the circuit on bit columns."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from itertools import filterfalse
-from typing import Any, NamedTuple
+from functools import lru_cache, partial, reduce
+from operator import or_, xor
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyreason.engine.circuit import NEVER, RELAXATION, TRUE, Circuit
 from pyreason.engine.counting.hidden_choices import forced_columns, independent_groups
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import Fault, RuleError
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
-from pyreason.engine.worlds import Bits, Worlds, as_bits, as_int, at_least, carry_out
+from pyreason.engine.worlds import Bits, Worlds, as_bits, as_int, at_least
 
-_WORDS_AT_ONCE = 1 << 20  # of all gates together: keeps the work near the processor's cache
+Run = Callable[..., list[Any]]
+
+_WORDS_AT_ONCE = 1 << 22  # of all gates together
+_FEW_WORDS = 256  # on so few, Python's integers are quicker than arrays
 _MOST_CHOICES_TOGETHER = 8
 _CONFLICTS = 2_000
 _LONGEST_CHAIN = 500  # Python's compiler recurses on a chain of operators
-_ONES = ~np.uint64(0)
-
-
-class _Batch(NamedTuple):
-    """Gates of one depth and shape, whose results fill consecutive rows."""
-
-    start: int
-    bound: int
-    weights: tuple[int, ...]
-    inputs: NDArray[np.intp]
-    flips: NDArray[np.uint64]
 
 
 class UndeterminedError(Exception):
     """A literal depends on a variable whose column is not given."""
 
 
-def _in_order(circuit: Circuit, known: Iterable[int], outputs: Iterable[int]) -> dict[int, int]:
-    """The gates between the `known` atoms and the outputs, each after its inputs, and with its depth."""
-    source = circuit.source
-    depths = dict.fromkeys(known, 0)
-    gates = {}
-    stack = [*map(abs, map(source, outputs))]
-    opaque = not circuit.constructs <= RELAXATION
-    while stack:
-        if (atom := stack.pop()) in depths:
-            continue
-        if opaque or atom in circuit.variables:
-            raise UndeterminedError
-        inputs = [*map(abs, map(source, circuit.gates.get(atom, NEVER)[1]))]
-        if waiting := [*filterfalse(depths.__contains__, inputs)]:
-            stack += atom, *waiting
-        else:
-            depths[atom] = gates[atom] = 1 + max(map(depths.__getitem__, inputs), default=0)
-    return gates
-
-
 class Plan:
-    """How to compute `outputs` from the columns of the literals in `given`."""
+    """Straight-line Python that computes `outputs` from the columns of the literals in `given`.
+
+    `run(everything, *columns)` takes single bits, long integers or arrays alike, where `everything` has a bit set for
+    each world. The code holds nothing but numbers and operators, and a repeated expression is worked out once.
+    """
 
     def __init__(self, circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> None:
-        self._circuit = circuit
-        loops = circuit.recursive.keys() - {abs(circuit.source(literal)) for literal in given}
-        recursive = sorted(loops & circuit.below(outputs)) if loops else []
-        self._recursive = len(recursive)
-        given = [*recursive, *given]
-        outputs = [*(circuit.recursive[atom] for atom in recursive), *outputs]
-        self._given = len(given)
-        self._rows: dict[int, int] = {TRUE: 2 * len(given)}  # by atom: twice its row, and 1 more if negated
-        for row, literal in enumerate(given):
-            source = circuit.source(literal)
-            self._rows.setdefault(abs(source), 2 * row + (source < 0))
-        self._height = len(given) + 1
-        self._batches = [self._batch(shape, atoms) for shape, atoms in sorted(self._shapes(outputs).items())]
-        self._outputs = self._locate(outputs)
+        inputs = [TRUE, *map(circuit.source, given)]
+        unknown = circuit.recursive.keys() - map(abs, inputs)
+        loops = sorted(unknown & circuit.below(outputs)) if unknown else []
+        inputs += loops
+        outputs = [*map(circuit.recursive.__getitem__, loops), *outputs]
+        names: dict[int, str] = {}
+        for number, literal in enumerate(inputs):
+            if -literal not in names:
+                names.setdefault(literal, f"v{number}")
+        lines: dict[str, str] = {}
 
-    def _shapes(self, outputs: Sequence[int]) -> dict[tuple[int, int, tuple[int, ...]], list[int]]:
-        """The gates that the outputs need, by (depth, bound, weights)."""
-        shapes = defaultdict(list)
-        for atom, depth in _in_order(self._circuit, self._rows, outputs).items():
-            bound, literals, weights = self._circuit.gates.get(atom, NEVER)
-            shapes[depth, bound, weights or (1,) * len(literals)].append(atom)
-        return shapes
+        def named(expression: str) -> str:
+            return expression if expression.isalnum() else lines.setdefault(expression, f"g{len(lines)}")
 
-    def _batch(self, shape: tuple[int, int, tuple[int, ...]], atoms: list[int]) -> _Batch:
-        _, bound, weights = shape
-        rows, flips = self._locate([each for atom in atoms for each in self._circuit.gates.get(atom, NEVER)[1]])
-        start = self._height
-        size = (len(atoms), len(weights))
-        self._rows.update({atom: 2 * row for row, atom in enumerate(atoms, start)})
-        self._height += len(atoms)
-        return _Batch(start, bound, weights, rows.reshape(size).T.copy(), flips.reshape(size).T[..., None].copy())
+        def name_of(literal: int) -> str:
+            return names.get(literal) or names.setdefault(literal, named(f"v0 ^ {names[-literal]}"))
 
-    def _locate(self, literals: Sequence[int]) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
-        sources = np.fromiter(map(self._circuit.source, literals), np.intp)
-        places = np.fromiter(map(self._rows.__getitem__, abs(sources).tolist()), np.intp)
-        return places >> 1, (places & 1 != (sources < 0)) * _ONES
+        for atom in circuit.inputs_first(outputs, known=map(abs, inputs)):
+            if atom in circuit.variables or not circuit.constructs <= RELAXATION:
+                raise UndeterminedError
+            bound, literals, weights = circuit.gates.get(atom, NEVER)
+            names[atom] = named(_expression(bound, list(map(name_of, literals)), weights or (1,) * len(literals)))
+        results = ", ".join(map(name_of, outputs))
+        parameters = ", ".join(map("v{}".format, range(len(inputs))))
+        body = "".join(f" {name} = {expression}\n" for expression, name in lines.items())
+        once = _compiled(f"def run({parameters}):\n{body} return [{results}]")
+        self.run = partial(_least_fixpoint, once, len(loops)) if loops else once
+        self._outputs = len(outputs) - len(loops)
+        self._width = _FEW_WORDS + _WORDS_AT_ONCE // (len(lines) + len(inputs))
 
-    def run(self, given: Bits, everything: Bits) -> Bits:
-        """`everything` has a bit set for each world."""
-        if not self._recursive:
-            return self._run(given, everything)
-        # The least fixpoint: atoms on a loop start false, and are fed back until none changes.
-        given = np.concatenate([np.zeros((self._recursive, len(everything)), dtype=np.uint64), given])
-        while not np.array_equal((result := self._run(given, everything))[: self._recursive], given[: self._recursive]):
-            given[: self._recursive] = result[: self._recursive]
-        return result[self._recursive :]
-
-    def _run(self, given: Bits, everything: Bits) -> Bits:
-        rows, flips = self._outputs
-        result = np.empty((len(rows), len(everything)), dtype=np.uint64)
-        width = max(32, _WORDS_AT_ONCE // self._height)
-        for start in range(0, len(everything), width):
-            part = slice(start, start + width)
-            values = np.empty((self._height, len(everything[part])), dtype=np.uint64)
-            values[: self._given] = given[:, part]
-            values[self._given] = _ONES
-            for batch in self._batches:
-                _threshold(values, batch)
-            np.bitwise_and(values[rows] ^ flips[:, None], everything[part], out=result[:, part])
+    def __call__(self, given: Bits, everything: Bits) -> Bits:
+        """Run it on the rows of an array, a part at a time to bound the memory."""
+        if len(everything) <= _FEW_WORDS or not self._outputs:
+            return _on_integers(self.run, given, everything)
+        result = np.empty((self._outputs, len(everything)), dtype=np.uint64)
+        for start in range(0, len(everything), self._width):
+            part = slice(start, start + self._width)
+            result[:, part] = self.run(everything[part], *given[:, part])
         return result
 
 
-def _threshold(values: Bits, batch: _Batch) -> None:
-    start, bound, weights, inputs, flips = batch
-    out = values[start : start + inputs.shape[1]]
-    total = sum(weights)
-    if bound <= 0 or bound > total:
-        out[:] = _ONES if bound <= 0 else 0
-        return
-    columns = values[inputs]
-    columns ^= flips
-    if bound == total and min(weights) > 0:
-        np.bitwise_and.reduce(columns, axis=0, out=out)
-    elif bound <= min(weights):
-        np.bitwise_or.reduce(columns, axis=0, out=out)
-    else:
-        out[:] = carry_out(columns, weights, bound, np.full_like(out, _ONES))
-
-
-class StraightLine:
-    """A plan as straight-line Python, for one world or for columns that are Python integers.
-
-    On a few gates that is far quicker than numpy. `run(everything, *columns)` takes a column for each of `given`,
-    which are those of the `inputs` that the outputs read. The code holds nothing but numbers and operators.
-    """
-
-    def __init__(self, program: Program, inputs: Collection[int], outputs: Sequence[int]) -> None:
-        circuit = program.circuit if outputs else Circuit()
-        below = circuit.below(outputs)
-        loops = sorted(below & circuit.recursive.keys())
-        self.given = sorted(below.intersection(inputs))
-        names = {atom: f"v{number}" for number, atom in enumerate((TRUE, *self.given, *loops))}
-        head = f"def run({', '.join(list(names.values())[: len(self.given) + 1])}):"
-
-        def listed(literals: Iterable[int]) -> list[str]:
-            return [names[each] if each > 0 else f"(v0 ^ {names[-each]})" for each in map(circuit.source, literals)]
-
-        definitions = [circuit.recursive[atom] for atom in loops]
-        lines = []
-        for atom in _in_order(circuit, names, [*outputs, *definitions]):
-            bound, literals, weights = circuit.gates.get(atom, NEVER)
-            names[atom] = f"v{len(names)}"
-            lines.append(f"  {names[atom]} = {_expression(bound, listed(literals), weights or (1,) * len(literals))}")
-        # The least fixpoint: atoms on a loop start false, and are fed back until none changes.
-        old, new, result = (f"[{', '.join(listed(each))}]" for each in (loops, definitions, outputs))
-        if loops:
-            lines = [f" {old} = [0] * {len(loops)}", " while True:", *lines, f"  if {old} == {new}: return {result}"]
-        self.run = _compiled("\n".join([head, *lines, f"  {old} = {new}" if loops else f"  return {result}"]))
+def _on_integers(run: Run, given: Bits, everything: Bits) -> Bits:
+    return as_bits(run(as_int(everything), *map(as_int, given)), len(everything))
 
 
 def _expression(bound: int, inputs: Sequence[str], weights: Sequence[int]) -> str:
     if not 0 < bound <= sum(weights):
-        return "v0" if bound <= 0 else "0"
+        return "v0" if bound <= 0 else "v0 ^ v0"
     if len(inputs) < _LONGEST_CHAIN and (bound <= min(weights) or (bound == sum(weights) and min(weights) > 0)):
         return (" | " if bound <= min(weights) else " & ").join(inputs)
     return f"at_least({bound}, {tuple(weights)}, v0, [{', '.join(inputs)}])"
 
 
 @lru_cache(maxsize=1024)
-def _compiled(source: str) -> Callable[..., list[int]]:
+def _compiled(source: str) -> Run:
     """Moves of one form have circuits of one shape, and so share their code."""
     space: dict[str, Any] = {"at_least": at_least}
     exec(source, space)
-    run: Callable[..., list[int]] = space["run"]
+    run: Run = space["run"]
     return run
 
 
-def by_clingo(
-    program: Program, given: Sequence[int], outputs: Sequence[int], if_open: Fault | None = None
-) -> Callable[..., list[int]]:
-    """Like `StraightLine.run`, for rules that no circuit expresses.
+def _least_fixpoint(once: Run, loops: int, everything: Any, *columns: Any) -> list[Any]:
+    """Atoms on a loop start false, and are fed back until none changes. They are `once`'s first results."""
+    found = [everything ^ everything] * loops
+    while True:
+        before, found = found[:loops], once(everything, *columns, *found[:loops])
+        if not np.any(reduce(or_, map(xor, before, found))):
+            return found[loops:]
+
+
+def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int], if_open: Fault | None = None) -> Run:
+    """Like `Plan.run` on integers, for rules that no circuit expresses.
 
     An output counts as true where it can be. Given `if_open`, it is that fault if it can be false there too.
     """
@@ -243,11 +159,11 @@ class _Cases:
         self._output_groups = [numbers.get(abs(literal), 0) for literal in outputs]
         self._test_groups = [numbers[abs(literal)] for literal in tests]
 
-    def run(self, given: Bits, everything: Bits) -> Bits:
+    def __call__(self, given: Bits, everything: Bits) -> Bits:
         possible = np.zeros((len(self._output_groups), len(everything)), dtype=np.uint64)
         for setting in range(2 << self._places.max()):
             chosen = (setting >> self._places & 1).astype(np.uint64)[:, None] * everything
-            outputs, tests = np.split(self._plan.run(np.vstack([given, chosen]), everything), [len(possible)])
+            outputs, tests = np.split(self._plan(np.vstack([given, chosen]), everything), [len(possible)])
             allowed = np.tile(everything, (max(self._output_groups) + 1, 1))
             for number, test in zip(self._test_groups, tests, strict=True):
                 allowed[number] &= test
@@ -280,9 +196,9 @@ class Evaluator:
     def __call__(self, worlds: Worlds) -> Bits:
         plan, given = self._prepared(worlds)
         if plan:
-            return plan.run(given, worlds.everything())
+            return plan(given, worlds.everything())
         solve = by_clingo(self._program, self._known, self._literals)
-        return as_bits(solve((1 << worlds.size) - 1, *map(as_int, given[: len(self._known)])), given.shape[1])
+        return _on_integers(solve, given[: len(self._known)], worlds.everything())
 
     def settled_in(self, worlds: Worlds) -> bool:
         """Whether no choice that the literals hang on was left free in these worlds."""

@@ -9,7 +9,6 @@ from math import inf, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.evaluation import Evaluator
@@ -17,12 +16,10 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.consequences import State as State
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import Term, show
-from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
+from pyreason.engine.worlds import Bits, Floats, Truth, Worlds, group, popcount, unpack
 from pyreason.errors import LogError
 from pyreason.limits import MAX_SECRETS
 from pyreason.progress import progress
-
-Truth = NDArray[np.bool_]
 
 MOST_WORLDS = 3_000_000
 """In any listing."""
@@ -146,14 +143,14 @@ class Knowledge(ABC):
     def _names(self) -> dict[int, str]:
         return {literal: name for name, literal in self.program.world_atoms.items()}
 
-    def _distinct_secrets(self, worlds: Worlds) -> tuple[Truth, NDArray[np.float64]]:
+    def _distinct_secrets(self, worlds: Worlds) -> tuple[Truth, Floats]:
         """The secrets that these worlds hold, as [term, secret], and their odds."""
         truth = unpack(self._evaluate(list(self.program.secret_atoms.values()), worlds), worlds.size)
         examples, groups = group(truth[truth.any(axis=1) & ~truth.all(axis=1)])
         odds = np.bincount(groups, worlds.weights)
         return truth[:, examples], odds / odds.sum()
 
-    def _ranked(self, truth: Truth, odds: NDArray[np.float64], number: int, error: float = 0.0) -> Secrets:
+    def _ranked(self, truth: Truth, odds: Floats, number: int, error: float = 0.0) -> Secrets:
         """`truth` has some of the `number` of possible secrets."""
         too_many = number > MAX_SECRETS
         terms = list(self.program.secret_atoms)
@@ -242,12 +239,12 @@ def require_some_weight(program: Program) -> None:
         )
 
 
-def weigher(program: Program) -> Callable[[Worlds], NDArray[np.float64]]:
+def weigher(program: Program) -> Callable[[Worlds], Floats]:
     """A function that gives the logarithm of each world's weight."""
     factors = log_factors(program)
     evaluate = Evaluator(program, [literal for literal, _ in factors]) if factors else lambda _: ()
 
-    def log_weights(worlds: Worlds) -> NDArray[np.float64]:
+    def log_weights(worlds: Worlds) -> Floats:
         logs = np.zeros(worlds.size)
         for column, (_, amount) in zip(evaluate(worlds), factors, strict=True):
             if column.any():

@@ -14,7 +14,7 @@ from itertools import compress, islice
 from typing import Any, Generic, TypeVar
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.evaluation import StraightLine, UndeterminedError, by_clingo
+from pyreason.engine.evaluation import Plan, Run, UndeterminedError, by_clingo
 from pyreason.engine.ground.grounding import fact_text, ground_text
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import Fault
@@ -402,10 +402,19 @@ class Grounding:
             else:
                 self.atoms["", name][text] = literal
 
-    def in_use(self, inputs: Iterable[int], outputs: Collection[int]) -> list[int]:
-        """The inputs that some rule reads. The number of any other stands only in its own choice rule."""
+    def plan(self, inputs: Sequence[int], outputs: Sequence[int]) -> tuple[list[int], Run]:
+        """The inputs that matter, and a function from their columns to those of the outputs."""
+        if set(outputs) <= {TRUE}:  # no circuit need be built
+            return [], lambda everything: [everything] * len(outputs)
+        if not self.question.has_constraints:
+            circuit = self.program.circuit
+            given = sorted(circuit.below(outputs).intersection(inputs))
+            with suppress(UndeterminedError):
+                return given, Plan(circuit, given, outputs).run
+        # The number of an input that no rule reads stands only in its own choice rule.
         uses = Counter(re.findall(r"\d+", self.program.rules))
-        return [each for each in inputs if uses[str(each)] > 1 or each in outputs]
+        given = [each for each in inputs if uses[str(each)] > 1 or each in outputs]
+        return given, by_clingo(self.program, given, outputs, self.question.loop_fault)
 
 
 class Reading:
@@ -443,15 +452,7 @@ class Formulas:
         ordered = sorted(atoms, key=lambda name: sort_key(parse(name)))
         self._atoms = [(predicate_of(each), _arguments(each)) for each in map(parse, ordered)]
         outputs = [atoms[name] for name in ordered]
-        run = None
-        given: Sequence[int] = ()
-        self._run: Callable[..., Sequence[int]] = lambda everything: [everything] * len(outputs)
-        if set(outputs) - {TRUE}:
-            if not grounding.question.has_constraints:
-                with suppress(UndeterminedError):
-                    run = StraightLine(grounding.program, grounding.inputs.keys() | happened.keys(), outputs)
-            given = run.given if run else grounding.in_use([*grounding.inputs, *happened], outputs)
-            self._run = run.run if run else by_clingo(grounding.program, given, outputs, grounding.question.loop_fault)
+        given, self._run = grounding.plan([*grounding.inputs, *happened], outputs)
         self._given = [grounding.inputs.get(literal, happened.get(literal)) for literal in given]
         self._masks = [1 << at if isinstance(at, int) else 0 for at in self._given]
         self._happenings = {name: at for at, name in enumerate(self._given) if isinstance(name, str)}

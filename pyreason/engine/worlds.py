@@ -1,6 +1,6 @@
 """A set of worlds as bit columns: a column an atom, a bit a world."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any, TypeVar
@@ -12,17 +12,20 @@ from pyreason.engine.terms import Term, show
 
 Bits = NDArray[np.uint64]
 """The last axis runs over worlds, 64 a word, lowest bit first. Bits past the last world are 0."""
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Truth = NDArray[np.bool_]
 Column = TypeVar("Column", int, Bits)
 
 
-def pack(truth: NDArray[np.bool_]) -> Bits:
+def pack(truth: Truth) -> Bits:
     packed = np.packbits(truth, axis=-1, bitorder="little")
     padded = np.zeros((*packed.shape[:-1], -(-packed.shape[-1] // 8) * 8), dtype=np.uint8)
     padded[..., : packed.shape[-1]] = packed
     return padded.view(np.uint64)
 
 
-def unpack(bits: Bits, size: int) -> NDArray[np.bool_]:
+def unpack(bits: Bits, size: int) -> Truth:
     as_bytes = np.ascontiguousarray(bits).view(np.uint8)
     return np.unpackbits(as_bytes, axis=-1, count=size, bitorder="little").view(np.bool_)
 
@@ -33,7 +36,7 @@ def as_int(bits: NDArray[Any]) -> int:
 
 
 def as_bits(columns: Collection[int], words: int) -> Bits:
-    data = bytearray().join(column.to_bytes(8 * words, "little") for column in columns)
+    data = bytearray().join([column.to_bytes(8 * words, "little") for column in columns])
     return np.frombuffer(data, dtype=np.uint64).reshape(len(columns), words)
 
 
@@ -42,11 +45,17 @@ def popcount(bits: Bits) -> NDArray[np.int64]:
     return counts
 
 
-def carry_out(columns: Iterable[Column], weights: Sequence[int], bound: int, everything: Column) -> Column:
-    """The worlds in which the true columns weigh at least `bound`, which must be above 0.
+def at_least(bound: int, weights: Sequence[int], everything: Column, columns: Sequence[Column]) -> Column:
+    """The worlds in which the true columns weigh at least `bound`.
 
     The weights are added in a binary counter that starts `bound` short of overflowing.
     """
+    if isinstance(everything, int) and everything == 1:
+        return sum(compress(weights, columns)) >= bound
+    if bound <= 0:
+        return everything
+    if 2 * bound > (total := sum(weights)) + 1:  # counting the false ones takes fewer digits
+        return everything ^ at_least(total - bound + 1, weights, everything, [everything ^ each for each in columns])
     width = (bound - 1).bit_length()
     digits = [everything * ((2**width - bound) >> place & 1) for place in range(width)]
     overflow = everything * 0
@@ -61,16 +70,7 @@ def carry_out(columns: Iterable[Column], weights: Sequence[int], bound: int, eve
     return overflow
 
 
-def at_least(bound: int, weights: Sequence[int], everything: int, columns: Sequence[int]) -> int:
-    """Like `carry_out`, for any bound, on columns that are Python integers."""
-    if everything == 1:
-        return sum(compress(weights, columns)) >= bound
-    if 2 * bound > (total := sum(weights)) + 1:  # counting the false ones takes fewer digits
-        return everything ^ at_least(total - bound + 1, weights, everything, [everything ^ each for each in columns])
-    return carry_out(columns, weights, bound, everything) if bound > 0 else everything
-
-
-def group(truth: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def group(truth: Truth) -> tuple[Indices, Indices]:
     """Group the worlds that agree on every row: (one world of each group, each world's group)."""
     groups = np.zeros(truth.shape[1], dtype=np.intp)
     examples = groups[:1]
@@ -88,10 +88,10 @@ def group(truth: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]
     return examples, groups
 
 
-def spread(weights: NDArray[np.float64], count: int, shift: NDArray[np.float64] | float = 0.5) -> NDArray[np.intp]:
+def spread(weights: Floats, count: int, shift: Floats | float = 0.5) -> Indices:
     """Systematic sampling: so many indices at even steps through the weights, each moved by a `shift` below 1."""
     points = (np.arange(count) + shift) / count * weights.sum()
-    chosen: NDArray[np.intp] = weights.cumsum().searchsorted(points, side="right").clip(max=len(weights) - 1)
+    chosen: Indices = weights.cumsum().searchsorted(points, side="right").clip(max=len(weights) - 1)
     return chosen
 
 
@@ -102,13 +102,13 @@ class Worlds:
     rows: Mapping[str, int]
     bits: Bits
     size: int
-    weights: NDArray[np.float64] | None = None
+    weights: Floats | None = None
     """In proportion to each world's odds; None when all are equally likely."""
     complete: bool = True
     """Every possible world, once. A sample is not complete, and may repeat a world."""
 
     @classmethod
-    def from_truth(cls, names: Sequence[str], truth: NDArray[np.bool_], complete: bool = True) -> "Worlds":
+    def from_truth(cls, names: Sequence[str], truth: Truth, complete: bool = True) -> "Worlds":
         return cls({name: row for row, name in enumerate(names)}, pack(truth), truth.shape[1], None, complete)
 
     @classmethod
@@ -141,7 +141,7 @@ class Worlds:
         true = self.bits[:, world >> 6] >> np.uint64(world & 63) & np.uint64(1)
         return [name for name, row in self.rows.items() if true[row]]
 
-    def odds(self, columns: Bits) -> NDArray[np.float64]:
+    def odds(self, columns: Bits) -> Floats:
         """The weighted share of the worlds in each column."""
         if self.weights is None:
             return popcount(columns) / self.size
@@ -153,7 +153,7 @@ class Worlds:
     def where(self, column: Bits) -> "Worlds":
         return self.take(np.flatnonzero(unpack(column, self.size)))
 
-    def take(self, worlds: NDArray[np.intp]) -> "Worlds":
+    def take(self, worlds: Indices) -> "Worlds":
         """These worlds, in this order."""
         as_bytes = self.bits.view(np.uint8)
         byte = worlds >> 3
@@ -167,9 +167,5 @@ class Worlds:
 
     def draw(self, count: int, random: "np.random.Generator") -> "Worlds":
         """A sample of equally weighted worlds, spread evenly over the odds, in no random order."""
-        shifts = random.random(count)
-        if self.weights is None:
-            chosen = ((np.arange(count) + shifts) / count * self.size).astype(np.intp).clip(max=self.size - 1)
-        else:
-            chosen = spread(self.weights, count, shifts)
+        chosen = spread(np.ones(self.size) if self.weights is None else self.weights, count, random.random(count))
         return replace(self.take(chosen), weights=None, complete=False)

@@ -18,11 +18,11 @@ from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.rules.vocabulary import COST, DETAIL, HOLDS, SECRET, TRUE_NOW
 from pyreason.engine.terms import Term, show
-from pyreason.engine.worlds import Worlds, group
+from pyreason.engine.worlds import Floats, Worlds, group
 from pyreason.errors import LogError
 from pyreason.model.game import Cell
 from pyreason.model.log import Log
-from pyreason.play.listing import Floats, Listing, Rows, truth_of
+from pyreason.play.listing import Listing, Rows, truth_of
 from pyreason.play.referee import Referee, priced
 from pyreason.play.translation import Offer, Step
 from pyreason.play.witness import Observation, Witness

@@ -10,16 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.question import Columns, Formulas, positions
-from pyreason.engine.worlds import as_int
+from pyreason.engine.worlds import Floats, Indices, Truth, as_int
 
-Floats = NDArray[np.float64]
 Matrix = NDArray[np.uint8]
 """By row and byte, lowest bit first."""
 _MOST_BITS_KEPT = 1 << 30
 _BITS_OF_BYTES = np.arange(256, dtype=np.uint64)[:, None] >> np.arange(8, dtype=np.uint64) & np.uint64(1)
 
 
-def truth_of(column: int, size: int) -> NDArray[np.bool_]:
+def truth_of(column: int, size: int) -> Truth:
     packed = np.frombuffer(column.to_bytes(-(-size // 8), "little"), dtype=np.uint8)
     return np.unpackbits(packed, count=size, bitorder="little").view(np.bool_)
 
@@ -89,7 +88,7 @@ class Listing:
             self._columns[position] = column_of(self.matrix[:, position >> 3] & 1 << (position & 7))
         return self._columns[position]
 
-    def take(self, rows: NDArray[np.intp]) -> "Listing":
+    def take(self, rows: Indices) -> "Listing":
         return Listing.of_rows(self.matrix[rows], None if self.weights is None else self.weights[rows])
 
     def under(self, public: int | None = None) -> "Rows":

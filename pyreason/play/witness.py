@@ -12,7 +12,8 @@ from pyreason.engine.question import Columns
 from pyreason.engine.rules.history import DONE, UNSEEN
 from pyreason.engine.rules.statements import Predicate
 from pyreason.engine.terms import Function, Term
-from pyreason.play.listing import Change, Floats, Rows, truth_of, union
+from pyreason.engine.worlds import Floats
+from pyreason.play.listing import Change, Rows, truth_of, union
 from pyreason.play.referee import Referee
 from pyreason.play.ruling import Ruling, fact_name
 from pyreason.play.translation import Step

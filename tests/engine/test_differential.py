@@ -12,6 +12,7 @@ from pyreason.engine.reasoning import BACKENDS, BY_CLINGO, DIAGRAM, SAMPLING, Pr
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.worlds import unpack
 from tests.engine.differential.checks import (
+    STATEMENTS,
     clue,
     conditions,
     counting,
@@ -50,7 +51,7 @@ ONCE_WRONG = [
 def test_every_exact_backend_agrees_with_clingo_on_every_construct():
     reached = Counter()
     assert list(run(counting, QUICK, reached)) == []
-    assert set(Construct) - reached.keys() <= {Construct.UNKNOWN, Construct.LARGE_SUM}
+    assert {*Construct, *STATEMENTS} - reached.keys() <= {Construct.UNKNOWN, Construct.LARGE_SUM}
     assert {backend.name for backend in BACKENDS} - reached.keys() == {SAMPLING.name}
 
 
@@ -95,7 +96,7 @@ def test_an_atom_on_a_loop_does_not_support_itself():
 def test_what_once_differed_for_the_solvers_last_atom():
     program = program_of("{ holds(a,1..2) }. :- not holds(a,2).")
     one, two = program.world_atoms.values()
-    assert Solver(program, [-one, -two]).consequences() == ({-one}, set())
+    assert Solver(program, [one, two, -one, -two]).possible() == {one, two, -one}
 
 
 @pytest.mark.parametrize("statement", ["#edge (1,2) : holds(a,1). #edge (2,1) : holds(a,2).", "-holds(a,1)."])

@@ -35,12 +35,12 @@ def test_random_programs_give_clingos_worlds(first):
             assert knowledge is None, text
             continue
         assert knowledge.worlds == len(worlds), text
-        odds, (brave, cautious) = odds_of(worlds), Solver(program).consequences()
-        atoms = program.world_atoms
+        odds, atoms = odds_of(worlds), program.world_atoms
+        brave = Solver(program, [sign * each for each in atoms.values() for sign in (1, -1)]).possible()
         for (name, literal), tally in zip(atoms.items(), knowledge.tally(list(atoms.values())), strict=True):
             assert tally.worlds == sum(name in world for world in worlds), text
             assert tally.p == pytest.approx(odds[name]), text
-            assert tally.state == ("yes" if literal in cautious else "open" if literal in brave else "no"), text
+            assert tally.state == ("yes" if -literal not in brave else "open" if literal in brave else "no"), text
         listed = knowledge.columns(10_000)
         assert {frozenset(listed.atoms_of(index)) for index in range(listed.size)} == worlds.keys(), text
         secrets = Counter()
@@ -188,7 +188,7 @@ def test_columns_give_the_atoms_that_clingo_derives():
 def test_a_search_out_of_budget_gives_no_answer():
     pigeons = "{ holds(P,1..9) } = 1 :- P = 1..10. :- holds(P,H), holds(Q,H), P < Q."
     solver = Solver(program_of(pigeons))
-    for question in (solver.satisfiable, solver.consequences, solver.listing):
+    for question in (solver.satisfiable, solver.possible, solver.listing):
         with pytest.raises(OutOfBudgetError):
             question(conflicts=50)
 

@@ -72,7 +72,7 @@ def test_weighing_columns(weights):
     ],
 )
 def test_choices_that_a_world_settles_are_not_put_to_clingo(write, monkeypatch, deal):
-    monkeypatch.delattr(Solver, "consequences")
+    monkeypatch.delattr(Solver, "possible")
     rules = "cell(bit, 0..2). secret(low) :- low. move(look). answer(look, y) :- low. answer(look, n) :- not low."
     write("own.lp", rules + deal)
     (move,) = pyreason.loads("game: own.lp").advise().to_dict()["moves"]
@@ -80,7 +80,7 @@ def test_choices_that_a_world_settles_are_not_put_to_clingo(write, monkeypatch, 
 
 
 def test_an_answer_that_each_move_chooses_is_not_put_to_clingo(write, monkeypatch):
-    monkeypatch.delattr(Solver, "consequences")
+    monkeypatch.delattr(Solver, "possible")
     rules = "cell(dial, 1..4). { holds(dial, N) : cell(dial, N) } = 1. move(hint(1..20)).\n"
     write("own.lp", rules + "{ answer(M, isnt(N)) : cell(dial, N), not holds(dial, N) } = 1 :- asked(M).")
     assert pyreason.loads("game: own.lp").advise().to_dict()["moves"][0]["score"] == pytest.approx(np.log2(4 / 3))

@@ -53,8 +53,8 @@ class Subtheory:
         variables = [atoms[node] for node in below[1:] if node not in nodes.gates]
         self._atoms = {literal: atom for literal, atom in atoms.items() if literal in nodes.facts}
         self._sources = {atoms[node]: own for node, own in sources.items()}
-        shown = (atoms[cell] for cell in about or self._atoms if cell > 0)
-        self._solver = Solver(Program.of(variables, gates), shown)
+        shown = (atoms[sign * cell] for cell in about or self._atoms if cell > 0 for sign in (1, -1))
+        self._solver = Solver(Program.of(variables, gates), [TRUE, *shown])
         self._found: dict[tuple[int, ...], dict[int, list[int]]] = {}
         """By the known facts: each literal that follows, with the facts and the sources that it needs."""
 
@@ -78,13 +78,12 @@ class Subtheory:
             return irreducible(assumed, lambda some: core_of(solver, given, some))
 
         try:
-            found = solver.consequences(assumed, _CONFLICTS)
+            possible = solver.possible(assumed, _CONFLICTS)
         except OutOfBudgetError:
             return {}
-        if not found:
+        if not possible:
             return {CONTRADICTION: enough_to_refute()}
-        brave, cautious = found
-        settled = cautious.union(-atom for atom in solver.shown if atom not in brave).difference(assumed)
+        settled = {-atom for atom in solver.shown if atom not in possible}.difference(assumed)
         return {literal: enough_to_refute(-atom) for literal, atom in self._atoms.items() if atom in settled}
 
 

@@ -10,7 +10,6 @@ from functools import cache
 from itertools import chain, filterfalse, islice, product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyreason.advice.base import Request
 from pyreason.advice.generic import advice_on
@@ -20,6 +19,7 @@ from pyreason.crosscheck.csolver.lines import Said
 from pyreason.crosscheck.findings import Difference
 from pyreason.crosscheck.judge import Judge
 from pyreason.engine.solving.solver import Solver
+from pyreason.engine.worlds import Truth
 from pyreason.games.clue.events import Suggestion
 from pyreason.games.clue.game import table_of
 from pyreason.games.clue.table import ENVELOPE
@@ -94,7 +94,7 @@ def _rank(log: Log, move: str, rooms: tuple[str, ...]) -> int | None:
     return 1 + sum(score > scores[move] + 1e-9 for score in scores.values()) if move in scores else None
 
 
-def _outcomes(judge: Judge, questions: Sequence[Sequence[Move]]) -> NDArray[np.bool_]:
+def _outcomes(judge: Judge, questions: Sequence[Sequence[Move]]) -> Truth:
     """A column for each possible envelope and pattern of answers; a row for each card, then for each question."""
     solver = Solver(judge.log.program, [judge.cells[ENVELOPE, card] for card in CARDS])
     solver.shown += [solver.define(1, [judge.cells[place, card] for place, card in cells]) for cells in questions]

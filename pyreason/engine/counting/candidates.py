@@ -13,16 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FIXPOINT, NEVER
-from pyreason.engine.counting.diagram import Diagram, Floats, build
+from pyreason.engine.counting.diagram import Diagram, build
 from pyreason.engine.counting.hidden_choices import independent_groups
-from pyreason.engine.counting.layers import Choices, Indices, Layer, Layout, by_blocks
+from pyreason.engine.counting.layers import Choices, Layer, Layout, by_blocks
 from pyreason.engine.counting.linear import System
 from pyreason.engine.evaluation import Plan
 from pyreason.engine.ground.program import Program
 from pyreason.engine.knowledge import weigher
 from pyreason.engine.sampling.sampled import effective
 from pyreason.engine.solving.solver import OutOfBudgetError, Solver
-from pyreason.engine.worlds import Bits, Worlds, group, pack, unpack
+from pyreason.engine.worlds import Bits, Floats, Indices, Worlds, group, pack, unpack
 
 CLOSED = -1
 """The value of a later layer whose choice is not to be made."""
@@ -98,7 +98,7 @@ class Candidates:
         def run(choices: Choices) -> Bits:
             everything = pack(np.ones(choices.shape[1], dtype=np.bool_))
             given = pack(self.layout.truth(choices, variables))
-            return plan.run(np.vstack([given, np.tile(everything, (len(self._fixed), 1))]), everything)
+            return plan(np.vstack([given, np.tile(everything, (len(self._fixed), 1))]), everything)
 
         return run
 

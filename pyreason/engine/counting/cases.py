@@ -12,12 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyreason.engine.counting.diagram import Floats
-from pyreason.engine.counting.layers import Indices
 from pyreason.engine.counting.linear import System
-from pyreason.engine.knowledge import Truth
 from pyreason.engine.solving.solver import OutOfBudgetError
-from pyreason.engine.worlds import pack, unpack
+from pyreason.engine.worlds import Floats, Indices, Truth, pack, unpack
 
 _MOST_PIECES = 8
 _MOST_POSITIONS = 1_000
@@ -186,7 +183,7 @@ def _pieces(system: System) -> list[tuple[int, ...]]:
     return pieces
 
 
-def count_cliques(values: Sequence[NDArray[np.intp]], compatible: NDArray[np.bool_]) -> Floats:
+def count_cliques(values: Sequence[Indices], compatible: Truth) -> Floats:
     """For each value, the cliques that hold it. `values` has those of each part, as rows of `compatible`.
 
     For the two largest parts, A and B, inclusion and exclusion turn the count into all pairs, less those that clash.

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from pyreason.engine.circuit import TRUE
-from pyreason.engine.counting.diagram import Diagram, Floats, build, diagram_of
+from pyreason.engine.counting.diagram import Diagram, build, diagram_of
 from pyreason.engine.counting.layers import Choices, Layer
 from pyreason.engine.counting.linear import System
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge, Secrets, Truth, log_factors, weigh
+from pyreason.engine.knowledge import Knowledge, Secrets, log_factors, weigh
 from pyreason.engine.solving.solver import OutOfBudgetError
-from pyreason.engine.worlds import Worlds, group, pack, popcount
+from pyreason.engine.worlds import Floats, Truth, Worlds, group, pack, popcount
 from pyreason.limits import MAX_SECRETS
 
 _MOST_ADDITIONS = 150_000_000

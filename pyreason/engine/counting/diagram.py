@@ -14,8 +14,7 @@ from pyreason.engine.counting.layers import MOST_GATES, Choices, Layout, by_bloc
 from pyreason.engine.counting.linear import System
 from pyreason.engine.counting.product import Edges, product_edges
 from pyreason.engine.solving.solver import OutOfBudgetError
-
-Floats = NDArray[np.float64]
+from pyreason.engine.worlds import Floats
 
 SMALL = 600_000  # budgets, in edges
 LARGE = 26_000_000

@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting.linear import Row, System
+from pyreason.engine.worlds import Indices, Truth
 
 Choices = NDArray[np.int16]
 """Solutions as the value of each layer: [layer, solution]."""
-Indices = NDArray[np.intp]
 
 MOST_GATES = 300
 _LONG_ROW = 200  # it hardly tells its layers apart, and updating them all would take quadratic time
@@ -68,7 +68,7 @@ class Layout:
                 amounts[each] += weight
         return added
 
-    def truth(self, choices: Choices, literals: Sequence[int]) -> NDArray[np.bool_]:
+    def truth(self, choices: Choices, literals: Sequence[int]) -> Truth:
         """[literal, solution]."""
         truth = np.empty((len(literals), choices.shape[1]), dtype=np.bool_)
         for row, literal in zip(truth, literals, strict=True):

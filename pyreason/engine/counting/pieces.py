@@ -8,14 +8,12 @@ import numpy as np
 
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting.cases import Cases
-from pyreason.engine.counting.diagram import Floats
-from pyreason.engine.counting.layers import Indices
 from pyreason.engine.counting.linear import System
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge, Listed, Truth
+from pyreason.engine.knowledge import Knowledge, Listed
 from pyreason.engine.sampling.sampled import Sampled
 from pyreason.engine.solving.solver import OutOfBudgetError
-from pyreason.engine.worlds import Worlds, group, pack, unpack
+from pyreason.engine.worlds import Floats, Indices, Truth, Worlds, group, pack, unpack
 
 _TRIAL = 4_096
 _LEAST_ACCEPTED = 16

@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyreason.engine.counting.candidates import Candidates, Weighed
-from pyreason.engine.counting.diagram import SMALL, Floats
-from pyreason.engine.counting.layers import Choices, Indices, Layout, with_gates
+from pyreason.engine.counting.diagram import SMALL
+from pyreason.engine.counting.layers import Choices, Layout, with_gates
 from pyreason.engine.counting.product import DEAD, automata
 from pyreason.engine.sampling.sampled import drawn_rows, effective, normalised
 from pyreason.engine.solving.solver import OutOfBudgetError
+from pyreason.engine.worlds import Floats, Indices, spread
 
 _ROUNDS = 4
 _TINY = 1e-300
@@ -132,7 +133,7 @@ class Guide:
         logs = np.full(count, self._log_start)
         for depth, ((readers, states, _, targets), gains) in enumerate(zip(self._steps, self._gains, strict=True)):
             if not given and effective(logs) < _LEAST_EFFECTIVE * count:  # systematic resampling
-                copies = normalised(logs).cumsum()[:-1].searchsorted((np.arange(count) + self._random.random()) / count)
+                copies = spread(normalised(logs), count, self._random.random())
                 at = at.take(copies, axis=1)
                 choices = choices.take(copies, axis=1)
                 ancestors = ancestors[copies]

@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.counting.candidates import CLOSED, Candidates, Weighed
-from pyreason.engine.counting.diagram import Floats
-from pyreason.engine.counting.layers import Choices, Indices
+from pyreason.engine.counting.layers import Choices
 from pyreason.engine.sampling.sampled import drawn_rows, normalised
 from pyreason.engine.terms import Term, parse
-from pyreason.engine.worlds import unpack
+from pyreason.engine.worlds import Floats, Indices, unpack
 
 Singles = NDArray[np.float32]
 

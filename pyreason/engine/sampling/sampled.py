@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FALSE, TRUE
-from pyreason.engine.counting.diagram import Floats
 from pyreason.engine.counting.layers import Choices
 from pyreason.engine.ground.program import Program
-from pyreason.engine.knowledge import Knowledge, Truth
-from pyreason.engine.worlds import Worlds, popcount
+from pyreason.engine.knowledge import Knowledge
+from pyreason.engine.worlds import Floats, Truth, Worlds, popcount
 from pyreason.limits import MAX_SECRETS
 
 KEPT = 1 << 16

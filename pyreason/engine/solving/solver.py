@@ -8,12 +8,12 @@ from typing import Any
 
 import clingo
 import numpy as np
-from numpy.typing import NDArray
 
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.ground.grounder import close_numbering
 from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.faults import solver_errors
+from pyreason.engine.worlds import Truth
 from pyreason.progress import Advance
 
 _BITS_A_LEVEL = 30  # clingo's weights are 32-bit
@@ -54,26 +54,16 @@ class Solver:
         found = self._solve(assumptions, conflicts, lambda model: true.update(filter(model.is_true, self.shown)))
         return true if found else None
 
-    def consequences(
-        self, assumptions: Sequence[int] = (), conflicts: int | None = None
-    ) -> tuple[set[int], set[int]] | None:
-        """The shown literals that are (brave, cautious) consequences; None when there is no answer set."""
-        brave = self._consequences("brave", assumptions, conflicts)
-        return None if brave is None else (brave, self._consequences("cautious", assumptions, conflicts) or set())
-
     def possible(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> set[int]:
-        """The shown literals that are brave consequences."""
-        return self._consequences("brave", assumptions, conflicts) or set()
-
-    def _consequences(self, mode: str, assumptions: Sequence[int], conflicts: int | None) -> set[int] | None:
+        """The shown literals that are brave consequences. A literal is a cautious one if its negation is not brave."""
         atoms = self._projected
         true: set[int] = set()
 
         def read(model: clingo.Model) -> None:
             true.update(literal for literal, atom in atoms.items() if model.is_consequence(atom))
 
-        found = self._solve(assumptions, conflicts, None, read, enum_mode=mode, models="0", project="project")
-        return true if found else None
+        self._solve(assumptions, conflicts, None, read, enum_mode="brave", models="0", project="project")
+        return true
 
     def listing(
         self,
@@ -81,7 +71,7 @@ class Solver:
         limit: int = 0,
         conflicts: int | None = None,
         advance: Advance | None = None,
-    ) -> NDArray[np.bool_]:
+    ) -> Truth:
         """Up to `limit` (0: all) distinct settings of the shown literals: a row a literal, a column a setting."""
         levels = self._levels
         costs = array("l")

@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyreason.advice.base import NOTHING
-from pyreason.advice.catalogue import Catalogue, Floats
+from pyreason.advice.catalogue import Catalogue
 from pyreason.advice.outlook import Best, Forecast, sample_size, sampled, surprise
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import name_term
-from pyreason.engine.worlds import Worlds, unpack
+from pyreason.engine.worlds import Floats, Worlds, unpack
 from pyreason.games.clue.events import ClueEvent, move_term
 from pyreason.games.clue.table import ENVELOPE, ClueTable
 

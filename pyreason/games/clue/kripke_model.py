@@ -9,14 +9,12 @@ from operator import and_
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pyreason.advice.catalogue import Floats
 from pyreason.advice.outlook import surprise
 from pyreason.analysis.ask import Verdict
 from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.terms import Term, name_term
-from pyreason.engine.worlds import group, unpack
+from pyreason.engine.worlds import Floats, Indices, Truth, group, unpack
 from pyreason.errors import LimitError, LogError
 from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Holding, Suggestion, move_term
 from pyreason.games.clue.game import Clue
@@ -32,9 +30,7 @@ from pyreason.play.referee import MOST_SHARED, Referee
 from pyreason.play.state import Seat
 from pyreason.play.witness import Way, Witness
 
-Truth = NDArray[np.bool_]
-"""A proposition: its truth in each world."""
-Labels = NDArray[np.intp]
+Labels = Indices
 
 Move = Suggestion | CardQuestion | Accusation
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyreason.advice import catalogue
-from pyreason.advice.catalogue import Floats, Indices, Mask
 from pyreason.advice.outlook import sampled
 from pyreason.engine.circuit import FALSE, TRUE
 from pyreason.engine.knowledge import MOST_WORLDS, weigh
@@ -17,7 +16,7 @@ from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.rules.vocabulary import MOVE
 from pyreason.engine.setup import Setup
 from pyreason.engine.terms import Term, name_term, show, sort_key
-from pyreason.engine.worlds import Bits, Worlds
+from pyreason.engine.worlds import Bits, Floats, Indices, Truth, Worlds
 from pyreason.errors import LimitError, LogError
 from pyreason.games.planet_x import mix
 from pyreason.games.planet_x.board import PlanetBoard
@@ -78,10 +77,10 @@ class Catalogue:
             raise LogError(f"the rules must give one {predicate}/{arity}{f' for {key}' if key else ''}, with a number")
         return found[0]
 
-    def among(self, moves: Container[Term]) -> Mask:
+    def among(self, moves: Container[Term]) -> Truth:
         return np.array([move in moves for move in self.moves])
 
-    def _forecast(self, clock: Clock) -> Mask:
+    def _forecast(self, clock: Clock) -> Truth:
         """The moves that a later turn will allow, going by its clock alone."""
         question, inputs = self._later_moves
         facts: list[Term] = [("now", clock.time), ("targets_made", clock.targets)]

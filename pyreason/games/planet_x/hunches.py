@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyreason.advice.catalogue import Floats, Mask
 from pyreason.advice.outlook import sampled
 from pyreason.engine.terms import Function, name_term
-from pyreason.engine.worlds import Bits, Worlds, group, popcount, unpack
+from pyreason.engine.worlds import Bits, Floats, Truth, Worlds, group, popcount, unpack
 from pyreason.games.planet_x.catalogue import Catalogue
 from pyreason.games.planet_x.events import Conference, Locate, Survey, Target, Theory, move_term
 from pyreason.games.planet_x.planner import MapOutlook
@@ -78,12 +77,12 @@ class Hunches:
     def outlook(self) -> MapOutlook:
         return MapOutlook(self.catalogue, self.likely, self.fitting.size)
 
-    def prudent(self, allowed: Mask) -> Mask:
+    def prudent(self, allowed: Truth) -> Truth:
         """The allowed moves that cannot put the player out, where a house rule has `losing/1`; or all, if each can."""
         catalogue = self.catalogue
         losing = catalogue.program.atoms("losing", 1).items()
         risky = {move for (move,), literal in losing if catalogue.columns([literal], self.fitting).any()}
-        safe: Mask = allowed & ~catalogue.among(risky)
+        safe: Truth = allowed & ~catalogue.among(risky)
         return safe if safe.any() else allowed
 
     def bets(self, may_place: Container[Function], step: float = POINTS_A_STEP) -> list[Bet]:
@@ -149,7 +148,7 @@ class Hunches:
             odds *= odds * unpack(named(self._weighed), self._weighed.size).any(axis=0)
         return odds  # they know more than their scans tell, so a locate may be sure where these odds are only fair
 
-    def _unplayable(self) -> Mask:
+    def _unplayable(self) -> Truth:
         """Once every conference is heard: the maps that scans could not tell from another that fits those."""
         catalogue = self.catalogue
         heard = {event.name for event in self.events if isinstance(event, Conference) and event.clue}

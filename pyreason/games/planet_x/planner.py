@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pyreason.advice.base import NOTHING, SURE
-from pyreason.advice.catalogue import Floats, Indices, Mask
 from pyreason.advice.outlook import Forecast, Outlook, descending, sampled, surprise
 from pyreason.engine.terms import Term
-from pyreason.engine.worlds import Worlds, group, pack, spread, unpack
+from pyreason.engine.worlds import Floats, Indices, Truth, Worlds, group, pack, spread, unpack
 from pyreason.errors import LogError
 from pyreason.games.planet_x.catalogue import Catalogue, Clock
 
@@ -102,7 +101,7 @@ class Situation(NamedTuple):
         unread = {each: title for each, title in self.unread.items() if each != catalogue.moves[move]}
         return Situation(clock, unread, self.conferences)
 
-    def helps(self, costs: Indices, research: Mask, reading: Mask) -> Floats:
+    def helps(self, costs: Indices, research: Truth, reading: Truth) -> Floats:
         """After each move: 1, whether research is open, the topics unread, the conferences to come, and the wait."""
         waits = np.subtract.outer([*self.conferences.values()], self.clock.time + costs) / _LONG_WAIT
         unread = (len(self.unread) - reading) / 6
@@ -128,7 +127,7 @@ class Planner:
     depth: int = 2
     weights: Floats | None = None
 
-    def rank(self, outlook: MapOutlook, situation: Situation, allowed: Mask, count: int = 1) -> dict[int, float]:
+    def rank(self, outlook: MapOutlook, situation: Situation, allowed: Truth, count: int = 1) -> dict[int, float]:
         """The best of the moves that are `allowed` now, by their places in the catalogue, each with its time."""
         depth = self.depth if len(outlook.examples) > 1 and outlook.size <= _MOST_MAPS_TO_SEARCH else 1
         if not (times := self._search(outlook, situation, allowed, depth, count)):
@@ -137,7 +136,7 @@ class Planner:
         return {move: time for move, time in times.items() if time == least or (least and time < _NEVER)}
 
     def _search(
-        self, outlook: MapOutlook, situation: Situation, allowed: Mask, depth: int, count: int = 1
+        self, outlook: MapOutlook, situation: Situation, allowed: Truth, depth: int, count: int = 1
     ) -> dict[int, float]:
         """Past one move ahead, only the most promising are looked into."""
         catalogue = self.catalogue
@@ -164,7 +163,7 @@ class Planner:
                     times[move] += p * (min(found.values(), default=_NEVER) - left[outcome])
         return {move: times.item(move) for move in best[descending(-times[best].round(4))[:count]].tolist()}
 
-    def outcomes(self, outlook: MapOutlook, situation: Situation, allowed: Mask) -> Outcomes | None:
+    def outcomes(self, outlook: MapOutlook, situation: Situation, allowed: Truth) -> Outcomes | None:
         """Of the locates, only the likeliest are tried."""
         catalogue = self.catalogue
         index = catalogue.index

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 
 from pyreason.advice.base import SURE
-from pyreason.advice.catalogue import Floats
 from pyreason.advice.outlook import Forecast, Outlook, sampled
 from pyreason.engine.rules.statements import predicate_of
-from pyreason.engine.worlds import Worlds, popcount
+from pyreason.engine.worlds import Floats, Worlds, popcount
 from pyreason.errors import LogError
 from pyreason.games.planet_x.catalogue import Catalogue
 from pyreason.games.planet_x.events import Research, Theory

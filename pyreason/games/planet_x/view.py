@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from pyreason.advice.catalogue import Mask
 from pyreason.engine.knowledge import MOST_WORLDS
 from pyreason.engine.rules.statements import predicate_of
 from pyreason.engine.terms import Term, name_term
-from pyreason.engine.worlds import Worlds
+from pyreason.engine.worlds import Truth, Worlds
 from pyreason.errors import LogError
 from pyreason.games.planet_x.catalogue import Catalogue, Clock
 from pyreason.games.planet_x.events import Conference, Pass, Research, Theory, Title, event_of, object_name
@@ -87,7 +86,7 @@ class View:
         )
 
     @property
-    def allowed(self) -> Mask:
+    def allowed(self) -> Truth:
         """For each of the catalogue's moves, whether it may be made now."""
         return self.catalogue.among(self.decision.moves)
 

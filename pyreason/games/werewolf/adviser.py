@@ -9,11 +9,11 @@ import numpy as np
 from pyreason.advice.base import Advice, RankedMove, Request, chance
 from pyreason.analysis.sheet import Sheet
 from pyreason.engine.terms import Term, name_term
-from pyreason.engine.worlds import Bits, unpack
+from pyreason.engine.worlds import Bits, Floats, unpack
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import Claim, NightEvent, Vote
 from pyreason.games.werewolf.game import Werewolf
-from pyreason.games.werewolf.nights import Floats, Nights, Odds, against, circle, led_by
+from pyreason.games.werewolf.nights import Nights, Odds, against, circle, led_by
 from pyreason.games.werewolf.stories import all_claims, honest_claim, is_innocent, is_vague
 from pyreason.model.log import Log
 from pyreason.play.state import State

@@ -15,13 +15,12 @@ from pyreason.engine.evaluation import Evaluator
 from pyreason.engine.rules.files import made_rules
 from pyreason.engine.rules.vocabulary import HOLDS, SEES_AT_START
 from pyreason.engine.terms import Function, Term, name_term, parse, show
-from pyreason.engine.worlds import Bits, Worlds, unpack
+from pyreason.engine.worlds import Bits, Floats, Indices, Truth, Worlds, unpack
 from pyreason.games.werewolf.events import CENTERS, DID_NOTHING, SOME_CENTER, Claim, Part
 from pyreason.games.werewolf.game import Werewolf, claim_term, part_facts
 from pyreason.games.werewolf.stories import all_claims, bluffs
 from pyreason.games.werewolf.table import WerewolfTable
 
-Floats = NDArray[np.float64]
 Ballot = tuple[str, ...]
 """Whom each player votes for, in seat order."""
 
@@ -194,7 +193,7 @@ class Nights:
 class Odds:
     """What one player's belief says of the cards and the vote."""
 
-    def __init__(self, nights: Nights, me: str, weights: Floats, among: NDArray[np.intp] | None = None) -> None:
+    def __init__(self, nights: Nights, me: str, weights: Floats, among: Indices | None = None) -> None:
         """There is a weight for each of the nights, or else for those whose indices are `among`."""
         if among is None:
             among = np.flatnonzero(weights)
@@ -215,8 +214,8 @@ class Odds:
             logs += self._nights.log_likelihood(*claim).take(self._among)
         return Odds(self._nights, self._me, self._weights * np.exp(logs - logs.max()), self._among)
 
-    def _truth(self, columns: Bits) -> NDArray[np.bool_]:
-        truth: NDArray[np.bool_] = columns.view(np.uint8).take(self._bytes, axis=-1) & self._bits != 0
+    def _truth(self, columns: Bits) -> Truth:
+        truth: Truth = columns.view(np.uint8).take(self._bytes, axis=-1) & self._bits != 0
         return truth
 
     def of(self, columns: Bits) -> Floats:

@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pyreason.engine.terms import text_of
+from pyreason.engine.worlds import Floats
 from pyreason.errors import LogError
 from pyreason.games.werewolf.events import CENTERS, DID_NOTHING, NOBODY, SOME_CENTER, Accusation, Claim, Part, Vote
-from pyreason.games.werewolf.nights import Floats, Nights, Odds, circle, led_by
+from pyreason.games.werewolf.nights import Nights, Odds, circle, led_by
 from pyreason.games.werewolf.roles import VILLAGE, WEREWOLF
 from pyreason.games.werewolf.stories import Story, bluffs, is_vague, places_of
 from pyreason.games.werewolf.table import WerewolfTable

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
@@ -39,8 +40,15 @@ WEREWOLF_CELLS = [f"holds({place},{role})" for place in ("ann", "bob") for role 
 _MOVES = """move(look(P,I)) :- cell(P,I). move(probe).
 answer(look(P,I),yes) :- asked(look(P,I)), holds(P,I). answer(look(P,I),no) :- asked(look(P,I)), not holds(P,I).
 answer(probe,yes) :- asked(probe), q. answer(probe,no) :- asked(probe), not q."""
+STATEMENTS = {
+    "choice rules": r"\n1 1 ",
+    "constraints": r"\n1 0 0 ",
+    "aggregates": r"\n1 0 1 \d+ 1 ",
+    "disjunction": r"\n1 0 [2-9] ",
+    "#external": r"\n5 ",
+}
 _EXACT = [backend for backend in BACKENDS if backend is not SAMPLING]
-_FOUND = {"yes": (True, True, False), "no": (False, False, True), "open": (True, False, True)}
+_FOUND = {"yes": (True, False), "no": (False, True), "open": (True, True)}
 _COIN = """move(toss). chance(toss,tails,1) :- asked(toss).
 chance(toss,heads,3) :- asked(toss), holds(a,1). chance(toss,heads,1) :- asked(toss), not holds(a,1)."""
 _TOSSED = "weight(toss,3,4) :- holds(a,1). weight(toss,1,2) :- not holds(a,1)."
@@ -143,6 +151,7 @@ def counting(seed, statements):
         yield "refused"
         return
     yield from program.circuit.constructs
+    yield from (name for name, aspif in STATEMENTS.items() if re.search(aspif, program.aspif))
     forced = _EXACT[seed % len(_EXACT)]
     header = _Header(_rules(statements[: 1 + seed % len(statements)]), (), tabulate=True)
     yield from _forced(Problem(program, setup=header), [forced], oracle)
@@ -161,9 +170,9 @@ def counting(seed, statements):
         assert knowledge.states[literal] == oracle.state(name), f"clingo's state of {name}"
     helpers = {name: literal for name, literal in program.literals.items() if not name.startswith(("cell", "holds"))}
     if seed % 3 == 1:
-        brave, cautious = Solver(program, [sign * each for each in helpers.values() for sign in (1, -1)]).consequences()
+        brave = Solver(program, [sign * each for each in helpers.values() for sign in (1, -1)]).possible()
         for name, literal in helpers.items():
-            assert (literal in brave, literal in cautious, -literal in brave) == _FOUND[oracle.state(name)], name
+            assert (literal in brave, -literal in brave) == _FOUND[oracle.state(name)], name
     if seed % 3 == 2:
         listing = knowledge.columns(knowledge.worlds)
         columns = unpack(Evaluator(program, list(helpers.values()))(listing), listing.size).tolist()

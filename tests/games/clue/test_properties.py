@@ -48,11 +48,12 @@ def test_the_true_deal_is_never_ruled_out(variant):
         game = random_game(seed, name, players, 4 * seed, extra_header=header, **options)
         log = read_log(game.text())
         sheet, by_card = sheet_of(log), Counter()
-        brave, cautious = Solver(log.program).consequences()
+        atoms = log.program.world_atoms.values()
+        brave = Solver(log.program, [sign * each for each in atoms for sign in (1, -1)]).possible()
         for cell, mark in sheet.cells.items():
             assert mark.state != ("no" if mark.item in game.deal[mark.place] else "yes"), game.text()
             literal = log.program.literal(("holds", *cell))
-            assert mark.state == ("yes" if literal in cautious else "open" if literal in brave else "no")
+            assert mark.state == ("no" if literal not in brave else "open" if -literal in brave else "yes")
             by_card[mark.item] += mark.p
         assert list(by_card.values()) == pytest.approx([1] * len(log.game.table.deck.cards))
         assert sum(secret.p for secret in sheet.secrets.likeliest) == pytest.approx(1)

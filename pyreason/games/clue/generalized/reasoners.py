@@ -5,15 +5,15 @@ from itertools import product
 from math import exp
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyreason.engine.entries import folded
 from pyreason.engine.ground.program import Program
 from pyreason.engine.solving.solver import Solver
 from pyreason.engine.terms import name_term
+from pyreason.engine.worlds import Floats, Truth
 from pyreason.games.clue.generalized.view import Answered, Cards, Event, Guessed, Left, View, cards_in, mask_of
 from pyreason.games.clue.table import ENVELOPE, TABLE
-from pyreason.play.listing import Floats, truth_of
+from pyreason.play.listing import truth_of
 
 
 class Notes:
@@ -203,5 +203,5 @@ class Omissions:
         """How many cards are neither hidden nor this player's."""
         return len(self._view.cards) - self._view.sizes[ENVELOPE] - self._view.sizes[player]
 
-    def _among(self, mask: int) -> NDArray[np.bool_]:
+    def _among(self, mask: int) -> Truth:
         return truth_of(mask >> 1, len(self._view.cards))

@@ -39,9 +39,13 @@ def advice_on(sheet: Sheet, request: Request) -> Advice:
         return advice
     me = next((player for (player,) in log.program.facts(*ME)), None)
     costs = legal_moves(log.program, sheet.knowledge.columns(_WORLDS_FOR_ADDED_MOVES), me)
+    turn = turn_on(sheet)
+    due = turn.state.decision
+    if turn.over or (turn.mine and due and due.word in turn.state.referee.game.turn_words):
+        costs = {move: costs[move] for move in costs if move in turn.offer}
     if not (legal := log.game.added_moves.among(costs)):
         return advice
-    added = ranked(sheet, turn_on(sheet).belief, {move: costs[move] for move in legal}, request.top)
+    added = ranked(sheet, turn.belief, {move: costs[move] for move in legal}, request.top)
     moves = list(merge(advice.moves, added.moves, key=lambda move: -round(move.rate, 9)))[: request.top]
     best = added.moves[0]
     left_out = [] if best in moves else [f"The best of the house rules' moves is {best.move}. {best.reason}"]

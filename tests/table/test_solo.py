@@ -14,6 +14,7 @@ from pyreason.files import shipped
 from pyreason.games.rule_files import RuleOptions
 from pyreason.table.solo.prompt import SoloDialogue
 from pyreason.table.solo.session import Save, SoloSession
+from pyreason.table.web.shared import SharedSolo
 
 GUESSING = """
 { holds(secret, 1..3) } = 1.
@@ -43,6 +44,14 @@ def test_a_game_for_one_is_played_to_its_end_and_raced(cli):
     assert [line.partition(":")[0] for line in news(run)] == [f"guess({n})" for n in range(1, len(news(run)) + 1)]
     assert news(run)[-1].endswith("right")
     assert re.search(rf"you won\.\nYou: {len(news(run))} moves?\.\nadviser: [123] moves?\.", run.out)
+
+
+def test_the_page_tells_of_the_race_too(tmp_path):
+    terms = Save(kind="pyreason solo", format=3, own_rules=False, code="5", game="guess.lp", against=["adviser"])
+    session = SoloSession(terms, tmp_path / "game.json", RuleOptions(), "guess.lp")
+    while session.state.decision:
+        session.play(f"guess({session.state.rounds + 1})")
+    assert re.search(r"You: [123] moves?\.\nadviser: [123] moves?\.$", SharedSolo(session, 30).state()["story"])
 
 
 def test_a_puzzle_without_moves_is_refused_and_not_given_away(cli):
@@ -91,7 +100,7 @@ def test_a_roll_is_told_and_hints_keep_within_its_reach(cli):
     cli("solo", "game.json", *game, stdin="plum rope ballroom\n")
     out = " ".join(cli("solo", "game.json", stdin="plum rope hall\n\n\n\nplum rope hall\nadvise top 30\n").out.split())
     assert 'Refused: to accuse, begin with "accuse"' in out
-    told, refused = re.findall(r"Your roll reaches (.*?)\.", out)
+    told, refused = re.findall(r"You can suggest in (.*?)\.", out)
     advised = set(re.findall(r"\d Ann suggests \w+, \w+, (\w+)", out))
     assert (told, "Hall" in told) == (refused, False)
     assert advised
@@ -210,3 +219,17 @@ def test_the_house_rules_of_a_setup_are_those_beside_it(cli, write, tmp_path):
 
 def test_a_hint_says_which_card_to_show(cli):
     assert "Show Cat " in cli("solo", *CLUE[:-1], 3, stdin="\nplum rope study\n\nhint\n").out
+
+
+def test_a_few_words_of_a_move_may_begin_like_a_command(cli, write):
+    write("goal.lp", GUESSING.replace("guess(", "save("))
+    assert news(cli("solo", "--game", "goal.lp", "--code", 5, stdin="save 2\n"))[0].startswith("save(2): ")
+
+
+@pytest.mark.parametrize(
+    ("entry", "advised"), [("", True), ("peek(pipe): bob", False), ("Ann accuses Plum, Rope, Hall: right", False)]
+)
+def test_an_added_move_is_advised_only_while_it_may_be_made(entry, advised):
+    peek = "move(peek(C)) :- card(C, weapon). answer(peek(C), Place) :- asked(peek(C)), holds(Place, C)."
+    position = pyreason.loads(f"game: clue\nplayers: Ann, Bob, Cat\nme: Ann\n{entry}", program=peek)
+    assert ("peek(" in json.dumps(position.advise(top=1).to_dict())) == advised

@@ -14,7 +14,7 @@ from pyreason.logs.words import listing
 from pyreason.table.dialogue import Dialogue
 from pyreason.table.solo.session import SoloSession, SoloTurn, reach_in_words
 from pyreason.views.page import common_start
-from pyreason.views.terminal import plural, say, scores_in_words
+from pyreason.views.terminal import say, scores_in_words
 
 _HINTS = 3
 _FEW_MOVES = 7
@@ -41,6 +41,11 @@ class SoloDialogue(Dialogue):
         turn = self.session.turn()
         return f"{turn.word}?" if turn.optional else turn.word
 
+    def _is_entry(self, line: str) -> bool:
+        """Some words of a move may begin with a command's name, as in "ask bob plum"."""
+        decision = self.session.state.decision
+        return super()._is_entry(line) or bool(decision and self.session.fitting(line, decision, partly=True))
+
     def enter(self, text: str) -> None:
         check_size(len(text), MAX_LINE_CHARACTERS, "characters in a line")
         move = " ".join(text.partition("#")[0].split())
@@ -58,10 +63,7 @@ class SoloDialogue(Dialogue):
             self.say(self.standing())
             return
         self.say(self.story(), say(words, "bold"), scores)
-        if len(self.session.host.seats) == 1:
-            for who, state in [("You", self.session.state), *self.session.race()]:
-                _, winners = state.result()
-                self.say(f"{who}: {'' if winners else 'lost after '}{plural(state.rounds, 'move')}.")
+        self.say(*self.session.race())
 
     def story(self) -> RenderableType:
         return f"\n{self.session.host.story(self.session.state)}"

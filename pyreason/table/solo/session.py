@@ -6,6 +6,7 @@ import secrets
 import zlib
 from collections.abc import Sequence
 from copy import copy
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, NamedTuple, Self
@@ -31,7 +32,7 @@ from pyreason.play.state import IllegalMoveError, State
 from pyreason.play.translation import Decision, Speech
 from pyreason.play.turn import result_in_words
 from pyreason.views.page import Page, TurnNotice
-from pyreason.views.terminal import scores_in_words
+from pyreason.views.terminal import plural, scores_in_words
 
 FORMAT = 3
 _PLAIN_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that is easily taken for another
@@ -96,7 +97,7 @@ class SoloTurn(NamedTuple):
     about: str = ""
     """The move that I am to answer."""
     rooms: Sequence[str] = ()
-    """Those that my roll reaches, unless it reaches all."""
+    """Those that my roll and the rules leave me, unless that is all."""
 
     def within_reach(self, options: dict[str, Any]) -> dict[str, Any]:
         """Options for advice. My log does not hold the roll, so the adviser has to be told the rooms."""
@@ -206,14 +207,14 @@ class SoloSession:
         try:
             return self._read_as_entry(line, decision)
         except LogError as error:
-            fitting = self._fitting(line, decision, _is_meant(decision, line))
+            fitting = self.fitting(line, decision, _is_meant(decision, line))
             if not fitting:
                 raise LogError(f"that fits no legal move (read as an entry: {error.cause})") from None
         if len(fitting) > 1:
             raise LogError(f"{quoted(line)} fits {len(fitting)} moves, such as {quoted(self.host.line(fitting[0]))}")
         return fitting[0]
 
-    def _fitting(self, typed: str, decision: Decision, partly: bool) -> list[Term]:
+    def fitting(self, typed: str, decision: Decision, partly: bool) -> list[Term]:
         """The moves whose line has just the typed words, or failing that, if `partly`, has them among others."""
         lines = {move: self.host.line(move) for move in decision.moves}
         words = _words(typed)
@@ -255,7 +256,7 @@ class SoloSession:
             cause += f". {reach_in_words(rooms)}"
         if not _is_meant(decision, line):
             word = decision.word.partition("_")[0]
-            if self._fitting(line, decision, partly=True):
+            if self.fitting(line, decision, partly=True):
                 cause = f'to {word}, begin with "{word}"; Enter or "pass" declines'
             self.apply(None)
             try:
@@ -325,8 +326,13 @@ class SoloSession:
         terms = replace(self.terms, code=code, deal=b"", moves=[], fingerprint="")
         return self.again() if path.exists() else type(self)(terms, path, self.options, self.game)
 
-    def race(self) -> list[tuple[str, State]]:
-        """In a game for one: the game that each of the other strategies plays on the same deal."""
+    def race(self) -> list[str]:
+        """In a game for one: how I did, and how each of the other strategies does on the same deal."""
+        games = [("You", self.state), *self._rivals] if len(self.host.seats) == 1 else []
+        return [f"{who}: {'' if own.result()[1] else 'lost after '}{plural(own.rounds, 'move')}." for who, own in games]
+
+    @cached_property
+    def _rivals(self) -> list[tuple[str, State]]:
         others = [each for seat, each in enumerate(self._entrants, 1) if seat != self.terms.seat]
         with blaming(others):
             return [(each.label, self.host.play_on(self.deal(), [each.make()])) for each in others]
@@ -409,7 +415,7 @@ class SoloSession:
 
 
 def reach_in_words(rooms: Sequence[str]) -> str:
-    return f"Your roll reaches {listing(rooms)}." if rooms else ""
+    return f"You can suggest in {listing(rooms, 'or')}." if rooms else ""
 
 
 def _is_meant(decision: Decision, line: str) -> bool:

@@ -165,7 +165,8 @@ class SharedSolo(Shared):
             path = Path(session.game).with_name(session.path.name)
             self.now = Snapshot(path, session.options, session.text, session.turn())
             state |= {"solo": True, "edition": len(session.moves), "last": split_lines(self.now.text)[-1]}
-        state["story"] = "" if session.state.decision else session.host.story(session.state)
+        ending = () if session.state.decision else (session.host.story(session.state), *session.race())
+        state["story"] = "\n".join(ending)
 
     def _change(self, kind: str, order: Order) -> str:
         session = self.session

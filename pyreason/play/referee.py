@@ -128,6 +128,7 @@ class Referee:
         """Of the input that an effect is about."""
         self.due = self.agenda.digested(self._read_agenda)
         """The decisions that may come next, in order. There are none once the game is over."""
+        self.results = self.result.digested(self.read_result)
         self.offers = cache(self._offers)
         self.spelt = lru_cache(_MOST_MOVES)(self._spelt)
         self._rulings = lru_cache(_MOST_MOVES)(lambda term, case: Prepared(self.rulings, (), case, Ruling, self, term))

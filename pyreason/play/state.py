@@ -251,4 +251,5 @@ class State:
         return sorted((inputs.atom(at)[1] for at in positions(self.bits & inputs.mask([TRUE_NOW]))), key=sort_key)
 
     def result(self) -> Result:
-        return self.referee.read_result(self.referee.result.atoms(self.bits, self._log(self.referee.result)))
+        results = self.referee.results.at(self.bits, self._log(self.referee.result))
+        return results[self.bits & results.reads]

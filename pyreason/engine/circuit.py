@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count
-from operator import neg
 
 TRUE = 1
 FALSE = -1
@@ -21,10 +20,9 @@ Gate = tuple[int, tuple[int, ...], tuple[int, ...] | None]
 NEVER: Gate = (1, (), None)
 ALWAYS: Gate = (0, (), None)
 
-# aspif. Most rules are facts or have one literal for a body, and patterns read those faster than a loop.
+# aspif. Many rules are facts, and a pattern reads those faster than a loop.
 _FACT = re.compile(r"\n1 0 1 (\d+) 0 0(?=\n)")
-_COPY = re.compile(r"\n1 0 1 (\d+) 0 1 (-?\d+)(?=\n)")
-_OTHER_RULE = re.compile(r"\n1 (?!0 1 \d+ 0 [01][ \n])(.*)")
+_OTHER_RULE = re.compile(r"\n1 (?!0 1 \d+ 0 0\n)(.*)")
 _EXTERNAL = re.compile(r"\n5 (\d+) (\d)")
 # Rules (1), externals (5) and edges (8) are read. Costs, projection, names and heuristics change no answer set.
 _UNKNOWN = re.compile(r"\n(?![1234578] |0\n|$)")
@@ -97,8 +95,6 @@ class Circuit:
 
     def source(self, literal: int) -> int:
         """The literal that this one merely repeats, through rules such as `secret(C) :- holds(envelope, C)`."""
-        if found := self._sources.get(literal):
-            return found
         chain = [literal]
         known = self._sources
         while literal not in known and (gate := self.gates.get(abs(literal))) is not None:
@@ -124,8 +120,6 @@ class _Builder:
         self._supports: dict[int, int] = {}
         self._facts = set(map(int, _FACT.findall(aspif)))
         self._found = self.circuit.constructs
-        for head, body in _COPY.findall(aspif):
-            self._causes[int(head)].append(int(body))
         for line in _OTHER_RULE.findall(aspif):
             self._read_rule(tuple(map(int, line.split())))
         self._read_externals(aspif)
@@ -234,11 +228,6 @@ class _Builder:
 
 def _loop_heads(inputs: dict[int, tuple[int, ...]]) -> set[int]:
     """Atoms that together cut every loop: those that a depth-first search meets again on its own path."""
-    while True:  # most programs have no loop, and sets can strip what leads to none faster than a search can
-        atoms = {*inputs, *map(neg, inputs)}
-        inputs, before = {atom: own for atom, own in inputs.items() if not atoms.isdisjoint(own)}, len(inputs)
-        if len(inputs) >= 0.9 * before:
-            break
     heads = set()
     on_path: set[int] = set()
     unseen = dict(inputs)

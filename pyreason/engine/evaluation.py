@@ -16,6 +16,7 @@ from pyreason.engine.solving.solver import OutOfBudgetError, Solver
 from pyreason.engine.worlds import Bits, Worlds, as_bits, as_int, at_least
 
 Run = Callable[..., list[Any]]
+OnBits = Callable[[Bits, Bits], Bits]
 
 _WORDS_AT_ONCE = 1 << 22  # of all gates together
 _FEW_WORDS = 256  # on so few, Python's integers are quicker than arrays
@@ -137,38 +138,36 @@ def by_clingo(program: Program, given: Sequence[int], outputs: Sequence[int], if
     return run
 
 
-class _Cases:
-    """A plan for outputs that hang on free choices: each counts as true if some allowed setting makes it so.
+def _by_cases(circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> OnBits:
+    """Like a `Plan`, for outputs that hang on free choices: each counts as true if some allowed setting makes it so.
 
     Every setting is tried, in all the independent groups of choices at once.
     """
+    free = circuit.variables - {abs(circuit.source(literal)) for literal in given}
+    if not circuit.tight or not free.isdisjoint(circuit.below(given)):
+        raise UndeterminedError
+    groups = independent_groups(circuit, [*outputs, *circuit.required], free)
+    groups = [each for each in groups if not each.isdisjoint(map(abs, outputs))]
+    places = {variable: place for each in groups for place, variable in enumerate(sorted(each & free))}
+    width = 1 + max(places.values())
+    if width > _MOST_CHOICES_TOGETHER:
+        raise UndeterminedError
+    numbers = {atom: number for number, each in enumerate(groups, 1) for atom in each}
+    tests = [literal for literal in circuit.required if abs(literal) in numbers]
+    plan = Plan(circuit, [*given, *places], [*outputs, *tests])
 
-    def __init__(self, circuit: Circuit, given: Sequence[int], outputs: Sequence[int]) -> None:
-        free = circuit.variables - {abs(circuit.source(literal)) for literal in given}
-        if not circuit.tight or not free.isdisjoint(circuit.below(given)):
-            raise UndeterminedError
-        groups = independent_groups(circuit, [*outputs, *circuit.required], free)
-        groups = [each for each in groups if not each.isdisjoint(map(abs, outputs))]
-        places = {variable: place for each in groups for place, variable in enumerate(sorted(each & free))}
-        self._places = np.array(list(places.values()))
-        if self._places.max() >= _MOST_CHOICES_TOGETHER:
-            raise UndeterminedError
-        numbers = {atom: number for number, each in enumerate(groups, 1) for atom in each}
-        tests = [literal for literal in circuit.required if abs(literal) in numbers]
-        self._plan = Plan(circuit, [*given, *places], [*outputs, *tests])
-        self._output_groups = [numbers.get(abs(literal), 0) for literal in outputs]
-        self._test_groups = [numbers[abs(literal)] for literal in tests]
-
-    def __call__(self, given: Bits, everything: Bits) -> Bits:
-        possible = np.zeros((len(self._output_groups), len(everything)), dtype=np.uint64)
-        for setting in range(2 << self._places.max()):
-            chosen = (setting >> self._places & 1).astype(np.uint64)[:, None] * everything
-            outputs, tests = np.split(self._plan(np.vstack([given, chosen]), everything), [len(possible)])
-            allowed = np.tile(everything, (max(self._output_groups) + 1, 1))
-            for number, test in zip(self._test_groups, tests, strict=True):
-                allowed[number] &= test
-            possible |= outputs & allowed[self._output_groups]
+    def run(columns: Bits, everything: Bits) -> Bits:
+        possible = np.zeros((len(outputs), len(everything)), dtype=np.uint64)
+        for setting in range(2**width):
+            chosen = [everything * (setting >> place & 1) for place in places.values()]
+            true, passed = np.split(plan(np.vstack([columns, *chosen]), everything), [len(outputs)])
+            allowed = np.tile(everything, (len(groups) + 1, 1))
+            for literal, column in zip(tests, passed, strict=True):
+                allowed[numbers[abs(literal)]] &= column
+            possible |= true & allowed[[numbers.get(abs(literal), 0) for literal in outputs]]
         return possible
+
+    return run
 
 
 class Evaluator:
@@ -186,7 +185,7 @@ class Evaluator:
         self._direct: Plan | None = None
         with suppress(UndeterminedError):
             self._direct = Plan(program.circuit, self._known, self._literals)
-        self._last: tuple[list[int], Plan | _Cases | None] | None = None
+        self._plans = lru_cache(1)(partial(_plan_or_cases, program, self._literals))
 
     @property
     def direct(self) -> bool:
@@ -208,7 +207,7 @@ class Evaluator:
         """Whether clingo would have to solve each of these worlds by itself, which is slow."""
         return not self.direct and self._prepared(worlds)[0] is None
 
-    def _prepared(self, worlds: Worlds) -> tuple[Plan | _Cases | None, Bits]:
+    def _prepared(self, worlds: Worlds) -> tuple[OnBits | None, Bits]:
         everything = worlds.everything()
         given = np.zeros((len(self._known), len(everything)), dtype=np.uint64)
         for index, name in enumerate(self._program.world_atoms):
@@ -217,12 +216,11 @@ class Evaluator:
         if self._direct:
             return self._direct, given
         forced = forced_columns(self._program.circuit, self._known, given, everything)
-        if not self._last or self._last[0] != list(forced):
-            self._last = list(forced), self._plan_given(list(forced))
-        return self._last[1], np.vstack([given, as_bits(forced.values(), len(everything))])
+        return self._plans(*self._known, *forced), np.vstack([given, as_bits(forced.values(), len(everything))])
 
-    def _plan_given(self, forced: list[int]) -> Plan | _Cases | None:
-        for kind in (Plan, _Cases):
-            with suppress(UndeterminedError):
-                return kind(self._program.circuit, self._known + forced, self._literals)
-        return None
+
+def _plan_or_cases(program: Program, outputs: Sequence[int], *given: int) -> OnBits | None:
+    for kind in (Plan, _by_cases):
+        with suppress(UndeterminedError):
+            return kind(program.circuit, given, outputs)
+    return None

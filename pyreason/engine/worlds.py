@@ -111,26 +111,19 @@ class Worlds:
     def from_truth(cls, names: Sequence[str], truth: Truth, complete: bool = True) -> "Worlds":
         return cls({name: row for row, name in enumerate(names)}, pack(truth), truth.shape[1], None, complete)
 
-    @classmethod
-    def joined(cls, parts: Sequence["Worlds"]) -> "Worlds":
-        """Put several sets of worlds together. They must have the same rows, and all have weights or none."""
+    @staticmethod
+    def joined(parts: Sequence["Worlds"]) -> "Worlds":
+        """Put several sets of worlds together. They must have the same rows, and no weights."""
         first = parts[0]
         size = sum(part.size for part in parts)
-        if all(part.size % 64 == 0 for part in parts[:-1]):
-            bits = np.concatenate([part.bits for part in parts], axis=1)
-        else:
-            bits = np.empty((len(first.bits), -(-size // 64)), dtype=np.uint64)
-            for row in range(len(bits)):
-                bits[row] = pack(np.concatenate([unpack(part.bits[row], part.size) for part in parts]))
-        weights = [part.weights for part in parts if part.weights is not None]
-        return cls(first.rows, bits, size, np.concatenate(weights) if weights else None, first.complete)
+        bits = np.empty((len(first.bits), -(-size // 64)), dtype=np.uint64)
+        for row in range(len(bits)):
+            bits[row] = pack(np.concatenate([unpack(part.bits[row], part.size) for part in parts]))
+        return replace(first, bits=bits, size=size)
 
     def everything(self) -> Bits:
         """The column that is true in every world."""
-        column = np.full(-(-self.size // 64), ~np.uint64(0))
-        if self.size % 64:
-            column[-1] = (1 << self.size % 64) - 1
-        return column
+        return pack(np.ones(self.size, dtype=np.bool_))
 
     def column(self, atom: Term) -> Bits:
         """The column of a `holds/2` or `detail/1` atom. An `Evaluator` gives the columns of all other atoms."""
@@ -138,7 +131,7 @@ class Worlds:
         return np.zeros(self.bits.shape[1], dtype=np.uint64) if row is None else self.bits[row]
 
     def atoms_of(self, world: int) -> list[str]:
-        true = self.bits[:, world >> 6] >> np.uint64(world & 63) & np.uint64(1)
+        true = self.bits[:, world >> 6] >> int(world & 63) & 1
         return [name for name, row in self.rows.items() if true[row]]
 
     def odds(self, columns: Bits) -> Floats:

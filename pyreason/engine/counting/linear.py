@@ -201,11 +201,8 @@ class _Simplifier(Gates):
             return known[literal]
         atom = abs(literal)
         bound, inputs, weights = self.gates.get(atom, NEVER)
-        if bound == 1 == len(inputs) and not weights:
-            result = known.get(inputs[0]) or self.resolve(inputs[0], room - 1)
-        else:
-            resolved = [known.get(each) or self.resolve(each, room - 1) for each in inputs]
-            result = self.weighing_at_least(bound, resolved, weights) if weights else self.at_least(bound, resolved)
+        resolved = [known.get(each) or self.resolve(each, room - 1) for each in inputs]
+        result = self.weighing_at_least(bound, resolved, weights) if weights else self.at_least(bound, resolved)
         known[atom] = result
         known[-atom] = -result
         return result if literal > 0 else -result

@@ -22,9 +22,7 @@ CONFLICTS = 2_000
 _MOST_WORK = 4_000_000  # models times literals: clingo can need a model for each literal, which takes quadratic time
 
 
-def states(
-    program: Program, literals: Sequence[int], assumptions: Sequence[int] = (), conflicts: int = CONFLICTS
-) -> dict[int, State] | None:
+def states(program: Program, literals: Sequence[int], conflicts: int = CONFLICTS) -> dict[int, State] | None:
     """None when there is no answer set. A search that runs out of its budget leaves out what it did not settle."""
     # With its search for equivalent atoms, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop.
     control = clingo.Control(["0", "--enum-mode=brave", f"--solve-limit={conflicts}", "--eq=0", "--warn=none"])
@@ -33,7 +31,6 @@ def states(
     with solver_errors():
         control.add(program.showing([*literals, *(-literal for literal in literals)]))
         result = control.solve(
-            assumptions,
             on_model=lambda _: next(work) < _MOST_WORK,
             on_last=lambda model: brave.update(map(int, str(model).split())),
         )

@@ -47,24 +47,17 @@ class Prover:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.solver = Solver(program, ())
-        self._needed: Collection[int] = ()
 
     def satisfiable(self, assumptions: Sequence[int]) -> bool:
-        self._needed = set(assumptions)
         with suppress(OutOfBudgetError):
-            return self._by_clingo(assumptions, _CONFLICTS)
+            return self.solver.satisfiable(assumptions, _CONFLICTS)
         try:
             diagram_of(linearise(self.program.given(assumptions).circuit), LARGE)
         except OutOfBudgetError:
-            return self._by_clingo(assumptions, None)
+            return self.solver.satisfiable(assumptions)
         except NoWorldError:
             return False
-        return self.program.circuit.tight or self._by_clingo(assumptions, None)
-
-    def _by_clingo(self, assumptions: Sequence[int], conflicts: int | None) -> bool:
-        found = self.solver.satisfiable(assumptions, conflicts)
-        self._needed = set(self.solver.core)
-        return found
+        return self.program.circuit.tight or self.solver.satisfiable(assumptions)
 
     def fits(self, entries: Collection[int], given: Sequence[int] = ()) -> bool:
         """Whether a world fits `given` and these guarded groups, with all the other groups switched off."""
@@ -79,8 +72,8 @@ class Prover:
         def core_of(some: list[int]) -> list[int] | None:
             if self.fits(some, given):
                 return None
-            # Switching a group off can end a clash too, so clingo's core has to be tried.
-            needed = [key for key in some if self.program.guards[key] in self._needed]
+            # clingo's core has to be tried: switching a group off can end a clash too, and the diagram leaves none.
+            needed = [key for key in some if self.program.guards[key] in self.solver.core]
             return needed if len(needed) < len(some) and not self.fits(needed, given) else some
 
         return irreducible(entries, core_of)

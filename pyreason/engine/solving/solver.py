@@ -36,7 +36,7 @@ class Solver:
 
     def __init__(self, program: Program, shown: Iterable[int] | None = None, options: Sequence[str] = ()) -> None:
         self.shown = list(program.world_atoms.values() if shown is None else shown)
-        self.core: list[int] = []
+        self.core: set[int] = set()
         """After an unsatisfiable call: the assumptions that it needed. Not minimal."""
         # With its search for equivalent atoms, clingo 5.8 can lose answer sets of a disjunction, or add some on a loop.
         self._control = clingo.Control(["--warn=none", "--eq=0", *options])
@@ -158,7 +158,7 @@ class Solver:
                 for _ in handle:
                     pass
             result = handle.get()
-            self.core = list(handle.core()) if result.unsatisfiable else []
+            self.core = set(handle.core() if result.unsatisfiable else ())
             if on_last and result.satisfiable:
                 on_last(handle.last())
         if not (result.exhausted or (result.satisfiable and self._found_all(int(mode["models"])))):
